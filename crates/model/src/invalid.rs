@@ -1,0 +1,72 @@
+//! The one error of this crate: which field is wrong, and why.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+/// A value that cannot be used.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub struct Invalid {
+    /// The path to the value, such as `body.undercut_mm[2]`; empty for a whole document.
+    pub field: String,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl Invalid {
+    /// A fault in one field.
+    pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
+        let (field, cause) = (field.into(), cause.into());
+        Self { field, cause }
+    }
+
+    /// The same fault, as seen from the object that holds it under `parent`.
+    #[must_use]
+    pub fn under(mut self, parent: &str) -> Self {
+        let dot = if self.field.is_empty() { "" } else { "." };
+        self.field = format!("{parent}{dot}{}", self.field);
+        self
+    }
+}
+
+impl Display for Invalid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.field.as_str() {
+            "" => write!(out, "{}", self.cause),
+            field => write!(out, "{field}: {}", self.cause),
+        }
+    }
+}
+
+/// Checks a number against its limits; NaN is outside any.
+pub fn within(field: &str, value: f64, limits: RangeInclusive<f64>) -> Result<(), Invalid> {
+    if limits.contains(&value) {
+        return Ok(());
+    }
+    let [value, least, most] = [value, *limits.start(), *limits.end()].map(readable);
+    let cause = format!("{value} is outside the limits, {least} to {most}");
+    Err(Invalid::new(field, cause))
+}
+
+/// Checks the length of a list against its limit.
+pub(crate) fn at_most(field: &str, count: usize, limit: usize) -> Result<(), Invalid> {
+    if count <= limit {
+        return Ok(());
+    }
+    let cause = format!("has {count} entries, and the limit is {limit}");
+    Err(Invalid::new(field, cause))
+}
+
+fn readable(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e10).contains(&value.abs()) {
+        value.to_string()
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// The known name that `typed` most resembles.
+pub fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
+    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}

@@ -1,0 +1,42 @@
+//! Where a body is struck.
+
+use serde::{Deserialize, Serialize};
+
+use crate::invalid::{Invalid, within};
+
+/// A place on a body, relative to its size so that it survives tuning.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a strike")]
+pub struct Strike {
+    /// Fractions of the bounding box, snapped to the nearest surface. Two mean the top.
+    pub at: Vec<f64>,
+    /// The direction of the force; straight into the surface when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub direction: Option<[f64; 3]>,
+}
+
+impl Default for Strike {
+    /// Just off the centre, which is clear of the nodes of a bar's first four vertical modes.
+    fn default() -> Self {
+        Self { at: vec![0.45, 0.5], direction: None }
+    }
+}
+
+impl Strike {
+    /// The place as fractions along x, y and z.
+    pub fn fractions(&self) -> [f64; 3] {
+        std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))
+    }
+
+    /// Checks that it names a place in the bounding box, and a direction.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        if !(2..=3).contains(&self.at.len()) {
+            return Err(Invalid::new("at", "needs two or three fractions, such as 0.45, 0.5"));
+        }
+        self.at.iter().try_for_each(|&fraction| within("at", fraction, 0.0..=1.0))?;
+        if let Some([x, y, z]) = self.direction {
+            within("direction (its length)", x.hypot(y).hypot(z), 1e-9..=1e9)?;
+        }
+        Ok(())
+    }
+}
