@@ -1,0 +1,136 @@
+//! The eigensolver against closed forms and a dense solver.
+
+use std::f64::consts::PI;
+use std::sync::atomic::AtomicBool;
+
+use eigentone_solver::{Eigenpairs, Eigensolver, Error, Search};
+use nalgebra::DMatrix;
+use nalgebra_sparse::{CooMatrix, CscMatrix};
+use proptest::prelude::*;
+
+static GO_ON: AtomicBool = AtomicBool::new(false);
+
+fn lower(size: usize, entries: impl IntoIterator<Item = (usize, usize, f64)>) -> CscMatrix<f64> {
+    let mut matrix = CooMatrix::new(size, size);
+    entries.into_iter().for_each(|(i, j, value)| matrix.push(i.max(j), i.min(j), value));
+    CscMatrix::from(&matrix)
+}
+
+fn whole(lower: &CscMatrix<f64>) -> DMatrix<f64> {
+    let mut dense = DMatrix::from(lower);
+    dense.fill_upper_triangle_with_lower_triangle();
+    dense
+}
+
+fn springs(size: usize, links: impl IntoIterator<Item = (usize, usize, f64)>) -> CscMatrix<f64> {
+    lower(size, links.into_iter().flat_map(|(i, j, k)| [(i, i, k), (j, j, k), (i, j, -k)]))
+}
+
+fn search(count: usize) -> Search<'static> {
+    Search { count, shift: -0.01, residual: 1e-8, start: None }
+}
+
+fn proven(solver: &Eigensolver, search: Search<'_>) -> Eigenpairs {
+    solver.complete(solver.lowest(search, &GO_ON).unwrap(), search, &GO_ON).unwrap()
+}
+
+/// A free cubic lattice of unit masses, whose eigenvalues repeat up to six times and more.
+fn lattice(side: usize) -> (Eigensolver, Vec<f64>) {
+    let size = side.pow(3);
+    let strides = [1, side, side * side];
+    let links = (0..size).flat_map(|i| {
+        strides.into_iter().filter(move |s| i / s % side + 1 < side).map(move |s| (i, i + s, 1.0))
+    });
+    let chain = |k: usize| 2.0 - 2.0 * (PI * k as f64 / side as f64).cos();
+    let mut exact: Vec<f64> =
+        (0..size).map(|i| strides.iter().map(|s| chain(i / s % side)).sum()).collect();
+    exact.sort_by(f64::total_cmp);
+    (Eigensolver::new(springs(size, links), CscMatrix::identity(size)).unwrap(), exact)
+}
+
+fn assert_agree(found: &[f64], exact: &[f64]) {
+    assert!(found.len() >= exact.len(), "{} values, not {}", found.len(), exact.len());
+    for (found, exact) in found.iter().zip(exact) {
+        assert!((found - exact).abs() < 1e-7 * (1.0 + exact), "{found}, not {exact}");
+    }
+}
+
+#[test]
+fn repeated_eigenvalues_are_all_found() {
+    let (solver, exact) = lattice(11);
+    for count in [1, 2, 7, 20, 40, 90] {
+        assert_agree(&proven(&solver, search(count)).values, &exact[..count]);
+    }
+}
+
+#[test]
+fn the_inertia_count_is_exact() {
+    for side in [3, 14] {
+        let (solver, exact) = lattice(side);
+        for ceiling in [0.01, 0.31, 1.7, 5.1] {
+            assert_eq!(
+                solver.count_below(ceiling),
+                Ok(exact.partition_point(|&value| value < ceiling))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_skipped_pair_is_filled_in() {
+    let (solver, exact) = lattice(6);
+    let all = proven(&solver, search(8));
+    let mut values = all.values.clone();
+    values.remove(2);
+    let gapped = Eigenpairs { values, vectors: all.vectors.remove_column(2) };
+    assert_agree(&solver.complete(gapped, search(7), &GO_ON).unwrap().values, &exact[..8]);
+}
+
+#[test]
+fn massless_unknowns_are_allowed() {
+    // Every other node is massless, which leaves a chain of 20 with springs of a half.
+    let stiffness = springs(39, (0..38).map(|i| (i, i + 1, 1.0)));
+    let solver =
+        Eigensolver::new(stiffness, lower(39, (0..20).map(|i| (2 * i, 2 * i, 1.0)))).unwrap();
+    let exact: Vec<f64> = (0..20).map(|k| 1.0 - (PI * f64::from(k) / 20.0).cos()).collect();
+    assert_agree(&proven(&solver, search(6)).values, &exact[..6]);
+    let all = proven(&solver, search(30)).values;
+    assert_eq!(all.len(), 20);
+    assert_agree(&all, &exact);
+}
+
+#[test]
+fn a_raised_flag_stops_the_search() {
+    assert_eq!(
+        lattice(4).0.lowest(search(3), &AtomicBool::new(true)).unwrap_err(),
+        Error::Cancelled
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn random_networks_match_a_dense_solve(
+        masses in prop::collection::vec(0.1..10.0_f64, 3..60),
+        extra in prop::collection::vec((0..1000_usize, 1..1000_usize, 0.01..100.0_f64), 0..40),
+        count in 1..25_usize,
+    ) {
+        let size = masses.len();
+        let extra = extra.into_iter().map(|(i, step, k)| (i % size, (i + 1 + step % (size - 1)) % size, k));
+        let stiffness = springs(size, (1..size).map(|i| (i - 1, i, 1.0)).chain(extra));
+        let mass = lower(size, masses.iter().enumerate().map(|(i, &m)| (i, i, m)));
+        let (k, m) = (whole(&stiffness), whole(&mass));
+        let scaled = DMatrix::from_fn(size, size, |i, j| k[(i, j)] / (masses[i] * masses[j]).sqrt());
+        let mut exact: Vec<f64> = scaled.symmetric_eigenvalues().iter().copied().collect();
+        exact.sort_by(f64::total_cmp);
+
+        let Eigenpairs { values, vectors } = proven(&Eigensolver::new(stiffness, mass).unwrap(), search(count));
+        assert_agree(&values, &exact[..count.min(size)]);
+        let identity = DMatrix::identity(values.len(), values.len());
+        prop_assert!((vectors.transpose() * &m * &vectors - identity).amax() < 1e-8);
+        for (value, vector) in values.iter().zip(vectors.column_iter()) {
+            prop_assert!((&k * vector - *value * &m * vector).amax() < 1e-5 * (1.0 + value));
+        }
+    }
+}
