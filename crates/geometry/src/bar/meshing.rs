@@ -1,0 +1,139 @@
+//! A mesh of a bar's side view.
+//!
+//! Points on the top stand above points on the underside. Thin, long triangles can then bend
+//! without locking, so a slender bar needs no more of them than a stout one.
+
+use std::f64::consts::PI;
+
+use super::{BarShape, between, thickness_at};
+use crate::mesh::GRADING_RATIO;
+use crate::{Mesh, MeshError};
+
+/// A column of points is left out if it is within this share of an element of the last.
+const CROWDED: f64 = 0.3;
+/// At a corner of the underside an element is one stretched thickness long, and with distance
+/// from it, longer by this share.
+const GROWTH: f64 = 1.2;
+/// The cents that an ungraded corner is taken to cost for each squared radian of turn. It is
+/// generous, so that corners stay well under the error bar.
+const CORNER_CENTS: f64 = 20.0;
+const MOST_LAYERS: f64 = 9.0;
+
+/// How finely to mesh a bar.
+#[derive(Debug, Clone, Copy)]
+pub struct BarMeshing {
+    /// The greatest extent of an element along x and along z.
+    pub largest_m: [f64; 2],
+    /// The material's [`crate::Elasticity::stretch_along_x`].
+    pub stretch: f64,
+    /// The error that corners may leave, which sets how deeply each is graded.
+    pub corner_cents: f64,
+    /// Whether to stop at the middle of the length.
+    pub half: bool,
+}
+
+impl BarShape {
+    /// Triangles in (x, z).
+    pub fn mesh(&self, meshing: &BarMeshing) -> Result<Mesh, MeshError> {
+        let whole = self.corners();
+        let mut corners = whole.clone();
+        if meshing.half {
+            let middle_m = self.length_m / 2.0;
+            corners.retain(|corner| corner[0] < middle_m - super::WELD * self.least_thickness_m());
+            corners.push([middle_m, thickness_at(&whole, middle_m)]);
+        }
+
+        let (mut underside, mut graded) = (vec![corners[0]], Vec::new());
+        for (index, ends) in corners.windows(2).enumerate() {
+            underside.extend(meshing.divide(ends[0], ends[1], &whole));
+            if let Some(&[before, corner, after]) = whole.get(index..index + 3)
+                && (corner[0] - ends[1][0]).abs() <= super::WELD * corner[1]
+            {
+                graded.push((underside.len() - 1, meshing.layers(before, corner, after)));
+            }
+        }
+
+        let columns = meshing.columns(&underside);
+        let (first, last) = (&columns[0], &columns[columns.len() - 1]);
+        let mut outline: Vec<_> = underside.iter().map(|&[x, thickness]| [x, -thickness]).collect();
+        outline.extend(last[1..].iter().rev());
+        outline.extend(columns.iter().rev().map(|column| column[0]));
+        outline.extend(&first[1..]);
+        let inside: Vec<_> =
+            columns[1..columns.len() - 1].iter().flat_map(|column| &column[1..]).copied().collect();
+
+        let mut mesh = Mesh::triangulate(&outline, &inside, meshing.stretch)?;
+        for (point, layers) in graded {
+            (0..layers).for_each(|_| mesh.grade(point));
+        }
+        Ok(mesh)
+    }
+}
+
+impl BarMeshing {
+    /// The points after `from`, up to and including `to`, evenly spaced in element lengths.
+    fn divide(&self, from: [f64; 2], to: [f64; 2], corners: &[[f64; 2]]) -> Vec<[f64; 2]> {
+        let length_at = |x: f64| {
+            let near =
+                |corner: &[f64; 2]| self.stretch * corner[1] + GROWTH * (x - corner[0]).abs();
+            corners.iter().map(near).fold(self.largest_m[0], f64::min)
+        };
+        let elements_per_share = |share: f64| {
+            let along = (to[0] - from[0]) / length_at(between(from, to, share)[0]);
+            along.max((to[1] - from[1]).abs() / self.largest_m[1])
+        };
+        // March in tenths of an element; the last step overshoots, and counts in part.
+        let mut marks = vec![0.0];
+        let mut share = 0.0;
+        let steps = loop {
+            let step = 0.1 / elements_per_share(share);
+            marks.push(share + step);
+            if share + step >= 1.0 {
+                break (marks.len() - 2) as f64 + (1.0 - share) / step;
+            }
+            share += step;
+        };
+        let pieces = (0.1 * steps).ceil();
+        let point = |piece: usize| {
+            let step = steps * piece as f64 / pieces;
+            let (before, after) = (marks[step as usize], marks[step as usize + 1]);
+            between(from, to, before + step.fract() * (after - before))
+        };
+        (1..pieces as usize).map(point).chain([to]).collect()
+    }
+
+    /// Vertical rows of points from the top down, short of the underside, at both ends and above
+    /// each point of the underside that is not crowded by the one before.
+    fn columns(&self, underside: &[[f64; 2]]) -> Vec<Vec<[f64; 2]>> {
+        let end_m = underside[underside.len() - 1][0];
+        let mut places = vec![0.0];
+        for &[x, thickness] in underside {
+            let apart_m = (CROWDED * self.stretch * thickness).min(CROWDED * self.largest_m[0]);
+            if x - places[places.len() - 1] > apart_m && end_m - x > apart_m {
+                places.push(x);
+            }
+        }
+        places.push(end_m);
+        let column = |x: f64| {
+            let thickness = thickness_at(underside, x);
+            let rows = (thickness / self.largest_m[1]).ceil();
+            (0..rows as usize).map(|row| [x, -thickness * row as f64 / rows]).collect()
+        };
+        places.into_iter().map(column).collect()
+    }
+
+    /// Layers of grading for a corner. Only a re-entrant one is singular: its displacement goes
+    /// as r^λ, so its energy within a radius goes as r^2λ.
+    fn layers(&self, before: [f64; 2], corner: [f64; 2], after: [f64; 2]) -> usize {
+        let heading = |a: [f64; 2], b: [f64; 2]| (b[1] - a[1]).atan2((b[0] - a[0]) / self.stretch);
+        let turn = heading(corner, after) - heading(before, corner);
+        if turn <= 0.0 {
+            return 0;
+        }
+        // Fits Williams' exponents for a free wedge: 1 when flat, 0.54 at a right angle.
+        let exponent = (1.0 + turn / PI).powf(-1.5).max(0.5);
+        let excess = CORNER_CENTS * turn * turn / self.corner_cents;
+        (excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln())).ceil().clamp(0.0, MOST_LAYERS)
+            as usize
+    }
+}

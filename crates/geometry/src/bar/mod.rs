@@ -1,0 +1,101 @@
+//! The shape of a bar.
+//!
+//! x runs from one end, y from the middle of the width, and z up from the top face.
+
+mod meshing;
+mod surface;
+
+use eigentone_model::Bar;
+
+use crate::mesh::between;
+
+pub use meshing::BarMeshing;
+pub use surface::{Panel, SurfacePoint};
+
+/// Features below this share of the least thickness are rounding, and are not meshed.
+const WELD: f64 = 1e-5;
+
+/// A bar's dimensions and underside.
+#[derive(Debug, Clone, PartialEq)]
+pub struct BarShape {
+    /// Along x.
+    pub length_m: f64,
+    /// Along y.
+    pub width_m: f64,
+    /// `[x, thickness]` from 0 to the length. Points may repeat or lie in line.
+    pub(crate) underside: Vec<[f64; 2]>,
+}
+
+impl BarShape {
+    /// Converts a validated bar.
+    pub fn new(bar: &Bar) -> Self {
+        let cut = bar.undercut_rising_mm();
+        let uncut = |x: f64| [x, bar.thickness_mm];
+        let mut points = vec![uncut(0.0)];
+        points.extend(cut.first().map(|point| uncut(point[0])));
+        points.extend(&cut);
+        points.extend(cut.last().map(|point| uncut(point[0])));
+        points.push(uncut(bar.length_mm));
+        let underside = points.iter().map(|point| point.map(|mm| mm / 1e3)).collect();
+        Self { length_m: bar.length_mm / 1e3, width_m: bar.width_mm / 1e3, underside }
+    }
+
+    /// The least thickness anywhere.
+    pub fn least_thickness_m(&self) -> f64 {
+        self.underside.iter().map(|point| point[1]).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The side view's area over its length.
+    pub fn mean_thickness_m(&self) -> f64 {
+        let trapezium =
+            |ends: &[[f64; 2]]| (ends[1][0] - ends[0][0]) * (ends[0][1] + ends[1][1]) / 2.0;
+        self.underside.windows(2).map(trapezium).sum::<f64>() / self.length_m
+    }
+
+    /// Whether its two ends mirror each other.
+    pub fn is_mirrored(&self) -> bool {
+        let (corners, weld_m) = (self.corners(), WELD * self.least_thickness_m());
+        let mirror = |(a, b): (&[f64; 2], &[f64; 2])| {
+            (a[0] + b[0] - self.length_m).hypot(a[1] - b[1]) <= weld_m
+        };
+        corners.iter().zip(corners.iter().rev()).all(mirror)
+    }
+
+    /// The underside with only the points at which it turns.
+    fn corners(&self) -> Vec<[f64; 2]> {
+        let weld_m = WELD * self.least_thickness_m();
+        let mut corners: Vec<[f64; 2]> = Vec::new();
+        for &[x, thickness] in &self.underside {
+            let previous_x = corners.last().map_or(0.0, |corner| corner[0]);
+            let x = [self.length_m, previous_x]
+                .into_iter()
+                .find(|known| (x - known).abs() <= weld_m)
+                .unwrap_or(x);
+            while let [.., a, b] = corners[..] {
+                let (dx, dh) = (x - a[0], thickness - a[1]);
+                if (dx * (b[1] - a[1]) - dh * (b[0] - a[0])).abs() > weld_m * dx.hypot(dh) {
+                    break;
+                }
+                corners.pop();
+            }
+            corners.push([x, thickness]);
+        }
+        // A step on an end face has no material beyond it.
+        let first = corners.iter().rposition(|corner| corner[0] == 0.0).unwrap_or(0);
+        let last = corners
+            .iter()
+            .position(|corner| corner[0] == self.length_m)
+            .unwrap_or(corners.len() - 1);
+        corners[first..=last].to_vec()
+    }
+}
+
+/// The thickness at `x`; at a step, the lesser.
+fn thickness_at(underside: &[[f64; 2]], x: f64) -> f64 {
+    let spans = underside
+        .windows(2)
+        .filter(|ends| ends[0][0] <= x && x <= ends[1][0] && ends[0][0] < ends[1][0]);
+    spans
+        .map(|ends| between(ends[0], ends[1], (x - ends[0][0]) / (ends[1][0] - ends[0][0]))[1])
+        .fold(f64::INFINITY, f64::min)
+}

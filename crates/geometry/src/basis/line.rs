@@ -1,0 +1,85 @@
+//! Polynomials and quadrature on −1 ≤ s ≤ 1.
+
+use std::f64::consts::PI;
+
+use super::Jet;
+
+/// The Jacobi polynomials tⁿ·Pₙ^(α,0)(s/t) for n up to `degree`. Scaling by t keeps them
+/// polynomial on a triangle; α = 0 gives Legendre's.
+pub(crate) fn scaled_jacobi(degree: usize, alpha: f64, s: Jet, t: Jet) -> Vec<Jet> {
+    let mut values = vec![Jet::ONE, (s * (alpha + 2.0) + t * alpha) * 0.5];
+    for index in 2..=degree {
+        let (n, m) = (index as f64, 2.0 * index as f64 + alpha);
+        let slope = (s * (m * (m - 2.0)) + t * (alpha * alpha)) * (m - 1.0);
+        let back = t * t * (2.0 * (n + alpha - 1.0) * (n - 1.0) * m);
+        let scale = 2.0 * n * (n + alpha) * (m - 2.0);
+        values.push((slope * values[index - 1] - back * values[index - 2]) * scale.recip());
+    }
+    values.truncate(degree + 1);
+    values
+}
+
+/// Legendre's polynomials up to `degree`, with their slopes.
+pub(crate) fn legendre(degree: usize, s: f64) -> Vec<Jet> {
+    scaled_jacobi(degree, 0.0, Jet([s, 1.0, 0.0]), Jet::ONE)
+}
+
+/// The integrated Legendre polynomials of degrees 2 to `order`, which vanish at s = ±t.
+pub(crate) fn scaled_bubbles(order: usize, s: Jet, t: Jet) -> Vec<Jet> {
+    let legendre = scaled_jacobi(order, 0.0, s, t);
+    let bubble =
+        |n: usize| (legendre[n] - t * t * legendre[n - 2]) * (4.0 * n as f64 - 2.0).sqrt().recip();
+    (2..=order).map(bubble).collect()
+}
+
+/// A line element's functions: its left end, its bubbles, then its right end.
+pub(crate) fn shape_functions(order: usize, s: f64) -> Vec<Jet> {
+    let s = Jet([s, 1.0, 0.0]);
+    let mut functions = vec![(Jet::ONE - s) * 0.5];
+    functions.extend(scaled_bubbles(order, s, Jet::ONE));
+    functions.push((Jet::ONE + s) * 0.5);
+    functions
+}
+
+/// Gauss's points and weights, exact up to degree 2·`count` − 1.
+pub(crate) fn gauss(count: usize) -> Vec<(f64, f64)> {
+    let point = |index: usize| {
+        let mut s = -(PI * (index as f64 + 0.75) / (count as f64 + 0.5)).cos();
+        for _ in 0..5 {
+            let Jet([value, slope, _]) = legendre(count, s)[count];
+            s -= value / slope;
+        }
+        let slope = legendre(count, s)[count].0[1];
+        (s, 2.0 / ((1.0 - s * s) * slope * slope))
+    };
+    (0..count).map(point).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gauss_integrates_powers_exactly() {
+        for count in 1..40 {
+            let power = 2 * count as i32 - 2;
+            let integral: f64 = gauss(count).iter().map(|(s, weight)| weight * s.powi(power)).sum();
+            assert!((integral - 2.0 / f64::from(power + 1)).abs() < 1e-13, "{count} points");
+        }
+    }
+
+    #[test]
+    fn jacobi_polynomials_are_orthogonal_under_their_weight() {
+        let product = |i: usize, j: usize| -> f64 {
+            let term = |&(s, weight): &(f64, f64)| {
+                let values = scaled_jacobi(5, 3.0, Jet([s, 1.0, 0.0]), Jet::ONE);
+                weight * (1.0 - s).powi(3) * values[i].0[0] * values[j].0[0]
+            };
+            gauss(8).iter().map(term).sum()
+        };
+        for (i, j) in (0..6).flat_map(|i| (0..6).map(move |j| (i, j))) {
+            let exact = if i == j { 16.0 / (2.0 * i as f64 + 4.0) } else { 0.0 };
+            assert!((product(i, j) - exact).abs() < 1e-12);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Hooke's law for a material whose axes are x, y and z.
+
+use eigentone_model::Material;
+use nalgebra::{Matrix6, Vector6};
+
+/// The place of the strain ∂uᵢ/∂xⱼ in the order xx, yy, zz, xy, xz, yz.
+pub(crate) const VOIGT: [[usize; 3]; 3] = [[0, 3, 4], [3, 1, 5], [4, 5, 2]];
+
+/// A material's inertia and stiffness.
+#[derive(Debug, Clone)]
+pub struct Elasticity {
+    /// Mass per volume.
+    pub density_kg_m3: f64,
+    /// Along x, y and z.
+    pub young_pa: [f64; 3],
+    /// In the planes xy, xz and yz.
+    pub shear_pa: [f64; 3],
+    /// Stress per strain, in the order of [`VOIGT`], with engineering shear strains.
+    pub(crate) stiffness_pa: Matrix6<f64>,
+}
+
+impl Elasticity {
+    /// Converts a validated material.
+    pub fn new(material: &Material) -> Self {
+        let young_pa = material.young_gpa.each().map(|gpa| gpa * 1e9);
+        let shear_pa = material.shear_moduli_gpa().map(|gpa| gpa * 1e9);
+        let mut compliance = Matrix6::from_diagonal(&Vector6::from_iterator(
+            young_pa.into_iter().chain(shear_pa).map(f64::recip),
+        ));
+        for ((i, j), poisson) in [(0, 1), (0, 2), (1, 2)].into_iter().zip(material.poisson.each()) {
+            compliance[(i, j)] = -poisson / young_pa[i];
+            compliance[(j, i)] = compliance[(i, j)];
+        }
+        let stiffness_pa = compliance.cholesky().expect("a validated material is stable").inverse();
+        Self { density_kg_m3: material.density_kg_m3, young_pa, shear_pa, stiffness_pa }
+    }
+
+    /// The speed of sound along a thin rod that follows x.
+    pub fn rod_speed_m_s(&self) -> f64 {
+        (self.young_pa[0] / self.density_kg_m3).sqrt()
+    }
+
+    /// How much further a disturbance reaches along x than along z, at rest.
+    pub fn stretch_along_x(&self) -> f64 {
+        (self.young_pa[0] / self.young_pa[2]).powf(0.25)
+    }
+}

@@ -1,0 +1,94 @@
+//! Continuous piecewise polynomials on a mesh.
+
+use std::collections::BTreeMap;
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::Mesh;
+use crate::basis::triangle::{self, EDGES};
+
+/// The polynomials of one order on a mesh. Each of its basis functions is called a node.
+///
+/// Nodes are numbered by degree, so those of a lower order come first and keep their numbers.
+#[derive(Debug, Clone)]
+pub struct Space {
+    pub(crate) mesh: Mesh,
+    pub(crate) order: usize,
+    edges: Vec<[usize; 2]>,
+    /// For each triangle, the node of each of its shape functions.
+    pub(crate) triangle_nodes: Vec<Vec<usize>>,
+    /// The first node of each degree from 2, and then the number of nodes.
+    degree_starts: Vec<usize>,
+}
+
+impl Space {
+    /// Numbers the nodes.
+    pub fn new(mesh: Mesh, order: usize) -> Self {
+        let (mut edges, mut numbers) = (Vec::new(), BTreeMap::new());
+        let mut edge_number = |ends: [usize; 2]| {
+            *numbers.entry(ends).or_insert_with(|| {
+                edges.push(ends);
+                edges.len() - 1
+            })
+        };
+        let triangle_edges: Vec<_> = mesh
+            .triangles
+            .iter()
+            .map(|corners| EDGES.map(|[a, b]| edge_number([corners[a], corners[b]])))
+            .collect();
+
+        let mut triangle_nodes: Vec<_> =
+            mesh.triangles.iter().map(|corners| corners.to_vec()).collect();
+        let mut degree_starts = vec![mesh.points.len()];
+        for inside in 0..order - 1 {
+            let start = degree_starts[inside];
+            for (index, nodes) in triangle_nodes.iter_mut().enumerate() {
+                let first_inside = start + edges.len() + index * inside;
+                nodes.extend(triangle_edges[index].map(|edge| start + edge));
+                nodes.extend(first_inside..first_inside + inside);
+            }
+            degree_starts.push(start + edges.len() + mesh.triangles.len() * inside);
+        }
+        Self { mesh, order, edges, triangle_nodes, degree_starts }
+    }
+
+    /// The highest degree.
+    pub fn order(&self) -> usize {
+        self.order
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.degree_starts[self.order - 1]
+    }
+
+    /// For each node, whether it is non-zero somewhere on a straight line, given as a test of points.
+    pub fn nodes_on(&self, is_on_line: impl Fn([f64; 2]) -> bool) -> Vec<bool> {
+        let mut on: Vec<_> = self.mesh.points.iter().map(|&point| is_on_line(point)).collect();
+        on.resize(self.node_count(), false);
+        for (edge, &[a, b]) in self.edges.iter().enumerate() {
+            for start in &self.degree_starts[..self.order - 1] {
+                on[start + edge] = on[a] && on[b];
+            }
+        }
+        on
+    }
+
+    /// The fields at a point, for each of several sets of coefficients (fields × nodes).
+    pub fn evaluate<'a>(
+        &self,
+        point: [f64; 2],
+        sets: impl IntoIterator<Item = &'a DMatrix<f64>>,
+    ) -> Vec<DVector<f64>> {
+        let (index, place) = self.mesh.locate(point);
+        let functions = triangle::shape_functions(self.order, place);
+        let fields_of = |coefficients: &DMatrix<f64>| {
+            let mut fields = DVector::zeros(coefficients.nrows());
+            for (&node, function) in self.triangle_nodes[index].iter().zip(&functions) {
+                fields.axpy(function.0[0], &coefficients.column(node), 1.0);
+            }
+            fields
+        };
+        sets.into_iter().map(fields_of).collect()
+    }
+}
