@@ -1,0 +1,52 @@
+//! Error bars from a sequence of nested refinements.
+//!
+//! Each order's space holds the last one's, so the n-th frequency can only fall, and its error is
+//! the sum of all the falls still to come. If each fall is r times the one before, that sum is the
+//! last fall times r/(1 − r).
+
+use eigentone_model::cents;
+
+/// Falls shrink ever more slowly where a corner limits them, so the observed r is raised.
+const RATIO_MARGIN: f64 = 1.25;
+/// A corner's error goes as order^−this, and may hide beneath falls that are shrinking faster.
+const HIDDEN_RATE: f64 = 3.0;
+/// The slowest convergence that a corner allows at the orders in use.
+const WORST_RATIO: f64 = 0.8;
+/// Rounding and the eigensolver's residual.
+const LEAST_CENTS: f64 = 0.001;
+
+/// The error bar of one mode at `order`, from its frequency at each order up to that.
+pub(crate) fn error_cents(history_hz: &[f64], order: usize) -> f64 {
+    let (observed, fall) = match *history_hz {
+        [.., coarse, middle, fine] => {
+            let fall = cents(middle, fine).abs();
+            (RATIO_MARGIN * fall / cents(coarse, middle).abs(), fall)
+        }
+        [coarse, fine] => (WORST_RATIO, cents(coarse, fine).abs()),
+        _ => return f64::INFINITY,
+    };
+    let hidden = (1.0 - (order as f64).recip()).powf(HIDDEN_RATE);
+    let ratio = observed.max(hidden).clamp(0.5, WORST_RATIO);
+    (fall * ratio / (1.0 - ratio)).max(LEAST_CENTS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bar_covers_geometric_and_algebraic_convergence_and_their_sum() {
+        let laws: [fn(f64) -> f64; 4] = [
+            |order| 1e3 * 0.1_f64.powf(order),
+            |order| 100.0 * 0.7_f64.powf(order),
+            // A crack, the sharpest corner.
+            |order| 50.0 / order.powi(2),
+            |order| 1e5 * 0.02_f64.powf(order) + 50.0 / order.powi(3),
+        ];
+        for (law, order) in laws.iter().flat_map(|law| (4..=8).map(move |order| (law, order))) {
+            let errors = [2.0, 1.0, 0.0].map(|back| law(order as f64 - back));
+            let claimed = error_cents(&errors.map(|error| 440.0 * (error / 1200.0).exp2()), order);
+            assert!(claimed >= errors[2], "{claimed} claimed for {errors:?}");
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! How fast a mode decays.
+
+use std::f64::consts::PI;
+
+/// A mode's loss factor: the material's, weighted by where the mode stores its energy.
+///
+/// `energies` are stress times strain for xx, yy, zz, xy, xz and yz, and `material` is the loss
+/// along the grain, across it, and in shear.
+pub(crate) fn loss_factor(material: [f64; 3], [xx, yy, zz, xy, xz, yz]: [f64; 6]) -> f64 {
+    // Poisson coupling can make a normal term slightly negative.
+    let shares = [xx, yy + zz, xy + xz + yz].map(|energy| energy.max(0.0));
+    let weighted: f64 = shares.iter().zip(material).map(|(share, loss)| share * loss).sum();
+    weighted / shares.iter().sum::<f64>()
+}
+
+/// The amplitude decays as exp(−π η f t), and 60 dB is a factor of 1000.
+pub(crate) fn t60_s(hz: f64, loss_factor: f64) -> f64 {
+    1000_f64.ln() / (PI * loss_factor * hz)
+}

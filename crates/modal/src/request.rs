@@ -1,0 +1,68 @@
+//! Which modes to solve, and how well.
+
+use std::ops::RangeInclusive;
+
+/// The most modes in one solve.
+pub const MOST_MODES: usize = 300;
+/// The tolerances that may be asked for.
+pub const CENTS: RangeInclusive<f64> = 0.01..=100.0;
+
+/// Which modes a caller needs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Wanted {
+    /// The lowest, of every kind.
+    Lowest(usize),
+    /// Those below a frequency, up to a number of them.
+    Below {
+        /// The frequency.
+        hz: f64,
+        /// The number.
+        most: usize,
+    },
+    /// Every mode up to this many that bend a bar lengthwise.
+    Bending(usize),
+}
+
+/// What to solve.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Request {
+    /// Which modes.
+    pub wanted: Wanted,
+    /// The greatest error bar on a mode that bends a bar lengthwise.
+    pub cents: f64,
+    /// The greatest on any other.
+    pub other_cents: f64,
+    /// Above this frequency the tolerance loosens as its cube.
+    pub loosens_above_hz: f64,
+    /// Leaves out a bar's torsion and lateral modes, which halves the work.
+    pub even_across_width: bool,
+}
+
+impl Request {
+    /// The lowest modes of every kind, all to one tolerance.
+    pub fn lowest(count: usize, cents: f64) -> Self {
+        Self {
+            wanted: Wanted::Lowest(count),
+            cents,
+            other_cents: cents,
+            loosens_above_hz: f64::INFINITY,
+            even_across_width: false,
+        }
+    }
+
+    /// The lowest modes that bend a bar lengthwise. Others come with them, to no tolerance.
+    pub fn bending(count: usize, cents: f64) -> Self {
+        Self {
+            wanted: Wanted::Bending(count),
+            other_cents: f64::INFINITY,
+            even_across_width: true,
+            ..Self::lowest(count, cents)
+        }
+    }
+
+    /// The tolerance for one mode.
+    pub fn cents_at(&self, hz: f64, bends_lengthwise: bool) -> f64 {
+        let cents = if bends_lengthwise { self.cents } else { self.other_cents };
+        cents * (hz / self.loosens_above_hz).max(1.0).powi(3)
+    }
+}
