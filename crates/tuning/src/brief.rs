@@ -1,0 +1,90 @@
+//! What a bar is asked to do.
+
+use eigentone_model::{Bar, Invalid, limits, within};
+
+/// The highest bending mode that can be tuned.
+const MOST_PARTIALS: usize = 12;
+
+/// Which dimensions may change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Vary {
+    /// The length. An undercut that is not varied stretches with it.
+    pub length: bool,
+    /// The undercut, which is replaced by an arch.
+    pub undercut: bool,
+}
+
+/// One partial to tune.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Partial {
+    /// Counted from 1, among the modes that bend the bar lengthwise.
+    pub number: usize,
+    /// Its frequency over the note's.
+    pub ratio: f64,
+}
+
+/// The same demands for every note of a set.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Brief {
+    /// In rising order. The first is always tuned, and comes first when not all can be.
+    pub partials: Vec<Partial>,
+    /// What may change.
+    pub vary: Vary,
+    /// The least thickness that an arch may leave.
+    pub floor_mm: f64,
+    /// Overtones above this are left free.
+    pub overtone_limit_hz: f64,
+}
+
+/// A frequency for one mode.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Aim {
+    /// Counted from 0, among the modes that bend the bar lengthwise.
+    pub(crate) mode: usize,
+    pub(crate) hz: f64,
+}
+
+impl Brief {
+    /// The default floor, as a share of the blank's thickness.
+    pub const FLOOR_SHARE: f64 = 0.2;
+    /// The default limit on tuned overtones.
+    pub const OVERTONE_LIMIT_HZ: f64 = 4000.0;
+
+    /// Checks it against a blank.
+    pub fn validate(&self, blank: &Bar) -> Result<(), Invalid> {
+        within("ratios (their number)", self.partials.len() as f64, 1.0..=MOST_PARTIALS as f64)?;
+        for partial in &self.partials {
+            within("ratios", partial.ratio, 0.01..=1000.0)?;
+            within("partials", partial.number as f64, 1.0..=MOST_PARTIALS as f64)?;
+        }
+        if !self.partials.is_sorted_by(|a, b| a.ratio < b.ratio) {
+            return Err(Invalid::new("ratios", "must rise, as in 1:4:10"));
+        }
+        if !self.partials.is_sorted_by(|a, b| a.number < b.number) {
+            return Err(Invalid::new("partials", "must rise, as in 1,2,3"));
+        }
+        if self.vary.undercut {
+            let kept_length_mm = if self.vary.length { 0.0 } else { blank.length_mm };
+            let largest_mm = blank.width_mm.max(blank.thickness_mm).max(kept_length_mm);
+            let least_mm = (largest_mm / limits::SLENDERNESS).max(*limits::SIZE_MM.start());
+            within("floor-mm", self.floor_mm, least_mm..=blank.thickness_mm)?;
+        }
+        within("overtone-limit-hz", self.overtone_limit_hz, limits::FREQUENCY_HZ)
+    }
+
+    /// The partials that are tuned for a note, and those that are left free.
+    pub(crate) fn split(&self, note_hz: f64) -> (&[Partial], &[Partial]) {
+        let below = self
+            .partials
+            .partition_point(|partial| partial.ratio * note_hz <= self.overtone_limit_hz);
+        self.partials.split_at(below.max(1))
+    }
+
+    pub(crate) fn aims(&self, note_hz: f64) -> Vec<Aim> {
+        self.split(note_hz)
+            .0
+            .iter()
+            .map(|partial| Aim { mode: partial.number - 1, hz: partial.ratio * note_hz })
+            .collect()
+    }
+}

@@ -1,0 +1,209 @@
+//! From the cheap model to a confirmed bar, note after note.
+
+use std::sync::atomic::AtomicBool;
+
+use eigentone_geometry::Elasticity;
+use eigentone_modal::{Error, Kind, Request, SolvedBar};
+use eigentone_model::{Bar, Material};
+
+use crate::brief::Aim;
+use crate::cut::{Cut, LENGTH, Point, USUAL_SPAN};
+use crate::lengths::{self, Draft};
+use crate::outcome::CONFIRMING_CENTS;
+use crate::proxy::{Preference, Proxy};
+use crate::{Brief, Tuned, TunedPartial};
+
+const MOST_SOLVES: usize = 8;
+/// After a larger surprise from 3-D, a bar is designed afresh rather than trimmed.
+const TRIMMABLE_CENTS: f64 = 15.0;
+/// The weights of a length that is a suggestion, and of one that keeps a keyboard graded.
+const SUGGESTED: f64 = 2.0;
+const GRADED: f64 = 25.0;
+
+/// Tunes bars from one blank to one brief.
+pub struct Tuner<'a> {
+    blank: &'a Bar,
+    material: &'a Material,
+    elasticity: Elasticity,
+    brief: &'a Brief,
+    cut: Cut,
+    cancel: &'a AtomicBool,
+}
+
+/// What a finished bar passes to the next.
+#[derive(Debug, Clone)]
+struct Experience {
+    note_hz: f64,
+    point: Point,
+    corrections: Vec<f64>,
+}
+
+impl<'a> Tuner<'a> {
+    /// Takes a validated blank and brief.
+    pub fn new(
+        blank: &'a Bar,
+        material: &'a Material,
+        brief: &'a Brief,
+        cancel: &'a AtomicBool,
+    ) -> Self {
+        Self {
+            blank,
+            material,
+            elasticity: Elasticity::new(material),
+            brief,
+            cut: Cut::new(blank, brief),
+            cancel,
+        }
+    }
+
+    /// One bar, as near the blank's length as suits the note.
+    pub fn tune(&self, note_hz: f64) -> Result<Tuned, Error> {
+        let customary_mm = self.customary_mm(note_hz);
+        let length_mm = self.blank.length_mm.clamp(0.8 * customary_mm, 1.2 * customary_mm);
+        let start = self.cut.start(length_mm, USUAL_SPAN);
+        Ok(self.search(note_hz, start, Preference { length_mm, weight: GRADED / 3.0 }, &[])?.0)
+    }
+
+    /// A bar for each of some rising notes, with graded lengths. `done` is told the count after each.
+    pub fn build(&self, notes_hz: &[f64], done: impl Fn(usize)) -> Result<Vec<Tuned>, Error> {
+        let (mut drafts, mut starts) = (Vec::new(), Vec::new());
+        for &hz in notes_hz {
+            let (aims, customary_mm) = (self.brief.aims(hz), self.customary_mm(hz));
+            let start = self.cut.start(customary_mm, USUAL_SPAN);
+            let point = self
+                .proxy(&aims, &vec![0.0; aims.len()])
+                .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
+            drafts.push(Draft {
+                hz,
+                customary_mm,
+                length_mm: point[LENGTH].exp(),
+                tuned_partials: aims.len(),
+            });
+            starts.push(point);
+        }
+
+        let (mut bars, mut neighbours) = (Vec::new(), Vec::new());
+        for ((&hz, start), length_mm) in
+            notes_hz.iter().zip(starts).zip(lengths::graded_mm(&drafts))
+        {
+            let (tuned, experience) =
+                self.search(hz, start, Preference { length_mm, weight: GRADED }, &neighbours)?;
+            bars.push(tuned);
+            neighbours.push(experience);
+            done(bars.len());
+        }
+        Ok(bars)
+    }
+
+    fn search(
+        &self,
+        note_hz: f64,
+        start: Point,
+        preference: Preference,
+        neighbours: &[Experience],
+    ) -> Result<(Tuned, Experience), Error> {
+        let aims = self.brief.aims(note_hz);
+        let mut corrections = expected_corrections(neighbours, note_hz, aims.len());
+        let mut point = self.proxy(&aims, &corrections).design(start, preference)?;
+        let (mut best, mut solves): (Option<Tuned>, _) = (None, 0);
+        loop {
+            let candidate = self.confirm(&point, note_hz, &aims)?;
+            solves += 1;
+            let beam_hz = self.proxy(&aims, &corrections).beam_hz(&point)?;
+            let measured: Vec<_> = candidate
+                .partials
+                .iter()
+                .zip(beam_hz)
+                .map(|(partial, hz)| (partial.hz / hz).ln())
+                .collect();
+            let surprise_cents = measured
+                .iter()
+                .zip(&corrections)
+                .map(|(a, b)| 1200.0 * (a - b).abs() / 2_f64.ln())
+                .fold(0.0, f64::max);
+            corrections = measured;
+
+            // With no surprise the cheap model was right, and it has nothing better to offer.
+            let is_over = candidate.reached() || surprise_cents < 0.1 || solves == MOST_SOLVES;
+            let kept = match best {
+                Some(best) if !candidate.reached() && best.badness() <= candidate.badness() => best,
+                _ => candidate,
+            };
+            if is_over {
+                return Ok((Tuned { solves, ..kept }, Experience { note_hz, point, corrections }));
+            }
+            best = Some(kept);
+            let proxy = self.proxy(&aims, &corrections);
+            point = if surprise_cents > TRIMMABLE_CENTS && solves <= 2 {
+                proxy.design(point, preference)?
+            } else {
+                proxy.trim(point)?
+            };
+        }
+    }
+
+    /// Solves the rounded bar afresh, in 3-D.
+    fn confirm(&self, point: &Point, note_hz: f64, aims: &[Aim]) -> Result<Tuned, Error> {
+        let bar = self.cut.rounded_bar(point);
+        let request = Request::bending(aims[aims.len() - 1].mode + 1, CONFIRMING_CENTS);
+        let modes = SolvedBar::solve(&bar, self.material, &request, self.cancel)?.modes();
+        let vertical = modes.iter().filter(|mode| mode.kind == Kind::Vertical).zip(1..);
+        let bending: Vec<_> = vertical.filter(|(mode, _)| mode.bends_lengthwise).collect();
+        let partial = |aim: &Aim| {
+            let &(solved, mode) =
+                bending.get(aim.mode).ok_or(Error::NoBendingMode(aim.mode + 1))?;
+            Ok(TunedPartial {
+                mode,
+                target_hz: aim.hz,
+                hz: solved.hz,
+                error_cents: solved.error_cents,
+            })
+        };
+        Ok(Tuned {
+            bar,
+            partials: aims.iter().map(partial).collect::<Result<_, Error>>()?,
+            free: self.brief.split(note_hz).1.to_vec(),
+            obstacles: self.cut.obstacles(point),
+            solves: 1,
+        })
+    }
+
+    fn proxy<'b>(&'b self, aims: &'b [Aim], corrections: &'b [f64]) -> Proxy<'b> {
+        Proxy { cut: &self.cut, material: &self.elasticity, aims, corrections, cancel: self.cancel }
+    }
+
+    fn customary_mm(&self, note_hz: f64) -> f64 {
+        // An uncut bar's n-th mode is near ((2n + 1)/3)² times its first.
+        let first = self.brief.partials[0];
+        let lowest_hz = first.ratio * note_hz / ((2 * first.number + 1) as f64 / 3.0).powi(2);
+        lengths::customary_mm(lowest_hz, self.blank.thickness_mm, self.elasticity.rod_speed_m_s())
+    }
+}
+
+/// The last bar's corrections, carried on along the curve through up to three bars that are
+/// close and alike.
+fn expected_corrections(neighbours: &[Experience], note_hz: f64, count: usize) -> Vec<f64> {
+    let alike = |pair: &&[Experience]| {
+        let spacing = (pair[1].note_hz / pair[0].note_hz).ln();
+        let is_near = (note_hz / pair[1].note_hz).ln() < 2.5 * spacing && spacing < 0.15;
+        is_near
+            && pair[0].corrections.len() == pair[1].corrections.len()
+            && (pair[1].point - pair[0].point).amax() < 0.15
+    };
+    let trend = 1 + neighbours.windows(2).rev().take(2).take_while(alike).count();
+    let recent = &neighbours[neighbours.len().saturating_sub(trend)..];
+
+    // Lagrange's formula, in the logarithm of the note.
+    let mut corrections = vec![0.0; count];
+    for bar in recent {
+        let others = recent.iter().filter(|other| other.note_hz != bar.note_hz);
+        let weight: f64 = others
+            .map(|other| (note_hz / other.note_hz).ln() / (bar.note_hz / other.note_hz).ln())
+            .product();
+        corrections
+            .iter_mut()
+            .zip(&bar.corrections)
+            .for_each(|(sum, correction)| *sum += weight * correction);
+    }
+    corrections
+}
