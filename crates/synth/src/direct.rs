@@ -1,0 +1,105 @@
+//! The direct kernel: modes under a force, one sample at a time.
+//!
+//! It works in f64 on the same complex state as the spectral kernel, so a body passes between
+//! the two with nothing to convert.
+
+use num_complex::Complex64;
+use pulp::{Arch, Simd, WithSimd};
+
+use crate::Partial;
+
+/// Modes that run together, enough to hide the latency of their recursions.
+const WIDTH: usize = 16;
+
+type Lanes = [f64; WIDTH];
+
+/// The coefficients of [`WIDTH`] modes; spare lanes are zero.
+#[derive(Clone, Default)]
+struct Group {
+    step_re: Lanes,
+    step_im: Lanes,
+    input: Lanes,
+    ears_re: [Lanes; 2],
+    ears_im: [Lanes; 2],
+}
+
+/// One body's modes.
+pub(crate) struct DirectBank(Vec<Group>);
+
+impl DirectBank {
+    pub(crate) fn new(partials: &[Partial], rate_hz: f64) -> Self {
+        let group = |partials: &[Partial]| {
+            let mut group = Group::default();
+            for (lane, partial) in partials.iter().enumerate() {
+                let step = (partial.pole / rate_hz).exp();
+                (group.step_re[lane], group.step_im[lane], group.input[lane]) =
+                    (step.re, step.im, partial.input);
+                for (ear, gain) in partial.ears.iter().enumerate() {
+                    (group.ears_re[ear][lane], group.ears_im[ear][lane]) = (gain.re, gain.im);
+                }
+            }
+            group
+        };
+        Self(partials.chunks(WIDTH).map(group).collect())
+    }
+
+    /// Advances `states` through one impulse for each sample, adding their sound to `output`.
+    pub(crate) fn run(
+        &self,
+        arch: Arch,
+        states: &mut [Complex64],
+        impulses: &[f64],
+        output: &mut [[f64; 2]],
+    ) {
+        arch.dispatch(Run { groups: &self.0, states, impulses, output });
+    }
+}
+
+struct Run<'a> {
+    groups: &'a [Group],
+    states: &'a mut [Complex64],
+    impulses: &'a [f64],
+    output: &'a mut [[f64; 2]],
+}
+
+impl WithSimd for Run<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        for (group, states) in self.groups.iter().zip(self.states.chunks_mut(WIDTH)) {
+            let (mut re, mut im) = ([0.0; WIDTH], [0.0; WIDTH]);
+            for (lane, state) in states.iter().enumerate() {
+                (re[lane], im[lane]) = (state.re, state.im);
+            }
+            for (&impulse, frame) in self.impulses.iter().zip(self.output.iter_mut()) {
+                let heard = group.sample(simd, &mut re, &mut im, impulse);
+                *frame = [frame[0] + heard[0], frame[1] + heard[1]];
+            }
+            for (lane, state) in states.iter_mut().enumerate() {
+                *state = Complex64::new(re[lane], im[lane]);
+            }
+        }
+    }
+}
+
+impl Group {
+    /// z += input · impulse; the ears hear Re(ear · z); z *= step.
+    #[inline(always)]
+    fn sample<S: Simd>(&self, simd: S, re: &mut Lanes, im: &mut Lanes, impulse: f64) -> [f64; 2] {
+        let (re, im) = (S::as_mut_simd_f64s(re).0, S::as_mut_simd_f64s(im).0);
+        let (impulse, mut heard) = (simd.splat_f64s(impulse), [simd.splat_f64s(0.0); 2]);
+        for index in 0..re.len() {
+            let of = |lanes: &Lanes| S::as_simd_f64s(lanes).0[index];
+            let (x, y) = (simd.mul_add_e_f64s(of(&self.input), impulse, re[index]), im[index]);
+            for (ear, sum) in heard.iter_mut().enumerate() {
+                *sum = simd.mul_add_e_f64s(of(&self.ears_re[ear]), x, *sum);
+                *sum = simd.negate_mul_add_e_f64s(of(&self.ears_im[ear]), y, *sum);
+            }
+            let (cos, sin) = (of(&self.step_re), of(&self.step_im));
+            re[index] = simd.negate_mul_add_e_f64s(sin, y, simd.mul_f64s(cos, x));
+            im[index] = simd.mul_add_e_f64s(sin, x, simd.mul_f64s(cos, y));
+        }
+        [simd.reduce_sum_f64s(heard[0]), simd.reduce_sum_f64s(heard[1])]
+    }
+}

@@ -1,0 +1,23 @@
+//! Real-time sound from modes. It knows nothing of meshes or files.
+//!
+//! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one linear state for each, adds
+//! every [`Strike`] to it, and renders the pressure at two ears. Nothing here allocates, locks or
+//! does I/O once it has been built.
+
+mod body;
+mod direct;
+mod engine;
+mod limiter;
+mod mallet;
+mod reference;
+mod spectral;
+mod voice;
+
+pub use engine::{Engine, Settings, Strike, Strikes};
+pub use limiter::Limiter;
+pub use mallet::{Mallet, Pulse};
+pub use reference::render_reference;
+pub use voice::{Partial, Voice};
+
+/// One sample for each ear, left then right.
+pub type Frame = [f32; 2];

@@ -1,0 +1,179 @@
+//! The spectral kernel: freely ringing modes, a whole hop at a time.
+//!
+//! Over a hop of L samples a mode is z·e^(λn). It is spread onto the eight nearest bins of a
+//! spectrum of 2L by a Kaiser–Bessel kernel, centred on the complex bin λL/(πi). One inverse FFT
+//! then gives every mode at once, times the kernel's transform, which is divided out of the middle
+//! L samples. A mode costs eight multiplications a hop, whatever the hop's length.
+
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use num_complex::{Complex32, Complex64};
+use pulp::{Arch, Simd, WithSimd};
+use realfft::{ComplexToReal, RealFftPlanner};
+
+use crate::Partial;
+
+const TAPS: usize = 8;
+const REACH: usize = TAPS / 2;
+/// The kernel's shape, which leaves an error near −135 dB with eight taps.
+const BETA: f64 = 18.6;
+/// The most that a mode may decay in one hop, in nepers, before the kernel loses accuracy.
+pub(crate) const MOST_DECAY: f64 = 4.0;
+/// A pressure below this is dropped, long before it could become a slow, subnormal f32.
+const SILENT: f32 = 1e-22;
+
+/// What one mode adds to the spectrum in each hop.
+#[derive(Clone)]
+struct Line {
+    taps: [Complex32; TAPS],
+    ears: [Complex32; 2],
+    /// e^(λL).
+    leap: Complex64,
+    /// Its lowest bin, plus [`REACH`].
+    first_slot: usize,
+}
+
+/// One body's modes.
+pub(crate) struct SpectralBank(Vec<Line>);
+
+impl SpectralBank {
+    /// Takes partials below half the rate, that decay by at most [`MOST_DECAY`] in a hop.
+    pub(crate) fn new(partials: &[Partial], rate_hz: f64, hop: usize) -> Self {
+        let line = |partial: &Partial| {
+            let exponent = partial.pole * (hop as f64 / rate_hz);
+            let centre = exponent / Complex64::new(0.0, PI);
+            let first_slot = (centre.re as usize).min(hop - 1) + 1;
+            // The transform's time zero is the middle of the hop.
+            let to_middle = (exponent / 2.0).exp();
+            let tap = |index: usize| {
+                narrow(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
+            };
+            Line {
+                taps: std::array::from_fn(tap),
+                ears: partial.ears.map(narrow),
+                leap: exponent.exp(),
+                first_slot,
+            }
+        };
+        Self(partials.iter().map(line).collect())
+    }
+
+    /// Adds one hop of each mode to the spectrum, and advances its state past that hop.
+    pub(crate) fn run(&self, arch: Arch, states: &mut [Complex64], spectrum: &mut Spectrum) {
+        spectrum.is_empty = false;
+        arch.dispatch(Spread { lines: &self.0, states, slots: &mut spectrum.slots });
+    }
+}
+
+struct Spread<'a> {
+    lines: &'a [Line],
+    states: &'a mut [Complex64],
+    slots: &'a mut [Vec<Complex32>; 2],
+}
+
+impl WithSimd for Spread<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let [left, right] = self.slots.each_mut().map(Vec::as_mut_slice);
+        for (line, state) in self.lines.iter().zip(self.states) {
+            let amplitudes = [line.ears[0] * narrow(*state), line.ears[1] * narrow(*state)];
+            if amplitudes[0].l1_norm() + amplitudes[1].l1_norm() < SILENT {
+                *state = Complex64::ZERO;
+                continue;
+            }
+            *state *= line.leap;
+            for (slots, amplitude) in [(&mut *left, amplitudes[0]), (&mut *right, amplitudes[1])] {
+                let (bins, amplitude) =
+                    (&mut slots[line.first_slot..][..TAPS], simd.splat_c32s(amplitude));
+                for (bins, &taps) in
+                    S::as_mut_simd_c32s(bins).0.iter_mut().zip(S::as_simd_c32s(&line.taps).0)
+                {
+                    *bins = simd.mul_add_e_c32s(amplitude, taps, *bins);
+                }
+            }
+        }
+    }
+}
+
+/// One hop's spectrum for each ear, which all bodies share.
+pub(crate) struct Spectrum {
+    /// Bins −[`REACH`] to L + [`REACH`].
+    slots: [Vec<Complex32>; 2],
+    is_empty: bool,
+    inverse: Arc<dyn ComplexToReal<f32>>,
+    scratch: Vec<Complex32>,
+    samples: Vec<f32>,
+    /// For each sample of the hop, what undoes the kernel.
+    corrections: Vec<f64>,
+}
+
+impl Spectrum {
+    pub(crate) fn new(hop: usize) -> Self {
+        let inverse = RealFftPlanner::new().plan_fft_inverse(2 * hop);
+        // A real inverse FFT doubles the real part of each positive bin.
+        let correction =
+            |sample: usize| 0.5 / kernel_transform(PI * (sample as f64 / hop as f64 - 0.5));
+        Self {
+            slots: [(); 2].map(|()| vec![Complex32::ZERO; hop + 1 + 2 * REACH]),
+            is_empty: true,
+            scratch: inverse.make_scratch_vec(),
+            samples: inverse.make_output_vec(),
+            corrections: (0..hop).map(correction).collect(),
+            inverse,
+        }
+    }
+
+    /// Adds the hop's sound to `output`, and empties the spectrum.
+    pub(crate) fn drain_into(&mut self, output: &mut [[f64; 2]]) {
+        if std::mem::replace(&mut self.is_empty, true) {
+            return;
+        }
+        let hop = output.len();
+        for (ear, slots) in self.slots.iter_mut().enumerate() {
+            // Bins beyond either end fold back as their conjugates, the end bins onto themselves.
+            let (zero, top) = (REACH, REACH + hop);
+            for offset in 0..=REACH {
+                let (below, above) = (slots[zero - offset].conj(), slots[top + offset].conj());
+                slots[zero + offset] += below;
+                slots[top - offset] += above;
+            }
+            // This fails only to say that it ignored a NaN in an end bin, which the output shows.
+            let _ = self.inverse.process_with_scratch(
+                &mut slots[zero..=top],
+                &mut self.samples,
+                &mut self.scratch,
+            );
+            slots.fill(Complex32::ZERO);
+
+            let middle = self.samples[2 * hop - hop / 2..].iter().chain(&self.samples[..hop / 2]);
+            for ((frame, &sample), correction) in
+                output.iter_mut().zip(middle).zip(&self.corrections)
+            {
+                frame[ear] += f64::from(sample) * correction;
+            }
+        }
+    }
+}
+
+/// I₀(β·√(1 − (offset/4)²)) / e^β, by its power series, which holds for a complex offset.
+fn kernel(offset: Complex64) -> Complex64 {
+    let quarter_square = (1.0 - (offset / REACH as f64).powi(2)) * (BETA * BETA / 4.0);
+    let series = (1..=32_u32)
+        .rev()
+        .fold(Complex64::ONE, |sum, k| 1.0 + sum * (quarter_square * f64::from(k * k).recip()));
+    series * (-BETA).exp()
+}
+
+/// The kernel's Fourier transform, at an angle in radians per bin.
+fn kernel_transform(angle: f64) -> f64 {
+    let root = (BETA * BETA - (REACH as f64 * angle).powi(2)).sqrt();
+    TAPS as f64 * root.sinh() / root * (-BETA).exp()
+}
+
+#[inline(always)]
+fn narrow(value: Complex64) -> Complex32 {
+    Complex32::new(value.re as f32, value.im as f32)
+}

@@ -1,0 +1,81 @@
+//! A body as the engine hears it.
+
+use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
+
+use num_complex::Complex64;
+
+use crate::Pulse;
+
+/// One mode: a complex state z with ż = pole · z + input · force, heard as Re(ear · z).
+///
+/// For a mass-normalised mode, Re z is its velocity.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Partial {
+    /// −σ + iω, per second.
+    pub pole: Complex64,
+    /// The mode's displacement along the force, where it is struck.
+    pub input: f64,
+    /// Pressure per unit of state at the left and right ear.
+    pub ears: [Complex64; 2],
+}
+
+impl Partial {
+    /// A mode that rings at `hz` and falls by 60 dB in `t60_s`.
+    pub fn new(hz: f64, t60_s: f64, input: f64, ears: [Complex64; 2]) -> Self {
+        Self { pole: Complex64::new(-1000_f64.ln() / t60_s, TAU * hz), input, ears }
+    }
+
+    /// Its frequency.
+    pub fn hz(&self) -> f64 {
+        self.pole.im / TAU
+    }
+
+    /// Its amplitude at the louder ear after a unit impulse.
+    pub fn amplitude(&self) -> f64 {
+        self.input.abs() * self.ears[0].norm().max(self.ears[1].norm())
+    }
+
+    /// Whether it is heard at all at a sample rate. Above half the rate it would alias.
+    pub fn sounds_at(&self, rate_hz: f64) -> bool {
+        self.hz() < rate_hz / 2.0 && self.amplitude() > 0.0
+    }
+}
+
+/// One body, struck at one place.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Voice {
+    /// Its modes.
+    pub partials: Vec<Partial>,
+    /// The mass that a mallet meets there; infinite for a rigid body.
+    pub struck_mass_kg: f64,
+}
+
+impl Voice {
+    /// The same voice with every frequency multiplied by `ratio`, as loud and as long.
+    #[must_use]
+    pub fn transposed(mut self, ratio: f64) -> Self {
+        self.partials.iter_mut().for_each(|partial| partial.pole.im *= ratio);
+        self
+    }
+
+    /// The same voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
+    #[must_use]
+    pub fn placed(mut self, pan: f64) -> Self {
+        let (right, left) = (FRAC_PI_4 * (1.0 + pan)).sin_cos();
+        for partial in &mut self.partials {
+            partial.ears = [partial.ears[0] * left * SQRT_2, partial.ears[1] * right * SQRT_2];
+        }
+        self
+    }
+
+    /// How long after a pulse every partial is `fall_db` below the strongest one's start.
+    pub fn ring_s(&self, pulse: Pulse, fall_db: f64) -> f64 {
+        let start = |partial: &Partial| partial.amplitude() * pulse.spectral_envelope(partial.hz());
+        let floor =
+            self.partials.iter().map(start).fold(0.0, f64::max) * 10_f64.powf(-fall_db / 20.0);
+        self.partials
+            .iter()
+            .map(|partial| (start(partial) / floor).ln() / -partial.pole.re)
+            .fold(0.0, f64::max)
+    }
+}

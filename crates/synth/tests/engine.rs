@@ -1,0 +1,165 @@
+//! The engine against the plain kernel and against closed forms.
+
+use std::f64::consts::TAU;
+
+use eigentone_synth::{
+    Engine, Frame, Mallet, Partial, Pulse, Settings, Strike, Voice, render_reference,
+};
+use num_complex::Complex64;
+use proptest::prelude::*;
+use pulp::Arch;
+
+const RATE_HZ: f64 = 48_000.0;
+const TAP: Pulse = Pulse { impulse_n_s: 1.0, duration_s: 0.0 };
+
+fn render(
+    voices: &[Voice],
+    strikes: &[Strike],
+    hop: usize,
+    arch: Arch,
+    frames: usize,
+    buffer: usize,
+) -> Vec<Frame> {
+    let mut engine = Engine::new(voices, Settings { rate_hz: RATE_HZ, hop, arch });
+    let (mut strikes, mut output) = (strikes.iter().copied().peekable(), vec![[0.0; 2]; frames]);
+    output.chunks_mut(buffer).for_each(|chunk| engine.render(&mut strikes, chunk));
+    output
+}
+
+fn sine(hz: f64, t60_s: f64) -> [Voice; 1] {
+    [Voice {
+        partials: vec![Partial::new(hz, t60_s, 1.0, [Complex64::ONE, -Complex64::I])],
+        struck_mass_kg: f64::INFINITY,
+    }]
+}
+
+/// Three voices with modes from 5 Hz to past half the rate and T60s down to a millisecond.
+fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<Strike>) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut voices = Vec::new();
+    for _ in 0..3 {
+        let count = random.usize(1..50);
+        let mut unit = || random.f64();
+        let partial = |_| {
+            let ears = [(); 2].map(|()| Complex64::from_polar(unit(), TAU * unit()));
+            Partial::new(
+                5.0 * 6000_f64.powf(unit().sqrt()),
+                1e-3 * 1e5_f64.powf(unit()),
+                unit() - 0.5,
+                ears,
+            )
+        };
+        voices.push(Voice { partials: (0..count).map(partial).collect(), struck_mass_kg: 0.2 });
+    }
+    let mut strike = |_| {
+        let mallet = [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)];
+        Strike {
+            frame: random.u64(..frames / 2),
+            voice: random.usize(..3),
+            pulse: mallet.pulse(random.f64(), 0.2),
+        }
+    };
+    let mut strikes: Vec<_> = (0..8).map(&mut strike).collect();
+    strikes.sort_by_key(|strike| strike.frame);
+    (voices, strikes)
+}
+
+/// The worst difference from the plain kernel, relative to its peak.
+fn error_db(heard: &[Frame], exact: &[[f64; 2]]) -> f64 {
+    assert!(heard.as_flattened().iter().all(|sample| sample.is_finite()));
+    let errors = heard
+        .as_flattened()
+        .iter()
+        .zip(exact.as_flattened())
+        .map(|(&a, b)| (f64::from(a) - b).abs());
+    let peak = exact.as_flattened().iter().fold(0.0, |peak: f64, sample| peak.max(sample.abs()));
+    20.0 * (errors.fold(0.0, f64::max) / peak).log10()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    // Each within −116 dB of the plain kernel, so any two agree to −110 dB.
+    #[test]
+    fn every_hop_and_instruction_set_matches_the_plain_kernel(seed: u64) {
+        let (voices, strikes) = piece(seed, 40_000);
+        let exact = render_reference(&voices, &strikes, RATE_HZ, 40_000);
+        for hop in [32, 128, 512, 4096] {
+            for arch in [Arch::Scalar, Arch::new()] {
+                let error = error_db(&render(&voices, &strikes, hop, arch, 40_000, 1000), &exact);
+                prop_assert!(error < -116.0, "{error:.1} dB with a hop of {hop} on {arch:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_callers_buffer_size_changes_no_sample(seed: u64) {
+        let (voices, strikes) = piece(seed, 9000);
+        let whole = render(&voices, &strikes, 128, Arch::new(), 9000, 9000);
+        for buffer in [1, 128, 279, 4096] {
+            prop_assert!(render(&voices, &strikes, 128, Arch::new(), 9000, buffer) == whole);
+        }
+    }
+}
+
+#[test]
+fn a_mode_is_a_damped_sinusoid_from_either_end_of_the_spectrum_for_thirty_seconds() {
+    for hz in [0.5, 27.5, 3000.0, 23_999.0] {
+        let heard = render(
+            &sine(hz, 30.0),
+            &[Strike { frame: 0, voice: 0, pulse: TAP }],
+            512,
+            Arch::new(),
+            1_440_000,
+            4096,
+        );
+        for (frame, sample) in heard.iter().enumerate().step_by(97) {
+            let time_s = frame as f64 / RATE_HZ;
+            let exact = Complex64::from_polar(10_f64.powf(-3.0 * time_s / 30.0), TAU * hz * time_s);
+            let found = Complex64::new(sample[0].into(), sample[1].into());
+            assert!((found / exact - 1.0).norm() < 3e-6, "{hz} Hz at {time_s} s");
+        }
+    }
+}
+
+#[test]
+fn an_onset_falls_on_its_sample() {
+    for frame in [0, 1, 511, 512, 513, 70_001] {
+        let strike = Strike { frame, voice: 0, pulse: Mallet::YARN.pulse(0.5, 1.0) };
+        let heard = render(&sine(440.0, 1.0), &[strike], 512, Arch::new(), 71_000, 300);
+        assert_eq!(heard.iter().position(|sample| sample[0] != 0.0), Some(frame as usize));
+    }
+}
+
+#[test]
+fn thousands_of_overlapping_strikes_add_up() {
+    let (voices, _) = piece(7, 2);
+    let strike = |index: u64| Strike {
+        frame: 3 * index,
+        voice: 0,
+        pulse: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2),
+    };
+    let strikes: Vec<_> = (0..5000).map(strike).collect();
+    let mut sum = vec![[0.0; 2]; 20_000];
+    for few in strikes.chunks(500) {
+        let alone = render_reference(&voices, few, RATE_HZ, 20_000);
+        sum.as_flattened_mut()
+            .iter_mut()
+            .zip(alone.as_flattened())
+            .for_each(|(sum, sample)| *sum += sample);
+    }
+    assert!(error_db(&render(&voices, &strikes, 128, Arch::new(), 20_000, 256), &sum) < -116.0);
+}
+
+#[test]
+fn a_mode_above_half_the_rate_is_silent() {
+    let heard = render(
+        &sine(27_000.0, 1.0),
+        &[Strike { frame: 0, voice: 0, pulse: TAP }],
+        128,
+        Arch::new(),
+        1000,
+        100,
+    );
+    assert!(heard.iter().all(|&frame| frame == [0.0; 2]));
+}

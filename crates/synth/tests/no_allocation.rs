@@ -1,0 +1,34 @@
+//! Rendering must be safe on an audio thread.
+
+use eigentone_synth::{Engine, Limiter, Mallet, Partial, Settings, Strike, Voice};
+use num_complex::Complex64;
+
+#[test]
+fn rendering_and_limiting_do_not_allocate() {
+    let partial = |index| {
+        Partial::new(
+            100.0 * f64::from(index),
+            2.0 / f64::from(index * index),
+            1.0,
+            [Complex64::ONE; 2],
+        )
+    };
+    let voices = [Voice { partials: (1..200).map(partial).collect(), struck_mass_kg: 1.0 }];
+    let (mut engine, mut limiter) =
+        (Engine::new(&voices, Settings::offline(48_000.0, &voices)), Limiter::new(48_000.0));
+    let mut strikes = (0..20)
+        .map(|index| Strike {
+            frame: 2000 * index,
+            voice: 0,
+            pulse: Mallet::RUBBER.pulse(0.8, 1.0),
+        })
+        .peekable();
+    let mut output = vec![[0.0; 2]; 48_000];
+
+    let counted = allocation_counter::measure(|| {
+        engine.render(&mut strikes, &mut output);
+        limiter.process(&mut output);
+    });
+    assert_eq!(counted.count_total, 0);
+    assert!(output.iter().any(|frame| frame[0] != 0.0));
+}
