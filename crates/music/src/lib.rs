@@ -1,0 +1,13 @@
+//! Scores: reading MIDI, routing its notes to bodies, and rendering a performance.
+
+mod midi;
+mod performance;
+mod routing;
+mod tempo;
+
+pub use midi::{MidiError, Onset, Score};
+pub use performance::{Level, Performance};
+pub use routing::{Fit, Route, route};
+
+/// The longest score or sound: three hours.
+pub const LONGEST_S: f64 = 10_800.0;

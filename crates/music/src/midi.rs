@@ -1,0 +1,169 @@
+//! Reading a standard MIDI file into onsets.
+//!
+//! midly ends a track silently at the first event that it cannot read, so this reads event by
+//! event, and checks that each track reached its end and that no track is missing.
+
+use eigentone_model::Note;
+use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
+
+use crate::LONGEST_S;
+use crate::tempo::TempoMap;
+
+/// Channel 10, counted from 0.
+const DRUM_CHANNEL: u8 = 9;
+
+/// Why a file cannot be played.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum MidiError {
+    /// It has no MIDI header, or a broken one.
+    #[error("not a MIDI file: {0}")]
+    NotMidi(&'static str),
+    /// Its ticks have no length.
+    #[error("the MIDI header's time division is zero, so its notes have no times")]
+    NoDivision,
+    /// Its last note is too late.
+    #[error("the score is {:.1} hours long, and the limit is {} hours", .0 / 3600.0, LONGEST_S / 3600.0)]
+    TooLong(f64),
+}
+
+/// The start of one note.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Onset {
+    /// From the start of the score.
+    pub time_s: f64,
+    /// The key.
+    pub note: Note,
+    /// From 1 to 127.
+    pub velocity: u8,
+    /// Whether it is on channel 10, where keys name drums rather than pitches.
+    pub is_drum: bool,
+}
+
+/// What a MIDI file holds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Score {
+    /// Every note-on, in order of time.
+    pub onsets: Vec<Onset>,
+    /// Signs that the file is damaged, and what was lost.
+    pub warnings: Vec<String>,
+}
+
+/// One track, with its times still in ticks.
+#[derive(Default)]
+struct Track {
+    onsets: Vec<(u64, Onset)>,
+    tempos: Vec<(u64, u32)>,
+    end_tick: u64,
+    damage: Option<String>,
+}
+
+impl Score {
+    /// The largest file that is read.
+    pub const MOST_BYTES: u64 = 16 << 20;
+
+    /// Reads formats 0, 1 and 2, bare or wrapped as RMID.
+    pub fn parse(bytes: &[u8]) -> Result<Self, MidiError> {
+        let (header, chunks) = midly::parse(bytes).map_err(|error| {
+            MidiError::NotMidi(match error.kind().message() {
+                "not a midi file" => "it does not begin with MThd or RIFF",
+                cause => cause,
+            })
+        })?;
+        if header.timing == Timing::Metrical(0.into())
+            || matches!(header.timing, Timing::Timecode(_, 0))
+        {
+            return Err(MidiError::NoDivision);
+        }
+        let promised = chunks.size_hint().0;
+        let tracks: Vec<_> = chunks.flatten().map(Track::read).collect();
+
+        let mut score = Self { onsets: Vec::new(), warnings: Vec::new() };
+        if tracks.len() < promised {
+            score.warnings.push(format!(
+                "the file is damaged: it promises {promised} tracks but holds {}",
+                tracks.len()
+            ));
+        }
+        // Format 2 tracks play in turn, each at its own tempo; the others share one tempo map.
+        let together = if header.format == Format::Sequential { 1 } else { tracks.len().max(1) };
+        let mut start_s = 0.0;
+        for (group, tracks) in tracks.chunks(together).enumerate() {
+            let map = TempoMap::new(
+                header.timing,
+                tracks.iter().flat_map(|track| &track.tempos).copied().collect(),
+            );
+            let time_s = |tick: u64| start_s + map.time_s(tick);
+            for (index, track) in tracks.iter().enumerate() {
+                score.onsets.extend(
+                    track
+                        .onsets
+                        .iter()
+                        .map(|&(tick, onset)| Onset { time_s: time_s(tick), ..onset }),
+                );
+                if let Some(damage) = &track.damage {
+                    let (number, end_s) = (group + index + 1, time_s(track.end_tick));
+                    score.warnings.push(format!(
+                        "track {number} is damaged and stops at {end_s:.1} s: {damage}"
+                    ));
+                }
+            }
+            start_s = time_s(tracks[0].end_tick);
+        }
+
+        score.onsets.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+        match score.last_onset_s() {
+            Some(last_s) if last_s > LONGEST_S => Err(MidiError::TooLong(last_s)),
+            _ => Ok(score),
+        }
+    }
+
+    /// When the last note starts.
+    pub fn last_onset_s(&self) -> Option<f64> {
+        self.onsets.last().map(|onset| onset.time_s)
+    }
+}
+
+impl Track {
+    fn read(mut events: EventIter<'_>) -> Self {
+        let (mut track, mut ended) = (Self::default(), false);
+        loop {
+            let (unread, status) = (events.unread(), events.running_status());
+            // Some writers pad a track with zeros after its end.
+            if ended && unread.iter().all(|&byte| byte == 0) {
+                return track;
+            }
+            let Some(Ok(event)) = events.next() else {
+                track.damage = Some(match unread.len() {
+                    0 => "its end is missing".into(),
+                    bytes => format!("its last {bytes} bytes cannot be read"),
+                });
+                return track;
+            };
+            // The standard cancels running status at meta and sysex events, but files carry it on.
+            *events.running_status_mut() = events.running_status().or(status);
+
+            track.end_tick += u64::from(event.delta.as_int());
+            ended = event.kind == TrackEventKind::Meta(MetaMessage::EndOfTrack);
+            match event.kind {
+                TrackEventKind::Meta(MetaMessage::Tempo(beat_us)) if beat_us > 0 => {
+                    track.tempos.push((track.end_tick, beat_us.as_int()))
+                }
+                TrackEventKind::Midi { channel, message: MidiMessage::NoteOn { key, vel } }
+                    if vel > 0 =>
+                {
+                    let note = Note::new(key.as_int().into()).expect("a key has seven bits");
+                    track.onsets.push((
+                        track.end_tick,
+                        Onset {
+                            time_s: 0.0,
+                            note,
+                            velocity: vel.as_int(),
+                            is_drum: channel == DRUM_CHANNEL,
+                        },
+                    ));
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! MIDI files, written out byte by byte from the standard.
+
+use eigentone_music::{MidiError, Score};
+use proptest::prelude::*;
+
+const END: &[u8] = &[0, 0xff, 0x2f, 0];
+/// 96 ticks a beat.
+const BEATS: [u8; 2] = [0, 96];
+/// C4 at once, D4 a beat later and, by a note-on of velocity 0, nothing after that.
+const TWO_NOTES: &[u8] = &[0, 0x90, 60, 100, 96, 62, 80, 96, 62, 0];
+
+fn file(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
+    let mut bytes = [b"MThd\0\0\0\x06\0", &[format, 0, tracks.len() as u8][..], &division].concat();
+    for track in tracks {
+        bytes.extend([b"MTrk", &(track.len() as u32 + 4).to_be_bytes(), *track, END].concat());
+    }
+    bytes
+}
+
+fn tempo(delta: u8, beat_us: u32) -> Vec<u8> {
+    [&[delta, 0xff, 0x51, 3], &beat_us.to_be_bytes()[1..]].concat()
+}
+
+fn times_ms(bytes: &[u8]) -> Vec<i64> {
+    let score = Score::parse(bytes).unwrap();
+    assert_eq!(score.warnings, [""; 0]);
+    score.onsets.iter().map(|onset| (onset.time_s * 1e3).round() as i64).collect()
+}
+
+#[test]
+fn a_tempo_on_any_track_times_them_all() {
+    assert_eq!(times_ms(&file(0, BEATS, &[TWO_NOTES])), [0, 500]);
+    assert_eq!(times_ms(&file(1, BEATS, &[TWO_NOTES, &tempo(48, 1_000_000)])), [0, 750]);
+}
+
+#[test]
+fn format_2_tracks_play_in_turn_at_their_own_tempos() {
+    let slow = [&tempo(0, 1_000_000), TWO_NOTES].concat();
+    assert_eq!(times_ms(&file(2, BEATS, &[&slow, TWO_NOTES])), [0, 1000, 2000, 2500]);
+}
+
+#[test]
+fn smpte_time_ignores_tempo() {
+    let track = [&tempo(0, 100), TWO_NOTES].concat();
+    assert_eq!(times_ms(&file(0, [-25_i8 as u8, 40], &[&track])), [0, 96]);
+    assert_eq!(times_ms(&file(0, [-29_i8 as u8, 1], &[&track])), [0, 3203]);
+}
+
+#[test]
+fn rmid_is_unwrapped() {
+    let inner = file(0, BEATS, &[TWO_NOTES]);
+    let length = |extra: usize| ((inner.len() + extra) as u32).to_le_bytes();
+    assert_eq!(
+        times_ms(&[b"RIFF", &length(12), &b"RMIDdata"[..], &length(0), &inner].concat()),
+        [0, 500]
+    );
+}
+
+#[test]
+fn running_status_carries_across_meta_and_sysex() {
+    let track =
+        [0, 0x90, 60, 100, 0, 0xff, 1, 1, b'x', 96, 62, 100, 0, 0xf0, 2, 1, 0xf7, 96, 64, 100];
+    assert_eq!(times_ms(&file(0, BEATS, &[&track])), [0, 500, 1000]);
+}
+
+#[test]
+fn channel_ten_is_marked_as_drums() {
+    let score = Score::parse(&file(0, BEATS, &[&[0, 0x99, 36, 1, 0, 0x98, 36, 127]])).unwrap();
+    assert_eq!(
+        score.onsets.iter().map(|onset| (onset.is_drum, onset.velocity)).collect::<Vec<_>>(),
+        [(true, 1), (false, 127)]
+    );
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused_or_warned_of() {
+    let whole = file(1, BEATS, &[TWO_NOTES, TWO_NOTES]);
+    for length in 0..whole.len() {
+        assert!(
+            Score::parse(&whole[..length]).is_err()
+                || !Score::parse(&whole[..length]).unwrap().warnings.is_empty(),
+            "cut at {length}"
+        );
+    }
+    assert_eq!(Score::parse(&whole[..whole.len() - 5]).unwrap().onsets.len(), 4);
+}
+
+#[test]
+fn an_unreadable_event_is_warned_of_and_the_other_tracks_play() {
+    let score = Score::parse(&file(
+        1,
+        BEATS,
+        &[&[0, 0x90, 60, 100, 0, 0xf4, 96, 0x90, 62, 100], TWO_NOTES],
+    ))
+    .unwrap();
+    assert_eq!(score.onsets.len(), 3);
+    assert!(score.warnings[0].starts_with("track 1 is damaged"), "{:?}", score.warnings);
+}
+
+#[test]
+fn notes_after_an_early_end_of_track_still_play() {
+    assert_eq!(
+        times_ms(&file(0, BEATS, &[&[TWO_NOTES, END, TWO_NOTES].concat()])),
+        [0, 500, 1000, 1500]
+    );
+}
+
+#[test]
+fn impossible_files_are_refused() {
+    assert!(matches!(Score::parse(b"<html>"), Err(MidiError::NotMidi(_))));
+    assert!(matches!(Score::parse(&file(0, [0x80, 4], &[TWO_NOTES])), Err(MidiError::NotMidi(_))));
+    assert_eq!(Score::parse(&file(0, [0, 0], &[TWO_NOTES])), Err(MidiError::NoDivision));
+    let years = file(0, [0, 1], &[&[0xff, 0xff, 0xff, 0x7f, 0x90, 60, 64]]);
+    assert!(matches!(Score::parse(&years), Err(MidiError::TooLong(_))));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn corrupt_bytes_give_an_error_or_ordered_finite_times(changes in prop::collection::vec((0..1000_usize, any::<u8>()), 1..5)) {
+        let mut bytes = file(1, BEATS, &[&tempo(3, 400_000), TWO_NOTES, TWO_NOTES]);
+        let length = bytes.len();
+        changes.into_iter().for_each(|(place, byte)| bytes[place % length] = byte);
+        if let Ok(score) = Score::parse(&bytes) {
+            prop_assert!(score.onsets.iter().all(|onset| onset.time_s.is_finite()));
+            prop_assert!(score.onsets.is_sorted_by_key(|onset| onset.time_s));
+        }
+    }
+}
