@@ -1,0 +1,5 @@
+//! Files for other programs to read.
+
+mod wav;
+
+pub use wav::{Encoding, WavWriter};

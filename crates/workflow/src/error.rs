@@ -1,0 +1,39 @@
+//! Why an action failed, in words for its user.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use eigentone_model::Invalid;
+
+/// An action that wrote nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A fault in a file or preset, or in reading or writing it.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// As the user gave it.
+        path: PathBuf,
+        /// The field, where there is one, and the cause.
+        cause: String,
+    },
+    /// A fault in an option, which is named as on the command line.
+    #[error("{0}")]
+    Option(#[from] Invalid),
+    /// The user stopped it.
+    #[error("cancelled; nothing was written")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn in_solving(path: &Path, error: &eigentone_modal::Error) -> Self {
+        if error.is_cancelled() {
+            Self::Cancelled
+        } else {
+            Self::in_file(path, format!("body: {error}"))
+        }
+    }
+}

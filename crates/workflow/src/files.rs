@@ -1,0 +1,94 @@
+//! Reading within a limit, and writing atomically.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use eigentone_model::Document;
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most_bytes + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most_bytes {
+        return Err(io::Error::other(format!(
+            "is larger than the limit of {} MiB",
+            most_bytes >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
+/// Whether two paths lead to one existing file.
+pub(crate) fn are_same(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// An output that takes its name only once it is whole, and vanishes if it is dropped before.
+///
+/// It is created before the work, so that a bad path is reported at once.
+pub(crate) struct PendingFile {
+    /// As the user gave it.
+    path: PathBuf,
+    /// With links followed, so that a link stays one.
+    target: PathBuf,
+    draft: NamedTempFile,
+}
+
+impl PendingFile {
+    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
+        let create = || {
+            let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let existing = fs::metadata(&target).ok();
+            let is_replaceable = existing
+                .as_ref()
+                .is_none_or(|file| file.is_file() && !file.permissions().readonly());
+            let folder = target
+                .parent()
+                .filter(|_| is_replaceable)
+                .ok_or_else(|| io::Error::other("it is read-only, or not a plain file"))?;
+            // `File::create_new` gives the usual permissions, where a temporary file's are private.
+            let draft = tempfile::Builder::new()
+                .prefix(".eigentone-")
+                .make_in(folder, |draft| File::create_new(draft))?;
+            if let Some(existing) = existing {
+                draft.as_file().set_permissions(existing.permissions())?;
+            }
+            Ok(Self { path: path.to_owned(), target, draft })
+        };
+        create().map_err(|error| cannot_write(path, &error))
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        self.draft.as_file()
+    }
+
+    pub(crate) fn failure(&self, error: &io::Error) -> Error {
+        cannot_write(&self.path, error)
+    }
+
+    /// Puts the draft in place.
+    pub(crate) fn commit(self) -> Result<(), Error> {
+        self.draft
+            .persist(&self.target)
+            .map(drop)
+            .map_err(|failure| cannot_write(&self.path, &failure.error))
+    }
+
+    /// Writes a document and puts it in place. It is the user's own work, unlike a sound that can
+    /// be rendered again, so it reaches the disk before it replaces anything.
+    pub(crate) fn save(self, document: &Document) -> Result<(), Error> {
+        let written = self
+            .file()
+            .write_all(document.to_json().as_bytes())
+            .and_then(|()| self.file().sync_all());
+        written.map_err(|error| self.failure(&error))?;
+        self.commit()
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::in_file(path, format!("cannot be written: {error}"))
+}

@@ -1,0 +1,35 @@
+//! How a front end follows and stops an action.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::Error;
+
+/// How far one stage of an action has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    /// What is being done, such as "Tuning bars".
+    pub stage: &'static str,
+    /// Parts finished.
+    pub done: u64,
+    /// Parts in all; 1 when the stage cannot be divided.
+    pub total: u64,
+}
+
+/// An action's link to its caller.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    /// Raise it, from any thread, to stop the action.
+    pub cancel: &'a AtomicBool,
+    /// Called from any thread as the work goes on.
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Job<'_> {
+    pub(crate) fn report(&self, stage: &'static str, done: u64, total: u64) {
+        (self.progress)(Progress { stage, done, total });
+    }
+
+    pub(crate) fn go_on(&self) -> Result<(), Error> {
+        if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,219 @@
+//! Playing a score on an ensemble.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use eigentone_model::{Ensemble, Mallet, Note};
+use eigentone_music::{Fit, Onset, Performance, Route, Score, route};
+use eigentone_synth::{Pulse, Strike, Voice};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::voice::{self, Voiced};
+use crate::{Error, Job, Recorded, Recording, source};
+
+/// These keep a performance under about 1 GB.
+const MOST_VOICES: usize = 4096;
+const MOST_MODES: usize = 2_000_000;
+const MOST_STRIKES: usize = 10_000_000;
+
+/// How a score is played.
+#[derive(Debug, Clone, Copy)]
+pub struct PlayOptions {
+    /// How a missing pitch borrows a body.
+    pub fit: Fit,
+    /// Whether every set plays each note, rather than the best one.
+    pub layer: bool,
+    /// Whether channel 10 is played, as pitches.
+    pub drums: bool,
+    /// The kind of mallets; each design's own when absent.
+    pub mallet: Option<Mallet>,
+}
+
+/// A performance, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct PlayReport {
+    /// Every note-on in the score, on any channel.
+    pub notes: usize,
+    /// Those that sounded.
+    pub played: usize,
+    /// The time of the score's last note-on.
+    pub last_onset_s: f64,
+    /// One row for each pitch and each set that sounds it.
+    pub routing: Vec<RouteReport>,
+    /// The file.
+    #[serde(flatten)]
+    pub recorded: Recorded,
+    /// The bodies whose highest audible modes were left out by the cap on their number.
+    pub capped: usize,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// Which body sounds a pitch.
+#[derive(Debug, Clone, Serialize)]
+pub struct RouteReport {
+    /// The pitch in the score.
+    pub note: Note,
+    /// The set's name.
+    pub set: String,
+    /// The body's own note.
+    pub source_note: Note,
+    /// What multiplies its frequencies; 1 unless it is borrowed.
+    pub ratio: f64,
+}
+
+/// Solves the bodies that a score needs, and records it.
+pub fn play(
+    score: &Path,
+    ensemble: &Path,
+    options: PlayOptions,
+    recording: &Recording,
+    job: Job<'_>,
+) -> Result<PlayReport, Error> {
+    let (score_path, score) = (score, source::score(score)?);
+    let (ensemble_path, ensemble) = (ensemble, source::ensemble(ensemble)?);
+    let pending = recording.begin()?;
+    let rate_hz = f64::from(recording.rate_hz);
+
+    let (onsets, mut warnings) = wanted_onsets(&score, options.drums, recording.seconds);
+    let pitches: BTreeSet<_> = onsets.iter().map(|onset| onset.note).collect();
+    let mut routes: Vec<_> = pitches
+        .iter()
+        .flat_map(|&note| route(&ensemble, note, options.fit, options.layer))
+        .collect();
+    within_limit(ensemble_path, routes.len(), MOST_VOICES, "voices")?;
+    let bodies = solve_bodies(&routes, ensemble_path, job)?;
+    let body = |route: &Route<'_>| &bodies[&(route.set, route.index)].voice;
+    within_limit(
+        ensemble_path,
+        routes.iter().map(|route| body(route).partials.len()).sum(),
+        MOST_MODES,
+        "modes",
+    )?;
+
+    let voice =
+        |route: &Route<'_>| body(route).clone().transposed(route.ratio()).placed(pan(route.note));
+    routes.retain(|route| voice(route).partials.iter().any(|partial| partial.sounds_at(rate_hz)));
+    let voices: Vec<_> = routes.iter().map(voice).collect();
+    let voices_of = |note: Note| {
+        routes.partition_point(|route| route.note < note)
+            ..routes.partition_point(|route| route.note <= note)
+    };
+    within_limit(
+        score_path,
+        onsets.iter().map(|onset| voices_of(onset.note).len()).sum(),
+        MOST_STRIKES,
+        "strikes",
+    )?;
+
+    let played = onsets.iter().filter(|onset| !voices_of(onset.note).is_empty()).count();
+    let silent: Vec<_> =
+        pitches.iter().filter(|&&note| voices_of(note).is_empty()).map(Note::to_string).collect();
+    if !silent.is_empty() {
+        warnings.push(format!(
+            "{} notes are silent, having no audible body in range: {}",
+            onsets.len() - played,
+            silent.join(", ")
+        ));
+    }
+    let Some(last_onset_s) = score.last_onset_s().filter(|_| played > 0) else {
+        warnings.extend(score.onsets.is_empty().then(|| "the score holds none".into()));
+        return Err(Error::in_file(score_path, format!("no note sounds: {}", warnings.join("; "))));
+    };
+
+    let mut strikes = Vec::new();
+    for onset in &onsets {
+        let frame = (onset.time_s * rate_hz).round() as u64;
+        strikes.extend(voices_of(onset.note).map(|voice| Strike {
+            frame,
+            voice,
+            pulse: pulse(&routes[voice], &voices[voice], onset, options.mallet),
+        }));
+    }
+    Ok(PlayReport {
+        notes: score.onsets.len(),
+        played,
+        last_onset_s,
+        routing: routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect(),
+        recorded: recording.finish(pending, &Performance { voices, strikes, rate_hz }, job)?,
+        capped: bodies.values().filter(|body| body.capped_at_hz.is_some()).count(),
+        warnings,
+    })
+}
+
+/// The notes to play, and the score's warnings with those about the notes left out.
+fn wanted_onsets(score: &Score, drums: bool, seconds: Option<f64>) -> (Vec<Onset>, Vec<String>) {
+    let (mut onsets, mut warnings) = (score.onsets.clone(), score.warnings.clone());
+    let mut leave_out = |why: &str, is_left_out: &dyn Fn(&Onset) -> bool| {
+        let before = onsets.len();
+        onsets.retain(|onset| !is_left_out(onset));
+        warnings.extend(
+            (onsets.len() < before).then(|| format!("{} notes {why}", before - onsets.len())),
+        );
+    };
+    leave_out("on the drum channel are left out; --drums plays them", &|onset| {
+        onset.is_drum && !drums
+    });
+    leave_out("start after the file ends", &|onset| {
+        seconds.is_some_and(|end_s| onset.time_s >= end_s)
+    });
+    (onsets, warnings)
+}
+
+/// Solves each body once, however many pitches borrow it.
+fn solve_bodies(
+    routes: &[Route<'_>],
+    ensemble: &Path,
+    job: Job<'_>,
+) -> Result<BTreeMap<(usize, usize), Voiced>, Error> {
+    let sources: BTreeMap<_, _> =
+        routes.iter().map(|route| ((route.set, route.index), &route.source)).collect();
+    let (done, total) = (AtomicU64::new(0), sources.len() as u64);
+    job.report("Solving bodies", 0, total);
+    sources
+        .into_par_iter()
+        .map(|(key, source)| {
+            let voiced = voice::of_design(source.design, &source.strike, job.cancel)
+                .map_err(|error| Error::in_solving(ensemble, &error))?;
+            job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            Ok((key, voiced))
+        })
+        .collect()
+}
+
+/// The blow that the body would get at its own pitch, with the contact transposed along with the
+/// body. A borrowed note thus keeps its source's level and the balance of its partials.
+fn pulse(route: &Route<'_>, voice: &Voice, onset: &Onset, mallet: Option<Mallet>) -> Pulse {
+    let head = voice::mallet_head(mallet.unwrap_or(route.source.design.mallet()))
+        .for_pitch(route.source.note.hz(440.0));
+    let own = head.pulse(f64::from(onset.velocity) / 127.0, voice.struck_mass_kg);
+    Pulse { duration_s: own.duration_s / route.ratio(), ..own }
+}
+
+/// As a player hears a keyboard: bass to the left, and F#4 straight ahead.
+fn pan(note: Note) -> f64 {
+    0.7 * ((f64::from(note.number()) - 66.0) / 24.0).tanh()
+}
+
+fn within_limit(path: &Path, count: usize, limit: usize, what: &str) -> Result<(), Error> {
+    if count > limit {
+        return Err(Error::in_file(
+            path,
+            format!("the performance needs {count} {what}, and the limit is {limit}"),
+        ));
+    }
+    Ok(())
+}
+
+impl RouteReport {
+    fn new(route: &Route<'_>, ensemble: &Ensemble) -> Self {
+        Self {
+            note: route.note,
+            set: ensemble.sets[route.set].name.clone(),
+            source_note: route.source.note,
+            ratio: route.ratio(),
+        }
+    }
+}

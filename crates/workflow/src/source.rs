@@ -1,0 +1,73 @@
+//! Opening what the user named: a file or, where there is none, a preset.
+
+use std::borrow::Cow;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use eigentone_model::{Design, Document, Ensemble, Member, limits, nearest_name};
+use eigentone_music::Score;
+
+use crate::presets::{self, Preset};
+use crate::{Error, files};
+
+pub(crate) fn document(source: &Path) -> Result<Document, Error> {
+    let bytes = bytes(source, &presets::INSTRUMENTS, limits::DOCUMENT_BYTES)?;
+    Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
+}
+
+/// A design, or an ensemble's middle note.
+pub(crate) fn design(source: &Path) -> Result<Design, Error> {
+    document(source).map(design_in)
+}
+
+pub(crate) fn design_in(document: Document) -> Design {
+    match document {
+        Document::Design(design) => *design,
+        Document::Ensemble(ensemble) => {
+            ensemble.middle_design().expect("a validated ensemble has a note").clone()
+        }
+    }
+}
+
+/// An ensemble, or a tuned design as an ensemble of one.
+pub(crate) fn ensemble(source: &Path) -> Result<Ensemble, Error> {
+    match document(source)? {
+        Document::Ensemble(ensemble) => Ok(ensemble),
+        Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
+            source,
+            "is a design with no note to play; tune it, or build an ensemble from it",
+        )),
+        Document::Design(design) => {
+            Ok(Ensemble::of_one_set(stem(source), vec![Member { note: None, design: *design }]))
+        }
+    }
+}
+
+pub(crate) fn score(source: &Path) -> Result<Score, Error> {
+    let bytes = bytes(source, &presets::SCORES, Score::MOST_BYTES)?;
+    Score::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
+}
+
+/// A file's name without its folder or extension.
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn bytes(source: &Path, presets: &[Preset], most_bytes: u64) -> Result<Cow<'static, [u8]>, Error> {
+    let typed = source.to_string_lossy();
+    if let Some(preset) =
+        presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(&typed) && !source.is_file())
+    {
+        return Ok(preset.bytes.into());
+    }
+    files::read(source, most_bytes).map(Cow::from).map_err(|error| {
+        let nearest = nearest_name(&typed, presets.iter().map(|preset| preset.name));
+        match (error.kind(), source.extension(), nearest) {
+            (ErrorKind::NotFound, None, Some(name)) => {
+                Error::in_file(source, format!("no such file or preset; did you mean {name:?}?"))
+            }
+            (ErrorKind::NotFound, ..) => Error::in_file(source, "no such file"),
+            _ => Error::in_file(source, error),
+        }
+    })
+}

@@ -1,0 +1,186 @@
+//! Tuning one bar, or a set of them, from a blank.
+
+use std::path::Path;
+
+use eigentone_model::{
+    Bar, Body, Contact, Design, Document, Ensemble, Invalid, Material, Member, Note, Pitch, Target,
+    limits, within,
+};
+use eigentone_tuning::{Brief, Partial, Tuned, Tuner, Vary};
+
+use crate::files::{self, PendingFile};
+use crate::{BuildReport, Error, Job, NoteReport, source};
+
+/// What is asked of each bar, as the user gave it.
+#[derive(Debug, Clone)]
+pub struct TuneOptions {
+    /// Each target over the note.
+    pub ratios: Vec<f64>,
+    /// Which lengthwise bending modes they are, from 1; the lowest when absent.
+    pub partials: Option<Vec<usize>>,
+    /// When absent: the length, and the undercut too if there are overtones to tune.
+    pub vary: Option<Vary>,
+    /// The least thickness of an arch; a fifth of the blank's when absent.
+    pub floor_mm: Option<f64>,
+    /// Overtones above this are left free.
+    pub overtone_limit_hz: f64,
+    /// The reference pitch.
+    pub a4_hz: f64,
+}
+
+/// Tunes a design to one note and writes it. A miss writes the best bar that was found.
+pub fn tune(
+    design: &Path,
+    pitch: Pitch,
+    options: &TuneOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<NoteReport, Error> {
+    let document = source::document(design)?;
+    if matches!(document, Document::Ensemble(_)) && files::are_same(design, output) {
+        return Err(Error::in_file(
+            output,
+            "is the ensemble being read, and one bar would replace it all",
+        ));
+    }
+    let blank = Blank::new(design, source::design_in(document), &[pitch], options)?;
+    let pending = PendingFile::create(output)?;
+
+    job.report("Tuning", 0, 1);
+    let (note, hz) = (pitch.note(options.a4_hz), pitch.hz(options.a4_hz));
+    let tuned = blank.tuner(job).tune(hz).map_err(|error| Error::in_solving(design, &error))?;
+    job.go_on()?;
+    pending.save(&Document::Design(Box::new(blank.cut_to(&tuned, note))))?;
+    Ok(NoteReport::new(note, hz, &tuned, &blank.bar))
+}
+
+/// Tunes one bar for each note and writes them as an ensemble, misses included.
+pub fn build(
+    design: &Path,
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<BuildReport, Error> {
+    let document = source::document(design)?;
+    if matches!(document, Document::Design(_)) && files::are_same(design, output) {
+        return Err(Error::in_file(
+            output,
+            "is the blank being read, and the ensemble would replace it",
+        ));
+    }
+    let blank = Blank::new(design, source::design_in(document), pitches, options)?;
+    let notes = rising_notes(pitches, options.a4_hz)?;
+    let pending = PendingFile::create(output)?;
+
+    let notes_hz: Vec<_> = notes.iter().map(|note| note.1).collect();
+    let progress = |done: usize| job.report("Tuning bars", done as u64, notes.len() as u64);
+    progress(0);
+    let bars = blank
+        .tuner(job)
+        .build(&notes_hz, progress)
+        .map_err(|error| Error::in_solving(design, &error))?;
+    job.go_on()?;
+
+    let member = |(&(note, _), tuned): (&(Note, f64), &Tuned)| {
+        let mut design = blank.cut_to(tuned, note);
+        design.name = Some(note.to_string());
+        Member { note: Some(note), design }
+    };
+    let members = notes.iter().zip(&bars).map(member).collect();
+    pending.save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members)))?;
+    let reports: Vec<_> = notes
+        .iter()
+        .zip(&bars)
+        .map(|(&(note, hz), tuned)| NoteReport::new(note, hz, tuned, &blank.bar))
+        .collect();
+    Ok(BuildReport { reached: reports.iter().all(|note| note.reached), notes: reports })
+}
+
+/// Each key once, with its frequency.
+fn rising_notes(pitches: &[Pitch], a4_hz: f64) -> Result<Vec<(Note, f64)>, Invalid> {
+    let mut notes: Vec<_> =
+        pitches.iter().map(|pitch| (pitch.note(a4_hz), pitch.hz(a4_hz))).collect();
+    notes.sort_by(|a, b| a.1.total_cmp(&b.1));
+    notes.dedup();
+    match notes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some(&[(note, low), (_, high)]) => Err(Invalid::new(
+            "notes",
+            format!("{low:.2} Hz and {high:.2} Hz would share the key {note}"),
+        )),
+        _ => Ok(notes),
+    }
+}
+
+/// A design that can be tuned, with a brief that suits it.
+struct Blank {
+    design: Design,
+    bar: Bar,
+    material: Material,
+    brief: Brief,
+}
+
+impl Blank {
+    fn new(
+        path: &Path,
+        design: Design,
+        pitches: &[Pitch],
+        options: &TuneOptions,
+    ) -> Result<Self, Error> {
+        let (Body::Bar(bar), Some(material)) = (design.body.clone(), design.material.clone())
+        else {
+            return Err(Error::in_file(path, "body: a table has no shape to tune"));
+        };
+        let ratios = &options.ratios;
+        let numbers = options.partials.clone().unwrap_or_else(|| (1..=ratios.len()).collect());
+        if numbers.len() != ratios.len() {
+            return Err(Invalid::new(
+                "partials",
+                format!("names {} modes for {} ratios", numbers.len(), ratios.len()),
+            )
+            .into());
+        }
+        let brief = Brief {
+            partials: numbers
+                .into_iter()
+                .zip(ratios)
+                .map(|(number, &ratio)| Partial { number, ratio })
+                .collect(),
+            vary: options.vary.unwrap_or(Vary { length: true, undercut: ratios.len() > 1 }),
+            floor_mm: options.floor_mm.unwrap_or(Brief::FLOOR_SHARE * bar.thickness_mm),
+            overtone_limit_hz: options.overtone_limit_hz,
+        };
+        brief.validate(&bar)?;
+        within("a4", options.a4_hz, limits::A4_HZ)?;
+        for pitch in pitches {
+            within(
+                "ratios (the first, times the note)",
+                ratios[0] * pitch.hz(options.a4_hz),
+                limits::FREQUENCY_HZ,
+            )?;
+        }
+        Ok(Self { design, bar, material, brief })
+    }
+
+    fn tuner<'a>(&'a self, job: Job<'a>) -> Tuner<'a> {
+        Tuner::new(&self.bar, &self.material, &self.brief, job.cancel)
+    }
+
+    fn cut_to(&self, tuned: &Tuned, note: Note) -> Design {
+        let targets = tuned
+            .partials
+            .iter()
+            .map(|partial| Target { mode: partial.mode, hz: partial.target_hz })
+            .collect();
+        let mut design = self.design.clone();
+        // A bar that `build` named after its note must not keep that name at another.
+        if design.name.is_some()
+            && design.name == design.contacts.first().map(|contact| contact.note.to_string())
+        {
+            design.name = Some(note.to_string());
+        }
+        design.contacts = vec![Contact { note, strike: design.default_strike(), targets }];
+        design.body = Body::Bar(tuned.bar.clone());
+        design
+    }
+}
