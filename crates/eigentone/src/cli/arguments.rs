@@ -1,0 +1,303 @@
+//! Every command and flag, with its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use eigentone_model::{Mallet, Pitch, parse_notes};
+use eigentone_music::Fit;
+use eigentone_tuning::{Brief, Vary};
+use eigentone_workflow::{PlayOptions, Recording, SoundOptions, TuneOptions};
+
+use super::values;
+
+/// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
+type List<T> = Vec<T>;
+
+/// A design studio for instruments: find how a shape rings, tune it, and play it.
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  eigentone play prelude -o prelude.wav
+  eigentone solve marimba
+  eigentone build plank.json --notes C3..C6 --ratios 1:4:10 -o mine.json
+  eigentone play song.mid --ensemble mine.json -o song.wav
+
+Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 finished short of a target."
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Command,
+    /// Print one JSON object in place of a table
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    pub(super) json: bool,
+    /// Use at most this many threads
+    #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
+    pub(super) threads: Option<NonZeroUsize>,
+    /// The device to compute on; this release has only the CPU
+    #[arg(
+        long,
+        global = true,
+        default_value = "auto",
+        ignore_case = true,
+        help_heading = "Everywhere"
+    )]
+    pub(super) backend: Backend,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// List a design's modes, each with its error bar, decay time and kind
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone solve plank.json
+  eigentone solve vibraphone --modes 20 --cents 0.2 --json
+
+A design is a JSON file such as:
+  { \"version\": 1, \"material\": \"padauk\",
+    \"body\": { \"type\": \"bar\", \"length_mm\": 450, \"width_mm\": 55, \"thickness_mm\": 22 } }"
+    )]
+    Solve {
+        /// A design file or a preset; an ensemble means its middle note
+        design: PathBuf,
+        /// How many of the lowest modes
+        #[arg(long, default_value_t = 12, value_name = "N")]
+        modes: usize,
+        /// Refine until every error bar is within this
+        #[arg(long, default_value_t = 1.0)]
+        cents: f64,
+        /// The pitch of A4, for naming the nearest notes
+        #[arg(long, default_value_t = 440.0, value_name = "HZ")]
+        a4: f64,
+    },
+    /// Cut one bar to a note and its overtones
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone tune plank.json --note C3 --ratios 1:4:10 -o c3.json
+  eigentone tune plank.json --note A3 --ratios 1:4 --vary undercut -o a3.json
+  eigentone tune plank.json --note 1000hz -o cut-to-length.json"
+    )]
+    Tune {
+        /// The blank: a design file or a preset
+        design: PathBuf,
+        /// A name (A4, c#5, Bb3), a MIDI number, or a frequency (440hz)
+        #[arg(long)]
+        note: Pitch,
+        /// Where to write the tuned design
+        #[arg(short, long, value_name = "DESIGN")]
+        output: PathBuf,
+        #[command(flatten)]
+        tuning: Tuning,
+    },
+    /// Cut a bar for each of many notes, with graded lengths
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone build plank.json --notes C3..C6 --ratios 1:4:10 -o mine.json
+  eigentone build plank.json --notes C5,D5,E5,G5,A5 --ratios 1:3 --a4 442 -o pentatonic.json"
+    )]
+    Build {
+        /// The stock: a design file or a preset, which gives the material, width and thickness
+        design: PathBuf,
+        /// A range (C3..C6), a list (C4,E4,G4), or both
+        #[arg(long, value_parser = parse_notes)]
+        notes: List<Pitch>,
+        /// Where to write the ensemble
+        #[arg(short, long, value_name = "ENSEMBLE")]
+        output: PathBuf,
+        #[command(flatten)]
+        tuning: Tuning,
+    },
+    /// Strike one body and record it
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone sound marimba -o note.wav
+  eigentone sound c3.json --at 0.05,0.2 --mallet hard --velocity 1 -o corner.wav"
+    )]
+    Sound {
+        /// A design file or a preset; an ensemble means its middle note
+        design: PathBuf,
+        #[command(flatten)]
+        strike: Striking,
+        #[command(flatten)]
+        wav: Wav,
+    },
+    /// Play a MIDI file on an ensemble and record it
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone play prelude -o prelude.wav
+  eigentone play minuet --ensemble glockenspiel -o minuet.wav
+  eigentone play song.mid --ensemble mine.json --mallet hard -o song.wav"
+    )]
+    Play {
+        /// A MIDI file or a built-in score
+        score: PathBuf,
+        /// An ensemble file, a tuned design or a preset
+        #[arg(long, default_value = "marimba")]
+        ensemble: PathBuf,
+        #[command(flatten)]
+        playing: Playing,
+        #[command(flatten)]
+        wav: Wav,
+    },
+    /// List the built-in instruments and scores
+    Presets,
+    /// List the materials that a design can name, with their sources
+    Materials,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Tuning {
+    /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone
+    #[arg(long, default_value = "1", value_parser = values::ratios)]
+    ratios: List<f64>,
+    /// Which bending modes those are, such as 1,3 [default: the lowest]
+    #[arg(long, value_delimiter = ',', value_name = "N,N")]
+    partials: Option<Vec<usize>>,
+    /// What may change [default: length, and undercut too when there are overtones]
+    #[arg(long, value_delimiter = ',', value_name = "P,P", ignore_case = true)]
+    vary: Option<Vec<Dimension>>,
+    /// The least thickness that the undercut may leave [default: a fifth of the blank's]
+    #[arg(long, value_name = "MM")]
+    floor_mm: Option<f64>,
+    /// Overtones above this are left free
+    #[arg(long, default_value_t = Brief::OVERTONE_LIMIT_HZ, value_name = "HZ")]
+    overtone_limit_hz: f64,
+    /// The pitch of A4
+    #[arg(long, default_value_t = 440.0, value_name = "HZ")]
+    a4: f64,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Striking {
+    /// What sets it ringing
+    #[arg(long, default_value = "strike", ignore_case = true)]
+    tool: Tool,
+    /// Where, as fractions of its length and width, and optionally height [default: its own, or 0.45,0.5]
+    #[arg(long, value_name = "X,Y", value_parser = values::fractions)]
+    at: Option<List<f64>>,
+    /// How hard, from 0 to 1
+    #[arg(long, default_value_t = 0.8)]
+    velocity: f64,
+    /// soft (yarn), medium (rubber) or hard (plastic) [default: one that suits the design and its pitch]
+    #[arg(long)]
+    mallet: Option<Mallet>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Playing {
+    /// How a pitch that the ensemble lacks borrows a body
+    #[arg(long, default_value = "octave", ignore_case = true)]
+    fit: Borrowing,
+    /// Let every set play each note in its range, not just the best one
+    #[arg(long)]
+    layer: bool,
+    /// Play channel 10 too, as pitches
+    #[arg(long)]
+    drums: bool,
+    /// soft, medium or hard, graded along the keyboard [default: the instrument's own]
+    #[arg(long)]
+    mallet: Option<Mallet>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Wav {
+    /// The stereo WAV file to write
+    #[arg(short, long, value_name = "FILE.wav")]
+    pub(super) output: PathBuf,
+    /// The file's exact length [default: until the sound has died away]
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// Samples a second
+    #[arg(long, default_value_t = 48_000, value_name = "HZ")]
+    rate: u32,
+    /// Write pascals as 32-bit floats, with no normalising, limiter or fade
+    #[arg(long)]
+    dry: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Backend {
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Dimension {
+    Length,
+    Undercut,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Tool {
+    Strike,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Borrowing {
+    Octave,
+    Nearest,
+    Exact,
+}
+
+impl Tuning {
+    pub(super) fn options(&self) -> TuneOptions {
+        let vary = |named: &[Dimension]| Vary {
+            length: named.contains(&Dimension::Length),
+            undercut: named.contains(&Dimension::Undercut),
+        };
+        TuneOptions {
+            ratios: self.ratios.clone(),
+            partials: self.partials.clone(),
+            vary: self.vary.as_deref().map(vary),
+            floor_mm: self.floor_mm,
+            overtone_limit_hz: self.overtone_limit_hz,
+            a4_hz: self.a4,
+        }
+    }
+}
+
+impl Striking {
+    pub(super) fn options(&self) -> SoundOptions {
+        match self.tool {
+            Tool::Strike => {
+                SoundOptions { at: self.at.clone(), velocity: self.velocity, mallet: self.mallet }
+            }
+        }
+    }
+}
+
+impl Playing {
+    pub(super) fn options(&self) -> PlayOptions {
+        let fit = match self.fit {
+            Borrowing::Octave => Fit::Octave,
+            Borrowing::Nearest => Fit::Nearest,
+            Borrowing::Exact => Fit::Exact,
+        };
+        PlayOptions { fit, layer: self.layer, drums: self.drums, mallet: self.mallet }
+    }
+}
+
+impl Wav {
+    pub(super) fn recording(&self) -> Recording {
+        Recording {
+            path: self.output.clone(),
+            rate_hz: self.rate,
+            seconds: self.seconds,
+            dry: self.dry,
+        }
+    }
+}

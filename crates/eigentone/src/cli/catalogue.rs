@@ -1,0 +1,76 @@
+//! The lists of what is built in.
+
+use eigentone_model::{Material, library};
+use eigentone_workflow::presets::{self, Preset};
+use serde::Serialize;
+
+use super::report::{Report, table};
+
+#[derive(Serialize)]
+pub(super) struct Presets {
+    presets: [Preset; presets::INSTRUMENTS.len()],
+    scores: [Preset; presets::SCORES.len()],
+}
+
+impl Presets {
+    pub(super) fn new() -> Self {
+        Self { presets: presets::INSTRUMENTS, scores: presets::SCORES }
+    }
+}
+
+impl Report for Presets {
+    fn paragraphs(&self) -> Vec<String> {
+        let row = |preset: &Preset| vec![preset.name.into(), preset.about.into()];
+        vec![
+            table(&["Instrument", ""], self.presets.iter().map(row)),
+            "Their loss factors are fitted to recordings, not taken from handbooks.".into(),
+            table(&["Score", ""], self.scores.iter().map(row)),
+        ]
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Materials {
+    materials: Vec<Sourced>,
+}
+
+#[derive(Serialize)]
+struct Sourced {
+    #[serde(flatten)]
+    material: Material,
+    source: &'static str,
+}
+
+impl Materials {
+    pub(super) fn new() -> Self {
+        let sourced = |library::Entry { material, source, .. }| Sourced { material, source };
+        Self { materials: library::entries().into_iter().map(sourced).collect() }
+    }
+}
+
+impl Report for Materials {
+    fn paragraphs(&self) -> Vec<String> {
+        let name = |entry: &Sourced| entry.material.name.clone().unwrap_or_default();
+        let figures = |entry: &Sourced| {
+            let Material { density_kg_m3, young_gpa, loss_factor, shear_gpa, .. } = entry.material;
+            let grain = if shear_gpa.is_some() { "along the grain" } else { "" };
+            vec![
+                name(entry),
+                density_kg_m3.to_string(),
+                young_gpa.each()[0].to_string(),
+                loss_factor.each()[0].to_string(),
+                grain.into(),
+            ]
+        };
+        let sources: Vec<_> = self
+            .materials
+            .iter()
+            .map(|entry| format!("{}: {}", name(entry), entry.source))
+            .collect();
+        vec![
+            table(&["Material", ">kg/m³", ">Young, GPa", "Loss factor", ""], self.materials.iter().map(figures)),
+            sources.join("\n"),
+            "--json gives every constant. No table predicts a plank: 10 % in stiffness is 83 cents.".into(),
+        ]
+    }
+}

@@ -1,0 +1,109 @@
+//! The command line: flags in, one call to `workflow`, a report out.
+
+mod arguments;
+mod catalogue;
+mod progress;
+mod report;
+mod tables;
+mod values;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Parser;
+use eigentone_model::Invalid;
+use eigentone_workflow::{self as workflow, Error, Job};
+
+use arguments::{Arguments, Backend, Command};
+use progress::Display;
+use report::{Outcome, Report};
+
+const FAILED: u8 = 1;
+const FELL_SHORT: u8 = 3;
+const INTERRUPTED: u8 = 130;
+
+static CANCEL: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // The first interrupt lets the action remove its unfinished file; a second does not wait.
+    // Without the handler an interrupt still harms no existing file, so its failure is ignored.
+    let _ = ctrlc::set_handler(|| {
+        if CANCEL.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
+
+    let display = Display::default();
+    let outcome =
+        run(&arguments, Job { cancel: &CANCEL, progress: &|progress| display.show(progress) });
+    display.clear();
+    match outcome {
+        Ok(outcome) => print(&outcome),
+        Err(Error::Option(fault)) => fail(FAILED, format!("--{fault}")),
+        Err(error @ Error::Cancelled) => fail(INTERRUPTED, error),
+        Err(error) => fail(FAILED, error),
+    }
+}
+
+fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
+    if arguments.backend == Backend::Cuda {
+        return Err(Invalid::new(
+            "backend",
+            "this release has no CUDA backend, so it uses no GPU driver; use auto or cpu",
+        )
+        .into());
+    }
+    if let Some(most) = arguments.threads {
+        let cores = std::thread::available_parallelism().unwrap_or(most);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(most.min(cores).get());
+        pool.build_global().map_err(|error| Invalid::new("threads", error.to_string()))?;
+    }
+    let json = arguments.json;
+    Ok(match &arguments.command {
+        Command::Solve { design, modes, cents, a4 } => {
+            eigentone_model::within("a4", *a4, eigentone_model::limits::A4_HZ)?;
+            tables::Solved { report: workflow::solve(design, *modes, *cents, job)?, a4_hz: *a4 }
+                .outcome(json, None)
+        }
+        Command::Tune { design, note, tuning, output } => {
+            workflow::tune(design, *note, &tuning.options(), output, job)?
+                .outcome(json, Some(output))
+        }
+        Command::Build { design, notes, tuning, output } => {
+            workflow::build(design, notes, &tuning.options(), output, job)?
+                .outcome(json, Some(output))
+        }
+        Command::Sound { design, strike, wav } => {
+            workflow::sound(design, &strike.options(), &wav.recording(), job)?
+                .outcome(json, Some(&wav.output))
+        }
+        Command::Play { score, ensemble, playing, wav } => {
+            workflow::play(score, ensemble, playing.options(), &wav.recording(), job)?
+                .outcome(json, Some(&wav.output))
+        }
+        Command::Presets => catalogue::Presets::new().outcome(json, None),
+        Command::Materials => catalogue::Materials::new().outcome(json, None),
+    })
+}
+
+fn print(outcome: &Outcome) -> ExitCode {
+    let printed = writeln!(io::stdout(), "{}", outcome.text);
+    for warning in &outcome.warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
+    match printed {
+        // A reader such as `head` may leave early.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(FAILED, format!("standard output: {error}"))
+        }
+        _ if outcome.fell_short => ExitCode::from(FELL_SHORT),
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn fail(status: u8, cause: impl std::fmt::Display) -> ExitCode {
+    let _ = writeln!(io::stderr(), "error: {cause}");
+    ExitCode::from(status)
+}

@@ -1,0 +1,229 @@
+//! Each action's report, as a person reads it.
+
+use eigentone_model::{Note, cents};
+use eigentone_workflow::{
+    BuildReport, ModeReport, NoteReport, PartialReport, PlayReport, RouteReport, SolveReport,
+    SoundReport,
+};
+use serde::Serialize;
+
+use super::report::{Report, counted, table};
+
+const MATERIAL_CAVEAT: &str =
+    "These pitches are for the material's stated constants. A real plank can differ by semitones.";
+
+/// A solve, with the reference pitch that names its notes.
+#[derive(Serialize)]
+pub(super) struct Solved {
+    #[serde(flatten)]
+    pub(super) report: SolveReport,
+    #[serde(skip)]
+    pub(super) a4_hz: f64,
+}
+
+impl Report for Solved {
+    fn paragraphs(&self) -> Vec<String> {
+        let SolveReport { name, modes, solved, unknowns, .. } = &self.report;
+        let row = |(mode, number): (&ModeReport, usize)| {
+            let note = Note::nearest(mode.hz, self.a4_hz);
+            let off = cents(mode.hz, note.hz(self.a4_hz));
+            vec![
+                number.to_string(),
+                format!("{:.2}", mode.hz),
+                if *solved { error_bar(mode.error_cents) } else { String::new() },
+                if off.abs() <= 50.0 {
+                    format!("{note:4}{:>+5.1}", off + 0.0)
+                } else {
+                    String::new()
+                },
+                format!("{:.3}", mode.hz / modes[0].hz),
+                format!("{:.3}", mode.t60_s),
+                mode.kind.into(),
+            ]
+        };
+        let how = if *solved {
+            format!("3-D elasticity, {unknowns} unknowns")
+        } else {
+            "typed or measured modes, not solved".into()
+        };
+        vec![
+            format!("{}: {how}", name.as_deref().unwrap_or("Design")),
+            table(
+                &[">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind"],
+                modes.iter().zip(1..).map(row),
+            ),
+        ]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let warning =
+            "the tolerance was not met within the limits of size; the error bars say what was";
+        self.fell_short().then(|| warning.into()).into_iter().collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        !self.report.converged
+    }
+}
+
+impl Report for NoteReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let tuned = |partial: &PartialReport| {
+            let PartialReport { mode, target_hz, hz, cents, error_cents, reached } = *partial;
+            vec![
+                mode.to_string(),
+                format!("{target_hz:.2}"),
+                format!("{hz:.2}"),
+                format!("{cents:+.2}"),
+                error_bar(error_cents),
+                verdict(reached).into(),
+            ]
+        };
+        let free = self.free.iter().map(|free| {
+            [
+                "",
+                &format!("{:.2}", free.target_hz),
+                "",
+                "",
+                "",
+                "left free, above the overtone limit",
+            ]
+            .map(String::from)
+            .to_vec()
+        });
+        let Self { note, length_mm, least_thickness_mm, .. } = self;
+        vec![
+            format!(
+                "{note} {}: {length_mm:.2} mm long, {least_thickness_mm:.2} mm at its thinnest, after {}",
+                verdict(self.reached),
+                counted(self.solves, "3-D solve")
+            ),
+            table(
+                &[">Vertical mode", ">Target, Hz", ">Solved, Hz", ">Cents", ">Error", ""],
+                self.partials.iter().map(tuned).chain(free),
+            ),
+            MATERIAL_CAVEAT.into(),
+        ]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let longer = self.longer_than_blank.then(|| "the bar is longer than the blank".into());
+        miss(self).into_iter().chain(longer).collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        !self.reached
+    }
+}
+
+impl Report for BuildReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let partials = self.notes.first().map_or(0, |note| note.partials.len() + note.free.len());
+        let mut headings =
+            ["Note", ">Length, mm", ">Thinnest, mm", ">Hz"].map(String::from).to_vec();
+        headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
+        headings.extend([">Error".into(), String::new()]);
+        let row = |note: &NoteReport| {
+            let mut row = vec![note.note.to_string()];
+            row.extend(
+                [note.length_mm, note.least_thickness_mm, note.partials[0].hz]
+                    .map(|figure| format!("{figure:.2}")),
+            );
+            row.extend(note.partials.iter().map(|partial| format!("{:+.2}", partial.cents)));
+            row.extend(note.free.iter().map(|_| "free".into()));
+            row.extend([
+                error_bar(
+                    note.partials.iter().map(|partial| partial.error_cents).fold(0.0, f64::max),
+                ),
+                verdict(note.reached).into(),
+            ]);
+            row
+        };
+        let tuned = self.notes.iter().filter(|note| note.reached).count();
+        let mut summary = format!(
+            "{tuned} of {} tuned. Partials and errors are in cents.",
+            counted(self.notes.len(), "bar")
+        );
+        if self.notes.iter().any(|note| !note.free.is_empty()) {
+            summary += "\nFree partials lie above the overtone limit, and were not tuned.";
+        }
+        vec![table(&headings, self.notes.iter().map(row)), format!("{summary}\n{MATERIAL_CAVEAT}")]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let longer = self.notes.iter().rfind(|note| note.longer_than_blank);
+        let longer =
+            longer.map(|last| format!("the bars up to {} are longer than the blank", last.note));
+        self.notes.iter().filter_map(miss).chain(longer).collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        !self.reached
+    }
+}
+
+impl Report for SoundReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let modes = counted(self.modes, if self.solved { "solved mode" } else { "typed mode" });
+        vec![format!(
+            "{modes}, struck for {:.2} ms; {:.1} s of sound",
+            self.contact_ms, self.recorded.seconds
+        )]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}
+
+impl Report for PlayReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let mut summary = format!(
+            "Played {} of {}; {:.1} s of sound",
+            self.played,
+            counted(self.notes, "note"),
+            self.recorded.seconds
+        );
+        if self.capped > 0 {
+            summary += &format!(
+                "\nThe cap on modes leaves out the highest of {}.",
+                counted(self.capped, "bar")
+            );
+        }
+        let row = |route: &RouteReport| {
+            vec![
+                route.note.to_string(),
+                route.source_note.to_string(),
+                format!("{:.4}", route.ratio),
+                route.set.clone(),
+            ]
+        };
+        let borrowed: Vec<_> =
+            self.routing.iter().filter(|route| route.note != route.source_note).map(row).collect();
+        let borrowed = (!borrowed.is_empty())
+            .then(|| table(&["Pitch", "Borrowed from", ">Ratio", "Set"], borrowed));
+        borrowed.into_iter().chain([summary]).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}
+
+fn miss(note: &NoteReport) -> Option<String> {
+    let why = if note.obstacles.is_empty() {
+        "no shape that was tried comes closer".into()
+    } else {
+        note.obstacles.join(", and ")
+    };
+    (!note.reached).then(|| format!("{} is missed, and its best bar is kept: {why}", note.note))
+}
+
+fn verdict(reached: bool) -> &'static str {
+    if reached { "tuned" } else { "MISSED" }
+}
+
+/// Rounded up, so that it still bounds the error.
+fn error_bar(cents: f64) -> String {
+    format!("±{:.2}", (cents * 100.0).ceil() / 100.0)
+}

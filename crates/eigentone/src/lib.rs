@@ -1,0 +1,3 @@
+//! eigentone is a design studio for instruments.
+//!
+//! This crate is the `eigentone` command line. It offers no Rust interface.
