@@ -4,12 +4,12 @@
 //! D₀, D₁, D₂ are the value and the two derivatives. The integrals ∫ Dα Nᵢ · Dβ Nⱼ of the nodes are
 //! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
 
-use nalgebra::{DMatrix, DVector, DVectorView, Matrix3, Vector3};
+use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use nalgebra_sparse::CscMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 
-use crate::Space;
 use crate::basis::triangle;
+use crate::{Space, Unknowns};
 
 /// The constant coefficients A of one energy.
 #[derive(Debug, Clone)]
@@ -39,59 +39,6 @@ impl Form {
     fn block(&self, f: usize, g: usize) -> Matrix3<f64> {
         let fields = self.0.nrows() / 3;
         Matrix3::from_fn(|alpha, beta| self.0[(alpha * fields + f, beta * fields + g)])
-    }
-}
-
-/// Which (node, field) pairs are free to move, and their places in a vector.
-#[derive(Debug, Clone)]
-pub struct Unknowns {
-    fields: usize,
-    /// The nodes in the order of their unknowns. Each node's are together, as one dense block.
-    order: Vec<usize>,
-    /// For each node, each field's place.
-    places: Vec<Option<usize>>,
-    count: usize,
-}
-
-impl Unknowns {
-    /// Numbers every pair that `is_held(node, field)` leaves free, taking the nodes in `order`.
-    pub fn new(order: &[usize], fields: usize, is_held: impl Fn(usize, usize) -> bool) -> Self {
-        let (mut places, mut count) = (vec![None; order.len() * fields], 0);
-        for &node in order {
-            for field in (0..fields).filter(|&field| !is_held(node, field)) {
-                places[node * fields + field] = Some(count);
-                count += 1;
-            }
-        }
-        Self { fields, order: order.to_vec(), places, count }
-    }
-
-    /// A vector as coefficients, fields × nodes.
-    pub fn coefficients(&self, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
-        let values = self.places.iter().map(|place| place.map_or(0.0, |place| vector[place]));
-        DMatrix::from_iterator(self.fields, self.places.len() / self.fields, values)
-    }
-
-    /// Sets of coefficients as columns. They may come from lower orders on the same mesh.
-    pub fn columns<'a>(
-        &self,
-        sets: impl ExactSizeIterator<Item = &'a DMatrix<f64>>,
-    ) -> DMatrix<f64> {
-        let mut columns = DMatrix::zeros(self.count, sets.len());
-        for (index, coefficients) in sets.enumerate() {
-            for (node, values) in coefficients.column_iter().enumerate() {
-                for (place, &value) in self.of_node(node).iter().zip(&values) {
-                    if let Some(place) = *place {
-                        columns[(place, index)] = value;
-                    }
-                }
-            }
-        }
-        columns
-    }
-
-    fn of_node(&self, node: usize) -> &[Option<usize>] {
-        &self.places[node * self.fields..][..self.fields]
     }
 }
 
@@ -139,46 +86,58 @@ impl Integrals {
     /// The lower triangle of a stiffness matrix. It keeps its zeros between fields, since a
     /// factorisation fills them in anyway and runs faster on whole blocks.
     pub fn stiffness(&self, form: &Form, unknowns: &Unknowns) -> CscMatrix<f64> {
-        self.assemble(form, unknowns, |_| true)
+        let fields = unknowns.fields();
+        let blocks: Vec<Vec<_>> =
+            (0..fields).map(|g| (0..fields).map(|f| form.block(f, g)).collect()).collect();
+        self.assemble(unknowns, fields, |(column, g), rank, integral, rows, values| {
+            let (places, free) = unknowns.at_rank(rank);
+            let first = column.max(places.start);
+            let blocks = &blocks[g];
+            values.extend(free[first - places.start..].iter().map(|&f| blocks[f].dot(integral)));
+            rows.extend(first..places.end);
+        })
     }
 
-    /// The lower triangle of a mass matrix, without its zeros between fields.
+    /// The lower triangle of a mass matrix, for an inertia that couples no two fields.
     pub fn mass(&self, form: &Form, unknowns: &Unknowns) -> CscMatrix<f64> {
-        self.assemble(form, unknowns, |block| block.amax() > 0.0)
+        let blocks: Vec<_> = (0..unknowns.fields()).map(|g| form.block(g, g)).collect();
+        self.assemble(unknowns, 1, |(_, g), rank, integral, rows, values| {
+            let (places, free) = unknowns.at_rank(rank);
+            if let Ok(offset) = free.binary_search(&g) {
+                rows.push(places.start + offset);
+                values.push(blocks[g].dot(integral));
+            }
+        })
     }
 
+    /// Calls `append` with each column and its field, the rank of each node that it meets, and
+    /// their integrals. It adds up to `most_fields` rows and values.
     fn assemble(
         &self,
-        form: &Form,
         unknowns: &Unknowns,
-        keep: impl Fn(&Matrix3<f64>) -> bool,
+        most_fields: usize,
+        append: impl Fn((usize, usize), usize, &Matrix3<f64>, &mut Vec<usize>, &mut Vec<f64>),
     ) -> CscMatrix<f64> {
-        let fields = unknowns.fields;
-        let coupled_to = |g: usize| {
-            (0..fields).map(|f| (f, form.block(f, g))).filter(|pair| keep(&pair.1)).collect()
+        let nodes = self.reordered(unknowns.order());
+        let free = |rank: usize| unknowns.at_rank(rank).1.len();
+        let entries = |(rank, neighbours): (usize, &Vec<(usize, Matrix3<f64>)>)| {
+            free(rank) * neighbours.iter().map(|met| free(met.0).min(most_fields)).sum::<usize>()
         };
-        let couplings: Vec<Vec<_>> = (0..fields).map(coupled_to).collect();
-        let most = self.columns.iter().map(Vec::len).sum::<usize>()
-            * couplings.iter().map(Vec::len).sum::<usize>();
+        let most = nodes.iter().enumerate().map(entries).sum();
         let (mut offsets, mut rows, mut values) =
             (vec![0], Vec::with_capacity(most), Vec::with_capacity(most));
 
-        for (&j, neighbours) in unknowns.order.iter().zip(self.reordered(&unknowns.order)) {
-            for (column, coupled) in unknowns.of_node(j).iter().zip(&couplings) {
-                let Some(column) = *column else { continue };
-                for (rank, integral) in &neighbours {
-                    let places = unknowns.of_node(unknowns.order[*rank]);
-                    for (f, block) in coupled {
-                        if let Some(row) = places[*f].filter(|&row| row >= column) {
-                            rows.push(row);
-                            values.push(block.dot(integral));
-                        }
-                    }
+        for (rank, neighbours) in nodes.iter().enumerate() {
+            let (places, free) = unknowns.at_rank(rank);
+            for column in places.zip(free.iter().copied()) {
+                for (met, integral) in neighbours {
+                    append(column, *met, integral, &mut rows, &mut values);
                 }
                 offsets.push(rows.len());
             }
         }
-        CscMatrix::try_from_csc_data(unknowns.count, unknowns.count, offsets, rows, values)
+        let size = offsets.len() - 1;
+        CscMatrix::try_from_csc_data(size, size, offsets, rows, values)
             .expect("rows rise within each column")
     }
 

@@ -18,11 +18,13 @@ mod mesh;
 mod space;
 mod sweep;
 mod timoshenko;
+mod unknowns;
 
-pub use assembly::{Form, Integrals, Unknowns};
+pub use assembly::{Form, Integrals};
 pub use bar::{BarMeshing, BarShape, Panel, SurfacePoint};
 pub use elasticity::Elasticity;
 pub use mesh::{Mesh, MeshError};
 pub use space::Space;
 pub use sweep::{Parity, Sweep};
 pub use timoshenko::TimoshenkoBeam;
+pub use unknowns::Unknowns;

@@ -62,6 +62,11 @@ impl Space {
         self.degree_starts[self.order - 1]
     }
 
+    /// The degree of a node's polynomial.
+    pub fn degree_of(&self, node: usize) -> usize {
+        1 + self.degree_starts.partition_point(|&start| start <= node)
+    }
+
     /// For each node, whether it is non-zero somewhere on a straight line, given as a test of points.
     pub fn nodes_on(&self, is_on_line: impl Fn([f64; 2]) -> bool) -> Vec<bool> {
         let mut on: Vec<_> = self.mesh.points.iter().map(|&point| is_on_line(point)).collect();

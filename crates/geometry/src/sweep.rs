@@ -59,6 +59,15 @@ impl Sweep {
         self.fields.iter().map(|field| (field.axis, field.degree))
     }
 
+    /// The highest order that each field needs on the mesh.
+    ///
+    /// The last terms across the width hold little energy, so they need little detail: the very
+    /// last has order 2, and each before it one more. That halves the unknowns, and moves a
+    /// frequency by hundredths of a cent.
+    pub fn highest_orders(&self) -> impl Iterator<Item = usize> {
+        self.fields.iter().map(|field| 2 + (self.degree - field.degree) / 2)
+    }
+
     /// Twice the kinetic energy, over ω².
     pub fn inertia(&self, material: &Elasticity) -> Form {
         let mut form = Form::zero(self.fields.len());

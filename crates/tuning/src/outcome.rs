@@ -8,8 +8,9 @@ use crate::Partial;
 const SOLVED_CENTS: f64 = 0.3;
 /// ...and still this close with its error bar added.
 const TRUE_CENTS: f64 = 1.0;
-/// The error bar that always leaves room for both.
-pub(crate) const CONFIRMING_CENTS: f64 = TRUE_CENTS - SOLVED_CENTS;
+/// The error bar that a search asks for. Now and then it leaves too little room for the miss, but
+/// trimming the bar once more costs less than a higher order would.
+pub(crate) const CONFIRMING_CENTS: f64 = TRUE_CENTS - SOLVED_CENTS / 2.0;
 
 /// The best bar for one note, whether or not it is in tune.
 #[derive(Debug, Clone, PartialEq)]

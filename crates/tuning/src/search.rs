@@ -124,7 +124,7 @@ impl<'a> Tuner<'a> {
             corrections = measured;
 
             // With no surprise the cheap model was right, and it has nothing better to offer.
-            let is_over = candidate.reached() || surprise_cents < 0.1 || solves == MOST_SOLVES;
+            let is_over = candidate.reached() || surprise_cents < 0.05 || solves == MOST_SOLVES;
             let kept = match best {
                 Some(best) if !candidate.reached() && best.badness() <= candidate.badness() => best,
                 _ => candidate,

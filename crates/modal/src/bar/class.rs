@@ -120,8 +120,9 @@ impl<'a> Problem<'a> {
             .fields()
             .map(|(axis, _)| symmetry.along.is_some_and(|along| along.sign(0, axis) < 0.0))
             .collect();
+        let orders: Vec<_> = sweep.highest_orders().collect();
         let numbering = Unknowns::new(step.node_order, reversed.len(), |node, field| {
-            on_mirror[node] && reversed[field]
+            (on_mirror[node] && reversed[field]) || step.space.degree_of(node) > orders[field]
         });
 
         let stiffness = step.integrals.stiffness(&sweep.stiffness(step.material), &numbering);

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_geometry::{BarShape, Elasticity, Integrals, Parity, Space};
+use eigentone_geometry::{BarShape, Elasticity, Integrals, Parity, Space, Sweep};
 use rayon::prelude::*;
 
 use super::class::{Class, ClassMode, Problem, Step, Symmetry};
@@ -67,7 +67,9 @@ fn raise_order(
     let first = *ORDERS.start();
     let width_terms = |order: usize| resolution.width_terms + order - first;
     let fits = |&order: &usize| {
-        let element_unknowns = (order + 1) * (order + 2) / 2 * 3 * width_terms(order);
+        let sweep = Sweep::new(shape.width_m, Parity::Odd, width_terms(order));
+        let functions = |highest: usize| (order.min(highest) + 1) * (order.min(highest) + 2) / 2;
+        let element_unknowns: usize = sweep.highest_orders().map(functions).sum();
         symmetries.len() * mesh.triangle_count() * element_unknowns.pow(2) / 2
             <= MOST_MILLION_ENTRIES * 1_000_000
     };
