@@ -21,15 +21,18 @@ const BETA: f64 = 18.6;
 /// The most that a mode may decay in one hop, in nepers, before the kernel loses accuracy.
 pub(crate) const MOST_DECAY: f64 = 4.0;
 /// A pressure below this is dropped, long before it could become a slow, subnormal f32.
-const SILENT: f32 = 1e-22;
+const SILENT: f64 = 1e-22;
 
 /// What one mode adds to the spectrum in each hop.
 #[derive(Clone)]
 struct Line {
-    taps: [Complex32; TAPS],
+    /// Real and imaginary parts in turn.
+    taps: [f32; 2 * TAPS],
     ears: [Complex32; 2],
     /// e^(λL).
     leap: Complex64,
+    /// The state at which the louder ear hears [`SILENT`].
+    least_state: f32,
     /// Its lowest bin, plus [`REACH`].
     first_slot: usize,
 }
@@ -49,8 +52,10 @@ impl SpectralBank {
             let tap = |index: usize| {
                 narrow(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
             };
+            let taps: [_; TAPS] = std::array::from_fn(tap);
             Line {
-                taps: std::array::from_fn(tap),
+                taps: std::array::from_fn(|part| [taps[part / 2].re, taps[part / 2].im][part % 2]),
+                least_state: (SILENT / partial.ear_gain()) as f32,
                 ears: partial.ears.map(narrow),
                 leap: exponent.exp(),
                 first_slot,
@@ -77,21 +82,29 @@ impl WithSimd for Spread<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let [left, right] = self.slots.each_mut().map(Vec::as_mut_slice);
-        for (line, state) in self.lines.iter().zip(self.states) {
-            let amplitudes = [line.ears[0] * narrow(*state), line.ears[1] * narrow(*state)];
-            if amplitudes[0].l1_norm() + amplitudes[1].l1_norm() < SILENT {
-                *state = Complex64::ZERO;
-                continue;
+        let mut states = self.states.iter_mut();
+        // Lines that share their bins are summed in registers, since a sum in memory would make
+        // each wait for the last one's store.
+        for lines in self.lines.chunk_by(|a, b| a.first_slot == b.first_slot) {
+            // For each ear, the taps times the real and the imaginary part of the amplitude.
+            let mut sums = [[[0.0; 2 * TAPS]; 2]; 2];
+            for (line, state) in lines.iter().zip(&mut states) {
+                let (now, taps) = (narrow(*state), S::as_simd_f32s(&line.taps).0);
+                let is_silent = now.l1_norm() < line.least_state;
+                *state = if is_silent { Complex64::ZERO } else { *state * line.leap };
+                for (sums, ear) in sums.iter_mut().zip(line.ears) {
+                    let amplitude = ear * now;
+                    for (sums, part) in sums.iter_mut().zip([amplitude.re, amplitude.im]) {
+                        for (sum, &taps) in S::as_mut_simd_f32s(sums).0.iter_mut().zip(taps) {
+                            *sum = simd.mul_add_e_f32s(simd.splat_f32s(part), taps, *sum);
+                        }
+                    }
+                }
             }
-            *state *= line.leap;
-            for (slots, amplitude) in [(&mut *left, amplitudes[0]), (&mut *right, amplitudes[1])] {
-                let (bins, amplitude) =
-                    (&mut slots[line.first_slot..][..TAPS], simd.splat_c32s(amplitude));
-                for (bins, &taps) in
-                    S::as_mut_simd_c32s(bins).0.iter_mut().zip(S::as_simd_c32s(&line.taps).0)
-                {
-                    *bins = simd.mul_add_e_c32s(amplitude, taps, *bins);
+            for (slots, [re, im]) in self.slots.iter_mut().zip(sums) {
+                for (tap, bin) in slots[lines[0].first_slot..][..TAPS].iter_mut().enumerate() {
+                    bin.re += re[2 * tap] - im[2 * tap + 1];
+                    bin.im += re[2 * tap + 1] + im[2 * tap];
                 }
             }
         }

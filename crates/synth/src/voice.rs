@@ -32,7 +32,12 @@ impl Partial {
 
     /// Its amplitude at the louder ear after a unit impulse.
     pub fn amplitude(&self) -> f64 {
-        self.input.abs() * self.ears[0].norm().max(self.ears[1].norm())
+        self.input.abs() * self.ear_gain()
+    }
+
+    /// The size of the louder ear's gain.
+    pub(crate) fn ear_gain(&self) -> f64 {
+        self.ears[0].norm().max(self.ears[1].norm())
     }
 
     /// Whether it is heard at all at a sample rate. Above half the rate it would alias.
