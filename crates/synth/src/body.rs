@@ -5,27 +5,31 @@ use pulp::Arch;
 
 use crate::direct::DirectBank;
 use crate::mallet::LONGEST_CONTACT_S;
-use crate::spectral::{MOST_DECAY, SpectralBank, Spectrum};
+use crate::spectral::{EXACT_DECAY, MOST_DECAY, SpectralBank, Spectrum};
 use crate::{Partial, Pulse, Settings, Voice};
 
 /// A mode that has decayed by this many nepers, 174 dB, is let go.
 const SPENT: f64 = 20.0;
+/// The hops that a body with damped modes stays on the direct kernel after a force. In them such a
+/// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
+/// kernel falls by 139 dB, and is let go.
+const SETTLING_HOPS: u64 = 2;
 
 /// A voice in the engine.
 pub(crate) struct Body {
-    /// Each mode's z. Brief modes, too damped for the spectral kernel, come last.
+    /// Each mode's z. Those that are too damped for the spectral kernel come last.
     states: Vec<Complex64>,
     lasting: usize,
     direct: DirectBank,
-    brief: DirectBank,
     spectral: SpectralBank,
     /// The impulse in each sample from the start of this hop. Strikes add to it, so any number
     /// of them can overlap.
     impulses: Vec<f64>,
     /// How many of those samples a strike reaches.
     forced: usize,
-    /// Hops that the brief and the lasting modes take to be spent.
-    lifetimes: [u64; 2],
+    settling_hops: u64,
+    /// Hops that the lasting modes take to be spent.
+    lifetime_hops: u64,
     /// Hops since the last force.
     free_hops: u64,
 }
@@ -39,20 +43,18 @@ impl Body {
         partials.sort_by(|a, b| {
             (decay(a) > MOST_DECAY).cmp(&(decay(b) > MOST_DECAY)).then(a.hz().total_cmp(&b.hz()))
         });
-        let (lasting, brief) =
-            partials.split_at(partials.partition_point(|partial| decay(partial) <= MOST_DECAY));
-        let lifetime = |partials: &[Partial]| {
-            partials.iter().map(|partial| (SPENT / decay(partial)).ceil() as u64).max().unwrap_or(0)
-        };
+        let lasting = &partials[..partials.partition_point(|partial| decay(partial) <= MOST_DECAY)];
+        let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);
+        let lifetimes = lasting.iter().map(|partial| (SPENT / decay(partial)).ceil() as u64);
         Self {
             states: vec![Complex64::ZERO; partials.len()],
             lasting: lasting.len(),
             direct: DirectBank::new(&partials, rate_hz),
-            brief: DirectBank::new(brief, rate_hz),
             spectral: SpectralBank::new(lasting, rate_hz, hop),
             impulses: vec![0.0; hop + (LONGEST_CONTACT_S * rate_hz) as usize + 1],
             forced: 0,
-            lifetimes: [lifetime(brief), lifetime(lasting)],
+            settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
+            lifetime_hops: lifetimes.max().unwrap_or(0),
             free_hops: u64::MAX,
         }
     }
@@ -67,27 +69,25 @@ impl Body {
     /// Advances one hop, adding its sound to `output` or to `spectrum`.
     pub(crate) fn run(&mut self, arch: Arch, output: &mut [[f64; 2]], spectrum: &mut Spectrum) {
         let hop = output.len();
-        if self.forced > 0 {
+        if self.forced > 0 || self.free_hops < self.settling_hops {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
+        } else if self.free_hops < self.lifetime_hops {
+            self.spectral.run(arch, &mut self.states[..self.lasting], spectrum);
+        }
+
+        if self.forced > 0 {
             let carried = self.forced.saturating_sub(hop);
             self.impulses.copy_within(hop..hop + carried, 0);
             self.impulses[carried..self.forced].fill(0.0);
             (self.forced, self.free_hops) = (carried, 0);
             return;
         }
-
-        let (lasting, brief) = self.states.split_at_mut(self.lasting);
-        if self.free_hops < self.lifetimes[0] {
-            self.brief.run(arch, brief, &self.impulses[..hop], output);
-        }
-        if self.free_hops < self.lifetimes[1] {
-            self.spectral.run(arch, lasting, spectrum);
-        }
         self.free_hops = self.free_hops.saturating_add(1);
-        for (states, lifetime) in [brief, lasting].into_iter().zip(self.lifetimes) {
-            if self.free_hops == lifetime {
-                states.fill(Complex64::ZERO);
-            }
+        if self.free_hops == self.settling_hops {
+            self.states[self.lasting..].fill(Complex64::ZERO);
+        }
+        if self.free_hops == self.lifetime_hops {
+            self.states.fill(Complex64::ZERO);
         }
     }
 }

@@ -16,10 +16,13 @@ use crate::Partial;
 
 const TAPS: usize = 8;
 const REACH: usize = TAPS / 2;
-/// The kernel's shape, which leaves an error near −135 dB with eight taps.
+/// The kernel's shape, which leaves an error near −131 dB with eight taps.
 const BETA: f64 = 18.6;
-/// The most that a mode may decay in one hop, in nepers, before the kernel loses accuracy.
-pub(crate) const MOST_DECAY: f64 = 4.0;
+/// That error grows by up to 15 dB for each neper that a mode decays in one hop. At this many
+/// nepers it is −124 dB.
+pub(crate) const EXACT_DECAY: f64 = 0.5;
+/// The most nepers in one hop for which the kernel is of any use.
+pub(crate) const MOST_DECAY: f64 = 8.0;
 /// A pressure below this is dropped, long before it could become a slow, subnormal f32.
 const SILENT: f64 = 1e-22;
 

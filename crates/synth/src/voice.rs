@@ -73,6 +73,26 @@ impl Voice {
         self
     }
 
+    /// The same voice with each partial's two gains turned together, which keeps their sizes and
+    /// their difference in phase. The partials must be in rising order.
+    ///
+    /// A radiated gain holds only at its mode's own frequency, yet it also passes the slow bending
+    /// under the mallet, as a thump that the air does not carry. An imaginary gain passes the force
+    /// over ω, so the louder ear's is made real. A real one passes the force's slope over ω², so
+    /// each takes the sign that cancels what the modes above it pass.
+    #[must_use]
+    pub fn without_thump(mut self) -> Self {
+        let mut passed = 0.0_f64;
+        for Partial { pole, input, ears } in self.partials.iter_mut().rev() {
+            let louder = ears[usize::from(ears[1].norm() > 1.000_001 * ears[0].norm())];
+            let own = (*input * louder.norm() / pole.norm_sqr()).copysign(-passed);
+            let turn = Complex64::from_polar((own * *input).signum(), -louder.arg());
+            *ears = ears.map(|gain| gain * turn);
+            passed += own;
+        }
+        self
+    }
+
     /// How long after a pulse every partial is `fall_db` below the strongest one's start.
     pub fn ring_s(&self, pulse: Pulse, fall_db: f64) -> f64 {
         let start = |partial: &Partial| partial.amplitude() * pulse.spectral_envelope(partial.hz());

@@ -163,3 +163,33 @@ fn a_mode_above_half_the_rate_is_silent() {
     );
     assert!(heard.iter().all(|&frame| frame == [0.0; 2]));
 }
+
+#[test]
+fn modes_far_above_a_slow_pulse_pass_no_thump_whatever_their_phase() {
+    let strikes = [Strike { frame: 0, voice: 0, pulse: Mallet::YARN.pulse(0.5, 1.0) }];
+    // The peak during the contact, over that of the ringing after it.
+    let thump = |voice: Voice| {
+        let heard = render_reference(&[voice], &strikes, RATE_HZ, 2000);
+        let peak =
+            |frames: &[[f64; 2]]| frames.iter().fold(0.0, |peak, frame| frame[0].abs().max(peak));
+        peak(&heard[..200]) / peak(&heard[200..])
+    };
+    for ear in [Complex64::ONE, Complex64::I] {
+        let partial = |index| {
+            Partial::new(
+                4000.0 + 370.0 * f64::from(index),
+                1.0,
+                1.0,
+                [ear, 0.5 * Complex64::I * ear],
+            )
+        };
+        let radiated = Voice { partials: (0..20).map(partial).collect(), struck_mass_kg: 1.0 };
+        let turned = radiated.clone().without_thump();
+        for Partial { ears: [left, right], .. } in &turned.partials {
+            assert!((left.norm() - 1.0).abs() < 1e-12);
+            assert!((right / left - 0.5 * Complex64::I).norm() < 1e-12);
+        }
+        assert!(thump(radiated) > 2.0);
+        assert!(thump(turned) < 1.5);
+    }
+}

@@ -95,7 +95,7 @@ fn of_bar(
     // A mass-normalised mode presents a mass of 1/φ²; the mallet meets the lightest.
     let struck_mass_kg = inputs.iter().map(|input| input * input).fold(0.0, f64::max).recip();
     Ok(Voiced {
-        voice: Voice { partials: partials.collect(), struck_mass_kg },
+        voice: Voice { partials: partials.collect(), struck_mass_kg }.without_thump(),
         capped_at_hz: modes.get(most - 1).map(|mode| mode.hz),
     })
 }
@@ -123,16 +123,5 @@ fn ear_gains(solved: &SolvedBar, hz: Vec<f64>) -> Vec<[Complex64; 2]> {
         hz,
     };
     let ears_m = EARS_M.map(|ear| Vector3::from(ear) + Vector3::x() * shape.length_m / 2.0);
-    let gains = DipoleEstimate::for_bar(width_m, thickness_m).ear_gains(&surface, ears_m);
-    gains.into_iter().map(in_phase_with_velocity).collect()
-}
-
-/// Turns both ears' gains together until the louder is real.
-///
-/// A gain holds only at its mode's own frequency. Its imaginary part would also pass the slow
-/// bending under the mallet, as a thump that the air does not carry. The ears' difference in phase
-/// is kept.
-fn in_phase_with_velocity(ears: [Complex64; 2]) -> [Complex64; 2] {
-    let louder = ears[usize::from(ears[1].norm() > 1.000_001 * ears[0].norm())];
-    ears.map(|gain| gain * Complex64::cis(-louder.arg()))
+    DipoleEstimate::for_bar(width_m, thickness_m).ear_gains(&surface, ears_m)
 }
