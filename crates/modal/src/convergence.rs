@@ -25,8 +25,11 @@ pub(crate) fn error_cents(history_hz: &[f64], order: usize) -> f64 {
         [coarse, fine] => (WORST_RATIO, cents(coarse, fine).abs()),
         _ => return f64::INFINITY,
     };
-    let hidden = (1.0 - (order as f64).recip()).powf(HIDDEN_RATE);
-    let ratio = observed.max(hidden).clamp(0.5, WORST_RATIO);
+    // If the error goes as order^−k, r is (1 − 1/order)^k, and the falls go as order^−(k + 1).
+    let order = order as f64;
+    let rate = observed.ln() / ((order - 1.5) / (order - 0.5)).ln() - 1.0;
+    let algebraic = (1.0 - order.recip()).powf(rate.min(HIDDEN_RATE));
+    let ratio = observed.max(algebraic).clamp(0.5, WORST_RATIO);
     (fall * ratio / (1.0 - ratio)).max(LEAST_CENTS)
 }
 

@@ -190,7 +190,9 @@ impl<'a> Problem<'a> {
             let mut history_hz = earlier.map_or_else(Vec::new, |mode| mode.history_hz.clone());
             history_hz.push(hz_of(pairs.values[rigid + rank]));
             let (kind, bends_lengthwise) = self.kind(&motion);
-            let error_cents = convergence::error_cents(&history_hz, self.step.space.order());
+            // The longer series is the one that each step lengthens least.
+            let order = self.step.space.order().max(self.step.width_terms);
+            let error_cents = convergence::error_cents(&history_hz, order);
             ClassMode { history_hz, error_cents, motion, kind, bends_lengthwise }
         };
         self.class.modes = motions.enumerate().map(mode).collect();
