@@ -1,0 +1,78 @@
+//! An empty folder to run the program in.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use midly::{Format, Header, MetaMessage, MidiMessage, Smf, Timing, TrackEvent, TrackEventKind};
+use serde_json::{Value, json};
+
+use crate::listening::Sound;
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn save(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// Saves `(milliseconds, channel from 0, key)` as a MIDI file.
+    pub fn save_score(&self, name: &str, notes: &[(u32, u8, u8)]) {
+        let mut now_ms = 0;
+        let event = |&(time_ms, channel, key): &(u32, u8, u8)| {
+            let message = MidiMessage::NoteOn { key: key.into(), vel: 100.into() };
+            let delta = (time_ms - std::mem::replace(&mut now_ms, time_ms)).into();
+            TrackEvent { delta, kind: TrackEventKind::Midi { channel: channel.into(), message } }
+        };
+        let end =
+            TrackEvent { delta: 0.into(), kind: TrackEventKind::Meta(MetaMessage::EndOfTrack) };
+        let tracks = vec![notes.iter().map(event).chain([end]).collect()];
+        let header = Header::new(Format::SingleTrack, Timing::Metrical(500.into()));
+        Smf { header, tracks }.save(self.path(name)).unwrap();
+    }
+
+    /// Runs a command line, split at its spaces.
+    pub fn run(&self, line: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_eigentone"));
+        command.args(line.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    /// The report of a command that must succeed.
+    pub fn report(&self, line: &str) -> Value {
+        let output = self.run(&format!("{line} --json"));
+        assert!(output.status.success(), "{line}: {}", text(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    /// The sound that a command writes, and its report.
+    pub fn record(&self, line: &str) -> (Sound, Value) {
+        let report = self.report(&format!("{line} -o out.wav"));
+        (Sound::read(&self.path("out.wav")), report)
+    }
+}
+
+pub fn text(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).unwrap()
+}
+
+pub fn bar(material: &str, [length_mm, width_mm, thickness_mm]: [f64; 3]) -> Value {
+    let body = json!({ "type": "bar", "length_mm": length_mm, "width_mm": width_mm, "thickness_mm": thickness_mm });
+    json!({ "version": 1, "material": material, "body": body })
+}
+
+/// A table of `(hz, t60_s)`.
+pub fn table(modes: &[(f64, f64)]) -> Value {
+    let row = |(hz, t60_s): &(f64, f64)| json!({ "hz": hz, "t60_s": t60_s, "gain": 1 });
+    json!({ "version": 1, "body": { "type": "table", "modes": modes.iter().map(row).collect::<Vec<_>>() } })
+}

@@ -1,0 +1,8 @@
+//! The built program, used as a person or a script would use it.
+
+mod bad_input;
+mod folder;
+mod listening;
+mod main_job;
+mod playing;
+mod striking;
