@@ -1,0 +1,92 @@
+"""Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from scipy.io import wavfile
+from scipy.optimize import minimize_scalar
+from scipy.signal import get_window
+
+from product import ROOT, Json, bar, cents, run, save
+
+REFERENCE_CENTS = 0.05
+ARCH = [[100, 22], [130, 12], [165, 8], [235, 8], [270, 12], [300, 22]]
+# Usual bars, then ones with the corners and edges that slow convergence.
+BARS: dict[str, tuple[Json, list[list[int]], str]] = {
+    "plain steel": (bar(200, 32, 9.5), [], "steel"),
+    "plain rosewood": (bar(336, 38, 22), [], "rosewood"),
+    "arch": (bar(400, 56, 22), ARCH, "padauk"),
+    "arch in metal": (bar(400, 56, 22), ARCH, "aluminium"),
+    "arch in spruce": (bar(400, 56, 22), ARCH, "spruce"),
+    "wide arch": (bar(400, 110, 22), ARCH, "rosewood"),
+    "narrow arch": (bar(400, 15, 22), ARCH, "maple"),
+    "uneven arch": (bar(450, 50, 22), ARCH, "maple"),
+    "short, deep arch": (bar(200, 55, 24), [[60, 24], [85, 9], [115, 9], [140, 24]], "padauk"),
+    "step": (bar(350, 45, 20), [[110, 8], [240, 8]], "rosewood"),
+    "step in metal": (bar(330, 50, 13), [[100, 5], [230, 5]], "aluminium"),
+    "kerf": (bar(300, 40, 20), [[149, 10], [151, 10]], "maple"),
+    "notch": (bar(300, 40, 20), [[110, 20], [120, 7], [130, 20]], "brass"),
+    "wedge": (bar(300, 40, 20), [[0, 3], [300, 20]], "glass"),
+    "strip": (bar(1000, 20, 2), [], "steel"),
+    "sheet": (bar(300, 200, 2), [], "aluminium"),
+    "soundboard": (bar(500, 200, 4), [], "spruce"),
+    "rod": (bar(600, 10, 10), [], "brass"),
+    "on edge": (bar(300, 8, 50), [], "padauk"),
+    "block": (bar(100, 80, 60), [], "granite"),
+    "nylon": (bar(300, 40, 20), [[80, 20], [150, 6], [220, 20]], "nylon"),
+}
+
+
+def error_bars(folder: Path) -> bool:
+    """Twelve modes to a cent, against a far finer solve with its own error bar added."""
+    print(f"{'Bar':18}{'Error, cents':>14}{'Of its bar':>12}{'Unknowns':>10}{'Time, s':>9}")
+    worst_share = 0.0
+    for name, (body, undercut_mm, material) in BARS.items():
+        design = save(folder / "bar.json", body | {"undercut_mm": undercut_mm}, material)
+        solved, wall_s = run("solve", design, "--threads", 1)
+        finer = run("solve", design, "--cents", REFERENCE_CENTS).report
+        errors = [
+            abs(cents(mode["hz"], reference["hz"])) + reference["error_cents"]
+            for mode, reference in zip(solved["modes"], finer["modes"], strict=True)
+        ]
+        # A bar near the reference's own cannot be judged by it.
+        bars = [max(mode["error_cents"], 2 * REFERENCE_CENTS) for mode in solved["modes"]]
+        share = max(error / claimed for error, claimed in zip(errors, bars, strict=True))
+        print(f"{name:18}{max(errors):14.2f}{share:12.2f}{solved['unknowns']:10}{wall_s:9.2f}")
+        worst_share = max(worst_share, share)
+    return worst_share <= 1
+
+
+def heard_hz(path: Path, near_hz: float) -> float:
+    """The spectrum's peak within five cents of a frequency."""
+    rate_hz, frames = wavfile.read(path)
+    samples = frames[rate_hz // 50 :, 0] * get_window("hann", len(frames) - rate_hz // 50)
+    phases = -2j * np.pi * np.arange(len(samples)) / rate_hz
+    peak = minimize_scalar(
+        lambda hz: -abs(samples @ np.exp(hz * phases)), bounds=(0.997 * near_hz, 1.003 * near_hz)
+    )
+    return float(peak.x)
+
+
+def presets(folder: Path) -> bool:
+    """Every third bar's tuned partials, as they are heard in its sound."""
+    design, wav, worst_cents = folder / "note.json", folder / "note.wav", 0.0
+    for name in ("marimba", "xylophone", "vibraphone", "glockenspiel"):
+        ensemble, misses = json.loads((ROOT / f"instruments/{name}.json").read_text()), []
+        for member in ensemble["sets"][0]["members"][::3]:
+            design.write_text(json.dumps(member["design"]))
+            run("sound", design, "--mallet", "hard", "--dry", "--seconds", 0.15, "-o", wav)
+            targets_hz = [target["hz"] for target in member["design"]["contacts"][0]["targets"]]
+            misses += [cents(heard_hz(wav, hz), hz) for hz in targets_hz]
+        print(f"{name}: {len(misses)} partials, {min(misses):+.2f} to {max(misses):+.2f} cents")
+        worst_cents = max(worst_cents, *map(abs, misses))
+    return worst_cents <= 1
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        held = [benchmark(Path(scratch)) for benchmark in (error_bars, presets)]
+    sys.exit(0 if all(held) else 1)
