@@ -48,7 +48,7 @@ impl Error {
 #[derive(Debug, Clone)]
 pub enum Modes {
     /// Solved by finite elements.
-    Bar(SolvedBar),
+    Bar(Box<SolvedBar>),
     /// Typed or measured, in rising order. Nothing was solved.
     Table(Table),
 }
@@ -60,7 +60,7 @@ pub fn solve(design: &Design, request: &Request, cancel: &AtomicBool) -> Result<
     match &design.body {
         Body::Bar(bar) => {
             let material = design.material.as_ref().expect("a validated bar has a material");
-            SolvedBar::solve(bar, material, request, cancel).map(Modes::Bar)
+            SolvedBar::solve(bar, material, request, cancel).map(|bar| Modes::Bar(Box::new(bar)))
         }
         Body::Table(table) => {
             let mut modes = table.modes.clone();

@@ -102,6 +102,7 @@ fn a_rod_stretches_and_twists_at_its_classical_frequencies() {
 // Howell, NASA TM X-2852 (1974), read second-hand. The strips were measured in air, carried
 // gauges, and have nominal sizes, so 2 % is as close as can be asked. Constants are for 2024-T4.
 #[test]
+#[expect(clippy::approx_constant, reason = "one strip is 3.14 mm thick")]
 fn measured_strips_are_predicted_within_two_percent() {
     let alloy = Material {
         density_kg_m3: 2780.0,

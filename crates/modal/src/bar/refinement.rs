@@ -75,8 +75,8 @@ fn raise_order(
     };
     // An error bar takes two orders at least.
     let last_order = ORDERS
-        .filter(fits)
-        .last()
+        .rev()
+        .find(fits)
         .filter(|&last| last > first)
         .ok_or(Error::TooLarge(MOST_MILLION_ENTRIES))?;
 
