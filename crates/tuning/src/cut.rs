@@ -58,6 +58,15 @@ impl Cut {
         Self { blank: blank.clone(), floor_mm, bounds }
     }
 
+    /// The same cuts, but none longer than the blank.
+    pub(crate) fn within_blank(&self) -> Self {
+        let mut cut = self.clone();
+        // Less a little, so that rounding cannot pass it.
+        let longest = (self.blank.length_mm - 1e-3).ln();
+        cut.bounds[1][LENGTH] = longest.clamp(self.bounds[0][LENGTH], self.bounds[1][LENGTH]);
+        cut
+    }
+
     pub(crate) fn clamped(&self, point: Point) -> Point {
         point.sup(&self.bounds[0]).inf(&self.bounds[1])
     }

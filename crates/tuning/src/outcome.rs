@@ -19,6 +19,8 @@ pub struct Tuned {
     pub bar: Bar,
     /// From a 3-D solve of that bar.
     pub partials: Vec<TunedPartial>,
+    /// The untuned modes below the highest partial that bend the bar across its width.
+    pub crosswise_modes: usize,
     /// The overtones above the limit, which were not tuned.
     pub free: Vec<Partial>,
     /// The bounds that the search ended against.

@@ -56,12 +56,22 @@ impl<'a> Tuner<'a> {
         }
     }
 
-    /// One bar, as near the blank's length as suits the note.
+    /// One bar, as near the blank's length as suits the note, and no longer if that can be helped.
     pub fn tune(&self, note_hz: f64) -> Result<Tuned, Error> {
         let customary_mm = self.customary_mm(note_hz);
         let length_mm = self.blank.length_mm.clamp(0.8 * customary_mm, 1.2 * customary_mm);
-        let start = self.cut.start(length_mm, USUAL_SPAN);
-        Ok(self.search(note_hz, start, Preference { length_mm, weight: GRADED / 3.0 }, &[])?.0)
+        let search = |tuner: &Self| {
+            let start = tuner.cut.start(length_mm, USUAL_SPAN);
+            tuner.search(note_hz, start, Preference { length_mm, weight: GRADED / 3.0 }, &[])
+        };
+        let (free, _) = search(self)?;
+        if !free.reached() || free.bar.length_mm <= self.blank.length_mm {
+            return Ok(free);
+        }
+        let (cut, elasticity) = (self.cut.within_blank(), self.elasticity.clone());
+        let (fitting, _) = search(&Self { cut, elasticity, ..*self })?;
+        let solves = free.solves + fitting.solves;
+        Ok(Tuned { solves, ..if fitting.reached() { fitting } else { free } })
     }
 
     /// A bar for each of some rising notes, with graded lengths. `done` is told the count after each.
@@ -162,6 +172,10 @@ impl<'a> Tuner<'a> {
         Ok(Tuned {
             bar,
             partials: aims.iter().map(partial).collect::<Result<_, Error>>()?,
+            crosswise_modes: modes
+                .iter()
+                .filter(|mode| mode.kind == Kind::Vertical && !mode.bends_lengthwise)
+                .count(),
             free: self.brief.split(note_hz).1.to_vec(),
             obstacles: self.cut.obstacles(point),
             solves: 1,

@@ -96,3 +96,21 @@ fn lengths_fall_evenly_where_an_overtone_is_let_go() {
         assert!((0.965..0.99).contains(&step), "{step}");
     }
 }
+
+#[test]
+fn a_bar_fits_its_blank_if_it_can() {
+    let fitting = tune(&brief(&[1.0, 4.0, 10.0], BOTH), 98.0);
+    assert!(fitting.reached() && fitting.bar.length_mm <= PLANK.length_mm, "{fitting:?}");
+    let longer = tune(&brief(&[1.0, 4.0], BOTH), 41.2);
+    assert!(longer.reached() && longer.bar.length_mm > PLANK.length_mm, "{longer:?}");
+}
+
+#[test]
+fn modes_across_a_wide_blank_are_passed_over_and_counted() {
+    let (wide, brief) =
+        (Bar { width_mm: 300.0, ..PLANK }, brief(&[1.0], Vary { length: true, undercut: false }));
+    // As a beam across the grain it rings at 340 Hz.
+    let tuned = Tuner::new(&wide, &padauk(), &brief, &GO_ON).tune(440.0).unwrap();
+    assert!(tuned.reached());
+    assert_eq!((tuned.partials[0].mode, tuned.crosswise_modes), (2, 1));
+}

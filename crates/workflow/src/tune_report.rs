@@ -24,6 +24,8 @@ pub struct NoteReport {
     pub partials: Vec<PartialReport>,
     /// The overtones above the limit, which were not.
     pub free: Vec<FreeReport>,
+    /// The untuned modes below the highest partial that bend it across its width.
+    pub crosswise_modes: usize,
     /// Its length.
     pub length_mm: f64,
     /// Its thickness at the thinnest place.
@@ -82,6 +84,7 @@ impl NoteReport {
             reached: tuned.reached(),
             partials: tuned.partials.iter().map(partial).collect(),
             free: tuned.free.iter().map(free).collect(),
+            crosswise_modes: tuned.crosswise_modes,
             length_mm: tuned.bar.length_mm,
             least_thickness_mm: tuned.bar.least_thickness_mm(),
             longer_than_blank: tuned.bar.length_mm > blank.length_mm,

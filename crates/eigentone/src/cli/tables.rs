@@ -32,7 +32,7 @@ impl Report for Solved {
                 format!("{:.2}", mode.hz),
                 if *solved { error_bar(mode.error_cents) } else { String::new() },
                 if off.abs() <= 50.0 {
-                    format!("{note:4}{:>+5.1}", off + 0.0)
+                    format!("{note:4}{:>5}", signed(off, 1))
                 } else {
                     String::new()
                 },
@@ -74,7 +74,7 @@ impl Report for NoteReport {
                 mode.to_string(),
                 format!("{target_hz:.2}"),
                 format!("{hz:.2}"),
-                format!("{cents:+.2}"),
+                signed(cents, 2),
                 error_bar(error_cents),
                 verdict(reached).into(),
             ]
@@ -108,7 +108,7 @@ impl Report for NoteReport {
 
     fn warnings(&self) -> Vec<String> {
         let longer = self.longer_than_blank.then(|| "the bar is longer than the blank".into());
-        miss(self).into_iter().chain(longer).collect()
+        cautions(self).chain(longer).collect()
     }
 
     fn fell_short(&self) -> bool {
@@ -129,7 +129,7 @@ impl Report for BuildReport {
                 [note.length_mm, note.least_thickness_mm, note.partials[0].hz]
                     .map(|figure| format!("{figure:.2}")),
             );
-            row.extend(note.partials.iter().map(|partial| format!("{:+.2}", partial.cents)));
+            row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
             row.extend(note.free.iter().map(|_| "free".into()));
             row.extend([
                 error_bar(
@@ -154,7 +154,7 @@ impl Report for BuildReport {
         let longer = self.notes.iter().rfind(|note| note.longer_than_blank);
         let longer =
             longer.map(|last| format!("the bars up to {} are longer than the blank", last.note));
-        self.notes.iter().filter_map(miss).chain(longer).collect()
+        self.notes.iter().flat_map(cautions).chain(longer).collect()
     }
 
     fn fell_short(&self) -> bool {
@@ -210,13 +210,22 @@ impl Report for PlayReport {
     }
 }
 
-fn miss(note: &NoteReport) -> Option<String> {
+fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
     let why = if note.obstacles.is_empty() {
         "no shape that was tried comes closer".into()
     } else {
         note.obstacles.join(", and ")
     };
-    (!note.reached).then(|| format!("{} is missed, and its best bar is kept: {why}", note.note))
+    let (name, crosswise) = (note.note, counted(note.crosswise_modes, "untuned mode"));
+    let missed = format!("{name} is missed, and its best bar is kept: {why}");
+    let wide = format!("{name} also bends across its width, in {crosswise} below its top partial");
+    (!note.reached).then_some(missed).into_iter().chain((note.crosswise_modes > 0).then_some(wide))
+}
+
+/// With its sign, and never as −0.
+fn signed(value: f64, decimals: usize) -> String {
+    let scale = 10_f64.powi(decimals as i32);
+    format!("{:+.decimals$}", (value * scale).round() / scale + 0.0)
 }
 
 fn verdict(reached: bool) -> &'static str {
