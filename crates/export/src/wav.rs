@@ -50,12 +50,14 @@ impl<W: Write + Seek> WavWriter<W> {
 
     /// Appends frames.
     pub fn write(&mut self, frames: &[[f32; 2]]) -> io::Result<()> {
-        const FULL_SCALE: f32 = 8_388_607.0;
+        const FULL_SCALE: f64 = 8_388_607.0;
         let mut samples = frames.as_flattened().iter();
         match self.encoding {
             Encoding::Float32 => samples.try_for_each(|&sample| self.file.write_sample(sample)),
             Encoding::Pcm24 => samples.try_for_each(|sample| {
-                self.file.write_sample((sample.clamp(-1.0, 1.0) * FULL_SCALE).round() as i32)
+                // `round` is a call into libm on plain x86-64.
+                let scaled = f64::from(sample.clamp(-1.0, 1.0)) * FULL_SCALE;
+                self.file.write_sample((scaled + 0.5_f64.copysign(scaled)) as i32)
             }),
         }
         .map_err(io::Error::other)

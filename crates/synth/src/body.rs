@@ -8,8 +8,6 @@ use crate::mallet::LONGEST_CONTACT_S;
 use crate::spectral::{EXACT_DECAY, MOST_DECAY, SpectralBank, Spectrum};
 use crate::{Partial, Pulse, Settings, Voice};
 
-/// A mode that has decayed by this many nepers, 174 dB, is let go.
-const SPENT: f64 = 20.0;
 /// The hops that a body with damped modes stays on the direct kernel after a force. In them such a
 /// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
 /// kernel falls by 139 dB, and is let go.
@@ -20,6 +18,8 @@ pub(crate) struct Body {
     /// Each mode's z. Those that are too damped for the spectral kernel come last.
     states: Vec<Complex64>,
     lasting: usize,
+    /// The lasting modes up to the highest that is not yet spent.
+    ringing: usize,
     direct: DirectBank,
     spectral: SpectralBank,
     /// The impulse in each sample from the start of this hop. Strikes add to it, so any number
@@ -28,8 +28,6 @@ pub(crate) struct Body {
     /// How many of those samples a strike reaches.
     forced: usize,
     settling_hops: u64,
-    /// Hops that the lasting modes take to be spent.
-    lifetime_hops: u64,
     /// Hops since the last force.
     free_hops: u64,
 }
@@ -45,16 +43,15 @@ impl Body {
         });
         let lasting = &partials[..partials.partition_point(|partial| decay(partial) <= MOST_DECAY)];
         let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);
-        let lifetimes = lasting.iter().map(|partial| (SPENT / decay(partial)).ceil() as u64);
         Self {
             states: vec![Complex64::ZERO; partials.len()],
             lasting: lasting.len(),
+            ringing: 0,
             direct: DirectBank::new(&partials, rate_hz),
             spectral: SpectralBank::new(lasting, rate_hz, hop),
             impulses: vec![0.0; hop + (LONGEST_CONTACT_S * rate_hz) as usize + 1],
             forced: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
-            lifetime_hops: lifetimes.max().unwrap_or(0),
             free_hops: u64::MAX,
         }
     }
@@ -71,23 +68,22 @@ impl Body {
         let hop = output.len();
         if self.forced > 0 || self.free_hops < self.settling_hops {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
-        } else if self.free_hops < self.lifetime_hops {
-            self.spectral.run(arch, &mut self.states[..self.lasting], spectrum);
+        } else if self.ringing > 0 {
+            let states = &mut self.states[..self.ringing];
+            self.spectral.run(arch, states, self.free_hops, spectrum);
+            self.ringing -= states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
 
         if self.forced > 0 {
             let carried = self.forced.saturating_sub(hop);
             self.impulses.copy_within(hop..hop + carried, 0);
             self.impulses[carried..self.forced].fill(0.0);
-            (self.forced, self.free_hops) = (carried, 0);
+            (self.forced, self.free_hops, self.ringing) = (carried, 0, self.lasting);
             return;
         }
         self.free_hops = self.free_hops.saturating_add(1);
         if self.free_hops == self.settling_hops {
             self.states[self.lasting..].fill(Complex64::ZERO);
-        }
-        if self.free_hops == self.lifetime_hops {
-            self.states.fill(Complex64::ZERO);
         }
     }
 }

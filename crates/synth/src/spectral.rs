@@ -23,6 +23,8 @@ const BETA: f64 = 18.6;
 pub(crate) const EXACT_DECAY: f64 = 0.5;
 /// The most nepers in one hop for which the kernel is of any use.
 pub(crate) const MOST_DECAY: f64 = 8.0;
+/// A mode that has decayed by this many nepers, 174 dB, is let go.
+const SPENT: f64 = 20.0;
 /// A pressure below this is dropped, long before it could become a slow, subnormal f32.
 const SILENT: f64 = 1e-22;
 
@@ -36,6 +38,8 @@ struct Line {
     leap: Complex64,
     /// The state at which the louder ear hears [`SILENT`].
     least_state: f32,
+    /// The hops that it takes to be [`SPENT`].
+    lifetime_hops: u64,
     /// Its lowest bin, plus [`REACH`].
     first_slot: usize,
 }
@@ -61,22 +65,32 @@ impl SpectralBank {
                 least_state: (SILENT / partial.ear_gain()) as f32,
                 ears: partial.ears.map(narrow),
                 leap: exponent.exp(),
+                lifetime_hops: (SPENT / -exponent.re) as u64,
                 first_slot,
             }
         };
         Self(partials.iter().map(line).collect())
     }
 
-    /// Adds one hop of each mode to the spectrum, and advances its state past that hop.
-    pub(crate) fn run(&self, arch: Arch, states: &mut [Complex64], spectrum: &mut Spectrum) {
+    /// Adds one hop of the lowest modes to the spectrum, one for each state, and advances those
+    /// past the hop. A mode that is spent, `free_hops` after the last force, becomes zero.
+    pub(crate) fn run(
+        &self,
+        arch: Arch,
+        states: &mut [Complex64],
+        free_hops: u64,
+        spectrum: &mut Spectrum,
+    ) {
         spectrum.is_empty = false;
-        arch.dispatch(Spread { lines: &self.0, states, slots: &mut spectrum.slots });
+        let lines = &self.0[..states.len()];
+        arch.dispatch(Spread { lines, states, free_hops, slots: &mut spectrum.slots });
     }
 }
 
 struct Spread<'a> {
     lines: &'a [Line],
     states: &'a mut [Complex64],
+    free_hops: u64,
     slots: &'a mut [Vec<Complex32>; 2],
 }
 
@@ -93,7 +107,8 @@ impl WithSimd for Spread<'_> {
             let mut sums = [[[0.0; 2 * TAPS]; 2]; 2];
             for (line, state) in lines.iter().zip(&mut states) {
                 let (now, taps) = (narrow(*state), S::as_simd_f32s(&line.taps).0);
-                let is_silent = now.l1_norm() < line.least_state;
+                let is_silent =
+                    self.free_hops >= line.lifetime_hops || now.l1_norm() < line.least_state;
                 *state = if is_silent { Complex64::ZERO } else { *state * line.leap };
                 for (sums, ear) in sums.iter_mut().zip(line.ears) {
                     let amplitude = ear * now;
