@@ -41,23 +41,24 @@ BARS: dict[str, tuple[Json, list[list[int]], str]] = {
 
 
 def error_bars(folder: Path) -> bool:
-    """Twelve modes to a cent, against a far finer solve with its own error bar added."""
-    print(f"{'Bar':18}{'Error, cents':>14}{'Of its bar':>12}{'Unknowns':>10}{'Time, s':>9}")
-    worst_share = 0.0
+    """Twelve modes to a cent, against a far finer solve.
+
+    The true error is at least their difference, and at most that plus the finer one's error bar.
+    """
+    print(f"{'Bar':18}{'Difference':>12}{'Of its bar':>12}{'At most':>9}{'Unknowns':>10}{'s':>7}")
+    held = True
     for name, (body, undercut_mm, material) in BARS.items():
         design = save(folder / "bar.json", body | {"undercut_mm": undercut_mm}, material)
         solved, wall_s = run("solve", design, "--threads", 1)
         finer = run("solve", design, "--cents", REFERENCE_CENTS).report
-        errors = [
-            abs(cents(mode["hz"], reference["hz"])) + reference["error_cents"]
-            for mode, reference in zip(solved["modes"], finer["modes"], strict=True)
-        ]
-        # A bar near the reference's own cannot be judged by it.
-        bars = [max(mode["error_cents"], 2 * REFERENCE_CENTS) for mode in solved["modes"]]
-        share = max(error / claimed for error, claimed in zip(errors, bars, strict=True))
-        print(f"{name:18}{max(errors):14.2f}{share:12.2f}{solved['unknowns']:10}{wall_s:9.2f}")
-        worst_share = max(worst_share, share)
-    return worst_share <= 1
+        rows = []
+        for mode, reference in zip(solved["modes"], finer["modes"], strict=True):
+            off = abs(cents(mode["hz"], reference["hz"]))
+            rows.append((off, off / mode["error_cents"], off + reference["error_cents"]))
+        off, share, most = map(max, zip(*rows, strict=True))
+        print(f"{name:18}{off:12.2f}{share:12.2f}{most:9.2f}{solved['unknowns']:10}{wall_s:7.2f}")
+        held = held and share <= 1 and most <= 1
+    return held
 
 
 def heard_hz(path: Path, near_hz: float) -> float:

@@ -16,7 +16,7 @@ const ORDERS: RangeInclusive<usize> = 2..=8;
 /// modes that all but coincide, and under 0.001 otherwise.
 const RESIDUAL: f64 = 1e-4;
 /// The stiffness entries of one step, over all classes. It keeps a solve under about 3 GB.
-const MOST_MILLION_ENTRIES: usize = 80;
+const MOST_MILLION_ENTRIES: usize = 160;
 
 /// A mode's class, and its rank there.
 type ModeIndex = (usize, usize);
