@@ -12,6 +12,7 @@ use crate::{Bar, FORMAT_VERSION, Material, Note, Strike, Table, limits};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a design")]
 pub struct Design {
+    #[serde(deserialize_with = "json::whole_number")]
     version: u32,
     /// What its maker calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +63,7 @@ pub struct Contact {
 #[serde(deny_unknown_fields, expecting = "a target")]
 pub struct Target {
     /// Counted from 1; on a bar, among its vertical modes.
+    #[serde(deserialize_with = "json::whole_number")]
     pub mode: usize,
     /// The frequency.
     pub hz: f64,

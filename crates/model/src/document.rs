@@ -34,8 +34,10 @@ impl Document {
         if malformed {
             return Err(Invalid::new("", "not UTF-8 text; save it as JSON in UTF-8"));
         }
-        let syntax =
-            |error: serde_json::Error| Invalid::new("", format!("not valid JSON: {error}"));
+        let syntax = |error: serde_json::Error| {
+            let hint = if error.is_syntax() { " (it allows no comments or trailing commas)" } else { "" };
+            Invalid::new("", format!("not valid JSON{hint}: {error}"))
+        };
         serde_json::from_str::<IgnoredAny>(&text).map_err(syntax)?;
         let heading: Heading = json::from_text(&text)?;
         if let Some(version) = heading.version.as_ref().and_then(Value::as_u64) {

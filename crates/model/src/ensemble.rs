@@ -10,6 +10,7 @@ use crate::{Design, FORMAT_VERSION, Note, Strike, limits};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ensemble {
+    #[serde(deserialize_with = "crate::json::whole_number")]
     version: u32,
     /// What its maker calls it.
     #[serde(skip_serializing_if = "Option::is_none")]

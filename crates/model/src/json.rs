@@ -51,6 +51,13 @@ fn reworded(message: &str) -> String {
     unknown(what, typed, &quoted.collect::<Vec<_>>())
 }
 
+/// Reads a count, which some programs write as `1.0`.
+pub(crate) fn whole_number<'de, D: Deserializer<'de>, T: TryFrom<u64>>(source: D) -> Result<T, D::Error> {
+    let number = f64::deserialize(source)?;
+    let whole = T::try_from(number as u64).ok().filter(|_| number >= 0.0 && number.fract() == 0.0);
+    whole.ok_or_else(|| de::Error::custom(format!("{number} is not a count")))
+}
+
 /// Says that a name is unknown, with the nearest known one and then all of them.
 pub(crate) fn unknown(what: &str, typed: &str, known: &[&str]) -> String {
     let nearest = nearest_name(typed, known.iter().copied()).unwrap_or_default();

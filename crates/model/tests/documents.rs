@@ -50,6 +50,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.replace("aluminium", " Aluminum").replace("\"bar\"", "\"Bar\"").into_bytes(),
         text.replace("400", "4.0e2").into_bytes(),
+        with("/version", json!(1.0)).to_string().into_bytes(),
         with("/supports", json!([])).to_string().into_bytes(),
     ];
     for form in forms {

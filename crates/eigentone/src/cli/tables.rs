@@ -47,7 +47,7 @@ impl Report for Solved {
             "typed or measured modes, not solved".into()
         };
         vec![
-            format!("{}: {how}", name.as_deref().unwrap_or("Design")),
+            format!("{}: {how}", name.as_deref().filter(|name| !name.is_empty()).unwrap_or("Design")),
             table(
                 &[">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind"],
                 modes.iter().zip(1..).map(row),
