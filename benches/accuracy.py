@@ -1,4 +1,7 @@
-"""Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not."""
+"""Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not.
+
+Name any of key, bars and presets to run only those.
+"""
 
 import json
 import sys
@@ -61,6 +64,22 @@ def error_bars(folder: Path) -> bool:
     return held
 
 
+def answer_key(folder: Path) -> bool:
+    """Each case's worst error and error bar, and its time on all threads, best of three."""
+    held = True
+    for path in sorted((ROOT / "tests/answers").glob("*.json")):
+        case, design = json.loads(path.read_text()), folder / "case.json"
+        design.write_text(json.dumps(case["design"]))
+        runs = [run("solve", design, "--modes", len(case["expected_hz"])) for _ in range(3)]
+        modes, wall_s = runs[0].report["modes"], min(done.wall_s for done in runs)
+        pairs = zip(modes, case["expected_hz"], strict=True)
+        off = max(abs(cents(mode["hz"], hz)) for mode, hz in pairs)
+        claimed = max(mode["error_cents"] for mode in modes)
+        print(f"| {path.stem} | {len(modes)} | {off:.2f} | {claimed:.2f} | {wall_s:.2f} |")
+        held = held and off <= 1
+    return held
+
+
 def heard_hz(path: Path, near_hz: float) -> float:
     """The spectrum's peak within five cents of a frequency."""
     rate_hz, frames = wavfile.read(path)
@@ -88,6 +107,7 @@ def presets(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
+    parts = {"key": answer_key, "bars": error_bars, "presets": presets}
     with tempfile.TemporaryDirectory() as scratch:
-        held = [benchmark(Path(scratch)) for benchmark in (error_bars, presets)]
+        held = [parts[name](Path(scratch)) for name in sys.argv[1:] or parts]
     sys.exit(0 if all(held) else 1)

@@ -20,9 +20,9 @@ pub struct DipoleEstimate {
 }
 
 impl DipoleEstimate {
-    /// For a bar. A strip's added mass is ρπw²/4 a metre, shared by two faces, and the air that
+    /// For a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two faces, and the air that
     /// the bar displaces radiates in step with it.
-    pub fn for_bar(width_m: f64, thickness_m: f64) -> Self {
+    pub fn for_strip(width_m: f64, thickness_m: f64) -> Self {
         Self { layer_m: PI * width_m / 8.0 + thickness_m / 2.0 }
     }
 }
@@ -60,7 +60,7 @@ impl Radiation for DipoleEstimate {
 
 #[cfg(test)]
 mod tests {
-    use eigentone_geometry::BarShape;
+    use eigentone_geometry::{BarShape, Surface};
     use eigentone_model::Bar;
 
     use super::*;
@@ -75,7 +75,7 @@ mod tests {
         })
         .panels(0.005);
         let outward = panels.iter().map(|panel| vec![panel.centre.normal.z]).collect();
-        DipoleEstimate::for_bar(0.02, 0.001)
+        DipoleEstimate::for_strip(0.02, 0.001)
             .ear_gains(&MovingSurface { panels, outward, hz: vec![hz] }, ears_m)[0]
     }
 

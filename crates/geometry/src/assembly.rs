@@ -27,7 +27,7 @@ impl Form {
         (beta, g): (usize, usize),
         weight: f64,
     ) {
-        let fields = self.0.nrows() / 3;
+        let fields = self.fields();
         self.0[(alpha * fields + f, beta * fields + g)] += weight;
     }
 
@@ -36,8 +36,12 @@ impl Form {
         self.0.dot(&moments.0)
     }
 
+    fn fields(&self) -> usize {
+        self.0.nrows() / 3
+    }
+
     fn block(&self, f: usize, g: usize) -> Matrix3<f64> {
-        let fields = self.0.nrows() / 3;
+        let fields = self.fields();
         Matrix3::from_fn(|alpha, beta| self.0[(alpha * fields + f, beta * fields + g)])
     }
 }
@@ -86,7 +90,7 @@ impl Integrals {
     /// The lower triangle of a stiffness matrix. It keeps its zeros between fields, since a
     /// factorisation fills them in anyway and runs faster on whole blocks.
     pub fn stiffness(&self, form: &Form, unknowns: &Unknowns) -> CscMatrix<f64> {
-        let fields = unknowns.fields();
+        let fields = form.fields();
         let blocks: Vec<Vec<_>> =
             (0..fields).map(|g| (0..fields).map(|f| form.block(f, g)).collect()).collect();
         self.assemble(unknowns, fields, |(column, g), rank, integral, rows, values| {
@@ -100,7 +104,7 @@ impl Integrals {
 
     /// The lower triangle of a mass matrix, for an inertia that couples no two fields.
     pub fn mass(&self, form: &Form, unknowns: &Unknowns) -> CscMatrix<f64> {
-        let blocks: Vec<_> = (0..unknowns.fields()).map(|g| form.block(g, g)).collect();
+        let blocks: Vec<_> = (0..form.fields()).map(|g| form.block(g, g)).collect();
         self.assemble(unknowns, 1, |(_, g), rank, integral, rows, values| {
             let (places, free) = unknowns.at_rank(rank);
             if let Ok(offset) = free.binary_search(&g) {
@@ -118,7 +122,7 @@ impl Integrals {
         most_fields: usize,
         append: impl Fn((usize, usize), usize, &Matrix3<f64>, &mut Vec<usize>, &mut Vec<f64>),
     ) -> CscMatrix<f64> {
-        let nodes = self.reordered(unknowns.order());
+        let nodes = self.reordered(unknowns.ranks());
         let free = |rank: usize| unknowns.at_rank(rank).1.len();
         let entries = |(rank, neighbours): (usize, &Vec<(usize, Matrix3<f64>)>)| {
             free(rank) * neighbours.iter().map(|met| free(met.0).min(most_fields)).sum::<usize>()
@@ -141,11 +145,9 @@ impl Integrals {
             .expect("rows rise within each column")
     }
 
-    /// The same lower triangle with each node replaced by its rank in `order`.
-    fn reordered(&self, order: &[usize]) -> Vec<Vec<(usize, Matrix3<f64>)>> {
-        let mut ranks = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
-        let mut columns = vec![Vec::new(); order.len()];
+    /// The same lower triangle with each node replaced by its rank.
+    fn reordered(&self, ranks: &[usize]) -> Vec<Vec<(usize, Matrix3<f64>)>> {
+        let mut columns = vec![Vec::new(); ranks.len()];
         for (&j, neighbours) in ranks.iter().zip(&self.columns) {
             for (i, integral) in neighbours.iter().map(|(node, integral)| (ranks[*node], integral))
             {

@@ -1,7 +1,7 @@
 //! Hooke's law for a material whose axes are x, y and z.
 
 use eigentone_model::Material;
-use nalgebra::{Matrix6, Vector6};
+use nalgebra::{DMatrix, Matrix3, Matrix6, Rotation3, Vector3, Vector6};
 
 /// The place of the strain ∂uᵢ/∂xⱼ in the order xx, yy, zz, xy, xz, yz.
 pub(crate) const VOIGT: [[usize; 3]; 3] = [[0, 3, 4], [3, 1, 5], [4, 5, 2]];
@@ -15,6 +15,7 @@ pub struct Elasticity {
     pub young_pa: [f64; 3],
     /// In the planes xy, xz and yz.
     pub shear_pa: [f64; 3],
+    pub(crate) poisson_xz: f64,
     /// Stress per strain, in the order of [`VOIGT`], with engineering shear strains.
     pub(crate) stiffness_pa: Matrix6<f64>,
 }
@@ -32,7 +33,52 @@ impl Elasticity {
             compliance[(j, i)] = compliance[(i, j)];
         }
         let stiffness_pa = compliance.cholesky().expect("a validated material is stable").inverse();
-        Self { density_kg_m3: material.density_kg_m3, young_pa, shear_pa, stiffness_pa }
+        Self {
+            density_kg_m3: material.density_kg_m3,
+            young_pa,
+            shear_pa,
+            poisson_xz: material.poisson.each()[1],
+            stiffness_pa,
+        }
+    }
+
+    /// The same material with its grain turned about z, anticlockwise. The moduli that it names
+    /// stay those along and across the grain.
+    #[must_use]
+    pub fn turned(mut self, angle: f64) -> Self {
+        const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
+        let axes = Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner();
+        // Each strain along the grain's axes, for a unit of each along x, y and z.
+        let to_grain = Matrix6::from_fn(|row, column| {
+            let ((a, b), (i, j)) = (PAIRS[row], PAIRS[column]);
+            (axes[(i, a)] * axes[(j, b)] + axes[(j, a)] * axes[(i, b)])
+                * if a == b { 0.5 } else { 1.0 }
+        });
+        self.stiffness_pa = to_grain.transpose() * self.stiffness_pa * to_grain;
+        self
+    }
+
+    /// Strain per stress among some components, when the other stresses are zero.
+    fn compliance(&self, components: &[usize]) -> DMatrix<f64> {
+        let whole = self.stiffness_pa.cholesky().expect("a validated material is stable").inverse();
+        DMatrix::from_fn(components.len(), components.len(), |i, j| {
+            whole[(components[i], components[j])]
+        })
+    }
+
+    /// That of xx, yy and xy.
+    pub(crate) fn plane_compliance(&self) -> Matrix3<f64> {
+        self.compliance(&[0, 1, 3]).fixed_resize(0.0)
+    }
+
+    /// R such that RᵀR is the stiffness among some components, when the other stresses are zero.
+    pub(crate) fn stiffness_root(&self, components: &[usize]) -> DMatrix<f64> {
+        let lower = self
+            .compliance(components)
+            .cholesky()
+            .expect("a validated material is stable")
+            .unpack();
+        lower.try_inverse().expect("a Cholesky factor is regular")
     }
 
     /// The speed of sound along a thin rod that follows x.

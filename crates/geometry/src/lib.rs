@@ -1,29 +1,49 @@
 //! Shapes, meshes, high-order elements, and the assembly of K and M. SI units throughout.
 //!
-//! A body becomes matrices in four steps, each a noun here:
+//! [`Part::all_of`] checks a design's geometry. Each [`Shape`] then becomes [`Elements`] of some
+//! order, on one family of hierarchical polynomials, and [`Connections`] assembles them:
 //!
-//! 1. a [`Mesh`] of triangles, graded into its singular corners;
-//! 2. a [`Space`] of piecewise polynomials on it, hierarchical in their order;
-//! 3. a formulation, which gives a [`Form`] each for strain and kinetic energy over some fields;
-//! 4. [`Integrals`] of the space, which turn any form into a sparse matrix.
+//! | Shape | Elements |
+//! |---|---|
+//! | strings and beams | [`LineElements`] |
+//! | sheets and revolved bodies | [`PlaneElements`]: a [`Theory`] on curved triangles |
+//! | blocks | [`SolidElements`]: bricks, cut by the tunnels |
 //!
-//! A bar is its side view, swept across its width: [`Sweep`] turns 3-D elasticity into a 2-D
-//! problem with one field for each direction of motion and polynomial across the width.
+//! A bar is its side view, swept across its width. [`Sweep`] turns 3-D elasticity into a [`Form`]
+//! with constant coefficients on a straight [`Mesh`], and [`Integrals`] of the mesh's [`Space`]
+//! turn that into matrices, with no quadrature for each element.
 
 mod assembly;
 mod bar;
 mod basis;
+mod curved;
+mod drawing;
 mod elasticity;
+mod elements;
+mod line;
 mod mesh;
+mod outline;
+mod shape;
+mod solid;
 mod space;
 mod sweep;
 mod timoshenko;
 mod unknowns;
 
 pub use assembly::{Form, Integrals};
-pub use bar::{BarMeshing, BarShape, Panel, SurfacePoint};
+pub use bar::{BarMeshing, BarShape};
+pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Theory};
+pub use drawing::{Cutout, Drawing};
 pub use elasticity::Elasticity;
+pub use elements::{Connections, Elements, Function, strain_energies};
+pub use line::LineElements;
 pub use mesh::{Mesh, MeshError};
+pub use outline::{Point, Region, Ring};
+pub use shape::{
+    Bore, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
+    SurfacePoint, View,
+};
+pub use solid::SolidElements;
 pub use space::Space;
 pub use sweep::{Parity, Sweep};
 pub use timoshenko::TimoshenkoBeam;

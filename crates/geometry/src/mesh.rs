@@ -9,10 +9,23 @@ use spade::{
 /// Each layer of grading is this much smaller than the one outside it.
 pub(crate) const GRADING_RATIO: f64 = 0.25;
 
-/// An outline that cannot be triangulated.
+/// Why a shape could not be divided into elements.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the outline touches itself or has no area")]
-pub struct MeshError;
+pub enum MeshError {
+    /// Some feature is too fine for the arithmetic.
+    #[error("the outline all but touches itself, or has a spike too sharp to mesh")]
+    Degenerate,
+    /// It needs too many points.
+    #[error("the outline is so intricate or narrow that its mesh is over the limit of {0} points")]
+    TooIntricate(usize),
+}
+
+/// At a free, re-entrant corner that turns by this angle, displacement goes as r to this power.
+///
+/// It fits Williams' exponents: 1 when flat, 0.54 at a right angle.
+pub(crate) fn wedge_exponent(turn: f64) -> f64 {
+    (1.0 + turn / std::f64::consts::PI).powf(-1.5).max(0.5)
+}
 
 /// Conforming, straight-sided triangles in a plane.
 #[derive(Debug, Clone)]
@@ -37,17 +50,20 @@ impl Mesh {
         let insert = |&[x, y]: &[f64; 2]| {
             plane.insert(spade::mitigate_underflow(Point2::new(x / stretch, y)))
         };
-        let vertices: Vec<_> =
-            points.iter().map(insert).collect::<Result<_, _>>().map_err(|_| MeshError)?;
+        let vertices: Vec<_> = points
+            .iter()
+            .map(insert)
+            .collect::<Result<_, _>>()
+            .map_err(|_| MeshError::Degenerate)?;
         if plane.num_vertices() < points.len() {
-            return Err(MeshError);
+            return Err(MeshError::Degenerate);
         }
         for index in 0..outline.len() {
             if plane
                 .try_add_constraint(vertices[index], vertices[(index + 1) % outline.len()])
                 .is_empty()
             {
-                return Err(MeshError);
+                return Err(MeshError::Degenerate);
             }
         }
 
@@ -62,7 +78,7 @@ impl Mesh {
         let triangles: Vec<_> =
             faces.map(|face| rising(face.vertices().map(|vertex| vertex.index()))).collect();
         if triangles.is_empty() {
-            return Err(MeshError);
+            return Err(MeshError::Degenerate);
         }
         Ok(Self { points, triangles })
     }
@@ -123,7 +139,7 @@ impl Mesh {
     }
 }
 
-fn rising(mut corners: [usize; 3]) -> [usize; 3] {
+pub(crate) fn rising(mut corners: [usize; 3]) -> [usize; 3] {
     corners.sort_unstable();
     corners
 }

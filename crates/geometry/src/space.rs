@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use nalgebra::{DMatrix, DVector};
-
 use crate::Mesh;
 use crate::basis::triangle::{self, EDGES};
 
@@ -79,21 +77,10 @@ impl Space {
         on
     }
 
-    /// The fields at a point, for each of several sets of coefficients (fields × nodes).
-    pub fn evaluate<'a>(
-        &self,
-        point: [f64; 2],
-        sets: impl IntoIterator<Item = &'a DMatrix<f64>>,
-    ) -> Vec<DVector<f64>> {
+    /// The nodes that are non-zero at a point, with their values.
+    pub fn values_at(&self, point: [f64; 2]) -> impl Iterator<Item = (usize, f64)> {
         let (index, place) = self.mesh.locate(point);
-        let functions = triangle::shape_functions(self.order, place);
-        let fields_of = |coefficients: &DMatrix<f64>| {
-            let mut fields = DVector::zeros(coefficients.nrows());
-            for (&node, function) in self.triangle_nodes[index].iter().zip(&functions) {
-                fields.axpy(function.0[0], &coefficients.column(node), 1.0);
-            }
-            fields
-        };
-        sets.into_iter().map(fields_of).collect()
+        let values = triangle::shape_functions(self.order, place).into_iter().map(|jet| jet.0[0]);
+        self.triangle_nodes[index].iter().copied().zip(values)
     }
 }

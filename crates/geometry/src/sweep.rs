@@ -4,7 +4,7 @@
 //! polynomials across the whole width: u_c = Σₘ u_cm(x, z) · Pₘ(2y/w), with y from the middle. An
 //! element is thus a prism. Mirror symmetry splits the degrees m into two sets that never couple.
 
-use nalgebra::{DMatrix, DVector, Matrix6};
+use nalgebra::{DMatrix, DVector, Matrix6, Vector3};
 
 use crate::basis::line;
 use crate::elasticity::VOIGT;
@@ -20,6 +20,11 @@ pub enum Parity {
 }
 
 impl Parity {
+    /// That of motion along `axis`, times a polynomial of this degree across the width.
+    pub fn of(axis: usize, degree: usize) -> Self {
+        if degree.is_multiple_of(2) == (axis != 1) { Self::Even } else { Self::Odd }
+    }
+
     /// The sign that a mirror normal to `normal_axis` gives the displacement along `axis`.
     pub fn sign(self, normal_axis: usize, axis: usize) -> f64 {
         if (self == Self::Even) == (axis == normal_axis) { -1.0 } else { 1.0 }
@@ -33,7 +38,7 @@ struct Field {
     degree: usize,
 }
 
-/// The fields of one parity across the width. Those of a lower degree come first.
+/// Some fields across the width. Those of a lower degree come first.
 #[derive(Debug, Clone)]
 pub struct Sweep {
     width_m: f64,
@@ -42,14 +47,16 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// The fields with `terms` polynomials each for motion along x and z.
+    /// The fields of one parity, or of both, with `terms` polynomials each for motion along x and z.
     ///
     /// Motion along y stops one degree lower, which is all that a bending plate needs.
-    pub fn new(width_m: f64, parity: Parity, terms: usize) -> Self {
-        let top = 2 * (terms - 1) + usize::from(parity == Parity::Odd);
+    pub fn new(width_m: f64, parity: Option<Parity>, terms: usize) -> Self {
+        let top = 2 * (terms - 1) + usize::from(parity != Some(Parity::Even));
         let all = (0..=top).flat_map(|degree| (0..3).map(move |axis| Field { axis, degree }));
         let fields = all
-            .filter(|field| (field.degree % 2 == 0) == (parity.sign(1, field.axis) > 0.0))
+            .filter(|field| {
+                parity.is_none_or(|parity| parity == Parity::of(field.axis, field.degree))
+            })
             .collect();
         Self { width_m, degree: top, fields }
     }
@@ -132,16 +139,12 @@ impl Sweep {
         })
     }
 
-    /// The displacement at `y_m` from the middle, for each set of field values.
-    pub fn displacements(&self, y_m: f64, sets: &[DVector<f64>]) -> Vec<[f64; 3]> {
+    /// How a unit of each field moves a point at `y_m` from the middle.
+    pub fn motions(&self, y_m: f64) -> Vec<Vector3<f64>> {
         let polynomials = self.polynomials(2.0 * y_m / self.width_m);
-        let displacement = |values: &DVector<f64>| {
-            let mut sum = [0.0; 3];
-            for (field, value) in self.fields.iter().zip(values) {
-                sum[field.axis] += value * polynomials[2 * field.degree];
-            }
-            sum
-        };
-        sets.iter().map(displacement).collect()
+        self.fields
+            .iter()
+            .map(|field| Vector3::ith(field.axis, polynomials[2 * field.degree]))
+            .collect()
     }
 }

@@ -4,67 +4,85 @@ use std::ops::Range;
 
 use nalgebra::{DMatrix, DVectorView};
 
-/// Which (node, field) pairs are free to move, and their places in a vector.
+use crate::Function;
+
+/// Which functions are free to move, and their places in a vector.
 ///
 /// Each node's unknowns lie together, so that a matrix is made of dense blocks.
 #[derive(Debug, Clone)]
 pub struct Unknowns {
-    fields: usize,
     /// The nodes in the order of their unknowns. A node's place here is its rank.
     order: Vec<usize>,
+    ranks: Vec<usize>,
     /// The first unknown at each rank, and then the number of unknowns.
     starts: Vec<usize>,
-    /// Each unknown's field.
-    field_of: Vec<usize>,
+    /// Each unknown's slot.
+    slots: Vec<usize>,
 }
 
 impl Unknowns {
-    /// Numbers every pair that `is_held(node, field)` leaves free, taking the nodes in `order`.
-    pub fn new(order: &[usize], fields: usize, is_held: impl Fn(usize, usize) -> bool) -> Self {
-        let (mut starts, mut field_of) = (vec![0], Vec::new());
-        for &node in order {
-            field_of.extend((0..fields).filter(|&field| !is_held(node, field)));
-            starts.push(field_of.len());
+    /// Numbers each node's free slots, which must rise, taking the nodes in `order`.
+    pub fn of_slots<Slots: Iterator<Item = usize>>(
+        order: &[usize],
+        free: impl Fn(usize) -> Slots,
+    ) -> Self {
+        let (mut ranks, mut starts, mut slots) = (vec![0; order.len()], vec![0], Vec::new());
+        for (rank, &node) in order.iter().enumerate() {
+            ranks[node] = rank;
+            slots.extend(free(node));
+            starts.push(slots.len());
         }
-        Self { fields, order: order.to_vec(), starts, field_of }
+        Self { order: order.to_vec(), ranks, starts, slots }
     }
 
-    /// A vector as coefficients, fields × nodes.
-    pub fn coefficients(&self, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
-        let mut coefficients = DMatrix::zeros(self.fields, self.order.len());
-        self.pairs().zip(vector).for_each(|(pair, &value)| coefficients[pair] = value);
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// A function's place, if it is free.
+    pub fn place(&self, (node, slot): Function) -> Option<usize> {
+        let (places, slots) = self.at_rank(*self.ranks.get(node)?);
+        Some(places.start + slots.binary_search(&slot).ok()?)
+    }
+
+    /// A vector as coefficients, slots × nodes.
+    pub fn coefficients(&self, slots: usize, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
+        let mut coefficients = DMatrix::zeros(slots, self.order.len());
+        self.functions()
+            .zip(vector)
+            .for_each(|((node, slot), &value)| coefficients[(slot, node)] = value);
         coefficients
     }
 
-    /// Sets of coefficients as columns. They may come from lower orders on the same mesh.
-    pub fn columns<'a>(
-        &self,
-        sets: impl ExactSizeIterator<Item = &'a DMatrix<f64>>,
-    ) -> DMatrix<f64> {
-        let count = sets.len();
-        let values = sets.flat_map(|coefficients| {
-            self.pairs().map(|pair| coefficients.get(pair).copied().unwrap_or(0.0))
-        });
-        DMatrix::from_iterator(self.field_of.len(), count, values)
+    /// The same motions as the columns of `vectors`, which come from a lower order on the same mesh.
+    pub fn raised(&self, lower: &Self, vectors: &DMatrix<f64>) -> DMatrix<f64> {
+        let sources: Vec<_> = self.functions().map(|function| lower.place(function)).collect();
+        DMatrix::from_fn(self.count(), vectors.ncols(), |row, column| {
+            sources[row].map_or(0.0, |source| vectors[(source, column)])
+        })
     }
 
-    /// Each unknown's field and node.
-    fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+    fn functions(&self) -> impl Iterator<Item = Function> {
         let nodes = self.order.iter().enumerate();
-        nodes.flat_map(|(rank, &node)| self.at_rank(rank).1.iter().map(move |&field| (field, node)))
-    }
-
-    pub(crate) fn fields(&self) -> usize {
-        self.fields
+        nodes.flat_map(|(rank, &node)| self.at_rank(rank).1.iter().map(move |&slot| (node, slot)))
     }
 
     pub(crate) fn order(&self) -> &[usize] {
         &self.order
     }
 
-    /// The places of one node's unknowns, and their fields in rising order.
+    pub(crate) fn ranks(&self) -> &[usize] {
+        &self.ranks
+    }
+
+    pub(crate) fn places(&self, node: usize) -> Range<usize> {
+        self.at_rank(self.ranks[node]).0
+    }
+
+    /// The places of one node's unknowns, and their slots in rising order.
     pub(crate) fn at_rank(&self, rank: usize) -> (Range<usize>, &[usize]) {
         let places = self.starts[rank]..self.starts[rank + 1];
-        (places.clone(), &self.field_of[places])
+        (places.clone(), &self.slots[places])
     }
 }

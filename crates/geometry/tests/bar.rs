@@ -1,7 +1,7 @@
 //! Random bars' meshes, matrices and surfaces, against their exact volume and energy.
 
 use eigentone_geometry::{
-    BarMeshing, BarShape, Elasticity, Integrals, Parity, Space, Sweep, Unknowns,
+    BarMeshing, BarShape, Elasticity, Integrals, Parity, Space, Surface, Sweep, Unknowns,
 };
 use eigentone_model::{Bar, library};
 use nalgebra::{DMatrix, Vector3};
@@ -46,13 +46,14 @@ proptest! {
         let half = shape.is_mirrored();
         let meshing = BarMeshing { largest_m: [0.1, 0.012], stretch: 2.0, corner_cents: 1.0, half };
         let space = Space::new(shape.mesh(&meshing).unwrap(), 3);
-        let (integrals, sweep) = (Integrals::new(&space), Sweep::new(shape.width_m, Parity::Even, 2));
+        let (integrals, sweep) = (Integrals::new(&space), Sweep::new(shape.width_m, Some(Parity::Even), 2));
         let fields: Vec<_> = sweep.fields().collect();
-        let unknowns = Unknowns::new(&(0..space.node_count()).rev().collect::<Vec<_>>(), fields.len(), |_, _| false);
-        let upward = DMatrix::from_fn(fields.len(), space.node_count(), |field, node| {
-            f64::from(fields[field] == (2, 0) && space.degree_of(node) == 1)
-        });
-        let upward = unknowns.columns([&upward].into_iter());
+        let order: Vec<_> = (0..space.node_count()).rev().collect();
+        let unknowns = Unknowns::of_slots(&order, |_| 0..fields.len());
+        let (mut upward, field) = (DMatrix::zeros(unknowns.count(), 1), fields.iter().position(|&field| field == (2, 0)).unwrap());
+        for &node in order.iter().filter(|&&node| space.degree_of(node) == 1) {
+            upward[unknowns.place((node, field)).unwrap()] = 1.0;
+        }
 
         let mass_kg = material.density_kg_m3 * volume_m3(&bar) / if half { 2.0 } else { 1.0 };
         let mass = integrals.mass(&sweep.inertia(&material), &unknowns);
@@ -88,7 +89,7 @@ fn a_strike_snaps_to_the_nearest_face() {
         ([0.1, 1.0, 0.5], [0.04, 0.025, -0.01], Vector3::y()),
     ];
     for (fractions, position_m, normal) in cases {
-        let found = shape.nearest_surface(fractions);
+        let found = shape.nearest(fractions);
         assert!((found.position_m - Vector3::from(position_m)).norm() < 1e-12, "{found:?}");
         assert!((found.normal - normal).norm() < 1e-12, "{found:?}");
     }

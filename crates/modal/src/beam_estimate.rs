@@ -8,7 +8,8 @@ use eigentone_geometry::{BarShape, Elasticity, TimoshenkoBeam};
 use eigentone_solver::{Eigenpairs, Eigensolver, Search};
 
 use crate::Error;
-use crate::bar::{hz_of, shift_for};
+use crate::bar::shift_for;
+use crate::class::hz_of;
 
 /// A free beam can move and turn without bending.
 const RIGID_MODES: usize = 2;

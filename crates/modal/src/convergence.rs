@@ -12,15 +12,21 @@ const RATIO_MARGIN: f64 = 1.25;
 const HIDDEN_RATE: f64 = 3.0;
 /// The slowest convergence that a corner allows at the orders in use.
 const WORST_RATIO: f64 = 0.8;
+/// Where frequencies may move either way, two orders can agree by chance. A step is then taken to be
+/// at least this share of the one before.
+const LEAST_RATIO: f64 = 0.04;
 /// Rounding and the eigensolver's residual.
 const LEAST_CENTS: f64 = 0.001;
 
 /// The error bar of one mode at `order`, from its frequency at each order up to that.
-pub(crate) fn error_cents(history_hz: &[f64], order: usize) -> f64 {
+pub(crate) fn error_cents(history_hz: &[f64], order: usize, is_nested: bool) -> f64 {
     let (observed, fall) = match *history_hz {
         [.., coarse, middle, fine] => {
-            let fall = cents(middle, fine).abs();
-            (RATIO_MARGIN * fall / cents(coarse, middle).abs(), fall)
+            let (before, fall) = (cents(coarse, middle).abs(), cents(middle, fine).abs());
+            (
+                RATIO_MARGIN * fall / before,
+                if is_nested { fall } else { fall.max(LEAST_RATIO * before) },
+            )
         }
         [coarse, fine] => (WORST_RATIO, cents(coarse, fine).abs()),
         _ => return f64::INFINITY,
@@ -48,7 +54,8 @@ mod tests {
         ];
         for (law, order) in laws.iter().flat_map(|law| (4..=8).map(move |order| (law, order))) {
             let errors = [2.0, 1.0, 0.0].map(|back| law(order as f64 - back));
-            let claimed = error_cents(&errors.map(|error| 440.0 * (error / 1200.0).exp2()), order);
+            let claimed =
+                error_cents(&errors.map(|error| 440.0 * (error / 1200.0).exp2()), order, true);
             assert!(claimed >= errors[2], "{claimed} claimed for {errors:?}");
         }
     }

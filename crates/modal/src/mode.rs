@@ -1,5 +1,7 @@
 //! What is known of one mode.
 
+use std::fmt::{self, Display};
+
 use eigentone_model::TableMode;
 
 /// One way in which a body rings.
@@ -14,6 +16,8 @@ pub struct Mode {
     pub t60_s: f64,
     /// How it moves.
     pub kind: Kind,
+    /// The piece of the design that it belongs to, from 0.
+    pub part: usize,
     /// A bar's vertical mode that bends it along its length, as a beam does, rather than across
     /// its width. These are the partials that a maker tunes.
     pub bends_lengthwise: bool,
@@ -30,21 +34,49 @@ pub enum Kind {
     Lateral,
     /// Stretching along the length.
     Axial,
+    /// Across a string, beam, membrane, plate or shell.
+    Transverse,
+    /// Within a planar body's plane.
+    InPlane,
+    /// With this many waves round a revolved body.
+    Harmonic(usize),
+    /// A block's, in any direction.
+    Solid,
     /// A row of a table, whose motion is unknown.
     Typed,
 }
 
-impl Kind {
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
+impl Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
             Self::Vertical => "vertical",
             Self::Torsion => "torsion",
             Self::Lateral => "lateral",
             Self::Axial => "axial",
+            Self::Transverse => "transverse",
+            Self::InPlane => "in-plane",
+            Self::Harmonic(waves) => return write!(out, "n={waves}"),
+            Self::Solid => "solid",
             Self::Typed => "typed",
-        }
+        })
     }
+}
+
+/// A mode at one step of refinement.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct Step {
+    /// Counted from 1.
+    pub mesh: usize,
+    /// Of the elements.
+    pub order: usize,
+    /// In the mode's own part and symmetry class.
+    pub unknowns: usize,
+    /// Its frequency there.
+    pub hz: f64,
+    /// The eigensolver's relative residual.
+    pub residual: f64,
+    /// The size of its motion along the request's probe, in 1/√kg; for modes of one frequency, of all together.
+    pub strike_weight: f64,
 }
 
 impl From<&TableMode> for Mode {
@@ -54,6 +86,7 @@ impl From<&TableMode> for Mode {
             error_cents: 0.0,
             t60_s: row.t60_s,
             kind: Kind::Typed,
+            part: 0,
             bends_lengthwise: false,
         }
     }

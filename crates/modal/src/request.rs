@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use nalgebra::Vector3;
+
 /// The most modes in one solve.
 pub const MOST_MODES: usize = 300;
 /// The tolerances that may be asked for.
@@ -23,6 +25,17 @@ pub enum Wanted {
     Bending(usize),
 }
 
+/// A push on a body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Force {
+    /// Which piece.
+    pub part: usize,
+    /// Where.
+    pub position_m: Vector3<f64>,
+    /// Of unit length.
+    pub direction: Vector3<f64>,
+}
+
 /// What to solve.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Request {
@@ -36,6 +49,10 @@ pub struct Request {
     pub loosens_above_hz: f64,
     /// Leaves out a bar's torsion and lateral modes, which halves the work.
     pub even_across_width: bool,
+    /// The one piece to solve; all of them when absent.
+    pub part: Option<usize>,
+    /// Where each step of refinement measures each mode's strike weight.
+    pub probe: Option<Force>,
 }
 
 impl Request {
@@ -47,6 +64,8 @@ impl Request {
             other_cents: cents,
             loosens_above_hz: f64::INFINITY,
             even_across_width: false,
+            part: None,
+            probe: None,
         }
     }
 

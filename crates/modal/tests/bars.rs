@@ -4,11 +4,10 @@ use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;
 
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Kind, Mode, Request, SolvedBar};
-use eigentone_model::{Bar, Document, Material, OneOrThree, cents, library};
+use eigentone_modal::{BeamEstimate, Kind, Mode, Request, Solved};
+use eigentone_model::{Bar, Material, OneOrThree, cents, library};
 use nalgebra::Vector3;
 use proptest::prelude::*;
-use serde_json::Value;
 
 static GO_ON: AtomicBool = AtomicBool::new(false);
 /// The roots of cos x · cosh x = 1, which give a free thin beam's modes.
@@ -27,37 +26,12 @@ fn material(name: &str) -> Material {
     library::find(name).unwrap()
 }
 
-fn solve(bar: &Bar, material: &Material, request: Request) -> SolvedBar {
-    SolvedBar::solve(bar, material, &request, &GO_ON).unwrap()
+fn solve(bar: &Bar, material: &Material, request: Request) -> Solved {
+    Solved::of_bar(bar, material, &request, &GO_ON).unwrap()
 }
 
 fn of_kind(modes: &[Mode], kind: Kind) -> Vec<Mode> {
     modes.iter().filter(|mode| mode.kind == kind).copied().collect()
-}
-
-#[test]
-fn every_mode_of_the_answer_key_lies_within_its_error_bar() {
-    for text in [
-        include_str!("../../../tests/answers/bar-marimba.json"),
-        include_str!("../../../tests/answers/bar-vibraphone.json"),
-        include_str!("../../../tests/answers/bar-benchmark.json"),
-    ] {
-        let case: Value = serde_json::from_str(text).unwrap();
-        let Ok(Document::Design(design)) = Document::parse(case["design"].to_string().as_bytes())
-        else {
-            panic!("the case holds a design")
-        };
-        let expected = case["expected_hz"].as_array().unwrap();
-        let request = Request::lowest(expected.len(), 1.0);
-        let modes = eigentone_modal::solve(&design, &request, &GO_ON).unwrap().list();
-        assert_eq!(modes.len(), expected.len());
-        for (index, mode) in modes.iter().enumerate() {
-            let off = cents(mode.hz, expected[index].as_f64().unwrap()).abs();
-            let allowed = mode.error_cents + case["uncertainty_cents"].as_f64().unwrap();
-            assert!(mode.error_cents <= 1.0 && off <= allowed.min(1.0), "{mode:?} is {off} off");
-            assert_eq!(case["kinds"][index], mode.kind.name(), "{mode:?}");
-        }
-    }
 }
 
 // At this slenderness, shear and rotary inertia flatten the third mode by under 0.4 cent.
@@ -67,7 +41,7 @@ fn a_slender_bar_is_a_thin_beam_in_both_planes_and_has_its_shapes() {
     let solved = solve(&bar, &steel, Request::lowest(6, 0.1));
     let (modes, speed_m_s) = (solved.modes(), (210e9_f64 / 7800.0).sqrt());
     for (kind, depth_m) in [(Kind::Vertical, 0.002), (Kind::Lateral, 0.003)] {
-        let found = of_kind(&modes, kind);
+        let found = of_kind(modes, kind);
         assert_eq!(found.len(), 3);
         for (mode, root) in found.iter().zip(FREE_BEAM) {
             let exact_hz = root * root * speed_m_s * depth_m / 12_f64.sqrt() / TAU;
@@ -76,18 +50,19 @@ fn a_slender_bar_is_a_thin_beam_in_both_planes_and_has_its_shapes() {
         }
     }
     // Every mass-normalised mode of a free beam moves its ends by 2/√mass.
-    let at_ends = [0.0, 1.0].map(|x| solved.displacements(Vector3::new(x, 0.0, 0.0)));
+    let at_ends =
+        [0.0, 1.0].map(|x| solved.displacements(0, &[Vector3::new(x, 0.0, 0.0)]).remove(0));
     let mass_kg: f64 = 7800.0 * 0.003 * 0.002;
     for motion in at_ends.concat() {
         assert!((motion.norm() * mass_kg.sqrt() / 2.0 - 1.0).abs() < 1e-3);
     }
-    assert!(solved.displacements(Vector3::new(0.224_158, 0.0, 0.0))[0].z.abs() < 1e-3);
+    assert!(solved.displacements(0, &[Vector3::new(0.224_158, 0.0, 0.0)])[0][0].z.abs() < 1e-3);
 }
 
 #[test]
 fn a_rod_stretches_and_twists_at_its_classical_frequencies() {
     let brass = material("brass");
-    let modes = solve(&plain(400.0, 20.0, 20.0), &brass, Request::lowest(14, 0.3)).modes();
+    let modes = solve(&plain(400.0, 20.0, 20.0), &brass, Request::lowest(14, 0.3)).modes().to_vec();
     // Love's correction for the section's sideways inertia.
     let sideways = 1.0 + (0.33 * PI / 400.0_f64).powi(2) * 20.0 * 20.0 / 6.0;
     let axial_hz = (95e9 / 8500.0 / sideways).sqrt() / 0.8;
@@ -121,7 +96,7 @@ fn measured_strips_are_predicted_within_two_percent() {
 fn wood_loses_energy_along_the_grain_in_bending_and_in_shear_in_torsion() {
     let wood =
         Material { loss_factor: OneOrThree::Three([0.004, 0.05, 0.012]), ..material("padauk") };
-    let modes = solve(&plain(1500.0, 14.0, 10.0), &wood, Request::lowest(12, 3.0)).modes();
+    let modes = solve(&plain(1500.0, 14.0, 10.0), &wood, Request::lowest(12, 3.0)).modes().to_vec();
     for (kind, loss_factor) in [(Kind::Vertical, 0.004), (Kind::Torsion, 0.012)] {
         let mode = of_kind(&modes, kind)[0];
         let found = 1000_f64.ln() / (PI * mode.t60_s * mode.hz);
@@ -139,7 +114,12 @@ fn a_bar_that_is_all_but_mirrored_rings_as_the_mirrored_one() {
         assert!(cents(a.hz, b.hz).abs() <= a.error_cents.max(b.error_cents) && a.kind == b.kind);
     }
     let at_m = Vector3::new(0.37, 0.02, 0.0);
-    for (a, b) in half.displacements(at_m).iter().zip(whole.displacements(at_m)) {
+    for (a, b) in half
+        .displacements(0, &[at_m])
+        .remove(0)
+        .iter()
+        .zip(whole.displacements(0, &[at_m]).remove(0))
+    {
         assert!((a - b).norm().min((a + b).norm()) < 0.01 * a.norm());
     }
 }
@@ -159,13 +139,13 @@ fn a_sensitivity_matches_solving_again() {
 
 #[test]
 fn a_raised_flag_stops_the_solve() {
-    let stopped = SolvedBar::solve(
+    let stopped = Solved::of_bar(
         &arched(),
         &material("maple"),
         &Request::lowest(6, 1.0),
         &AtomicBool::new(true),
     );
-    assert!(stopped.unwrap_err().is_cancelled());
+    assert!(stopped.is_err_and(|error| error.is_cancelled()));
 }
 
 proptest! {

@@ -1,12 +1,13 @@
 //! A bar with a flat top and an optional undercut.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, at_most, within};
 use crate::limits;
 
 /// A bar along x, with its grain; y is across it and z through its thickness.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bar {
     /// Along x.

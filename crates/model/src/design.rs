@@ -1,29 +1,41 @@
 //! One body, its material, where it is struck, and the notes that it is tuned to.
 
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer, Serialize};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::document::check_version;
 use crate::invalid::{Invalid, at_most, within};
-use crate::json::{self, Entries};
-use crate::{Bar, FORMAT_VERSION, Material, Note, Strike, Table, limits};
+use crate::json::{self, named_enum};
+use crate::{Body, FORMAT_VERSION, Mass, Material, Note, Strike, Support, limits};
 
 /// A design document.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a design")]
 pub struct Design {
+    /// Where an editor finds the JSON Schema.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
     #[serde(deserialize_with = "json::whole_number")]
+    #[schemars(range(min = 1, max = FORMAT_VERSION))]
     version: u32,
     /// What its maker calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Absent only for a table.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<crate::material::NamedOrGiven>")]
     pub material: Option<Material>,
+    /// The angle from x to the grain, anticlockwise, in a sheet or a block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grain_deg: Option<f64>,
     /// The shape.
     pub body: Body,
-    #[serde(default, skip_serializing)]
-    supports: Vec<IgnoredAny>,
+    /// With none, it is free.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub supports: Vec<Support>,
+    /// Weights that are fixed to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub masses: Vec<Mass>,
     /// Where it is struck when it has no contact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
@@ -35,18 +47,8 @@ pub struct Design {
     pub sound: Option<Sound>,
 }
 
-/// A shape, and with it the theory that solves it.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub enum Body {
-    /// A free bar, solved by 3-D elasticity.
-    Bar(Bar),
-    /// Measured or typed modes.
-    Table(Table),
-}
-
 /// One note that a body plays.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a contact")]
 pub struct Contact {
     /// The key that plays it.
@@ -59,7 +61,7 @@ pub struct Contact {
 }
 
 /// The pitch that one mode should have.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a target")]
 pub struct Target {
     /// Counted from 1; on a bar, among its vertical modes.
@@ -70,7 +72,7 @@ pub struct Target {
 }
 
 /// How a design is played.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object")]
 pub struct Sound {
     /// The mallets that suit it.
@@ -78,37 +80,34 @@ pub struct Sound {
     pub mallet: Option<Mallet>,
 }
 
-/// A mallet's hardness.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", try_from = "String")]
-pub enum Mallet {
-    /// Yarn.
-    Soft,
-    /// Rubber.
-    Medium,
-    /// Plastic.
-    Hard,
+named_enum! {
+    /// A mallet's hardness: yarn, rubber or plastic.
+    Mallet "mallet" { Soft "soft", Medium "medium", Hard "hard" }
 }
 
 impl Design {
     /// A free, untuned design.
     pub fn new(body: Body, material: Option<Material>) -> Self {
         Self {
+            schema: None,
             version: FORMAT_VERSION,
             name: None,
             material,
             body,
+            grain_deg: None,
             supports: Vec::new(),
+            masses: Vec::new(),
             strike: None,
             contacts: Vec::new(),
             sound: None,
         }
     }
 
-    /// Where it is struck unless the caller says otherwise.
-    pub fn default_strike(&self) -> Strike {
+    /// Where it is struck unless the caller says otherwise. Without one, its modes decide.
+    pub fn default_strike(&self) -> Option<Strike> {
         let first_contact = self.contacts.first().map(|contact| &contact.strike);
-        first_contact.or(self.strike.as_ref()).cloned().unwrap_or_default()
+        let on_bar = || matches!(self.body, Body::Bar(_)).then(Strike::on_bar);
+        first_contact.or(self.strike.as_ref()).cloned().or_else(on_bar)
     }
 
     /// The mallets that it asks for, or else soft ones for wood and medium ones for the rest.
@@ -121,75 +120,48 @@ impl Design {
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
         check_version(self.version.into())?;
-        match &self.body {
-            Body::Bar(bar) => bar.validate(),
-            Body::Table(table) => table.validate(),
+        self.body.validate().map_err(|fault| fault.under("body"))?;
+        self.validate_material()?;
+        for (field, count) in [("supports", self.supports.len()), ("masses", self.masses.len())] {
+            let is_table = matches!(self.body, Body::Table(_));
+            at_most(field, count, if is_table { 0 } else { limits::ATTACHMENTS })?;
         }
-        .map_err(|fault| fault.under("body"))?;
-        match (&self.material, &self.body) {
-            (Some(material), _) => material.validate().map_err(|fault| fault.under("material"))?,
-            (None, Body::Table(_)) => {}
-            (None, _) => {
-                return Err(Invalid::new("material", "is missing; give a name or constants"));
-            }
-        }
-        if !self.supports.is_empty() {
-            return Err(Invalid::new("supports", "must be empty; only free bodies can be solved"));
-        }
+        Invalid::among("supports", &self.supports, |support| support.validate(&self.body))?;
+        Invalid::among("masses", &self.masses, |mass| mass.validate(&self.body))?;
         if let Some(strike) = &self.strike {
-            strike.validate().map_err(|fault| fault.under("strike"))?;
+            strike.validate(&self.body).map_err(|fault| fault.under("strike"))?;
         }
         at_most("contacts", self.contacts.len(), limits::CONTACTS)?;
-        for (index, contact) in self.contacts.iter().enumerate() {
-            contact.validate().map_err(|fault| fault.under(&format!("contacts[{index}]")))?;
+        Invalid::among("contacts", &self.contacts, |contact| contact.validate(&self.body))
+    }
+
+    fn validate_material(&self) -> Result<(), Invalid> {
+        let material = match (&self.material, &self.body) {
+            (Some(material), _) => material,
+            (None, Body::Table(_)) => return Ok(()),
+            _ => return Err(Invalid::new("material", "is missing; give a name or constants")),
+        };
+        material.validate().map_err(|fault| fault.under("material"))?;
+        if matches!(self.body, Body::Revolved(_)) && material.shear_gpa.is_some() {
+            let cause = "has a grain, and a revolved body must be the same all the way round";
+            return Err(Invalid::new("material", cause));
         }
-        Ok(())
+        let grain_deg = self.grain_deg.unwrap_or(0.0);
+        if grain_deg != 0.0 && self.body.sheet().is_none() && !matches!(self.body, Body::Solid(_)) {
+            let cause =
+                format!("turns the grain of a sheet or a solid, not of a {}", self.body.kind());
+            return Err(Invalid::new("grain_deg", cause));
+        }
+        within("grain_deg", grain_deg, -360.0..=360.0)
     }
 }
 
 impl Contact {
-    fn validate(&self) -> Result<(), Invalid> {
-        self.strike.validate().map_err(|fault| fault.under("strike"))?;
-        for (index, target) in self.targets.iter().enumerate() {
-            let modes = 1.0..=limits::TABLE_MODES as f64;
-            within(&format!("targets[{index}].mode"), target.mode as f64, modes)?;
-            within(&format!("targets[{index}].hz"), target.hz, limits::FREQUENCY_HZ)?;
-        }
-        Ok(())
-    }
-}
-
-impl<'de> Deserialize<'de> for Body {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let mut entries = Entries::deserialize(source)?;
-        match entries.take_tag::<D::Error>("type")?.as_str() {
-            "bar" => entries.read().map(Self::Bar),
-            "table" => entries.read().map(Self::Table),
-            other => {
-                let cause = json::unknown("body", other, &["bar", "table"]);
-                Err(json::nested(&Invalid::new("type", cause)))
-            }
-        }
-    }
-}
-
-impl std::str::FromStr for Mallet {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name.trim().to_lowercase().as_str() {
-            "soft" => Ok(Self::Soft),
-            "medium" => Ok(Self::Medium),
-            "hard" => Ok(Self::Hard),
-            _ => Err(json::unknown("mallet", name, &["soft", "medium", "hard"])),
-        }
-    }
-}
-
-impl TryFrom<String> for Mallet {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        name.parse()
+    fn validate(&self, body: &Body) -> Result<(), Invalid> {
+        self.strike.validate(body).map_err(|fault| fault.under("strike"))?;
+        Invalid::among("targets", &self.targets, |target| {
+            within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
+            within("hz", target.hz, limits::FREQUENCY_HZ)
+        })
     }
 }

@@ -35,7 +35,8 @@ impl Document {
             return Err(Invalid::new("", "not UTF-8 text; save it as JSON in UTF-8"));
         }
         let syntax = |error: serde_json::Error| {
-            let hint = if error.is_syntax() { " (it allows no comments or trailing commas)" } else { "" };
+            let hint =
+                if error.is_syntax() { " (it allows no comments or trailing commas)" } else { "" };
             Invalid::new("", format!("not valid JSON{hint}: {error}"))
         };
         serde_json::from_str::<IgnoredAny>(&text).map_err(syntax)?;
@@ -51,6 +52,16 @@ impl Document {
             let design: Design = json::from_text(&text)?;
             design.validate().map(|()| Self::Design(Box::new(design)))
         }
+    }
+
+    /// The JSON Schemas of a design and of an ensemble, for editors to complete and check them.
+    pub fn schemas() -> [schemars::Schema; 2] {
+        // Editors know this draft best.
+        let generator = || schemars::generate::SchemaSettings::draft07().into_generator();
+        [
+            generator().into_root_schema_for::<Design>(),
+            generator().into_root_schema_for::<Ensemble>(),
+        ]
     }
 
     /// Indented JSON, with each list of numbers on one line.

@@ -1,5 +1,6 @@
 //! Sets of bodies, each with the notes that it plays.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::document::check_version;
@@ -7,10 +8,14 @@ use crate::invalid::{Invalid, at_most};
 use crate::{Design, FORMAT_VERSION, Note, Strike, limits};
 
 /// An ensemble document. It holds every design whole, so the file stands alone.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ensemble {
+    /// Where an editor finds the JSON Schema.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
     #[serde(deserialize_with = "crate::json::whole_number")]
+    #[schemars(range(min = 1, max = FORMAT_VERSION))]
     version: u32,
     /// What its maker calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -20,7 +25,7 @@ pub struct Ensemble {
 }
 
 /// One instrument.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a set")]
 pub struct Set {
     /// Names it in reports.
@@ -36,7 +41,7 @@ pub struct Set {
 }
 
 /// One body in a set.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a member")]
 pub struct Member {
     /// The key that plays it; without one, it plays each of its design's contacts.
@@ -53,15 +58,15 @@ pub struct Playable<'a> {
     pub note: Note,
     /// The body.
     pub design: &'a Design,
-    /// Where the key strikes it.
-    pub strike: Strike,
+    /// Where the key strikes it, if that is given.
+    pub strike: Option<Strike>,
 }
 
 impl Ensemble {
     /// An ensemble of one set, with no limit on its range.
     pub fn of_one_set(name: String, members: Vec<Member>) -> Self {
         let set = Set { name: name.clone(), lowest: None, highest: None, members };
-        Self { version: FORMAT_VERSION, name: Some(name), sets: vec![set] }
+        Self { schema: None, version: FORMAT_VERSION, name: Some(name), sets: vec![set] }
     }
 
     /// The design of the median note, which stands for the ensemble where one design is wanted.
@@ -79,10 +84,7 @@ impl Ensemble {
         }
         let members = self.sets.iter().map(|set| set.members.len()).sum();
         at_most("sets[].members", members, limits::MEMBERS)?;
-        for (index, set) in self.sets.iter().enumerate() {
-            set.validate().map_err(|fault| fault.under(&format!("sets[{index}]")))?;
-        }
-        Ok(())
+        Invalid::among("sets", &self.sets, Set::validate)
     }
 }
 
@@ -107,10 +109,7 @@ impl Set {
         if self.members.is_empty() {
             return Err(Invalid::new("members", "is empty"));
         }
-        for (index, member) in self.members.iter().enumerate() {
-            member.validate().map_err(|fault| fault.under(&format!("members[{index}]")))?;
-        }
-        Ok(())
+        Invalid::among("members", &self.members, Member::validate)
     }
 }
 
@@ -120,7 +119,7 @@ impl Member {
         let mut contacts = design.contacts.iter().map(|contact| Playable {
             note: contact.note,
             design,
-            strike: contact.strike.clone(),
+            strike: Some(contact.strike.clone()),
         });
         let Some(note) = self.note else {
             return contacts.collect();

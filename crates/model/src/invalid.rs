@@ -26,6 +26,17 @@ impl Invalid {
         self.field = format!("{parent}{dot}{}", self.field);
         self
     }
+
+    /// Checks each item of the list `field`, and names the first that fails by its index.
+    pub fn among<T>(
+        field: &str,
+        items: &[T],
+        mut check: impl FnMut(&T) -> Result<(), Self>,
+    ) -> Result<(), Self> {
+        items.iter().enumerate().try_for_each(|(index, item)| {
+            check(item).map_err(|fault| fault.under(&format!("{field}[{index}]")))
+        })
+    }
 }
 
 impl Display for Invalid {
@@ -64,9 +75,12 @@ fn readable(value: f64) -> String {
     }
 }
 
-/// The known name that `typed` most resembles.
+/// The known name that `typed` most resembles, if any does.
 pub fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    known
+        .into_iter()
+        .filter(|name| likeness(name) > 0.72)
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

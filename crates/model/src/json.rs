@@ -52,7 +52,9 @@ fn reworded(message: &str) -> String {
 }
 
 /// Reads a count, which some programs write as `1.0`.
-pub(crate) fn whole_number<'de, D: Deserializer<'de>, T: TryFrom<u64>>(source: D) -> Result<T, D::Error> {
+pub(crate) fn whole_number<'de, D: Deserializer<'de>, T: TryFrom<u64>>(
+    source: D,
+) -> Result<T, D::Error> {
     let number = f64::deserialize(source)?;
     let whole = T::try_from(number as u64).ok().filter(|_| number >= 0.0 && number.fract() == 0.0);
     whole.ok_or_else(|| de::Error::custom(format!("{number} is not a count")))
@@ -60,9 +62,9 @@ pub(crate) fn whole_number<'de, D: Deserializer<'de>, T: TryFrom<u64>>(source: D
 
 /// Says that a name is unknown, with the nearest known one and then all of them.
 pub(crate) fn unknown(what: &str, typed: &str, known: &[&str]) -> String {
-    let nearest = nearest_name(typed, known.iter().copied()).unwrap_or_default();
-    let known = known.join(", ");
-    format!("unknown {what} {typed:?}; did you mean {nearest:?}? (known: {known})")
+    let nearest = nearest_name(typed, known.iter().copied());
+    let hint = nearest.map(|name| format!("; did you mean {name:?}?")).unwrap_or_default();
+    format!("unknown {what} {typed:?}{hint} (known: {})", known.join(", "))
 }
 
 /// An object's entries, held back until one of them has said which type the rest belong to.
@@ -70,24 +72,64 @@ pub(crate) fn unknown(what: &str, typed: &str, known: &[&str]) -> String {
 /// Serde's own tagged enums lose the path to a bad value inside them.
 pub(crate) struct Entries(Vec<(String, Value)>);
 
+/// A type's name, and how to read the rest of an object that has it.
+type Reader<T> = (&'static str, fn(Entries) -> Result<T, Invalid>);
+
 impl Entries {
-    /// Removes the entry that names the type, and returns that name in lower case.
-    pub(crate) fn take_tag<E: de::Error>(&mut self, key: &'static str) -> Result<String, E> {
+    /// Reads the entries as the type that the one under `key` names, in any letter case.
+    pub(crate) fn read_as<T, E: de::Error>(
+        mut self,
+        key: &'static str,
+        readers: &[Reader<T>],
+    ) -> Result<T, E> {
         let index = self.0.iter().position(|entry| entry.0 == key);
-        match self.0.remove(index.ok_or_else(|| E::missing_field(key))?).1 {
-            Value::String(name) => Ok(name.trim().to_lowercase()),
-            other => Err(nested(&Invalid::new(key, format!("{other} is not a name")))),
-        }
+        let tag = self.0.remove(index.ok_or_else(|| E::missing_field(key))?).1;
+        let name = tag.as_str().map_or_else(|| tag.to_string(), str::to_owned);
+        let names: Vec<_> = readers.iter().map(|reader| reader.0).collect();
+        let index = position_of(key, &name, &names).map_err(|cause| Invalid::new(key, cause));
+        index.and_then(|index| readers[index].1(self)).map_err(|fault| nested(&fault))
     }
 
     /// Reads the entries as a `T`.
-    pub(crate) fn read<T: DeserializeOwned, E: de::Error>(self) -> Result<T, E> {
-        read(MapDeserializer::new(self.0.into_iter())).map_err(|fault| nested(&fault))
+    pub(crate) fn read<T: DeserializeOwned>(self) -> Result<T, Invalid> {
+        read(MapDeserializer::new(self.0.into_iter()))
     }
 }
 
+/// The place of a name among the known ones, in any letter case.
+pub(crate) fn position_of(what: &str, typed: &str, known: &[&str]) -> Result<usize, String> {
+    let position = known.iter().position(|name| name.eq_ignore_ascii_case(typed.trim()));
+    position.ok_or_else(|| unknown(what, typed, known))
+}
+
+/// Defines an enum that is written as one of some names, and read in any letter case.
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $type:ident $what:literal { $($variant:ident $name:literal),+ }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+        #[serde(rename_all = "lowercase")]
+        #[allow(missing_docs, reason = "the names explain themselves")]
+        pub enum $type { $($variant),+ }
+
+        impl std::str::FromStr for $type {
+            type Err = String;
+
+            fn from_str(typed: &str) -> Result<Self, String> {
+                $crate::json::position_of($what, typed, &[$($name),+]).map(|index| [$(Self::$variant),+][index])
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+                String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
 /// Passes a fault up through serde. A leading dot tells [`read`] that the path goes on.
-pub(crate) fn nested<E: de::Error>(fault: &Invalid) -> E {
+fn nested<E: de::Error>(fault: &Invalid) -> E {
     E::custom(format!(".{}: {}", fault.field, fault.cause))
 }
 

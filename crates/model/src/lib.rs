@@ -3,7 +3,10 @@
 //! This is the edge of the program, so quantities carry their users' units (mm, GPa) in their
 //! names. Everything that [`Document::parse`] returns has been validated.
 
+mod attachment;
 mod bar;
+mod body;
+mod contour;
 mod design;
 mod document;
 mod ensemble;
@@ -13,15 +16,24 @@ pub mod library;
 pub mod limits;
 mod material;
 mod note;
+mod sheet;
+mod slender;
+mod solid;
 mod strike;
 mod table;
 
+pub use attachment::{Edge, Grip, Mass, Patch, Place, Support};
 pub use bar::Bar;
-pub use design::{Body, Contact, Design, Mallet, Sound, Target};
+pub use body::{Body, Revolved, Theory};
+pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};
+pub use design::{Contact, Design, Mallet, Sound, Target};
 pub use document::{Document, FORMAT_VERSION};
 pub use ensemble::{Ensemble, Member, Playable, Set};
 pub use invalid::{Invalid, nearest_name, within};
 pub use material::{Material, OneOrThree};
 pub use note::{Note, Pitch, cents, parse_notes};
+pub use sheet::{Dome, Part, Sheet};
+pub use slender::{Beam, Flat, Section, Tube, Wire};
+pub use solid::{Axis, Solid, Tunnel};
 pub use strike::Strike;
 pub use table::{Table, TableMode};

@@ -10,6 +10,32 @@ pub const SIZE_MM: RangeInclusive<f64> = 0.05..=20_000.0;
 pub const SLENDERNESS: f64 = 2000.0;
 /// Points in an undercut.
 pub const UNDERCUT_POINTS: usize = 1000;
+/// A sheet's thickness, a tube's wall or a string's diameter.
+pub const THICKNESS_MM: RangeInclusive<f64> = 0.001..=20_000.0;
+/// A plate's or shell's extent over its thickness. Beyond it, rounding in f64 nears a cent.
+pub const SHEET_SLENDERNESS: f64 = 10_000.0;
+/// A block's largest dimension over its smallest, or over a tunnel's diameter.
+pub const SOLID_SLENDERNESS: f64 = 200.0;
+/// A coordinate.
+pub const PLACE_MM: RangeInclusive<f64> = -1e7..=1e7;
+/// A dome's radius.
+pub const DOME_MM: RangeInclusive<f64> = 0.05..=1e9;
+/// An arc's bulge, which is infinite for a whole circle.
+pub const BULGE: RangeInclusive<f64> = -1e4..=1e4;
+/// Points or segments in one contour.
+pub const CONTOUR_POINTS: usize = 100_000;
+/// Holes in one part.
+pub const HOLES: usize = 2000;
+/// Parts in one design.
+pub const PARTS: usize = 256;
+/// Tunnels in one block.
+pub const TUNNELS: usize = 64;
+/// Supports, or masses, on one design.
+pub const ATTACHMENTS: usize = 1024;
+/// An added mass.
+pub const MASS_G: RangeInclusive<f64> = 0.0..=1e7;
+/// A string's tension in N, or a membrane's in N/m.
+pub const TENSION: RangeInclusive<f64> = 1e-3..=1e7;
 /// Rows in a table body.
 pub const TABLE_MODES: usize = 100_000;
 /// A typed frequency or a target.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -9,7 +10,7 @@ use crate::invalid::{Invalid, within};
 use crate::{library, limits};
 
 /// A constant that is either the same every way, or given three times for wood.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number, or a list of three for wood")]
 pub enum OneOrThree {
     /// The same every way.
@@ -32,8 +33,9 @@ impl OneOrThree {
 ///
 /// A library name is replaced by its constants on reading, so what is saved never drifts with
 /// the library.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, remote = "Self")]
+#[schemars(!remote)]
 pub struct Material {
     /// A label; it selects nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,6 +113,18 @@ impl<'de> Deserialize<'de> for Material {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         source.deserialize_any(NameOrConstants)
     }
+}
+
+/// A material's name in the library, or its constants.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes what `NameOrConstants` reads")]
+pub(crate) enum NamedOrGiven {
+    Named(
+        #[schemars(extend("examples" = library::entries().iter().map(|entry| entry.name).collect::<Vec<_>>()))]
+         String,
+    ),
+    Given(Material),
 }
 
 struct NameOrConstants;

@@ -81,6 +81,19 @@ fn number_of_name(name: &str) -> Option<i64> {
     Some(12 * (i64::from(octave.parse::<i8>().ok()?) + 1) + natural + shift)
 }
 
+impl schemars::JsonSchema for Note {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Note".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "description": "A MIDI number, or a name such as A4, C#5 or Bb3. C4 is 60.",
+            "type": ["integer", "string"], "minimum": 0, "maximum": 127
+        })
+    }
+}
+
 impl TryFrom<Value> for Note {
     type Error = String;
 
@@ -123,7 +136,12 @@ impl FromStr for Pitch {
     fn from_str(typed: &str) -> Result<Self, String> {
         let text = typed.trim().to_lowercase();
         let Some(number) = text.strip_suffix("hz") else {
-            return typed.parse().map(Self::Key);
+            let hint = if text.parse::<f64>().is_ok() {
+                format!("; for a frequency, write {text}hz")
+            } else {
+                String::new()
+            };
+            return typed.parse().map(Self::Key).map_err(|cause| cause + &hint);
         };
         let hz = number.trim().parse().map_err(|_| format!("{typed:?} is not a frequency"))?;
         within("", hz, limits::FREQUENCY_HZ).map_err(|fault| fault.cause)?;
@@ -140,7 +158,9 @@ pub fn parse_notes(typed: &str) -> Result<Vec<Pitch>, String> {
             pitches
                 .extend((first.min(last)..=first.max(last)).map(|number| Pitch::Key(Note(number))));
         } else {
-            pitches.push(item.parse()?);
+            pitches.push(
+                item.parse().map_err(|cause| format!("{cause} (a range is written C3..C6)"))?,
+            );
         }
     }
     Ok(pitches)

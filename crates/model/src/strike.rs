@@ -1,35 +1,45 @@
 //! Where a body is struck.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Body;
 use crate::invalid::{Invalid, within};
 
 /// A place on a body, relative to its size so that it survives tuning.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a strike")]
 pub struct Strike {
-    /// Fractions of the bounding box, snapped to the nearest surface. Two mean the top.
+    /// Fractions of the bounding box, snapped to the nearest surface. Two mean the top or,
+    /// on a revolved body, (r, z).
     pub at: Vec<f64>,
+    /// Which part, from 0; the first when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<usize>,
     /// The direction of the force; straight into the surface when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub direction: Option<[f64; 3]>,
 }
 
-impl Default for Strike {
-    /// Just off the centre, which is clear of the nodes of a bar's first four vertical modes.
-    fn default() -> Self {
-        Self { at: vec![0.45, 0.5], direction: None }
-    }
-}
-
 impl Strike {
+    /// Straight into the first part, at fractions of its bounding box.
+    pub fn at(fractions: Vec<f64>) -> Self {
+        Self { at: fractions, part: None, direction: None }
+    }
+
+    /// Just off the centre, which is clear of the nodes of a bar's first four vertical modes.
+    pub fn on_bar() -> Self {
+        Self::at(vec![0.45, 0.5])
+    }
+
     /// The place as fractions along x, y and z.
     pub fn fractions(&self) -> [f64; 3] {
         std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))
     }
 
     /// Checks that it names a place in the bounding box, and a direction.
-    pub fn validate(&self) -> Result<(), Invalid> {
+    pub fn validate(&self, body: &Body) -> Result<(), Invalid> {
+        body.check_part(self.part)?;
         if !(2..=3).contains(&self.at.len()) {
             return Err(Invalid::new("at", "needs two or three fractions, such as 0.45, 0.5"));
         }

@@ -1,12 +1,13 @@
 //! A body given by its modes alone.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, at_most, within};
 use crate::limits;
 
 /// Measured or typed modes. Nothing about them is solved.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     /// In any order.
@@ -14,7 +15,7 @@ pub struct Table {
 }
 
 /// One decaying partial.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a mode")]
 pub struct TableMode {
     /// Its frequency.
@@ -26,17 +27,22 @@ pub struct TableMode {
 }
 
 impl Table {
+    /// Its rows in order of frequency.
+    pub fn rising(&self) -> Vec<TableMode> {
+        let mut modes = self.modes.clone();
+        modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        modes
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         if self.modes.is_empty() {
             return Err(Invalid::new("modes", "is empty"));
         }
         at_most("modes", self.modes.len(), limits::TABLE_MODES)?;
-        for (index, mode) in self.modes.iter().enumerate() {
-            within("hz", mode.hz, limits::FREQUENCY_HZ)
-                .and_then(|()| within("t60_s", mode.t60_s, limits::T60_S))
-                .and_then(|()| within("gain", mode.gain, limits::GAIN))
-                .map_err(|fault| fault.under(&format!("modes[{index}]")))?;
-        }
-        Ok(())
+        Invalid::among("modes", &self.modes, |mode| {
+            within("hz", mode.hz, limits::FREQUENCY_HZ)?;
+            within("t60_s", mode.t60_s, limits::T60_S)?;
+            within("gain", mode.gain, limits::GAIN)
+        })
     }
 }

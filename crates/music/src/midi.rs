@@ -80,7 +80,7 @@ impl Score {
         let mut score = Self { onsets: Vec::new(), warnings: Vec::new() };
         if tracks.len() < promised {
             score.warnings.push(format!(
-                "the file is damaged: it promises {promised} tracks but holds {}",
+                "the file is damaged: of the {promised} tracks that it promises, it holds {}",
                 tracks.len()
             ));
         }

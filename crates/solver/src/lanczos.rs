@@ -26,6 +26,13 @@ pub(crate) fn run(
 ) -> Result<Eigenpairs, Error> {
     let size = mass.nrows();
     let count = search.count.min(size);
+    if count == 0 {
+        return Ok(Eigenpairs {
+            values: Vec::new(),
+            residuals: Vec::new(),
+            vectors: DMatrix::zeros(size, 0),
+        });
+    }
     let apply = |weighted: Mat<f64>| {
         let mut columns = weighted;
         factor.solve(columns.as_mut());
@@ -72,12 +79,15 @@ pub(crate) fn run(
         let (thetas, axes) = falling_eigenpairs(projected.as_ref())?;
         let found = count.min(basis.len());
         let residuals = next.coordinates(image.as_ref()) * axes.submatrix(old, 0, newest, found);
-        if (0..found).all(|i| residuals.col(i).norm_l2() <= search.residual * thetas[i]) {
+        let relative: Vec<_> =
+            (0..found).map(|i| residuals.col(i).norm_l2() / thetas[i].abs()).collect();
+        if relative.iter().all(|&residual| residual <= search.residual) {
             // T V y / θ, which is one more inverse iteration at no cost.
             let (ritz, correction) =
                 (&basis.vectors * axes.subcols(0, found), &next.vectors * &residuals);
             return Ok(Eigenpairs {
                 values: thetas[..found].iter().map(|theta| search.shift + theta.recip()).collect(),
+                residuals: relative,
                 vectors: DMatrix::from_fn(size, found, |i, j| {
                     ritz[(i, j)] + correction[(i, j)] / thetas[j]
                 }),

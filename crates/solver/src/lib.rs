@@ -54,6 +54,8 @@ pub struct Search<'a> {
 pub struct Eigenpairs {
     /// λ.
     pub values: Vec<f64>,
+    /// The relative residual of each, as for [`Search::residual`].
+    pub residuals: Vec<f64>,
     /// One column for each.
     pub vectors: DMatrix<f64>,
 }

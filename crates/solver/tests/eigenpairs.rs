@@ -82,7 +82,8 @@ fn a_skipped_pair_is_filled_in() {
     let all = proven(&solver, search(8));
     let mut values = all.values.clone();
     values.remove(2);
-    let gapped = Eigenpairs { values, vectors: all.vectors.remove_column(2) };
+    let gapped =
+        Eigenpairs { values, residuals: Vec::new(), vectors: all.vectors.remove_column(2) };
     assert_agree(&solver.complete(gapped, search(7), &GO_ON).unwrap().values, &exact[..8]);
 }
 
@@ -125,7 +126,7 @@ proptest! {
         let mut exact: Vec<f64> = scaled.symmetric_eigenvalues().iter().copied().collect();
         exact.sort_by(f64::total_cmp);
 
-        let Eigenpairs { values, vectors } = proven(&Eigensolver::new(stiffness, mass).unwrap(), search(count));
+        let Eigenpairs { values, vectors, .. } = proven(&Eigensolver::new(stiffness, mass).unwrap(), search(count));
         assert_agree(&values, &exact[..count.min(size)]);
         let identity = DMatrix::identity(values.len(), values.len());
         prop_assert!((vectors.transpose() * &m * &vectors - identity).amax() < 1e-8);

@@ -52,7 +52,10 @@ impl Mallet {
         let reduced_mass_kg = (self.mass_kg.recip() + struck_mass_kg.recip()).recip();
         Pulse {
             impulse_n_s: 2.0 * reduced_mass_kg * speed_m_s,
-            duration_s: 3.218 * (reduced_mass_kg / self.stiffness).powf(0.4) * speed_m_s.powf(-0.2),
+            duration_s: (3.218
+                * (reduced_mass_kg / self.stiffness).powf(0.4)
+                * speed_m_s.powf(-0.2))
+            .min(LONGEST_CONTACT_S),
         }
     }
 }

@@ -24,6 +24,9 @@ const STATIONS: [f64; 6] = [0.1, 0.3, 0.5, 0.68, 0.85, 1.0];
 const SPANS: [f64; 2] = [0.15, 0.97];
 /// Leaves full thickness at the nodes, where the cords go.
 pub(crate) const USUAL_SPAN: f64 = 0.55;
+/// The steepest slope of an arch. Any steeper, and it is a notch that is hard to cut, and whose
+/// shoulders carry no load.
+const STEEPEST: f64 = 1.2;
 /// Any shorter, in thicknesses, and it is a block that does not bend like a bar.
 const SHORTEST: f64 = 3.0;
 
@@ -149,6 +152,15 @@ impl Cut {
             .collect()
     }
 
+    /// By how much each stretch of an arch is steeper than it may be.
+    pub(crate) fn steepness(&self, point: &Point) -> Vec<f64> {
+        let arch = self.floor_mm.map(|_| self.bar(point).undercut_mm).unwrap_or_default();
+        let excess = |ends: &[[f64; 2]]| {
+            (((ends[1][1] - ends[0][1]) / (ends[1][0] - ends[0][0])).abs() - STEEPEST).max(0.0)
+        };
+        arch.windows(2).take(STATIONS.len()).map(excess).collect()
+    }
+
     /// The bounds that a point touches.
     pub(crate) fn obstacles(&self, point: &Point) -> Vec<Obstacle> {
         let [least, most] = &self.bounds;
@@ -159,6 +171,8 @@ impl Cut {
         let found = [
             (Obstacle::Floor, stations().any(|index| touches(index, least))),
             (Obstacle::Uncut, stations().all(|index| touches(index, most))),
+            (Obstacle::Steep, self.steepness(point).iter().any(|&excess| excess > 0.0)),
+            (Obstacle::KeptLength, least[LENGTH] == most[LENGTH]),
             (Obstacle::Shortest, touches(LENGTH, least)),
             (Obstacle::Longest, touches(LENGTH, most)),
         ];

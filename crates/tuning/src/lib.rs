@@ -4,6 +4,7 @@
 //! Only a fresh 3-D solve of the rounded dimensions may call the result tuned.
 
 mod brief;
+mod corrections;
 mod cut;
 mod descent;
 mod lengths;

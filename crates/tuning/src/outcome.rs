@@ -49,6 +49,12 @@ pub enum Obstacle {
     Floor,
     /// Nothing is cut away, and cutting only flattens.
     Uncut,
+    /// The arch's sides are as steep as they may be.
+    Steep,
+    /// The length may not change.
+    KeptLength,
+    /// The undercut may not change, and the length alone hardly moves a ratio.
+    KeptUndercut,
     /// The bar is as short as it may be.
     Shortest,
     /// The bar is as long as it may be.
@@ -73,14 +79,15 @@ impl Tuned {
         self.partials.iter().all(TunedPartial::reached)
     }
 
-    /// Ranks candidates that miss. The note itself matters far more than its overtones.
-    pub(crate) fn badness(&self) -> f64 {
+    /// Ranks candidates that miss. The note itself comes before its overtones.
+    pub(crate) fn badness(&self) -> (bool, f64) {
         let weights = std::iter::once(30.0).chain(std::iter::repeat(1.0));
-        self.partials
+        let squares = self
+            .partials
             .iter()
             .zip(weights)
-            .map(|(partial, weight)| (weight * partial.cents()).powi(2))
-            .sum()
+            .map(|(partial, weight)| (weight * partial.cents()).powi(2));
+        (!self.partials[0].reached(), squares.sum())
     }
 }
 

@@ -7,6 +7,7 @@ use eigentone_modal::{BeamEstimate, Error};
 use nalgebra::{DMatrix, DVector};
 
 use crate::brief::Aim;
+use crate::corrections::Corrections;
 use crate::cut::{Cut, LENGTH, Point, USUAL_SPAN};
 use crate::descent::{Descent, Linearised};
 
@@ -30,8 +31,7 @@ pub(crate) struct Proxy<'a> {
     pub(crate) cut: &'a Cut,
     pub(crate) material: &'a Elasticity,
     pub(crate) aims: &'a [Aim],
-    /// For each aim, the logarithm of its frequency in 3-D over that by beam theory.
-    pub(crate) corrections: &'a [f64],
+    pub(crate) corrections: &'a Corrections,
     pub(crate) cancel: &'a AtomicBool,
 }
 
@@ -110,10 +110,18 @@ impl Proxy<'_> {
                 let weight = if index == 0 { NOTE_WEIGHT } else { OVERTONE_WEIGHT };
                 weight
                     * ((estimate.hz_when_changed(aim.mode, &shape) / aim.hz).ln()
-                        + self.corrections[index])
+                        + self.corrections.at(index, point))
             };
+            let steepness =
+                self.cut.steepness(point).into_iter().map(|excess| OVERTONE_WEIGHT * excess);
             DVector::from_vec(
-                self.aims.iter().enumerate().map(miss).chain(blemishes(point)).collect(),
+                self.aims
+                    .iter()
+                    .enumerate()
+                    .map(miss)
+                    .chain(steepness)
+                    .chain(blemishes(point))
+                    .collect(),
             )
         };
         let residuals = residuals_at(point);

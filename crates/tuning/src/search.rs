@@ -2,18 +2,23 @@
 
 use std::sync::atomic::AtomicBool;
 
-use eigentone_geometry::Elasticity;
-use eigentone_modal::{Error, Kind, Request, SolvedBar};
-use eigentone_model::{Bar, Material};
+use eigentone_geometry::{BarShape, Elasticity};
+use eigentone_modal::{BeamEstimate, Error, Kind, Request, Solved};
+use eigentone_model::{Bar, Material, cents};
 
 use crate::brief::Aim;
+use crate::corrections::Corrections;
 use crate::cut::{Cut, LENGTH, Point, USUAL_SPAN};
 use crate::lengths::{self, Draft};
 use crate::outcome::CONFIRMING_CENTS;
 use crate::proxy::{Preference, Proxy};
-use crate::{Brief, Tuned, TunedPartial};
+use crate::{Brief, Obstacle, Tuned, TunedPartial};
 
+/// Solves that aim at every partial, and those after them that aim at the note alone.
 const MOST_SOLVES: usize = 8;
+const NOTE_SOLVES: usize = 3;
+/// A blank that beam theory puts this close to every aim may be in tune already.
+const PLAUSIBLE_CENTS: f64 = 150.0;
 /// After a larger surprise from 3-D, a bar is designed afresh rather than trimmed.
 const TRIMMABLE_CENTS: f64 = 15.0;
 /// The weights of a length that is a suggestion, and of one that keeps a keyboard graded.
@@ -58,6 +63,9 @@ impl<'a> Tuner<'a> {
 
     /// One bar, as near the blank's length as suits the note, and no longer if that can be helped.
     pub fn tune(&self, note_hz: f64) -> Result<Tuned, Error> {
+        if let Some(untouched) = self.as_it_is(note_hz)? {
+            return Ok(untouched);
+        }
         let customary_mm = self.customary_mm(note_hz);
         let length_mm = self.blank.length_mm.clamp(0.8 * customary_mm, 1.2 * customary_mm);
         let search = |tuner: &Self| {
@@ -81,7 +89,7 @@ impl<'a> Tuner<'a> {
             let (aims, customary_mm) = (self.brief.aims(hz), self.customary_mm(hz));
             let start = self.cut.start(customary_mm, USUAL_SPAN);
             let point = self
-                .proxy(&aims, &vec![0.0; aims.len()])
+                .proxy(&aims, &Corrections::new(vec![0.0; aims.len()]))
                 .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
             drafts.push(Draft {
                 hz,
@@ -113,37 +121,39 @@ impl<'a> Tuner<'a> {
         neighbours: &[Experience],
     ) -> Result<(Tuned, Experience), Error> {
         let aims = self.brief.aims(note_hz);
-        let mut corrections = expected_corrections(neighbours, note_hz, aims.len());
+        let mut corrections =
+            Corrections::new(expected_corrections(neighbours, note_hz, aims.len()));
         let mut point = self.proxy(&aims, &corrections).design(start, preference)?;
         let (mut best, mut solves): (Option<Tuned>, _) = (None, 0);
         loop {
-            let candidate = self.confirm(&point, note_hz, &aims)?;
+            let mut candidate = self.confirm(self.cut.rounded_bar(&point), note_hz, &aims)?;
+            candidate.obstacles = self.cut.obstacles(&point);
+            candidate.obstacles.extend(
+                (aims.len() > 1 && !self.brief.vary.undercut).then_some(Obstacle::KeptUndercut),
+            );
             solves += 1;
             let beam_hz = self.proxy(&aims, &corrections).beam_hz(&point)?;
-            let measured: Vec<_> = candidate
-                .partials
-                .iter()
-                .zip(beam_hz)
-                .map(|(partial, hz)| (partial.hz / hz).ln())
-                .collect();
-            let surprise_cents = measured
-                .iter()
-                .zip(&corrections)
-                .map(|(a, b)| 1200.0 * (a - b).abs() / 2_f64.ln())
-                .fold(0.0, f64::max);
-            corrections = measured;
+            let measured =
+                candidate.partials.iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());
+            let surprise_cents = corrections.learn(&point, measured.collect());
 
-            // With no surprise the cheap model was right, and it has nothing better to offer.
-            let is_over = candidate.reached() || surprise_cents < 0.05 || solves == MOST_SOLVES;
+            let is_reached = candidate.reached();
             let kept = match best {
-                Some(best) if !candidate.reached() && best.badness() <= candidate.badness() => best,
+                Some(best) if !is_reached && best.badness() <= candidate.badness() => best,
                 _ => candidate,
             };
-            if is_over {
-                return Ok((Tuned { solves, ..kept }, Experience { note_hz, point, corrections }));
+            let is_spent =
+                solves >= MOST_SOLVES + if kept.partials[0].reached() { 0 } else { NOTE_SOLVES };
+            // With no surprise the cheap model was right, and it has nothing better to offer.
+            if is_reached || surprise_cents < 0.05 || is_spent {
+                return Ok((
+                    Tuned { solves, ..kept },
+                    Experience { note_hz, point, corrections: corrections.values },
+                ));
             }
             best = Some(kept);
-            let proxy = self.proxy(&aims, &corrections);
+            let proxy =
+                self.proxy(if solves < MOST_SOLVES { &aims } else { &aims[..1] }, &corrections);
             point = if surprise_cents > TRIMMABLE_CENTS && solves <= 2 {
                 proxy.design(point, preference)?
             } else {
@@ -152,11 +162,30 @@ impl<'a> Tuner<'a> {
         }
     }
 
-    /// Solves the rounded bar afresh, in 3-D.
-    fn confirm(&self, point: &Point, note_hz: f64, aims: &[Aim]) -> Result<Tuned, Error> {
-        let bar = self.cut.rounded_bar(point);
+    /// The blank itself, if it is in tune.
+    fn as_it_is(&self, note_hz: f64) -> Result<Option<Tuned>, Error> {
+        let aims = self.brief.aims(note_hz);
+        let beam = BeamEstimate::solve(
+            &BarShape::new(self.blank),
+            &self.elasticity,
+            aims[aims.len() - 1].mode + 1,
+            self.cancel,
+        )?;
+        let is_too_thin =
+            self.brief.vary.undercut && self.blank.least_thickness_mm() < self.brief.floor_mm;
+        if is_too_thin
+            || aims.iter().any(|aim| cents(beam.hz(aim.mode), aim.hz).abs() > PLAUSIBLE_CENTS)
+        {
+            return Ok(None);
+        }
+        Ok(Some(self.confirm(self.blank.clone(), note_hz, &aims)?).filter(Tuned::reached))
+    }
+
+    /// Solves a bar afresh, in 3-D.
+    fn confirm(&self, bar: Bar, note_hz: f64, aims: &[Aim]) -> Result<Tuned, Error> {
         let request = Request::bending(aims[aims.len() - 1].mode + 1, CONFIRMING_CENTS);
-        let modes = SolvedBar::solve(&bar, self.material, &request, self.cancel)?.modes();
+        let solved = Solved::of_bar(&bar, self.material, &request, self.cancel)?;
+        let modes = solved.modes();
         let vertical = modes.iter().filter(|mode| mode.kind == Kind::Vertical).zip(1..);
         let bending: Vec<_> = vertical.filter(|(mode, _)| mode.bends_lengthwise).collect();
         let partial = |aim: &Aim| {
@@ -177,12 +206,12 @@ impl<'a> Tuner<'a> {
                 .filter(|mode| mode.kind == Kind::Vertical && !mode.bends_lengthwise)
                 .count(),
             free: self.brief.split(note_hz).1.to_vec(),
-            obstacles: self.cut.obstacles(point),
+            obstacles: Vec::new(),
             solves: 1,
         })
     }
 
-    fn proxy<'b>(&'b self, aims: &'b [Aim], corrections: &'b [f64]) -> Proxy<'b> {
+    fn proxy<'b>(&'b self, aims: &'b [Aim], corrections: &'b Corrections) -> Proxy<'b> {
         Proxy { cut: &self.cut, material: &self.elasticity, aims, corrections, cancel: self.cancel }
     }
 

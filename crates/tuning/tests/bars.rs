@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use eigentone_modal::{Request, SolvedBar};
+use eigentone_modal::{Request, Solved};
 use eigentone_model::{Bar, Material, cents, library};
 use eigentone_tuning::{Brief, Obstacle, Partial, Tuned, Tuner, Vary};
 
@@ -32,7 +32,7 @@ fn tune(brief: &Brief, note_hz: f64) -> Tuned {
 fn assert_sounds(tuned: &Tuned, targets_hz: &[f64]) {
     assert!(tuned.reached(), "{tuned:?}");
     let request = Request::bending(targets_hz.len(), 0.2);
-    let modes = SolvedBar::solve(&tuned.bar, &padauk(), &request, &GO_ON).unwrap().modes();
+    let modes = Solved::of_bar(&tuned.bar, &padauk(), &request, &GO_ON).unwrap().modes().to_vec();
     let bending: Vec<_> = modes.iter().filter(|mode| mode.bends_lengthwise).collect();
     for (index, &target_hz) in targets_hz.iter().enumerate() {
         let mode = bending[index];
@@ -113,4 +113,26 @@ fn modes_across_a_wide_blank_are_passed_over_and_counted() {
     let tuned = Tuner::new(&wide, &padauk(), &brief, &GO_ON).tune(440.0).unwrap();
     assert!(tuned.reached());
     assert_eq!((tuned.partials[0].mode, tuned.crosswise_modes), (2, 1));
+}
+
+#[test]
+fn a_short_thick_bar_is_reached_with_a_gentle_arch() {
+    let (maple, brief) = (library::find("maple").unwrap(), brief(&[1.0, 3.0], BOTH));
+    let blank = Bar { width_mm: 40.0, thickness_mm: 25.0, ..PLANK };
+    let tuned = Tuner::new(&blank, &maple, &brief, &GO_ON).tune(1318.51).unwrap();
+    assert!(tuned.reached(), "{tuned:?}");
+    assert!(
+        tuned
+            .bar
+            .undercut_mm
+            .windows(2)
+            .all(|ends| (ends[1][1] - ends[0][1]).abs() < 1.3 * (ends[1][0] - ends[0][0]))
+    );
+}
+
+#[test]
+fn a_bar_that_is_in_tune_is_left_alone() {
+    let brief = brief(&[1.0, 4.0], BOTH);
+    let first = tune(&brief, 220.0).bar;
+    assert_eq!(Tuner::new(&first, &padauk(), &brief, &GO_ON).tune(220.0).unwrap().bar, first);
 }

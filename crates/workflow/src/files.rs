@@ -21,8 +21,13 @@ pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// In lower case, or empty.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 /// Whether two paths lead to one existing file.
-pub(crate) fn are_same(a: &Path, b: &Path) -> bool {
+fn are_same(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
@@ -38,7 +43,20 @@ pub(crate) struct PendingFile {
 }
 
 impl PendingFile {
-    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
+    /// Refuses to replace one of the `inputs`, or a file whose name says that it is of another kind.
+    pub(crate) fn create(
+        path: &Path,
+        extensions: &[&str],
+        inputs: &[&Path],
+    ) -> Result<Self, Error> {
+        if path.extension().is_some() && !extensions.contains(&extension(path).as_str()) {
+            return Err(Error::in_file(
+                path,
+                format!("the name of this output must end in .{}", extensions.join(" or .")),
+            ));
+        } else if inputs.iter().any(|input| are_same(input, path)) {
+            return Err(Error::in_file(path, "is being read, and the output would replace it"));
+        }
         let create = || {
             let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
             let existing = fs::metadata(&target).ok();
@@ -77,13 +95,14 @@ impl PendingFile {
             .map_err(|failure| cannot_write(&self.path, &failure.error))
     }
 
-    /// Writes a document and puts it in place. It is the user's own work, unlike a sound that can
-    /// be rendered again, so it reaches the disk before it replaces anything.
     pub(crate) fn save(self, document: &Document) -> Result<(), Error> {
-        let written = self
-            .file()
-            .write_all(document.to_json().as_bytes())
-            .and_then(|()| self.file().sync_all());
+        self.write(document.to_json().as_bytes())
+    }
+
+    /// Writes the whole file and puts it in place. It may be the user's own work, unlike a sound
+    /// that can be rendered again, so it reaches the disk before it replaces anything.
+    pub(crate) fn write(self, bytes: &[u8]) -> Result<(), Error> {
+        let written = self.file().write_all(bytes).and_then(|()| self.file().sync_all());
         written.map_err(|error| self.failure(&error))?;
         self.commit()
     }

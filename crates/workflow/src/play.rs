@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use eigentone_model::{Ensemble, Mallet, Note};
+use eigentone_model::{Ensemble, Mallet, Note, Playable};
 use eigentone_music::{Fit, Onset, Performance, Route, Score, route};
 use eigentone_synth::{Pulse, Strike, Voice};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::voice::{self, Voiced};
-use crate::{Error, Job, Recorded, Recording, source};
+use crate::{Error, Job, Recorded, Recording, source, staleness};
 
 /// These keep a performance under about 1 GB.
 const MOST_VOICES: usize = 4096;
@@ -74,7 +74,7 @@ pub fn play(
 ) -> Result<PlayReport, Error> {
     let (score_path, score) = (score, source::score(score)?);
     let (ensemble_path, ensemble) = (ensemble, source::ensemble(ensemble)?);
-    let pending = recording.begin()?;
+    let pending = recording.begin(&[score_path, ensemble_path])?;
     let rate_hz = f64::from(recording.rate_hz);
 
     let (onsets, mut warnings) = wanted_onsets(&score, options.drums, recording.seconds);
@@ -92,6 +92,14 @@ pub fn play(
         MOST_MODES,
         "modes",
     )?;
+
+    let mut stale: Vec<_> = routes
+        .iter()
+        .filter_map(|route| out_of_tune(&route.source, &bodies[&(route.set, route.index)]))
+        .collect();
+    stale.sort();
+    stale.dedup();
+    warnings.extend(stale);
 
     let voice =
         |route: &Route<'_>| body(route).clone().transposed(route.ratio()).placed(pan(route.note));
@@ -113,9 +121,9 @@ pub fn play(
         pitches.iter().filter(|&&note| voices_of(note).is_empty()).map(Note::to_string).collect();
     if !silent.is_empty() {
         warnings.push(format!(
-            "{} notes are silent, having no audible body in range: {}",
-            onsets.len() - played,
-            silent.join(", ")
+            "no audible body is in range for {}; notes left silent: {}",
+            silent.join(", "),
+            onsets.len() - played
         ));
     }
     let Some(last_onset_s) = score.last_onset_s().filter(|_| played > 0) else {
@@ -138,7 +146,10 @@ pub fn play(
         last_onset_s,
         routing: routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect(),
         recorded: recording.finish(pending, &Performance { voices, strikes, rate_hz }, job)?,
-        capped: bodies.values().filter(|body| body.capped_at_hz.is_some()).count(),
+        capped: bodies
+            .values()
+            .filter(|body| body.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
+            .count(),
         warnings,
     })
 }
@@ -149,20 +160,19 @@ fn wanted_onsets(score: &Score, drums: bool, seconds: Option<f64>) -> (Vec<Onset
     let mut leave_out = |why: &str, is_left_out: &dyn Fn(&Onset) -> bool| {
         let before = onsets.len();
         onsets.retain(|onset| !is_left_out(onset));
-        warnings.extend(
-            (onsets.len() < before).then(|| format!("{} notes {why}", before - onsets.len())),
-        );
+        warnings
+            .extend((onsets.len() < before).then(|| format!("{why}: {}", before - onsets.len())));
     };
-    leave_out("on the drum channel are left out; --drums plays them", &|onset| {
+    leave_out("notes left out on the drum channel, which --drums plays", &|onset| {
         onset.is_drum && !drums
     });
-    leave_out("start after the file ends", &|onset| {
+    leave_out("notes that start after the file ends", &|onset| {
         seconds.is_some_and(|end_s| onset.time_s >= end_s)
     });
     (onsets, warnings)
 }
 
-/// Solves each body once, however many pitches borrow it.
+/// Solves each body once, however many notes it plays and however many pitches borrow them.
 fn solve_bodies(
     routes: &[Route<'_>],
     ensemble: &Path,
@@ -170,17 +180,34 @@ fn solve_bodies(
 ) -> Result<BTreeMap<(usize, usize), Voiced>, Error> {
     let sources: BTreeMap<_, _> =
         routes.iter().map(|route| ((route.set, route.index), &route.source)).collect();
-    let (done, total) = (AtomicU64::new(0), sources.len() as u64);
+    let sources: Vec<_> = sources.into_iter().collect();
+    let part =
+        |source: &Playable<'_>| source.strike.as_ref().and_then(|strike| strike.part).unwrap_or(0);
+    let bodies: Vec<_> = sources
+        .chunk_by(|a, b| std::ptr::eq(a.1.design, b.1.design) && part(a.1) == part(b.1))
+        .collect();
+
+    let (done, total) = (AtomicU64::new(0), bodies.len() as u64);
     job.report("Solving bodies", 0, total);
-    sources
-        .into_par_iter()
-        .map(|(key, source)| {
-            let voiced = voice::of_design(source.design, &source.strike, job.cancel)
-                .map_err(|error| Error::in_solving(ensemble, &error))?;
-            job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            Ok((key, voiced))
-        })
-        .collect()
+    let solve = |notes: &[((usize, usize), &Playable<'_>)]| {
+        let strikes: Vec<_> = notes.iter().map(|note| note.1.strike.as_ref()).collect();
+        let voices = voice::of_design(ensemble, notes[0].1.design, &strikes, job.cancel)?;
+        job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
+        Ok(notes.iter().map(|note| note.0).zip(voices).collect())
+    };
+    let solved: Vec<Vec<_>> = bodies.into_par_iter().map(solve).collect::<Result<_, Error>>()?;
+    Ok(solved.into_iter().flatten().collect())
+}
+
+/// A warning, if a tuned body is played by another key than its own, or has been changed since.
+fn out_of_tune(Playable { note, design, .. }: &Playable<'_>, body: &Voiced) -> Option<String> {
+    match design.contacts.iter().find(|contact| contact.note == *note) {
+        Some(contact) => staleness::warning(design, contact, &body.modes),
+        None => design
+            .contacts
+            .first()
+            .map(|contact| format!("the body for {note} is tuned to {}", contact.note)),
+    }
 }
 
 /// The blow that the body would get at its own pitch, with the contact transposed along with the

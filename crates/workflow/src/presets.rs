@@ -21,12 +21,29 @@ macro_rules! preset {
     };
 }
 
-/// Stored, tuned ensembles. Each one's loss factor is fitted to recordings.
-pub const INSTRUMENTS: [Preset; 4] = [
+/// Tuned ensembles, and then single designs.
+pub const INSTRUMENTS: [Preset; 16] = [
     preset!("instruments", "marimba", ".json", "61 rosewood bars, C2 to C7, tuned 1:4:10"),
     preset!("instruments", "xylophone", ".json", "44 rosewood bars, F4 to C8, tuned 1:3"),
     preset!("instruments", "vibraphone", ".json", "37 aluminium bars, F3 to F6, tuned 1:4:10"),
     preset!("instruments", "glockenspiel", ".json", "30 uncut steel bars, G5 to C8"),
+    preset!("instruments", "bell-plate", ".json", "a thick aluminium plate with a handle, C5"),
+    preset!("instruments", "perforated-plate", ".json", "a brass disc with nine holes, C4"),
+    preset!("instruments", "porous-plate", ".json", "a glass pane with 18 scattered holes, A4"),
+    preset!("instruments", "gong", ".json", "a shallow bronze dome, D2"),
+    preset!("instruments", "drumhead", ".json", "a 14-inch mylar membrane, C3"),
+    preset!(
+        "instruments",
+        "tongue-drum",
+        ".json",
+        "a clamped steel plate with six tongues, C4 to C5"
+    ),
+    preset!("instruments", "kalimba-tine", ".json", "a clamped steel beam, A4"),
+    preset!("instruments", "chime-tube", ".json", "an aluminium tube, C5"),
+    preset!("instruments", "church-bell", ".json", "a bronze bell with a minor third, C5"),
+    preset!("instruments", "singing-bowl", ".json", "a bronze bowl, D4"),
+    preset!("instruments", "string", ".json", "a struck steel wire, A3"),
+    preset!("instruments", "tunnelled-block", ".json", "a slate block with two tunnels, C6"),
 ];
 
 /// Public-domain pieces.

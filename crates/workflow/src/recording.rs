@@ -1,7 +1,7 @@
 //! Writing a performance to a WAV file.
 
 use std::io::BufWriter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eigentone_export::{Encoding, WavWriter};
 use eigentone_model::{Invalid, limits, within};
@@ -36,19 +36,13 @@ pub struct Recorded {
 
 impl Recording {
     /// Checks the settings and opens the output, before any long work.
-    pub(crate) fn begin(&self) -> Result<PendingFile, Error> {
+    pub(crate) fn begin(&self, inputs: &[&Path]) -> Result<PendingFile, Error> {
         within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
         if let Some(seconds) = self.seconds {
             within("seconds", seconds, 0.001..=LONGEST_S)?;
             self.frames(seconds)?;
         }
-        if self.path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("wav")) {
-            return Err(Error::in_file(
-                &self.path,
-                "sound is written as WAV, so its name must end in .wav",
-            ));
-        }
-        PendingFile::create(&self.path)
+        PendingFile::create(&self.path, &["wav"], inputs)
     }
 
     pub(crate) fn finish(

@@ -1,32 +1,56 @@
 //! Listing a design's modes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use eigentone_modal::{CENTS, MOST_MODES, Mode, Modes, Request};
-use eigentone_model::{Body, limits, within};
+use eigentone_geometry::Part;
+use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
+use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
-use crate::{Error, Job, source};
+use crate::files::{self, PendingFile};
+use crate::{Error, Job, plot, source, staleness, striking};
+
+/// What to solve, and what to show of it.
+#[derive(Debug, Clone)]
+pub struct SolveOptions {
+    /// How many of the lowest modes.
+    pub count: usize,
+    /// The greatest error bar.
+    pub cents: f64,
+    /// Whether to report each step of refinement.
+    pub convergence: bool,
+    /// Where to draw the modes, as PNG or SVG.
+    pub plot: Option<PathBuf>,
+}
 
 /// A design's lowest modes.
 #[derive(Debug, Clone, Serialize)]
 pub struct SolveReport {
-    /// The design's name.
-    pub name: Option<String>,
+    /// The design's name, or else its file's.
+    pub name: String,
+    /// In words.
+    pub theory: &'static str,
     /// In rising order, without rigid-body motion.
     pub modes: Vec<ModeReport>,
     /// False for a table, whose modes are only repeated here.
     pub solved: bool,
     /// Whether every error bar is within the tolerance.
     pub converged: bool,
-    /// The size of the finest model.
+    /// The size of the finest models.
     pub unknowns: usize,
+    /// The design's separate pieces.
+    pub parts: usize,
     /// The device that solved it.
     pub backend: &'static str,
+    /// Where the steps' strike weights are taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strike: Option<Strike>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
 }
 
 /// One mode.
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct ModeReport {
     /// Undamped, in vacuum.
     pub hz: f64,
@@ -35,32 +59,111 @@ pub struct ModeReport {
     /// The time to fall by 60 dB.
     pub t60_s: f64,
     /// How it moves.
-    pub kind: &'static str,
+    pub kind: String,
+    /// Which piece moves, from 0.
+    pub part: usize,
+    /// Its refinement, if that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
 }
 
-/// Solves the lowest `count` modes of a design, each to within `cents`.
-pub fn solve(design: &Path, count: usize, cents: f64, job: Job<'_>) -> Result<SolveReport, Error> {
-    let (path, design) = (design, source::design(design)?);
-    let most = if matches!(design.body, Body::Table(_)) { limits::TABLE_MODES } else { MOST_MODES };
-    within("modes", count as f64, 1.0..=most as f64)?;
+/// Solves the lowest modes of a design.
+pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveReport, Error> {
+    let (design, &SolveOptions { count, cents, .. }) = (source::design(path)?, options);
     within("cents", cents, CENTS)?;
+    let name =
+        design.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or(source::stem(path));
+    if let Body::Table(table) = &design.body {
+        within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
+        if options.plot.is_some() {
+            return Err(Invalid::new("plot", "a table has no shape to draw").into());
+        }
+        let modes: Vec<_> = table.rising().iter().take(count).map(Mode::from).collect();
+        return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, &modes, cents) });
+    }
+    within("modes", count as f64, 1.0..=MOST_MODES as f64)?;
+    let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
+    let pending = options
+        .plot
+        .as_ref()
+        .map(|plot| PendingFile::create(plot, &["png", "svg"], &[path]))
+        .transpose()?;
 
     job.report("Solving", 0, 1);
-    let modes = eigentone_modal::solve(&design, &Request::lowest(count, cents), job.cancel)
-        .map_err(|error| Error::in_solving(path, &error))?;
-    let row = |Mode { hz, error_cents, t60_s, kind, .. }| ModeReport {
-        hz,
-        error_cents,
-        t60_s,
-        kind: kind.name(),
+    let solve = |request: Request| {
+        Solved::new(&design, &parts, &request, job.cancel)
+            .map_err(|error| Error::in_solving(path, &error))
     };
-    let rows: Vec<_> = modes.list().into_iter().map(row).collect();
-    Ok(SolveReport {
-        name: design.name,
-        solved: !matches!(modes, Modes::Table(_)),
-        converged: rows.iter().all(|mode| mode.error_cents <= cents),
-        modes: rows,
-        unknowns: modes.unknowns(),
-        backend: "cpu",
-    })
+    let strike = match design.default_strike() {
+        _ if !options.convergence => None,
+        None => Some(striking::liveliest(
+            &parts,
+            &solve(Request { part: Some(0), ..Request::lowest(12, 30.0) })?,
+        )),
+        own => own,
+    };
+    let solved = solve(Request {
+        probe: strike.as_ref().map(|strike| striking::force(&parts, strike)),
+        ..Request::lowest(count, cents)
+    })?;
+
+    if let (Some(pending), Some(plot)) = (pending, &options.plot) {
+        job.report("Drawing", 0, 1);
+        let sheet = plot::mode_sheet(&name, &design, &parts, &solved);
+        let picture = if files::extension(plot) == "svg" {
+            sheet.to_svg().into_bytes()
+        } else {
+            sheet.to_png()
+        };
+        job.go_on()?;
+        pending.write(&picture)?;
+    }
+    let mut report = SolveReport {
+        unknowns: solved.unknowns(),
+        strike,
+        ..SolveReport::new(name, &design, solved.modes(), cents)
+    };
+    if options.convergence {
+        report
+            .modes
+            .iter_mut()
+            .zip(solved.steps())
+            .for_each(|(mode, steps)| mode.steps.clone_from(steps));
+    }
+    Ok(report)
+}
+
+impl SolveReport {
+    fn new(name: String, design: &Design, modes: &[Mode], cents: f64) -> Self {
+        let row = |&Mode { hz, error_cents, t60_s, kind, part, .. }| ModeReport {
+            hz,
+            error_cents,
+            t60_s,
+            kind: kind.to_string(),
+            part,
+            steps: Vec::new(),
+        };
+        let converged = modes.iter().all(|mode| mode.error_cents <= cents);
+        let short = (!converged).then(|| {
+            "the tolerance was not met within the limits of size; the error bars say what was"
+                .into()
+        });
+        Self {
+            name,
+            theory: design.body.theory(),
+            modes: modes.iter().map(row).collect(),
+            solved: true,
+            converged,
+            unknowns: 0,
+            parts: design.body.part_count(),
+            backend: "cpu",
+            strike: None,
+            warnings: design
+                .contacts
+                .iter()
+                .filter_map(|contact| staleness::warning(design, contact, modes))
+                .chain(short)
+                .collect(),
+        }
+    }
 }

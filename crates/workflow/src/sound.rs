@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
-use eigentone_model::{Body, Mallet, within};
+use eigentone_model::{Body, Mallet, Strike, within};
 use eigentone_music::Performance;
-use eigentone_synth::{Partial, Strike};
+use eigentone_synth::Partial;
 use serde::Serialize;
 
 use crate::voice::{self, AUDIBLE_HZ, Voiced};
-use crate::{Error, Job, Recorded, Recording, source};
+use crate::{Error, Job, Recorded, Recording, source, staleness};
 
 /// How a body is struck.
 #[derive(Debug, Clone)]
 pub struct SoundOptions {
     /// Fractions of its bounding box; the design's own place when absent.
     pub at: Option<Vec<f64>>,
+    /// Which piece, from 0.
+    pub part: Option<usize>,
     /// From 0 to 1.
     pub velocity: f64,
     /// When absent, the design's kind of mallet, in the weight that suits its pitch.
@@ -28,6 +30,9 @@ pub struct SoundReport {
     pub modes: usize,
     /// False for a table, whose modes were typed or measured.
     pub solved: bool,
+    /// Where it was struck.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strike: Option<Strike>,
     /// How long the mallet touched.
     pub contact_ms: f64,
     /// The file.
@@ -46,14 +51,19 @@ pub fn sound(
 ) -> Result<SoundReport, Error> {
     let (path, design) = (design, source::design(design)?);
     let mut strike = design.default_strike();
-    strike.at = options.at.clone().unwrap_or(strike.at);
-    strike.validate()?;
+    if let Some(at) = &options.at {
+        strike = Some(Strike { at: at.clone(), ..strike.unwrap_or(Strike::at(Vec::new())) });
+    }
+    if let Some(part) = options.part {
+        strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::on_bar()) });
+    }
+    strike.as_ref().map_or(Ok(()), |strike| strike.validate(&design.body))?;
     within("velocity", options.velocity, 0.0..=1.0)?;
-    let pending = recording.begin()?;
+    let pending = recording.begin(&[path])?;
 
     job.report("Solving", 0, 1);
-    let Voiced { voice, capped_at_hz } = voice::of_design(&design, &strike, job.cancel)
-        .map_err(|error| Error::in_solving(path, &error))?;
+    let Voiced { voice, modes, strike, capped_at_hz } =
+        voice::of_design(path, &design, &[strike.as_ref()], job.cancel)?.remove(0);
     let rate_hz = f64::from(recording.rate_hz);
     let ringing: Vec<_> = voice
         .partials
@@ -77,11 +87,19 @@ pub fn sound(
     let pulse = head.pulse(options.velocity, voice.struck_mass_kg);
     let performance = Performance {
         voices: vec![voice],
-        strikes: vec![Strike { frame: 0, voice: 0, pulse }],
+        strikes: vec![eigentone_synth::Strike { frame: 0, voice: 0, pulse }],
         rate_hz,
     };
+    let first_contact = design.contacts.first();
+    let is_overruled = first_contact
+        .zip(design.strike.as_ref())
+        .is_some_and(|(contact, own)| contact.strike != *own);
     let warnings = [
+        first_contact.and_then(|contact| staleness::warning(&design, contact, &modes)),
+        (is_overruled && options.at.is_none())
+            .then(|| "strike is not used, since contacts[0].strike comes before it".into()),
         capped_at_hz
+            .filter(|&hz| hz < rate_hz / 2.0)
             .map(|hz| format!("the cap on modes leaves out those above {:.1} kHz", hz / 1e3)),
         (options.at.is_some() && !solved)
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
@@ -90,6 +108,7 @@ pub fn sound(
     Ok(SoundReport {
         modes: ringing.len(),
         solved,
+        strike,
         contact_ms: 1e3 * pulse.duration_s,
         recorded: recording.finish(pending, &performance, job)?,
         warnings: warnings.into_iter().flatten().collect(),

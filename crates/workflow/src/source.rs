@@ -35,7 +35,7 @@ pub(crate) fn ensemble(source: &Path) -> Result<Ensemble, Error> {
         Document::Ensemble(ensemble) => Ok(ensemble),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
             source,
-            "is a design with no note to play; tune it, or build an ensemble from it",
+            "is a design with no note to play; tune it, or give it a note as a member of an ensemble",
         )),
         Document::Design(design) => {
             Ok(Ensemble::of_one_set(stem(source), vec![Member { note: None, design: *design }]))
@@ -62,10 +62,16 @@ fn bytes(source: &Path, presets: &[Preset], most_bytes: u64) -> Result<Cow<'stat
     }
     files::read(source, most_bytes).map(Cow::from).map_err(|error| {
         let nearest = nearest_name(&typed, presets.iter().map(|preset| preset.name));
+        let longer = ["json", "mid"]
+            .map(|extension| source.with_extension(extension))
+            .into_iter()
+            .find(|path| path.is_file());
+        let nearest = longer.map(|path| path.display().to_string()).or(nearest.map(String::from));
         match (error.kind(), source.extension(), nearest) {
             (ErrorKind::NotFound, None, Some(name)) => {
                 Error::in_file(source, format!("no such file or preset; did you mean {name:?}?"))
             }
+            (ErrorKind::NotFound, None, _) => Error::in_file(source, "no such file or preset"),
             (ErrorKind::NotFound, ..) => Error::in_file(source, "no such file"),
             _ => Error::in_file(source, error),
         }

@@ -8,14 +8,14 @@ use eigentone_model::{
 };
 use eigentone_tuning::{Brief, Partial, Tuned, Tuner, Vary};
 
-use crate::files::{self, PendingFile};
+use crate::files::PendingFile;
 use crate::{BuildReport, Error, Job, NoteReport, source};
 
 /// What is asked of each bar, as the user gave it.
 #[derive(Debug, Clone)]
 pub struct TuneOptions {
-    /// Each target over the note.
-    pub ratios: Vec<f64>,
+    /// Each target over the note. When absent, those that the design was last tuned to, or else 1.
+    pub ratios: Option<Vec<f64>>,
     /// Which lengthwise bending modes they are, from 1; the lowest when absent.
     pub partials: Option<Vec<usize>>,
     /// When absent: the length, and the undercut too if there are overtones to tune.
@@ -37,14 +37,10 @@ pub fn tune(
     job: Job<'_>,
 ) -> Result<NoteReport, Error> {
     let document = source::document(design)?;
-    if matches!(document, Document::Ensemble(_)) && files::are_same(design, output) {
-        return Err(Error::in_file(
-            output,
-            "is the ensemble being read, and one bar would replace it all",
-        ));
-    }
+    // A design may be tuned in place, but one bar must not replace an ensemble.
+    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[design] } else { &[] };
     let blank = Blank::new(design, source::design_in(document), &[pitch], options)?;
-    let pending = PendingFile::create(output)?;
+    let pending = PendingFile::create(output, &["json"], kept)?;
 
     job.report("Tuning", 0, 1);
     let (note, hz) = (pitch.note(options.a4_hz), pitch.hz(options.a4_hz));
@@ -63,15 +59,10 @@ pub fn build(
     job: Job<'_>,
 ) -> Result<BuildReport, Error> {
     let document = source::document(design)?;
-    if matches!(document, Document::Design(_)) && files::are_same(design, output) {
-        return Err(Error::in_file(
-            output,
-            "is the blank being read, and the ensemble would replace it",
-        ));
-    }
+    let kept: &[_] = if matches!(document, Document::Design(_)) { &[design] } else { &[] };
     let blank = Blank::new(design, source::design_in(document), pitches, options)?;
     let notes = rising_notes(pitches, options.a4_hz)?;
-    let pending = PendingFile::create(output)?;
+    let pending = PendingFile::create(output, &["json"], kept)?;
 
     let notes_hz: Vec<_> = notes.iter().map(|note| note.1).collect();
     let progress = |done: usize| job.report("Tuning bars", done as u64, notes.len() as u64);
@@ -129,14 +120,28 @@ impl Blank {
     ) -> Result<Self, Error> {
         let (Body::Bar(bar), Some(material)) = (design.body.clone(), design.material.clone())
         else {
-            return Err(Error::in_file(path, "body: a table has no shape to tune"));
+            let cause =
+                format!("body: only a bar can be tuned, and this is a {}", design.body.kind());
+            return Err(Error::in_file(path, cause));
         };
-        let ratios = &options.ratios;
+        if !design.supports.is_empty() || !design.masses.is_empty() {
+            return Err(Error::in_file(path, "only a bar with no supports or masses can be tuned"));
+        }
+        let keeps_ratios =
+            options.partials.is_none() && options.vary.is_none_or(|vary| vary.undercut);
+        let earlier = design.contacts.first().map(|contact| &contact.targets).filter(|targets| {
+            keeps_ratios
+                && !targets.is_empty()
+                && targets.iter().zip(1..).all(|(target, number)| target.mode == number)
+        });
+        let earlier =
+            earlier.map(|targets| targets.iter().map(|target| target.hz / targets[0].hz).collect());
+        let ratios: &Vec<_> = &options.ratios.clone().or(earlier).unwrap_or(vec![1.0]);
         let numbers = options.partials.clone().unwrap_or_else(|| (1..=ratios.len()).collect());
         if numbers.len() != ratios.len() {
             return Err(Invalid::new(
                 "partials",
-                format!("names {} modes for {} ratios", numbers.len(), ratios.len()),
+                format!("must name as many modes as there are ratios, {}", ratios.len()),
             )
             .into());
         }
@@ -151,6 +156,15 @@ impl Blank {
             overtone_limit_hz: options.overtone_limit_hz,
         };
         brief.validate(&bar)?;
+        if !brief.vary.undercut
+            && options.floor_mm.is_some_and(|floor_mm| floor_mm > bar.least_thickness_mm())
+        {
+            let cause = format!(
+                "the blank is already {} mm at its thinnest, and its undercut is not varied",
+                bar.least_thickness_mm()
+            );
+            return Err(Invalid::new("floor-mm", cause).into());
+        }
         within("a4", options.a4_hz, limits::A4_HZ)?;
         for pitch in pitches {
             within(
@@ -179,7 +193,8 @@ impl Blank {
         {
             design.name = Some(note.to_string());
         }
-        design.contacts = vec![Contact { note, strike: design.default_strike(), targets }];
+        let strike = design.default_strike().expect("a bar has a usual strike");
+        (design.contacts, design.strike) = (vec![Contact { note, strike, targets }], None);
         design.body = Body::Bar(tuned.bar.clone());
         design
     }

@@ -58,6 +58,8 @@ pub struct PartialReport {
 /// One overtone that was left where it fell.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct FreeReport {
+    /// Counted from 1 among the modes that bend the bar lengthwise.
+    pub partial: usize,
     /// The ratio that was asked.
     pub ratio: f64,
     /// The frequency that it would have had.
@@ -77,8 +79,11 @@ impl NoteReport {
                 reached: partial.reached(),
             }
         };
-        let free =
-            |&Partial { ratio, .. }: &Partial| FreeReport { ratio, target_hz: ratio * note_hz };
+        let free = |&Partial { number, ratio }: &Partial| FreeReport {
+            partial: number,
+            ratio,
+            target_hz: ratio * note_hz,
+        };
         Self {
             note,
             reached: tuned.reached(),
@@ -99,6 +104,9 @@ fn in_words(obstacle: &Obstacle) -> &'static str {
         Obstacle::Floor => "the arch is at the thickness floor",
         Obstacle::Uncut => "the uncut blank is already flat, and an undercut only flattens it",
         Obstacle::Shortest => "the bar is at its least length",
+        Obstacle::Steep => "the arch is as steep as can be cut",
+        Obstacle::KeptLength => "the length is not varied",
+        Obstacle::KeptUndercut => "overtones need the undercut to be varied",
         Obstacle::Longest => "the bar is at its greatest length",
     }
 }

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use eigentone_model::{Mallet, Pitch, parse_notes};
 use eigentone_music::Fit;
 use eigentone_tuning::{Brief, Vary};
-use eigentone_workflow::{PlayOptions, Recording, SoundOptions, TuneOptions};
+use eigentone_workflow::{ImportOptions, PlayOptions, Recording, SoundOptions, TuneOptions};
 
 use super::values;
 
@@ -57,6 +57,7 @@ pub(super) enum Command {
 Examples:
   eigentone solve plank.json
   eigentone solve vibraphone --modes 20 --cents 0.2 --json
+  eigentone solve bell-plate --plot modes.png
 
 A design is a JSON file such as:
   { \"version\": 1, \"material\": \"padauk\",
@@ -71,6 +72,12 @@ A design is a JSON file such as:
         /// Refine until every error bar is within this
         #[arg(long, default_value_t = 1.0)]
         cents: f64,
+        /// Draw the mode shapes, with their nodal lines
+        #[arg(long, value_name = "FILE.png|FILE.svg")]
+        plot: Option<PathBuf>,
+        /// List each mode's frequency, residual and strike weight at each step of refinement
+        #[arg(long)]
+        convergence: bool,
         /// The pitch of A4, for naming the nearest notes
         #[arg(long, default_value_t = 440.0, value_name = "HZ")]
         a4: f64,
@@ -105,7 +112,7 @@ Examples:
   eigentone build plank.json --notes C5,D5,E5,G5,A5 --ratios 1:3 --a4 442 -o pentatonic.json"
     )]
     Build {
-        /// The stock: a design file or a preset, which gives the material, width and thickness
+        /// The stock: a design file or a preset, which gives whatever is not varied
         design: PathBuf,
         /// A range (C3..C6), a list (C4,E4,G4), or both
         #[arg(long, value_parser = parse_notes)]
@@ -152,17 +159,40 @@ Examples:
         #[command(flatten)]
         wav: Wav,
     },
+    /// Make a plate from an SVG or DXF drawing
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone import leaf.svg --thickness-mm 2 --material brass -o leaf.json
+  eigentone import sheet.dxf --only-layer cut --units in --thickness-mm 3 --material steel -o sheet.json"
+    )]
+    Import {
+        /// An SVG or DXF file
+        drawing: PathBuf,
+        #[command(flatten)]
+        importing: Importing,
+        /// Where to write the design
+        #[arg(short, long, value_name = "DESIGN")]
+        output: PathBuf,
+    },
     /// List the built-in instruments and scores
     Presets,
     /// List the materials that a design can name, with their sources
     Materials,
+    /// Print the JSON Schema of a design, for an editor to complete and check it
+    Schema {
+        /// That of an ensemble instead
+        #[arg(long)]
+        ensemble: bool,
+    },
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Tuning {
-    /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone
-    #[arg(long, default_value = "1", value_parser = values::ratios)]
-    ratios: List<f64>,
+    /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone [default: a tuned design's own, or else 1]
+    #[arg(long, value_parser = values::ratios)]
+    ratios: Option<List<f64>>,
     /// Which bending modes those are, such as 1,3 [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N")]
     partials: Option<Vec<usize>>,
@@ -185,9 +215,12 @@ pub(super) struct Striking {
     /// What sets it ringing
     #[arg(long, default_value = "strike", ignore_case = true)]
     tool: Tool,
-    /// Where, as fractions of its length and width, and optionally height [default: its own, or 0.45,0.5]
+    /// Where, as fractions of its length and width, and optionally height [default: its own, or where its lowest modes are woken]
     #[arg(long, value_name = "X,Y", value_parser = values::fractions)]
     at: Option<List<f64>>,
+    /// Which part of the design, from 0
+    #[arg(long, value_name = "N")]
+    part: Option<usize>,
     /// How hard, from 0 to 1
     #[arg(long, default_value_t = 0.8)]
     velocity: f64,
@@ -210,6 +243,25 @@ pub(super) struct Playing {
     /// soft, medium or hard, graded along the keyboard [default: the instrument's own]
     #[arg(long)]
     mallet: Option<Mallet>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Importing {
+    /// The plate's thickness
+    #[arg(long, value_name = "MM")]
+    thickness_mm: f64,
+    /// A name from `eigentone materials`
+    #[arg(long)]
+    material: String,
+    /// What one unit of the drawing is, whatever it declares: mm, cm, m, in, ft, pt or px
+    #[arg(long, value_name = "UNIT", value_parser = values::unit_mm)]
+    units: Option<f64>,
+    /// Scale the drawing to this width
+    #[arg(long, value_name = "MM", conflicts_with = "units")]
+    resize: Option<f64>,
+    /// Read only this layer or group; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only_layer: Vec<String>,
 }
 
 #[derive(Debug, Args)]
@@ -273,9 +325,12 @@ impl Tuning {
 impl Striking {
     pub(super) fn options(&self) -> SoundOptions {
         match self.tool {
-            Tool::Strike => {
-                SoundOptions { at: self.at.clone(), velocity: self.velocity, mallet: self.mallet }
-            }
+            Tool::Strike => SoundOptions {
+                at: self.at.clone(),
+                part: self.part,
+                velocity: self.velocity,
+                mallet: self.mallet,
+            },
         }
     }
 }
@@ -288,6 +343,18 @@ impl Playing {
             Borrowing::Exact => Fit::Exact,
         };
         PlayOptions { fit, layer: self.layer, drums: self.drums, mallet: self.mallet }
+    }
+}
+
+impl Importing {
+    pub(super) fn options(&self) -> ImportOptions {
+        ImportOptions {
+            thickness_mm: self.thickness_mm,
+            material: self.material.clone(),
+            unit_mm: self.units,
+            width_mm: self.resize,
+            layers: self.only_layer.clone(),
+        }
     }
 }
 

@@ -1,10 +1,15 @@
 //! The lists of what is built in.
 
-use eigentone_model::{Material, library};
+use eigentone_model::{Document, Material, library};
 use eigentone_workflow::presets::{self, Preset};
 use serde::Serialize;
 
-use super::report::{Report, table};
+use super::report::{Outcome, Report, table};
+
+pub(super) fn schema(of_ensemble: bool) -> Outcome {
+    let text = format!("{:#}", Document::schemas()[usize::from(of_ensemble)].as_value());
+    Outcome { text, warnings: Vec::new(), fell_short: false }
+}
 
 #[derive(Serialize)]
 pub(super) struct Presets {
@@ -23,7 +28,8 @@ impl Report for Presets {
         let row = |preset: &Preset| vec![preset.name.into(), preset.about.into()];
         vec![
             table(&["Instrument", ""], self.presets.iter().map(row)),
-            "Their loss factors are fitted to recordings, not taken from handbooks.".into(),
+            "The keyboards' loss factors are fitted to recordings, not taken from handbooks."
+                .into(),
             table(&["Score", ""], self.scores.iter().map(row)),
         ]
     }

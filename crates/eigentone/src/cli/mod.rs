@@ -2,6 +2,7 @@
 
 mod arguments;
 mod catalogue;
+mod mode_table;
 mod progress;
 mod report;
 mod tables;
@@ -13,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Parser;
 use eigentone_model::Invalid;
-use eigentone_workflow::{self as workflow, Error, Job};
+use eigentone_workflow::{self as workflow, Error, Job, SolveOptions};
 
 use arguments::{Arguments, Backend, Command};
 use progress::Display;
@@ -62,10 +63,19 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
     }
     let json = arguments.json;
     Ok(match &arguments.command {
-        Command::Solve { design, modes, cents, a4 } => {
+        Command::Solve { design, modes, cents, plot, convergence, a4 } => {
             eigentone_model::within("a4", *a4, eigentone_model::limits::A4_HZ)?;
-            tables::Solved { report: workflow::solve(design, *modes, *cents, job)?, a4_hz: *a4 }
-                .outcome(json, None)
+            let options = SolveOptions {
+                count: *modes,
+                cents: *cents,
+                convergence: *convergence,
+                plot: plot.clone(),
+            };
+            mode_table::Solved { report: workflow::solve(design, &options, job)?, a4_hz: *a4 }
+                .outcome(json, plot.as_deref())
+        }
+        Command::Import { drawing, importing, output } => {
+            workflow::import(drawing, &importing.options(), output)?.outcome(json, Some(output))
         }
         Command::Tune { design, note, tuning, output } => {
             workflow::tune(design, *note, &tuning.options(), output, job)?
@@ -83,6 +93,7 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
             workflow::play(score, ensemble, playing.options(), &wav.recording(), job)?
                 .outcome(json, Some(&wav.output))
         }
+        Command::Schema { ensemble } => catalogue::schema(*ensemble),
         Command::Presets => catalogue::Presets::new().outcome(json, None),
         Command::Materials => catalogue::Materials::new().outcome(json, None),
     })

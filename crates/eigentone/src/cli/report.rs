@@ -62,3 +62,14 @@ pub(super) fn table<H: AsRef<str>>(
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// With its sign, and never as −0.
+pub(super) fn signed(value: f64, decimals: usize) -> String {
+    let scale = 10_f64.powi(decimals as i32);
+    format!("{:+.decimals$}", (value * scale).round() / scale + 0.0)
+}
+
+/// Rounded up, so that it still bounds the error.
+pub(super) fn error_bar(cents: f64) -> String {
+    format!("±{:.2}", (cents * 100.0).ceil() / 100.0)
+}

@@ -1,68 +1,33 @@
 //! Each action's report, as a person reads it.
 
-use eigentone_model::{Note, cents};
 use eigentone_workflow::{
-    BuildReport, ModeReport, NoteReport, PartialReport, PlayReport, RouteReport, SolveReport,
-    SoundReport,
+    BuildReport, ImportReport, NoteReport, PartialReport, PlayReport, RouteReport, SoundReport,
 };
-use serde::Serialize;
 
-use super::report::{Report, counted, table};
+use super::report::{Report, counted, error_bar, signed, table};
 
 const MATERIAL_CAVEAT: &str =
     "These pitches are for the material's stated constants. A real plank can differ by semitones.";
 
-/// A solve, with the reference pitch that names its notes.
-#[derive(Serialize)]
-pub(super) struct Solved {
-    #[serde(flatten)]
-    pub(super) report: SolveReport,
-    #[serde(skip)]
-    pub(super) a4_hz: f64,
-}
-
-impl Report for Solved {
+impl Report for ImportReport {
     fn paragraphs(&self) -> Vec<String> {
-        let SolveReport { name, modes, solved, unknowns, .. } = &self.report;
-        let row = |(mode, number): (&ModeReport, usize)| {
-            let note = Note::nearest(mode.hz, self.a4_hz);
-            let off = cents(mode.hz, note.hz(self.a4_hz));
-            vec![
-                number.to_string(),
-                format!("{:.2}", mode.hz),
-                if *solved { error_bar(mode.error_cents) } else { String::new() },
-                if off.abs() <= 50.0 {
-                    format!("{note:4}{:>5}", signed(off, 1))
-                } else {
-                    String::new()
-                },
-                format!("{:.3}", mode.hz / modes[0].hz),
-                format!("{:.3}", mode.t60_s),
-                mode.kind.into(),
-            ]
-        };
-        let how = if *solved {
-            format!("3-D elasticity, {unknowns} unknowns")
-        } else {
-            "typed or measured modes, not solved".into()
-        };
-        vec![
-            format!("{}: {how}", name.as_deref().filter(|name| !name.is_empty()).unwrap_or("Design")),
-            table(
-                &[">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind"],
-                modes.iter().zip(1..).map(row),
-            ),
-        ]
+        let Self { size_mm: [width, height], area_mm2, holes, parts, assumed_unit } = *self;
+        let found = format!(
+            "{width:.2} × {height:.2} mm: {} with {}, {area_mm2:.1} mm² of material",
+            counted(parts, "part"),
+            counted(holes, "hole")
+        );
+        std::iter::once(found)
+            .chain(assumed_unit.map(|unit| format!("Units assumed: {unit}")))
+            .collect()
     }
 
     fn warnings(&self) -> Vec<String> {
-        let warning =
-            "the tolerance was not met within the limits of size; the error bars say what was";
-        self.fell_short().then(|| warning.into()).into_iter().collect()
-    }
-
-    fn fell_short(&self) -> bool {
-        !self.report.converged
+        let warning = |_| {
+            "the drawing declares no unit, so check its size; --units or --resize corrects it"
+                .into()
+        };
+        self.assumed_unit.map(warning).into_iter().collect()
     }
 }
 
@@ -81,7 +46,7 @@ impl Report for NoteReport {
         };
         let free = self.free.iter().map(|free| {
             [
-                "",
+                &free.partial.to_string(),
                 &format!("{:.2}", free.target_hz),
                 "",
                 "",
@@ -153,7 +118,7 @@ impl Report for BuildReport {
     fn warnings(&self) -> Vec<String> {
         let longer = self.notes.iter().rfind(|note| note.longer_than_blank);
         let longer =
-            longer.map(|last| format!("the bars up to {} are longer than the blank", last.note));
+            longer.map(|last| format!("every bar up to {} is longer than the blank", last.note));
         self.notes.iter().flat_map(cautions).chain(longer).collect()
     }
 
@@ -165,8 +130,14 @@ impl Report for BuildReport {
 impl Report for SoundReport {
     fn paragraphs(&self) -> Vec<String> {
         let modes = counted(self.modes, if self.solved { "solved mode" } else { "typed mode" });
+        let fractions = |at: &[f64]| at.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
+        let place = self
+            .strike
+            .as_ref()
+            .map(|strike| format!(" at {}", fractions(&strike.at)))
+            .unwrap_or_default();
         vec![format!(
-            "{modes}, struck for {:.2} ms; {:.1} s of sound",
+            "{modes}, struck{place} for {:.2} ms; {:.1} s of sound",
             self.contact_ms, self.recorded.seconds
         )]
     }
@@ -186,8 +157,8 @@ impl Report for PlayReport {
         );
         if self.capped > 0 {
             summary += &format!(
-                "\nThe cap on modes leaves out the highest of {}.",
-                counted(self.capped, "bar")
+                "\nThe cap on modes leaves out the highest overtones of {} of the bodies.",
+                self.capped
             );
         }
         let row = |route: &RouteReport| {
@@ -222,17 +193,6 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
     (!note.reached).then_some(missed).into_iter().chain((note.crosswise_modes > 0).then_some(wide))
 }
 
-/// With its sign, and never as −0.
-fn signed(value: f64, decimals: usize) -> String {
-    let scale = 10_f64.powi(decimals as i32);
-    format!("{:+.decimals$}", (value * scale).round() / scale + 0.0)
-}
-
 fn verdict(reached: bool) -> &'static str {
     if reached { "tuned" } else { "MISSED" }
-}
-
-/// Rounded up, so that it still bounds the error.
-fn error_bar(cents: f64) -> String {
-    format!("±{:.2}", (cents * 100.0).ceil() / 100.0)
 }

@@ -3,10 +3,8 @@
 //! Points on the top stand above points on the underside. Thin, long triangles can then bend
 //! without locking, so a slender bar needs no more of them than a stout one.
 
-use std::f64::consts::PI;
-
 use super::{BarShape, between, thickness_at};
-use crate::mesh::GRADING_RATIO;
+use crate::mesh::{GRADING_RATIO, wedge_exponent};
 use crate::{Mesh, MeshError};
 
 /// A column of points is left out if it is within this share of an element of the last.
@@ -130,8 +128,7 @@ impl BarMeshing {
         if turn <= 0.0 {
             return 0;
         }
-        // Fits Williams' exponents for a free wedge: 1 when flat, 0.54 at a right angle.
-        let exponent = (1.0 + turn / PI).powf(-1.5).max(0.5);
+        let exponent = wedge_exponent(turn);
         let excess = CORNER_CENTS * turn * turn / self.corner_cents;
         (excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln())).ceil().clamp(0.0, MOST_LAYERS)
             as usize

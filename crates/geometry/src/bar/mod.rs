@@ -10,7 +10,6 @@ use eigentone_model::Bar;
 use crate::mesh::between;
 
 pub use meshing::BarMeshing;
-pub use surface::{Panel, SurfacePoint};
 
 /// Features below this share of the least thickness are rounding, and are not meshed.
 const WELD: f64 = 1e-5;

@@ -3,28 +3,33 @@
 use nalgebra::Vector3;
 
 use super::{BarShape, between, thickness_at};
+use crate::shape::surface::{self, rectangle, up_x_y};
+use crate::{Panel, Point, Surface, SurfacePoint, View};
 
-/// A place on a body's surface.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SurfacePoint {
-    /// Where it is.
-    pub position_m: Vector3<f64>,
-    /// The unit normal, pointing out.
-    pub normal: Vector3<f64>,
-}
+impl Surface for BarShape {
+    fn size_m(&self) -> f64 {
+        self.length_m.hypot(self.width_m)
+    }
 
-/// A small, flat piece of surface.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Panel {
-    /// Its centre.
-    pub centre: SurfacePoint,
-    /// Its area.
-    pub area_m2: f64,
-}
+    fn breadth_m(&self) -> [f64; 2] {
+        [self.width_m, self.mean_thickness_m()]
+    }
 
-impl BarShape {
-    /// The surface point nearest to fractions of the bounding box. At an edge, the top wins.
-    pub fn nearest_surface(&self, fractions: [f64; 3]) -> SurfacePoint {
+    fn area_m2(&self) -> f64 {
+        let [width_m, thickness_m] = self.breadth_m();
+        2.0 * (self.length_m * (width_m + thickness_m) + width_m * thickness_m)
+    }
+
+    fn view(&self) -> View {
+        View::from_above(vec![rectangle(Point::zeros(), Point::new(self.length_m, self.width_m))])
+    }
+
+    fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
+        let (x, y) = (place.x.clamp(0.0, self.length_m), place.y.clamp(0.0, self.width_m));
+        (Vector3::new(x, y - self.width_m / 2.0, 0.0), up_x_y())
+    }
+
+    fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint {
         let corners = self.corners();
         let height_m = corners.iter().map(|corner| corner[1]).fold(0.0, f64::max);
         let (x, y, z) = (
@@ -45,13 +50,8 @@ impl BarShape {
             .expect("a bar has faces")
     }
 
-    /// The whole surface, in panels no longer or wider than `size_m`.
-    pub fn panels(&self, size_m: f64) -> Vec<Panel> {
-        let midpoints = |extent_m: f64| {
-            let pieces = (extent_m / size_m).ceil();
-            (0..pieces as usize)
-                .map(move |piece| ((piece as f64 + 0.5) / pieces, extent_m / pieces))
-        };
+    fn panels(&self, size_m: f64) -> Vec<Panel> {
+        let midpoints = |extent_m: f64| surface::midpoints(extent_m, size_m);
         let mut panels = Vec::new();
         for face @ [from, to] in self.faces() {
             for (along, length_m) in midpoints((to[0] - from[0]).hypot(to[1] - from[1])) {
@@ -75,7 +75,9 @@ impl BarShape {
         }
         panels
     }
+}
 
+impl BarShape {
     /// The side view's edges, clockwise from the top.
     fn faces(&self) -> Vec<[[f64; 2]; 2]> {
         let mut outline = vec![[0.0, 0.0], [self.length_m, 0.0]];

@@ -1,85 +1,68 @@
-//! A free bar by 3-D elasticity.
+//! A bar by 3-D elasticity, in as many symmetry classes as it allows.
 
-mod class;
-mod refinement;
+mod model;
 mod resolution;
 
-use std::f64::consts::TAU;
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
 
-use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_model::{Bar, Material};
-use nalgebra::Vector3;
+use eigentone_geometry::{BarShape, Elasticity, Parity, Part};
 
-use crate::{Error, Mode, Request, damping};
-use refinement::Refined;
+use crate::Request;
+use crate::class::{Class, Substance};
+use model::BarModel;
+use resolution::Resolution;
 
-/// A bar's modes, with their shapes.
-#[derive(Debug, Clone)]
-pub struct SolvedBar {
-    shape: BarShape,
-    material: Elasticity,
-    loss_factor: [f64; 3],
-    refined: Refined,
+/// How a class's modes mirror across the width and end to end, where the bar has that symmetry.
+#[derive(Debug, Clone, Copy)]
+struct Symmetry {
+    across: Option<Parity>,
+    along: Option<Parity>,
 }
 
-impl SolvedBar {
-    /// Refines until the request is met, or the model reaches its limit of size.
-    pub fn solve(
-        bar: &Bar,
-        material: &Material,
-        request: &Request,
-        cancel: &AtomicBool,
-    ) -> Result<Self, Error> {
-        let (shape, elasticity) = (BarShape::new(bar), Elasticity::new(material));
-        let refined = refinement::refine(&shape, &elasticity, request, cancel)?;
-        Ok(Self { shape, material: elasticity, loss_factor: material.loss_factor.each(), refined })
-    }
+pub(crate) fn classes(
+    shape: &BarShape,
+    part: &Arc<Part>,
+    substance: &Arc<Substance>,
+    request: &Request,
+) -> Vec<Class> {
+    let (both, is_bare) = ([Some(Parity::Even), Some(Parity::Odd)], part.loads.is_empty());
+    let is_mirrored = is_bare && shape.is_mirrored();
+    let across =
+        if is_bare { &both[..if request.even_across_width { 1 } else { 2 }] } else { &[None] };
+    let along: &[_] = if is_mirrored { &both } else { &[None] };
+    let resolution = Resolution::new(shape, &substance.elasticity, request, is_mirrored);
 
-    /// The shape that was solved.
-    pub fn shape(&self) -> &BarShape {
-        &self.shape
-    }
-
-    /// The unknowns of the finest model, over all its symmetry classes.
-    pub fn unknowns(&self) -> usize {
-        self.refined.classes.iter().map(|class| class.unknowns).sum()
-    }
-
-    /// The modes in rising order.
-    pub fn modes(&self) -> Vec<Mode> {
-        let Refined { classes, integrals, chosen, .. } = &self.refined;
-        let energies: Vec<_> =
-            classes.iter().map(|class| class.sweep.stiffness_by_strain(&self.material)).collect();
-        let describe = |&(class, index): &(usize, usize)| {
-            let solved = &classes[class].modes[index];
-            let moments = integrals.moments(&solved.motion);
-            let loss_factor = damping::loss_factor(
-                self.loss_factor,
-                energies[class].each_ref().map(|form| form.of(&moments)),
-            );
-            Mode {
-                hz: solved.hz(),
-                error_cents: solved.error_cents,
-                t60_s: damping::t60_s(solved.hz(), loss_factor),
-                kind: solved.kind,
-                bends_lengthwise: solved.bends_lengthwise,
-            }
+    let class = |symmetry @ Symmetry { across, along }: Symmetry| {
+        // Its share of the six ways to move without straining, and of the modes.
+        let (rigid_modes, quarters) = match (across, along) {
+            (None, _) => (6, 4),
+            (_, None) => (3, 2),
+            _ => (if along == across { 1 } else { 2 }, 1),
         };
-        chosen.iter().map(describe).collect()
-    }
-
-    /// Each mode's mass-normalised displacement at a point of the bar, in 1/√kg.
-    pub fn displacements(&self, point_m: Vector3<f64>) -> Vec<Vector3<f64>> {
-        let Refined { classes, space, chosen, .. } = &self.refined;
-        let by_class: Vec<_> =
-            classes.iter().map(|class| class.displacements(&self.shape, space, point_m)).collect();
-        chosen.iter().map(|&(class, index)| by_class[class][index]).collect()
-    }
-}
-
-pub(crate) fn hz_of(eigenvalue: f64) -> f64 {
-    eigenvalue.sqrt() / TAU
+        let (shape, part, substance) = (shape.clone(), part.clone(), substance.clone());
+        Class {
+            part: 0,
+            rigid_modes,
+            harmonic: None,
+            shift: shift_for(&shape, &substance.elasticity),
+            expected_modes: 2 + (resolution.modes / 4.0) as usize * quarters,
+            discretise: Box::new(move |level| {
+                BarModel::discretise(
+                    &shape,
+                    &part.loads,
+                    &substance,
+                    symmetry,
+                    resolution.at(level),
+                    level.order,
+                )
+            }),
+        }
+    };
+    across
+        .iter()
+        .flat_map(|&across| along.iter().map(move |&along| Symmetry { across, along }))
+        .map(class)
+        .collect()
 }
 
 /// Minus the lowest eigenvalue, roughly: that of a thin beam as thin as the bar's thinnest part.

@@ -6,6 +6,7 @@ use std::f64::consts::{PI, TAU};
 
 use eigentone_geometry::{BarMeshing, BarShape, Elasticity};
 
+use crate::class::{Level, hz_where};
 use crate::{Request, Wanted};
 
 /// The mesh and the width's polynomials at the first step.
@@ -18,7 +19,12 @@ pub(super) struct Resolution {
 }
 
 impl Resolution {
-    pub(super) fn new(shape: &BarShape, material: &Elasticity, request: &Request) -> Self {
+    pub(super) fn new(
+        shape: &BarShape,
+        material: &Elasticity,
+        request: &Request,
+        half: bool,
+    ) -> Self {
         let waves = Waves { shape, material };
         let share = if request.even_across_width { 0.5 } else { 1.0 };
         let top_hz = match request.wanted {
@@ -47,18 +53,19 @@ impl Resolution {
                 ],
                 stretch: material.stretch_along_x(),
                 corner_cents: cents,
-                half: shape.is_mirrored(),
+                half,
             },
             width_terms: (for_edges.max(for_waves) as usize).max(2),
             modes: waves.modes_below(top_hz),
         }
     }
 
-    /// The next resolution to try, when raising the order has not been enough.
-    pub(super) fn finer(mut self) -> Self {
-        self.meshing.largest_m = self.meshing.largest_m.map(|size_m| size_m / 1.6);
-        self.meshing.corner_cents /= 20.0;
-        self.width_terms += 1 + self.width_terms / 2;
+    /// This first resolution at a later level. Each order adds a term across the width.
+    pub(super) fn at(mut self, level: Level) -> Self {
+        let (sizes, corners) = level.fineness();
+        self.meshing.largest_m = self.meshing.largest_m.map(|size_m| size_m * sizes);
+        self.meshing.corner_cents *= corners;
+        self.width_terms = (self.width_terms as f64 / sizes).ceil() as usize + level.order - 2;
         self
     }
 }
@@ -99,11 +106,4 @@ impl Waves<'_> {
             + 0.5 * across * through
             + sheared
     }
-}
-
-/// The lowest frequency, within a tenth, at which `is_enough` holds.
-fn hz_where(is_enough: impl Fn(f64) -> bool) -> f64 {
-    std::iter::successors(Some(1e-4), |hz| Some(hz * 1.1))
-        .find(|&hz| is_enough(hz))
-        .expect("the search is endless")
 }

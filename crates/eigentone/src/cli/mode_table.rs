@@ -1,0 +1,101 @@
+//! A solve's modes and its steps, as a person reads them.
+
+use eigentone_model::{Note, cents};
+use eigentone_workflow::{ModeReport, SolveReport};
+use serde::Serialize;
+
+use super::report::{Report, error_bar, signed, table};
+
+/// A solve, with the reference pitch that names its notes.
+#[derive(Serialize)]
+pub(super) struct Solved {
+    #[serde(flatten)]
+    pub(super) report: SolveReport,
+    #[serde(skip)]
+    pub(super) a4_hz: f64,
+}
+
+impl Solved {
+    fn modes(&self) -> String {
+        let SolveReport { modes, solved, parts, .. } = &self.report;
+        let headings =
+            [">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind", ">Part"];
+        let columns = headings.len() - usize::from(*parts == 1);
+        let row = |(mode, number): (&ModeReport, usize)| {
+            let note = Note::nearest(mode.hz, self.a4_hz);
+            let off = cents(mode.hz, note.hz(self.a4_hz));
+            let row = [
+                number.to_string(),
+                format!("{:.2}", mode.hz),
+                if *solved { error_bar(mode.error_cents) } else { String::new() },
+                if off.abs() <= 50.0 {
+                    format!("{note:4}{:>5}", signed(off, 1))
+                } else {
+                    String::new()
+                },
+                format!("{:.3}", mode.hz / modes[0].hz),
+                format!("{:.3}", mode.t60_s),
+                mode.kind.clone(),
+                mode.part.to_string(),
+            ];
+            row[..columns].to_vec()
+        };
+        table(&headings[..columns], modes.iter().zip(1..).map(row))
+    }
+
+    fn steps(&self) -> String {
+        let mut rows = Vec::new();
+        for (mode, number) in self.report.modes.iter().zip(1..) {
+            rows.extend(mode.steps.iter().enumerate().map(|(index, step)| {
+                let before = index.checked_sub(1).map(|before| mode.steps[before].hz);
+                vec![
+                    if index == 0 { format!("{number}") } else { String::new() },
+                    step.mesh.to_string(),
+                    step.order.to_string(),
+                    step.unknowns.to_string(),
+                    format!("{:.4}", step.hz),
+                    before.map(|hz| signed(cents(step.hz, hz), 3)).unwrap_or_default(),
+                    format!("{:.1e}", step.residual),
+                    format!("{:.4}", step.strike_weight),
+                ]
+            }));
+        }
+        table(
+            &[
+                ">Mode",
+                ">Mesh",
+                ">Order",
+                ">Unknowns",
+                ">Hz",
+                ">Change, cents",
+                ">Residual",
+                ">Strike weight",
+            ],
+            rows,
+        )
+    }
+}
+
+impl Report for Solved {
+    fn paragraphs(&self) -> Vec<String> {
+        let SolveReport { name, theory, solved, unknowns, strike, .. } = &self.report;
+        let size = if *solved { format!(", {unknowns} unknowns") } else { String::new() };
+        let mut paragraphs = vec![format!("{name}: {theory}{size}"), self.modes()];
+        if let Some(strike) = strike {
+            paragraphs.push(self.steps());
+            paragraphs.push(format!(
+                "A strike weight is the mode's motion along a strike at {:?}, in 1/√kg.",
+                strike.at
+            ));
+        }
+        paragraphs
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.report.warnings.clone()
+    }
+
+    fn fell_short(&self) -> bool {
+        !self.report.converged
+    }
+}

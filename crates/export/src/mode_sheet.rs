@@ -1,0 +1,240 @@
+//! A labelled sheet of mode shapes with their nodal lines, as SVG or PNG.
+
+use std::fmt::Write;
+
+use contour::ContourBuilder;
+use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
+
+/// The sheet's width, and the room for each tile's labels and round its picture, in pixels.
+const WIDTH: f64 = 1200.0;
+const LABELS: f64 = 46.0;
+const MARGIN: f64 = 16.0;
+const HEADING: f64 = 72.0;
+const INK: &str = "#1c1c1e";
+/// From the least motion to the most, one way and then the other.
+const SHADES: [[&str; 5]; 2] = [
+    ["#fbe3d4", "#f6b799", "#e8866a", "#cf5246", "#a81f2e"],
+    ["#dbeaf2", "#a9cfe4", "#6babd0", "#3782bb", "#1b579c"],
+];
+
+/// Some modes of one design.
+#[derive(Debug, Clone)]
+pub struct ModeSheet {
+    /// The user's own text.
+    pub title: String,
+    /// What the pictures show.
+    pub caption: String,
+    /// One for each mode.
+    pub tiles: Vec<Tile>,
+}
+
+/// One mode.
+#[derive(Debug, Clone)]
+pub struct Tile {
+    /// Two lines.
+    pub labels: [String; 2],
+    /// The body's outline and holes, with y upward. With no height, the mode is drawn as a curve.
+    pub rings: Vec<Vec<[f64; 2]>>,
+    /// The least and greatest corner of the box round the outline.
+    pub bounds: [[f64; 2]; 2],
+    /// The samples in each row.
+    pub columns: usize,
+    /// The motion at the centres of a grid that fills the box, row by row from the bottom.
+    pub motion: Vec<f64>,
+}
+
+impl Tile {
+    fn size(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.bounds[1][axis] - self.bounds[0][axis])
+    }
+
+    fn is_curve(&self) -> bool {
+        self.size()[1] == 0.0
+    }
+
+    /// Its motion over the greatest, with the sign that makes the first large one positive.
+    fn relative(&self) -> Vec<f64> {
+        let peak = self.motion.iter().fold(f64::MIN_POSITIVE, |peak, value| value.abs().max(peak));
+        let first = self.motion.iter().find(|value| value.abs() > peak / 2.0).unwrap_or(&1.0);
+        self.motion.iter().map(|value| value / peak.copysign(*first)).collect()
+    }
+
+    fn draw_curve(&self, svg: &mut String, [width, height]: [f64; 2]) -> std::fmt::Result {
+        let (motion, middle) = (self.relative(), height / 2.0);
+        let x = |place: f64| (place + 0.5) / self.columns as f64 * width;
+        let points = motion
+            .iter()
+            .enumerate()
+            .map(|(index, value)| [x(index as f64), middle * (1.0 - value)]);
+        write!(svg, r##"<path d="M0 {middle}H{width}" stroke="#b9b9be"/>"##)?;
+        write!(
+            svg,
+            r#"<path d="{}" fill="none" stroke="{}" stroke-width="2"/>"#,
+            polyline(points),
+            SHADES[1][4]
+        )?;
+        for (index, pair) in
+            motion.windows(2).enumerate().filter(|(_, pair)| (pair[0] < 0.0) != (pair[1] < 0.0))
+        {
+            let node = x(index as f64 + pair[0] / (pair[0] - pair[1]));
+            write!(svg, r#"<circle cx="{node:.1}" cy="{middle}" r="3" fill="{INK}"/>"#)?;
+        }
+        Ok(())
+    }
+
+    fn draw_map(&self, svg: &mut String, index: usize, room: [f64; 2]) -> std::fmt::Result {
+        const PAD: usize = 2;
+        let (size, [low, high], motion) = (self.size(), self.bounds, self.relative());
+        let (scale, rows) =
+            ((room[0] / size[0]).min(room[1] / size[1]), motion.len() / self.columns);
+        let on_page = |[x, y]: [f64; 2]| [(x - low[0]) * scale, (high[1] - y) * scale];
+        let outline: String = self
+            .rings
+            .iter()
+            .map(|ring| polyline(ring.iter().copied().map(on_page)) + "Z")
+            .collect();
+        write!(
+            svg,
+            r#"<clipPath id="body{index}"><path d="{outline}" clip-rule="evenodd"/></clipPath><g clip-path="url(#body{index})">"#
+        )?;
+
+        // Contours close along the grid's border, so it is padded until that lies outside the body.
+        let (wide, tall, step) = (
+            self.columns + 2 * PAD,
+            rows + 2 * PAD,
+            [size[0] / self.columns as f64, size[1] / rows as f64],
+        );
+        let sample = |at: usize| {
+            motion[(at / wide).saturating_sub(PAD).min(rows - 1) * self.columns
+                + (at % wide).saturating_sub(PAD).min(self.columns - 1)]
+        };
+        let above = |sign: f64, levels: &[f64]| -> Vec<String> {
+            let values: Vec<_> = (0..wide * tall).map(|at| sign * sample(at)).collect();
+            let regions = ContourBuilder::new(wide, tall, true)
+                .contours(&values, levels)
+                .expect("the grid is whole");
+            let path = |region: &contour::Contour| {
+                let rings = region
+                    .geometry()
+                    .iter()
+                    .flat_map(|polygon| polygon.interiors().iter().chain([polygon.exterior()]));
+                let placed = |at: [f64; 2]| {
+                    on_page([0, 1].map(|axis| low[axis] + (at[axis] - PAD as f64) * step[axis]))
+                };
+                rings
+                    .map(|ring| polyline(ring.coords().map(|at| placed([at.x, at.y]))) + "Z")
+                    .collect()
+            };
+            regions.iter().map(path).collect()
+        };
+        for (sign, shades) in [1.0, -1.0].into_iter().zip(SHADES) {
+            for (path, shade) in above(sign, &[0.0, 0.2, 0.4, 0.6, 0.8]).iter().zip(shades) {
+                write!(svg, r#"<path d="{path}" fill="{shade}" fill-rule="evenodd"/>"#)?;
+            }
+        }
+        write!(
+            svg,
+            r#"<path d="{}" fill="none" stroke="{INK}" stroke-width="1.8"/></g>"#,
+            above(1.0, &[0.0]).concat()
+        )?;
+        write!(svg, r##"<path d="{outline}" fill="none" stroke="#6e6e73"/>"##)
+    }
+}
+
+impl ModeSheet {
+    /// A document that stands alone.
+    pub fn to_svg(&self) -> String {
+        let shape =
+            |tile: &Tile| if tile.is_curve() { 0.2 } else { tile.size()[1] / tile.size()[0] };
+        let tallness = self.tiles.iter().map(shape).fold(0.0, f64::max).clamp(0.05, 1.5);
+        let columns = if tallness < 0.3 {
+            2
+        } else if tallness < 0.8 {
+            3
+        } else {
+            4
+        };
+        let pitch = (WIDTH - MARGIN) / columns as f64;
+        let room = [pitch - 2.0 * MARGIN, (pitch - 2.0 * MARGIN) * tallness];
+        let row_height = room[1] + LABELS + MARGIN;
+        let height = (HEADING + row_height * self.tiles.len().div_ceil(columns) as f64).ceil();
+
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" stroke-linejoin="round"><rect width="100%" height="100%" fill="white"/>"#
+        );
+        svg += &(text([1.5 * MARGIN, 34.0], 22, &self.title)
+            + &text([1.5 * MARGIN, 56.0], 14, &self.caption));
+        for (index, tile) in self.tiles.iter().enumerate() {
+            let [x, y] = [
+                1.5 * MARGIN + (index % columns) as f64 * pitch,
+                HEADING + (index / columns) as f64 * row_height,
+            ];
+            svg += &format!(
+                "\n{}{}",
+                text([x, y + 19.0], 16, &tile.labels[0]),
+                text([x, y + 37.0], 13, &tile.labels[1])
+            );
+            svg += &format!(r#"<g transform="translate({x:.1} {:.1})">"#, y + LABELS);
+            let drawn = if tile.is_curve() {
+                tile.draw_curve(&mut svg, room)
+            } else {
+                tile.draw_map(&mut svg, index, room)
+            };
+            drawn.expect("a string takes any text");
+            svg += "</g>";
+        }
+        svg + "\n</svg>\n"
+    }
+
+    /// The same picture, at one and a half pixels to its one.
+    pub fn to_png(&self) -> Vec<u8> {
+        const ZOOM: f32 = 1.5;
+        let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
+        let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers)
+            .expect("the sheet is valid SVG");
+        let [width, height] =
+            [tree.size().width(), tree.size().height()].map(|side| (ZOOM * side) as u32);
+        let mut picture =
+            resvg::tiny_skia::Pixmap::new(width, height).expect("the sheet has a size");
+        resvg::render(&tree, usvg::Transform::from_scale(ZOOM, ZOOM), &mut picture.as_mut());
+        picture.encode_png().expect("memory takes any bytes")
+    }
+}
+
+/// One font for all text, so that the picture is the same on a machine with none.
+struct BuiltInFont;
+
+impl FontResolver for BuiltInFont {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(epaint_default_fonts::UBUNTU_LIGHT, 0))
+    }
+}
+
+/// Leaves out points that lie within half a pixel of the last.
+fn polyline(points: impl Iterator<Item = [f64; 2]>) -> String {
+    let mut points: Vec<_> = points.collect();
+    points.dedup_by(|next, last| (next[0] - last[0]).hypot(next[1] - last[1]) < 0.5);
+    points
+        .iter()
+        .enumerate()
+        .map(|(index, [x, y])| format!("{}{x:.1} {y:.1}", if index == 0 { 'M' } else { 'L' }))
+        .collect()
+}
+
+fn text([x, y]: [f64; 2], size: u32, words: &str) -> String {
+    // XML cannot hold these characters, even escaped.
+    let legal = words.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    );
+    let escaped = legal.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{INK}">{escaped}</text>"#)
+}

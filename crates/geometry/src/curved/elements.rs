@@ -1,0 +1,178 @@
+//! A theory on a mesh, at one order.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use nalgebra::{DMatrix, Vector3};
+
+use super::bending::Bending;
+use super::frame::Frame;
+use super::reference::Reference;
+use super::{PlaneMesh, Theory, stretching};
+use crate::basis::triangle;
+use crate::elements::gram;
+use crate::outline::Hold;
+use crate::{Elasticity, Elements, Function, MeshError};
+
+/// An edge's slots at each degree: up to three fields, then these two.
+const SHEAR: usize = 3;
+const SLOPE: usize = 4;
+const EDGE_SLOTS: usize = 5;
+/// A cell's slots for shear start here, after any that its fields can need.
+const INNER_SHEAR: usize = 1000;
+
+/// The nodes are the mesh's points, then its edges, then its cells.
+pub struct PlaneElements {
+    mesh: Arc<PlaneMesh>,
+    theory: Theory,
+    order: usize,
+    cell_edges: Vec<[usize; 3]>,
+    /// For each point and edge, whether it is on the axis, and its firmest hold.
+    holds: Vec<(bool, Hold)>,
+}
+
+impl PlaneElements {
+    /// Numbers the edges.
+    pub fn new(mesh: Arc<PlaneMesh>, theory: Theory, order: usize) -> Self {
+        let (mut nodes, mut holds) =
+            (BTreeMap::new(), vec![(false, Hold::Free); mesh.points.len()]);
+        let mut node_of = |ends: [usize; 2]| {
+            *nodes.entry(ends).or_insert_with(|| {
+                let hold = mesh.holds.get(&ends).copied().unwrap_or(Hold::Free);
+                holds.push((false, Hold::Free));
+                for node in [ends[0], ends[1], holds.len() - 1] {
+                    holds[node] = (holds[node].0 || hold == Hold::Axis, holds[node].1.max(hold));
+                }
+                holds.len() - 1
+            })
+        };
+        let cell_edges = mesh.cells.iter().map(|cell| cell.edges().map(&mut node_of)).collect();
+        Self { mesh, theory, order, cell_edges, holds }
+    }
+
+    /// One field's functions, in the order of the shape functions.
+    fn field(&self, cell: usize, field: usize) -> impl Iterator<Item = Function> {
+        let of_degree = move |degree: usize| {
+            let first = (degree - 2) * degree.saturating_sub(3) / 2;
+            let inside = (first..first + degree - 2)
+                .map(move |index| (self.holds.len() + cell, 3 * index + field));
+            self.on_edges(cell, degree, field).into_iter().chain(inside)
+        };
+        let corners = self.mesh.cells[cell].points.map(|point| (point, field));
+        corners.into_iter().chain((2..=self.order).flat_map(of_degree))
+    }
+
+    fn on_edges(&self, cell: usize, degree: usize, kind: usize) -> [Function; 3] {
+        self.cell_edges[cell].map(|edge| (edge, (degree - 1) * EDGE_SLOTS + kind))
+    }
+}
+
+impl Elements for PlaneElements {
+    fn count(&self) -> usize {
+        self.mesh.cells.len()
+    }
+
+    fn functions(&self, cell: usize) -> Vec<Function> {
+        let mut functions: Vec<_> =
+            (0..self.theory.directions().len()).flat_map(|field| self.field(cell, field)).collect();
+        if self.theory.shears() {
+            let mut inner = (INNER_SHEAR..).map(|slot| (self.holds.len() + cell, slot));
+            for degree in 1..=self.order {
+                functions.extend(self.on_edges(cell, degree, SHEAR));
+                functions.extend(inner.by_ref().take(if degree < 3 { 0 } else { 2 * degree - 3 }));
+            }
+        }
+        if self.theory.bending_thickness_m().is_some() {
+            let slopes = |edge: usize| {
+                (1..=self.order).map(move |degree| self.on_edges(cell, degree, SLOPE)[edge])
+            };
+            functions.extend((0..3).flat_map(slopes));
+        }
+        functions
+    }
+
+    fn is_held(&self, (node, slot): Function) -> bool {
+        self.holds.get(node).is_some_and(|&(on_axis, hold)| match slot % EDGE_SLOTS {
+            SLOPE => hold == Hold::Clamped,
+            SHEAR => hold >= Hold::Pinned,
+            field => {
+                self.theory.is_held(field, hold)
+                    || (on_axis && self.theory.is_held(field, Hold::Axis))
+            }
+        })
+    }
+
+    fn matrices(&self, cell: usize, material: &Elasticity) -> Result<[DMatrix<f64>; 2], MeshError> {
+        let Self { theory, order, .. } = *self;
+        let (samples, count) = (&Reference::of(order).inside, triangle::function_count(order));
+        let frames: Vec<_> = samples
+            .iter()
+            .map(|at| Frame::new(self.mesh.map(cell, order, at.place), theory.dome()))
+            .collect();
+        let roots: Vec<_> = samples
+            .iter()
+            .zip(&frames)
+            .map(|(at, frame)| (at.weight * frame.stretch * theory.depth_m(frame)).sqrt())
+            .collect();
+        let (directions, size) = (theory.directions(), self.functions(cell).len());
+        let mut matrices = [(); 2].map(|()| DMatrix::zeros(size, size));
+
+        let squares = gram(&DMatrix::from_fn(samples.len(), count, |point, index| {
+            roots[point] * samples[point].values[index]
+        }));
+        for (field, direction) in directions.iter().enumerate() {
+            let block = &squares * (material.density_kg_m3 * direction.norm_squared());
+            matrices[1].view_mut((field * count, field * count), (count, count)).copy_from(&block);
+        }
+
+        let root = theory.stiffness_root(material);
+        let (rows, moving) = (root.nrows(), directions.len() * count);
+        if rows > 0 {
+            let mut strains = Vec::with_capacity(rows * samples.len() * moving);
+            for (&direction, index) in directions
+                .iter()
+                .flat_map(|direction| (0..count).map(move |index| (direction, index)))
+            {
+                for ((at, frame), weight) in samples.iter().zip(&frames).zip(&roots) {
+                    let slope = frame.to_axes * at.slopes.column(index);
+                    strains.extend(
+                        &theory.strains(frame, direction * *weight, at.values[index], slope)
+                            [..rows],
+                    );
+                }
+            }
+            let strains = root * DMatrix::from_vec(rows, samples.len() * moving, strains);
+            let strains = DMatrix::from_vec(rows * samples.len(), moving, strains.data.into());
+            matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&gram(&strains));
+        }
+
+        if let Theory::Shell { thickness_m, dome } = theory {
+            let block = stretching::stiffness(
+                &self.mesh,
+                cell,
+                order,
+                (dome, thickness_m),
+                &frames,
+                material,
+            );
+            matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&block);
+        }
+        if let Some(thickness_m) = theory.bending_thickness_m() {
+            Bending { mesh: &self.mesh, cell, order, theory, thickness_m, frames: &frames }
+                .add_to(&mut matrices, material)?;
+        }
+        Ok(matrices)
+    }
+
+    /// A revolved body's point is (r, z, 0), and its motions are amplitudes along r, round and z.
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+        let (cell, place) = self.mesh.locate(self.order, point_m.xy());
+        let values = triangle::shape_functions(self.order, place.into());
+        let of_field = |(field, direction): (usize, Vector3<f64>)| {
+            self.field(cell, field)
+                .zip(&values)
+                .map(move |(function, value)| (function, direction * value.0[0]))
+        };
+        self.theory.directions().into_iter().enumerate().flat_map(of_field).collect()
+    }
+}

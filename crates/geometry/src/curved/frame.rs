@@ -1,0 +1,55 @@
+//! The geometry of a flat or domed surface at one point of a cell.
+
+use nalgebra::{Matrix2, Matrix3x2, Vector3};
+
+use super::Dome;
+use crate::outline::Point;
+
+/// The tangents and normal at a point.
+pub(super) struct Frame {
+    /// Where it is in plan.
+    pub(super) point: Point,
+    /// The derivatives of the position along the cell's two coordinates.
+    pub(super) tangents: Matrix3x2<f64>,
+    /// Upward, and of unit length.
+    pub(super) normal: Vector3<f64>,
+    /// Two perpendicular unit tangents, the first above x. The material's axes follow them.
+    axes: Matrix3x2<f64>,
+    /// The tangents in those axes.
+    pub(super) jacobian: Matrix2<f64>,
+    /// From slopes along the cell's coordinates to slopes along those axes.
+    pub(super) to_axes: Matrix2<f64>,
+    /// Area for each unit of the reference triangle's.
+    pub(super) stretch: f64,
+}
+
+impl Frame {
+    pub(super) fn new((point, plan): (Point, Matrix2<f64>), dome: Option<Dome>) -> Self {
+        let normal = dome.map_or(Vector3::z(), |dome| dome.normal(point));
+        let rises = -normal.xy().transpose() * plan / normal.z;
+        let tangents = Matrix3x2::from_rows(&[plan.row(0).into(), plan.row(1).into(), rises]);
+        let first = Vector3::y().cross(&normal).normalize();
+        let axes = Matrix3x2::from_columns(&[first, normal.cross(&first)]);
+        let jacobian = axes.transpose() * tangents;
+        let to_axes = jacobian.try_inverse().unwrap_or_default().transpose();
+        Self {
+            point,
+            tangents,
+            normal,
+            axes,
+            jacobian,
+            to_axes,
+            stretch: jacobian.determinant().abs(),
+        }
+    }
+
+    /// Christoffel's symbols Γᶜ_ab, from the plan's second derivatives along a and b.
+    pub(super) fn connection(&self, [a, b]: [usize; 2], bend: Point, dome: Option<Dome>) -> Point {
+        // On a sphere, n·∂a∂b X is minus the metric over the radius, which fixes the height's part.
+        let sag = dome.map_or(0.0, |dome| {
+            self.tangents.column(a).dot(&self.tangents.column(b)) / dome.radius_m
+        });
+        let rise = -(sag + self.normal.xy().dot(&bend)) / self.normal.z;
+        self.to_axes.transpose() * (self.axes.transpose() * bend.push(rise))
+    }
+}

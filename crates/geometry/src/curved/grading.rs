@@ -1,0 +1,171 @@
+//! Meshing a region: how large its triangles are, and where they are cut finer.
+
+use std::collections::BTreeSet;
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use eigentone_model::Patch;
+
+use super::PlaneMesh;
+use super::boundary::Boundary;
+use super::triangles::{self, Filling};
+use crate::MeshError;
+use crate::mesh::{GRADING_RATIO, wedge_exponent};
+use crate::outline::{Hold, Point, Region, Ring};
+
+/// The cents that an ungraded free corner is taken to cost for each squared radian of turn, if the
+/// triangles at it hold all of a mode's energy. It is generous, as is that of a held corner.
+const FREE_CENTS: f64 = 20.0;
+const HELD_CENTS: f64 = 200.0;
+/// No cell at a corner that moves is smaller than this share of the region. A cell's stiffness
+/// grows as it shrinks, and its rounding would swamp the mode.
+const LEAST_CELL: f64 = 5e-5;
+const MOST_LAYERS: f64 = 12.0;
+
+/// How finely to mesh a region.
+#[derive(Debug, Clone, Default)]
+pub struct PlaneMeshing {
+    /// The longest side of a triangle, roughly.
+    pub largest_m: f64,
+    /// The error that corners may leave, which sets how deeply each is graded.
+    pub corner_cents: f64,
+    /// Whether the theory has bending, which makes an obtuse pinned corner singular.
+    pub bends: bool,
+    /// The lengths over which a thick plate's edge layers fade.
+    pub edge_layers_m: Vec<f64>,
+    /// Places that carry a load, and so need small triangles.
+    pub patches: Vec<Patch>,
+}
+
+impl Region {
+    /// Curved cells that fill it.
+    pub fn mesh(&self, meshing: &PlaneMeshing) -> Result<PlaneMesh, MeshError> {
+        let most_turn = if meshing.corner_cents > 2.0 { PI / 3.0 } else { PI / 4.0 };
+        let boundary = Boundary::new(self);
+        let spans = boundary.spans(meshing.largest_m, most_turn);
+        let seeds = self.seeds(&meshing.patches);
+        let filling = triangles::fill(&boundary, spans, &seeds, 0.5 * meshing.largest_m.powi(2))?;
+        let corners = self.graded_corners(&filling, meshing);
+
+        let mut mesh = PlaneMesh::new(filling);
+        let least_m = LEAST_CELL * self.size_m() / GRADING_RATIO;
+        let layers = |point: usize| corners.get(point).map_or(0, |corner| corner.0);
+        // An edge between two graded corners is halved, so that each has a piece of its own.
+        mesh.cut(|ends, _| ends.iter().all(|&end| layers(end) > 0).then_some(0.5));
+        for layer in 0..(0..corners.len()).map(layers).max().unwrap_or(0) {
+            mesh.cut(|[from, _], length_m| {
+                (layers(from) > layer && (length_m > least_m || corners[from].1))
+                    .then_some(GRADING_RATIO)
+            });
+        }
+        meshing.edge_layers_m.iter().for_each(|&fade_m| cut_edge_layer(&mut mesh, self, fade_m));
+        Ok(mesh)
+    }
+
+    /// The centre of each patch and points round its rim, where they are clear of all else.
+    fn seeds(&self, patches: &[Patch]) -> Vec<Point> {
+        let mut seeds: Vec<Point> = Vec::new();
+        for &Patch { centre_mm, radius_mm } in patches {
+            let (centre, radius) = (Point::from(centre_mm) / 1e3, radius_mm / 1e3);
+            let rim = (0..6)
+                .map(|step| f64::from(step) * PI / 3.0)
+                .map(|angle| centre + Point::new(angle.cos(), angle.sin()) * radius);
+            for point in rim.chain([centre]) {
+                let is_clear = |other: &Point| (point - other).norm() > 0.4 * radius;
+                if self.contains(point)
+                    && is_clear(&self.nearest_boundary(point).0)
+                    && seeds.iter().all(is_clear)
+                {
+                    seeds.push(point);
+                }
+            }
+        }
+        seeds
+    }
+
+    /// For the start of each span, its layers of grading and whether it is held.
+    fn graded_corners(&self, filling: &Filling, meshing: &PlaneMeshing) -> Vec<(usize, bool)> {
+        let singularity = |ring: usize, corner: Option<usize>| {
+            Singularity::at(&self.rings[ring], corner?, meshing.bends)
+        };
+        let corners: Vec<_> =
+            filling.spans.iter().map(|span| singularity(span.ring, span.corner)).collect();
+        // Small features hold little of the energy. At worst they end a slit, near whose tip the
+        // energy goes as the distance, and so as the root of the area.
+        let is_singular = |point: &usize| corners.get(*point).is_some_and(Option::is_some);
+        let at_corners =
+            filling.triangles.iter().filter(|triangle| triangle.points.iter().any(is_singular));
+        let area_m2: f64 = at_corners
+            .map(|triangle| triangle.map(1, Point::zeros()).1.determinant().abs() / 2.0)
+            .sum();
+        let share = (2.0 * (area_m2 / self.area_m2()).sqrt()).min(1.0);
+
+        let graded = |corner: &Option<Singularity>| {
+            corner.map_or((0, false), |Singularity { cents, exponent, is_held }| {
+                let excess = cents * if is_held { 1.0 } else { share } / meshing.corner_cents;
+                let layers = excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln());
+                (layers.ceil().clamp(0.0, MOST_LAYERS) as usize, is_held)
+            })
+        };
+        corners.iter().map(graded).collect()
+    }
+}
+
+/// A corner at which the energy within a radius r goes as r^(2·exponent).
+#[derive(Clone, Copy)]
+struct Singularity {
+    /// What it would cost ungraded.
+    cents: f64,
+    exponent: f64,
+    is_held: bool,
+}
+
+impl Singularity {
+    fn at(ring: &Ring, corner: usize, bends: bool) -> Option<Self> {
+        let (turn, holds) =
+            (ring.turn_at(corner), [ring.holds[ring.before(corner)], ring.holds[corner]]);
+        let (angle, is_held) = (PI - turn, holds.iter().any(|&hold| hold >= Hold::Pinned));
+        let (cents, exponent) = match holds {
+            // The body of revolution is a cone there, and the corner holds next to no volume.
+            [Hold::Axis, _] | [_, Hold::Axis] if !is_held => return None,
+            [Hold::Pinned, Hold::Pinned]
+                if bends && angle > FRAC_PI_2 + 0.01 && turn.abs() > 0.07 =>
+            {
+                // The deflection goes as r^(nπ/angle), and its energy as that over r², squared.
+                (
+                    HELD_CENTS,
+                    (PI / angle * if turn > 0.0 { 1.0 } else { 2.0 } - 1.0)
+                        .min((1.0 - PI / angle).abs())
+                        .max(0.15),
+                )
+            }
+            [a, b] if a != b => (HELD_CENTS * (angle / PI).powi(2), (FRAC_PI_2 / angle).min(0.7)),
+            _ if turn < 0.0 => (FREE_CENTS * turn * turn, wedge_exponent(-turn)),
+            _ => return None,
+        };
+        Some(Self { cents, exponent, is_held })
+    }
+}
+
+/// Adds a row of thin cells along every free edge, where the cells there are too wide to follow a
+/// layer that fades over `fade_m`.
+fn cut_edge_layer(mesh: &mut PlaneMesh, region: &Region, fade_m: f64) {
+    let (width_m, depth_m) =
+        (4.0 * fade_m, |point: Point| (region.nearest_boundary(point).0 - point).norm());
+    let (boundary, points) = (mesh.holds.clone(), mesh.points.clone());
+    let on_boundary: BTreeSet<_> = boundary.keys().flatten().collect();
+    let on_free_edge: BTreeSet<_> =
+        boundary.iter().filter(|edge| *edge.1 == Hold::Free).flat_map(|edge| edge.0).collect();
+
+    // An edge from boundary to boundary is halved first, so that it has an end inside.
+    mesh.cut(|[from, to], _| {
+        let crosses = on_free_edge.contains(&from)
+            && on_boundary.contains(&to)
+            && !boundary.contains_key(&[from.min(to), from.max(to)]);
+        (crosses && depth_m((points[from] + points[to]) / 2.0) > 3.0 * width_m).then_some(0.5)
+    });
+    let depths_m: Vec<_> = mesh.points.iter().map(|&point| depth_m(point)).collect();
+    mesh.cut(|[from, to], _| {
+        (on_free_edge.contains(&from) && depths_m[to] > 3.0 * width_m)
+            .then(|| width_m / depths_m[to])
+    });
+}

@@ -1,0 +1,24 @@
+//! Curved triangles of high order on a [`crate::Region`], and the theories that live on them.
+//!
+//! The boundary is cut into spans, spade fills it with triangles, and each span bends its triangle.
+//! Those triangles are then cut into cells towards corners and edges, in their own coordinates, so
+//! that even the thinnest cell follows its curve.
+
+mod bending;
+mod boundary;
+mod cells;
+mod elements;
+mod frame;
+mod grading;
+mod reference;
+mod stretching;
+mod theory;
+mod triangles;
+
+pub use cells::PlaneMesh;
+pub use elements::PlaneElements;
+pub use grading::PlaneMeshing;
+pub use theory::{Dome, Theory};
+
+/// The highest order of an element, and of its edges' curves.
+pub const MOST_ORDER: usize = 8;

@@ -1,0 +1,122 @@
+//! The visible paths of an SVG file.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use nalgebra::Matrix3;
+use usvg::tiny_skia_path::{self, PathSegment};
+use usvg::{Group, Node, Resolvers, Transform, Tree, roxmltree};
+
+use super::stroke::Stroke;
+use super::{Drawing, MOST_SEGMENTS, too_many_segments};
+use crate::Point;
+
+/// CSS's, which usvg converts every other unit to.
+const PIXEL_MM: f64 = 25.4 / 96.0;
+const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
+
+impl Drawing {
+    /// Reads an SVG file. Its unit is that of its `viewBox`. Text and images are not material.
+    pub fn from_svg(bytes: &[u8]) -> Result<Self, String> {
+        let unreadable =
+            |error: &dyn std::fmt::Display| format!("not an SVG file that can be read: {error}");
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        let xml = roxmltree::Document::parse_with_options(&text, options)
+            .map_err(|error| unreadable(&error))?;
+        let mut resolvers = Resolvers::default();
+        resolvers.image_href.resolve_data = Box::new(|_, _, _, _| None);
+        resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+        let tree = Tree::from_xmltree(&xml, &usvg::Options::default(), &resolvers)
+            .map_err(|error| unreadable(&error))?;
+
+        let root = xml.root_element();
+        let view: Vec<f64> = root
+            .attribute("viewBox")
+            .unwrap_or_default()
+            .split([' ', ','])
+            .filter_map(|number| number.parse().ok())
+            .collect();
+        let pixels = match view[..] {
+            [_, _, width, height] if width > 0.0 && height > 0.0 => {
+                (f64::from(tree.size().width()) / width)
+                    .min(f64::from(tree.size().height()) / height)
+            }
+            _ => 1.0,
+        };
+        let is_real = |length: &str| {
+            ["mm", "cm", "in", "pt", "pc"].iter().any(|unit| length.trim().ends_with(unit))
+        };
+        let is_declared =
+            ["width", "height"].iter().any(|&side| root.attribute(side).is_some_and(is_real));
+
+        let labelled = xml
+            .descendants()
+            .filter_map(|node| Some((node.attribute("id")?, node.attribute((INKSCAPE, "label"))?)));
+        let upright = Matrix3::new_nonuniform_scaling(&(Point::new(1.0, -1.0) / pixels));
+        let mut strokes = Vec::new();
+        read_group(tree.root(), &Arc::from([]), &labelled.collect(), &upright, &mut strokes);
+        if strokes.iter().map(|stroke| stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
+            return Err(too_many_segments());
+        }
+        let assumption =
+            (!is_declared).then_some("pixels at 96 an inch (Illustrator's are 72: --units pt)");
+        Ok(Self { strokes, unit_mm: PIXEL_MM * pixels, assumption })
+    }
+}
+
+/// A group is a layer, named by its Inkscape label or else its id.
+fn read_group(
+    group: &Group,
+    layers: &Arc<[String]>,
+    labels: &HashMap<&str, &str>,
+    upright: &Matrix3<f64>,
+    strokes: &mut Vec<Stroke>,
+) {
+    for node in group.children() {
+        match node {
+            Node::Group(inner) if inner.opacity().get() > 0.0 => {
+                let name = Some(labels.get(inner.id()).copied().unwrap_or(inner.id()))
+                    .filter(|name| !name.is_empty());
+                read_group(
+                    inner,
+                    &layers.iter().cloned().chain(name.map(String::from)).collect(),
+                    labels,
+                    upright,
+                    strokes,
+                );
+            }
+            Node::Path(path) if path.is_visible() => {
+                let Transform { sx, kx, ky, sy, tx, ty } = path.abs_transform();
+                let map = upright * Matrix3::new(sx, kx, tx, ky, sy, ty, 0.0, 0.0, 1.0).cast();
+                strokes.extend(
+                    subpaths(path.data(), layers).iter().map(|stroke| stroke.transformed(&map)),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+fn subpaths(path: &tiny_skia_path::Path, layers: &Arc<[String]>) -> Vec<Stroke> {
+    let (point, mut strokes) =
+        (|at: tiny_skia_path::Point| Point::new(at.x.into(), at.y.into()), Vec::new());
+    for segment in path.segments() {
+        match (segment, strokes.last_mut()) {
+            (PathSegment::MoveTo(to), _) => strokes.push(Stroke::new(point(to), layers)),
+            (PathSegment::LineTo(to), Some(stroke)) => stroke.arc_to(point(to), 0.0),
+            (PathSegment::QuadTo(control, to), Some(stroke)) => {
+                stroke.cubic_to(
+                    [stroke.ends()[1], point(to)].map(|end| end.lerp(&point(control), 2.0 / 3.0)),
+                    point(to),
+                );
+            }
+            (PathSegment::CubicTo(first, second, to), Some(stroke)) => {
+                stroke.cubic_to([point(first), point(second)], point(to))
+            }
+            (PathSegment::Close, Some(stroke)) => stroke.close(),
+            (_, None) => {}
+        }
+    }
+    strokes
+}

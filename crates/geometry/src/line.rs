@@ -1,0 +1,177 @@
+//! Strings and beams: deflection w along a line, with the section turned by θ = w′ − γ.
+//!
+//! Twice the strain energy is ∫ EI θ′² + κGA γ² + T w′², and the inertia is ∫ ρA w² + ρI θ². The
+//! shear strain γ is a field of its own. A thin beam lacks it, and the last term of the inertia.
+
+use std::collections::BTreeMap;
+
+use eigentone_model::Grip;
+use nalgebra::{DMatrix, Vector3};
+
+use crate::basis::line;
+use crate::elements::gram;
+use crate::{Elasticity, Elements, Function, LineShape, MeshError};
+
+/// The nodes are the ends and middles of the elements in turn. An end's slots are w and θ.
+pub struct LineElements {
+    shape: LineShape,
+    order: usize,
+    ends_m: Vec<f64>,
+    grips: BTreeMap<usize, Grip>,
+}
+
+impl LineElements {
+    /// Elements no longer than `largest_m`, with ends at the supports and at `marks_m`.
+    pub fn new(
+        shape: &LineShape,
+        material: &Elasticity,
+        marks_m: &[f64],
+        largest_m: f64,
+        order: usize,
+    ) -> Self {
+        let mut marks: Vec<_> =
+            shape.supports.iter().map(|support| support.0).chain(marks_m.iter().copied()).collect();
+        // A stiff string bends sharply near anything that is fixed to it.
+        let fade_m = (material.young_pa[0] * shape.second_moment_m4 / shape.tension_n).sqrt();
+        let offsets = [-12.0, -3.0, 3.0, 12.0]
+            .map(|fades| fades * fade_m)
+            .into_iter()
+            .filter(|offset| offset.abs() < largest_m / 2.0);
+        let near: Vec<_> =
+            offsets.flat_map(|offset| marks.iter().map(move |mark| mark + offset)).collect();
+        marks.extend(
+            near.into_iter()
+                .filter(|x| (0.0..shape.length_m).contains(x))
+                .chain([0.0, shape.length_m]),
+        );
+        marks.sort_by(f64::total_cmp);
+        let weld_m = LineShape::WELD * shape.length_m;
+        marks.dedup_by(|b, a| *b - *a < weld_m);
+
+        let mut ends_m = vec![marks[0]];
+        for pair in marks.windows(2) {
+            let pieces = ((pair[1] - pair[0]) / largest_m).ceil();
+            ends_m.extend(
+                (1..=pieces as usize)
+                    .map(|piece| pair[0] + (pair[1] - pair[0]) * piece as f64 / pieces),
+            );
+        }
+        let mut grips = BTreeMap::new();
+        for &(x, grip) in &shape.supports {
+            let end = ends_m.partition_point(|&end| end < x - weld_m).min(ends_m.len() - 1);
+            let known = grips.entry(2 * end).or_insert(grip);
+            *known = if grip == Grip::Clamped { grip } else { *known };
+        }
+        Self { shape: shape.clone(), order, ends_m, grips }
+    }
+
+    /// Each function's w, w′, θ′ and γ at a place from −1 to 1.
+    fn shapes(&self, element: usize, s: f64) -> Vec<[f64; 4]> {
+        let half = (self.ends_m[element + 1] - self.ends_m[element]) / 2.0;
+        let along_x = |[w, slope, bend]: [f64; 3]| [w, slope / half, bend / (half * half), 0.0];
+        // Hermite's cubics for the value and the slope at the end where s = `side`.
+        let value = |side: f64| {
+            along_x([
+                0.5 + side * s * (3.0 - s * s) / 4.0,
+                side * 0.75 * (1.0 - s * s),
+                -1.5 * side * s,
+            ])
+        };
+        let slope = |side: f64| {
+            along_x(
+                [
+                    (s * s - 1.0) * (s + side),
+                    3.0 * s * s + 2.0 * side * s - 1.0,
+                    6.0 * s + 2.0 * side,
+                ]
+                .map(|part| part * half / 4.0),
+            )
+        };
+        let mut shapes = vec![value(-1.0), slope(-1.0), value(1.0), slope(1.0)];
+
+        let legendre = line::legendre(self.order + 1, s);
+        let integral =
+            |n: usize| (legendre[n + 1].0[0] - legendre[n - 1].0[0]) / (2 * n + 1) as f64;
+        let bubble = |n: usize| {
+            along_x([
+                (integral(n + 1) - integral(n - 1)) / (2 * n + 1) as f64,
+                integral(n),
+                legendre[n].0[0],
+            ])
+        };
+        shapes.extend((2..self.order).map(bubble));
+        // A shear comes with the deflection that leaves θ zero at both ends.
+        let shear = |n: usize| {
+            let (start, end, [size, rate, _]) = (slope(-1.0), slope(1.0), legendre[n].0);
+            let sum = |part: usize| {
+                end[part] + if n.is_multiple_of(2) { start[part] } else { -start[part] }
+            };
+            [sum(0), sum(1), sum(2) - rate / half, size]
+        };
+        shapes.extend((0..self.shears()).map(shear));
+        shapes
+    }
+
+    fn shears(&self) -> usize {
+        if self.shape.is_thick { self.order + 1 } else { 0 }
+    }
+}
+
+impl Elements for LineElements {
+    fn count(&self) -> usize {
+        self.ends_m.len() - 1
+    }
+
+    fn functions(&self, element: usize) -> Vec<Function> {
+        let (start, middle, end) = (2 * element, 2 * element + 1, 2 * element + 2);
+        let inner = (2..self.order).map(|n| 2 * n + 1).chain((0..self.shears()).map(|n| 2 * n));
+        [(start, 0), (start, 1), (end, 0), (end, 1)]
+            .into_iter()
+            .chain(inner.map(|slot| (middle, slot)))
+            .collect()
+    }
+
+    fn is_held(&self, (node, slot): Function) -> bool {
+        self.grips.get(&node).is_some_and(|&grip| slot == 0 || grip == Grip::Clamped)
+    }
+
+    fn matrices(
+        &self,
+        element: usize,
+        material: &Elasticity,
+    ) -> Result<[DMatrix<f64>; 2], MeshError> {
+        let LineShape { area_m2, second_moment_m4, tension_n, is_thick, .. } = self.shape;
+        let half = (self.ends_m[element + 1] - self.ends_m[element]) / 2.0;
+        let points: Vec<_> = line::gauss(self.order + 2)
+            .into_iter()
+            .map(|(s, weight)| (weight * half, self.shapes(element, s)))
+            .collect();
+        let integral = |weight: f64, part: fn([f64; 4]) -> f64| {
+            let entry = |point: usize, index: usize| {
+                (weight * points[point].0).sqrt() * part(points[point].1[index])
+            };
+            gram(&DMatrix::from_fn(points.len(), points[0].1.len(), entry))
+        };
+        let shear_n = self.shape.shear_factor(material) * material.shear_pa[1] * area_m2;
+        let rotary = if is_thick { material.density_kg_m3 * second_moment_m4 } else { 0.0 };
+        Ok([
+            integral(material.young_pa[0] * second_moment_m4, |[_, _, bend, _]| bend)
+                + integral(shear_n, |[.., shear]| shear)
+                + integral(tension_n, |[_, slope, ..]| slope),
+            integral(material.density_kg_m3 * area_m2, |[w, ..]| w)
+                + integral(rotary, |[_, slope, _, shear]| slope - shear),
+        ])
+    }
+
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+        let element =
+            self.ends_m.partition_point(|&end| end <= point_m.x).clamp(1, self.count()) - 1;
+        let s = 2.0 * (point_m.x - self.ends_m[element])
+            / (self.ends_m[element + 1] - self.ends_m[element])
+            - 1.0;
+        self.functions(element)
+            .into_iter()
+            .zip(self.shapes(element, s).iter().map(|shape| Vector3::z() * shape[0]))
+            .collect()
+    }
+}

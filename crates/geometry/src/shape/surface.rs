@@ -1,0 +1,111 @@
+//! The outside of a body, where it is struck, heard and seen.
+
+use nalgebra::Vector3;
+
+use crate::Point;
+
+/// A place on a body's surface.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SurfacePoint {
+    /// Where it is.
+    pub position_m: Vector3<f64>,
+    /// The unit normal, pointing out.
+    pub normal: Vector3<f64>,
+}
+
+/// A small, flat piece of surface.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Panel {
+    /// Its centre.
+    pub centre: SurfacePoint,
+    /// Its area.
+    pub area_m2: f64,
+}
+
+/// A flat picture of a surface.
+#[derive(Debug, Clone)]
+pub struct View {
+    /// Its outline and then its holes.
+    pub rings: Vec<Vec<Point>>,
+    /// How it is seen, in words.
+    pub caption: &'static str,
+    /// The names of the three directions of [`Surface::seen_at`].
+    pub directions: [&'static str; 3],
+}
+
+impl View {
+    pub(crate) fn from_above(rings: Vec<Vec<Point>>) -> Self {
+        Self {
+            rings,
+            caption: "seen from above",
+            directions: ["up and down", "along x", "along y"],
+        }
+    }
+}
+
+/// The outside of one piece.
+pub trait Surface: Sync {
+    /// The diagonal of its bounding box.
+    fn size_m(&self) -> f64;
+
+    /// The width and thickness of a strip that would carry as much air along with it.
+    fn breadth_m(&self) -> [f64; 2];
+
+    /// The place nearest to fractions of the bounding box. At an edge, the top wins.
+    fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint;
+
+    /// Roughly the area of [`Self::panels`].
+    fn area_m2(&self) -> f64;
+
+    /// The surface that pushes on the air, in panels about `size_m` across.
+    fn panels(&self, size_m: f64) -> Vec<Panel>;
+
+    /// Its picture.
+    fn view(&self) -> View;
+
+    /// The point of the body at or nearest to a place in its picture, and three directions there.
+    fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]);
+}
+
+/// The directions of [`View::from_above`].
+pub(crate) fn up_x_y() -> [Vector3<f64>; 3] {
+    [Vector3::z(), Vector3::x(), Vector3::y()]
+}
+
+pub(crate) fn rectangle(low: Point, high: Point) -> Vec<Point> {
+    vec![low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)]
+}
+
+/// The middle of each piece of an extent, as a share of it, and the piece's length.
+pub(crate) fn midpoints(extent_m: f64, size_m: f64) -> impl Iterator<Item = (f64, f64)> + Clone {
+    let pieces = (extent_m / size_m).ceil();
+    (0..pieces as usize).map(move |piece| ((piece as f64 + 0.5) / pieces, extent_m / pieces))
+}
+
+pub(crate) fn circle(centre: Point, radius_m: f64) -> Vec<Point> {
+    (0..180)
+        .map(|step| f64::from(2 * step).to_radians())
+        .map(|angle| centre + Point::new(angle.cos(), angle.sin()) * radius_m)
+        .collect()
+}
+
+/// Places every `size_m` or so along some sides, each with its outward normal and its length.
+pub(super) fn along_sides(sides: &[[Point; 2]], size_m: f64) -> Vec<(Point, Point, f64)> {
+    let length_m: f64 = sides.iter().map(|[a, b]| (b - a).norm()).sum();
+    let (mut marks, mut start_m, mut places) =
+        (midpoints(length_m, size_m).peekable(), 0.0, Vec::new());
+    for [a, b] in sides {
+        let (side_m, along) = ((b - a).norm(), (b - a).normalize());
+        while let Some((share, piece_m)) =
+            marks.next_if(|mark| mark.0 * length_m < start_m + side_m)
+        {
+            places.push((
+                a + along * (share * length_m - start_m),
+                Point::new(along.y, -along.x),
+                piece_m,
+            ));
+        }
+        start_m += side_m;
+    }
+    places
+}

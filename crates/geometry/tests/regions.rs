@@ -1,0 +1,123 @@
+//! Random outlines' meshes against their exact area, and impossible ones against their cause.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use eigentone_geometry::{Elasticity, Elements, Part, PlaneElements, PlaneMeshing, Region, Theory};
+use eigentone_model::{Circle, Contour, Document, Path, Segment, library};
+use nalgebra::DVector;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_translation_moves_the_whole_mass_and_strains_nothing(
+        corners in prop::collection::vec((50.0..100.0_f64, -0.2..0.2_f64), 5..10),
+        (hole_mm, thickness_m) in (0.5..20.0_f64, 0.0005..0.005_f64),
+    ) {
+        let point = |index: usize| {
+            let (radius, (sin, cos)) = (corners[index % corners.len()].0, (TAU * index as f64 / corners.len() as f64).sin_cos());
+            [radius * cos, radius * sin]
+        };
+        let segments = (0..corners.len()).map(|index| Segment { bulge: Some(corners[index].1), ..Segment::line(point(index + 1)) });
+        let outline = Contour::Path(Path { start_mm: point(0), segments: segments.collect() });
+        // Each side adds a triangle from the centre, and a circular segment.
+        let sector = |index: usize| {
+            let ([ax, ay], [bx, by], angle) = (point(index), point(index + 1), 4.0 * corners[index].1.atan());
+            (ax * by - ay * bx) / 2.0 + ((bx - ax).hypot(by - ay) / (angle / 2.0).sin()).powi(2) * (angle - angle.sin()) / 8.0
+        };
+        let area_m2 = ((0..corners.len()).map(sector).sum::<f64>() - PI * hole_mm * hole_mm) / 1e6;
+
+        let region = Region::new("outline", &outline, &[Contour::Circle(Circle { radius_mm: hole_mm, center_mm: [0.0; 2] })]).unwrap();
+        let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 1.0, edge_layers_m: vec![thickness_m / 3.0], ..Default::default() };
+        let elements = PlaneElements::new(Arc::new(region.mesh(&meshing).unwrap()), Theory::Plate { thickness_m, shears: true }, 4);
+        let (steel, mut mass_kg) = (Elasticity::new(&library::find("steel").unwrap()), 0.0);
+        for element in 0..elements.count() {
+            let [stiffness, mass] = elements.matrices(element, &steel).unwrap();
+            let upward = DVector::from_fn(mass.nrows(), |index, _| f64::from(index < 3));
+            mass_kg += upward.dot(&(mass * &upward));
+            prop_assert!(upward.dot(&(&stiffness * &upward)).abs() < 1e-12 * stiffness.view((0, 0), (3, 3)).amax());
+        }
+        prop_assert!((mass_kg / (7800.0 * thickness_m * area_m2) - 1.0).abs() < 2e-6);
+    }
+}
+
+#[test]
+fn an_impossible_design_is_refused_with_its_field_and_cause() {
+    let circle = |x: f64, radius: f64| json!({ "shape": "circle", "radius_mm": radius, "center_mm": [x, 50] });
+    let polygon = |points: Value| json!({ "shape": "polygon", "points_mm": points });
+    let support = |support: Value| ("/supports", json!([support]));
+    let cases = [
+        (
+            ("/body/outline", polygon(json!([[0, 0], [100, 100], [100, 0], [0, 100]]))),
+            "body.outline: crosses or touches itself at (50, 50) mm",
+        ),
+        (
+            ("/body/outline", polygon(json!([[0, 0], [50, 0], [100, 0]]))),
+            "body.outline: has no area",
+        ),
+        (("/body/outline", polygon(json!([]))), "body.outline: has no area"),
+        (
+            ("/body/outline", polygon(json!([[0, 0], [9, 0], [9, 9], [9, 5], [0, 9]]))),
+            "body.outline: crosses or touches itself",
+        ),
+        (("/body/holes", json!([circle(400.0, 10.0)])), "body.holes[0]: lies outside the outline"),
+        (
+            ("/body/holes", json!([circle(195.0, 10.0)])),
+            "body.holes[0]: crosses or touches outline at (200, ",
+        ),
+        (
+            ("/body/holes", json!([circle(50.0, 10.0), circle(60.0, 10.0)])),
+            "body.holes[1]: crosses or touches holes[0] at (55, ",
+        ),
+        (
+            ("/body/holes", json!([circle(50.0, 5.0), circle(50.0, 10.0)])),
+            "body.holes[0]: lies inside holes[1]",
+        ),
+        (("/body/holes", json!([circle(50.0, -5.0)])), "body.holes[0].radius_mm: -5"),
+        (("/body/tension_n_m", json!(5)), "body.tension_n_m: belongs to a membrane"),
+        (("/body/thickness_mm", json!(0.01)), "body.thickness_mm: the outline is 224 mm across"),
+        (support(json!({ "type": "pinned", "hole": 0 })), "supports[0].hole: there is no hole 0"),
+        (
+            support(json!({ "type": "pinned", "from_mm": [50, 0], "to_mm": [50, 100] })),
+            "supports[0]: no stretch",
+        ),
+        (
+            support(json!({ "type": "pinned", "at_mm": [300, 0] })),
+            "supports[0].at_mm: is not on the body",
+        ),
+        (
+            support(json!({ "type": "clamped", "at_mm": [1, 50] })),
+            "supports[0].at_mm: its patch reaches an edge",
+        ),
+        (support(json!({ "type": "clamped", "edge": "outer", "part": 1 })), "supports[0].part"),
+        (
+            (
+                "/body",
+                json!({ "type": "shell", "thickness_mm": 1, "outline": circle(0.0, 95.0), "dome": { "radius_mm": 90 } }),
+            ),
+            "body.dome.radius_mm: must be at least 100",
+        ),
+        (
+            ("/body", json!({ "type": "revolved", "profile": circle(5.0, 10.0) })),
+            "body.profile: crosses the axis",
+        ),
+    ];
+    for ((pointer, value), cause) in cases {
+        let body = json!({ "type": "plate", "thickness_mm": 2, "outline": { "shape": "rectangle", "width_mm": 200, "height_mm": 100 } });
+        let (mut design, (parent, key)) = (
+            json!({ "version": 1, "material": "steel", "body": body }),
+            pointer.rsplit_once('/').unwrap(),
+        );
+        design.pointer_mut(parent).unwrap()[key] = value;
+        let fault =
+            Document::parse(design.to_string().as_bytes()).and_then(|document| match document {
+                Document::Design(design) => Part::all_of(&design),
+                Document::Ensemble(_) => panic!(),
+            });
+        let message = fault.unwrap_err().to_string();
+        assert!(message.starts_with(cause), "{message}");
+    }
+}

@@ -1,0 +1,155 @@
+//! One symmetry class of a bar, at one level.
+
+use std::sync::Arc;
+
+use eigentone_geometry::{BarShape, Integrals, Load, Parity, Space, Sweep, Unknowns};
+use nalgebra::{DMatrix, DVectorView, Vector3};
+
+use super::Symmetry;
+use super::resolution::Resolution;
+use crate::class::{Discretised, Model, Substance, check_size};
+use crate::{Error, Kind, damping};
+
+pub(super) struct BarModel {
+    shape: BarShape,
+    substance: Arc<Substance>,
+    along: Option<Parity>,
+    space: Space,
+    integrals: Integrals,
+    sweep: Sweep,
+    width_terms: usize,
+    unknowns: Unknowns,
+}
+
+impl BarModel {
+    pub(super) fn discretise(
+        shape: &BarShape,
+        loads: &[Load],
+        substance: &Arc<Substance>,
+        Symmetry { across, along }: Symmetry,
+        Resolution { meshing, width_terms, .. }: Resolution,
+        order: usize,
+    ) -> Result<Discretised, Error> {
+        let (mesh, sweep) = (shape.mesh(&meshing)?, Sweep::new(shape.width_m, across, width_terms));
+        let orders: Vec<_> = sweep.highest_orders().map(|highest| highest.min(order)).collect();
+        let in_element: usize = orders.iter().map(|order| (order + 1) * (order + 2) / 2).sum();
+        check_size(mesh.triangle_count() * in_element.pow(2) / 2)?;
+
+        let space = Space::new(mesh, order);
+        let integrals = Integrals::new(&space);
+        // What a mirror reverses must be zero on it.
+        let on_mirror = &space.nodes_on(|[x, _]| x == shape.length_m / 2.0);
+        let reversed: &Vec<_> = &sweep
+            .fields()
+            .map(|(axis, _)| along.is_some_and(|along| along.sign(0, axis) < 0.0))
+            .collect();
+        let free = |node: usize| {
+            let (degree, orders) = (space.degree_of(node), &orders);
+            (0..orders.len()).filter(move |&field| {
+                degree <= orders[field] && !(on_mirror[node] && reversed[field])
+            })
+        };
+        let unknowns = Unknowns::of_slots(
+            &eigentone_solver::elimination_order(&integrals.node_graph())?,
+            free,
+        );
+
+        let material = &substance.elasticity;
+        let bare = [
+            integrals.stiffness(&sweep.stiffness(material), &unknowns),
+            integrals.mass(&sweep.inertia(material), &unknowns),
+        ];
+        let model = Self {
+            shape: shape.clone(),
+            substance: substance.clone(),
+            along,
+            space,
+            integrals,
+            sweep,
+            width_terms,
+            unknowns,
+        };
+        let matrices = Load::add_all(loads, bare, |point_m| model.motions(point_m));
+        Ok((Box::new(model), matrices))
+    }
+
+    fn coefficients(&self, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
+        self.unknowns.coefficients(self.sweep.fields().len(), vector)
+    }
+}
+
+impl Model for BarModel {
+    fn unknowns(&self) -> &Unknowns {
+        &self.unknowns
+    }
+
+    fn terms(&self) -> usize {
+        self.space.order().max(self.width_terms)
+    }
+
+    fn is_nested(&self) -> bool {
+        true
+    }
+
+    /// By its shares of kinetic energy.
+    fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool) {
+        let (mut even, mut odd, mut level) = ([0.0; 3], [0.0; 3], 0.0);
+        for ((axis, degree), square) in
+            self.sweep.fields().zip(&self.integrals.squares(&self.coefficients(vector)))
+        {
+            let energies =
+                if Parity::of(axis, degree) == Parity::Even { &mut even } else { &mut odd };
+            energies[axis] += square;
+            level += if (axis, degree) == (2, 0) { *square } else { 0.0 };
+        }
+        if odd.iter().sum::<f64>() > even.iter().sum() {
+            // A section that twists moves sideways too, by the square of its depth over its width.
+            let twist =
+                odd[2] * (1.0 + (self.shape.mean_thickness_m() / self.shape.width_m).powi(2));
+            return (
+                if 2.0 * twist >= odd[1] + odd[2] { Kind::Torsion } else { Kind::Lateral },
+                false,
+            );
+        }
+        let [x, y, z] = even;
+        if x >= z { (Kind::Axial, false) } else { (Kind::Vertical, 2.0 * level > y + z) }
+    }
+
+    fn loss_factors(&self, vectors: &DMatrix<f64>) -> Result<Vec<f64>, Error> {
+        let energies = self.sweep.stiffness_by_strain(&self.substance.elasticity);
+        let of_mode = |vector| {
+            let moments = self.integrals.moments(&self.coefficients(vector));
+            damping::loss_factor(
+                self.substance.material.loss_factor.each(),
+                energies.each_ref().map(|form| form.of(&moments)),
+            )
+        };
+        Ok(vectors.column_iter().map(of_mode).collect())
+    }
+
+    /// Half a bar holds half of a mode's mass, and the other half is its mirror image.
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
+        let (x, factors) = match self.along {
+            None => (point_m.x, Vector3::repeat(1.0)),
+            Some(_) if point_m.x <= self.shape.length_m / 2.0 => {
+                (point_m.x, Vector3::repeat(0.5_f64.sqrt()))
+            }
+            Some(along) => (
+                self.shape.length_m - point_m.x,
+                Vector3::from_fn(|axis, _| along.sign(0, axis) * 0.5_f64.sqrt()),
+            ),
+        };
+        let across: Vec<_> = self
+            .sweep
+            .motions(point_m.y)
+            .iter()
+            .map(|motion| motion.component_mul(&factors))
+            .collect();
+        let at_node = |(node, value): (usize, f64)| {
+            across.iter().enumerate().filter_map(move |(field, motion)| {
+                Some((self.unknowns.place((node, field))?, motion * value))
+            })
+        };
+        self.space.values_at([x, point_m.z]).flat_map(at_node).collect()
+    }
+}

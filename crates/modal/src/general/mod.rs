@@ -1,0 +1,189 @@
+//! The classes of every body but the bar: one for each part, or for each harmonic.
+
+mod model;
+mod waves;
+
+use std::f64::consts::{PI, TAU};
+use std::sync::{Arc, OnceLock};
+
+use eigentone_geometry::{
+    Bore, Elasticity, Elements, LineElements, MeshError, Part, PlaneElements, PlaneMesh,
+    PlaneMeshing, Region, Shape, SolidElements, Theory,
+};
+
+use crate::class::{Class, Level, MESHES, Substance, check_size, hz_where};
+use crate::{Error, Kind, Request, Wanted};
+use model::GeneralModel;
+use waves::Waves;
+
+/// A revolved body's harmonics that are always solved. Its lowest mode is usually in the third.
+const FIRST_HARMONICS: usize = 4;
+
+/// The classes of some parts, each given with its index, and any that may be needed after them.
+pub(crate) fn classes(
+    parts: &[(usize, Arc<Part>)],
+    substance: &Arc<Substance>,
+    request: &Request,
+) -> (Vec<Class>, Box<dyn Iterator<Item = Class>>) {
+    let waves: Vec<_> = parts
+        .iter()
+        .map(|part| Waves { shape: &part.1.shape, material: &substance.elasticity })
+        .collect();
+    let reach = |count: usize| {
+        hz_where(|hz| {
+            waves.iter().map(|waves| (waves.modes_below(hz) - 2.0).max(0.0)).sum::<f64>()
+                >= count as f64
+        })
+    };
+    let top_hz = match request.wanted {
+        Wanted::Lowest(count) | Wanted::Bending(count) => reach(count),
+        Wanted::Below { hz, most } => hz.min(reach(most)),
+    };
+    let plan = |((index, part), waves): (&(usize, Arc<Part>), &Waves<'_>)| {
+        let size_m = part.shape.surface().size_m();
+        let lowest_hz = hz_where(|hz| waves.wavenumbers(hz)[1] * size_m > 4.0);
+        // Elements follow more half waves when the tolerance is looser.
+        let half_wave_m = (PI / waves.wavenumbers(top_hz)[1]).min(size_m / 3.0)
+            * request.cents_at(top_hz, false).min(100.0).powf(0.1);
+        Arc::new(Plan {
+            index: *index,
+            part: part.clone(),
+            substance: substance.clone(),
+            shift: -(TAU * lowest_hz).powi(2),
+            modes: waves.modes_below(top_hz).max(0.0),
+            half_wave_m,
+            cents: request.cents.min(10.0),
+            meshes: Default::default(),
+        })
+    };
+    let plans: Vec<_> = parts.iter().zip(&waves).map(plan).collect();
+    if !matches!(parts[0].1.shape, Shape::Revolved(_)) {
+        return (plans.iter().map(|plan| plan.class(None)).collect(), Box::new(std::iter::empty()));
+    }
+    let mut harmonics = (0..).map(move |harmonic| plans[0].class(Some(harmonic)));
+    (harmonics.by_ref().take(FIRST_HARMONICS).collect(), Box::new(harmonics))
+}
+
+/// How one part is to be divided.
+struct Plan {
+    index: usize,
+    part: Arc<Part>,
+    substance: Arc<Substance>,
+    shift: f64,
+    modes: f64,
+    /// That of the highest wanted mode, stretched by the tolerance.
+    half_wave_m: f64,
+    cents: f64,
+    /// A plane region's, which all its harmonics share.
+    meshes: [OnceLock<Result<Arc<PlaneMesh>, MeshError>>; MESHES],
+}
+
+impl Plan {
+    fn class(self: &Arc<Self>, harmonic: Option<usize>) -> Class {
+        let (part, plan) = (&self.part, self.clone());
+        let (kind, rigid_modes) = match (&part.shape, harmonic) {
+            (Shape::Revolved(body), Some(waves)) => {
+                (Kind::Harmonic(waves), if waves < 2 && !body.is_held() { 2 } else { 0 })
+            }
+            (Shape::Line(line), _) => (Kind::Transverse, line.rigid_modes()),
+            (Shape::Sheet(sheet), _) => match sheet.theory {
+                Theory::Membrane { .. } => (Kind::Transverse, part.rigid_modes(&[2])),
+                Theory::Planar { .. } => (Kind::InPlane, part.rigid_modes(&[0, 1, 5])),
+                Theory::Plate { .. } => (Kind::Transverse, part.rigid_modes(&[2, 3, 4])),
+                _ => (Kind::Transverse, part.rigid_modes(&[0, 1, 2, 3, 4, 5])),
+            },
+            _ => (Kind::Solid, part.rigid_modes(&[0, 1, 2, 3, 4, 5])),
+        };
+        Class {
+            part: self.index,
+            rigid_modes,
+            harmonic,
+            shift: self.shift,
+            expected_modes: 1
+                + (if harmonic.is_some() { 0.6 * self.modes.sqrt() } else { self.modes }) as usize,
+            discretise: Box::new(move |level| {
+                GeneralModel::discretise(
+                    plan.elements(level, harmonic)?,
+                    &plan.part,
+                    &plan.substance,
+                    kind,
+                    level.order,
+                    plan.cents * level.fineness().1,
+                )
+            }),
+        }
+    }
+
+    /// Each kind of element follows its own number of half waves, at order 5, to within a cent.
+    fn elements(&self, level: Level, harmonic: Option<usize>) -> Result<Box<dyn Elements>, Error> {
+        let ((finer, _), material) = (level.fineness(), &self.substance.elasticity);
+        let (half_wave_m, patches) =
+            (finer * self.half_wave_m, self.part.loads.iter().map(|load| load.patch));
+        Ok(match &self.part.shape {
+            Shape::Line(line) => {
+                let marks_m: Vec<_> = patches.map(|patch| patch.centre_mm[0] / 1e3).collect();
+                Box::new(LineElements::new(line, material, &marks_m, half_wave_m, level.order))
+            }
+            Shape::Sheet(sheet) => {
+                // A shell's bending and stretching trade over √(radius × thickness).
+                let trading_m = sheet
+                    .theory
+                    .dome()
+                    .map_or(f64::INFINITY, |dome| (dome.radius_m * sheet.thickness_m).sqrt());
+                let curved_m = (3.5 * trading_m).max(sheet.region.size_m() / 10.0)
+                    * finer
+                    * self.cents.powf(0.1);
+                let mesh =
+                    self.mesh(&sheet.region, sheet.theory, curved_m.min(1.4 * half_wave_m), level)?;
+                Box::new(PlaneElements::new(mesh, sheet.theory, level.order))
+            }
+            Shape::Revolved(body) => {
+                let theory = Theory::Revolved { harmonic: harmonic.unwrap_or(0) };
+                Box::new(PlaneElements::new(
+                    self.mesh(&body.region, theory, half_wave_m, level)?,
+                    theory,
+                    level.order,
+                ))
+            }
+            Shape::Solid(solid) => {
+                let (marks, radii): (Vec<_>, _) =
+                    (patches.map(Bore::under).collect(), 1.2 * finer * self.cents.powf(0.1));
+                // A brick has fewer functions than a triangle's products would, so it starts higher.
+                let elements =
+                    SolidElements::new(solid, &marks, half_wave_m, radii, level.order + 1);
+                check_size(elements.most_entries())?;
+                Box::new(elements)
+            }
+            Shape::Bar(_) => unreachable!("a bar has classes of its own"),
+        })
+    }
+
+    fn mesh(
+        &self,
+        region: &Region,
+        theory: Theory,
+        largest_m: f64,
+        level: Level,
+    ) -> Result<Arc<PlaneMesh>, MeshError> {
+        let meshing = || PlaneMeshing {
+            largest_m,
+            corner_cents: self.cents * level.fineness().1,
+            bends: theory.bending_thickness_m().is_some(),
+            edge_layers_m: edge_layers_m(theory, &self.substance.elasticity),
+            patches: self.part.loads.iter().map(|load| load.patch).collect(),
+        };
+        self.meshes[level.mesh].get_or_init(|| region.mesh(&meshing()).map(Arc::new)).clone()
+    }
+}
+
+/// At a thick plate's free edge, twist turns into shear over √(D₆₆/κGt). In wood that length
+/// depends on the edge's direction, and the longest and shortest each get a row of cells.
+fn edge_layers_m(theory: Theory, material: &Elasticity) -> Vec<f64> {
+    let Some(thickness_m) = theory.bending_thickness_m().filter(|_| theory.shears()) else {
+        return Vec::new();
+    };
+    let [twist, along, across] = material.shear_pa;
+    let [long_m, short_m] = [along.min(across), along.max(across)]
+        .map(|shear| thickness_m * (twist / (10.0 * shear)).sqrt());
+    if long_m > 3.0 * short_m { vec![long_m, short_m] } else { vec![(long_m * short_m).sqrt()] }
+}

@@ -1,0 +1,120 @@
+//! Any body's elements, assembled.
+
+use std::sync::Arc;
+
+use eigentone_geometry::{
+    Connections, Elasticity, Elements, Load, Part, Shape, Theory, Unknowns, strain_energies,
+};
+use eigentone_model::{Material, OneOrThree};
+use nalgebra::{DMatrix, DVectorView, Vector3};
+
+use crate::class::{Discretised, Model, Substance, check_size};
+use crate::{Error, Kind};
+
+pub(super) struct GeneralModel {
+    elements: Box<dyn Elements>,
+    unknowns: Unknowns,
+    part: Arc<Part>,
+    substance: Arc<Substance>,
+    kind: Kind,
+    order: usize,
+    corner_cents: f64,
+}
+
+impl GeneralModel {
+    pub(super) fn discretise(
+        elements: Box<dyn Elements>,
+        part: &Arc<Part>,
+        substance: &Arc<Substance>,
+        kind: Kind,
+        order: usize,
+        corner_cents: f64,
+    ) -> Result<Discretised, Error> {
+        let connections = Connections::new(&*elements);
+        check_size(connections.entries())?;
+        let unknowns =
+            connections.unknowns(&eigentone_solver::elimination_order(&connections.node_graph())?);
+        let bare = connections.assemble(&*elements, &unknowns, &substance.elasticity)?;
+        let model = Self {
+            elements,
+            unknowns,
+            part: part.clone(),
+            substance: substance.clone(),
+            kind,
+            order,
+            corner_cents,
+        };
+        let matrices = Load::add_all(&part.loads, bare, |point_m| model.motions(point_m));
+        Ok((Box::new(model), matrices))
+    }
+
+    /// Tension stores energy without straining the material, and the loss that it meets lies in
+    /// the ends and the air. The material's loss factor stands in for those.
+    fn is_tensioned(&self) -> bool {
+        match &self.part.shape {
+            Shape::Line(line) => line.tension_n > 0.0,
+            Shape::Sheet(sheet) => matches!(sheet.theory, Theory::Membrane { .. }),
+            _ => false,
+        }
+    }
+}
+
+impl Model for GeneralModel {
+    fn unknowns(&self) -> &Unknowns {
+        &self.unknowns
+    }
+
+    fn terms(&self) -> usize {
+        self.order
+    }
+
+    /// Curves move with the order, and a plate's mixed element can converge from either side.
+    fn is_nested(&self) -> bool {
+        matches!(self.part.shape, Shape::Line(_) | Shape::Solid(_))
+    }
+
+    /// A corner's error can cancel that of the rest from one order to the next. The grading leaves
+    /// it far below what it was asked to.
+    fn hidden_cents(&self) -> f64 {
+        if self.is_nested() { 0.0 } else { 0.15 * self.corner_cents }
+    }
+
+    fn kind(&self, _: DVectorView<'_, f64>) -> (Kind, bool) {
+        (self.kind, false)
+    }
+
+    /// Loss is an imaginary part of each modulus, so a mode's loss factor is the relative rise of
+    /// its strain energy when each modulus rises by its own loss factor.
+    fn loss_factors(&self, vectors: &DMatrix<f64>) -> Result<Vec<f64>, Error> {
+        const STEP: f64 = 1e-3;
+        let Substance { material, grain, elasticity } = &*self.substance;
+        let losses @ [along, across, shear] = material.loss_factor.each();
+        let most = along.max(across).max(shear);
+        if self.is_tensioned() || material.shear_gpa.is_none() || losses == [along; 3] {
+            return Ok(vec![along; vectors.ncols()]);
+        }
+        let raised = |modulus: f64, loss: f64| modulus * (1.0 + STEP * loss / most);
+        let [x, y, z] = material.young_gpa.each();
+        let stiffer = Material {
+            young_gpa: OneOrThree::Three([raised(x, along), raised(y, across), raised(z, across)]),
+            shear_gpa: Some(material.shear_moduli_gpa().map(|modulus| raised(modulus, shear))),
+            ..material.clone()
+        };
+        let energies = |elasticity: &Elasticity| {
+            strain_energies(&*self.elements, &self.unknowns, elasticity, vectors)
+        };
+        let (before, after) =
+            (energies(elasticity)?, energies(&Elasticity::new(&stiffer).turned(*grain))?);
+        let loss = |(before, after): (f64, f64)| {
+            ((after / before - 1.0) * most / STEP).clamp(along.min(across).min(shear), most)
+        };
+        Ok(before.into_iter().zip(after).map(loss).collect())
+    }
+
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
+        let motions = self.elements.motions(point_m).into_iter();
+        motions
+            .filter_map(|(function, motion)| Some((self.unknowns.place(function)?, motion)))
+            .collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! Refines each class until every wanted mode's error bar meets the request.
+
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+
+use crate::class::Class;
+use crate::track::{Ranked, Track};
+use crate::{Error, MOST_MODES, Request, Wanted};
+
+/// A wanted mode: its class, its rank there, and which of a degenerate pair it is.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Chosen {
+    pub(crate) class: usize,
+    pub(crate) rank: usize,
+    pub(crate) copy: usize,
+}
+
+/// Returns the classes at their last levels, and the wanted modes in rising order.
+///
+/// `further` yields a revolved body's higher harmonics, which are taken only as they are needed.
+pub(crate) fn refine(
+    classes: Vec<Class>,
+    mut further: impl Iterator<Item = Class>,
+    request: &Request,
+    cancel: &AtomicBool,
+) -> Result<(Vec<Track>, Vec<Chosen>), Error> {
+    let mut tracks: Vec<_> = classes.into_par_iter().map(Track::new).collect::<Result<_, _>>()?;
+    loop {
+        tracks.par_iter_mut().try_for_each(|track| track.solve(request, cancel))?;
+        let (chosen, ceiling_hz) = choose(&tracks, request.wanted);
+
+        let mut is_short = false;
+        for track in tracks.iter_mut().filter(|track| !track.is_exhausted()) {
+            let modes = &track.now.modes;
+            if modes.last().is_none_or(|mode| mode.hz < ceiling_hz) {
+                (track.count, is_short) = (modes.len() + 1 + modes.len() / 2, true);
+            }
+        }
+        if is_short {
+            continue;
+        }
+        if needs_another(&tracks, ceiling_hz)
+            && let Some(class) = further.next()
+        {
+            tracks.push(Track::new(class)?);
+            continue;
+        }
+
+        let wanted = |class: usize| {
+            chosen.iter().filter(|mode| mode.class == class && mode.copy == 0).count()
+        };
+        let excess = |class: usize, track: &Track| {
+            excess(&track.now.modes, wanted(class), ceiling_hz, request)
+        };
+        let is_done =
+            |(class, track): (usize, &Track)| track.is_final || excess(class, track) <= 1.0;
+        if !tracks.iter().enumerate().all(is_done) {
+            let unfinished = tracks
+                .par_iter_mut()
+                .enumerate()
+                .filter(|(class, track)| !is_done((*class, track)));
+            unfinished.try_for_each(|(class, track)| {
+                // One spare mode shows that a class has no more to give. Frequencies move as the
+                // order rises, so long lists carry more, to have their history if they come in.
+                track.count = wanted(class) + 1 + wanted(class) / 6;
+                track.refine(excess(class, track), cancel)
+            })?;
+        } else if tracks.iter().all(|track| track.now.is_proven) {
+            return Ok((tracks, chosen));
+        } else {
+            let unproven = tracks.par_iter_mut().filter(|track| !track.now.is_proven);
+            unproven.try_for_each(|track| track.prove(request, cancel))?;
+        }
+    }
+}
+
+/// Whether the last harmonic holds wanted modes, or the lowest of each is still falling.
+fn needs_another(tracks: &[Track], ceiling_hz: f64) -> bool {
+    let lowest_hz = |track: &Track| track.now.modes.first().map_or(f64::INFINITY, |mode| mode.hz);
+    let [.., before, last] = tracks else { return false };
+    lowest_hz(last) <= ceiling_hz || lowest_hz(last) < lowest_hz(before)
+}
+
+/// The wanted modes among those found, and the frequency that every class must reach.
+fn choose(tracks: &[Track], wanted: Wanted) -> (Vec<Chosen>, f64) {
+    let mut all = Vec::new();
+    for (class, track) in tracks.iter().enumerate() {
+        for (rank, mode) in track.now.modes.iter().enumerate() {
+            all.extend((0..track.class.copies()).map(|copy| (mode, Chosen { class, rank, copy })));
+        }
+    }
+    all.sort_by(|a, b| a.0.hz.total_cmp(&b.0.hz));
+    let (count, limit_hz) = match wanted {
+        Wanted::Lowest(count) => (count, f64::INFINITY),
+        Wanted::Below { hz, most } => (most, hz),
+        Wanted::Bending(count) => {
+            let last = (0..all.len()).filter(|&place| all[place].0.bends_lengthwise).nth(count - 1);
+            // A squat block may never bend like a beam, so the search for such modes is bounded.
+            (last.map_or(MOST_MODES.min(20 * count), |place| place + 1), f64::INFINITY)
+        }
+    };
+    let ceiling_hz = all.get(count - 1).map_or(limit_hz, |last| last.0.hz.min(limit_hz));
+    let chosen = all.into_iter().take(count).filter(|found| found.0.hz <= limit_hz);
+    (chosen.map(|found| found.1).collect(), ceiling_hz)
+}
+
+/// The worst error bar over its tolerance, among a class's `wanted` lowest modes and the next one
+/// too, if that could yet fall below the ceiling.
+fn excess(modes: &[Ranked], wanted: usize, ceiling_hz: f64, request: &Request) -> f64 {
+    let tolerance = |mode: &Ranked| request.cents_at(mode.hz, mode.bends_lengthwise);
+    let could_fall = |mode: &&Ranked| {
+        // One that has only just been sought is as well resolved as its neighbours.
+        let is_judged = mode.error_cents.is_finite() || modes[0].error_cents.is_infinite();
+        is_judged && eigentone_model::cents(mode.hz, ceiling_hz) < mode.error_cents
+    };
+    let next = modes
+        .get(wanted)
+        .filter(could_fall)
+        .map(|mode| mode.error_cents / tolerance(mode).min(100.0));
+    // `max` passes over the NaN of an unknown error that has no tolerance to meet.
+    modes[..wanted]
+        .iter()
+        .map(|mode| mode.error_cents / tolerance(mode))
+        .chain(next)
+        .fold(0.0, f64::max)
+}

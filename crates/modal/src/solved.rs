@@ -1,0 +1,188 @@
+//! A body's modes, with their shapes.
+
+use std::f64::consts::{FRAC_PI_2, SQRT_2};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use eigentone_geometry::{Part, Shape};
+use eigentone_model::{Bar, Body, Design, Material};
+use nalgebra::{DMatrix, Rotation3, Vector3};
+use rayon::prelude::*;
+
+use crate::class::{Model, Substance};
+use crate::refinement::{self, Chosen};
+use crate::track::Track;
+use crate::{Error, Mode, Request, Step, bar, damping, general};
+
+/// The modes of a design that has a shape.
+pub struct Solved {
+    classes: Vec<SolvedClass>,
+    chosen: Vec<Chosen>,
+    modes: Vec<Mode>,
+    steps: Vec<Vec<Step>>,
+}
+
+struct SolvedClass {
+    part: usize,
+    harmonic: Option<usize>,
+    model: Box<dyn Model>,
+    /// Wanted modes × unknowns.
+    vectors: DMatrix<f64>,
+    loss_factors: Vec<f64>,
+}
+
+impl Solved {
+    /// Refines a validated design until the request is met. `parts` are its [`Part::all_of`].
+    ///
+    /// Where the tolerance cannot be met within the limits of size, the error bars say what was.
+    pub fn new(
+        design: &Design,
+        parts: &[Part],
+        request: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let substance = Arc::new(Substance::of(design));
+        let wanted =
+            parts.iter().enumerate().filter(|part| request.part.is_none_or(|only| only == part.0));
+        let wanted: Vec<_> = wanted.map(|(index, part)| (index, Arc::new(part.clone()))).collect();
+        let (classes, further): (_, Box<dyn Iterator<Item = _>>) = match &wanted[0].1.shape {
+            Shape::Bar(shape) => (
+                bar::classes(shape, &wanted[0].1, &substance, request),
+                Box::new(std::iter::empty()),
+            ),
+            _ => general::classes(&wanted, &substance, request),
+        };
+        let (tracks, chosen) = refinement::refine(classes, further, request, cancel)?;
+
+        let ranked: Vec<_> =
+            chosen.iter().map(|mode| tracks[mode.class].now.modes[mode.rank].clone()).collect();
+        let finish = |(index, Track { class, now, .. }): (usize, Track)| {
+            let count = chosen.iter().filter(|mode| mode.class == index && mode.copy == 0).count();
+            let vectors = now
+                .pairs
+                .vectors
+                .columns(class.rigid_modes.min(now.pairs.values.len()), count)
+                .into_owned();
+            let loss_factors =
+                if count > 0 { now.model.loss_factors(&vectors)? } else { Vec::new() };
+            Ok(SolvedClass {
+                part: class.part,
+                harmonic: class.harmonic,
+                model: now.model,
+                vectors: vectors.transpose(),
+                loss_factors,
+            })
+        };
+        let classes: Vec<_> =
+            tracks.into_par_iter().enumerate().map(finish).collect::<Result<_, Error>>()?;
+        let modes = chosen.iter().zip(&ranked).map(|(&Chosen { class, rank, .. }, mode)| Mode {
+            hz: mode.hz,
+            error_cents: mode.error_cents,
+            t60_s: damping::t60_s(mode.hz, classes[class].loss_factors[rank]),
+            kind: mode.kind,
+            part: classes[class].part,
+            bends_lengthwise: mode.bends_lengthwise,
+        });
+        Ok(Self {
+            modes: modes.collect(),
+            steps: ranked.into_iter().map(|mode| mode.steps).collect(),
+            classes,
+            chosen,
+        })
+    }
+
+    /// Solves a validated bar with nothing fixed to it.
+    pub fn of_bar(
+        bar: &Bar,
+        material: &Material,
+        request: &Request,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let design = Design::new(Body::Bar(bar.clone()), Some(material.clone()));
+        Self::new(
+            &design,
+            &Part::all_of(&design).expect("only a sheet or what is fixed can be at fault"),
+            request,
+            cancel,
+        )
+    }
+
+    /// In rising order.
+    pub fn modes(&self) -> &[Mode] {
+        &self.modes
+    }
+
+    /// For each mode, the mode of its rank at each step of refinement.
+    pub fn steps(&self) -> &[Vec<Step>] {
+        &self.steps
+    }
+
+    /// The unknowns of the finest models, over all parts and symmetry classes.
+    pub fn unknowns(&self) -> usize {
+        self.classes.iter().map(|class| class.model.unknowns().count()).sum()
+    }
+
+    /// For each of some points of one part, each mode's mass-normalised displacement, in 1/√kg.
+    pub fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>> {
+        let mut all = vec![vec![Vector3::zeros(); self.modes.len()]; points_m.len()];
+        let moving = self
+            .classes
+            .iter()
+            .enumerate()
+            .filter(|(_, class)| class.part == part && class.vectors.nrows() > 0);
+        for (index, class) in moving {
+            let own: Vec<_> =
+                self.chosen.iter().enumerate().filter(|mode| mode.1.class == index).collect();
+            for (at_point, by_rank) in all.iter_mut().zip(displacements(
+                &*class.model,
+                class.harmonic,
+                &class.vectors,
+                points_m,
+            )) {
+                own.iter()
+                    .for_each(|&(place, mode)| at_point[place] = by_rank[mode.rank][mode.copy]);
+            }
+        }
+        all
+    }
+}
+
+/// For each point and each row of `vectors`, the displacement of the mode and of its twin, if any.
+pub(crate) fn displacements(
+    model: &dyn Model,
+    harmonic: Option<usize>,
+    vectors: &DMatrix<f64>,
+    points_m: &[Vector3<f64>],
+) -> Vec<Vec<[Vector3<f64>; 2]>> {
+    let (mut last_m, mut amplitudes) = (Vector3::repeat(f64::INFINITY), Vec::new());
+    let at_point = |point_m: &Vector3<f64>| {
+        let own_m =
+            harmonic.map_or(*point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
+        // Points round one circle share their amplitudes.
+        if (own_m - last_m).norm() > 1e-12 {
+            (last_m, amplitudes) = (own_m, vec![Vector3::zeros(); vectors.nrows()]);
+            for (place, motion) in model.motions(own_m) {
+                amplitudes
+                    .iter_mut()
+                    .zip(&vectors.column(place))
+                    .for_each(|(sum, weight)| *sum += motion * *weight);
+            }
+        }
+        let angle = point_m.y.atan2(point_m.x);
+        let turn = Rotation3::from_axis_angle(
+            &Vector3::z_axis(),
+            if harmonic.is_some() { angle } else { 0.0 },
+        );
+        let factors = match harmonic {
+            None | Some(0) => [Vector3::repeat(1.0), Vector3::zeros()],
+            Some(waves) => [0.0, FRAC_PI_2]
+                .map(|lag| (waves as f64 * angle - lag).sin_cos())
+                .map(|(sin, cos)| Vector3::new(cos, sin, cos) * SQRT_2),
+        };
+        amplitudes
+            .iter()
+            .map(|amplitude| factors.map(|factor| turn * factor.component_mul(amplitude)))
+            .collect()
+    };
+    points_m.iter().map(at_point).collect()
+}

@@ -1,0 +1,333 @@
+//! Supports, masses, grain, parts and mode shapes, against closed forms and exact laws.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::atomic::AtomicBool;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Kind, Request, Solved};
+use eigentone_model::{Document, cents};
+use nalgebra::Vector3;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+/// The library's steel.
+const DENSITY: f64 = 7800.0;
+const YOUNG: f64 = 210e9;
+
+/// `extra` holds any of the design's other keys.
+fn solve(body: Value, extra: Value, count: usize, tolerance: f64) -> Solved {
+    let mut text = json!({ "version": 1, "material": "steel", "body": body });
+    text.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    let Document::Design(design) = Document::parse(text.to_string().as_bytes()).unwrap() else {
+        panic!()
+    };
+    let solved = Solved::new(
+        &design,
+        &Part::all_of(&design).unwrap(),
+        &Request::lowest(count, tolerance),
+        &AtomicBool::new(false),
+    )
+    .unwrap();
+    assert!(
+        solved.modes().len() == count
+            && solved.modes().iter().all(|mode| mode.error_cents <= tolerance),
+        "{:?}",
+        solved.modes()
+    );
+    solved
+}
+
+fn assert_near(hz: f64, exact_hz: f64, tolerance: f64) {
+    assert!(cents(hz, exact_hz).abs() < tolerance, "{hz} Hz, not {exact_hz}");
+}
+
+/// Whether the second rings at `ratio` times the first, within their error bars.
+fn agree(a: &Solved, b: &Solved, ratio: f64) -> bool {
+    a.modes()
+        .iter()
+        .zip(b.modes())
+        .all(|(a, b)| cents(a.hz * ratio, b.hz).abs() <= a.error_cents + b.error_cents)
+}
+
+fn rectangle(width_mm: f64, height_mm: f64) -> Value {
+    json!({ "shape": "rectangle", "width_mm": width_mm, "height_mm": height_mm })
+}
+
+fn circle(radius_mm: f64) -> Value {
+    json!({ "shape": "circle", "radius_mm": radius_mm })
+}
+
+fn polygon(points_mm: impl Iterator<Item = [f64; 2]>) -> Value {
+    json!({ "shape": "polygon", "points_mm": points_mm.collect::<Vec<_>>() })
+}
+
+fn thin_plate(outline: Value) -> Value {
+    json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "outline": outline })
+}
+
+fn pinned() -> Value {
+    json!({ "supports": [{ "type": "pinned", "edge": "outer" }] })
+}
+
+/// The frequency of a 2 mm steel plate at a wavenumber.
+fn plate_hz(wavenumber: f64) -> f64 {
+    wavenumber.powi(2) * 0.002 * (YOUNG / (12.0 * (1.0 - 0.31 * 0.31) * DENSITY)).sqrt() / TAU
+}
+
+#[test]
+fn a_beam_follows_its_supports_and_a_mass_at_its_tip() {
+    let beam = json!({ "type": "beam", "theory": "thin", "length_mm": 500, "section": { "shape": "rectangle", "width_mm": 20, "thickness_mm": 4 } });
+    let at = |grip: &str, at_mm: f64| json!({ "type": grip, "at_mm": at_mm });
+    // The roots βL of each case's frequency equation. The last has its own mass again at its tip.
+    let cases = [
+        (json!({ "supports": [at("pinned", 0.0)] }), 3.926_602),
+        (json!({ "supports": [at("pinned", 0.0), at("pinned", 500.0)] }), PI),
+        (json!({ "supports": [at("clamped", 250.0)] }), 2.0 * 1.875_104),
+        (
+            json!({ "supports": [at("clamped", 0.0)], "masses": [{ "mass_g": 312, "at_mm": 500 }] }),
+            1.247_917,
+        ),
+    ];
+    for (fixed, root) in cases {
+        let exact_hz = (root / 0.5).powi(2) * 0.004 * (YOUNG / 12.0 / DENSITY).sqrt() / TAU;
+        assert_near(solve(beam.clone(), fixed, 2, 0.05).modes()[0].hz, exact_hz, 0.05);
+    }
+}
+
+#[test]
+fn a_pinned_rectangle_has_naviers_mass_normalised_shape() {
+    let solved = solve(thin_plate(rectangle(300.0, 200.0)), pinned(), 1, 0.05);
+    let exact = 2.0 / (DENSITY * 0.002 * 0.06).sqrt() * (PI / 3.0).sin() * (PI / 4.0).sin();
+    assert!(
+        (solved.displacements(0, &[Vector3::new(0.1, 0.05, 0.0)])[0][0].z.abs() / exact - 1.0)
+            .abs()
+            < 1e-3
+    );
+}
+
+// A pinned thin polygon rings at the squares of a membrane's wavenumbers. The hexagon's first is
+// √7.15534 over its side, and its obtuse corners are singular.
+#[test]
+fn a_pinned_hexagon_is_its_membrane_squared() {
+    let hexagon = polygon(
+        (0..6)
+            .map(|corner| (f64::from(corner) * PI / 3.0).sin_cos())
+            .map(|(y, x)| [100.0 * x, 100.0 * y]),
+    );
+    assert_near(
+        solve(thin_plate(hexagon), pinned(), 1, 0.5).modes()[0].hz,
+        plate_hz(7.155_34_f64.sqrt() / 0.1),
+        0.5,
+    );
+}
+
+// With ν = 0.3, λ² is 4.9351. Refined as a polygon, it would tend to 5.783.
+#[test]
+fn a_pinned_disc_escapes_babuskas_paradox_even_when_drawn_as_points() {
+    let material =
+        json!({ "density_kg_m3": DENSITY, "young_gpa": 210, "poisson": 0.3, "loss_factor": 0.001 });
+    let exact_hz = plate_hz(4.935_15_f64.sqrt() / 0.1) * ((1.0 - 0.31 * 0.31) / 0.91_f64).sqrt();
+    let drawn = polygon(
+        (0..4000)
+            .map(|step| (f64::from(step) * TAU / 4000.0).sin_cos())
+            .map(|(y, x)| [100.0 * x, 100.0 * y]),
+    );
+    for outline in [circle(100.0), drawn] {
+        let held = json!({ "material": material, "supports": pinned()["supports"] });
+        assert_near(solve(thin_plate(outline), held, 1, 0.2).modes()[0].hz, exact_hz, 0.25);
+    }
+}
+
+#[test]
+fn a_pin_on_a_node_and_a_light_mass_act_as_perturbation_theory_says() {
+    let (plate, free) = (thin_plate(rectangle(200.0, 80.0)), json!({}));
+    let bare = solve(plate.clone(), free, 3, 0.05);
+    // The twisting mode is still along both centre lines.
+    let held = solve(
+        plate.clone(),
+        json!({ "supports": [{ "type": "pinned", "at_mm": [100, 40] }] }),
+        3,
+        0.05,
+    );
+    assert_near(held.modes()[1].hz, bare.modes()[1].hz, 0.1);
+
+    let weighed =
+        solve(plate, json!({ "masses": [{ "mass_g": 0.5, "at_mm": [100, 40] }] }), 1, 0.05);
+    let motion = bare.displacements(0, &[Vector3::new(0.1, 0.04, 0.0)])[0][0].z;
+    assert_near(
+        weighed.modes()[0].hz,
+        bare.modes()[0].hz / (1.0 + 0.0005 * motion * motion).sqrt(),
+        0.1,
+    );
+}
+
+#[test]
+fn a_clamped_patch_is_a_clamped_hole() {
+    let patch = solve(
+        thin_plate(circle(80.0)),
+        json!({ "supports": [{ "type": "clamped", "at_mm": [0, 0], "radius_mm": 8 }] }),
+        4,
+        1.0,
+    );
+    let mut pierced = thin_plate(circle(80.0));
+    pierced["holes"] = json!([circle(8.0)]);
+    assert!(agree(
+        &patch,
+        &solve(pierced, json!({ "supports": [{ "type": "clamped", "hole": 0 }] }), 4, 1.0),
+        1.0
+    ));
+}
+
+#[test]
+fn a_mass_on_a_bar_or_a_block_lowers_it_by_its_share_of_the_energy() {
+    let bar = json!({ "type": "bar", "length_mm": 200, "width_mm": 30, "thickness_mm": 10 });
+    for (body, at_m) in [
+        (bar, [0.19, 0.0, 0.0]),
+        (json!({ "type": "solid", "size_mm": [200, 30, 10] }), [0.19, 0.015, 0.01]),
+    ] {
+        let bare = solve(body.clone(), json!({}), 1, 0.1);
+        let weighed = solve(
+            body,
+            json!({ "masses": [{ "mass_g": 0.5, "at_mm": [190, 15], "radius_mm": 8 }] }),
+            1,
+            0.1,
+        );
+        let square = bare.displacements(0, &[at_m.into()])[0][0].norm_squared();
+        assert_near(
+            weighed.modes()[0].hz,
+            bare.modes()[0].hz / (1.0 + 0.0005 * square).sqrt(),
+            0.2,
+        );
+    }
+}
+
+#[test]
+fn turning_the_grain_is_turning_the_plate_and_sets_each_modes_loss() {
+    let wood = json!({ "density_kg_m3": 450, "young_gpa": [12, 1, 0.6], "shear_gpa": [0.8, 0.7, 0.1], "poisson": [0, 0, 0], "loss_factor": [0.006, 0.02, 0.012] });
+    let (sin, cos) = 30_f64.to_radians().sin_cos();
+    let corners = [[0.0, 0.0], [400.0, 0.0], [400.0, 150.0], [0.0, 150.0]];
+    let plate = |outline| json!({ "type": "plate", "thickness_mm": 4, "outline": outline });
+    let straight = solve(plate(rectangle(400.0, 150.0)), json!({ "material": wood }), 5, 1.0);
+    let turned = polygon(corners.into_iter().map(|[x, y]| [x * cos - y * sin, x * sin + y * cos]));
+    let turned = solve(plate(turned), json!({ "material": wood, "grain_deg": 30 }), 5, 1.0);
+    assert!(agree(&straight, &turned, 1.0));
+    // Twist, bending along the grain and, last, bending across it.
+    for (index, loss_factor) in [(0, 0.012), (1, 0.006), (3, 0.02)] {
+        let mode = turned.modes()[index];
+        assert!(
+            (1000_f64.ln() / (PI * mode.t60_s * mode.hz) / loss_factor - 1.0).abs() < 0.05,
+            "{mode:?}"
+        );
+    }
+}
+
+#[test]
+fn parts_ring_apart_and_equal_frequencies_are_all_found() {
+    let part = |thickness_mm: f64| json!({ "outline": circle(50.0), "thickness_mm": thickness_mm });
+    let solved = solve(
+        json!({ "type": "plate", "theory": "thin", "parts": [part(1.0), part(1.25), part(1.0)] }),
+        json!({}),
+        6,
+        0.2,
+    );
+    let mut parts: Vec<_> = solved.modes().iter().map(|mode| mode.part).collect();
+    parts[..4].sort_unstable();
+    assert_eq!(parts, [0, 0, 2, 2, 1, 1]);
+    assert_near(solved.modes()[3].hz, solved.modes()[0].hz, 0.2);
+    assert_near(solved.modes()[4].hz, 1.25 * solved.modes()[0].hz, 0.2);
+    assert_eq!(solved.displacements(0, &[Vector3::new(0.04, 0.01, 0.0)])[0][4], Vector3::zeros());
+}
+
+// Lamb's lowest mode twists the sphere, at kR = 2.501133, and comes five times.
+#[test]
+fn a_sphere_has_lambs_mode_in_three_harmonics() {
+    let profile = json!({ "shape": "path", "start_mm": [0, -50], "segments": [{ "to_mm": [0, 50], "bulge": 1 }] });
+    let solved = solve(json!({ "type": "revolved", "profile": profile }), json!({}), 5, 0.1);
+    for mode in solved.modes() {
+        assert_near(mode.hz, 2.501_133 / 0.05 * (YOUNG / 2.62 / DENSITY).sqrt() / TAU, 0.1);
+    }
+    let count =
+        |waves| solved.modes().iter().filter(|mode| mode.kind == Kind::Harmonic(waves)).count();
+    assert_eq!([0, 1, 2].map(count), [1, 2, 2]);
+}
+
+// A thin ring's first pair moves radially by √(2/m · 4/5), and they lie a quarter wave apart.
+#[test]
+fn a_rings_pair_is_mass_normalised() {
+    let profile =
+        json!({ "shape": "rectangle", "width_mm": 1, "height_mm": 4, "origin_mm": [99.5, 0] });
+    let solved = solve(json!({ "type": "revolved", "profile": profile }), json!({}), 2, 1.0);
+    let (exact, way) = ((1.6 / (DENSITY * TAU * 0.1 * 4e-6)).sqrt(), Vector3::new(0.6, 0.8, 0.0));
+    let motions = &solved.displacements(0, &[way * 0.1 + Vector3::z() * 0.002])[0];
+    assert!((motions[0].dot(&way).hypot(motions[1].dot(&way)) / exact - 1.0).abs() < 0.002);
+}
+
+#[test]
+fn a_block_rings_the_same_whichever_way_its_tunnels_run() {
+    let tunnel = |axis: &str, center_mm: [f64; 2]| json!({ "axis": axis, "center_mm": center_mm, "radius_mm": 12 });
+    let block = |size_mm: [f64; 3], tunnels: [Value; 2]| {
+        solve(
+            json!({ "type": "solid", "size_mm": size_mm, "tunnels": tunnels }),
+            json!({}),
+            2,
+            10.0,
+        )
+    };
+    let lying = block([70.0, 44.0, 40.0], [tunnel("y", [30.0, 20.0]), tunnel("z", [40.0, 22.0])]);
+    assert!(agree(
+        &lying,
+        &block([40.0, 70.0, 44.0], [tunnel("z", [20.0, 30.0]), tunnel("x", [40.0, 22.0])]),
+        1.0
+    ));
+}
+
+#[test]
+fn hard_but_real_shapes_solve() {
+    let plate = |outline: Value, hole: Value| json!({ "type": "plate", "thickness_mm": 2, "outline": outline, "holes": [hole] });
+    let slit =
+        json!({ "shape": "rectangle", "width_mm": 120, "height_mm": 0.5, "origin_mm": [40, 50] });
+    solve(plate(rectangle(200.0, 100.0), slit), json!({}), 4, 1.0);
+    solve(
+        plate(circle(100.0), json!({ "shape": "circle", "radius_mm": 20, "center_mm": [79, 0] })),
+        json!({}),
+        4,
+        1.0,
+    );
+    // So narrow a strip is a beam.
+    let strip = solve(
+        json!({ "type": "plate", "thickness_mm": 2, "outline": rectangle(1000.0, 20.0) }),
+        json!({}),
+        1,
+        1.0,
+    );
+    assert_near(strip.modes()[0].hz, 22.3733 * 0.002 * (YOUNG / 12.0 / DENSITY).sqrt() / TAU, 1.0);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 10, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    // Were a rigid mode miscounted, the lowest would be near zero, and would follow no law.
+    #[test]
+    fn pitch_scales_with_size_and_ignores_rotation_and_place(
+        radii_mm in prop::collection::vec(45.0..100.0_f64, 5..9),
+        (scale, turn, body) in (0.1..10.0_f64, 0.0..TAU, 0..5_usize),
+    ) {
+        let solved = |scale: f64, turn: f64| {
+            let corner = |(index, radius): (usize, &f64)| {
+                let (sin, cos) = (turn + TAU * index as f64 / radii_mm.len() as f64).sin_cos();
+                [scale * radius * cos + 900.0 * turn, scale * radius * sin]
+            };
+            let mut sheet = [
+                json!({ "type": "plate", "theory": "thin" }),
+                json!({ "type": "plate" }),
+                json!({ "type": "planar" }),
+                json!({ "type": "membrane", "tension_n_m": 900.0 * scale }),
+                json!({ "type": "shell", "dome": { "radius_mm": 400.0 * scale } }),
+            ][body].clone();
+            (sheet["outline"], sheet["thickness_mm"]) = (polygon(radii_mm.iter().enumerate().map(corner)), json!(5.0 * scale));
+            sheet["holes"] = json!([{ "shape": "circle", "radius_mm": 15.0 * scale, "center_mm": [900.0 * turn, 0] }]);
+            solve(sheet, json!({}), 4, 2.0)
+        };
+        prop_assert!(agree(&solved(1.0, 0.0), &solved(scale, turn), scale.recip()));
+    }
+}

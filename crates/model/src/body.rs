@@ -1,0 +1,131 @@
+//! The kinds of body.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::json::{Entries, named_enum};
+use crate::{Bar, Beam, Contour, Invalid, Sheet, Solid, Table, Wire};
+
+/// A shape, and with it the theory that solves it.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Body {
+    /// Tension and bending stiffness.
+    String(Wire),
+    /// Bending in one plane.
+    Beam(Beam),
+    /// A free bar, by 3-D elasticity.
+    Bar(Bar),
+    /// Tension alone.
+    Membrane(Sheet),
+    /// Motion in its own plane, by plane stress.
+    Planar(Sheet),
+    /// Bending out of its plane.
+    Plate(Sheet),
+    /// A spherical dome that bends, stretches and shears.
+    Shell(Sheet),
+    /// A bell, tube or bowl, by 3-D elasticity.
+    Revolved(Revolved),
+    /// A block with tunnels, by 3-D elasticity.
+    Solid(Solid),
+    /// Measured or typed modes.
+    Table(Table),
+}
+
+/// A body of revolution about z.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Revolved {
+    /// The section of its wall in (r, z). It may touch the axis.
+    pub profile: Contour,
+}
+
+named_enum! {
+    /// Whether shear and rotary inertia count.
+    Theory "theory" { Thin "thin", Thick "thick" }
+}
+
+impl Body {
+    /// Its `type`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::String(_) => "string",
+            Self::Beam(_) => "beam",
+            Self::Bar(_) => "bar",
+            Self::Membrane(_) => "membrane",
+            Self::Planar(_) => "planar",
+            Self::Plate(_) => "plate",
+            Self::Shell(_) => "shell",
+            Self::Revolved(_) => "revolved",
+            Self::Solid(_) => "solid",
+            Self::Table(_) => "table",
+        }
+    }
+
+    /// The theory that solves it, in words.
+    pub fn theory(&self) -> &'static str {
+        match self {
+            Self::String(_) => "a stiff string",
+            Self::Beam(Beam { theory: Some(Theory::Thin), .. }) => "an Euler-Bernoulli beam",
+            Self::Beam(_) => "a Timoshenko beam",
+            Self::Membrane(_) => "a membrane",
+            Self::Planar(_) => "plane stress",
+            Self::Plate(Sheet { theory: Some(Theory::Thin), .. }) => "a Kirchhoff plate",
+            Self::Plate(_) => "a Mindlin plate",
+            Self::Shell(_) => "a shear-deformable shell",
+            Self::Bar(_) | Self::Revolved(_) | Self::Solid(_) => "3-D elasticity",
+            Self::Table(_) => "typed or measured modes, not solved",
+        }
+    }
+
+    /// The sheet that it is cut from, if it is.
+    pub fn sheet(&self) -> Option<&Sheet> {
+        match self {
+            Self::Membrane(sheet)
+            | Self::Planar(sheet)
+            | Self::Plate(sheet)
+            | Self::Shell(sheet) => Some(sheet),
+            _ => None,
+        }
+    }
+
+    /// Its separate pieces.
+    pub fn part_count(&self) -> usize {
+        self.sheet().map_or(1, |sheet| sheet.parts.len().max(1))
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        match self {
+            Self::String(wire) => wire.validate(),
+            Self::Beam(beam) => beam.validate(),
+            Self::Bar(bar) => bar.validate(),
+            Self::Membrane(sheet)
+            | Self::Planar(sheet)
+            | Self::Plate(sheet)
+            | Self::Shell(sheet) => sheet.validate(self.kind()),
+            Self::Revolved(body) => body.profile.validate().map_err(|fault| fault.under("profile")),
+            Self::Solid(solid) => solid.validate(),
+            Self::Table(table) => table.validate(),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Body {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Entries::deserialize(source)?.read_as(
+            "type",
+            &[
+                ("string", |entries| entries.read().map(Self::String)),
+                ("beam", |entries| entries.read().map(Self::Beam)),
+                ("bar", |entries| entries.read().map(Self::Bar)),
+                ("membrane", |entries| entries.read().map(Self::Membrane)),
+                ("planar", |entries| entries.read().map(Self::Planar)),
+                ("plate", |entries| entries.read().map(Self::Plate)),
+                ("shell", |entries| entries.read().map(Self::Shell)),
+                ("revolved", |entries| entries.read().map(Self::Revolved)),
+                ("solid", |entries| entries.read().map(Self::Solid)),
+                ("table", |entries| entries.read().map(Self::Table)),
+            ],
+        )
+    }
+}

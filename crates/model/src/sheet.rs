@@ -1,0 +1,117 @@
+//! Bodies that are cut from a sheet: membranes, planar bodies, plates and shells.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::invalid::{Invalid, at_most, within};
+use crate::{Contour, Theory, limits};
+
+/// An outline with holes, or several.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sheet {
+    /// Required, unless every part has its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thickness_mm: Option<f64>,
+    /// A plate's alone: thin is Kirchhoff's, and thick, the default, is Mindlin's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theory: Option<Theory>,
+    /// A membrane's alone, and required of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tension_n_m: Option<f64>,
+    /// A shell's alone, and required of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dome: Option<Dome>,
+    /// The rim. Required, unless there are parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Contour>,
+    /// Inside the outline, and clear of each other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holes: Vec<Contour>,
+    /// Separate pieces, in place of one outline and its holes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+}
+
+/// One piece of a sheet, which rings on its own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a part")]
+pub struct Part {
+    /// The body's, when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thickness_mm: Option<f64>,
+    /// The rim.
+    pub outline: Contour,
+    /// Inside the outline, and clear of each other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holes: Vec<Contour>,
+}
+
+/// A sphere whose top lies over the outline's centroid.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a dome")]
+pub struct Dome {
+    /// That of the mid-surface.
+    pub radius_mm: f64,
+}
+
+impl Sheet {
+    /// Its parts, or its one outline as a part, each with any thickness that it inherits.
+    pub fn each_part(&self) -> Vec<Part> {
+        let whole = self.outline.iter().map(|outline| Part {
+            thickness_mm: None,
+            outline: outline.clone(),
+            holes: self.holes.clone(),
+        });
+        let inherit =
+            |part: Part| Part { thickness_mm: part.thickness_mm.or(self.thickness_mm), ..part };
+        whole.chain(self.parts.iter().cloned()).map(inherit).collect()
+    }
+
+    /// A fault in one of [`Self::each_part`], as seen from the body.
+    pub fn fault_in_part(&self, index: usize, fault: Invalid) -> Invalid {
+        if self.parts.is_empty() { fault } else { fault.under(&format!("parts[{index}]")) }
+    }
+
+    /// Checks it as a body of the type `kind`.
+    pub(crate) fn validate(&self, kind: &str) -> Result<(), Invalid> {
+        let particular = [
+            ("theory", "plate", self.theory.is_some(), false),
+            ("tension_n_m", "membrane", self.tension_n_m.is_some(), true),
+            ("dome", "shell", self.dome.is_some(), true),
+        ];
+        for (field, owner, is_given, is_required) in particular {
+            if is_given && kind != owner {
+                return Err(Invalid::new(field, format!("belongs to a {owner}, not a {kind}")));
+            } else if !is_given && is_required && kind == owner {
+                return Err(Invalid::new(field, "is missing"));
+            }
+        }
+        self.thickness_mm.map_or(Ok(()), |mm| within("thickness_mm", mm, limits::THICKNESS_MM))?;
+        self.tension_n_m.map_or(Ok(()), |n_m| within("tension_n_m", n_m, limits::TENSION))?;
+        if let Some(Dome { radius_mm }) = self.dome {
+            within("dome.radius_mm", radius_mm, limits::DOME_MM)?;
+        }
+
+        if self.outline.is_none() && self.parts.is_empty() {
+            return Err(Invalid::new("outline", "is missing"));
+        } else if !self.parts.is_empty() && (self.outline.is_some() || !self.holes.is_empty()) {
+            return Err(Invalid::new("parts", "replace outline and holes; give one or the other"));
+        }
+        at_most("parts", self.parts.len(), limits::PARTS)?;
+        let mut parts = self.each_part().into_iter().enumerate();
+        parts.try_for_each(|(index, part)| {
+            part.validate().map_err(|fault| self.fault_in_part(index, fault))
+        })
+    }
+}
+
+impl Part {
+    fn validate(&self) -> Result<(), Invalid> {
+        let thickness_mm = self.thickness_mm.ok_or(Invalid::new("thickness_mm", "is missing"))?;
+        within("thickness_mm", thickness_mm, limits::THICKNESS_MM)?;
+        self.outline.validate().map_err(|fault| fault.under("outline"))?;
+        at_most("holes", self.holes.len(), limits::HOLES)?;
+        Invalid::among("holes", &self.holes, Contour::validate)
+    }
+}

@@ -1,0 +1,100 @@
+//! Bodies that bend in one plane along a line: strings and beams.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::invalid::{Invalid, within};
+use crate::json::Entries;
+use crate::{Theory, limits};
+
+/// A round, stiff string with pinned ends.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Wire {
+    /// Between its ends.
+    pub length_mm: f64,
+    /// Of its solid section.
+    pub diameter_mm: f64,
+    /// The pull along it.
+    pub tension_n: f64,
+}
+
+/// A uniform beam along x, which bends along z.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Beam {
+    /// Along x.
+    pub length_mm: f64,
+    /// The same all along.
+    pub section: Section,
+    /// Thin is Euler and Bernoulli's, and thick, the default, is Timoshenko's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theory: Option<Theory>,
+}
+
+/// A beam's cross-section.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "shape", rename_all = "lowercase")]
+pub enum Section {
+    /// Solid.
+    Rectangle(Flat),
+    /// Round; a wall of half the diameter makes a rod.
+    Tube(Tube),
+}
+
+/// A rectangular section.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Flat {
+    /// Along y.
+    pub width_mm: f64,
+    /// Along z.
+    pub thickness_mm: f64,
+}
+
+/// A round, hollow section.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Tube {
+    /// Across the outside.
+    pub outer_diameter_mm: f64,
+    /// The wall's thickness.
+    pub wall_mm: f64,
+}
+
+impl Wire {
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        within("length_mm", self.length_mm, limits::SIZE_MM)?;
+        within("diameter_mm", self.diameter_mm, *limits::THICKNESS_MM.start()..=self.length_mm)?;
+        within("tension_n", self.tension_n, limits::TENSION)
+    }
+}
+
+impl Beam {
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        within("length_mm", self.length_mm, limits::SIZE_MM)?;
+        match self.section {
+            Section::Rectangle(Flat { width_mm, thickness_mm }) => {
+                within("section.width_mm", width_mm, limits::SIZE_MM)?;
+                within("section.thickness_mm", thickness_mm, limits::THICKNESS_MM)
+            }
+            Section::Tube(Tube { outer_diameter_mm, wall_mm }) => {
+                within("section.outer_diameter_mm", outer_diameter_mm, limits::SIZE_MM)?;
+                let walls_mm = *limits::THICKNESS_MM.start()..=outer_diameter_mm / 2.0;
+                within("section.wall_mm", wall_mm, walls_mm)
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Section {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Entries::deserialize(source)?.read_as(
+            "shape",
+            &[
+                ("rectangle", |entries| entries.read().map(Self::Rectangle)),
+                ("tube", |entries| entries.read().map(Self::Tube)),
+            ],
+        )
+    }
+}

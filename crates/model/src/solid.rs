@@ -1,0 +1,84 @@
+//! A block with tunnels.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::contour::check_place;
+use crate::invalid::{Invalid, at_most, within};
+use crate::json::named_enum;
+use crate::limits;
+
+/// A block with one corner at the origin.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Solid {
+    /// Along x, y and z.
+    pub size_mm: [f64; 3],
+    /// Round holes right through it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tunnels: Vec<Tunnel>,
+}
+
+/// A round hole along one axis.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a tunnel")]
+pub struct Tunnel {
+    /// The way that it runs.
+    pub axis: Axis,
+    /// Its other two coordinates, in the order x, y, z.
+    pub center_mm: [f64; 2],
+    /// Its radius.
+    pub radius_mm: f64,
+}
+
+named_enum! {
+    /// A direction.
+    Axis "axis" { X "x", Y "y", Z "z" }
+}
+
+impl Axis {
+    /// The indices of the other two, in rising order.
+    pub fn others(self) -> [usize; 2] {
+        [[1, 2], [0, 2], [0, 1]][self as usize]
+    }
+}
+
+impl Solid {
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        let largest_mm = self.size_mm.into_iter().fold(0.0, f64::max);
+        let least_mm = (largest_mm / limits::SOLID_SLENDERNESS).max(*limits::SIZE_MM.start());
+        self.size_mm.iter().try_for_each(|&mm| within("size_mm", mm, limits::SIZE_MM))?;
+        within(
+            "size_mm (the least)",
+            self.size_mm.into_iter().fold(largest_mm, f64::min),
+            least_mm..=largest_mm,
+        )?;
+        at_most("tunnels", self.tunnels.len(), limits::TUNNELS)?;
+        Invalid::among("tunnels", &self.tunnels, |tunnel| {
+            check_place("center_mm", &tunnel.center_mm)?;
+            within("radius_mm", tunnel.radius_mm, least_mm / 2.0..=largest_mm)?;
+            self.check_place_of(tunnel)
+        })
+    }
+
+    fn check_place_of(&self, tunnel: &Tunnel) -> Result<(), Invalid> {
+        let (Tunnel { axis, center_mm: [u, v], radius_mm }, sizes) = (*tunnel, self.size_mm);
+        let to_faces = [u, v, sizes[axis.others()[0]] - u, sizes[axis.others()[1]] - v];
+        let overlaps = |other: &Tunnel| {
+            let apart_mm = (other.center_mm[0] - u).hypot(other.center_mm[1] - v);
+            !std::ptr::eq(other, tunnel)
+                && other.axis == axis
+                && apart_mm <= radius_mm + other.radius_mm
+        };
+        let cause = if to_faces.iter().any(|&mm| mm <= -radius_mm) {
+            "lies outside the block".into()
+        } else if to_faces.iter().filter(|&&mm| mm < radius_mm).count() > 1 {
+            "breaks through more than one side, which could cut the block apart".into()
+        } else if let Some(index) = self.tunnels.iter().position(overlaps) {
+            format!("overlaps tunnels[{index}], which runs the same way")
+        } else {
+            return Ok(());
+        };
+        Err(Invalid::new("", cause))
+    }
+}

@@ -1,0 +1,39 @@
+//! What 3-D solves have shown of the beam's errors.
+
+use crate::cut::Point;
+
+/// Steps much shorter than this say more of the solver's noise than of the slope.
+const LEAST_STEP: f64 = 1e-3;
+
+/// For each aim, the logarithm of its frequency in 3-D over that by beam theory, as a linear
+/// function of the point.
+#[derive(Debug, Clone)]
+pub(crate) struct Corrections {
+    /// The point last solved, and the values there.
+    solved: Option<Point>,
+    pub(crate) values: Vec<f64>,
+    slopes: Vec<Point>,
+}
+
+impl Corrections {
+    /// The same everywhere.
+    pub(crate) fn new(values: Vec<f64>) -> Self {
+        Self { solved: None, slopes: vec![Point::zeros(); values.len()], values }
+    }
+
+    pub(crate) fn at(&self, aim: usize, point: &Point) -> f64 {
+        self.values[aim] + self.solved.map_or(0.0, |solved| self.slopes[aim].dot(&(point - solved)))
+    }
+
+    /// Takes in a solve by Broyden's update, and returns the worst surprise in cents.
+    pub(crate) fn learn(&mut self, point: &Point, measured: Vec<f64>) -> f64 {
+        let surprises: Vec<_> =
+            measured.iter().enumerate().map(|(aim, value)| value - self.at(aim, point)).collect();
+        let step = self.solved.map_or(Point::zeros(), |solved| point - solved);
+        for (slope, surprise) in self.slopes.iter_mut().zip(&surprises) {
+            *slope += step * (surprise / (step.norm_squared() + LEAST_STEP * LEAST_STEP));
+        }
+        (self.solved, self.values) = (Some(*point), measured);
+        surprises.iter().map(|surprise| 1200.0 * surprise.abs() / 2_f64.ln()).fold(0.0, f64::max)
+    }
+}

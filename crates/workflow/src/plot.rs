@@ -1,0 +1,85 @@
+//! Sampling solved modes for a sheet of pictures.
+
+use eigentone_export::{ModeSheet, Tile};
+use eigentone_geometry::{Part, Point};
+use eigentone_modal::Solved;
+use eigentone_model::Design;
+
+/// Samples in one picture, and along a line.
+const SAMPLES: f64 = 9000.0;
+const LINE_SAMPLES: usize = 800;
+
+/// Each mode's motion in whichever of three directions holds the most of it.
+pub(crate) fn mode_sheet(
+    title: &str,
+    design: &Design,
+    parts: &[Part],
+    solved: &Solved,
+) -> ModeSheet {
+    let mut tiles = vec![None; solved.modes().len()];
+    for (index, part) in parts.iter().enumerate() {
+        let mut own =
+            solved.modes().iter().enumerate().filter(|mode| mode.1.part == index).peekable();
+        if own.peek().is_none() {
+            continue;
+        }
+        let (surface, view) = (part.shape.surface(), part.shape.surface().view());
+        let [low, high] = view.rings[0]
+            .iter()
+            .fold([view.rings[0][0]; 2], |[low, high], point| [low.inf(point), high.sup(point)]);
+        let size = high - low;
+        let [columns, rows] = if size.y == 0.0 {
+            [LINE_SAMPLES, 1]
+        } else {
+            [size.x / size.y, size.y / size.x]
+                .map(|ratio| (SAMPLES * ratio).sqrt().clamp(16.0, 600.0) as usize)
+        };
+        let share = |at: usize| {
+            Point::new(
+                ((at % columns) as f64 + 0.5) / columns as f64,
+                ((at / columns) as f64 + 0.5) / rows as f64,
+            )
+        };
+        let (points_m, directions): (Vec<_>, Vec<_>) = (0..columns * rows)
+            .map(|at| surface.seen_at(low + size.component_mul(&share(at))))
+            .unzip();
+        let motions = solved.displacements(index, &points_m);
+
+        for (place, mode) in own {
+            let along = |way: usize| -> Vec<f64> {
+                motions
+                    .iter()
+                    .zip(&directions)
+                    .map(|(motions, ways)| motions[place].dot(&ways[way]))
+                    .collect()
+            };
+            // Motion out of the surface is what is heard, and what sand on it would show.
+            let weight = |way: usize| {
+                along(way).iter().map(|value| value * value).sum::<f64>()
+                    * if way == 0 { 10.0 } else { 1.0 }
+            };
+            let way = (0..3).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).unwrap_or(0);
+            let of_part = if parts.len() > 1 { format!("part {index}, ") } else { String::new() };
+            tiles[place] = Some(Tile {
+                labels: [
+                    format!("Mode {}: {:.2} Hz", place + 1, mode.hz),
+                    format!("{of_part}{}; motion {}", mode.kind, view.directions[way]),
+                ],
+                rings: view
+                    .rings
+                    .iter()
+                    .map(|ring| ring.iter().map(|&point| point.into()).collect())
+                    .collect(),
+                bounds: [low.into(), high.into()],
+                columns,
+                motion: along(way),
+            });
+        }
+    }
+    let caption = format!(
+        "Solved as {}; {}. Black marks the nodes, and each mode has its own scale.",
+        design.body.theory(),
+        parts[0].shape.surface().view().caption
+    );
+    ModeSheet { title: title.into(), caption, tiles: tiles.into_iter().flatten().collect() }
+}

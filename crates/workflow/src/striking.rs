@@ -1,0 +1,57 @@
+//! Where a strike lands on a body.
+
+use eigentone_geometry::{Part, SurfacePoint};
+use eigentone_modal::{Force, Solved};
+use eigentone_model::Strike;
+use nalgebra::Vector3;
+
+/// The lowest modes that a chosen place should wake.
+const WOKEN_MODES: usize = 8;
+
+pub(crate) fn force(parts: &[Part], strike: &Strike) -> Force {
+    let part = strike.part.unwrap_or(0);
+    let SurfacePoint { position_m, normal } =
+        parts[part].shape.surface().nearest(strike.fractions());
+    Force {
+        part,
+        position_m,
+        direction: strike.direction.map_or(-normal, |way| Vector3::from(way).normalize()),
+    }
+}
+
+/// The place on a grid over the first part at which its lowest modes all move well.
+pub(crate) fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
+    const STEPS: u32 = 20;
+    let grid = (0..(STEPS + 1).pow(2)).map(|index| {
+        [index % (STEPS + 1), index / (STEPS + 1)].map(|step| f64::from(step) / f64::from(STEPS))
+    });
+    let strikes: Vec<_> = grid.map(|fractions| Strike::at(fractions.into())).collect();
+    let forces: Vec<_> = strikes.iter().map(|strike| force(parts, strike)).collect();
+    let motions =
+        solved.displacements(0, &forces.iter().map(|force| force.position_m).collect::<Vec<_>>());
+
+    // Modes of one frequency are woken together, however they happen to be turned.
+    let modes: Vec<_> = solved.modes().iter().enumerate().filter(|mode| mode.1.part == 0).collect();
+    let mut scores = vec![0.0; strikes.len()];
+    for (rank, cluster) in
+        modes.chunk_by(|a, b| b.1.hz < 1.001 * a.1.hz).take(WOKEN_MODES).enumerate()
+    {
+        let square = |(motions, force): (&Vec<Vector3<f64>>, &Force)| {
+            cluster.iter().map(|mode| motions[mode.0].dot(&force.direction).powi(2)).sum()
+        };
+        let squares: Vec<f64> = motions.iter().zip(&forces).map(square).collect();
+        // A mode that cannot be woken from anywhere has no say.
+        let floor = 1e-4
+            * motions
+                .iter()
+                .map(|motions| motions[cluster[0].0].norm_squared())
+                .fold(f64::MIN_POSITIVE, f64::max);
+        scores
+            .iter_mut()
+            .zip(squares)
+            .for_each(|(score, square)| *score += (square + floor).ln() / (1.0 + rank as f64));
+    }
+    // Of places that mirror each other, rounding must not choose.
+    let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    strikes[scores.iter().position(|&score| score > best - 0.02).unwrap_or(0)].clone()
+}
