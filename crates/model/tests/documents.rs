@@ -4,7 +4,9 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 3] = [
+const STORED: [&str; 5] = [
+    include_str!("../../../tests/stored/v1-plate.json"),
+    include_str!("../../../tests/stored/v1-bodies.json"),
     include_str!("../../../tests/stored/v1-bar.json"),
     include_str!("../../../tests/stored/v1-table.json"),
     include_str!("../../../tests/stored/v1-ensemble.json"),
@@ -131,7 +133,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_file_is_refused_or_is_a_valid_document(file in 0..3_usize, at: prop::sample::Index, byte in 32..127_u8) {
+    fn a_damaged_file_is_refused_or_is_a_valid_document(file in 0..STORED.len(), at: prop::sample::Index, byte in 32..127_u8) {
         let mut bytes = STORED[file].as_bytes().to_vec();
         *at.get_mut(&mut bytes) = byte;
         match Document::parse(&bytes) {
