@@ -32,6 +32,11 @@ pub trait Elements: Send + Sync {
         material: &Elasticity,
     ) -> Result<[DMatrix<f64>; 2], MeshError>;
 
+    /// The error in frequency that raising the order would not show.
+    fn hidden_cents(&self) -> f64 {
+        0.0
+    }
+
     /// How each function moves a point of the body.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)>;
 }

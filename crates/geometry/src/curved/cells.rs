@@ -38,12 +38,17 @@ pub struct PlaneMesh {
     pub(super) cells: Vec<Cell>,
     /// For each edge on the boundary, by its points in rising order.
     pub(super) holds: BTreeMap<[usize; 2], Hold>,
+    /// The error that its corners may leave, and that raising the order would not show.
+    pub(super) hidden_cents: f64,
     triangles: Vec<Triangle>,
     boxes: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
 }
 
 impl PlaneMesh {
-    pub(super) fn new(Filling { points, triangles, holds, .. }: Filling) -> Self {
+    pub(super) fn new(
+        Filling { points, triangles, holds, .. }: Filling,
+        hidden_cents: f64,
+    ) -> Self {
         let places = [Point::zeros(), Point::x(), Point::y()];
         let cell =
             |(triangle, whole): (usize, &Triangle)| Cell { points: whole.points, triangle, places };
@@ -63,6 +68,7 @@ impl PlaneMesh {
             points,
             cells: triangles.iter().enumerate().map(cell).collect(),
             holds,
+            hidden_cents,
             boxes: RTree::bulk_load(triangles.iter().enumerate().map(boxed).collect()),
             triangles,
         }

@@ -164,6 +164,10 @@ impl Elements for PlaneElements {
         Ok(matrices)
     }
 
+    fn hidden_cents(&self) -> f64 {
+        self.mesh.hidden_cents
+    }
+
     /// A revolved body's point is (r, z, 0), and its motions are amplitudes along r, round and z.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
         let (cell, place) = self.mesh.locate(self.order, point_m.xy());

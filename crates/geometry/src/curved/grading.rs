@@ -19,6 +19,15 @@ const HELD_CENTS: f64 = 200.0;
 /// No cell at a corner that moves is smaller than this share of the region. A cell's stiffness
 /// grows as it shrinks, and its rounding would swamp the mode.
 const LEAST_CELL: f64 = 5e-5;
+/// Nor is any cell of a thick plate smaller than this share of its thickness, where bending is so
+/// much stiffer than shear that rounding would hide the shear.
+const LEAST_THICK_CELL: f64 = 2e-3;
+/// Pinned corners that turn a whole circle in small steps add about this much for each radian, all
+/// of it within a tiny distance of each. That is Babuška's paradox.
+const BLUNT_CENTS: f64 = 60.0;
+/// A corner's error can cancel that of the rest from one order to the next. Grading leaves it under
+/// this share of what was asked.
+const HIDDEN_SHARE: f64 = 0.15;
 const MOST_LAYERS: f64 = 12.0;
 
 /// How finely to mesh a region.
@@ -30,6 +39,8 @@ pub struct PlaneMeshing {
     pub corner_cents: f64,
     /// Whether the theory has bending, which makes an obtuse pinned corner singular.
     pub bends: bool,
+    /// The thickness, if the theory has shear through it, or else zero.
+    pub sheared_m: f64,
     /// The lengths over which a thick plate's edge layers fade.
     pub edge_layers_m: Vec<f64>,
     /// Places that carry a load, and so need small triangles.
@@ -44,16 +55,22 @@ impl Region {
         let spans = boundary.spans(meshing.largest_m, most_turn);
         let seeds = self.seeds(&meshing.patches);
         let filling = triangles::fill(&boundary, spans, &seeds, 0.5 * meshing.largest_m.powi(2))?;
-        let corners = self.graded_corners(&filling, meshing);
+        let (corners, hidden_cents) = self.graded_corners(&filling, meshing);
 
-        let mut mesh = PlaneMesh::new(filling);
-        let least_m = LEAST_CELL * self.size_m() / GRADING_RATIO;
+        let mut mesh = PlaneMesh::new(filling, hidden_cents);
+        let least_m = |is_held: bool| {
+            (LEAST_THICK_CELL * meshing.sheared_m).max(if is_held {
+                0.0
+            } else {
+                LEAST_CELL * self.size_m()
+            })
+        };
         let layers = |point: usize| corners.get(point).map_or(0, |corner| corner.0);
         // An edge between two graded corners is halved, so that each has a piece of its own.
         mesh.cut(|ends, _| ends.iter().all(|&end| layers(end) > 0).then_some(0.5));
         for layer in 0..(0..corners.len()).map(layers).max().unwrap_or(0) {
             mesh.cut(|[from, _], length_m| {
-                (layers(from) > layer && (length_m > least_m || corners[from].1))
+                (layers(from) > layer && GRADING_RATIO * length_m > least_m(corners[from].1))
                     .then_some(GRADING_RATIO)
             });
         }
@@ -82,8 +99,13 @@ impl Region {
         seeds
     }
 
-    /// For the start of each span, its layers of grading and whether it is held.
-    fn graded_corners(&self, filling: &Filling, meshing: &PlaneMeshing) -> Vec<(usize, bool)> {
+    /// For the start of each span, its layers of grading and whether it is held; and the error that
+    /// they may leave unseen.
+    fn graded_corners(
+        &self,
+        filling: &Filling,
+        meshing: &PlaneMeshing,
+    ) -> (Vec<(usize, bool)>, f64) {
         let singularity = |ring: usize, corner: Option<usize>| {
             Singularity::at(&self.rings[ring], corner?, meshing.bends)
         };
@@ -99,14 +121,35 @@ impl Region {
             .sum();
         let share = (2.0 * (area_m2 / self.area_m2()).sqrt()).min(1.0);
 
-        let graded = |corner: &Option<Singularity>| {
-            corner.map_or((0, false), |Singularity { cents, exponent, is_held }| {
-                let excess = cents * if is_held { 1.0 } else { share } / meshing.corner_cents;
-                let layers = excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln());
-                (layers.ceil().clamp(0.0, MOST_LAYERS) as usize, is_held)
-            })
-        };
-        corners.iter().map(graded).collect()
+        let blunt =
+            corners.iter().flatten().filter(|corner| corner.blunt_turn > 0.0).count() as f64;
+        let (mut graded, mut left_cents) = (Vec::new(), 0.0);
+        for (corner, span) in corners.iter().zip(&filling.spans) {
+            graded.push(corner.map_or(
+                (0, false),
+                |Singularity { cents, exponent, is_held, blunt_turn }| {
+                    let weight = if blunt_turn > 0.0 {
+                        blunt
+                    } else if is_held {
+                        1.0
+                    } else {
+                        share
+                    };
+                    let needed = (cents * weight / meshing.corner_cents).ln()
+                        / (-2.0 * exponent * GRADING_RATIO.ln());
+                    let layers = needed.ceil().clamp(0.0, MOST_LAYERS);
+                    // The innermost cell's polynomials reach about twenty times further in than it does.
+                    let least =
+                        LEAST_THICK_CELL * meshing.sheared_m / (span.along[1] - span.along[0]);
+                    left_cents += BLUNT_CENTS
+                        * blunt_turn
+                        * (GRADING_RATIO.powf(layers).max(least).min(1.0) / 20.0)
+                            .powf(2.0 * exponent);
+                    (layers as usize, is_held)
+                },
+            ));
+        }
+        (graded, f64::max(left_cents, HIDDEN_SHARE * meshing.corner_cents))
     }
 }
 
@@ -117,6 +160,8 @@ struct Singularity {
     cents: f64,
     exponent: f64,
     is_held: bool,
+    /// The angle that it turns, if it is obtuse and pinned in bending, or else zero.
+    blunt_turn: f64,
 }
 
 impl Singularity {
@@ -131,18 +176,22 @@ impl Singularity {
                 if bends && angle > FRAC_PI_2 + 0.01 && turn.abs() > 0.07 =>
             {
                 // The deflection goes as r^(nπ/angle), and its energy as that over r², squared.
-                (
-                    HELD_CENTS,
-                    (PI / angle * if turn > 0.0 { 1.0 } else { 2.0 } - 1.0)
-                        .min((1.0 - PI / angle).abs())
-                        .max(0.15),
-                )
+                let exponent = (1.0 - PI / angle).abs().min(2.0 * PI / angle - 1.0).max(0.01);
+                // The singular part vanishes with its exponent, both on a straight edge and at a slit.
+                let blunt_turn = turn.abs().min(PI * exponent);
+                let weight = if turn < 0.0 { 8.0 } else { 1.0 };
+                return Some(Self {
+                    cents: weight * HELD_CENTS * blunt_turn.min(1.0),
+                    exponent,
+                    is_held,
+                    blunt_turn,
+                });
             }
             [a, b] if a != b => (HELD_CENTS * (angle / PI).powi(2), (FRAC_PI_2 / angle).min(0.7)),
             _ if turn < 0.0 => (FREE_CENTS * turn * turn, wedge_exponent(-turn)),
             _ => return None,
         };
-        Some(Self { cents, exponent, is_held })
+        Some(Self { cents, exponent, is_held, blunt_turn: 0.0 })
     }
 }
 

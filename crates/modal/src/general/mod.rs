@@ -108,7 +108,6 @@ impl Plan {
                     &plan.substance,
                     kind,
                     level.order,
-                    plan.cents * level.fineness().1,
                 )
             }),
         }
@@ -169,6 +168,7 @@ impl Plan {
             largest_m,
             corner_cents: self.cents * level.fineness().1,
             bends: theory.bending_thickness_m().is_some(),
+            sheared_m: theory.bending_thickness_m().filter(|_| theory.shears()).unwrap_or(0.0),
             edge_layers_m: edge_layers_m(theory, &self.substance.elasticity),
             patches: self.part.loads.iter().map(|load| load.patch).collect(),
         };

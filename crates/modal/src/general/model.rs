@@ -18,7 +18,6 @@ pub(super) struct GeneralModel {
     substance: Arc<Substance>,
     kind: Kind,
     order: usize,
-    corner_cents: f64,
 }
 
 impl GeneralModel {
@@ -28,7 +27,6 @@ impl GeneralModel {
         substance: &Arc<Substance>,
         kind: Kind,
         order: usize,
-        corner_cents: f64,
     ) -> Result<Discretised, Error> {
         let connections = Connections::new(&*elements);
         check_size(connections.entries())?;
@@ -42,7 +40,6 @@ impl GeneralModel {
             substance: substance.clone(),
             kind,
             order,
-            corner_cents,
         };
         let matrices = Load::add_all(&part.loads, bare, |point_m| model.motions(point_m));
         Ok((Box::new(model), matrices))
@@ -73,10 +70,8 @@ impl Model for GeneralModel {
         matches!(self.part.shape, Shape::Line(_) | Shape::Solid(_))
     }
 
-    /// A corner's error can cancel that of the rest from one order to the next. The grading leaves
-    /// it far below what it was asked to.
     fn hidden_cents(&self) -> f64 {
-        if self.is_nested() { 0.0 } else { 0.15 * self.corner_cents }
+        self.elements.hidden_cents()
     }
 
     fn kind(&self, _: DVectorView<'_, f64>) -> (Kind, bool) {
