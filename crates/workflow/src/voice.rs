@@ -101,7 +101,7 @@ fn request(parts: &[Part], forces: &[Option<Force>]) -> (Request, usize) {
     let is_central =
         parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));
     let (most, other_cents, loosens_above_hz) = match parts[part].shape {
-        Shape::Bar(_) => (if is_central { 24 } else { 48 }, 60.0, 2000.0),
+        Shape::Bar(_) => (if is_central { 24 } else { 48 }, 60.0, 3000.0),
         Shape::Line(_) => (300, 1.0, 4000.0),
         Shape::Sheet(_) => (150, 3.0, 1000.0),
         Shape::Revolved(_) => (200, 3.0, 1500.0),
