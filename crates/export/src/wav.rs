@@ -1,6 +1,6 @@
 //! Stereo WAV, written as a stream.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 
 use hound::{SampleFormat, WavSpec};
 
@@ -29,14 +29,19 @@ impl Encoding {
 }
 
 /// A file being written. It is valid once [`Self::finish`] has returned.
+///
+/// Hound makes the header. Its writer takes one sample at a time, which costs as much as ringing a
+/// whole marimba does, so the samples go in blocks.
 pub struct WavWriter<W: Write + Seek> {
-    file: hound::WavWriter<W>,
+    sink: W,
     encoding: Encoding,
+    header_bytes: u64,
+    block: Vec<u8>,
 }
 
 impl<W: Write + Seek> WavWriter<W> {
-    /// Writes the header. `sink` should be buffered.
-    pub fn new(sink: W, rate_hz: u32, encoding: Encoding) -> io::Result<Self> {
+    /// Writes the header at the start of an empty `sink`.
+    pub fn new(mut sink: W, rate_hz: u32, encoding: Encoding) -> io::Result<Self> {
         let sample_format =
             if encoding == Encoding::Float32 { SampleFormat::Float } else { SampleFormat::Int };
         let spec = WavSpec {
@@ -45,26 +50,41 @@ impl<W: Write + Seek> WavWriter<W> {
             bits_per_sample: encoding.bits(),
             sample_format,
         };
-        Ok(Self { file: hound::WavWriter::new(sink, spec).map_err(io::Error::other)?, encoding })
+        let header = spec.into_header_for_infinite_file();
+        sink.write_all(&header)?;
+        Ok(Self { sink, encoding, header_bytes: header.len() as u64, block: Vec::new() })
     }
 
     /// Appends frames.
     pub fn write(&mut self, frames: &[[f32; 2]]) -> io::Result<()> {
         const FULL_SCALE: f64 = 8_388_607.0;
-        let mut samples = frames.as_flattened().iter();
-        match self.encoding {
-            Encoding::Float32 => samples.try_for_each(|&sample| self.file.write_sample(sample)),
-            Encoding::Pcm24 => samples.try_for_each(|sample| {
+        let samples = frames.as_flattened();
+        self.block.resize(samples.len() * usize::from(self.encoding.bits() / 8), 0);
+        if self.encoding == Encoding::Float32 {
+            for (bytes, sample) in self.block.as_chunks_mut().0.iter_mut().zip(samples) {
+                *bytes = sample.to_le_bytes();
+            }
+        } else {
+            for (bytes, sample) in self.block.as_chunks_mut().0.iter_mut().zip(samples) {
                 // `round` is a call into libm on plain x86-64.
                 let scaled = f64::from(sample.clamp(-1.0, 1.0)) * FULL_SCALE;
-                self.file.write_sample((scaled + 0.5_f64.copysign(scaled)) as i32)
-            }),
+                let [low, middle, high, _] =
+                    ((scaled + 0.5_f64.copysign(scaled)) as i32).to_le_bytes();
+                *bytes = [low, middle, high];
+            }
         }
-        .map_err(io::Error::other)
+        self.sink.write_all(&self.block)
     }
 
     /// Writes the lengths into the header, and flushes.
-    pub fn finish(self) -> io::Result<()> {
-        self.file.finalize().map_err(io::Error::other)
+    pub fn finish(mut self) -> io::Result<()> {
+        let end = self.sink.stream_position()?;
+        // The file's and the data's length each count the bytes that follow it.
+        for at in [4, self.header_bytes - 4] {
+            let length = u32::try_from(end - at - 4).map_err(io::Error::other)?;
+            self.sink.seek(SeekFrom::Start(at))?;
+            self.sink.write_all(&length.to_le_bytes())?;
+        }
+        self.sink.flush()
     }
 }
