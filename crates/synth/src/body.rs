@@ -12,11 +12,16 @@ use crate::{Partial, Pulse, Settings, Voice};
 /// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
 /// kernel falls by 139 dB, and is let go.
 const SETTLING_HOPS: u64 = 2;
+/// A damped body falls by this much, in nepers, in this time, and is then let go.
+const DAMPED_FALL: f64 = 11.5;
+const DAMPED_S: f64 = 0.1;
 
 /// A voice in the engine.
 pub(crate) struct Body {
     /// Each mode's z. Those that are too damped for the spectral kernel come last.
     states: Vec<Complex64>,
+    /// Each state's index among the voice's partials.
+    indices: Vec<usize>,
     lasting: usize,
     /// The lasting modes up to the highest that is not yet spent.
     ringing: usize,
@@ -30,21 +35,26 @@ pub(crate) struct Body {
     settling_hops: u64,
     /// Hops since the last force.
     free_hops: u64,
+    /// Once it is damped, the hops for which it still sounds.
+    damped_hops: Option<usize>,
 }
 
 impl Body {
     pub(crate) fn new(voice: &Voice, Settings { rate_hz, hop, .. }: Settings) -> Self {
         let decay = |partial: &Partial| -partial.pole.re * hop as f64 / rate_hz;
-        let mut partials: Vec<_> =
-            voice.partials.iter().filter(|partial| partial.sounds_at(rate_hz)).copied().collect();
+        let mut indices: Vec<_> = (0..voice.partials.len()).collect();
+        indices.retain(|&index| voice.partials[index].sounds_at(rate_hz));
         // In order of pitch, modes walk through the spectrum's memory once.
-        partials.sort_by(|a, b| {
+        indices.sort_by(|&a, &b| {
+            let (a, b) = (&voice.partials[a], &voice.partials[b]);
             (decay(a) > MOST_DECAY).cmp(&(decay(b) > MOST_DECAY)).then(a.hz().total_cmp(&b.hz()))
         });
+        let partials: Vec<_> = indices.iter().map(|&index| voice.partials[index]).collect();
         let lasting = &partials[..partials.partition_point(|partial| decay(partial) <= MOST_DECAY)];
         let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);
         Self {
             states: vec![Complex64::ZERO; partials.len()],
+            indices,
             lasting: lasting.len(),
             ringing: 0,
             direct: DirectBank::new(&partials, rate_hz),
@@ -53,6 +63,7 @@ impl Body {
             forced: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
             free_hops: u64::MAX,
+            damped_hops: None,
         }
     }
 
@@ -63,10 +74,27 @@ impl Body {
         self.impulses[offset..].iter_mut().zip(samples).for_each(|(sum, impulse)| *sum += impulse);
     }
 
+    /// Adds so much loss to every mode that it falls silent.
+    pub(crate) fn damp(&mut self, Settings { rate_hz, hop, .. }: Settings) {
+        if self.damped_hops.is_none() {
+            self.direct.damp((-DAMPED_FALL / (DAMPED_S * rate_hz)).exp());
+            self.damped_hops = Some((DAMPED_S * rate_hz) as usize / hop + 1);
+        }
+    }
+
+    /// For each partial that sounds, its index in the voice and the size of its state.
+    pub(crate) fn amplitudes(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.indices.iter().copied().zip(self.states.iter().map(|z| z.norm_sqr().sqrt() as f32))
+    }
+
     /// Advances one hop, adding its sound to `output` or to `spectrum`.
     pub(crate) fn run(&mut self, arch: Arch, output: &mut [[f64; 2]], spectrum: &mut Spectrum) {
         let hop = output.len();
-        if self.forced > 0 || self.free_hops < self.settling_hops {
+        if self.damped_hops == Some(0) {
+            return self.states.fill(Complex64::ZERO);
+        }
+        self.damped_hops = self.damped_hops.map(|hops| hops - 1);
+        if self.forced > 0 || self.free_hops < self.settling_hops || self.damped_hops.is_some() {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
         } else if self.ringing > 0 {
             let states = &mut self.states[..self.ringing];

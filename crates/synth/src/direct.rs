@@ -43,6 +43,12 @@ impl DirectBank {
         Self(partials.chunks(WIDTH).map(group).collect())
     }
 
+    /// Multiplies every state by a further `factor` at each sample from now on.
+    pub(crate) fn damp(&mut self, factor: f64) {
+        let steps = self.0.iter_mut().flat_map(|group| [&mut group.step_re, &mut group.step_im]);
+        steps.flatten().for_each(|step| *step *= factor);
+    }
+
     /// Advances `states` through one impulse for each sample, adding their sound to `output`.
     pub(crate) fn run(
         &self,

@@ -51,12 +51,17 @@ impl Settings {
         let most_modes = voices.iter().map(|voice| voice.partials.len()).max().unwrap_or(0);
         Self { rate_hz, hop: most_modes.next_power_of_two().clamp(512, 4096), arch: Arch::new() }
     }
+
+    /// For playing live, with a hop of under 3 ms at the usual rates.
+    pub fn live(rate_hz: f64) -> Self {
+        Self { rate_hz, hop: 128, arch: Arch::new() }
+    }
 }
 
 /// Rings a fixed set of voices.
 pub struct Engine {
     settings: Settings,
-    bodies: Vec<Body>,
+    pub(crate) bodies: Vec<Body>,
     spectrum: Spectrum,
     /// The current hop, of which `delivered` frames have been handed out.
     sound: Vec<[f64; 2]>,
@@ -99,6 +104,11 @@ impl Engine {
             self.delivered += filled.len();
             output = rest;
         }
+    }
+
+    /// Silences one voice for good.
+    pub(crate) fn damp(&mut self, voice: usize) {
+        self.bodies[voice].damp(self.settings);
     }
 
     fn run_hop(&mut self, strikes: &mut impl Strikes) {

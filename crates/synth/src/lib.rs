@@ -2,12 +2,13 @@
 //!
 //! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one linear state for each, adds
 //! every [`Strike`] to it, and renders the pressure at two ears. Nothing here allocates, locks or
-//! does I/O once it has been built.
+//! does I/O once it has been built. A [`Player`] runs it on an audio thread.
 
 mod body;
 mod direct;
 mod engine;
 mod limiter;
+mod live;
 mod mallet;
 mod reference;
 mod spectral;
@@ -15,6 +16,7 @@ mod voice;
 
 pub use engine::{Engine, Settings, Strike, Strikes};
 pub use limiter::Limiter;
+pub use live::{Player, Remote, Ticket};
 pub use mallet::{Mallet, Pulse};
 pub use reference::render_reference;
 pub use voice::{Partial, Voice};

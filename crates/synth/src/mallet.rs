@@ -61,6 +61,13 @@ impl Mallet {
 }
 
 impl Pulse {
+    /// The same blow on a body whose frequencies are multiplied by `ratio`. A borrowed note thus
+    /// keeps its source's level and the balance of its partials.
+    #[must_use]
+    pub fn transposed(self, ratio: f64) -> Self {
+        Self { duration_s: self.duration_s / ratio, ..self }
+    }
+
     /// Roughly how much of its impulse reaches a frequency.
     pub(crate) fn spectral_envelope(self, hz: f64) -> f64 {
         (1.0 + (hz * self.duration_s.min(LONGEST_CONTACT_S)).powf(2.5)).recip()

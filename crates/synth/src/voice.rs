@@ -63,6 +63,13 @@ impl Voice {
         self
     }
 
+    /// The same voice, louder by a factor.
+    #[must_use]
+    pub fn amplified(mut self, gain: f64) -> Self {
+        self.partials.iter_mut().flat_map(|partial| &mut partial.ears).for_each(|ear| *ear *= gain);
+        self
+    }
+
     /// The same voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
     #[must_use]
     pub fn placed(mut self, pan: f64) -> Self {
@@ -93,14 +100,18 @@ impl Voice {
         self
     }
 
+    /// Roughly each partial's amplitude just after a pulse.
+    pub fn starts(&self, pulse: Pulse) -> impl Iterator<Item = f64> {
+        let impulse =
+            move |partial: &Partial| pulse.impulse_n_s * pulse.spectral_envelope(partial.hz());
+        self.partials.iter().map(move |partial| partial.amplitude() * impulse(partial))
+    }
+
     /// How long after a pulse every partial is `fall_db` below the strongest one's start.
     pub fn ring_s(&self, pulse: Pulse, fall_db: f64) -> f64 {
-        let start = |partial: &Partial| partial.amplitude() * pulse.spectral_envelope(partial.hz());
-        let floor =
-            self.partials.iter().map(start).fold(0.0, f64::max) * 10_f64.powf(-fall_db / 20.0);
-        self.partials
-            .iter()
-            .map(|partial| (start(partial) / floor).ln() / -partial.pole.re)
-            .fold(0.0, f64::max)
+        let pulse = Pulse { impulse_n_s: 1.0, ..pulse };
+        let floor = self.starts(pulse).fold(0.0, f64::max) * 10_f64.powf(-fall_db / 20.0);
+        let falls = self.starts(pulse).zip(&self.partials);
+        falls.map(|(start, partial)| (start / floor).ln() / -partial.pole.re).fold(0.0, f64::max)
     }
 }

@@ -1,0 +1,124 @@
+//! Devices, through cpal.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize,
+};
+
+use crate::{Device, Feed, Opened, Source, Stream};
+
+/// The buffer asked for. A shorter one drops out through a sound server, and the default can be
+/// seconds long.
+const BUFFER_S: f64 = 0.0106;
+/// A device that asks for nothing in this time has gone, whether or not it says so.
+const STALL: Duration = Duration::from_secs(3);
+
+pub(crate) fn list() -> Vec<Device> {
+    hush();
+    let devices = cpal::default_host().output_devices().into_iter().flatten();
+    devices.filter_map(|device| describe(&device).ok()).collect()
+}
+
+/// Starts the device with an id, or the system's default. `make` builds a source for its rate.
+pub(crate) fn open<S: Source, T>(
+    id: Option<&str>,
+    make: impl Fn(f64) -> (S, T),
+) -> Result<Opened<T>, String> {
+    hush();
+    let host = cpal::default_host();
+    let device = match id {
+        Some(id) => id.parse().ok().and_then(|id| host.device_by_id(&id)),
+        None => host.default_output_device(),
+    };
+    let device = device.ok_or("none was found")?;
+    let usual = device.default_output_config().map_err(|error| error.to_string())?;
+    let rate_hz = f64::from(usual.sample_rate());
+
+    let start = |buffer_size: BufferSize| {
+        let (source, control) = make(rate_hz);
+        let config = StreamConfig { buffer_size, ..usual.config() };
+        let start = match usual.sample_format() {
+            SampleFormat::I8 => start::<i8, S>,
+            SampleFormat::U8 => start::<u8, S>,
+            SampleFormat::I16 => start::<i16, S>,
+            SampleFormat::U16 => start::<u16, S>,
+            SampleFormat::I24 => start::<cpal::I24, S>,
+            SampleFormat::U24 => start::<cpal::U24, S>,
+            SampleFormat::I32 => start::<i32, S>,
+            SampleFormat::U32 => start::<u32, S>,
+            SampleFormat::F64 => start::<f64, S>,
+            _ => start::<f32, S>,
+        };
+        let stream = Box::new(start(&device, config, source)?);
+        Ok(Opened { stream, device: describe(&device)?, control })
+    };
+    let frames = ((BUFFER_S * rate_hz) as u32).next_power_of_two();
+    let frames = match *usual.buffer_size() {
+        SupportedBufferSize::Range { min, max } => frames.max(min).min(max),
+        SupportedBufferSize::Unknown => frames,
+    };
+    start(BufferSize::Fixed(frames))
+        .or_else(|_: cpal::Error| start(BufferSize::Default))
+        .map_err(|error| error.to_string())
+}
+
+#[derive(Default)]
+struct Health {
+    callbacks: AtomicU64,
+    has_failed: AtomicBool,
+}
+
+struct Running {
+    _stream: cpal::Stream,
+    health: Arc<Health>,
+    /// The count of callbacks, and when it was first seen.
+    seen: Cell<(u64, Instant)>,
+}
+
+impl Stream for Running {
+    fn is_alive(&self) -> bool {
+        let callbacks = self.health.callbacks.load(Relaxed);
+        if callbacks != self.seen.get().0 {
+            self.seen.set((callbacks, Instant::now()));
+        }
+        !self.health.has_failed.load(Relaxed) && self.seen.get().1.elapsed() < STALL
+    }
+}
+
+fn start<T: SizedSample + FromSample<f32>, S: Source>(
+    device: &cpal::Device,
+    config: StreamConfig,
+    source: S,
+) -> Result<Running, cpal::Error> {
+    let (mut feed, health) = (Feed::new(source, config.channels.into()), Arc::<Health>::default());
+    let (in_callback, on_error) = (health.clone(), health.clone());
+    let stream = device.build_output_stream(
+        config,
+        move |samples: &mut [T], _| {
+            feed.fill(samples, T::from_sample);
+            in_callback.callbacks.fetch_add(1, Relaxed);
+        },
+        move |error| {
+            let goes_on = [ErrorKind::Xrun, ErrorKind::DeviceChanged, ErrorKind::RealtimeDenied];
+            on_error.has_failed.fetch_or(!goes_on.contains(&error.kind()), Relaxed);
+        },
+        Some(STALL),
+    )?;
+    stream.play()?;
+    Ok(Running { _stream: stream, health, seen: (0, Instant::now()).into() })
+}
+
+fn describe(device: &cpal::Device) -> Result<Device, cpal::Error> {
+    Ok(Device { id: device.id()?.to_string(), name: device.description()?.name().into() })
+}
+
+/// Keeps ALSA from printing a page on standard error each time that this thread finds no card.
+fn hush() {
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
+}

@@ -1,0 +1,36 @@
+//! Sound out of a device, at whatever rate, format and buffer size it has.
+//!
+//! A [`Speaker`] keeps a live player running while devices come and go. A [`Playback`] plays a
+//! stream that is rendered ahead of it.
+
+#[cfg_attr(not(feature = "device"), path = "no_device.rs")]
+mod device;
+mod feed;
+mod playback;
+mod speaker;
+
+pub use feed::{Feed, Source};
+pub use playback::Playback;
+pub use speaker::{Connection, Speaker};
+
+/// Somewhere that sound can be sent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Device {
+    /// The same from one run to the next.
+    pub id: String,
+    /// For people.
+    pub name: String,
+}
+
+/// An open device, which pulls on its source until it is dropped.
+trait Stream {
+    /// Whether the device is still there.
+    fn is_alive(&self) -> bool;
+}
+
+/// A stream that has started, with whatever controls its source.
+struct Opened<T> {
+    stream: Box<dyn Stream>,
+    device: Device,
+    control: T,
+}

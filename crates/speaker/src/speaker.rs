@@ -1,0 +1,186 @@
+//! A live player that outlasts its devices.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use eigentone_synth::{Player, Remote};
+
+use crate::{Device, Opened, Stream, device};
+
+/// With no device, the player runs at this rate by the clock, so that its sound can still be seen.
+const SILENT_RATE_HZ: f64 = 48_000.0;
+const TICK: Duration = Duration::from_millis(10);
+/// How often a missing device is looked for.
+const RETRY: Duration = Duration::from_secs(2);
+
+/// A new player. Notes that the last one was playing have ended.
+pub struct Connection {
+    /// Plays it.
+    pub remote: Remote,
+    /// Where it is heard, or why it is not.
+    pub device: Result<Device, String>,
+}
+
+enum Request {
+    Choose(Option<String>),
+    List(Sender<Vec<Device>>),
+}
+
+/// Keeps a player on the chosen device, or else on the default, or else on none. Devices can take
+/// seconds to answer, so it has a thread of its own.
+pub struct Speaker {
+    requests: Sender<Request>,
+    connections: Receiver<Connection>,
+}
+
+impl Speaker {
+    /// Starts on the device with an id, or on the default.
+    pub fn new(chosen: Option<String>) -> Self {
+        Self::with(chosen, RETRY, |id| device::open(id, Player::new))
+    }
+
+    /// One that never opens a device.
+    pub fn silent() -> Self {
+        Self::with(None, Duration::MAX, |_| Err("sound is switched off".into()))
+    }
+
+    fn with(
+        chosen: Option<String>,
+        retry: Duration,
+        open: impl Fn(Option<&str>) -> Result<Opened<Remote>, String> + Send + 'static,
+    ) -> Self {
+        let ((requests, asked), (connected, connections)) = (mpsc::channel(), mpsc::channel());
+        std::thread::spawn(move || {
+            Keeper { open, retry, chosen, connected, output: None }.run(&asked);
+        });
+        Self { requests, connections }
+    }
+
+    /// Moves to the device with an id, or to the default.
+    pub fn choose(&self, id: Option<String>) {
+        let _ = self.requests.send(Request::Choose(id));
+    }
+
+    /// Asks for the devices. The answer comes when they have been found.
+    pub fn list(&self) -> Receiver<Vec<Device>> {
+        let (answer, answered) = mpsc::channel();
+        let _ = self.requests.send(Request::List(answer));
+        answered
+    }
+
+    /// The newest player, if there has been one since the last call.
+    pub fn reconnected(&self) -> Option<Connection> {
+        self.connections.try_iter().last()
+    }
+}
+
+enum Output {
+    Chosen(Box<dyn Stream>),
+    /// The default, while the chosen device is missing.
+    StandIn(Box<dyn Stream>),
+    Silent(Box<Player>),
+}
+
+struct Keeper<F> {
+    open: F,
+    retry: Duration,
+    chosen: Option<String>,
+    connected: Sender<Connection>,
+    output: Option<Output>,
+}
+
+impl<F: Fn(Option<&str>) -> Result<Opened<Remote>, String>> Keeper<F> {
+    fn run(mut self, requests: &Receiver<Request>) {
+        let (mut tried, mut rendered) = (Instant::now(), Instant::now());
+        loop {
+            let is_settled = matches!(self.output, Some(Output::Chosen(_)));
+            if self.output.is_none() || (!is_settled && tried.elapsed() >= self.retry) {
+                self.connect();
+                tried = Instant::now();
+            }
+            let elapsed = std::mem::replace(&mut rendered, Instant::now()).elapsed();
+            match &mut self.output {
+                Some(Output::Silent(player)) => {
+                    let frames = (elapsed.as_secs_f64().min(1.0) * SILENT_RATE_HZ) as usize;
+                    player.render(&mut vec![[0.0; 2]; frames]);
+                }
+                Some(Output::Chosen(stream) | Output::StandIn(stream)) if stream.is_alive() => {}
+                _ => self.output = None,
+            }
+            match requests.recv_timeout(TICK) {
+                Ok(Request::Choose(id)) => (self.chosen, self.output) = (id, None),
+                Ok(Request::List(answer)) => drop(answer.send(device::list())),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    /// Takes the best output that can be had, if it is better than the present one.
+    fn connect(&mut self) {
+        let has_stand_in = matches!(self.output, Some(Output::StandIn(_)));
+        let opened = match (self.open)(self.chosen.as_deref()) {
+            Err(_) if self.chosen.is_some() && !has_stand_in => {
+                (self.open)(None).map(|opened| (Output::StandIn as fn(_) -> _, opened))
+            }
+            opened => opened.map(|opened| (Output::Chosen as fn(_) -> _, opened)),
+        };
+        let (output, remote, device) = match opened {
+            Ok((role, Opened { stream, device, control })) => (role(stream), control, Ok(device)),
+            Err(_) if self.output.is_some() => return,
+            Err(cause) => {
+                let (player, remote) = Player::new(SILENT_RATE_HZ);
+                (Output::Silent(player.into()), remote, Err(cause))
+            }
+        };
+        self.output = Some(output);
+        let _ = self.connected.send(Connection { remote, device });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use super::*;
+
+    type Plugged = Arc<Mutex<Vec<&'static str>>>;
+
+    struct Mock(Plugged, String);
+
+    impl Stream for Mock {
+        fn is_alive(&self) -> bool {
+            self.0.lock().unwrap().contains(&&*self.1)
+        }
+    }
+
+    #[test]
+    fn it_follows_devices_as_they_go_and_come_back() {
+        let plugged = Plugged::new(vec!["default", "usb"].into());
+        let seen = plugged.clone();
+        let speaker = Speaker::with(Some("usb".into()), Duration::ZERO, move |id| {
+            let id = id.unwrap_or("default").to_owned();
+            let (stream, device) =
+                (Mock(seen.clone(), id.clone()), Device { name: id.clone(), id });
+            let control = Player::new(44_100.0).1;
+            let is_there = stream.is_alive();
+            is_there
+                .then(|| Opened { stream: Box::new(stream), device, control })
+                .ok_or("gone".into())
+        });
+        let next = || speaker.connections.recv().unwrap().device.map(|device| device.id).ok();
+
+        assert_eq!(next().as_deref(), Some("usb"));
+        for (devices, expected) in [
+            (vec!["default"], Some("default")),
+            (vec![], None),
+            (vec!["default"], Some("default")),
+            (vec!["default", "usb"], Some("usb")),
+        ] {
+            *plugged.lock().unwrap() = devices;
+            assert_eq!(next().as_deref(), expected);
+        }
+        speaker.choose(None);
+        assert_eq!(next().as_deref(), Some("default"));
+    }
+}

@@ -1,0 +1,72 @@
+//! The audio callback, as a device would call it.
+
+use std::f64::consts::TAU;
+
+use eigentone_speaker::Feed;
+use eigentone_synth::{Partial, Player, Pulse, Voice};
+use num_complex::Complex64;
+
+const TAP: Pulse = Pulse { impulse_n_s: 0.25, duration_s: 0.0 };
+
+fn tone(hz: f64, t60_s: f64) -> Voice {
+    let ears = [Complex64::ONE, Complex64::from(0.5)];
+    Voice { partials: vec![Partial::new(hz, t60_s, 1.0, ears)], struck_mass_kg: 1.0 }
+}
+
+#[test]
+fn the_callback_neither_allocates_nor_frees() {
+    let (player, mut remote) = Player::new(48_000.0);
+    let (mut feed, mut buffer, mut loudest) = (Feed::new(player, 2), vec![0.0; 2 * 1500], 0.0_f32);
+    let mut voice = tone(100.0, 3.0);
+    voice.partials.extend((2..400).flat_map(|n| tone(50.0 * f64::from(n), 0.02).partials));
+    // More notes than there are slots, in bursts longer than the queue.
+    for burst in [1, 1, 40, 0, 3, 600, 600, 0, 1] {
+        let notes: Vec<_> = (0..burst).filter_map(|_| remote.strike(&voice, TAP)).collect();
+        notes.first().into_iter().for_each(|&note| remote.damp(note));
+        remote.set_volume(0.5);
+        let counted = allocation_counter::measure(|| feed.fill(&mut buffer, |sample| sample));
+        assert_eq!((counted.count_total, counted.count_current), (0, 0));
+        loudest = buffer.iter().fold(loudest, |most, sample| most.max(sample.abs()));
+    }
+    assert!((0.1..1.0).contains(&loudest), "{loudest}");
+}
+
+#[test]
+fn any_rate_buffer_and_number_of_channels_plays_the_damped_cosine() {
+    for (rate_hz, frames, channels) in [(8e3, 1, 1), (44.1e3, 441, 2), (192e3, 4096, 6)] {
+        let (player, mut remote) = Player::new(rate_hz);
+        let note = remote.strike(&tone(440.0, 2.0), TAP).unwrap();
+        let (mut feed, mut samples) = (Feed::new(player, channels), vec![9.0; 8192 * channels]);
+        samples.chunks_mut(frames * channels).for_each(|buffer| feed.fill(buffer, f64::from));
+
+        let envelope = |time_s: f64| 0.25 * 1000_f64.powf(-time_s / 2.0);
+        let gains = if channels == 1 { [0.75, 0.0] } else { [1.0, 0.5] };
+        for (index, frame) in
+            samples.chunks(channels).skip(eigentone_synth::Limiter::DELAY).enumerate()
+        {
+            let time_s = index as f64 / rate_hz;
+            let exact = envelope(time_s) * (TAU * 440.0 * time_s).cos();
+            for (channel, sample) in frame.iter().enumerate() {
+                assert!((sample - exact * gains.get(channel).unwrap_or(&0.0)).abs() < 1e-4);
+            }
+        }
+        let shown = remote.amplitudes(note).unwrap().next().unwrap();
+        assert!((f64::from(shown) / envelope(8192.0 / rate_hz) - 1.0).abs() < 1e-3);
+        assert_eq!(remote.take_heard().len(), 8192.min(rate_hz as usize));
+    }
+}
+
+#[test]
+fn a_damped_note_fades_to_silence_without_a_click() {
+    let (player, mut remote) = Player::new(48_000.0);
+    let (mut feed, mut samples) = (Feed::new(player, 1), vec![0.0; 20_000]);
+    let note = remote.strike(&tone(100.0, 60.0), TAP).unwrap();
+    feed.fill(&mut samples[..5000], f64::from);
+    remote.damp(note);
+    feed.fill(&mut samples[5000..], f64::from);
+
+    let steepest = 0.25 * 0.75 * TAU * 100.0 / 48_000.0;
+    assert!(samples[1000..].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 1.05 * steepest));
+    assert!(samples[5200..5700].iter().any(|sample| sample.abs() > 0.05));
+    assert!(samples[12_000..].iter().all(|&sample| sample == 0.0));
+}
