@@ -39,6 +39,9 @@ pub trait Elements: Send + Sync {
 
     /// How each function moves a point of the body.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)>;
+
+    /// Straight pieces of the elements' edges, for drawing the mesh.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
 }
 
 /// Which functions are free, and which of their nodes share an element.

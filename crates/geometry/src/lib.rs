@@ -24,6 +24,7 @@ mod line;
 mod mesh;
 mod outline;
 mod shape;
+mod skin;
 mod solid;
 mod space;
 mod sweep;
@@ -38,11 +39,12 @@ pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, strain_energies};
 pub use line::LineElements;
 pub use mesh::{Mesh, MeshError};
-pub use outline::{Point, Region, Ring};
+pub use outline::{Point, Region, Ring, bounds, nearest_share, on_arc};
 pub use shape::{
     Bore, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
     SurfacePoint, View,
 };
+pub use skin::{Sample, Skin, Vertex, triangles_within};
 pub use solid::SolidElements;
 pub use space::Space;
 pub use sweep::{Parity, Sweep};

@@ -131,6 +131,17 @@ impl Elements for LineElements {
             .collect()
     }
 
+    /// A cross at each end of each element.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        let arm_m = self.shape.across_m[0].max(self.shape.length_m / 60.0);
+        let arms = |&x: &f64| {
+            [1, 2].map(|axis| {
+                [-arm_m, arm_m].map(|end_m| Vector3::x() * x + Vector3::ith(axis, end_m))
+            })
+        };
+        self.ends_m.iter().flat_map(arms).collect()
+    }
+
     fn is_held(&self, (node, slot): Function) -> bool {
         self.grips.get(&node).is_some_and(|&grip| slot == 0 || grip == Grip::Clamped)
     }

@@ -20,6 +20,11 @@ pub struct Space {
 }
 
 impl Space {
+    /// The ends of each edge of the mesh.
+    pub fn edges(&self) -> impl Iterator<Item = [[f64; 2]; 2]> {
+        self.edges.iter().map(|ends| ends.map(|end| self.mesh.points[end]))
+    }
+
     /// Numbers the nodes.
     pub fn new(mesh: Mesh, order: usize) -> Self {
         let (mut edges, mut numbers) = (Vec::new(), BTreeMap::new());

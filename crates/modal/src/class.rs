@@ -72,6 +72,9 @@ pub(crate) trait Model: Send + Sync {
 
     /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;
+
+    /// Straight pieces of its elements' edges, over the whole body.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
 }
 
 /// A design's material as it lies in the body.

@@ -46,6 +46,9 @@ pub(crate) fn refine(
             tracks.push(Track::new(class)?);
             continue;
         }
+        if request.is_preview {
+            return Ok((tracks, chosen));
+        }
 
         let wanted = |class: usize| {
             chosen.iter().filter(|mode| mode.class == class && mode.copy == 0).count()

@@ -53,6 +53,8 @@ pub struct Request {
     pub part: Option<usize>,
     /// Where each step of refinement measures each mode's strike weight.
     pub probe: Option<Force>,
+    /// Stops at the first step of refinement, with no error bars and no proof that no mode was skipped.
+    pub is_preview: bool,
 }
 
 impl Request {
@@ -66,7 +68,13 @@ impl Request {
             even_across_width: false,
             part: None,
             probe: None,
+            is_preview: false,
         }
+    }
+
+    /// The lowest modes of every kind, as quickly as they can be had.
+    pub fn preview(count: usize) -> Self {
+        Self { is_preview: true, ..Self::lowest(count, *CENTS.end()) }
     }
 
     /// The lowest modes that bend a bar lengthwise. Others come with them, to no tolerance.

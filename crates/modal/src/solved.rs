@@ -122,6 +122,12 @@ impl Solved {
         self.classes.iter().map(|class| class.model.unknowns().count()).sum()
     }
 
+    /// Straight pieces of the edges of the mesh on which a part was solved.
+    pub fn mesh_edges(&self, part: usize) -> Vec<[Vector3<f64>; 2]> {
+        let class = self.classes.iter().find(|class| class.part == part);
+        class.map(|class| class.model.edges()).unwrap_or_default()
+    }
+
     /// For each of some points of one part, each mode's mass-normalised displacement, in 1/√kg.
     pub fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>> {
         let mut all = vec![vec![Vector3::zeros(); self.modes.len()]; points_m.len()];

@@ -89,6 +89,17 @@ impl Body {
         }
     }
 
+    /// The same, to change.
+    pub fn sheet_mut(&mut self) -> Option<&mut Sheet> {
+        match self {
+            Self::Membrane(sheet)
+            | Self::Planar(sheet)
+            | Self::Plate(sheet)
+            | Self::Shell(sheet) => Some(sheet),
+            _ => None,
+        }
+    }
+
     /// Its separate pieces.
     pub fn part_count(&self) -> usize {
         self.sheet().map_or(1, |sheet| sheet.parts.len().max(1))

@@ -117,6 +117,13 @@ impl Design {
         self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(usual)
     }
 
+    /// Whether another has the same modes, whatever its name, strikes, tuning and sound.
+    pub fn rings_like(&self, other: &Self) -> bool {
+        let Self { material, grain_deg, body, supports, masses, .. } = other;
+        (&self.material, &self.grain_deg, &self.body, &self.supports, &self.masses)
+            == (material, grain_deg, body, supports, masses)
+    }
+
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
         check_version(self.version.into())?;

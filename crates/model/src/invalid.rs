@@ -10,13 +10,21 @@ pub struct Invalid {
     pub field: String,
     /// What is wrong with it.
     pub cause: String,
+    /// Where a contour goes wrong, in its own plane, if that is one place.
+    pub at_mm: Option<[f64; 2]>,
 }
 
 impl Invalid {
     /// A fault in one field.
     pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
         let (field, cause) = (field.into(), cause.into());
-        Self { field, cause }
+        Self { field, cause, at_mm: None }
+    }
+
+    /// The same fault, at a place.
+    #[must_use]
+    pub fn at(self, place_mm: [f64; 2]) -> Self {
+        Self { at_mm: Some(place_mm), ..self }
     }
 
     /// The same fault, as seen from the object that holds it under `parent`.

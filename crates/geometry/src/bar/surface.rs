@@ -79,7 +79,7 @@ impl Surface for BarShape {
 
 impl BarShape {
     /// The side view's edges, clockwise from the top.
-    fn faces(&self) -> Vec<[[f64; 2]; 2]> {
+    pub(crate) fn faces(&self) -> Vec<[[f64; 2]; 2]> {
         let mut outline = vec![[0.0, 0.0], [self.length_m, 0.0]];
         outline.extend(self.corners().iter().rev().map(|&[x, thickness]| [x, -thickness]));
         outline.push(outline[0]);

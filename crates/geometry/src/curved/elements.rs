@@ -12,7 +12,7 @@ use super::{PlaneMesh, Theory, stretching};
 use crate::basis::triangle;
 use crate::elements::gram;
 use crate::outline::Hold;
-use crate::{Elasticity, Elements, Function, MeshError};
+use crate::{Elasticity, Elements, Function, MeshError, Point};
 
 /// An edge's slots at each degree: up to three fields, then these two.
 const SHEAR: usize = 3;
@@ -162,6 +162,37 @@ impl Elements for PlaneElements {
                 .add_to(&mut matrices, material)?;
         }
         Ok(matrices)
+    }
+
+    /// A revolved body's are those of its section, on both sides of the axis.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        const PIECES: u32 = 4;
+        let (corners, mut pieces) = ([Point::zeros(), Point::x(), Point::y()], Vec::new());
+        let mut is_drawn = vec![false; self.holds.len()];
+        for (cell, nodes) in self.cell_edges.iter().enumerate() {
+            for (&node, [from, to]) in nodes.iter().zip(triangle::EDGES) {
+                let at = |piece: u32| {
+                    let place =
+                        corners[from].lerp(&corners[to], f64::from(piece) / f64::from(PIECES));
+                    self.mesh.map(cell, self.order, place).0
+                };
+                if !std::mem::replace(&mut is_drawn[node], true) {
+                    pieces.extend((0..PIECES).map(|piece| [at(piece), at(piece + 1)]));
+                }
+            }
+        }
+        if matches!(self.theory, Theory::Revolved { .. }) {
+            let cut = |side: f64| {
+                pieces
+                    .iter()
+                    .map(move |ends| ends.map(|end| Vector3::new(side * end.x, 0.0, end.y)))
+            };
+            return cut(1.0).chain(cut(-1.0)).collect();
+        }
+        let height_m = |point: Point| {
+            self.theory.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0))
+        };
+        pieces.iter().map(|ends| ends.map(|end| end.push(height_m(end)))).collect()
     }
 
     fn hidden_cents(&self) -> f64 {

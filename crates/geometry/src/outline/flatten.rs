@@ -32,7 +32,7 @@ pub(crate) fn flatten(path: &Path, most: usize) -> Option<Vec<Point>> {
 }
 
 /// The point a share of the way along an arc.
-pub(crate) fn on_arc(from: Point, to: Point, bulge: f64, share: f64) -> Point {
+pub fn on_arc(from: Point, to: Point, bulge: f64, share: f64) -> Point {
     let half = 2.0 * bulge.atan();
     from + Rotation2::new((share - 1.0) * half) * (to - from) * ((share * half).sin() / half.sin())
 }

@@ -7,11 +7,12 @@ mod flatten;
 mod region;
 mod ring;
 
-pub(crate) use flatten::{flatten, on_arc};
+pub(crate) use flatten::flatten;
+pub use flatten::on_arc;
 pub use region::Region;
 pub(crate) use region::{SideTree, crossing};
-pub use ring::Ring;
-pub(crate) use ring::{Hold, MOST_POINTS, bounds};
+pub(crate) use ring::{Hold, MOST_POINTS};
+pub use ring::{Ring, bounds};
 
 /// A place in a plane, in metres.
 pub type Point = nalgebra::Vector2<f64>;
@@ -23,7 +24,7 @@ pub(crate) fn in_mm(point: Point) -> String {
 }
 
 /// The share of the way from `a` to `b` at which that segment comes nearest to a point.
-pub(crate) fn nearest_share([a, b]: [Point; 2], point: Point) -> f64 {
+pub fn nearest_share([a, b]: [Point; 2], point: Point) -> f64 {
     ((point - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 

@@ -121,7 +121,8 @@ impl Region {
             return Err(Invalid::new(
                 name(second),
                 format!("crosses or touches {other} at {}", in_mm(place)),
-            ));
+            )
+            .at((place * 1e3).into()));
         }
         for (index, hole) in rings.iter().enumerate().skip(1) {
             let cause = match sides.enclosing(hole.points[0], index)[..] {

@@ -148,6 +148,7 @@ pub(super) fn passes_above([a, b]: [Point; 2], point: Point) -> bool {
         && a.y + (b.y - a.y) * (point.x - a.x) / (b.x - a.x) > point.y
 }
 
-pub(crate) fn bounds(points: &[Point]) -> [Point; 2] {
+/// The least and greatest coordinates of one point or more.
+pub fn bounds(points: &[Point]) -> [Point; 2] {
     points.iter().fold([points[0]; 2], |[low, high], point| [low.inf(point), high.sup(point)])
 }

@@ -24,9 +24,9 @@ pub struct LineShape {
     pub is_thick: bool,
     pub(crate) supports: Vec<(f64, Grip)>,
     /// Along y and z.
-    across_m: [f64; 2],
+    pub(crate) across_m: [f64; 2],
     /// A round section's bore over its diameter.
-    hollow: Option<f64>,
+    pub(crate) hollow: Option<f64>,
 }
 
 impl LineShape {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use eigentone_model::{Invalid, Revolved, limits};
 use nalgebra::Vector3;
 
-use super::surface::{along_sides, circle, midpoints};
+use super::surface::{along_sides, circle, midpoints, turned};
 use super::{Panel, Surface, SurfacePoint, View};
 use crate::outline::{Hold, SideTree, in_mm};
 use crate::{Point, Region};
@@ -36,7 +36,8 @@ impl RevolvedShape {
                 return Err(Invalid::new(
                     "profile",
                     format!("crosses the axis at {}; r may not be negative", in_mm(*point)),
-                ));
+                )
+                .at((*point * 1e3).into()));
             }
             point.x = if point.x < 1e-5 * size_m { 0.0 } else { point.x };
         }
@@ -87,11 +88,6 @@ impl RevolvedShape {
             .map(|side| side.0)
             .collect()
     }
-}
-
-/// A vector of the profile's plane, turned about z.
-fn turned(vector: Point, angle: f64) -> Vector3<f64> {
-    Vector3::new(vector.x * angle.cos(), vector.x * angle.sin(), vector.y)
 }
 
 impl Surface for RevolvedShape {

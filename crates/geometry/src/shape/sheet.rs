@@ -70,7 +70,7 @@ impl SheetShape {
         matches!(self.theory, Theory::Membrane { .. })
     }
 
-    pub(super) fn mid_surface(&self, point: Point) -> Vector3<f64> {
+    pub(crate) fn mid_surface(&self, point: Point) -> Vector3<f64> {
         point.push(
             self.theory.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0)),
         )

@@ -59,7 +59,7 @@ impl SolidShape {
         }
     }
 
-    pub(super) fn contains(&self, point: Vector3<f64>) -> bool {
+    pub(crate) fn contains(&self, point: Vector3<f64>) -> bool {
         (0..3).all(|axis| (0.0..=self.size_m[axis]).contains(&point[axis]))
             && self
                 .bores

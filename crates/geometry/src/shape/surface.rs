@@ -72,6 +72,11 @@ pub(crate) fn up_x_y() -> [Vector3<f64>; 3] {
     [Vector3::z(), Vector3::x(), Vector3::y()]
 }
 
+/// A vector of a profile's plane, turned about z.
+pub(crate) fn turned(vector: Point, angle: f64) -> Vector3<f64> {
+    Vector3::new(vector.x * angle.cos(), vector.x * angle.sin(), vector.y)
+}
+
 pub(crate) fn rectangle(low: Point, high: Point) -> Vec<Point> {
     vec![low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)]
 }

@@ -138,6 +138,21 @@ impl Elements for SolidElements {
         self.functions_of(self.bricks[element])
     }
 
+    /// The grid's lines on the block's faces.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        let far_m = Vector3::from_fn(|axis, _| self.lines_m[axis][self.lines_m[axis].len() - 1]);
+        let mut edges = Vec::new();
+        for (axis, lines_m) in self.lines_m.iter().enumerate() {
+            let [u, v] =
+                [1, 2].map(|step| (axis + step) % 3).map(|other| Vector3::ith(other, far_m[other]));
+            let round = [[Vector3::zeros(), u], [u, u + v], [u + v, v], [v, Vector3::zeros()]];
+            for &at_m in lines_m {
+                edges.extend(round.map(|ends| ends.map(|end| end + Vector3::ith(axis, at_m))));
+            }
+        }
+        edges
+    }
+
     fn is_held(&self, _: Function) -> bool {
         false
     }

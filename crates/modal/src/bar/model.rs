@@ -127,6 +127,27 @@ impl Model for BarModel {
         Ok(vectors.column_iter().map(of_mode).collect())
     }
 
+    /// Each element is a triangle of the side view, right across the width.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        let BarShape { length_m, width_m, .. } = self.shape;
+        let mirrored = self.space.edges().map(|ends| ends.map(|[x, z]| [length_m - x, z]));
+        let on_side = |[x, z]: [f64; 2], side: f64| Vector3::new(x, side * width_m / 2.0, z);
+        let of_edge = |[from, to]: [[f64; 2]; 2]| {
+            [
+                (from, -1.0, to, -1.0),
+                (from, 1.0, to, 1.0),
+                (from, -1.0, from, 1.0),
+                (to, -1.0, to, 1.0),
+            ]
+            .map(|(a, a_side, b, b_side)| [on_side(a, a_side), on_side(b, b_side)])
+        };
+        self.space
+            .edges()
+            .chain(mirrored.filter(|_| self.along.is_some()))
+            .flat_map(of_edge)
+            .collect()
+    }
+
     /// Half a bar holds half of a mode's mass, and the other half is its mirror image.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
         let (x, factors) = match self.along {

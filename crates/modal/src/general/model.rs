@@ -70,6 +70,10 @@ impl Model for GeneralModel {
         matches!(self.part.shape, Shape::Line(_) | Shape::Solid(_))
     }
 
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        self.elements.edges()
+    }
+
     fn hidden_cents(&self) -> f64 {
         self.elements.hidden_cents()
     }

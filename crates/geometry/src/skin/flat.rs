@@ -1,0 +1,98 @@
+//! The flat pieces that skins are made from: spaced rings, and the triangles between them.
+
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
+
+use super::Fineness;
+use crate::Point;
+use crate::outline::{Ring, SideTree, angle_between, bounds};
+use crate::shape::surface::midpoints;
+
+/// A ring is creased where it turns by more than this.
+const CREASE: f64 = 0.5;
+
+/// A closed curve with no more points than its bends need, and none further apart than the size.
+pub(super) fn spaced(ring: &[Point], Fineness { size_m, turn }: Fineness) -> Vec<Point> {
+    let (mut kept, mut turned) = (Vec::new(), f64::INFINITY);
+    for (index, &point) in ring.iter().enumerate() {
+        turned += turn_at(ring, index).abs();
+        let next = ring[(index + 1) % ring.len()];
+        if turned >= turn || kept.last().is_some_and(|last: &Point| (next - last).norm() > size_m) {
+            kept.push(point);
+            turned = 0.0;
+        }
+    }
+    let sides = kept.iter().zip(kept.iter().cycle().skip(1));
+    sides.flat_map(|(&from, &to)| steps(from, to, size_m)).collect()
+}
+
+/// Points from one end of a line up to, but not at, the other.
+pub(super) fn steps(from: Point, to: Point, size_m: f64) -> impl Iterator<Item = Point> {
+    let pieces = ((to - from).norm() / size_m).ceil().max(1.0);
+    (0..pieces as usize).map(move |piece| from + (to - from) * (piece as f64 / pieces))
+}
+
+/// The stretches of a ring between its creases: each point with the normal on its right.
+pub(super) fn smooth_runs(ring: &[Point]) -> Vec<Vec<(Point, Point)>> {
+    let count = ring.len();
+    let right = |index: usize| {
+        let along = (ring[(index + 1) % count] - ring[index % count]).normalize();
+        Point::new(along.y, -along.x)
+    };
+    let mut creases: Vec<_> = (0..count).filter(|&at| turn_at(ring, at).abs() > CREASE).collect();
+    creases.extend(creases.is_empty().then_some(0));
+    creases.push(creases[0] + count);
+    let run = |ends: &[usize]| {
+        let normal = |at: usize| right(at.min(ends[1] - 1)) + right(at.max(ends[0] + 1) - 1);
+        (ends[0]..=ends[1]).map(|at| (ring[at % count], normal(at).normalize())).collect()
+    };
+    creases.windows(2).map(run).collect()
+}
+
+fn turn_at(ring: &[Point], index: usize) -> f64 {
+    let [before, at, after] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
+    angle_between(at - before, after - at)
+}
+
+/// Triangles that cover what an odd number of rings enclose, for drawing. The rings may cross.
+pub fn triangles_within(rings: &[Vec<Point>]) -> Vec<[Point; 3]> {
+    let (points, triangles) = fill_within(rings, f64::INFINITY);
+    triangles.iter().map(|triangle| triangle.map(|at| points[at])).collect()
+}
+
+pub(super) fn fill_within(rings: &[Vec<Point>], size_m: f64) -> (Vec<Point>, Vec<[usize; 3]>) {
+    let drawn = rings.iter().map(|points| Ring { points: points.clone(), holds: Vec::new() });
+    let sides = SideTree::new(&drawn.collect::<Vec<_>>());
+    fill(rings, size_m, |point| sides.above(point).count() % 2 == 1)
+}
+
+/// Points and triangles over the material, with edges along some rings, of which the first bounds
+/// the rest. A side that would cross another is left out, which only roughens the picture there.
+pub(super) fn fill(
+    rings: &[Vec<Point>],
+    size_m: f64,
+    is_material: impl Fn(Point) -> bool,
+) -> (Vec<Point>, Vec<[usize; 3]>) {
+    let mut plane = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
+    let to_spade = |point: &Point| mitigate_underflow(Point2::new(point.x, point.y));
+    for ring in rings {
+        let ends: Vec<_> = ring.iter().flat_map(|point| plane.insert(to_spade(point))).collect();
+        for (&from, &to) in ends.iter().zip(ends.iter().cycle().skip(1)) {
+            plane.try_add_constraint(from, to);
+        }
+    }
+    let [low, high] = bounds(&rings[0]);
+    for (y, _) in midpoints(high.y - low.y, size_m) {
+        for (x, _) in midpoints(high.x - low.x, size_m) {
+            let point = low + (high - low).component_mul(&Point::new(x, y));
+            if is_material(point) {
+                let _ = plane.insert(to_spade(&point));
+            }
+        }
+    }
+    let points: Vec<_> =
+        plane.vertices().map(|at| Point::from(<[f64; 2]>::from(at.position()))).collect();
+    let triangles = plane.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index()));
+    let middle = |triangle: &[usize; 3]| triangle.iter().map(|&at| points[at] / 3.0).sum();
+    let triangles = triangles.filter(|triangle| is_material(middle(triangle))).collect();
+    (points, triangles)
+}

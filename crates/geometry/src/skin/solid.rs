@@ -1,0 +1,74 @@
+//! The skin of a block with tunnels.
+
+use std::f64::consts::TAU;
+
+use nalgebra::Vector3;
+
+use super::flat::{fill, spaced, steps};
+use super::{Builder, Corner, Fineness, Sample};
+use crate::shape::surface::rectangle;
+use crate::{Bore, Point, SolidShape, SurfacePoint};
+
+pub(super) fn block(builder: &mut Builder, block: &SolidShape, fineness: Fineness) {
+    let size_m = Vector3::from(block.size_m);
+    let corner = |position_m: Vector3<f64>, normal: Vector3<f64>| {
+        let position_m = position_m.sup(&Vector3::zeros()).inf(&size_m);
+        Corner {
+            point: SurfacePoint { position_m, normal },
+            fractions: position_m.component_div(&size_m),
+            sample: Sample::upright(position_m),
+        }
+    };
+    let sides = (TAU / (2.0 * fineness.turn).min(0.4)) as usize;
+    let rim = |bore: &Bore, step: usize| {
+        let (sin, cos) = (TAU * (step % sides) as f64 / sides as f64).sin_cos();
+        Point::from(bore.centre_m) + Point::new(cos, sin) * bore.radius_m
+    };
+
+    for (axis, across) in [[1, 2], [0, 2], [0, 1]].into_iter().enumerate() {
+        let in_block = |point: Point, depth_m: f64| {
+            Vector3::ith(across[0], point.x)
+                + Vector3::ith(across[1], point.y)
+                + Vector3::ith(axis, depth_m)
+        };
+        let far = Point::from(across.map(|other| size_m[other]));
+        let (along, crossing): (Vec<_>, Vec<&Bore>) =
+            block.bores.iter().partition(|bore| bore.across == across);
+
+        for (side, depth_m) in [(-1.0, 0.0), (1.0, size_m[axis])] {
+            let mut rings = vec![spaced(&rectangle(Point::zeros(), far), fineness)];
+            let mouth = |bore: &&Bore| {
+                (0..sides).map(|step| rim(bore, step).sup(&Point::zeros()).inf(&far)).collect()
+            };
+            rings.extend(along.iter().map(mouth));
+            // A tunnel that breaks through this face leaves a slot in it.
+            for (bore, way) in crossing.iter().flat_map(|bore| [(bore, 0), (bore, 1)]) {
+                for edge_m in bore.chord(across[way], axis, depth_m).into_iter().flatten() {
+                    let from = Point::ith(way, edge_m);
+                    let to = from + Point::ith(1 - way, far[1 - way]);
+                    rings.push(steps(from, to, fineness.size_m).chain([to]).collect());
+                }
+            }
+            let (points, triangles) =
+                fill(&rings, fineness.size_m, |point| block.contains(in_block(point, depth_m)));
+            let on_face =
+                |&point: &Point| corner(in_block(point, depth_m), Vector3::ith(axis, side));
+            builder.face(&points.iter().map(on_face).collect::<Vec<_>>(), triangles);
+        }
+
+        let pieces = (2.0 * size_m[axis] / fineness.size_m).ceil();
+        for bore in along {
+            let centre = Point::from(bore.centre_m);
+            let on_wall = |step: usize, piece: usize| {
+                let (point, depth_m) = (rim(bore, step), size_m[axis] * piece as f64 / pieces);
+                corner(in_block(point, depth_m), in_block(centre - point, 0.0) / bore.radius_m)
+            };
+            let is_wall = |middle_m: Vector3<f64>| {
+                let outward =
+                    (Point::from(across.map(|other| middle_m[other])) - centre).normalize();
+                block.contains(in_block(centre + outward * (1.001 * bore.radius_m), middle_m[axis]))
+            };
+            builder.grid([sides + 1, pieces as usize + 1], on_wall, is_wall);
+        }
+    }
+}
