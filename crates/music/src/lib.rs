@@ -1,5 +1,6 @@
-//! Scores: reading MIDI, routing its notes to bodies, and rendering a performance.
+//! Scores: reading MIDI, routing its notes to bodies, rendering a performance, and analysing sound.
 
+pub mod analysis;
 mod midi;
 mod performance;
 mod routing;
