@@ -1,0 +1,171 @@
+//! Moving a handle.
+
+use eigentone_model::{Body, Circle, Contour, Design, Place, Rectangle, limits};
+
+use crate::scaling::{self, Motion};
+use crate::{Bend, Chain, Facing, FigureId, Handle, Mm, Piece, Plan, reflected, rounded, stored};
+
+const LEAST_MM: f64 = *limits::SIZE_MM.start();
+/// Two control points keep their node smooth if they are in line with it to within this angle.
+const SMOOTH: f64 = 0.02;
+
+/// A design with one handle of its plan moved to a place and, if `is_mirrored`, its twin to the image.
+///
+/// A drag calls this on the design as it was at the start, so nothing builds up on the way.
+pub fn drag(design: &Design, plan: &Plan, handle: Handle, to: Mm, is_mirrored: bool) -> Design {
+    let mut moves: Vec<(Handle, Mm)> = Vec::new();
+    for (handle, to) in consequences(design, plan, handle, to) {
+        let both = match plan.twin(handle).filter(|_| is_mirrored) {
+            Some((twin, axis_x)) if twin == handle => vec![(handle, Mm::new(axis_x, to.y))],
+            Some((twin, axis_x)) => vec![(handle, to), (twin, reflected(to, axis_x))],
+            None => vec![(handle, to)],
+        };
+        for (handle, to) in both {
+            moves.extend(moves.iter().all(|moved| moved.0 != handle).then_some((handle, to)));
+        }
+    }
+    let mut design = design.clone();
+    for (handle, to) in moves {
+        if let Some(from) = plan.place(handle).filter(|&from| from != to) {
+            put(&mut design, plan, handle, [from, to]);
+        }
+    }
+    design
+}
+
+/// A straight side moves both its ends, square to itself. A control point turns its neighbour.
+fn consequences(design: &Design, plan: &Plan, handle: Handle, to: Mm) -> Vec<(Handle, Mm)> {
+    let contour = handle.figure().and_then(|id| id.contour(design));
+    let Some(chain) = contour.as_ref().map(Chain::of).filter(|_| plan.place(handle).is_some())
+    else {
+        return vec![(handle, to)];
+    };
+    let after = |index: usize| (index + 1) % chain.0.len();
+    match handle {
+        Handle::Side(id, index) if chain.0[index].bend == Bend::Straight => {
+            let piece = chain.0[index];
+            let shift = right_of(&piece) * right_of(&piece).dot(&(to - piece.from));
+            vec![
+                (Handle::Point(id, index), piece.from + shift),
+                (Handle::Point(id, after(index)), piece.to + shift),
+            ]
+        }
+        Handle::Control(id, index, end) => {
+            let (node, other) =
+                [(chain.0[index].from, chain.before(index)), (chain.0[index].to, after(index))]
+                    [end];
+            let other = Handle::Control(id, other, 1 - end);
+            let turned = plan.place(other).zip(plan.place(handle)).and_then(|(own, dragged)| {
+                let way = (node - to).try_normalize(1e-9)?;
+                ((own - node).angle(&(node - dragged)) < SMOOTH)
+                    .then(|| (other, node + way * (own - node).norm()))
+            });
+            std::iter::once((handle, to)).chain(turned).collect()
+        }
+        _ => vec![(handle, to)],
+    }
+}
+
+fn right_of(piece: &Piece) -> Mm {
+    let along = (piece.to - piece.from).normalize();
+    Mm::new(along.y, -along.x)
+}
+
+fn put(design: &mut Design, plan: &Plan, handle: Handle, [from, to]: [Mm; 2]) {
+    let placed = |place: Place| match place {
+        Place::Along(_) => Place::Along(to.x.clamp(0.0, plan.bounds[1].x)),
+        Place::Point(_) => Place::Point(stored(to)),
+    };
+    match (handle, &mut design.body) {
+        (Handle::Extent(axis), body) => {
+            // A bar hangs from its top.
+            let sign = if axis == 2 && matches!(body, Body::Bar(_)) { -1.0 } else { 1.0 };
+            let is_across = plan.facing.axes()[0] == axis;
+            scaling::set_extent(design, axis, sign * if is_across { to.x } else { to.y });
+        }
+        (Handle::Undercut(index), Body::Bar(bar)) if plan.facing == Facing::Front => {
+            let mut points = bar.undercut_rising_mm();
+            let least_x = index.checked_sub(1).map_or(0.0, |before| points[before][0]);
+            let most_x = points.get(index + 1).map_or(bar.length_mm, |after| after[0]);
+            let left_mm = rounded(-to.y).max(0.02 * bar.thickness_mm).min(bar.thickness_mm);
+            points[index] = [rounded(to.x).max(least_x).min(most_x), left_mm];
+            bar.undercut_mm = points;
+        }
+        (Handle::Scale, _) => {
+            let arm = from - plan.bounds[0];
+            scaling::scale(
+                design,
+                plan,
+                ((to - plan.bounds[0]).dot(&arm) / arm.norm_squared()).max(0.01),
+            );
+        }
+        (Handle::Support(index), _) => {
+            design.supports[index].at_mm = design.supports[index].at_mm.map(placed)
+        }
+        (Handle::Mass(index), _) => design.masses[index].at_mm = placed(design.masses[index].at_mm),
+        (Handle::Whole(FigureId { part, hole: None }), _) => {
+            Motion::shift(to - from).apply_to_part(design, part);
+        }
+        (_, _) => {
+            let Some((id, contour)) =
+                handle.figure().and_then(|id| Some((id, id.contour(design)?)))
+            else {
+                return;
+            };
+            id.reshape(design, moved(&contour, handle, [from, to]));
+        }
+    }
+}
+
+fn moved(contour: &Contour, handle: Handle, [from, to]: [Mm; 2]) -> Contour {
+    match (contour, handle) {
+        (_, Handle::Whole(_)) => return Motion::shift(to - from).of_contour(contour),
+        (&Contour::Circle(Circle { center_mm, .. }), _) => {
+            let radius_mm = rounded((to - Mm::from(center_mm)).norm()).max(LEAST_MM);
+            return Contour::Circle(Circle { radius_mm, center_mm });
+        }
+        (Contour::Rectangle(_), Handle::Point(_, corner)) => {
+            let [mut low, mut high] = Chain::of(contour).bounds();
+            for (axis, is_high) in [corner == 1 || corner == 2, corner >= 2].into_iter().enumerate()
+            {
+                if is_high {
+                    high[axis] = to[axis].max(low[axis] + LEAST_MM);
+                } else {
+                    low[axis] = to[axis].min(high[axis] - LEAST_MM);
+                }
+            }
+            let [width_mm, height_mm] = stored(high - low);
+            return Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm: stored(low) });
+        }
+        _ => {}
+    }
+
+    let mut chain = Chain::of(contour);
+    let (Handle::Point(_, index) | Handle::Side(_, index) | Handle::Control(_, index, _)) = handle
+    else {
+        return contour.clone();
+    };
+    // An earlier move of this drag may have welded two points.
+    let Some(&piece) = chain.0.get(index) else { return contour.clone() };
+    let mut shift_control = |index: usize, end: usize, by: Mm| {
+        if let Bend::Cubic(controls) = &mut chain.0[index].bend {
+            controls[end] += by;
+        }
+    };
+    match (handle, piece.bend) {
+        (Handle::Point(..), _) => {
+            let before = Chain::of(contour).before(index);
+            shift_control(index, 0, to - piece.from);
+            shift_control(before, 1, to - piece.from);
+            (chain.0[index].from, chain.0[before].to) = (to, to);
+        }
+        (Handle::Control(.., end), _) => shift_control(index, end, to - from),
+        // A cubic's middle moves three quarters as far as its control points.
+        (_, Bend::Cubic(_)) => (0..2).for_each(|end| shift_control(index, end, (to - from) / 0.75)),
+        _ => {
+            let height = right_of(&piece).dot(&(to - piece.from));
+            chain.0[index].bend = Bend::Arc(2.0 * height / (piece.to - piece.from).norm());
+        }
+    }
+    chain.to_contour()
+}

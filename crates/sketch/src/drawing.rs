@@ -1,0 +1,207 @@
+//! New outlines, holes and parts.
+
+use eigentone_model::{Axis, Body, Circle, Contour, Design, Part, Rectangle, Tunnel, limits};
+
+use crate::figures::{self, holes_of};
+use crate::notch::notch;
+use crate::scaling::Motion;
+use crate::{Bend, Chain, FigureId, Mm, Piece, Plan, reflected, rounded, stored};
+
+/// What a drawing tool made.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Stroke {
+    /// Between opposite corners.
+    Rectangle([Mm; 2]),
+    /// From the centre to the rim.
+    Circle([Mm; 2]),
+    /// Between the centres of two round ends, with a width.
+    Slit([Mm; 2], f64),
+    /// Through its corners.
+    Polygon(Vec<Mm>),
+    /// Smoothly through its points.
+    Curve(Vec<Mm>),
+}
+
+/// What a stroke is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A hole, a tunnel or, where it crosses the edge, a notch.
+    Cut,
+    /// The new outline or profile.
+    Outline,
+    /// Another piece of the sheet.
+    Part,
+}
+
+impl Stroke {
+    /// The contours that it makes in a role. With a mirror, a cut to one side has a twin, and any
+    /// other shape is made symmetric.
+    pub fn contours(&self, role: Role, mirror_x: Option<f64>) -> Vec<Contour> {
+        let Some(contour) = self.contour() else { return Vec::new() };
+        let Some(axis_x) = mirror_x else { return vec![contour] };
+        let [low, high] = Chain::of(&contour).bounds();
+        let is_aside = match self {
+            Self::Polygon(points) | Self::Curve(points) => {
+                role != Role::Outline
+                    && points.iter().all(|point| (point.x - axis_x) * (points[0].x - axis_x) > 0.0)
+            }
+            _ => role != Role::Outline && (low.x > axis_x || high.x < axis_x),
+        };
+        if is_aside {
+            return vec![contour.clone(), Motion::mirror(axis_x).of_contour(&contour)];
+        }
+        let whole = |half: &[Mm]| {
+            let images = half.iter().rev().map(|&point| reflected(point, axis_x));
+            let mut points: Vec<_> = half.iter().copied().chain(images).collect();
+            points.dedup_by(|a, b| (*a - *b).norm() < 1e-6);
+            points.pop_if(|last| (*last - half[0]).norm() < 1e-6);
+            points
+        };
+        let symmetric = match self {
+            Self::Polygon(half) => Self::Polygon(whole(half)).contour(),
+            Self::Curve(half) => Self::Curve(whole(half)).contour(),
+            _ => Some(
+                Motion::shift(Mm::x() * (axis_x - (low.x + high.x) / 2.0)).of_contour(&contour),
+            ),
+        };
+        symmetric.into_iter().collect()
+    }
+
+    fn contour(&self) -> Option<Contour> {
+        let contour = match *self {
+            Self::Rectangle([a, b]) => {
+                let [width_mm, height_mm] = stored((b - a).abs());
+                Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm: stored(a.inf(&b)) })
+            }
+            Self::Circle([centre, rim]) => Contour::Circle(Circle {
+                radius_mm: rounded((rim - centre).norm()),
+                center_mm: stored(centre),
+            }),
+            Self::Slit([a, b], width_mm) => {
+                let along = (b - a).try_normalize(1e-6)?;
+                let right = Mm::new(along.y, -along.x) * (width_mm / 2.0);
+                let mut chain = Chain::through(&[a + right, b + right, b - right, a - right]);
+                (chain.0[1].bend, chain.0[3].bend) = (Bend::Arc(1.0), Bend::Arc(1.0));
+                chain.to_contour()
+            }
+            Self::Polygon(ref points) => Chain::through(points).welded().to_contour(),
+            Self::Curve(ref points) => smoothed(&Chain::through(points).welded()).to_contour(),
+        };
+        let chain = Chain::of(&contour);
+        let [low, high] = chain.bounds();
+        (chain.0.len() >= 3 && (high - low).min() >= *limits::SIZE_MM.start()).then_some(contour)
+    }
+}
+
+/// Cubics through a polygon's corners. Each leaves a corner along the bisector, with a control point
+/// a third of its own chord away, so that uneven spacing makes no loops.
+fn smoothed(polygon: &Chain) -> Chain {
+    let way = |index: usize| (polygon.0[index].to - polygon.0[index].from).normalize();
+    let tangent = |index: usize| {
+        (way(polygon.before(index)) + way(index)).try_normalize(1e-9).unwrap_or_default()
+    };
+    let piece = |(index, &line): (usize, &Piece)| {
+        let (third, next) = ((line.to - line.from).norm() / 3.0, (index + 1) % polygon.0.len());
+        Piece {
+            bend: Bend::Cubic([
+                line.from + tangent(index) * third,
+                line.to - tangent(next) * third,
+            ]),
+            ..line
+        }
+    };
+    Chain(polygon.0.iter().enumerate().map(piece).collect())
+}
+
+/// Adds a stroke to a design, and names what it made; or says why it cannot, and changes nothing.
+/// `part` is the one whose outline is replaced, and whose mirror is used.
+pub fn draw(
+    design: &mut Design,
+    plan: &Plan,
+    stroke: &Stroke,
+    (role, part): (Role, usize),
+    is_mirrored: bool,
+) -> Result<FigureId, &'static str> {
+    let (mut edited, mut made) = (design.clone(), None);
+    for contour in stroke.contours(role, plan.mirror_x(part).filter(|_| is_mirrored)) {
+        let id = match role {
+            Role::Cut => cut(&mut edited, plan, contour)?,
+            Role::Outline => replace_outline(&mut edited, part, contour)?,
+            Role::Part => add_part(&mut edited, contour)?,
+        };
+        made.get_or_insert(id);
+    }
+    let made = made.ok_or("That shape has no area.")?;
+    *design = edited;
+    Ok(made)
+}
+
+fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<FigureId, &'static str> {
+    if let Body::Solid(solid) = &mut design.body {
+        let Contour::Circle(Circle { radius_mm, center_mm }) = contour else {
+            return Err("A block takes only round tunnels.");
+        };
+        let axis = [Axis::Z, Axis::Y, Axis::X][plan.facing as usize];
+        solid.tunnels.push(Tunnel { axis, center_mm, radius_mm });
+        return Ok(FigureId { part: 0, hole: Some(solid.tunnels.len() - 1) });
+    }
+    let cutter = Chain::of(&contour);
+    for id in (0..design.body.part_count()).rev().map(FigureId::outline) {
+        let outline =
+            Chain::of(&id.contour(design).ok_or("This body is changed by its dimensions.")?);
+        if let Some(notched) = notch(&outline, &cutter)? {
+            id.replace(design, notched.to_contour());
+            return Ok(id);
+        } else if outline.contains(cutter.0[0].from) {
+            let sheet =
+                design.body.sheet_mut().ok_or("A profile has no holes. Cut across its edge.")?;
+            let holes = holes_of(sheet, id.part);
+            holes.push(contour);
+            return Ok(FigureId { hole: Some(holes.len() - 1), ..id });
+        }
+    }
+    Err("That cut misses the body. To start a new shape, draw it as the outline.")
+}
+
+/// What lay outside the new outline goes, and so does the tuning.
+fn replace_outline(
+    design: &mut Design,
+    part: usize,
+    contour: Contour,
+) -> Result<FigureId, &'static str> {
+    let (id, outline) = (FigureId::outline(part), Chain::of(&contour));
+    id.contour(design).ok_or("This body is changed by its dimensions.")?;
+    for hole in
+        figures::all_in(design).into_iter().rev().filter(|id| id.part == part && id.hole.is_some())
+    {
+        let points = hole.contour(design).map(|hole| Chain::of(&hole).points()).unwrap_or_default();
+        if !points.into_iter().all(|point| outline.contains(point)) {
+            hole.remove(design)?;
+        }
+    }
+    id.release(design);
+    let stays = |own: Option<usize>, centre_mm: [f64; 2]| {
+        own.unwrap_or(0) != part || outline.contains(centre_mm.into())
+    };
+    design
+        .supports
+        .retain(|support| support.patch().is_none_or(|patch| stays(support.part, patch.centre_mm)));
+    design.masses.retain(|mass| stays(mass.part, mass.patch().centre_mm));
+    design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
+    id.replace(design, contour);
+    Ok(id)
+}
+
+fn add_part(design: &mut Design, outline: Contour) -> Result<FigureId, &'static str> {
+    let sheet = design.body.sheet_mut().ok_or("Only a sheet has several parts.")?;
+    if let Some(outline) = sheet.outline.take() {
+        sheet.parts.push(Part {
+            thickness_mm: None,
+            outline,
+            holes: std::mem::take(&mut sheet.holes),
+        });
+    }
+    let thickness_mm = sheet.parts.first().and_then(|first| first.thickness_mm);
+    sheet.parts.push(Part { thickness_mm, outline, holes: Vec::new() });
+    Ok(FigureId::outline(sheet.parts.len() - 1))
+}

@@ -1,0 +1,151 @@
+//! Finding, replacing and removing the contours of any body.
+
+use eigentone_model::{Body, Circle, Contour, Design, Sheet};
+
+use crate::{Chain, Mm, stored};
+
+/// A stretch of support is carried along by a boundary that it lies this near.
+const ON_BOUNDARY_MM: f64 = 0.01;
+
+/// Names an outline or a profile, or a hole or a tunnel.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct FigureId {
+    /// Which piece.
+    pub part: usize,
+    /// Which of its holes; the outline when absent.
+    pub hole: Option<usize>,
+}
+
+impl FigureId {
+    pub(crate) fn outline(part: usize) -> Self {
+        Self { part, hole: None }
+    }
+
+    /// Its field, as a fault in the design would name it.
+    pub fn field(self, design: &Design) -> String {
+        let has_parts = design.body.sheet().is_some_and(|sheet| !sheet.parts.is_empty());
+        let part = if has_parts { format!("parts[{}].", self.part) } else { String::new() };
+        match (&design.body, self.hole) {
+            (Body::Solid(_), Some(tunnel)) => format!("body.tunnels[{tunnel}]"),
+            (Body::Revolved(_), _) => "body.profile".into(),
+            (_, Some(hole)) => format!("body.{part}holes[{hole}]"),
+            (_, None) => format!("body.{part}outline"),
+        }
+    }
+
+    /// Its contour, if it has one. A bar, beam, string or block has dimensions in place of an outline.
+    pub fn contour(self, design: &Design) -> Option<Contour> {
+        match (&design.body, self.hole) {
+            (Body::Revolved(body), None) => Some(body.profile.clone()),
+            (Body::Solid(solid), Some(index)) => solid.tunnels.get(index).map(|tunnel| {
+                Contour::Circle(Circle { radius_mm: tunnel.radius_mm, center_mm: tunnel.center_mm })
+            }),
+            (body, hole) => {
+                let sheet = body.sheet()?;
+                let (outline, holes) = match sheet.parts.get(self.part) {
+                    Some(part) => (&part.outline, &part.holes),
+                    None => (sheet.outline.as_ref()?, &sheet.holes),
+                };
+                hole.map_or(Some(outline), |hole| holes.get(hole)).cloned()
+            }
+        }
+    }
+
+    pub(crate) fn replace(self, design: &mut Design, contour: Contour) {
+        match (&mut design.body, self.hole, contour) {
+            (Body::Revolved(body), _, contour) => body.profile = contour,
+            (Body::Solid(solid), Some(index), Contour::Circle(circle)) => {
+                let tunnel = &mut solid.tunnels[index];
+                (tunnel.center_mm, tunnel.radius_mm) = (circle.center_mm, circle.radius_mm);
+            }
+            (body, hole, contour) => {
+                let Some(sheet) = body.sheet_mut() else { return };
+                match (hole, sheet.parts.get_mut(self.part)) {
+                    (Some(hole), _) => holes_of(sheet, self.part)[hole] = contour,
+                    (None, Some(part)) => part.outline = contour,
+                    (None, None) => sheet.outline = Some(contour),
+                }
+            }
+        }
+    }
+
+    /// Replaces it by the same pieces in other places, and carries the supports that lie along it.
+    pub(crate) fn reshape(self, design: &mut Design, contour: Contour) {
+        let Some(before) = self.contour(design).as_ref().map(Chain::of) else { return };
+        let after = Chain::of(&contour);
+        let own =
+            design.supports.iter_mut().filter(|support| support.part.unwrap_or(0) == self.part);
+        for end in own.flat_map(|support| [&mut support.from_mm, &mut support.to_mm]).flatten() {
+            if let Some((piece, share, distance)) = before.nearest(Mm::from(*end))
+                && distance < ON_BOUNDARY_MM
+                && before.0.len() == after.0.len()
+            {
+                *end = stored(after.0[piece].at(share));
+            }
+        }
+        self.replace(design, contour);
+    }
+
+    /// Drops the supports on stretches of its boundary.
+    pub(crate) fn release(self, design: &mut Design) {
+        let Some(chain) = self.contour(design).as_ref().map(Chain::of) else { return };
+        design.supports.retain(|support| {
+            let nearest = support.from_mm.and_then(|end| chain.nearest(end.into()));
+            support.part.unwrap_or(0) != self.part
+                || nearest.is_none_or(|found| found.2 > ON_BOUNDARY_MM)
+        });
+    }
+
+    /// Removes a hole, a tunnel, or one of several parts, with whatever refers to it.
+    pub(crate) fn remove(self, design: &mut Design) -> Result<(), &'static str> {
+        if self.hole.is_none() && design.body.part_count() == 1 {
+            return Err("A body needs its outline. Draw another to replace it.");
+        }
+        self.release(design);
+        match (&mut design.body, self.hole) {
+            (Body::Solid(solid), Some(index)) => drop(solid.tunnels.remove(index)),
+            (body, Some(hole)) => {
+                body.sheet_mut().map(|sheet| holes_of(sheet, self.part).remove(hole));
+                design.supports.retain_mut(|support| {
+                    support.part.unwrap_or(0) != self.part
+                        || support.hole.is_none()
+                        || outlives(&mut support.hole, hole)
+                });
+            }
+            (body, None) => {
+                body.sheet_mut().map(|sheet| sheet.parts.remove(self.part));
+                design.supports.retain_mut(|support| outlives(&mut support.part, self.part));
+                design.masses.retain_mut(|mass| outlives(&mut mass.part, self.part));
+                design.contacts.retain_mut(|contact| outlives(&mut contact.strike.part, self.part));
+                design.strike.take_if(|strike| !outlives(&mut strike.part, self.part));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether an index, which is 0 when absent, names anything once one is removed. It moves down if need be.
+fn outlives(index: &mut Option<usize>, removed: usize) -> bool {
+    let is_other = index.unwrap_or(0) != removed;
+    *index = index.map(|index| index - usize::from(index > removed));
+    is_other
+}
+
+pub(crate) fn holes_of(sheet: &mut Sheet, part: usize) -> &mut Vec<Contour> {
+    sheet.parts.get_mut(part).map_or(&mut sheet.holes, |part| &mut part.holes)
+}
+
+/// Every outline, each followed by its holes.
+pub(crate) fn all_in(design: &Design) -> Vec<FigureId> {
+    let holes = |part: usize| match (&design.body, design.body.sheet()) {
+        (Body::Solid(solid), _) => solid.tunnels.len(),
+        (_, Some(sheet)) => sheet.parts.get(part).map_or(&sheet.holes, |part| &part.holes).len(),
+        _ => 0,
+    };
+    let of_part = |part: usize| {
+        std::iter::once(None)
+            .chain((0..holes(part)).map(Some))
+            .map(move |hole| FigureId { part, hole })
+    };
+    (0..design.body.part_count()).flat_map(of_part).collect()
+}

@@ -1,0 +1,77 @@
+//! Changing a body's type.
+
+use eigentone_model::{
+    Bar, Beam, Body, Contour, Design, Dome, Flat, Grip, Rectangle, Revolved, Section, Sheet, Solid,
+    Wire, library,
+};
+
+use crate::{Chain, Facing, FigureId, Mm, Plan, hold_rim};
+
+/// Each `type` that can be drawn, with what it is for.
+pub const KINDS: [(&str, &str); 9] = [
+    ("plate", "A flat sheet that bends"),
+    ("shell", "A shallow dome, such as a gong"),
+    ("membrane", "A stretched skin"),
+    ("planar", "A sheet that moves in its own plane"),
+    ("bar", "A keyboard bar, with an undercut"),
+    ("beam", "A tine, rod or tube"),
+    ("string", "A stretched wire"),
+    ("revolved", "A bell or bowl, turned from its profile"),
+    ("solid", "A block with tunnels"),
+];
+
+/// Makes a design one of [`KINDS`]. A sheet keeps its drawing as any other sheet; every other
+/// change starts from a plain example, with nothing fixed to it.
+pub fn convert(design: &mut Design, kind: &str) {
+    let kept = design.body.sheet().cloned();
+    let outline =
+        Contour::Rectangle(Rectangle { width_mm: 200.0, height_mm: 140.0, origin_mm: [0.0; 2] });
+    let plain = Sheet { thickness_mm: Some(2.0), outline: Some(outline), ..Sheet::default() };
+    let sheet =
+        Sheet { theory: None, tension_n_m: None, dome: None, ..kept.clone().unwrap_or(plain) };
+    let bowl = [[0, 0], [45, 0], [80, 35], [80, 80], [77, 80], [77, 36], [44, 3], [0, 3]];
+    design.body = match kind {
+        _ if kind == design.body.kind() => return,
+        "plate" => Body::Plate(sheet),
+        "planar" => Body::Planar(sheet),
+        "shell" => Body::Shell(sheet),
+        "membrane" => Body::Membrane(Sheet { tension_n_m: Some(3000.0), ..sheet }),
+        "bar" => Body::Bar(Bar {
+            length_mm: 350.0,
+            width_mm: 50.0,
+            thickness_mm: 20.0,
+            undercut_mm: Vec::new(),
+        }),
+        "beam" => {
+            let section = Section::Rectangle(Flat { width_mm: 30.0, thickness_mm: 8.0 });
+            Body::Beam(Beam { length_mm: 250.0, section, theory: None })
+        }
+        "string" => Body::String(Wire { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 }),
+        "revolved" => {
+            let corners = bowl.map(|corner| Mm::from(corner.map(f64::from)));
+            Body::Revolved(Revolved { profile: Chain::through(&corners).to_contour() })
+        }
+        _ => Body::Solid(Solid { size_mm: [300.0, 60.0, 40.0], tunnels: Vec::new() }),
+    };
+    design.contacts.clear();
+    if kept.is_none() || design.body.sheet().is_none() {
+        (design.supports, design.masses, design.strike, design.grain_deg) = Default::default();
+    }
+    let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+    if design.material.is_none() || (is_wood && kind == "revolved") {
+        design.material = library::find("bronze").ok();
+    }
+
+    let [low, high] = Plan::of(design, Facing::Top).bounds;
+    match &mut design.body {
+        Body::Shell(sheet) => {
+            sheet.dome = Some(Dome { radius_mm: (3.0 * (high - low).norm()).ceil() })
+        }
+        Body::Membrane(_) if design.supports.is_empty() => {
+            for part in 0..design.body.part_count() {
+                hold_rim(design, FigureId::outline(part), Grip::Pinned);
+            }
+        }
+        _ => {}
+    }
+}

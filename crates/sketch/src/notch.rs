@@ -1,0 +1,66 @@
+//! Cutting a shape out of the edge of an outline.
+
+use crate::scaling::Motion;
+use crate::{Chain, Mm, Piece};
+
+/// The outline less the cutter, if they cross.
+pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, &'static str> {
+    // A cutter that was snapped flush with the edge is meant to break through it.
+    let grown =
+        Motion::stretch(cutter.centre(), Mm::new(1.0 + 1e-7, 1.0 + 1.3e-7)).of_chain(cutter);
+    let (outline, cutter) = (outline.wound(true), grown.wound(false));
+    let [leaves, enters] = match crossings(&outline, &cutter)[..] {
+        [] => return Ok(None),
+        [first, second] if first.enters => [second, first],
+        [first, second] => [first, second],
+        _ => return Err("That would cut the body in two. A cut may cross its edge only once."),
+    };
+    let kept = stretch(&outline, leaves.places[0], enters.places[0]);
+    let mut cut = Chain(stretch(&cutter, enters.places[1], leaves.places[1])).welded().0;
+    // Crossings were found on chords. The outline keeps its exact course, and the cut is bent to meet it.
+    let (Some(first), Some(last)) = (kept.first(), kept.last()) else { return Ok(None) };
+    cut.first_mut().into_iter().for_each(|piece| piece.from = last.to);
+    cut.last_mut().into_iter().for_each(|piece| piece.to = first.from);
+    Ok(Some(Chain([kept, cut].concat()).welded()))
+}
+
+#[derive(Clone, Copy)]
+struct Crossing {
+    /// On the outline and on the cutter, counted in pieces from the start.
+    places: [f64; 2],
+    /// Whether the outline passes into the cutter.
+    enters: bool,
+}
+
+fn crossings(outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
+    let (cutting, mut found): (Vec<_>, _) = (cutter.chords().collect(), Vec::new());
+    for ([a, b], own) in outline.chords() {
+        for &([c, d], other) in &cutting {
+            let sides = [
+                [a, b].map(|end| (d - c).perp(&(end - c))),
+                [c, d].map(|end| (b - a).perp(&(end - a))),
+            ];
+            if sides.iter().all(|[from, to]| (*from > 0.0) != (*to > 0.0)) {
+                let place = |[start, end]: [f64; 2], [from, to]: [f64; 2]| {
+                    start + (end - start) * from / (from - to)
+                };
+                // The cutter runs clockwise, so its inside is on its right.
+                found.push(Crossing {
+                    places: [place(own, sides[0]), place(other, sides[1])],
+                    enters: sides[0][0] > 0.0,
+                });
+            }
+        }
+    }
+    found
+}
+
+/// The pieces from one place to another, going on past the start if need be.
+fn stretch(chain: &Chain, start: f64, end: f64) -> Vec<Piece> {
+    let end = if end <= start { end + chain.0.len() as f64 } else { end };
+    let piece = |index: usize| {
+        let [from, to] = [start, end].map(|place| (place - index as f64).clamp(0.0, 1.0));
+        (from < to).then(|| chain.0[index % chain.0.len()].between(from, to))
+    };
+    (start as usize..=end as usize).filter_map(piece).collect()
+}

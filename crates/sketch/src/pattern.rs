@@ -1,0 +1,62 @@
+//! Repeating a hole.
+
+use std::f64::consts::TAU;
+
+use eigentone_geometry::Region;
+use eigentone_model::{Contour, Design, limits};
+use nalgebra::Rotation2;
+
+use crate::figures::holes_of;
+use crate::scaling::Motion;
+use crate::{Chain, FigureId, Mm};
+
+/// Where the copies of a hole go. Each count includes the hole itself.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Pattern {
+    /// Columns to the right and rows upward, a step apart; a negative step goes the other way.
+    Grid([usize; 2], Mm),
+    /// Evenly round the middle of the outline.
+    Ring(usize),
+}
+
+/// Adds the copies that fit, and counts those that would cross the edge or another hole.
+pub fn repeat(design: &mut Design, id: FigureId, pattern: Pattern) -> usize {
+    let contours = id.contour(design).zip(FigureId::outline(id.part).contour(design));
+    let (Some((hole, outline)), Some(sheet)) = (contours, design.body.sheet_mut()) else {
+        return 0;
+    };
+    let motions: Vec<_> = match pattern {
+        Pattern::Grid([columns, rows], step) => (1..columns * rows)
+            .map(|at| {
+                Motion::shift(
+                    step.component_mul(&Mm::new((at % columns) as f64, (at / columns) as f64)),
+                )
+            })
+            .collect(),
+        Pattern::Ring(count) => (1..count)
+            .map(|at| {
+                Motion::about(
+                    Chain::of(&outline).centre(),
+                    Rotation2::new(TAU * at as f64 / count as f64).into(),
+                )
+            })
+            .collect(),
+    };
+    let holes = holes_of(sheet, id.part);
+    let mut boxes: Vec<_> = holes.iter().map(|hole| Chain::of(hole).bounds()).collect();
+    let mut left_out = 0;
+    for copy in motions.iter().map(|motion| motion.of_contour(&hole)) {
+        let own @ [low, high] = Chain::of(&copy).bounds();
+        let is_near =
+            |[least, most]: &[Mm; 2]| (low - most).max() <= 0.01 && (least - high).max() <= 0.01;
+        let near = holes.iter().zip(&boxes).filter(|hole| is_near(hole.1)).map(|hole| hole.0);
+        let together: Vec<Contour> = near.chain([&copy]).cloned().collect();
+        if holes.len() < limits::HOLES && Region::new("outline", &outline, &together).is_ok() {
+            holes.push(copy);
+            boxes.push(own);
+        } else {
+            left_out += 1;
+        }
+    }
+    left_out
+}

@@ -1,0 +1,152 @@
+//! Moving, turning and stretching whole contours, parts and bodies.
+
+use eigentone_model::{Body, Circle, Contour, Design, Place, Rectangle, limits};
+use nalgebra::Matrix2;
+
+use crate::{Bend, Chain, FigureId, Handle, Mm, Piece, Plan, figures, rounded, stored};
+
+/// An affine map of the plane.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Motion {
+    linear: Matrix2<f64>,
+    shift: Mm,
+}
+
+impl Motion {
+    pub(crate) fn shift(shift: Mm) -> Self {
+        Self { linear: Matrix2::identity(), shift }
+    }
+
+    pub(crate) fn about(centre: Mm, linear: Matrix2<f64>) -> Self {
+        Self { linear, shift: centre - linear * centre }
+    }
+
+    pub(crate) fn stretch(centre: Mm, factors: Mm) -> Self {
+        Self::about(centre, Matrix2::from_diagonal(&factors))
+    }
+
+    pub(crate) fn mirror(axis_x: f64) -> Self {
+        Self::stretch(Mm::x() * axis_x, Mm::new(-1.0, 1.0))
+    }
+
+    fn of(&self, point: Mm) -> Mm {
+        self.linear * point + self.shift
+    }
+
+    pub(crate) fn of_chain(&self, chain: &Chain) -> Chain {
+        let piece = |&Piece { from, to, bend }: &Piece| Piece {
+            from: self.of(from),
+            to: self.of(to),
+            bend: match bend {
+                Bend::Straight => bend,
+                Bend::Arc(bulge) => Bend::Arc(bulge * self.linear.determinant().signum()),
+                Bend::Cubic(controls) => Bend::Cubic(controls.map(|control| self.of(control))),
+            },
+        };
+        Chain(chain.0.iter().map(piece).collect())
+    }
+
+    /// Circles stay circles and arcs stay arcs, however it stretches.
+    pub(crate) fn of_contour(&self, contour: &Contour) -> Contour {
+        let chain = self.of_chain(&Chain::of(contour));
+        match *contour {
+            Contour::Circle(Circle { radius_mm, center_mm }) => Contour::Circle(Circle {
+                radius_mm: rounded(radius_mm * self.linear.determinant().abs().sqrt()),
+                center_mm: stored(self.of(center_mm.into())),
+            }),
+            Contour::Rectangle(_) if self.linear.m12 == 0.0 => {
+                let [low, high] = chain.bounds();
+                let [width_mm, height_mm] = stored(high - low);
+                Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm: stored(low) })
+            }
+            _ => chain.to_contour(),
+        }
+    }
+
+    /// Moves a part's contours, and what is fixed to it.
+    pub(crate) fn apply_to_part(&self, design: &mut Design, part: usize) {
+        for id in figures::all_in(design).into_iter().filter(|id| id.part == part) {
+            if let Some(contour) = id.contour(design) {
+                id.replace(design, self.of_contour(&contour));
+            }
+        }
+        self.apply_to_fixtures(design, part);
+    }
+
+    fn apply_to_fixtures(&self, design: &mut Design, part: usize) {
+        let moved = |point: [f64; 2]| stored(self.of(point.into()));
+        let placed = |place: Place| match place {
+            Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
+            Place::Point(point) => Place::Point(moved(point)),
+        };
+        for support in
+            design.supports.iter_mut().filter(|support| support.part.unwrap_or(0) == part)
+        {
+            (support.from_mm, support.to_mm) =
+                (support.from_mm.map(moved), support.to_mm.map(moved));
+            support.at_mm = support.at_mm.map(placed);
+        }
+        let masses = design.masses.iter_mut().filter(|mass| mass.part.unwrap_or(0) == part);
+        masses.for_each(|mass| mass.at_mm = placed(mass.at_mm));
+    }
+}
+
+/// Scales a sheet's plan or a whole profile, with its holes, supports and masses. A sheet keeps its
+/// thickness, and a dome its proportions.
+pub fn scale(design: &mut Design, plan: &Plan, factor: f64) {
+    let [low, _] = plan.bounds;
+    let centre = if matches!(design.body, Body::Revolved(_)) { Mm::y() * low.y } else { low };
+    for part in 0..design.body.part_count() {
+        Motion::stretch(centre, Mm::repeat(factor)).apply_to_part(design, part);
+    }
+    if let Some(dome) = design.body.sheet_mut().and_then(|sheet| sheet.dome.as_mut()) {
+        dome.radius_mm = rounded(dome.radius_mm * factor);
+    }
+}
+
+/// Stretches one contour, and any twin, to a width and height: an outline from its lower left corner,
+/// and a hole or a circle about its middle.
+pub fn resize(design: &mut Design, plan: &Plan, id: FigureId, size: Mm, is_mirrored: bool) {
+    if let Some((Handle::Whole(twin), _)) = plan.twin(Handle::Whole(id)).filter(|_| is_mirrored) {
+        resize(design, plan, twin, size, false);
+    }
+    let Some(contour) = id.contour(design) else { return };
+    let [low, high] = Chain::of(&contour).bounds();
+    let is_centred = id.hole.is_some() || matches!(contour, Contour::Circle(_));
+    let centre = if is_centred { (low + high) / 2.0 } else { low };
+    let factors = size
+        .component_div(&(high - low))
+        .map(|factor| if factor.is_finite() { factor } else { 1.0 });
+    id.reshape(design, Motion::stretch(centre, factors).of_contour(&contour));
+}
+
+/// Sets the size of a string, beam, bar or block along x, y or z. Its undercut, tunnels, supports
+/// and masses keep their share of it.
+pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
+    let mm = rounded(mm).clamp(*limits::SIZE_MM.start(), *limits::SIZE_MM.end());
+    let extent = match (&mut design.body, axis) {
+        (Body::String(wire), 0) => &mut wire.length_mm,
+        (Body::Beam(beam), 0) => &mut beam.length_mm,
+        (Body::Bar(bar), 0) => &mut bar.length_mm,
+        (Body::Bar(bar), 1) => &mut bar.width_mm,
+        (Body::Bar(bar), _) => &mut bar.thickness_mm,
+        (Body::Solid(solid), _) => &mut solid.size_mm[axis],
+        _ => return,
+    };
+    let factor = mm / std::mem::replace(extent, mm);
+    let stretch = |value: &mut f64| *value = rounded(*value * factor);
+    match &mut design.body {
+        Body::Bar(bar) if axis != 1 => {
+            bar.undercut_mm.iter_mut().for_each(|point| stretch(&mut point[axis / 2]))
+        }
+        Body::Solid(solid) => {
+            for tunnel in &mut solid.tunnels {
+                let places = tunnel.axis.others().into_iter().zip(&mut tunnel.center_mm);
+                places.filter(|place| place.0 == axis).for_each(|place| stretch(place.1));
+            }
+        }
+        _ => {}
+    }
+    let factors = Mm::from_fn(|own, _| if own == axis { factor } else { 1.0 });
+    Motion::stretch(Mm::zeros(), factors).apply_to_fixtures(design, 0);
+}
