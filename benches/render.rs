@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Path::new(score.as_deref().unwrap_or("prelude")),
         Path::new("marimba"),
         PlayOptions { fit: Fit::Octave, layer: false, drums: false, mallet: None },
-        &Recording { path, rate_hz: 48_000, seconds: None, dry: false },
+        &Recording { path: Some(path), rate_hz: 48_000, seconds: None, dry: false },
         Job { cancel: &AtomicBool::new(false), progress: &progress },
     )?;
     let solved = solved.get().ok_or("the end of the solves was not reported")?;

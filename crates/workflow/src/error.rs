@@ -19,6 +19,12 @@ pub enum Error {
     /// A fault in an option, which is named as on the command line.
     #[error("{0}")]
     Option(#[from] Invalid),
+    /// Sound could not be played aloud.
+    #[error("cannot play aloud: {0}; to write a file, give -o FILE.wav")]
+    Speaker(String),
+    /// The studio has nowhere to draw.
+    #[error("cannot open a window: {0}")]
+    Window(String),
     /// The user stopped it.
     #[error("cancelled; nothing was written")]
     Cancelled,

@@ -41,6 +41,16 @@ pub struct ImportReport {
 
 /// Reads an SVG or DXF file, and writes it as a plate.
 pub fn import(path: &Path, options: &ImportOptions, output: &Path) -> Result<ImportReport, Error> {
+    let pending = PendingFile::create(output, &["json"], &[path])?;
+    let (design, report) = design(path, options)?;
+    pending.save(&Document::Design(Box::new(design)))?;
+    Ok(report)
+}
+
+pub(crate) fn design(
+    path: &Path,
+    options: &ImportOptions,
+) -> Result<(Design, ImportReport), Error> {
     within("thickness-mm", options.thickness_mm, limits::THICKNESS_MM)?;
     options.width_mm.map_or(Ok(()), |mm| within("resize", mm, limits::SIZE_MM))?;
     let material =
@@ -52,7 +62,6 @@ pub fn import(path: &Path, options: &ImportOptions, output: &Path) -> Result<Imp
     };
     let bytes =
         files::read(path, Drawing::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
-    let pending = PendingFile::create(output, &["json"], &[path])?;
 
     let mut drawing = read(&bytes).map_err(|cause| Error::in_file(path, cause))?;
     if !options.layers.is_empty() {
@@ -84,6 +93,5 @@ pub fn import(path: &Path, options: &ImportOptions, output: &Path) -> Result<Imp
         let [width, height] = size_mm;
         Error::in_file(path, format!("at {width:.1} × {height:.1} mm it makes no design: {fault}"))
     })?;
-    pending.save(&Document::Design(Box::new(design)))?;
-    Ok(report)
+    Ok((design, report))
 }

@@ -2,11 +2,17 @@
 //!
 //! Front ends parse what the user asked, call one of [`solve`], [`tune`], [`build`], [`sound`],
 //! [`play`] or [`import`], and show the report. Output files appear whole or not at all.
+//! An editor also has [`editing`], [`live`] and [`home`].
 
+pub mod editing;
 mod error;
 mod files;
+mod hearing;
+pub mod home;
 mod import;
 mod job;
+mod latest;
+pub mod live;
 mod play;
 mod plot;
 pub mod presets;

@@ -64,7 +64,7 @@ pub struct RouteReport {
     pub ratio: f64,
 }
 
-/// Solves the bodies that a score needs, and records it.
+/// Solves the bodies that a score needs, and records it or plays it aloud.
 pub fn play(
     score: &Path,
     ensemble: &Path,
@@ -74,8 +74,8 @@ pub fn play(
 ) -> Result<PlayReport, Error> {
     let (score_path, score) = (score, source::score(score)?);
     let (ensemble_path, ensemble) = (ensemble, source::ensemble(ensemble)?);
-    let pending = recording.begin(&[score_path, ensemble_path])?;
-    let rate_hz = f64::from(recording.rate_hz);
+    let outlet = recording.begin(&[score_path, ensemble_path])?;
+    let rate_hz = outlet.rate_hz;
 
     let (onsets, mut warnings) = wanted_onsets(&score, options.drums, recording.seconds);
     let pitches: BTreeSet<_> = onsets.iter().map(|onset| onset.note).collect();
@@ -145,7 +145,7 @@ pub fn play(
         played,
         last_onset_s,
         routing: routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect(),
-        recorded: recording.finish(pending, &Performance { voices, strikes, rate_hz }, job)?,
+        recorded: outlet.finish(&Performance { voices, strikes, rate_hz }, job)?,
         capped: bodies
             .values()
             .filter(|body| body.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
@@ -210,13 +210,11 @@ fn out_of_tune(Playable { note, design, .. }: &Playable<'_>, body: &Voiced) -> O
     }
 }
 
-/// The blow that the body would get at its own pitch, with the contact transposed along with the
-/// body. A borrowed note thus keeps its source's level and the balance of its partials.
+/// The blow that the body would get at its own pitch, transposed along with it.
 fn pulse(route: &Route<'_>, voice: &Voice, onset: &Onset, mallet: Option<Mallet>) -> Pulse {
     let head = voice::mallet_head(mallet.unwrap_or(route.source.design.mallet()))
         .for_pitch(route.source.note.hz(440.0));
-    let own = head.pulse(f64::from(onset.velocity) / 127.0, voice.struck_mass_kg);
-    Pulse { duration_s: own.duration_s / route.ratio(), ..own }
+    head.pulse(f64::from(onset.velocity) / 127.0, voice.struck_mass_kg).transposed(route.ratio())
 }
 
 /// As a player hears a keyboard: bass to the left, and F#4 straight ahead.

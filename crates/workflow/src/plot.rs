@@ -1,7 +1,7 @@
 //! Sampling solved modes for a sheet of pictures.
 
 use eigentone_export::{ModeSheet, Tile};
-use eigentone_geometry::{Part, Point};
+use eigentone_geometry::{Part, Point, bounds};
 use eigentone_modal::Solved;
 use eigentone_model::Design;
 
@@ -24,9 +24,7 @@ pub(crate) fn mode_sheet(
             continue;
         }
         let (surface, view) = (part.shape.surface(), part.shape.surface().view());
-        let [low, high] = view.rings[0]
-            .iter()
-            .fold([view.rings[0][0]; 2], |[low, high], point| [low.inf(point), high.sup(point)]);
+        let [low, high] = bounds(&view.rings[0]);
         let size = high - low;
         let [columns, rows] = if size.y == 0.0 {
             [LINE_SAMPLES, 1]
@@ -53,12 +51,7 @@ pub(crate) fn mode_sheet(
                     .map(|(motions, ways)| motions[place].dot(&ways[way]))
                     .collect()
             };
-            // Motion out of the surface is what is heard, and what sand on it would show.
-            let weight = |way: usize| {
-                along(way).iter().map(|value| value * value).sum::<f64>()
-                    * if way == 0 { 10.0 } else { 1.0 }
-            };
-            let way = (0..3).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).unwrap_or(0);
+            let way = leading_way(|way| along(way).iter().map(|value| value * value).sum());
             let of_part = if parts.len() > 1 { format!("part {index}, ") } else { String::new() };
             tiles[place] = Some(Tile {
                 labels: [
@@ -82,4 +75,11 @@ pub(crate) fn mode_sheet(
         parts[0].shape.surface().view().caption
     );
     ModeSheet { title: title.into(), caption, tiles: tiles.into_iter().flatten().collect() }
+}
+
+/// Which of a surface's three directions shows a mode best, given the sum of its squares along each.
+pub(crate) fn leading_way(squares: impl Fn(usize) -> f64) -> usize {
+    // Motion out of the surface is what is heard, and what sand on it would show.
+    let weights = [10.0 * squares(0), squares(1), squares(2)];
+    (0..3).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0)
 }

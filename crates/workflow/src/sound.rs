@@ -42,7 +42,7 @@ pub struct SoundReport {
     pub warnings: Vec<String>,
 }
 
-/// Strikes a design at time zero and records it.
+/// Strikes a design at time zero and records it or plays it aloud.
 pub fn sound(
     design: &Path,
     options: &SoundOptions,
@@ -59,12 +59,12 @@ pub fn sound(
     }
     strike.as_ref().map_or(Ok(()), |strike| strike.validate(&design.body))?;
     within("velocity", options.velocity, 0.0..=1.0)?;
-    let pending = recording.begin(&[path])?;
+    let outlet = recording.begin(&[path])?;
 
     job.report("Solving", 0, 1);
     let Voiced { voice, modes, strike, capped_at_hz } =
         voice::of_design(path, &design, &[strike.as_ref()], job.cancel)?.remove(0);
-    let rate_hz = f64::from(recording.rate_hz);
+    let rate_hz = outlet.rate_hz;
     let ringing: Vec<_> = voice
         .partials
         .iter()
@@ -110,7 +110,7 @@ pub fn sound(
         solved,
         strike,
         contact_ms: 1e3 * pulse.duration_s,
-        recorded: recording.finish(pending, &performance, job)?,
+        recorded: outlet.finish(&performance, job)?,
         warnings: warnings.into_iter().flatten().collect(),
     })
 }

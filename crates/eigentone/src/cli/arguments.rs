@@ -21,6 +21,7 @@ type List<T> = Vec<T>;
     max_term_width = 100,
     after_help = "\
 Examples:
+  eigentone studio
   eigentone play prelude -o prelude.wav
   eigentone solve marimba
   eigentone build plank.json --notes C3..C6 --ratios 1:4:10 -o mine.json
@@ -50,6 +51,18 @@ pub(super) struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
+    /// Open the window: draw a shape, see it ring, and hear it as you drag
+    Studio {
+        /// A design, an SVG or DXF drawing, or a preset
+        #[arg(default_value = "bell-plate")]
+        file: PathBuf,
+        /// The workspace to open on
+        #[arg(long, default_value = "design", ignore_case = true)]
+        workspace: Workspace,
+        /// Wait for the solve, save one frame and exit
+        #[arg(long, value_name = "FILE.png")]
+        screenshot: Option<PathBuf>,
+    },
     /// List a design's modes, each with its error bar, decay time and kind
     #[command(
         allow_negative_numbers = true,
@@ -123,11 +136,12 @@ Examples:
         #[command(flatten)]
         tuning: Tuning,
     },
-    /// Strike one body and record it
+    /// Strike one body, aloud or to a file
     #[command(
         allow_negative_numbers = true,
         after_help = "\
 Examples:
+  eigentone sound church-bell
   eigentone sound marimba -o note.wav
   eigentone sound c3.json --at 0.05,0.2 --mallet hard --velocity 1 -o corner.wav"
     )]
@@ -139,12 +153,12 @@ Examples:
         #[command(flatten)]
         wav: Wav,
     },
-    /// Play a MIDI file on an ensemble and record it
+    /// Play a MIDI file on an ensemble, aloud or to a file
     #[command(
         allow_negative_numbers = true,
         after_help = "\
 Examples:
-  eigentone play prelude -o prelude.wav
+  eigentone play prelude
   eigentone play minuet --ensemble glockenspiel -o minuet.wav
   eigentone play song.mid --ensemble mine.json --mallet hard -o song.wav"
     )]
@@ -266,17 +280,17 @@ pub(super) struct Importing {
 
 #[derive(Debug, Args)]
 pub(super) struct Wav {
-    /// The stereo WAV file to write
+    /// The stereo WAV file to write [default: play aloud]
     #[arg(short, long, value_name = "FILE.wav")]
-    pub(super) output: PathBuf,
+    pub(super) output: Option<PathBuf>,
     /// The file's exact length [default: until the sound has died away]
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
     /// Samples a second
-    #[arg(long, default_value_t = 48_000, value_name = "HZ")]
+    #[arg(long, default_value_t = 48_000, value_name = "HZ", requires = "output")]
     rate: u32,
     /// Write pascals as 32-bit floats, with no normalising, limiter or fade
-    #[arg(long)]
+    #[arg(long, requires = "output")]
     dry: bool,
 }
 
@@ -291,6 +305,11 @@ pub(super) enum Backend {
 enum Dimension {
     Length,
     Undercut,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub(super) enum Workspace {
+    Design,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]

@@ -16,7 +16,7 @@ use clap::Parser;
 use eigentone_model::Invalid;
 use eigentone_workflow::{self as workflow, Error, Job, SolveOptions};
 
-use arguments::{Arguments, Backend, Command};
+use arguments::{Arguments, Backend, Command, Workspace};
 use progress::Display;
 use report::{Outcome, Report};
 
@@ -30,8 +30,10 @@ pub(crate) fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // The first interrupt lets the action remove its unfinished file; a second does not wait.
     // Without the handler an interrupt still harms no existing file, so its failure is ignored.
-    let _ = ctrlc::set_handler(|| {
-        if CANCEL.swap(true, Ordering::Relaxed) {
+    // The studio does not wait at all, and offers its unsaved work when it next opens.
+    let is_studio = matches!(arguments.command, Command::Studio { .. });
+    let _ = ctrlc::set_handler(move || {
+        if CANCEL.swap(true, Ordering::Relaxed) || is_studio {
             std::process::exit(INTERRUPTED.into());
         }
     });
@@ -63,6 +65,10 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
     }
     let json = arguments.json;
     Ok(match &arguments.command {
+        Command::Studio { file, workspace: Workspace::Design, screenshot } => {
+            studio(file, screenshot.as_deref())?;
+            report::Closed {}.outcome(json, screenshot.as_deref())
+        }
         Command::Solve { design, modes, cents, plot, convergence, a4 } => {
             eigentone_model::within("a4", *a4, eigentone_model::limits::A4_HZ)?;
             let options = SolveOptions {
@@ -87,16 +93,24 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
         }
         Command::Sound { design, strike, wav } => {
             workflow::sound(design, &strike.options(), &wav.recording(), job)?
-                .outcome(json, Some(&wav.output))
+                .outcome(json, wav.output.as_deref())
         }
         Command::Play { score, ensemble, playing, wav } => {
             workflow::play(score, ensemble, playing.options(), &wav.recording(), job)?
-                .outcome(json, Some(&wav.output))
+                .outcome(json, wav.output.as_deref())
         }
         Command::Schema { ensemble } => catalogue::schema(*ensemble),
         Command::Presets => catalogue::Presets::new().outcome(json, None),
         Command::Materials => catalogue::Materials::new().outcome(json, None),
     })
+}
+
+#[cfg(feature = "studio")]
+use eigentone_studio::run as studio;
+
+#[cfg(not(feature = "studio"))]
+fn studio(_: &std::path::Path, _: Option<&std::path::Path>) -> Result<(), Error> {
+    Err(Error::Window("this build leaves out the studio feature".into()))
 }
 
 fn print(outcome: &Outcome) -> ExitCode {

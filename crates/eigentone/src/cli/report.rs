@@ -39,6 +39,16 @@ pub(super) trait Report: Serialize {
     }
 }
 
+/// The studio's result, which is only that it has closed.
+#[derive(Serialize)]
+pub(super) struct Closed {}
+
+impl Report for Closed {
+    fn paragraphs(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
 /// A plain table. A heading that starts with `>` has its column aligned to the right.
 pub(super) fn table<H: AsRef<str>>(
     headings: &[H],

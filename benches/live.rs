@@ -1,0 +1,58 @@
+//! Times each stage of the studio's solve, from an edit to an instrument that can be drawn and
+//! struck, and prints it as JSON. It takes presets or files; without any, the bell plate.
+
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Instant;
+
+use eigentone_model::{Strike, cents};
+use eigentone_workflow::editing;
+use eigentone_workflow::live::{Instrument, Solver, Stage};
+
+const EDITS: usize = 15;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut sources: Vec<_> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    sources.extend(sources.is_empty().then(|| "bell-plate".into()));
+    for source in sources {
+        let (design, (wake, woken)) = (editing::open(Path::new(&source))?.design, mpsc::channel());
+        let mut solver = Solver::new(move || _ = wake.send(()));
+        let (mut stage_ms, mut strike_ms, mut pitch_hz) =
+            (<[Vec<f64>; 3]>::default(), Vec::new(), [0.0; 3]);
+        // The last stage can take seconds, so only as many edits are made as fit in about ten.
+        let began = Instant::now();
+        while stage_ms[0].len() < EDITS && began.elapsed().as_secs() < 10 {
+            let start = Instant::now();
+            solver.edit(&design, false);
+            while solver.is_busy() {
+                woken.recv()?;
+                let Some(ringing) = solver.answer().transpose()? else { continue };
+                let (stage, mut instrument) = (ringing.stage, Instrument::new(ringing, None));
+                stage_ms[stage as usize].push(1e3 * start.elapsed().as_secs_f64());
+                pitch_hz[stage as usize] = instrument.ringing().modes[instrument.pitch_mode()].hz;
+                if stage == Stage::Audible {
+                    let start = Instant::now();
+                    instrument.move_strike(&Strike::at(vec![0.31, 0.37]));
+                    strike_ms.push(1e3 * start.elapsed().as_secs_f64());
+                }
+            }
+        }
+        let [preview_ms, refined_ms, audible_ms] = stage_ms.map(median);
+        let figures = serde_json::json!({
+            "design": source,
+            "preview_ms": preview_ms,
+            "refined_ms": refined_ms,
+            "audible_ms": audible_ms,
+            "strike_ms": median(strike_ms),
+            "preview_cents": (10.0 * cents(pitch_hz[0], pitch_hz[1])).round() / 10.0,
+        });
+        println!("{figures}");
+    }
+    Ok(())
+}
+
+fn median(mut times_ms: Vec<f64>) -> Option<f64> {
+    times_ms.sort_by(f64::total_cmp);
+    times_ms.get(times_ms.len() / 2).map(|ms| (10.0 * ms).round() / 10.0)
+}

@@ -1,0 +1,225 @@
+//! The window's state, and the order in which a frame is made.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use eframe::egui::{
+    CentralPanel, Context, Frame, Panel, Pos2, Stroke, Ui, UiBuilder, ViewportCommand,
+};
+use eigentone_model::Design;
+use eigentone_sketch::Mm;
+use eigentone_speaker::Speaker;
+use eigentone_workflow::editing::Opened;
+use eigentone_workflow::home::{Recovery, Settings};
+use eigentone_workflow::live::Instrument;
+
+use crate::analysis::AnalysisPanel;
+use crate::dialogs::Dialog;
+use crate::inspector::Inspector;
+use crate::keyboard::Keyboard;
+use crate::modes::ModesPanel;
+use crate::notice::Notice;
+use crate::screenshot::Screenshot;
+use crate::session::Session;
+use crate::sketch::Sketch;
+use crate::theme;
+use crate::top_bar::TopBar;
+use crate::view::View;
+use crate::work::Work;
+
+/// With nothing moving, the window still looks this often for a device that came or went.
+const IDLE: Duration = Duration::from_millis(500);
+
+/// What a studio starts with.
+pub struct Setup {
+    /// Its first design.
+    pub opened: Opened,
+    /// Where it is heard.
+    pub speaker: Speaker,
+    /// The user's choices.
+    pub settings: Settings,
+    /// Where those and unsaved work are kept; nowhere when absent.
+    pub home: Option<PathBuf>,
+}
+
+/// The whole application.
+pub struct Studio {
+    pub(crate) work: Work,
+    pub(crate) session: Session,
+    pub(crate) settings: Settings,
+    pub(crate) dialog: Option<Dialog>,
+    pub(crate) notice: Notice,
+    pub(crate) sketch: Sketch,
+    pub(crate) view: View,
+    pub(crate) top_bar: TopBar,
+    inspector: Inspector,
+    modes: ModesPanel,
+    analysis: AnalysisPanel,
+    keyboard: Keyboard,
+    /// The folder, and the settings that it holds.
+    home: Option<(PathBuf, Settings)>,
+    title: String,
+    screenshot: Option<Screenshot>,
+}
+
+impl Studio {
+    /// Starts solving its design, and offers any work that a crash left behind.
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        Setup { opened, speaker, settings, home }: Setup,
+    ) -> Self {
+        let (context, mut notice) = (&creation.egui_ctx, Notice::default());
+        theme::apply(context);
+        let rescued = home.as_deref().map(Recovery::rescue).unwrap_or_default();
+        let recovery = home
+            .as_deref()
+            .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok());
+        let mut studio = Self {
+            work: Work::new(opened.clone(), recovery),
+            session: Session::new(context, speaker),
+            dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
+            notice,
+            sketch: Sketch::default(),
+            view: View::new(creation.wgpu_render_state.clone()),
+            top_bar: TopBar::default(),
+            inspector: Inspector::default(),
+            modes: ModesPanel::default(),
+            analysis: AnalysisPanel::new(context),
+            keyboard: Keyboard::default(),
+            home: home.map(|home| (home, settings.clone())),
+            settings,
+            title: String::new(),
+            screenshot: None,
+        };
+        studio.take_up(opened);
+        studio
+    }
+
+    pub(crate) fn with_screenshot(self, screenshot: Option<Screenshot>) -> Self {
+        Self { screenshot, ..self }
+    }
+
+    /// The design as it now stands.
+    pub fn design(&self) -> &Design {
+        &self.work.design
+    }
+
+    /// The last good shape, and where it is struck.
+    pub fn instrument(&self) -> Option<&Instrument> {
+        self.session.instrument.as_ref()
+    }
+
+    /// How many solves have been asked for, and whether the last is still under way.
+    pub fn solves(&self) -> (u64, bool) {
+        (self.session.solver().edits(), self.session.solver().is_busy())
+    }
+
+    /// What has come out of the player lately.
+    pub fn heard(&self) -> &eigentone_music::analysis::Analysis {
+        &self.session.sound.heard
+    }
+
+    /// Where a place in the sketch is on the screen.
+    pub fn on_screen(&self, place: Mm) -> Pos2 {
+        self.sketch.on_screen(place)
+    }
+
+    fn panels_ui(&mut self, ui: &mut Ui) {
+        let Self { work: Work { design, .. }, session, sketch, settings, notice, .. } = self;
+        Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
+            ui,
+            |ui| {
+                self.keyboard.ui(ui, design, session, self.dialog.is_none());
+            },
+        );
+        Panel::left("inspector").exact_size(232.0).resizable(false).frame(theme::panel()).show(
+            ui,
+            |ui| {
+                self.inspector.ui(ui, design, sketch, session, (&mut settings.inches, notice));
+            },
+        );
+        Panel::right("modes").exact_size(344.0).resizable(false).frame(theme::panel()).show(
+            ui,
+            |ui| {
+                self.modes.ui(ui, session);
+            },
+        );
+        let height = ui.available_height();
+        Panel::bottom("analysis")
+            .resizable(false)
+            .exact_size((0.28 * height).round())
+            .frame(theme::panel())
+            .show(ui, |ui| {
+                self.analysis.ui(ui, session);
+            });
+
+        CentralPanel::default().frame(Frame::new().fill(theme::STAGE)).show(ui, |ui| {
+            let (stage, rule) = (ui.max_rect(), Stroke::new(1.0, theme::RULE));
+            let (first, second) = if sketch.is_long() {
+                stage.split_top_bottom_at_fraction(0.5)
+            } else {
+                stage.split_left_right_at_fraction(0.5)
+            };
+            let is_free = self.dialog.is_none();
+            ui.scope_builder(UiBuilder::new().max_rect(first).id_salt("sketch"), |ui| {
+                sketch.ui(ui, design, session, notice, (settings.inches, is_free));
+            });
+            ui.scope_builder(UiBuilder::new().max_rect(second).id_salt("view"), |ui| {
+                self.view.ui(ui, session)
+            });
+            ui.painter().line_segment([second.min, first.max], rule);
+        });
+    }
+
+    /// What follows from whatever the panels did.
+    fn keep_up(&mut self, context: &Context) {
+        let is_dragging = context.input(|input| input.pointer.any_down());
+        self.session.follow(&self.work.design, is_dragging);
+        if !is_dragging && !context.text_edit_focused() {
+            self.work.settle();
+            if let Some((folder, stored)) =
+                self.home.as_mut().filter(|home| home.1 != self.settings)
+            {
+                stored.clone_from(&self.settings);
+                stored.save(folder).unwrap_or_else(|error| self.notice.warn(error));
+            }
+        }
+        if let Some(error) = self.work.recovery.as_ref().and_then(Recovery::failure) {
+            self.notice.warn(format!("No copy of your work is kept against a crash. {error}"));
+        }
+        let title = format!(
+            "{}{} - eigentone",
+            self.work.title(),
+            if self.work.is_changed() { " *" } else { "" }
+        );
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        let is_moving = self.session.is_active() || self.view.is_moving();
+        context.request_repaint_after(if is_moving { self.view.frame_time() } else { IDLE });
+        if let Some(screenshot) = &mut self.screenshot {
+            screenshot.update(
+                context,
+                !self.session.solver().is_busy() && self.session.sound.device().is_some(),
+            );
+        }
+    }
+}
+
+impl eframe::App for Studio {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        self.session.sound.update(self.settings.volume);
+        self.take_requests(&context);
+        Panel::top("top")
+            .exact_size(38.0)
+            .resizable(false)
+            .frame(theme::panel())
+            .show(ui, |ui| self.top_bar_ui(ui));
+        self.panels_ui(ui);
+        self.dialog_ui(&context);
+        self.notice.show(&context);
+        self.keep_up(&context);
+    }
+}

@@ -1,0 +1,161 @@
+//! Labelled numbers that can be dragged or typed.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{Align, DragValue, Layout, Response, Ui};
+
+const MM_PER_INCH: f64 = 25.4;
+pub(crate) const FIELD_WIDTH: f32 = 116.0;
+
+/// A label on the left, and a control on the right.
+pub(crate) fn row_ui(
+    ui: &mut Ui,
+    label: &str,
+    control: impl FnOnce(&mut Ui) -> Response,
+) -> Response {
+    let row = |ui: &mut Ui| {
+        let label = ui.label(label);
+        ui.with_layout(Layout::right_to_left(Align::Center), control).inner.labelled_by(label.id)
+    };
+    ui.horizontal(row).inner
+}
+
+/// Returns whether it was changed.
+pub(crate) fn number_ui(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut f64,
+    limits: RangeInclusive<f64>,
+    unit: &str,
+) -> bool {
+    let show =
+        |value: f64| format!("{} {unit}", trimmed(value, if value.abs() < 0.1 { 7 } else { 3 }));
+    let read = |typed: &str| number(typed.trim().trim_end_matches(unit));
+    field_ui(ui, label, value, limits, (show, read))
+}
+
+/// From 1 to `most`.
+pub(crate) fn count_ui(ui: &mut Ui, label: &str, count: &mut usize, most: usize) {
+    row_ui(ui, label, |ui| {
+        ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(count).speed(0.1).range(1..=most))
+    });
+}
+
+/// A length, shown in one unit and typed in any.
+pub(crate) fn length_ui(
+    ui: &mut Ui,
+    label: &str,
+    mm: &mut f64,
+    limits: RangeInclusive<f64>,
+    inches: bool,
+) -> bool {
+    field_ui(
+        ui,
+        label,
+        mm,
+        limits,
+        (|mm| length_text(mm, inches), |typed: &str| length_mm(typed, inches)),
+    )
+}
+
+fn field_ui(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut f64,
+    limits: RangeInclusive<f64>,
+    (show, read): (impl Fn(f64) -> String, impl Fn(&str) -> Option<f64>),
+) -> bool {
+    let mut edited = *value;
+    // A size changes by the same share for each point dragged, and so its pitch by the same interval.
+    let speed = if *limits.start() < 0.0 { 0.2 } else { 0.002 * value.abs().max(1e-4) };
+    let field = DragValue::new(&mut edited)
+        .speed(speed)
+        .range(limits)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .custom_formatter(|value, _| show(value))
+        .custom_parser(|typed| read(typed).filter(|value| value.is_finite()));
+    row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], field));
+    // Entering a field and leaving it must not round what it holds.
+    let is_changed = show(edited) != show(*value);
+    if is_changed {
+        *value = (edited * 1e7).round() / 1e7;
+    }
+    is_changed
+}
+
+pub(crate) fn length_text(mm: f64, inches: bool) -> String {
+    if inches {
+        format!("{} in", trimmed(mm / MM_PER_INCH, 4))
+    } else {
+        format!("{} mm", trimmed(mm, 3))
+    }
+}
+
+pub(crate) fn unit_mm(inches: bool) -> f64 {
+    if inches { MM_PER_INCH } else { 1.0 }
+}
+
+fn trimmed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text = text.trim_end_matches('0').trim_end_matches('.');
+    if text == "-0" { "0".into() } else { text.into() }
+}
+
+fn length_mm(typed: &str, inches: bool) -> Option<f64> {
+    let typed = typed.trim().to_lowercase();
+    let digits =
+        typed.trim_end_matches(|letter: char| letter.is_alphabetic() || "\"'″".contains(letter));
+    let unit_mm = match &typed[digits.len()..] {
+        "" => unit_mm(inches),
+        "mm" => 1.0,
+        "cm" => 10.0,
+        "m" => 1000.0,
+        "in" | "inch" | "inches" | "\"" | "″" => MM_PER_INCH,
+        "ft" | "'" => 12.0 * MM_PER_INCH,
+        _ => return None,
+    };
+    Some(number(digits)? * unit_mm)
+}
+
+/// A decimal with a point or a comma, a fraction, or a whole number and a fraction.
+fn number(typed: &str) -> Option<f64> {
+    let decimal = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+    let Some((before, under)) = typed.split_once('/') else {
+        // "1,200" could be either.
+        let is_grouped = typed
+            .trim()
+            .split_once(',')
+            .is_some_and(|(whole, rest)| rest.len() == 3 && decimal(whole) != Some(0.0));
+        return decimal(typed).filter(|_| !is_grouped);
+    };
+    let (sign, before) =
+        before.trim().strip_prefix('-').map_or((1.0, before.trim()), |rest| (-1.0, rest));
+    let (whole, over) = before.split_once([' ', '-']).unwrap_or(("0", before));
+    Some(sign * (decimal(whole)? + decimal(over)? / decimal(under)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_are_read_as_people_type_them() {
+        let cases = [
+            ("12.5", false, 12.5),
+            ("12,5 MM", true, 12.5),
+            ("0,125", true, 3.175),
+            ("2", true, 50.8),
+            ("3/4\"", false, 19.05),
+            ("1 1/2 in", false, 38.1),
+            ("-1-1/2", true, -38.1),
+            ("1.2m", false, 1200.0),
+        ];
+        for (typed, inches, mm) in cases {
+            assert!((length_mm(typed, inches).unwrap() - mm).abs() < 1e-9, "{typed}");
+        }
+        for typed in ["", "mm", "3 yd", "1,200", "1/", "nan"] {
+            assert_eq!(length_mm(typed, false), None, "{typed}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A body's type, and the dimensions that are not drawn.
+
+use eframe::egui::{ComboBox, Ui};
+use eigentone_model::{Beam, Body, Design, Flat, Section, Sheet, Theory, Tube, limits};
+use eigentone_sketch::{KINDS, arch, convert, set_extent};
+
+use crate::fields::{FIELD_WIDTH, length_ui, number_ui, row_ui};
+
+pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
+    let mut kind = design.body.kind();
+    row_ui(ui, "Type", |ui| {
+        let list =
+            ComboBox::from_id_salt("type").width(FIELD_WIDTH).height(300.0).selected_text(kind);
+        list.show_ui(ui, |ui| {
+            KINDS.map(|(name, about)| {
+                ui.selectable_value(&mut kind, name, name).on_hover_text(about)
+            })
+        })
+        .response
+    });
+    if kind != design.body.kind() {
+        convert(design, kind);
+    }
+
+    let extents = match &design.body {
+        Body::String(wire) => vec![wire.length_mm],
+        Body::Beam(beam) => vec![beam.length_mm],
+        Body::Bar(bar) => vec![bar.length_mm, bar.width_mm, bar.thickness_mm],
+        Body::Solid(solid) => solid.size_mm.into(),
+        _ => Vec::new(),
+    };
+    for (axis, mut mm) in extents.into_iter().enumerate() {
+        if length_ui(ui, ["Length", "Width", "Thickness"][axis], &mut mm, limits::SIZE_MM, inches) {
+            set_extent(design, axis, mm);
+        }
+    }
+    match &mut design.body {
+        Body::String(wire) => {
+            length_ui(ui, "Diameter", &mut wire.diameter_mm, limits::THICKNESS_MM, inches);
+            number_ui(ui, "Tension", &mut wire.tension_n, limits::TENSION, "N");
+        }
+        Body::Beam(beam) => beam_ui(ui, beam, inches),
+        Body::Bar(bar) => {
+            let is_cut = !bar.undercut_mm.is_empty();
+            let about = "Double-click the side view to add a point to it";
+            match (
+                ui.button(if is_cut { "Remove the undercut" } else { "Add an undercut" })
+                    .on_hover_text(about)
+                    .clicked(),
+                is_cut,
+            ) {
+                (true, true) => bar.undercut_mm.clear(),
+                (true, false) => arch(bar),
+                _ => {}
+            }
+        }
+        body => body.sheet_mut().into_iter().for_each(|sheet| sheet_ui(ui, sheet, kind, inches)),
+    }
+}
+
+fn sheet_ui(ui: &mut Ui, sheet: &mut Sheet, kind: &str, inches: bool) {
+    if let Some(mm) = &mut sheet.thickness_mm {
+        length_ui(ui, "Thickness", mm, limits::THICKNESS_MM, inches);
+    }
+    if let Some(tension) = &mut sheet.tension_n_m {
+        number_ui(ui, "Tension", tension, limits::TENSION, "N/m");
+    }
+    if let Some(dome) = &mut sheet.dome {
+        length_ui(ui, "Dome radius", &mut dome.radius_mm, limits::DOME_MM, inches);
+    }
+    if kind == "plate" {
+        theory_ui(ui, &mut sheet.theory);
+    }
+}
+
+fn beam_ui(ui: &mut Ui, beam: &mut Beam, inches: bool) {
+    let mut is_tube = matches!(beam.section, Section::Tube(_));
+    choice_ui(ui, "Section", &mut is_tube, ["flat", "tube"]);
+    match (&mut beam.section, is_tube) {
+        (Section::Rectangle(flat), false) => {
+            length_ui(ui, "Width", &mut flat.width_mm, limits::SIZE_MM, inches);
+            length_ui(ui, "Thickness", &mut flat.thickness_mm, limits::THICKNESS_MM, inches);
+        }
+        (Section::Tube(tube), true) => {
+            length_ui(ui, "Diameter", &mut tube.outer_diameter_mm, limits::SIZE_MM, inches);
+            length_ui(ui, "Wall", &mut tube.wall_mm, limits::THICKNESS_MM, inches);
+        }
+        (&mut Section::Rectangle(Flat { width_mm, .. }), true) => {
+            beam.section =
+                Section::Tube(Tube { outer_diameter_mm: width_mm, wall_mm: width_mm / 10.0 });
+        }
+        (&mut Section::Tube(Tube { outer_diameter_mm, .. }), false) => {
+            beam.section = Section::Rectangle(Flat {
+                width_mm: outer_diameter_mm,
+                thickness_mm: outer_diameter_mm / 4.0,
+            });
+        }
+    }
+    theory_ui(ui, &mut beam.theory);
+}
+
+fn theory_ui(ui: &mut Ui, theory: &mut Option<Theory>) {
+    let mut is_thin = *theory == Some(Theory::Thin);
+    if choice_ui(ui, "Theory", &mut is_thin, ["thick", "thin"]) {
+        *theory = is_thin.then_some(Theory::Thin);
+    }
+}
+
+/// Between the names of false and true. Returns whether it was changed.
+pub(super) fn choice_ui(ui: &mut Ui, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
+    let before = *value;
+    row_ui(ui, label, |ui| {
+        let list = ComboBox::from_id_salt(label)
+            .width(FIELD_WIDTH)
+            .selected_text(names[usize::from(before)]);
+        list.show_ui(ui, |ui| {
+            [false, true].map(|own| ui.selectable_value(value, own, names[usize::from(own)]))
+        })
+        .response
+    });
+    *value != before
+}

@@ -1,0 +1,63 @@
+//! A design's material and grain.
+
+use eframe::egui::{CollapsingHeader, ComboBox, Ui};
+use eigentone_model::{Body, Design, Material, OneOrThree, library, limits};
+
+use crate::fields::{FIELD_WIDTH, number_ui, row_ui};
+
+const EDITED: &str = ", edited";
+
+pub(super) fn ui(ui: &mut Ui, design: &mut Design) {
+    let Some(material) = &mut design.material else { return };
+    let name = material.name.clone().unwrap_or("custom".into());
+    let list = ComboBox::from_id_salt("material").width(FIELD_WIDTH).height(400.0).truncate();
+    let list = list.selected_text(
+        name.split(',').next().unwrap_or_default().chars().take(12).collect::<String>(),
+    );
+    let entries_ui = |ui: &mut Ui| {
+        // A revolved body is the same all the way round, and so has no grain.
+        let suits = |entry: &library::Entry| {
+            entry.material.shear_gpa.is_none() || !matches!(design.body, Body::Revolved(_))
+        };
+        for entry in library::entries().into_iter().filter(suits) {
+            ui.selectable_value(material, entry.material, entry.name).on_hover_text(entry.source);
+        }
+    };
+    row_ui(ui, "Material", |ui| list.show_ui(ui, entries_ui).response).on_hover_text(name);
+
+    if material.shear_gpa.is_some()
+        && (design.body.sheet().is_some() || matches!(design.body, Body::Solid(_)))
+    {
+        let mut degrees = design.grain_deg.unwrap_or(0.0);
+        if number_ui(ui, "Grain", &mut degrees, -360.0..=360.0, "°") {
+            design.grain_deg = (degrees != 0.0).then_some(degrees);
+        }
+    }
+    CollapsingHeader::new("Constants").show_unindented(ui, |ui| constants_ui(ui, material));
+}
+
+/// Wood's are shown along the grain, and the rest keep their ratios to those.
+fn constants_ui(ui: &mut Ui, material: &mut Material) {
+    let scaled = |values: OneOrThree, first: f64| match values {
+        OneOrThree::One(_) => OneOrThree::One(first),
+        OneOrThree::Three([own, second, third]) => {
+            OneOrThree::Three([first, second * first / own, third * first / own])
+        }
+    };
+    let before = material.clone();
+    let (mut young, mut loss) = (material.young_gpa.each()[0], material.loss_factor.each()[0]);
+    number_ui(ui, "Density", &mut material.density_kg_m3, limits::DENSITY_KG_M3, "kg/m³");
+    if number_ui(ui, "Stiffness", &mut young, limits::MODULUS_GPA, "GPa") {
+        material.shear_gpa = material
+            .shear_gpa
+            .map(|shears| shears.map(|shear| shear * young / before.young_gpa.each()[0]));
+        material.young_gpa = scaled(material.young_gpa, young);
+    }
+    if number_ui(ui, "Loss factor", &mut loss, limits::LOSS_FACTOR, "") {
+        material.loss_factor = scaled(material.loss_factor, loss);
+    }
+    let is_edited = *material != before;
+    if let Some(name) = material.name.as_mut().filter(|name| is_edited && !name.ends_with(EDITED)) {
+        name.push_str(EDITED);
+    }
+}

@@ -1,0 +1,100 @@
+//! The panel of typed values: the body, its material, and whatever is selected in the sketch.
+
+mod body;
+mod material;
+mod selection;
+
+use eframe::egui::{Align, Layout, ScrollArea, TextEdit, Ui};
+use eigentone_model::{Body, Design};
+use eigentone_sketch::{Mm, Pattern};
+
+use crate::fields::{FIELD_WIDTH, row_ui};
+use crate::notice::Notice;
+use crate::session::Session;
+use crate::sketch::Sketch;
+use crate::theme;
+use selection::Selection;
+
+pub(crate) struct Inspector {
+    /// How a hole will be repeated.
+    pattern: Pattern,
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self { pattern: Pattern::Grid([3, 1], Mm::repeat(25.0)) }
+    }
+}
+
+impl Inspector {
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        design: &mut Design,
+        sketch: &mut Sketch,
+        session: &mut Session,
+        (inches, notice): (&mut bool, &mut Notice),
+    ) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.horizontal(|ui| {
+                theme::heading_ui(ui, "Body");
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    ui.selectable_value(inches, true, "in");
+                    ui.selectable_value(inches, false, "mm");
+                });
+            });
+            let mut name = design.name.clone().unwrap_or_default();
+            if row_ui(ui, "Name", |ui| {
+                ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(&mut name))
+            })
+            .changed()
+            {
+                design.name = Some(name).filter(|name| !name.is_empty());
+            }
+            body::ui(ui, design, *inches);
+            material::ui(ui, design);
+
+            let plan = &sketch.plan(design).clone();
+            if !matches!(design.body, Body::Table(_)) {
+                let mut selection = Selection { design, sketch, plan, inches: *inches, notice };
+                selection.ui(ui, &mut self.pattern);
+            }
+            section_ui(ui, "Playing");
+            ui.checkbox(&mut session.hears_edits, "Tap it after each edit");
+            keep_strike_ui(ui, design, session);
+        });
+    }
+}
+
+fn section_ui(ui: &mut Ui, heading: &str) {
+    ui.add_space(2.0);
+    ui.separator();
+    theme::heading_ui(ui, heading);
+}
+
+/// A strike is only tried until it is kept. With several notes, each has its own place already.
+fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
+    let Some(strike) = session
+        .instrument
+        .as_ref()
+        .filter(|_| session.strikes > 0)
+        .map(|instrument| instrument.strike())
+    else {
+        return;
+    };
+    let is_new =
+        design.default_strike().as_ref() != Some(strike) && strike.validate(&design.body).is_ok();
+    let about = "Store it in the design, for `eigentone sound` and `play`";
+    if is_new
+        && design.contacts.len() <= 1
+        && !matches!(design.body, Body::Table(_))
+        && ui.button("Keep this strike point").on_hover_text(about).clicked()
+    {
+        match design.contacts.first_mut() {
+            Some(contact) => (contact.strike, design.strike) = (strike.clone(), None),
+            None => design.strike = Some(strike.clone()),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The window. It draws state and turns gestures into calls on `sketch` and `workflow`; it holds no
+//! numerics and no file format, and never waits for a solve.
+
+mod analysis;
+mod app;
+mod dialogs;
+mod fields;
+mod filing;
+mod gallery;
+mod inspector;
+mod keyboard;
+mod modes;
+mod notice;
+mod screenshot;
+mod session;
+mod sketch;
+mod sound;
+mod theme;
+mod top_bar;
+mod view;
+mod work;
+
+use std::path::Path;
+
+use eframe::egui::ViewportBuilder;
+use eigentone_speaker::Speaker;
+use eigentone_workflow::home::{self, Settings};
+use eigentone_workflow::{Error, editing};
+
+pub use app::{Setup, Studio};
+use screenshot::Screenshot;
+
+/// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
+/// one frame there once the solve is done, and neither reads nor writes the user's settings.
+pub fn run(source: &Path, screenshot: Option<&Path>) -> Result<(), Error> {
+    let (opened, home) = (editing::open(source)?, home::folder().filter(|_| screenshot.is_none()));
+    let settings = home.as_deref().map(Settings::load).unwrap_or_default();
+    let setup = Setup { opened, speaker: Speaker::new(settings.device.clone()), settings, home };
+    let (camera, frames) = screenshot.map(|_| Screenshot::new()).unzip();
+
+    let viewport = ViewportBuilder::default()
+        .with_app_id("eigentone")
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([1100.0, 620.0])
+        .with_drag_and_drop(true);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator<'_> =
+        Box::new(|context| Ok(Box::new(Studio::new(context, setup).with_screenshot(camera))));
+    eframe::run_native("eigentone", options, create)
+        .map_err(|error| Error::Window(cause(&error)))?;
+    frames.zip(screenshot).map_or(Ok(()), |(frames, path)| screenshot::save(&frames, path))
+}
+
+/// The window system's own words name files in its source, which would tell a user nothing.
+fn cause(error: &eframe::Error) -> String {
+    match error {
+        eframe::Error::Wgpu(error) => {
+            format!("no Vulkan, Metal, Direct3D or OpenGL driver serves it ({error})")
+        }
+        _ => "no display was found; on Linux, DISPLAY or WAYLAND_DISPLAY must name one".into(),
+    }
+}

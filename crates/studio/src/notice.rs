@@ -1,0 +1,48 @@
+//! One message at a time, over the workspace.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui::{
+    Align2, Area, Color32, Context, Frame, Id, Label, Order, RichText, Sense, Stroke, vec2,
+};
+
+use crate::theme;
+
+/// A message stays for this long, and for as long again for each 60 characters.
+const SHOWN: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub(crate) struct Notice(Option<(String, Color32, Instant)>);
+
+impl Notice {
+    pub(crate) fn tell(&mut self, text: impl ToString) {
+        self.0 = Some((text.to_string(), theme::TEXT, Instant::now()));
+    }
+
+    pub(crate) fn warn(&mut self, text: impl ToString) {
+        self.0 = Some((text.to_string(), theme::RED, Instant::now()));
+    }
+
+    pub(crate) fn show(&mut self, context: &Context) {
+        let Some((text, colour, since)) = &self.0 else { return };
+        let left = SHOWN.mul_f64(1.0 + text.len() as f64 / 60.0).saturating_sub(since.elapsed());
+        let frame = Frame::popup(&context.global_style())
+            .inner_margin(10.0)
+            .stroke(Stroke::new(1.0, *colour));
+        let area = Area::new(Id::unique("notice"))
+            .order(Order::Tooltip)
+            .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -96.0));
+        let label = area.show(context, |ui| {
+            ui.set_max_width(560.0);
+            frame
+                .show(ui, |ui| {
+                    ui.add(Label::new(RichText::new(text).color(*colour)).sense(Sense::click()))
+                })
+                .inner
+        });
+        context.request_repaint_after(left);
+        if label.inner.clicked() || (left.is_zero() && !label.inner.hovered()) {
+            self.0 = None;
+        }
+    }
+}

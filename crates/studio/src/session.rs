@@ -1,0 +1,173 @@
+//! What the panels share: the last good solve, the strike, the chosen mode, and the sound.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+use eigentone_model::{Design, Invalid, Mallet, Note, Strike, cents};
+use eigentone_speaker::Speaker;
+use eigentone_synth::Ticket;
+use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver};
+
+use crate::sound::Sound;
+
+/// While it is being changed, the body is tapped no more often than this.
+const BETWEEN_TAPS: Duration = Duration::from_millis(130);
+/// A finer answer is heard too, if it moves the pitch by this much.
+const AUDIBLE_CENTS: f64 = 5.0;
+
+pub(crate) struct Session {
+    pub(crate) sound: Sound,
+    /// The last good shape.
+    pub(crate) instrument: Option<Instrument>,
+    /// Why the design is not that shape.
+    pub(crate) fault: Option<Invalid>,
+    pub(crate) mode: usize,
+    pub(crate) velocity: f64,
+    pub(crate) hears_edits: bool,
+    /// Rises whenever [`Self::blow`] would change.
+    pub(crate) revision: u64,
+    /// How often the body has been struck by hand, and a mode has been chosen.
+    pub(crate) strikes: u64,
+    pub(crate) choices: u64,
+    solver: Solver,
+    /// What the solver was last given.
+    asked: Option<Design>,
+    /// Where the user last struck it.
+    strike: Option<Strike>,
+    mallet: Mallet,
+    /// The last note that was played to show an edit or a mode, and its pitch.
+    tap: Option<(Ticket, Instant, f64)>,
+    is_tap_due: bool,
+}
+
+impl Session {
+    pub(crate) fn new(context: &Context, speaker: Speaker) -> Self {
+        let context = context.clone();
+        Self {
+            sound: Sound::new(speaker),
+            instrument: None,
+            fault: None,
+            mode: 0,
+            velocity: 0.8,
+            hears_edits: true,
+            revision: 0,
+            strikes: 0,
+            choices: 0,
+            solver: Solver::new(move || context.request_repaint()),
+            asked: None,
+            strike: None,
+            mallet: Mallet::Medium,
+            tap: None,
+            is_tap_due: false,
+        }
+    }
+
+    /// Forgets the last design, since another has been opened.
+    pub(crate) fn restart(&mut self) {
+        self.sound.damp_all();
+        (self.instrument, self.fault, self.asked, self.strike, self.mode) = Default::default();
+        self.revision += 1;
+    }
+
+    /// Gives the solver any change to a design, and takes its answers.
+    pub(crate) fn follow(&mut self, design: &Design, is_dragged: bool) {
+        self.revision +=
+            u64::from(std::mem::replace(&mut self.mallet, design.mallet()) != self.mallet);
+        let asked = self.asked.as_ref();
+        if !asked.is_some_and(|asked| {
+            asked.rings_like(design) && asked.contacts.len() == design.contacts.len()
+        }) {
+            self.strike
+                .take_if(|_| asked.is_some_and(|asked| asked.body.kind() != design.body.kind()));
+            self.solver.edit(design, is_dragged && asked.is_some());
+            self.asked = Some(design.clone());
+        }
+        while let Some(answer) = self.solver.answer() {
+            self.fault = answer.map(|ringing| self.take(ringing)).err();
+        }
+        if self.is_tap_due && self.tap.is_none_or(|tap| tap.1.elapsed() >= BETWEEN_TAPS) {
+            self.is_tap_due = false;
+            let tap =
+                self.instrument.as_ref().filter(|_| self.hears_edits).and_then(|_| self.blow());
+            tap.into_iter().for_each(|blow| self.tap(&blow, true));
+        }
+    }
+
+    fn take(&mut self, ringing: Arc<Ringing>) {
+        let is_edit = !self.ringing().is_some_and(|last| last.design.rings_like(&ringing.design));
+        self.mode = self.mode.min(ringing.modes.len() - 1);
+        (self.instrument, self.revision) =
+            (Some(Instrument::new(ringing, self.strike.as_ref())), self.revision + 1);
+        let has_moved =
+            self.tap.is_some_and(|tap| cents(self.pitch_hz(), tap.2).abs() > AUDIBLE_CENTS);
+        // The studio opens in silence.
+        self.is_tap_due |= self.solver.edits() > 1 && (is_edit || has_moved);
+    }
+
+    fn pitch_hz(&self) -> f64 {
+        self.instrument
+            .as_ref()
+            .map_or(0.0, |instrument| instrument.ringing().modes[instrument.pitch_mode()].hz)
+    }
+
+    fn tap(&mut self, blow: &Blow, is_physical: bool) {
+        self.tap.take().into_iter().for_each(|tap| self.sound.damp(tap.0));
+        self.tap = self
+            .sound
+            .play(blow, is_physical)
+            .map(|ticket| (ticket, Instant::now(), self.pitch_hz()));
+    }
+
+    pub(crate) fn ringing(&self) -> Option<&Arc<Ringing>> {
+        self.instrument.as_ref().map(Instrument::ringing)
+    }
+
+    /// Whether the modes are those of the design as it now stands.
+    pub(crate) fn is_current(&self) -> bool {
+        self.ringing()
+            .zip(self.asked.as_ref())
+            .is_some_and(|(ringing, asked)| ringing.design.rings_like(asked))
+    }
+
+    pub(crate) fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Whether something will change with no further input.
+    pub(crate) fn is_active(&self) -> bool {
+        self.is_tap_due || self.sound.is_sounding()
+    }
+
+    /// What striking it now would play.
+    pub(crate) fn blow(&self) -> Option<Blow> {
+        Some(self.instrument.as_ref()?.blow(self.mallet, self.velocity))
+    }
+
+    /// Strikes the body at a new place, or else at the last.
+    pub(crate) fn strike(&mut self, place: Option<Strike>) {
+        if let (Some(instrument), Some(place)) = (&mut self.instrument, place) {
+            instrument.move_strike(&place);
+            (self.strike, self.revision) = (Some(place), self.revision + 1);
+        }
+        if let Some(blow) = self.blow() {
+            self.sound.play(&blow, true);
+            self.strikes += 1;
+        }
+    }
+
+    pub(crate) fn play_key(&mut self, note: Note) {
+        if let Some(instrument) = &self.instrument {
+            self.sound.play(&instrument.key(note, self.mallet, self.velocity), true);
+        }
+    }
+
+    /// Shows one mode, and plays it alone.
+    pub(crate) fn choose(&mut self, mode: usize) {
+        if let Some(blow) = self.instrument.as_ref().map(|instrument| instrument.alone(mode)) {
+            (self.mode, self.choices) = (mode, self.choices + 1);
+            self.sound.damp_all();
+            self.tap(&blow, false);
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! What the pointer and the keys do on the sketch.
+
+use eframe::egui::{CursorIcon, Key, PointerButton, Pos2, Response, Ui};
+use eigentone_model::{Body, Design};
+use eigentone_sketch::{self as edits, FigureId, Handle, Mm, Plan, Role, Stroke};
+
+use super::{Sketch, Tool, Viewport};
+use crate::session::Session;
+
+/// In points of the screen: how near the pointer must be to a handle, the finest step that it snaps
+/// to, and how near it must be to the line of another point.
+const REACH: f64 = 9.0;
+const LEAST_STEP: f64 = 1.0;
+const PULL: f64 = 3.0;
+
+/// A drag, with all as it was at the start.
+pub(super) struct Grab {
+    pub(super) handle: Handle,
+    design: Design,
+    plan: Plan,
+    /// From the pointer to the handle.
+    offset: Mm,
+}
+
+/// One frame's input.
+pub(super) struct Gesture<'a> {
+    pub(super) ui: &'a Ui,
+    pub(super) response: &'a Response,
+    pub(super) plan: &'a Plan,
+    pub(super) viewport: Viewport,
+    pub(super) inches: bool,
+}
+
+impl Gesture<'_> {
+    pub(super) fn pointer(&self) -> Option<Mm> {
+        self.place(self.response.interact_pointer_pos().or(self.response.hover_pos()))
+    }
+
+    /// Where a drag that has only now been recognised began.
+    fn drag_start(&self) -> Option<Mm> {
+        let is_starting = self.response.drag_started_by(PointerButton::Primary);
+        self.place(self.ui.input(|input| input.pointer.press_origin()).filter(|_| is_starting))
+    }
+
+    fn place(&self, on_screen: Option<Pos2>) -> Option<Mm> {
+        on_screen.map(|place| self.viewport.in_mm(place))
+    }
+
+    fn reach(&self) -> f64 {
+        self.viewport.mm(REACH)
+    }
+}
+
+type Outcome = Result<(), &'static str>;
+
+impl Sketch {
+    pub(super) fn take_gesture(
+        &mut self,
+        gesture: &Gesture<'_>,
+        design: &mut Design,
+        session: &mut Session,
+    ) -> Outcome {
+        let (response, plan) = (gesture.response, gesture.plan);
+        let outcome = match (self.tool, gesture.pointer()) {
+            (_, None) => Ok(()),
+            (Tool::Select, Some(pointer)) => {
+                self.select(gesture, pointer, design, session);
+                Ok(())
+            }
+            (Tool::Fix(fixture), Some(pointer)) if response.clicked() => {
+                let place = (self.snapped(gesture, plan, pointer, None), gesture.reach());
+                let attached = edits::attach(design, plan, fixture, place, self.is_mirrored);
+                attached.map(|handle| (self.selected, self.tool) = (Some(handle), Tool::Select))
+            }
+            (Tool::Polygon | Tool::Curve, Some(pointer)) if response.clicked() => {
+                let ends = [self.points.first(), self.points.last()];
+                if ends.into_iter().flatten().any(|end| (end - pointer).norm() < gesture.reach()) {
+                    return self.finish(plan, design);
+                }
+                self.points.push(self.snapped(gesture, plan, pointer, None));
+                Ok(())
+            }
+            (Tool::Rectangle | Tool::Circle | Tool::Slit, Some(pointer)) => {
+                // Two clicks do as well as a drag.
+                let start = gesture
+                    .drag_start()
+                    .or(response.clicked().then_some(pointer))
+                    .filter(|_| self.points.is_empty());
+                let is_over = response.drag_stopped_by(PointerButton::Primary)
+                    || (response.clicked() && start.is_none());
+                let next = start.or(is_over.then_some(pointer).filter(|_| !self.points.is_empty()));
+                self.points.extend(next.map(|point| self.snapped(gesture, plan, point, None)));
+                if self.points.len() == 2 { self.finish(plan, design) } else { Ok(()) }
+            }
+            _ => Ok(()),
+        };
+        self.grab.take_if(|_| !response.dragged());
+        self.steer(gesture);
+        outcome
+    }
+
+    pub(super) fn take_keys(
+        &mut self,
+        Gesture { ui, plan, .. }: &Gesture<'_>,
+        design: &mut Design,
+    ) -> Outcome {
+        let pressed = |key: Key| ui.input(|input| input.key_pressed(key));
+        if pressed(Key::Escape) {
+            self.grab.take().into_iter().for_each(|grab| *design = grab.design);
+            (self.tool, self.selected, self.points) = (Tool::Select, None, Vec::new());
+        } else if pressed(Key::Enter) && !self.points.is_empty() {
+            return self.finish(plan, design);
+        } else if (pressed(Key::Delete) || pressed(Key::Backspace))
+            && self.points.pop().is_none()
+            && self.grab.is_none()
+        {
+            return self
+                .selected
+                .take()
+                .map_or(Ok(()), |handle| edits::delete(design, plan, handle, self.is_mirrored));
+        }
+        Ok(())
+    }
+
+    /// Whether a handle is drawn, and so can be picked.
+    pub(super) fn is_shown(&self, plan: &Plan, handle: Handle) -> bool {
+        match (handle, self.selected) {
+            (Handle::Side(..) | Handle::Whole(_), _) => false,
+            (Handle::Point(id, _), selected) => {
+                id.hole.is_none() || selected.and_then(Handle::figure) == Some(id)
+            }
+            (Handle::Control(id, piece, end), Some(Handle::Point(own, node))) => {
+                id == own && node_of(plan, id, piece, end) == node
+            }
+            (Handle::Control(id, piece, end), Some(Handle::Control(own, other, its_end))) => {
+                id == own && node_of(plan, id, piece, end) == node_of(plan, id, other, its_end)
+            }
+            (Handle::Control(..), _) => false,
+            _ => true,
+        }
+    }
+
+    pub(super) fn pick(&self, gesture: &Gesture<'_>, place: Mm) -> Option<Handle> {
+        gesture.plan.pick(place, gesture.reach(), |handle| self.is_shown(gesture.plan, handle))
+    }
+
+    fn select(
+        &mut self,
+        gesture: &Gesture<'_>,
+        pointer: Mm,
+        design: &mut Design,
+        session: &mut Session,
+    ) {
+        let (&Gesture { response, plan, .. }, picked) = (gesture, self.pick(gesture, pointer));
+        if let Some(start) = gesture.drag_start() {
+            // One of several parts is moved by its inside.
+            let part = plan.part_at(start).filter(|_| design.body.part_count() > 1);
+            let handle = self
+                .pick(gesture, start)
+                .or(part.map(|part| Handle::Whole(FigureId { part, hole: None })));
+            let grab = |handle| {
+                Some(Grab {
+                    handle,
+                    design: design.clone(),
+                    plan: plan.clone(),
+                    offset: plan.place(handle)? - start,
+                })
+            };
+            (self.grab, self.selected) = (handle.and_then(grab), handle.or(self.selected));
+        }
+        if let Some(grab) = &self.grab {
+            let to = self.snapped(gesture, &grab.plan, pointer + grab.offset, Some(grab.handle));
+            *design = edits::drag(&grab.design, &grab.plan, grab.handle, to, self.is_mirrored);
+            self.has_dragged = true;
+        } else if response.double_clicked()
+            && matches!(picked, None | Some(Handle::Side(..) | Handle::Whole(_)))
+        {
+            self.selected =
+                edits::add_point(design, plan, pointer, gesture.reach(), self.is_mirrored)
+                    .or(picked);
+        }
+        if response.clicked() && !(response.double_clicked() && self.selected.is_some()) {
+            self.selected = picked;
+            let strike =
+                plan.strike_at(pointer, gesture.reach() / 2.0).filter(|_| picked.is_none());
+            strike.into_iter().for_each(|strike| session.strike(Some(strike)));
+        }
+        if picked.is_some() || self.grab.is_some() {
+            gesture.ui.ctx().set_cursor_icon(if self.grab.is_some() {
+                CursorIcon::Grabbing
+            } else {
+                CursorIcon::Grab
+            });
+        }
+    }
+
+    /// Pans and zooms.
+    fn steer(&mut self, Gesture { ui, response, .. }: &Gesture<'_>) {
+        let Some(viewport) = &mut self.viewport else { return };
+        let is_drawing = self.tool != Tool::Select && response.dragged_by(PointerButton::Primary);
+        if response.dragged() && self.grab.is_none() && !is_drawing {
+            viewport.pan(response.drag_delta());
+            self.is_steered = true;
+        }
+        let factor =
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp());
+        if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
+            viewport.zoom(pointer, factor);
+            self.is_steered = true;
+        }
+    }
+
+    pub(super) fn snapped(
+        &self,
+        gesture: &Gesture<'_>,
+        plan: &Plan,
+        place: Mm,
+        moving: Option<Handle>,
+    ) -> Mm {
+        if !self.snaps || gesture.ui.input(|input| input.modifiers.alt) {
+            return place;
+        }
+        plan.snap(
+            place,
+            gesture.viewport.step_mm(LEAST_STEP, gesture.inches),
+            gesture.viewport.mm(PULL),
+            moving,
+        )
+    }
+
+    /// The shape that the tool makes of some points, what it is for, and the part that it is on.
+    pub(super) fn stroke(&self, body: &Body, points: &[Mm]) -> Option<(Stroke, Role, usize)> {
+        let ends = [*points.first()?, *points.last()?];
+        let stroke = match self.tool {
+            Tool::Rectangle => Stroke::Rectangle(ends),
+            Tool::Circle => Stroke::Circle(ends),
+            Tool::Slit => Stroke::Slit(ends, self.slit_mm),
+            Tool::Polygon => Stroke::Polygon(points.into()),
+            _ => Stroke::Curve(points.into()),
+        };
+        let role = if self.tool == Tool::Slit || matches!(body, Body::Solid(_)) {
+            Role::Cut
+        } else {
+            self.role
+        };
+        let under = self.drawing.as_ref().and_then(|drawing| drawing.plan.part_at(ends[0]));
+        Some((
+            stroke,
+            role,
+            under.or(self.selected.and_then(Handle::figure).map(|id| id.part)).unwrap_or(0),
+        ))
+    }
+
+    fn finish(&mut self, plan: &Plan, design: &mut Design) -> Outcome {
+        let points = std::mem::take(&mut self.points);
+        let Some((stroke, role, part)) = self.stroke(&design.body, &points) else { return Ok(()) };
+        let made = edits::draw(design, plan, &stroke, (role, part), self.is_mirrored)?;
+        (self.selected, self.tool) = (Some(Handle::Whole(made)), Tool::Select);
+        Ok(())
+    }
+}
+
+/// The point that a control point belongs to.
+pub(super) fn node_of(plan: &Plan, id: FigureId, piece: usize, end: usize) -> usize {
+    (piece + end) % plan.figure(id).map_or(1, |figure| figure.chain.0.len())
+}

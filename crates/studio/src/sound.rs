@@ -1,0 +1,111 @@
+//! The notes that are ringing, and the device that they ring on.
+
+use std::f64::consts::TAU;
+use std::time::{Duration, Instant};
+
+use eigentone_modal::Mode;
+use eigentone_music::analysis::Analysis;
+use eigentone_speaker::{Connection, Device, Speaker};
+use eigentone_synth::Ticket;
+use eigentone_workflow::live::Blow;
+
+/// Output below this, −80 dB, is silence.
+const SILENT: f32 = 1e-4;
+/// After a blow or the last sound, the picture runs on for this long.
+const LINGER: Duration = Duration::from_millis(400);
+
+pub(crate) struct Sound {
+    pub(crate) speaker: Speaker,
+    connection: Option<Connection>,
+    /// Each with the direction in which its blow pushed each mode.
+    notes: Vec<(Ticket, Vec<f32>)>,
+    sounded: Option<Instant>,
+    pub(crate) heard: Analysis,
+    /// Whether `heard` is held as it is.
+    pub(crate) is_paused: bool,
+}
+
+impl Sound {
+    pub(crate) fn new(speaker: Speaker) -> Self {
+        Self {
+            speaker,
+            connection: None,
+            notes: Vec::new(),
+            sounded: None,
+            heard: Analysis::new(48e3),
+            is_paused: false,
+        }
+    }
+
+    /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
+    pub(crate) fn update(&mut self, volume: f32) {
+        if let Some(connection) = self.speaker.reconnected() {
+            if connection.remote.rate_hz() != self.heard.rate_hz() {
+                self.heard = Analysis::new(connection.remote.rate_hz());
+            }
+            (self.connection, self.notes) = (Some(connection), Vec::new());
+        }
+        let Some(Connection { remote, .. }) = &mut self.connection else { return };
+        remote.set_volume(1.6 * volume * volume);
+        self.notes.retain(|note| remote.amplitudes(note.0).is_some());
+        let frames = remote.take_heard();
+        if frames.as_flattened().iter().any(|sample| sample.abs() > SILENT) {
+            self.sounded = Some(Instant::now());
+        }
+        // Silence is left out, so that the last sound stays in view.
+        if self.is_sounding() && !self.is_paused {
+            self.heard.push(&frames);
+        }
+    }
+
+    /// Where it is heard or why it is not, once that is known.
+    pub(crate) fn device(&self) -> Option<&Result<Device, String>> {
+        self.connection.as_ref().map(|connection| &connection.device)
+    }
+
+    pub(crate) fn is_sounding(&self) -> bool {
+        self.sounded.is_some_and(|time| time.elapsed() < LINGER)
+    }
+
+    /// A blow that is not physical is heard, but adds nothing to [`Self::motion`].
+    pub(crate) fn play(
+        &mut self,
+        Blow { voice, pulse }: &Blow,
+        is_physical: bool,
+    ) -> Option<Ticket> {
+        let ticket = self.connection.as_mut()?.remote.strike(voice, *pulse)?;
+        let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
+        self.notes.push((ticket, signs.filter(|_| is_physical).collect()));
+        self.sounded = Some(Instant::now());
+        Some(ticket)
+    }
+
+    pub(crate) fn damp(&mut self, note: Ticket) {
+        self.connection.iter_mut().for_each(|connection| connection.remote.damp(note));
+    }
+
+    pub(crate) fn damp_all(&mut self) {
+        std::mem::take(&mut self.notes).into_iter().for_each(|note| self.damp(note.0));
+    }
+
+    /// Each mode's amplitude of displacement now, in m·√kg. Notes add by their energies.
+    pub(crate) fn motion(&self, modes: &[Mode]) -> Vec<f32> {
+        let mut velocities = vec![0.0_f32; modes.len()];
+        for (ticket, signs) in &self.notes {
+            let amplitudes = self
+                .connection
+                .iter()
+                .flat_map(|connection| connection.remote.amplitudes(*ticket))
+                .flatten();
+            for ((sum, amplitude), &sign) in velocities.iter_mut().zip(amplitudes).zip(signs) {
+                *sum =
+                    sum.hypot(amplitude).copysign(if amplitude > sum.abs() { sign } else { *sum });
+            }
+        }
+        velocities
+            .iter()
+            .zip(modes)
+            .map(|(velocity, mode)| velocity / (TAU * mode.hz) as f32)
+            .collect()
+    }
+}

@@ -1,0 +1,115 @@
+//! Colours, type and the few shapes that every panel shares.
+
+use eframe::egui::{
+    Align2, Color32, Context, FontId, Frame, Painter, Pos2, Rect, RichText, Stroke, TextStyle,
+    Theme, Ui, vec2,
+};
+
+pub(crate) const STAGE: Color32 = Color32::from_rgb(16, 18, 22);
+pub(crate) const PANEL: Color32 = Color32::from_rgb(26, 29, 35);
+pub(crate) const RAISED: Color32 = Color32::from_rgb(42, 46, 55);
+pub(crate) const RULE: Color32 = Color32::from_rgb(48, 53, 63);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(234, 231, 224);
+pub(crate) const FAINT: Color32 = Color32::from_rgb(158, 163, 173);
+pub(crate) const AMBER: Color32 = Color32::from_rgb(245, 178, 72);
+pub(crate) const BLUE: Color32 = Color32::from_rgb(98, 184, 238);
+pub(crate) const GREEN: Color32 = Color32::from_rgb(122, 208, 150);
+pub(crate) const RED: Color32 = Color32::from_rgb(255, 112, 102);
+
+pub(crate) const SMALL: FontId = FontId::proportional(11.0);
+pub(crate) const BODY: FontId = FontId::proportional(13.0);
+
+pub(crate) fn apply(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.global_style_mut(|style| {
+        style.text_styles.extend([
+            (TextStyle::Small, SMALL),
+            (TextStyle::Body, BODY),
+            (TextStyle::Button, BODY),
+            (TextStyle::Heading, FontId::proportional(20.0)),
+        ]);
+        style.interaction.selectable_labels = false;
+        (style.spacing.item_spacing, style.spacing.button_padding) =
+            (vec2(6.0, 5.0), vec2(8.0, 3.0));
+        (style.spacing.interact_size.y, style.spacing.slider_width) = (22.0, 80.0);
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, STAGE);
+        (visuals.window_stroke, visuals.slider_trailing_fill) = (Stroke::new(1.0, RULE), true);
+        visuals.selection.bg_fill = PANEL.lerp_to_gamma(AMBER, 0.32);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 170));
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, RULE);
+        let looks = [
+            (&mut widgets.noninteractive, PANEL),
+            (&mut widgets.inactive, RAISED),
+            (&mut widgets.open, RAISED),
+            (&mut widgets.hovered, RAISED.lerp_to_gamma(TEXT, 0.1)),
+            (&mut widgets.active, RAISED.lerp_to_gamma(TEXT, 0.2)),
+        ];
+        for (look, fill) in looks {
+            (look.bg_fill, look.weak_bg_fill, look.fg_stroke.color) = (fill, fill, TEXT);
+            look.corner_radius = 5.into();
+        }
+    });
+}
+
+pub(crate) fn panel() -> Frame {
+    Frame::new().fill(PANEL).inner_margin(vec2(10.0, 6.0))
+}
+
+/// The controls over a canvas, in two groups that [`next_row_ui`] parts.
+pub(crate) fn toolbar_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::new().inner_margin(vec2(8.0, 5.0)).show(ui, |ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 7.0);
+        ui.horizontal_wrapped(contents);
+    });
+}
+
+/// A second row, unless the toolbar is wide enough for both groups.
+pub(crate) fn next_row_ui(ui: &mut Ui) {
+    if ui.max_rect().width() < 580.0 {
+        ui.end_row();
+        ui.set_row_height(ui.spacing().interact_size.y);
+    } else {
+        ui.add_space(18.0);
+    }
+}
+
+pub(crate) fn heading_ui(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).font(SMALL).color(FAINT).extra_letter_spacing(1.2));
+}
+
+pub(crate) fn faint(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(12.0).color(FAINT)
+}
+
+/// Words on a rounded ground, wrapped to a width.
+pub(crate) fn pill(
+    painter: &Painter,
+    (at, anchor): (Pos2, Align2),
+    text: &str,
+    colour: Color32,
+    width: f32,
+) -> Rect {
+    let (padding, galley) = (
+        vec2(9.0, 4.0),
+        painter.layout(text.into(), FontId::proportional(12.5), colour, width - 18.0),
+    );
+    let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
+    painter.rect_filled(rect, 10.0, PANEL.lerp_to_gamma(colour, 0.14));
+    painter.galley(rect.min + padding, galley, colour);
+    rect
+}
+
+/// A line of advice at the foot of a canvas.
+pub(crate) fn hint(painter: &Painter, text: &str, colour: Color32) {
+    let canvas = painter.clip_rect().shrink(8.0);
+    pill(painter, (canvas.center_bottom(), Align2::CENTER_BOTTOM), text, colour, canvas.width());
+}
+
+/// Where a body is struck.
+pub(crate) fn strike_mark(painter: &Painter, at: Pos2) {
+    painter.circle(at, 6.0, Color32::from_black_alpha(120), Stroke::new(1.5, Color32::WHITE));
+    painter.circle_filled(at, 2.0, Color32::WHITE);
+}

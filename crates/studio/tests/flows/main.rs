@@ -1,0 +1,257 @@
+//! The studio, driven as a person drives it. Only the test of pictures needs a graphics adapter.
+
+mod person;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::{DroppedFile, Key, Modifiers, Role, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use eigentone_model::{Body, Contour, Design, Note, Rectangle, cents};
+use eigentone_workflow::editing;
+use person::Person;
+use tempfile::TempDir;
+
+fn start() -> (TempDir, Person) {
+    let folder = tempfile::tempdir().unwrap();
+    let person = Person::at(folder.path(), Harness::builder());
+    (folder, person)
+}
+
+fn holes(design: &Design) -> &[Contour] {
+    &design.body.sheet().unwrap().holes
+}
+
+fn size_mm(design: &Design) -> [f64; 2] {
+    let Some(Contour::Rectangle(Rectangle { width_mm, height_mm, .. })) =
+        design.body.sheet().unwrap().outline
+    else {
+        panic!()
+    };
+    [width_mm, height_mm]
+}
+
+#[test]
+fn a_sketch_gets_a_hole_is_undone_saved_and_reopened() {
+    let (folder, mut person) = start();
+    person.click("Polygon");
+    person.click("Outline");
+    for corner in [[0.0, 0.0], [100.0, 0.0], [50.0, 100.0], [50.0, 100.0]] {
+        person.draw(corner, corner);
+    }
+    let triangle = person.studio().design().clone();
+    let Some(Contour::Polygon(outline)) = &triangle.body.sheet().unwrap().outline else { panic!() };
+    assert_eq!(outline.points_mm, [[100.0, 0.0], [50.0, 100.0], [0.0, 0.0]]);
+
+    person.click("Circle");
+    person.click("Cut");
+    person.draw([50.0, 30.0], [60.0, 30.0]);
+    person.fill(Role::SpinButton, "Diameter", "1/2 in");
+    let holed = person.studio().design().clone();
+    assert!(
+        matches!(holes(&holed), [Contour::Circle(hole)] if hole.radius_mm == 6.35 && hole.center_mm == [50.0, 30.0])
+    );
+
+    person.click("Undo");
+    person.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(person.studio().design(), &triangle);
+    person.click("Redo");
+    person.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    person.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    person.give_path("triangle");
+    assert_eq!(editing::open(&folder.path().join("triangle.json")).unwrap().design, holed);
+
+    drop(person);
+    let mut person = Person::at(folder.path(), Harness::builder());
+    person.click("File");
+    person.click("triangle.json");
+    assert_eq!(person.studio().design(), &holed);
+}
+
+#[test]
+fn a_drag_is_previewed_changes_the_pitch_by_the_scaling_law_and_is_one_step() {
+    let (_folder, mut person) = start();
+    let (before_hz, [from, to]) = (person.hz(0), [100.0, 115.0].map(|mm| person.place(mm, mm)));
+    person.button(from, true);
+    person.window.hover_at(from.lerp(to, 0.6));
+    person.window.hover_at(to);
+    person.window.run_steps(2);
+    person.wait_until(|person| person.hz(0) < 0.9 * before_hz);
+    person.button(to, false);
+    person.wait_for_the_solve();
+
+    assert_eq!(size_mm(person.studio().design()), [115.0; 2]);
+    assert!(cents(person.hz(0), before_hz / 1.15_f64.powi(2)).abs() < 1.0);
+    assert!(person.sees("Solved"));
+    person.click("Undo");
+    assert_eq!(size_mm(person.studio().design()), [100.0; 2]);
+}
+
+#[test]
+fn an_invalid_shape_leaves_the_last_good_one_playing() {
+    let (_folder, mut person) = start();
+    person.click("Circle");
+    person.draw([50.0, 50.0], [60.0, 50.0]);
+    person.wait_for_the_solve();
+    let good = person.studio().design().clone();
+    person.fill(Role::SpinButton, "X", "95");
+    person.wait_for_the_solve();
+    assert!(person.sees("Last good shape"));
+    assert_eq!(person.studio().instrument().unwrap().ringing().design, good);
+    assert_loudest_note(&mut person, Key::H, 69);
+}
+
+#[track_caller]
+fn assert_loudest_note(person: &mut Person, key: Key, number: i64) {
+    person.press(Modifiers::NONE, Key::Escape);
+    person.click("Restart");
+    person.press(Modifiers::NONE, key);
+    person.wait_until(|person| person.studio().heard().columns().len() > 25);
+    let spectrum = person.studio().heard().latest();
+    let power = |number: i64| spectrum.note_band(Note::new(number).unwrap());
+    assert!(
+        (48..number).all(|lower| power(lower) < 0.1 * power(number))
+            && power(number) > 10.0 * power(number + 1)
+    );
+}
+
+#[test]
+fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
+    let (_folder, mut person) = start();
+    let (solves, design) = (person.studio().solves().0, person.studio().design().clone());
+    assert!(person.sees("No sound device"));
+    let view = person.window.get_by_role_and_label(Role::Canvas, "Body").rect();
+    person.drag(view.center(), view.center());
+    let at = &person.studio().instrument().unwrap().strike().at;
+    assert!((at[0] - 0.5).hypot(at[1] - 0.5) < 0.05, "{at:?}");
+
+    // The lowest mode twists, with its nodal lines through the middle.
+    person.draw([50.0, 50.0], [50.0, 50.0]);
+    assert!(person.studio().instrument().unwrap().wake(0).unwrap() < 0.01);
+    person.draw([90.0, 88.0], [90.0, 88.0]);
+    assert!(person.studio().instrument().unwrap().wake(0).unwrap() > 0.5);
+    assert_loudest_note(&mut person, Key::G, 67);
+    person.press(Modifiers::NONE, Key::X);
+    assert_loudest_note(&mut person, Key::A, 72);
+    assert_eq!((person.studio().solves().0, person.studio().design()), (solves, &design));
+
+    person.click("Pause");
+    let held = person.studio().heard().frames().clone();
+    person.click("Mode 2");
+    person.window.run_steps(5);
+    assert_eq!(person.studio().heard().frames(), &held);
+}
+
+#[test]
+fn work_is_lost_neither_to_another_design_nor_to_a_crash() {
+    let (folder, mut person) = start();
+    person.fill(Role::SpinButton, "Width", "12 cm");
+    let edited = person.studio().design().clone();
+    person.click("Gallery");
+    person.click("Kalimba tine");
+    assert!(person.sees("Save your changes?"));
+    person.click("Cancel");
+    assert_eq!(person.studio().design(), &edited);
+
+    drop(person);
+    let mut person = Person::at(folder.path(), Harness::builder());
+    person.click("Recover");
+    assert_eq!(person.studio().design(), &edited);
+    person.press(Modifiers::COMMAND, Key::S);
+    person.give_path("square.json");
+    assert!(person.sees("already exists"));
+    assert_eq!(std::fs::read_to_string(folder.path().join("square.json")).unwrap(), person::SQUARE);
+    person.click("Cancel");
+
+    person.click("Gallery");
+    person.click("Kalimba tine");
+    person.click("Don't save");
+    assert!(matches!(person.studio().design().body, Body::Beam(_)));
+    drop(person);
+    assert!(!Person::at(folder.path(), Harness::builder()).sees("Recover"));
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_drawing_opens_and_a_bad_file_changes_nothing() {
+    let (folder, mut person) = start();
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="80mm" height="80mm" viewBox="0 0 80 80">
+        <rect width="80" height="50"/><circle cx="20" cy="20" r="5"/></svg>"#;
+    let mut drop_file = |name: &str, text: &str, expected: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        person.window.input_mut().dropped_files.push(Arc::new(Dropped(folder.path().join(name))));
+        person.window.run_steps(3);
+        assert!(person.sees(expected), "{expected}");
+        holes(person.studio().design()).len()
+    };
+    assert_eq!(drop_file("Tag.SVG", svg, "80.0 × 50.0 mm"), 1);
+    assert_eq!(drop_file("broken.json", "{", "broken.json: not valid JSON"), 1);
+}
+
+#[test]
+fn every_type_of_body_shows_every_plot() {
+    let (_folder, mut person) = start();
+    for (kind, _) in eigentone_sketch::KINDS.into_iter().rev() {
+        person.window.get_by_role_and_label(Role::ComboBox, "Type").click();
+        person.window.run_steps(3);
+        person.click(kind);
+        person.wait_until(|person| {
+            person.studio().instrument().unwrap().ringing().design.body.kind() == kind
+        });
+        for view in [
+            "Waveform",
+            "Spectrum",
+            "Waterfall",
+            "Cochleagram",
+            "Notes",
+            "Spectrogram",
+            "Sounding",
+            "Mesh",
+        ] {
+            person.click(view);
+        }
+        let picture = &person.studio().instrument().unwrap().ringing().picture;
+        assert!(
+            !picture.mesh_edges_m.is_empty() && picture.peaks.iter().all(|peak| *peak > 0.0),
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn sand_gathers_where_the_nodal_lines_are_inked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut person = Person::at(folder.path(), Harness::builder().wgpu());
+    person.wait_until(|person| !person.studio().solves().1);
+    let view =
+        person.window.get_by_role_and_label(Role::Canvas, "Body").rect().shrink2(vec2(0.0, 40.0));
+    let mut pixels = |showing: &str, frames: usize, is_wanted: fn([u8; 4]) -> bool| {
+        person.click(showing);
+        person.window.run_steps(frames);
+        let picture = person.window.render().unwrap();
+        let found = picture.enumerate_pixels().filter(|pixel| is_wanted(pixel.2.0));
+        found
+            .map(|(x, y, _)| [x as f32, y as f32].into())
+            .filter(|&at| view.contains(at))
+            .collect::<Vec<_>>()
+    };
+    let ink = pixels("Nodes", 0, |[red, green, blue, _]| red == green && green == blue && red < 40);
+    let sand = pixels("Sand", 30, |[red, _, blue, _]| red > 200 && red - 15 > blue);
+    assert!(ink.len() > 200 && sand.len() > 500, "{} and {}", ink.len(), sand.len());
+    let near =
+        sand.iter().filter(|grain| ink.iter().any(|line| line.distance(**grain) < 12.0)).count();
+    assert!(3 * near > 2 * sand.len(), "{near} of {}", sand.len());
+}

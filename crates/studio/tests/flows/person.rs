@@ -1,0 +1,133 @@
+//! Someone at the studio, with a pointer and a keyboard.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, HarnessBuilder};
+use eigentone_sketch::Mm;
+use eigentone_speaker::Speaker;
+use eigentone_studio::{Setup, Studio};
+use eigentone_workflow::editing;
+use eigentone_workflow::home::Settings;
+use eigentone_workflow::live::Stage;
+
+/// A free, square plate with few enough audible modes to solve quickly.
+pub const SQUARE: &str = r#"{"version": 1, "name": "Square", "material": "steel", "body": {"type": "plate",
+    "theory": "thin", "thickness_mm": 5, "outline": {"shape": "rectangle", "width_mm": 100, "height_mm": 100}}}"#;
+
+pub struct Person {
+    pub window: Harness<'static, Studio>,
+    pub folder: PathBuf,
+}
+
+impl Person {
+    /// Opens [`SQUARE`], as a file in a folder that also serves as the studio's own.
+    pub fn at(folder: &Path, builder: HarnessBuilder<Studio>) -> Self {
+        std::fs::write(folder.join("square.json"), SQUARE).unwrap();
+        let setup = Setup {
+            opened: editing::open(&folder.join("square.json")).unwrap(),
+            speaker: Speaker::silent(),
+            settings: Settings::load(folder),
+            home: Some(folder.into()),
+        };
+        let builder =
+            builder.with_size([1280.0, 720.0]).with_step_dt(0.1).with_render_cursor(false);
+        let mut person = Self {
+            window: builder.build_eframe(|creation| Studio::new(creation, setup)),
+            folder: folder.into(),
+        };
+        person.wait_for_the_solve();
+        person
+    }
+
+    pub fn studio(&self) -> &Studio {
+        self.window.state()
+    }
+
+    pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        for _ in 0..10_000 {
+            self.window.step();
+            if is_so(self) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        panic!("it never happened");
+    }
+
+    /// Until the design has been refined, or found to be invalid.
+    pub fn wait_for_the_solve(&mut self) {
+        self.wait_until(|person| {
+            let (studio, ringing) = (
+                person.studio(),
+                person.studio().instrument().map(|instrument| instrument.ringing()),
+            );
+            !studio.solves().1
+                || ringing.is_some_and(|ringing| {
+                    ringing.stage > Stage::Preview && ringing.design.rings_like(studio.design())
+                })
+        });
+        self.window.run_steps(2);
+    }
+
+    pub fn hz(&self, mode: usize) -> f64 {
+        self.studio().instrument().unwrap().ringing().modes[mode].hz
+    }
+
+    pub fn sees(&self, text: &str) -> bool {
+        self.window.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.window.get_all_by_label(label).last().unwrap().click();
+        self.window.run_steps(3);
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.window.key_press_modifiers(modifiers, key);
+        self.window.run_steps(3);
+    }
+
+    /// Replaces what a field holds, and presses Enter.
+    pub fn fill(&mut self, role: Role, label: &str, text: &str) {
+        self.window.get_by_role_and_label(role, label).focus();
+        self.window.run_steps(2);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.window.event(Event::Text(text.into()));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn give_path(&mut self, name: &str) {
+        self.fill(Role::TextInput, "Path", &self.folder.join(name).display().to_string());
+    }
+
+    pub fn place(&self, x: f64, y: f64) -> Pos2 {
+        self.studio().on_screen(Mm::new(x, y))
+    }
+
+    pub fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.window.hover_at(pos);
+        self.window.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+        self.window.step();
+    }
+
+    /// Presses and releases, and then waits too long for a double click.
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.button(from, true);
+        self.window.hover_at(from.lerp(to, 0.5));
+        self.button(to, false);
+        self.window.run_steps(8);
+    }
+
+    /// In the sketch's millimetres.
+    pub fn draw(&mut self, [x, y]: [f64; 2], [to_x, to_y]: [f64; 2]) {
+        self.drag(self.place(x, y), self.place(to_x, to_y));
+    }
+}

@@ -1,0 +1,78 @@
+//! Opening and saving the design that an editor works on.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{Design, Document};
+
+use crate::files::{self, PendingFile};
+use crate::presets::Preset;
+use crate::{Error, ImportOptions, import, source};
+
+/// What a drawing is cut from, until the user says.
+const DRAWING_THICKNESS_MM: f64 = 2.0;
+const DRAWING_MATERIAL: &str = "aluminium";
+
+/// A design to work on.
+#[derive(Debug, Clone)]
+pub struct Opened {
+    /// Its contents.
+    pub design: Design,
+    /// The file that saving may replace. A preset, an ensemble or a drawing gives none.
+    pub path: Option<PathBuf>,
+    /// What the user should know of how it was read.
+    pub remark: Option<String>,
+}
+
+/// Opens a design, a preset, an ensemble's middle note, or an SVG or DXF drawing as a plate.
+pub fn open(source: &Path) -> Result<Opened, Error> {
+    if ["svg", "dxf"].contains(&files::extension(source).as_str()) {
+        return open_drawing(source);
+    }
+    let path = source.canonicalize().ok().filter(|path| path.is_file());
+    Ok(opened(source::document(source)?, &source::stem(source), path))
+}
+
+/// Opens one of [`crate::presets::INSTRUMENTS`], whatever files there are of its name.
+pub fn preset(preset: &Preset) -> Opened {
+    opened(Document::parse(preset.bytes).expect("the presets are valid"), preset.name, None)
+}
+
+fn opened(document: Document, stem: &str, path: Option<PathBuf>) -> Opened {
+    let is_ensemble = matches!(document, Document::Ensemble(_));
+    let mut design = source::design_in(document);
+    if !is_ensemble {
+        return Opened { design, path, remark: None };
+    }
+    design.name = Some(design.name.map_or(stem.into(), |note| format!("{stem} {note}")));
+    let remark = format!("{stem} has many notes. This is a copy of its middle one.");
+    Opened { design, path: None, remark: Some(remark) }
+}
+
+fn open_drawing(path: &Path) -> Result<Opened, Error> {
+    let options = ImportOptions {
+        thickness_mm: DRAWING_THICKNESS_MM,
+        material: DRAWING_MATERIAL.into(),
+        unit_mm: None,
+        width_mm: None,
+        layers: Vec::new(),
+    };
+    let (design, report) = import::design(path, &options)?;
+    let [width, height] = report.size_mm;
+    let unit = report.assumed_unit.map(|unit| format!(" Units assumed: {unit}."));
+    let remark = format!(
+        "Imported at {width:.1} × {height:.1} mm, in {DRAWING_THICKNESS_MM} mm {DRAWING_MATERIAL}.{}",
+        unit.unwrap_or_default()
+    );
+    Ok(Opened { design, path: None, remark: Some(remark) })
+}
+
+/// Writes a design whole or not at all. One that could not be opened again is refused.
+pub fn save(design: &Design, path: &Path) -> Result<(), Error> {
+    design.validate().map_err(|fault| Error::in_file(path, format!("was not saved: {fault}")))?;
+    PendingFile::create(path, &["json"], &[])?.save(&Document::Design(design.clone().into()))
+}
+
+/// Writes an encoded PNG whole or not at all.
+pub fn save_picture(png: &[u8], path: &Path) -> Result<(), Error> {
+    PendingFile::create(path, &["png"], &[])?.write(png)
+}

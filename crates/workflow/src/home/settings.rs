@@ -1,0 +1,60 @@
+//! The studio's settings.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::files::{self, PendingFile};
+
+const FILE: &str = "studio.json";
+const MOST_BYTES: u64 = 1 << 20;
+const MOST_RECENT: usize = 10;
+
+/// Choices that belong to the user, not to a design. A key that is absent takes its default.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    /// Design files, the latest first.
+    pub recent: Vec<PathBuf>,
+    /// Whether lengths are shown in inches.
+    pub inches: bool,
+    /// The sound device's id; the system's default when absent.
+    pub device: Option<String>,
+    /// From 0 to 1.
+    pub volume: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: 1, recent: Vec::new(), inches: false, device: None, volume: 0.8 }
+    }
+}
+
+impl Settings {
+    /// Those in a folder, or the defaults if it has none that can be read.
+    pub fn load(folder: &Path) -> Self {
+        let bytes = files::read(&folder.join(FILE), MOST_BYTES).unwrap_or_default();
+        let settings: Self = serde_json::from_slice(&bytes).unwrap_or_default();
+        Self { volume: settings.volume.clamp(0.0, 1.0), ..settings }
+    }
+
+    /// Writes them, making the folder if need be.
+    pub fn save(&self, folder: &Path) -> Result<(), Error> {
+        let path = folder.join(FILE);
+        let text = serde_json::to_vec_pretty(self).map_err(|error| Error::in_file(&path, error))?;
+        std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
+        PendingFile::create(&path, &["json"], &[])?.write(&text)
+    }
+
+    /// Puts a file first among the recent ones. JSON cannot hold a name that is not Unicode.
+    pub fn remember(&mut self, path: &Path) {
+        self.recent.insert(0, path.into());
+        let mut is_first = true;
+        self.recent.retain(|recent| {
+            (std::mem::take(&mut is_first) || recent != path) && recent.to_str().is_some()
+        });
+        self.recent.truncate(MOST_RECENT);
+    }
+}

@@ -1,0 +1,168 @@
+//! Solving each edit in the background.
+//!
+//! Previews have threads of their own, since a cancelled refinement may be deep in a factorisation.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use eigentone_geometry::Part;
+use eigentone_model::{Design, Invalid};
+
+use super::{Ringing, Stage};
+use crate::latest::Latest;
+
+/// A drag must rest this long before its shape is refined.
+const REST: Duration = Duration::from_millis(120);
+
+/// A stage of a solve, or why the design has none.
+pub type Answer = Result<Arc<Ringing>, Invalid>;
+
+/// Answers edits without ever making its caller wait.
+pub struct Solver {
+    previews: Latest<Task>,
+    answers: Receiver<(u64, Answer)>,
+    outbox: Outbox,
+    /// Counted from 1.
+    edits: u64,
+    /// Answers to edits before this one are of no use.
+    oldest: u64,
+    is_busy: bool,
+    /// One flag serves all the previews of a drag.
+    stop_preview: Arc<AtomicBool>,
+    stop_refining: Arc<AtomicBool>,
+}
+
+#[derive(Clone)]
+struct Outbox {
+    answers: Sender<(u64, Answer)>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+struct Task {
+    edit: u64,
+    design: Design,
+    is_dragged: bool,
+    stop_preview: Arc<AtomicBool>,
+    stop_refining: Arc<AtomicBool>,
+    outbox: Outbox,
+}
+
+impl Solver {
+    /// `wake` is called, from another thread, whenever an answer is ready.
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let refinements = Latest::new(|(task, parts): (Task, Vec<Part>)| task.refine(&parts));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().min(4));
+        let pool = pool.build().expect("a few threads can be started");
+        let previews = Latest::new(move |task: Task| {
+            if let Some(parts) = pool.install(|| task.preview()) {
+                refinements.give((task, parts));
+            }
+        });
+        let (sender, answers) = mpsc::channel();
+        Self {
+            previews,
+            answers,
+            outbox: Outbox { answers: sender, wake: Arc::new(wake) },
+            edits: 0,
+            oldest: 0,
+            is_busy: false,
+            stop_preview: Arc::default(),
+            stop_refining: Arc::default(),
+        }
+    }
+
+    /// Starts on a design, and cancels the work on the last. Within a drag the preview under way is
+    /// let finish, or edits that came faster than previews would leave nothing to show.
+    pub fn edit(&mut self, design: &Design, is_dragged: bool) {
+        (self.edits, self.is_busy) = (self.edits + 1, true);
+        std::mem::take(&mut self.stop_refining).store(true, Relaxed);
+        if !is_dragged {
+            std::mem::take(&mut self.stop_preview).store(true, Relaxed);
+            self.oldest = self.edits;
+        }
+        self.previews.give(Task {
+            edit: self.edits,
+            design: design.clone(),
+            is_dragged,
+            stop_preview: self.stop_preview.clone(),
+            stop_refining: self.stop_refining.clone(),
+            outbox: self.outbox.clone(),
+        });
+    }
+
+    /// The next answer that is newer than all before it, if one is ready.
+    pub fn answer(&mut self) -> Option<Answer> {
+        let (edit, answer) = self.answers.try_iter().find(|answer| answer.0 >= self.oldest)?;
+        let is_last = !answer.as_ref().is_ok_and(|ringing| ringing.stage < Stage::Audible);
+        (self.oldest, self.is_busy) = (edit, edit < self.edits || !is_last);
+        Some(answer)
+    }
+
+    /// Whether more answers are to come.
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    /// The edits that it has been asked to solve.
+    pub fn edits(&self) -> u64 {
+        self.edits
+    }
+}
+
+impl Drop for Solver {
+    fn drop(&mut self) {
+        self.stop_preview.store(true, Relaxed);
+        self.stop_refining.store(true, Relaxed);
+    }
+}
+
+impl Task {
+    /// Returns the parts, if there is more to solve.
+    fn preview(&self) -> Option<Vec<Part>> {
+        let parts =
+            self.attempt(|| self.design.validate().and_then(|()| Part::all_of(&self.design)))?;
+        if let Some(table) = Ringing::of_table(&self.design) {
+            self.send(Ok(table.into()));
+            return None;
+        }
+        // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
+        let preview =
+            self.attempt(|| Ok(Ringing::preview(&self.design, &parts, &self.stop_preview)))?;
+        preview.into_iter().for_each(|ringing| self.send(Ok(ringing.into())));
+        Some(parts)
+    }
+
+    fn refine(&self, parts: &[Part]) {
+        std::thread::sleep(if self.is_dragged { REST } else { Duration::ZERO });
+        let cancel = &self.stop_refining;
+        let stage = |solve: &dyn Fn() -> Result<Ringing, eigentone_modal::Error>| {
+            let solve = || match (!cancel.load(Relaxed)).then(solve) {
+                Some(Ok(ringing)) => Ok(Some(Arc::new(ringing))),
+                Some(Err(error)) if !error.is_cancelled() => {
+                    Err(Invalid::new("body", error.to_string()))
+                }
+                _ => Ok(None),
+            };
+            self.attempt(solve).flatten().inspect(|ringing| self.send(Ok(ringing.clone())))
+        };
+        if let Some(refined) = stage(&|| Ringing::refined(&self.design, parts, cancel)) {
+            stage(&|| refined.audible(cancel));
+        }
+    }
+
+    /// Sends any failure as the answer. A bug in a solve must cost that solve, not the user's work.
+    fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Invalid>) -> Option<T> {
+        let bug = |_| Err(Invalid::new("body", "the solver failed on this shape, which is a bug"));
+        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug);
+        outcome.map_err(|fault| self.send(Err(fault))).ok()
+    }
+
+    fn send(&self, answer: Answer) {
+        if self.outbox.answers.send((self.edit, answer)).is_ok() {
+            (self.outbox.wake)();
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Solving while editing, and what the studio keeps between runs.
+
+use std::f64::consts::PI;
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+
+use eigentone_model::{Design, Document, Mallet, Note, Strike, cents};
+use eigentone_workflow::editing;
+use eigentone_workflow::home::{Recovery, Settings};
+use eigentone_workflow::live::{Answer, Instrument, Solver, Stage};
+
+/// A thin, pinned steel rectangle 100 mm high and 5 mm thick.
+fn plate(width_mm: f64, holes: &str) -> Design {
+    let text = format!(
+        r#"{{"version": 1, "material": "steel", "supports": [{{"type": "pinned", "edge": "outer"}}],
+            "body": {{"type": "plate", "theory": "thin", "thickness_mm": 5, "holes": [{holes}],
+                      "outline": {{"shape": "rectangle", "width_mm": {width_mm}, "height_mm": 100}}}}}}"#
+    );
+    let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else { panic!() };
+    *design
+}
+
+/// Navier's solution.
+fn exact_hz(width_mm: f64, waves: f64) -> f64 {
+    let speed_m_s = (210e9 / (12.0 * 7800.0 * (1.0 - 0.31_f64.powi(2)))).sqrt();
+    PI / 2.0 * 0.005 * speed_m_s * ((waves * 1e3 / width_mm).powi(2) + 100.0)
+}
+
+struct Waiting(Solver, Receiver<()>);
+
+impl Waiting {
+    fn new() -> Self {
+        let (wake, woken) = mpsc::channel();
+        Self(Solver::new(move || _ = wake.send(())), woken)
+    }
+
+    fn answers(&mut self) -> Vec<Answer> {
+        let mut answers = Vec::new();
+        while self.0.is_busy() {
+            self.1.recv().unwrap();
+            answers.extend(self.0.answer());
+        }
+        answers
+    }
+}
+
+#[test]
+fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
+    let mut solver = Waiting::new();
+    solver.0.edit(&plate(900.0, ""), false);
+    solver.0.edit(&plate(150.0, ""), false);
+    let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
+    let stages: Vec<_> = answers.iter().map(|ringing| ringing.stage).collect();
+    assert_eq!(stages, [Stage::Preview, Stage::Refined, Stage::Audible]);
+    for (ringing, tolerance) in answers.iter().zip([50.0, 1.0, 1.0]) {
+        assert!(cents(ringing.modes[0].hz, exact_hz(150.0, 1.0)).abs() < tolerance);
+        assert_eq!(ringing.is_converged(), ringing.stage != Stage::Preview);
+    }
+
+    (0..40).for_each(|step| solver.0.edit(&plate(160.0 + f64::from(step), ""), true));
+    let last = solver.answers().pop().unwrap().unwrap();
+    assert!(cents(last.modes[0].hz, exact_hz(199.0, 1.0)).abs() < 1.0);
+}
+
+#[test]
+fn an_invalid_shape_is_answered_with_its_place() {
+    let mut solver = Waiting::new();
+    solver.0.edit(
+        &plate(150.0, r#"{"shape": "circle", "radius_mm": 10, "center_mm": [150, 50]}"#),
+        false,
+    );
+    let Some(Err(fault)) = solver.answers().pop() else { panic!() };
+    let [x, y] = fault.at_mm.unwrap();
+    assert_eq!(fault.field, "body.holes[0]");
+    assert!((x - 150.0).abs() + ((y - 50.0).abs() - 10.0).abs() < 0.01);
+}
+
+#[test]
+fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
+    let mut solver = Waiting::new();
+    solver.0.edit(&plate(150.0, ""), false);
+    let mut instrument = Instrument::new(solver.answers().pop().unwrap().unwrap(), None);
+    for [x, y] in [[0.5, 0.5], [0.25, 0.5], [0.1, 0.3]] {
+        instrument.move_strike(&Strike::at(vec![x, y]));
+        for (mode, waves) in [1.0, 2.0].into_iter().enumerate() {
+            let exact = ((waves * PI * x).sin() * (PI * y).sin()).abs();
+            assert!((instrument.wake(mode).unwrap() - exact).abs() < 0.005);
+        }
+    }
+    let key = instrument.key(Note::new(69).unwrap(), Mallet::Soft, 0.5).voice.partials;
+    assert!(cents(key[0].hz(), 440.0).abs() < 1e-6);
+    assert!(cents(key[1].hz(), 440.0 * exact_hz(150.0, 2.0) / exact_hz(150.0, 1.0)).abs() < 1.0);
+    let heard: Vec<_> =
+        instrument.alone(1).levels().iter().map(|&level| level > 0.0).take(3).collect();
+    assert_eq!(heard, [false, true, false]);
+}
+
+#[test]
+fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
+    let (home, design) = (tempfile::tempdir().unwrap(), plate(123.0, ""));
+    let (crashed, tidy) =
+        (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
+    crashed.keep(Some(&design));
+    tidy.keep(Some(&design));
+    tidy.keep(None);
+    drop(tidy);
+    assert!(Recovery::rescue(home.path()).is_empty());
+
+    drop(crashed);
+    let rescued = Recovery::rescue(home.path());
+    assert_eq!(rescued.iter().map(|rescued| &rescued.design).collect::<Vec<_>>(), [&design]);
+    rescued.into_iter().for_each(|rescued| rescued.recovery.keep(None));
+    assert_eq!(home.path().join("recovery").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_stored_studio_folder_still_opens() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-studio");
+    let settings = Settings::load(&stored);
+    assert_eq!(
+        (settings.inches, settings.volume, settings.device.as_deref()),
+        (true, 0.5, Some("alsa:default"))
+    );
+    assert_eq!(settings.recent, [Path::new("/designs/leaf.json")]);
+
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir(home.path().join("recovery")).unwrap();
+    for file in ["recovery/design-a1.json", "recovery/design-a1.lock"] {
+        std::fs::copy(stored.join(file), home.path().join(file)).unwrap();
+    }
+    assert_eq!(Recovery::rescue(home.path())[0].design.name.as_deref(), Some("Bell plate"));
+}
+
+#[test]
+fn an_ensemble_opens_as_a_copy_that_cannot_replace_it() {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/marimba.json");
+    let opened = editing::open(&file).unwrap();
+    assert_eq!((opened.path, opened.design.name.as_deref()), (None, Some("marimba F#4")));
+}
