@@ -8,10 +8,11 @@ use faer::sparse::linalg::cholesky::{
     factorize_symbolic_cholesky,
 };
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
-use faer::{Conj, MatMut, Par, Side};
+use faer::{Conj, Mat, Par, Side};
 use nalgebra_sparse::CscMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 
+use crate::threads::in_groups;
 use crate::{Error, symmetric};
 
 /// 4 GB of f64.
@@ -24,6 +25,8 @@ pub(crate) struct Analysis(SymbolicCholesky<usize>);
 pub(crate) struct Factor<'a> {
     symbolic: &'a SymbolicCholesky<usize>,
     values: Vec<f64>,
+    /// The last rows of K, which are forces.
+    springs: usize,
 }
 
 pub(crate) fn faer_pattern(lower: &SparsityPattern) -> SymbolicSparseColMatRef<'_, usize> {
@@ -82,26 +85,36 @@ impl Analysis {
                 Default::default(),
             )
             .map_err(|_| Error::Singular)?;
-        Ok(Factor { symbolic, values })
+        Ok(Factor { symbolic, values, springs: stiffness.nrows() - mass.nrows() })
     }
 }
 
 impl Factor<'_> {
-    /// Replaces each column b by (K − σM)⁻¹b.
-    pub(crate) fn solve(&self, columns: MatMut<'_, f64>) {
-        let mut scratch =
-            MemBuffer::new(self.symbolic.solve_in_place_scratch::<f64>(columns.ncols(), Par::Seq));
-        let stack = MemStack::new(&mut scratch);
-        LdltRef::new(self.symbolic, &self.values).solve_in_place_with_conj(
-            Conj::No,
-            columns,
-            Par::Seq,
-            stack,
-        );
+    /// (K − σM)⁻¹b for each column b.
+    pub(crate) fn solve(&self, mut columns: Mat<f64>) -> Mat<f64> {
+        let (rows, count) = columns.shape();
+        columns.resize_with(rows + self.springs, count, |_, _| 0.0);
+        // Every group reads the whole factor, so there are as few as two threads can share.
+        let width = count.div_ceil(8) * 4;
+        in_groups(columns.as_mut(), width.clamp(8, 32), self.values.len(), |group| {
+            let needed = self.symbolic.solve_in_place_scratch::<f64>(group.ncols(), Par::Seq);
+            LdltRef::new(self.symbolic, &self.values).solve_in_place_with_conj(
+                Conj::No,
+                group,
+                Par::Seq,
+                MemStack::new(&mut MemBuffer::new(needed)),
+            );
+        });
+        columns.truncate(rows, count);
+        columns
     }
 
-    /// The negative entries of D, one for each eigenvalue below the shift.
-    pub(crate) fn negative_pivots(&self) -> usize {
+    /// The eigenvalues below the shift. Each gives D a negative entry, as does each spring.
+    pub(crate) fn values_below(&self) -> Result<usize, Error> {
+        self.negative_pivots().checked_sub(self.springs).ok_or(Error::Singular)
+    }
+
+    fn negative_pivots(&self) -> usize {
         match self.symbolic.raw() {
             SymbolicCholeskyRaw::Simplicial(columns) => {
                 let diagonal = &columns.col_ptr()[..columns.ncols()];

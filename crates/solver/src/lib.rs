@@ -9,13 +9,14 @@ mod lanczos;
 mod ordering;
 mod subspace;
 mod symmetric;
+mod threads;
 
 use std::sync::atomic::AtomicBool;
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVectorView};
 use nalgebra_sparse::CscMatrix;
 
-use factor::Analysis;
+use factor::{Analysis, Factor};
 pub use ordering::elimination_order;
 
 /// Why no eigenpairs were returned.
@@ -70,23 +71,37 @@ pub struct Eigensolver {
 impl Eigensolver {
     /// Takes the lower triangles of K and M, in which M's pattern must lie inside K's.
     /// Unknowns are eliminated as they are numbered; see [`elimination_order`].
+    ///
+    /// K may have more rows than M. Each is the force in a spring: it holds the spring's stretch c
+    /// for each unknown, and minus its compliance 1/k on the diagonal. That acts as k·c·cᵀ would,
+    /// without joining all those unknowns to each other.
     pub fn new(stiffness: CscMatrix<f64>, mass: CscMatrix<f64>) -> Result<Self, Error> {
         let analysis = Analysis::new(stiffness.pattern())?;
         Ok(Self { stiffness, mass, analysis })
     }
 
-    /// The size of K.
+    /// The size of M.
     pub fn unknowns(&self) -> usize {
-        self.stiffness.nrows()
+        self.mass.nrows()
     }
 
     /// The lowest pairs that the iteration finds. It can skip one; see [`Self::complete`].
     pub fn lowest(&self, search: Search<'_>, cancel: &AtomicBool) -> Result<Eigenpairs, Error> {
-        let factor = self.analysis.factorise(&self.stiffness, &self.mass, search.shift)?;
-        if factor.negative_pivots() > 0 {
-            return Err(Error::Singular);
-        }
-        lanczos::run(&factor, &self.mass, search, cancel)
+        lanczos::run(&self.definite_factor(search.shift)?, &self.mass, search, true, cancel)
+    }
+
+    fn definite_factor(&self, shift: f64) -> Result<Factor<'_>, Error> {
+        let factor = self.analysis.factorise(&self.stiffness, &self.mass, shift)?;
+        if factor.values_below()? > 0 { Err(Error::Singular) } else { Ok(factor) }
+    }
+
+    /// Roughly how far rounding in K may have moved the eigenvalue of an M-normalised vector.
+    ///
+    /// Its energy is a sum of terms that all but cancel, and each has its own rounding.
+    pub fn rounding(&self, vector: DVectorView<'_, f64>) -> f64 {
+        let (offsets, _, values) = self.stiffness.csc_data();
+        let terms = vector.iter().zip(offsets).map(|(x, &diagonal)| values[diagonal] * x * x);
+        f64::EPSILON * terms.sum::<f64>()
     }
 
     /// The number of eigenvalues below a positive `ceiling`, by Sylvester's law of inertia.
@@ -94,10 +109,11 @@ impl Eigensolver {
         // LDLᵀ does not pivot, so it can meet a zero by chance; a nudge moves it away.
         let factor =
             |nudge: f64| self.analysis.factorise(&self.stiffness, &self.mass, ceiling * nudge);
-        Ok(factor(1.0).or_else(|_| factor(1.0 + 1e-7))?.negative_pivots())
+        factor(1.0).or_else(|_| factor(1.0 + 1e-7))?.values_below()
     }
 
-    /// Every pair up to the highest in `found`, with any that were skipped filled in.
+    /// `found`, with any pair that was skipped below its highest value filled in. That value may
+    /// itself repeat more often than it is listed.
     pub fn complete(
         &self,
         mut found: Eigenpairs,
@@ -105,22 +121,26 @@ impl Eigensolver {
         cancel: &AtomicBool,
     ) -> Result<Eigenpairs, Error> {
         const ATTEMPTS: usize = 12;
-        let Some(&highest) = found.values.last() else {
+        // The count is taken in the highest gap, clear of the rounding in the values either side.
+        let under = |value: f64| value - 1e-4 * (value - search.shift);
+        let clear = found.values.windows(2).rfind(|pair| pair[0] < under(under(pair[1])));
+        let Some(&highest) = clear.map(|pair| &pair[1]).or(found.values.first()) else {
             return Ok(found);
         };
-        // Ritz values lie above their eigenvalues, so the margin need only cover rounding.
-        let ceiling = highest + 1e-4 * (highest - search.shift);
-        let count = self.count_below(ceiling)?;
+        let ceiling = under(highest);
+        let exact = self.count_below(ceiling)?;
+        let below = |found: &Eigenpairs| found.values.partition_point(|&value| value < ceiling);
+        let count = found.values.len() + exact.saturating_sub(below(&found));
         for attempt in 0..ATTEMPTS {
-            let below = found.values.partition_point(|&value| value < ceiling);
-            if below >= count {
+            if below(&found) >= exact {
                 return Ok(found);
             }
-            let extra = count - below + attempt;
+            let extra = exact - below(&found) + attempt;
             let start = subspace::with_random_columns(&found.vectors, extra, attempt as u64 + 1);
             let residual = search.residual / (1 << attempt) as f64;
-            found =
-                self.lowest(Search { count, residual, start: Some(&start), ..search }, cancel)?;
+            let again = Search { count, residual, start: Some(&start), ..search };
+            let factor = self.definite_factor(search.shift)?;
+            found = lanczos::run(&factor, &self.mass, again, false, cancel)?;
         }
         Err(Error::NotConverged)
     }

@@ -1,10 +1,9 @@
 //! Operations on symmetric matrices stored as their lower triangle.
 
-use std::array::from_fn;
-
 use faer::{Mat, MatRef};
 use nalgebra_sparse::CscMatrix;
-use rayon::prelude::*;
+
+use crate::threads::in_groups;
 
 /// The entries of K − σM, on K's pattern.
 pub(crate) fn shifted_values(
@@ -26,43 +25,50 @@ pub(crate) fn shifted_values(
 }
 
 /// Columns go through side by side, so that each entry of the matrix is read once for several.
-const LANES: usize = 4;
+const LANES: usize = 8;
 
 /// The product of the whole matrix with a block of columns.
 pub(crate) fn multiply(lower: &CscMatrix<f64>, block: MatRef<'_, f64>) -> Mat<f64> {
-    let of_group = |group: usize| {
-        let column = |lane: usize| (group * LANES + lane).min(block.ncols() - 1);
-        let input: Vec<_> =
-            (0..block.nrows()).map(|row| from_fn(|lane| block[(row, column(lane))])).collect();
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || multiply_lanes(lower, &input),
-        )
-    };
-    let groups = 0..block.ncols().div_ceil(LANES);
-    // Waking another thread costs more than a small product does.
-    let outputs: Vec<_> = if lower.nnz() < 50_000 {
-        groups.map(of_group).collect()
-    } else {
-        groups.into_par_iter().map(of_group).collect()
-    };
-    Mat::from_fn(block.nrows(), block.ncols(), |row, column| {
-        outputs[column / LANES][row][column % LANES]
-    })
+    let mut product = block.to_owned();
+    in_groups(product.as_mut(), LANES, lower.nnz(), |mut group| {
+        let mut input = vec![[0.0; LANES]; group.nrows()];
+        for (lane, column) in group.as_ref().col_iter().enumerate() {
+            input.iter_mut().zip(column.iter()).for_each(|(lanes, &entry)| lanes[lane] = entry);
+        }
+        let output = pulp::Arch::new().dispatch(Lanes { lower, input: &input });
+        for (lane, column) in group.as_mut().col_iter_mut().enumerate() {
+            column.iter_mut().zip(&output).for_each(|(entry, lanes)| *entry = lanes[lane]);
+        }
+    });
+    product
 }
 
-#[inline(always)]
-fn multiply_lanes(lower: &CscMatrix<f64>, input: &[[f64; LANES]]) -> Vec<[f64; LANES]> {
-    let (offsets, rows, values) = lower.csc_data();
-    let mut output = vec![[0.0; LANES]; input.len()];
-    for (column, span) in offsets.windows(2).enumerate() {
-        let (along, mut across) = (input[column], output[column]);
-        for (&row, &value) in rows[span[0]..span[1]].iter().zip(&values[span[0]..span[1]]) {
-            across = from_fn(|lane| across[lane] + value * input[row][lane]);
-            output[row] = from_fn(|lane| output[row][lane] + value * along[lane]);
+/// A closure would not be inlined where the wider instructions are enabled.
+struct Lanes<'a> {
+    lower: &'a CscMatrix<f64>,
+    input: &'a [[f64; LANES]],
+}
+
+impl pulp::WithSimd for Lanes<'_> {
+    type Output = Vec<[f64; LANES]>;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> Self::Output {
+        let ((offsets, rows, values), input) = (self.lower.csc_data(), self.input);
+        let mut output = vec![[0.0; LANES]; input.len()];
+        for (column, span) in offsets.windows(2).enumerate() {
+            let (along, mut across) = (input[column], output[column]);
+            for (&row, &value) in rows[span[0]..span[1]].iter().zip(&values[span[0]..span[1]]) {
+                let (given, mut sum) = (input[row], output[row]);
+                for lane in 0..LANES {
+                    across[lane] += value * given[lane];
+                    sum[lane] += value * along[lane];
+                }
+                output[row] = sum;
+            }
+            // This overwrites the diagonal's second contribution.
+            output[column] = across;
         }
-        // This overwrites the diagonal's second contribution.
-        output[column] = across;
+        output
     }
-    output
 }

@@ -101,6 +101,32 @@ fn massless_unknowns_are_allowed() {
 }
 
 #[test]
+fn a_spring_may_be_given_as_a_row_of_its_own() {
+    // A stiff spring on the sum of two nodes of a chain, and a redundant copy of it.
+    let (size, links) = (30, || (0..29).map(|i| (i, i + 1, 1.0)));
+    let chain = links().flat_map(|(i, j, k)| [(i, i, k), (j, j, k), (i, j, -k)]);
+    let rows = [size, size + 1].map(|row| [(row, 4, 1.0), (row, 20, 1.0), (row, row, -1e-4)]);
+    let bordered = lower(size + 2, chain.chain(rows.concat()));
+    let solver = Eigensolver::new(bordered, CscMatrix::identity(size)).unwrap();
+
+    let joined = lower(size, [(4, 4, 2e4), (20, 20, 2e4), (4, 20, 2e4)]) + springs(size, links());
+    let mut exact: Vec<f64> = whole(&joined).symmetric_eigenvalues().iter().copied().collect();
+    exact.sort_by(f64::total_cmp);
+    assert_agree(&proven(&solver, search(8)).values, &exact[..8]);
+    assert_eq!(solver.count_below(f64::midpoint(exact[4], exact[5])), Ok(5));
+}
+
+#[test]
+fn a_value_that_repeats_more_often_than_a_block_is_wide_is_all_found() {
+    let links = (0..40 * 12).filter(|i| i % 12 < 11).map(|i| (i, i + 1, 1.0));
+    let solver = Eigensolver::new(springs(480, links), CscMatrix::identity(480)).unwrap();
+    let exact: Vec<f64> =
+        (0..90).map(|k| 2.0 - 2.0 * (PI * f64::from(k / 40) / 12.0).cos()).collect();
+    let rough = solver.lowest(search(90), &GO_ON).unwrap().vectors;
+    assert_agree(&proven(&solver, Search { start: Some(&rough), ..search(90) }).values, &exact);
+}
+
+#[test]
 fn a_raised_flag_stops_the_search() {
     assert_eq!(
         lattice(4).0.lowest(search(3), &AtomicBool::new(true)).unwrap_err(),
