@@ -153,3 +153,21 @@ fn what_is_hidden_is_not_material_and_a_block_may_not_hold_itself() {
     );
     assert!(Drawing::from_dxf(b"<html>").is_err() && Drawing::from_svg(b"0\nEOF").is_err());
 }
+
+#[test]
+fn a_dxf_reads_the_same_with_any_line_ends_and_an_empty_one_says_so() {
+    let words = "0 SECTION 2 ENTITIES 0 CIRCLE 8 cut 40 10 0 ENDSEC 0 EOF";
+    let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut files = ["\n", "\r", "\r\n", " \t\n", " \r"]
+        .map(|end| words.replace(' ', end).into_bytes())
+        .to_vec();
+    files.push(utf16(format!("\u{feff}\r\n{}", words.replace(' ', "\r\n"))));
+    for bytes in files {
+        let drawing = Drawing::from_dxf(&bytes).unwrap();
+        assert_eq!(drawing.layers(), ["cut"]);
+        assert_cuts(&drawing, [20.0; 2], 100.0 * PI, &[0]);
+    }
+    for blank in ["", " \r\n", "\u{feff}"] {
+        assert_eq!(Drawing::from_dxf(blank.as_bytes()).unwrap_err(), "is empty");
+    }
+}

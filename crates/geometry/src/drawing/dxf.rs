@@ -7,6 +7,7 @@ use std::sync::Arc;
 use dxf::entities::{Entity, EntityType, Insert};
 use dxf::enums::Units;
 use dxf::{Block, Vector};
+use encoding_rs::Encoding;
 use nalgebra::{Matrix3, Vector3};
 
 use super::stroke::Stroke;
@@ -18,9 +19,13 @@ const MOST_DEPTH: usize = 32;
 
 impl Drawing {
     /// Reads a DXF file, text or binary. Dimensions, text, hatches and points are not material.
-    pub fn from_dxf(mut bytes: &[u8]) -> Result<Self, String> {
-        let mut hidden = frozen_layers(&String::from_utf8_lossy(bytes));
-        let file = dxf::Drawing::load(&mut bytes)
+    pub fn from_dxf(bytes: &[u8]) -> Result<Self, String> {
+        let bytes = if bytes.starts_with(b"AutoCAD ") { bytes.to_vec() } else { tidied(bytes) };
+        if bytes.is_empty() {
+            return Err("is empty".into());
+        }
+        let mut hidden = frozen_layers(&String::from_utf8_lossy(&bytes));
+        let file = dxf::Drawing::load(&mut &bytes[..])
             .map_err(|error| format!("not a DXF file that can be read: {error}"))?;
         let is_hidden = |layer: &&dxf::tables::Layer| {
             !layer.is_layer_on || layer.name.eq_ignore_ascii_case("defpoints")
@@ -34,6 +39,15 @@ impl Drawing {
         let assumption = unit_mm.is_none().then_some("millimetres");
         Ok(Self { strokes: reader.strokes, unit_mm: unit_mm.unwrap_or(1.0), assumption })
     }
+}
+
+/// Text as the dxf crate needs it: with no byte-order mark, and each line trimmed and ending in LF.
+/// Without a mark the bytes are kept, since the file's header says how to decode them.
+fn tidied(bytes: &[u8]) -> Vec<u8> {
+    let decoded = Encoding::for_bom(bytes).map(|(encoding, _)| encoding.decode(bytes).0);
+    let text = decoded.as_ref().map_or(bytes, |text| text.as_bytes()).trim_ascii();
+    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    text.split(|&byte| byte == end).map(<[u8]>::trim_ascii).collect::<Vec<_>>().join(&b'\n')
 }
 
 fn unit_mm(units: Units) -> Option<f64> {
