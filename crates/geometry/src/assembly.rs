@@ -9,6 +9,7 @@ use nalgebra_sparse::CscMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 
 use crate::basis::triangle;
+use crate::elements::pattern;
 use crate::{Space, Unknowns};
 
 /// The constant coefficients A of one energy.
@@ -161,14 +162,7 @@ impl Integrals {
 
     /// Which nodes share a triangle, as a lower triangle.
     pub fn node_graph(&self) -> SparsityPattern {
-        let (mut offsets, mut rows) = (vec![0], Vec::new());
-        for neighbours in &self.columns {
-            rows.extend(neighbours.iter().map(|entry| entry.0));
-            offsets.push(rows.len());
-        }
-        let size = self.columns.len();
-        SparsityPattern::try_from_offsets_and_indices(size, size, offsets, rows)
-            .expect("rows rise within each column")
+        pattern(self.columns.len(), self.columns.iter().map(|met| met.iter().map(|entry| entry.0)))
     }
 
     /// ∫ u_f² for each field of a motion (fields × nodes).

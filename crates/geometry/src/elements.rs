@@ -129,12 +129,18 @@ impl Connections {
                 }
             }
         }
-        let [stiffness, mass] = values;
-        let matrix = |pattern, values| {
+        // Few theories couple their fields by inertia, so most of M's entries are dropped.
+        let [stiffness, mut mass] = values;
+        let weighty = (0..unknowns.count()).map(|column| {
+            let entries = pattern.lane(column).iter().zip(&mass[pattern.major_offsets()[column]..]);
+            entries.filter(|entry| *entry.1 != 0.0).map(|entry| *entry.0)
+        });
+        let sparser = self::pattern(unknowns.count(), weighty);
+        mass.retain(|&value| value != 0.0);
+        mass.shrink_to_fit();
+        Ok([(pattern, stiffness), (sparser, mass)].map(|(pattern, values)| {
             CscMatrix::try_from_pattern_and_values(pattern, values).expect("one value an entry")
-        };
-        let mass = matrix(pattern.clone(), mass).filter(|_, _, &value| value != 0.0);
-        Ok([matrix(pattern, stiffness), mass])
+        }))
     }
 }
 
@@ -186,7 +192,8 @@ fn places(elements: &dyn Elements, element: usize, unknowns: &Unknowns) -> Vec<(
     places
 }
 
-fn pattern<Lane: IntoIterator<Item = usize>>(
+/// A square pattern from each column's rows, which must rise.
+pub(crate) fn pattern<Lane: IntoIterator<Item = usize>>(
     size: usize,
     lanes: impl Iterator<Item = Lane>,
 ) -> SparsityPattern {

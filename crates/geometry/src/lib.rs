@@ -22,6 +22,7 @@ mod elasticity;
 mod elements;
 mod line;
 mod mesh;
+mod mirror;
 mod outline;
 mod shape;
 mod solid;
@@ -38,13 +39,14 @@ pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, strain_energies};
 pub use line::LineElements;
 pub use mesh::{Mesh, MeshError};
+pub use mirror::{Mirrors, Parity};
 pub use outline::{Point, Region, Ring};
 pub use shape::{
-    Bore, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
-    SurfacePoint, View,
+    Bore, Faces, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
+    Surface, SurfacePoint, View,
 };
-pub use solid::SolidElements;
+pub use solid::{SolidElements, SolidMeshing};
 pub use space::Space;
-pub use sweep::{Parity, Sweep};
+pub use sweep::Sweep;
 pub use timoshenko::TimoshenkoBeam;
 pub use unknowns::Unknowns;

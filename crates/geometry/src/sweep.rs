@@ -8,28 +8,7 @@ use nalgebra::{DMatrix, DVector, Matrix6, Vector3};
 
 use crate::basis::line;
 use crate::elasticity::VOIGT;
-use crate::{Elasticity, Form};
-
-/// How a motion compares with its mirror image.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Parity {
-    /// They are the same.
-    Even,
-    /// They are opposite.
-    Odd,
-}
-
-impl Parity {
-    /// That of motion along `axis`, times a polynomial of this degree across the width.
-    pub fn of(axis: usize, degree: usize) -> Self {
-        if degree.is_multiple_of(2) == (axis != 1) { Self::Even } else { Self::Odd }
-    }
-
-    /// The sign that a mirror normal to `normal_axis` gives the displacement along `axis`.
-    pub fn sign(self, normal_axis: usize, axis: usize) -> f64 {
-        if (self == Self::Even) == (axis == normal_axis) { -1.0 } else { 1.0 }
-    }
-}
+use crate::{Elasticity, Form, Parity};
 
 /// One direction of motion times one polynomial across the width.
 #[derive(Debug, Clone, Copy)]

@@ -44,6 +44,52 @@ proptest! {
     }
 }
 
+// Archimedes' arbelos: half a disc, less two halves that touch it and each other.
+#[test]
+fn arcs_may_meet_in_cusps_and_keep_their_area() {
+    let arc = |x: f64, bulge: f64| Segment { bulge: Some(bulge), ..Segment::line([x, 0.0]) };
+    let segments = vec![arc(100.0, 1.0), arc(60.0, -1.0), arc(0.0, -1.0)];
+    let arbelos = Contour::Path(Path { start_mm: [0.0; 2], segments });
+    let disc = Contour::Circle(Circle { radius_mm: 70.0, center_mm: [50.0, 0.0] });
+    let cases = [(&arbelos, None, 600.0), (&disc, Some(&arbelos), 4300.0)];
+    for (outline, hole, area_over_pi) in cases {
+        let region = Region::new("outline", outline, hole.cloned().as_slice()).unwrap();
+        assert!((region.area_m2() * 1e6 / (PI * area_over_pi) - 1.0).abs() < 2e-5);
+        let meshing = PlaneMeshing { largest_m: 0.04, corner_cents: 1.0, ..Default::default() };
+        region.mesh(&meshing).unwrap();
+    }
+}
+
+#[test]
+fn a_bar_or_a_block_refuses_a_support_that_it_cannot_take() {
+    let bar = json!({ "type": "bar", "length_mm": 200, "width_mm": 30, "thickness_mm": 10 });
+    let tunnel = json!({ "axis": "z", "center_mm": [50, 15], "radius_mm": 8 });
+    let block = json!({ "type": "solid", "size_mm": [200, 30, 10], "tunnels": [tunnel] });
+    let cases = [
+        (
+            &bar,
+            json!({ "type": "clamped", "edge": "outer" }),
+            ": a bar's long sides cannot be held",
+        ),
+        (&bar, json!({ "type": "pinned", "at_mm": [50, 31] }), ".at_mm: is not on the body"),
+        (&block, json!({ "type": "clamped", "at_mm": [50, 15] }), ".at_mm: is not on the body"),
+        (
+            &block,
+            json!({ "type": "pinned", "from_mm": [0, 0], "to_mm": [90, 0] }),
+            ": from_mm and to_mm must",
+        ),
+    ];
+    for (body, support, cause) in cases {
+        let text =
+            json!({ "version": 1, "material": "steel", "body": body, "supports": [support] });
+        let Ok(Document::Design(design)) = Document::parse(text.to_string().as_bytes()) else {
+            panic!()
+        };
+        let message = Part::all_of(&design).unwrap_err().to_string();
+        assert!(message.starts_with(&format!("supports[0]{cause}")), "{message}");
+    }
+}
+
 #[test]
 fn an_impossible_design_is_refused_with_its_field_and_cause() {
     let circle = |x: f64, radius: f64| json!({ "shape": "circle", "radius_mm": radius, "center_mm": [x, 50] });
@@ -89,8 +135,8 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
             "supports[0].at_mm: is not on the body",
         ),
         (
-            support(json!({ "type": "clamped", "at_mm": [1, 50] })),
-            "supports[0].at_mm: its patch reaches an edge",
+            support(json!({ "type": "clamped", "at_mm": [100, 50], "radius_mm": 120 })),
+            "supports[0].at_mm: its patch holds the whole body",
         ),
         (support(json!({ "type": "clamped", "edge": "outer", "part": 1 })), "supports[0].part"),
         (

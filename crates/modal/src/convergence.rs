@@ -15,8 +15,17 @@ const WORST_RATIO: f64 = 0.8;
 /// Where frequencies may move either way, two orders can agree by chance. A step is then taken to be
 /// at least this share of the one before.
 const LEAST_RATIO: f64 = 0.04;
-/// Rounding and the eigensolver's residual.
+/// The eigensolver's residual.
 const LEAST_CENTS: f64 = 0.001;
+/// On plates with needle-like spikes, rounding has reached 1.8 times the solver's estimate.
+const ROUNDING_MARGIN: f64 = 3.0;
+
+/// The error bar for rounding that is estimated at this share of an eigenvalue.
+///
+/// It grows with the order and wanders from step to step, so the falls do not show it.
+pub(crate) fn rounding_cents(share: f64) -> f64 {
+    cents((1.0 + ROUNDING_MARGIN * share).sqrt(), 1.0)
+}
 
 /// The error bar of one mode at `order`, from its frequency at each order up to that.
 pub(crate) fn error_cents(history_hz: &[f64], order: usize, is_nested: bool) -> f64 {

@@ -1,5 +1,6 @@
 //! One class, followed from level to level.
 
+use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -155,7 +156,8 @@ impl Track {
     }
 
     fn keep(&mut self, pairs: Eigenpairs, request: &Request, is_proven: bool) {
-        let State { level: Level { mesh, order }, ref model, ref earlier, .. } = self.now;
+        let State { level: Level { mesh, order }, ref model, ref solver, ref earlier, .. } =
+            self.now;
         let probed = request.probe.filter(|probe| probe.part == self.class.part).map(|probe| {
             let motions = displacements(
                 &**model,
@@ -191,9 +193,11 @@ impl Track {
             let history_hz: Vec<_> =
                 steps.iter().filter(|step| step.mesh == mesh + 1).map(|step| step.hz).collect();
             let (kind, bends_lengthwise) = model.kind(pairs.vectors.column(index));
+            let rounding = solver.rounding(pairs.vectors.column(index)) / (TAU * hz).powi(2);
             let error_cents =
                 convergence::error_cents(&history_hz, model.terms(), model.is_nested())
-                    .max(model.hidden_cents());
+                    .max(model.hidden_cents())
+                    + convergence::rounding_cents(rounding);
             Ranked { steps, hz, error_cents, kind, bends_lengthwise }
         };
         let modes = (self.class.rigid_modes..pairs.values.len()).enumerate().map(ranked).collect();

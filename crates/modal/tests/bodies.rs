@@ -178,6 +178,108 @@ fn a_clamped_patch_is_a_clamped_hole() {
     ));
 }
 
+// A disc on the straight edge of a half disc leaves half an annulus, whose lowest wavenumber k is the
+// first root of J₁(ka)·Y₁(kb) − J₁(kb)·Y₁(ka). With b = 5a, ka is 0.847150.
+#[test]
+fn a_clamped_patch_may_cross_an_edge() {
+    let half = json!({ "shape": "path", "start_mm": [100, 0], "segments": [{ "to_mm": [-100, 0], "bulge": 1 }] });
+    let membrane =
+        json!({ "type": "membrane", "thickness_mm": 0.1, "tension_n_m": 780, "outline": half });
+    let supports =
+        json!([{ "type": "clamped", "at_mm": [0, 0], "radius_mm": 20 }, pinned()["supports"][0]]);
+    let solved = solve(membrane, json!({ "supports": supports }), 1, 0.1);
+    assert_near(solved.modes()[0].hz, 0.847_150 / 0.02 * 1000_f64.sqrt() / TAU, 0.1);
+}
+
+#[test]
+fn a_clamped_patch_may_part_a_plate_or_cover_a_hole() {
+    let clamp = json!({ "type": "clamped", "at_mm": [100, 10], "radius_mm": 14 });
+    let mut strip = thin_plate(rectangle(200.0, 20.0));
+    strip["holes"] = json!([{ "shape": "circle", "radius_mm": 3, "center_mm": [100, 10] }]);
+    let both = solve(strip, json!({ "supports": [clamp] }), 2, 1.0);
+    let one = solve(thin_plate(rectangle(100.0, 20.0)), json!({ "supports": [clamp] }), 1, 1.0);
+    both.modes().iter().for_each(|mode| assert_near(mode.hz, one.modes()[0].hz, 1.0));
+}
+
+// Pinned all round, a block carries the Lamb waves whose half waves fit its plan.
+#[test]
+fn a_pinned_block_solves_the_rayleigh_lamb_equation() {
+    let (shear, half_m) = (YOUNG / 2.62, 0.01);
+    let speeds = [shear * 1.38 / 0.38, shear].map(|modulus| (modulus / DENSITY).sqrt());
+    let k = PI * 0.12_f64.recip().hypot(0.08_f64.recip());
+    let residual = |hz: f64| {
+        let [p, q] = speeds.map(|speed| (k * k - (TAU * hz / speed).powi(2)).sqrt());
+        (k * k + q * q).powi(2) * (p * half_m).tanh() - 4.0 * k * k * p * q * (q * half_m).tanh()
+    };
+    let bending_hz = (0..50).fold([1e3, 2e4], |[low, high], _| {
+        let middle = f64::midpoint(low, high);
+        if residual(middle) * residual(low) > 0.0 { [middle, high] } else { [low, middle] }
+    });
+    let solved = solve(json!({ "type": "solid", "size_mm": [120, 80, 20] }), pinned(), 2, 0.05);
+    assert_near(solved.modes()[0].hz, bending_hz[0], 0.05);
+    // The next shears it in its own plane.
+    assert_near(solved.modes()[1].hz, speeds[1] / 0.24, 0.05);
+}
+
+// So slender a bar is a beam. Pins at the nodes of its first free mode leave that mode alone.
+#[test]
+fn a_slender_bar_follows_its_pins_as_a_beam_does() {
+    let bar = json!({ "type": "bar", "length_mm": 500, "width_mm": 4, "thickness_mm": 2 });
+    let pin = |x: f64| json!({ "type": "pinned", "at_mm": [x, 2], "radius_mm": 1 });
+    let end = |x: f64| json!({ "type": "pinned", "from_mm": [x, 0], "to_mm": [x, 4] });
+    let cases = [
+        ([end(0.0), end(500.0)], PI),
+        ([pin(0.0), end(500.0)], PI),
+        ([pin(112.079), pin(387.921)], 4.730_041),
+    ];
+    for (supports, root) in cases {
+        let exact_hz = (root / 0.5).powi(2) * 0.002 * (YOUNG / 12.0 / DENSITY).sqrt() / TAU;
+        let mode = solve(bar.clone(), json!({ "supports": supports }), 1, 0.3).modes()[0];
+        assert_near(mode.hz, exact_hz, 0.3);
+        assert_eq!(mode.kind, Kind::Vertical);
+    }
+}
+
+// A tunnel a hair off centre has no mirrors, so the whole block is solved.
+#[test]
+fn a_mirrored_block_moves_as_the_whole_one_does() {
+    let block = |off_mm: f64| {
+        let tunnel =
+            json!({ "axis": "z", "center_mm": [45.0 + off_mm, 20.0 + off_mm], "radius_mm": 12 });
+        solve(
+            json!({ "type": "solid", "size_mm": [90, 40, 16], "tunnels": [tunnel] }),
+            json!({}),
+            4,
+            5.0,
+        )
+    };
+    let (mirrored, whole) = (block(0.0), block(0.01));
+    assert!(agree(&mirrored, &whole, 1.0) && mirrored.unknowns() != whole.unknowns());
+    let points_m =
+        [[0.08, 0.035, 0.016], [0.01, 0.03, 0.002], [0.07, 0.005, 0.0]].map(Vector3::from);
+    let [a, b] = [mirrored, whole].map(|solved| solved.displacements(0, &points_m));
+    for mode in 0..4 {
+        let sign = a[0][mode].dot(&b[0][mode]).signum();
+        assert!(
+            (0..3).all(|at| (a[at][mode] - b[at][mode] * sign).norm() < 0.02 * b[0][mode].norm())
+        );
+    }
+}
+
+// The cells at the tip are so stiff that rounding, which differs with the scale, is the largest error.
+#[test]
+fn rounding_at_a_needle_stays_within_the_error_bar() {
+    let needle = |scale: f64| {
+        let corners = [[0.0, 0.0], [300.0, -2.6], [300.0, 2.6]];
+        let mut plate =
+            thin_plate(polygon(corners.into_iter().map(|point| point.map(|mm| mm * scale))));
+        plate["thickness_mm"] = json!(2.0 * scale);
+        solve(plate, json!({}), 12, 1.0)
+    };
+    let first = needle(1.0);
+    assert!([0.37, 2.9].into_iter().all(|scale| agree(&first, &needle(scale), scale.recip())));
+}
+
 #[test]
 fn a_mass_on_a_bar_or_a_block_lowers_it_by_its_share_of_the_energy() {
     let bar = json!({ "type": "bar", "length_mm": 200, "width_mm": 30, "thickness_mm": 10 });

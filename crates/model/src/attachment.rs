@@ -115,13 +115,6 @@ impl Support {
         {
             return Err(Invalid::new("", "needs one of edge, hole, from_mm with to_mm, and at_mm"));
         }
-        if matches!(body, Body::Bar(_)) {
-            return Err(Invalid::new("", "a bar is free; to hold it, make it a beam or a plate"));
-        } else if matches!(body, Body::Solid(_))
-            && (self.at_mm.is_none() || self.grip == Grip::Clamped)
-        {
-            return Err(Invalid::new("", "a solid takes only pinned patches, on its top"));
-        }
         if let Some(place) = self.at_mm {
             return validate_patch(place, self.radius_mm, body);
         } else if self.radius_mm.is_some() {

@@ -14,7 +14,7 @@ pub enum Body {
     String(Wire),
     /// Bending in one plane.
     Beam(Beam),
-    /// A free bar, by 3-D elasticity.
+    /// A bar with a flat top, by 3-D elasticity.
     Bar(Bar),
     /// Tension alone.
     Membrane(Sheet),

@@ -84,7 +84,11 @@ fn a_fault_names_its_field_and_its_cause() {
         (with("/material", wood(json!(0.3))), "material.poisson", "three values"),
         (with("/material", wood(json!([0.4, 0.4, 1.2]))), "material.poisson", "stable"),
         (with("/strike", json!({ "at": [2, 0] })), "strike.at", "0 to 1"),
-        (with("/supports", json!([{ "type": "clamped", "at_mm": 0 }])), "supports[0]", "free"),
+        (
+            with("/supports", json!([{ "type": "clamped", "at_mm": 0 }])),
+            "supports[0].at_mm",
+            "must be a point",
+        ),
         (with("/version", json!(99)), "version", "99"),
     ];
     for (design, field, cause) in cases {

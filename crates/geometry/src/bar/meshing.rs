@@ -16,6 +16,9 @@ const GROWTH: f64 = 1.2;
 /// generous, so that corners stay well under the error bar.
 const CORNER_CENTS: f64 = 20.0;
 const MOST_LAYERS: f64 = 9.0;
+/// The same for the edges of a clamped end, where displacement goes as r to about this power.
+const CLAMP_CENTS: f64 = 30.0;
+const CLAMP_EXPONENT: f64 = 0.7;
 
 /// How finely to mesh a bar.
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +36,8 @@ pub struct BarMeshing {
 impl BarShape {
     /// Triangles in (x, z).
     pub fn mesh(&self, meshing: &BarMeshing) -> Result<Mesh, MeshError> {
-        let whole = self.corners();
+        let clamped: Vec<_> = (0..2).filter(|&end| self.faces.is_clamped(0, end)).collect();
+        let (whole, marks_m) = self.marked_corners(&clamped);
         let mut corners = whole.clone();
         if meshing.half {
             let middle_m = self.length_m / 2.0;
@@ -51,7 +55,7 @@ impl BarShape {
             }
         }
 
-        let columns = meshing.columns(&underside);
+        let columns = meshing.columns(&underside, &marks_m);
         let (first, last) = (&columns[0], &columns[columns.len() - 1]);
         let mut outline: Vec<_> = underside.iter().map(|&[x, thickness]| [x, -thickness]).collect();
         outline.extend(last[1..].iter().rev());
@@ -60,11 +64,50 @@ impl BarShape {
         let inside: Vec<_> =
             columns[1..columns.len() - 1].iter().flat_map(|column| &column[1..]).copied().collect();
 
+        let layers = layers_for(CLAMP_CENTS / meshing.corner_cents, CLAMP_EXPONENT);
+        for end_m in clamped.iter().map(|&end| end as f64 * self.length_m) {
+            let on_end = (0..outline.len()).filter(|&point| outline[point][0] == end_m);
+            let by_height = |&a: &usize, &b: &usize| outline[a][1].total_cmp(&outline[b][1]);
+            let ends = [on_end.clone().min_by(by_height), on_end.max_by(by_height)];
+            graded.extend(ends.into_iter().flatten().map(|point| (point, layers)));
+        }
+
         let mut mesh = Mesh::triangulate(&outline, &inside, meshing.stretch)?;
         for (point, layers) in graded {
             (0..layers).for_each(|_| mesh.grade(point));
         }
         Ok(mesh)
+    }
+
+    /// The underside's corners, with points added where supports end and just inside the `clamped`
+    /// ends; and the places of those, which need a column each.
+    fn marked_corners(&self, clamped: &[usize]) -> (Vec<[f64; 2]>, Vec<f64>) {
+        let (mut corners, mut marks_m) = (self.corners(), Vec::new());
+        let beside = clamped.iter().flat_map(|&end| {
+            let end_m = end as f64 * self.length_m;
+            let depth_m = self.thickness_m_at(end_m).min(self.width_m).min(self.length_m);
+            [0.1, 0.5].map(|share| end_m + (1.0 - 2.0 * end as f64) * share * depth_m)
+        });
+        for x in self.marks_m.iter().copied().chain(beside) {
+            if !(0.0 < x && x < self.length_m) {
+                continue;
+            }
+            let thickness = thickness_at(&corners, x);
+            let is_near = |at: f64| (at - x).abs() < 0.02 * thickness.min(self.width_m);
+            match corners
+                .iter()
+                .map(|corner| corner[0])
+                .chain([self.length_m / 2.0])
+                .find(|&at| is_near(at))
+            {
+                Some(at) => marks_m.push(at),
+                None => {
+                    corners.insert(corners.partition_point(|corner| corner[0] < x), [x, thickness]);
+                    marks_m.push(x);
+                }
+            }
+        }
+        (corners, marks_m)
     }
 }
 
@@ -101,12 +144,13 @@ impl BarMeshing {
     }
 
     /// Vertical rows of points from the top down, short of the underside, at both ends and above
-    /// each point of the underside that is not crowded by the one before.
-    fn columns(&self, underside: &[[f64; 2]]) -> Vec<Vec<[f64; 2]>> {
+    /// each point of the underside that is marked, or is not crowded by the one before.
+    fn columns(&self, underside: &[[f64; 2]], marks_m: &[f64]) -> Vec<Vec<[f64; 2]>> {
         let end_m = underside[underside.len() - 1][0];
         let mut places = vec![0.0];
         for &[x, thickness] in underside {
             let apart_m = (CROWDED * self.stretch * thickness).min(CROWDED * self.largest_m[0]);
+            let apart_m = if marks_m.contains(&x) { 0.0 } else { apart_m };
             if x - places[places.len() - 1] > apart_m && end_m - x > apart_m {
                 places.push(x);
             }
@@ -128,9 +172,11 @@ impl BarMeshing {
         if turn <= 0.0 {
             return 0;
         }
-        let exponent = wedge_exponent(turn);
-        let excess = CORNER_CENTS * turn * turn / self.corner_cents;
-        (excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln())).ceil().clamp(0.0, MOST_LAYERS)
-            as usize
+        layers_for(CORNER_CENTS * turn * turn / self.corner_cents, wedge_exponent(turn))
     }
+}
+
+/// The layers that divide a corner's error by `excess`.
+fn layers_for(excess: f64, exponent: f64) -> usize {
+    (excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln())).ceil().clamp(0.0, MOST_LAYERS) as usize
 }

@@ -6,8 +6,10 @@ mod meshing;
 mod surface;
 
 use eigentone_model::Bar;
+use nalgebra::Vector3;
 
 use crate::mesh::between;
+use crate::{Faces, Point};
 
 pub use meshing::BarMeshing;
 
@@ -23,6 +25,10 @@ pub struct BarShape {
     pub width_m: f64,
     /// `[x, thickness]` from 0 to the length. Points may repeat or lie in line.
     pub(crate) underside: Vec<[f64; 2]>,
+    /// Only its ends can be held.
+    pub faces: Faces,
+    /// The places along it where a support begins or ends.
+    pub(crate) marks_m: Vec<f64>,
 }
 
 impl BarShape {
@@ -36,7 +42,18 @@ impl BarShape {
         points.extend(cut.last().map(|point| uncut(point[0])));
         points.push(uncut(bar.length_mm));
         let underside = points.iter().map(|point| point.map(|mm| mm / 1e3)).collect();
-        Self { length_m: bar.length_mm / 1e3, width_m: bar.width_mm / 1e3, underside }
+        let (length_m, width_m) = (bar.length_mm / 1e3, bar.width_mm / 1e3);
+        Self { length_m, width_m, underside, faces: Faces::FREE, marks_m: Vec::new() }
+    }
+
+    /// The point of its top, if any, at a place measured from a corner.
+    pub(crate) fn on_top(&self, place: Point) -> Option<Vector3<f64>> {
+        ((0.0..=self.length_m).contains(&place.x) && (0.0..=self.width_m).contains(&place.y))
+            .then(|| Vector3::new(place.x, place.y - self.width_m / 2.0, 0.0))
+    }
+
+    pub(crate) fn thickness_m_at(&self, x: f64) -> f64 {
+        thickness_at(&self.underside, x)
     }
 
     /// The least thickness anywhere.

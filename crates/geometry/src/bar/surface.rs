@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 
 use super::{BarShape, between, thickness_at};
+use crate::outline::nearest_share;
 use crate::shape::surface::{self, rectangle, up_x_y};
 use crate::{Panel, Point, Surface, SurfacePoint, View};
 
@@ -38,9 +39,8 @@ impl Surface for BarShape {
             (fractions[2] - 1.0) * height_m,
         );
         let on_face = |[from, to]: [[f64; 2]; 2]| {
-            let (dx, dz) = (to[0] - from[0], to[1] - from[1]);
-            let share = ((x - from[0]) * dx + (z - from[1]) * dz) / (dx * dx + dz * dz);
-            face_point([from, to], share.clamp(0.0, 1.0), y)
+            let share = nearest_share([from.into(), to.into()], Point::new(x, z));
+            face_point([from, to], share, y)
         };
         let on_side = (-z <= thickness_at(&corners, x)).then(|| self.side_point(x, y.signum(), z));
         let distance = |point: &SurfacePoint| (point.position_m - Vector3::new(x, y, z)).norm();

@@ -10,7 +10,7 @@ use crate::outline::{SideTree, crossing, in_mm};
 pub(super) fn nest(contours: &[Stroke]) -> Result<(Vec<Vec<usize>>, f64), String> {
     let ring = |stroke: &Stroke| {
         let place = in_mm(stroke.ends()[0] / 1e3);
-        Ring::new(&Contour::Path(stroke.path.clone()))
+        Ring::new(&Contour::Path(stroke.path.clone()), false)
             .map_err(|fault| format!("the contour at {place} {fault}"))
     };
     let rings: Vec<_> = contours.iter().map(ring).collect::<Result<_, _>>()?;

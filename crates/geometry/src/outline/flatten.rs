@@ -37,6 +37,11 @@ pub(crate) fn on_arc(from: Point, to: Point, bulge: f64, share: f64) -> Point {
     from + Rotation2::new((share - 1.0) * half) * (to - from) * ((share * half).sin() / half.sin())
 }
 
+/// The points between the ends of an arc that starts at `from`, and turns anticlockwise by `turn`.
+pub(super) fn round_centre(centre: Point, from: Point, turn: f64) -> Vec<Point> {
+    between_ends(turn.abs(), |share| centre + Rotation2::new(share * turn) * (from - centre))
+}
+
 fn cubic(controls: [Point; 4]) -> Vec<Point> {
     let [a, b, c, d] = controls;
     let size = (b - a).norm() + (c - b).norm() + (d - c).norm();

@@ -3,6 +3,8 @@
 //! Every contour is flattened once, so finely that no solve can tell. Checking, nesting and meshing
 //! then know only one kind of curve, and a circle drawn as a thousand points is as cheap as a true one.
 
+mod clamping;
+mod cusps;
 mod flatten;
 mod region;
 mod ring;

@@ -1,6 +1,6 @@
 //! An outline less its holes, and the stretches of its boundary that are held.
 
-use eigentone_model::{Circle, Contour, Invalid, Patch, Support};
+use eigentone_model::{Contour, Invalid, Patch, Support};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree};
 
@@ -84,9 +84,11 @@ pub(crate) fn crossing(rings: &[Ring], sides: &SideTree) -> Option<([usize; 2], 
 /// A connected piece of a plane.
 #[derive(Debug, Clone)]
 pub struct Region {
-    /// The outline and then the holes, each with the material on its left.
+    /// The outline and then the holes, each with the material on its left. Clamped discs may join
+    /// them, or part them.
     pub(crate) rings: Vec<Ring>,
     pub(crate) sides: SideTree,
+    bounds: [Point; 2],
 }
 
 impl Region {
@@ -97,9 +99,7 @@ impl Region {
         };
         let (mut rings, mut points) = (Vec::new(), 0);
         for (index, contour) in std::iter::once(outline).chain(holes).enumerate() {
-            rings.push(
-                Ring::new(contour).map_err(|fault| fault.under(&name(index)))?.wound(index > 0),
-            );
+            rings.push(Ring::new(contour, index > 0).map_err(|fault| fault.under(&name(index)))?);
             points += rings[index].points.len();
             if points > MOST_POINTS {
                 return Err(Invalid::new(
@@ -131,17 +131,12 @@ impl Region {
             };
             return Err(Invalid::new(name(index), cause));
         }
-        Ok(Self { rings, sides })
+        Ok(Self { bounds: rings[0].bounds(), rings, sides })
     }
 
-    /// The outline and then the holes.
-    pub fn rings(&self) -> &[Ring] {
-        &self.rings
-    }
-
-    /// Its least and greatest coordinates.
+    /// The least and greatest coordinates of its outline.
     pub fn bounds(&self) -> [Point; 2] {
-        self.rings[0].bounds()
+        self.bounds
     }
 
     /// The diagonal of its bounding box.
@@ -201,28 +196,6 @@ impl Region {
         self.sides = SideTree::new(&self.rings);
         if any { Ok(()) } else { Err(Invalid::new("", "no stretch of the boundary lies there")) }
     }
-
-    /// Clamps a disc, which takes it out of the region that moves.
-    pub(crate) fn clamp(&mut self, Patch { centre_mm, radius_mm }: Patch) -> Result<(), Invalid> {
-        let centre = Point::from(centre_mm) / 1e3;
-        if !self.contains(centre) {
-            return Err(Invalid::new("at_mm", "is not on the body"));
-        }
-        let (edge, _) = self.nearest_boundary(centre);
-        if (edge - centre).norm() <= 1.001 * radius_mm / 1e3 {
-            let cause = format!(
-                "its patch reaches an edge or another patch at {}; give a smaller radius_mm, or clamp a stretch of the edge",
-                in_mm(edge)
-            );
-            return Err(Invalid::new("at_mm", cause));
-        }
-        let mut ring =
-            Ring::new(&Contour::Circle(Circle { radius_mm, center_mm: centre_mm }))?.wound(true);
-        ring.hold(Hold::Clamped, |_| true);
-        self.rings.push(ring);
-        self.sides = SideTree::new(&self.rings);
-        Ok(())
-    }
 }
 
 impl SideTree {
@@ -235,7 +208,11 @@ impl SideTree {
 }
 
 /// Where a side passes through a circle.
-fn circle_cuts([a, b]: [Point; 2], centre: Point, radius: f64) -> impl Iterator<Item = Point> {
+pub(super) fn circle_cuts(
+    [a, b]: [Point; 2],
+    centre: Point,
+    radius: f64,
+) -> impl Iterator<Item = Point> {
     let (length, along) = ((b - a).norm(), (b - a).normalize());
     let (foot, half) =
         ((centre - a).dot(&along), (radius.powi(2) - along.perp(&(centre - a)).powi(2)).sqrt());

@@ -3,7 +3,7 @@
 use eigentone_model::{Contour, Grip, Invalid};
 
 use super::flatten::flatten;
-use super::{Point, angle_between, distance_to, nearest_share};
+use super::{Point, angle_between, cusps, distance_to, nearest_share};
 
 /// Points closer than this share of a contour's size are one.
 const WELD: f64 = 1e-6;
@@ -35,8 +35,8 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// Flattens a contour. It may cross itself.
-    pub(crate) fn new(contour: &Contour) -> Result<Self, Invalid> {
+    /// Flattens a contour, and winds it so that the material is on its left. It may cross itself.
+    pub(crate) fn new(contour: &Contour, is_hole: bool) -> Result<Self, Invalid> {
         let too_many = || {
             Invalid::new("", format!("its curves need more than the limit of {MOST_POINTS} points"))
         };
@@ -67,10 +67,18 @@ impl Ring {
             } else if is_idle(points[last - 1], points[last], points[0]) {
                 points.pop_back();
             } else {
-                return Ok(Self { holds: vec![Hold::Free; points.len()], points: points.into() });
+                let mut ring = Self::free(points.into());
+                if (ring.moments().0 < 0.0) != is_hole {
+                    ring.points.reverse();
+                }
+                return Ok(Self::free(cusps::redrawn(&ring)));
             }
         }
         Err(Invalid::new("", "has no area; its points lie in one line"))
+    }
+
+    fn free(points: Vec<Point>) -> Self {
+        Self { holds: vec![Hold::Free; points.len()], points }
     }
 
     /// Its points in order.
@@ -110,14 +118,6 @@ impl Ring {
         })
     }
 
-    /// Winds it so that the material is on its left. Call it before anything is held.
-    pub(crate) fn wound(mut self, is_hole: bool) -> Self {
-        if (self.moments().0 < 0.0) != is_hole {
-            self.points.reverse();
-        }
-        self
-    }
-
     /// Makes a point of the place nearest to `point`, if that is within `reach`.
     pub(crate) fn mark(&mut self, point: Point, reach: f64) {
         let distances = self.sides().map(|side| distance_to(side, point)).enumerate();
@@ -139,6 +139,13 @@ impl Ring {
             }
         }
         any
+    }
+}
+
+impl FromIterator<(Point, Hold)> for Ring {
+    fn from_iter<Points: IntoIterator<Item = (Point, Hold)>>(points: Points) -> Self {
+        let (points, holds) = points.into_iter().unzip();
+        Self { points, holds }
     }
 }
 

@@ -1,103 +1,175 @@
-//! Added masses and pinned patches, which act on any body through its motion at some points.
+//! Added masses and held patches, which act on any body through its motion at some points.
 
 use std::collections::BTreeMap;
-use std::f64::consts::TAU;
 
-use eigentone_model::Patch;
-use nalgebra::{DMatrix, Vector3};
+use eigentone_model::{Invalid, Patch};
+use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
-use crate::Point;
+use super::patches::Spread;
 
-/// A pin is a spring this many times stiffer than the body is at its stiffest unknown there.
-const PIN_STIFFNESS: f64 = 1e4;
+/// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
+const SPRING_STIFFNESS: f64 = 1e4;
 
-/// A mass spread over a patch, or a pin that holds the patch's mean motion and so lets it tilt.
+/// How each unknown moves one point.
+type Motions = Vec<(usize, Vector3<f64>)>;
+
+/// What is done to a patch. Its motion as a whole is the rigid motion that fits it best.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Effect {
+    /// Kilograms are spread over it.
+    Mass(f64),
+    /// It may only turn about its centre, or about a point at this (x, y) and the same height.
+    Pin(Option<[f64; 2]>),
+    /// It may neither move nor turn.
+    Clamp,
+}
+
+/// A mass or a support on a patch.
 #[derive(Debug, Clone)]
 pub struct Load {
     /// As the design gives it.
     pub patch: Patch,
-    /// Each stands for an equal share of the patch.
-    pub(super) points_m: Vec<Vector3<f64>>,
-    /// Absent for a pin.
-    pub(super) mass_kg: Option<f64>,
+    pub(super) effect: Effect,
+    /// Their weights sum to one.
+    points: Spread,
 }
 
 impl Load {
-    pub(super) fn centre_m(&self) -> Vector3<f64> {
-        self.points_m.iter().sum::<Vector3<f64>>() / self.points_m.len() as f64
+    pub(super) fn new(patch: Patch, effect: Effect, mut points: Spread) -> Result<Self, Invalid> {
+        // Fewer could lie in one line, about which no turn would show.
+        if points.len() <= if effect == Effect::Clamp { 48 } else { 0 } {
+            return Err(Invalid::new("at_mm", "is not on the body"));
+        }
+        let total: f64 = points.iter().map(|point| point.1).sum();
+        points.iter_mut().for_each(|point| point.1 /= total);
+        Ok(Self { patch, effect, points })
+    }
+
+    /// Whether it is a mass, and not a support.
+    pub fn is_mass(&self) -> bool {
+        matches!(self.effect, Effect::Mass(_))
+    }
+
+    fn centre_m(&self) -> Vector3<f64> {
+        self.points.iter().map(|(point, share)| point * *share).sum()
+    }
+
+    /// The point that a pin keeps still.
+    pub(super) fn pivot_m(&self) -> Vector3<f64> {
+        match self.effect {
+            Effect::Pin(Some([x, y])) => Vector3::new(x, y, self.centre_m().z),
+            _ => self.centre_m(),
+        }
     }
 
     /// Adds loads to the lower triangles of K and M. `motions` says how each unknown moves a point.
+    ///
+    /// Each spring of a support is one more row of K, for its force, with minus its compliance on
+    /// the diagonal.
     pub fn add_all(
         loads: &[Self],
-        [stiffness, mass]: [CscMatrix<f64>; 2],
-        motions: impl Fn(Vector3<f64>) -> Vec<(usize, Vector3<f64>)>,
+        [mut stiffness, mut mass]: [CscMatrix<f64>; 2],
+        motions: impl Fn(Vector3<f64>) -> Motions,
     ) -> [CscMatrix<f64>; 2] {
-        if loads.is_empty() {
-            return [stiffness, mass];
-        }
-        let mut added = [(); 2].map(|()| CooMatrix::new(mass.nrows(), mass.ncols()));
+        let size = mass.nrows();
+        let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
         for load in loads {
-            let share = (load.points_m.len() as f64).recip();
-            let at_points = load.points_m.iter().map(|&point| motions(point));
-            // Points that the same unknowns move are summed first, which keeps the list short.
-            let mut groups = BTreeMap::<Vec<usize>, Vec<f64>>::new();
-            let mut add = |motions: Vec<(usize, Vector3<f64>)>| {
-                let rows =
-                    groups.entry(motions.iter().map(|motion| motion.0).collect()).or_default();
-                rows.extend(
-                    (0..3).flat_map(|axis| motions.iter().map(move |motion| motion.1[axis])),
-                );
-            };
-            let (matrix, weight) = if let Some(mass_kg) = load.mass_kg {
-                at_points.for_each(add);
-                (&mut added[1], share * mass_kg)
-            } else {
-                let mut mean = BTreeMap::new();
-                at_points.flatten().for_each(|(place, motion)| {
-                    *mean.entry(place).or_insert(Vector3::zeros()) += motion * share
-                });
-                let stiffest =
-                    mean.keys().map(|&place| stiffness.col(place).values()[0]).fold(0.0, f64::max);
-                add(mean.into_iter().collect());
-                (&mut added[0], PIN_STIFFNESS * stiffest)
-            };
-            for (places, rows) in groups.iter().filter(|group| !group.0.is_empty()) {
-                let columns =
-                    DMatrix::from_column_slice(places.len(), rows.len() / places.len(), rows);
-                let products = &columns * columns.transpose();
-                for (i, j) in
-                    (0..products.len()).map(|pair| (pair % places.len(), pair / places.len()))
-                {
-                    if places[i] >= places[j] && products[(i, j)] != 0.0 {
-                        matrix.push(places[i], places[j], weight * products[(i, j)]);
-                    }
+            match load.effect {
+                Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
+                _ => springs.extend(load.stretches(size, &motions)),
+            }
+        }
+        if added.nnz() > 0 {
+            mass = mass + CscMatrix::from(&added);
+        }
+        if !springs.is_empty() {
+            stiffness = with_springs(stiffness, &springs);
+        }
+        [stiffness, mass]
+    }
+
+    fn add_mass(
+        &self,
+        mass_kg: f64,
+        motions: impl Fn(Vector3<f64>) -> Motions,
+        matrix: &mut CooMatrix<f64>,
+    ) {
+        // Points that the same unknowns move are summed first, which keeps the list short.
+        let mut groups = BTreeMap::<Vec<usize>, Vec<f64>>::new();
+        for &(point, share) in &self.points {
+            let (motions, root) = (motions(point), (share * mass_kg).sqrt());
+            let rows = groups.entry(motions.iter().map(|motion| motion.0).collect()).or_default();
+            (0..3).for_each(|axis| rows.extend(motions.iter().map(|motion| root * motion.1[axis])));
+        }
+        for (places, rows) in groups.iter().filter(|group| !group.0.is_empty()) {
+            let columns = DMatrix::from_column_slice(places.len(), rows.len() / places.len(), rows);
+            let products = &columns * columns.transpose();
+            for (i, j) in (0..products.len()).map(|pair| (pair % places.len(), pair / places.len()))
+            {
+                if places[i] >= places[j] && products[(i, j)] != 0.0 {
+                    matrix.push(places[i], places[j], products[(i, j)]);
                 }
             }
         }
-        [stiffness + CscMatrix::from(&added[0]), mass + CscMatrix::from(&added[1])]
+    }
+
+    /// For each spring that holds it, the unknowns that stretch it, and by how much.
+    fn stretches(
+        &self,
+        unknowns: usize,
+        motions: impl Fn(Vector3<f64>) -> Motions,
+    ) -> Vec<Vec<(usize, f64)>> {
+        let (centre, mut inertia) = (self.centre_m(), Matrix3::zeros());
+        // Each unknown's mean motion, and its mean moment about the centre.
+        let mut means = vec![[Vector3::zeros(); 2]; unknowns];
+        for &(point, share) in &self.points {
+            let arm = point - centre;
+            inertia -= arm.cross_matrix().pow(2) * share;
+            for (place, motion) in motions(point) {
+                means[place][0] += motion * share;
+                means[place][1] += arm.cross(&motion) * share;
+            }
+        }
+        let (to_turn, arm) = (inertia.try_inverse().unwrap_or_default(), self.pivot_m() - centre);
+        let mut springs = vec![Vec::new(); if self.effect == Effect::Clamp { 6 } else { 3 }];
+        for (place, [shift, moment]) in means.into_iter().enumerate() {
+            let turn = to_turn * moment;
+            let (shift, swing) = (shift + turn.cross(&arm), turn * inertia.trace().sqrt());
+            let stretches = Vector6::from_iterator(shift.iter().chain(&swing).copied());
+            for (spring, &stretch) in springs.iter_mut().zip(&stretches) {
+                spring.extend((stretch != 0.0).then_some((place, stretch)));
+            }
+        }
+        springs.retain(|spring| !spring.is_empty());
+        springs
     }
 }
 
-/// Points that share a disc equally.
-pub(super) fn spread(Patch { centre_mm, radius_mm }: Patch) -> impl Iterator<Item = Point> {
-    const RINGS: u32 = 16;
-    const SPOKES: u32 = 48;
-    (0..RINGS * SPOKES).map(move |index| {
-        let (ring, spoke) = (f64::from(index / SPOKES), f64::from(index % SPOKES));
-        let angle = TAU * (spoke + 0.25 + ring / 2.0) / f64::from(SPOKES);
-        let out_mm = radius_mm * ((ring + 0.5) / f64::from(RINGS)).sqrt();
-        (Point::from(centre_mm) + Point::new(angle.cos(), angle.sin()) * out_mm) / 1e3
-    })
+fn with_springs(stiffness: CscMatrix<f64>, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
+    let (size, whole) = (stiffness.nrows(), stiffness.nrows() + springs.len());
+    let mut border = CooMatrix::new(whole, whole);
+    for (row, spring) in (size..).zip(springs) {
+        let diagonal = |&(place, _): &(usize, f64)| stiffness.col(place).values()[0];
+        let stiffest = spring.iter().map(diagonal).fold(0.0, f64::max);
+        border.push(row, row, -(SPRING_STIFFNESS * stiffest).recip());
+        spring.iter().for_each(|&(place, stretch)| border.push(row, place, stretch));
+    }
+    let (mut offsets, rows, values) = stiffness.disassemble();
+    offsets.resize(whole + 1, rows.len());
+    let padded = CscMatrix::try_from_csc_data(whole, whole, offsets, rows, values);
+    padded.expect("empty columns keep it valid") + CscMatrix::from(&border)
 }
 
-/// How many combinations of some rigid motions leave every one of the `held` points still.
-pub(super) fn motions_left(held: &[Vector3<f64>], size_m: f64, ways: &[usize]) -> usize {
-    let Some(origin) = held.first() else { return ways.len() };
-    let moved = DMatrix::from_fn(3 * held.len(), ways.len(), |row, column| {
-        let (axis, arm) = (Vector3::ith(ways[column] % 3, 1.0), (held[row / 3] - origin) / size_m);
-        (if ways[column] < 3 { axis } else { axis.cross(&arm) })[row % 3]
+/// How many combinations of some rigid motions about the origin move none of the `held` points
+/// along its direction.
+pub(super) fn motions_left(held: &[(Vector3<f64>, usize)], size_m: f64, ways: &[usize]) -> usize {
+    if held.is_empty() || ways.is_empty() {
+        return ways.len();
+    }
+    let moved = DMatrix::from_fn(held.len(), ways.len(), |row, column| {
+        let (axis, (point, direction)) = (Vector3::ith(ways[column] % 3, 1.0), held[row]);
+        (if ways[column] < 3 { axis } else { axis.cross(&point) / size_m })[direction]
     });
     ways.len() - moved.rank(1e-4)
 }

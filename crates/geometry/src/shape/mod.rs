@@ -1,7 +1,9 @@
 //! A design as checked shapes in metres, each with its surface and with what is fixed to it.
 
+mod faces;
 mod line;
 mod loads;
+mod patches;
 mod revolved;
 mod sheet;
 mod solid;
@@ -10,7 +12,9 @@ pub(crate) mod surface;
 use eigentone_model::{Body, Design, Grip, Invalid, Patch, Support};
 use nalgebra::Vector3;
 
+pub use faces::Faces;
 pub use line::LineShape;
+use loads::Effect;
 pub use loads::Load;
 pub use revolved::RevolvedShape;
 pub use sheet::SheetShape;
@@ -48,7 +52,7 @@ impl Shape {
 pub struct Part {
     /// With any held boundary.
     pub shape: Shape,
-    /// Its added masses and pinned patches.
+    /// Its added masses and held patches.
     pub loads: Vec<Load>,
 }
 
@@ -70,70 +74,121 @@ impl Part {
         let shapes = shapes.map_err(|fault| fault.under("body"))?;
         let mut parts: Vec<_> =
             shapes.into_iter().map(|shape| Self { shape, loads: Vec::new() }).collect();
-        Invalid::among("supports", &design.supports, |support| {
-            parts[support.part.unwrap_or(0)].hold(support)
-        })?;
+        // A clamped disc is cut out of a sheet, which would renumber the holes if it came first.
+        for is_cut in [false, true] {
+            Invalid::among("supports", &design.supports, |support| {
+                let part = &mut parts[support.part.unwrap_or(0)];
+                match (part.cut_out(support), &mut part.shape) {
+                    (Some(patch), Shape::Sheet(sheet)) if is_cut => sheet.region.clamp(patch),
+                    (None, _) if !is_cut => part.hold(support),
+                    _ => Ok(()),
+                }
+            })?;
+        }
         Invalid::among("masses", &design.masses, |mass| {
-            parts[mass.part.unwrap_or(0)].load(mass.patch(), Some(mass.mass_g / 1e3))
+            let (part, patch) = (&mut parts[mass.part.unwrap_or(0)], mass.patch());
+            let points = patches::on_surface(&part.shape, patch);
+            part.loads.push(Load::new(patch, Effect::Mass(mass.mass_g / 1e3), points)?);
+            Ok(())
         })?;
         Ok(parts)
     }
 
-    fn hold(&mut self, support: &Support) -> Result<(), Invalid> {
-        match (&mut self.shape, support.patch()) {
-            (Shape::Line(line), Some(patch)) => {
-                line.supports.push((patch.centre_mm[0] / 1e3, support.grip));
-                Ok(())
-            }
-            (Shape::Sheet(sheet), Some(patch))
-                if support.grip == Grip::Clamped || sheet.is_membrane() =>
-            {
-                sheet.region.clamp(patch)
-            }
-            (Shape::Sheet(SheetShape { region, .. }), None)
-            | (Shape::Revolved(RevolvedShape { region, .. }), _) => region.hold(support),
-            (_, patch) => {
-                self.load(patch.expect("a validated support of this body is a patch"), None)
-            }
-        }
+    /// The disc of a sheet that a support keeps wholly still, if there is one.
+    fn cut_out(&self, support: &Support) -> Option<Patch> {
+        let Shape::Sheet(sheet) = &self.shape else { return None };
+        support.patch().filter(|_| support.grip == Grip::Clamped || sheet.is_membrane())
     }
 
-    /// Adds a mass or, without one, a pin.
-    fn load(&mut self, patch: Patch, mass_kg: Option<f64>) -> Result<(), Invalid> {
-        let place = |point: Point| -> Option<Vector3<f64>> {
-            match &self.shape {
-                Shape::Line(_) => Some(Vector3::x() * patch.centre_mm[0] / 1e3),
-                Shape::Bar(bar) => {
-                    let is_on_top = (0.0..=bar.length_m).contains(&point.x)
-                        && (0.0..=bar.width_m).contains(&point.y);
-                    is_on_top.then(|| Vector3::new(point.x, point.y - bar.width_m / 2.0, 0.0))
-                }
-                Shape::Sheet(sheet) => {
-                    sheet.region.contains(point).then(|| sheet.mid_surface(point))
-                }
-                Shape::Revolved(body) => body.region.contains(point).then(|| point.push(0.0)),
-                Shape::Solid(solid) => {
-                    Some(point.push(solid.size_m[2])).filter(|&top| solid.contains(top))
-                }
+    fn hold(&mut self, support: &Support) -> Result<(), Invalid> {
+        let patch = match (&mut self.shape, support.patch()) {
+            (Shape::Line(line), patch) => {
+                line.supports.extend(patch.map(|patch| (patch.centre_mm[0] / 1e3, support.grip)));
+                return Ok(());
             }
+            (Shape::Sheet(SheetShape { region, .. }), None)
+            | (Shape::Revolved(RevolvedShape { region, .. }), _) => return region.hold(support),
+            (Shape::Solid(solid), None) => {
+                return solid.faces.hold(support, [solid.size_m[0], solid.size_m[1]]);
+            }
+            (Shape::Bar(bar), None) => {
+                bar.faces.hold(support, [bar.length_m, bar.width_m])?;
+                let cause = "a bar's long sides cannot be held; hold an end with from_mm and \
+                             to_mm, or make it a plate or a solid";
+                return if bar.faces.is_free(1) { Ok(()) } else { Err(Invalid::new("", cause)) };
+            }
+            (_, Some(patch)) => patch,
         };
-        let points_m: Vec<_> = loads::spread(patch).filter_map(place).collect();
-        if points_m.is_empty() {
-            return Err(Invalid::new("at_mm", "is not on the body"));
+        let mut pivot_m = None;
+        if let Shape::Bar(bar) = &mut self.shape {
+            let [x, y] = patch.centre_mm.map(|mm| mm / 1e3);
+            bar.marks_m.extend([x - patch.radius_mm / 1e3, x + patch.radius_mm / 1e3]);
+            pivot_m = Some([x, y - bar.width_m / 2.0]);
         }
-        self.loads.push(Load { patch, points_m, mass_kg });
+        let effect =
+            if support.grip == Grip::Clamped { Effect::Clamp } else { Effect::Pin(pivot_m) };
+        self.loads.push(Load::new(patch, effect, patches::gripped(&self.shape, patch))?);
         Ok(())
     }
 
+    /// For a bar or a block, the size of its box, the middle of that, and its held faces.
+    fn boxed(&self) -> Option<(Vector3<f64>, Vector3<f64>, Faces)> {
+        match &self.shape {
+            Shape::Bar(bar) => {
+                let size_m = Vector3::new(bar.length_m, bar.width_m, bar.mean_thickness_m());
+                Some((size_m, Vector3::new(size_m.x, 0.0, -size_m.z) / 2.0, bar.faces))
+            }
+            Shape::Solid(solid) => {
+                Some((solid.size_m.into(), Vector3::from(solid.size_m) / 2.0, solid.faces))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a bar or a block, with all that is fixed to it, mirrors across the middle of an axis.
+    pub fn is_mirrored(&self, axis: usize) -> bool {
+        let Some((size_m, _, faces)) = self.boxed() else { return false };
+        let alike = |own: &Load, place_mm: f64| {
+            let mut centre_mm = Point::from(own.patch.centre_mm);
+            centre_mm[axis] = place_mm;
+            let is_alike = |other: &&Load| {
+                (Point::from(other.patch.centre_mm) - centre_mm).norm() < 1e-9
+                    && other.patch.radius_mm == own.patch.radius_mm
+                    && matches!((own.effect, other.effect), (Effect::Pin(_), Effect::Pin(_)))
+                        | (own.effect == other.effect)
+            };
+            self.loads.iter().filter(is_alike).count()
+        };
+        let has_twin = |load: &Load| match load.patch.centre_mm.get(axis) {
+            Some(&mm) => alike(load, mm) == alike(load, size_m[axis] * 1e3 - mm),
+            None => !load.is_mass(),
+        };
+        let is_shaped = match &self.shape {
+            Shape::Solid(solid) => solid.is_mirrored(axis),
+            Shape::Bar(bar) => axis == 1 || (axis == 0 && bar.is_mirrored()),
+            _ => false,
+        };
+        is_shaped && faces.is_mirrored(axis) && self.loads.iter().all(has_twin)
+    }
+
     /// How many of the ways to move without straining its supports leave. `ways` are the indices
-    /// of those that its theory has: along x, y and z, and then about them.
+    /// of those that its theory or its class has: along x, y and z, and then about them.
     pub fn rigid_modes(&self, ways: &[usize]) -> usize {
-        let mut held: Vec<_> =
-            self.loads.iter().filter(|load| load.mass_kg.is_none()).map(Load::centre_m).collect();
+        if self.loads.iter().any(|load| load.effect == Effect::Clamp) {
+            return 0;
+        }
+        let mut pinned: Vec<_> =
+            self.loads.iter().filter(|load| !load.is_mass()).map(Load::pivot_m).collect();
         if let Shape::Sheet(sheet) = &self.shape {
             let Some(edge) = sheet.pinned_points() else { return 0 };
-            held.extend(edge);
+            pinned.extend(edge);
         }
+        // A class's turns are about a point on its mirrors.
+        let (origin_m, mut held) = match self.boxed() {
+            Some((size_m, middle_m, faces)) => (middle_m, faces.held_corners(size_m)),
+            None => (pinned.first().copied().unwrap_or_default(), Vec::new()),
+        };
+        held.extend(pinned.iter().flat_map(|point| [0, 1, 2].map(|axis| (point - origin_m, axis))));
         loads::motions_left(&held, self.shape.surface().size_m(), ways)
     }
 }

@@ -15,8 +15,10 @@ const STEEPEST: f64 = 0.95;
 /// A region, and the theory that gives it a thickness.
 #[derive(Debug, Clone)]
 pub struct SheetShape {
-    /// Its plan.
+    /// Its plan, less any clamped discs.
     pub region: Region,
+    /// Its outline and then its holes, as they were drawn.
+    drawn: Vec<Vec<Point>>,
     /// How it moves.
     pub theory: Theory,
     /// The same all over.
@@ -58,7 +60,8 @@ impl SheetShape {
             );
             return Err(Invalid::new("thickness_mm", cause));
         }
-        Ok(Self { region, theory, thickness_m })
+        let drawn = region.rings.iter().map(|ring| ring.points.clone()).collect();
+        Ok(Self { region, drawn, theory, thickness_m })
     }
 
     /// Whether none of its boundary is held.
@@ -172,12 +175,17 @@ impl Surface for SheetShape {
     }
 
     fn view(&self) -> View {
-        View::from_above(self.region.rings.iter().map(|ring| ring.points.clone()).collect())
+        View::from_above(self.drawn.clone())
     }
 
     fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
-        let (SurfacePoint { position_m, normal }, [_, x, y]) =
-            (self.face(self.region.nearest(place), 1.0), up_x_y());
+        let (mut point, step_m) = (self.region.nearest(place), 1e-3 * self.size_m());
+        // A clamped disc is seen as its rim is. Just past the rim, rounding no longer sets the sign.
+        if (point - place).norm() > step_m {
+            let past = point + (point - place).normalize() * step_m;
+            point = if self.region.contains(past) { past } else { point };
+        }
+        let (SurfacePoint { position_m, normal }, [_, x, y]) = (self.face(point, 1.0), up_x_y());
         (position_m, [normal, x, y])
     }
 }

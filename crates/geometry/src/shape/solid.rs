@@ -4,8 +4,12 @@ use eigentone_model::{Patch, Solid, Tunnel};
 use nalgebra::Vector3;
 
 use super::surface::{circle, midpoints, rectangle, up_x_y};
-use super::{Panel, Surface, SurfacePoint, View};
+use super::{Faces, Panel, Surface, SurfacePoint, View};
 use crate::Point;
+
+/// A tunnel within this share of its radius of another's image is its twin. That is rounding in
+/// the last decimal, and moves no frequency by a hundredth of a cent.
+const WELD: f64 = 1e-4;
 
 /// A tunnel.
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +49,7 @@ pub struct SolidShape {
     /// Along x, y and z.
     pub size_m: [f64; 3],
     pub(crate) bores: Vec<Bore>,
+    pub(crate) faces: Faces,
 }
 
 impl SolidShape {
@@ -56,7 +61,21 @@ impl SolidShape {
         Self {
             size_m: solid.size_mm.map(|mm| mm / 1e3),
             bores: solid.tunnels.iter().map(bore).collect(),
+            faces: Faces::FREE,
         }
+    }
+
+    pub(super) fn is_mirrored(&self, axis: usize) -> bool {
+        self.bores.iter().all(|bore| {
+            let image_m = Point::from_fn(|place, _| match bore.centre_m[place] {
+                at_m if bore.across[place] == axis => self.size_m[axis] - at_m,
+                at_m => at_m,
+            });
+            self.bores.iter().any(|other| {
+                (other.across, other.radius_m) == (bore.across, bore.radius_m)
+                    && (Point::from(other.centre_m) - image_m).norm() <= WELD * bore.radius_m
+            })
+        })
     }
 
     pub(super) fn contains(&self, point: Vector3<f64>) -> bool {

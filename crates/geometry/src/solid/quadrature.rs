@@ -1,6 +1,6 @@
-//! Integrals over the material in one brick, as sums of products of integrals along lines.
+//! The moments of the material in one brick, from which the integral of any polynomial follows.
 //!
-//! Along a line parallel to an axis the material is a set of intervals, over which Gauss is exact.
+//! Along a line parallel to an axis the material is a set of intervals, which integrate exactly.
 //! Only the outermost axis needs many points, or two axes where tunnels run all three ways.
 
 use std::f64::consts::PI;
@@ -9,10 +9,6 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::basis::line;
 use crate::shape::Bore;
-
-/// For each axis, the integrals of each pair of line functions; indexed by whether the first and
-/// the second is differentiated.
-pub(super) type Product = [[[DMatrix<f64>; 2]; 2]; 3];
 
 /// Places along one axis, with their weights.
 type Rule = Vec<(f64, f64)>;
@@ -51,17 +47,28 @@ impl Brick {
         })
     }
 
-    /// The integrals over the whole box, times `weight`.
-    pub(super) fn whole(&self, weight: f64) -> Product {
-        let mut rules = [0, 1, 2].map(|axis| self.exact(&[self.spans_m[axis]]));
-        rules[0].iter_mut().for_each(|point| point.1 *= weight);
-        self.product(&rules)
+    /// Half its extent along an axis.
+    pub(super) fn half_m(&self, axis: usize) -> f64 {
+        (self.spans_m[axis][1] - self.spans_m[axis][0]) / 2.0
     }
 
-    /// The integrals over the material.
-    pub(super) fn material(&self) -> Vec<Product> {
+    /// The degrees whose moments can be other than zero, for a product of two of its functions.
+    pub(super) fn degrees(&self, axis: usize) -> usize {
+        if self.bores.iter().any(|bore| bore.across.contains(&axis)) {
+            2 * self.order + 1
+        } else {
+            1
+        }
+    }
+
+    /// ∫ Pₐ(x) P_b(y) P_c(z) over the material, for Legendre's polynomials across the brick. There is
+    /// a column for each a, and in it c runs fastest.
+    pub(super) fn moments(&self) -> DMatrix<f64> {
+        let mut moments = DMatrix::zeros(self.degrees(1) * self.degrees(2), self.degrees(0));
+        let mut add = |[x, y, z]: [&DVector<f64>; 3]| moments.ger(1.0, &y.kronecker(z), x, 1.0);
         if !self.is_cut() {
-            return vec![self.whole(1.0)];
+            add([0, 1, 2].map(|axis| self.over(axis, &[self.spans_m[axis]])).each_ref());
+            return moments;
         }
         // Across an axis that no tunnel follows, every slice is a set of rectangles.
         let free = (0..3).find(|axis| self.bores.iter().all(|bore| bore.across.contains(axis)));
@@ -69,34 +76,30 @@ impl Brick {
         let (middle, inner) = ((outer + 1) % 3, (outer + 2) % 3);
         let count = if free.is_some() { 2 * self.order + 4 } else { self.order + 3 };
 
-        let mut terms = Vec::new();
-        for (x, weight) in
-            self.between_kinks(outer, self.spans_m[outer], count, &self.spans_m.map(Vec::from))
-        {
-            let mut add = |along_middle: Rule, inner_spans: &[[f64; 2]]| {
-                let mut rules = [Rule::new(), Rule::new(), Rule::new()];
-                (rules[outer], rules[middle], rules[inner]) =
-                    (vec![(x, weight)], along_middle, self.exact(inner_spans));
-                terms.extend(
-                    rules.iter().all(|rule| !rule.is_empty()).then(|| self.product(&rules)),
-                );
+        let levels = self.spans_m.map(Vec::from);
+        for (x, weight) in self.between_kinks(outer, self.spans_m[outer], count, &levels) {
+            let slice = self.at(outer, x) * weight;
+            let mut add = |along_middle: DVector<f64>, inner_spans: &[[f64; 2]]| {
+                let (mut lines, along_inner) = ([&slice; 3], self.over(inner, inner_spans));
+                (lines[middle], lines[inner]) = (&along_middle, &along_inner);
+                add(lines);
             };
             let [middle_spans, inner_spans] =
                 [middle, inner].map(|axis| self.outside(axis, &[self.spans_m[axis]], (outer, x)));
             if free.is_some() {
-                add(self.exact(&middle_spans), &inner_spans);
+                add(self.over(middle, &middle_spans), &inner_spans);
                 continue;
             }
             let mut levels = [Vec::new(), Vec::new(), Vec::new()];
             levels[inner] = inner_spans.concat();
-            for point in middle_spans
+            for (y, weight) in middle_spans
                 .iter()
                 .flat_map(|&span| self.between_kinks(middle, span, count, &levels))
             {
-                add(vec![point], &self.outside(inner, &inner_spans, (middle, point.0)));
+                add(self.at(middle, y) * weight, &self.outside(inner, &inner_spans, (middle, y)));
             }
         }
-        terms
+        moments
     }
 
     /// What the tunnels leave of some spans along `axis`, at one place on another axis.
@@ -148,33 +151,26 @@ impl Brick {
         kinks.windows(2).flat_map(piece).collect()
     }
 
-    fn exact(&self, spans: &[[f64; 2]]) -> Rule {
-        let gauss = line::gauss(self.order + 1);
-        let piece = |&[low, high]: &[f64; 2]| {
-            gauss.iter().map(move |(s, weight)| {
-                (low + (high - low) * (s + 1.0) / 2.0, weight * (high - low) / 2.0)
-            })
-        };
-        spans.iter().flat_map(piece).collect()
+    /// Legendre's polynomials at a place, up to one degree more than the moments need.
+    fn legendre(&self, axis: usize, x: f64) -> Vec<f64> {
+        let s = (x - self.spans_m[axis][0]) / self.half_m(axis) - 1.0;
+        line::legendre(self.degrees(axis), s).iter().map(|jet| jet.0[0]).collect()
     }
 
-    fn product(&self, rules: &[Rule; 3]) -> Product {
-        [0, 1, 2].map(|axis| {
-            let ([low, high], size) = (self.spans_m[axis], self.order + 1);
-            let mut integrals = [(); 2].map(|()| [(); 2].map(|()| DMatrix::zeros(size, size)));
-            for &(x, weight) in &rules[axis] {
-                let functions =
-                    line::shape_functions(self.order, 2.0 * (x - low) / (high - low) - 1.0);
-                let parts = [0, 1].map(|part| {
-                    DVector::from_fn(size, |index, _| {
-                        functions[index].0[part] * [1.0, 2.0 / (high - low)][part]
-                    })
-                });
-                for (first, second) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                    integrals[first][second].ger(weight, &parts[first], &parts[second], 1.0);
-                }
-            }
-            integrals
-        })
+    fn at(&self, axis: usize, x: f64) -> DVector<f64> {
+        DVector::from_column_slice(&self.legendre(axis, x)[..self.degrees(axis)])
+    }
+
+    /// Their integrals over some spans, from ∫ Pₙ = (Pₙ₊₁ − Pₙ₋₁)/(2n + 1).
+    fn over(&self, axis: usize, spans: &[[f64; 2]]) -> DVector<f64> {
+        let up_to = |x: f64| {
+            let values = self.legendre(axis, x);
+            DVector::from_fn(self.degrees(axis), |n, _| {
+                (values[n + 1] - values[n.saturating_sub(1)]) / (2 * n + 1) as f64
+            })
+        };
+        let zero = DVector::zeros(self.degrees(axis));
+        spans.iter().fold(zero, |sum, span| sum + up_to(span[1]) - up_to(span[0]))
+            * self.half_m(axis)
     }
 }

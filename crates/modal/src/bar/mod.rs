@@ -5,19 +5,12 @@ mod resolution;
 
 use std::sync::Arc;
 
-use eigentone_geometry::{BarShape, Elasticity, Parity, Part};
+use eigentone_geometry::{BarShape, Elasticity, Mirrors, Parity, Part};
 
 use crate::Request;
 use crate::class::{Class, Substance};
 use model::BarModel;
 use resolution::Resolution;
-
-/// How a class's modes mirror across the width and end to end, where the bar has that symmetry.
-#[derive(Debug, Clone, Copy)]
-struct Symmetry {
-    across: Option<Parity>,
-    along: Option<Parity>,
-}
 
 pub(crate) fn classes(
     shape: &BarShape,
@@ -25,44 +18,30 @@ pub(crate) fn classes(
     substance: &Arc<Substance>,
     request: &Request,
 ) -> Vec<Class> {
-    let (both, is_bare) = ([Some(Parity::Even), Some(Parity::Odd)], part.loads.is_empty());
-    let is_mirrored = is_bare && shape.is_mirrored();
-    let across =
-        if is_bare { &both[..if request.even_across_width { 1 } else { 2 }] } else { &[None] };
-    let along: &[_] = if is_mirrored { &both } else { &[None] };
-    let resolution = Resolution::new(shape, &substance.elasticity, request, is_mirrored);
-
-    let class = |symmetry @ Symmetry { across, along }: Symmetry| {
-        // Its share of the six ways to move without straining, and of the modes.
-        let (rigid_modes, quarters) = match (across, along) {
-            (None, _) => (6, 4),
-            (_, None) => (3, 2),
-            _ => (if along == across { 1 } else { 2 }, 1),
-        };
+    let is_mirrored = [0, 1, 2].map(|axis| part.is_mirrored(axis));
+    let resolution = Resolution::new(shape, &substance.elasticity, request, is_mirrored[0]);
+    let class = |mirrors: Mirrors| {
         let (shape, part, substance) = (shape.clone(), part.clone(), substance.clone());
         Class {
             part: 0,
-            rigid_modes,
+            rigid_modes: part.rigid_modes(&mirrors.rigid_ways()),
             harmonic: None,
             shift: shift_for(&shape, &substance.elasticity),
-            expected_modes: 2 + (resolution.modes / 4.0) as usize * quarters,
+            expected_modes: 2 + (resolution.modes / 4.0) as usize * 4 / mirrors.class_count(),
             discretise: Box::new(move |level| {
                 BarModel::discretise(
                     &shape,
                     &part.loads,
                     &substance,
-                    symmetry,
+                    mirrors,
                     resolution.at(level),
                     level.order,
                 )
             }),
         }
     };
-    across
-        .iter()
-        .flat_map(|&across| along.iter().map(move |&along| Symmetry { across, along }))
-        .map(class)
-        .collect()
+    let is_wanted = |class: &Mirrors| !request.even_across_width || class.0[1] != Some(Parity::Odd);
+    Mirrors::classes(is_mirrored).into_iter().filter(is_wanted).map(class).collect()
 }
 
 /// Minus the lowest eigenvalue, roughly: that of a thin beam as thin as the bar's thinnest part.

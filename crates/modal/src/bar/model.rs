@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{BarShape, Integrals, Load, Parity, Space, Sweep, Unknowns};
+use eigentone_geometry::{BarShape, Integrals, Load, Mirrors, Parity, Space, Sweep, Unknowns};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
-use super::Symmetry;
 use super::resolution::Resolution;
 use crate::class::{Discretised, Model, Substance, check_size};
 use crate::{Error, Kind, damping};
@@ -13,7 +12,8 @@ use crate::{Error, Kind, damping};
 pub(super) struct BarModel {
     shape: BarShape,
     substance: Arc<Substance>,
-    along: Option<Parity>,
+    /// The one that halves its mesh, if any. The sweep spans the whole width.
+    along: Mirrors,
     space: Space,
     integrals: Integrals,
     sweep: Sweep,
@@ -26,7 +26,7 @@ impl BarModel {
         shape: &BarShape,
         loads: &[Load],
         substance: &Arc<Substance>,
-        Symmetry { across, along }: Symmetry,
+        Mirrors([along, across, _]): Mirrors,
         Resolution { meshing, width_terms, .. }: Resolution,
         order: usize,
     ) -> Result<Discretised, Error> {
@@ -37,17 +37,19 @@ impl BarModel {
 
         let space = Space::new(mesh, order);
         let integrals = Integrals::new(&space);
-        // What a mirror reverses must be zero on it.
-        let on_mirror = &space.nodes_on(|[x, _]| x == shape.length_m / 2.0);
-        let reversed: &Vec<_> = &sweep
-            .fields()
-            .map(|(axis, _)| along.is_some_and(|along| along.sign(0, axis) < 0.0))
-            .collect();
+        let along = Mirrors([along, None, None]);
+        let [first, middle, last] =
+            [0.0, 0.5, 1.0].map(|share| space.nodes_on(|[x, _]| x == share * shape.length_m));
+        let axes: Vec<_> = sweep.fields().map(|(axis, _)| axis).collect();
+        let is_held = |node: usize, axis: usize| {
+            (middle[node] && along.holds(0, axis))
+                || (first[node] && shape.faces.holds(0, 0, axis))
+                || (last[node] && shape.faces.holds(0, 1, axis))
+        };
         let free = |node: usize| {
-            let (degree, orders) = (space.degree_of(node), &orders);
-            (0..orders.len()).filter(move |&field| {
-                degree <= orders[field] && !(on_mirror[node] && reversed[field])
-            })
+            let (degree, orders, axes) = (space.degree_of(node), &orders, &axes);
+            (0..orders.len())
+                .filter(move |&field| degree <= orders[field] && !is_held(node, axes[field]))
         };
         let unknowns = Unknowns::of_slots(
             &eigentone_solver::elimination_order(&integrals.node_graph())?,
@@ -127,18 +129,8 @@ impl Model for BarModel {
         Ok(vectors.column_iter().map(of_mode).collect())
     }
 
-    /// Half a bar holds half of a mode's mass, and the other half is its mirror image.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
-        let (x, factors) = match self.along {
-            None => (point_m.x, Vector3::repeat(1.0)),
-            Some(_) if point_m.x <= self.shape.length_m / 2.0 => {
-                (point_m.x, Vector3::repeat(0.5_f64.sqrt()))
-            }
-            Some(along) => (
-                self.shape.length_m - point_m.x,
-                Vector3::from_fn(|axis, _| along.sign(0, axis) * 0.5_f64.sqrt()),
-            ),
-        };
+        let [point_m, factors] = self.along.fold(point_m, Vector3::x() * self.shape.length_m / 2.0);
         let across: Vec<_> = self
             .sweep
             .motions(point_m.y)
@@ -150,6 +142,6 @@ impl Model for BarModel {
                 Some((self.unknowns.place((node, field))?, motion * value))
             })
         };
-        self.space.values_at([x, point_m.z]).flat_map(at_node).collect()
+        self.space.values_at([point_m.x, point_m.z]).flat_map(at_node).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The classes of every body but the bar: one for each part, or for each harmonic.
+//! The classes of every body but the bar: one for each part, harmonic or mirror symmetry.
 
 mod model;
 mod waves;
@@ -7,8 +7,8 @@ use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, OnceLock};
 
 use eigentone_geometry::{
-    Bore, Elasticity, Elements, LineElements, MeshError, Part, PlaneElements, PlaneMesh,
-    PlaneMeshing, Region, Shape, SolidElements, Theory,
+    Bore, Elasticity, Elements, LineElements, MeshError, Mirrors, Part, PlaneElements, PlaneMesh,
+    PlaneMeshing, Region, Shape, SolidElements, SolidMeshing, Theory,
 };
 
 use crate::class::{Class, Level, MESHES, Substance, check_size, hz_where};
@@ -58,9 +58,17 @@ pub(crate) fn classes(
     };
     let plans: Vec<_> = parts.iter().zip(&waves).map(plan).collect();
     if !matches!(parts[0].1.shape, Shape::Revolved(_)) {
-        return (plans.iter().map(|plan| plan.class(None)).collect(), Box::new(std::iter::empty()));
+        let classes = plans.iter().flat_map(|plan| {
+            // Grain that runs askew has only the mirror that lies flat.
+            let is_square = (2.0 * substance.grain).sin().abs() < 1e-9;
+            let is_mirrored =
+                [0, 1, 2].map(|axis| plan.part.is_mirrored(axis) && (is_square || axis == 2));
+            Mirrors::classes(is_mirrored).into_iter().map(|mirrors| plan.class(None, mirrors))
+        });
+        return (classes.collect(), Box::new(std::iter::empty()));
     }
-    let mut harmonics = (0..).map(move |harmonic| plans[0].class(Some(harmonic)));
+    let mut harmonics =
+        (0..).map(move |harmonic| plans[0].class(Some(harmonic), Mirrors::default()));
     (harmonics.by_ref().take(FIRST_HARMONICS).collect(), Box::new(harmonics))
 }
 
@@ -79,7 +87,7 @@ struct Plan {
 }
 
 impl Plan {
-    fn class(self: &Arc<Self>, harmonic: Option<usize>) -> Class {
+    fn class(self: &Arc<Self>, harmonic: Option<usize>, mirrors: Mirrors) -> Class {
         let (part, plan) = (&self.part, self.clone());
         let (kind, rigid_modes) = match (&part.shape, harmonic) {
             (Shape::Revolved(body), Some(waves)) => {
@@ -92,7 +100,7 @@ impl Plan {
                 Theory::Plate { .. } => (Kind::Transverse, part.rigid_modes(&[2, 3, 4])),
                 _ => (Kind::Transverse, part.rigid_modes(&[0, 1, 2, 3, 4, 5])),
             },
-            _ => (Kind::Solid, part.rigid_modes(&[0, 1, 2, 3, 4, 5])),
+            _ => (Kind::Solid, part.rigid_modes(&mirrors.rigid_ways())),
         };
         Class {
             part: self.index,
@@ -100,10 +108,11 @@ impl Plan {
             harmonic,
             shift: self.shift,
             expected_modes: 1
-                + (if harmonic.is_some() { 0.6 * self.modes.sqrt() } else { self.modes }) as usize,
+                + (if harmonic.is_some() { 0.6 * self.modes.sqrt() } else { self.modes }) as usize
+                    / mirrors.class_count(),
             discretise: Box::new(move |level| {
                 GeneralModel::discretise(
-                    plan.elements(level, harmonic)?,
+                    plan.elements(level, harmonic, mirrors)?,
                     &plan.part,
                     &plan.substance,
                     kind,
@@ -114,7 +123,12 @@ impl Plan {
     }
 
     /// Each kind of element follows its own number of half waves, at order 5, to within a cent.
-    fn elements(&self, level: Level, harmonic: Option<usize>) -> Result<Box<dyn Elements>, Error> {
+    fn elements(
+        &self,
+        level: Level,
+        harmonic: Option<usize>,
+        mirrors: Mirrors,
+    ) -> Result<Box<dyn Elements>, Error> {
         let ((finer, _), material) = (level.fineness(), &self.substance.elasticity);
         let (half_wave_m, patches) =
             (finer * self.half_wave_m, self.part.loads.iter().map(|load| load.patch));
@@ -145,12 +159,16 @@ impl Plan {
                 ))
             }
             Shape::Solid(solid) => {
-                let (marks, radii): (Vec<_>, _) =
-                    (patches.map(Bore::under).collect(), 1.2 * finer * self.cents.powf(0.1));
+                let meshing = SolidMeshing {
+                    largest_m: 2.0 * half_wave_m,
+                    scale: finer * self.cents.powf(0.1),
+                    has_grain: self.substance.material.shear_gpa.is_some(),
+                    marks: patches.map(Bore::under).collect(),
+                };
                 // A brick has fewer functions than a triangle's products would, so it starts higher.
-                let elements =
-                    SolidElements::new(solid, &marks, half_wave_m, radii, level.order + 1);
-                check_size(elements.most_entries())?;
+                let elements = SolidElements::new(solid, &meshing, mirrors, level.order + 1);
+                // The classes are held in memory together.
+                check_size(elements.most_entries() * mirrors.class_count().div_ceil(2))?;
                 Box::new(elements)
             }
             Shape::Bar(_) => unreachable!("a bar has classes of its own"),
