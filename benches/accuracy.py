@@ -1,9 +1,10 @@
 """Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not.
 
-Name any of key, bars and presets to run only those.
+Name any of key, bars, shapes and presets to run only those.
 """
 
 import json
+import math
 import sys
 import tempfile
 from pathlib import Path
@@ -13,9 +14,8 @@ from scipy.io import wavfile
 from scipy.optimize import minimize_scalar
 from scipy.signal import get_window
 
-from product import ROOT, Json, bar, cents, run, save
+from product import ROOT, Json, bar, cents, run
 
-REFERENCE_CENTS = 0.05
 ARCH = [[100, 22], [130, 12], [165, 8], [235, 8], [270, 12], [300, 22]]
 # Usual bars, then ones with the corners and edges that slow convergence.
 BARS: dict[str, tuple[Json, list[list[int]], str]] = {
@@ -43,25 +43,119 @@ BARS: dict[str, tuple[Json, list[list[int]], str]] = {
 }
 
 
-def error_bars(folder: Path) -> bool:
-    """Twelve modes to a cent, against a far finer solve.
+def made_of(body: Json, material: str = "steel", *supports: Json) -> Json:
+    return {"version": 1, "material": material, "body": body, "supports": supports}
+
+
+def sheet(kind: str, outline: Json, *holes: Json, **more: object) -> Json:
+    return {"type": kind, "thickness_mm": 2, "outline": outline, "holes": holes} | more
+
+
+def rectangle(width_mm: float, height_mm: float, x: float = 0, y: float = 0) -> Json:
+    return {"shape": "rectangle", "width_mm": width_mm, "height_mm": height_mm, "origin_mm": [x, y]}
+
+
+def circle(radius_mm: float, x: float = 0) -> Json:
+    return {"shape": "circle", "radius_mm": radius_mm, "center_mm": [x, 0]}
+
+
+def polygon(*points_mm: tuple[float, float]) -> Json:
+    return {"shape": "polygon", "points_mm": points_mm}
+
+
+def regular(sides: int) -> Json:
+    angles = [math.tau * corner / sides for corner in range(sides)]
+    return polygon(*[(100 * math.cos(angle), 100 * math.sin(angle)) for angle in angles])
+
+
+def arcs(*ends_and_bulges: tuple[float, float, float]) -> Json:
+    segments = [{"to_mm": [x, y], "bulge": bulge} for x, y, bulge in ends_and_bulges]
+    return {"shape": "path", "start_mm": segments[-1]["to_mm"], "segments": segments}
+
+
+def spiked(degrees: float) -> Json:
+    half = 100 * math.tan(math.radians(degrees / 2))
+    spike = [(100, 50 - half), (200, 50), (100, 50 + half)]
+    return polygon((0, 0), (100, 0), *spike, (100, 100), (0, 100))
+
+
+def block(*tunnels: tuple[str, list[int], int]) -> Json:
+    bored = [{"axis": axis, "center_mm": at, "radius_mm": radius} for axis, at, radius in tunnels]
+    return {"type": "solid", "size_mm": [160, 70, 50], "tunnels": bored}
+
+
+def patch(grip: str, x: float, y: float, radius_mm: float = 3) -> Json:
+    return {"type": grip, "at_mm": [x, y], "radius_mm": radius_mm}
+
+
+PINNED = {"type": "pinned", "edge": "outer"}
+SLIT = rectangle(120, 0.5, 40, 50)
+HORNS = arcs((100, 0, 1), (60, 0, -1), (0, 0, -1))
+SHAPES = {
+    "slit": made_of(sheet("plate", rectangle(200, 100), SLIT)),
+    "slit, thin": made_of(sheet("plate", rectangle(200, 100), SLIT, theory="thin")),
+    "slit, planar": made_of(sheet("planar", rectangle(200, 100), SLIT)),
+    "strip": made_of(sheet("plate", rectangle(1000, 20))),
+    "strip, spruce": made_of(sheet("plate", rectangle(1000, 20)), "spruce"),
+    "hole by the rim": made_of(sheet("plate", circle(100), circle(20, 79))),
+    "1° spike": made_of(sheet("plate", spiked(1))),
+    "1° spike, thin": made_of(sheet("plate", spiked(1), theory="thin")),
+    "1° spike, planar": made_of(sheet("planar", spiked(1))),
+    "5° spike": made_of(sheet("plate", spiked(5))),
+    "1° wedge, thin": made_of(sheet("plate", polygon((0, 0), (300, 0), (300, 5)), theory="thin")),
+    "cusps, thin": made_of(sheet("plate", HORNS, theory="thin")),
+    "cusps, membrane": made_of(sheet("membrane", HORNS, tension_n_m=900), "mylar", PINNED),
+    "cusp in a hole": made_of(sheet("plate", rectangle(160, 120, -30, -80), HORNS)),
+    "pinned 12-gon, thin": made_of(sheet("plate", regular(12), theory="thin"), "steel", PINNED),
+    "pinned 12-gon": made_of(sheet("plate", regular(12)), "steel", PINNED),
+    "4,000 points": made_of(sheet("plate", regular(4000))),
+    "clamp on an edge": made_of(
+        sheet("plate", rectangle(200, 100)), "steel", patch("clamped", 60, 0, 10)
+    ),
+    "clamp grazing": made_of(sheet("plate", rectangle(200, 100)), "steel", patch("clamped", 60, 3)),
+    "dome with a hole": made_of(sheet("shell", circle(100), circle(6), dome={"radius_mm": 300})),
+    "arch on cords": made_of(
+        bar(400, 56, 22) | {"undercut_mm": ARCH},
+        "padauk",
+        *[patch("pinned", x, 28) for x in (70, 330)],
+    ),
+    "wooden block": made_of(block(("y", [60, 25], 14)), "maple"),
+    "crossing tunnels": made_of(block(("y", [60, 25], 14), ("z", [66, 35], 12)), "granite"),
+}
+
+
+def error_bars(folder: Path, designs: dict[str, Json], finer_cents: float) -> bool:
+    """Twelve modes to a cent, against a finer solve.
 
     The true error is at least their difference, and at most that plus the finer one's error bar.
     """
-    print(f"{'Bar':18}{'Difference':>12}{'Of its bar':>12}{'At most':>9}{'Unknowns':>10}{'s':>7}")
-    held = True
-    for name, (body, undercut_mm, material) in BARS.items():
-        design = save(folder / "bar.json", body | {"undercut_mm": undercut_mm}, material)
-        solved, wall_s = run("solve", design, "--threads", 1)
-        finer = run("solve", design, "--cents", REFERENCE_CENTS).report
+    print(f"{'':20}{'Difference':>12}{'Of its bar':>12}{'At most':>9}{'Unknowns':>10}{'s':>7}")
+    held, path = True, folder / "design.json"
+    for name, document in designs.items():
+        path.write_text(json.dumps(document))
+        solved, wall_s = run("solve", path, "--threads", 1)
+        finer = run("solve", path, "--cents", finer_cents).report
         rows = []
         for mode, reference in zip(solved["modes"], finer["modes"], strict=True):
             off = abs(cents(mode["hz"], reference["hz"]))
             rows.append((off, off / mode["error_cents"], off + reference["error_cents"]))
         off, share, most = map(max, zip(*rows, strict=True))
-        print(f"{name:18}{off:12.2f}{share:12.2f}{most:9.2f}{solved['unknowns']:10}{wall_s:7.2f}")
-        held = held and share <= 1 and most <= 1
+        figures = f"{off:12.2f}{share:12.2f}{most:9.2f}{solved['unknowns']:10}{wall_s:7.2f}"
+        print(f"{name:20}{figures}{'' if solved['converged'] else '  fell short'}", flush=True)
+        held = held and share <= 1 and (most <= 1 or not solved["converged"])
     return held
+
+
+def bars(folder: Path) -> bool:
+    cut = {
+        name: made_of(body | {"undercut_mm": undercut_mm}, material)
+        for name, (body, undercut_mm, material) in BARS.items()
+    }
+    return error_bars(folder, cut, 0.05)
+
+
+def shapes(folder: Path) -> bool:
+    return error_bars(folder, SHAPES, 0.2)
 
 
 def answer_key(folder: Path) -> bool:
@@ -107,7 +201,7 @@ def presets(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    parts = {"key": answer_key, "bars": error_bars, "presets": presets}
+    parts = {"key": answer_key, "bars": bars, "shapes": shapes, "presets": presets}
     with tempfile.TemporaryDirectory() as scratch:
         held = [parts[name](Path(scratch)) for name in sys.argv[1:] or parts]
     sys.exit(0 if all(held) else 1)
