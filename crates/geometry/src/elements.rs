@@ -39,6 +39,16 @@ pub trait Elements: Send + Sync {
 
     /// How each function moves a point of the body.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)>;
+
+    /// The weighted sum of the motions of points on one upright line. A function may be listed again.
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            self.motions(point_m)
+                .into_iter()
+                .map(move |(function, motion)| (function, motion * weight))
+        };
+        points_m.iter().flat_map(weighted).collect()
+    }
 }
 
 /// Which functions are free, and which of their nodes share an element.

@@ -42,8 +42,8 @@ pub use mesh::{Mesh, MeshError};
 pub use mirror::{Mirrors, Parity};
 pub use outline::{Point, Region, Ring};
 pub use shape::{
-    Bore, Faces, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
-    Surface, SurfacePoint, View,
+    Faces, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
+    SurfacePoint, View,
 };
 pub use solid::{SolidElements, SolidMeshing};
 pub use space::Space;

@@ -11,12 +11,12 @@ use super::patches::Spread;
 /// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
 const SPRING_STIFFNESS: f64 = 1e4;
 
-/// How each unknown moves one point.
+/// How each unknown moves some points, as a weighted sum. An unknown may be listed again.
 type Motions = Vec<(usize, Vector3<f64>)>;
 
 /// What is done to a patch. Its motion as a whole is the rigid motion that fits it best.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Effect {
+pub(crate) enum Effect {
     /// Kilograms are spread over it.
     Mass(f64),
     /// It may only turn about its centre, or about a point at this (x, y) and the same height.
@@ -30,7 +30,7 @@ pub(super) enum Effect {
 pub struct Load {
     /// As the design gives it.
     pub patch: Patch,
-    pub(super) effect: Effect,
+    pub(crate) effect: Effect,
     /// Their weights sum to one.
     points: Spread,
 }
@@ -47,7 +47,7 @@ impl Load {
     }
 
     /// Whether it is a mass, and not a support.
-    pub fn is_mass(&self) -> bool {
+    pub(super) fn is_mass(&self) -> bool {
         matches!(self.effect, Effect::Mass(_))
     }
 
@@ -63,14 +63,15 @@ impl Load {
         }
     }
 
-    /// Adds loads to the lower triangles of K and M. `motions` says how each unknown moves a point.
+    /// Adds loads to the lower triangles of K and M. `motions` is given weighted points that lie on
+    /// one upright line.
     ///
     /// Each spring of a support is one more row of K, for its force, with minus its compliance on
     /// the diagonal.
     pub fn add_all(
         loads: &[Self],
         [mut stiffness, mut mass]: [CscMatrix<f64>; 2],
-        motions: impl Fn(Vector3<f64>) -> Motions,
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
     ) -> [CscMatrix<f64>; 2] {
         let size = mass.nrows();
         let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
@@ -92,15 +93,15 @@ impl Load {
     fn add_mass(
         &self,
         mass_kg: f64,
-        motions: impl Fn(Vector3<f64>) -> Motions,
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
         matrix: &mut CooMatrix<f64>,
     ) {
         // Points that the same unknowns move are summed first, which keeps the list short.
         let mut groups = BTreeMap::<Vec<usize>, Vec<f64>>::new();
         for &(point, share) in &self.points {
-            let (motions, root) = (motions(point), (share * mass_kg).sqrt());
+            let motions = motions(&[(point, (share * mass_kg).sqrt())]);
             let rows = groups.entry(motions.iter().map(|motion| motion.0).collect()).or_default();
-            (0..3).for_each(|axis| rows.extend(motions.iter().map(|motion| root * motion.1[axis])));
+            (0..3).for_each(|axis| rows.extend(motions.iter().map(|motion| motion.1[axis])));
         }
         for (places, rows) in groups.iter().filter(|group| !group.0.is_empty()) {
             let columns = DMatrix::from_column_slice(places.len(), rows.len() / places.len(), rows);
@@ -118,17 +119,26 @@ impl Load {
     fn stretches(
         &self,
         unknowns: usize,
-        motions: impl Fn(Vector3<f64>) -> Motions,
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
     ) -> Vec<Vec<(usize, f64)>> {
         let (centre, mut inertia) = (self.centre_m(), Matrix3::zeros());
         // Each unknown's mean motion, and its mean moment about the centre.
         let mut means = vec![[Vector3::zeros(); 2]; unknowns];
         for &(point, share) in &self.points {
-            let arm = point - centre;
-            inertia -= arm.cross_matrix().pow(2) * share;
-            for (place, motion) in motions(point) {
-                means[place][0] += motion * share;
-                means[place][1] += arm.cross(&motion) * share;
+            inertia -= (point - centre).cross_matrix().pow(2) * share;
+        }
+        for line in self.points.chunk_by(|a, b| a.0.xy() == b.0.xy()) {
+            let foot = line[0].0;
+            for (place, motion) in motions(line) {
+                means[place][0] += motion;
+                means[place][1] += (foot - centre).cross(&motion);
+            }
+            let above: Vec<_> = line[1..]
+                .iter()
+                .map(|&(point, share)| (point, share * (point.z - foot.z)))
+                .collect();
+            for (place, motion) in motions(&above) {
+                means[place][1] += Vector3::z().cross(&motion);
             }
         }
         let (to_turn, arm) = (inertia.try_inverse().unwrap_or_default(), self.pivot_m() - centre);

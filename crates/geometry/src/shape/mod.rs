@@ -14,11 +14,12 @@ use nalgebra::Vector3;
 
 pub use faces::Faces;
 pub use line::LineShape;
-use loads::Effect;
+pub(crate) use loads::Effect;
 pub use loads::Load;
 pub use revolved::RevolvedShape;
 pub use sheet::SheetShape;
-pub use solid::{Bore, SolidShape};
+pub(crate) use solid::Bore;
+pub use solid::SolidShape;
 pub use surface::{Panel, Surface, SurfacePoint, View};
 
 use crate::{BarShape, Point};

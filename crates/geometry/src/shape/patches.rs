@@ -38,13 +38,14 @@ pub(super) fn gripped(shape: &Shape, patch: Patch) -> Spread {
 /// gyration of an even disc of radius a, without the sharp rim that bricks could not follow.
 fn column(solid: &SolidShape, patch: Patch) -> Spread {
     let wider = Patch { radius_mm: SQRT_2 * patch.radius_mm, ..patch };
-    let depths: Vec<_> = gauss([0.0, solid.size_m[2]], 24).collect();
+    let depths: Vec<_> = gauss([0.0, solid.size_m[2]], 40).collect();
     let under = |(point, area): (Point, f64)| {
         let out = (point * 1e3 - Point::from(patch.centre_mm)).norm() / wider.radius_mm;
         let weight = area * (1.0 - out * out).powi(2);
         depths.iter().map(move |&(z, depth)| (point.push(z), weight * depth))
     };
-    disc(wider, 8, 24).flat_map(under).filter(|at| solid.contains(at.0)).collect()
+    // Bricks that could tell the points apart would sink under each of them.
+    disc(wider, 20, 72).flat_map(under).filter(|at| solid.contains(at.0)).collect()
 }
 
 /// A bar's whole section within the patch's radius. Its polynomials span its width, and could not

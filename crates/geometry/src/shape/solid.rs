@@ -13,7 +13,7 @@ const WELD: f64 = 1e-4;
 
 /// A tunnel.
 #[derive(Debug, Clone, Copy)]
-pub struct Bore {
+pub(crate) struct Bore {
     /// The two axes that it does not follow.
     pub(crate) across: [usize; 2],
     pub(crate) centre_m: [f64; 2],
@@ -22,7 +22,7 @@ pub struct Bore {
 
 impl Bore {
     /// One that would lie under a patch on the top, to mark where the grid must be fine.
-    pub fn under(Patch { centre_mm, radius_mm }: Patch) -> Self {
+    pub(crate) fn under(Patch { centre_mm, radius_mm }: Patch) -> Self {
         Self { across: [0, 1], centre_m: centre_mm.map(|mm| mm / 1e3), radius_m: radius_mm / 1e3 }
     }
 

@@ -1,7 +1,7 @@
 //! Where a block's bricks begin and end.
 
-use crate::SolidShape;
-use crate::shape::Bore;
+use crate::shape::{Bore, Effect};
+use crate::{Load, SolidShape};
 
 /// Bricks grow by this share of their distance from a tunnel.
 const GROWTH: f64 = 1.4;
@@ -9,25 +9,28 @@ const GROWTH: f64 = 1.4;
 const TUNNEL_RADII: [f64; 2] = [0.84, 2.4];
 /// Grain gathers the stress round a tunnel into narrower peaks.
 const WOOD_RADII: f64 = 0.6;
-/// The same for a patch, whose strain changes little through the depth.
-const PATCH_RADII: [f64; 2] = [1.2, 3.6];
+/// Those at a mass, which lies on the top, and at a pin, whose strain changes little with depth.
+const MASS_RADII: [f64; 2] = [1.2, 1.8];
+const PIN_RADII: [f64; 2] = [1.2, 12.0];
+/// A body that turns on a clamp strains little but the material just round it.
+const CLAMP_RADII: [f64; 2] = [0.8, 12.0];
 /// Each layer of bricks at the edges of a clamped face is this share of the one outside it.
 const CLAMP_RATIO: f64 = 0.12;
 
 /// How finely to divide a block.
 #[derive(Debug, Clone)]
-pub struct SolidMeshing {
+pub struct SolidMeshing<'a> {
     /// The greatest extent of a brick.
     pub largest_m: f64,
     /// What multiplies the sizes at tunnels, patches and clamps that suit a tolerance of a cent.
     pub scale: f64,
     /// Whether the material is wood.
     pub has_grain: bool,
-    /// Places that carry a load, and so need small bricks as tunnels do.
-    pub marks: Vec<Bore>,
+    /// Their patches need small bricks, as tunnels do.
+    pub loads: &'a [Load],
 }
 
-impl SolidMeshing {
+impl SolidMeshing<'_> {
     /// The planes across one axis, which stop at its middle if it `is_halved`.
     pub(super) fn lines_m(&self, shape: &SolidShape, axis: usize, is_halved: bool) -> Vec<f64> {
         let length_m = shape.size_m[axis];
@@ -39,16 +42,19 @@ impl SolidMeshing {
             self.scale * radii * bore.radius_m + GROWTH * apart_m.max(0.0)
         };
         let tunnel = [if self.has_grain { WOOD_RADII } else { TUNNEL_RADII[0] }, TUNNEL_RADII[1]];
+        let patch = |load: &Load| match load.effect {
+            Effect::Mass(_) => MASS_RADII,
+            Effect::Pin(_) => PIN_RADII,
+            Effect::Clamp => CLAMP_RADII,
+        };
         let least_m = shape.size_m.into_iter().fold(f64::INFINITY, f64::min);
         let is_clamped = |side: usize| shape.faces.is_clamped(axis, side);
         let size_at = |x: f64| {
             let from_clamps =
                 [x, length_m - x].into_iter().zip(0..).filter(|end| is_clamped(end.1));
-            let sizes = shape
-                .bores
-                .iter()
-                .map(|bore| near(x, bore, tunnel))
-                .chain(self.marks.iter().map(|mark| near(x, mark, PATCH_RADII)));
+            let sizes = shape.bores.iter().map(|bore| near(x, bore, tunnel)).chain(
+                self.loads.iter().map(|load| near(x, &Bore::under(load.patch), patch(load))),
+            );
             sizes
                 .chain(from_clamps.map(|end| self.scale * least_m + GROWTH * end.0))
                 .fold(self.largest_m, f64::min)

@@ -9,9 +9,11 @@ mod grid;
 mod integrals;
 mod quadrature;
 
+use std::collections::BTreeMap;
+
 use nalgebra::{DMatrix, Vector3};
 
-use crate::basis::line;
+use crate::basis::{Jet, line};
 use crate::elasticity::VOIGT;
 use crate::{Elasticity, Elements, Function, MeshError, Mirrors, SolidShape};
 pub use grid::SolidMeshing;
@@ -36,7 +38,12 @@ pub struct SolidElements {
 
 impl SolidElements {
     /// The bricks of one symmetry class.
-    pub fn new(shape: &SolidShape, meshing: &SolidMeshing, mirrors: Mirrors, order: usize) -> Self {
+    pub fn new(
+        shape: &SolidShape,
+        meshing: &SolidMeshing<'_>,
+        mirrors: Mirrors,
+        order: usize,
+    ) -> Self {
         let mut elements = Self {
             shape: shape.clone(),
             mirrors,
@@ -62,6 +69,14 @@ impl SolidElements {
             &self.shape.bores,
             self.order,
         )
+    }
+
+    /// The brick that holds a place along an axis, and the line functions there.
+    fn locate(&self, axis: usize, at_m: f64) -> (usize, Vec<Jet>) {
+        let lines = &self.lines_m[axis];
+        let index = lines.partition_point(|&x| x <= at_m).clamp(1, lines.len() - 1) - 1;
+        let share = (at_m - lines[index]) / (lines[index + 1] - lines[index]);
+        (index, line::shape_functions(self.order, 2.0 * share - 1.0))
     }
 
     fn functions_of(&self, index: [usize; 3]) -> Vec<Function> {
@@ -142,21 +157,33 @@ impl Elements for SolidElements {
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
-        let [point_m, factors] = self.mirrors.fold(point_m, Vector3::from(self.shape.size_m) / 2.0);
-        let index = [0, 1, 2].map(|axis| {
-            let lines = &self.lines_m[axis];
-            lines.partition_point(|&x| x <= point_m[axis]).clamp(1, lines.len() - 1) - 1
-        });
-        let [x, y, z] = [0, 1, 2].map(|axis| {
-            let [start, end] = [0, 1].map(|end| self.lines_m[axis][index[axis] + end]);
-            line::shape_functions(self.order, 2.0 * (point_m[axis] - start) / (end - start) - 1.0)
-        });
-        let values =
-            self.products.each.iter().map(|&([i, j, k], _)| x[i].0[0] * y[j].0[0] * z[k].0[0]);
-        let motions = (0..3).flat_map(|axis| {
-            values.clone().map(move |value| Vector3::ith(axis, factors[axis] * value))
-        });
-        self.functions_of(index).into_iter().zip(motions).collect()
+        self.line_motions(&[(point_m, 1.0)])
+    }
+
+    /// The points differ only in z, so their functions of z are summed first, brick by brick.
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+        let fold = |point_m| self.mirrors.fold(point_m, Vector3::from(self.shape.size_m) / 2.0);
+        let Some(&(first_m, _)) = points_m.first() else { return Vec::new() };
+        let [(column, x), (row, y)] = [0, 1].map(|axis| self.locate(axis, fold(first_m)[0][axis]));
+        let mut layers = BTreeMap::new();
+        for &(point_m, weight) in points_m {
+            let [point_m, factors] = fold(point_m);
+            let (layer, values) = self.locate(2, point_m.z);
+            let sums = layers.entry(layer).or_insert_with(|| vec![Vector3::zeros(); values.len()]);
+            sums.iter_mut().zip(values).for_each(|(sum, z)| *sum += factors * (weight * z.0[0]));
+        }
+        let mut all = Vec::new();
+        for (layer, z) in layers {
+            let value = |axis: usize, [i, j, k]: [usize; 3]| x[i].0[0] * y[j].0[0] * z[k][axis];
+            let motions = (0..3).flat_map(|axis| {
+                self.products
+                    .each
+                    .iter()
+                    .map(move |product| Vector3::ith(axis, value(axis, product.0)))
+            });
+            all.extend(self.functions_of([column, row, layer]).into_iter().zip(motions));
+        }
+        all
     }
 }
 

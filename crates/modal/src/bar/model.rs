@@ -71,7 +71,10 @@ impl BarModel {
             width_terms,
             unknowns,
         };
-        let matrices = Load::add_all(loads, bare, |point_m| model.motions(point_m));
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            model.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
+        };
+        let matrices = Load::add_all(loads, bare, |line| line.iter().flat_map(weighted).collect());
         Ok((Box::new(model), matrices))
     }
 

@@ -7,7 +7,7 @@ use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, OnceLock};
 
 use eigentone_geometry::{
-    Bore, Elasticity, Elements, LineElements, MeshError, Mirrors, Part, PlaneElements, PlaneMesh,
+    Elasticity, Elements, LineElements, MeshError, Mirrors, Part, PlaneElements, PlaneMesh,
     PlaneMeshing, Region, Shape, SolidElements, SolidMeshing, Theory,
 };
 
@@ -163,7 +163,7 @@ impl Plan {
                     largest_m: 2.0 * half_wave_m,
                     scale: finer * self.cents.powf(0.1),
                     has_grain: self.substance.material.shear_gpa.is_some(),
-                    marks: patches.map(Bore::under).collect(),
+                    loads: &self.part.loads,
                 };
                 // A brick has fewer functions than a triangle's products would, so it starts higher.
                 let elements = SolidElements::new(solid, &meshing, mirrors, level.order + 1);

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    Connections, Elasticity, Elements, Load, Part, Shape, Theory, Unknowns, strain_energies,
+    Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns,
+    strain_energies,
 };
 use eigentone_model::{Material, OneOrThree};
 use nalgebra::{DMatrix, DVectorView, Vector3};
@@ -41,8 +42,15 @@ impl GeneralModel {
             kind,
             order,
         };
-        let matrices = Load::add_all(&part.loads, bare, |point_m| model.motions(point_m));
+        let matrices = Load::add_all(&part.loads, bare, |line| {
+            model.placed(model.elements.line_motions(line))
+        });
         Ok((Box::new(model), matrices))
+    }
+
+    fn placed(&self, motions: Vec<(Function, Vector3<f64>)>) -> Vec<(usize, Vector3<f64>)> {
+        let placed = |(function, motion)| Some((self.unknowns.place(function)?, motion));
+        motions.into_iter().filter_map(placed).collect()
     }
 
     /// Tension stores energy without straining the material, and the loss that it meets lies in
@@ -107,9 +115,6 @@ impl Model for GeneralModel {
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
-        let motions = self.elements.motions(point_m).into_iter();
-        motions
-            .filter_map(|(function, motion)| Some((self.unknowns.place(function)?, motion)))
-            .collect()
+        self.placed(self.elements.motions(point_m))
     }
 }
