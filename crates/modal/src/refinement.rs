@@ -108,7 +108,10 @@ fn choose(tracks: &[Track], wanted: Wanted) -> (Vec<Chosen>, f64) {
 /// The worst error bar over its tolerance, among a class's `wanted` lowest modes and the next one
 /// too, if that could yet fall below the ceiling.
 fn excess(modes: &[Ranked], wanted: usize, ceiling_hz: f64, request: &Request) -> f64 {
-    let tolerance = |mode: &Ranked| request.cents_at(mode.hz, mode.bends_lengthwise);
+    // A bar that is mostly rounding is as narrow as it will get.
+    let tolerance = |mode: &Ranked| {
+        request.cents_at(mode.hz, mode.bends_lengthwise).max(1.5 * mode.rounding_cents)
+    };
     let could_fall = |mode: &&Ranked| {
         // One that has only just been sought is as well resolved as its neighbours.
         let is_judged = mode.error_cents.is_finite() || modes[0].error_cents.is_infinite();

@@ -25,6 +25,8 @@ pub(crate) struct Ranked {
     pub(crate) steps: Vec<Step>,
     pub(crate) hz: f64,
     pub(crate) error_cents: f64,
+    /// The part of its error bar that refinement can only widen.
+    pub(crate) rounding_cents: f64,
     pub(crate) kind: Kind,
     pub(crate) bends_lengthwise: bool,
 }
@@ -194,11 +196,12 @@ impl Track {
                 steps.iter().filter(|step| step.mesh == mesh + 1).map(|step| step.hz).collect();
             let (kind, bends_lengthwise) = model.kind(pairs.vectors.column(index));
             let rounding = solver.rounding(pairs.vectors.column(index)) / (TAU * hz).powi(2);
+            let rounding_cents = convergence::rounding_cents(rounding);
             let error_cents =
                 convergence::error_cents(&history_hz, model.terms(), model.is_nested())
                     .max(model.hidden_cents())
-                    + convergence::rounding_cents(rounding);
-            Ranked { steps, hz, error_cents, kind, bends_lengthwise }
+                    + rounding_cents;
+            Ranked { steps, hz, error_cents, rounding_cents, kind, bends_lengthwise }
         };
         let modes = (self.class.rigid_modes..pairs.values.len()).enumerate().map(ranked).collect();
         (self.now.modes, self.now.pairs, self.now.is_proven) = (modes, pairs, is_proven);
