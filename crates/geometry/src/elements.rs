@@ -42,6 +42,16 @@ pub trait Elements: Send + Sync {
 
     /// Straight pieces of the elements' edges, for drawing the mesh.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
+
+    /// The weighted sum of the motions of points on one upright line. A function may be listed again.
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            self.motions(point_m)
+                .into_iter()
+                .map(move |(function, motion)| (function, motion * weight))
+        };
+        points_m.iter().flat_map(weighted).collect()
+    }
 }
 
 /// Which functions are free, and which of their nodes share an element.
@@ -132,12 +142,18 @@ impl Connections {
                 }
             }
         }
-        let [stiffness, mass] = values;
-        let matrix = |pattern, values| {
+        // Few theories couple their fields by inertia, so most of M's entries are dropped.
+        let [stiffness, mut mass] = values;
+        let weighty = (0..unknowns.count()).map(|column| {
+            let entries = pattern.lane(column).iter().zip(&mass[pattern.major_offsets()[column]..]);
+            entries.filter(|entry| *entry.1 != 0.0).map(|entry| *entry.0)
+        });
+        let sparser = self::pattern(unknowns.count(), weighty);
+        mass.retain(|&value| value != 0.0);
+        mass.shrink_to_fit();
+        Ok([(pattern, stiffness), (sparser, mass)].map(|(pattern, values)| {
             CscMatrix::try_from_pattern_and_values(pattern, values).expect("one value an entry")
-        };
-        let mass = matrix(pattern.clone(), mass).filter(|_, _, &value| value != 0.0);
-        Ok([matrix(pattern, stiffness), mass])
+        }))
     }
 }
 
@@ -189,7 +205,8 @@ fn places(elements: &dyn Elements, element: usize, unknowns: &Unknowns) -> Vec<(
     places
 }
 
-fn pattern<Lane: IntoIterator<Item = usize>>(
+/// A square pattern from each column's rows, which must rise.
+pub(crate) fn pattern<Lane: IntoIterator<Item = usize>>(
     size: usize,
     lanes: impl Iterator<Item = Lane>,
 ) -> SparsityPattern {

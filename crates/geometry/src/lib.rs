@@ -22,6 +22,7 @@ mod elasticity;
 mod elements;
 mod line;
 mod mesh;
+mod mirror;
 mod outline;
 mod shape;
 mod skin;
@@ -39,14 +40,15 @@ pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, strain_energies};
 pub use line::LineElements;
 pub use mesh::{Mesh, MeshError};
+pub use mirror::{Mirrors, Parity};
 pub use outline::{Point, Region, Ring, bounds, nearest_share, on_arc};
 pub use shape::{
-    Bore, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
+    Faces, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
     SurfacePoint, View,
 };
 pub use skin::{Sample, Skin, Vertex, triangles_within};
-pub use solid::SolidElements;
+pub use solid::{SolidElements, SolidMeshing};
 pub use space::Space;
-pub use sweep::{Parity, Sweep};
+pub use sweep::Sweep;
 pub use timoshenko::TimoshenkoBeam;
 pub use unknowns::Unknowns;

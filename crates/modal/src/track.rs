@@ -1,5 +1,6 @@
 //! One class, followed from level to level.
 
+use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -24,6 +25,8 @@ pub(crate) struct Ranked {
     pub(crate) steps: Vec<Step>,
     pub(crate) hz: f64,
     pub(crate) error_cents: f64,
+    /// The part of its error bar that refinement can only widen.
+    pub(crate) rounding_cents: f64,
     pub(crate) kind: Kind,
     pub(crate) bends_lengthwise: bool,
 }
@@ -155,7 +158,8 @@ impl Track {
     }
 
     fn keep(&mut self, pairs: Eigenpairs, request: &Request, is_proven: bool) {
-        let State { level: Level { mesh, order }, ref model, ref earlier, .. } = self.now;
+        let State { level: Level { mesh, order }, ref model, ref solver, ref earlier, .. } =
+            self.now;
         let probed = request.probe.filter(|probe| probe.part == self.class.part).map(|probe| {
             let motions = displacements(
                 &**model,
@@ -191,10 +195,13 @@ impl Track {
             let history_hz: Vec<_> =
                 steps.iter().filter(|step| step.mesh == mesh + 1).map(|step| step.hz).collect();
             let (kind, bends_lengthwise) = model.kind(pairs.vectors.column(index));
+            let rounding = solver.rounding(pairs.vectors.column(index)) / (TAU * hz).powi(2);
+            let rounding_cents = convergence::rounding_cents(rounding);
             let error_cents =
                 convergence::error_cents(&history_hz, model.terms(), model.is_nested())
-                    .max(model.hidden_cents());
-            Ranked { steps, hz, error_cents, kind, bends_lengthwise }
+                    .max(model.hidden_cents())
+                    + rounding_cents;
+            Ranked { steps, hz, error_cents, rounding_cents, kind, bends_lengthwise }
         };
         let modes = (self.class.rigid_modes..pairs.values.len()).enumerate().map(ranked).collect();
         (self.now.modes, self.now.pairs, self.now.is_proven) = (modes, pairs, is_proven);

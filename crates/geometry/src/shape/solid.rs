@@ -4,12 +4,16 @@ use eigentone_model::{Patch, Solid, Tunnel};
 use nalgebra::Vector3;
 
 use super::surface::{circle, midpoints, rectangle, up_x_y};
-use super::{Panel, Surface, SurfacePoint, View};
+use super::{Faces, Panel, Surface, SurfacePoint, View};
 use crate::Point;
+
+/// A tunnel within this share of its radius of another's image is its twin. That is rounding in
+/// the last decimal, and moves no frequency by a hundredth of a cent.
+const WELD: f64 = 1e-4;
 
 /// A tunnel.
 #[derive(Debug, Clone, Copy)]
-pub struct Bore {
+pub(crate) struct Bore {
     /// The two axes that it does not follow.
     pub(crate) across: [usize; 2],
     pub(crate) centre_m: [f64; 2],
@@ -18,7 +22,7 @@ pub struct Bore {
 
 impl Bore {
     /// One that would lie under a patch on the top, to mark where the grid must be fine.
-    pub fn under(Patch { centre_mm, radius_mm }: Patch) -> Self {
+    pub(crate) fn under(Patch { centre_mm, radius_mm }: Patch) -> Self {
         Self { across: [0, 1], centre_m: centre_mm.map(|mm| mm / 1e3), radius_m: radius_mm / 1e3 }
     }
 
@@ -45,6 +49,7 @@ pub struct SolidShape {
     /// Along x, y and z.
     pub size_m: [f64; 3],
     pub(crate) bores: Vec<Bore>,
+    pub(crate) faces: Faces,
 }
 
 impl SolidShape {
@@ -56,7 +61,21 @@ impl SolidShape {
         Self {
             size_m: solid.size_mm.map(|mm| mm / 1e3),
             bores: solid.tunnels.iter().map(bore).collect(),
+            faces: Faces::FREE,
         }
+    }
+
+    pub(super) fn is_mirrored(&self, axis: usize) -> bool {
+        self.bores.iter().all(|bore| {
+            let image_m = Point::from_fn(|place, _| match bore.centre_m[place] {
+                at_m if bore.across[place] == axis => self.size_m[axis] - at_m,
+                at_m => at_m,
+            });
+            self.bores.iter().any(|other| {
+                (other.across, other.radius_m) == (bore.across, bore.radius_m)
+                    && (Point::from(other.centre_m) - image_m).norm() <= WELD * bore.radius_m
+            })
+        })
     }
 
     pub(crate) fn contains(&self, point: Vector3<f64>) -> bool {

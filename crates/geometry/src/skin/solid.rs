@@ -6,8 +6,9 @@ use nalgebra::Vector3;
 
 use super::flat::{fill, spaced, steps};
 use super::{Builder, Corner, Fineness, Sample};
+use crate::shape::Bore;
 use crate::shape::surface::rectangle;
-use crate::{Bore, Point, SolidShape, SurfacePoint};
+use crate::{Point, SolidShape, SurfacePoint};
 
 pub(super) fn block(builder: &mut Builder, block: &SolidShape, fineness: Fineness) {
     let size_m = Vector3::from(block.size_m);
