@@ -42,10 +42,15 @@ impl Folder {
         Smf { header, tracks }.save(self.path(name)).unwrap();
     }
 
-    /// Runs a command line, split at its spaces.
-    pub fn run(&self, line: &str) -> Output {
+    /// A command line, split at its spaces.
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eigentone"));
-        command.args(line.split(' ')).current_dir(&self.0).output().unwrap()
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
     }
 
     /// The report of a command that must succeed.

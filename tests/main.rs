@@ -1,5 +1,7 @@
 //! The built program, used as a person or a script would use it.
 
+#[cfg(all(target_os = "linux", feature = "studio"))]
+mod aloud;
 mod bad_input;
 mod bodies;
 mod folder;
