@@ -9,8 +9,11 @@ use super::{Point, Ring, bounds};
 
 /// A cusp is redrawn where it is narrower than this share of the contour's size.
 const WIDTH: f64 = 2e-4;
-/// Polylines that sample two tangent curves meet at less than this angle.
-const WIDEST_ANGLE: f64 = 0.04;
+/// A tip of a wider angle is left as it is.
+const WIDEST_ANGLE: f64 = 0.2;
+/// A wedge of material is redrawn too, if its sides curve and it needs no more than this share of
+/// the size. Its curves would otherwise be halved towards the tip until its cells were needles.
+const LONGEST_WEDGE: f64 = 0.01;
 
 /// The points of a ring that has its material on the left, with each cusp redrawn.
 ///
@@ -26,18 +29,22 @@ pub(super) fn redrawn(ring: &Ring) -> Vec<Point> {
             (after.0 - before.0).norm()
         };
         let lengths = (0..60).map(|step| 1e-3 * size * 1.09_f64.powi(step));
-        // A wedge widens as the distance from its tip, and a cusp as the square or the cube of it.
-        let found = lengths.into_iter().find(|&length| gap(length) >= WIDTH * size);
-        let Some(length) = found.filter(|&at| (2.8..9.0).contains(&(gap(2.0 * at) / gap(at))))
-        else {
+        let Some(length) = lengths.into_iter().find(|&length| gap(length) >= WIDTH * size) else {
             continue;
         };
+        // A wedge widens as the distance from its tip, and a cusp as the square or the cube of it.
+        let power = (gap(2.0 * length) / gap(length)).log2();
+        let ([before, after], point) = (walks(length).map(|walk| walk.0), ring.points[tip]);
+        let is_material = (point - before).perp(&(after - point)) > 0.0;
+        let is_curved = walks(size / 35.0).iter().any(|walk| walk.1.len() > 1);
+        let is_needle = is_material && is_curved && length < LONGEST_WEDGE * size;
+        if !(if is_needle { 0.5 } else { 1.5 }..3.2).contains(&power) {
+            continue;
+        }
         // A point just beyond would leave a tiny side.
         let passed = walks(1.1 * length).into_iter().flat_map(|walk| walk.1);
         changes.extend(passed.map(|index| (index, Vec::new())));
-        let ([before, after], point) = (walks(length).map(|walk| walk.0), ring.points[tip]);
-        let stub = (point - (before + after) / 2.0) / 3.0;
-        let is_material = (point - before).perp(&(after - point)) > 0.0;
+        let stub = (point - (before + after) / 2.0) / (1.0 + power);
         let middle = if is_material { vec![before + stub, after + stub] } else { vec![point] };
         changes.insert(tip, [vec![before], middle, vec![after]].concat());
     }
