@@ -46,7 +46,7 @@ impl Radiation for DipoleEstimate {
                 // A force F gives F·cos θ·(ik + 1/r)·e^(−ikr)/(4πr).
                 for ((gains, &k), motion) in gains.iter_mut().zip(&wavenumbers).zip(outward) {
                     gains[ear] += Complex64::new(range_m.recip(), k)
-                        * Complex64::from_polar(spread * motion, k * lead_m);
+                        * (phasor(k * lead_m) * (spread * motion));
                 }
             }
         }
@@ -56,6 +56,20 @@ impl Radiation for DipoleEstimate {
         };
         gains.into_iter().zip(wavenumbers).map(with_impedance).collect()
     }
+}
+
+/// e^(iθ) to within 10⁻⁷: the series at an eighth of the angle, squared three times. A moved strike
+/// needs a million of these before it can sound, and the library's sine would make that a wait.
+fn phasor(angle: f64) -> Complex64 {
+    /// Adding this leaves no bits for a fraction.
+    const WHOLE: f64 = 1.5 * (1_u64 << 52) as f64;
+    let turns = angle * TAU.recip();
+    let x = (turns - ((turns + WHOLE) - WHOLE)) * (TAU / 8.0);
+    let series =
+        |divisors: [f64; 4]| divisors.iter().fold(1.0, |rest, by| 1.0 - x * x * by.recip() * rest);
+    let eighth =
+        Complex64::new(series([56.0, 30.0, 12.0, 2.0]), x * series([72.0, 42.0, 20.0, 6.0]));
+    (0..3).fold(eighth, |half, _| half * half)
 }
 
 #[cfg(test)]
@@ -77,6 +91,13 @@ mod tests {
         let outward = panels.iter().map(|panel| vec![panel.centre.normal.z]).collect();
         DipoleEstimate::for_strip(0.02, 0.001)
             .ear_gains(&MovingSurface { panels, outward, hz: vec![hz] }, ears_m)[0]
+    }
+
+    #[test]
+    fn the_phasor_is_the_exponential() {
+        for angle in (-5000..5000).map(|step| 0.137 * f64::from(step)) {
+            assert!((phasor(angle) - Complex64::cis(angle)).norm() < 1e-7);
+        }
     }
 
     #[test]

@@ -127,8 +127,7 @@ impl Connections {
         let pattern = pattern(unknowns.count(), lanes);
 
         let mut values = [(); 2].map(|()| vec![0.0; pattern.nnz()]);
-        for element in integrated(elements, unknowns, material) {
-            let (places, [stiffness, mass]) = element?;
+        integrate(elements, unknowns, material, |(places, [stiffness, mass])| {
             for (index, &(column, j)) in places.iter().enumerate() {
                 let (first, rows, mut at) =
                     (pattern.major_offsets()[column], pattern.lane(column), 0);
@@ -141,7 +140,7 @@ impl Connections {
                     at += 1;
                 }
             }
-        }
+        })?;
         // Few theories couple their fields by inertia, so most of M's entries are dropped.
         let [stiffness, mut mass] = values;
         let weighty = (0..unknowns.count()).map(|column| {
@@ -165,34 +164,37 @@ pub fn strain_energies(
     vectors: &DMatrix<f64>,
 ) -> Result<Vec<f64>, MeshError> {
     let mut energies = vec![0.0; vectors.ncols()];
-    for element in integrated(elements, unknowns, material) {
-        let (places, [stiffness, _]) = element?;
+    integrate(elements, unknowns, material, |(places, [stiffness, _])| {
         let mut local = DMatrix::zeros(stiffness.nrows(), vectors.ncols());
         for (place, index) in places {
             local.set_row(index, &vectors.row(place));
         }
         let products = (stiffness * &local).component_mul(&local).row_sum();
         energies.iter_mut().zip(&products).for_each(|(sum, product)| *sum += product);
-    }
+    })?;
     Ok(energies)
 }
 
-type Integrated = Result<(Vec<(usize, usize)>, [DMatrix<f64>; 2]), MeshError>;
+type Integrated = (Vec<(usize, usize)>, [DMatrix<f64>; 2]);
 
-/// Each element's [`places`] and matrices. They are computed in parallel, a batch at a time, but
-/// come in order, so that sums do not depend on the number of threads.
-fn integrated(
+/// Hands on each element's [`places`] and matrices. One batch is computed in parallel while the last
+/// is taken in order, so that sums do not depend on the number of threads.
+fn integrate(
     elements: &dyn Elements,
     unknowns: &Unknowns,
     material: &Elasticity,
-) -> impl Iterator<Item = Integrated> {
+    mut take: impl FnMut(Integrated) + Send,
+) -> Result<(), MeshError> {
     const BATCH: usize = 32;
-    let one = move |element| {
-        Ok((places(elements, element, unknowns), elements.matrices(element, material)?))
-    };
-    (0..elements.count()).step_by(BATCH).flat_map(move |first| {
-        (first..elements.count().min(first + BATCH)).into_par_iter().map(one).collect::<Vec<_>>()
-    })
+    let one =
+        |element| Ok((places(elements, element, unknowns), elements.matrices(element, material)?));
+    let mut ready = Vec::new();
+    for first in (0..elements.count() + BATCH).step_by(BATCH) {
+        let batch = (first..elements.count().min(first + BATCH)).into_par_iter().map(one);
+        let taking = || ready.into_iter().for_each(&mut take);
+        ready = rayon::join(taking, || batch.collect::<Result<_, MeshError>>()).1?;
+    }
+    Ok(())
 }
 
 /// The places of an element's free functions in rising order, each with its index in the element.

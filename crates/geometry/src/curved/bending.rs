@@ -57,13 +57,16 @@ impl Bending<'_> {
         let basis = carried(&self.frames[self.frames.len() / 2].to_axes.transpose());
         let (own, moments) =
             (self.work(&turns, &directions), triangle::function_count(self.order - 1));
-        let mut work = DMatrix::from_fn(own.nrows(), own.ncols(), |row, column| {
-            (0..3)
-                .map(|part| {
-                    basis[(part, row / moments)] * own[(part * moments + row % moments, column)]
-                })
-                .sum()
-        });
+        let mut work = DMatrix::zeros(own.nrows(), own.ncols());
+        let columns =
+            work.as_mut_slice().chunks_mut(3 * moments).zip(own.as_slice().chunks(3 * moments));
+        for (mixed, parts) in columns {
+            for (mixed, shares) in mixed.chunks_mut(moments).zip(basis.column_iter()) {
+                for (part, share) in parts.chunks(moments).zip(&shares) {
+                    mixed.iter_mut().zip(part).for_each(|(sum, value)| *sum += share * value);
+                }
+            }
+        }
         let flexibility =
             self.flexibility(material, &basis).cholesky().ok_or(MeshError::Degenerate)?;
         flexibility.l_dirty().solve_lower_triangular_mut(&mut work);
@@ -118,15 +121,6 @@ impl Bending<'_> {
         let (mut weights, mut all_turns) =
             (DMatrix::zeros(3 * moments, 2 * points), DMatrix::zeros(2 * points, functions));
         let mut work = DMatrix::zeros(3 * moments, functions + 3 * self.order);
-        let mut set =
-            |point: usize, turns: &Matrix2xX<f64>, weight: &dyn Fn(usize, usize) -> Point| {
-                all_turns.rows_mut(2 * point, 2).copy_from(turns);
-                for row in 0..3 * moments {
-                    weights
-                        .fixed_view_mut::<1, 2>(row, 2 * point)
-                        .tr_copy_from(&weight(row / moments, row % moments));
-                }
-            };
 
         let bends = self.bends();
         for (point, (at, frame)) in reference.inside.iter().zip(self.frames).enumerate() {
@@ -138,7 +132,8 @@ impl Bending<'_> {
                     self.theory.dome(),
                 ) * twice
             });
-            set(point, &turns[point], &|component, moment| {
+            all_turns.rows_mut(2 * point, 2).copy_from(&turns[point]);
+            set_weights(&mut weights, point, |component, moment| {
                 -(applied(component, at.slopes.column(moment).into())
                     + connections[component] * at.values[moment])
                     * at.weight
@@ -155,7 +150,8 @@ impl Bending<'_> {
                 let (tangent, normal) = (frame.jacobian * along, frame.to_axes * outward);
                 let normal_part = frame.to_axes.transpose() * normal / normal.norm_squared();
                 let moment_nn = |component: usize| applied(component, outward).dot(&outward);
-                set(point, &self.turns(at, &frame, directions), &|component, moment| {
+                all_turns.rows_mut(2 * point, 2).copy_from(&self.turns(at, &frame, directions));
+                set_weights(&mut weights, point, |component, moment| {
                     (applied(component, outward) - normal_part * moment_nn(component))
                         * (at.weight * at.values[moment])
                 });
@@ -163,11 +159,12 @@ impl Bending<'_> {
                 let scale = at.weight * normal.perp(&tangent).signum() * frame.stretch
                     / tangent.norm_squared();
                 for (degree, polynomial) in polynomials.iter().enumerate() {
-                    for row in 0..3 * moments {
-                        work[(row, functions + edge * self.order + degree)] += scale
-                            * polynomial
-                            * moment_nn(row / moments)
-                            * at.values[row % moments];
+                    let mut column = work.column_mut(functions + edge * self.order + degree);
+                    for (component, sums) in column.as_mut_slice().chunks_mut(moments).enumerate() {
+                        let factor = scale * polynomial * moment_nn(component);
+                        sums.iter_mut()
+                            .zip(at.values.iter())
+                            .for_each(|(sum, value)| *sum += factor * value);
                     }
                 }
                 point += 1;
@@ -204,14 +201,27 @@ impl Bending<'_> {
         // A Cholesky factorisation reads only the lower triangle.
         let mut flexibility = DMatrix::zeros(3 * moments, 3 * moments);
         for (i, j) in (0..3).flat_map(|i| (0..=i).map(move |j| (i, j))) {
-            let weighted = DMatrix::from_fn(samples.len(), moments, |point, moment| {
-                locals[point][(i, j)] * values[(moment, point)]
-            });
+            let mut weighted = values.transpose();
+            for column in weighted.as_mut_slice().chunks_mut(samples.len()) {
+                column.iter_mut().zip(&locals).for_each(|(value, local)| *value *= local[(i, j)]);
+            }
             flexibility
                 .view_mut((i * moments, j * moments), (moments, moments))
                 .gemm(1.0, &values, &weighted, 0.0);
         }
         flexibility
+    }
+}
+
+/// Fills one sample's two columns, from the weight of each component of each moment.
+fn set_weights(weights: &mut DMatrix<f64>, point: usize, weight: impl Fn(usize, usize) -> Point) {
+    let rows = weights.nrows();
+    let (first, second) = weights.as_mut_slice()[2 * point * rows..].split_at_mut(rows);
+    let components = first.chunks_mut(rows / 3).zip(second.chunks_mut(rows / 3));
+    for (component, (first, second)) in components.enumerate() {
+        for (moment, (x, y)) in first.iter_mut().zip(second).enumerate() {
+            [*x, *y] = weight(component, moment).into();
+        }
     }
 }
 

@@ -123,9 +123,10 @@ impl Ringing {
         };
         let edges = (0..parts.len()).flat_map(|part| ringing.solves[0].mesh_edges(part));
         let vertices = [600, 3000, 8000][stage as usize];
-        ringing.picture = Picture::new(&ringing, vertices, edges.collect());
-        // The first blow must not wait for this.
-        ringing.hearing(ringing.strike.part.unwrap_or(0));
+        let edges = edges.collect();
+        // The first blow must not wait for its hearing.
+        let hear = || _ = ringing.hearing(ringing.strike.part.unwrap_or(0));
+        ringing.picture = rayon::join(hear, || Picture::new(&ringing, vertices, edges)).1;
         ringing
     }
 
