@@ -295,8 +295,7 @@ impl Plan {
             }
         }
         let ([low, high], [across, up]) = (self.bounds, self.facing.axes());
-        let (middle, length) =
-            ((low + high) / 2.0, (Handle::Extent(across), Mm::new(high.x, (low.y + high.y) / 2.0)));
+        let length = (Handle::Extent(across), Mm::new(high.x, (low.y + high.y) / 2.0));
         match &design.body {
             Body::Table(_) => {}
             Body::String(_) | Body::Beam(_) => handles.push(length),
@@ -308,7 +307,7 @@ impl Plan {
                 );
             }
             Body::Bar(_) | Body::Solid(_) => {
-                handles.extend([length, (Handle::Extent(up), Mm::new(middle.x, high.y))])
+                handles.extend([length, (Handle::Extent(up), Mm::new(low.x, high.y))])
             }
             // Clear of a rectangle's own corner.
             _ => handles.push((Handle::Scale, low + (high - low) * 1.07)),
@@ -321,7 +320,10 @@ impl Plan {
     }
 
     fn marks_of(&self, design: &Design) -> Vec<Mark> {
-        let on_patch = |Patch { centre_mm, radius_mm }| (vec![centre_mm.into()], radius_mm);
+        let is_line = matches!(design.body, Body::String(_) | Body::Beam(_));
+        let on_patch = |Patch { centre_mm, radius_mm }| {
+            (vec![centre_mm.into()], if is_line { 0.0 } else { radius_mm })
+        };
         let supports = design.supports.iter().enumerate().filter_map(|(index, support)| {
             let (points, radius_mm) = match (support.patch(), support.from_mm.zip(support.to_mm)) {
                 (Some(patch), _) => on_patch(patch),

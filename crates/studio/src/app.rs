@@ -153,7 +153,7 @@ impl Studio {
                 self.analysis.ui(ui, session);
             });
 
-        CentralPanel::default().frame(Frame::new().fill(theme::STAGE)).show(ui, |ui| {
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             let (stage, rule) = (ui.max_rect(), Stroke::new(1.0, theme::RULE));
             let (first, second) = if sketch.is_long() {
                 stage.split_top_bottom_at_fraction(0.5)
@@ -208,6 +208,10 @@ impl Studio {
 }
 
 impl eframe::App for Studio {
+    fn clear_color(&self, _: &eframe::egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.session.sound.update(self.settings.volume);

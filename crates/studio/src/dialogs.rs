@@ -107,7 +107,7 @@ impl Studio {
                     Some("Recover") => self.recover(rescued.pop()?),
                     Some("Discard") => {
                         rescued.pop()?.recovery.keep(None);
-                        return Some(Dialog::Rescue(rescued));
+                        return (!rescued.is_empty()).then_some(Dialog::Rescue(rescued));
                     }
                     answer => return answer.is_none().then_some(Dialog::Rescue(rescued)),
                 }

@@ -43,7 +43,7 @@ pub fn run(source: &Path, screenshot: Option<&Path>) -> Result<(), Error> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([1100.0, 620.0])
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator<'_> =
         Box::new(|context| Ok(Box::new(Studio::new(context, setup).with_screenshot(camera))));
     eframe::run_native("eigentone", options, create)

@@ -21,6 +21,8 @@ pub(crate) struct Sound {
     notes: Vec<(Ticket, Vec<f32>)>,
     sounded: Option<Instant>,
     pub(crate) heard: Analysis,
+    /// The last blow in `heard`.
+    pub(crate) last_blow: Option<Blow>,
     /// Whether `heard` is held as it is.
     pub(crate) is_paused: bool,
 }
@@ -33,6 +35,7 @@ impl Sound {
             notes: Vec::new(),
             sounded: None,
             heard: Analysis::new(48e3),
+            last_blow: None,
             is_paused: false,
         }
     }
@@ -70,13 +73,16 @@ impl Sound {
     /// A blow that is not physical is heard, but adds nothing to [`Self::motion`].
     pub(crate) fn play(
         &mut self,
-        Blow { voice, pulse }: &Blow,
+        blow @ Blow { voice, pulse }: &Blow,
         is_physical: bool,
     ) -> Option<Ticket> {
         let ticket = self.connection.as_mut()?.remote.strike(voice, *pulse)?;
         let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
         self.notes.push((ticket, signs.filter(|_| is_physical).collect()));
         self.sounded = Some(Instant::now());
+        if !self.is_paused {
+            self.last_blow = Some(blow.clone());
+        }
         Some(ticket)
     }
 

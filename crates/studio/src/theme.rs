@@ -54,8 +54,9 @@ pub(crate) fn apply(context: &Context) {
     });
 }
 
+/// The window is cleared to its colour, which in software is far cheaper than painting it.
 pub(crate) fn panel() -> Frame {
-    Frame::new().fill(PANEL).inner_margin(vec2(10.0, 6.0))
+    Frame::new().inner_margin(vec2(10.0, 6.0))
 }
 
 /// The controls over a canvas, in two groups that [`next_row_ui`] parts.

@@ -96,6 +96,9 @@ impl AnalysisPanel {
         };
         let subject = Subject { ui, area, analysis, is_live: self.shows_heard };
         match self.plot {
+            Plot::Waveform if self.shows_heard => {
+                subject.waveform_and_envelopes(session.sound.last_blow.as_ref())
+            }
             Plot::Waveform => subject.waveform_and_envelopes(blow.as_ref()),
             Plot::Spectrum => subject.spectrum(),
             Plot::Spectrogram => subject.spectrogram(&mut self.texture),

@@ -52,7 +52,8 @@ impl Subject<'_> {
         modes.retain(|&mode| {
             (0.0..BANDS as f64).contains(&band(mode)) && db_share(levels[mode].powi(2) as f32) > 0.0
         });
-        modes.sort_by(|&a, &b| levels[b].total_cmp(&levels[a]));
+        let energy = |mode: usize| levels[mode].powi(2) / -blow.voice.partials[mode].pole.re;
+        modes.sort_by(|&a, &b| energy(b).total_cmp(&energy(a)));
         modes.truncate(ENVELOPES);
         modes.sort_unstable();
         for (place, (&mode, colour)) in modes.iter().zip(colorous::SET2).enumerate() {

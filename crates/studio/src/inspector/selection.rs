@@ -202,7 +202,7 @@ impl Selection<'_> {
         let mut scaled_mm = whole_mm;
         if id.hole.is_none()
             && whole_mm > 0.0
-            && length_ui(ui, "Scale all to", &mut scaled_mm, limits::SIZE_MM, self.inches)
+            && length_ui(ui, "Scale to width", &mut scaled_mm, limits::SIZE_MM, self.inches)
         {
             edits::scale(self.design, self.plan, scaled_mm / whole_mm);
         }

@@ -1,6 +1,6 @@
 //! What the pointer and the keys do on the sketch.
 
-use eframe::egui::{CursorIcon, Key, PointerButton, Pos2, Response, Ui};
+use eframe::egui::{CursorIcon, Event, Key, PointerButton, Pos2, Response, Ui};
 use eigentone_model::{Body, Design};
 use eigentone_sketch::{self as edits, FigureId, Handle, Mm, Plan, Role, Stroke};
 
@@ -18,8 +18,10 @@ pub(super) struct Grab {
     pub(super) handle: Handle,
     design: Design,
     plan: Plan,
-    /// From the pointer to the handle.
-    offset: Mm,
+    /// Where the pointer and the handle were.
+    starts: [Mm; 2],
+    /// Whether it is more than a click.
+    has_moved: bool,
 }
 
 /// One frame's input.
@@ -33,13 +35,31 @@ pub(super) struct Gesture<'a> {
 
 impl Gesture<'_> {
     pub(super) fn pointer(&self) -> Option<Mm> {
-        self.place(self.response.interact_pointer_pos().or(self.response.hover_pos()))
+        let latest = self
+            .ui
+            .input(|input| input.pointer.latest_pos())
+            .filter(|_| self.response.contains_pointer());
+        self.place(self.response.interact_pointer_pos().or(latest))
     }
 
-    /// Where a drag that has only now been recognised began.
-    fn drag_start(&self) -> Option<Mm> {
-        let is_starting = self.response.drag_started_by(PointerButton::Primary);
-        self.place(self.ui.input(|input| input.pointer.press_origin()).filter(|_| is_starting))
+    /// Where the main button went down on the canvas, or came up anywhere, in this frame. A slow
+    /// frame can hold a whole drag, which egui would not report as one.
+    fn button(&self, is_down: bool) -> Option<Mm> {
+        let found = |event: &Event| match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. }
+                if pressed == is_down =>
+            {
+                Some(pos)
+            }
+            _ => None,
+        };
+        let is_on_canvas =
+            |place: &Pos2| self.response.contains_pointer() && self.response.rect.contains(*place);
+        self.place(
+            self.ui
+                .input(|input| input.events.iter().find_map(found))
+                .filter(|place| !is_down || is_on_canvas(place)),
+        )
     }
 
     fn place(&self, on_screen: Option<Pos2>) -> Option<Mm> {
@@ -80,22 +100,23 @@ impl Sketch {
                 self.points.push(self.snapped(gesture, plan, pointer, None));
                 Ok(())
             }
-            (Tool::Rectangle | Tool::Circle | Tool::Slit, Some(pointer)) => {
+            (Tool::Rectangle | Tool::Circle | Tool::Slit, _) => {
                 // Two clicks do as well as a drag.
-                let start = gesture
-                    .drag_start()
-                    .or(response.clicked().then_some(pointer))
-                    .filter(|_| self.points.is_empty());
-                let is_over = response.drag_stopped_by(PointerButton::Primary)
-                    || (response.clicked() && start.is_none());
-                let next = start.or(is_over.then_some(pointer).filter(|_| !self.points.is_empty()));
-                self.points.extend(next.map(|point| self.snapped(gesture, plan, point, None)));
+                let start = gesture.button(true).filter(|_| self.points.is_empty());
+                self.points.extend(start.map(|point| self.snapped(gesture, plan, point, None)));
+                let is_apart = |end: &Mm| {
+                    self.points
+                        .first()
+                        .is_some_and(|start| (end - start).norm() > gesture.viewport.mm(2.0 * PULL))
+                };
+                let end = gesture.button(false).filter(is_apart);
+                self.points.extend(end.map(|point| self.snapped(gesture, plan, point, None)));
                 if self.points.len() == 2 { self.finish(plan, design) } else { Ok(()) }
             }
             _ => Ok(()),
         };
-        self.grab.take_if(|_| !response.dragged());
         self.steer(gesture);
+        self.grab.take_if(|_| !gesture.ui.input(|input| input.pointer.primary_down()));
         outcome
     }
 
@@ -152,7 +173,7 @@ impl Sketch {
         session: &mut Session,
     ) {
         let (&Gesture { response, plan, .. }, picked) = (gesture, self.pick(gesture, pointer));
-        if let Some(start) = gesture.drag_start() {
+        if let Some(start) = gesture.button(true) {
             // One of several parts is moved by its inside.
             let part = plan.part_at(start).filter(|_| design.body.part_count() > 1);
             let handle = self
@@ -163,15 +184,25 @@ impl Sketch {
                     handle,
                     design: design.clone(),
                     plan: plan.clone(),
-                    offset: plan.place(handle)? - start,
+                    starts: [start, plan.place(handle)?],
+                    has_moved: false,
                 })
             };
-            (self.grab, self.selected) = (handle.and_then(grab), handle.or(self.selected));
+            self.grab = handle.and_then(grab);
         }
-        if let Some(grab) = &self.grab {
-            let to = self.snapped(gesture, &grab.plan, pointer + grab.offset, Some(grab.handle));
+        if let Some(grab) = &mut self.grab {
+            grab.has_moved |= (pointer - grab.starts[0]).norm() > gesture.viewport.mm(PULL);
+        }
+        if let Some(grab) = self.grab.as_ref().filter(|grab| grab.has_moved) {
+            let to = self.snapped(
+                gesture,
+                &grab.plan,
+                grab.starts[1] + pointer - grab.starts[0],
+                Some(grab.handle),
+            );
             *design = edits::drag(&grab.design, &grab.plan, grab.handle, to, self.is_mirrored);
-            self.has_dragged = true;
+            (self.selected, self.has_dragged) = (Some(grab.handle), true);
+            return gesture.ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         } else if response.double_clicked()
             && matches!(picked, None | Some(Handle::Side(..) | Handle::Whole(_)))
         {
@@ -185,12 +216,8 @@ impl Sketch {
                 plan.strike_at(pointer, gesture.reach() / 2.0).filter(|_| picked.is_none());
             strike.into_iter().for_each(|strike| session.strike(Some(strike)));
         }
-        if picked.is_some() || self.grab.is_some() {
-            gesture.ui.ctx().set_cursor_icon(if self.grab.is_some() {
-                CursorIcon::Grabbing
-            } else {
-                CursorIcon::Grab
-            });
+        if picked.is_some() {
+            gesture.ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
     }
 

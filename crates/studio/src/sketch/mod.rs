@@ -87,7 +87,7 @@ impl Sketch {
         let plan = &self.drawing.get_or_insert_with(|| Drawing::of(design, self.facing)).plan;
         if kind != Some(design.body.kind()) {
             let size = plan.bounds[1] - plan.bounds[0];
-            self.is_long = size.x > 2.2 * size.y && !matches!(design.body, Body::Revolved(_));
+            self.is_long = size.x > 3.0 * size.y && !matches!(design.body, Body::Revolved(_));
         }
         self.selected.take_if(|handle| plan.place(*handle).is_none());
         plan

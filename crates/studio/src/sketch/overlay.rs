@@ -28,6 +28,7 @@ impl Sketch {
         };
         let painter = &gesture.ui.painter_at(viewport.canvas);
         let pen = Pen { painter, viewport, plan };
+        painter.rect_filled(viewport.canvas, 0.0, theme::STAGE);
         pen.grid(gesture.inches);
         drawing.paint(painter, viewport);
         pen.size(gesture.inches);

@@ -6,7 +6,7 @@ use nalgebra::{Matrix4, Point3, Vector3};
 const DISTANCE: f32 = 5.0;
 const DEPTHS: [f32; 2] = [2.5, 7.5];
 /// At a zoom of 1 the body's box fills this share of the picture.
-const FILL: f32 = 0.88;
+const FILL: f32 = 0.84;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Camera {

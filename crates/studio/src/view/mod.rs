@@ -115,7 +115,10 @@ impl View {
             ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Body"));
         let painter = ui.painter_at(picture);
-        let Some(lens) = self.steer(ui, &response, session) else { return };
+        let Some(lens) = self.steer(ui, &response, session) else {
+            painter.rect_filled(picture, 0.0, theme::STAGE);
+            return;
+        };
         self.draw(ui, &painter, &lens, session);
         self.annotate(&painter, &lens, session);
     }
