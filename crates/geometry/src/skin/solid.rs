@@ -65,9 +65,11 @@ pub(super) fn block(builder: &mut Builder, block: &SolidShape, fineness: Finenes
                 corner(in_block(point, depth_m), in_block(centre - point, 0.0) / bore.radius_m)
             };
             let is_wall = |middle_m: Vector3<f64>| {
-                let outward =
-                    (Point::from(across.map(|other| middle_m[other])) - centre).normalize();
-                block.contains(in_block(centre + outward * (1.001 * bore.radius_m), middle_m[axis]))
+                let outward = Point::from(across.map(|other| middle_m[other])) - centre;
+                let behind = centre + outward.normalize() * (1.001 * bore.radius_m);
+                // Wall that lay outside the block has been pressed flat on it, and would be a lid.
+                outward.norm() > 0.95 * bore.radius_m
+                    && block.contains(in_block(behind, middle_m[axis]))
             };
             builder.grid([sides + 1, pieces as usize + 1], on_wall, is_wall);
         }
