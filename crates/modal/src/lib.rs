@@ -19,6 +19,7 @@ mod track;
 use eigentone_geometry::MeshError;
 
 pub use beam_estimate::BeamEstimate;
+pub use eigentone_solver::Means;
 pub use mode::{Kind, Mode, Step};
 pub use request::{CENTS, Force, MOST_MODES, Request, Wanted};
 pub use solved::Solved;

@@ -1,7 +1,6 @@
 //! Refines each class until every wanted mode's error bar meets the request.
 
-use std::sync::atomic::AtomicBool;
-
+use eigentone_solver::Means;
 use rayon::prelude::*;
 
 use crate::class::Class;
@@ -23,11 +22,11 @@ pub(crate) fn refine(
     classes: Vec<Class>,
     mut further: impl Iterator<Item = Class>,
     request: &Request,
-    cancel: &AtomicBool,
+    means: Means<'_>,
 ) -> Result<(Vec<Track>, Vec<Chosen>), Error> {
     let mut tracks: Vec<_> = classes.into_par_iter().map(Track::new).collect::<Result<_, _>>()?;
     loop {
-        tracks.par_iter_mut().try_for_each(|track| track.solve(request, cancel))?;
+        tracks.par_iter_mut().try_for_each(|track| track.solve(request, means))?;
         let (chosen, ceiling_hz) = choose(&tracks, request.wanted);
 
         let mut is_short = false;
@@ -67,13 +66,13 @@ pub(crate) fn refine(
                 // One spare mode shows that a class has no more to give. Frequencies move as the
                 // order rises, so long lists carry more, to have their history if they come in.
                 track.count = wanted(class) + 1 + wanted(class) / 6;
-                track.refine(excess(class, track), cancel)
+                track.refine(excess(class, track), means.cancel)
             })?;
         } else if tracks.iter().all(|track| track.now.is_proven) {
             return Ok((tracks, chosen));
         } else {
             let unproven = tracks.par_iter_mut().filter(|track| !track.now.is_proven);
-            unproven.try_for_each(|track| track.prove(request, cancel))?;
+            unproven.try_for_each(|track| track.prove(request, means.cancel))?;
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use eigentone_geometry::{Part, Shape};
 use eigentone_model::{Bar, Body, Design, Material};
+use eigentone_solver::Means;
 use nalgebra::{DMatrix, Rotation3, Vector3};
 use rayon::prelude::*;
 
@@ -29,17 +29,18 @@ struct SolvedClass {
     /// Wanted modes × unknowns.
     vectors: DMatrix<f64>,
     loss_factors: Vec<f64>,
+    is_dense: bool,
 }
 
 impl Solved {
     /// Refines a validated design until the request is met. `parts` are its [`Part::all_of`].
     ///
     /// Where the tolerance cannot be met within the limits of size, the error bars say what was.
-    pub fn new(
+    pub fn new<'a>(
         design: &Design,
         parts: &[Part],
         request: &Request,
-        cancel: &AtomicBool,
+        means: impl Into<Means<'a>>,
     ) -> Result<Self, Error> {
         let substance = Arc::new(Substance::of(design));
         let wanted =
@@ -52,7 +53,7 @@ impl Solved {
             ),
             _ => general::classes(&wanted, &substance, request),
         };
-        let (tracks, chosen) = refinement::refine(classes, further, request, cancel)?;
+        let (tracks, chosen) = refinement::refine(classes, further, request, means.into())?;
 
         let ranked: Vec<_> =
             chosen.iter().map(|mode| tracks[mode.class].now.modes[mode.rank].clone()).collect();
@@ -71,6 +72,7 @@ impl Solved {
                 model: now.model,
                 vectors: vectors.transpose(),
                 loss_factors,
+                is_dense: now.pairs.is_dense,
             })
         };
         let classes: Vec<_> =
@@ -92,18 +94,18 @@ impl Solved {
     }
 
     /// Solves a validated bar with nothing fixed to it.
-    pub fn of_bar(
+    pub fn of_bar<'a>(
         bar: &Bar,
         material: &Material,
         request: &Request,
-        cancel: &AtomicBool,
+        means: impl Into<Means<'a>>,
     ) -> Result<Self, Error> {
         let design = Design::new(Body::Bar(bar.clone()), Some(material.clone()));
         Self::new(
             &design,
             &Part::all_of(&design).expect("only a sheet or what is fixed can be at fault"),
             request,
-            cancel,
+            means,
         )
     }
 
@@ -120,6 +122,11 @@ impl Solved {
     /// The unknowns of the finest models, over all parts and symmetry classes.
     pub fn unknowns(&self) -> usize {
         self.classes.iter().map(|class| class.model.unknowns().count()).sum()
+    }
+
+    /// Whether every mode came from the dense solver.
+    pub fn is_dense(&self) -> bool {
+        !self.chosen.is_empty() && self.chosen.iter().all(|mode| self.classes[mode.class].is_dense)
     }
 
     /// Straight pieces of the edges of the mesh on which a part was solved.

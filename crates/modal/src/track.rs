@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use eigentone_geometry::MOST_ORDER;
-use eigentone_solver::{Eigenpairs, Eigensolver, Search};
+use eigentone_solver::{Eigenpairs, Eigensolver, Means, Search};
 use nalgebra::DMatrix;
 
 use crate::class::{Class, Level, MESHES, Model, hz_of};
@@ -69,7 +69,7 @@ impl State {
             level,
             model,
             solver: Eigensolver::new(stiffness, mass)?,
-            pairs: Eigenpairs { values: Vec::new(), residuals: Vec::new(), vectors },
+            pairs: Eigenpairs::unsolved(vectors),
             modes: Vec::new(),
             earlier: before
                 .iter()
@@ -93,13 +93,13 @@ impl Track {
     }
 
     /// Finds its count of modes, starting from the best known so far.
-    pub(crate) fn solve(&mut self, request: &Request, cancel: &AtomicBool) -> Result<(), Error> {
+    pub(crate) fn solve(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
         if self.now.modes.len() >= self.count || self.is_exhausted() {
             return Ok(());
         }
         let (search, known) = (self.search(request, self.count), &self.now.pairs.vectors);
         let start = known.columns(0, known.ncols().min(search.count)).into_owned();
-        let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, cancel)?;
+        let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, means)?;
         if pairs.values.len() < search.count.min(self.now.solver.unknowns()) {
             return Err(eigentone_solver::Error::NotConverged.into());
         }

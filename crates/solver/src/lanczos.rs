@@ -33,11 +33,7 @@ pub(crate) fn run(
     let size = mass.nrows();
     let count = search.count.min(size);
     if count == 0 {
-        return Ok(Eigenpairs {
-            values: Vec::new(),
-            residuals: Vec::new(),
-            vectors: DMatrix::zeros(size, 0),
-        });
+        return Ok(Eigenpairs::unsolved(DMatrix::zeros(size, 0)));
     }
     // Starting from the range of T keeps the null space of M out of the basis.
     let smoothed = |columns: &DMatrix<f64>| {
@@ -106,6 +102,7 @@ pub(crate) fn run(
                 values: thetas[..found].iter().map(|theta| search.shift + theta.recip()).collect(),
                 residuals: relative,
                 vectors,
+                is_dense: false,
             });
         }
         if is_full {

@@ -2,8 +2,9 @@
 //!
 //! Both matrices may be semi-definite, so long as they share no null vector. [`Eigensolver::lowest`]
 //! runs restarted block Lanczos on (K − σM)⁻¹M, and [`Eigensolver::complete`] proves by an inertia
-//! count that it skipped nothing.
+//! count that it skipped nothing. A small problem can go to a [`Dense`] solver instead.
 
+mod dense;
 mod factor;
 mod lanczos;
 mod ordering;
@@ -16,6 +17,7 @@ use std::sync::atomic::AtomicBool;
 use nalgebra::{DMatrix, DVectorView};
 use nalgebra_sparse::CscMatrix;
 
+pub use dense::Dense;
 use factor::{Analysis, Factor};
 pub use ordering::elimination_order;
 
@@ -34,6 +36,24 @@ pub enum Error {
     /// The iteration did not settle.
     #[error("the eigenvalues did not converge")]
     NotConverged,
+    /// The dense solver failed, and would not let Lanczos take over.
+    #[error("{0}")]
+    Device(String),
+}
+
+/// What a solve has to work with.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    /// Raise it, from any thread, to stop the solve.
+    pub cancel: &'a AtomicBool,
+    /// Has the first offer of each problem.
+    pub dense: Option<&'a dyn Dense>,
+}
+
+impl<'a> From<&'a AtomicBool> for Means<'a> {
+    fn from(cancel: &'a AtomicBool) -> Self {
+        Self { cancel, dense: None }
+    }
 }
 
 /// What to search for.
@@ -59,6 +79,15 @@ pub struct Eigenpairs {
     pub residuals: Vec<f64>,
     /// One column for each.
     pub vectors: DMatrix<f64>,
+    /// Whether they are a [`Dense`] solver's.
+    pub is_dense: bool,
+}
+
+impl Eigenpairs {
+    /// No values, and columns that may serve as a start.
+    pub fn unsolved(vectors: DMatrix<f64>) -> Self {
+        Self { values: Vec::new(), residuals: Vec::new(), vectors, is_dense: false }
+    }
 }
 
 /// K and M with their shared symbolic factorisation.
@@ -86,8 +115,29 @@ impl Eigensolver {
     }
 
     /// The lowest pairs that the iteration finds. It can skip one; see [`Self::complete`].
-    pub fn lowest(&self, search: Search<'_>, cancel: &AtomicBool) -> Result<Eigenpairs, Error> {
-        lanczos::run(&self.definite_factor(search.shift)?, &self.mass, search, true, cancel)
+    pub fn lowest<'a>(
+        &self,
+        search: Search<'_>,
+        means: impl Into<Means<'a>>,
+    ) -> Result<Eigenpairs, Error> {
+        let (Means { cancel, dense }, size) = (means.into(), self.unknowns());
+        let factor = self.definite_factor(search.shift)?;
+        let iterate = |search: Search<'_>| lanczos::run(&factor, &self.mass, search, true, cancel);
+        let count = search.count.min(size);
+        let Some(dense) = dense.filter(|dense| count > 0 && dense.takes(size)) else {
+            return iterate(search);
+        };
+        let is_met = |residual: &&f64| **residual <= search.residual;
+        match dense::lowest(dense, [&self.stiffness, &self.mass], &factor, search) {
+            Ok(pairs) if pairs.residuals.iter().filter(is_met).count() == count => Ok(pairs),
+            Ok(pairs) => {
+                dense.fell_short();
+                iterate(Search { start: Some(&pairs.vectors), ..search })
+            }
+            Err(cause) => {
+                dense.fall_back(cause).map_err(Error::Device).and_then(|()| iterate(search))
+            }
+        }
     }
 
     fn definite_factor(&self, shift: f64) -> Result<Factor<'_>, Error> {

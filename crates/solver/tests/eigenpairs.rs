@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_solver::{Eigenpairs, Eigensolver, Error, Search};
+use eigentone_solver::{Dense, Eigenpairs, Eigensolver, Error, Means, Search};
 use nalgebra::DMatrix;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 use proptest::prelude::*;
@@ -30,8 +30,50 @@ fn search(count: usize) -> Search<'static> {
     Search { count, shift: -0.01, residual: 1e-8, start: None }
 }
 
+/// Lanczos's answer, which the dense route must share wherever that is quick.
 fn proven(solver: &Eigensolver, search: Search<'_>) -> Eigenpairs {
-    solver.complete(solver.lowest(search, &GO_ON).unwrap(), search, &GO_ON).unwrap()
+    let pairs = solver.complete(solver.lowest(search, &GO_ON).unwrap(), search, &GO_ON).unwrap();
+    if solver.unknowns() < 100 {
+        let dense = OnCpu(|_, _| (), None).lowest(solver, search).unwrap();
+        assert_agree(&pairs.values, &dense.values);
+        assert!(dense.is_dense || pairs.values.len() < search.count.min(solver.unknowns()));
+    }
+    pairs
+}
+
+/// A dense solver by Cholesky's reduction, what is then done to its answer, and any failure.
+struct OnCpu(fn(&mut [f64], &mut DMatrix<f64>), Option<&'static str>);
+
+impl OnCpu {
+    fn lowest(&self, solver: &Eigensolver, search: Search<'_>) -> Result<Eigenpairs, Error> {
+        solver.lowest(search, Means { cancel: &GO_ON, dense: Some(self) })
+    }
+}
+
+impl Dense for OnCpu {
+    fn takes(&self, _: usize) -> bool {
+        true
+    }
+
+    fn solve(
+        &self,
+        mut a: DMatrix<f64>,
+        b: DMatrix<f64>,
+    ) -> Result<(Vec<f64>, DMatrix<f64>), String> {
+        a.fill_upper_triangle_with_lower_triangle();
+        let inverse = b.cholesky().unwrap().l().try_inverse().unwrap();
+        let eigen = (&inverse * a * inverse.transpose()).symmetric_eigen();
+        let mut order: Vec<_> = (0..inverse.nrows()).collect();
+        order.sort_by(|&i, &j| eigen.eigenvalues[i].total_cmp(&eigen.eigenvalues[j]));
+        let mut values: Vec<_> = order.iter().map(|&i| eigen.eigenvalues[i]).collect();
+        let mut vectors = inverse.transpose() * eigen.eigenvectors.select_columns(&order);
+        self.0(&mut values, &mut vectors);
+        self.1.map_or(Ok((values, vectors)), |cause| Err(cause.into()))
+    }
+
+    fn fall_back(&self, cause: String) -> Result<(), String> {
+        if cause == "fatal" { Err(cause) } else { Ok(()) }
+    }
 }
 
 /// A free cubic lattice of unit masses, whose eigenvalues repeat up to six times and more.
@@ -82,8 +124,7 @@ fn a_skipped_pair_is_filled_in() {
     let all = proven(&solver, search(8));
     let mut values = all.values.clone();
     values.remove(2);
-    let gapped =
-        Eigenpairs { values, residuals: Vec::new(), vectors: all.vectors.remove_column(2) };
+    let gapped = Eigenpairs { values, ..Eigenpairs::unsolved(all.vectors.remove_column(2)) };
     assert_agree(&solver.complete(gapped, search(7), &GO_ON).unwrap().values, &exact[..8]);
 }
 
@@ -124,6 +165,26 @@ fn a_value_that_repeats_more_often_than_a_block_is_wide_is_all_found() {
         (0..90).map(|k| 2.0 - 2.0 * (PI * f64::from(k / 40) / 12.0).cos()).collect();
     let rough = solver.lowest(search(90), &GO_ON).unwrap().vectors;
     assert_agree(&proven(&solver, Search { start: Some(&rough), ..search(90) }).values, &exact);
+}
+
+#[test]
+fn a_dense_answer_that_fails_or_is_wrong_is_never_passed_on() {
+    let (solver, exact) = lattice(4);
+    let pairs = OnCpu(|_, _| (), None).lowest(&solver, search(7)).unwrap();
+    assert!(pairs.is_dense);
+    assert!((pairs.vectors.tr_mul(&pairs.vectors) - DMatrix::identity(7, 7)).amax() < 1e-10);
+    for spoilt in [
+        OnCpu(|_, _| (), Some("out of memory")),
+        OnCpu(|values, _| values.fill(f64::NAN), None),
+        OnCpu(|values, _| values[62] *= 1.000_01, None),
+        OnCpu(|_, vectors| vectors.swap_rows(0, 21), None),
+    ] {
+        let pairs = spoilt.lowest(&solver, search(7)).unwrap();
+        assert!(!pairs.is_dense);
+        assert_agree(&solver.complete(pairs, search(7), &GO_ON).unwrap().values, &exact[..7]);
+    }
+    let fatal = OnCpu(|_, _| (), Some("fatal")).lowest(&solver, search(7));
+    assert_eq!(fatal.unwrap_err(), Error::Device("fatal".into()));
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! From the cheap model to a confirmed bar, note after note.
 
-use std::sync::atomic::AtomicBool;
-
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Error, Kind, Request, Solved};
+use eigentone_modal::{BeamEstimate, Error, Kind, Means, Request, Solved};
 use eigentone_model::{Bar, Material, cents};
 
 use crate::brief::Aim;
@@ -32,7 +30,7 @@ pub struct Tuner<'a> {
     elasticity: Elasticity,
     brief: &'a Brief,
     cut: Cut,
-    cancel: &'a AtomicBool,
+    means: Means<'a>,
 }
 
 /// What a finished bar passes to the next.
@@ -49,7 +47,7 @@ impl<'a> Tuner<'a> {
         blank: &'a Bar,
         material: &'a Material,
         brief: &'a Brief,
-        cancel: &'a AtomicBool,
+        means: impl Into<Means<'a>>,
     ) -> Self {
         Self {
             blank,
@@ -57,7 +55,7 @@ impl<'a> Tuner<'a> {
             elasticity: Elasticity::new(material),
             brief,
             cut: Cut::new(blank, brief),
-            cancel,
+            means: means.into(),
         }
     }
 
@@ -169,7 +167,7 @@ impl<'a> Tuner<'a> {
             &BarShape::new(self.blank),
             &self.elasticity,
             aims[aims.len() - 1].mode + 1,
-            self.cancel,
+            self.means.cancel,
         )?;
         let is_too_thin =
             self.brief.vary.undercut && self.blank.least_thickness_mm() < self.brief.floor_mm;
@@ -184,7 +182,7 @@ impl<'a> Tuner<'a> {
     /// Solves a bar afresh, in 3-D.
     fn confirm(&self, bar: Bar, note_hz: f64, aims: &[Aim]) -> Result<Tuned, Error> {
         let request = Request::bending(aims[aims.len() - 1].mode + 1, CONFIRMING_CENTS);
-        let solved = Solved::of_bar(&bar, self.material, &request, self.cancel)?;
+        let solved = Solved::of_bar(&bar, self.material, &request, self.means)?;
         let modes = solved.modes();
         let vertical = modes.iter().filter(|mode| mode.kind == Kind::Vertical).zip(1..);
         let bending: Vec<_> = vertical.filter(|(mode, _)| mode.bends_lengthwise).collect();
@@ -212,7 +210,13 @@ impl<'a> Tuner<'a> {
     }
 
     fn proxy<'b>(&'b self, aims: &'b [Aim], corrections: &'b Corrections) -> Proxy<'b> {
-        Proxy { cut: &self.cut, material: &self.elasticity, aims, corrections, cancel: self.cancel }
+        Proxy {
+            cut: &self.cut,
+            material: &self.elasticity,
+            aims,
+            corrections,
+            cancel: self.means.cancel,
+        }
     }
 
     fn customary_mm(&self, note_hz: f64) -> f64 {
