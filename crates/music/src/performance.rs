@@ -48,35 +48,55 @@ impl Performance {
         last_strikes.into_values().map(end_s).fold(0.0, f64::max)
     }
 
+    /// A still engine for its voices.
+    pub fn engine(&self) -> Engine {
+        Engine::new(&self.voices, Settings::offline(self.rate_hz, &self.voices))
+    }
+
     /// Hands the first `frames` to `sink` in blocks, until it fails.
     pub fn render<E>(
         &self,
         frames: u64,
         level: Level,
+        sink: impl FnMut(&[Frame]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut engine, mut strikes) = (self.engine(), self.strikes.iter().copied().peekable());
+        let source = |block: &mut [Frame]| {
+            engine.render(&mut strikes, block);
+            Ok(())
+        };
+        self.render_from(source, frames, level, sink)
+    }
+
+    /// The same, where `source` fills each block with the next of the dry sound.
+    pub fn render_from<E>(
+        &self,
+        mut source: impl FnMut(&mut [Frame]) -> Result<(), E>,
+        frames: u64,
+        level: Level,
         mut sink: impl FnMut(&[Frame]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut engine = Engine::new(&self.voices, Settings::offline(self.rate_hz, &self.voices));
-        let mut strikes = self.strikes.iter().copied().peekable();
         let mut limiter = Limiter::new(self.rate_hz);
         let mut produce = |block: &mut [Frame]| {
-            engine.render(&mut strikes, block);
+            source(block)?;
             if let Level::Finished { full_scale_pa } = level {
                 block.as_flattened_mut().iter_mut().for_each(|sample| *sample /= full_scale_pa);
                 limiter.process(block);
             }
+            Ok(())
         };
 
         let mut buffer = vec![[0.0; 2]; BLOCK];
         let mut fade_frames = 0;
         if level != Level::Dry {
             // Running ahead by the limiter's delay keeps onsets on their samples.
-            produce(&mut buffer[..Limiter::DELAY]);
+            produce(&mut buffer[..Limiter::DELAY])?;
             fade_frames = ((FADE_S * self.rate_hz) as u64).min(frames / 2);
         }
         let mut left = frames;
         while left > 0 {
             let block = &mut buffer[..left.min(BLOCK as u64) as usize];
-            produce(block);
+            produce(block)?;
             left -= block.len() as u64;
             for (frame, after) in block.iter_mut().rev().zip(left..fade_frames) {
                 *frame = frame.map(|sample| sample * after as f32 / fade_frames as f32);

@@ -3,15 +3,22 @@
 //! A [`Speaker`] keeps a live player running while devices come and go. A [`Playback`] plays a
 //! stream that is rendered ahead of it.
 
+mod ahead;
 #[cfg_attr(not(feature = "device"), path = "no_device.rs")]
 mod device;
 mod feed;
 mod playback;
 mod speaker;
 
+pub use ahead::Ahead;
 pub use feed::{Feed, Source};
 pub use playback::Playback;
-pub use speaker::{Connection, Speaker};
+pub use speaker::{Acceleration, Connection, Speaker};
+
+/// The devices that sound can be sent to. It may take seconds.
+pub fn devices() -> Vec<Device> {
+    device::list()
+}
 
 /// Somewhere that sound can be sent.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,17 +1,21 @@
 //! A live player that outlasts its devices.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use eigentone_synth::{Player, Remote};
+use eigentone_synth::{Accelerator, Frame, Player, Remote};
 
-use crate::{Device, Opened, Stream, device};
+use crate::{Ahead, Device, Opened, Stream, device};
 
 /// With no device, the player runs at this rate by the clock, so that its sound can still be seen.
 const SILENT_RATE_HZ: f64 = 48_000.0;
 const TICK: Duration = Duration::from_millis(10);
 /// How often a missing device is looked for.
 const RETRY: Duration = Duration::from_secs(2);
+
+/// Gives each new player its accelerator. It is called on that player's own thread.
+pub type Acceleration = Arc<dyn Fn() -> Result<Box<dyn Accelerator>, String> + Send + Sync>;
 
 /// A new player. Notes that the last one was playing have ended.
 pub struct Connection {
@@ -23,6 +27,7 @@ pub struct Connection {
 
 enum Request {
     Choose(Option<String>),
+    Accelerate(Option<Acceleration>),
     List(Sender<Vec<Device>>),
 }
 
@@ -36,22 +41,27 @@ pub struct Speaker {
 impl Speaker {
     /// Starts on the device with an id, or on the default.
     pub fn new(chosen: Option<String>) -> Self {
-        Self::with(chosen, RETRY, |id| device::open(id, Player::new))
+        Self::with(chosen, RETRY, |id, acceleration| match acceleration {
+            Some(acceleration) => device::open(id, |rate_hz| ahead(rate_hz, acceleration.clone())),
+            None => device::open(id, Player::new),
+        })
     }
 
     /// One that never opens a device.
     pub fn silent() -> Self {
-        Self::with(None, Duration::MAX, |_| Err("sound is switched off".into()))
+        Self::with(None, Duration::MAX, |_, _| Err("sound is switched off".into()))
     }
 
     fn with(
         chosen: Option<String>,
         retry: Duration,
-        open: impl Fn(Option<&str>) -> Result<Opened<Remote>, String> + Send + 'static,
+        open: impl Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String>
+        + Send
+        + 'static,
     ) -> Self {
         let ((requests, asked), (connected, connections)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
-            Keeper { open, retry, chosen, connected, output: None }.run(&asked);
+            Keeper { open, retry, chosen, acceleration: None, connected, output: None }.run(&asked);
         });
         Self { requests, connections }
     }
@@ -59,6 +69,11 @@ impl Speaker {
     /// Moves to the device with an id, or to the default.
     pub fn choose(&self, id: Option<String>) {
         let _ = self.requests.send(Request::Choose(id));
+    }
+
+    /// Starts a new player, with an accelerator or on the CPU. Without a device it is on the CPU.
+    pub fn accelerate(&self, acceleration: Option<Acceleration>) {
+        let _ = self.requests.send(Request::Accelerate(acceleration));
     }
 
     /// Asks for the devices. The answer comes when they have been found.
@@ -74,6 +89,16 @@ impl Speaker {
     }
 }
 
+/// A player that may wait for its accelerator, behind a source that never does.
+fn ahead(rate_hz: f64, acceleration: Acceleration) -> (Ahead, Remote) {
+    let (mut player, remote) = Player::new(rate_hz);
+    let start = move || {
+        player.accelerate(acceleration());
+        move |block: &mut [Frame]| player.render(block)
+    };
+    (Ahead::new(rate_hz, start), remote)
+}
+
 enum Output {
     Chosen(Box<dyn Stream>),
     /// The default, while the chosen device is missing.
@@ -85,11 +110,12 @@ struct Keeper<F> {
     open: F,
     retry: Duration,
     chosen: Option<String>,
+    acceleration: Option<Acceleration>,
     connected: Sender<Connection>,
     output: Option<Output>,
 }
 
-impl<F: Fn(Option<&str>) -> Result<Opened<Remote>, String>> Keeper<F> {
+impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String>> Keeper<F> {
     fn run(mut self, requests: &Receiver<Request>) {
         let (mut tried, mut rendered) = (Instant::now(), Instant::now());
         loop {
@@ -109,6 +135,7 @@ impl<F: Fn(Option<&str>) -> Result<Opened<Remote>, String>> Keeper<F> {
             }
             match requests.recv_timeout(TICK) {
                 Ok(Request::Choose(id)) => (self.chosen, self.output) = (id, None),
+                Ok(Request::Accelerate(new)) => (self.acceleration, self.output) = (new, None),
                 Ok(Request::List(answer)) => drop(answer.send(device::list())),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -119,9 +146,10 @@ impl<F: Fn(Option<&str>) -> Result<Opened<Remote>, String>> Keeper<F> {
     /// Takes the best output that can be had, if it is better than the present one.
     fn connect(&mut self) {
         let has_stand_in = matches!(self.output, Some(Output::StandIn(_)));
-        let opened = match (self.open)(self.chosen.as_deref()) {
+        let open = |id: Option<&str>| (self.open)(id, self.acceleration.as_ref());
+        let opened = match open(self.chosen.as_deref()) {
             Err(_) if self.chosen.is_some() && !has_stand_in => {
-                (self.open)(None).map(|opened| (Output::StandIn as fn(_) -> _, opened))
+                open(None).map(|opened| (Output::StandIn as fn(_) -> _, opened))
             }
             opened => opened.map(|opened| (Output::Chosen as fn(_) -> _, opened)),
         };
@@ -140,7 +168,7 @@ impl<F: Fn(Option<&str>) -> Result<Opened<Remote>, String>> Keeper<F> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::{Arc, Mutex};
+    use std::sync::Mutex;
 
     use super::*;
 
@@ -158,7 +186,7 @@ mod tests {
     fn it_follows_devices_as_they_go_and_come_back() {
         let plugged = Plugged::new(vec!["default", "usb"].into());
         let seen = plugged.clone();
-        let speaker = Speaker::with(Some("usb".into()), Duration::ZERO, move |id| {
+        let speaker = Speaker::with(Some("usb".into()), Duration::ZERO, move |id, _| {
             let id = id.unwrap_or("default").to_owned();
             let (stream, device) =
                 (Mock(seen.clone(), id.clone()), Device { name: id.clone(), id });

@@ -1,9 +1,10 @@
 //! The audio callback, as a device would call it.
 
 use std::f64::consts::TAU;
+use std::sync::mpsc;
 
-use eigentone_speaker::Feed;
-use eigentone_synth::{Partial, Player, Pulse, Voice};
+use eigentone_speaker::{Ahead, Feed};
+use eigentone_synth::{Frame, Partial, Player, Pulse, Voice};
 use num_complex::Complex64;
 
 const TAP: Pulse = Pulse { impulse_n_s: 0.25, duration_s: 0.0 };
@@ -69,4 +70,36 @@ fn a_damped_note_fades_to_silence_without_a_click() {
     assert!(samples[1000..].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 1.05 * steepest));
     assert!(samples[5200..5700].iter().any(|sample| sample.abs() > 0.05));
     assert!(samples[12_000..].iter().all(|&sample| sample == 0.0));
+}
+
+#[test]
+fn a_source_that_stalls_is_rendered_ahead_and_never_holds_up_the_callback() {
+    let (allow, allowed) = mpsc::channel();
+    let start = move || {
+        let mut count = 0.0;
+        move |block: &mut [Frame]| {
+            let _ = allowed.recv();
+            for frame in block {
+                count += 1.0;
+                *frame = [count; 2];
+            }
+        }
+    };
+    let (mut feed, mut heard) = (Feed::new(Ahead::new(48_000.0, start), 1), Vec::new());
+    let mut listen_until = |frames: usize| loop {
+        let mut buffer = [-1.0; 700];
+        let counted = allocation_counter::measure(|| feed.fill(&mut buffer, |sample| sample));
+        assert_eq!(counted.count_total, 0);
+        heard.extend(buffer.into_iter().filter(|&sample| sample != 0.0));
+        if heard.len() >= frames {
+            return heard.len();
+        }
+        std::thread::yield_now();
+    };
+    assert_eq!(listen_until(0), 0);
+    (0..5).for_each(|_| allow.send(()).unwrap());
+    assert_eq!(listen_until(1280), 1280);
+    drop(allow);
+    listen_until(20_000);
+    assert!(heard.iter().zip(1..).all(|(&sample, count)| sample == count as f32));
 }

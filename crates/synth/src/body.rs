@@ -6,7 +6,7 @@ use pulp::Arch;
 use crate::direct::DirectBank;
 use crate::mallet::LONGEST_CONTACT_S;
 use crate::spectral::{EXACT_DECAY, MOST_DECAY, SpectralBank, Spectrum};
-use crate::{Partial, Pulse, Settings, Voice};
+use crate::{Accelerator, Decay, Hop, Partial, Pulse, Settings, Tables, Voice};
 
 /// The hops that a body with damped modes stays on the direct kernel after a force. In them such a
 /// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
@@ -37,6 +37,10 @@ pub(crate) struct Body {
     free_hops: u64,
     /// Once it is damped, the hops for which it still sounds.
     damped_hops: Option<usize>,
+    /// What its damping multiplies each step by.
+    damping: f64,
+    /// The hops after a force at which its last mode is spent.
+    lifetime_hops: u64,
 }
 
 impl Body {
@@ -52,18 +56,21 @@ impl Body {
         let partials: Vec<_> = indices.iter().map(|&index| voice.partials[index]).collect();
         let lasting = &partials[..partials.partition_point(|partial| decay(partial) <= MOST_DECAY)];
         let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);
+        let spectral = SpectralBank::new(lasting, rate_hz, hop);
         Self {
             states: vec![Complex64::ZERO; partials.len()],
             indices,
             lasting: lasting.len(),
             ringing: 0,
             direct: DirectBank::new(&partials, rate_hz),
-            spectral: SpectralBank::new(lasting, rate_hz, hop),
+            lifetime_hops: spectral.0.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
+            spectral,
             impulses: vec![0.0; hop + (LONGEST_CONTACT_S * rate_hz) as usize + 1],
             forced: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
             free_hops: u64::MAX,
             damped_hops: None,
+            damping: 1.0,
         }
     }
 
@@ -77,7 +84,8 @@ impl Body {
     /// Adds so much loss to every mode that it falls silent.
     pub(crate) fn damp(&mut self, Settings { rate_hz, hop, .. }: Settings) {
         if self.damped_hops.is_none() {
-            self.direct.damp((-DAMPED_FALL / (DAMPED_S * rate_hz)).exp());
+            self.damping = (-DAMPED_FALL / (DAMPED_S * rate_hz)).exp();
+            self.direct.damp(self.damping);
             self.damped_hops = Some((DAMPED_S * rate_hz) as usize / hop + 1);
         }
     }
@@ -90,18 +98,90 @@ impl Body {
     /// Advances one hop, adding its sound to `output` or to `spectrum`.
     pub(crate) fn run(&mut self, arch: Arch, output: &mut [[f64; 2]], spectrum: &mut Spectrum) {
         let hop = output.len();
-        if self.damped_hops == Some(0) {
-            return self.states.fill(Complex64::ZERO);
+        if self.has_ended() {
+            return;
         }
-        self.damped_hops = self.damped_hops.map(|hops| hops - 1);
-        if self.forced > 0 || self.free_hops < self.settling_hops || self.damped_hops.is_some() {
+        if self.forced > 0 || self.is_dying_fast() {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
         } else if self.ringing > 0 {
             let states = &mut self.states[..self.ringing];
             self.spectral.run(arch, states, self.free_hops, spectrum);
             self.ringing -= states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
+        self.end_hop(hop);
+    }
 
+    /// Gives a new body to an accelerator, which then keeps its states.
+    pub(crate) fn load_on(
+        &self,
+        accelerator: &mut dyn Accelerator,
+        voice: usize,
+        hop: usize,
+    ) -> Result<(), String> {
+        let steppers = self.direct.steppers().take(self.states.len()).collect();
+        let (slots, lines) = (Spectrum::len(hop), &self.spectral.0);
+        accelerator.load(voice, &Tables { hop, slots, steppers, lines })
+    }
+
+    /// Advances one hop on an accelerator, and returns whether it sounded.
+    pub(crate) fn run_on(
+        &mut self,
+        accelerator: &mut dyn Accelerator,
+        voice: usize,
+        hop: usize,
+    ) -> Result<bool, String> {
+        if self.has_ended() {
+            return Ok(false);
+        }
+        let decay = if self.is_dying_fast() {
+            Decay::Direct
+        } else if self.ringing > 0 {
+            Decay::Spectral(self.free_hops)
+        } else {
+            Decay::Still
+        };
+        let impulses = &self.impulses[..self.forced.min(hop)];
+        let sounds = decay != Decay::Still || !impulses.is_empty();
+        if sounds {
+            accelerator.run(voice, Hop { decay, damping: self.damping, impulses })?;
+        }
+        if matches!(decay, Decay::Spectral(free_hops) if free_hops >= self.lifetime_hops) {
+            self.ringing = 0;
+        }
+        self.end_hop(hop);
+        Ok(sounds)
+    }
+
+    /// Brings its states back from an accelerator, which keeps them too.
+    pub(crate) fn read_from(
+        &mut self,
+        accelerator: &mut dyn Accelerator,
+        voice: usize,
+    ) -> Result<(), String> {
+        let is_moving = self.ringing > 0 || self.is_dying_fast();
+        if is_moving && self.damped_hops != Some(0) && !self.states.is_empty() {
+            return accelerator.read_states(voice, &mut self.states);
+        }
+        self.states.fill(Complex64::ZERO);
+        Ok(())
+    }
+
+    /// Counts off a damped body's hop, and returns whether it has none left.
+    fn has_ended(&mut self) -> bool {
+        if self.damped_hops == Some(0) {
+            self.states.fill(Complex64::ZERO);
+            return true;
+        }
+        self.damped_hops = self.damped_hops.map(|hops| hops - 1);
+        false
+    }
+
+    /// Whether it has motion that the spectral kernel cannot follow.
+    fn is_dying_fast(&self) -> bool {
+        self.free_hops < self.settling_hops || self.damped_hops.is_some()
+    }
+
+    fn end_hop(&mut self, hop: usize) {
         if self.forced > 0 {
             let carried = self.forced.saturating_sub(hop);
             self.impulses.copy_within(hop..hop + carried, 0);

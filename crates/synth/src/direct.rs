@@ -6,7 +6,7 @@
 use num_complex::Complex64;
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::Partial;
+use crate::{Partial, Stepper};
 
 /// Modes that run together, enough to hide the latency of their recursions.
 const WIDTH: usize = 16;
@@ -41,6 +41,17 @@ impl DirectBank {
             group
         };
         Self(partials.chunks(WIDTH).map(group).collect())
+    }
+
+    /// Its modes, and then the spare lanes.
+    pub(crate) fn steppers(&self) -> impl Iterator<Item = Stepper> {
+        let lanes = self.0.iter().flat_map(|group| (0..WIDTH).map(move |lane| (group, lane)));
+        lanes.map(|(group, lane)| Stepper {
+            step: Complex64::new(group.step_re[lane], group.step_im[lane]),
+            input: group.input[lane],
+            ears: [0, 1]
+                .map(|ear| Complex64::new(group.ears_re[ear][lane], group.ears_im[ear][lane])),
+        })
     }
 
     /// Multiplies every state by a further `factor` at each sample from now on.

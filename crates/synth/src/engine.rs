@@ -2,11 +2,11 @@
 
 use std::iter::Peekable;
 
-use pulp::Arch;
+use pulp::{Arch, Simd, WithSimd};
 
 use crate::body::Body;
 use crate::spectral::Spectrum;
-use crate::{Frame, Pulse, Voice};
+use crate::{Accelerator, Frame, Pulse, Voice};
 
 /// One blow on one voice.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,6 +58,19 @@ impl Settings {
     }
 }
 
+/// The width of the vector instructions that this processor's kernels use; 64 if it has none.
+pub fn vector_bits() -> usize {
+    struct Width;
+    impl WithSimd for Width {
+        type Output = usize;
+
+        fn with_simd<S: Simd>(self, _: S) -> usize {
+            8 * size_of::<S::f64s>()
+        }
+    }
+    Arch::new().dispatch(Width)
+}
+
 /// Rings a fixed set of voices.
 pub struct Engine {
     settings: Settings,
@@ -67,6 +80,8 @@ pub struct Engine {
     sound: Vec<[f64; 2]>,
     delivered: usize,
     next_hop_frame: u64,
+    accelerator: Option<Box<dyn Accelerator>>,
+    fault: Option<String>,
 }
 
 impl Engine {
@@ -83,10 +98,26 @@ impl Engine {
             sound: vec![[0.0; 2]; settings.hop],
             delivered: settings.hop,
             next_hop_frame: 0,
+            accelerator: None,
+            fault: None,
         }
     }
 
-    /// Fills `output` with the next frames, in pascals. It does not allocate.
+    /// Moves its bodies, which must not have been struck, to another device, if one could be had.
+    /// Rendering may then allocate and wait.
+    pub fn accelerate(&mut self, accelerator: Result<Box<dyn Accelerator>, String>) {
+        (self.fault, self.accelerator) = (accelerator.as_ref().err().cloned(), accelerator.ok());
+        let hop = self.settings.hop;
+        self.for_each_body_on_accelerator(|body, device, voice| body.load_on(device, voice, hop));
+    }
+
+    /// Why its accelerator was given up. It has gone on since then on the CPU, from the states that
+    /// were last read back, so its sound is no longer exact.
+    pub fn take_fault(&mut self) -> Option<String> {
+        self.fault.take()
+    }
+
+    /// Fills `output` with the next frames, in pascals. On the CPU it does not allocate.
     ///
     /// Hops are counted from the first sample, so the result is the same however it is divided
     /// between calls. A strike that arrives too late begins with the next hop.
@@ -111,6 +142,39 @@ impl Engine {
         self.bodies[voice].damp(self.settings);
     }
 
+    /// Gives a voice a new body, and leaves the old one in its place.
+    pub(crate) fn exchange(&mut self, voice: usize, body: &mut Body) {
+        std::mem::swap(&mut self.bodies[voice], body);
+        let hop = self.settings.hop;
+        self.on_accelerator(|engine, device| engine.bodies[voice].load_on(device, voice, hop));
+    }
+
+    /// Brings the bodies' amplitudes up to date.
+    pub(crate) fn read_back(&mut self) {
+        self.for_each_body_on_accelerator(Body::read_from);
+    }
+
+    fn for_each_body_on_accelerator(
+        &mut self,
+        mut work: impl FnMut(&mut Body, &mut dyn Accelerator, usize) -> Result<(), String>,
+    ) {
+        self.on_accelerator(|engine, device| {
+            let mut bodies = engine.bodies.iter_mut().enumerate();
+            bodies.try_for_each(|(voice, body)| work(body, device, voice))
+        });
+    }
+
+    /// Does nothing without an accelerator, and gives it up if the work fails.
+    fn on_accelerator(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut dyn Accelerator) -> Result<(), String>,
+    ) {
+        if let Some(mut accelerator) = self.accelerator.take() {
+            self.fault = work(self, &mut *accelerator).err();
+            self.accelerator = self.fault.is_none().then_some(accelerator);
+        }
+    }
+
     fn run_hop(&mut self, strikes: &mut impl Strikes) {
         let start = self.next_hop_frame;
         self.next_hop_frame += self.settings.hop as u64;
@@ -119,9 +183,18 @@ impl Engine {
             self.bodies[strike.voice].strike(offset, strike.pulse, self.settings.rate_hz);
         }
         self.sound.fill([0.0; 2]);
-        for body in &mut self.bodies {
-            body.run(self.settings.arch, &mut self.sound, &mut self.spectrum);
+        if self.accelerator.is_none() {
+            for body in &mut self.bodies {
+                body.run(self.settings.arch, &mut self.sound, &mut self.spectrum);
+            }
         }
+        self.on_accelerator(|Self { bodies, sound, spectrum, .. }, device| {
+            let mut has_sound = false;
+            for (voice, body) in bodies.iter_mut().enumerate() {
+                has_sound |= body.run_on(device, voice, sound.len())?;
+            }
+            if has_sound { device.drain(sound, spectrum.slots_mut()) } else { Ok(()) }
+        });
         self.spectrum.drain_into(&mut self.sound);
         self.delivered = 0;
     }

@@ -2,8 +2,10 @@
 //!
 //! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one linear state for each, adds
 //! every [`Strike`] to it, and renders the pressure at two ears. Nothing here allocates, locks or
-//! does I/O once it has been built. A [`Player`] runs it on an audio thread.
+//! does I/O once it has been built, but for an [`Accelerator`].
+//! A [`Player`] runs it on an audio thread.
 
+mod accelerator;
 mod body;
 mod direct;
 mod engine;
@@ -14,11 +16,13 @@ mod reference;
 mod spectral;
 mod voice;
 
-pub use engine::{Engine, Settings, Strike, Strikes};
+pub use accelerator::{Accelerator, Decay, Hop, Stepper, Tables};
+pub use engine::{Engine, Settings, Strike, Strikes, vector_bits};
 pub use limiter::Limiter;
 pub use live::{Player, Remote, Ticket};
 pub use mallet::{Mallet, Pulse};
 pub use reference::render_reference;
+pub use spectral::Line;
 pub use voice::{Partial, Voice};
 
 /// One sample for each ear, left then right.

@@ -3,13 +3,13 @@
 //! The remote builds each note's tables and sends them through a wait-free queue. The player sends
 //! back the ones that it replaces, so that it never allocates or frees.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::body::Body;
-use crate::{Engine, Frame, Limiter, Pulse, Settings, Strike, Strikes, Voice};
+use crate::{Accelerator, Engine, Frame, Limiter, Pulse, Settings, Strike, Strikes, Voice};
 
 /// Notes take these in turn.
 const SLOTS: usize = 32;
@@ -26,8 +26,9 @@ enum Command {
     Damp(usize),
 }
 
-/// Floats, as bits.
 struct Shared {
+    fault: OnceLock<String>,
+    /// Floats, as bits.
     volume: AtomicU32,
     amplitudes: Vec<[AtomicU32; METERED]>,
 }
@@ -78,6 +79,7 @@ impl Player {
         let (retired, take_retired) = RingBuffer::new(COMMANDS + 2);
         let (heard, take_heard) = RingBuffer::new(rate_hz as usize);
         let shared = Arc::new(Shared {
+            fault: OnceLock::new(),
             volume: 1_f32.to_bits().into(),
             amplitudes: (0..SLOTS).map(|_| std::array::from_fn(|_| 0.into())).collect(),
         });
@@ -104,12 +106,17 @@ impl Player {
         (player, remote)
     }
 
-    /// Fills `output` with the next frames. It does not allocate, lock or wait.
+    /// As [`Engine::accelerate`], before its first frame. It must then stay off the audio thread.
+    pub fn accelerate(&mut self, accelerator: Result<Box<dyn Accelerator>, String>) {
+        self.engine.accelerate(accelerator);
+    }
+
+    /// Fills `output` with the next frames. On the CPU it does not allocate, lock or wait.
     pub fn render(&mut self, output: &mut [Frame]) {
         while let Ok(command) = self.commands.pop() {
             match command {
                 Command::Strike(slot, mut body, pulse) => {
-                    std::mem::swap(&mut self.engine.bodies[slot], &mut body);
+                    self.engine.exchange(slot, &mut body);
                     self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
                     self.due.0[slot] = Some(pulse);
                     let _ = self.retired.push(body);
@@ -118,6 +125,10 @@ impl Player {
             }
         }
         self.engine.render(&mut self.due, output);
+        self.engine.read_back();
+        if let Some(cause) = self.engine.take_fault() {
+            let _ = self.shared.fault.set(cause);
+        }
         for (body, meter) in self.engine.bodies.iter().zip(&self.shared.amplitudes) {
             for (index, amplitude) in body.amplitudes().filter(|partial| partial.0 < METERED) {
                 meter[index].store(amplitude.to_bits(), Relaxed);
@@ -166,6 +177,11 @@ impl Remote {
     pub fn amplitudes(&self, note: Ticket) -> Option<impl Iterator<Item = f32>> {
         let meter = &self.shared.amplitudes[self.slot(note)?];
         Some(meter.iter().map(|bits| f32::from_bits(bits.load(Relaxed))))
+    }
+
+    /// Why the player gave up its accelerator, and went on on the CPU.
+    pub fn fault(&self) -> Option<&str> {
+        self.shared.fault.get().map(String::as_str)
     }
 
     /// Sets the gain before the limiter.

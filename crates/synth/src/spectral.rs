@@ -30,22 +30,23 @@ const SILENT: f64 = 1e-22;
 
 /// What one mode adds to the spectrum in each hop.
 #[derive(Clone)]
-struct Line {
-    /// Real and imaginary parts in turn.
-    taps: [f32; 2 * TAPS],
-    ears: [Complex32; 2],
+pub struct Line {
+    /// For each of eight slots, the real and imaginary part of what multiplies ear · z.
+    pub taps: [f32; 2 * TAPS],
+    /// The gains at the left and right ear.
+    pub ears: [Complex32; 2],
     /// e^(λL).
-    leap: Complex64,
-    /// The state at which the louder ear hears [`SILENT`].
-    least_state: f32,
-    /// The hops that it takes to be [`SPENT`].
-    lifetime_hops: u64,
-    /// Its lowest bin, plus [`REACH`].
-    first_slot: usize,
+    pub leap: Complex64,
+    /// The state below which it is silent, and is let go.
+    pub least_state: f32,
+    /// The hops after a force at which it is spent, and is let go.
+    pub lifetime_hops: u64,
+    /// The first of the slots, which are the bins from −4.
+    pub first_slot: usize,
 }
 
 /// One body's modes.
-pub(crate) struct SpectralBank(Vec<Line>);
+pub(crate) struct SpectralBank(pub(crate) Vec<Line>);
 
 impl SpectralBank {
     /// Takes partials below half the rate, that decay by at most [`MOST_DECAY`] in a hop.
@@ -148,13 +149,24 @@ impl Spectrum {
         let correction =
             |sample: usize| 0.5 / kernel_transform(PI * (sample as f64 / hop as f64 - 0.5));
         Self {
-            slots: [(); 2].map(|()| vec![Complex32::ZERO; hop + 1 + 2 * REACH]),
+            slots: [(); 2].map(|()| vec![Complex32::ZERO; Self::len(hop)]),
             is_empty: true,
             scratch: inverse.make_scratch_vec(),
             samples: inverse.make_output_vec(),
             corrections: (0..hop).map(correction).collect(),
             inverse,
         }
+    }
+
+    /// Each ear's slots, for another to fill.
+    pub(crate) fn slots_mut(&mut self) -> &mut [Vec<Complex32>; 2] {
+        self.is_empty = false;
+        &mut self.slots
+    }
+
+    /// The slots at a hop.
+    pub(crate) fn len(hop: usize) -> usize {
+        hop + 1 + 2 * REACH
     }
 
     /// Adds the hop's sound to `output`, and empties the spectrum.
