@@ -1,0 +1,281 @@
+//! Launching the mode kernels. A hop's launches queue on one stream, and only its end waits.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cudarc::driver::{
+    CudaFunction, CudaModule, CudaSlice, CudaStream, DeviceRepr, LaunchConfig, PushKernelArg,
+    ValidAsZeroBits,
+};
+use eigentone_synth::{Accelerator, Decay, Hop, Tables};
+use num_complex::{Complex32, Complex64};
+
+use crate::bank::Bank;
+use crate::fault::{Fault, guarded};
+
+/// As in `kernels/modes.cu`.
+const TAPS: u32 = 8;
+const TILE: u32 = 16;
+const THREADS_IN_BLOCK: u32 = 128;
+/// The pieces that `sample` cuts a body into: a quarter of a million threads at the longest hop.
+const MOST_CHUNKS: u32 = 1024;
+
+/// Launches a kernel on a number of threads.
+macro_rules! launch {
+    ($stream:expr, $kernel:expr, $threads:expr, $($argument:expr),+) => {{
+        let config = LaunchConfig {
+            grid_dim: (u32::div_ceil($threads, THREADS_IN_BLOCK).max(1), 1, 1),
+            block_dim: (THREADS_IN_BLOCK, 1, 1),
+            shared_mem_bytes: 0,
+        };
+        // SAFETY: the arguments are those of the kernel, which stays within the counts among them,
+        // and `Mixer::take` has sized the buffers for those counts.
+        unsafe { $stream.launch_builder(&$kernel)$(.arg($argument))+.launch(config) }?;
+    }};
+}
+
+struct Kernels {
+    spread: CudaFunction,
+    gather: CudaFunction,
+    leap: CudaFunction,
+    sample: CudaFunction,
+    total: CudaFunction,
+    coast: CudaFunction,
+    convolve: CudaFunction,
+    push: CudaFunction,
+}
+
+/// What all bodies share.
+struct Bench {
+    stream: Arc<CudaStream>,
+    kernels: Kernels,
+    hop: u32,
+    slots: u32,
+    /// The hop's sound, and then its bins.
+    mix: CudaSlice<f64>,
+    impulses: CudaSlice<f64>,
+    run_sums: CudaSlice<f32>,
+    chunk_sums: CudaSlice<f64>,
+}
+
+pub(crate) struct Mixer {
+    bench: Bench,
+    banks: BTreeMap<usize, Bank>,
+}
+
+impl Mixer {
+    pub(crate) fn new(stream: Arc<CudaStream>, module: &Arc<CudaModule>) -> Result<Self, Fault> {
+        let kernels = Kernels {
+            spread: module.load_function("spread")?,
+            gather: module.load_function("gather")?,
+            leap: module.load_function("leap")?,
+            sample: module.load_function("sample")?,
+            total: module.load_function("total")?,
+            coast: module.load_function("coast")?,
+            convolve: module.load_function("convolve")?,
+            push: module.load_function("push")?,
+        };
+        let bench = Bench {
+            mix: stream.alloc_zeros(1)?,
+            impulses: stream.alloc_zeros(1)?,
+            run_sums: stream.alloc_zeros(1)?,
+            chunk_sums: stream.alloc_zeros(1)?,
+            hop: 0,
+            slots: 0,
+            kernels,
+            stream,
+        };
+        Ok(Self { bench, banks: BTreeMap::new() })
+    }
+
+    fn take(&mut self, voice: usize, tables: &Tables<'_>) -> Result<(), Fault> {
+        let (bench, &Tables { hop, slots, .. }) = (&mut self.bench, tables);
+        if self.banks.is_empty() {
+            (bench.hop, bench.slots) = (hop as u32, slots as u32);
+        }
+        assert!(
+            (hop, slots) == (bench.hop as usize, bench.slots as usize)
+                && hop.is_multiple_of(TILE as usize),
+            "an engine has one hop, of whole tiles"
+        );
+        let bank = Bank::new(&bench.stream, tables)?;
+        reserve(&mut bench.mix, 2 * hop + 4 * slots)?;
+        reserve(&mut bench.impulses, hop)?;
+        reserve(&mut bench.run_sums, 4 * TAPS as usize * bank.run_count as usize)?;
+        reserve(&mut bench.chunk_sums, 2 * hop * bank.mode_count.min(MOST_CHUNKS) as usize)?;
+        self.banks.insert(voice, bank);
+        Ok(())
+    }
+
+    fn bank(&mut self, voice: usize) -> (&mut Bench, &mut Bank) {
+        (&mut self.bench, self.banks.get_mut(&voice).expect("every voice has been loaded"))
+    }
+}
+
+impl Bench {
+    fn ring_spectrally(&mut self, bank: &mut Bank, free_hops: u64) -> Result<(), Fault> {
+        let Self { stream, kernels, hop, slots, mix, run_sums, .. } = self;
+        let Bank { lines, states, leaps, run_starts, slot_runs, .. } = bank;
+        let (count, runs, free_hops) = (bank.line_count, bank.run_count, free_hops as f64);
+        let mut bins = mix.slice_mut(2 * *hop as usize..);
+        launch!(
+            stream,
+            kernels.spread,
+            TAPS * runs,
+            &*lines,
+            &*states,
+            &*run_starts,
+            &runs,
+            &mut *run_sums
+        );
+        launch!(stream, kernels.gather, 4 * *slots, &*run_sums, &*slot_runs, &*slots, &mut bins);
+        launch!(stream, kernels.leap, count, &*leaps, &count, &free_hops, states);
+        Ok(())
+    }
+
+    fn ring_directly(&mut self, bank: &mut Bank, damping: f64) -> Result<(), Fault> {
+        let chunks = self.sample(bank, false, damping)?;
+        let (Self { stream, kernels, hop, mix, chunk_sums, .. }, count) = (self, bank.mode_count);
+        launch!(stream, kernels.total, 2 * *hop, &*chunk_sums, &chunks, &*hop, mix);
+        launch!(
+            stream,
+            kernels.coast,
+            count,
+            &bank.modes,
+            &count,
+            &*hop,
+            &damping,
+            &mut bank.states
+        );
+        Ok(())
+    }
+
+    /// Fills the chunks' sums, and returns how many there are.
+    fn sample(&mut self, bank: &Bank, of_inputs: bool, damping: f64) -> Result<u32, Fault> {
+        let (hop, count, of_inputs) = (self.hop, bank.mode_count, u32::from(of_inputs));
+        let chunks = count.min(MOST_CHUNKS);
+        launch!(
+            self.stream,
+            self.kernels.sample,
+            chunks * (hop / TILE),
+            &bank.modes,
+            &bank.states,
+            &count,
+            &of_inputs,
+            &chunks,
+            &hop,
+            &damping,
+            &mut self.chunk_sums
+        );
+        Ok(chunks)
+    }
+
+    fn force(&mut self, bank: &mut Bank, impulses: &[f64], damping: f64) -> Result<(), Fault> {
+        let Some(first) = impulses.iter().position(|&impulse| impulse != 0.0) else {
+            return Ok(());
+        };
+        let response = match bank.response.take() {
+            Some((response, made_with)) if made_with == damping => response,
+            _ => {
+                let (chunks, hop) = (self.sample(bank, true, damping)?, self.hop);
+                let mut response = self.stream.alloc_zeros(2 * hop as usize)?;
+                launch!(
+                    self.stream,
+                    self.kernels.total,
+                    2 * hop,
+                    &self.chunk_sums,
+                    &chunks,
+                    &hop,
+                    &mut response
+                );
+                response
+            }
+        };
+        let Self { stream, kernels, mix, impulses: on_device, .. } = self;
+        stream.memcpy_htod(&impulses[first..], on_device)?;
+        let (first, end, hop, count) =
+            (first as u32, impulses.len() as u32, self.hop, bank.mode_count);
+        launch!(stream, kernels.convolve, 2 * hop, &*on_device, &first, &end, &response, &hop, mix);
+        launch!(
+            stream,
+            kernels.push,
+            count,
+            &*on_device,
+            &first,
+            &end,
+            &bank.modes,
+            &count,
+            &hop,
+            &damping,
+            &mut bank.states
+        );
+        (bank.response, bank.has_fleeting_motion) =
+            (Some((response, damping)), bank.line_count < count);
+        Ok(())
+    }
+}
+
+impl Accelerator for Mixer {
+    fn load(&mut self, voice: usize, tables: &Tables<'_>) -> Result<(), String> {
+        guarded(|| self.take(voice, tables))
+    }
+
+    fn run(&mut self, voice: usize, hop: Hop<'_>) -> Result<(), String> {
+        let (bench, bank) = self.bank(voice);
+        assert!(hop.impulses.len() <= bench.hop as usize, "the force lies within the hop");
+        guarded(|| {
+            if hop.decay != Decay::Direct && std::mem::take(&mut bank.has_fleeting_motion) {
+                let mut fleeting = bank.states.slice_mut(2 * bank.line_count as usize..);
+                bench.stream.memset_zeros(&mut fleeting)?;
+            }
+            match hop.decay {
+                Decay::Still => {}
+                Decay::Direct => bench.ring_directly(bank, hop.damping)?,
+                Decay::Spectral(free_hops) => bench.ring_spectrally(bank, free_hops)?,
+            }
+            bench.force(bank, hop.impulses, hop.damping)
+        })
+    }
+
+    fn drain(
+        &mut self,
+        sound: &mut [[f64; 2]],
+        slots: &mut [Vec<Complex32>; 2],
+    ) -> Result<(), String> {
+        let Bench { stream, mix, .. } = &mut self.bench;
+        let numbers = guarded(|| {
+            let numbers = stream.clone_dtoh(&*mix)?;
+            stream.synchronize()?;
+            stream.memset_zeros(mix)?;
+            Ok(numbers)
+        })?;
+        let (frames, bins) = numbers.split_at(2 * sound.len());
+        sound.as_flattened_mut().copy_from_slice(frames);
+        for (ear, slots) in slots.iter_mut().enumerate() {
+            for (slot, parts) in slots.iter_mut().zip(bins.chunks(4)) {
+                *slot = Complex32::new(parts[2 * ear] as f32, parts[2 * ear + 1] as f32);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_states(&mut self, voice: usize, states: &mut [Complex64]) -> Result<(), String> {
+        let ((bench, bank), numbers) =
+            (self.bank(voice), bytemuck::cast_slice_mut::<_, f64>(states));
+        guarded(|| {
+            bench.stream.memcpy_dtoh(&bank.states.slice(..numbers.len()), numbers)?;
+            Ok(bench.stream.synchronize()?)
+        })
+    }
+}
+
+/// Replaces a buffer by one of zeros, if it is too short.
+fn reserve<T: DeviceRepr + ValidAsZeroBits>(
+    buffer: &mut CudaSlice<T>,
+    length: usize,
+) -> Result<(), Fault> {
+    if buffer.len() < length {
+        *buffer = buffer.stream().alloc_zeros(length)?;
+    }
+    Ok(())
+}

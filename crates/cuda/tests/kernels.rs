@@ -1,0 +1,120 @@
+//! The CUDA kernels against the CPU engine and closed forms, on a GPU or on the host's stand-in.
+
+#[path = "../../synth/tests/engine/pieces.rs"]
+mod pieces;
+
+use std::f64::consts::TAU;
+
+use eigentone_cuda::Gpu;
+use eigentone_synth::{Engine, Frame, Mallet, Player, Settings, Strike, Voice, render_reference};
+use nalgebra::{DMatrix, dmatrix};
+use num_complex::Complex64;
+use pieces::{RATE_HZ, TAP, error_db, piece, sine};
+
+fn engine(voices: &[Voice], hop: usize, gpu: Option<&Gpu>) -> Engine {
+    let mut engine = Engine::new(voices, Settings { hop, ..Settings::live(RATE_HZ) });
+    gpu.into_iter().for_each(|gpu| engine.accelerate(gpu.accelerator()));
+    engine
+}
+
+fn render(mut engine: Engine, strikes: &[Strike], frames: usize) -> Vec<Frame> {
+    let mut output = vec![[0.0; 2]; frames];
+    engine.render(&mut strikes.iter().copied().peekable(), &mut output);
+    assert_eq!(engine.take_fault(), None);
+    output
+}
+
+fn widened(frames: Vec<Frame>) -> Vec<[f64; 2]> {
+    frames.into_iter().map(|frame| frame.map(f64::from)).collect()
+}
+
+#[test]
+#[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
+fn every_hop_matches_the_cpu_engine_and_the_plain_kernel() {
+    let gpu = Gpu::start().unwrap();
+    for (seed, hop) in (0..24).zip([32, 128, 512, 4096].into_iter().cycle()) {
+        let (voices, strikes) = piece(seed, 40_000);
+        let [on_gpu, on_cpu] =
+            [Some(&gpu), None].map(|gpu| render(engine(&voices, hop, gpu), &strikes, 40_000));
+        let exact = render_reference(&voices, &strikes, RATE_HZ, 40_000);
+        let errors = [error_db(&on_gpu, &exact), error_db(&on_gpu, &widened(on_cpu))];
+        assert!(errors[0] < -116.0 && errors[1] < -110.0, "{errors:.1?} dB, seed {seed}");
+        let onset = on_gpu.iter().position(|&frame| frame != [0.0; 2]);
+        assert_eq!(onset, Some(strikes[0].frame as usize));
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
+fn crowded_bins_and_thousands_of_overlapping_strikes_add_up() {
+    let mut voices = piece(7, 2).0;
+    voices[0].partials = (0..5000)
+        .flat_map(|n| sine(440.0 + f64::from(n) / 99.0, 9.0)[0].partials.clone())
+        .collect();
+    voices[2].partials.clear();
+    let strike = |index: u64| Strike {
+        frame: 2 * index,
+        voice: index as usize % 3,
+        pulse: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2),
+    };
+    let (gpu, strikes) = (Gpu::start().unwrap(), (0..3000).map(strike).collect::<Vec<_>>());
+    let [first, again, on_cpu] = [Some(&gpu), Some(&gpu), None]
+        .map(|gpu| render(engine(&voices, 512, gpu), &strikes, 12_000));
+    assert!(first == again);
+    assert!(error_db(&first, &widened(on_cpu)) < -110.0);
+}
+
+#[test]
+#[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
+fn the_phase_is_right_after_an_hour() {
+    let (hz, t60_s) = (19_876.543, 36_000.0);
+    let mut engine = engine(&sine(hz, t60_s), 4096, Some(&Gpu::start().unwrap()));
+    let mut strikes = [Strike { frame: 0, voice: 0, pulse: TAP }].into_iter().peekable();
+    let mut second = vec![[0.0; 2]; RATE_HZ as usize];
+    (0..=3600).for_each(|_| engine.render(&mut strikes, &mut second));
+    let exact = |frame: usize| {
+        let time_s = 3600.0 + frame as f64 / RATE_HZ;
+        let z = Complex64::from_polar(1000_f64.powf(-time_s / t60_s), TAU * hz * time_s);
+        [z.re, z.im]
+    };
+    assert_eq!(engine.take_fault(), None);
+    assert!(error_db(&second, &(0..second.len()).map(exact).collect::<Vec<_>>()) < -110.0);
+}
+
+#[test]
+#[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
+fn live_notes_are_damped_stolen_and_metered_as_on_the_cpu() {
+    let (gpu, voices) = (Gpu::start().unwrap(), piece(3, 2).0);
+    let [on_gpu, on_cpu] = [Some(&gpu), None].map(|gpu| {
+        let (mut player, mut remote) = Player::new(RATE_HZ);
+        gpu.into_iter().for_each(|gpu| player.accelerate(gpu.accelerator()));
+        let (mut sound, mut meters) = (vec![[0.0; 2]; 70 * 300], Vec::new());
+        for (index, block) in sound.chunks_mut(300).enumerate() {
+            let note = remote.strike(&voices[index % 3], Mallet::YARN.pulse(0.5, 1.0)).unwrap();
+            if index % 5 == 0 {
+                remote.damp(note);
+            }
+            player.render(block);
+            let mut amplitudes = remote.amplitudes(note).unwrap();
+            meters.extend((0..25).map(|_| [(); 2].map(|()| amplitudes.next().unwrap())));
+        }
+        assert_eq!(remote.fault(), None);
+        [sound, meters]
+    });
+    for (on_gpu, on_cpu) in on_gpu.into_iter().zip(on_cpu) {
+        assert!(error_db(&on_gpu, &widened(on_cpu)) < -110.0);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
+fn cusolver_reads_lower_triangles_and_names_a_matrix_that_is_not_definite() {
+    let (gpu, a) = (Gpu::start().unwrap(), dmatrix![2.0, 99.0; 1.0, 2.0]);
+    let (values, vectors) = gpu.eigenpairs(a.clone(), &dmatrix![2.0, -99.0; 0.0, 2.0]).unwrap();
+    assert!((values[0] - 0.5).abs() + (values[1] - 1.5).abs() < 1e-14);
+    let signed = &vectors * DMatrix::from_diagonal(&vectors.row(0).map(f64::signum).transpose());
+    assert!((signed - dmatrix![0.5, 0.5; -0.5, 0.5]).amax() < 1e-14);
+
+    let cause = gpu.eigenpairs(a, &dmatrix![1.0, 0.0; 0.0, -1.0]).unwrap_err();
+    assert!(cause.contains("not positive definite at row 2"), "{cause}");
+}
