@@ -294,7 +294,8 @@ impl View {
         let caption = match self.showing {
             Showing::Sounding if self.motion_m > 1e-3 * self.reference_m => {
                 let times = REACH * self.magnification * model.radius_m as f32 / self.reference_m;
-                format!("Moving about {:.1} µm, drawn {times:.0} times as far", self.motion_m * 1e6)
+                let [motion_um, times] = [self.motion_m * 1e6, times].map(roughly);
+                format!("Moving about {motion_um} µm, drawn {times} times as far")
             }
             Showing::Sounding => "At rest".into(),
             Showing::Mesh => format!("The mesh of {}", model.ringing.design.body.theory()),
@@ -313,6 +314,11 @@ impl View {
             theme::hint(painter, "Click the body to strike it", theme::AMBER);
         }
     }
+}
+
+/// To two figures.
+fn roughly(value: f32) -> f64 {
+    format!("{value:.1e}").parse().unwrap_or_default()
 }
 
 /// Linear red, green and blue, and how metallic it looks.
