@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use eigentone_music::Fit;
+use eigentone_workflow::backend::Compute;
 use eigentone_workflow::{Job, PlayOptions, Progress, Recording, play};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,7 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Path::new("marimba"),
         PlayOptions { fit: Fit::Octave, layer: false, drums: false, mallet: None },
         &Recording { path: Some(path), rate_hz: 48_000, seconds: None, dry: false },
-        Job { cancel: &AtomicBool::new(false), progress: &progress },
+        Job { cancel: &AtomicBool::new(false), progress: &progress, compute: &Compute::default() },
     )?;
     let solved = solved.get().ok_or("the end of the solves was not reported")?;
     let figures = serde_json::json!({

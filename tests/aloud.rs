@@ -45,9 +45,7 @@ fn a_missing_device_or_display_is_named_in_one_line() {
         ("studio gone.svg", "gone.svg"),
     ] {
         let mut command = folder.command(line);
-        command
-            .env("ALSA_CONFIG_PATH", folder.path("alsa.conf"))
-            .env("XDG_STATE_HOME", folder.path(""));
+        command.env("ALSA_CONFIG_PATH", folder.path("alsa.conf"));
         let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
         let said = text(&output.stderr);
         assert!(

@@ -31,7 +31,7 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
         ("sound good.json -o kept.json", 1, "must end in .wav"),
         ("sound good.json -o nowhere/out.wav", 1, "cannot be written"),
         ("solve good.json --modes 100000000", 1, "--modes"),
-        ("solve good.json --backend cuda", 1, "--backend"),
+        ("solve good.json --backend opencl", 2, "--backend"),
         ("tune good.json --note X4 -o kept.json", 2, "X4"),
         ("tune good.json --note A4 --ratios 1:10:4 -o kept.json", 1, "must rise"),
         ("tune table.json --note A4 -o kept.json", 1, "only a bar can be tuned"),

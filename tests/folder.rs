@@ -45,7 +45,10 @@ impl Folder {
     /// A command line, split at its spaces.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eigentone"));
-        command.args(line.split(' ')).current_dir(&self.0);
+        command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .env("XDG_STATE_HOME", self.path("state"));
         command
     }
 

@@ -2,6 +2,8 @@
 
 #[cfg(all(target_os = "linux", feature = "studio"))]
 mod aloud;
+#[cfg(target_os = "linux")]
+mod backends;
 mod bad_input;
 mod bodies;
 mod folder;

@@ -1,6 +1,7 @@
 //! The window's state, and the order in which a frame is made.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{
@@ -9,11 +10,13 @@ use eframe::egui::{
 use eigentone_model::Design;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
+use eigentone_workflow::backend::Compute;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::{Recovery, Settings};
 use eigentone_workflow::live::Instrument;
 
 use crate::analysis::AnalysisPanel;
+use crate::backend::BackendMenu;
 use crate::dialogs::Dialog;
 use crate::inspector::Inspector;
 use crate::keyboard::Keyboard;
@@ -40,6 +43,8 @@ pub struct Setup {
     pub settings: Settings,
     /// Where those and unsaved work are kept; nowhere when absent.
     pub home: Option<PathBuf>,
+    /// Where it computes, in place of the settings' choice.
+    pub compute: Option<Arc<Compute>>,
 }
 
 /// The whole application.
@@ -52,6 +57,7 @@ pub struct Studio {
     pub(crate) sketch: Sketch,
     pub(crate) view: View,
     pub(crate) top_bar: TopBar,
+    pub(crate) backend: BackendMenu,
     inspector: Inspector,
     modes: ModesPanel,
     analysis: AnalysisPanel,
@@ -66,7 +72,7 @@ impl Studio {
     /// Starts solving its design, and offers any work that a crash left behind.
     pub fn new(
         creation: &eframe::CreationContext<'_>,
-        Setup { opened, speaker, settings, home }: Setup,
+        Setup { opened, speaker, settings, home, compute }: Setup,
     ) -> Self {
         let (context, mut notice) = (&creation.egui_ctx, Notice::default());
         theme::apply(context);
@@ -82,6 +88,7 @@ impl Studio {
             sketch: Sketch::default(),
             view: View::new(creation.wgpu_render_state.clone()),
             top_bar: TopBar::default(),
+            backend: BackendMenu::new(compute.clone().unwrap_or_default()),
             inspector: Inspector::default(),
             modes: ModesPanel::default(),
             analysis: AnalysisPanel::new(context),
@@ -91,6 +98,10 @@ impl Studio {
             title: String::new(),
             screenshot: None,
         };
+        match &compute {
+            Some(compute) => studio.session.compute_on(compute),
+            None => studio.backend.start(studio.settings.backend),
+        }
         studio.take_up(opened);
         studio
     }
@@ -215,6 +226,7 @@ impl eframe::App for Studio {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.session.sound.update(self.settings.volume);
+        self.follow_backend();
         self.take_requests(&context);
         Panel::top("top")
             .exact_size(38.0)

@@ -3,6 +3,7 @@
 
 mod analysis;
 mod app;
+mod backend;
 mod dialogs;
 mod fields;
 mod filing;
@@ -21,9 +22,11 @@ mod view;
 mod work;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use eframe::egui::ViewportBuilder;
 use eigentone_speaker::Speaker;
+use eigentone_workflow::backend::Compute;
 use eigentone_workflow::home::{self, Settings};
 use eigentone_workflow::{Error, editing};
 
@@ -32,10 +35,16 @@ use screenshot::Screenshot;
 
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
 /// one frame there once the solve is done, and neither reads nor writes the user's settings.
-pub fn run(source: &Path, screenshot: Option<&Path>) -> Result<(), Error> {
+/// Without `compute`, it starts the backend that those name.
+pub fn run(
+    source: &Path,
+    screenshot: Option<&Path>,
+    compute: Option<Arc<Compute>>,
+) -> Result<(), Error> {
     let (opened, home) = (editing::open(source)?, home::folder().filter(|_| screenshot.is_none()));
     let settings = home.as_deref().map(Settings::load).unwrap_or_default();
-    let setup = Setup { opened, speaker: Speaker::new(settings.device.clone()), settings, home };
+    let setup =
+        Setup { opened, speaker: Speaker::new(settings.device.clone()), settings, home, compute };
     let (camera, frames) = screenshot.map(|_| Screenshot::new()).unzip();
 
     let viewport = ViewportBuilder::default()

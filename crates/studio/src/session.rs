@@ -7,6 +7,7 @@ use eframe::egui::Context;
 use eigentone_model::{Design, Invalid, Mallet, Note, Strike, cents};
 use eigentone_speaker::Speaker;
 use eigentone_synth::Ticket;
+use eigentone_workflow::backend::Compute;
 use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver};
 
 use crate::sound::Sound;
@@ -68,6 +69,16 @@ impl Session {
         self.sound.damp_all();
         (self.instrument, self.fault, self.asked, self.strike, self.mode) = Default::default();
         self.revision += 1;
+    }
+
+    /// Moves the sound, and solves from now on, to a backend.
+    pub(crate) fn compute_on(&mut self, compute: &Arc<Compute>) {
+        let before = std::mem::replace(&mut self.solver.compute, compute.clone());
+        if before.acceleration().or(compute.acceleration()).is_some() {
+            self.sound.speaker.accelerate(compute.acceleration());
+        }
+        // The last backend may be why the design has no answer.
+        self.asked.take_if(|_| self.fault.is_some());
     }
 
     /// Gives the solver any change to a design, and takes its answers.

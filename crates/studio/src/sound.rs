@@ -66,6 +66,11 @@ impl Sound {
         self.connection.as_ref().map(|connection| &connection.device)
     }
 
+    /// Why the player gave up its GPU.
+    pub(crate) fn fault(&self) -> Option<&str> {
+        self.connection.as_ref()?.remote.fault()
+    }
+
     pub(crate) fn is_sounding(&self) -> bool {
         self.sounded.is_some_and(|time| time.elapsed() < LINGER)
     }

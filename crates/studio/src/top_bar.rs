@@ -43,6 +43,7 @@ impl Studio {
                 ui.add(Slider::new(&mut self.settings.volume, 0.0..=1.0).show_value(false))
                     .accessible_name("Volume");
                 ui.label(theme::faint("Volume"));
+                self.backend_ui(ui);
                 let edited = if self.work.is_changed() { "  (edited)" } else { "" };
                 ui.centered_and_justified(|ui| {
                     ui.add(Label::new(self.work.title() + edited).truncate())

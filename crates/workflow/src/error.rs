@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use eigentone_model::Invalid;
 
+use crate::backend;
+
 /// An action that wrote nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -36,10 +38,12 @@ impl Error {
     }
 
     pub(crate) fn in_solving(path: &Path, error: &eigentone_modal::Error) -> Self {
-        if error.is_cancelled() {
-            Self::Cancelled
-        } else {
-            Self::in_file(path, format!("body: {error}"))
+        match error {
+            _ if error.is_cancelled() => Self::Cancelled,
+            eigentone_modal::Error::Solver(eigentone_solver::Error::Device(cause)) => {
+                backend::failure(cause.clone())
+            }
+            _ => Self::in_file(path, format!("body: {error}")),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use eigentone_model::Document;
+use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::Error;
@@ -19,6 +20,14 @@ pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
+}
+
+/// Writes a file of the program's own, making its folder if need be.
+pub(crate) fn save_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<(), Error> {
+    let path = folder.join(name);
+    let text = serde_json::to_vec_pretty(value).map_err(|error| Error::in_file(&path, error))?;
+    fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
+    PendingFile::create(&path, &["json"], &[])?.write(&text)
 }
 
 /// In lower case, or empty.

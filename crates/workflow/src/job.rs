@@ -2,7 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use eigentone_modal::Means;
+
 use crate::Error;
+use crate::backend::Compute;
 
 /// How far one stage of an action has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,9 +25,15 @@ pub struct Job<'a> {
     pub cancel: &'a AtomicBool,
     /// Called from any thread as the work goes on.
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// The device to compute on.
+    pub compute: &'a Compute,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub(crate) fn means(&self) -> Means<'a> {
+        Means { cancel: self.cancel, dense: Some(self.compute) }
+    }
+
     pub(crate) fn report(&self, stage: &'static str, done: u64, total: u64) {
         (self.progress)(Progress { stage, done, total });
     }

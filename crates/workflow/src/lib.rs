@@ -4,6 +4,7 @@
 //! [`play`] or [`import`], and show the report. Output files appear whole or not at all.
 //! An editor also has [`editing`], [`live`] and [`home`].
 
+pub mod backend;
 pub mod editing;
 mod error;
 mod files;

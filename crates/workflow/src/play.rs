@@ -191,7 +191,7 @@ fn solve_bodies(
     job.report("Solving bodies", 0, total);
     let solve = |notes: &[((usize, usize), &Playable<'_>)]| {
         let strikes: Vec<_> = notes.iter().map(|note| note.1.strike.as_ref()).collect();
-        let voices = voice::of_design(ensemble, notes[0].1.design, &strikes, job.cancel)?;
+        let voices = voice::of_design(ensemble, notes[0].1.design, &strikes, job.means())?;
         job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
         Ok(notes.iter().map(|note| note.0).zip(voices).collect())
     };

@@ -10,6 +10,7 @@ use eigentone_speaker::Playback;
 use eigentone_synth::Frame;
 use serde::Serialize;
 
+use crate::backend::{self, DrySound};
 use crate::files::PendingFile;
 use crate::{Error, Job};
 
@@ -33,6 +34,8 @@ pub struct Recorded {
     pub seconds: f64,
     /// The greatest pressure at an ear, before any normalising. It rests on an estimate of radiation.
     pub peak_pa: f32,
+    /// `cuda` if the GPU rendered all of it, and otherwise `cpu`.
+    pub backend: &'static str,
 }
 
 /// An open file or device.
@@ -55,19 +58,28 @@ impl Outlet<'_> {
             Sink::File(_) => (recording.frames(seconds)?, ["Rendering", "Writing"]),
             Sink::Speaker(_) => ((seconds * rate_hz) as u64, ["Rendering", "Playing"]),
         };
-        let render = |stage: &'static str,
-                      level: Level,
-                      take: &mut dyn FnMut(&[Frame]) -> Result<(), Error>| {
-            let (mut done, mut dry_peak) = (0, 0.0);
-            performance.render(frames, level, |block| {
-                take(block)?;
-                dry_peak = if level == Level::Dry { peak(block, dry_peak) } else { 0.0 };
-                done += block.len() as u64;
-                job.report(stage, done, frames);
-                job.go_on()
-            })?;
-            Ok::<_, Error>(dry_peak)
-        };
+        let mut is_from_gpu = false;
+        let mut render =
+            |stage: &'static str,
+             level: Level,
+             take: &mut dyn FnMut(&[Frame]) -> Result<(), Error>| {
+                let (mut done, mut dry_peak) = (0, 0.0);
+                let mut sound = DrySound::new(performance, seconds, job);
+                performance.render_from(
+                    |block| sound.fill(block),
+                    frames,
+                    level,
+                    |block| {
+                        take(block)?;
+                        dry_peak = if level == Level::Dry { peak(block, dry_peak) } else { 0.0 };
+                        done += block.len() as u64;
+                        job.report(stage, done, frames);
+                        job.go_on()
+                    },
+                )?;
+                is_from_gpu = sound.is_from_gpu;
+                Ok::<_, Error>(dry_peak)
+            };
 
         // Normalising needs the peak, and rendering twice costs less than keeping the sound.
         let (mut peak_pa, mut level) = (0.0, Level::Dry);
@@ -93,7 +105,11 @@ impl Outlet<'_> {
                 playback.finish().map_err(Error::Speaker)?;
             }
         }
-        Ok(Recorded { seconds: frames as f64 / rate_hz, peak_pa })
+        Ok(Recorded {
+            seconds: frames as f64 / rate_hz,
+            peak_pa,
+            backend: backend::name(is_from_gpu),
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::files::{self, PendingFile};
-use crate::{Error, Job, plot, source, staleness, striking};
+use crate::{Error, Job, backend, plot, source, staleness, striking};
 
 /// What to solve, and what to show of it.
 #[derive(Debug, Clone)]
@@ -40,7 +40,7 @@ pub struct SolveReport {
     pub unknowns: usize,
     /// The design's separate pieces.
     pub parts: usize,
-    /// The device that solved it.
+    /// `cuda` if the GPU gave every mode, and otherwise `cpu`.
     pub backend: &'static str,
     /// Where the steps' strike weights are taken.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,7 +91,7 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
 
     job.report("Solving", 0, 1);
     let solve = |request: Request| {
-        Solved::new(&design, &parts, &request, job.cancel)
+        Solved::new(&design, &parts, &request, job.means())
             .map_err(|error| Error::in_solving(path, &error))
     };
     let strike = match design.default_strike() {
@@ -120,6 +120,7 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
     }
     let mut report = SolveReport {
         unknowns: solved.unknowns(),
+        backend: backend::name(solved.is_dense()),
         strike,
         ..SolveReport::new(name, &design, solved.modes(), cents)
     };
@@ -156,7 +157,7 @@ impl SolveReport {
             converged,
             unknowns: 0,
             parts: design.body.part_count(),
-            backend: "cpu",
+            backend: backend::name(false),
             strike: None,
             warnings: design
                 .contacts

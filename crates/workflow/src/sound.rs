@@ -63,7 +63,7 @@ pub fn sound(
 
     job.report("Solving", 0, 1);
     let Voiced { voice, modes, strike, capped_at_hz } =
-        voice::of_design(path, &design, &[strike.as_ref()], job.cancel)?.remove(0);
+        voice::of_design(path, &design, &[strike.as_ref()], job.means())?.remove(0);
     let rate_hz = outlet.rate_hz;
     let ringing: Vec<_> = voice
         .partials

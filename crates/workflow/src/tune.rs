@@ -177,7 +177,7 @@ impl Blank {
     }
 
     fn tuner<'a>(&'a self, job: Job<'a>) -> Tuner<'a> {
-        Tuner::new(&self.bar, &self.material, &self.brief, job.cancel)
+        Tuner::new(&self.bar, &self.material, &self.brief, job.means())
     }
 
     fn cut_to(&self, tuned: &Tuned, note: Note) -> Design {

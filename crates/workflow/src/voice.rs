@@ -1,10 +1,9 @@
 //! From a design and a strike to a voice: solve, project on the strike, radiate to the ears.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use eigentone_geometry::{Part, Shape};
-use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
+use eigentone_modal::{Force, Means, Mode, Request, Solved, Wanted};
 use eigentone_model::{Body, Design, Mallet, Strike, TableMode};
 use eigentone_synth::{Partial, Voice};
 use num_complex::Complex64;
@@ -32,7 +31,7 @@ pub(crate) fn of_design(
     path: &Path,
     design: &Design,
     strikes: &[Option<&Strike>],
-    cancel: &AtomicBool,
+    means: Means<'_>,
 ) -> Result<Vec<Voiced>, Error> {
     if let Body::Table(table) = &design.body {
         return Ok(strikes.iter().map(|_| of_table(&table.rising())).collect());
@@ -41,7 +40,7 @@ pub(crate) fn of_design(
     let forces: Vec<_> =
         strikes.iter().map(|strike| strike.map(|strike| striking::force(&parts, strike))).collect();
     let (request, most) = request(&parts, &forces);
-    let solved = Solved::new(design, &parts, &request, cancel)
+    let solved = Solved::new(design, &parts, &request, means)
         .map_err(|error| Error::in_solving(path, &error))?;
     let part = request.part.unwrap_or(0);
     let (shape, displacements) =

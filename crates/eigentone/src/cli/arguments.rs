@@ -7,7 +7,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use eigentone_model::{Mallet, Pitch, parse_notes};
 use eigentone_music::Fit;
 use eigentone_tuning::{Brief, Vary};
-use eigentone_workflow::{ImportOptions, PlayOptions, Recording, SoundOptions, TuneOptions};
+use eigentone_workflow::{
+    ImportOptions, PlayOptions, Recording, SoundOptions, TuneOptions, backend,
+};
 
 use super::values;
 
@@ -38,15 +40,9 @@ pub(super) struct Arguments {
     /// Use at most this many threads
     #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
     pub(super) threads: Option<NonZeroUsize>,
-    /// The device to compute on; this release has only the CPU
-    #[arg(
-        long,
-        global = true,
-        default_value = "auto",
-        ignore_case = true,
-        help_heading = "Everywhere"
-    )]
-    pub(super) backend: Backend,
+    /// The device to compute on [default: auto]
+    #[arg(long, global = true, ignore_case = true, help_heading = "Everywhere")]
+    pub(super) backend: Option<Backend>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -194,6 +190,15 @@ Examples:
     Presets,
     /// List the materials that a design can name, with their sources
     Materials,
+    /// List the processor, GPUs and sound devices, and say what is missing
+    Devices {
+        /// Check the GPU against the CPU and time both, so that --backend auto may use it
+        #[arg(long)]
+        measure: bool,
+        /// Go on to 4,096 unknowns and ten million modes, which takes minutes and about 4 GB
+        #[arg(long, requires = "measure")]
+        full: bool,
+    },
     /// Print the JSON Schema of a design, for an editor to complete and check it
     Schema {
         /// That of an ensemble instead
@@ -296,9 +301,22 @@ pub(super) struct Wav {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Backend {
+    /// An NVIDIA GPU where it was measured to be faster, and otherwise the CPU
     Auto,
+    /// The CPU alone
     Cpu,
+    /// An NVIDIA GPU wherever it can serve; it is an error if there is none
     Cuda,
+}
+
+impl From<Backend> for backend::Backend {
+    fn from(backend: Backend) -> Self {
+        match backend {
+            Backend::Auto => Self::Auto,
+            Backend::Cpu => Self::Cpu,
+            Backend::Cuda => Self::Cuda,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

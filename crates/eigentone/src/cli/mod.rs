@@ -2,6 +2,7 @@
 
 mod arguments;
 mod catalogue;
+mod devices;
 mod mode_table;
 mod progress;
 mod report;
@@ -10,13 +11,15 @@ mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Parser;
 use eigentone_model::Invalid;
-use eigentone_workflow::{self as workflow, Error, Job, SolveOptions};
+use eigentone_workflow::backend::{self, Backend, Compute, Effort};
+use eigentone_workflow::{self as workflow, Error, Job, Progress, SolveOptions};
 
-use arguments::{Arguments, Backend, Command, Workspace};
+use arguments::{Arguments, Command, Workspace};
 use progress::Display;
 use report::{Outcome, Report};
 
@@ -38,10 +41,17 @@ pub(crate) fn main() -> ExitCode {
         }
     });
 
-    let display = Display::default();
-    let outcome =
-        run(&arguments, Job { cancel: &CANCEL, progress: &|progress| display.show(progress) });
-    display.clear();
+    // The list of devices says itself what is missing.
+    let is_list = matches!(arguments.command, Command::Devices { .. });
+    let backend = arguments.backend.filter(|_| !is_list).map_or(Backend::Auto, Backend::from);
+    let outcome = Compute::new(backend).map(Arc::new).and_then(|compute| {
+        let display = Display::default();
+        let progress = |progress| display.show(progress);
+        let outcome = run(&arguments, &compute, &progress);
+        display.clear();
+        warn(&compute.take_notices());
+        outcome
+    });
     match outcome {
         Ok(outcome) => print(&outcome),
         Err(Error::Option(fault)) => fail(FAILED, format!("--{fault}")),
@@ -50,14 +60,12 @@ pub(crate) fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
-    if arguments.backend == Backend::Cuda {
-        return Err(Invalid::new(
-            "backend",
-            "this release has no CUDA backend, so it uses no GPU driver; use auto or cpu",
-        )
-        .into());
-    }
+fn run(
+    arguments: &Arguments,
+    compute: &Arc<Compute>,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Outcome, Error> {
+    let job = Job { cancel: &CANCEL, progress, compute };
     if let Some(most) = arguments.threads {
         let cores = std::thread::available_parallelism().unwrap_or(most);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(most.min(cores).get());
@@ -66,7 +74,7 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
     let json = arguments.json;
     Ok(match &arguments.command {
         Command::Studio { file, workspace: Workspace::Design, screenshot } => {
-            studio(file, screenshot.as_deref())?;
+            studio(file, screenshot.as_deref(), arguments.backend.map(|_| compute.clone()))?;
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
         Command::Solve { design, modes, cents, plot, convergence, a4 } => {
@@ -99,6 +107,11 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
             workflow::play(score, ensemble, playing.options(), &wav.recording(), job)?
                 .outcome(json, wav.output.as_deref())
         }
+        Command::Devices { measure: false, .. } => backend::devices().outcome(json, None),
+        Command::Devices { full, .. } => {
+            backend::measure(if *full { Effort::Full } else { Effort::Quick }, job)?
+                .outcome(json, None)
+        }
         Command::Schema { ensemble } => catalogue::schema(*ensemble),
         Command::Presets => catalogue::Presets::new().outcome(json, None),
         Command::Materials => catalogue::Materials::new().outcome(json, None),
@@ -109,15 +122,17 @@ fn run(arguments: &Arguments, job: Job<'_>) -> Result<Outcome, Error> {
 use eigentone_studio::run as studio;
 
 #[cfg(not(feature = "studio"))]
-fn studio(_: &std::path::Path, _: Option<&std::path::Path>) -> Result<(), Error> {
+fn studio(
+    _: &std::path::Path,
+    _: Option<&std::path::Path>,
+    _: Option<Arc<Compute>>,
+) -> Result<(), Error> {
     Err(Error::Window("this build leaves out the studio feature".into()))
 }
 
 fn print(outcome: &Outcome) -> ExitCode {
     let printed = writeln!(io::stdout(), "{}", outcome.text);
-    for warning in &outcome.warnings {
-        let _ = writeln!(io::stderr(), "warning: {warning}");
-    }
+    warn(&outcome.warnings);
     match printed {
         // A reader such as `head` may leave early.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -125,6 +140,12 @@ fn print(outcome: &Outcome) -> ExitCode {
         }
         _ if outcome.fell_short => ExitCode::from(FELL_SHORT),
         _ => ExitCode::SUCCESS,
+    }
+}
+
+fn warn(warnings: &[String]) {
+    for warning in warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
     }
 }
 

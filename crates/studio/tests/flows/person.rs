@@ -31,6 +31,7 @@ impl Person {
             speaker: Speaker::silent(),
             settings: Settings::load(folder),
             home: Some(folder.into()),
+            compute: Some(Default::default()),
         };
         let builder =
             builder.with_size([1280.0, 720.0]).with_step_dt(0.1).with_render_cursor(false);

@@ -1,4 +1,4 @@
-//! What the studio keeps between runs: its settings, and work that was never saved.
+//! What is kept between runs: the studio's settings, and work that was never saved.
 
 mod recovery;
 mod settings;

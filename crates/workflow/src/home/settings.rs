@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-use crate::files::{self, PendingFile};
+use crate::backend::Backend;
+use crate::{Error, files};
 
 const FILE: &str = "studio.json";
 const MOST_BYTES: u64 = 1 << 20;
@@ -24,11 +24,20 @@ pub struct Settings {
     pub device: Option<String>,
     /// From 0 to 1.
     pub volume: f32,
+    /// Where it computes, unless the command line says.
+    pub backend: Backend,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: 1, recent: Vec::new(), inches: false, device: None, volume: 0.8 }
+        Self {
+            version: 1,
+            recent: Vec::new(),
+            inches: false,
+            device: None,
+            volume: 0.8,
+            backend: Backend::Auto,
+        }
     }
 }
 
@@ -42,10 +51,7 @@ impl Settings {
 
     /// Writes them, making the folder if need be.
     pub fn save(&self, folder: &Path) -> Result<(), Error> {
-        let path = folder.join(FILE);
-        let text = serde_json::to_vec_pretty(self).map_err(|error| Error::in_file(&path, error))?;
-        std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
-        PendingFile::create(&path, &["json"], &[])?.write(&text)
+        files::save_json(folder, FILE, self)
     }
 
     /// Puts a file first among the recent ones. JSON cannot hold a name that is not Unicode.

@@ -1,10 +1,9 @@
 //! A design's modes, ready to be seen and struck.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Mode, Request, Solved};
+use eigentone_modal::{Error, Means, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Strike};
 use eigentone_synth::Voice;
 use nalgebra::Vector3;
@@ -57,26 +56,26 @@ pub struct Ringing {
 
 impl Ringing {
     /// Solves a validated design with a shape, at the first stage. `parts` are its [`Part::all_of`].
-    pub fn preview(design: &Design, parts: &[Part], cancel: &AtomicBool) -> Result<Self, Error> {
+    pub fn preview(design: &Design, parts: &[Part], means: Means<'_>) -> Result<Self, Error> {
         let request = Request::preview(count(PREVIEWED, parts));
-        let solved = Solved::new(design, parts, &request, cancel)?;
+        let solved = Solved::new(design, parts, &request, means)?;
         Ok(Self::new(design, parts, vec![solved.into()], Stage::Preview))
     }
 
     /// The same, at the second stage.
-    pub fn refined(design: &Design, parts: &[Part], cancel: &AtomicBool) -> Result<Self, Error> {
+    pub fn refined(design: &Design, parts: &[Part], means: Means<'_>) -> Result<Self, Error> {
         let request = Request::lowest(count(REFINED, parts), 1.0);
-        let solved = Solved::new(design, parts, &request, cancel)?;
+        let solved = Solved::new(design, parts, &request, means)?;
         Ok(Self::new(design, parts, vec![solved.into()], Stage::Refined))
     }
 
     /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
-    pub fn audible(&self, cancel: &AtomicBool) -> Result<Self, Error> {
+    pub fn audible(&self, means: Means<'_>) -> Result<Self, Error> {
         let (request, most) = voice::request(&self.parts, &[None]);
         let (mut solves, mut is_capped) = (self.solves.clone(), false);
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
-            match Solved::new(&self.design, &self.parts, &request, cancel) {
+            match Solved::new(&self.design, &self.parts, &request, means) {
                 Ok(solved) => {
                     is_capped = solved.modes().len() >= most;
                     solves.push(solved.into());

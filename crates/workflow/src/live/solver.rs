@@ -9,9 +9,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use eigentone_geometry::Part;
+use eigentone_modal::Means;
 use eigentone_model::{Design, Invalid};
 
 use super::{Ringing, Stage};
+use crate::backend::Compute;
 use crate::latest::Latest;
 
 /// A drag must rest this long before its shape is refined.
@@ -25,6 +27,8 @@ pub struct Solver {
     previews: Latest<Task>,
     answers: Receiver<(u64, Answer)>,
     outbox: Outbox,
+    /// Where the next edit is solved.
+    pub compute: Arc<Compute>,
     /// Counted from 1.
     edits: u64,
     /// Answers to edits before this one are of no use.
@@ -48,6 +52,7 @@ struct Task {
     stop_preview: Arc<AtomicBool>,
     stop_refining: Arc<AtomicBool>,
     outbox: Outbox,
+    compute: Arc<Compute>,
 }
 
 impl Solver {
@@ -66,6 +71,7 @@ impl Solver {
             previews,
             answers,
             outbox: Outbox { answers: sender, wake: Arc::new(wake) },
+            compute: Arc::default(),
             edits: 0,
             oldest: 0,
             is_busy: false,
@@ -90,6 +96,7 @@ impl Solver {
             stop_preview: self.stop_preview.clone(),
             stop_refining: self.stop_refining.clone(),
             outbox: self.outbox.clone(),
+            compute: self.compute.clone(),
         });
     }
 
@@ -129,8 +136,9 @@ impl Task {
             return None;
         }
         // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
-        let preview =
-            self.attempt(|| Ok(Ringing::preview(&self.design, &parts, &self.stop_preview)))?;
+        let preview = self.attempt(|| {
+            Ok(Ringing::preview(&self.design, &parts, self.means(&self.stop_preview)))
+        })?;
         preview.into_iter().for_each(|ringing| self.send(Ok(ringing.into())));
         Some(parts)
     }
@@ -148,9 +156,14 @@ impl Task {
             };
             self.attempt(solve).flatten().inspect(|ringing| self.send(Ok(ringing.clone())))
         };
-        if let Some(refined) = stage(&|| Ringing::refined(&self.design, parts, cancel)) {
-            stage(&|| refined.audible(cancel));
+        if let Some(refined) = stage(&|| Ringing::refined(&self.design, parts, self.means(cancel)))
+        {
+            stage(&|| refined.audible(self.means(cancel)));
         }
+    }
+
+    fn means<'a>(&'a self, cancel: &'a AtomicBool) -> Means<'a> {
+        Means { cancel, dense: Some(&*self.compute) }
     }
 
     /// Sends any failure as the answer. A bug in a solve must cost that solve, not the user's work.

@@ -1,0 +1,65 @@
+//! The problems that are given to both devices.
+
+use std::f64::consts::{PI, TAU};
+
+use eigentone_music::Performance;
+use eigentone_solver::{Eigensolver, Search};
+use eigentone_synth::{Mallet, Partial, Strike, Voice};
+use nalgebra_sparse::{CooMatrix, CscMatrix};
+use num_complex::Complex64;
+
+pub(super) const RATE_HZ: f64 = 48_000.0;
+
+/// A free rectangular membrane of bilinear elements, and the search for its rigid mode and twelve
+/// more. `unknowns` is a power of two.
+pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
+    let rows = 1 << (unknowns.ilog2() / 2);
+    let (columns, width) = (unknowns / rows, 0.83);
+    let (along, across) = (1.0 / (columns - 1) as f64, width / (rows - 1) as f64);
+    // A linear element's stiffness and mass between two of its ends.
+    let line = |length: f64, is_same: bool| {
+        if is_same { (1.0 / length, length / 3.0) } else { (-1.0 / length, length / 6.0) }
+    };
+    let [mut stiffness, mut mass] = [(); 2].map(|()| CooMatrix::new(unknowns, unknowns));
+    for first in (0..unknowns - rows).filter(|node| node % rows + 1 < rows) {
+        let node = |corner: usize| first + corner % 2 + rows * (corner / 2);
+        for (a, b) in (0..4).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+            let (x, y) = (line(along, a / 2 == b / 2), line(across, a % 2 == b % 2));
+            stiffness.push(node(a), node(b), x.0 * y.1 + x.1 * y.0);
+            mass.push(node(a), node(b), x.1 * y.1);
+        }
+    }
+    let solver = Eigensolver::new(CscMatrix::from(&stiffness), CscMatrix::from(&mass));
+    let search = Search { count: 13, shift: -PI * PI, residual: 1e-4, start: None };
+    (solver.expect("a few thousand unknowns fit"), search)
+}
+
+/// One blow on a body whose modes all ring long.
+pub(super) fn ringing(modes: usize) -> Performance {
+    let voice = random_voice(modes, [20.0, 200.0], &mut fastrand::Rng::with_seed(1));
+    let strike = Strike { frame: 0, voice: 0, pulse: Mallet::PLASTIC.pulse(0.8, 1.0) };
+    Performance { voices: vec![voice], strikes: vec![strike], rate_hz: RATE_HZ }
+}
+
+/// Overlapping blows in the first half second, on bodies with modes that die within a hop.
+pub(super) fn flurry() -> Performance {
+    let mut random = fastrand::Rng::with_seed(2);
+    let voices = [(1, 1.0), (40, 1e-3), (300, 0.05)]
+        .map(|(modes, least_s)| random_voice(modes, [least_s, 30.0], &mut random));
+    let strike = |index: u64| Strike {
+        frame: 15 * index * index,
+        voice: random.usize(..voices.len()),
+        pulse: [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)].pulse(random.f64(), 1.0),
+    };
+    let strikes = (0..40).map(strike).collect();
+    Performance { voices: voices.into(), strikes, rate_hz: RATE_HZ }
+}
+
+fn random_voice(modes: usize, t60_s: [f64; 2], random: &mut fastrand::Rng) -> Voice {
+    let partial = |_| {
+        let ears = [(); 2].map(|()| Complex64::from_polar(random.f64(), TAU * random.f64()));
+        let t60_s = t60_s[0] * (t60_s[1] / t60_s[0]).powf(random.f64());
+        Partial::new(20.0 + 19_980.0 * random.f64(), t60_s, random.f64() - 0.5, ears)
+    };
+    Voice { partials: (0..modes).map(partial).collect(), struck_mass_kg: 1.0 }
+}
