@@ -17,6 +17,8 @@ use crate::{Device, Feed, Opened, Source, Stream};
 const BUFFER_S: f64 = 0.0106;
 /// A device that asks for nothing in this time has gone, whether or not it says so.
 const STALL: Duration = Duration::from_secs(3);
+/// So has one that gives nothing but errors for this long. A sound server may give a few as it starts.
+const FALTER: Duration = Duration::from_millis(500);
 
 pub(crate) fn list() -> Vec<Device> {
     hush();
@@ -97,6 +99,7 @@ fn start<T: SizedSample + FromSample<f32>, S: Source>(
 ) -> Result<Running, cpal::Error> {
     let (mut feed, health) = (Feed::new(source, config.channels.into()), Arc::<Health>::default());
     let (in_callback, on_error) = (health.clone(), health.clone());
+    let mut first_error: Option<(u64, Instant)> = None;
     let stream = device.build_output_stream(
         config,
         move |samples: &mut [T], _| {
@@ -104,8 +107,11 @@ fn start<T: SizedSample + FromSample<f32>, S: Source>(
             in_callback.callbacks.fetch_add(1, Relaxed);
         },
         move |error| {
-            let goes_on = [ErrorKind::Xrun, ErrorKind::DeviceChanged, ErrorKind::RealtimeDenied];
-            on_error.has_failed.fetch_or(!goes_on.contains(&error.kind()), Relaxed);
+            let callbacks = on_error.callbacks.load(Relaxed);
+            first_error.take_if(|first| first.0 != callbacks);
+            let since = first_error.get_or_insert((callbacks, Instant::now())).1.elapsed();
+            let is_gone = matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+            on_error.has_failed.fetch_or(is_gone || since > FALTER, Relaxed);
         },
         Some(STALL),
     )?;
