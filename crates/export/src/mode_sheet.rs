@@ -35,6 +35,8 @@ pub struct Tile {
     pub labels: [String; 2],
     /// The body's outline and holes, with y upward. With no height, the mode is drawn as a curve.
     pub rings: Vec<Vec<[f64; 2]>>,
+    /// The centre and radius of each disc that is held still.
+    pub clamps: Vec<([f64; 2], f64)>,
     /// The least and greatest corner of the box round the outline.
     pub bounds: [[f64; 2]; 2],
     /// The samples in each row.
@@ -134,10 +136,17 @@ impl Tile {
         }
         write!(
             svg,
-            r#"<path d="{}" fill="none" stroke="{INK}" stroke-width="1.8"/></g>"#,
+            r#"<path d="{}" fill="none" stroke="{INK}" stroke-width="1.8"/>"#,
             above(1.0, &[0.0]).concat()
         )?;
-        write!(svg, r##"<path d="{outline}" fill="none" stroke="#6e6e73"/>"##)
+        for &(centre, radius) in &self.clamps {
+            let ([x, y], radius) = (on_page(centre), radius * scale);
+            write!(
+                svg,
+                r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="#8e8e93" stroke="{INK}"/>"##
+            )?;
+        }
+        write!(svg, r##"</g><path d="{outline}" fill="none" stroke="#6e6e73"/>"##)
     }
 }
 

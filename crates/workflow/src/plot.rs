@@ -3,7 +3,7 @@
 use eigentone_export::{ModeSheet, Tile};
 use eigentone_geometry::{Part, Point, bounds};
 use eigentone_modal::Solved;
-use eigentone_model::Design;
+use eigentone_model::{Body, Design, Grip, Support};
 
 /// Samples in one picture, and along a line.
 const SAMPLES: f64 = 9000.0;
@@ -63,6 +63,7 @@ pub(crate) fn mode_sheet(
                     .iter()
                     .map(|ring| ring.iter().map(|&point| point.into()).collect())
                     .collect(),
+                clamps: clamps_m(design, index),
                 bounds: [low.into(), high.into()],
                 columns,
                 motion: along(way),
@@ -75,6 +76,17 @@ pub(crate) fn mode_sheet(
         parts[0].shape.surface().view().caption
     );
     ModeSheet { title: title.into(), caption, tiles: tiles.into_iter().flatten().collect() }
+}
+
+/// The discs of a sheet's part that are left out of its mesh, and so have no motion to draw.
+fn clamps_m(design: &Design, part: usize) -> Vec<([f64; 2], f64)> {
+    let is_still = |support: &&Support| {
+        design.body.sheet().is_some()
+            && support.part.unwrap_or(0) == part
+            && (support.grip == Grip::Clamped || matches!(design.body, Body::Membrane(_)))
+    };
+    let patches = design.supports.iter().filter(is_still).filter_map(Support::patch);
+    patches.map(|patch| (patch.centre_mm.map(|mm| mm / 1e3), patch.radius_mm / 1e3)).collect()
 }
 
 /// Which of a surface's three directions shows a mode best, given the sum of its squares along each.
