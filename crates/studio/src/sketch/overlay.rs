@@ -102,6 +102,8 @@ impl Sketch {
             let fill = if self.selected == Some(handle) { theme::AMBER } else { theme::STAGE };
             match handle {
                 Handle::Support(_) | Handle::Mass(_) if !is_lit => {}
+                // Another drag can push it off the canvas.
+                Handle::Scale if self.grab.is_some() && !is_lit => {}
                 Handle::Extent(_) | Handle::Scale => {
                     pen.painter.rect(
                         Rect::from_center_size(at, Vec2::splat(2.0 * radius + 1.0)),
