@@ -92,7 +92,18 @@ def playing(folder: Path) -> bool:
     return bool(ratio >= 100 and peak_mb < 300)
 
 
+def editing(_: Path) -> bool:
+    figures = measured("cargo", "bench", "--quiet", "--locked", "--bench", "live")
+    print(
+        f"Editing the bell plate: a preview in {figures['preview_ms']} ms (target 30),"
+        f" {figures['preview_cents']} cent off;\n  the refined answer in {figures['refined_ms']} ms"
+        f" (target 300), all that is audible in {figures['audible_ms']} ms,"
+        f"\n  and a moved strike in {figures['strike_ms']} ms."
+    )
+    return bool(figures["preview_ms"] < 30 and figures["refined_ms"] < 300)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        met = [benchmark(Path(scratch)) for benchmark in (ringing, building, playing)]
+        met = [benchmark(Path(scratch)) for benchmark in (ringing, building, playing, editing)]
     sys.exit(0 if all(met) else 1)
