@@ -12,9 +12,9 @@ const RECORD: &str = include_str!("stored/v1-gpu/gpu.json");
 /// The stored record, changed to say that the GPU starts at once and takes no time.
 fn flatter_the_gpu(folder: &Folder) {
     let mut record: Value = serde_json::from_str(RECORD).unwrap();
-    (record["solver_start_s"], record["kernel_start_s"]) = (json!(0), json!(0));
-    for trials in ["solves", "sounds"] {
-        for trial in record[trials].as_array_mut().unwrap() {
+    for route in ["solving", "sound"] {
+        record[route]["start_s"] = json!(0);
+        for trial in record[route]["trials"].as_array_mut().unwrap() {
             (trial["gpu_s"], trial["gpu_strike_s"]) = (json!(0), json!(0));
         }
     }
@@ -173,6 +173,14 @@ fn a_gpu_is_listed_measured_and_remembered() {
     let before = folder.report("devices");
     assert!(before["gpus"][0]["name"] == "host stand-in" && before["measured"].is_null());
     let record = folder.report("devices --measure");
-    assert!(record["solves"][3]["unknowns"] == 512 && record["sounds"][2]["modes"] == 100_000);
+    assert_eq!(record["solving"]["trials"][3]["unknowns"], 512);
+    assert_eq!(record["sound"]["trials"][2]["modes"], 100_000);
     assert_eq!(folder.report("devices")["measured"], record);
+
+    let output =
+        folder.command("devices --measure").env("STAND_IN_FAULT", "info:5").output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    let Value::Object(after) = &folder.report("devices")["measured"] else { panic!("no record") };
+    assert!(after["solving"]["fault"].is_string() && after["sound"]["fault"].is_null());
+    assert_eq!(after["solving"]["trials"].as_array().unwrap().len(), 1);
 }

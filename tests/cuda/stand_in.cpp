@@ -166,12 +166,15 @@ int cuLaunchKernel(
 }
 
 int nvrtcVersion(int* major, int* minor) { *major = 12, *minor = 0; return 0; }
+int nvrtcGetNumSupportedArchs(int* count) { *count = 1; return 0; }
+int nvrtcGetSupportedArchs(int* architectures) { *architectures = 90; return 0; }
 int nvrtcCreateProgram(void** program, const char*, const char*, int, void*, void*) { *program = &handle; return 0; }
 int nvrtcCompileProgram(void*, int, void*) { return 0; }
 int nvrtcGetCUBINSize(void*, size_t* size) { *size = 1; return 0; }
 int nvrtcGetCUBIN(void*, char*) { return 0; }
 int nvrtcDestroyProgram(void**) { return 0; }
 
+int cusolverGetProperty(int, int* major) { *major = 11; return 0; }
 int cusolverDnCreate(void** solver) { ENTER_CONTEXT(1); *solver = &handle; return 0; }
 int cusolverDnDestroy(void*) { ENTER_CONTEXT(1); return 0; }
 int cusolverDnSetStream(void*, void*) { return 0; }

@@ -73,6 +73,10 @@ fn upload<T: DeviceRepr + ValidAsZeroBits>(
     numbers: impl Iterator<Item = T>,
 ) -> Result<CudaSlice<T>, Fault> {
     let numbers: Vec<_> = numbers.collect();
-    // The driver refuses to allocate nothing. It has read pageable memory by the time a copy returns.
-    Ok(if numbers.is_empty() { stream.alloc_zeros(1)? } else { stream.clone_htod(&numbers)? })
+    // The driver refuses to allocate nothing.
+    let buffer =
+        if numbers.is_empty() { stream.alloc_zeros(1)? } else { stream.clone_htod(&numbers)? };
+    // The copy may still be reading the numbers.
+    stream.synchronize()?;
+    Ok(buffer)
 }

@@ -4,7 +4,8 @@ use std::ffi::{CStr, CString};
 
 use cudarc::nvrtc::{result, sys};
 
-use crate::fault::{Fault, guarded};
+use crate::fault::Fault;
+use crate::gate::guarded;
 use crate::{Version, libraries};
 
 const SOURCE: &str = include_str!("../../../kernels/modes.cu");
@@ -13,9 +14,15 @@ const SOURCE: &str = include_str!("../../../kernels/modes.cu");
 ///
 /// It is machine code, since a driver refuses PTX from a newer NVRTC than itself. For a GPU that
 /// this NVRTC does not know it is PTX, ending in a zero, which the driver finishes.
-pub fn compile([major, minor]: Version) -> Result<Vec<u8>, String> {
+/// `newest` is the major version of CUDA that the driver runs.
+pub fn compile([major, minor]: Version, newest: i32) -> Result<Vec<u8>, String> {
     guarded(|| {
-        libraries::nvrtc()?;
+        let [release, _] = libraries::nvrtc(newest)?;
+        if 10 * major + minor < oldest_architecture()? {
+            return Err(Fault(format!(
+                "NVRTC {release} cannot compile for a GPU as old as compute capability {major}.{minor}"
+            )));
+        }
         let source = CString::new(SOURCE).expect("the source is text");
         let program = Program::new(&source)?;
         match program.compile(&[format!("--gpu-architecture=sm_{major}{minor}")]) {
@@ -28,6 +35,17 @@ pub fn compile([major, minor]: Version) -> Result<Vec<u8>, String> {
             Ok(()) => program.machine_code(),
         }
     })
+}
+
+fn oldest_architecture() -> Result<i32, Fault> {
+    let mut count = 0;
+    // SAFETY: the list has the length that NVRTC gave.
+    unsafe {
+        sys::nvrtcGetNumSupportedArchs(&raw mut count).result()?;
+        let mut architectures = vec![0; count as usize];
+        sys::nvrtcGetSupportedArchs(architectures.as_mut_ptr()).result()?;
+        Ok(architectures.into_iter().min().unwrap_or(0))
+    }
 }
 
 /// A live handle, which is all that the calls below need to be sound.

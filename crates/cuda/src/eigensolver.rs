@@ -22,8 +22,8 @@ const LOWER: sys::cublasFillMode_t = sys::cublasFillMode_t::CUBLAS_FILL_MODE_LOW
 pub(crate) struct Eigensolver(ManuallyDrop<DnHandle>);
 
 impl Eigensolver {
-    pub(crate) fn new(context: &Arc<CudaContext>) -> Result<Self, Fault> {
-        libraries::cusolver()?;
+    pub(crate) fn new(context: &Arc<CudaContext>, newest: i32) -> Result<Self, Fault> {
+        libraries::cusolver(newest)?;
         // A handle belongs to the thread's current context, which making a stream sets.
         Ok(Self(ManuallyDrop::new(DnHandle::new(context.new_stream()?)?)))
     }
@@ -93,7 +93,7 @@ impl Eigensolver {
                 format!("finds that the stiffness is not positive definite at row {}", info - n)
             }
         };
-        Err(Fault(format!("cuSOLVER {cause}")))
+        Err(Fault(format!("cuSOLVER {cause} (info {})", info[0])))
     }
 }
 

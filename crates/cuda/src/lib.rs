@@ -10,10 +10,12 @@ mod bank;
 mod compiler;
 mod eigensolver;
 mod fault;
+mod gate;
 mod gpu;
 mod libraries;
 mod mixer;
 
 pub use compiler::compile;
+pub use gate::shut;
 pub use gpu::Gpu;
 pub use libraries::{Card, Survey, Version, survey};

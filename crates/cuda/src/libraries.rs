@@ -3,7 +3,8 @@
 use cudarc::driver::sys::CUdevice_attribute as Attribute;
 use cudarc::{cusolver, driver, nvrtc};
 
-use crate::fault::{Fault, guarded};
+use crate::fault::Fault;
+use crate::gate::guarded;
 
 /// Major and minor.
 pub type Version = [i32; 2];
@@ -32,7 +33,9 @@ pub struct Survey {
 
 /// Looks for every part, and starts no GPU.
 pub fn survey() -> Survey {
-    Survey { driver: guarded(driver), nvrtc: guarded(nvrtc), cusolver: guarded(cusolver) }
+    let driver = guarded(driver);
+    let newest = driver.as_ref().map_or(i32::MAX, |driver| driver.0[0]);
+    Survey { driver, nvrtc: guarded(|| nvrtc(newest)), cusolver: guarded(|| cusolver(newest)) }
 }
 
 /// There is at least one card.
@@ -75,7 +78,8 @@ fn card(ordinal: i32) -> Result<Card, Fault> {
     Ok(Card { name: device::get_name(handle)?, memory_bytes, capability: [major, minor] })
 }
 
-pub(crate) fn nvrtc() -> Result<Version, Fault> {
+/// `newest` is the major version of CUDA that the driver runs.
+pub(crate) fn nvrtc(newest: i32) -> Result<Version, Fault> {
     // SAFETY: as for the driver.
     if !unsafe { nvrtc::sys::is_culib_present() } {
         return Err(missing("NVRTC", "sound", "libnvrtc"));
@@ -83,17 +87,38 @@ pub(crate) fn nvrtc() -> Result<Version, Fault> {
     let [mut major, mut minor] = [0; 2];
     // SAFETY: it writes two ints.
     unsafe { nvrtc::sys::nvrtcVersion(&raw mut major, &raw mut minor) }.result()?;
-    Ok([major, minor])
+    no_newer("NVRTC", major, newest).map(|()| [major, minor])
 }
 
-pub(crate) fn cusolver() -> Result<(), Fault> {
+pub(crate) fn cusolver(newest: i32) -> Result<(), Fault> {
+    use cusolver::sys;
     // SAFETY: as for the driver.
-    let is_present = unsafe { cusolver::sys::is_culib_present() };
-    is_present.then_some(()).ok_or_else(|| missing("cuSOLVER", "solving", "libcusolver"))
+    if !unsafe { sys::is_culib_present() } {
+        return Err(missing(
+            "cuSOLVER",
+            "solving",
+            "libcusolver, with the libraries that it loads,",
+        ));
+    }
+    let mut major = 0;
+    // SAFETY: it writes one int.
+    unsafe { sys::cusolverGetProperty(sys::libraryPropertyType::MAJOR_VERSION, &raw mut major) }
+        .result()?;
+    // cuSOLVER 11 comes with CUDA 12, and 12 with 13.
+    no_newer("cuSOLVER", major + 1, newest)
 }
 
 fn missing(part: &str, job: &str, file: &str) -> Fault {
     Fault(format!(
         "{part} is missing, and {job} on a GPU needs it: {file} comes with the CUDA toolkit, 12 or 13"
     ))
+}
+
+fn no_newer(part: &str, major: i32, newest: i32) -> Result<(), Fault> {
+    let fault = || {
+        Fault(format!(
+            "the {part} that was found is for CUDA {major}, and the driver only for {newest}"
+        ))
+    };
+    (major <= newest).then_some(()).ok_or_else(fault)
 }

@@ -1,4 +1,4 @@
-//! Launching the mode kernels. A hop's launches queue on one stream, and only its end waits.
+//! Launching the mode kernels. A hop's launches queue on one stream.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use eigentone_synth::{Accelerator, Decay, Hop, Tables};
 use num_complex::{Complex32, Complex64};
 
 use crate::bank::Bank;
-use crate::fault::{Fault, guarded};
+use crate::fault::Fault;
+use crate::gate::guarded;
 
 /// As in `kernels/modes.cu`.
 const TAPS: u32 = 8;
@@ -193,6 +194,8 @@ impl Bench {
         };
         let Self { stream, kernels, mix, impulses: on_device, .. } = self;
         stream.memcpy_htod(&impulses[first..], on_device)?;
+        // The engine is about to overwrite what the copy reads.
+        stream.synchronize()?;
         let (first, end, hop, count) =
             (first as u32, impulses.len() as u32, self.hop, bank.mode_count);
         launch!(stream, kernels.convolve, 2 * hop, &*on_device, &first, &end, &response, &hop, mix);

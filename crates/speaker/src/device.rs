@@ -110,7 +110,10 @@ fn start<T: SizedSample + FromSample<f32>, S: Source>(
             let callbacks = on_error.callbacks.load(Relaxed);
             first_error.take_if(|first| first.0 != callbacks);
             let since = first_error.get_or_insert((callbacks, Instant::now())).1.elapsed();
-            let is_gone = matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+            let is_gone = matches!(
+                error.kind(),
+                ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
+            );
             on_error.has_failed.fetch_or(is_gone || since > FALTER, Relaxed);
         },
         Some(STALL),

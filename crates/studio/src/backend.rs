@@ -48,7 +48,7 @@ impl Studio {
                 (Backend::Cpu, "Never a GPU, but for the picture."),
                 (Backend::Cuda, &cuda),
             ] {
-                if ui.radio(backend == now, name(backend)).clicked() && backend != now {
+                if ui.radio(backend == now, name(backend)).clicked() {
                     menu.start(backend);
                 }
                 ui.label(theme::faint(about));
@@ -64,13 +64,13 @@ impl Studio {
             menu.starting = None;
             match started {
                 Ok(compute) => {
+                    settings.backend = compute.backend();
                     *menu = BackendMenu::new(compute.into());
                     session.compute_on(&menu.compute);
                 }
-                Err(Error::Option(fault)) => notice.warn(fault.cause),
+                Err(Error::Option(fault)) => notice.warn(format!("The studio {}", fault.cause)),
                 Err(error) => notice.warn(error),
             }
-            settings.backend = menu.compute.backend();
         }
         menu.compute.take_notices().into_iter().for_each(|text| notice.warn(text));
         let fault = session.sound.fault();

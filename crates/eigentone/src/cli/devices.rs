@@ -28,21 +28,14 @@ impl Report for Devices {
             .chain(cuda.into_iter().flatten().map(|part| row("CUDA", part)))
             .chain(self.audio.iter().map(sound))
             .chain(self.missing.iter().map(|cause| row("Missing", cause.clone())));
-        let auto = match &self.measured {
-            _ if self.gpus.is_empty() => "--backend auto uses the CPU.".into(),
-            Some(record) if record.agreement.holds() => {
-                format!(
-                    "--backend auto uses the {} where it was measured to be faster.",
-                    record.gpu
-                )
+        let auto = match (self.gpus.first(), &self.measured) {
+            (None, _) => "the CPU",
+            (Some(gpu), Some(record)) if record.gpu == gpu.name => {
+                "the GPU where it was measured to be right, and faster"
             }
-            Some(_) => "--backend auto uses the CPU, since the GPU disagreed with it.".into(),
-            None => {
-                "--backend auto uses the CPU until `eigentone devices --measure` has timed the GPU."
-                    .into()
-            }
+            _ => "the CPU until `eigentone devices --measure` has timed this GPU",
         };
-        vec![table(&["Device", ""], rows), auto]
+        vec![table(&["Device", ""], rows), format!("--backend auto uses {auto}.")]
     }
 }
 
@@ -69,29 +62,32 @@ impl Report for Record {
             ">× real time",
             ">Apart, dB",
         ];
-        vec![
-            format!(
-                "{}: it starts in {:.2} s for a solve, and {:.2} s for sound.",
-                self.gpu, self.solver_start_s, self.kernel_start_s
-            ),
-            table(
+        let Self { gpu, solving, sound: sounding, .. } = self;
+        let paragraphs = [
+            Some(format!("{gpu}, solving: it starts in {:.2} s.", solving.start_s)),
+            Some(table(
                 &[">Unknowns", ">CPU, ms", ">GPU, ms", ">Apart, cents"],
-                self.solves.iter().map(solve),
-            ),
-            table(&sound_headings, self.sounds.iter().map(sound)),
-            format!(
-                "With three presets and a flurry of strikes, the worst is {:.1e} cent and {:.1} dB.",
-                self.agreement.cents, self.agreement.error_db
-            ),
-        ]
+                solving.trials.iter().map(solve),
+            )),
+            solving
+                .worst
+                .map(|cents| format!("With three presets, the worst is {cents:.1e} cent.")),
+            Some(format!("{gpu}, sound: it starts in {:.2} s.", sounding.start_s)),
+            Some(table(&sound_headings, sounding.trials.iter().map(sound))),
+            sounding.worst.map(|db| format!("With a flurry of strikes, the worst is {db:.1} dB.")),
+        ];
+        paragraphs.into_iter().flatten().collect()
     }
 
     fn warnings(&self) -> Vec<String> {
-        let warning = "the GPU is over 0.01 cent or −100 dB from the CPU, so auto will not use it";
-        self.fell_short().then(|| warning.into()).into_iter().collect()
+        let warning = |(work, fault): (&str, &Option<String>)| {
+            Some(format!("auto will keep {work} on the CPU; {}", fault.as_ref()?))
+        };
+        let faults = [("solving", &self.solving.fault), ("sound", &self.sound.fault)];
+        faults.into_iter().filter_map(warning).collect()
     }
 
     fn fell_short(&self) -> bool {
-        !self.agreement.holds()
+        !self.warnings().is_empty()
     }
 }

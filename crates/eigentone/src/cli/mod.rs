@@ -37,6 +37,7 @@ pub(crate) fn main() -> ExitCode {
     let is_studio = matches!(arguments.command, Command::Studio { .. });
     let _ = ctrlc::set_handler(move || {
         if CANCEL.swap(true, Ordering::Relaxed) || is_studio {
+            backend::shut();
             std::process::exit(INTERRUPTED.into());
         }
     });
@@ -52,6 +53,7 @@ pub(crate) fn main() -> ExitCode {
         warn(&compute.take_notices());
         outcome
     });
+    backend::shut();
     match outcome {
         Ok(outcome) => print(&outcome),
         Err(Error::Option(fault)) => fail(FAILED, format!("--{fault}")),

@@ -14,11 +14,14 @@ use nalgebra::DMatrix;
 
 use super::record::VERSION;
 use super::trials::{self, RATE_HZ};
-use super::{Agreement, MOST_DENSE_UNKNOWNS, Record, SolveTrial, SoundTrial, failure};
+use super::{MOST_DENSE_UNKNOWNS, Record, Route, SolveTrial, SoundTrial, failure};
 use crate::{Error, Job, home, source};
 
 /// Presets that are small enough to be solved on the GPU to the end.
 const DESIGNS: [&str; 3] = ["kalimba-tine", "string", "chime-tube"];
+/// The most that the GPU may differ from the CPU.
+const MOST_CENTS: f64 = 0.01;
+const MOST_ERROR_DB: f64 = -100.0;
 const TIMINGS: usize = 3;
 
 /// How far the sizes go.
@@ -32,42 +35,36 @@ pub enum Effort {
 
 /// Compares and times both routes on the first GPU, and stores the record for `auto`.
 pub fn measure(effort: Effort, job: Job<'_>) -> Result<Record, Error> {
-    let (gpu, gpu_start_s) = timed(Gpu::start);
+    let (gpu, start_s) = timed(Gpu::start);
     let gpu = Always(gpu.map_err(failure)?);
-    let (first_solve, solver_start_s) =
-        timed(|| gpu.solve(DMatrix::identity(64, 64), DMatrix::identity(64, 64)));
-    let (first_accelerator, kernel_start_s) = timed(|| gpu.0.accelerator());
-    first_solve.and(first_accelerator).map_err(failure)?;
-
     let (most_unknowns, most_modes) = match effort {
         Effort::Quick => (MOST_DENSE_UNKNOWNS, 100_000),
         Effort::Full => (4096, 10_000_000),
     };
-    let solves = at_sizes("Timing solves", [64, most_unknowns], 2, job, |unknowns| {
-        solve_trial(unknowns, &gpu, job)
+
+    let solving = route(start_s, MOST_CENTS, |route| {
+        let identity = || DMatrix::identity(64, 64);
+        let (first, library_s) = timed(|| gpu.solve(identity(), identity()));
+        route.start_s += first.map(|_| library_s).map_err(failure)?;
+        for unknowns in sizes("Timing solves", [64, most_unknowns], 2, job) {
+            route.trials.push(solve_trial(unknowns?, &gpu, job)?);
+        }
+        let designs = DESIGNS.iter().map(|design| design_cents(Path::new(design), &gpu, job));
+        route.trials.iter().map(|trial| Ok(trial.cents)).chain(designs).collect()
     })?;
-    let sounds = at_sizes("Timing sound", [1000, most_modes], 10, job, |modes| {
-        sound_trial(&trials::ringing(modes), None, &gpu.0)
+    let sound = route(start_s, MOST_ERROR_DB, |route| {
+        let (first, library_s) = timed(|| gpu.0.accelerator());
+        route.start_s += first.map(|_| library_s).map_err(failure)?;
+        for modes in sizes("Timing sound", [1000, most_modes], 10, job) {
+            route.trials.push(sound_trial(&trials::ringing(modes?), None, &gpu.0)?);
+        }
+        let flurries = [None, Some(Settings::live(RATE_HZ))]
+            .map(|settings| sound_trial(&trials::flurry(), settings, &gpu.0));
+        let trials = route.trials.iter().copied().map(Ok).chain(flurries);
+        trials.map(|trial| Ok(trial?.error_db)).collect()
     })?;
 
-    job.report("Comparing", 0, 1);
-    let mut differences: Vec<_> = solves.iter().map(|trial| trial.cents).collect();
-    for design in DESIGNS {
-        differences.push(design_cents(Path::new(design), &gpu, job)?);
-    }
-    let mut errors_db: Vec<_> = sounds.iter().map(|trial| trial.error_db).collect();
-    for settings in [None, Some(Settings::live(RATE_HZ))] {
-        errors_db.push(sound_trial(&trials::flurry(), settings, &gpu.0)?.error_db);
-    }
-    let record = Record {
-        version: VERSION,
-        gpu: gpu.0.card().name.clone(),
-        solver_start_s: gpu_start_s + solver_start_s,
-        kernel_start_s: gpu_start_s + kernel_start_s,
-        solves,
-        sounds,
-        agreement: Agreement { cents: worst(differences), error_db: worst(errors_db) },
-    };
+    let record = Record { version: VERSION, gpu: gpu.0.card().name.clone(), solving, sound };
     home::folder().map_or(Ok(()), |folder| record.save(&folder))?;
     Ok(record)
 }
@@ -89,19 +86,37 @@ impl Dense for Always {
     }
 }
 
-fn at_sizes<T>(
+/// `run` fills a route in, and returns its differences from the CPU. A failure ends this route alone.
+fn route<T>(
+    start_s: f64,
+    most: f64,
+    run: impl FnOnce(&mut Route<T>) -> Result<Vec<f64>, Error>,
+) -> Result<Route<T>, Error> {
+    let mut route = Route { start_s, trials: Vec::new(), worst: None, fault: None };
+    match run(&mut route).map(worst) {
+        Ok(worst) => {
+            route.worst = Some(worst);
+            route.fault = (worst > most)
+                .then(|| format!("it differs from the CPU by {worst:.3}, not {most}"));
+        }
+        Err(Error::Option(fault)) => route.fault = Some(fault.cause),
+        Err(error) => return Err(error),
+    }
+    Ok(route)
+}
+
+/// From the least size to the most, with progress.
+fn sizes(
     stage: &'static str,
     [least, most]: [usize; 2],
     factor: usize,
     job: Job<'_>,
-    trial: impl Fn(usize) -> Result<T, Error>,
-) -> Result<Vec<T>, Error> {
+) -> impl Iterator<Item = Result<usize, Error>> {
     let steps = (most / least).ilog(factor) + 1;
-    let step = |step: u32| {
+    (0..steps).map(move |step| {
         job.report(stage, step.into(), steps.into());
-        job.go_on().and_then(|()| trial(least * factor.pow(step)))
-    };
-    (0..steps).map(step).collect()
+        job.go_on().map(|()| least * factor.pow(step))
+    })
 }
 
 fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial, Error> {

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 pub use compute::Compute;
 pub(crate) use compute::failure;
 pub use devices::{AudioDevice, Devices, GpuReport, devices};
+pub use eigentone_cuda::shut;
 pub use measure::{Effort, measure};
-pub use record::{Agreement, Record, SolveTrial, SoundTrial};
+pub use record::{Record, Route, SolveTrial, SoundTrial};
 pub(crate) use rendering::DrySound;
 
 /// The largest eigenproblem that goes to the GPU. A dense solve costs the cube of its size, where

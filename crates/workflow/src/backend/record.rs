@@ -13,9 +13,6 @@ use crate::files;
 const FILE: &str = "gpu.json";
 const MOST_BYTES: u64 = 1 << 20;
 pub(super) const VERSION: u32 = 1;
-/// The most that the GPU may differ from the CPU.
-const MOST_CENTS: f64 = 0.01;
-const MOST_ERROR_DB: f64 = -100.0;
 /// The engine goes on ringing a mode until it has fallen this far.
 const SPENT_DB: f64 = 174.0;
 
@@ -25,16 +22,23 @@ pub struct Record {
     pub(super) version: u32,
     /// The card's name.
     pub gpu: String,
-    /// Starting the GPU and cuSOLVER.
-    pub solver_start_s: f64,
-    /// Starting the GPU and compiling the kernels.
-    pub kernel_start_s: f64,
-    /// In rising size.
-    pub solves: Vec<SolveTrial>,
-    /// In rising size.
-    pub sounds: Vec<SoundTrial>,
-    /// The worst of these and of the harder cases that are not timed.
-    pub agreement: Agreement,
+    /// Its eigensolver; differences are in cents.
+    pub solving: Route<SolveTrial>,
+    /// Its kernels; differences are in dB.
+    pub sound: Route<SoundTrial>,
+}
+
+/// One kind of work.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Route<T> {
+    /// Starting the GPU and the library.
+    pub start_s: f64,
+    /// Those that finished, in rising size.
+    pub trials: Vec<T>,
+    /// The greatest difference from the CPU, in these and in harder cases that are not timed.
+    pub worst: Option<f64>,
+    /// Why it is not to be used.
+    pub fault: Option<String>,
 }
 
 /// One eigenproblem, by Lanczos and by cuSOLVER.
@@ -67,19 +71,9 @@ pub struct SoundTrial {
     pub error_db: f64,
 }
 
-/// How far the GPU is from the CPU.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Agreement {
-    /// In frequency.
-    pub cents: f64,
-    /// In sound.
-    pub error_db: f64,
-}
-
-impl Agreement {
-    /// Whether it is within 0.01 cent and −100 dB.
-    pub fn holds(&self) -> bool {
-        self.cents <= MOST_CENTS && self.error_db <= MOST_ERROR_DB
+impl<T> Route<T> {
+    fn usable(&self) -> &[T] {
+        if self.fault.is_none() { &self.trials } else { &[] }
     }
 }
 
@@ -105,15 +99,14 @@ impl Record {
     /// What the GPU would save on one solve, were it started for that alone. It is judged by the
     /// largest trial that is no larger.
     pub(super) fn solve_saving_s(&self, unknowns: usize) -> f64 {
-        let trial = self.solves.iter().rfind(|trial| trial.unknowns <= unknowns);
-        let trial = trial.filter(|_| self.agreement.holds());
-        trial.map_or(0.0, |trial| trial.cpu_s - trial.gpu_s) - self.solver_start_s
+        let trial = self.solving.usable().iter().rfind(|trial| trial.unknowns <= unknowns);
+        trial.map_or(0.0, |trial| trial.cpu_s - trial.gpu_s) - self.solving.start_s
     }
 
     /// The same for a sound. A body smaller than any trial costs the GPU as much as the smallest,
     /// and is counted as free on the CPU.
     pub(super) fn sound_saving_s(&self, performance: &Performance, seconds: f64) -> f64 {
-        let Some(smallest) = self.sounds.first().filter(|_| self.agreement.holds()) else {
+        let Some(smallest) = self.sound.usable().first() else {
             return 0.0;
         };
         let firsts: BTreeMap<_, _> =
@@ -121,7 +114,7 @@ impl Record {
         let savings = firsts.into_values().map(|strike| {
             let voice = &performance.voices[strike.voice];
             let left_s = (seconds - strike.frame as f64 / performance.rate_hz).max(0.0);
-            match self.sounds.iter().rfind(|trial| trial.modes <= voice.partials.len()) {
+            match self.sound.trials.iter().rfind(|trial| trial.modes <= voice.partials.len()) {
                 Some(trial) if trial.cpu_s > trial.gpu_s => {
                     let ringing_s = voice.ring_s(strike.pulse, SPENT_DB).min(left_s);
                     (trial.cpu_s - trial.gpu_s) * ringing_s + trial.cpu_strike_s
@@ -130,6 +123,6 @@ impl Record {
                 trial => -trial.unwrap_or(smallest).gpu_s * left_s,
             }
         });
-        savings.sum::<f64>() - self.kernel_start_s
+        savings.sum::<f64>() - self.sound.start_s
     }
 }
