@@ -113,6 +113,24 @@ fn smoothed(polygon: &Chain) -> Chain {
     Chain(polygon.0.iter().enumerate().map(piece).collect())
 }
 
+/// A profile whose cubics run straight along the axis and leave it level, as a smooth crown does.
+fn square_to_axis(contour: Contour) -> Contour {
+    if !matches!(contour, Contour::Path(_)) {
+        return contour;
+    }
+    let mut chain = Chain::of(&contour);
+    for Piece { from, to, bend } in &mut chain.0 {
+        let Bend::Cubic(controls) = bend else { continue };
+        for (control, end) in controls.iter_mut().zip([*from, *to]).filter(|pair| pair.1.x == 0.0) {
+            *control = end + Mm::x() * (*control - end).norm();
+        }
+        if from.x == 0.0 && to.x == 0.0 {
+            *bend = Bend::Straight;
+        }
+    }
+    chain.to_contour()
+}
+
 /// Adds a stroke to a design, and names what it made; or says why it cannot, and changes nothing.
 /// `part` is the one whose outline is replaced, and whose mirror is used.
 pub fn draw(
@@ -126,6 +144,9 @@ pub fn draw(
     for contour in stroke.contours(role, plan.mirror_x(part).filter(|_| is_mirrored)) {
         let id = match role {
             Role::Cut => cut(&mut edited, plan, contour)?,
+            Role::Outline if matches!(design.body, Body::Revolved(_)) => {
+                replace_outline(&mut edited, part, square_to_axis(contour))?
+            }
             Role::Outline => replace_outline(&mut edited, part, contour)?,
             Role::Part => add_part(&mut edited, contour)?,
         };

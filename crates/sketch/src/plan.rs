@@ -188,11 +188,16 @@ impl Plan {
             });
             side.or(Some(Handle::Whole(figure.id)))
         };
-        let in_hole = || {
-            let mut holes = self.figures.iter().filter(|figure| figure.id.hole.is_some());
-            holes.find(|hole| hole.chain.contains(point)).map(|hole| Handle::Whole(hole.id))
+        let mut holes = self.figures.iter().filter(|figure| figure.id.hole.is_some());
+        let hole = holes.find(|hole| hole.chain.contains(point));
+        // A small hole lies wholly within reach of its rim, and must still be movable.
+        let is_central = |hole: &&Figure| {
+            let [low, high] = hole.chain.bounds();
+            (point - (low + high) / 2.0).norm() < (high - low).min() / 4.0
         };
-        nearest.map(|near| near.0).or_else(on_side).or_else(in_hole)
+        let whole = |hole: &Figure| Handle::Whole(hole.id);
+        let central = hole.filter(is_central).map(whole);
+        central.or(nearest.map(|near| near.0)).or_else(on_side).or(hole.map(whole))
     }
 
     /// The curve that passes nearest to a point, if within reach, with the piece and the share of it.

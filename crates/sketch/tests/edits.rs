@@ -235,3 +235,18 @@ fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
         }
     }
 }
+
+#[test]
+fn a_smooth_profile_may_start_and_end_on_the_axis() {
+    let points = [at(0, 90), at(40, 78), at(75, 0), at(62, 0), at(33, 68), at(0, 80)];
+    let bell = drawn(new("revolved"), Stroke::Curve(points.into()), Role::Outline, false);
+    assert!(Part::all_of(&bell).is_ok());
+}
+
+#[test]
+fn a_hole_smaller_than_the_pointers_reach_is_moved_by_its_middle() {
+    let design = drawn(new("plate"), Stroke::Circle([at(50, 50), at(54, 50)]), Role::Cut, false);
+    let pick =
+        |x: i32| plan(&design).pick(at(x, 50), 6.0, |handle| !matches!(handle, Handle::Whole(_)));
+    assert!(matches!([pick(51), pick(54)], [Some(Handle::Whole(_)), Some(Handle::Point(..))]));
+}
