@@ -19,11 +19,16 @@ const BUFFER_S: f64 = 0.0106;
 const STALL: Duration = Duration::from_secs(3);
 /// So has one that gives nothing but errors for this long. A sound server may give a few as it starts.
 const FALTER: Duration = Duration::from_millis(500);
+/// ALSA lists these filters as devices. The first is not paced, and would spin a core.
+const PLUMBING: [&str; 7] =
+    ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix"];
 
 pub(crate) fn list() -> Vec<Device> {
     hush();
     let devices = cpal::default_host().output_devices().into_iter().flatten();
-    devices.filter_map(|device| describe(&device).ok()).collect()
+    let is_outlet =
+        |device: &Device| !PLUMBING.iter().any(|name| device.id == format!("alsa:{name}"));
+    devices.filter_map(|device| describe(&device).ok()).filter(is_outlet).collect()
 }
 
 /// Starts the device with an id, or the system's default. `make` builds a source for its rate.
