@@ -227,13 +227,14 @@ impl eframe::App for Studio {
         let context = ui.ctx().clone();
         self.session.sound.update(self.settings.volume);
         self.follow_backend();
-        self.take_requests(&context);
+        let command = self.take_requests(&context);
         Panel::top("top")
             .exact_size(38.0)
             .resizable(false)
             .frame(theme::panel())
             .show(ui, |ui| self.top_bar_ui(ui));
         self.panels_ui(ui);
+        command.into_iter().for_each(|command| self.obey(&context, command));
         self.dialog_ui(&context);
         self.notice.show(&context);
         self.keep_up(&context);

@@ -59,19 +59,38 @@ impl Command {
 }
 
 impl Studio {
-    /// Shortcuts, dropped files and the window's close button.
-    pub(crate) fn take_requests(&mut self, context: &Context) {
-        if context.input(|input| input.viewport().close_requested()) && self.work.is_changed() {
+    /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
+    /// for the panels, so that it meets whatever was being typed.
+    pub(crate) fn take_requests(&mut self, context: &Context) -> Option<Command> {
+        let may_be_changed = self.work.is_changed() || context.text_edit_focused();
+        let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
+        {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog = Some(Dialog::Unsaved(Intent::Quit));
+            Some(Command::Quit)
+        } else {
+            self.take_shortcut(context)
+        };
+        // A field gives up its text as it loses the focus, which egui leaves to a whole click.
+        let pressed = context
+            .input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+        let focused =
+            context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
+        if let Some(field) = focused.and_then(|id| context.read_response(id))
+            && (command.is_some() || pressed.is_some_and(|place| !field.rect.contains(place)))
+        {
+            field.surrender_focus();
         }
         if let Some(path) =
             context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()))
         {
             self.open(context, &path).unwrap_or_else(|cause| self.notice.warn(cause));
         }
+        command
+    }
+
+    fn take_shortcut(&self, context: &Context) -> Option<Command> {
         if self.dialog.is_some() || context.input(|input| input.pointer.any_down()) {
-            return;
+            return None;
         }
         // A text field has an undo of its own.
         let is_free = |command: &Command| {
@@ -83,7 +102,7 @@ impl Studio {
         let pressed = shortcuts.find(|(command, keys)| {
             is_free(command) && context.input_mut(|input| input.consume_shortcut(keys))
         });
-        pressed.into_iter().for_each(|(command, _)| self.obey(context, command));
+        pressed.map(|(command, _)| command)
     }
 
     pub(crate) fn obey(&mut self, context: &Context, command: Command) {
@@ -120,7 +139,12 @@ impl Studio {
         self.dialog = None;
         match intent {
             _ if self.work.is_changed() => self.dialog = Some(Dialog::Unsaved(intent)),
-            Intent::Take(opened) => self.take_up(*opened),
+            Intent::Take(opened) => {
+                // It may have been saved since it was read.
+                let own = opened.path.as_ref().filter(|_| opened.path == self.work.path);
+                let fresh = own.and_then(|path| editing::open(path).ok());
+                self.take_up(fresh.unwrap_or(*opened));
+            }
             Intent::Quit => context.send_viewport_cmd(ViewportCommand::Close),
         }
     }

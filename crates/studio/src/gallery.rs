@@ -58,7 +58,10 @@ fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {
     );
 
     let picture = Rect::from_min_size(card.min + vec2(12.0, 9.0), vec2(CARD[0] - 24.0, 54.0));
-    drawing.paint(&painter, &Viewport::fitting(picture, drawing.bounds(), 1.0));
+    drawing.paint(
+        &painter.with_clip_rect(picture.expand(4.0)),
+        &Viewport::fitting(picture, drawing.bounds(), 1.0),
+    );
     painter.text(
         picture.left_bottom() + vec2(0.0, 5.0),
         Align2::LEFT_TOP,

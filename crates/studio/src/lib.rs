@@ -50,7 +50,7 @@ pub fn run(
     let viewport = ViewportBuilder::default()
         .with_app_id("eigentone")
         .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([1100.0, 620.0])
+        .with_min_inner_size([1200.0, 660.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator<'_> =

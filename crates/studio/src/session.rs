@@ -8,7 +8,7 @@ use eigentone_model::{Design, Invalid, Mallet, Note, Strike, cents};
 use eigentone_speaker::Speaker;
 use eigentone_synth::Ticket;
 use eigentone_workflow::backend::Compute;
-use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver};
+use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver, Stage};
 
 use crate::sound::Sound;
 
@@ -34,7 +34,9 @@ pub(crate) struct Session {
     solver: Solver,
     /// What the solver was last given.
     asked: Option<Design>,
-    /// Where the user last struck it.
+    /// Whether the user has chosen a place on this design.
+    pub(crate) is_aimed: bool,
+    /// Where it was last struck.
     strike: Option<Strike>,
     mallet: Mallet,
     /// The last note that was played to show an edit or a mode, and its pitch.
@@ -57,6 +59,7 @@ impl Session {
             choices: 0,
             solver: Solver::new(move || context.request_repaint()),
             asked: None,
+            is_aimed: false,
             strike: None,
             mallet: Mallet::Medium,
             tap: None,
@@ -68,7 +71,7 @@ impl Session {
     pub(crate) fn restart(&mut self) {
         self.sound.damp_all();
         (self.instrument, self.fault, self.asked, self.strike, self.mode) = Default::default();
-        self.revision += 1;
+        (self.is_aimed, self.revision) = (false, self.revision + 1);
     }
 
     /// Moves the sound, and solves from now on, to a backend.
@@ -108,6 +111,10 @@ impl Session {
     fn take(&mut self, ringing: Arc<Ringing>) {
         let is_edit = !self.ringing().is_some_and(|last| last.design.rings_like(&ringing.design));
         self.mode = self.mode.min(ringing.modes.len() - 1);
+        // The liveliest place would leap about as the shape changes, so the first is kept.
+        if ringing.stage > Stage::Preview && ringing.design.default_strike().is_none() {
+            self.strike.get_or_insert_with(|| ringing.strike.clone());
+        }
         (self.instrument, self.revision) =
             (Some(Instrument::new(ringing, self.strike.as_ref())), self.revision + 1);
         let has_moved =
@@ -159,7 +166,11 @@ impl Session {
     pub(crate) fn strike(&mut self, place: Option<Strike>) {
         if let (Some(instrument), Some(place)) = (&mut self.instrument, place) {
             instrument.move_strike(&place);
-            (self.strike, self.revision) = (Some(place), self.revision + 1);
+            (self.strike, self.is_aimed, self.revision) = (Some(place), true, self.revision + 1);
+            let (modes, pitch_mode) = (&instrument.ringing().modes, instrument.pitch_mode());
+            if modes[self.mode].part != modes[pitch_mode].part {
+                self.mode = pitch_mode;
+            }
         }
         if let Some(blow) = self.blow() {
             self.sound.play(&blow, true);

@@ -82,7 +82,8 @@ impl Studio {
     fn device_ui(&mut self, ui: &mut Ui) {
         let (sound, bar) = (&self.session.sound, &mut self.top_bar);
         let short = |name: &str| {
-            name.lines().next().unwrap_or_default().chars().take(34).collect::<String>()
+            let line = name.lines().next().unwrap_or_default();
+            line.char_indices().nth(32).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
         };
         let (label, about) = match sound.device() {
             Some(Ok(device)) => (

@@ -108,7 +108,7 @@ fn dome_over(outline: &Ring, radius_m: f64) -> Result<Dome, Invalid> {
     let reach_m = outline.points.iter().map(|point| (point - top).norm()).fold(0.0, f64::max);
     if reach_m > STEEPEST * radius_m {
         let cause = format!(
-            "must be at least {:.1} for this outline; make a deeper bowl as a revolved body",
+            "must be at least {:.1} mm for this outline; make a deeper bowl as a revolved body",
             (reach_m / STEEPEST * 1e4).ceil() / 10.0
         );
         return Err(Invalid::new("dome.radius_mm", cause));

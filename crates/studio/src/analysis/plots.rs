@@ -142,13 +142,13 @@ impl Subject<'_> {
             (Chart::new(self.ui, self.area, &names.collect(), &db_ticks()), self.fine_spectrum());
         let heights: Vec<_> =
             notes.iter().map(|&note| db_share(spectrum.note_band(note))).collect();
-        let loudest = heights.iter().copied().fold(0.1, f32::max);
+        let loudest = heights.iter().copied().fold(0.0, f32::max);
         for (index, (&height, note)) in heights.iter().zip(&notes).enumerate() {
             let bar = Rect::from_two_pos(
                 chart.at(share(index as f32 + 0.1), 0.0),
                 chart.at(share(index as f32 + 0.9), height),
             );
-            let is_named = height > loudest - 0.2
+            let is_named = height > (loudest - 0.2).max(0.05)
                 && heights[index.saturating_sub(2)..heights.len().min(index + 3)]
                     .iter()
                     .all(|&near| near <= height);

@@ -79,7 +79,7 @@ fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
     let Some(strike) = session
         .instrument
         .as_ref()
-        .filter(|_| session.strikes > 0)
+        .filter(|_| session.is_aimed)
         .map(|instrument| instrument.strike())
     else {
         return;

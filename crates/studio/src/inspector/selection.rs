@@ -185,8 +185,14 @@ impl Selection<'_> {
         let ([low, high], is_circle) =
             (Chain::of(contour).bounds(), matches!(contour, Contour::Circle(_)));
         let mut size = high - low;
-        for (axis, &label) in
-            if is_circle { &["Diameter"][..] } else { &["Width", "Height"] }.iter().enumerate()
+        let is_radius = matches!(self.design.body, Body::Revolved(_)) && low.x == 0.0;
+        let (across, scale_label) = match self.design.body.part_count() {
+            _ if is_radius => ("Radius", "Scale to radius"),
+            1 => ("Width", "Scale to width"),
+            _ => ("Width", "Scale all to"),
+        };
+        let labels = [across, "Height"];
+        for (axis, &label) in if is_circle { &["Diameter"][..] } else { &labels }.iter().enumerate()
         {
             if length_ui(ui, label, &mut size[axis], limits::SIZE_MM, self.inches) {
                 edits::resize(
@@ -202,7 +208,7 @@ impl Selection<'_> {
         let mut scaled_mm = whole_mm;
         if id.hole.is_none()
             && whole_mm > 0.0
-            && length_ui(ui, "Scale to width", &mut scaled_mm, limits::SIZE_MM, self.inches)
+            && length_ui(ui, scale_label, &mut scaled_mm, limits::SIZE_MM, self.inches)
         {
             edits::scale(self.design, self.plan, scaled_mm / whole_mm);
         }

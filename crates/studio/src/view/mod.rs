@@ -287,6 +287,7 @@ impl View {
         if let Some([position_m, direction]) = instrument.strike_arrow() {
             let (tip, way) = (model.scaled(position_m), direction.cast::<f32>());
             let [tip, tail] = [tip, tip - way * 0.22].map(|end| lens.on_screen(end));
+            let tail = painter.clip_rect().shrink2(vec2(6.0, 28.0)).clamp(tail);
             painter.line_segment([tail, tip], Stroke::new(1.5, Color32::WHITE));
             painter.circle_filled(tail, 4.0, Color32::WHITE);
             theme::strike_mark(painter, tip);
@@ -295,7 +296,7 @@ impl View {
             Showing::Sounding if self.motion_m > 1e-3 * self.reference_m => {
                 let times = REACH * self.magnification * model.radius_m as f32 / self.reference_m;
                 let [motion_um, times] = [self.motion_m * 1e6, times].map(roughly);
-                format!("Moving about {motion_um} µm, drawn {times} times as far")
+                format!("Moving about {motion_um} µm, drawn × {times}")
             }
             Showing::Sounding => "At rest".into(),
             Showing::Mesh => format!("The mesh of {}", model.ringing.design.body.theory()),

@@ -9,7 +9,9 @@ use eframe::egui::{DroppedFile, Key, Modifiers, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use eigentone_model::{Body, Contour, Design, Note, Rectangle, cents};
+use eigentone_workflow::backend::Backend;
 use eigentone_workflow::editing;
+use eigentone_workflow::home::Settings;
 use person::Person;
 use tempfile::TempDir;
 
@@ -254,4 +256,37 @@ fn sand_gathers_where_the_nodal_lines_are_inked() {
     let near =
         sand.iter().filter(|grain| ink.iter().any(|line| line.distance(**grain) < 12.0)).count();
     assert!(3 * near > 2 * sand.len(), "{near} of {}", sand.len());
+}
+
+#[test]
+fn a_number_still_being_typed_is_saved_and_survives_a_drag_and_a_reopening() {
+    let (folder, mut person) = start();
+    let thickness_mm = |design: &Design| design.body.sheet().unwrap().thickness_mm.unwrap();
+    let on_disk =
+        || thickness_mm(&editing::open(&folder.path().join("square.json")).unwrap().design);
+    person.type_in(Role::SpinButton, "Thickness", "7");
+    person.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(on_disk(), 7.0);
+
+    person.type_in(Role::SpinButton, "Thickness", "9");
+    person.draw([100.0, 100.0], [110.0, 110.0]);
+    let edited = person.studio().design().clone();
+    assert_eq!((thickness_mm(&edited), size_mm(&edited)), (9.0, [110.0; 2]));
+
+    person.click("File");
+    person.click("square.json");
+    person.click("Save");
+    assert_eq!((on_disk(), person.studio().design()), (9.0, &edited));
+}
+
+#[test]
+fn the_choice_of_backend_is_remembered() {
+    let (folder, mut person) = start();
+    person.click("Compute: CPU");
+    person.click("CPU");
+    person.wait_until(|person| Settings::load(&person.folder).backend == Backend::Cpu);
+    person.click("Compute: CPU");
+    person.click("Auto");
+    person.wait_until(|person| person.sees("Compute: Auto"));
+    assert_eq!(Settings::load(folder.path()).backend, Backend::Auto);
 }

@@ -93,11 +93,16 @@ impl Person {
 
     /// Replaces what a field holds, and presses Enter.
     pub fn fill(&mut self, role: Role, label: &str, text: &str) {
+        self.type_in(role, label, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn type_in(&mut self, role: Role, label: &str, text: &str) {
         self.window.get_by_role_and_label(role, label).focus();
         self.window.run_steps(2);
         self.press(Modifiers::COMMAND, Key::A);
         self.window.event(Event::Text(text.into()));
-        self.press(Modifiers::NONE, Key::Enter);
+        self.window.run_steps(2);
     }
 
     pub fn give_path(&mut self, name: &str) {

@@ -51,7 +51,7 @@ pub struct Ringing {
     /// For each part, once it has been struck.
     hearings: Vec<OnceLock<Hearing>>,
     /// The design's own strike, or else the liveliest.
-    pub(super) strike: Strike,
+    pub strike: Strike,
 }
 
 impl Ringing {
