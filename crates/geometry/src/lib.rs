@@ -20,6 +20,7 @@ mod curved;
 mod drawing;
 mod elasticity;
 mod elements;
+mod hull;
 mod line;
 mod mesh;
 mod mirror;
@@ -38,6 +39,7 @@ pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Theor
 pub use drawing::{Cutout, Drawing};
 pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, strain_energies};
+pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
 pub use mesh::{Mesh, MeshError};
 pub use mirror::{Mirrors, Parity};

@@ -52,7 +52,8 @@ impl BarShape {
             .then(|| Vector3::new(place.x, place.y - self.width_m / 2.0, 0.0))
     }
 
-    pub(crate) fn thickness_m_at(&self, x: f64) -> f64 {
+    /// At a place along it; at a step, the lesser.
+    pub fn thickness_m_at(&self, x: f64) -> f64 {
         thickness_at(&self.underside, x)
     }
 

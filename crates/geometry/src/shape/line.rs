@@ -88,6 +88,14 @@ impl LineShape {
         })
     }
 
+    /// The thickness of a flat strip that heat would take as long to cross.
+    pub fn heat_path_m(&self) -> f64 {
+        // Round a tube its wavenumber is one over the mean radius, and across a rod 1.841 over the radius.
+        self.hollow.map_or(self.across_m[1], |bore| {
+            PI * self.across_m[1] / 2.0 / (2.0 / (1.0 + bore)).min(1.841)
+        })
+    }
+
     /// The places that are held.
     pub fn support_count(&self) -> usize {
         self.supports.len()
