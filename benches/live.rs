@@ -28,7 +28,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             while solver.is_busy() {
                 woken.recv()?;
                 let Some(ringing) = solver.answer().transpose()? else { continue };
-                let (stage, mut instrument) = (ringing.stage, Instrument::new(ringing, None));
+                let (stage, mut instrument) =
+                    (ringing.stage, Instrument::new(ringing, &design, Default::default()));
                 stage_ms[stage as usize].push(1e3 * start.elapsed().as_secs_f64());
                 pitch_hz[stage as usize] = instrument.ringing().modes[instrument.pitch_mode()].hz;
                 if stage == Stage::Audible {

@@ -26,8 +26,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let report = play(
         Path::new(score.as_deref().unwrap_or("prelude")),
         Path::new("marimba"),
-        PlayOptions { fit: Fit::Octave, layer: false, drums: false, mallet: None },
-        &Recording { path: Some(path), rate_hz: 48_000, seconds: None, dry: false },
+        PlayOptions { fit: Fit::Octave, layer: false, drums: false, technique: Default::default() },
+        &Recording {
+            path: Some(path),
+            rate_hz: 48_000,
+            seconds: None,
+            dry: false,
+            ears_mm: None,
+            motor_hz: None,
+            effects: Default::default(),
+        },
         Job { cancel: &AtomicBool::new(false), progress: &progress, compute: &Compute::default() },
     )?;
     let solved = solved.get().ok_or("the end of the solves was not reported")?;

@@ -1,4 +1,4 @@
-// The body, its mesh and the sand on it. The body is scaled to a radius of 1, and the lights move
+// The body, its mesh, its sand and its air. The body is scaled to a radius of 1, and the lights move
 // with the eye. Colours are linear until `encoded`.
 
 struct Scene {
@@ -11,6 +11,8 @@ struct Scene {
     // Whether nodal lines are inked, and whether they are dusted in place of grains.
     ink: f32,
     dust: f32,
+    // The motion of the air's mode now, as a complex number; then the exposures of walls and field.
+    air: vec4<f32>,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -100,4 +102,26 @@ fn grain_vertex(
 @fragment
 fn grain_fragment() -> @location(0) vec4<f32> {
     return encoded(SAND, 0.85);
+}
+
+struct Air {
+    @builtin(position) clip: vec4<f32>,
+    // The exposed pressure now, how much of it shows, and whether it is in the field.
+    @location(0) glow: vec3<f32>,
+}
+
+@vertex
+fn air_vertex(@location(0) position: vec4<f32>, @location(1) pressure: vec4<f32>) -> Air {
+    let now = pressure.x * scene.air.x - pressure.y * scene.air.y;
+    let exposed = 0.5 * now * mix(scene.air.z, scene.air.w, position.w);
+    return Air(scene.clip_from_body * vec4(position.xyz, 1.0), vec3(exposed, pressure.z, position.w));
+}
+
+// Near a body the pressure is many times that further off, so its scale levels out.
+@fragment
+fn air_fragment(air: Air) -> @location(0) vec4<f32> {
+    let strength = abs(air.glow.x) / (1.0 + abs(air.glow.x));
+    let tint = select(INWARD, OUTWARD, air.glow.x > 0.0);
+    let wall = encoded(mix(vec3(0.2), tint, saturate(2.0 * strength)), 0.22 + 0.5 * strength);
+    return mix(wall, encoded(tint, 0.75 * strength * air.glow.y), air.glow.z);
 }

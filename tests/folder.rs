@@ -48,7 +48,8 @@ impl Folder {
         command
             .args(line.split(' '))
             .current_dir(&self.0)
-            .env("XDG_STATE_HOME", self.path("state"));
+            .env("XDG_STATE_HOME", self.path("state"))
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

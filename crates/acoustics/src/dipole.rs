@@ -3,18 +3,32 @@
 //! Each panel pushes on the air with a pressure that follows from its own velocity v alone,
 //! p = ρc·v·ika/(1 + ika): a layer of air of depth a at low frequency, and a plane wave at high.
 //! Each such force is a dipole. This gives the cancellation between faces and between lobes, but
-//! no shadows, no edge waves and no resonator, so it is a guide to balance and not a measurement.
+//! no shadows and no edge waves, so it is a guide to balance and not a measurement.
 
 use std::f64::consts::{PI, TAU};
 
+use eigentone_geometry::Panel;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use crate::{AIR_DENSITY_KG_M3, MovingSurface, Radiation, SOUND_SPEED_M_S};
+use crate::wave::phasor;
+use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, Source, wavenumber};
 
-/// The dipole estimate for one body.
-#[derive(Debug, Clone, Copy)]
+/// A body's surface, and how each mode moves it.
+#[derive(Debug, Clone)]
+pub struct MovingSurface {
+    /// A closed surface.
+    pub panels: Vec<Panel>,
+    /// For each panel, each mode's outward displacement.
+    pub outward: Vec<Vec<f64>>,
+    /// Each mode's frequency.
+    pub hz: Vec<f64>,
+}
+
+/// The estimate for one body.
+#[derive(Debug, Clone)]
 pub struct DipoleEstimate {
+    surface: MovingSurface,
     /// The depth of air that each face carries along.
     layer_m: f64,
 }
@@ -22,54 +36,93 @@ pub struct DipoleEstimate {
 impl DipoleEstimate {
     /// For a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two faces, and the air that
     /// the bar displaces radiates in step with it.
-    pub fn for_strip(width_m: f64, thickness_m: f64) -> Self {
-        Self { layer_m: PI * width_m / 8.0 + thickness_m / 2.0 }
+    pub fn new(surface: MovingSurface, [width_m, thickness_m]: [f64; 2]) -> Self {
+        Self { surface, layer_m: PI * width_m / 8.0 + thickness_m / 2.0 }
     }
-}
 
-impl Radiation for DipoleEstimate {
-    fn ear_gains(&self, surface: &MovingSurface, ears_m: [Vector3<f64>; 2]) -> Vec<[Complex64; 2]> {
-        let MovingSurface { panels, outward, hz } = surface;
-        let wavenumbers: Vec<_> = hz.iter().map(|hz| TAU * hz / SOUND_SPEED_M_S).collect();
-        let area_m2: f64 = panels.iter().map(|panel| panel.area_m2).sum();
-        let centre_m: Vector3<f64> =
-            panels.iter().map(|panel| panel.centre.position_m * (panel.area_m2 / area_m2)).sum();
-
-        let mut gains = vec![[Complex64::ZERO; 2]; hz.len()];
+    /// The potential at a point, for each mode from the `first`.
+    pub fn potentials(&self, point_m: Vector3<f64>, first: usize) -> Vec<Complex64> {
+        let MovingSurface { panels, outward, hz } = &self.surface;
+        let wavenumbers: Vec<_> = hz[first..].iter().map(|&hz| wavenumber(hz)).collect();
+        let mut sums = vec![Complex64::ZERO; wavenumbers.len()];
         for (panel, outward) in panels.iter().zip(outward) {
-            for (ear, ear_m) in ears_m.iter().enumerate() {
-                let offset_m = ear_m - panel.centre.position_m;
-                let (range_m, lead_m) =
-                    (offset_m.norm(), (ear_m - centre_m).norm() - offset_m.norm());
-                let spread = panel.area_m2 * panel.centre.normal.dot(&offset_m)
-                    / (4.0 * PI * range_m * range_m);
-                // A force F gives F·cos θ·(ik + 1/r)·e^(−ikr)/(4πr).
-                for ((gains, &k), motion) in gains.iter_mut().zip(&wavenumbers).zip(outward) {
-                    gains[ear] += Complex64::new(range_m.recip(), k)
-                        * (phasor(k * lead_m) * (spread * motion));
-                }
+            let offset_m = point_m - panel.centre.position_m;
+            // Nearer than its own size, a panel is no longer a point.
+            let range_m = offset_m.norm().max(0.5 * panel.area_m2.sqrt());
+            let spread =
+                panel.area_m2 * panel.centre.normal.dot(&offset_m) / (4.0 * PI * range_m * range_m);
+            // A force F gives F·cos θ·(ik + 1/r)·e^(−ikr)/(4πr).
+            for ((sum, &k), motion) in sums.iter_mut().zip(&wavenumbers).zip(&outward[first..]) {
+                *sum +=
+                    Complex64::new(range_m.recip(), k) * (phasor(-k * range_m) * (spread * motion));
             }
         }
-        let with_impedance = |(gains, k): ([Complex64; 2], f64)| {
-            let ika = Complex64::new(0.0, k * self.layer_m);
-            gains.map(|gain| gain * AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * ika / (1.0 + ika))
+        sums.into_iter().zip(wavenumbers).map(|(sum, k)| sum * self.on_surface(k)).collect()
+    }
+
+    /// What makes one mode's sound.
+    pub fn sources(&self, mode: usize) -> impl Iterator<Item = Source> {
+        let potential = self.on_surface(wavenumber(self.surface.hz[mode]));
+        self.surface.panels.iter().zip(&self.surface.outward).map(move |(panel, outward)| Source {
+            position_m: panel.centre.position_m,
+            flow: Complex64::ZERO,
+            dipole: panel
+                .centre
+                .normal
+                .map(|part| potential * (part * outward[mode] * panel.area_m2)),
+        })
+    }
+
+    /// Each mode's decay by radiation, given that of the lowest. The rest go on from the middling
+    /// efficiency of the last few of those, towards that of a plane wave.
+    pub fn decays(&self, known: &[f64]) -> Vec<f64> {
+        let hz = &self.surface.hz;
+        let plane_wave =
+            |mode: usize| AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * self.squares(mode) / 2.0;
+        // Efficiency e is taken to have e/(1 − e) in step with the square of the frequency.
+        let slope = |mode: usize| {
+            let efficiency = (known[mode] / plane_wave(mode)).min(0.9);
+            efficiency / (1.0 - efficiency) / hz[mode].powi(2)
         };
-        gains.into_iter().zip(wavenumbers).map(with_impedance).collect()
+        let slope =
+            middling(known.len(), slope).unwrap_or((TAU * self.layer_m / SOUND_SPEED_M_S).powi(2));
+        let guessed = |mode: usize| plane_wave(mode) / (1.0 + (slope * hz[mode].powi(2)).recip());
+        known.iter().copied().chain((known.len()..hz.len()).map(guessed)).collect()
+    }
+
+    /// The same for their added masses, as a layer of air that thins as the pitch rises.
+    pub fn added_masses(&self, known: &[f64]) -> Vec<f64> {
+        let hz = &self.surface.hz;
+        let layer = |mode: usize| {
+            AIR_DENSITY_KG_M3 * self.squares(mode) * self.on_surface(wavenumber(hz[mode])).re
+        };
+        let share = middling(known.len(), |mode| (known[mode] / layer(mode)).clamp(0.0, 1.0))
+            .unwrap_or(1.0);
+        known
+            .iter()
+            .copied()
+            .chain((known.len()..hz.len()).map(|mode| share * layer(mode)))
+            .collect()
+    }
+
+    /// ∫φ² dA.
+    fn squares(&self, mode: usize) -> f64 {
+        let panels = self.surface.panels.iter().zip(&self.surface.outward);
+        panels.map(|(panel, outward)| panel.area_m2 * outward[mode].powi(2)).sum::<f64>()
+            + f64::MIN_POSITIVE
+    }
+
+    /// The potential on a panel that moves at unit speed.
+    fn on_surface(&self, k: f64) -> Complex64 {
+        self.layer_m / Complex64::new(1.0, k * self.layer_m)
     }
 }
 
-/// e^(iθ) to within 10⁻⁷: the series at an eighth of the angle, squared three times. A moved strike
-/// needs a million of these before it can sound, and the library's sine would make that a wait.
-fn phasor(angle: f64) -> Complex64 {
-    /// Adding this leaves no bits for a fraction.
-    const WHOLE: f64 = 1.5 * (1_u64 << 52) as f64;
-    let turns = angle * TAU.recip();
-    let x = (turns - ((turns + WHOLE) - WHOLE)) * (TAU / 8.0);
-    let series =
-        |divisors: [f64; 4]| divisors.iter().fold(1.0, |rest, by| 1.0 - x * x * by.recip() * rest);
-    let eighth =
-        Complex64::new(series([56.0, 30.0, 12.0, 2.0]), x * series([72.0, 42.0, 20.0, 6.0]));
-    (0..3).fold(eighth, |half, _| half * half)
+/// The median over the last third of some modes.
+fn middling(count: usize, figure: impl Fn(usize) -> f64) -> Option<f64> {
+    let mut figures: Vec<_> = (2 * count / 3..count).map(figure).collect();
+    figures.sort_by(f64::total_cmp);
+    figures.get(figures.len() / 2).copied()
 }
 
 #[cfg(test)]
@@ -89,23 +142,17 @@ mod tests {
         })
         .panels(0.005);
         let outward = panels.iter().map(|panel| vec![panel.centre.normal.z]).collect();
-        DipoleEstimate::for_strip(0.02, 0.001)
-            .ear_gains(&MovingSurface { panels, outward, hz: vec![hz] }, ears_m)[0]
-    }
-
-    #[test]
-    fn the_phasor_is_the_exponential() {
-        for angle in (-5000..5000).map(|step| 0.137 * f64::from(step)) {
-            assert!((phasor(angle) - Complex64::cis(angle)).norm() < 1e-7);
-        }
+        let estimate =
+            DipoleEstimate::new(MovingSurface { panels, outward, hz: vec![hz] }, [0.02, 0.001]);
+        ears_m.map(|ear_m| estimate.potentials(ear_m, 0)[0])
     }
 
     #[test]
     fn a_compact_strip_is_the_dipole_of_its_added_and_displaced_mass() {
-        let mass_kg = AIR_DENSITY_KG_M3 * 0.2 * (PI * 0.02 * 0.02 / 4.0 + 0.02 * 0.001);
+        let volume_m3 = 0.2 * (PI * 0.02 * 0.02 / 4.0 + 0.02 * 0.001);
         for (hz, range_m) in [(20.0, 2.0), (100.0, 2.0), (100.0, 50.0)] {
-            let (omega, k) = (TAU * hz, TAU * hz / SOUND_SPEED_M_S);
-            let exact = Complex64::I * omega * mass_kg * Complex64::new(1.0 / range_m, k)
+            let k = wavenumber(hz);
+            let exact = volume_m3 * Complex64::new(1.0 / range_m, k) * Complex64::cis(-k * range_m)
                 / (4.0 * PI * range_m);
             let [above, beside] =
                 heard(hz, [Vector3::new(0.1, 0.0, range_m), Vector3::new(0.1, range_m, -0.0005)]);

@@ -1,32 +1,40 @@
-//! Modes and the air: how strongly each is heard at two ears.
+//! Modes and the air: how each is heard and damped by the open air, and by resonators.
+//!
+//! Motion goes as e^(iωt). Sound is held as a potential ψ for each unit of modal velocity, and its
+//! pressure is iωρψ.
 
+mod cavity;
+mod coupling;
 mod dipole;
+mod influence;
+mod mouth;
+mod open_air;
+mod patterns;
+mod sources;
+mod wave;
 
-use eigentone_geometry::Panel;
-use nalgebra::Vector3;
-use num_complex::Complex64;
+use std::f64::consts::TAU;
 
-pub use dipole::DipoleEstimate;
+pub use cavity::{Cavity, Mixture};
+pub use coupling::Coupled;
+pub use dipole::{DipoleEstimate, MovingSurface};
+pub use mouth::{AirMode, Mouth};
+pub use open_air::{Field, OpenAir};
+pub use sources::Source;
 
 /// The speed of sound at 20 °C.
 pub const SOUND_SPEED_M_S: f64 = 343.2;
 /// The density of air at 20 °C.
 pub const AIR_DENSITY_KG_M3: f64 = 1.204;
 
-/// A body's surface, and how each mode moves it.
-#[derive(Debug, Clone)]
-pub struct MovingSurface {
-    /// A closed surface.
-    pub panels: Vec<Panel>,
-    /// For each panel, each mode's outward displacement.
-    pub outward: Vec<Vec<f64>>,
-    /// Each mode's frequency.
-    pub hz: Vec<f64>,
+/// In radians a metre.
+pub fn wavenumber(hz: f64) -> f64 {
+    TAU * hz / SOUND_SPEED_M_S
 }
 
-/// A model of radiation into open air.
-pub trait Radiation {
-    /// For each mode, the pressure at each ear per unit of modal velocity, for motion as e^(iωt).
-    /// The travel time from the body's centre is left out.
-    fn ear_gains(&self, surface: &MovingSurface, ears_m: [Vector3<f64>; 2]) -> Vec<[Complex64; 2]>;
+/// The decay that friction and heat at its walls give air with this much wall for its volume.
+fn wall_decay(hz: f64, wall_per_m: f64) -> f64 {
+    const VISCOSITY_M2_S: f64 = 1.51e-5;
+    let layer_m = 1.475 * (2.0 * VISCOSITY_M2_S / (TAU * hz)).sqrt();
+    TAU * hz * layer_m * wall_per_m / 4.0
 }

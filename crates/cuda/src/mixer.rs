@@ -253,13 +253,22 @@ impl Accelerator for Mixer {
             Ok(numbers)
         })?;
         let (frames, bins) = numbers.split_at(2 * sound.len());
-        sound.as_flattened_mut().copy_from_slice(frames);
+        sound.as_flattened_mut().iter_mut().zip(frames).for_each(|(sum, sample)| *sum += sample);
         for (ear, slots) in slots.iter_mut().enumerate() {
             for (slot, parts) in slots.iter_mut().zip(bins.chunks(4)) {
                 *slot = Complex32::new(parts[2 * ear] as f32, parts[2 * ear + 1] as f32);
             }
         }
         Ok(())
+    }
+
+    fn write_states(&mut self, voice: usize, states: &[Complex64]) -> Result<(), String> {
+        let (bench, bank) = self.bank(voice);
+        bank.has_fleeting_motion = bank.line_count < bank.mode_count;
+        guarded(|| {
+            bench.stream.memcpy_htod(bytemuck::cast_slice::<_, f64>(states), &mut bank.states)?;
+            Ok(bench.stream.synchronize()?)
+        })
     }
 
     fn read_states(&mut self, voice: usize, states: &mut [Complex64]) -> Result<(), String> {

@@ -55,7 +55,7 @@ fn crowded_bins_and_thousands_of_overlapping_strikes_add_up() {
     let strike = |index: u64| Strike {
         frame: 2 * index,
         voice: index as usize % 3,
-        pulse: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2),
+        touch: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2).into(),
     };
     let (gpu, strikes) = (Gpu::start().unwrap(), (0..3000).map(strike).collect::<Vec<_>>());
     let [first, again, on_cpu] = [Some(&gpu), Some(&gpu), None]
@@ -69,7 +69,7 @@ fn crowded_bins_and_thousands_of_overlapping_strikes_add_up() {
 fn the_phase_is_right_after_an_hour() {
     let (hz, t60_s) = (19_876.543, 36_000.0);
     let mut engine = engine(&sine(hz, t60_s), 4096, Some(&Gpu::start().unwrap()));
-    let mut strikes = [Strike { frame: 0, voice: 0, pulse: TAP }].into_iter().peekable();
+    let mut strikes = [Strike { frame: 0, voice: 0, touch: TAP.into() }].into_iter().peekable();
     let mut second = vec![[0.0; 2]; RATE_HZ as usize];
     (0..=3600).for_each(|_| engine.render(&mut strikes, &mut second));
     let exact = |frame: usize| {

@@ -16,8 +16,9 @@ pub enum Encoding {
 impl Encoding {
     /// The most frames in one file, whose length in bytes is a 32-bit number.
     pub fn most_frames(self) -> u64 {
-        const HEADER_BYTES: u64 = 128;
-        (u64::from(u32::MAX) - HEADER_BYTES) / u64::from(2 * self.bits() / 8)
+        /// For the header and the comment.
+        const OTHER_BYTES: u64 = 4 << 20;
+        (u64::from(u32::MAX) - OTHER_BYTES) / u64::from(2 * self.bits() / 8)
     }
 
     fn bits(self) -> u16 {
@@ -76,15 +77,23 @@ impl<W: Write + Seek> WavWriter<W> {
         self.sink.write_all(&self.block)
     }
 
-    /// Writes the lengths into the header, and flushes.
-    pub fn finish(mut self) -> io::Result<()> {
-        let end = self.sink.stream_position()?;
+    /// Writes a comment after the samples and the lengths into the header, and flushes.
+    pub fn finish(mut self, comment: &str) -> io::Result<()> {
+        let samples_end = self.sink.stream_position()?;
+        let tags =
+            [chunk(b"ISFT", b"eigentone\0"), chunk(b"ICMT", &[comment.as_bytes(), b"\0"].concat())];
+        self.sink.write_all(&chunk(b"LIST", &[b"INFO", &*tags.concat()].concat()))?;
         // The file's and the data's length each count the bytes that follow it.
-        for at in [4, self.header_bytes - 4] {
+        for (at, end) in [(4, self.sink.stream_position()?), (self.header_bytes - 4, samples_end)] {
             let length = u32::try_from(end - at - 4).map_err(io::Error::other)?;
             self.sink.seek(SeekFrom::Start(at))?;
             self.sink.write_all(&length.to_le_bytes())?;
         }
         self.sink.flush()
     }
+}
+
+/// A RIFF chunk, padded to an even length.
+fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    [name, &(body.len() as u32).to_le_bytes()[..], body, &[0][..body.len() % 2]].concat()
 }

@@ -1,7 +1,7 @@
 //! What the refinement needs to know of a body: its independent eigenproblems.
 
 use eigentone_geometry::{Elasticity, Unknowns};
-use eigentone_model::{Design, Material};
+use eigentone_model::{Design, Material, Thermal};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 use nalgebra_sparse::CscMatrix;
 
@@ -13,7 +13,7 @@ pub(crate) const MOST_MILLION_ENTRIES: usize = 50;
 pub(crate) const MESHES: usize = 3;
 
 /// One step of refinement.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Level {
     pub(crate) mesh: usize,
     pub(crate) order: usize,
@@ -67,8 +67,16 @@ pub(crate) trait Model: Send + Sync {
     /// A mode's kind, and whether it bends a bar as it would a beam.
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool);
 
-    /// For each column of `vectors`.
+    /// The material's own, for each column of `vectors`.
     fn loss_factors(&self, vectors: &DMatrix<f64>) -> Result<Vec<f64>, Error>;
+
+    /// Those that heat adds, for the same columns at their frequencies.
+    fn heat_losses(
+        &self,
+        thermal: Thermal,
+        vectors: &DMatrix<f64>,
+        hz: &[f64],
+    ) -> Result<Vec<f64>, Error>;
 
     /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;

@@ -11,8 +11,10 @@ mod convergence;
 mod damping;
 mod general;
 mod mode;
+mod mounts;
 mod refinement;
 mod request;
+mod snapshot;
 mod solved;
 mod track;
 
@@ -22,6 +24,7 @@ pub use beam_estimate::BeamEstimate;
 pub use eigentone_solver::Means;
 pub use mode::{Kind, Mode, Step};
 pub use request::{CENTS, Force, MOST_MODES, Request, Wanted};
+pub use snapshot::Snapshot;
 pub use solved::Solved;
 
 /// Why a design could not be solved.

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use eigentone_model::TableMode;
 
 /// One way in which a body rings.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Mode {
     /// Undamped, and in vacuum.
     pub hz: f64,
@@ -24,7 +24,7 @@ pub struct Mode {
 }
 
 /// The motion that holds most of a mode's kinetic energy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     /// Bending up and down.
     Vertical,
@@ -42,8 +42,23 @@ pub enum Kind {
     Harmonic(usize),
     /// A block's, in any direction.
     Solid,
+    /// Mostly that of the air in a cavity.
+    Air,
     /// A row of a table, whose motion is unknown.
     Typed,
+}
+
+impl Mode {
+    /// The rate at which its amplitude falls, per second.
+    pub fn decay(&self) -> f64 {
+        1000_f64.ln() / self.t60_s
+    }
+
+    /// The same mode with another such rate.
+    #[must_use]
+    pub fn decaying(self, decay: f64) -> Self {
+        Self { t60_s: 1000_f64.ln() / decay, ..self }
+    }
 }
 
 impl Display for Kind {
@@ -57,6 +72,7 @@ impl Display for Kind {
             Self::InPlane => "in-plane",
             Self::Harmonic(waves) => return write!(out, "n={waves}"),
             Self::Solid => "solid",
+            Self::Air => "air",
             Self::Typed => "typed",
         })
     }

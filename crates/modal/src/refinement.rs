@@ -8,7 +8,7 @@ use crate::track::{Ranked, Track};
 use crate::{Error, MOST_MODES, Request, Wanted};
 
 /// A wanted mode: its class, its rank there, and which of a degenerate pair it is.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Chosen {
     pub(crate) class: usize,
     pub(crate) rank: usize,

@@ -9,27 +9,46 @@ use eigentone_solver::Means;
 use nalgebra::{DMatrix, Rotation3, Vector3};
 use rayon::prelude::*;
 
-use crate::class::{Model, Substance};
+use crate::class::{Class, Level, Model, Substance};
 use crate::refinement::{self, Chosen};
 use crate::track::Track;
-use crate::{Error, Mode, Request, Step, bar, damping, general};
+use crate::{Error, Force, Mode, Request, Step, bar, damping, general, mounts};
 
 /// The modes of a design that has a shape.
 pub struct Solved {
-    classes: Vec<SolvedClass>,
-    chosen: Vec<Chosen>,
-    modes: Vec<Mode>,
-    steps: Vec<Vec<Step>>,
+    pub(crate) classes: Vec<SolvedClass>,
+    pub(crate) chosen: Vec<Chosen>,
+    pub(crate) modes: Vec<Mode>,
+    pub(crate) steps: Vec<Vec<Step>>,
 }
 
-struct SolvedClass {
-    part: usize,
-    harmonic: Option<usize>,
-    model: Box<dyn Model>,
-    /// Wanted modes × unknowns.
-    vectors: DMatrix<f64>,
-    loss_factors: Vec<f64>,
-    is_dense: bool,
+pub(crate) struct SolvedClass {
+    pub(crate) part: usize,
+    pub(crate) harmonic: Option<usize>,
+    pub(crate) level: Level,
+    pub(crate) model: Box<dyn Model>,
+    /// The rigid modes × unknowns, and the wanted ones × unknowns.
+    pub(crate) rigid: DMatrix<f64>,
+    pub(crate) vectors: DMatrix<f64>,
+    pub(crate) is_dense: bool,
+}
+
+/// A design's classes, and any that may be needed after them.
+pub(crate) fn classes(
+    design: &Design,
+    parts: &[Part],
+    request: &Request,
+) -> (Vec<Class>, Box<dyn Iterator<Item = Class>>) {
+    let substance = Arc::new(Substance::of(design));
+    let wanted =
+        parts.iter().enumerate().filter(|part| request.part.is_none_or(|only| only == part.0));
+    let wanted: Vec<_> = wanted.map(|(index, part)| (index, Arc::new(part.clone()))).collect();
+    match &wanted[0].1.shape {
+        Shape::Bar(shape) => {
+            (bar::classes(shape, &wanted[0].1, &substance, request), Box::new(std::iter::empty()))
+        }
+        _ => general::classes(&wanted, &substance, request),
+    }
 }
 
 impl Solved {
@@ -42,55 +61,58 @@ impl Solved {
         request: &Request,
         means: impl Into<Means<'a>>,
     ) -> Result<Self, Error> {
-        let substance = Arc::new(Substance::of(design));
-        let wanted =
-            parts.iter().enumerate().filter(|part| request.part.is_none_or(|only| only == part.0));
-        let wanted: Vec<_> = wanted.map(|(index, part)| (index, Arc::new(part.clone()))).collect();
-        let (classes, further): (_, Box<dyn Iterator<Item = _>>) = match &wanted[0].1.shape {
-            Shape::Bar(shape) => (
-                bar::classes(shape, &wanted[0].1, &substance, request),
-                Box::new(std::iter::empty()),
-            ),
-            _ => general::classes(&wanted, &substance, request),
-        };
+        let (classes, further) = classes(design, parts, request);
         let (tracks, chosen) = refinement::refine(classes, further, request, means.into())?;
 
         let ranked: Vec<_> =
             chosen.iter().map(|mode| tracks[mode.class].now.modes[mode.rank].clone()).collect();
+        let thermal = design.material.as_ref().and_then(|material| material.thermal);
         let finish = |(index, Track { class, now, .. }): (usize, Track)| {
             let count = chosen.iter().filter(|mode| mode.class == index && mode.copy == 0).count();
-            let vectors = now
-                .pairs
-                .vectors
-                .columns(class.rigid_modes.min(now.pairs.values.len()), count)
-                .into_owned();
-            let loss_factors =
-                if count > 0 { now.model.loss_factors(&vectors)? } else { Vec::new() };
-            Ok(SolvedClass {
+            let rigid = class.rigid_modes.min(now.pairs.values.len());
+            let vectors = now.pairs.vectors.columns(rigid, count).into_owned();
+            let mut losses = if count > 0 { now.model.loss_factors(&vectors)? } else { Vec::new() };
+            if let Some(thermal) = thermal {
+                let hz: Vec<_> = now.modes[..count].iter().map(|mode| mode.hz).collect();
+                let heat = now.model.heat_losses(thermal, &vectors, &hz)?;
+                losses.iter_mut().zip(heat).for_each(|(loss, heat)| *loss += heat);
+            }
+            let class = SolvedClass {
                 part: class.part,
                 harmonic: class.harmonic,
+                level: now.level,
                 model: now.model,
+                rigid: now.pairs.vectors.columns(0, rigid).transpose(),
                 vectors: vectors.transpose(),
-                loss_factors,
                 is_dense: now.pairs.is_dense,
-            })
+            };
+            Ok((class, losses))
         };
-        let classes: Vec<_> =
+        let (classes, losses): (Vec<_>, Vec<_>) =
             tracks.into_par_iter().enumerate().map(finish).collect::<Result<_, Error>>()?;
         let modes = chosen.iter().zip(&ranked).map(|(&Chosen { class, rank, .. }, mode)| Mode {
             hz: mode.hz,
             error_cents: mode.error_cents,
-            t60_s: damping::t60_s(mode.hz, classes[class].loss_factors[rank]),
+            t60_s: damping::t60_s(mode.hz, losses[class][rank]),
             kind: mode.kind,
             part: classes[class].part,
             bends_lengthwise: mode.bends_lengthwise,
         });
-        Ok(Self {
+        let mut solved = Self {
             modes: modes.collect(),
             steps: ranked.into_iter().map(|mode| mode.steps).collect(),
             classes,
             chosen,
-        })
+        };
+        for mount in &design.mounts {
+            let decays = mounts::decays(mount, parts, &solved);
+            solved
+                .modes
+                .iter_mut()
+                .zip(decays)
+                .for_each(|(mode, more)| *mode = mode.decaying(mode.decay() + more));
+        }
+        Ok(solved)
     }
 
     /// Solves a validated bar with nothing fixed to it.
@@ -133,6 +155,15 @@ impl Solved {
     pub fn mesh_edges(&self, part: usize) -> Vec<[Vector3<f64>; 2]> {
         let class = self.classes.iter().find(|class| class.part == part);
         class.map(|class| class.model.edges()).unwrap_or_default()
+    }
+
+    /// The speed that each N·s of a force gives its place, by moving the part as a whole.
+    pub fn recoil_per_kg(&self, force: Force) -> f64 {
+        let classes = self.classes.iter().filter(|class| class.part == force.part);
+        let motions = classes.flat_map(|class| {
+            displacements(&*class.model, class.harmonic, &class.rigid, &[force.position_m])
+        });
+        motions.flatten().flatten().map(|motion| motion.dot(&force.direction).powi(2)).sum()
     }
 
     /// For each of some points of one part, each mode's mass-normalised displacement, in 1/√kg.

@@ -33,7 +33,7 @@ pub(crate) struct Ranked {
 
 /// A class at one level, with what has been found there.
 pub(crate) struct State {
-    level: Level,
+    pub(crate) level: Level,
     pub(crate) model: Box<dyn Model>,
     solver: Eigensolver,
     /// The rigid modes and then the elastic ones, or a guess at them from the order before.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::contour::check_place;
-use crate::invalid::{Invalid, within};
+use crate::invalid::{Invalid, within, within_if_given};
 use crate::json::named_enum;
 use crate::{Body, limits};
 
@@ -155,7 +155,7 @@ impl Mass {
 }
 
 fn validate_patch(place: Place, radius_mm: Option<f64>, body: &Body) -> Result<(), Invalid> {
-    radius_mm.map_or(Ok(()), |mm| within("radius_mm", mm, limits::SIZE_MM))?;
+    within_if_given("radius_mm", radius_mm, limits::SIZE_MM)?;
     let length_mm = match body {
         Body::String(wire) => Some(wire.length_mm),
         Body::Beam(beam) => Some(beam.length_mm),

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::check_version;
 use crate::invalid::{Invalid, at_most, within};
-use crate::json::{self, named_enum};
-use crate::{Body, FORMAT_VERSION, Mass, Material, Note, Strike, Support, limits};
+use crate::{
+    Body, FORMAT_VERSION, Mallet, Mass, Material, Mount, Note, Resonator, Sound, Strike, Support,
+    Tool, View, json, limits,
+};
 
 /// A design document.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +38,12 @@ pub struct Design {
     /// Weights that are fixed to it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub masses: Vec<Mass>,
+    /// The cords and felts that it rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mounts: Vec<Mount>,
+    /// Tubes and boxes under it, and at most one cavity behind it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resonators: Vec<Resonator>,
     /// Where it is struck when it has no contact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
@@ -45,6 +53,9 @@ pub struct Design {
     /// Settings that change its sound but not its modes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sound: Option<Sound>,
+    /// How the studio draws it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<View>,
 }
 
 /// One note that a body plays.
@@ -71,20 +82,6 @@ pub struct Target {
     pub hz: f64,
 }
 
-/// How a design is played.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "an object")]
-pub struct Sound {
-    /// The mallets that suit it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mallet: Option<Mallet>,
-}
-
-named_enum! {
-    /// A mallet's hardness: yarn, rubber or plastic.
-    Mallet "mallet" { Soft "soft", Medium "medium", Hard "hard" }
-}
-
 impl Design {
     /// A free, untuned design.
     pub fn new(body: Body, material: Option<Material>) -> Self {
@@ -97,9 +94,12 @@ impl Design {
             grain_deg: None,
             supports: Vec::new(),
             masses: Vec::new(),
+            mounts: Vec::new(),
+            resonators: Vec::new(),
             strike: None,
             contacts: Vec::new(),
             sound: None,
+            view: None,
         }
     }
 
@@ -117,11 +117,25 @@ impl Design {
         self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(usual)
     }
 
-    /// Whether another has the same modes, whatever its name, strikes, tuning and sound.
+    /// The tool that it asks for, or else a strike.
+    pub fn tool(&self) -> Tool {
+        self.sound.as_ref().and_then(|sound| sound.tool).unwrap_or(Tool::Strike)
+    }
+
+    /// Its cavity, if it has one.
+    pub fn cavity(&self) -> Option<&Resonator> {
+        self.resonators.iter().find(|resonator| resonator.is_sealed())
+    }
+
+    /// All that decides its modes, and nothing else.
+    pub fn mechanics(&self) -> impl PartialEq + Serialize + '_ {
+        let Self { material, grain_deg, body, supports, masses, mounts, .. } = self;
+        (material, grain_deg, body, supports, masses, mounts, self.cavity())
+    }
+
+    /// Whether another has the same modes, whatever its name, strikes, tuning, tubes and set-up.
     pub fn rings_like(&self, other: &Self) -> bool {
-        let Self { material, grain_deg, body, supports, masses, .. } = other;
-        (&self.material, &self.grain_deg, &self.body, &self.supports, &self.masses)
-            == (material, grain_deg, body, supports, masses)
+        self.mechanics() == other.mechanics()
     }
 
     /// Checks every field against its limits.
@@ -129,12 +143,27 @@ impl Design {
         check_version(self.version.into())?;
         self.body.validate().map_err(|fault| fault.under("body"))?;
         self.validate_material()?;
-        for (field, count) in [("supports", self.supports.len()), ("masses", self.masses.len())] {
-            let is_table = matches!(self.body, Body::Table(_));
-            at_most(field, count, if is_table { 0 } else { limits::ATTACHMENTS })?;
+        let counts = [
+            ("supports", self.supports.len(), limits::ATTACHMENTS),
+            ("masses", self.masses.len(), limits::ATTACHMENTS),
+            ("mounts", self.mounts.len(), limits::ATTACHMENTS),
+            ("resonators", self.resonators.len(), limits::RESONATORS),
+        ];
+        for (field, count, most) in counts {
+            at_most(field, count, if matches!(self.body, Body::Table(_)) { 0 } else { most })?;
         }
         Invalid::among("supports", &self.supports, |support| support.validate(&self.body))?;
         Invalid::among("masses", &self.masses, |mass| mass.validate(&self.body))?;
+        Invalid::among("mounts", &self.mounts, |mount| mount.validate(&self.body))?;
+        Invalid::among("resonators", &self.resonators, |resonator| resonator.validate(&self.body))?;
+        if self.cavity().is_some() && self.resonators.len() > 1 {
+            return Err(Invalid::new(
+                "resonators",
+                "a cavity fills the space under a body, so it must be the only one",
+            ));
+        }
+        self.sound.iter().try_for_each(Sound::validate).map_err(|fault| fault.under("sound"))?;
+        self.view.iter().try_for_each(View::validate).map_err(|fault| fault.under("view"))?;
         if let Some(strike) = &self.strike {
             strike.validate(&self.body).map_err(|fault| fault.under("strike"))?;
         }

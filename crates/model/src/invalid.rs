@@ -66,6 +66,15 @@ pub fn within(field: &str, value: f64, limits: RangeInclusive<f64>) -> Result<()
     Err(Invalid::new(field, cause))
 }
 
+/// The same, for a value that may be absent.
+pub fn within_if_given(
+    field: &str,
+    value: Option<f64>,
+    range: RangeInclusive<f64>,
+) -> Result<(), Invalid> {
+    value.map_or(Ok(()), |value| within(field, value, range))
+}
+
 /// Checks the length of a list against its limit.
 pub(crate) fn at_most(field: &str, count: usize, limit: usize) -> Result<(), Invalid> {
     if count <= limit {

@@ -4,7 +4,7 @@
 //! x is along the grain, y radial and z tangential.
 
 use crate::OneOrThree::{One, Three};
-use crate::{Material, json};
+use crate::{Material, Thermal, json};
 
 /// A material, and where its figures come from.
 #[derive(Debug, Clone)]
@@ -15,6 +15,14 @@ pub struct Entry {
     pub material: Material,
     /// The sources, marked where second-hand, estimated or unconfirmed.
     pub source: &'static str,
+}
+
+impl Entry {
+    /// These two come from recalled handbook constants, and are unconfirmed.
+    fn conducting(mut self, relaxation: f64, diffusivity_mm2_s: f64) -> Self {
+        self.material.thermal = Some(Thermal { relaxation, diffusivity_mm2_s });
+        self
+    }
 }
 
 const ALIASES: [(&str, &str); 7] = [
@@ -47,14 +55,16 @@ pub fn entries() -> Vec<Entry> {
             "aluminium",
             [2700.0, 68.9, 0.33, 1e-4],
             "6061-T6 data sheet, glemco.com; loss from Irvine, Damping Properties of Materials, rev. C",
-        ),
-        isotropic("steel", [7800.0, 210.0, 0.31, 1.5e-4], IRVINE),
-        isotropic("brass", [8500.0, 95.0, 0.33, 6e-4], IRVINE),
+        )
+        .conducting(4.4e-3, 69.0),
+        isotropic("steel", [7800.0, 210.0, 0.31, 1.5e-4], IRVINE).conducting(2.3e-3, 14.0),
+        isotropic("brass", [8500.0, 95.0, 0.33, 6e-4], IRVINE).conducting(3.4e-3, 36.0),
         isotropic(
             "bronze",
             [8600.0, 100.0, 0.34, 3e-4],
             "bell bronze, 20% tin; typical values, unconfirmed",
-        ),
+        )
+        .conducting(2.9e-3, 10.0),
         isotropic(
             "glass",
             [2500.0, 69.0, 0.24, 1.3e-3],
@@ -116,6 +126,7 @@ fn isotropic(
         shear_gpa: None,
         poisson: One(poisson),
         loss_factor: One(loss_factor),
+        thermal: None,
     };
     Entry { name, material, source }
 }
@@ -135,6 +146,7 @@ fn wood(
         shear_gpa: Some(shear_gpa),
         poisson: Three(poisson),
         loss_factor: Three([loss_along, loss_in_shear, loss_in_shear]),
+        thermal: None,
     };
     Entry { name, material, source }
 }

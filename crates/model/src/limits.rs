@@ -34,6 +34,26 @@ pub const TUNNELS: usize = 64;
 pub const ATTACHMENTS: usize = 1024;
 /// An added mass.
 pub const MASS_G: RangeInclusive<f64> = 0.0..=1e7;
+/// A mount's resistance, in N·s/m.
+pub const RESISTANCE: RangeInclusive<f64> = 0.0..=1e4;
+/// Resonators on one design.
+pub const RESONATORS: usize = 256;
+/// Any dimension of a resonator.
+pub const RESONATOR_MM: RangeInclusive<f64> = 1.0..=20_000.0;
+/// A Helmholtz box's volume.
+pub const VOLUME_L: RangeInclusive<f64> = 1e-6..=1e6;
+/// A fan's pulses a second.
+pub const MOTOR_HZ: RangeInclusive<f64> = 0.0..=40.0;
+/// An ear's coordinate.
+pub const EAR_MM: RangeInclusive<f64> = -1e5..=1e5;
+/// A gate's threshold.
+pub const GATE_DB: RangeInclusive<f64> = -120.0..=0.0;
+/// A filter's corner.
+pub const CUT_HZ: RangeInclusive<f64> = 10.0..=20_000.0;
+/// A reverb's decay time.
+pub const REVERB_S: RangeInclusive<f64> = 0.2..=30.0;
+/// A layer's exposure.
+pub const EXPOSURE: RangeInclusive<f64> = 0.0..=8.0;
 /// A string's tension in N, or a membrane's in N/m.
 pub const TENSION: RangeInclusive<f64> = 1e-3..=1e7;
 /// Rows in a table body.

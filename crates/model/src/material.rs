@@ -51,6 +51,19 @@ pub struct Material {
     pub poisson: OneOrThree,
     /// η = 1/Q: along the grain, across it, and in shear.
     pub loss_factor: OneOrThree,
+    /// A metal's further loss, from the heat that flows across it as it bends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thermal: Option<Thermal>,
+}
+
+/// The constants of Zener's thermoelastic loss.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+pub struct Thermal {
+    /// Δ = Eα²T/(ρc), the share by which it is stiffer when heat has no time to flow.
+    pub relaxation: f64,
+    /// Of heat.
+    pub diffusivity_mm2_s: f64,
 }
 
 impl Material {
@@ -67,6 +80,13 @@ impl Material {
         }
         for loss_factor in self.loss_factor.each() {
             within("loss_factor", loss_factor, limits::LOSS_FACTOR)?;
+        }
+        if let Some(Thermal { relaxation, diffusivity_mm2_s }) = self.thermal {
+            within("thermal.relaxation", relaxation, 0.0..=0.1)?;
+            within("thermal.diffusivity_mm2_s", diffusivity_mm2_s, 1e-3..=1e4)?;
+            if self.shear_gpa.is_some() {
+                return Err(Invalid::new("thermal", "belongs to a material with no grain"));
+            }
         }
         let for_wood = "wood needs three values each of young_gpa, shear_gpa and poisson";
         match (self.young_gpa, self.shear_gpa, self.poisson) {

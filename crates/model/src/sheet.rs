@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, at_most, within, within_if_given};
 use crate::{Contour, Theory, limits};
 
 /// An outline with holes, or several.
@@ -87,8 +87,8 @@ impl Sheet {
                 return Err(Invalid::new(field, "is missing"));
             }
         }
-        self.thickness_mm.map_or(Ok(()), |mm| within("thickness_mm", mm, limits::THICKNESS_MM))?;
-        self.tension_n_m.map_or(Ok(()), |n_m| within("tension_n_m", n_m, limits::TENSION))?;
+        within_if_given("thickness_mm", self.thickness_mm, limits::THICKNESS_MM)?;
+        within_if_given("tension_n_m", self.tension_n_m, limits::TENSION)?;
         if let Some(Dome { radius_mm }) = self.dome {
             within("dome.radius_mm", radius_mm, limits::DOME_MM)?;
         }

@@ -2,12 +2,15 @@
 
 pub mod analysis;
 mod midi;
+mod pedals;
 mod performance;
+mod room;
 mod routing;
 mod tempo;
 
 pub use midi::{MidiError, Onset, Score};
 pub use performance::{Level, Performance};
+pub use room::Room;
 pub use routing::{Fit, Route, route};
 
 /// The longest score or sound: three hours.

@@ -3,14 +3,19 @@
 //! midly ends a track silently at the first event that it cannot read, so this reads event by
 //! event, and checks that each track reached its end and that no track is missing.
 
+use std::collections::{HashMap, VecDeque};
+
 use eigentone_model::Note;
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
 use crate::LONGEST_S;
+use crate::pedals::Pedals;
 use crate::tempo::TempoMap;
 
 /// Channel 10, counted from 0.
 const DRUM_CHANNEL: u8 = 9;
+/// The sustain pedal's controller.
+const SUSTAIN: u8 = 64;
 
 /// Why a file cannot be played.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -26,11 +31,15 @@ pub enum MidiError {
     TooLong(f64),
 }
 
-/// The start of one note.
+/// One note.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Onset {
     /// From the start of the score.
     pub time_s: f64,
+    /// When its key comes up, or else its track ends.
+    pub end_s: f64,
+    /// When the sustain pedal is up too.
+    pub damped_s: f64,
     /// The key.
     pub note: Note,
     /// From 1 to 127.
@@ -48,10 +57,21 @@ pub struct Score {
     pub warnings: Vec<String>,
 }
 
+/// One note-on.
+struct Key {
+    down_tick: u64,
+    up_tick: Option<u64>,
+    channel: u8,
+    note: Note,
+    velocity: u8,
+}
+
 /// One track, with its times still in ticks.
 #[derive(Default)]
 struct Track {
-    onsets: Vec<(u64, Onset)>,
+    keys: Vec<Key>,
+    /// Each move of a sustain pedal: its tick, its channel, and whether it goes down.
+    pedals: Vec<(u64, u8, bool)>,
     tempos: Vec<(u64, u32)>,
     end_tick: u64,
     damage: Option<String>,
@@ -93,13 +113,21 @@ impl Score {
                 tracks.iter().flat_map(|track| &track.tempos).copied().collect(),
             );
             let time_s = |tick: u64| start_s + map.time_s(tick);
+            let pedals = Pedals::new(tracks.iter().flat_map(|track| &track.pedals).copied());
             for (index, track) in tracks.iter().enumerate() {
-                score.onsets.extend(
-                    track
-                        .onsets
-                        .iter()
-                        .map(|&(tick, onset)| Onset { time_s: time_s(tick), ..onset }),
-                );
+                score.onsets.extend(track.keys.iter().map(|key| {
+                    let up_tick = key.up_tick.unwrap_or(track.end_tick);
+                    Onset {
+                        time_s: time_s(key.down_tick),
+                        end_s: time_s(up_tick),
+                        damped_s: pedals
+                            .up_from(key.channel, up_tick)
+                            .map_or(f64::INFINITY, time_s),
+                        note: key.note,
+                        velocity: key.velocity,
+                        is_drum: key.channel == DRUM_CHANNEL,
+                    }
+                }));
                 if let Some(damage) = &track.damage {
                     let (number, end_s) = (group + index + 1, time_s(track.end_tick));
                     score.warnings.push(format!(
@@ -123,9 +151,39 @@ impl Score {
     }
 }
 
+/// For each channel and key, the track's keys that are still down, the oldest first.
+type Down = HashMap<(u8, u8), VecDeque<usize>>;
+
 impl Track {
+    fn take(&mut self, channel: u8, message: MidiMessage, down: &mut Down) {
+        match message {
+            MidiMessage::NoteOn { key, vel } if vel > 0 => {
+                down.entry((channel, key.as_int())).or_default().push_back(self.keys.len());
+                self.keys.push(Key {
+                    down_tick: self.end_tick,
+                    up_tick: None,
+                    channel,
+                    note: Note::new(key.as_int().into()).expect("a key has seven bits"),
+                    velocity: vel.as_int(),
+                });
+            }
+            MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
+                if let Some(index) =
+                    down.get_mut(&(channel, key.as_int())).and_then(VecDeque::pop_front)
+                {
+                    self.keys[index].up_tick = Some(self.end_tick);
+                }
+            }
+            MidiMessage::Controller { controller, value } if controller == SUSTAIN => {
+                self.pedals.push((self.end_tick, channel, value >= 64));
+            }
+            _ => {}
+        }
+    }
+
     fn read(mut events: EventIter<'_>) -> Self {
         let (mut track, mut ended) = (Self::default(), false);
+        let mut down = Down::new();
         loop {
             let (unread, status) = (events.unread(), events.running_status());
             // Some writers pad a track with zeros after its end.
@@ -148,19 +206,8 @@ impl Track {
                 TrackEventKind::Meta(MetaMessage::Tempo(beat_us)) if beat_us > 0 => {
                     track.tempos.push((track.end_tick, beat_us.as_int()))
                 }
-                TrackEventKind::Midi { channel, message: MidiMessage::NoteOn { key, vel } }
-                    if vel > 0 =>
-                {
-                    let note = Note::new(key.as_int().into()).expect("a key has seven bits");
-                    track.onsets.push((
-                        track.end_tick,
-                        Onset {
-                            time_s: 0.0,
-                            note,
-                            velocity: vel.as_int(),
-                            is_drum: channel == DRUM_CHANNEL,
-                        },
-                    ));
+                TrackEventKind::Midi { channel, message } => {
+                    track.take(channel.as_int(), message, &mut down);
                 }
                 _ => {}
             }

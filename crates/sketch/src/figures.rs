@@ -116,6 +116,10 @@ impl FigureId {
                 body.sheet_mut().map(|sheet| sheet.parts.remove(self.part));
                 design.supports.retain_mut(|support| outlives(&mut support.part, self.part));
                 design.masses.retain_mut(|mass| outlives(&mut mass.part, self.part));
+                design.mounts.retain_mut(|mount| outlives(&mut mount.part, self.part));
+                design
+                    .resonators
+                    .retain_mut(|own| own.is_sealed() || outlives(&mut own.part, self.part));
                 design.contacts.retain_mut(|contact| outlives(&mut contact.strike.part, self.part));
                 design.strike.take_if(|strike| !outlives(&mut strike.part, self.part));
             }

@@ -56,7 +56,12 @@ pub fn convert(design: &mut Design, kind: &str) {
     design.contacts.clear();
     if kept.is_none() || design.body.sheet().is_none() {
         (design.supports, design.masses, design.strike, design.grain_deg) = Default::default();
+        design.mounts.clear();
     }
+    let is_lid = matches!(kind, "plate" | "membrane" | "shell") && kept.is_some();
+    design
+        .resonators
+        .retain(|resonator| is_lid || (!resonator.is_sealed() && resonator.part.is_none()));
     let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
     if design.material.is_none() || (is_wood && kind == "revolved") {
         design.material = library::find("bronze").ok();

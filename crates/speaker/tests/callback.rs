@@ -11,7 +11,7 @@ const TAP: Pulse = Pulse { impulse_n_s: 0.25, duration_s: 0.0 };
 
 fn tone(hz: f64, t60_s: f64) -> Voice {
     let ears = [Complex64::ONE, Complex64::from(0.5)];
-    Voice { partials: vec![Partial::new(hz, t60_s, 1.0, ears)], struck_mass_kg: 1.0 }
+    Voice::rigid(vec![Partial::new(hz, t60_s, 1.0, ears)])
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The window's state, and the order in which a frame is made.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -176,7 +176,7 @@ impl Studio {
                 sketch.ui(ui, design, session, notice, (settings.inches, is_free));
             });
             ui.scope_builder(UiBuilder::new().max_rect(second).id_salt("view"), |ui| {
-                self.view.ui(ui, session)
+                self.view.ui(ui, design, session)
             });
             ui.painter().line_segment([second.min, first.max], rule);
         });
@@ -188,6 +188,11 @@ impl Studio {
         self.session.follow(&self.work.design, is_dragging);
         if !is_dragging && !context.text_edit_focused() {
             self.work.settle();
+            let folder = self.work.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+            self.session
+                .sound
+                .process(&self.work.design, folder)
+                .unwrap_or_else(|error| self.notice.warn(error));
             if let Some((folder, stored)) =
                 self.home.as_mut().filter(|home| home.1 != self.settings)
             {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align, DragValue, Layout, Response, Ui};
+use eframe::egui::{Align, ComboBox, DragValue, Layout, Response, Ui};
 
 const MM_PER_INCH: f64 = 25.4;
 pub(crate) const FIELD_WIDTH: f32 = 116.0;
@@ -32,6 +32,45 @@ pub(crate) fn number_ui(
         |value: f64| format!("{} {unit}", trimmed(value, if value.abs() < 0.1 { 7 } else { 3 }));
     let read = |typed: &str| number(typed.trim().trim_end_matches(unit));
     field_ui(ui, label, value, limits, (show, read))
+}
+
+/// A list of named values. Returns the one that has just been chosen in place of the present.
+pub(crate) fn choice_ui<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    present: T,
+    choices: &[(T, &str)],
+) -> Option<T> {
+    let (mut chosen, name) =
+        (present, choices.iter().find(|choice| choice.0 == present).map_or("", |choice| choice.1));
+    row_ui(ui, label, |ui| {
+        let list =
+            ComboBox::from_id_salt(label).width(FIELD_WIDTH).height(400.0).selected_text(name);
+        list.show_ui(ui, |ui| {
+            choices
+                .iter()
+                .for_each(|&(value, name)| _ = ui.selectable_value(&mut chosen, value, name))
+        })
+        .response
+    });
+    (chosen != present).then_some(chosen)
+}
+
+/// A tick box that gives something a first value or takes it away, and the controls for that.
+pub(crate) fn optional_ui<T>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<T>,
+    first: T,
+    controls: impl FnOnce(&mut Ui, &mut T),
+) {
+    let mut is_on = value.is_some();
+    if ui.checkbox(&mut is_on, label).changed() {
+        *value = is_on.then_some(first);
+    }
+    if let Some(value) = value {
+        controls(ui, value);
+    }
 }
 
 /// From 1 to `most`.

@@ -1,15 +1,15 @@
-//! The keys along the bottom, the computer's own, and the mallet that plays them.
+//! The keys along the bottom, the computer's own, and the tool that plays them.
 
 use std::time::Instant;
 
 use eframe::egui::{
-    Align2, Color32, ComboBox, CornerRadius, Event, Key, Rect, Role, Sense, Slider, Ui, WidgetInfo,
-    pos2, vec2,
+    Align2, Color32, CornerRadius, Event, Key, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2,
 };
-use eigentone_model::{Design, Mallet, Note, Sound};
+use eigentone_model::{Design, Note};
 
+use crate::holding::Holder;
 use crate::session::Session;
-use crate::theme;
+use crate::{theme, tools};
 
 /// C2 to C7.
 const LOWEST: u8 = 36;
@@ -26,12 +26,14 @@ pub(crate) struct Keyboard {
     first: u8,
     /// The key under a pointer that is held down.
     held: Option<Note>,
+    /// The computer's keys that are down, each with what it started.
+    down: Vec<(Key, Holder)>,
     played: [Option<Instant>; 128],
 }
 
 impl Default for Keyboard {
     fn default() -> Self {
-        Self { first: 60, held: None, played: [None; 128] }
+        Self { first: 60, held: None, down: Vec::new(), played: [None; 128] }
     }
 }
 
@@ -47,10 +49,11 @@ impl Keyboard {
         if takes_keys && !ui.ctx().text_edit_focused() {
             self.take_keys(ui, session);
         }
+        for (_, holder) in self.down.extract_if(.., |down| released(ui, down.0)) {
+            session.release(holder);
+        }
         ui.horizontal_centered(|ui| {
-            ui.allocate_ui(vec2(216.0, 56.0), |ui| {
-                ui.vertical(|ui| mallet_ui(ui, design, session))
-            });
+            tools::ui(ui, design, session);
             self.keys_ui(ui, session);
         });
     }
@@ -66,19 +69,23 @@ impl Keyboard {
                 _ if modifiers.any() => {}
                 Key::Z => self.first = (self.first - 12).max(LOWEST),
                 Key::X => self.first = (self.first + 12).min(HIGHEST - 12),
-                Key::Space if !is_focused => session.strike(None),
+                Key::Space if !is_focused => {
+                    session.press(Holder::Body);
+                    self.down.push((Key::Space, Holder::Body));
+                }
                 Key::Escape => session.sound.damp_all(),
                 key => {
                     let step = LETTERS.iter().position(|&letter| letter == key);
                     let note = step.and_then(|step| Note::new(i64::from(self.first) + step as i64));
                     note.into_iter().for_each(|note| self.play(note, session));
+                    self.down.extend(note.map(|note| (key, Holder::Key(note))));
                 }
             }
         }
     }
 
     fn play(&mut self, note: Note, session: &mut Session) {
-        session.play_key(note);
+        session.press(Holder::Key(note));
         self.played[usize::from(note.number())] = Some(Instant::now());
     }
 
@@ -93,8 +100,9 @@ impl Keyboard {
         let under = pointer.and_then(|at| {
             keys.iter().rev().copied().find(|&note| key_rect(board, note).contains(at))
         });
-        if let Some(note) = under.filter(|_| under != self.held) {
-            self.play(note, session);
+        if under != self.held {
+            self.held.into_iter().for_each(|note| session.release(Holder::Key(note)));
+            under.into_iter().for_each(|note| self.play(note, session));
         }
         self.held = under;
 
@@ -149,9 +157,21 @@ impl Keyboard {
         }
         response.on_hover_text(
             "Each key borrows this body, with all its modes scaled to that pitch. The dot is nearest its own.\n\
-             The lettered keys play, Z and X change octave, Space strikes it as it is, and Esc damps it.",
+             The lettered keys play, Z and X change octave, Space plays it as it is, and Esc damps it.",
         );
     }
+}
+
+/// Whether a key has come up in this frame and stayed up, or the window can no longer tell.
+fn released(ui: &Ui, own: Key) -> bool {
+    let is_up = |event: &Event| match *event {
+        Event::Key { key, physical_key, pressed, .. } if physical_key.unwrap_or(key) == own => {
+            Some(!pressed)
+        }
+        Event::WindowFocused(false) => Some(true),
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().rev().find_map(is_up)).unwrap_or(false)
 }
 
 fn is_black(note: Note) -> bool {
@@ -171,26 +191,4 @@ fn key_rect(board: Rect, note: Note) -> Rect {
         vec2(white, board.height())
     };
     Rect::from_min_size(pos2(middle - size.x / 2.0, board.top()), size)
-}
-
-fn mallet_ui(ui: &mut Ui, design: &mut Design, session: &mut Session) {
-    const MALLETS: [(Mallet, &str); 3] =
-        [(Mallet::Soft, "Soft yarn"), (Mallet::Medium, "Rubber"), (Mallet::Hard, "Hard plastic")];
-    ui.set_width(212.0);
-    let mut mallet = design.mallet();
-    crate::fields::row_ui(ui, "Mallet", |ui| {
-        let list = ComboBox::from_id_salt("mallet")
-            .width(crate::fields::FIELD_WIDTH)
-            .selected_text(MALLETS[mallet as usize].1);
-        list.show_ui(ui, |ui| {
-            MALLETS.map(|(kind, name)| ui.selectable_value(&mut mallet, kind, name))
-        })
-        .response
-    });
-    if mallet != design.mallet() {
-        design.sound = Some(Sound { mallet: Some(mallet) });
-    }
-    ui.spacing_mut().slider_width = crate::fields::FIELD_WIDTH;
-    let force = Slider::new(&mut session.velocity, 0.05..=1.0).show_value(false);
-    session.revision += u64::from(crate::fields::row_ui(ui, "Force", |ui| ui.add(force)).changed());
 }

@@ -26,7 +26,7 @@ const COLUMNS: [(&str, f32, Align2); 8] = [
 ];
 const LEGEND: &str = "Note: the nearest, and cents from it.\n\
     Error: the bound on the solve, in cents. It says nothing of how well the material fits a real piece.\n\
-    Decay: the time to fall by 60 dB.\n\
+    Decay: the time to fall by 60 dB, with mounts, resonators and, once all is solved, the air.\n\
     Woken: its motion where it is struck, against its greatest.";
 
 #[derive(Default)]
@@ -52,7 +52,10 @@ impl ModesPanel {
             &COLUMNS.map(|column| column.0.into()),
             (theme::SMALL, theme::FAINT),
         );
-        response.on_hover_text(LEGEND);
+        let solved = instrument.ringing().radiation_solved();
+        response.on_hover_text(format!(
+            "{LEGEND}\nRadiation is solved for {solved} of the modes, and estimated for the rest."
+        ));
         let in_list = self.list_ui(ui, instrument, [lit, Some(session.mode)]);
         in_spectrum.or(in_list).into_iter().for_each(|mode| session.choose(mode));
     }
@@ -127,7 +130,11 @@ impl ModesPanel {
                 paint_row(
                     ui,
                     row,
-                    &cells(index, &ringing.modes[index], has_parts),
+                    &cells(
+                        index,
+                        &Mode { t60_s: instrument.t60_s(index), ..ringing.modes[index] },
+                        has_parts,
+                    ),
                     (FontId::proportional(12.0), colour),
                 );
                 if let Some(wake) = instrument.wake(index) {
@@ -251,6 +258,13 @@ fn standing(session: &Session) -> (&'static str, Color32, String) {
         }
         (Stage::Preview, _) => {
             return ("Preview", theme::AMBER, "A coarse solve, with no error bars yet.".into());
+        }
+        (Stage::Audible, _) if ringing.design.cavity().is_some() => {
+            return (
+                "With its cavity",
+                theme::AMBER,
+                "These modes hold the air too, and have no error bars.".into(),
+            );
         }
         _ if ringing.modes[0].hz > 20e3 => "No mode is low enough to hear.".into(),
         (Stage::Audible, Some(hz)) => {

@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
-use eigentone_model::{Design, Invalid, Mallet, Note, Strike, cents};
+use eigentone_model::{Design, Invalid, Strike, cents};
 use eigentone_speaker::Speaker;
 use eigentone_synth::Ticket;
+use eigentone_workflow::Technique;
 use eigentone_workflow::backend::Compute;
 use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver, Stage};
 
+use crate::holding::Holding;
 use crate::sound::Sound;
 
 /// While it is being changed, the body is tapped no more often than this.
@@ -25,6 +27,13 @@ pub(crate) struct Session {
     pub(crate) fault: Option<Invalid>,
     pub(crate) mode: usize,
     pub(crate) velocity: f64,
+    /// Its tool and its mallet are the design's.
+    pub(crate) technique: Technique,
+    /// Of the strikes from now on; straight in when absent.
+    pub(crate) direction: Option<[f64; 3]>,
+    pub(crate) held: Vec<Holding>,
+    pub(crate) tone_hz: Option<f64>,
+    pub(crate) is_finger_down: bool,
     pub(crate) hears_edits: bool,
     /// Rises whenever [`Self::blow`] would change.
     pub(crate) revision: u64,
@@ -38,7 +47,6 @@ pub(crate) struct Session {
     pub(crate) is_aimed: bool,
     /// Where it was last struck.
     strike: Option<Strike>,
-    mallet: Mallet,
     /// The last note that was played to show an edit or a mode, and its pitch.
     tap: Option<(Ticket, Instant, f64)>,
     is_tap_due: bool,
@@ -53,6 +61,11 @@ impl Session {
             fault: None,
             mode: 0,
             velocity: 0.8,
+            technique: Technique::default(),
+            direction: None,
+            held: Vec::new(),
+            tone_hz: None,
+            is_finger_down: false,
             hears_edits: true,
             revision: 0,
             strikes: 0,
@@ -61,7 +74,6 @@ impl Session {
             asked: None,
             is_aimed: false,
             strike: None,
-            mallet: Mallet::Medium,
             tap: None,
             is_tap_due: false,
         }
@@ -69,6 +81,7 @@ impl Session {
 
     /// Forgets the last design, since another has been opened.
     pub(crate) fn restart(&mut self) {
+        self.release_all();
         self.sound.damp_all();
         (self.instrument, self.fault, self.asked, self.strike, self.mode) = Default::default();
         (self.is_aimed, self.revision) = (false, self.revision + 1);
@@ -86,8 +99,11 @@ impl Session {
 
     /// Gives the solver any change to a design, and takes its answers.
     pub(crate) fn follow(&mut self, design: &Design, is_dragged: bool) {
-        self.revision +=
-            u64::from(std::mem::replace(&mut self.mallet, design.mallet()) != self.mallet);
+        let technique = self.technique_now();
+        if self.instrument.as_mut().is_some_and(|instrument| instrument.follow(design, technique)) {
+            self.revise();
+        }
+        self.start_tone();
         let asked = self.asked.as_ref();
         if !asked.is_some_and(|asked| {
             asked.rings_like(design) && asked.contacts.len() == design.contacts.len()
@@ -98,25 +114,26 @@ impl Session {
             self.asked = Some(design.clone());
         }
         while let Some(answer) = self.solver.answer() {
-            self.fault = answer.map(|ringing| self.take(ringing)).err();
+            self.fault = answer.map(|ringing| self.take(ringing, design)).err();
         }
         if self.is_tap_due && self.tap.is_none_or(|tap| tap.1.elapsed() >= BETWEEN_TAPS) {
             self.is_tap_due = false;
-            let tap =
-                self.instrument.as_ref().filter(|_| self.hears_edits).and_then(|_| self.blow());
-            tap.into_iter().for_each(|blow| self.tap(&blow, true));
+            let tap = self.blow().filter(|_| self.hears_edits && !self.is_holding());
+            tap.into_iter().for_each(|blow| self.tap(&blow.brief(), true));
+            self.press_again();
         }
     }
 
-    fn take(&mut self, ringing: Arc<Ringing>) {
+    fn take(&mut self, ringing: Arc<Ringing>, design: &Design) {
         let is_edit = !self.ringing().is_some_and(|last| last.design.rings_like(&ringing.design));
         self.mode = self.mode.min(ringing.modes.len() - 1);
         // The liveliest place would leap about as the shape changes, so the first is kept.
         if ringing.stage > Stage::Preview && ringing.design.default_strike().is_none() {
             self.strike.get_or_insert_with(|| ringing.strike.clone());
         }
-        (self.instrument, self.revision) =
-            (Some(Instrument::new(ringing, self.strike.as_ref())), self.revision + 1);
+        let mut instrument = Instrument::new(ringing, design, self.technique_now());
+        self.strike.iter().for_each(|strike| instrument.move_strike(strike));
+        (self.instrument, self.revision) = (Some(instrument), self.revision + 1);
         let has_moved =
             self.tap.is_some_and(|tap| cents(self.pitch_hz(), tap.2).abs() > AUDIBLE_CENTS);
         // The studio opens in silence.
@@ -154,33 +171,38 @@ impl Session {
 
     /// Whether something will change with no further input.
     pub(crate) fn is_active(&self) -> bool {
-        self.is_tap_due || self.sound.is_sounding()
+        self.is_tap_due || self.is_holding() || self.sound.is_sounding()
     }
 
-    /// What striking it now would play.
+    /// What playing it now would do.
     pub(crate) fn blow(&self) -> Option<Blow> {
-        Some(self.instrument.as_ref()?.blow(self.mallet, self.velocity))
+        Some(self.instrument.as_ref()?.blow(self.velocity))
     }
 
-    /// Strikes the body at a new place, or else at the last.
-    pub(crate) fn strike(&mut self, place: Option<Strike>) {
-        if let (Some(instrument), Some(place)) = (&mut self.instrument, place) {
-            instrument.move_strike(&place);
-            (self.strike, self.is_aimed, self.revision) = (Some(place), true, self.revision + 1);
-            let (modes, pitch_mode) = (&instrument.ringing().modes, instrument.pitch_mode());
-            if modes[self.mode].part != modes[pitch_mode].part {
-                self.mode = pitch_mode;
-            }
+    /// Notes that [`Self::blow`] has changed.
+    pub(crate) fn revise(&mut self) {
+        self.revision += 1;
+        self.adjust_held();
+    }
+
+    /// Moves the place where the body is played.
+    pub(crate) fn aim(&mut self, place: Strike) {
+        let Some(instrument) = &mut self.instrument else { return };
+        let place = Strike { direction: self.direction, ..place };
+        instrument.move_strike(&place);
+        (self.strike, self.is_aimed, self.revision) = (Some(place), true, self.revision + 1);
+        let (modes, pitch_mode) = (&instrument.ringing().modes, instrument.pitch_mode());
+        if modes[self.mode].part != modes[pitch_mode].part {
+            self.mode = pitch_mode;
         }
+    }
+
+    /// Plays a place once, whatever the tool.
+    pub(crate) fn sample(&mut self, place: Strike) {
+        self.aim(place);
         if let Some(blow) = self.blow() {
-            self.sound.play(&blow, true);
+            self.sound.play(&blow.brief(), true);
             self.strikes += 1;
-        }
-    }
-
-    pub(crate) fn play_key(&mut self, note: Note) {
-        if let Some(instrument) = &self.instrument {
-            self.sound.play(&instrument.key(note, self.mallet, self.velocity), true);
         }
     }
 

@@ -1,13 +1,16 @@
 //! The notes that are ringing, and the device that they ring on.
 
 use std::f64::consts::TAU;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use eigentone_modal::Mode;
+use eigentone_model::{Design, Effects};
 use eigentone_music::analysis::Analysis;
 use eigentone_speaker::{Connection, Device, Speaker};
-use eigentone_synth::Ticket;
+use eigentone_synth::{Remote, Ticket};
 use eigentone_workflow::live::Blow;
+use eigentone_workflow::{Error, effects};
 
 /// Output below this, −80 dB, is silence.
 const SILENT: f32 = 1e-4;
@@ -20,6 +23,8 @@ pub(crate) struct Sound {
     /// Each with the direction in which its blow pushed each mode.
     notes: Vec<(Ticket, Vec<f32>)>,
     sounded: Option<Instant>,
+    /// Those that the connection has been given.
+    effects: Effects,
     pub(crate) heard: Analysis,
     /// The last blow in `heard`.
     pub(crate) last_blow: Option<Blow>,
@@ -34,6 +39,7 @@ impl Sound {
             connection: None,
             notes: Vec::new(),
             sounded: None,
+            effects: Effects::default(),
             heard: Analysis::new(48e3),
             last_blow: None,
             is_paused: false,
@@ -46,7 +52,8 @@ impl Sound {
             if connection.remote.rate_hz() != self.heard.rate_hz() {
                 self.heard = Analysis::new(connection.remote.rate_hz());
             }
-            (self.connection, self.notes) = (Some(connection), Vec::new());
+            (self.connection, self.notes, self.effects) =
+                (Some(connection), Vec::new(), Effects::default());
         }
         let Some(Connection { remote, .. }) = &mut self.connection else { return };
         remote.set_volume(1.6 * volume * volume);
@@ -78,10 +85,10 @@ impl Sound {
     /// A blow that is not physical is heard, but adds nothing to [`Self::motion`].
     pub(crate) fn play(
         &mut self,
-        blow @ Blow { voice, pulse }: &Blow,
+        blow @ Blow { voice, touch, .. }: &Blow,
         is_physical: bool,
     ) -> Option<Ticket> {
-        let ticket = self.connection.as_mut()?.remote.strike(voice, *pulse)?;
+        let ticket = self.connection.as_mut()?.remote.strike(voice, *touch)?;
         let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
         self.notes.push((ticket, signs.filter(|_| is_physical).collect()));
         self.sounded = Some(Instant::now());
@@ -89,6 +96,32 @@ impl Sound {
             self.last_blow = Some(blow.clone());
         }
         Some(ticket)
+    }
+
+    /// Takes up a design's effects, once for each change. A room's path starts from `folder`.
+    pub(crate) fn process(&mut self, design: &Design, folder: &Path) -> Result<(), Error> {
+        let wanted = design.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default();
+        let Some(Connection { remote, .. }) =
+            self.connection.as_mut().filter(|_| wanted != self.effects)
+        else {
+            return Ok(());
+        };
+        self.effects = wanted.clone();
+        let loaded = effects::load(&wanted, folder, remote.rate_hz());
+        let without_room =
+            || effects::load(&Effects { room: None, ..wanted }, folder, remote.rate_hz());
+        let usable = loaded.as_ref().cloned().or_else(|_| without_room())?;
+        remote.set_effects(&usable);
+        loaded.map(drop)
+    }
+
+    pub(crate) fn remote(&mut self) -> Option<&mut Remote> {
+        self.connection.as_mut().map(|connection| &mut connection.remote)
+    }
+
+    /// The notes that may be ringing.
+    pub(crate) fn tickets(&self) -> Vec<Ticket> {
+        self.notes.iter().map(|note| note.0).collect()
     }
 
     pub(crate) fn damp(&mut self, note: Ticket) {

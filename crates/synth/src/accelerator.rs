@@ -1,6 +1,7 @@
 //! Another device that can keep the bodies' states and run their kernels.
 //!
-//! The engine still times the strikes, chooses each hop's kernel and does the inverse FFT. An
+//! The engine still times the strikes, chooses each hop's kernel and does the inverse FFT, and takes
+//! a body back for as long as something feels it move. An
 //! accelerator may allocate and wait, so an engine that has one must stay off the audio thread.
 
 use num_complex::{Complex32, Complex64};
@@ -61,12 +62,15 @@ pub trait Accelerator: Send {
     /// Advances a body, and adds it to the hop's sound and spectrum.
     fn run(&mut self, voice: usize, hop: Hop<'_>) -> Result<(), String>;
 
-    /// Hands over the hop's sound and each ear's spectrum, and starts the next in silence.
+    /// Adds the hop's sound, hands over each ear's spectrum, and starts the next in silence.
     fn drain(
         &mut self,
         sound: &mut [[f64; 2]],
         slots: &mut [Vec<Complex32>; 2],
     ) -> Result<(), String>;
+
+    /// Replaces a body's states.
+    fn write_states(&mut self, voice: usize, states: &[Complex64]) -> Result<(), String>;
 
     /// Copies out a body's states.
     fn read_states(&mut self, voice: usize, states: &mut [Complex64]) -> Result<(), String>;

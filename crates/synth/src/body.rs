@@ -3,10 +3,12 @@
 use num_complex::Complex64;
 use pulp::Arch;
 
+use crate::coupled::Contacts;
 use crate::direct::DirectBank;
+use crate::fan::Fan;
 use crate::mallet::LONGEST_CONTACT_S;
 use crate::spectral::{EXACT_DECAY, MOST_DECAY, SpectralBank, Spectrum};
-use crate::{Accelerator, Decay, Hop, Partial, Pulse, Settings, Tables, Voice};
+use crate::{Accelerator, Decay, Hop, Partial, Pulse, Settings, Tables, Touch, Voice};
 
 /// The hops that a body with damped modes stays on the direct kernel after a force. In them such a
 /// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
@@ -25,6 +27,11 @@ pub(crate) struct Body {
     lasting: usize,
     /// The lasting modes up to the highest that is not yet spent.
     ringing: usize,
+    pub(crate) contacts: Contacts,
+    fan: Option<Fan>,
+    /// Whether its states have been taken back from an accelerator.
+    is_recalled: bool,
+    struck_mass_kg: f64,
     direct: DirectBank,
     spectral: SpectralBank,
     /// The impulse in each sample from the start of this hop. Strikes add to it, so any number
@@ -62,6 +69,10 @@ impl Body {
             indices,
             lasting: lasting.len(),
             ringing: 0,
+            contacts: Contacts::new(voice, &partials),
+            fan: voice.motor.as_ref().map(|motor| Fan::new(motor, rate_hz, hop)),
+            is_recalled: false,
+            struck_mass_kg: voice.struck_mass_kg,
             direct: DirectBank::new(&partials, rate_hz),
             lifetime_hops: spectral.0.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
             spectral,
@@ -74,8 +85,24 @@ impl Body {
         }
     }
 
-    /// Starts a pulse `offset` samples into the coming hop.
-    pub(crate) fn strike(&mut self, offset: usize, pulse: Pulse, rate_hz: f64) {
+    /// Starts a touch `offset` samples into the coming hop.
+    pub(crate) fn touch(&mut self, offset: usize, touch: Touch, rate_hz: f64) {
+        match touch {
+            _ if self.states.is_empty() => {}
+            Touch::Pulse(pulse) => self.push(offset, pulse, rate_hz),
+            _ if self.contacts.add(touch, offset, rate_hz) => {}
+            Touch::Swing(swing) => self.push(offset, swing.pulse(self.struck_mass_kg), rate_hz),
+            _ => {}
+        }
+    }
+
+    /// Moves one of its two places to where the voice's partials have these inputs.
+    pub(crate) fn move_place(&mut self, place: usize, inputs: &[f64]) {
+        let own = self.indices.iter().map(|&index| inputs.get(index).copied().unwrap_or(0.0));
+        self.contacts.set_place(place, own);
+    }
+
+    fn push(&mut self, offset: usize, pulse: Pulse, rate_hz: f64) {
         let samples = pulse.samples(rate_hz);
         self.forced = self.forced.max(offset + samples.len());
         self.impulses[offset..].iter_mut().zip(samples).for_each(|(sum, impulse)| *sum += impulse);
@@ -83,6 +110,7 @@ impl Body {
 
     /// Adds so much loss to every mode that it falls silent.
     pub(crate) fn damp(&mut self, Settings { rate_hz, hop, .. }: Settings) {
+        self.contacts.held().for_each(|junction| junction.lift());
         if self.damped_hops.is_none() {
             self.damping = (-DAMPED_FALL / (DAMPED_S * rate_hz)).exp();
             self.direct.damp(self.damping);
@@ -95,20 +123,32 @@ impl Body {
         self.indices.iter().copied().zip(self.states.iter().map(|z| z.norm_sqr().sqrt() as f32))
     }
 
-    /// Advances one hop, adding its sound to `output` or to `spectrum`.
-    pub(crate) fn run(&mut self, arch: Arch, output: &mut [[f64; 2]], spectrum: &mut Spectrum) {
+    /// Advances the hop that begins at `frame`, adding its sound to `output` or to `spectrum`.
+    pub(crate) fn run(
+        &mut self,
+        (arch, frame): (Arch, u64),
+        output: &mut [[f64; 2]],
+        spectrum: &mut Spectrum,
+    ) {
         let hop = output.len();
         if self.has_ended() {
             return;
         }
-        if self.forced > 0 || self.is_dying_fast() {
+        if let Some(start) = self.contacts.start() {
+            let Self { contacts, direct, states, impulses, fan, .. } = self;
+            let kicks = fan.as_mut().map_or(&mut [][..], |fan| &mut fan.kicks);
+            direct.run(arch, states, &impulses[..start], &mut output[..start]);
+            let end = contacts.run((arch, direct), states, (start, impulses, kicks), output);
+            direct.run(arch, states, &impulses[end..hop], &mut output[end..]);
+            self.forced = self.forced.max(1);
+        } else if self.forced > 0 || self.is_dying_fast() {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
         } else if self.ringing > 0 {
             let states = &mut self.states[..self.ringing];
             self.spectral.run(arch, states, self.free_hops, spectrum);
             self.ringing -= states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
-        self.end_hop(hop);
+        self.end_hop(frame, output);
     }
 
     /// Gives a new body to an accelerator, which then keeps its states.
@@ -123,15 +163,25 @@ impl Body {
         accelerator.load(voice, &Tables { hop, slots, steppers, lines })
     }
 
-    /// Advances one hop on an accelerator, and returns whether it sounded.
+    /// Advances one hop on an accelerator, and returns whether that has sound to give. While the body
+    /// is touched it runs on the CPU instead.
     pub(crate) fn run_on(
         &mut self,
-        accelerator: &mut dyn Accelerator,
-        voice: usize,
-        hop: usize,
+        (accelerator, voice): (&mut dyn Accelerator, usize),
+        (arch, frame): (Arch, u64),
+        output: &mut [[f64; 2]],
+        spectrum: &mut Spectrum,
     ) -> Result<bool, String> {
-        if self.has_ended() {
+        let hop = output.len();
+        if self.contacts.start().is_some() {
+            self.read_from(accelerator, voice)?;
+            self.is_recalled = true;
+            self.run((arch, frame), output, spectrum);
             return Ok(false);
+        } else if self.has_ended() {
+            return Ok(false);
+        } else if std::mem::take(&mut self.is_recalled) {
+            accelerator.write_states(voice, &self.states)?;
         }
         let decay = if self.is_dying_fast() {
             Decay::Direct
@@ -148,7 +198,7 @@ impl Body {
         if matches!(decay, Decay::Spectral(free_hops) if free_hops >= self.lifetime_hops) {
             self.ringing = 0;
         }
-        self.end_hop(hop);
+        self.end_hop(frame, output);
         Ok(sounds)
     }
 
@@ -159,7 +209,9 @@ impl Body {
         voice: usize,
     ) -> Result<(), String> {
         let is_moving = self.ringing > 0 || self.is_dying_fast();
-        if is_moving && self.damped_hops != Some(0) && !self.states.is_empty() {
+        if self.is_recalled {
+            return Ok(());
+        } else if is_moving && self.damped_hops != Some(0) && !self.states.is_empty() {
             return accelerator.read_states(voice, &mut self.states);
         }
         self.states.fill(Complex64::ZERO);
@@ -170,6 +222,7 @@ impl Body {
     fn has_ended(&mut self) -> bool {
         if self.damped_hops == Some(0) {
             self.states.fill(Complex64::ZERO);
+            self.contacts.clear();
             return true;
         }
         self.damped_hops = self.damped_hops.map(|hops| hops - 1);
@@ -181,7 +234,11 @@ impl Body {
         self.free_hops < self.settling_hops || self.damped_hops.is_some()
     }
 
-    fn end_hop(&mut self, hop: usize) {
+    fn end_hop(&mut self, frame: u64, output: &mut [[f64; 2]]) {
+        let (hop, is_moving) = (output.len(), self.forced > 0 || self.ringing > 0);
+        if let Some(fan) = self.fan.as_mut().filter(|_| is_moving) {
+            fan.run(frame, self.damping, &self.impulses, output);
+        }
         if self.forced > 0 {
             let carried = self.forced.saturating_sub(hop);
             self.impulses.copy_within(hop..hop + carried, 0);

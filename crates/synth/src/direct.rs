@@ -9,13 +9,13 @@ use pulp::{Arch, Simd, WithSimd};
 use crate::{Partial, Stepper};
 
 /// Modes that run together, enough to hide the latency of their recursions.
-const WIDTH: usize = 16;
+pub(crate) const WIDTH: usize = 16;
 
-type Lanes = [f64; WIDTH];
+pub(crate) type Lanes = [f64; WIDTH];
 
 /// The coefficients of [`WIDTH`] modes; spare lanes are zero.
 #[derive(Clone, Default)]
-struct Group {
+pub(crate) struct Group {
     step_re: Lanes,
     step_im: Lanes,
     input: Lanes,
@@ -24,7 +24,7 @@ struct Group {
 }
 
 /// One body's modes.
-pub(crate) struct DirectBank(Vec<Group>);
+pub(crate) struct DirectBank(pub(crate) Vec<Group>);
 
 impl DirectBank {
     pub(crate) fn new(partials: &[Partial], rate_hz: f64) -> Self {
@@ -103,7 +103,13 @@ impl WithSimd for Run<'_> {
 impl Group {
     /// z += input · impulse; the ears hear Re(ear · z); z *= step.
     #[inline(always)]
-    fn sample<S: Simd>(&self, simd: S, re: &mut Lanes, im: &mut Lanes, impulse: f64) -> [f64; 2] {
+    pub(crate) fn sample<S: Simd>(
+        &self,
+        simd: S,
+        re: &mut Lanes,
+        im: &mut Lanes,
+        impulse: f64,
+    ) -> [f64; 2] {
         let (re, im) = (S::as_mut_simd_f64s(re).0, S::as_mut_simd_f64s(im).0);
         let (impulse, mut heard) = (simd.splat_f64s(impulse), [simd.splat_f64s(0.0); 2]);
         for index in 0..re.len() {

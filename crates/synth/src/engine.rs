@@ -6,17 +6,17 @@ use pulp::{Arch, Simd, WithSimd};
 
 use crate::body::Body;
 use crate::spectral::Spectrum;
-use crate::{Accelerator, Frame, Pulse, Voice};
+use crate::{Accelerator, Frame, Touch, Voice};
 
-/// One blow on one voice.
+/// One touch on one voice.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Strike {
-    /// The sample at which the force begins, counted from the engine's first.
+    /// The sample at which it begins, counted from the engine's first.
     pub frame: u64,
     /// An index into the engine's voices.
     pub voice: usize,
-    /// The force.
-    pub pulse: Pulse,
+    /// What is done.
+    pub touch: Touch,
 }
 
 /// A source of strikes in order of time. The engine reads it up to one hop ahead of its output.
@@ -69,6 +69,26 @@ pub fn vector_bits() -> usize {
         }
     }
     Arch::new().dispatch(Width)
+}
+
+/// How long a touch on a still voice lasts; for a mallet, until it has bounced clear.
+pub fn contact_s(voice: &Voice, touch: Touch, rate_hz: f64) -> f64 {
+    match touch {
+        Touch::Swing(_) if voice.struck_mass_kg.is_finite() => {
+            let settings = Settings::live(rate_hz);
+            let (mut body, mut spectrum) =
+                (Body::new(voice, settings), Spectrum::new(settings.hop));
+            body.touch(0, touch, rate_hz);
+            let mut frames = 0;
+            while body.contacts.start().is_some() {
+                body.run((settings.arch, 0), &mut [[0.0; 2]], &mut spectrum);
+                frames += 1;
+            }
+            f64::from((frames - 1).max(0)) / rate_hz
+        }
+        Touch::Swing(_) | Touch::Pulse(_) => touch.like_pulse(voice).duration_s,
+        _ => touch.duration_s(),
+    }
 }
 
 /// Rings a fixed set of voices.
@@ -137,6 +157,11 @@ impl Engine {
         }
     }
 
+    /// Starts a touch with the next hop.
+    pub(crate) fn touch(&mut self, voice: usize, touch: Touch) {
+        self.bodies[voice].touch(0, touch, self.settings.rate_hz);
+    }
+
     /// Silences one voice for good.
     pub(crate) fn damp(&mut self, voice: usize) {
         self.bodies[voice].damp(self.settings);
@@ -180,18 +205,19 @@ impl Engine {
         self.next_hop_frame += self.settings.hop as u64;
         while let Some(strike) = strikes.next_before(self.next_hop_frame) {
             let offset = strike.frame.saturating_sub(start) as usize;
-            self.bodies[strike.voice].strike(offset, strike.pulse, self.settings.rate_hz);
+            self.bodies[strike.voice].touch(offset, strike.touch, self.settings.rate_hz);
         }
         self.sound.fill([0.0; 2]);
         if self.accelerator.is_none() {
             for body in &mut self.bodies {
-                body.run(self.settings.arch, &mut self.sound, &mut self.spectrum);
+                body.run((self.settings.arch, start), &mut self.sound, &mut self.spectrum);
             }
         }
-        self.on_accelerator(|Self { bodies, sound, spectrum, .. }, device| {
+        self.on_accelerator(|Self { settings, bodies, sound, spectrum, .. }, device| {
             let mut has_sound = false;
             for (voice, body) in bodies.iter_mut().enumerate() {
-                has_sound |= body.run_on(device, voice, sound.len())?;
+                has_sound |=
+                    body.run_on((device, voice), (settings.arch, start), sound, spectrum)?;
             }
             if has_sound { device.drain(sound, spectrum.slots_mut()) } else { Ok(()) }
         });

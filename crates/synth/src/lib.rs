@@ -1,29 +1,37 @@
 //! Real-time sound from modes. It knows nothing of meshes or files.
 //!
 //! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one linear state for each, adds
-//! every [`Strike`] to it, and renders the pressure at two ears. Nothing here allocates, locks or
+//! every [`Touch`] to it, and renders the pressure at two ears. Nothing here allocates, locks or
 //! does I/O once it has been built, but for an [`Accelerator`].
 //! A [`Player`] runs it on an audio thread.
 
 mod accelerator;
 mod body;
+mod coupled;
 mod direct;
+mod effects;
 mod engine;
+mod fan;
+mod hertz;
+mod junction;
 mod limiter;
 mod live;
 mod mallet;
 mod reference;
 mod spectral;
+mod touch;
 mod voice;
 
 pub use accelerator::{Accelerator, Decay, Hop, Stepper, Tables};
-pub use engine::{Engine, Settings, Strike, Strikes, vector_bits};
+pub use effects::{Chain, Effects};
+pub use engine::{Engine, Settings, Strike, Strikes, contact_s, vector_bits};
 pub use limiter::Limiter;
 pub use live::{Player, Remote, Ticket};
 pub use mallet::{Mallet, Pulse};
 pub use reference::render_reference;
 pub use spectral::Line;
-pub use voice::{Partial, Voice};
+pub use touch::{Bow, Held, Pluck, Swing, Touch};
+pub use voice::{Motor, Partial, Voice};
 
 /// One sample for each ear, left then right.
 pub type Frame = [f32; 2];

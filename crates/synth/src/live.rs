@@ -3,27 +3,36 @@
 //! The remote builds each note's tables and sends them through a wait-free queue. The player sends
 //! back the ones that it replaces, so that it never allocates or frees.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::body::Body;
-use crate::{Accelerator, Engine, Frame, Limiter, Pulse, Settings, Strike, Strikes, Voice};
+use crate::{Accelerator, Chain, Effects, Engine, Frame, Held, Limiter, Settings, Touch, Voice};
 
 /// Notes take these in turn.
 const SLOTS: usize = 32;
 /// A note is damped once this many have followed it, so that its slot is quiet when it is taken.
 const POLYPHONY: usize = 24;
+/// The modes of all the notes that are held at once, which is a budget of work. The oldest is lifted.
+const MOST_HELD_MODES: usize = 3000;
 /// The partials of each note whose amplitudes can be read.
 const METERED: usize = 320;
 const COMMANDS: usize = 256;
 /// A change of volume glides over about this time.
 const GLIDE_S: f64 = 0.03;
 
+/// Each but the last is for a slot.
 enum Command {
-    Strike(usize, Box<Body>, Pulse),
-    Damp(usize),
+    Start(Box<Body>, Touch),
+    Touch(Touch),
+    Adjust(Held),
+    Move(usize, Box<[f64]>),
+    Lift,
+    Damp,
+    Process(Box<Chain>),
 }
 
 struct Shared {
@@ -40,34 +49,26 @@ pub struct Ticket(usize);
 /// Starts and stops notes, and hears what they do.
 pub struct Remote {
     settings: Settings,
-    commands: Producer<Command>,
-    retired: Consumer<Box<Body>>,
+    commands: Producer<(usize, Command)>,
+    retired: Consumer<Command>,
     heard: Consumer<Frame>,
     shared: Arc<Shared>,
     notes: usize,
+    /// The notes that may be held, and their modes.
+    held: VecDeque<(Ticket, usize)>,
 }
 
 /// Renders what its remote asks for. Full scale is 1.
 pub struct Player {
     engine: Engine,
+    chain: Box<Chain>,
     limiter: Limiter,
-    commands: Consumer<Command>,
-    retired: Producer<Box<Body>>,
+    commands: Consumer<(usize, Command)>,
+    retired: Producer<Command>,
     heard: Producer<Frame>,
     shared: Arc<Shared>,
-    due: Due,
     gain: f32,
     glide: f32,
-}
-
-/// For each slot, a blow that begins with the next hop.
-struct Due([Option<Pulse>; SLOTS]);
-
-impl Strikes for Due {
-    fn next_before(&mut self, _: u64) -> Option<Strike> {
-        let mut slots = self.0.iter_mut().enumerate();
-        slots.find_map(|(voice, pulse)| Some(Strike { frame: 0, voice, pulse: pulse.take()? }))
-    }
 }
 
 impl Player {
@@ -75,7 +76,7 @@ impl Player {
     pub fn new(rate_hz: f64) -> (Self, Remote) {
         let settings = Settings::live(rate_hz);
         let (send_commands, commands) = RingBuffer::new(COMMANDS);
-        // The remote empties this before each strike, so it has room for every command's body.
+        // The remote empties this before each command, so it has room for them all.
         let (retired, take_retired) = RingBuffer::new(COMMANDS + 2);
         let (heard, take_heard) = RingBuffer::new(rate_hz as usize);
         let shared = Arc::new(Shared {
@@ -83,15 +84,14 @@ impl Player {
             volume: 1_f32.to_bits().into(),
             amplitudes: (0..SLOTS).map(|_| std::array::from_fn(|_| 0.into())).collect(),
         });
-        let silent = Voice { partials: Vec::new(), struck_mass_kg: f64::INFINITY };
         let player = Self {
-            engine: Engine::new(&vec![silent; SLOTS], settings),
+            engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings),
+            chain: Chain::new(&Effects::default(), rate_hz).into(),
             limiter: Limiter::new(rate_hz),
             commands,
             retired,
             heard,
             shared: shared.clone(),
-            due: Due([None; SLOTS]),
             gain: 1.0,
             glide: (GLIDE_S * rate_hz).recip() as f32,
         };
@@ -102,6 +102,7 @@ impl Player {
             heard: take_heard,
             shared,
             notes: 0,
+            held: VecDeque::new(),
         };
         (player, remote)
     }
@@ -113,18 +114,26 @@ impl Player {
 
     /// Fills `output` with the next frames. On the CPU it does not allocate, lock or wait.
     pub fn render(&mut self, output: &mut [Frame]) {
-        while let Ok(command) = self.commands.pop() {
-            match command {
-                Command::Strike(slot, mut body, pulse) => {
-                    self.engine.exchange(slot, &mut body);
+        while let Ok((slot, mut command)) = self.commands.pop() {
+            let body = &mut self.engine.bodies[slot];
+            match &mut command {
+                Command::Start(new, touch) => {
+                    self.engine.exchange(slot, new);
                     self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
-                    self.due.0[slot] = Some(pulse);
-                    let _ = self.retired.push(body);
+                    self.engine.touch(slot, *touch);
                 }
-                Command::Damp(slot) => self.engine.damp(slot),
+                Command::Touch(touch) => self.engine.touch(slot, *touch),
+                Command::Adjust(held) => {
+                    body.contacts.held().for_each(|junction| junction.adjust(*held))
+                }
+                Command::Move(place, inputs) => body.move_place(*place, inputs),
+                Command::Lift => body.contacts.held().for_each(|junction| junction.lift()),
+                Command::Damp => self.engine.damp(slot),
+                Command::Process(chain) => std::mem::swap(chain, &mut self.chain),
             }
+            let _ = self.retired.push(command);
         }
-        self.engine.render(&mut self.due, output);
+        self.engine.render(&mut std::iter::empty().peekable(), output);
         self.engine.read_back();
         if let Some(cause) = self.engine.take_fault() {
             let _ = self.shared.fault.set(cause);
@@ -135,6 +144,7 @@ impl Player {
             }
         }
 
+        self.chain.process(output);
         let volume = f32::from_bits(self.shared.volume.load(Relaxed));
         for frame in &mut *output {
             self.gain += (volume - self.gain) * self.glide;
@@ -152,24 +162,60 @@ impl Remote {
         self.settings.rate_hz
     }
 
-    /// Strikes a voice as soon as it can, beside any that are ringing. It is dropped if the player
+    /// Touches a voice as soon as it can, beside any that are ringing. It is dropped if the player
     /// has stopped taking notes.
-    pub fn strike(&mut self, voice: &Voice, pulse: Pulse) -> Option<Ticket> {
-        while self.retired.pop().is_ok() {}
-        let body = Box::new(Body::new(voice, self.settings));
-        self.commands.push(Command::Strike(self.notes % SLOTS, body, pulse)).ok()?;
+    pub fn strike(&mut self, voice: &Voice, touch: impl Into<Touch>) -> Option<Ticket> {
+        let (note, touch) = (Ticket(self.notes), touch.into());
+        self.send(note, Command::Start(Body::new(voice, self.settings).into(), touch))?;
         if let Some(oldest) = self.notes.checked_sub(POLYPHONY) {
             self.damp(Ticket(oldest));
         }
         self.notes += 1;
-        Some(Ticket(self.notes - 1))
+        self.held.extend(matches!(touch, Touch::Held(..)).then_some((note, voice.partials.len())));
+        while self.held.len() > 1
+            && self.held.iter().map(|held| held.1).sum::<usize>() > MOST_HELD_MODES
+        {
+            self.lift(self.held[0].0);
+        }
+        Some(note)
+    }
+
+    /// Touches a note again.
+    pub fn touch(&mut self, note: Ticket, touch: Touch) {
+        self.send(note, Command::Touch(touch));
+    }
+
+    /// Changes the settings of what is held on a note.
+    pub fn adjust(&mut self, note: Ticket, held: Held) {
+        self.send(note, Command::Adjust(held));
+    }
+
+    /// Moves what is held on a note, or with `is_other` its damper, to where its partials have these inputs.
+    pub fn move_place(&mut self, note: Ticket, is_other: bool, inputs: Box<[f64]>) {
+        self.send(note, Command::Move(is_other.into(), inputs));
+    }
+
+    /// Takes off whatever is held on a note, and leaves it ringing.
+    pub fn lift(&mut self, note: Ticket) {
+        self.held.retain(|held| held.0 != note);
+        self.send(note, Command::Lift);
     }
 
     /// Silences a note within a tenth of a second, as a hand would.
     pub fn damp(&mut self, note: Ticket) {
-        if let Some(slot) = self.slot(note) {
-            let _ = self.commands.push(Command::Damp(slot));
-        }
+        self.held.retain(|held| held.0 != note);
+        self.send(note, Command::Damp);
+    }
+
+    /// Replaces the effects, and their tails with them.
+    pub fn set_effects(&mut self, effects: &Effects) {
+        let chain = Chain::new(effects, self.rate_hz());
+        self.send(Ticket(self.notes), Command::Process(chain.into()));
+    }
+
+    fn send(&mut self, note: Ticket, command: Command) -> Option<()> {
+        while self.retired.pop().is_ok() {}
+        self.commands.push((self.slot(note)?, command)).ok()
     }
 
     /// The size of the state of each of a note's first partials, which for a mass-normalised mode is

@@ -1,4 +1,6 @@
-//! A mallet, and the pulse of force that it gives.
+//! A mallet, and the pulse of force that it gives a body which does not ring back.
+
+use crate::Swing;
 
 /// Longer contacts are shortened to this, keeping their impulse.
 pub(crate) const LONGEST_CONTACT_S: f64 = 0.02;
@@ -12,6 +14,8 @@ pub struct Mallet {
     pub mass_kg: f64,
     /// In N/m^1.5.
     pub stiffness: f64,
+    /// The share that is added to the force while it is squeezed as fast as it landed.
+    pub loss: f64,
 }
 
 /// One contact's force. At a share s of its duration it goes as s^1.5·(1 − s)^2.5.
@@ -28,11 +32,13 @@ pub struct Pulse {
 
 impl Mallet {
     /// A yarn-wound head.
-    pub const YARN: Self = Self { mass_kg: 0.030, stiffness: 3e6 };
+    pub const YARN: Self = Self { mass_kg: 0.030, stiffness: 3e6, loss: 1.0 };
     /// A rubber head.
-    pub const RUBBER: Self = Self { mass_kg: 0.025, stiffness: 5e7 };
+    pub const RUBBER: Self = Self { mass_kg: 0.025, stiffness: 5e7, loss: 0.5 };
     /// A plastic head.
-    pub const PLASTIC: Self = Self { mass_kg: 0.020, stiffness: 3e8 };
+    pub const PLASTIC: Self = Self { mass_kg: 0.020, stiffness: 3e8, loss: 0.25 };
+    /// A metal head.
+    pub const METAL: Self = Self { mass_kg: 0.020, stiffness: 5e9, loss: 0.1 };
 
     /// The same kind of mallet as a player picks it for a pitch: heavier and softer in the bass,
     /// lighter and harder in the treble. It is unchanged at A4.
@@ -43,12 +49,28 @@ impl Mallet {
         Self {
             mass_kg: self.mass_kg * ratio.powf(-0.5),
             stiffness: self.stiffness * ratio.powf(0.75),
+            ..self
         }
+    }
+
+    /// One as hard, and no heavier than a mass.
+    #[must_use]
+    pub fn no_heavier_than(self, mass_kg: f64) -> Self {
+        let share = (mass_kg / self.mass_kg).min(1.0);
+        Self { mass_kg: self.mass_kg * share, stiffness: self.stiffness * share, ..self }
+    }
+
+    /// At a velocity from 0 to 1.
+    pub fn swing(self, velocity: f64) -> Swing {
+        Swing { mallet: self, speed_m_s: TOP_SPEED_M_S * velocity.powf(1.5) }
     }
 
     /// An elastic impact on a free mass, at a velocity from 0 to 1.
     pub fn pulse(self, velocity: f64, struck_mass_kg: f64) -> Pulse {
-        let speed_m_s = TOP_SPEED_M_S * velocity.powf(1.5);
+        self.swing(velocity).pulse(struck_mass_kg)
+    }
+
+    pub(crate) fn impact(self, speed_m_s: f64, struck_mass_kg: f64) -> Pulse {
         let reduced_mass_kg = (self.mass_kg.recip() + struck_mass_kg.recip()).recip();
         Pulse {
             impulse_n_s: 2.0 * reduced_mass_kg * speed_m_s,
@@ -61,13 +83,6 @@ impl Mallet {
 }
 
 impl Pulse {
-    /// The same blow on a body whose frequencies are multiplied by `ratio`. A borrowed note thus
-    /// keeps its source's level and the balance of its partials.
-    #[must_use]
-    pub fn transposed(self, ratio: f64) -> Self {
-        Self { duration_s: self.duration_s / ratio, ..self }
-    }
-
     /// Roughly how much of its impulse reaches a frequency.
     pub(crate) fn spectral_envelope(self, hz: f64) -> f64 {
         (1.0 + (hz * self.duration_s.min(LONGEST_CONTACT_S)).powf(2.5)).recip()

@@ -4,7 +4,8 @@ use num_complex::Complex64;
 
 use crate::{Strike, Voice};
 
-/// Renders one mode and one sample at a time, in f64. It is slow, and allocates.
+/// Renders one mode and one sample at a time, in f64. It is slow, and allocates. It has no
+/// junction, so each touch counts as its [`crate::Touch::like_pulse`].
 pub fn render_reference(
     voices: &[Voice],
     strikes: &[Strike],
@@ -17,7 +18,7 @@ pub fn render_reference(
         for strike in strikes.iter().filter(|strike| strike.voice == index) {
             let from_onset = impulses.iter_mut().skip(strike.frame as usize);
             from_onset
-                .zip(strike.pulse.samples(rate_hz))
+                .zip(strike.touch.like_pulse(voice).samples(rate_hz))
                 .for_each(|(sum, impulse)| *sum += impulse);
         }
         for partial in voice.partials.iter().filter(|partial| partial.sounds_at(rate_hz)) {

@@ -15,6 +15,8 @@ pub struct Partial {
     pub pole: Complex64,
     /// The mode's displacement along the force, where it is struck.
     pub input: f64,
+    /// The same at the place where a damper lands.
+    pub other_input: f64,
     /// Pressure per unit of state at the left and right ear.
     pub ears: [Complex64; 2],
 }
@@ -22,12 +24,22 @@ pub struct Partial {
 impl Partial {
     /// A mode that rings at `hz` and falls by 60 dB in `t60_s`.
     pub fn new(hz: f64, t60_s: f64, input: f64, ears: [Complex64; 2]) -> Self {
-        Self { pole: Complex64::new(-1000_f64.ln() / t60_s, TAU * hz), input, ears }
+        Self {
+            pole: Complex64::new(-1000_f64.ln() / t60_s, TAU * hz),
+            input,
+            other_input: input,
+            ears,
+        }
     }
 
     /// Its frequency.
     pub fn hz(&self) -> f64 {
         self.pole.im / TAU
+    }
+
+    /// The time in which it falls by 60 dB.
+    pub fn t60_s(&self) -> f64 {
+        1000_f64.ln() / -self.pole.re
     }
 
     /// Its amplitude at the louder ear after a unit impulse.
@@ -51,53 +63,81 @@ impl Partial {
 pub struct Voice {
     /// Its modes.
     pub partials: Vec<Partial>,
-    /// The mass that a mallet meets there; infinite for a rigid body.
+    /// The mass of its lightest mode there; infinite if it is rigid to a mallet.
     pub struck_mass_kg: f64,
+    /// The speed that each N·s there gives the place, by moving the body as a whole.
+    pub recoil_per_kg: f64,
+    /// What makes it pulse, if anything does.
+    pub motor: Option<Motor>,
+}
+
+/// Further sound from some of a voice's modes, which is multiplied by cos(2π · hz · t).
+#[derive(Debug, Clone, PartialEq)]
+pub struct Motor {
+    /// Pulses a second.
+    pub hz: f64,
+    /// Those modes again, with the ears' gains for that share.
+    pub partials: Vec<Partial>,
 }
 
 impl Voice {
+    /// A body that is held, and that a mallet feels. A mass-normalised mode has a mass of 1/input².
+    pub fn new(partials: Vec<Partial>) -> Self {
+        let most = partials.iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max);
+        Self { struck_mass_kg: most.recip(), ..Self::rigid(partials) }
+    }
+
+    /// A body that is rigid to a mallet.
+    pub fn rigid(partials: Vec<Partial>) -> Self {
+        Self { partials, struck_mass_kg: f64::INFINITY, recoil_per_kg: 0.0, motor: None }
+    }
+
+    /// The same voice with a change made to every partial.
+    #[must_use]
+    pub fn changed(mut self, change: impl Fn(&mut Partial)) -> Self {
+        let pulsing = self.motor.iter_mut().flat_map(|motor| &mut motor.partials);
+        self.partials.iter_mut().chain(pulsing).for_each(change);
+        self
+    }
+
     /// The same voice with every frequency multiplied by `ratio`, as loud and as long.
     #[must_use]
-    pub fn transposed(mut self, ratio: f64) -> Self {
-        self.partials.iter_mut().for_each(|partial| partial.pole.im *= ratio);
-        self
+    pub fn transposed(self, ratio: f64) -> Self {
+        self.changed(|partial| partial.pole.im *= ratio)
     }
 
     /// The same voice, louder by a factor.
     #[must_use]
-    pub fn amplified(mut self, gain: f64) -> Self {
-        self.partials.iter_mut().flat_map(|partial| &mut partial.ears).for_each(|ear| *ear *= gain);
-        self
+    pub fn amplified(self, gain: f64) -> Self {
+        self.changed(|partial| partial.ears = partial.ears.map(|ear| ear * gain))
     }
 
     /// The same voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
     #[must_use]
-    pub fn placed(mut self, pan: f64) -> Self {
+    pub fn placed(self, pan: f64) -> Self {
         let (right, left) = (FRAC_PI_4 * (1.0 + pan)).sin_cos();
-        for partial in &mut self.partials {
-            partial.ears = [partial.ears[0] * left * SQRT_2, partial.ears[1] * right * SQRT_2];
-        }
-        self
+        self.changed(|Partial { ears, .. }| {
+            *ears = [ears[0] * left * SQRT_2, ears[1] * right * SQRT_2]
+        })
     }
 
-    /// The same voice with each partial's two gains turned together, which keeps their sizes and
-    /// their difference in phase. The partials must be in rising order.
+    /// For each partial, a turn of both its gains, which keeps their sizes and their difference in
+    /// phase. The partials must be in rising order.
     ///
     /// A radiated gain holds only at its mode's own frequency, yet it also passes the slow bending
     /// under the mallet, as a thump that the air does not carry. An imaginary gain passes the force
     /// over ω, so the louder ear's is made real. A real one passes the force's slope over ω², so
     /// each takes the sign that cancels what the modes above it pass.
-    #[must_use]
-    pub fn without_thump(mut self) -> Self {
-        let mut passed = 0.0_f64;
-        for Partial { pole, input, ears } in self.partials.iter_mut().rev() {
+    pub fn turns_against_thump(&self) -> Vec<Complex64> {
+        let (mut passed, mut turns) = (0.0_f64, vec![Complex64::ONE; self.partials.len()]);
+        for (Partial { pole, input, ears, .. }, turn) in self.partials.iter().zip(&mut turns).rev()
+        {
             let louder = ears[usize::from(ears[1].norm() > 1.000_001 * ears[0].norm())];
-            let own = (*input * louder.norm() / pole.norm_sqr()).copysign(-passed);
-            let turn = Complex64::from_polar((own * *input).signum(), -louder.arg());
-            *ears = ears.map(|gain| gain * turn);
+            let own = (input * louder.norm() / pole.norm_sqr()).copysign(-passed);
+            *turn = Complex64::from_polar((own * input).signum(), -louder.arg());
             passed += own;
         }
-        self
+        turns
     }
 
     /// Roughly each partial's amplitude just after a pulse.
@@ -105,6 +145,19 @@ impl Voice {
         let impulse =
             move |partial: &Partial| pulse.impulse_n_s * pulse.spectral_envelope(partial.hz());
         self.partials.iter().map(move |partial| partial.amplitude() * impulse(partial))
+    }
+
+    /// Its steady pressure at the louder ear, for each newton of a tone.
+    pub fn response(&self, hz: f64) -> f64 {
+        let drive = Complex64::new(0.0, TAU * hz);
+        let at_ear = |ear: usize| {
+            let each = |&Partial { pole, input, ears, .. }: &Partial| {
+                (ears[ear] / (drive - pole) + ears[ear].conj() / (drive - pole.conj()))
+                    * (input / 2.0)
+            };
+            self.partials.iter().map(each).sum::<Complex64>().norm()
+        };
+        at_ear(0).max(at_ear(1))
     }
 
     /// How long after a pulse every partial is `fall_db` below the strongest one's start.

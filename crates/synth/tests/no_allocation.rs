@@ -1,6 +1,8 @@
 //! Rendering must be safe on an audio thread.
 
-use eigentone_synth::{Engine, Limiter, Mallet, Partial, Settings, Strike, Voice};
+use eigentone_synth::{
+    Bow, Engine, Held, Limiter, Mallet, Motor, Partial, Settings, Strike, Touch, Voice,
+};
 use num_complex::Complex64;
 
 #[test]
@@ -13,15 +15,18 @@ fn rendering_and_limiting_do_not_allocate() {
             [Complex64::ONE; 2],
         )
     };
-    let voices = [Voice { partials: (1..200).map(partial).collect(), struck_mass_kg: 1.0 }];
+    let motor = Some(Motor { hz: 5.0, partials: vec![partial(1)] });
+    let voices = [Voice { motor, ..Voice::new((1..200).map(partial).collect()) }];
+    let touches = [
+        Mallet::RUBBER.pulse(0.8, 1.0).into(),
+        Touch::Swing(Mallet::YARN.swing(0.8)),
+        Touch::Held(Held::Bow(Bow { speed_m_s: 0.1, force_n: 1.0, give: 0.0 }), 9.0),
+        Touch::Held(Held::Damper { resistance: 1.0 }, 9.0),
+    ];
     let (mut engine, mut limiter) =
         (Engine::new(&voices, Settings::offline(48_000.0, &voices)), Limiter::new(48_000.0));
     let mut strikes = (0..20)
-        .map(|index| Strike {
-            frame: 2000 * index,
-            voice: 0,
-            pulse: Mallet::RUBBER.pulse(0.8, 1.0),
-        })
+        .map(|index| Strike { frame: 2000 * index, voice: 0, touch: touches[index as usize % 4] })
         .peekable();
     let mut output = vec![[0.0; 2]; 48_000];
 

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use eigentone_model::{Ensemble, Mallet, Note, Playable};
+use eigentone_model::{Ensemble, Note, Playable, cents};
 use eigentone_music::{Fit, Onset, Performance, Route, Score, route};
-use eigentone_synth::{Pulse, Strike, Voice};
+use eigentone_synth::Strike;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::voice::{self, Voiced};
-use crate::{Error, Job, Recorded, Recording, source, staleness};
+use crate::tools::Hand;
+use crate::voicing::{self, Places, Sounding};
+use crate::{Error, Job, Recorded, Recording, Technique, phrasing, source, staleness};
 
 /// These keep a performance under about 1 GB.
 const MOST_VOICES: usize = 4096;
@@ -27,8 +28,9 @@ pub struct PlayOptions {
     pub layer: bool,
     /// Whether channel 10 is played, as pitches.
     pub drums: bool,
-    /// The kind of mallets; each design's own when absent.
-    pub mallet: Option<Mallet>,
+    /// Mallets are graded along the keyboard. A continuous tool follows the keys, and a damper the
+    /// keys and the sustain pedal.
+    pub technique: Technique,
 }
 
 /// A performance, as it was written.
@@ -62,6 +64,8 @@ pub struct RouteReport {
     pub source_note: Note,
     /// What multiplies its frequencies; 1 unless it is borrowed.
     pub ratio: f64,
+    /// The same, as an interval.
+    pub shift_cents: f64,
 }
 
 /// Solves the bodies that a score needs, and records it or plays it aloud.
@@ -73,8 +77,12 @@ pub fn play(
     job: Job<'_>,
 ) -> Result<PlayReport, Error> {
     let (score_path, score) = (score, source::score(score)?);
-    let (ensemble_path, ensemble) = (ensemble, source::ensemble(ensemble)?);
-    let outlet = recording.begin(&[score_path, ensemble_path])?;
+    let (ensemble_path, mut ensemble) = (ensemble, source::ensemble(ensemble)?);
+    options.technique.validate()?;
+    let middle = ensemble.middle_design().expect("a validated ensemble has a note");
+    let outlet = recording.begin(&[score_path, ensemble_path], (ensemble_path, middle))?;
+    let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
+    members.for_each(|member| recording.set_up(&mut member.design));
     let rate_hz = outlet.rate_hz;
 
     let (onsets, mut warnings) = wanted_onsets(&score, options.drums, recording.seconds);
@@ -84,8 +92,8 @@ pub fn play(
         .flat_map(|&note| route(&ensemble, note, options.fit, options.layer))
         .collect();
     within_limit(ensemble_path, routes.len(), MOST_VOICES, "voices")?;
-    let bodies = solve_bodies(&routes, ensemble_path, job)?;
-    let body = |route: &Route<'_>| &bodies[&(route.set, route.index)].voice;
+    let bodies = solve_bodies(&routes, ensemble_path, options.technique, job)?;
+    let body = |route: &Route<'_>| &bodies[&(route.set, route.index)].voiced.voice;
     within_limit(
         ensemble_path,
         routes.iter().map(|route| body(route).partials.len()).sum(),
@@ -101,8 +109,17 @@ pub fn play(
     stale.dedup();
     warnings.extend(stale);
 
+    let hand = |route: &Route<'_>| {
+        Hand::new(
+            body(route).clone(),
+            route.source.note.hz(440.0),
+            route.source.design,
+            options.technique,
+            true,
+        )
+    };
     let voice =
-        |route: &Route<'_>| body(route).clone().transposed(route.ratio()).placed(pan(route.note));
+        |route: &Route<'_>| hand(route).voice.transposed(route.ratio()).placed(pan(route.note));
     routes.retain(|route| voice(route).partials.iter().any(|partial| partial.sounds_at(rate_hz)));
     let voices: Vec<_> = routes.iter().map(voice).collect();
     let voices_of = |note: Note| {
@@ -131,21 +148,33 @@ pub fn play(
         return Err(Error::in_file(score_path, format!("no note sounds: {}", warnings.join("; "))));
     };
 
+    let mut by_note = onsets.clone();
+    by_note.sort_by_key(|onset| onset.note);
     let mut strikes = Vec::new();
-    for onset in &onsets {
-        let frame = (onset.time_s * rate_hz).round() as u64;
-        strikes.extend(voices_of(onset.note).map(|voice| Strike {
-            frame,
-            voice,
-            pulse: pulse(&routes[voice], &voices[voice], onset, options.mallet),
-        }));
+    for notes in by_note.chunk_by(|a, b| a.note == b.note) {
+        for voice in voices_of(notes[0].note) {
+            let touches = phrasing::touches(
+                &hand(&routes[voice]),
+                options.technique.damper,
+                routes[voice].ratio(),
+                notes,
+            );
+            strikes.extend(touches.map(|(time_s, touch)| Strike {
+                frame: (time_s * rate_hz).round() as u64,
+                voice,
+                touch,
+            }));
+        }
     }
+    strikes.sort_by_key(|strike| strike.frame);
+    let routing: Vec<_> = routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect();
+    let making = serde_json::json!({ "technique": options.technique, "routing": routing });
     Ok(PlayReport {
         notes: score.onsets.len(),
         played,
         last_onset_s,
-        routing: routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect(),
-        recorded: outlet.finish(&Performance { voices, strikes, rate_hz }, job)?,
+        routing,
+        recorded: outlet.finish(&Performance { voices, strikes, rate_hz }, making, job)?,
         capped: bodies
             .values()
             .filter(|body| body.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
@@ -176,8 +205,9 @@ fn wanted_onsets(score: &Score, drums: bool, seconds: Option<f64>) -> (Vec<Onset
 fn solve_bodies(
     routes: &[Route<'_>],
     ensemble: &Path,
+    technique: Technique,
     job: Job<'_>,
-) -> Result<BTreeMap<(usize, usize), Voiced>, Error> {
+) -> Result<BTreeMap<(usize, usize), Sounding>, Error> {
     let sources: BTreeMap<_, _> =
         routes.iter().map(|route| ((route.set, route.index), &route.source)).collect();
     let sources: Vec<_> = sources.into_iter().collect();
@@ -191,7 +221,14 @@ fn solve_bodies(
     job.report("Solving bodies", 0, total);
     let solve = |notes: &[((usize, usize), &Playable<'_>)]| {
         let strikes: Vec<_> = notes.iter().map(|note| note.1.strike.as_ref()).collect();
-        let voices = voice::of_design(ensemble, notes[0].1.design, &strikes, job.means())?;
+        let design = notes[0].1.design;
+        let places = Places {
+            strikes: &strikes,
+            direction: None,
+            region: technique.region_on(design),
+            damper: None,
+        };
+        let voices = voicing::of_design(ensemble, design, places, job)?;
         job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
         Ok(notes.iter().map(|note| note.0).zip(voices).collect())
     };
@@ -200,7 +237,7 @@ fn solve_bodies(
 }
 
 /// A warning, if a tuned body is played by another key than its own, or has been changed since.
-fn out_of_tune(Playable { note, design, .. }: &Playable<'_>, body: &Voiced) -> Option<String> {
+fn out_of_tune(Playable { note, design, .. }: &Playable<'_>, body: &Sounding) -> Option<String> {
     match design.contacts.iter().find(|contact| contact.note == *note) {
         Some(contact) => staleness::warning(design, contact, &body.modes),
         None => design
@@ -208,13 +245,6 @@ fn out_of_tune(Playable { note, design, .. }: &Playable<'_>, body: &Voiced) -> O
             .first()
             .map(|contact| format!("the body for {note} is tuned to {}", contact.note)),
     }
-}
-
-/// The blow that the body would get at its own pitch, transposed along with it.
-fn pulse(route: &Route<'_>, voice: &Voice, onset: &Onset, mallet: Option<Mallet>) -> Pulse {
-    let head = voice::mallet_head(mallet.unwrap_or(route.source.design.mallet()))
-        .for_pitch(route.source.note.hz(440.0));
-    head.pulse(f64::from(onset.velocity) / 127.0, voice.struck_mass_kg).transposed(route.ratio())
 }
 
 /// As a player hears a keyboard: bass to the left, and F#4 straight ahead.
@@ -239,6 +269,7 @@ impl RouteReport {
             set: ensemble.sets[route.set].name.clone(),
             source_note: route.source.note,
             ratio: route.ratio(),
+            shift_cents: cents(route.ratio(), 1.0),
         }
     }
 }

@@ -8,7 +8,7 @@ use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::files::{self, PendingFile};
-use crate::{Error, Job, backend, plot, source, staleness, striking};
+use crate::{AirReport, Error, Job, backend, in_air, plot, source, staleness, striking};
 
 /// What to solve, and what to show of it.
 #[derive(Debug, Clone)]
@@ -19,6 +19,8 @@ pub struct SolveOptions {
     pub cents: f64,
     /// Whether to report each step of refinement.
     pub convergence: bool,
+    /// Whether to add what the air makes of each mode.
+    pub in_air: bool,
     /// Where to draw the modes, as PNG or SVG.
     pub plot: Option<PathBuf>,
 }
@@ -56,8 +58,11 @@ pub struct ModeReport {
     pub hz: f64,
     /// Its error bar.
     pub error_cents: f64,
-    /// The time to fall by 60 dB.
+    /// The time to fall by 60 dB, by the losses in the material and the mounts.
     pub t60_s: f64,
+    /// The same in air, if that was asked for.
+    #[serde(flatten)]
+    pub in_air: Option<AirReport>,
     /// How it moves.
     pub kind: String,
     /// Which piece moves, from 0.
@@ -77,6 +82,8 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
         within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {
             return Err(Invalid::new("plot", "a table has no shape to draw").into());
+        } else if options.in_air {
+            return Err(Invalid::new("in-air", "a table has no shape to move the air").into());
         }
         let modes: Vec<_> = table.rising().iter().take(count).map(Mode::from).collect();
         return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, &modes, cents) });
@@ -131,6 +138,12 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
             .zip(solved.steps())
             .for_each(|(mode, steps)| mode.steps.clone_from(steps));
     }
+    if options.in_air {
+        job.report("Solving the air", 0, 1);
+        let in_air = in_air::reports(&design, &parts, solved.into(), job.means())
+            .map_err(|error| Error::in_solving(path, &error))?;
+        report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
+    }
     Ok(report)
 }
 
@@ -140,6 +153,7 @@ impl SolveReport {
             hz,
             error_cents,
             t60_s,
+            in_air: None,
             kind: kind.to_string(),
             part,
             steps: Vec::new(),
@@ -162,6 +176,8 @@ impl SolveReport {
             warnings: design
                 .contacts
                 .iter()
+                // A drum is tuned with its air.
+                .filter(|_| design.cavity().is_none())
                 .filter_map(|contact| staleness::warning(design, contact, modes))
                 .chain(short)
                 .collect(),

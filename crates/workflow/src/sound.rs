@@ -1,40 +1,63 @@
-//! Striking one body once.
+//! Playing one body once.
 
 use std::path::Path;
 
-use eigentone_model::{Body, Mallet, Strike, within};
-use eigentone_music::Performance;
-use eigentone_synth::Partial;
+use eigentone_model::{Body, Design, Invalid, Strike, Tool, within};
+use eigentone_music::{LONGEST_S, Performance};
+use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
 
-use crate::voice::{self, AUDIBLE_HZ, Voiced};
-use crate::{Error, Job, Recorded, Recording, source, staleness};
+use crate::tools::Hand;
+use crate::voicing::{self, AUDIBLE_HZ, Places, Sounding};
+use crate::{Error, Job, Recorded, Recording, Technique, source, staleness};
 
-/// How a body is struck.
+/// The points of a sweep's response curve.
+const RESPONSE_POINTS: u32 = 400;
+
+/// How a body is played.
 #[derive(Debug, Clone)]
 pub struct SoundOptions {
     /// Fractions of its bounding box; the design's own place when absent.
     pub at: Option<Vec<f64>>,
     /// Which piece, from 0.
     pub part: Option<usize>,
+    /// Of the force; the design's own, or straight in, when absent.
+    pub direction: Option<[f64; 3]>,
     /// From 0 to 1.
     pub velocity: f64,
-    /// When absent, the design's kind of mallet, in the weight that suits its pitch.
-    pub mallet: Option<Mallet>,
+    /// When a continuous tool lets go, and any damper lands.
+    pub hold_s: f64,
+    /// Where that lands; where the body is played when absent.
+    pub damper_at: Option<Vec<f64>>,
+    /// With no mallet named, the design's kind is used, in the weight that suits the body.
+    pub technique: Technique,
 }
 
-/// One strike, as it was written.
+/// One sound, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct SoundReport {
     /// How many modes ring in it.
     pub modes: usize,
     /// False for a table, whose modes were typed or measured.
     pub solved: bool,
-    /// Where it was struck.
+    /// How many of them have their radiation solved. That of the rest is estimated.
+    pub radiation_solved: usize,
+    /// What played it.
+    pub tool: Tool,
+    /// Where.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
-    /// How long the mallet touched.
+    /// How long the tool touched.
     pub contact_ms: f64,
+    /// A bow's speed and its force on the body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bow: Option<BowReport>,
+    /// A sweep's curve: each frequency, and the steady pressure that a newton gives there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub response: Vec<[f64; 2]>,
+    /// What rings in a solved body, with the air and any resonator.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partials: Vec<RingingReport>,
     /// The file.
     #[serde(flatten)]
     pub recorded: Recorded,
@@ -42,54 +65,80 @@ pub struct SoundReport {
     pub warnings: Vec<String>,
 }
 
-/// Strikes a design at time zero and records it or plays it aloud.
+/// A bow, as it was drawn.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct BowReport {
+    /// Across the body.
+    pub speed_m_s: f64,
+    /// On it.
+    pub force_n: f64,
+}
+
+/// One partial.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct RingingReport {
+    /// Its frequency.
+    pub hz: f64,
+    /// The time to fall by 60 dB.
+    pub t60_s: f64,
+    /// At the louder ear, after 1 N·s.
+    pub pa_per_n_s: f64,
+}
+
+/// Touches a design at time zero and records it or plays it aloud.
 pub fn sound(
     design: &Path,
     options: &SoundOptions,
     recording: &Recording,
     job: Job<'_>,
 ) -> Result<SoundReport, Error> {
-    let (path, design) = (design, source::design(design)?);
-    let mut strike = design.default_strike();
-    if let Some(at) = &options.at {
-        strike = Some(Strike { at: at.clone(), ..strike.unwrap_or(Strike::at(Vec::new())) });
-    }
-    if let Some(part) = options.part {
-        strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::on_bar()) });
-    }
-    strike.as_ref().map_or(Ok(()), |strike| strike.validate(&design.body))?;
-    within("velocity", options.velocity, 0.0..=1.0)?;
-    let outlet = recording.begin(&[path])?;
+    let (path, mut design) = (design, source::design(design)?);
+    let (strike, damper) = options.places(&design)?;
+    let &SoundOptions { velocity, hold_s, technique, .. } = options;
+    within("velocity", velocity, 0.0..=1.0)?;
+    within("hold", hold_s, 0.0..=LONGEST_S)?;
+    technique.validate()?;
+    let outlet = recording.begin(&[path], (path, &design))?;
+    recording.set_up(&mut design);
 
     job.report("Solving", 0, 1);
-    let Voiced { voice, modes, strike, capped_at_hz } =
-        voice::of_design(path, &design, &[strike.as_ref()], job.means())?.remove(0);
-    let rate_hz = outlet.rate_hz;
-    let ringing: Vec<_> = voice
+    let places = Places {
+        strikes: &[strike.as_ref()],
+        region: technique.region_on(&design),
+        damper: damper.as_ref(),
+        direction: options.direction,
+    };
+    let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved } =
+        voicing::of_design(path, &design, places, job)?.remove(0);
+    let (rate_hz, solved) = (outlet.rate_hz, !matches!(design.body, Body::Table(_)));
+    let ringing: Vec<_> = voiced
+        .voice
         .partials
         .iter()
         .filter(|partial| partial.sounds_at(rate_hz))
-        .map(Partial::hz)
+        .copied()
         .collect();
-    let solved = !matches!(design.body, Body::Table(_));
-    let Some(lowest_hz) = ringing.iter().copied().reduce(f64::min) else {
+    if ringing.is_empty() {
         let top_hz = if solved { AUDIBLE_HZ.min(rate_hz / 2.0) } else { rate_hz / 2.0 };
         return Err(Error::in_file(
             path,
             format!("body: nothing is audible; the strike wakes no mode below {top_hz} Hz"),
         ));
-    };
+    }
 
-    let head = options.mallet.map_or_else(
-        || voice::mallet_head(design.mallet()).for_pitch(lowest_hz),
-        voice::mallet_head,
-    );
-    let pulse = head.pulse(options.velocity, voice.struck_mass_kg);
-    let performance = Performance {
-        voices: vec![voice],
-        strikes: vec![eigentone_synth::Strike { frame: 0, voice: 0, pulse }],
-        rate_hz,
-    };
+    let pitch_hz = voiced.pitch_hz();
+    let hand = Hand::new(voiced.voice, pitch_hz, &design, technique, technique.mallet.is_none());
+    let touch = hand.touch(velocity, hold_s);
+    let damping = technique
+        .damper
+        .map(|damper| ((hold_s * rate_hz) as u64, hand.damper(damper, f64::INFINITY)));
+    let strikes = [(0, touch)]
+        .into_iter()
+        .chain(damping)
+        .map(|(frame, touch)| eigentone_synth::Strike { frame, voice: 0, touch });
+    let performance =
+        Performance { voices: vec![hand.voice.clone()], strikes: strikes.collect(), rate_hz };
+
     let first_contact = design.contacts.first();
     let is_overruled = first_contact
         .zip(design.strike.as_ref())
@@ -103,14 +152,63 @@ pub fn sound(
             .map(|hz| format!("the cap on modes leaves out those above {:.1} kHz", hz / 1e3)),
         (options.at.is_some() && !solved)
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
-        (options.velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
+        (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
     ];
+    let making = serde_json::json!({
+        "technique": Technique { tool: Some(hand.tool), ..technique },
+        "strike": strike,
+        "velocity": velocity,
+        "hold_s": hold_s,
+    });
+    let partial = |partial: &Partial| RingingReport {
+        hz: partial.hz(),
+        t60_s: partial.t60_s(),
+        pa_per_n_s: partial.amplitude(),
+    };
     Ok(SoundReport {
         modes: ringing.len(),
         solved,
+        radiation_solved: radiation_solved.min(ringing.len()),
+        tool: hand.tool,
         strike,
-        contact_ms: 1e3 * pulse.duration_s,
-        recorded: outlet.finish(&performance, job)?,
+        contact_ms: 1e3 * contact_s(&hand.voice, touch, rate_hz),
+        bow: match touch {
+            Touch::Held(Held::Bow(bow), _) => {
+                Some(BowReport { speed_m_s: bow.speed_m_s, force_n: bow.force_n })
+            }
+            _ => None,
+        },
+        response: if hand.tool == Tool::Sweep { response(&hand) } else { Vec::new() },
+        partials: ringing.iter().filter(|_| solved).map(partial).collect(),
+        recorded: outlet.finish(&performance, making, job)?,
         warnings: warnings.into_iter().flatten().collect(),
     })
+}
+
+fn response(hand: &Hand) -> Vec<[f64; 2]> {
+    let [from_hz, to_hz] = hand.sweep_hz();
+    let hz = (0..=RESPONSE_POINTS)
+        .map(|step| from_hz * (to_hz / from_hz).powf(f64::from(step) / f64::from(RESPONSE_POINTS)));
+    let mut curve: Vec<_> = hz.map(|hz| [hz, hand.voice.response(hz)]).collect();
+    curve.dedup();
+    curve
+}
+
+impl SoundOptions {
+    /// Where a design is played, unless its modes are to decide, and where a damper lands.
+    fn places(&self, design: &Design) -> Result<(Option<Strike>, Option<Strike>), Invalid> {
+        let mut strike = design.default_strike();
+        if let Some(at) = &self.at {
+            strike = Some(Strike { at: at.clone(), ..strike.unwrap_or(Strike::at(Vec::new())) });
+        }
+        if let Some(part) = self.part {
+            strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::on_bar()) });
+        }
+        let aimed =
+            Strike { direction: self.direction, ..strike.clone().unwrap_or(Strike::on_bar()) };
+        aimed.validate(&design.body)?;
+        let damper = self.damper_at.clone().map(|at| Strike { part: aimed.part, ..Strike::at(at) });
+        let fault = damper.as_ref().and_then(|place| place.validate(&design.body).err());
+        fault.map_or(Ok((strike, damper)), |fault| Err(Invalid::new("damper-at", fault.cause)))
+    }
 }

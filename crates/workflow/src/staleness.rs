@@ -11,7 +11,9 @@ pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Opt
     contact.targets.iter().find_map(|&Target { mode: number, hz }| {
         let mode = modes[counted(design, contact, modes).nth(number - 1)?];
         let off = cents(mode.hz, hz);
-        (off.abs() > TUNED_CENTS + mode.error_cents).then(|| {
+        // With a cavity a mode has no error bar, and is taken as it is.
+        let error_cents = if design.cavity().is_some() { 0.0 } else { mode.error_cents };
+        (off.abs() > TUNED_CENTS + error_cents).then(|| {
             format!(
                 "the tuning of {} is out of date: mode {number} is {off:+.1} cents from its target",
                 contact.note
@@ -23,6 +25,16 @@ pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Opt
 /// The index of the mode that sounds a contact's note: that of its first target.
 pub(crate) fn note_mode(design: &Design, contact: &Contact, modes: &[Mode]) -> Option<usize> {
     counted(design, contact, modes).nth(contact.targets.first().map_or(0, |target| target.mode - 1))
+}
+
+/// The mode that gives a part its pitch: the one that it was tuned by, or else a bar's first
+/// bending mode, or else the lowest.
+pub(crate) fn pitch_mode(design: &Design, modes: &[Mode], part: usize) -> Option<usize> {
+    let contact = design.contacts.iter().find(|contact| contact.strike.part.unwrap_or(0) == part);
+    contact
+        .and_then(|contact| note_mode(design, contact, modes))
+        .or_else(|| modes.iter().position(|mode| mode.bends_lengthwise))
+        .or_else(|| modes.iter().position(|mode| mode.part == part))
 }
 
 /// The indices of the modes that a contact's targets are numbered among.

@@ -1,6 +1,6 @@
 //! Where a strike lands on a body.
 
-use eigentone_geometry::{Part, SurfacePoint};
+use eigentone_geometry::{Panel, Part, SurfacePoint};
 use eigentone_modal::{Force, Solved};
 use eigentone_model::Strike;
 use nalgebra::Vector3;
@@ -17,6 +17,42 @@ pub(crate) fn force(parts: &[Part], strike: &Strike) -> Force {
         position_m,
         direction: strike.direction.map_or(-normal, |way| Vector3::from(way).normalize()),
     }
+}
+
+/// An area over which a strike is spread.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Region {
+    /// An eighth of the body's size when absent.
+    pub(crate) radius_mm: Option<f64>,
+}
+
+/// A strike as forces whose sizes sum to one. Over a region they fall away as a raised cosine, on
+/// the face that is struck.
+pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) -> Vec<Force> {
+    const MOST_PANELS: f64 = 20_000.0;
+    let centre = force(parts, strike);
+    let Some(Region { radius_mm }) = region else { return vec![centre] };
+    let surface = parts[centre.part].shape.surface();
+    let (radius_m, facing) = (
+        radius_mm.map_or(surface.size_m() / 8.0, |mm| mm / 1e3),
+        surface.nearest(strike.fractions()).normal,
+    );
+    let size_m =
+        (radius_m.min(surface.size_m() / 8.0) / 10.0).max((surface.area_m2() / MOST_PANELS).sqrt());
+    let share = |Panel { centre: SurfacePoint { position_m, normal }, area_m2 }| {
+        let off = (position_m - centre.position_m).norm() / radius_m;
+        let direction = if strike.direction.is_some() { centre.direction } else { -normal };
+        let weight = area_m2 * (1.0 + (std::f64::consts::PI * off).cos());
+        (off < 1.0 && normal.dot(&facing) > 0.3).then_some(Force {
+            position_m,
+            direction: direction * weight,
+            ..centre
+        })
+    };
+    let mut forces: Vec<_> = surface.panels(size_m).into_iter().filter_map(share).collect();
+    let total: f64 = forces.iter().map(|force| force.direction.norm()).sum();
+    forces.iter_mut().for_each(|force| force.direction /= total);
+    if forces.len() < 4 { vec![centre] } else { forces }
 }
 
 /// The place on a grid over the first part at which its lowest modes all move well.

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use eigentone_model::{
-    Bar, Body, Contact, Design, Document, Ensemble, Invalid, Material, Member, Note, Pitch, Target,
-    limits, within,
+    Bar, Body, Contact, Design, Document, Ensemble, Invalid, Material, Member, Note, Pitch,
+    Resonator, ResonatorKind, Target, limits, within,
 };
 use eigentone_tuning::{Brief, Partial, Tuned, Tuner, Vary};
 
 use crate::files::PendingFile;
+use crate::voicing::resonators;
 use crate::{BuildReport, Error, Job, NoteReport, source};
 
 /// What is asked of each bar, as the user gave it.
@@ -47,7 +48,7 @@ pub fn tune(
     let tuned = blank.tuner(job).tune(hz).map_err(|error| Error::in_solving(design, &error))?;
     job.go_on()?;
     pending.save(&Document::Design(Box::new(blank.cut_to(&tuned, note))))?;
-    Ok(NoteReport::new(note, hz, &tuned, &blank.bar))
+    Ok(blank.report(&tuned, note, hz))
 }
 
 /// Tunes one bar for each note and writes them as an ensemble, misses included.
@@ -80,11 +81,8 @@ pub fn build(
     };
     let members = notes.iter().zip(&bars).map(member).collect();
     pending.save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members)))?;
-    let reports: Vec<_> = notes
-        .iter()
-        .zip(&bars)
-        .map(|(&(note, hz), tuned)| NoteReport::new(note, hz, tuned, &blank.bar))
-        .collect();
+    let reports: Vec<_> =
+        notes.iter().zip(&bars).map(|(&(note, hz), tuned)| blank.report(tuned, note, hz)).collect();
     Ok(BuildReport { reached: reports.iter().all(|note| note.reached), notes: reports })
 }
 
@@ -180,6 +178,13 @@ impl Blank {
         Tuner::new(&self.bar, &self.material, &self.brief, job.means())
     }
 
+    fn report(&self, tuned: &Tuned, note: Note, hz: f64) -> NoteReport {
+        NoteReport {
+            resonators: self.cut_to(tuned, note).resonators,
+            ..NoteReport::new(note, hz, tuned, &self.bar)
+        }
+    }
+
     fn cut_to(&self, tuned: &Tuned, note: Note) -> Design {
         let targets = tuned
             .partials
@@ -196,6 +201,13 @@ impl Blank {
         let strike = design.default_strike().expect("a bar has a usual strike");
         (design.contacts, design.strike) = (vec![Contact { note, strike, targets }], None);
         design.body = Body::Bar(tuned.bar.clone());
+        for resonator in &mut design.resonators {
+            let is_tube = resonator.kind == ResonatorKind::Tube;
+            let length_mm = resonator.length_mm.filter(|_| !is_tube);
+            let untuned = Resonator { length_mm, volume_l: None, ..resonator.clone() };
+            *resonator =
+                resonators::sized(&untuned, tuned.bar.width_mm, tuned.partials[0].target_hz);
+        }
         design
     }
 }

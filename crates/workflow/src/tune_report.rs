@@ -1,6 +1,6 @@
 //! What `tune` and `build` tell their user.
 
-use eigentone_model::{Bar, Note};
+use eigentone_model::{Bar, Note, Resonator};
 use eigentone_tuning::{Obstacle, Partial, Tuned, TunedPartial};
 use serde::Serialize;
 
@@ -30,6 +30,9 @@ pub struct NoteReport {
     pub length_mm: f64,
     /// Its thickness at the thinnest place.
     pub least_thickness_mm: f64,
+    /// Its tubes and boxes, each sized for its lowest tuned partial.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resonators: Vec<Resonator>,
     /// Whether it is longer than the blank, so that it needs other stock.
     pub longer_than_blank: bool,
     /// For a miss, the bounds that the search ended against.
@@ -92,6 +95,7 @@ impl NoteReport {
             crosswise_modes: tuned.crosswise_modes,
             length_mm: tuned.bar.length_mm,
             least_thickness_mm: tuned.bar.least_thickness_mm(),
+            resonators: Vec::new(),
             longer_than_blank: tuned.bar.length_mm > blank.length_mm,
             obstacles: tuned.obstacles.iter().filter(|_| !tuned.reached()).map(in_words).collect(),
             solves: tuned.solves,

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
-use eigentone_model::{Design, Document, Mallet, Note, Strike, cents};
+use eigentone_model::{Design, Document, Note, Strike, cents};
 use eigentone_workflow::editing;
 use eigentone_workflow::home::{Recovery, Settings};
 use eigentone_workflow::live::{Answer, Instrument, Solver, Stage};
@@ -79,7 +79,11 @@ fn an_invalid_shape_is_answered_with_its_place() {
 fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
     let mut solver = Waiting::new();
     solver.0.edit(&plate(150.0, ""), false);
-    let mut instrument = Instrument::new(solver.answers().pop().unwrap().unwrap(), None);
+    let mut instrument = Instrument::new(
+        solver.answers().pop().unwrap().unwrap(),
+        &plate(150.0, ""),
+        Default::default(),
+    );
     for [x, y] in [[0.5, 0.5], [0.25, 0.5], [0.1, 0.3]] {
         instrument.move_strike(&Strike::at(vec![x, y]));
         for (mode, waves) in [1.0, 2.0].into_iter().enumerate() {
@@ -87,7 +91,7 @@ fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
             assert!((instrument.wake(mode).unwrap() - exact).abs() < 0.005);
         }
     }
-    let key = instrument.key(Note::new(69).unwrap(), Mallet::Soft, 0.5).voice.partials;
+    let key = instrument.key(Note::new(69).unwrap(), 0.5).voice.partials;
     assert!(cents(key[0].hz(), 440.0).abs() < 1e-6);
     assert!(cents(key[1].hz(), 440.0 * exact_hz(150.0, 2.0) / exact_hz(150.0, 1.0)).abs() < 1.0);
     let heard: Vec<_> =

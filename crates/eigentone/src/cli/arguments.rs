@@ -1,20 +1,18 @@
-//! Every command and flag, with its help.
+//! Every command, with its help, and the flags of all but those that sound.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use eigentone_model::{Mallet, Pitch, parse_notes};
-use eigentone_music::Fit;
+use eigentone_model::{Pitch, parse_notes};
 use eigentone_tuning::{Brief, Vary};
-use eigentone_workflow::{
-    ImportOptions, PlayOptions, Recording, SoundOptions, TuneOptions, backend,
-};
+use eigentone_workflow::{ImportOptions, TuneOptions, backend};
 
+use super::sounding::{Playing, Striking, Wav};
 use super::values;
 
 /// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
-type List<T> = Vec<T>;
+pub(super) type List<T> = Vec<T>;
 
 /// A design studio for instruments: find how a shape rings, tune it, and play it.
 #[derive(Debug, Parser)]
@@ -81,6 +79,9 @@ A design is a JSON file such as:
         /// Refine until every error bar is within this
         #[arg(long, default_value_t = 1.0)]
         cents: f64,
+        /// Add each mode's pitch and decay in air, with radiation and any resonators
+        #[arg(long)]
+        in_air: bool,
         /// Draw the mode shapes, with their nodal lines
         #[arg(long, value_name = "FILE.png|FILE.svg")]
         plot: Option<PathBuf>,
@@ -132,13 +133,15 @@ Examples:
         #[command(flatten)]
         tuning: Tuning,
     },
-    /// Strike one body, aloud or to a file
+    /// Strike, pluck, bow or rub one body, aloud or to a file
     #[command(
         allow_negative_numbers = true,
         after_help = "\
 Examples:
   eigentone sound church-bell
   eigentone sound marimba -o note.wav
+  eigentone sound singing-bowl --tool bow --hold 6 --reverb 0.2
+  eigentone sound string --tool pluck --at 0.2,0.5 --damper finger --damper-at 0.5,0.5 --hold 1
   eigentone sound c3.json --at 0.05,0.2 --mallet hard --velocity 1 -o corner.wav"
     )]
     Sound {
@@ -156,6 +159,8 @@ Examples:
 Examples:
   eigentone play prelude
   eigentone play minuet --ensemble glockenspiel -o minuet.wav
+  eigentone play prelude --ensemble vibraphone --damper felt --room hall.wav --room-mix 0.3
+  eigentone play minuet --ensemble string --tool bow
   eigentone play song.mid --ensemble mine.json --mallet hard -o song.wav"
     )]
     Play {
@@ -230,41 +235,6 @@ pub(super) struct Tuning {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Striking {
-    /// What sets it ringing
-    #[arg(long, default_value = "strike", ignore_case = true)]
-    tool: Tool,
-    /// Where, as fractions of its length and width, and optionally height [default: its own, or where its lowest modes are woken]
-    #[arg(long, value_name = "X,Y", value_parser = values::fractions)]
-    at: Option<List<f64>>,
-    /// Which part of the design, from 0
-    #[arg(long, value_name = "N")]
-    part: Option<usize>,
-    /// How hard, from 0 to 1
-    #[arg(long, default_value_t = 0.8)]
-    velocity: f64,
-    /// soft (yarn), medium (rubber) or hard (plastic) [default: one that suits the design and its pitch]
-    #[arg(long)]
-    mallet: Option<Mallet>,
-}
-
-#[derive(Debug, Args)]
-pub(super) struct Playing {
-    /// How a pitch that the ensemble lacks borrows a body
-    #[arg(long, default_value = "octave", ignore_case = true)]
-    fit: Borrowing,
-    /// Let every set play each note in its range, not just the best one
-    #[arg(long)]
-    layer: bool,
-    /// Play channel 10 too, as pitches
-    #[arg(long)]
-    drums: bool,
-    /// soft, medium or hard, graded along the keyboard [default: the instrument's own]
-    #[arg(long)]
-    mallet: Option<Mallet>,
-}
-
-#[derive(Debug, Args)]
 pub(super) struct Importing {
     /// The plate's thickness
     #[arg(long, value_name = "MM")]
@@ -281,22 +251,6 @@ pub(super) struct Importing {
     /// Read only this layer or group; may be repeated
     #[arg(long, value_name = "NAME")]
     only_layer: Vec<String>,
-}
-
-#[derive(Debug, Args)]
-pub(super) struct Wav {
-    /// The stereo WAV file to write [default: play aloud]
-    #[arg(short, long, value_name = "FILE.wav")]
-    pub(super) output: Option<PathBuf>,
-    /// The file's exact length [default: until the sound has died away]
-    #[arg(long, value_name = "S")]
-    seconds: Option<f64>,
-    /// Samples a second
-    #[arg(long, default_value_t = 48_000, value_name = "HZ", requires = "output")]
-    rate: u32,
-    /// Write pascals as 32-bit floats, with no normalising, limiter or fade
-    #[arg(long, requires = "output")]
-    dry: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -330,18 +284,6 @@ pub(super) enum Workspace {
     Design,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Tool {
-    Strike,
-}
-
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Borrowing {
-    Octave,
-    Nearest,
-    Exact,
-}
-
 impl Tuning {
     pub(super) fn options(&self) -> TuneOptions {
         let vary = |named: &[Dimension]| Vary {
@@ -359,30 +301,6 @@ impl Tuning {
     }
 }
 
-impl Striking {
-    pub(super) fn options(&self) -> SoundOptions {
-        match self.tool {
-            Tool::Strike => SoundOptions {
-                at: self.at.clone(),
-                part: self.part,
-                velocity: self.velocity,
-                mallet: self.mallet,
-            },
-        }
-    }
-}
-
-impl Playing {
-    pub(super) fn options(&self) -> PlayOptions {
-        let fit = match self.fit {
-            Borrowing::Octave => Fit::Octave,
-            Borrowing::Nearest => Fit::Nearest,
-            Borrowing::Exact => Fit::Exact,
-        };
-        PlayOptions { fit, layer: self.layer, drums: self.drums, mallet: self.mallet }
-    }
-}
-
 impl Importing {
     pub(super) fn options(&self) -> ImportOptions {
         ImportOptions {
@@ -391,17 +309,6 @@ impl Importing {
             unit_mm: self.units,
             width_mm: self.resize,
             layers: self.only_layer.clone(),
-        }
-    }
-}
-
-impl Wav {
-    pub(super) fn recording(&self) -> Recording {
-        Recording {
-            path: self.output.clone(),
-            rate_hz: self.rate,
-            seconds: self.seconds,
-            dry: self.dry,
         }
     }
 }

@@ -6,6 +6,7 @@ mod devices;
 mod mode_table;
 mod progress;
 mod report;
+mod sounding;
 mod tables;
 mod values;
 
@@ -79,12 +80,13 @@ fn run(
             studio(file, screenshot.as_deref(), arguments.backend.map(|_| compute.clone()))?;
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
-        Command::Solve { design, modes, cents, plot, convergence, a4 } => {
+        Command::Solve { design, modes, cents, in_air, plot, convergence, a4 } => {
             eigentone_model::within("a4", *a4, eigentone_model::limits::A4_HZ)?;
             let options = SolveOptions {
                 count: *modes,
                 cents: *cents,
                 convergence: *convergence,
+                in_air: *in_air,
                 plot: plot.clone(),
             };
             mode_table::Solved { report: workflow::solve(design, &options, job)?, a4_hz: *a4 }

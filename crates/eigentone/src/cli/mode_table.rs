@@ -1,7 +1,7 @@
 //! A solve's modes and its steps, as a person reads them.
 
 use eigentone_model::{Note, cents};
-use eigentone_workflow::{ModeReport, SolveReport};
+use eigentone_workflow::{AirReport, ModeReport, SolveReport};
 use serde::Serialize;
 
 use super::report::{Report, error_bar, signed, table};
@@ -43,6 +43,24 @@ impl Solved {
         table(&headings[..columns], modes.iter().zip(1..).map(row))
     }
 
+    fn in_air(&self) -> String {
+        let row = |(mode, number): (&ModeReport, usize)| {
+            let AirReport { hz_in_air, t60_in_air_s, radiation } = mode.in_air?;
+            let shift = signed(cents(hz_in_air, mode.hz), 1);
+            Some(vec![
+                number.to_string(),
+                format!("{hz_in_air:.2}"),
+                shift,
+                format!("{t60_in_air_s:.3}"),
+                radiation.into(),
+            ])
+        };
+        table(
+            &[">Mode", ">In air, Hz", ">Shift, cents", ">T60, s", "Radiation"],
+            self.report.modes.iter().zip(1..).filter_map(row),
+        )
+    }
+
     fn steps(&self) -> String {
         let mut rows = Vec::new();
         for (mode, number) in self.report.modes.iter().zip(1..) {
@@ -81,6 +99,9 @@ impl Report for Solved {
         let SolveReport { name, theory, solved, unknowns, strike, .. } = &self.report;
         let size = if *solved { format!(", {unknowns} unknowns") } else { String::new() };
         let mut paragraphs = vec![format!("{name}: {theory}{size}"), self.modes()];
+        paragraphs.extend(
+            self.report.modes.iter().any(|mode| mode.in_air.is_some()).then(|| self.in_air()),
+        );
         if let Some(strike) = strike {
             paragraphs.push(self.steps());
             paragraphs.push(format!(

@@ -1,5 +1,6 @@
 //! Each action's report, as a person reads it.
 
+use eigentone_model::Resonator;
 use eigentone_workflow::{
     BuildReport, ImportReport, NoteReport, PartialReport, PlayReport, RouteReport, SoundReport,
 };
@@ -67,7 +68,11 @@ impl Report for NoteReport {
                 &[">Vertical mode", ">Target, Hz", ">Solved, Hz", ">Cents", ">Error", ""],
                 self.partials.iter().map(tuned).chain(free),
             ),
-            MATERIAL_CAVEAT.into(),
+            self.resonators
+                .iter()
+                .map(|own| format!("Under it: {}\n", resonator(own)))
+                .collect::<String>()
+                + MATERIAL_CAVEAT,
         ]
     }
 
@@ -88,6 +93,9 @@ impl Report for BuildReport {
             ["Note", ">Length, mm", ">Thinnest, mm", ">Hz"].map(String::from).to_vec();
         headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
         headings.extend([">Error".into(), String::new()]);
+        headings.extend(
+            self.notes.iter().any(|note| !note.resonators.is_empty()).then(|| "Resonator".into()),
+        );
         let row = |note: &NoteReport| {
             let mut row = vec![note.note.to_string()];
             row.extend(
@@ -102,6 +110,7 @@ impl Report for BuildReport {
                 ),
                 verdict(note.reached).into(),
             ]);
+            row.extend(note.resonators.first().map(resonator));
             row
         };
         let tuned = self.notes.iter().filter(|note| note.reached).count();
@@ -136,10 +145,38 @@ impl Report for SoundReport {
             .as_ref()
             .map(|strike| format!(" at {}", fractions(&strike.at)))
             .unwrap_or_default();
-        vec![format!(
-            "{modes}, struck{place} for {:.2} ms; {:.1} s of sound",
-            self.contact_ms, self.recorded.seconds
-        )]
+        let done = [
+            "struck",
+            "rolled",
+            "plucked",
+            "bowed",
+            "rubbed",
+            "driven by noise",
+            "swept",
+            "struck over a region",
+        ];
+        let contact = if self.contact_ms < 100.0 {
+            format!("{:.2} ms", self.contact_ms)
+        } else {
+            format!("{:.2} s", self.contact_ms / 1e3)
+        };
+        let mut lines = vec![format!(
+            "{modes}, {}{place} for {contact}; {:.1} s of sound",
+            done[self.tool as usize], self.recorded.seconds
+        )];
+        lines.extend(self.bow.map(|bow| {
+            format!(
+                "The bow moves at {:.2} m/s, with a force of {:.2} N.",
+                bow.speed_m_s, bow.force_n
+            )
+        }));
+        lines.extend((self.solved && self.radiation_solved < self.modes).then(|| {
+            format!(
+                "Radiation is solved for the lowest {}, and estimated for the rest.",
+                self.radiation_solved
+            )
+        }));
+        vec![lines.join("\n")]
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -191,6 +228,16 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
     let missed = format!("{name} is missed, and its best bar is kept: {why}");
     let wide = format!("{name} also bends across its width, in {crosswise} below its top partial");
     (!note.reached).then_some(missed).into_iter().chain((note.crosswise_modes > 0).then_some(wide))
+}
+
+fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> String {
+    let [bore_mm, length_mm] = [bore_mm, length_mm].map(Option::unwrap_or_default);
+    match volume_l {
+        Some(volume_l) => {
+            format!("box of {volume_l:.3} l, neck {length_mm:.1} mm, bore {bore_mm:.0} mm")
+        }
+        None => format!("tube of {length_mm:.1} mm, bore {bore_mm:.0} mm"),
+    }
 }
 
 fn verdict(reached: bool) -> &'static str {

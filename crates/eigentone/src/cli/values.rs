@@ -10,6 +10,29 @@ pub(super) fn fractions(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ',', "0.45,0.5")
 }
 
+/// `0,1,0`.
+pub(super) fn vector(typed: &str) -> Result<[f64; 3], String> {
+    numbers(typed, ',', "0,1,0")?
+        .try_into()
+        .map_err(|_| "needs three numbers, such as 0,1,0".into())
+}
+
+/// `-90,0,500:90,0,500`.
+pub(super) fn ears(typed: &str) -> Result<[[f64; 3]; 2], String> {
+    let (left, right) =
+        typed.split_once(':').ok_or("needs two places, such as -90,0,500:90,0,500")?;
+    Ok([vector(left)?, vector(right)?])
+}
+
+/// `100:5000`, or `440` for both ends.
+pub(super) fn span(typed: &str) -> Result<[f64; 2], String> {
+    match numbers(typed, ':', "100:5000")?[..] {
+        [both] => Ok([both; 2]),
+        [from, to] => Ok([from, to]),
+        _ => Err("needs one number or two, such as 100:5000".into()),
+    }
+}
+
 /// The length of a named unit.
 pub(super) fn unit_mm(typed: &str) -> Result<f64, String> {
     Ok(match typed.trim().to_lowercase().as_str() {

@@ -9,7 +9,7 @@ mod sheet;
 mod solid;
 pub(crate) mod surface;
 
-use eigentone_model::{Body, Design, Grip, Invalid, Patch, Support};
+use eigentone_model::{Body, Contour, Design, Grip, Invalid, Patch, Rectangle, Support, limits};
 use nalgebra::Vector3;
 
 pub use faces::Faces;
@@ -22,7 +22,7 @@ pub(crate) use solid::Bore;
 pub use solid::SolidShape;
 pub use surface::{Panel, Surface, SurfacePoint, View};
 
-use crate::{BarShape, Point};
+use crate::{BarShape, Point, Region};
 
 /// The shape of one connected piece.
 #[derive(Debug, Clone)]
@@ -92,7 +92,36 @@ impl Part {
             part.loads.push(Load::new(patch, Effect::Mass(mass.mass_g / 1e3), points)?);
             Ok(())
         })?;
+        Self::cavity_plan(design, &parts)?;
         Ok(parts)
+    }
+
+    /// The outline of a design's cavity, if it has one, and the region within that.
+    pub fn cavity_plan(
+        design: &Design,
+        parts: &[Self],
+    ) -> Result<Option<(Contour, Region)>, Invalid> {
+        let (Some(cavity), Some(sheet)) = (design.cavity(), design.body.sheet()) else {
+            return Ok(None);
+        };
+        let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
+        let [low, high] =
+            crate::bounds(&corners.map(|corner_m| corner_m.xy() * 1e3).collect::<Vec<_>>());
+        let round_all = Rectangle {
+            width_mm: high.x - low.x,
+            height_mm: high.y - low.y,
+            origin_mm: low.into(),
+        };
+        let only = sheet.each_part().pop().filter(|_| parts.len() == 1).map(|part| part.outline);
+        let outline = cavity.outline.clone().or(only).unwrap_or(Contour::Rectangle(round_all));
+        let plan =
+            Region::new("outline", &outline, &[]).map_err(|fault| fault.under("resonators[0]"))?;
+        if !(*limits::RESONATOR_MM.start()..=2.0 * limits::RESONATOR_MM.end())
+            .contains(&(plan.size_m() * 1e3))
+        {
+            return Err(Invalid::new("resonators[0].outline", "is outside the limits of size"));
+        }
+        Ok(Some((outline, plan)))
     }
 
     /// The disc of a sheet that a support keeps wholly still, if there is one.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::{BarShape, Integrals, Load, Mirrors, Parity, Space, Sweep, Unknowns};
+use eigentone_model::Thermal;
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::resolution::Resolution;
@@ -130,6 +131,44 @@ impl Model for BarModel {
             )
         };
         Ok(vectors.column_iter().map(of_mode).collect())
+    }
+
+    /// Each section counts by its energy of bending, as a beam's would. Twisting and stretching
+    /// leave no face warmer than the other.
+    fn heat_losses(
+        &self,
+        thermal: Thermal,
+        vectors: &DMatrix<f64>,
+        hz: &[f64],
+    ) -> Result<Vec<f64>, Error> {
+        const STEPS: usize = 64;
+        let x = |step: usize| self.shape.length_m * step as f64 / STEPS as f64;
+        let motions: Vec<_> =
+            (0..=STEPS).map(|step| self.motions(Vector3::x() * x(step))).collect();
+        let of_mode = |(vector, &hz): (DVectorView<'_, f64>, &f64)| match self.kind(vector).0 {
+            Kind::Lateral => damping::thermoelastic(thermal, self.shape.width_m, hz),
+            Kind::Vertical => {
+                let height = |step: usize| {
+                    motions[step]
+                        .iter()
+                        .map(|(place, motion)| motion.z * vector[*place])
+                        .sum::<f64>()
+                };
+                let [loss, energy] =
+                    (1..STEPS).fold([0.0, f64::MIN_POSITIVE], |[loss, energy], step| {
+                        let thickness_m = self.shape.thickness_m_at(x(step));
+                        let own = thickness_m.powi(3)
+                            * (height(step - 1) - 2.0 * height(step) + height(step + 1)).powi(2);
+                        [
+                            loss + own * damping::thermoelastic(thermal, thickness_m, hz),
+                            energy + own,
+                        ]
+                    });
+                loss / energy
+            }
+            _ => 0.0,
+        };
+        Ok(vectors.column_iter().zip(hz).map(of_mode).collect())
     }
 
     /// Each element is a triangle of the side view, right across the width.

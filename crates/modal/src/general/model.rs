@@ -1,16 +1,17 @@
 //! Any body's elements, assembled.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_geometry::{
     Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns,
     strain_energies,
 };
-use eigentone_model::{Material, OneOrThree};
+use eigentone_model::{Material, OneOrThree, Thermal};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use crate::class::{Discretised, Model, Substance, check_size};
-use crate::{Error, Kind};
+use crate::{Error, Kind, damping};
 
 pub(super) struct GeneralModel {
     elements: Box<dyn Elements>,
@@ -116,6 +117,49 @@ impl Model for GeneralModel {
             ((after / before - 1.0) * most / STEP).clamp(along.min(across).min(shear), most)
         };
         Ok(before.into_iter().zip(after).map(loss).collect())
+    }
+
+    /// Only a change of volume makes heat. Its share is the relative change of strain energy when
+    /// Young's modulus changes and the shear modulus does not.
+    fn heat_losses(
+        &self,
+        thermal: Thermal,
+        vectors: &DMatrix<f64>,
+        hz: &[f64],
+    ) -> Result<Vec<f64>, Error> {
+        const STEP: f64 = -0.02;
+        let material = &self.substance.material;
+        let path_m = match &self.part.shape {
+            Shape::Line(line) => line.heat_path_m(),
+            Shape::Sheet(sheet) => sheet.theory.bending_thickness_m().unwrap_or(0.0),
+            shape => shape.surface().breadth_m()[1],
+        };
+        let bending = hz.iter().map(|&hz| damping::thermoelastic(thermal, path_m, hz));
+        // Where it is this small, its share is not worth an integration.
+        if bending.clone().all(|loss| loss < 0.01 * material.loss_factor.each()[0]) {
+            return Ok(bending.collect());
+        }
+        let isothermal = Material {
+            young_gpa: OneOrThree::One(material.young_gpa.each()[0] * (1.0 + STEP)),
+            poisson: OneOrThree::One((1.0 + material.poisson.each()[0]) * (1.0 + STEP) - 1.0),
+            ..material.clone()
+        };
+        let after = strain_energies(
+            &*self.elements,
+            &self.unknowns,
+            &Elasticity::new(&isothermal),
+            vectors,
+        )?;
+        let share = |(after, hz): (f64, &f64)| {
+            (((TAU * hz).powi(2) / after - 1.0) * (1.0 + STEP) / -STEP).max(0.0)
+        };
+        Ok(after
+            .into_iter()
+            .zip(hz)
+            .map(share)
+            .zip(bending)
+            .map(|(share, loss)| share * loss)
+            .collect())
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {

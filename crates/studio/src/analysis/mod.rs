@@ -2,6 +2,7 @@
 
 pub(crate) mod chart;
 mod plots;
+mod response;
 
 use eframe::egui::{
     Align, Align2, Button, Context, Layout, Role, Sense, TextureHandle, Ui, WidgetInfo,
@@ -12,6 +13,7 @@ use eigentone_workflow::live::Analyser;
 use crate::session::Session;
 use crate::theme;
 use plots::Subject;
+use response::Curve;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Plot {
@@ -21,9 +23,10 @@ enum Plot {
     Waterfall,
     Cochleagram,
     Notes,
+    Response,
 }
 
-const PLOTS: [(Plot, &str, &str); 6] = [
+const PLOTS: [(Plot, &str, &str); 7] = [
     (Plot::Waveform, "Waveform", "Both ears, beside the envelope of each of the strongest modes"),
     (
         Plot::Spectrum,
@@ -38,6 +41,11 @@ const PLOTS: [(Plot, &str, &str); 6] = [
         "The spectrogram through the ear's own filters, which merge close partials",
     ),
     (Plot::Notes, "Notes", "The power within half a semitone of each note"),
+    (
+        Plot::Response,
+        "Response",
+        "The steady sound of a tone at each frequency, against the loudest",
+    ),
 ];
 
 pub(crate) struct AnalysisPanel {
@@ -48,6 +56,8 @@ pub(crate) struct AnalysisPanel {
     /// The session's, when a blow was last sent to be analysed.
     revision: Option<u64>,
     texture: Option<TextureHandle>,
+    /// With the revision that it is of.
+    curve: (Option<u64>, Curve),
 }
 
 impl AnalysisPanel {
@@ -61,12 +71,23 @@ impl AnalysisPanel {
             solved: None,
             revision: None,
             texture: None,
+            curve: Default::default(),
         }
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         self.controls_ui(ui, session);
         let blow = session.blow();
+        if self.plot == Plot::Response {
+            if session.tone_hz.is_none()
+                && self.curve.0.replace(session.revision) != Some(session.revision)
+            {
+                self.curve.1 = blow.map(|blow| Curve::new(&blow.voice)).unwrap_or_default();
+            }
+            let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
+            response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Response curve"));
+            return self.curve.1.ui(ui, area, &response, session);
+        }
         if !self.shows_heard && !session.sound.is_paused {
             if self.revision.replace(session.revision) != Some(session.revision) {
                 blow.iter().for_each(|blow| self.analyser.analyse(blow.clone()));
@@ -104,14 +125,14 @@ impl AnalysisPanel {
             Plot::Spectrogram => subject.spectrogram(&mut self.texture),
             Plot::Waterfall => subject.waterfall(),
             Plot::Cochleagram => subject.cochleagram(&mut self.texture),
-            Plot::Notes => subject.note_bands(),
+            Plot::Notes | Plot::Response => subject.note_bands(),
         }
     }
 
     fn controls_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         ui.horizontal(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
-            if ui.available_width() < 680.0 {
+            if ui.available_width() < 750.0 {
                 let list = eframe::egui::ComboBox::from_id_salt("plot")
                     .selected_text(PLOTS[self.plot as usize].1);
                 list.show_ui(ui, |ui| self.choice_ui(ui));

@@ -1,10 +1,12 @@
 //! The panel of typed values: the body, its material, and whatever is selected in the sketch.
 
+mod air;
 mod body;
 mod material;
+mod playing;
 mod selection;
 
-use eframe::egui::{Align, Layout, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, TextEdit, Ui};
 use eigentone_model::{Body, Design};
 use eigentone_sketch::{Mm, Pattern};
 
@@ -64,6 +66,16 @@ impl Inspector {
             section_ui(ui, "Playing");
             ui.checkbox(&mut session.hears_edits, "Tap it after each edit");
             keep_strike_ui(ui, design, session);
+            CollapsingHeader::new("Touch")
+                .show_unindented(ui, |ui| playing::touch_ui(ui, design.tool(), session, *inches));
+            if let Some(instrument) =
+                session.instrument.as_ref().filter(|_| !matches!(design.body, Body::Table(_)))
+            {
+                CollapsingHeader::new("Mounts and air")
+                    .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
+            }
+            CollapsingHeader::new("Effects")
+                .show_unindented(ui, |ui| playing::effects_ui(ui, design));
         });
     }
 }

@@ -214,7 +214,7 @@ impl Sketch {
             self.selected = picked;
             let strike =
                 plan.strike_at(pointer, gesture.reach() / 2.0).filter(|_| picked.is_none());
-            strike.into_iter().for_each(|strike| session.strike(Some(strike)));
+            strike.into_iter().for_each(|strike| session.sample(strike));
         }
         if picked.is_some() {
             gesture.ui.ctx().set_cursor_icon(CursorIcon::Grab);

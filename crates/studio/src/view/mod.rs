@@ -1,33 +1,34 @@
 //! The lit view of the body: what it shows, and how it is turned and struck.
 
 mod camera;
+mod field;
+mod layers;
 mod model;
+mod pointing;
+mod posing;
 mod renderer;
 mod sand;
 
-use std::f64::consts::TAU;
 use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{
-    Align2, Color32, CursorIcon, Painter, Pos2, Rect, Response, Role, Sense, Slider, Stroke, Ui,
-    Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::DeviceType;
-use eigentone_model::{Body, Design};
+use eigentone_model::{Body, Design, Strike, View as Layers};
 
 use crate::session::Session;
 use crate::theme;
 use camera::{Camera, Lens};
-use model::{Model, Pose};
+use layers::Air;
+use model::{Model, colour_of};
 use renderer::{Frame, Renderer, Scene};
 use sand::Sand;
 
 /// At a magnification of 1, the reference motion is drawn as this share of the body's radius.
 const REACH: f32 = 0.03;
-/// The strongest modes that make up the sounding motion.
-const MOST_MOVING: usize = 16;
 /// Sand that has been shaken this long has settled.
 const SETTLING_S: f32 = 12.0;
 
@@ -55,7 +56,9 @@ pub(crate) struct View {
     /// Absent until the first body is seen.
     camera: Option<Camera>,
     showing: Showing,
-    magnification: f32,
+    air: Air,
+    /// Where the pointer holds a tool on the body.
+    holding: Option<Strike>,
     /// The greatest motion since the reset, and the present one.
     reference_m: f32,
     motion_m: f32,
@@ -69,12 +72,13 @@ pub(crate) struct View {
 impl View {
     pub(crate) fn new(gpu: Option<RenderState>) -> Self {
         Self {
+            air: Air::new(gpu.as_ref()),
+            holding: None,
             sand: gpu.as_ref().and_then(Sand::new),
             renderer: gpu.map(Renderer::new),
             model: None,
             camera: None,
             showing: Showing::Mode,
-            magnification: 2.5,
             reference_m: 0.0,
             motion_m: 0.0,
             laid: None,
@@ -102,31 +106,33 @@ impl View {
         Duration::from_millis(if is_software { 70 } else { 16 })
     }
 
-    pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, design: &mut Design, session: &mut Session) {
         self.follow(session);
+        let mut layers = design.view.unwrap_or_default();
         theme::toolbar_ui(ui, |ui| {
             for (showing, name, about) in SHOWINGS {
                 ui.selectable_value(&mut self.showing, showing, name).on_hover_text(about);
             }
             theme::next_row_ui(ui);
-            self.controls_ui(ui);
+            layers::ui(ui, &mut layers, self.air.field.is_some());
+            self.reset_ui(ui);
         });
+        if layers != design.view.unwrap_or_default() {
+            design.view = Some(layers);
+        }
         let (picture, response) =
             ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Body"));
         let painter = ui.painter_at(picture);
-        let Some(lens) = self.steer(ui, &response, session) else {
+        let Some(lens) = self.steer(ui, &response, design.tool(), session) else {
             painter.rect_filled(picture, 0.0, theme::STAGE);
             return;
         };
-        self.draw(ui, &painter, &lens, session);
-        self.annotate(&painter, &lens, session);
+        self.draw(ui, &painter, &lens, layers, session);
+        self.annotate(&painter, &lens, design, session);
     }
 
-    fn controls_ui(&mut self, ui: &mut Ui) {
-        ui.label(theme::faint("Magnify"));
-        ui.add(Slider::new(&mut self.magnification, 0.0..=8.0).fixed_decimals(1))
-            .accessible_name("Magnification");
+    fn reset_ui(&mut self, ui: &mut Ui) {
         let about =
             "Scale the picture to the present motion, scatter the sand, and face the body again";
         if ui.button("Reset").on_hover_text(about).clicked() {
@@ -156,87 +162,18 @@ impl View {
         };
     }
 
-    /// Orbits, zooms and strikes.
-    fn steer(&mut self, ui: &Ui, response: &Response, session: &mut Session) -> Option<Lens> {
-        let model = self.model.as_ref()?;
-        let camera = self.camera.get_or_insert(Camera::for_box(model.half));
-        camera.orbit(response.drag_delta());
-        if response.hovered() {
-            camera.zoom_by(
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp()),
-            );
-            ui.ctx().set_cursor_icon(if response.dragged() {
-                CursorIcon::Grabbing
-            } else {
-                CursorIcon::PointingHand
-            });
-        }
-        let lens = |camera: &Camera| camera.lens(response.rect, model.half, &model.hull);
-        let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
-        // A wire is too thin to hit squarely.
-        let near = [0.0, 3.0, -3.0, 6.0, -6.0]
-            .into_iter()
-            .filter_map(|down| lens(camera).ray(clicked? + Vec2::DOWN * down));
-        if let Some((triangle, weights, place)) = near.into_iter().find_map(|ray| model.meet(ray)) {
-            // Every strike on a revolved body is taken at y = 0, so the eye moves round to match.
-            if matches!(model.ringing.design.body, Body::Revolved(_)) {
-                camera.yaw -= place.y.atan2(place.x);
-            }
-            session.strike(Some(model.ringing.picture.strike(triangle, weights)));
-        }
-        Some(lens(camera))
-    }
-
-    fn pose(&mut self, session: &Session, time_s: f64) -> Pose {
-        let Some(model @ Model { ringing, .. }) = &self.model else {
-            return Pose::default();
-        };
-        // The lowest mode swings about once a second, and the others faster, though not in proportion.
-        let swing = |mode: usize| {
-            (TAU * 0.9 * (ringing.modes[mode].hz / ringing.modes[0].hz).sqrt().min(5.0) * time_s)
-                .cos() as f32
-        };
-        let (reach, mode) = (REACH * self.magnification, session.mode.min(ringing.modes.len() - 1));
-        match self.showing {
-            Showing::Mode => Pose {
-                shares: vec![(mode, model.steady_sign(mode) * swing(0))],
-                reach,
-                marked: Some(mode),
-            },
-            Showing::Nodes => Pose {
-                shares: vec![(mode, model.steady_sign(mode))],
-                reach: 0.0,
-                marked: Some(mode),
-            },
-            Showing::Sand => Pose { marked: Some(mode), ..Pose::default() },
-            Showing::Mesh => Pose::default(),
-            Showing::Sounding => {
-                let motion = session.sound.motion(&ringing.modes);
-                let mut peaks_m: Vec<_> = motion
-                    .iter()
-                    .zip(&ringing.picture.peaks)
-                    .map(|(motion, peak)| motion * peak)
-                    .enumerate()
-                    .collect();
-                peaks_m.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-                self.motion_m = peaks_m.iter().fold(0.0, |sum, peak| peak.1.hypot(sum));
-                self.reference_m = self.reference_m.max(self.motion_m);
-                let seen = peaks_m
-                    .into_iter()
-                    .take(MOST_MOVING)
-                    .filter(|peak| peak.1.abs() > 0.003 * self.reference_m);
-                let shares = seen
-                    .map(|(mode, peak_m)| (mode, swing(mode) * peak_m / self.reference_m))
-                    .collect();
-                Pose { shares, reach, marked: None }
-            }
-        }
-    }
-
-    fn draw(&mut self, ui: &Ui, painter: &Painter, lens: &Lens, session: &Session) {
+    fn draw(&mut self, ui: &Ui, painter: &Painter, lens: &Lens, layers: Layers, session: &Session) {
         let (time_s, frame_s) = ui.input(|input| (input.time, input.unstable_dt.min(0.1)));
-        let pose = self.pose(session, time_s);
+        let mut pose = self.pose(session, time_s, REACH * layers.motion.exposure as f32);
+        pose.shares.retain(|_| layers.motion.shown);
         let (Some(model), Some(renderer)) = (&self.model, &mut self.renderer) else { return };
+        let (mode, [re, im]) =
+            pose.air.unwrap_or((session.mode.min(model.ringing.modes.len() - 1), [0.0; 2]));
+        if let Some(instrument) =
+            session.instrument.as_ref().filter(|own| Arc::ptr_eq(own.ringing(), &model.ringing))
+        {
+            self.air.follow(&renderer.gpu, model, instrument, layers, (session.revision, mode));
+        }
         let (picture, is_sand) = (painter.clip_rect(), self.showing == Showing::Sand);
         let mut sand = self.sand.as_mut().zip(pose.marked).filter(|_| is_sand);
         if let Some((sand, mode)) = &mut sand {
@@ -265,12 +202,15 @@ impl View {
                 grain: (Vec2::splat(1.3) / picture.size()).into(),
                 ink: f32::from(pose.marked.is_some() && !is_sand),
                 dust: f32::from(is_sand && sand.is_none()),
+                air: [re, im, layers.cavity.exposure as f32, layers.field.exposure as f32],
             },
             vertices: &model.posed(&pose),
             triangles: model.triangles(),
             // A sheet's mesh lies in its mid-surface, and a revolved body's in its section.
             edges: (&edges, !matches!(body, Body::Bar(_) | Body::Solid(_))),
             grains: sand.map(|sand| &sand.0.grains),
+            walls: (&self.air.walls, !layers.motion.shown),
+            field: self.air.field.as_ref().filter(|_| layers.field.shown),
         };
         let pixels = <[f32; 2]>::from(picture.size() * ui.pixels_per_point())
             .map(|pixels| pixels.round() as u32);
@@ -282,7 +222,7 @@ impl View {
         );
     }
 
-    fn annotate(&self, painter: &Painter, lens: &Lens, session: &Session) {
+    fn annotate(&self, painter: &Painter, lens: &Lens, design: &Design, session: &Session) {
         let (Some(model), Some(instrument)) = (&self.model, &session.instrument) else { return };
         if let Some([position_m, direction]) = instrument.strike_arrow() {
             let (tip, way) = (model.scaled(position_m), direction.cast::<f32>());
@@ -292,9 +232,24 @@ impl View {
             painter.circle_filled(tail, 4.0, Color32::WHITE);
             theme::strike_mark(painter, tip);
         }
+        let are_ears_placed = design.sound.as_ref().is_some_and(|sound| sound.ears_mm.is_some());
+        for (ear_m, side) in
+            instrument.ears_m().filter(|_| are_ears_placed).into_iter().flatten().zip(["L", "R"])
+        {
+            // One that is out of the picture waits at its edge.
+            let ear = model.scaled(ear_m).cap_magnitude(2.4);
+            let at = painter.clip_rect().shrink2(vec2(16.0, 34.0)).clamp(lens.on_screen(ear));
+            theme::pill(painter, (at, Align2::CENTER_CENTER), side, theme::GREEN, 40.0);
+        }
         let caption = match self.showing {
+            Showing::Sounding if let Some(hz) = session.driven_hz() => {
+                format!("Driven at {hz:.0} Hz")
+            }
             Showing::Sounding if self.motion_m > 1e-3 * self.reference_m => {
-                let times = REACH * self.magnification * model.radius_m as f32 / self.reference_m;
+                let times = REACH
+                    * design.view.unwrap_or_default().motion.exposure as f32
+                    * model.radius_m as f32
+                    / self.reference_m;
                 let [motion_um, times] = [self.motion_m * 1e6, times].map(roughly);
                 format!("Moving about {motion_um} µm, drawn × {times}")
             }
@@ -311,7 +266,9 @@ impl View {
             theme::BODY,
             theme::FAINT,
         );
-        if session.strikes == 0 {
+        if design.tool().is_continuous() && !session.sound.is_sounding() {
+            theme::hint(painter, "Press and hold on the body to play it", theme::AMBER);
+        } else if session.strikes == 0 {
             theme::hint(painter, "Click the body to strike it", theme::AMBER);
         }
     }
@@ -320,24 +277,4 @@ impl View {
 /// To two figures.
 fn roughly(value: f32) -> f64 {
     format!("{value:.1e}").parse().unwrap_or_default()
-}
-
-/// Linear red, green and blue, and how metallic it looks.
-fn colour_of(design: &Design) -> [f32; 4] {
-    const COLOURS: [(&str, [f32; 4]); 9] = [
-        ("brass", [0.62, 0.45, 0.14, 1.0]),
-        ("bronze", [0.5, 0.3, 0.12, 1.0]),
-        ("glass", [0.36, 0.55, 0.52, 1.0]),
-        ("slate", [0.16, 0.18, 0.21, 0.1]),
-        ("granite", [0.3, 0.28, 0.28, 0.2]),
-        ("mylar", [0.66, 0.64, 0.58, 0.2]),
-        ("nylon", [0.66, 0.64, 0.58, 0.2]),
-        ("rosewood", [0.24, 0.08, 0.045, 0.3]),
-        ("padauk", [0.4, 0.1, 0.04, 0.3]),
-    ];
-    let name =
-        design.material.as_ref().and_then(|material| material.name.as_deref()).unwrap_or_default();
-    let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
-    let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
-    COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
 }

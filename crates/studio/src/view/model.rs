@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use eigentone_model::Design;
 use eigentone_workflow::live::Ringing;
 use nalgebra::{Matrix3, Vector3};
 
@@ -26,6 +27,8 @@ pub(super) struct Pose {
     pub(super) reach: f32,
     /// The mode whose nodal lines are marked.
     pub(super) marked: Option<usize>,
+    /// The mode whose air is shown, and the real and imaginary parts of its motion now.
+    pub(super) air: Option<(usize, [f32; 2])>,
 }
 
 pub(super) struct Model {
@@ -34,7 +37,7 @@ pub(super) struct Model {
     /// Of its box, which is centred.
     pub(super) half: Vector3<f32>,
     pub(super) hull: Vec<Vector3<f32>>,
-    centre_m: Vector3<f64>,
+    pub(super) centre_m: Vector3<f64>,
     pub(super) radius_m: f64,
 }
 
@@ -141,4 +144,24 @@ impl Model {
             .min_by(|a, b| a.2.total_cmp(&b.2))?;
         Some((index, weights, from.lerp(&to, along as f32)))
     }
+}
+
+/// Linear red, green and blue, and how metallic it looks.
+pub(super) fn colour_of(design: &Design) -> [f32; 4] {
+    const COLOURS: [(&str, [f32; 4]); 9] = [
+        ("brass", [0.62, 0.45, 0.14, 1.0]),
+        ("bronze", [0.5, 0.3, 0.12, 1.0]),
+        ("glass", [0.36, 0.55, 0.52, 1.0]),
+        ("slate", [0.16, 0.18, 0.21, 0.1]),
+        ("granite", [0.3, 0.28, 0.28, 0.2]),
+        ("mylar", [0.66, 0.64, 0.58, 0.2]),
+        ("nylon", [0.66, 0.64, 0.58, 0.2]),
+        ("rosewood", [0.24, 0.08, 0.045, 0.3]),
+        ("padauk", [0.4, 0.1, 0.04, 0.3]),
+    ];
+    let name =
+        design.material.as_ref().and_then(|material| material.name.as_deref()).unwrap_or_default();
+    let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+    let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
+    COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
 }

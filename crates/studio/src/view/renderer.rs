@@ -5,6 +5,7 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use eframe::wgpu::{self, BufferUsages, PrimitiveTopology, TextureFormat, TextureUsages};
 
+use super::field::Field;
 use super::model::Vertex;
 use super::sand::GRAINS;
 use crate::theme;
@@ -13,6 +14,8 @@ use crate::theme;
 const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
+/// That of each compute shader.
+pub(super) const WORKGROUP: u32 = 64;
 
 /// As in `shaders/body.wgsl`.
 #[repr(C)]
@@ -24,6 +27,16 @@ pub(super) struct Scene {
     pub(super) grain: [f32; 2],
     pub(super) ink: f32,
     pub(super) dust: f32,
+    pub(super) air: [f32; 4],
+}
+
+/// The position's last part is 1 in the field and 0 on a wall. The pressure is complex, and is
+/// followed by how much of it shows.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct AirVertex {
+    pub(super) position: [f32; 4],
+    pub(super) pressure: [f32; 4],
 }
 
 pub(super) struct Frame<'a> {
@@ -33,6 +46,9 @@ pub(super) struct Frame<'a> {
     /// Two ends for each line, and whether they show through the body.
     pub(super) edges: (&'a [[f32; 3]], bool),
     pub(super) grains: Option<&'a wgpu::Buffer>,
+    /// Three corners for each triangle, and whether they show through the body.
+    pub(super) walls: (&'a [AirVertex], bool),
+    pub(super) field: Option<&'a Field>,
 }
 
 struct Target {
@@ -49,6 +65,7 @@ pub(super) struct Renderer {
     body: wgpu::RenderPipeline,
     /// Hidden by the body, and not.
     edges: [wgpu::RenderPipeline; 2],
+    air: [wgpu::RenderPipeline; 2],
     grains: wgpu::RenderPipeline,
     target: Option<Target>,
 }
@@ -140,6 +157,14 @@ impl Renderer {
                     compare,
                 )
             }),
+            air: [nearer, always].map(|compare| {
+                pipeline(
+                    "air",
+                    PrimitiveTopology::TriangleList,
+                    &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
+                    compare,
+                )
+            }),
             grains: pipeline(
                 "grain",
                 PrimitiveTopology::TriangleStrip,
@@ -213,6 +238,17 @@ impl Renderer {
             pass.set_vertex_buffer(0, grains.slice(..));
             pass.draw(0..4, 0..GRAINS);
         }
+        if let (corners @ [_, ..], shows_through) = frame.walls {
+            pass.set_pipeline(&self.air[usize::from(shows_through)]);
+            pass.set_vertex_buffer(0, buffer(device, corners, BufferUsages::VERTEX).slice(..));
+            pass.draw(0..corners.len() as u32, 0..1);
+        }
+        if let Some(Field { points, triangles, .. }) = frame.field {
+            pass.set_pipeline(&self.air[0]);
+            pass.set_vertex_buffer(0, points.slice(..));
+            pass.set_index_buffer(triangles.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..triangles.size() as u32 / 4, 0, 0..1);
+        }
         drop(pass);
         queue.submit([encoder.finish()]);
         self.target.insert(target).id
@@ -276,4 +312,36 @@ pub(super) fn bind(
         layout,
         entries: &entries.collect::<Vec<_>>(),
     })
+}
+
+/// `None` where the adapter has no compute shaders.
+pub(super) fn compute_pipeline(
+    device: &wgpu::Device,
+    shader: wgpu::ShaderModuleDescriptor<'_>,
+) -> Option<wgpu::ComputePipeline> {
+    (device.limits().max_compute_workgroup_size_x >= WORKGROUP).then(|| {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: shader.label,
+            layout: None,
+            module: &device.create_shader_module(shader),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    })
+}
+
+pub(super) fn dispatch(
+    gpu: &RenderState,
+    pipeline: &wgpu::ComputePipeline,
+    bindings: &wgpu::BindGroup,
+    workgroups: u32,
+) {
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, bindings, &[]);
+    pass.dispatch_workgroups(workgroups, 1, 1);
+    drop(pass);
+    gpu.queue.submit([encoder.finish()]);
 }

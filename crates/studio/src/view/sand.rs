@@ -5,10 +5,9 @@ use eframe::wgpu::{self, BufferUsages};
 use nalgebra::{Matrix2, Vector2};
 
 use super::model::Model;
-use super::renderer::{bind, buffer};
+use super::renderer::{WORKGROUP, bind, buffer, compute_pipeline, dispatch};
 
 pub(super) const GRAINS: u32 = 12_288;
-const WORKGROUP: u32 = 64;
 /// Along each side of the body's box.
 const CELLS: usize = 256;
 const HOPS_A_SECOND: f32 = 400.0;
@@ -36,18 +35,8 @@ pub(super) struct Sand {
 impl Sand {
     /// `None` where the adapter has no compute shaders.
     pub(super) fn new(RenderState { device, .. }: &RenderState) -> Option<Self> {
-        if device.limits().max_compute_workgroup_size_x < WORKGROUP {
-            return None;
-        }
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some("sand"),
-            layout: None,
-            module: &device
-                .create_shader_module(wgpu::include_wgsl!("../../../../shaders/sand.wgsl")),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let pipeline =
+            compute_pipeline(device, wgpu::include_wgsl!("../../../../shaders/sand.wgsl"))?;
         let tray = buffer(device, &[Tray::default()], BufferUsages::UNIFORM);
         let ground = buffer(device, &vec![[0.0_f32; 4]; CELLS * CELLS], BufferUsages::STORAGE);
         let grains = buffer(
@@ -115,12 +104,6 @@ impl Sand {
             padding: 0,
         };
         gpu.queue.write_buffer(&self.tray, 0, bytemuck::bytes_of(&tray));
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.dispatch_workgroups(GRAINS / WORKGROUP, 1, 1);
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
+        dispatch(gpu, &self.pipeline, &self.bindings, GRAINS / WORKGROUP);
     }
 }

@@ -9,10 +9,7 @@ pub const RATE_HZ: f64 = 48_000.0;
 pub const TAP: Pulse = Pulse { impulse_n_s: 1.0, duration_s: 0.0 };
 
 pub fn sine(hz: f64, t60_s: f64) -> [Voice; 1] {
-    [Voice {
-        partials: vec![Partial::new(hz, t60_s, 1.0, [Complex64::ONE, -Complex64::I])],
-        struck_mass_kg: f64::INFINITY,
-    }]
+    [Voice::rigid(vec![Partial::new(hz, t60_s, 1.0, [Complex64::ONE, -Complex64::I])])]
 }
 
 /// Three voices with modes from 5 Hz to past half the rate and T60s down to a millisecond.
@@ -31,14 +28,14 @@ pub fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<Strike>) {
                 ears,
             )
         };
-        voices.push(Voice { partials: (0..count).map(partial).collect(), struck_mass_kg: 0.2 });
+        voices.push(Voice::rigid((0..count).map(partial).collect()));
     }
     let mut strike = |_| {
         let mallet = [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)];
         Strike {
             frame: random.u64(..frames / 2),
             voice: random.usize(..3),
-            pulse: mallet.pulse(random.f64(), 0.2),
+            touch: mallet.pulse(random.f64(), 0.2).into(),
         }
     };
     let mut strikes: Vec<_> = (0..8).map(&mut strike).collect();

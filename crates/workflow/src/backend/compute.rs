@@ -73,7 +73,11 @@ impl Compute {
     /// For playing live. `auto` has none, since the GPU's queue delays each note.
     pub fn acceleration(self: &Arc<Self>) -> Option<Acceleration> {
         let compute = self.clone();
-        (self.backend == Backend::Cuda).then(|| Arc::new(move || compute.accelerator()) as _)
+        self.insists_on_gpu().then(|| Arc::new(move || compute.accelerator()) as _)
+    }
+
+    pub(crate) fn insists_on_gpu(&self) -> bool {
+        self.backend == Backend::Cuda
     }
 
     pub(super) fn accelerator(&self) -> Result<Box<dyn Accelerator>, String> {

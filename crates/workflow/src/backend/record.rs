@@ -116,7 +116,8 @@ impl Record {
             let left_s = (seconds - strike.frame as f64 / performance.rate_hz).max(0.0);
             match self.sound.trials.iter().rfind(|trial| trial.modes <= voice.partials.len()) {
                 Some(trial) if trial.cpu_s > trial.gpu_s => {
-                    let ringing_s = voice.ring_s(strike.pulse, SPENT_DB).min(left_s);
+                    let ringing_s =
+                        voice.ring_s(strike.touch.like_pulse(voice), SPENT_DB).min(left_s);
                     (trial.cpu_s - trial.gpu_s) * ringing_s + trial.cpu_strike_s
                         - trial.gpu_strike_s
                 }

@@ -37,7 +37,7 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
 /// One blow on a body whose modes all ring long.
 pub(super) fn ringing(modes: usize) -> Performance {
     let voice = random_voice(modes, [20.0, 200.0], &mut fastrand::Rng::with_seed(1));
-    let strike = Strike { frame: 0, voice: 0, pulse: Mallet::PLASTIC.pulse(0.8, 1.0) };
+    let strike = Strike { frame: 0, voice: 0, touch: Mallet::PLASTIC.pulse(0.8, 1.0).into() };
     Performance { voices: vec![voice], strikes: vec![strike], rate_hz: RATE_HZ }
 }
 
@@ -49,7 +49,7 @@ pub(super) fn flurry() -> Performance {
     let strike = |index: u64| Strike {
         frame: 15 * index * index,
         voice: random.usize(..voices.len()),
-        pulse: [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)].pulse(random.f64(), 1.0),
+        touch: [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)].pulse(random.f64(), 1.0).into(),
     };
     let strikes = (0..40).map(strike).collect();
     Performance { voices: voices.into(), strikes, rate_hz: RATE_HZ }
@@ -61,5 +61,5 @@ fn random_voice(modes: usize, t60_s: [f64; 2], random: &mut fastrand::Rng) -> Vo
         let t60_s = t60_s[0] * (t60_s[1] / t60_s[0]).powf(random.f64());
         Partial::new(20.0 + 19_980.0 * random.f64(), t60_s, random.f64() - 0.5, ears)
     };
-    Voice { partials: (0..modes).map(partial).collect(), struck_mass_kg: 1.0 }
+    Voice::rigid((0..modes).map(partial).collect())
 }

@@ -1,65 +1,143 @@
 //! Playing a solved design: at any place, on any key, or one mode alone. Nothing here solves.
 
 use std::cell::OnceCell;
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_modal::Force;
-use eigentone_model::{Mallet, Note, Strike};
-use eigentone_synth::{Partial, Pulse, Voice};
+use eigentone_model::{Damper, Design, Note, Sound, Strike};
+use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::Ringing;
-use crate::{staleness, striking, voice};
+use crate::tools::Hand;
+use crate::voicing::{Breathing, Touching, Voiced};
+use crate::{Technique, staleness, striking};
 
 /// A firm blow where the body was last solved for peaks near this share of full scale.
 const PEAK: f64 = 0.4;
 const FIRM: f64 = 0.8;
+/// The time of one sweep, after which it starts again.
+const SWEEP_S: f64 = 8.0;
+/// A key's damper stays this long, by when it has done its work.
+const DAMPING_S: f64 = 4.0;
 
-/// A voice whose sound has a full scale of 1, and the force that starts it.
+/// A voice whose sound has a full scale of 1, and what is done to it.
 #[derive(Debug, Clone)]
 pub struct Blow {
-    /// One partial for each mode.
+    /// One partial for each mode, and then those of any resonators.
     pub voice: Voice,
-    /// The force.
-    pub pulse: Pulse,
+    /// If it is continuous, it stays until it is lifted.
+    pub touch: Touch,
+    /// What lands when it is let go.
+    pub damper: Option<Touch>,
+    /// A mallet's blow of the same strength.
+    pulse: Pulse,
 }
 
 impl Blow {
-    /// Roughly each partial's amplitude just after it.
+    /// The same, or a mallet's blow in place of a continuous tool.
+    #[must_use]
+    pub fn brief(self) -> Self {
+        Self {
+            touch: if matches!(self.touch, Touch::Held(..)) {
+                self.pulse.into()
+            } else {
+                self.touch
+            },
+            ..self
+        }
+    }
+
+    /// Roughly each partial's amplitude just after a mallet's blow.
     pub fn levels(&self) -> Vec<f64> {
         self.voice.starts(self.pulse).collect()
     }
 }
 
-/// A solved design, and the place where it is struck.
+/// A solved design, and how and where it is played.
 pub struct Instrument {
     ringing: Arc<Ringing>,
+    /// The ringing's own, with the latest tubes and sound.
+    pub(super) design: Design,
+    technique: Technique,
     strike: Strike,
-    voice: Voice,
+    voiced: Voiced,
+    pub(super) breathing: Option<Breathing>,
     /// For each of the design's contacts, once its key has been played.
-    contact_voices: Vec<OnceCell<Voice>>,
+    contact_voices: Vec<OnceCell<Voiced>>,
     /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
     gain: f64,
 }
 
 impl Instrument {
-    /// Struck at `strike` if the design has such a place, and otherwise at its own.
-    pub fn new(ringing: Arc<Ringing>, strike: Option<&Strike>) -> Self {
-        let mut instrument = Self {
-            voice: ringing.voice(&ringing.strike),
+    /// With the tubes, boxes and sound of a later `design`, if those fit the one that was solved.
+    pub fn new(ringing: Arc<Ringing>, design: &Design, technique: Technique) -> Self {
+        let design = Self::set_up(&ringing.design, design);
+        let touching = Touching {
+            strike: &ringing.strike,
+            region: technique.region_on(&design),
+            damper: None,
+        };
+        let (voiced, breathing) = ringing.voiced(&design, touching);
+        let instrument = Self {
             strike: ringing.strike.clone(),
-            contact_voices: vec![OnceCell::new(); ringing.design.contacts.len()],
+            contact_voices: vec![OnceCell::new(); design.contacts.len()],
             gain: 1.0,
+            technique: Technique {
+                tool: Some(eigentone_model::Tool::Strike),
+                ..Technique::default()
+            },
+            design,
+            voiced,
+            breathing,
             ringing,
         };
-        let levels = instrument.blow(instrument.ringing.design.mallet(), FIRM).levels();
+        let levels = instrument.blow(FIRM).levels();
         // The peak lies between the partials' sum and the root of the sum of their squares.
         let squares: f64 = levels.iter().map(|level| level * level).sum();
         let peak = (levels.iter().sum::<f64>() * squares.sqrt()).sqrt();
-        instrument.gain = Some(PEAK / peak).filter(|gain| gain.is_finite()).unwrap_or(1.0);
-        strike.into_iter().for_each(|strike| instrument.move_strike(strike));
-        instrument
+        Self {
+            gain: Some(PEAK / peak).filter(|gain| gain.is_finite()).unwrap_or(1.0),
+            technique,
+            ..instrument
+        }
+    }
+
+    fn set_up(solved: &Design, later: &Design) -> Design {
+        let mut design = solved.clone();
+        design.sound.clone_from(&later.sound);
+        if solved.cavity().is_none() && later.cavity().is_none() {
+            design.resonators.clone_from(&later.resonators);
+        }
+        if design.validate().is_ok() { design } else { solved.clone() }
+    }
+
+    /// Takes up a technique, and a later design's tubes, boxes and sound. Returns whether that
+    /// changed anything.
+    pub fn follow(&mut self, later: &Design, technique: Technique) -> bool {
+        if (&later.sound, &later.resonators, technique)
+            == (&self.design.sound, &self.design.resonators, self.technique)
+        {
+            return false;
+        }
+        let design = Self::set_up(&self.ringing.design, later);
+        let voicing = |design: &Design, technique: Technique| {
+            (
+                design.resonators.clone(),
+                design.sound.as_ref().and_then(|sound: &Sound| sound.ears_mm),
+                technique.region_on(design),
+            )
+        };
+        let is_changed = (&design, technique) != (&self.design, self.technique);
+        if voicing(&design, technique) != voicing(&self.design, self.technique) {
+            let strike =
+                std::mem::replace(self, Self::new(self.ringing.clone(), &design, technique)).strike;
+            self.move_strike(&strike);
+        }
+        (self.design, self.technique) = (design, technique);
+        is_changed
     }
 
     /// Its modes.
@@ -74,51 +152,82 @@ impl Instrument {
 
     /// That place on the surface, and the direction of the force; a table has neither.
     pub fn strike_arrow(&self) -> Option<[Vector3<f64>; 2]> {
-        let parts = Some(&self.ringing.parts).filter(|parts| !parts.is_empty())?;
-        let Force { position_m, direction, .. } = striking::force(parts, &self.strike);
+        let Force { position_m, direction, .. } =
+            striking::force(&self.ringing.vibration.as_ref()?.parts, &self.strike);
         Some([position_m, direction])
+    }
+
+    /// Where it is heard from.
+    pub fn ears_m(&self) -> Option<[Vector3<f64>; 2]> {
+        self.voiced.ears_m
+    }
+
+    /// The same, from the middle of the design.
+    pub fn ears_mm(&self) -> Option<[[f64; 3]; 2]> {
+        let [low, high] = self.ringing.vibration.as_ref()?.bounds_m();
+        Some(
+            self.ears_m()?.map(|ear_m| ((ear_m - (low + high) / 2.0) * 1e3).map(f64::round).into()),
+        )
     }
 
     /// Projects the modes on another place, if the design has it.
     pub fn move_strike(&mut self, strike: &Strike) {
-        if *strike != self.strike && strike.validate(&self.ringing.design.body).is_ok() {
-            (self.voice, self.strike) = (self.ringing.voice(strike), strike.clone());
+        if *strike != self.strike && strike.validate(&self.design.body).is_ok() {
+            ((self.voiced, self.breathing), self.strike) = (self.voiced_at(strike), strike.clone());
         }
     }
 
     /// The mode that gives the struck part its pitch.
     pub fn pitch_mode(&self) -> usize {
-        self.ringing.pitch_mode(self.strike.part.unwrap_or(0)).unwrap_or(0)
+        self.voiced.pitch
+    }
+
+    /// A mode's decay time, with that of any resonator under the struck part.
+    pub fn t60_s(&self, mode: usize) -> f64 {
+        self.voiced.voice.partials[mode].t60_s()
     }
 
     /// How strongly the strike wakes a mode: 0 on a nodal line, and 1 where it moves most.
     pub fn wake(&self, mode: usize) -> Option<f64> {
         let peak = f64::from(*self.ringing.picture.peaks.get(mode)?);
-        Some((self.voice.partials[mode].input.abs() / peak).min(1.0))
+        Some(
+            (self.voiced.voice.partials[mode].input.abs()
+                / self.voiced.sources[mode].1.max(1e-9)
+                / peak)
+                .min(1.0),
+        )
     }
 
-    /// A blow on the body as it is, at a velocity from 0 to 1.
-    pub fn blow(&self, mallet: Mallet, velocity: f64) -> Blow {
-        self.transposed(&self.voice, self.pitch_mode(), 1.0, mallet, velocity)
+    /// Each mode's displacement for each newton of a steady tone at the strike.
+    pub fn driven(&self, hz: f64) -> Vec<Complex64> {
+        let drive = Complex64::new(0.0, TAU * hz);
+        let own = self.voiced.voice.partials.iter().take(self.ringing.modes.len());
+        own.map(|partial| partial.input / ((drive - partial.pole) * (drive - partial.pole.conj())))
+            .collect()
+    }
+
+    /// Its tool on the body as it is, at a velocity from 0 to 1.
+    pub fn blow(&self, velocity: f64) -> Blow {
+        self.transposed(&self.voiced, self.voiced.pitch, 1.0, velocity)
     }
 
     /// The body borrowed for a key, with every frequency scaled to put it in tune. A design with
     /// several notes lends the nearest.
-    pub fn key(&self, note: Note, mallet: Mallet, velocity: f64) -> Blow {
-        let Ringing { design, modes, .. } = &*self.ringing;
+    pub fn key(&self, note: Note, velocity: f64) -> Blow {
+        let (design, modes) = (&self.design, &self.ringing.modes);
         let ratio = |mode: usize| note.hz(440.0) / modes[mode].hz;
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
                 Some((staleness::note_mode(design, contact, modes)?, contact, voice))
             });
         let nearest = notes.min_by(|a, b| ratio(a.0).ln().abs().total_cmp(&ratio(b.0).ln().abs()));
-        let (mode, voice) = match nearest.filter(|_| design.contacts.len() > 1) {
-            Some((mode, contact, voice)) => {
-                (mode, voice.get_or_init(|| self.ringing.voice(&contact.strike)))
+        let (mode, voiced) = match nearest.filter(|_| design.contacts.len() > 1) {
+            Some((mode, contact, voiced)) => {
+                (mode, voiced.get_or_init(|| self.voiced_at(&contact.strike).0))
             }
-            None => (self.pitch_mode(), &self.voice),
+            None => (self.voiced.pitch, &self.voiced),
         };
-        self.transposed(voice, mode, ratio(mode), mallet, velocity)
+        self.transposed(voiced, mode, ratio(mode), velocity)
     }
 
     /// One mode with its own decay, at a set level wherever the body is struck.
@@ -128,25 +237,60 @@ impl Instrument {
             ears: [Complex64::I; 2],
             ..*partial
         };
-        let partials = self.voice.partials.iter().enumerate().map(only).collect();
-        Blow {
-            voice: Voice { partials, struck_mass_kg: f64::INFINITY },
-            pulse: Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 },
-        }
+        let voice = Voice::rigid(self.voiced.voice.partials.iter().enumerate().map(only).collect());
+        let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
+        Blow { voice, touch: pulse.into(), damper: None, pulse }
     }
 
-    fn transposed(
-        &self,
-        voice: &Voice,
-        mode: usize,
-        ratio: f64,
-        mallet: Mallet,
-        velocity: f64,
-    ) -> Blow {
-        let head = voice::mallet_head(mallet).for_pitch(self.ringing.modes[mode].hz);
+    /// Each partial's input at another place: for its tool, and for a finger, with that finger.
+    /// It is far quicker than moving the strike.
+    pub fn elsewhere(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
+        let vibration = self
+            .ringing
+            .vibration
+            .as_ref()
+            .filter(|_| place.validate(&self.design.body).is_ok())?;
+        let (inputs, mut voice) = (
+            vibration.inputs(&[striking::force(&vibration.parts, place)]),
+            self.voiced.voice.clone(),
+        );
+        for (partial, &(mode, share)) in voice.partials.iter_mut().zip(&self.voiced.sources) {
+            partial.input = inputs[mode] * if share > 0.0 { share } else { 1.0 };
+            partial.other_input = partial.input;
+        }
+        let hand = Hand::new(voice, self.voiced.pitch_hz(), &self.design, self.technique, true);
+        let each = |input: fn(&Partial) -> f64| hand.voice.partials.iter().map(input).collect();
+        let finger = hand.damper(self.technique.damper.unwrap_or(Damper::Finger), f64::INFINITY);
+        Some(([each(|partial| partial.input), each(|partial| partial.other_input)], finger))
+    }
+
+    fn voiced_at(&self, strike: &Strike) -> (Voiced, Option<Breathing>) {
+        self.ringing.voiced(
+            &self.design,
+            Touching { strike, region: self.technique.region_on(&self.design), damper: None },
+        )
+    }
+
+    fn transposed(&self, voiced: &Voiced, mode: usize, ratio: f64, velocity: f64) -> Blow {
+        let hand = Hand::new(
+            voiced.voice.clone(),
+            self.ringing.modes[mode].hz,
+            &self.design,
+            self.technique,
+            true,
+        );
+        let touch = match hand.touch(velocity, SWEEP_S).transposed(ratio) {
+            Touch::Held(held, _) => Touch::Held(held, f64::INFINITY),
+            touch => touch,
+        };
         Blow {
-            pulse: head.pulse(velocity, voice.struck_mass_kg).transposed(ratio),
-            voice: voice.clone().transposed(ratio).amplified(self.gain),
+            touch,
+            damper: self
+                .technique
+                .damper
+                .map(|damper| hand.damper(damper, DAMPING_S).transposed(ratio)),
+            pulse: Touch::from(hand.pulse(velocity)).transposed(ratio).like_pulse(&hand.voice),
+            voice: hand.voice.transposed(ratio).amplified(self.gain),
         }
     }
 }

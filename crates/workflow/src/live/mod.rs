@@ -3,13 +3,16 @@
 //! A [`Solver`] answers each edit with a [`Ringing`] at each [`Stage`] in turn. An [`Instrument`]
 //! strikes one anywhere with no further solve.
 
+mod air;
 mod analyser;
 mod instrument;
 mod picture;
 mod ringing;
 mod solver;
 
+pub use air::Glow;
 pub use analyser::Analyser;
+pub use eigentone_acoustics::{Source, wavenumber};
 pub use instrument::{Blow, Instrument};
 pub use picture::Picture;
 pub use ringing::{Ringing, Stage};

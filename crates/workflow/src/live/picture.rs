@@ -5,8 +5,8 @@ use eigentone_model::Strike;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use super::Ringing;
 use crate::plot::leading_way;
+use crate::voicing::Vibration;
 
 /// Samples whose motion is found at once.
 const BATCH: usize = 256;
@@ -31,18 +31,18 @@ pub struct Picture {
 
 impl Picture {
     pub(super) fn new(
-        ringing: &Ringing,
+        vibration: &Vibration,
         vertices: usize,
         mesh_edges_m: Vec<[Vector3<f64>; 2]>,
     ) -> Self {
         let (mut skin, mut starts) = (Skin::default(), Vec::new());
-        let mut motions = vec![Vec::new(); ringing.modes.len()];
-        for (index, part) in ringing.parts.iter().enumerate() {
-            let own = part.shape.skin((vertices / ringing.parts.len()).max(LEAST_VERTICES));
+        let mut motions = vec![Vec::new(); vibration.modes.len()];
+        for (index, part) in vibration.parts.iter().enumerate() {
+            let own = part.shape.skin((vertices / vibration.parts.len()).max(LEAST_VERTICES));
             let points_m: Vec<_> = own.samples.iter().map(|sample| sample.position_m).collect();
             let batches: Vec<_> = points_m
                 .par_chunks(BATCH)
-                .map(|batch| ringing.displacements(index, batch))
+                .map(|batch| vibration.displacements(index, batch))
                 .collect();
             for at_point in batches.into_iter().flatten() {
                 motions

@@ -1,16 +1,16 @@
 //! A design's modes, ready to be seen and struck.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Error, Means, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Strike};
-use eigentone_synth::Voice;
-use nalgebra::Vector3;
+use rayon::prelude::*;
 
 use super::Picture;
-use crate::hearing::{Hearing, MOST_PANELS};
-use crate::voice::{self, AUDIBLE_HZ};
+use crate::voicing::{
+    self, AUDIBLE_HZ, Breathing, Effort, Hearing, MOST_PANELS, Touching, Vibration, Voiced,
+};
 use crate::{staleness, striking};
 
 /// The lowest modes of a design in one piece that are previewed, and that are refined to a cent.
@@ -29,7 +29,7 @@ pub enum Stage {
     Preview,
     /// The lowest modes, to a cent.
     Refined,
-    /// Those, and the rest that can be heard, to the looser tolerance of a sound.
+    /// Those, and the rest that can be heard, to the looser tolerance of a sound, and in the air.
     Audible,
 }
 
@@ -45,11 +45,10 @@ pub struct Ringing {
     pub picture: Picture,
     /// The highest mode, if audible ones above it were left out.
     pub capped_at_hz: Option<f64>,
-    pub(super) parts: Vec<Part>,
-    /// Each gives the modes above those of the one before.
-    solves: Vec<Arc<Solved>>,
-    /// For each part, once it has been struck.
-    hearings: Vec<OnceLock<Hearing>>,
+    /// A table has none.
+    pub(super) vibration: Option<Vibration>,
+    /// One for each part, or one for a drum.
+    hearings: Vec<Hearing>,
     /// The design's own strike, or else the liveliest.
     pub strike: Strike,
 }
@@ -59,23 +58,25 @@ impl Ringing {
     pub fn preview(design: &Design, parts: &[Part], means: Means<'_>) -> Result<Self, Error> {
         let request = Request::preview(count(PREVIEWED, parts));
         let solved = Solved::new(design, parts, &request, means)?;
-        Ok(Self::new(design, parts, vec![solved.into()], Stage::Preview))
+        Self::new(design, parts, vec![solved.into()], Stage::Preview, means)
     }
 
     /// The same, at the second stage.
     pub fn refined(design: &Design, parts: &[Part], means: Means<'_>) -> Result<Self, Error> {
         let request = Request::lowest(count(REFINED, parts), 1.0);
         let solved = Solved::new(design, parts, &request, means)?;
-        Ok(Self::new(design, parts, vec![solved.into()], Stage::Refined))
+        Self::new(design, parts, vec![solved.into()], Stage::Refined, means)
     }
 
     /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
     pub fn audible(&self, means: Means<'_>) -> Result<Self, Error> {
-        let (request, most) = voice::request(&self.parts, &[None]);
-        let (mut solves, mut is_capped) = (self.solves.clone(), false);
+        let Vibration { parts, solves, .. } =
+            self.vibration.as_ref().expect("a refined answer has a shape");
+        let (request, most) = voicing::request(parts, &[None]);
+        let (mut solves, mut is_capped) = (solves.clone(), false);
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
-            match Solved::new(&self.design, &self.parts, &request, means) {
+            match Solved::new(&self.design, parts, &request, means) {
                 Ok(solved) => {
                     is_capped = solved.modes().len() >= most;
                     solves.push(solved.into());
@@ -84,7 +85,7 @@ impl Ringing {
                 Err(_) => is_capped = true,
             }
         }
-        let ringing = Self::new(&self.design, &self.parts, solves, Stage::Audible);
+        let ringing = Self::new(&self.design, parts, solves, Stage::Audible, means)?;
         let capped_at_hz = ringing.modes.last().map(|mode| mode.hz).filter(|_| is_capped);
         Ok(Self { capped_at_hz, ..ringing })
     }
@@ -99,105 +100,98 @@ impl Ringing {
             capped_at_hz: (table.modes.len() > MOST_TYPED).then(|| modes[MOST_TYPED - 1].hz),
             modes,
             picture: Picture::default(),
-            parts: Vec::new(),
-            solves: Vec::new(),
+            vibration: None,
             hearings: Vec::new(),
             strike: Strike::on_bar(),
         })
     }
 
-    fn new(design: &Design, parts: &[Part], solves: Vec<Arc<Solved>>, stage: Stage) -> Self {
-        let mut ringing = Self {
+    fn new(
+        design: &Design,
+        parts: &[Part],
+        solves: Vec<Arc<Solved>>,
+        stage: Stage,
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
+        let strike =
+            design.default_strike().unwrap_or_else(|| striking::liveliest(parts, &solves[0]));
+        let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
+        let mut vibration = Vibration::new(design, parts, solves, means)?;
+        let (is_drum, vertices) = (vibration.drum.is_some(), [600, 3000, 8000][stage as usize]);
+        let count = if is_drum { 1 } else { parts.len() };
+        let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
+        let effort =
+            Effort { modes: None, moves_pitch: is_drum, entry: None, cancel: means.cancel };
+        let hear = |part: usize| match Hearing::estimated(&vibration, part, panels) {
+            hearing if stage == Stage::Audible => hearing.solved(&vibration, effort),
+            hearing => Some(hearing),
+        };
+        let (hearings, picture) = rayon::join(
+            || (0..count).into_par_iter().map(hear).collect::<Option<Vec<_>>>(),
+            || Picture::new(&vibration, vertices, edges),
+        );
+        let hearings = hearings.ok_or(voicing::CANCELLED)?;
+        for (&index, mode) in
+            hearings.iter().flat_map(|hearing| hearing.own.iter().zip(&hearing.modes))
+        {
+            vibration.modes[index] = *mode;
+        }
+        Ok(Self {
             design: design.clone(),
             stage,
-            modes: stacked(solves.iter().map(|solved| solved.modes().to_vec())),
-            picture: Picture::default(),
+            modes: vibration.modes.clone(),
+            picture,
             capped_at_hz: None,
-            parts: parts.to_vec(),
-            hearings: parts.iter().map(|_| OnceLock::new()).collect(),
-            strike: design
-                .default_strike()
-                .unwrap_or_else(|| striking::liveliest(parts, &solves[0])),
-            solves,
-        };
-        let edges = (0..parts.len()).flat_map(|part| ringing.solves[0].mesh_edges(part));
-        let vertices = [600, 3000, 8000][stage as usize];
-        let edges = edges.collect();
-        // The first blow must not wait for its hearing.
-        let hear = || _ = ringing.hearing(ringing.strike.part.unwrap_or(0));
-        ringing.picture = rayon::join(hear, || Picture::new(&ringing, vertices, edges)).1;
-        ringing
+            vibration: Some(vibration),
+            hearings,
+            strike,
+        })
     }
 
     /// Whether every mode that should be within a cent is.
     pub fn is_converged(&self) -> bool {
-        self.solves
+        self.vibration
             .iter()
-            .take(1)
-            .flat_map(|solved| solved.modes())
+            .flat_map(|own| own.solves[0].modes())
             .all(|mode| mode.error_cents <= 1.0)
     }
 
-    /// The mode that gives a part its pitch: the one that it was tuned by, or else a bar's first
-    /// bending mode, or else the lowest.
-    pub fn pitch_mode(&self, part: usize) -> Option<usize> {
-        let mut contacts = self.design.contacts.iter();
-        let contact = contacts.find(|contact| contact.strike.part.unwrap_or(0) == part);
-        contact
-            .and_then(|contact| staleness::note_mode(&self.design, contact, &self.modes))
-            .or_else(|| self.modes.iter().position(|mode| mode.bends_lengthwise))
-            .or_else(|| self.modes.iter().position(|mode| mode.part == part))
+    /// How many modes have their radiation solved. That of the rest is estimated.
+    pub fn radiation_solved(&self) -> usize {
+        self.hearings.iter().map(Hearing::solved_count).sum()
     }
 
     /// A warning, if the design no longer sounds what it was tuned to.
     pub fn staleness(&self) -> Option<String> {
-        let mut contacts = self.design.contacts.iter();
+        // A drum is tuned with its air.
+        let is_judged = self.design.cavity().is_none() || self.stage == Stage::Audible;
+        let mut contacts = self.design.contacts.iter().filter(|_| is_judged);
         contacts.find_map(|contact| staleness::warning(&self.design, contact, &self.modes))
     }
 
-    /// Its voice at a strike, with one partial for each mode.
-    pub(super) fn voice(&self, strike: &Strike) -> Voice {
-        if let Body::Table(table) = &self.design.body {
-            return voice::of_table(&table.rising()[..self.modes.len()]).voice;
-        }
-        let force = striking::force(&self.parts, strike);
-        let motions = self.displacements(force.part, &[force.position_m]).remove(0);
-        self.hearing(force.part).voice(&self.parts[force.part].shape, &self.modes, &motions, force)
-    }
-
-    /// As [`Solved::displacements`].
-    pub(super) fn displacements(
+    /// Its voice and its resonators, with the tubes, boxes and ears of a `design` that is otherwise its own.
+    pub(super) fn voiced(
         &self,
-        part: usize,
-        points_m: &[Vector3<f64>],
-    ) -> Vec<Vec<Vector3<f64>>> {
-        let mut each: Vec<_> = self
-            .solves
-            .iter()
-            .map(|solved| solved.displacements(part, points_m).into_iter())
-            .collect();
-        points_m.iter().map(|_| stacked(each.iter_mut().flat_map(Iterator::next))).collect()
+        design: &Design,
+        touching: Touching<'_>,
+    ) -> (Voiced, Option<Breathing>) {
+        match (&self.vibration, self.hearing(touching.strike.part.unwrap_or(0)), &design.body) {
+            (Some(vibration), Some(hearing), _) => {
+                let (voiced, breathing) = Voiced::new(design, vibration, hearing, touching);
+                (voiced, Some(breathing))
+            }
+            (.., Body::Table(table)) => {
+                (Voiced::of_table(&table.rising()[..self.modes.len()]), None)
+            }
+            _ => unreachable!("only a table has no shape"),
+        }
     }
 
-    fn hearing(&self, part: usize) -> &Hearing {
-        self.hearings[part].get_or_init(|| {
-            let panels = [200.0, 1000.0, MOST_PANELS][self.stage as usize];
-            Hearing::new(&self.parts[part].shape, &self.modes, panels, |points_m| {
-                self.displacements(part, points_m)
-            })
-        })
+    pub(super) fn hearing(&self, part: usize) -> Option<&Hearing> {
+        self.hearings.get(part).or(self.hearings.first())
     }
 }
 
 fn count(for_one: usize, parts: &[Part]) -> usize {
     (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MOST_REFINED)
-}
-
-/// The first list, continued by what each later one has beyond it.
-fn stacked<T>(lists: impl Iterator<Item = Vec<T>>) -> Vec<T> {
-    let join = |mut all: Vec<T>, more: Vec<T>| {
-        all.extend(more.into_iter().skip(all.len()));
-        all
-    };
-    lists.reduce(join).unwrap_or_default()
 }

@@ -1,0 +1,285 @@
+//! Radiation by boundary elements: one value on each facet, met at its centre.
+//!
+//! On a closed hull, ψ/2 − Dψ = Sv, where S and D are the single and the double layer. That fails
+//! where the inside could resonate, so there ψ is also held to nothing at points within (Schenck's
+//! CHIEF). On a thin hull the unknown is the jump in ψ, and the slope of its double layer is −v.
+
+use std::f64::consts::PI;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use eigentone_geometry::{Facet, Hull};
+use faer::Mat;
+use faer::linalg::solvers::{Solve, SolveLstsq};
+use nalgebra::Vector3;
+use num_complex::Complex64;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::influence::Influence;
+use crate::patterns::{self, Pattern};
+use crate::wave::phasor;
+use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, Source, wavenumber};
+
+/// A wavelength needs this many facets.
+const FACETS_A_WAVE: f64 = 5.0;
+/// A pattern with less of a mode's squared motion than this is only the error of its mesh.
+const LEAST_SHARE: f64 = 1e-4;
+const MOST_PATTERNS: usize = 4;
+
+/// What the air does to one mass-normalised mode.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Field {
+    /// The frequency at which it was solved.
+    pub hz: f64,
+    /// Over the mode's own mass.
+    pub added_mass: f64,
+    /// The rate at which radiation takes its amplitude.
+    pub decay: f64,
+    terms: Vec<Term>,
+}
+
+/// One pattern's motion and potential on the hull's piece.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Term {
+    pattern: usize,
+    outward: Vec<f64>,
+    potential: Vec<(f64, f64)>,
+}
+
+/// The sound of some modes of one body.
+pub struct OpenAir {
+    hull: Hull,
+    whole: Vec<Facet>,
+    patterns: Vec<Pattern>,
+    /// For each mode that has been solved.
+    pub fields: Vec<Field>,
+}
+
+impl Field {
+    /// A frequency in vacuum, with an added mass.
+    pub fn loaded_hz(hz: f64, added_mass: f64) -> f64 {
+        hz / (1.0 + added_mass).max(0.1).sqrt()
+    }
+}
+
+impl OpenAir {
+    /// With no mode solved.
+    pub fn new(hull: Hull) -> Self {
+        Self {
+            whole: hull.whole(),
+            patterns: patterns::patterns(hull.symmetry),
+            hull,
+            fields: Vec::new(),
+        }
+    }
+
+    /// The size of facet that a frequency needs.
+    pub fn facet_size_m(hz: f64) -> f64 {
+        SOUND_SPEED_M_S / (FACETS_A_WAVE * hz)
+    }
+
+    /// The highest frequency that its facets can follow.
+    pub fn reach_hz(&self) -> f64 {
+        let largest_m = self.hull.facets.iter().map(Facet::size_m).reduce(f64::max);
+        largest_m.map_or(0.0, |size_m| SOUND_SPEED_M_S / (FACETS_A_WAVE * size_m))
+    }
+
+    /// All of its hull.
+    pub fn facets(&self) -> &[Facet] {
+        &self.whole
+    }
+
+    /// Solves modes at some frequencies, unless it is cancelled. `outward` has each mode's motion
+    /// for each of [`Self::facets`].
+    pub fn solve(
+        &self,
+        hz: &[f64],
+        outward: &[Vec<f64>],
+        cancel: &AtomicBool,
+    ) -> Option<Vec<Field>> {
+        if hz.is_empty() {
+            return Some(Vec::new());
+        }
+        let (rows, modes) = (self.rows(), (0..hz.len()).collect::<Vec<_>>());
+        // Twins share their matrices.
+        let twins: Vec<_> = modes.chunk_by(|&a, &b| hz[a] == hz[b]).collect();
+        let solve = |twins: &[usize]| {
+            (!cancel.load(Ordering::Relaxed)).then(|| {
+                let mut terms: Vec<_> =
+                    twins.iter().map(|&mode| self.terms(|facet| outward[facet][mode])).collect();
+                let mut all: Vec<_> = terms.iter_mut().flatten().collect();
+                all.sort_by_key(|term| self.patterns[term.pattern].class);
+                all.chunk_by_mut(|a, b| {
+                    self.patterns[a.pattern].class == self.patterns[b.pattern].class
+                })
+                .for_each(|alike| self.solve_class(&rows, wavenumber(hz[twins[0]]), alike));
+                terms.into_iter().map(|terms| self.field(hz[twins[0]], terms)).collect::<Vec<_>>()
+            })
+        };
+        Some(twins.into_par_iter().map(solve).collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    /// Each solved mode's potential at a point in the air.
+    pub fn potentials(&self, point_m: Vector3<f64>) -> Vec<Complex64> {
+        let influence = |facet: &Facet| Influence::new(facet, facet.size_m(), point_m, None);
+        let influences: Vec<_> =
+            self.whole.iter().filter(|_| !self.fields.is_empty()).map(influence).collect();
+        let potential = |field: &Field| {
+            let (k, surface) = (wavenumber(field.hz), self.on_surface(&field.terms));
+            let each = |((outward, potential), influence): ((f64, Complex64), &Influence)| {
+                let [single, double] = influence.layers(k);
+                single * self.flow(outward) + double * potential
+            };
+            surface.into_iter().zip(&influences).map(each).sum()
+        };
+        self.fields.iter().map(potential).collect()
+    }
+
+    /// What makes one solved mode's sound.
+    pub fn sources(&self, mode: usize) -> impl Iterator<Item = Source> {
+        let surface = self.on_surface(&self.fields[mode].terms);
+        self.whole.iter().zip(surface).map(|(facet, (outward, potential))| Source {
+            position_m: facet.centre_m,
+            flow: (self.flow(outward) * facet.area_m2).into(),
+            dipole: facet.normal.map(|part| potential * (part * facet.area_m2)),
+        })
+    }
+
+    /// A thin hull's two faces cancel each other's flow.
+    fn flow(&self, outward: f64) -> f64 {
+        if self.hull.is_thin { 0.0 } else { outward }
+    }
+
+    /// For each facet's centre and then each point within, the influence of each facet's images.
+    fn rows(&self) -> Vec<Vec<Influence>> {
+        let Hull { facets, symmetry, is_thin, within_m, .. } = &self.hull;
+        let images = patterns::weights(*symmetry, 0).len();
+        let sources: Vec<_> = self
+            .whole
+            .chunks(symmetry.count())
+            .flat_map(|own| &own[..images])
+            .map(|facet| (facet, facet.size_m()))
+            .collect();
+        let centres = facets.iter().map(|facet| (facet.centre_m, is_thin.then_some(facet.normal)));
+        let points: Vec<_> =
+            centres.chain(within_m.iter().map(|&point_m| (point_m, None))).collect();
+        let row = |(point_m, along)| {
+            sources
+                .iter()
+                .map(|&(facet, size_m)| Influence::new(facet, size_m, point_m, along))
+                .collect()
+        };
+        points.into_par_iter().map(row).collect()
+    }
+
+    /// The patterns that make up a motion, the strongest first.
+    fn terms(&self, outward: impl Fn(usize) -> f64) -> Vec<Term> {
+        let motion: Vec<_> = (0..self.whole.len()).map(outward).collect();
+        let term = |(pattern, Pattern { factors, .. }): (usize, &Pattern)| {
+            let share =
+                |images: &[f64]| images.iter().zip(factors).map(|(own, factor)| own * factor).sum();
+            let outward: Vec<f64> = motion.chunks(factors.len()).map(share).collect();
+            let square: f64 = outward
+                .iter()
+                .zip(&self.hull.facets)
+                .map(|(own, facet)| own * own * facet.area_m2)
+                .sum();
+            (square, Term { pattern, outward, potential: Vec::new() })
+        };
+        let mut terms: Vec<_> = self.patterns.iter().enumerate().map(term).collect();
+        let least = LEAST_SHARE * terms.iter().map(|term| term.0).sum::<f64>();
+        terms.sort_by(|a, b| b.0.total_cmp(&a.0));
+        terms
+            .into_iter()
+            .take(MOST_PATTERNS)
+            .filter(|term| term.0 > least)
+            .map(|term| term.1)
+            .collect()
+    }
+
+    fn solve_class(&self, rows: &[Vec<Influence>], k: f64, terms: &mut [&mut Term]) {
+        let (Hull { facets, symmetry, is_thin, girth_m, .. }, class) =
+            (&self.hull, self.patterns[terms[0].pattern].class);
+        let (weights, size) = (patterns::weights(*symmetry, class), facets.len());
+        // Nothing resonates inside until about half a wave fits across it.
+        let rows = if k * girth_m > 0.8 * PI { rows } else { &rows[..size] };
+        let (mut matrix, mut known) = (
+            Mat::<Complex64>::zeros(rows.len(), size),
+            Mat::<Complex64>::zeros(rows.len(), terms.len()),
+        );
+        for (row, influences) in rows.iter().enumerate() {
+            for (column, images) in influences.chunks(weights.len()).enumerate() {
+                let mut sums = [Complex64::ZERO; 2];
+                for (influence, weight) in images.iter().zip(&weights) {
+                    let layers = influence.layers(k);
+                    sums = [sums[0] + layers[0] * weight, sums[1] + layers[1] * weight];
+                }
+                let is_own = f64::from(row == column);
+                let [load, own] = if *is_thin {
+                    [is_own.into(), Complex64::ZERO]
+                } else {
+                    [sums[0], (is_own / 2.0).into()]
+                };
+                matrix[(row, column)] = own - sums[1];
+                terms
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, term)| known[(row, index)] += load * term.outward[column]);
+            }
+        }
+        let found = if rows.len() > size {
+            matrix.qr().solve_lstsq(&known)
+        } else {
+            matrix.partial_piv_lu().solve(&known)
+        };
+        for (index, term) in terms.iter_mut().enumerate() {
+            term.potential =
+                (0..size).map(|row| (found[(row, index)].re, found[(row, index)].im)).collect();
+        }
+    }
+
+    /// Each facet's motion and potential.
+    fn on_surface(&self, terms: &[Term]) -> Vec<(f64, Complex64)> {
+        let mut surface = vec![(0.0, Complex64::ZERO); self.whole.len()];
+        for Term { pattern, outward, potential } in terms {
+            let factors = &self.patterns[*pattern].factors;
+            for ((images, outward), &(re, im)) in
+                surface.chunks_mut(factors.len()).zip(outward).zip(potential)
+            {
+                for (sum, factor) in images.iter_mut().zip(factors) {
+                    *sum = (sum.0 + outward * factor, sum.1 + Complex64::new(re, im) * factor);
+                }
+            }
+        }
+        surface
+    }
+
+    /// The power is summed far away, where it cannot be lost in the rounding of the near field.
+    fn field(&self, hz: f64, terms: Vec<Term>) -> Field {
+        let (k, surface) = (wavenumber(hz), self.on_surface(&terms));
+        let on_facets = || self.whole.iter().zip(&surface);
+        let added_mass = AIR_DENSITY_KG_M3
+            * on_facets().map(|(facet, own)| facet.area_m2 * own.0 * own.1.re).sum::<f64>();
+        let far = |direction: &Vector3<f64>| {
+            let each = |(facet, &(outward, potential)): (&Facet, &(f64, Complex64))| {
+                let strength = potential * Complex64::new(0.0, k * direction.dot(&facet.normal))
+                    + self.flow(outward);
+                strength * phasor(k * direction.dot(&facet.centre_m)) * facet.area_m2
+            };
+            on_facets().map(each).sum::<Complex64>().norm_sqr()
+        };
+        let centres_m = || self.whole.iter().map(|facet| facet.centre_m);
+        let extent_m = centres_m().reduce(|a, b| a.sup(&b)).unwrap_or_default()
+            - centres_m().reduce(|a, b| a.inf(&b)).unwrap_or_default();
+        let class = terms.first().map_or(0, |term| self.patterns[term.pattern].class);
+        let directions = patterns::directions(
+            self.hull.symmetry,
+            class,
+            k * extent_m.norm() / 2.0,
+            extent_m.imax(),
+        );
+        let mean = directions.iter().map(far).sum::<f64>() / directions.len() as f64;
+        let resistance = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * k * k * mean / (4.0 * PI);
+        Field { hz, added_mass, decay: resistance / (2.0 * (1.0 + added_mass.max(0.0))), terms }
+    }
+}

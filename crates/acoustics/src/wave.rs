@@ -1,0 +1,77 @@
+//! The functions of kr that sound's kernels are made of.
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex64;
+
+/// At x = kr, with g = (1 + ix)·e^(−ix) − 1. None of them cancels as x falls to 0.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Wave {
+    pub(crate) cos: f64,
+    /// sin(x)/x.
+    pub(crate) sinc: f64,
+    /// (cos x − 1)/x.
+    pub(crate) sag: f64,
+    /// Re g/x² and Im g/x³.
+    pub(crate) rest: [f64; 2],
+}
+
+impl Wave {
+    #[inline(always)]
+    pub(crate) fn at(x: f64) -> Self {
+        let square = x * x;
+        if x < 0.5 {
+            let series = |divisors: [f64; 4]| {
+                divisors.iter().fold(1.0, |rest, by| 1.0 - square * by.recip() * rest)
+            };
+            let sag = -x / 2.0 * series([90.0, 56.0, 30.0, 12.0]);
+            let sinc = series([72.0, 42.0, 20.0, 6.0]);
+            let rest =
+                [series([70.0, 40.0, 18.0, 4.0]) / 2.0, -series([88.0, 54.0, 28.0, 10.0]) / 3.0];
+            return Self { cos: 1.0 + sag * x, sinc, sag, rest };
+        }
+        let (Complex64 { re: cos, im: sin }, over) = (phasor(x), x.recip());
+        let (sinc, sag) = (sin * over, (cos - 1.0) * over);
+        Self { cos, sinc, sag, rest: [(sag + sin) * over, (cos - sinc) * over * over] }
+    }
+}
+
+/// e^(iθ) to within 10⁻⁷: the series at an eighth of the angle, squared three times. A moved strike
+/// needs a million of these before it can sound, and the library's sine would make that a wait.
+#[inline(always)]
+pub(crate) fn phasor(angle: f64) -> Complex64 {
+    /// Adding this leaves no bits for a fraction.
+    const WHOLE: f64 = 1.5 * (1_u64 << 52) as f64;
+    let turns = angle * TAU.recip();
+    let x = (turns - ((turns + WHOLE) - WHOLE)) * (TAU / 8.0);
+    let series =
+        |divisors: [f64; 4]| divisors.iter().fold(1.0, |rest, by| 1.0 - x * x * by.recip() * rest);
+    let eighth =
+        Complex64::new(series([56.0, 30.0, 12.0, 2.0]), x * series([72.0, 42.0, 20.0, 6.0]));
+    (0..3).fold(eighth, |half, _| half * half)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_phasor_is_the_exponential() {
+        for angle in (-5000..5000).map(|step| 0.137 * f64::from(step)) {
+            assert!((phasor(angle) - Complex64::cis(angle)).norm() < 1e-7);
+        }
+    }
+
+    #[test]
+    fn the_series_are_their_functions() {
+        for x in [0.01, 0.2, 0.499, 0.501, 7.0_f64] {
+            let Wave { cos, sinc, sag, rest } = Wave::at(x);
+            let g = Complex64::new(1.0, x) * Complex64::cis(-x) - 1.0;
+            let exact =
+                [x.cos(), x.sin() / x, (x.cos() - 1.0) / x, g.re / x.powi(2), g.im / x.powi(3)];
+            for (found, exact) in [cos, sinc, sag, rest[0], rest[1]].into_iter().zip(exact) {
+                assert!((found - exact).abs() < 1e-7, "at {x}: {found}, not {exact}");
+            }
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The flags of `sound` and `play`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use eigentone_model::{Damper, Effects, Mallet, Tool};
+use eigentone_music::Fit;
+use eigentone_workflow::{PlayOptions, Recording, SoundOptions, Technique};
+
+use super::arguments::List;
+use super::values;
+
+#[derive(Debug, Args)]
+pub(super) struct Striking {
+    /// Where, as fractions of its length and width, and optionally height [default: its own, or where its lowest modes are woken]
+    #[arg(long, value_name = "X,Y", value_parser = values::fractions)]
+    at: Option<List<f64>>,
+    /// Which part of the design, from 0
+    #[arg(long, value_name = "N")]
+    part: Option<usize>,
+    /// The direction of the force [default: its own, or straight into the surface]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
+    direction: Option<[f64; 3]>,
+    /// How hard, or how fast a bow is drawn, from 0 to 1
+    #[arg(long, default_value_t = 0.8)]
+    velocity: f64,
+    /// When a continuous tool lets go, and a damper lands
+    #[arg(long, default_value_t = 3.0, value_name = "S")]
+    hold: f64,
+    /// Where the damper lands [default: where it is played]
+    #[arg(long, value_name = "X,Y", value_parser = values::fractions, requires = "damper")]
+    damper_at: Option<List<f64>>,
+    #[command(flatten)]
+    touching: Touching,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Playing {
+    /// How a pitch that the ensemble lacks borrows a body
+    #[arg(long, default_value = "octave", ignore_case = true)]
+    fit: Borrowing,
+    /// Let every set play each note in its range, not just the best one
+    #[arg(long)]
+    layer: bool,
+    /// Play channel 10 too, as pitches
+    #[arg(long)]
+    drums: bool,
+    #[command(flatten)]
+    touching: Touching,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Touch")]
+struct Touching {
+    /// strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone) or region [default: the design's own, or strike]
+    #[arg(long)]
+    tool: Option<Tool>,
+    /// soft (yarn), medium (rubber), hard (plastic) or metal; also a pluck's hardness [default: one that suits the design and its pitch]
+    #[arg(long)]
+    mallet: Option<Mallet>,
+    /// The mass of the mallet's head
+    #[arg(long, value_name = "G")]
+    mallet_g: Option<f64>,
+    /// Its Hertz stiffness in N/m^1.5, such as 3e6 for yarn or 3e8 for plastic
+    #[arg(long, value_name = "K")]
+    mallet_stiffness: Option<f64>,
+    /// Of a bow or a rub, from 0 to 1
+    #[arg(long, default_value_t = Technique::default().pressure)]
+    pressure: f64,
+    /// Make the bow a train of small impacts, with no friction
+    #[arg(long)]
+    no_contact: bool,
+    /// The blows of a repeat
+    #[arg(long, default_value_t = Technique::default().per_second, value_name = "N")]
+    per_second: f64,
+    /// Of a region [default: an eighth of the body's size]
+    #[arg(long, value_name = "MM")]
+    radius_mm: Option<f64>,
+    /// Where a sweep starts and ends, or one steady frequency [default: across all the modes]
+    #[arg(long, value_name = "FROM:TO", value_parser = values::span)]
+    sweep_hz: Option<[f64; 2]>,
+    /// finger or felt, to land when a note ends; a score's sustain pedal holds it off
+    #[arg(long)]
+    damper: Option<Damper>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct Wav {
+    /// The stereo WAV file to write [default: play aloud]
+    #[arg(short, long, value_name = "FILE.wav")]
+    pub(super) output: Option<PathBuf>,
+    /// The file's exact length [default: until the sound has died away]
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// Samples a second
+    #[arg(long, default_value_t = 48_000, value_name = "HZ", requires = "output")]
+    rate: u32,
+    /// Write pascals as 32-bit floats, with no effects, normalising, limiter or fade
+    #[arg(long, requires = "output", conflicts_with = "Chain")]
+    dry: bool,
+    /// The left and the right ear, in mm from the middle of the body [default: the design's own, or close by]
+    #[arg(long, value_name = "X,Y,Z:X,Y,Z", value_parser = values::ears, allow_hyphen_values = true)]
+    ears: Option<[[f64; 3]; 2]>,
+    /// How often the fans in its tubes open them, as on a vibraphone; 0 stops them [default: its own]
+    #[arg(long, value_name = "HZ")]
+    motor_hz: Option<f64>,
+    #[command(flatten)]
+    chain: Chain,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Effects, in their order; each in place of the design's own")]
+struct Chain {
+    /// Shut out sound this far below the loudest, such as -50
+    #[arg(long, value_name = "DB")]
+    gate_db: Option<f64>,
+    /// Filter out what is below this
+    #[arg(long, value_name = "HZ")]
+    low_cut_hz: Option<f64>,
+    /// Filter out what is above this
+    #[arg(long, value_name = "HZ")]
+    high_cut_hz: Option<f64>,
+    /// The share of reverb, from 0 to 1
+    #[arg(long, value_name = "MIX")]
+    reverb: Option<f64>,
+    /// The reverb's decay time [default: 1.8]
+    #[arg(long, value_name = "S")]
+    reverb_s: Option<f64>,
+    /// Convolve with a room's impulse response
+    #[arg(long, value_name = "FILE.wav")]
+    room: Option<String>,
+    /// The room's share, from 0 to 1 [default: 1]
+    #[arg(long, value_name = "MIX")]
+    room_mix: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Borrowing {
+    Octave,
+    Nearest,
+    Exact,
+}
+
+impl Striking {
+    pub(super) fn options(&self) -> SoundOptions {
+        SoundOptions {
+            at: self.at.clone(),
+            part: self.part,
+            direction: self.direction,
+            velocity: self.velocity,
+            hold_s: self.hold,
+            damper_at: self.damper_at.clone(),
+            technique: self.touching.technique(),
+        }
+    }
+}
+
+impl Playing {
+    pub(super) fn options(&self) -> PlayOptions {
+        let fit = match self.fit {
+            Borrowing::Octave => Fit::Octave,
+            Borrowing::Nearest => Fit::Nearest,
+            Borrowing::Exact => Fit::Exact,
+        };
+        PlayOptions {
+            fit,
+            layer: self.layer,
+            drums: self.drums,
+            technique: self.touching.technique(),
+        }
+    }
+}
+
+impl Touching {
+    fn technique(&self) -> Technique {
+        let Self {
+            tool,
+            mallet,
+            mallet_g,
+            mallet_stiffness,
+            pressure,
+            no_contact,
+            per_second,
+            radius_mm,
+            sweep_hz,
+            damper,
+        } = *self;
+        Technique {
+            tool,
+            mallet,
+            mallet_g,
+            mallet_stiffness,
+            pressure,
+            is_continuous: !no_contact,
+            per_second,
+            radius_mm,
+            sweep_hz,
+            damper,
+        }
+    }
+}
+
+impl Wav {
+    pub(super) fn recording(&self) -> Recording {
+        let Chain { gate_db, low_cut_hz, high_cut_hz, reverb, reverb_s, ref room, room_mix } =
+            self.chain;
+        Recording {
+            path: self.output.clone(),
+            rate_hz: self.rate,
+            seconds: self.seconds,
+            dry: self.dry,
+            ears_mm: self.ears,
+            motor_hz: self.motor_hz,
+            effects: Effects {
+                gate_db,
+                low_cut_hz,
+                high_cut_hz,
+                reverb,
+                reverb_s,
+                room: room.clone(),
+                room_mix,
+            },
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A solve as plain numbers, from which it can be had again with no eigensolver.
+
+use eigentone_geometry::Part;
+use eigentone_model::Design;
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::class::{Class, Level};
+use crate::refinement::Chosen;
+use crate::solved::{self, SolvedClass};
+use crate::{Mode, Request, Solved};
+
+/// All of a [`Solved`] but its meshes, which are quick to make again, and its steps. It is only
+/// good for the build that made it.
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    /// Each one's level, and its rigid and wanted vectors.
+    classes: Vec<(Level, [Vec<f64>; 2])>,
+    chosen: Vec<Chosen>,
+    modes: Vec<Mode>,
+}
+
+impl Solved {
+    /// Its numbers.
+    pub fn snapshot(&self) -> Snapshot {
+        let numbers = |class: &SolvedClass| {
+            (class.level, [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec()))
+        };
+        Snapshot {
+            classes: self.classes.iter().map(numbers).collect(),
+            chosen: self.chosen.clone(),
+            modes: self.modes.clone(),
+        }
+    }
+
+    /// From the snapshot of a solve with the same arguments.
+    pub fn restore(
+        design: &Design,
+        parts: &[Part],
+        request: &Request,
+        snapshot: Snapshot,
+    ) -> Option<Self> {
+        let (first, further) = solved::classes(design, parts, request);
+        let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
+        let restore = |(class, (level, numbers)): (Class, (Level, [Vec<f64>; 2]))| {
+            let model = (class.discretise)(level).ok()?.0;
+            let unknowns = model.unknowns().count().max(1);
+            let [rigid, vectors] = numbers.map(|numbers| {
+                (numbers.len() % unknowns == 0)
+                    .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
+            });
+            let Class { part, harmonic, .. } = class;
+            Some(SolvedClass {
+                part,
+                harmonic,
+                level,
+                model,
+                rigid: rigid?,
+                vectors: vectors?,
+                is_dense: false,
+            })
+        };
+        Some(Self {
+            classes: kept.into_par_iter().map(restore).collect::<Option<_>>()?,
+            chosen: snapshot.chosen,
+            modes: snapshot.modes,
+            steps: Vec::new(),
+        })
+    }
+}

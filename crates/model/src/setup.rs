@@ -1,0 +1,161 @@
+//! How a design is played, heard and seen. None of it changes a mode.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::invalid::{Invalid, within, within_if_given};
+use crate::json::named_enum;
+use crate::limits;
+
+/// How a design is played and heard.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+pub struct Sound {
+    /// The mallets that suit it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mallet: Option<Mallet>,
+    /// What plays it; a strike when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<Tool>,
+    /// The left and the right, from the middle of the design's bounding box. When absent they are
+    /// close by, above a bar's middle or beyond the place that is struck.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ears_mm: Option<[[f64; 3]; 2]>,
+    /// What is done to the sound after the ears.
+    #[serde(default, skip_serializing_if = "Effects::is_empty")]
+    pub effects: Effects,
+}
+
+named_enum! {
+    /// A mallet's head: yarn, rubber, plastic or metal.
+    Mallet "mallet" { Soft "soft", Medium "medium", Hard "hard", Metal "metal" }
+}
+
+named_enum! {
+    /// What sets a body ringing.
+    Tool "tool" {
+        Strike "strike", Repeat "repeat", Pluck "pluck", Bow "bow",
+        Rub "rub", Sustain "sustain", Sweep "sweep", Region "region"
+    }
+}
+
+named_enum! {
+    /// What stops it.
+    Damper "damper" { Finger "finger", Felt "felt" }
+}
+
+/// The output chain, in its order. Each is off when absent.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+pub struct Effects {
+    /// Sound this far below the loudest is shut out, such as −50.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate_db: Option<f64>,
+    /// Below this it falls by 12 dB an octave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub low_cut_hz: Option<f64>,
+    /// Above this it falls by 12 dB an octave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub high_cut_hz: Option<f64>,
+    /// The reverb's share of the power, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverb: Option<f64>,
+    /// The time in which that falls by 60 dB; 1.8 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverb_s: Option<f64>,
+    /// A WAV file of a room's impulse response. A relative path starts from the design's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
+    /// The room's share of the power; 1 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room_mix: Option<f64>,
+}
+
+/// The layers of the studio's picture.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+pub struct View {
+    /// The body's motion.
+    pub motion: Layer,
+    /// The pressure within its resonators.
+    pub cavity: Layer,
+    /// The pressure that it radiates.
+    pub field: Layer,
+}
+
+/// One layer.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a layer")]
+pub struct Layer {
+    /// Whether it is drawn.
+    pub shown: bool,
+    /// How strongly, from 0 to 8.
+    pub exposure: f64,
+}
+
+impl Tool {
+    /// Whether it goes on until it is let go.
+    pub fn is_continuous(self) -> bool {
+        !matches!(self, Self::Strike | Self::Pluck | Self::Region)
+    }
+}
+
+impl Sound {
+    /// Checks every field against its limits.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        let mut coordinates = self.ears_mm.iter().flatten().flatten();
+        coordinates.try_for_each(|&mm| within("ears_mm", mm, limits::EAR_MM))?;
+        self.effects.validate().map_err(|fault| fault.under("effects"))
+    }
+}
+
+impl Effects {
+    /// The reverb's time, unless one is given.
+    pub const REVERB_S: f64 = 1.8;
+
+    /// Whether none is given.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// These, with any that they lack taken from others.
+    #[must_use]
+    pub fn or(self, others: Self) -> Self {
+        Self {
+            gate_db: self.gate_db.or(others.gate_db),
+            low_cut_hz: self.low_cut_hz.or(others.low_cut_hz),
+            high_cut_hz: self.high_cut_hz.or(others.high_cut_hz),
+            reverb: self.reverb.or(others.reverb),
+            reverb_s: self.reverb_s.or(others.reverb_s),
+            room: self.room.or(others.room),
+            room_mix: self.room_mix.or(others.room_mix),
+        }
+    }
+
+    /// Checks every field against its limits.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        within_if_given("gate_db", self.gate_db, limits::GATE_DB)?;
+        within_if_given("low_cut_hz", self.low_cut_hz, limits::CUT_HZ)?;
+        within_if_given("high_cut_hz", self.high_cut_hz, limits::CUT_HZ)?;
+        within_if_given("reverb", self.reverb, 0.0..=1.0)?;
+        within_if_given("reverb_s", self.reverb_s, limits::REVERB_S)?;
+        within_if_given("room_mix", self.room_mix, 0.0..=1.0)
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let [motion, cavity, field] =
+            [true, true, false].map(|shown| Layer { shown, exposure: 2.5 });
+        Self { motion, cavity, field }
+    }
+}
+
+impl View {
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        let layers = [("motion", self.motion), ("cavity", self.cavity), ("field", self.field)];
+        layers.into_iter().try_for_each(|(name, layer)| {
+            within("exposure", layer.exposure, limits::EXPOSURE).map_err(|fault| fault.under(name))
+        })
+    }
+}

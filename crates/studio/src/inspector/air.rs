@@ -1,0 +1,109 @@
+//! What a body rests on, the resonator under it, and the ears that hear it.
+
+use eframe::egui::Ui;
+use eigentone_model::{Body, Design, Mount, MountKind, Resonator, ResonatorKind, Strike, limits};
+use eigentone_workflow::live::Instrument;
+
+use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
+use crate::theme;
+
+const RESONATORS: [(Option<ResonatorKind>, &str); 4] = [
+    (None, "None"),
+    (Some(ResonatorKind::Tube), "Tube"),
+    (Some(ResonatorKind::Helmholtz), "Box"),
+    (Some(ResonatorKind::Cavity), "Cavity"),
+];
+const MOUNTS: [(Option<MountKind>, &str); 3] =
+    [(None, "Nothing"), (Some(MountKind::Cord), "Cord"), (Some(MountKind::Felt), "Felt")];
+
+pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inches: bool) {
+    mount_ui(ui, design, instrument.strike());
+    let is_lid = matches!(design.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_));
+    let kind = design.resonators.first().map(|resonator| resonator.kind);
+    if let Some(kind) = choice_ui(ui, "Resonator", kind, &RESONATORS[..3 + usize::from(is_lid)]) {
+        let depth_mm = (kind == Some(ResonatorKind::Cavity)).then_some(100.0);
+        design.resonators =
+            kind.map(|kind| Resonator { depth_mm, ..Resonator::new(kind) }).into_iter().collect();
+    }
+    match (design.resonators.first_mut(), instrument.resonators().next()) {
+        (Some(Resonator { depth_mm: Some(mm), .. }), _) => {
+            _ = length_ui(ui, "Depth", mm, limits::RESONATOR_MM, inches)
+        }
+        (Some(resonator), Some(sized)) if resonator.kind == sized.kind => {
+            mouth_ui(ui, resonator, sized, inches)
+        }
+        _ => {}
+    }
+
+    let mut ears_mm = design.sound.as_ref().and_then(|sound| sound.ears_mm);
+    optional_ui(
+        ui,
+        "Place the ears",
+        &mut ears_mm,
+        instrument.ears_mm().unwrap_or_default(),
+        |ui, ears_mm| {
+            ui.label(theme::faint("From the middle of the body"));
+            for (ear_mm, side) in ears_mm.iter_mut().zip(["Left", "Right"]) {
+                for (mm, axis) in ear_mm.iter_mut().zip(["x", "y", "z"]) {
+                    length_ui(ui, &format!("{side} {axis}"), mm, limits::EAR_MM, inches);
+                }
+            }
+        },
+    );
+    if ears_mm != design.sound.as_ref().and_then(|sound| sound.ears_mm) {
+        design.sound.get_or_insert_default().ears_mm = ears_mm;
+    }
+}
+
+/// A bar or a beam rests on its nodes. Any other body is touched where it was last struck.
+fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
+    let has_nodes = matches!(design.body, Body::Bar(_) | Body::Beam(_));
+    let label = if has_nodes { "Rests on" } else { "Muted by" };
+    if let Some(kind) = choice_ui(ui, label, design.mounts.first().map(|mount| mount.kind), &MOUNTS)
+    {
+        let mount = |kind| Mount {
+            at: (!has_nodes).then(|| struck.at.clone()),
+            part: struck.part,
+            ..Mount::new(kind)
+        };
+        design.mounts = kind.map(mount).into_iter().collect();
+    }
+    if let Some(mount) = design.mounts.first_mut() {
+        let [mut resistance, _] = mount.resistance_and_width();
+        if number_ui(ui, "Resistance", &mut resistance, limits::RESISTANCE, "N·s/m") {
+            mount.resistance_n_s_m = Some(resistance);
+        }
+    }
+}
+
+/// `sized` is the same with every figure filled in.
+fn mouth_ui(ui: &mut Ui, resonator: &mut Resonator, sized: &Resonator, inches: bool) {
+    let is_tube = resonator.kind == ResonatorKind::Tube;
+    let lengths = [
+        ("Bore", &mut resonator.bore_mm, sized.bore_mm),
+        ("Gap", &mut resonator.gap_mm, sized.gap_mm),
+        (if is_tube { "Tube length" } else { "Neck" }, &mut resonator.length_mm, sized.length_mm),
+    ];
+    for (label, given_mm, sized_mm) in lengths {
+        let mut mm = given_mm.or(sized_mm).unwrap_or_default();
+        if length_ui(ui, label, &mut mm, limits::RESONATOR_MM, inches) {
+            *given_mm = Some(mm);
+        }
+    }
+    let mut volume_l = resonator.volume_l.or(sized.volume_l).unwrap_or_default();
+    if !is_tube && number_ui(ui, "Volume", &mut volume_l, limits::VOLUME_L, "l") {
+        resonator.volume_l = Some(volume_l);
+    }
+    let (size, tuned) = if is_tube {
+        (&mut resonator.length_mm, sized.length_mm)
+    } else {
+        (&mut resonator.volume_l, sized.volume_l)
+    };
+    let mut follows = size.is_none();
+    if ui.checkbox(&mut follows, "Keep it tuned to the note").changed() {
+        *size = tuned.filter(|_| !follows);
+    }
+    optional_ui(ui, "Motor", &mut resonator.motor_hz, 5.0, |ui, hz| {
+        _ = number_ui(ui, "Pulses", hz, limits::MOTOR_HZ, "Hz")
+    });
+}

@@ -1,0 +1,94 @@
+//! The three layers of the picture, and the two of them that are air.
+
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::{Checkbox, Grid, PopupCloseBehavior, Slider, Ui};
+use eframe::egui_wgpu::RenderState;
+use eigentone_model::{View, limits};
+use eigentone_workflow::live::{Instrument, wavenumber};
+
+use super::field::Field;
+use super::model::Model;
+use super::renderer::AirVertex;
+use crate::theme;
+
+/// What has been worked out of one mode's air.
+pub(super) struct Air {
+    pub(super) field: Option<Field>,
+    pub(super) walls: Vec<AirVertex>,
+    /// The session's revision and the mode, for the walls and for the field.
+    made: [Option<(u64, usize)>; 2],
+}
+
+impl Air {
+    pub(super) fn new(gpu: Option<&RenderState>) -> Self {
+        Self { field: gpu.and_then(Field::new), walls: Vec::new(), made: [None; 2] }
+    }
+
+    /// Brings the layers that are shown up to date.
+    pub(super) fn follow(
+        &mut self,
+        gpu: &RenderState,
+        model: &Model,
+        instrument: &Instrument,
+        layers: View,
+        wanted @ (_, mode): (u64, usize),
+    ) {
+        if !layers.cavity.shown {
+            (self.walls, self.made[0]) = (Vec::new(), None);
+        } else if self.made[0].replace(wanted) != Some(wanted) {
+            let vertex = |(corner_m, pressure): eigentone_workflow::live::Glow| AirVertex {
+                position: model.scaled(corner_m).push(0.0).into(),
+                pressure: [pressure.re as f32, pressure.im as f32, 1.0, 0.0],
+            };
+            self.walls = instrument.walls(mode).into_iter().map(vertex).collect();
+        }
+        if let (Some(field), Some([through_m, _])) =
+            (self.field.as_ref().filter(|_| layers.field.shown), instrument.strike_arrow())
+            && self.made[1].replace(wanted) != Some(wanted)
+        {
+            field.radiate(
+                gpu,
+                model,
+                &instrument.sources(mode),
+                (through_m, wavenumber(model.ringing.modes[mode].hz)),
+            );
+        }
+    }
+}
+
+pub(super) fn ui(ui: &mut Ui, layers: &mut View, has_field: bool) {
+    ui.label(theme::faint("Magnify"));
+    ui.add(Slider::new(&mut layers.motion.exposure, limits::EXPOSURE).fixed_decimals(1))
+        .accessible_name("Magnification");
+    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new("Layers").config(stays_open).ui(ui, |ui| {
+        let rows = [
+            (&mut layers.motion, true, "Body motion", "How the body moves"),
+            (
+                &mut layers.cavity,
+                true,
+                "Cavity pressure",
+                "In a tube, a box or a cavity. A long tube is drawn shorter",
+            ),
+            (
+                &mut layers.field,
+                has_field,
+                "Radiated field",
+                "The pressure in a slice of the air through the strike point",
+            ),
+        ];
+        Grid::new("layers").show(ui, |ui| {
+            for (layer, is_possible, name, about) in rows {
+                ui.add_enabled(is_possible, Checkbox::new(&mut layer.shown, name))
+                    .on_hover_text(about)
+                    .on_disabled_hover_text("This graphics adapter has no compute shaders");
+                ui.add_enabled(
+                    layer.shown,
+                    Slider::new(&mut layer.exposure, limits::EXPOSURE).fixed_decimals(1),
+                )
+                .accessible_name(format!("{name} exposure"));
+                ui.end_row();
+            }
+        });
+    });
+}

@@ -1,0 +1,174 @@
+//! The coupled kernel: modes that are being touched, all of them through each sample in turn.
+
+use num_complex::Complex64;
+use pulp::{Arch, Simd, WithSimd};
+
+use crate::direct::{DirectBank, Lanes, WIDTH};
+use crate::junction::{Junction, Point};
+use crate::{Partial, Touch, Voice};
+
+/// The touches that one body takes at once, or within one hop.
+const MOST_JUNCTIONS: usize = 8;
+/// A state below this is let go, before a damper can make it a slow, subnormal number.
+pub(crate) const STILL: f64 = 1e-100;
+
+/// All that touches one body.
+pub(crate) struct Contacts {
+    junctions: Vec<Junction>,
+    /// How each mode moves the voice's two places.
+    places: [Vec<Lanes>; 2],
+    /// The states' real and imaginary parts.
+    parts: Vec<[Lanes; 2]>,
+    recoil_per_kg: Option<f64>,
+    seed: u64,
+}
+
+impl Contacts {
+    /// `partials` are the voice's, in the body's order.
+    pub(crate) fn new(voice: &Voice, partials: &[Partial]) -> Self {
+        let groups = partials.len().div_ceil(WIDTH);
+        let mut contacts = Self {
+            junctions: Vec::with_capacity(MOST_JUNCTIONS),
+            places: [(); 2].map(|()| vec![[0.0; WIDTH]; groups]),
+            parts: vec![[[0.0; WIDTH]; 2]; groups],
+            recoil_per_kg: voice.struck_mass_kg.is_finite().then_some(voice.recoil_per_kg),
+            // Bodies that are rubbed together must not share their noise.
+            seed: partials.first().map_or(0, |partial| (partial.hz() as f32).to_bits().into()),
+        };
+        contacts.set_place(0, partials.iter().map(|partial| partial.input));
+        contacts.set_place(1, partials.iter().map(|partial| partial.other_input));
+        contacts
+    }
+
+    pub(crate) fn set_place(&mut self, place: usize, inputs: impl Iterator<Item = f64>) {
+        let own = self.places[place].as_flattened_mut();
+        own.iter_mut().zip(inputs).for_each(|(own, input)| *own = input);
+    }
+
+    /// Starts a touch some samples into the coming hop. With no room, a mallet is refused, and anything
+    /// else takes the place of the oldest. So is a mallet that the body is rigid to.
+    pub(crate) fn add(&mut self, touch: Touch, start: usize, rate_hz: f64) -> bool {
+        let is_full = self.junctions.len() == MOST_JUNCTIONS;
+        if matches!(touch, Touch::Swing(_)) && (is_full || self.recoil_per_kg.is_none()) {
+            return false;
+        } else if is_full {
+            self.junctions.remove(0);
+        }
+        self.seed += 1;
+        self.junctions.push(Junction::new(touch, start, rate_hz, self.recoil_per_kg, self.seed));
+        true
+    }
+
+    /// The first sample of the coming hop at which it is touched.
+    pub(crate) fn start(&self) -> Option<usize> {
+        self.junctions.iter().map(|junction| junction.start).min()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.junctions.clear();
+    }
+
+    pub(crate) fn held(&mut self) -> impl Iterator<Item = &mut Junction> {
+        self.junctions.iter_mut().filter(|junction| junction.is_held())
+    }
+
+    /// Advances from `start` until nothing touches it or the hop ends, and returns where that is. The
+    /// impulses at its two places are added to `kicks`, unless that is empty.
+    pub(crate) fn run(
+        &mut self,
+        (arch, bank): (Arch, &DirectBank),
+        states: &mut [Complex64],
+        (start, impulses, kicks): (usize, &[f64], &mut [[f64; 2]]),
+        output: &mut [[f64; 2]],
+    ) -> usize {
+        for (index, state) in states.iter().enumerate() {
+            let [re, im] = &mut self.parts[index / WIDTH];
+            (re[index % WIDTH], im[index % WIDTH]) = (state.re, state.im);
+        }
+        let end = arch.dispatch(Run { contacts: self, bank, start, impulses, kicks, output });
+        for (index, state) in states.iter_mut().enumerate() {
+            let [re, im] = self.parts[index / WIDTH].each_ref().map(|part| part[index % WIDTH]);
+            *state =
+                if re.abs() + im.abs() < STILL { Complex64::ZERO } else { Complex64::new(re, im) };
+        }
+        self.junctions.iter_mut().for_each(|junction| junction.start = 0);
+        end
+    }
+}
+
+struct Run<'a> {
+    contacts: &'a mut Contacts,
+    bank: &'a DirectBank,
+    start: usize,
+    impulses: &'a [f64],
+    kicks: &'a mut [[f64; 2]],
+    output: &'a mut [[f64; 2]],
+}
+
+impl WithSimd for Run<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> usize {
+        let Contacts { junctions, places, parts, .. } = self.contacts;
+        let mobilities: [f64; 2] = places
+            .each_ref()
+            .map(|place| place.as_flattened().iter().map(|input| input * input).sum());
+        for frame in self.start..self.output.len() {
+            if junctions.is_empty() {
+                return frame;
+            }
+            // Each touch is exact by itself, so taking them in turn makes no energy either.
+            let mut index = 0;
+            while let Some(junction) = junctions.get_mut(index) {
+                index += 1;
+                if frame < junction.start {
+                    continue;
+                }
+                let (place, mobility) = (&places[junction.place()], mobilities[junction.place()]);
+                match junction.impulse(Point { velocity: velocity(simd, place, parts), mobility }) {
+                    Some(impulse) => {
+                        kick(place, parts, impulse);
+                        if let Some(kicks) = self.kicks.get_mut(frame) {
+                            kicks[junction.place()] += impulse;
+                        }
+                    }
+                    None => {
+                        index -= 1;
+                        junctions.remove(index);
+                    }
+                }
+            }
+            let sound = &mut self.output[frame];
+            for (group, [re, im]) in self.bank.0.iter().zip(parts.iter_mut()) {
+                let heard = group.sample(simd, re, im, self.impulses[frame]);
+                *sound = [sound[0] + heard[0], sound[1] + heard[1]];
+            }
+        }
+        self.output.len()
+    }
+}
+
+#[inline(always)]
+fn velocity<S: Simd>(simd: S, place: &[Lanes], parts: &[[Lanes; 2]]) -> f64 {
+    let mut sums = [0.0; WIDTH];
+    for (inputs, [re, _]) in place.iter().zip(parts) {
+        for lane in 0..WIDTH {
+            sums[lane] += inputs[lane] * re[lane];
+        }
+    }
+    let mut total = simd.splat_f64s(0.0);
+    for &sum in S::as_simd_f64s(&sums).0 {
+        total = simd.add_f64s(total, sum);
+    }
+    simd.reduce_sum_f64s(total)
+}
+
+#[inline(always)]
+fn kick(place: &[Lanes], parts: &mut [[Lanes; 2]], impulse: f64) {
+    for (inputs, [re, _]) in place.iter().zip(parts) {
+        for lane in 0..WIDTH {
+            re[lane] += inputs[lane] * impulse;
+        }
+    }
+}

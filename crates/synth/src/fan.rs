@@ -1,0 +1,53 @@
+//! A vibraphone's motor: a share of some partials that swells and fades as a fan turns.
+//!
+//! It rings those partials a second time, from the same impulses, so the kernels need not know of it.
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex64;
+
+use crate::{Motor, Partial};
+
+pub(crate) struct Fan {
+    turns_a_frame: f64,
+    /// Each with its step and its state.
+    partials: Vec<(Partial, Complex64, Complex64)>,
+    /// What touches gave the voice's two places in each sample of this hop.
+    pub(crate) kicks: Vec<[f64; 2]>,
+}
+
+impl Fan {
+    pub(crate) fn new(motor: &Motor, rate_hz: f64, hop: usize) -> Self {
+        let sounding = motor.partials.iter().filter(|partial| partial.sounds_at(rate_hz));
+        let still = |partial: &Partial| (*partial, (partial.pole / rate_hz).exp(), Complex64::ZERO);
+        Self {
+            turns_a_frame: motor.hz / rate_hz,
+            partials: sounding.map(still).collect(),
+            kicks: vec![[0.0; 2]; hop],
+        }
+    }
+
+    /// Adds the hop that begins at `frame`. All fans are on one shaft, and stand open at frame 0.
+    pub(crate) fn run(
+        &mut self,
+        frame: u64,
+        damping: f64,
+        impulses: &[f64],
+        output: &mut [[f64; 2]],
+    ) {
+        let turn = Complex64::cis(TAU * self.turns_a_frame);
+        for (Partial { input, other_input, ears, .. }, step, state) in &mut self.partials {
+            let mut angle = Complex64::cis(TAU * (frame as f64 * self.turns_a_frame).fract());
+            let step = *step * damping;
+            for ((sound, kicks), impulse) in output.iter_mut().zip(&self.kicks).zip(impulses) {
+                *state += *input * (impulse + kicks[0]) + *other_input * kicks[1];
+                *sound = [0, 1].map(|ear| sound[ear] + angle.re * (ears[ear] * *state).re);
+                (*state, angle) = (*state * step, angle * turn);
+            }
+            if state.l1_norm() < crate::coupled::STILL {
+                *state = Complex64::ZERO;
+            }
+        }
+        self.kicks.fill([0.0; 2]);
+    }
+}

@@ -1,0 +1,83 @@
+//! A mallet's head while it meets a body.
+
+use crate::Swing;
+
+/// The search for one sample's compression needs about six.
+const MOST_ITERATIONS: usize = 200;
+/// A head that is still on the body after this long is taken away.
+const LONGEST_S: f64 = 0.05;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Head {
+    swing: Swing,
+    /// Its own mobility and that of the body's recoil, in 1/kg.
+    mobility: f64,
+    /// Towards the body, less that recoil.
+    speed_m_s: f64,
+    compression_m: f64,
+    age_s: f64,
+}
+
+impl Head {
+    pub(crate) fn new(swing: Swing, recoil_per_kg: f64) -> Self {
+        let mobility = swing.mallet.mass_kg.recip() + recoil_per_kg;
+        Self { swing, mobility, speed_m_s: swing.speed_m_s, compression_m: 0.0, age_s: 0.0 }
+    }
+
+    /// Whether it has bounced clear. The player then lifts it out of the body's way.
+    pub(crate) fn has_left(&self) -> bool {
+        (self.compression_m <= 0.0 && self.speed_m_s <= 0.0) || self.age_s > LONGEST_S
+    }
+
+    /// One sample's impulse, on a point that moves at `velocity` and gains `mobility` for each N·s.
+    ///
+    /// The force is the spring's change of energy over its change of length, so that no energy is
+    /// made however short the contact. Hunt and Crossley's loss multiplies it.
+    pub(crate) fn impulse(&mut self, velocity: f64, mobility: f64, step_s: f64) -> f64 {
+        let (Swing { mallet, speed_m_s }, before) = (self.swing, self.compression_m);
+        let unhindered = before + step_s * (self.speed_m_s - velocity);
+        let yielding = step_s * (self.mobility + mobility) / 2.0;
+        let loss_per_m = mallet.loss / (step_s * speed_m_s);
+        let impulse = |after: f64| {
+            let loss = (1.0 + loss_per_m * (after - before)).max(0.0);
+            step_s * mallet.stiffness * mean_hertz(before, after) * loss
+        };
+        // The impulse rises with the compression, so this has one root, between these ends.
+        let excess = |after: f64| after + yielding * impulse(after) - unhindered;
+        let most = (unhindered, excess(unhindered));
+        let least = (unhindered - most.1, excess(unhindered - most.1));
+        self.compression_m = root(excess, least, most);
+
+        let impulse = impulse(self.compression_m);
+        self.speed_m_s -= impulse * self.mobility;
+        self.age_s += step_s;
+        impulse
+    }
+}
+
+/// The mean of max(δ, 0)^1.5 between two compressions.
+fn mean_hertz(from: f64, to: f64) -> f64 {
+    let [p, q] = [from, to].map(|compression| compression.max(0.0).sqrt());
+    match (p > 0.0, q > 0.0) {
+        (false, false) => 0.0,
+        // (p⁵ − q⁵)/(p² − q²), without the cancellation.
+        (true, true) => 0.4 * (from * from + to * to + p * q * (from + to + p * q)) / (p + q),
+        _ => 0.4 * (p + q).powi(5) / (from - to).abs(),
+    }
+}
+
+/// By the Illinois method, between points where a rising function is below and above zero. A very
+/// stiff head makes that creep, so after its usual steps every other one is a bisection.
+fn root(function: impl Fn(f64) -> f64, mut old: (f64, f64), mut new: (f64, f64)) -> f64 {
+    for step in 0..MOST_ITERATIONS {
+        if new.1.abs().min((new.0 - old.0).abs()) <= 1e-13 * new.0.abs() || old.1 == new.1 {
+            break;
+        }
+        let share = if step > 6 && step % 2 == 1 { 0.5 } else { new.1 / (new.1 - old.1) };
+        let at = new.0 - share * (new.0 - old.0);
+        let found = (at, function(at));
+        old = if (found.1 < 0.0) == (new.1 < 0.0) { (old.0, old.1 / 2.0) } else { new };
+        new = found;
+    }
+    new.0
+}

@@ -1,0 +1,54 @@
+//! What the air, and any resonator, make of solved modes.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Error, Means, Solved};
+use eigentone_model::Design;
+use serde::Serialize;
+
+use crate::voicing::{self, Effort, Hearing, MOST_PANELS, Vibration};
+
+/// The modes of one part that are solved by boundary elements. Higher ones have lobes as fine as the facets.
+const MOST_SOLVED: usize = 40;
+
+/// One mode in air.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct AirReport {
+    /// With the air's mass, and the pull of any resonator. It has no error bar.
+    pub hz_in_air: f64,
+    /// With radiation too.
+    pub t60_in_air_s: f64,
+    /// `solved` by boundary elements, or `estimated`.
+    pub radiation: &'static str,
+}
+
+/// For each of a solve's modes.
+pub(crate) fn reports(
+    design: &Design,
+    parts: &[Part],
+    solved: Arc<Solved>,
+    means: Means<'_>,
+) -> Result<Vec<AirReport>, Error> {
+    let vibration = Vibration::new(design, parts, vec![solved], means)?;
+    let effort =
+        Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None, cancel: means.cancel };
+    let mut reports = vec![None; vibration.modes.len()];
+    for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
+        let hearing = Hearing::estimated(&vibration, part, MOST_PANELS)
+            .solved(&vibration, effort)
+            .ok_or(voicing::CANCELLED)?;
+        let breathing = voicing::breathing(design, &vibration, &hearing, part);
+        for (rank, (&mode, coupled)) in hearing.own.iter().zip(breathing.modes).enumerate() {
+            reports[mode] = Some(AirReport {
+                hz_in_air: coupled.pole.im / TAU,
+                t60_in_air_s: 1000_f64.ln() / -coupled.pole.re,
+                radiation: if rank < hearing.solved_count() { "solved" } else { "estimated" },
+            });
+        }
+    }
+    let heirs =
+        vibration.drum.map_or((0..reports.len()).collect(), |drum| drum.heirs(reports.len()));
+    Ok(heirs.into_iter().filter_map(|mode| reports[mode]).collect())
+}

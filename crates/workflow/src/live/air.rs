@@ -1,0 +1,139 @@
+//! The air of one mode, for drawing: the pressure within resonators, and the sources of its field.
+//!
+//! Both are for a displacement of the mode that goes as e^(iωt), and neither has a set scale.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use eigentone_acoustics::{Mouth, Source};
+use eigentone_model::Resonator;
+use nalgebra::Vector3;
+use num_complex::Complex64;
+
+use super::Instrument;
+
+/// The field's sources are merged within cubes of this share of the body's size.
+const CUBE: f64 = 1.0 / 26.0;
+/// A tube is drawn no longer than this share of the body's size.
+const LONGEST: f64 = 0.3;
+/// The pieces round a tube, and along it.
+const PIECES: u32 = 16;
+
+/// A corner of a triangle, and the pressure there, at most 1.
+pub type Glow = (Vector3<f64>, Complex64);
+
+impl Instrument {
+    /// Its tubes and boxes under the struck part, each with every size filled in.
+    pub fn resonators(&self) -> impl Iterator<Item = &Resonator> {
+        self.breathing.iter().flat_map(|breathing| &breathing.mouths).map(|mouth| &mouth.0)
+    }
+
+    /// Triangles over the walls of its resonators. In a tube or a box, 1 is a tenth of the pressure
+    /// that would hold as much energy as the body's mode.
+    pub fn walls(&self, mode: usize) -> Vec<Glow> {
+        let Some(vibration) = &self.ringing().vibration else { return Vec::new() };
+        if let Some(drum) = &vibration.drum {
+            let walls = drum
+                .hull(&vibration.parts)
+                .whole()
+                .into_iter()
+                .filter(|facet| facet.normal.z < 0.5);
+            let corners_m: Vec<_> = walls
+                .flat_map(|facet| [0, 1, 2, 0, 2, 3].map(|corner| facet.corners_m[corner]))
+                .collect();
+            let pressures = drum.pressures(mode, &corners_m);
+            let most =
+                pressures.iter().fold(f64::MIN_POSITIVE, |most, pressure| most.max(pressure.abs()));
+            return corners_m
+                .into_iter()
+                .zip(pressures)
+                .map(|(corner_m, pressure)| (corner_m, (pressure / most).into()))
+                .collect();
+        }
+        let (Some(breathing), [low, high]) = (&self.breathing, vibration.bounds_m()) else {
+            return Vec::new();
+        };
+        let coupled = self.rank(mode).map(|rank| &breathing.modes[rank]);
+        let of_mouth = |(index, (resonator, mouth)): (usize, &(Resonator, Mouth))| {
+            let pressure = |depth: f64| {
+                let airs = coupled.iter().flat_map(|coupled| {
+                    coupled.air.iter().map(|air| (breathing.airs[air.0], air.1 / coupled.body))
+                });
+                // Air that has flowed out leaves less pressure behind it.
+                let own = airs.filter(|air| air.0.0 == index).map(|((_, rank), velocity)| {
+                    -velocity * ((2 * rank + 1) as f64 * FRAC_PI_2 * depth).sin()
+                });
+                let pressure = 10.0 * own.sum::<Complex64>();
+                pressure / pressure.norm().max(1.0)
+            };
+            turned(mouth, &profile_m(resonator, LONGEST * (high - low).norm()), pressure)
+        };
+        breathing.mouths.iter().enumerate().flat_map(of_mouth).collect()
+    }
+
+    /// Sources whose potential is in step with the mode's pressure.
+    pub fn sources(&self, mode: usize) -> Vec<Source> {
+        let (ringing, own) = (self.ringing(), self.ringing().modes[mode]);
+        let (Some(vibration), Some(hearing)) = (&ringing.vibration, ringing.hearing(own.part))
+        else {
+            return Vec::new();
+        };
+        let (Ok(rank), [low, high]) = (hearing.own.binary_search(&mode), vibration.bounds_m())
+        else {
+            return Vec::new();
+        };
+        let mut sources =
+            Source::merged(hearing.sources(rank).into_iter(), CUBE * (high - low).norm());
+        if let Some((breathing, rank)) = self.breathing.as_ref().zip(self.rank(mode)) {
+            let flows =
+                breathing.outflows(&breathing.modes[rank]).into_iter().zip(&breathing.mouths);
+            let vent = |(flow, (_, mouth)): (Complex64, &(_, Mouth))| Source {
+                position_m: mouth.centre_m,
+                flow: flow / breathing.modes[rank].body,
+                dipole: Vector3::zeros(),
+            };
+            sources.extend(flows.map(vent));
+        }
+        // p = iωρ·ψ·iω.
+        sources.into_iter().map(|source| source.scaled(-Complex64::ONE)).collect()
+    }
+
+    /// A mode's place among those of the struck part.
+    fn rank(&self, mode: usize) -> Option<usize> {
+        self.ringing().hearing(self.strike().part.unwrap_or(0))?.own.binary_search(&mode).ok()
+    }
+}
+
+/// A resonator's wall from its mouth down: each radius, depth, and share of the way to full pressure.
+fn profile_m(resonator: &Resonator, longest_m: f64) -> Vec<[f64; 3]> {
+    let [radius_m, length_m] = [
+        resonator.bore_mm.unwrap_or_default() / 2e3,
+        resonator.length_mm.unwrap_or_default() / 1e3,
+    ];
+    let shares = (0..=PIECES).map(|piece| f64::from(piece) / f64::from(PIECES));
+    let mut profile: Vec<_> =
+        shares.map(|share| [radius_m, share * length_m.min(longest_m), share]).collect();
+    let mut foot_m = length_m.min(longest_m);
+    if let Some(volume_l) = resonator.volume_l {
+        // A can as deep as its radius.
+        let can_m = (volume_l / 1e3 / std::f64::consts::PI).cbrt().min(longest_m);
+        profile.extend([[can_m, foot_m, 1.0], [can_m, foot_m + can_m, 1.0]]);
+        foot_m += can_m;
+    }
+    profile.push([0.0, foot_m, 1.0]);
+    profile
+}
+
+fn turned(mouth: &Mouth, profile_m: &[[f64; 3]], pressure: impl Fn(f64) -> Complex64) -> Vec<Glow> {
+    let corner = |[radius_m, depth_m, share]: [f64; 3], turn: u32| {
+        let (sin, cos) = (TAU * f64::from(turn) / f64::from(PIECES)).sin_cos();
+        (mouth.centre_m + Vector3::new(radius_m * cos, radius_m * sin, -depth_m), pressure(share))
+    };
+    let band = |ends: &[[f64; 3]], turn: u32| {
+        [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)]
+            .map(|(end, step)| corner(ends[end], turn + step))
+    };
+    profile_m
+        .windows(2)
+        .flat_map(|ends| (0..PIECES).flat_map(move |turn| band(ends, turn)))
+        .collect()
+}

@@ -1,0 +1,289 @@
+//! From a tool and a velocity to a touch that suits one voice.
+//!
+//! A player fits the force to the body. So each tool's strength is taken from the blow of a mallet
+//! that suits it, or for a bow from what makes it speak.
+
+use std::f64::consts::{PI, TAU};
+
+use eigentone_model::{Damper, Design, Invalid, Mallet, Tool, limits, within, within_if_given};
+use eigentone_synth::{self as synth, Bow, Held, Partial, Pluck, Pulse, Touch, Voice};
+use serde::Serialize;
+
+use crate::striking::Region;
+use crate::voicing::AUDIBLE_HZ;
+
+/// A graded mallet is at most this many times the mass of the lightest mode that it meets.
+const HEAVIEST: f64 = 2.0;
+/// A table says nothing of mass, so all but a mallet meet this in its strongest mode.
+const TABLE_KG: f64 = 0.1;
+/// A bow's speed at velocity 1, on a string and on any other body.
+const BOW_M_S: [f64; 2] = [0.25, 0.125];
+/// At the usual pressure, a bow's share of Schelleng's greatest force on a string; and on any other
+/// body, the growth that it gives the readiest mode, per second.
+const STRING_FORCE: f64 = 0.37;
+const GROWTH: f64 = 14.0;
+/// The hair's give, over a string's own.
+const STRING_GIVE: f64 = 0.1;
+/// The hair's width and spring spare the modes above this many times the pitch, on a string and on
+/// any other body.
+const BOWED_RATIO: [f64; 2] = [10.0, 1.5];
+/// The impacts of a bow with no continuous contact, a second.
+const IMPACTS_HZ: f64 = 120.0;
+
+/// How a body is played.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Technique {
+    /// The design's own when absent.
+    pub tool: Option<Tool>,
+    /// The design's own when absent. It is also a pluck's hardness.
+    pub mallet: Option<Mallet>,
+    /// In place of that mallet's mass.
+    pub mallet_g: Option<f64>,
+    /// In place of its stiffness, in N/m^1.5.
+    pub mallet_stiffness: Option<f64>,
+    /// Of a bow or a rub, from 0 to 1.
+    pub pressure: f64,
+    /// Whether a bow keeps its hold by friction, or is a train of small impacts.
+    pub is_continuous: bool,
+    /// The blows of a repeat.
+    pub per_second: f64,
+    /// Of a region; an eighth of the body's size when absent.
+    pub radius_mm: Option<f64>,
+    /// A sweep's first and last frequency; from below the lowest mode to above the highest when absent.
+    pub sweep_hz: Option<[f64; 2]>,
+    /// What lands on the body when the note ends.
+    pub damper: Option<Damper>,
+}
+
+/// A technique, fitted to one voice.
+#[derive(Debug, Clone)]
+pub(crate) struct Hand {
+    pub(crate) voice: Voice,
+    pub(crate) tool: Tool,
+    technique: Technique,
+    mallet: Mallet,
+    head: synth::Mallet,
+    pitch_hz: f64,
+}
+
+impl Default for Technique {
+    fn default() -> Self {
+        Self {
+            tool: None,
+            mallet: None,
+            mallet_g: None,
+            mallet_stiffness: None,
+            pressure: 0.5,
+            is_continuous: true,
+            per_second: 10.0,
+            radius_mm: None,
+            sweep_hz: None,
+            damper: None,
+        }
+    }
+}
+
+impl Technique {
+    /// A mallet's mass.
+    pub const MALLET_G: std::ops::RangeInclusive<f64> = 0.001..=1e5;
+    /// A mallet's stiffness.
+    pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
+    /// A repeat's blows a second.
+    pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
+
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        within_if_given("mallet-g", self.mallet_g, Self::MALLET_G)?;
+        within_if_given("mallet-stiffness", self.mallet_stiffness, Self::STIFFNESS)?;
+        within("pressure", self.pressure, 0.0..=1.0)?;
+        within("per-second", self.per_second, Self::PER_SECOND)?;
+        within_if_given("radius-mm", self.radius_mm, limits::SIZE_MM)?;
+        self.sweep_hz
+            .iter()
+            .flatten()
+            .try_for_each(|&hz| within("sweep-hz", hz, limits::FREQUENCY_HZ))
+    }
+
+    pub(crate) fn tool_on(&self, design: &Design) -> Tool {
+        self.tool.unwrap_or(design.tool())
+    }
+
+    pub(crate) fn region_on(&self, design: &Design) -> Option<Region> {
+        (self.tool_on(design) == Tool::Region).then_some(Region { radius_mm: self.radius_mm })
+    }
+}
+
+impl Hand {
+    /// A mallet that is graded is the one that a player would pick for the pitch and the body's weight.
+    pub(crate) fn new(
+        mut voice: Voice,
+        pitch_hz: f64,
+        design: &Design,
+        technique: Technique,
+        is_graded: bool,
+    ) -> Self {
+        let (tool, mallet) =
+            (technique.tool_on(design), technique.mallet.unwrap_or(design.mallet()));
+        let mut head = [
+            synth::Mallet::YARN,
+            synth::Mallet::RUBBER,
+            synth::Mallet::PLASTIC,
+            synth::Mallet::METAL,
+        ][mallet as usize];
+        if is_graded {
+            head = head.for_pitch(pitch_hz).no_heavier_than(HEAVIEST * voice.struck_mass_kg);
+        }
+        head.mass_kg = technique.mallet_g.map_or(head.mass_kg, |grams| grams / 1e3);
+        head.stiffness = technique.mallet_stiffness.unwrap_or(head.stiffness);
+
+        let is_felt = technique.damper.is_some()
+            || !matches!(tool, Tool::Strike | Tool::Region | Tool::Repeat);
+        let scale = (lightest_kg(&voice) / TABLE_KG).sqrt();
+        if voice.struck_mass_kg.is_infinite() && is_felt && scale.is_finite() {
+            voice = scaled(voice, scale).amplified(scale.recip());
+        }
+        if tool == Tool::Bow && technique.is_continuous {
+            let spared_hz = BOWED_RATIO[usize::from(!is_string(&voice))] * pitch_hz;
+            voice = voice.changed(|partial| partial.input /= (partial.hz() / spared_hz).hypot(1.0));
+        }
+        Self { voice, tool, technique, mallet, head, pitch_hz }
+    }
+
+    /// At a velocity from 0 to 1. Only a continuous tool is held.
+    pub(crate) fn touch(&self, velocity: f64, hold_s: f64) -> Touch {
+        let (swing, Technique { pressure, per_second, .. }) =
+            (self.head.swing(velocity), self.technique);
+        let (mass_kg, firmness) = (lightest_kg(&self.voice).min(1e9), 16_f64.powf(pressure - 0.5));
+        let impulse_n_s = self.pulse(velocity).impulse_n_s;
+        // Noise of this strength holds a mode of this decay at about half of what a blow gives it.
+        let noise = |decay: f64| impulse_n_s * (decay.max(1.0) / 2.0).sqrt();
+        let held = match self.tool {
+            Tool::Strike | Tool::Region => return Touch::Swing(swing),
+            Tool::Pluck => {
+                let release_s = [1.5e-3, 4e-4, 1.2e-4, 4e-5_f64][self.mallet as usize];
+                return Touch::Pluck(Pluck {
+                    force_n: impulse_n_s * TAU * self.pitch_hz,
+                    resistance: mass_kg * self.pitch_hz,
+                    draw_s: (4.0 / self.pitch_hz).clamp(0.002, 0.025),
+                    release_s: release_s.min(0.5 / self.pitch_hz),
+                });
+            }
+            Tool::Repeat => Held::Roll { swing, every_s: per_second.recip(), unevenness: 0.05 },
+            Tool::Bow if self.technique.is_continuous => Held::Bow(self.bow(velocity, firmness)),
+            Tool::Bow => {
+                let light =
+                    self.head.no_heavier_than(0.08 * mass_kg.min(self.head.mass_kg) * firmness);
+                Held::Roll {
+                    swing: light.swing(velocity),
+                    every_s: IMPACTS_HZ.recip(),
+                    unevenness: 0.6,
+                }
+            }
+            Tool::Rub => {
+                let decay = 8.0 * firmness;
+                let cutoff_hz = self.pitch_hz * (1.0 + 4.0 * velocity);
+                Held::Noise {
+                    impulse_n_s: noise(decay + self.decay()),
+                    cutoff_hz,
+                    resistance: 2.0 * decay * mass_kg,
+                }
+            }
+            Tool::Sustain => Held::Noise {
+                impulse_n_s: noise(self.decay()) / 2.0,
+                cutoff_hz: f64::INFINITY,
+                resistance: 0.0,
+            },
+            Tool::Sweep => {
+                let (hz @ [from_hz, to_hz], sweep_s) =
+                    (self.sweep_hz(), hold_s.clamp(0.05, 3600.0));
+                // A mode takes up the tone for as long as that stays near, or until it has settled.
+                let passing = (self.pitch_hz * (to_hz / from_hz).ln().abs() / sweep_s).sqrt();
+                Held::Sweep {
+                    force_n: impulse_n_s * passing.max(self.decay()).max(0.5),
+                    hz,
+                    sweep_s,
+                }
+            }
+        };
+        Touch::Held(held, hold_s)
+    }
+
+    /// Its mallet's blow, were the body a free mass.
+    pub(crate) fn pulse(&self, velocity: f64) -> Pulse {
+        self.head.pulse(velocity, self.voice.struck_mass_kg)
+    }
+
+    /// A damper that stays for a time. One that was any firmer would only hold its place still.
+    pub(crate) fn damper(&self, damper: Damper, hold_s: f64) -> Touch {
+        let most = self
+            .voice
+            .partials
+            .iter()
+            .map(|partial| partial.other_input.powi(2))
+            .fold(1e-9, f64::max);
+        let [usual, share] = if damper == Damper::Felt { [20.0, 1.0] } else { [4.0, 0.2_f64] };
+        Touch::Held(
+            Held::Damper { resistance: usual.min(share * 4.0 * self.pitch_hz / most) },
+            hold_s,
+        )
+    }
+
+    pub(crate) fn sweep_hz(&self) -> [f64; 2] {
+        let top_hz = self.voice.partials.iter().map(Partial::hz).fold(0.0, f64::max);
+        let low_hz = self.voice.partials.iter().map(Partial::hz).fold(self.pitch_hz, f64::min);
+        self.technique
+            .sweep_hz
+            .unwrap_or([low_hz / 1.5, (1.2 * top_hz).min(AUDIBLE_HZ).max(1.5 * low_hz)])
+    }
+
+    fn bow(&self, velocity: f64, firmness: f64) -> Bow {
+        let (partials, is_string) = (&self.voice.partials, is_string(&self.voice));
+        let speed_m_s = BOW_M_S[usize::from(!is_string)] * velocity;
+        if is_string {
+            // Over its modes, φ² averages one over a string's mass, and the first's is 2·sin²(πβ) of that.
+            let mean = partials.iter().map(|partial| partial.other_input.powi(2)).sum::<f64>()
+                / partials.len() as f64;
+            let share =
+                ((partials[0].input.powi(2) / (2.0 * mean)).min(1.0).sqrt().asin() / PI).max(0.02);
+            let impedance = 2.0 * partials[0].hz() / mean.max(1e-9);
+            let force_n = STRING_FORCE * firmness * Bow::most_force_n(speed_m_s, impedance, share);
+            return Bow { speed_m_s, force_n, give: STRING_GIVE / (2.0 * impedance) };
+        }
+        let needed_n = |partial: &Partial| {
+            2.0 * (GROWTH - 1.5 * partial.pole.re) / (Bow::slope(speed_m_s) * partial.input.powi(2))
+        };
+        Bow {
+            speed_m_s,
+            force_n: firmness * partials.iter().map(needed_n).fold(1e9, f64::min),
+            give: 0.0,
+        }
+    }
+
+    /// That of the partial nearest its pitch.
+    fn decay(&self) -> f64 {
+        let off = |partial: &&Partial| (partial.hz() - self.pitch_hz).abs();
+        self.voice
+            .partials
+            .iter()
+            .min_by(|a, b| off(a).total_cmp(&off(b)))
+            .map_or(1.0, |partial| -partial.pole.re)
+    }
+}
+
+fn lightest_kg(voice: &Voice) -> f64 {
+    voice.partials.iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max).recip()
+}
+
+fn scaled(voice: Voice, factor: f64) -> Voice {
+    voice.changed(|partial| {
+        (partial.input, partial.other_input) =
+            (partial.input * factor, partial.other_input * factor)
+    })
+}
+
+/// Whether its first partials are harmonics, so that a bow can send a corner round it.
+fn is_string(voice: &Voice) -> bool {
+    let is_harmonic = |rank: usize| {
+        (voice.partials[rank].hz() / voice.partials[0].hz() / (rank + 1) as f64 - 1.0).abs() < 0.03
+    };
+    voice.partials.len() >= 6 && (1..4).all(is_harmonic)
+}

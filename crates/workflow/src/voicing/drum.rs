@@ -1,0 +1,161 @@
+//! A sheet and the cavity behind it, as one set of modes.
+
+use std::f64::consts::PI;
+
+use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
+use eigentone_geometry::{Hull, Part, Point, Region, Shape};
+use eigentone_modal::{Error, Kind, Means, Mode, Request, Solved};
+use eigentone_model::{Body, Design, Material, Sheet, library};
+use nalgebra::{DMatrix, Vector3};
+
+use super::Vibration;
+
+/// The modes of a cavity's plan that are solved are as many as the sheet's, within these.
+const PLAN_MODES: [usize; 2] = [8, 80];
+/// The points on the sheet for each of its modes, at which it is laid over the plan.
+const POINTS_A_MODE: usize = 40;
+
+pub(crate) struct Drum {
+    plan: Region,
+    depth_m: f64,
+    /// The plan's pressure modes are those of a free membrane whose waves are as fast as sound.
+    membrane: Solved,
+    mixture: Mixture,
+}
+
+impl Drum {
+    /// If the design has a cavity. `bare` are its modes without that.
+    pub(super) fn new(
+        design: &Design,
+        bare: &Vibration,
+        means: Means<'_>,
+    ) -> Result<Option<Self>, Error> {
+        let (Some(cavity), Some((outline, plan))) =
+            (design.cavity(), Part::cavity_plan(design, &bare.parts).ok().flatten())
+        else {
+            return Ok(None);
+        };
+        // At 1 kg/m², a mass-normalised mode has ∫ψ² dA = 1.
+        let material =
+            library::find("mylar").ok().map(|film| Material { density_kg_m3: 1000.0, ..film });
+        let tension_n_m = Some(SOUND_SPEED_M_S.powi(2));
+        let sheet = Sheet {
+            thickness_mm: Some(1.0),
+            tension_n_m,
+            outline: Some(outline),
+            ..Sheet::default()
+        };
+        let air = Design::new(Body::Membrane(sheet), material);
+        let count = bare.modes.len().clamp(PLAN_MODES[0], PLAN_MODES[1]);
+        let request = if count == PLAN_MODES[0] {
+            Request::preview(count)
+        } else {
+            Request::lowest(count, 10.0)
+        };
+        let Ok(parts) = Part::all_of(&air) else { return Ok(None) };
+        let membrane = Solved::new(&air, &parts, &request, means.cancel)?;
+
+        let mut overlaps = DMatrix::zeros(1 + membrane.modes().len(), bare.modes.len());
+        let points = (POINTS_A_MODE * bare.modes.len().max(30) / bare.parts.len()).max(100);
+        for (index, part) in bare.parts.iter().enumerate() {
+            let surface = part.shape.surface();
+            let mut panels = surface.panels((surface.area_m2() / (2 * points) as f64).sqrt());
+            panels.retain(|panel| {
+                panel.centre.normal.z > 0.0 && plan.contains(panel.centre.position_m.xy())
+            });
+            let points_m: Vec<_> = panels.iter().map(|panel| panel.centre.position_m).collect();
+            let (motions, shapes) =
+                (bare.displacements(index, &points_m), plan_shapes(&plan, &membrane, &points_m));
+            let swept = |point: usize, mode: usize| {
+                motions[point][mode].dot(&panels[point].centre.normal) * panels[point].area_m2
+            };
+            overlaps += shapes * DMatrix::from_fn(panels.len(), bare.modes.len(), swept);
+        }
+        let depth_m = cavity.depth_mm.unwrap_or_default() / 1e3;
+        let cavity = Cavity {
+            depth_m,
+            wall_per_m: 2.0 / depth_m + plan.perimeter_m() / plan.area_m2(),
+            plan_hz: std::iter::once(0.0)
+                .chain(membrane.modes().iter().map(|mode| mode.hz))
+                .collect(),
+            overlaps,
+        };
+        let (hz, decays): (Vec<_>, Vec<_>) =
+            bare.modes.iter().map(|mode| (mode.hz, mode.decay())).unzip();
+        Ok((!hz.is_empty()).then(|| Self {
+            mixture: cavity.mix(&hz, &decays),
+            plan,
+            depth_m,
+            membrane,
+        }))
+    }
+
+    /// Each is named after the bare mode that it holds most of. None has an error bar.
+    pub(super) fn modes(&self, bare: &[Mode]) -> Vec<Mode> {
+        let Mixture { hz, decays, shapes, .. } = &self.mixture;
+        let mode = |index: usize| {
+            let (shape, most) = (shapes.column(index), bare[shapes.column(index).iamax()]);
+            let kind = if shape.norm_squared() < 0.1 { Kind::Air } else { most.kind };
+            Mode { hz: hz[index], error_cents: f64::INFINITY, kind, ..most }.decaying(decays[index])
+        };
+        (0..hz.partition_point(|&hz| hz <= 1.5 * bare[bare.len() - 1].hz).max(1))
+            .map(mode)
+            .collect()
+    }
+
+    /// For each bare mode, the mixed one among the first `count` that holds most of it.
+    pub(crate) fn heirs(&self, count: usize) -> Vec<usize> {
+        self.mixture
+            .shapes
+            .columns(0, count)
+            .row_iter()
+            .map(|row| row.transpose().iamax())
+            .collect()
+    }
+
+    /// From the bare modes' motions at a point.
+    pub(super) fn mixed(&self, motions: &[Vector3<f64>]) -> Vec<Vector3<f64>> {
+        let shapes = self.mixture.shapes.column_iter();
+        shapes
+            .map(|shape| motions.iter().zip(&shape).map(|(motion, share)| motion * *share).sum())
+            .collect()
+    }
+
+    /// The drum's outside. Where no part covers it, its lid is still.
+    pub(crate) fn hull(&self, parts: &[Part]) -> Hull {
+        Hull::of_cavity(&self.plan, self.depth_m, |place| {
+            part_at(parts, place).map(|_| place.push(0.0))
+        })
+    }
+
+    /// One mode's pressure at some points, for each unit of its displacement.
+    pub(crate) fn pressures(&self, mode: usize, points_m: &[Vector3<f64>]) -> Vec<f64> {
+        let (shapes, Mixture { airs, pressures, .. }) =
+            (plan_shapes(&self.plan, &self.membrane, points_m), &self.mixture);
+        let pressure = |(index, point_m): (usize, &Vector3<f64>)| {
+            let each = |(&(plan, waves), factor): (&(usize, usize), &f64)| {
+                factor
+                    * shapes[(plan, index)]
+                    * (PI * waves as f64 * point_m.z / self.depth_m).cos()
+            };
+            airs.iter().zip(&pressures.column(mode)).map(each).sum()
+        };
+        points_m.iter().enumerate().map(pressure).collect()
+    }
+}
+
+pub(super) fn part_at(parts: &[Part], place: Point) -> Option<usize> {
+    parts
+        .iter()
+        .position(|part| matches!(&part.shape, Shape::Sheet(sheet) if sheet.region.contains(place)))
+}
+
+/// The even mode and then the membrane's, by some points.
+fn plan_shapes(plan: &Region, membrane: &Solved, points_m: &[Vector3<f64>]) -> DMatrix<f64> {
+    let flat_m: Vec<_> =
+        points_m.iter().map(|point_m| plan.nearest(point_m.xy()).push(0.0)).collect();
+    let (motions, even) = (membrane.displacements(0, &flat_m), plan.area_m2().sqrt().recip());
+    DMatrix::from_fn(1 + membrane.modes().len(), points_m.len(), |mode, point| {
+        mode.checked_sub(1).map_or(even, |mode| motions[point][mode].z)
+    })
+}

@@ -1,0 +1,176 @@
+//! From a design and a place to a voice: solve, mix with any cavity, radiate, and project on the place.
+
+mod drum;
+mod ears;
+mod hearing;
+pub(crate) mod resonators;
+mod vibration;
+mod voice;
+
+use std::path::Path;
+
+use eigentone_geometry::{Part, Shape};
+use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
+use eigentone_model::{Body, Design, Strike};
+
+pub(crate) use hearing::{Effort, Hearing, MOST_PANELS};
+pub(crate) use resonators::Breathing;
+pub(crate) use vibration::Vibration;
+pub(crate) use voice::{Touching, Voiced};
+
+use crate::cache::Entry;
+use crate::striking::{self, Region};
+use crate::{Error, Job, staleness};
+
+/// The top of hearing.
+pub(crate) const AUDIBLE_HZ: f64 = 20_000.0;
+pub(crate) const CANCELLED: eigentone_modal::Error =
+    eigentone_modal::Error::Solver(eigentone_solver::Error::Cancelled);
+
+/// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
+#[derive(Clone, Copy)]
+pub(crate) struct Places<'a> {
+    pub(crate) strikes: &'a [Option<&'a Strike>],
+    /// In place of each one's own.
+    pub(crate) direction: Option<[f64; 3]>,
+    pub(crate) region: Option<Region>,
+    pub(crate) damper: Option<&'a Strike>,
+}
+
+/// A voice, and what is to be said of it.
+pub(crate) struct Sounding {
+    pub(crate) voiced: Voiced,
+    /// Those of the struck part, in rising order.
+    pub(crate) modes: Vec<Mode>,
+    /// Where it is struck; a table has no place.
+    pub(crate) strike: Option<Strike>,
+    /// The highest mode, if the cap on their number left audible ones above it.
+    pub(crate) capped_at_hz: Option<f64>,
+    pub(crate) radiation_solved: usize,
+}
+
+/// A voice for each of some strikes on one part, from one solve. `path` names the design in errors.
+pub(crate) fn of_design(
+    path: &Path,
+    design: &Design,
+    places: Places<'_>,
+    job: Job<'_>,
+) -> Result<Vec<Sounding>, Error> {
+    if let Body::Table(table) = &design.body {
+        let rows = table.rising();
+        let sounding = |_| Sounding {
+            voiced: Voiced::of_table(&rows),
+            modes: rows.iter().map(Mode::from).collect(),
+            strike: None,
+            capped_at_hz: None,
+            radiation_solved: 0,
+        };
+        return Ok(places.strikes.iter().map(sounding).collect());
+    }
+    let parts = Part::all_of(design).map_err(|fault| Error::in_file(path, fault))?;
+    let aimed =
+        |strike: Strike| Strike { direction: places.direction.or(strike.direction), ..strike };
+    let force = |strike: &Option<&Strike>| {
+        strike.map(|strike| striking::force(&parts, &aimed(strike.clone())))
+    };
+    let (mut request, most) =
+        request(&parts, &places.strikes.iter().map(force).collect::<Vec<_>>());
+    let (part, is_drum) = (request.part.unwrap_or(0), design.cavity().is_some());
+    request.part.take_if(|_| is_drum);
+
+    let failure = |error| Error::in_solving(path, &error);
+    let (solved, entry) = solve(design, &parts, &request, job).map_err(failure)?;
+    let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
+    let mut vibration =
+        Vibration::new(design, &parts, vec![solved.into()], job.means()).map_err(failure)?;
+    let effort =
+        Effort { modes: None, moves_pitch: is_drum, entry: entry.as_ref(), cancel: job.cancel };
+    let hearing = Hearing::estimated(&vibration, part, MOST_PANELS)
+        .solved(&vibration, effort)
+        .ok_or(Error::Cancelled)?;
+    vibration.modes.clone_from(&hearing.modes);
+    let sounding = |strike: &Option<&Strike>| {
+        let strike = aimed(
+            strike.cloned().unwrap_or_else(|| striking::liveliest(&parts, &vibration.solves[0])),
+        );
+        let touching = Touching { strike: &strike, region: places.region, damper: places.damper };
+        Sounding {
+            voiced: Voiced::new(design, &vibration, &hearing, touching).0,
+            modes: vibration.modes.clone(),
+            strike: Some(strike),
+            capped_at_hz,
+            radiation_solved: hearing.solved_count(),
+        }
+    };
+    Ok(places.strikes.iter().map(sounding).collect())
+}
+
+/// A part with the tubes and boxes under it, of which any that has no size is tuned to its note.
+pub(crate) fn breathing(
+    design: &Design,
+    vibration: &Vibration,
+    hearing: &Hearing,
+    part: usize,
+) -> Breathing {
+    let under =
+        design.resonators.iter().filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part);
+    let pitch = staleness::pitch_mode(design, &hearing.modes, part);
+    let pitch_hz = pitch.map(|mode| hearing.modes[mode].hz);
+    Breathing::new(
+        under.filter(|_| pitch.is_some()),
+        &vibration.parts[part].shape,
+        hearing,
+        pitch_hz.unwrap_or(440.0),
+    )
+}
+
+/// From the cache if it can be, and with its place there. A GPU's answer differs in its rounding,
+/// so it is kept apart from the cache.
+fn solve(
+    design: &Design,
+    parts: &[Part],
+    request: &Request,
+    job: Job<'_>,
+) -> Result<(Solved, Option<Entry>), eigentone_modal::Error> {
+    let entry = Entry::of(&(design.mechanics(), format!("{request:?}")))
+        .filter(|_| !job.compute.insists_on_gpu());
+    let kept = entry
+        .as_ref()
+        .and_then(Entry::load)
+        .and_then(|kept| Solved::restore(design, parts, request, kept));
+    if let Some(solved) = kept {
+        return Ok((solved, entry));
+    }
+    let solved = Solved::new(design, parts, request, job.means())?;
+    let entry =
+        entry.filter(|_| !solved.is_dense()).inspect(|entry| entry.store(&solved.snapshot()));
+    Ok((solved, entry))
+}
+
+/// The audible modes of the struck part, and the cap on their number, which keeps a solve to seconds.
+///
+/// The low modes carry the pitch; the rest only colour the attack. An error bar is several times
+/// the error at these orders, as `docs/accuracy.md` measures.
+pub(crate) fn request(parts: &[Part], forces: &[Option<Force>]) -> (Request, usize) {
+    let part = forces[0].map_or(0, |force| force.part);
+    // A force in a bar's mirror plane cannot wake the modes that the mirror reverses.
+    let is_in_mirror = |force: Force| force.position_m.y == 0.0 && force.direction.y == 0.0;
+    let is_central =
+        parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));
+    let (most, other_cents, loosens_above_hz) = match parts[part].shape {
+        Shape::Bar(_) => (if is_central { 24 } else { 48 }, 60.0, 3000.0),
+        Shape::Line(_) => (300, 1.0, 4000.0),
+        Shape::Sheet(_) => (150, 3.0, 1000.0),
+        Shape::Revolved(_) => (200, 3.0, 1500.0),
+        Shape::Solid(_) => (40, 3.0, 2000.0),
+    };
+    let request = Request {
+        wanted: Wanted::Below { hz: AUDIBLE_HZ, most },
+        other_cents,
+        loosens_above_hz,
+        even_across_width: is_central && matches!(parts[part].shape, Shape::Bar(_)),
+        part: Some(part),
+        ..Request::lowest(most, other_cents.min(3.0))
+    };
+    (request, most)
+}
