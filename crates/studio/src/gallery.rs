@@ -10,8 +10,8 @@ use eigentone_workflow::presets::{INSTRUMENTS, Preset};
 use crate::sketch::{Drawing, Viewport};
 use crate::theme;
 
-const COLUMNS: usize = 4;
-const CARD: [f32; 2] = [226.0, 108.0];
+const COLUMNS: usize = 5;
+const CARD: [f32; 2] = [216.0, 108.0];
 const GAP: f32 = 8.0;
 
 pub(crate) struct Gallery(Vec<(Preset, Opened, Drawing)>);

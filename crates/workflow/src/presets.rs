@@ -22,7 +22,7 @@ macro_rules! preset {
 }
 
 /// Tuned ensembles, and then single designs.
-pub const INSTRUMENTS: [Preset; 16] = [
+pub const INSTRUMENTS: [Preset; 18] = [
     preset!("instruments", "marimba", ".json", "61 rosewood bars, C2 to C7, tuned 1:4:10"),
     preset!("instruments", "xylophone", ".json", "44 rosewood bars, F4 to C8, tuned 1:3"),
     preset!("instruments", "vibraphone", ".json", "37 aluminium bars, F3 to F6, tuned 1:4:10"),
@@ -32,6 +32,7 @@ pub const INSTRUMENTS: [Preset; 16] = [
     preset!("instruments", "porous-plate", ".json", "a glass pane with 18 scattered holes, A4"),
     preset!("instruments", "gong", ".json", "a shallow bronze dome, D2"),
     preset!("instruments", "drumhead", ".json", "a 14-inch mylar membrane, C3"),
+    preset!("instruments", "kettledrum", ".json", "a 26-inch head on its cavity, D3"),
     preset!(
         "instruments",
         "tongue-drum",
@@ -40,6 +41,7 @@ pub const INSTRUMENTS: [Preset; 16] = [
     ),
     preset!("instruments", "kalimba-tine", ".json", "a clamped steel beam, A4"),
     preset!("instruments", "chime-tube", ".json", "an aluminium tube, C5"),
+    preset!("instruments", "tubular-bell", ".json", "a brass orchestral chime, heard as C5"),
     preset!("instruments", "church-bell", ".json", "a bronze bell with a minor third, C5"),
     preset!("instruments", "singing-bowl", ".json", "a bronze bowl, D4"),
     preset!("instruments", "string", ".json", "a struck steel wire, A3"),
