@@ -2,8 +2,12 @@
 
 import json
 import math
+import os
 import subprocess
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,12 +23,20 @@ class Run(NamedTuple):
     wall_s: float
 
 
+@contextmanager
+def cold_cache() -> Iterator[dict[str, str]]:
+    """An environment in which the program finds no earlier solve."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield os.environ | {"XDG_CACHE_HOME": folder}
+
+
 def run(*arguments: object) -> Run:
     """One whole process, which may fall short of a target but not fail."""
     command = [str(PROGRAM), *map(str, arguments), "--json"]
     start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    wall_s = time.perf_counter() - start
+    with cold_cache() as environment:
+        done = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+        wall_s = time.perf_counter() - start
     if done.returncode not in (0, FELL_SHORT):
         raise RuntimeError(done.stderr)
     return Run(json.loads(done.stdout), wall_s)

@@ -1,6 +1,7 @@
 """Each speed target, beside its peer in one run. Exits with 1 if any is missed."""
 
 import json
+import math
 import random
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import mido
 
-from product import ROOT, Json, bar, run, save
+from product import ROOT, Json, bar, cold_cache, run, save
 
 PEERS = ROOT / "benches/peers"
 ONE_THREAD = ("--threads", 1)
@@ -24,7 +25,9 @@ HARDWOOD = {
 
 def measured(*arguments: object) -> Json:
     """The figures that another program prints."""
-    done = subprocess.run([*map(str, arguments)], capture_output=True, text=True, check=False)
+    command = [*map(str, arguments)]
+    with cold_cache() as environment:
+        done = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
     if done.returncode != 0:
         sys.exit(done.stderr)
     figures: Json = json.loads(done.stdout)
@@ -92,6 +95,44 @@ def playing(folder: Path) -> bool:
     return bool(ratio >= 100 and peak_mb < 300)
 
 
+def bowing(folder: Path) -> bool:
+    keys, seconds, track = range(48, 64), 30, mido.MidiTrack()
+    track.extend(mido.Message("note_on", note=key, velocity=100) for key in keys)
+    track.append(mido.MetaMessage("end_of_track", time=960 * seconds))
+    mido.MidiFile(ticks_per_beat=480, tracks=[track]).save(folder / "chord.mid")
+
+    def member(key: int) -> Json:
+        hz = 440 * 2 ** ((key - 69) / 12)
+        modes = [{"hz": hz * n, "t60_s": 8 / n, "gain": math.sin(0.4 * n)} for n in range(1, 65)]
+        return {"note": key, "design": {"version": 1, "body": {"type": "table", "modes": modes}}}
+
+    strings = folder / "strings.json"
+    sets = [{"name": "Strings", "members": [member(key) for key in keys]}]
+    strings.write_text(json.dumps({"version": 1, "sets": sets}))
+    bowed = ("play", folder / "chord.mid", "--ensemble", strings, "--tool", "bow", "--dry")
+    flags = ("--seconds", seconds, *ONE_THREAD, "-o", folder / "chord.wav")
+    share = min(run(*bowed, *flags).wall_s for _ in range(3)) / seconds
+    print(f"Bowing: 16 bodies of 64 modes take {share:.3f} of a core (target 0.25).")
+    return share <= 0.25
+
+
+def radiating(folder: Path) -> bool:
+    case = json.loads((ROOT / "tests/answers/bar-benchmark.json").read_text())
+    (folder / "bar.json").write_text(json.dumps(case["design"]))
+    solve = ("solve", folder / "bar.json", "--modes", 8, *ONE_THREAD)
+    bare_s = min(run(*solve).wall_s for _ in range(5))
+    report, wall_s = min((run(*solve, "--in-air") for _ in range(5)), key=lambda done: done.wall_s)
+    solved = sum(mode["radiation"] == "solved" for mode in report["modes"])
+    print(f"Radiating: {solved} modes of a bar add {1e3 * (wall_s - bare_s):.0f} ms (target 300).")
+    return bool(solved == 8 and wall_s - bare_s < 0.3)
+
+
+def starting(folder: Path) -> bool:
+    wall_s = run("play", "prelude", "-o", folder / "prelude.wav").wall_s
+    print(f"The prelude takes {wall_s:.1f} s from a cold cache, on all threads (target 15).")
+    return wall_s < 15
+
+
 def editing(_: Path) -> bool:
     figures = measured("cargo", "bench", "--quiet", "--locked", "--bench", "live")
     print(
@@ -104,6 +145,8 @@ def editing(_: Path) -> bool:
 
 
 if __name__ == "__main__":
+    every = [ringing, building, playing, bowing, radiating, starting, editing]
+    chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with tempfile.TemporaryDirectory() as scratch:
-        met = [benchmark(Path(scratch)) for benchmark in (ringing, building, playing, editing)]
+        met = [benchmark(Path(scratch)) for benchmark in chosen]
     sys.exit(0 if all(met) else 1)

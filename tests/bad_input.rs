@@ -10,6 +10,10 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
     folder.save("negative.json", good.replace("50", "-50"));
     folder.save("key.json", good.replace("width", "wdith"));
     folder.save("wood.json", good.replace("maple", "mapel"));
+    let with = |more: &str| good.replacen('{', &format!("{{{more},"), 1);
+    folder.save("drum.json", with(r#""resonators": [{"type": "Cavity", "depth_mm": 50}]"#));
+    folder.save("tube.json", with(r#""resonators": [{"type": "tube", "volume_l": 2}]"#));
+    folder.save("cord.json", with(r#""mounts": [{"type": "cord", "at": [2, 0]}]"#));
     folder.save("tiny.json", bar("steel", [5.0; 3]).to_string());
     folder.save("table.json", table(&[(440.0, 1.0)]).to_string());
     folder.save("page.mid", "<html>Not found</html>");
@@ -17,6 +21,7 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
     folder.save_score("empty.mid", &[]);
     folder.save("kept.wav", "earlier work");
     folder.save("kept.json", "earlier work");
+    std::fs::create_dir(folder.path("cache")).unwrap();
     let files = || std::fs::read_dir(folder.path("")).unwrap().count();
     let before = files();
 
@@ -28,6 +33,16 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
         ("sound marimab -o kept.wav", 1, "did you mean \"marimba\""),
         ("sound good.json --seconds 1e12 -o kept.wav", 1, "--seconds: 1e12 is outside the limits"),
         ("sound good.json --velocity 2 -o kept.wav", 1, "--velocity"),
+        ("sound drum.json -o kept.wav", 1, "resonators[0].type: a cavity lies behind a plate"),
+        ("sound tube.json -o kept.wav", 1, "resonators[0].volume_l"),
+        ("solve cord.json", 1, "mounts[0].at"),
+        ("solve table.json --in-air", 1, "--in-air"),
+        ("sound good.json --tool bwo -o kept.wav", 2, "did you mean \"bow\""),
+        ("sound good.json --hold nan -o kept.wav", 1, "--hold"),
+        ("sound good.json --direction 0,0,0 -o kept.wav", 1, "--direction"),
+        ("sound good.json --reverb-s 0 -o kept.wav", 1, "--reverb-s"),
+        ("sound good.json --room kept.wav -o kept.wav", 1, "would replace it"),
+        ("sound good.json --room hall.wav -o kept.wav", 1, "hall.wav"),
         ("sound good.json -o kept.json", 1, "must end in .wav"),
         ("sound good.json -o nowhere/out.wav", 1, "cannot be written"),
         ("solve good.json --modes 100000000", 1, "--modes"),

@@ -1,5 +1,7 @@
 //! The built program, used as a person or a script would use it.
 
+mod air;
+
 #[cfg(all(target_os = "linux", feature = "studio"))]
 mod aloud;
 #[cfg(target_os = "linux")]
@@ -10,4 +12,6 @@ mod folder;
 mod listening;
 mod main_job;
 mod playing;
+mod processing;
 mod striking;
+mod touching;

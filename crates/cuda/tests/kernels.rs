@@ -6,7 +6,9 @@ mod pieces;
 use std::f64::consts::TAU;
 
 use eigentone_cuda::Gpu;
-use eigentone_synth::{Engine, Frame, Mallet, Player, Settings, Strike, Voice, render_reference};
+use eigentone_synth::{
+    Engine, Frame, Held, Mallet, Motor, Player, Settings, Strike, Touch, Voice, render_reference,
+};
 use nalgebra::{DMatrix, dmatrix};
 use num_complex::Complex64;
 use pieces::{RATE_HZ, TAP, error_db, piece, sine};
@@ -62,6 +64,31 @@ fn crowded_bins_and_thousands_of_overlapping_strikes_add_up() {
         .map(|gpu| render(engine(&voices, 512, gpu), &strikes, 12_000));
     assert!(first == again);
     assert!(error_db(&first, &widened(on_cpu)) < -110.0);
+}
+
+#[test]
+#[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
+fn a_body_that_is_touched_goes_to_the_cpu_and_back_with_its_state() {
+    let mut voices: Vec<_> =
+        piece(5, 2).0.into_iter().map(|voice| Voice::new(voice.partials)).collect();
+    voices[1].motor = Some(Motor { hz: 5.0, partials: voices[1].partials.clone() });
+    let touches = [
+        Touch::Swing(Mallet::RUBBER.swing(0.6)),
+        Mallet::YARN.pulse(0.5, 1.0).into(),
+        Touch::Held(Held::Damper { resistance: 0.5 }, 0.01),
+        Touch::Held(Held::Noise { impulse_n_s: 0.1, cutoff_hz: 900.0, resistance: 0.0 }, 0.02),
+    ];
+    let strike = |index: usize| Strike {
+        frame: 1777 * index as u64,
+        voice: index % 3,
+        touch: touches[index % 4],
+    };
+    let (gpu, strikes) = (Gpu::start().unwrap(), (0..20).map(strike).collect::<Vec<_>>());
+    for hop in [128, 1024] {
+        let [on_gpu, on_cpu] =
+            [Some(&gpu), None].map(|gpu| render(engine(&voices, hop, gpu), &strikes, 48_000));
+        assert!(error_db(&on_gpu, &widened(on_cpu)) < -110.0);
+    }
 }
 
 #[test]

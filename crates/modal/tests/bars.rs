@@ -37,7 +37,7 @@ fn of_kind(modes: &[Mode], kind: Kind) -> Vec<Mode> {
 // At this slenderness, shear and rotary inertia flatten the third mode by under 0.4 cent.
 #[test]
 fn a_slender_bar_is_a_thin_beam_in_both_planes_and_has_its_shapes() {
-    let (bar, steel) = (plain(1000.0, 3.0, 2.0), material("steel"));
+    let (bar, steel) = (plain(1000.0, 3.0, 2.0), Material { thermal: None, ..material("steel") });
     let solved = solve(&bar, &steel, Request::lowest(6, 0.1));
     let (modes, speed_m_s) = (solved.modes(), (210e9_f64 / 7800.0).sqrt());
     for (kind, depth_m) in [(Kind::Vertical, 0.002), (Kind::Lateral, 0.003)] {

@@ -266,6 +266,13 @@ fn standing(session: &Session) -> (&'static str, Color32, String) {
                 "These modes hold the air too, and have no error bars.".into(),
             );
         }
+        _ if ringing.design.cavity().is_some() => {
+            return (
+                "Preview",
+                theme::AMBER,
+                "The air outside is still to come, and will lower it.".into(),
+            );
+        }
         _ if ringing.modes[0].hz > 20e3 => "No mode is low enough to hear.".into(),
         (Stage::Audible, Some(hz)) => {
             format!("{} modes; those above {:.1} kHz are left out.", ringing.modes.len(), hz / 1e3)

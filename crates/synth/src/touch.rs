@@ -44,7 +44,7 @@ pub struct Bow {
     pub speed_m_s: f64,
     /// On the body.
     pub force_n: f64,
-    /// How fast the hair, and a string's twist, yield to each newton of friction, in m/(N·s).
+    /// How fast a string twists for each newton of friction, in m/(N·s); 0 on any other body.
     pub give: f64,
 }
 
@@ -137,8 +137,10 @@ impl Touch {
                 (*force_n, *resistance) = (*force_n * ratio, *resistance * ratio);
                 (*draw_s, *release_s) = (*draw_s / ratio, *release_s / ratio);
             }
+            // A string's impedance goes with its pitch. Any other body speaks as fast under the same bow.
+            Self::Held(Held::Bow(Bow { give: 0.0, .. }), _) => {}
             Self::Held(Held::Bow(bow), _) => {
-                (bow.force_n, bow.give) = (bow.force_n * ratio, bow.give / ratio)
+                (bow.force_n, bow.give) = (bow.force_n * ratio, bow.give / ratio);
             }
             Self::Held(Held::Damper { resistance }, _) => *resistance *= ratio,
             Self::Held(Held::Noise { cutoff_hz, .. }, _) => *cutoff_hz *= ratio,

@@ -27,6 +27,8 @@ const STRING_GIVE: f64 = 0.1;
 /// The hair's width and spring spare the modes above this many times the pitch, on a string and on
 /// any other body.
 const BOWED_RATIO: [f64; 2] = [10.0, 1.5];
+/// What a rub at the usual pressure adds to the decay of the mode that moves most there.
+const RUB_DECAY: f64 = 8.0;
 /// The impacts of a bow with no continuous contact, a second.
 const IMPACTS_HZ: f64 = 120.0;
 
@@ -153,15 +155,24 @@ impl Hand {
         let (swing, Technique { pressure, per_second, .. }) =
             (self.head.swing(velocity), self.technique);
         let (mass_kg, firmness) = (lightest_kg(&self.voice).min(1e9), 16_f64.powf(pressure - 0.5));
-        let impulse_n_s = self.pulse(velocity).impulse_n_s;
-        // Noise of this strength holds a mode of this decay at about half of what a blow gives it.
-        let noise = |decay: f64| impulse_n_s * (decay.max(1.0) / 2.0).sqrt();
+        let level_pa = self.voice.starts(self.pulse(velocity)).fold(0.0, f64::hypot);
+        // Noise of unit strength holds a mode at φ/√(2σ). Its peaks are about three times its mean.
+        let noise = |cutoff_hz: f64, resistance: f64| {
+            let held = |partial: &Partial| {
+                let decay = (resistance * partial.input.powi(2) / 2.0 - partial.pole.re).max(1.0);
+                partial.amplitude()
+                    / (2.0 * decay).sqrt()
+                    / (1.0 + (partial.hz() / cutoff_hz).powi(2))
+            };
+            let unit_pa = self.voice.partials.iter().map(held).fold(1e-30, f64::hypot);
+            Held::Noise { impulse_n_s: level_pa / (2.0 * unit_pa), cutoff_hz, resistance }
+        };
         let held = match self.tool {
             Tool::Strike | Tool::Region => return Touch::Swing(swing),
             Tool::Pluck => {
                 let release_s = [1.5e-3, 4e-4, 1.2e-4, 4e-5_f64][self.mallet as usize];
                 return Touch::Pluck(Pluck {
-                    force_n: impulse_n_s * TAU * self.pitch_hz,
+                    force_n: self.pulse(velocity).impulse_n_s * TAU * self.pitch_hz,
                     resistance: mass_kg * self.pitch_hz,
                     draw_s: (4.0 / self.pitch_hz).clamp(0.002, 0.025),
                     release_s: release_s.min(0.5 / self.pitch_hz),
@@ -179,26 +190,20 @@ impl Hand {
                 }
             }
             Tool::Rub => {
-                let decay = 8.0 * firmness;
-                let cutoff_hz = self.pitch_hz * (1.0 + 4.0 * velocity);
-                Held::Noise {
-                    impulse_n_s: noise(decay + self.decay()),
-                    cutoff_hz,
-                    resistance: 2.0 * decay * mass_kg,
-                }
+                noise(self.pitch_hz * (0.5 + 2.0 * velocity), 2.0 * RUB_DECAY * firmness * mass_kg)
             }
-            Tool::Sustain => Held::Noise {
-                impulse_n_s: noise(self.decay()) / 2.0,
-                cutoff_hz: f64::INFINITY,
-                resistance: 0.0,
-            },
+            Tool::Sustain => noise(2.0 * self.pitch_hz, 0.0),
             Tool::Sweep => {
                 let (hz @ [from_hz, to_hz], sweep_s) =
                     (self.sweep_hz(), hold_s.clamp(0.05, 3600.0));
                 // A mode takes up the tone for as long as that stays near, or until it has settled.
-                let passing = (self.pitch_hz * (to_hz / from_hz).ln().abs() / sweep_s).sqrt();
+                let reached = |partial: &Partial| {
+                    let passing = (partial.hz() * (to_hz / from_hz).ln().abs() / sweep_s).sqrt();
+                    partial.amplitude() / (2.0 * passing.max(-partial.pole.re).max(0.5))
+                };
                 Held::Sweep {
-                    force_n: impulse_n_s * passing.max(self.decay()).max(0.5),
+                    force_n: level_pa
+                        / self.voice.partials.iter().map(reached).fold(1e-30, f64::max),
                     hz,
                     sweep_s,
                 }
@@ -258,14 +263,9 @@ impl Hand {
         }
     }
 
-    /// That of the partial nearest its pitch.
-    fn decay(&self) -> f64 {
-        let off = |partial: &&Partial| (partial.hz() - self.pitch_hz).abs();
-        self.voice
-            .partials
-            .iter()
-            .min_by(|a, b| off(a).total_cmp(&off(b)))
-            .map_or(1.0, |partial| -partial.pole.re)
+    /// What brings it to about a blow's loudness. A bow moves a bar no faster than its own speed.
+    pub(crate) fn make_up(&self) -> f64 {
+        if self.tool == Tool::Bow && !is_string(&self.voice) { 3.0 } else { 1.0 }
     }
 }
 

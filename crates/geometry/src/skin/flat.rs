@@ -3,9 +3,9 @@
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
 use super::Fineness;
-use crate::Point;
 use crate::outline::{Ring, SideTree, angle_between, bounds};
 use crate::shape::surface::midpoints;
+use crate::{Point, Region};
 
 /// A ring is creased where it turns by more than this.
 const CREASE: f64 = 0.5;
@@ -23,6 +23,13 @@ pub(super) fn spaced(ring: &[Point], Fineness { size_m, turn }: Fineness) -> Vec
     }
     let sides = kept.iter().zip(kept.iter().cycle().skip(1));
     sides.flat_map(|(&from, &to)| steps(from, to, size_m)).collect()
+}
+
+impl Region {
+    /// Its outline, in steps of at most a size.
+    pub fn outline_in_steps(&self, size_m: f64) -> Vec<Point> {
+        spaced(self.rings[0].points(), Fineness { size_m, turn: 0.2 })
+    }
 }
 
 /// Points from one end of a line up to, but not at, the other.

@@ -127,7 +127,7 @@ impl Model for GeneralModel {
         vectors: &DMatrix<f64>,
         hz: &[f64],
     ) -> Result<Vec<f64>, Error> {
-        const STEP: f64 = -0.02;
+        const STEP: f64 = -0.003;
         let material = &self.substance.material;
         let path_m = match &self.part.shape {
             Shape::Line(line) => line.heat_path_m(),

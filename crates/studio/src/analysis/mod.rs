@@ -131,8 +131,8 @@ impl AnalysisPanel {
 
     fn controls_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
-            if ui.available_width() < 750.0 {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
+            if ui.available_width() < 680.0 {
                 let list = eframe::egui::ComboBox::from_id_salt("plot")
                     .selected_text(PLOTS[self.plot as usize].1);
                 list.show_ui(ui, |ui| self.choice_ui(ui));

@@ -233,13 +233,17 @@ impl View {
             theme::strike_mark(painter, tip);
         }
         let are_ears_placed = design.sound.as_ref().is_some_and(|sound| sound.ears_mm.is_some());
-        for (ear_m, side) in
-            instrument.ears_m().filter(|_| are_ears_placed).into_iter().flatten().zip(["L", "R"])
+        for (ear_m, (side, anchor)) in instrument
+            .ears_m()
+            .filter(|_| are_ears_placed)
+            .into_iter()
+            .flatten()
+            .zip([("L", Align2::RIGHT_CENTER), ("R", Align2::LEFT_CENTER)])
         {
             // One that is out of the picture waits at its edge.
             let ear = model.scaled(ear_m).cap_magnitude(2.4);
-            let at = painter.clip_rect().shrink2(vec2(16.0, 34.0)).clamp(lens.on_screen(ear));
-            theme::pill(painter, (at, Align2::CENTER_CENTER), side, theme::GREEN, 40.0);
+            let at = painter.clip_rect().shrink2(vec2(32.0, 34.0)).clamp(lens.on_screen(ear));
+            theme::pill(painter, (at, anchor), side, theme::GREEN, 40.0);
         }
         let caption = match self.showing {
             Showing::Sounding if let Some(hz) = session.driven_hz() => {

@@ -1,5 +1,6 @@
-//! The studio, driven as a person drives it. Only the test of pictures needs a graphics adapter.
+//! The studio, driven as a person drives it. Only the tests of pictures need a graphics adapter.
 
+mod air;
 mod person;
 
 use std::path::{Path, PathBuf};

@@ -32,14 +32,7 @@ impl Instrument {
     pub fn walls(&self, mode: usize) -> Vec<Glow> {
         let Some(vibration) = &self.ringing().vibration else { return Vec::new() };
         if let Some(drum) = &vibration.drum {
-            let walls = drum
-                .hull(&vibration.parts)
-                .whole()
-                .into_iter()
-                .filter(|facet| facet.normal.z < 0.5);
-            let corners_m: Vec<_> = walls
-                .flat_map(|facet| [0, 1, 2, 0, 2, 3].map(|corner| facet.corners_m[corner]))
-                .collect();
+            let corners_m = drum.wall_m();
             let pressures = drum.pressures(mode, &corners_m);
             let most =
                 pressures.iter().fold(f64::MIN_POSITIVE, |most, pressure| most.max(pressure.abs()));

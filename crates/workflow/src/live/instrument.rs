@@ -283,6 +283,7 @@ impl Instrument {
             Touch::Held(held, _) => Touch::Held(held, f64::INFINITY),
             touch => touch,
         };
+        let gain = self.gain * hand.make_up();
         Blow {
             touch,
             damper: self
@@ -290,7 +291,7 @@ impl Instrument {
                 .damper
                 .map(|damper| hand.damper(damper, DAMPING_S).transposed(ratio)),
             pulse: Touch::from(hand.pulse(velocity)).transposed(ratio).like_pulse(&hand.voice),
-            voice: hand.voice.transposed(ratio).amplified(self.gain),
+            voice: hand.voice.transposed(ratio).amplified(gain),
         }
     }
 }

@@ -122,10 +122,23 @@ impl Drum {
     }
 
     /// The drum's outside. Where no part covers it, its lid is still.
-    pub(crate) fn hull(&self, parts: &[Part]) -> Hull {
+    pub(super) fn hull(&self, parts: &[Part]) -> Hull {
         Hull::of_cavity(&self.plan, self.depth_m, |place| {
             part_at(parts, place).map(|_| place.push(0.0))
         })
+    }
+
+    /// The corners of triangles that cover its wall, for drawing.
+    pub(crate) fn wall_m(&self) -> Vec<Vector3<f64>> {
+        const ROWS: u32 = 12;
+        let rim = self.plan.outline_in_steps(self.plan.perimeter_m() / 96.0);
+        let cell = |side: usize, row: u32| {
+            [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)].map(|(along, down)| {
+                rim[(side + along) % rim.len()]
+                    .push(-self.depth_m * f64::from(row + down) / f64::from(ROWS))
+            })
+        };
+        (0..rim.len()).flat_map(|side| (0..ROWS).flat_map(move |row| cell(side, row))).collect()
     }
 
     /// One mode's pressure at some points, for each unit of its displacement.

@@ -1,0 +1,170 @@
+//! Losses, radiation and resonators, against other solvers and recordings.
+
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, bar};
+
+/// 360 × 50 × 6 mm, with a loss factor of 0.0003 and no heat.
+fn aluminium() -> Value {
+    let mut design = bar("", [360.0, 50.0, 6.0]);
+    design["material"] =
+        json!({ "density_kg_m3": 2700, "young_gpa": 68.9, "poisson": 0.33, "loss_factor": 0.0003 });
+    design
+}
+
+/// One figure for each of the lowest three bending modes.
+fn bending(design: &Value, flags: &str, figure: impl Fn(&dyn Fn(&str) -> f64) -> f64) -> Vec<f64> {
+    let folder = Folder::new();
+    folder.save("design.json", design.to_string());
+    let report = folder.report(&format!("solve design.json --modes 4{flags}"));
+    let modes = report["modes"].as_array().unwrap().iter().filter(|mode| mode["kind"] != "torsion");
+    modes.take(3).map(|mode| figure(&|key| mode[key].as_f64().unwrap())).collect()
+}
+
+fn decays(design: &Value) -> Vec<f64> {
+    bending(design, "", |figure| 6.908 / figure("t60_s"))
+}
+
+fn assert_near(found: &[f64], expected: &[f64], factor: f64) {
+    assert!(
+        found.iter().zip(expected).all(|(a, b)| (a / b).ln().abs() < factor.ln()),
+        "{found:?}, not {expected:?}"
+    );
+}
+
+#[test]
+fn cords_at_the_nodes_damp_as_a_damped_beams_eigenvalues_say() {
+    let (bare, mut hung) = (decays(&aluminium()), aluminium());
+    hung["mounts"] = json!([{ "type": "cord" }]);
+    let added: Vec<_> = decays(&hung).iter().zip(bare).map(|(hung, bare)| hung - bare).collect();
+    assert!(added[0] < 0.003);
+    assert_near(&added[1..], &[3.4, 6.0], 1.03);
+}
+
+#[test]
+fn heat_damps_a_strip_as_zener_says_however_it_is_modelled() {
+    let outline = json!({ "shape": "rectangle", "width_mm": 200, "height_mm": 8 });
+    let bodies = [
+        json!({ "type": "beam", "length_mm": 200, "section": { "shape": "rectangle", "width_mm": 8, "thickness_mm": 1 } }),
+        json!({ "type": "bar", "length_mm": 200, "width_mm": 8, "thickness_mm": 1 }),
+        json!({ "type": "plate", "thickness_mm": 1, "outline": outline }),
+    ];
+    for body in bodies {
+        let design = json!({ "version": 1, "material": "aluminium", "body": body });
+        let over_zener = bending(&design, "", |figure| {
+            let phase = 2.0 * figure("hz") * 1e-6 / (std::f64::consts::PI * 6.9e-5);
+            (2.1988 / (figure("hz") * figure("t60_s")) - 1e-4)
+                / (4.4e-3 * phase / (1.0 + phase * phase))
+        });
+        assert_near(&over_zener, &[1.0; 3], 1.03);
+    }
+}
+
+#[test]
+fn a_bar_radiates_as_in_another_boundary_element_solver_and_its_tube_shortens_its_note() {
+    let losses = bending(&aluminium(), " --in-air", |figure| {
+        let own = (figure("hz_in_air") / figure("hz")).powi(2) / figure("t60_s");
+        2.1988 * (figure("t60_in_air_s").recip() - own) / figure("hz")
+    });
+    assert_near(&losses, &[8.5e-8, 1.5e-6, 1.6e-5], 1.12);
+
+    let (folder, mut design) = (Folder::new(), aluminium());
+    design["resonators"] = json!([{ "type": "tube", "bore_mm": 50, "gap_mm": 15 }]);
+    folder.save("design.json", design.to_string());
+    let (sound, _) = folder.record("sound design.json --dry --seconds 4");
+    let [early, late] = [2.0, 3.5].map(|from_s| sound.level_db(240.4, from_s..from_s + 0.5));
+    // That solver's figure rests on a mutual mass that it gives to one digit.
+    assert_near(&[90.0 / (early - late)], &[8.2], 1.35);
+}
+
+#[test]
+fn tuning_sizes_each_resonator_for_its_note() {
+    let (folder, mut design) = (Folder::new(), aluminium());
+    design["resonators"] = json!([{ "type": "tube", "length_mm": 9 }, { "type": "helmholtz", "bore_mm": 20, "at": [0.1, 0.5] }]);
+    folder.save("design.json", design.to_string());
+    folder.report("tune design.json --note A4 -o tuned.json");
+    let tuned: Value = serde_json::from_slice(&folder.read("tuned.json")).unwrap();
+    let figure = |index: usize, key: &str| tuned["resonators"][index][key].as_f64().unwrap();
+    assert!((figure(0, "length_mm") - (343_200.0 / 1760.0 - 20.0)).abs() < 0.01);
+    // Helmholtz's formula, with a neck of 10 mm and 1.62 radii.
+    let hz = 343.2 / std::f64::consts::TAU
+        * (std::f64::consts::PI * 1e-4 / (figure(1, "volume_l") / 1e3 * 0.0262)).sqrt();
+    assert!((hz - 440.0).abs() < 0.01);
+}
+
+#[test]
+fn a_kettledrums_air_makes_its_partials_all_but_harmonic() {
+    let (_, report) = Folder::new().record("sound kettledrum --seconds 0.01");
+    let partials = report["partials"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|own| own["t60_s"].as_f64() > Some(1.0));
+    let ratios: Vec<_> = partials.map(|own| own["hz"].as_f64().unwrap() / 146.83).collect();
+    // Rossing's measured modes with one to four diameters. In vacuum they are 1, 1.34, 1.66 and 1.98.
+    for measured in [1.0, 1.5, 1.97, 2.44] {
+        assert!(
+            ratios.iter().any(|ratio| (ratio / measured - 1.0).abs() < 0.01),
+            "{measured} in {ratios:?}"
+        );
+    }
+}
+
+/// The recordings and the method are in `docs/sound.md`.
+#[test]
+fn the_keyboards_ring_about_as_long_as_recorded_ones() {
+    let folder = Folder::new();
+    for (name, key, recorded_s) in [
+        ("marimba", 48, [8.67, 2.5]),
+        ("marimba", 65, [3.52, 0.677]),
+        ("xylophone", 67, [2.83, 1.13]),
+        ("xylophone", 84, [1.16, 0.382]),
+        ("vibraphone", 65, [9.79, 3.81]),
+        ("glockenspiel", 79, [9.3, 1.27]),
+    ] {
+        let path = format!("{}/../../instruments/{name}.json", env!("CARGO_MANIFEST_DIR"));
+        let ensemble: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let member = ensemble["sets"][0]["members"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|member| member["note"] == key);
+        folder.save("bar.json", member.unwrap()["design"].to_string());
+        let (_, report) = folder.record("sound bar.json --seconds 0.01");
+        let found_s = [0, 1].map(|rank| report["partials"][rank]["t60_s"].as_f64().unwrap());
+        assert_near(&found_s[..1], &recorded_s[..1], 1.5);
+        assert_near(&found_s[1..], &recorded_s[1..], 2.0);
+    }
+}
+
+#[test]
+fn ears_hear_a_far_body_half_as_loud_from_twice_as_far() {
+    let folder = Folder::new();
+    folder.save("design.json", aluminium().to_string());
+    let (sound, _) =
+        folder.record("sound design.json --dry --seconds 0.5 --ears -3000,0,4000:-6000,0,8000");
+    let [near, far] = sound.amplitudes(663.4, 0.1..0.5);
+    assert!((near / far - 2.0).abs() < 0.02);
+}
+
+#[test]
+fn the_cache_changes_no_byte_even_when_it_is_damaged() {
+    let folder = Folder::new();
+    folder.save("design.json", aluminium().to_string());
+    let written = || {
+        folder.report("sound design.json --seconds 0.2 -o out.wav");
+        folder.read("out.wav")
+    };
+    let (cold, entries) = (written(), folder.path("cache/eigentone"));
+    assert!(written() == cold);
+    if cfg!(target_os = "linux") {
+        let paths: Vec<_> =
+            entries.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert_eq!(paths.len(), 2);
+        let mut bytes = std::fs::read(&paths[0]).unwrap();
+        bytes[100..].iter_mut().step_by(8).for_each(|byte| *byte ^= 1);
+        std::fs::write(&paths[0], bytes).unwrap();
+        std::fs::write(&paths[1], "").unwrap();
+        assert!(written() == cold);
+    }
+}
