@@ -37,7 +37,7 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
         ("sound tube.json -o kept.wav", 1, "resonators[0].volume_l"),
         ("solve cord.json", 1, "mounts[0].at"),
         ("solve table.json --in-air", 1, "--in-air"),
-        ("sound good.json --tool bwo -o kept.wav", 2, "did you mean \"bow\""),
+        ("sound good.json --tool bows -o kept.wav", 2, "did you mean \"bow\""),
         ("sound good.json --hold nan -o kept.wav", 1, "--hold"),
         ("sound good.json --direction 0,0,0 -o kept.wav", 1, "--direction"),
         ("sound good.json --reverb-s 0 -o kept.wav", 1, "--reverb-s"),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Design, Document};
+use eigentone_model::{Design, Document, ResonatorKind};
 
 use crate::files::{self, PendingFile};
 use crate::presets::Preset;
@@ -44,6 +44,11 @@ fn opened(document: Document, stem: &str, path: Option<PathBuf>) -> Opened {
         return Opened { design, path, remark: None };
     }
     design.name = Some(design.name.map_or(stem.into(), |note| format!("{stem} {note}")));
+    // A copy is made to be changed, so its resonators follow its note.
+    for resonator in &mut design.resonators {
+        resonator.length_mm.take_if(|_| resonator.kind == ResonatorKind::Tube);
+        resonator.volume_l = None;
+    }
     let remark = format!("{stem} has many notes. This is a copy of its middle one.");
     Opened { design, path: None, remark: Some(remark) }
 }
