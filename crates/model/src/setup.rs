@@ -63,7 +63,7 @@ pub struct Effects {
     /// The time in which that falls by 60 dB; 1.8 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverb_s: Option<f64>,
-    /// A WAV file of a room's impulse response. A relative path starts from the design's folder.
+    /// A WAV, AIFF or FLAC file of a room's impulse response. A relative path starts from the design's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
     /// The room's share of the power; 1 when absent.
@@ -137,6 +137,9 @@ impl Effects {
         within_if_given("gate_db", self.gate_db, limits::GATE_DB)?;
         within_if_given("low_cut_hz", self.low_cut_hz, limits::CUT_HZ)?;
         within_if_given("high_cut_hz", self.high_cut_hz, limits::CUT_HZ)?;
+        if self.low_cut_hz.zip(self.high_cut_hz).is_some_and(|(low, high)| low > high) {
+            return Err(Invalid::new("low_cut_hz", "is above the high cut, so nothing would pass"));
+        }
         within_if_given("reverb", self.reverb, 0.0..=1.0)?;
         within_if_given("reverb_s", self.reverb_s, limits::REVERB_S)?;
         within_if_given("room_mix", self.room_mix, 0.0..=1.0)

@@ -1,6 +1,7 @@
 //! Scores: reading MIDI, routing its notes to bodies, rendering a performance, and analysing sound.
 
 pub mod analysis;
+mod clip;
 mod midi;
 mod pedals;
 mod performance;
@@ -8,6 +9,7 @@ mod room;
 mod routing;
 mod tempo;
 
+pub use clip::Clip;
 pub use midi::{MidiError, Onset, Score};
 pub use performance::{Level, Performance};
 pub use room::Room;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eigentone_model::Effects;
-use eigentone_music::Room;
+use eigentone_music::{Clip, Room};
 
 use crate::{Error, files};
 
@@ -16,7 +16,7 @@ pub fn load(
     let room = |name: &String| {
         let path = folder.join(name);
         let bytes =
-            files::read(&path, Room::MOST_BYTES).map_err(|error| Error::in_file(&path, error))?;
+            files::read(&path, Clip::MOST_BYTES).map_err(|error| Error::in_file(&path, error))?;
         let room = Room::parse(&bytes).map_err(|cause| Error::in_file(&path, cause))?;
         Ok::<_, Error>((effects.room_mix.unwrap_or(1.0), room.response(rate_hz).into()))
     };
