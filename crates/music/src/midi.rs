@@ -190,6 +190,16 @@ impl Track {
             if ended && unread.iter().all(|&byte| byte == 0) {
                 return track;
             }
+            if ended && unread.starts_with(b"MTrk") {
+                track.damage = Some("its length runs on into the next track".into());
+                return track;
+            }
+            // midly gives up at a SMPTE offset that is out of range, and we have no use for one.
+            if let [0, 0xff, 0x54, 5, _, _, _, _, _, rest @ ..] = unread {
+                events = EventIter::new(rest);
+                *events.running_status_mut() = status;
+                continue;
+            }
             let Some(Ok(event)) = events.next() else {
                 track.damage = Some(match unread.len() {
                     0 => "its end is missing".into(),

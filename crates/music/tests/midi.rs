@@ -96,6 +96,16 @@ fn an_unreadable_event_is_warned_of_and_the_other_tracks_play() {
 }
 
 #[test]
+fn a_bad_smpte_offset_costs_nothing_and_a_bad_length_adds_no_note() {
+    let offset = [0, 0xff, 0x54, 5, 0x7f, 99, 99, 99, 99];
+    assert_eq!(times_ms(&file(0, BEATS, &[&[&offset, TWO_NOTES].concat()])), [0, 500]);
+    let mut overlong = file(1, BEATS, &[TWO_NOTES, TWO_NOTES]);
+    overlong[21] += 8;
+    let score = Score::parse(&overlong).unwrap();
+    assert!(score.onsets.len() == 2 && score.warnings.concat().contains("runs on"));
+}
+
+#[test]
 fn notes_after_an_early_end_of_track_still_play() {
     assert_eq!(
         times_ms(&file(0, BEATS, &[&[TWO_NOTES, END, TWO_NOTES].concat()])),
