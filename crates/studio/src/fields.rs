@@ -1,8 +1,11 @@
 //! Labelled numbers that can be dragged or typed.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align, ComboBox, DragValue, Layout, Response, Ui};
+use eframe::egui::{Align, ComboBox, DragValue, Layout, Response, RichText, Ui};
+
+use crate::theme;
 
 const MM_PER_INCH: f64 = 25.4;
 pub(crate) const FIELD_WIDTH: f32 = 116.0;
@@ -107,20 +110,47 @@ fn field_ui(
     let mut edited = *value;
     // A size changes by the same share for each point dragged, and so its pitch by the same interval.
     let speed = if *limits.start() < 0.0 { 0.2 } else { 0.002 * value.abs().max(1e-4) };
+    let complaint = Cell::new(None);
+    let parse = |typed: &str| {
+        let (read, [low, high]) =
+            (read(typed).filter(|value| value.is_finite()), [*limits.start(), *limits.end()]);
+        complaint.set(match read {
+            None if typed.trim().is_empty() => None,
+            None => Some(format!("Cannot read {typed:?}. Type it like {}", show(*value))),
+            Some(read) if limits.contains(&read) => None,
+            Some(_) => Some(format!("It goes from {} to {}", show(low), show(high))),
+        });
+        read
+    };
     let field = DragValue::new(&mut edited)
         .speed(speed)
-        .range(limits)
+        .range(limits.clone())
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .custom_formatter(|value, _| show(value))
-        .custom_parser(|typed| read(typed).filter(|value| value.is_finite()));
-    row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], field));
+        .custom_parser(parse);
+    let field = row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], field));
+    complaint_ui(ui, &field, label, complaint.take());
     // Entering a field and leaving it must not round what it holds.
     let is_changed = show(edited) != show(*value);
     if is_changed {
         *value = (edited * 1e7).round() / 1e7;
     }
     is_changed
+}
+
+/// Says why a field did not take what was typed, until the next click.
+fn complaint_ui(ui: &mut Ui, field: &Response, label: &str, new: Option<String>) {
+    let id = field.id.with(label);
+    let has_moved_on = ui.input(|input| input.pointer.any_click()) || field.has_focus();
+    let complaint = ui.data_mut(|data| {
+        let complaint = new.or(data.remove_temp::<String>(id).filter(|_| !has_moved_on))?;
+        data.insert_temp(id, complaint.clone());
+        Some(complaint)
+    });
+    if let Some(complaint) = complaint {
+        ui.label(RichText::new(complaint).font(theme::SMALL).color(theme::RED));
+    }
 }
 
 pub(crate) fn length_text(mm: f64, inches: bool) -> String {

@@ -50,7 +50,10 @@ fn a_sketch_gets_a_hole_is_undone_saved_and_reopened() {
     person.click("Circle");
     person.click("Cut");
     person.draw([50.0, 30.0], [60.0, 30.0]);
+    person.fill(Role::SpinButton, "Diameter", "1,200");
+    assert!(person.sees("Cannot read \"1,200\""));
     person.fill(Role::SpinButton, "Diameter", "1/2 in");
+    assert!(!person.sees("Cannot read"));
     let holed = person.studio().design().clone();
     assert!(
         matches!(holes(&holed), [Contour::Circle(hole)] if hole.radius_mm == 6.35 && hole.center_mm == [50.0, 30.0])
