@@ -63,7 +63,7 @@ fn heat_damps_a_strip_as_zener_says_however_it_is_modelled() {
 #[test]
 fn a_bar_radiates_as_in_another_boundary_element_solver_and_its_tube_shortens_its_note() {
     let losses = bending(&aluminium(), " --in-air", |figure| {
-        let own = (figure("hz_in_air") / figure("hz")).powi(2) / figure("t60_s");
+        let own = figure("hz_in_air") / figure("hz") / figure("t60_s");
         2.1988 * (figure("t60_in_air_s").recip() - own) / figure("hz")
     });
     assert_near(&losses, &[8.5e-8, 1.5e-6, 1.6e-5], 1.12);

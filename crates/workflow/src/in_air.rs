@@ -1,10 +1,9 @@
 //! What the air, and any resonator, make of solved modes.
 
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Means, Solved};
+use eigentone_modal::{Error, Means, Request, Solved, Wanted};
 use eigentone_model::Design;
 use serde::Serialize;
 
@@ -28,10 +27,21 @@ pub struct AirReport {
 pub(crate) fn reports(
     design: &Design,
     parts: &[Part],
-    solved: Arc<Solved>,
+    mut solved: Solved,
     means: Means<'_>,
 ) -> Result<Vec<AirReport>, Error> {
-    let vibration = Vibration::new(design, parts, vec![solved], means)?;
+    let count = solved.modes().len();
+    if design.cavity().is_some() {
+        // A cavity mixes each mode with far higher ones, so it takes those that a sound would.
+        let (request, most) = voicing::request(parts, &[None]);
+        solved = Solved::new(
+            design,
+            parts,
+            &Request { wanted: Wanted::Lowest(most.max(count)), part: None, ..request },
+            means,
+        )?;
+    }
+    let vibration = Vibration::new(design, parts, vec![solved.into()], means)?;
     let effort =
         Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None, cancel: means.cancel };
     let mut reports = vec![None; vibration.modes.len()];
@@ -50,5 +60,5 @@ pub(crate) fn reports(
     }
     let heirs =
         vibration.drum.map_or((0..reports.len()).collect(), |drum| drum.heirs(reports.len()));
-    Ok(heirs.into_iter().filter_map(|mode| reports[mode]).collect())
+    Ok(heirs.into_iter().take(count).filter_map(|mode| reports[mode]).collect())
 }

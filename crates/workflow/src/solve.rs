@@ -140,7 +140,7 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
     }
     if options.in_air {
         job.report("Solving the air", 0, 1);
-        let in_air = in_air::reports(&design, &parts, solved.into(), job.means())
+        let in_air = in_air::reports(&design, &parts, solved, job.means())
             .map_err(|error| Error::in_solving(path, &error))?;
         report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
     }

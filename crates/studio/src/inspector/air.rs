@@ -19,13 +19,21 @@ const MOUNTS: [(Option<MountKind>, &str); 3] =
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inches: bool) {
     mount_ui(ui, design, instrument.strike());
     let is_lid = matches!(design.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_));
-    let kind = design.resonators.first().map(|resonator| resonator.kind);
+    // Each part has its own, but a cavity is under them all.
+    let part = instrument.strike().part.filter(|&part| part > 0);
+    let is_own = |own: &Resonator| own.is_sealed() || own.part.unwrap_or(0) == part.unwrap_or(0);
+    let kind = design.resonators.iter().find(|own| is_own(own)).map(|resonator| resonator.kind);
     if let Some(kind) = choice_ui(ui, "Resonator", kind, &RESONATORS[..3 + usize::from(is_lid)]) {
-        let depth_mm = (kind == Some(ResonatorKind::Cavity)).then_some(100.0);
-        design.resonators =
-            kind.map(|kind| Resonator { depth_mm, ..Resonator::new(kind) }).into_iter().collect();
+        let is_cavity = kind == Some(ResonatorKind::Cavity);
+        let (depth_mm, part) = if is_cavity { (Some(100.0), None) } else { (None, part) };
+        design.resonators.retain(|own| !is_cavity && !is_own(own));
+        design.resonators.extend(kind.map(|kind| Resonator {
+            depth_mm,
+            part,
+            ..Resonator::new(kind)
+        }));
     }
-    match (design.resonators.first_mut(), instrument.resonators().next()) {
+    match (design.resonators.iter_mut().find(|own| is_own(own)), instrument.resonators().next()) {
         (Some(Resonator { depth_mm: Some(mm), .. }), _) => {
             _ = length_ui(ui, "Depth", mm, limits::RESONATOR_MM, inches)
         }

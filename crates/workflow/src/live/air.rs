@@ -32,13 +32,10 @@ impl Instrument {
     pub fn walls(&self, mode: usize) -> Vec<Glow> {
         let Some(vibration) = &self.ringing().vibration else { return Vec::new() };
         if let Some(drum) = &vibration.drum {
-            let corners_m = drum.wall_m();
-            let pressures = drum.pressures(mode, &corners_m);
-            let most =
-                pressures.iter().fold(f64::MIN_POSITIVE, |most, pressure| most.max(pressure.abs()));
-            return corners_m
+            let wall = drum.wall(mode);
+            let most = wall.iter().fold(f64::MIN_POSITIVE, |most, corner| most.max(corner.1.abs()));
+            return wall
                 .into_iter()
-                .zip(pressures)
                 .map(|(corner_m, pressure)| (corner_m, (pressure / most).into()))
                 .collect();
         }

@@ -6,7 +6,7 @@ use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
 use eigentone_geometry::{Hull, Part, Point, Region, Shape};
 use eigentone_modal::{Error, Kind, Means, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Material, Sheet, library};
-use nalgebra::{DMatrix, Vector3};
+use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::Vibration;
 
@@ -128,32 +128,32 @@ impl Drum {
         })
     }
 
-    /// The corners of triangles that cover its wall, for drawing.
-    pub(crate) fn wall_m(&self) -> Vec<Vector3<f64>> {
+    /// The corners of triangles that cover its wall, with one mode's pressure for each unit of its
+    /// displacement.
+    pub(crate) fn wall(&self, mode: usize) -> Vec<(Vector3<f64>, f64)> {
         const ROWS: u32 = 12;
         let rim = self.plan.outline_in_steps(self.plan.perimeter_m() / 96.0);
-        let cell = |side: usize, row: u32| {
-            [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)].map(|(along, down)| {
-                rim[(side + along) % rim.len()]
-                    .push(-self.depth_m * f64::from(row + down) / f64::from(ROWS))
-            })
-        };
-        (0..rim.len()).flat_map(|side| (0..ROWS).flat_map(move |row| cell(side, row))).collect()
-    }
-
-    /// One mode's pressure at some points, for each unit of its displacement.
-    pub(crate) fn pressures(&self, mode: usize, points_m: &[Vector3<f64>]) -> Vec<f64> {
+        let rim_m: Vec<_> = rim.iter().map(|place| place.push(0.0)).collect();
         let (shapes, Mixture { airs, pressures, .. }) =
-            (plan_shapes(&self.plan, &self.membrane, points_m), &self.mixture);
-        let pressure = |(index, point_m): (usize, &Vector3<f64>)| {
-            let each = |(&(plan, waves), factor): (&(usize, usize), &f64)| {
-                factor
-                    * shapes[(plan, index)]
-                    * (PI * waves as f64 * point_m.z / self.depth_m).cos()
-            };
-            airs.iter().zip(&pressures.column(mode)).map(each).sum()
+            (plan_shapes(&self.plan, &self.membrane, &rim_m), &self.mixture);
+        let ring = |row: u32| {
+            let (depth, mut factors) =
+                (f64::from(row) / f64::from(ROWS), DVector::zeros(shapes.nrows()));
+            for (&(plan, waves), factor) in airs.iter().zip(&pressures.column(mode)) {
+                factors[plan] += factor * (PI * waves as f64 * depth).cos();
+            }
+            let corners_m = rim.iter().map(|place| place.push(-self.depth_m * depth));
+            corners_m.zip(shapes.tr_mul(&factors).iter().copied()).collect::<Vec<_>>()
         };
-        points_m.iter().enumerate().map(pressure).collect()
+        let rings: Vec<_> = (0..=ROWS).map(ring).collect();
+        let cell = |pair: &[Vec<_>], side: usize| {
+            [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)]
+                .map(|(along, down)| pair[down][(side + along) % rim.len()])
+        };
+        rings
+            .windows(2)
+            .flat_map(|pair| (0..rim.len()).flat_map(move |side| cell(pair, side)))
+            .collect()
     }
 }
 

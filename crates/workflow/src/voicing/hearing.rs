@@ -114,7 +114,8 @@ impl Hearing {
         for (mode, (added_mass, decay)) in self.modes.iter_mut().zip(loads) {
             let hz =
                 if effort.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
-            *mode = Mode { hz, ..mode.decaying(mode.decay() * (hz / mode.hz).powi(2) + decay) };
+            // A loss factor takes the same share of each cycle, however slow the air makes that.
+            *mode = Mode { hz, ..mode.decaying(mode.decay() * hz / mode.hz + decay) };
         }
         Some(Self { air: Some(air), ..self })
     }
