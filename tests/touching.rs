@@ -46,6 +46,28 @@ fn a_bow_holds_a_string_and_a_bar_steady_at_their_pitch_and_leaves_them_ringing(
 }
 
 #[test]
+fn a_low_bar_is_bowed_in_tune_and_in_time() {
+    let folder = Folder::new();
+    folder.save("bar.json", bar("steel", [900.0, 80.0, 10.0]).to_string());
+    let hz = folder.report("solve bar.json --modes 1")["modes"][0]["hz"].as_f64().unwrap();
+    let (sound, _) =
+        folder.record("sound bar.json --tool bow --at 0,0.5 --hold 5 --seconds 5 --dry");
+    assert!((sound.level_db(hz, 2.5..3.0) - sound.level_db(hz, 4.5..5.0)).abs() < 0.5);
+    assert!(hz < 70.0 && sound.cents_from(hz, 2.5..5.0).abs() < 6.0);
+}
+
+#[test]
+fn a_setting_that_changes_nothing_is_warned_of() {
+    let folder = Folder::new();
+    folder.save("low.json", table(&[(8.0, 1.0)]).to_string());
+    let (_, report) = folder.record("sound low.json --sweep-hz 50:90 --reverb-s 2 --motor-hz 5");
+    let warnings = report["warnings"].to_string();
+    for words in ["--tool sweep", "without --reverb", "a tube or a box", "too low to hear"] {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}
+
+#[test]
 fn a_finger_at_the_middle_of_a_plucked_string_leaves_its_octave() {
     let (folder, hz) = with_wire();
     let (sound, _) = folder.record("sound wire.json --tool pluck --at 0.2,0.5 --damper finger --damper-at 0.5,0.5 --hold 0.3 --seconds 1 --dry");

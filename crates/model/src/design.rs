@@ -150,7 +150,10 @@ impl Design {
             ("resonators", self.resonators.len(), limits::RESONATORS),
         ];
         for (field, count, most) in counts {
-            at_most(field, count, if matches!(self.body, Body::Table(_)) { 0 } else { most })?;
+            if count > 0 && matches!(self.body, Body::Table(_)) {
+                return Err(Invalid::new(field, "a table has no shape, so it takes none"));
+            }
+            at_most(field, count, most)?;
         }
         Invalid::among("supports", &self.supports, |support| support.validate(&self.body))?;
         Invalid::among("masses", &self.masses, |mass| mass.validate(&self.body))?;

@@ -119,6 +119,12 @@ macro_rules! named_enum {
             }
         }
 
+        impl std::fmt::Display for $type {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str([$($name),+][*self as usize])
+            }
+        }
+
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
                 String::deserialize(source)?.parse().map_err(serde::de::Error::custom)

@@ -58,6 +58,7 @@ impl Session {
             damper: *damper,
         }));
         self.strikes += u64::from(!matches!(holder, Holder::Key(_)));
+        self.lay_finger(self.finger.clone());
     }
 
     pub(crate) fn release(&mut self, holder: Holder) {
@@ -66,10 +67,9 @@ impl Session {
         if let Some((Holding { ticket, damper, .. }, remote)) = released.zip(remote) {
             remote.lift(ticket);
             // A click is over at once, so only a key brings the damper down.
-            damper
-                .filter(|_| matches!(holder, Holder::Key(_)))
-                .into_iter()
-                .for_each(|damper| remote.touch(ticket, damper));
+            if damper.is_some() && matches!(holder, Holder::Key(_)) {
+                remote.lay_damper(ticket, damper);
+            }
         }
     }
 
@@ -120,24 +120,17 @@ impl Session {
 
     /// Lays a finger on every note at a place, moves it there, or with none takes it off.
     pub(crate) fn lay_finger(&mut self, place: Option<Strike>) {
-        let finger = place.and_then(|place| self.instrument.as_ref()?.elsewhere(&place));
-        let was_down = std::mem::replace(&mut self.is_finger_down, finger.is_some());
-        let tickets = self.sound.tickets();
+        let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.elsewhere(place));
+        let (was_down, tickets) =
+            (std::mem::replace(&mut self.finger, place).is_some(), self.sound.tickets());
         let Some(remote) = self.sound.remote().filter(|_| was_down || finger.is_some()) else {
             return;
         };
         for ticket in tickets {
-            match &finger {
-                Some(([_, inputs], touch)) => {
-                    remote.move_place(ticket, true, inputs.clone());
-                    (!was_down).then(|| remote.touch(ticket, *touch));
-                }
-                // Lifting would take the bow off too.
-                None if self.held.iter().any(|held| held.ticket == ticket) => {
-                    remote.adjust(ticket, Held::Damper { resistance: 0.0 })
-                }
-                None => remote.lift(ticket),
-            }
+            finger
+                .iter()
+                .for_each(|([_, inputs], _)| remote.move_place(ticket, true, inputs.clone()));
+            remote.lay_damper(ticket, finger.as_ref().map(|finger| finger.1));
         }
     }
 

@@ -33,7 +33,8 @@ pub(crate) struct Session {
     pub(crate) direction: Option<[f64; 3]>,
     pub(crate) held: Vec<Holding>,
     pub(crate) tone_hz: Option<f64>,
-    pub(crate) is_finger_down: bool,
+    /// Where a finger lies on the body.
+    pub(crate) finger: Option<Strike>,
     pub(crate) hears_edits: bool,
     /// Rises whenever [`Self::blow`] would change.
     pub(crate) revision: u64,
@@ -65,7 +66,7 @@ impl Session {
             direction: None,
             held: Vec::new(),
             tone_hz: None,
-            is_finger_down: false,
+            finger: None,
             hears_edits: true,
             revision: 0,
             strikes: 0,

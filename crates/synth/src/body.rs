@@ -70,7 +70,7 @@ impl Body {
             lasting: lasting.len(),
             ringing: 0,
             contacts: Contacts::new(voice, &partials),
-            fan: voice.motor.as_ref().map(|motor| Fan::new(motor, rate_hz, hop)),
+            fan: voice.motor.as_ref().map(|motor| Fan::new(motor, &voice.partials, rate_hz, hop)),
             is_recalled: false,
             struck_mass_kg: voice.struck_mass_kg,
             direct: DirectBank::new(&partials, rate_hz),
@@ -100,6 +100,7 @@ impl Body {
     pub(crate) fn move_place(&mut self, place: usize, inputs: &[f64]) {
         let own = self.indices.iter().map(|&index| inputs.get(index).copied().unwrap_or(0.0));
         self.contacts.set_place(place, own);
+        self.fan.iter_mut().for_each(|fan| fan.move_place(place, inputs));
     }
 
     fn push(&mut self, offset: usize, pulse: Pulse, rate_hz: f64) {

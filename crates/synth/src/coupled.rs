@@ -45,14 +45,15 @@ impl Contacts {
         own.iter_mut().zip(inputs).for_each(|(own, input)| *own = input);
     }
 
-    /// Starts a touch some samples into the coming hop. With no room, a mallet is refused, and anything
-    /// else takes the place of the oldest. So is a mallet that the body is rigid to.
+    /// Starts a touch some samples into the coming hop. A mallet is refused if the body is rigid to it,
+    /// or if there is no room. Anything else then takes the place of the oldest damper, or the oldest.
     pub(crate) fn add(&mut self, touch: Touch, start: usize, rate_hz: f64) -> bool {
         let is_full = self.junctions.len() == MOST_JUNCTIONS;
         if matches!(touch, Touch::Swing(_)) && (is_full || self.recoil_per_kg.is_none()) {
             return false;
         } else if is_full {
-            self.junctions.remove(0);
+            let damper = self.junctions.iter().position(|junction| junction.place() == 1);
+            self.junctions.remove(damper.unwrap_or(0));
         }
         self.seed += 1;
         self.junctions.push(Junction::new(touch, start, rate_hz, self.recoil_per_kg, self.seed));

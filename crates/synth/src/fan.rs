@@ -12,18 +12,32 @@ pub(crate) struct Fan {
     turns_a_frame: f64,
     /// Each with its step and its state.
     partials: Vec<(Partial, Complex64, Complex64)>,
+    /// The index of each among the voice's own.
+    indices: Vec<Option<usize>>,
     /// What touches gave the voice's two places in each sample of this hop.
     pub(crate) kicks: Vec<[f64; 2]>,
 }
 
 impl Fan {
-    pub(crate) fn new(motor: &Motor, rate_hz: f64, hop: usize) -> Self {
+    pub(crate) fn new(motor: &Motor, own: &[Partial], rate_hz: f64, hop: usize) -> Self {
         let sounding = motor.partials.iter().filter(|partial| partial.sounds_at(rate_hz));
         let still = |partial: &Partial| (*partial, (partial.pole / rate_hz).exp(), Complex64::ZERO);
         Self {
             turns_a_frame: motor.hz / rate_hz,
+            indices: sounding
+                .clone()
+                .map(|partial| own.iter().position(|own| own.pole == partial.pole))
+                .collect(),
             partials: sounding.map(still).collect(),
             kicks: vec![[0.0; 2]; hop],
+        }
+    }
+
+    /// As the body's own places move.
+    pub(crate) fn move_place(&mut self, place: usize, inputs: &[f64]) {
+        for ((partial, ..), index) in self.partials.iter_mut().zip(&self.indices) {
+            *[&mut partial.input, &mut partial.other_input][place] =
+                index.and_then(|index| inputs.get(index).copied()).unwrap_or(0.0);
         }
     }
 

@@ -13,6 +13,8 @@ use crate::{Bow, Held, Pluck, Swing, Touch};
 /// The times in which something held comes down and comes off.
 const LANDING_S: f64 = 0.003;
 const LIFTING_S: f64 = 0.02;
+/// A damper leaves once its place moves by this share of what it did, since it costs time.
+const STILLED: f64 = 1e-4;
 /// How quickly a bow takes up a new speed, in m/s², and a new force.
 const BOW_ACCELERATION: f64 = 4.0;
 const BOW_GLIDE_S: f64 = 0.01;
@@ -36,7 +38,8 @@ pub(crate) struct Junction {
     recoil_per_kg: Option<f64>,
     head: Option<Head>,
     next_swing_s: f64,
-    /// A bow's present speed and force, a filter's two stages, or a tone's turns.
+    /// A bow's present speed and force, a filter's two stages, a tone's turns, or the speed that a
+    /// damper has met lately and at most.
     memory: [f64; 2],
     is_stuck: bool,
     random: fastrand::Rng,
@@ -126,7 +129,15 @@ impl Junction {
                 self.meet_head(point).unwrap_or(0.0)
             }
             Held::Bow(bow) => self.friction(bow, pressed, point),
-            Held::Damper { resistance } => self.driven(0.0, resistance * pressed, point),
+            Held::Damper { resistance } => {
+                let [lately, most] = &mut self.memory;
+                *lately = point.velocity.abs().max(*lately * (1.0 - self.step_s / LIFTING_S));
+                *most = most.max(*lately);
+                if *lately <= STILLED * *most && age_s > LIFTING_S {
+                    return None;
+                }
+                self.driven(0.0, resistance * pressed, point)
+            }
             Held::Noise { impulse_n_s, cutoff_hz, resistance } => {
                 let white_n = impulse_n_s * (3.0 / self.step_s).sqrt() * self.uniform();
                 let share = (TAU * cutoff_hz * self.step_s).min(1.0);

@@ -18,6 +18,8 @@ const SLOTS: usize = 32;
 const POLYPHONY: usize = 24;
 /// The modes of all the notes that are held at once, which is a budget of work. The oldest is lifted.
 const MOST_HELD_MODES: usize = 3000;
+/// The same for one note under a damper, which may land on all of them.
+const MOST_DAMPED_MODES: usize = 320;
 /// The partials of each note whose amplitudes can be read.
 const METERED: usize = 320;
 const COMMANDS: usize = 256;
@@ -30,7 +32,8 @@ enum Command {
     Touch(Touch),
     Adjust(Held),
     Move(usize, Box<[f64]>),
-    Lift,
+    /// What is held at one of its places.
+    Lift(usize),
     Damp,
     Process(Box<Chain>),
 }
@@ -54,8 +57,10 @@ pub struct Remote {
     heard: Consumer<Frame>,
     shared: Arc<Shared>,
     notes: usize,
-    /// The notes that may be held, and their modes.
-    held: VecDeque<(Ticket, usize)>,
+    /// Those of the note in each slot.
+    modes: [usize; SLOTS],
+    /// The notes that may be held.
+    held: VecDeque<Ticket>,
 }
 
 /// Renders what its remote asks for. Full scale is 1.
@@ -102,6 +107,7 @@ impl Player {
             heard: take_heard,
             shared,
             notes: 0,
+            modes: [0; SLOTS],
             held: VecDeque::new(),
         };
         (player, remote)
@@ -127,7 +133,10 @@ impl Player {
                     body.contacts.held().for_each(|junction| junction.adjust(*held))
                 }
                 Command::Move(place, inputs) => body.move_place(*place, inputs),
-                Command::Lift => body.contacts.held().for_each(|junction| junction.lift()),
+                Command::Lift(place) => {
+                    let there = body.contacts.held().filter(|junction| junction.place() == *place);
+                    there.for_each(|junction| junction.lift());
+                }
                 Command::Damp => self.engine.damp(slot),
                 Command::Process(chain) => std::mem::swap(chain, &mut self.chain),
             }
@@ -171,18 +180,26 @@ impl Remote {
             self.damp(Ticket(oldest));
         }
         self.notes += 1;
-        self.held.extend(matches!(touch, Touch::Held(..)).then_some((note, voice.partials.len())));
+        self.modes[note.0 % SLOTS] = voice.partials.len();
+        self.held.extend(matches!(touch, Touch::Held(..)).then_some(note));
         while self.held.len() > 1
-            && self.held.iter().map(|held| held.1).sum::<usize>() > MOST_HELD_MODES
+            && self.held.iter().map(|held| self.modes[held.0 % SLOTS]).sum::<usize>()
+                > MOST_HELD_MODES
         {
-            self.lift(self.held[0].0);
+            self.lift(self.held[0]);
         }
         Some(note)
     }
 
-    /// Touches a note again.
-    pub fn touch(&mut self, note: Ticket, touch: Touch) {
-        self.send(note, Command::Touch(touch));
+    /// Lands a damper on a note in place of any that it has, or with none lifts that. A note with too
+    /// many modes for the budget is silenced instead.
+    pub fn lay_damper(&mut self, note: Ticket, damper: Option<Touch>) {
+        self.send(note, Command::Lift(1));
+        match damper {
+            Some(_) if self.modes[note.0 % SLOTS] > MOST_DAMPED_MODES => self.damp(note),
+            Some(damper) => _ = self.send(note, Command::Touch(damper)),
+            None => {}
+        }
     }
 
     /// Changes the settings of what is held on a note.
@@ -195,15 +212,15 @@ impl Remote {
         self.send(note, Command::Move(is_other.into(), inputs));
     }
 
-    /// Takes off whatever is held on a note, and leaves it ringing.
+    /// Takes off the tool that is held on a note, and leaves it ringing.
     pub fn lift(&mut self, note: Ticket) {
-        self.held.retain(|held| held.0 != note);
-        self.send(note, Command::Lift);
+        self.held.retain(|&held| held != note);
+        self.send(note, Command::Lift(0));
     }
 
     /// Silences a note within a tenth of a second, as a hand would.
     pub fn damp(&mut self, note: Ticket) {
-        self.held.retain(|held| held.0 != note);
+        self.held.retain(|&held| held != note);
         self.send(note, Command::Damp);
     }
 

@@ -81,11 +81,14 @@ pub fn play(
     options.technique.validate()?;
     let middle = ensemble.middle_design().expect("a validated ensemble has a note");
     let outlet = recording.begin(&[score_path, ensemble_path], (ensemble_path, middle))?;
+    let tool = options.technique.tool_on(middle);
     let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
     members.for_each(|member| recording.set_up(&mut member.design));
     let rate_hz = outlet.rate_hz;
 
     let (onsets, mut warnings) = wanted_onsets(&score, options.drums, recording.seconds);
+    warnings.extend(options.technique.idle(tool));
+    warnings.extend_from_slice(&outlet.warnings);
     let pitches: BTreeSet<_> = onsets.iter().map(|onset| onset.note).collect();
     let mut routes: Vec<_> = pitches
         .iter()

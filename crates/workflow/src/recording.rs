@@ -50,6 +50,8 @@ pub struct Recorded {
 /// An open file or device.
 pub(crate) struct Outlet<'a> {
     pub(crate) rate_hz: f64,
+    /// Of settings that change nothing.
+    pub(crate) warnings: Vec<String>,
     recording: &'a Recording,
     sink: Sink,
     /// As they were named, and ready to run.
@@ -69,7 +71,7 @@ impl Outlet<'_> {
         mut making: serde_json::Value,
         job: Job<'_>,
     ) -> Result<Recorded, Error> {
-        let Self { rate_hz, recording, sink, effects: (named, effects) } = self;
+        let Self { rate_hz, recording, sink, effects: (named, effects), .. } = self;
         let natural_s =
             || (performance.natural_length_s() + effects.tail_s(rate_hz)).min(LONGEST_S + 120.0);
         let seconds = recording.seconds.unwrap_or_else(natural_s);
@@ -189,7 +191,17 @@ impl Recording {
             }
         };
         let loaded = effects::load(&named, folder, rate_hz)?;
-        Ok(Outlet { rate_hz, recording: self, sink, effects: (named, loaded) })
+        let Effects { reverb_s, room_mix, .. } = self.effects;
+        let has_mouth = design.resonators.iter().any(|resonator| !resonator.is_sealed());
+        let idle = [
+            ("--reverb-s", reverb_s.is_some() && named.reverb.is_none(), "--reverb"),
+            ("--room-mix", room_mix.is_some() && named.room.is_none(), "--room"),
+            ("--motor-hz", self.motor_hz.is_some() && !has_mouth, "a tube or a box"),
+        ];
+        let warnings = (idle.into_iter().filter(|own| own.1))
+            .map(|(flag, _, needed)| format!("{flag} changes nothing without {needed}"))
+            .collect();
+        Ok(Outlet { rate_hz, warnings, recording: self, sink, effects: (named, loaded) })
     }
 
     /// Gives a design its ears and its motor, if it has any.

@@ -13,6 +13,8 @@ use crate::{Error, Job, Recorded, Recording, Technique, source, staleness};
 
 /// The points of a sweep's response curve.
 const RESPONSE_POINTS: u32 = 400;
+/// The bottom of hearing.
+const LOWEST_HZ: f64 = 20.0;
 
 /// How a body is played.
 #[derive(Debug, Clone)]
@@ -120,10 +122,9 @@ pub fn sound(
         .collect();
     if ringing.is_empty() {
         let top_hz = if solved { AUDIBLE_HZ.min(rate_hz / 2.0) } else { rate_hz / 2.0 };
-        return Err(Error::in_file(
-            path,
-            format!("body: nothing is audible; the strike wakes no mode below {top_hz} Hz"),
-        ));
+        let cause = format!("nothing is audible; the strike wakes no mode below {top_hz} Hz");
+        let field = if options.direction.is_some() { "--direction" } else { "body" };
+        return Err(Error::in_file(path, format!("{field}: {cause}")));
     }
 
     let pitch_hz = voiced.pitch_hz();
@@ -153,7 +154,12 @@ pub fn sound(
         (options.at.is_some() && !solved)
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
+        is_mostly_infrasound(&hand, velocity).then(|| {
+            format!("most of it is too low to hear; --low-cut-hz {LOWEST_HZ} brings out the rest")
+        }),
     ];
+    let idle = technique.idle(hand.tool).chain(outlet.warnings.iter().cloned());
+    let warnings = warnings.into_iter().flatten().chain(idle).collect();
     let making = serde_json::json!({
         "technique": Technique { tool: Some(hand.tool), ..technique },
         "strike": strike,
@@ -181,8 +187,14 @@ pub fn sound(
         response: if hand.tool == Tool::Sweep { response(&hand) } else { Vec::new() },
         partials: ringing.iter().filter(|_| solved).map(partial).collect(),
         recorded: outlet.finish(&performance, making, job)?,
-        warnings: warnings.into_iter().flatten().collect(),
+        warnings,
     })
+}
+
+fn is_mostly_infrasound(hand: &Hand, velocity: f64) -> bool {
+    let starts_pa = hand.voice.starts(hand.pulse(velocity));
+    let signed = |(partial, pa): (&Partial, f64)| (pa * pa).copysign(LOWEST_HZ - partial.hz());
+    hand.voice.partials.iter().zip(starts_pa).map(signed).sum::<f64>() > 0.0
 }
 
 fn response(hand: &Hand) -> Vec<[f64; 2]> {

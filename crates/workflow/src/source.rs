@@ -12,6 +12,9 @@ use crate::{Error, files};
 
 pub(crate) fn document(source: &Path) -> Result<Document, Error> {
     let bytes = bytes(source, &presets::INSTRUMENTS, limits::DOCUMENT_BYTES)?;
+    if bytes.starts_with(b"MThd") {
+        return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
+    }
     Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
 }
 

@@ -18,15 +18,17 @@ const HEAVIEST: f64 = 2.0;
 const TABLE_KG: f64 = 0.1;
 /// A bow's speed at velocity 1, on a string and on any other body.
 const BOW_M_S: [f64; 2] = [0.25, 0.125];
-/// At the usual pressure, a bow's share of Schelleng's greatest force on a string; and on any other
-/// body, the growth that it gives the readiest mode, per second.
+/// At the usual pressure, a bow's share of Schelleng's greatest force on a string.
 const STRING_FORCE: f64 = 0.37;
-const GROWTH: f64 = 14.0;
+/// On any other body, the nepers by which it makes the readiest mode grow in a cycle, and the bounds
+/// on that in a second. More in a cycle would drag the pitch flat.
+const GROWTH_A_CYCLE: f64 = 0.03;
+const GROWTH_A_SECOND: [f64; 2] = [2.0, 14.0];
 /// The hair's give, over a string's own.
 const STRING_GIVE: f64 = 0.1;
-/// The hair's width and spring spare the modes above this many times the pitch, on a string and on
-/// any other body.
-const BOWED_RATIO: [f64; 2] = [10.0, 1.5];
+/// The hair's width and spring spare the modes above this many times the pitch, as a filter of this
+/// order would, on a string and on any other body.
+const BOWED: [(f64, i32); 2] = [(10.0, 1), (1.5, 2)];
 /// What a rub at the usual pressure adds to the decay of the mode that moves most there.
 const RUB_DECAY: f64 = 8.0;
 /// The impacts of a bow with no continuous contact, a second.
@@ -66,6 +68,8 @@ pub(crate) struct Hand {
     mallet: Mallet,
     head: synth::Mallet,
     pitch_hz: f64,
+    /// Of the inputs, before a bow spares any.
+    mean_square: f64,
 }
 
 impl Default for Technique {
@@ -103,6 +107,20 @@ impl Technique {
             .iter()
             .flatten()
             .try_for_each(|&hz| within("sweep-hz", hz, limits::FREQUENCY_HZ))
+    }
+
+    /// A warning for each setting that was given, but that its tool does not use.
+    pub(crate) fn idle(&self, tool: Tool) -> impl Iterator<Item = String> {
+        let usual = Self::default();
+        let settings: [(_, _, &[_]); _] = [
+            ("--pressure", self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
+            ("--no-contact", !self.is_continuous, &[Tool::Bow]),
+            ("--per-second", self.per_second != usual.per_second, &[Tool::Repeat]),
+            ("--radius-mm", self.radius_mm.is_some(), &[Tool::Region]),
+            ("--sweep-hz", self.sweep_hz.is_some(), &[Tool::Sweep]),
+        ];
+        let idle = settings.into_iter().filter(move |own| own.1 && !own.2.contains(&tool));
+        idle.map(|(flag, _, tools)| format!("{flag} changes nothing without --tool {}", tools[0]))
     }
 
     pub(crate) fn tool_on(&self, design: &Design) -> Tool {
@@ -143,11 +161,14 @@ impl Hand {
         if voice.struck_mass_kg.is_infinite() && is_felt && scale.is_finite() {
             voice = scaled(voice, scale).amplified(scale.recip());
         }
+        let squares: f64 = voice.partials.iter().map(|partial| partial.input.powi(2)).sum();
+        let mean_square = (squares / voice.partials.len() as f64).max(1e-9);
         if tool == Tool::Bow && technique.is_continuous {
-            let spared_hz = BOWED_RATIO[usize::from(!is_string(&voice))] * pitch_hz;
-            voice = voice.changed(|partial| partial.input /= (partial.hz() / spared_hz).hypot(1.0));
+            let (ratio, order) = BOWED[usize::from(!is_string(&voice))];
+            let spared = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
+            voice = voice.changed(|partial| partial.input /= spared(partial.hz()));
         }
-        Self { voice, tool, technique, mallet, head, pitch_hz }
+        Self { voice, tool, technique, mallet, head, pitch_hz, mean_square }
     }
 
     /// At a velocity from 0 to 1. Only a continuous tool is held.
@@ -245,27 +266,41 @@ impl Hand {
         let speed_m_s = BOW_M_S[usize::from(!is_string)] * velocity;
         if is_string {
             // Over its modes, φ² averages one over a string's mass, and the first's is 2·sin²(πβ) of that.
-            let mean = partials.iter().map(|partial| partial.other_input.powi(2)).sum::<f64>()
-                / partials.len() as f64;
+            let mean = self.mean_square;
             let share =
                 ((partials[0].input.powi(2) / (2.0 * mean)).min(1.0).sqrt().asin() / PI).max(0.02);
-            let impedance = 2.0 * partials[0].hz() / mean.max(1e-9);
+            let impedance = 2.0 * partials[0].hz() / mean;
             let force_n = STRING_FORCE * firmness * Bow::most_force_n(speed_m_s, impedance, share);
             return Bow { speed_m_s, force_n, give: STRING_GIVE / (2.0 * impedance) };
         }
-        let needed_n = |partial: &Partial| {
-            2.0 * (GROWTH - 1.5 * partial.pole.re) / (Bow::slope(speed_m_s) * partial.input.powi(2))
-        };
-        Bow {
-            speed_m_s,
-            force_n: firmness * partials.iter().map(needed_n).fold(1e9, f64::min),
-            give: 0.0,
-        }
+        let force_n = firmness * self.readiest(speed_m_s).map_or(1e9, |own| own.1.min(1e9));
+        Bow { speed_m_s, force_n, give: 0.0 }
     }
 
-    /// What brings it to about a blow's loudness. A bow moves a bar no faster than its own speed.
+    /// The partial that a bow makes grow with the least force, and that force.
+    fn readiest(&self, speed_m_s: f64) -> Option<(&Partial, f64)> {
+        let [least, most] = GROWTH_A_SECOND;
+        let needed_n = |partial: &Partial| {
+            let growth = (GROWTH_A_CYCLE * partial.hz()).clamp(least, most) - 1.5 * partial.pole.re;
+            2.0 * growth / (Bow::slope(speed_m_s) * partial.input.powi(2))
+        };
+        let each = self.voice.partials.iter().map(|partial| (partial, needed_n(partial)));
+        each.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// What brings it to about a blow's loudness. A bow moves any body at its own speed, which is
+    /// little for a tine, and a hundred times what a mallet gives a church bell.
     pub(crate) fn make_up(&self) -> f64 {
-        if self.tool == Tool::Bow && !is_string(&self.voice) { 3.0 } else { 1.0 }
+        if self.tool != Tool::Bow || is_string(&self.voice) {
+            return 1.0;
+        } else if !self.technique.is_continuous {
+            return 3.0;
+        }
+        let blow_pa = self.voice.starts(self.pulse(1.0)).fold(0.0, f64::hypot);
+        let bow_pa = self
+            .readiest(BOW_M_S[1])
+            .map_or(0.0, |(partial, _)| BOW_M_S[1] * partial.amplitude() / partial.input.powi(2));
+        Some(blow_pa / bow_pa).filter(|share| share.is_normal()).unwrap_or(1.0)
     }
 }
 

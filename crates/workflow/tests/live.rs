@@ -4,10 +4,11 @@ use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
-use eigentone_model::{Design, Document, Note, Strike, cents};
-use eigentone_workflow::editing;
+use eigentone_model::{Design, Document, Note, Strike, Tool, cents};
+use eigentone_synth::{self as synth, Engine, Settings as Synthesis};
 use eigentone_workflow::home::{Recovery, Settings};
 use eigentone_workflow::live::{Answer, Instrument, Solver, Stage};
+use eigentone_workflow::{Technique, editing};
 
 /// A thin, pinned steel rectangle 100 mm high and 5 mm thick.
 fn plate(width_mm: f64, holes: &str) -> Design {
@@ -60,6 +61,26 @@ fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
     (0..40).for_each(|step| solver.0.edit(&plate(160.0 + f64::from(step), ""), true));
     let last = solver.answers().pop().unwrap().unwrap();
     assert!(cents(last.modes[0].hz, exact_hz(199.0, 1.0)).abs() < 1.0);
+}
+
+#[test]
+fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
+    for name in ["church-bell", "kalimba-tine", "string", "bell-plate", "vibraphone"] {
+        let (mut solver, design) = (Waiting::new(), editing::open(Path::new(name)).unwrap().design);
+        solver.0.edit(&design, false);
+        let ringing = solver.answers().pop().unwrap().unwrap();
+        for tool in [Tool::Strike, Tool::Pluck, Tool::Bow, Tool::Rub, Tool::Sustain] {
+            let technique = Technique { tool: Some(tool), ..Technique::default() };
+            let blow = Instrument::new(ringing.clone(), &design, technique).blow(0.8);
+            let strike = synth::Strike { frame: 0, voice: 0, touch: blow.touch };
+            let mut frames = vec![[0.0; 2]; 96_000];
+            Engine::new(&[blow.voice], Synthesis::live(48e3))
+                .render(&mut [strike].into_iter().peekable(), &mut frames);
+            let peak =
+                frames.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+            assert!((0.05..1.5).contains(&peak), "{tool} on {name}: {peak}");
+        }
+    }
 }
 
 #[test]

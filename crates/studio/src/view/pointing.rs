@@ -47,7 +47,7 @@ impl View {
                 pointer.delta() != Vec2::ZERO,
             )
         });
-        if !is_other_down || has_moved || !session.is_finger_down {
+        if !is_other_down || has_moved || session.finger.is_none() {
             session.lay_finger(place.clone().filter(|_| is_other_down));
         }
 

@@ -34,25 +34,24 @@ pub struct Blow {
     pub damper: Option<Touch>,
     /// A mallet's blow of the same strength.
     pulse: Pulse,
+    /// By how much the voice is amplified for its tool's sake.
+    make_up: f64,
 }
 
 impl Blow {
     /// The same, or a mallet's blow in place of a continuous tool.
     #[must_use]
     pub fn brief(self) -> Self {
-        Self {
-            touch: if matches!(self.touch, Touch::Held(..)) {
-                self.pulse.into()
-            } else {
-                self.touch
-            },
-            ..self
+        if !matches!(self.touch, Touch::Held(..)) {
+            return self;
         }
+        let voice = self.voice.amplified(self.make_up.recip());
+        Self { voice, touch: self.pulse.into(), make_up: 1.0, ..self }
     }
 
     /// Roughly each partial's amplitude just after a mallet's blow.
     pub fn levels(&self) -> Vec<f64> {
-        self.voice.starts(self.pulse).collect()
+        self.voice.starts(self.pulse).map(|level| level / self.make_up).collect()
     }
 }
 
@@ -239,7 +238,7 @@ impl Instrument {
         };
         let voice = Voice::rigid(self.voiced.voice.partials.iter().enumerate().map(only).collect());
         let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
-        Blow { voice, touch: pulse.into(), damper: None, pulse }
+        Blow { voice, touch: pulse.into(), damper: None, pulse, make_up: 1.0 }
     }
 
     /// Each partial's input at another place: for its tool, and for a finger, with that finger.
@@ -283,15 +282,16 @@ impl Instrument {
             Touch::Held(held, _) => Touch::Held(held, f64::INFINITY),
             touch => touch,
         };
-        let gain = self.gain * hand.make_up();
+        let make_up = hand.make_up();
         Blow {
+            make_up,
             touch,
             damper: self
                 .technique
                 .damper
                 .map(|damper| hand.damper(damper, DAMPING_S).transposed(ratio)),
             pulse: Touch::from(hand.pulse(velocity)).transposed(ratio).like_pulse(&hand.voice),
-            voice: hand.voice.transposed(ratio).amplified(gain),
+            voice: hand.voice.transposed(ratio).amplified(self.gain * make_up),
         }
     }
 }
