@@ -77,6 +77,9 @@ pub(crate) fn of_design(
         request(&parts, &places.strikes.iter().map(force).collect::<Vec<_>>());
     let (part, is_drum) = (request.part.unwrap_or(0), design.cavity().is_some());
     request.part.take_if(|_| is_drum);
+    // A tuned partial is part of the pitch, however high it is.
+    let targets_hz = design.contacts.iter().flat_map(|own| &own.targets).map(|own| own.hz);
+    request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
 
     let failure = |error| Error::in_solving(path, &error);
     let (solved, entry) = solve(design, &parts, &request, job).map_err(failure)?;
