@@ -176,10 +176,11 @@ def answer_key(folder: Path) -> bool:
     return held
 
 
-def heard_hz(path: Path, near_hz: float) -> float:
+def heard_hz(path: Path, near_hz: float, from_s: float) -> float:
     """The spectrum's peak within five cents of a frequency."""
     rate_hz, frames = wavfile.read(path)
-    samples = frames[rate_hz // 50 :, 0] * get_window("hann", len(frames) - rate_hz // 50)
+    left = frames[round(from_s * rate_hz) :, 0]
+    samples = left * get_window("hann", len(left))
     phases = -2j * np.pi * np.arange(len(samples)) / rate_hz
     peak = minimize_scalar(
         lambda hz: -abs(samples @ np.exp(hz * phases)), bounds=(0.997 * near_hz, 1.003 * near_hz)
@@ -188,17 +189,29 @@ def heard_hz(path: Path, near_hz: float) -> float:
 
 
 def presets(folder: Path) -> bool:
-    """Every third bar's tuned partials, as they are heard in its sound."""
+    """Every third bar's tuned partials, as they are heard in its sound.
+
+    Tuning is in vacuum, so the bare bar is held to a cent. A tube's pull is only reported.
+    """
     design, wav, worst_cents = folder / "note.json", folder / "note.wav", 0.0
+
+    def misses(note: Json, from_s: float) -> list[float]:
+        design.write_text(json.dumps(note))
+        run("sound", design, "--mallet", "hard", "--dry", "--seconds", from_s + 0.13, "-o", wav)
+        targets_hz = [target["hz"] for target in note["contacts"][0]["targets"]]
+        return [cents(heard_hz(wav, hz, from_s), hz) for hz in targets_hz]
+
     for name in ("marimba", "xylophone", "vibraphone", "glockenspiel"):
-        ensemble, misses = json.loads((ROOT / f"instruments/{name}.json").read_text()), []
-        for member in ensemble["sets"][0]["members"][::3]:
-            design.write_text(json.dumps(member["design"]))
-            run("sound", design, "--mallet", "hard", "--dry", "--seconds", 0.15, "-o", wav)
-            targets_hz = [target["hz"] for target in member["design"]["contacts"][0]["targets"]]
-            misses += [cents(heard_hz(wav, hz), hz) for hz in targets_hz]
-        print(f"{name}: {len(misses)} partials, {min(misses):+.2f} to {max(misses):+.2f} cents")
-        worst_cents = max(worst_cents, *map(abs, misses))
+        ensemble = json.loads((ROOT / f"instruments/{name}.json").read_text())
+        notes = [member["design"] for member in ensemble["sets"][0]["members"][::3]]
+        bare = [miss for note in notes for miss in misses({**note, "resonators": []}, 0.02)]
+        filled_s = [150 / note["contacts"][0]["targets"][0]["hz"] for note in notes]
+        hung = [misses(*pair)[0] for pair in zip(notes, filled_s, strict=True)]
+        print(
+            f"{name}: {len(bare)} partials, {min(bare):+.2f} to {max(bare):+.2f} cents; with any"
+            f" tubes, the lowest after 150 cycles, {min(hung):+.2f} to {max(hung):+.2f}"
+        )
+        worst_cents = max(worst_cents, *map(abs, bare))
     return worst_cents <= 1
 
 
