@@ -7,7 +7,6 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use eigentone_music::Fit;
 use eigentone_workflow::backend::Compute;
 use eigentone_workflow::{Job, PlayOptions, Progress, Recording, play};
 
@@ -26,7 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let report = play(
         Path::new(score.as_deref().unwrap_or("prelude")),
         Path::new("marimba"),
-        PlayOptions { fit: Fit::Octave, layer: false, drums: false, technique: Default::default() },
+        &PlayOptions::default(),
         &Recording {
             path: Some(path),
             rate_hz: 48_000,

@@ -3,14 +3,12 @@
 use std::fmt::Write;
 
 use contour::ContourBuilder;
-use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-/// The sheet's width, and the room for each tile's labels and round its picture, in pixels.
-const WIDTH: f64 = 1200.0;
+use crate::picture::{HEADING, INK, Picture, WIDTH, polyline, text};
+
+/// The room for each tile's labels and round its picture, in pixels.
 const LABELS: f64 = 46.0;
 const MARGIN: f64 = 16.0;
-const HEADING: f64 = 72.0;
-const INK: &str = "#1c1c1e";
 /// From the least motion to the most, one way and then the other.
 const SHADES: [[&str; 5]; 2] = [
     ["#fbe3d4", "#f6b799", "#e8866a", "#cf5246", "#a81f2e"],
@@ -43,6 +41,8 @@ pub struct Tile {
     pub columns: usize,
     /// The motion at the centres of a grid that fills the box, row by row from the bottom.
     pub motion: Vec<f64>,
+    /// Whether the sign means something, as a mode's does not. Positive is red.
+    pub is_signed: bool,
 }
 
 impl Tile {
@@ -57,7 +57,8 @@ impl Tile {
     /// Its motion over the greatest, with the sign that makes the first large one positive.
     fn relative(&self) -> Vec<f64> {
         let peak = self.motion.iter().fold(f64::MIN_POSITIVE, |peak, value| value.abs().max(peak));
-        let first = self.motion.iter().find(|value| value.abs() > peak / 2.0).unwrap_or(&1.0);
+        let first = self.motion.iter().find(|value| value.abs() > peak / 2.0 && !self.is_signed);
+        let first = first.unwrap_or(&1.0);
         self.motion.iter().map(|value| value / peak.copysign(*first)).collect()
     }
 
@@ -151,8 +152,8 @@ impl Tile {
 }
 
 impl ModeSheet {
-    /// A document that stands alone.
-    pub fn to_svg(&self) -> String {
+    /// Draws it.
+    pub fn picture(&self) -> Picture {
         let shape =
             |tile: &Tile| if tile.is_curve() { 0.2 } else { tile.size()[1] / tile.size()[0] };
         let tallness = self.tiles.iter().map(shape).fold(0.0, f64::max).clamp(0.05, 1.5);
@@ -168,11 +169,7 @@ impl ModeSheet {
         let row_height = room[1] + LABELS + MARGIN;
         let height = (HEADING + row_height * self.tiles.len().div_ceil(columns) as f64).ceil();
 
-        let mut svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" stroke-linejoin="round"><rect width="100%" height="100%" fill="white"/>"#
-        );
-        svg += &(text([1.5 * MARGIN, 34.0], 22, &self.title)
-            + &text([1.5 * MARGIN, 56.0], 14, &self.caption));
+        let mut svg = String::new();
         for (index, tile) in self.tiles.iter().enumerate() {
             let [x, y] = [
                 1.5 * MARGIN + (index % columns) as f64 * pitch,
@@ -192,58 +189,6 @@ impl ModeSheet {
             drawn.expect("a string takes any text");
             svg += "</g>";
         }
-        svg + "\n</svg>\n"
+        Picture::new(height, [&self.title, &self.caption], &svg)
     }
-
-    /// The same picture, at one and a half pixels to its one.
-    pub fn to_png(&self) -> Vec<u8> {
-        const ZOOM: f32 = 1.5;
-        let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
-        let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers)
-            .expect("the sheet is valid SVG");
-        let [width, height] =
-            [tree.size().width(), tree.size().height()].map(|side| (ZOOM * side) as u32);
-        let mut picture =
-            resvg::tiny_skia::Pixmap::new(width, height).expect("the sheet has a size");
-        resvg::render(&tree, usvg::Transform::from_scale(ZOOM, ZOOM), &mut picture.as_mut());
-        picture.encode_png().expect("memory takes any bytes")
-    }
-}
-
-/// One font for all text, so that the picture is the same on a machine with none.
-struct BuiltInFont;
-
-impl FontResolver for BuiltInFont {
-    fn select_font(&self, _: &Font) -> Option<FontKey> {
-        Some(FontKey(0))
-    }
-
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, _: FontKey) -> Option<FontData> {
-        Some(FontData::new(epaint_default_fonts::UBUNTU_LIGHT, 0))
-    }
-}
-
-/// Leaves out points that lie within half a pixel of the last.
-fn polyline(points: impl Iterator<Item = [f64; 2]>) -> String {
-    let mut points: Vec<_> = points.collect();
-    points.dedup_by(|next, last| (next[0] - last[0]).hypot(next[1] - last[1]) < 0.5);
-    points
-        .iter()
-        .enumerate()
-        .map(|(index, [x, y])| format!("{}{x:.1} {y:.1}", if index == 0 { 'M' } else { 'L' }))
-        .collect()
-}
-
-fn text([x, y]: [f64; 2], size: u32, words: &str) -> String {
-    // XML cannot hold these characters, even escaped.
-    let legal = words.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    );
-    let escaped = legal.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{INK}">{escaped}</text>"#)
 }

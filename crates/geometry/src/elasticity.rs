@@ -1,10 +1,11 @@
 //! Hooke's law for a material whose axes are x, y and z.
 
 use eigentone_model::Material;
-use nalgebra::{DMatrix, Matrix3, Matrix6, Rotation3, Vector3, Vector6};
+use nalgebra::{DMatrix, Matrix3, Matrix6, Matrix6x3, Rotation3, Vector3, Vector6};
 
 /// The place of the strain ∂uᵢ/∂xⱼ in the order xx, yy, zz, xy, xz, yz.
 pub(crate) const VOIGT: [[usize; 3]; 3] = [[0, 3, 4], [3, 1, 5], [4, 5, 2]];
+const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
 
 /// A material's inertia and stiffness.
 #[derive(Debug, Clone)]
@@ -46,7 +47,6 @@ impl Elasticity {
     /// stay those along and across the grain.
     #[must_use]
     pub fn turned(mut self, angle: f64) -> Self {
-        const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
         let axes = Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner();
         // Each strain along the grain's axes, for a unit of each along x, y and z.
         let to_grain = Matrix6::from_fn(|row, column| {
@@ -64,6 +64,18 @@ impl Elasticity {
         DMatrix::from_fn(components.len(), components.len(), |i, j| {
             whole[(components[i], components[j])]
         })
+    }
+
+    /// Stress times strain on a free surface, from its strains along two tangents and its shear.
+    pub fn surface_energy(&self, [a, b]: [Vector3<f64>; 2], strains: Vector3<f64>) -> f64 {
+        let stresses = Matrix6x3::from_fn(|row, column| {
+            let (i, j) = PAIRS[row];
+            [a[i] * a[j], b[i] * b[j], a[i] * b[j] + a[j] * b[i]][column]
+        });
+        const STABLE: &str = "a validated material is stable";
+        let compliance =
+            stresses.tr_mul(&self.stiffness_pa.cholesky().expect(STABLE).solve(&stresses));
+        strains.dot(&compliance.cholesky().expect(STABLE).solve(&strains))
     }
 
     /// That of xx, yy and xy.

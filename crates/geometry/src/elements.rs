@@ -7,7 +7,7 @@ use nalgebra_sparse::CscMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 use rayon::prelude::*;
 
-use crate::{Elasticity, MeshError, Unknowns};
+use crate::{Elasticity, MeshError, Morph, Unknowns};
 
 /// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
 ///
@@ -35,6 +35,11 @@ pub trait Elements: Send + Sync {
     /// The error in frequency that raising the order would not show.
     fn hidden_cents(&self) -> f64 {
         0.0
+    }
+
+    /// The same functions on a slightly different shape, if they can follow it.
+    fn moved(&self, _: &Morph) -> Option<Box<dyn Elements>> {
+        None
     }
 
     /// How each function moves a point of the body.
@@ -156,21 +161,23 @@ impl Connections {
     }
 }
 
-/// φᵀKφ for each column φ of `vectors`.
-pub fn strain_energies(
+/// φᵀKφ and φᵀMφ for each column φ of `vectors`, with nothing that is fixed to the body.
+pub fn energies(
     elements: &dyn Elements,
     unknowns: &Unknowns,
     material: &Elasticity,
     vectors: &DMatrix<f64>,
-) -> Result<Vec<f64>, MeshError> {
-    let mut energies = vec![0.0; vectors.ncols()];
-    integrate(elements, unknowns, material, |(places, [stiffness, _])| {
-        let mut local = DMatrix::zeros(stiffness.nrows(), vectors.ncols());
+) -> Result<[Vec<f64>; 2], MeshError> {
+    let mut energies = [(); 2].map(|()| vec![0.0; vectors.ncols()]);
+    integrate(elements, unknowns, material, |(places, matrices)| {
+        let mut local = DMatrix::zeros(matrices[0].nrows(), vectors.ncols());
         for (place, index) in places {
             local.set_row(index, &vectors.row(place));
         }
-        let products = (stiffness * &local).component_mul(&local).row_sum();
-        energies.iter_mut().zip(&products).for_each(|(sum, product)| *sum += product);
+        for (sums, matrix) in energies.iter_mut().zip(matrices) {
+            let products = (matrix * &local).component_mul(&local).row_sum();
+            sums.iter_mut().zip(&products).for_each(|(sum, product)| *sum += product);
+        }
     })?;
     Ok(energies)
 }

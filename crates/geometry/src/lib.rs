@@ -24,6 +24,7 @@ mod hull;
 mod line;
 mod mesh;
 mod mirror;
+mod morph;
 mod outline;
 mod shape;
 mod skin;
@@ -32,17 +33,19 @@ mod space;
 mod sweep;
 mod timoshenko;
 mod unknowns;
+mod zones;
 
 pub use assembly::{Form, Integrals};
 pub use bar::{BarMeshing, BarShape};
 pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Theory};
 pub use drawing::{Cutout, Drawing};
 pub use elasticity::Elasticity;
-pub use elements::{Connections, Elements, Function, strain_energies};
+pub use elements::{Connections, Elements, Function, energies};
 pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
 pub use mesh::{Mesh, MeshError};
 pub use mirror::{Mirrors, Parity};
+pub use morph::Morph;
 pub use outline::{Point, Region, Ring, bounds, nearest_share, on_arc};
 pub use shape::{
     Faces, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
@@ -54,3 +57,4 @@ pub use space::Space;
 pub use sweep::Sweep;
 pub use timoshenko::TimoshenkoBeam;
 pub use unknowns::Unknowns;
+pub use zones::{Spot, Zone};

@@ -10,7 +10,7 @@ use nalgebra::{DMatrix, Vector3};
 
 use crate::basis::line;
 use crate::elements::gram;
-use crate::{Elasticity, Elements, Function, LineShape, MeshError};
+use crate::{Elasticity, Elements, Function, LineShape, MeshError, Morph, Shape};
 
 /// The nodes are the ends and middles of the elements in turn. An end's slots are w and θ.
 pub struct LineElements {
@@ -172,6 +172,12 @@ impl Elements for LineElements {
             integral(material.density_kg_m3 * area_m2, |[w, ..]| w)
                 + integral(rotary, |[_, slope, _, shear]| slope - shear),
         ])
+    }
+
+    fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {
+        let Shape::Line(shape) = morph.shape.clone() else { return None };
+        let ends_m = self.ends_m.iter().map(|x| x * shape.length_m / self.shape.length_m).collect();
+        Some(Box::new(Self { shape, order: self.order, ends_m, grips: self.grips.clone() }))
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {

@@ -5,7 +5,7 @@ use eigentone_model::{Design, Material, Thermal};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 use nalgebra_sparse::CscMatrix;
 
-use crate::{Error, Kind};
+use crate::{Change, Error, Kind};
 
 /// The stiffness entries of one model. It keeps a class under about 3 GB.
 pub(crate) const MOST_MILLION_ENTRIES: usize = 50;
@@ -77,6 +77,14 @@ pub(crate) trait Model: Send + Sync {
         vectors: &DMatrix<f64>,
         hz: &[f64],
     ) -> Result<Vec<f64>, Error>;
+
+    /// φᵀKφ and φᵀMφ for the same columns, less terms that no change affects; none if it cannot
+    /// follow the change.
+    fn energies(
+        &self,
+        vectors: &DMatrix<f64>,
+        change: Option<Change<'_>>,
+    ) -> Result<Option<[Vec<f64>; 2]>, Error>;
 
     /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;

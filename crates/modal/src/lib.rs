@@ -14,6 +14,7 @@ mod mode;
 mod mounts;
 mod refinement;
 mod request;
+mod sensitivity;
 mod snapshot;
 mod solved;
 mod track;
@@ -24,6 +25,7 @@ pub use beam_estimate::BeamEstimate;
 pub use eigentone_solver::Means;
 pub use mode::{Kind, Mode, Step};
 pub use request::{CENTS, Force, MOST_MODES, Request, Wanted};
+pub use sensitivity::Change;
 pub use snapshot::Snapshot;
 pub use solved::Solved;
 

@@ -64,6 +64,9 @@ pub struct Design {
 pub struct Contact {
     /// The key that plays it.
     pub note: Note,
+    /// The frequency of that note, in the tuning that it was made for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hz: Option<f64>,
     /// Where that key strikes.
     pub strike: Strike,
     /// What its modes were tuned towards; only a solve says whether they are there.
@@ -196,8 +199,17 @@ impl Design {
 }
 
 impl Contact {
+    /// The frequency of its note. Where none is stored, that is its first target if the key is the
+    /// nearest to it, and otherwise the key's own.
+    pub fn note_hz(&self) -> f64 {
+        let first_hz = self.targets.first().map(|target| target.hz);
+        let named = first_hz.filter(|&hz| Note::nearest(hz, 440.0) == self.note);
+        self.hz.or(named).unwrap_or(self.note.hz(440.0))
+    }
+
     fn validate(&self, body: &Body) -> Result<(), Invalid> {
         self.strike.validate(body).map_err(|fault| fault.under("strike"))?;
+        crate::within_if_given("hz", self.hz, limits::FREQUENCY_HZ)?;
         Invalid::among("targets", &self.targets, |target| {
             within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
             within("hz", target.hz, limits::FREQUENCY_HZ)

@@ -88,6 +88,14 @@ impl Ensemble {
     }
 }
 
+impl Playable<'_> {
+    /// The frequency that it was tuned to, or else its key's own.
+    pub fn hz(&self) -> f64 {
+        let contact = self.design.contacts.iter().find(|contact| contact.note == self.note);
+        contact.map_or(self.note.hz(440.0), crate::Contact::note_hz)
+    }
+}
+
 impl Set {
     /// Whether its range lets it play a pitch.
     pub fn allows(&self, note: Note) -> bool {

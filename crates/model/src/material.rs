@@ -73,7 +73,8 @@ impl Material {
         self.shear_gpa.unwrap_or([isotropic; 3])
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+    /// Checks every constant against its limits, and that they make a stable material.
+    pub fn validate(&self) -> Result<(), Invalid> {
         within("density_kg_m3", self.density_kg_m3, limits::DENSITY_KG_M3)?;
         for young_gpa in self.young_gpa.each() {
             within("young_gpa", young_gpa, limits::MODULUS_GPA)?;

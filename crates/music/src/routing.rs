@@ -25,19 +25,14 @@ pub struct Route<'a> {
     pub index: usize,
     /// The body.
     pub source: Playable<'a>,
-}
-
-impl Route<'_> {
-    /// What multiplies each of the body's frequencies. It comes from the two keys, so a body
-    /// keeps whatever reference pitch it was tuned to.
-    pub fn ratio(&self) -> f64 {
-        (f64::from(self.note.above(self.source.note)) / 12.0).exp2()
-    }
+    /// What multiplies each of the body's frequencies.
+    pub ratio: f64,
 }
 
 /// The bodies that sound a pitch: the best of all or, with `layer`, the best of each set.
 ///
-/// Ties go to the lower note, then to the earlier set.
+/// Ties go to the lower note, then to the earlier set. Each ratio comes from the two keys, so a body
+/// keeps whatever tuning it was made for.
 pub fn route(ensemble: &Ensemble, note: Note, fit: Fit, layer: bool) -> Vec<Route<'_>> {
     let rank = |route: &Route<'_>| {
         let semitones = note.above(route.source.note);
@@ -49,11 +44,31 @@ pub fn route(ensemble: &Ensemble, note: Note, fit: Fit, layer: bool) -> Vec<Rout
             note,
             set,
             index,
+            ratio: (f64::from(note.above(source.note)) / 12.0).exp2(),
             source,
         });
         routes.filter(|route| fit != Fit::Exact || route.source.note == note).min_by_key(rank)
     });
     if layer { best_of_each.collect() } else { best_of_each.min_by_key(rank).into_iter().collect() }
+}
+
+/// The same for a key that is to sound a frequency. That may be far from the key's usual pitch, so
+/// the bodies for the nearest pitch are taken if they need less of a shift.
+pub fn route_tuned(
+    ensemble: &Ensemble,
+    (note, hz): (Note, f64),
+    fit: Fit,
+    layer: bool,
+) -> Vec<Route<'_>> {
+    let by = |key: Note| {
+        let routes = route(ensemble, key, fit, layer).into_iter();
+        routes.map(|own| Route { note, ratio: hz / own.source.hz(), ..own }).collect::<Vec<_>>()
+    };
+    let shift = |routes: &[Route<'_>]| {
+        routes.iter().map(|own| own.ratio.ln().abs()).fold(f64::MAX, f64::min)
+    };
+    let (own, near) = (by(note), by(Note::nearest(hz, 440.0)));
+    if fit != Fit::Exact && shift(&near) < shift(&own) { near } else { own }
 }
 
 #[cfg(test)]
@@ -94,7 +109,7 @@ mod tests {
         assert_eq!(sources(&sparse, 85, Fit::Octave, false), [(0, 83)]);
         assert_eq!(sources(&sparse, 84, Fit::Nearest, false), [(0, 83)]);
         assert_eq!(sources(&sparse, 84, Fit::Exact, false), []);
-        assert_eq!(route(&sparse, key(36), Fit::Octave, false)[0].ratio(), 0.25);
+        assert_eq!(route(&sparse, key(36), Fit::Octave, false)[0].ratio, 0.25);
     }
 
     #[test]

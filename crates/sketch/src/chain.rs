@@ -163,7 +163,7 @@ impl Chain {
     }
 
     /// The piece that comes nearest to a point, the share of it at which it does, and the distance.
-    pub(crate) fn nearest(&self, point: Mm) -> Option<(usize, f64, f64)> {
+    pub fn nearest(&self, point: Mm) -> Option<(usize, f64, f64)> {
         let on_chord = |(ends, [start, end]): ([Mm; 2], [f64; 2])| {
             let share = nearest_share(ends, point);
             let distance = (ends[0].lerp(&ends[1], share) - point).norm();

@@ -2,8 +2,9 @@
 
 use eigentone_model::{Bar, Invalid, limits, within};
 
-/// The highest bending mode that can be tuned.
+/// How many can be tuned, which on a bar is also the highest; and the highest on any other body.
 const MOST_PARTIALS: usize = 12;
+const HIGHEST_MODE: usize = 100;
 
 /// Which dimensions may change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,12 +51,13 @@ impl Brief {
     /// The default limit on tuned overtones.
     pub const OVERTONE_LIMIT_HZ: f64 = 4000.0;
 
-    /// Checks it against a blank.
-    pub fn validate(&self, blank: &Bar) -> Result<(), Invalid> {
+    /// Checks it, against its blank if that is a bar.
+    pub fn validate(&self, blank: Option<&Bar>) -> Result<(), Invalid> {
         within("ratios (their number)", self.partials.len() as f64, 1.0..=MOST_PARTIALS as f64)?;
         for partial in &self.partials {
             within("ratios", partial.ratio, 0.01..=1000.0)?;
-            within("partials", partial.number as f64, 1.0..=MOST_PARTIALS as f64)?;
+            let highest = blank.map_or(HIGHEST_MODE, |_| MOST_PARTIALS);
+            within("partials", partial.number as f64, 1.0..=highest as f64)?;
         }
         if !self.partials.is_sorted_by(|a, b| a.ratio < b.ratio) {
             return Err(Invalid::new("ratios", "must rise, as in 1:4:10"));
@@ -63,7 +65,7 @@ impl Brief {
         if !self.partials.is_sorted_by(|a, b| a.number < b.number) {
             return Err(Invalid::new("partials", "must rise, as in 1,2,3"));
         }
-        if self.vary.undercut {
+        if let Some(blank) = blank.filter(|_| self.vary.undercut) {
             let kept_length_mm = if self.vary.length { 0.0 } else { blank.length_mm };
             let largest_mm = blank.width_mm.max(blank.thickness_mm).max(kept_length_mm);
             let least_mm = (largest_mm / limits::SLENDERNESS).max(*limits::SIZE_MM.start());
@@ -73,7 +75,7 @@ impl Brief {
     }
 
     /// The partials that are tuned for a note, and those that are left free.
-    pub(crate) fn split(&self, note_hz: f64) -> (&[Partial], &[Partial]) {
+    pub fn split(&self, note_hz: f64) -> (&[Partial], &[Partial]) {
         let below = self
             .partials
             .partition_point(|partial| partial.ratio * note_hz <= self.overtone_limit_hz);

@@ -1,17 +1,26 @@
-//! The inverse problem: from a blank and some notes to the bars that sound them.
+//! The inverse problems: from notes to the bodies that sound them, and from a real piece's sound to
+//! its material and its next cut.
 //!
-//! A search steers by beam theory, corrected by the last 3-D solve of this bar or its neighbour.
-//! Only a fresh 3-D solve of the rounded dimensions may call the result tuned.
+//! A [`Tuner`] cuts free bars. It steers by beam theory, corrected by the last 3-D solve of this bar
+//! or its neighbour. A [`Shaper`] tunes any body. Either way, only a fresh solve of the rounded
+//! dimensions may call the result tuned.
 
 mod brief;
 mod corrections;
 mod cut;
 mod descent;
+pub mod learning;
 mod lengths;
+mod next_cut;
 mod outcome;
 mod proxy;
 mod search;
+mod shaping;
 
 pub use brief::{Brief, Partial, Vary};
+pub use next_cut::NextCut;
 pub use outcome::{Obstacle, Tuned, TunedPartial};
 pub use search::Tuner;
+pub use shaping::{
+    Commission, Dimension, Failure, Picking, Search, Shaped, Shaper, Varied, usual_dimensions,
+};

@@ -8,7 +8,7 @@ use crate::brief::Aim;
 use crate::corrections::Corrections;
 use crate::cut::{Cut, LENGTH, Point, USUAL_SPAN};
 use crate::lengths::{self, Draft};
-use crate::outcome::CONFIRMING_CENTS;
+use crate::outcome::{CONFIRMING_CENTS, badness};
 use crate::proxy::{Preference, Proxy};
 use crate::{Brief, Obstacle, Tuned, TunedPartial};
 
@@ -137,7 +137,11 @@ impl<'a> Tuner<'a> {
 
             let is_reached = candidate.reached();
             let kept = match best {
-                Some(best) if !is_reached && best.badness() <= candidate.badness() => best,
+                Some(best)
+                    if !is_reached && badness(&best.partials) <= badness(&candidate.partials) =>
+                {
+                    best
+                }
                 _ => candidate,
             };
             let is_spent =

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use eigentone_export::Picture;
 use eigentone_model::Document;
 use serde::Serialize;
 use tempfile::NamedTempFile;
@@ -106,6 +107,17 @@ impl PendingFile {
 
     pub(crate) fn save(self, document: &Document) -> Result<(), Error> {
         self.write(document.to_json().as_bytes())
+    }
+
+    /// For a picture, if one is asked for.
+    pub(crate) fn for_plot(path: Option<&Path>, inputs: &[&Path]) -> Result<Option<Self>, Error> {
+        path.map(|path| Self::create(path, &["png", "svg"], inputs)).transpose()
+    }
+
+    /// As SVG if its name says so, and otherwise as PNG.
+    pub(crate) fn draw(self, picture: &Picture) -> Result<(), Error> {
+        let is_svg = extension(&self.path) == "svg";
+        self.write(&if is_svg { picture.to_svg().into_bytes() } else { picture.to_png() })
     }
 
     /// Writes the whole file and puts it in place. It may be the user's own work, unlike a sound

@@ -1,6 +1,7 @@
 //! What the air, and any resonator, make of solved modes.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Error, Means, Request, Solved, Wanted};
@@ -27,7 +28,7 @@ pub struct AirReport {
 pub(crate) fn reports(
     design: &Design,
     parts: &[Part],
-    mut solved: Solved,
+    mut solved: Arc<Solved>,
     means: Means<'_>,
 ) -> Result<Vec<AirReport>, Error> {
     let count = solved.modes().len();
@@ -39,9 +40,10 @@ pub(crate) fn reports(
             parts,
             &Request { wanted: Wanted::Lowest(most.max(count)), part: None, ..request },
             means,
-        )?;
+        )?
+        .into();
     }
-    let vibration = Vibration::new(design, parts, vec![solved.into()], means)?;
+    let vibration = Vibration::new(design, parts, vec![solved], means)?;
     let effort =
         Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None, cancel: means.cancel };
     let mut reports = vec![None; vibration.modes.len()];

@@ -1,11 +1,14 @@
 //! Each user action as one function, which reports progress and can be cancelled.
 //!
-//! Front ends parse what the user asked, call one of [`solve`], [`tune`], [`build`], [`sound`],
-//! [`play`] or [`import`], and show the report. Output files appear whole or not at all.
+//! Front ends parse what the user asked, call one function such as [`solve`], [`tune`],
+//! [`calibrate`] or [`play`], and show the report. Output files appear whole or not at all.
 //! An editor also has [`editing`], [`live`] and [`home`].
 
+mod advise;
+mod analyze;
 pub mod backend;
 mod cache;
+mod calibrate;
 pub mod editing;
 pub mod effects;
 mod error;
@@ -16,6 +19,7 @@ mod in_air;
 mod job;
 mod latest;
 pub mod live;
+mod measuring;
 mod phrasing;
 mod play;
 mod plot;
@@ -26,19 +30,25 @@ mod sound;
 mod source;
 mod staleness;
 mod striking;
+mod temperament;
 mod tools;
-mod tune;
-mod tune_report;
+mod tuning;
 mod voicing;
 
+pub use advise::{AdviseOptions, AdviseReport, GapReport, ZoneReport, advise};
+pub use analyze::{AnalyzeReport, HeardReport, analyze};
+pub use calibrate::{CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate};
 pub use error::Error;
 pub use import::{ImportOptions, ImportReport, import};
 pub use in_air::AirReport;
 pub use job::{Job, Progress};
+pub use measuring::Measurement;
 pub use play::{PlayOptions, PlayReport, RouteReport, play};
 pub use recording::{Recorded, Recording};
 pub use solve::{ModeReport, SolveOptions, SolveReport, solve};
 pub use sound::{BowReport, RingingReport, SoundOptions, SoundReport, sound};
+pub use temperament::TemperamentOptions;
 pub use tools::Technique;
-pub use tune::{TuneOptions, build, tune};
-pub use tune_report::{BuildReport, FreeReport, NoteReport, PartialReport};
+pub use tuning::{
+    BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, TuneOptions, build, tune,
+};

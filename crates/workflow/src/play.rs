@@ -4,15 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use eigentone_model::{Ensemble, Note, Playable, cents};
-use eigentone_music::{Fit, Onset, Performance, Route, Score, route};
+use eigentone_model::{Ensemble, Note, Pitch, Playable, cents, limits};
+use eigentone_music::{Fit, Onset, Performance, Route, Score, route, route_tuned};
 use eigentone_synth::Strike;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::tools::Hand;
 use crate::voicing::{self, Places, Sounding};
-use crate::{Error, Job, Recorded, Recording, Technique, phrasing, source, staleness};
+use crate::{
+    Error, Job, Recorded, Recording, Technique, TemperamentOptions, phrasing, source, staleness,
+};
 
 /// These keep a performance under about 1 GB.
 const MOST_VOICES: usize = 4096;
@@ -20,7 +22,7 @@ const MOST_MODES: usize = 2_000_000;
 const MOST_STRIKES: usize = 10_000_000;
 
 /// How a score is played.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Default)]
 pub struct PlayOptions {
     /// How a missing pitch borrows a body.
     pub fit: Fit,
@@ -31,6 +33,8 @@ pub struct PlayOptions {
     /// Mallets are graded along the keyboard. A continuous tool follows the keys, and a damper the
     /// keys and the sustain pedal.
     pub technique: Technique,
+    /// If any of it is given, every body is shifted to that tuning. Otherwise each keeps its own.
+    pub temperament: TemperamentOptions,
 }
 
 /// A performance, as it was written.
@@ -72,13 +76,15 @@ pub struct RouteReport {
 pub fn play(
     score: &Path,
     ensemble: &Path,
-    options: PlayOptions,
+    options: &PlayOptions,
     recording: &Recording,
     job: Job<'_>,
 ) -> Result<PlayReport, Error> {
     let (score_path, score) = (score, source::score(score)?);
     let (ensemble_path, mut ensemble) = (ensemble, source::ensemble(ensemble)?);
     options.technique.validate()?;
+    let is_retuned = options.temperament != TemperamentOptions::default();
+    let temperament = is_retuned.then(|| options.temperament.load()).transpose()?;
     let middle = ensemble.middle_design().expect("a validated ensemble has a note");
     let outlet = recording.begin(&[score_path, ensemble_path], (ensemble_path, middle))?;
     let tool = options.technique.tool_on(middle);
@@ -90,10 +96,17 @@ pub fn play(
     warnings.extend(options.technique.idle(tool));
     warnings.extend_from_slice(&outlet.warnings);
     let pitches: BTreeSet<_> = onsets.iter().map(|onset| onset.note).collect();
-    let mut routes: Vec<_> = pitches
-        .iter()
-        .flat_map(|&note| route(&ensemble, note, options.fit, options.layer))
-        .collect();
+    let routed = |&note: &Note| match &temperament {
+        None => route(&ensemble, note, options.fit, options.layer),
+        Some(temperament) => {
+            let key = temperament
+                .place(Pitch::Key(note))
+                .filter(|key| limits::FREQUENCY_HZ.contains(&key.1));
+            key.map(|key| route_tuned(&ensemble, key, options.fit, options.layer))
+                .unwrap_or_default()
+        }
+    };
+    let mut routes: Vec<_> = pitches.iter().flat_map(routed).collect();
     within_limit(ensemble_path, routes.len(), MOST_VOICES, "voices")?;
     let bodies = solve_bodies(&routes, ensemble_path, options.technique, job)?;
     let body = |route: &Route<'_>| &bodies[&(route.set, route.index)].voiced.voice;
@@ -115,14 +128,14 @@ pub fn play(
     let hand = |route: &Route<'_>| {
         Hand::new(
             body(route).clone(),
-            route.source.note.hz(440.0),
+            route.source.hz(),
             route.source.design,
             options.technique,
             true,
         )
     };
     let voice =
-        |route: &Route<'_>| hand(route).voice.transposed(route.ratio()).placed(pan(route.note));
+        |route: &Route<'_>| hand(route).voice.transposed(route.ratio).placed(pan(route.note));
     routes.retain(|route| voice(route).partials.iter().any(|partial| partial.sounds_at(rate_hz)));
     let voices: Vec<_> = routes.iter().map(voice).collect();
     let voices_of = |note: Note| {
@@ -141,7 +154,8 @@ pub fn play(
         pitches.iter().filter(|&&note| voices_of(note).is_empty()).map(Note::to_string).collect();
     if !silent.is_empty() {
         warnings.push(format!(
-            "no audible body is in range for {}; notes left silent: {}",
+            "no audible body is in range{} for {}; notes left silent: {}",
+            if is_retuned { ", or the tuning has no pitch," } else { "" },
             silent.join(", "),
             onsets.len() - played
         ));
@@ -159,7 +173,7 @@ pub fn play(
             let touches = phrasing::touches(
                 &hand(&routes[voice]),
                 options.technique.damper,
-                routes[voice].ratio(),
+                routes[voice].ratio,
                 notes,
             );
             strikes.extend(touches.map(|(time_s, touch)| Strike {
@@ -171,7 +185,7 @@ pub fn play(
     }
     strikes.sort_by_key(|strike| strike.frame);
     let routing: Vec<_> = routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect();
-    let making = serde_json::json!({ "technique": options.technique, "routing": routing });
+    let making = serde_json::json!({ "technique": options.technique, "tuning": options.temperament, "routing": routing });
     Ok(PlayReport {
         notes: score.onsets.len(),
         played,
@@ -271,8 +285,8 @@ impl RouteReport {
             note: route.note,
             set: ensemble.sets[route.set].name.clone(),
             source_note: route.source.note,
-            ratio: route.ratio(),
-            shift_cents: cents(route.ratio(), 1.0),
+            ratio: route.ratio,
+            shift_cents: cents(route.ratio, 1.0),
         }
     }
 }

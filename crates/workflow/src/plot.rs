@@ -67,6 +67,7 @@ pub(crate) fn mode_sheet(
                 bounds: [low.into(), high.into()],
                 columns,
                 motion: along(way),
+                is_signed: false,
             });
         }
     }

@@ -7,7 +7,7 @@ use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
-use crate::files::{self, PendingFile};
+use crate::files::PendingFile;
 use crate::{AirReport, Error, Job, backend, in_air, plot, source, staleness, striking};
 
 /// What to solve, and what to show of it.
@@ -90,11 +90,7 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
     }
     within("modes", count as f64, 1.0..=MOST_MODES as f64)?;
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
-    let pending = options
-        .plot
-        .as_ref()
-        .map(|plot| PendingFile::create(plot, &["png", "svg"], &[path]))
-        .transpose()?;
+    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
 
     job.report("Solving", 0, 1);
     let solve = |request: Request| {
@@ -114,16 +110,11 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
         ..Request::lowest(count, cents)
     })?;
 
-    if let (Some(pending), Some(plot)) = (pending, &options.plot) {
+    if let Some(pending) = pending {
         job.report("Drawing", 0, 1);
-        let sheet = plot::mode_sheet(&name, &design, &parts, &solved);
-        let picture = if files::extension(plot) == "svg" {
-            sheet.to_svg().into_bytes()
-        } else {
-            sheet.to_png()
-        };
+        let picture = plot::mode_sheet(&name, &design, &parts, &solved).picture();
         job.go_on()?;
-        pending.write(&picture)?;
+        pending.draw(&picture)?;
     }
     let mut report = SolveReport {
         unknowns: solved.unknowns(),
@@ -140,7 +131,7 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
     }
     if options.in_air {
         job.report("Solving the air", 0, 1);
-        let in_air = in_air::reports(&design, &parts, solved, job.means())
+        let in_air = in_air::reports(&design, &parts, solved.into(), job.means())
             .map_err(|error| Error::in_solving(path, &error))?;
         report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
     }

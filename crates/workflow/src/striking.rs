@@ -55,19 +55,26 @@ pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) ->
     if forces.len() < 4 { vec![centre] } else { forces }
 }
 
-/// The place on a grid over the first part at which its lowest modes all move well.
+/// Places on the first part, in some steps each way.
+pub(crate) fn grid(steps: u32) -> impl Iterator<Item = Strike> {
+    let place = move |index: u32| {
+        [index % (steps + 1), index / (steps + 1)].map(|step| f64::from(step) / f64::from(steps))
+    };
+    (0..(steps + 1).pow(2)).map(move |index| Strike::at(place(index).into()))
+}
+
+/// The place on a grid over the first solved part at which its lowest modes all move well.
 pub(crate) fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
-    const STEPS: u32 = 20;
-    let grid = (0..(STEPS + 1).pow(2)).map(|index| {
-        [index % (STEPS + 1), index / (STEPS + 1)].map(|step| f64::from(step) / f64::from(STEPS))
-    });
-    let strikes: Vec<_> = grid.map(|fractions| Strike::at(fractions.into())).collect();
+    let part = solved.modes().iter().map(|mode| mode.part).min().unwrap_or(0);
+    let strikes: Vec<_> =
+        grid(20).map(|strike| Strike { part: (part > 0).then_some(part), ..strike }).collect();
     let forces: Vec<_> = strikes.iter().map(|strike| force(parts, strike)).collect();
-    let motions =
-        solved.displacements(0, &forces.iter().map(|force| force.position_m).collect::<Vec<_>>());
+    let motions = solved
+        .displacements(part, &forces.iter().map(|force| force.position_m).collect::<Vec<_>>());
 
     // Modes of one frequency are woken together, however they happen to be turned.
-    let modes: Vec<_> = solved.modes().iter().enumerate().filter(|mode| mode.1.part == 0).collect();
+    let modes: Vec<_> =
+        solved.modes().iter().enumerate().filter(|mode| mode.1.part == part).collect();
     let mut scores = vec![0.0; strikes.len()];
     for (rank, cluster) in
         modes.chunk_by(|a, b| b.1.hz < 1.001 * a.1.hz).take(WOKEN_MODES).enumerate()

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use eigentone_model::{Pitch, parse_notes};
-use eigentone_tuning::{Brief, Vary};
-use eigentone_workflow::{ImportOptions, TuneOptions, backend};
+use eigentone_workflow::{ImportOptions, backend};
 
 use super::sounding::{Playing, Striking, Wav};
+use super::tuning::{Advising, Calibrating, Tuning};
 use super::values;
 
 /// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
@@ -92,34 +92,37 @@ A design is a JSON file such as:
         #[arg(long, default_value_t = 440.0, value_name = "HZ")]
         a4: f64,
     },
-    /// Cut one bar to a note and its overtones
+    /// Cut one body to a note and its overtones, or to several notes
     #[command(
         allow_negative_numbers = true,
         after_help = "\
 Examples:
   eigentone tune plank.json --note C3 --ratios 1:4:10 -o c3.json
   eigentone tune plank.json --note A3 --ratios 1:4 --vary undercut -o a3.json
-  eigentone tune plank.json --note 1000hz -o cut-to-length.json"
+  eigentone tune plank.json --note 1000hz -o cut-to-length.json
+  eigentone tune bell-plate --note G4 --ratios 1:1.5:2 --vary outline --in-air -o chord.json
+  eigentone tune tongue-drum --note D4,F4,G4,A4,C5,D5 -o d-minor.json"
     )]
     Tune {
         /// The blank: a design file or a preset
         design: PathBuf,
-        /// A name (A4, c#5, Bb3), a MIDI number, or a frequency (440hz)
-        #[arg(long)]
-        note: Pitch,
+        /// A name (A4, c#5, Bb3), a MIDI number, or a frequency (440hz); or a list, for its lowest modes
+        #[arg(long, value_parser = parse_notes)]
+        note: List<Pitch>,
         /// Where to write the tuned design
         #[arg(short, long, value_name = "DESIGN")]
         output: PathBuf,
         #[command(flatten)]
         tuning: Tuning,
     },
-    /// Cut a bar for each of many notes, with graded lengths
+    /// Cut a body for each of many notes
     #[command(
         allow_negative_numbers = true,
         after_help = "\
 Examples:
   eigentone build plank.json --notes C3..C6 --ratios 1:4:10 -o mine.json
-  eigentone build plank.json --notes C5,D5,E5,G5,A5 --ratios 1:3 --a4 442 -o pentatonic.json"
+  eigentone build plank.json --notes C5,D5,E5,G5,A5 --ratios 1:3 --a4 442 -o pentatonic.json
+  eigentone build chime-tube --notes 60..67 --scale pelog.scl --beat-hz 6 -o partner.json"
     )]
     Build {
         /// The stock: a design file or a preset, which gives whatever is not varied
@@ -133,6 +136,57 @@ Examples:
         #[command(flatten)]
         tuning: Tuning,
     },
+    /// List the partials of a recorded tap, with their levels and decays
+    #[command(after_help = "\
+Examples:
+  eigentone analyze tap.wav --plot tap.png
+  eigentone analyze wine-glass.flac -o glass.json && eigentone play minuet --ensemble glass.json")]
+    Analyze {
+        /// A WAV, AIFF or FLAC file; its loudest blow is used
+        recording: PathBuf,
+        /// Write them as a body that can be played
+        #[arg(short, long, value_name = "DESIGN")]
+        output: Option<PathBuf>,
+        /// Draw the spectrum and the decays
+        #[arg(long, value_name = "FILE.png|FILE.svg")]
+        plot: Option<PathBuf>,
+    },
+
+    /// Fit a design's stiffness and loss to a tap on the real piece
+    #[command(
+        allow_negative_numbers = true,
+        override_usage = "eigentone calibrate [OPTIONS] --output <DESIGN> <DESIGN> <RECORDING|--hz <F,F>>",
+        after_help = "\
+Examples:
+  eigentone calibrate plank.json tap.wav --mass-g 412 -o measured.json
+  eigentone calibrate plank.json --hz 431.2,1139 -o measured.json"
+    )]
+    Calibrate {
+        /// The piece, as exactly as you can measure it
+        design: PathBuf,
+        #[command(flatten)]
+        calibrating: Calibrating,
+        /// Where to write the design with its new constants
+        #[arg(short, long, value_name = "DESIGN")]
+        output: PathBuf,
+    },
+
+    /// Say where to cut a half-finished piece next, from its measured partials
+    #[command(
+        allow_negative_numbers = true,
+        override_usage = "eigentone advise [OPTIONS] <DESIGN> <RECORDING|--hz <F,F>>",
+        after_help = "\
+Examples:
+  eigentone advise c3.json tap.wav --plot next.png
+  eigentone advise roughed.json --hz 134.1,541,1330 --note C3 --ratios 1:4:10 --floor-mm 6"
+    )]
+    Advise {
+        /// The piece, about as it now is
+        design: PathBuf,
+        #[command(flatten)]
+        advising: Advising,
+    },
+
     /// Strike, pluck, bow or rub one body, aloud or to a file
     #[command(
         allow_negative_numbers = true,
@@ -213,28 +267,6 @@ Examples:
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Tuning {
-    /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone [default: a tuned design's own, or else 1]
-    #[arg(long, value_parser = values::ratios)]
-    ratios: Option<List<f64>>,
-    /// Which bending modes those are, such as 1,3 [default: the lowest]
-    #[arg(long, value_delimiter = ',', value_name = "N,N")]
-    partials: Option<Vec<usize>>,
-    /// What may change [default: length, and undercut too when there are overtones]
-    #[arg(long, value_delimiter = ',', value_name = "P,P", ignore_case = true)]
-    vary: Option<Vec<Dimension>>,
-    /// The least thickness that the undercut may leave [default: a fifth of the blank's]
-    #[arg(long, value_name = "MM")]
-    floor_mm: Option<f64>,
-    /// Overtones above this are left free
-    #[arg(long, default_value_t = Brief::OVERTONE_LIMIT_HZ, value_name = "HZ")]
-    overtone_limit_hz: f64,
-    /// The pitch of A4
-    #[arg(long, default_value_t = 440.0, value_name = "HZ")]
-    a4: f64,
-}
-
-#[derive(Debug, Args)]
 pub(super) struct Importing {
     /// The plate's thickness
     #[arg(long, value_name = "MM")]
@@ -273,32 +305,9 @@ impl From<Backend> for backend::Backend {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Dimension {
-    Length,
-    Undercut,
-}
-
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub(super) enum Workspace {
     Design,
-}
-
-impl Tuning {
-    pub(super) fn options(&self) -> TuneOptions {
-        let vary = |named: &[Dimension]| Vary {
-            length: named.contains(&Dimension::Length),
-            undercut: named.contains(&Dimension::Undercut),
-        };
-        TuneOptions {
-            ratios: self.ratios.clone(),
-            partials: self.partials.clone(),
-            vary: self.vary.as_deref().map(vary),
-            floor_mm: self.floor_mm,
-            overtone_limit_hz: self.overtone_limit_hz,
-            a4_hz: self.a4,
-        }
-    }
 }
 
 impl Importing {

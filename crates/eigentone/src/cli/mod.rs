@@ -4,10 +4,13 @@ mod arguments;
 mod catalogue;
 mod devices;
 mod mode_table;
+mod piece_tables;
 mod progress;
 mod report;
 mod sounding;
 mod tables;
+mod tuning;
+mod tuning_tables;
 mod values;
 
 use std::io::{self, Write};
@@ -96,19 +99,29 @@ fn run(
             workflow::import(drawing, &importing.options(), output)?.outcome(json, Some(output))
         }
         Command::Tune { design, note, tuning, output } => {
-            workflow::tune(design, *note, &tuning.options(), output, job)?
+            workflow::tune(design, note, &tuning.options(), output, job)?
                 .outcome(json, Some(output))
         }
         Command::Build { design, notes, tuning, output } => {
             workflow::build(design, notes, &tuning.options(), output, job)?
                 .outcome(json, Some(output))
         }
+        Command::Analyze { recording, output, plot } => {
+            workflow::analyze(recording, output.as_deref(), plot.as_deref(), job)?
+                .outcome(json, output.as_deref().or(plot.as_deref()))
+        }
+        Command::Calibrate { design, calibrating, output } => {
+            workflow::calibrate(design, &calibrating.options(), output, job)?
+                .outcome(json, Some(output))
+        }
+        Command::Advise { design, advising } => workflow::advise(design, &advising.options(), job)?
+            .outcome(json, advising.plot.as_deref()),
         Command::Sound { design, strike, wav } => {
             workflow::sound(design, &strike.options(), &wav.recording(), job)?
                 .outcome(json, wav.output.as_deref())
         }
         Command::Play { score, ensemble, playing, wav } => {
-            workflow::play(score, ensemble, playing.options(), &wav.recording(), job)?
+            workflow::play(score, ensemble, &playing.options(), &wav.recording(), job)?
                 .outcome(json, wav.output.as_deref())
         }
         Command::Devices { measure: false, .. } => backend::devices().outcome(json, None),

@@ -8,6 +8,7 @@ use eigentone_music::Fit;
 use eigentone_workflow::{PlayOptions, Recording, SoundOptions, Technique};
 
 use super::arguments::List;
+use super::tuning::Tempering;
 use super::values;
 
 #[derive(Debug, Args)]
@@ -47,6 +48,8 @@ pub(super) struct Playing {
     drums: bool,
     #[command(flatten)]
     touching: Touching,
+    #[command(flatten)]
+    tempering: Tempering,
 }
 
 #[derive(Debug, Args)]
@@ -167,6 +170,7 @@ impl Playing {
             fit,
             layer: self.layer,
             drums: self.drums,
+            temperament: self.tempering.options(),
             technique: self.touching.technique(),
         }
     }

@@ -8,6 +8,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::triangles::{Filling, Triangle};
+use crate::Morph;
 use crate::basis::triangle::EDGES;
 use crate::outline::{Hold, Point};
 
@@ -119,6 +120,21 @@ impl PlaneMesh {
             }));
         }
         self.cells.reverse();
+    }
+
+    /// The same cells on a slightly different region. It serves integrals, and locates no points.
+    pub(super) fn moved(&self, morph: &Morph) -> Self {
+        let (mut moved, mut sharers) = (self.clone(), BTreeMap::new());
+        let ends = |whole: &Triangle, edge: usize| EDGES[edge].map(|end| whole.points[end]);
+        for (whole, edge) in
+            self.triangles.iter().flat_map(|whole| (0..3).map(move |edge| (whole, edge)))
+        {
+            *sharers.entry(ends(whole, edge)).or_insert(0) += 1;
+        }
+        for (whole, own) in self.triangles.iter().zip(&mut moved.triangles) {
+            *own = whole.moved(morph, [0, 1, 2].map(|edge| sharers[&ends(whole, edge)] == 1));
+        }
+        moved
     }
 
     /// The image of a place in a cell, and the Jacobian there, with curves cut off at `order`.

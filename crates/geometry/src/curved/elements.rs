@@ -12,7 +12,7 @@ use super::{PlaneMesh, Theory, stretching};
 use crate::basis::triangle;
 use crate::elements::gram;
 use crate::outline::Hold;
-use crate::{Elasticity, Elements, Function, MeshError, Point};
+use crate::{Elasticity, Elements, Function, MeshError, Morph, Point, Shape};
 
 /// An edge's slots at each degree: up to three fields, then these two.
 const SHEAR: usize = 3;
@@ -193,6 +193,12 @@ impl Elements for PlaneElements {
             self.theory.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0))
         };
         pieces.iter().map(|ends| ends.map(|end| end.push(height_m(end)))).collect()
+    }
+
+    fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {
+        let theory =
+            if let Shape::Sheet(sheet) = &morph.shape { sheet.theory } else { self.theory };
+        Some(Box::new(Self::new(self.mesh.moved(morph).into(), theory, self.order)))
     }
 
     fn hidden_cents(&self) -> f64 {

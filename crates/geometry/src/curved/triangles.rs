@@ -9,11 +9,11 @@ use spade::{
 };
 
 use super::boundary::{Boundary, Bow, Span};
-use crate::MeshError;
 use crate::basis::triangle::EDGES;
 use crate::basis::{Jet, line};
 use crate::mesh::rising;
 use crate::outline::{Hold, Point, nearest_share};
+use crate::{MeshError, Morph};
 
 /// The least angle that refinement seeks. Above 30° it may never end.
 const LEAST_ANGLE_DEG: f64 = 22.0;
@@ -54,6 +54,30 @@ impl Triangle {
             }
         }
         (point, jacobian)
+    }
+
+    /// With its corners moved, and those of its edges that lie on the boundary bowed to follow it.
+    pub(super) fn moved(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
+        const STEPS: u32 = 12;
+        let (mut moved, places) = (self.clone(), [Point::zeros(), Point::x(), Point::y()]);
+        moved.corners.iter_mut().for_each(|corner| *corner += morph.shift_m(*corner));
+        for (edge, [from, to]) in EDGES.into_iter().enumerate().filter(|edge| is_boundary[edge.0]) {
+            let sample = |step: u32| {
+                let share = f64::from(step) / f64::from(STEPS);
+                let point = self.map(super::MOST_ORDER, places[from].lerp(&places[to], share)).0;
+                let s = Jet([2.0 * share - 1.0, 1.0, 0.0]);
+                (morph.shift_m(point), line::scaled_bubbles(super::MOST_ORDER, s, Jet::ONE))
+            };
+            let bow = moved.bows[edge].get_or_insert_with(|| Box::new([Point::zeros(); _]));
+            // Each weight is ∫ x′·φ′, as for the boundary itself.
+            for pair in (0..=STEPS).map(sample).collect::<Vec<_>>().windows(2) {
+                let slope = (pair[1].0 - pair[0].0) * f64::from(STEPS) / 2.0;
+                for (degree, weight) in bow.iter_mut().enumerate() {
+                    *weight += slope * (pair[1].1[degree].0[0] - pair[0].1[degree].0[0]);
+                }
+            }
+        }
+        moved
     }
 
     /// Whether its bows leave it well clear of folding over.

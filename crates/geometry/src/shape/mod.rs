@@ -46,6 +46,33 @@ impl Shape {
             Self::Solid(shape) => shape,
         }
     }
+
+    /// Of its material, less any clamped discs. A block's tunnels are sampled, to about 0.01 %.
+    pub fn volume_m3(&self) -> f64 {
+        match self {
+            Self::Line(line) => line.area_m2 * line.length_m,
+            Self::Bar(bar) => bar.length_m * bar.width_m * bar.mean_thickness_m(),
+            Self::Sheet(sheet) => {
+                let panels = sheet.theory.dome().map(|_| sheet.panels(sheet.size_m() / 100.0));
+                let sum = |of: fn(&Panel) -> f64| panels.iter().flatten().map(of).sum::<f64>();
+                let tilt =
+                    sum(|own| own.area_m2) / sum(|own| own.area_m2 * own.centre.normal.z.abs());
+                sheet.region.area_m2() * sheet.thickness_m * tilt.max(1.0)
+            }
+            Self::Revolved(body) => {
+                std::f64::consts::TAU * body.region.rings[0].moments().1.x.abs()
+            }
+            Self::Solid(solid) => {
+                // Steps by the roots of unlike primes fill a box evenly.
+                const POINTS: u32 = 500_000;
+                let (size_m, step) =
+                    (Vector3::from(solid.size_m), Vector3::new(2.0, 3.0, 5.0).map(f64::sqrt));
+                let point = |at: u32| (step * f64::from(at)).map(f64::fract).component_mul(&size_m);
+                let inside = (1..=POINTS).filter(|&at| solid.contains(point(at))).count();
+                size_m.product() * inside as f64 / f64::from(POINTS)
+            }
+        }
+    }
 }
 
 /// One piece, which rings on its own.

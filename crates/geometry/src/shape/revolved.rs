@@ -80,7 +80,7 @@ impl RevolvedShape {
         2.0 * self.region.area_m2() / self.region.perimeter_m()
     }
 
-    fn sides(&self) -> Vec<[Point; 2]> {
+    pub(crate) fn sides(&self) -> Vec<[Point; 2]> {
         let ring = &self.region.rings[0];
         ring.sides()
             .zip(&ring.holds)

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{BarShape, Integrals, Load, Mirrors, Parity, Space, Sweep, Unknowns};
+use eigentone_geometry::{
+    BarShape, Elasticity, Integrals, Load, Mirrors, Parity, Space, Sweep, Unknowns,
+};
 use eigentone_model::Thermal;
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::resolution::Resolution;
 use crate::class::{Discretised, Model, Substance, check_size};
-use crate::{Error, Kind, damping};
+use crate::{Change, Error, Kind, damping};
 
 pub(super) struct BarModel {
     shape: BarShape,
@@ -169,6 +171,20 @@ impl Model for BarModel {
             _ => 0.0,
         };
         Ok(vectors.column_iter().zip(hz).map(of_mode).collect())
+    }
+
+    fn energies(
+        &self,
+        vectors: &DMatrix<f64>,
+        change: Option<Change<'_>>,
+    ) -> Result<Option<[Vec<f64>; 2]>, Error> {
+        let form = self.sweep.stiffness(&match change {
+            Some(Change::Shape(_)) => return Ok(None),
+            Some(Change::Material(material)) => Elasticity::new(material),
+            None => self.substance.elasticity.clone(),
+        });
+        let of_mode = |vector| form.of(&self.integrals.moments(&self.coefficients(vector)));
+        Ok(Some([vectors.column_iter().map(of_mode).collect(), vec![0.0; vectors.ncols()]]))
     }
 
     /// Each element is a triangle of the side view, right across the width.

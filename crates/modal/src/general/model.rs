@@ -4,14 +4,13 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns,
-    strain_energies,
+    Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns, energies,
 };
 use eigentone_model::{Material, OneOrThree, Thermal};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use crate::class::{Discretised, Model, Substance, check_size};
-use crate::{Error, Kind, damping};
+use crate::{Change, Error, Kind, damping};
 
 pub(super) struct GeneralModel {
     elements: Box<dyn Elements>,
@@ -108,11 +107,11 @@ impl Model for GeneralModel {
             shear_gpa: Some(material.shear_moduli_gpa().map(|modulus| raised(modulus, shear))),
             ..material.clone()
         };
-        let energies = |elasticity: &Elasticity| {
-            strain_energies(&*self.elements, &self.unknowns, elasticity, vectors)
+        let strained = |elasticity: &Elasticity| {
+            energies(&*self.elements, &self.unknowns, elasticity, vectors)
         };
-        let (before, after) =
-            (energies(elasticity)?, energies(&Elasticity::new(&stiffer).turned(*grain))?);
+        let ([before, _], [after, _]) =
+            (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain))?);
         let loss = |(before, after): (f64, f64)| {
             ((after / before - 1.0) * most / STEP).clamp(along.min(across).min(shear), most)
         };
@@ -144,12 +143,8 @@ impl Model for GeneralModel {
             poisson: OneOrThree::One((1.0 + material.poisson.each()[0]) * (1.0 + STEP) - 1.0),
             ..material.clone()
         };
-        let after = strain_energies(
-            &*self.elements,
-            &self.unknowns,
-            &Elasticity::new(&isothermal),
-            vectors,
-        )?;
+        let [after, _] =
+            energies(&*self.elements, &self.unknowns, &Elasticity::new(&isothermal), vectors)?;
         let share = |(after, hz): (f64, &f64)| {
             (((TAU * hz).powi(2) / after - 1.0) * (1.0 + STEP) / -STEP).max(0.0)
         };
@@ -160,6 +155,26 @@ impl Model for GeneralModel {
             .zip(bending)
             .map(|(share, loss)| share * loss)
             .collect())
+    }
+
+    fn energies(
+        &self,
+        vectors: &DMatrix<f64>,
+        change: Option<Change<'_>>,
+    ) -> Result<Option<[Vec<f64>; 2]>, Error> {
+        let (mut material, mut moved) = (self.substance.elasticity.clone(), None);
+        match change {
+            Some(Change::Material(own)) => {
+                material = Elasticity::new(own).turned(self.substance.grain)
+            }
+            Some(Change::Shape(morph)) => match self.elements.moved(morph) {
+                None => return Ok(None),
+                elements => moved = elements,
+            },
+            None => {}
+        }
+        let elements = moved.as_ref().unwrap_or(&self.elements);
+        Ok(Some(energies(&**elements, &self.unknowns, &material, vectors)?))
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {

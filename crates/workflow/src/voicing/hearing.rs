@@ -156,6 +156,12 @@ impl Hearing {
         Some(fields)
     }
 
+    /// Its modes' pitches in air, by estimate alone.
+    pub(crate) fn estimated_hz(&self) -> Vec<f64> {
+        let each = self.modes.iter().zip(self.estimate.added_masses(&[]));
+        each.map(|(mode, added_mass)| Field::loaded_hz(mode.hz, added_mass)).collect()
+    }
+
     /// How many of its modes have their radiation solved.
     pub(crate) fn solved_count(&self) -> usize {
         self.air.as_ref().map_or(0, |air| air.fields.len())

@@ -1,0 +1,164 @@
+//! The reports on a real piece, as a person reads them.
+
+use eigentone_model::{Note, cents};
+use eigentone_tuning::learning::in_figures;
+use eigentone_workflow::{
+    AdviseReport, AnalyzeReport, CalibrateReport, ConstantReport, GapReport, HeardReport,
+    MatchReport, ZoneReport,
+};
+
+use super::report::{Report, counted, signed, table};
+
+/// A decay that was fitted to less of a fall is marked as rough.
+const SURE_DB: f64 = 10.0;
+const MOST_ROWS: usize = 40;
+
+impl Report for AnalyzeReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let row = |&HeardReport { hz, level_db, t60_s, fitted_db }: &HeardReport| {
+            let note = Note::nearest(hz, 440.0);
+            vec![
+                format!("{hz:.2}"),
+                format!("{note:<3} {}", signed(cents(hz, note.hz(440.0)), 1)),
+                format!("{level_db:.1}"),
+                format!(
+                    "{}{}",
+                    if fitted_db < SURE_DB { "about " } else { "" },
+                    in_figures(t60_s, 3)
+                ),
+            ]
+        };
+        let Self { onset_s, length_s, partials } = self;
+        vec![
+            format!(
+                "{}, in the {length_s:.1} s after the blow at {onset_s:.2} s",
+                counted(partials.len(), "partial")
+            ),
+            table(&[">Hz", "Nearest note", ">Level, dB", ">T60, s"], partials.iter().map(row)),
+        ]
+    }
+}
+
+impl Report for CalibrateReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let matched = |MatchReport { measured_hz, hz, cents, mode, kind }: &MatchReport| {
+            vec![
+                format!("{measured_hz:.2}"),
+                format!("{hz:.2}"),
+                signed(*cents, 1),
+                mode.to_string(),
+                kind.clone(),
+            ]
+        };
+        let constant = |own: &ConstantReport| {
+            let [before, after] =
+                [own.before, own.after].map(|value| in_figures(value, 4).to_string());
+            let doubt = own.doubt_percent.map(|percent| format!("±{} %", in_figures(percent, 2)));
+            let source = if own.measured { "measured" } else { "assumed" };
+            vec![
+                own.name.clone(),
+                before,
+                after,
+                own.unit.into(),
+                doubt.unwrap_or_default(),
+                source.into(),
+            ]
+        };
+        let solved = if self.in_air { ">Solved in air, Hz" } else { ">Solved, Hz" };
+        let mut pairs = table(
+            &[">Measured, Hz", solved, ">Cents", ">Mode", "Kind"],
+            self.partials.iter().map(matched),
+        );
+        if !self.unmatched_hz.is_empty() {
+            let each: Vec<_> = self.unmatched_hz.iter().map(|hz| format!("{hz:.0}")).collect();
+            pairs += &format!("\nNot matched: {} Hz", each.join(", "));
+        }
+        let mut caveat =
+            "An assumed constant is the design's own, moved along with those that were measured."
+                .to_owned();
+        if !self.constants[0].measured {
+            caveat += "\nWith no --mass-g, only stiffness over density is measured. That is all that pitch needs.";
+        }
+        if self.in_air {
+            caveat +=
+                "\nThe air has been taken out of the constants, so tune this design with --in-air.";
+        }
+        vec![
+            pairs,
+            table(
+                &["Constant", ">Was", ">Is", "", ">Doubt", ""],
+                self.constants.iter().map(constant),
+            ),
+            caveat,
+        ]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}
+
+impl Report for AdviseReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let gap = |own: &GapReport| {
+            vec![
+                own.mode.to_string(),
+                format!("{:.2}", own.target_hz),
+                format!("{:.2}", own.measured_hz),
+                signed(own.cents, 1),
+                signed(own.expected_cents, 1),
+                if own.too_flat { "TOO FLAT".into() } else { String::new() },
+            ]
+        };
+        let gaps = table(
+            &[">Mode", ">Target, Hz", ">Measured, Hz", ">Cents", ">Expected after the cut", ""],
+            self.partials.iter().map(gap),
+        );
+
+        // A plate has too many squares to list, so it shows its deepest cuts.
+        let mut zones: Vec<_> = self.zones.iter().collect();
+        if zones.len() > MOST_ROWS {
+            zones.retain(|zone| zone.cut_mm > 0.0);
+            zones.sort_by(|a, b| b.cut_mm.total_cmp(&a.cut_mm));
+        }
+        let row = |zone: &&ZoneReport| {
+            let [x, y] = zone.at_mm;
+            let place = match self.zone {
+                "strip" => {
+                    format!("{:.0} to {:.0}", x - zone.size_mm / 2.0 + 1e-6, x + zone.size_mm / 2.0)
+                }
+                _ => format!("{x:.0}, {y:.0}"),
+            };
+            let effects = zone.cents_per_tenth_mm.iter().map(|&cents| signed(cents, 2));
+            let cut = if zone.cut_mm > 0.0 { format!("{:.2}", zone.cut_mm) } else { String::new() };
+            std::iter::once(place).chain(effects).chain([cut]).collect()
+        };
+        let (place, what) = match self.zone {
+            "strip" => (">Along it, mm", "a strip across the underside"),
+            "ring" => (">r, z in mm", "a ring"),
+            _ => (">x, y in mm", "a square"),
+        };
+        let modes = self.partials.iter().map(|own| format!(">Mode {}", own.mode));
+        let headings: Vec<_> =
+            std::iter::once(place.into()).chain(modes).chain([">Take off, mm".into()]).collect();
+        let mut map =
+            format!("Cents for 0.1 mm off {what}, {:.1} mm wide:\n", self.zones[0].size_mm);
+        map += &table(&headings, zones.iter().take(MOST_ROWS).map(row));
+        if zones.len() > MOST_ROWS {
+            map += &format!(
+                "\nAnd {} shallower ones; --plot and --json have them all.",
+                zones.len() - MOST_ROWS
+            );
+        }
+        let advice = if self.zones.iter().any(|zone| zone.cut_mm > 0.0) {
+            "The cut aims short of each target. Let the piece cool, and measure it again."
+        } else {
+            "No cut of 0.01 mm or more would help one partial without overshooting another."
+        };
+        (!zones.is_empty()).then_some(map).into_iter().chain([gaps, advice.into()]).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}

@@ -1,0 +1,192 @@
+//! The reports of `tune` and `build`, as a person reads them.
+
+use eigentone_model::Resonator;
+use eigentone_workflow::{BuildReport, Clash, NoteReport, PartialReport};
+
+use super::report::{Report, counted, error_bar, signed, table};
+
+const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ by semitones,\nso `eigentone calibrate` it before you cut.";
+
+impl Report for NoteReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let tuned = |partial: &PartialReport| {
+            let PartialReport { mode, target_hz, hz, cents, error_cents, reached, .. } = *partial;
+            vec![
+                mode.to_string(),
+                format!("{target_hz:.2}"),
+                format!("{hz:.2}"),
+                signed(cents, 2),
+                error_bar(error_cents),
+                verdict(reached).into(),
+            ]
+        };
+        let free = self.free.iter().map(|free| {
+            [
+                &free.partial.to_string(),
+                &format!("{:.2}", free.target_hz),
+                "",
+                "",
+                "",
+                "left free, above the overtone limit",
+            ]
+            .map(String::from)
+            .to_vec()
+        });
+        let figures =
+            figures(self).into_iter().map(|(name, unit, value)| format!("{name} {value} {unit}, "));
+        let mode = if self.body == "bar" { ">Vertical mode" } else { ">Mode" };
+        let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
+        let near = self.clashes.iter().map(|own| format!("It may beat: {}.", clash(own)));
+        let remarks: Vec<_> =
+            under.chain(near).chain([air([self].into_iter()), MATERIAL_CAVEAT.into()]).collect();
+        vec![
+            format!(
+                "{} {}: {}after {}",
+                self.note,
+                verdict(self.reached),
+                figures.collect::<String>(),
+                counted(self.solves, "solve")
+            ),
+            table(
+                &[mode, ">Target, Hz", ">Solved, Hz", ">Cents", ">Error", ""],
+                self.partials.iter().map(tuned).chain(free),
+            ),
+            remarks.join("\n"),
+        ]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let longer =
+            self.longer_than_blank.then(|| format!("the {} is longer than the blank", self.body));
+        cautions(self).chain(longer).collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        !self.reached
+    }
+}
+
+impl Report for BuildReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let partials = self.notes.first().map_or(0, |note| note.partials.len() + note.free.len());
+        let named = self.notes.first().map(figures).unwrap_or_default().into_iter();
+        let mut headings = vec!["Note".to_owned()];
+        headings.extend(
+            named.map(|(name, unit, _)| {
+                format!(">{}{}, {unit}", name[..1].to_uppercase(), &name[1..])
+            }),
+        );
+        headings.push(">Hz".into());
+        headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
+        headings.extend([">Error".into(), String::new()]);
+        headings.extend(
+            self.notes.iter().any(|note| !note.resonators.is_empty()).then(|| "Resonator".into()),
+        );
+        let row = |note: &NoteReport| {
+            let mut row = vec![note.note.to_string()];
+            row.extend(figures(note).into_iter().map(|figure| figure.2));
+            row.push(format!("{:.2}", note.partials[0].hz));
+            row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
+            row.extend(note.free.iter().map(|_| "free".into()));
+            row.extend([
+                error_bar(
+                    note.partials.iter().map(|partial| partial.error_cents).fold(0.0, f64::max),
+                ),
+                verdict(note.reached).into(),
+            ]);
+            row.extend(note.resonators.first().map(resonator));
+            row
+        };
+        let tuned = self.notes.iter().filter(|note| note.reached).count();
+        let mut summary = format!(
+            "{tuned} of {} tuned. Partials and errors are in cents.",
+            counted(self.notes.len(), "note")
+        );
+        if self.notes.iter().any(|note| !note.free.is_empty()) {
+            summary += "\nFree partials lie above the overtone limit, and were not tuned.";
+        }
+        for note in &self.notes {
+            summary.extend(
+                note.clashes.iter().map(|own| format!("\n{} may beat: {}.", note.note, clash(own))),
+            );
+        }
+        let remarks = format!("{summary}\n{}\n{MATERIAL_CAVEAT}", air(self.notes.iter()));
+        vec![table(&headings, self.notes.iter().map(row)), remarks]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let longer = self.notes.iter().rfind(|note| note.longer_than_blank);
+        let longer = longer.map(|last| {
+            format!("every {} up to {} is longer than the blank", last.body, last.note)
+        });
+        self.notes.iter().flat_map(cautions).chain(longer).chain(self.warnings.clone()).collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        !self.reached
+    }
+}
+
+fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
+    let why = if note.obstacles.is_empty() {
+        "no shape that was tried comes closer".into()
+    } else {
+        note.obstacles.join(", and ")
+    };
+    let (name, crosswise) = (note.note, counted(note.crosswise_modes, "untuned mode"));
+    let mut missed = format!(
+        "{name} is missed, and its best {} is kept: {why}",
+        if note.body == "bar" { "bar" } else { "shape" }
+    );
+    for own in note.partials.iter().filter(|own| !own.reached) {
+        let span = |[low, high]: [f64; 2]| {
+            format!("; mode {} went from about {low:.0} to {high:.0} Hz", own.mode)
+        };
+        missed.extend(own.span_hz.map(span));
+    }
+    let wide = format!("{name} also bends across its width, in {crosswise} below its top partial");
+    let own = [(!note.reached).then_some(missed), (note.crosswise_modes > 0).then_some(wide)];
+    own.into_iter().flatten().chain(note.warnings.clone())
+}
+
+fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> String {
+    let [bore_mm, length_mm] = [bore_mm, length_mm].map(Option::unwrap_or_default);
+    match volume_l {
+        Some(volume_l) => {
+            format!("box of {volume_l:.3} l, neck {length_mm:.1} mm, bore {bore_mm:.0} mm")
+        }
+        None => format!("tube of {length_mm:.1} mm, bore {bore_mm:.0} mm"),
+    }
+}
+
+fn verdict(reached: bool) -> &'static str {
+    if reached { "tuned" } else { "MISSED" }
+}
+
+/// Each figure that describes it, with its name and its unit.
+fn figures(note: &NoteReport) -> Vec<(String, &'static str, String)> {
+    let known = [("length", note.length_mm), ("thinnest", note.least_thickness_mm)];
+    let known = known.into_iter().filter_map(|(name, mm)| Some((name, "mm", mm?)));
+    let each = known.chain(note.figures.iter().map(|own| (own.name.as_str(), own.unit, own.value)));
+    each.map(|(name, unit, value)| {
+        (name.into(), unit, format!("{value:.*}", if value < 5.0 { 4 } else { 2 }))
+    })
+    .collect()
+}
+
+fn clash(Clash { kind, partial, about_cents }: &Clash) -> String {
+    let side = if *about_cents < 0.0 { "below" } else { "above" };
+    format!("a {kind} mode lies about {} cents {side} partial {partial}", about_cents.abs())
+}
+
+/// What the air does to some notes.
+fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
+    let falls = notes.filter_map(|note| Some(-note.air_cents_estimate?));
+    let [least, most] = [f64::min, f64::max]
+        .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
+    let Some((least, most)) = least.zip(most) else { return "The pitches are in air.".into() };
+    let fall = if least == most { least } else { format!("{least} to {most}") };
+    format!(
+        "The pitches are in vacuum. Air is estimated to lower the note by {fall} cents; --in-air allows for it."
+    )
+}

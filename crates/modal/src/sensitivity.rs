@@ -1,0 +1,124 @@
+//! How solved modes would move under a slight change, with no new solve: dλ = φᵀ(dK − λ·dM)φ.
+
+use std::f64::consts::TAU;
+
+use eigentone_geometry::{Elasticity, Morph, Shape, Spot, Zone};
+use eigentone_model::{Design, Material};
+use nalgebra::{DMatrix, Vector3};
+use rayon::prelude::*;
+
+use crate::class::Substance;
+use crate::{Error, Solved};
+
+/// Something slight that is done to a body.
+#[derive(Clone, Copy)]
+pub enum Change<'a> {
+    /// Other moduli.
+    Material(&'a Material),
+    /// Another shape or tension.
+    Shape(&'a Morph),
+}
+
+impl Solved {
+    /// The rise in ln f of some modes (rows) under each change (columns). A bar's or a block's mesh
+    /// cannot follow a change of shape, which gives none.
+    pub fn sharpening(
+        &self,
+        modes: &[usize],
+        changes: &[Change<'_>],
+    ) -> Result<Option<DMatrix<f64>>, Error> {
+        let mut rises = DMatrix::zeros(modes.len(), changes.len());
+        for (index, class) in self.classes.iter().enumerate() {
+            let rows: Vec<_> =
+                (0..modes.len()).filter(|&row| self.chosen[modes[row]].class == index).collect();
+            if rows.is_empty() {
+                continue;
+            }
+            let ranks: Vec<_> = rows.iter().map(|&row| self.chosen[modes[row]].rank).collect();
+            let vectors = class.vectors.select_rows(&ranks).transpose();
+            let each: Vec<_> = changes.iter().copied().map(Some).chain([None]).collect();
+            let energies =
+                each.into_par_iter().map(|change| class.model.energies(&vectors, change));
+            let Some(mut energies) = energies.collect::<Result<Option<Vec<_>>, _>>()? else {
+                return Ok(None);
+            };
+            let before = energies.pop().expect("the last is of no change");
+            for (column, after) in energies.iter().enumerate() {
+                for (own, &row) in rows.iter().enumerate() {
+                    let [stiffer, heavier] =
+                        [0, 1].map(|kind| after[kind][own] - before[kind][own]);
+                    let eigenvalue = (TAU * self.modes[modes[row]].hz).powi(2);
+                    rises[(row, column)] = (stiffer / eigenvalue - heavier) / 2.0;
+                }
+            }
+        }
+        Ok(Some(rises))
+    }
+
+    /// The rise in ln f of some modes (rows) for each metre taken off each zone (columns) of a part.
+    ///
+    /// A layer on a free surface holds strain energy and kinetic energy. Taking it away lowers the
+    /// eigenvalue by the first and raises it by the second.
+    pub fn thinning(
+        &self,
+        design: &Design,
+        (part, shape): (usize, &Shape),
+        modes: &[usize],
+        zones: &[Zone],
+    ) -> DMatrix<f64> {
+        let material = Substance::of(design).elasticity;
+        let of_zone = |zone: &Zone| {
+            let mut rises = vec![0.0; modes.len()];
+            // A plate or a beam has only its deflection, whose curvature needs a longer step.
+            let step_m = zone.size_m / if is_thin(shape) { 4.3 } else { 100.0 };
+            for spot in &zone.spots {
+                let offsets = (0..9).map(|at| [at % 3, at / 3].map(|steps| f64::from(steps - 1)));
+                let place = |[a, b]: [f64; 2]| {
+                    spot.position_m + (spot.tangents[0] * a + spot.tangents[1] * b) * step_m
+                };
+                let motions = self.displacements(part, &offsets.map(place).collect::<Vec<_>>());
+                for (rise, &mode) in rises.iter_mut().zip(modes) {
+                    let round = std::array::from_fn(|at| motions[at][mode] / step_m);
+                    let lever = zone.thickness_m / 2.0 / step_m;
+                    let strained = strain_energy(shape, &material, spot, round, lever);
+                    let moving = material.density_kg_m3 * motions[4][mode].norm_squared();
+                    let eigenvalue = (TAU * self.modes[mode].hz).powi(2);
+                    *rise += spot.area_m2 * (moving - strained / eigenvalue) / 2.0;
+                }
+            }
+            rises
+        };
+        DMatrix::from_vec(
+            modes.len(),
+            zones.len(),
+            zones.par_iter().flat_map_iter(of_zone).collect(),
+        )
+    }
+}
+
+fn is_thin(shape: &Shape) -> bool {
+    matches!(shape, Shape::Line(_) | Shape::Sheet(_))
+}
+
+/// Stress times strain at a spot. `u` is the motion on a grid of three by three round it, and `lever`
+/// half the thickness, both over the grid's step.
+fn strain_energy(
+    shape: &Shape,
+    material: &Elasticity,
+    spot: &Spot,
+    u: [Vector3<f64>; 9],
+    lever: f64,
+) -> f64 {
+    let [first, second] = spot.tangents;
+    let strains = if is_thin(shape) {
+        let w = u.map(|motion| motion.z * lever);
+        [w[3] - 2.0 * w[4] + w[5], w[1] - 2.0 * w[4] + w[7], (w[0] - w[2] - w[6] + w[8]) / 2.0]
+    } else {
+        let [along, across] = [u[5] - u[3], u[7] - u[1]].map(|difference| difference / 2.0);
+        [along.dot(&first), across.dot(&second), along.dot(&second) + across.dot(&first)]
+    };
+    match shape {
+        Shape::Line(_) => material.young_pa[0] * strains[0].powi(2),
+        _ => material.surface_energy(spot.tangents, strains.into()),
+    }
+}

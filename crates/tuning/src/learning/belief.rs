@@ -1,0 +1,46 @@
+//! A Gaussian belief about some logarithms, which linear measurements narrow.
+
+use nalgebra::{DMatrix, DVector};
+
+/// A mean and a covariance.
+#[derive(Debug, Clone)]
+pub(super) struct Belief {
+    /// The likeliest values.
+    pub(super) mean: DVector<f64>,
+    covariance: DMatrix<f64>,
+}
+
+impl Belief {
+    /// About zero. Each departs by the first of `spreads` with all the others, by the second with those
+    /// of its own family, and by the third alone.
+    pub(super) fn new(families: &[usize], spreads: [f64; 3]) -> Self {
+        let [all, kin, own] = spreads.map(|spread| spread * spread);
+        let entry = |i: usize, j: usize| {
+            all + kin * f64::from(families[i] == families[j]) + own * f64::from(i == j)
+        };
+        Self {
+            mean: DVector::zeros(families.len()),
+            covariance: DMatrix::from_fn(families.len(), families.len(), entry),
+        }
+    }
+
+    /// The standard deviation of a weighted sum.
+    pub(super) fn doubt(&self, weights: &DVector<f64>) -> f64 {
+        weights.dot(&(&self.covariance * weights)).max(0.0).sqrt()
+    }
+
+    /// Takes in a weighted sum that was measured with some error. Returns by how many standard
+    /// deviations it was a surprise, and their size.
+    pub(super) fn learn(
+        &mut self,
+        weights: &DVector<f64>,
+        measured: f64,
+        error: f64,
+    ) -> (f64, f64) {
+        let (shared, spread) = (&self.covariance * weights, self.doubt(weights).hypot(error));
+        let surprise = (measured - weights.dot(&self.mean)) / spread;
+        self.mean += &shared * (surprise / spread);
+        self.covariance -= &shared * shared.transpose() / (spread * spread);
+        (surprise, spread)
+    }
+}

@@ -1,0 +1,114 @@
+//! The constants that a tap can tell, each as the logarithm of its share of the design's own.
+
+use eigentone_model::{Body, Design, Material, OneOrThree};
+use nalgebra::DVector;
+
+use super::Belief;
+
+/// One of them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Constant {
+    /// Along x, y or z; or with no grain, every way.
+    Young(Option<usize>),
+    /// In the plane xy, xz or yz; or with no grain, in all, which sets Poisson's ratio.
+    Shear(Option<usize>),
+    /// Of a string or a membrane.
+    Tension,
+}
+
+impl Constant {
+    /// Those that a design's modes depend on.
+    pub fn all_of(design: &Design) -> Vec<Self> {
+        let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+        let ways = if is_wood { vec![Some(0), Some(1), Some(2)] } else { vec![None] };
+        match design.body {
+            Body::Membrane(_) => vec![Self::Tension],
+            Body::String(_) => vec![Self::Young(ways[0]), Self::Tension],
+            _ => ways
+                .iter()
+                .map(|&way| Self::Young(way))
+                .chain(ways.iter().map(|&way| Self::Shear(way)))
+                .collect(),
+        }
+    }
+
+    /// What is believed of them before any tap. Planks of one species differ by a quarter or so, and
+    /// their moduli tend to differ together; a metal's Poisson ratio hardly differs.
+    pub(super) fn prior(constants: &[Self]) -> Belief {
+        let families: Vec<_> =
+            constants.iter().map(|own| usize::from(matches!(own, Self::Shear(_)))).collect();
+        let spreads = match constants {
+            [.., Self::Tension] => [0.0, 0.0, 0.7],
+            [Self::Young(None), ..] => [0.15, 0.02, 0.0],
+            _ => [0.2, 0.15, 0.12],
+        };
+        Belief::new(&families, spreads)
+    }
+
+    /// As a person would say it, and its unit.
+    pub fn name(self, design: &Design) -> (String, &'static str) {
+        const ALONG: [&str; 3] = [" along the grain", " across it", " through the thickness"];
+        const PLANES: [&str; 3] = [" in xy", " in xz", " in yz"];
+        match self {
+            Self::Young(way) => {
+                (format!("Young's modulus{}", way.map_or("", |way| ALONG[way])), "GPa")
+            }
+            Self::Shear(way) => {
+                (format!("Shear modulus{}", way.map_or("", |way| PLANES[way])), "GPa")
+            }
+            Self::Tension => {
+                ("Tension".into(), if design.body.sheet().is_some() { "N/m" } else { "N" })
+            }
+        }
+    }
+
+    /// In a design.
+    pub fn value(self, design: &Design) -> f64 {
+        match (self, &design.material, &design.body) {
+            (Self::Young(way), Some(material), _) => material.young_gpa.each()[way.unwrap_or(0)],
+            (Self::Shear(way), Some(material), _) => material.shear_moduli_gpa()[way.unwrap_or(0)],
+            (_, _, Body::String(wire)) => wire.tension_n,
+            (.., body) => body.sheet().and_then(|sheet| sheet.tension_n_m).unwrap_or_default(),
+        }
+    }
+}
+
+/// A design with its constants changed, each put through `round`.
+pub(super) fn applied(
+    design: &Design,
+    constants: &[Constant],
+    logs: &DVector<f64>,
+    round: fn(f64) -> f64,
+) -> Design {
+    let value = |constant: Constant| {
+        let log =
+            constants.iter().position(|&own| own == constant).map_or(0.0, |place| logs[place]);
+        round(constant.value(design) * log.exp())
+    };
+    let mut changed = design.clone();
+    match &mut changed.body {
+        Body::String(wire) => wire.tension_n = value(Constant::Tension),
+        Body::Membrane(sheet) => sheet.tension_n_m = Some(value(Constant::Tension)),
+        _ => {}
+    }
+    let three = |of: fn(Option<usize>) -> Constant| [0, 1, 2].map(|way| value(of(Some(way))));
+    match &mut changed.material {
+        Some(Material { young_gpa, shear_gpa: Some(shear_gpa), .. }) => {
+            (*young_gpa, *shear_gpa) =
+                (OneOrThree::Three(three(Constant::Young)), three(Constant::Shear));
+        }
+        Some(Material { young_gpa, poisson, .. }) => {
+            let young = value(Constant::Young(None));
+            *young_gpa = OneOrThree::One(young);
+            if constants.contains(&Constant::Shear(None)) {
+                let ratio = young / (2.0 * value(Constant::Shear(None))) - 1.0;
+                let own = poisson.each()[0];
+                *poisson = OneOrThree::One(round(
+                    ratio.clamp((own - 0.2).max(-0.99), (own + 0.01).clamp(0.49, 0.499)),
+                ));
+            }
+        }
+        None => {}
+    }
+    changed
+}

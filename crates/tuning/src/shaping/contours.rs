@@ -1,0 +1,153 @@
+//! Moving and bending contours, always into the same segments, so that a mesh can follow.
+
+use eigentone_model::{Circle, Contour, Path, Polygon, Rectangle, Segment};
+use eigentone_sketch::{Bend, Chain, Mm, Piece};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+/// A bent contour has about this many curves, none of which turns further than this.
+const CURVES: f64 = 24.0;
+const MOST_TURN: f64 = 0.3;
+/// A hole that is on average narrower than this share of its length is a slit.
+const SLENDER: f64 = 0.12;
+
+/// Circles stay circles, with their radius times `factor`, and arcs stay arcs.
+pub(super) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> Contour {
+    let to = |point: [f64; 2]| -> [f64; 2] { map(point.into()).into() };
+    match *contour {
+        Contour::Circle(Circle { radius_mm, center_mm }) => {
+            Contour::Circle(Circle { radius_mm: radius_mm * factor, center_mm: to(center_mm) })
+        }
+        Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm: [x, y] }) => {
+            let (origin_mm, [right, top]) = (to([x, y]), to([x + width_mm, y + height_mm]));
+            let [width_mm, height_mm] = [right - origin_mm[0], top - origin_mm[1]];
+            Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm })
+        }
+        Contour::Polygon(ref polygon) => Contour::Polygon(Polygon {
+            points_mm: polygon.points_mm.iter().copied().map(to).collect(),
+        }),
+        Contour::Path(ref path) => {
+            let segment = |own: &Segment| Segment {
+                to_mm: to(own.to_mm),
+                controls_mm: own.controls_mm.map(|controls| controls.map(to)),
+                ..*own
+            };
+            Contour::Path(Path {
+                start_mm: to(path.start_mm),
+                segments: path.segments.iter().map(segment).collect(),
+            })
+        }
+    }
+}
+
+/// The image of a chain, whose points `map` is given by their piece and their share of it. Cubics
+/// follow it, but for a straight piece that `stays_straight`.
+pub(super) fn bent(
+    chain: &Chain,
+    stays_straight: impl Fn(&Piece) -> bool,
+    map: impl Fn(usize, f64) -> Mm,
+) -> Contour {
+    const STEP: f64 = 1e-6;
+    let (longest_mm, mut segments) =
+        (chain.0.iter().map(length_mm).sum::<f64>() / CURVES, Vec::new());
+    for (index, piece) in chain.0.iter().enumerate() {
+        let (lengths, at) = (length_mm(piece) / longest_mm, |share: f64| map(index, share));
+        if piece.bend == Bend::Straight && (stays_straight(piece) || lengths < 0.1) {
+            segments.push(Segment::line(at(1.0).into()));
+            continue;
+        }
+        let turns = if let Bend::Arc(bulge) = piece.bend {
+            4.0 * bulge.abs().atan() / MOST_TURN
+        } else {
+            0.0
+        };
+        let count = (lengths.max(turns) - 1e-6).ceil().max(1.0);
+        for own in 0..count as usize {
+            let [start, end] = [own, own + 1].map(|own| own as f64 / count);
+            let control = |share: f64, way: f64| {
+                (at(share) + (at(share + way * STEP) - at(share)) / (3.0 * STEP * count)).into()
+            };
+            let controls_mm = Some([control(start, 1.0), control(end, -1.0)]);
+            segments.push(Segment { controls_mm, ..Segment::line(at(end).into()) });
+        }
+    }
+    if segments.iter().all(|segment| segment.controls_mm.is_none()) {
+        return Contour::Polygon(Polygon {
+            points_mm: segments.iter().map(|own| own.to_mm).collect(),
+        });
+    }
+    Contour::Path(Path { start_mm: segments[segments.len() - 1].to_mm, segments })
+}
+
+pub(super) fn has_arcs(chain: &Chain) -> bool {
+    chain.0.iter().any(|piece| matches!(piece.bend, Bend::Arc(_)))
+}
+
+fn length_mm(piece: &Piece) -> f64 {
+    piece.points().zip(piece.points().skip(1)).map(|(from, to)| (to - from).norm()).sum()
+}
+
+/// Its area, which is negative if it runs clockwise, and its perimeter.
+pub(super) fn measures(chain: &Chain) -> (f64, f64) {
+    let chords = chain.0.iter().flat_map(|piece| piece.points().zip(piece.points().skip(1)));
+    (chords.map(|(from, to)| from.perp(&to) / 2.0).sum(), chain.0.iter().map(length_mm).sum())
+}
+
+pub(super) fn is_slit(hole: &Contour) -> bool {
+    let (area_mm2, perimeter_mm) = measures(&Chain::of(hole));
+    area_mm2.abs() < SLENDER * (perimeter_mm / 2.0).powi(2)
+}
+
+/// A slit made longer by a factor, along its longest side, with its kerf as it was. Each end takes a
+/// share by the room that it has within `bounds`.
+pub(super) fn lengthened(slit: &Contour, factor: f64, [low, high]: [Mm; 2]) -> Contour {
+    let chain = Chain::of(slit);
+    let sides = chain.0.iter().map(|piece| piece.to - piece.from);
+    let way = sides.max_by(|a, b| a.norm().total_cmp(&b.norm())).unwrap_or(Mm::x()).normalize();
+    let span = |points: &[Mm]| {
+        let along = points.iter().map(|point| point.dot(&way));
+        [along.clone().fold(f64::MAX, f64::min), along.fold(f64::MIN, f64::max)]
+    };
+    let ([start, end], [first, last]) =
+        (span(&chain.points()), span(&[low, high, Mm::new(low.x, high.y), Mm::new(high.x, low.y)]));
+    let (gain_mm, rooms_mm) = ((factor - 1.0) * (end - start), [start - first, last - end]);
+    // The ends move whole, and the middle half stretches.
+    moved(slit, 1.0, |point| {
+        let share = (2.0 * (point.dot(&way) - start) / (end - start) - 0.5).clamp(0.0, 1.0);
+        point + way * gain_mm * (share - rooms_mm[0] / (rooms_mm[0] + rooms_mm[1]))
+    })
+}
+
+/// The narrowest hole, neck or gap among some contours, or `reach_mm` if none is that narrow.
+pub(super) fn narrowest_mm(contours: &[Contour], reach_mm: f64) -> f64 {
+    const MOST_POINTS: f64 = 50_000.0;
+    let chains: Vec<_> = contours.iter().map(Chain::of).collect();
+    let perimeters_mm: Vec<_> = chains.iter().map(|chain| measures(chain).1).collect();
+    let step_mm = (reach_mm / 4.0).max(perimeters_mm.iter().sum::<f64>() / MOST_POINTS);
+    let (mut points, mut least_mm) = (Vec::new(), reach_mm);
+    for (ring, chain) in chains.iter().enumerate() {
+        let ([low, high], mut along_mm) = (chain.bounds(), 0.0);
+        least_mm = least_mm.min((high - low).min());
+        for piece in &chain.0 {
+            let (own_mm, count) = (length_mm(piece), (length_mm(piece) / step_mm).ceil());
+            for share in (0..count as usize).map(|step| step as f64 / count) {
+                let point: [f64; 2] = piece.at(share).into();
+                points.push(GeomWithData::new(point, (ring, along_mm + share * own_mm)));
+            }
+            along_mm += own_mm;
+        }
+    }
+    let tree = RTree::bulk_load(points);
+    for point in &tree {
+        for other in tree.locate_within_distance(*point.geom(), reach_mm * reach_mm) {
+            // Two sides of one corner are no neck.
+            let ((ring, along_mm), (other_ring, other_mm)) = (point.data, other.data);
+            let round_mm = (along_mm - other_mm).abs();
+            if ring != other_ring || round_mm.min(perimeters_mm[ring] - round_mm) > 10.0 * reach_mm
+            {
+                least_mm = least_mm.min((Mm::from(*point.geom()) - Mm::from(*other.geom())).norm());
+            }
+        }
+    }
+    least_mm
+}

@@ -1,0 +1,176 @@
+//! From the dimensions that may vary to the numbers that a search turns, each a logarithm that is
+//! zero on the blank.
+
+use eigentone_model::{Body, Contour, Design, Invalid, Section};
+use eigentone_sketch::Chain;
+
+use super::contours::is_slit;
+use super::{Dimension, Varied};
+
+const USUAL_FACTOR: f64 = 4.0;
+/// With more holes than this, they all change together.
+const MOST_OWN_HOLES: usize = 16;
+/// The most waves round an outline, and half waves along a wall or an arch.
+const OUTLINE_WAVES: usize = 6;
+const WALL_WAVES: usize = 5;
+const ARCH_WAVES: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum What {
+    /// Along x, y or z; on a profile, r or z.
+    Stretch(usize),
+    Scale,
+    /// Of a sheet, a wire or a tube's wall.
+    Thickness,
+    Tension,
+    /// One, or all.
+    Hole(Option<usize>),
+    Slit(Option<usize>),
+    /// Waves round an outline, as a cosine or as a sine.
+    Ripple(usize, bool),
+    /// Half waves along a profile's thickness, its radius, or an undercut.
+    Wall(usize),
+    Flare(usize),
+    Arch(usize),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Knob {
+    pub(super) what: What,
+    pub(super) dimension: Dimension,
+    pub(super) bounds: [f64; 2],
+    /// The blank's own figure and its unit, if the dimension has one.
+    pub(super) figure: Option<(f64, &'static str)>,
+}
+
+/// What changes when the user does not say.
+pub fn usual_dimensions(
+    design: &Design,
+    part: usize,
+    notes: usize,
+    partials: usize,
+) -> Vec<Dimension> {
+    let is_cut_freely = design.supports.iter().all(|support| support.from_mm.is_none());
+    let has_slits = || holes(design, part).iter().any(is_slit);
+    match (&design.body, notes * partials > 1) {
+        (Body::Bar(_), true) => vec![Dimension::Length, Dimension::Undercut],
+        (Body::Solid(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
+        (Body::Bar(_) | Body::Beam(_) | Body::String(_) | Body::Solid(_), _) => {
+            vec![Dimension::Length]
+        }
+        (Body::Membrane(_), false) => vec![Dimension::Tension],
+        (_, false) => vec![Dimension::Scale],
+        _ if notes > 1 && has_slits() => vec![Dimension::Slits],
+        _ if !is_cut_freely => vec![Dimension::Width, Dimension::Height],
+        (Body::Revolved(_), true) => vec![Dimension::Profile],
+        (_, true) => vec![Dimension::Outline],
+    }
+}
+
+fn holes(design: &Design, part: usize) -> Vec<Contour> {
+    design.body.sheet().map(|sheet| sheet.each_part().swap_remove(part).holes).unwrap_or_default()
+}
+
+pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<Knob>, Invalid> {
+    let mut knobs: Vec<Knob> = Vec::new();
+    // A dimension that is named by itself keeps its bounds within one that includes it.
+    let (whole, single): (Vec<&Varied>, Vec<_>) = varied
+        .iter()
+        .partition(|own| matches!(own.dimension, Dimension::Outline | Dimension::Profile));
+    for &Varied { dimension, bounds } in single.into_iter().chain(whole) {
+        let (whats, figure) = meaning(design, part, dimension);
+        let bends = matches!(dimension, Dimension::Outline | Dimension::Profile);
+        if whats.is_empty() {
+            let cause = format!("this {} has no {dimension} to vary", design.body.kind());
+            return Err(Invalid::new("vary", cause));
+        } else if bends && design.supports.iter().any(|support| support.from_mm.is_some()) {
+            let cause = format!("the {dimension} would bend a straight stretch that is held");
+            return Err(Invalid::new("vary", cause));
+        }
+        let own = figure.map_or(1.0, |figure| figure.0);
+        let bounds =
+            bounds.map_or([USUAL_FACTOR.recip(), USUAL_FACTOR], |ends| ends.map(|end| end / own));
+        for what in whats {
+            if knobs.iter().all(|knob| knob.what != what) {
+                knobs.push(Knob { what, dimension, bounds: bounds.map(f64::ln), figure });
+            }
+        }
+    }
+    Ok(knobs)
+}
+
+fn meaning(
+    design: &Design,
+    part: usize,
+    dimension: Dimension,
+) -> (Vec<What>, Option<(f64, &'static str)>) {
+    use Dimension::{Height, Length, Thickness, Width};
+    let size = |what: What, mm: f64| (vec![what], Some((mm, "mm")));
+    let along = |axis: usize, sizes_mm: &[f64]| size(What::Stretch(axis), sizes_mm[axis]);
+    let extents_mm = |contour: &Contour| {
+        let [low, high] = Chain::of(contour).bounds();
+        [high.x - low.x, high.y - low.y]
+    };
+    let each_hole = |are_slits: bool, what: fn(Option<usize>) -> What| {
+        let holes = holes(design, part);
+        let own: Vec<_> =
+            (0..holes.len()).filter(|&hole| is_slit(&holes[hole]) == are_slits).collect();
+        let each = own.iter().map(|&hole| what(Some(hole)));
+        (if own.len() > MOST_OWN_HOLES { vec![what(None)] } else { each.collect() }, None)
+    };
+    let own =
+        design.body.sheet().map(|sheet| (sheet.tension_n_m, sheet.each_part().swap_remove(part)));
+    let axis = [Length, Width].iter().position(|&own| own == dimension).unwrap_or(2);
+    let both = [What::Stretch(0), What::Stretch(1)].into_iter();
+    match (&design.body, own, dimension) {
+        (.., Dimension::Scale) => (vec![What::Scale], None),
+        (Body::String(wire), _, Length) => size(What::Stretch(0), wire.length_mm),
+        (Body::String(wire), _, Thickness) => size(What::Thickness, wire.diameter_mm),
+        (Body::String(wire), _, Dimension::Tension) => {
+            (vec![What::Tension], Some((wire.tension_n, "N")))
+        }
+        (Body::Beam(beam), _, Length | Width | Height | Thickness) => match beam.section {
+            Section::Rectangle(flat) => {
+                along(axis, &[beam.length_mm, flat.width_mm, flat.thickness_mm])
+            }
+            Section::Tube(tube) if dimension == Thickness => size(What::Thickness, tube.wall_mm),
+            Section::Tube(tube) => along(axis.min(1), &[beam.length_mm, tube.outer_diameter_mm]),
+        },
+        (Body::Bar(bar), _, Length | Width | Height | Thickness) => {
+            along(axis, &[bar.length_mm, bar.width_mm, bar.thickness_mm])
+        }
+        (Body::Bar(_), _, Dimension::Undercut) => {
+            ((0..=ARCH_WAVES).map(What::Arch).collect(), None)
+        }
+        (Body::Solid(solid), _, Length | Width | Height | Thickness) => along(axis, &solid.size_mm),
+        (Body::Solid(solid), _, Dimension::Holes) if !solid.tunnels.is_empty() => {
+            (vec![What::Hole(None)], None)
+        }
+        (Body::Revolved(body), _, Width) => {
+            size(What::Stretch(0), 2.0 * Chain::of(&body.profile).bounds()[1].x)
+        }
+        (Body::Revolved(body), _, Length | Height) => along(1, &extents_mm(&body.profile)),
+        (Body::Revolved(_), _, Thickness) => (vec![What::Wall(0)], None),
+        (Body::Revolved(_), _, Dimension::Profile) => {
+            let waves = (0..=WALL_WAVES).map(What::Wall).chain((1..WALL_WAVES).map(What::Flare));
+            (both.chain(waves).collect(), None)
+        }
+        (_, Some((_, own)), Length | Width | Height) => {
+            let extents_mm @ [width_mm, height_mm] = extents_mm(&own.outline);
+            let is_upright = dimension == Height || (dimension == Length && height_mm > width_mm);
+            along(is_upright.into(), &extents_mm)
+        }
+        (_, Some((_, own)), Thickness) => size(What::Thickness, own.thickness_mm.unwrap_or(1.0)),
+        (_, Some((Some(tension), _)), Dimension::Tension) => {
+            (vec![What::Tension], Some((tension, "N/m")))
+        }
+        (_, Some(_), Dimension::Holes) => each_hole(false, What::Hole),
+        (_, Some(_), Dimension::Slits) => each_hole(true, What::Slit),
+        (_, Some(_), Dimension::Outline) => {
+            let ripples = (2..=OUTLINE_WAVES)
+                .flat_map(|waves| [false, true].map(|is_sine| What::Ripple(waves, is_sine)));
+            (both.chain(ripples).collect(), None)
+        }
+        _ => (Vec::new(), None),
+    }
+}

@@ -1,0 +1,129 @@
+//! Damped steps of least size, from one trial toward the targets.
+
+use eigentone_modal::Error;
+use nalgebra::{DMatrix, DVector};
+
+use super::Shaper;
+use super::trial::Trial;
+
+/// One cent, as a rise in ln f.
+pub(super) const CENT: f64 = std::f64::consts::LN_2 / 1200.0;
+/// Coarse solves steer until they are this close, which is about their own error.
+pub(super) const NEAR_CENTS: f64 = 15.0;
+/// The solves of one descent, coarse and refined.
+const MOST_STEPS: [usize; 2] = [40, 12];
+/// The longest step at first, with one knob and with several.
+const REACH: [f64; 2] = [1.5, 0.3];
+
+/// Where the modes should be.
+pub(super) struct Aim {
+    pub(super) targets_hz: Vec<f64>,
+    /// How much each miss counts.
+    pub(super) weights: DVector<f64>,
+}
+
+impl Aim {
+    pub(super) fn new(targets_hz: &[f64]) -> Self {
+        Self { targets_hz: targets_hz.to_vec(), weights: DVector::repeat(targets_hz.len(), 1.0) }
+    }
+
+    /// With the overtones counting only where the note does not.
+    pub(super) fn at_the_note(&self) -> Self {
+        let weights =
+            self.weights.map_with_location(|row, _, _| if row == 0 { 1.0 } else { 0.002 });
+        Self { weights, targets_hz: self.targets_hz.clone() }
+    }
+
+    /// Weighted, in ln f.
+    pub(super) fn misses(&self, trial: &Trial) -> DVector<f64> {
+        (trial.log_hz() - DVector::from_vec(self.targets_hz.clone()).map(f64::ln))
+            .component_mul(&self.weights)
+    }
+
+    pub(super) fn cost(&self, trial: &Trial) -> f64 {
+        self.misses(trial).norm()
+    }
+
+    /// As near as a trial of its fineness needs to be.
+    pub(super) fn is_met(&self, trial: &Trial) -> bool {
+        if trial.is_refined {
+            trial.partials(&self.targets_hz).iter().all(crate::TunedPartial::reached)
+        } else {
+            self.misses(trial).amax() < NEAR_CENTS * CENT
+        }
+    }
+}
+
+impl Shaper<'_> {
+    /// The best trial on the way, as coarse or as refined as the first.
+    pub(super) fn descend(&self, mut best: Trial, aim: &Aim) -> Result<Trial, Error> {
+        let (mut reach, mut slopes, mut stalls) =
+            (REACH[usize::from(self.knobs.len() > 1)], None, 0);
+        for _ in 0..MOST_STEPS[usize::from(best.is_refined)] {
+            if aim.is_met(&best) || stalls == 4 {
+                break;
+            }
+            let known = match slopes.take() {
+                Some(known) => known,
+                None => DMatrix::from_diagonal(&aim.weights) * self.slopes(&best)?,
+            };
+            let (misses, cost) = (aim.misses(&best), aim.cost(&best));
+            let step = self.step(&best.settings, &known, &misses, reach);
+            let hoped = cost - (&misses + &known * &step).norm();
+            if hoped < if best.is_refined { 0.02 * CENT } else { (0.5 * CENT).max(0.002 * cost) } {
+                break;
+            }
+            let next = self.try_out(&best.settings + &step, best.is_refined, Some(&best))?;
+            let gain = next.as_ref().map_or(0.0, |next| cost - aim.cost(next));
+            stalls = if gain > 0.02 * cost { 0 } else { stalls + 1 };
+            reach =
+                if gain > 0.5 * hoped { reach.max(1.5 * step.amax()) } else { step.amax() / 2.2 };
+            match next.filter(|_| gain > 0.0) {
+                // With one knob a secant is as good as a new slope, and costs nothing.
+                Some(next) if step.len() == 1 && gain > 0.8 * cost => {
+                    slopes = Some(DMatrix::from_columns(&[(aim.misses(&next) - misses) / step[0]]));
+                    best = next;
+                }
+                Some(next) => best = next,
+                None => slopes = Some(known),
+            }
+        }
+        Ok(best)
+    }
+
+    /// The least step that would cancel the misses, damped until it is within reach. A knob that it
+    /// takes past a bound stops there, and the others make up for it.
+    fn step(
+        &self,
+        settings: &DVector<f64>,
+        slopes: &DMatrix<f64>,
+        misses: &DVector<f64>,
+        reach: f64,
+    ) -> DVector<f64> {
+        let (mut free, mut stopped) = (slopes.clone(), DVector::zeros(settings.len()));
+        loop {
+            let (square, wanted) = (&free * free.transpose(), -(misses + slopes * &stopped));
+            let damped = |damping: f64| {
+                let damped = &square + DMatrix::identity(misses.len(), misses.len()) * damping;
+                Some(free.tr_mul(&damped.cholesky()?.solve(&wanted)))
+            };
+            let dampings =
+                std::iter::successors(Some(1e-10), |damping| Some(damping * 1.5)).take(120);
+            let within = dampings.filter_map(damped).find(|step| step.amax() <= reach);
+            let step = within.unwrap_or(DVector::zeros(settings.len())) + &stopped;
+            let bounded = self.bounded(settings + &step) - settings;
+            let is_past = |&knob: &usize| {
+                (bounded[knob] - step[knob]).abs() > 1e-12 && free.column(knob).norm() > 0.0
+            };
+            let Some(knob) = (0..step.len()).find(is_past) else { return bounded };
+            stopped[knob] = bounded[knob];
+            free.column_mut(knob).fill(0.0);
+        }
+    }
+
+    pub(super) fn bounded(&self, settings: DVector<f64>) -> DVector<f64> {
+        settings.map_with_location(|knob, _, own| {
+            own.clamp(self.knobs[knob].bounds[0], self.knobs[knob].bounds[1])
+        })
+    }
+}

@@ -1,0 +1,272 @@
+//! Solving one setting of the knobs, and finding the tuned modes in it.
+
+use std::sync::Arc;
+
+use eigentone_geometry::{Morph, Part};
+use eigentone_modal::{Change, Error, Kind, Mode, Request, Solved};
+use eigentone_model::{Body, Design};
+use nalgebra::{DMatrix, DVector};
+
+use super::contours::narrowest_mm;
+use super::variation::{Variation, rounded};
+use super::{Picking, Shaper};
+use crate::TunedPartial;
+use crate::outcome::CONFIRMING_CENTS;
+
+/// Modes beyond the highest that is followed, any of which may cross it.
+const SPARE_MODES: usize = 4;
+/// The places at which two shapes are compared.
+const PLACES: u32 = 120;
+/// A knob's step for a derivative on the same mesh, and for one between two coarse solves.
+const MORPH_STEP: f64 = 1e-4;
+const SOLVED_STEP: f64 = 0.03;
+
+/// A design that has been solved.
+#[derive(Clone)]
+pub(super) struct Trial {
+    pub(super) settings: DVector<f64>,
+    pub(super) design: Design,
+    pub(super) solved: Arc<Solved>,
+    /// Whether it has error bars. Only then may it be called tuned.
+    pub(super) is_refined: bool,
+    /// The tuned modes, as indices.
+    pub(super) modes: Vec<usize>,
+    /// Their motion at some places, if they are followed by shape.
+    shapes: Vec<DVector<f64>>,
+}
+
+impl Trial {
+    pub(super) fn log_hz(&self) -> DVector<f64> {
+        DVector::from_iterator(
+            self.modes.len(),
+            self.modes.iter().map(|&mode| self.solved.modes()[mode].hz.ln()),
+        )
+    }
+
+    pub(super) fn partials(&self, targets_hz: &[f64]) -> Vec<TunedPartial> {
+        let (modes, is_bar) = (self.solved.modes(), matches!(self.design.body, Body::Bar(_)));
+        let partial = |(&index, &target_hz): (&usize, &f64)| TunedPartial {
+            mode: modes[..=index]
+                .iter()
+                .filter(|mode| !is_bar || mode.kind == Kind::Vertical)
+                .count(),
+            target_hz,
+            hz: modes[index].hz,
+            error_cents: modes[index].error_cents,
+        };
+        self.modes.iter().zip(targets_hz).map(partial).collect()
+    }
+}
+
+impl Shaper<'_> {
+    fn design(&self, settings: &DVector<f64>) -> Design {
+        Variation { knobs: &self.knobs, settings, floor_mm: self.floor_mm }
+            .of(self.blank, self.part)
+    }
+
+    /// Its parts, or why it cannot be made.
+    fn check(&self, design: &Design) -> Result<Vec<Part>, String> {
+        let parts = design
+            .validate()
+            .and_then(|()| Part::all_of(design))
+            .map_err(|fault| fault.to_string())?;
+        // The outlines are sampled, so a gap is known only to a few per cent.
+        if self.least_mm > 0.0
+            && narrowest(design, self.part, self.least_mm) < 0.999 * self.least_mm
+        {
+            return Err(format!("a feature would be narrower than {:.3} mm", self.least_mm));
+        }
+        Ok(parts)
+    }
+
+    /// None if that design cannot be made or solved. Modes are followed from the trial that it is `like`.
+    pub(super) fn try_out(
+        &self,
+        settings: DVector<f64>,
+        is_refined: bool,
+        like: Option<&Trial>,
+    ) -> Result<Option<Trial>, Error> {
+        let refuse = |cause: String| {
+            self.record.borrow_mut().refusal = Some(cause);
+            Ok(None)
+        };
+        let design = rounded(self.design(&settings));
+        let parts = match self.check(&design) {
+            Ok(parts) => parts,
+            Err(cause) => return refuse(cause),
+        };
+        let is_bar = matches!(design.body, Body::Bar(_));
+        let follows = !is_bar && !matches!(self.picking, Picking::Lowest);
+        let copies = if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 };
+        let count = match (&self.picking, like.filter(|_| follows)) {
+            (_, Some(like)) => {
+                like.modes.iter().max().map_or(0, |top| top + 1) + copies * SPARE_MODES
+            }
+            (Picking::Numbered(numbers), _) => numbers.iter().copied().max().unwrap_or(1),
+            (Picking::From(first), _) => first + copies * (self.count - 1) + copies - 1,
+            (Picking::Lowest, _) => copies * self.count,
+        };
+        let cents = if is_refined { CONFIRMING_CENTS } else { Request::preview(1).cents };
+        let wanted =
+            if is_bar { Request::bending(count, cents) } else { Request::lowest(count, cents) };
+        let is_mirrored = wanted.even_across_width && parts[0].is_mirrored(1);
+        let request = Request {
+            part: Some(self.part),
+            is_preview: !is_refined,
+            even_across_width: is_mirrored,
+            ..wanted
+        };
+        self.record.borrow_mut().solves += 1;
+        let solved = match Solved::new(&design, &parts, &request, self.means) {
+            Ok(solved) => solved,
+            Err(error) if error.is_cancelled() || like.is_none() => return Err(error),
+            Err(error) => return refuse(error.to_string()),
+        };
+
+        let shapes = if follows { shapes(&solved, &parts, self.part) } else { Vec::new() };
+        let modes = match like.filter(|_| follows) {
+            Some(like) => followed(like, solved.modes(), &shapes),
+            None => self.picked(solved.modes(), is_bar),
+        };
+        if modes.len() < self.count {
+            return refuse("it lacks one of the modes".into());
+        }
+        let shapes = modes.iter().filter_map(|&mode| shapes.get(mode).cloned()).collect();
+        let trial = Trial { settings, design, solved: solved.into(), is_refined, modes, shapes };
+        self.record.borrow_mut().note(&trial);
+        Ok(Some(trial))
+    }
+
+    fn picked(&self, modes: &[Mode], is_bar: bool) -> Vec<usize> {
+        let listed: Vec<_> =
+            (0..modes.len()).filter(|&mode| !is_bar || modes[mode].bends_lengthwise).collect();
+        let first = match &self.picking {
+            Picking::Numbered(numbers) => {
+                return numbers
+                    .iter()
+                    .filter_map(|number| listed.get(number - 1).copied())
+                    .collect();
+            }
+            Picking::From(first) => first - 1,
+            Picking::Lowest => 0,
+        };
+        let mut distinct: Vec<_> = listed.into_iter().skip(first).collect();
+        distinct.dedup_by(|a, b| are_twins(&modes[*a], &modes[*b]));
+        distinct.truncate(self.count);
+        distinct
+    }
+
+    /// How each mode's ln f (rows) follows each knob (columns). A bar or a block takes differences
+    /// between coarse solves, and any other body its own modes.
+    pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
+        let nudged = |knob: usize, step: f64| {
+            let mut settings = trial.settings.clone();
+            settings[knob] += step;
+            settings
+        };
+        let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
+        if matches!(trial.design.body, Body::Bar(_) | Body::Solid(_)) {
+            let coarse = if trial.is_refined {
+                self.try_out(trial.settings.clone(), false, Some(trial))?
+            } else {
+                None
+            };
+            let before = coarse.as_ref().unwrap_or(trial).log_hz();
+            for knob in 0..self.knobs.len() {
+                let inward = if trial.settings[knob] + SOLVED_STEP > self.knobs[knob].bounds[1] {
+                    -1.0
+                } else {
+                    1.0
+                };
+                for step in [inward * SOLVED_STEP, -inward * SOLVED_STEP] {
+                    if let Some(after) = self.try_out(nudged(knob, step), false, Some(trial))? {
+                        slopes.set_column(knob, &((after.log_hz() - &before) / step));
+                        break;
+                    }
+                }
+            }
+            return Ok(slopes);
+        }
+        // Rounding is left out of both, and so cancels.
+        let before = self.design(&trial.settings);
+        let morph = |after: &Design| {
+            after.validate().and_then(|()| Morph::new(&before, after, self.part)).ok()
+        };
+        let of_knob = |knob: usize| {
+            let mut steps = [MORPH_STEP, -MORPH_STEP].into_iter();
+            steps.find_map(|step| Some((knob, step, morph(&self.design(&nudged(knob, step)))?)))
+        };
+        let (morphs, still): (Vec<_>, _) =
+            ((0..self.knobs.len()).filter_map(of_knob).collect(), morph(&before));
+        let changes: Vec<_> =
+            morphs.iter().map(|own| &own.2).chain(&still).map(Change::Shape).collect();
+        if let Some(rises) =
+            trial.solved.sharpening(&trial.modes, &changes)?.filter(|_| still.is_some())
+        {
+            for (column, &(knob, step, _)) in morphs.iter().enumerate() {
+                slopes.set_column(
+                    knob,
+                    &((rises.column(column) - rises.column(morphs.len())) / step),
+                );
+            }
+        }
+        Ok(slopes)
+    }
+}
+
+/// The narrowest feature of a part's plan or profile, up to a reach.
+pub(super) fn narrowest(design: &Design, part: usize, reach_mm: f64) -> f64 {
+    match (&design.body, design.body.sheet()) {
+        (Body::Revolved(body), _) => narrowest_mm(std::slice::from_ref(&body.profile), reach_mm),
+        (_, Some(sheet)) => {
+            let own = sheet.each_part().swap_remove(part);
+            narrowest_mm(&[vec![own.outline], own.holes].concat(), reach_mm)
+        }
+        _ => reach_mm,
+    }
+}
+
+/// A revolved body's modes come in pairs that no profile can part.
+fn are_twins(a: &Mode, b: &Mode) -> bool {
+    matches!(a.kind, Kind::Harmonic(_)) && (a.kind, a.hz) == (b.kind, b.hz)
+}
+
+/// Each mode's motion at places that keep their share of the body, scaled to a length of one.
+fn shapes(solved: &Solved, parts: &[Part], part: usize) -> Vec<DVector<f64>> {
+    let fractions = (1..=PLACES)
+        .map(|at| [2.0, 3.0, 5.0_f64].map(|prime| (prime.sqrt() * f64::from(at)).fract()));
+    let points_m: Vec<_> =
+        fractions.map(|own| parts[part].shape.surface().nearest(own).position_m).collect();
+    let motions = solved.displacements(part, &points_m);
+    let shape = |mode: usize| {
+        let own = DVector::from_iterator(
+            3 * motions.len(),
+            motions.iter().flat_map(|at| at[mode].data.0[0]),
+        );
+        own.try_normalize(0.0).unwrap_or(own)
+    };
+    (0..solved.modes().len()).map(shape).collect()
+}
+
+/// For each of an earlier trial's modes, the most alike of its kind that is still free.
+fn followed(like: &Trial, modes: &[Mode], shapes: &[DVector<f64>]) -> Vec<usize> {
+    let mut found = Vec::new();
+    for (&earlier, shape) in like.modes.iter().zip(&like.shapes) {
+        let is_free = |&mode: &usize| {
+            let is_second = mode > 0 && are_twins(&modes[mode - 1], &modes[mode]);
+            modes[mode].kind == like.solved.modes()[earlier].kind
+                && !is_second
+                && !found.contains(&mode)
+        };
+        // A pair's second mode is its first, turned.
+        let likeness = |mode: usize| {
+            let pair = (mode..modes.len().min(mode + 2))
+                .filter(|&own| own == mode || are_twins(&modes[mode], &modes[own]));
+            pair.map(|own| shapes[own].dot(shape).abs()).fold(0.0, f64::max)
+        };
+        let best =
+            (0..modes.len()).filter(is_free).max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
+        found.extend(best);
+    }
+    found
+}

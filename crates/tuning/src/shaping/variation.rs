@@ -1,0 +1,296 @@
+//! The design at any setting of the knobs, with all that is fixed to it carried along.
+
+use std::f64::consts::PI;
+
+use eigentone_model::{Bar, Body, Contour, Design, Place, Section, Sheet};
+use eigentone_sketch::{Chain, Mm, Piece};
+use nalgebra::{DVector, Vector3};
+use serde_json::Value;
+
+use super::contours::{bent, has_arcs, is_slit, lengthened, measures, moved};
+use super::knobs::{Knob, What};
+
+/// At a knob's setting of one, a ripple of n waves moves an outline by this share over n, and a
+/// flare a profile's radius likewise.
+const RIPPLE: f64 = 0.6;
+const FLARE: f64 = 0.25;
+
+/// Some knobs, each at a setting.
+pub(super) struct Variation<'a> {
+    pub(super) knobs: &'a [Knob],
+    pub(super) settings: &'a DVector<f64>,
+    pub(super) floor_mm: f64,
+}
+
+impl Variation<'_> {
+    pub(super) fn of(&self, blank: &Design, part: usize) -> Design {
+        let mut design = blank.clone();
+        let (scale, tension) = (self.factor(What::Scale), self.factor(What::Tension));
+        let stretch = Vector3::from_fn(|axis, _| scale * self.factor(What::Stretch(axis)));
+        let thickness = scale * self.factor(What::Thickness);
+        let mut carry: Box<dyn Fn(Mm) -> Mm> =
+            Box::new(move |point| point.component_mul(&stretch.xy()));
+        match &mut design.body {
+            Body::String(wire) => {
+                wire.length_mm *= stretch.x;
+                wire.diameter_mm *= thickness;
+                wire.tension_n *= tension;
+            }
+            Body::Beam(beam) => {
+                beam.length_mm *= stretch.x;
+                match &mut beam.section {
+                    Section::Rectangle(flat) => {
+                        flat.width_mm *= stretch.y;
+                        flat.thickness_mm *= stretch.z;
+                    }
+                    Section::Tube(tube) => {
+                        // A rod stays solid.
+                        let is_rod = 2.0 * tube.wall_mm == tube.outer_diameter_mm;
+                        tube.outer_diameter_mm *= stretch.y;
+                        tube.wall_mm *= if is_rod && !self.has(What::Thickness) {
+                            stretch.y
+                        } else {
+                            thickness
+                        };
+                    }
+                }
+            }
+            Body::Bar(bar) => self.cut_bar(bar, stretch),
+            Body::Solid(solid) => {
+                solid.size_mm = Vector3::from(solid.size_mm).component_mul(&stretch).into();
+                for tunnel in &mut solid.tunnels {
+                    tunnel.radius_mm *= scale * self.factor(What::Hole(None));
+                    let places = tunnel.center_mm.iter_mut().zip(tunnel.axis.others());
+                    places.for_each(|(mm, axis)| *mm *= stretch[axis]);
+                }
+            }
+            Body::Revolved(body) => carry = self.turn_profile(&mut body.profile, stretch.xy()),
+            body => {
+                if let Some(sheet) = body.sheet_mut() {
+                    sheet.tension_n_m.iter_mut().for_each(|own| *own *= tension);
+                    sheet.dome.iter_mut().for_each(|dome| dome.radius_mm *= scale);
+                    carry = self.cut_sheet(sheet, part, stretch.xy());
+                }
+            }
+        }
+
+        let placed = |place: &mut Place| match place {
+            Place::Along(x) => *x *= stretch.x,
+            Place::Point(point) => *point = carry((*point).into()).into(),
+        };
+        for support in design.supports.iter_mut().filter(|own| own.part.unwrap_or(0) == part) {
+            let ends = [&mut support.from_mm, &mut support.to_mm].into_iter().flatten();
+            ends.for_each(|end| *end = carry((*end).into()).into());
+            support.at_mm.iter_mut().for_each(placed);
+        }
+        let masses = design.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
+        masses.for_each(|mass| placed(&mut mass.at_mm));
+        design
+    }
+
+    fn each(&self) -> impl Iterator<Item = (What, f64)> {
+        self.knobs.iter().map(|knob| knob.what).zip(self.settings.iter().copied())
+    }
+
+    fn has(&self, what: What) -> bool {
+        self.each().any(|own| own.0 == what)
+    }
+
+    fn factor(&self, what: What) -> f64 {
+        self.each().find(|own| own.0 == what).map_or(1.0, |own| own.1.exp())
+    }
+
+    /// The factor that some waves give, each by its own shape.
+    fn waves(&self, shape: impl Fn(What) -> Option<f64>) -> f64 {
+        self.each().filter_map(|(what, setting)| Some(setting * shape(what)?)).sum::<f64>().exp()
+    }
+
+    fn cut_bar(&self, bar: &mut Bar, stretch: Vector3<f64>) {
+        let is_cut = self.has(What::Arch(0));
+        if is_cut && bar.undercut_mm.is_empty() {
+            eigentone_sketch::arch(bar);
+        }
+        let [first, last] = [bar.undercut_mm.first(), bar.undercut_mm.last()]
+            .map(|end| end.map_or(0.0, |end| end[0]));
+        bar.length_mm *= stretch.x;
+        bar.width_mm *= stretch.y;
+        bar.thickness_mm *= stretch.z;
+        for [x, remaining] in &mut bar.undercut_mm {
+            let out = (2.0 * *x - first - last) / (last - first);
+            let depth = self.waves(|what| {
+                let What::Arch(waves) = what else { return None };
+                Some((1.0 - out * out) * (PI * waves as f64 * out).cos() / (1 + waves) as f64)
+            });
+            let floor_mm = if is_cut { self.floor_mm } else { 0.0 };
+            (*x, *remaining) = (
+                *x * stretch.x,
+                (*remaining * stretch.z * depth).max(floor_mm).min(bar.thickness_mm),
+            );
+        }
+    }
+
+    /// Returns where it takes each point.
+    fn cut_sheet<'b>(
+        &'b self,
+        sheet: &mut Sheet,
+        part: usize,
+        stretch: Mm,
+    ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
+        let mut own = sheet.each_part().swap_remove(part);
+        let chain = Chain::of(&own.outline);
+        let bounds @ [low, high] = chain.bounds();
+        let (middle, mean) = ((low + high) / 2.0, stretch.product().sqrt());
+        let fixed = if matches!(own.outline, Contour::Circle(_)) { middle } else { low };
+        let stretched = move |point: Mm| fixed + (point - fixed).component_mul(&stretch);
+        let rippled = move |point: Mm| {
+            let out = (point - middle).component_div(&(high - middle));
+            let factor = self.waves(|what| {
+                let What::Ripple(waves, is_sine) = what else { return None };
+                let (sin, cos) = (waves as f64 * out.y.atan2(out.x)).sin_cos();
+                Some(RIPPLE / waves as f64 * out.norm().min(1.0) * if is_sine { sin } else { cos })
+            });
+            middle + (point - middle) * factor
+        };
+
+        let ripples = self.has(What::Ripple(2, false));
+        let is_uneven = (0..2).any(|axis| self.has(What::Stretch(axis)));
+        own.outline = if ripples || (is_uneven && has_arcs(&chain)) {
+            bent(&chain, |_| !ripples, |piece, share| stretched(rippled(chain.0[piece].at(share))))
+        } else {
+            moved(&own.outline, mean, stretched)
+        };
+        for (index, hole) in own.holes.iter_mut().enumerate() {
+            let factor = |what: fn(Option<usize>) -> What| {
+                self.factor(what(None)) * self.factor(what(Some(index)))
+            };
+            let (centre, mut size) = (Chain::of(hole).centre(), factor(What::Hole));
+            if is_slit(hole) {
+                (*hole, size) = (lengthened(hole, factor(What::Slit), bounds), 1.0);
+            }
+            *hole = moved(hole, size * mean, |point| {
+                stretched(rippled(centre) + (point - centre) * size)
+            });
+        }
+
+        // A sheet keeps its stock when it is scaled.
+        let thickness_mm = own.thickness_mm.map(|mm| mm * self.factor(What::Thickness));
+        match sheet.parts.get_mut(part) {
+            Some(kept) => {
+                own.thickness_mm =
+                    if self.has(What::Thickness) { thickness_mm } else { kept.thickness_mm };
+                *kept = own;
+            }
+            None => {
+                (sheet.outline, sheet.holes, sheet.thickness_mm) =
+                    (Some(own.outline), own.holes, thickness_mm)
+            }
+        }
+        Box::new(move |point| stretched(rippled(point)))
+    }
+
+    /// Returns where it takes each point.
+    fn turn_profile<'b>(
+        &'b self,
+        profile: &mut Contour,
+        stretch: Mm,
+    ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
+        let chain = Chain::of(profile);
+        let fixed = Mm::y() * chain.bounds()[0].y;
+        let stretched = move |point: Mm| fixed + (point - fixed).component_mul(&stretch);
+        if !self.has(What::Wall(0)) {
+            *profile = moved(profile, stretch.product().sqrt(), stretched);
+            return Box::new(stretched);
+        }
+        let (points, (area_mm2, perimeter_mm), pieces) =
+            (chain.points(), measures(&chain), chain.0.clone());
+        let crown = points.iter().copied().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or(fixed);
+        let reach_mm = points.iter().map(|point| (point - crown).norm()).fold(0.0, f64::max);
+        let map = move |piece: usize, share: f64| {
+            let point = pieces[piece].at(share);
+            let wave = |waves: usize| (PI * waves as f64 * (point - crown).norm() / reach_mm).cos();
+            let wall = self.waves(|what| {
+                if let What::Wall(waves) = what {
+                    Some(wave(waves) / (1 + waves / 2) as f64)
+                } else {
+                    None
+                }
+            });
+            let flare = self.waves(|what| {
+                if let What::Flare(waves) = what {
+                    Some(FLARE * wave(waves) / waves as f64)
+                } else {
+                    None
+                }
+            });
+            // The signed area over the perimeter is half the mean wall, toward the outside.
+            let point =
+                point + offset(&pieces, piece, share) * (area_mm2 / perimeter_mm * (wall - 1.0));
+            stretched(Mm::new(point.x * flare, point.y))
+        };
+        let flares = self.has(What::Flare(1));
+        *profile = bent(&chain, |piece| !flares || is_axis(piece), &map);
+        Box::new(move |point| {
+            chain.nearest(point).map_or(point, |(piece, share, _)| {
+                map(piece, share) + (point - chain.0[piece].at(share))
+            })
+        })
+    }
+}
+
+fn is_axis(piece: &Piece) -> bool {
+    piece.from.x.abs().max(piece.to.x.abs()).max(piece.at(0.5).x.abs()) < 1e-6
+}
+
+/// How a point of a profile moves when each side moves to its right by one. Corners are mitred, and
+/// what is on the axis stays there.
+fn offset(pieces: &[Piece], index: usize, share: f64) -> Mm {
+    let right = |piece: &Piece, share: f64| {
+        let along = (piece.at(share + 1e-4) - piece.at(share - 1e-4)).normalize();
+        Mm::new(along.y, -along.x)
+    };
+    let mitre = |after: usize| {
+        let [before, after] =
+            [after + pieces.len() - 1, after].map(|at| &pieces[at % pieces.len()]);
+        let [a, b] = [right(before, 1.0), right(after, 0.0)];
+        if after.from.x.abs() < 1e-6 {
+            return Mm::y() * (a.y + b.y).clamp(-1.0, 1.0);
+        }
+        (a + b) / (1.0 + a.dot(&b)).max(0.5)
+    };
+    let (piece, ends) = (&pieces[index], [mitre(index), mitre(index + 1)]);
+    if is_axis(piece) {
+        return ends[0].lerp(&ends[1], share);
+    }
+    right(piece, share) + (ends[0] - right(piece, 0.0)).lerp(&(ends[1] - right(piece, 1.0)), share)
+}
+
+/// In figures fit to write down, which move no pitch by more than a few hundredths of a cent.
+pub(super) fn rounded(mut design: Design) -> Design {
+    fn round(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(round),
+            Value::Object(fields) => {
+                fields.iter_mut().filter(|own| own.0 != "bulge").for_each(|own| round(own.1))
+            }
+            Value::Number(number) if number.is_f64() => {
+                let own = number.as_f64().unwrap_or_default();
+                let scale = if own.abs() < 1.0 {
+                    1e7
+                } else if own.abs() < 10.0 {
+                    1e5
+                } else {
+                    1e4
+                };
+                *value = ((own * scale).round() / scale + 0.0).into();
+            }
+            _ => {}
+        }
+    }
+    let mut figures = serde_json::json!([design.body, design.supports, design.masses]);
+    round(&mut figures);
+    // Only a figure that is not finite fails to come back, and validation then refuses it.
+    if let Ok(figures) = serde_json::from_value(figures) {
+        (design.body, design.supports, design.masses) = figures;
+    }
+    design
+}

@@ -1,0 +1,338 @@
+//! Where to cut a half-finished piece next.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_export::{Graph, ModeSheet, Picture, Tile};
+use eigentone_geometry::{Part, Point, Shape, Zone, bounds};
+use eigentone_modal::{Kind, Request, Solved};
+use eigentone_model::{
+    Body, Design, Invalid, Pitch, Target, cents, limits, within, within_if_given,
+};
+use eigentone_tuning::NextCut;
+use eigentone_tuning::learning::Measured;
+use serde::Serialize;
+
+use crate::files::PendingFile;
+use crate::{Error, Job, Measurement, TemperamentOptions, source};
+
+/// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
+const DEEPEST: f64 = 0.05;
+/// A recorded partial lies within this of its mode in the drawing.
+const NEAR_CENTS: f64 = 400.0;
+/// Beyond this the drawing no longer describes the piece well.
+const UNLIKE_CENTS: f64 = 150.0;
+
+/// A piece as it is, and what it should become.
+#[derive(Debug, Clone)]
+pub struct AdviseOptions {
+    /// Its partials.
+    pub measurement: Measurement,
+    /// Its note, and each partial's ratio to that. The design's own targets when absent.
+    pub note: Option<(Pitch, Vec<f64>)>,
+    /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
+    pub partials: Option<Vec<usize>>,
+    /// The least thickness to leave.
+    pub floor_mm: Option<f64>,
+    /// The frequency of each key.
+    pub temperament: TemperamentOptions,
+    /// Where to draw the map.
+    pub plot: Option<PathBuf>,
+}
+
+/// A map, and a cut.
+#[derive(Debug, Clone, Serialize)]
+pub struct AdviseReport {
+    /// `strip`, `square` or `ring`.
+    pub zone: &'static str,
+    /// In the order of the targets.
+    pub partials: Vec<GapReport>,
+    /// All over the piece.
+    pub zones: Vec<ZoneReport>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// One partial against its target.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct GapReport {
+    /// From 1; on a bar, among its vertical modes.
+    pub mode: usize,
+    /// What is wanted.
+    pub target_hz: f64,
+    /// What the piece has.
+    pub measured_hz: f64,
+    /// How sharp that is.
+    pub cents: f64,
+    /// How sharp it should be after the cut, by linear effects alone.
+    pub expected_cents: f64,
+    /// Whether it is flat, and thinning cannot raise it enough.
+    pub too_flat: bool,
+}
+
+/// One place.
+#[derive(Debug, Clone, Serialize)]
+pub struct ZoneReport {
+    /// Its middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
+    pub at_mm: [f64; 2],
+    /// Its extent.
+    pub size_mm: f64,
+    /// What 0.1 mm off it does to each partial.
+    pub cents_per_tenth_mm: Vec<f64>,
+    /// What to take off it now.
+    pub cut_mm: f64,
+}
+
+/// Maps what thinning does to each partial, and suggests a cut that overshoots none.
+pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<AdviseReport, Error> {
+    let (path, design) = (design, source::design(design)?);
+    let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
+    let part = design.default_strike().and_then(|strike| strike.part).unwrap_or(0);
+    let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
+    if zones.is_empty() {
+        return Err(Error::in_file(
+            path,
+            "body: only a bar, a flat beam, a plate or a revolved body can be thinned",
+        ));
+    }
+    let (shape, targets) = (&parts[part].shape, options.targets(&design, part)?);
+    within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
+    let measured = options.measurement.partials()?;
+    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
+
+    job.report("Solving", 0, 1);
+    let (is_bar, top) =
+        (matches!(shape, Shape::Bar(_)), targets.iter().map(|own| own.mode).max().unwrap_or(1));
+    let request =
+        Request { part: Some(part), ..Request::lowest(if is_bar { 4 * top } else { top }, 1.0) };
+    let request =
+        if is_bar && parts[0].is_mirrored(1) { Request::bending(top, 1.0) } else { request };
+    let solved = Solved::new(&design, &parts, &request, job.means())
+        .map_err(|error| Error::in_solving(path, &error))?;
+    let listed = || {
+        (0..solved.modes().len())
+            .filter(|&mode| !is_bar || solved.modes()[mode].kind == Kind::Vertical)
+    };
+    let modes: Option<Vec<_>> = targets.iter().map(|own| listed().nth(own.mode - 1)).collect();
+    let modes =
+        modes.ok_or_else(|| Error::in_file(path, format!("body: it has no mode {top} to tune")))?;
+    let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
+    let measured_hz =
+        paired(&drawn_hz, &measured).map_err(|cause| options.measurement.fault(cause))?;
+
+    let effects = solved.thinning(&design, (part, shape), &modes, &zones)
+        * (cents(std::f64::consts::E, 1.0) / 1e3);
+    let gaps: Vec<_> =
+        measured_hz.iter().zip(&targets).map(|(&hz, target)| cents(hz, target.hz)).collect();
+    let most_mm = |zone: &Zone| {
+        (1e3 * DEEPEST * zone.thickness_m)
+            .min(1e3 * zone.thickness_m - options.floor_mm.unwrap_or(0.0))
+            .max(0.0)
+    };
+    let cut = NextCut::new(&effects, &gaps, &zones.iter().map(most_mm).collect::<Vec<_>>());
+    let gap = |own: usize| GapReport {
+        mode: targets[own].mode,
+        target_hz: targets[own].hz,
+        measured_hz: measured_hz[own],
+        cents: gaps[own],
+        expected_cents: cut.after_cents[own],
+        too_flat: cut.is_too_flat[own],
+    };
+    let zone = |(own, zone): (usize, &Zone)| ZoneReport {
+        at_mm: (zone.at_m * 1e3).into(),
+        size_mm: zone.size_m * 1e3,
+        cents_per_tenth_mm: effects.column(own).iter().map(|effect| effect / 10.0).collect(),
+        cut_mm: cut.depths_mm[own],
+    };
+    let partials: Vec<_> = (0..targets.len()).map(gap).collect();
+    let lost = partials.iter().filter(|own| own.too_flat).map(|own| {
+        format!("mode {} is {:.0} cents flat, which is too flat to save by thinning; only shortening it will", own.mode, -own.cents)
+    });
+    let unlike = drawn_hz
+        .iter()
+        .zip(&measured_hz)
+        .any(|(&drawn, &hz)| cents(hz, drawn).abs() > UNLIKE_CENTS);
+    let unlike = unlike.then(|| "the piece is far from its drawing, so the map is rough; draw it as it now is, and calibrate it".into());
+    let report = AdviseReport {
+        zone: match shape {
+            Shape::Sheet(_) => "square",
+            Shape::Revolved(_) => "ring",
+            _ => "strip",
+        },
+        warnings: lost.chain(unlike).collect(),
+        zones: zones.iter().enumerate().map(zone).collect(),
+        partials,
+    };
+    job.go_on()?;
+    let name = design.name.clone().unwrap_or_else(|| source::stem(path));
+    pending.map(|pending| pending.draw(&report.picture(&name, shape))).transpose()?;
+    Ok(report)
+}
+
+impl AdviseOptions {
+    fn targets(&self, design: &Design, part: usize) -> Result<Vec<Target>, Error> {
+        let Some((pitch, ratios)) = &self.note else {
+            let own = design.contacts.iter().filter(|own| own.strike.part.unwrap_or(0) == part);
+            let targets: Vec<_> = own.flat_map(|own| own.targets.clone()).collect();
+            targets.iter().try_for_each(|own| {
+                within("note (a stored target's mode)", own.mode as f64, 1.0..=40.0)
+            })?;
+            let fault = Invalid::new("note", "is needed, since the design has not been tuned");
+            return if targets.is_empty() { Err(fault.into()) } else { Ok(targets) };
+        };
+        let (_, hz) = self
+            .temperament
+            .load()?
+            .place(*pitch)
+            .ok_or(Invalid::new("note", "the keymap leaves it out"))?;
+        // A revolved body's lowest modes come in pairs.
+        let step = if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 };
+        let modes = self
+            .partials
+            .clone()
+            .unwrap_or_else(|| (1..).step_by(step).take(ratios.len()).collect());
+        if modes.len() != ratios.len() {
+            return Err(Invalid::new(
+                "partials",
+                format!("must name as many modes as there are ratios, {}", ratios.len()),
+            )
+            .into());
+        }
+        let target = |(mode, ratio): (usize, &f64)| {
+            within("partials", mode as f64, 1.0..=40.0)?;
+            within("ratios (each, times the note)", ratio * hz, limits::FREQUENCY_HZ)?;
+            Ok(Target { mode, hz: ratio * hz })
+        };
+        modes.into_iter().zip(ratios).map(target).collect()
+    }
+}
+
+/// The measured frequency of each mode. Typed ones that are as many as the modes are taken in order.
+fn paired(drawn_hz: &[f64], measured: &[Measured]) -> Result<Vec<f64>, String> {
+    if measured.iter().all(|own| own.level_db.is_none()) {
+        let fault =
+            format!("needs {} frequencies, one for each target in its order", drawn_hz.len());
+        return (measured.len() == drawn_hz.len())
+            .then(|| measured.iter().map(|own| own.hz).collect())
+            .ok_or(fault);
+    }
+    // The piece is mostly sharp or flat as a whole, and each semitone from that costs 6 dB.
+    let (mut found, mut shift) = (Vec::new(), 1.0);
+    for &hz in drawn_hz {
+        let off = |own: &Measured| cents(own.hz, shift * hz).abs();
+        let score = |own: &Measured| own.level_db.unwrap_or(0.0) - 0.06 * off(own);
+        let near = measured.iter().filter(|own| off(own) < NEAR_CENTS && !found.contains(&own.hz));
+        let best = near.max_by(|a, b| score(a).total_cmp(&score(b)));
+        found.push(best.ok_or_else(|| format!("holds no partial near {:.0} Hz; tap nearer an end or an edge, or type them with --hz", shift * hz))?.hz);
+        shift = (found[0] / drawn_hz[0]).sqrt();
+    }
+    Ok(found)
+}
+
+impl AdviseReport {
+    fn picture(&self, name: &str, shape: &Shape) -> Picture {
+        let names =
+            self.partials.iter().map(|own| format!("Mode {}, {:+.0} cents", own.mode, own.cents));
+        let effect = |own: usize| {
+            self.zones.iter().map(move |zone| zone.cents_per_tenth_mm[own]).collect::<Vec<_>>()
+        };
+        let (effects, cut): (Vec<_>, Vec<_>) = (
+            names.zip((0..).map(effect)).collect(),
+            self.zones.iter().map(|zone| zone.cut_mm).collect(),
+        );
+        let size = format!("{} of {:.1} mm", self.zone, self.zones[0].size_mm);
+        if let Shape::Sheet(_) = shape {
+            let span = |values: &[f64]| {
+                [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
+            };
+            let of_mode = |(name, values): &(String, Vec<f64>)| {
+                let [low, high] = span(values);
+                self.tile(
+                    shape,
+                    [name.clone(), format!("{low:+.2} to {high:+.2} cents for 0.1 mm")],
+                    values,
+                )
+            };
+            let labels = [
+                "The next cut".into(),
+                format!("up to {:.2} mm, where it is darkest", span(&cut)[1]),
+            ];
+            let tiles =
+                effects.iter().map(of_mode).chain([self.tile(shape, labels, &cut)]).collect();
+            let caption = format!(
+                "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
+            );
+            return ModeSheet { title: name.into(), caption, tiles }.picture();
+        }
+        let is_ring = matches!(shape, Shape::Revolved(_));
+        let place = |own: usize| if is_ring { (own + 1) as f64 } else { self.zones[own].at_mm[0] };
+        let curve = |(name, values): (String, Vec<f64>)| {
+            (name, values.into_iter().enumerate().map(|(own, value)| [place(own), value]).collect())
+        };
+        let along = if is_ring { "Ring, round the profile" } else { "Along it, mm" };
+        let graph = |label: &str, curves: Vec<_>| Graph {
+            labels: [along.into(), label.into()],
+            curves: curves.into_iter().map(curve).collect(),
+            ..Graph::default()
+        };
+        let mut graphs = vec![
+            graph("Cents for 0.1 mm", effects),
+            graph("The next cut, mm", vec![(String::new(), cut)]),
+        ];
+        if is_ring {
+            let numbered = self.zones.iter().zip(1..).filter(|own| own.1 % 5 == 0);
+            graphs.push(Graph {
+                labels: ["Radius, mm".into(), "Where the rings lie: height, mm".into()],
+                curves: vec![(
+                    String::new(),
+                    self.zones.iter().chain(&self.zones[..1]).map(|zone| zone.at_mm).collect(),
+                )],
+                marks: numbered
+                    .map(|(zone, number): (_, usize)| (number.to_string(), zone.at_mm))
+                    .collect(),
+                is_logarithmic: false,
+            });
+        }
+        Graph::picture(
+            &graphs,
+            [
+                name,
+                &format!(
+                    "What 0.1 mm off one {size} does to each partial, and the cut to make now."
+                ),
+            ],
+        )
+    }
+
+    /// Each sample takes the value of the nearest square.
+    fn tile(&self, shape: &Shape, labels: [String; 2], values: &[f64]) -> Tile {
+        let view = shape.surface().view();
+        let [low, high] = bounds(&view.rings[0]);
+        let counts =
+            ((high - low) * 1e3 / self.zones[0].size_mm).map(|count| count.round().max(2.0));
+        let sample = |at: usize| {
+            let cell = Point::new(
+                (at % counts.x as usize) as f64 + 0.5,
+                (at / counts.x as usize) as f64 + 0.5,
+            );
+            let place_mm = (low + (high - low).component_mul(&cell.component_div(&counts))) * 1e3;
+            let apart = |own: usize| (Point::from(self.zones[own].at_mm) - place_mm).norm_squared();
+            (0..values.len())
+                .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+                .map_or(0.0, |own| values[own])
+        };
+        Tile {
+            labels,
+            rings: view
+                .rings
+                .iter()
+                .map(|ring| ring.iter().map(|&point| point.into()).collect())
+                .collect(),
+            clamps: Vec::new(),
+            bounds: [low.into(), high.into()],
+            columns: counts.x as usize,
+            // An uncut place must not count as positive.
+            motion: (0..counts.product() as usize).map(|at| sample(at) - 1e-9).collect(),
+            is_signed: true,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What a recorded tap holds: as a report, a plot, or a body that can be played.
+
+use std::path::Path;
+
+use eigentone_export::{Graph, Picture};
+use eigentone_model::{
+    Body, Contact, Design, Document, Mallet, Note, Sound, Strike, Table, TableMode, Target, limits,
+};
+use eigentone_music::{Heard, Tap};
+use eigentone_tuning::learning::in_figures;
+use serde::Serialize;
+
+use crate::files::PendingFile;
+use crate::{Error, Job, measuring, source};
+
+/// The strongest partials, which are labelled and whose decays are drawn.
+const DRAWN: usize = 7;
+/// A body's note is its lowest partial that is at least this strong.
+const NOTE_DB: f64 = -20.0;
+
+/// One tap.
+#[derive(Debug, Clone, Serialize)]
+pub struct AnalyzeReport {
+    /// When the loudest blow lands.
+    pub onset_s: f64,
+    /// How much of the sound after it was used.
+    pub length_s: f64,
+    /// In rising order.
+    pub partials: Vec<HeardReport>,
+}
+
+/// One of its partials.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct HeardReport {
+    /// Its frequency.
+    pub hz: f64,
+    /// Against the strongest.
+    pub level_db: f64,
+    /// The time to fall by 60 dB, at the rate that was fitted.
+    pub t60_s: f64,
+    /// The fall that the rate was fitted to. The less it is, the less sure the rate.
+    pub fitted_db: f64,
+}
+
+/// Finds a recording's partials, and writes any design or plot that is asked for.
+pub fn analyze(
+    recording: &Path,
+    output: Option<&Path>,
+    plot: Option<&Path>,
+    job: Job<'_>,
+) -> Result<AnalyzeReport, Error> {
+    let pending =
+        output.map(|path| PendingFile::create(path, &["json"], &[recording])).transpose()?;
+    let pending_plot = PendingFile::for_plot(plot, &[recording])?;
+    job.report("Listening", 0, 1);
+    let (tap, name) = (measuring::tap(recording)?, source::stem(recording));
+    job.go_on()?;
+    pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
+    pending
+        .map(|pending| pending.save(&Document::Design(playable(&tap, name).into())))
+        .transpose()?;
+    let partial = |&Heard { hz, level_db, t60_s, ref envelope }: &Heard| {
+        let fitted_db = 60.0 * (envelope[envelope.len() - 1][0] - envelope[0][0]) / t60_s;
+        HeardReport { hz, level_db, t60_s, fitted_db }
+    };
+    Ok(AnalyzeReport {
+        onset_s: tap.onset_s,
+        length_s: tap.length_s,
+        partials: tap.partials.iter().map(partial).collect(),
+    })
+}
+
+fn playable(tap: &Tap, name: String) -> Design {
+    let row = |own: &Heard| TableMode {
+        hz: in_figures(own.hz, 7),
+        t60_s: in_figures(own.t60_s, 3).clamp(*limits::T60_S.start(), *limits::T60_S.end()),
+        gain: in_figures(10_f64.powf(own.level_db / 20.0), 3),
+    };
+    let modes: Vec<_> = tap.partials.iter().map(row).collect();
+    let pitch = tap.partials.iter().position(|own| own.level_db >= NOTE_DB).unwrap_or(0);
+    let target = Target { mode: pitch + 1, hz: modes[pitch].hz };
+    let mut design = Design::new(Body::Table(Table { modes }), None);
+    let (note, strike) = (Note::nearest(target.hz, 440.0), Strike::on_bar());
+    design.contacts.push(Contact { note, hz: Some(target.hz), strike, targets: vec![target] });
+    // The levels already hold the real mallet, so ours should colour them least.
+    design.sound = Some(Sound { mallet: Some(Mallet::Metal), ..Sound::default() });
+    design.name = Some(name);
+    design
+}
+
+fn picture(tap: &Tap, name: &str) -> Picture {
+    let mut strongest: Vec<_> = tap.partials.iter().collect();
+    strongest.sort_by(|a, b| b.level_db.total_cmp(&a.level_db));
+    strongest.truncate(DRAWN);
+    strongest.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+    let floored = tap.spectrum.iter().map(|&[hz, db]| [hz, db.max(-100.0)]);
+    let spectrum: Vec<_> = floored.filter(|point| point[0] > tap.partials[0].hz / 3.0).collect();
+    let mark = |own: &Heard| {
+        let near =
+            spectrum.partition_point(|point| point[0] < own.hz).min(spectrum.len().checked_sub(1)?);
+        let label = if strongest.contains(&own) { format!("{:.1}", own.hz) } else { String::new() };
+        Some((label, [own.hz, spectrum[near][1]]))
+    };
+    let decay = |own: &&Heard| {
+        (format!("{:.1} Hz, {} s", own.hz, in_figures(own.t60_s, 2)), own.envelope.clone())
+    };
+    let graphs = [
+        Graph {
+            labels: ["Frequency, Hz".into(), "Its first half second, dB".into()],
+            is_logarithmic: true,
+            marks: tap.partials.iter().filter_map(mark).collect(),
+            curves: vec![(String::new(), spectrum.clone())],
+        },
+        Graph {
+            labels: [
+                "Time after the blow, s".into(),
+                "The strongest partials, dB, with their T60".into(),
+            ],
+            curves: strongest.iter().map(decay).collect(),
+            ..Graph::default()
+        },
+    ];
+    let caption = format!(
+        "Measured from the blow at {:.2} s. Dots mark the partials that were found.",
+        tap.onset_s
+    );
+    Graph::picture(&graphs, [name, &caption])
+}

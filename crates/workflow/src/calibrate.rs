@@ -1,0 +1,304 @@
+//! Fitting a design's material to the real piece.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Mode, Request, Solved};
+use eigentone_model::{Body, Design, Document, Invalid, cents, limits, within};
+use eigentone_tuning::learning::{Fit, Measured, in_figures};
+use serde::Serialize;
+
+use crate::files::PendingFile;
+use crate::{Error, Job, Measurement, in_air, source};
+
+/// The lowest partials at least this strong are used, among this many modes.
+const FAINTEST_DB: f64 = -45.0;
+const MOST_PARTIALS: usize = 24;
+const MOST_MODES: usize = 30;
+const MOST_SOLVES: usize = 10;
+const SETTLED_CENTS: f64 = 0.1;
+/// A partial that is still this far from its mode is warned of.
+const POOR_CENTS: f64 = 30.0;
+
+/// What is known of the piece.
+#[derive(Debug, Clone)]
+pub struct CalibrateOptions {
+    /// Its partials.
+    pub measurement: Measurement,
+    /// Which mode each typed one is, from 1, as `solve` lists those of its part.
+    pub modes: Option<Vec<usize>>,
+    /// Its weight, with nothing fixed to it.
+    pub mass_g: Option<f64>,
+}
+
+/// A calibration, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct CalibrateReport {
+    /// Those that were matched to a mode.
+    pub partials: Vec<MatchReport>,
+    /// Those that were not.
+    pub unmatched_hz: Vec<f64>,
+    /// All that were fitted.
+    pub constants: Vec<ConstantReport>,
+    /// Whether each `hz` is the pitch in air. Otherwise the moduli take up the air's few cents.
+    pub in_air: bool,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// One partial, and its mode.
+#[derive(Debug, Clone, Serialize)]
+pub struct MatchReport {
+    /// On the real piece.
+    pub measured_hz: f64,
+    /// From a solve of what was written.
+    pub hz: f64,
+    /// How sharp that is of the real piece.
+    pub cents: f64,
+    /// From 1, as `solve` lists those of its part.
+    pub mode: usize,
+    /// How it moves.
+    pub kind: String,
+}
+
+/// One constant.
+#[derive(Debug, Clone, Serialize)]
+pub struct ConstantReport {
+    /// In words.
+    pub name: String,
+    /// Of the next two.
+    pub unit: &'static str,
+    /// In the design as it was given.
+    pub before: f64,
+    /// As it was written.
+    pub after: f64,
+    /// One standard deviation, given the dimensions and the density; none for the density itself.
+    pub doubt_percent: Option<f64>,
+    /// Whether the measurement told it. Otherwise it is the design's own, moved along with its kin.
+    pub measured: bool,
+}
+
+/// Fits the constants that the partials can tell, and writes the design with them.
+pub fn calibrate(
+    design: &Path,
+    options: &CalibrateOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<CalibrateReport, Error> {
+    let (path, document) = (design, source::document(design)?);
+    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[path] } else { &[] };
+    let original = source::design_in(document);
+    if matches!(original.body, Body::Table(_)) {
+        return Err(Error::in_file(path, "body: a table has no material to fit"));
+    }
+    let parts = Part::all_of(&original).map_err(|fault| Error::in_file(path, fault))?;
+    let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
+    let (given, partials) =
+        (weighed(&original, &parts[part], options.mass_g)?, options.partials()?);
+    let pending = PendingFile::create(output, &["json"], kept)?;
+
+    let failure = |error| Error::in_solving(path, &error);
+    let request = request(&given, &parts, part, &partials, job).map_err(failure)?;
+    let in_air = matches!(given.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_));
+    let aired = |design: &Design, parts: &[Part], solved: &Arc<Solved>| {
+        let reports =
+            in_air::reports(design, parts, solved.clone(), job.means()).map_err(failure)?;
+        let each = solved.modes().iter().zip(reports);
+        Ok::<Vec<_>, Error>(
+            each.map(|(mode, air)| Mode { hz: air.hz_in_air, t60_s: air.t60_in_air_s, ..*mode })
+                .collect(),
+        )
+    };
+    let unfit = |fault: Invalid| {
+        options
+            .measurement
+            .fault(format!("fits no possible material; check the dimensions ({fault})"))
+    };
+    let mut fit = Fit::new(&given);
+    let mut round = 0;
+    let (mut design, solved, heard) = loop {
+        job.report("Fitting", 0, 1);
+        let design = fit.design();
+        let parts = design.validate().and_then(|()| Part::all_of(&design)).map_err(unfit)?;
+        let solved =
+            Arc::new(Solved::new(&design, &parts, &request, job.means()).map_err(failure)?);
+        let heard = if in_air { aired(&design, &parts, &solved)? } else { solved.modes().to_vec() };
+        let heard_hz: Vec<_> = heard.iter().map(|mode| mode.hz).collect();
+        round += 1;
+        if fit.improve(&solved, &heard_hz, &partials).map_err(failure)? < SETTLED_CENTS
+            || round == MOST_SOLVES
+        {
+            break (design, solved, heard);
+        }
+    };
+    if fit.modes.iter().all(Option::is_none) {
+        return Err(options.measurement.fault(format!(
+            "no partial fits a mode of {}, whose lowest is {:.1} Hz; check its dimensions and material",
+            path.display(),
+            heard[0].hz
+        )));
+    }
+
+    let mut report = CalibrateReport::new([&original, &design], &fit, &heard, &partials, in_air);
+    report.constants[0].measured = options.mass_g.is_some();
+    let is_recorded = matches!(options.measurement, Measurement::Recording(_));
+    let decaying = if is_recorded && !in_air { aired(&design, &parts, &solved)? } else { heard };
+    if let Some(material) = &mut design.material {
+        if let Some((losses, doubts)) = fit.losses(&decaying, &partials) {
+            let ways = if doubts.len() > 1 {
+                [" along the grain", " across it", " in shear"]
+            } else {
+                [""; 3]
+            };
+            report.constants.extend(doubts.iter().enumerate().map(|(way, doubt)| ConstantReport {
+                name: format!("Loss factor{}", ways[way]),
+                unit: "",
+                before: material.loss_factor.each()[way],
+                after: losses.each()[way],
+                doubt_percent: Some(100.0 * doubt),
+                measured: *doubt < 0.3,
+            }));
+            material.loss_factor = losses;
+        }
+        let name = material
+            .name
+            .take()
+            .map(|name| name.trim_end_matches(", calibrated").to_owned() + ", ");
+        material.name = Some(name.unwrap_or_default() + "calibrated");
+    }
+    job.go_on()?;
+    pending.save(&Document::Design(design.into()))?;
+    Ok(report)
+}
+
+impl CalibrateOptions {
+    /// In rising order.
+    fn partials(&self) -> Result<Vec<Measured>, Error> {
+        let mut partials = self.measurement.partials()?;
+        if let Some(modes) = &self.modes {
+            modes
+                .iter()
+                .try_for_each(|&mode| within("modes", mode as f64, 1.0..=MOST_MODES as f64))?;
+            let is_repeated = (1..modes.len()).any(|at| modes[..at].contains(&modes[at]));
+            if modes.len() != partials.len() || is_repeated {
+                return Err(
+                    Invalid::new("modes", "must name a different mode for each of --hz").into()
+                );
+            }
+            partials
+                .iter_mut()
+                .zip(modes)
+                .for_each(|(partial, mode)| partial.mode = Some(mode - 1));
+        }
+        partials.retain(|partial| partial.level_db.is_none_or(|db| db >= FAINTEST_DB));
+        partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        partials.truncate(MOST_PARTIALS);
+        Ok(partials)
+    }
+}
+
+/// With the density that gives one of its parts a mass.
+fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, Invalid> {
+    let mut design = design.clone();
+    if let Some((material, mass_g)) = design.material.as_mut().zip(mass_g) {
+        material.density_kg_m3 = in_figures(mass_g / 1e3 / part.shape.volume_m3(), 5);
+        within(
+            "mass-g (the density that it gives, in kg/m³)",
+            material.density_kg_m3,
+            limits::DENSITY_KG_M3,
+        )?;
+    }
+    Ok(design)
+}
+
+/// The modes up to well past the highest partial.
+fn request(
+    design: &Design,
+    parts: &[Part],
+    part: usize,
+    partials: &[Measured],
+    job: Job<'_>,
+) -> Result<Request, eigentone_modal::Error> {
+    let coarse = Solved::new(
+        design,
+        parts,
+        &Request { part: Some(part), ..Request::preview(MOST_MODES) },
+        job.means(),
+    )?;
+    let reach_hz = 1.4 * partials[partials.len() - 1].hz;
+    let named = partials.iter().filter_map(|partial| Some(partial.mode? + 1));
+    let count =
+        named.fold(coarse.modes().partition_point(|mode| mode.hz < reach_hz).max(4), usize::max);
+    let is_bar = matches!(design.body, Body::Bar(_));
+    Ok(Request {
+        part: Some(part),
+        other_cents: if is_bar { 3.0 } else { 0.5 },
+        loosens_above_hz: coarse.modes().get(5).map_or(f64::INFINITY, |mode| mode.hz),
+        ..Request::lowest(count, 0.5)
+    })
+}
+
+impl CalibrateReport {
+    fn new(
+        [before, after]: [&Design; 2],
+        fit: &Fit<'_>,
+        heard: &[Mode],
+        partials: &[Measured],
+        in_air: bool,
+    ) -> Self {
+        let pairs = || fit.modes.iter().copied().zip(partials);
+        let matched = |(mode, partial): (Option<usize>, &Measured)| {
+            let Mode { hz, kind, .. } = heard[mode?];
+            Some(MatchReport {
+                measured_hz: partial.hz,
+                hz,
+                cents: cents(hz, partial.hz),
+                mode: mode? + 1,
+                kind: kind.to_string(),
+            })
+        };
+        let [was, is] = [before, after]
+            .map(|design| design.material.as_ref().map_or(0.0, |own| own.density_kg_m3));
+        let density = ConstantReport {
+            name: "Density".into(),
+            unit: "kg/m³",
+            before: was,
+            after: is,
+            doubt_percent: None,
+            measured: false,
+        };
+        let fitted = fit.constants.iter().enumerate().map(|(index, constant)| {
+            let ((name, unit), [doubt, prior]) = (constant.name(after), fit.doubts(index));
+            let [before, after] = [before, after].map(|design| constant.value(design));
+            ConstantReport {
+                name,
+                unit,
+                before,
+                after,
+                doubt_percent: Some(100.0 * doubt),
+                measured: doubt < 0.35 * prior,
+            }
+        });
+        let matches: Vec<_> = pairs().filter_map(matched).collect();
+        let worst = matches.iter().map(|own| own.cents.abs()).fold(0.0, f64::max);
+        let is_missed = |(mode, own): &(Option<usize>, &Measured)| {
+            mode.is_none()
+                && own.level_db.is_none_or(|db| db > -6.0)
+                && own.hz < heard[heard.len() - 1].hz
+        };
+        let warnings = [
+            (worst > POOR_CENTS).then(|| format!("a partial is still {worst:.0} cents from its mode; the piece is uneven, or not as it is drawn")),
+            pairs().find(is_missed).map(|own| format!("the partial at {:.1} Hz fits no mode", own.1.hz)),
+            fit.has_rival.then(|| "these partials could well be other modes; measure more, or name them with --hz and --modes".into()),
+            (fit.strangeness() > 3.0).then(|| "the constants are far from the design's own; check its dimensions and its material".into()),
+        ];
+        Self {
+            partials: matches,
+            unmatched_hz: pairs().filter(|own| own.0.is_none()).map(|own| own.1.hz).collect(),
+            constants: std::iter::once(density).chain(fitted).collect(),
+            in_air,
+            warnings: warnings.into_iter().flatten().collect(),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! A real piece's partials, from a recording or as they were typed.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{Invalid, limits, within};
+use eigentone_music::{Clip, Tap};
+use eigentone_tuning::learning::Measured;
+
+use crate::{Error, files};
+
+const MOST_TYPED: f64 = 24.0;
+
+/// What was heard of a piece.
+#[derive(Debug, Clone)]
+pub enum Measurement {
+    /// A WAV, AIFF or FLAC file of a tap.
+    Recording(PathBuf),
+    /// Frequencies from a tuner, in any order.
+    Typed(Vec<f64>),
+}
+
+impl Measurement {
+    /// Typed ones keep their order, and recorded ones rise.
+    pub(crate) fn partials(&self) -> Result<Vec<Measured>, Error> {
+        let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
+        match self {
+            Self::Recording(path) => Ok(tap(path)?
+                .partials
+                .iter()
+                .map(|own| Measured {
+                    level_db: Some(own.level_db),
+                    t60_s: Some(own.t60_s),
+                    ..bare(own.hz)
+                })
+                .collect()),
+            Self::Typed(hz) => {
+                within("hz (how many)", hz.len() as f64, 1.0..=MOST_TYPED)?;
+                hz.iter().try_for_each(|&hz| within("hz", hz, limits::FREQUENCY_HZ))?;
+                Ok(hz.iter().copied().map(bare).collect())
+            }
+        }
+    }
+
+    /// A fault in what it holds.
+    pub(crate) fn fault(&self, cause: String) -> Error {
+        match self {
+            Self::Recording(path) => Error::in_file(path, cause),
+            Self::Typed(_) => Invalid::new("hz", cause).into(),
+        }
+    }
+}
+
+/// The loudest blow in a recording, which has at least one partial.
+pub(crate) fn tap(path: &Path) -> Result<Tap, Error> {
+    let bytes = files::read(path, Clip::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
+    let tap =
+        Tap::of(&Clip::parse(&bytes, Tap::MOST_S).map_err(|cause| Error::in_file(path, cause))?);
+    if tap.partials.is_empty() {
+        return Err(Error::in_file(
+            path,
+            "holds no partials: no tone starts with a blow and dies away above the noise",
+        ));
+    }
+    Ok(tap)
+}

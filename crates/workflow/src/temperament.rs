@@ -1,0 +1,43 @@
+//! From the tuning that a user names to the frequency of each key.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{Invalid, Keymap, Scale, Temperament};
+
+use crate::{Error, files};
+
+/// A tuning, as it was given. What is absent is as in twelve equal steps from A4 = 440 Hz.
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
+pub struct TemperamentOptions {
+    /// The reference pitch.
+    pub a4_hz: Option<f64>,
+    /// A Scala .scl file.
+    pub scale: Option<PathBuf>,
+    /// A Scala .kbm file.
+    pub keymap: Option<PathBuf>,
+    /// By how much each octave from A4 is widened.
+    pub stretch_cents: Option<f64>,
+    /// Added to every note.
+    pub beat_hz: Option<f64>,
+}
+
+impl TemperamentOptions {
+    pub(crate) fn load(&self) -> Result<Temperament, Error> {
+        let usual = Temperament::default();
+        let temperament = Temperament {
+            a4_hz: self.a4_hz.unwrap_or(usual.a4_hz),
+            scale: self.scale.as_deref().map(|path| read(path, Scale::parse)).transpose()?,
+            keymap: self.keymap.as_deref().map(|path| read(path, Keymap::parse)).transpose()?,
+            stretch_cents: self.stretch_cents.unwrap_or_default(),
+            beat_hz: self.beat_hz.unwrap_or_default(),
+        };
+        temperament.validate()?;
+        Ok(temperament)
+    }
+}
+
+fn read<T>(path: &Path, parse: fn(&[u8]) -> Result<T, Invalid>) -> Result<T, Error> {
+    let bytes =
+        files::read(path, Scale::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
+    parse(&bytes).map_err(|fault| Error::in_file(path, fault))
+}

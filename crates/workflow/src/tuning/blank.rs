@@ -1,0 +1,173 @@
+//! A design that can be tuned, with what is asked of it, and the search that suits that.
+
+use std::path::Path;
+
+use eigentone_geometry::Part;
+use eigentone_model::{Bar, Body, Design, Invalid, Material, limits, within, within_if_given};
+use eigentone_tuning::{
+    Brief, Commission, Dimension, Failure, Partial, Picking, Search, Shaped, Shaper, Tuned, Tuner,
+    Varied, Vary, usual_dimensions,
+};
+
+use super::{Key, TuneOptions, choosing};
+use crate::{Error, Job};
+
+pub(super) struct Blank<'a> {
+    pub(super) path: &'a Path,
+    pub(super) design: Design,
+    pub(super) options: &'a TuneOptions,
+    pub(super) job: Job<'a>,
+    pub(super) commission: Commission,
+    /// Its partials and their limit hold for every body, and the rest of it for a bar.
+    pub(super) brief: Brief,
+}
+
+/// The result of either search.
+pub(super) enum Found {
+    Bar(Tuned),
+    Shape(Box<Shaped>),
+}
+
+impl<'a> Blank<'a> {
+    /// For a body that is to play some number of `notes`.
+    pub(super) fn new(
+        path: &'a Path,
+        design: Design,
+        notes: usize,
+        options: &'a TuneOptions,
+        job: Job<'a>,
+    ) -> Result<Self, Error> {
+        if matches!(design.body, Body::Table(_)) {
+            return Err(Error::in_file(path, "body: a table has no shape to tune"));
+        } else if design.cavity().is_some() && design.body.part_count() > 1 {
+            return Err(Error::in_file(path, "parts that share a cavity cannot be tuned"));
+        }
+        Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
+        let part =
+            options.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0);
+        within("part", part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
+        within_if_given("least-mm", options.least_mm, limits::THICKNESS_MM)?;
+
+        let (picking, partials) = choosing::partials(path, &design, (part, notes), options, job)?;
+        let usual = || {
+            usual_dimensions(&design, part, notes, partials.len())
+                .into_iter()
+                .map(Varied::from)
+                .collect()
+        };
+        let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
+        let varies = |dimension: Dimension| varied.iter().any(|own| own.dimension == dimension);
+        let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };
+        let usual_limit_hz = bar.map_or(*limits::FREQUENCY_HZ.end(), |_| Brief::OVERTONE_LIMIT_HZ);
+        let brief = Brief {
+            partials,
+            vary: Vary { length: varies(Dimension::Length), undercut: varies(Dimension::Undercut) },
+            floor_mm: options
+                .floor_mm
+                .or(bar.map(|bar| Brief::FLOOR_SHARE * bar.thickness_mm))
+                .unwrap_or(0.0),
+            overtone_limit_hz: options.overtone_limit_hz.unwrap_or(usual_limit_hz),
+        };
+        brief.validate(bar)?;
+        let thinnest_mm = bar.filter(|_| !brief.vary.undercut).map(Bar::least_thickness_mm);
+        if let Some(mm) =
+            thinnest_mm.filter(|&mm| options.floor_mm.is_some() && brief.floor_mm > mm)
+        {
+            let cause = format!(
+                "the blank is already {mm} mm at its thinnest, and its undercut is not varied"
+            );
+            return Err(Invalid::new("floor-mm", cause).into());
+        }
+        let &TuneOptions { least_mm, floor_mm, search, .. } = options;
+        let commission = Commission { part, picking, varied, least_mm, floor_mm, search };
+        Ok(Self { path, design, options, job, commission, brief })
+    }
+
+    pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {
+        let ratio = self.brief.partials[0].ratio;
+        keys.iter().try_for_each(|key| {
+            within("ratios (the first, times the note)", ratio * key.1, limits::FREQUENCY_HZ)
+        })
+    }
+
+    /// One for each tuned partial of a note, or for each of several notes.
+    pub(super) fn targets_hz(&self, keys: &[Key]) -> Vec<f64> {
+        let of_key = |&(_, hz): &Key| self.brief.split(hz).0.iter().map(move |own| own.ratio * hz);
+        keys.iter().flat_map(of_key).collect()
+    }
+
+    pub(super) fn tune(&self, keys: &[Key]) -> Result<Found, Error> {
+        match (self.free_bar(), keys) {
+            (Some((bar, material)), &[(_, hz)]) => {
+                let tuned = Tuner::new(bar, material, &self.brief, self.job.means()).tune(hz);
+                tuned.map(Found::Bar).map_err(|error| Error::in_solving(self.path, &error))
+            }
+            _ => Ok(Found::Shape(self.shape(&self.design, &self.targets_hz(keys), None)?.into())),
+        }
+    }
+
+    /// A body for each of some rising keys.
+    pub(super) fn build(&self, keys: &[Key]) -> Result<Vec<Found>, Error> {
+        let progress = |done: usize| self.job.report("Tuning", done as u64, keys.len() as u64);
+        progress(0);
+        if let Some((bar, material)) = self.free_bar() {
+            let notes_hz: Vec<_> = keys.iter().map(|key| key.1).collect();
+            let bars =
+                Tuner::new(bar, material, &self.brief, self.job.means()).build(&notes_hz, progress);
+            return Ok(bars
+                .map_err(|error| Error::in_solving(self.path, &error))?
+                .into_iter()
+                .map(Found::Bar)
+                .collect());
+        }
+        let mut bodies: Vec<Shaped> = Vec::new();
+        for key in keys {
+            let targets_hz = self.targets_hz(&[*key]);
+            let is_alike =
+                |own: &&Shaped| own.obstacles.is_empty() && own.partials.len() == targets_hz.len();
+            bodies.push(self.shape(&self.design, &targets_hz, bodies.iter().rfind(is_alike))?);
+            progress(bodies.len());
+        }
+        Ok(bodies.into_iter().map(|shaped| Found::Shape(shaped.into())).collect())
+    }
+
+    /// The general search from some `blank`, or from a body that it has made of that blank before.
+    pub(super) fn shape(
+        &self,
+        blank: &Design,
+        targets_hz: &[f64],
+        like: Option<&Shaped>,
+    ) -> Result<Shaped, Error> {
+        let mut commission = self.commission.clone();
+        if let Picking::Numbered(numbers) = &mut commission.picking {
+            numbers.truncate(targets_hz.len());
+        }
+        let shaper = Shaper::new(blank, &commission, targets_hz.len(), self.job.means())?;
+        shaper.tune(targets_hz, like).map_err(|failure| match failure {
+            Failure::Solving(error) => Error::in_solving(self.path, &error),
+            Failure::Impossible(cause) => {
+                Error::in_file(self.path, format!("the search cannot start from it: {cause}"))
+            }
+        })
+    }
+
+    /// A bar that the arch cutter can take, which is quicker and makes a fairer arch.
+    fn free_bar(&self) -> Option<(&Bar, &Material)> {
+        let Design { body: Body::Bar(bar), material: Some(material), supports, masses, .. } =
+            &self.design
+        else {
+            return None;
+        };
+        let is_plain = |own: &Varied| {
+            matches!(own.dimension, Dimension::Length | Dimension::Undercut) && own.bounds.is_none()
+        };
+        let is_usual =
+            self.commission.search == Search::Auto && self.commission.varied.iter().all(is_plain);
+        (supports.is_empty() && masses.is_empty() && is_usual).then_some((bar, material))
+    }
+
+    /// The partials that are left free on a note.
+    pub(super) fn free(&self, hz: f64) -> &[Partial] {
+        self.brief.split(hz).1
+    }
+}

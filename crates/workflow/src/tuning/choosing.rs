@@ -1,0 +1,123 @@
+//! Which modes are tuned, and to what ratios.
+
+use std::path::Path;
+
+use eigentone_model::{Body, Design, Invalid, Strike, within};
+use eigentone_synth as synth;
+use eigentone_tuning::{Dimension, Partial, Picking};
+
+use super::TuneOptions;
+use crate::tools::Hand;
+use crate::voicing::{self, Places, Sounding};
+use crate::{Error, Job, Technique};
+
+/// The strongest is sought among this many of a bar's bending modes, and of another body's modes.
+const CANDIDATES: [usize; 2] = [8, 40];
+const MOST_NOTES: f64 = 24.0;
+
+/// For one part that is to play some number of notes.
+pub(super) fn partials(
+    path: &Path,
+    design: &Design,
+    (part, notes): (usize, usize),
+    options: &TuneOptions,
+    job: Job<'_>,
+) -> Result<(Picking, Vec<Partial>), Error> {
+    let numbered = |numbers: Vec<usize>, ratios: Vec<f64>| {
+        numbers.into_iter().zip(ratios).map(|(number, ratio)| Partial { number, ratio }).collect()
+    };
+    within("note (how many)", notes as f64, 1.0..=MOST_NOTES)?;
+    if notes > 1 {
+        if options.ratios.is_some() || options.partials.is_some() || options.strongest_s.is_some() {
+            let cause = "several notes take the lowest modes, one each; leave out --ratios, --partials and --strongest";
+            return Err(Invalid::new("note", cause).into());
+        }
+        return Ok((Picking::Lowest, numbered(vec![1], vec![1.0])));
+    }
+    let earlier = earlier(design, part, options);
+    let ratios =
+        options.ratios.clone().or(earlier.as_ref().map(|own| own.1.clone())).unwrap_or(vec![1.0]);
+    let kept = earlier.map(|own| own.0).filter(|_| options.ratios.is_none());
+    let (picking, numbers) = match (options.partials.clone().or(kept), options.strongest_s) {
+        (Some(numbers), _) if numbers.len() != ratios.len() => {
+            let cause = format!("must name as many modes as there are ratios, {}", ratios.len());
+            return Err(Invalid::new("partials", cause).into());
+        }
+        (Some(numbers), _) => (Picking::Numbered(numbers.clone()), numbers),
+        (None, Some(window_s)) => {
+            let first = strongest(path, design, part, window_s, job)?;
+            (Picking::From(first), (first..first + ratios.len()).collect())
+        }
+        (None, None) => (Picking::Lowest, (1..=ratios.len()).collect()),
+    };
+    Ok((picking, numbered(numbers, ratios)))
+}
+
+/// The modes and ratios that it was last tuned by, if they still serve.
+fn earlier(design: &Design, part: usize, options: &TuneOptions) -> Option<(Vec<usize>, Vec<f64>)> {
+    let contact =
+        design.contacts.iter().find(|contact| contact.strike.part.unwrap_or(0) == part)?;
+    let numbers: Vec<_> = contact.targets.iter().map(|target| target.mode).collect();
+    let mut note_hz = contact.note_hz();
+    // A bar's targets count its crosswise modes too, and its overtones need its undercut.
+    if matches!(design.body, Body::Bar(_)) {
+        let cuts = options
+            .vary
+            .iter()
+            .all(|varied| varied.iter().any(|own| own.dimension == Dimension::Undercut));
+        note_hz = contact
+            .targets
+            .first()
+            .filter(|_| cuts && numbers.iter().copied().eq(1..=numbers.len()))?
+            .hz;
+    }
+    let ratios = contact.targets.iter().map(|target| target.hz / note_hz).collect();
+    let is_free = options.partials.is_none() && options.strongest_s.is_none();
+    (is_free && !numbers.is_empty()).then_some((numbers, ratios))
+}
+
+/// The number of the mode that is loudest between two times after a firm blow, with the ear's A weighting.
+fn strongest(
+    path: &Path,
+    design: &Design,
+    part: usize,
+    [from_s, to_s]: [f64; 2],
+    job: Job<'_>,
+) -> Result<usize, Error> {
+    within("strongest (its start)", from_s, 0.0..=60.0)?;
+    within("strongest (its end)", to_s, from_s..=60.0)?;
+    let own = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
+    let strike = own.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
+    let places =
+        Places { strikes: &[strike.as_ref()], direction: None, region: None, damper: None };
+    // The modes are numbered in vacuum, and a tube is sized only afterward.
+    let mut bare = design.clone();
+    bare.resonators.clear();
+    let Sounding { voiced, modes, .. } = voicing::of_design(path, &bare, places, job)?.remove(0);
+    let hand =
+        Hand::new(voiced.voice.clone(), voiced.pitch_hz(), design, Technique::default(), true);
+    let power = |(partial, start): (&synth::Partial, f64)| {
+        let (rate, span_s) = (-2.0 * partial.pole.re, (to_s - from_s).max(1e-6));
+        (start * a_weight(partial.hz())).powi(2)
+            * (-rate * from_s).exp()
+            * -(-rate * span_s).exp_m1()
+            / rate
+    };
+    let powers: Vec<_> =
+        hand.voice.partials.iter().zip(hand.voice.starts(hand.pulse(0.8))).map(power).collect();
+    let is_bar = matches!(design.body, Body::Bar(_));
+    let listed = (0..modes.len()).filter(|&mode| !is_bar || modes[mode].bends_lengthwise);
+    let loudest = listed
+        .take(CANDIDATES[usize::from(!is_bar)])
+        .zip(1..)
+        .max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
+    loudest
+        .map(|own| own.1)
+        .ok_or_else(|| Error::in_file(path, "body: none of its modes is audible"))
+}
+
+/// IEC 61672's, less its constant.
+fn a_weight(hz: f64) -> f64 {
+    let [a, b, c, d] = [20.6, 107.7, 737.9, 12_194.0].map(|corner| hz.hypot(corner));
+    hz.powi(4) / (a * a * b * c * d * d)
+}

@@ -1,0 +1,265 @@
+//! From a search's result to the design that is written, and its report.
+
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Kind, Request, Solved, Wanted};
+use eigentone_model::{Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents};
+use eigentone_tuning::{Shaped, TunedPartial};
+
+use super::blank::{Blank, Found};
+use super::inspecting::{self, FAINT, Wakes};
+use super::{Key, NoteReport};
+use crate::voicing::{self, Hearing, Places, Vibration, resonators};
+use crate::{Error, in_air, striking};
+
+/// The times that targets are moved to allow for the air, and the miss at which that ends.
+const MOST_AIRINGS: usize = 8;
+const AIRED_CENTS: f64 = 0.3;
+const ESTIMATE_PANELS: f64 = 600.0;
+
+impl Blank<'_> {
+    pub(super) fn finish(&self, found: Found, keys: &[Key]) -> Result<(Design, NoteReport), Error> {
+        let is_drum = self.design.cavity().is_some();
+        let (found, in_air) = if self.options.in_air || is_drum {
+            let (shaped, partials) = self.air(found, &self.targets_hz(keys))?;
+            (Found::Shape(shaped.into()), Some(partials))
+        } else {
+            (found, None)
+        };
+        let (mut design, mut stored) = self.cut(&found);
+        let mut report = NoteReport::new(keys[0], &found, in_air.as_deref(), self, &design);
+        let parts = self.parts(&design)?;
+        let (solved, modes) = match &found {
+            Found::Shape(shaped) if !matches!(design.body, Body::Bar(_)) => {
+                (shaped.solved.clone(), shaped.modes.clone())
+            }
+            _ => self.survey_bar(&design, &parts, &stored)?,
+        };
+        report.clashes = inspecting::clashes(solved.modes(), &modes);
+        let strikes =
+            self.strikes(&design, &parts, (&solved, &modes), keys, &mut report.warnings)?;
+        report.strikes.clone_from(&strikes);
+        match in_air {
+            None => report.air_cents_estimate = self.air_cents(&design, &parts, solved, &modes)?,
+            // Its sound carries the air too, and has modes of its own.
+            Some(heard) if is_drum => stored = self.among_mixed(&design, &strikes[0], heard)?,
+            Some(_) => {}
+        }
+
+        // A body that `build` named after its note must not keep that name at another.
+        if design.name.is_some()
+            && design.name == design.contacts.first().map(|own| own.note.to_string())
+        {
+            design.name = Some(keys[0].0.to_string());
+        }
+        let contact =
+            |((&(note, _), strike), partials): ((&Key, Strike), &[TunedPartial])| Contact {
+                note,
+                hz: Some(partials[0].target_hz / self.brief.partials[0].ratio),
+                strike,
+                targets: partials
+                    .iter()
+                    .map(|own| Target { mode: own.mode, hz: own.target_hz })
+                    .collect(),
+            };
+        let (part, own) = (self.commission.part, stored.chunks(stored.len() / keys.len()));
+        design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
+        design.contacts.splice(..0, keys.iter().zip(strikes).zip(own).map(contact));
+        design.strike = None;
+        for resonator in design
+            .resonators
+            .iter_mut()
+            .filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part)
+        {
+            let length_mm = resonator.length_mm.filter(|_| resonator.kind != ResonatorKind::Tube);
+            let untuned = Resonator { length_mm, volume_l: None, ..resonator.clone() };
+            let width_mm = (1e7 * parts[part].shape.surface().breadth_m()[0]).round() / 1e4;
+            *resonator = resonators::sized(&untuned, width_mm, report.partials[0].target_hz);
+            report.resonators.push(resonator.clone());
+        }
+        Ok((design, report))
+    }
+
+    fn cut(&self, found: &Found) -> (Design, Vec<TunedPartial>) {
+        match found {
+            Found::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
+            Found::Bar(tuned) => {
+                let mut design = self.design.clone();
+                design.body = Body::Bar(tuned.bar.clone());
+                (design, tuned.partials.clone())
+            }
+        }
+    }
+
+    fn parts(&self, design: &Design) -> Result<Vec<Part>, Error> {
+        Part::all_of(design).map_err(|fault| Error::in_file(self.path, fault))
+    }
+
+    fn failure(&self) -> impl Fn(eigentone_modal::Error) -> Error {
+        |error| Error::in_solving(self.path, &error)
+    }
+
+    /// Tunes it again until its pitches in air are on the targets, and returns it with those.
+    fn air(&self, found: Found, targets_hz: &[f64]) -> Result<(Shaped, Vec<TunedPartial>), Error> {
+        let (blank, mut shaped, mut solves) = match found {
+            Found::Shape(shaped) => (self.design.clone(), *shaped, 0),
+            Found::Bar(ref tuned) => {
+                let blank = self.cut(&found).0;
+                (blank.clone(), self.shape(&blank, targets_hz, None)?, tuned.solves)
+            }
+        };
+        for airing in 0.. {
+            // A tube is sized for the note afterward, and then pulls it neither way.
+            let mut bare = shaped.design.clone();
+            bare.resonators.retain(Resonator::is_sealed);
+            let reports = in_air::reports(
+                &bare,
+                &self.parts(&bare)?,
+                shaped.solved.clone(),
+                self.job.means(),
+            )
+            .map_err(self.failure())?;
+            let each = shaped.partials.iter().zip(&shaped.modes).zip(targets_hz);
+            let heard: Vec<_> = each
+                .map(|((own, &mode), &target_hz)| TunedPartial {
+                    hz: reports[mode].hz_in_air,
+                    target_hz,
+                    ..*own
+                })
+                .collect();
+            solves += shaped.solves;
+            // Once the air is allowed for, what is left is the search's own miss.
+            let is_allowed = |(air, own): (&TunedPartial, &TunedPartial)| {
+                (air.cents() - own.cents()).abs() < AIRED_CENTS
+            };
+            let is_stuck =
+                !shaped.obstacles.is_empty() && heard.iter().zip(&shaped.partials).all(is_allowed);
+            if heard.iter().all(TunedPartial::reached) || is_stuck || airing == MOST_AIRINGS {
+                shaped.solves = solves;
+                return Ok((shaped, heard));
+            }
+            let moved: Vec<_> = shaped
+                .partials
+                .iter()
+                .zip(&heard)
+                .map(|(own, air)| own.hz * air.target_hz / air.hz)
+                .collect();
+            shaped = self.shape(&blank, &moved, Some(&shaped))?;
+        }
+        unreachable!("the last airing returns")
+    }
+
+    /// A coarse solve of a bar's modes of every kind, and the indices of its tuned ones in that.
+    fn survey_bar(
+        &self,
+        design: &Design,
+        parts: &[Part],
+        partials: &[TunedPartial],
+    ) -> Result<(Arc<Solved>, Vec<usize>), Error> {
+        const MOST: usize = 40;
+        let wanted = Wanted::Below { hz: 1.2 * partials[partials.len() - 1].hz, most: MOST };
+        let request = Request { wanted, ..Request::preview(MOST) };
+        let solved =
+            Solved::new(design, parts, &request, self.job.means()).map_err(self.failure())?;
+        let vertical = || {
+            (0..solved.modes().len()).filter(|&mode| solved.modes()[mode].kind == Kind::Vertical)
+        };
+        let modes = partials.iter().map_while(|own| vertical().nth(own.mode - 1)).collect();
+        Ok((solved.into(), modes))
+    }
+
+    /// One for each key: its own place, unless that hardly wakes its note and may be moved.
+    fn strikes(
+        &self,
+        design: &Design,
+        parts: &[Part],
+        (solved, modes): (&Solved, &[usize]),
+        keys: &[Key],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Strike>, Error> {
+        let part = self.commission.part;
+        let known = design
+            .contacts
+            .iter()
+            .map(|contact| contact.strike.clone())
+            .chain(design.default_strike());
+        let mut given: Vec<_> = known.filter(|strike| strike.part.unwrap_or(0) == part).collect();
+        let may_move = self.options.moves_strike || given.is_empty() || keys.len() > 1;
+        if given.is_empty() {
+            let request = Request { part: Some(part), ..Request::preview(12) };
+            let coarse =
+                Solved::new(design, parts, &request, self.job.means()).map_err(self.failure())?;
+            given.push(striking::liveliest(parts, &coarse));
+        }
+        if modes.len() < keys.len() {
+            return Ok(vec![given.remove(0); keys.len()]);
+        }
+        let (count, wakes) = (
+            if keys.len() > 1 { given.len() } else { 1 },
+            Wakes::new(parts, part, solved, modes, given),
+        );
+        let of_key = |(own, key): (usize, &Key)| {
+            // A note wants its own overtones, and none of the other notes.
+            let score = |shares: &[f64]| {
+                let others =
+                    (0..shares.len()).filter(|&other| other != own).map(|other| shares[other]);
+                shares[own]
+                    + if keys.len() > 1 {
+                        -others.sum::<f64>()
+                    } else {
+                        0.3 * others.map(f64::sqrt).sum::<f64>()
+                    }
+            };
+            let [kept, best] =
+                [count, usize::MAX].map(|count| wakes.best(count, score).unwrap_or(0));
+            let share = wakes.shares[kept][own];
+            let is_faint = share < FAINT * if keys.len() > 1 { 2.0 } else { 1.0 };
+            if is_faint && !may_move {
+                warnings.push(format!(
+                    "its strike wakes {} only {:.0} % as much as the best place would; --move-strike moves it",
+                    key.0,
+                    100.0 * share
+                ));
+            }
+            wakes.strikes[if is_faint && may_move { best } else { kept }].clone()
+        };
+        Ok(keys.iter().enumerate().map(of_key).collect())
+    }
+
+    /// Roughly how far the air moves the first tuned mode.
+    fn air_cents(
+        &self,
+        design: &Design,
+        parts: &[Part],
+        solved: Arc<Solved>,
+        modes: &[usize],
+    ) -> Result<Option<f64>, Error> {
+        let vibration = Vibration::new(design, parts, vec![solved], self.job.means())
+            .map_err(self.failure())?;
+        let loaded_hz =
+            Hearing::estimated(&vibration, self.commission.part, ESTIMATE_PANELS).estimated_hz();
+        Ok(modes
+            .first()
+            .map(|&mode| (10.0 * cents(loaded_hz[mode], vibration.modes[mode].hz)).round() / 10.0))
+    }
+
+    /// The same partials, numbered among the modes that a sheet and its cavity make together.
+    fn among_mixed(
+        &self,
+        design: &Design,
+        strike: &Strike,
+        mut partials: Vec<TunedPartial>,
+    ) -> Result<Vec<TunedPartial>, Error> {
+        let places =
+            Places { strikes: &[Some(strike)], direction: None, region: None, damper: None };
+        let modes = voicing::of_design(self.path, design, places, self.job)?.remove(0).modes;
+        for partial in &mut partials {
+            let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();
+            partial.mode = (0..modes.len())
+                .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+                .map_or(partial.mode, |mode| mode + 1);
+        }
+        Ok(partials)
+    }
+}

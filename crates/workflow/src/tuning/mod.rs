@@ -1,0 +1,137 @@
+//! Tuning one body, or a set of them, from a blank.
+
+mod blank;
+mod choosing;
+mod finishing;
+mod inspecting;
+mod report;
+
+use std::path::Path;
+
+use eigentone_model::{Document, Ensemble, Invalid, Member, Note, Pitch, limits, within};
+use eigentone_tuning::{Search, Varied};
+
+pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
+
+use crate::files::PendingFile;
+use crate::{Error, Job, TemperamentOptions, source};
+use blank::Blank;
+
+/// What is asked of each body, as the user gave it.
+#[derive(Debug, Clone, Default)]
+pub struct TuneOptions {
+    /// Each target over the note. When absent, those that the design was last tuned to, or else 1.
+    pub ratios: Option<Vec<f64>>,
+    /// Which modes they are, from 1; on a bar, among those that bend it lengthwise.
+    pub partials: Option<Vec<usize>>,
+    /// Takes the strongest mode as the note, judged between two times after the blow.
+    pub strongest_s: Option<[f64; 2]>,
+    /// Which piece; the one that is struck when absent.
+    pub part: Option<usize>,
+    /// What suits the body when absent.
+    pub vary: Option<Vec<Varied>>,
+    /// The least thickness of an arch; a fifth of the blank's when absent.
+    pub floor_mm: Option<f64>,
+    /// The narrowest hole, gap or neck.
+    pub least_mm: Option<f64>,
+    /// Overtones above this are left free. Only a bar has a limit when it is absent.
+    pub overtone_limit_hz: Option<f64>,
+    /// By how much every target is raised, to leave room for finishing.
+    pub margin_cents: f64,
+    /// Whether the targets are pitches in air.
+    pub in_air: bool,
+    /// Whether a strike that hardly wakes the note may be moved.
+    pub moves_strike: bool,
+    /// How the dimensions are searched.
+    pub search: Search,
+    /// The frequency of each key.
+    pub temperament: TemperamentOptions,
+}
+
+/// A key, and its frequency.
+type Key = (Note, f64);
+
+/// Tunes a design to one note, or its lowest modes to several, and writes it. A miss writes the best
+/// body that was found.
+pub fn tune(
+    design: &Path,
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<NoteReport, Error> {
+    let document = source::document(design)?;
+    // A design may be tuned in place, but one body must not replace an ensemble.
+    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[design] } else { &[] };
+    let (keys, warnings) = rising_keys(pitches, options, "note")?;
+    let blank = Blank::new(design, source::design_in(document), keys.len(), options, job)?;
+    blank.check(&keys)?;
+    let pending = PendingFile::create(output, &["json"], kept)?;
+
+    job.report("Tuning", 0, 1);
+    let (tuned, mut report) = blank.finish(blank.tune(&keys)?, &keys)?;
+    job.go_on()?;
+    pending.save(&Document::Design(tuned.into()))?;
+    report.warnings.extend(warnings);
+    Ok(report)
+}
+
+/// Tunes one body for each note and writes them as an ensemble, misses included.
+pub fn build(
+    design: &Path,
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<BuildReport, Error> {
+    let document = source::document(design)?;
+    let kept: &[_] = if matches!(document, Document::Design(_)) { &[design] } else { &[] };
+    let (keys, warnings) = rising_keys(pitches, options, "notes")?;
+    let blank = Blank::new(design, source::design_in(document), 1, options, job)?;
+    blank.check(&keys)?;
+    let pending = PendingFile::create(output, &["json"], kept)?;
+
+    let (mut members, mut notes) = (Vec::new(), Vec::new());
+    for (found, key) in blank.build(&keys)?.into_iter().zip(&keys) {
+        job.report("Finishing", notes.len() as u64, keys.len() as u64);
+        let (mut design, report) = blank.finish(found, &[*key])?;
+        design.name = Some(key.0.to_string());
+        members.push(Member { note: Some(key.0), design });
+        notes.push(report);
+    }
+    job.go_on()?;
+    pending.save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members)))?;
+    Ok(BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings })
+}
+
+/// Each key once, in order of frequency, and a warning of any that the keymap leaves silent.
+fn rising_keys(
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    flag: &str,
+) -> Result<(Vec<Key>, Vec<String>), Error> {
+    let temperament = options.temperament.load()?;
+    within("margin-cents", options.margin_cents, -1200.0..=1200.0)?;
+    let (mut keys, mut silent) = (Vec::new(), Vec::new());
+    for &pitch in pitches {
+        match temperament.place(pitch) {
+            Some((note, hz)) => {
+                within(&format!("{flag} (the frequency of {note})"), hz, limits::FREQUENCY_HZ)?;
+                keys.push((note, hz * (options.margin_cents / 1200.0).exp2()));
+            }
+            None => silent.push(pitch.note(temperament.a4_hz).to_string()),
+        }
+    }
+    let silent =
+        (!silent.is_empty()).then(|| format!("the keymap leaves out {}", silent.join(", ")));
+    keys.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    keys.dedup();
+    if let Some(&[(note, low), (_, high)]) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        let cause = format!("{low:.2} Hz and {high:.2} Hz would share the key {note}");
+        return Err(Invalid::new(flag, cause).into());
+    } else if keys.is_empty() {
+        return Err(Invalid::new(flag, silent.unwrap_or("names none".into())).into());
+    }
+    keys.sort_by(|a, b| a.1.total_cmp(&b.1));
+    Ok((keys, silent.into_iter().collect()))
+}

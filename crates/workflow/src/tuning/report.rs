@@ -1,0 +1,207 @@
+//! What `tune` and `build` tell their user.
+
+use eigentone_model::{Body, Design, Note, Resonator, Strike};
+use eigentone_tuning::{Obstacle, Partial, TunedPartial};
+use serde::Serialize;
+
+use super::Key;
+use super::blank::{Blank, Found};
+
+/// A set of bodies.
+#[derive(Debug, Clone, Serialize)]
+pub struct BuildReport {
+    /// Whether every one is in tune.
+    pub reached: bool,
+    /// In rising order.
+    pub notes: Vec<NoteReport>,
+    /// What the user should know of the set as a whole.
+    pub warnings: Vec<String>,
+}
+
+/// One body, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct NoteReport {
+    /// Its key, or the lowest of them.
+    pub note: Note,
+    /// Its type.
+    pub body: &'static str,
+    /// Whether a fresh solve put every partial within 0.3 cent, and 1 cent with its error bar.
+    pub reached: bool,
+    /// Whether those are pitches in air, whose own part has no error bar.
+    pub in_air: bool,
+    /// The partials that were tuned.
+    pub partials: Vec<PartialReport>,
+    /// The overtones above the limit, which were not.
+    pub free: Vec<FreeReport>,
+    /// Roughly how far the air would move the first, if that was tuned in vacuum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub air_cents_estimate: Option<f64>,
+    /// The untuned modes below the highest partial that bend a bar across its width.
+    pub crosswise_modes: usize,
+    /// A bar's other modes that lie within a semitone of a partial.
+    pub clashes: Vec<Clash>,
+    /// A bar's, a beam's or a string's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length_mm: Option<f64>,
+    /// A bar's thickness at the thinnest place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub least_thickness_mm: Option<f64>,
+    /// Any other dimension that was varied, and is one figure.
+    pub figures: Vec<Figure>,
+    /// Where each of its notes is struck.
+    pub strikes: Vec<Strike>,
+    /// Its tubes and boxes, each sized for its lowest tuned partial.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resonators: Vec<Resonator>,
+    /// Whether it is longer than the blank, so that it needs other stock.
+    pub longer_than_blank: bool,
+    /// For a miss, the bounds that the search ended against.
+    pub obstacles: Vec<String>,
+    /// The solves that the search took.
+    pub solves: usize,
+    /// What else the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// A dimension, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct Figure {
+    /// As `--vary` names it.
+    pub name: String,
+    /// Its size.
+    pub value: f64,
+    /// `times` for a share of the blank's.
+    pub unit: &'static str,
+}
+
+/// A mode that may beat with a tuned one.
+#[derive(Debug, Clone, Serialize)]
+pub struct Clash {
+    /// `torsion` or `lateral`.
+    pub kind: String,
+    /// Which of the tuned partials, from 1.
+    pub partial: usize,
+    /// How far above that it lies, by a coarse solve.
+    pub about_cents: f64,
+}
+
+/// One tuned partial.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct PartialReport {
+    /// Counted from 1 among the modes of its part; on a bar, among the vertical ones.
+    pub mode: usize,
+    /// What was asked.
+    pub target_hz: f64,
+    /// What was solved.
+    pub hz: f64,
+    /// How sharp that is.
+    pub cents: f64,
+    /// The solve's error bar.
+    pub error_cents: f64,
+    /// Whether it is on its target.
+    pub reached: bool,
+    /// After a miss, the least and the most that any shape of the search gave it, in vacuum and roughly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span_hz: Option<[f64; 2]>,
+}
+
+/// One overtone that was left where it fell.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct FreeReport {
+    /// Counted from 1 among the modes that bend the bar lengthwise.
+    pub partial: usize,
+    /// The ratio that was asked.
+    pub ratio: f64,
+    /// The frequency that it would have had.
+    pub target_hz: f64,
+}
+
+impl NoteReport {
+    /// Of the search alone. `in_air` replaces its partials, and `design` is what it made.
+    pub(super) fn new(
+        (note, note_hz): Key,
+        found: &Found,
+        in_air: Option<&[TunedPartial]>,
+        blank: &Blank<'_>,
+        design: &Design,
+    ) -> Self {
+        let (partials, solves, obstacles, crosswise_modes, shaped) = match found {
+            Found::Bar(tuned) => {
+                let obstacles = tuned.obstacles.iter().map(|own| in_words(own).into()).collect();
+                (&tuned.partials, tuned.solves, obstacles, tuned.crosswise_modes, None)
+            }
+            Found::Shape(own) => (&own.partials, own.solves, own.obstacles.clone(), 0, Some(own)),
+        };
+        let partials = in_air.unwrap_or(partials);
+        let reached = partials.iter().all(TunedPartial::reached);
+        let partial = |(index, own): (usize, &TunedPartial)| {
+            let TunedPartial { mode, target_hz, hz, error_cents } = *own;
+            let span_hz =
+                shaped.filter(|_| !reached).and_then(|own| own.spans_hz.get(index).copied());
+            PartialReport {
+                mode,
+                target_hz,
+                hz,
+                cents: own.cents(),
+                error_cents,
+                reached: own.reached(),
+                span_hz,
+            }
+        };
+        let free = |&Partial { number, ratio }: &Partial| FreeReport {
+            partial: number,
+            ratio,
+            target_hz: ratio * note_hz,
+        };
+        let figures = shaped.into_iter().flat_map(|own| &own.figures);
+        let figures =
+            figures.map(|&(name, value, unit)| Figure { name: name.to_string(), value, unit });
+        Self {
+            note,
+            body: design.body.kind(),
+            reached,
+            in_air: in_air.is_some(),
+            partials: partials.iter().enumerate().map(partial).collect(),
+            free: blank.free(note_hz).iter().map(free).collect(),
+            air_cents_estimate: None,
+            crosswise_modes,
+            clashes: Vec::new(),
+            length_mm: length_mm(design),
+            least_thickness_mm: if let Body::Bar(bar) = &design.body {
+                Some(bar.least_thickness_mm())
+            } else {
+                None
+            },
+            figures: figures
+                .filter(|own| own.name != "length" || length_mm(design).is_none())
+                .collect(),
+            strikes: Vec::new(),
+            resonators: Vec::new(),
+            longer_than_blank: length_mm(design) > length_mm(&blank.design),
+            obstacles: if reached { Vec::new() } else { obstacles },
+            solves,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+fn length_mm(design: &Design) -> Option<f64> {
+    match &design.body {
+        Body::Bar(bar) => Some(bar.length_mm),
+        Body::Beam(beam) => Some(beam.length_mm),
+        Body::String(wire) => Some(wire.length_mm),
+        _ => None,
+    }
+}
+
+fn in_words(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Floor => "the arch is at the thickness floor",
+        Obstacle::Uncut => "the uncut blank is already flat, and an undercut only flattens it",
+        Obstacle::Shortest => "the bar is at its least length",
+        Obstacle::Steep => "the arch is as steep as can be cut",
+        Obstacle::KeptLength => "the length is not varied",
+        Obstacle::KeptUndercut => "overtones need the undercut to be varied",
+        Obstacle::Longest => "the bar is at its greatest length",
+    }
+}
