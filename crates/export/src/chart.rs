@@ -76,10 +76,15 @@ impl Graph {
             svg +=
                 &format!(r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.6"/>"#);
         }
+        let mut labelled: Vec<[f64; 2]> = Vec::new();
         for (label, point) in &self.marks {
             let [x, y] = on_page(*point);
             svg += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="{}"/>"#, COLOURS[1]);
-            svg += &text([x + 5.0, y - 5.0], 12, label);
+            let room = 8.0 * label.len() as f64;
+            if labelled.iter().all(|own| (own[0] - x).abs() > room || (own[1] - y).abs() > 13.0) {
+                svg += &text([x + 5.0, y - 5.0], 12, label);
+                labelled.extend((room > 0.0).then_some([x, y]));
+            }
         }
         svg + "\n"
     }

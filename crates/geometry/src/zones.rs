@@ -70,23 +70,14 @@ impl Zone {
                 (0..counts.product() as usize).filter_map(square).collect()
             }
             Shape::Revolved(body) => {
-                // Enough to average the square of any harmonic that is tuned.
-                const ANGLES: u32 = 31;
-                let ring = |(at_m, normal, size_m): (Point, Point, f64)| {
-                    let spot = |step: u32| {
-                        let angle = TAU * f64::from(step) / f64::from(ANGLES);
-                        let round = Vector3::new(-angle.sin(), angle.cos(), 0.0);
-                        Spot {
-                            position_m: turned(at_m, angle),
-                            tangents: [turned(normal, angle).cross(&round), round],
-                            area_m2: size_m * TAU * at_m.x / f64::from(ANGLES),
-                        }
-                    };
-                    let spots = (0..ANGLES).map(spot).collect();
-                    Self { at_m, size_m, thickness_m: body.wall_m(), spots }
+                let places = along_sides(&body.sides(), body.region.perimeter_m() / RINGS / 6.0);
+                let ring = |places: &[(Point, Point, f64)]| Self {
+                    at_m: places[places.len() / 2].0,
+                    size_m: places.iter().map(|place| place.2).sum(),
+                    thickness_m: body.wall_m(),
+                    spots: places.iter().flat_map(round_the_axis).collect(),
                 };
-                let places = along_sides(&body.sides(), body.region.perimeter_m() / RINGS);
-                places.into_iter().map(ring).collect()
+                places.chunks(6).map(ring).collect()
             }
             _ => Vec::new(),
         }
@@ -110,4 +101,19 @@ fn strips(length_m: f64, width_m: f64, thickness_m: impl Fn(f64) -> f64) -> Vec<
         Zone { at_m: Point::x() * share * length_m, size_m, thickness_m, spots }
     };
     midpoints(length_m, 1.000_001 * length_m / STRIPS).map(strip).collect()
+}
+
+/// Of a place on a profile, with its normal and its length.
+fn round_the_axis(&(at_m, normal, length_m): &(Point, Point, f64)) -> impl Iterator<Item = Spot> {
+    // A prime averages the square of any harmonic below it.
+    const ANGLES: u32 = 23;
+    (0..ANGLES).map(move |step| {
+        let angle = TAU * f64::from(step) / f64::from(ANGLES);
+        let round = Vector3::new(-angle.sin(), angle.cos(), 0.0);
+        Spot {
+            position_m: turned(at_m, angle),
+            tangents: [turned(normal, angle).cross(&round), round],
+            area_m2: length_m * TAU * at_m.x / f64::from(ANGLES),
+        }
+    })
 }

@@ -23,6 +23,7 @@ const PROMINENCE: f64 = 40.0;
 /// A decay is fitted over this fall, and a partial this far under the strongest is left out.
 const FITTED_DB: f64 = 30.0;
 const FAINTEST_DB: f64 = -60.0;
+const MASKED_DB: f64 = 27.0;
 const MOST_PARTIALS: usize = 100;
 
 /// One decaying tone.
@@ -89,7 +90,14 @@ impl Tap {
             partial.level_db -= top_db;
             partial.envelope.iter_mut().for_each(|point| point[1] -= top_db);
         }
-        partials.retain(|partial| partial.level_db >= FAINTEST_DB);
+        // What is far under a close neighbour is that one's leakage, or its wobble.
+        let all: Vec<_> = partials.iter().map(|partial| (partial.hz, partial.level_db)).collect();
+        partials.retain(|own| {
+            let masks = |&(hz, db): &(f64, f64)| {
+                (own.hz / hz - 1.0).abs() < 0.07 && db > own.level_db + MASKED_DB
+            };
+            own.level_db >= FAINTEST_DB && !all.iter().any(masks)
+        });
         partials.truncate(MOST_PARTIALS);
         partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
 
@@ -256,7 +264,9 @@ impl<'a> Sound<'a> {
         let gathered = |off_hz: f64| {
             let turn = (Complex64::new(db_per_s / 8.686, -TAU * off_hz) * step_s).exp();
             let sum = |ear: &Vec<Complex64>| {
-                ear[fitted.clone()].iter().rfold(Complex64::ZERO, |sum, value| sum * turn + value)
+                ear[index(onset_s - smear_s)..fitted.end]
+                    .iter()
+                    .rfold(Complex64::ZERO, |sum, value| sum * turn + value)
             };
             ears.iter().map(|ear| sum(ear).norm_sqr()).sum::<f64>()
         };

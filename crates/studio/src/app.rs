@@ -27,6 +27,7 @@ use crate::session::Session;
 use crate::sketch::Sketch;
 use crate::theme;
 use crate::top_bar::TopBar;
+use crate::tune::TunePanel;
 use crate::view::View;
 use crate::work::Work;
 
@@ -47,8 +48,19 @@ pub struct Setup {
     pub compute: Option<Arc<Compute>>,
 }
 
+/// What the window is laid out for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Workspace {
+    /// Drawing and playing.
+    Design,
+    /// Bringing it to notes, and to a real piece.
+    Tune,
+}
+
 /// The whole application.
 pub struct Studio {
+    pub(crate) workspace: Workspace,
+    pub(crate) tune: TunePanel,
     pub(crate) work: Work,
     pub(crate) session: Session,
     pub(crate) settings: Settings,
@@ -81,6 +93,8 @@ impl Studio {
             .as_deref()
             .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok());
         let mut studio = Self {
+            workspace: Workspace::Design,
+            tune: TunePanel::default(),
             work: Work::new(opened.clone(), recovery),
             session: Session::new(context, speaker),
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
@@ -106,8 +120,8 @@ impl Studio {
         studio
     }
 
-    pub(crate) fn with_screenshot(self, screenshot: Option<Screenshot>) -> Self {
-        Self { screenshot, ..self }
+    pub(crate) fn shown(self, workspace: Workspace, screenshot: Option<Screenshot>) -> Self {
+        Self { workspace, screenshot, ..self }
     }
 
     /// The design as it now stands.
@@ -136,7 +150,11 @@ impl Studio {
     }
 
     fn panels_ui(&mut self, ui: &mut Ui) {
-        let Self { work: Work { design, .. }, session, sketch, settings, notice, .. } = self;
+        let Self { work, session, sketch, settings, notice, tune, .. } = self;
+        let is_tuning = self.workspace == Workspace::Tune;
+        // What a search shows is not yet the design, and cannot be edited.
+        let mut shown = tune.shown().filter(|_| is_tuning).cloned();
+        let design = shown.as_mut().unwrap_or(&mut work.design);
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
@@ -146,9 +164,20 @@ impl Studio {
         Panel::left("inspector").exact_size(232.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
-                self.inspector.ui(ui, design, sketch, session, (&mut settings.inches, notice));
+                if is_tuning {
+                    tune.ui(ui, &mut work.design, session, notice);
+                } else {
+                    self.inspector.ui(
+                        ui,
+                        &mut work.design,
+                        sketch,
+                        session,
+                        (&mut settings.inches, notice),
+                    );
+                }
             },
         );
+        let design = shown.as_mut().unwrap_or(&mut work.design);
         Panel::right("modes").exact_size(344.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
@@ -161,7 +190,7 @@ impl Studio {
             .exact_size((0.28 * height).round())
             .frame(theme::panel())
             .show(ui, |ui| {
-                self.analysis.ui(ui, session);
+                if is_tuning { tune.results_ui(ui, notice) } else { self.analysis.ui(ui, session) }
             });
 
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
@@ -185,7 +214,9 @@ impl Studio {
     /// What follows from whatever the panels did.
     fn keep_up(&mut self, context: &Context) {
         let is_dragging = context.input(|input| input.pointer.any_down());
-        self.session.follow(&self.work.design, is_dragging);
+        self.tune.follow(&self.work.design, &mut self.notice);
+        let heard = self.tune.heard().filter(|_| self.workspace == Workspace::Tune);
+        self.session.follow(heard.unwrap_or(&self.work.design), is_dragging);
         if !is_dragging && !context.text_edit_focused() {
             self.work.settle();
             let folder = self.work.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));

@@ -7,10 +7,10 @@ use eigentone_model::{Body, Design, Table};
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::Rescued;
 
-use crate::Studio;
 use crate::dialogs::{Dialog, PathPrompt};
 use crate::gallery::Gallery;
 use crate::work::Work;
+use crate::{Studio, Workspace};
 
 /// Something that would end the present work.
 pub(crate) enum Intent {
@@ -128,8 +128,13 @@ impl Studio {
         }
     }
 
-    /// The file is read first, so that one which cannot be opened costs nothing.
+    /// The file is read first, so that one which cannot be opened costs nothing. A recording calibrates.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
+        if editing::is_recording(source) {
+            (self.workspace, self.dialog) = (Workspace::Tune, None);
+            self.tune.calibrate(context, &self.work.design, &self.session, source.into());
+            return Ok(());
+        }
         let opened = editing::open(source).map_err(|error| error.to_string())?;
         self.intend(context, Intent::Take(opened.into()));
         Ok(())

@@ -20,6 +20,7 @@ mod sound;
 mod theme;
 mod tools;
 mod top_bar;
+mod tune;
 mod view;
 mod work;
 
@@ -32,7 +33,7 @@ use eigentone_workflow::backend::Compute;
 use eigentone_workflow::home::{self, Settings};
 use eigentone_workflow::{Error, editing};
 
-pub use app::{Setup, Studio};
+pub use app::{Setup, Studio, Workspace};
 use screenshot::Screenshot;
 
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
@@ -40,6 +41,7 @@ use screenshot::Screenshot;
 /// Without `compute`, it starts the backend that those name.
 pub fn run(
     source: &Path,
+    workspace: Workspace,
     screenshot: Option<&Path>,
     compute: Option<Arc<Compute>>,
 ) -> Result<(), Error> {
@@ -56,7 +58,7 @@ pub fn run(
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator<'_> =
-        Box::new(|context| Ok(Box::new(Studio::new(context, setup).with_screenshot(camera))));
+        Box::new(|context| Ok(Box::new(Studio::new(context, setup).shown(workspace, camera))));
     eframe::run_native("eigentone", options, create)
         .map_err(|error| Error::Window(cause(&error)))?;
     frames.zip(screenshot).map_or(Ok(()), |(frames, path)| screenshot::save(&frames, path))

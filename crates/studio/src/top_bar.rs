@@ -6,7 +6,7 @@ use eframe::egui::{Align, Button, Label, Layout, RichText, Slider, Ui};
 use eigentone_speaker::Device;
 
 use crate::filing::Command;
-use crate::{Studio, theme};
+use crate::{Studio, Workspace, theme};
 
 #[derive(Default)]
 pub(crate) struct TopBar {
@@ -20,7 +20,8 @@ impl Studio {
         ui.horizontal_centered(|ui| {
             ui.label(RichText::new("eigentone").size(19.0).color(theme::AMBER));
             ui.add_space(8.0);
-            let _ = ui.selectable_label(true, "Design");
+            ui.selectable_value(&mut self.workspace, Workspace::Design, "Design");
+            ui.selectable_value(&mut self.workspace, Workspace::Tune, "Tune");
             ui.separator();
             ui.menu_button("File", |ui| self.file_menu_ui(ui));
             let history = &self.work.history;

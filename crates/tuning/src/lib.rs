@@ -22,5 +22,6 @@ pub use next_cut::NextCut;
 pub use outcome::{Obstacle, Tuned, TunedPartial};
 pub use search::Tuner;
 pub use shaping::{
-    Commission, Dimension, Failure, Picking, Search, Shaped, Shaper, Varied, usual_dimensions,
+    Commission, Dimension, Failure, Picking, Search, Shaped, Shaper, Varied, Watch,
+    possible_dimensions, usual_dimensions,
 };

@@ -44,20 +44,7 @@ impl NextCut {
             gaps.map_with_location(|row, _, gap| if is_too_flat[row] { 0.0 } else { -AIMED * gap });
         let weights = wanted.map(|cents| (cents.abs() + SLACK_CENTS).powi(-2));
 
-        let (mut depths, mut left) = (DVector::<f64>::zeros(most_mm.len()), wanted);
-        for _ in 0..5000 {
-            for (zone, &most) in most_mm.iter().enumerate().filter(|own| *own.1 > 0.0) {
-                let (effect, cost) =
-                    (effects.column(zone), SPREAD / (most_mm.len() as f64 * most * most));
-                let weighted = effect.component_mul(&weights);
-                let step =
-                    (weighted.dot(&left) - cost * depths[zone]) / (weighted.dot(&effect) + cost);
-                let step = (depths[zone] + step).clamp(0.0, most) - depths[zone];
-                depths[zone] += step;
-                left -= effect * step;
-            }
-        }
-
+        let depths = least_squares(effects, &wanted, &weights, most_mm);
         let lowest = gaps.map(|gap| ((1.0 - MOST) * gap).min(gap - DRIFT_CENTS));
         let shares = std::iter::successors(Some(1.0), |share| Some(share * 0.95));
         let rounded = shares
@@ -68,4 +55,42 @@ impl NextCut {
         let (after, depths) = safe.next().expect("a cut shrinks to nothing");
         Self { depths_mm: depths.data.into(), after_cents: after.data.into(), is_too_flat }
     }
+}
+
+/// The bounded depths whose weighted misses and own costs are least.
+///
+/// Given a price for each partial, each depth is its effects' worth over its cost. So Newton's method
+/// need only find the few prices.
+fn least_squares(
+    effects: &DMatrix<f64>,
+    wanted: &DVector<f64>,
+    weights: &DVector<f64>,
+    most_mm: &[f64],
+) -> DVector<f64> {
+    let ease = |zone: usize| most_mm.len() as f64 * most_mm[zone].powi(2) / SPREAD;
+    let unbounded = |prices: &DVector<f64>| {
+        effects.tr_mul(prices).map_with_location(|zone, _, worth| worth * ease(zone))
+    };
+    let depths = |prices: &DVector<f64>| {
+        unbounded(prices).map_with_location(|zone, _, mm| mm.clamp(0.0, most_mm[zone]))
+    };
+    let excess =
+        |prices: &DVector<f64>| prices.component_div(weights) + effects * depths(prices) - wanted;
+    let mut prices = DVector::zeros(wanted.len());
+    for _ in 0..100 {
+        let free = unbounded(&prices).map_with_location(|zone, _, mm| {
+            ease(zone) * f64::from((0.0..=most_mm[zone]).contains(&mm))
+        });
+        let eased = effects.map_with_location(|_, zone, effect| effect * free[zone]);
+        let slopes = eased * effects.transpose() + DMatrix::from_diagonal(&weights.map(f64::recip));
+        let Some(step) = slopes.cholesky().map(|factor| -factor.solve(&excess(&prices))) else {
+            break;
+        };
+        let mut steps = std::iter::successors(Some(step), |step| Some(step / 2.0)).take(50);
+        let Some(step) = steps.find(|step| excess(&(&prices + step)).dot(step) <= 0.0) else {
+            break;
+        };
+        prices += step;
+    }
+    depths(&prices)
 }

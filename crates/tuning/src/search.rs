@@ -31,6 +31,7 @@ pub struct Tuner<'a> {
     brief: &'a Brief,
     cut: Cut,
     means: Means<'a>,
+    watch: &'a dyn Fn(&Tuned),
 }
 
 /// What a finished bar passes to the next.
@@ -56,7 +57,14 @@ impl<'a> Tuner<'a> {
             brief,
             cut: Cut::new(blank, brief),
             means: means.into(),
+            watch: &|_| {},
         }
+    }
+
+    /// The same, telling of each bar that is solved in 3-D.
+    #[must_use]
+    pub fn watched(self, watch: &'a dyn Fn(&Tuned)) -> Self {
+        Self { watch, ..self }
     }
 
     /// One bar, as near the blank's length as suits the note, and no longer if that can be helped.
@@ -130,6 +138,7 @@ impl<'a> Tuner<'a> {
                 (aims.len() > 1 && !self.brief.vary.undercut).then_some(Obstacle::KeptUndercut),
             );
             solves += 1;
+            (self.watch)(&candidate);
             let beam_hz = self.proxy(&aims, &corrections).beam_hz(&point)?;
             let measured =
                 candidate.partials.iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());

@@ -88,15 +88,28 @@ pub fn calibrate(
 ) -> Result<CalibrateReport, Error> {
     let (path, document) = (design, source::document(design)?);
     let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[path] } else { &[] };
-    let original = source::design_in(document);
+    let pending = PendingFile::create(output, &["json"], kept)?;
+    let (design, report) = calibrated((path, source::design_in(document)), options, job)?;
+    pending.save(&Document::Design(design.into()))?;
+    Ok(report)
+}
+
+/// The same for a design in hand, whose path names it in errors.
+pub fn calibrated(
+    (path, original): (&Path, Design),
+    options: &CalibrateOptions,
+    job: Job<'_>,
+) -> Result<(Design, CalibrateReport), Error> {
     if matches!(original.body, Body::Table(_)) {
         return Err(Error::in_file(path, "body: a table has no material to fit"));
     }
-    let parts = Part::all_of(&original).map_err(|fault| Error::in_file(path, fault))?;
+    let parts = original
+        .validate()
+        .and_then(|()| Part::all_of(&original))
+        .map_err(|fault| Error::in_file(path, fault))?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
     let (given, partials) =
         (weighed(&original, &parts[part], options.mass_g)?, options.partials()?);
-    let pending = PendingFile::create(output, &["json"], kept)?;
 
     let failure = |error| Error::in_solving(path, &error);
     let request = request(&given, &parts, part, &partials, job).map_err(failure)?;
@@ -167,9 +180,7 @@ pub fn calibrate(
             .map(|name| name.trim_end_matches(", calibrated").to_owned() + ", ");
         material.name = Some(name.unwrap_or_default() + "calibrated");
     }
-    job.go_on()?;
-    pending.save(&Document::Design(design.into()))?;
-    Ok(report)
+    job.go_on().map(|()| (design, report))
 }
 
 impl CalibrateOptions {

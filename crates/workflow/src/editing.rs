@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Design, Document, ResonatorKind};
+use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind};
 
 use crate::files::{self, PendingFile};
 use crate::presets::Preset;
@@ -75,6 +75,17 @@ fn open_drawing(path: &Path) -> Result<Opened, Error> {
 pub fn save(design: &Design, path: &Path) -> Result<(), Error> {
     design.validate().map_err(|fault| Error::in_file(path, format!("was not saved: {fault}")))?;
     PendingFile::create(path, &["json"], &[])?.save(&Document::Design(design.clone().into()))
+}
+
+/// Writes some bodies as an ensemble of one set, named after its file.
+pub fn save_set(members: Vec<Member>, path: &Path) -> Result<(), Error> {
+    let ensemble = Ensemble::of_one_set(source::stem(path), members);
+    PendingFile::create(path, &["json"], &[])?.save(&Document::Ensemble(ensemble))
+}
+
+/// Whether a file's name says that it is a sound.
+pub fn is_recording(path: &Path) -> bool {
+    ["wav", "flac", "aif", "aiff"].contains(&files::extension(path).as_str())
 }
 
 /// Writes an encoded PNG whole or not at all.

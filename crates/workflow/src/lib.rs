@@ -37,7 +37,9 @@ mod voicing;
 
 pub use advise::{AdviseOptions, AdviseReport, GapReport, ZoneReport, advise};
 pub use analyze::{AnalyzeReport, HeardReport, analyze};
-pub use calibrate::{CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate};
+pub use calibrate::{
+    CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,
+};
 pub use error::Error;
 pub use import::{ImportOptions, ImportReport, import};
 pub use in_air::AirReport;
@@ -50,5 +52,6 @@ pub use sound::{BowReport, RingingReport, SoundOptions, SoundReport, sound};
 pub use temperament::TemperamentOptions;
 pub use tools::Technique;
 pub use tuning::{
-    BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, TuneOptions, build, tune,
+    BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, TuneOptions, build, built,
+    tune, tuned,
 };

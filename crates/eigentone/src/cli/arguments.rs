@@ -308,6 +308,7 @@ impl From<Backend> for backend::Backend {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub(super) enum Workspace {
     Design,
+    Tune,
 }
 
 impl Importing {

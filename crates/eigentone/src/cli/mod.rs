@@ -79,8 +79,13 @@ fn run(
     }
     let json = arguments.json;
     Ok(match &arguments.command {
-        Command::Studio { file, workspace: Workspace::Design, screenshot } => {
-            studio(file, screenshot.as_deref(), arguments.backend.map(|_| compute.clone()))?;
+        Command::Studio { file, workspace, screenshot } => {
+            studio(
+                file,
+                *workspace,
+                screenshot.as_deref(),
+                arguments.backend.map(|_| compute.clone()),
+            )?;
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
         Command::Solve { design, modes, cents, in_air, plot, convergence, a4 } => {
@@ -136,11 +141,23 @@ fn run(
 }
 
 #[cfg(feature = "studio")]
-use eigentone_studio::run as studio;
+fn studio(
+    source: &std::path::Path,
+    workspace: Workspace,
+    screenshot: Option<&std::path::Path>,
+    compute: Option<Arc<Compute>>,
+) -> Result<(), Error> {
+    let workspace = match workspace {
+        Workspace::Design => eigentone_studio::Workspace::Design,
+        Workspace::Tune => eigentone_studio::Workspace::Tune,
+    };
+    eigentone_studio::run(source, workspace, screenshot, compute)
+}
 
 #[cfg(not(feature = "studio"))]
 fn studio(
     _: &std::path::Path,
+    _: Workspace,
     _: Option<&std::path::Path>,
     _: Option<Arc<Compute>>,
 ) -> Result<(), Error> {

@@ -142,6 +142,7 @@ impl Tuning {
         TuneOptions {
             ratios: self.ratios.clone(),
             partials: self.partials.clone(),
+            first: None,
             strongest_s: self.strongest,
             part: self.part,
             vary: self.vary.clone(),

@@ -1,11 +1,11 @@
 //! The reports of `tune` and `build`, as a person reads them.
 
 use eigentone_model::Resonator;
-use eigentone_workflow::{BuildReport, Clash, NoteReport, PartialReport};
+use eigentone_workflow::{BuildReport, NoteReport, PartialReport};
 
 use super::report::{Report, counted, error_bar, signed, table};
 
-const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ by semitones,\nso `eigentone calibrate` it before you cut.";
+const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ from a table by\nsemitones; `eigentone calibrate` measures it.";
 
 impl Report for NoteReport {
     fn paragraphs(&self) -> Vec<String> {
@@ -36,7 +36,7 @@ impl Report for NoteReport {
             figures(self).into_iter().map(|(name, unit, value)| format!("{name} {value} {unit}, "));
         let mode = if self.body == "bar" { ">Vertical mode" } else { ">Mode" };
         let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
-        let near = self.clashes.iter().map(|own| format!("It may beat: {}.", clash(own)));
+        let near = self.clashes.iter().map(|own| format!("It may beat: {own}."));
         let remarks: Vec<_> =
             under.chain(near).chain([air([self].into_iter()), MATERIAL_CAVEAT.into()]).collect();
         vec![
@@ -107,7 +107,7 @@ impl Report for BuildReport {
         }
         for note in &self.notes {
             summary.extend(
-                note.clashes.iter().map(|own| format!("\n{} may beat: {}.", note.note, clash(own))),
+                note.clashes.iter().map(|own| format!("\n{} may beat: {}.", note.note, own)),
             );
         }
         let remarks = format!("{summary}\n{}\n{MATERIAL_CAVEAT}", air(self.notes.iter()));
@@ -174,11 +174,6 @@ fn figures(note: &NoteReport) -> Vec<(String, &'static str, String)> {
     .collect()
 }
 
-fn clash(Clash { kind, partial, about_cents }: &Clash) -> String {
-    let side = if *about_cents < 0.0 { "below" } else { "above" };
-    format!("a {kind} mode lies about {} cents {side} partial {partial}", about_cents.abs())
-}
-
 /// What the air does to some notes.
 fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
     let falls = notes.filter_map(|note| Some(-note.air_cents_estimate?));
@@ -187,6 +182,6 @@ fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
     let Some((least, most)) = least.zip(most) else { return "The pitches are in air.".into() };
     let fall = if least == most { least } else { format!("{least} to {most}") };
     format!(
-        "The pitches are in vacuum. Air is estimated to lower the note by {fall} cents; --in-air allows for it."
+        "The pitches are in vacuum. Air lowers the note by roughly {fall} cents; --in-air allows for it."
     )
 }

@@ -24,6 +24,13 @@ impl Belief {
         }
     }
 
+    /// With the last departing by a further spread of its own.
+    pub(super) fn unsure_of_last(mut self, spread: f64) -> Self {
+        let last = self.mean.len() - 1;
+        self.covariance[(last, last)] += spread * spread;
+        self
+    }
+
     /// The standard deviation of a weighted sum.
     pub(super) fn doubt(&self, weights: &DVector<f64>) -> f64 {
         weights.dot(&(&self.covariance * weights)).max(0.0).sqrt()

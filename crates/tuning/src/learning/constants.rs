@@ -37,12 +37,11 @@ impl Constant {
     pub(super) fn prior(constants: &[Self]) -> Belief {
         let families: Vec<_> =
             constants.iter().map(|own| usize::from(matches!(own, Self::Shear(_)))).collect();
-        let spreads = match constants {
-            [.., Self::Tension] => [0.0, 0.0, 0.7],
-            [Self::Young(None), ..] => [0.15, 0.02, 0.0],
-            _ => [0.2, 0.15, 0.12],
-        };
-        Belief::new(&families, spreads)
+        match constants {
+            [.., Self::Tension] => Belief::new(&families, [0.0, 0.0, 0.15]).unsure_of_last(0.7),
+            [Self::Young(None), ..] => Belief::new(&families, [0.15, 0.02, 0.0]),
+            _ => Belief::new(&families, [0.2, 0.15, 0.12]),
+        }
     }
 
     /// As a person would say it, and its unit.

@@ -22,7 +22,7 @@ pub enum Dimension {
     Outline,
 }
 
-const NAMED: [(Dimension, &str); 11] = [
+pub(super) const NAMED: [(Dimension, &str); 11] = [
     (Dimension::Length, "length"),
     (Dimension::Width, "width"),
     (Dimension::Height, "height"),

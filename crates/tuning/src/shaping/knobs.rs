@@ -67,6 +67,17 @@ pub fn usual_dimensions(
     }
 }
 
+/// All that can change, each under one name.
+pub fn possible_dimensions(design: &Design, part: usize) -> Vec<Dimension> {
+    let is_alias = |dimension: Dimension| match design.body {
+        Body::Bar(_) | Body::Beam(_) | Body::Solid(_) => dimension == Dimension::Height,
+        Body::String(_) => false,
+        _ => dimension == Dimension::Length,
+    };
+    let all = super::dimension::NAMED.into_iter().map(|own| own.0);
+    all.filter(|&own| !is_alias(own) && of(design, part, &[own.into()]).is_ok()).collect()
+}
+
 fn holes(design: &Design, part: usize) -> Vec<Contour> {
     design.body.sheet().map(|sheet| sheet.each_part().swap_remove(part).holes).unwrap_or_default()
 }

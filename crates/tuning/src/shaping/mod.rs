@@ -6,6 +6,7 @@
 mod contours;
 mod dimension;
 mod knobs;
+mod slopes;
 mod steps;
 mod surrogate;
 mod sweep;
@@ -20,7 +21,7 @@ use eigentone_model::{Body, Design, Invalid};
 use nalgebra::DVector;
 
 pub use dimension::{Dimension, Varied};
-pub use knobs::usual_dimensions;
+pub use knobs::{possible_dimensions, usual_dimensions};
 
 use crate::{Brief, TunedPartial};
 use knobs::Knob;
@@ -100,7 +101,7 @@ pub struct Shaper<'a> {
     blank: &'a Design,
     part: usize,
     picking: Picking,
-    /// Of the tuned modes.
+    /// Of the tuned modes, with any guard above them.
     count: usize,
     knobs: Vec<Knob>,
     least_mm: f64,
@@ -108,7 +109,11 @@ pub struct Shaper<'a> {
     search: Search,
     means: Means<'a>,
     record: RefCell<Record>,
+    watch: Watch<'a>,
 }
+
+/// Is told of each design that a search steps to, and of how near that is.
+pub type Watch<'a> = &'a (dyn Fn(&Design, &[TunedPartial]) + Sync);
 
 /// What one search has met.
 #[derive(Default)]
@@ -160,19 +165,29 @@ impl<'a> Shaper<'a> {
             ));
         }
         let thickness_mm = if let Body::Bar(bar) = &blank.body { bar.thickness_mm } else { 0.0 };
+        let is_bar = matches!(blank.body, Body::Bar(_));
+        let is_guarded =
+            count > 1 && knobs.len() > count && commission.picking == Picking::Lowest && !is_bar;
         let usual_mm = || trial::narrowest(blank, part, 4.0 * USUAL_LEAST_MM) / 4.0;
         Ok(Self {
             blank,
             part,
             picking: commission.picking.clone(),
-            count,
+            count: count + usize::from(is_guarded),
             knobs,
             least_mm: commission.least_mm.unwrap_or_else(usual_mm),
             floor_mm: commission.floor_mm.unwrap_or(Brief::FLOOR_SHARE * thickness_mm),
             search,
             means: means.into(),
             record: RefCell::default(),
+            watch: &|_, _| {},
         })
+    }
+
+    /// The same, telling of each step.
+    #[must_use]
+    pub fn watched(self, watch: Watch<'a>) -> Self {
+        Self { watch, ..self }
     }
 
     /// One body. It starts from a `neighbour` of its own making if it has one, and else from the blank.
@@ -216,8 +231,9 @@ impl<'a> Shaper<'a> {
         }
         // When not all can be had, the note comes first.
         if kept.as_ref().is_none_or(|kept| !kept.partials(targets_hz)[0].reached()) {
-            let aim = aim.at_the_note();
-            self.refine(&self.descend(nearest, &aim)?, &aim, &mut kept)?;
+            let [mostly, only] =
+                [0.002, 0.0].map(|others_weight| Aim { others_weight, ..Aim::new(targets_hz) });
+            self.refine(&self.descend(nearest, &mostly)?, &only, &mut kept)?;
         }
         if kept.is_none() {
             self.refine(&start, &aim, &mut kept)?;
@@ -274,10 +290,10 @@ impl<'a> Shaper<'a> {
         };
         let mut obstacles: Vec<_> = each().filter_map(stop).collect();
         obstacles.dedup();
-        if self.knobs.len() < self.count {
+        if self.knobs.len() < partials.len() {
             obstacles.push(format!(
                 "{} targets need as many figures to vary, and it has {}",
-                self.count,
+                partials.len(),
                 self.knobs.len()
             ));
         }
@@ -295,7 +311,7 @@ impl<'a> Shaper<'a> {
             obstacles: if aim.is_met(&trial) { Vec::new() } else { obstacles },
             design: trial.design.clone(),
             solved: trial.solved.clone(),
-            modes: trial.modes.clone(),
+            modes: trial.modes[..partials.len()].to_vec(),
             trial,
             partials,
             spans_hz: record.spans_hz,

@@ -12,32 +12,45 @@ pub(super) const CENT: f64 = std::f64::consts::LN_2 / 1200.0;
 pub(super) const NEAR_CENTS: f64 = 15.0;
 /// The solves of one descent, coarse and refined.
 const MOST_STEPS: [usize; 2] = [40, 12];
+/// How far a guard keeps above the highest target, in a coarse solve and in a refined one.
+const GUARD_CENTS: [f64; 2] = [100.0, 30.0];
 /// The longest step at first, with one knob and with several.
 const REACH: [f64; 2] = [1.5, 0.3];
 
-/// Where the modes should be.
+/// Where the modes should be. A guard, which is one more mode than there are targets, should stay
+/// above the highest. Otherwise it would take that one's place and stall its rise.
 pub(super) struct Aim {
     pub(super) targets_hz: Vec<f64>,
-    /// How much each miss counts.
-    pub(super) weights: DVector<f64>,
+    /// How much each miss counts beside the first.
+    pub(super) others_weight: f64,
 }
 
 impl Aim {
     pub(super) fn new(targets_hz: &[f64]) -> Self {
-        Self { targets_hz: targets_hz.to_vec(), weights: DVector::repeat(targets_hz.len(), 1.0) }
+        Self { targets_hz: targets_hz.to_vec(), others_weight: 1.0 }
     }
 
-    /// With the overtones counting only where the note does not.
-    pub(super) fn at_the_note(&self) -> Self {
-        let weights =
-            self.weights.map_with_location(|row, _, _| if row == 0 { 1.0 } else { 0.002 });
-        Self { weights, targets_hz: self.targets_hz.clone() }
+    fn weight(&self, row: usize) -> f64 {
+        if row == 0 { 1.0 } else { self.others_weight }
     }
 
     /// Weighted, in ln f.
     pub(super) fn misses(&self, trial: &Trial) -> DVector<f64> {
-        (trial.log_hz() - DVector::from_vec(self.targets_hz.clone()).map(f64::ln))
-            .component_mul(&self.weights)
+        let top_hz = self.targets_hz[self.targets_hz.len() - 1];
+        let clear = top_hz.ln() + GUARD_CENTS[usize::from(trial.is_refined)] * CENT;
+        trial.log_hz().map_with_location(|row, _, log_hz| {
+            let miss =
+                self.targets_hz.get(row).map_or((log_hz - clear).min(0.0), |hz| log_hz - hz.ln());
+            self.weight(row) * miss
+        })
+    }
+
+    /// Those of the misses. A guard that is clear has none.
+    fn slopes(&self, trial: &Trial, of_modes: &DMatrix<f64>) -> DMatrix<f64> {
+        let misses = self.misses(trial);
+        let counts = |row: usize| row < self.targets_hz.len() || misses[row] < 0.0;
+        of_modes
+            .map_with_location(|row, _, slope| slope * self.weight(row) * f64::from(counts(row)))
     }
 
     pub(super) fn cost(&self, trial: &Trial) -> f64 {
@@ -60,12 +73,13 @@ impl Shaper<'_> {
         let (mut reach, mut slopes, mut stalls) =
             (REACH[usize::from(self.knobs.len() > 1)], None, 0);
         for _ in 0..MOST_STEPS[usize::from(best.is_refined)] {
+            (self.watch)(&best.design, &best.partials(&aim.targets_hz));
             if aim.is_met(&best) || stalls == 4 {
                 break;
             }
             let known = match slopes.take() {
                 Some(known) => known,
-                None => DMatrix::from_diagonal(&aim.weights) * self.slopes(&best)?,
+                None => aim.slopes(&best, &self.slopes(&best)?),
             };
             let (misses, cost) = (aim.misses(&best), aim.cost(&best));
             let step = self.step(&best.settings, &known, &misses, reach);
@@ -84,6 +98,7 @@ impl Shaper<'_> {
                     slopes = Some(DMatrix::from_columns(&[(aim.misses(&next) - misses) / step[0]]));
                     best = next;
                 }
+                Some(next) if gain > 0.8 * cost => (best, slopes) = (next, Some(known)),
                 Some(next) => best = next,
                 None => slopes = Some(known),
             }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{Morph, Part};
-use eigentone_modal::{Change, Error, Kind, Mode, Request, Solved};
+use eigentone_geometry::Part;
+use eigentone_modal::{Error, Kind, Mode, Request, Solved};
 use eigentone_model::{Body, Design};
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
 use super::contours::narrowest_mm;
 use super::variation::{Variation, rounded};
@@ -17,9 +17,6 @@ use crate::outcome::CONFIRMING_CENTS;
 const SPARE_MODES: usize = 4;
 /// The places at which two shapes are compared.
 const PLACES: u32 = 120;
-/// A knob's step for a derivative on the same mesh, and for one between two coarse solves.
-const MORPH_STEP: f64 = 1e-4;
-const SOLVED_STEP: f64 = 0.03;
 
 /// A design that has been solved.
 #[derive(Clone)]
@@ -29,7 +26,7 @@ pub(super) struct Trial {
     pub(super) solved: Arc<Solved>,
     /// Whether it has error bars. Only then may it be called tuned.
     pub(super) is_refined: bool,
-    /// The tuned modes, as indices.
+    /// The tuned modes and any guard, as indices.
     pub(super) modes: Vec<usize>,
     /// Their motion at some places, if they are followed by shape.
     shapes: Vec<DVector<f64>>,
@@ -59,7 +56,7 @@ impl Trial {
 }
 
 impl Shaper<'_> {
-    fn design(&self, settings: &DVector<f64>) -> Design {
+    pub(super) fn design(&self, settings: &DVector<f64>) -> Design {
         Variation { knobs: &self.knobs, settings, floor_mm: self.floor_mm }
             .of(self.blank, self.part)
     }
@@ -154,63 +151,6 @@ impl Shaper<'_> {
         distinct.dedup_by(|a, b| are_twins(&modes[*a], &modes[*b]));
         distinct.truncate(self.count);
         distinct
-    }
-
-    /// How each mode's ln f (rows) follows each knob (columns). A bar or a block takes differences
-    /// between coarse solves, and any other body its own modes.
-    pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
-        let nudged = |knob: usize, step: f64| {
-            let mut settings = trial.settings.clone();
-            settings[knob] += step;
-            settings
-        };
-        let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
-        if matches!(trial.design.body, Body::Bar(_) | Body::Solid(_)) {
-            let coarse = if trial.is_refined {
-                self.try_out(trial.settings.clone(), false, Some(trial))?
-            } else {
-                None
-            };
-            let before = coarse.as_ref().unwrap_or(trial).log_hz();
-            for knob in 0..self.knobs.len() {
-                let inward = if trial.settings[knob] + SOLVED_STEP > self.knobs[knob].bounds[1] {
-                    -1.0
-                } else {
-                    1.0
-                };
-                for step in [inward * SOLVED_STEP, -inward * SOLVED_STEP] {
-                    if let Some(after) = self.try_out(nudged(knob, step), false, Some(trial))? {
-                        slopes.set_column(knob, &((after.log_hz() - &before) / step));
-                        break;
-                    }
-                }
-            }
-            return Ok(slopes);
-        }
-        // Rounding is left out of both, and so cancels.
-        let before = self.design(&trial.settings);
-        let morph = |after: &Design| {
-            after.validate().and_then(|()| Morph::new(&before, after, self.part)).ok()
-        };
-        let of_knob = |knob: usize| {
-            let mut steps = [MORPH_STEP, -MORPH_STEP].into_iter();
-            steps.find_map(|step| Some((knob, step, morph(&self.design(&nudged(knob, step)))?)))
-        };
-        let (morphs, still): (Vec<_>, _) =
-            ((0..self.knobs.len()).filter_map(of_knob).collect(), morph(&before));
-        let changes: Vec<_> =
-            morphs.iter().map(|own| &own.2).chain(&still).map(Change::Shape).collect();
-        if let Some(rises) =
-            trial.solved.sharpening(&trial.modes, &changes)?.filter(|_| still.is_some())
-        {
-            for (column, &(knob, step, _)) in morphs.iter().enumerate() {
-                slopes.set_column(
-                    knob,
-                    &((rises.column(column) - rises.column(morphs.len())) / step),
-                );
-            }
-        }
-        Ok(slopes)
     }
 }
 

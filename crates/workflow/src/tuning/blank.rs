@@ -6,7 +6,7 @@ use eigentone_geometry::Part;
 use eigentone_model::{Bar, Body, Design, Invalid, Material, limits, within, within_if_given};
 use eigentone_tuning::{
     Brief, Commission, Dimension, Failure, Partial, Picking, Search, Shaped, Shaper, Tuned, Tuner,
-    Varied, Vary, usual_dimensions,
+    Varied, Vary, Watch, usual_dimensions,
 };
 
 use super::{Key, TuneOptions, choosing};
@@ -17,6 +17,7 @@ pub(super) struct Blank<'a> {
     pub(super) design: Design,
     pub(super) options: &'a TuneOptions,
     pub(super) job: Job<'a>,
+    pub(super) watch: Watch<'a>,
     pub(super) commission: Commission,
     /// Its partials and their limit hold for every body, and the rest of it for a bar.
     pub(super) brief: Brief,
@@ -42,7 +43,10 @@ impl<'a> Blank<'a> {
         } else if design.cavity().is_some() && design.body.part_count() > 1 {
             return Err(Error::in_file(path, "parts that share a cavity cannot be tuned"));
         }
-        Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
+        design
+            .validate()
+            .and_then(|()| Part::all_of(&design))
+            .map_err(|fault| Error::in_file(path, fault))?;
         let part =
             options.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0);
         within("part", part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
@@ -80,7 +84,7 @@ impl<'a> Blank<'a> {
         }
         let &TuneOptions { least_mm, floor_mm, search, .. } = options;
         let commission = Commission { part, picking, varied, least_mm, floor_mm, search };
-        Ok(Self { path, design, options, job, commission, brief })
+        Ok(Self { path, design, options, job, watch: &|_, _| {}, commission, brief })
     }
 
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {
@@ -99,7 +103,10 @@ impl<'a> Blank<'a> {
     pub(super) fn tune(&self, keys: &[Key]) -> Result<Found, Error> {
         match (self.free_bar(), keys) {
             (Some((bar, material)), &[(_, hz)]) => {
-                let tuned = Tuner::new(bar, material, &self.brief, self.job.means()).tune(hz);
+                let watch = |tuned: &Tuned| (self.watch)(&self.with_bar(tuned), &tuned.partials);
+                let tuned = Tuner::new(bar, material, &self.brief, self.job.means())
+                    .watched(&watch)
+                    .tune(hz);
                 tuned.map(Found::Bar).map_err(|error| Error::in_solving(self.path, &error))
             }
             _ => Ok(Found::Shape(self.shape(&self.design, &self.targets_hz(keys), None)?.into())),
@@ -143,7 +150,7 @@ impl<'a> Blank<'a> {
             numbers.truncate(targets_hz.len());
         }
         let shaper = Shaper::new(blank, &commission, targets_hz.len(), self.job.means())?;
-        shaper.tune(targets_hz, like).map_err(|failure| match failure {
+        shaper.watched(self.watch).tune(targets_hz, like).map_err(|failure| match failure {
             Failure::Solving(error) => Error::in_solving(self.path, &error),
             Failure::Impossible(cause) => {
                 Error::in_file(self.path, format!("the search cannot start from it: {cause}"))
@@ -164,6 +171,12 @@ impl<'a> Blank<'a> {
         let is_usual =
             self.commission.search == Search::Auto && self.commission.varied.iter().all(is_plain);
         (supports.is_empty() && masses.is_empty() && is_usual).then_some((bar, material))
+    }
+
+    pub(super) fn with_bar(&self, tuned: &Tuned) -> Design {
+        let mut design = self.design.clone();
+        design.body = Body::Bar(tuned.bar.clone());
+        design
     }
 
     /// The partials that are left free on a note.

@@ -48,7 +48,10 @@ pub(super) fn partials(
             let first = strongest(path, design, part, window_s, job)?;
             (Picking::From(first), (first..first + ratios.len()).collect())
         }
-        (None, None) => (Picking::Lowest, (1..=ratios.len()).collect()),
+        (None, None) => {
+            let picking = options.first.map_or(Picking::Lowest, Picking::From);
+            (picking, (options.first.unwrap_or(1)..).take(ratios.len()).collect())
+        }
     };
     Ok((picking, numbered(numbers, ratios)))
 }
@@ -72,7 +75,8 @@ fn earlier(design: &Design, part: usize, options: &TuneOptions) -> Option<(Vec<u
             .hz;
     }
     let ratios = contact.targets.iter().map(|target| target.hz / note_hz).collect();
-    let is_free = options.partials.is_none() && options.strongest_s.is_none();
+    let is_free =
+        options.partials.is_none() && options.strongest_s.is_none() && options.first.is_none();
     (is_free && !numbers.is_empty()).then_some((numbers, ratios))
 }
 

@@ -84,11 +84,7 @@ impl Blank<'_> {
     fn cut(&self, found: &Found) -> (Design, Vec<TunedPartial>) {
         match found {
             Found::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
-            Found::Bar(tuned) => {
-                let mut design = self.design.clone();
-                design.body = Body::Bar(tuned.bar.clone());
-                (design, tuned.partials.clone())
-            }
+            Found::Bar(tuned) => (self.with_bar(tuned), tuned.partials.clone()),
         }
     }
 
@@ -109,6 +105,7 @@ impl Blank<'_> {
                 (blank.clone(), self.shape(&blank, targets_hz, None)?, tuned.solves)
             }
         };
+        let mut last: Vec<[f64; 2]> = Vec::new();
         for airing in 0.. {
             // A tube is sized for the note afterward, and then pulls it neither way.
             let mut bare = shaped.design.clone();
@@ -139,12 +136,17 @@ impl Blank<'_> {
                 shaped.solves = solves;
                 return Ok((shaped, heard));
             }
-            let moved: Vec<_> = shaped
-                .partials
-                .iter()
-                .zip(&heard)
-                .map(|(own, air)| own.hz * air.target_hz / air.hz)
-                .collect();
+            // A cavity's spring does not follow the sheet, so a pitch in air moves by less.
+            let now: Vec<_> =
+                shaped.partials.iter().zip(&heard).map(|(own, air)| [own.hz, air.hz]).collect();
+            let moved = |(own, &[hz, air_hz]): (usize, &[f64; 2])| {
+                let before = last.get(own).filter(|before| cents(hz, before[0]).abs() > 3.0);
+                let gain =
+                    before.map_or(1.0, |before| cents(hz, before[0]) / cents(air_hz, before[1]));
+                hz * (targets_hz[own] / air_hz).powf(gain.clamp(0.7, 3.0))
+            };
+            let moved: Vec<_> = now.iter().enumerate().map(moved).collect();
+            last = now;
             shaped = self.shape(&blank, &moved, Some(&shaped))?;
         }
         unreachable!("the last airing returns")

@@ -8,8 +8,8 @@ mod report;
 
 use std::path::Path;
 
-use eigentone_model::{Document, Ensemble, Invalid, Member, Note, Pitch, limits, within};
-use eigentone_tuning::{Search, Varied};
+use eigentone_model::{Design, Document, Ensemble, Invalid, Member, Note, Pitch, limits, within};
+use eigentone_tuning::{Search, Varied, Watch};
 
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 
@@ -18,12 +18,14 @@ use crate::{Error, Job, TemperamentOptions, source};
 use blank::Blank;
 
 /// What is asked of each body, as the user gave it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct TuneOptions {
     /// Each target over the note. When absent, those that the design was last tuned to, or else 1.
     pub ratios: Option<Vec<f64>>,
     /// Which modes they are, from 1; on a bar, among those that bend it lengthwise.
     pub partials: Option<Vec<usize>>,
+    /// The mode of the first ratio, numbered in the same way. The rest take those next above it.
+    pub first: Option<usize>,
     /// Takes the strongest mode as the note, judged between two times after the blow.
     pub strongest_s: Option<[f64; 2]>,
     /// Which piece; the one that is struck when absent.
@@ -63,17 +65,28 @@ pub fn tune(
     let document = source::document(design)?;
     // A design may be tuned in place, but one body must not replace an ensemble.
     let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[design] } else { &[] };
-    let (keys, warnings) = rising_keys(pitches, options, "note")?;
-    let blank = Blank::new(design, source::design_in(document), keys.len(), options, job)?;
-    blank.check(&keys)?;
     let pending = PendingFile::create(output, &["json"], kept)?;
+    let (tuned, report) =
+        tuned((design, source::design_in(document)), pitches, options, job, &|_, _| {})?;
+    pending.save(&Document::Design(tuned.into()))?;
+    Ok(report)
+}
 
+/// The same for a design in hand, whose path names it in errors.
+pub fn tuned(
+    (path, design): (&Path, Design),
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    job: Job<'_>,
+    watch: Watch<'_>,
+) -> Result<(Design, NoteReport), Error> {
+    let (keys, warnings) = rising_keys(pitches, options, "note")?;
+    let blank = Blank { watch, ..Blank::new(path, design, keys.len(), options, job)? };
+    blank.check(&keys)?;
     job.report("Tuning", 0, 1);
     let (tuned, mut report) = blank.finish(blank.tune(&keys)?, &keys)?;
-    job.go_on()?;
-    pending.save(&Document::Design(tuned.into()))?;
     report.warnings.extend(warnings);
-    Ok(report)
+    job.go_on().map(|()| (tuned, report))
 }
 
 /// Tunes one body for each note and writes them as an ensemble, misses included.
@@ -86,11 +99,22 @@ pub fn build(
 ) -> Result<BuildReport, Error> {
     let document = source::document(design)?;
     let kept: &[_] = if matches!(document, Document::Design(_)) { &[design] } else { &[] };
-    let (keys, warnings) = rising_keys(pitches, options, "notes")?;
-    let blank = Blank::new(design, source::design_in(document), 1, options, job)?;
-    blank.check(&keys)?;
     let pending = PendingFile::create(output, &["json"], kept)?;
+    let (members, report) = built((design, source::design_in(document)), pitches, options, job)?;
+    pending.save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members)))?;
+    Ok(report)
+}
 
+/// The same for a design in hand, whose path names it in errors.
+pub fn built(
+    (path, design): (&Path, Design),
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    job: Job<'_>,
+) -> Result<(Vec<Member>, BuildReport), Error> {
+    let (keys, warnings) = rising_keys(pitches, options, "notes")?;
+    let blank = Blank::new(path, design, 1, options, job)?;
+    blank.check(&keys)?;
     let (mut members, mut notes) = (Vec::new(), Vec::new());
     for (found, key) in blank.build(&keys)?.into_iter().zip(&keys) {
         job.report("Finishing", notes.len() as u64, keys.len() as u64);
@@ -100,8 +124,7 @@ pub fn build(
         notes.push(report);
     }
     job.go_on()?;
-    pending.save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members)))?;
-    Ok(BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings })
+    Ok((members, BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings }))
 }
 
 /// Each key once, in order of frequency, and a warning of any that the keymap leaves silent.

@@ -185,6 +185,26 @@ impl NoteReport {
     }
 }
 
+impl NoteReport {
+    /// Whatever else is to be said of it, a phrase each.
+    pub fn remarks(&self) -> Vec<String> {
+        let longer = self.longer_than_blank.then(|| "it is longer than the blank".into());
+        let free = self.free.iter().map(|own| {
+            format!("partial {} is over the overtone limit, and left free", own.partial)
+        });
+        let said = self.obstacles.iter().chain(&self.warnings).cloned();
+        said.chain(longer).chain(free).chain(self.clashes.iter().map(Clash::to_string)).collect()
+    }
+}
+
+impl std::fmt::Display for Clash {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { kind, partial, about_cents } = self;
+        let side = if *about_cents < 0.0 { "below" } else { "above" };
+        write!(out, "a {kind} mode lies about {} cents {side} partial {partial}", about_cents.abs())
+    }
+}
+
 fn length_mm(design: &Design) -> Option<f64> {
     match &design.body {
         Body::Bar(bar) => Some(bar.length_mm),

@@ -1,0 +1,157 @@
+//! What the user asks of the tuner.
+
+use std::path::PathBuf;
+
+use eframe::egui::{CollapsingHeader, TextEdit, Ui};
+use eigentone_model::{Body, Design, Note, Pitch, limits, parse_notes};
+use eigentone_tuning::{Dimension, Varied, possible_dimensions};
+use eigentone_workflow::{TemperamentOptions, TuneOptions};
+
+use crate::fields::{FIELD_WIDTH, choice_ui, number_ui, row_ui};
+use crate::session::Session;
+use crate::theme;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum NoteIs {
+    #[default]
+    Usual,
+    Chosen,
+    Loudest,
+    Lasting,
+}
+
+/// An empty text leaves the choice to the tuner.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Form {
+    ratios: String,
+    note_is: NoteIs,
+    varied: Vec<Dimension>,
+    in_air: bool,
+    margin_cents: f64,
+    a4_hz: Option<f64>,
+    beat_hz: f64,
+    scale: String,
+    keymap: String,
+}
+
+pub(super) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) {
+    row_ui(ui, label, |ui| {
+        ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(text).hint_text(hint))
+    });
+}
+
+/// The key nearest to the mode that would be tuned.
+pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
+    let instrument = session.instrument.as_ref()?;
+    let mode = if form.note_is == NoteIs::Chosen { session.mode } else { instrument.pitch_mode() };
+    Some(Note::nearest(instrument.ringing().modes[mode].hz, form.a4_hz.unwrap_or(440.0)))
+}
+
+/// What was typed, or else what the empty field hints at.
+pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
+    parse_notes(if typed.trim().is_empty() { hint } else { typed })
+}
+
+impl Form {
+    pub(super) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session) {
+        text_ui(ui, "Ratios", &mut self.ratios, "as 1:4:10");
+        let chosen = format!("Mode {}", session.mode + 1);
+        let choices = [
+            (NoteIs::Usual, "As it is now"),
+            (NoteIs::Chosen, chosen.as_str()),
+            (NoteIs::Loudest, "The loudest"),
+            (NoteIs::Lasting, "Loudest later"),
+        ];
+        self.note_is = choice_ui(ui, "The note is", self.note_is, &choices).unwrap_or(self.note_is);
+        if self.note_is == NoteIs::Chosen {
+            ui.label(theme::faint("Click the modes on the right to hear and choose it."));
+        }
+
+        let possible = possible_dimensions(design, part(session).min(design.body.part_count() - 1));
+        self.varied.retain(|own| possible.contains(own));
+        ui.label(if self.varied.is_empty() {
+            "Vary what suits it, or only:"
+        } else {
+            "Vary only:"
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for dimension in possible {
+                let was_on = self.varied.contains(&dimension);
+                if ui.selectable_label(was_on, dimension.to_string()).clicked() {
+                    self.varied.retain(|&own| own != dimension);
+                    self.varied.extend((!was_on).then_some(dimension));
+                }
+            }
+        });
+        CollapsingHeader::new("Margin, air and scale").show_unindented(ui, |ui| {
+            number_ui(ui, "Leave sharp", &mut self.margin_cents, -1200.0..=1200.0, "cents");
+            ui.checkbox(&mut self.in_air, "Tune the pitch in air");
+            let mut a4_hz = self.a4_hz.unwrap_or(440.0);
+            if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
+                self.a4_hz = Some(a4_hz);
+            }
+            number_ui(ui, "Beat", &mut self.beat_hz, -100.0..=100.0, "Hz");
+            text_ui(ui, "Scale", &mut self.scale, "a .scl file");
+            text_ui(ui, "Keymap", &mut self.keymap, "a .kbm file");
+        });
+    }
+
+    pub(super) fn options(
+        &self,
+        design: &Design,
+        session: &Session,
+    ) -> Result<TuneOptions, String> {
+        let ratios = self.ratios.split(':').map(|ratio| ratio.trim().replace(',', ".").parse());
+        let ratios = (!self.ratios.trim().is_empty()).then(|| ratios.collect::<Result<_, _>>());
+        let path =
+            |typed: &str| Some(typed.trim()).filter(|typed| !typed.is_empty()).map(PathBuf::from);
+        Ok(TuneOptions {
+            ratios: ratios
+                .transpose()
+                .map_err(|_| format!("{:?} is not ratios such as 1:4:10", self.ratios))?,
+            first: (self.note_is == NoteIs::Chosen).then(|| chosen(design, session)).transpose()?,
+            strongest_s: match self.note_is {
+                NoteIs::Loudest => Some([0.0, 0.05]),
+                NoteIs::Lasting => Some([0.5, 2.0]),
+                _ => None,
+            },
+            part: Some(part(session)),
+            vary: (!self.varied.is_empty())
+                .then(|| self.varied.iter().copied().map(Varied::from).collect()),
+            margin_cents: self.margin_cents,
+            in_air: self.in_air,
+            moves_strike: true,
+            temperament: TemperamentOptions {
+                a4_hz: self.a4_hz,
+                scale: path(&self.scale),
+                keymap: path(&self.keymap),
+                stretch_cents: None,
+                beat_hz: Some(self.beat_hz),
+            },
+            ..TuneOptions::default()
+        })
+    }
+}
+
+/// That of the mode that is chosen.
+fn part(session: &Session) -> usize {
+    session.ringing().map_or(0, |ringing| ringing.modes[session.mode].part)
+}
+
+/// The chosen mode, as the tuner numbers it.
+fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
+    let ringing = session.ringing().filter(|_| design.cavity().is_none());
+    let modes = &ringing.ok_or("A mode cannot be chosen before a solve, or over a cavity")?.modes
+        [..=session.mode];
+    let own = modes[session.mode];
+    if matches!(design.body, Body::Bar(_)) && !own.bends_lengthwise {
+        return Err(
+            "A bar is tuned by a mode that bends it up and down; choose a vertical one".into()
+        );
+    }
+    Ok(modes
+        .iter()
+        .filter(|mode| (mode.part, mode.bends_lengthwise) == (own.part, own.bends_lengthwise))
+        .count())
+}

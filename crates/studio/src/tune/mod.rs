@@ -1,0 +1,262 @@
+//! The Tune workspace's panel. A search only proposes; the design changes when that is accepted.
+
+mod errand;
+mod form;
+mod results;
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{Button, Context, ProgressBar, ScrollArea, Ui};
+use eigentone_model::{Body, Design, Member, Note, limits};
+use eigentone_tuning::TunedPartial;
+use eigentone_workflow::{
+    self as workflow, BuildReport, CalibrateOptions, CalibrateReport, Error, Measurement,
+    NoteReport,
+};
+
+use crate::fields::{number_ui, optional_ui};
+use crate::notice::Notice;
+use crate::session::Session;
+use crate::theme;
+use errand::{Errand, News};
+use form::{Form, text_ui};
+
+/// Names the design in errors.
+const NAME: &str = "this design";
+
+#[derive(Default)]
+pub(crate) struct TunePanel {
+    form: Form,
+    note: String,
+    range: String,
+    recording: String,
+    mass_g: Option<f64>,
+    errand: Option<Errand>,
+    /// The design that the errand and its proposal started from.
+    base: Option<Design>,
+    /// What is shown in its place. While a search runs, that is its nearest step yet.
+    proposal: Option<Design>,
+    /// How sharp each partial was at each step.
+    steps: Vec<Vec<f64>>,
+    outcome: Outcome,
+    set: Option<Set>,
+}
+
+#[derive(Default)]
+enum Outcome {
+    /// Nothing has ended, or it was stopped.
+    #[default]
+    None,
+    Tuned(NoteReport),
+    Calibrated(CalibrateReport),
+    Built,
+}
+
+/// A range of notes, and what it was built from.
+struct Set {
+    members: Vec<Member>,
+    report: BuildReport,
+    blank: Design,
+    form: Form,
+    is_current: bool,
+    path: String,
+}
+
+impl TunePanel {
+    /// What the sketch shows in place of the design.
+    pub(crate) fn shown(&self) -> Option<&Design> {
+        self.proposal.as_ref()
+    }
+
+    /// What is solved and played in its place. A search keeps the processor to itself.
+    pub(crate) fn heard(&self) -> Option<&Design> {
+        self.shown().filter(|_| self.errand.is_none())
+    }
+
+    /// Takes the errand's news. Any change to the design ends what was started from it.
+    pub(crate) fn follow(&mut self, design: &Design, notice: &mut Notice) {
+        if self.base.take_if(|base| !base.rings_like(design)).is_some() {
+            self.forget();
+        }
+        let news: Vec<_> = self.errand.iter().flat_map(|errand| errand.news.try_iter()).collect();
+        for news in news {
+            let (proposal, outcome) = match news {
+                News::Progress(progress) => {
+                    self.errand.iter_mut().for_each(|errand| errand.progress = Some(progress));
+                    continue;
+                }
+                News::Step(design, cents) => {
+                    let size = |cents: &[f64]| cents.iter().copied().fold(0.0, f64::hypot);
+                    if self.steps.iter().all(|earlier| size(&cents) <= size(earlier)) {
+                        self.proposal = Some(design);
+                    }
+                    self.steps.push(cents);
+                    continue;
+                }
+                News::Tuned(design, report) => (Some(design), Outcome::Tuned(report)),
+                News::Calibrated(design, report) => (Some(design), Outcome::Calibrated(report)),
+                News::Built(members, report) => {
+                    let (blank, form, path) = (design.clone(), self.form.clone(), String::new());
+                    self.set = Some(Set { members, report, blank, form, is_current: true, path });
+                    (None, Outcome::Built)
+                }
+                News::Failed(error) => {
+                    notice.warn(error);
+                    (None, Outcome::None)
+                }
+            };
+            (self.errand, self.proposal, self.outcome) = (None, proposal, outcome);
+        }
+        if let Some(set) = &mut self.set {
+            set.is_current = set.blank.rings_like(design) && set.form == self.form;
+        }
+    }
+
+    fn forget(&mut self) {
+        (self.errand, self.proposal, self.steps, self.outcome) = Default::default();
+    }
+
+    fn start(
+        &mut self,
+        context: &Context,
+        (design, session): (&Design, &Session),
+        work: impl FnOnce(
+            (&Path, Design),
+            workflow::Job<'_>,
+            &(dyn Fn(News) + Sync),
+        ) -> Result<News, Error>
+        + Send
+        + 'static,
+    ) {
+        self.forget();
+        let (own, compute) = (design.clone(), session.solver().compute.clone());
+        self.errand = Some(Errand::start(context, compute, |job, tell| {
+            work((Path::new(NAME), own), job, tell)
+        }));
+        self.base = Some(design.clone());
+    }
+
+    pub(crate) fn calibrate(
+        &mut self,
+        context: &Context,
+        design: &Design,
+        session: &Session,
+        recording: PathBuf,
+    ) {
+        self.recording = recording.display().to_string();
+        let options = CalibrateOptions {
+            measurement: Measurement::Recording(recording),
+            modes: None,
+            mass_g: self.mass_g,
+        };
+        self.start(context, (design, session), move |design, job, _| {
+            workflow::calibrated(design, &options, job)
+                .map(|(design, report)| News::Calibrated(design, report))
+        });
+    }
+
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        design: &mut Design,
+        session: &Session,
+        notice: &mut Notice,
+    ) {
+        if matches!(design.body, Body::Table(_)) {
+            ui.label("A table of modes has no shape to tune.");
+            return;
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            theme::heading_ui(ui, "Tune");
+            let is_free = self.errand.is_none() && self.proposal.is_none();
+            if !is_free {
+                self.decision_ui(ui, design);
+            }
+            let asked = ui.add_enabled_ui(is_free, |ui| self.asking_ui(ui, design, session));
+            asked.inner.unwrap_or_else(|cause| notice.warn(cause));
+        });
+    }
+
+    fn decision_ui(&mut self, ui: &mut Ui, design: &mut Design) {
+        ui.horizontal(|ui| {
+            if let Some(progress) = self.errand.as_ref().map(|errand| errand.progress) {
+                self.errand.take_if(|_| ui.button("Stop").clicked());
+                let share = progress.map_or(0.0, |own| own.done as f32 / own.total as f32);
+                ui.add(
+                    ProgressBar::new(share)
+                        .animate(true)
+                        .text(progress.map_or("", |own| own.stage)),
+                );
+            } else if ui.add(Button::new("Accept").selected(true)).clicked() {
+                // The view may have been changed meanwhile, and is no part of the search.
+                let (accepted, view) = (self.proposal.take(), design.view);
+                *design = accepted.unwrap_or(design.clone());
+                (design.view, self.base) = (view, Some(design.clone()));
+            } else if ui.button("Revert").clicked() {
+                self.proposal = None;
+                if !matches!(self.outcome, Outcome::Built) {
+                    self.forget();
+                }
+            }
+        });
+    }
+
+    fn asking_ui(&mut self, ui: &mut Ui, design: &Design, session: &Session) -> Result<(), String> {
+        let (context, nearest) = (ui.ctx().clone(), form::nearest_note(&self.form, session));
+        let above = nearest.and_then(|note| Note::new(i64::from(note.number()) + 12));
+        let [note_hint, above] =
+            [nearest, above].map(|note| note.map(|note| note.to_string()).unwrap_or_default());
+        let range_hint = format!("{note_hint}..{above}");
+        text_ui(ui, "Note", &mut self.note, &note_hint);
+        self.form.ui(ui, design, session);
+        let tunes = ui
+            .button("Tune it")
+            .on_hover_text("A list of notes, as C4,E4,G4, tunes its lowest modes")
+            .clicked();
+
+        ui.separator();
+        theme::heading_ui(ui, "A range");
+        text_ui(ui, "Notes", &mut self.range, &range_hint);
+        let builds =
+            ui.button("Build them").on_hover_text("One body for each note, as set above").clicked();
+        if self.set.is_some()
+            && !matches!(self.outcome, Outcome::Built)
+            && ui.button("Show the last range").clicked()
+        {
+            self.outcome = Outcome::Built;
+        }
+
+        ui.separator();
+        theme::heading_ui(ui, "The real piece");
+        ui.label(theme::faint("Draw it exactly, tap it, and drop the recording on this window."));
+        optional_ui(ui, "I have weighed it", &mut self.mass_g, 100.0, |ui, mass_g| {
+            number_ui(ui, "Mass", mass_g, limits::MASS_G, "g");
+        });
+        text_ui(ui, "Recording", &mut self.recording, "or type its path");
+        if ui.add_enabled(!self.recording.trim().is_empty(), Button::new("Calibrate")).clicked() {
+            self.calibrate(&context, design, session, self.recording.trim().into());
+        } else if tunes {
+            let (pitches, options) =
+                (form::pitches(&self.note, &note_hint)?, self.form.options(design, session)?);
+            self.start(&context, (design, session), move |design, job, tell| {
+                let watch = |design: &Design, partials: &[TunedPartial]| {
+                    tell(News::Step(
+                        design.clone(),
+                        partials.iter().map(TunedPartial::cents).collect(),
+                    ))
+                };
+                workflow::tuned(design, &pitches, &options, job, &watch)
+                    .map(|(design, report)| News::Tuned(design, report))
+            });
+        } else if builds {
+            let (pitches, options) =
+                (form::pitches(&self.range, &range_hint)?, self.form.options(design, session)?);
+            self.start(&context, (design, session), move |design, job, _| {
+                workflow::built(design, &pitches, &options, job)
+                    .map(|(members, report)| News::Built(members, report))
+            });
+        }
+        Ok(())
+    }
+}

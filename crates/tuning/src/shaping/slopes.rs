@@ -1,0 +1,140 @@
+//! How each mode's ln f (rows) follows each knob (columns).
+
+use eigentone_geometry::Morph;
+use eigentone_modal::{Change, Error};
+use eigentone_model::Body;
+use nalgebra::{DMatrix, DVector};
+
+use super::Shaper;
+use super::trial::Trial;
+
+/// A knob's step each way on the same mesh, and its step between two coarse solves.
+const MORPH_STEP: f64 = 2e-5;
+const SOLVED_STEP: f64 = 0.03;
+
+fn nudged(trial: &Trial, knob: usize, step: f64) -> DVector<f64> {
+    let mut settings = trial.settings.clone();
+    settings[knob] += step;
+    settings
+}
+
+impl Shaper<'_> {
+    /// Where they are costly, a refined trial takes those of a coarse one.
+    pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
+        let is_boxy = matches!(trial.design.body, Body::Bar(_) | Body::Solid(_));
+        let coarse = (trial.is_refined && (is_boxy || self.knobs.len() > 2))
+            .then(|| self.try_out(trial.settings.clone(), false, Some(trial)));
+        let coarse = coarse.transpose()?.flatten();
+        let trial = coarse.as_ref().unwrap_or(trial);
+        if is_boxy { self.by_solving(trial) } else { self.by_morphing(trial) }
+    }
+
+    /// From the trial's own modes. The step goes both ways, since its square is felt in small elements.
+    fn by_morphing(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
+        let before = self.design(&trial.settings);
+        let morph = |knob: usize, way: f64| {
+            let after = self.design(&nudged(trial, knob, way * MORPH_STEP));
+            after.validate().and_then(|()| Morph::new(&before, &after, self.part)).ok()
+        };
+        // At a limit it can go only one way.
+        let ends = |knob: usize| {
+            let mut ways = [[1.0, -1.0], [1.0, 0.0], [0.0, -1.0]].into_iter();
+            ways.find_map(|[up, down]| {
+                Some((knob, up - down, [morph(knob, up)?, morph(knob, down)?]))
+            })
+        };
+        let morphs: Vec<_> = (0..self.knobs.len()).filter_map(ends).collect();
+        let changes: Vec<_> = morphs.iter().flat_map(|own| &own.2).map(Change::Shape).collect();
+        let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
+        if let Some(rises) = trial.solved.sharpening(&trial.modes, &changes)? {
+            for (pair, &(knob, steps, _)) in morphs.iter().enumerate() {
+                let rise = rises.column(2 * pair) - rises.column(2 * pair + 1);
+                slopes.set_column(knob, &(rise / (steps * MORPH_STEP)));
+            }
+        }
+        Ok(slopes)
+    }
+
+    /// A bar's or a block's mesh cannot follow a change, so each knob takes a solve.
+    fn by_solving(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
+        let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
+        for (knob, own) in self.knobs.iter().enumerate() {
+            let inward = SOLVED_STEP.copysign(own.bounds[1] - SOLVED_STEP - trial.settings[knob]);
+            for step in [inward, -inward] {
+                if let Some(after) = self.try_out(nudged(trial, knob, step), false, Some(trial))? {
+                    slopes.set_column(knob, &((after.log_hz() - trial.log_hz()) / step));
+                    break;
+                }
+            }
+        }
+        Ok(slopes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+
+    use eigentone_model::Document;
+
+    use super::*;
+    use crate::{Commission, Picking, Search};
+
+    /// The slopes of the lowest three modes, away from the blank, and the same by refined solves.
+    fn both_ways(fields: &str, varied: &str) -> [DMatrix<f64>; 2] {
+        let text = format!(r#"{{"version": 1, "material": "steel", {fields}}}"#);
+        let Ok(Document::Design(blank)) = Document::parse(text.as_bytes()) else { panic!() };
+        let commission = Commission {
+            part: 0,
+            picking: Picking::From(1),
+            varied: varied.split(',').map(|own| own.parse().unwrap()).collect(),
+            least_mm: None,
+            floor_mm: None,
+            search: Search::Auto,
+        };
+        let cancel = AtomicBool::new(false);
+        let shaper = Shaper::new(&blank, &commission, 3, &cancel).unwrap();
+        let settings =
+            DVector::from_fn(shaper.knobs.len(), |knob, _| 0.2 * (3.0 * knob as f64).cos());
+        let trial = shaper.try_out(settings, true, None).unwrap().unwrap();
+        let solved = |knob: usize| {
+            let [up, down] = [0.02, -0.02].map(|step| {
+                shaper.try_out(nudged(&trial, knob, step), true, Some(&trial)).unwrap().unwrap()
+            });
+            (up.log_hz() - down.log_hz()) / 0.04
+        };
+        let columns: Vec<_> = (0..shaper.knobs.len()).map(solved).collect();
+        [shaper.by_morphing(&trial).unwrap(), DMatrix::from_columns(&columns)]
+    }
+
+    #[test]
+    fn slopes_are_those_of_the_scaling_laws_and_of_new_solves() {
+        let plate = r#""body": {"type": "plate", "theory": "thin", "thickness_mm": 2,
+            "outline": {"shape": "rectangle", "width_mm": 200, "height_mm": 130}"#;
+        let [slopes, _] = both_ways(&format!("{plate}}}"), "scale,thickness");
+        assert!(slopes.row_iter().all(|row| (row[0] + 2.0).abs() + (row[1] - 1.0).abs() < 1e-3));
+
+        let cut = r#", "holes": [{"shape": "circle", "radius_mm": 15, "center_mm": [60, 50]},
+                {"shape": "rectangle", "width_mm": 2, "height_mm": 50, "origin_mm": [130, 30]}]},
+            "masses": [{"mass_g": 30, "at_mm": [170, 100]}],
+            "supports": [{"type": "clamped", "at_mm": [25, 100], "radius_mm": 6}]"#;
+        let bowl = r#""body": {"type": "revolved", "profile": {"shape": "polygon",
+            "points_mm": [[0, 0], [45, 0], [80, 35], [80, 80], [75, 80], [75, 37], [43, 5], [0, 5]]}}"#;
+        let tine = r#""body": {"type": "beam", "length_mm": 90,
+                "section": {"shape": "rectangle", "width_mm": 6, "thickness_mm": 1}},
+            "supports": [{"type": "clamped", "at_mm": 10}], "masses": [{"mass_g": 1, "at_mm": 80}]"#;
+        let cases = [
+            (format!("{plate}}}"), "outline"),
+            (format!("{plate}{cut}"), "width,holes,slits"),
+            (bowl.into(), "thickness,width,height"),
+            (tine.into(), "length,width,thickness"),
+        ];
+        for (fields, varied) in cases {
+            let [morphed, solved] = both_ways(&fields, varied);
+            assert!(
+                (&morphed - &solved).amax() < 0.01 * solved.amax(),
+                "{varied}: {morphed:.3}{solved:.3}"
+            );
+        }
+    }
+}
