@@ -133,6 +133,23 @@ def starting(folder: Path) -> bool:
     return wall_s < 15
 
 
+def tuning(folder: Path) -> bool:
+    outline = {"shape": "rectangle", "width_mm": 200, "height_mm": 150}
+    body = {"type": "plate", "thickness_mm": 3, "outline": outline}
+    blank = ("tune", save(folder / "plate.json", body, "aluminium"), "--note", "C4", *ONE_THREAD)
+    output = ("-o", folder / "tuned.json")
+    solves = [
+        run(*blank, "--vary", varied, *output).report["solves"] for varied in ("scale", "thickness")
+    ]
+    print(f"Tuning a plate by its scale and by its thickness takes {solves} solves (target 6).")
+    times_s = []
+    for ratios in ("1:1.5:2.5:3", "1:2:3:4", "1:1.25:2:3", "1:1.2:1.5:2"):
+        report, wall_s = run(*blank, "--ratios", ratios, "--vary", "outline", *output)
+        print(f"  {ratios} by outline: {wall_s:.1f} s, in {report['solves']} solves (target 20 s).")
+        times_s.append(wall_s)
+    return max(solves) <= 6 and max(times_s) < 20
+
+
 def editing(_: Path) -> bool:
     figures = measured("cargo", "bench", "--quiet", "--locked", "--bench", "live")
     print(
@@ -145,7 +162,7 @@ def editing(_: Path) -> bool:
 
 
 if __name__ == "__main__":
-    every = [ringing, building, playing, bowing, radiating, starting, editing]
+    every = [ringing, building, tuning, playing, bowing, radiating, starting, editing]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with tempfile.TemporaryDirectory() as scratch:
         met = [benchmark(Path(scratch)) for benchmark in chosen]

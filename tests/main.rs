@@ -13,5 +13,7 @@ mod listening;
 mod main_job;
 mod playing;
 mod processing;
+mod real_piece;
 mod striking;
 mod touching;
+mod tuning;

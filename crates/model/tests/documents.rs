@@ -4,13 +4,14 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 6] = [
+const STORED: [&str; 7] = [
     include_str!("../../../tests/stored/v1-plate.json"),
     include_str!("../../../tests/stored/v1-bodies.json"),
     include_str!("../../../tests/stored/v1-bar.json"),
     include_str!("../../../tests/stored/v1-table.json"),
     include_str!("../../../tests/stored/v1-ensemble.json"),
     include_str!("../../../tests/stored/v1-air.json"),
+    include_str!("../../../tests/stored/v1-tuned.json"),
 ];
 
 fn design() -> Value {

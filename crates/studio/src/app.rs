@@ -150,11 +150,8 @@ impl Studio {
     }
 
     fn panels_ui(&mut self, ui: &mut Ui) {
-        let Self { work, session, sketch, settings, notice, tune, .. } = self;
+        let Self { work: Work { design, .. }, session, sketch, settings, notice, tune, .. } = self;
         let is_tuning = self.workspace == Workspace::Tune;
-        // What a search shows is not yet the design, and cannot be edited.
-        let mut shown = tune.shown().filter(|_| is_tuning).cloned();
-        let design = shown.as_mut().unwrap_or(&mut work.design);
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
@@ -165,19 +162,12 @@ impl Studio {
             ui,
             |ui| {
                 if is_tuning {
-                    tune.ui(ui, &mut work.design, session, notice);
+                    tune.ui(ui, design, session, notice);
                 } else {
-                    self.inspector.ui(
-                        ui,
-                        &mut work.design,
-                        sketch,
-                        session,
-                        (&mut settings.inches, notice),
-                    );
+                    self.inspector.ui(ui, design, sketch, session, (&mut settings.inches, notice));
                 }
             },
         );
-        let design = shown.as_mut().unwrap_or(&mut work.design);
         Panel::right("modes").exact_size(344.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
@@ -202,7 +192,15 @@ impl Studio {
             };
             let is_free = self.dialog.is_none();
             ui.scope_builder(UiBuilder::new().max_rect(first).id_salt("sketch"), |ui| {
-                sketch.ui(ui, design, session, notice, (settings.inches, is_free));
+                let mut shown = tune.shown().filter(|_| is_tuning).cloned();
+                sketch.is_locked = shown.is_some();
+                sketch.ui(
+                    ui,
+                    shown.as_mut().unwrap_or(design),
+                    session,
+                    notice,
+                    (settings.inches, is_free),
+                );
             });
             ui.scope_builder(UiBuilder::new().max_rect(second).id_salt("view"), |ui| {
                 self.view.ui(ui, design, session)

@@ -23,6 +23,8 @@ pub(crate) struct Sketch {
     pub(crate) selected: Option<Handle>,
     pub(crate) is_mirrored: bool,
     pub(crate) slit_mm: f64,
+    /// Whether it shows a proposal, which cannot be edited.
+    pub(crate) is_locked: bool,
     role: Role,
     snaps: bool,
     facing: Facing,
@@ -45,6 +47,7 @@ impl Default for Sketch {
             selected: None,
             is_mirrored: false,
             slit_mm: 2.0,
+            is_locked: false,
             role: Role::Cut,
             snaps: true,
             facing: Facing::Top,
@@ -118,7 +121,12 @@ impl Sketch {
             );
             return;
         }
-        theme::toolbar_ui(ui, |ui| self.toolbar_ui(ui, &design.body));
+        theme::toolbar_ui(ui, |ui| {
+            if self.is_locked {
+                ui.disable();
+            }
+            self.toolbar_ui(ui, &design.body)
+        });
         let (canvas, response) =
             ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Widget::Canvas, true, "Sketch"));
@@ -134,10 +142,12 @@ impl Sketch {
 
         let gesture = Gesture { ui, response: &response, plan: &plan, viewport, inches };
         let keys = takes_keys && !ui.ctx().text_edit_focused();
-        let outcome = self
-            .take_gesture(&gesture, design, session)
-            .and_then(|()| if keys { self.take_keys(&gesture, design) } else { Ok(()) });
-        outcome.unwrap_or_else(|cause| notice.warn(cause));
+        if !self.is_locked {
+            let outcome = self
+                .take_gesture(&gesture, design, session)
+                .and_then(|()| if keys { self.take_keys(&gesture, design) } else { Ok(()) });
+            outcome.unwrap_or_else(|cause| notice.warn(cause));
+        }
         self.plan(design);
         self.paint(&gesture, session);
     }

@@ -54,7 +54,9 @@ impl Sketch {
             theme::strike_mark(painter, viewport.on_screen(plan.seen(position_m)));
         }
 
-        if self.tool == Tool::Select {
+        if self.is_locked {
+            return theme::hint(painter, "A proposal; accept it to edit it", theme::TEXT);
+        } else if self.tool == Tool::Select {
             self.paint_handles(&pen, gesture);
         } else {
             self.paint_stroke(&pen, gesture, drawing);

@@ -6,12 +6,12 @@ mod results;
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Button, Context, ProgressBar, ScrollArea, Ui};
+use eframe::egui::{Button, Context, ScrollArea, Ui};
 use eigentone_model::{Body, Design, Member, Note, limits};
 use eigentone_tuning::TunedPartial;
 use eigentone_workflow::{
     self as workflow, BuildReport, CalibrateOptions, CalibrateReport, Error, Measurement,
-    NoteReport,
+    NoteReport, Progress,
 };
 
 use crate::fields::{number_ui, optional_ui};
@@ -107,6 +107,10 @@ impl TunePanel {
             };
             (self.errand, self.proposal, self.outcome) = (None, proposal, outcome);
         }
+        // How it is played and seen is no part of a search.
+        if let Some(proposal) = &mut self.proposal {
+            (proposal.sound, proposal.view) = (design.sound.clone(), design.view);
+        }
         if let Some(set) = &mut self.set {
             set.is_current = set.blank.rings_like(design) && set.form == self.form;
         }
@@ -182,17 +186,13 @@ impl TunePanel {
         ui.horizontal(|ui| {
             if let Some(progress) = self.errand.as_ref().map(|errand| errand.progress) {
                 self.errand.take_if(|_| ui.button("Stop").clicked());
-                let share = progress.map_or(0.0, |own| own.done as f32 / own.total as f32);
-                ui.add(
-                    ProgressBar::new(share)
-                        .animate(true)
-                        .text(progress.map_or("", |own| own.stage)),
-                );
+                ui.spinner();
+                ui.label(progress.map_or(String::new(), |Progress { stage, done, total }| {
+                    if total > 1 { format!("{stage}, {done} of {total}") } else { stage.into() }
+                }));
             } else if ui.add(Button::new("Accept").selected(true)).clicked() {
-                // The view may have been changed meanwhile, and is no part of the search.
-                let (accepted, view) = (self.proposal.take(), design.view);
-                *design = accepted.unwrap_or(design.clone());
-                (design.view, self.base) = (view, Some(design.clone()));
+                *design = self.proposal.take().unwrap_or(design.clone());
+                self.base = Some(design.clone());
             } else if ui.button("Revert").clicked() {
                 self.proposal = None;
                 if !matches!(self.outcome, Outcome::Built) {

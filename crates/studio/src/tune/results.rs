@@ -100,9 +100,9 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
 fn note_ui(ui: &mut Ui, report: &NoteReport) {
     let (verdict, colour) =
         if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
-    let air = report
-        .air_cents_estimate
-        .map_or("in air".into(), |cents| format!("in vacuum; air adds roughly {cents:.0} cents"));
+    let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
+        format!("in vacuum; air lowers it by roughly {:.0} cents", -cents)
+    });
     ui.label(RichText::new(format!("{} is {verdict}, {air}", report.note)).color(colour));
     for (own, colour) in report.partials.iter().zip(COLOURS.into_iter().cycle()) {
         let span = own
@@ -191,7 +191,9 @@ fn set_ui(ui: &mut Ui, set: &mut Set, shown: &mut Option<Design>, notice: &mut N
                     (true, false) => ("missed", theme::RED),
                 };
                 let label = RichText::new(format!("{} {verdict}", report.note)).color(colour);
-                let button = Button::new(label).selected(shown.as_ref() == Some(&member.design));
+                let button = Button::new(label).selected(
+                    shown.as_ref().is_some_and(|own| own.contacts == member.design.contacts),
+                );
                 if ui.add(button).on_hover_ui(|ui| note_ui(ui, report)).clicked() {
                     *shown = Some(member.design.clone());
                 }

@@ -2,6 +2,7 @@
 
 mod air;
 mod person;
+mod tune;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

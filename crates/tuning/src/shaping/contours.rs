@@ -61,6 +61,8 @@ pub(super) fn bent(
         } else {
             0.0
         };
+        // A curve from an earlier tuning is split only once it has grown far.
+        let lengths = if matches!(piece.bend, Bend::Cubic(_)) { lengths / 2.0 } else { lengths };
         let count = (lengths.max(turns) - 1e-6).ceil().max(1.0);
         for own in 0..count as usize {
             let [start, end] = [own, own + 1].map(|own| own as f64 / count);

@@ -1,0 +1,78 @@
+//! Taps that are sums of known decaying tones, in a noisy room.
+
+use std::f64::consts::TAU;
+
+use eigentone_model::cents;
+use eigentone_music::{Clip, Tap};
+use proptest::prelude::*;
+
+/// A frequency, an amplitude and a T60.
+type Tone = (f64, f64, f64);
+
+/// Three seconds, with hiss at −66 dB and hum at −46 dB. Each blow has a time and a strength.
+fn room(rate_hz: u32, blows: &[(f64, f64)], tones: &[Tone]) -> Clip {
+    let mut random = fastrand::Rng::with_seed(1);
+    let frame = |at: u32| {
+        let time_s = f64::from(at) / f64::from(rate_hz);
+        let ringing = |&(onset_s, strength): &(f64, f64)| {
+            let age_s = (time_s - onset_s).max(0.0);
+            let tone = |&(hz, size, t60_s): &Tone| {
+                size * (TAU * hz * age_s).sin() * 1e-3_f64.powf(age_s / t60_s)
+            };
+            strength * tones.iter().map(tone).sum::<f64>()
+        };
+        let hum: f64 = [60.0, 180.0].iter().map(|hz| 0.005 * (TAU * hz * time_s).sin()).sum();
+        let sample = blows.iter().map(ringing).sum::<f64>() + hum + 0.0017 * (random.f64() - 0.5);
+        // The ears are opposed, so their sum is silent.
+        [sample as f32, -sample as f32]
+    };
+    Clip { frames: (0..3 * rate_hz).map(frame).collect(), rate_hz }
+}
+
+fn assert_heard(tap: &Tap, tones: &[Tone]) {
+    let found: Vec<_> = tap.partials.iter().map(|own| (own.hz, own.level_db, own.t60_s)).collect();
+    assert_eq!(found.len(), tones.len(), "{found:?}");
+    let most = tones.iter().map(|tone| tone.1).fold(0.0, f64::max);
+    for (&(hz, level_db, t60_s), tone) in found.iter().zip(tones) {
+        assert!(cents(hz, tone.0).abs() < 0.5, "{found:?}");
+        assert!((level_db - 20.0 * (tone.1 / most).log10()).abs() < 1.5, "{found:?}");
+        assert!((t60_s / tone.2 - 1.0).abs() < 0.1, "{found:?}");
+    }
+}
+
+#[test]
+fn the_loudest_of_several_blows_is_taken_up_to_the_next() {
+    let tones = [(310.0, 0.3, 0.5), (1270.0, 0.5, 0.3)];
+    let tap = Tap::of(&room(44_100, &[(0.1, 0.3), (1.0, 1.0), (2.2, 0.6)], &tones));
+    assert!((tap.onset_s - 1.0).abs() < 0.002 && (tap.length_s - 1.2).abs() < 0.01);
+    assert_heard(&tap, &tones);
+}
+
+#[test]
+fn a_pair_that_beats_is_two_partials() {
+    let tones = [(440.0, 0.4, 6.0), (445.0, 0.3, 5.0)];
+    assert_heard(&Tap::of(&room(8000, &[(0.2, 1.0)], &tones)), &tones);
+}
+
+#[test]
+fn hum_hiss_a_steady_tone_and_a_scrap_have_no_partials() {
+    let steady = room(22_050, &[(-1.0, 1.0)], &[(700.0, 0.5, 1e9)]);
+    let scraps =
+        [1, 2, 50, 400].map(|count| Clip { frames: steady.frames[..count].into(), ..steady });
+    for clip in [room(22_050, &[], &[]), steady].into_iter().chain(scraps) {
+        assert_eq!(Tap::of(&clip).partials, []);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_bars_partials_are_found_after_any_silence(
+        hz in 90.0..600.0, loss in 0.001..0.006, onset_s in 0.0..1.0,
+        sizes in prop::array::uniform3(0.08..0.3), rate_hz in prop::sample::select(&[22_050, 48_000][..]),
+    ) {
+        let tones: Vec<_> = [1.0, 2.76, 5.4].into_iter().zip(sizes).map(|(ratio, size)| (ratio * hz, size, 2.2 / (loss * ratio * hz))).collect();
+        assert_heard(&Tap::of(&room(rate_hz, &[(onset_s, 1.0)], &tones)), &tones);
+    }
+}

@@ -1,0 +1,77 @@
+//! The Tune workspace.
+
+use std::sync::Arc;
+
+use eframe::egui::{Key, Modifiers, Role};
+use eigentone_model::{Document, cents};
+
+use crate::{Dropped, start};
+
+#[test]
+fn a_tuning_is_heard_first_and_then_reverted_or_accepted_as_one_step() {
+    let (_folder, mut person) = start();
+    let before = person.studio().design().clone();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Note", "A4");
+    for decision in ["Revert", "Accept"] {
+        person.click("Tune it");
+        person.wait_until(|person| {
+            person.sees("A4 is tuned") && cents(person.hz(0), 440.0).abs() < 1.0
+        });
+        assert_eq!(person.studio().design(), &before);
+        person.click(decision);
+    }
+    assert_eq!(person.studio().design().contacts[0].note.number(), 69);
+    person.press(Modifiers::COMMAND, Key::Z);
+    assert!(person.studio().design() == &before && !person.sees("A4 is tuned"));
+}
+
+#[test]
+fn a_range_shows_each_note_as_tuned_missed_or_out_of_date_and_is_saved() {
+    let (folder, mut person) = start();
+    person.click("Tune");
+    person.click("thickness");
+    person.fill(Role::TextInput, "Notes", "C0,A4");
+    person.click("Build them");
+    person.wait_until(|person| person.sees("C0 missed") && person.sees("A4 tuned"));
+    let path = folder.path().join("set.json");
+    person.fill(Role::TextInput, "The set's file", &path.display().to_string());
+    person.click("Save the set");
+    let Ok(Document::Ensemble(set)) = Document::parse(&std::fs::read(path).unwrap()) else {
+        panic!()
+    };
+    assert_eq!(set.sets[0].members.len(), 2);
+    person.fill(Role::TextInput, "Ratios", "1:2");
+    assert!(person.sees("A4 out of date"));
+}
+
+#[test]
+fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
+    let (folder, mut person) = start();
+    person.wait_for_the_solve();
+    let path = folder.path().join("Tap.WAV");
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 16_000,
+        bits_per_sample: 32,
+        sample_format: hound::SampleFormat::Float,
+    };
+    let (mut tap, hz) = (
+        hound::WavWriter::create(&path, spec).unwrap(),
+        [0, 1, 2].map(|mode| 0.95 * person.hz(mode)),
+    );
+    for age_s in (0..24_000).map(|frame| f64::from(frame) / 16e3) {
+        let tones = hz.map(|hz| (std::f64::consts::TAU * hz * age_s).sin() * (-3.0 * age_s).exp());
+        tap.write_sample(tones.iter().sum::<f64>() as f32).unwrap();
+    }
+    tap.finalize().unwrap();
+    let young = |person: &crate::Person| {
+        person.studio().design().material.as_ref().unwrap().young_gpa.each()[0]
+    };
+    let before = young(&person);
+    person.window.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    person.wait_until(|person| person.sees("Young's modulus"));
+    person.click("Accept");
+    // The air's few cents are taken out.
+    assert!((1.0..1.015).contains(&(young(&person) / before / 0.95_f64.powi(2))));
+}

@@ -1,0 +1,170 @@
+//! Learning a piece from partials that another solver found, and cutting it as advised.
+
+use std::f64::consts::{PI, TAU};
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, bar};
+
+fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|own| own.as_f64().unwrap()).collect()
+}
+
+fn each(list: &Value, key: &str) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|own| own[key].as_f64().unwrap()).collect()
+}
+
+fn typed(hz: &[f64]) -> String {
+    hz.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
+}
+
+#[test]
+fn a_tap_with_a_gap_and_a_stray_gives_the_moduli_density_and_loss_that_made_it() {
+    let case: Value = serde_json::from_str(include_str!("answers/bar-benchmark.json")).unwrap();
+    let (folder, mut handbook) = (Folder::new(), case["design"].clone());
+    handbook["material"] = "padauk".into();
+    folder.save("bar.json", handbook.to_string());
+
+    // The second bending mode is missing, and the bench rings at 180 Hz.
+    let modes = numbers(&case["expected_hz"]).into_iter().zip(case["kinds"].as_array().unwrap());
+    let mut tones: Vec<_> =
+        modes.filter(|mode| mode.1 == "vertical").map(|mode| (mode.0, 0.2)).collect();
+    tones[1] = (180.0, 0.01);
+    let spec = WavSpec {
+        channels: 1,
+        sample_rate: 44_100,
+        bits_per_sample: 16,
+        sample_format: SampleFormat::Int,
+    };
+    let mut tap = WavWriter::create(folder.path("tap.wav"), spec).unwrap();
+    for age_s in (-9000..90_000).map(|frame: i32| f64::from(frame.max(0)) / 44_100.0) {
+        let tone = |&(hz, size): &(f64, f64)| {
+            size * (TAU * hz * age_s).sin() * (-PI * 0.012 * hz * age_s).exp()
+        };
+        tap.write_sample((30_000.0 * tones.iter().map(tone).sum::<f64>()) as i16).unwrap();
+    }
+    tap.finalize().unwrap();
+
+    // The side view is 7,645 mm², and the bar 60 mm wide.
+    let report = folder.report("calibrate bar.json tap.wav --mass-g 458.7 -o out.json");
+    assert!(each(&report["partials"], "cents").iter().all(|cents| cents.abs() < 4.0), "{report}");
+    assert_eq!(report["partials"].as_array().unwrap().len(), tones.len() - 1);
+    let material = &serde_json::from_slice::<Value>(&folder.read("out.json")).unwrap()["material"];
+    let share = |pointer: &str, truth: f64| {
+        (material.pointer(pointer).unwrap().as_f64().unwrap() / truth - 1.0).abs()
+    };
+    assert!(
+        share("/density_kg_m3", 1000.0) < 1e-3 && share("/young_gpa/0", 20.0) < 0.01,
+        "{material}"
+    );
+    assert!(share("/shear_gpa/1", 1.2) < 0.1 && share("/loss_factor/0", 0.012) < 0.2, "{material}");
+    let is_measured = |name: &str| {
+        report["constants"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|own| own["name"] == name && own["measured"] == true)
+    };
+    assert!(is_measured("Young's modulus along the grain") && !is_measured("Shear modulus in yz"));
+
+    folder.report("analyze tap.wav -o table.json --plot tap.svg");
+    let (sound, _) = folder.record("sound table.json --seconds 1 --dry");
+    assert!(sound.cents_from(tones[0].0, 0.05..0.8).abs() < 0.5);
+}
+
+/// A plate's frequencies are solved in vacuum, so the air that they need is added by `solve`.
+#[test]
+fn a_wooden_plates_three_stiffnesses_come_from_its_lowest_modes_in_air() {
+    let case: Value =
+        serde_json::from_str(include_str!("answers/plate-free-orthotropic.json")).unwrap();
+    let (folder, mut handbook) = (Folder::new(), case["design"].clone());
+    folder.save("real.json", handbook.to_string());
+    let solved = &folder.report("solve real.json --modes 6 --in-air")["modes"];
+    let loads =
+        each(solved, "hz_in_air").into_iter().zip(each(solved, "hz")).map(|(air, hz)| air / hz);
+    let heard: Vec<_> =
+        numbers(&case["expected_hz"]).into_iter().zip(loads).map(|(hz, load)| hz * load).collect();
+    handbook["material"]["young_gpa"] = json!([13, 0.75, 0.5]);
+    handbook["material"]["shear_gpa"] = json!([0.8, 0.7, 0.04]);
+    folder.save("plate.json", handbook.to_string());
+
+    let report = folder.report(&format!("calibrate plate.json --hz {} -o out.json", typed(&heard)));
+    let found = each(&report["constants"], "after");
+    assert!(
+        [(1, 11.0), (2, 0.86), (4, 0.7)]
+            .iter()
+            .all(|&(at, truth)| (found[at] / truth - 1.0).abs() < 0.005),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn thinning_all_over_obeys_the_scaling_law() {
+    let folder = Folder::new();
+    let outline = json!({ "shape": "rectangle", "width_mm": 180, "height_mm": 120 });
+    let section = json!({ "shape": "rectangle", "width_mm": 20, "thickness_mm": 2 });
+    let bodies = [
+        json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "outline": outline }),
+        json!({ "type": "beam", "theory": "thin", "length_mm": 200, "section": section }),
+        bar("", [300.0, 12.0, 2.0])["body"].clone(),
+    ];
+    for body in bodies {
+        folder.save(
+            "body.json",
+            json!({ "version": 1, "material": "steel", "body": body }).to_string(),
+        );
+        let report =
+            folder.report("advise body.json --note A4 --ratios 1:2 --hz 441,882 --plot map.svg");
+        for partial in 0..2 {
+            let effects = report["zones"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|zone| numbers(&zone["cents_per_tenth_mm"])[partial]);
+            // f goes as the thickness, and 0.1 mm is a twentieth of that.
+            assert!(
+                (effects.sum::<f64>() / (-1200.0 / 2_f64.ln() / 20.0) - 1.0).abs() < 0.02,
+                "{body}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_advised_cut_lands_where_it_was_expected_and_a_flat_bar_is_given_up() {
+    let (folder, mut design) = (Folder::new(), bar("padauk", [400.0, 50.0, 16.0]));
+    let bending_hz = |design: &Value| {
+        folder.save("bar.json", design.to_string());
+        let solved = folder.report("solve bar.json --modes 8");
+        let vertical =
+            solved["modes"].as_array().unwrap().iter().filter(|mode| mode["kind"] == "vertical");
+        vertical.take(3).map(|mode| mode["hz"].as_f64().unwrap()).collect::<Vec<_>>()
+    };
+    let before = bending_hz(&design);
+    let advise = |sharp_cents: [f64; 3]| {
+        let ratios: Vec<_> = before
+            .iter()
+            .zip(sharp_cents)
+            .map(|(hz, cents)| hz / 100.0 / (cents / 1200.0).exp2())
+            .collect();
+        folder.report(&format!(
+            "advise bar.json --hz {} --note 100hz --ratios {}",
+            typed(&before),
+            typed(&ratios).replace(',', ":")
+        ))
+    };
+    assert_eq!(advise([-80.0, 0.0, 0.0])["partials"][0]["too_flat"], true);
+
+    let (gaps, report) = ([30.0, 8.0, 15.0], advise([30.0, 8.0, 15.0]));
+    let point = |zone: &Value| json!([zone["at_mm"][0], 16.0 - zone["cut_mm"].as_f64().unwrap()]);
+    design["body"]["undercut_mm"] = report["zones"].as_array().unwrap().iter().map(point).collect();
+    for (partial, hz) in bending_hz(&design).into_iter().enumerate() {
+        let left = gaps[partial] + 1200.0 * (hz / before[partial]).log2();
+        assert!(
+            (left - each(&report["partials"], "expected_cents")[partial]).abs() < 2.0,
+            "{left} {report}"
+        );
+        assert!((0.0..0.6 * gaps[partial]).contains(&left), "{left}");
+    }
+}

@@ -1,0 +1,168 @@
+//! Tuning bodies whose answers are closed forms, and playing in any tuning.
+
+use std::f64::consts::PI;
+
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, text};
+use crate::listening::key_hz;
+
+fn cents(hz: f64, target_hz: f64) -> f64 {
+    1200.0 * (hz / target_hz).log2()
+}
+
+/// A thin, pinned steel plate of 200 × 150 × 2 mm.
+fn with_plate() -> Folder {
+    let outline = json!({ "shape": "rectangle", "width_mm": 200, "height_mm": 150 });
+    let body = json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "outline": outline });
+    let supports = json!([{ "type": "pinned", "edge": "outer" }]);
+    let folder = Folder::new();
+    folder.save(
+        "plate.json",
+        json!({ "version": 1, "material": "steel", "body": body, "supports": supports })
+            .to_string(),
+    );
+    folder
+}
+
+fn written(folder: &Folder) -> Value {
+    serde_json::from_slice(&folder.read("out.json")).unwrap()
+}
+
+/// Navier's solution for the plate that was written.
+fn navier_hz(folder: &Folder, waves: [f64; 2]) -> f64 {
+    let body = &written(folder)["body"];
+    let [width, height, thickness] =
+        [&body["outline"]["width_mm"], &body["outline"]["height_mm"], &body["thickness_mm"]]
+            .map(|mm| mm.as_f64().unwrap() / 1e3);
+    let speed_m_s = (210e9 / (12.0 * 7800.0 * (1.0 - 0.31_f64.powi(2)))).sqrt();
+    PI / 2.0 * thickness * speed_m_s * ((waves[0] / width).powi(2) + (waves[1] / height).powi(2))
+}
+
+#[test]
+fn every_search_brings_a_plate_to_its_note_and_steps_need_six_solves_at_most() {
+    let folder = with_plate();
+    for flags in
+        ["scale", "thickness", "width", "width --search sweep", "width,height --search bayes"]
+    {
+        let report =
+            folder.report(&format!("tune plate.json --note A4 --vary {flags} -o out.json"));
+        assert!(cents(navier_hz(&folder, [1.0, 1.0]), 440.0).abs() < 1.0, "{flags}");
+        assert!(
+            flags.contains("search") || report["solves"].as_u64().unwrap() <= 6,
+            "{flags}: {report}"
+        );
+    }
+}
+
+#[test]
+fn a_named_mode_is_followed_through_a_crossing_and_the_lowest_are_not() {
+    let folder = with_plate();
+    // Mode 3 has two half waves up the plate. Once the plate is taller than wide, that is mode 2.
+    let report =
+        folder.report("tune plate.json --note 400hz --partials 3 --vary height -o out.json");
+    assert!(
+        cents(navier_hz(&folder, [1.0, 2.0]), 400.0).abs() < 1.0
+            && report["partials"][0]["mode"] == 2
+    );
+
+    folder.report("tune plate.json --note A4 --ratios 1:1.5 --vary width,height -o out.json");
+    let second_hz = navier_hz(&folder, [2.0, 1.0]).min(navier_hz(&folder, [1.0, 2.0]));
+    assert!(
+        cents(navier_hz(&folder, [1.0, 1.0]), 440.0).abs().max(cents(second_hz, 660.0).abs()) < 1.0
+    );
+}
+
+#[test]
+fn a_miss_keeps_the_note_or_the_bound_and_says_what_can_be_reached() {
+    let folder = with_plate();
+    let missed = folder.run("tune plate.json --note A4 --ratios 1:9 --vary thickness -o out.json");
+    assert!(
+        missed.status.code() == Some(3) && cents(navier_hz(&folder, [1.0, 1.0]), 440.0).abs() < 1.0
+    );
+
+    let missed = folder.run("tune plate.json --note A5 --vary thickness=1:3 -o out.json --json");
+    let span =
+        serde_json::from_slice::<Value>(&missed.stdout).unwrap()["partials"][0]["span_hz"].clone();
+    let top_hz = navier_hz(&folder, [1.0, 1.0]);
+    assert!(
+        written(&folder)["body"]["thickness_mm"] == 3.0
+            && text(&missed.stderr).contains("upper bound")
+    );
+    assert!(
+        [top_hz / 3.0, top_hz].iter().enumerate().all(|(end, &hz)| cents(
+            span[end].as_f64().unwrap(),
+            hz
+        )
+        .abs()
+            < 20.0)
+    );
+}
+
+#[test]
+fn a_strike_on_a_node_is_warned_of_and_moved_on_request() {
+    let folder = with_plate();
+    let mut design: Value = serde_json::from_slice(&folder.read("plate.json")).unwrap();
+    design["strike"] = json!({ "at": [0.5, 0.5] });
+    folder.save("plate.json", design.to_string());
+    let line = "tune plate.json --note A5 --partials 2 -o out.json";
+    assert!(folder.report(line)["warnings"][0].as_str().unwrap().contains("--move-strike"));
+    let at = &folder.report(&format!("{line} --move-strike"))["strikes"][0]["at"];
+    assert!((2.0 * PI * at[0].as_f64().unwrap()).sin().abs() > 0.9);
+}
+
+#[test]
+fn outlines_profiles_and_slits_reach_their_chords_by_a_finer_solve() {
+    let folder = Folder::new();
+    let c4 = key_hz(60);
+    let cases: [(&str, &[(usize, f64)]); 3] = [
+        ("bell-plate --note C4 --ratios 1:1.5:2", &[(0, c4), (1, 1.5 * c4), (2, 2.0 * c4)]),
+        ("church-bell --note C4 --ratios 1:2:2.5", &[(0, c4), (2, 2.0 * c4), (4, 2.5 * c4)]),
+        ("tongue-drum --note C4,D#4,F4", &[(0, c4), (1, key_hz(63)), (2, key_hz(65))]),
+    ];
+    for (flags, targets) in cases {
+        folder.report(&format!("tune {flags} -o out.json"));
+        let solved = folder.report("solve out.json --modes 6 --cents 0.3");
+        assert!(
+            targets.iter().all(|&(mode, hz)| cents(
+                solved["modes"][mode]["hz"].as_f64().unwrap(),
+                hz
+            )
+            .abs()
+                < 1.0),
+            "{flags}"
+        );
+    }
+    // Each tongue's key sounds its own tongue.
+    folder.save_score("score.mid", &[(0, 0, 63)]);
+    let (sound, _) = folder.record("play score.mid --ensemble out.json --seconds 1 --dry");
+    assert!(
+        [60, 65].iter().all(|&key| sound.level_db(key_hz(63), 0.1..0.9)
+            > sound.level_db(key_hz(key), 0.1..0.9) + 10.0)
+    );
+}
+
+#[test]
+fn in_air_a_drumhead_is_tightened_until_its_pitch_there_is_the_note() {
+    let folder = Folder::new();
+    folder.report("tune drumhead --note C3 --in-air -o out.json");
+    let mode = &folder.report("solve out.json --modes 1 --in-air")["modes"][0];
+    let [in_air, in_vacuum] =
+        ["hz_in_air", "hz"].map(|key| cents(mode[key].as_f64().unwrap(), key_hz(48)));
+    assert!(in_air.abs() < 1.0 && in_vacuum > 200.0);
+}
+
+#[test]
+fn a_set_in_a_scale_sounds_its_degrees_and_borrows_on_them() {
+    let folder = Folder::new();
+    folder.save("five.scl", "!\nFive equal steps\n5\n240.\n480.\n720.\n960.\n2/1\n");
+    let tuning = "--scale five.scl --beat-hz 4";
+    folder.report(&format!("build chime-tube --notes 60..62 {tuning} -o set.json"));
+    for (key, flags) in [(62, ""), (62, tuning), (68, tuning)] {
+        folder.save_score("score.mid", &[(0, 0, key)]);
+        let (sound, _) = folder
+            .record(format!("play score.mid --ensemble set.json --seconds 1 --dry {flags}").trim());
+        let hz = key_hz(60) * (f64::from(key - 60) / 5.0).exp2() + 4.0;
+        assert!(sound.cents_from(hz, 0.2..1.0).abs() < 1.0, "{key} {flags}");
+    }
+}
