@@ -26,11 +26,11 @@ fn a_tap_with_a_gap_and_a_stray_gives_the_moduli_density_and_loss_that_made_it()
     handbook["material"] = "padauk".into();
     folder.save("bar.json", handbook.to_string());
 
-    // The second bending mode is missing, and the bench rings at 180 Hz.
+    // The second bending mode is missing, and the bench rings at 45 Hz.
     let modes = numbers(&case["expected_hz"]).into_iter().zip(case["kinds"].as_array().unwrap());
     let mut tones: Vec<_> =
         modes.filter(|mode| mode.1 == "vertical").map(|mode| (mode.0, 0.2)).collect();
-    tones[1] = (180.0, 0.01);
+    tones[1] = (45.0, 0.01);
     let spec = WavSpec {
         channels: 1,
         sample_rate: 44_100,
@@ -46,8 +46,8 @@ fn a_tap_with_a_gap_and_a_stray_gives_the_moduli_density_and_loss_that_made_it()
     }
     tap.finalize().unwrap();
 
-    // The side view is 7,645 mm², and the bar 60 mm wide.
-    let report = folder.report("calibrate bar.json tap.wav --mass-g 458.7 -o out.json");
+    // The side view is 7,747.5 mm², and the bar 60 mm wide.
+    let report = folder.report("calibrate bar.json tap.wav --mass-g 464.85 -o out.json");
     assert!(each(&report["partials"], "cents").iter().all(|cents| cents.abs() < 4.0), "{report}");
     assert_eq!(report["partials"].as_array().unwrap().len(), tones.len() - 1);
     let material = &serde_json::from_slice::<Value>(&folder.read("out.json")).unwrap()["material"];

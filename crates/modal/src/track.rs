@@ -101,7 +101,13 @@ impl Track {
         let start = known.columns(0, known.ncols().min(search.count)).into_owned();
         let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, means)?;
         if pairs.values.len() < search.count.min(self.now.solver.unknowns()) {
-            return Err(eigentone_solver::Error::NotConverged.into());
+            // A plate's slopes have no mass, so a few held elements can have too few modes.
+            let level = Level { order: self.now.level.order + 1, ..self.now.level };
+            if !ORDERS.contains(&level.order) {
+                return Err(eigentone_solver::Error::NotConverged.into());
+            }
+            self.now = State::new(&self.class, level, Some(&self.now))?;
+            return self.solve(request, means);
         }
         self.keep(pairs, request, false);
         Ok(())

@@ -83,6 +83,16 @@ pub struct Target {
     pub mode: usize,
     /// The frequency.
     pub hz: f64,
+    /// If it was tuned in air, the pitch there that this frequency in vacuum gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hz_in_air: Option<f64>,
+}
+
+impl Target {
+    /// What a tuner should read from the real piece.
+    pub fn heard_hz(&self) -> f64 {
+        self.hz_in_air.unwrap_or(self.hz)
+    }
 }
 
 impl Design {
@@ -212,6 +222,7 @@ impl Contact {
         crate::within_if_given("hz", self.hz, limits::FREQUENCY_HZ)?;
         Invalid::among("targets", &self.targets, |target| {
             within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
+            crate::within_if_given("hz_in_air", target.hz_in_air, limits::FREQUENCY_HZ)?;
             within("hz", target.hz, limits::FREQUENCY_HZ)
         })
     }

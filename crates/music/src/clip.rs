@@ -22,6 +22,16 @@ impl Clip {
     /// The largest file that is read.
     pub const MOST_BYTES: u64 = 128 << 20;
 
+    /// Whether its peaks are flat, as those of a microphone that was overdriven.
+    pub fn is_clipped(&self) -> bool {
+        let is_flat = |run: &&[Frame]| {
+            (0..2).any(|ear| {
+                run.iter().all(|frame| frame[ear].abs() > 0.999 && frame[ear] == run[0][ear])
+            })
+        };
+        self.frames.windows(4).filter(is_flat).nth(3).is_some()
+    }
+
     /// Reads a WAV, AIFF or FLAC file of one or two channels.
     pub fn parse(bytes: &[u8], longest_s: u32) -> Result<Self, String> {
         let unreadable = |error: Error| format!("cannot be read as WAV, AIFF or FLAC: {error}");

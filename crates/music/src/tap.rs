@@ -24,6 +24,7 @@ const PROMINENCE: f64 = 40.0;
 const FITTED_DB: f64 = 30.0;
 const FAINTEST_DB: f64 = -60.0;
 const MASKED_DB: f64 = 27.0;
+const LONG_CYCLES: f64 = 500.0;
 const MOST_PARTIALS: usize = 100;
 
 /// One decaying tone.
@@ -113,21 +114,24 @@ impl Tap {
 
 /// From the start of the loudest blow to the next one.
 fn loudest_blow(frames: &[Frame], rate_hz: f64) -> Range<usize> {
-    // A block is a millisecond. Differences leave out hum and rumble.
+    // A block is a millisecond. Differences leave out hum and rumble, and the longer one keeps a
+    // low tone above the hiss.
     let block = (rate_hz / 1e3) as usize;
     let power = |frames: &[Frame]| {
-        let steps =
-            frames.windows(2).flat_map(|pair| [0, 1].map(|ear| pair[1][ear] - pair[0][ear]));
-        steps.map(|step| f64::from(step).powi(2)).sum()
+        let pairs =
+            [1, block / 3].into_iter().flat_map(|lag| frames.iter().zip(frames.iter().skip(lag)));
+        pairs.flat_map(|(a, b)| [0, 1].map(|ear| f64::from(b[ear] - a[ear]).powi(2))).sum()
     };
     let powers: Vec<f64> = frames.chunks(block).map(power).collect();
     let most = |blocks: &[f64]| blocks.iter().copied().fold(0.0, f64::max);
     let (peak, mut start) = (most(&powers), 0);
     let loudest = powers.iter().position(|&power| power == peak).unwrap_or(0);
     // A low tone's power swings within its cycle, so the quiet must last for 30 blocks.
+    let hiss = quantile(&powers.chunks(30).map(most).collect::<Vec<_>>(), 0.05);
+    let quiet = (peak / 300.0).max((2.5 * hiss).min(peak / 3.0));
     for edge in (1..=loudest).rev() {
         let lately = most(&powers[edge.saturating_sub(30)..edge]);
-        if lately < peak / 300.0 || (lately < powers[edge] / 10.0 && lately < peak / 10.0) {
+        if lately < quiet || (lately < powers[edge] / 10.0 && lately < peak / 10.0) {
             start = edge;
             break;
         }
@@ -260,13 +264,14 @@ impl<'a> Sound<'a> {
             return None;
         }
 
-        // The frequency at which its own decay, taken as a window, gathers the most.
+        // The frequency at which its own decay, taken as a window, gathers the most. The blow itself
+        // would pull a short partial, and is counted only in a long one.
+        let is_long = -60.0 / db_per_s * peak.hz > LONG_CYCLES;
+        let counted = if is_long { index(onset_s - smear_s) } else { first }..fitted.end;
         let gathered = |off_hz: f64| {
             let turn = (Complex64::new(db_per_s / 8.686, -TAU * off_hz) * step_s).exp();
             let sum = |ear: &Vec<Complex64>| {
-                ear[index(onset_s - smear_s)..fitted.end]
-                    .iter()
-                    .rfold(Complex64::ZERO, |sum, value| sum * turn + value)
+                ear[counted.clone()].iter().rfold(Complex64::ZERO, |sum, value| sum * turn + value)
             };
             ears.iter().map(|ear| sum(ear).norm_sqr()).sum::<f64>()
         };

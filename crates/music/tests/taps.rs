@@ -49,6 +49,16 @@ fn the_loudest_of_several_blows_is_taken_up_to_the_next() {
 }
 
 #[test]
+fn a_faint_blow_and_a_short_low_tone_are_still_found() {
+    let tones = [(220.0, 0.3, 2.0), (880.5, 0.2, 1.0)];
+    let faint = Tap::of(&room(44_100, &[(1.0, 0.08)], &tones));
+    assert!((faint.onset_s - 1.0).abs() < 0.01);
+    assert_heard(&faint, &tones);
+    let low = [(130.8, 0.5, 0.3)];
+    assert_heard(&Tap::of(&room(44_100, &[(0.5, 1.0)], &low)), &low);
+}
+
+#[test]
 fn a_pair_that_beats_is_two_partials() {
     let tones = [(440.0, 0.4, 6.0), (445.0, 0.3, 5.0)];
     assert_heard(&Tap::of(&room(8000, &[(0.2, 1.0)], &tones)), &tones);

@@ -10,6 +10,8 @@ const SLACK_CENTS: f64 = 1.0;
 const DRIFT_CENTS: f64 = 0.3;
 /// How much a deep cut costs beside a miss. It spreads the cut smoothly.
 const SPREAD: f64 = 0.05;
+/// The share by which the deepest cut's effect may be out.
+const NONLINEAR: f64 = 0.1;
 const STEP_MM: f64 = 0.01;
 
 /// What to take off.
@@ -46,12 +48,19 @@ impl NextCut {
 
         let depths = least_squares(effects, &wanted, &weights, most_mm);
         let lowest = gaps.map(|gap| ((1.0 - MOST) * gap).min(gap - DRIFT_CENTS));
+        // A deep cut does a little more than its linear effect, most of all where effects cancel.
+        let is_safe = |after: &DVector<f64>, depths: &DVector<f64>| {
+            let squares =
+                depths.map_with_location(|zone, _, mm| mm * mm / most_mm[zone].max(STEP_MM));
+            let worst = after - effects.abs() * squares * NONLINEAR;
+            *after >= lowest && worst >= gaps.map(|gap| gap.min(0.0) - SLACK_CENTS)
+        };
         let shares = std::iter::successors(Some(1.0), |share| Some(share * 0.95));
         let rounded = shares
             .map(|share| depths.map(|mm| (share * mm / STEP_MM + 0.3).floor() / STEP_MM.recip()));
         let mut safe = rounded
             .map(|depths| (&gaps + effects * &depths, depths))
-            .filter(|own| own.0 >= lowest || own.1.max() == 0.0);
+            .filter(|own| is_safe(&own.0, &own.1) || own.1.max() == 0.0);
         let (after, depths) = safe.next().expect("a cut shrinks to nothing");
         Self { depths_mm: depths.data.into(), after_cents: after.data.into(), is_too_flat }
     }

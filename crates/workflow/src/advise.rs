@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eigentone_export::{Graph, ModeSheet, Picture, Tile};
 use eigentone_geometry::{Part, Point, Shape, Zone, bounds};
-use eigentone_modal::{Kind, Request, Solved};
+use eigentone_modal::{Kind, Mode, Request, Solved};
 use eigentone_model::{
     Body, Design, Invalid, Pitch, Target, cents, limits, within, within_if_given,
 };
@@ -17,8 +17,10 @@ use crate::{Error, Job, Measurement, TemperamentOptions, source};
 
 /// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
 const DEEPEST: f64 = 0.05;
-/// A recorded partial lies within this of its mode in the drawing.
+/// The first recorded partial lies within this of its mode in the drawing.
 const NEAR_CENTS: f64 = 400.0;
+/// One that is nearer to another mode by this is taken to be that one.
+const TWIN_CENTS: f64 = 30.0;
 /// Beyond this the drawing no longer describes the piece well.
 const UNLIKE_CENTS: f64 = 150.0;
 
@@ -96,16 +98,20 @@ pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<Ad
     }
     let (shape, targets) = (&parts[part].shape, options.targets(&design, part)?);
     within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
-    let measured = options.measurement.partials()?;
+    let mut warnings = Vec::new();
+    let measured = options.measurement.partials(&mut warnings)?;
     let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
 
     job.report("Solving", 0, 1);
     let (is_bar, top) =
         (matches!(shape, Shape::Bar(_)), targets.iter().map(|own| own.mode).max().unwrap_or(1));
-    let request =
-        Request { part: Some(part), ..Request::lowest(if is_bar { 4 * top } else { top }, 1.0) };
-    let request =
-        if is_bar && parts[0].is_mirrored(1) { Request::bending(top, 1.0) } else { request };
+    // Its other modes are wanted only so that none is taken for a tuned one.
+    let bending =
+        Request { even_across_width: false, other_cents: 30.0, ..Request::bending(top + 1, 1.0) };
+    let request = Request {
+        part: Some(part),
+        ..if is_bar { bending } else { Request::lowest(top + 3, 1.0) }
+    };
     let solved = Solved::new(&design, &parts, &request, job.means())
         .map_err(|error| Error::in_solving(path, &error))?;
     let listed = || {
@@ -116,8 +122,8 @@ pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<Ad
     let modes =
         modes.ok_or_else(|| Error::in_file(path, format!("body: it has no mode {top} to tune")))?;
     let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
-    let measured_hz =
-        paired(&drawn_hz, &measured).map_err(|cause| options.measurement.fault(cause))?;
+    let measured_hz = paired(solved.modes(), &modes, &measured)
+        .map_err(|cause| options.measurement.fault(cause))?;
 
     let effects = solved.thinning(&design, (part, shape), &modes, &zones)
         * (cents(std::f64::consts::E, 1.0) / 1e3);
@@ -158,7 +164,7 @@ pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<Ad
             Shape::Revolved(_) => "ring",
             _ => "strip",
         },
-        warnings: lost.chain(unlike).collect(),
+        warnings: lost.chain(unlike).chain(warnings).collect(),
         zones: zones.iter().enumerate().map(zone).collect(),
         partials,
     };
@@ -172,7 +178,10 @@ impl AdviseOptions {
     fn targets(&self, design: &Design, part: usize) -> Result<Vec<Target>, Error> {
         let Some((pitch, ratios)) = &self.note else {
             let own = design.contacts.iter().filter(|own| own.strike.part.unwrap_or(0) == part);
-            let targets: Vec<_> = own.flat_map(|own| own.targets.clone()).collect();
+            let targets: Vec<_> = own
+                .flat_map(|own| &own.targets)
+                .map(|own| Target { hz: own.heard_hz(), ..*own })
+                .collect();
             targets.iter().try_for_each(|own| {
                 within("note (a stored target's mode)", own.mode as f64, 1.0..=40.0)
             })?;
@@ -200,30 +209,53 @@ impl AdviseOptions {
         let target = |(mode, ratio): (usize, &f64)| {
             within("partials", mode as f64, 1.0..=40.0)?;
             within("ratios (each, times the note)", ratio * hz, limits::FREQUENCY_HZ)?;
-            Ok(Target { mode, hz: ratio * hz })
+            Ok(Target { mode, hz: ratio * hz, hz_in_air: None })
         };
         modes.into_iter().zip(ratios).map(target).collect()
     }
 }
 
-/// The measured frequency of each mode. Typed ones that are as many as the modes are taken in order.
-fn paired(drawn_hz: &[f64], measured: &[Measured]) -> Result<Vec<f64>, String> {
+/// The measured frequency of each of the `tuned` among all the modes of the drawing.
+fn paired(all: &[Mode], tuned: &[usize], measured: &[Measured]) -> Result<Vec<f64>, String> {
     if measured.iter().all(|own| own.level_db.is_none()) {
-        let fault =
-            format!("needs {} frequencies, one for each target in its order", drawn_hz.len());
-        return (measured.len() == drawn_hz.len())
-            .then(|| measured.iter().map(|own| own.hz).collect())
-            .ok_or(fault);
+        let mut rising: Vec<_> = measured.iter().map(|own| own.hz).collect();
+        rising.sort_by(f64::total_cmp);
+        if rising.len() != tuned.len() {
+            return Err(format!("needs {} frequencies, one for each target", tuned.len()));
+        }
+        let of_mode = |&mode: &usize| {
+            let (hz, drawn_hz) =
+                (rising[tuned.iter().filter(|&&other| other < mode).count()], all[mode].hz);
+            let fault = || {
+                format!(
+                    "{hz} is far from the drawing's {drawn_hz:.0} Hz; draw the piece as it now is"
+                )
+            };
+            (cents(hz, drawn_hz).abs() < 2.0 * NEAR_CENTS).then_some(hz).ok_or_else(fault)
+        };
+        return tuned.iter().map(of_mode).collect();
     }
     // The piece is mostly sharp or flat as a whole, and each semitone from that costs 6 dB.
     let (mut found, mut shift) = (Vec::new(), 1.0);
-    for &hz in drawn_hz {
-        let off = |own: &Measured| cents(own.hz, shift * hz).abs();
-        let score = |own: &Measured| own.level_db.unwrap_or(0.0) - 0.06 * off(own);
-        let near = measured.iter().filter(|own| off(own) < NEAR_CENTS && !found.contains(&own.hz));
-        let best = near.max_by(|a, b| score(a).total_cmp(&score(b)));
-        found.push(best.ok_or_else(|| format!("holds no partial near {:.0} Hz; tap nearer an end or an edge, or type them with --hz", shift * hz))?.hz);
-        shift = (found[0] / drawn_hz[0]).sqrt();
+    for &mode in tuned {
+        let off = |own: &Measured, mode: usize| cents(own.hz, shift * all[mode].hz).abs();
+        let is_another = |own: &Measured| {
+            !found.is_empty()
+                && (0..all.len()).any(|other| off(own, other) < off(own, mode) - TWIN_CENTS)
+        };
+        let reach = if found.is_empty() { NEAR_CENTS } else { UNLIKE_CENTS };
+        let near = measured
+            .iter()
+            .filter(|own| off(own, mode) < reach && !found.contains(&own.hz) && !is_another(own));
+        let score = |own: &Measured| own.level_db.unwrap_or(0.0) - 0.06 * off(own, mode);
+        let fault = || {
+            format!(
+                "holds no partial that is surely the one near {:.0} Hz; tap it elsewhere, or type them with --hz",
+                shift * all[mode].hz
+            )
+        };
+        found.push(near.max_by(|a, b| score(a).total_cmp(&score(b))).ok_or_else(fault)?.hz);
+        shift = found[0] / all[tuned[0]].hz;
     }
     Ok(found)
 }

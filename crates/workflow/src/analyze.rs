@@ -27,6 +27,8 @@ pub struct AnalyzeReport {
     pub length_s: f64,
     /// In rising order.
     pub partials: Vec<HeardReport>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
 }
 
 /// One of its partials.
@@ -53,7 +55,8 @@ pub fn analyze(
         output.map(|path| PendingFile::create(path, &["json"], &[recording])).transpose()?;
     let pending_plot = PendingFile::for_plot(plot, &[recording])?;
     job.report("Listening", 0, 1);
-    let (tap, name) = (measuring::tap(recording)?, source::stem(recording));
+    let mut warnings = Vec::new();
+    let (tap, name) = (measuring::tap(recording, &mut warnings)?, source::stem(recording));
     job.go_on()?;
     pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
     pending
@@ -67,6 +70,7 @@ pub fn analyze(
         onset_s: tap.onset_s,
         length_s: tap.length_s,
         partials: tap.partials.iter().map(partial).collect(),
+        warnings,
     })
 }
 
@@ -78,7 +82,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     };
     let modes: Vec<_> = tap.partials.iter().map(row).collect();
     let pitch = tap.partials.iter().position(|own| own.level_db >= NOTE_DB).unwrap_or(0);
-    let target = Target { mode: pitch + 1, hz: modes[pitch].hz };
+    let target = Target { mode: pitch + 1, hz: modes[pitch].hz, hz_in_air: None };
     let mut design = Design::new(Body::Table(Table { modes }), None);
     let (note, strike) = (Note::nearest(target.hz, 440.0), Strike::on_bar());
     design.contacts.push(Contact { note, hz: Some(target.hz), strike, targets: vec![target] });

@@ -18,6 +18,8 @@ const MOST_PARTIALS: usize = 24;
 const MOST_MODES: usize = 30;
 const MOST_SOLVES: usize = 10;
 const SETTLED_CENTS: f64 = 0.1;
+/// Another pairing that is this near in ln likelihood is warned of.
+const RIVALRY: f64 = 2.5;
 /// A partial that is still this far from its mode is warned of.
 const POOR_CENTS: f64 = 30.0;
 
@@ -108,8 +110,9 @@ pub fn calibrated(
         .and_then(|()| Part::all_of(&original))
         .map_err(|fault| Error::in_file(path, fault))?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
+    let mut warnings = Vec::new();
     let (given, partials) =
-        (weighed(&original, &parts[part], options.mass_g)?, options.partials()?);
+        (weighed(&original, &parts[part], options.mass_g)?, options.partials(&mut warnings)?);
 
     let failure = |error| Error::in_solving(path, &error);
     let request = request(&given, &parts, part, &partials, job).map_err(failure)?;
@@ -128,32 +131,48 @@ pub fn calibrated(
             .measurement
             .fault(format!("fits no possible material; check the dimensions ({fault})"))
     };
-    let mut fit = Fit::new(&given);
-    let mut round = 0;
-    let (mut design, solved, heard) = loop {
-        job.report("Fitting", 0, 1);
-        let design = fit.design();
-        let parts = design.validate().and_then(|()| Part::all_of(&design)).map_err(unfit)?;
-        let solved =
-            Arc::new(Solved::new(&design, &parts, &request, job.means()).map_err(failure)?);
-        let heard = if in_air { aired(&design, &parts, &solved)? } else { solved.modes().to_vec() };
-        let heard_hz: Vec<_> = heard.iter().map(|mode| mode.hz).collect();
-        round += 1;
-        if fit.improve(&solved, &heard_hz, &partials).map_err(failure)? < SETTLED_CENTS
-            || round == MOST_SOLVES
-        {
-            break (design, solved, heard);
+    let settle = |fit: &mut Fit<'_>| {
+        for round in 1.. {
+            job.report("Fitting", 0, 1);
+            let design = fit.design();
+            let parts = design.validate().and_then(|()| Part::all_of(&design)).map_err(unfit)?;
+            let solved =
+                Arc::new(Solved::new(&design, &parts, &request, job.means()).map_err(failure)?);
+            let heard =
+                if in_air { aired(&design, &parts, &solved)? } else { solved.modes().to_vec() };
+            let heard_hz: Vec<_> = heard.iter().map(|mode| mode.hz).collect();
+            if fit.improve(&solved, &heard_hz, &partials).map_err(failure)? < SETTLED_CENTS
+                || round == MOST_SOLVES
+            {
+                return Ok::<_, Error>((design, solved, heard));
+            }
         }
+        unreachable!("the last round returns")
     };
+    let mut first = Fit::new(&given);
+    let mut fits = vec![(settle(&mut first)?, first.clone())];
+    fits.extend(
+        first.rivals().into_iter().filter_map(|mut rival| Some((settle(&mut rival).ok()?, rival))),
+    );
+    fits.sort_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence));
+    let ((mut design, solved, heard), fit) = fits.remove(0);
     if fit.modes.iter().all(Option::is_none) {
+        let (weight, mass) =
+            if options.mass_g.is_some() { (" at that weight", ", --mass-g") } else { ("", "") };
         return Err(options.measurement.fault(format!(
-            "no partial fits a mode of {}, whose lowest is {:.1} Hz; check its dimensions and material",
+            "no partial fits a mode of {}, whose lowest{weight} is {:.1} Hz; check its dimensions{mass} and material",
             path.display(),
             heard[0].hz
         )));
+    } else if fits
+        .iter()
+        .any(|own| own.1.differs_from(&fit) && own.1.evidence > fit.evidence - RIVALRY)
+    {
+        warnings.push("these partials could well be other modes; measure more, or name them with --hz and --modes".into());
     }
 
     let mut report = CalibrateReport::new([&original, &design], &fit, &heard, &partials, in_air);
+    report.warnings.extend(warnings);
     report.constants[0].measured = options.mass_g.is_some();
     let is_recorded = matches!(options.measurement, Measurement::Recording(_));
     let decaying = if is_recorded && !in_air { aired(&design, &parts, &solved)? } else { heard };
@@ -185,8 +204,8 @@ pub fn calibrated(
 
 impl CalibrateOptions {
     /// In rising order.
-    fn partials(&self) -> Result<Vec<Measured>, Error> {
-        let mut partials = self.measurement.partials()?;
+    fn partials(&self, warnings: &mut Vec<String>) -> Result<Vec<Measured>, Error> {
+        let mut partials = self.measurement.partials(warnings)?;
         if let Some(modes) = &self.modes {
             modes
                 .iter()
@@ -301,7 +320,6 @@ impl CalibrateReport {
         let warnings = [
             (worst > POOR_CENTS).then(|| format!("a partial is still {worst:.0} cents from its mode; the piece is uneven, or not as it is drawn")),
             pairs().find(is_missed).map(|own| format!("the partial at {:.1} Hz fits no mode", own.1.hz)),
-            fit.has_rival.then(|| "these partials could well be other modes; measure more, or name them with --hz and --modes".into()),
             (fit.strangeness() > 3.0).then(|| "the constants are far from the design's own; check its dimensions and its material".into()),
         ];
         Self {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{Invalid, limits, within};
-use eigentone_music::{Clip, Tap};
+use eigentone_music::{Clip, Heard, Tap};
 use eigentone_tuning::learning::Measured;
 
 use crate::{Error, files};
@@ -20,19 +20,18 @@ pub enum Measurement {
 }
 
 impl Measurement {
-    /// Typed ones keep their order, and recorded ones rise.
-    pub(crate) fn partials(&self) -> Result<Vec<Measured>, Error> {
+    /// Typed ones keep their order, and recorded ones rise. It adds any warning.
+    pub(crate) fn partials(&self, warnings: &mut Vec<String>) -> Result<Vec<Measured>, Error> {
         let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
         match self {
-            Self::Recording(path) => Ok(tap(path)?
-                .partials
-                .iter()
-                .map(|own| Measured {
+            Self::Recording(path) => {
+                let heard = |own: Heard| Measured {
                     level_db: Some(own.level_db),
                     t60_s: Some(own.t60_s),
                     ..bare(own.hz)
-                })
-                .collect()),
+                };
+                Ok(tap(path, warnings)?.partials.into_iter().map(heard).collect())
+            }
             Self::Typed(hz) => {
                 within("hz (how many)", hz.len() as f64, 1.0..=MOST_TYPED)?;
                 hz.iter().try_for_each(|&hz| within("hz", hz, limits::FREQUENCY_HZ))?;
@@ -51,10 +50,13 @@ impl Measurement {
 }
 
 /// The loudest blow in a recording, which has at least one partial.
-pub(crate) fn tap(path: &Path) -> Result<Tap, Error> {
+pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>) -> Result<Tap, Error> {
     let bytes = files::read(path, Clip::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
-    let tap =
-        Tap::of(&Clip::parse(&bytes, Tap::MOST_S).map_err(|cause| Error::in_file(path, cause))?);
+    let clip = Clip::parse(&bytes, Tap::MOST_S).map_err(|cause| Error::in_file(path, cause))?;
+    warnings.extend(clip.is_clipped().then(|| {
+        "the recording is clipped, which makes false partials; record it more quietly".into()
+    }));
+    let tap = Tap::of(&clip);
     if tap.partials.is_empty() {
         return Err(Error::in_file(
             path,

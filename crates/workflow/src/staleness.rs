@@ -8,7 +8,7 @@ const TUNED_CENTS: f64 = 1.0;
 
 /// A warning, if solved modes miss one of a contact's targets by more than their error allows.
 pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Option<String> {
-    contact.targets.iter().find_map(|&Target { mode: number, hz }| {
+    contact.targets.iter().find_map(|&Target { mode: number, hz, .. }| {
         let mode = modes[counted(design, contact, modes).nth(number - 1)?];
         let off = cents(mode.hz, hz);
         // With a cavity a mode has no error bar, and is taken as it is.

@@ -17,9 +17,14 @@ impl Report for AnalyzeReport {
     fn paragraphs(&self) -> Vec<String> {
         let row = |&HeardReport { hz, level_db, t60_s, fitted_db }: &HeardReport| {
             let note = Note::nearest(hz, 440.0);
+            let off = cents(hz, note.hz(440.0));
             vec![
                 format!("{hz:.2}"),
-                format!("{note:<3} {}", signed(cents(hz, note.hz(440.0)), 1)),
+                if off.abs() > 50.0 {
+                    String::new()
+                } else {
+                    format!("{note:<3} {}", signed(off, 1))
+                },
                 format!("{level_db:.1}"),
                 format!(
                     "{}{}",
@@ -28,7 +33,7 @@ impl Report for AnalyzeReport {
                 ),
             ]
         };
-        let Self { onset_s, length_s, partials } = self;
+        let Self { onset_s, length_s, partials, .. } = self;
         vec![
             format!(
                 "{}, in the {length_s:.1} s after the blow at {onset_s:.2} s",
@@ -36,6 +41,10 @@ impl Report for AnalyzeReport {
             ),
             table(&[">Hz", "Nearest note", ">Level, dB", ">T60, s"], partials.iter().map(row)),
         ]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
 }
 

@@ -42,7 +42,7 @@ impl Report for NoteReport {
         vec![
             format!(
                 "{} {}: {}after {}",
-                self.note,
+                name(self),
                 verdict(self.reached),
                 figures.collect::<String>(),
                 counted(self.solves, "solve")
@@ -133,7 +133,7 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
     } else {
         note.obstacles.join(", and ")
     };
-    let (name, crosswise) = (note.note, counted(note.crosswise_modes, "untuned mode"));
+    let (name, crosswise) = (name(note), counted(note.crosswise_modes, "untuned mode"));
     let mut missed = format!(
         "{name} is missed, and its best {} is kept: {why}",
         if note.body == "bar" { "bar" } else { "shape" }
@@ -184,4 +184,9 @@ fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
     format!(
         "The pitches are in vacuum. Air lowers the note by roughly {fall} cents; --in-air allows for it."
     )
+}
+
+fn name(note: &NoteReport) -> String {
+    let notes = note.strikes.len();
+    if notes > 1 { format!("the set of {notes} from {}", note.note) } else { note.note.to_string() }
 }

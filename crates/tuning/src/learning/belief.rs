@@ -31,6 +31,16 @@ impl Belief {
         self
     }
 
+    /// Whether some value, of which both are sure, is far apart in the two.
+    pub(super) fn differs_from(&self, other: &Self) -> bool {
+        let doubts = (self.covariance.diagonal() + other.covariance.diagonal())
+            .map(|own| own.max(0.0).sqrt());
+        (&self.mean - &other.mean)
+            .iter()
+            .zip(&doubts)
+            .any(|(apart, doubt)| apart.abs() > 0.02 + 3.0 * doubt)
+    }
+
     /// The standard deviation of a weighted sum.
     pub(super) fn doubt(&self, weights: &DVector<f64>) -> f64 {
         weights.dot(&(&self.covariance * weights)).max(0.0).sqrt()

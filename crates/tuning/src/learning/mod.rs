@@ -17,14 +17,12 @@ use belief::Belief;
 pub use constants::Constant;
 
 const CENT: f64 = std::f64::consts::LN_2 / 1200.0;
-/// A fit trusts the lowest partial to this, and each later one by this much less.
-const TRUSTED_CENTS: f64 = 1.0;
 /// In ln η: one measured decay's error, and the spreads of a prior belief about losses.
 const DECAY_ERROR: f64 = 0.12;
 const LOSS_SPREADS: [f64; 3] = [1.5, 0.0, 0.4];
-/// Another pairing is a rival if it is at least this likely, and gives another pitch.
-const RIVAL: f64 = 0.2;
-const RIVAL_CENTS: f64 = 30.0;
+/// Other pairings that are fitted too, if they are within this of the best in ln likelihood.
+const MOST_RIVALS: usize = 3;
+const RIVALRY: f64 = 25.0;
 
 /// A partial of the real piece.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,6 +54,7 @@ impl Expected {
 }
 
 /// A fit that is improved solve by solve.
+#[derive(Clone)]
 pub struct Fit<'a> {
     given: &'a Design,
     /// Those that are fitted.
@@ -65,8 +64,10 @@ pub struct Fit<'a> {
     pub modes: Vec<Option<usize>>,
     /// How each of that solve's ln f (rows) follows each constant.
     slopes: DMatrix<f64>,
-    /// Whether quite another pairing is nearly as likely.
-    pub has_rival: bool,
+    /// The logarithm of that pairing's likelihood, less a constant.
+    pub evidence: f64,
+    /// What quite other pairings would believe.
+    rivals: Vec<Belief>,
 }
 
 impl<'a> Fit<'a> {
@@ -74,7 +75,15 @@ impl<'a> Fit<'a> {
     pub fn new(given: &'a Design) -> Self {
         let constants = Constant::all_of(given);
         let (belief, slopes) = (Constant::prior(&constants), DMatrix::zeros(0, 0));
-        Self { given, constants, belief, modes: Vec::new(), slopes, has_rival: false }
+        Self {
+            given,
+            constants,
+            belief,
+            modes: Vec::new(),
+            slopes,
+            evidence: f64::MIN,
+            rivals: Vec::new(),
+        }
     }
 
     /// With the likeliest constants. It may not be valid.
@@ -98,39 +107,40 @@ impl<'a> Fit<'a> {
             Expected { log_hz: heard_hz[index].ln() - slopes.dot(&before), slopes, chance }
         };
         let expected: Vec<_> = solved.modes().iter().enumerate().map(expected).collect();
-        let guesses = matching::guesses(&Constant::prior(&self.constants), &expected, partials);
-        let Some(best) = guesses.first() else { return Ok(0.0) };
-        let lowest_cents =
-            |guess: &matching::Guess| expected[0].slopes.dot(&guess.belief.mean) / CENT;
-        let likely = guesses.iter().take_while(|guess| guess.score > best.score + RIVAL.ln());
-        self.has_rival = likely
-            .into_iter()
-            .any(|guess| (lowest_cents(guess) - lowest_cents(best)).abs() > RIVAL_CENTS);
-        self.modes.clone_from(&best.modes);
+        let prior = Constant::prior(&self.constants);
+        let fitted =
+            |guess: matching::Guess| (guess.fitted(&prior, &expected, partials), guess.modes);
+        let mut fits: Vec<_> =
+            matching::guesses(&prior, &expected, partials).into_iter().map(fitted).collect();
+        fits.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+        let mut fits = fits.into_iter();
+        let Some(best) = fits.next() else { return Ok(0.0) };
+        ((self.belief, self.evidence), self.modes) = best;
+        self.rivals.clear();
+        for ((belief, evidence), modes) in fits {
+            let is_new =
+                self.rivals.iter().chain([&self.belief]).all(|own| own.differs_from(&belief));
+            if is_new
+                && evidence > self.evidence - RIVALRY
+                && modes.iter().any(Option::is_some)
+                && self.rivals.len() < MOST_RIVALS
+            {
+                self.rivals.push(belief);
+            }
+        }
+        let moved =
+            |&mode: &usize| expected[mode].slopes.dot(&(&self.belief.mean - &before)).abs() / CENT;
+        Ok(self.modes.iter().flatten().map(moved).fold(0.0, f64::max))
+    }
 
-        // Where the partials disagree by more than they were trusted to, they are trusted less.
-        let pairs = || {
-            self.modes
-                .iter()
-                .zip(partials)
-                .filter_map(|(mode, own)| Some((&expected[(*mode)?], own.hz)))
-        };
-        let fitted = |trusted_cents: f64| {
-            let mut belief = Constant::prior(&self.constants);
-            let each = pairs().zip(1..).map(|((mode, hz), rank)| {
-                mode.teach(&mut belief, hz, trusted_cents * CENT * f64::from(rank))
-            });
-            let evidence: f64 =
-                each.map(|(surprise, spread)| -surprise * surprise / 2.0 - spread.ln()).sum();
-            (evidence, belief)
-        };
-        let each = (0..12).map(|doubling| fitted(TRUSTED_CENTS * 1.5_f64.powi(doubling)));
-        let belief = each.max_by(|a, b| a.0.total_cmp(&b.0)).expect("twelve are tried").1;
-        let moved = pairs()
-            .map(|own| own.0.slopes.dot(&(&belief.mean - &before)).abs() / CENT)
-            .fold(0.0, f64::max);
-        self.belief = belief;
-        Ok(moved)
+    /// Fits that start from quite other pairings. The slopes are only local, so one may yet prove better.
+    pub fn rivals(&self) -> Vec<Self> {
+        self.rivals.iter().map(|belief| Self { belief: belief.clone(), ..self.clone() }).collect()
+    }
+
+    /// Whether another has constants that its doubts do not allow.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.belief.differs_from(&other.belief)
     }
 
     /// The standard deviation of a constant's logarithm, now and before the tap.

@@ -26,8 +26,10 @@ impl Variation<'_> {
     pub(super) fn of(&self, blank: &Design, part: usize) -> Design {
         let mut design = blank.clone();
         let (scale, tension) = (self.factor(What::Scale), self.factor(What::Tension));
-        let stretch = Vector3::from_fn(|axis, _| scale * self.factor(What::Stretch(axis)));
-        let thickness = scale * self.factor(What::Thickness);
+        // A size that is varied by itself does not follow the scale, so that its bounds hold.
+        let size = |what: What| if self.has(what) { self.factor(what) } else { scale };
+        let (stretch, thickness) =
+            (Vector3::from_fn(|axis, _| size(What::Stretch(axis))), size(What::Thickness));
         let mut carry: Box<dyn Fn(Mm) -> Mm> =
             Box::new(move |point| point.component_mul(&stretch.xy()));
         match &mut design.body {

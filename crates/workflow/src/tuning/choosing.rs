@@ -74,7 +74,8 @@ fn earlier(design: &Design, part: usize, options: &TuneOptions) -> Option<(Vec<u
             .filter(|_| cuts && numbers.iter().copied().eq(1..=numbers.len()))?
             .hz;
     }
-    let ratios = contact.targets.iter().map(|target| target.hz / note_hz).collect();
+    let note_hz = note_hz * contact.targets.first().map(|first| first.heard_hz() / first.hz)?;
+    let ratios = contact.targets.iter().map(|target| target.heard_hz() / note_hz).collect();
     let is_free =
         options.partials.is_none() && options.strongest_s.is_none() && options.first.is_none();
     (is_free && !numbers.is_empty()).then_some((numbers, ratios))

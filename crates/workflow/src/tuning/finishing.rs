@@ -9,7 +9,7 @@ use eigentone_tuning::{Shaped, TunedPartial};
 
 use super::blank::{Blank, Found};
 use super::inspecting::{self, FAINT, Wakes};
-use super::{Key, NoteReport};
+use super::{Key, NoteReport, PartialReport};
 use crate::voicing::{self, Hearing, Places, Vibration, resonators};
 use crate::{Error, in_air, striking};
 
@@ -36,6 +36,7 @@ impl Blank<'_> {
             }
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
+        report.measure(&self.parts(&self.design)?, &parts, self.commission.part);
         report.clashes = inspecting::clashes(solved.modes(), &modes);
         let strikes =
             self.strikes(&design, &parts, (&solved, &modes), keys, &mut report.warnings)?;
@@ -53,17 +54,20 @@ impl Blank<'_> {
         {
             design.name = Some(keys[0].0.to_string());
         }
-        let contact =
-            |((&(note, _), strike), partials): ((&Key, Strike), &[TunedPartial])| Contact {
-                note,
-                hz: Some(partials[0].target_hz / self.brief.partials[0].ratio),
-                strike,
-                targets: partials
-                    .iter()
-                    .map(|own| Target { mode: own.mode, hz: own.target_hz })
-                    .collect(),
-            };
-        let (part, own) = (self.commission.part, stored.chunks(stored.len() / keys.len()));
+        let is_aired = report.in_air && !is_drum;
+        let target = |(own, heard): (&TunedPartial, &PartialReport)| Target {
+            mode: own.mode,
+            hz: own.target_hz,
+            hz_in_air: is_aired.then_some(heard.target_hz),
+        };
+        let targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
+        let contact = |((&(note, _), strike), targets): ((&Key, Strike), &[Target])| Contact {
+            note,
+            hz: Some(targets[0].hz / self.brief.partials[0].ratio),
+            strike,
+            targets: targets.into(),
+        };
+        let (part, own) = (self.commission.part, targets.chunks(targets.len() / keys.len()));
         design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
         design.contacts.splice(..0, keys.iter().zip(strikes).zip(own).map(contact));
         design.strike = None;

@@ -1,5 +1,6 @@
 //! What `tune` and `build` tell their user.
 
+use eigentone_geometry::Part;
 use eigentone_model::{Body, Design, Note, Resonator, Strike};
 use eigentone_tuning::{Obstacle, Partial, TunedPartial};
 use serde::Serialize;
@@ -186,6 +187,29 @@ impl NoteReport {
 }
 
 impl NoteReport {
+    /// Adds its size if no one figure tells it, and warns if it has grown over another of its parts.
+    pub(super) fn measure(&mut self, before: &[Part], after: &[Part], part: usize) {
+        let [low, high] = after[part].shape.bounds_m();
+        if self.figures.is_empty() && self.length_mm.is_none() {
+            let axes = [("width", 0), ("height", if self.body == "revolved" { 2 } else { 1 })];
+            let figure = |(name, axis): (&str, usize)| Figure {
+                name: name.into(),
+                value: 1e3 * (high - low)[axis],
+                unit: "mm",
+            };
+            self.figures = axes.map(figure).into();
+        }
+        let meets = |parts: &[Part], other: usize| {
+            let [[a, b], [c, d]] =
+                [part, other].map(|own| parts[own].shape.bounds_m().map(|corner| corner.xy()));
+            a < d && c < b
+        };
+        let crowded = (0..after.len()).find(|&other| meets(after, other) && !meets(before, other));
+        self.warnings.extend(crowded.map(|other| {
+            format!("part {part} may now overlap part {other}; move it before you cut them")
+        }));
+    }
+
     /// Whatever else is to be said of it, a phrase each.
     pub fn remarks(&self) -> Vec<String> {
         let longer = self.longer_than_blank.then(|| "it is longer than the blank".into());
