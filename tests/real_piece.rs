@@ -85,7 +85,8 @@ fn a_wooden_plates_three_stiffnesses_come_from_its_lowest_modes_in_air() {
         each(solved, "hz_in_air").into_iter().zip(each(solved, "hz")).map(|(air, hz)| air / hz);
     let heard: Vec<_> =
         numbers(&case["expected_hz"]).into_iter().zip(loads).map(|(hz, load)| hz * load).collect();
-    handbook["material"]["young_gpa"] = json!([13, 0.75, 0.5]);
+    // With these its modes come in another order.
+    handbook["material"]["young_gpa"] = json!([10, 1.3, 0.5]);
     handbook["material"]["shear_gpa"] = json!([0.8, 0.7, 0.04]);
     folder.save("plate.json", handbook.to_string());
 
@@ -114,8 +115,10 @@ fn thinning_all_over_obeys_the_scaling_law() {
             "body.json",
             json!({ "version": 1, "material": "steel", "body": body }).to_string(),
         );
-        let report =
-            folder.report("advise body.json --note A4 --ratios 1:2 --hz 441,882 --plot map.svg");
+        let solved = folder.report("solve body.json --modes 2");
+        let hz = typed(&each(&solved["modes"], "hz"));
+        let report = folder
+            .report(&format!("advise body.json --note A4 --ratios 1:2 --hz {hz} --plot map.svg"));
         for partial in 0..2 {
             let effects = report["zones"]
                 .as_array()

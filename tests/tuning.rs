@@ -166,3 +166,31 @@ fn a_set_in_a_scale_sounds_its_degrees_and_borrows_on_them() {
         assert!(sound.cents_from(hz, 0.2..1.0).abs() < 1.0, "{key} {flags}");
     }
 }
+
+#[test]
+fn a_clash_is_named_and_moved_and_a_cutter_rounds_the_arch_that_is_solved() {
+    let folder = Folder::new();
+    folder.save("plank.json", crate::folder::bar("padauk", [500.0, 55.0, 22.0]).to_string());
+    let built = folder.report("build plank.json --notes C3,E3,G3,C4 --ratios 1:4:10 -o set.json");
+    let clashing =
+        built["notes"].as_array().unwrap().iter().find(|note| note["clashes"] != json!([]));
+    let key = clashing.unwrap()["note"].as_u64().unwrap() as u8;
+    let flags = "--ratios 1:4:10 --avoid-clashes --cutter-mm 20";
+    folder.report(&format!("tune plank.json --note {key} {flags} -o out.json"));
+    let solved = folder.report("solve out.json --modes 10 --cents 0.5");
+    for ratio in [1.0, 4.0, 10.0] {
+        let off = |mode: &Value| cents(mode["hz"].as_f64().unwrap(), ratio * key_hz(key)).abs();
+        let near: Vec<_> =
+            solved["modes"].as_array().unwrap().iter().filter(|mode| off(mode) < 70.0).collect();
+        assert!(near.len() == 1 && off(near[0]) < 1.0, "{near:?}");
+    }
+    // No three points in a row lie on a hollow circle that is tighter than the cutter.
+    let arch: Vec<[f64; 2]> =
+        serde_json::from_value(written(&folder)["body"]["undercut_mm"].clone()).unwrap();
+    assert!(arch.len() > 12);
+    for three in arch.windows(3) {
+        let [[a, b], [c, d], [e, f]] = [(0, 1), (1, 2), (0, 2)]
+            .map(|(from, to)| [0, 1].map(|axis| three[to][axis] - three[from][axis]));
+        assert!(2.0 * (a * d - b * c) / (a.hypot(b) * c.hypot(d) * e.hypot(f)) < 1.01 / 20.0);
+    }
+}

@@ -76,13 +76,17 @@ impl Tap {
         for (index, peak) in peaks.iter().enumerate() {
             let others = peaks.iter().enumerate().filter(|other| other.0 != index);
             let gap_hz = others.map(|other| (other.1.hz - peak.hz).abs()).fold(peak.hz, f64::min);
-            let band_hz = gap_hz.max(4.0 / peak.window_s).min(40.0 / peak.window_s);
+            // A narrow band shuts out noise, but smears away a partial that is short.
+            let widest_hz = gap_hz.max(4.0 / peak.window_s).min(peak.hz / 2.0);
+            let mut bands_hz =
+                vec![widest_hz.min(40.0 / peak.window_s), widest_hz.min(160.0 / peak.window_s)];
+            bands_hz.dedup();
             let is_new = |new: &Heard| {
                 let is_same =
                     |old: &Heard| (old.hz - new.hz).abs() < 1.0 / old.t60_s.min(new.t60_s);
                 !partials.iter().any(is_same)
             };
-            let heard = sound.follow(*peak, band_hz.min(peak.hz / 2.0)).filter(is_new);
+            let heard = bands_hz.into_iter().find_map(|hz| sound.follow(*peak, hz)).filter(is_new);
             partials.extend(heard);
         }
         partials.sort_by(|a, b| b.level_db.total_cmp(&a.level_db));

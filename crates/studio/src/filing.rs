@@ -132,7 +132,7 @@ impl Studio {
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) {
             (self.workspace, self.dialog) = (Workspace::Tune, None);
-            self.tune.calibrate(context, &self.work.design, &self.session, source.into());
+            self.tune.take_recording(context, &self.work.design, &self.session, source);
             return Ok(());
         }
         let opened = editing::open(source).map_err(|error| error.to_string())?;

@@ -55,13 +55,22 @@ impl NextCut {
             let worst = after - effects.abs() * squares * NONLINEAR;
             *after >= lowest && worst >= gaps.map(|gap| gap.min(0.0) - SLACK_CENTS)
         };
-        let shares = std::iter::successors(Some(1.0), |share| Some(share * 0.95));
-        let rounded = shares
-            .map(|share| depths.map(|mm| (share * mm / STEP_MM + 0.3).floor() / STEP_MM.recip()));
-        let mut safe = rounded
+        // A shallow cut may round to nothing, so each way of rounding is tried at each depth.
+        let rounded = |share: f64| {
+            let with = |lift: f64| {
+                depths.map(|mm| (share * mm / STEP_MM + lift).floor() / STEP_MM.recip())
+            };
+            [0.3, 0.5, 0.7, 0.8, 0.9, 0.95].map(with)
+        };
+        let cuts = (0..60).map(|shrinking| 0.95_f64.powi(shrinking)).chain([0.0]).flat_map(rounded);
+        let safe = cuts
             .map(|depths| (&gaps + effects * &depths, depths))
-            .filter(|own| is_safe(&own.0, &own.1) || own.1.max() == 0.0);
-        let (after, depths) = safe.next().expect("a cut shrinks to nothing");
+            .filter(|own| is_safe(&own.0, &own.1));
+        let miss = |after: &DVector<f64>| {
+            (after - &gaps - &wanted).map(|cents| cents * cents).dot(&weights)
+        };
+        let (after, depths) =
+            safe.min_by(|a, b| miss(&a.0).total_cmp(&miss(&b.0))).expect("no cut at all is safe");
         Self { depths_mm: depths.data.into(), after_cents: after.data.into(), is_too_flat }
     }
 }

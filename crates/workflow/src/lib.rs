@@ -35,7 +35,7 @@ mod tools;
 mod tuning;
 mod voicing;
 
-pub use advise::{AdviseOptions, AdviseReport, GapReport, ZoneReport, advise};
+pub use advise::{AdviseOptions, AdviseReport, GapReport, ZoneReport, advise, advised};
 pub use analyze::{AnalyzeReport, HeardReport, analyze};
 pub use calibrate::{
     CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,

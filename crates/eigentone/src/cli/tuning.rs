@@ -35,6 +35,12 @@ pub(super) struct Tuning {
     /// The narrowest hole, gap or neck in an outline or a profile [default: 0.5, or less if the blank's is]
     #[arg(long, value_name = "MM")]
     least_mm: Option<f64>,
+    /// The cutter's radius. It rounds an undercut's hollow corners, and no gap is narrower than it
+    #[arg(long, value_name = "MM")]
+    cutter_mm: Option<f64>,
+    /// Change a bar's width until no twisting or sideways mode is within a semitone of a partial
+    #[arg(long)]
+    avoid_clashes: bool,
     /// Overtones above this are left free [default: 4000 on a bar]
     #[arg(long, value_name = "HZ")]
     overtone_limit_hz: Option<f64>,
@@ -148,6 +154,8 @@ impl Tuning {
             vary: self.vary.clone(),
             floor_mm: self.floor_mm,
             least_mm: self.least_mm,
+            cutter_mm: self.cutter_mm,
+            avoids_clashes: self.avoid_clashes,
             overtone_limit_hz: self.overtone_limit_hz,
             margin_cents: self.margin_cents,
             in_air: self.in_air,

@@ -6,7 +6,9 @@ use std::sync::{Arc, mpsc};
 use eframe::egui::Context;
 use eigentone_model::{Design, Member};
 use eigentone_workflow::backend::Compute;
-use eigentone_workflow::{BuildReport, CalibrateReport, Error, Job, NoteReport, Progress};
+use eigentone_workflow::{
+    AdviseReport, BuildReport, CalibrateReport, Error, Job, NoteReport, Progress,
+};
 
 /// What it has to tell.
 pub(super) enum News {
@@ -16,6 +18,7 @@ pub(super) enum News {
     Tuned(Design, NoteReport),
     Built(Vec<Member>, BuildReport),
     Calibrated(Design, CalibrateReport),
+    Advised(AdviseReport),
     Failed(Error),
 }
 

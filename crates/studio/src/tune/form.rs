@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use eframe::egui::{CollapsingHeader, TextEdit, Ui};
 use eigentone_model::{Body, Design, Note, Pitch, limits, parse_notes};
 use eigentone_tuning::{Dimension, Varied, possible_dimensions};
-use eigentone_workflow::{TemperamentOptions, TuneOptions};
+use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions};
 
-use crate::fields::{FIELD_WIDTH, choice_ui, number_ui, row_ui};
+use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, optional_ui, row_ui};
 use crate::session::Session;
 use crate::theme;
 
@@ -27,6 +27,9 @@ pub(super) struct Form {
     note_is: NoteIs,
     varied: Vec<Dimension>,
     in_air: bool,
+    avoids_clashes: bool,
+    floor_mm: Option<f64>,
+    cutter_mm: Option<f64>,
     margin_cents: f64,
     a4_hz: Option<f64>,
     beat_hz: f64,
@@ -45,6 +48,13 @@ pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     let instrument = session.instrument.as_ref()?;
     let mode = if form.note_is == NoteIs::Chosen { session.mode } else { instrument.pitch_mode() };
     Some(Note::nearest(instrument.ringing().modes[mode].hz, form.a4_hz.unwrap_or(440.0)))
+}
+
+/// Frequencies with spaces or commas between them, or else a path.
+pub(super) fn measurement(typed: &str) -> Measurement {
+    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+    let hz: Result<_, _> = words.map(str::parse).collect();
+    hz.map_or_else(|_| Measurement::Recording(typed.trim().into()), Measurement::Typed)
 }
 
 /// What was typed, or else what the empty field hints at.
@@ -84,8 +94,19 @@ impl Form {
                 }
             }
         });
-        CollapsingHeader::new("Margin, air and scale").show_unindented(ui, |ui| {
+        CollapsingHeader::new("The workshop").show_unindented(ui, |ui| {
             number_ui(ui, "Leave sharp", &mut self.margin_cents, -1200.0..=1200.0, "cents");
+            optional_ui(ui, "Allow for a cutter", &mut self.cutter_mm, 3.0, |ui, mm| {
+                length_ui(ui, "Its radius", mm, limits::SIZE_MM, false);
+            });
+            if let Body::Bar(_) = design.body {
+                optional_ui(ui, "Set the least thickness", &mut self.floor_mm, 6.0, |ui, mm| {
+                    length_ui(ui, "At least", mm, limits::SIZE_MM, false);
+                });
+                ui.checkbox(&mut self.avoids_clashes, "Change the width to avoid clashes");
+            }
+        });
+        CollapsingHeader::new("Air and scale").show_unindented(ui, |ui| {
             ui.checkbox(&mut self.in_air, "Tune the pitch in air");
             let mut a4_hz = self.a4_hz.unwrap_or(440.0);
             if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
@@ -122,6 +143,9 @@ impl Form {
             margin_cents: self.margin_cents,
             in_air: self.in_air,
             moves_strike: true,
+            avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
+            floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
+            cutter_mm: self.cutter_mm,
             temperament: TemperamentOptions {
                 a4_hz: self.a4_hz,
                 scale: path(&self.scale),

@@ -2,16 +2,17 @@
 
 mod errand;
 mod form;
+mod next_cut;
 mod results;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eframe::egui::{Button, Context, ScrollArea, Ui};
 use eigentone_model::{Body, Design, Member, Note, limits};
 use eigentone_tuning::TunedPartial;
 use eigentone_workflow::{
-    self as workflow, BuildReport, CalibrateOptions, CalibrateReport, Error, Measurement,
-    NoteReport, Progress,
+    self as workflow, AdviseOptions, AdviseReport, BuildReport, CalibrateOptions, CalibrateReport,
+    Error, Measurement, NoteReport, Progress, TuneOptions,
 };
 
 use crate::fields::{number_ui, optional_ui};
@@ -49,6 +50,7 @@ enum Outcome {
     None,
     Tuned(NoteReport),
     Calibrated(CalibrateReport),
+    Advised(AdviseReport),
     Built,
 }
 
@@ -95,6 +97,7 @@ impl TunePanel {
                 }
                 News::Tuned(design, report) => (Some(design), Outcome::Tuned(report)),
                 News::Calibrated(design, report) => (Some(design), Outcome::Calibrated(report)),
+                News::Advised(report) => (None, Outcome::Advised(report)),
                 News::Built(members, report) => {
                     let (blank, form, path) = (design.clone(), self.form.clone(), String::new());
                     self.set = Some(Set { members, report, blank, form, is_current: true, path });
@@ -140,19 +143,25 @@ impl TunePanel {
         self.base = Some(design.clone());
     }
 
-    pub(crate) fn calibrate(
+    pub(crate) fn take_recording(
         &mut self,
         context: &Context,
         design: &Design,
         session: &Session,
-        recording: PathBuf,
+        path: &Path,
     ) {
-        self.recording = recording.display().to_string();
-        let options = CalibrateOptions {
-            measurement: Measurement::Recording(recording),
-            modes: None,
-            mass_g: self.mass_g,
-        };
+        self.recording = path.display().to_string();
+        self.calibrate(context, design, session, Measurement::Recording(path.into()));
+    }
+
+    fn calibrate(
+        &mut self,
+        context: &Context,
+        design: &Design,
+        session: &Session,
+        measurement: Measurement,
+    ) {
+        let options = CalibrateOptions { measurement, modes: None, mass_g: self.mass_g };
         self.start(context, (design, session), move |design, job, _| {
             workflow::calibrated(design, &options, job)
                 .map(|(design, report)| News::Calibrated(design, report))
@@ -233,9 +242,38 @@ impl TunePanel {
         optional_ui(ui, "I have weighed it", &mut self.mass_g, 100.0, |ui, mass_g| {
             number_ui(ui, "Mass", mass_g, limits::MASS_G, "g");
         });
-        text_ui(ui, "Recording", &mut self.recording, "or type its path");
-        if ui.add_enabled(!self.recording.trim().is_empty(), Button::new("Calibrate")).clicked() {
-            self.calibrate(&context, design, session, self.recording.trim().into());
+        text_ui(ui, "Its tap", &mut self.recording, "a path, or Hz");
+        let about = "Toward the note and ratios above, or else the design's own targets";
+        let buttons = |ui: &mut Ui| {
+            [ui.button("Calibrate"), ui.button("Next cut").on_hover_text(about)]
+                .map(|own| own.clicked())
+        };
+        let measurement = form::measurement(&self.recording);
+        let [calibrates, advises] = ui
+            .add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
+            .inner;
+        if calibrates {
+            self.calibrate(&context, design, session, measurement);
+        } else if advises {
+            let TuneOptions { ratios, floor_mm, temperament, .. } =
+                self.form.options(design, session)?;
+            let is_named =
+                !self.note.trim().is_empty() || ratios.is_some() || design.contacts.is_empty();
+            let note = is_named.then_some((
+                form::pitches(&self.note, &note_hint)?[0],
+                ratios.unwrap_or(vec![1.0]),
+            ));
+            let options = AdviseOptions {
+                measurement,
+                note,
+                partials: None,
+                floor_mm,
+                temperament,
+                plot: None,
+            };
+            self.start(&context, (design, session), move |design, job, _| {
+                workflow::advised(design, &options, job).map(News::Advised)
+            });
         } else if tunes {
             let (pitches, options) =
                 (form::pitches(&self.note, &note_hint)?, self.form.options(design, session)?);

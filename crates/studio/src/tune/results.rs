@@ -21,6 +21,7 @@ impl TunePanel {
         ui.spacing_mut().item_spacing.y = 2.0;
         match (&self.outcome, &mut self.set) {
             (Outcome::Built, Some(set)) => set_ui(ui, set, &mut self.proposal, notice),
+            (Outcome::Advised(report), _) => super::next_cut::ui(ui, report),
             (Outcome::Calibrated(report), _) => calibration_ui(ui, report),
             (Outcome::None, _) if self.steps.is_empty() => {
                 ui.centered_and_justified(|ui| {

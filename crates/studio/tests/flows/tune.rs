@@ -46,6 +46,17 @@ fn a_range_shows_each_note_as_tuned_missed_or_out_of_date_and_is_saved() {
 }
 
 #[test]
+fn typed_partials_give_the_next_cut() {
+    let (_folder, mut person) = start();
+    person.wait_for_the_solve();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Its tap", "526.28");
+    person.click("Next cut");
+    person.wait_until(|person| person.sees("after the cut"));
+    assert!(person.sees("Mode 1: +10.0 cents, and about +3"));
+}
+
+#[test]
 fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
     let (folder, mut person) = start();
     person.wait_for_the_solve();

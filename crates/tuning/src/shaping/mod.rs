@@ -5,6 +5,7 @@
 
 mod contours;
 mod dimension;
+mod fillets;
 mod knobs;
 mod slopes;
 mod steps;
@@ -70,6 +71,8 @@ pub struct Commission {
     pub least_mm: Option<f64>,
     /// The least thickness of an undercut.
     pub floor_mm: Option<f64>,
+    /// The radius of the cutter, which rounds the hollow corners of an undercut.
+    pub cutter_mm: Option<f64>,
     /// How.
     pub search: Search,
 }
@@ -106,6 +109,7 @@ pub struct Shaper<'a> {
     knobs: Vec<Knob>,
     least_mm: f64,
     floor_mm: f64,
+    cutter_mm: Option<f64>,
     search: Search,
     means: Means<'a>,
     record: RefCell<Record>,
@@ -175,7 +179,11 @@ impl<'a> Shaper<'a> {
             picking: commission.picking.clone(),
             count: count + usize::from(is_guarded),
             knobs,
-            least_mm: commission.least_mm.unwrap_or_else(usual_mm),
+            least_mm: commission
+                .least_mm
+                .or(commission.cutter_mm.map(|mm| 2.0 * mm))
+                .unwrap_or_else(usual_mm),
+            cutter_mm: commission.cutter_mm,
             floor_mm: commission.floor_mm.unwrap_or(Brief::FLOOR_SHARE * thickness_mm),
             search,
             means: means.into(),

@@ -90,6 +90,7 @@ mod tests {
             varied: varied.split(',').map(|own| own.parse().unwrap()).collect(),
             least_mm: None,
             floor_mm: None,
+            cutter_mm: None,
             search: Search::Auto,
         };
         let cancel = AtomicBool::new(false);

@@ -8,6 +8,7 @@ use eigentone_model::{Body, Design};
 use nalgebra::DVector;
 
 use super::contours::narrowest_mm;
+use super::fillets::round_corners;
 use super::variation::{Variation, rounded};
 use super::{Picking, Shaper};
 use crate::TunedPartial;
@@ -87,7 +88,13 @@ impl Shaper<'_> {
             self.record.borrow_mut().refusal = Some(cause);
             Ok(None)
         };
-        let design = rounded(self.design(&settings));
+        let mut design = self.design(&settings);
+        if let (Body::Bar(bar), Some(radius_mm)) = (&mut design.body, self.cutter_mm)
+            && !round_corners(bar, radius_mm)
+        {
+            return refuse(format!("a cutter of radius {radius_mm} mm does not fit the undercut"));
+        }
+        let design = rounded(design);
         let parts = match self.check(&design) {
             Ok(parts) => parts,
             Err(cause) => return refuse(cause),

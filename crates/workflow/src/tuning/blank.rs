@@ -50,6 +50,12 @@ impl<'a> Blank<'a> {
         let part =
             options.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0);
         within("part", part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
+        if options.avoids_clashes && !matches!(design.body, Body::Bar(_)) {
+            return Err(
+                Invalid::new("avoid-clashes", "is for a bar, whose width it changes").into()
+            );
+        }
+        within_if_given("cutter-mm", options.cutter_mm, limits::SIZE_MM)?;
         within_if_given("least-mm", options.least_mm, limits::THICKNESS_MM)?;
 
         let (picking, partials) = choosing::partials(path, &design, (part, notes), options, job)?;
@@ -82,8 +88,9 @@ impl<'a> Blank<'a> {
             );
             return Err(Invalid::new("floor-mm", cause).into());
         }
-        let &TuneOptions { least_mm, floor_mm, search, .. } = options;
-        let commission = Commission { part, picking, varied, least_mm, floor_mm, search };
+        let &TuneOptions { least_mm, floor_mm, cutter_mm, search, .. } = options;
+        let commission =
+            Commission { part, picking, varied, least_mm, floor_mm, cutter_mm, search };
         Ok(Self { path, design, options, job, watch: &|_, _| {}, commission, brief })
     }
 

@@ -5,28 +5,20 @@ use std::sync::Arc;
 use eigentone_geometry::Part;
 use eigentone_modal::{Kind, Request, Solved, Wanted};
 use eigentone_model::{Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents};
-use eigentone_tuning::{Shaped, TunedPartial};
+use eigentone_tuning::TunedPartial;
 
 use super::blank::{Blank, Found};
-use super::inspecting::{self, FAINT, Wakes};
+use super::inspecting::{self, CLASH_CENTS, FAINT, Wakes};
 use super::{Key, NoteReport, PartialReport};
 use crate::voicing::{self, Hearing, Places, Vibration, resonators};
-use crate::{Error, in_air, striking};
+use crate::{Error, striking};
 
-/// The times that targets are moved to allow for the air, and the miss at which that ends.
-const MOST_AIRINGS: usize = 8;
-const AIRED_CENTS: f64 = 0.3;
 const ESTIMATE_PANELS: f64 = 600.0;
 
 impl Blank<'_> {
     pub(super) fn finish(&self, found: Found, keys: &[Key]) -> Result<(Design, NoteReport), Error> {
         let is_drum = self.design.cavity().is_some();
-        let (found, in_air) = if self.options.in_air || is_drum {
-            let (shaped, partials) = self.air(found, &self.targets_hz(keys))?;
-            (Found::Shape(shaped.into()), Some(partials))
-        } else {
-            (found, None)
-        };
+        let (found, in_air) = self.trim(found, &self.targets_hz(keys))?;
         let (mut design, mut stored) = self.cut(&found);
         let mut report = NoteReport::new(keys[0], &found, in_air.as_deref(), self, &design);
         let parts = self.parts(&design)?;
@@ -37,7 +29,7 @@ impl Blank<'_> {
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
         report.measure(&self.parts(&self.design)?, &parts, self.commission.part);
-        report.clashes = inspecting::clashes(solved.modes(), &modes);
+        report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
         let strikes =
             self.strikes(&design, &parts, (&solved, &modes), keys, &mut report.warnings)?;
         report.strikes.clone_from(&strikes);
@@ -85,86 +77,30 @@ impl Blank<'_> {
         Ok((design, report))
     }
 
-    fn cut(&self, found: &Found) -> (Design, Vec<TunedPartial>) {
+    pub(super) fn cut(&self, found: &Found) -> (Design, Vec<TunedPartial>) {
         match found {
             Found::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
             Found::Bar(tuned) => (self.with_bar(tuned), tuned.partials.clone()),
         }
     }
 
-    fn parts(&self, design: &Design) -> Result<Vec<Part>, Error> {
+    pub(super) fn parts(&self, design: &Design) -> Result<Vec<Part>, Error> {
         Part::all_of(design).map_err(|fault| Error::in_file(self.path, fault))
     }
 
-    fn failure(&self) -> impl Fn(eigentone_modal::Error) -> Error {
+    pub(super) fn failure(&self) -> impl Fn(eigentone_modal::Error) -> Error {
         |error| Error::in_solving(self.path, &error)
     }
 
-    /// Tunes it again until its pitches in air are on the targets, and returns it with those.
-    fn air(&self, found: Found, targets_hz: &[f64]) -> Result<(Shaped, Vec<TunedPartial>), Error> {
-        let (blank, mut shaped, mut solves) = match found {
-            Found::Shape(shaped) => (self.design.clone(), *shaped, 0),
-            Found::Bar(ref tuned) => {
-                let blank = self.cut(&found).0;
-                (blank.clone(), self.shape(&blank, targets_hz, None)?, tuned.solves)
-            }
-        };
-        let mut last: Vec<[f64; 2]> = Vec::new();
-        for airing in 0.. {
-            // A tube is sized for the note afterward, and then pulls it neither way.
-            let mut bare = shaped.design.clone();
-            bare.resonators.retain(Resonator::is_sealed);
-            let reports = in_air::reports(
-                &bare,
-                &self.parts(&bare)?,
-                shaped.solved.clone(),
-                self.job.means(),
-            )
-            .map_err(self.failure())?;
-            let each = shaped.partials.iter().zip(&shaped.modes).zip(targets_hz);
-            let heard: Vec<_> = each
-                .map(|((own, &mode), &target_hz)| TunedPartial {
-                    hz: reports[mode].hz_in_air,
-                    target_hz,
-                    ..*own
-                })
-                .collect();
-            solves += shaped.solves;
-            // Once the air is allowed for, what is left is the search's own miss.
-            let is_allowed = |(air, own): (&TunedPartial, &TunedPartial)| {
-                (air.cents() - own.cents()).abs() < AIRED_CENTS
-            };
-            let is_stuck =
-                !shaped.obstacles.is_empty() && heard.iter().zip(&shaped.partials).all(is_allowed);
-            if heard.iter().all(TunedPartial::reached) || is_stuck || airing == MOST_AIRINGS {
-                shaped.solves = solves;
-                return Ok((shaped, heard));
-            }
-            // A cavity's spring does not follow the sheet, so a pitch in air moves by less.
-            let now: Vec<_> =
-                shaped.partials.iter().zip(&heard).map(|(own, air)| [own.hz, air.hz]).collect();
-            let moved = |(own, &[hz, air_hz]): (usize, &[f64; 2])| {
-                let before = last.get(own).filter(|before| cents(hz, before[0]).abs() > 3.0);
-                let gain =
-                    before.map_or(1.0, |before| cents(hz, before[0]) / cents(air_hz, before[1]));
-                hz * (targets_hz[own] / air_hz).powf(gain.clamp(0.7, 3.0))
-            };
-            let moved: Vec<_> = now.iter().enumerate().map(moved).collect();
-            last = now;
-            shaped = self.shape(&blank, &moved, Some(&shaped))?;
-        }
-        unreachable!("the last airing returns")
-    }
-
     /// A coarse solve of a bar's modes of every kind, and the indices of its tuned ones in that.
-    fn survey_bar(
+    pub(super) fn survey_bar(
         &self,
         design: &Design,
         parts: &[Part],
         partials: &[TunedPartial],
     ) -> Result<(Arc<Solved>, Vec<usize>), Error> {
         const MOST: usize = 40;
-        let wanted = Wanted::Below { hz: 1.2 * partials[partials.len() - 1].hz, most: MOST };
+        let wanted = Wanted::Below { hz: 1.25 * partials[partials.len() - 1].hz, most: MOST };
         let request = Request { wanted, ..Request::preview(MOST) };
         let solved =
             Solved::new(design, parts, &request, self.job.means()).map_err(self.failure())?;

@@ -10,7 +10,7 @@ use crate::striking;
 /// A mode that moves less than this share of its most is hardly woken.
 pub(super) const FAINT: f64 = 0.15;
 /// A mode this near a partial beats with it, or sours it.
-const CLASH_CENTS: f64 = 100.0;
+pub(super) const CLASH_CENTS: f64 = 100.0;
 
 /// How well places on one part wake some of its modes: 0 on a node, and 1 where each moves most.
 pub(super) struct Wakes {
@@ -66,13 +66,13 @@ impl Wakes {
 }
 
 /// A bar's twisting and sideways modes that lie near its tuned ones, which are given as indices.
-pub(super) fn clashes(modes: &[Mode], tuned: &[usize]) -> Vec<Clash> {
+pub(super) fn clashes(modes: &[Mode], tuned: &[usize], within_cents: f64) -> Vec<Clash> {
     let others = modes.iter().filter(|mode| matches!(mode.kind, Kind::Torsion | Kind::Lateral));
     let near = |other: &Mode| {
         let each =
             tuned.iter().zip(1..).map(|(&own, partial)| (partial, cents(other.hz, modes[own].hz)));
         let (partial, cents) = each.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
-        (cents.abs() < CLASH_CENTS).then(|| Clash {
+        (cents.abs() < within_cents).then(|| Clash {
             kind: other.kind.to_string(),
             partial,
             about_cents: cents.round(),

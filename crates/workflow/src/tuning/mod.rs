@@ -5,6 +5,7 @@ mod choosing;
 mod finishing;
 mod inspecting;
 mod report;
+mod trimming;
 
 use std::path::Path;
 
@@ -36,6 +37,10 @@ pub struct TuneOptions {
     pub floor_mm: Option<f64>,
     /// The narrowest hole, gap or neck.
     pub least_mm: Option<f64>,
+    /// The radius of the cutter.
+    pub cutter_mm: Option<f64>,
+    /// Whether a bar's width may change, to move its other modes away from its partials.
+    pub avoids_clashes: bool,
     /// Overtones above this are left free. Only a bar has a limit when it is absent.
     pub overtone_limit_hz: Option<f64>,
     /// By how much every target is raised, to leave room for finishing.

@@ -157,6 +157,14 @@ impl NoteReport {
         let figures = shaped.into_iter().flat_map(|own| &own.figures);
         let figures =
             figures.map(|&(name, value, unit)| Figure { name: name.to_string(), value, unit });
+        let mut figures: Vec<_> =
+            figures.filter(|own| own.name != "length" || length_mm(design).is_none()).collect();
+        if let Body::Bar(bar) = &design.body
+            && blank.options.avoids_clashes
+        {
+            figures.retain(|own| own.name != "width");
+            figures.push(Figure { name: "width".into(), value: bar.width_mm, unit: "mm" });
+        }
         Self {
             note,
             body: design.body.kind(),
@@ -173,9 +181,7 @@ impl NoteReport {
             } else {
                 None
             },
-            figures: figures
-                .filter(|own| own.name != "length" || length_mm(design).is_none())
-                .collect(),
+            figures,
             strikes: Vec::new(),
             resonators: Vec::new(),
             longer_than_blank: length_mm(design) > length_mm(&blank.design),

@@ -1,9 +1,10 @@
 //! Where to cut a half-finished piece next.
 
+mod picture;
+
 use std::path::{Path, PathBuf};
 
-use eigentone_export::{Graph, ModeSheet, Picture, Tile};
-use eigentone_geometry::{Part, Point, Shape, Zone, bounds};
+use eigentone_geometry::{Part, Shape, Zone};
 use eigentone_modal::{Kind, Mode, Request, Solved};
 use eigentone_model::{
     Body, Design, Invalid, Pitch, Target, cents, limits, within, within_if_given,
@@ -86,8 +87,19 @@ pub struct ZoneReport {
 
 /// Maps what thinning does to each partial, and suggests a cut that overshoots none.
 pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<AdviseReport, Error> {
-    let (path, design) = (design, source::design(design)?);
-    let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
+    advised((design, source::design(design)?), options, job)
+}
+
+/// The same for a design in hand, whose path names it in errors.
+pub fn advised(
+    (path, design): (&Path, Design),
+    options: &AdviseOptions,
+    job: Job<'_>,
+) -> Result<AdviseReport, Error> {
+    let parts = design
+        .validate()
+        .and_then(|()| Part::all_of(&design))
+        .map_err(|fault| Error::in_file(path, fault))?;
     let part = design.default_strike().and_then(|strike| strike.part).unwrap_or(0);
     let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
     if zones.is_empty() {
@@ -258,113 +270,4 @@ fn paired(all: &[Mode], tuned: &[usize], measured: &[Measured]) -> Result<Vec<f6
         shift = found[0] / all[tuned[0]].hz;
     }
     Ok(found)
-}
-
-impl AdviseReport {
-    fn picture(&self, name: &str, shape: &Shape) -> Picture {
-        let names =
-            self.partials.iter().map(|own| format!("Mode {}, {:+.0} cents", own.mode, own.cents));
-        let effect = |own: usize| {
-            self.zones.iter().map(move |zone| zone.cents_per_tenth_mm[own]).collect::<Vec<_>>()
-        };
-        let (effects, cut): (Vec<_>, Vec<_>) = (
-            names.zip((0..).map(effect)).collect(),
-            self.zones.iter().map(|zone| zone.cut_mm).collect(),
-        );
-        let size = format!("{} of {:.1} mm", self.zone, self.zones[0].size_mm);
-        if let Shape::Sheet(_) = shape {
-            let span = |values: &[f64]| {
-                [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
-            };
-            let of_mode = |(name, values): &(String, Vec<f64>)| {
-                let [low, high] = span(values);
-                self.tile(
-                    shape,
-                    [name.clone(), format!("{low:+.2} to {high:+.2} cents for 0.1 mm")],
-                    values,
-                )
-            };
-            let labels = [
-                "The next cut".into(),
-                format!("up to {:.2} mm, where it is darkest", span(&cut)[1]),
-            ];
-            let tiles =
-                effects.iter().map(of_mode).chain([self.tile(shape, labels, &cut)]).collect();
-            let caption = format!(
-                "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
-            );
-            return ModeSheet { title: name.into(), caption, tiles }.picture();
-        }
-        let is_ring = matches!(shape, Shape::Revolved(_));
-        let place = |own: usize| if is_ring { (own + 1) as f64 } else { self.zones[own].at_mm[0] };
-        let curve = |(name, values): (String, Vec<f64>)| {
-            (name, values.into_iter().enumerate().map(|(own, value)| [place(own), value]).collect())
-        };
-        let along = if is_ring { "Ring, round the profile" } else { "Along it, mm" };
-        let graph = |label: &str, curves: Vec<_>| Graph {
-            labels: [along.into(), label.into()],
-            curves: curves.into_iter().map(curve).collect(),
-            ..Graph::default()
-        };
-        let mut graphs = vec![
-            graph("Cents for 0.1 mm", effects),
-            graph("The next cut, mm", vec![(String::new(), cut)]),
-        ];
-        if is_ring {
-            let numbered = self.zones.iter().zip(1..).filter(|own| own.1 % 5 == 0);
-            graphs.push(Graph {
-                labels: ["Radius, mm".into(), "Where the rings lie: height, mm".into()],
-                curves: vec![(
-                    String::new(),
-                    self.zones.iter().chain(&self.zones[..1]).map(|zone| zone.at_mm).collect(),
-                )],
-                marks: numbered
-                    .map(|(zone, number): (_, usize)| (number.to_string(), zone.at_mm))
-                    .collect(),
-                is_logarithmic: false,
-            });
-        }
-        Graph::picture(
-            &graphs,
-            [
-                name,
-                &format!(
-                    "What 0.1 mm off one {size} does to each partial, and the cut to make now."
-                ),
-            ],
-        )
-    }
-
-    /// Each sample takes the value of the nearest square.
-    fn tile(&self, shape: &Shape, labels: [String; 2], values: &[f64]) -> Tile {
-        let view = shape.surface().view();
-        let [low, high] = bounds(&view.rings[0]);
-        let counts =
-            ((high - low) * 1e3 / self.zones[0].size_mm).map(|count| count.round().max(2.0));
-        let sample = |at: usize| {
-            let cell = Point::new(
-                (at % counts.x as usize) as f64 + 0.5,
-                (at / counts.x as usize) as f64 + 0.5,
-            );
-            let place_mm = (low + (high - low).component_mul(&cell.component_div(&counts))) * 1e3;
-            let apart = |own: usize| (Point::from(self.zones[own].at_mm) - place_mm).norm_squared();
-            (0..values.len())
-                .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
-                .map_or(0.0, |own| values[own])
-        };
-        Tile {
-            labels,
-            rings: view
-                .rings
-                .iter()
-                .map(|ring| ring.iter().map(|&point| point.into()).collect())
-                .collect(),
-            clamps: Vec::new(),
-            bounds: [low.into(), high.into()],
-            columns: counts.x as usize,
-            // An uncut place must not count as positive.
-            motion: (0..counts.product() as usize).map(|at| sample(at) - 1e-9).collect(),
-            is_signed: true,
-        }
-    }
 }

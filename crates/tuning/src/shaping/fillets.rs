@@ -1,0 +1,39 @@
+//! The corners of an undercut, as a round cutter leaves them.
+
+use eigentone_model::Bar;
+use eigentone_sketch::Mm;
+
+/// A fillet that adds less than this is left out.
+const LEAST_MM: f64 = 0.005;
+
+/// Puts three points of an arc in place of each hollow corner. Returns whether the cutter fits them all.
+pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
+    let cut: Vec<_> = bar.undercut_rising_mm().into_iter().map(Mm::from).collect();
+    let (Some(first), Some(last)) = (cut.first(), cut.last()) else { return true };
+    let mut points =
+        [&[Mm::new(first.x, bar.thickness_mm)], &cut[..], &[Mm::new(last.x, bar.thickness_mm)]]
+            .concat();
+    points.dedup();
+    let mut rounded = vec![points[0]];
+    for three in points.windows(3) {
+        let (corner, [before, after]) = (three[1], [three[1] - three[0], three[2] - three[1]]);
+        // Thickness is measured toward the cutter, so a hollow corner turns left.
+        let half = before.perp(&after).atan2(before.dot(&after)) / 2.0;
+        let (reach_mm, rise_mm) = (radius_mm * half.tan(), radius_mm * (half.cos().recip() - 1.0));
+        let room = reach_mm / (before.norm().min(after.norm()) / 2.0);
+        if half <= 0.0 || rise_mm < LEAST_MM || (0.95..1.1).contains(&room) {
+            // One that just fills its sides is already a point of such an arc.
+            rounded.push(corner);
+        } else if room < 1.0 {
+            let [back, on] = [-before.normalize(), after.normalize()];
+            rounded.extend(
+                [back * reach_mm, (back + on).normalize() * rise_mm, on * reach_mm]
+                    .map(|step| corner + step),
+            );
+        } else {
+            return false;
+        }
+    }
+    bar.undercut_mm = rounded.into_iter().chain(points.pop()).map(Into::into).collect();
+    true
+}
