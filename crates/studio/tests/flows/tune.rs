@@ -50,7 +50,9 @@ fn typed_partials_give_the_next_cut() {
     let (_folder, mut person) = start();
     person.wait_for_the_solve();
     person.click("Tune");
-    person.fill(Role::TextInput, "Its tap", "526.28");
+    let hz = person.hz(0);
+    person.fill(Role::TextInput, "Note", &format!("{}hz", hz / (10.0 / 1200.0_f64).exp2()));
+    person.fill(Role::TextInput, "Its tap", &hz.to_string());
     person.click("Next cut");
     person.wait_until(|person| person.sees("after the cut"));
     assert!(person.sees("Mode 1: +10.0 cents, and about +3"));
