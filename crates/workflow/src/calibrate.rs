@@ -18,6 +18,8 @@ const MOST_PARTIALS: usize = 24;
 const MOST_MODES: usize = 30;
 const MOST_SOLVES: usize = 10;
 const SETTLED_CENTS: f64 = 0.1;
+/// With this many of the lowest partials within these cents, no other pairing is tried.
+const SURE: (usize, f64) = (6, 2.0);
 /// Another pairing that is this near in ln likelihood is warned of.
 const RIVALRY: f64 = 2.5;
 /// A partial that is still this far from its mode is warned of.
@@ -151,9 +153,13 @@ pub fn calibrated(
     };
     let mut first = Fit::new(&given);
     let mut fits = vec![(settle(&mut first)?, first.clone())];
-    fits.extend(
-        first.rivals().into_iter().filter_map(|mut rival| Some((settle(&mut rival).ok()?, rival))),
-    );
+    let pairs = first.modes.iter().zip(&partials);
+    let misses =
+        pairs.map(|(mode, own)| mode.map(|mode| cents(fits[0].0.2[mode].hz, own.hz).abs()));
+    let is_sure =
+        misses.take(SURE.0).filter(|miss| miss.is_some_and(|miss| miss < SURE.1)).count() == SURE.0;
+    let rivals = first.rivals().into_iter().filter(|_| !is_sure);
+    fits.extend(rivals.filter_map(|mut rival| Some((settle(&mut rival).ok()?, rival))));
     fits.sort_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence));
     let ((mut design, solved, heard), fit) = fits.remove(0);
     if fit.modes.iter().all(Option::is_none) {
