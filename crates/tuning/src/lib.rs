@@ -25,3 +25,6 @@ pub use shaping::{
     Commission, Dimension, Failure, Picking, Search, Shaped, Shaper, Varied, Watch,
     possible_dimensions, usual_dimensions,
 };
+
+/// One cent, as a rise in ln f.
+const CENT: f64 = std::f64::consts::LN_2 / 1200.0;

@@ -9,7 +9,6 @@ use eigentone_model::{Body, Design, Document, Invalid, cents, limits, within};
 use eigentone_tuning::learning::{Fit, Measured, in_figures};
 use serde::Serialize;
 
-use crate::files::PendingFile;
 use crate::{Error, Job, Measurement, in_air, source};
 
 /// The lowest partials at least this strong are used, among this many modes.
@@ -19,7 +18,8 @@ const MOST_MODES: usize = 30;
 const MOST_SOLVES: usize = 10;
 const SETTLED_CENTS: f64 = 0.1;
 /// With this many of the lowest partials within these cents, no other pairing is tried.
-const SURE: (usize, f64) = (6, 2.0);
+const SURE_PARTIALS: usize = 6;
+const SURE_CENTS: f64 = 2.0;
 /// Another pairing that is this near in ln likelihood is warned of.
 const RIVALRY: f64 = 2.5;
 /// A partial that is still this far from its mode is warned of.
@@ -83,6 +83,25 @@ pub struct ConstantReport {
     pub measured: bool,
 }
 
+/// A fit that has stopped moving, with its last solve.
+struct Settled<'a> {
+    fit: Fit<'a>,
+    design: Design,
+    solved: Arc<Solved>,
+    /// Each mode, in air if that is what was fitted.
+    heard: Vec<Mode>,
+}
+
+impl Settled<'_> {
+    fn is_sure(&self, partials: &[Measured]) -> bool {
+        let is_close = |(mode, own): &(&Option<usize>, &Measured)| {
+            mode.is_some_and(|mode| cents(self.heard[mode].hz, own.hz).abs() < SURE_CENTS)
+        };
+        self.fit.modes.iter().zip(partials).take(SURE_PARTIALS).filter(is_close).count()
+            == SURE_PARTIALS
+    }
+}
+
 /// Fits the constants that the partials can tell, and writes the design with them.
 pub fn calibrate(
     design: &Path,
@@ -90,10 +109,8 @@ pub fn calibrate(
     output: &Path,
     job: Job<'_>,
 ) -> Result<CalibrateReport, Error> {
-    let (path, document) = (design, source::document(design)?);
-    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[path] } else { &[] };
-    let pending = PendingFile::create(output, &["json"], kept)?;
-    let (design, report) = calibrated((path, source::design_in(document)), options, job)?;
+    let (given, pending) = source::design_to_rewrite(design, output)?;
+    let (design, report) = calibrated((design, given), options, job)?;
     pending.save(&Document::Design(design.into()))?;
     Ok(report)
 }
@@ -107,10 +124,7 @@ pub fn calibrated(
     if matches!(original.body, Body::Table(_)) {
         return Err(Error::in_file(path, "body: a table has no material to fit"));
     }
-    let parts = original
-        .validate()
-        .and_then(|()| Part::all_of(&original))
-        .map_err(|fault| Error::in_file(path, fault))?;
+    let parts = Part::validated(&original).map_err(|fault| Error::in_file(path, fault))?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
     let mut warnings = Vec::new();
     let (given, partials) =
@@ -133,11 +147,13 @@ pub fn calibrated(
             .measurement
             .fault(format!("fits no possible material; check the dimensions ({fault})"))
     };
-    let settle = |fit: &mut Fit<'_>| {
-        for round in 1.. {
+    let settle = |fit| {
+        let (mut fit, mut round): (Fit<'_>, _) = (fit, 0);
+        loop {
+            round += 1;
             job.report("Fitting", 0, 1);
             let design = fit.design();
-            let parts = design.validate().and_then(|()| Part::all_of(&design)).map_err(unfit)?;
+            let parts = Part::validated(&design).map_err(unfit)?;
             let solved =
                 Arc::new(Solved::new(&design, &parts, &request, job.means()).map_err(failure)?);
             let heard =
@@ -146,22 +162,16 @@ pub fn calibrated(
             if fit.improve(&solved, &heard_hz, &partials).map_err(failure)? < SETTLED_CENTS
                 || round == MOST_SOLVES
             {
-                return Ok::<_, Error>((design, solved, heard));
+                return Ok::<_, Error>(Settled { fit, design, solved, heard });
             }
         }
-        unreachable!("the last round returns")
     };
-    let mut first = Fit::new(&given);
-    let mut fits = vec![(settle(&mut first)?, first.clone())];
-    let pairs = first.modes.iter().zip(&partials);
-    let misses =
-        pairs.map(|(mode, own)| mode.map(|mode| cents(fits[0].0.2[mode].hz, own.hz).abs()));
-    let is_sure =
-        misses.take(SURE.0).filter(|miss| miss.is_some_and(|miss| miss < SURE.1)).count() == SURE.0;
-    let rivals = first.rivals().into_iter().filter(|_| !is_sure);
-    fits.extend(rivals.filter_map(|mut rival| Some((settle(&mut rival).ok()?, rival))));
-    fits.sort_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence));
-    let ((mut design, solved, heard), fit) = fits.remove(0);
+    let first = settle(Fit::new(&given))?;
+    let rivals = if first.is_sure(&partials) { Vec::new() } else { first.fit.rivals() };
+    let mut fits = vec![first];
+    fits.extend(rivals.into_iter().filter_map(|rival| settle(rival).ok()));
+    fits.sort_by(|a, b| b.fit.evidence.total_cmp(&a.fit.evidence));
+    let Settled { fit, mut design, solved, heard } = fits.remove(0);
     if fit.modes.iter().all(Option::is_none) {
         let (weight, mass) =
             if options.mass_g.is_some() { (" at that weight", ", --mass-g") } else { ("", "") };
@@ -172,7 +182,7 @@ pub fn calibrated(
         )));
     } else if fits
         .iter()
-        .any(|own| own.1.differs_from(&fit) && own.1.evidence > fit.evidence - RIVALRY)
+        .any(|own| own.fit.differs_from(&fit) && own.fit.evidence > fit.evidence - RIVALRY)
     {
         warnings.push("these partials could well be other modes; measure more, or name them with --hz and --modes".into());
     }

@@ -89,7 +89,7 @@ pub(crate) fn design(
     }
     let mut design = Design::new(Body::Plate(Sheet { parts, ..sheet }), Some(material));
     design.name = Some(source::stem(path));
-    design.validate().and_then(|()| Part::all_of(&design)).map_err(|fault| {
+    Part::validated(&design).map_err(|fault| {
         let [width, height] = size_mm;
         Error::in_file(path, format!("at {width:.1} × {height:.1} mm it makes no design: {fault}"))
     })?;

@@ -7,6 +7,7 @@ use std::path::Path;
 use eigentone_model::{Design, Document, Ensemble, Member, limits, nearest_name};
 use eigentone_music::Score;
 
+use crate::files::PendingFile;
 use crate::presets::{self, Preset};
 use crate::{Error, files};
 
@@ -21,6 +22,17 @@ pub(crate) fn document(source: &Path) -> Result<Document, Error> {
 /// A design, or an ensemble's middle note.
 pub(crate) fn design(source: &Path) -> Result<Design, Error> {
     document(source).map(design_in)
+}
+
+/// A design, and the file for what is made of it. That may replace a design, but one body must not
+/// replace an ensemble.
+pub(crate) fn design_to_rewrite(
+    source: &Path,
+    output: &Path,
+) -> Result<(Design, PendingFile), Error> {
+    let document = document(source)?;
+    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[source] } else { &[] };
+    Ok((design_in(document), PendingFile::create(output, &["json"], kept)?))
 }
 
 pub(crate) fn design_in(document: Document) -> Design {

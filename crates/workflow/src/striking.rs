@@ -55,22 +55,32 @@ pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) ->
     if forces.len() < 4 { vec![centre] } else { forces }
 }
 
-/// Places on the first part, in some steps each way.
-pub(crate) fn grid(steps: u32) -> impl Iterator<Item = Strike> {
+/// Places on one part, in some steps each way.
+pub(crate) fn grid(part: usize, steps: u32) -> impl Iterator<Item = Strike> {
     let place = move |index: u32| {
         [index % (steps + 1), index / (steps + 1)].map(|step| f64::from(step) / f64::from(steps))
     };
-    (0..(steps + 1).pow(2)).map(move |index| Strike::at(place(index).into()))
+    let part = (part > 0).then_some(part);
+    (0..(steps + 1).pow(2)).map(move |index| Strike { part, ..Strike::at(place(index).into()) })
+}
+
+/// The force of each of some strikes on one part, and each mode's motion where that lands.
+pub(crate) fn probed(
+    parts: &[Part],
+    part: usize,
+    solved: &Solved,
+    strikes: &[Strike],
+) -> (Vec<Force>, Vec<Vec<Vector3<f64>>>) {
+    let forces: Vec<_> = strikes.iter().map(|strike| force(parts, strike)).collect();
+    let points_m: Vec<_> = forces.iter().map(|force| force.position_m).collect();
+    (forces, solved.displacements(part, &points_m))
 }
 
 /// The place on a grid over the first solved part at which its lowest modes all move well.
 pub(crate) fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
     let part = solved.modes().iter().map(|mode| mode.part).min().unwrap_or(0);
-    let strikes: Vec<_> =
-        grid(20).map(|strike| Strike { part: (part > 0).then_some(part), ..strike }).collect();
-    let forces: Vec<_> = strikes.iter().map(|strike| force(parts, strike)).collect();
-    let motions = solved
-        .displacements(part, &forces.iter().map(|force| force.position_m).collect::<Vec<_>>());
+    let strikes: Vec<_> = grid(part, 20).collect();
+    let (forces, motions) = probed(parts, part, solved, &strikes);
 
     // Modes of one frequency are woken together, however they happen to be turned.
     let modes: Vec<_> =

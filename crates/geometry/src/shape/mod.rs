@@ -85,6 +85,11 @@ pub struct Part {
 }
 
 impl Part {
+    /// [`Self::all_of`] a design that has yet to be validated.
+    pub fn validated(design: &Design) -> Result<Vec<Self>, Invalid> {
+        design.validate().and_then(|()| Self::all_of(design))
+    }
+
     /// The pieces of a validated design; none for a table. A fault names its field in the design.
     pub fn all_of(design: &Design) -> Result<Vec<Self>, Invalid> {
         let shapes = match &design.body {

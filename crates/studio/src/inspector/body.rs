@@ -4,7 +4,7 @@ use eframe::egui::{ComboBox, Ui};
 use eigentone_model::{Beam, Body, Design, Flat, Section, Sheet, Theory, Tube, limits};
 use eigentone_sketch::{KINDS, arch, convert, set_extent};
 
-use crate::fields::{FIELD_WIDTH, length_ui, number_ui, row_ui};
+use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, row_ui};
 
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
     let mut kind = design.body.kind();
@@ -75,7 +75,7 @@ fn sheet_ui(ui: &mut Ui, sheet: &mut Sheet, kind: &str, inches: bool) {
 
 fn beam_ui(ui: &mut Ui, beam: &mut Beam, inches: bool) {
     let mut is_tube = matches!(beam.section, Section::Tube(_));
-    choice_ui(ui, "Section", &mut is_tube, ["flat", "tube"]);
+    either_ui(ui, "Section", &mut is_tube, ["flat", "tube"]);
     match (&mut beam.section, is_tube) {
         (Section::Rectangle(flat), false) => {
             length_ui(ui, "Width", &mut flat.width_mm, limits::SIZE_MM, inches);
@@ -101,22 +101,14 @@ fn beam_ui(ui: &mut Ui, beam: &mut Beam, inches: bool) {
 
 fn theory_ui(ui: &mut Ui, theory: &mut Option<Theory>) {
     let mut is_thin = *theory == Some(Theory::Thin);
-    if choice_ui(ui, "Theory", &mut is_thin, ["thick", "thin"]) {
+    if either_ui(ui, "Theory", &mut is_thin, ["thick", "thin"]) {
         *theory = is_thin.then_some(Theory::Thin);
     }
 }
 
 /// Between the names of false and true. Returns whether it was changed.
-pub(super) fn choice_ui(ui: &mut Ui, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
-    let before = *value;
-    row_ui(ui, label, |ui| {
-        let list = ComboBox::from_id_salt(label)
-            .width(FIELD_WIDTH)
-            .selected_text(names[usize::from(before)]);
-        list.show_ui(ui, |ui| {
-            [false, true].map(|own| ui.selectable_value(value, own, names[usize::from(own)]))
-        })
-        .response
-    });
-    *value != before
+pub(super) fn either_ui(ui: &mut Ui, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
+    let chosen = choice_ui(ui, label, *value, &[(false, names[0]), (true, names[1])]);
+    *value = chosen.unwrap_or(*value);
+    chosen.is_some()
 }

@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 use eigentone_model::{Body, Contour, Design, Grip, Place, limits};
 use eigentone_sketch::{self as edits, Bend, Chain, FigureId, Handle, Mm, Pattern, Plan};
 
-use super::body::choice_ui;
+use super::body::either_ui;
 use super::section_ui;
 use crate::fields::{count_ui, length_ui, number_ui};
 use crate::notice::Notice;
@@ -96,7 +96,7 @@ impl Selection<'_> {
         section_ui(ui, &format!("Support {}", index + 1));
         let (support, handle) = (&mut self.design.supports[index], Handle::Support(index));
         let mut is_clamped = support.grip == Grip::Clamped;
-        choice_ui(ui, "Held", &mut is_clamped, ["pinned", "clamped"]);
+        either_ui(ui, "Held", &mut is_clamped, ["pinned", "clamped"]);
         support.grip = if is_clamped { Grip::Clamped } else { Grip::Pinned };
         if let Some((place, mut patch)) = support.at_mm.zip(support.patch()) {
             let is_patch = matches!(place, Place::Point(_));
@@ -217,7 +217,7 @@ impl Selection<'_> {
     fn pattern_ui(&mut self, ui: &mut Ui, id: FigureId, pattern: &mut Pattern) {
         section_ui(ui, "Pattern");
         let mut is_ring = matches!(pattern, Pattern::Ring(_));
-        if choice_ui(ui, "Layout", &mut is_ring, ["grid", "ring"]) {
+        if either_ui(ui, "Layout", &mut is_ring, ["grid", "ring"]) {
             *pattern = if is_ring { Pattern::Ring(6) } else { super::Inspector::default().pattern };
         }
         match pattern {

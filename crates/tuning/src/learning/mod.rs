@@ -13,10 +13,10 @@ use eigentone_modal::{Change, Error, Mode, Solved};
 use eigentone_model::{Body, Design, OneOrThree};
 use nalgebra::{DMatrix, DVector};
 
+use crate::CENT;
 use belief::Belief;
 pub use constants::Constant;
 
-const CENT: f64 = std::f64::consts::LN_2 / 1200.0;
 /// In ln η: one measured decay's error, and the spreads of a prior belief about losses.
 const DECAY_ERROR: f64 = 0.12;
 const LOSS_SPREADS: [f64; 3] = [1.5, 0.0, 0.4];

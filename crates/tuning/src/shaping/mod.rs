@@ -24,9 +24,9 @@ use nalgebra::DVector;
 pub use dimension::{Dimension, Varied};
 pub use knobs::{possible_dimensions, usual_dimensions};
 
-use crate::{Brief, TunedPartial};
+use crate::{Brief, CENT, TunedPartial};
 use knobs::Knob;
-use steps::{Aim, CENT, NEAR_CENTS};
+use steps::{Aim, NEAR_CENTS};
 use trial::Trial;
 
 /// Unless the user says, no gap or neck gets narrower than this, or than a quarter of the blank's narrowest.

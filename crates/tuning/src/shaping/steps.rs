@@ -5,9 +5,8 @@ use nalgebra::{DMatrix, DVector};
 
 use super::Shaper;
 use super::trial::Trial;
+use crate::CENT;
 
-/// One cent, as a rise in ln f.
-pub(super) const CENT: f64 = std::f64::consts::LN_2 / 1200.0;
 /// Coarse solves steer until they are this close, which is about their own error.
 pub(super) const NEAR_CENTS: f64 = 15.0;
 /// The solves of one descent, coarse and refined.

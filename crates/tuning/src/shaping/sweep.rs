@@ -4,8 +4,9 @@ use eigentone_modal::Error;
 use nalgebra::DVector;
 
 use super::Shaper;
-use super::steps::{Aim, CENT, NEAR_CENTS};
+use super::steps::{Aim, NEAR_CENTS};
 use super::trial::Trial;
+use crate::CENT;
 
 /// Across the range, and within a bracket.
 const STOPS: f64 = 16.0;

@@ -64,10 +64,7 @@ impl Shaper<'_> {
 
     /// Its parts, or why it cannot be made.
     fn check(&self, design: &Design) -> Result<Vec<Part>, String> {
-        let parts = design
-            .validate()
-            .and_then(|()| Part::all_of(design))
-            .map_err(|fault| fault.to_string())?;
+        let parts = Part::validated(design).map_err(|fault| fault.to_string())?;
         // The outlines are sampled, so a gap is known only to a few per cent.
         if self.least_mm > 0.0
             && narrowest(design, self.part, self.least_mm) < 0.999 * self.least_mm

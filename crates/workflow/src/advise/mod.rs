@@ -96,10 +96,7 @@ pub fn advised(
     options: &AdviseOptions,
     job: Job<'_>,
 ) -> Result<AdviseReport, Error> {
-    let parts = design
-        .validate()
-        .and_then(|()| Part::all_of(&design))
-        .map_err(|fault| Error::in_file(path, fault))?;
+    let parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
     let part = design.default_strike().and_then(|strike| strike.part).unwrap_or(0);
     let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
     if zones.is_empty() {

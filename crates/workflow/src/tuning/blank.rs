@@ -15,6 +15,7 @@ use crate::{Error, Job};
 pub(super) struct Blank<'a> {
     pub(super) path: &'a Path,
     pub(super) design: Design,
+    pub(super) blank_parts: Vec<Part>,
     pub(super) options: &'a TuneOptions,
     pub(super) job: Job<'a>,
     pub(super) watch: Watch<'a>,
@@ -43,10 +44,7 @@ impl<'a> Blank<'a> {
         } else if design.cavity().is_some() && design.body.part_count() > 1 {
             return Err(Error::in_file(path, "parts that share a cavity cannot be tuned"));
         }
-        design
-            .validate()
-            .and_then(|()| Part::all_of(&design))
-            .map_err(|fault| Error::in_file(path, fault))?;
+        let blank_parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
         let part =
             options.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0);
         within("part", part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
@@ -91,7 +89,7 @@ impl<'a> Blank<'a> {
         let &TuneOptions { least_mm, floor_mm, cutter_mm, search, .. } = options;
         let commission =
             Commission { part, picking, varied, least_mm, floor_mm, cutter_mm, search };
-        Ok(Self { path, design, options, job, watch: &|_, _| {}, commission, brief })
+        Ok(Self { path, design, blank_parts, options, job, watch: &|_, _| {}, commission, brief })
     }
 
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {

@@ -28,7 +28,7 @@ impl Blank<'_> {
             }
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
-        report.measure(&self.parts(&self.design)?, &parts, self.commission.part);
+        report.measure(&self.blank_parts, &parts, self.commission.part);
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
         let strikes =
             self.strikes(&design, &parts, (&solved, &modes), keys, &mut report.warnings)?;

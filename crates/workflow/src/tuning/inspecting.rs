@@ -28,12 +28,9 @@ impl Wakes {
         modes: &[usize],
         given: Vec<Strike>,
     ) -> Self {
-        let grid = striking::grid(if modes.len() > 3 { 40 } else { 20 });
-        let own = grid.map(|strike| Strike { part: (part > 0).then_some(part), ..strike });
-        let strikes: Vec<_> = given.into_iter().chain(own).collect();
-        let forces: Vec<_> = strikes.iter().map(|strike| striking::force(parts, strike)).collect();
-        let motions = solved
-            .displacements(part, &forces.iter().map(|force| force.position_m).collect::<Vec<_>>());
+        let grid = striking::grid(part, if modes.len() > 3 { 40 } else { 20 });
+        let strikes: Vec<_> = given.into_iter().chain(grid).collect();
+        let (forces, motions) = striking::probed(parts, part, solved, &strikes);
         let all = solved.modes();
         // Modes of one frequency are woken together.
         let size = |place: usize, mode: usize| {

@@ -67,12 +67,8 @@ pub fn tune(
     output: &Path,
     job: Job<'_>,
 ) -> Result<NoteReport, Error> {
-    let document = source::document(design)?;
-    // A design may be tuned in place, but one body must not replace an ensemble.
-    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[design] } else { &[] };
-    let pending = PendingFile::create(output, &["json"], kept)?;
-    let (tuned, report) =
-        tuned((design, source::design_in(document)), pitches, options, job, &|_, _| {})?;
+    let (blank, pending) = source::design_to_rewrite(design, output)?;
+    let (tuned, report) = tuned((design, blank), pitches, options, job, &|_, _| {})?;
     pending.save(&Document::Design(tuned.into()))?;
     Ok(report)
 }
