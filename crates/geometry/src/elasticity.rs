@@ -58,6 +58,16 @@ impl Elasticity {
         self
     }
 
+    /// What stands for it in a body that keeps its shape, when the real one is stretched along an axis
+    /// and the motion that way is divided by the same factor.
+    #[must_use]
+    pub fn stretched(mut self, axis: usize, factor: f64) -> Self {
+        let powers = Vector6::from(PAIRS.map(|(i, j)| i32::from(i == axis) + i32::from(j == axis)));
+        let strains = Matrix6::from_diagonal(&powers.map(|power| factor.powi(-power)));
+        self.stiffness_pa = strains * self.stiffness_pa * strains;
+        self
+    }
+
     /// Strain per stress among some components, when the other stresses are zero.
     fn compliance(&self, components: &[usize]) -> DMatrix<f64> {
         let whole = self.stiffness_pa.cholesky().expect("a validated material is stable").inverse();

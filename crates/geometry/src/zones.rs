@@ -4,8 +4,9 @@ use std::f64::consts::TAU;
 
 use nalgebra::Vector3;
 
+use crate::shape::Bore;
 use crate::shape::surface::{along_sides, midpoints, turned};
-use crate::{Point, Shape, Surface, Theory};
+use crate::{Point, Shape, SolidShape, Surface, Theory};
 
 /// Along a bar or a beam, across a plate, and round a profile.
 const STRIPS: f64 = 40.0;
@@ -81,6 +82,29 @@ impl Zone {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// For each of a block's tunnels, strips along its wall. Each is at its direction from the axis.
+    pub fn round_tunnels(solid: &SolidShape) -> Vec<Vec<Self>> {
+        let strip = |bore: &Bore, (share, size_m): (f64, f64)| {
+            let ([a, b], (sin, cos)) = (bore.across, (TAU * share).sin_cos());
+            let (axis, at_m) = (3 - a - b, Point::new(cos, sin));
+            let placed = |across: Point| Vector3::ith(a, across.x) + Vector3::ith(b, across.y);
+            let wall_m = placed(Point::from(bore.centre_m) + at_m * bore.radius_m);
+            let spot = |(along, length_m): (f64, f64)| Spot {
+                position_m: wall_m + Vector3::ith(axis, along * solid.size_m[axis]),
+                tangents: [Vector3::ith(axis, 1.0), placed(Point::new(-sin, cos))],
+                area_m2: size_m * length_m,
+            };
+            let spots = midpoints(solid.size_m[axis], solid.size_m[axis] / 11.9).map(spot);
+            let spots = spots.filter(|spot| solid.contains(spot.position_m)).collect();
+            Self { at_m, size_m, thickness_m: bore.radius_m, spots }
+        };
+        let wall = |bore: &Bore| {
+            let round_m = TAU * bore.radius_m;
+            midpoints(round_m, round_m / 15.9).map(|place| strip(bore, place)).collect()
+        };
+        solid.bores.iter().map(wall).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_geometry::{Elasticity, Morph, Shape, Spot, Zone};
+use eigentone_geometry::{Elasticity, Load, Morph, Part, Shape, Spot, Zone};
 use eigentone_model::{Design, Material};
 use nalgebra::{DMatrix, Vector3};
 use rayon::prelude::*;
@@ -15,6 +15,8 @@ use crate::{Error, Solved};
 pub enum Change<'a> {
     /// Other moduli.
     Material(&'a Material),
+    /// The stiffness that stands for a bar or a block made longer along an axis, by a factor.
+    Stretch(usize, f64),
     /// Another shape or tension.
     Shape(&'a Morph),
 }
@@ -53,6 +55,54 @@ impl Solved {
             }
         }
         Ok(Some(rises))
+    }
+
+    /// For each mass of a part and each mode, its share of the kinetic energy along x, y and z.
+    pub fn mass_shares(
+        &self,
+        (part, own): (usize, &Part),
+        modes: &[usize],
+    ) -> Vec<Vec<Vector3<f64>>> {
+        let masses = own.loads.iter().filter_map(Load::lumps_kg);
+        masses.map(|lumps_kg| self.moving(part, modes, &lumps_kg)).collect()
+    }
+
+    /// Σ m·φ² along each axis.
+    fn moving(
+        &self,
+        part: usize,
+        modes: &[usize],
+        lumps_kg: &[(Vector3<f64>, f64)],
+    ) -> Vec<Vector3<f64>> {
+        let points_m: Vec<_> = lumps_kg.iter().map(|lump| lump.0).collect();
+        let motions = self.displacements(part, &points_m);
+        let of_mode = |&mode: &usize| {
+            motions.iter().zip(lumps_kg).map(|(at, lump)| at[mode].map(|m| m * m * lump.1)).sum()
+        };
+        modes.iter().map(of_mode).collect()
+    }
+
+    /// How ln f of some modes (rows) follows the logarithm of a bar's or a block's size along x, y and
+    /// z (columns), with its tunnels stretched too.
+    ///
+    /// It is the share of kinetic energy that way, less twice that of strain energy. Added masses do
+    /// not grow with the body, which gives back half of their share.
+    pub fn stretching(
+        &self,
+        (part, own): (usize, &Part),
+        modes: &[usize],
+    ) -> Result<DMatrix<f64>, Error> {
+        const STEP: f64 = 1e-6;
+        let changes = [0, 1, 2].map(|axis| Change::Stretch(axis, STEP.exp()));
+        let stiffer = self.sharpening(modes, &changes)?.expect("any mesh takes another stiffness");
+        let inside: Vec<_> = own.shape.points_inside(1500).map(|point| (point, 1.0)).collect();
+        let (body, masses) =
+            (self.moving(part, modes, &inside), self.mass_shares((part, own), modes));
+        Ok(stiffer.map_with_location(|row, axis, rise| {
+            let added: Vector3<f64> = masses.iter().map(|shares| shares[row]).sum();
+            let own = (1.0 - added.sum()) * body[row][axis] / body[row].sum();
+            rise / STEP + own + added[axis] + added.sum() / 2.0
+        }))
     }
 
     /// The rise in ln f of some modes (rows) for each metre taken off each zone (columns) of a part.

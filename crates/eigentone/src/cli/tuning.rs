@@ -23,7 +23,7 @@ pub(super) struct Tuning {
     /// Take as the note the mode that is loudest from the strike point: at the blow, or between two times after it, as in --strongest=0.5:2
     #[arg(long, value_name = "FROM:TO", value_parser = values::span, num_args = 0..=1, require_equals = true, default_missing_value = "0:0.05", conflicts_with = "partials")]
     strongest: Option<[f64; 2]>,
-    /// What may change, each with bounds if you like, as in width=150:250: length, width, height, scale, thickness, tension, undercut, holes, slits, profile or outline [default: what suits the body]
+    /// What may change, each with bounds if you like, as in width=150:250: length, width, height, scale, thickness, tension, undercut, holes, slits, masses, profile or outline [default: what suits the body]
     #[arg(long, value_delimiter = ',', value_name = "P,P")]
     vary: Option<Vec<Varied>>,
     /// Which part of the design, from 0 [default: the one that is struck]

@@ -51,6 +51,12 @@ impl Load {
         matches!(self.effect, Effect::Mass(_))
     }
 
+    /// If it is a mass, the points that carry it, each with its kilograms.
+    pub fn lumps_kg(&self) -> Option<Vec<(Vector3<f64>, f64)>> {
+        let Effect::Mass(kg) = self.effect else { return None };
+        Some(self.points.iter().map(|&(point, share)| (point, share * kg)).collect())
+    }
+
     fn centre_m(&self) -> Vector3<f64> {
         self.points.iter().map(|(point, share)| point * *share).sum()
     }

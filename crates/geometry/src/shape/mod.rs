@@ -63,15 +63,25 @@ impl Shape {
                 std::f64::consts::TAU * body.region.rings[0].moments().1.x.abs()
             }
             Self::Solid(solid) => {
-                // Steps by the roots of unlike primes fill a box evenly.
                 const POINTS: u32 = 500_000;
-                let (size_m, step) =
-                    (Vector3::from(solid.size_m), Vector3::new(2.0, 3.0, 5.0).map(f64::sqrt));
-                let point = |at: u32| (step * f64::from(at)).map(f64::fract).component_mul(&size_m);
-                let inside = (1..=POINTS).filter(|&at| solid.contains(point(at))).count();
-                size_m.product() * inside as f64 / f64::from(POINTS)
+                let inside = self.points_inside(POINTS).count();
+                solid.size_m.iter().product::<f64>() * inside as f64 / f64::from(POINTS)
             }
         }
+    }
+
+    /// Those of some points spread through a bar's or a block's bounding box that lie in its material.
+    pub fn points_inside(&self, count: u32) -> impl Iterator<Item = Vector3<f64>> {
+        // Steps by the roots of unlike primes fill a box evenly.
+        let ([low, high], step) = (self.bounds_m(), Vector3::new(2.0, 3.0, 5.0).map(f64::sqrt));
+        let point = move |at: u32| {
+            low + (step * f64::from(at)).map(f64::fract).component_mul(&(high - low))
+        };
+        (1..=count).map(point).filter(move |point| match self {
+            Self::Bar(bar) => -point.z <= bar.thickness_m_at(point.x),
+            Self::Solid(solid) => solid.contains(*point),
+            _ => false,
+        })
     }
 }
 

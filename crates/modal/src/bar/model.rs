@@ -181,6 +181,9 @@ impl Model for BarModel {
         let form = self.sweep.stiffness(&match change {
             Some(Change::Shape(_)) => return Ok(None),
             Some(Change::Material(material)) => Elasticity::new(material),
+            Some(Change::Stretch(axis, by)) => {
+                self.substance.elasticity.clone().stretched(axis, by)
+            }
             None => self.substance.elasticity.clone(),
         });
         let of_mode = |vector| form.of(&self.integrals.moments(&self.coefficients(vector)));

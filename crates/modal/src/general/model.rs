@@ -167,6 +167,7 @@ impl Model for GeneralModel {
             Some(Change::Material(own)) => {
                 material = Elasticity::new(own).turned(self.substance.grain)
             }
+            Some(Change::Stretch(axis, by)) => material = material.stretched(axis, by),
             Some(Change::Shape(morph)) => match self.elements.moved(morph) {
                 None => return Ok(None),
                 elements => moved = elements,

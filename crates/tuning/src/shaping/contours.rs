@@ -8,8 +8,6 @@ use rstar::primitives::GeomWithData;
 /// A bent contour has about this many curves, none of which turns further than this.
 const CURVES: f64 = 24.0;
 const MOST_TURN: f64 = 0.3;
-/// A hole that is on average narrower than this share of its length is a slit.
-const SLENDER: f64 = 0.12;
 
 /// Circles stay circles, with their radius times `factor`, and arcs stay arcs.
 pub(super) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> Contour {
@@ -93,31 +91,6 @@ fn length_mm(piece: &Piece) -> f64 {
 pub(super) fn measures(chain: &Chain) -> (f64, f64) {
     let chords = chain.0.iter().flat_map(|piece| piece.points().zip(piece.points().skip(1)));
     (chords.map(|(from, to)| from.perp(&to) / 2.0).sum(), chain.0.iter().map(length_mm).sum())
-}
-
-pub(super) fn is_slit(hole: &Contour) -> bool {
-    let (area_mm2, perimeter_mm) = measures(&Chain::of(hole));
-    area_mm2.abs() < SLENDER * (perimeter_mm / 2.0).powi(2)
-}
-
-/// A slit made longer by a factor, along its longest side, with its kerf as it was. Each end takes a
-/// share by the room that it has within `bounds`.
-pub(super) fn lengthened(slit: &Contour, factor: f64, [low, high]: [Mm; 2]) -> Contour {
-    let chain = Chain::of(slit);
-    let sides = chain.0.iter().map(|piece| piece.to - piece.from);
-    let way = sides.max_by(|a, b| a.norm().total_cmp(&b.norm())).unwrap_or(Mm::x()).normalize();
-    let span = |points: &[Mm]| {
-        let along = points.iter().map(|point| point.dot(&way));
-        [along.clone().fold(f64::MAX, f64::min), along.fold(f64::MIN, f64::max)]
-    };
-    let ([start, end], [first, last]) =
-        (span(&chain.points()), span(&[low, high, Mm::new(low.x, high.y), Mm::new(high.x, low.y)]));
-    let (gain_mm, rooms_mm) = ((factor - 1.0) * (end - start), [start - first, last - end]);
-    // The ends move whole, and the middle half stretches.
-    moved(slit, 1.0, |point| {
-        let share = (2.0 * (point.dot(&way) - start) / (end - start) - 0.5).clamp(0.0, 1.0);
-        point + way * gain_mm * (share - rooms_mm[0] / (rooms_mm[0] + rooms_mm[1]))
-    })
 }
 
 /// The narrowest hole, neck or gap among some contours, or `reach_mm` if none is that narrow.

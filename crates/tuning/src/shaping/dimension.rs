@@ -20,9 +20,10 @@ pub enum Dimension {
     Slits,
     Profile,
     Outline,
+    Masses,
 }
 
-pub(super) const NAMED: [(Dimension, &str); 11] = [
+pub(super) const NAMED: [(Dimension, &str); 12] = [
     (Dimension::Length, "length"),
     (Dimension::Width, "width"),
     (Dimension::Height, "height"),
@@ -34,6 +35,7 @@ pub(super) const NAMED: [(Dimension, &str); 11] = [
     (Dimension::Slits, "slits"),
     (Dimension::Profile, "profile"),
     (Dimension::Outline, "outline"),
+    (Dimension::Masses, "masses"),
 ];
 
 /// A dimension, and how far it may go.

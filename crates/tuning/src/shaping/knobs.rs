@@ -4,7 +4,7 @@
 use eigentone_model::{Body, Contour, Design, Invalid, Section};
 use eigentone_sketch::Chain;
 
-use super::contours::is_slit;
+use super::slits::{is_slit, notches};
 use super::{Dimension, Varied};
 
 const USUAL_FACTOR: f64 = 4.0;
@@ -26,6 +26,10 @@ pub(super) enum What {
     /// One, or all.
     Hole(Option<usize>),
     Slit(Option<usize>),
+    /// A slit that is cut in from the edge.
+    Notch(usize),
+    /// Counted among those of the part.
+    Mass(usize),
     /// Waves round an outline, as a cosine or as a sine.
     Ripple(usize, bool),
     /// Half waves along a profile's thickness, its radius, or an undercut.
@@ -51,7 +55,7 @@ pub fn usual_dimensions(
     partials: usize,
 ) -> Vec<Dimension> {
     let is_cut_freely = design.supports.iter().all(|support| support.from_mm.is_none());
-    let has_slits = || holes(design, part).iter().any(is_slit);
+    let has_slits = || !meaning(design, part, Dimension::Slits).0.is_empty();
     match (&design.body, notes * partials > 1) {
         (Body::Bar(_), true) => vec![Dimension::Length, Dimension::Undercut],
         (Body::Solid(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
@@ -135,6 +139,12 @@ fn meaning(
     let both = [What::Stretch(0), What::Stretch(1)].into_iter();
     match (&design.body, own, dimension) {
         (.., Dimension::Scale) => (vec![What::Scale], None),
+        (.., Dimension::Masses) => {
+            let own: Vec<_> =
+                design.masses.iter().filter(|own| own.part.unwrap_or(0) == part).collect();
+            let figure = (own.len() == 1).then(|| (own[0].mass_g, "g"));
+            ((0..own.len()).map(What::Mass).collect(), figure)
+        }
         (Body::String(wire), _, Length) => size(What::Stretch(0), wire.length_mm),
         (Body::String(wire), _, Thickness) => size(What::Thickness, wire.diameter_mm),
         (Body::String(wire), _, Dimension::Tension) => {
@@ -176,7 +186,10 @@ fn meaning(
             (vec![What::Tension], Some((tension, "N/m")))
         }
         (_, Some(_), Dimension::Holes) => each_hole(false, What::Hole),
-        (_, Some(_), Dimension::Slits) => each_hole(true, What::Slit),
+        (_, Some((_, own)), Dimension::Slits) => {
+            let notches = (0..notches(&own.outline).len()).map(What::Notch);
+            (each_hole(true, What::Slit).0.into_iter().chain(notches).collect(), None)
+        }
         (_, Some(_), Dimension::Outline) => {
             let ripples = (2..=OUTLINE_WAVES)
                 .flat_map(|waves| [false, true].map(|is_sine| What::Ripple(waves, is_sine)));

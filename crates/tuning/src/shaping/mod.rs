@@ -7,6 +7,7 @@ mod contours;
 mod dimension;
 mod fillets;
 mod knobs;
+mod slits;
 mod slopes;
 mod steps;
 mod surrogate;

@@ -1,16 +1,16 @@
 //! How each mode's ln f (rows) follows each knob (columns).
 
-use eigentone_geometry::Morph;
+use eigentone_geometry::{BarShape, Morph, Part, Shape, Zone};
 use eigentone_modal::{Change, Error};
-use eigentone_model::Body;
-use nalgebra::{DMatrix, DVector};
+use eigentone_model::{Body, Design};
+use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::Shaper;
+use super::knobs::What;
 use super::trial::Trial;
 
-/// A knob's step each way on the same mesh, and its step between two coarse solves.
+/// A knob's step on the same mesh.
 const MORPH_STEP: f64 = 2e-5;
-const SOLVED_STEP: f64 = 0.03;
 
 fn nudged(trial: &Trial, knob: usize, step: f64) -> DVector<f64> {
     let mut settings = trial.settings.clone();
@@ -22,11 +22,22 @@ impl Shaper<'_> {
     /// Where they are costly, a refined trial takes those of a coarse one.
     pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
         let is_boxy = matches!(trial.design.body, Body::Bar(_) | Body::Solid(_));
-        let coarse = (trial.is_refined && (is_boxy || self.knobs.len() > 2))
+        let coarse = (trial.is_refined && !is_boxy && self.knobs.len() > 2)
             .then(|| self.try_out(trial.settings.clone(), false, Some(trial)));
         let coarse = coarse.transpose()?.flatten();
         let trial = coarse.as_ref().unwrap_or(trial);
-        if is_boxy { self.by_solving(trial) } else { self.by_morphing(trial) }
+        let parts = Part::all_of(&trial.design).expect("it has been solved");
+        let part = (self.part, &parts[self.part]);
+        let mut slopes =
+            if is_boxy { self.by_stretching(trial, part)? } else { self.by_morphing(trial)? };
+        let masses = trial.solved.mass_shares(part, &trial.modes);
+        for (knob, own) in self.knobs.iter().enumerate() {
+            if let What::Mass(mass) = own.what {
+                let falls = masses[mass].iter().map(|shares| -shares.sum() / 2.0);
+                slopes.set_column(knob, &DVector::from_iterator(self.count, falls));
+            }
+        }
+        Ok(slopes)
     }
 
     /// From the trial's own modes. The step goes both ways, since its square is felt in small elements.
@@ -55,19 +66,54 @@ impl Shaper<'_> {
         Ok(slopes)
     }
 
-    /// A bar's or a block's mesh cannot follow a change, so each knob takes a solve.
-    fn by_solving(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
-        let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
-        for (knob, own) in self.knobs.iter().enumerate() {
-            let inward = SOLVED_STEP.copysign(own.bounds[1] - SOLVED_STEP - trial.settings[knob]);
-            for step in [inward, -inward] {
-                if let Some(after) = self.try_out(nudged(trial, knob, step), false, Some(trial))? {
-                    slopes.set_column(knob, &((after.log_hz() - trial.log_hz()) / step));
-                    break;
-                }
-            }
+    /// A bar's or a block's mesh cannot follow a change. So each is taken as a stretch of the whole,
+    /// and what is left of it as a layer off the underside or off the tunnels' walls.
+    fn by_stretching(&self, trial: &Trial, part: (usize, &Part)) -> Result<DMatrix<f64>, Error> {
+        let (shape, before) = (&part.1.shape, self.design(&trial.settings));
+        let zones = match shape {
+            Shape::Solid(solid) => Zone::round_tunnels(solid),
+            _ => vec![Zone::all_of(shape)],
+        };
+        let stretching = trial.solved.stretching(part, &trial.modes)?;
+        let thinning =
+            trial.solved.thinning(&trial.design, (part.0, shape), &trial.modes, &zones.concat());
+        let of_knob = |knob: usize| {
+            let after = self.design(&nudged(trial, knob, MORPH_STEP));
+            let stretch = size_mm(&after).component_div(&size_mm(&before));
+            let layers_m = DVector::from_vec(layers_m([&before, &after], stretch, &zones));
+            (&stretching * stretch.map(f64::ln) + &thinning * layers_m) / MORPH_STEP
+        };
+        Ok(DMatrix::from_columns(&(0..self.knobs.len()).map(of_knob).collect::<Vec<_>>()))
+    }
+}
+
+fn size_mm(design: &Design) -> Vector3<f64> {
+    match &design.body {
+        Body::Bar(bar) => Vector3::new(bar.length_mm, bar.width_mm, bar.thickness_mm),
+        Body::Solid(solid) => solid.size_mm.into(),
+        _ => Vector3::repeat(1.0),
+    }
+}
+
+/// What must come off each zone of the first design to make the second, with its stretch undone.
+fn layers_m(designs: [&Design; 2], stretch: Vector3<f64>, zones: &[Vec<Zone>]) -> Vec<f64> {
+    match designs.map(|design| &design.body) {
+        [Body::Bar(before), Body::Bar(after)] => {
+            let [before, after] = [before, after].map(BarShape::new);
+            let at =
+                |x: f64| before.thickness_m_at(x) - after.thickness_m_at(x * stretch.x) / stretch.z;
+            zones[0].iter().map(|zone| at(zone.at_m.x)).collect()
         }
-        Ok(slopes)
+        [Body::Solid(before), Body::Solid(after)] => {
+            let each = before.tunnels.iter().zip(&after.tunnels).zip(zones);
+            let walls = each.flat_map(|((before, after), zones)| {
+                let [a, b] = before.axis.others().map(|axis| after.radius_mm / stretch[axis]);
+                let radius_mm = move |way: [f64; 2]| a * way[0].powi(2) + b * way[1].powi(2);
+                zones.iter().map(move |zone| (radius_mm(zone.at_m.into()) - before.radius_mm) / 1e3)
+            });
+            walls.collect()
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -105,7 +151,7 @@ mod tests {
             (up.log_hz() - down.log_hz()) / 0.04
         };
         let columns: Vec<_> = (0..shaper.knobs.len()).map(solved).collect();
-        [shaper.by_morphing(&trial).unwrap(), DMatrix::from_columns(&columns)]
+        [shaper.slopes(&trial).unwrap(), DMatrix::from_columns(&columns)]
     }
 
     #[test]
@@ -124,11 +170,22 @@ mod tests {
         let tine = r#""body": {"type": "beam", "length_mm": 90,
                 "section": {"shape": "rectangle", "width_mm": 6, "thickness_mm": 1}},
             "supports": [{"type": "clamped", "at_mm": 10}], "masses": [{"mass_g": 1, "at_mm": 80}]"#;
+        let bar = r#""body": {"type": "bar", "length_mm": 300, "width_mm": 40, "thickness_mm": 15},
+            "masses": [{"mass_g": 150, "at_mm": [280, 20], "radius_mm": 10}]"#;
+        let block = r#""body": {"type": "solid", "size_mm": [120, 50, 30],
+            "tunnels": [{"axis": "z", "center_mm": [60, 25], "radius_mm": 12}]}"#;
+        let comb = r#""body": {"type": "plate", "theory": "thin", "thickness_mm": 1,
+                "outline": {"shape": "polygon", "points_mm":
+                [[0, 0], [30, 0], [30, 70], [14, 70], [14, 30], [12, 30], [12, 80], [0, 80]]}},
+            "supports": [{"type": "clamped", "from_mm": [0, 0], "to_mm": [30, 0]}]"#;
         let cases = [
+            (bar.into(), "length,width,thickness,undercut,masses"),
+            (block.into(), "length,width,height,holes"),
+            (comb.into(), "slits,height"),
             (format!("{plate}}}"), "outline"),
             (format!("{plate}{cut}"), "width,holes,slits"),
             (bowl.into(), "thickness,width,height"),
-            (tine.into(), "length,width,thickness"),
+            (tine.into(), "length,width,thickness,masses"),
         ];
         for (fields, varied) in cases {
             let [morphed, solved] = both_ways(&fields, varied);

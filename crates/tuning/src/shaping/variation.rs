@@ -7,8 +7,9 @@ use eigentone_sketch::{Chain, Mm, Piece};
 use nalgebra::{DVector, Vector3};
 use serde_json::Value;
 
-use super::contours::{bent, has_arcs, is_slit, lengthened, measures, moved};
+use super::contours::{bent, has_arcs, measures, moved};
 use super::knobs::{Knob, What};
+use super::slits::{deepened, is_slit, lengthened};
 
 /// At a knob's setting of one, a ripple of n waves moves an outline by this share over n, and a
 /// flare a profile's radius likewise.
@@ -86,7 +87,10 @@ impl Variation<'_> {
             support.at_mm.iter_mut().for_each(placed);
         }
         let masses = design.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
-        masses.for_each(|mass| placed(&mut mass.at_mm));
+        for (index, mass) in masses.enumerate() {
+            placed(&mut mass.at_mm);
+            mass.mass_g *= self.factor(What::Mass(index));
+        }
         design
     }
 
@@ -139,6 +143,9 @@ impl Variation<'_> {
         stretch: Mm,
     ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
         let mut own = sheet.each_part().swap_remove(part);
+        if self.has(What::Notch(0)) {
+            own.outline = deepened(&own.outline, |notch| self.factor(What::Notch(notch)));
+        }
         let chain = Chain::of(&own.outline);
         let bounds @ [low, high] = chain.bounds();
         let (middle, mean) = ((low + high) / 2.0, stretch.product().sqrt());
