@@ -80,7 +80,8 @@ fn a_design_that_was_changed_after_tuning_is_called_out_of_date() {
         "play note.mid --ensemble tine.json -o out.wav",
     ] {
         assert!(
-            text(&folder.run(line).stderr).contains("A4 is out of date: mode 1 is -22.0 cents"),
+            text(&folder.run(line).stderr)
+                .contains("A4 is out of date, or was missed: mode 1 is -22.0 cents"),
             "{line}"
         );
     }

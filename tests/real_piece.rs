@@ -171,3 +171,30 @@ fn an_advised_cut_lands_where_it_was_expected_and_a_flat_bar_is_given_up() {
         assert!((0.0..0.6 * gaps[partial]).contains(&left), "{left}");
     }
 }
+
+#[test]
+fn a_flat_tube_is_shortened_as_the_square_law_says() {
+    let folder = Folder::new();
+    let section = serde_json::json!({ "shape": "tube", "outer_diameter_mm": 20, "wall_mm": 2 });
+    let body = serde_json::json!({ "type": "beam", "theory": "thin", "length_mm": 500, "section": section });
+    let design = serde_json::json!({ "version": 1, "material": "aluminium", "body": body });
+    folder.save("tube.json", design.to_string());
+    let trim = &folder.report("advise tube.json --hz 440 --note 450hz")["trim"];
+    let (rate, cut_mm) =
+        (trim["cents_per_mm"][0].as_f64().unwrap(), trim["cut_mm"].as_f64().unwrap());
+    assert!((rate * 500.0 * 2_f64.ln() / 2400.0 - 1.0).abs() < 0.01, "{rate}");
+    assert!((445.0..450.0).contains(&(440.0 * (500.0 / (500.0 - cut_mm)).powi(2))));
+    assert_eq!(folder.report("advise tube.json --hz 452 --note 450hz")["trim"]["cut_mm"], 0.0);
+}
+
+#[test]
+fn a_grip_off_the_nodes_is_warned_of() {
+    let folder = Folder::new();
+    for (share, is_warned) in [(0.224, false), (0.5, true)] {
+        let mut bar = crate::folder::bar("aluminium", [300.0, 30.0, 6.0]);
+        bar["mounts"] = serde_json::json!([{ "type": "felt", "at": [share, 0.5] }]);
+        folder.save("bar.json", bar.to_string());
+        let warnings = folder.report("solve bar.json --modes 1")["warnings"].to_string();
+        assert_eq!(warnings.contains("mounts[0] cuts the note's ring"), is_warned, "{warnings}");
+    }
+}

@@ -194,3 +194,33 @@ fn a_clash_is_named_and_moved_and_a_cutter_rounds_the_arch_that_is_solved() {
         assert!(2.0 * (a * d - b * c) / (a.hypot(b) * c.hypot(d) * e.hypot(f)) < 1.01 / 20.0);
     }
 }
+
+#[test]
+fn a_register_has_its_own_ratios_and_a_crowded_frequency_takes_the_next_key() {
+    let folder = Folder::new();
+    folder.save("plank.json", crate::folder::bar("padauk", [500.0, 55.0, 22.0]).to_string());
+    let flags = "--notes 255hz,268hz --ratios 1:4 --ratios-from C#4=1:3:6.5";
+    let built = folder.report(&format!("build plank.json {flags} -o out.json"));
+    assert!(built["warnings"][0].as_str().unwrap().contains("is on C#4"));
+    for (member, hz) in [vec![255.0, 1020.0], vec![268.0, 804.0, 1742.0]].iter().enumerate() {
+        folder
+            .save("one.json", written(&folder)["sets"][0]["members"][member]["design"].to_string());
+        let solved = folder.report("solve one.json --modes 8");
+        let modes = solved["modes"].as_array().unwrap().iter();
+        let vertical = modes.filter(|mode| mode["kind"] == "vertical");
+        assert!(
+            vertical.zip(hz).all(|(mode, &hz)| cents(mode["hz"].as_f64().unwrap(), hz).abs() < 1.5)
+        );
+    }
+}
+
+#[test]
+fn one_figure_of_any_body_takes_six_solves_at_most() {
+    let folder = Folder::new();
+    let cases =
+        ["marimba --note E4 --vary thickness", "tunnelled-block --note A5", "gong --note F2"];
+    for flags in cases {
+        let report = folder.report(&format!("tune {flags} -o out.json"));
+        assert!(report["solves"].as_u64().unwrap() <= 6, "{flags}: {report}");
+    }
+}

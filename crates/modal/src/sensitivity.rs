@@ -105,6 +105,17 @@ impl Solved {
         }))
     }
 
+    /// The rise in ln f of some modes for each metre sawn off the first end of a bar or a beam, and
+    /// off the last. A free end holds no strain, so only its kinetic energy goes.
+    pub fn shortening(&self, design: &Design, shape: &Shape, modes: &[usize]) -> [Vec<f64>; 2] {
+        let density_kg_m3 = Substance::of(design).elasticity.density_kg_m3;
+        shape.end_faces().map(|face| {
+            let lumps_kg: Vec<_> =
+                face.into_iter().map(|(point, m2)| (point, m2 * density_kg_m3)).collect();
+            self.moving(0, modes, &lumps_kg).iter().map(|shares| shares.sum() / 2.0).collect()
+        })
+    }
+
     /// The rise in ln f of some modes (rows) for each metre taken off each zone (columns) of a part.
     ///
     /// A layer on a free surface holds strain energy and kinetic energy. Taking it away lowers the

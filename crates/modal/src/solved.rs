@@ -105,7 +105,7 @@ impl Solved {
             chosen,
         };
         for mount in &design.mounts {
-            let decays = mounts::decays(mount, parts, &solved);
+            let decays = solved.mount_decays(mount, parts);
             solved
                 .modes
                 .iter_mut()
@@ -129,6 +129,11 @@ impl Solved {
             request,
             means,
         )
+    }
+
+    /// For each mode, the part of its decay rate that one of the design's mounts takes.
+    pub fn mount_decays(&self, mount: &eigentone_model::Mount, parts: &[Part]) -> Vec<f64> {
+        mounts::decays(mount, parts, self)
     }
 
     /// In rising order.

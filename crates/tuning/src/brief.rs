@@ -29,6 +29,8 @@ pub struct Partial {
 pub struct Brief {
     /// In rising order. The first is always tuned, and comes first when not all can be.
     pub partials: Vec<Partial>,
+    /// Those that take their place from some rising frequencies of the note.
+    pub registers: Vec<(f64, Vec<Partial>)>,
     /// What may change.
     pub vary: Vary,
     /// The least thickness that an arch may leave.
@@ -53,18 +55,8 @@ impl Brief {
 
     /// Checks it, against its blank if that is a bar.
     pub fn validate(&self, blank: Option<&Bar>) -> Result<(), Invalid> {
-        within("ratios (their number)", self.partials.len() as f64, 1.0..=MOST_PARTIALS as f64)?;
-        for partial in &self.partials {
-            within("ratios", partial.ratio, 0.01..=1000.0)?;
-            let highest = blank.map_or(HIGHEST_MODE, |_| MOST_PARTIALS);
-            within("partials", partial.number as f64, 1.0..=highest as f64)?;
-        }
-        if !self.partials.is_sorted_by(|a, b| a.ratio < b.ratio) {
-            return Err(Invalid::new("ratios", "must rise, as in 1:4:10"));
-        }
-        if !self.partials.is_sorted_by(|a, b| a.number < b.number) {
-            return Err(Invalid::new("partials", "must rise, as in 1,2,3"));
-        }
+        check(&self.partials, "ratios", blank)?;
+        self.registers.iter().try_for_each(|own| check(&own.1, "ratios-from", blank))?;
         if let Some(blank) = blank.filter(|_| self.vary.undercut) {
             let kept_length_mm = if self.vary.length { 0.0 } else { blank.length_mm };
             let largest_mm = blank.width_mm.max(blank.thickness_mm).max(kept_length_mm);
@@ -76,10 +68,10 @@ impl Brief {
 
     /// The partials that are tuned for a note, and those that are left free.
     pub fn split(&self, note_hz: f64) -> (&[Partial], &[Partial]) {
-        let below = self
-            .partials
-            .partition_point(|partial| partial.ratio * note_hz <= self.overtone_limit_hz);
-        self.partials.split_at(below.max(1))
+        let register = self.registers.iter().rfind(|own| own.0 <= note_hz);
+        let partials = register.map_or(&self.partials, |own| &own.1);
+        let below = partials.partition_point(|own| own.ratio * note_hz <= self.overtone_limit_hz);
+        partials.split_at(below.max(1))
     }
 
     pub(crate) fn aims(&self, note_hz: f64) -> Vec<Aim> {
@@ -89,4 +81,20 @@ impl Brief {
             .map(|partial| Aim { mode: partial.number - 1, hz: partial.ratio * note_hz })
             .collect()
     }
+}
+
+fn check(partials: &[Partial], flag: &str, blank: Option<&Bar>) -> Result<(), Invalid> {
+    within(&format!("{flag} (their number)"), partials.len() as f64, 1.0..=MOST_PARTIALS as f64)?;
+    for partial in partials {
+        within(flag, partial.ratio, 0.01..=1000.0)?;
+        let highest = blank.map_or(HIGHEST_MODE, |_| MOST_PARTIALS);
+        within("partials", partial.number as f64, 1.0..=highest as f64)?;
+    }
+    if !partials.is_sorted_by(|a, b| a.ratio < b.ratio) {
+        return Err(Invalid::new(flag, "must rise, as in 1:4:10"));
+    }
+    if !partials.is_sorted_by(|a, b| a.number < b.number) {
+        return Err(Invalid::new("partials", "must rise, as in 1,2,3"));
+    }
+    Ok(())
 }

@@ -234,7 +234,7 @@ impl<'a> Tuner<'a> {
 
     fn customary_mm(&self, note_hz: f64) -> f64 {
         // An uncut bar's n-th mode is near ((2n + 1)/3)² times its first.
-        let first = self.brief.partials[0];
+        let first = self.brief.split(note_hz).0[0];
         let lowest_hz = first.ratio * note_hz / ((2 * first.number + 1) as f64 / 3.0).powi(2);
         lengths::customary_mm(lowest_hz, self.blank.thickness_mm, self.elasticity.rod_speed_m_s())
     }

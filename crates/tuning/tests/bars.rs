@@ -19,7 +19,13 @@ fn padauk() -> Material {
 fn brief(ratios: &[f64], vary: Vary) -> Brief {
     let partials =
         ratios.iter().zip(1..).map(|(&ratio, number)| Partial { number, ratio }).collect();
-    Brief { partials, vary, floor_mm: 4.4, overtone_limit_hz: Brief::OVERTONE_LIMIT_HZ }
+    Brief {
+        partials,
+        registers: Vec::new(),
+        vary,
+        floor_mm: 4.4,
+        overtone_limit_hz: Brief::OVERTONE_LIMIT_HZ,
+    }
 }
 
 fn tune(brief: &Brief, note_hz: f64) -> Tuned {

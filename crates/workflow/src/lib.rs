@@ -13,6 +13,7 @@ pub mod editing;
 pub mod effects;
 mod error;
 mod files;
+mod gripping;
 pub mod home;
 mod import;
 mod in_air;
@@ -35,7 +36,7 @@ mod tools;
 mod tuning;
 mod voicing;
 
-pub use advise::{AdviseOptions, AdviseReport, GapReport, ZoneReport, advise, advised};
+pub use advise::{AdviseOptions, AdviseReport, GapReport, TrimReport, ZoneReport, advise, advised};
 pub use analyze::{AnalyzeReport, HeardReport, analyze};
 pub use calibrate::{
     CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,
@@ -52,6 +53,6 @@ pub use sound::{BowReport, RingingReport, SoundOptions, SoundReport, sound};
 pub use temperament::TemperamentOptions;
 pub use tools::Technique;
 pub use tuning::{
-    BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, TuneOptions, build, built,
-    tune, tuned,
+    BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, Register, TuneOptions,
+    build, built, parse_ratios, tune, tuned,
 };

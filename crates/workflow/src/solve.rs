@@ -8,7 +8,7 @@ use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::files::PendingFile;
-use crate::{AirReport, Error, Job, backend, in_air, plot, source, staleness, striking};
+use crate::{AirReport, Error, Job, backend, gripping, in_air, plot, source, staleness, striking};
 
 /// What to solve, and what to show of it.
 #[derive(Debug, Clone)]
@@ -122,6 +122,11 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
         strike,
         ..SolveReport::new(name, &design, solved.modes(), cents)
     };
+    let notes =
+        (0..parts.len()).filter_map(|part| staleness::pitch_mode(&design, solved.modes(), part));
+    report
+        .warnings
+        .extend(notes.flat_map(|mode| gripping::warnings(&design, &parts, &solved, mode)));
     if options.convergence {
         report
             .modes

@@ -15,7 +15,7 @@ pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Opt
         let error_cents = if design.cavity().is_some() { 0.0 } else { mode.error_cents };
         (off.abs() > TUNED_CENTS + error_cents).then(|| {
             format!(
-                "the tuning of {} is out of date: mode {number} is {off:+.1} cents from its target",
+                "the tuning of {} is out of date, or was missed: mode {number} is {off:+.1} cents from its target",
                 contact.note
             )
         })

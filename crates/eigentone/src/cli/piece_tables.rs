@@ -150,8 +150,8 @@ impl Report for AdviseReport {
         let modes = self.partials.iter().map(|own| format!(">Mode {}", own.mode));
         let headings: Vec<_> =
             std::iter::once(place.into()).chain(modes).chain([">Take off, mm".into()]).collect();
-        let mut map =
-            format!("Cents for 0.1 mm off {what}, {:.1} mm wide:\n", self.zones[0].size_mm);
+        let size_mm = self.zones.first().map_or(0.0, |zone| zone.size_mm);
+        let mut map = format!("Cents for 0.1 mm off {what}, {size_mm:.1} mm wide:\n");
         map += &table(&headings, zones.iter().take(MOST_ROWS).map(row));
         if zones.len() > MOST_ROWS {
             map += &format!(
@@ -159,12 +159,14 @@ impl Report for AdviseReport {
                 zones.len() - MOST_ROWS
             );
         }
-        let advice = if self.zones.iter().any(|zone| zone.cut_mm > 0.0) {
+        let advice = if self.has_cut() {
             "The cut aims short of each target. Let the piece cool, and measure it again."
         } else {
             "No cut of 0.01 mm or more would help one partial without overshooting another."
         };
-        (!zones.is_empty()).then_some(map).into_iter().chain([gaps, advice.into()]).collect()
+        let trim = self.trim.as_ref().map(ToString::to_string);
+        let map = (!zones.is_empty()).then_some(map);
+        map.into_iter().chain([gaps]).chain(trim).chain([advice.into()]).collect()
     }
 
     fn warnings(&self) -> Vec<String> {

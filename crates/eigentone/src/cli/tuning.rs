@@ -6,7 +6,8 @@ use clap::{Args, ValueEnum};
 use eigentone_model::Pitch;
 use eigentone_tuning::{Search, Varied};
 use eigentone_workflow::{
-    AdviseOptions, CalibrateOptions, Measurement, TemperamentOptions, TuneOptions,
+    AdviseOptions, CalibrateOptions, Measurement, Register, TemperamentOptions, TuneOptions,
+    parse_ratios,
 };
 
 use super::arguments::List;
@@ -15,8 +16,11 @@ use super::values;
 #[derive(Debug, Args)]
 pub(super) struct Tuning {
     /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone [default: a tuned design's own, or else 1]
-    #[arg(long, value_parser = values::ratios)]
+    #[arg(long, value_parser = parse_ratios)]
     ratios: Option<List<f64>>,
+    /// Other ratios for a note and all above it, as in C5=1:4; may be repeated
+    #[arg(long, value_name = "NOTE=RATIOS")]
+    ratios_from: Vec<Register>,
     /// Which modes those are, such as 4,5,6; on a bar, which bending modes [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N")]
     partials: Option<Vec<usize>>,
@@ -116,7 +120,7 @@ pub(super) struct Advising {
     #[arg(long)]
     note: Option<Pitch>,
     /// Each partial's frequency over that note's [default: 1]
-    #[arg(long, value_parser = values::ratios, requires = "note")]
+    #[arg(long, value_parser = parse_ratios, requires = "note")]
     ratios: Option<List<f64>>,
     /// Which modes those are [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N", requires = "note")]
@@ -147,6 +151,7 @@ impl Tuning {
     pub(super) fn options(&self) -> TuneOptions {
         TuneOptions {
             ratios: self.ratios.clone(),
+            registers: self.ratios_from.clone(),
             partials: self.partials.clone(),
             first: None,
             strongest_s: self.strongest,

@@ -68,7 +68,8 @@ impl Report for NoteReport {
 
 impl Report for BuildReport {
     fn paragraphs(&self) -> Vec<String> {
-        let partials = self.notes.first().map_or(0, |note| note.partials.len() + note.free.len());
+        let asked = |note: &NoteReport| note.partials.len() + note.free.len();
+        let partials = self.notes.iter().map(asked).max().unwrap_or(0);
         let named = self.notes.first().map(figures).unwrap_or_default().into_iter();
         let mut headings = vec!["Note".to_owned()];
         headings.extend(
@@ -88,6 +89,7 @@ impl Report for BuildReport {
             row.push(format!("{:.2}", note.partials[0].hz));
             row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
             row.extend(note.free.iter().map(|_| "free".into()));
+            row.extend(vec![String::new(); partials - asked(note)]);
             row.extend([
                 error_bar(
                     note.partials.iter().map(|partial| partial.error_cents).fold(0.0, f64::max),

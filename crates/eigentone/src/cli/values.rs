@@ -1,10 +1,5 @@
 //! The values of flags that clap cannot read by itself.
 
-/// `1:4:10`.
-pub(super) fn ratios(typed: &str) -> Result<Vec<f64>, String> {
-    numbers(typed, ':', "1:4:10")
-}
-
 /// `0.45,0.5`.
 pub(super) fn fractions(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ',', "0.45,0.5")

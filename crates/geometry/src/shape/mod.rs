@@ -70,6 +70,24 @@ impl Shape {
         }
     }
 
+    /// Points on each end of a bar or a beam, with the area that each stands for.
+    pub fn end_faces(&self) -> [Vec<(Vector3<f64>, f64)>; 2] {
+        [0.0, 1.0].map(|share| match self {
+            Self::Line(line) => vec![(Vector3::x() * share * line.length_m, line.area_m2)],
+            Self::Bar(bar) => {
+                let x = share * bar.length_m;
+                let (depth_m, gauss) = (bar.thickness_m_at(x), 12_f64.sqrt().recip());
+                let point = |[y, z]: [f64; 2]| {
+                    let place =
+                        Vector3::new(x, y * gauss * bar.width_m, (z * gauss - 0.5) * depth_m);
+                    (place, bar.width_m * depth_m / 4.0)
+                };
+                [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(point).into()
+            }
+            _ => Vec::new(),
+        })
+    }
+
     /// Those of some points spread through a bar's or a block's bounding box that lie in its material.
     pub fn points_inside(&self, count: u32) -> impl Iterator<Item = Vector3<f64>> {
         // Steps by the roots of unlike primes fill a box evenly.

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{CollapsingHeader, TextEdit, Ui};
+use eframe::egui::{CollapsingHeader, Response, TextEdit, Ui};
 use eigentone_model::{Body, Design, Note, Pitch, limits, parse_notes};
-use eigentone_tuning::{Dimension, Varied, possible_dimensions};
-use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions};
+use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
+use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, parse_ratios};
 
 use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, optional_ui, row_ui};
 use crate::session::Session;
@@ -24,8 +24,13 @@ enum NoteIs {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Form {
     ratios: String,
+    registers: String,
     note_is: NoteIs,
-    varied: Vec<Dimension>,
+    /// Each with its bounds.
+    varied: Vec<(Dimension, String)>,
+    search: Search,
+    least_mm: Option<f64>,
+    stretch_cents: f64,
     in_air: bool,
     avoids_clashes: bool,
     floor_mm: Option<f64>,
@@ -37,10 +42,10 @@ pub(super) struct Form {
     keymap: String,
 }
 
-pub(super) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) {
+pub(super) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
     row_ui(ui, label, |ui| {
         ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(text).hint_text(hint))
-    });
+    })
 }
 
 /// The key nearest to the mode that would be tuned.
@@ -65,7 +70,7 @@ pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
 impl Form {
     pub(super) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session) {
         text_ui(ui, "Ratios", &mut self.ratios, "as 1:4:10");
-        let chosen = format!("Mode {}", session.mode + 1);
+        let chosen = format!("Mode {}, by ear", session.mode + 1);
         let choices = [
             (NoteIs::Usual, "As it is now"),
             (NoteIs::Chosen, chosen.as_str()),
@@ -78,7 +83,7 @@ impl Form {
         }
 
         let possible = possible_dimensions(design, part(session).min(design.body.part_count() - 1));
-        self.varied.retain(|own| possible.contains(own));
+        self.varied.retain(|own| possible.contains(&own.0));
         ui.label(if self.varied.is_empty() {
             "Vary what suits it, or only:"
         } else {
@@ -87,18 +92,34 @@ impl Form {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for dimension in possible {
-                let was_on = self.varied.contains(&dimension);
+                let was_on = self.varied.iter().any(|own| own.0 == dimension);
                 if ui.selectable_label(was_on, dimension.to_string()).clicked() {
-                    self.varied.retain(|&own| own != dimension);
-                    self.varied.extend((!was_on).then_some(dimension));
+                    self.varied.retain(|own| own.0 != dimension);
+                    self.varied.extend((!was_on).then_some((dimension, String::new())));
                 }
             }
         });
+        for (dimension, bounds) in &mut self.varied {
+            text_ui(ui, &format!("{dimension} within"), bounds, "low:high").on_hover_text(
+                "In mm, N or g where it is one such figure, and otherwise as factors",
+            );
+        }
         CollapsingHeader::new("The workshop").show_unindented(ui, |ui| {
             number_ui(ui, "Leave sharp", &mut self.margin_cents, -1200.0..=1200.0, "cents");
             optional_ui(ui, "Allow for a cutter", &mut self.cutter_mm, 3.0, |ui, mm| {
                 length_ui(ui, "Its radius", mm, limits::SIZE_MM, false);
             });
+            optional_ui(ui, "Set the least gap", &mut self.least_mm, 1.0, |ui, mm| {
+                length_ui(ui, "No narrower than", mm, limits::THICKNESS_MM, false);
+            });
+            let searches = [
+                (Search::Auto, "As needed"),
+                (Search::Steps, "Steps"),
+                (Search::Sweep, "A sweep"),
+                (Search::Bayes, "Bayesian"),
+            ];
+            self.search = choice_ui(ui, "Search", self.search, &searches).unwrap_or(self.search);
+            text_ui(ui, "Ratios from", &mut self.registers, "as C5=1:4");
             if let Body::Bar(_) = design.body {
                 optional_ui(ui, "Set the least thickness", &mut self.floor_mm, 6.0, |ui, mm| {
                     length_ui(ui, "At least", mm, limits::SIZE_MM, false);
@@ -112,6 +133,7 @@ impl Form {
             if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
                 self.a4_hz = Some(a4_hz);
             }
+            number_ui(ui, "Stretch", &mut self.stretch_cents, -100.0..=100.0, "cents");
             number_ui(ui, "Beat", &mut self.beat_hz, -100.0..=100.0, "Hz");
             text_ui(ui, "Scale", &mut self.scale, "a .scl file");
             text_ui(ui, "Keymap", &mut self.keymap, "a .kbm file");
@@ -123,14 +145,17 @@ impl Form {
         design: &Design,
         session: &Session,
     ) -> Result<TuneOptions, String> {
-        let ratios = self.ratios.split(':').map(|ratio| ratio.trim().replace(',', ".").parse());
-        let ratios = (!self.ratios.trim().is_empty()).then(|| ratios.collect::<Result<_, _>>());
+        let ratios = Some(self.ratios.replace(',', ".")).filter(|typed| !typed.trim().is_empty());
+        let registers = self.registers.split([' ', ',']).filter(|word| !word.is_empty());
+        let varied = self.varied.iter().map(|(dimension, bounds)| match bounds.trim() {
+            "" => Ok(Varied::from(*dimension)),
+            bounds => format!("{dimension}={bounds}").parse(),
+        });
         let path =
             |typed: &str| Some(typed.trim()).filter(|typed| !typed.is_empty()).map(PathBuf::from);
         Ok(TuneOptions {
-            ratios: ratios
-                .transpose()
-                .map_err(|_| format!("{:?} is not ratios such as 1:4:10", self.ratios))?,
+            ratios: ratios.as_deref().map(parse_ratios).transpose()?,
+            registers: registers.map(str::parse).collect::<Result<_, _>>()?,
             first: (self.note_is == NoteIs::Chosen).then(|| chosen(design, session)).transpose()?,
             strongest_s: match self.note_is {
                 NoteIs::Loudest => Some([0.0, 0.05]),
@@ -138,8 +163,9 @@ impl Form {
                 _ => None,
             },
             part: Some(part(session)),
-            vary: (!self.varied.is_empty())
-                .then(|| self.varied.iter().copied().map(Varied::from).collect()),
+            vary: (!self.varied.is_empty()).then(|| varied.collect()).transpose()?,
+            search: self.search,
+            least_mm: self.least_mm,
             margin_cents: self.margin_cents,
             in_air: self.in_air,
             moves_strike: true,
@@ -150,7 +176,7 @@ impl Form {
                 a4_hz: self.a4_hz,
                 scale: path(&self.scale),
                 keymap: path(&self.keymap),
-                stretch_cents: None,
+                stretch_cents: Some(self.stretch_cents),
                 beat_hz: Some(self.beat_hz),
             },
             ..TuneOptions::default()

@@ -21,8 +21,10 @@ pub(super) fn ui(ui: &mut Ui, report: &AdviseReport) {
                     here.unwrap_or(usual)
                 ));
             }
+            report.trim.iter().for_each(|trim| _ = ui.label(trim.to_string()));
+            let has_map = !report.zones.is_empty();
             ui.label(theme::faint(pointed.map_or(
-                "Point at the map for each depth and its effect.".into(),
+                if has_map { "Point at the map for each depth and its effect." } else { "" }.into(),
                 |zone| {
                     let [x, y] = zone.at_mm;
                     let place = if report.zone == "strip" {
@@ -80,6 +82,8 @@ fn map_ui<'a>(ui: &mut Ui, report: &'a AdviseReport) -> Option<&'a ZoneReport> {
     }
     let caption = if deepest_mm > 0.0 {
         format!("The next cut, up to {deepest_mm:.2} mm")
+    } else if report.has_cut() {
+        "Shorten it, and thin nothing".into()
     } else {
         "No cut would help".into()
     };

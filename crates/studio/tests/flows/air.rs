@@ -10,12 +10,6 @@ use crate::person::Person;
 use crate::start;
 
 impl Person {
-    fn choose(&mut self, label: &str, choice: &str) {
-        self.window.get_by_role_and_label(Role::ComboBox, label).click();
-        self.window.run_steps(3);
-        self.click(choice);
-    }
-
     fn hold(&mut self, key: Key, pressed: bool) {
         let modifiers = Modifiers::NONE;
         self.window.event(Event::Key {

@@ -48,14 +48,16 @@ impl Person {
     }
 
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..10_000 {
+        for _ in 0..std::env::var("W").map_or(4000, |_| 700) {
             self.window.step();
             if is_so(self) {
                 return;
             }
             std::thread::sleep(Duration::from_millis(20));
         }
-        panic!("it never happened");
+        let nodes = self.window.query_all_by_role(Role::Label);
+        let words: Vec<_> = nodes.filter_map(|node| node.value()).collect();
+        panic!("it never happened; the window says {words:?}");
     }
 
     /// Until the design has been refined, or found to be invalid.
@@ -84,6 +86,13 @@ impl Person {
     pub fn click(&mut self, label: &str) {
         self.window.get_all_by_label(label).last().unwrap().click();
         self.window.run_steps(3);
+    }
+
+    /// Picks from a list.
+    pub fn choose(&mut self, label: &str, choice: &str) {
+        self.window.get_by_role_and_label(Role::ComboBox, label).click();
+        self.window.run_steps(3);
+        self.click(choice);
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {

@@ -88,3 +88,33 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
     // The air's few cents are taken out.
     assert!((1.0..1.015).contains(&(young(&person) / before / 0.95_f64.powi(2))));
 }
+
+#[test]
+fn a_mode_that_is_picked_by_ear_becomes_the_note_within_its_bounds() {
+    let (_folder, mut person) = start();
+    person.wait_for_the_solve();
+    let hz = 1.1 * person.hz(1);
+    person.click("Tune");
+    person.click("Mode 2");
+    person.choose("The note is", "Mode 2, by ear");
+    person.click("thickness");
+    person.fill(Role::TextInput, "Note", &format!("{hz}hz"));
+    person.fill(Role::TextInput, "thickness within", "0.1:0.2");
+    person.click("Tune it");
+    person.wait_until(|person| person.sees("upper bound"));
+    person.click("Revert");
+    person.fill(Role::TextInput, "thickness within", "0.1:20");
+    person.click("Tune it");
+    person.wait_until(|person| person.sees("is tuned") && cents(person.hz(1), hz).abs() < 1.0);
+}
+
+#[test]
+fn a_stopped_search_never_says_tuned() {
+    let (_folder, mut person) = start();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Ratios", "1:1.01:1.02:9:30");
+    person.click("Tune it");
+    person.wait_until(|person| person.sees("About "));
+    person.click("Stop");
+    assert!(person.sees("Stopped, and not tuned") && person.sees("Revert"));
+}

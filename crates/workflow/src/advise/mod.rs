@@ -1,5 +1,6 @@
 //! Where to cut a half-finished piece next.
 
+mod ends;
 mod picture;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use eigentone_model::{
 use eigentone_tuning::NextCut;
 use eigentone_tuning::learning::Measured;
 use serde::Serialize;
+
+pub use ends::TrimReport;
 
 use crate::files::PendingFile;
 use crate::{Error, Job, Measurement, TemperamentOptions, source};
@@ -49,8 +52,11 @@ pub struct AdviseReport {
     pub zone: &'static str,
     /// In the order of the targets.
     pub partials: Vec<GapReport>,
-    /// All over the piece.
+    /// All over the piece. A tube has none.
     pub zones: Vec<ZoneReport>,
+    /// For a bar or a beam with a free end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trim: Option<TrimReport>,
     /// What the user should know.
     pub warnings: Vec<String>,
 }
@@ -99,11 +105,11 @@ pub fn advised(
     let parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
     let part = design.default_strike().and_then(|strike| strike.part).unwrap_or(0);
     let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
-    if zones.is_empty() {
-        return Err(Error::in_file(
-            path,
-            "body: only a bar, a flat beam, a plate or a revolved body can be thinned",
-        ));
+    if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
+        let cause = "body: only a bar, a beam, a plate or a revolved body can be cut by a map";
+        return Err(Error::in_file(path, cause));
+    } else if zones.is_empty() && options.plot.is_some() {
+        return Err(Invalid::new("plot", "a tube is only shortened, so it has no map").into());
     }
     let (shape, targets) = (&parts[part].shape, options.targets(&design, part)?);
     within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
@@ -134,8 +140,8 @@ pub fn advised(
     let measured_hz = paired(solved.modes(), &modes, &measured)
         .map_err(|cause| options.measurement.fault(cause))?;
 
-    let effects = solved.thinning(&design, (part, shape), &modes, &zones)
-        * (cents(std::f64::consts::E, 1.0) / 1e3);
+    let to_cents_per_mm = cents(std::f64::consts::E, 1.0) / 1e3;
+    let effects = solved.thinning(&design, (part, shape), &modes, &zones) * to_cents_per_mm;
     let gaps: Vec<_> =
         measured_hz.iter().zip(&targets).map(|(&hz, target)| cents(hz, target.hz)).collect();
     let most_mm = |zone: &Zone| {
@@ -143,14 +149,28 @@ pub fn advised(
             .min(1e3 * zone.thickness_m - options.floor_mm.unwrap_or(0.0))
             .max(0.0)
     };
-    let cut = NextCut::new(&effects, &gaps, &zones.iter().map(most_mm).collect::<Vec<_>>());
+    let each_end = solved.shortening(&design, shape, &modes);
+    let each_end = each_end.map(|end| end.iter().map(|rise| rise * to_cents_per_mm).collect());
+    let mut trim = TrimReport::new(each_end, &gaps);
+    let mut cut = NextCut::new(&effects, &gaps, &zones.iter().map(most_mm).collect::<Vec<_>>());
+    // One cut at a time. The saw is for what thinning cannot do.
+    match &mut trim {
+        Some(trim)
+            if trim.cut_mm > 0.0 && (zones.is_empty() || cut.is_too_flat.contains(&true)) =>
+        {
+            cut.depths_mm.fill(0.0);
+            let each = gaps.iter().zip(&trim.cents_per_mm);
+            cut.after_cents = each.map(|(gap, rate)| gap + rate * trim.cut_mm).collect();
+        }
+        trim => trim.iter_mut().for_each(|trim| trim.cut_mm = 0.0),
+    }
     let gap = |own: usize| GapReport {
         mode: targets[own].mode,
         target_hz: targets[own].hz,
         measured_hz: measured_hz[own],
         cents: gaps[own],
         expected_cents: cut.after_cents[own],
-        too_flat: cut.is_too_flat[own],
+        too_flat: cut.is_too_flat[own] && !zones.is_empty(),
     };
     let zone = |(own, zone): (usize, &Zone)| ZoneReport {
         at_mm: (zone.at_m * 1e3).into(),
@@ -159,8 +179,14 @@ pub fn advised(
         cut_mm: cut.depths_mm[own],
     };
     let partials: Vec<_> = (0..targets.len()).map(gap).collect();
-    let lost = partials.iter().filter(|own| own.too_flat).map(|own| {
-        format!("mode {} is {:.0} cents flat, which is too flat to save by thinning; only shortening it will", own.mode, -own.cents)
+    let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
+        let remedy = trim.as_ref().map(|trim| trim.remedy(index, own));
+        format!(
+            "mode {} is {:.0} cents flat, which is too flat to save by thinning; {}",
+            own.mode,
+            -own.cents,
+            remedy.unwrap_or("only making it smaller will".into())
+        )
     });
     let unlike = drawn_hz
         .iter()
@@ -176,11 +202,20 @@ pub fn advised(
         warnings: lost.chain(unlike).chain(warnings).collect(),
         zones: zones.iter().enumerate().map(zone).collect(),
         partials,
+        trim,
     };
     job.go_on()?;
     let name = design.name.clone().unwrap_or_else(|| source::stem(path));
     pending.map(|pending| pending.draw(&report.picture(&name, shape))).transpose()?;
     Ok(report)
+}
+
+impl AdviseReport {
+    /// Whether anything is to come off.
+    pub fn has_cut(&self) -> bool {
+        let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);
+        depths_mm.chain(self.trim.as_ref().map(|trim| trim.cut_mm)).any(|mm| mm > 0.0)
+    }
 }
 
 impl AdviseOptions {

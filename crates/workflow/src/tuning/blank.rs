@@ -31,11 +31,11 @@ pub(super) enum Found {
 }
 
 impl<'a> Blank<'a> {
-    /// For a body that is to play some number of `notes`.
+    /// For some rising keys, of which each body is to play some number of `notes`.
     pub(super) fn new(
         path: &'a Path,
         design: Design,
-        notes: usize,
+        (keys, notes): (&[Key], usize),
         options: &'a TuneOptions,
         job: Job<'a>,
     ) -> Result<Self, Error> {
@@ -57,18 +57,17 @@ impl<'a> Blank<'a> {
         within_if_given("least-mm", options.least_mm, limits::THICKNESS_MM)?;
 
         let (picking, partials) = choosing::partials(path, &design, (part, notes), options, job)?;
-        let usual = || {
-            usual_dimensions(&design, part, notes, partials.len())
-                .into_iter()
-                .map(Varied::from)
-                .collect()
-        };
+        let registers = choosing::registers(&partials, keys, options)?;
+        let most = registers.iter().map(|own| own.1.len()).fold(partials.len(), usize::max);
+        let usual =
+            || usual_dimensions(&design, part, notes, most).into_iter().map(Varied::from).collect();
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
         let varies = |dimension: Dimension| varied.iter().any(|own| own.dimension == dimension);
         let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };
         let usual_limit_hz = bar.map_or(*limits::FREQUENCY_HZ.end(), |_| Brief::OVERTONE_LIMIT_HZ);
         let brief = Brief {
             partials,
+            registers,
             vary: Vary { length: varies(Dimension::Length), undercut: varies(Dimension::Undercut) },
             floor_mm: options
                 .floor_mm
@@ -93,8 +92,8 @@ impl<'a> Blank<'a> {
     }
 
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {
-        let ratio = self.brief.partials[0].ratio;
         keys.iter().try_for_each(|key| {
+            let ratio = self.brief.split(key.1).0[0].ratio;
             within("ratios (the first, times the note)", ratio * key.1, limits::FREQUENCY_HZ)
         })
     }

@@ -6,7 +6,7 @@ use eigentone_model::{Body, Design, Invalid, Strike, within};
 use eigentone_synth as synth;
 use eigentone_tuning::{Dimension, Partial, Picking};
 
-use super::TuneOptions;
+use super::{Key, Register, TuneOptions};
 use crate::tools::Hand;
 use crate::voicing::{self, Places, Sounding};
 use crate::{Error, Job, Technique};
@@ -28,7 +28,11 @@ pub(super) fn partials(
     };
     within("note (how many)", notes as f64, 1.0..=MOST_NOTES)?;
     if notes > 1 {
-        if options.ratios.is_some() || options.partials.is_some() || options.strongest_s.is_some() {
+        if options.ratios.is_some()
+            || !options.registers.is_empty()
+            || options.partials.is_some()
+            || options.strongest_s.is_some()
+        {
             let cause = "several notes take the lowest modes, one each; leave out --ratios, --partials and --strongest";
             return Err(Invalid::new("note", cause).into());
         }
@@ -54,6 +58,28 @@ pub(super) fn partials(
         }
     };
     Ok((picking, numbered(numbers, ratios)))
+}
+
+/// For each register that has a key, the frequency of its first, and its partials. Those are the
+/// same modes as the `lowest` register's, and then the next above them.
+pub(super) fn registers(
+    lowest: &[Partial],
+    keys: &[Key],
+    options: &TuneOptions,
+) -> Result<Vec<(f64, Vec<Partial>)>, Invalid> {
+    let (mut asked, mut registers): (Vec<_>, _) = (options.registers.iter().collect(), Vec::new());
+    asked.sort_by_key(|own| own.from);
+    for Register { from, ratios } in asked {
+        if options.partials.is_some() && ratios.len() > lowest.len() {
+            return Err(Invalid::new("ratios-from", "has more ratios than --partials has modes"));
+        }
+        let numbers = lowest.iter().map(|own| own.number);
+        let numbers = numbers.clone().chain(numbers.max().unwrap_or(0) + 1..);
+        let partials = numbers.zip(ratios).map(|(number, &ratio)| Partial { number, ratio });
+        registers
+            .extend(keys.iter().find(|key| key.0 >= *from).map(|key| (key.1, partials.collect())));
+    }
+    Ok(registers)
 }
 
 /// The modes and ratios that it was last tuned by, if they still serve.

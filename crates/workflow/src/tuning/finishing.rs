@@ -11,7 +11,7 @@ use super::blank::{Blank, Found};
 use super::inspecting::{self, CLASH_CENTS, FAINT, Wakes};
 use super::{Key, NoteReport, PartialReport};
 use crate::voicing::{self, Hearing, Places, Vibration, resonators};
-use crate::{Error, striking};
+use crate::{Error, gripping, striking};
 
 const ESTIMATE_PANELS: f64 = 600.0;
 
@@ -30,6 +30,8 @@ impl Blank<'_> {
         };
         report.measure(&self.blank_parts, &parts, self.commission.part);
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
+        let grips = modes.first().map(|&mode| gripping::warnings(&design, &parts, &solved, mode));
+        report.warnings.extend(grips.into_iter().flatten());
         let strikes =
             self.strikes(&design, &parts, (&solved, &modes), keys, &mut report.warnings)?;
         report.strikes.clone_from(&strikes);
@@ -55,7 +57,7 @@ impl Blank<'_> {
         let targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
         let contact = |((&(note, _), strike), targets): ((&Key, Strike), &[Target])| Contact {
             note,
-            hz: Some(targets[0].hz / self.brief.partials[0].ratio),
+            hz: Some(targets[0].hz / self.brief.split(keys[0].1).0[0].ratio),
             strike,
             targets: targets.into(),
         };

@@ -4,6 +4,7 @@ mod blank;
 mod choosing;
 mod finishing;
 mod inspecting;
+mod register;
 mod report;
 mod trimming;
 
@@ -12,6 +13,7 @@ use std::path::Path;
 use eigentone_model::{Design, Document, Ensemble, Invalid, Member, Note, Pitch, limits, within};
 use eigentone_tuning::{Search, Varied, Watch};
 
+pub use register::{Register, parse_ratios};
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 
 use crate::files::PendingFile;
@@ -23,6 +25,8 @@ use blank::Blank;
 pub struct TuneOptions {
     /// Each target over the note. When absent, those that the design was last tuned to, or else 1.
     pub ratios: Option<Vec<f64>>,
+    /// Those that take their place further up.
+    pub registers: Vec<Register>,
     /// Which modes they are, from 1; on a bar, among those that bend it lengthwise.
     pub partials: Option<Vec<usize>>,
     /// The mode of the first ratio, numbered in the same way. The rest take those next above it.
@@ -82,7 +86,7 @@ pub fn tuned(
     watch: Watch<'_>,
 ) -> Result<(Design, NoteReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "note")?;
-    let blank = Blank { watch, ..Blank::new(path, design, keys.len(), options, job)? };
+    let blank = Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
     blank.check(&keys)?;
     job.report("Tuning", 0, 1);
     let (tuned, mut report) = blank.finish(blank.tune(&keys)?, &keys)?;
@@ -114,7 +118,7 @@ pub fn built(
     job: Job<'_>,
 ) -> Result<(Vec<Member>, BuildReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "notes")?;
-    let blank = Blank::new(path, design, 1, options, job)?;
+    let blank = Blank::new(path, design, (&keys, 1), options, job)?;
     blank.check(&keys)?;
     let (mut members, mut notes) = (Vec::new(), Vec::new());
     for (found, key) in blank.build(&keys)?.into_iter().zip(&keys) {
@@ -146,16 +150,23 @@ fn rising_keys(
             None => silent.push(pitch.note(temperament.a4_hz).to_string()),
         }
     }
-    let silent =
-        (!silent.is_empty()).then(|| format!("the keymap leaves out {}", silent.join(", ")));
+    let mut warnings = Vec::from_iter(
+        (!silent.is_empty()).then(|| format!("the keymap leaves out {}", silent.join(", "))),
+    );
+    if keys.is_empty() {
+        return Err(Invalid::new(flag, warnings.pop().unwrap_or("names none".into())).into());
+    }
     keys.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     keys.dedup();
-    if let Some(&[(note, low), (_, high)]) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        let cause = format!("{low:.2} Hz and {high:.2} Hz would share the key {note}");
-        return Err(Invalid::new(flag, cause).into());
-    } else if keys.is_empty() {
-        return Err(Invalid::new(flag, silent.unwrap_or("names none".into())).into());
+    // A measured scale can have a step of under a semitone.
+    for index in 1..keys.len() {
+        let (below, (nearest, hz)) = (keys[index - 1].0, keys[index]);
+        if nearest <= below {
+            let fault = || Invalid::new(flag, format!("no key is left for {hz:.2} Hz"));
+            keys[index].0 = Note::new(i64::from(below.number()) + 1).ok_or_else(fault)?;
+            warnings.push(format!("{hz:.2} Hz is on {}, since {nearest} is taken", keys[index].0));
+        }
     }
     keys.sort_by(|a, b| a.1.total_cmp(&b.1));
-    Ok((keys, silent.into_iter().collect()))
+    Ok((keys, warnings))
 }

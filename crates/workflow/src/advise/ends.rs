@@ -1,0 +1,51 @@
+//! Sawing the ends of a bar or a beam, which is the only way to sharpen it far.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::GapReport;
+
+/// One cut closes this share of the least gap.
+const CLOSING: f64 = 2.0 / 3.0;
+
+/// What shortening does.
+#[derive(Debug, Clone, Serialize)]
+pub struct TrimReport {
+    /// Those that are free. What is taken off is shared between them.
+    pub ends: usize,
+    /// What a millimetre in all does to each partial.
+    pub cents_per_mm: Vec<f64>,
+    /// What to take off in all now. It is nothing unless every partial is flat.
+    pub cut_mm: f64,
+}
+
+impl TrimReport {
+    /// From each end's cents for a millimetre. None if no end is free.
+    pub(super) fn new(each_end: [Vec<f64>; 2], gaps_cents: &[f64]) -> Option<Self> {
+        let free: Vec<_> = each_end.iter().filter(|end| end.iter().sum::<f64>() > 1e-3).collect();
+        let mean = |own: usize| free.iter().map(|end| end[own]).sum::<f64>() / free.len() as f64;
+        let cents_per_mm: Vec<_> = (0..free.first()?.len()).map(mean).collect();
+        let room_mm = gaps_cents.iter().zip(&cents_per_mm).map(|(gap, rate)| -gap / rate);
+        let cut_mm = (100.0 * CLOSING * room_mm.fold(f64::MAX, f64::min)).floor().max(0.0) / 100.0;
+        Some(Self { ends: free.len(), cents_per_mm, cut_mm })
+    }
+
+    /// Where it comes off, in words.
+    fn place(&self) -> &'static str {
+        if self.ends == 1 { "off the free end" } else { "off the length, half from each end" }
+    }
+
+    /// What would save one of the partials.
+    pub(super) fn remedy(&self, index: usize, gap: &GapReport) -> String {
+        format!("about {:.1} mm {} would", -gap.cents / self.cents_per_mm[index], self.place())
+    }
+}
+
+impl Display for TrimReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rates: Vec<_> = self.cents_per_mm.iter().map(|rate| format!("{rate:.1}")).collect();
+        write!(out, "Each mm {} sharpens it by {} cents.", self.place(), rates.join(", "))?;
+        if self.cut_mm > 0.0 { write!(out, " Take {:.2} mm off.", self.cut_mm) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,33 @@
+//! Ratios that change along a keyboard.
+
+use std::str::FromStr;
+
+use eigentone_model::Note;
+
+/// The ratios for one key and all above it, up to the next register.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Register {
+    /// Its first key.
+    pub from: Note,
+    /// Each target over the note.
+    pub ratios: Vec<f64>,
+}
+
+/// Reads `1:4:10`.
+pub fn parse_ratios(typed: &str) -> Result<Vec<f64>, String> {
+    let number = |item: &str| {
+        item.trim().parse().map_err(|_| format!("{item:?} is not a number; write them as 1:4:10"))
+    };
+    typed.split(':').map(number).collect()
+}
+
+/// `C5=1:4`.
+impl FromStr for Register {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (from, ratios) =
+            typed.split_once('=').ok_or("needs a note and its ratios, as in C5=1:4")?;
+        Ok(Self { from: from.parse()?, ratios: parse_ratios(ratios)? })
+    }
+}
