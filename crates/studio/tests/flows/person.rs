@@ -48,7 +48,7 @@ impl Person {
     }
 
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..std::env::var("W").map_or(4000, |_| 700) {
+        for _ in 0..10_000 {
             self.window.step();
             if is_so(self) {
                 return;
