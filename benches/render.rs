@@ -26,15 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Path::new(score.as_deref().unwrap_or("prelude")),
         Path::new("marimba"),
         &PlayOptions::default(),
-        &Recording {
-            path: Some(path),
-            rate_hz: 48_000,
-            seconds: None,
-            dry: false,
-            ears_mm: None,
-            motor_hz: None,
-            effects: Default::default(),
-        },
+        &Recording { path: Some(path), ..Recording::default() },
         Job { cancel: &AtomicBool::new(false), progress: &progress, compute: &Compute::default() },
     )?;
     let solved = solved.get().ok_or("the end of the solves was not reported")?;

@@ -57,6 +57,7 @@ fn crowded_bins_and_thousands_of_overlapping_strikes_add_up() {
     let strike = |index: u64| Strike {
         frame: 2 * index,
         voice: index as usize % 3,
+        place: 0,
         touch: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2).into(),
     };
     let (gpu, strikes) = (Gpu::start().unwrap(), (0..3000).map(strike).collect::<Vec<_>>());
@@ -81,6 +82,7 @@ fn a_body_that_is_touched_goes_to_the_cpu_and_back_with_its_state() {
     let strike = |index: usize| Strike {
         frame: 1777 * index as u64,
         voice: index % 3,
+        place: 0,
         touch: touches[index % 4],
     };
     let (gpu, strikes) = (Gpu::start().unwrap(), (0..20).map(strike).collect::<Vec<_>>());
@@ -96,7 +98,7 @@ fn a_body_that_is_touched_goes_to_the_cpu_and_back_with_its_state() {
 fn the_phase_is_right_after_an_hour() {
     let (hz, t60_s) = (19_876.543, 36_000.0);
     let mut engine = engine(&sine(hz, t60_s), 4096, Some(&Gpu::start().unwrap()));
-    let mut strikes = [Strike { frame: 0, voice: 0, touch: TAP.into() }].into_iter().peekable();
+    let mut strikes = [Strike::new(0, 0, TAP.into())].into_iter().peekable();
     let mut second = vec![[0.0; 2]; RATE_HZ as usize];
     (0..=3600).for_each(|_| engine.render(&mut strikes, &mut second));
     let exact = |frame: usize| {

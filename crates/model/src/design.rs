@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::document::check_version;
 use crate::invalid::{Invalid, at_most, within};
 use crate::{
-    Body, FORMAT_VERSION, Mallet, Mass, Material, Mount, Note, Resonator, Sound, Strike, Support,
-    Tool, View, json, limits,
+    Body, Effects, FORMAT_VERSION, Mallet, Mass, Material, Mount, Note, Resonator, Sound, Strike,
+    Support, Tool, View, json, limits,
 };
 
 /// A design document.
@@ -133,6 +133,11 @@ impl Design {
     /// The tool that it asks for, or else a strike.
     pub fn tool(&self) -> Tool {
         self.sound.as_ref().and_then(|sound| sound.tool).unwrap_or(Tool::Strike)
+    }
+
+    /// What it asks to be done to its sound.
+    pub fn effects(&self) -> Effects {
+        self.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default()
     }
 
     /// Its cavity, if it has one.

@@ -16,7 +16,7 @@ pub enum Document {
     /// One body.
     Design(Box<Design>),
     /// Sets of bodies.
-    Ensemble(Ensemble),
+    Ensemble(Box<Ensemble>),
 }
 
 /// Read before the rest, since a later version may hold keys that this one does not know.
@@ -47,7 +47,7 @@ impl Document {
 
         if heading.sets.is_some() {
             let ensemble: Ensemble = json::from_text(&text)?;
-            ensemble.validate().map(|()| Self::Ensemble(ensemble))
+            ensemble.validate().map(|()| Self::Ensemble(ensemble.into()))
         } else {
             let design: Design = json::from_text(&text)?;
             design.validate().map(|()| Self::Design(Box::new(design)))

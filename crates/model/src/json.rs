@@ -43,6 +43,8 @@ fn reworded(message: &str) -> String {
         _ => {
             return message
                 .replace("f64", "a number")
+                .replace("u8", "a whole number up to 255")
+                .replace("u16", "a whole number up to 65535")
                 .replace("u32", "a whole number")
                 .replace("usize", "a whole number");
         }

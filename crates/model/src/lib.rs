@@ -32,10 +32,12 @@ pub use body::{Body, Revolved, Theory};
 pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};
 pub use design::{Contact, Design, Target};
 pub use document::{Document, FORMAT_VERSION};
-pub use ensemble::{Ensemble, Member, Playable, Set};
+pub use ensemble::{
+    Ensemble, Fit, Manner, Member, Override, PitchFrom, Playable, Reach, Rules, Set,
+};
 pub use invalid::{Invalid, nearest_name, within, within_if_given};
 pub use material::{Material, OneOrThree, Thermal};
-pub use note::{Note, Pitch, cents, parse_notes};
+pub use note::{Note, NoteName, Pitch, cents, parse_notes};
 pub use scala::{Keymap, Scale};
 pub use setup::{Damper, Effects, Layer, Mallet, Sound, Tool, View};
 pub use sheet::{Dome, Part, Sheet};

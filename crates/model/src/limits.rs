@@ -78,6 +78,14 @@ pub const LOSS_FACTOR: RangeInclusive<f64> = 1e-7..=1.0;
 pub const CONTACTS: usize = 128;
 /// Members of an ensemble, over all its sets.
 pub const MEMBERS: usize = 4096;
+/// Entries in an ensemble's list of pitches, names, overrides, tracks or channels.
+pub const LISTED: usize = 1024;
+/// A set's or a member's gain.
+pub const GAIN_DB: RangeInclusive<f64> = -120.0..=120.0;
+/// A MIDI track's number.
+pub const TRACK: RangeInclusive<f64> = 1.0..=65_535.0;
+/// A MIDI channel's.
+pub const CHANNEL: RangeInclusive<f64> = 1.0..=16.0;
 /// The reference pitch.
 pub const A4_HZ: RangeInclusive<f64> = 220.0..=880.0;
 /// Samples a second.

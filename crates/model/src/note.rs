@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -32,6 +33,16 @@ impl Note {
         Self((A4 + cents(hz, a4_hz) / 100.0).round().clamp(0.0, 127.0) as u8)
     }
 
+    /// Every key, rising.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..128).map(Self)
+    }
+
+    /// Its name without its octave.
+    pub fn name(self) -> NoteName {
+        NoteName(self.0 % 12)
+    }
+
     /// Its MIDI number.
     pub fn number(self) -> u8 {
         self.0
@@ -50,8 +61,7 @@ impl Note {
 
 impl Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, octave) = (NAMES[usize::from(self.0 % 12)], i32::from(self.0 / 12) - 1);
-        out.pad(&format!("{name}{octave}"))
+        out.pad(&format!("{}{}", self.name(), i32::from(self.0 / 12) - 1))
     }
 }
 
@@ -81,7 +91,7 @@ fn number_of_name(name: &str) -> Option<i64> {
     Some(12 * (i64::from(octave.parse::<i8>().ok()?) + 1) + natural + shift)
 }
 
-impl schemars::JsonSchema for Note {
+impl JsonSchema for Note {
     fn schema_name() -> std::borrow::Cow<'static, str> {
         "Note".into()
     }
@@ -103,6 +113,53 @@ impl TryFrom<Value> for Note {
             (_, Some(number)) => number.to_string().parse(),
             _ => value.to_string().parse(),
         }
+    }
+}
+
+/// A note's name in every octave, such as C, F# or Bb.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(try_from = "String", into = "String")]
+pub struct NoteName(u8);
+
+impl NoteName {
+    /// All twelve, from C.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..12).map(Self)
+    }
+}
+
+impl Display for NoteName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(NAMES[usize::from(self.0)])
+    }
+}
+
+impl FromStr for NoteName {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let name = typed.trim().to_uppercase();
+        let is_bare = !name.ends_with(|last: char| last.is_ascii_digit() || "+-".contains(last));
+        let number = number_of_name(&(name + "4")).filter(|_| is_bare);
+        number.map(|number| Self((number % 12) as u8)).ok_or_else(|| {
+            format!("{typed:?} is not a note's name; write one such as A, C# or Bb, with no octave")
+        })
+    }
+}
+
+impl TryFrom<String> for NoteName {
+    type Error = String;
+
+    fn try_from(typed: String) -> Result<Self, String> {
+        typed.parse()
+    }
+}
+
+impl From<NoteName> for String {
+    fn from(name: NoteName) -> Self {
+        name.to_string()
     }
 }
 

@@ -3,19 +3,17 @@
 //! midly ends a track silently at the first event that it cannot read, so this reads event by
 //! event, and checks that each track reached its end and that no track is missing.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use eigentone_model::Note;
-use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
+use eigentone_model::{Ensemble, Note};
+use midly::{EventIter, Format, MetaMessage, Timing, TrackEventKind};
 
-use crate::LONGEST_S;
 use crate::pedals::Pedals;
 use crate::tempo::TempoMap;
+use crate::{Fader, Gesture, LONGEST_S, Origin};
 
-/// Channel 10, counted from 0.
-const DRUM_CHANNEL: u8 = 9;
-/// The sustain pedal's controller.
-const SUSTAIN: u8 = 64;
+/// A track's name is cut to this many characters.
+const LONGEST_NAME: usize = 60;
 
 /// Why a file cannot be played.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -44,15 +42,52 @@ pub struct Onset {
     pub note: Note,
     /// From 1 to 127.
     pub velocity: u8,
+    /// From 1.
+    pub track: u16,
+    /// From 1 to 16.
+    pub channel: u8,
+}
+
+impl Onset {
     /// Whether it is on channel 10, where keys name drums rather than pitches.
-    pub is_drum: bool,
+    pub fn is_drum(&self) -> bool {
+        self.channel == 10
+    }
+
+    /// Whether it is one of those, which an ensemble neither asks for nor gives to a set.
+    pub fn is_unwanted_drum(&self, ensemble: &Ensemble) -> bool {
+        let is_given = || ensemble.sets.iter().any(|set| self.origin().is_given_to(set));
+        self.is_drum() && !ensemble.rules.drums && !is_given()
+    }
+
+    /// Its track and its channel.
+    pub fn origin(&self) -> Origin {
+        Origin { track: Some(self.track), channel: Some(self.channel) }
+    }
+}
+
+/// A track that has notes.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Staff {
+    /// Its place in the file, from 1.
+    pub number: u16,
+    /// Empty if it has none.
+    pub name: String,
+    /// Those that its notes are on.
+    pub channels: BTreeSet<u8>,
+    /// Its note-ons.
+    pub notes: usize,
 }
 
 /// What a MIDI file holds.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Score {
     /// Every note-on, in order of time.
     pub onsets: Vec<Onset>,
+    /// In their order.
+    pub tracks: Vec<Staff>,
+    /// One for each channel.
+    pub faders: [Fader; 16],
     /// Signs that the file is damaged, and what was lost.
     pub warnings: Vec<String>,
 }
@@ -70,8 +105,9 @@ struct Key {
 #[derive(Default)]
 struct Track {
     keys: Vec<Key>,
-    /// Each move of a sustain pedal: its tick, its channel, and whether it goes down.
-    pedals: Vec<(u64, u8, bool)>,
+    name: Option<String>,
+    /// Each move of a controller, with its tick and its channel from 0.
+    moves: Vec<(u64, u8, Gesture)>,
     tempos: Vec<(u64, u32)>,
     end_tick: u64,
     damage: Option<String>,
@@ -97,7 +133,7 @@ impl Score {
         let promised = chunks.size_hint().0;
         let tracks: Vec<_> = chunks.flatten().map(Track::read).collect();
 
-        let mut score = Self { onsets: Vec::new(), warnings: Vec::new() };
+        let mut score = Self::default();
         if tracks.len() < promised {
             score.warnings.push(format!(
                 "the file is damaged: of the {promised} tracks that it promises, it holds {}",
@@ -113,8 +149,15 @@ impl Score {
                 tracks.iter().flat_map(|track| &track.tempos).copied().collect(),
             );
             let time_s = |tick: u64| start_s + map.time_s(tick);
-            let pedals = Pedals::new(tracks.iter().flat_map(|track| &track.pedals).copied());
+            let mut moves: Vec<_> = tracks.iter().flat_map(|track| &track.moves).copied().collect();
+            moves.sort_by_key(|moved| moved.0);
+            for &(tick, channel, gesture) in &moves {
+                score.faders[usize::from(channel)].take(time_s(tick), gesture);
+            }
+            let pedals = Pedals::new(&moves);
             for (index, track) in tracks.iter().enumerate() {
+                let number = u16::try_from(group + index + 1).unwrap_or(u16::MAX);
+                score.tracks.extend(track.staff(number));
                 score.onsets.extend(track.keys.iter().map(|key| {
                     let up_tick = key.up_tick.unwrap_or(track.end_tick);
                     Onset {
@@ -125,11 +168,12 @@ impl Score {
                             .map_or(f64::INFINITY, time_s),
                         note: key.note,
                         velocity: key.velocity,
-                        is_drum: key.channel == DRUM_CHANNEL,
+                        track: number,
+                        channel: key.channel + 1,
                     }
                 }));
                 if let Some(damage) = &track.damage {
-                    let (number, end_s) = (group + index + 1, time_s(track.end_tick));
+                    let end_s = time_s(track.end_tick);
                     score.warnings.push(format!(
                         "track {number} is damaged and stops at {end_s:.1} s: {damage}"
                     ));
@@ -145,6 +189,12 @@ impl Score {
         }
     }
 
+    /// When the last key comes up, or the pedal that holds it does.
+    pub fn length_s(&self) -> f64 {
+        let ends = self.onsets.iter().flat_map(|onset| [onset.end_s, onset.damped_s]);
+        ends.filter(|end_s| end_s.is_finite()).fold(0.0, f64::max).min(LONGEST_S)
+    }
+
     /// When the last note starts.
     pub fn last_onset_s(&self) -> Option<f64> {
         self.onsets.last().map(|onset| onset.time_s)
@@ -152,38 +202,42 @@ impl Score {
 }
 
 /// For each channel and key, the track's keys that are still down, the oldest first.
-type Down = HashMap<(u8, u8), VecDeque<usize>>;
+type Down = [HashMap<Note, VecDeque<usize>>; 16];
 
 impl Track {
-    fn take(&mut self, channel: u8, message: MidiMessage, down: &mut Down) {
-        match message {
-            MidiMessage::NoteOn { key, vel } if vel > 0 => {
-                down.entry((channel, key.as_int())).or_default().push_back(self.keys.len());
-                self.keys.push(Key {
-                    down_tick: self.end_tick,
-                    up_tick: None,
-                    channel,
-                    note: Note::new(key.as_int().into()).expect("a key has seven bits"),
-                    velocity: vel.as_int(),
-                });
+    fn take(&mut self, channel: u8, gesture: Gesture, down: &mut Down) {
+        let tick = self.end_tick;
+        match gesture {
+            Gesture::Press(note, velocity) => {
+                down[usize::from(channel)].entry(note).or_default().push_back(self.keys.len());
+                self.keys.push(Key { down_tick: tick, up_tick: None, channel, note, velocity });
             }
-            MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
-                if let Some(index) =
-                    down.get_mut(&(channel, key.as_int())).and_then(VecDeque::pop_front)
-                {
-                    self.keys[index].up_tick = Some(self.end_tick);
+            Gesture::Release(note) => {
+                let keys = down[usize::from(channel)].get_mut(&note);
+                if let Some(index) = keys.and_then(VecDeque::pop_front) {
+                    self.keys[index].up_tick = Some(tick);
                 }
             }
-            MidiMessage::Controller { controller, value } if controller == SUSTAIN => {
-                self.pedals.push((self.end_tick, channel, value >= 64));
+            Gesture::ReleaseAll => {
+                let keys = down[usize::from(channel)].drain().flat_map(|(_, keys)| keys);
+                keys.for_each(|index| self.keys[index].up_tick = Some(tick));
             }
-            _ => {}
+            _ => self.moves.push((tick, channel, gesture)),
         }
+    }
+
+    fn staff(&self, number: u16) -> Option<Staff> {
+        (!self.keys.is_empty()).then(|| Staff {
+            number,
+            name: self.name.clone().unwrap_or_default(),
+            channels: self.keys.iter().map(|key| key.channel + 1).collect(),
+            notes: self.keys.len(),
+        })
     }
 
     fn read(mut events: EventIter<'_>) -> Self {
         let (mut track, mut ended) = (Self::default(), false);
-        let mut down = Down::new();
+        let mut down = Down::default();
         loop {
             let (unread, status) = (events.unread(), events.running_status());
             // Some writers pad a track with zeros after its end.
@@ -217,7 +271,13 @@ impl Track {
                     track.tempos.push((track.end_tick, beat_us.as_int()))
                 }
                 TrackEventKind::Midi { channel, message } => {
-                    track.take(channel.as_int(), message, &mut down);
+                    if let Some(gesture) = Gesture::of(message) {
+                        track.take(channel.as_int(), gesture, &mut down);
+                    }
+                }
+                TrackEventKind::Meta(MetaMessage::TrackName(bytes)) if track.name.is_none() => {
+                    let name = String::from_utf8_lossy(bytes).replace(char::is_control, " ");
+                    track.name = Some(name.trim().chars().take(LONGEST_NAME).collect());
                 }
                 _ => {}
             }

@@ -1,14 +1,20 @@
 //! When each channel's sustain pedal is down.
 
+use crate::Gesture;
+
 /// For each channel, the ticks at which its pedal goes down and comes up, in turn.
 pub(crate) struct Pedals([Vec<u64>; 16]);
 
 impl Pedals {
-    /// From moves in any order: each one's tick, its channel, and whether it is down.
-    pub(crate) fn new(moves: impl Iterator<Item = (u64, u8, bool)>) -> Self {
-        let (mut moves, mut pedals): (Vec<_>, _) = (moves.collect(), Self(Default::default()));
-        moves.sort_by_key(|moved| moved.0);
-        for (tick, channel, is_down) in moves {
+    /// From moves in order, each with its tick and its channel.
+    pub(crate) fn new(moves: &[(u64, u8, Gesture)]) -> Self {
+        let mut pedals = Self(Default::default());
+        for &(tick, channel, gesture) in moves {
+            let is_down = match gesture {
+                Gesture::Pedal(is_down) => is_down,
+                Gesture::Reset => false,
+                _ => continue,
+            };
             let ticks = &mut pedals.0[usize::from(channel)];
             ticks.extend((is_down == ticks.len().is_multiple_of(2)).then_some(tick));
         }

@@ -1,130 +1,155 @@
 //! Which body plays which pitch.
 
-use eigentone_model::{Ensemble, Note, Playable};
+use eigentone_model::{Ensemble, Fit, Member, Note, Playable, Set};
 
-/// How a pitch finds a body when none has its note.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Fit {
-    /// The same name in the nearest octave, else the nearest note.
-    #[default]
-    Octave,
-    /// The nearest note, whatever its name.
-    Nearest,
-    /// Nothing is borrowed.
-    Exact,
+/// Where a note comes from. One with neither a track nor a channel goes to every set.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
+    /// From 1.
+    pub track: Option<u16>,
+    /// From 1 to 16.
+    pub channel: Option<u8>,
+}
+
+/// One note of one body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Source {
+    /// The set's index in the ensemble.
+    pub set: usize,
+    /// The body's index in the set.
+    pub member: usize,
+    /// Its own key.
+    pub note: Note,
 }
 
 /// One body that sounds a pitch.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Route<'a> {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Route {
     /// The pitch in the score.
     pub note: Note,
-    /// The set's index in the ensemble.
-    pub set: usize,
-    /// The body's index among the set's playable notes.
-    pub index: usize,
     /// The body.
-    pub source: Playable<'a>,
+    pub source: Source,
     /// What multiplies each of the body's frequencies.
     pub ratio: f64,
+    /// Whether an override chose it.
+    pub is_override: bool,
 }
 
-/// The bodies that sound a pitch: the best of all or, with `layer`, the best of each set.
+impl Origin {
+    /// Whether a set is given its track or its channel.
+    pub fn is_given_to(self, set: &Set) -> bool {
+        let has_track = self.track.is_some_and(|track| set.tracks.contains(&track));
+        !set.disabled && (has_track || self.channel.is_some_and(|own| set.channels.contains(&own)))
+    }
+
+    /// The indices of the sets that are given it, or else of those that are given nothing.
+    pub fn sets(self, ensemble: &Ensemble) -> Vec<usize> {
+        let is_given = ensemble.sets.iter().any(|set| self.is_given_to(set));
+        let takes = |set: &Set| match is_given {
+            true => self.is_given_to(set),
+            false => self == Self::default() || (set.tracks.is_empty() && set.channels.is_empty()),
+        };
+        let sets = ensemble.sets.iter().enumerate();
+        sets.filter(|(_, set)| !set.disabled && takes(set)).map(|(index, _)| index).collect()
+    }
+}
+
+impl Source {
+    /// Every note of every body, in their order.
+    pub fn all_of(ensemble: &Ensemble) -> impl Iterator<Item = Self> {
+        (0..ensemble.sets.len()).flat_map(|set| Self::all_in(ensemble, set))
+    }
+
+    /// Those of one set.
+    pub fn all_in(ensemble: &Ensemble, set: usize) -> impl Iterator<Item = Self> {
+        ensemble.sets[set].members.iter().enumerate().flat_map(move |(member, own)| {
+            own.playable().map(move |Playable { note, .. }| Self { set, member, note })
+        })
+    }
+
+    /// Its body, if an ensemble has that.
+    pub fn member_in(self, ensemble: &Ensemble) -> Option<&Member> {
+        ensemble.sets.get(self.set)?.members.get(self.member)
+    }
+
+    /// Its note, if an ensemble has that.
+    pub fn playable_in(self, ensemble: &Ensemble) -> Option<Playable<'_>> {
+        self.member_in(ensemble)?.playable().find(|playable| playable.note == self.note)
+    }
+}
+
+impl Route {
+    /// A body at its own note.
+    pub fn own(source: Source) -> Self {
+        Self { note: source.note, source, ratio: 1.0, is_override: false }
+    }
+
+    /// Whether the body is another key's.
+    pub fn is_borrowed(&self) -> bool {
+        self.note != self.source.note
+    }
+}
+
+/// The bodies that sound a pitch: the best of all or, with layers, the best of each set.
 ///
 /// Ties go to the lower note, then to the earlier set. Each ratio comes from the two keys, so a body
 /// keeps whatever tuning it was made for.
-pub fn route(ensemble: &Ensemble, note: Note, fit: Fit, layer: bool) -> Vec<Route<'_>> {
-    let rank = |route: &Route<'_>| {
-        let semitones = note.above(route.source.note);
-        (fit == Fit::Octave && semitones % 12 != 0, semitones.abs(), route.source.note)
-    };
-    let sets = ensemble.sets.iter().enumerate().filter(|(_, set)| set.allows(note));
-    let best_of_each = sets.filter_map(|(set, members)| {
-        let routes = members.playable().enumerate().map(|(index, source)| Route {
-            note,
-            set,
-            index,
-            ratio: (f64::from(note.above(source.note)) / 12.0).exp2(),
-            source,
-        });
-        routes.filter(|route| fit != Fit::Exact || route.source.note == note).min_by_key(rank)
-    });
-    if layer { best_of_each.collect() } else { best_of_each.min_by_key(rank).into_iter().collect() }
+pub fn route(ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
+    if ensemble.rules.muted.contains(&note) { Vec::new() } else { unmuted(ensemble, origin, note) }
 }
 
 /// The same for a key that is to sound a frequency. That may be far from the key's usual pitch, so
 /// the bodies for the nearest pitch are taken if they need less of a shift.
-pub fn route_tuned(
-    ensemble: &Ensemble,
-    (note, hz): (Note, f64),
-    fit: Fit,
-    layer: bool,
-) -> Vec<Route<'_>> {
+pub fn route_tuned(ensemble: &Ensemble, origin: Origin, (note, hz): (Note, f64)) -> Vec<Route> {
+    if ensemble.rules.muted.contains(&note) {
+        return Vec::new();
+    }
     let by = |key: Note| {
-        let routes = route(ensemble, key, fit, layer).into_iter();
-        routes.map(|own| Route { note, ratio: hz / own.source.hz(), ..own }).collect::<Vec<_>>()
+        let tuned = |own: Route| {
+            Some(Route { note, ratio: hz / own.source.playable_in(ensemble)?.hz(), ..own })
+        };
+        unmuted(ensemble, origin, key).into_iter().filter_map(tuned).collect::<Vec<_>>()
     };
-    let shift = |routes: &[Route<'_>]| {
-        routes.iter().map(|own| own.ratio.ln().abs()).fold(f64::MAX, f64::min)
-    };
+    let shift =
+        |routes: &[Route]| routes.iter().map(|own| own.ratio.ln().abs()).fold(f64::MAX, f64::min);
     let (own, near) = (by(note), by(Note::nearest(hz, 440.0)));
-    if fit != Fit::Exact && shift(&near) < shift(&own) { near } else { own }
+    let is_free = ensemble.rules.fit != Fit::Exact && !own.iter().any(|own| own.is_override);
+    if is_free && shift(&near) < shift(&own) { near } else { own }
 }
 
-#[cfg(test)]
-mod tests {
-    use eigentone_model::{Body, Design, Member, Set, Table};
-
-    use super::*;
-
-    fn key(number: u8) -> Note {
-        Note::new(number.into()).unwrap()
+fn unmuted(ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
+    let rank = |route: &Route| {
+        let semitones = note.above(route.source.note);
+        let has_other_name = ensemble.rules.fit == Fit::Octave && semitones % 12 != 0;
+        (has_other_name, semitones.abs(), route.source.note)
+    };
+    let best_of_each = origin.sets(ensemble).into_iter().filter_map(|set| {
+        let routes =
+            Source::all_in(ensemble, set).filter_map(|source| candidate(ensemble, source, note));
+        routes.min_by_key(|route| (!route.is_override, rank(route)))
+    });
+    match ensemble.rules.layer {
+        true => best_of_each.collect(),
+        false => best_of_each.min_by_key(rank).into_iter().collect(),
     }
+}
 
-    fn ensemble(sets: &[&[u8]]) -> Ensemble {
-        let design = Design::new(Body::Table(Table { modes: Vec::new() }), None);
-        let member = |&number: &u8| Member { note: Some(key(number)), design: design.clone() };
-        let set = |notes: &&[u8]| Set {
-            name: String::new(),
-            lowest: None,
-            highest: None,
-            members: notes.iter().map(member).collect(),
-        };
-        let mut ensemble = Ensemble::of_one_set(String::new(), Vec::new());
-        ensemble.sets = sets.iter().map(set).collect();
-        ensemble
-    }
-
-    fn sources(ensemble: &Ensemble, note: u8, fit: Fit, layer: bool) -> Vec<(usize, u8)> {
-        route(ensemble, key(note), fit, layer)
-            .iter()
-            .map(|route| (route.set, route.source.note.number()))
-            .collect()
-    }
-
-    #[test]
-    fn each_fit_borrows_as_it_says() {
-        let sparse = ensemble(&[&[60, 83]]);
-        assert_eq!(sources(&sparse, 84, Fit::Octave, false), [(0, 60)]);
-        assert_eq!(sources(&sparse, 85, Fit::Octave, false), [(0, 83)]);
-        assert_eq!(sources(&sparse, 84, Fit::Nearest, false), [(0, 83)]);
-        assert_eq!(sources(&sparse, 84, Fit::Exact, false), []);
-        assert_eq!(route(&sparse, key(36), Fit::Octave, false)[0].ratio, 0.25);
-    }
-
-    #[test]
-    fn ties_go_to_the_lower_note_then_the_earlier_set() {
-        assert_eq!(sources(&ensemble(&[&[72, 48]]), 60, Fit::Octave, false), [(0, 48)]);
-        assert_eq!(sources(&ensemble(&[&[64], &[60]]), 62, Fit::Octave, false), [(1, 60)]);
-        assert_eq!(sources(&ensemble(&[&[60], &[60]]), 62, Fit::Octave, false), [(0, 60)]);
-    }
-
-    #[test]
-    fn layers_keep_to_their_inclusive_ranges() {
-        let mut duo = ensemble(&[&[48, 60], &[72]]);
-        (duo.sets[1].lowest, duo.sets[1].highest) = (Some(key(60)), Some(key(72)));
-        assert_eq!(sources(&duo, 60, Fit::Octave, true), [(0, 60), (1, 72)]);
-        assert_eq!(sources(&duo, 72, Fit::Octave, true), [(0, 60), (1, 72)]);
-        assert_eq!(sources(&duo, 84, Fit::Octave, true), [(0, 60)]);
-    }
+/// A body's route to a pitch, if it may play that.
+fn candidate(ensemble: &Ensemble, source: Source, note: Note) -> Option<Route> {
+    let (set, member) = (&ensemble.sets[source.set], source.member_in(ensemble)?);
+    let is_within =
+        set.reach().allows(note, source.note) && member.reach().allows(note, source.note);
+    let is_override = member.overrides.iter().any(|own| {
+        own.note == note
+            && own.source_note.is_none_or(|own| own == source.note)
+            && (is_within || own.beyond_limits)
+    });
+    let fits = is_within && (ensemble.rules.fit != Fit::Exact || source.note == note);
+    let ratio = (f64::from(note.above(source.note)) / 12.0).exp2();
+    (!member.disabled && (is_override || fits)).then_some(Route {
+        note,
+        source,
+        ratio,
+        is_override,
+    })
 }

@@ -67,7 +67,7 @@ fn running_status_carries_across_meta_and_sysex() {
 fn channel_ten_is_marked_as_drums() {
     let score = Score::parse(&file(0, BEATS, &[&[0, 0x99, 36, 1, 0, 0x98, 36, 127]])).unwrap();
     assert_eq!(
-        score.onsets.iter().map(|onset| (onset.is_drum, onset.velocity)).collect::<Vec<_>>(),
+        score.onsets.iter().map(|onset| (onset.is_drum(), onset.velocity)).collect::<Vec<_>>(),
         [(true, 1), (false, 127)]
     );
 }

@@ -132,7 +132,7 @@ fn describe(device: &cpal::Device) -> Result<Device, cpal::Error> {
 }
 
 /// Keeps ALSA from printing a page on standard error each time that this thread finds no card.
-fn hush() {
+pub(crate) fn hush() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
 }

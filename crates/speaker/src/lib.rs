@@ -1,17 +1,20 @@
 //! Sound out of a device, at whatever rate, format and buffer size it has.
 //!
 //! A [`Speaker`] keeps a live player running while devices come and go. A [`Playback`] plays a
-//! stream that is rendered ahead of it.
+//! stream that is rendered ahead of it. [`MidiIn`] hears a keyboard.
 
 mod ahead;
 #[cfg_attr(not(feature = "device"), path = "no_device.rs")]
 mod device;
 mod feed;
+#[cfg_attr(not(feature = "device"), path = "no_midi_in.rs")]
+mod midi_in;
 mod playback;
 mod speaker;
 
 pub use ahead::Ahead;
 pub use feed::{Feed, Source};
+pub use midi_in::MidiIn;
 pub use playback::Playback;
 pub use speaker::{Acceleration, Connection, Speaker};
 

@@ -54,7 +54,7 @@ impl Body {
     pub(crate) fn new(voice: &Voice, Settings { rate_hz, hop, .. }: Settings) -> Self {
         let decay = |partial: &Partial| -partial.pole.re * hop as f64 / rate_hz;
         let mut indices: Vec<_> = (0..voice.partials.len()).collect();
-        indices.retain(|&index| voice.partials[index].sounds_at(rate_hz));
+        indices.retain(|&index| voice.sounds(index, rate_hz));
         // In order of pitch, modes walk through the spectrum's memory once.
         indices.sort_by(|&a, &b| {
             let (a, b) = (&voice.partials[a], &voice.partials[b]);
@@ -66,10 +66,10 @@ impl Body {
         let spectral = SpectralBank::new(lasting, rate_hz, hop);
         Self {
             states: vec![Complex64::ZERO; partials.len()],
+            contacts: Contacts::new(voice, &indices),
             indices,
             lasting: lasting.len(),
             ringing: 0,
-            contacts: Contacts::new(voice, &partials),
             fan: voice.motor.as_ref().map(|motor| Fan::new(motor, &voice.partials, rate_hz, hop)),
             is_recalled: false,
             struck_mass_kg: voice.struck_mass_kg,
@@ -85,12 +85,12 @@ impl Body {
         }
     }
 
-    /// Starts a touch `offset` samples into the coming hop.
-    pub(crate) fn touch(&mut self, offset: usize, touch: Touch, rate_hz: f64) {
+    /// Starts a touch `offset` samples into the coming hop, at one of the voice's places.
+    pub(crate) fn touch(&mut self, offset: usize, (touch, place): (Touch, usize), rate_hz: f64) {
         match touch {
             _ if self.states.is_empty() => {}
             Touch::Pulse(pulse) => self.push(offset, pulse, rate_hz),
-            _ if self.contacts.add(touch, offset, rate_hz) => {}
+            _ if self.contacts.add((touch, place), offset, rate_hz) => {}
             Touch::Swing(swing) => self.push(offset, swing.pulse(self.struck_mass_kg), rate_hz),
             _ => {}
         }

@@ -5,7 +5,7 @@ use pulp::{Arch, Simd, WithSimd};
 
 use crate::direct::{DirectBank, Lanes, WIDTH};
 use crate::junction::{Junction, Point};
-use crate::{Partial, Touch, Voice};
+use crate::{Touch, Voice};
 
 /// The touches that one body takes at once, or within one hop.
 const MOST_JUNCTIONS: usize = 8;
@@ -15,8 +15,10 @@ pub(crate) const STILL: f64 = 1e-100;
 /// All that touches one body.
 pub(crate) struct Contacts {
     junctions: Vec<Junction>,
-    /// How each mode moves the voice's two places.
-    places: [Vec<Lanes>; 2],
+    /// How each mode moves the voice's own place, its damper's, and each further one.
+    places: Vec<Vec<Lanes>>,
+    /// Σφ² at each.
+    mobilities: Vec<f64>,
     /// The states' real and imaginary parts.
     parts: Vec<[Lanes; 2]>,
     recoil_per_kg: Option<f64>,
@@ -24,39 +26,60 @@ pub(crate) struct Contacts {
 }
 
 impl Contacts {
-    /// `partials` are the voice's, in the body's order.
-    pub(crate) fn new(voice: &Voice, partials: &[Partial]) -> Self {
-        let groups = partials.len().div_ceil(WIDTH);
+    /// `indices` are those of the voice's partials, in the body's order.
+    pub(crate) fn new(voice: &Voice, indices: &[usize]) -> Self {
+        let (groups, places) = (indices.len().div_ceil(WIDTH), 2 + voice.further_inputs.len());
+        let partials = || indices.iter().map(|&index| voice.partials[index]);
         let mut contacts = Self {
             junctions: Vec::with_capacity(MOST_JUNCTIONS),
-            places: [(); 2].map(|()| vec![[0.0; WIDTH]; groups]),
+            places: vec![vec![[0.0; WIDTH]; groups]; places],
+            mobilities: vec![0.0; places],
             parts: vec![[[0.0; WIDTH]; 2]; groups],
             recoil_per_kg: voice.struck_mass_kg.is_finite().then_some(voice.recoil_per_kg),
             // Bodies that are rubbed together must not share their noise.
-            seed: partials.first().map_or(0, |partial| (partial.hz() as f32).to_bits().into()),
+            seed: partials().next().map_or(0, |partial| (partial.hz() as f32).to_bits().into()),
         };
-        contacts.set_place(0, partials.iter().map(|partial| partial.input));
-        contacts.set_place(1, partials.iter().map(|partial| partial.other_input));
+        contacts.set_place(0, partials().map(|partial| partial.input));
+        contacts.set_place(1, partials().map(|partial| partial.other_input));
+        for (inputs, place) in voice.further_inputs.iter().zip(2..) {
+            contacts.set_place(place, indices.iter().map(|&index| inputs[index]));
+        }
         contacts
     }
 
     pub(crate) fn set_place(&mut self, place: usize, inputs: impl Iterator<Item = f64>) {
         let own = self.places[place].as_flattened_mut();
         own.iter_mut().zip(inputs).for_each(|(own, input)| *own = input);
+        self.mobilities[place] = own.iter().map(|input| input * input).sum();
     }
 
-    /// Starts a touch some samples into the coming hop. A mallet is refused if the body is rigid to it,
-    /// or if there is no room. Anything else then takes the place of the oldest damper, or the oldest.
-    pub(crate) fn add(&mut self, touch: Touch, start: usize, rate_hz: f64) -> bool {
+    /// Starts a touch some samples into the coming hop. A mallet at the voice's own place is refused if
+    /// the body is rigid to it, or if there is no room. Anything else then takes the place of the
+    /// oldest damper, or the oldest.
+    pub(crate) fn add(
+        &mut self,
+        (touch, place): (Touch, usize),
+        start: usize,
+        rate_hz: f64,
+    ) -> bool {
         let is_full = self.junctions.len() == MOST_JUNCTIONS;
-        if matches!(touch, Touch::Swing(_)) && (is_full || self.recoil_per_kg.is_none()) {
+        if matches!(touch, Touch::Swing(_))
+            && place == 0
+            && (is_full || self.recoil_per_kg.is_none())
+        {
             return false;
         } else if is_full {
-            let damper = self.junctions.iter().position(|junction| junction.place() == 1);
+            let damper = self.junctions.iter().position(Junction::is_damper);
             self.junctions.remove(damper.unwrap_or(0));
         }
         self.seed += 1;
-        self.junctions.push(Junction::new(touch, start, rate_hz, self.recoil_per_kg, self.seed));
+        self.junctions.push(Junction::new(
+            (touch, place),
+            start,
+            rate_hz,
+            self.recoil_per_kg,
+            self.seed,
+        ));
         true
     }
 
@@ -111,10 +134,7 @@ impl WithSimd for Run<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> usize {
-        let Contacts { junctions, places, parts, .. } = self.contacts;
-        let mobilities: [f64; 2] = places
-            .each_ref()
-            .map(|place| place.as_flattened().iter().map(|input| input * input).sum());
+        let Contacts { junctions, places, mobilities, parts, .. } = self.contacts;
         for frame in self.start..self.output.len() {
             if junctions.is_empty() {
                 return frame;

@@ -5,6 +5,7 @@ use std::iter::Peekable;
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::body::Body;
+use crate::junction::Junction;
 use crate::spectral::Spectrum;
 use crate::{Accelerator, Frame, Touch, Voice};
 
@@ -15,8 +16,17 @@ pub struct Strike {
     pub frame: u64,
     /// An index into the engine's voices.
     pub voice: usize,
+    /// 0 for the voice's own, and then its further ones. A pulse lands only on its own.
+    pub place: usize,
     /// What is done.
     pub touch: Touch,
+}
+
+impl Strike {
+    /// At the voice's own place.
+    pub fn new(frame: u64, voice: usize, touch: Touch) -> Self {
+        Self { frame, voice, place: 0, touch }
+    }
 }
 
 /// A source of strikes in order of time. The engine reads it up to one hop ahead of its output.
@@ -78,7 +88,7 @@ pub fn contact_s(voice: &Voice, touch: Touch, rate_hz: f64) -> f64 {
             let settings = Settings::live(rate_hz);
             let (mut body, mut spectrum) =
                 (Body::new(voice, settings), Spectrum::new(settings.hop));
-            body.touch(0, touch, rate_hz);
+            body.touch(0, (touch, 0), rate_hz);
             let mut frames = 0;
             while body.contacts.start().is_some() {
                 body.run((settings.arch, 0), &mut [[0.0; 2]], &mut spectrum);
@@ -158,8 +168,24 @@ impl Engine {
     }
 
     /// Starts a touch with the next hop.
-    pub(crate) fn touch(&mut self, voice: usize, touch: Touch) {
-        self.bodies[voice].touch(0, touch, self.settings.rate_hz);
+    pub fn touch(&mut self, voice: usize, place: usize, touch: Touch) {
+        self.bodies[voice].touch(0, (touch, place), self.settings.rate_hz);
+    }
+
+    /// Takes off whatever is held at one place of a voice, and leaves it ringing.
+    pub fn lift(&mut self, voice: usize, place: usize) {
+        let there = self.bodies[voice].contacts.held().filter(|junction| junction.aim == place);
+        there.for_each(Junction::lift);
+    }
+
+    /// The same everywhere.
+    pub fn lift_all(&mut self) {
+        self.bodies.iter_mut().flat_map(|body| body.contacts.held()).for_each(Junction::lift);
+    }
+
+    /// For each partial of a voice that sounds, from the lowest, its index and the size of its state.
+    pub fn amplitudes(&self, voice: usize) -> impl Iterator<Item = (usize, f32)> {
+        self.bodies[voice].amplitudes()
     }
 
     /// Silences one voice for good.
@@ -205,7 +231,11 @@ impl Engine {
         self.next_hop_frame += self.settings.hop as u64;
         while let Some(strike) = strikes.next_before(self.next_hop_frame) {
             let offset = strike.frame.saturating_sub(start) as usize;
-            self.bodies[strike.voice].touch(offset, strike.touch, self.settings.rate_hz);
+            self.bodies[strike.voice].touch(
+                offset,
+                (strike.touch, strike.place),
+                self.settings.rate_hz,
+            );
         }
         self.sound.fill([0.0; 2]);
         if self.accelerator.is_none() {

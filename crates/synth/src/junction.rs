@@ -30,6 +30,8 @@ pub(crate) struct Point {
 #[derive(Debug, Clone)]
 pub(crate) struct Junction {
     touch: Touch,
+    /// The voice's place: 0 for its own, and then the further ones.
+    pub(crate) aim: usize,
     /// Its first sample in the coming hop.
     pub(crate) start: usize,
     step_s: f64,
@@ -48,7 +50,7 @@ pub(crate) struct Junction {
 impl Junction {
     /// The seed is all that varies between runs of one touch.
     pub(crate) fn new(
-        touch: Touch,
+        (touch, aim): (Touch, usize),
         start: usize,
         rate_hz: f64,
         recoil_per_kg: Option<f64>,
@@ -56,6 +58,7 @@ impl Junction {
     ) -> Self {
         Self {
             touch,
+            aim,
             start,
             step_s: rate_hz.recip(),
             age_s: 0.0,
@@ -71,9 +74,13 @@ impl Junction {
         }
     }
 
-    /// Which of the voice's two places it is at.
+    /// Where it lands, among the voice's own place, its damper's, and the further ones.
     pub(crate) fn place(&self) -> usize {
-        usize::from(matches!(self.touch, Touch::Held(Held::Damper { .. }, _)))
+        self.aim + usize::from(self.aim > 0 || self.is_damper())
+    }
+
+    pub(crate) fn is_damper(&self) -> bool {
+        matches!(self.touch, Touch::Held(Held::Damper { .. }, _))
     }
 
     pub(crate) fn is_held(&self) -> bool {

@@ -26,7 +26,7 @@ pub use accelerator::{Accelerator, Decay, Hop, Stepper, Tables};
 pub use effects::{Chain, Effects};
 pub use engine::{Engine, Settings, Strike, Strikes, contact_s, vector_bits};
 pub use limiter::Limiter;
-pub use live::{Player, Remote, Ticket};
+pub use live::{Backing, Player, Remote, Ticket};
 pub use mallet::{Mallet, Pulse};
 pub use reference::render_reference;
 pub use spectral::Line;

@@ -4,8 +4,6 @@ use crate::Frame;
 
 /// Frames over which the gain moves in one straight line.
 const BLOCK: usize = 64;
-/// Peaks up to this, −3 dB, pass unchanged.
-const KNEE: f32 = 0.708;
 const RELEASE_S: f32 = 0.15;
 
 /// Keeps both channels under [`Limiter::CEILING`] with one gain.
@@ -22,6 +20,8 @@ pub struct Limiter {
 impl Limiter {
     /// The frames by which the output lags the input.
     pub const DELAY: usize = 2 * BLOCK;
+    /// Peaks up to this, −3 dB, pass unchanged.
+    pub const KNEE: f32 = 0.708;
     /// No output sample is larger than this, −1 dB.
     pub const CEILING: f32 = 0.891;
 
@@ -55,11 +55,11 @@ impl Limiter {
 }
 
 fn safe_gain(peak: f32) -> f32 {
-    if peak <= KNEE {
+    if peak <= Limiter::KNEE {
         return 1.0;
     }
-    let room = 0.9999 * Limiter::CEILING - KNEE;
-    (KNEE + room * ((peak - KNEE) / room).tanh()) / peak
+    let room = 0.9999 * Limiter::CEILING - Limiter::KNEE;
+    (Limiter::KNEE + room * ((peak - Limiter::KNEE) / room).tanh()) / peak
 }
 
 #[cfg(test)]

@@ -26,7 +26,13 @@ const COMMANDS: usize = 256;
 /// A change of volume glides over about this time.
 const GLIDE_S: f64 = 0.03;
 
-/// Each but the last is for a slot.
+/// More sound for a player to add to its notes. It is called on the audio thread.
+pub trait Backing: Send {
+    /// Adds its next frames. Once it `is_replaced`, it should fade away.
+    fn add_to(&mut self, output: &mut [Frame], is_replaced: bool);
+}
+
+/// Each but the last two is for a slot.
 enum Command {
     Start(Box<Body>, Touch),
     Touch(Touch),
@@ -36,6 +42,7 @@ enum Command {
     Lift(usize),
     Damp,
     Process(Box<Chain>),
+    Back(Option<Box<dyn Backing>>),
 }
 
 struct Shared {
@@ -66,6 +73,8 @@ pub struct Remote {
 /// Renders what its remote asks for. Full scale is 1.
 pub struct Player {
     engine: Engine,
+    /// The present one, and the one that it replaced.
+    backings: [Option<Box<dyn Backing>>; 2],
     chain: Box<Chain>,
     limiter: Limiter,
     commands: Consumer<(usize, Command)>,
@@ -91,6 +100,7 @@ impl Player {
         });
         let player = Self {
             engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings),
+            backings: [None, None],
             chain: Chain::new(&Effects::default(), rate_hz).into(),
             limiter: Limiter::new(rate_hz),
             commands,
@@ -126,9 +136,9 @@ impl Player {
                 Command::Start(new, touch) => {
                     self.engine.exchange(slot, new);
                     self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
-                    self.engine.touch(slot, *touch);
+                    self.engine.touch(slot, 0, *touch);
                 }
-                Command::Touch(touch) => self.engine.touch(slot, *touch),
+                Command::Touch(touch) => self.engine.touch(slot, 0, *touch),
                 Command::Adjust(held) => {
                     body.contacts.held().for_each(|junction| junction.adjust(*held))
                 }
@@ -139,6 +149,9 @@ impl Player {
                 }
                 Command::Damp => self.engine.damp(slot),
                 Command::Process(chain) => std::mem::swap(chain, &mut self.chain),
+                Command::Back(backing) => {
+                    self.backings.iter_mut().for_each(|own| std::mem::swap(backing, own));
+                }
             }
             let _ = self.retired.push(command);
         }
@@ -153,6 +166,9 @@ impl Player {
             }
         }
 
+        for (backing, is_replaced) in self.backings.iter_mut().zip([false, true]) {
+            backing.iter_mut().for_each(|backing| backing.add_to(output, is_replaced));
+        }
         self.chain.process(output);
         let volume = f32::from_bits(self.shared.volume.load(Relaxed));
         for frame in &mut *output {
@@ -228,6 +244,11 @@ impl Remote {
     pub fn set_effects(&mut self, effects: &Effects) {
         let chain = Chain::new(effects, self.rate_hz());
         self.send(Ticket(self.notes), Command::Process(chain.into()));
+    }
+
+    /// Replaces the backing.
+    pub fn set_backing(&mut self, backing: Option<Box<dyn Backing>>) {
+        self.send(Ticket(self.notes), Command::Back(backing));
     }
 
     fn send(&mut self, note: Ticket, command: Command) -> Option<()> {

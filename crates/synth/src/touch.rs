@@ -149,6 +149,19 @@ impl Touch {
         self
     }
 
+    /// The same with a mallet or a pluck that is harder, so that its contact is shorter by a factor.
+    #[must_use]
+    pub fn hardened(mut self, factor: f64) -> Self {
+        match &mut self {
+            Self::Swing(swing) | Self::Held(Held::Roll { swing, .. }, _) => {
+                *swing = swing.transposed(factor)
+            }
+            Self::Pluck(pluck) => pluck.release_s /= factor,
+            Self::Pulse(_) | Self::Held(..) => {}
+        }
+        self
+    }
+
     /// About how long it stays on the body.
     pub fn duration_s(self) -> f64 {
         match self {

@@ -58,7 +58,7 @@ impl Partial {
     }
 }
 
-/// One body, struck at one place.
+/// One body, and where it is struck.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Voice {
     /// Its modes.
@@ -67,6 +67,8 @@ pub struct Voice {
     pub struck_mass_kg: f64,
     /// The speed that each N·s there gives the place, by moving the body as a whole.
     pub recoil_per_kg: f64,
+    /// Each partial's input at further places, where a strike and its damper may land.
+    pub further_inputs: Vec<Vec<f64>>,
     /// What makes it pulse, if anything does.
     pub motor: Option<Motor>,
 }
@@ -89,7 +91,52 @@ impl Voice {
 
     /// A body that is rigid to a mallet.
     pub fn rigid(partials: Vec<Partial>) -> Self {
-        Self { partials, struck_mass_kg: f64::INFINITY, recoil_per_kg: 0.0, motor: None }
+        let (recoil_per_kg, further_inputs, motor) = Default::default();
+        Self { partials, struck_mass_kg: f64::INFINITY, recoil_per_kg, further_inputs, motor }
+    }
+
+    /// Whether the same body, struck elsewhere, can ring on this voice's state.
+    pub fn can_share(&self, other: &Self) -> bool {
+        let are_alike = |(a, b): (&Partial, &Partial)| a.pole == b.pole;
+        self.motor.is_none()
+            && self.partials.len() == other.partials.len()
+            && self.partials.iter().zip(&other.partials).all(are_alike)
+    }
+
+    /// Takes on the place of a voice that it [can share](Self::can_share) with, and returns its
+    /// number. Each partial is heard as from the place where it is loudest.
+    pub fn share(&mut self, other: &Self) -> usize {
+        if self.struck_mass_kg.is_infinite() {
+            return 0;
+        }
+        for (index, partial) in other.partials.iter().enumerate() {
+            if partial.amplitude() > self.most_input(index) * self.partials[index].ear_gain() {
+                self.partials[index].ears = partial.ears;
+            }
+        }
+        self.further_inputs.push(other.partials.iter().map(|partial| partial.input).collect());
+        self.further_inputs.len()
+    }
+
+    /// The voice at one of its places alone.
+    #[must_use]
+    pub fn at(&self, place: usize) -> Self {
+        let mut voice = Self { further_inputs: Vec::new(), ..self.clone() };
+        let inputs = place.checked_sub(1).map_or(&[][..], |index| &self.further_inputs[index]);
+        for (partial, &input) in voice.partials.iter_mut().zip(inputs) {
+            (partial.input, partial.other_input) = (input, input);
+        }
+        voice
+    }
+
+    /// Whether a partial is heard at a sample rate, from any of its places.
+    pub(crate) fn sounds(&self, index: usize, rate_hz: f64) -> bool {
+        Partial { input: self.most_input(index), ..self.partials[index] }.sounds_at(rate_hz)
+    }
+
+    fn most_input(&self, index: usize) -> f64 {
+        let further = self.further_inputs.iter().map(|inputs| inputs[index].abs());
+        further.fold(self.partials[index].input.abs(), f64::max)
     }
 
     /// The same voice with a change made to every partial.

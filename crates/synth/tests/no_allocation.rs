@@ -25,9 +25,8 @@ fn rendering_and_limiting_do_not_allocate() {
     ];
     let (mut engine, mut limiter) =
         (Engine::new(&voices, Settings::offline(48_000.0, &voices)), Limiter::new(48_000.0));
-    let mut strikes = (0..20)
-        .map(|index| Strike { frame: 2000 * index, voice: 0, touch: touches[index as usize % 4] })
-        .peekable();
+    let mut strikes =
+        (0..20).map(|index| Strike::new(2000 * index, 0, touches[index as usize % 4])).peekable();
     let mut output = vec![[0.0; 2]; 48_000];
 
     let counted = allocation_counter::measure(|| {

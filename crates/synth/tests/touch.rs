@@ -17,6 +17,7 @@ fn render(voice: &Voice, touches: &[(f64, Touch)], seconds: f64, hop: usize) -> 
     let strike = |&(time_s, touch): &(f64, Touch)| Strike {
         frame: (time_s * RATE_HZ) as u64,
         voice: 0,
+        place: 0,
         touch,
     };
     let mut frames = vec![[0.0; 2]; (seconds * RATE_HZ) as usize];

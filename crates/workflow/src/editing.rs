@@ -80,7 +80,7 @@ pub fn save(design: &Design, path: &Path) -> Result<(), Error> {
 /// Writes some bodies as an ensemble of one set, named after its file.
 pub fn save_set(members: Vec<Member>, path: &Path) -> Result<(), Error> {
     let ensemble = Ensemble::of_one_set(source::stem(path), members);
-    PendingFile::create(path, &["json"], &[])?.save(&Document::Ensemble(ensemble))
+    PendingFile::create(path, &["json"], &[])?.save(&Document::Ensemble(ensemble.into()))
 }
 
 /// Whether a file's name says that it is a sound.

@@ -37,6 +37,14 @@ impl Error {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
     }
 
+    /// The same fault, in a design that is a field of its file.
+    pub(crate) fn within(self, field: &str) -> Self {
+        match self {
+            Self::File { path, cause } => Self::File { path, cause: format!("{field}.{cause}") },
+            other => other,
+        }
+    }
+
     pub(crate) fn in_solving(path: &Path, error: &eigentone_modal::Error) -> Self {
         match error {
             _ if error.is_cancelled() => Self::Cancelled,

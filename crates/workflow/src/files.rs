@@ -36,8 +36,21 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// A file named as another, and then by the letters and digits of a user's text.
+pub(crate) fn beside(path: &Path, text: &str, extension: &str) -> PathBuf {
+    const MOST_LETTERS: usize = 40;
+    let words: Vec<_> = text
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let plain: String = words.join("-").chars().take(MOST_LETTERS).collect();
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{plain}.{extension}"));
+    path.with_file_name(name)
+}
+
 /// Whether two paths lead to one existing file.
-fn are_same(a: &Path, b: &Path) -> bool {
+pub(crate) fn are_same(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 

@@ -48,6 +48,9 @@ pub const INSTRUMENTS: [Preset; 18] = [
     preset!("instruments", "tunnelled-block", ".json", "a slate block with two tunnels, C6"),
 ];
 
+/// Several sets each.
+pub const ENSEMBLES: [Preset; 0] = [];
+
 /// Public-domain pieces.
 pub const SCORES: [Preset; 2] = [
     preset!("scores", "prelude", ".mid", "J. S. Bach, Prelude in C, BWV 846"),

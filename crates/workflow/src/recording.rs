@@ -4,18 +4,14 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use eigentone_export::{Encoding, WavWriter};
-use eigentone_model::{Design, Effects, Invalid, limits, within, within_if_given};
-use eigentone_music::{LONGEST_S, Level, Performance};
+use eigentone_model::{Design, Effects, Ensemble, Invalid, limits, within, within_if_given};
+use eigentone_music::{Bus, LONGEST_S, Level};
 use eigentone_speaker::Playback;
-use eigentone_synth::Frame;
 use serde::Serialize;
 
-use crate::backend::{self, DrySound};
-use crate::files::PendingFile;
-use crate::{Error, Job, effects};
-
-/// Effects that leave less than this of a sound are not made up for.
-const LEAST_WET: f32 = 1e-5;
+use crate::files::{self, PendingFile};
+use crate::mixing::Mixer;
+use crate::{Error, Job, backend, effects};
 
 /// Where and how sound is written.
 #[derive(Debug, Clone)]
@@ -37,7 +33,7 @@ pub struct Recording {
 }
 
 /// What was written.
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Recorded {
     /// The file's length.
     pub seconds: f64,
@@ -45,6 +41,9 @@ pub struct Recorded {
     pub peak_pa: f32,
     /// `cuda` if the GPU rendered all of it, and otherwise `cpu`.
     pub backend: &'static str,
+    /// The files beside it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stems: Vec<String>,
 }
 
 /// An open file or device.
@@ -54,6 +53,8 @@ pub(crate) struct Outlet<'a> {
     pub(crate) warnings: Vec<String>,
     recording: &'a Recording,
     sink: Sink,
+    /// The files that no output may replace.
+    inputs: Vec<PathBuf>,
     /// As they were named, and ready to run.
     effects: (Effects, eigentone_synth::Effects),
 }
@@ -63,61 +64,46 @@ enum Sink {
     Speaker(Playback),
 }
 
+impl Default for Recording {
+    /// Aloud, with the design's own set-up.
+    fn default() -> Self {
+        let (path, seconds, dry, ears_mm, motor_hz, effects) = Default::default();
+        Self { path, rate_hz: 48_000, seconds, dry, ears_mm, motor_hz, effects }
+    }
+}
+
 impl Outlet<'_> {
-    /// `making` is an object that says how the sound was made. A file keeps it, with its processing.
+    /// `stems` names any that are written beside a file. `making` is an object that says how the
+    /// sound was made. A file keeps it, with its processing.
     pub(crate) fn finish(
         self,
-        performance: &Performance,
+        buses: &[Bus],
+        stems: &[String],
         mut making: serde_json::Value,
         job: Job<'_>,
     ) -> Result<Recorded, Error> {
-        let Self { rate_hz, recording, sink, effects: (named, effects), .. } = self;
-        let natural_s =
-            || (performance.natural_length_s() + effects.tail_s(rate_hz)).min(LONGEST_S + 120.0);
-        let seconds = recording.seconds.unwrap_or_else(natural_s);
-        let (frames, stages) = match sink {
-            Sink::File(_) => (recording.frames(seconds)?, ["Rendering", "Writing"]),
-            Sink::Speaker(_) => ((seconds * rate_hz) as u64, ["Rendering", "Playing"]),
+        let Self { rate_hz, recording, sink, inputs, effects: (named, effects), .. } = self;
+        let natural_s = || {
+            let dry_s =
+                buses.iter().map(|bus| bus.performance.natural_length_s()).fold(0.0, f64::max);
+            (dry_s + effects.tail_s(rate_hz)).min(LONGEST_S + 120.0)
         };
-        let mut is_from_gpu = false;
-        let mut render =
-            |stage: &'static str,
-             level: Level<'_>,
-             take: &mut dyn FnMut(&[Frame]) -> Result<(), Error>| {
-                let (mut done, mut highest) = (0, 0.0);
-                let mut sound = DrySound::new(performance, seconds, job);
-                performance.render_from(
-                    |block| sound.fill(block),
-                    frames,
-                    level,
-                    |block| {
-                        take(block)?;
-                        highest = if matches!(level, Level::Finished(..)) {
-                            0.0
-                        } else {
-                            peak(block, highest)
-                        };
-                        done += block.len() as u64;
-                        job.report(stage, done, frames);
-                        job.go_on()
-                    },
-                )?;
-                is_from_gpu = sound.is_from_gpu;
-                Ok::<_, Error>(highest)
-            };
+        let seconds = recording.seconds.unwrap_or_else(natural_s);
+        let frames = match sink {
+            Sink::File(_) => recording.frames(seconds)?,
+            Sink::Speaker(_) => (seconds * rate_hz) as u64,
+        };
+        let stems: Vec<_> = stems
+            .iter()
+            .filter_map(|name| Some(files::beside(recording.path.as_ref()?, name, "wav")))
+            .collect();
+        let inputs: Vec<_> = inputs.iter().map(|path| &**path).collect();
+        let drafts = stems.iter().map(|path| PendingFile::create(path, &["wav"], &inputs));
+        let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
 
-        // Normalising needs the peak, and rendering again costs less than keeping the sound.
-        let (mut peak_pa, mut level) = (0.0, Level::Dry);
-        if !recording.dry {
-            peak_pa = render(stages[0], Level::Dry, &mut |_| Ok(()))?;
-            let (full_scale_pa, mut full_scale) = (peak_pa.max(f32::MIN_POSITIVE), 1.0);
-            if effects != eigentone_synth::Effects::default() {
-                full_scale =
-                    render("Processing", Level::Wet(full_scale_pa, &effects), &mut |_| Ok(()))?
-                        .max(LEAST_WET);
-            }
-            level = Level::Finished(full_scale_pa, &effects, full_scale);
-        }
+        let mixer = Mixer { buses, frames, rate_hz, job };
+        let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
+        let level = measured.map_or(Level::Dry, |own| own.1);
         making["ears_mm"] = serde_json::json!(recording.ears_mm);
         making["motor_hz"] = recording.motor_hz.into();
         making["processing"] = match level {
@@ -126,40 +112,46 @@ impl Outlet<'_> {
             }
             _ => "none; samples are pascals".into(),
         };
-        match sink {
+        let write = |pending: &PendingFile, stem: Option<usize>| {
+            let failure = |error| pending.failure(&error);
+            let file = BufWriter::with_capacity(1 << 16, pending.file());
+            let mut wav =
+                WavWriter::new(file, recording.rate_hz, recording.encoding()).map_err(failure)?;
+            let stage = stem.map_or("Writing", |_| "Writing stems");
+            let pass =
+                mixer.render((stage, stem), level, |block| wav.write(block).map_err(failure))?;
+            wav.finish(&making.to_string()).map_err(failure).map(|()| pass)
+        };
+        let pass = match sink {
             Sink::File(pending) => {
-                let failure = |error| pending.failure(&error);
-                let file = BufWriter::with_capacity(1 << 16, pending.file());
-                let mut wav = WavWriter::new(file, recording.rate_hz, recording.encoding())
-                    .map_err(failure)?;
-                peak_pa +=
-                    render(stages[1], level, &mut |block| wav.write(block).map_err(failure))?;
-                wav.finish(&making.to_string()).map_err(failure)?;
-                pending.commit()?;
+                let pass = write(&pending, None)?;
+                drafts
+                    .iter()
+                    .zip(0..)
+                    .try_for_each(|(draft, stem)| write(draft, Some(stem)).map(drop))?;
+                drafts.push(pending);
+                drafts.into_iter().try_for_each(PendingFile::commit)?;
+                pass
             }
             Sink::Speaker(mut playback) => {
-                render(stages[1], level, &mut |block| {
+                let pass = mixer.render(("Playing", None), level, |block| {
                     playback.write(block).map_err(Error::Speaker)
                 })?;
                 playback.finish().map_err(Error::Speaker)?;
+                pass
             }
-        }
+        };
         Ok(Recorded {
             seconds: frames as f64 / rate_hz,
-            peak_pa,
-            backend: backend::name(is_from_gpu),
+            peak_pa: measured.map_or(pass.peak, |own| own.0),
+            backend: backend::name(pass.is_from_gpu),
+            stems: stems.iter().map(|path| path.display().to_string()).collect(),
         })
     }
 }
 
 impl Recording {
-    /// Checks the settings and opens the output, before any long work. The design, from the file
-    /// beside it, gives the effects that are not named here.
-    pub(crate) fn begin(
-        &self,
-        inputs: &[&Path],
-        (source, design): (&Path, &Design),
-    ) -> Result<Outlet<'_>, Error> {
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
         self.effects
             .validate()
             .map_err(|fault| Invalid::new(fault.field.replace('_', "-"), fault.cause))?;
@@ -169,17 +161,31 @@ impl Recording {
             .flatten()
             .try_for_each(|&mm| within("ears", mm, limits::EAR_MM))?;
         within_if_given("motor-hz", self.motor_hz, limits::MOTOR_HZ)?;
-        let own = design.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default();
+        within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
+        within_if_given("seconds", self.seconds, 0.001..=LONGEST_S)?;
+        self.seconds.map_or(Ok(()), |seconds| self.frames(seconds).map(drop))
+    }
+
+    /// Its effects, then those that a file has, and the folder that their room's path starts from.
+    pub(crate) fn effects_over<'a>(
+        &self,
+        (source, own): (&'a Path, Effects),
+    ) -> (Effects, &'a Path) {
         let named = if self.dry { Effects::default() } else { self.effects.clone().or(own) };
-        let folder =
-            source.parent().filter(|_| self.effects.room.is_none()).unwrap_or(Path::new(""));
+        (named, source.parent().filter(|_| self.effects.room.is_none()).unwrap_or(Path::new("")))
+    }
+
+    /// Checks the settings and opens the output, before any long work on some `designs`.
+    pub(crate) fn begin<'d>(
+        &self,
+        inputs: &[&Path],
+        own: (&Path, Effects),
+        designs: impl IntoIterator<Item = &'d Design>,
+    ) -> Result<Outlet<'_>, Error> {
+        self.validate()?;
+        let (named, folder) = self.effects_over(own);
         let room = named.room.as_ref().map(|name| folder.join(name));
         let inputs = &[inputs, room.as_deref().as_slice()].concat();
-        within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
-        if let Some(seconds) = self.seconds {
-            within("seconds", seconds, 0.001..=LONGEST_S)?;
-            self.frames(seconds)?;
-        }
         let (rate_hz, sink) = match &self.path {
             Some(path) => {
                 (self.rate_hz.into(), Sink::File(PendingFile::create(path, &["wav"], inputs)?))
@@ -192,7 +198,8 @@ impl Recording {
         };
         let loaded = effects::load(&named, folder, rate_hz)?;
         let Effects { reverb_s, room_mix, .. } = self.effects;
-        let has_mouth = design.resonators.iter().any(|resonator| !resonator.is_sealed());
+        let has_mouth =
+            designs.into_iter().flat_map(|own| &own.resonators).any(|own| !own.is_sealed());
         let idle = [
             ("--reverb-s", reverb_s.is_some() && named.reverb.is_none(), "--reverb"),
             ("--room-mix", room_mix.is_some() && named.room.is_none(), "--room"),
@@ -201,7 +208,8 @@ impl Recording {
         let warnings = (idle.into_iter().filter(|own| own.1))
             .map(|(flag, _, needed)| format!("{flag} changes nothing without {needed}"))
             .collect();
-        Ok(Outlet { rate_hz, warnings, recording: self, sink, effects: (named, loaded) })
+        let inputs = inputs.iter().map(PathBuf::from).collect();
+        Ok(Outlet { rate_hz, warnings, recording: self, sink, inputs, effects: (named, loaded) })
     }
 
     /// Gives a design its ears and its motor, if it has any.
@@ -212,6 +220,12 @@ impl Recording {
         if self.ears_mm.is_some() {
             design.sound.get_or_insert_default().ears_mm = self.ears_mm;
         }
+    }
+
+    /// The same for each of an ensemble's.
+    pub(crate) fn set_up_all(&self, ensemble: &mut Ensemble) {
+        let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
+        members.for_each(|member| self.set_up(&mut member.design));
     }
 
     fn encoding(&self) -> Encoding {
@@ -230,8 +244,4 @@ impl Recording {
         }
         Ok(frames)
     }
-}
-
-fn peak(block: &[Frame], so_far: f32) -> f32 {
-    block.as_flattened().iter().fold(so_far, |peak, sample| peak.max(sample.abs()))
 }

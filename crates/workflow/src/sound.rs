@@ -100,7 +100,7 @@ pub fn sound(
     within("velocity", velocity, 0.0..=1.0)?;
     within("hold", hold_s, 0.0..=LONGEST_S)?;
     technique.validate()?;
-    let outlet = recording.begin(&[path], (path, &design))?;
+    let outlet = recording.begin(&[path], (path, design.effects()), [&design])?;
     recording.set_up(&mut design);
 
     job.report("Solving", 0, 1);
@@ -110,7 +110,7 @@ pub fn sound(
         damper: damper.as_ref(),
         direction: options.direction,
     };
-    let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved } =
+    let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(path, &design, places, job)?.remove(0);
     let (rate_hz, solved) = (outlet.rate_hz, !matches!(design.body, Body::Table(_)));
     let ringing: Vec<_> = voiced
@@ -136,7 +136,7 @@ pub fn sound(
     let strikes = [(0, touch)]
         .into_iter()
         .chain(damping)
-        .map(|(frame, touch)| eigentone_synth::Strike { frame, voice: 0, touch });
+        .map(|(frame, touch)| eigentone_synth::Strike::new(frame, 0, touch));
     let performance =
         Performance { voices: vec![hand.voice.clone()], strikes: strikes.collect(), rate_hz };
 
@@ -158,7 +158,8 @@ pub fn sound(
             format!("most of it is too low to hear; --low-cut-hz {LOWEST_HZ} brings out the rest")
         }),
     ];
-    let idle = technique.idle(hand.tool).chain(outlet.warnings.iter().cloned());
+    let tools = [hand.tool];
+    let idle = technique.idle(&tools).chain(outlet.warnings.iter().cloned());
     let warnings = warnings.into_iter().flatten().chain(idle).collect();
     let making = serde_json::json!({
         "technique": Technique { tool: Some(hand.tool), ..technique },
@@ -186,7 +187,7 @@ pub fn sound(
         },
         response: if hand.tool == Tool::Sweep { response(&hand) } else { Vec::new() },
         partials: ringing.iter().filter(|_| solved).map(partial).collect(),
-        recorded: outlet.finish(&performance, making, job)?,
+        recorded: outlet.finish(&[performance.into()], &[], making, job)?,
         warnings,
     })
 }

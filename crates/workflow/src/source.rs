@@ -12,7 +12,11 @@ use crate::presets::{self, Preset};
 use crate::{Error, files};
 
 pub(crate) fn document(source: &Path) -> Result<Document, Error> {
-    let bytes = bytes(source, &presets::INSTRUMENTS, limits::DOCUMENT_BYTES)?;
+    let bytes = bytes(
+        source,
+        &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES].concat(),
+        limits::DOCUMENT_BYTES,
+    )?;
     if bytes.starts_with(b"MThd") {
         return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
     }
@@ -47,13 +51,13 @@ pub(crate) fn design_in(document: Document) -> Design {
 /// An ensemble, or a tuned design as an ensemble of one.
 pub(crate) fn ensemble(source: &Path) -> Result<Ensemble, Error> {
     match document(source)? {
-        Document::Ensemble(ensemble) => Ok(ensemble),
+        Document::Ensemble(ensemble) => Ok(*ensemble),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
             source,
-            "is a design with no note to play; tune it, or give it a note as a member of an ensemble",
+            "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",
         )),
         Document::Design(design) => {
-            Ok(Ensemble::of_one_set(stem(source), vec![Member { note: None, design: *design }]))
+            Ok(Ensemble::of_one_set(stem(source), vec![Member::new(None, *design)]))
         }
     }
 }

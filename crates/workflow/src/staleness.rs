@@ -11,15 +11,20 @@ pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Opt
     contact.targets.iter().find_map(|&Target { mode: number, hz, .. }| {
         let mode = modes[counted(design, contact, modes).nth(number - 1)?];
         let off = cents(mode.hz, hz);
-        // With a cavity a mode has no error bar, and is taken as it is.
-        let error_cents = if design.cavity().is_some() { 0.0 } else { mode.error_cents };
-        (off.abs() > TUNED_CENTS + error_cents).then(|| {
+        is_off(design, &mode, off).then(|| {
             format!(
                 "the tuning of {} is out of date, or was missed: mode {number} is {off:+.1} cents from its target",
                 contact.note
             )
         })
     })
+}
+
+/// Whether a mode that is some cents from its target misses it by more than its error allows.
+pub(crate) fn is_off(design: &Design, mode: &Mode, off_cents: f64) -> bool {
+    // With a cavity a mode has no error bar, and is taken as it is.
+    let error_cents = if design.cavity().is_some() { 0.0 } else { mode.error_cents };
+    off_cents.abs() > TUNED_CENTS + error_cents
 }
 
 /// The index of the mode that sounds a contact's note: that of its first target.

@@ -109,8 +109,8 @@ impl Technique {
             .try_for_each(|&hz| within("sweep-hz", hz, limits::FREQUENCY_HZ))
     }
 
-    /// A warning for each setting that was given, but that its tool does not use.
-    pub(crate) fn idle(&self, tool: Tool) -> impl Iterator<Item = String> {
+    /// A warning for each setting that was given, but that none of some tools uses.
+    pub(crate) fn idle(&self, used: &[Tool]) -> impl Iterator<Item = String> {
         let usual = Self::default();
         let settings: [(_, _, &[_]); _] = [
             ("--pressure", self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
@@ -119,7 +119,9 @@ impl Technique {
             ("--radius-mm", self.radius_mm.is_some(), &[Tool::Region]),
             ("--sweep-hz", self.sweep_hz.is_some(), &[Tool::Sweep]),
         ];
-        let idle = settings.into_iter().filter(move |own| own.1 && !own.2.contains(&tool));
+        let idle = settings
+            .into_iter()
+            .filter(move |own| own.1 && !own.2.iter().any(|tool| used.contains(tool)));
         idle.map(|(flag, _, tools)| format!("{flag} changes nothing without --tool {}", tools[0]))
     }
 

@@ -72,7 +72,7 @@ fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
         for tool in [Tool::Strike, Tool::Pluck, Tool::Bow, Tool::Rub, Tool::Sustain] {
             let technique = Technique { tool: Some(tool), ..Technique::default() };
             let blow = Instrument::new(ringing.clone(), &design, technique).blow(0.8);
-            let strike = synth::Strike { frame: 0, voice: 0, touch: blow.touch };
+            let strike = synth::Strike::new(0, 0, blow.touch);
             let mut frames = vec![[0.0; 2]; 96_000];
             Engine::new(&[blow.voice], Synthesis::live(48e3))
                 .render(&mut [strike].into_iter().peekable(), &mut frames);

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use eigentone_model::{Pitch, parse_notes};
 use eigentone_workflow::{ImportOptions, backend};
 
+use super::ensembles::Combining;
 use super::sounding::{Playing, Striking, Wav};
 use super::tuning::{Advising, Calibrating, Tuning};
 use super::values;
@@ -213,13 +214,19 @@ Examples:
 Examples:
   eigentone play prelude
   eigentone play minuet --ensemble glockenspiel -o minuet.wav
-  eigentone play prelude --ensemble vibraphone --damper felt --room hall.wav --room-mix 0.3
+  eigentone play prelude --ensemble vibraphone --room hall.wav --room-mix 0.3
   eigentone play minuet --ensemble string --tool bow
-  eigentone play song.mid --ensemble mine.json --mallet hard -o song.wav"
+  eigentone play song.mid --ensemble mine.json --mallet hard -o song.wav
+  eigentone play cue.mid --ensemble band.json --track 2=glass --track 3=tines --stems -o cue.wav
+  eigentone play --midi-in --ensemble gamelan"
     )]
     Play {
         /// A MIDI file or a built-in score
-        score: PathBuf,
+        #[arg(required_unless_present = "midi_in")]
+        score: Option<PathBuf>,
+        /// Play live, from every MIDI port or from those whose name holds this
+        #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "", conflicts_with_all = ["score", "output", "seconds"])]
+        midi_in: Option<String>,
         /// An ensemble file, a tuned design or a preset
         #[arg(long, default_value = "marimba")]
         ensemble: PathBuf,
@@ -227,6 +234,26 @@ Examples:
         playing: Playing,
         #[command(flatten)]
         wav: Wav,
+    },
+    /// Combine designs and ensembles, each as one set, and say how they are played
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone ensemble marimba tongue-drum mine.json --balance -o band.json
+  eigentone ensemble singing-bowl --tool bow --range C3..C5 --append -o band.json
+  eigentone ensemble c4.json e4.json g4.json --group plates -o plates.json
+  eigentone ensemble band.json --only mine --damper felt --track 2=mine --retune -o band.json"
+    )]
+    Ensemble {
+        /// Designs, ensembles or presets, in order of precedence; the output keeps its sets if it is one
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Where to write the ensemble
+        #[arg(short, long, value_name = "ENSEMBLE")]
+        output: PathBuf,
+        #[command(flatten)]
+        combining: Combining,
     },
     /// Make a plate from an SVG or DXF drawing
     #[command(

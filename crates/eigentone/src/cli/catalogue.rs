@@ -14,12 +14,17 @@ pub(super) fn schema(of_ensemble: bool) -> Outcome {
 #[derive(Serialize)]
 pub(super) struct Presets {
     presets: [Preset; presets::INSTRUMENTS.len()],
+    ensembles: [Preset; presets::ENSEMBLES.len()],
     scores: [Preset; presets::SCORES.len()],
 }
 
 impl Presets {
     pub(super) fn new() -> Self {
-        Self { presets: presets::INSTRUMENTS, scores: presets::SCORES }
+        Self {
+            presets: presets::INSTRUMENTS,
+            ensembles: presets::ENSEMBLES,
+            scores: presets::SCORES,
+        }
     }
 }
 
@@ -30,6 +35,7 @@ impl Report for Presets {
             table(&["Instrument", ""], self.presets.iter().map(row)),
             "The keyboards' loss factors are fitted to recordings, not taken from handbooks."
                 .into(),
+            table(&["Ensemble", ""], self.ensembles.iter().map(row)),
             table(&["Score", ""], self.scores.iter().map(row)),
         ]
     }

@@ -3,6 +3,7 @@
 mod arguments;
 mod catalogue;
 mod devices;
+mod ensembles;
 mod mode_table;
 mod piece_tables;
 mod progress;
@@ -125,7 +126,16 @@ fn run(
             workflow::sound(design, &strike.options(), &wav.recording(), job)?
                 .outcome(json, wav.output.as_deref())
         }
-        Command::Play { score, ensemble, playing, wav } => {
+        Command::Ensemble { files, output, combining } => {
+            workflow::ensemble::combine(files, &combining.options(), output, job)?
+                .outcome(json, Some(output))
+        }
+        Command::Play { score: None, midi_in, ensemble, playing, wav } => {
+            let port = midi_in.as_deref().unwrap_or_default();
+            workflow::ensemble::listen((port, ensemble), &playing.options(), &wav.recording(), job)?
+                .outcome(json, None)
+        }
+        Command::Play { score: Some(score), ensemble, playing, wav, .. } => {
             workflow::play(score, ensemble, &playing.options(), &wav.recording(), job)?
                 .outcome(json, wav.output.as_deref())
         }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use eigentone_model::{Damper, Effects, Mallet, Tool};
-use eigentone_music::Fit;
+use eigentone_workflow::ensemble::Stems;
 use eigentone_workflow::{PlayOptions, Recording, SoundOptions, Technique};
 
 use super::arguments::List;
+use super::ensembles::Ruling;
 use super::tuning::Tempering;
 use super::values;
 
@@ -37,15 +38,17 @@ pub(super) struct Striking {
 
 #[derive(Debug, Args)]
 pub(super) struct Playing {
-    /// How a pitch that the ensemble lacks borrows a body
-    #[arg(long, default_value = "octave", ignore_case = true)]
-    fit: Borrowing,
-    /// Let every set play each note in its range, not just the best one
+    /// Also write a file for each track, channel or set, beside the output and aligned with it
+    #[arg(long, value_name = "BY", num_args = 0..=1, default_missing_value = "track", ignore_case = true, requires = "output")]
+    stems: Option<Split>,
+    /// Design a body for each pitch that would be borrowed
     #[arg(long)]
-    layer: bool,
-    /// Play channel 10 too, as pitches
-    #[arg(long)]
-    drums: bool,
+    solve_missing: bool,
+    /// Leave off the ensemble's dampers
+    #[arg(long, conflicts_with = "damper")]
+    no_damper: bool,
+    #[command(flatten)]
+    ruling: Ruling,
     #[command(flatten)]
     touching: Touching,
     #[command(flatten)]
@@ -139,10 +142,10 @@ struct Chain {
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum Borrowing {
-    Octave,
-    Nearest,
-    Exact,
+enum Split {
+    Track,
+    Channel,
+    Set,
 }
 
 impl Striking {
@@ -161,15 +164,11 @@ impl Striking {
 
 impl Playing {
     pub(super) fn options(&self) -> PlayOptions {
-        let fit = match self.fit {
-            Borrowing::Octave => Fit::Octave,
-            Borrowing::Nearest => Fit::Nearest,
-            Borrowing::Exact => Fit::Exact,
-        };
         PlayOptions {
-            fit,
-            layer: self.layer,
-            drums: self.drums,
+            rules: self.ruling.options(),
+            is_undamped: self.no_damper,
+            solves_missing: self.solve_missing,
+            stems: self.stems.map(|by| [Stems::Track, Stems::Channel, Stems::Set][by as usize]),
             temperament: self.tempering.options(),
             technique: self.touching.technique(),
         }

@@ -1,7 +1,9 @@
 //! The reports of `import`, `sound` and `play`, as a person reads them.
 
+use eigentone_music::Staff;
 use eigentone_workflow::{ImportReport, PlayReport, RouteReport, SoundReport};
 
+use super::ensembles;
 use super::report::{Report, counted, table};
 
 impl Report for ImportReport {
@@ -100,7 +102,28 @@ impl Report for PlayReport {
             self.routing.iter().filter(|route| route.note != route.source_note).map(row).collect();
         let borrowed = (!borrowed.is_empty())
             .then(|| table(&["Pitch", "Borrowed from", ">Ratio", "Set"], borrowed));
-        borrowed.into_iter().chain([summary]).collect()
+        let staff = |own: &Staff| {
+            let channels: Vec<_> = own.channels.iter().map(u8::to_string).collect();
+            vec![
+                own.number.to_string(),
+                own.name.clone(),
+                channels.join(", "),
+                own.notes.to_string(),
+            ]
+        };
+        let tracks = (self.tracks.len() > 1).then(|| {
+            table(&[">Track", "Name", "Channel", ">Notes"], self.tracks.iter().map(staff))
+        });
+        let stems = &self.recorded.stems;
+        let stems = (!stems.is_empty()).then(|| format!("Stems:\n  {}", stems.join("\n  ")));
+        [tracks, borrowed, ensembles::remade(&self.remade), Some(summary), stems]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        self.remade.iter().any(|own| !own.reached)
     }
 
     fn warnings(&self) -> Vec<String> {

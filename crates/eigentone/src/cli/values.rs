@@ -1,5 +1,28 @@
 //! The values of flags that clap cannot read by itself.
 
+use eigentone_model::{Note, parse_notes};
+
+/// `C2..B2,F#4`, each as its nearest key.
+pub(super) fn keys(typed: &str) -> Result<Vec<Note>, String> {
+    let keys: std::collections::BTreeSet<_> =
+        parse_notes(typed)?.iter().map(|own| own.note(440.0)).collect();
+    Ok(keys.into_iter().collect())
+}
+
+/// `C3..C6`.
+pub(super) fn range(typed: &str) -> Result<[Note; 2], String> {
+    let keys = keys(typed)?;
+    keys.first().zip(keys.last()).map(|(&low, &high)| [low, high]).ok_or("names no note".into())
+}
+
+/// `2=bells`.
+pub(super) fn assignment(typed: &str) -> Result<(u16, String), String> {
+    let parts = typed
+        .split_once('=')
+        .and_then(|(number, set)| Some((number.trim().parse().ok()?, set.into())));
+    parts.ok_or("needs a number and a set, as in 2=bells".into())
+}
+
 /// `0.45,0.5`.
 pub(super) fn fractions(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ',', "0.45,0.5")

@@ -55,7 +55,7 @@ fn a_mode_is_a_damped_sinusoid_from_either_end_of_the_spectrum_for_thirty_second
     for hz in [0.5, 27.5, 3000.0, 23_999.0] {
         let heard = render(
             &sine(hz, 30.0),
-            &[Strike { frame: 0, voice: 0, touch: TAP.into() }],
+            &[Strike::new(0, 0, TAP.into())],
             512,
             Arch::new(),
             1_440_000,
@@ -73,7 +73,7 @@ fn a_mode_is_a_damped_sinusoid_from_either_end_of_the_spectrum_for_thirty_second
 #[test]
 fn an_onset_falls_on_its_sample() {
     for frame in [0, 1, 511, 512, 513, 70_001] {
-        let strike = Strike { frame, voice: 0, touch: Mallet::YARN.pulse(0.5, 1.0).into() };
+        let strike = Strike::new(frame, 0, Mallet::YARN.pulse(0.5, 1.0).into());
         let heard = render(&sine(440.0, 1.0), &[strike], 512, Arch::new(), 71_000, 300);
         assert_eq!(heard.iter().position(|sample| sample[0] != 0.0), Some(frame as usize));
     }
@@ -85,6 +85,7 @@ fn thousands_of_overlapping_strikes_add_up() {
     let strike = |index: u64| Strike {
         frame: 3 * index,
         voice: 0,
+        place: 0,
         touch: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2).into(),
     };
     let strikes: Vec<_> = (0..5000).map(strike).collect();
@@ -101,20 +102,14 @@ fn thousands_of_overlapping_strikes_add_up() {
 
 #[test]
 fn a_mode_above_half_the_rate_is_silent() {
-    let heard = render(
-        &sine(27_000.0, 1.0),
-        &[Strike { frame: 0, voice: 0, touch: TAP.into() }],
-        128,
-        Arch::new(),
-        1000,
-        100,
-    );
+    let heard =
+        render(&sine(27_000.0, 1.0), &[Strike::new(0, 0, TAP.into())], 128, Arch::new(), 1000, 100);
     assert!(heard.iter().all(|&frame| frame == [0.0; 2]));
 }
 
 #[test]
 fn modes_far_above_a_slow_pulse_pass_no_thump_whatever_their_phase() {
-    let strikes = [Strike { frame: 0, voice: 0, touch: Mallet::YARN.pulse(0.5, 1.0).into() }];
+    let strikes = [Strike::new(0, 0, Mallet::YARN.pulse(0.5, 1.0).into())];
     // The peak during the contact, over that of the ringing after it.
     let thump = |voice: Voice| {
         let heard = render_reference(&[voice], &strikes, RATE_HZ, 2000);

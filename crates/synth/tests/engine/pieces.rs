@@ -35,6 +35,7 @@ pub fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<Strike>) {
         Strike {
             frame: random.u64(..frames / 2),
             voice: random.usize(..3),
+            place: 0,
             touch: mallet.pulse(random.f64(), 0.2).into(),
         }
     };

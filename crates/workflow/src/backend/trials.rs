@@ -37,7 +37,7 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
 /// One blow on a body whose modes all ring long.
 pub(super) fn ringing(modes: usize) -> Performance {
     let voice = random_voice(modes, [20.0, 200.0], &mut fastrand::Rng::with_seed(1));
-    let strike = Strike { frame: 0, voice: 0, touch: Mallet::PLASTIC.pulse(0.8, 1.0).into() };
+    let strike = Strike::new(0, 0, Mallet::PLASTIC.pulse(0.8, 1.0).into());
     Performance { voices: vec![voice], strikes: vec![strike], rate_hz: RATE_HZ }
 }
 
@@ -49,6 +49,7 @@ pub(super) fn flurry() -> Performance {
     let strike = |index: u64| Strike {
         frame: 15 * index * index,
         voice: random.usize(..voices.len()),
+        place: 0,
         touch: [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)].pulse(random.f64(), 1.0).into(),
     };
     let strikes = (0..40).map(strike).collect();

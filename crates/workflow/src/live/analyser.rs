@@ -28,10 +28,8 @@ impl Analyser {
             if let Touch::Held(_, hold_s) = &mut touch {
                 *hold_s = HOLD_S;
             }
-            let damping =
-                damper.map(|touch| Strike { frame: (HOLD_S * RATE_HZ) as u64, voice: 0, touch });
-            let strikes =
-                [Strike { frame: 0, voice: 0, touch }].into_iter().chain(damping).collect();
+            let damping = damper.map(|touch| Strike::new((HOLD_S * RATE_HZ) as u64, 0, touch));
+            let strikes = [Strike::new(0, 0, touch)].into_iter().chain(damping).collect();
             let mut analysis = Analysis::new(RATE_HZ);
             let performance = Performance { voices: vec![voice], strikes, rate_hz: RATE_HZ };
             let Ok(()) = performance.render((KEPT_S * RATE_HZ) as u64, Level::Dry, |block| {

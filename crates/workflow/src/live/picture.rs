@@ -30,7 +30,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(super) fn new(
+    pub(crate) fn new(
         vibration: &Vibration,
         vertices: usize,
         mesh_edges_m: Vec<[Vector3<f64>; 2]>,
@@ -69,6 +69,14 @@ impl Picture {
             mesh_edges_m,
             starts,
         }
+    }
+
+    /// The same, with only its lowest modes.
+    pub(crate) fn of_lowest(mut self, modes: usize) -> Self {
+        self.motions.truncate(modes);
+        self.peaks.truncate(modes);
+        self.ways.truncate(modes);
+        self
     }
 
     /// The strike at a place in a triangle, given as the weights of its corners.

@@ -106,7 +106,8 @@ pub fn build(
     let kept: &[_] = if matches!(document, Document::Design(_)) { &[design] } else { &[] };
     let pending = PendingFile::create(output, &["json"], kept)?;
     let (members, report) = built((design, source::design_in(document)), pitches, options, job)?;
-    pending.save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members)))?;
+    pending
+        .save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members).into()))?;
     Ok(report)
 }
 
@@ -125,7 +126,7 @@ pub fn built(
         job.report("Finishing", notes.len() as u64, keys.len() as u64);
         let (mut design, report) = blank.finish(found, &[*key])?;
         design.name = Some(key.0.to_string());
-        members.push(Member { note: Some(key.0), design });
+        members.push(Member::new(Some(key.0), design));
         notes.push(report);
     }
     job.go_on()?;

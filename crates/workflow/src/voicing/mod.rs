@@ -8,6 +8,7 @@ mod vibration;
 mod voice;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
 use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
@@ -47,6 +48,8 @@ pub(crate) struct Sounding {
     /// The highest mode, if the cap on their number left audible ones above it.
     pub(crate) capped_at_hz: Option<f64>,
     pub(crate) radiation_solved: usize,
+    /// A table has none.
+    pub(crate) vibration: Option<Arc<Vibration>>,
 }
 
 /// A voice for each of some strikes on one part, from one solve. `path` names the design in errors.
@@ -64,6 +67,7 @@ pub(crate) fn of_design(
             strike: None,
             capped_at_hz: None,
             radiation_solved: 0,
+            vibration: None,
         };
         return Ok(places.strikes.iter().map(sounding).collect());
     }
@@ -92,6 +96,7 @@ pub(crate) fn of_design(
         .solved(&vibration, effort)
         .ok_or(Error::Cancelled)?;
     vibration.modes.clone_from(&hearing.modes);
+    let vibration = Arc::new(vibration);
     let sounding = |strike: &Option<&Strike>| {
         let strike = aimed(
             strike.cloned().unwrap_or_else(|| striking::liveliest(&parts, &vibration.solves[0])),
@@ -103,6 +108,7 @@ pub(crate) fn of_design(
             strike: Some(strike),
             capped_at_hz,
             radiation_solved: hearing.solved_count(),
+            vibration: Some(vibration.clone()),
         }
     };
     Ok(places.strikes.iter().map(sounding).collect())

@@ -1,0 +1,133 @@
+//! One body in a set, and the notes that it has.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Manner, Reach, is_default};
+use crate::invalid::{Invalid, at_most};
+use crate::{Contact, Design, Note, NoteName, Strike, limits};
+
+/// One body in a set. Its limits hold as well as the set's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a member")]
+pub struct Member {
+    /// The key that plays it; without one, it plays each of its design's contacts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Note>,
+    /// The lowest pitch that it may play, borrowed or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lowest: Option<Note>,
+    /// The highest pitch that it may play, borrowed or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub highest: Option<Note>,
+    /// The only names that it may play, in any octave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<Vec<NoteName>>,
+    /// The most semitones by which a body may be borrowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub most_shift: Option<u8>,
+    /// Whether it is left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
+    /// How it is played.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub playing: Manner,
+    /// The pitches that it plays in place of any other body in its set.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
+    /// The body.
+    pub design: Design,
+}
+
+/// A pitch that is given to one body.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an override")]
+pub struct Override {
+    /// The pitch.
+    pub note: Note,
+    /// Which of the body's notes, if it has several; the best when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_note: Option<Note>,
+    /// Whether it holds outside the limits of the body and its set.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub beyond_limits: bool,
+}
+
+/// A note that a set has a body for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Playable<'a> {
+    /// The key.
+    pub note: Note,
+    /// The body.
+    pub design: &'a Design,
+    /// The design's own for that key, if it has one.
+    pub contact: Option<&'a Contact>,
+}
+
+impl Playable<'_> {
+    /// The frequency that it was tuned to, or else its key's own.
+    pub fn hz(&self) -> f64 {
+        self.contact.map_or(self.note.hz(440.0), Contact::note_hz)
+    }
+
+    /// Where the key strikes it, if that is given.
+    pub fn strike(&self) -> Option<Strike> {
+        self.contact.map(|contact| contact.strike.clone()).or_else(|| self.design.default_strike())
+    }
+
+    /// The part that is struck.
+    pub fn part(&self) -> usize {
+        self.strike().and_then(|strike| strike.part).unwrap_or(0)
+    }
+}
+
+impl Member {
+    /// With no limits of its own.
+    pub fn new(note: Option<Note>, design: Design) -> Self {
+        let (lowest, highest, names, most_shift, disabled, playing, overrides) = Default::default();
+        Self { note, lowest, highest, names, most_shift, disabled, playing, overrides, design }
+    }
+
+    /// Its own limits.
+    pub fn reach(&self) -> Reach<'_> {
+        let &Self { lowest, highest, most_shift, .. } = self;
+        Reach { lowest, highest, names: self.names.as_deref(), most_shift }
+    }
+
+    /// Its note, or else those of its design's contacts.
+    pub fn playable(&self) -> impl Iterator<Item = Playable<'_>> {
+        let design = &self.design;
+        let own = self.note.map(|note| {
+            let contact = design.contacts.iter().find(|contact| contact.note == note);
+            Playable { note, design, contact }
+        });
+        let contacts = design.contacts.iter().filter(|_| self.note.is_none());
+        contacts.map(move |own| Playable { note: own.note, design, contact: Some(own) }).chain(own)
+    }
+
+    /// Moves the place where one of its notes is struck.
+    pub fn aim(&mut self, note: Note, strike: Strike) {
+        let contacts = &mut self.design.contacts;
+        let own = contacts.iter().position(|contact| contact.note == note).unwrap_or(0);
+        match contacts.get_mut(own) {
+            Some(contact) => contact.strike = strike,
+            None => self.design.strike = Some(strike),
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Invalid> {
+        if self.note.is_none() && self.design.contacts.is_empty() {
+            return Err(Invalid::new("note", "is missing, and the design has no contacts to play"));
+        }
+        self.reach().validate()?;
+        self.playing.validate()?;
+        self.design.validate().map_err(|fault| fault.under("design"))?;
+        at_most("overrides", self.overrides.len(), limits::LISTED)?;
+        Invalid::among("overrides", &self.overrides, |own| match own.source_note {
+            Some(note) if self.playable().all(|playable| playable.note != note) => {
+                Err(Invalid::new("source_note", format!("{note} is not a note of this body")))
+            }
+            _ => Ok(()),
+        })
+    }
+}

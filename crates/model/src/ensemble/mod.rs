@@ -1,0 +1,89 @@
+//! Sets of bodies, each with the notes that it plays.
+
+mod member;
+mod merging;
+mod reach;
+mod rules;
+mod set;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use member::{Member, Override, Playable};
+pub use reach::Reach;
+pub use rules::{Fit, Manner, PitchFrom, Rules};
+pub use set::Set;
+
+use crate::document::check_version;
+use crate::invalid::{Invalid, at_most};
+use crate::{Design, Effects, FORMAT_VERSION, limits};
+
+/// An ensemble document. It holds every design whole, so the file stands alone.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Ensemble {
+    /// Where an editor finds the JSON Schema.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
+    #[serde(deserialize_with = "crate::json::whole_number")]
+    #[schemars(range(min = 1, max = FORMAT_VERSION))]
+    version: u32,
+    /// What its maker calls it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The MIDI file that the studio opens with it. A relative path starts from this file's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<String>,
+    /// How pitches find their bodies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: Rules,
+    /// What is done to the whole. Those that are absent are the middle note's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effects: Effects,
+    /// In order of precedence.
+    pub sets: Vec<Set>,
+}
+
+impl Default for Ensemble {
+    /// With no sets, it is not yet valid.
+    fn default() -> Self {
+        let (schema, name, score, rules, effects, sets) = Default::default();
+        Self { schema, version: FORMAT_VERSION, name, score, rules, effects, sets }
+    }
+}
+
+impl Ensemble {
+    /// An ensemble of one set, with no limit on its range.
+    pub fn of_one_set(name: String, members: Vec<Member>) -> Self {
+        Self { sets: vec![Set::new(name.clone(), members)], name: Some(name), ..Self::default() }
+    }
+
+    /// The design of the median note, which stands for the ensemble where one design is wanted.
+    pub fn middle_design(&self) -> Option<&Design> {
+        let mut notes: Vec<_> = self.sets.iter().flat_map(Set::playable).collect();
+        notes.sort_by_key(|playable| playable.note);
+        notes.get(notes.len() / 2).map(|playable| playable.design)
+    }
+
+    /// Its own effects, with any that they lack taken from its middle note.
+    pub fn all_effects(&self) -> Effects {
+        self.effects.clone().or(self.middle_design().map(Design::effects).unwrap_or_default())
+    }
+
+    /// Checks every set and every design in it.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        check_version(self.version.into())?;
+        if self.sets.is_empty() {
+            return Err(Invalid::new("sets", "is empty"));
+        }
+        let members = self.sets.iter().map(|set| set.members.len()).sum();
+        at_most("sets[].members", members, limits::MEMBERS)?;
+        self.rules.validate().map_err(|fault| fault.under("rules"))?;
+        Invalid::among("sets", &self.sets, Set::validate)?;
+        self.all_effects().validate().map_err(|fault| fault.under("effects"))
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,83 @@
+//! One instrument of an ensemble.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Manner, Member, Playable, Reach, is_default};
+use crate::invalid::{Invalid, at_most, within};
+use crate::{Note, NoteName, limits};
+
+/// One instrument.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a set")]
+pub struct Set {
+    /// Names it in reports.
+    pub name: String,
+    /// The lowest pitch that it may play, borrowed or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lowest: Option<Note>,
+    /// The highest pitch that it may play, borrowed or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub highest: Option<Note>,
+    /// The only names that it may play, in any octave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<Vec<NoteName>>,
+    /// The most semitones by which a body may be borrowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub most_shift: Option<u8>,
+    /// Whether it is left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
+    /// How it is played.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub playing: Manner,
+    /// The tracks that it is given, from 1. A set with neither tracks nor channels plays those
+    /// that no set is given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tracks: Vec<u16>,
+    /// The channels that it is given, from 1 to 16.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub channels: Vec<u8>,
+    /// Its bodies.
+    pub members: Vec<Member>,
+}
+
+impl Set {
+    /// With no limits.
+    pub fn new(name: String, members: Vec<Member>) -> Self {
+        Self { name, members, ..Self::default() }
+    }
+
+    /// Its own limits.
+    pub fn reach(&self) -> Reach<'_> {
+        let &Self { lowest, highest, most_shift, .. } = self;
+        Reach { lowest, highest, names: self.names.as_deref(), most_shift }
+    }
+
+    /// Its notes, in the order of its members.
+    pub fn playable(&self) -> impl Iterator<Item = Playable<'_>> {
+        self.members.iter().flat_map(Member::playable)
+    }
+
+    /// The lowest and the highest note that it has a body for.
+    pub fn span(&self) -> Option<[Note; 2]> {
+        let notes = || self.playable().map(|playable| playable.note);
+        Some([notes().min()?, notes().max()?])
+    }
+
+    /// Checks it, and every design in it.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        self.reach().validate()?;
+        self.playing.validate()?;
+        at_most("tracks", self.tracks.len(), limits::LISTED)?;
+        at_most("channels", self.channels.len(), limits::LISTED)?;
+        self.tracks.iter().try_for_each(|&track| within("tracks", track.into(), limits::TRACK))?;
+        self.channels
+            .iter()
+            .try_for_each(|&own| within("channels", own.into(), limits::CHANNEL))?;
+        if self.members.is_empty() {
+            return Err(Invalid::new("members", "is empty"));
+        }
+        Invalid::among("members", &self.members, Member::validate)
+    }
+}

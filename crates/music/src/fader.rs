@@ -1,0 +1,94 @@
+//! A channel's volume, expression and pan, as a gain for each ear.
+
+use std::f64::consts::{FRAC_PI_2, SQRT_2};
+
+use eigentone_synth::Frame;
+
+use crate::Gesture;
+
+/// Where a channel's three controllers stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Controls {
+    volume: u8,
+    expression: u8,
+    pan: u8,
+}
+
+/// Their moves through a score, each with its time, in order.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Fader(Vec<(f64, Controls)>);
+
+impl Default for Controls {
+    /// General MIDI's, at which both gains are 1.
+    fn default() -> Self {
+        Self { volume: 100, expression: 127, pan: 64 }
+    }
+}
+
+impl Controls {
+    /// As they stand after a gesture.
+    #[must_use]
+    pub fn after(self, gesture: Gesture) -> Self {
+        match gesture {
+            Gesture::Volume(volume) => Self { volume, ..self },
+            Gesture::Expression(expression) => Self { expression, ..self },
+            Gesture::Pan(pan) => Self { pan, ..self },
+            Gesture::Reset => Self { expression: 127, ..self },
+            _ => self,
+        }
+    }
+
+    /// By General MIDI's laws: 40 log₁₀ of volume and of expression, and pan at constant power.
+    pub fn gains(self) -> [f32; 2] {
+        let level = (f64::from(self.volume) / 100.0 * f64::from(self.expression) / 127.0).powi(2);
+        let (right, left) = (FRAC_PI_2 * f64::from(self.pan.saturating_sub(1)) / 126.0).sin_cos();
+        [left, right].map(|side| (level * side * SQRT_2) as f32)
+    }
+}
+
+impl Fader {
+    /// A gain moves in one straight line over this many frames.
+    pub const RAMP: usize = 128;
+
+    /// Follows a gesture that is no earlier than the last.
+    pub(crate) fn take(&mut self, time_s: f64, gesture: Gesture) {
+        let new = self.last().after(gesture);
+        self.0.pop_if(|last| last.0 == time_s);
+        self.0.extend((new != self.last()).then_some((time_s, new)));
+    }
+
+    fn last(&self) -> Controls {
+        self.0.last().map_or_else(Controls::default, |last| last.1)
+    }
+
+    /// Whether it ever leaves the centre.
+    pub fn pans(&self) -> bool {
+        self.0.iter().any(|moved| moved.1.pan != Controls::default().pan)
+    }
+
+    /// The gains at a frame. They look one ramp ahead, so that a move is over before the note that
+    /// comes with it.
+    pub fn gains(&self, frame: u64, rate_hz: f64) -> [f32; 2] {
+        let time_s = (frame + Self::RAMP as u64) as f64 / rate_hz;
+        let moves = &self.0[..self.0.partition_point(|moved| moved.0 < time_s)];
+        moves.last().map_or([1.0; 2], |moved| moved.1.gains())
+    }
+
+    /// Adds a sound that begins at a frame, which must be a whole number of ramps, to a sum.
+    pub fn add(&self, (frame, rate_hz): (u64, f64), sound: &[Frame], sum: &mut [Frame]) {
+        let ramps = sound.chunks(Self::RAMP).zip(sum.chunks_mut(Self::RAMP));
+        for ((sound, sum), start) in ramps.zip((frame..).step_by(Self::RAMP)) {
+            let ends = [start, start + Self::RAMP as u64].map(|frame| self.gains(frame, rate_hz));
+            add_ramped(ends, sound, sum);
+        }
+    }
+}
+
+/// Adds up to one ramp of a sound to a sum.
+pub(crate) fn add_ramped([from, to]: [[f32; 2]; 2], sound: &[Frame], sum: &mut [Frame]) {
+    for (index, (frame, sum)) in sound.iter().zip(sum).enumerate() {
+        let share = index as f32 / Fader::RAMP as f32;
+        *sum =
+            [0, 1].map(|ear| sum[ear] + frame[ear] * (from[ear] + (to[ear] - from[ear]) * share));
+    }
+}

@@ -1,0 +1,234 @@
+//! One ensemble from several files.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{
+    Design, Document, Ensemble, Invalid, Manner, Member, Note, NoteName, Set, limits,
+};
+use eigentone_music::Source;
+use serde::Serialize;
+
+use super::{
+    Remade, Roster, RuleOptions, anchor, anchor_design, balance, release, retune, rules,
+    solve_missing,
+};
+use crate::files::{self, PendingFile};
+use crate::{Error, Job, Technique, source};
+
+/// How files are combined. The limits and the manner are for the sets that are added or, if none
+/// are, for all.
+#[derive(Debug, Clone, Default)]
+pub struct CombineOptions {
+    /// The output's own, or its file's, when absent.
+    pub name: Option<String>,
+    /// Whether the output's sets are kept, before the new ones.
+    pub appends: bool,
+    /// Whether an ensemble's sets stay apart, rather than become one.
+    pub keeps_sets: bool,
+    /// The name of a set for all the designs that have one note.
+    pub group: Option<String>,
+    /// The one set that the limits and the manner are for.
+    pub only: Option<String>,
+    /// The lowest and the highest pitch that each may play.
+    pub range: Option<[Note; 2]>,
+    /// The only names that each may play.
+    pub names: Option<Vec<NoteName>>,
+    /// The most semitones by which each may borrow.
+    pub most_shift: Option<u8>,
+    /// How each is played.
+    pub playing: Manner,
+    /// For the whole.
+    pub rules: RuleOptions,
+    /// Whether bodies that are off their notes are tuned again.
+    pub retunes: bool,
+    /// Whether bodies are designed for the pitches that each set would borrow.
+    pub solves_missing: bool,
+    /// Whether each set is made as loud as the first.
+    pub balances: bool,
+}
+
+/// An ensemble, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct CombineReport {
+    /// Their names, in order of precedence.
+    pub sets: Vec<String>,
+    /// One for each.
+    pub details: Vec<SetReport>,
+    /// The notes that were retuned or designed, or could not be.
+    pub remade: Vec<Remade>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// One set.
+#[derive(Debug, Clone, Serialize)]
+pub struct SetReport {
+    /// Its members.
+    pub bodies: usize,
+    /// Those that it has a body for.
+    pub notes: usize,
+    /// The lowest and the highest of those.
+    pub span: Option<[Note; 2]>,
+    /// The lowest pitch that it may play.
+    pub lowest: Option<Note>,
+    /// The highest.
+    pub highest: Option<Note>,
+    /// How it is played.
+    pub playing: Manner,
+    /// Those that it is given.
+    pub tracks: Vec<u16>,
+    /// The same.
+    pub channels: Vec<u8>,
+}
+
+/// Writes each design and each ensemble as a set. The first ensemble gives the rules and the effects.
+/// If the output is among the inputs, its sets stay apart.
+pub fn combine(
+    inputs: &[PathBuf],
+    options: &CombineOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<CombineReport, Error> {
+    let pending = PendingFile::create(output, &["json"], &[])?;
+    let is_output = |path: &Path| files::are_same(path, output);
+    let appended = options.appends && output.exists() && !inputs.iter().any(|path| is_output(path));
+    let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
+    let (mut whole, mut warnings) = (Ensemble::default(), Vec::new());
+    let (mut old, mut has_rules) = (Vec::new(), false);
+    for path in paths {
+        let sets = match source::document(path)? {
+            Document::Design(_) if is_output(path) => {
+                return Err(Error::in_file(path, "is a design, and the ensemble would replace it"));
+            }
+            Document::Design(design) => {
+                let (set, warning) = set_of((path, *design), job)?;
+                warnings.extend(warning);
+                vec![set]
+            }
+            Document::Ensemble(mut own) => {
+                anchor(&mut own, path);
+                if !std::mem::replace(&mut has_rules, true) || is_output(path) {
+                    (whole.rules, whole.effects, whole.score) =
+                        (own.rules.clone(), own.effects.clone(), own.score.clone());
+                }
+                if is_output(path) {
+                    whole.name.clone_from(&own.name);
+                } else if own.sets.len() > 1 && !options.keeps_sets {
+                    warnings.push(format!(
+                        "the {} sets of {} became one, in which they are not layered; --keep-sets keeps them apart",
+                        own.sets.len(),
+                        path.display()
+                    ));
+                }
+                if options.keeps_sets || is_output(path) {
+                    own.sets
+                } else {
+                    vec![own.into_set(&source::stem(path))]
+                }
+            }
+        };
+        for set in sets {
+            whole.append(set);
+            old.extend(whole.sets.last().filter(|_| is_output(path)).map(|set| set.name.clone()));
+        }
+        if whole.sets.iter().map(|set| set.members.len()).sum::<usize>() > limits::MEMBERS {
+            let cause = format!("takes the ensemble past its limit of {} members", limits::MEMBERS);
+            return Err(Error::in_file(path, cause));
+        }
+    }
+    whole.name = options.name.clone().or(whole.name).or(Some(source::stem(output)));
+    if let Some(name) = &options.group {
+        warnings.extend(
+            (!whole.sets.iter().any(Set::is_loose))
+                .then(|| "--group found no set of one note".into()),
+        );
+        whole.group(name.clone());
+    }
+    options.set_up(&mut whole, &old)?;
+    options.rules.apply(&mut whole)?;
+
+    let mut remade = if options.retunes { retune((output, &mut whole), job)? } else { Vec::new() };
+    if options.solves_missing {
+        remade.extend(solve_missing(&mut whole, job)?);
+    }
+    if options.balances {
+        balance((output, &mut whole), job)?;
+    }
+    warnings.retain(|warning| !options.retunes || !warning.ends_with(UNTUNED_ADVICE));
+    warnings.extend(remade.iter().filter_map(Remade::warning));
+    whole.validate().map_err(|fault| Error::in_file(output, fault))?;
+    release(&mut whole, output);
+    let (sets, details) =
+        whole.sets.iter().map(|set| (set.name.clone(), SetReport::new(set))).unzip();
+    job.go_on()?;
+    pending.save(&Document::Ensemble(whole.into()))?;
+    Ok(CombineReport { sets, details, remade, warnings })
+}
+
+const UNTUNED_ADVICE: &str = "retuning brings it there";
+
+/// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
+/// given the nearest key, with a warning if it is off.
+pub fn set_of(
+    (path, mut design): (&Path, Design),
+    job: Job<'_>,
+) -> Result<(Set, Option<String>), Error> {
+    anchor_design(&mut design, path);
+    let name =
+        design.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or(source::stem(path));
+    let is_tuned = !design.contacts.is_empty();
+    let stand_in = Note::nearest(440.0, 440.0);
+    let mut own =
+        Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
+    let mut warning = None;
+    if !is_tuned {
+        let roster = Roster::of((path, &own), Source::all_of(&own), Technique::default(), job)?;
+        let hz = roster.solos().next().map_or(440.0, |own| own.1.hz);
+        let (note, set) = (Note::nearest(hz, 440.0), &mut own.sets[0]);
+        let off = eigentone_model::cents(hz, note.hz(440.0));
+        set.members[0].note = Some(note);
+        warning = (off.abs() > 1.0).then(|| {
+            format!(
+                "{} is not tuned, and is {off:+.0} cents from its key, {note}; {UNTUNED_ADVICE}",
+                set.name
+            )
+        });
+    }
+    Ok((own.sets.remove(0), warning))
+}
+
+impl CombineOptions {
+    /// `old` names the sets that the output had.
+    fn set_up(&self, ensemble: &mut Ensemble, old: &[String]) -> Result<(), Invalid> {
+        eigentone_model::within_if_given("gain-db", self.playing.gain_db, limits::GAIN_DB)?;
+        let only =
+            self.only.as_deref().map(|name| rules::named(ensemble, "only", name)).transpose()?;
+        let has_new = ensemble.sets.iter().any(|set| !old.contains(&set.name));
+        for (index, set) in ensemble.sets.iter_mut().enumerate() {
+            if only.map_or(!has_new || !old.contains(&set.name), |only| only == index) {
+                if let Some([lowest, highest]) = self.range {
+                    (set.lowest, set.highest) = (Some(lowest), Some(highest));
+                }
+                set.names = self.names.clone().or(set.names.take());
+                set.most_shift = self.most_shift.or(set.most_shift);
+                set.playing = self.playing.or(set.playing);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl SetReport {
+    fn new(set: &Set) -> Self {
+        Self {
+            bodies: set.members.len(),
+            notes: set.playable().count(),
+            span: set.span(),
+            lowest: set.lowest,
+            highest: set.highest,
+            playing: set.playing,
+            tracks: set.tracks.clone(),
+            channels: set.channels.clone(),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Playing an ensemble aloud from MIDI ports.
+
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use eigentone_model::Invalid;
+use eigentone_music::{Gesture, Origin, Source};
+use eigentone_speaker::{Connection, MidiIn, Speaker};
+use serde::Serialize;
+
+use super::{Direction, Keys, Lineup, Programme, Roster, solve_missing};
+use crate::{Error, Job, PlayOptions, Recording, effects, source};
+
+/// How often it looks for a stop, or a new device, while no key moves.
+const GLANCE: Duration = Duration::from_millis(50);
+
+/// What was heard.
+#[derive(Debug, Clone, Serialize)]
+pub struct ListenReport {
+    /// Their names.
+    pub ports: Vec<String>,
+    /// The note-ons.
+    pub notes: usize,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// Plays until it is cancelled, from each port whose name holds some text. `recording` gives the
+/// ears and the effects.
+pub fn listen(
+    (port, path): (&str, &Path),
+    options: &PlayOptions,
+    recording: &Recording,
+    job: Job<'_>,
+) -> Result<ListenReport, Error> {
+    let (mut ensemble, direction) = (source::ensemble(path)?, Direction::new(options)?);
+    options.rules.apply(&mut ensemble)?;
+    recording.validate()?;
+    let (heard, gestures) = mpsc::channel();
+    let ports = MidiIn::open(port, move |bytes| {
+        Gesture::parse(bytes).into_iter().for_each(|own| _ = heard.send(own))
+    })
+    .map_err(|cause| Invalid::new("midi-in", cause))?;
+    let speaker = Speaker::new(None);
+    let remade =
+        if options.solves_missing { solve_missing(&mut ensemble, job)? } else { Vec::new() };
+    recording.set_up_all(&mut ensemble);
+    let roster = Roster::of((path, &ensemble), Source::all_of(&ensemble), options.technique, job)?;
+    let ((named, folder), ensemble) =
+        (recording.effects_over((path, ensemble.all_effects())), Arc::new(ensemble));
+
+    let warnings = remade.iter().filter_map(|own| own.warning()).collect();
+    let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
+    let mut playing: Option<(Keys, eigentone_synth::Remote)> = None;
+    job.report("Listening; Ctrl-C stops", 0, 1);
+    while job.go_on().is_ok() {
+        if let Some(Connection { mut remote, device }) = speaker.reconnected() {
+            device.map_err(|cause| {
+                Invalid::new("midi-in", format!("no sound device opens ({cause})"))
+            })?;
+            let (rate_hz, (score, transport)) = (remote.rate_hz(), Default::default());
+            let programme = Programme { ensemble: ensemble.clone(), score, transport, rate_hz };
+            let lineup = Lineup::new(&programme, &roster, direction.clone())
+                .map_err(|cause| Error::in_file(path, cause))?;
+            remote.set_effects(&effects::load(&named, folder, rate_hz)?);
+            remote.set_backing(Some(Box::new(lineup.band)));
+            playing = Some((lineup.keys, remote));
+            // What was played before there was any sound would come all at once.
+            gestures.try_iter().for_each(drop);
+        }
+        if let (Ok((channel, gesture)), Some((keys, _))) =
+            (gestures.recv_timeout(GLANCE), &mut playing)
+        {
+            report.notes += usize::from(matches!(gesture, Gesture::Press(..)));
+            keys.take(Origin { track: None, channel: Some(channel) }, gesture);
+        }
+    }
+    Ok(report)
+}

@@ -1,0 +1,205 @@
+//! Making bodies sound their notes: those that have drifted, and those that were borrowed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use eigentone_model::{Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
+use eigentone_music::{Origin, Route, Source, route};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::roster::{bodies, playable};
+use super::{Roster, Standing};
+use crate::{Error, Job, Technique, TuneOptions, tuned};
+
+/// One note that a body was sought for.
+#[derive(Debug, Clone, Serialize)]
+pub struct Remade {
+    /// Its set's name.
+    pub set: String,
+    /// Its key.
+    pub note: Note,
+    /// Whether a fresh solve put it in tune. If not, the ensemble was left as it was.
+    pub reached: bool,
+    /// Why it was not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+}
+
+/// A body, or why there is none.
+type Outcome = Result<Design, String>;
+
+impl Remade {
+    /// What its user should be told, if it was missed.
+    pub fn warning(&self) -> Option<String> {
+        Some(format!("{} of {} was not made: {}", self.note, self.set, self.cause.as_ref()?))
+    }
+
+    fn new(ensemble: &Ensemble, set: usize, note: Note, outcome: &Outcome) -> Self {
+        let (set, cause) = (ensemble.sets[set].name.clone(), outcome.as_ref().err().cloned());
+        Self { set, note, reached: cause.is_none(), cause }
+    }
+}
+
+/// Solves every note, and tunes again each body that is off. `path` names it in errors.
+pub fn retune(
+    (path, ensemble): (&Path, &mut Ensemble),
+    job: Job<'_>,
+) -> Result<Vec<Remade>, Error> {
+    let roster = Roster::of((path, ensemble), Source::all_of(ensemble), Technique::default(), job)?;
+    let off = roster.solos().filter(|own| own.1.standing == Standing::Off).map(|own| own.0);
+    let parts = bodies(ensemble, off);
+    let members: Vec<_> =
+        parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
+    let outcomes = each(&members, "Retuning", job, |parts, job| {
+        let mut design = playable(ensemble, parts[0][0]).design.clone();
+        for notes in *parts {
+            let own = playable(ensemble, notes[0]);
+            let keys = notes.iter().map(|&source| (source.note, playable(ensemble, source).hz()));
+            // One key of a body that has several is still tuned with the others.
+            let fellows = design
+                .contacts
+                .iter()
+                .filter(|contact| part(contact) == own.part() && own.contact.is_some());
+            let keys = keys.chain(fellows.map(|contact| (contact.note, contact.note_hz())));
+            let keys: BTreeMap<_, _> = keys.collect();
+            match brought_to(design, own.part(), keys.into_iter().collect(), job)? {
+                Ok(tuned) => design = tuned,
+                missed => return Ok(missed),
+            }
+        }
+        Ok(Ok(design))
+    })?;
+    let mut remade = Vec::new();
+    for (parts, outcome) in members.into_iter().zip(outcomes) {
+        remade.extend(
+            parts.iter().flatten().map(|own| Remade::new(ensemble, own.set, own.note, &outcome)),
+        );
+        if let (Ok(design), Source { set, member, .. }) = (outcome, parts[0][0]) {
+            ensemble.sets[set].members[member].design = design;
+        }
+    }
+    Ok(remade)
+}
+
+/// Designs a body for each pitch that a set would borrow within its range. Where it has no limit,
+/// that ends at its outermost body.
+pub fn solve_missing(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<Remade>, Error> {
+    let mut open = ensemble.clone();
+    (open.rules.layer, open.rules.fit) = (true, Fit::Nearest);
+    let is_within = |route: &Route| {
+        let set = &ensemble.sets[route.source.set];
+        let range =
+            set.span().map(|[low, high]| set.lowest.unwrap_or(low)..=set.highest.unwrap_or(high));
+        range.is_some_and(|range| range.contains(&route.note))
+    };
+    let routes = Note::all().flat_map(|note| route(&open, Origin::default(), note));
+    let routes = routes.filter(is_within).collect();
+    design_borrowed(ensemble, routes, job)
+}
+
+/// Adds a member for each of some routes that borrows, unless an override asked for that.
+pub(crate) fn design_borrowed(
+    ensemble: &mut Ensemble,
+    mut routes: Vec<Route>,
+    job: Job<'_>,
+) -> Result<Vec<Remade>, Error> {
+    let mut seen = BTreeSet::new();
+    routes.retain(|own| {
+        own.is_borrowed() && !own.is_override && seen.insert((own.source.set, own.note))
+    });
+    let room = limits::MEMBERS - ensemble.sets.iter().map(|set| set.members.len()).sum::<usize>();
+    if routes.len() > room {
+        let cause =
+            format!("would take the ensemble past its limit of {} members", limits::MEMBERS);
+        return Err(eigentone_model::Invalid::new("solve-missing", cause).into());
+    }
+    let outcomes = each(&routes, "Designing", job, |route, job| {
+        let own = playable(ensemble, route.source);
+        let mut design = own.design.clone();
+        design.contacts.retain(|contact| own.contact.is_none_or(|own| own == contact));
+        brought_to(design, own.part(), vec![(route.note, own.hz() * route.ratio)], job)
+    })?;
+    let mut remade = Vec::new();
+    for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
+        remade.push(Remade::new(ensemble, source.set, note, &outcome));
+        let members = &mut ensemble.sets[source.set].members;
+        let lender =
+            Member { note: Some(note), overrides: Vec::new(), ..members[source.member].clone() };
+        members.extend(outcome.ok().map(|design| Member { design, ..lender }));
+    }
+    Ok(remade)
+}
+
+/// On all cores, as one stage.
+fn each<T: Sync>(
+    tasks: &[T],
+    stage: &'static str,
+    job: Job<'_>,
+    work: impl Fn(&T, Job<'_>) -> Result<Outcome, Error> + Sync,
+) -> Result<Vec<Outcome>, Error> {
+    let (done, total) = (AtomicU64::new(0), tasks.len() as u64);
+    job.report(stage, 0, total);
+    let counted = |task: &T| {
+        let outcome = work(task, Job { progress: &|_| {}, ..job })?;
+        job.report(stage, done.fetch_add(1, Ordering::Relaxed) + 1, total);
+        Ok(outcome)
+    };
+    tasks.par_iter().map(counted).collect()
+}
+
+/// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
+/// frequency is as a contact stores it, which is in vacuum.
+fn brought_to(
+    design: Design,
+    own_part: usize,
+    mut keys: Vec<(Note, f64)>,
+    job: Job<'_>,
+) -> Result<Outcome, Error> {
+    if matches!(design.body, Body::Table(_)) {
+        return Ok(Err("a table has no shape to tune".into()));
+    }
+    keys.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let contacts = || design.contacts.iter().filter(|contact| part(contact) == own_part);
+    let heard = |&(note, hz): &(Note, f64)| {
+        let contact = contacts().find(|own| own.note == note).or(contacts().next());
+        let first = contact.and_then(|contact| contact.targets.first());
+        Pitch::Hz(hz * first.map_or(1.0, |first| first.heard_hz() / first.hz))
+    };
+    let pitches: Vec<_> = keys.iter().map(heard).collect();
+    let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
+    let mut options = TuneOptions {
+        part: Some(own_part),
+        in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
+        ..TuneOptions::default()
+    };
+    // A bar's targets count its crosswise modes too, so their numbers are not those of its partials.
+    if let (Body::Bar(_), [first, .., last], [(_, hz)]) = (&design.body, targets, &keys[..]) {
+        options.ratios =
+            Some(targets.iter().map(|own: &Target| own.heard_hz() / first.heard_hz()).collect());
+        options.overtone_limit_hz = (*hz < 1.01 * first.hz).then_some(1.1 * last.hz);
+    }
+    let was_named =
+        design.name.is_some() && design.name == contacts().next().map(|own| own.note.to_string());
+    match tuned((Path::new(""), design), &pitches, &options, job, &|_, _| {}) {
+        Ok((mut design, report)) if report.reached => {
+            // The tuner names each by the nearest key, which in another scale is not its own.
+            design.contacts.iter_mut().zip(&keys).for_each(|(contact, key)| contact.note = key.0);
+            design.name = was_named.then(|| keys[0].0.to_string()).or(design.name);
+            Ok(Ok(design))
+        }
+        Ok((_, report)) => {
+            let worst = report.partials.iter().map(|own| own.cents.abs()).fold(0.0, f64::max);
+            let obstacles: String = report.obstacles.iter().map(|own| format!("; {own}")).collect();
+            Ok(Err(format!("the nearest body found is {worst:.1} cents off{obstacles}")))
+        }
+        Err(Error::File { cause, .. }) => Ok(Err(cause)),
+        Err(Error::Option(fault)) => Ok(Err(fault.to_string())),
+        Err(error) => Err(error),
+    }
+}
+
+fn part(contact: &Contact) -> usize {
+    contact.strike.part.unwrap_or(0)
+}

@@ -1,0 +1,172 @@
+//! Giving each routed note a voice to ring on, and a hand to play it.
+
+use std::collections::BTreeMap;
+
+use eigentone_model::{Damper, Ensemble, Note, Pitch, PitchFrom, Temperament, limits};
+use eigentone_music::{Origin, Route, Source, route, route_tuned};
+use eigentone_synth::{Touch, Voice};
+
+use super::roster::{playable, technique_of};
+use super::{Roster, Standing};
+use crate::tools::Hand;
+use crate::{Error, PlayOptions, Technique};
+
+/// At full variation, the most by which a repeat's velocity and its time of contact differ.
+const VARIED_VELOCITY: f64 = 0.2;
+const VARIED_CONTACT: f64 = 0.3;
+
+/// How an ensemble is played, beyond what it says itself.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Direction {
+    pub(crate) technique: Technique,
+    pub(crate) is_undamped: bool,
+    pub(crate) temperament: Option<Temperament>,
+    /// Of each voice, if it must be played live.
+    pub(crate) most_partials: Option<usize>,
+}
+
+/// One note of one body at one ratio.
+pub(super) struct Seat {
+    pub(super) source: Source,
+    pub(super) voice: usize,
+    pub(super) place: usize,
+    /// What multiplies its frequencies.
+    pub(super) ratio: f64,
+    hand: Hand,
+    damper: Option<Damper>,
+    /// By which its touches are transposed.
+    touch_ratio: f64,
+}
+
+/// The voices of one bus, and the seats on them.
+#[derive(Default)]
+pub(super) struct Desk {
+    pub(super) seats: Vec<Seat>,
+    pub(super) voices: Vec<Voice>,
+    /// Whether its fader places it, so that its keys do not.
+    pub(super) is_panned: bool,
+    /// By source and ratio, as bits. One that is silent has none.
+    known: BTreeMap<(Source, u64), Option<usize>>,
+    /// The voice of each part of each member, by ratio.
+    bodies: BTreeMap<([usize; 3], u64), usize>,
+}
+
+impl Direction {
+    pub(crate) fn new(options: &PlayOptions) -> Result<Self, Error> {
+        options.technique.validate()?;
+        let is_retuned = options.temperament != Default::default();
+        Ok(Self {
+            technique: options.technique,
+            is_undamped: options.is_undamped,
+            temperament: is_retuned.then(|| options.temperament.load()).transpose()?,
+            most_partials: None,
+        })
+    }
+
+    pub(super) fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
+        let Some(temperament) = &self.temperament else { return route(ensemble, origin, note) };
+        let key = temperament.place(Pitch::Key(note));
+        key.filter(|key| limits::FREQUENCY_HZ.contains(&key.1))
+            .map(|key| route_tuned(ensemble, origin, key))
+            .unwrap_or_default()
+    }
+}
+
+impl Desk {
+    /// The index of a route's seat, unless its body is unsolved or cannot be heard at a sample rate.
+    pub(super) fn seat(
+        &mut self,
+        (ensemble, roster, direction): (&Ensemble, &Roster, &Direction),
+        Route { note, source, mut ratio, .. }: Route,
+        rate_hz: f64,
+    ) -> Option<usize> {
+        let (solo, own) = (roster.last(source)?, playable(ensemble, source));
+        // Notes that are in tune keep one ratio, so that those of one body still ring as one.
+        let is_true = note == source.note && solo.standing == Standing::InTune;
+        if ensemble.rules.pitch_from == PitchFrom::Measured && !is_true {
+            ratio *= own.hz() / solo.hz;
+        }
+        if let Some(&known) = self.known.get(&(source, ratio.to_bits())) {
+            return known;
+        }
+        let technique = technique_of(ensemble, source, direction.technique);
+        let damper = technique.damper.filter(|_| !direction.is_undamped);
+        let mut voice = solo.voice.clone();
+        voice.partials.truncate(direction.most_partials.unwrap_or(usize::MAX));
+        let hand = Hand::new(voice, own.hz(), own.design, Technique { damper, ..technique }, true);
+
+        let (set, member) = (&ensemble.sets[source.set], source.member_in(ensemble)?);
+        let gain_db = member.playing.within(set.playing).gain_db.unwrap_or(0.0);
+        let mut voice = hand.voice.clone().transposed(ratio).amplified(10_f64.powf(gain_db / 20.0));
+        if !self.is_panned {
+            let middle = member.playable().nth(member.playable().count() / 2)?.note;
+            voice =
+                voice.placed(pan(f64::from(note.number()) + f64::from(middle.above(source.note))));
+        }
+        let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
+        let seat = is_heard.then(|| {
+            let (voice, place) =
+                self.ring(([source.set, source.member, own.part()], ratio.to_bits()), voice);
+            let touch_ratio = if ensemble.rules.keep_level { ratio } else { 1.0 };
+            self.seats.push(Seat { source, voice, place, ratio, hand, damper, touch_ratio });
+            self.seats.len() - 1
+        });
+        self.known.insert((source, ratio.to_bits()), seat);
+        seat
+    }
+
+    /// A place on the voice that a body already has, or else on a new one.
+    fn ring(&mut self, body: ([usize; 3], u64), voice: Voice) -> (usize, usize) {
+        match self.bodies.get(&body) {
+            Some(&shared) if self.voices[shared].can_share(&voice) => {
+                (shared, self.voices[shared].share(&voice))
+            }
+            _ => {
+                self.bodies.insert(body, self.voices.len());
+                self.voices.push(voice);
+                (self.voices.len() - 1, 0)
+            }
+        }
+    }
+
+    /// For each voice, the first note that it plays.
+    pub(super) fn sources(&self) -> impl Iterator<Item = Source> {
+        let mut next = 0;
+        let firsts = self.seats.iter().filter(move |seat| {
+            let is_new = seat.voice == next;
+            next += usize::from(is_new);
+            is_new
+        });
+        firsts.map(|seat| seat.source)
+    }
+
+    pub(super) fn modes(&self) -> usize {
+        self.voices.iter().map(|voice| voice.partials.len()).sum()
+    }
+}
+
+impl Seat {
+    /// At a MIDI velocity. `whims`, from −1 to 1, make it stronger and harder.
+    pub(super) fn touch(&self, velocity: u8, hold_s: f64, [stronger, harder]: [f64; 2]) -> Touch {
+        let velocity = f64::from(velocity) / 127.0 * (1.0 + VARIED_VELOCITY * stronger);
+        let touch = self.hand.touch(velocity.min(1.0), hold_s).transposed(self.touch_ratio);
+        touch.hardened((VARIED_CONTACT * harder).exp())
+    }
+
+    pub(super) fn damper(&self, stay_s: f64) -> Option<Touch> {
+        Some(self.hand.damper(self.damper?, stay_s).transposed(self.ratio))
+    }
+}
+
+/// A repeated note's, from the ensemble's seed and whatever tells that note from others.
+pub(super) fn whims(ensemble: &Ensemble, marks: [u64; 3]) -> [f64; 2] {
+    let mixed = |seed: u64, mark: u64| fastrand::Rng::with_seed(seed ^ mark).u64(..);
+    let mut random =
+        fastrand::Rng::with_seed(marks.into_iter().fold(ensemble.rules.seed.into(), mixed));
+    [(); 2].map(|()| ensemble.rules.variation * (2.0 * random.f64() - 1.0))
+}
+
+/// As a player hears a keyboard: bass to the left, and F#4 straight ahead.
+fn pan(key: f64) -> f64 {
+    0.7 * ((key - 66.0) / 24.0).tanh()
+}
