@@ -14,6 +14,7 @@ from product import ROOT, Json, bar, cold_cache, run, save
 
 PEERS = ROOT / "benches/peers"
 ONE_THREAD = ("--threads", 1)
+BENCH = ("cargo", "bench", "--quiet", "--locked", "--workspace", "--bench")
 HARDWOOD = {
     "density_kg_m3": 900,
     "young_gpa": [17, 1.19, 1.87],
@@ -23,11 +24,12 @@ HARDWOOD = {
 }
 
 
-def measured(*arguments: object) -> Json:
-    """The figures that another program prints."""
+def measured(*arguments: object, environment: dict[str, str] | None = None) -> Json:
+    """The figures that another program prints, by default from a cold cache."""
     command = [*map(str, arguments)]
-    with cold_cache() as environment:
-        done = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+    with cold_cache() as cold:
+        own = environment or cold
+        done = subprocess.run(command, capture_output=True, text=True, check=False, env=own)
     if done.returncode != 0:
         sys.exit(done.stderr)
     figures: Json = json.loads(done.stdout)
@@ -82,7 +84,7 @@ def random_score(path: Path, seconds: int) -> Path:
 
 def playing(folder: Path) -> bool:
     score = random_score(folder / "score.mid", 300)
-    figures = measured("cargo", "bench", "--quiet", "--locked", "--bench", "render", "--", score)
+    figures = measured(*BENCH, "render", "--", score)
     report, peak_mb = figures["report"], figures["peak_mb"]
 
     ratio = report["seconds"] / figures["rendering_s"]
@@ -93,6 +95,36 @@ def playing(folder: Path) -> bool:
         f" in {peak_mb:.0f} MB with the solves (target 300)."
     )
     return bool(ratio >= 100 and peak_mb < 300)
+
+
+def scaling(folder: Path) -> bool:
+    """With the solves cached, so that they do not hide the score's own memory."""
+    each = []
+    with cold_cache() as environment:
+        for notes in (1000, 1000, 10_000, 100_000):
+            score = random_score(folder / "score.mid", notes // 16)
+            each.append(measured(*BENCH, "render", "--", score, environment=environment))
+    for figures in each[1:]:
+        print(
+            f"Scaling: {figures['report']['played']} notes take {figures['rendering_s']:.2f} s,"
+            f" in {figures['peak_mb']:.0f} MB."
+        )
+    short, long = each[-2:]
+    added = long["report"]["played"] - short["report"]["played"]
+    ratio, note_bytes = long["rendering_s"] / short["rendering_s"], 1e6 * (long["peak_mb"] - short["peak_mb"]) / added
+    print(f"  Ten times the notes take {ratio:.1f} times as long (target 11), and {note_bytes:.0f} bytes each.")
+    return bool(ratio <= 11 and note_bytes < 500)
+
+
+def pedalling(_: Path) -> bool:
+    figures = measured(*BENCH, "band")
+    share = figures["one_in_a_thousand_ms"] / figures["deadline_ms"]
+    print(
+        f"Pedalling 88 notes of 1,000 modes: a block takes {figures['median_ms']:.2f} ms, one in a"
+        f" thousand {figures['one_in_a_thousand_ms']:.2f} ms,\n  which is {share:.2f} of its"
+        f" deadline (target 0.33), and the slowest {figures['slowest_ms']:.2f} ms."
+    )
+    return bool(share < 1 / 3)
 
 
 def bowing(folder: Path) -> bool:
@@ -151,7 +183,7 @@ def tuning(folder: Path) -> bool:
 
 
 def editing(_: Path) -> bool:
-    figures = measured("cargo", "bench", "--quiet", "--locked", "--bench", "live")
+    figures = measured(*BENCH, "live")
     print(
         f"Editing the bell plate: a preview in {figures['preview_ms']} ms (target 30),"
         f" {figures['preview_cents']} cent off;\n  the refined answer in {figures['refined_ms']} ms"
@@ -162,7 +194,7 @@ def editing(_: Path) -> bool:
 
 
 if __name__ == "__main__":
-    every = [ringing, building, tuning, playing, bowing, radiating, starting, editing]
+    every = [ringing, building, tuning, playing, scaling, pedalling, bowing, radiating, starting, editing]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with tempfile.TemporaryDirectory() as scratch:
         met = [benchmark(Path(scratch)) for benchmark in chosen]

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use midly::{Format, Header, MetaMessage, MidiMessage, Smf, Timing, TrackEvent, TrackEventKind};
+use midly::live::LiveEvent;
+use midly::{Format, Header, MetaMessage, Smf, Timing, TrackEvent, TrackEventKind};
 use serde_json::{Value, json};
 
 use crate::listening::Sound;
@@ -29,17 +30,24 @@ impl Folder {
 
     /// Saves `(milliseconds, channel from 0, key)` as a MIDI file.
     pub fn save_score(&self, name: &str, notes: &[(u32, u8, u8)]) {
-        let mut now_ms = 0;
-        let event = |&(time_ms, channel, key): &(u32, u8, u8)| {
-            let message = MidiMessage::NoteOn { key: key.into(), vel: 100.into() };
-            let delta = (time_ms - std::mem::replace(&mut now_ms, time_ms)).into();
-            TrackEvent { delta, kind: TrackEventKind::Midi { channel: channel.into(), message } }
+        let message = |&(time_ms, channel, key): &(u32, u8, u8)| (time_ms, [0x90 | channel, key, 100]);
+        self.save_tracks(name, &[&notes.iter().map(message).collect::<Vec<_>>()]);
+    }
+
+    /// Saves tracks of `(milliseconds, message)` as a MIDI file.
+    pub fn save_tracks(&self, name: &str, tracks: &[&[(u32, [u8; 3])]]) {
+        let track = |messages: &&[(u32, [u8; 3])]| {
+            let mut now_ms = 0;
+            let event = |(time_ms, bytes): &(u32, [u8; 3])| {
+                let Ok(LiveEvent::Midi { channel, message }) = LiveEvent::parse(bytes) else { panic!() };
+                let delta = (time_ms - std::mem::replace(&mut now_ms, *time_ms)).into();
+                TrackEvent { delta, kind: TrackEventKind::Midi { channel, message } }
+            };
+            let end = TrackEvent { delta: 0.into(), kind: TrackEventKind::Meta(MetaMessage::EndOfTrack) };
+            messages.iter().map(event).chain([end]).collect()
         };
-        let end =
-            TrackEvent { delta: 0.into(), kind: TrackEventKind::Meta(MetaMessage::EndOfTrack) };
-        let tracks = vec![notes.iter().map(event).chain([end]).collect()];
-        let header = Header::new(Format::SingleTrack, Timing::Metrical(500.into()));
-        Smf { header, tracks }.save(self.path(name)).unwrap();
+        let header = Header::new(Format::Parallel, Timing::Metrical(500.into()));
+        Smf { header, tracks: tracks.iter().map(track).collect() }.save(self.path(name)).unwrap();
     }
 
     /// A command line, split at its spaces.

@@ -8,6 +8,7 @@ mod aloud;
 mod backends;
 mod bad_input;
 mod bodies;
+mod ensembles;
 mod folder;
 mod listening;
 mod main_job;

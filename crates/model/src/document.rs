@@ -28,6 +28,14 @@ struct Heading {
 }
 
 impl Document {
+    /// Checks every field against its limits.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        match self {
+            Self::Design(design) => design.validate(),
+            Self::Ensemble(ensemble) => ensemble.validate(),
+        }
+    }
+
     /// Reads and validates a file: UTF-8, or UTF-16 with a byte-order mark.
     pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);

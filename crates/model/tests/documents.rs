@@ -4,7 +4,8 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 7] = [
+const STORED: [&str; 8] = [
+    include_str!("../../../tests/stored/v1-routed.json"),
     include_str!("../../../tests/stored/v1-plate.json"),
     include_str!("../../../tests/stored/v1-bodies.json"),
     include_str!("../../../tests/stored/v1-bar.json"),

@@ -2,48 +2,45 @@
 
 use std::collections::VecDeque;
 
-use eigentone_model::Design;
-
-const MOST_STEPS: usize = 500;
-
-/// The states that a design has rested in. It compares whole designs, so no edit can escape it.
+/// The states that a document has rested in. It compares them whole, so no edit can escape it.
 #[derive(Debug, Clone)]
-pub struct History {
-    past: VecDeque<Design>,
-    present: Design,
-    future: Vec<Design>,
+pub struct History<T> {
+    past: VecDeque<T>,
+    present: T,
+    future: Vec<T>,
+    most_steps: usize,
 }
 
-impl History {
+impl<T: Clone + PartialEq> History<T> {
     /// With nothing to undo.
-    pub fn new(design: &Design) -> Self {
-        Self { past: VecDeque::new(), present: design.clone(), future: Vec::new() }
+    pub fn new(state: &T, most_steps: usize) -> Self {
+        Self { past: VecDeque::new(), present: state.clone(), future: Vec::new(), most_steps }
     }
 
     /// Makes one step of all that has changed since the last call.
-    pub fn settle(&mut self, design: &Design) {
-        if *design != self.present {
-            self.past.push_back(std::mem::replace(&mut self.present, design.clone()));
-            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+    pub fn settle(&mut self, state: &T) {
+        if *state != self.present {
+            self.past.push_back(std::mem::replace(&mut self.present, state.clone()));
+            self.past.drain(..self.past.len().saturating_sub(self.most_steps));
             self.future.clear();
         }
     }
 
-    /// Takes a design one step back, if it can go.
-    pub fn undo(&mut self, design: &mut Design) {
-        self.settle(design);
+    /// Takes it one step back, if it can go.
+    pub fn undo(&mut self, state: &mut T) {
+        self.settle(state);
         if let Some(before) = self.past.pop_back() {
             self.future.push(std::mem::replace(&mut self.present, before));
-            design.clone_from(&self.present);
+            state.clone_from(&self.present);
         }
     }
 
     /// Takes it one step forward again, if it can go.
-    pub fn redo(&mut self, design: &mut Design) {
-        self.settle(design);
+    pub fn redo(&mut self, state: &mut T) {
+        self.settle(state);
         if let Some(after) = self.future.pop() {
             self.past.push_back(std::mem::replace(&mut self.present, after));
-            design.clone_from(&self.present);
+            state.clone_from(&self.present);
         }
     }
 

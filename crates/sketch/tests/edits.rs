@@ -181,7 +181,7 @@ fn random_edits_never_panic_and_are_all_undone_and_redone() {
         let mut random = fastrand::Rng::with_seed(seed);
         let first = new(KINDS[seed as usize % KINDS.len()].0);
         Part::all_of(&first).unwrap();
-        let (mut design, mut history) = (first.clone(), History::new(&first));
+        let (mut design, mut history) = (first.clone(), History::new(&first, 500));
         for _ in 0..25 {
             edit_at_random(&mut design, &mut random);
             history.settle(&design);

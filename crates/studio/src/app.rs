@@ -1,13 +1,13 @@
 //! The window's state, and the order in which a frame is made.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{
     CentralPanel, Context, Frame, Panel, Pos2, Stroke, Ui, UiBuilder, ViewportCommand,
 };
-use eigentone_model::Design;
+use eigentone_model::{Design, Ensemble};
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
 use eigentone_workflow::backend::Compute;
@@ -21,6 +21,7 @@ use crate::dialogs::Dialog;
 use crate::inspector::Inspector;
 use crate::keyboard::Keyboard;
 use crate::modes::ModesPanel;
+use crate::music::Music;
 use crate::notice::Notice;
 use crate::screenshot::Screenshot;
 use crate::session::Session;
@@ -29,7 +30,7 @@ use crate::theme;
 use crate::top_bar::TopBar;
 use crate::tune::TunePanel;
 use crate::view::View;
-use crate::work::Work;
+use crate::work::{Filed, Work};
 
 /// With nothing moving, the window still looks this often for a device that came or went.
 const IDLE: Duration = Duration::from_millis(500);
@@ -38,6 +39,8 @@ const IDLE: Duration = Duration::from_millis(500);
 pub struct Setup {
     /// Its first design.
     pub opened: Opened,
+    /// Its first ensemble.
+    pub ensemble: Opened<Ensemble>,
     /// Where it is heard.
     pub speaker: Speaker,
     /// The user's choices.
@@ -55,13 +58,16 @@ pub enum Workspace {
     Design,
     /// Bringing it to notes, and to a real piece.
     Tune,
+    /// Playing a score on an ensemble.
+    Music,
 }
 
 /// The whole application.
 pub struct Studio {
     pub(crate) workspace: Workspace,
     pub(crate) tune: TunePanel,
-    pub(crate) work: Work,
+    pub(crate) music: Music,
+    pub(crate) work: Work<Design>,
     pub(crate) session: Session,
     pub(crate) settings: Settings,
     pub(crate) dialog: Option<Dialog>,
@@ -84,18 +90,19 @@ impl Studio {
     /// Starts solving its design, and offers any work that a crash left behind.
     pub fn new(
         creation: &eframe::CreationContext<'_>,
-        Setup { opened, speaker, settings, home, compute }: Setup,
+        Setup { opened, ensemble, speaker, settings, home, compute }: Setup,
     ) -> Self {
         let (context, mut notice) = (&creation.egui_ctx, Notice::default());
         theme::apply(context);
         let rescued = home.as_deref().map(Recovery::rescue).unwrap_or_default();
-        let recovery = home
+        let mut recovery = || home
             .as_deref()
             .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok());
         let mut studio = Self {
             workspace: Workspace::Design,
             tune: TunePanel::default(),
-            work: Work::new(opened.clone(), recovery),
+            work: Work::new(opened.clone(), recovery()),
+ music: Music::new(context, Work::new(ensemble, recovery())),
             session: Session::new(context, speaker),
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
             notice,
@@ -126,7 +133,12 @@ impl Studio {
 
     /// The design as it now stands.
     pub fn design(&self) -> &Design {
-        &self.work.design
+        &self.work.contents
+    }
+
+    /// The ensemble as it now stands.
+    pub fn ensemble(&self) -> &Ensemble {
+        &self.music.work.contents
     }
 
     /// The last good shape, and where it is struck.
@@ -150,7 +162,7 @@ impl Studio {
     }
 
     fn panels_ui(&mut self, ui: &mut Ui) {
-        let Self { work: Work { design, .. }, session, sketch, settings, notice, tune, .. } = self;
+        let Self { work: Work { contents: design, .. }, session, sketch, settings, notice, tune, .. } = self;
         let is_tuning = self.workspace == Workspace::Tune;
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
@@ -212,16 +224,18 @@ impl Studio {
     /// What follows from whatever the panels did.
     fn keep_up(&mut self, context: &Context) {
         let is_dragging = context.input(|input| input.pointer.any_down());
-        self.tune.follow(&self.work.design, &mut self.notice);
+        self.tune.follow(&self.work.contents, &mut self.notice);
         let heard = self.tune.heard().filter(|_| self.workspace == Workspace::Tune);
-        self.session.follow(heard.unwrap_or(&self.work.design), is_dragging);
-        if !is_dragging && !context.text_edit_focused() {
+        self.session.follow(heard.unwrap_or(&self.work.contents), is_dragging);
+        let (is_music, is_settled) = (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
+        self.music.follow(&mut self.session, &mut self.notice, (is_music, is_settled));
+        if is_settled {
             self.work.settle();
-            let folder = self.work.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-            self.session
-                .sound
-                .process(&self.work.design, folder)
-                .unwrap_or_else(|error| self.notice.warn(error));
+            let (effects, folder) = match is_music {
+                true => (self.music.work.contents.all_effects(), self.music.work.folder()),
+                false => (self.work.contents.effects(), self.work.folder()),
+            };
+            self.session.sound.process(effects, folder).unwrap_or_else(|error| self.notice.warn(error));
             if let Some((folder, stored)) =
                 self.home.as_mut().filter(|home| home.1 != self.settings)
             {
@@ -229,24 +243,27 @@ impl Studio {
                 stored.save(folder).unwrap_or_else(|error| self.notice.warn(error));
             }
         }
-        if let Some(error) = self.work.recovery.as_ref().and_then(Recovery::failure) {
+        let recoveries = self.work.recovery.iter().chain(&self.music.work.recovery);
+ if let Some(error) = recoveries.filter_map(Recovery::failure).last() {
             self.notice.warn(format!("No copy of your work is kept against a crash. {error}"));
         }
+        let work = self.filed(self.paper());
         let title = format!(
             "{}{} - eigentone",
-            self.work.title(),
-            if self.work.is_changed() { " *" } else { "" }
+            work.title(),
+            if work.is_changed() { " *" } else { "" }
         );
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        let is_moving = self.session.is_active() || self.view.is_moving();
+        let is_moving = self.session.is_active() || if is_music { self.music.is_playing() } else { self.view.is_moving() };
         context.request_repaint_after(if is_moving { self.view.frame_time() } else { IDLE });
         if let Some(screenshot) = &mut self.screenshot {
+            let is_busy = if is_music { self.music.is_busy() } else { self.session.solver().is_busy() };
             screenshot.update(
                 context,
-                !self.session.solver().is_busy() && self.session.sound.device().is_some(),
+                !is_busy && self.session.sound.device().is_some(),
             );
         }
     }
@@ -267,7 +284,7 @@ impl eframe::App for Studio {
             .resizable(false)
             .frame(theme::panel())
             .show(ui, |ui| self.top_bar_ui(ui));
-        self.panels_ui(ui);
+        if self.workspace == Workspace::Music { self.music_ui(ui) } else { self.panels_ui(ui) }
         command.into_iter().for_each(|command| self.obey(&context, command));
         self.dialog_ui(&context);
         self.notice.show(&context);

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align, ComboBox, DragValue, Layout, Response, RichText, Ui};
+use eframe::egui::{Align, ComboBox, DragValue, Layout, Response, RichText, TextEdit, Ui};
 
 use crate::theme;
 
@@ -74,6 +74,12 @@ pub(crate) fn optional_ui<T>(
     if let Some(value) = value {
         controls(ui, value);
     }
+}
+
+pub(crate) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
+    row_ui(ui, label, |ui| {
+        ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(text).hint_text(hint))
+    })
 }
 
 /// From 1 to `most`.

@@ -3,18 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
-use eigentone_model::{Body, Design, Table};
+use eigentone_model::{Body, Design, Document, Ensemble, Table};
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::Rescued;
 
-use crate::dialogs::{Dialog, PathPrompt};
+use crate::dialogs::{Dialog, Purpose};
 use crate::gallery::Gallery;
-use crate::work::Work;
+use crate::path_prompt::PathPrompt;
+use crate::work::{Filed, Work};
 use crate::{Studio, Workspace};
+
+/// One of the two documents that are open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Paper {
+    Design,
+    Ensemble,
+}
 
 /// Something that would end the present work.
 pub(crate) enum Intent {
     Take(Box<Opened>),
+    TakeEnsemble(Box<Opened<Ensemble>>),
     Quit,
 }
 
@@ -59,10 +68,22 @@ impl Command {
 }
 
 impl Studio {
+    /// The one that the workspace shows.
+    pub(crate) fn paper(&self) -> Paper {
+        if self.workspace == Workspace::Music { Paper::Ensemble } else { Paper::Design }
+    }
+
+    pub(crate) fn filed(&mut self, paper: Paper) -> &mut dyn Filed {
+        match paper {
+            Paper::Design => &mut self.work,
+            Paper::Ensemble => &mut self.music.work,
+        }
+    }
+
     /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
     /// for the panels, so that it meets whatever was being typed.
     pub(crate) fn take_requests(&mut self, context: &Context) -> Option<Command> {
-        let may_be_changed = self.work.is_changed() || context.text_edit_focused();
+        let may_be_changed = self.work.is_changed() || self.music.work.is_changed() || context.text_edit_focused();
         let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -83,7 +104,12 @@ impl Studio {
         if let Some(path) =
             context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()))
         {
-            self.open(context, &path).unwrap_or_else(|cause| self.notice.warn(cause));
+            let is_body = !editing::is_score(&path) && !editing::is_recording(&path);
+            if is_body && self.workspace == Workspace::Music {
+                self.dialog = Some(Dialog::Dropped(path));
+            } else {
+                self.open(context, &path).unwrap_or_else(|cause| self.notice.warn(cause));
+            }
         }
         command
     }
@@ -106,49 +132,73 @@ impl Studio {
     }
 
     pub(crate) fn obey(&mut self, context: &Context, command: Command) {
-        let Work { design, history, .. } = &mut self.work;
+        let paper = self.paper();
         match command {
+            Command::New if paper == Paper::Ensemble => {
+                let opened = Opened { contents: Ensemble::default(), path: None, remark: None };
+                self.intend(context, Intent::TakeEnsemble(opened.into()));
+            }
             Command::New => {
-                let mut design = Design::new(Body::Table(Table { modes: Vec::new() }), None);
-                eigentone_sketch::convert(&mut design, "plate");
-                self.intend(
-                    context,
-                    Intent::Take(Opened { design, path: None, remark: None }.into()),
-                );
+                let mut contents = Design::new(Body::Table(Table { modes: Vec::new() }), None);
+                eigentone_sketch::convert(&mut contents, "plate");
+                let opened = Opened { contents, path: None, remark: None };
+                self.intend(context, Intent::Take(opened.into()));
             }
             Command::Gallery => self.dialog = Some(Dialog::Gallery(Gallery::new())),
-            Command::Open => {
-                self.dialog = Some(Dialog::Open(PathPrompt::new(&self.folder().join(""))))
-            }
-            Command::Save => self.save(context, None),
-            Command::SaveAs => self.ask_where_to_save(None),
-            Command::Undo => history.undo(design),
-            Command::Redo => history.redo(design),
+            Command::Open => self.ask_for_path(Purpose::Open),
+            Command::Save => self.save(context, paper, None),
+            Command::SaveAs => self.ask_for_path(Purpose::Save(paper, None)),
+            Command::Undo => self.filed(paper).undo(),
+            Command::Redo => self.filed(paper).redo(),
             Command::Quit => self.intend(context, Intent::Quit),
         }
     }
 
-    /// The file is read first, so that one which cannot be opened costs nothing. A recording calibrates.
+    /// The file is read first, so that one which cannot be opened costs nothing. A recording
+    /// calibrates, and a score or an ensemble goes to Music.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) {
             (self.workspace, self.dialog) = (Workspace::Tune, None);
-            self.tune.take_recording(context, &self.work.design, &self.session, source);
+            self.tune.take_recording(context, &self.work.contents, &self.session, source);
+            return Ok(());
+        } else if editing::is_score(source) {
+            self.music.choose_score(source).map_err(|error| error.to_string())?;
+            (self.workspace, self.dialog) = (Workspace::Music, None);
             return Ok(());
         }
-        let opened = editing::open(source).map_err(|error| error.to_string())?;
-        self.intend(context, Intent::Take(opened.into()));
+        let intent = editing::open_ensemble(source).and_then(|ensemble| match ensemble {
+            Some(opened) => Ok(Intent::TakeEnsemble(opened.into())),
+            None => editing::open(source).map(|opened| Intent::Take(opened.into())),
+        });
+        self.intend(context, intent.map_err(|error| error.to_string())?);
         Ok(())
     }
 
     pub(crate) fn intend(&mut self, context: &Context, intent: Intent) {
         self.dialog = None;
+        let ended: &[_] = match intent {
+            Intent::Take(_) => &[Paper::Design],
+            Intent::TakeEnsemble(_) => &[Paper::Ensemble],
+            Intent::Quit => &[Paper::Design, Paper::Ensemble],
+        };
+        if let Some(&paper) = ended.iter().find(|&&paper| self.filed(paper).is_changed()) {
+            self.dialog = Some(Dialog::Unsaved(paper, intent));
+            return;
+        }
+        // Its own file may have been saved since it was read.
+        let own = self.filed(ended[0]).path().map(PathBuf::from);
         match intent {
-            _ if self.work.is_changed() => self.dialog = Some(Dialog::Unsaved(intent)),
             Intent::Take(opened) => {
-                // It may have been saved since it was read.
-                let own = opened.path.as_ref().filter(|_| opened.path == self.work.path);
-                let fresh = own.and_then(|path| editing::open(path).ok());
-                self.take_up(fresh.unwrap_or(*opened));
+                let own = own.filter(|own| opened.path.as_ref() == Some(own));
+                self.take_up(own.and_then(|path| editing::open(&path).ok()).unwrap_or(*opened));
+            }
+            Intent::TakeEnsemble(opened) => {
+                let own = own.filter(|own| opened.path.as_ref() == Some(own));
+                let opened = own.and_then(|path| editing::open_ensemble(&path).ok()?).unwrap_or(*opened);
+                opened.path.iter().for_each(|path| self.settings.remember(path));
+                let work = Work::new(opened, self.music.work.recovery.take());
+                self.music.take_up(work);
+                self.workspace = Workspace::Music;
             }
             Intent::Quit => context.send_viewport_cmd(ViewportCommand::Close),
         }
@@ -161,45 +211,64 @@ impl Studio {
         self.start_afresh();
     }
 
-    pub(crate) fn recover(&mut self, Rescued { design, recovery }: Rescued) {
-        self.work = Work::recovered(design, recovery);
-        self.start_afresh();
+    pub(crate) fn recover(&mut self, Rescued { document, recovery }: Rescued) {
+        match document {
+            Document::Design(design) => {
+                self.work = Work::recovered(*design, recovery);
+                self.start_afresh();
+            }
+            Document::Ensemble(ensemble) => {
+                self.music.take_up(Work::recovered(*ensemble, recovery));
+                self.workspace = Workspace::Music;
+            }
+        }
     }
 
     fn start_afresh(&mut self) {
+        if self.workspace == Workspace::Music {
+            self.workspace = Workspace::Design;
+        }
         self.session.restart();
         self.sketch.restart();
         self.view.restart();
     }
 
     /// Saves to its own file, or asks for one, and then does what was waiting on that.
-    pub(crate) fn save(&mut self, context: &Context, then: Option<Intent>) {
-        match self.work.path.clone().map(|path| self.save_to(&path)) {
+    pub(crate) fn save(&mut self, context: &Context, paper: Paper, then: Option<Intent>) {
+        let own = self.filed(paper).path().map(PathBuf::from);
+        match own.map(|path| self.save_to(paper, &path)) {
             Some(Ok(())) => then.into_iter().for_each(|intent| self.intend(context, intent)),
             failure => {
-                self.ask_where_to_save(then);
-                if let (Some(Dialog::SaveAs(prompt, _)), Some(Err(cause))) =
-                    (&mut self.dialog, failure)
-                {
+                self.ask_for_path(Purpose::Save(paper, then));
+                if let (Some(Dialog::Path(prompt, _)), Some(Err(cause))) = (&mut self.dialog, failure) {
                     prompt.complaint = Some(cause);
                 }
             }
         }
     }
 
-    pub(crate) fn save_to(&mut self, path: &Path) -> Result<(), String> {
-        self.work.save(path).map_err(|error| error.to_string())?;
-        self.work.path.iter().for_each(|path| self.settings.remember(path));
+    pub(crate) fn save_to(&mut self, paper: Paper, path: &Path) -> Result<(), String> {
+        self.filed(paper).save(path).map_err(|error| error.to_string())?;
+        self.settings.remember(&path.canonicalize().unwrap_or(path.into()));
         self.notice.tell(format!("Saved {}", path.display()));
         Ok(())
     }
 
-    fn ask_where_to_save(&mut self, then: Option<Intent>) {
-        let plain =
-            |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
-        let name: String = self.work.title().to_lowercase().chars().take(60).map(plain).collect();
-        let path = self.work.path.clone().unwrap_or_else(|| self.folder().join(name + ".json"));
-        self.dialog = Some(Dialog::SaveAs(PathPrompt::new(&path), then));
+    pub(crate) fn ask_for_path(&mut self, purpose: Purpose) {
+        let folder = self.folder();
+        let named = |title: String, extension: &str| {
+            let plain = |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
+            folder.join(title.to_lowercase().chars().take(60).map(plain).collect::<String>() + extension)
+        };
+        let path = match purpose {
+            Purpose::Save(paper, _) => {
+                let work = self.filed(paper);
+                work.path().map_or_else(|| named(work.title(), ".json"), PathBuf::from)
+            }
+            Purpose::Export(_) => named(self.music.score_title(), ".wav"),
+            Purpose::Open | Purpose::AddSet | Purpose::Score => folder.join(""),
+        };
+        self.dialog = Some(Dialog::Path(PathPrompt::new(&path), purpose));
     }
 
     /// Where files were last opened or saved.

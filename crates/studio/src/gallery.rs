@@ -20,26 +20,26 @@ impl Gallery {
     pub(crate) fn new() -> Self {
         let card = |preset: Preset| {
             let opened = editing::preset(&preset);
-            let drawing = Drawing::of(&opened.design, Facing::all_for(&opened.design.body)[0]);
+            let drawing = Drawing::of(&opened.contents, Facing::all_for(&opened.contents.body)[0]);
             (preset, opened, drawing)
         };
         Self(INSTRUMENTS.map(card).into())
     }
 
     /// The one that was clicked.
-    pub(crate) fn ui(&self, ui: &mut Ui) -> Option<Opened> {
+    pub(crate) fn ui(&self, ui: &mut Ui, heading: &str) -> Option<(Preset, Opened)> {
         ui.set_width(COLUMNS as f32 * (CARD[0] + GAP) - GAP);
-        ui.heading("Pick an instrument to start from");
+        ui.heading(heading);
         let mut picked = None;
         Grid::new("cards").spacing([GAP; 2]).show(ui, |ui| {
             for row in self.0.chunks(COLUMNS) {
                 for (preset, opened, drawing) in row {
-                    picked = picked.or(card_ui(ui, preset, drawing).then_some(opened));
+                    picked = picked.or(card_ui(ui, preset, drawing).then_some((preset, opened)));
                 }
                 ui.end_row();
             }
         });
-        picked.cloned()
+        picked.map(|(preset, opened)| (*preset, opened.clone()))
     }
 }
 

@@ -5,6 +5,7 @@ mod analysis;
 mod app;
 mod backend;
 mod dialogs;
+mod errand;
 mod fields;
 mod filing;
 mod gallery;
@@ -12,7 +13,9 @@ mod holding;
 mod inspector;
 mod keyboard;
 mod modes;
+mod music;
 mod notice;
+mod path_prompt;
 mod screenshot;
 mod session;
 mod sketch;
@@ -36,19 +39,35 @@ use eigentone_workflow::{Error, editing};
 pub use app::{Setup, Studio, Workspace};
 use screenshot::Screenshot;
 
+/// What Music holds until it is given another.
+const FIRST_ENSEMBLE: &str = "marimba";
+
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
 /// one frame there once the solve is done, and neither reads nor writes the user's settings.
-/// Without `compute`, it starts the backend that those name.
+/// Without `compute`, it starts the backend that those name. Without a workspace, a score, an
+/// ensemble's file and a preset of several sets open in Music.
 pub fn run(
     source: &Path,
-    workspace: Workspace,
+    workspace: Option<Workspace>,
     screenshot: Option<&Path>,
     compute: Option<Arc<Compute>>,
 ) -> Result<(), Error> {
-    let (opened, home) = (editing::open(source)?, home::folder().filter(|_| screenshot.is_none()));
+    let score = editing::is_score(source).then_some(source);
+    score.map(editing::open_score).transpose()?;
+    let source = if score.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
+    let (mut opened, given) = (editing::open(source)?, editing::open_ensemble(source)?);
+    let is_music = score.is_some() || given.as_ref().is_some_and(|own| own.path.is_some() || own.contents.sets.len() > 1);
+    let workspace = workspace.unwrap_or(if is_music { Workspace::Music } else { Workspace::Design });
+    opened.remark.take_if(|_| workspace == Workspace::Music && given.is_some());
+    let mut ensemble = match given {
+        Some(ensemble) => ensemble,
+        None => editing::open_ensemble(Path::new(FIRST_ENSEMBLE))?.unwrap_or_default(),
+    };
+    ensemble.contents.score = score.map(music::score_name).or(ensemble.contents.score);
+    let home = home::folder().filter(|_| screenshot.is_none());
     let settings = home.as_deref().map(Settings::load).unwrap_or_default();
     let setup =
-        Setup { opened, speaker: Speaker::new(settings.device.clone()), settings, home, compute };
+        Setup { opened, ensemble, speaker: Speaker::new(settings.device.clone()), settings, home, compute };
     let (camera, frames) = screenshot.map(|_| Screenshot::new()).unzip();
 
     let viewport = ViewportBuilder::default()

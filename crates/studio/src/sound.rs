@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use eigentone_modal::Mode;
-use eigentone_model::{Design, Effects};
+use eigentone_model::Effects;
 use eigentone_music::analysis::Analysis;
 use eigentone_speaker::{Connection, Device, Speaker};
 use eigentone_synth::{Remote, Ticket};
@@ -20,6 +20,8 @@ const LINGER: Duration = Duration::from_millis(400);
 pub(crate) struct Sound {
     pub(crate) speaker: Speaker,
     connection: Option<Connection>,
+    /// How many there have been. Each starts with nothing to play.
+    pub(crate) connections: u64,
     /// Each with the direction in which its blow pushed each mode.
     notes: Vec<(Ticket, Vec<f32>)>,
     sounded: Option<Instant>,
@@ -37,6 +39,7 @@ impl Sound {
         Self {
             speaker,
             connection: None,
+            connections: 0,
             notes: Vec::new(),
             sounded: None,
             effects: Effects::default(),
@@ -54,6 +57,7 @@ impl Sound {
             }
             (self.connection, self.notes, self.effects) =
                 (Some(connection), Vec::new(), Effects::default());
+            self.connections += 1;
         }
         let Some(Connection { remote, .. }) = &mut self.connection else { return };
         remote.set_volume(1.6 * volume * volume);
@@ -98,9 +102,8 @@ impl Sound {
         Some(ticket)
     }
 
-    /// Takes up a design's effects, once for each change. A room's path starts from `folder`.
-    pub(crate) fn process(&mut self, design: &Design, folder: &Path) -> Result<(), Error> {
-        let wanted = design.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default();
+    /// Takes up some effects, once for each change. A room's path starts from `folder`.
+    pub(crate) fn process(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
         let Some(Connection { remote, .. }) =
             self.connection.as_mut().filter(|_| wanted != self.effects)
         else {

@@ -6,7 +6,7 @@ use eigentone_model::{Design, Mallet, Tool};
 use crate::fields::{FIELD_WIDTH, choice_ui, row_ui};
 use crate::session::Session;
 
-const TOOLS: [(Tool, &str); 8] = [
+pub(crate) const TOOLS: [(Tool, &str); 8] = [
     (Tool::Strike, "Strike"),
     (Tool::Repeat, "Repeat"),
     (Tool::Pluck, "Pluck"),
@@ -16,7 +16,7 @@ const TOOLS: [(Tool, &str); 8] = [
     (Tool::Sweep, "Sweep"),
     (Tool::Region, "Region"),
 ];
-const MALLETS: [(Mallet, &str); 4] = [
+pub(crate) const MALLETS: [(Mallet, &str); 4] = [
     (Mallet::Soft, "Soft yarn"),
     (Mallet::Medium, "Rubber"),
     (Mallet::Hard, "Hard plastic"),

@@ -22,13 +22,14 @@ impl Studio {
             ui.add_space(8.0);
             ui.selectable_value(&mut self.workspace, Workspace::Design, "Design");
             ui.selectable_value(&mut self.workspace, Workspace::Tune, "Tune");
+            ui.selectable_value(&mut self.workspace, Workspace::Music, "Music");
             ui.separator();
             ui.menu_button("File", |ui| self.file_menu_ui(ui));
-            let history = &self.work.history;
+            let [can_undo, can_redo] = self.filed(self.paper()).can_step();
             for (command, is_enabled) in [
                 (Command::Gallery, true),
-                (Command::Undo, history.can_undo()),
-                (Command::Redo, history.can_redo()),
+                (Command::Undo, can_undo),
+                (Command::Redo, can_redo),
             ] {
                 let keys = ui.ctx().format_shortcut(&command.shortcut());
                 if ui
@@ -45,9 +46,10 @@ impl Studio {
                     .accessible_name("Volume");
                 ui.label(theme::faint("Volume"));
                 self.backend_ui(ui);
-                let edited = if self.work.is_changed() { "  (edited)" } else { "" };
+                let work = self.filed(self.paper());
+ let edited = if work.is_changed() { "  (edited)" } else { "" };
                 ui.centered_and_justified(|ui| {
-                    ui.add(Label::new(self.work.title() + edited).truncate())
+                    ui.add(Label::new(work.title() + edited).truncate())
                 });
             });
         });

@@ -1,79 +1,138 @@
-//! The design being worked on: its file, its history, and its copy against a crash.
+//! A document being worked on: its file, its history, and its copy against a crash.
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::Design;
+use eigentone_model::{Design, Document, Ensemble};
 use eigentone_sketch::History;
 use eigentone_workflow::Error;
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::Recovery;
 
-pub(crate) struct Work {
-    /// Panels change it freely; [`Self::settle`] notices.
-    pub(crate) design: Design,
-    pub(crate) path: Option<PathBuf>,
-    pub(crate) history: History,
-    pub(crate) recovery: Option<Recovery>,
-    /// As it was opened or saved. Recovered work has no such state.
-    saved: Option<Design>,
-    /// What the recovery copy holds.
-    copied: Option<Design>,
+/// A design or an ensemble.
+pub(crate) trait Contents: Clone + PartialEq {
+    /// Each is a whole copy.
+    const UNDO_STEPS: usize;
+
+    fn name(&self) -> Option<&str>;
+    fn document(&self) -> Document;
 }
 
-impl Work {
-    pub(crate) fn new(Opened { design, path, .. }: Opened, recovery: Option<Recovery>) -> Self {
+pub(crate) struct Work<T> {
+    /// Panels change it freely; [`Self::settle`] notices.
+    pub(crate) contents: T,
+    path: Option<PathBuf>,
+    history: History<T>,
+    pub(crate) recovery: Option<Recovery>,
+    /// As it was opened or saved. Recovered work has no such state.
+    saved: Option<T>,
+    /// What the recovery copy holds.
+    copied: Option<T>,
+}
+
+/// What the File menu needs of either kind of work.
+pub(crate) trait Filed {
+    fn path(&self) -> Option<&Path>;
+    fn is_changed(&self) -> bool;
+    /// Its file's name, or else its own.
+    fn title(&self) -> String;
+    fn save(&mut self, path: &Path) -> Result<(), Error>;
+    /// From here on nothing counts as unsaved.
+    fn forget_changes(&mut self);
+    /// Whether it can be undone, and redone.
+    fn can_step(&self) -> [bool; 2];
+    fn undo(&mut self);
+    fn redo(&mut self);
+
+    /// Where the paths in it start from.
+    fn folder(&self) -> &Path {
+        self.path().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+}
+
+impl<T: Contents> Work<T> {
+    pub(crate) fn new(Opened { contents, path, .. }: Opened<T>, recovery: Option<Recovery>) -> Self {
         recovery.iter().for_each(|recovery| recovery.keep(None));
-        Self {
-            history: History::new(&design),
-            saved: Some(design.clone()),
-            copied: None,
-            design,
-            path,
-            recovery,
-        }
+        let (history, saved) = (History::new(&contents, T::UNDO_STEPS), Some(contents.clone()));
+        Self { history, saved, copied: None, contents, path, recovery }
     }
 
     /// Work that goes on in the place where it was found.
-    pub(crate) fn recovered(design: Design, recovery: Recovery) -> Self {
-        let (history, copied) = (History::new(&design), Some(design.clone()));
-        Self { history, saved: None, copied, design, path: None, recovery: Some(recovery) }
-    }
-
-    pub(crate) fn is_changed(&self) -> bool {
-        self.saved.as_ref() != Some(&self.design)
-    }
-
-    /// Its file's name, or else its own.
-    pub(crate) fn title(&self) -> String {
-        let file = self
-            .path
-            .as_deref()
-            .and_then(Path::file_name)
-            .map(|name| name.to_string_lossy().into());
-        file.or_else(|| self.design.name.clone().filter(|name| !name.trim().is_empty()))
-            .unwrap_or("Untitled".into())
+    pub(crate) fn recovered(contents: T, recovery: Recovery) -> Self {
+        let (history, copied) = (History::new(&contents, T::UNDO_STEPS), Some(contents.clone()));
+        Self { history, saved: None, copied, contents, path: None, recovery: Some(recovery) }
     }
 
     /// Ends a gesture: what it changed becomes one step of the history, and is copied.
     pub(crate) fn settle(&mut self) {
-        self.history.settle(&self.design);
-        let unsaved = Some(&self.design).filter(|_| self.is_changed());
+        self.history.settle(&self.contents);
+        let unsaved = Some(&self.contents).filter(|_| self.is_changed());
         if unsaved != self.copied.as_ref() {
-            self.recovery.iter().for_each(|recovery| recovery.keep(unsaved));
+            self.recovery.iter().for_each(|recovery| recovery.keep(unsaved.map(T::document)));
             self.copied = unsaved.cloned();
         }
     }
+}
 
-    pub(crate) fn save(&mut self, path: &Path) -> Result<(), Error> {
-        editing::save(&self.design, path)?;
+impl<T: Contents> Filed for Work<T> {
+    fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    fn is_changed(&self) -> bool {
+        self.saved.as_ref() != Some(&self.contents)
+    }
+
+    fn title(&self) -> String {
+        let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let own = self.contents.name().filter(|name| !name.trim().is_empty());
+        file.as_deref().or(own).unwrap_or("Untitled").into()
+    }
+
+    fn save(&mut self, path: &Path) -> Result<(), Error> {
+        editing::save(self.contents.document(), path)?;
         self.path = Some(path.canonicalize().unwrap_or(path.into()));
         self.forget_changes();
         Ok(())
     }
 
-    /// From here on nothing counts as unsaved.
-    pub(crate) fn forget_changes(&mut self) {
-        self.saved = Some(self.design.clone());
+    fn forget_changes(&mut self) {
+        self.saved = Some(self.contents.clone());
         self.settle();
+    }
+
+    fn can_step(&self) -> [bool; 2] {
+        [self.history.can_undo(), self.history.can_redo()]
+    }
+
+    fn undo(&mut self) {
+        self.history.undo(&mut self.contents);
+    }
+
+    fn redo(&mut self) {
+        self.history.redo(&mut self.contents);
+    }
+}
+
+impl Contents for Design {
+    const UNDO_STEPS: usize = 500;
+
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn document(&self) -> Document {
+        Document::Design(self.clone().into())
+    }
+}
+
+impl Contents for Ensemble {
+    const UNDO_STEPS: usize = 100;
+
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn document(&self) -> Document {
+        Document::Ensemble(self.clone().into())
     }
 }

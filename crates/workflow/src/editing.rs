@@ -1,23 +1,25 @@
-//! Opening and saving the design that an editor works on.
+//! Opening and saving the design or the ensemble that an editor works on.
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind};
+use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind, Set};
+use eigentone_music::Score;
 
+use crate::ensemble::{anchor, release, set_of};
 use crate::files::{self, PendingFile};
 use crate::presets::Preset;
-use crate::{Error, ImportOptions, import, source};
+use crate::{Error, ImportOptions, Job, import, source};
 
 /// What a drawing is cut from, until the user says.
 const DRAWING_THICKNESS_MM: f64 = 2.0;
 const DRAWING_MATERIAL: &str = "aluminium";
 
-/// A design to work on.
-#[derive(Debug, Clone)]
-pub struct Opened {
-    /// Its contents.
-    pub design: Design,
-    /// The file that saving may replace. A preset, an ensemble or a drawing gives none.
+/// Something to work on.
+#[derive(Debug, Clone, Default)]
+pub struct Opened<T = Design> {
+    /// A design or an ensemble.
+    pub contents: T,
+    /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
     pub path: Option<PathBuf>,
     /// What the user should know of how it was read.
     pub remark: Option<String>,
@@ -25,11 +27,37 @@ pub struct Opened {
 
 /// Opens a design, a preset, an ensemble's middle note, or an SVG or DXF drawing as a plate.
 pub fn open(source: &Path) -> Result<Opened, Error> {
-    if ["svg", "dxf"].contains(&files::extension(source).as_str()) {
+    if is_drawing(source) {
         return open_drawing(source);
     }
-    let path = source.canonicalize().ok().filter(|path| path.is_file());
-    Ok(opened(source::document(source)?, &source::stem(source), path))
+    Ok(opened(source::document(source)?, &source::stem(source), file(source)))
+}
+
+/// Opens a file or a preset if it is an ensemble. The files that it names get whole paths.
+pub fn open_ensemble(source: &Path) -> Result<Option<Opened<Ensemble>>, Error> {
+    if is_drawing(source) {
+        return Ok(None);
+    }
+    let Document::Ensemble(mut ensemble) = source::document(source)? else { return Ok(None) };
+    anchor(&mut ensemble, source);
+    Ok(Some(Opened { contents: *ensemble, path: file(source), remark: None }))
+}
+
+/// Anything that [`open`] takes as one set, with a warning if it is off its key.
+pub fn open_set(source: &Path, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
+    match open_ensemble(source)? {
+        Some(opened) => Ok((opened.contents.into_set(&source::stem(source)), None)),
+        None => set_of((source, open(source)?.contents), job),
+    }
+}
+
+/// Reads a MIDI file or a preset.
+pub fn open_score(source: &Path) -> Result<Score, Error> {
+    source::score(source)
+}
+
+fn file(source: &Path) -> Option<PathBuf> {
+    source.canonicalize().ok().filter(|path| path.is_file())
 }
 
 /// Opens one of [`crate::presets::INSTRUMENTS`], whatever files there are of its name.
@@ -41,7 +69,7 @@ fn opened(document: Document, stem: &str, path: Option<PathBuf>) -> Opened {
     let is_ensemble = matches!(document, Document::Ensemble(_));
     let mut design = source::design_in(document);
     if !is_ensemble {
-        return Opened { design, path, remark: None };
+        return Opened { contents: design, path, remark: None };
     }
     design.name = Some(design.name.map_or(stem.into(), |note| format!("{stem} {note}")));
     // A copy is made to be changed, so its resonators follow its note.
@@ -50,7 +78,7 @@ fn opened(document: Document, stem: &str, path: Option<PathBuf>) -> Opened {
         resonator.volume_l = None;
     }
     let remark = format!("{stem} has many notes. This is a copy of its middle one.");
-    Opened { design, path: None, remark: Some(remark) }
+    Opened { contents: design, path: None, remark: Some(remark) }
 }
 
 fn open_drawing(path: &Path) -> Result<Opened, Error> {
@@ -68,19 +96,31 @@ fn open_drawing(path: &Path) -> Result<Opened, Error> {
         "Imported at {width:.1} × {height:.1} mm, in {DRAWING_THICKNESS_MM} mm {DRAWING_MATERIAL}.{}",
         unit.unwrap_or_default()
     );
-    Ok(Opened { design, path: None, remark: Some(remark) })
+    Ok(Opened { contents: design, path: None, remark: Some(remark) })
 }
 
-/// Writes a design whole or not at all. One that could not be opened again is refused.
-pub fn save(design: &Design, path: &Path) -> Result<(), Error> {
-    design.validate().map_err(|fault| Error::in_file(path, format!("was not saved: {fault}")))?;
-    PendingFile::create(path, &["json"], &[])?.save(&Document::Design(design.clone().into()))
+/// Writes a document whole or not at all. One that could not be opened again is refused.
+pub fn save(mut document: Document, path: &Path) -> Result<(), Error> {
+    document.validate().map_err(|fault| Error::in_file(path, format!("was not saved: {fault}")))?;
+    if let Document::Ensemble(ensemble) = &mut document {
+        release(ensemble, path);
+    }
+    PendingFile::create(path, &["json"], &[])?.save(&document)
 }
 
 /// Writes some bodies as an ensemble of one set, named after its file.
 pub fn save_set(members: Vec<Member>, path: &Path) -> Result<(), Error> {
     let ensemble = Ensemble::of_one_set(source::stem(path), members);
-    PendingFile::create(path, &["json"], &[])?.save(&Document::Ensemble(ensemble.into()))
+    save(Document::Ensemble(ensemble.into()), path)
+}
+
+fn is_drawing(path: &Path) -> bool {
+    ["svg", "dxf"].contains(&files::extension(path).as_str())
+}
+
+/// Whether a file's name says that it is a score.
+pub fn is_score(path: &Path) -> bool {
+    ["mid", "midi", "smf", "rmi", "kar"].contains(&files::extension(path).as_str())
 }
 
 /// Whether a file's name says that it is a sound.

@@ -122,18 +122,18 @@ fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
 
 #[test]
 fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
-    let (home, design) = (tempfile::tempdir().unwrap(), plate(123.0, ""));
+    let (home, design) = (tempfile::tempdir().unwrap(), Document::Design(plate(123.0, "").into()));
     let (crashed, tidy) =
         (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
-    crashed.keep(Some(&design));
-    tidy.keep(Some(&design));
+    crashed.keep(Some(design.clone()));
+    tidy.keep(Some(design.clone()));
     tidy.keep(None);
     drop(tidy);
     assert!(Recovery::rescue(home.path()).is_empty());
 
     drop(crashed);
     let rescued = Recovery::rescue(home.path());
-    assert_eq!(rescued.iter().map(|rescued| &rescued.design).collect::<Vec<_>>(), [&design]);
+    assert_eq!(rescued.iter().map(|rescued| &rescued.document).collect::<Vec<_>>(), [&design]);
     rescued.into_iter().for_each(|rescued| rescued.recovery.keep(None));
     assert_eq!(home.path().join("recovery").read_dir().unwrap().count(), 0);
 }
@@ -153,7 +153,8 @@ fn a_stored_studio_folder_still_opens() {
     for file in ["recovery/design-a1.json", "recovery/design-a1.lock"] {
         std::fs::copy(stored.join(file), home.path().join(file)).unwrap();
     }
-    assert_eq!(Recovery::rescue(home.path())[0].design.name.as_deref(), Some("Bell plate"));
+    let Document::Design(design) = &Recovery::rescue(home.path())[0].document else { panic!() };
+    assert_eq!(design.name.as_deref(), Some("Bell plate"));
 }
 
 #[test]

@@ -51,9 +51,9 @@ pub(super) enum Command {
         /// A design, an SVG or DXF drawing, or a preset
         #[arg(default_value = "bell-plate")]
         file: PathBuf,
-        /// The workspace to open on
-        #[arg(long, default_value = "design", ignore_case = true)]
-        workspace: Workspace,
+        /// The workspace to open on [default: music for an ensemble's file or a score, else design]
+        #[arg(long, ignore_case = true)]
+        workspace: Option<Workspace>,
         /// Wait for the solve, save one frame and exit
         #[arg(long, value_name = "FILE.png")]
         screenshot: Option<PathBuf>,
@@ -336,6 +336,7 @@ impl From<Backend> for backend::Backend {
 pub(super) enum Workspace {
     Design,
     Tune,
+    Music,
 }
 
 impl Importing {

@@ -153,21 +153,22 @@ fn run(
 #[cfg(feature = "studio")]
 fn studio(
     source: &std::path::Path,
-    workspace: Workspace,
+    workspace: Option<Workspace>,
     screenshot: Option<&std::path::Path>,
     compute: Option<Arc<Compute>>,
 ) -> Result<(), Error> {
-    let workspace = match workspace {
+    let workspace = workspace.map(|workspace| match workspace {
         Workspace::Design => eigentone_studio::Workspace::Design,
         Workspace::Tune => eigentone_studio::Workspace::Tune,
-    };
+        Workspace::Music => eigentone_studio::Workspace::Music,
+    });
     eigentone_studio::run(source, workspace, screenshot, compute)
 }
 
 #[cfg(not(feature = "studio"))]
 fn studio(
     _: &std::path::Path,
-    _: Workspace,
+    _: Option<Workspace>,
     _: Option<&std::path::Path>,
     _: Option<Arc<Compute>>,
 ) -> Result<(), Error> {

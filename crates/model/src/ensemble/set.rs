@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Manner, Member, Playable, Reach, is_default};
+use super::{Manner, Member, Override, Playable, Reach, is_default};
 use crate::invalid::{Invalid, at_most, within};
 use crate::{Note, NoteName, limits};
 
@@ -63,6 +63,21 @@ impl Set {
     pub fn span(&self) -> Option<[Note; 2]> {
         let notes = || self.playable().map(|playable| playable.note);
         Some([notes().min()?, notes().max()?])
+    }
+
+    /// The index of the first member that a pitch is given to, and how.
+    pub fn override_of(&self, note: Note) -> Option<(usize, Override)> {
+        self.members.iter().enumerate().find_map(|(index, member)| {
+            Some((index, *member.overrides.iter().find(|own| own.note == note)?))
+        })
+    }
+
+    /// Gives a pitch to one member, or leaves it to the rules.
+    pub fn set_override(&mut self, note: Note, given: Option<(usize, Override)>) {
+        for (index, member) in self.members.iter_mut().enumerate() {
+            member.overrides.retain(|own| own.note != note);
+            member.overrides.extend(given.filter(|own| own.0 == index).map(|own| own.1));
+        }
     }
 
     /// Checks it, and every design in it.

@@ -7,7 +7,7 @@ use crate::fields::{FIELD_WIDTH, number_ui, row_ui};
 
 const EDITED: &str = ", edited";
 
-pub(super) fn ui(ui: &mut Ui, design: &mut Design) {
+pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
     let Some(material) = &mut design.material else { return };
     let name = material.name.clone().unwrap_or("custom".into());
     let list = ComboBox::from_id_salt("material").width(FIELD_WIDTH).height(400.0).truncate();

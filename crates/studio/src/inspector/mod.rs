@@ -2,8 +2,8 @@
 
 mod air;
 mod body;
-mod material;
-mod playing;
+pub(crate) mod material;
+pub(crate) mod playing;
 mod selection;
 
 use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, TextEdit, Ui};
@@ -75,7 +75,13 @@ impl Inspector {
                     .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
             }
             CollapsingHeader::new("Effects")
-                .show_unindented(ui, |ui| playing::effects_ui(ui, design));
+                .show_unindented(ui, |ui| {
+                let mut effects = design.effects();
+                playing::effects_ui(ui, &mut effects);
+                if effects != design.effects() {
+                    design.sound.get_or_insert_default().effects = effects;
+                }
+            });
         });
     }
 }

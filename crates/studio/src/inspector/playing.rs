@@ -1,7 +1,7 @@
 //! The finer points of a tool, and the effects.
 
 use eframe::egui::{TextEdit, Ui};
-use eigentone_model::{Damper, Design, Effects, Tool, limits};
+use eigentone_model::{Damper, Effects, Tool, limits};
 use eigentone_workflow::Technique;
 
 use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, optional_ui, row_ui};
@@ -59,11 +59,8 @@ pub(super) fn touch_ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: b
     }
 }
 
-pub(super) fn effects_ui(ui: &mut Ui, design: &mut Design) {
-    let before = design.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default();
-    let mut effects = before.clone();
-    let Effects { gate_db, low_cut_hz, high_cut_hz, reverb, reverb_s, room, room_mix } =
-        &mut effects;
+pub(crate) fn effects_ui(ui: &mut Ui, effects: &mut Effects) {
+    let Effects { gate_db, low_cut_hz, high_cut_hz, reverb, reverb_s, room, room_mix } = effects;
     optional_ui(ui, "Gate", gate_db, -50.0, |ui, db| {
         _ = number_ui(ui, "Threshold", db, limits::GATE_DB, "dB")
     });
@@ -88,8 +85,5 @@ pub(super) fn effects_ui(ui: &mut Ui, design: &mut Design) {
     let mut mix = room_mix.unwrap_or(1.0);
     if room.is_some() && number_ui(ui, "Room mix", &mut mix, 0.0..=1.0, "") {
         *room_mix = Some(mix);
-    }
-    if effects != before {
-        design.sound.get_or_insert_default().effects = effects;
     }
 }

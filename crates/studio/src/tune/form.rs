@@ -7,7 +7,7 @@ use eigentone_model::{Body, Design, Note, Pitch, limits, parse_notes};
 use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, parse_ratios};
 
-use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, optional_ui, row_ui};
+use crate::fields::{text_ui, FIELD_WIDTH, choice_ui, length_ui, number_ui, optional_ui, row_ui};
 use crate::session::Session;
 use crate::theme;
 
@@ -40,12 +40,6 @@ pub(super) struct Form {
     beat_hz: f64,
     scale: String,
     keymap: String,
-}
-
-pub(super) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
-    row_ui(ui, label, |ui| {
-        ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(text).hint_text(hint))
-    })
 }
 
 /// The key nearest to the mode that would be tuned.

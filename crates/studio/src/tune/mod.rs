@@ -1,6 +1,5 @@
 //! The Tune workspace's panel. A search only proposes; the design changes when that is accepted.
 
-mod errand;
 mod form;
 mod next_cut;
 mod results;
@@ -12,15 +11,15 @@ use eigentone_model::{Body, Design, Member, Note, limits};
 use eigentone_tuning::TunedPartial;
 use eigentone_workflow::{
     self as workflow, AdviseOptions, AdviseReport, BuildReport, CalibrateOptions, CalibrateReport,
-    Error, Measurement, NoteReport, Progress, TuneOptions,
+    Error, Measurement, NoteReport, TuneOptions,
 };
 
-use crate::fields::{number_ui, optional_ui};
+use crate::errand::Errand;
+use crate::fields::{number_ui, optional_ui, text_ui};
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::theme;
-use errand::{Errand, News};
-use form::{Form, text_ui};
+use form::Form;
 
 /// Names the design in errors.
 const NAME: &str = "this design";
@@ -32,7 +31,7 @@ pub(crate) struct TunePanel {
     range: String,
     recording: String,
     mass_g: Option<f64>,
-    errand: Option<Errand>,
+    errand: Option<Errand<News>>,
     /// The design that the errand and its proposal started from.
     base: Option<Design>,
     /// What is shown in its place. While a search runs, that is its nearest step yet.
@@ -41,6 +40,16 @@ pub(crate) struct TunePanel {
     steps: Vec<Vec<f64>>,
     outcome: Outcome,
     set: Option<Set>,
+}
+
+/// What an errand has to tell.
+enum News {
+    /// A design on the way, and how sharp each of its partials is.
+    Step(Design, Vec<f64>),
+    Tuned(Design, NoteReport),
+    Built(Vec<Member>, BuildReport),
+    Calibrated(Design, CalibrateReport),
+    Advised(AdviseReport),
 }
 
 #[derive(Default)]
@@ -75,6 +84,12 @@ impl TunePanel {
         self.shown().filter(|_| self.errand.is_none())
     }
 
+    /// The last range that was built, under its blank's name.
+    pub(crate) fn built(&self) -> Option<(&str, &[Member])> {
+        let set = self.set.as_ref()?;
+        Some((set.blank.name.as_deref().unwrap_or("range"), &set.members))
+    }
+
     /// Takes the errand's news. Any change to the design ends what was started from it.
     pub(crate) fn follow(&mut self, design: &Design, notice: &mut Notice) {
         if self.base.take_if(|base| !base.rings_like(design)).is_some() {
@@ -83,11 +98,7 @@ impl TunePanel {
         let news: Vec<_> = self.errand.iter().flat_map(|errand| errand.news.try_iter()).collect();
         for news in news {
             let (proposal, outcome) = match news {
-                News::Progress(progress) => {
-                    self.errand.iter_mut().for_each(|errand| errand.progress = Some(progress));
-                    continue;
-                }
-                News::Step(design, cents) => {
+                Ok(News::Step(design, cents)) => {
                     let size = |cents: &[f64]| cents.iter().copied().fold(0.0, f64::hypot);
                     if self.steps.iter().all(|earlier| size(&cents) <= size(earlier)) {
                         self.proposal = Some(design);
@@ -95,15 +106,15 @@ impl TunePanel {
                     self.steps.push(cents);
                     continue;
                 }
-                News::Tuned(design, report) => (Some(design), Outcome::Tuned(report)),
-                News::Calibrated(design, report) => (Some(design), Outcome::Calibrated(report)),
-                News::Advised(report) => (None, Outcome::Advised(report)),
-                News::Built(members, report) => {
+                Ok(News::Tuned(design, report)) => (Some(design), Outcome::Tuned(report)),
+                Ok(News::Calibrated(design, report)) => (Some(design), Outcome::Calibrated(report)),
+                Ok(News::Advised(report)) => (None, Outcome::Advised(report)),
+                Ok(News::Built(members, report)) => {
                     let (blank, form, path) = (design.clone(), self.form.clone(), String::new());
                     self.set = Some(Set { members, report, blank, form, is_current: true, path });
                     (None, Outcome::Built)
                 }
-                News::Failed(error) => {
+                Err(error) => {
                     notice.warn(error);
                     (None, Outcome::None)
                 }
@@ -193,12 +204,8 @@ impl TunePanel {
 
     fn decision_ui(&mut self, ui: &mut Ui, design: &mut Design) {
         ui.horizontal(|ui| {
-            if let Some(progress) = self.errand.as_ref().map(|errand| errand.progress) {
-                self.errand.take_if(|_| ui.button("Stop").clicked());
-                ui.spinner();
-                ui.label(progress.map_or(String::new(), |Progress { stage, done, total }| {
-                    if total > 1 { format!("{stage}, {done} of {total}") } else { stage.into() }
-                }));
+            if self.errand.is_some() {
+                self.errand.take_if(|errand| errand.ui(ui));
             } else if ui.add(Button::new("Accept").selected(true)).clicked() {
                 *design = self.proposal.take().unwrap_or(design.clone());
                 self.base = Some(design.clone());

@@ -28,6 +28,7 @@ impl Person {
         std::fs::write(folder.join("square.json"), SQUARE).unwrap();
         let setup = Setup {
             opened: editing::open(&folder.join("square.json")).unwrap(),
+            ensemble: Default::default(),
             speaker: Speaker::silent(),
             settings: Settings::load(folder),
             home: Some(folder.into()),

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use eigentone_model::{Design, Ensemble};
 
+use crate::presets::SCORES;
+
 /// Makes each path absolute, for an ensemble that was read from a file.
 pub(crate) fn anchor(ensemble: &mut Ensemble, file: &Path) {
     let folder = folder(file);
     paths(ensemble).for_each(|path| *path = folder.join(&*path).display().to_string());
 }
 
-/// The same for a design.
-pub(crate) fn anchor_design(design: &mut Design, file: &Path) {
+/// Makes the path of a design's room absolute, for one that was read from a file.
+pub fn anchor_design(design: &mut Design, file: &Path) {
     room(design)
         .into_iter()
         .for_each(|path| *path = folder(file).join(&*path).display().to_string());
@@ -36,7 +38,8 @@ fn folder(file: &Path) -> PathBuf {
 fn paths(ensemble: &mut Ensemble) -> impl Iterator<Item = &mut String> {
     let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
     let rooms = members.filter_map(|member| room(&mut member.design));
-    rooms.chain(&mut ensemble.effects.room).chain(&mut ensemble.score)
+    let is_file = |name: &&mut String| SCORES.iter().all(|own| !own.name.eq_ignore_ascii_case(name));
+    rooms.chain(&mut ensemble.effects.room).chain(ensemble.score.as_mut().filter(is_file))
 }
 
 fn room(design: &mut Design) -> Option<&mut String> {

@@ -1,6 +1,6 @@
 //! A copy of unsaved work, which outlives a crash.
 //!
-//! Each running studio holds a lock on a file `NAME.lock`, and copies its design to `NAME.json`.
+//! A studio copies each document to a file `NAME.json`, and holds a lock on `NAME.lock`.
 //! The system frees the lock however the studio ends, so a copy with a free lock has no owner.
 
 use std::fs::{self, File};
@@ -8,25 +8,25 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-use eigentone_model::Design;
+use eigentone_model::Document;
 
 use crate::latest::Latest;
 use crate::{Error, editing, source};
 
 const FOLDER: &str = "recovery";
 
-/// The place for one studio's copy.
+/// The place for one document's copy.
 pub struct Recovery {
     copy: PathBuf,
     _lock: File,
-    writer: Option<Latest<Option<Design>>>,
+    writer: Option<Latest<Option<Document>>>,
     failures: Receiver<Error>,
 }
 
 /// Work that a studio left behind.
 pub struct Rescued {
     /// As it last stood.
-    pub design: Design,
+    pub document: Document,
     /// Its place, which the finder may take over or clear.
     pub recovery: Recovery,
 }
@@ -57,7 +57,7 @@ impl Recovery {
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
         let rescue = |lock: PathBuf| {
             let recovery = Self::claim(&lock).ok()?;
-            Some(Rescued { design: source::design(&recovery.copy).ok()?, recovery })
+            Some(Rescued { document: source::document(&recovery.copy).ok()?, recovery })
         };
         locks.filter_map(rescue).collect()
     }
@@ -67,20 +67,20 @@ impl Recovery {
         lock.try_lock()?;
         let (copy, (failed, failures)) = (lock_path.with_extension("json"), mpsc::channel());
         let path = copy.clone();
-        let writer = Latest::new(move |design: Option<Design>| match design {
-            Some(design) => drop(editing::save(&design, &path).map_err(|error| failed.send(error))),
+        let writer = Latest::new(move |document: Option<Document>| match document {
+            Some(document) => drop(editing::save(document, &path).map_err(|error| failed.send(error))),
             None => drop(fs::remove_file(&path)),
         });
         Ok(Self { copy, _lock: lock, writer: Some(writer), failures })
     }
 
-    /// Replaces the copy, in the background. With no design, nothing is left to recover.
-    pub fn keep(&self, design: Option<&Design>) {
+    /// Replaces the copy, in the background. With none, nothing is left to recover.
+    pub fn keep(&self, document: Option<Document>) {
         // One that could not be opened again leaves the last copy in place.
         if let Some(writer) = &self.writer
-            && design.is_none_or(|design| design.validate().is_ok())
+            && document.as_ref().is_none_or(|document| document.validate().is_ok())
         {
-            writer.give(design.cloned());
+            writer.give(document);
         }
     }
 

@@ -1,0 +1,71 @@
+//! A score under a transport, on the audio thread.
+
+use std::sync::Arc;
+
+use eigentone_music::{Band, Baton, Bus, Cue, Performance, Transport};
+use eigentone_synth::{Backing, Frame, Mallet, Partial, Strike, Touch, Voice};
+use num_complex::Complex64;
+
+const RATE: usize = 48_000;
+
+fn blow() -> Touch {
+    Mallet::RUBBER.pulse(0.8, 1.0).into()
+}
+
+/// Short notes at 0.1 and 0.6 s in a score of 1 s, and a second bus with no strikes.
+fn band() -> (Band, Baton, Arc<Transport>) {
+    let bus = |frames: &[u64]| {
+        let voices = vec![Voice::rigid(vec![Partial::new(500.0, 0.05, 1.0, [Complex64::ONE; 2])])];
+        let strikes = frames.iter().map(|&frame| Strike::new(frame, 0, blow())).collect();
+        Bus::from(Performance { voices, strikes, rate_hz: RATE as f64 })
+    };
+    let transport = Arc::new(Transport::default());
+    let (band, baton, _) = Band::new(vec![bus(&[4800, 28_800]), bus(&[])], (RATE as f64, 1.0), (transport.clone(), 1.0));
+    transport.set_playing(true);
+    (band, baton, transport)
+}
+
+fn heard(band: &mut Band, frames: usize) -> Vec<Frame> {
+    let mut sound = vec![[0.0; 2]; frames];
+    let counted = allocation_counter::measure(|| sound.chunks_mut(331).for_each(|block| band.add_to(block, false)));
+    assert_eq!(counted.count_total, 0);
+    sound
+}
+
+/// In milliseconds.
+fn onsets(sound: &[Frame]) -> Vec<usize> {
+    let peak = sound.iter().fold(0.0_f32, |most, frame| most.max(frame[0].abs()));
+    let loud: Vec<_> = (0..sound.len()).filter(|&frame| sound[frame][0].abs() > 0.002 * peak).collect();
+    loud.chunk_by(|a, b| b - a < 480).map(|note| note[0] / 48).collect()
+}
+
+#[test]
+fn it_plays_to_the_end_and_then_stops_at_the_start() {
+    let (mut band, _, transport) = band();
+    assert_eq!(onsets(&heard(&mut band, 2 * RATE)), [100, 600]);
+    assert_eq!((transport.is_playing(), transport.position_s()), (false, 0.0));
+}
+
+#[test]
+fn a_loop_keeps_time_and_a_seek_skips() {
+    let (mut band, _, transport) = band();
+    transport.seek(0.5);
+    transport.set_loop(Some([0.5, 0.75]));
+    assert_eq!(onsets(&heard(&mut band, RATE)), [100, 350, 600, 850]);
+}
+
+#[test]
+fn a_live_note_adds_to_the_score_and_leaves_it_as_it_was() {
+    let played = |is_playing: bool, is_cued: bool| {
+        let (mut band, mut baton, transport) = band();
+        transport.set_playing(is_playing);
+        heard(&mut band, 4864);
+        if is_cued {
+            baton.cue(1, Cue::Touch(0, 0, blow()));
+        }
+        heard(&mut band, RATE)
+    };
+    let [both, score, note] = [played(true, true), played(true, false), played(false, true)];
+    let peak = note.iter().fold(0.0_f32, |most, frame| most.max(frame[0].abs()));
+    assert!(peak > 0.0 && (0..RATE).all(|at| (both[at][0] - score[at][0] - note[at][0]).abs() < 1e-5 * peak));
+}

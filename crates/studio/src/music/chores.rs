@@ -1,0 +1,152 @@
+//! Adding a set, remaking bodies and exporting, each of which needs solves.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::Context;
+use eigentone_model::{Design, Ensemble, Set};
+use eigentone_workflow::ensemble::{self, Remade, Stems};
+use eigentone_workflow::{self as workflow, Error, Job, PlayOptions, PlayReport, Recording, editing};
+
+use super::Music;
+use crate::errand::Errand;
+use crate::notice::Notice;
+use crate::session::Session;
+use crate::work::{Filed, Work};
+
+type Chore = Box<dyn FnOnce(Job<'_>) -> Result<News, Error> + Send>;
+
+pub(super) struct Chores {
+    pub(super) context: Context,
+    pub(super) errand: Option<Errand<News>>,
+    /// They are done one at a time, in this order.
+    waiting: Vec<Chore>,
+}
+
+pub(super) enum News {
+    /// With any warning.
+    Set(Box<Set>, Option<String>),
+    /// Before and after, and the bodies that were sought, if any were.
+    Remade(Box<[Ensemble; 2]>, Option<Vec<Remade>>),
+    Exported(PathBuf, PlayReport),
+}
+
+/// What can be done to a whole ensemble.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Remedy {
+    Retune,
+    SolveMissing,
+    Balance,
+}
+
+impl Chores {
+    pub(super) fn new(context: &Context) -> Self {
+        Self { context: context.clone(), errand: None, waiting: Vec::new() }
+    }
+
+    pub(super) fn stop(&mut self) {
+        (self.errand, self.waiting) = Default::default();
+    }
+
+    fn add(&mut self, chore: impl FnOnce(Job<'_>) -> Result<News, Error> + Send + 'static) {
+        self.waiting.push(Box::new(chore));
+    }
+}
+
+/// Names a document in errors, and gives the folder that its paths start from.
+pub(super) fn path_of(work: &dyn Filed) -> PathBuf {
+    work.path().map_or_else(|| work.title().replace(['/', '\\'], "-").into(), PathBuf::from)
+}
+
+impl Music {
+    /// A design, a drawing or an ensemble, from a file or a preset.
+    pub(crate) fn add_file(&mut self, source: &Path) {
+        let source = source.to_owned();
+        self.chores.add(move |job| editing::open_set(&source, job).map(|own| News::Set(own.0.into(), own.1)));
+    }
+
+    pub(super) fn add_design(&mut self, work: &Work<Design>) {
+        let (path, design) = (path_of(work), work.contents.clone());
+        self.chores.add(move |job| ensemble::set_of((&path, design), job).map(|own| News::Set(own.0.into(), own.1)));
+    }
+
+    pub(super) fn add_set(&mut self, set: Set) {
+        self.choice.set = self.work.contents.sets.len();
+        self.work.contents.append(set);
+        self.pads.fit();
+    }
+
+    pub(super) fn remake(&mut self, remedy: Remedy) {
+        let (path, before) = (path_of(&self.work), self.work.contents.clone());
+        self.chores.add(move |job| {
+            let mut after = before.clone();
+            let remade = match remedy {
+                Remedy::Retune => Some(ensemble::retune((&path, &mut after), job)?),
+                Remedy::SolveMissing => Some(ensemble::solve_missing(&mut after, job)?),
+                Remedy::Balance => ensemble::balance((&path, &mut after), job).map(|()| None)?,
+            };
+            Ok(News::Remade([before, after].into(), remade))
+        });
+    }
+
+    pub(crate) fn export(&mut self, output: PathBuf, stems: Option<Stems>) {
+        let (path, ensemble, (name, score)) = (path_of(&self.work), self.work.contents.clone(), self.score.clone());
+        self.chores.add(move |job| {
+            ensemble.validate()?;
+            let recording = Recording { path: Some(output.clone()), ..Recording::default() };
+            let options = PlayOptions { stems, ..PlayOptions::default() };
+            workflow::played((Path::new(&name), &score), (&path, ensemble), &options, &recording, job)
+                .map(|report| News::Exported(output, report))
+        });
+    }
+
+    pub(super) fn follow_chores(&mut self, session: &Session, notice: &mut Notice) {
+        if let Some(news) = self.chores.errand.as_ref().and_then(|errand| errand.news.try_recv().ok()) {
+            self.chores.errand = None;
+            match news.map(|news| self.take_news(news)) {
+                Ok((words, warnings)) if warnings.is_empty() => notice.tell(words),
+                Ok((words, warnings)) => {
+                    let more = warnings.len().checked_sub(4).filter(|&more| more > 0).map(|more| format!("and {more} more"));
+                    let lines: Vec<_> = [words].into_iter().chain(warnings.into_iter().take(4)).chain(more).collect();
+                    notice.warn(lines.join("\n"));
+                }
+                Err(error) => notice.warn(error),
+            }
+        }
+        let Chores { context, errand, waiting } = &mut self.chores;
+        if errand.is_none() && !waiting.is_empty() {
+            let (chore, compute) = (waiting.remove(0), session.solver().compute.clone());
+            *errand = Some(Errand::start(context, compute, |job, _| chore(job)));
+        }
+    }
+
+    /// Returns what came of it, and any warnings.
+    fn take_news(&mut self, news: News) -> (String, Vec<String>) {
+        match news {
+            News::Set(set, warning) => {
+                let words = format!("Added {}", set.name);
+                self.add_set(*set);
+                (words, warning.into_iter().collect())
+            }
+            News::Remade(states, _) if states[0] != self.work.contents => {
+                ("Nothing was changed.".into(), vec!["The ensemble was edited meanwhile.".into()])
+            }
+            News::Remade(states, remade) => {
+                [_, self.work.contents] = *states;
+                let words = match remade.as_deref() {
+                    None => "Each set is now as loud as the first.".into(),
+                    Some([]) => "No note needed it.".into(),
+                    Some(all) => format!("{} of {} notes are now in tune.", all.iter().filter(|own| own.reached).count(), all.len()),
+                };
+                (words, remade.iter().flatten().filter_map(Remade::warning).collect())
+            }
+            News::Exported(path, PlayReport { recorded, warnings, .. }) => {
+                let stems = match recorded.stems.len() {
+                    0 => String::new(),
+                    1 => " and its stem".into(),
+                    count => format!(" and {count} stems"),
+                };
+                (format!("Exported {}{stems}, {:.1} s", path.display(), recorded.seconds), warnings)
+            }
+        }
+    }
+}

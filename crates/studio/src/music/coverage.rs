@@ -1,0 +1,70 @@
+//! Every pitch's routes, found once for each change.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use eigentone_model::{Ensemble, Note};
+use eigentone_music::{Onset, Origin, Route, Score, route};
+
+#[derive(Default)]
+pub(super) struct Coverage {
+    pub(super) ensemble: Arc<Ensemble>,
+    pub(super) score: Arc<Score>,
+    /// The pitches that the score asks of each origin, but for any drums that are left out.
+    pub(super) asked: BTreeSet<(Note, Origin)>,
+    /// The notes that no body plays, though they are not muted.
+    pub(super) missing: usize,
+    /// By pitch. Origins that go to the same sets share theirs.
+    routes: BTreeMap<Origin, Arc<[Vec<Route>]>>,
+}
+
+impl Coverage {
+    /// Returns whether either has changed.
+    pub(super) fn follow(&mut self, ensemble: &Ensemble, score: &Arc<Score>) -> bool {
+        if *self.ensemble == *ensemble && Arc::ptr_eq(&self.score, score) {
+            return false;
+        }
+        let wanted = || score.onsets.iter().filter(|onset| !onset.is_unwanted_drum(ensemble));
+        let live = (1..=16).map(|channel| Origin { track: None, channel: Some(channel) });
+        let origins: BTreeSet<_> = score.onsets.iter().map(Onset::origin).chain(live).chain([Origin::default()]).collect();
+        let mut by_sets = BTreeMap::new();
+        let routes = |origin: Origin| {
+            let all = || Note::all().map(|note| route(ensemble, origin, note)).collect();
+            (origin, Arc::clone(by_sets.entry(origin.sets(ensemble)).or_insert_with(all)))
+        };
+        self.routes = origins.into_iter().map(routes).collect();
+        self.asked = wanted().map(|onset| (onset.note, onset.origin())).collect();
+        self.missing = wanted()
+            .filter(|own| self.routes(own.origin(), own.note).is_empty() && !ensemble.rules.muted.contains(&own.note))
+            .count();
+        (self.ensemble, self.score) = (ensemble.clone().into(), score.clone());
+        true
+    }
+
+    pub(super) fn routes(&self, origin: Origin, note: Note) -> &[Route] {
+        self.routes.get(&origin).map_or(&[], |routes| &routes[usize::from(note.number())])
+    }
+
+    /// Those of one of the score's notes.
+    pub(super) fn routes_of(&self, onset: &Onset) -> &[Route] {
+        if onset.is_unwanted_drum(&self.ensemble) { &[] } else { self.routes(onset.origin(), onset.note) }
+    }
+
+    /// Who plays a pitch, in words.
+    pub(super) fn told(&self, origin: Origin, note: Note) -> String {
+        let each: Vec<_> = self.routes(origin, note).iter().map(|route| self.told_route(route)).collect();
+        match each.is_empty() {
+            true if self.ensemble.rules.muted.contains(&note) => format!("{note}: muted"),
+            true => format!("{note}: missing"),
+            false => format!("{note}: {}", each.join("; ")),
+        }
+    }
+
+    pub(super) fn told_route(&self, route: &Route) -> String {
+        let set = &self.ensemble.sets[route.source.set].name;
+        match route.is_borrowed() {
+            true => format!("{set}, borrowed from {}", route.source.note),
+            false => format!("{set}, exact"),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The controls over the roll: the transport, the score, MIDI in and export.
+
+use std::path::Path;
+
+use eframe::egui::{Align, Button, Layout, Ui};
+use eigentone_workflow::ensemble::Stems;
+use eigentone_workflow::presets::SCORES;
+
+use super::roll::clock;
+use super::{Music, Wish};
+use crate::dialogs::Purpose;
+use crate::filing::Command;
+use crate::notice::Notice;
+use crate::theme;
+
+impl Music {
+    pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
+        let (transport, length_s) = (self.players.transport.clone(), self.score.1.length_s());
+        let is_playing = transport.is_playing();
+        let play = Button::new(if is_playing { "Pause" } else { "Play" }).min_size([58.0, 0.0].into());
+        if ui.add(play.selected(is_playing)).on_hover_text("Space").clicked() {
+            transport.set_playing(!is_playing);
+        }
+        let looped = transport.loop_s();
+        if ui.button("To start").clicked() {
+            transport.seek(looped.map_or(0.0, |ends_s| ends_s[0].into()));
+        }
+        let about = "Drag along the strip below to loop a stretch";
+        if ui.add(Button::new("Loop").selected(looped.is_some())).on_hover_text(about).clicked() {
+            transport.set_loop(looped.is_none().then_some([0.0, length_s as f32]));
+        }
+        ui.add_space(6.0);
+        ui.label(theme::faint(format!("{} of {}", clock(transport.position_s()), clock(length_s))));
+
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.menu_button("Export", |ui| self.export_menu_ui(ui));
+            let ports = self.players.midi_in.as_ref().map(|open| open.names.join("\n"));
+            let button = ui.add(Button::new("MIDI in").selected(ports.is_some()));
+            if button.on_hover_text(ports.unwrap_or("Play it from a keyboard".into())).clicked() && self.players.midi_in.take().is_none() {
+                self.players.open_ports(ui.ctx()).unwrap_or_else(|cause| notice.warn(format!("MIDI in: {cause}")));
+            }
+            let title: String = self.score_title().chars().take(32).collect();
+            ui.menu_button(format!("Score: {title}"), |ui| self.score_menu_ui(ui, notice));
+        });
+    }
+
+    fn score_menu_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
+        if ui.button("A MIDI file…").clicked() {
+            self.wish = Some(Wish::Path(Purpose::Score));
+        }
+        let again = (self.score.0.clone(), "Read this one again");
+        for (name, label) in [again].into_iter().chain(SCORES.map(|own| (own.name.into(), own.about))) {
+            if ui.button(label).clicked() {
+                self.choose_score(Path::new(&name)).unwrap_or_else(|error| notice.warn(error));
+            }
+        }
+    }
+
+    fn export_menu_ui(&mut self, ui: &mut Ui) {
+        for (label, stems) in [
+            ("WAV…", None),
+            ("WAV, with stems by track…", Some(Stems::Track)),
+            ("WAV, with stems by channel…", Some(Stems::Channel)),
+            ("WAV, with stems by set…", Some(Stems::Set)),
+        ] {
+            if ui.button(label).on_hover_text("48 kHz and 24 bits, with full tails").clicked() {
+                self.wish = Some(Wish::Path(Purpose::Export(stems)));
+            }
+        }
+        if ui.button("Ensemble…").clicked() {
+            self.wish = Some(Wish::Command(Command::SaveAs));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The Music workspace.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eframe::egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
+use eigentone_model::Document;
+
+use crate::person::Person;
+use crate::{Dropped, start};
+
+fn drop_file(person: &mut Person, path: &Path) {
+    person.window.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
+    person.window.run_steps(3);
+}
+
+/// With one tine, for A4, which is solved.
+fn with_a_tine() -> (tempfile::TempDir, Person) {
+    let (folder, mut person) = start();
+    person.click("Music");
+    person.click("Add a set");
+    person.click("A preset…");
+    person.click("Kalimba tine");
+    person.wait_until(|person| person.sees("A4: Kalimba tine, exact"));
+    person.click("The body for A4 in Kalimba tine");
+    person.wait_until(|person| person.sees("In tune"));
+    (folder, person)
+}
+
+#[test]
+fn pads_show_what_is_exact_borrowed_missing_or_muted() {
+    let (_folder, mut person) = with_a_tine();
+    assert!(person.sees("C4: Kalimba tine, borrowed from A4"));
+    person.click("Physical span");
+    assert!(person.sees("C4: missing") && person.sees("A4: Kalimba tine, exact"));
+    person.click("C4: missing");
+    person.choose("Override in Kalimba ", "A4");
+    assert!(person.sees("C4: missing"));
+    person.click("Even beyond its limits");
+    assert!(person.sees("C4: Kalimba tine, borrowed") && person.sees("D4: missing"));
+    person.click("Full range");
+    person.click("Mute this pitch");
+    assert!(person.sees("C4: muted") && person.sees("D4: Kalimba tine"));
+    person.press(Modifiers::COMMAND, Key::Z);
+    assert!(person.studio().ensemble().rules.muted.is_empty());
+}
+
+#[test]
+fn a_new_material_needs_retuning_and_one_click_does_it() {
+    let (_folder, mut person) = with_a_tine();
+    assert!(person.sees("Custom"));
+    person.choose("Material", "brass");
+    assert!(person.sees("From the library") && !person.sees("In tune"));
+    person.wait_until(|person| person.sees("Needs retuning"));
+    person.click("Retune 1");
+    person.wait_until(|person| person.sees("In tune"));
+    let design = &person.studio().ensemble().sets[0].members[0].design;
+    assert_eq!(design.material.as_ref().unwrap().name.as_deref(), Some("brass"));
+}
+
+#[test]
+fn a_click_on_its_shape_moves_its_strike() {
+    let (_folder, mut person) = with_a_tine();
+    let centre = person.window.get_by_label("Its shape").rect().center();
+    person.drag(centre, centre);
+    let strike = person.studio().ensemble().sets[0].members[0].design.default_strike().unwrap();
+    assert!((strike.at[0] - 0.5).abs() < 0.02, "{strike:?}");
+}
+
+#[test]
+fn a_cue_is_given_its_sets_exported_as_stems_saved_and_opened_again() {
+    let (folder, mut person) = with_a_tine();
+    let score = folder.path().join("cue.mid");
+    let track = |key: u8| [&b"MTrk\0\0\0\x0c\0\x90"[..], &[key, 90, 96, 0x80, key], b"\0\0\xff\x2f\0"].concat();
+    std::fs::write(&score, [b"MThd\0\0\0\x06\0\x01\0\x02\0\x60".into(), track(69), track(81)].concat()).unwrap();
+    drop_file(&mut person, &score);
+    drop_file(&mut person, &folder.path().join("square.json"));
+    person.click("Add as a set");
+    person.wait_until(|person| person.sees("The set Square"));
+    person.click("Track 2");
+    person.click("Export");
+    person.click("WAV, with stems by track…");
+    person.give_path("take");
+    person.wait_until(|person| person.sees("and 2 stems"));
+    let spec = hound::WavReader::open(folder.path().join("take.wav")).unwrap().spec();
+    assert_eq!((spec.sample_rate, spec.bits_per_sample), (48_000, 24));
+
+    let made = person.studio().ensemble().clone();
+    assert_eq!(made.sets[1].tracks, [2]);
+    person.press(Modifiers::COMMAND, Key::N);
+    person.click("Save");
+    person.give_path("band");
+    assert!(person.studio().ensemble().sets.is_empty());
+    let Ok(Document::Ensemble(saved)) = Document::parse(&std::fs::read(folder.path().join("band.json")).unwrap()) else { panic!() };
+    assert_eq!(saved.score.as_deref(), Some("cue.mid"));
+    person.press(Modifiers::COMMAND, Key::O);
+    person.give_path("band.json");
+    assert_eq!(person.studio().ensemble(), &made);
+}
+
+#[test]
+fn a_built_range_becomes_a_set_in_one_action() {
+    let (_folder, mut person) = start();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Notes", "A4,C5");
+    person.click("Build them");
+    person.wait_until(|person| person.sees("C5 tuned"));
+    person.click("Music");
+    person.click("Add a set");
+    person.click("The built range");
+    assert!(person.sees("A4: Square, exact") && person.sees("C5: Square, exact"));
+}
+
+#[test]
+fn an_unsaved_ensemble_is_asked_about_and_outlives_a_crash() {
+    let (folder, mut person) = with_a_tine();
+    let made = person.studio().ensemble().clone();
+    person.click("Design");
+    person.press(Modifiers::COMMAND, Key::Q);
+    assert!(person.sees("Save your changes?"));
+    drop(person);
+    let mut person = Person::at(folder.path(), egui_kittest::Harness::builder());
+    person.click("Recover");
+    assert_eq!(person.studio().ensemble(), &made);
+}
+
+#[test]
+fn a_pad_sounds_unless_shift_is_held() {
+    let (_folder, mut person) = start();
+    person.click("Music");
+    drop_file(&mut person, Path::new("kalimba-tine"));
+    person.click("Add as a set");
+    person.wait_until(|person| person.sees("A4: Kalimba tine"));
+    person.window.get_by_label("A4: Kalimba tine, exact").click_modifiers(Modifiers::SHIFT);
+    person.wait_until(|person| person.sees("In tune"));
+    assert!(person.studio().heard().frames().is_empty());
+    person.click("A4: Kalimba tine, exact");
+    person.wait_until(|person| !person.studio().heard().frames().is_empty());
+}
