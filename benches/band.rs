@@ -26,23 +26,32 @@ fn lineup() -> Result<Lineup, Box<dyn std::error::Error>> {
     };
     let members: Vec<_> = KEYS.filter_map(Note::new).map(member).collect();
     let set = json!({ "name": "keys", "playing": { "mallet": "hard", "damper": "felt" }, "members": members });
-    let Document::Ensemble(ensemble) = Document::parse(json!({ "version": 1, "sets": [set] }).to_string().as_bytes())? else {
+    let Document::Ensemble(ensemble) =
+        Document::parse(json!({ "version": 1, "sets": [set] }).to_string().as_bytes())?
+    else {
         return Err("it was not read as an ensemble".into());
     };
     let ((wake, woken), (score, transport)) = (mpsc::channel(), Default::default());
     let mut bandstand = Bandstand::new(move || _ = wake.send(()));
-    bandstand.give(Programme { ensemble: Arc::from(ensemble), score, transport, rate_hz: RATE_HZ }, Arc::default());
+    bandstand.give(
+        Programme { ensemble: Arc::from(ensemble), score, transport, rate_hz: RATE_HZ },
+        Arc::default(),
+    );
     loop {
         woken.recv()?;
-        if let Some(lineup) = bandstand.bulletins().find(|own| own.waiting == 0).and_then(|own| own.lineup) {
+        if let Some(lineup) =
+            bandstand.bulletins().find(|own| own.waiting == 0).and_then(|own| own.lineup)
+        {
             return Ok(lineup?);
         }
     }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let per_second: f64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
-    let (Lineup { band, mut keys, .. }, (mut player, mut remote)) = (lineup()?, Player::new(RATE_HZ));
+    let per_second: f64 =
+        std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
+    let (Lineup { band, mut keys, .. }, (mut player, mut remote)) =
+        (lineup()?, Player::new(RATE_HZ));
     remote.set_backing(Some(Box::new(band)));
     keys.take(Origin::default(), Gesture::Pedal(true));
 

@@ -16,7 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     sources.extend(sources.is_empty().then(|| "bell-plate".into()));
     for source in sources {
-        let (design, (wake, woken)) = (editing::open(Path::new(&source))?.contents, mpsc::channel());
+        let (design, (wake, woken)) =
+            (editing::open(Path::new(&source))?.contents, mpsc::channel());
         let mut solver = Solver::new(move || _ = wake.send(()));
         let (mut stage_ms, mut strike_ms, mut pitch_hz) =
             (<[Vec<f64>; 3]>::default(), Vec::new(), [0.0; 3]);

@@ -40,18 +40,31 @@ fn tracks_that_share_a_pitch_keep_their_own_sets_and_their_stems_add_up_to_the_m
     let (mix, report) = folder.record("play cue.mid --ensemble band.json --stems");
     let stem = |index: usize| Sound::read(&folder.path(report["stems"][index].as_str().unwrap()));
     let [first, second] = [stem(0), stem(1)];
-    let brighter_db = |sound: &Sound| sound.level_db(3.0 * key_hz(60), 0.6..1.5) - sound.level_db(2.0 * key_hz(60), 0.6..1.5);
+    let brighter_db = |sound: &Sound| {
+        sound.level_db(3.0 * key_hz(60), 0.6..1.5) - sound.level_db(2.0 * key_hz(60), 0.6..1.5)
+    };
     assert!(brighter_db(&first) < -40.0 && brighter_db(&second) > 40.0);
-    assert!(mix.frames.len() > 6 * 48_000 && [&first, &second].iter().all(|own| own.frames.len() == mix.frames.len()));
+    assert!(
+        mix.frames.len() > 6 * 48_000
+            && [&first, &second].iter().all(|own| own.frames.len() == mix.frames.len())
+    );
     assert!((0..mix.frames.len()).all(|at| (first.frames[at][0] + second.frames[at][0] - mix.frames[at][0]).abs() < 1e-5));
 }
 
 #[test]
 fn the_pedal_and_the_faders_are_followed() {
     let folder = with_two();
-    let track = [(0, [0xB0, 64, 127]), (0, [0x90, 60, 100]), (100, [0x80, 60, 0]), (1000, [0xB0, 11, 64]), (2000, [0xB0, 10, 0]), (3000, [0xB0, 64, 0])];
+    let track = [
+        (0, [0xB0, 64, 127]),
+        (0, [0x90, 60, 100]),
+        (100, [0x80, 60, 0]),
+        (1000, [0xB0, 11, 64]),
+        (2000, [0xB0, 10, 0]),
+        (3000, [0xB0, 64, 0]),
+    ];
     folder.save_tracks("cue.mid", &[&track]);
-    let (sound, _) = folder.record("play cue.mid --ensemble a.json --damper felt --dry --seconds 5");
+    let (sound, _) =
+        folder.record("play cue.mid --ensemble a.json --damper felt --dry --seconds 5");
     let during = |second: f64| sound.amplitudes(key_hz(60), second + 0.3..second + 0.9);
     // It loses 10 dB in each second.
     let fall_db = |from: f64| 20.0 * (during(from + 1.0)[0] / during(from)[0]).log10() + 10.0;
@@ -68,7 +81,10 @@ fn repeats_vary_in_strength_but_not_in_pitch_and_the_same_seed_gives_the_same_by
     let levels_db = |flags: &str| {
         let (sound, _) = folder.record(&format!("{line} {flags}"));
         assert!(sound.cents_from(key_hz(60), 24.1..25.0).abs() < 0.05);
-        ([0.0, 12.0, 24.0].map(|from_s| sound.level_db(key_hz(60), from_s + 0.1..from_s + 1.0)), folder.read("out.wav"))
+        (
+            [0.0, 12.0, 24.0].map(|from_s| sound.level_db(key_hz(60), from_s + 0.1..from_s + 1.0)),
+            folder.read("out.wav"),
+        )
     };
     let spread_db = |[a, b, c]: [f64; 3]| a.max(b).max(c) - a.min(b).min(c);
     assert!(spread_db(levels_db("--variation 0").0) < 0.001);
@@ -87,9 +103,19 @@ fn a_new_material_puts_a_note_out_of_date_until_it_is_retuned_or_shifted_from_it
     folder.save_score("cue.mid", &[(0, 0, 69)]);
     let line = "play cue.mid --ensemble tines.json --seconds 1";
     assert!(text(&folder.run(&format!("{line} -o out.wav")).stderr).contains("A4"));
-    assert!(folder.record(&format!("{line} --pitch-from measured")).0.cents_from(440.0, 0.05..0.9).abs() < 1.0);
+    assert!(
+        folder
+            .record(&format!("{line} --pitch-from measured"))
+            .0
+            .cents_from(440.0, 0.05..0.9)
+            .abs()
+            < 1.0
+    );
 
-    assert_eq!(folder.report("ensemble tines.json --retune -o tines.json")["remade"][0]["reached"], true);
+    assert_eq!(
+        folder.report("ensemble tines.json --retune -o tines.json")["remade"][0]["reached"],
+        true
+    );
     let (sound, report) = folder.record(line);
     assert!(sound.cents_from(440.0, 0.05..0.9).abs() < 1.0 && report["warnings"] == json!([]));
 }
@@ -113,6 +139,11 @@ fn a_sets_name_stays_inside_its_stems_file_name() {
     own["sets"][0]["name"] = json!("../up/\"x\"");
     folder.save("a.json", own.to_string());
     folder.save_score("cue.mid", &[(0, 0, 60)]);
-    let stem = folder.record("play cue.mid --ensemble a.json --stems set --seconds 1").1["stems"][0].clone();
-    assert!(folder.path(stem.as_str().unwrap()).is_file() && !stem.as_str().unwrap().contains(['/', '"']));
+    let stem = folder.record("play cue.mid --ensemble a.json --stems set --seconds 1").1["stems"]
+        [0]
+    .clone();
+    assert!(
+        folder.path(stem.as_str().unwrap()).is_file()
+            && !stem.as_str().unwrap().contains(['/', '"'])
+    );
 }

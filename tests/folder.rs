@@ -30,7 +30,8 @@ impl Folder {
 
     /// Saves `(milliseconds, channel from 0, key)` as a MIDI file.
     pub fn save_score(&self, name: &str, notes: &[(u32, u8, u8)]) {
-        let message = |&(time_ms, channel, key): &(u32, u8, u8)| (time_ms, [0x90 | channel, key, 100]);
+        let message =
+            |&(time_ms, channel, key): &(u32, u8, u8)| (time_ms, [0x90 | channel, key, 100]);
         self.save_tracks(name, &[&notes.iter().map(message).collect::<Vec<_>>()]);
     }
 
@@ -39,11 +40,14 @@ impl Folder {
         let track = |messages: &&[(u32, [u8; 3])]| {
             let mut now_ms = 0;
             let event = |(time_ms, bytes): &(u32, [u8; 3])| {
-                let Ok(LiveEvent::Midi { channel, message }) = LiveEvent::parse(bytes) else { panic!() };
+                let Ok(LiveEvent::Midi { channel, message }) = LiveEvent::parse(bytes) else {
+                    panic!()
+                };
                 let delta = (time_ms - std::mem::replace(&mut now_ms, *time_ms)).into();
                 TrackEvent { delta, kind: TrackEventKind::Midi { channel, message } }
             };
-            let end = TrackEvent { delta: 0.into(), kind: TrackEventKind::Meta(MetaMessage::EndOfTrack) };
+            let end =
+                TrackEvent { delta: 0.into(), kind: TrackEventKind::Meta(MetaMessage::EndOfTrack) };
             messages.iter().map(event).chain([end]).collect()
         };
         let header = Header::new(Format::Parallel, Timing::Metrical(500.into()));

@@ -20,14 +20,20 @@ fn band() -> (Band, Baton, Arc<Transport>) {
         Bus::from(Performance { voices, strikes, rate_hz: RATE as f64 })
     };
     let transport = Arc::new(Transport::default());
-    let (band, baton, _) = Band::new(vec![bus(&[4800, 28_800]), bus(&[])], (RATE as f64, 1.0), (transport.clone(), 1.0));
+    let (band, baton, _) = Band::new(
+        vec![bus(&[4800, 28_800]), bus(&[])],
+        (RATE as f64, 1.0),
+        (transport.clone(), 1.0),
+    );
     transport.set_playing(true);
     (band, baton, transport)
 }
 
 fn heard(band: &mut Band, frames: usize) -> Vec<Frame> {
     let mut sound = vec![[0.0; 2]; frames];
-    let counted = allocation_counter::measure(|| sound.chunks_mut(331).for_each(|block| band.add_to(block, false)));
+    let counted = allocation_counter::measure(|| {
+        sound.chunks_mut(331).for_each(|block| band.add_to(block, false))
+    });
     assert_eq!(counted.count_total, 0);
     sound
 }
@@ -35,7 +41,8 @@ fn heard(band: &mut Band, frames: usize) -> Vec<Frame> {
 /// In milliseconds.
 fn onsets(sound: &[Frame]) -> Vec<usize> {
     let peak = sound.iter().fold(0.0_f32, |most, frame| most.max(frame[0].abs()));
-    let loud: Vec<_> = (0..sound.len()).filter(|&frame| sound[frame][0].abs() > 0.002 * peak).collect();
+    let loud: Vec<_> =
+        (0..sound.len()).filter(|&frame| sound[frame][0].abs() > 0.002 * peak).collect();
     loud.chunk_by(|a, b| b - a < 480).map(|note| note[0] / 48).collect()
 }
 
@@ -67,5 +74,8 @@ fn a_live_note_adds_to_the_score_and_leaves_it_as_it_was() {
     };
     let [both, score, note] = [played(true, true), played(true, false), played(false, true)];
     let peak = note.iter().fold(0.0_f32, |most, frame| most.max(frame[0].abs()));
-    assert!(peak > 0.0 && (0..RATE).all(|at| (both[at][0] - score[at][0] - note[at][0]).abs() < 1e-5 * peak));
+    assert!(
+        peak > 0.0
+            && (0..RATE).all(|at| (both[at][0] - score[at][0] - note[at][0]).abs() < 1e-5 * peak)
+    );
 }

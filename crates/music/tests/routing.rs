@@ -32,7 +32,9 @@ fn ensemble(rules: Value, sets: &[Value]) -> Ensemble {
 fn from(ensemble: &Ensemble, origin: Origin, pitches: &str) -> String {
     let told = |pitch: &str| {
         let routes = route(ensemble, origin, pitch.parse().unwrap());
-        let each = routes.iter().map(|own| format!("{}{}", ensemble.sets[own.source.set].name, own.source.note));
+        let each = routes
+            .iter()
+            .map(|own| format!("{}{}", ensemble.sets[own.source.set].name, own.source.note));
         each.reduce(|a, b| format!("{a}+{b}")).unwrap_or("-".into())
     };
     pitches.split(' ').map(told).collect::<Vec<_>>().join(" ")
@@ -56,8 +58,10 @@ fn names_limit_the_pitch_and_not_the_body() {
 
 #[test]
 fn a_members_limits_intersect_its_sets() {
-    let members = [member("C4", json!({ "lowest": "A3", "highest": "C7", "names": ["C", "A", "B"] }))];
-    let limits = json!({ "lowest": "C2", "highest": "C5", "names": ["C", "A", "D"], "members": members });
+    let members =
+        [member("C4", json!({ "lowest": "A3", "highest": "C7", "names": ["C", "A", "B"] }))];
+    let limits =
+        json!({ "lowest": "C2", "highest": "C5", "names": ["C", "A", "D"], "members": members });
     let own = ensemble(json!({}), &[set("a", "", limits)]);
     assert_eq!(played(&own, "C3 A3 B3 D4 C5 C6"), "- aC4 - - aC4 -");
 }
@@ -70,8 +74,12 @@ fn a_limit_on_the_shift_passes_over_a_distant_namesake() {
 
 #[test]
 fn what_is_disabled_never_plays() {
-    let members = [member("C4", json!({ "disabled": true, "overrides": [{ "note": "C4" }] })), member("G4", json!({}))];
-    let sets = [set("a", "C4", json!({ "disabled": true })), set("b", "", json!({ "members": members }))];
+    let members = [
+        member("C4", json!({ "disabled": true, "overrides": [{ "note": "C4" }] })),
+        member("G4", json!({})),
+    ];
+    let sets =
+        [set("a", "C4", json!({ "disabled": true })), set("b", "", json!({ "members": members }))];
     assert_eq!(played(&ensemble(json!({ "layer": true }), &sets), "C4"), "bG4");
 }
 
@@ -86,23 +94,33 @@ fn each_fit_borrows_as_it_says() {
 
 #[test]
 fn ties_go_to_the_lower_note_and_then_to_the_earlier_set() {
-    let own = ensemble(json!({}), &[set("a", "E4 A5 G4", json!({})), set("b", "D4 A3 G4", json!({}))]);
+    let own =
+        ensemble(json!({}), &[set("a", "E4 A5 G4", json!({})), set("b", "D4 A3 G4", json!({}))]);
     assert_eq!(played(&own, "D#4 A4 G4"), "bD4 bA3 aG4");
 }
 
 #[test]
 fn one_body_wins_unless_the_sets_are_layered() {
-    let sets = [set("a", "C3 C5", json!({})), set("b", "C4", json!({})), set("c", "C4", json!({ "highest": "B3" }))];
+    let sets = [
+        set("a", "C3 C5", json!({})),
+        set("b", "C4", json!({})),
+        set("c", "C4", json!({ "highest": "B3" })),
+    ];
     assert_eq!(played(&ensemble(json!({}), &sets), "C4"), "bC4");
     assert_eq!(played(&ensemble(json!({ "layer": true }), &sets), "C4"), "aC3+bC4");
 }
 
 #[test]
 fn an_override_picks_within_its_set_and_passes_its_limits_only_if_told() {
-    let overrides = json!([{ "note": "C4" }, { "note": "C6" }, { "note": "D6", "beyond_limits": true }]);
+    let overrides =
+        json!([{ "note": "C4" }, { "note": "C6" }, { "note": "D6", "beyond_limits": true }]);
     let members = [member("C4", json!({})), member("G4", json!({ "overrides": overrides }))];
-    let sets = [set("a", "", json!({ "highest": "C5", "members": members })), set("b", "C4", json!({}))];
-    assert_eq!(played(&ensemble(json!({ "layer": true }), &sets), "C4 C6 D6"), "aG4+bC4 bC4 aG4+bC4");
+    let sets =
+        [set("a", "", json!({ "highest": "C5", "members": members })), set("b", "C4", json!({}))];
+    assert_eq!(
+        played(&ensemble(json!({ "layer": true }), &sets), "C4 C6 D6"),
+        "aG4+bC4 bC4 aG4+bC4"
+    );
     assert_eq!(played(&ensemble(json!({}), &sets), "C4 D6"), "bC4 aG4");
     assert_eq!(played(&ensemble(json!({ "fit": "exact" }), &sets[..1]), "C4"), "aG4");
 }
@@ -111,20 +129,32 @@ fn an_override_picks_within_its_set_and_passes_its_limits_only_if_told() {
 fn muting_silences_every_layer_and_any_override() {
     let members = [member("C4", json!({ "overrides": [{ "note": "C4", "beyond_limits": true }] }))];
     let sets = [set("a", "", json!({ "members": members })), set("b", "C4", json!({}))];
-    assert_eq!(played(&ensemble(json!({ "layer": true, "muted": ["C4"] }), &sets), "C4 C5"), "- aC4+bC4");
+    assert_eq!(
+        played(&ensemble(json!({ "layer": true, "muted": ["C4"] }), &sets), "C4 C5"),
+        "- aC4+bC4"
+    );
 }
 
 #[test]
 fn a_track_or_a_channel_goes_to_its_own_sets_and_the_rest_to_the_others() {
-    let sets = [set("a", "C4", json!({ "tracks": [2] })), set("b", "C4", json!({ "channels": [5] })), set("c", "G4", json!({}))];
+    let sets = [
+        set("a", "C4", json!({ "tracks": [2] })),
+        set("b", "C4", json!({ "channels": [5] })),
+        set("c", "G4", json!({})),
+    ];
     let own = ensemble(json!({ "layer": true }), &sets);
-    let of = |track, channel| from(&own, Origin { track: Some(track), channel: Some(channel) }, "C4");
+    let of =
+        |track, channel| from(&own, Origin { track: Some(track), channel: Some(channel) }, "C4");
     assert_eq!([of(2, 1), of(1, 5), of(2, 5), of(1, 1)], ["aC4", "bC4", "aC4+bC4", "cG4"]);
 }
 
 #[test]
 fn grouping_keeps_each_designs_limits() {
-    let sets = [set("a", "C4", json!({ "highest": "D4" })), set("b", "G4 A4", json!({ "disabled": true })), set("c", "E5", json!({ "names": ["E"] }))];
+    let sets = [
+        set("a", "C4", json!({ "highest": "D4" })),
+        set("b", "G4 A4", json!({ "disabled": true })),
+        set("c", "E5", json!({ "names": ["E"] })),
+    ];
     let mut own = ensemble(json!({}), &sets);
     own.group("g".into());
     assert_eq!(own.sets.iter().map(|set| &*set.name).collect::<Vec<_>>(), ["g", "b"]);
@@ -136,21 +166,31 @@ fn whatever_the_sets_no_allowed_body_is_nearer_and_the_ratio_is_the_interval() {
     let mut random = fastrand::Rng::with_seed(8);
     for _ in 0..60 {
         let mut own = |name: &str| {
-            let notes: Vec<_> = (0..random.usize(1..6)).map(|_| random.u8(30..100).to_string()).collect();
+            let notes: Vec<_> =
+                (0..random.usize(1..6)).map(|_| random.u8(30..100).to_string()).collect();
             let limits = json!({ "lowest": random.u8(0..64), "highest": random.u8(64..128), "most_shift": random.u8(0..30) });
             set(name, &notes.join(" "), limits)
         };
         let mut own = ensemble(json!({}), &[own("a"), own("b"), own("c")]);
         own.rules.fit = Fit::Nearest;
         for note in Note::all() {
-            let within = own.sets.iter().filter(|set| (set.lowest..=set.highest).contains(&Some(note)));
+            let within =
+                own.sets.iter().filter(|set| (set.lowest..=set.highest).contains(&Some(note)));
             let shifts = within.flat_map(|set| {
-                let each = set.members.iter().map(|member| note.number().abs_diff(member.note.unwrap().number()));
+                let each = set
+                    .members
+                    .iter()
+                    .map(|member| note.number().abs_diff(member.note.unwrap().number()));
                 each.filter(|&shift| Some(shift) <= set.most_shift)
             });
             let found = route(&own, Origin::default(), note).pop();
-            assert_eq!(found.map(|own| own.source.note.number().abs_diff(note.number())), shifts.min());
-            assert!(found.is_none_or(|own| (own.source.note.hz(440.0) * own.ratio / note.hz(440.0) - 1.0).abs() < 1e-12));
+            assert_eq!(
+                found.map(|own| own.source.note.number().abs_diff(note.number())),
+                shifts.min()
+            );
+            assert!(found.is_none_or(|own| {
+                (own.source.note.hz(440.0) * own.ratio / note.hz(440.0) - 1.0).abs() < 1e-12
+            }));
         }
     }
 }

@@ -95,14 +95,15 @@ impl Studio {
         let (context, mut notice) = (&creation.egui_ctx, Notice::default());
         theme::apply(context);
         let rescued = home.as_deref().map(Recovery::rescue).unwrap_or_default();
-        let mut recovery = || home
-            .as_deref()
-            .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok());
+        let mut recovery = || {
+            home.as_deref()
+                .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok())
+        };
         let mut studio = Self {
             workspace: Workspace::Design,
             tune: TunePanel::default(),
             work: Work::new(opened.clone(), recovery()),
- music: Music::new(context, Work::new(ensemble, recovery())),
+            music: Music::new(context, Work::new(ensemble, recovery())),
             session: Session::new(context, speaker),
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
             notice,
@@ -162,7 +163,15 @@ impl Studio {
     }
 
     fn panels_ui(&mut self, ui: &mut Ui) {
-        let Self { work: Work { contents: design, .. }, session, sketch, settings, notice, tune, .. } = self;
+        let Self {
+            work: Work { contents: design, .. },
+            session,
+            sketch,
+            settings,
+            notice,
+            tune,
+            ..
+        } = self;
         let is_tuning = self.workspace == Workspace::Tune;
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
@@ -227,7 +236,8 @@ impl Studio {
         self.tune.follow(&self.work.contents, &mut self.notice);
         let heard = self.tune.heard().filter(|_| self.workspace == Workspace::Tune);
         self.session.follow(heard.unwrap_or(&self.work.contents), is_dragging);
-        let (is_music, is_settled) = (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
+        let (is_music, is_settled) =
+            (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
         self.music.follow(&mut self.session, &mut self.notice, (is_music, is_settled));
         if is_settled {
             self.work.settle();
@@ -235,7 +245,10 @@ impl Studio {
                 true => (self.music.work.contents.all_effects(), self.music.work.folder()),
                 false => (self.work.contents.effects(), self.work.folder()),
             };
-            self.session.sound.process(effects, folder).unwrap_or_else(|error| self.notice.warn(error));
+            self.session
+                .sound
+                .process(effects, folder)
+                .unwrap_or_else(|error| self.notice.warn(error));
             if let Some((folder, stored)) =
                 self.home.as_mut().filter(|home| home.1 != self.settings)
             {
@@ -243,28 +256,24 @@ impl Studio {
                 stored.save(folder).unwrap_or_else(|error| self.notice.warn(error));
             }
         }
-        let recoveries = self.work.recovery.iter().chain(&self.music.work.recovery);
- if let Some(error) = recoveries.filter_map(Recovery::failure).last() {
+        let mut recoveries = self.work.recovery.iter().chain(&self.music.work.recovery);
+        if let Some(error) = recoveries.find_map(Recovery::failure) {
             self.notice.warn(format!("No copy of your work is kept against a crash. {error}"));
         }
         let work = self.filed(self.paper());
-        let title = format!(
-            "{}{} - eigentone",
-            work.title(),
-            if work.is_changed() { " *" } else { "" }
-        );
+        let title =
+            format!("{}{} - eigentone", work.title(), if work.is_changed() { " *" } else { "" });
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        let is_moving = self.session.is_active() || if is_music { self.music.is_playing() } else { self.view.is_moving() };
+        let is_moving = self.session.is_active()
+            || if is_music { self.music.is_playing() } else { self.view.is_moving() };
         context.request_repaint_after(if is_moving { self.view.frame_time() } else { IDLE });
         if let Some(screenshot) = &mut self.screenshot {
-            let is_busy = if is_music { self.music.is_busy() } else { self.session.solver().is_busy() };
-            screenshot.update(
-                context,
-                !is_busy && self.session.sound.device().is_some(),
-            );
+            let is_busy =
+                if is_music { self.music.is_busy() } else { self.session.solver().is_busy() };
+            screenshot.update(context, !is_busy && self.session.sound.device().is_some());
         }
     }
 }
@@ -284,7 +293,11 @@ impl eframe::App for Studio {
             .resizable(false)
             .frame(theme::panel())
             .show(ui, |ui| self.top_bar_ui(ui));
-        if self.workspace == Workspace::Music { self.music_ui(ui) } else { self.panels_ui(ui) }
+        if self.workspace == Workspace::Music {
+            self.music_ui(ui)
+        } else {
+            self.panels_ui(ui)
+        }
         command.into_iter().for_each(|command| self.obey(&context, command));
         self.dialog_ui(&context);
         self.notice.show(&context);

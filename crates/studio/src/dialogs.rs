@@ -58,7 +58,11 @@ impl Studio {
                 match gallery.ui(ui, &format!("Pick an instrument to {verb}")) {
                     Some((preset, _)) if is_adding => self.music.add_file(Path::new(preset.name)),
                     Some((_, opened)) => self.intend(&context, Intent::Take(opened.into())),
-                    None => return buttons_ui(ui, &["Close"]).is_none().then_some(Dialog::Gallery(gallery)),
+                    None => {
+                        return buttons_ui(ui, &["Close"])
+                            .is_none()
+                            .then_some(Dialog::Gallery(gallery));
+                    }
                 }
             }
             Dialog::Path(prompt, purpose) => return self.path_ui(ui, prompt, purpose),
@@ -79,7 +83,11 @@ impl Studio {
                 match buttons_ui(ui, &["Save", "Don't save", "Cancel"]) {
                     Some("Save") => self.save(&context, paper, Some(intent)),
                     // Until the ensemble's question is answered too, quitting may still be called off.
-                    Some("Don't save") if matches!(intent, Intent::Quit) && paper == Paper::Design && self.filed(Paper::Ensemble).is_changed() => {
+                    Some("Don't save")
+                        if matches!(intent, Intent::Quit)
+                            && paper == Paper::Design
+                            && self.filed(Paper::Ensemble).is_changed() =>
+                    {
                         return Some(Dialog::Unsaved(Paper::Ensemble, intent));
                     }
                     Some("Don't save") => {
@@ -96,7 +104,9 @@ impl Studio {
                 ui.heading("Recover unsaved work?");
                 let name = match &rescued.last()?.document {
                     Document::Design(own) => own.name.as_deref().unwrap_or("an untitled design"),
-                    Document::Ensemble(own) => own.name.as_deref().unwrap_or("an untitled ensemble"),
+                    Document::Ensemble(own) => {
+                        own.name.as_deref().unwrap_or("an untitled ensemble")
+                    }
                 };
                 ui.label(format!("The studio ended with unsaved changes to {name}."));
                 match buttons_ui(ui, &["Recover", "Discard", "Ask next time"]) {
@@ -118,7 +128,10 @@ impl Studio {
 
     fn path_ui(&mut self, ui: &mut Ui, mut prompt: PathPrompt, purpose: Purpose) -> Option<Dialog> {
         let (heading, extensions): (_, &[_]) = match purpose {
-            Purpose::Open => ("Open a design, a drawing, an ensemble or a score", &["json", "svg", "dxf", "mid", "midi"]),
+            Purpose::Open => (
+                "Open a design, a drawing, an ensemble or a score",
+                &["json", "svg", "dxf", "mid", "midi"],
+            ),
             Purpose::AddSet => ("Add a design or an ensemble as a set", &["json", "svg", "dxf"]),
             Purpose::Score => ("Open a MIDI file", &["mid", "midi"]),
             Purpose::Save(Paper::Design, _) => ("Save the design as", &["json"]),
@@ -185,4 +198,3 @@ pub(crate) fn buttons_ui(ui: &mut Ui, labels: &[&'static str]) -> Option<&'stati
     )
     .inner
 }
-

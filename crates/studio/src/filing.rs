@@ -83,7 +83,8 @@ impl Studio {
     /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
     /// for the panels, so that it meets whatever was being typed.
     pub(crate) fn take_requests(&mut self, context: &Context) -> Option<Command> {
-        let may_be_changed = self.work.is_changed() || self.music.work.is_changed() || context.text_edit_focused();
+        let may_be_changed =
+            self.work.is_changed() || self.music.work.is_changed() || context.text_edit_focused();
         let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -194,7 +195,8 @@ impl Studio {
             }
             Intent::TakeEnsemble(opened) => {
                 let own = own.filter(|own| opened.path.as_ref() == Some(own));
-                let opened = own.and_then(|path| editing::open_ensemble(&path).ok()?).unwrap_or(*opened);
+                let opened =
+                    own.and_then(|path| editing::open_ensemble(&path).ok()?).unwrap_or(*opened);
                 opened.path.iter().for_each(|path| self.settings.remember(path));
                 let work = Work::new(opened, self.music.work.recovery.take());
                 self.music.take_up(work);
@@ -240,7 +242,9 @@ impl Studio {
             Some(Ok(())) => then.into_iter().for_each(|intent| self.intend(context, intent)),
             failure => {
                 self.ask_for_path(Purpose::Save(paper, then));
-                if let (Some(Dialog::Path(prompt, _)), Some(Err(cause))) = (&mut self.dialog, failure) {
+                if let (Some(Dialog::Path(prompt, _)), Some(Err(cause))) =
+                    (&mut self.dialog, failure)
+                {
                     prompt.complaint = Some(cause);
                 }
             }
@@ -257,8 +261,11 @@ impl Studio {
     pub(crate) fn ask_for_path(&mut self, purpose: Purpose) {
         let folder = self.folder();
         let named = |title: String, extension: &str| {
-            let plain = |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
-            folder.join(title.to_lowercase().chars().take(60).map(plain).collect::<String>() + extension)
+            let plain =
+                |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
+            folder.join(
+                title.to_lowercase().chars().take(60).map(plain).collect::<String>() + extension,
+            )
         };
         let path = match purpose {
             Purpose::Save(paper, _) => {

@@ -56,8 +56,10 @@ pub fn run(
     score.map(editing::open_score).transpose()?;
     let source = if score.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
     let (mut opened, given) = (editing::open(source)?, editing::open_ensemble(source)?);
-    let is_music = score.is_some() || given.as_ref().is_some_and(|own| own.path.is_some() || own.contents.sets.len() > 1);
-    let workspace = workspace.unwrap_or(if is_music { Workspace::Music } else { Workspace::Design });
+    let is_music = score.is_some()
+        || given.as_ref().is_some_and(|own| own.path.is_some() || own.contents.sets.len() > 1);
+    let workspace =
+        workspace.unwrap_or(if is_music { Workspace::Music } else { Workspace::Design });
     opened.remark.take_if(|_| workspace == Workspace::Music && given.is_some());
     let mut ensemble = match given {
         Some(ensemble) => ensemble,
@@ -66,8 +68,14 @@ pub fn run(
     ensemble.contents.score = score.map(music::score_name).or(ensemble.contents.score);
     let home = home::folder().filter(|_| screenshot.is_none());
     let settings = home.as_deref().map(Settings::load).unwrap_or_default();
-    let setup =
-        Setup { opened, ensemble, speaker: Speaker::new(settings.device.clone()), settings, home, compute };
+    let setup = Setup {
+        opened,
+        ensemble,
+        speaker: Speaker::new(settings.device.clone()),
+        settings,
+        home,
+        compute,
+    };
     let (camera, frames) = screenshot.map(|_| Screenshot::new()).unzip();
 
     let viewport = ViewportBuilder::default()

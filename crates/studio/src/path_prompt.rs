@@ -30,7 +30,12 @@ impl PathPrompt {
     }
 
     /// `None` if it was cancelled, and otherwise the path if one has just been given.
-    pub(crate) fn ui(&mut self, ui: &mut Ui, extensions: &[&str], is_saving: bool) -> Option<Option<PathBuf>> {
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        extensions: &[&str],
+        is_saving: bool,
+    ) -> Option<Option<PathBuf>> {
         let field = ui
             .add(TextEdit::singleline(&mut self.text).desired_width(WIDTH).margin(6.0))
             .accessible_name("Path");
@@ -82,7 +87,12 @@ impl PathPrompt {
     }
 }
 
-fn browse(context: Context, path: &Path, extensions: &[&str], is_saving: bool) -> Receiver<Option<PathBuf>> {
+fn browse(
+    context: Context,
+    path: &Path,
+    extensions: &[&str],
+    is_saving: bool,
+) -> Receiver<Option<PathBuf>> {
     let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
     let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
     let cases = extensions.iter().flat_map(|own| [own.to_string(), own.to_uppercase()]);
@@ -91,15 +101,9 @@ fn browse(context: Context, path: &Path, extensions: &[&str], is_saving: bool) -
     let (answer, answered) = mpsc::channel();
     std::thread::spawn(move || {
         let file = if is_saving {
-            pollster::block_on(
-                dialog.set_file_name(name).save_file(),
-            )
+            pollster::block_on(dialog.set_file_name(name).save_file())
         } else {
-            pollster::block_on(
-                dialog
-                    
-                    .pick_file(),
-            )
+            pollster::block_on(dialog.pick_file())
         };
         let _ = answer.send(file.map(|file| file.path().to_owned()));
         context.request_repaint();

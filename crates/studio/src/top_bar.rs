@@ -26,11 +26,9 @@ impl Studio {
             ui.separator();
             ui.menu_button("File", |ui| self.file_menu_ui(ui));
             let [can_undo, can_redo] = self.filed(self.paper()).can_step();
-            for (command, is_enabled) in [
-                (Command::Gallery, true),
-                (Command::Undo, can_undo),
-                (Command::Redo, can_redo),
-            ] {
+            for (command, is_enabled) in
+                [(Command::Gallery, true), (Command::Undo, can_undo), (Command::Redo, can_redo)]
+            {
                 let keys = ui.ctx().format_shortcut(&command.shortcut());
                 if ui
                     .add_enabled(is_enabled, Button::new(command.label()))
@@ -47,7 +45,7 @@ impl Studio {
                 ui.label(theme::faint("Volume"));
                 self.backend_ui(ui);
                 let work = self.filed(self.paper());
- let edited = if work.is_changed() { "  (edited)" } else { "" };
+                let edited = if work.is_changed() { "  (edited)" } else { "" };
                 ui.centered_and_justified(|ui| {
                     ui.add(Label::new(work.title() + edited).truncate())
                 });

@@ -50,7 +50,10 @@ pub(crate) trait Filed {
 }
 
 impl<T: Contents> Work<T> {
-    pub(crate) fn new(Opened { contents, path, .. }: Opened<T>, recovery: Option<Recovery>) -> Self {
+    pub(crate) fn new(
+        Opened { contents, path, .. }: Opened<T>,
+        recovery: Option<Recovery>,
+    ) -> Self {
         recovery.iter().for_each(|recovery| recovery.keep(None));
         let (history, saved) = (History::new(&contents, T::UNDO_STEPS), Some(contents.clone()));
         Self { history, saved, copied: None, contents, path, recovery }

@@ -49,7 +49,11 @@ pub const INSTRUMENTS: [Preset; 18] = [
 ];
 
 /// Several sets each.
-pub const ENSEMBLES: [Preset; 0] = [];
+pub const ENSEMBLES: [Preset; 3] = [
+    preset!("instruments", "gamelan", ".json", "paired bronze keys that beat, over gongs"),
+    preset!("instruments", "glass", ".json", "glass bars over bowed bowls"),
+    preset!("instruments", "thumbs", ".json", "plucked tines, a tongue drum and a plucked bass"),
+];
 
 /// Public-domain pieces.
 pub const SCORES: [Preset; 2] = [

@@ -15,7 +15,10 @@ fn lineup() -> Lineup {
     let Ok(Document::Ensemble(ensemble)) = Document::parse(DAMPED.as_bytes()) else { panic!() };
     let ((wake, woken), (score, transport)) = (mpsc::channel(), Default::default());
     let mut bandstand = Bandstand::new(move || _ = wake.send(()));
-    bandstand.give(Programme { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 }, Arc::default());
+    bandstand.give(
+        Programme { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 },
+        Arc::default(),
+    );
     let ready = woken.iter().find_map(|()| bandstand.bulletins().find(|own| own.waiting == 0));
     ready.unwrap().lineup.unwrap().unwrap()
 }

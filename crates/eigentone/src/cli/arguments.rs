@@ -48,7 +48,7 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Open the window: draw a shape, see it ring, and hear it as you drag
     Studio {
-        /// A design, an SVG or DXF drawing, or a preset
+        /// A design, an ensemble, an SVG or DXF drawing, a MIDI file or a preset
         #[arg(default_value = "bell-plate")]
         file: PathBuf,
         /// The workspace to open on [default: music for an ensemble's file or a score, else design]

@@ -74,8 +74,7 @@ impl Inspector {
                 CollapsingHeader::new("Mounts and air")
                     .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
             }
-            CollapsingHeader::new("Effects")
-                .show_unindented(ui, |ui| {
+            CollapsingHeader::new("Effects").show_unindented(ui, |ui| {
                 let mut effects = design.effects();
                 playing::effects_ui(ui, &mut effects);
                 if effects != design.effects() {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
+use eframe::egui::{
+    Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
+};
 use eframe::epaint::CubicBezierShape;
 use eigentone_model::Note;
 use eigentone_music::Source;
@@ -44,19 +47,28 @@ impl Music {
         painter.hline(area.x_range(), area.top() + 0.5, Stroke::new(1.0, theme::RULE));
         let room = area.size() - vec2(24.0, 10.0);
         let height_of = |cells: &[Rect]| cells.last().map_or(0.0, |cell| cell.bottom() + CAPTION);
-        let fitting = HEIGHTS.into_iter().map(|height| flow(&bodies, room.x, height)).find(|cells| height_of(cells) <= room.y);
+        let fitting = HEIGHTS
+            .into_iter()
+            .map(|height| flow(&bodies, room.x, height))
+            .find(|cells| height_of(cells) <= room.y);
         let cells = fitting.unwrap_or_else(|| flow(&bodies, room.x, HEIGHTS[HEIGHTS.len() - 2]));
 
         let mut strikes = BTreeMap::new();
         ScrollArea::vertical().id_salt("bodies").auto_shrink(false).show(ui, |ui| {
-            let (_, whole) = ui.allocate_space(vec2(room.x, (height_of(&cells) + 10.0).max(area.height())));
+            let (_, whole) =
+                ui.allocate_space(vec2(room.x, (height_of(&cells) + 10.0).max(area.height())));
             let width = cells.iter().fold(0.0, |most, cell| cell.right().max(most));
-            let offset = whole.min.to_vec2() + (vec2(area.width(), whole.height()) - vec2(width, height_of(&cells))) / 2.0;
+            let offset = whole.min.to_vec2()
+                + (vec2(area.width(), whole.height()) - vec2(width, height_of(&cells))) / 2.0;
             let (mut named, mut captioned) = (None, Rect::NOTHING);
             for (body, cell) in bodies.iter().zip(&cells) {
                 let (cell, set) = (cell.translate(offset), body.notes[0].set);
                 if named.replace(set) != Some(set) {
-                    let name = ui.painter().layout_no_wrap(self.coverage.ensemble.sets[set].name.clone(), theme::SMALL, colour(set));
+                    let name = ui.painter().layout_no_wrap(
+                        self.coverage.ensemble.sets[set].name.clone(),
+                        theme::SMALL,
+                        colour(set),
+                    );
                     let place = Align2::LEFT_BOTTOM.anchor_size(cell.left_top(), name.size());
                     if !place.intersects(captioned) {
                         ui.painter().galley(place.min, name, colour(set));
@@ -72,7 +84,9 @@ impl Music {
         match (&self.players.fault, self.players.waiting) {
             (Some(cause), _) => theme::hint(&painter, cause, theme::RED),
             _ if bodies.is_empty() => theme::hint(&painter, "Add a set to begin.", theme::FAINT),
-            (_, Some(count @ 1..)) => theme::hint(&painter, &format!("Solving bodies: {count} to go"), theme::FAINT),
+            (_, Some(count @ 1..)) => {
+                theme::hint(&painter, &format!("Solving bodies: {count} to go"), theme::FAINT)
+            }
             _ => {}
         }
     }
@@ -87,8 +101,13 @@ impl Music {
         let mut before = std::mem::take(&mut self.bodies.figures);
         let (figures, mut largest_m) = (&mut self.bodies.figures, BTreeMap::new());
         for first in parts.values().map(|notes| notes[0]) {
-            let Some(portrait) = self.players.roster.last(first).and_then(|solo| solo.portrait.as_ref()) else { continue };
-            let kept = before.remove(&first).filter(|own| Arc::ptr_eq(&own.picture, &portrait.picture));
+            let Some(portrait) =
+                self.players.roster.last(first).and_then(|solo| solo.portrait.as_ref())
+            else {
+                continue;
+            };
+            let kept =
+                before.remove(&first).filter(|own| Arc::ptr_eq(&own.picture, &portrait.picture));
             let figure = kept.unwrap_or_else(|| Figure::new(portrait.picture.clone(), true));
             let most_m = largest_m.entry(first.set).or_insert(0.0);
             *most_m = figure.size_m.max_elem().max(*most_m);
@@ -100,13 +119,20 @@ impl Music {
                 *size_m / largest_m[&source.set].min(4.0 * size_m.max_elem())
             })
         };
-        let mut bodies: Vec<_> = parts.into_values().map(|notes| Body { size: size(notes[0]), notes }).collect();
+        let mut bodies: Vec<_> =
+            parts.into_values().map(|notes| Body { size: size(notes[0]), notes }).collect();
         bodies.sort_by_key(|body| (body.notes[0].set, body.notes[0].note));
         bodies
     }
 
     /// Adds where each of its notes is struck to `strikes`.
-    fn body_ui(&mut self, ui: &mut Ui, Body { notes, size }: &Body, cell: Rect, strikes: &mut BTreeMap<Source, Pos2>) {
+    fn body_ui(
+        &mut self,
+        ui: &mut Ui,
+        Body { notes, size }: &Body,
+        cell: Rect,
+        strikes: &mut BTreeMap<Source, Pos2>,
+    ) {
         let (first, ensemble, roster) = (notes[0], &self.coverage.ensemble, &self.players.roster);
         let set = &ensemble.sets[first.set];
         let is_off = set.disabled || set.members[first.member].disabled;
@@ -114,38 +140,65 @@ impl Music {
         let drawn = Rect::from_center_size(cell.center(), *size * cell.height());
         if let Some((figure, solo)) = self.bodies.figures.get_mut(&first).zip(roster.last(first)) {
             let motion = notes.iter().find_map(|note| self.players.motions.get(note));
-            let pose = motion.map(|own| figure.pose(&solo.modes, own, ui.input(|input| input.time)));
+            let pose =
+                motion.map(|own| figure.pose(&solo.modes, own, ui.input(|input| input.time)));
             let placing = (drawn.center(), figure.scale_in(drawn.size()));
             figure.paint(painter, placing, ink, &pose.unwrap_or_default());
             strikes.extend(notes.iter().filter_map(|&note| {
-                Some((note, figure.on_screen(placing, roster.last(note)?.portrait.as_ref()?.strike_m)))
+                Some((
+                    note,
+                    figure.on_screen(placing, roster.last(note)?.portrait.as_ref()?.strike_m),
+                ))
             }));
         } else {
             // It is a table of modes, or is not yet solved.
-            painter.rect_stroke(drawn, 2.0, Stroke::new(1.0, ink.gamma_multiply(0.5)), StrokeKind::Inside);
+            painter.rect_stroke(
+                drawn,
+                2.0,
+                Stroke::new(1.0, ink.gamma_multiply(0.5)),
+                StrokeKind::Inside,
+            );
             strikes.extend(notes.iter().map(|&note| (note, drawn.center())));
         }
         let is_amiss = notes.iter().any(|&note| {
-            roster.fault(ensemble, note).is_some() || roster.last(note).is_some_and(|solo| solo.standing == Standing::Off)
+            roster.fault(ensemble, note).is_some()
+                || roster.last(note).is_some_and(|solo| solo.standing == Standing::Off)
         });
         if is_amiss {
             painter.circle_filled(drawn.center_bottom() + vec2(0.0, 3.0), 2.5, theme::RED);
         }
         if cell.width() >= 23.0 || first.note.number() % 12 == 0 {
-            let last = notes.last().filter(|_| notes.len() > 1).map(|own| format!(" to {}", own.note));
+            let last =
+                notes.last().filter(|_| notes.len() > 1).map(|own| format!(" to {}", own.note));
             let label = format!("{}{}", first.note, last.unwrap_or_default());
-            painter.text(cell.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, label, theme::SMALL, theme::FAINT);
+            painter.text(
+                cell.center_bottom() + vec2(0.0, 3.0),
+                Align2::CENTER_TOP,
+                label,
+                theme::SMALL,
+                theme::FAINT,
+            );
         }
         if self.choice.body.is_some_and(|body| notes.contains(&body)) {
-            painter.rect_stroke(drawn.expand(2.0), 3.0, Stroke::new(1.0, theme::TEXT), StrokeKind::Outside);
+            painter.rect_stroke(
+                drawn.expand(2.0),
+                3.0,
+                Stroke::new(1.0, theme::TEXT),
+                StrokeKind::Outside,
+            );
         }
 
         let name = format!("The body for {} in {}", first.note, set.name);
-        let response = ui.interact(cell, ui.id().with(first), Sense::CLICK);
+        let response = ui.interact(cell, ui.scope_id().with(first), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let distance = |note: &Source| strikes.get(note).map_or(f32::MAX, |own| own.distance(pointer));
-            let nearest = notes.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(first);
+            let distance =
+                |note: &Source| strikes.get(note).map_or(f32::MAX, |own| own.distance(pointer));
+            let nearest = notes
+                .iter()
+                .copied()
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                .unwrap_or(first);
             self.choice.take_body(nearest);
             self.choice.pitch = Some(nearest.note);
             if !ui.input(|input| input.modifiers.shift) {
@@ -155,14 +208,36 @@ impl Music {
         response.on_hover_text(name + if is_amiss { ", which is off its note" } else { "" });
     }
 
-    fn paint_links(&self, ui: &Ui, lit: &Lit, pads: &BTreeMap<Note, Pos2>, strikes: &BTreeMap<Source, Pos2>) {
-        let chosen = self.choice.pitch.into_iter().flat_map(|note| self.coverage.routes(self.choice.origin, note));
+    fn paint_links(
+        &self,
+        ui: &Ui,
+        lit: &Lit,
+        pads: &BTreeMap<Note, Pos2>,
+        strikes: &BTreeMap<Source, Pos2>,
+    ) {
+        let chosen = self
+            .choice
+            .pitch
+            .into_iter()
+            .flat_map(|note| self.coverage.routes(self.choice.origin, note));
         let painter = ui.ctx().layer_painter(ui.layer_id());
-        for (route, glow) in chosen.map(|&route| (route, 0.8)).chain(lit.iter().rev().copied()).take(MOST_LINKS) {
-            let Some((&from, &to)) = pads.get(&route.note).zip(strikes.get(&route.source)) else { continue };
-            let (middle, ink) = ((from.y + to.y) / 2.0, colour(route.source.set).lerp_to_gamma(Color32::WHITE, 0.5).gamma_multiply(glow));
+        for (route, glow) in
+            chosen.map(|&route| (route, 0.8)).chain(lit.iter().rev().copied()).take(MOST_LINKS)
+        {
+            let Some((&from, &to)) = pads.get(&route.note).zip(strikes.get(&route.source)) else {
+                continue;
+            };
+            let (middle, ink) = (
+                (from.y + to.y) / 2.0,
+                colour(route.source.set).lerp_to_gamma(Color32::WHITE, 0.5).gamma_multiply(glow),
+            );
             let points = [from, pos2(from.x, middle), pos2(to.x, middle), to];
-            painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::new(1.2, ink)));
+            painter.add(CubicBezierShape::from_points_stroke(
+                points,
+                false,
+                Color32::TRANSPARENT,
+                Stroke::new(1.2, ink),
+            ));
             painter.add(Shape::circle_filled(to, 2.5, Color32::WHITE.gamma_multiply(glow)));
         }
     }
@@ -174,7 +249,8 @@ fn flow(bodies: &[Body], width: f32, height: f32) -> Vec<Rect> {
     let cell_width = |body: &Body| (body.size.x * height + 3.0).max(LEAST_WIDTH);
     for set in bodies.chunk_by(|a, b| a.notes[0].set == b.notes[0].set) {
         for (index, body) in set.iter().enumerate() {
-            let needed = if index == 0 { set.iter().map(cell_width).sum() } else { cell_width(body) };
+            let needed =
+                if index == 0 { set.iter().map(cell_width).sum() } else { cell_width(body) };
             if at.x > 0.0 && at.x + needed > width {
                 at = pos2(0.0, at.y + height + CAPTION * if index == 0 { 2.0 } else { 1.2 });
             }

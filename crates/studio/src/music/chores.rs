@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use eframe::egui::Context;
 use eigentone_model::{Design, Ensemble, Set};
 use eigentone_workflow::ensemble::{self, Remade, Stems};
-use eigentone_workflow::{self as workflow, Error, Job, PlayOptions, PlayReport, Recording, editing};
+use eigentone_workflow::{
+    self as workflow, Error, Job, PlayOptions, PlayReport, Recording, editing,
+};
 
 use super::Music;
 use crate::errand::Errand;
@@ -61,12 +63,16 @@ impl Music {
     /// A design, a drawing or an ensemble, from a file or a preset.
     pub(crate) fn add_file(&mut self, source: &Path) {
         let source = source.to_owned();
-        self.chores.add(move |job| editing::open_set(&source, job).map(|own| News::Set(own.0.into(), own.1)));
+        self.chores.add(move |job| {
+            editing::open_set(&source, job).map(|own| News::Set(own.0.into(), own.1))
+        });
     }
 
     pub(super) fn add_design(&mut self, work: &Work<Design>) {
         let (path, design) = (path_of(work), work.contents.clone());
-        self.chores.add(move |job| ensemble::set_of((&path, design), job).map(|own| News::Set(own.0.into(), own.1)));
+        self.chores.add(move |job| {
+            ensemble::set_of((&path, design), job).map(|own| News::Set(own.0.into(), own.1))
+        });
     }
 
     pub(super) fn add_set(&mut self, set: Set) {
@@ -89,24 +95,41 @@ impl Music {
     }
 
     pub(crate) fn export(&mut self, output: PathBuf, stems: Option<Stems>) {
-        let (path, ensemble, (name, score)) = (path_of(&self.work), self.work.contents.clone(), self.score.clone());
+        let (path, ensemble, (name, score)) =
+            (path_of(&self.work), self.work.contents.clone(), self.score.clone());
         self.chores.add(move |job| {
             ensemble.validate()?;
             let recording = Recording { path: Some(output.clone()), ..Recording::default() };
             let options = PlayOptions { stems, ..PlayOptions::default() };
-            workflow::played((Path::new(&name), &score), (&path, ensemble), &options, &recording, job)
-                .map(|report| News::Exported(output, report))
+            workflow::played(
+                (Path::new(&name), &score),
+                (&path, ensemble),
+                &options,
+                &recording,
+                job,
+            )
+            .map(|report| News::Exported(output, report))
         });
     }
 
     pub(super) fn follow_chores(&mut self, session: &Session, notice: &mut Notice) {
-        if let Some(news) = self.chores.errand.as_ref().and_then(|errand| errand.news.try_recv().ok()) {
+        if let Some(news) =
+            self.chores.errand.as_ref().and_then(|errand| errand.news.try_recv().ok())
+        {
             self.chores.errand = None;
             match news.map(|news| self.take_news(news)) {
                 Ok((words, warnings)) if warnings.is_empty() => notice.tell(words),
                 Ok((words, warnings)) => {
-                    let more = warnings.len().checked_sub(4).filter(|&more| more > 0).map(|more| format!("and {more} more"));
-                    let lines: Vec<_> = [words].into_iter().chain(warnings.into_iter().take(4)).chain(more).collect();
+                    let more = warnings
+                        .len()
+                        .checked_sub(4)
+                        .filter(|&more| more > 0)
+                        .map(|more| format!("and {more} more"));
+                    let lines: Vec<_> = [words]
+                        .into_iter()
+                        .chain(warnings.into_iter().take(4))
+                        .chain(more)
+                        .collect();
                     notice.warn(lines.join("\n"));
                 }
                 Err(error) => notice.warn(error),
@@ -135,7 +158,11 @@ impl Music {
                 let words = match remade.as_deref() {
                     None => "Each set is now as loud as the first.".into(),
                     Some([]) => "No note needed it.".into(),
-                    Some(all) => format!("{} of {} notes are now in tune.", all.iter().filter(|own| own.reached).count(), all.len()),
+                    Some(all) => format!(
+                        "{} of {} notes are now in tune.",
+                        all.iter().filter(|own| own.reached).count(),
+                        all.len()
+                    ),
                 };
                 (words, remade.iter().flatten().filter_map(Remade::warning).collect())
             }

@@ -26,7 +26,8 @@ impl Coverage {
         }
         let wanted = || score.onsets.iter().filter(|onset| !onset.is_unwanted_drum(ensemble));
         let live = (1..=16).map(|channel| Origin { track: None, channel: Some(channel) });
-        let origins: BTreeSet<_> = score.onsets.iter().map(Onset::origin).chain(live).chain([Origin::default()]).collect();
+        let origins: BTreeSet<_> =
+            score.onsets.iter().map(Onset::origin).chain(live).chain([Origin::default()]).collect();
         let mut by_sets = BTreeMap::new();
         let routes = |origin: Origin| {
             let all = || Note::all().map(|note| route(ensemble, origin, note)).collect();
@@ -35,7 +36,10 @@ impl Coverage {
         self.routes = origins.into_iter().map(routes).collect();
         self.asked = wanted().map(|onset| (onset.note, onset.origin())).collect();
         self.missing = wanted()
-            .filter(|own| self.routes(own.origin(), own.note).is_empty() && !ensemble.rules.muted.contains(&own.note))
+            .filter(|own| {
+                self.routes(own.origin(), own.note).is_empty()
+                    && !ensemble.rules.muted.contains(&own.note)
+            })
             .count();
         (self.ensemble, self.score) = (ensemble.clone().into(), score.clone());
         true
@@ -47,12 +51,17 @@ impl Coverage {
 
     /// Those of one of the score's notes.
     pub(super) fn routes_of(&self, onset: &Onset) -> &[Route] {
-        if onset.is_unwanted_drum(&self.ensemble) { &[] } else { self.routes(onset.origin(), onset.note) }
+        if onset.is_unwanted_drum(&self.ensemble) {
+            &[]
+        } else {
+            self.routes(onset.origin(), onset.note)
+        }
     }
 
     /// Who plays a pitch, in words.
     pub(super) fn told(&self, origin: Origin, note: Note) -> String {
-        let each: Vec<_> = self.routes(origin, note).iter().map(|route| self.told_route(route)).collect();
+        let each: Vec<_> =
+            self.routes(origin, note).iter().map(|route| self.told_route(route)).collect();
         match each.is_empty() {
             true if self.ensemble.rules.muted.contains(&note) => format!("{note}: muted"),
             true => format!("{note}: missing"),

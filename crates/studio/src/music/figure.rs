@@ -40,7 +40,8 @@ impl Figure {
     pub(super) fn new(picture: Arc<Picture>, is_standing: bool) -> Self {
         let skin = &picture.skin;
         let places = || skin.vertices.iter().map(|vertex| vertex.position_m.cast::<f32>());
-        let [low, high] = [places().reduce(|a, b| a.inf(&b)), places().reduce(|a, b| a.sup(&b))].map(Option::unwrap_or_default);
+        let [low, high] = [places().reduce(|a, b| a.inf(&b)), places().reduce(|a, b| a.sup(&b))]
+            .map(Option::unwrap_or_default);
         let view = view_of(high - low, is_standing);
         let seen: Vec<_> = places().map(|place| view * place).collect();
         let (mut normals, mut facing) = (vec![Vector3::zeros(); seen.len()], Vec::new());
@@ -51,13 +52,28 @@ impl Figure {
             facing.extend((normal.z > 0.0).then_some((a.z + b.z + c.z, index)));
         }
         facing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let bounds = Rect::from_points(&seen.iter().map(|&place| flat(place).to_pos2()).collect::<Vec<_>>());
+        let bounds =
+            Rect::from_points(&seen.iter().map(|&place| flat(place).to_pos2()).collect::<Vec<_>>());
         let (centre_m, lamp) = (bounds.center().to_vec2(), Vector3::new(0.35, 0.55, 0.76));
         let vertex = |(&place, normal): (&Vector3<f32>, Vector3<f32>)| {
-            (flat(place) - centre_m, 0.35 + 0.65 * normal.try_normalize(0.0).map_or(0.0, |own| own.dot(&lamp).max(0.0)))
+            (
+                flat(place) - centre_m,
+                0.35 + 0.65 * normal.try_normalize(0.0).map_or(0.0, |own| own.dot(&lamp).max(0.0)),
+            )
         };
-        let (vertices, facing) = (seen.iter().zip(normals).map(vertex).collect(), facing.into_iter().map(|own| own.1).collect());
-        Self { picture, size_m: bounds.size(), view, centre_m, vertices, facing, most_motion_m: 0.0 }
+        let (vertices, facing) = (
+            seen.iter().zip(normals).map(vertex).collect(),
+            facing.into_iter().map(|own| own.1).collect(),
+        );
+        Self {
+            picture,
+            size_m: bounds.size(),
+            view,
+            centre_m,
+            vertices,
+            facing,
+            most_motion_m: 0.0,
+        }
     }
 
     /// The points that a metre takes when it fills a room.
@@ -72,7 +88,10 @@ impl Figure {
     /// In slow motion, for its modes' amplitudes of velocity.
     pub(super) fn pose(&mut self, modes: &[Mode], amplitudes: &[f32], time_s: f64) -> Pose {
         let each = modes.iter().zip(amplitudes).zip(&self.picture.peaks);
-        let mut pose: Pose = each.map(|((mode, speed), peak)| speed * peak / (TAU * mode.hz) as f32).enumerate().collect();
+        let mut pose: Pose = each
+            .map(|((mode, speed), peak)| speed * peak / (TAU * mode.hz) as f32)
+            .enumerate()
+            .collect();
         let motion_m = pose.iter().fold(0.0, |sum, own| own.1.hypot(sum));
         self.most_motion_m = self.most_motion_m.max(motion_m);
         pose.retain(|own| own.1 > STILL * self.most_motion_m);
@@ -80,18 +99,34 @@ impl Figure {
         pose.truncate(MOST_MOVING);
         // The root keeps a quiet note in view beside a loud one.
         let unit_m = motion_m.sqrt() * self.most_motion_m.sqrt();
-        let swing = |mode: usize| (TAU * 2.5 * (modes[mode].hz / modes[0].hz).sqrt().min(3.0) * time_s).cos() as f32;
+        let swing = |mode: usize| {
+            (TAU * 2.5 * (modes[mode].hz / modes[0].hz).sqrt().min(3.0) * time_s).cos() as f32
+        };
         pose.into_iter().map(|(mode, own_m)| (mode, own_m / unit_m * swing(mode))).collect()
     }
 
-    pub(super) fn paint(&self, painter: &Painter, (centre, scale): (Pos2, f32), colour: Color32, pose: &Pose) {
+    pub(super) fn paint(
+        &self,
+        painter: &Painter,
+        (centre, scale): (Pos2, f32),
+        colour: Color32,
+        pose: &Pose,
+    ) {
         let Picture { skin, motions, peaks, .. } = &*self.picture;
         let mut mesh = Mesh::default();
         for (vertex, &(rest_m, light)) in skin.vertices.iter().zip(&self.vertices) {
-            let moved = pose.iter().map(|&(mode, share)| motions[mode][vertex.sample] * share / peaks[mode].max(f32::MIN_POSITIVE));
+            let moved = pose.iter().map(|&(mode, share)| {
+                motions[mode][vertex.sample] * share / peaks[mode].max(f32::MIN_POSITIVE)
+            });
             let moved: Vector3<f32> = moved.sum();
-            let tint = theme::STAGE.lerp_to_gamma(colour, 0.8 * light).lerp_to_gamma(Color32::WHITE, (0.85 * moved.norm()).min(1.0));
-            mesh.colored_vertex(centre + scale * (rest_m + flat(self.view * moved) * REACH * self.size_m.max_elem()), tint);
+            let tint = theme::STAGE
+                .lerp_to_gamma(colour, 0.8 * light)
+                .lerp_to_gamma(Color32::WHITE, (0.85 * moved.norm()).min(1.0));
+            mesh.colored_vertex(
+                centre
+                    + scale * (rest_m + flat(self.view * moved) * REACH * self.size_m.max_elem()),
+                tint,
+            );
         }
         mesh.indices.extend(self.facing.iter().flat_map(|&triangle| skin.triangles[triangle]));
         painter.add(mesh);
@@ -102,9 +137,14 @@ impl Figure {
         let cross = |a: Vec2, b: Vec2| f64::from(a.x * b.y - a.y * b.x);
         self.facing.iter().rev().find_map(|&triangle| {
             let corners = self.picture.skin.triangles[triangle];
-            let [a, b, c] = corners.map(|corner| centre + scale * self.vertices[corner as usize].0 - point);
-            let weights = [cross(b, c), cross(c, a), cross(a, b)].map(|own| own / cross(b - a, c - a));
-            weights.iter().all(|weight| (0.0..=1.0).contains(weight)).then(|| self.picture.strike(triangle, weights))
+            let [a, b, c] =
+                corners.map(|corner| centre + scale * self.vertices[corner as usize].0 - point);
+            let weights =
+                [cross(b, c), cross(c, a), cross(a, b)].map(|own| own / cross(b - a, c - a));
+            weights
+                .iter()
+                .all(|weight| (0.0..=1.0).contains(weight))
+                .then(|| self.picture.strike(triangle, weights))
         })
     }
 }

@@ -3,7 +3,9 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use eframe::egui::{Button, CollapsingHeader, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{
+    Button, CollapsingHeader, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
+};
 use eigentone_model::{Design, Note, Override, Strike, library};
 use eigentone_music::Source;
 use eigentone_workflow::editing::Opened;
@@ -49,8 +51,12 @@ impl Music {
         });
         let routes = self.coverage.routes(self.choice.origin, note);
         for route in routes {
-            let told = RichText::new(self.coverage.told_route(route)).color(colour(route.source.set));
-            if ui.add(Button::selectable(self.choice.body == Some(route.source), told).truncate()).clicked() {
+            let told =
+                RichText::new(self.coverage.told_route(route)).color(colour(route.source.set));
+            if ui
+                .add(Button::selectable(self.choice.body == Some(route.source), told).truncate())
+                .clicked()
+            {
                 self.choice.take_body(route.source);
             }
         }
@@ -65,7 +71,9 @@ impl Music {
         let set = &mut ensemble.sets[self.choice.set];
         let given = set.override_of(note);
         let present = given.and_then(|(member, own)| {
-            sources.iter().copied().find(|source| source.member == member && own.source_note.is_none_or(|own| own == source.note))
+            sources.iter().copied().find(|source| {
+                source.member == member && own.source_note.is_none_or(|own| own == source.note)
+            })
         });
         let names: Vec<_> = sources.iter().map(|source| source.note.to_string()).collect();
         let bodies = sources.iter().zip(&names).map(|(&source, name)| (Some(source), &**name));
@@ -74,7 +82,8 @@ impl Music {
         if let Some(chosen) = choice_ui(ui, &label, present, &choices) {
             let beyond_limits = given.is_some_and(|own| own.1.beyond_limits);
             let overriding = |source: Source| {
-                let source_note = Some(source.note).filter(|_| set.members[source.member].note.is_none());
+                let source_note =
+                    Some(source.note).filter(|_| set.members[source.member].note.is_none());
                 (source.member, Override { note, source_note, beyond_limits })
             };
             let given = chosen.map(overriding);
@@ -89,16 +98,28 @@ impl Music {
 
     fn member_ui(&mut self, ui: &mut Ui, source: Source, design: &Work<Design>) {
         let set = &self.work.contents.sets[source.set];
-        theme::heading_ui(ui, &format!("{} {} of {}", source.note, set.members[source.member].design.body.kind(), set.name));
+        theme::heading_ui(
+            ui,
+            &format!(
+                "{} {} of {}",
+                source.note,
+                set.members[source.member].design.body.kind(),
+                set.name
+            ),
+        );
         let solo = self.players.roster.last(source).cloned();
         let aimed = solo.as_ref().and_then(|solo| self.figure_ui(ui, source, solo));
         self.standing_ui(ui, source);
 
         let members = &mut self.work.contents.sets[source.set].members;
-        let (member, struck) = (&mut members[source.member], solo.as_ref().and_then(|solo| solo.strike.clone()));
-        let stored = member.playable().find(|own| own.note == source.note).and_then(|own| own.strike());
+        let (member, struck) =
+            (&mut members[source.member], solo.as_ref().and_then(|solo| solo.strike.clone()));
+        let stored =
+            member.playable().find(|own| own.note == source.note).and_then(|own| own.strike());
         let typed = stored.or(struck).and_then(|strike| strike_ui(ui, strike));
-        if let Some(strike) = aimed.or(typed).filter(|strike| strike.validate(&member.design.body).is_ok()) {
+        if let Some(strike) =
+            aimed.or(typed).filter(|strike| strike.validate(&member.design.body).is_ok())
+        {
             member.aim(source.note, strike);
             self.players.audition_when_ready(source);
         }
@@ -107,14 +128,21 @@ impl Music {
             ui.horizontal(|ui| {
                 let is_listed = library::entries().iter().any(|entry| entry.material == own);
                 ui.label(theme::faint(if is_listed { "From the library" } else { "Custom" }));
-                let mut materials = members.iter().filter_map(|member| member.design.material.as_ref());
-                if materials.any(|other| *other != own) && ui.button("Give it to the set").clicked() {
-                    members.iter_mut().flat_map(|member| &mut member.design.material).for_each(|other| other.clone_from(&own));
+                let mut materials =
+                    members.iter().filter_map(|member| member.design.material.as_ref());
+                if materials.any(|other| *other != own) && ui.button("Give it to the set").clicked()
+                {
+                    members
+                        .iter_mut()
+                        .flat_map(|member| &mut member.design.material)
+                        .for_each(|other| other.clone_from(&own));
                 }
             });
         }
         if let Some(solo) = &solo {
-            CollapsingHeader::new("Modes").default_open(true).show_unindented(ui, |ui| modes_ui(ui, solo, &mut self.choice.mode));
+            CollapsingHeader::new("Modes")
+                .default_open(true)
+                .show_unindented(ui, |ui| modes_ui(ui, solo, &mut self.choice.mode));
         }
         let member = &mut members[source.member];
         CollapsingHeader::new("Its own limits and manner").show_unindented(ui, |ui| {
@@ -130,12 +158,17 @@ impl Music {
     fn figure_ui(&mut self, ui: &mut Ui, source: Source, solo: &Solo) -> Option<Strike> {
         let portrait = solo.portrait.as_ref()?;
         self.bodies.chosen.take_if(|own| !Arc::ptr_eq(&own.picture, &portrait.picture));
-        let figure = self.bodies.chosen.get_or_insert_with(|| Figure::new(portrait.picture.clone(), false));
+        let figure =
+            self.bodies.chosen.get_or_insert_with(|| Figure::new(portrait.picture.clone(), false));
         let height = (figure.size_m.y * figure.scale_in(vec2(220.0, 110.0))).max(40.0) + 24.0;
-        let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), height), Sense::CLICK);
+        let (response, painter) =
+            ui.allocate_painter(vec2(ui.available_width(), height), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Its shape"));
         painter.rect_filled(response.rect, 6.0, theme::STAGE);
-        let (placing, time_s) = ((response.rect.center(), figure.scale_in(response.rect.size() - vec2(24.0, 24.0))), ui.input(|input| input.time));
+        let (placing, time_s) = (
+            (response.rect.center(), figure.scale_in(response.rect.size() - vec2(24.0, 24.0))),
+            ui.input(|input| input.time),
+        );
         let is_fellow = |own: &&Source| (own.set, own.member) == (source.set, source.member);
         let motion = self.players.motions.iter().find(|own| is_fellow(&own.0)).map(|own| own.1);
         let pose = match self.choice.mode.filter(|&mode| mode < portrait.picture.motions.len()) {
@@ -155,7 +188,8 @@ impl Music {
 
     fn standing_ui(&self, ui: &mut Ui, source: Source) {
         let (ensemble, roster) = (&self.work.contents, &self.players.roster);
-        let (words, ink) = match (roster.current(ensemble, source), roster.fault(ensemble, source)) {
+        let (words, ink) = match (roster.current(ensemble, source), roster.fault(ensemble, source))
+        {
             (Some(solo), _) => {
                 let (verdict, ink) = match solo.standing {
                     Standing::InTune => ("In tune", theme::GREEN),
@@ -164,11 +198,15 @@ impl Music {
                 (format!("{verdict}: {:.2} Hz, {:+.1} cents", solo.hz, solo.cents), ink)
             }
             (None, Some(cause)) => (format!("It cannot be solved: {cause}"), theme::RED),
-            (None, None) if roster.last(source).is_some() => ("Its pitch is out of date".into(), theme::AMBER),
+            (None, None) if roster.last(source).is_some() => {
+                ("Its pitch is out of date".into(), theme::AMBER)
+            }
             (None, None) => ("Not yet solved".into(), theme::FAINT),
         };
         let label = ui.label(RichText::new(words).color(ink));
-        if let Some(warning) = roster.current(ensemble, source).and_then(|solo| solo.warning.as_ref()) {
+        if let Some(warning) =
+            roster.current(ensemble, source).and_then(|solo| solo.warning.as_ref())
+        {
             label.on_hover_text(warning);
         }
     }
@@ -178,10 +216,17 @@ impl Music {
         let sets = &mut self.work.contents.sets;
         let member = &mut sets[source.set].members[source.member];
         if ui.button("Open in Design").clicked() {
-            let remark = Some("This is a copy. In Music, \"Take from Design\" puts it back.".into());
-            self.wish = Some(Wish::Intend(Intent::Take(Opened { contents: member.design.clone(), path: None, remark }.into())));
+            let remark =
+                Some("This is a copy. In Music, \"Take from Design\" puts it back.".into());
+            self.wish = Some(Wish::Intend(Intent::Take(
+                Opened { contents: member.design.clone(), path: None, remark }.into(),
+            )));
         }
-        if ui.button("Take from Design").on_hover_text("The open design replaces this body").clicked() {
+        if ui
+            .button("Take from Design")
+            .on_hover_text("The open design replaces this body")
+            .clicked()
+        {
             member.design = design.contents.clone();
             anchor_design(&mut member.design, &path_of(design));
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
@@ -199,16 +244,28 @@ impl Music {
 /// Returns it if it has been moved.
 fn strike_ui(ui: &mut Ui, mut strike: Strike) -> Option<Strike> {
     let each = strike.at.iter_mut().zip(["Struck at x", "and y", "and z"]);
-    let moved = each.map(|(share, label)| number_ui(ui, label, share, 0.0..=1.0, "")).filter(|&is_moved| is_moved);
+    let moved = each
+        .map(|(share, label)| number_ui(ui, label, share, 0.0..=1.0, ""))
+        .filter(|&is_moved| is_moved);
     (moved.count() > 0).then_some(strike)
 }
 
 fn modes_ui(ui: &mut Ui, solo: &Solo, shown: &mut Option<usize>) {
-    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (0.0, 16.0, 1.0);
+    (
+        ui.spacing_mut().item_spacing.y,
+        ui.spacing_mut().interact_size.y,
+        ui.spacing_mut().button_padding.y,
+    ) = (0.0, 16.0, 1.0);
     for (index, mode) in solo.modes.iter().enumerate().take(LISTED_MODES) {
-        let label = RichText::new(format!("{:.1} Hz  ×{:.2}", mode.hz, mode.hz / solo.hz)).size(12.0);
-        let button = Button::selectable(*shown == Some(index), label).right_text(theme::faint(format!("{}, {:.2} s", mode.kind, mode.t60_s)));
-        if ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0))).on_hover_text("Its ratio to the note, its kind and its T60. Click to watch it.").clicked() {
+        let label =
+            RichText::new(format!("{:.1} Hz  ×{:.2}", mode.hz, mode.hz / solo.hz)).size(12.0);
+        let button = Button::selectable(*shown == Some(index), label)
+            .right_text(theme::faint(format!("{}, {:.2} s", mode.kind, mode.t60_s)));
+        if ui
+            .add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
+            .on_hover_text("Its ratio to the note, its kind and its T60. Click to watch it.")
+            .clicked()
+        {
             *shown = Some(index).filter(|_| *shown != Some(index));
         }
     }

@@ -13,14 +13,19 @@ const ANY: &str = "any";
 pub(super) fn range_ui(ui: &mut Ui, lowest: &mut Option<Note>, highest: &mut Option<Note>) {
     let number = |limit: Option<Note>, end: u8| limit.map_or(end, Note::number);
     let (low, high) = (number(*lowest, 0), number(*highest, 127));
-    for (label, limit, end, range) in [("Lowest", lowest, 0, 0..=high), ("Highest", highest, 127, low..=127)] {
-        let limit_at = |number: f64| Note::new(number.round() as i64).filter(|note| note.number() != end);
+    for (label, limit, end, range) in
+        [("Lowest", lowest, 0, 0..=high), ("Highest", highest, 127, low..=127)]
+    {
+        let limit_at =
+            |number: f64| Note::new(number.round() as i64).filter(|note| note.number() != end);
         let mut edited = number(*limit, end);
         let field = DragValue::new(&mut edited)
             .speed(0.15)
             .range(range)
             .update_while_editing(false)
-            .custom_formatter(|number, _| limit_at(number).map_or(ANY.into(), |note| note.to_string()))
+            .custom_formatter(|number, _| {
+                limit_at(number).map_or(ANY.into(), |note| note.to_string())
+            })
             .custom_parser(|typed| match typed.trim() {
                 "" | ANY => Some(end.into()),
                 typed => typed.parse().ok().map(|note: Note| note.number().into()),
@@ -31,10 +36,15 @@ pub(super) fn range_ui(ui: &mut Ui, lowest: &mut Option<Note>, highest: &mut Opt
     }
 }
 
-pub(super) fn borrowing_ui(ui: &mut Ui, names: &mut Option<Vec<NoteName>>, most_shift: &mut Option<u8>) {
+pub(super) fn borrowing_ui(
+    ui: &mut Ui,
+    names: &mut Option<Vec<NoteName>>,
+    most_shift: &mut Option<u8>,
+) {
     optional_ui(ui, "Only some note names", names, NoteName::all().collect(), |ui, names| {
         ui.horizontal_wrapped(|ui| {
-            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(2.0, 2.0), 2.0);
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) =
+                (vec2(2.0, 2.0), 2.0);
             for name in NoteName::all() {
                 let button = Button::new(name.to_string()).min_size(vec2(33.0, 20.0));
                 if ui.add(button.selected(names.contains(&name))).clicked() {
@@ -44,20 +54,34 @@ pub(super) fn borrowing_ui(ui: &mut Ui, names: &mut Option<Vec<NoteName>>, most_
         });
     });
     optional_ui(ui, "Limit the shift", most_shift, 12, |ui, most| {
-        row_ui(ui, "Semitones", |ui| ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(most).speed(0.1).range(0..=127)));
+        row_ui(ui, "Semitones", |ui| {
+            ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(most).speed(0.1).range(0..=127))
+        });
     });
 }
 
 /// `otherwise` names what holds where nothing is chosen.
 pub(super) fn manner_ui(ui: &mut Ui, manner: &mut Manner, otherwise: &str) {
-    fn own_ui<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut Option<T>, none: &str, choices: &[(T, &str)]) {
+    fn own_ui<T: Copy + PartialEq>(
+        ui: &mut Ui,
+        label: &str,
+        value: &mut Option<T>,
+        none: &str,
+        choices: &[(T, &str)],
+    ) {
         let given = choices.iter().map(|&(value, name)| (Some(value), name));
         let choices: Vec<_> = [(None, none)].into_iter().chain(given).collect();
         *value = choice_ui(ui, label, *value, &choices).unwrap_or(*value);
     }
     own_ui(ui, "Tool", &mut manner.tool, otherwise, &TOOLS);
     own_ui(ui, "Mallet", &mut manner.mallet, otherwise, &MALLETS);
-    own_ui(ui, "Key up", &mut manner.damper, "Rings on", &[(Damper::Finger, "Finger"), (Damper::Felt, "Felt")]);
+    own_ui(
+        ui,
+        "Key up",
+        &mut manner.damper,
+        "Rings on",
+        &[(Damper::Finger, "Finger"), (Damper::Felt, "Felt")],
+    );
     let mut gain_db = manner.gain_db.unwrap_or(0.0);
     if number_ui(ui, "Gain", &mut gain_db, limits::GAIN_DB, "dB") {
         manner.gain_db = (gain_db != 0.0).then_some(gain_db);

@@ -116,7 +116,8 @@ impl Music {
     fn take_score(&mut self, name: String, score: Score) {
         self.players.transport.set_loop(None);
         self.players.transport.seek(0.0);
-        (self.roll, self.pads, self.choice.origin) = (Roll::new(&score), Pads::default(), Origin::default());
+        (self.roll, self.pads, self.choice.origin) =
+            (Roll::new(&score), Pads::default(), Origin::default());
         self.score = (name, score.into());
     }
 
@@ -134,7 +135,12 @@ impl Music {
     }
 
     /// Takes in what has changed. Nothing is solved while another workspace is shown.
-    pub(crate) fn follow(&mut self, session: &mut Session, notice: &mut Notice, (is_shown, is_settled): (bool, bool)) {
+    pub(crate) fn follow(
+        &mut self,
+        session: &mut Session,
+        notice: &mut Notice,
+        (is_shown, is_settled): (bool, bool),
+    ) {
         self.follow_chores(session, notice);
         if is_settled {
             self.work.settle();
@@ -144,7 +150,9 @@ impl Music {
             return;
         }
         let stand_in = self.score.0.is_empty().then(|| FIRST_SCORE.into());
-        if let Some(name) = self.work.contents.score.clone().or(stand_in).filter(|name| *name != self.score.0) {
+        if let Some(name) =
+            self.work.contents.score.clone().or(stand_in).filter(|name| *name != self.score.0)
+        {
             let score = editing::open_score(Path::new(&name)).map_err(|error| notice.warn(error));
             self.take_score(name, score.unwrap_or_default());
         }
@@ -198,7 +206,9 @@ impl Studio {
             music.players.transport.set_playing(!music.is_playing());
         }
         music.players.listen();
-        let side = |panel: Panel, width: f32| panel.exact_size(width).resizable(false).frame(theme::panel());
+        let side = |panel: Panel, width: f32| {
+            panel.exact_size(width).resizable(false).frame(theme::panel())
+        };
         side(Panel::left("sets"), 240.0).show(ui, |ui| music.sets_ui(ui, work, tune.built()));
         side(Panel::right("note"), 264.0).show(ui, |ui| music.inspector_ui(ui, work));
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| music.stage_ui(ui, notice));
@@ -208,7 +218,8 @@ impl Studio {
             Some(Wish::Command(command)) => self.obey(ui.ctx(), command),
             Some(Wish::Intend(intent)) => self.intend(ui.ctx(), intent),
             Some(Wish::Open(preset)) => {
-                self.open(ui.ctx(), Path::new(preset)).unwrap_or_else(|cause| self.notice.warn(cause));
+                self.open(ui.ctx(), Path::new(preset))
+                    .unwrap_or_else(|cause| self.notice.warn(cause));
             }
             None => {}
         }

@@ -54,10 +54,23 @@ fn locked(hands: &Mutex<Hands>) -> MutexGuard<'_, Hands> {
 
 impl Players {
     pub(super) fn new(context: &Context) -> Self {
-        let (transport, roster, fault, midi_in, motions, given, meters, due, hands) = Default::default();
+        let (transport, roster, fault, midi_in, motions, given, meters, due, hands) =
+            Default::default();
         let context = context.clone();
         let bandstand = Bandstand::new(move || context.request_repaint());
-        Self { transport, roster, waiting: Some(0), fault, midi_in, motions, bandstand, given, meters, due, hands }
+        Self {
+            transport,
+            roster,
+            waiting: Some(0),
+            fault,
+            midi_in,
+            motions,
+            bandstand,
+            given,
+            meters,
+            due,
+            hands,
+        }
     }
 
     /// Gives the bandstand any settled change, and takes what it has made ready.
@@ -69,9 +82,11 @@ impl Players {
             Arc::ptr_eq(&given.ensemble, ensemble) && *own == connection
         });
         if !is_given && is_settled {
-            let (ensemble, score, transport) = (ensemble.clone(), score.clone(), self.transport.clone());
+            let (ensemble, score, transport) =
+                (ensemble.clone(), score.clone(), self.transport.clone());
             let programme = Programme { ensemble, score, transport, rate_hz: remote.rate_hz() };
-            let fault = programme.ensemble.validate().err().filter(|_| !programme.ensemble.sets.is_empty());
+            let fault =
+                programme.ensemble.validate().err().filter(|_| !programme.ensemble.sets.is_empty());
             self.fault = fault.map(|fault| fault.to_string());
             if self.fault.is_none() {
                 self.bandstand.give(programme.clone(), compute);
@@ -115,7 +130,10 @@ impl Players {
 
     pub(super) fn audition(&self, origin: Origin, note: Note) {
         let mut hands = locked(&self.hands);
-        hands.keys.iter_mut().for_each(|keys| keys.audition((origin, note), AUDITION_VELOCITY, AUDITION_S));
+        hands
+            .keys
+            .iter_mut()
+            .for_each(|keys| keys.audition((origin, note), AUDITION_VELOCITY, AUDITION_S));
         hands.pressed.insert((origin, note), Instant::now());
     }
 
@@ -134,7 +152,8 @@ impl Players {
         let (hands, context) = (self.hands.clone(), context.clone());
         let hear = move |bytes: &[u8]| {
             let Some((channel, gesture)) = Gesture::parse(bytes) else { return };
-            let (origin, mut hands) = (Origin { track: None, channel: Some(channel) }, locked(&hands));
+            let (origin, mut hands) =
+                (Origin { track: None, channel: Some(channel) }, locked(&hands));
             hands.keys.iter_mut().for_each(|keys| keys.take(origin, gesture));
             if let Gesture::Press(note, _) = gesture {
                 hands.pressed.insert((origin, note), Instant::now());
@@ -147,13 +166,16 @@ impl Players {
 
     pub(super) fn lit(&self, coverage: &Coverage) -> Lit {
         let (now_s, onsets) = (self.transport.position_s(), &coverage.score.onsets);
-        let [from, to] = [now_s - GLOW_S, now_s].map(|time_s| onsets.partition_point(|own| own.time_s <= time_s));
+        let [from, to] = [now_s - GLOW_S, now_s]
+            .map(|time_s| onsets.partition_point(|own| own.time_s <= time_s));
         let scored = onsets[from..to].iter().filter(|_| self.transport.is_playing());
         let scored = scored.map(|onset| (coverage.routes_of(onset), now_s - onset.time_s));
 
         let pressed = &mut locked(&self.hands).pressed;
         pressed.retain(|_, time| time.elapsed().as_secs_f64() < GLOW_S);
-        let live = pressed.iter().map(|(&(origin, note), time)| (coverage.routes(origin, note), time.elapsed().as_secs_f64()));
+        let live = pressed.iter().map(|(&(origin, note), time)| {
+            (coverage.routes(origin, note), time.elapsed().as_secs_f64())
+        });
         let glowing = scored.chain(live).flat_map(|(routes, age_s)| {
             routes.iter().map(move |&route| (route, (1.0 - age_s / GLOW_S).max(0.0) as f32))
         });

@@ -1,6 +1,9 @@
 //! The score as a piano roll, under a strip that shows all of it.
 
-use eframe::egui::{Align2, Painter, Pos2, Rangef, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, lerp, pos2, remap, remap_clamp, vec2};
+use eframe::egui::{
+    Align2, Painter, Pos2, Rangef, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, lerp,
+    pos2, remap, remap_clamp, vec2,
+};
 use eigentone_model::Note;
 use eigentone_music::{Onset, Score};
 
@@ -38,9 +41,15 @@ impl Roll {
         let most = density.iter().copied().fold(1.0, f32::max);
         density.iter_mut().for_each(|own| *own /= most);
         let numbers = || score.onsets.iter().map(|onset| f32::from(onset.note.number()));
-        let [low, high] = [numbers().reduce(f32::min), numbers().reduce(f32::max)].map(|own| own.unwrap_or(60.0));
+        let [low, high] =
+            [numbers().reduce(f32::min), numbers().reduce(f32::max)].map(|own| own.unwrap_or(60.0));
         let margin = (12.0 - (high - low) / 2.0).max(1.5);
-        Self { span_s: length_s.clamp(2.0, 16.0), keys: [low - margin, high + margin], density, ..Self::default() }
+        Self {
+            span_s: length_s.clamp(2.0, 16.0),
+            keys: [low - margin, high + margin],
+            density,
+            ..Self::default()
+        }
     }
 
     fn x(&self, area: Rect, time_s: f64) -> f32 {
@@ -62,16 +71,29 @@ impl Roll {
             let y = self.lane(area, note).max;
             if area.y_range().shrink(5.0).contains(y) {
                 painter.hline(area.x_range(), y, Stroke::new(1.0, theme::PANEL));
-                painter.text(pos2(area.left() - 4.0, y), Align2::RIGHT_CENTER, note, theme::SMALL, theme::FAINT);
+                painter.text(
+                    pos2(area.left() - 4.0, y),
+                    Align2::RIGHT_CENTER,
+                    note,
+                    theme::SMALL,
+                    theme::FAINT,
+                );
             }
         }
         let steps_s = [1.0, 2.0, 5.0, 15.0, 60.0, 300.0, 1800.0];
-        let step_s = steps_s.into_iter().find(|step_s| self.span_s / step_s <= 12.0).unwrap_or(3600.0);
+        let step_s =
+            steps_s.into_iter().find(|step_s| self.span_s / step_s <= 12.0).unwrap_or(3600.0);
         let ticks_s = ((self.from_s / step_s).ceil() as u64..).map(|tick| tick as f64 * step_s);
         for time_s in ticks_s.take_while(|&time_s| time_s < self.from_s + self.span_s) {
             let x = self.x(area, time_s);
             painter.vline(x, area.top() - RULER..=area.bottom(), Stroke::new(1.0, theme::PANEL));
-            painter.text(pos2(x + 3.0, area.top()), Align2::LEFT_BOTTOM, clock(time_s), theme::SMALL, theme::FAINT);
+            painter.text(
+                pos2(x + 3.0, area.top()),
+                Align2::LEFT_BOTTOM,
+                clock(time_s),
+                theme::SMALL,
+                theme::FAINT,
+            );
         }
     }
 }
@@ -81,7 +103,11 @@ impl Music {
         let whole = ui.max_rect();
         ui.painter().rect_filled(whole, 0.0, theme::STAGE);
         if self.coverage.score.onsets.is_empty() {
-            return theme::hint(&ui.painter_at(whole), "This score has no notes. Drop a MIDI file here.", theme::FAINT);
+            return theme::hint(
+                &ui.painter_at(whole),
+                "This score has no notes. Drop a MIDI file here.",
+                theme::FAINT,
+            );
         }
         let (strip, below) = whole.split_top_bottom_at_y(whole.top() + STRIP);
         self.strip_ui(ui, strip);
@@ -90,13 +116,17 @@ impl Music {
         let (roll, transport) = (&mut self.roll, self.players.transport.clone());
         let (now_s, length_s) = (transport.position_s(), self.coverage.score.length_s());
         if let Some(pointer) = response.hover_pos() {
-            let (zoom, scrolled) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta));
+            let (zoom, scrolled) =
+                ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta));
             let held_s = roll.time_s(area, pointer.x);
             roll.span_s = (roll.span_s / f64::from(zoom)).clamp(1.0, length_s.max(2.0));
-            roll.from_s += held_s - roll.time_s(area, pointer.x + scrolled.x + scrolled.y + response.drag_delta().x);
+            roll.from_s += held_s
+                - roll.time_s(area, pointer.x + scrolled.x + scrolled.y + response.drag_delta().x);
         }
         // The page turns when the playhead moves off it.
-        if std::mem::replace(&mut roll.followed_s, now_s) != now_s && !(0.0..0.94).contains(&((now_s - roll.from_s) / roll.span_s)) {
+        if std::mem::replace(&mut roll.followed_s, now_s) != now_s
+            && !(0.0..0.94).contains(&((now_s - roll.from_s) / roll.span_s))
+        {
             roll.from_s = now_s - 0.04 * roll.span_s;
         }
         roll.from_s = roll.from_s.clamp(0.0, (length_s - 0.9 * roll.span_s).max(0.0));
@@ -105,20 +135,29 @@ impl Music {
         let painter = ui.painter_at(area);
         if let Some(ends_s) = transport.loop_s() {
             let [from, to] = ends_s.map(|time_s| roll.x(area, time_s.into()));
-            painter.rect_filled(Rect::from_x_y_ranges(from..=to, area.y_range()), 0.0, theme::TEXT.gamma_multiply(0.05));
+            painter.rect_filled(
+                Rect::from_x_y_ranges(from..=to, area.y_range()),
+                0.0,
+                theme::TEXT.gamma_multiply(0.05),
+            );
         }
         let pointed = self.paint_notes(&painter, response.hover_pos(), now_s);
         painter.vline(self.roll.x(area, now_s), area.y_range(), Stroke::new(1.5, theme::TEXT));
         self.paint_warnings(&painter);
         match (pointed, response.interact_pointer_pos().filter(|_| response.clicked())) {
             (Some(onset), Some(_)) => self.choose_pitch(onset.origin(), onset.note),
-            (None, Some(pointer)) => transport.seek(self.roll.time_s(area, pointer.x).min(length_s)),
+            (None, Some(pointer)) => {
+                transport.seek(self.roll.time_s(area, pointer.x).min(length_s))
+            }
             (Some(onset), None) => {
                 let told = match onset.is_unwanted_drum(&self.coverage.ensemble) {
                     true => "A drum, which is left out".into(),
                     false => self.coverage.told(onset.origin(), onset.note),
                 };
-                response.on_hover_text_at_pointer(format!("{told}\nTrack {}, channel {}", onset.track, onset.channel));
+                response.on_hover_text_at_pointer(format!(
+                    "{told}\nTrack {}, channel {}",
+                    onset.track, onset.channel
+                ));
             }
             (None, None) => {}
         }
@@ -133,24 +172,35 @@ impl Music {
         for onset in shown().step_by(shown().count() / MOST_DRAWN + 1) {
             let (left, lane) = (roll.x(area, onset.time_s), roll.lane(area, onset.note));
             let right = (roll.x(area, onset.end_s) - 1.0).max(left + 2.0);
-            let rect = Rect::from_x_y_ranges(left..=right, lane.min..=(lane.max - 0.5).max(lane.min + 2.0));
+            let rect = Rect::from_x_y_ranges(
+                left..=right,
+                lane.min..=(lane.max - 0.5).max(lane.min + 2.0),
+            );
             let routes = self.coverage.routes_of(onset);
             if routes.is_empty() {
                 let ensemble = &self.coverage.ensemble;
-                let is_meant = ensemble.rules.muted.contains(&onset.note) || onset.is_unwanted_drum(ensemble);
+                let is_meant =
+                    ensemble.rules.muted.contains(&onset.note) || onset.is_unwanted_drum(ensemble);
                 painter.rect_filled(rect, 0.0, if is_meant { theme::RULE } else { theme::RED });
             }
             let is_down = self.is_playing() && (onset.time_s..onset.end_s).contains(&now_s);
             for (layer, route) in routes.iter().enumerate() {
-                let own = colour(route.source.set).lerp_to_gamma(theme::TEXT, if is_down { 0.7 } else { 0.0 });
-                let fill = if route.is_borrowed() && !is_down { theme::STAGE.lerp_to_gamma(own, 0.55) } else { own };
-                let stripe = rect.with_min_x(lerp(rect.x_range(), layer as f32 / routes.len() as f32));
+                let own = colour(route.source.set)
+                    .lerp_to_gamma(theme::TEXT, if is_down { 0.7 } else { 0.0 });
+                let fill = if route.is_borrowed() && !is_down {
+                    theme::STAGE.lerp_to_gamma(own, 0.55)
+                } else {
+                    own
+                };
+                let stripe =
+                    rect.with_min_x(lerp(rect.x_range(), layer as f32 / routes.len() as f32));
                 painter.rect_filled(stripe, 0.0, fill);
             }
             if self.choice.pitch == Some(onset.note) {
                 painter.rect_stroke(rect, 0.0, Stroke::new(1.0, theme::TEXT), StrokeKind::Outside);
             }
-            pointed = pointer.filter(|&at| rect.expand(1.5).contains(at)).map(|_| *onset).or(pointed);
+            pointed =
+                pointer.filter(|&at| rect.expand(1.5).contains(at)).map(|_| *onset).or(pointed);
         }
         pointed
     }
@@ -158,18 +208,27 @@ impl Music {
     fn paint_warnings(&self, painter: &Painter) {
         let missing = self.coverage.missing;
         let missing = (missing > 0).then(|| format!("Notes that no body plays, in red: {missing}"));
-        let lines: Vec<_> = self.coverage.score.warnings.iter().take(2).cloned().chain(missing).collect();
+        let lines: Vec<_> =
+            self.coverage.score.warnings.iter().take(2).cloned().chain(missing).collect();
         if !lines.is_empty() {
             let at = painter.clip_rect().shrink(4.0);
-            theme::pill(painter, (at.right_top(), Align2::RIGHT_TOP), &lines.join("\n"), theme::RED, at.width());
+            theme::pill(
+                painter,
+                (at.right_top(), Align2::RIGHT_TOP),
+                &lines.join("\n"),
+                theme::RED,
+                at.width(),
+            );
         }
     }
 
     /// A click seeks, and a drag marks the loop.
     fn strip_ui(&self, ui: &mut Ui, strip: Rect) {
-        let (response, painter) = (ui.allocate_rect(strip, Sense::CLICK | Sense::DRAG), ui.painter_at(strip));
+        let (response, painter) =
+            (ui.allocate_rect(strip, Sense::CLICK | Sense::DRAG), ui.painter_at(strip));
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "The whole score"));
-        let (transport, length_s) = (&self.players.transport, self.coverage.score.length_s().max(0.001) as f32);
+        let (transport, length_s) =
+            (&self.players.transport, self.coverage.score.length_s().max(0.001) as f32);
         let time_s = |at: Pos2| remap_clamp(at.x, strip.x_range(), 0.0..=length_s);
         let span = |[from_s, to_s]: [f32; 2]| {
             let [from, to] = [from_s, to_s].map(|time_s| lerp(strip.x_range(), time_s / length_s));
@@ -189,12 +248,26 @@ impl Music {
         painter.rect_filled(span([from_s as f32, (from_s + span_s) as f32]), 0.0, theme::RAISED);
         for (bin, share) in self.roll.density.iter().enumerate() {
             let bar = span([bin, bin + 1].map(|edge| edge as f32 / BINS as f32 * length_s));
-            painter.rect_filled(bar.with_min_y(bar.bottom() - share * (STRIP - 5.0)), 0.0, theme::FAINT.gamma_multiply(0.4));
+            painter.rect_filled(
+                bar.with_min_y(bar.bottom() - share * (STRIP - 5.0)),
+                0.0,
+                theme::FAINT.gamma_multiply(0.4),
+            );
         }
         if let Some(ends_s) = transport.loop_s() {
-            painter.rect(span(ends_s), 2.0, theme::AMBER.gamma_multiply(0.15), Stroke::new(1.0, theme::AMBER), StrokeKind::Inside);
+            painter.rect(
+                span(ends_s),
+                2.0,
+                theme::AMBER.gamma_multiply(0.15),
+                Stroke::new(1.0, theme::AMBER),
+                StrokeKind::Inside,
+            );
         }
-        painter.vline(span([transport.position_s() as f32; 2]).left(), strip.y_range(), Stroke::new(1.5, theme::TEXT));
+        painter.vline(
+            span([transport.position_s() as f32; 2]).left(),
+            strip.y_range(),
+            Stroke::new(1.5, theme::TEXT),
+        );
         response.on_hover_text("Click to seek, or drag to loop");
     }
 }

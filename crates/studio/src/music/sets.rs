@@ -20,7 +20,12 @@ use crate::work::Work;
 
 impl Music {
     /// `built` is the Tune workspace's last range.
-    pub(super) fn sets_ui(&mut self, ui: &mut Ui, design: &Work<Design>, built: Option<(&str, &[Member])>) {
+    pub(super) fn sets_ui(
+        &mut self,
+        ui: &mut Ui,
+        design: &Work<Design>,
+        built: Option<(&str, &[Member])>,
+    ) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             theme::heading_ui(ui, "Sets");
@@ -42,13 +47,17 @@ impl Music {
                 limits::manner_ui(ui, &mut set.playing, "Each body's");
                 limits::range_ui(ui, &mut set.lowest, &mut set.highest);
                 limits::borrowing_ui(ui, &mut set.names, &mut set.most_shift);
-                CollapsingHeader::new("Tracks and channels").default_open(true).show_unindented(ui, |ui| origins_ui(ui, set, &self.score.1));
+                CollapsingHeader::new("Tracks and channels")
+                    .default_open(true)
+                    .show_unindented(ui, |ui| origins_ui(ui, set, &self.score.1));
                 ui.horizontal(|ui| self.order_ui(ui));
             }
             ui.separator();
             let ensemble = &mut self.work.contents;
-            CollapsingHeader::new("Rules").show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));
-            CollapsingHeader::new("Effects").show_unindented(ui, |ui| effects_ui(ui, &mut ensemble.effects));
+            CollapsingHeader::new("Rules")
+                .show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));
+            CollapsingHeader::new("Effects")
+                .show_unindented(ui, |ui| effects_ui(ui, &mut ensemble.effects));
         });
     }
 
@@ -56,13 +65,20 @@ impl Music {
         for (index, set) in self.work.contents.sets.iter_mut().enumerate() {
             ui.horizontal(|ui| {
                 let mut is_on = !set.disabled;
-                ui.add(Checkbox::without_text(&mut is_on)).accessible_name(format!("{} plays", set.name));
+                ui.add(Checkbox::without_text(&mut is_on))
+                    .accessible_name(format!("{} plays", set.name));
                 set.disabled = !is_on;
                 let span = set.span().map_or(String::new(), |[low, high]| {
                     if low == high { low.to_string() } else { format!("{low} to {high}") }
                 });
-                let button = Button::selectable(index == self.choice.set, RichText::new(&set.name).color(colour(index)));
-                let button = button.right_text(theme::faint(span)).truncate().min_size(vec2(ui.available_width(), 0.0));
+                let button = Button::selectable(
+                    index == self.choice.set,
+                    RichText::new(&set.name).color(colour(index)),
+                );
+                let button = button
+                    .right_text(theme::faint(span))
+                    .truncate()
+                    .min_size(vec2(ui.available_width(), 0.0));
                 if ui.add(button).accessible_name(format!("The set {}", set.name)).clicked() {
                     self.choice.set = index;
                 }
@@ -70,11 +86,18 @@ impl Music {
         }
     }
 
-    fn add_menu_ui(&mut self, ui: &mut Ui, design: &Work<Design>, built: Option<(&str, &[Member])>) {
+    fn add_menu_ui(
+        &mut self,
+        ui: &mut Ui,
+        design: &Work<Design>,
+        built: Option<(&str, &[Member])>,
+    ) {
         if ui.button("The open design").clicked() {
             self.add_design(design);
         }
-        let range = ui.add_enabled(built.is_some(), Button::new("The built range")).on_disabled_hover_text("Build one in Tune");
+        let range = ui
+            .add_enabled(built.is_some(), Button::new("The built range"))
+            .on_disabled_hover_text("Build one in Tune");
         if let Some((name, members)) = built.filter(|_| range.clicked()) {
             self.add_set(Set::new(name.into(), members.into()));
         }
@@ -95,21 +118,41 @@ impl Music {
         }
         let (ensemble, roster) = (self.coverage.ensemble.clone(), &self.players.roster);
         let is_stale = |&source: &Source| {
-            roster.last(source).is_some_and(|solo| solo.standing == Standing::Off || roster.current(&ensemble, source).is_none())
+            roster.last(source).is_some_and(|solo| {
+                solo.standing == Standing::Off || roster.current(&ensemble, source).is_none()
+            })
         };
         let stale = Source::all_of(&ensemble).filter(is_stale).count();
         let retune = RichText::new(format!("Retune {stale}")).color(theme::RED);
         for (remedy, label, about, is_offered) in [
             (Remedy::Retune, retune, "Bring each body that is off back to its note", stale > 0),
-            (Remedy::SolveMissing, "Solve missing".into(), "Design a body for each pitch that a set borrows within its range", !ensemble.sets.is_empty()),
-            (Remedy::Balance, "Balance".into(), "Make each set as loud as the first", ensemble.sets.len() > 1),
+            (
+                Remedy::SolveMissing,
+                "Solve missing".into(),
+                "Design a body for each pitch that a set borrows within its range",
+                !ensemble.sets.is_empty(),
+            ),
+            (
+                Remedy::Balance,
+                "Balance".into(),
+                "Make each set as loud as the first",
+                ensemble.sets.len() > 1,
+            ),
         ] {
-            if is_offered && ui.add_enabled(self.players.fault.is_none(), Button::new(label)).on_hover_text(about).clicked() {
+            if is_offered
+                && ui
+                    .add_enabled(self.players.fault.is_none(), Button::new(label))
+                    .on_hover_text(about)
+                    .clicked()
+            {
                 self.remake(remedy);
             }
         }
         if ensemble.sets.iter().filter(|set| set.is_loose()).count() > 1
-            && ui.button("Group").on_hover_text("Make one set of those that have a single note").clicked()
+            && ui
+                .button("Group")
+                .on_hover_text("Make one set of those that have a single note")
+                .clicked()
         {
             self.work.contents.group("group".into());
             self.choice.body = None;
@@ -120,7 +163,9 @@ impl Music {
         let (sets, choice) = (&mut self.work.contents.sets, &mut self.choice);
         let later = Some(choice.set + 1).filter(|&next| next < sets.len());
         for (label, other) in [("Earlier", choice.set.checked_sub(1)), ("Later", later)] {
-            let button = ui.add_enabled(other.is_some(), Button::new(label)).on_hover_text("The earlier set wins a tie");
+            let button = ui
+                .add_enabled(other.is_some(), Button::new(label))
+                .on_hover_text("The earlier set wins a tie");
             if let Some(other) = other.filter(|_| button.clicked()) {
                 sets.swap(choice.set, other);
                 (choice.set, choice.body) = (other, None);
@@ -135,18 +180,25 @@ impl Music {
 
 /// The score's own, and any others that the set is given.
 fn origins_ui(ui: &mut Ui, set: &mut Set, score: &Score) {
-    let tracks: BTreeSet<_> = score.tracks.iter().map(|staff| staff.number).chain(set.tracks.clone()).collect();
+    let tracks: BTreeSet<_> =
+        score.tracks.iter().map(|staff| staff.number).chain(set.tracks.clone()).collect();
     for track in tracks {
         let staff = score.tracks.iter().find(|staff| staff.number == track);
-        let name: String = staff.map_or("(no notes)", |staff| &staff.name).chars().take(20).collect();
-        if ui.checkbox(&mut set.tracks.contains(&track), format!("Track {track} {name}").trim()).changed() {
+        let name: String =
+            staff.map_or("(no notes)", |staff| &staff.name).chars().take(20).collect();
+        if ui
+            .checkbox(&mut set.tracks.contains(&track), format!("Track {track} {name}").trim())
+            .changed()
+        {
             toggle(&mut set.tracks, track);
         }
     }
     ui.horizontal_wrapped(|ui| {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(2.0, 2.0), 2.0);
         for channel in 1..=16 {
-            let button = Button::new(channel.to_string()).min_size(vec2(25.0, 20.0)).selected(set.channels.contains(&channel));
+            let button = Button::new(channel.to_string())
+                .min_size(vec2(25.0, 20.0))
+                .selected(set.channels.contains(&channel));
             let name = format!("Channel {channel}");
             if ui.add(button).on_hover_text(&name).accessible_name(name).clicked() {
                 toggle(&mut set.channels, channel);

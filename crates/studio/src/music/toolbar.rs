@@ -17,7 +17,8 @@ impl Music {
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
         let (transport, length_s) = (self.players.transport.clone(), self.score.1.length_s());
         let is_playing = transport.is_playing();
-        let play = Button::new(if is_playing { "Pause" } else { "Play" }).min_size([58.0, 0.0].into());
+        let play =
+            Button::new(if is_playing { "Pause" } else { "Play" }).min_size([58.0, 0.0].into());
         if ui.add(play.selected(is_playing)).on_hover_text("Space").clicked() {
             transport.set_playing(!is_playing);
         }
@@ -36,8 +37,12 @@ impl Music {
             ui.menu_button("Export", |ui| self.export_menu_ui(ui));
             let ports = self.players.midi_in.as_ref().map(|open| open.names.join("\n"));
             let button = ui.add(Button::new("MIDI in").selected(ports.is_some()));
-            if button.on_hover_text(ports.unwrap_or("Play it from a keyboard".into())).clicked() && self.players.midi_in.take().is_none() {
-                self.players.open_ports(ui.ctx()).unwrap_or_else(|cause| notice.warn(format!("MIDI in: {cause}")));
+            if button.on_hover_text(ports.unwrap_or("Play it from a keyboard".into())).clicked()
+                && self.players.midi_in.take().is_none()
+            {
+                self.players
+                    .open_ports(ui.ctx())
+                    .unwrap_or_else(|cause| notice.warn(format!("MIDI in: {cause}")));
             }
             let title: String = self.score_title().chars().take(32).collect();
             ui.menu_button(format!("Score: {title}"), |ui| self.score_menu_ui(ui, notice));
@@ -49,7 +54,9 @@ impl Music {
             self.wish = Some(Wish::Path(Purpose::Score));
         }
         let again = (self.score.0.clone(), "Read this one again");
-        for (name, label) in [again].into_iter().chain(SCORES.map(|own| (own.name.into(), own.about))) {
+        for (name, label) in
+            [again].into_iter().chain(SCORES.map(|own| (own.name.into(), own.about)))
+        {
             if ui.button(label).clicked() {
                 self.choose_score(Path::new(&name)).unwrap_or_else(|error| notice.warn(error));
             }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{CollapsingHeader, Response, TextEdit, Ui};
+use eframe::egui::{CollapsingHeader, Ui};
 use eigentone_model::{Body, Design, Note, Pitch, limits, parse_notes};
 use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, parse_ratios};
 
-use crate::fields::{text_ui, FIELD_WIDTH, choice_ui, length_ui, number_ui, optional_ui, row_ui};
+use crate::fields::{choice_ui, length_ui, number_ui, optional_ui, text_ui};
 use crate::session::Session;
 use crate::theme;
 

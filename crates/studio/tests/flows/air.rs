@@ -82,6 +82,12 @@ fn a_tube_needs_no_solve_and_the_layers_are_saved_and_change_no_sound() {
 
     person.press(Modifiers::COMMAND, Key::S);
     assert!(
-        editing::open(&folder.path().join("square.json")).unwrap().design.view.unwrap().field.shown
+        editing::open(&folder.path().join("square.json"))
+            .unwrap()
+            .contents
+            .view
+            .unwrap()
+            .field
+            .shown
     );
 }

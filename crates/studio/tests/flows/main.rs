@@ -68,7 +68,7 @@ fn a_sketch_gets_a_hole_is_undone_saved_and_reopened() {
     person.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     person.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     person.give_path("triangle");
-    assert_eq!(editing::open(&folder.path().join("triangle.json")).unwrap().design, holed);
+    assert_eq!(editing::open(&folder.path().join("triangle.json")).unwrap().contents, holed);
 
     drop(person);
     let mut person = Person::at(folder.path(), Harness::builder());
@@ -269,7 +269,7 @@ fn a_number_still_being_typed_is_saved_and_survives_a_drag_and_a_reopening() {
     let (folder, mut person) = start();
     let thickness_mm = |design: &Design| design.body.sheet().unwrap().thickness_mm.unwrap();
     let on_disk =
-        || thickness_mm(&editing::open(&folder.path().join("square.json")).unwrap().design);
+        || thickness_mm(&editing::open(&folder.path().join("square.json")).unwrap().contents);
     person.type_in(Role::SpinButton, "Thickness", "7");
     person.press(Modifiers::COMMAND, Key::S);
     assert_eq!(on_disk(), 7.0);

@@ -72,8 +72,14 @@ fn a_click_on_its_shape_moves_its_strike() {
 fn a_cue_is_given_its_sets_exported_as_stems_saved_and_opened_again() {
     let (folder, mut person) = with_a_tine();
     let score = folder.path().join("cue.mid");
-    let track = |key: u8| [&b"MTrk\0\0\0\x0c\0\x90"[..], &[key, 90, 96, 0x80, key], b"\0\0\xff\x2f\0"].concat();
-    std::fs::write(&score, [b"MThd\0\0\0\x06\0\x01\0\x02\0\x60".into(), track(69), track(81)].concat()).unwrap();
+    let track = |key: u8| {
+        [&b"MTrk\0\0\0\x0c\0\x90"[..], &[key, 90, 96, 0x80, key], b"\0\0\xff\x2f\0"].concat()
+    };
+    std::fs::write(
+        &score,
+        [b"MThd\0\0\0\x06\0\x01\0\x02\0\x60".into(), track(69), track(81)].concat(),
+    )
+    .unwrap();
     drop_file(&mut person, &score);
     drop_file(&mut person, &folder.path().join("square.json"));
     person.click("Add as a set");
@@ -92,7 +98,11 @@ fn a_cue_is_given_its_sets_exported_as_stems_saved_and_opened_again() {
     person.click("Save");
     person.give_path("band");
     assert!(person.studio().ensemble().sets.is_empty());
-    let Ok(Document::Ensemble(saved)) = Document::parse(&std::fs::read(folder.path().join("band.json")).unwrap()) else { panic!() };
+    let Ok(Document::Ensemble(saved)) =
+        Document::parse(&std::fs::read(folder.path().join("band.json")).unwrap())
+    else {
+        panic!()
+    };
     assert_eq!(saved.score.as_deref(), Some("cue.mid"));
     person.press(Modifiers::COMMAND, Key::O);
     person.give_path("band.json");

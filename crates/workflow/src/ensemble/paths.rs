@@ -38,7 +38,8 @@ fn folder(file: &Path) -> PathBuf {
 fn paths(ensemble: &mut Ensemble) -> impl Iterator<Item = &mut String> {
     let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
     let rooms = members.filter_map(|member| room(&mut member.design));
-    let is_file = |name: &&mut String| SCORES.iter().all(|own| !own.name.eq_ignore_ascii_case(name));
+    let is_file =
+        |name: &&mut String| SCORES.iter().all(|own| !own.name.eq_ignore_ascii_case(name));
     rooms.chain(&mut ensemble.effects.room).chain(ensemble.score.as_mut().filter(is_file))
 }
 
