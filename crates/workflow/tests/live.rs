@@ -66,7 +66,8 @@ fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
 #[test]
 fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
     for name in ["church-bell", "kalimba-tine", "string", "bell-plate", "vibraphone"] {
-        let (mut solver, design) = (Waiting::new(), editing::open(Path::new(name)).unwrap().design);
+        let (mut solver, design) =
+            (Waiting::new(), editing::open(Path::new(name)).unwrap().contents);
         solver.0.edit(&design, false);
         let ringing = solver.answers().pop().unwrap().unwrap();
         for tool in [Tool::Strike, Tool::Pluck, Tool::Bow, Tool::Rub, Tool::Sustain] {
@@ -161,5 +162,5 @@ fn a_stored_studio_folder_still_opens() {
 fn an_ensemble_opens_as_a_copy_that_cannot_replace_it() {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/marimba.json");
     let opened = editing::open(&file).unwrap();
-    assert_eq!((opened.path, opened.design.name.as_deref()), (None, Some("marimba F#4")));
+    assert_eq!((opened.path, opened.contents.name.as_deref()), (None, Some("marimba F#4")));
 }
