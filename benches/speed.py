@@ -111,8 +111,13 @@ def scaling(folder: Path) -> bool:
         )
     short, long = each[-2:]
     added = long["report"]["played"] - short["report"]["played"]
-    ratio, note_bytes = long["rendering_s"] / short["rendering_s"], 1e6 * (long["peak_mb"] - short["peak_mb"]) / added
-    print(f"  Ten times the notes take {ratio:.1f} times as long (target 11), and {note_bytes:.0f} bytes each.")
+    ratio, note_bytes = (
+        long["rendering_s"] / short["rendering_s"],
+        1e6 * (long["peak_mb"] - short["peak_mb"]) / added,
+    )
+    print(
+        f"  Ten times the notes take {ratio:.1f} times as long (target 11), and {note_bytes:.0f} bytes each."
+    )
     return bool(ratio <= 11 and note_bytes < 500)
 
 
@@ -194,7 +199,18 @@ def editing(_: Path) -> bool:
 
 
 if __name__ == "__main__":
-    every = [ringing, building, tuning, playing, scaling, pedalling, bowing, radiating, starting, editing]
+    every = [
+        ringing,
+        building,
+        tuning,
+        playing,
+        scaling,
+        pedalling,
+        bowing,
+        radiating,
+        starting,
+        editing,
+    ]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with tempfile.TemporaryDirectory() as scratch:
         met = [benchmark(Path(scratch)) for benchmark in chosen]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, ScrollArea, TextStyle, Ui, vec2};
 use eigentone_model::{Design, Member, Set};
 use eigentone_music::{Score, Source};
 use eigentone_workflow::ensemble::Standing;
@@ -40,7 +40,14 @@ impl Music {
                     }
                 });
             });
-            ui.horizontal_wrapped(|ui| self.remedies_ui(ui));
+            // Two rows whatever they hold, so that a solve that ends moves nothing under the pointer.
+            ui.vertical(|ui| {
+                let row = ui.spacing().interact_size.y.max(
+                    ui.text_style_height(&TextStyle::Button) + 2.0 * ui.spacing().button_padding.y,
+                );
+                ui.set_min_height(2.0 * row + ui.spacing().item_spacing.y);
+                ui.horizontal_wrapped(|ui| self.remedies_ui(ui));
+            });
             if let Some(set) = self.work.contents.sets.get_mut(self.choice.set) {
                 ui.separator();
                 text_ui(ui, "Name", &mut set.name, "");
