@@ -196,6 +196,16 @@ fn a_clash_is_named_and_moved_and_a_cutter_rounds_the_arch_that_is_solved() {
 }
 
 #[test]
+fn rounding_for_a_cutter_keeps_a_bar_within_its_blank() {
+    let folder = Folder::new();
+    folder.save("stock.json", crate::folder::bar("aluminium", [255.0, 45.0, 13.0]).to_string());
+    let flags = "--note F4 --ratios 1:4:10 --cutter-mm 6 --floor-mm 3";
+    let tuned = folder.report(&format!("tune stock.json {flags} -o out.json"));
+    assert_eq!(tuned["reached"], true);
+    assert!(written(&folder)["body"]["length_mm"].as_f64().unwrap() <= 255.0);
+}
+
+#[test]
 fn a_register_has_its_own_ratios_and_a_crowded_frequency_takes_the_next_key() {
     let folder = Folder::new();
     folder.save("plank.json", crate::folder::bar("padauk", [500.0, 55.0, 22.0]).to_string());

@@ -82,23 +82,28 @@ impl Report for CalibrateReport {
             let each: Vec<_> = self.unmatched_hz.iter().map(|hz| format!("{hz:.0}")).collect();
             pairs += &format!("\nNot matched: {} Hz", each.join(", "));
         }
-        let mut caveat =
-            "An assumed constant is the design's own, moved along with those that were measured."
-                .to_owned();
-        if !self.constants[0].measured {
-            caveat += "\nWith no --mass-g, only stiffness over density is measured. That is all that pitch needs.";
-        }
-        if self.in_air {
-            caveat +=
-                "\nThe air has been taken out of the constants, so tune this design with --in-air.";
-        }
+        let caveats = [
+            (
+                self.constants.iter().skip(1).any(|own| !own.measured),
+                "An assumed constant is the design's own, moved along with those that were measured.",
+            ),
+            (
+                !self.constants[0].measured,
+                "With no --mass-g, only stiffness over density is measured. That is all that pitch needs.",
+            ),
+            (
+                self.in_air,
+                "The air has been taken out of the constants, so tune this design with --in-air.",
+            ),
+        ];
+        let caveats: Vec<_> = caveats.iter().filter(|own| own.0).map(|own| own.1).collect();
         vec![
             pairs,
             table(
                 &["Constant", ">Was", ">Is", "", ">Doubt", ""],
                 self.constants.iter().map(constant),
             ),
-            caveat,
+            caveats.join("\n"),
         ]
     }
 

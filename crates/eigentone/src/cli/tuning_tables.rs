@@ -183,8 +183,9 @@ fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
         .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
     let Some((least, most)) = least.zip(most) else { return "The pitches are in air.".into() };
     let fall = if least == most { least } else { format!("{least} to {most}") };
+    let unit = if fall == "1" { "cent" } else { "cents" };
     format!(
-        "The pitches are in vacuum. Air lowers the note by roughly {fall} cents; --in-air allows for it."
+        "The pitches are in vacuum. Air lowers the note by roughly {fall} {unit}; --in-air allows for it."
     )
 }
 

@@ -102,7 +102,8 @@ fn note_ui(ui: &mut Ui, report: &NoteReport) {
     let (verdict, colour) =
         if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
     let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
-        format!("in vacuum; air lowers it by roughly {:.0} cents", -cents)
+        let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
+        format!("in vacuum; air lowers it by roughly {:.0} {unit}", -cents)
     });
     ui.label(RichText::new(format!("{} is {verdict}, {air}", report.note)).color(colour));
     for (own, colour) in report.partials.iter().zip(COLOURS.into_iter().cycle()) {

@@ -33,7 +33,7 @@ impl TrimReport {
 
     /// Where it comes off, in words.
     fn place(&self) -> &'static str {
-        if self.ends == 1 { "off the free end" } else { "off the length, half from each end" }
+        if self.ends == 1 { "off the free end" } else { "off the length (half from each end)" }
     }
 
     /// What would save one of the partials.

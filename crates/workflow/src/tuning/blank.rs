@@ -5,8 +5,8 @@ use std::path::Path;
 use eigentone_geometry::Part;
 use eigentone_model::{Bar, Body, Design, Invalid, Material, limits, within, within_if_given};
 use eigentone_tuning::{
-    Brief, Commission, Dimension, Failure, Partial, Picking, Search, Shaped, Shaper, Tuned, Tuner,
-    Varied, Vary, Watch, usual_dimensions,
+    Brief, Commission, Dimension, Failure, Partial, Picking, Search, Shaped, Shaper, Tuned,
+    TunedPartial, Tuner, Varied, Vary, Watch, usual_dimensions,
 };
 
 use super::{Key, TuneOptions, choosing};
@@ -149,7 +149,39 @@ impl<'a> Blank<'a> {
         targets_hz: &[f64],
         like: Option<&Shaped>,
     ) -> Result<Shaped, Error> {
+        self.shape_to(self.commission.clone(), blank, targets_hz, like)
+    }
+
+    /// The same for a bar that the arch cutter has made, which stays within the blank if it can.
+    pub(super) fn reshape(&self, cut: &Design, targets_hz: &[f64]) -> Result<Shaped, Error> {
+        let free = self.shape(cut, targets_hz, None)?;
+        let [Body::Bar(blank), Body::Bar(before), Body::Bar(after)] =
+            [&self.design.body, &cut.body, &free.design.body]
+        else {
+            return Ok(free);
+        };
+        if before.length_mm > blank.length_mm || after.length_mm <= blank.length_mm {
+            return Ok(free);
+        }
         let mut commission = self.commission.clone();
+        for own in commission.varied.iter_mut().filter(|own| own.dimension == Dimension::Length) {
+            own.bounds.get_or_insert([before.length_mm / 2.0, before.length_mm]);
+        }
+        let fitting = self.shape_to(commission, cut, targets_hz, None)?;
+        let solves = free.solves + fitting.solves;
+        let mut kept =
+            if fitting.partials.iter().all(TunedPartial::reached) { fitting } else { free };
+        kept.solves = solves;
+        Ok(kept)
+    }
+
+    fn shape_to(
+        &self,
+        mut commission: Commission,
+        blank: &Design,
+        targets_hz: &[f64],
+        like: Option<&Shaped>,
+    ) -> Result<Shaped, Error> {
         if let Picking::Numbered(numbers) = &mut commission.picking {
             numbers.truncate(targets_hz.len());
         }

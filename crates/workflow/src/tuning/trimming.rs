@@ -32,7 +32,7 @@ impl Blank<'_> {
             (bar, None) if !is_aired && self.options.cutter_mm.is_none() => return Ok((bar, None)),
             (found, widened) => {
                 let blank = widened.unwrap_or(design);
-                let mut shaped = self.shape(&blank, targets_hz, None)?;
+                let mut shaped = self.reshape(&blank, targets_hz)?;
                 shaped.solves += match found {
                     Found::Bar(tuned) => tuned.solves,
                     Found::Shape(own) => own.solves,
