@@ -52,6 +52,7 @@ pub(crate) struct Body {
 
 impl Body {
     pub(crate) fn new(voice: &Voice, Settings { rate_hz, hop, .. }: Settings) -> Self {
+        let voice = &voice.sampled_at(rate_hz);
         let decay = |partial: &Partial| -partial.pole.re * hop as f64 / rate_hz;
         let mut indices: Vec<_> = (0..voice.partials.len()).collect();
         indices.retain(|&index| voice.sounds(index, rate_hz));

@@ -14,6 +14,7 @@ pub fn render_reference(
 ) -> Vec<[f64; 2]> {
     let mut output = vec![[0.0; 2]; frames];
     for (index, voice) in voices.iter().enumerate() {
+        let voice = &voice.sampled_at(rate_hz);
         let mut impulses = vec![0.0; frames];
         for strike in strikes.iter().filter(|strike| strike.voice == index) {
             let from_onset = impulses.iter_mut().skip(strike.frame as usize);

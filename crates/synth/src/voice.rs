@@ -6,6 +6,9 @@ use num_complex::Complex64;
 
 use crate::Pulse;
 
+/// Above this, a listener cannot tell a tone's difference in phase between the ears.
+const PHASE_HEARD_HZ: f64 = 1500.0;
+
 /// One mode: a complex state z with ż = pole · z + input · force, heard as Re(ear · z).
 ///
 /// For a mass-normalised mode, Re z is its velocity.
@@ -153,6 +156,15 @@ impl Voice {
         self.changed(|partial| partial.pole.im *= ratio)
     }
 
+    /// The same voice as the kernels need it. A sample's impulse stands for the force through the
+    /// step that ends there, so its modes are half a step ahead. Otherwise each would pass half of
+    /// every impulse straight to the ears, and a slow pull would thump.
+    pub(crate) fn sampled_at(&self, rate_hz: f64) -> Self {
+        self.clone().changed(|Partial { pole, ears, .. }| {
+            *ears = ears.map(|ear| ear * Complex64::cis(pole.im / (2.0 * rate_hz)))
+        })
+    }
+
     /// The same voice, louder by a factor.
     #[must_use]
     pub fn amplified(self, gain: f64) -> Self {
@@ -168,20 +180,24 @@ impl Voice {
         })
     }
 
-    /// For each partial, a turn of both its gains, which keeps their sizes and their difference in
-    /// phase. The partials must be in rising order.
+    /// For each partial, a turn of each ear's gain, which keeps its size. The partials must be in
+    /// rising order.
     ///
     /// A radiated gain holds only at its mode's own frequency, yet it also passes the slow bending
     /// under the mallet, as a thump that the air does not carry. An imaginary gain passes the force
-    /// over ω, so the louder ear's is made real. A real one passes the force's slope over ω², so
-    /// each takes the sign that cancels what the modes above it pass.
-    pub fn turns_against_thump(&self) -> Vec<Complex64> {
-        let (mut passed, mut turns) = (0.0_f64, vec![Complex64::ONE; self.partials.len()]);
-        for (Partial { pole, input, ears, .. }, turn) in self.partials.iter().zip(&mut turns).rev()
-        {
+    /// over ω, so the louder ear's is made real, and the other's too where their difference in phase
+    /// is not heard. A real one passes the force's slope over ω², so each takes the sign that
+    /// cancels what the modes above it pass.
+    pub fn turns_against_thump(&self) -> Vec<[Complex64; 2]> {
+        let (mut passed, mut turns) = (0.0_f64, vec![[Complex64::ONE; 2]; self.partials.len()]);
+        for (partial, turns) in self.partials.iter().zip(&mut turns).rev() {
+            let Partial { pole, input, ears, .. } = partial;
             let louder = ears[usize::from(ears[1].norm() > 1.000_001 * ears[0].norm())];
             let own = (input * louder.norm() / pole.norm_sqr()).copysign(-passed);
-            *turn = Complex64::from_polar((own * input).signum(), -louder.arg());
+            let turn = Complex64::from_polar((own * input).signum(), -louder.arg());
+            let to_real =
+                |ear: Complex64| Complex64::from_polar((ear * turn).re.signum(), -ear.arg());
+            *turns = if partial.hz() > PHASE_HEARD_HZ { ears.map(to_real) } else { [turn; 2] };
             passed += own;
         }
         turns

@@ -4,7 +4,9 @@ mod pieces;
 
 use std::f64::consts::TAU;
 
-use eigentone_synth::{Engine, Frame, Mallet, Partial, Settings, Strike, Voice, render_reference};
+use eigentone_synth::{
+    Engine, Frame, Mallet, Partial, Pulse, Settings, Strike, Voice, render_reference,
+};
 use num_complex::Complex64;
 use pieces::{RATE_HZ, TAP, error_db, piece, sine};
 use proptest::prelude::*;
@@ -63,7 +65,9 @@ fn a_mode_is_a_damped_sinusoid_from_either_end_of_the_spectrum_for_thirty_second
         );
         for (frame, sample) in heard.iter().enumerate().step_by(97) {
             let time_s = frame as f64 / RATE_HZ;
-            let exact = Complex64::from_polar(10_f64.powf(-3.0 * time_s / 30.0), TAU * hz * time_s);
+            // The tap is in the middle of the step that ends on the first sample.
+            let phase = TAU * hz * (time_s + 0.5 / RATE_HZ);
+            let exact = Complex64::from_polar(10_f64.powf(-3.0 * time_s / 30.0), phase);
             let found = Complex64::new(sample[0].into(), sample[1].into());
             assert!((found / exact - 1.0).norm() < 3e-6, "{hz} Hz at {time_s} s");
         }
@@ -113,8 +117,9 @@ fn modes_far_above_a_slow_pulse_pass_no_thump_whatever_their_phase() {
     // The peak during the contact, over that of the ringing after it.
     let thump = |voice: Voice| {
         let heard = render_reference(&[voice], &strikes, RATE_HZ, 2000);
-        let peak =
-            |frames: &[[f64; 2]]| frames.iter().fold(0.0, |peak, frame| frame[0].abs().max(peak));
+        let peak = |frames: &[[f64; 2]]| {
+            frames.as_flattened().iter().fold(0.0, |peak, pa| pa.abs().max(peak))
+        };
         peak(&heard[..200]) / peak(&heard[200..])
     };
     for ear in [Complex64::ONE, Complex64::I] {
@@ -123,19 +128,38 @@ fn modes_far_above_a_slow_pulse_pass_no_thump_whatever_their_phase() {
                 4000.0 + 370.0 * f64::from(index),
                 1.0,
                 1.0,
-                [ear, 0.5 * Complex64::I * ear],
+                [ear, Complex64::from_polar(0.5, 1.5) * ear],
             )
         };
         let radiated = Voice::rigid((0..20).map(partial).collect());
         let mut turned = radiated.clone();
         for (partial, turn) in turned.partials.iter_mut().zip(radiated.turns_against_thump()) {
-            partial.ears = partial.ears.map(|ear| ear * turn);
+            partial.ears = [0, 1].map(|ear| partial.ears[ear] * turn[ear]);
         }
         for Partial { ears: [left, right], .. } in &turned.partials {
             assert!((left.norm() - 1.0).abs() < 1e-12);
-            assert!((right / left - 0.5 * Complex64::I).norm() < 1e-12);
+            assert!((right.norm() - 0.5).abs() < 1e-12);
         }
         assert!(thump(radiated) > 2.0);
         assert!(thump(turned) < 1.5);
     }
+}
+
+#[test]
+fn a_slow_force_passes_only_its_slope_to_an_ear_that_hears_velocity() {
+    // Far below a mode, its velocity is F′/ω², and F′ is at most a few times I/T².
+    let (hz, duration_s) = (15_000.0, 0.008);
+    let voice = Voice::rigid(vec![Partial::new(hz, 1.0, 1.0, [Complex64::ONE; 2])]);
+    let strike = Strike::new(0, 0, Pulse { impulse_n_s: 1.0, duration_s }.into());
+    let heard = render(&[voice], &[strike], 128, Arch::new(), 1000, 100);
+    let peak = heard.iter().fold(0.0, |peak, frame| frame[0].abs().max(peak));
+    assert!(f64::from(peak) < 20.0 / (TAU * hz * duration_s).powi(2), "{peak}");
+}
+
+#[test]
+fn a_low_mode_keeps_its_difference_in_phase_between_the_ears() {
+    let ears = [Complex64::cis(1.0), 0.5 * Complex64::cis(2.0)];
+    let [left, right] =
+        Voice::rigid(vec![Partial::new(500.0, 1.0, 1.0, ears)]).turns_against_thump()[0];
+    assert!(((ears[1] * right / (ears[0] * left)).arg() - 1.0).abs() < 1e-12);
 }

@@ -99,14 +99,15 @@ impl Voiced {
         {
             let (mode, hz, mut pulsing) =
                 (hearing.own[source], hearing.modes[source].hz, [Complex64::ZERO; 2]);
-            let mut ears = bare.partials[source].ears.map(|ear| ear * body * turns[source]);
+            let mut ears =
+                [0, 1].map(|ear| bare.partials[source].ears[ear] * body * turns[source][ear]);
             for (mouth, flow) in breathing.outflows(coupled).into_iter().enumerate() {
                 let swing = fan_hz(mouth).map_or(0.0, |_| FAN_DEPTH / 2.0);
                 for ear in 0..2 {
                     let vented = flow
                         * breathing.mouths[mouth].1.potential(ears_m[ear], hz)
                         * pressure(ear, hz)
-                        * turns[source];
+                        * turns[source][ear];
                     (ears[ear], pulsing[ear]) =
                         (ears[ear] + vented * (1.0 - swing), pulsing[ear] + vented * swing);
                 }
