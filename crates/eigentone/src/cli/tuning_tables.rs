@@ -182,11 +182,12 @@ fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
     let [least, most] = [f64::min, f64::max]
         .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
     let Some((least, most)) = least.zip(most) else { return "The pitches are in air.".into() };
-    let fall = if least == most { least } else { format!("{least} to {most}") };
-    let unit = if fall == "1" { "cent" } else { "cents" };
-    format!(
-        "The pitches are in vacuum. Air lowers the note by roughly {fall} {unit}; --in-air allows for it."
-    )
+    let fall = match most.as_str() {
+        "0" | "1" => "about a cent or less".into(),
+        _ if least == most => format!("roughly {most} cents"),
+        _ => format!("roughly {least} to {most} cents"),
+    };
+    format!("The pitches are in vacuum. Air lowers the note by {fall}; --in-air allows for it.")
 }
 
 fn name(note: &NoteReport) -> String {
