@@ -58,7 +58,7 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
         ("calibrate good.json --hz 9 -o kept.json", 1, "no partial fits"),
         ("calibrate good.json --hz 500 --mass-g 1 -o kept.json", 1, "--mass-g"),
         ("advise good.json --hz 500", 1, "--note: is needed"),
-        ("advise good.json --hz 500 --note A4 --ratios 1:4", 1, "needs 2 frequencies"),
+        ("advise good.json --hz 500 --note A4 --ratios 1:4", 1, "so 2 in all"),
         ("build good.json --notes A4 -o good.json", 1, "would replace it"),
         ("tune good.json --note A4 -o page.mid", 1, "must end in .json"),
         ("play nowhere.mid -o kept.wav", 1, "nowhere.mid: no such file"),

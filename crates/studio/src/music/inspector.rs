@@ -78,7 +78,8 @@ impl Music {
         let names: Vec<_> = sources.iter().map(|source| source.note.to_string()).collect();
         let bodies = sources.iter().zip(&names).map(|(&source, name)| (Some(source), &**name));
         let choices: Vec<_> = [(None, "None")].into_iter().chain(bodies).collect();
-        let label = format!("Override in {}", set.name.chars().take(8).collect::<String>());
+        let word: String = set.name.chars().take_while(|&own| own != ' ').take(8).collect();
+        let label = format!("Override in {word}");
         if let Some(chosen) = choice_ui(ui, &label, present, &choices) {
             let beyond_limits = given.is_some_and(|own| own.1.beyond_limits);
             let overriding = |source: Source| {

@@ -74,8 +74,12 @@ impl Music {
 
     /// Those that hold the score's pitches, the bodies and the sets' ranges.
     fn fitted_octaves(&self) -> [u8; 2] {
-        let ends =
-            |set: &Set| set.span().into_iter().flatten().chain(set.lowest).chain(set.highest);
+        // A range that runs to an end of MIDI's is open there.
+        let is_closed = |note: &Note| (1..127).contains(&note.number());
+        let ends = |set: &Set| {
+            let range = [set.lowest, set.highest].into_iter().flatten().filter(is_closed);
+            set.span().into_iter().flatten().chain(range)
+        };
         let asked = [self.coverage.asked.first(), self.coverage.asked.last()]
             .into_iter()
             .flatten()

@@ -35,7 +35,7 @@ fn pads_show_what_is_exact_borrowed_missing_or_muted() {
     person.click("Physical span");
     assert!(person.sees("C4: missing") && person.sees("A4: Kalimba tine, exact"));
     person.click("C4: missing");
-    person.choose("Override in Kalimba ", "A4");
+    person.choose("Override in Kalimba", "A4");
     assert!(person.sees("C4: missing"));
     person.click("Even beyond its limits");
     assert!(person.sees("C4: Kalimba tine, borrowed") && person.sees("D4: missing"));

@@ -265,7 +265,7 @@ fn paired(all: &[Mode], tuned: &[usize], measured: &[Measured]) -> Result<Vec<f6
         let mut rising: Vec<_> = measured.iter().map(|own| own.hz).collect();
         rising.sort_by(f64::total_cmp);
         if rising.len() != tuned.len() {
-            return Err(format!("needs {} frequencies, one for each target", tuned.len()));
+            return Err(format!("needs one frequency for each target, so {} in all", tuned.len()));
         }
         let of_mode = |&mode: &usize| {
             let (hz, drawn_hz) =
