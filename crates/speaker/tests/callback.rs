@@ -46,7 +46,8 @@ fn any_rate_buffer_and_number_of_channels_plays_the_damped_cosine() {
             samples.chunks(channels).skip(eigentone_synth::Limiter::DELAY).enumerate()
         {
             let time_s = index as f64 / rate_hz;
-            let exact = envelope(time_s) * (TAU * 440.0 * time_s).cos();
+            // The tap is in the middle of the step that ends on the first sample.
+            let exact = envelope(time_s) * (TAU * 440.0 * (time_s + 0.5 / rate_hz)).cos();
             for (channel, sample) in frame.iter().enumerate() {
                 assert!((sample - exact * gains.get(channel).unwrap_or(&0.0)).abs() < 1e-4);
             }
