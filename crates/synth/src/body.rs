@@ -7,8 +7,10 @@ use crate::coupled::Contacts;
 use crate::direct::DirectBank;
 use crate::fan::Fan;
 use crate::mallet::LONGEST_CONTACT_S;
-use crate::spectral::{EXACT_DECAY, MOST_DECAY, SpectralBank, Spectrum};
-use crate::{Accelerator, Decay, Hop, Partial, Pulse, Settings, Tables, Touch, Voice};
+use crate::spectral::{EXACT_DECAY, MOST_DECAY, Spectrum};
+use crate::spread::SpectralBank;
+use crate::stride::{Horizon, Lead};
+use crate::{Accelerator, Decay, Hop, Line, Partial, Pulse, Settings, Tables, Touch, Voice};
 
 /// The hops that a body with damped modes stays on the direct kernel after a force. In them such a
 /// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
@@ -34,6 +36,7 @@ pub(crate) struct Body {
     struck_mass_kg: f64,
     direct: DirectBank,
     spectral: SpectralBank,
+    lead: Option<Lead>,
     /// The impulse in each sample from the start of this hop. Strikes add to it, so any number
     /// of them can overlap.
     impulses: Vec<f64>,
@@ -51,7 +54,8 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(voice: &Voice, Settings { rate_hz, hop, .. }: Settings) -> Self {
+    pub(crate) fn new(voice: &Voice, settings: Settings) -> Self {
+        let Settings { rate_hz, hop, .. } = settings;
         let voice = &voice.sampled_at(rate_hz);
         let decay = |partial: &Partial| -partial.pole.re * hop as f64 / rate_hz;
         let mut indices: Vec<_> = (0..voice.partials.len()).collect();
@@ -64,7 +68,7 @@ impl Body {
         let partials: Vec<_> = indices.iter().map(|&index| voice.partials[index]).collect();
         let lasting = &partials[..partials.partition_point(|partial| decay(partial) <= MOST_DECAY)];
         let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);
-        let spectral = SpectralBank::new(lasting, rate_hz, hop);
+        let lines: Vec<_> = lasting.iter().map(|own| Line::new(own, rate_hz, hop)).collect();
         Self {
             states: vec![Complex64::ZERO; partials.len()],
             contacts: Contacts::new(voice, &indices),
@@ -75,8 +79,9 @@ impl Body {
             is_recalled: false,
             struck_mass_kg: voice.struck_mass_kg,
             direct: DirectBank::new(&partials, rate_hz),
-            lifetime_hops: spectral.0.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
-            spectral,
+            lifetime_hops: lines.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
+            spectral: SpectralBank::new(&lines),
+            lead: Lead::new(lasting, &lines, settings),
             impulses: vec![0.0; hop + (LONGEST_CONTACT_S * rate_hz) as usize + 1],
             forced: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
@@ -125,6 +130,14 @@ impl Body {
         self.indices.iter().copied().zip(self.states.iter().map(|z| z.norm_sqr().sqrt() as f32))
     }
 
+    /// Renders the coming hops at once, if it is ringing freely and is large enough to gain by that.
+    pub(crate) fn stride(&mut self, arch: Arch, horizon: &mut Horizon) {
+        let is_due = self.is_free() && self.ringing > 0;
+        if let Some(lead) = self.lead.as_mut().filter(|_| is_due) {
+            lead.stride((arch, self.free_hops), &mut self.states[..self.ringing], horizon);
+        }
+    }
+
     /// Advances the hop that begins at `frame`, adding its sound to `output` or to `spectrum`.
     pub(crate) fn run(
         &mut self,
@@ -132,7 +145,13 @@ impl Body {
         output: &mut [[f64; 2]],
         spectrum: &mut Spectrum,
     ) {
-        let hop = output.len();
+        let (hop, is_free) = (output.len(), self.is_free());
+        let is_rendered = self.lead.as_mut().is_some_and(|lead| {
+            if !is_free {
+                lead.give_up(&self.spectral, &mut self.states[..self.ringing]);
+            }
+            lead.pass(arch, &self.spectral, spectrum)
+        });
         if self.has_ended() {
             return;
         }
@@ -143,11 +162,13 @@ impl Body {
             let end = contacts.run((arch, direct), states, (start, impulses, kicks), output);
             direct.run(arch, states, &impulses[end..hop], &mut output[end..]);
             self.forced = self.forced.max(1);
-        } else if self.forced > 0 || self.is_dying_fast() {
+        } else if !is_free {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
         } else if self.ringing > 0 {
             let states = &mut self.states[..self.ringing];
-            self.spectral.run(arch, states, self.free_hops, spectrum);
+            if !is_rendered {
+                self.spectral.run(arch, states, self.free_hops, spectrum);
+            }
             self.ringing -= states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
         self.end_hop(frame, output);
@@ -161,7 +182,7 @@ impl Body {
         hop: usize,
     ) -> Result<(), String> {
         let steppers = self.direct.steppers().take(self.states.len()).collect();
-        let (slots, lines) = (Spectrum::len(hop), &self.spectral.0);
+        let (slots, lines) = (Spectrum::len(hop), &self.spectral.lines());
         accelerator.load(voice, &Tables { hop, slots, steppers, lines })
     }
 
@@ -229,6 +250,11 @@ impl Body {
         }
         self.damped_hops = self.damped_hops.map(|hops| hops - 1);
         false
+    }
+
+    /// Whether the spectral kernel has the coming hop.
+    fn is_free(&self) -> bool {
+        self.contacts.start().is_none() && self.forced == 0 && !self.is_dying_fast()
     }
 
     /// Whether it has motion that the spectral kernel cannot follow.

@@ -7,6 +7,7 @@ use pulp::{Arch, Simd, WithSimd};
 use crate::body::Body;
 use crate::junction::Junction;
 use crate::spectral::Spectrum;
+use crate::stride::{Horizon, STRIDE};
 use crate::{Accelerator, Frame, Touch, Voice};
 
 /// One touch on one voice.
@@ -106,6 +107,7 @@ pub struct Engine {
     settings: Settings,
     pub(crate) bodies: Vec<Body>,
     spectrum: Spectrum,
+    horizon: Option<Horizon>,
     /// The current hop, of which `delivered` frames have been handed out.
     sound: Vec<[f64; 2]>,
     delivered: usize,
@@ -125,6 +127,7 @@ impl Engine {
             settings,
             bodies: voices.iter().map(|voice| Body::new(voice, settings)).collect(),
             spectrum: Spectrum::new(settings.hop),
+            horizon: Horizon::new(settings.hop),
             sound: vec![[0.0; 2]; settings.hop],
             delivered: settings.hop,
             next_hop_frame: 0,
@@ -238,6 +241,13 @@ impl Engine {
             );
         }
         self.sound.fill([0.0; 2]);
+        if let Some(horizon) = &mut self.horizon {
+            let turn = (start / self.settings.hop as u64) as usize % STRIDE;
+            let due = self.bodies.iter_mut().skip(turn).step_by(STRIDE);
+            due.filter(|_| self.accelerator.is_none())
+                .for_each(|body| body.stride(self.settings.arch, horizon));
+            horizon.drain_into(&mut self.sound);
+        }
         if self.accelerator.is_none() {
             for body in &mut self.bodies {
                 body.run((self.settings.arch, start), &mut self.sound, &mut self.spectrum);

@@ -19,6 +19,8 @@ mod live;
 mod mallet;
 mod reference;
 mod spectral;
+mod spread;
+mod stride;
 mod touch;
 mod voice;
 

@@ -9,12 +9,11 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use num_complex::{Complex32, Complex64};
-use pulp::{Arch, Simd, WithSimd};
 use realfft::{ComplexToReal, RealFftPlanner};
 
 use crate::Partial;
 
-const TAPS: usize = 8;
+pub(crate) const TAPS: usize = 8;
 const REACH: usize = TAPS / 2;
 /// The kernel's shape, which leaves an error near −131 dB with eight taps.
 const BETA: f64 = 18.6;
@@ -45,87 +44,25 @@ pub struct Line {
     pub first_slot: usize,
 }
 
-/// One body's modes.
-pub(crate) struct SpectralBank(pub(crate) Vec<Line>);
-
-impl SpectralBank {
-    /// Takes partials below half the rate, that decay by at most [`MOST_DECAY`] in a hop.
-    pub(crate) fn new(partials: &[Partial], rate_hz: f64, hop: usize) -> Self {
-        let line = |partial: &Partial| {
-            let exponent = partial.pole * (hop as f64 / rate_hz);
-            let centre = exponent / Complex64::new(0.0, PI);
-            let first_slot = (centre.re as usize).min(hop - 1) + 1;
-            // The transform's time zero is the middle of the hop.
-            let to_middle = (exponent / 2.0).exp();
-            let tap = |index: usize| {
-                narrow(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
-            };
-            let taps: [_; TAPS] = std::array::from_fn(tap);
-            Line {
-                taps: std::array::from_fn(|part| [taps[part / 2].re, taps[part / 2].im][part % 2]),
-                least_state: (SILENT / partial.ear_gain()) as f32,
-                ears: partial.ears.map(narrow),
-                leap: exponent.exp(),
-                lifetime_hops: (SPENT / -exponent.re) as u64,
-                first_slot,
-            }
+impl Line {
+    /// Takes a partial below half the rate, that decays by at most [`MOST_DECAY`] in a hop.
+    pub(crate) fn new(partial: &Partial, rate_hz: f64, hop: usize) -> Self {
+        let exponent = partial.pole * (hop as f64 / rate_hz);
+        let centre = exponent / Complex64::new(0.0, PI);
+        let first_slot = (centre.re as usize).min(hop - 1) + 1;
+        // The transform's time zero is the middle of the hop.
+        let to_middle = (exponent / 2.0).exp();
+        let tap = |index: usize| {
+            narrow(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
         };
-        Self(partials.iter().map(line).collect())
-    }
-
-    /// Adds one hop of the lowest modes to the spectrum, one for each state, and advances those
-    /// past the hop. A mode that is spent, `free_hops` after the last force, becomes zero.
-    pub(crate) fn run(
-        &self,
-        arch: Arch,
-        states: &mut [Complex64],
-        free_hops: u64,
-        spectrum: &mut Spectrum,
-    ) {
-        spectrum.is_empty = false;
-        let lines = &self.0[..states.len()];
-        arch.dispatch(Spread { lines, states, free_hops, slots: &mut spectrum.slots });
-    }
-}
-
-struct Spread<'a> {
-    lines: &'a [Line],
-    states: &'a mut [Complex64],
-    free_hops: u64,
-    slots: &'a mut [Vec<Complex32>; 2],
-}
-
-impl WithSimd for Spread<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        let mut states = self.states.iter_mut();
-        // Lines that share their bins are summed in registers, since a sum in memory would make
-        // each wait for the last one's store.
-        for lines in self.lines.chunk_by(|a, b| a.first_slot == b.first_slot) {
-            // For each ear, the taps times the real and the imaginary part of the amplitude.
-            let mut sums = [[[0.0; 2 * TAPS]; 2]; 2];
-            for (line, state) in lines.iter().zip(&mut states) {
-                let (now, taps) = (narrow(*state), S::as_simd_f32s(&line.taps).0);
-                let is_silent =
-                    self.free_hops >= line.lifetime_hops || now.l1_norm() < line.least_state;
-                *state = if is_silent { Complex64::ZERO } else { *state * line.leap };
-                for (sums, ear) in sums.iter_mut().zip(line.ears) {
-                    let amplitude = ear * now;
-                    for (sums, part) in sums.iter_mut().zip([amplitude.re, amplitude.im]) {
-                        for (sum, &taps) in S::as_mut_simd_f32s(sums).0.iter_mut().zip(taps) {
-                            *sum = simd.mul_add_e_f32s(simd.splat_f32s(part), taps, *sum);
-                        }
-                    }
-                }
-            }
-            for (slots, [re, im]) in self.slots.iter_mut().zip(sums) {
-                for (tap, bin) in slots[lines[0].first_slot..][..TAPS].iter_mut().enumerate() {
-                    bin.re += re[2 * tap] - im[2 * tap + 1];
-                    bin.im += re[2 * tap + 1] + im[2 * tap];
-                }
-            }
+        let taps: [_; TAPS] = std::array::from_fn(tap);
+        Self {
+            taps: std::array::from_fn(|part| [taps[part / 2].re, taps[part / 2].im][part % 2]),
+            least_state: (SILENT / partial.ear_gain()) as f32,
+            ears: partial.ears.map(narrow),
+            leap: exponent.exp(),
+            lifetime_hops: (SPENT / -exponent.re) as u64,
+            first_slot,
         }
     }
 }
@@ -217,6 +154,6 @@ fn kernel_transform(angle: f64) -> f64 {
 }
 
 #[inline(always)]
-fn narrow(value: Complex64) -> Complex32 {
+pub(crate) fn narrow(value: Complex64) -> Complex32 {
     Complex32::new(value.re as f32, value.im as f32)
 }

@@ -5,7 +5,7 @@ mod pieces;
 use std::f64::consts::TAU;
 
 use eigentone_synth::{
-    Engine, Frame, Mallet, Partial, Pulse, Settings, Strike, Voice, render_reference,
+    Engine, Frame, Mallet, Partial, Pulse, Settings, Strike, Swing, Touch, Voice, render_reference,
 };
 use num_complex::Complex64;
 use pieces::{RATE_HZ, TAP, error_db, piece, sine};
@@ -38,6 +38,43 @@ proptest! {
             for arch in [Arch::Scalar, Arch::new()] {
                 let error = error_db(&render(&voices, &strikes, hop, arch, 40_000, 1000), &exact);
                 prop_assert!(error < -116.0, "{error:.1} dB with a hop of {hop} on {arch:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn large_bodies_that_are_rendered_ahead_may_be_touched_at_any_time(seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        // The last body has modes that are too damped for a stride.
+        let mut body = |least_t60_s: f64| {
+            let mut unit = || random.f64();
+            let partial = |_| {
+                let ears = [(); 2].map(|()| Complex64::from_polar(unit(), TAU * unit()));
+                Partial::new(2e4 * unit(), least_t60_s * 1e3_f64.powf(unit()), unit() - 0.5, ears)
+            };
+            Voice::new((0..70).map(partial).collect())
+        };
+        let voices = [0.2, 0.2, 0.003].map(&mut body);
+        let mut frames: Vec<_> = (0..16).map(|_| random.u64(..50_000)).collect();
+        frames.sort_unstable();
+        // Some fall within the stride that the last one cut short.
+        let strikes = |touch: Touch| {
+            let pair = |(index, &frame): (usize, &u64)| {
+                [frame, frame + 130].map(|frame| Strike::new(frame, [0, 1, 0, 1, 0, 2][index % 6], touch))
+            };
+            let mut all: Vec<_> = frames.iter().enumerate().flat_map(pair).collect();
+            all.sort_by_key(|strike| strike.frame);
+            all
+        };
+        let pulses = strikes(Mallet::PLASTIC.pulse(0.5, 0.2).into());
+        let exact = render_reference(&voices, &pulses, RATE_HZ, 54_000);
+        let swings = strikes(Touch::Swing(Swing { mallet: Mallet::PLASTIC, speed_m_s: 1.0 }));
+        let long = render(&voices, &swings, 256, Arch::new(), 54_000, 1000);
+        let long: Vec<_> = long.iter().map(|frame| frame.map(f64::from)).collect();
+        for hop in [32, 128] {
+            for (strikes, exact, most_db) in [(&pulses, &exact, -116.0), (&swings, &long, -110.0)] {
+                let error = error_db(&render(&voices, strikes, hop, Arch::new(), 54_000, 1000), exact);
+                prop_assert!(error < most_db, "{error:.1} dB with a hop of {hop}");
             }
         }
     }

@@ -1,0 +1,202 @@
+//! The spectral kernel's inner loop: a body's lines, laid out for vector instructions.
+
+use num_complex::{Complex32, Complex64};
+use pulp::bytemuck::{cast_slice, cast_slice_mut};
+use pulp::{Arch, Simd, WithSimd};
+
+use crate::Line;
+use crate::spectral::{Spectrum, TAPS, narrow};
+
+/// The lines that are advanced side by side.
+const WIDTH: usize = 16;
+/// A line is looked at, to see if it is spent, before it has fallen by this many nepers more, and
+/// at least once in this many hops.
+const UNWATCHED: (f64, usize) = (2.0, 32);
+
+type Taps = [Complex32; TAPS];
+/// For each ear, the taps times the real and the imaginary part of its amplitude.
+type Sums = [[Taps; 2]; 2];
+
+/// What every hop reads of [`WIDTH`] lines; spare lanes are zero.
+#[derive(Default)]
+#[repr(C, align(64))]
+struct Group {
+    leap: [Complex64; WIDTH],
+    ears: [[Complex32; WIDTH]; 2],
+    first_slot: [u32; WIDTH],
+    taps: [Taps; WIDTH],
+}
+
+/// When a line is let go.
+#[derive(Clone, Copy)]
+struct End {
+    least_state: f32,
+    lifetime_hops: u64,
+}
+
+/// One body's modes.
+pub(crate) struct SpectralBank {
+    groups: Vec<Group>,
+    ends: Vec<End>,
+    /// For each group and those below it, the hops from one look at their ends to the next.
+    watches: Vec<usize>,
+}
+
+impl SpectralBank {
+    pub(crate) fn new(lines: &[Line]) -> Self {
+        let group = |lines: &[Line]| {
+            let mut group = Group::default();
+            for (lane, line) in lines.iter().enumerate() {
+                (group.leap[lane], group.first_slot[lane]) = (line.leap, line.first_slot as u32);
+                [group.ears[0][lane], group.ears[1][lane]] = line.ears;
+                group.taps[lane].copy_from_slice(cast_slice(&line.taps));
+            }
+            group
+        };
+        let mut nepers = 0.0;
+        let watch = |lines: &[Line]| {
+            nepers = lines.iter().map(|line| -line.leap.norm().ln()).fold(nepers, f64::max);
+            ((UNWATCHED.0 / nepers) as usize).clamp(1, UNWATCHED.1)
+        };
+        let end =
+            |&Line { least_state, lifetime_hops, .. }: &Line| End { least_state, lifetime_hops };
+        Self {
+            groups: lines.chunks(WIDTH).map(group).collect(),
+            ends: lines.iter().map(end).collect(),
+            watches: lines.chunks(WIDTH).map(watch).collect(),
+        }
+    }
+
+    /// Those that it was made of.
+    pub(crate) fn lines(&self) -> Vec<Line> {
+        let lanes = self.groups.iter().flat_map(|group| (0..WIDTH).map(move |lane| (group, lane)));
+        let line = |((group, lane), end): ((&Group, usize), &End)| Line {
+            taps: pulp::bytemuck::cast(group.taps[lane]),
+            ears: group.ears.map(|ear| ear[lane]),
+            leap: group.leap[lane],
+            least_state: end.least_state,
+            lifetime_hops: end.lifetime_hops,
+            first_slot: group.first_slot[lane] as usize,
+        };
+        lanes.zip(&self.ends).map(line).collect()
+    }
+
+    /// Takes the states of its lowest modes back by some hops.
+    pub(crate) fn rewind(&self, states: &mut [Complex64], hops: u32) {
+        let leaps = self.groups.iter().flat_map(|group| &group.leap);
+        states.iter_mut().zip(leaps).for_each(|(state, leap)| *state /= leap.powu(hops));
+    }
+
+    /// Adds one hop of the lowest modes to the spectrum, one for each state, and advances those
+    /// past the hop. A mode that is spent, `free_hops` after the last force, soon becomes zero.
+    pub(crate) fn run(
+        &self,
+        arch: Arch,
+        states: &mut [Complex64],
+        free_hops: u64,
+        spectrum: &mut Spectrum,
+    ) {
+        arch.dispatch(Spread { groups: &self.groups, states, slots: spectrum.slots_mut() });
+        let Some(last) = states.len().checked_sub(1) else { return };
+        // Groups take turns, so that no hop has them all.
+        let watch = self.watches[last / WIDTH];
+        let groups = states.chunks_mut(WIDTH).zip(self.ends.chunks(WIDTH));
+        for (states, ends) in groups.skip(free_hops as usize % watch).step_by(watch) {
+            for (state, end) in states.iter_mut().zip(ends) {
+                if free_hops >= end.lifetime_hops || state.l1_norm() < end.least_state.into() {
+                    *state = Complex64::ZERO;
+                }
+            }
+        }
+    }
+}
+
+impl Group {
+    /// Advances its states, and returns the amplitudes that they had at each ear.
+    #[inline(always)]
+    fn leap<S: Simd>(&self, simd: S, states: &mut [Complex64; WIDTH]) -> [[Complex32; WIDTH]; 2] {
+        let mut now = [Complex32::ZERO; WIDTH];
+        let (single, double): (&mut [f32], &[f64]) = (cast_slice_mut(&mut now), cast_slice(states));
+        for part in 0..2 * WIDTH {
+            single[part] = double[part] as f32;
+        }
+        for (state, &leap) in
+            S::as_mut_simd_c64s(states).0.iter_mut().zip(S::as_simd_c64s(&self.leap).0)
+        {
+            *state = simd.mul_e_c64s(*state, leap);
+        }
+        let mut amplitudes = self.ears;
+        for ear in &mut amplitudes {
+            for (gain, &now) in S::as_mut_simd_c32s(ear).0.iter_mut().zip(S::as_simd_c32s(&now).0) {
+                *gain = simd.mul_e_c32s(*gain, now);
+            }
+        }
+        amplitudes
+    }
+
+    /// The same for its first few.
+    #[inline(always)]
+    fn leap_few(&self, states: &mut [Complex64]) -> [[Complex32; WIDTH]; 2] {
+        let mut amplitudes = self.ears;
+        for (lane, state) in states.iter_mut().enumerate() {
+            amplitudes.iter_mut().for_each(|ear| ear[lane] *= narrow(*state));
+            *state *= self.leap[lane];
+        }
+        amplitudes
+    }
+}
+
+struct Spread<'a> {
+    groups: &'a [Group],
+    states: &'a mut [Complex64],
+    slots: &'a mut [Vec<Complex32>; 2],
+}
+
+impl WithSimd for Spread<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        // Lines that share their bins are summed in registers, since a sum in memory would make
+        // each wait for the last one's store.
+        let (mut slot, mut sums) = (0, Sums::default());
+        for (group, states) in self.groups.iter().zip(self.states.chunks_mut(WIDTH)) {
+            let count = states.len();
+            let amplitudes = match states.try_into() {
+                Ok(whole) => group.leap(simd, whole),
+                Err(_) => group.leap_few(states),
+            };
+            for lane in 0..count {
+                if group.first_slot[lane] != slot {
+                    add_to(simd, self.slots, slot, std::mem::take(&mut sums));
+                    slot = group.first_slot[lane];
+                }
+                let taps = S::as_simd_f32s(cast_slice(&group.taps[lane])).0;
+                for (sums, ear) in sums.iter_mut().zip(&amplitudes) {
+                    for (sums, part) in sums.iter_mut().zip([ear[lane].re, ear[lane].im]) {
+                        let sums = S::as_mut_simd_f32s(cast_slice_mut(sums)).0;
+                        for (sum, &taps) in sums.iter_mut().zip(taps) {
+                            *sum = simd.mul_add_e_f32s(simd.splat_f32s(part), taps, *sum);
+                        }
+                    }
+                }
+            }
+        }
+        add_to(simd, self.slots, slot, sums);
+    }
+}
+
+#[inline(always)]
+fn add_to<S: Simd>(simd: S, slots: &mut [Vec<Complex32>; 2], first: u32, sums: Sums) {
+    // Indices unroll, and so leave the sums in registers.
+    for ear in [0, 1] {
+        let [re, im] = &sums[ear];
+        let bins = S::as_mut_simd_c32s(&mut slots[ear][first as usize..][..TAPS]).0;
+        for ((bin, &re), &im) in
+            bins.iter_mut().zip(S::as_simd_c32s(re).0).zip(S::as_simd_c32s(im).0)
+        {
+            let times_i = simd.swap_re_im_c32s(simd.conj_c32s(im));
+            *bin = simd.add_c32s(*bin, simd.add_c32s(re, times_i));
+        }
+    }
+}
