@@ -99,24 +99,23 @@ def playing(folder: Path) -> bool:
 
 def scaling(folder: Path) -> bool:
     """With the solves cached, so that they do not hide the score's own memory."""
-    each = []
     with cold_cache() as environment:
-        for notes in (1000, 1000, 10_000, 100_000):
+
+        def played(notes: int) -> Json:
             score = random_score(folder / "score.mid", notes // 16)
-            each.append(measured(*BENCH, "render", "--", score, environment=environment))
-    for figures in each[1:]:
-        print(
-            f"Scaling: {figures['report']['played']} notes take {figures['rendering_s']:.2f} s,"
-            f" in {figures['peak_mb']:.0f} MB."
-        )
-    short, long = each[-2:]
-    added = long["report"]["played"] - short["report"]["played"]
-    ratio, note_bytes = (
-        long["rendering_s"] / short["rendering_s"],
-        1e6 * (long["peak_mb"] - short["peak_mb"]) / added,
-    )
+            return measured(*BENCH, "render", "--", score, environment=environment)
+
+        played(1000)
+        # The long run has the machine's mean pace, so the short ones lie either side of it.
+        shorts = [played(10_000) for _ in range(3)]
+        long = played(100_000)
+        shorts += [played(10_000) for _ in range(3)]
+    short_s = sum(figures["rendering_s"] for figures in shorts) / len(shorts)
+    ratio = long["rendering_s"] / short_s
+    note_bytes = 1e6 * (long["peak_mb"] - shorts[0]["peak_mb"]) / 90_000
     print(
-        f"  Ten times the notes take {ratio:.1f} times as long (target 11), and {note_bytes:.0f} bytes each."
+        f"Scaling: 100,000 notes take {long['rendering_s']:.1f} s, in {long['peak_mb']:.0f} MB.\n"
+        f"  That is {ratio:.1f} times 10,000 (target 11), and {note_bytes:.0f} bytes a note more."
     )
     return bool(ratio <= 11 and note_bytes < 500)
 

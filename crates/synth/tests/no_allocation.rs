@@ -36,3 +36,17 @@ fn rendering_and_limiting_do_not_allocate() {
     assert_eq!(counted.count_total, 0);
     assert!(output.iter().any(|frame| frame[0] != 0.0));
 }
+
+#[test]
+fn nor_does_a_body_that_is_struck_while_it_is_ahead() {
+    let partial = |index| Partial::new(100.0 * f64::from(index), 2.0, 1.0, [Complex64::ONE; 2]);
+    let voices = [Voice::rigid((1..200).map(partial).collect())];
+    let mut engine = Engine::new(&voices, Settings::live(48_000.0));
+    let blow = Mallet::RUBBER.pulse(0.8, 1.0).into();
+    let mut strikes = (0..20).map(|index| Strike::new(2100 * index, 0, blow)).peekable();
+    let mut output = vec![[0.0; 2]; 48_000];
+
+    let counted = allocation_counter::measure(|| engine.render(&mut strikes, &mut output));
+    assert_eq!(counted.count_total, 0);
+    assert!(output[47_999][0] != 0.0);
+}
