@@ -103,7 +103,9 @@ fn the_phase_is_right_after_an_hour() {
     (0..=3600).for_each(|_| engine.render(&mut strikes, &mut second));
     let exact = |frame: usize| {
         let time_s = 3600.0 + frame as f64 / RATE_HZ;
-        let z = Complex64::from_polar(1000_f64.powf(-time_s / t60_s), TAU * hz * time_s);
+        // The tap is in the middle of the step that ends on the first sample.
+        let phase = TAU * hz * (time_s + 0.5 / RATE_HZ);
+        let z = Complex64::from_polar(1000_f64.powf(-time_s / t60_s), phase);
         [z.re, z.im]
     };
     assert_eq!(engine.take_fault(), None);
