@@ -3,15 +3,12 @@
 #[path = "../../synth/tests/engine/pieces.rs"]
 mod pieces;
 
-use std::f64::consts::TAU;
-
 use eigentone_cuda::Gpu;
 use eigentone_synth::{
     Engine, Frame, Held, Mallet, Motor, Player, Settings, Strike, Touch, Voice, render_reference,
 };
 use nalgebra::{DMatrix, dmatrix};
-use num_complex::Complex64;
-use pieces::{RATE_HZ, TAP, error_db, piece, sine};
+use pieces::{RATE_HZ, TAP, error_db, piece, sine, tapped_sine};
 
 fn engine(voices: &[Voice], hop: usize, gpu: Option<&Gpu>) -> Engine {
     let mut engine = Engine::new(voices, Settings { hop, ..Settings::live(RATE_HZ) });
@@ -102,10 +99,7 @@ fn the_phase_is_right_after_an_hour() {
     let mut second = vec![[0.0; 2]; RATE_HZ as usize];
     (0..=3600).for_each(|_| engine.render(&mut strikes, &mut second));
     let exact = |frame: usize| {
-        let time_s = 3600.0 + frame as f64 / RATE_HZ;
-        // The tap is in the middle of the step that ends on the first sample.
-        let phase = TAU * hz * (time_s + 0.5 / RATE_HZ);
-        let z = Complex64::from_polar(1000_f64.powf(-time_s / t60_s), phase);
+        let z = tapped_sine(hz, t60_s, 3600.0 + frame as f64 / RATE_HZ);
         [z.re, z.im]
     };
     assert_eq!(engine.take_fault(), None);

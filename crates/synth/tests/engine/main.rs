@@ -8,7 +8,7 @@ use eigentone_synth::{
     Engine, Frame, Mallet, Partial, Pulse, Settings, Strike, Swing, Touch, Voice, render_reference,
 };
 use num_complex::Complex64;
-use pieces::{RATE_HZ, TAP, error_db, piece, sine};
+use pieces::{RATE_HZ, TAP, error_db, piece, sine, tapped_sine};
 use proptest::prelude::*;
 use pulp::Arch;
 
@@ -102,9 +102,7 @@ fn a_mode_is_a_damped_sinusoid_from_either_end_of_the_spectrum_for_thirty_second
         );
         for (frame, sample) in heard.iter().enumerate().step_by(97) {
             let time_s = frame as f64 / RATE_HZ;
-            // The tap is in the middle of the step that ends on the first sample.
-            let phase = TAU * hz * (time_s + 0.5 / RATE_HZ);
-            let exact = Complex64::from_polar(10_f64.powf(-3.0 * time_s / 30.0), phase);
+            let exact = tapped_sine(hz, 30.0, time_s);
             let found = Complex64::new(sample[0].into(), sample[1].into());
             assert!((found / exact - 1.0).norm() < 3e-6, "{hz} Hz at {time_s} s");
         }

@@ -12,6 +12,12 @@ pub fn sine(hz: f64, t60_s: f64) -> [Voice; 1] {
     [Voice::rigid(vec![Partial::new(hz, t60_s, 1.0, [Complex64::ONE, -Complex64::I])])]
 }
 
+/// A [`sine`] at a time after a [`TAP`], with its left ear as the real part.
+pub fn tapped_sine(hz: f64, t60_s: f64, time_s: f64) -> Complex64 {
+    // The tap is in the middle of the step that ends on the first sample.
+    Complex64::from_polar(1000_f64.powf(-time_s / t60_s), TAU * hz * (time_s + 0.5 / RATE_HZ))
+}
+
 /// Three voices with modes from 5 Hz to past half the rate and T60s down to a millisecond.
 pub fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<Strike>) {
     let mut random = fastrand::Rng::with_seed(seed);
