@@ -52,6 +52,19 @@ fn tracks_that_share_a_pitch_keep_their_own_sets_and_their_stems_add_up_to_the_m
 }
 
 #[test]
+fn a_borrowed_note_keeps_its_level_unless_told_not_to() {
+    let folder = with_two();
+    folder.save_score("cue.mid", &[(0, 0, 60), (1000, 0, 84)]);
+    let rise_db = |keep: &str| {
+        let flags = format!("--mallet soft --variation 0 --dry --keep-level {keep}");
+        let (sound, _) = folder.record(&format!("play cue.mid --ensemble a.json {flags}"));
+        sound.level_db(key_hz(84), 1.2..1.8) - sound.level_db(key_hz(60), 0.2..0.8)
+    };
+    let (kept_db, left_db) = (rise_db("yes"), rise_db("no"));
+    assert!(kept_db.abs() < 0.5 && left_db < -3.0, "{kept_db} and {left_db} dB");
+}
+
+#[test]
 fn the_pedal_and_the_faders_are_followed() {
     let folder = with_two();
     let track = [

@@ -112,6 +112,53 @@ fn a_strike_on_a_node_is_warned_of_and_moved_on_request() {
 }
 
 #[test]
+fn the_strongest_mode_is_an_overtone_at_the_blow_and_the_lowest_once_that_has_died() {
+    let folder = with_plate();
+    let mut design: Value = serde_json::from_slice(&folder.read("plate.json")).unwrap();
+    design["strike"] = json!({ "at": [0.5, 0.5] });
+    folder.save("plate.json", design.to_string());
+    // The centre wakes only odd numbers of half waves: by Navier, 343.7 Hz and then 1333.6 Hz.
+    let (blank, _) = folder.record("sound plate.json --dry --seconds 1");
+    // The A weighting of IEC 61672 is +0.7 and −5.9 dB there.
+    assert!(blank.level_db(1333.6, 0.0..0.3) + 0.7 > blank.level_db(343.7, 0.0..0.3) - 5.9);
+    for (flag, waves) in [("--strongest", [3.0, 1.0]), ("--strongest=20:21", [1.0, 1.0])] {
+        folder.report(&format!("tune plate.json --note A5 --vary thickness {flag} -o out.json"));
+        assert!(cents(navier_hz(&folder, waves), 880.0).abs() < 1.0, "{flag}");
+    }
+}
+
+#[test]
+fn a_margin_leaves_the_note_that_sharp() {
+    let folder = with_plate();
+    folder.report("tune plate.json --note A4 --vary thickness --margin-cents 15 -o out.json");
+    assert!((cents(navier_hz(&folder, [1.0, 1.0]), 440.0) - 15.0).abs() < 1.0);
+}
+
+#[test]
+fn a_hole_is_sized_as_an_annulus_needs_but_stops_at_the_least_feature() {
+    let folder = Folder::new();
+    let circle = |mm: f64| json!({ "shape": "circle", "radius_mm": mm });
+    let body = json!({
+        "type": "membrane", "outline": circle(100.0), "holes": [circle(40.0)],
+        "thickness_mm": 0.1, "tension_n_m": 780,
+    });
+    let material =
+        json!({ "density_kg_m3": 780, "young_gpa": 4, "poisson": 0.3, "loss_factor": 0.01 });
+    let supports = json!([{ "type": "pinned", "edge": "outer" }, { "type": "pinned", "hole": 0 }]);
+    let design = json!({ "version": 1, "material": material, "body": body, "supports": supports });
+    folder.save("ring.json", design.to_string());
+    let hole_mm = || 2.0 * written(&folder)["body"]["holes"][0]["radius_mm"].as_f64().unwrap();
+
+    // Waves run at 100 m/s. With radii a and 5a, J₀(ka)Y₀(5ka) = J₀(5ka)Y₀(ka) at ka = 0.76319.
+    let hz = 100.0 * 0.76319 / (2.0 * PI * 0.02);
+    let line = format!("tune ring.json --note {hz:.3}hz --vary holes -o out.json");
+    folder.report(&line);
+    assert!((hole_mm() - 40.0).abs() < 0.1, "{}", hole_mm());
+    assert_eq!(folder.run(&format!("{line} --least-mm 50")).status.code(), Some(3));
+    assert!((0.999 * 50.0..50.5).contains(&hole_mm()), "{}", hole_mm());
+}
+
+#[test]
 fn outlines_profiles_and_slits_reach_their_chords_by_a_finer_solve() {
     let folder = Folder::new();
     let c4 = key_hz(60);
