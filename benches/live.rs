@@ -9,6 +9,9 @@ use eigentone_model::{Strike, cents};
 use eigentone_workflow::editing;
 use eigentone_workflow::live::{Instrument, Solver, Stage};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EDITS: usize = 15;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -17,13 +20,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     sources.extend(sources.is_empty().then(|| "bell-plate".into()));
     for source in sources {
         let (design, (wake, woken)) =
-            (editing::open(Path::new(&source))?.contents, mpsc::channel());
-        let mut solver = Solver::new(move || _ = wake.send(()));
+            (editing::open(Path::new(&source))?.contents, mpsc::channel::<()>());
         let (mut stage_ms, mut strike_ms, mut pitch_hz) =
             (<[Vec<f64>; 3]>::default(), Vec::new(), [0.0; 3]);
         // The last stage can take seconds, so only as many edits are made as fit in about ten.
         let began = Instant::now();
         while stage_ms[0].len() < EDITS && began.elapsed().as_secs() < 10 {
+            // A solver that had seen the design would not solve it again.
+            let wake = wake.clone();
+            let mut solver = Solver::new(move || _ = wake.send(()));
             let start = Instant::now();
             solver.edit(&design, false);
             while solver.is_busy() {

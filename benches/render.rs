@@ -10,6 +10,9 @@ use std::time::Instant;
 use eigentone_workflow::backend::Compute;
 use eigentone_workflow::{Job, PlayOptions, Progress, Recording, play};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     let score = std::env::args().skip(1).find(|argument| argument != "--bench");

@@ -4,13 +4,13 @@
 //! D₀, D₁, D₂ are the value and the two derivatives. The integrals ∫ Dα Nᵢ · Dβ Nⱼ of the nodes are
 //! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
 
+use eigentone_solver::Symmetric;
 use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
-use nalgebra_sparse::CscMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 
 use crate::basis::triangle;
 use crate::elements::pattern;
-use crate::{Space, Unknowns};
+use crate::{MeshError, Pace, Space, Unknowns};
 
 /// The constant coefficients A of one energy.
 #[derive(Debug, Clone)]
@@ -39,11 +39,6 @@ impl Form {
 
     fn fields(&self) -> usize {
         self.0.nrows() / 3
-    }
-
-    fn block(&self, f: usize, g: usize) -> Matrix3<f64> {
-        let fields = self.fields();
-        Matrix3::from_fn(|alpha, beta| self.0[(alpha * fields + f, beta * fields + g)])
     }
 }
 
@@ -88,62 +83,59 @@ impl Integrals {
         Self { columns }
     }
 
-    /// The lower triangle of a stiffness matrix. It keeps its zeros between fields, since a
-    /// factorisation fills them in anyway and runs faster on whole blocks.
-    pub fn stiffness(&self, form: &Form, unknowns: &Unknowns) -> CscMatrix<f64> {
-        let fields = form.fields();
-        let blocks: Vec<Vec<_>> =
-            (0..fields).map(|g| (0..fields).map(|f| form.block(f, g)).collect()).collect();
-        self.assemble(unknowns, fields, |(column, g), rank, integral, rows, values| {
-            let (places, free) = unknowns.at_rank(rank);
-            let first = column.max(places.start);
-            let blocks = &blocks[g];
-            values.extend(free[first - places.start..].iter().map(|&f| blocks[f].dot(integral)));
-            rows.extend(first..places.end);
-        })
-    }
-
-    /// The lower triangle of a mass matrix, for an inertia that couples no two fields.
-    pub fn mass(&self, form: &Form, unknowns: &Unknowns) -> CscMatrix<f64> {
-        let blocks: Vec<_> = (0..form.fields()).map(|g| form.block(g, g)).collect();
-        self.assemble(unknowns, 1, |(_, g), rank, integral, rows, values| {
-            let (places, free) = unknowns.at_rank(rank);
-            if let Ok(offset) = free.binary_search(&g) {
-                rows.push(places.start + offset);
-                values.push(blocks[g].dot(integral));
-            }
-        })
-    }
-
-    /// Calls `append` with each column and its field, the rank of each node that it meets, and
-    /// their integrals. It adds up to `most_fields` rows and values.
-    fn assemble(
+    /// The lower triangles of K and M, for an inertia that couples no two fields.
+    ///
+    /// K keeps its zeros between fields, since a factorisation fills them in anyway and runs faster
+    /// on whole blocks.
+    pub fn matrices(
         &self,
+        [stiffness, inertia]: [&Form; 2],
         unknowns: &Unknowns,
-        most_fields: usize,
-        append: impl Fn((usize, usize), usize, &Matrix3<f64>, &mut Vec<usize>, &mut Vec<f64>),
-    ) -> CscMatrix<f64> {
-        let nodes = self.reordered(unknowns.ranks());
+        pace: Pace<'_>,
+    ) -> Result<[Symmetric; 2], MeshError> {
+        let (fields, nodes) = (stiffness.fields(), self.reordered(unknowns.ranks()));
+        // Row (g, f) holds the block of A between two fields, and a column the integrals of two nodes.
+        let blocks = DMatrix::from_fn(fields * fields, 9, |pair, term| {
+            stiffness.0[(term % 3 * fields + pair % fields, term / 3 * fields + pair / fields)]
+        });
         let free = |rank: usize| unknowns.at_rank(rank).1.len();
         let entries = |(rank, neighbours): (usize, &Vec<(usize, Matrix3<f64>)>)| {
-            free(rank) * neighbours.iter().map(|met| free(met.0).min(most_fields)).sum::<usize>()
+            free(rank) * neighbours.iter().map(|met| free(met.0)).sum::<usize>()
         };
         let most = nodes.iter().enumerate().map(entries).sum();
-        let (mut offsets, mut rows, mut values) =
-            (vec![0], Vec::with_capacity(most), Vec::with_capacity(most));
+        let (mut k, mut m) = (Symmetric::with_capacity(most), Symmetric::default());
 
+        let mut sources = Vec::new();
         for (rank, neighbours) in nodes.iter().enumerate() {
-            let (places, free) = unknowns.at_rank(rank);
-            for column in places.zip(free.iter().copied()) {
-                for (met, integral) in neighbours {
-                    append(column, *met, integral, &mut rows, &mut values);
-                }
-                offsets.push(rows.len());
+            pace(rank as f64 / nodes.len() as f64)?;
+            let Some(&last) = unknowns.at_rank(rank).1.last() else { continue };
+            let integrals = neighbours.iter().flat_map(|met| met.1.data.0).flatten().collect();
+            let products = blocks.rows(0, (last + 1) * fields)
+                * DMatrix::from_vec(9, neighbours.len(), integrals);
+            let (places, own) = unknowns.at_rank(rank);
+            k.push_node(own.len(), neighbours.iter().flat_map(|met| unknowns.at_rank(met.0).0));
+            sources.clear();
+            for (index, met) in neighbours.iter().enumerate() {
+                sources
+                    .extend(unknowns.at_rank(met.0).1.iter().map(|f| index * products.nrows() + f));
+            }
+            for (above, (column, &g)) in places.zip(own).enumerate() {
+                let (products, values) =
+                    (&products.as_slice()[g * fields..], k.column_mut(column).1);
+                values
+                    .iter_mut()
+                    .zip(&sources[above..])
+                    .for_each(|(value, &at)| *value = products[at]);
+                m.push(neighbours.iter().filter_map(|(met, integral)| {
+                    let (places, free) = unknowns.at_rank(*met);
+                    // Unless a support holds some, a node's fields are the first few.
+                    let offset = (free.get(g) == Some(&g)).then_some(g);
+                    let offset = offset.or_else(|| free.binary_search(&g).ok())?;
+                    Some(((places.start + offset) as u32, inertia.0[(g, g)] * integral[(0, 0)]))
+                }));
             }
         }
-        let size = offsets.len() - 1;
-        CscMatrix::try_from_csc_data(size, size, offsets, rows, values)
-            .expect("rows rise within each column")
+        Ok([k, m])
     }
 
     /// The same lower triangle with each node replaced by its rank.
@@ -167,11 +159,13 @@ impl Integrals {
 
     /// ∫ u_f² for each field of a motion (fields × nodes).
     pub fn squares(&self, motion: &DMatrix<f64>) -> DVector<f64> {
-        let mut squares = DVector::zeros(motion.nrows());
+        let (fields, mut squares) = (motion.nrows(), DVector::zeros(motion.nrows()));
+        let at = |node: usize| &motion.as_slice()[node * fields..][..fields];
         for (j, neighbours) in self.columns.iter().enumerate() {
             for (i, integral) in neighbours {
                 let weight = if *i == j { 1.0 } else { 2.0 } * integral[(0, 0)];
-                squares.cmpy(weight, &motion.column(*i), &motion.column(j), 1.0);
+                let terms = squares.as_mut_slice().iter_mut().zip(at(*i).iter().zip(at(j)));
+                terms.for_each(|(sum, (a, b))| *sum += weight * a * b);
             }
         }
         squares

@@ -2,12 +2,12 @@
 //!
 //! A bar's energies have constant coefficients, so [`crate::Integrals`] takes a shorter way.
 
+use eigentone_solver::Symmetric;
 use nalgebra::{DMatrix, Vector3};
-use nalgebra_sparse::CscMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 use rayon::prelude::*;
 
-use crate::{Elasticity, MeshError, Morph, Unknowns};
+use crate::{Elasticity, MeshError, Morph, Pace, Unknowns};
 
 /// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
 ///
@@ -32,6 +32,11 @@ pub trait Elements: Send + Sync {
         material: &Elasticity,
     ) -> Result<[DMatrix<f64>; 2], MeshError>;
 
+    /// Its nodes in an order for elimination, if it knows one that may beat the usual.
+    fn dissection(&self) -> Option<Vec<usize>> {
+        None
+    }
+
     /// The error in frequency that raising the order would not show.
     fn hidden_cents(&self) -> f64 {
         0.0
@@ -40,6 +45,11 @@ pub trait Elements: Send + Sync {
     /// The same functions on a slightly different shape, if they can follow it.
     fn moved(&self, _: &Morph) -> Option<Box<dyn Elements>> {
         None
+    }
+
+    /// A point on the axis that it turns round, if it is one harmonic.
+    fn axis_m(&self) -> Vector3<f64> {
+        Vector3::zeros()
     }
 
     /// How each function moves a point of the body.
@@ -99,6 +109,11 @@ impl Connections {
         self.slots.iter().zip(&self.neighbours).map(of_node).sum::<usize>() / 2
     }
 
+    /// The free functions of each node.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.slots.iter().map(Vec::len).collect()
+    }
+
     /// Which nodes share an element, as a lower triangle.
     pub fn node_graph(&self) -> SparsityPattern {
         let lanes = self.neighbours.iter().enumerate();
@@ -119,45 +134,61 @@ impl Connections {
         elements: &dyn Elements,
         unknowns: &Unknowns,
         material: &Elasticity,
-    ) -> Result<[CscMatrix<f64>; 2], MeshError> {
-        let lanes = unknowns.order().iter().flat_map(|&node| {
-            let mut met: Vec<_> =
-                self.neighbours[node].iter().map(|&other| unknowns.places(other)).collect();
+        pace: Pace<'_>,
+    ) -> Result<[Symmetric; 2], MeshError> {
+        let (mut stiffness, mut met) =
+            (Symmetric::with_capacity(self.entries() + unknowns.count()), Vec::new());
+        for &node in unknowns.order() {
+            pace(0.0)?;
+            let own = unknowns.places(node);
+            met.extend(self.neighbours[node].iter().map(|&other| unknowns.places(other)));
             met.sort_unstable_by_key(|places| places.start);
-            let rows: Vec<_> = met.into_iter().flatten().collect();
-            unknowns
-                .places(node)
-                .map(move |column| rows[rows.partition_point(|&row| row < column)..].to_vec())
-        });
-        let pattern = pattern(unknowns.count(), lanes);
+            stiffness.push_node(
+                own.len(),
+                met.drain(..).filter(|places| places.start >= own.start).flatten(),
+            );
+        }
 
-        let mut values = [(); 2].map(|()| vec![0.0; pattern.nnz()]);
-        integrate(elements, unknowns, material, |(places, [stiffness, mass])| {
+        // Few theories couple their fields by inertia, so M holds only the entries that it needs.
+        let (mut masses, mut within) = (vec![Vec::new(); unknowns.count()], Vec::new());
+        integrate(elements, unknowns, material, pace, |(places, matrices)| {
             for (index, &(column, j)) in places.iter().enumerate() {
-                let (first, rows, mut at) =
-                    (pattern.major_offsets()[column], pattern.lane(column), 0);
-                for &(row, i) in &places[index..] {
-                    if rows[at] != row {
-                        at += rows[at..].partition_point(|&other| other < row);
+                let is_next =
+                    index > 0 && places[index - 1].0 + 1 == column && stiffness.continues(column);
+                let (rows, sums) = stiffness.column_mut(column);
+                if !is_next {
+                    // Counted from the column's end, these serve the rest of the node too.
+                    let mut at = 0;
+                    within.clear();
+                    within.extend(places[index..].iter().map(|&(row, _)| {
+                        if rows[at] != row as u32 {
+                            at += rows[at..].partition_point(|&other| other < row as u32);
+                        }
+                        at += 1;
+                        rows.len() - at
+                    }));
+                }
+                let [stiff, heavy] =
+                    matrices.each_ref().map(|own| &own.as_slice()[j * own.nrows()..]);
+                for (&(row, i), from_end) in places[index..].iter().rev().zip(within.iter().rev()) {
+                    sums[rows.len() - 1 - from_end] += stiff[i];
+                    if heavy[i] != 0.0 {
+                        masses[column].push((row as u32, heavy[i]));
                     }
-                    values[0][first + at] += stiffness[(i, j)];
-                    values[1][first + at] += mass[(i, j)];
-                    at += 1;
                 }
             }
         })?;
-        // Few theories couple their fields by inertia, so most of M's entries are dropped.
-        let [stiffness, mut mass] = values;
-        let weighty = (0..unknowns.count()).map(|column| {
-            let entries = pattern.lane(column).iter().zip(&mass[pattern.major_offsets()[column]..]);
-            entries.filter(|entry| *entry.1 != 0.0).map(|entry| *entry.0)
-        });
-        let sparser = self::pattern(unknowns.count(), weighty);
-        mass.retain(|&value| value != 0.0);
-        mass.shrink_to_fit();
-        Ok([(pattern, stiffness), (sparser, mass)].map(|(pattern, values)| {
-            CscMatrix::try_from_pattern_and_values(pattern, values).expect("one value an entry")
-        }))
+
+        let mut mass = Symmetric::with_capacity(masses.iter().map(Vec::len).sum());
+        let mut sums = vec![0.0; unknowns.count()];
+        for (column, terms) in masses.into_iter().enumerate() {
+            pace(1.0)?;
+            terms.iter().for_each(|&(row, term)| sums[row as usize] += term);
+            let rows = if terms.is_empty() { &[] } else { stiffness.column(column).0 };
+            let entries = rows.iter().map(|&row| (row, std::mem::take(&mut sums[row as usize])));
+            mass.push(entries.filter(|entry| entry.1 != 0.0));
+        }
+        Ok([stiffness, mass])
     }
 }
 
@@ -167,11 +198,12 @@ pub fn energies(
     unknowns: &Unknowns,
     material: &Elasticity,
     vectors: &DMatrix<f64>,
+    pace: Pace<'_>,
 ) -> Result<[Vec<f64>; 2], MeshError> {
     let mut energies = [(); 2].map(|()| vec![0.0; vectors.ncols()]);
-    integrate(elements, unknowns, material, |(places, matrices)| {
+    integrate(elements, unknowns, material, pace, |(places, matrices)| {
         let mut local = DMatrix::zeros(matrices[0].nrows(), vectors.ncols());
-        for (place, index) in places {
+        for &(place, index) in places {
             local.set_row(index, &vectors.row(place));
         }
         for (sums, matrix) in energies.iter_mut().zip(matrices) {
@@ -182,7 +214,7 @@ pub fn energies(
     Ok(energies)
 }
 
-type Integrated = (Vec<(usize, usize)>, [DMatrix<f64>; 2]);
+type Integrated<'a> = (&'a [(usize, usize)], [DMatrix<f64>; 2]);
 
 /// Hands on each element's [`places`] and matrices. One batch is computed in parallel while the last
 /// is taken in order, so that sums do not depend on the number of threads.
@@ -190,11 +222,20 @@ fn integrate(
     elements: &dyn Elements,
     unknowns: &Unknowns,
     material: &Elasticity,
-    mut take: impl FnMut(Integrated) + Send,
+    pace: Pace<'_>,
+    mut take: impl FnMut(Integrated<'_>) + Send,
 ) -> Result<(), MeshError> {
     const BATCH: usize = 32;
-    let one =
-        |element| Ok((places(elements, element, unknowns), elements.matrices(element, material)?));
+    // In the order of their unknowns, they meet parts of the matrices that are still in the cache.
+    let placed =
+        |element: usize| pace(0.0).map(|()| (places(elements, element, unknowns), element));
+    let mut all: Vec<_> =
+        (0..elements.count()).into_par_iter().map(placed).collect::<Result<_, _>>()?;
+    all.sort_unstable_by_key(|own| (own.0.first().copied(), own.1));
+    let one = |index: usize| {
+        pace(index as f64 / all.len() as f64)?;
+        Ok((all[index].0.as_slice(), elements.matrices(all[index].1, material)?))
+    };
     let mut ready = Vec::new();
     for first in (0..elements.count() + BATCH).step_by(BATCH) {
         let batch = (first..elements.count().min(first + BATCH)).into_par_iter().map(one);
@@ -226,10 +267,4 @@ pub(crate) fn pattern<Lane: IntoIterator<Item = usize>>(
     }
     SparsityPattern::try_from_offsets_and_indices(size, size, offsets, rows)
         .expect("rows rise within each column")
-}
-
-/// BᵀB.
-pub(crate) fn gram(rows: &DMatrix<f64>) -> DMatrix<f64> {
-    // `tr_mul` would not use the blocked kernel.
-    rows.transpose() * rows
 }

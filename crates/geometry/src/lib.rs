@@ -7,16 +7,19 @@
 //! |---|---|
 //! | strings and beams | [`LineElements`] |
 //! | sheets and revolved bodies | [`PlaneElements`]: a [`Theory`] on curved triangles |
+//! | round sheets with many modes | [`AnnularElements`]: one harmonic, along a meridian |
 //! | blocks | [`SolidElements`]: bricks, cut by the tunnels |
 //!
 //! A bar is its side view, swept across its width. [`Sweep`] turns 3-D elasticity into a [`Form`]
 //! with constant coefficients on a straight [`Mesh`], and [`Integrals`] of the mesh's [`Space`]
 //! turn that into matrices, with no quadrature for each element.
 
+mod annuli;
 mod assembly;
 mod bar;
 mod basis;
 mod curved;
+mod dense;
 mod drawing;
 mod elasticity;
 mod elements;
@@ -35,6 +38,7 @@ mod timoshenko;
 mod unknowns;
 mod zones;
 
+pub use annuli::{AnnularElements, RoundSheet};
 pub use assembly::{Form, Integrals};
 pub use bar::{BarMeshing, BarShape};
 pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Theory};
@@ -43,13 +47,13 @@ pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, energies};
 pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
-pub use mesh::{Mesh, MeshError};
+pub use mesh::{Mesh, MeshError, Pace};
 pub use mirror::{Mirrors, Parity};
 pub use morph::Morph;
 pub use outline::{Point, Region, Ring, bounds, nearest_share, on_arc};
 pub use shape::{
-    Faces, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape, Surface,
-    SurfacePoint, View,
+    Faces, Likeness, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
+    Surface, SurfacePoint, View,
 };
 pub use skin::{Sample, Skin, Vertex, triangles_within};
 pub use solid::{SolidElements, SolidMeshing};

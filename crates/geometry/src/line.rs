@@ -9,7 +9,7 @@ use eigentone_model::Grip;
 use nalgebra::{DMatrix, Vector3};
 
 use crate::basis::line;
-use crate::elements::gram;
+use crate::dense::gram;
 use crate::{Elasticity, Elements, Function, LineShape, MeshError, Morph, Shape};
 
 /// The nodes are the ends and middles of the elements in turn. An end's slots are w and θ.
@@ -68,41 +68,13 @@ impl LineElements {
     /// Each function's w, w′, θ′ and γ at a place from −1 to 1.
     fn shapes(&self, element: usize, s: f64) -> Vec<[f64; 4]> {
         let half = (self.ends_m[element + 1] - self.ends_m[element]) / 2.0;
-        let along_x = |[w, slope, bend]: [f64; 3]| [w, slope / half, bend / (half * half), 0.0];
-        // Hermite's cubics for the value and the slope at the end where s = `side`.
-        let value = |side: f64| {
-            along_x([
-                0.5 + side * s * (3.0 - s * s) / 4.0,
-                side * 0.75 * (1.0 - s * s),
-                -1.5 * side * s,
-            ])
-        };
-        let slope = |side: f64| {
-            along_x(
-                [
-                    (s * s - 1.0) * (s + side),
-                    3.0 * s * s + 2.0 * side * s - 1.0,
-                    6.0 * s + 2.0 * side,
-                ]
-                .map(|part| part * half / 4.0),
-            )
-        };
-        let mut shapes = vec![value(-1.0), slope(-1.0), value(1.0), slope(1.0)];
-
-        let legendre = line::legendre(self.order + 1, s);
-        let integral =
-            |n: usize| (legendre[n + 1].0[0] - legendre[n - 1].0[0]) / (2 * n + 1) as f64;
-        let bubble = |n: usize| {
-            along_x([
-                (integral(n + 1) - integral(n - 1)) / (2 * n + 1) as f64,
-                integral(n),
-                legendre[n].0[0],
-            ])
-        };
-        shapes.extend((2..self.order).map(bubble));
+        let smooth = line::hermite(self.order, s, half);
+        let mut shapes =
+            Vec::from_iter(smooth.iter().map(|&[w, slope, bend]| [w, slope, bend, 0.0]));
+        let legendre = line::legendre(self.order, s);
         // A shear comes with the deflection that leaves θ zero at both ends.
         let shear = |n: usize| {
-            let (start, end, [size, rate, _]) = (slope(-1.0), slope(1.0), legendre[n].0);
+            let (start, end, [size, rate, _]) = (smooth[1], smooth[3], legendre[n].0);
             let sum = |part: usize| {
                 end[part] + if n.is_multiple_of(2) { start[part] } else { -start[part] }
             };

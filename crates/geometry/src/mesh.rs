@@ -18,7 +18,13 @@ pub enum MeshError {
     /// It needs too many points.
     #[error("the outline is so intricate or narrow that its mesh is over the limit of {0} points")]
     TooIntricate(usize),
+    /// Its [`Pace`] said not to go on.
+    #[error("cancelled")]
+    Stopped,
 }
+
+/// Is told roughly what share of some long work is done, and fails to stop it.
+pub type Pace<'a> = &'a (dyn Fn(f64) -> Result<(), MeshError> + Sync);
 
 /// At a free, re-entrant corner that turns by this angle, displacement goes as r to this power.
 ///

@@ -5,6 +5,7 @@ use std::ops::Range;
 use nalgebra::{DMatrix, DVectorView};
 
 use crate::Function;
+use crate::dense::columns;
 
 /// Which functions are free to move, and their places in a vector.
 ///
@@ -55,12 +56,21 @@ impl Unknowns {
         coefficients
     }
 
+    /// For each of these unknowns, its place among those of another order on the same mesh.
+    pub fn places_in(&self, other: &Self) -> Vec<Option<usize>> {
+        self.functions().map(|function| other.place(function)).collect()
+    }
+
     /// The same motions as the columns of `vectors`, which come from a lower order on the same mesh.
     pub fn raised(&self, lower: &Self, vectors: &DMatrix<f64>) -> DMatrix<f64> {
-        let sources: Vec<_> = self.functions().map(|function| lower.place(function)).collect();
-        DMatrix::from_fn(self.count(), vectors.ncols(), |row, column| {
-            sources[row].map_or(0.0, |source| vectors[(source, column)])
-        })
+        let (sources, mut entries) =
+            (self.places_in(lower), Vec::with_capacity(self.count() * vectors.ncols()));
+        for column in columns(vectors) {
+            entries
+                .extend(sources.iter().map(|source| source.map_or(0.0, |source| column[source])));
+        }
+        entries.resize(self.count() * vectors.ncols(), 0.0);
+        DMatrix::from_vec(self.count(), vectors.ncols(), entries)
     }
 
     fn functions(&self) -> impl Iterator<Item = Function> {

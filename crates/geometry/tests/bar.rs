@@ -4,8 +4,8 @@ use eigentone_geometry::{
     BarMeshing, BarShape, Elasticity, Integrals, Parity, Space, Surface, Sweep, Unknowns,
 };
 use eigentone_model::{Bar, library};
+use eigentone_solver::Symmetric;
 use nalgebra::{DMatrix, Vector3};
-use nalgebra_sparse::CscMatrix;
 use proptest::prelude::*;
 
 /// Points lie on a coarse grid, so that steps, spikes, repeats and cut ends all occur.
@@ -30,11 +30,15 @@ fn volume_m3(bar: &Bar) -> f64 {
     side_mm2 * bar.width_mm / 1e9
 }
 
-fn energy(lower: &CscMatrix<f64>, motion: &DMatrix<f64>) -> f64 {
-    let term = |(i, j, value): (usize, usize, &f64)| {
-        (if i == j { 1.0 } else { 2.0 }) * value * motion[i] * motion[j]
+fn energy(lower: &Symmetric, motion: &DMatrix<f64>) -> f64 {
+    let of_column = |j: usize| {
+        let (rows, values) = lower.column(j);
+        let term = |(&i, value): (&u32, &f64)| {
+            (if i as usize == j { 1.0 } else { 2.0 }) * value * motion[i as usize]
+        };
+        motion[j] * rows.iter().zip(values).map(term).sum::<f64>()
     };
-    lower.triplet_iter().map(term).sum()
+    (0..lower.size()).map(of_column).sum()
 }
 
 proptest! {
@@ -56,10 +60,10 @@ proptest! {
         }
 
         let mass_kg = material.density_kg_m3 * volume_m3(&bar) / if half { 2.0 } else { 1.0 };
-        let mass = integrals.mass(&sweep.inertia(&material), &unknowns);
+        let forms = [&sweep.stiffness(&material), &sweep.inertia(&material)];
+        let [stiffness, mass] = integrals.matrices(forms, &unknowns, &|_| Ok(())).unwrap();
         prop_assert!((energy(&mass, &upward) / mass_kg - 1.0).abs() < 1e-9);
-        let stiffness = integrals.stiffness(&sweep.stiffness(&material), &unknowns);
-        let trace: f64 = stiffness.diagonal_as_csc().values().iter().sum();
+        let trace: f64 = (0..stiffness.size()).map(|at| stiffness.column(at).1[0]).sum();
         prop_assert!(energy(&stiffness, &upward).abs() < 1e-12 * trace);
     }
 

@@ -1,19 +1,21 @@
 //! What the refinement needs to know of a body: its independent eigenproblems.
 
-use eigentone_geometry::{Elasticity, Unknowns};
+use eigentone_geometry::{Elasticity, MeshError, Unknowns};
 use eigentone_model::{Design, Material, Thermal};
+use eigentone_solver::{Means, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
-use nalgebra_sparse::CscMatrix;
 
 use crate::{Change, Error, Kind};
 
-/// The stiffness entries of one model. It keeps a class under about 3 GB.
-pub(crate) const MOST_MILLION_ENTRIES: usize = 50;
+/// The stiffness entries of one model. With M they take about 2 GB while they are assembled.
+pub(crate) const MOST_MILLION_ENTRIES: usize = 100;
+/// Its unknowns times its modes. They take 2.4 GB, and are copied once.
+const MOST_MILLION_NUMBERS: usize = 300;
 /// The meshes tried, each finer than the last.
 pub(crate) const MESHES: usize = 3;
 
 /// One step of refinement.
-#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Level {
     pub(crate) mesh: usize,
     pub(crate) order: usize,
@@ -30,20 +32,29 @@ impl Level {
 pub(crate) struct Class {
     pub(crate) part: usize,
     pub(crate) rigid_modes: usize,
-    /// On a revolved body, the waves round it. From one up, every mode comes twice.
+    /// On a revolved body or a round sheet, the waves round it. From one up, every mode comes twice.
     pub(crate) harmonic: Option<usize>,
     /// Minus its lowest eigenvalue, roughly.
     pub(crate) shift: f64,
     /// Roughly how many of the wanted modes it holds.
     pub(crate) expected_modes: usize,
+    /// The order at which it should meet the tolerance, if those below are not worth an eigensolve.
+    pub(crate) expected_order: Option<usize>,
     pub(crate) discretise: Box<Discretise>,
 }
 
-type Discretise = dyn Fn(Level) -> Result<Discretised, Error> + Send + Sync;
-/// A model, and the lower triangles of its K and M.
-pub(crate) type Discretised = (Box<dyn Model>, [CscMatrix<f64>; 2]);
+/// Some classes, and any that may be needed after them.
+pub(crate) type Classes = (Vec<Class>, Box<dyn Iterator<Item = Class>>);
+type Discretise = dyn Fn(Level) -> Result<Box<dyn Model>, Error> + Send + Sync;
 
 impl Class {
+    /// Its model at a level, if there is room for that and for some `modes` of it.
+    pub(crate) fn model(&self, level: Level, modes: usize) -> Result<Box<dyn Model>, Error> {
+        let model = (self.discretise)(level)?;
+        let is_held = model.unknowns().count() * modes <= MOST_MILLION_NUMBERS * 1_000_000;
+        is_held.then_some(model).ok_or(Error::TooManyModes(MOST_MILLION_NUMBERS))
+    }
+
     pub(crate) fn copies(&self) -> usize {
         if self.harmonic.is_some_and(|waves| waves > 0) { 2 } else { 1 }
     }
@@ -52,6 +63,9 @@ impl Class {
 /// A class at one level.
 pub(crate) trait Model: Send + Sync {
     fn unknowns(&self) -> &Unknowns;
+
+    /// The lower triangles of K and M.
+    fn matrices(&self, means: Means<'_>) -> Result<[Symmetric; 2], Error>;
 
     /// The terms of its longest series, which is the one that each step lengthens least.
     fn terms(&self) -> usize;
@@ -68,7 +82,7 @@ pub(crate) trait Model: Send + Sync {
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool);
 
     /// The material's own, for each column of `vectors`.
-    fn loss_factors(&self, vectors: &DMatrix<f64>) -> Result<Vec<f64>, Error>;
+    fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error>;
 
     /// Those that heat adds, for the same columns at their frequencies.
     fn heat_losses(
@@ -76,6 +90,7 @@ pub(crate) trait Model: Send + Sync {
         thermal: Thermal,
         vectors: &DMatrix<f64>,
         hz: &[f64],
+        means: Means<'_>,
     ) -> Result<Vec<f64>, Error>;
 
     /// φᵀKφ and φᵀMφ for the same columns, less terms that no change affects; none if it cannot
@@ -85,6 +100,11 @@ pub(crate) trait Model: Send + Sync {
         vectors: &DMatrix<f64>,
         change: Option<Change<'_>>,
     ) -> Result<Option<[Vec<f64>; 2]>, Error>;
+
+    /// A point on the axis of its harmonic.
+    fn axis_m(&self) -> Vector3<f64> {
+        Vector3::zeros()
+    }
 
     /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;
@@ -105,6 +125,14 @@ impl Substance {
         let material = design.material.clone().expect("a validated shape has a material");
         let grain = design.grain_deg.unwrap_or(0.0).to_radians();
         Self { elasticity: Elasticity::new(&material).turned(grain), material, grain }
+    }
+}
+
+/// The same means, as geometry takes them.
+pub(crate) fn pace(means: Means<'_>) -> impl Fn(f64) -> Result<(), MeshError> + Sync {
+    move |share| {
+        means.tell(share);
+        means.go_on().map_err(|_| MeshError::Stopped)
     }
 }
 

@@ -12,8 +12,11 @@ mod damping;
 mod general;
 mod mode;
 mod mounts;
+mod precedent;
+mod progress;
 mod refinement;
 mod request;
+mod scaling;
 mod sensitivity;
 mod snapshot;
 mod solved;
@@ -24,7 +27,9 @@ use eigentone_geometry::MeshError;
 pub use beam_estimate::BeamEstimate;
 pub use eigentone_solver::Means;
 pub use mode::{Kind, Mode, Step};
+pub use precedent::Precedent;
 pub use request::{CENTS, Force, MOST_MODES, Request, Wanted};
+pub use scaling::Scaling;
 pub use sensitivity::Change;
 pub use snapshot::Snapshot;
 pub use solved::Solved;
@@ -34,16 +39,30 @@ pub use solved::Solved;
 pub enum Error {
     /// The shape could not be meshed.
     #[error(transparent)]
-    Mesh(#[from] MeshError),
+    Mesh(MeshError),
     /// The eigensolver failed, or was cancelled.
     #[error(transparent)]
     Solver(#[from] eigentone_solver::Error),
     /// Even the first steps of refinement are too large.
     #[error("these modes of this shape need more than the limit of {0} million matrix entries")]
     TooLarge(usize),
+    /// The modes' shapes would not fit.
+    #[error(
+        "so many modes of this shape need more than the limit of {0} million numbers to hold them"
+    )]
+    TooManyModes(usize),
     /// A bar is too squat, or too wide, to have the mode that was to be tuned.
     #[error("this bar has no mode {0} that bends it lengthwise; it is too short or too wide")]
     NoBendingMode(usize),
+}
+
+impl From<MeshError> for Error {
+    fn from(error: MeshError) -> Self {
+        match error {
+            MeshError::Stopped => eigentone_solver::Error::Cancelled.into(),
+            _ => Self::Mesh(error),
+        }
+    }
 }
 
 impl Error {

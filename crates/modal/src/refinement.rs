@@ -1,11 +1,11 @@
 //! Refines each class until every wanted mode's error bar meets the request.
 
 use eigentone_solver::Means;
-use rayon::prelude::*;
 
 use crate::class::Class;
+use crate::progress::{ASSEMBLING, LOOKING_BACK, PROVING, SOLVING, each};
 use crate::track::{Ranked, Track};
-use crate::{Error, MOST_MODES, Request, Wanted};
+use crate::{Error, Precedent, Request, Wanted};
 
 /// A wanted mode: its class, its rank there, and which of a degenerate pair it is.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -19,14 +19,28 @@ pub(crate) struct Chosen {
 ///
 /// `further` yields a revolved body's higher harmonics, which are taken only as they are needed.
 pub(crate) fn refine(
-    classes: Vec<Class>,
+    mut classes: Vec<Class>,
     mut further: impl Iterator<Item = Class>,
-    request: &Request,
+    (request, precedent): (&Request, Option<&Precedent>),
     means: Means<'_>,
 ) -> Result<(Vec<Track>, Vec<Chosen>), Error> {
-    let mut tracks: Vec<_> = classes.into_par_iter().map(Track::new).collect::<Result<_, _>>()?;
+    // Modes cannot change class where there is only one, so its count is known.
+    let is_counted = match (&mut classes[..], request.wanted) {
+        ([only], Wanted::Lowest(count)) => {
+            only.expected_modes = count + 1;
+            true
+        }
+        _ => false,
+    };
+    let first = classes.iter().map(|class| Track::first_order(class, request)).max();
+    let mut means = Means { step: first.unwrap_or(0), ..means };
+    let start = |(index, class): (usize, Class), means: Means<'_>| {
+        Track::new(class, precedent.and_then(|all| all.0.get(index)?.clone()), request, means)
+    };
+    let mut tracks = each(classes.into_iter().enumerate(), (means, ASSEMBLING), start)?;
     loop {
-        tracks.par_iter_mut().try_for_each(|track| track.solve(request, means))?;
+        let unsolved = tracks.iter_mut().filter(|track| !track.is_solved());
+        each(unsolved, (means, SOLVING), |track, means| track.solve(request, means))?;
         let (chosen, ceiling_hz) = choose(&tracks, request.wanted);
 
         let mut is_short = false;
@@ -42,13 +56,14 @@ pub(crate) fn refine(
         if needs_another(&tracks, ceiling_hz)
             && let Some(class) = further.next()
         {
-            tracks.push(Track::new(class)?);
+            tracks.push(start((tracks.len(), class), means.quiet())?);
             continue;
         }
         if request.is_preview {
             return Ok((tracks, chosen));
         }
 
+        each(&mut tracks, (means, LOOKING_BACK), |track, means| track.look_back(request, means))?;
         let wanted = |class: usize| {
             chosen.iter().filter(|mode| mode.class == class && mode.copy == 0).count()
         };
@@ -58,21 +73,23 @@ pub(crate) fn refine(
         let is_done =
             |(class, track): (usize, &Track)| track.is_final || excess(class, track) <= 1.0;
         if !tracks.iter().enumerate().all(is_done) {
-            let unfinished = tracks
-                .par_iter_mut()
+            let unfinished: Vec<_> = tracks
+                .iter_mut()
                 .enumerate()
-                .filter(|(class, track)| !is_done((*class, track)));
-            unfinished.try_for_each(|(class, track)| {
+                .filter(|(class, track)| !is_done((*class, track)))
+                .collect();
+            means.step = unfinished.iter().map(|own| own.1.now.level.order + 1).max().unwrap_or(0);
+            each(unfinished, (means, ASSEMBLING), |(class, track), means| {
                 // One spare mode shows that a class has no more to give. Frequencies move as the
                 // order rises, so long lists carry more, to have their history if they come in.
-                track.count = wanted(class) + 1 + wanted(class) / 6;
-                track.refine(excess(class, track), means.cancel)
+                track.count = wanted(class) + 1 + if is_counted { 0 } else { wanted(class) / 6 };
+                track.refine(excess(class, track), request, means)
             })?;
         } else if tracks.iter().all(|track| track.now.is_proven) {
             return Ok((tracks, chosen));
         } else {
-            let unproven = tracks.par_iter_mut().filter(|track| !track.now.is_proven);
-            unproven.try_for_each(|track| track.prove(request, means.cancel))?;
+            let unproven = tracks.iter_mut().filter(|track| !track.now.is_proven);
+            each(unproven, (means, PROVING), |track, means| track.prove(request, means))?;
         }
     }
 }
@@ -99,7 +116,7 @@ fn choose(tracks: &[Track], wanted: Wanted) -> (Vec<Chosen>, f64) {
         Wanted::Bending(count) => {
             let last = (0..all.len()).filter(|&place| all[place].0.bends_lengthwise).nth(count - 1);
             // A squat block may never bend like a beam, so the search for such modes is bounded.
-            (last.map_or(MOST_MODES.min(20 * count), |place| place + 1), f64::INFINITY)
+            (last.map_or(20 * count, |place| place + 1), f64::INFINITY)
         }
     };
     let ceiling_hz = all.get(count - 1).map_or(limit_hz, |last| last.0.hz.min(limit_hz));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use nalgebra::Vector3;
 
 /// The most modes in one solve.
-pub const MOST_MODES: usize = 300;
+pub const MOST_MODES: usize = 3000;
 /// The tolerances that may be asked for.
 pub const CENTS: RangeInclusive<f64> = 0.01..=100.0;
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::class::{Class, Level};
 use crate::refinement::Chosen;
+use crate::scaling::Placement;
 use crate::solved::{self, SolvedClass};
 use crate::{Mode, Request, Solved};
 
@@ -15,8 +16,8 @@ use crate::{Mode, Request, Solved};
 /// good for the build that made it.
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
-    /// Each one's level, and its rigid and wanted vectors.
-    classes: Vec<(Level, [Vec<f64>; 2])>,
+    /// Each one's level, and its rigid and wanted vectors, and their own loss factors.
+    classes: Vec<(Level, [Vec<f64>; 2], Vec<f64>)>,
     chosen: Vec<Chosen>,
     modes: Vec<Mode>,
 }
@@ -25,7 +26,8 @@ impl Solved {
     /// Its numbers.
     pub fn snapshot(&self) -> Snapshot {
         let numbers = |class: &SolvedClass| {
-            (class.level, [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec()))
+            let numbers = [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec());
+            (class.level, numbers, class.own_losses.clone())
         };
         Snapshot {
             classes: self.classes.iter().map(numbers).collect(),
@@ -43,29 +45,33 @@ impl Solved {
     ) -> Option<Self> {
         let (first, further) = solved::classes(design, parts, request);
         let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
-        let restore = |(class, (level, numbers)): (Class, (Level, [Vec<f64>; 2]))| {
-            let model = (class.discretise)(level).ok()?.0;
-            let unknowns = model.unknowns().count().max(1);
-            let [rigid, vectors] = numbers.map(|numbers| {
-                (numbers.len() % unknowns == 0)
-                    .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
-            });
-            let Class { part, harmonic, .. } = class;
-            Some(SolvedClass {
-                part,
-                harmonic,
-                level,
-                model,
-                rigid: rigid?,
-                vectors: vectors?,
-                is_dense: false,
-            })
-        };
+        let restore =
+            |(class, (level, numbers, own_losses)): (Class, (Level, [Vec<f64>; 2], _))| {
+                let model = (class.discretise)(level).ok()?;
+                let unknowns = model.unknowns().count().max(1);
+                let [rigid, vectors] = numbers.map(|numbers| {
+                    (numbers.len() % unknowns == 0)
+                        .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
+                });
+                let Class { part, harmonic, .. } = class;
+                Some(SolvedClass {
+                    part,
+                    harmonic,
+                    level,
+                    model: model.into(),
+                    placement: Placement::OWN,
+                    own_losses,
+                    rigid: rigid?,
+                    vectors: vectors?,
+                    is_dense: false,
+                })
+            };
         Some(Self {
             classes: kept.into_par_iter().map(restore).collect::<Option<_>>()?,
             chosen: snapshot.chosen,
             modes: snapshot.modes,
             steps: Vec::new(),
+            precedent: None,
         })
     }
 }

@@ -9,10 +9,12 @@ use eigentone_solver::Means;
 use nalgebra::{DMatrix, Rotation3, Vector3};
 use rayon::prelude::*;
 
-use crate::class::{Class, Level, Model, Substance};
+use crate::class::{Classes, Level, Model, Substance};
+use crate::precedent::LastStep;
 use crate::refinement::{self, Chosen};
+use crate::scaling::Placement;
 use crate::track::Track;
-use crate::{Error, Force, Mode, Request, Step, bar, damping, general, mounts};
+use crate::{Error, Force, Mode, Precedent, Request, Step, bar, damping, general, mounts};
 
 /// The modes of a design that has a shape.
 pub struct Solved {
@@ -20,25 +22,37 @@ pub struct Solved {
     pub(crate) chosen: Vec<Chosen>,
     pub(crate) modes: Vec<Mode>,
     pub(crate) steps: Vec<Vec<Step>>,
+    pub(crate) precedent: Option<Precedent>,
 }
 
 pub(crate) struct SolvedClass {
     pub(crate) part: usize,
     pub(crate) harmonic: Option<usize>,
     pub(crate) level: Level,
-    pub(crate) model: Box<dyn Model>,
+    pub(crate) model: Arc<dyn Model>,
+    pub(crate) placement: Placement,
     /// The rigid modes × unknowns, and the wanted ones × unknowns.
     pub(crate) rigid: DMatrix<f64>,
     pub(crate) vectors: DMatrix<f64>,
+    /// The material's loss factor for each of those, without that of heat.
+    pub(crate) own_losses: Vec<f64>,
     pub(crate) is_dense: bool,
 }
 
+impl SolvedClass {
+    fn displacements(
+        &self,
+        rows: &DMatrix<f64>,
+        points_m: &[Vector3<f64>],
+    ) -> Vec<Vec<[Vector3<f64>; 2]>> {
+        let points_m: Vec<_> =
+            points_m.iter().map(|&point| self.placement.in_model(point)).collect();
+        displacements(&*self.model, self.harmonic, rows, &points_m)
+    }
+}
+
 /// A design's classes, and any that may be needed after them.
-pub(crate) fn classes(
-    design: &Design,
-    parts: &[Part],
-    request: &Request,
-) -> (Vec<Class>, Box<dyn Iterator<Item = Class>>) {
+pub(crate) fn classes(design: &Design, parts: &[Part], request: &Request) -> Classes {
     let substance = Arc::new(Substance::of(design));
     let wanted =
         parts.iter().enumerate().filter(|part| request.part.is_none_or(|only| only == part.0));
@@ -61,58 +75,100 @@ impl Solved {
         request: &Request,
         means: impl Into<Means<'a>>,
     ) -> Result<Self, Error> {
-        let (classes, further) = classes(design, parts, request);
-        let (tracks, chosen) = refinement::refine(classes, further, request, means.into())?;
+        Self::after(None, (design, parts), request, means.into())
+    }
 
+    /// The same, and about twice as fast if it has the precedent of a like design and request.
+    pub fn after(
+        precedent: Option<&Precedent>,
+        (design, parts): (&Design, &[Part]),
+        request: &Request,
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
+        // Outside the pool, each small parallel step would wake a thread and wait for it.
+        rayon::scope(|_| {
+            let (classes, further) = classes(design, parts, request);
+            let (tracks, chosen) =
+                refinement::refine(classes, further, (request, precedent), means)?;
+            Self::finished(tracks, chosen, (design, parts), means.quiet())
+        })
+    }
+
+    fn finished(
+        tracks: Vec<Track>,
+        chosen: Vec<Chosen>,
+        (design, parts): (&Design, &[Part]),
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
         let ranked: Vec<_> =
             chosen.iter().map(|mode| tracks[mode.class].now.modes[mode.rank].clone()).collect();
+        // A step that was itself carried over would drift if it were passed on.
+        let last_step = |track: &Track| LastStep::of(track.now.level, &track.now.modes);
+        let is_full = tracks.iter().all(|track| track.precedent.is_none());
+        let precedent = is_full.then(|| Precedent(tracks.iter().map(last_step).collect()));
+
         let thermal = design.material.as_ref().and_then(|material| material.thermal);
         let finish = |(index, Track { class, now, .. }): (usize, Track)| {
             let count = chosen.iter().filter(|mode| mode.class == index && mode.copy == 0).count();
             let rigid = class.rigid_modes.min(now.pairs.values.len());
-            let vectors = now.pairs.vectors.columns(rigid, count).into_owned();
-            let mut losses = if count > 0 { now.model.loss_factors(&vectors)? } else { Vec::new() };
-            if let Some(thermal) = thermal {
-                let hz: Vec<_> = now.modes[..count].iter().map(|mode| mode.hz).collect();
-                let heat = now.model.heat_losses(thermal, &vectors, &hz)?;
-                losses.iter_mut().zip(heat).for_each(|(loss, heat)| *loss += heat);
-            }
+            let rigid_rows = now.pairs.vectors.columns(0, rigid).transpose();
+            let spare = now.pairs.values.len() - rigid - count;
+            let vectors =
+                now.pairs.vectors.remove_columns(rigid + count, spare).remove_columns(0, rigid);
+            let hz: Vec<_> = now.modes[..count].iter().map(|mode| mode.hz).collect();
+            let heat = match thermal {
+                Some(thermal) => now.model.heat_losses(thermal, &vectors, &hz, means)?,
+                None => vec![0.0; count],
+            };
             let class = SolvedClass {
                 part: class.part,
                 harmonic: class.harmonic,
                 level: now.level,
-                model: now.model,
-                rigid: now.pairs.vectors.columns(0, rigid).transpose(),
-                vectors: vectors.transpose(),
+                own_losses: if count > 0 {
+                    now.model.loss_factors(&vectors, means)?
+                } else {
+                    Vec::new()
+                },
+                model: now.model.into(),
+                placement: Placement::OWN,
+                rigid: rigid_rows,
+                vectors: transposed(&vectors, means)?,
                 is_dense: now.pairs.is_dense,
             };
-            Ok((class, losses))
+            Ok((class, heat))
         };
-        let (classes, losses): (Vec<_>, Vec<_>) =
+        let (classes, heat): (Vec<_>, Vec<_>) =
             tracks.into_par_iter().enumerate().map(finish).collect::<Result<_, Error>>()?;
-        let modes = chosen.iter().zip(&ranked).map(|(&Chosen { class, rank, .. }, mode)| Mode {
+        let modes = chosen.iter().zip(&ranked).map(|(chosen, mode)| Mode {
             hz: mode.hz,
             error_cents: mode.error_cents,
-            t60_s: damping::t60_s(mode.hz, losses[class][rank]),
+            t60_s: f64::INFINITY,
             kind: mode.kind,
-            part: classes[class].part,
+            part: classes[chosen.class].part,
             bends_lengthwise: mode.bends_lengthwise,
         });
-        let mut solved = Self {
-            modes: modes.collect(),
-            steps: ranked.into_iter().map(|mode| mode.steps).collect(),
-            classes,
-            chosen,
-        };
-        for mount in &design.mounts {
-            let decays = solved.mount_decays(mount, parts);
-            solved
-                .modes
-                .iter_mut()
-                .zip(decays)
-                .for_each(|(mode, more)| *mode = mode.decaying(mode.decay() + more));
+        let (modes, steps) = (modes.collect(), ranked.into_iter().map(|mode| mode.steps).collect());
+        Ok(Self { classes, chosen, modes, steps, precedent }.damped(&heat, design, parts))
+    }
+
+    /// With each mode's decay by the material, by `heat` for each class and rank, and by the mounts.
+    pub(crate) fn damped(mut self, heat: &[Vec<f64>], design: &Design, parts: &[Part]) -> Self {
+        for (mode, &Chosen { class, rank, .. }) in self.modes.iter_mut().zip(&self.chosen) {
+            let loss = self.classes[class].own_losses[rank] + heat[class][rank];
+            mode.t60_s = damping::t60_s(mode.hz, loss);
         }
-        Ok(solved)
+        for mount in &design.mounts {
+            let decays = self.mount_decays(mount, parts);
+            for (mode, more) in self.modes.iter_mut().zip(decays) {
+                *mode = mode.decaying(mode.decay() + more);
+            }
+        }
+        self
+    }
+
+    /// What [`Self::after`] takes; none unless every order of this solve was its own.
+    pub fn precedent(&self) -> Option<&Precedent> {
+        self.precedent.as_ref()
     }
 
     /// Solves a validated bar with nothing fixed to it.
@@ -159,15 +215,18 @@ impl Solved {
     /// Straight pieces of the edges of the mesh on which a part was solved.
     pub fn mesh_edges(&self, part: usize) -> Vec<[Vector3<f64>; 2]> {
         let class = self.classes.iter().find(|class| class.part == part);
-        class.map(|class| class.model.edges()).unwrap_or_default()
+        let edges = |class: &SolvedClass| {
+            let placed = |ends: [_; 2]| ends.map(|end| class.placement.in_body(end));
+            class.model.edges().into_iter().map(placed).collect()
+        };
+        class.map(edges).unwrap_or_default()
     }
 
     /// The speed that each N·s of a force gives its place, by moving the part as a whole.
     pub fn recoil_per_kg(&self, force: Force) -> f64 {
         let classes = self.classes.iter().filter(|class| class.part == force.part);
-        let motions = classes.flat_map(|class| {
-            displacements(&*class.model, class.harmonic, &class.rigid, &[force.position_m])
-        });
+        let motions =
+            classes.flat_map(|class| class.displacements(&class.rigid, &[force.position_m]));
         motions.flatten().flatten().map(|motion| motion.dot(&force.direction).powi(2)).sum()
     }
 
@@ -182,12 +241,9 @@ impl Solved {
         for (index, class) in moving {
             let own: Vec<_> =
                 self.chosen.iter().enumerate().filter(|mode| mode.1.class == index).collect();
-            for (at_point, by_rank) in all.iter_mut().zip(displacements(
-                &*class.model,
-                class.harmonic,
-                &class.vectors,
-                points_m,
-            )) {
+            for (at_point, by_rank) in
+                all.iter_mut().zip(class.displacements(&class.vectors, points_m))
+            {
                 own.iter()
                     .for_each(|&(place, mode)| at_point[place] = by_rank[mode.rank][mode.copy]);
             }
@@ -205,8 +261,8 @@ pub(crate) fn displacements(
 ) -> Vec<Vec<[Vector3<f64>; 2]>> {
     let (mut last_m, mut amplitudes) = (Vector3::repeat(f64::INFINITY), Vec::new());
     let at_point = |point_m: &Vector3<f64>| {
-        let own_m =
-            harmonic.map_or(*point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
+        let point_m = point_m - model.axis_m();
+        let own_m = harmonic.map_or(point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
         // Points round one circle share their amplitudes.
         if (own_m - last_m).norm() > 1e-12 {
             (last_m, amplitudes) = (own_m, vec![Vector3::zeros(); vectors.nrows()]);
@@ -234,4 +290,14 @@ pub(crate) fn displacements(
             .collect()
     };
     points_m.iter().map(at_point).collect()
+}
+
+/// It can be gigabytes, so it can be cancelled.
+fn transposed(matrix: &DMatrix<f64>, means: Means<'_>) -> Result<DMatrix<f64>, Error> {
+    let (rows, mut entries) = (matrix.nrows(), Vec::with_capacity(matrix.len()));
+    for row in 0..rows {
+        means.go_on()?;
+        entries.extend(matrix.as_slice().iter().skip(row).step_by(rows));
+    }
+    Ok(DMatrix::from_vec(matrix.ncols(), rows, entries))
 }

@@ -2,13 +2,14 @@
 
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use eigentone_geometry::MOST_ORDER;
 use eigentone_solver::{Eigenpairs, Eigensolver, Means, Search};
 use nalgebra::DMatrix;
+use rayon::prelude::*;
 
 use crate::class::{Class, Level, MESHES, Model, hz_of};
+use crate::precedent::LastStep;
 use crate::solved::displacements;
 use crate::{Error, Kind, Request, Step, convergence};
 
@@ -17,6 +18,11 @@ const ORDERS: RangeInclusive<usize> = 2..=MOST_ORDER;
 /// The eigensolver's residual at a tolerance of a cent. It costs at most 0.09 cent between two
 /// modes that all but coincide, and under 0.001 otherwise.
 const RESIDUAL: f64 = 1e-4;
+
+/// A start from more vectors saves the eigensolver less than it costs to keep them.
+const MOST_GUESSES: usize = 100;
+/// A model of no more unknowns solves in a fraction of a second.
+const QUICK_UNKNOWNS: usize = 10_000;
 
 /// One elastic mode of a class.
 #[derive(Debug, Clone)]
@@ -56,12 +62,21 @@ pub(crate) struct Track {
     pub(crate) is_final: bool,
     /// The end of the last mesh, and its worst error bar over the tolerance.
     best: Option<(State, f64)>,
+    /// The step that its modes are given, for as long as that serves.
+    pub(crate) precedent: Option<LastStep>,
 }
 
 impl State {
-    fn new(class: &Class, level: Level, before: Option<&Self>) -> Result<Self, Error> {
-        let (model, [stiffness, mass]) = (class.discretise)(level)?;
-        let vectors = match before.filter(|before| before.level.mesh == level.mesh) {
+    fn new(
+        model: Box<dyn Model>,
+        level: Level,
+        before: Option<&Self>,
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
+        let [stiffness, mass] = model.matrices(means)?;
+        let is_useful =
+            |before: &&Self| before.level.mesh == level.mesh && before.modes.len() <= MOST_GUESSES;
+        let vectors = match before.filter(is_useful) {
             Some(before) => model.unknowns().raised(before.model.unknowns(), &before.pairs.vectors),
             None => DMatrix::zeros(model.unknowns().count(), 0),
         };
@@ -82,9 +97,83 @@ impl State {
 }
 
 impl Track {
-    pub(crate) fn new(class: Class) -> Result<Self, Error> {
-        let now = State::new(&class, Level { mesh: 0, order: *ORDERS.start() }, None)?;
-        Ok(Self { now, count: class.expected_modes, is_final: false, best: None, class })
+    /// Steps that are to be shown are all solved.
+    pub(crate) fn first_order(class: &Class, request: &Request) -> usize {
+        class
+            .expected_order
+            .filter(|_| !request.is_preview && request.probe.is_none())
+            .unwrap_or(*ORDERS.start())
+    }
+
+    pub(crate) fn new(
+        class: Class,
+        precedent: Option<LastStep>,
+        request: &Request,
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
+        let (mut level, count) = match &precedent {
+            Some(last) => (last.level, last.modes.len()),
+            None => {
+                (Level { mesh: 0, order: Self::first_order(&class, request) }, class.expected_modes)
+            }
+        };
+        let second = ORDERS.start() + 1;
+        let mut model = class.model(level, count);
+        while model.is_err() && level.order > second {
+            level.order -= 1;
+            model = class.model(level, count);
+        }
+        let model = model?;
+        // An error bar takes two orders, so a job that has no room for the second is refused at once.
+        if level.order < second && !request.is_preview && model.unknowns().count() > QUICK_UNKNOWNS
+        {
+            class.model(Level { order: second, ..level }, count)?;
+        }
+        let now = State::new(model, level, None, means)?;
+        let precedent = precedent.filter(|last| last.level == level);
+        Ok(Self { now, count, is_final: false, best: None, class, precedent })
+    }
+
+    /// Its model at a later level, assembled.
+    fn next(&self, level: Level, means: Means<'_>) -> Result<State, Error> {
+        State::new(self.class.model(level, self.count)?, level, Some(&self.now), means)
+    }
+
+    /// Gives modes that were not solved at the last two orders their frequencies there.
+    pub(crate) fn look_back(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
+        let State { level, ref model, ref solver, ref pairs, ref modes, ref earlier, .. } =
+            self.now;
+        let orders = level.order.saturating_sub(2).max(*ORDERS.start())..level.order;
+        if orders.is_empty() || !earlier.is_empty() || modes.is_empty() || self.precedent.is_some()
+        {
+            return Ok(());
+        }
+        let elastic = pairs.vectors.columns(self.class.rigid_modes, modes.len());
+        let at_order = |order: usize| {
+            let level = Level { order, ..level };
+            let coarse = State::new(self.class.model(level, 0)?, level, None, means.quiet())?;
+            let places = coarse.model.unknowns().places_in(model.unknowns());
+            let values =
+                coarse.solver.coarsened((solver, elastic), &places, self.class.shift, means)?;
+            let step = |(value, mode): (f64, &Ranked)| Step {
+                order,
+                unknowns: places.len(),
+                hz: hz_of(value),
+                ..mode.steps[0]
+            };
+            Ok(values.into_iter().zip(modes).map(step).collect())
+        };
+        let each: Vec<Vec<_>> =
+            orders.into_par_iter().map(at_order).collect::<Result<_, Error>>()?;
+        self.now.earlier =
+            (0..modes.len()).map(|rank| each.iter().map(|steps| steps[rank]).collect()).collect();
+        let pairs = self.take_pairs();
+        self.keep(pairs, request, false);
+        Ok(())
+    }
+
+    fn take_pairs(&mut self) -> Eigenpairs {
+        std::mem::replace(&mut self.now.pairs, Eigenpairs::unsolved(DMatrix::zeros(0, 0)))
     }
 
     /// Whether the model has no more modes than those found.
@@ -92,13 +181,18 @@ impl Track {
         self.now.pairs.values.len() >= self.now.solver.unknowns()
     }
 
+    pub(crate) fn is_solved(&self) -> bool {
+        self.now.modes.len() >= self.count || self.is_exhausted()
+    }
+
     /// Finds its count of modes, starting from the best known so far.
     pub(crate) fn solve(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
-        if self.now.modes.len() >= self.count || self.is_exhausted() {
+        if self.is_solved() {
             return Ok(());
         }
         let (search, known) = (self.search(request, self.count), &self.now.pairs.vectors);
-        let start = known.columns(0, known.ncols().min(search.count)).into_owned();
+        let start =
+            known.columns(0, known.ncols().min(search.count).min(MOST_GUESSES)).into_owned();
         let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, means)?;
         if pairs.values.len() < search.count.min(self.now.solver.unknowns()) {
             // A plate's slopes have no mass, so a few held elements can have too few modes.
@@ -106,7 +200,7 @@ impl Track {
             if !ORDERS.contains(&level.order) {
                 return Err(eigentone_solver::Error::NotConverged.into());
             }
-            self.now = State::new(&self.class, level, Some(&self.now))?;
+            self.now = self.next(level, means)?;
             return self.solve(request, means);
         }
         self.keep(pairs, request, false);
@@ -114,18 +208,28 @@ impl Track {
     }
 
     /// Proves that no mode below those found was skipped, or finds it.
-    pub(crate) fn prove(&mut self, request: &Request, cancel: &AtomicBool) -> Result<(), Error> {
+    pub(crate) fn prove(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
         let search = self.search(request, self.now.modes.len());
-        let pairs = self.now.solver.complete(self.now.pairs.clone(), search, cancel)?;
+        let found = self.take_pairs();
+        let pairs = self.now.solver.complete(found, search, means)?;
         self.keep(pairs, request, true);
         Ok(())
     }
 
     /// Moves to the next level or, if there is none, settles on the best. `excess` is its worst
     /// error bar over the tolerance.
-    pub(crate) fn refine(&mut self, excess: f64, cancel: &AtomicBool) -> Result<(), Error> {
-        if cancel.load(Ordering::Relaxed) {
-            return Err(eigentone_solver::Error::Cancelled.into());
+    pub(crate) fn refine(
+        &mut self,
+        excess: f64,
+        request: &Request,
+        means: Means<'_>,
+    ) -> Result<(), Error> {
+        means.go_on()?;
+        if self.precedent.take().is_some() {
+            // It is judged again, by its own steps.
+            let pairs = self.take_pairs();
+            self.keep(pairs, request, false);
+            return Ok(());
         }
         let Level { mesh, order } = self.now.level;
         let has_gained = self.best.as_ref().is_none_or(|best| excess < best.1);
@@ -135,7 +239,7 @@ impl Track {
             (has_gained && mesh + 1 < MESHES)
                 .then_some(Level { mesh: mesh + 1, order: *ORDERS.start() })
         };
-        match next.map(|level| State::new(&self.class, level, Some(&self.now))) {
+        match next.map(|level| self.next(level, means)) {
             Some(Ok(state)) => {
                 let last = std::mem::replace(&mut self.now, state);
                 if last.level.mesh != self.now.level.mesh {
@@ -144,7 +248,9 @@ impl Track {
                 return Ok(());
             }
             // An error bar takes two orders at least.
-            Some(Err(error)) if mesh == 0 && order == *ORDERS.start() => return Err(error),
+            Some(Err(error)) if error.is_cancelled() || (mesh == 0 && order == *ORDERS.start()) => {
+                return Err(error);
+            }
             _ => self.is_final = true,
         }
         if let Some((best, _)) = self.best.take().filter(|_| !has_gained) {
@@ -187,6 +293,7 @@ impl Track {
             };
             pairs.values.iter().map(joint).collect::<Vec<_>>()
         });
+        let roundings = solver.rounding(&pairs.vectors);
         let ranked = |(rank, index): (usize, usize)| {
             let (hz, mut steps) =
                 (hz_of(pairs.values[index]), earlier.get(rank).cloned().unwrap_or_default());
@@ -201,7 +308,7 @@ impl Track {
             let history_hz: Vec<_> =
                 steps.iter().filter(|step| step.mesh == mesh + 1).map(|step| step.hz).collect();
             let (kind, bends_lengthwise) = model.kind(pairs.vectors.column(index));
-            let rounding = solver.rounding(pairs.vectors.column(index)) / (TAU * hz).powi(2);
+            let rounding = roundings[index] / (TAU * hz).powi(2);
             let rounding_cents = convergence::rounding_cents(rounding);
             let error_cents =
                 convergence::error_cents(&history_hz, model.terms(), model.is_nested())
@@ -209,7 +316,11 @@ impl Track {
                     + rounding_cents;
             Ranked { steps, hz, error_cents, rounding_cents, kind, bends_lengthwise }
         };
-        let modes = (self.class.rigid_modes..pairs.values.len()).enumerate().map(ranked).collect();
+        let mut modes: Vec<_> =
+            (self.class.rigid_modes..pairs.values.len()).enumerate().map(ranked).collect();
+        self.precedent.take_if(|last| {
+            last.level.order != order || !last.carry(&mut modes, model.hidden_cents())
+        });
         (self.now.modes, self.now.pairs, self.now.is_proven) = (modes, pairs, is_proven);
     }
 }

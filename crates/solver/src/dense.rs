@@ -3,12 +3,13 @@
 //! It is given M x = μ (K − σM) x. The largest μ = 1/(λ − σ) are the lowest λ, and a dense solver's
 //! error is a share of its largest value, so these are the accurate ones. M may be singular.
 
-use faer::MatRef;
-use nalgebra::DMatrix;
-use nalgebra_sparse::CscMatrix;
+use std::sync::atomic::AtomicBool;
 
+use nalgebra::DMatrix;
+
+use crate::block::{self, LANES, Weights};
 use crate::factor::Factor;
-use crate::{Eigenpairs, Search, symmetric};
+use crate::{Eigenpairs, Search, Symmetric};
 
 /// A dense generalised eigensolver, and what to do when it falls short.
 pub trait Dense: Sync {
@@ -29,11 +30,11 @@ pub trait Dense: Sync {
 /// Up to `search.count` pairs. `factor` is that of K − σM, and serves only to measure their residuals.
 pub(crate) fn lowest(
     dense: &dyn Dense,
-    [stiffness, mass]: [&CscMatrix<f64>; 2],
+    [stiffness, mass]: [&Symmetric; 2],
     factor: &Factor<'_>,
     search: Search<'_>,
 ) -> Result<Eigenpairs, String> {
-    let (size, whole_mass) = (mass.nrows(), DMatrix::from(mass));
+    let (size, whole_mass) = (mass.size(), mass.to_dense());
     let shifted = without_springs(stiffness, size) - &whole_mass * search.shift;
     let (mus, columns) = dense.solve(whole_mass, shifted)?;
     if !mus.iter().chain(&columns).all(|number| number.is_finite()) {
@@ -47,37 +48,31 @@ pub(crate) fn lowest(
     let vectors =
         DMatrix::from_fn(size, mus.len(), |i, j| columns[(i, size - 1 - j)] / mus[j].sqrt());
 
-    let found = MatRef::from_column_major_slice(vectors.as_slice(), size, mus.len());
-    let mut misses = factor.solve(symmetric::multiply(mass, found));
-    for (index, mu) in mus.iter().enumerate() {
-        let pairs = misses.col_mut(index).iter_mut().zip(found.col(index).iter());
-        pairs.for_each(|(image, entry)| *image = *image / mu - entry);
+    let mut residuals = Vec::new();
+    for (found, mus) in block::split(vectors.as_view()).into_iter().zip(mus.chunks(LANES)) {
+        let image = factor.solve(block::multiply(mass, &found), (&AtomicBool::new(false)).into());
+        let inverses =
+            Weights::from_partial_diagonal(&Vec::from_iter(mus.iter().map(|mu| 1.0 / mu)));
+        let terms = [image.map_err(|error| error.to_string())?, found];
+        let misses = block::products(&terms, &[inverses, -Weights::identity()]);
+        let squares = block::inner(&[block::multiply(mass, &misses)], &misses)[0];
+        residuals.extend((0..mus.len()).map(|lane| squares[(lane, lane)].abs().sqrt()));
     }
-    let weighted = symmetric::multiply(mass, misses.as_ref());
-    let residual = |index| (misses.col(index).transpose() * weighted.col(index)).abs().sqrt();
     Ok(Eigenpairs {
         values: mus.iter().map(|mu| search.shift + mu.recip()).collect(),
-        residuals: (0..mus.len()).map(residual).collect(),
+        residuals,
         vectors,
         is_dense: true,
     })
 }
 
 /// The lower triangle of K, with each spring's row replaced by its k·c·cᵀ.
-fn without_springs(stiffness: &CscMatrix<f64>, size: usize) -> DMatrix<f64> {
-    let mut plain = DMatrix::zeros(size, size);
-    let mut stretches = DMatrix::zeros(stiffness.nrows() - size, size);
-    let mut compliances = vec![0.0; stretches.nrows()];
-    for (row, column, &value) in stiffness.triplet_iter() {
-        match row.checked_sub(size) {
-            None => plain[(row, column)] = value,
-            Some(spring) if column < size => stretches[(spring, column)] = value,
-            Some(spring) => compliances[spring] = -value,
-        }
-    }
-    for (stretch, compliance) in stretches.row_iter().zip(compliances) {
-        let stretch = stretch.transpose();
-        plain.syger(compliance.recip(), &stretch, &stretch, 1.0);
+fn without_springs(stiffness: &Symmetric, size: usize) -> DMatrix<f64> {
+    let bordered = stiffness.to_dense();
+    let mut plain = bordered.view((0, 0), (size, size)).into_owned();
+    for spring in size..stiffness.size() {
+        let stretch = bordered.row(spring).columns(0, size).transpose();
+        plain.syger(-bordered[(spring, spring)].recip(), &stretch, &stretch, 1.0);
     }
     plain
 }

@@ -1,132 +1,185 @@
-//! The sparse LDLᵀ factorisation of K − σM.
+//! The sparse LDLᵀ factorisation of K − σM, panel by panel on faer's dense kernels.
+//!
+//! faer's own sparse factorisation cannot be cancelled, and solves for a few columns far more slowly.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::sparse::linalg::SupernodalThreshold;
-use faer::sparse::linalg::cholesky::supernodal::SupernodalLdltRef;
-use faer::sparse::linalg::cholesky::{
-    CholeskySymbolicParams, LdltRef, SymbolicCholesky, SymbolicCholeskyRaw, SymmetricOrdering,
-    factorize_symbolic_cholesky,
-};
-use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
-use faer::{Conj, Mat, Par, Side};
-use nalgebra_sparse::CscMatrix;
-use nalgebra_sparse::pattern::SparsityPattern;
+use faer::linalg::cholesky::ldlt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::matmul::matmul;
+use faer::linalg::triangular_inverse::invert_unit_lower_triangular;
+use faer::linalg::triangular_solve::solve_unit_lower_triangular_in_place;
+use faer::{Accum, MatMut, MatRef, Par};
+use rayon::prelude::*;
 
-use crate::threads::in_groups;
-use crate::{Error, symmetric};
+use crate::layout::Panel;
+use crate::{Error, Means, Symmetric};
 
-/// 4 GB of f64.
-const MOST_FACTOR_ENTRIES: usize = 500_000_000;
-
-/// The part of the work that depends on the pattern alone, and so serves every shift.
-pub(crate) struct Analysis(SymbolicCholesky<usize>);
+/// The rows of a panel that one thread takes at a time.
+const PIECE: usize = 384;
 
 /// The factor at one shift.
 pub(crate) struct Factor<'a> {
-    symbolic: &'a SymbolicCholesky<usize>,
-    values: Vec<f64>,
+    pub(crate) shift: f64,
+    pub(crate) panels: &'a [Panel],
+    /// For each panel, the inverse of its square of L, and then its rows of −L.
+    pub(crate) values: Vec<f64>,
+    /// D.
+    pub(crate) pivots: Vec<f64>,
     /// The last rows of K, which are forces.
     springs: usize,
 }
 
-pub(crate) fn faer_pattern(lower: &SparsityPattern) -> SymbolicSparseColMatRef<'_, usize> {
-    let size = lower.major_dim();
-    SymbolicSparseColMatRef::new_checked(
-        size,
-        size,
-        lower.major_offsets(),
-        None,
-        lower.minor_indices(),
-    )
-}
-
-impl Analysis {
-    pub(crate) fn new(lower: &SparsityPattern) -> Result<Self, Error> {
-        // Solving for a block of columns pays for dense supernodes sooner than faer assumes.
-        let settings = CholeskySymbolicParams {
-            supernodal_flop_ratio_threshold: SupernodalThreshold(0.4),
-            ..Default::default()
-        };
-        // Without a permutation, faer analyses the upper triangle whichever side it is told of.
-        factorize_symbolic_cholesky(
-            faer_pattern(&lower.transpose()),
-            Side::Upper,
-            SymmetricOrdering::Identity,
-            settings,
-        )
-        .ok()
-        .filter(|symbolic| symbolic.len_val() <= MOST_FACTOR_ENTRIES)
-        .map(Self)
-        .ok_or(Error::TooLarge)
-    }
-
-    pub(crate) fn factorise(
-        &self,
-        stiffness: &CscMatrix<f64>,
-        mass: &CscMatrix<f64>,
+impl<'a> Factor<'a> {
+    pub(crate) fn new(
+        panels: &'a [Panel],
+        [stiffness, mass]: [&Symmetric; 2],
         shift: f64,
-    ) -> Result<Factor<'_>, Error> {
-        let symbolic = &self.0;
-        let shifted = symmetric::shifted_values(stiffness, mass, shift);
-        let matrix = SparseColMatRef::new(faer_pattern(stiffness.pattern()), &shifted);
-        let mut values = vec![0.0; symbolic.len_val()];
-        let mut scratch = MemBuffer::new(
-            symbolic.factorize_numeric_ldlt_scratch::<f64>(Par::Seq, Default::default()),
-        );
-        let (stack, no_regularisation) = (MemStack::new(&mut scratch), Default::default());
-        symbolic
-            .factorize_numeric_ldlt(
-                &mut values,
-                matrix,
-                Side::Lower,
-                no_regularisation,
-                Par::Seq,
-                stack,
-                Default::default(),
-            )
-            .map_err(|_| Error::Singular)?;
-        Ok(Factor { symbolic, values, springs: stiffness.nrows() - mass.nrows() })
-    }
-}
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
+        let (size, entries) = (stiffness.size(), panels.last().map_or(0, |own| own.entries().end));
+        let (mut values, mut pivots) = (Vec::with_capacity(entries), Vec::with_capacity(size));
+        let (mut places, mut scratch) = (vec![0; size], Vec::new());
+        for panel in panels {
+            means.tell(panel.offset as f64 / entries as f64);
+            values.resize(panel.entries().end, 0.0);
+            let ((done, own), width) = (values.split_at_mut(panel.offset), panel.columns.len());
+            let rows = panel.columns.clone().chain(panel.rows.iter().map(|&row| row as usize));
+            rows.enumerate().for_each(|(place, row)| places[row] = place);
+            for (matrix, factor) in [(stiffness, 1.0), (mass, -shift)] {
+                for column in panel.columns.start..panel.columns.end.min(matrix.size()) {
+                    let ((rows, values), sums) =
+                        (matrix.column(column), &mut own[column - panel.columns.start..]);
+                    for (&row, value) in rows.iter().zip(values) {
+                        sums[places[row as usize] * width] += factor * value;
+                    }
+                }
+            }
 
-impl Factor<'_> {
-    /// (K − σM)⁻¹b for each column b.
-    pub(crate) fn solve(&self, mut columns: Mat<f64>) -> Mat<f64> {
-        let (rows, count) = columns.shape();
-        columns.resize_with(rows + self.springs, count, |_, _| 0.0);
-        // Every group reads the whole factor, so there are as few as two threads can share.
-        let width = count.div_ceil(8) * 4;
-        in_groups(columns.as_mut(), width.clamp(8, 32), self.values.len(), |group| {
-            let needed = self.symbolic.solve_in_place_scratch::<f64>(group.ncols(), Par::Seq);
-            LdltRef::new(self.symbolic, &self.values).solve_in_place_with_conj(
-                Conj::No,
-                group,
-                Par::Seq,
-                MemStack::new(&mut MemBuffer::new(needed)),
-            );
-        });
-        columns.truncate(rows, count);
-        columns
+            let sources = Sources { panels, done, pivots: &pivots, places: &places, means };
+            if own.len() <= PIECE * width {
+                sources.subtract(panel, 0, own, &mut scratch)?;
+            } else {
+                own.par_chunks_mut(PIECE * width).enumerate().try_for_each(|(index, piece)| {
+                    sources.subtract(panel, index * PIECE, piece, &mut Vec::new())
+                })?;
+            }
+            eliminate(own, width, &mut pivots, &mut scratch)?;
+        }
+        Ok(Self { shift, panels, values, pivots, springs: size - mass.size() })
     }
 
     /// The eigenvalues below the shift. Each gives D a negative entry, as does each spring.
     pub(crate) fn values_below(&self) -> Result<usize, Error> {
-        self.negative_pivots().checked_sub(self.springs).ok_or(Error::Singular)
+        let negative = self.pivots.iter().filter(|&&pivot| pivot < 0.0).count();
+        negative.checked_sub(self.springs).ok_or(Error::Singular)
     }
+}
 
-    fn negative_pivots(&self) -> usize {
-        match self.symbolic.raw() {
-            SymbolicCholeskyRaw::Simplicial(columns) => {
-                let diagonal = &columns.col_ptr()[..columns.ncols()];
-                diagonal.iter().filter(|&&entry| self.values[entry] < 0.0).count()
+/// The finished part of a factor.
+struct Sources<'a> {
+    panels: &'a [Panel],
+    done: &'a [f64],
+    pivots: &'a [f64],
+    /// Of each row in the panel that is being made.
+    places: &'a [usize],
+    means: Means<'a>,
+}
+
+impl Sources<'_> {
+    /// Takes L·D·Lᵀ from a `piece` of a panel, which starts at its `first` row.
+    fn subtract(
+        &self,
+        panel: &Panel,
+        first: usize,
+        piece: &mut [f64],
+        scratch: &mut Vec<f64>,
+    ) -> Result<(), Error> {
+        let width = panel.columns.len();
+        for (source, among) in &panel.sources {
+            self.means.go_on()?;
+            let source = &self.panels[*source];
+            let (depth, rows) = (source.columns.len(), &source.rows[among.start..]);
+            let [start, end] = [first, first + piece.len() / width]
+                .map(|place| rows.partition_point(|&row| self.places[row as usize] < place));
+            let (columns, rows) = (&rows[..among.len()], &rows[start..end]);
+            if rows.is_empty() {
+                continue;
             }
-            SymbolicCholeskyRaw::Supernodal(supernodes) => {
-                let factor = SupernodalLdltRef::new(supernodes, &self.values);
-                (0..supernodes.n_supernodes())
-                    .map(|index| factor.supernode(index).val())
-                    .map(|block| (0..block.ncols()).filter(|&i| block[(i, i)] < 0.0).count())
-                    .sum()
+
+            let entries = &self.done[source.offset + (depth + among.start) * depth..];
+            let [scaled, product] =
+                carve(scratch, [columns.len() * depth, columns.len() * rows.len()]);
+            for (scaled, row) in scaled.chunks_mut(depth).zip(entries.chunks(depth)) {
+                let terms = row.iter().zip(&self.pivots[source.columns.clone()]);
+                scaled.iter_mut().zip(terms).for_each(|(scaled, (l, d))| *scaled = l * d);
+            }
+            matmul(
+                MatMut::from_column_major_slice_mut(product, columns.len(), rows.len()),
+                Accum::Replace,
+                MatRef::from_row_major_slice(scaled, columns.len(), depth),
+                MatRef::from_column_major_slice(
+                    &entries[start * depth..end * depth],
+                    depth,
+                    rows.len(),
+                ),
+                1.0,
+                Par::Seq,
+            );
+
+            let left = columns[0] as usize - panel.columns.start;
+            let is_unbroken = (columns[columns.len() - 1] - columns[0]) as usize == among.len() - 1;
+            for (&row, terms) in rows.iter().zip(product.chunks(columns.len())) {
+                let sums = &mut piece[(self.places[row as usize] - first) * width + left..];
+                if is_unbroken {
+                    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum -= term);
+                } else {
+                    let each = columns.iter().zip(terms);
+                    each.for_each(|(column, term)| sums[(column - columns[0]) as usize] -= term);
+                }
             }
         }
+        Ok(())
     }
+}
+
+/// Factorises a panel that has had all its sources subtracted.
+fn eliminate(
+    panel: &mut [f64],
+    width: usize,
+    pivots: &mut Vec<f64>,
+    scratch: &mut Vec<f64>,
+) -> Result<(), Error> {
+    let (square, below) = panel.split_at_mut(width * width);
+    let [lower] = carve(scratch, [width * width]);
+    let mut lower = MatMut::from_column_major_slice_mut(lower, width, width);
+    lower.copy_from(MatRef::from_row_major_slice(square, width, width));
+    let needed = cholesky_in_place_scratch::<f64>(width, Par::Seq, Default::default());
+    let mut memory = MemBuffer::new(needed);
+    let (stack, no_regularisation) = (MemStack::new(&mut memory), Default::default());
+    cholesky_in_place(lower.as_mut(), no_regularisation, Par::Seq, stack, Default::default())
+        .map_err(|_| Error::Singular)?;
+    let lower = lower.as_ref();
+    pivots.extend(lower.diagonal().column_vector().iter());
+
+    // The inverse would be quicker here too, but its rounding would act as an error in K.
+    let inverses: Vec<_> = (0..width).map(|index| -lower[(index, index)].recip()).collect();
+    below.par_chunks_mut(PIECE * width).for_each(|piece| {
+        let rows = piece.len() / width;
+        let columns = MatMut::from_column_major_slice_mut(piece, width, rows);
+        solve_unit_lower_triangular_in_place(lower, columns, Par::Seq);
+        for row in piece.chunks_mut(width) {
+            row.iter_mut().zip(&inverses).for_each(|(entry, inverse)| *entry *= inverse);
+        }
+    });
+    square.fill(0.0);
+    square.iter_mut().step_by(width + 1).for_each(|entry| *entry = 1.0);
+    let inverse = MatMut::from_row_major_slice_mut(square, width, width);
+    invert_unit_lower_triangular(inverse, lower, Par::Seq);
+    Ok(())
+}
+
+/// Slices of these lengths, which hold anything.
+fn carve<const N: usize>(scratch: &mut Vec<f64>, lengths: [usize; N]) -> [&mut [f64]; N] {
+    scratch.resize(scratch.len().max(lengths.iter().sum()), 0.0);
+    let mut rest = scratch.as_mut_slice();
+    lengths.map(|length| rest.split_off_mut(..length).expect("it is long enough"))
 }

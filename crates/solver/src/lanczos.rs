@@ -1,119 +1,202 @@
-//! Thick-restart block Lanczos on T = (K − σM)⁻¹M, with full reorthogonalisation.
+//! Thick-restart band Lanczos on T = (K − σM)⁻¹M, with full reorthogonalisation.
 //!
-//! T is self-adjoint in the inner product of M, and its largest eigenvalues θ = 1/(λ − σ) are the
-//! lowest λ. Each step extends the basis V by a block Q so that T V = V H + Q R Eᵀ, where E picks
-//! the newest block of V. For an eigenpair (θ, y) of H, the residual of V y is then |R Eᵀ y|.
+//! T is self-adjoint in the inner product of M, and its largest eigenvalues θ = 1/(λ − σ) are the λ
+//! nearest σ. The basis is the blocks V that T has been applied to, and then a queue Q of those that
+//! it has not, so that T V = V H + Q R. For an eigenpair (θ, y) of H, the residual of V y is |R y|.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::VecDeque;
 
-use faer::{Mat, MatMut, MatRef};
+use faer::{Mat, MatRef};
 use nalgebra::DMatrix;
-use nalgebra_sparse::CscMatrix;
 
+use crate::basis::{Basis, largest_first};
+use crate::block::{self, Block, LANES, Row};
 use crate::factor::Factor;
-use crate::subspace::{Block, falling_eigenpairs, with_random_columns};
-use crate::threads::add_product;
-use crate::{Eigenpairs, Error, Search, symmetric};
+use crate::{Eigenpairs, Error, Means, Symmetric};
 
-const MOST_STEPS: usize = 500;
-/// The basis restarts at this many blocks beyond the wanted pairs.
-const BLOCKS_BEFORE_RESTART: usize = 8;
-/// A start of more than twice this many columns is folded into this many. Each block costs the square
-/// of its width to orthogonalise, and a narrow one reaches many pairs with fewer columns in all.
-const NARROW: usize = 16;
+const MOST_STEPS: usize = 5000;
+/// The basis restarts at three times the wanted pairs, and this many columns more.
+const SPARE_COLUMNS: usize = 12 * LANES;
 
-/// With `may_fold`, a value that repeats more than [`NARROW`] times may be skipped.
+/// Which pairs nearest the shift to find.
+#[derive(Clone, Copy)]
+pub(crate) struct Quest {
+    /// How many or, with a radius, how many are expected.
+    pub(crate) count: usize,
+    /// Asks for all that lie this near.
+    pub(crate) radius: Option<f64>,
+    pub(crate) residual: f64,
+    /// Whether the start is close to the answer.
+    pub(crate) is_warm: bool,
+}
+
+/// Some blocks of seeded noise.
+pub(crate) fn noise(size: usize, blocks: usize, seed: u64) -> Vec<Block> {
+    let (mut random, mut all) =
+        (fastrand::Rng::with_seed(seed), vec![vec![Row::default(); size]; blocks]);
+    all.iter_mut().for_each(|block| block::randomise(block, 0, &mut random));
+    all
+}
+
+/// In rising order. A value that repeats more often than the start has columns may be skipped.
 pub(crate) fn run(
     factor: &Factor<'_>,
-    mass: &CscMatrix<f64>,
-    search: Search<'_>,
-    may_fold: bool,
-    cancel: &AtomicBool,
+    mass: &Symmetric,
+    start: Vec<Block>,
+    quest: Quest,
+    means: Means<'_>,
 ) -> Result<Eigenpairs, Error> {
-    let size = mass.nrows();
-    let count = search.count.min(size);
-    if count == 0 {
-        return Ok(Eigenpairs::unsolved(DMatrix::zeros(size, 0)));
-    }
-    // Starting from the range of T keeps the null space of M out of the basis.
-    let smoothed = |columns: &DMatrix<f64>| {
-        let columns = MatRef::from_column_major_slice(columns.as_slice(), size, columns.ncols());
-        factor.solve(symmetric::multiply(mass, columns))
+    let mut krylov = Krylov {
+        factor,
+        mass,
+        means,
+        basis: Basis::new(mass),
+        queue: VecDeque::new(),
+        projected: Mat::new(),
+        applied: 0,
     };
-    let nothing = DMatrix::zeros(size, 0);
-    let known = search.start.unwrap_or(&nothing);
-    let unknown = count.saturating_sub(known.ncols());
-    let random = unknown.min(2 + unknown / 6);
-    let mut start = with_random_columns(known, random, 0);
-    let is_folded = may_fold && start.ncols() > 2 * NARROW;
-    if is_folded {
-        start = &start * with_random_columns(&DMatrix::zeros(start.ncols(), 0), NARROW, 1);
-    }
+    let spare = SPARE_COLUMNS + 2 * LANES * start.len();
+    start.into_iter().try_for_each(|block| krylov.seed(&block))?;
+    // A check costs the cube of the basis, so none is made before it could pass.
+    let likely = 2 * quest.count + 2 * LANES;
+    let mut next_check = if quest.is_warm { quest.count } else { likely };
 
-    let mut basis = Block::empty(size);
-    let mut projected = Mat::<f64>::zeros(0, 0);
-    let mut next = basis.complement(smoothed(&start), 0, mass)?.0;
-    let capacity = if is_folded {
-        2 * count + 2 * BLOCKS_BEFORE_RESTART * NARROW
-    } else {
-        (count + BLOCKS_BEFORE_RESTART * next.len()).min(4 * count + 16).max(count + 2 * next.len())
-    };
-    basis.reserve(capacity);
-    // T maps the newest block into the columns from `recent` on, and the next block.
-    let (mut recent, mut next_check) = (0, if is_folded { 2 * count } else { count });
-
-    for step in 0..MOST_STEPS {
-        if cancel.load(Ordering::Relaxed) {
-            return Err(Error::Cancelled);
-        }
-        let (old, newest) = (basis.len(), next.len());
-        basis.append(&next);
-        let image = factor.solve(next.weighted);
-        let column;
-        (next, column) = basis.complement(image.clone(), recent, mass)?;
-        recent = old;
-        projected.resize_with(old + newest, old + newest, |i, j| {
-            if j >= old { column[(i, j - old)] } else { 0.0 }
-        });
-        if basis.len() < count && next.len() == 0 {
+    for step in 1..MOST_STEPS {
+        means.tell((step * LANES) as f64 / (step * LANES + LANES).max(likely + likely / 4) as f64);
+        krylov.step()?;
+        if krylov.queue.is_empty() && krylov.applied < quest.count {
             // An invariant subspace: only fresh directions can leave it.
-            let fresh = smoothed(&with_random_columns(&nothing, 2, step as u64 + 100));
-            next = basis.complement(fresh, 0, mass)?.0;
+            krylov.seed(&noise(mass.size(), 1, 100 + step as u64)[0])?;
         }
-        let is_full = basis.len() + next.len() > capacity;
-        if basis.len() < next_check && next.len() > 0 && !is_full {
+        if krylov.applied < next_check && !krylov.queue.is_empty() {
             continue;
         }
 
-        let (thetas, axes) = falling_eigenpairs(projected.as_ref())?;
-        let found = count.min(basis.len());
-        let residuals = next.coordinates(image.as_ref()) * axes.submatrix(old, 0, newest, found);
-        let relative: Vec<_> =
-            (0..found).map(|i| residuals.col(i).norm_l2() / thetas[i].abs()).collect();
-        let open = found - relative.iter().filter(|&&residual| residual <= search.residual).count();
+        let ritz = krylov.ritz()?;
+        let (wanted, open) = ritz.judged(quest, krylov.applied);
         if open == 0 {
-            // T V y / θ, which is one more inverse iteration at no cost.
-            let mut vectors = DMatrix::zeros(size, found);
-            let mut sum = MatMut::from_column_major_slice_mut(vectors.as_mut_slice(), size, found);
-            let correction = Mat::from_fn(next.len(), found, |i, j| residuals[(i, j)] / thetas[j]);
-            add_product(sum.as_mut(), 1.0, basis.vectors.as_ref(), axes.subcols(0, found));
-            add_product(sum, 1.0, next.vectors.as_ref(), correction.as_ref());
-            return Ok(Eigenpairs {
-                values: thetas[..found].iter().map(|theta| search.shift + theta.recip()).collect(),
-                residuals: relative,
-                vectors,
-                is_dense: false,
-            });
+            return krylov.pairs(&ritz, wanted);
         }
-        if is_full {
-            let kept = (count + (capacity - count) / 3).min(basis.len());
-            basis = basis.combined(axes.subcols(0, kept));
-            basis.reserve(capacity);
-            projected = Mat::from_fn(kept, kept, |i, j| if i == j { thetas[i] } else { 0.0 });
-            recent = 0;
+        let more = open + open / 2;
+        if ritz.thetas.len() + more > 3 * wanted + spare && wanted + spare < krylov.applied {
+            krylov.restart(&ritz, (wanted + (wanted + spare) / 3).div_ceil(LANES))?;
         }
-        // A check costs the cube of the basis, and no column brings in more than one pair.
-        next_check = basis.len() + if is_folded { open + open / 2 } else { 0 };
+        next_check = krylov.applied + more;
     }
     Err(Error::NotConverged)
+}
+
+struct Krylov<'a> {
+    factor: &'a Factor<'a>,
+    mass: &'a Symmetric,
+    means: Means<'a>,
+    basis: Basis<'a>,
+    /// For each block of Q, its columns that are not zero, and the first block that T couples it to.
+    queue: VecDeque<(usize, usize)>,
+    /// H, by its upper triangle, above R.
+    projected: Mat<f64>,
+    /// The columns of V that are not zero.
+    applied: usize,
+}
+
+/// The eigenpairs of H by falling magnitude, and R y/θ for each.
+struct Ritz {
+    thetas: Vec<f64>,
+    axes: Mat<f64>,
+    misses: Mat<f64>,
+}
+
+impl Ritz {
+    fn residual(&self, index: usize) -> f64 {
+        self.misses.col(index).norm_l2()
+    }
+
+    /// How many pairs are wanted, and how many of those have yet to settle.
+    fn judged(&self, quest: Quest, applied: usize) -> (usize, usize) {
+        // One that lies outside the radius by less than its residual may yet come in.
+        let is_near = |index: usize, slack: f64| {
+            let size = self.thetas[index].abs() * (1.0 + slack);
+            quest.radius.map_or(index < quest.count, |radius| size * radius >= 1.0)
+        };
+        let wanted = (0..applied).take_while(|&index| is_near(index, 0.0)).count();
+        let is_open = |&index: &usize| {
+            self.residual(index) > quest.residual && is_near(index, self.residual(index))
+        };
+        (wanted, (0..applied.min(wanted + 2)).filter(is_open).count())
+    }
+}
+
+impl Krylov<'_> {
+    /// Starting from the range of T keeps the null space of M out of the basis.
+    fn seed(&mut self, block: &Block) -> Result<(), Error> {
+        let image = self.factor.solve(block::multiply(self.mass, block), self.means)?;
+        let (count, _) = self.basis.extend(image)?;
+        self.queue.extend((count > 0).then_some((count, 0)));
+        Ok(())
+    }
+
+    /// Applies T to the head of the queue.
+    fn step(&mut self) -> Result<(), Error> {
+        let Some((count, coupled)) = self.queue.pop_front() else { return Ok(()) };
+        let head = self.projected.ncols() / LANES;
+        self.basis.age(coupled);
+        let image = self.factor.solve(self.basis.weighted(head).clone(), self.means)?;
+        let (added, coordinates) = self.basis.extend(image)?;
+        self.queue.extend((added > 0).then_some((added, head)));
+        self.applied += count;
+        self.projected.resize_with(LANES * coordinates.len(), LANES * (head + 1), |i, j| {
+            j.checked_sub(LANES * head).map_or(0.0, |j| coordinates[i / LANES][(i % LANES, j)])
+        });
+        Ok(())
+    }
+
+    fn ritz(&self) -> Result<Ritz, Error> {
+        let (square, below) = self.projected.split_at_row(self.projected.ncols());
+        let (thetas, axes) = largest_first(square)?;
+        let mut misses = below * axes.subcols(0, self.applied);
+        for (column, theta) in misses.col_iter_mut().zip(&thetas) {
+            column.iter_mut().for_each(|entry| *entry /= theta);
+        }
+        Ok(Ritz { thetas, axes, misses })
+    }
+
+    /// Keeps only the first `blocks` of Ritz vectors in V.
+    fn restart(&mut self, ritz: &Ritz, blocks: usize) -> Result<(), Error> {
+        let kept = LANES * blocks;
+        let combined = self.combinations(ritz.axes.subcols(0, kept)).collect::<Result<_, _>>()?;
+        self.basis.restart(ritz.thetas.len() / LANES, combined);
+        self.queue.iter_mut().for_each(|queued| queued.1 = 0);
+        self.applied = kept;
+        self.projected = Mat::from_fn(kept + ritz.misses.nrows(), kept, |i, j| {
+            let share = i.checked_sub(kept).map_or(f64::from(i == j), |i| ritz.misses[(i, j)]);
+            share * ritz.thetas[j]
+        });
+        Ok(())
+    }
+
+    /// Each vector is T V y/θ, which is one more inverse iteration at no cost.
+    fn pairs(&self, ritz: &Ritz, count: usize) -> Result<Eigenpairs, Error> {
+        let value = |index: usize| self.factor.shift + ritz.thetas[index].recip();
+        let (mut order, size) = (Vec::from_iter(0..count), ritz.thetas.len());
+        order.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
+        let weights = Mat::from_fn(size + ritz.misses.nrows(), count, |i, j| {
+            if i < size { ritz.axes[(i, order[j])] } else { ritz.misses[(i - size, order[j])] }
+        });
+        let mut columns = Vec::with_capacity(self.mass.size() * count);
+        for (index, block) in self.combinations(weights.as_ref()).enumerate() {
+            block::unpack(&block?, count - LANES * index, &mut columns);
+        }
+        Ok(Eigenpairs {
+            values: order.iter().map(|&index| value(index)).collect(),
+            residuals: order.iter().map(|&index| ritz.residual(index)).collect(),
+            vectors: DMatrix::from_vec(self.mass.size(), count, columns),
+            is_dense: false,
+        })
+    }
+
+    fn combinations(&self, weights: MatRef<'_, f64>) -> impl Iterator<Item = Result<Block, Error>> {
+        (0..weights.ncols()).step_by(LANES).map(move |first| {
+            self.means.go_on().map(|()| self.basis.combined(weights.get(.., first..)))
+        })
+    }
 }

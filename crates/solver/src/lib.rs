@@ -1,25 +1,41 @@
 //! The lowest eigenpairs of K x = λ M x, for sparse symmetric K and M.
 //!
 //! Both matrices may be semi-definite, so long as they share no null vector. [`Eigensolver::lowest`]
-//! runs restarted block Lanczos on (K − σM)⁻¹M, and [`Eigensolver::complete`] proves by an inertia
-//! count that it skipped nothing. A small problem can go to a [`Dense`] solver instead.
+//! runs Lanczos on (K − σM)⁻¹M, in slices of the spectrum if many are wanted, and
+//! [`Eigensolver::complete`] proves by an inertia count that it skipped nothing. A small problem can
+//! go to a [`Dense`] solver instead.
 
+mod basis;
+mod block;
 mod dense;
 mod factor;
 mod lanczos;
+mod layout;
+mod means;
 mod ordering;
-mod subspace;
+mod slices;
+mod substitution;
 mod symmetric;
-mod threads;
 
-use std::sync::atomic::AtomicBool;
+use std::slice;
 
-use nalgebra::{DMatrix, DVectorView};
-use nalgebra_sparse::CscMatrix;
+use nalgebra::{DMatrix, DMatrixView, DVectorView};
+use rayon::prelude::*;
 
+use block::{Block, LANES, Weights};
 pub use dense::Dense;
-use factor::{Analysis, Factor};
-pub use ordering::elimination_order;
+use factor::Factor;
+use lanczos::Quest;
+use layout::Panel;
+pub use means::Means;
+pub use ordering::{elimination_order, factor_entries};
+pub use symmetric::Symmetric;
+
+/// The entries of one factor, which take 6 GB.
+pub const MOST_FACTOR_ENTRIES: usize = 750_000_000;
+
+/// A start of more columns is folded into one block, which reaches many pairs with less work.
+const WIDEST_START: usize = 3 * LANES;
 
 /// Why no eigenpairs were returned.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -39,21 +55,6 @@ pub enum Error {
     /// The dense solver failed, and would not let Lanczos take over.
     #[error("{0}")]
     Device(String),
-}
-
-/// What a solve has to work with.
-#[derive(Clone, Copy)]
-pub struct Means<'a> {
-    /// Raise it, from any thread, to stop the solve.
-    pub cancel: &'a AtomicBool,
-    /// Has the first offer of each problem.
-    pub dense: Option<&'a dyn Dense>,
-}
-
-impl<'a> From<&'a AtomicBool> for Means<'a> {
-    fn from(cancel: &'a AtomicBool) -> Self {
-        Self { cancel, dense: None }
-    }
 }
 
 /// What to search for.
@@ -92,9 +93,9 @@ impl Eigenpairs {
 
 /// K and M with their shared symbolic factorisation.
 pub struct Eigensolver {
-    stiffness: CscMatrix<f64>,
-    mass: CscMatrix<f64>,
-    analysis: Analysis,
+    stiffness: Symmetric,
+    mass: Symmetric,
+    panels: Vec<Panel>,
 }
 
 impl Eigensolver {
@@ -104,14 +105,19 @@ impl Eigensolver {
     /// K may have more rows than M. Each is the force in a spring: it holds the spring's stretch c
     /// for each unknown, and minus its compliance 1/k on the diagonal. That acts as k·c·cᵀ would,
     /// without joining all those unknowns to each other.
-    pub fn new(stiffness: CscMatrix<f64>, mass: CscMatrix<f64>) -> Result<Self, Error> {
-        let analysis = Analysis::new(stiffness.pattern())?;
-        Ok(Self { stiffness, mass, analysis })
+    pub fn new(stiffness: impl Into<Symmetric>, mass: impl Into<Symmetric>) -> Result<Self, Error> {
+        let (stiffness, mass) = (stiffness.into(), mass.into());
+        let panels = layout::panels(&stiffness)?;
+        Ok(Self { stiffness, mass, panels })
     }
 
     /// The size of M.
     pub fn unknowns(&self) -> usize {
-        self.mass.nrows()
+        self.mass.size()
+    }
+
+    fn factor_entries(&self) -> usize {
+        self.panels.last().map_or(0, |last| last.entries().end)
     }
 
     /// The lowest pairs that the iteration finds. It can skip one; see [`Self::complete`].
@@ -120,77 +126,145 @@ impl Eigensolver {
         search: Search<'_>,
         means: impl Into<Means<'a>>,
     ) -> Result<Eigenpairs, Error> {
-        let (Means { cancel, dense }, size) = (means.into(), self.unknowns());
-        let factor = self.definite_factor(search.shift)?;
-        let iterate = |search: Search<'_>| lanczos::run(&factor, &self.mass, search, true, cancel);
-        let count = search.count.min(size);
-        let Some(dense) = dense.filter(|dense| count > 0 && dense.takes(size)) else {
-            return iterate(search);
+        let (means, size) = (means.into(), self.unknowns());
+        let search = Search { count: search.count.min(size), ..search };
+        let dense = means.dense.filter(|dense| dense.takes(size));
+        if search.count == 0 {
+            return Ok(Eigenpairs::unsolved(DMatrix::zeros(size, 0)));
+        } else if dense.is_none() && self.is_worth_slicing(search.count) {
+            return self.sliced(search, 1, means);
+        }
+        let factor = means.within(0.0..0.5, |means| self.definite_factor(search.shift, means))?;
+        let iterate = |known: Option<&DMatrix<f64>>| {
+            let (start, is_warm) = self.start(known, search.count);
+            let Search { count, residual, .. } = search;
+            let quest = Quest { count, radius: None, residual, is_warm };
+            means.within(0.5..1.0, |means| lanczos::run(&factor, &self.mass, start, quest, means))
         };
+        let Some(dense) = dense else { return iterate(search.start) };
         let is_met = |residual: &&f64| **residual <= search.residual;
         match dense::lowest(dense, [&self.stiffness, &self.mass], &factor, search) {
-            Ok(pairs) if pairs.residuals.iter().filter(is_met).count() == count => Ok(pairs),
+            Ok(pairs) if pairs.residuals.iter().filter(is_met).count() == search.count => Ok(pairs),
             Ok(pairs) => {
                 dense.fell_short();
-                iterate(Search { start: Some(&pairs.vectors), ..search })
+                iterate(Some(&pairs.vectors))
             }
             Err(cause) => {
-                dense.fall_back(cause).map_err(Error::Device).and_then(|()| iterate(search))
+                dense.fall_back(cause).map_err(Error::Device).and_then(|()| iterate(search.start))
             }
         }
     }
 
-    fn definite_factor(&self, shift: f64) -> Result<Factor<'_>, Error> {
-        let factor = self.analysis.factorise(&self.stiffness, &self.mass, shift)?;
+    /// The blocks to start from, and whether they hold a guess at every pair.
+    fn start(&self, known: Option<&DMatrix<f64>>, count: usize) -> (Vec<Block>, bool) {
+        let Some(known) = known.filter(|known| known.ncols() > 0) else {
+            return (lanczos::noise(self.unknowns(), 1, 0), false);
+        };
+        let (mut blocks, mut random) = (block::split(known.as_view()), fastrand::Rng::with_seed(0));
+        if known.ncols() > WIDEST_START {
+            let mix = |_| Weights::from_fn(|_, _| random.f64() - 0.5);
+            let folded = block::products(&blocks, &Vec::from_iter((0..blocks.len()).map(mix)));
+            return (vec![folded], false);
+        }
+        let last = blocks.len() - 1;
+        block::randomise(&mut blocks[last], known.ncols() - LANES * last, &mut random);
+        (blocks, known.ncols() >= count)
+    }
+
+    fn definite_factor(&self, shift: f64, means: Means<'_>) -> Result<Factor<'_>, Error> {
+        let factor = Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, means)?;
         if factor.values_below()? > 0 { Err(Error::Singular) } else { Ok(factor) }
+    }
+
+    /// LDLᵀ does not pivot, so within the spectrum it can meet a zero; a nudge moves that away.
+    fn factor_near(&self, shift: f64, means: Means<'_>) -> Result<Factor<'_>, Error> {
+        let factor = |shift| Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, means);
+        factor(shift).or_else(|_| factor(shift * (1.0 + 1e-7)))
     }
 
     /// Roughly how far rounding in K may have moved the eigenvalue of an M-normalised vector.
     ///
     /// Its energy is a sum of terms that all but cancel, and each has its own rounding.
-    pub fn rounding(&self, vector: DVectorView<'_, f64>) -> f64 {
-        let (offsets, _, values) = self.stiffness.csc_data();
-        let terms = vector.iter().zip(offsets).map(|(x, &diagonal)| values[diagonal] * x * x);
-        f64::EPSILON * terms.sum::<f64>()
+    pub fn rounding(&self, vectors: &DMatrix<f64>) -> Vec<f64> {
+        let diagonal =
+            Vec::from_iter((0..self.unknowns()).map(|at| self.stiffness.column(at).1[0]));
+        let of_vector = |vector: DVectorView<'_, f64>| {
+            let terms = vector.as_slice().iter().zip(&diagonal).map(|(x, entry)| entry * x * x);
+            f64::EPSILON * terms.sum::<f64>()
+        };
+        vectors.column_iter().map(of_vector).collect()
+    }
+
+    /// The eigenvalue that each M-normalised vector of a `finer` model has in this one, to first
+    /// order in their difference, with no eigensolve. `places` gives each unknown's place there.
+    ///
+    /// The vector's inertia f = M x is put on this model, whose compliance fᵀ(K − σM)⁻¹f is then
+    /// 1/(λ − σ).
+    pub fn coarsened<'a>(
+        &self,
+        (finer, vectors): (&Self, DMatrixView<'_, f64>),
+        places: &[Option<usize>],
+        shift: f64,
+        means: impl Into<Means<'a>>,
+    ) -> Result<Vec<f64>, Error> {
+        let means = means.into().quiet();
+        let factor = self.definite_factor(shift, means)?;
+        let of_block = |first: usize| {
+            let count = LANES.min(vectors.ncols() - first);
+            let inertia =
+                block::multiply(&finer.mass, &block::split(vectors.columns(first, count))[0]);
+            let at = |place: &Option<usize>| place.map(|place| inertia[place]).unwrap_or_default();
+            let loads: Block = places.iter().map(at).collect();
+            let works = block::inner(slice::from_ref(&loads), &factor.solve(loads.clone(), means)?);
+            Ok((0..count).map(|lane| shift + works[0][(lane, lane)].recip()).collect())
+        };
+        let blocks = (0..vectors.ncols()).into_par_iter().step_by(LANES).map(of_block);
+        Ok(blocks.collect::<Result<Vec<Vec<_>>, Error>>()?.concat())
     }
 
     /// The number of eigenvalues below a positive `ceiling`, by Sylvester's law of inertia.
-    pub fn count_below(&self, ceiling: f64) -> Result<usize, Error> {
-        // LDLᵀ does not pivot, so it can meet a zero by chance; a nudge moves it away.
-        let factor =
-            |nudge: f64| self.analysis.factorise(&self.stiffness, &self.mass, ceiling * nudge);
-        factor(1.0).or_else(|_| factor(1.0 + 1e-7))?.values_below()
+    pub fn count_below<'a>(
+        &self,
+        ceiling: f64,
+        means: impl Into<Means<'a>>,
+    ) -> Result<usize, Error> {
+        self.factor_near(ceiling, means.into())?.values_below()
     }
 
     /// `found`, with any pair that was skipped below its highest value filled in. That value may
     /// itself repeat more often than it is listed.
-    pub fn complete(
+    pub fn complete<'a>(
         &self,
         mut found: Eigenpairs,
         search: Search<'_>,
-        cancel: &AtomicBool,
+        means: impl Into<Means<'a>>,
     ) -> Result<Eigenpairs, Error> {
-        const ATTEMPTS: usize = 12;
+        const ATTEMPTS: usize = 8;
         // The count is taken in the highest gap, clear of the rounding in the values either side.
         let under = |value: f64| value - 1e-4 * (value - search.shift);
         let clear = found.values.windows(2).rfind(|pair| pair[0] < under(under(pair[1])));
         let Some(&highest) = clear.map(|pair| &pair[1]).or(found.values.first()) else {
             return Ok(found);
         };
-        let ceiling = under(highest);
-        let exact = self.count_below(ceiling)?;
+        let (ceiling, means) = (under(highest), means.into());
+        let exact = self.count_below(ceiling, means)?;
         let below = |found: &Eigenpairs| found.values.partition_point(|&value| value < ceiling);
         let count = found.values.len() + exact.saturating_sub(below(&found));
         for attempt in 0..ATTEMPTS {
             if below(&found) >= exact {
                 return Ok(found);
             }
-            let extra = exact - below(&found) + attempt;
-            let start = subspace::with_random_columns(&found.vectors, extra, attempt as u64 + 1);
             let residual = search.residual / (1 << attempt) as f64;
-            let again = Search { count, residual, start: Some(&start), ..search };
-            let factor = self.definite_factor(search.shift)?;
-            found = lanczos::run(&factor, &self.mass, again, false, cancel)?;
+            found = if self.is_worth_slicing(count) {
+                self.sliced(Search { count, residual, ..search }, 2 << attempt, means)?
+            } else {
+                let extra = (exact - below(&found) + attempt).div_ceil(LANES);
+                let mut start = block::split(found.vectors.as_view());
+                start.extend(lanczos::noise(self.unknowns(), extra, attempt as u64 + 1));
+                let quest = Quest { count, radius: None, residual, is_warm: false };
+                let factor = self.definite_factor(search.shift, means)?;
+                lanczos::run(&factor, &self.mass, start, quest, means)?
+            };
         }
         Err(Error::NotConverged)
     }

@@ -1,74 +1,115 @@
-//! Operations on symmetric matrices stored as their lower triangle.
+//! A sparse symmetric matrix, stored as its lower triangle.
 
-use faer::{Mat, MatRef};
+use std::ops::Range;
+
+use nalgebra::DMatrix;
 use nalgebra_sparse::CscMatrix;
 
-use crate::threads::in_groups;
+/// Its columns, each from the diagonal down. Those of one node share one list of rows, which halves
+/// the memory that compressed columns would take.
+#[derive(Debug, Clone, Default)]
+pub struct Symmetric {
+    /// Where each one's rows start, and its values.
+    columns: Vec<(usize, Range<usize>)>,
+    rows: Vec<u32>,
+    values: Vec<f64>,
+}
 
-/// The entries of K − σM, on K's pattern.
-pub(crate) fn shifted_values(
-    stiffness: &CscMatrix<f64>,
-    mass: &CscMatrix<f64>,
-    shift: f64,
-) -> Vec<f64> {
-    let mut values = stiffness.values().to_vec();
-    for (index, column) in mass.col_iter().enumerate() {
-        let first = stiffness.col_offsets()[index];
-        let mut places = stiffness.pattern().lane(index).iter().enumerate();
-        for (row, value) in column.row_indices().iter().zip(column.values()) {
-            let (place, _) =
-                places.find(|place| place.1 == row).expect("M's pattern lies inside K's");
-            values[first + place] -= shift * value;
+impl Symmetric {
+    /// No columns yet, and room for some entries.
+    pub fn with_capacity(entries: usize) -> Self {
+        Self { values: Vec::with_capacity(entries), ..Self::default() }
+    }
+
+    /// Its columns.
+    pub fn size(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Appends `width` columns of zeros. The first has these rising rows, and each next one loses one.
+    pub fn push_node(&mut self, width: usize, rows: impl IntoIterator<Item = usize>) {
+        let first = self.rows.len();
+        self.rows.extend(rows.into_iter().map(|row| row as u32));
+        for start in first..first + width {
+            let values = self.values.len()..self.values.len() + self.rows.len() - start;
+            self.values.resize(values.end, 0.0);
+            self.columns.push((start, values));
         }
     }
-    values
+
+    /// Appends one column, from its rising rows and their values.
+    pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f64)>) {
+        let (rows, values) = (self.rows.len(), self.values.len());
+        for (row, value) in entries {
+            self.rows.push(row);
+            self.values.push(value);
+        }
+        self.columns.push((rows, values..self.values.len()));
+    }
+
+    /// One column's rows and values.
+    #[inline]
+    pub fn column(&self, index: usize) -> (&[u32], &[f64]) {
+        let (rows, values) = &self.columns[index];
+        (&self.rows[*rows..][..values.len()], &self.values[values.clone()])
+    }
+
+    /// The same, to change.
+    #[inline]
+    pub fn column_mut(&mut self, index: usize) -> (&[u32], &mut [f64]) {
+        let (rows, values) = &self.columns[index];
+        (&self.rows[*rows..][..values.len()], &mut self.values[values.clone()])
+    }
+
+    /// Whether a column is known to have the rows of the one before, but for the first.
+    #[inline]
+    pub fn continues(&self, index: usize) -> bool {
+        let end = |index: usize| self.columns[index].0 + self.columns[index].1.len();
+        index > 0
+            && self.columns[index - 1].0 + 1 == self.columns[index].0
+            && end(index - 1) == end(index)
+    }
+
+    /// Adds another lower triangle, which may be larger. Only the columns that it meets are rewritten.
+    pub fn add(&mut self, other: &CscMatrix<f64>) {
+        self.columns.resize(self.size().max(other.ncols()), (0, 0..0));
+        for (index, column) in other.col_iter().enumerate().filter(|column| column.1.nnz() > 0) {
+            let (rows, values) = self.column(index);
+            let more = column.row_indices().iter().map(|&row| row as u32).zip(column.values());
+            let mut all: Vec<_> = rows
+                .iter()
+                .copied()
+                .zip(values)
+                .chain(more)
+                .map(|(row, &value)| (row, value))
+                .collect();
+            all.sort_by_key(|entry| entry.0);
+            let runs = all.chunk_by(|a, b| a.0 == b.0);
+            self.push(runs.map(|run| (run[0].0, run.iter().map(|entry| entry.1).sum())));
+            self.columns.swap_remove(index);
+        }
+    }
+
+    /// Its lower triangle, with zeros above.
+    pub fn to_dense(&self) -> DMatrix<f64> {
+        let mut dense = DMatrix::zeros(self.size(), self.size());
+        for column in 0..self.size() {
+            let (rows, values) = self.column(column);
+            rows.iter()
+                .zip(values)
+                .for_each(|(&row, &value)| dense[(row as usize, column)] = value);
+        }
+        dense
+    }
 }
 
-/// Columns go through side by side, so that each entry of the matrix is read once for several.
-const LANES: usize = 8;
-
-/// The product of the whole matrix with a block of columns.
-pub(crate) fn multiply(lower: &CscMatrix<f64>, block: MatRef<'_, f64>) -> Mat<f64> {
-    let mut product = block.to_owned();
-    in_groups(product.as_mut(), LANES, lower.nnz(), |mut group| {
-        let mut input = vec![[0.0; LANES]; group.nrows()];
-        for (lane, column) in group.as_ref().col_iter().enumerate() {
-            input.iter_mut().zip(column.iter()).for_each(|(lanes, &entry)| lanes[lane] = entry);
+impl From<CscMatrix<f64>> for Symmetric {
+    fn from(lower: CscMatrix<f64>) -> Self {
+        let (offsets, rows, values) = lower.disassemble();
+        Self {
+            columns: offsets.windows(2).map(|ends| (ends[0], ends[0]..ends[1])).collect(),
+            rows: rows.into_iter().map(|row| row as u32).collect(),
+            values,
         }
-        let output = pulp::Arch::new().dispatch(Lanes { lower, input: &input });
-        for (lane, column) in group.as_mut().col_iter_mut().enumerate() {
-            column.iter_mut().zip(&output).for_each(|(entry, lanes)| *entry = lanes[lane]);
-        }
-    });
-    product
-}
-
-/// A closure would not be inlined where the wider instructions are enabled.
-struct Lanes<'a> {
-    lower: &'a CscMatrix<f64>,
-    input: &'a [[f64; LANES]],
-}
-
-impl pulp::WithSimd for Lanes<'_> {
-    type Output = Vec<[f64; LANES]>;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> Self::Output {
-        let ((offsets, rows, values), input) = (self.lower.csc_data(), self.input);
-        let mut output = vec![[0.0; LANES]; input.len()];
-        for (column, span) in offsets.windows(2).enumerate() {
-            let (along, mut across) = (input[column], output[column]);
-            for (&row, &value) in rows[span[0]..span[1]].iter().zip(&values[span[0]..span[1]]) {
-                let (given, mut sum) = (input[row], output[row]);
-                for lane in 0..LANES {
-                    across[lane] += value * given[lane];
-                    sum[lane] += value * along[lane];
-                }
-                output[row] = sum;
-            }
-            // This overwrites the diagonal's second contribution.
-            output[column] = across;
-        }
-        output
     }
 }

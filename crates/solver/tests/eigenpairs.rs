@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_solver::{Dense, Eigenpairs, Eigensolver, Error, Means, Search};
+use eigentone_solver::{Dense, Eigenpairs, Eigensolver, Error, Means, Search, factor_entries};
 use nalgebra::DMatrix;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 use proptest::prelude::*;
@@ -46,7 +46,7 @@ struct OnCpu(fn(&mut [f64], &mut DMatrix<f64>), Option<&'static str>);
 
 impl OnCpu {
     fn lowest(&self, solver: &Eigensolver, search: Search<'_>) -> Result<Eigenpairs, Error> {
-        solver.lowest(search, Means { cancel: &GO_ON, dense: Some(self) })
+        solver.lowest(search, Means { dense: Some(self), ..(&GO_ON).into() })
     }
 }
 
@@ -106,12 +106,54 @@ fn repeated_eigenvalues_are_all_found() {
 }
 
 #[test]
+fn slices_of_the_spectrum_join_with_no_pair_lost_or_doubled() {
+    // Its values repeat up to 33 times, which is more than a slice starts with.
+    let (solver, exact) = lattice(12);
+    let Eigenpairs { values, vectors, .. } = proven(&solver, search(400));
+    assert_agree(&values, &exact[..400]);
+    assert!(
+        (vectors.tr_mul(&vectors) - DMatrix::identity(values.len(), values.len())).amax() < 1e-5
+    );
+}
+
+#[test]
+fn a_coarser_models_value_follows_from_a_finer_ones_vector() {
+    // A fixed chain, and the same with one node held still where the second mode hardly moves.
+    let chain = |size: usize, cut: usize| {
+        let links = (0..size - 1).filter(move |&i| i != cut).map(|i| (i, i + 1, -1.0));
+        Eigensolver::new(
+            lower(size, (0..size).map(|i| (i, i, 2.0)).chain(links)),
+            CscMatrix::identity(size),
+        )
+        .unwrap()
+    };
+    let (fine, coarse) = (chain(200, 200), chain(199, 98));
+    let search = Search { shift: -1e-3, ..search(2) };
+    let vectors = fine.lowest(search, &GO_ON).unwrap().vectors;
+    let places: Vec<_> = (0..200).filter(|&i| i != 99).map(Some).collect();
+    let value =
+        coarse.coarsened((&fine, vectors.columns(1, 1)), &places, search.shift, &GO_ON).unwrap()[0];
+    // The pieces have 99 and 100 nodes, and the mode is an even mixture of their lowest.
+    let lowest = |nodes: f64| 2.0 - 2.0 * (PI / (nodes + 1.0)).cos();
+    assert!((value / f64::midpoint(lowest(99.0), lowest(100.0)) - 1.0).abs() < 1e-3, "{value}");
+}
+
+#[test]
+fn a_factors_size_is_known_from_its_graph() {
+    // A star fills in wholly if its hub goes first, and not at all if it goes last.
+    let star = lower(6, (0..6).flat_map(|i| [(i, 0, 1.0), (i, i, 1.0)]));
+    let entries = |order: [usize; 6]| factor_entries(star.pattern(), &order, &[2; 6]);
+    assert_eq!(entries([0, 1, 2, 3, 4, 5]), 12 * 13 / 2);
+    assert_eq!(entries([1, 2, 3, 4, 5, 0]), 6 * 3 + 5 * 4);
+}
+
+#[test]
 fn the_inertia_count_is_exact() {
     for side in [3, 14] {
         let (solver, exact) = lattice(side);
         for ceiling in [0.01, 0.31, 1.7, 5.1] {
             assert_eq!(
-                solver.count_below(ceiling),
+                solver.count_below(ceiling, &GO_ON),
                 Ok(exact.partition_point(|&value| value < ceiling))
             );
         }
@@ -154,7 +196,7 @@ fn a_spring_may_be_given_as_a_row_of_its_own() {
     let mut exact: Vec<f64> = whole(&joined).symmetric_eigenvalues().iter().copied().collect();
     exact.sort_by(f64::total_cmp);
     assert_agree(&proven(&solver, search(8)).values, &exact[..8]);
-    assert_eq!(solver.count_below(f64::midpoint(exact[4], exact[5])), Ok(5));
+    assert_eq!(solver.count_below(f64::midpoint(exact[4], exact[5]), &GO_ON), Ok(5));
 }
 
 #[test]

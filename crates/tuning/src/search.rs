@@ -1,8 +1,11 @@
 //! From the cheap model to a confirmed bar, note after note.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use eigentone_geometry::{BarShape, Elasticity};
 use eigentone_modal::{BeamEstimate, Error, Kind, Means, Request, Solved};
 use eigentone_model::{Bar, Material, cents};
+use rayon::prelude::*;
 
 use crate::brief::Aim;
 use crate::corrections::Corrections;
@@ -22,6 +25,8 @@ const TRIMMABLE_CENTS: f64 = 15.0;
 /// The weights of a length that is a suggestion, and of one that keeps a keyboard graded.
 const SUGGESTED: f64 = 2.0;
 const GRADED: f64 = 25.0;
+/// Each bar learns from those below it in its run of notes, and the runs go side by side.
+const MOST_IN_RUN: usize = 16;
 
 /// Tunes bars from one blank to one brief.
 pub struct Tuner<'a> {
@@ -31,7 +36,7 @@ pub struct Tuner<'a> {
     brief: &'a Brief,
     cut: Cut,
     means: Means<'a>,
-    watch: &'a dyn Fn(&Tuned),
+    watch: &'a (dyn Fn(&Tuned) + Sync),
 }
 
 /// What a finished bar passes to the next.
@@ -63,7 +68,7 @@ impl<'a> Tuner<'a> {
 
     /// The same, telling of each bar that is solved in 3-D.
     #[must_use]
-    pub fn watched(self, watch: &'a dyn Fn(&Tuned)) -> Self {
+    pub fn watched(self, watch: &'a (dyn Fn(&Tuned) + Sync)) -> Self {
         Self { watch, ..self }
     }
 
@@ -89,34 +94,38 @@ impl<'a> Tuner<'a> {
     }
 
     /// A bar for each of some rising notes, with graded lengths. `done` is told the count after each.
-    pub fn build(&self, notes_hz: &[f64], done: impl Fn(usize)) -> Result<Vec<Tuned>, Error> {
-        let (mut drafts, mut starts) = (Vec::new(), Vec::new());
-        for &hz in notes_hz {
+    pub fn build(
+        &self,
+        notes_hz: &[f64],
+        done: impl Fn(usize) + Sync,
+    ) -> Result<Vec<Tuned>, Error> {
+        let draft = |&hz: &f64| {
             let (aims, customary_mm) = (self.brief.aims(hz), self.customary_mm(hz));
             let start = self.cut.start(customary_mm, USUAL_SPAN);
             let point = self
                 .proxy(&aims, &Corrections::new(vec![0.0; aims.len()]))
                 .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
-            drafts.push(Draft {
-                hz,
-                customary_mm,
-                length_mm: point[LENGTH].exp(),
-                tuned_partials: aims.len(),
-            });
-            starts.push(point);
-        }
+            let length_mm = point[LENGTH].exp();
+            Ok((Draft { hz, customary_mm, length_mm, tuned_partials: aims.len() }, point))
+        };
+        let (drafts, starts): (Vec<_>, Vec<_>) =
+            notes_hz.par_iter().map(draft).collect::<Result<_, Error>>()?;
 
-        let (mut bars, mut neighbours) = (Vec::new(), Vec::new());
-        for ((&hz, start), length_mm) in
-            notes_hz.iter().zip(starts).zip(lengths::graded_mm(&drafts))
-        {
-            let (tuned, experience) =
-                self.search(hz, start, Preference { length_mm, weight: GRADED }, &neighbours)?;
-            bars.push(tuned);
-            neighbours.push(experience);
-            done(bars.len());
-        }
-        Ok(bars)
+        let (lengths_mm, count) = (lengths::graded_mm(&drafts), AtomicUsize::new(0));
+        let runs = notes_hz.len().div_ceil(MOST_IN_RUN);
+        let run = |run: usize| {
+            let (mut bars, mut neighbours) = (Vec::new(), Vec::new());
+            for note in run * notes_hz.len() / runs..(run + 1) * notes_hz.len() / runs {
+                let preference = Preference { length_mm: lengths_mm[note], weight: GRADED };
+                let (tuned, experience) =
+                    self.search(notes_hz[note], starts[note], preference, &neighbours)?;
+                bars.push(tuned);
+                neighbours.push(experience);
+                done(count.fetch_add(1, Relaxed) + 1);
+            }
+            Ok(bars)
+        };
+        Ok((0..runs).into_par_iter().map(run).collect::<Result<Vec<_>, Error>>()?.concat())
     }
 
     fn search(

@@ -34,7 +34,7 @@ pub(crate) fn reports(
     let count = solved.modes().len();
     if design.cavity().is_some() {
         // A cavity mixes each mode with far higher ones, so it takes those that a sound would.
-        let (request, most) = voicing::request(parts, &[None]);
+        let (request, most) = voicing::request(parts, &[None], None);
         solved = Solved::new(
             design,
             parts,

@@ -31,7 +31,24 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub(crate) fn means(&self) -> Means<'a> {
-        Means { cancel: self.cancel, dense: Some(self.compute) }
+        Means { dense: Some(self.compute), ..self.cancel.into() }
+    }
+
+    /// Does a solve that is the whole of a stage, and reports how far each order has come.
+    pub(crate) fn solving<T>(&self, solve: impl FnOnce(Means<'_>) -> T) -> T {
+        const STAGES: [&str; 7] = [
+            "Solving order 2",
+            "Solving order 3",
+            "Solving order 4",
+            "Solving order 5",
+            "Solving order 6",
+            "Solving order 7",
+            "Solving order 8",
+        ];
+        let tell = |order: usize, share: f64| {
+            self.report(STAGES[order.clamp(2, 8) - 2], (100.0 * share) as u64, 100);
+        };
+        solve(Means { progress: Some(&tell), ..self.means() })
     }
 
     pub(crate) fn report(&self, stage: &'static str, done: u64, total: u64) {

@@ -10,6 +10,9 @@ use serde::Serialize;
 use crate::files::PendingFile;
 use crate::{AirReport, Error, Job, backend, gripping, in_air, plot, source, staleness, striking};
 
+/// The most modes that are drawn, or whose radiation is solved.
+const MOST_SHOWN: usize = 300;
+
 /// What to solve, and what to show of it.
 #[derive(Debug, Clone)]
 pub struct SolveOptions {
@@ -89,12 +92,15 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
         return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, &modes, cents) });
     }
     within("modes", count as f64, 1.0..=MOST_MODES as f64)?;
+    if options.plot.is_some() || options.in_air {
+        within("modes (with --plot or --in-air)", count as f64, 1.0..=MOST_SHOWN as f64)?;
+    }
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
     let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
 
     job.report("Solving", 0, 1);
     let solve = |request: Request| {
-        Solved::new(&design, &parts, &request, job.means())
+        job.solving(|means| Solved::new(&design, &parts, &request, means))
             .map_err(|error| Error::in_solving(path, &error))
     };
     let strike = match design.default_strike() {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use eigentone_model::{Body, Design, Invalid, Strike, Tool, within};
+use eigentone_modal::MOST_MODES;
+use eigentone_model::{Body, Design, Invalid, Strike, Tool, within, within_if_given};
 use eigentone_music::{LONGEST_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
@@ -31,6 +32,8 @@ pub struct SoundOptions {
     pub hold_s: f64,
     /// Where that lands; where the body is played when absent.
     pub damper_at: Option<Vec<f64>>,
+    /// The cap on the modes that are solved; one that suits the shape when absent.
+    pub most_modes: Option<usize>,
     /// With no mallet named, the design's kind is used, in the weight that suits the body.
     pub technique: Technique,
 }
@@ -99,6 +102,7 @@ pub fn sound(
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
     within("velocity", velocity, 0.0..=1.0)?;
     within("hold", hold_s, 0.0..=LONGEST_S)?;
+    within_if_given("modes", options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
     technique.validate()?;
     let outlet = recording.begin(&[path], (path, design.effects()), [&design])?;
     recording.set_up(&mut design);
@@ -109,6 +113,8 @@ pub fn sound(
         region: technique.region_on(&design),
         damper: damper.as_ref(),
         direction: options.direction,
+        most_modes: options.most_modes,
+        is_whole_job: true,
     };
     let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(path, &design, places, job)?.remove(0);
@@ -148,11 +154,16 @@ pub fn sound(
         first_contact.and_then(|contact| staleness::warning(&design, contact, &modes)),
         (is_overruled && options.at.is_none())
             .then(|| "strike is not used, since contacts[0].strike comes before it".into()),
-        capped_at_hz
-            .filter(|&hz| hz < rate_hz / 2.0)
-            .map(|hz| format!("the cap on modes leaves out those above {:.1} kHz", hz / 1e3)),
+        capped_at_hz.filter(|&hz| hz < rate_hz / 2.0).map(|hz| {
+            format!(
+                "the cap on modes leaves out those above {:.1} kHz; --modes raises it",
+                hz / 1e3
+            )
+        }),
         (options.at.is_some() && !solved)
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
+        (options.most_modes.is_some() && !solved)
+            .then(|| "a table is not solved, so --modes changes nothing".into()),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
         is_mostly_infrasound(&hand, velocity).then(|| {
             format!("most of it is too low to hear; --low-cut-hz {LOWEST_HZ} brings out the rest")

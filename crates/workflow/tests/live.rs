@@ -64,6 +64,25 @@ fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
 }
 
 #[test]
+fn an_edit_that_an_exact_law_covers_is_not_solved() {
+    let (mut solver, mut design) = (Waiting::new(), plate(150.0, ""));
+    solver.0.edit(&design, false);
+    assert!(solver.answers().iter().all(|answer| !answer.as_ref().unwrap().is_scaled));
+    // A lower pitch brings more modes within hearing, and those are solved.
+    for (denser, pitch) in [(0.25, 2.0), (16.0, 0.5)] {
+        design.material.as_mut().unwrap().density_kg_m3 *= denser;
+        solver.0.edit(&design, false);
+        let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
+        assert!(answers.iter().map(|own| own.stage).eq([Stage::Refined, Stage::Audible]));
+        for ringing in &answers {
+            assert!(ringing.is_scaled && ringing.is_converged());
+            assert!(cents(ringing.modes[0].hz, pitch * exact_hz(150.0, 1.0)).abs() < 1.0);
+        }
+        assert!(answers[1].modes.last().unwrap().hz > 17_000.0);
+    }
+}
+
+#[test]
 fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
     for name in ["church-bell", "kalimba-tine", "string", "bell-plate", "vibraphone"] {
         let (mut solver, design) =

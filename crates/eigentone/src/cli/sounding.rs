@@ -32,6 +32,9 @@ pub(super) struct Striking {
     /// Where the damper lands [default: where it is played]
     #[arg(long, value_name = "X,Y", value_parser = values::fractions, requires = "damper")]
     damper_at: Option<List<f64>>,
+    /// The most modes to solve, up to 3000 [default: a number that takes seconds, such as 150 for a sheet]
+    #[arg(long, value_name = "N")]
+    modes: Option<usize>,
     #[command(flatten)]
     touching: Touching,
 }
@@ -151,6 +154,7 @@ enum Split {
 impl Striking {
     pub(super) fn options(&self) -> SoundOptions {
         SoundOptions {
+            most_modes: self.modes,
             at: self.at.clone(),
             part: self.part,
             direction: self.direction,

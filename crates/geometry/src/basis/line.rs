@@ -25,11 +25,14 @@ pub(crate) fn legendre(degree: usize, s: f64) -> Vec<Jet> {
 }
 
 /// The integrated Legendre polynomials of degrees 2 to `order`, which vanish at s = ±t.
-pub(crate) fn scaled_bubbles(order: usize, s: Jet, t: Jet) -> Vec<Jet> {
-    let legendre = scaled_jacobi(order, 0.0, s, t);
-    let bubble =
-        |n: usize| (legendre[n] - t * t * legendre[n - 2]) * (4.0 * n as f64 - 2.0).sqrt().recip();
-    (2..=order).map(bubble).collect()
+pub(crate) fn scaled_bubbles(order: usize, s: Jet, t: Jet) -> impl Iterator<Item = Jet> {
+    let (square, mut legendre) = (t * t, [Jet::ONE, s]);
+    (2..order + 1).map(move |degree| {
+        let (n, back) = (degree as f64, square * legendre[0]);
+        let next = (s * legendre[1] * (2.0 * n - 1.0) - back * (n - 1.0)) * n.recip();
+        legendre = [legendre[1], next];
+        (next - back) * (4.0 * n - 2.0).sqrt().recip()
+    })
 }
 
 /// A line element's functions: its left end, its bubbles, then its right end.
@@ -39,6 +42,27 @@ pub(crate) fn shape_functions(order: usize, s: f64) -> Vec<Jet> {
     functions.extend(scaled_bubbles(order, s, Jet::ONE));
     functions.push((Jet::ONE + s) * 0.5);
     functions
+}
+
+/// Hermite's cubics for the value and the slope at the left end and then the right, and then smooth
+/// bubbles up to degree `order` + 1. Each has two derivatives, along an element of twice `half`.
+pub(crate) fn hermite(order: usize, s: f64, half: f64) -> Vec<[f64; 3]> {
+    let value = |side: f64| {
+        [0.5 + side * s * (3.0 - s * s) / 4.0, side * 0.75 * (1.0 - s * s), -1.5 * side * s]
+    };
+    let slope = |side: f64| {
+        [(s * s - 1.0) * (s + side), 3.0 * s * s + 2.0 * side * s - 1.0, 6.0 * s + 2.0 * side]
+            .map(|part| part * half / 4.0)
+    };
+    let legendre = legendre(order + 1, s);
+    let integral = |n: usize| (legendre[n + 1].0[0] - legendre[n - 1].0[0]) / (2 * n + 1) as f64;
+    let bubble = |n: usize| {
+        [(integral(n + 1) - integral(n - 1)) / (2 * n + 1) as f64, integral(n), legendre[n].0[0]]
+    };
+    let all = [value(-1.0), slope(-1.0), value(1.0), slope(1.0)]
+        .into_iter()
+        .chain((2..order).map(bubble));
+    all.map(|[w, slope, bend]| [w, slope / half, bend / (half * half)]).collect()
 }
 
 /// Gauss's points and weights, exact up to degree 2·`count` − 1.

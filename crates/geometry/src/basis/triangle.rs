@@ -15,6 +15,7 @@ pub(crate) fn shape_functions(order: usize, [u, v]: [f64; 2]) -> Vec<Jet> {
     let corners = [Jet([1.0 - u - v, -1.0, -1.0]), Jet([u, 1.0, 0.0]), Jet([v, 0.0, 1.0])];
     let edges = EDGES.map(|[a, b]| {
         line::scaled_bubbles(order, corners[b] - corners[a], corners[a] + corners[b])
+            .collect::<Vec<_>>()
     });
     let height = corners[2] * 2.0 - Jet::ONE;
     let rising: Vec<_> = (2..order)

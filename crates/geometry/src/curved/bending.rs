@@ -12,29 +12,41 @@
 //! This is the hybridised element of Hellan, Herrmann and Johnson, and with γ that of Pechstein and
 //! Schöberl. It is written in the cell's own coordinates, and integrated by parts.
 
-use nalgebra::{DMatrix, Matrix2, Matrix2xX, Matrix3, Vector3};
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use nalgebra::{DMatrix, Matrix2, Matrix2x3, Matrix3, RowVector3};
 
 use super::frame::Frame;
-use super::reference::{Reference, Sample, corner};
-use super::{PlaneMesh, Theory};
-use crate::basis::triangle::{self, EDGES};
-use crate::elements::gram;
+use super::reference::{Reference, corner};
+use super::{MOST_ORDER, Theory};
+use crate::basis::triangle::EDGES;
+use crate::dense::{columns, gram, scaled_rows};
 use crate::outline::Point;
 use crate::{Elasticity, MeshError};
 
-const SHEAR_FACTOR: f64 = 5.0 / 6.0;
+pub(crate) const SHEAR_FACTOR: f64 = 5.0 / 6.0;
 /// The pairs of coordinates of a moment's three components.
 const COMPONENTS: [[usize; 2]; 3] = [[0, 0], [1, 1], [0, 1]];
 
 /// One cell. Its functions are the fields' in turn, then γ's if it shears, then each edge's σ.
 pub(super) struct Bending<'a> {
-    pub(super) mesh: &'a PlaneMesh,
-    pub(super) cell: usize,
     pub(super) order: usize,
     pub(super) theory: Theory,
     pub(super) thickness_m: f64,
-    /// At the inside samples.
+    /// At every sample.
     pub(super) frames: &'a [Frame],
+    /// Whether they are all alike.
+    pub(super) is_straight: bool,
+}
+
+/// θ for each function but the σ.
+#[derive(Clone)]
+struct Turns {
+    /// Its components along the cell's coordinates, at each sample.
+    parts: [DMatrix<f64>; 2],
+    /// ∫ θ_b ∂ₐψ for each polynomial ψ of the moments, by a and b.
+    against: [[DMatrix<f64>; 2]; 2],
 }
 
 impl Bending<'_> {
@@ -44,184 +56,181 @@ impl Bending<'_> {
         [stiffness, mass]: &mut [DMatrix<f64>; 2],
         material: &Elasticity,
     ) -> Result<(), MeshError> {
-        let samples = &Reference::of(self.order).inside;
-        let directions = self.theory.directions();
-        let turns: Vec<_> = samples
-            .iter()
-            .zip(self.frames)
-            .map(|(at, frame)| self.turns(at, frame, &directions))
-            .collect();
-
-        // With the flexibility A = LLᵀ and the work F, the stiffness is FᵀA⁻¹F.
-        // The moments are recombined to suit the cell's middle, or a thin cell's A would be singular.
-        let basis = carried(&self.frames[self.frames.len() / 2].to_axes.transpose());
-        let (own, moments) =
-            (self.work(&turns, &directions), triangle::function_count(self.order - 1));
-        let mut work = DMatrix::zeros(own.nrows(), own.ncols());
-        let columns =
-            work.as_mut_slice().chunks_mut(3 * moments).zip(own.as_slice().chunks(3 * moments));
-        for (mixed, parts) in columns {
-            for (mixed, shares) in mixed.chunks_mut(moments).zip(basis.column_iter()) {
-                for (part, share) in parts.chunks(moments).zip(&shares) {
-                    mixed.iter_mut().zip(part).for_each(|(sum, value)| *sum += share * value);
-                }
-            }
+        // With the flexibility A = LLᵀ and the work F, the stiffness is FᵀA⁻¹F. The moments are
+        // recombined to make A the identity on a straight cell, and near that on any other.
+        let (reference, turns) = (Reference::of(self.order), self.turns());
+        let compliance = material.plane_compliance() * (12.0 / self.thickness_m.powi(3));
+        let root = compliance.cholesky().ok_or(MeshError::Degenerate)?.l().transpose();
+        let middle = &self.frames[reference.inside / 2];
+        let basis = carried(&middle.to_axes.transpose())
+            * root.try_inverse().ok_or(MeshError::Degenerate)?
+            * middle.stretch.sqrt();
+        let mut work = self.work(&turns, &basis);
+        if !self.is_straight {
+            let flexibility = self.flexibility(&root, &basis).cholesky();
+            flexibility
+                .ok_or(MeshError::Degenerate)?
+                .l_dirty()
+                .solve_lower_triangular_mut(&mut work);
         }
-        let flexibility =
-            self.flexibility(material, &basis).cholesky().ok_or(MeshError::Degenerate)?;
-        flexibility.l_dirty().solve_lower_triangular_mut(&mut work);
         *stiffness += gram(&work);
 
         if self.theory.shears() {
-            let (all, shears) = (turns[0].ncols(), samples[0].shears.ncols());
+            let (all, shears) = (turns.parts[0].ncols(), reference.shears[0].ncols());
             let root = material.stiffness_root(&[4, 5]).fixed_view::<2, 2>(0, 0)
                 * (SHEAR_FACTOR * self.thickness_m).sqrt();
             let inertia = material.density_kg_m3 * self.thickness_m.powi(3) / 12.0;
-            let (mut sheared, mut turned) =
-                (DMatrix::zeros(2 * samples.len(), shears), DMatrix::zeros(2 * samples.len(), all));
-            for (index, (at, frame)) in samples.iter().zip(self.frames).enumerate() {
-                let to_axes = frame.to_axes * (at.weight * frame.stretch).sqrt();
-                sheared.rows_mut(2 * index, 2).copy_from(&(root * to_axes * &at.shears));
-                turned
-                    .rows_mut(2 * index, 2)
-                    .copy_from(&(to_axes * inertia.sqrt() * &turns[index]));
-            }
-            let (mut shear_block, mut turn_block) = (
-                stiffness.view_mut((all - shears, all - shears), (shears, shears)),
-                mass.view_mut((0, 0), (all, all)),
-            );
-            shear_block += gram(&sheared);
-            turn_block += gram(&turned);
+            let mut block = stiffness.view_mut((all - shears, all - shears), (shears, shears));
+            block += self.squares(&reference.shears, root);
+            let mut block = mass.view_mut((0, 0), (all, all));
+            block += self.squares(&turns.parts, Matrix2::identity() * inertia.sqrt());
         }
         Ok(())
     }
 
-    /// θ's components along the cell's coordinates, for each function but the σ.
-    fn turns(&self, at: &Sample, frame: &Frame, directions: &[Vector3<f64>]) -> Matrix2xX<f64> {
-        let (count, shears) =
-            (at.slopes.ncols(), if self.theory.shears() { at.shears.ncols() } else { 0 });
-        let mut turns = Matrix2xX::zeros(directions.len() * count + shears);
-        for (field, direction) in directions.iter().enumerate() {
-            turns
-                .columns_mut(field * count, count)
-                .copy_from(&(&at.slopes * frame.normal.dot(direction)));
+    /// ∫ (R·v)·(R·v′) for each pair of some vectors, with R along the material's axes.
+    fn squares(&self, [first, second]: &[DMatrix<f64>; 2], root: Matrix2<f64>) -> DMatrix<f64> {
+        let reference = Reference::of(self.order);
+        let frames = self.frames[..reference.inside].iter().zip(&reference.weights);
+        let maps: Vec<_> =
+            frames.map(|(at, weight)| root * at.to_axes * (weight * at.stretch).sqrt()).collect();
+        let mut entries = Vec::with_capacity(maps.len() * first.ncols());
+        for (first, second) in columns(first).zip(columns(second)) {
+            let each = maps.iter().zip(first.iter().zip(second));
+            entries.extend(each.map(|(map, (&u, &v))| <[f64; 2]>::from(map * Point::new(u, v))));
         }
-        turns
-            .columns_mut(directions.len() * count, shears)
-            .copy_from(&-at.shears.columns(0, shears));
-        turns
+        gram(&DMatrix::from_vec(2 * maps.len(), first.ncols(), entries.into_flattened()))
     }
 
-    /// ∫ κ:m for each moment and each function.
-    fn work(&self, turns: &[Matrix2xX<f64>], directions: &[Vector3<f64>]) -> DMatrix<f64> {
+    /// Those of a flat plate are the same in every cell.
+    fn turns(&self) -> Cow<'static, Turns> {
+        static FLAT: [[OnceLock<Turns>; 2]; MOST_ORDER + 1] =
+            [const { [const { OnceLock::new() }; 2] }; MOST_ORDER + 1];
         let reference = Reference::of(self.order);
-        let (moments, functions) = (triangle::function_count(self.order - 1), turns[0].ncols());
-        let points = reference.inside.len() + reference.sides.iter().map(Vec::len).sum::<usize>();
-        // The work is Σ weights·θ over all the samples, and then that of σ.
-        let (mut weights, mut all_turns) =
-            (DMatrix::zeros(3 * moments, 2 * points), DMatrix::zeros(2 * points, functions));
-        let mut work = DMatrix::zeros(3 * moments, functions + 3 * self.order);
-
-        let bends = self.bends();
-        for (point, (at, frame)) in reference.inside.iter().zip(self.frames).enumerate() {
-            let connections = [0, 1, 2].map(|index| {
-                let twice = if index == 2 { 2.0 } else { 1.0 };
-                frame.connection(
-                    COMPONENTS[index],
-                    bends[index].row(point).transpose().fixed_resize(0.0),
-                    self.theory.dome(),
-                ) * twice
+        let make = || {
+            let parts = [0, 1].map(|axis| {
+                let mut entries = Vec::new();
+                for direction in self.theory.directions() {
+                    let leans =
+                        Vec::from_iter(self.frames.iter().map(|at| at.normal.dot(&direction)));
+                    entries.extend(scaled_rows(&reference.slopes[axis], &leans).as_slice());
+                }
+                if self.theory.shears() {
+                    entries.extend(reference.shears[axis].as_slice().iter().map(|shear| -shear));
+                }
+                DMatrix::from_vec(self.frames.len(), entries.len() / self.frames.len(), entries)
             });
-            all_turns.rows_mut(2 * point, 2).copy_from(&turns[point]);
-            set_weights(&mut weights, point, |component, moment| {
-                -(applied(component, at.slopes.column(moment).into())
-                    + connections[component] * at.values[moment])
-                    * at.weight
-            });
+            let against = |slopes: &DMatrix<f64>| {
+                parts.each_ref().map(|part| slopes * part.rows(0, reference.inside))
+            };
+            Turns { against: reference.moment_slopes.each_ref().map(against), parts }
+        };
+        match self.theory.dome() {
+            Some(_) => Cow::Owned(make()),
+            None => {
+                Cow::Borrowed(FLAT[self.order][usize::from(self.theory.shears())].get_or_init(make))
+            }
         }
+    }
 
-        let mut point = reference.inside.len();
-        for (edge, (samples, [from, to])) in reference.sides.iter().zip(EDGES).enumerate() {
+    /// ∫ κ:m for each function, and each polynomial times each column of `basis`.
+    fn work(&self, turns: &Turns, basis: &Matrix3<f64>) -> DMatrix<f64> {
+        let reference = Reference::of(self.order);
+        let (functions, moments) = (turns.parts[0].ncols(), reference.moments.nrows());
+        // At each sample, the work of θ's two parts against each moment's value there.
+        let mut weights = if self.is_straight { Vec::new() } else { self.connections() };
+        let (first, mut across) = (reference.inside - weights.len(), Vec::new());
+        for (edge, [from, to]) in EDGES.into_iter().enumerate() {
             let (along, outward) =
                 (corner(to) - corner(from), [-Point::y(), -Point::x(), Point::repeat(1.0)][edge]);
-            for (at, polynomials) in samples {
-                let frame =
-                    Frame::new(self.mesh.map(self.cell, self.order, at.place), self.theory.dome());
+            let applied = Matrix2x3::new(outward.x, 0.0, outward.y, 0.0, outward.y, outward.x);
+            let moment_nn: RowVector3<f64> = outward.transpose() * applied;
+            for point in reference.side(edge) {
+                let (frame, weight) = (&self.frames[point], reference.weights[point]);
                 let (tangent, normal) = (frame.jacobian * along, frame.to_axes * outward);
                 let normal_part = frame.to_axes.transpose() * normal / normal.norm_squared();
-                let moment_nn = |component: usize| applied(component, outward).dot(&outward);
-                all_turns.rows_mut(2 * point, 2).copy_from(&self.turns(at, &frame, directions));
-                set_weights(&mut weights, point, |component, moment| {
-                    (applied(component, outward) - normal_part * moment_nn(component))
-                        * (at.weight * at.values[moment])
-                });
+                weights.push((applied - normal_part * moment_nn) * weight);
                 // σ is θ's part to the right of the edge, times the edge's length.
-                let scale = at.weight * normal.perp(&tangent).signum() * frame.stretch
-                    / tangent.norm_squared();
-                for (degree, polynomial) in polynomials.iter().enumerate() {
-                    let mut column = work.column_mut(functions + edge * self.order + degree);
-                    for (component, sums) in column.as_mut_slice().chunks_mut(moments).enumerate() {
-                        let factor = scale * polynomial * moment_nn(component);
-                        sums.iter_mut()
-                            .zip(at.values.iter())
-                            .for_each(|(sum, value)| *sum += factor * value);
-                    }
-                }
-                point += 1;
+                let scale = normal.perp(&tangent).signum() * frame.stretch / tangent.norm_squared();
+                across.push(moment_nn * basis * (weight * scale));
             }
         }
-        work.columns_mut(0, functions).gemm(1.0, &weights, &all_turns, 0.0);
-        work
+        weights.iter_mut().for_each(|weight| *weight *= basis);
+
+        let (samples, all) = (weights.len(), functions + 3 * self.order);
+        let mut sampled = Vec::with_capacity(samples * 3 * all);
+        for (u, v) in columns(&turns.parts[0]).zip(columns(&turns.parts[1])) {
+            for moment in 0..3 {
+                let each = weights.iter().zip(u[first..].iter().zip(&v[first..]));
+                sampled.extend(each.map(|(at, (u, v))| at[(0, moment)] * u + at[(1, moment)] * v));
+            }
+        }
+        sampled.resize(samples * 3 * all, 0.0);
+        let mut slopes = sampled[samples * 3 * functions..].chunks_mut(samples);
+        for (edge, across) in across.chunks(reference.along.nrows()).enumerate() {
+            for (polynomial, moment) in
+                columns(&reference.along).flat_map(|own| [0, 1, 2].map(|c| (own, c)))
+            {
+                let column = slopes.next().expect("three for each σ");
+                let each = column[reference.side(edge).start - first..].iter_mut().zip(across);
+                each.zip(polynomial).for_each(|((entry, at), value)| *entry = at[moment] * value);
+            }
+        }
+        let sampled = DMatrix::from_vec(samples, 3 * all, sampled);
+        let mut work: Vec<_> = (reference.moments.columns(first, samples) * sampled).data.into();
+
+        // Less θ·div m.
+        let [[uu, uv], [vu, vv]] = turns.against.each_ref().map(|row| row.each_ref().map(columns));
+        for (sums, ((uu, uv), (vu, vv))) in
+            work.chunks_mut(3 * moments).zip(uu.zip(uv).zip(vu.zip(vv)))
+        {
+            for (sums, shares) in sums.chunks_mut(moments).zip(basis.column_iter()) {
+                for (at, sum) in sums.iter_mut().enumerate() {
+                    *sum -= shares[0] * uu[at] + shares[1] * vv[at] + shares[2] * (uv[at] + vu[at]);
+                }
+            }
+        }
+        DMatrix::from_vec(3 * moments, all, work)
     }
 
-    /// For each of [`COMPONENTS`], the plan's second derivative at each sample.
-    fn bends(&self) -> [DMatrix<f64>; 3] {
-        COMPONENTS.map(|[a, b]| {
-            // Less its first value, so that a straight cell gives exactly zero.
-            let tangent = |point: usize, axis: usize| {
-                self.frames[point].tangents[(axis, a)] - self.frames[0].tangents[(axis, a)]
-            };
-            &Reference::of(self.order).differences[b]
-                * DMatrix::from_fn(self.frames.len(), 2, tangent)
-        })
-    }
-
-    /// ∫ m:S:m′ for each pair of moments, where S is the compliance in bending.
-    fn flexibility(&self, material: &Elasticity, basis: &Matrix3<f64>) -> DMatrix<f64> {
-        let (samples, moments) =
-            (&Reference::of(self.order).inside, triangle::function_count(self.order - 1));
-        let compliance = material.plane_compliance() * (12.0 / self.thickness_m.powi(3));
-        let local = |(at, frame): (&Sample, &Frame)| {
-            let moment = carried(&frame.jacobian) * basis;
-            moment.transpose() * compliance * moment * (at.weight / frame.stretch)
+    /// At each inside sample, minus its weight times Christoffel's symbols for each of [`COMPONENTS`].
+    fn connections(&self) -> Vec<Matrix2x3<f64>> {
+        let reference = Reference::of(self.order);
+        // Less their first values, so that only rounding in the bend itself is left.
+        let tangents = DMatrix::from_fn(reference.inside, 4, |point, column| {
+            let entry = |point: usize| self.frames[point].tangents[(column % 2, column / 2)];
+            entry(point) - entry(0)
+        });
+        let bends = reference.differences.each_ref().map(|differences| differences * &tangents);
+        let at = |point: usize| {
+            let symbols = COMPONENTS.map(|[a, b]| {
+                let bend = Point::from_fn(|axis, _| bends[b][(point, 2 * a + axis)]);
+                let twice = if a == b { 1.0 } else { 2.0 };
+                self.frames[point].connection([a, b], bend, self.theory.dome()) * twice
+            });
+            Matrix2x3::from_columns(&symbols) * -reference.weights[point]
         };
-        let locals: Vec<_> = samples.iter().zip(self.frames).map(local).collect();
-        let values =
-            DMatrix::from_fn(moments, samples.len(), |moment, point| samples[point].values[moment]);
-        // A Cholesky factorisation reads only the lower triangle.
+        (0..reference.inside).map(at).collect()
+    }
+
+    /// The lower triangle of ∫ m:S:m′ for each pair of moments, where S = RᵀR is the compliance.
+    fn flexibility(&self, root: &Matrix3<f64>, basis: &Matrix3<f64>) -> DMatrix<f64> {
+        let reference = Reference::of(self.order);
+        let local = |(frame, weight): (&Frame, &f64)| {
+            let moment = root * carried(&frame.jacobian) * basis;
+            moment.transpose() * moment * (weight / frame.stretch)
+        };
+        let locals: Vec<_> =
+            self.frames[..reference.inside].iter().zip(&reference.weights).map(local).collect();
+        let values = reference.moments.columns(0, reference.inside);
+        let (moments, by_sample) = (values.nrows(), values.transpose());
         let mut flexibility = DMatrix::zeros(3 * moments, 3 * moments);
         for (i, j) in (0..3).flat_map(|i| (0..=i).map(move |j| (i, j))) {
-            let mut weighted = values.transpose();
-            for column in weighted.as_mut_slice().chunks_mut(samples.len()) {
-                column.iter_mut().zip(&locals).for_each(|(value, local)| *value *= local[(i, j)]);
-            }
-            flexibility
-                .view_mut((i * moments, j * moments), (moments, moments))
-                .gemm(1.0, &values, &weighted, 0.0);
+            let factors = Vec::from_iter(locals.iter().map(|local| local[(i, j)]));
+            let mut block = flexibility.view_mut((i * moments, j * moments), (moments, moments));
+            block.gemm(1.0, &values, &scaled_rows(&by_sample, &factors), 0.0);
         }
         flexibility
-    }
-}
-
-/// Fills one sample's two columns, from the weight of each component of each moment.
-fn set_weights(weights: &mut DMatrix<f64>, point: usize, weight: impl Fn(usize, usize) -> Point) {
-    let rows = weights.nrows();
-    let (first, second) = weights.as_mut_slice()[2 * point * rows..].split_at_mut(rows);
-    let components = first.chunks_mut(rows / 3).zip(second.chunks_mut(rows / 3));
-    for (component, (first, second)) in components.enumerate() {
-        for (moment, (x, y)) in first.iter_mut().zip(second).enumerate() {
-            [*x, *y] = weight(component, moment).into();
-        }
     }
 }
 
@@ -229,9 +238,4 @@ fn set_weights(weights: &mut DMatrix<f64>, point: usize, weight: impl Fn(usize, 
 pub(super) fn carried(jacobian: &Matrix2<f64>) -> Matrix3<f64> {
     let [[a, c], [b, d]]: [[f64; 2]; 2] = (*jacobian).into();
     Matrix3::new(a * a, b * b, 2.0 * a * b, c * c, d * d, 2.0 * c * d, a * c, b * d, a * d + b * c)
-}
-
-/// The unit moment of one of [`COMPONENTS`], times a vector.
-fn applied(component: usize, vector: Point) -> Point {
-    [Point::new(vector.x, 0.0), Point::new(0.0, vector.y), vector.yx()][component]
 }

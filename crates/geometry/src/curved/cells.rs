@@ -137,6 +137,11 @@ impl PlaneMesh {
         moved
     }
 
+    /// Whether a cell has one Jacobian all over.
+    pub(super) fn is_straight(&self, cell: usize) -> bool {
+        self.triangles[self.cells[cell].triangle].bows.iter().all(Option::is_none)
+    }
+
     /// The image of a place in a cell, and the Jacobian there, with curves cut off at `order`.
     pub(super) fn map(&self, cell: usize, order: usize, place: Point) -> (Point, Matrix2<f64>) {
         let cell = &self.cells[cell];

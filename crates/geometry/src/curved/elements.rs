@@ -10,7 +10,7 @@ use super::frame::Frame;
 use super::reference::Reference;
 use super::{PlaneMesh, Theory, stretching};
 use crate::basis::triangle;
-use crate::elements::gram;
+use crate::dense::{columns, gram, scaled_rows};
 use crate::outline::Hold;
 use crate::{Elasticity, Elements, Function, MeshError, Morph, Point, Shape};
 
@@ -104,22 +104,28 @@ impl Elements for PlaneElements {
 
     fn matrices(&self, cell: usize, material: &Elasticity) -> Result<[DMatrix<f64>; 2], MeshError> {
         let Self { theory, order, .. } = *self;
-        let (samples, count) = (&Reference::of(order).inside, triangle::function_count(order));
-        let frames: Vec<_> = samples
-            .iter()
-            .map(|at| Frame::new(self.mesh.map(cell, order, at.place), theory.dome()))
-            .collect();
-        let roots: Vec<_> = samples
-            .iter()
-            .zip(&frames)
-            .map(|(at, frame)| (at.weight * frame.stretch * theory.depth_m(frame)).sqrt())
-            .collect();
+        let (reference, count) = (Reference::of(order), triangle::function_count(order));
+        let is_straight = self.mesh.is_straight(cell)
+            && !matches!(theory, Theory::Shell { .. } | Theory::Revolved { .. });
+        let frame = |&place: &Point| Frame::new(self.mesh.map(cell, order, place), theory.dome());
+        let places = match theory.bending_thickness_m() {
+            Some(_) => &reference.places,
+            None => &reference.places[..reference.inside],
+        };
+        let frames = match is_straight {
+            true => vec![frame(&places[0]); places.len()],
+            false => places.iter().map(frame).collect(),
+        };
+        let volume = |frame: &Frame| frame.stretch * theory.depth_m(frame);
+        let weighted = frames[..reference.inside].iter().zip(&reference.weights);
+        let roots: Vec<_> = weighted.map(|(at, weight)| (weight * volume(at)).sqrt()).collect();
         let (directions, size) = (theory.directions(), self.functions(cell).len());
         let mut matrices = [(); 2].map(|()| DMatrix::zeros(size, size));
 
-        let squares = gram(&DMatrix::from_fn(samples.len(), count, |point, index| {
-            roots[point] * samples[point].values[index]
-        }));
+        let squares = match is_straight {
+            true => &reference.squares * volume(&frames[0]),
+            false => gram(&scaled_rows(&reference.values, &roots)),
+        };
         for (field, direction) in directions.iter().enumerate() {
             let block = &squares * (material.density_kg_m3 * direction.norm_squared());
             matrices[1].view_mut((field * count, field * count), (count, count)).copy_from(&block);
@@ -128,37 +134,29 @@ impl Elements for PlaneElements {
         let root = theory.stiffness_root(material);
         let (rows, moving) = (root.nrows(), directions.len() * count);
         if rows > 0 {
-            let mut strains = Vec::with_capacity(rows * samples.len() * moving);
-            for (&direction, index) in directions
-                .iter()
-                .flat_map(|direction| (0..count).map(move |index| (direction, index)))
-            {
-                for ((at, frame), weight) in samples.iter().zip(&frames).zip(&roots) {
-                    let slope = frame.to_axes * at.slopes.column(index);
-                    strains.extend(
-                        &theory.strains(frame, direction * *weight, at.values[index], slope)
-                            [..rows],
-                    );
+            let mut strains = Vec::with_capacity(rows * roots.len() * moving);
+            let [along_u, along_v] = reference.slopes.each_ref().map(columns);
+            let functions = columns(&reference.values).zip(along_u.zip(along_v));
+            for direction in directions {
+                for (values, (along_u, along_v)) in functions.clone() {
+                    for (at, (frame, weight)) in frames.iter().zip(&roots).enumerate() {
+                        let slope = frame.to_axes * Point::new(along_u[at], along_v[at]);
+                        let all = theory.strains(frame, direction * *weight, values[at], slope);
+                        strains.extend(&all[..rows]);
+                    }
                 }
             }
-            let strains = root * DMatrix::from_vec(rows, samples.len() * moving, strains);
-            let strains = DMatrix::from_vec(rows * samples.len(), moving, strains.data.into());
+            let strains = root * DMatrix::from_vec(rows, roots.len() * moving, strains);
+            let strains = DMatrix::from_vec(rows * roots.len(), moving, strains.data.into());
             matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&gram(&strains));
         }
 
-        if let Theory::Shell { thickness_m, dome } = theory {
-            let block = stretching::stiffness(
-                &self.mesh,
-                cell,
-                order,
-                (dome, thickness_m),
-                &frames,
-                material,
-            );
+        if let Theory::Shell { thickness_m, .. } = theory {
+            let block = stretching::stiffness(order, thickness_m, &frames, material);
             matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&block);
         }
         if let Some(thickness_m) = theory.bending_thickness_m() {
-            Bending { mesh: &self.mesh, cell, order, theory, thickness_m, frames: &frames }
+            Bending { order, theory, thickness_m, frames: &frames, is_straight }
                 .add_to(&mut matrices, material)?;
         }
         Ok(matrices)

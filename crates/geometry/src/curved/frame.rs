@@ -6,6 +6,7 @@ use super::Dome;
 use crate::outline::Point;
 
 /// The tangents and normal at a point.
+#[derive(Clone)]
 pub(super) struct Frame {
     /// Where it is in plan.
     pub(super) point: Point,

@@ -29,12 +29,16 @@ const BLUNT_CENTS: f64 = 60.0;
 /// this share of what was asked.
 const HIDDEN_SHARE: f64 = 0.15;
 const MOST_LAYERS: f64 = 12.0;
+/// The errors round this many holes add up to need order 5, at which fewer sides serve for each.
+const MANY_HOLES: usize = 24;
 
 /// How finely to mesh a region.
 #[derive(Debug, Clone, Default)]
 pub struct PlaneMeshing {
     /// The longest side of a triangle, roughly.
     pub largest_m: f64,
+    /// Whether they start from a lattice. It has far fewer of them, where there is room for many.
+    pub is_even: bool,
     /// The error that corners may leave, which sets how deeply each is graded.
     pub corner_cents: f64,
     /// Whether the theory has bending, which makes an obtuse pinned corner singular.
@@ -50,10 +54,15 @@ pub struct PlaneMeshing {
 impl Region {
     /// Curved cells that fill it.
     pub fn mesh(&self, meshing: &PlaneMeshing) -> Result<PlaneMesh, MeshError> {
-        let most_turn = if meshing.corner_cents > 2.0 { PI / 3.0 } else { PI / 4.0 };
+        let is_perforated = self.rings.len() > MANY_HOLES && meshing.corner_cents >= 1.0;
+        let most_turn =
+            if meshing.corner_cents > 2.0 || is_perforated { PI / 3.0 } else { PI / 4.0 };
         let boundary = Boundary::new(self);
         let spans = boundary.spans(meshing.largest_m, most_turn);
-        let seeds = self.seeds(&meshing.patches);
+        let mut seeds = self.seeds(&meshing.patches);
+        if meshing.is_even {
+            seeds.extend(self.lattice(meshing.largest_m, &seeds)?);
+        }
         let filling = triangles::fill(&boundary, spans, &seeds, 0.5 * meshing.largest_m.powi(2))?;
         let (corners, hidden_cents) = self.graded_corners(&filling, meshing);
 
@@ -97,6 +106,28 @@ impl Region {
             }
         }
         seeds
+    }
+
+    /// The corners of equilateral triangles, where they are clear of the boundary and of `others`.
+    fn lattice(&self, side_m: f64, others: &[Point]) -> Result<Vec<Point>, MeshError> {
+        let ([low, high], step) = (self.bounds(), Point::new(1.0, 0.75_f64.sqrt()) * side_m);
+        let counts = (high - low).component_div(&step).map(f64::round);
+        if counts.product() > 10.0 * triangles::MOST_POINTS as f64 {
+            return Err(MeshError::TooIntricate(triangles::MOST_POINTS));
+        }
+        let first = (low + high - counts.component_mul(&step)) / 2.0;
+        let row = |row: usize| {
+            let place =
+                move |column: usize| Point::new(column as f64 + (row % 2) as f64 / 2.0, row as f64);
+            (0..=counts.x as usize).map(move |column| first + place(column).component_mul(&step))
+        };
+        let is_clear = |point: &Point| {
+            let is_apart = |other: &Point| (point - other).norm() > 0.45 * side_m;
+            self.contains(*point)
+                && is_apart(&self.nearest_boundary(*point).0)
+                && others.iter().all(is_apart)
+        };
+        Ok((0..=counts.y as usize).flat_map(row).filter(is_clear).collect())
     }
 
     /// For the start of each span, its layers of grading and whether it is held; and the error that

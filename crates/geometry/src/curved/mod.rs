@@ -15,6 +15,7 @@ mod stretching;
 mod theory;
 mod triangles;
 
+pub(crate) use bending::SHEAR_FACTOR;
 pub use cells::PlaneMesh;
 pub use elements::PlaneElements;
 pub use grading::PlaneMeshing;

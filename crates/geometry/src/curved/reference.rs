@@ -1,29 +1,35 @@
 //! The reference triangle's functions, tabulated once for each order.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use nalgebra::{DMatrix, DVector, Matrix2xX};
+use nalgebra::DMatrix;
 
 use super::MOST_ORDER;
 use crate::basis::triangle::{self, EDGES};
 use crate::basis::{Jet, line};
+use crate::dense::{gram, scaled_rows};
 use crate::outline::Point;
 
-/// The functions at one quadrature point.
-pub(super) struct Sample {
-    pub(super) place: Point,
-    pub(super) weight: f64,
-    pub(super) values: DVector<f64>,
-    pub(super) slopes: Matrix2xX<f64>,
-    /// Vectors whose tangential part is continuous across edges; see [`shear_functions`].
-    pub(super) shears: Matrix2xX<f64>,
-}
-
-/// The tables of one order.
+/// The tables of one order. Each has a row for each sample and a column for each function.
 pub(super) struct Reference {
-    pub(super) inside: Vec<Sample>,
-    /// For each of [`EDGES`], its samples, each with Legendre's polynomials along it.
-    pub(super) sides: [Vec<(Sample, Vec<f64>)>; 3],
+    /// The samples inside, and then those along each of [`EDGES`].
+    pub(super) places: Vec<Point>,
+    pub(super) weights: Vec<f64>,
+    /// How many are inside.
+    pub(super) inside: usize,
+    pub(super) values: DMatrix<f64>,
+    pub(super) slopes: [DMatrix<f64>; 2],
+    /// Vectors whose tangential part is continuous across edges; see [`shear_functions`].
+    pub(super) shears: [DMatrix<f64>; 2],
+    /// Legendre's polynomials at the samples of one edge.
+    pub(super) along: DMatrix<f64>,
+    /// ∫ of each product of two functions.
+    pub(super) squares: DMatrix<f64>,
+    /// Orthonormal polynomials of one degree less, as rows.
+    pub(super) moments: DMatrix<f64>,
+    /// Their two slopes at the inside samples, times the weights.
+    pub(super) moment_slopes: [DMatrix<f64>; 2],
     /// From a polynomial's values at the inside samples to its two slopes there.
     pub(super) differences: [DMatrix<f64>; 2],
 }
@@ -40,48 +46,56 @@ impl Reference {
         TABLES[order].get_or_init(|| Self::new(order))
     }
 
+    /// The samples along one edge.
+    pub(super) fn side(&self, edge: usize) -> Range<usize> {
+        let first = self.inside + edge * self.along.nrows();
+        first..first + self.along.nrows()
+    }
+
     fn new(order: usize) -> Self {
         // One order more than a straight triangle needs, for curves and for a revolved body's radius.
-        let inside: Vec<_> = triangle::quadrature(order + 1)
-            .into_iter()
-            .map(|(place, weight)| Sample::new(order, place.into(), weight))
-            .collect();
-        let side = |[from, to]: [usize; 2]| {
-            let sample = |(s, weight): (f64, f64)| {
-                let along = line::legendre(order - 1, s).iter().map(|jet| jet.0[0]).collect();
-                (
-                    Sample::new(order, corner(from).lerp(&corner(to), 0.5 + 0.5 * s), 0.5 * weight),
-                    along,
-                )
-            };
-            line::gauss(order + 1).into_iter().map(sample).collect()
+        let (within, gauss) = (triangle::quadrature(order + 1), line::gauss(order + 1));
+        let on_side = |[from, to]: [usize; 2]| {
+            let at = move |s: f64| corner(from).lerp(&corner(to), 0.5 + 0.5 * s);
+            gauss.iter().map(move |&(s, weight)| (at(s), 0.5 * weight))
         };
+        let (inside, all) = (within.len(), within.into_iter().map(|at| (at.0.into(), at.1)));
+        let (places, weights): (Vec<Point>, Vec<_>) =
+            all.chain(EDGES.into_iter().flat_map(on_side)).unzip();
 
-        let table = |entry: &dyn Fn(&Sample, usize) -> f64| {
-            DMatrix::from_fn(inside.len(), triangle::function_count(order), |row, column| {
-                entry(&inside[row], column)
-            })
+        let jets: Vec<_> =
+            places.iter().map(|&place| triangle::shape_functions(order, place.into())).collect();
+        let vectors: Vec<_> = jets.iter().map(|jets| shear_functions(order, jets)).collect();
+        let [values, along_u, along_v] = [0, 1, 2]
+            .map(|part| DMatrix::from_fn(jets.len(), jets[0].len(), |i, j| jets[i][j].0[part]));
+        let shears = [0, 1]
+            .map(|axis| DMatrix::from_fn(jets.len(), vectors[0].len(), |i, j| vectors[i][j][axis]));
+        let legendre: Vec<_> = gauss.iter().map(|at| line::legendre(order - 1, at.0)).collect();
+
+        let roots: Vec<_> = weights[..inside].iter().map(|weight| weight.sqrt()).collect();
+        let squares = gram(&scaled_rows(&values, &roots));
+        let root = squares.clone().cholesky().expect("the functions are independent");
+        let fit = root.solve(&scaled_rows(&values, &weights[..inside]).transpose());
+        let orthonormal = |table: &DMatrix<f64>| {
+            let mut rows = table.transpose();
+            root.l_dirty().solve_lower_triangular_mut(&mut rows);
+            rows.rows(0, triangle::function_count(order - 1)).into_owned()
         };
-        let (values, weighted) =
-            (table(&|at, i| at.values[i]), table(&|at, i| at.weight * at.values[i]).transpose());
-        let fit = (&weighted * values)
-            .cholesky()
-            .expect("the functions are independent")
-            .solve(&weighted);
-        let differences = [0, 1].map(|axis| table(&|at, i| at.slopes[(axis, i)]) * &fit);
-        Self { sides: EDGES.map(side), differences, inside }
-    }
-}
-
-impl Sample {
-    fn new(order: usize, place: Point, weight: f64) -> Self {
-        let functions = triangle::shape_functions(order, place.into());
+        let slopes = [along_u, along_v];
         Self {
-            place,
-            weight,
-            values: DVector::from_iterator(functions.len(), functions.iter().map(|jet| jet.0[0])),
-            slopes: Matrix2xX::from_columns(&functions.iter().map(gradient).collect::<Vec<_>>()),
-            shears: Matrix2xX::from_columns(&shear_functions(order, &functions)),
+            along: DMatrix::from_fn(gauss.len(), order, |i, j| legendre[i][j].0[0]),
+            moments: orthonormal(&values),
+            moment_slopes: slopes
+                .each_ref()
+                .map(|own| orthonormal(&scaled_rows(own, &weights[..inside]))),
+            differences: slopes.each_ref().map(|own| own.rows(0, inside) * &fit),
+            places,
+            weights,
+            inside,
+            values,
+            slopes,
+            shears,
+            squares,
         }
     }
 }

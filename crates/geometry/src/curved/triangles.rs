@@ -17,7 +17,7 @@ use crate::{MeshError, Morph};
 
 /// The least angle that refinement seeks. Above 30° it may never end.
 const LEAST_ANGLE_DEG: f64 = 22.0;
-const MOST_POINTS: usize = 100_000;
+pub(super) const MOST_POINTS: usize = 100_000;
 /// Refinement splits chords, and moving the new points onto their curves calls for another round.
 const ROUNDS: usize = 12;
 
@@ -66,7 +66,10 @@ impl Triangle {
                 let share = f64::from(step) / f64::from(STEPS);
                 let point = self.map(super::MOST_ORDER, places[from].lerp(&places[to], share)).0;
                 let s = Jet([2.0 * share - 1.0, 1.0, 0.0]);
-                (morph.shift_m(point), line::scaled_bubbles(super::MOST_ORDER, s, Jet::ONE))
+                (
+                    morph.shift_m(point),
+                    Vec::from_iter(line::scaled_bubbles(super::MOST_ORDER, s, Jet::ONE)),
+                )
             };
             let bow = moved.bows[edge].get_or_insert_with(|| Box::new([Point::zeros(); _]));
             // Each weight is ∫ x′·φ′, as for the boundary itself.

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Invalid, Patch};
+use eigentone_solver::Symmetric;
 use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use super::patches::Spread;
+use crate::{MeshError, Pace};
 
 /// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
 const SPRING_STIFFNESS: f64 = 1e4;
@@ -76,24 +78,24 @@ impl Load {
     /// the diagonal.
     pub fn add_all(
         loads: &[Self],
-        [mut stiffness, mut mass]: [CscMatrix<f64>; 2],
+        [mut stiffness, mut mass]: [Symmetric; 2],
         motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
-    ) -> [CscMatrix<f64>; 2] {
-        let size = mass.nrows();
+        pace: Pace<'_>,
+    ) -> Result<[Symmetric; 2], MeshError> {
+        let size = mass.size();
         let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
         for load in loads {
+            pace(1.0)?;
             match load.effect {
                 Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
                 _ => springs.extend(load.stretches(size, &motions)),
             }
         }
-        if added.nnz() > 0 {
-            mass = mass + CscMatrix::from(&added);
+        if !loads.is_empty() {
+            mass.add(&CscMatrix::from(&added));
+            stiffness.add(&border(&stiffness, &springs));
         }
-        if !springs.is_empty() {
-            stiffness = with_springs(stiffness, &springs);
-        }
-        [stiffness, mass]
+        Ok([stiffness, mass])
     }
 
     fn add_mass(
@@ -162,19 +164,16 @@ impl Load {
     }
 }
 
-fn with_springs(stiffness: CscMatrix<f64>, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
-    let (size, whole) = (stiffness.nrows(), stiffness.nrows() + springs.len());
+fn border(stiffness: &Symmetric, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
+    let (size, whole) = (stiffness.size(), stiffness.size() + springs.len());
     let mut border = CooMatrix::new(whole, whole);
     for (row, spring) in (size..).zip(springs) {
-        let diagonal = |&(place, _): &(usize, f64)| stiffness.col(place).values()[0];
+        let diagonal = |&(place, _): &(usize, f64)| stiffness.column(place).1[0];
         let stiffest = spring.iter().map(diagonal).fold(0.0, f64::max);
         border.push(row, row, -(SPRING_STIFFNESS * stiffest).recip());
         spring.iter().for_each(|&(place, stretch)| border.push(row, place, stretch));
     }
-    let (mut offsets, rows, values) = stiffness.disassemble();
-    offsets.resize(whole + 1, rows.len());
-    let padded = CscMatrix::try_from_csc_data(whole, whole, offsets, rows, values);
-    padded.expect("empty columns keep it valid") + CscMatrix::from(&border)
+    CscMatrix::from(&border)
 }
 
 /// How many combinations of some rigid motions about the origin move none of the `held` points

@@ -1,6 +1,7 @@
 //! A design as checked shapes in metres, each with its surface and with what is fixed to it.
 
 mod faces;
+mod likeness;
 mod line;
 mod loads;
 mod patches;
@@ -13,6 +14,7 @@ use eigentone_model::{Body, Contour, Design, Grip, Invalid, Patch, Rectangle, Su
 use nalgebra::Vector3;
 
 pub use faces::Faces;
+pub use likeness::Likeness;
 pub use line::LineShape;
 pub(crate) use loads::Effect;
 pub use loads::Load;

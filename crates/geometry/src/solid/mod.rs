@@ -106,6 +106,34 @@ impl Elements for SolidElements {
         self.functions_of(self.bricks[element])
     }
 
+    /// Each half of the grid goes before the plane between them, and so on within each half.
+    fn dissection(&self) -> Option<Vec<usize>> {
+        let strides = self.lines_m.each_ref().map(|lines| 2 * lines.len());
+        let (mut pending, mut order) = (vec![strides.map(|stride| 0..stride)], Vec::new());
+        while let Some(steps) = pending.pop() {
+            // Planes between bricks have the even steps, and the last of those is a face of the block.
+            let planes = |axis: usize| {
+                steps[axis].start / 2 + 1..(steps[axis].end / 2).min(strides[axis] / 2 - 1)
+            };
+            let axis = (0..3).max_by_key(|&axis| planes(axis).len()).unwrap_or(0);
+            let (middle, mut own) = (planes(axis).start + planes(axis).len() / 2, steps.clone());
+            if !planes(axis).is_empty() {
+                own[axis] = 2 * middle..2 * middle + 1;
+                for half in [steps[axis].start..own[axis].start, own[axis].end..steps[axis].end] {
+                    let mut steps = steps.clone();
+                    steps[axis] = half;
+                    pending.push(steps);
+                }
+            }
+            let node = |at: [usize; 3]| {
+                (0..3).fold(0, |node, axis| node * strides[axis] + own[axis].start + at[axis])
+            };
+            order.extend(triples(own.each_ref().map(|steps| steps.len())).map(node));
+        }
+        order.reverse();
+        Some(order)
+    }
+
     /// The grid's lines on the block's faces.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
         let far_m = self.shape.size_m;

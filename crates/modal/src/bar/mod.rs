@@ -3,14 +3,24 @@
 mod model;
 mod resolution;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use eigentone_geometry::{BarShape, Elasticity, Mirrors, Parity, Part};
+use eigentone_geometry::{BarShape, Elasticity, MOST_ORDER, Mirrors, Parity, Part};
 
-use crate::Request;
-use crate::class::{Class, Substance};
-use model::BarModel;
+use crate::class::{Class, MESHES, Substance};
+use crate::{Error, Request};
+use model::{BarModel, Side};
 use resolution::Resolution;
+
+/// What a bar's classes share.
+struct Plan {
+    shape: BarShape,
+    part: Arc<Part>,
+    substance: Arc<Substance>,
+    resolution: Resolution,
+    /// By mesh and order.
+    sides: [[OnceLock<Result<Arc<Side>, Error>>; MOST_ORDER + 1]; MESHES],
+}
 
 pub(crate) fn classes(
     shape: &BarShape,
@@ -20,24 +30,23 @@ pub(crate) fn classes(
 ) -> Vec<Class> {
     let is_mirrored = [0, 1, 2].map(|axis| part.is_mirrored(axis));
     let resolution = Resolution::new(shape, &substance.elasticity, request, is_mirrored[0]);
+    let plan = Arc::new(Plan {
+        shape: shape.clone(),
+        part: part.clone(),
+        substance: substance.clone(),
+        resolution,
+        sides: Default::default(),
+    });
     let class = |mirrors: Mirrors| {
-        let (shape, part, substance) = (shape.clone(), part.clone(), substance.clone());
+        let plan = plan.clone();
         Class {
             part: 0,
             rigid_modes: part.rigid_modes(&mirrors.rigid_ways()),
             harmonic: None,
-            shift: shift_for(&shape, &substance.elasticity),
+            shift: shift_for(shape, &substance.elasticity),
             expected_modes: 2 + (resolution.modes / 4.0) as usize * 4 / mirrors.class_count(),
-            discretise: Box::new(move |level| {
-                BarModel::discretise(
-                    &shape,
-                    &part.loads,
-                    &substance,
-                    mirrors,
-                    resolution.at(level),
-                    level.order,
-                )
-            }),
+            expected_order: None,
+            discretise: Box::new(move |level| BarModel::discretise(&plan, mirrors, level)),
         }
     };
     let is_wanted = |class: &Mirrors| !request.even_across_width || class.0[1] != Some(Parity::Odd);

@@ -3,22 +3,42 @@
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    BarShape, Elasticity, Integrals, Load, Mirrors, Parity, Space, Sweep, Unknowns,
+    BarShape, Elasticity, Integrals, Load, Mesh, Mirrors, Parity, Space, Sweep, Unknowns,
 };
 use eigentone_model::Thermal;
+use eigentone_solver::{Means, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
+use super::Plan;
 use super::resolution::Resolution;
-use crate::class::{Discretised, Model, Substance, check_size};
+use crate::class::{Level, Model, Substance, check_size, pace};
 use crate::{Change, Error, Kind, damping};
 
-pub(super) struct BarModel {
-    shape: BarShape,
-    substance: Arc<Substance>,
-    /// The one that halves its mesh, if any. The sweep spans the whole width.
-    along: Mirrors,
+/// The side view at one level, which every class shares.
+pub(super) struct Side {
     space: Space,
     integrals: Integrals,
+    /// Of its nodes, for elimination.
+    order: Vec<usize>,
+}
+
+impl Side {
+    pub(super) fn new(mesh: Mesh, order: usize) -> Result<Self, Error> {
+        let space = Space::new(mesh, order);
+        let integrals = Integrals::new(&space);
+        Ok(Self {
+            order: eigentone_solver::elimination_order(&integrals.node_graph())?,
+            space,
+            integrals,
+        })
+    }
+}
+
+pub(super) struct BarModel {
+    plan: Arc<Plan>,
+    /// The one that halves its mesh, if any. The sweep spans the whole width.
+    along: Mirrors,
+    side: Arc<Side>,
     sweep: Sweep,
     width_terms: usize,
     unknowns: Unknowns,
@@ -26,20 +46,22 @@ pub(super) struct BarModel {
 
 impl BarModel {
     pub(super) fn discretise(
-        shape: &BarShape,
-        loads: &[Load],
-        substance: &Arc<Substance>,
+        plan: &Arc<Plan>,
         Mirrors([along, across, _]): Mirrors,
-        Resolution { meshing, width_terms, .. }: Resolution,
-        order: usize,
-    ) -> Result<Discretised, Error> {
+        level: Level,
+    ) -> Result<Box<dyn Model>, Error> {
+        let (Resolution { meshing, width_terms, .. }, shape) =
+            (plan.resolution.at(level), &plan.shape);
         let (mesh, sweep) = (shape.mesh(&meshing)?, Sweep::new(shape.width_m, across, width_terms));
-        let orders: Vec<_> = sweep.highest_orders().map(|highest| highest.min(order)).collect();
+        let orders: Vec<_> =
+            sweep.highest_orders().map(|highest| highest.min(level.order)).collect();
         let in_element: usize = orders.iter().map(|order| (order + 1) * (order + 2) / 2).sum();
         check_size(mesh.triangle_count() * in_element.pow(2) / 2)?;
 
-        let space = Space::new(mesh, order);
-        let integrals = Integrals::new(&space);
+        let side = plan.sides[level.mesh][level.order]
+            .get_or_init(|| Side::new(mesh, level.order).map(Arc::new))
+            .clone()?;
+        let space = &side.space;
         let along = Mirrors([along, None, None]);
         let [first, middle, last] =
             [0.0, 0.5, 1.0].map(|share| space.nodes_on(|[x, _]| x == share * shape.length_m));
@@ -54,31 +76,8 @@ impl BarModel {
             (0..orders.len())
                 .filter(move |&field| degree <= orders[field] && !is_held(node, axes[field]))
         };
-        let unknowns = Unknowns::of_slots(
-            &eigentone_solver::elimination_order(&integrals.node_graph())?,
-            free,
-        );
-
-        let material = &substance.elasticity;
-        let bare = [
-            integrals.stiffness(&sweep.stiffness(material), &unknowns),
-            integrals.mass(&sweep.inertia(material), &unknowns),
-        ];
-        let model = Self {
-            shape: shape.clone(),
-            substance: substance.clone(),
-            along,
-            space,
-            integrals,
-            sweep,
-            width_terms,
-            unknowns,
-        };
-        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
-            model.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
-        };
-        let matrices = Load::add_all(loads, bare, |line| line.iter().flat_map(weighted).collect());
-        Ok((Box::new(model), matrices))
+        let unknowns = Unknowns::of_slots(&side.order, free);
+        Ok(Box::new(Self { plan: plan.clone(), along, side, sweep, width_terms, unknowns }))
     }
 
     fn coefficients(&self, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
@@ -91,8 +90,19 @@ impl Model for BarModel {
         &self.unknowns
     }
 
+    fn matrices(&self, means: Means<'_>) -> Result<[Symmetric; 2], Error> {
+        let material = &self.plan.substance.elasticity;
+        let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
+        let bare = self.side.integrals.matrices(forms, &self.unknowns, &pace(means))?;
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            self.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
+        };
+        let motions = |line: &[_]| line.iter().flat_map(weighted).collect();
+        Ok(Load::add_all(&self.plan.part.loads, bare, motions, &pace(means))?)
+    }
+
     fn terms(&self) -> usize {
-        self.space.order().max(self.width_terms)
+        self.side.space.order().max(self.width_terms)
     }
 
     fn is_nested(&self) -> bool {
@@ -103,7 +113,7 @@ impl Model for BarModel {
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool) {
         let (mut even, mut odd, mut level) = ([0.0; 3], [0.0; 3], 0.0);
         for ((axis, degree), square) in
-            self.sweep.fields().zip(&self.integrals.squares(&self.coefficients(vector)))
+            self.sweep.fields().zip(&self.side.integrals.squares(&self.coefficients(vector)))
         {
             let energies =
                 if Parity::of(axis, degree) == Parity::Even { &mut even } else { &mut odd };
@@ -112,8 +122,8 @@ impl Model for BarModel {
         }
         if odd.iter().sum::<f64>() > even.iter().sum() {
             // A section that twists moves sideways too, by the square of its depth over its width.
-            let twist =
-                odd[2] * (1.0 + (self.shape.mean_thickness_m() / self.shape.width_m).powi(2));
+            let twist = odd[2]
+                * (1.0 + (self.plan.shape.mean_thickness_m() / self.plan.shape.width_m).powi(2));
             return (
                 if 2.0 * twist >= odd[1] + odd[2] { Kind::Torsion } else { Kind::Lateral },
                 false,
@@ -123,16 +133,19 @@ impl Model for BarModel {
         if x >= z { (Kind::Axial, false) } else { (Kind::Vertical, 2.0 * level > y + z) }
     }
 
-    fn loss_factors(&self, vectors: &DMatrix<f64>) -> Result<Vec<f64>, Error> {
-        let energies = self.sweep.stiffness_by_strain(&self.substance.elasticity);
+    fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error> {
+        let Substance { material, elasticity, .. } = &*self.plan.substance;
+        let losses @ [along, ..] = material.loss_factor.each();
+        if losses == [along; 3] {
+            return Ok(vec![along; vectors.ncols()]);
+        }
+        let energies = self.sweep.stiffness_by_strain(elasticity);
         let of_mode = |vector| {
-            let moments = self.integrals.moments(&self.coefficients(vector));
-            damping::loss_factor(
-                self.substance.material.loss_factor.each(),
-                energies.each_ref().map(|form| form.of(&moments)),
-            )
+            means.go_on()?;
+            let moments = self.side.integrals.moments(&self.coefficients(vector));
+            Ok(damping::loss_factor(losses, energies.each_ref().map(|form| form.of(&moments))))
         };
-        Ok(vectors.column_iter().map(of_mode).collect())
+        vectors.column_iter().map(of_mode).collect()
     }
 
     /// Each section counts by its energy of bending, as a beam's would. Twisting and stretching
@@ -142,13 +155,14 @@ impl Model for BarModel {
         thermal: Thermal,
         vectors: &DMatrix<f64>,
         hz: &[f64],
+        _: Means<'_>,
     ) -> Result<Vec<f64>, Error> {
         const STEPS: usize = 64;
-        let x = |step: usize| self.shape.length_m * step as f64 / STEPS as f64;
+        let x = |step: usize| self.plan.shape.length_m * step as f64 / STEPS as f64;
         let motions: Vec<_> =
             (0..=STEPS).map(|step| self.motions(Vector3::x() * x(step))).collect();
         let of_mode = |(vector, &hz): (DVectorView<'_, f64>, &f64)| match self.kind(vector).0 {
-            Kind::Lateral => damping::thermoelastic(thermal, self.shape.width_m, hz),
+            Kind::Lateral => damping::thermoelastic(thermal, self.plan.shape.width_m, hz),
             Kind::Vertical => {
                 let height = |step: usize| {
                     motions[step]
@@ -158,7 +172,7 @@ impl Model for BarModel {
                 };
                 let [loss, energy] =
                     (1..STEPS).fold([0.0, f64::MIN_POSITIVE], |[loss, energy], step| {
-                        let thickness_m = self.shape.thickness_m_at(x(step));
+                        let thickness_m = self.plan.shape.thickness_m_at(x(step));
                         let own = thickness_m.powi(3)
                             * (height(step - 1) - 2.0 * height(step) + height(step + 1)).powi(2);
                         [
@@ -182,18 +196,18 @@ impl Model for BarModel {
             Some(Change::Shape(_)) => return Ok(None),
             Some(Change::Material(material)) => Elasticity::new(material),
             Some(Change::Stretch(axis, by)) => {
-                self.substance.elasticity.clone().stretched(axis, by)
+                self.plan.substance.elasticity.clone().stretched(axis, by)
             }
-            None => self.substance.elasticity.clone(),
+            None => self.plan.substance.elasticity.clone(),
         });
-        let of_mode = |vector| form.of(&self.integrals.moments(&self.coefficients(vector)));
+        let of_mode = |vector| form.of(&self.side.integrals.moments(&self.coefficients(vector)));
         Ok(Some([vectors.column_iter().map(of_mode).collect(), vec![0.0; vectors.ncols()]]))
     }
 
     /// Each element is a triangle of the side view, right across the width.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
-        let BarShape { length_m, width_m, .. } = self.shape;
-        let mirrored = self.space.edges().map(|ends| ends.map(|[x, z]| [length_m - x, z]));
+        let BarShape { length_m, width_m, .. } = self.plan.shape;
+        let mirrored = self.side.space.edges().map(|ends| ends.map(|[x, z]| [length_m - x, z]));
         let on_side = |[x, z]: [f64; 2], side: f64| Vector3::new(x, side * width_m / 2.0, z);
         let of_edge = |[from, to]: [[f64; 2]; 2]| {
             [
@@ -204,7 +218,8 @@ impl Model for BarModel {
             ]
             .map(|(a, a_side, b, b_side)| [on_side(a, a_side), on_side(b, b_side)])
         };
-        self.space
+        self.side
+            .space
             .edges()
             .chain(mirrored.filter(|_| self.along.0[0].is_some()))
             .flat_map(of_edge)
@@ -212,7 +227,8 @@ impl Model for BarModel {
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
-        let [point_m, factors] = self.along.fold(point_m, Vector3::x() * self.shape.length_m / 2.0);
+        let [point_m, factors] =
+            self.along.fold(point_m, Vector3::x() * self.plan.shape.length_m / 2.0);
         let across: Vec<_> = self
             .sweep
             .motions(point_m.y)
@@ -224,6 +240,6 @@ impl Model for BarModel {
                 Some((self.unknowns.place((node, field))?, motion * value))
             })
         };
-        self.space.values_at([point_m.x, point_m.z]).flat_map(at_node).collect()
+        self.side.space.values_at([point_m.x, point_m.z]).flat_map(at_node).collect()
     }
 }

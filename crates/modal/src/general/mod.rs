@@ -1,6 +1,7 @@
 //! The classes of every body but the bar: one for each part, harmonic or mirror symmetry.
 
 mod model;
+mod round;
 mod waves;
 
 use std::f64::consts::{PI, TAU};
@@ -11,24 +12,26 @@ use eigentone_geometry::{
     PlaneMeshing, Region, Shape, SolidElements, SolidMeshing, Theory,
 };
 
-use crate::class::{Class, Level, MESHES, Substance, check_size, hz_where};
+use crate::class::{Class, Classes, Level, MESHES, Substance, check_size, hz_where};
 use crate::{Error, Kind, Request, Wanted};
 use model::GeneralModel;
 use waves::Waves;
 
 /// A revolved body's harmonics that are always solved. Its lowest mode is usually in the third.
 const FIRST_HARMONICS: usize = 4;
+/// With this many modes, a sheet's eigensolve costs more than its model does.
+const MANY_MODES: f64 = 24.0;
+/// With this many modes, a sheet has room for a lattice of triangles.
+const EVEN_MODES: f64 = 80.0;
 
 /// The classes of some parts, each given with its index, and any that may be needed after them.
 pub(crate) fn classes(
     parts: &[(usize, Arc<Part>)],
     substance: &Arc<Substance>,
     request: &Request,
-) -> (Vec<Class>, Box<dyn Iterator<Item = Class>>) {
-    let waves: Vec<_> = parts
-        .iter()
-        .map(|part| Waves { shape: &part.1.shape, material: &substance.elasticity })
-        .collect();
+) -> Classes {
+    let waves: Vec<_> =
+        parts.iter().map(|part| Waves::new(&part.1.shape, &substance.elasticity)).collect();
     let reach = |count: usize| {
         hz_where(|hz| {
             waves.iter().map(|waves| (waves.modes_below(hz) - 2.0).max(0.0)).sum::<f64>()
@@ -42,22 +45,39 @@ pub(crate) fn classes(
     let plan = |((index, part), waves): (&(usize, Arc<Part>), &Waves<'_>)| {
         let size_m = part.shape.surface().size_m();
         let lowest_hz = hz_where(|hz| waves.wavenumbers(hz)[1] * size_m > 4.0);
+        let (modes, cents) = (waves.modes_below(top_hz).max(0.0), request.cents_at(top_hz, false));
+        let is_even =
+            modes >= EVEN_MODES && matches!(part.shape, Shape::Sheet(_)) && !request.is_preview;
+        // Many modes take fewer unknowns on larger elements of a higher order.
+        let (order, larger) = match (cents < 100.0, is_even) {
+            (true, true) => (6, 1.28),
+            (true, false) => (5, 1.0),
+            (false, _) => (3, 1.0),
+        };
         // Elements follow more half waves when the tolerance is looser.
-        let half_wave_m = (PI / waves.wavenumbers(top_hz)[1]).min(size_m / 3.0)
-            * request.cents_at(top_hz, false).min(100.0).powf(0.1);
+        let half_wave_m = (larger * PI / waves.wavenumbers(top_hz)[1]).min(size_m / 3.0)
+            * cents.min(100.0).powf(0.1);
+        let is_costly = modes >= MANY_MODES && matches!(part.shape, Shape::Sheet(_));
         Arc::new(Plan {
             index: *index,
             part: part.clone(),
             substance: substance.clone(),
             shift: -(TAU * lowest_hz).powi(2),
-            modes: waves.modes_below(top_hz).max(0.0),
+            modes,
             half_wave_m,
             cents: request.cents.min(10.0),
+            order: is_costly.then_some(order),
+            is_even,
             meshes: Default::default(),
         })
     };
     let plans: Vec<_> = parts.iter().zip(&waves).map(plan).collect();
-    if !matches!(parts[0].1.shape, Shape::Revolved(_)) {
+    // Tuning, which needs few modes, needs a mesh that can follow any change of outline.
+    if let [plan] = &plans[..]
+        && let Some(sheet) = plan.round().filter(|_| plan.is_even)
+    {
+        return plan.clone().harmonics(sheet);
+    } else if !matches!(parts[0].1.shape, Shape::Revolved(_)) {
         let classes = plans.iter().flat_map(|plan| {
             // Grain that runs askew has only the mirror that lies flat.
             let is_square = (2.0 * substance.grain).sin().abs() < 1e-9;
@@ -82,6 +102,10 @@ struct Plan {
     /// That of the highest wanted mode, stretched by the tolerance.
     half_wave_m: f64,
     cents: f64,
+    /// The order that its meshes are sized for, if it should start there.
+    order: Option<usize>,
+    /// Whether they start from a lattice.
+    is_even: bool,
     /// A plane region's, which all its harmonics share.
     meshes: [OnceLock<Result<Arc<PlaneMesh>, MeshError>>; MESHES],
 }
@@ -89,18 +113,16 @@ struct Plan {
 impl Plan {
     fn class(self: &Arc<Self>, harmonic: Option<usize>, mirrors: Mirrors) -> Class {
         let (part, plan) = (&self.part, self.clone());
-        let (kind, rigid_modes) = match (&part.shape, harmonic) {
-            (Shape::Revolved(body), Some(waves)) => {
-                (Kind::Harmonic(waves), if waves < 2 && !body.is_held() { 2 } else { 0 })
-            }
-            (Shape::Line(line), _) => (Kind::Transverse, line.rigid_modes()),
-            (Shape::Sheet(sheet), _) => match sheet.theory {
-                Theory::Membrane { .. } => (Kind::Transverse, part.rigid_modes(&[2])),
-                Theory::Planar { .. } => (Kind::InPlane, part.rigid_modes(&[0, 1, 5])),
-                Theory::Plate { .. } => (Kind::Transverse, part.rigid_modes(&[2, 3, 4])),
-                _ => (Kind::Transverse, part.rigid_modes(&[0, 1, 2, 3, 4, 5])),
-            },
-            _ => (Kind::Solid, part.rigid_modes(&mirrors.rigid_ways())),
+        let rigid_modes = match (&part.shape, harmonic) {
+            (Shape::Revolved(body), Some(waves)) => 2 * usize::from(waves < 2 && !body.is_held()),
+            (Shape::Line(line), _) => line.rigid_modes(),
+            (Shape::Sheet(sheet), _) => part.rigid_modes(match sheet.theory {
+                Theory::Membrane { .. } => &[2],
+                Theory::Planar { .. } => &[0, 1, 5],
+                Theory::Plate { .. } => &[2, 3, 4],
+                _ => &[0, 1, 2, 3, 4, 5],
+            }),
+            _ => part.rigid_modes(&mirrors.rigid_ways()),
         };
         Class {
             part: self.index,
@@ -110,16 +132,37 @@ impl Plan {
             expected_modes: 1
                 + (if harmonic.is_some() { 0.6 * self.modes.sqrt() } else { self.modes }) as usize
                     / mirrors.class_count(),
+            expected_order: self.order,
             discretise: Box::new(move |level| {
                 GeneralModel::discretise(
                     plan.elements(level, harmonic, mirrors)?,
                     &plan.part,
                     &plan.substance,
-                    kind,
+                    plan.kind(harmonic),
                     level.order,
                 )
             }),
         }
+    }
+
+    fn kind(&self, harmonic: Option<usize>) -> Kind {
+        match &self.part.shape {
+            Shape::Revolved(_) => Kind::Harmonic(harmonic.unwrap_or(0)),
+            Shape::Sheet(sheet) if matches!(sheet.theory, Theory::Planar { .. }) => Kind::InPlane,
+            Shape::Line(_) | Shape::Sheet(_) => Kind::Transverse,
+            _ => Kind::Solid,
+        }
+    }
+
+    /// Of a sheet's elements. A shell's bending and stretching trade over √(radius × thickness).
+    fn largest_m(&self, level: Level) -> f64 {
+        let curved_m = match &self.part.shape {
+            Shape::Sheet(sheet) if let Some(dome) = sheet.theory.dome() => {
+                (3.5 * (dome.radius_m * sheet.thickness_m).sqrt()).max(sheet.region.size_m() / 10.0)
+            }
+            _ => f64::INFINITY,
+        };
+        level.fineness().0 * (curved_m * self.cents.powf(0.1)).min(1.4 * self.half_wave_m)
     }
 
     /// Each kind of element follows its own number of half waves, at order 5, to within a cent.
@@ -138,16 +181,7 @@ impl Plan {
                 Box::new(LineElements::new(line, material, &marks_m, half_wave_m, level.order))
             }
             Shape::Sheet(sheet) => {
-                // A shell's bending and stretching trade over √(radius × thickness).
-                let trading_m = sheet
-                    .theory
-                    .dome()
-                    .map_or(f64::INFINITY, |dome| (dome.radius_m * sheet.thickness_m).sqrt());
-                let curved_m = (3.5 * trading_m).max(sheet.region.size_m() / 10.0)
-                    * finer
-                    * self.cents.powf(0.1);
-                let mesh =
-                    self.mesh(&sheet.region, sheet.theory, curved_m.min(1.4 * half_wave_m), level)?;
+                let mesh = self.mesh(&sheet.region, sheet.theory, self.largest_m(level), level)?;
                 Box::new(PlaneElements::new(mesh, sheet.theory, level.order))
             }
             Shape::Revolved(body) => {
@@ -184,6 +218,7 @@ impl Plan {
     ) -> Result<Arc<PlaneMesh>, MeshError> {
         let meshing = || PlaneMeshing {
             largest_m,
+            is_even: self.is_even,
             corner_cents: self.cents * level.fineness().1,
             bends: theory.bending_thickness_m().is_some(),
             sheared_m: theory.bending_thickness_m().filter(|_| theory.shears()).unwrap_or(0.0),

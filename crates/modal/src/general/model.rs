@@ -7,13 +7,15 @@ use eigentone_geometry::{
     Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns, energies,
 };
 use eigentone_model::{Material, OneOrThree, Thermal};
+use eigentone_solver::{self as solver, MOST_FACTOR_ENTRIES, Means, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
-use crate::class::{Discretised, Model, Substance, check_size};
+use crate::class::{Model, Substance, check_size, pace};
 use crate::{Change, Error, Kind, damping};
 
 pub(super) struct GeneralModel {
     elements: Box<dyn Elements>,
+    connections: Connections,
     unknowns: Unknowns,
     part: Arc<Part>,
     substance: Arc<Substance>,
@@ -28,24 +30,33 @@ impl GeneralModel {
         substance: &Arc<Substance>,
         kind: Kind,
         order: usize,
-    ) -> Result<Discretised, Error> {
+    ) -> Result<Box<dyn Model>, Error> {
         let connections = Connections::new(&*elements);
         check_size(connections.entries())?;
-        let unknowns =
-            connections.unknowns(&eigentone_solver::elimination_order(&connections.node_graph())?);
-        let bare = connections.assemble(&*elements, &unknowns, &substance.elasticity)?;
-        let model = Self {
-            elements,
-            unknowns,
-            part: part.clone(),
-            substance: substance.clone(),
-            kind,
-            order,
+        let unknowns = connections.unknowns(&Self::elimination_order(&*elements, &connections)?);
+        let (part, substance) = (part.clone(), substance.clone());
+        Ok(Box::new(Self { elements, connections, unknowns, part, substance, kind, order }))
+    }
+
+    /// Whichever gives the smaller factor, so long as that is within the limit.
+    fn elimination_order(
+        elements: &dyn Elements,
+        connections: &Connections,
+    ) -> Result<Vec<usize>, Error> {
+        let (graph, sizes) = (connections.node_graph(), connections.sizes());
+        let mut orders = vec![solver::elimination_order(&graph)?];
+        orders.extend(elements.dissection());
+        // Even a dense factor of so few would fit.
+        if orders.len() == 1 && sizes.iter().sum::<usize>().pow(2) < MOST_FACTOR_ENTRIES {
+            return Ok(orders.remove(0));
+        }
+        let measured = |mut order: Vec<usize>| {
+            order.retain(|&node| node < sizes.len());
+            (solver::factor_entries(&graph, &order, &sizes), order)
         };
-        let matrices = Load::add_all(&part.loads, bare, |line| {
-            model.placed(model.elements.line_motions(line))
-        });
-        Ok((Box::new(model), matrices))
+        let best =
+            orders.into_iter().map(measured).min().filter(|best| best.0 < MOST_FACTOR_ENTRIES);
+        Ok(best.ok_or(solver::Error::TooLarge)?.1)
     }
 
     fn placed(&self, motions: Vec<(Function, Vector3<f64>)>) -> Vec<(usize, Vector3<f64>)> {
@@ -69,6 +80,14 @@ impl Model for GeneralModel {
         &self.unknowns
     }
 
+    fn matrices(&self, means: Means<'_>) -> Result<[Symmetric; 2], Error> {
+        let Self { elements, connections, unknowns, substance, .. } = self;
+        let bare =
+            connections.assemble(&**elements, unknowns, &substance.elasticity, &pace(means))?;
+        let motions = |line: &[_]| self.placed(elements.line_motions(line));
+        Ok(Load::add_all(&self.part.loads, bare, motions, &pace(means))?)
+    }
+
     fn terms(&self) -> usize {
         self.order
     }
@@ -82,6 +101,10 @@ impl Model for GeneralModel {
         self.elements.edges()
     }
 
+    fn axis_m(&self) -> Vector3<f64> {
+        self.elements.axis_m()
+    }
+
     fn hidden_cents(&self) -> f64 {
         self.elements.hidden_cents()
     }
@@ -92,7 +115,7 @@ impl Model for GeneralModel {
 
     /// Loss is an imaginary part of each modulus, so a mode's loss factor is the relative rise of
     /// its strain energy when each modulus rises by its own loss factor.
-    fn loss_factors(&self, vectors: &DMatrix<f64>) -> Result<Vec<f64>, Error> {
+    fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error> {
         const STEP: f64 = 1e-3;
         let Substance { material, grain, elasticity } = &*self.substance;
         let losses @ [along, across, shear] = material.loss_factor.each();
@@ -108,7 +131,7 @@ impl Model for GeneralModel {
             ..material.clone()
         };
         let strained = |elasticity: &Elasticity| {
-            energies(&*self.elements, &self.unknowns, elasticity, vectors)
+            energies(&*self.elements, &self.unknowns, elasticity, vectors, &pace(means))
         };
         let ([before, _], [after, _]) =
             (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain))?);
@@ -125,6 +148,7 @@ impl Model for GeneralModel {
         thermal: Thermal,
         vectors: &DMatrix<f64>,
         hz: &[f64],
+        means: Means<'_>,
     ) -> Result<Vec<f64>, Error> {
         const STEP: f64 = -0.003;
         let material = &self.substance.material;
@@ -143,8 +167,9 @@ impl Model for GeneralModel {
             poisson: OneOrThree::One((1.0 + material.poisson.each()[0]) * (1.0 + STEP) - 1.0),
             ..material.clone()
         };
+        let isothermal = Elasticity::new(&isothermal);
         let [after, _] =
-            energies(&*self.elements, &self.unknowns, &Elasticity::new(&isothermal), vectors)?;
+            energies(&*self.elements, &self.unknowns, &isothermal, vectors, &pace(means))?;
         let share = |(after, hz): (f64, &f64)| {
             (((TAU * hz).powi(2) / after - 1.0) * (1.0 + STEP) / -STEP).max(0.0)
         };
@@ -175,7 +200,7 @@ impl Model for GeneralModel {
             None => {}
         }
         let elements = moved.as_ref().unwrap_or(&self.elements);
-        Ok(Some(energies(&**elements, &self.unknowns, &material, vectors)?))
+        Ok(Some(energies(&**elements, &self.unknowns, &material, vectors, &|_| Ok(()))?))
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {

@@ -8,11 +8,23 @@ use eigentone_geometry::{Elasticity, Shape, Surface, Theory};
 
 /// One part's waves.
 pub(super) struct Waves<'a> {
-    pub(super) shape: &'a Shape,
-    pub(super) material: &'a Elasticity,
+    shape: &'a Shape,
+    material: &'a Elasticity,
+    /// Of its mid-surface, and its wall's thickness. Each is a sum over all its sides.
+    area_m2: f64,
+    thickness_m: f64,
 }
 
-impl Waves<'_> {
+impl<'a> Waves<'a> {
+    pub(super) fn new(shape: &'a Shape, material: &'a Elasticity) -> Self {
+        let (area_m2, thickness_m) = match shape {
+            Shape::Sheet(sheet) => (sheet.region.area_m2(), sheet.thickness_m),
+            Shape::Revolved(body) => (body.area_m2() / 2.0, body.wall_m()),
+            _ => (shape.surface().area_m2() / 2.0, shape.surface().breadth_m()[1]),
+        };
+        Self { shape, material, area_m2, thickness_m }
+    }
+
     /// In radians a metre, along the stiffest direction and the softest.
     pub(super) fn wavenumbers(&self, hz: f64) -> [f64; 2] {
         let (omega, material) = (TAU * hz, self.material);
@@ -49,9 +61,9 @@ impl Waves<'_> {
                 Theory::Planar { .. } => [omega * slowness(shear_xy.min(young_y)); 2],
                 theory => plate(sheet.thickness_m, theory.shears()),
             },
-            Shape::Revolved(body) => plate(body.wall_m(), true),
+            Shape::Revolved(_) => plate(self.thickness_m, true),
             Shape::Solid(_) | Shape::Bar(_) => {
-                let [_, thickness_m] = self.surface().breadth_m();
+                let thickness_m = self.thickness_m;
                 [
                     bending(young_x, shear_xy.min(shear_xz), thickness_m / 3.0),
                     bending(young_y.min(young_z), shear_yz, thickness_m / 3.0),
@@ -64,18 +76,16 @@ impl Waves<'_> {
     pub(super) fn modes_below(&self, hz: f64) -> f64 {
         let [least, most] = self.wavenumbers(hz);
         let (mean, along) = ((least * most).sqrt(), least * self.surface().size_m() / PI);
-        let over = |area_m2: f64| area_m2 * mean * mean / (4.0 * PI);
+        let over = self.area_m2 * mean * mean / (4.0 * PI);
         match self.shape {
             Shape::Line(line) => along - line.support_count().max(1) as f64 + 1.0,
             Shape::Sheet(sheet) if matches!(sheet.theory, Theory::Planar { .. }) => {
-                1.35 * over(sheet.region.area_m2()) + 0.5 * along
+                1.35 * over + 0.5 * along
             }
-            Shape::Sheet(sheet) => {
-                over(sheet.region.area_m2()) + if sheet.is_free() { 0.5 * along } else { 0.0 }
-            }
+            Shape::Sheet(sheet) => over + if sheet.is_free() { 0.5 * along } else { 0.0 },
             // Curvature stiffens all but the modes that do not stretch the wall.
-            Shape::Revolved(body) => 0.4 * over(body.area_m2() / 2.0) + 0.5 * along,
-            Shape::Solid(_) | Shape::Bar(_) => over(self.surface().area_m2() / 2.0) + along,
+            Shape::Revolved(_) => 0.4 * over + 0.5 * along,
+            Shape::Solid(_) | Shape::Bar(_) => over + along,
         }
     }
 

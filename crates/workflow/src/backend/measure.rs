@@ -123,7 +123,7 @@ fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial
     let (solver, search) = trials::membrane(unknowns);
     let fastest = |dense: Option<&dyn Dense>| {
         let runs = (0..TIMINGS)
-            .map(|_| timed(|| solver.lowest(search, Means { cancel: job.cancel, dense })));
+            .map(|_| timed(|| solver.lowest(search, Means { dense, ..job.cancel.into() })));
         let (pairs, seconds) = runs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are runs");
         let name = Path::new("the trial membrane");
         pairs.map(|pairs| (pairs, seconds)).map_err(|error| Error::in_solving(name, &error.into()))
@@ -139,8 +139,13 @@ fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error>
     let design = source::design(preset)?;
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(preset, fault))?;
     let solve = |dense: Option<&dyn Dense>| {
-        Solved::new(&design, &parts, &Request::lowest(12, 1.0), Means { cancel: job.cancel, dense })
-            .map_err(|error| Error::in_solving(preset, &error))
+        Solved::new(
+            &design,
+            &parts,
+            &Request::lowest(12, 1.0),
+            Means { dense, ..job.cancel.into() },
+        )
+        .map_err(|error| Error::in_solving(preset, &error))
     };
     let (on_cpu, on_gpu) = (solve(None)?, solve(Some(gpu))?);
     unaided(on_gpu.is_dense(), preset.display())?;

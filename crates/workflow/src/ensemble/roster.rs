@@ -193,7 +193,7 @@ fn solos(
     let strikes: Vec<_> = playables.iter().map(Playable::strike).collect();
     let strikes: Vec<_> = strikes.iter().map(Option::as_ref).collect();
     let region = technique_of(ensemble, notes[0], asked).region_on(&design);
-    let places = Places { strikes: &strikes, direction: None, region, damper: None };
+    let places = Places { strikes: &strikes, region, ..Places::default() };
     let soundings = voicing::of_design(path, &design, places, job).map_err(|error| {
         error.within(&format!("sets[{}].members[{}].design", notes[0].set, notes[0].member))
     })?;

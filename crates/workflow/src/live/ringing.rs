@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Means, Mode, Request, Solved};
+use eigentone_modal::{Error, Means, Mode, Precedent, Request, Scaling, Solved};
 use eigentone_model::{Body, Design, Strike};
 use rayon::prelude::*;
 
@@ -19,6 +19,8 @@ const REFINED: usize = 12;
 /// The modes added for each further piece, up to a number in all.
 const FOR_EACH_PART: usize = 3;
 const MOST_REFINED: usize = 120;
+/// The tolerance of a sound tightens as its modes fall, so they are solved again below this pitch.
+const LEAST_CAPPED_PITCH: f64 = 0.8;
 /// The rows of a table that are played live.
 const MOST_TYPED: usize = 2000;
 
@@ -45,6 +47,8 @@ pub struct Ringing {
     pub picture: Picture,
     /// The highest mode, if audible ones above it were left out.
     pub capped_at_hz: Option<f64>,
+    /// Whether its refined modes are those of an earlier design, by an exact law.
+    pub is_scaled: bool,
     /// A table has none.
     pub(super) vibration: Option<Vibration>,
     /// One for each part, or one for a drum.
@@ -62,17 +66,56 @@ impl Ringing {
     }
 
     /// The same, at the second stage.
-    pub fn refined(design: &Design, parts: &[Part], means: Means<'_>) -> Result<Self, Error> {
+    pub fn refined(
+        design: &Design,
+        parts: &[Part],
+        precedent: Option<&Precedent>,
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
         let request = Request::lowest(count(REFINED, parts), 1.0);
-        let solved = Solved::new(design, parts, &request, means)?;
+        let solved = Solved::after(precedent, (design, parts), &request, means)?;
         Self::new(design, parts, vec![solved.into()], Stage::Refined, means)
+    }
+
+    /// That of its refined modes.
+    pub(super) fn precedent(&self) -> Option<&Precedent> {
+        self.vibration.as_ref()?.solves[0].precedent()
+    }
+
+    /// The law that takes its modes to those of another design, if there is one.
+    pub(super) fn scaling(&self, design: &Design, parts: &[Part]) -> Option<Scaling> {
+        Scaling::between((&self.design, &self.vibration.as_ref()?.parts), (design, parts))
+    }
+
+    /// Whether it is still all that can be heard, and finely enough, at another pitch.
+    pub(super) fn stays_audible(&self, scaling: &Scaling) -> bool {
+        let least = if self.capped_at_hz.is_some() { LEAST_CAPPED_PITCH } else { 1.0 };
+        self.stage == Stage::Audible && scaling.pitch >= least
+    }
+
+    /// Its answer at its own stage or at the second, for the design that a scaling leads to.
+    pub(super) fn scaled(
+        &self,
+        scaling: &Scaling,
+        (design, parts): (&Design, &[Part]),
+        stage: Stage,
+        means: Means<'_>,
+    ) -> Result<Self, Error> {
+        let solves = self.vibration.iter().flat_map(|own| &own.solves).take(stage as usize);
+        let scale =
+            |solved: &Arc<Solved>| solved.scaled(scaling, (design, parts), means).map(Arc::new);
+        let ringing =
+            Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, means)?;
+        let top_hz = ringing.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
+        let capped_at_hz = self.capped_at_hz.filter(|_| stage == Stage::Audible).and(top_hz);
+        Ok(Self { capped_at_hz, is_scaled: true, ..ringing })
     }
 
     /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
     pub fn audible(&self, means: Means<'_>) -> Result<Self, Error> {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
-        let (request, most) = voicing::request(parts, &[None]);
+        let (request, most) = voicing::request(parts, &[None], None);
         let (mut solves, mut is_capped) = (solves.clone(), false);
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
@@ -87,7 +130,7 @@ impl Ringing {
         }
         let ringing = Self::new(&self.design, parts, solves, Stage::Audible, means)?;
         let capped_at_hz = ringing.modes.last().map(|mode| mode.hz).filter(|_| is_capped);
-        Ok(Self { capped_at_hz, ..ringing })
+        Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..ringing })
     }
 
     /// A table's rows, which need no solve.
@@ -100,6 +143,7 @@ impl Ringing {
             capped_at_hz: (table.modes.len() > MOST_TYPED).then(|| modes[MOST_TYPED - 1].hz),
             modes,
             picture: Picture::default(),
+            is_scaled: false,
             vibration: None,
             hearings: Vec::new(),
             strike: Strike::on_bar(),
@@ -142,6 +186,7 @@ impl Ringing {
             modes: vibration.modes.clone(),
             picture,
             capped_at_hz: None,
+            is_scaled: false,
             vibration: Some(vibration),
             hearings,
             strike,

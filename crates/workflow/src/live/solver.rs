@@ -1,15 +1,16 @@
 //! Solving each edit in the background.
 //!
-//! Previews have threads of their own, since a cancelled refinement may be deep in a factorisation.
+//! Previews have threads of their own, so that none queues behind the steps of a refinement. An edit
+//! that an exact law covers is not solved at all, and any other learns from the last full solve.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use eigentone_geometry::Part;
-use eigentone_modal::Means;
+use eigentone_modal::{Means, Precedent, Scaling};
 use eigentone_model::{Design, Invalid};
 
 use super::{Ringing, Stage};
@@ -27,6 +28,7 @@ pub struct Solver {
     previews: Latest<Task>,
     answers: Receiver<(u64, Answer)>,
     outbox: Outbox,
+    memory: Arc<Mutex<Memory>>,
     /// Where the next edit is solved.
     pub compute: Arc<Compute>,
     /// Counted from 1.
@@ -45,7 +47,23 @@ struct Outbox {
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
+/// What earlier edits leave to later ones.
+#[derive(Default)]
+struct Memory {
+    /// The last answer whose modes were solved, and not scaled.
+    solved: Option<Arc<Ringing>>,
+    precedent: Option<Arc<Precedent>>,
+}
+
+/// An edit that has had its first answer.
+struct Begun {
+    parts: Vec<Part>,
+    /// If that was already the refined one: itself, what it was scaled from, and how.
+    scaled: Option<(Arc<Ringing>, Arc<Ringing>, Scaling)>,
+}
+
 struct Task {
+    memory: Arc<Mutex<Memory>>,
     edit: u64,
     design: Design,
     is_dragged: bool,
@@ -58,12 +76,12 @@ struct Task {
 impl Solver {
     /// `wake` is called, from another thread, whenever an answer is ready.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let refinements = Latest::new(|(task, parts): (Task, Vec<Part>)| task.refine(&parts));
+        let refinements = Latest::new(|(task, begun): (Task, Begun)| task.refine(begun));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().min(4));
         let pool = pool.build().expect("a few threads can be started");
         let previews = Latest::new(move |task: Task| {
-            if let Some(parts) = pool.install(|| task.preview()) {
-                refinements.give((task, parts));
+            if let Some(begun) = pool.install(|| task.preview()) {
+                refinements.give((task, begun));
             }
         });
         let (sender, answers) = mpsc::channel();
@@ -71,6 +89,7 @@ impl Solver {
             previews,
             answers,
             outbox: Outbox { answers: sender, wake: Arc::new(wake) },
+            memory: Arc::default(),
             compute: Arc::default(),
             edits: 0,
             oldest: 0,
@@ -90,6 +109,7 @@ impl Solver {
             self.oldest = self.edits;
         }
         self.previews.give(Task {
+            memory: self.memory.clone(),
             edit: self.edits,
             design: design.clone(),
             is_dragged,
@@ -127,23 +147,31 @@ impl Drop for Solver {
 }
 
 impl Task {
-    /// Returns the parts, if there is more to solve.
-    fn preview(&self) -> Option<Vec<Part>> {
+    /// None if there is no more to solve.
+    fn preview(&self) -> Option<Begun> {
         let parts =
             self.attempt(|| self.design.validate().and_then(|()| Part::all_of(&self.design)))?;
         if let Some(table) = Ringing::of_table(&self.design) {
             self.send(Ok(table.into()));
             return None;
         }
+        let (means, earlier) = (self.means(&self.stop_preview), self.memory().solved.clone());
+        if let Some(earlier) = earlier
+            && let Some(scaling) = earlier.scaling(&self.design, &parts)
+        {
+            let scaled = || earlier.scaled(&scaling, (&self.design, &parts), Stage::Refined, means);
+            if let Ok(refined) = self.attempt(|| Ok(scaled().map(Arc::new)))? {
+                self.send(Ok(refined.clone()));
+                return Some(Begun { parts, scaled: Some((refined, earlier, scaling)) });
+            }
+        }
         // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
-        let preview = self.attempt(|| {
-            Ok(Ringing::preview(&self.design, &parts, self.means(&self.stop_preview)))
-        })?;
+        let preview = self.attempt(|| Ok(Ringing::preview(&self.design, &parts, means)))?;
         preview.into_iter().for_each(|ringing| self.send(Ok(ringing.into())));
-        Some(parts)
+        Some(Begun { parts, scaled: None })
     }
 
-    fn refine(&self, parts: &[Part]) {
+    fn refine(&self, Begun { parts, scaled }: Begun) {
         std::thread::sleep(if self.is_dragged { REST } else { Duration::ZERO });
         let cancel = &self.stop_refining;
         let stage = |solve: &dyn Fn() -> Result<Ringing, eigentone_modal::Error>| {
@@ -154,16 +182,37 @@ impl Task {
                 }
                 _ => Ok(None),
             };
-            self.attempt(solve).flatten().inspect(|ringing| self.send(Ok(ringing.clone())))
+            let ringing = self.attempt(solve).flatten()?;
+            if !ringing.is_scaled {
+                let mut memory = self.memory();
+                memory.precedent =
+                    ringing.precedent().cloned().map(Arc::new).or(memory.precedent.take());
+                memory.solved = Some(ringing.clone());
+            }
+            self.send(Ok(ringing.clone()));
+            Some(ringing)
         };
-        if let Some(refined) = stage(&|| Ringing::refined(&self.design, parts, self.means(cancel)))
-        {
-            stage(&|| refined.audible(self.means(cancel)));
-        }
+        let (design, means) = (&self.design, self.means(cancel));
+        let refined = match scaled {
+            Some((_, earlier, scaling)) if earlier.stays_audible(&scaling) => {
+                stage(&|| earlier.scaled(&scaling, (design, &parts), Stage::Audible, means));
+                None
+            }
+            Some((refined, ..)) => Some(refined),
+            None => {
+                let precedent = self.memory().precedent.clone();
+                stage(&|| Ringing::refined(design, &parts, precedent.as_deref(), means))
+            }
+        };
+        refined.and_then(|refined| stage(&|| refined.audible(means)));
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().expect("nothing panics while it is held")
     }
 
     fn means<'a>(&'a self, cancel: &'a AtomicBool) -> Means<'a> {
-        Means { cancel, dense: Some(&*self.compute) }
+        Means { dense: Some(&*self.compute), ..cancel.into() }
     }
 
     /// Sends any failure as the answer. A bug in a solve must cost that solve, not the user's work.

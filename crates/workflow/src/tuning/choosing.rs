@@ -119,8 +119,7 @@ fn strongest(
     within("strongest (its end)", to_s, from_s..=60.0)?;
     let own = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
     let strike = own.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
-    let places =
-        Places { strikes: &[strike.as_ref()], direction: None, region: None, damper: None };
+    let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
     // The modes are numbered in vacuum, and a tube is sized only afterward.
     let mut bare = design.clone();
     bare.resonators.clear();

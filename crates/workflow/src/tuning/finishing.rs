@@ -195,8 +195,7 @@ impl Blank<'_> {
         strike: &Strike,
         mut partials: Vec<TunedPartial>,
     ) -> Result<Vec<TunedPartial>, Error> {
-        let places =
-            Places { strikes: &[Some(strike)], direction: None, region: None, damper: None };
+        let places = Places { strikes: &[Some(strike)], ..Places::default() };
         let modes = voicing::of_design(self.path, design, places, self.job)?.remove(0).modes;
         for partial in &mut partials {
             let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();

@@ -9,16 +9,18 @@ mod report;
 mod trimming;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use eigentone_model::{Design, Document, Ensemble, Invalid, Member, Note, Pitch, limits, within};
 use eigentone_tuning::{Search, Varied, Watch};
+use rayon::prelude::*;
 
 pub use register::{Register, parse_ratios};
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 
 use crate::files::PendingFile;
 use crate::{Error, Job, TemperamentOptions, source};
-use blank::Blank;
+use blank::{Blank, Found};
 
 /// What is asked of each body, as the user gave it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -121,14 +123,15 @@ pub fn built(
     let (keys, warnings) = rising_keys(pitches, options, "notes")?;
     let blank = Blank::new(path, design, (&keys, 1), options, job)?;
     blank.check(&keys)?;
-    let (mut members, mut notes) = (Vec::new(), Vec::new());
-    for (found, key) in blank.build(&keys)?.into_iter().zip(&keys) {
-        job.report("Finishing", notes.len() as u64, keys.len() as u64);
+    let finished = AtomicU64::new(0);
+    let finish = |(found, key): (Found, &Key)| {
+        job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
         let (mut design, report) = blank.finish(found, &[*key])?;
         design.name = Some(key.0.to_string());
-        members.push(Member::new(Some(key.0), design));
-        notes.push(report);
-    }
+        Ok((Member::new(Some(key.0), design), report))
+    };
+    let each = blank.build(&keys)?.into_par_iter().zip(&keys).map(finish);
+    let (members, notes): (_, Vec<NoteReport>) = each.collect::<Result<_, Error>>()?;
     job.go_on()?;
     Ok((members, BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings }))
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
-use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
+use eigentone_modal::{Force, Means, Mode, Request, Solved, Wanted};
 use eigentone_model::{Body, Design, Strike};
 
 pub(crate) use hearing::{Effort, Hearing, MOST_PANELS};
@@ -29,13 +29,17 @@ pub(crate) const CANCELLED: eigentone_modal::Error =
     eigentone_modal::Error::Solver(eigentone_solver::Error::Cancelled);
 
 /// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Places<'a> {
     pub(crate) strikes: &'a [Option<&'a Strike>],
     /// In place of each one's own.
     pub(crate) direction: Option<[f64; 3]>,
     pub(crate) region: Option<Region>,
     pub(crate) damper: Option<&'a Strike>,
+    /// In place of the usual cap.
+    pub(crate) most_modes: Option<usize>,
+    /// Whether the solve reports its own progress, and is not one of many.
+    pub(crate) is_whole_job: bool,
 }
 
 /// A voice, and what is to be said of it.
@@ -78,7 +82,7 @@ pub(crate) fn of_design(
         strike.map(|strike| striking::force(&parts, &aimed(strike.clone())))
     };
     let (mut request, most) =
-        request(&parts, &places.strikes.iter().map(force).collect::<Vec<_>>());
+        request(&parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.most_modes);
     let (part, is_drum) = (request.part.unwrap_or(0), design.cavity().is_some());
     request.part.take_if(|_| is_drum);
     // A tuned partial is part of the pitch, however high it is.
@@ -86,13 +90,26 @@ pub(crate) fn of_design(
     request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
 
     let failure = |error| Error::in_solving(path, &error);
-    let (solved, entry) = solve(design, &parts, &request, job).map_err(failure)?;
+    let solve = |means: Means<'_>| {
+        solve(
+            design,
+            &parts,
+            &request,
+            (job, if places.is_whole_job { means } else { means.quiet() }),
+        )
+    };
+    let (solved, entry) = job.solving(solve).map_err(failure)?;
+    if places.is_whole_job {
+        job.report("Solving the air", 0, 1);
+    }
     let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
     let mut vibration =
         Vibration::new(design, &parts, vec![solved.into()], job.means()).map_err(failure)?;
     let effort =
         Effort { modes: None, moves_pitch: is_drum, entry: entry.as_ref(), cancel: job.cancel };
-    let hearing = Hearing::estimated(&vibration, part, MOST_PANELS)
+    // Each lobe of the highest mode needs a few panels.
+    let panels = MOST_PANELS.max(8.0 * vibration.modes.len() as f64);
+    let hearing = Hearing::estimated(&vibration, part, panels)
         .solved(&vibration, effort)
         .ok_or(Error::Cancelled)?;
     vibration.modes.clone_from(&hearing.modes);
@@ -139,7 +156,7 @@ fn solve(
     design: &Design,
     parts: &[Part],
     request: &Request,
-    job: Job<'_>,
+    (job, means): (Job<'_>, Means<'_>),
 ) -> Result<(Solved, Option<Entry>), eigentone_modal::Error> {
     let entry = Entry::of(&(design.mechanics(), format!("{request:?}")))
         .filter(|_| !job.compute.insists_on_gpu());
@@ -150,29 +167,34 @@ fn solve(
     if let Some(solved) = kept {
         return Ok((solved, entry));
     }
-    let solved = Solved::new(design, parts, request, job.means())?;
+    let solved = Solved::new(design, parts, request, means)?;
     let entry =
         entry.filter(|_| !solved.is_dense()).inspect(|entry| entry.store(&solved.snapshot()));
     Ok((solved, entry))
 }
 
-/// The audible modes of the struck part, and the cap on their number, which keeps a solve to seconds.
+/// The audible modes of the struck part, and the cap on their number. The usual one keeps a solve to seconds.
 ///
 /// The low modes carry the pitch; the rest only colour the attack. An error bar is several times
 /// the error at these orders, as `docs/accuracy.md` measures.
-pub(crate) fn request(parts: &[Part], forces: &[Option<Force>]) -> (Request, usize) {
+pub(crate) fn request(
+    parts: &[Part],
+    forces: &[Option<Force>],
+    most: Option<usize>,
+) -> (Request, usize) {
     let part = forces[0].map_or(0, |force| force.part);
     // A force in a bar's mirror plane cannot wake the modes that the mirror reverses.
     let is_in_mirror = |force: Force| force.position_m.y == 0.0 && force.direction.y == 0.0;
     let is_central =
         parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));
-    let (most, other_cents, loosens_above_hz) = match parts[part].shape {
+    let (usual, other_cents, loosens_above_hz) = match parts[part].shape {
         Shape::Bar(_) => (if is_central { 24 } else { 48 }, 60.0, 3000.0),
         Shape::Line(_) => (300, 1.0, 4000.0),
         Shape::Sheet(_) => (150, 3.0, 1000.0),
         Shape::Revolved(_) => (200, 3.0, 1500.0),
         Shape::Solid(_) => (40, 3.0, 2000.0),
     };
+    let most = most.unwrap_or(usual);
     let request = Request {
         wanted: Wanted::Below { hz: AUDIBLE_HZ, most },
         other_cents,

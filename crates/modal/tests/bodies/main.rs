@@ -1,11 +1,14 @@
 //! Supports, masses, grain, parts and mode shapes, against closed forms and exact laws.
 
+mod again;
+mod many;
+
 use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Kind, Request, Solved};
-use eigentone_model::{Document, cents};
+use eigentone_model::{Design, Document, cents};
 use nalgebra::Vector3;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -15,19 +18,19 @@ const DENSITY: f64 = 7800.0;
 const YOUNG: f64 = 210e9;
 
 /// `extra` holds any of the design's other keys.
-fn solve(body: Value, extra: Value, count: usize, tolerance: f64) -> Solved {
+fn design(body: Value, extra: Value) -> (Design, Vec<Part>) {
     let mut text = json!({ "version": 1, "material": "steel", "body": body });
     text.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
     let Document::Design(design) = Document::parse(text.to_string().as_bytes()).unwrap() else {
         panic!()
     };
-    let solved = Solved::new(
-        &design,
-        &Part::all_of(&design).unwrap(),
-        &Request::lowest(count, tolerance),
-        &AtomicBool::new(false),
-    )
-    .unwrap();
+    let parts = Part::validated(&design).unwrap();
+    (*design, parts)
+}
+
+fn solve(body: Value, extra: Value, count: usize, tolerance: f64) -> Solved {
+    let ((design, parts), request) = (design(body, extra), Request::lowest(count, tolerance));
+    let solved = Solved::new(&design, &parts, &request, &AtomicBool::new(false)).unwrap();
     assert!(
         solved.modes().len() == count
             && solved.modes().iter().all(|mode| mode.error_cents <= tolerance),

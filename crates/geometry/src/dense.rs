@@ -1,0 +1,23 @@
+//! Products of the small dense matrices of one element.
+
+use nalgebra::DMatrix;
+
+/// BᵀB.
+pub(crate) fn gram(rows: &DMatrix<f64>) -> DMatrix<f64> {
+    // `tr_mul` would not use the blocked kernel.
+    rows.transpose() * rows
+}
+
+/// A matrix's first rows, each times its factor.
+pub(crate) fn scaled_rows(matrix: &DMatrix<f64>, factors: &[f64]) -> DMatrix<f64> {
+    let mut entries = Vec::with_capacity(factors.len() * matrix.ncols());
+    for column in columns(matrix) {
+        entries.extend(column.iter().zip(factors).map(|(entry, factor)| entry * factor));
+    }
+    DMatrix::from_vec(factors.len(), matrix.ncols(), entries)
+}
+
+/// As slices, which are far quicker to walk than views.
+pub(crate) fn columns(matrix: &DMatrix<f64>) -> impl Iterator<Item = &[f64]> + Clone {
+    matrix.as_slice().chunks(matrix.nrows().max(1))
+}

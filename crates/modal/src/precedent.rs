@@ -1,0 +1,73 @@
+//! What a full solve teaches of the next, on a shape that has changed a little.
+//!
+//! The last order is most of a solve, and moves each frequency by a fraction of a cent. That step is
+//! all but the same on a like mesh, so the new shape is solved one order lower and given the old step.
+
+use eigentone_model::cents;
+
+use crate::Step;
+use crate::class::Level;
+use crate::track::Ranked;
+
+/// A change that moves any mode further is not small.
+const MOST_CENTS: f64 = 100.0;
+/// A step is taken to change by this share, and by a share more for each cent that the modes move.
+const LEAST_DOUBT: f64 = 0.1;
+const DOUBT_A_CENT: f64 = 0.01;
+/// Another mesh whose unknowns differ by up to this share may change the whole of the step.
+const MOST_UNKNOWNS: f64 = 0.05;
+
+/// The last step of each class of a solve.
+#[derive(Debug, Clone)]
+pub struct Precedent(pub(crate) Vec<Option<LastStep>>);
+
+/// That of one class.
+#[derive(Debug, Clone)]
+pub(crate) struct LastStep {
+    /// The level before the last.
+    pub(crate) level: Level,
+    /// For each rank, its step there and the final mode.
+    pub(crate) modes: Vec<(Step, Ranked)>,
+}
+
+impl LastStep {
+    /// For the modes that were known at both orders.
+    pub(crate) fn of(last: Level, modes: &[Ranked]) -> Option<Self> {
+        let level = Level { order: last.order - 1, ..last };
+        let known = |mode: &Ranked| {
+            let is_before = |step: &&Step| (step.mesh, step.order) == (level.mesh + 1, level.order);
+            Some((*mode.steps.iter().find(is_before)?, mode.clone()))
+        };
+        let modes: Vec<_> = modes.iter().map_while(known).collect();
+        (!modes.is_empty()).then_some(Self { level, modes })
+    }
+
+    /// Takes modes that were solved at its level one step on, and says whether it could.
+    pub(crate) fn carry(&self, modes: &mut [Ranked], hidden_cents: f64) -> bool {
+        let pairs = || modes.iter().zip(&self.modes);
+        let moved = pairs().map(|(new, old)| cents(new.hz, old.0.hz).abs()).fold(0.0, f64::max);
+        let Some(growth) =
+            pairs().next().map(|(new, old)| new.steps[0].unknowns as f64 / old.0.unknowns as f64)
+        else {
+            return false;
+        };
+        if moved > MOST_CENTS || (growth - 1.0).abs() > MOST_UNKNOWNS {
+            return false;
+        }
+        let doubt = if growth == 1.0 { (LEAST_DOUBT + DOUBT_A_CENT * moved).min(1.0) } else { 1.0 };
+        let fall = |old: &(Step, Ranked)| cents(old.0.hz, old.1.hz);
+        for (mode, old) in modes.iter_mut().zip(&self.modes) {
+            // Modes that are nearer than they have moved may have traded places, or mixed.
+            let near =
+                self.modes.iter().filter(|other| cents(other.0.hz, old.0.hz).abs() <= 2.0 * moved);
+            let bound = |other: &(Step, Ranked)| {
+                other.1.error_cents + doubt * fall(other).abs() + (fall(other) - fall(old)).abs()
+            };
+            mode.error_cents = near.map(bound).fold(hidden_cents + mode.rounding_cents, f64::max);
+            mode.hz *= old.1.hz / old.0.hz;
+        }
+        // That can put twins out of order by a hair.
+        (1..modes.len()).for_each(|rank| modes[rank].hz = modes[rank].hz.max(modes[rank - 1].hz));
+        true
+    }
+}

@@ -1,0 +1,87 @@
+//! Solving with a factor, forward through L and back through Lᵀ.
+
+use std::array::from_fn;
+
+use pulp::{Arch, Simd, WithSimd};
+
+use crate::block::{Block, Row, gather, scatter};
+use crate::factor::Factor;
+use crate::{Error, Means};
+
+impl Factor<'_> {
+    /// (K − σM)⁻¹b for each column b.
+    pub(crate) fn solve(&self, mut block: Block, means: Means<'_>) -> Result<Block, Error> {
+        let size = block.len();
+        block.resize(self.pivots.len(), Row::default());
+        Arch::new().dispatch(Substitution { factor: self, block: &mut block, means })?;
+        block.truncate(size);
+        Ok(block)
+    }
+}
+
+struct Substitution<'a> {
+    factor: &'a Factor<'a>,
+    block: &'a mut [Row],
+    means: Means<'a>,
+}
+
+impl WithSimd for Substitution<'_> {
+    type Output = Result<(), Error>;
+
+    /// Four rows of a panel go at a time, which fills the registers.
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { factor: Factor { panels, values, pivots, .. }, block, means } = self;
+        let mut own = Vec::new();
+        for panel in *panels {
+            means.go_on()?;
+            let (width, entries) = (panel.columns.len(), &values[panel.entries()]);
+            let (line, given) =
+                (|row: usize| &entries[row * width..], &block[panel.columns.clone()]);
+            own.clear();
+            for top in (0..width).step_by(4) {
+                let lines = from_fn(|row| line((top + row).min(width - 1)));
+                own.extend(gather(simd, [Row::default(); 4], lines, &given[..width.min(top + 4)]));
+            }
+            own.truncate(width);
+
+            let (fours, rest) = panel.rows.as_chunks::<4>();
+            for (rows, top) in fours.iter().zip((width..).step_by(4)) {
+                let sums = from_fn(|row| block[rows[row] as usize]);
+                let sums: [_; 4] = gather(simd, sums, from_fn(|row| line(top + row)), &own);
+                (0..4).for_each(|row| block[rows[row] as usize] = sums[row]);
+            }
+            for (&row, top) in rest.iter().zip(width + 4 * fours.len()..) {
+                [block[row as usize]] = gather(simd, [block[row as usize]], [line(top)], &own);
+            }
+            for (column, solved) in panel.columns.clone().zip(&own) {
+                block[column] = solved.times(pivots[column].recip());
+            }
+        }
+
+        for panel in panels.iter().rev() {
+            means.go_on()?;
+            let (width, entries) = (panel.columns.len(), &values[panel.entries()]);
+            let line = |row: usize| &entries[row * width..];
+            own.clear();
+            own.extend_from_slice(&block[panel.columns.clone()]);
+            let (fours, rest) = panel.rows.as_chunks::<4>();
+            for (rows, top) in fours.iter().zip((width..).step_by(4)) {
+                let known: [_; 4] = from_fn(|row| block[rows[row] as usize]);
+                scatter(simd, &mut own, from_fn(|row| line(top + row)), known);
+            }
+            for (&row, top) in rest.iter().zip(width + 4 * fours.len()..) {
+                scatter(simd, &mut own, [line(top)], [block[row as usize]]);
+            }
+
+            let solved = &mut block[panel.columns.clone()];
+            solved.fill(Row::default());
+            own.resize(width.next_multiple_of(4), Row::default());
+            for (known, top) in own.as_chunks::<4>().0.iter().zip((0..).step_by(4)) {
+                let lines = from_fn(|row| line((top + row).min(width - 1)));
+                scatter(simd, &mut solved[..width.min(top + 4)], lines, *known);
+            }
+        }
+        Ok(())
+    }
+}
