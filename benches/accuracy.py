@@ -133,7 +133,7 @@ def error_bars(folder: Path, designs: dict[str, Json], finer_cents: float) -> bo
     held, path = True, folder / "design.json"
     for name, document in designs.items():
         path.write_text(json.dumps(document))
-        solved, wall_s = run("solve", path, "--threads", 1)
+        solved, wall_s, _ = run("solve", path, "--threads", 1)
         finer = run("solve", path, "--cents", finer_cents).report
         rows = []
         for mode, reference in zip(solved["modes"], finer["modes"], strict=True):

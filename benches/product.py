@@ -4,6 +4,7 @@ import json
 import math
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,7 +14,10 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "target/release/eigentone"
+PEERS = ROOT / "benches/peers"
 FELL_SHORT = 3
+ONE_THREAD = ("--threads", 1)
+BENCH = ("cargo", "bench", "--quiet", "--locked", "--workspace", "--bench")
 
 Json = dict[str, Any]
 
@@ -21,6 +25,7 @@ Json = dict[str, Any]
 class Run(NamedTuple):
     report: Json
     wall_s: float
+    peak_mb: float
 
 
 @contextmanager
@@ -33,13 +38,28 @@ def cold_cache() -> Iterator[dict[str, str]]:
 def run(*arguments: object) -> Run:
     """One whole process, which may fall short of a target but not fail."""
     command = [str(PROGRAM), *map(str, arguments), "--json"]
-    start = time.perf_counter()
-    with cold_cache() as environment:
-        done = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+    with cold_cache() as environment, tempfile.TemporaryFile() as errors:
+        start, pipe = time.perf_counter(), subprocess.PIPE
+        with subprocess.Popen(command, stdout=pipe, stderr=errors, env=environment) as process:
+            report = process.stdout.read() if process.stdout else b""
+            _, status, usage = os.wait4(process.pid, 0)
         wall_s = time.perf_counter() - start
-    if done.returncode not in (0, FELL_SHORT):
-        raise RuntimeError(done.stderr)
-    return Run(json.loads(done.stdout), wall_s)
+        if os.waitstatus_to_exitcode(status) not in (0, FELL_SHORT):
+            errors.seek(0)
+            raise RuntimeError(errors.read().decode())
+    return Run(json.loads(report), wall_s, usage.ru_maxrss / 1e3)
+
+
+def measured(*arguments: object, environment: dict[str, str] | None = None) -> Json:
+    """The figures that another program prints, by default from a cold cache."""
+    command = [*map(str, arguments)]
+    with cold_cache() as cold:
+        own = environment or cold
+        done = subprocess.run(command, capture_output=True, text=True, check=False, env=own)
+    if done.returncode != 0:
+        sys.exit(done.stderr)
+    figures: Json = json.loads(done.stdout)
+    return figures
 
 
 def save(path: Path, body: Json, material: Json | str | None = None) -> Path:

@@ -3,37 +3,14 @@
 import json
 import math
 import random
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import mido
 
-from product import ROOT, Json, bar, cold_cache, run, save
-
-PEERS = ROOT / "benches/peers"
-ONE_THREAD = ("--threads", 1)
-BENCH = ("cargo", "bench", "--quiet", "--locked", "--workspace", "--bench")
-HARDWOOD = {
-    "density_kg_m3": 900,
-    "young_gpa": [17, 1.19, 1.87],
-    "shear_gpa": [1.19, 1.53, 0.425],
-    "poisson": [0.45, 0.35, 0.35],
-    "loss_factor": 0.006,
-}
-
-
-def measured(*arguments: object, environment: dict[str, str] | None = None) -> Json:
-    """The figures that another program prints, by default from a cold cache."""
-    command = [*map(str, arguments)]
-    with cold_cache() as cold:
-        own = environment or cold
-        done = subprocess.run(command, capture_output=True, text=True, check=False, env=own)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    figures: Json = json.loads(done.stdout)
-    return figures
+from product import BENCH, ONE_THREAD, PEERS, ROOT, Json, cold_cache, measured, run, save
+from solving import building, cancelling, dragging, gonging, growing, solving
 
 
 def ringing(folder: Path) -> bool:
@@ -51,25 +28,6 @@ def ringing(folder: Path) -> bool:
         "\n  The peers take an input signal; this is free decay."
     )
     return bool(ratio >= 6)
-
-
-def building(folder: Path) -> bool:
-    theirs = measured(
-        sys.executable, PEERS / "ngsolve_bar.py", ROOT / "tests/answers/bar-benchmark.json"
-    )
-    plank = save(folder / "plank.json", bar(400, 55, 24), HARDWOOD)
-    keyboard = ("--notes", "C2..C7", "--ratios", "1:4:10")
-    built, wall_s = run("build", plank, *keyboard, *ONE_THREAD, "-o", folder / "set.json")
-
-    bars = built["notes"]
-    ratio = wall_s / len(bars) / theirs["seconds"]
-    print(
-        f"Building: {sum(note['reached'] for note in bars)} of {len(bars)} bars tuned in"
-        f" {wall_s:.1f} s, with {sum(note['solves'] for note in bars)} solves.\n"
-        f"  NGSolve solves one in {theirs['seconds']:.2f} s, within {theirs['worst_cents']} cent."
-        f"\n  A tuned bar costs {ratio:.2f} of its solves (target 1)."
-    )
-    return bool(built["reached"] and ratio <= 1)
 
 
 def random_score(path: Path, seconds: int) -> Path:
@@ -157,7 +115,7 @@ def radiating(folder: Path) -> bool:
     (folder / "bar.json").write_text(json.dumps(case["design"]))
     solve = ("solve", folder / "bar.json", "--modes", 8, *ONE_THREAD)
     bare_s = min(run(*solve).wall_s for _ in range(5))
-    report, wall_s = min((run(*solve, "--in-air") for _ in range(5)), key=lambda done: done.wall_s)
+    report, wall_s, _ = min((run(*solve, "--in-air") for _ in range(5)), key=lambda done: done.wall_s)
     solved = sum(mode["radiation"] == "solved" for mode in report["modes"])
     print(f"Radiating: {solved} modes of a bar add {1e3 * (wall_s - bare_s):.0f} ms (target 300).")
     return bool(solved == 8 and wall_s - bare_s < 0.3)
@@ -180,7 +138,7 @@ def tuning(folder: Path) -> bool:
     print(f"Tuning a plate by its scale and by its thickness takes {solves} solves (target 6).")
     times_s = []
     for ratios in ("1:1.5:2.5:3", "1:2:3:4", "1:1.25:2:3", "1:1.2:1.5:2"):
-        report, wall_s = run(*blank, "--ratios", ratios, "--vary", "outline", *output)
+        report, wall_s, _ = run(*blank, "--ratios", ratios, "--vary", "outline", *output)
         print(f"  {ratios} by outline: {wall_s:.1f} s, in {report['solves']} solves (target 20 s).")
         times_s.append(wall_s)
     return max(solves) <= 6 and max(times_s) < 20
@@ -199,8 +157,13 @@ def editing(_: Path) -> bool:
 
 if __name__ == "__main__":
     every = [
-        ringing,
+        solving,
         building,
+        growing,
+        gonging,
+        dragging,
+        cancelling,
+        ringing,
         tuning,
         playing,
         scaling,

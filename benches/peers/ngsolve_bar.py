@@ -12,6 +12,7 @@ import math
 import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -66,15 +67,24 @@ def strain(motion: Any) -> Any:
     return ng.CF((*(slopes[i][i] for i in range(3)), *shears))
 
 
+def compressed(matrix: Any) -> Any:
+    rows = sp.csr_matrix(tuple(np.array(part) for part in matrix.CSR()), shape=matrix.shape)
+    rows.eliminate_zeros()
+    return rows
+
+
 def lowest_eigenvalues(shifted: Any, free: Any, mass: Any, shift: float, count: int) -> Any:
     """By ARPACK, on NGSolve's sparse Cholesky factor of K + shift M."""
     inverse = shifted.Inverse(free, inverse="sparsecholesky")
     load, answer = shifted.CreateColVector(), shifted.CreateColVector()
+    load[:] = 0
+    # Unknowns with no mass come last, and stay out of the iteration.
+    loaded, moved = (vector.FV().NumPy()[: mass.shape[0]] for vector in (load, answer))
 
     def solve(column: Any) -> Any:
-        load.FV().NumPy()[:] = column
+        loaded[:] = column
         inverse.Mult(load, answer)
-        return answer.FV().NumPy()
+        return moved
 
     operator = spla.LinearOperator(mass.shape, solve, dtype=float)
     start = np.random.default_rng(1).standard_normal(mass.shape[0])
@@ -96,9 +106,7 @@ def frequencies_hz(design: Json, count: int) -> Any:
     energy = (moduli * strain(u)) * strain(v)
     energy += shift * density * sum(a * b for a, b in zip(u, v, strict=True))
     shifted = ng.BilinearForm(energy.Compile() * ng.dx, symmetric=True).Assemble().mat
-    inertia = ng.BilinearForm(density * p * q * ng.dx, symmetric=True).Assemble().mat
-    scalar = sp.csr_matrix(tuple(np.array(part) for part in inertia.CSR()), shape=inertia.shape)
-    scalar.eliminate_zeros()
+    scalar = compressed(ng.BilinearForm(density * p * q * ng.dx, symmetric=True).Assemble().mat)
     mass = spla.LinearOperator(
         shifted.shape, lambda x: (scalar @ x.reshape(3, -1).T).T.ravel(), dtype=float
     )
@@ -112,16 +120,16 @@ def frequencies_hz(design: Json, count: int) -> Any:
     return np.sqrt(1e15 * np.sort(values)[:count]) / (2 * math.pi)
 
 
-def main() -> None:
+def main(solve: Callable[[Json, int], Any]) -> None:
     ng.SetNumThreads(1)
     case, times_s = json.loads(Path(sys.argv[1]).read_text()), []
     for _ in range(7):
         start = time.perf_counter()
-        hz = frequencies_hz(case["design"], len(case["expected_hz"]))
+        hz = solve(case["design"], len(case["expected_hz"]))
         times_s.append(time.perf_counter() - start)
     worst_cents = np.abs(1200 * np.log2(hz / case["expected_hz"])).max()
     print(json.dumps({"seconds": min(times_s), "worst_cents": round(float(worst_cents), 2)}))
 
 
 if __name__ == "__main__":
-    main()
+    main(frequencies_hz)
