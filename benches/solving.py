@@ -35,6 +35,7 @@ HARDWOOD = {
     "poisson": [0.45, 0.35, 0.35],
     "loss_factor": 0.006,
 }
+MOST_TUNNELS = 8
 DRAGGED = ("bell-plate", "perforated-plate", "church-bell", "marimba", "gong", "tunnelled-block")
 
 
@@ -65,14 +66,15 @@ def sieve(folder: Path, columns: int, rows: int) -> Path:
 def block(folder: Path, tunnels: int) -> Path:
     """With no mirror, so that it is one eigenproblem."""
     bores = [
-        {"axis": "xyz"[at % 3], "center_mm": [a + 70 * (at // 3), 100 - a], "radius_mm": 11}
-        for at, a in enumerate([30, 44, 62] * (tunnels // 3) + [30, 44][: tunnels % 3])
+        {"axis": "yz"[at % 2], "center_mm": [45 + 50 * at, 56], "radius_mm": 11}
+        for at in range(tunnels)
     ]
-    body = {"type": "solid", "size_mm": [190, 170, 150], "tunnels": bores}
+    body = {"type": "solid", "size_mm": [80 + 50 * tunnels, 170, 150], "tunnels": bores}
     return save(folder / "block.json", body, ALUMINIUM)
 
 
-def tam_tam(folder: Path, outline: Json) -> Path:
+def tam_tam(folder: Path) -> Path:
+    outline = {"shape": "circle", "radius_mm": 400}
     body = {"type": "shell", "thickness_mm": 2, "dome": {"radius_mm": 4000}, "outline": outline}
     return save(folder / "tam-tam.json", body, "bronze")
 
@@ -117,7 +119,7 @@ def growing(folder: Path) -> bool:
     gain = modes[500].wall_s / best(3, "solve", plate, "--modes", 500, "--threads", 2).wall_s
     grids = ((2, 2), (4, 3), (8, 5), (14, 9), (25, 16))
     holes = {x * y: best(3, "solve", sieve(folder, x, y), *ONE_THREAD) for x, y in grids}
-    blocks = [run("solve", block(folder, count), *ONE_THREAD) for count in (1, 2, 3, 4)]
+    blocks = [run("solve", block(folder, count), *ONE_THREAD) for count in (0, 1, 2, MOST_TUNNELS)]
     solids = {done.report["unknowns"]: done for done in blocks}
     draw({"Modes of a plate": modes, "Holes in a plate": holes, "Unknowns of a solid": solids})
 
@@ -155,8 +157,7 @@ def draw(series: dict[str, dict[int, Run]]) -> None:
 
 
 def gonging(folder: Path) -> bool:
-    gong = tam_tam(folder, {"shape": "circle", "radius_mm": 400})
-    done = run("sound", gong, "--modes", 2000, *ONE_THREAD, "-o", folder / "gong.wav")
+    done = run("sound", tam_tam(folder), "--modes", 2000, *ONE_THREAD, "-o", folder / "gong.wav")
     print(
         f"A gong's sound from {done.report['modes']} modes takes {done.wall_s:.1f} s (target 30),"
         f" in {done.peak_mb:.0f} MB."
@@ -181,7 +182,7 @@ def cancelling(folder: Path) -> bool:
     jobs = {
         "500 modes": (2, [benchmark(folder, "plate")[0], "--modes", 500]),
         "400 holes": (3, [sieve(folder, 25, 16)]),
-        "a large solid": (30, [block(folder, 4)]),
+        "a large solid": (30, [block(folder, MOST_TUNNELS)]),
     }
     chance, worst_ms = random.Random(1), {}
     for name, (span_s, arguments) in jobs.items():

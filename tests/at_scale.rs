@@ -42,3 +42,28 @@ fn a_sound_takes_more_modes_or_fewer_than_its_cap() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_build_leaves_no_file_behind() {
+    let folder = Folder::new();
+    folder.save("bar.json", bar("aluminium", [300.0, 30.0, 10.0]).to_string());
+    let mut build = folder
+        .command("build bar.json --notes C2..C7 --ratios 1:4:10 -o set.json")
+        .spawn()
+        .unwrap();
+    let names = || {
+        let entries = std::fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap());
+        entries
+            .filter(|entry| entry.path().is_file())
+            .map(|entry| entry.file_name())
+            .collect::<Vec<_>>()
+    };
+    while names().len() < 2 && build.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    let kill = format!("kill -INT {}", build.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(build.wait().unwrap().code(), Some(130));
+    assert_eq!(names(), ["bar.json"]);
+}

@@ -7,15 +7,15 @@ use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use crate::{Change, Error, Kind};
 
-/// The stiffness entries of one model. With M they take about 2 GB while they are assembled.
-pub(crate) const MOST_MILLION_ENTRIES: usize = 100;
+/// The stiffness entries of one model. With M they take about 2.5 GB while they are assembled.
+pub(crate) const MOST_MILLION_ENTRIES: usize = 150;
 /// Its unknowns times its modes. They take 2.4 GB, and are copied once.
 const MOST_MILLION_NUMBERS: usize = 300;
 /// The meshes tried, each finer than the last.
 pub(crate) const MESHES: usize = 3;
 
 /// One step of refinement.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Level {
     pub(crate) mesh: usize,
     pub(crate) order: usize,

@@ -42,19 +42,20 @@ impl LastStep {
         (!modes.is_empty()).then_some(Self { level, modes })
     }
 
+    /// Whether a model at its level, with so many unknowns, is like its own.
+    pub(crate) fn suits(&self, unknowns: usize) -> bool {
+        (unknowns as f64 / self.modes[0].0.unknowns as f64 - 1.0).abs() <= MOST_UNKNOWNS
+    }
+
     /// Takes modes that were solved at its level one step on, and says whether it could.
     pub(crate) fn carry(&self, modes: &mut [Ranked], hidden_cents: f64) -> bool {
         let pairs = || modes.iter().zip(&self.modes);
         let moved = pairs().map(|(new, old)| cents(new.hz, old.0.hz).abs()).fold(0.0, f64::max);
-        let Some(growth) =
-            pairs().next().map(|(new, old)| new.steps[0].unknowns as f64 / old.0.unknowns as f64)
-        else {
-            return false;
-        };
-        if moved > MOST_CENTS || (growth - 1.0).abs() > MOST_UNKNOWNS {
+        if moved > MOST_CENTS {
             return false;
         }
-        let doubt = if growth == 1.0 { (LEAST_DOUBT + DOUBT_A_CENT * moved).min(1.0) } else { 1.0 };
+        let is_same_mesh = pairs().all(|(new, old)| new.steps[0].unknowns == old.0.unknowns);
+        let doubt = if is_same_mesh { (LEAST_DOUBT + DOUBT_A_CENT * moved).min(1.0) } else { 1.0 };
         let fall = |old: &(Step, Ranked)| cents(old.0.hz, old.1.hz);
         for (mode, old) in modes.iter_mut().zip(&self.modes) {
             // Modes that are nearer than they have moved may have traded places, or mixed.

@@ -111,12 +111,22 @@ impl Track {
         request: &Request,
         means: Means<'_>,
     ) -> Result<Self, Error> {
-        let (mut level, count) = match &precedent {
-            Some(last) => (last.level, last.modes.len()),
-            None => {
-                (Level { mesh: 0, order: Self::first_order(&class, request) }, class.expected_modes)
-            }
-        };
+        if let Some(last) = precedent
+            && let Ok(model) = class.model(last.level, last.modes.len())
+            && last.suits(model.unknowns().count())
+        {
+            let (now, count) = (State::new(model, last.level, None, means)?, last.modes.len());
+            return Ok(Self {
+                now,
+                count,
+                is_final: false,
+                best: None,
+                class,
+                precedent: Some(last),
+            });
+        }
+        let (mut level, count) =
+            (Level { mesh: 0, order: Self::first_order(&class, request) }, class.expected_modes);
         let second = ORDERS.start() + 1;
         let mut model = class.model(level, count);
         while model.is_err() && level.order > second {
@@ -130,8 +140,7 @@ impl Track {
             class.model(Level { order: second, ..level }, count)?;
         }
         let now = State::new(model, level, None, means)?;
-        let precedent = precedent.filter(|last| last.level == level);
-        Ok(Self { now, count, is_final: false, best: None, class, precedent })
+        Ok(Self { now, count, is_final: false, best: None, class, precedent: None })
     }
 
     /// Its model at a later level, assembled.

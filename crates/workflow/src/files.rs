@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use eigentone_export::Picture;
 use eigentone_model::Document;
@@ -10,6 +11,15 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::Error;
+
+/// Those of every [`PendingFile`], and of some that are gone.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Removes every unfinished output, for a program that is about to exit in the middle of its work.
+pub fn discard_drafts() {
+    let drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+}
 
 pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -94,6 +104,9 @@ impl PendingFile {
             let draft = tempfile::Builder::new()
                 .prefix(".eigentone-")
                 .make_in(folder, |draft| File::create_new(draft))?;
+            let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+            drafts.retain(|draft| draft.exists());
+            drafts.push(draft.path().to_owned());
             if let Some(existing) = existing {
                 draft.as_file().set_permissions(existing.permissions())?;
             }

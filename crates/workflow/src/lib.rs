@@ -43,6 +43,7 @@ pub use calibrate::{
     CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,
 };
 pub use error::Error;
+pub use files::discard_drafts;
 pub use import::{ImportOptions, ImportReport, import};
 pub use in_air::AirReport;
 pub use job::{Job, Progress};

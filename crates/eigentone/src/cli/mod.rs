@@ -18,6 +18,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use clap::Parser;
 use eigentone_model::Invalid;
@@ -31,20 +32,22 @@ use report::{Outcome, Report};
 const FAILED: u8 = 1;
 const FELL_SHORT: u8 = 3;
 const INTERRUPTED: u8 = 130;
+const GRACE: Duration = Duration::from_millis(25);
 
 static CANCEL: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    // The first interrupt lets the action remove its unfinished file; a second does not wait.
     // Without the handler an interrupt still harms no existing file, so its failure is ignored.
-    // The studio does not wait at all, and offers its unsaved work when it next opens.
-    let is_studio = matches!(arguments.command, Command::Studio { .. });
+    let grace = grace(&arguments.command);
     let _ = ctrlc::set_handler(move || {
-        if CANCEL.swap(true, Ordering::Relaxed) || is_studio {
-            backend::shut();
-            std::process::exit(INTERRUPTED.into());
+        if !CANCEL.swap(true, Ordering::Relaxed) {
+            let Some(grace) = grace else { return };
+            std::thread::sleep(grace);
         }
+        workflow::discard_drafts();
+        backend::shut();
+        std::process::exit(INTERRUPTED.into());
     });
 
     // The list of devices says itself what is missing.
@@ -64,6 +67,17 @@ pub(crate) fn main() -> ExitCode {
         Err(Error::Option(fault)) => fail(FAILED, format!("--{fault}")),
         Err(error @ Error::Cancelled) => fail(INTERRUPTED, error),
         Err(error) => fail(FAILED, error),
+    }
+}
+
+/// How long a command has to stop itself after a first interrupt, if there is a limit. Meshing and
+/// ordering cannot be cancelled. The studio offers its unsaved work when it next opens.
+fn grace(command: &Command) -> Option<Duration> {
+    match command {
+        Command::Studio { .. } => Some(Duration::ZERO),
+        Command::Solve { .. } | Command::Tune { .. } | Command::Build { .. } => Some(GRACE),
+        Command::Sound { wav, .. } => wav.output.as_ref().map(|_| GRACE),
+        _ => None,
     }
 }
 
