@@ -26,7 +26,7 @@ pub(crate) fn refine(
 ) -> Result<(Vec<Track>, Vec<Chosen>), Error> {
     // Modes cannot change class where there is only one, so its count is known.
     let is_counted = match (&mut classes[..], request.wanted) {
-        ([only], Wanted::Lowest(count)) => {
+        ([only], Wanted::Lowest(count)) if !request.is_preview => {
             only.expected_modes = count + 1;
             true
         }
@@ -63,7 +63,11 @@ pub(crate) fn refine(
             return Ok((tracks, chosen));
         }
 
-        each(&mut tracks, (means, LOOKING_BACK), |track, means| track.look_back(request, means))?;
+        each(
+            tracks.iter_mut().filter(|track| track.has_leapt()),
+            (means, LOOKING_BACK),
+            |track, means| track.look_back(request, means),
+        )?;
         let wanted = |class: usize| {
             chosen.iter().filter(|mode| mode.class == class && mode.copy == 0).count()
         };

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use eigentone_geometry::MOST_ORDER;
-use eigentone_solver::{Eigenpairs, Eigensolver, Means, Search};
+use eigentone_solver::{Eigenpairs, Eigensolver, MOST_GUESSES, Means, Search};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -19,8 +19,6 @@ const ORDERS: RangeInclusive<usize> = 2..=MOST_ORDER;
 /// modes that all but coincide, and under 0.001 otherwise.
 const RESIDUAL: f64 = 1e-4;
 
-/// A start from more vectors saves the eigensolver less than it costs to keep them.
-const MOST_GUESSES: usize = 100;
 /// A model of no more unknowns solves in a fraction of a second.
 const QUICK_UNKNOWNS: usize = 10_000;
 
@@ -74,8 +72,9 @@ impl State {
         means: Means<'_>,
     ) -> Result<Self, Error> {
         let [stiffness, mass] = model.matrices(means)?;
-        let is_useful =
-            |before: &&Self| before.level.mesh == level.mesh && before.modes.len() <= MOST_GUESSES;
+        let is_useful = |before: &&Self| {
+            before.level.mesh == level.mesh && before.pairs.values.len() <= 2 * MOST_GUESSES
+        };
         let vectors = match before.filter(is_useful) {
             Some(before) => model.unknowns().raised(before.model.unknowns(), &before.pairs.vectors),
             None => DMatrix::zeros(model.unknowns().count(), 0),
@@ -148,15 +147,19 @@ impl Track {
         State::new(self.class.model(level, self.count)?, level, Some(&self.now), means)
     }
 
-    /// Gives modes that were not solved at the last two orders their frequencies there.
+    /// Whether its modes were first solved above the lowest order, and so have no error bars yet.
+    pub(crate) fn has_leapt(&self) -> bool {
+        let State { level, earlier, modes, .. } = &self.now;
+        level.order > *ORDERS.start()
+            && earlier.is_empty()
+            && !modes.is_empty()
+            && self.precedent.is_none()
+    }
+
+    /// Gives those modes their frequencies at the two orders below.
     pub(crate) fn look_back(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
-        let State { level, ref model, ref solver, ref pairs, ref modes, ref earlier, .. } =
-            self.now;
+        let State { level, ref model, ref solver, ref pairs, ref modes, .. } = self.now;
         let orders = level.order.saturating_sub(2).max(*ORDERS.start())..level.order;
-        if orders.is_empty() || !earlier.is_empty() || modes.is_empty() || self.precedent.is_some()
-        {
-            return Ok(());
-        }
         let elastic = pairs.vectors.columns(self.class.rigid_modes, modes.len());
         let at_order = |order: usize| {
             let level = Level { order, ..level };
@@ -200,8 +203,8 @@ impl Track {
             return Ok(());
         }
         let (search, known) = (self.search(request, self.count), &self.now.pairs.vectors);
-        let start =
-            known.columns(0, known.ncols().min(search.count).min(MOST_GUESSES)).into_owned();
+        let guesses = if search.count > MOST_GUESSES { 0 } else { known.ncols().min(search.count) };
+        let start = known.columns(0, guesses).into_owned();
         let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, means)?;
         if pairs.values.len() < search.count.min(self.now.solver.unknowns()) {
             // A plate's slopes have no mass, so a few held elements can have too few modes.

@@ -160,9 +160,12 @@ fn orthonormalising(
 
 /// The eigenpairs of a small symmetric matrix by falling magnitude, from its upper triangle.
 pub(crate) fn largest_first(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), Error> {
-    let eigen = matrix.self_adjoint_eigen(Side::Upper).map_err(|_| Error::NotConverged)?;
+    // Above 128 rows faer deflates by an absolute tolerance, and θ can be as small as that.
+    let scale = matrix.norm_max().max(f64::MIN_POSITIVE);
+    let eigen =
+        (matrix / scale).self_adjoint_eigen(Side::Upper).map_err(|_| Error::NotConverged)?;
     let (values, mut order) = (eigen.S().column_vector(), Vec::from_iter(0..matrix.ncols()));
     order.sort_by(|&a, &b| values[b].abs().total_cmp(&values[a].abs()));
     let axes = Mat::from_fn(order.len(), order.len(), |i, j| eigen.U()[(i, order[j])]);
-    Ok((order.iter().map(|&index| values[index]).collect(), axes))
+    Ok((order.iter().map(|&index| scale * values[index]).collect(), axes))
 }

@@ -93,11 +93,6 @@ pub(crate) fn unpack(block: &[Row], count: usize, columns: &mut Vec<f64>) {
     (0..count.min(LANES)).for_each(|lane| columns.extend(block.iter().map(|row| row.0[lane])));
 }
 
-/// Fills the lanes from `first` on with noise.
-pub(crate) fn randomise(block: &mut [Row], first: usize, random: &mut fastrand::Rng) {
-    block.iter_mut().for_each(|row| row.0[first..].fill_with(|| random.f64() - 0.5));
-}
-
 /// AᵀB for each of some blocks A.
 pub(crate) fn inner(each: &[Block], block: &[Row]) -> Vec<Weights> {
     let share = (LEAST_ROWS / each.len().max(1)).next_multiple_of(PIECE).max(PIECE);

@@ -30,12 +30,16 @@ pub(crate) struct Quest {
     pub(crate) is_warm: bool,
 }
 
-/// Some blocks of seeded noise.
-pub(crate) fn noise(size: usize, blocks: usize, seed: u64) -> Vec<Block> {
-    let (mut random, mut all) =
-        (fastrand::Rng::with_seed(seed), vec![vec![Row::default(); size]; blocks]);
-    all.iter_mut().for_each(|block| block::randomise(block, 0, &mut random));
-    all
+/// Some blocks of seeded noise, with a like energy in each unknown. Otherwise a mode that moves only
+/// light ones, as a thick beam's turning does, would stay hidden below the residual.
+pub(crate) fn noise(mass: &Symmetric, blocks: usize, seed: u64) -> Vec<Block> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut row = |at: usize| {
+        let own = mass.column(at).1.first().filter(|&&own| own > 0.0);
+        Row(std::array::from_fn(|_| random.f64() - 0.5))
+            .times(own.map_or(0.0, |own| own.sqrt().recip()))
+    };
+    (0..blocks).map(|_| (0..mass.size()).map(&mut row).collect()).collect()
 }
 
 /// In rising order. A value that repeats more often than the start has columns may be skipped.
@@ -66,7 +70,7 @@ pub(crate) fn run(
         krylov.step()?;
         if krylov.queue.is_empty() && krylov.applied < quest.count {
             // An invariant subspace: only fresh directions can leave it.
-            krylov.seed(&noise(mass.size(), 1, 100 + step as u64)[0])?;
+            krylov.seed(&noise(mass, 1, 100 + step as u64)[0])?;
         }
         if krylov.applied < next_check && !krylov.queue.is_empty() {
             continue;

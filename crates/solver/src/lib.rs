@@ -22,7 +22,7 @@ use std::slice;
 use nalgebra::{DMatrix, DMatrixView, DVectorView};
 use rayon::prelude::*;
 
-use block::{Block, LANES, Weights};
+use block::{Block, LANES};
 pub use dense::Dense;
 use factor::Factor;
 use lanczos::Quest;
@@ -34,8 +34,8 @@ pub use symmetric::Symmetric;
 /// The entries of one factor, which take 6 GB.
 pub const MOST_FACTOR_ENTRIES: usize = 750_000_000;
 
-/// A start of more columns is folded into one block, which reaches many pairs with less work.
-const WIDEST_START: usize = 3 * LANES;
+/// A start of more columns is not used, since one block of noise reaches them with less work.
+pub const MOST_GUESSES: usize = 3 * LANES;
 
 /// Why no eigenpairs were returned.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -157,17 +157,14 @@ impl Eigensolver {
 
     /// The blocks to start from, and whether they hold a guess at every pair.
     fn start(&self, known: Option<&DMatrix<f64>>, count: usize) -> (Vec<Block>, bool) {
-        let Some(known) = known.filter(|known| known.ncols() > 0) else {
-            return (lanczos::noise(self.unknowns(), 1, 0), false);
+        let mut noise = lanczos::noise(&self.mass, 1, 0);
+        let Some(known) = known.filter(|known| (1..=MOST_GUESSES).contains(&known.ncols())) else {
+            return (noise, false);
         };
-        let (mut blocks, mut random) = (block::split(known.as_view()), fastrand::Rng::with_seed(0));
-        if known.ncols() > WIDEST_START {
-            let mix = |_| Weights::from_fn(|_, _| random.f64() - 0.5);
-            let folded = block::products(&blocks, &Vec::from_iter((0..blocks.len()).map(mix)));
-            return (vec![folded], false);
+        let (mut blocks, taken) = (block::split(known.as_view()), (known.ncols() - 1) % LANES + 1);
+        for (row, noise) in blocks.last_mut().into_iter().flatten().zip(noise.remove(0)) {
+            row.0[taken..].copy_from_slice(&noise.0[taken..]);
         }
-        let last = blocks.len() - 1;
-        block::randomise(&mut blocks[last], known.ncols() - LANES * last, &mut random);
         (blocks, known.ncols() >= count)
     }
 
@@ -239,7 +236,7 @@ impl Eigensolver {
         search: Search<'_>,
         means: impl Into<Means<'a>>,
     ) -> Result<Eigenpairs, Error> {
-        const ATTEMPTS: usize = 8;
+        const ATTEMPTS: usize = 6;
         // The count is taken in the highest gap, clear of the rounding in the values either side.
         let under = |value: f64| value - 1e-4 * (value - search.shift);
         let clear = found.values.windows(2).rfind(|pair| pair[0] < under(under(pair[1])));
@@ -260,7 +257,7 @@ impl Eigensolver {
             } else {
                 let extra = (exact - below(&found) + attempt).div_ceil(LANES);
                 let mut start = block::split(found.vectors.as_view());
-                start.extend(lanczos::noise(self.unknowns(), extra, attempt as u64 + 1));
+                start.extend(lanczos::noise(&self.mass, extra, attempt as u64 + 1));
                 let quest = Quest { count, radius: None, residual, is_warm: false };
                 let factor = self.definite_factor(search.shift, means)?;
                 lanczos::run(&factor, &self.mass, start, quest, means)?

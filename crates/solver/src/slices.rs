@@ -46,7 +46,7 @@ impl Eigensolver {
                 Some(_) => self.factor_near(shift, means.quiet())?,
                 None => self.definite_factor(shift, means.quiet())?,
             };
-            let start = lanczos::noise(self.unknowns(), blocks, shift.to_bits());
+            let start = lanczos::noise(&self.mass, blocks, shift.to_bits());
             let pairs = lanczos::run(&factor, &self.mass, start, quest, means.quiet())?;
             done.fetch_add(pairs.values.len(), Relaxed);
             means.tell(done.load(Relaxed) as f64 / search.count as f64);

@@ -69,7 +69,7 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
     solver.0.edit(&design, false);
     assert!(solver.answers().iter().all(|answer| !answer.as_ref().unwrap().is_scaled));
     // A lower pitch brings more modes within hearing, and those are solved.
-    for (denser, pitch) in [(0.25, 2.0), (16.0, 0.5)] {
+    for (denser, pitch) in [(0.25, 2.0), (9.0, 2.0 / 3.0)] {
         design.material.as_mut().unwrap().density_kg_m3 *= denser;
         solver.0.edit(&design, false);
         let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();

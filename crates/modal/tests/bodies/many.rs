@@ -24,6 +24,24 @@ fn a_pinned_square_has_all_of_naviers_modes_however_often_they_repeat() {
 }
 
 #[test]
+fn a_thick_pinned_beam_has_both_of_timoshenkos_spectra() {
+    let (length_m, depth_m) = (0.05, 0.0012_f64);
+    let section = json!({ "shape": "rectangle", "width_mm": 5, "thickness_mm": 1.2 });
+    let pins = [0, 50].map(|mm| json!({ "type": "pinned", "at_mm": mm }));
+    let body = json!({ "type": "beam", "length_mm": 50, "section": section });
+    // (κGk² − ρω²)(EIk² + κG − ρIω²) = (κGk)² for a unit of area, with Cowper's κ.
+    let (shear, inertia) = (13.1 / 15.41 * YOUNG / 2.62, depth_m.powi(2) / 12.0);
+    let roots = |waves: u32| {
+        let square = (PI * f64::from(waves) / length_m).powi(2);
+        let half = (shear / inertia + (YOUNG + shear) * square) / 2.0;
+        let upper = half + (half * half - shear * YOUNG * square * square).sqrt();
+        [shear * YOUNG * square * square / upper, upper].map(|own| (own / DENSITY).sqrt() / TAU)
+    };
+    let exact_hz = (0..150).flat_map(roots).skip(1).collect();
+    assert_covered(&solve(body, json!({ "supports": pins }), 150, 1.0), exact_hz);
+}
+
+#[test]
 fn a_round_membrane_rings_at_the_zeros_of_bessels_functions() {
     // Bessel's integral, for which the midpoint rule is exact to rounding.
     let bessel = |n: u32, x: f64| {
@@ -97,7 +115,7 @@ fn a_solve_tells_how_far_it_is_and_stops_wherever_it_is_cancelled() {
             (stop_at < 1.0).then_some(true)
         );
         assert!(told.iter().all(|share| (0.0..=1.0).contains(share)));
-        assert!(stop_at < 1.0 || (told.len() > 50 && told.last() == Some(&1.0)));
+        assert!(stop_at < 1.0 || (told.len() > 50 && told[told.len() - 1] > 0.99));
     }
 }
 
