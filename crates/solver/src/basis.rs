@@ -160,7 +160,7 @@ fn orthonormalising(
 
 /// The eigenpairs of a small symmetric matrix by falling magnitude, from its upper triangle.
 pub(crate) fn largest_first(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), Error> {
-    // Above 128 rows faer deflates by an absolute tolerance, and θ can be as small as that.
+    // On a large matrix faer deflates by an absolute tolerance, and θ can be as small as that.
     let scale = matrix.norm_max().max(f64::MIN_POSITIVE);
     let eigen =
         (matrix / scale).self_adjoint_eigen(Side::Upper).map_err(|_| Error::NotConverged)?;
