@@ -29,6 +29,9 @@ const BLUNT_CENTS: f64 = 60.0;
 /// this share of what was asked.
 const HIDDEN_SHARE: f64 = 0.15;
 const MOST_LAYERS: f64 = 12.0;
+/// The least angle that refinement seeks. Above 30° it may never end.
+const LEAST_ANGLE_DEG: f64 = 22.0;
+const SPARSE_ANGLE_DEG: f64 = 14.0;
 /// The errors round this many holes add up to need order 5, at which fewer sides serve for each.
 const MANY_HOLES: usize = 24;
 
@@ -39,6 +42,8 @@ pub struct PlaneMeshing {
     pub largest_m: f64,
     /// Whether they start from a lattice. It has far fewer of them, where there is room for many.
     pub is_even: bool,
+    /// Whether it is for an order that makes up for sharper triangles and longer arcs.
+    pub is_sparse: bool,
     /// The error that corners may leave, which sets how deeply each is graded.
     pub corner_cents: f64,
     /// Whether the theory has bending, which makes an obtuse pinned corner singular.
@@ -54,16 +59,19 @@ pub struct PlaneMeshing {
 impl Region {
     /// Curved cells that fill it.
     pub fn mesh(&self, meshing: &PlaneMeshing) -> Result<PlaneMesh, MeshError> {
-        let is_perforated = self.rings.len() > MANY_HOLES && meshing.corner_cents >= 1.0;
-        let most_turn =
-            if meshing.corner_cents > 2.0 || is_perforated { PI / 3.0 } else { PI / 4.0 };
+        let is_coarse = meshing.corner_cents > 2.0
+            || (meshing.corner_cents >= 1.0
+                && (meshing.is_sparse || self.rings.len() > MANY_HOLES));
+        let most_turn = if is_coarse { PI / 3.0 } else { PI / 4.0 };
         let boundary = Boundary::new(self);
         let spans = boundary.spans(meshing.largest_m, most_turn);
         let mut seeds = self.seeds(&meshing.patches);
         if meshing.is_even {
             seeds.extend(self.lattice(meshing.largest_m, &seeds)?);
         }
-        let filling = triangles::fill(&boundary, spans, &seeds, 0.5 * meshing.largest_m.powi(2))?;
+        let area_m2 = 0.5 * meshing.largest_m.powi(2);
+        let angle_deg = if meshing.is_sparse { SPARSE_ANGLE_DEG } else { LEAST_ANGLE_DEG };
+        let filling = triangles::fill(&boundary, spans, &seeds, (area_m2, angle_deg))?;
         let (corners, hidden_cents) = self.graded_corners(&filling, meshing);
 
         let mut mesh = PlaneMesh::new(filling, hidden_cents);

@@ -15,8 +15,6 @@ use crate::mesh::rising;
 use crate::outline::{Hold, Point, nearest_share};
 use crate::{MeshError, Morph};
 
-/// The least angle that refinement seeks. Above 30° it may never end.
-const LEAST_ANGLE_DEG: f64 = 22.0;
 pub(super) const MOST_POINTS: usize = 100_000;
 /// Refinement splits chords, and moving the new points onto their curves calls for another round.
 const ROUNDS: usize = 12;
@@ -104,12 +102,12 @@ pub(super) struct Filling {
     pub(super) holds: BTreeMap<[usize; 2], Hold>,
 }
 
-/// Fills a boundary with triangles of at most `area_m2`, which have corners at the `seeds`.
+/// Fills a boundary with triangles of at most an area and at least an angle, which have corners at the `seeds`.
 pub(super) fn fill(
     boundary: &Boundary<'_>,
     mut spans: Vec<Span>,
     seeds: &[Point],
-    area_m2: f64,
+    (area_m2, angle_deg): (f64, f64),
 ) -> Result<Filling, MeshError> {
     // Spade works best near the origin and near a size of one.
     let (origin, size) = (boundary.region.bounds()[0], boundary.region.size_m());
@@ -128,7 +126,7 @@ pub(super) fn fill(
         }
         let mut settings = RefinementParameters::new()
             .exclude_outer_faces(true)
-            .with_angle_limit(AngleLimit::from_deg(LEAST_ANGLE_DEG))
+            .with_angle_limit(AngleLimit::from_deg(angle_deg))
             .with_max_allowed_area(area_m2 / (size * size))
             .with_min_required_area(1e-13)
             .with_max_additional_vertices(MOST_POINTS);

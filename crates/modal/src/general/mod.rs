@@ -46,18 +46,21 @@ pub(crate) fn classes(
         let size_m = part.shape.surface().size_m();
         let lowest_hz = hz_where(|hz| waves.wavenumbers(hz)[1] * size_m > 4.0);
         let (modes, cents) = (waves.modes_below(top_hz).max(0.0), request.cents_at(top_hz, false));
-        let is_even =
-            modes >= EVEN_MODES && matches!(part.shape, Shape::Sheet(_)) && !request.is_preview;
-        // Many modes take fewer unknowns on larger elements of a higher order.
-        let (order, larger) = match (cents < 100.0, is_even) {
-            (true, true) => (6, 1.28),
-            (true, false) => (5, 1.0),
-            (false, _) => (3, 1.0),
+        let sheet = if let Shape::Sheet(sheet) = &part.shape { Some(sheet) } else { None };
+        let many = sheet.filter(|_| modes >= MANY_MODES && !request.is_preview);
+        let is_even = many.is_some() && modes >= EVEN_MODES;
+        // Many modes take fewer unknowns on larger elements of a higher order, unless most of those
+        // are in a thick sheet's edge layers.
+        let is_sparse = !is_even && cents < 100.0 && many.is_some_and(|own| !own.theory.shears());
+        let (order, larger) = match cents {
+            100.0.. => (3, 1.0),
+            _ if is_sparse => (6, 1.4),
+            _ if is_even => (6, 1.28),
+            _ => (5, 1.0),
         };
         // Elements follow more half waves when the tolerance is looser.
         let half_wave_m = (larger * PI / waves.wavenumbers(top_hz)[1]).min(size_m / 3.0)
             * cents.min(100.0).powf(0.1);
-        let is_costly = modes >= MANY_MODES && matches!(part.shape, Shape::Sheet(_));
         Arc::new(Plan {
             index: *index,
             part: part.clone(),
@@ -66,7 +69,8 @@ pub(crate) fn classes(
             modes,
             half_wave_m,
             cents: request.cents.min(10.0),
-            order: is_costly.then_some(order),
+            order: many.map(|_| order),
+            is_sparse,
             is_even,
             meshes: Default::default(),
         })
@@ -104,7 +108,8 @@ struct Plan {
     cents: f64,
     /// The order that its meshes are sized for, if it should start there.
     order: Option<usize>,
-    /// Whether they start from a lattice.
+    /// As for [`PlaneMeshing`].
+    is_sparse: bool,
     is_even: bool,
     /// A plane region's, which all its harmonics share.
     meshes: [OnceLock<Result<Arc<PlaneMesh>, MeshError>>; MESHES],
@@ -219,6 +224,7 @@ impl Plan {
         let meshing = || PlaneMeshing {
             largest_m,
             is_even: self.is_even,
+            is_sparse: self.is_sparse,
             corner_cents: self.cents * level.fineness().1,
             bends: theory.bending_thickness_m().is_some(),
             sheared_m: theory.bending_thickness_m().filter(|_| theory.shears()).unwrap_or(0.0),
