@@ -82,8 +82,12 @@ def tam_tam(folder: Path) -> Path:
 def solving(folder: Path) -> bool:
     met = []
     for name, target in (("plate", 1.5), ("bar", 4)):
-        theirs, (path, expected_hz) = peer(name), benchmark(folder, name)
-        ours = best(7, "solve", path, "--modes", len(expected_hz), *ONE_THREAD)
+        path, expected_hz = benchmark(folder, name)
+        solve = ("solve", path, "--modes", len(expected_hz), *ONE_THREAD)
+        # They take turns, so that a slow spell of the machine does not fall on one alone.
+        rounds = [(peer(name), best(7, *solve)) for _ in range(3)]
+        theirs = min((own[0] for own in rounds), key=lambda own: own["seconds"])
+        ours = min((own[1] for own in rounds), key=lambda own: own.wall_s)
         pairs = zip(ours.report["modes"], expected_hz, strict=True)
         worst = max(abs(cents(mode["hz"], hz)) for mode, hz in pairs)
         ratio = theirs["seconds"] / ours.wall_s
@@ -99,7 +103,7 @@ def solving(folder: Path) -> bool:
 def building(folder: Path) -> bool:
     theirs, plank = peer("bar"), save(folder / "plank.json", bar(400, 55, 24), HARDWOOD)
     keyboard = ("build", plank, "--notes", "C2..C7", "--ratios", "1:4:10")
-    one, two = (run(*keyboard, "--threads", count, "-o", folder / "set.json") for count in (1, 2))
+    one, two = (best(2, *keyboard, "--threads", n, "-o", folder / "set.json") for n in (1, 2))
     bars, gain = one.report["notes"], one.wall_s / two.wall_s
     ratio = one.wall_s / len(bars) / theirs["seconds"]
     print(
@@ -194,7 +198,8 @@ def cancelling(folder: Path) -> bool:
                 cold_cache() as environment,
                 subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment) as solve,
             ):
-                time.sleep(span_s * ((piece + chance.random()) / 10) ** 2)
+                # A background job ignores an interrupt until its handler is set.
+                time.sleep(0.05 + span_s * ((piece + chance.random()) / 10) ** 2)
                 start = time.perf_counter()
                 solve.send_signal(signal.SIGINT)
                 solve.wait()
