@@ -1,11 +1,26 @@
 //! Files for other programs to read.
 
 mod chart;
+mod faust;
+mod layout;
 mod mode_sheet;
 mod picture;
+mod sfz;
+mod shop;
+mod spreadsheet;
+mod stl;
+mod text;
 mod wav;
+mod zero_lines;
 
 pub use chart::Graph;
+pub use faust::{Patch, PatchMode};
+pub use layout::in_columns;
 pub use mode_sheet::{ModeSheet, Tile};
 pub use picture::Picture;
+pub use sfz::{Region, sfz};
+pub use shop::{Figure, Layer, Mm, Paper, ShopDrawing};
+pub use spreadsheet::{Cell, write_csv};
+pub use stl::Stl;
 pub use wav::{Encoding, WavWriter};
+pub use zero_lines::zero_lines;

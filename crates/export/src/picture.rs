@@ -71,11 +71,6 @@ pub(crate) fn polyline(points: impl Iterator<Item = [f64; 2]>) -> String {
 }
 
 pub(crate) fn text([x, y]: [f64; 2], size: u32, words: &str) -> String {
-    // XML cannot hold these characters, even escaped.
-    let legal = words.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    );
-    let escaped = legal.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let escaped = crate::text::in_xml(words);
     format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{INK}">{escaped}</text>"#)
 }

@@ -55,7 +55,7 @@ pub use shape::{
     Faces, Likeness, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
     Surface, SurfacePoint, View,
 };
-pub use skin::{Sample, Skin, Vertex, triangles_within};
+pub use skin::{Sample, Skin, Triangles, Vertex, triangles_within};
 pub use solid::{SolidElements, SolidMeshing};
 pub use space::Space;
 pub use sweep::Sweep;

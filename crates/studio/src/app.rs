@@ -18,6 +18,7 @@ use eigentone_workflow::live::Instrument;
 use crate::analysis::AnalysisPanel;
 use crate::backend::BackendMenu;
 use crate::dialogs::Dialog;
+use crate::exporting::Exporting;
 use crate::inspector::Inspector;
 use crate::keyboard::Keyboard;
 use crate::modes::ModesPanel;
@@ -71,6 +72,7 @@ pub struct Studio {
     pub(crate) session: Session,
     pub(crate) settings: Settings,
     pub(crate) dialog: Option<Dialog>,
+    pub(crate) exporting: Exporting,
     pub(crate) notice: Notice,
     pub(crate) sketch: Sketch,
     pub(crate) view: View,
@@ -106,6 +108,7 @@ impl Studio {
             music: Music::new(context, Work::new(ensemble, recovery())),
             session: Session::new(context, speaker),
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
+            exporting: Exporting::default(),
             notice,
             sketch: Sketch::default(),
             view: View::new(creation.wgpu_render_state.clone()),

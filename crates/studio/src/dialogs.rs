@@ -17,6 +17,7 @@ pub(crate) const WIDTH: f32 = 480.0;
 pub(crate) enum Dialog {
     Gallery(Gallery),
     Path(PathPrompt, Purpose),
+    Export(PathPrompt),
     /// A file that was dropped on an ensemble.
     Dropped(PathBuf),
     Unsaved(Paper, Intent),
@@ -31,7 +32,7 @@ pub(crate) enum Purpose {
     Score,
     /// With what is to be done once it is saved.
     Save(Paper, Option<Intent>),
-    Export(Option<Stems>),
+    Mix(Option<Stems>),
 }
 
 impl Studio {
@@ -66,6 +67,7 @@ impl Studio {
                 }
             }
             Dialog::Path(prompt, purpose) => return self.path_ui(ui, prompt, purpose),
+            Dialog::Export(prompt) => return self.export_ui(ui, prompt),
             Dialog::Dropped(path) => {
                 ui.heading("Add it to this ensemble?");
                 ui.label(path.display().to_string());
@@ -136,11 +138,11 @@ impl Studio {
             Purpose::Score => ("Open a MIDI file", &["mid", "midi"]),
             Purpose::Save(Paper::Design, _) => ("Save the design as", &["json"]),
             Purpose::Save(Paper::Ensemble, _) => ("Save the ensemble as", &["json"]),
-            Purpose::Export(None) => ("Export the mix as", &["wav"]),
-            Purpose::Export(Some(_)) => ("Export the mix, with its stems beside it, as", &["wav"]),
+            Purpose::Mix(None) => ("Export the mix as", &["wav"]),
+            Purpose::Mix(Some(_)) => ("Export the mix, with its stems beside it, as", &["wav"]),
         };
         ui.heading(heading);
-        let is_saving = matches!(purpose, Purpose::Save(..) | Purpose::Export(_));
+        let is_saving = matches!(purpose, Purpose::Save(..) | Purpose::Mix(_));
         let Some(mut path) = prompt.ui(ui, extensions, is_saving)? else {
             return Some(Dialog::Path(prompt, purpose));
         };
@@ -162,7 +164,7 @@ impl Studio {
                 self.music.add_file(&path);
                 None
             }
-            Purpose::Export(stems) => {
+            Purpose::Mix(stems) => {
                 self.music.export(path, stems);
                 None
             }

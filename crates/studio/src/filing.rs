@@ -34,6 +34,7 @@ pub(crate) enum Command {
     Open,
     Save,
     SaveAs,
+    Export,
     Undo,
     Redo,
     Quit,
@@ -41,23 +42,26 @@ pub(crate) enum Command {
 
 impl Command {
     /// Those with Shift come first, since a shortcut matches with it or without.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::SaveAs,
         Self::Redo,
         Self::New,
         Self::Gallery,
         Self::Open,
         Self::Save,
+        Self::Export,
         Self::Undo,
         Self::Quit,
     ];
 
     pub(crate) fn label(self) -> &'static str {
-        ["New", "Gallery", "Open…", "Save", "Save as…", "Undo", "Redo", "Quit"][self as usize]
+        ["New", "Gallery", "Open…", "Save", "Save as…", "Export…", "Undo", "Redo", "Quit"]
+            [self as usize]
     }
 
     pub(crate) fn shortcut(self) -> KeyboardShortcut {
-        let key = [Key::N, Key::G, Key::O, Key::S, Key::S, Key::Z, Key::Z, Key::Q][self as usize];
+        let key =
+            [Key::N, Key::G, Key::O, Key::S, Key::S, Key::E, Key::Z, Key::Z, Key::Q][self as usize];
         let shift = if matches!(self, Self::SaveAs | Self::Redo) {
             Modifiers::SHIFT
         } else {
@@ -149,6 +153,7 @@ impl Studio {
             Command::Open => self.ask_for_path(Purpose::Open),
             Command::Save => self.save(context, paper, None),
             Command::SaveAs => self.ask_for_path(Purpose::Save(paper, None)),
+            Command::Export => self.ask_to_export(),
             Command::Undo => self.filed(paper).undo(),
             Command::Redo => self.filed(paper).redo(),
             Command::Quit => self.intend(context, Intent::Quit),
@@ -259,23 +264,24 @@ impl Studio {
     }
 
     pub(crate) fn ask_for_path(&mut self, purpose: Purpose) {
-        let folder = self.folder();
-        let named = |title: String, extension: &str| {
-            let plain =
-                |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
-            folder.join(
-                title.to_lowercase().chars().take(60).map(plain).collect::<String>() + extension,
-            )
-        };
         let path = match purpose {
             Purpose::Save(paper, _) => {
                 let work = self.filed(paper);
-                work.path().map_or_else(|| named(work.title(), ".json"), PathBuf::from)
+                let (own, title) = (work.path().map(PathBuf::from), work.title());
+                own.unwrap_or_else(|| self.suggested(&title, ".json"))
             }
-            Purpose::Export(_) => named(self.music.score_title(), ".wav"),
-            Purpose::Open | Purpose::AddSet | Purpose::Score => folder.join(""),
+            Purpose::Mix(_) => self.suggested(&self.music.score_title(), ".wav"),
+            Purpose::Open | Purpose::AddSet | Purpose::Score => self.folder().join(""),
         };
         self.dialog = Some(Dialog::Path(PathPrompt::new(&path), purpose));
+    }
+
+    /// A path for something with a title.
+    pub(crate) fn suggested(&self, title: &str, ending: &str) -> PathBuf {
+        let plain =
+            |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
+        self.folder()
+            .join(title.to_lowercase().chars().take(60).map(plain).collect::<String>() + ending)
     }
 
     /// Where files were last opened or saved.

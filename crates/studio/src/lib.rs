@@ -6,6 +6,7 @@ mod app;
 mod backend;
 mod dialogs;
 mod errand;
+mod exporting;
 mod fields;
 mod filing;
 mod gallery;

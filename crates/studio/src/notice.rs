@@ -23,6 +23,17 @@ impl Notice {
         self.0 = Some((text.to_string(), theme::RED, Instant::now()));
     }
 
+    /// What was done, with the first of any warnings.
+    pub(crate) fn report(&mut self, words: String, warnings: Vec<String>) {
+        const SHOWN: usize = 4;
+        if warnings.is_empty() {
+            return self.tell(words);
+        }
+        let more = (warnings.len() > SHOWN).then(|| format!("and {} more", warnings.len() - SHOWN));
+        let lines = [words].into_iter().chain(warnings.into_iter().take(SHOWN)).chain(more);
+        self.warn(lines.collect::<Vec<_>>().join("\n"));
+    }
+
     pub(crate) fn show(&mut self, context: &Context) {
         let Some((text, colour, since)) = &self.0 else { return };
         let left = SHOWN.mul_f64(1.0 + text.len() as f64 / 60.0).saturating_sub(since.elapsed());

@@ -12,6 +12,7 @@ use crate::theme;
 pub(crate) struct PathPrompt {
     text: String,
     pub(crate) complaint: Option<String>,
+    pub(crate) takes_folder: bool,
     /// An existing file that the user has been warned of.
     doomed: Option<PathBuf>,
     browsing: Option<Receiver<Option<PathBuf>>>,
@@ -23,6 +24,7 @@ impl PathPrompt {
         Self {
             text: path.display().to_string(),
             complaint: None,
+            takes_folder: false,
             doomed: None,
             browsing: None,
             is_new: true,
@@ -63,9 +65,9 @@ impl PathPrompt {
                 self.browsing = Some(browse(ui.ctx().clone(), &self.path(), extensions, is_saving));
                 Some(None)
             }
-            answer => Some(
-                Some(self.path()).filter(|path| (answer.is_some() || is_entered) && !path.is_dir()),
-            ),
+            answer => Some(Some(self.path()).filter(|path| {
+                (answer.is_some() || is_entered) && (self.takes_folder || !path.is_dir())
+            })),
         }
     }
 
@@ -73,14 +75,16 @@ impl PathPrompt {
     pub(crate) fn may_write(&mut self, path: &Path) -> bool {
         let may_write = !path.exists() || self.doomed.as_deref() == Some(path);
         if !may_write {
-            self.complaint = Some(format!("{} already exists.", path.display()));
+            let scope =
+                if path.is_dir() { " Its files of the same names will be replaced." } else { "" };
+            self.complaint = Some(format!("{} already exists.{scope}", path.display()));
             self.doomed = Some(path.into());
         }
         may_write
     }
 
     /// As a shell would read it: without quotes, and with `~` for the home folder.
-    fn path(&self) -> PathBuf {
+    pub(crate) fn path(&self) -> PathBuf {
         let typed = Path::new(self.text.trim().trim_matches(['"', '\'']));
         let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
         in_home.map_or(typed.into(), |(rest, home)| home.join(rest))
@@ -96,11 +100,17 @@ fn browse(
     let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
     let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
     let cases = extensions.iter().flat_map(|own| [own.to_string(), own.to_uppercase()]);
-    let dialog = dialog.add_filter(extensions.join(", "), &cases.collect::<Vec<_>>());
+    let is_folder = extensions == [""];
+    let dialog = match is_folder {
+        true => dialog,
+        false => dialog.add_filter(extensions.join(", "), &cases.collect::<Vec<_>>()),
+    };
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (answer, answered) = mpsc::channel();
     std::thread::spawn(move || {
-        let file = if is_saving {
+        let file = if is_folder {
+            pollster::block_on(dialog.pick_folder())
+        } else if is_saving {
             pollster::block_on(dialog.set_file_name(name).save_file())
         } else {
             pollster::block_on(dialog.pick_file())

@@ -44,6 +44,7 @@ impl Studio {
                     .accessible_name("Volume");
                 ui.label(theme::faint("Volume"));
                 self.backend_ui(ui);
+                self.export_progress_ui(ui);
                 let work = self.filed(self.paper());
                 let edited = if work.is_changed() { "  (edited)" } else { "" };
                 ui.centered_and_justified(|ui| {
@@ -56,8 +57,14 @@ impl Studio {
     fn file_menu_ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         ui.set_min_width(200.0);
-        for command in [Command::New, Command::Open, Command::Save, Command::SaveAs, Command::Quit]
-        {
+        for command in [
+            Command::New,
+            Command::Open,
+            Command::Save,
+            Command::SaveAs,
+            Command::Export,
+            Command::Quit,
+        ] {
             if ui
                 .add(
                     Button::new(command.label())

@@ -43,6 +43,11 @@ pub(crate) trait Filed {
     fn undo(&mut self);
     fn redo(&mut self);
 
+    /// What names it in errors, and gives the folder that its paths start from.
+    fn source(&self) -> PathBuf {
+        self.path().map_or_else(|| self.title().replace(['/', '\\'], "-").into(), PathBuf::from)
+    }
+
     /// Where the paths in it start from.
     fn folder(&self) -> &Path {
         self.path().and_then(Path::parent).unwrap_or(Path::new(""))

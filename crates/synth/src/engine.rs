@@ -86,20 +86,34 @@ pub fn vector_bits() -> usize {
 pub fn contact_s(voice: &Voice, touch: Touch, rate_hz: f64) -> f64 {
     match touch {
         Touch::Swing(_) if voice.struck_mass_kg.is_finite() => {
-            let settings = Settings::live(rate_hz);
-            let (mut body, mut spectrum) =
-                (Body::new(voice, settings), Spectrum::new(settings.hop));
-            body.touch(0, (touch, 0), rate_hz);
-            let mut frames = 0;
-            while body.contacts.start().is_some() {
-                body.run((settings.arch, 0), &mut [[0.0; 2]], &mut spectrum);
-                frames += 1;
-            }
-            f64::from((frames - 1).max(0)) / rate_hz
+            f64::from(touched(voice, (touch, 0), rate_hz).1.saturating_sub(1)) / rate_hz
         }
         Touch::Swing(_) | Touch::Pulse(_) => touch.like_pulse(voice).duration_s,
         _ => touch.duration_s(),
     }
+}
+
+/// The size of each partial's state as a blow or a pluck leaves a still voice.
+pub fn woken(voice: &Voice, touch: Touch, rate_hz: f64) -> Vec<f64> {
+    let is_pulse = matches!(touch, Touch::Pulse(_)) || voice.struck_mass_kg.is_infinite();
+    let least = if is_pulse { touch.like_pulse(voice).samples(rate_hz).len() } else { 0 };
+    let body = touched(voice, (touch, least as u32), rate_hz).0;
+    let mut sizes = vec![0.0; voice.partials.len()];
+    body.amplitudes().for_each(|(index, size)| sizes[index] = size.into());
+    sizes
+}
+
+/// A still voice once a touch has left it and `least` frames have passed, and the frames that took.
+fn touched(voice: &Voice, (touch, least): (Touch, u32), rate_hz: f64) -> (Body, u32) {
+    let settings = Settings::live(rate_hz);
+    let (mut body, mut spectrum) = (Body::new(voice, settings), Spectrum::new(settings.hop));
+    body.touch(0, (touch, 0), rate_hz);
+    let mut frames = 0;
+    while body.contacts.start().is_some() || frames < least {
+        body.run((settings.arch, 0), &mut [[0.0; 2]], &mut spectrum);
+        frames += 1;
+    }
+    (body, frames)
 }
 
 /// Rings a fixed set of voices.

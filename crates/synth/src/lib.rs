@@ -26,7 +26,7 @@ mod voice;
 
 pub use accelerator::{Accelerator, Decay, Hop, Stepper, Tables};
 pub use effects::{Chain, Effects};
-pub use engine::{Engine, Settings, Strike, Strikes, contact_s, vector_bits};
+pub use engine::{Engine, Settings, Strike, Strikes, contact_s, vector_bits, woken};
 pub use limiter::Limiter;
 pub use live::{Backing, Player, Remote, Ticket};
 pub use mallet::{Mallet, Pulse};

@@ -12,13 +12,21 @@ use tempfile::NamedTempFile;
 
 use crate::Error;
 
-/// Those of every [`PendingFile`], and of some that are gone.
+/// Those of every pending file and folder, and of some that are gone.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Removes every unfinished output, for a program that is about to exit in the middle of its work.
 pub fn discard_drafts() {
     let drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
-    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+    drafts
+        .iter()
+        .for_each(|draft| _ = fs::remove_file(draft).or_else(|_| fs::remove_dir_all(draft)));
+}
+
+pub(crate) fn note_draft(path: &Path) {
+    let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    drafts.retain(|draft| draft.exists());
+    drafts.push(path.to_owned());
 }
 
 pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
@@ -46,16 +54,19 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A file named as another, and then by the letters and digits of a user's text.
-pub(crate) fn beside(path: &Path, text: &str, extension: &str) -> PathBuf {
-    const MOST_LETTERS: usize = 40;
+/// The first letters and digits of a user's text, with hyphens between its words.
+pub(crate) fn plain(text: &str, most_letters: usize) -> String {
     let words: Vec<_> = text
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    let plain: String = words.join("-").chars().take(MOST_LETTERS).collect();
+    words.join("-").chars().take(most_letters).collect()
+}
+
+/// A file named as another, and then by a user's text.
+pub(crate) fn beside(path: &Path, text: &str, extension: &str) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{plain}.{extension}"));
+    name.push(format!("-{}.{extension}", plain(text, 40)));
     path.with_file_name(name)
 }
 
@@ -104,9 +115,7 @@ impl PendingFile {
             let draft = tempfile::Builder::new()
                 .prefix(".eigentone-")
                 .make_in(folder, |draft| File::create_new(draft))?;
-            let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
-            drafts.retain(|draft| draft.exists());
-            drafts.push(draft.path().to_owned());
+            note_draft(draft.path());
             if let Some(existing) = existing {
                 draft.as_file().set_permissions(existing.permissions())?;
             }
@@ -155,6 +164,6 @@ impl PendingFile {
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
     Error::in_file(path, format!("cannot be written: {error}"))
 }

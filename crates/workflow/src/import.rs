@@ -20,7 +20,7 @@ pub struct ImportOptions {
     pub unit_mm: Option<f64>,
     /// The width to scale it to.
     pub width_mm: Option<f64>,
-    /// The only layers to read; all the visible ones when empty.
+    /// The only layers to read; when empty, all the visible ones but a shop drawing's notes.
     pub layers: Vec<String>,
 }
 
@@ -64,7 +64,9 @@ pub(crate) fn design(
         files::read(path, Drawing::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
 
     let mut drawing = read(&bytes).map_err(|cause| Error::in_file(path, cause))?;
-    if !options.layers.is_empty() {
+    if options.layers.is_empty() {
+        drawing.drop_notes();
+    } else {
         drawing.keep_layers(&options.layers).map_err(|cause| Error::in_file(path, cause))?;
     }
     drawing.unit_mm = options.unit_mm.unwrap_or(drawing.unit_mm);

@@ -114,6 +114,7 @@ pub fn sound(
         damper: damper.as_ref(),
         direction: options.direction,
         most_modes: options.most_modes,
+        more_takes: 0,
         is_whole_job: true,
     };
     let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved, .. } =

@@ -32,6 +32,15 @@ pub(crate) fn note_mode(design: &Design, contact: &Contact, modes: &[Mode]) -> O
     counted(design, contact, modes).nth(contact.targets.first().map_or(0, |target| target.mode - 1))
 }
 
+/// The index of the mode of each of a contact's targets, if it is among these.
+pub(crate) fn target_modes(
+    design: &Design,
+    contact: &Contact,
+    modes: &[Mode],
+) -> impl Iterator<Item = Option<usize>> {
+    contact.targets.iter().map(|target| counted(design, contact, modes).nth(target.mode - 1))
+}
+
 /// The mode that gives a part its pitch: the one that it was tuned by, or else a bar's first
 /// bending mode, or else the lowest.
 pub(crate) fn pitch_mode(design: &Design, modes: &[Mode], part: usize) -> Option<usize> {

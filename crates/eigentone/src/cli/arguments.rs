@@ -8,6 +8,7 @@ use eigentone_model::{Pitch, parse_notes};
 use eigentone_workflow::{ImportOptions, backend};
 
 use super::ensembles::Combining;
+use super::exporting::Exporting;
 use super::sounding::{Playing, Striking, Wav};
 use super::tuning::{Advising, Calibrating, Tuning};
 use super::values;
@@ -271,6 +272,27 @@ Examples:
         /// Where to write the design
         #[arg(short, long, value_name = "DESIGN")]
         output: PathBuf,
+    },
+    /// Write drawings, a cut list, solids, a sample library, Faust or a mode table
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone export mine.json --to csv --inches -o cut-list.csv
+  eigentone export mine.json --to pdf --notes C3..B3 --paper letter -o templates.pdf
+  eigentone export bell-plate --to dxf -o plate.dxf
+  eigentone export singing-bowl --to sfz --tool bow -o bowed
+  eigentone export gong --to modes --at 0.5,0.5 --at 0.9,0.5 -o gong-modes.json"
+    )]
+    Export {
+        /// A design, an ensemble or a preset
+        #[arg(value_name = "DESIGN|ENSEMBLE")]
+        source: PathBuf,
+        /// The file to write; for sfz, a folder
+        #[arg(short, long, value_name = "PATH")]
+        output: PathBuf,
+        #[command(flatten)]
+        exporting: Box<Exporting>,
     },
     /// List the built-in instruments and scores
     Presets,

@@ -4,6 +4,7 @@ mod arguments;
 mod catalogue;
 mod devices;
 mod ensembles;
+mod exporting;
 mod mode_table;
 mod piece_tables;
 mod progress;
@@ -117,6 +118,12 @@ fn run(
         }
         Command::Import { drawing, importing, output } => {
             workflow::import(drawing, &importing.options(), output)?.outcome(json, Some(output))
+        }
+        Command::Export { source, output, exporting } => {
+            let options = exporting.options();
+            let report = workflow::export::export(source, &options, output, job)?;
+            let first = std::path::PathBuf::from(&report.files[0]);
+            exporting::Exported { report, inches: options.inches }.outcome(json, Some(&first))
         }
         Command::Tune { design, note, tuning, output } => {
             workflow::tune(design, note, &tuning.options(), output, job)?

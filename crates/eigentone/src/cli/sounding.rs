@@ -60,7 +60,7 @@ pub(super) struct Playing {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Touch")]
-struct Touching {
+pub(super) struct Touching {
     /// strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone) or region [default: the design's own, or strike]
     #[arg(long)]
     tool: Option<Tool>,
@@ -180,7 +180,7 @@ impl Playing {
 }
 
 impl Touching {
-    fn technique(&self) -> Technique {
+    pub(super) fn technique(&self) -> Technique {
         let Self {
             tool,
             mallet,

@@ -78,6 +78,11 @@ impl Surface for BarShape {
 }
 
 impl BarShape {
+    /// Its corners in (x, z), anticlockwise.
+    pub fn side_view_m(&self) -> Vec<crate::Point> {
+        self.faces().iter().rev().map(|face| face[0].into()).collect()
+    }
+
     /// The side view's edges, clockwise from the top.
     pub(crate) fn faces(&self) -> Vec<[[f64; 2]; 2]> {
         let mut outline = vec![[0.0, 0.0], [self.length_m, 0.0]];

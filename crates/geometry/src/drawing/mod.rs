@@ -72,6 +72,16 @@ impl Drawing {
         Ok(())
     }
 
+    /// Drops the layer NOTES of a shop drawing, which is one that also has a layer CUT.
+    pub fn drop_notes(&mut self) {
+        let is_on = |stroke: &Stroke, name: &str| {
+            stroke.layers.iter().any(|layer| layer.eq_ignore_ascii_case(name))
+        };
+        if self.strokes.iter().any(|stroke| is_on(stroke, "cut") && !is_on(stroke, "notes")) {
+            self.strokes.retain(|stroke| !is_on(stroke, "notes"));
+        }
+    }
+
     /// Joins the lines into contours and nests them, scaled by its unit or to a width.
     pub fn cutout(&self, width_mm: Option<f64>) -> Result<Cutout, String> {
         let scaled = self

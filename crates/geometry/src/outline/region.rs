@@ -161,6 +161,16 @@ impl Region {
         self.sides.above(point).count() % 2 == 1
     }
 
+    /// Whether it shares any material with another, or touches it.
+    pub fn meets(&self, other: &Self) -> bool {
+        let rings = || [&self.rings[..], &other.rings].concat();
+        let crosses = |rings: Vec<Ring>| crossing(&rings, &SideTree::new(&rings)).is_some();
+        (self.bounds[1].inf(&other.bounds[1]) - self.bounds[0].sup(&other.bounds[0])).min() >= 0.0
+            && (self.contains(other.rings[0].points[0])
+                || other.contains(self.rings[0].points[0])
+                || crosses(rings()))
+    }
+
     /// The nearest point of the boundary, and the outward normal there.
     pub fn nearest_boundary(&self, point: Point) -> (Point, Point) {
         let side @ [a, b] =

@@ -1,5 +1,6 @@
 //! A body's outside as flat triangles, for drawing it and for finding what a pointer is on.
 
+mod casting;
 mod flat;
 mod solid;
 mod swept;
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 
 use nalgebra::Vector3;
 
+pub use casting::Triangles;
 pub use flat::triangles_within;
 
 use crate::shape::surface::up_x_y;

@@ -58,7 +58,7 @@ pub(super) fn sheet(builder: &mut Builder, sheet: &SheetShape, fineness: Finenes
 }
 
 pub(super) fn bar(builder: &mut Builder, bar: &BarShape, fineness: Fineness) {
-    let side_view: Vec<_> = bar.faces().iter().rev().map(|face| Point::from(face[0])).collect();
+    let side_view = bar.side_view_m();
     let (extent, steps) = (bounds(&side_view), (bar.width_m / fineness.size_m).ceil().max(2.0));
     let rings = [spaced(&side_view, Fineness { turn: 0.01, ..fineness })];
     prism(builder, &rings, (fineness.size_m, steps as usize), |place, normal| {

@@ -12,6 +12,8 @@ use crate::{Error, Request};
 use model::{BarModel, Side};
 use resolution::Resolution;
 
+type SharedSide = Result<Arc<Side>, Error>;
+
 /// What a bar's classes share.
 struct Plan {
     shape: BarShape,
@@ -19,7 +21,7 @@ struct Plan {
     substance: Arc<Substance>,
     resolution: Resolution,
     /// By mesh and order.
-    sides: [[OnceLock<Result<Arc<Side>, Error>>; MOST_ORDER + 1]; MESHES],
+    sides: [[OnceLock<SharedSide>; MOST_ORDER + 1]; MESHES],
 }
 
 pub(crate) fn classes(

@@ -54,11 +54,6 @@ impl Chores {
     }
 }
 
-/// Names a document in errors, and gives the folder that its paths start from.
-pub(super) fn path_of(work: &dyn Filed) -> PathBuf {
-    work.path().map_or_else(|| work.title().replace(['/', '\\'], "-").into(), PathBuf::from)
-}
-
 impl Music {
     /// A design, a drawing or an ensemble, from a file or a preset.
     pub(crate) fn add_file(&mut self, source: &Path) {
@@ -69,7 +64,7 @@ impl Music {
     }
 
     pub(super) fn add_design(&mut self, work: &Work<Design>) {
-        let (path, design) = (path_of(work), work.contents.clone());
+        let (path, design) = (work.source(), work.contents.clone());
         self.chores.add(move |job| {
             ensemble::set_of((&path, design), job).map(|own| News::Set(own.0.into(), own.1))
         });
@@ -82,7 +77,7 @@ impl Music {
     }
 
     pub(super) fn remake(&mut self, remedy: Remedy) {
-        let (path, before) = (path_of(&self.work), self.work.contents.clone());
+        let (path, before) = (self.work.source(), self.work.contents.clone());
         self.chores.add(move |job| {
             let mut after = before.clone();
             let remade = match remedy {
@@ -96,7 +91,7 @@ impl Music {
 
     pub(crate) fn export(&mut self, output: PathBuf, stems: Option<Stems>) {
         let (path, ensemble, (name, score)) =
-            (path_of(&self.work), self.work.contents.clone(), self.score.clone());
+            (self.work.source(), self.work.contents.clone(), self.score.clone());
         self.chores.add(move |job| {
             ensemble.validate()?;
             let recording = Recording { path: Some(output.clone()), ..Recording::default() };
@@ -118,20 +113,7 @@ impl Music {
         {
             self.chores.errand = None;
             match news.map(|news| self.take_news(news)) {
-                Ok((words, warnings)) if warnings.is_empty() => notice.tell(words),
-                Ok((words, warnings)) => {
-                    let more = warnings
-                        .len()
-                        .checked_sub(4)
-                        .filter(|&more| more > 0)
-                        .map(|more| format!("and {more} more"));
-                    let lines: Vec<_> = [words]
-                        .into_iter()
-                        .chain(warnings.into_iter().take(4))
-                        .chain(more)
-                        .collect();
-                    notice.warn(lines.join("\n"));
-                }
+                Ok((words, warnings)) => notice.report(words, warnings),
                 Err(error) => notice.warn(error),
             }
         }

@@ -11,7 +11,6 @@ use eigentone_music::Source;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::ensemble::{Solo, Standing, anchor_design};
 
-use super::chores::path_of;
 use super::figure::Figure;
 use super::limits::{self, toggle};
 use super::{Music, Wish, colour};
@@ -19,7 +18,7 @@ use crate::fields::{choice_ui, number_ui};
 use crate::filing::Intent;
 use crate::inspector::material;
 use crate::theme;
-use crate::work::Work;
+use crate::work::{Filed, Work};
 
 const LISTED_MODES: usize = 12;
 
@@ -229,7 +228,7 @@ impl Music {
             .clicked()
         {
             member.design = design.contents.clone();
-            anchor_design(&mut member.design, &path_of(design));
+            anchor_design(&mut member.design, &design.source());
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
             let notes: Vec<_> = member.playable().map(|own| own.note).collect();
             member.overrides.retain(|own| own.source_note.is_none_or(|note| notes.contains(&note)));

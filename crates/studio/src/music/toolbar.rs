@@ -71,8 +71,11 @@ impl Music {
             ("WAV, with stems by set…", Some(Stems::Set)),
         ] {
             if ui.button(label).on_hover_text("48 kHz and 24 bits, with full tails").clicked() {
-                self.wish = Some(Wish::Path(Purpose::Export(stems)));
+                self.wish = Some(Wish::Path(Purpose::Mix(stems)));
             }
+        }
+        if ui.button("Drawings, samples and more…").clicked() {
+            self.wish = Some(Wish::Command(Command::Export));
         }
         if ui.button("Ensemble…").clicked() {
             self.wish = Some(Wish::Command(Command::SaveAs));

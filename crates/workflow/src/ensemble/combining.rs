@@ -201,8 +201,11 @@ impl CombineOptions {
     /// `old` names the sets that the output had.
     fn set_up(&self, ensemble: &mut Ensemble, old: &[String]) -> Result<(), Invalid> {
         eigentone_model::within_if_given("gain-db", self.playing.gain_db, limits::GAIN_DB)?;
-        let only =
-            self.only.as_deref().map(|name| rules::named(ensemble, "only", name)).transpose()?;
+        let only = self
+            .only
+            .as_deref()
+            .map(|name| rules::set_named(ensemble, "only", name))
+            .transpose()?;
         let has_new = ensemble.sets.iter().any(|set| !old.contains(&set.name));
         for (index, set) in ensemble.sets.iter_mut().enumerate() {
             if only.map_or(!has_new || !old.contains(&set.name), |only| only == index) {

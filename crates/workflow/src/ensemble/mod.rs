@@ -15,6 +15,7 @@ mod retuning;
 mod roster;
 mod rules;
 mod seating;
+mod soloist;
 
 pub use arranging::Stems;
 pub(crate) use arranging::{Arrangement, Parts};
@@ -30,4 +31,6 @@ pub use retuning::{Remade, retune, solve_missing};
 pub(crate) use roster::technique_of;
 pub use roster::{Portrait, Roster, Solo, Standing};
 pub use rules::RuleOptions;
+pub(crate) use rules::set_named;
 pub(crate) use seating::Direction;
+pub(crate) use soloist::Soloist;

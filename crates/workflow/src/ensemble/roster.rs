@@ -90,16 +90,30 @@ impl Roster {
         technique: Technique,
         job: Job<'_>,
     ) -> Result<Self, Error> {
+        Ok(Self::takes((path, ensemble), wanted, (technique, 1), job)?.remove(0))
+    }
+
+    /// The same, and then again for each further take, which is struck a little to one side.
+    pub(crate) fn takes(
+        (path, ensemble): (&Path, &Ensemble),
+        wanted: impl IntoIterator<Item = Source>,
+        (technique, takes): (Technique, usize),
+        job: Job<'_>,
+    ) -> Result<Vec<Self>, Error> {
         let bodies = bodies(ensemble, wanted);
         let (done, total) = (AtomicU64::new(0), bodies.len() as u64);
         job.report("Solving bodies", 0, total);
         let solve = |notes: &Vec<Source>| {
-            let solos = solos((path, ensemble), notes, (technique, false), job)?;
+            let solos = solos((path, ensemble), notes, (technique, takes, false), job)?;
             job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            Ok(notes.iter().copied().zip(solos).collect())
+            Ok(solos)
         };
         let solved: Vec<Vec<_>> = bodies.par_iter().map(solve).collect::<Result<_, Error>>()?;
-        Ok(Self { solos: solved.into_iter().flatten().collect(), ..Self::default() })
+        let take = |take: usize| {
+            let own = solved.iter().flatten().skip(take).step_by(takes).cloned();
+            Self { solos: bodies.iter().flatten().copied().zip(own).collect(), ..Self::default() }
+        };
+        Ok((0..takes).map(take).collect())
     }
 
     /// Those of its notes that a later ensemble still has, wherever they now stand.
@@ -122,7 +136,7 @@ impl Roster {
     /// Solves some of [`bodies`], with their portraits, and keeps any faults.
     pub(super) fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<Source>], job: Job<'_>) {
         let solve = |notes: &Vec<Source>| {
-            solos((Path::new(""), ensemble), notes, (Technique::default(), true), job)
+            solos((Path::new(""), ensemble), notes, (Technique::default(), 1, true), job)
         };
         for (notes, solved) in bodies.iter().zip(bodies.par_iter().map(solve).collect::<Vec<_>>()) {
             match solved {
@@ -181,11 +195,11 @@ pub(crate) fn technique_of(ensemble: &Ensemble, source: Source, asked: Technique
     }
 }
 
-/// Some notes of one part.
+/// Each take of each of some notes of one part.
 fn solos(
     (path, ensemble): (&Path, &Ensemble),
     notes: &[Source],
-    (asked, is_drawn): (Technique, bool),
+    (asked, takes, is_drawn): (Technique, usize, bool),
     job: Job<'_>,
 ) -> Result<Vec<Arc<Solo>>, Error> {
     let playables: Vec<_> = notes.iter().map(|&source| playable(ensemble, source)).collect();
@@ -193,7 +207,7 @@ fn solos(
     let strikes: Vec<_> = playables.iter().map(Playable::strike).collect();
     let strikes: Vec<_> = strikes.iter().map(Option::as_ref).collect();
     let region = technique_of(ensemble, notes[0], asked).region_on(&design);
-    let places = Places { strikes: &strikes, region, ..Places::default() };
+    let places = Places { strikes: &strikes, region, more_takes: takes - 1, ..Places::default() };
     let soundings = voicing::of_design(path, &design, places, job).map_err(|error| {
         error.within(&format!("sets[{}].members[{}].design", notes[0].set, notes[0].member))
     })?;
@@ -224,7 +238,8 @@ fn solos(
             is_region: region.is_some(),
         })
     };
-    Ok(playables.iter().zip(soundings).map(solo).collect())
+    let each = playables.iter().flat_map(|own| std::iter::repeat_n(own, takes));
+    Ok(each.zip(soundings).map(solo).collect())
 }
 
 /// Its pitch, its standing, and a warning if a tuned body has changed or is on another key.

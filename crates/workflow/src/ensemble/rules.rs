@@ -47,12 +47,12 @@ impl RuleOptions {
         }
         for (track, name) in &self.tracks {
             within("track", (*track).into(), limits::TRACK)?;
-            let set = named(ensemble, "track", name)?;
+            let set = set_named(ensemble, "track", name)?;
             ensemble.sets[set].tracks.push(*track);
         }
         for (channel, name) in &self.channels {
             within("channel", (*channel).into(), limits::CHANNEL)?;
-            let set = named(ensemble, "channel", name)?;
+            let set = set_named(ensemble, "channel", name)?;
             ensemble.sets[set].channels.push(*channel as u8);
         }
         Ok(())
@@ -60,7 +60,7 @@ impl RuleOptions {
 }
 
 /// The index of the set that has a name, in any letter case, or else a number from 1.
-pub(super) fn named(ensemble: &Ensemble, flag: &str, typed: &str) -> Result<usize, Invalid> {
+pub(crate) fn set_named(ensemble: &Ensemble, flag: &str, typed: &str) -> Result<usize, Invalid> {
     let names: Vec<_> = ensemble.sets.iter().map(|set| &*set.name).collect();
     let by_name =
         names.iter().position(|name| name.trim().to_lowercase() == typed.trim().to_lowercase());

@@ -38,6 +38,8 @@ pub(crate) struct Places<'a> {
     pub(crate) damper: Option<&'a Strike>,
     /// In place of the usual cap.
     pub(crate) most_modes: Option<usize>,
+    /// After each strike, this many more from places near it.
+    pub(crate) more_takes: usize,
     /// Whether the solve reports its own progress, and is not one of many.
     pub(crate) is_whole_job: bool,
 }
@@ -63,6 +65,7 @@ pub(crate) fn of_design(
     places: Places<'_>,
     job: Job<'_>,
 ) -> Result<Vec<Sounding>, Error> {
+    let takes = 1 + places.more_takes;
     if let Body::Table(table) = &design.body {
         let rows = table.rising();
         let sounding = |_| Sounding {
@@ -73,7 +76,7 @@ pub(crate) fn of_design(
             radiation_solved: 0,
             vibration: None,
         };
-        return Ok(places.strikes.iter().map(sounding).collect());
+        return Ok((0..places.strikes.len() * takes).map(sounding).collect());
     }
     let parts = Part::all_of(design).map_err(|fault| Error::in_file(path, fault))?;
     let aimed =
@@ -114,10 +117,13 @@ pub(crate) fn of_design(
         .ok_or(Error::Cancelled)?;
     vibration.modes.clone_from(&hearing.modes);
     let vibration = Arc::new(vibration);
-    let sounding = |strike: &Option<&Strike>| {
+    let each_take = |strike: &Option<&Strike>| {
         let strike = aimed(
             strike.cloned().unwrap_or_else(|| striking::liveliest(&parts, &vibration.solves[0])),
         );
+        (0..takes).map(|take| striking::nearby(&parts, &strike, [take, takes])).collect::<Vec<_>>()
+    };
+    let sounding = |strike: Strike| {
         let touching = Touching { strike: &strike, region: places.region, damper: places.damper };
         Sounding {
             voiced: Voiced::new(design, &vibration, &hearing, touching).0,
@@ -128,7 +134,7 @@ pub(crate) fn of_design(
             vibration: Some(vibration.clone()),
         }
     };
-    Ok(places.strikes.iter().map(sounding).collect())
+    Ok(places.strikes.iter().flat_map(each_take).map(sounding).collect())
 }
 
 /// A part with the tubes and boxes under it, of which any that has no size is tuned to its note.
@@ -152,7 +158,7 @@ pub(crate) fn breathing(
 
 /// From the cache if it can be, and with its place there. A GPU's answer differs in its rounding,
 /// so it is kept apart from the cache.
-fn solve(
+pub(crate) fn solve(
     design: &Design,
     parts: &[Part],
     request: &Request,

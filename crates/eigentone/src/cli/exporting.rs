@@ -1,0 +1,148 @@
+//! The flags and the report of `export`.
+
+use clap::{Args, ValueEnum};
+use eigentone_model::Note;
+use eigentone_workflow::export::{self, ExportOptions, ExportReport, Format};
+use serde::Serialize;
+
+use super::arguments::List;
+use super::report::{Report, counted, table};
+use super::sounding::Touching;
+use super::values;
+
+const SHOP: &str = "For the shop";
+const SOUND: &str = "For the sequencer and the game";
+
+#[derive(Debug, Args)]
+pub(super) struct Exporting {
+    /// dxf, svg, pdf (templates), stl, csv (a cut list), sfz, faust or modes (JSON)
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
+    /// Only this set, by its name or number
+    #[arg(long, value_name = "SET")]
+    only: Option<String>,
+    /// Only the bodies for these notes, such as C2..B2,F#4
+    #[arg(long, value_parser = values::keys)]
+    notes: Option<List<Note>>,
+    /// Give a drawing's notes in inches, and add them to a cut list; shapes stay in millimetres
+    #[arg(long, help_heading = SHOP)]
+    inches: bool,
+    /// What templates are tiled over
+    #[arg(long, default_value = "a4", ignore_case = true, help_heading = SHOP)]
+    paper: Paper,
+    /// What the saw takes for each piece
+    #[arg(long, default_value_t = usual().kerf_mm, value_name = "MM", help_heading = SHOP)]
+    kerf_mm: f64,
+    /// The diameter of cord holes [default: 5, or 3 in a tube, or less in a thin body]
+    #[arg(long, value_name = "MM", help_heading = SHOP)]
+    hole_mm: Option<f64>,
+    /// Between a keyboard's bars, for its straight cords
+    #[arg(long, default_value_t = usual().gap_mm, value_name = "MM", help_heading = SHOP)]
+    gap_mm: f64,
+    /// A library's velocity layers
+    #[arg(long, default_value_t = usual().layers, value_name = "N", help_heading = SOUND)]
+    layers: u8,
+    /// The round robins of each, from places near the strike
+    #[arg(long, default_value_t = usual().takes, value_name = "N", help_heading = SOUND)]
+    takes: u8,
+    /// The longest sample of a struck note
+    #[arg(long, default_value_t = usual().seconds, value_name = "S", help_heading = SOUND)]
+    seconds: f64,
+    /// Samples a second
+    #[arg(long, default_value_t = usual().rate_hz, value_name = "HZ", help_heading = SOUND)]
+    rate: u32,
+    /// Keep each body's strongest modes [default: 48 in Faust, and all in a mode table]
+    #[arg(long, value_name = "N", help_heading = SOUND)]
+    modes: Option<usize>,
+    /// A point of a mode table, as fractions of length and width; may be repeated [default: each note's strike]
+    #[arg(long, value_name = "X,Y", value_parser = values::fractions, help_heading = SOUND)]
+    at: Vec<List<f64>>,
+    #[command(flatten)]
+    touching: Touching,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Paper {
+    A4,
+    Letter,
+}
+
+fn usual() -> ExportOptions {
+    ExportOptions::new(Format::Dxf)
+}
+
+impl Exporting {
+    pub(super) fn options(&self) -> ExportOptions {
+        ExportOptions {
+            format: self.to,
+            only: self.only.clone(),
+            notes: self.notes.clone(),
+            inches: self.inches,
+            paper: [export::Paper::A4, export::Paper::Letter][self.paper as usize],
+            kerf_mm: self.kerf_mm,
+            hole_mm: self.hole_mm,
+            gap_mm: self.gap_mm,
+            layers: self.layers,
+            takes: self.takes,
+            seconds: self.seconds,
+            rate_hz: self.rate,
+            technique: self.touching.technique(),
+            most_modes: self.modes,
+            points: self.at.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Exported {
+    #[serde(flatten)]
+    pub(super) report: ExportReport,
+    #[serde(skip)]
+    pub(super) inches: bool,
+}
+
+impl Report for Exported {
+    fn paragraphs(&self) -> Vec<String> {
+        let ExportReport { files, bodies, pages, seconds, cords, stock, .. } = &self.report;
+        let unit = if self.inches { "in" } else { "mm" };
+        let length =
+            |mm: f64| if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.1}") };
+        let mut summary = if *bodies == 1 { "1 body".into() } else { format!("{bodies} bodies") };
+        summary.extend(pages.map(|pages| format!(", on {}", counted(pages, "page"))));
+        let samples = files.iter().filter(|name| name.ends_with(".wav")).count();
+        summary.extend(
+            seconds.map(|own| format!(", in {} that last {own:.0} s", counted(samples, "sample"))),
+        );
+        let maps = files.iter().skip(1).filter(|name| name.ends_with(".sfz"));
+        summary.extend(maps.map(|name| format!("\nOne set alone: {name}")));
+
+        let cords = (!cords.is_empty()).then(|| {
+            let rows = cords.iter().map(|own| {
+                let [angle, miss] = [format!("{:.1}", own.angle_deg), length(own.worst_mm)];
+                vec![own.set.clone(), own.row.into(), angle, miss, own.worst_note.to_string()]
+            });
+            table(
+                &["Straight cords", "Row", ">Degrees", &format!(">Worst miss, {unit}"), "On"],
+                rows,
+            )
+        });
+        let stock = (!stock.is_empty()).then(|| {
+            let rows = stock.iter().map(|own| {
+                let section = match own.wall_mm {
+                    Some(wall) => format!("{} across, wall {}", length(own.width_mm), length(wall)),
+                    None => format!("{} × {}", length(own.width_mm), length(own.thickness_mm)),
+                };
+                vec![own.material.clone(), section, own.pieces.to_string(), length(own.length_mm)]
+            });
+            table(
+                &["Stock", &format!("Section, {unit}"), ">Pieces", &format!(">With kerf, {unit}")],
+                rows,
+            )
+        });
+        [Some(summary), cords, stock].into_iter().flatten().collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.report.warnings.clone()
+    }
+}

@@ -1,0 +1,240 @@
+//! Lines and words on layers.
+
+use eigentone_model::{Circle, Contour, Path, Polygon, Segment};
+use kurbo::{Affine, BezPath, Point, Rect, Shape, SvgArc};
+
+use crate::text::printable;
+
+/// A place on a drawing.
+pub type Mm = [f64; 2];
+
+/// A sans-serif capital's height, over its font's size.
+pub(super) const CAPITAL: f64 = 0.72;
+/// The width of a letter over its height, with room for a CAD program's wide font.
+const LETTER: f64 = 0.9;
+const MOST_LETTERS: usize = 120;
+
+/// What is done along a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layer {
+    /// The edge of the material.
+    Cut,
+    /// A hole to drill.
+    Drill,
+    /// Nothing.
+    Notes,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Mark {
+    Circle(Circle),
+    /// It is closed if it ends at its start.
+    Path(Path),
+    /// From the left of its baseline, with the height of its capitals.
+    Text(Mm, f64, String),
+}
+
+/// Some views of one thing.
+#[derive(Debug, Clone, Default)]
+pub struct Figure(pub(super) Vec<(Layer, Mark)>);
+
+impl Layer {
+    pub(super) const ALL: [Self; 3] = [Self::Cut, Self::Drill, Self::Notes];
+
+    /// As files have it.
+    pub fn name(self) -> &'static str {
+        ["CUT", "DRILL", "NOTES"][self as usize]
+    }
+
+    pub(super) fn colour(self) -> [u8; 3] {
+        [[0, 0, 0], [208, 0, 0], [0, 80, 200]][self as usize]
+    }
+
+    pub(super) fn line_mm(self) -> f64 {
+        if self == Self::Notes { 0.18 } else { 0.25 }
+    }
+}
+
+impl Figure {
+    /// With its arcs and curves as they are.
+    pub fn contour(&mut self, layer: Layer, contour: &Contour) {
+        if let Contour::Circle(circle) = contour {
+            return self.0.push((layer, Mark::Circle(circle.clone())));
+        }
+        let mut path = contour.to_path();
+        path.segments.push(Segment::line(path.start_mm));
+        let mut from = path.start_mm;
+        path.segments.retain(|own| {
+            std::mem::replace(&mut from, own.to_mm) != own.to_mm || own.controls_mm.is_some()
+        });
+        for segment in &mut path.segments {
+            segment.bulge.take_if(|bulge| bulge.abs() <= 1e-9);
+        }
+        self.0.push((layer, Mark::Path(path)));
+    }
+
+    /// A closed one.
+    pub fn polygon(&mut self, layer: Layer, corners: impl IntoIterator<Item = Mm>) {
+        let points_mm = corners.into_iter().collect();
+        self.contour(layer, &Contour::Polygon(Polygon { points_mm }));
+    }
+
+    /// From two opposite corners.
+    pub fn rectangle(&mut self, layer: Layer, [left, foot]: Mm, [right, top]: Mm) {
+        self.polygon(layer, [[left, foot], [right, foot], [right, top], [left, top]]);
+    }
+
+    /// A whole one.
+    pub fn circle(&mut self, layer: Layer, center_mm: Mm, radius_mm: f64) {
+        self.0.push((layer, Mark::Circle(Circle { radius_mm, center_mm })));
+    }
+
+    /// An open line among the notes.
+    pub fn line(&mut self, points: impl IntoIterator<Item = Mm>) {
+        let mut points = points.into_iter();
+        let path = points
+            .next()
+            .map(|start_mm| Path { start_mm, segments: points.map(Segment::line).collect() });
+        self.0.extend(path.map(|path| (Layer::Notes, Mark::Path(path))));
+    }
+
+    /// A centre mark among the notes.
+    pub fn cross(&mut self, [x, y]: Mm, arm_mm: f64) {
+        self.line([[x - arm_mm, y], [x + arm_mm, y]]);
+        self.line([[x, y - arm_mm], [x, y + arm_mm]]);
+    }
+
+    /// One line of notes, which starts at a place.
+    pub fn text(&mut self, at: Mm, height_mm: f64, words: &str) {
+        let words = printable(words).chars().take(MOST_LETTERS).collect();
+        self.0.push((Layer::Notes, Mark::Text(at, height_mm, words)));
+    }
+
+    /// The same, about centred over a place.
+    pub fn label(&mut self, [x, y]: Mm, height_mm: f64, words: &str) {
+        self.text([x - 0.38 * height_mm * words.chars().count() as f64, y], height_mm, words);
+    }
+
+    /// Takes in another.
+    pub fn add(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// The same, under all that it has and flush with its left.
+    pub fn add_below(&mut self, other: Self, gap_mm: f64) {
+        let ([[left, foot], _], [[own_left, _], [_, own_top]]) = (self.bounds(), other.bounds());
+        self.add(other.moved([left - own_left, foot - gap_mm - own_top]));
+    }
+
+    /// The same figure elsewhere.
+    #[must_use]
+    pub fn moved(self, [x, y]: Mm) -> Self {
+        self.mapped(Affine::translate((x, y)))
+    }
+
+    /// Its image across x = 0.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        self.mapped(Affine::FLIP_X)
+    }
+
+    /// `map` keeps lengths.
+    pub(super) fn mapped(mut self, map: Affine) -> Self {
+        let shift = |place: &mut Mm| *place = from_point(map * to_point(*place));
+        for (_, mark) in &mut self.0 {
+            match mark {
+                Mark::Circle(Circle { center_mm: place, .. }) | Mark::Text(place, ..) => {
+                    shift(place)
+                }
+                Mark::Path(Path { start_mm, segments }) => {
+                    shift(start_mm);
+                    for Segment { to_mm, bulge, controls_mm } in segments {
+                        controls_mm.iter_mut().flatten().chain([to_mm]).for_each(shift);
+                        *bulge = bulge.map(|bulge| bulge * map.determinant());
+                    }
+                }
+            }
+        }
+        self
+    }
+
+    /// The least and greatest corner of the box round it, words and all.
+    pub fn bounds(&self) -> [Mm; 2] {
+        let each = self.0.iter().map(|(_, mark)| match mark {
+            &Mark::Text([x, y], height, ref words) => {
+                let width = LETTER * height * words.chars().count() as f64;
+                Rect::new(x, y - 0.3 * height, x + width, y + height)
+            }
+            _ => mark.curves().bounding_box(),
+        });
+        let Rect { x0, y0, x1, y1 } = each.reduce(|a, b| a.union(b)).unwrap_or_default();
+        [[x0, y0], [x1, y1]]
+    }
+
+    pub(super) fn on(&self, layer: Layer) -> impl Iterator<Item = &Mark> {
+        self.0.iter().filter(move |own| own.0 == layer).map(|own| &own.1)
+    }
+}
+
+impl Mark {
+    /// Its line as cubic curves, within a micron.
+    pub(super) fn curves(&self) -> BezPath {
+        const TOLERANCE_MM: f64 = 1e-3;
+        let path = match self {
+            Self::Path(path) => path,
+            Self::Text(..) => return BezPath::new(),
+            Self::Circle(own) => {
+                let circle = kurbo::Circle::new(to_point(own.center_mm), own.radius_mm);
+                return circle.to_path(TOLERANCE_MM);
+            }
+        };
+        let mut curves = BezPath::new();
+        curves.move_to(to_point(path.start_mm));
+        for (from, segment) in from_starts(path) {
+            let to = to_point(segment.to_mm);
+            let arc = arc(from, segment).as_ref().and_then(kurbo::Arc::from_svg_arc);
+            match (arc, segment.controls_mm) {
+                (Some(arc), _) => curves.extend(arc.append_iter(TOLERANCE_MM)),
+                (_, Some([first, second])) => {
+                    curves.curve_to(to_point(first), to_point(second), to)
+                }
+                _ => curves.line_to(to),
+            }
+        }
+        if is_closed(path) {
+            curves.close_path();
+        }
+        curves
+    }
+}
+
+pub(super) fn is_closed(path: &Path) -> bool {
+    path.segments.last().is_some_and(|last| last.to_mm == path.start_mm)
+}
+
+/// Each segment, with the place where it starts.
+pub(super) fn from_starts(path: &Path) -> impl Iterator<Item = (Mm, &Segment)> {
+    let starts = [path.start_mm].into_iter().chain(path.segments.iter().map(|own| own.to_mm));
+    starts.zip(&path.segments)
+}
+
+/// A segment's, if it has a bulge b. Its radius is the chord times (b + 1/b)/4.
+pub(super) fn arc(from: Mm, segment: &Segment) -> Option<SvgArc> {
+    let (bulge, from, to) = (segment.bulge?, to_point(from), to_point(segment.to_mm));
+    Some(SvgArc {
+        from,
+        to,
+        radii: kurbo::Vec2::splat(from.distance(to) * (bulge + bulge.recip()).abs() / 4.0),
+        x_rotation: 0.0,
+        large_arc: bulge.abs() > 1.0,
+        sweep: bulge > 0.0,
+    })
+}
+
+pub(super) fn to_point([x, y]: Mm) -> Point {
+    Point::new(x, y)
+}
+
+pub(super) fn from_point(point: Point) -> Mm {
+    [point.x, point.y]
+}

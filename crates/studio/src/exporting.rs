@@ -1,0 +1,182 @@
+//! Exporting the design or the ensemble, in any format that the command line has.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{Context, Ui};
+use eigentone_model::{Document, Tool};
+use eigentone_workflow::export::{ExportOptions, ExportReport, Format, Paper, exported};
+
+use crate::dialogs::Dialog;
+use crate::errand::Errand;
+use crate::fields::{choice_ui, count_ui, length_ui, number_ui};
+use crate::path_prompt::PathPrompt;
+use crate::work::Contents;
+use crate::{Studio, filing, theme};
+
+/// The choices, which are kept from one export to the next, and the export that is under way.
+pub(crate) struct Exporting {
+    options: ExportOptions,
+    errand: Option<Errand<ExportReport>>,
+}
+
+impl Default for Exporting {
+    fn default() -> Self {
+        Self { options: ExportOptions::new(Format::Dxf), errand: None }
+    }
+}
+
+impl Studio {
+    pub(crate) fn ask_to_export(&mut self) {
+        self.exporting.options.inches = self.settings.inches;
+        self.exporting.options.only = None;
+        let title = self.filed(self.paper()).title();
+        let path = self.suggested(title.trim_end_matches(".json"), "");
+        self.dialog = Some(Dialog::Export(PathPrompt::new(&self.exporting.named(&path))));
+    }
+
+    /// Gives the dialog back, if it is still unanswered.
+    pub(crate) fn export_ui(&mut self, ui: &mut Ui, mut prompt: PathPrompt) -> Option<Dialog> {
+        let is_design = self.paper() == filing::Paper::Design;
+        ui.heading(if is_design { "Export the design" } else { "Export the ensemble" });
+        let (exporting, mut format) = (&mut self.exporting, None);
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            for own in Format::ALL {
+                let objection = own.objection(&self.work.contents.body).filter(|_| is_design);
+                let button =
+                    eframe::egui::RadioButton::new(exporting.options.format == own, own.about());
+                let button = ui.add_enabled(objection.is_none(), button);
+                format = format.or(button
+                    .on_disabled_hover_text(objection.unwrap_or_default())
+                    .clicked()
+                    .then_some(own));
+            }
+            ui.separator();
+            let sets = if is_design { &[][..] } else { &self.music.work.contents.sets };
+            exporting.choices_ui(ui, &sets.iter().map(|set| &*set.name).collect::<Vec<_>>());
+        });
+        if let Some(format) = format {
+            let bare = exporting.bare(&prompt.path());
+            exporting.options.format = format;
+            prompt = PathPrompt::new(&exporting.named(&bare));
+        }
+        let extension = exporting.options.format.extension();
+        prompt.takes_folder = extension.is_empty();
+        let Some(path) = prompt.ui(ui, &[extension], true)? else {
+            return Some(Dialog::Export(prompt));
+        };
+        let path = exporting.named(&exporting.bare(&path));
+        if !prompt.may_write(&path) {
+            return Some(Dialog::Export(prompt));
+        } else if exporting.errand.is_some() {
+            prompt.complaint = Some("Another export is still under way.".into());
+            return Some(Dialog::Export(prompt));
+        }
+        let document = if is_design {
+            self.work.contents.document()
+        } else {
+            self.music.work.contents.document()
+        };
+        self.start_export(ui.ctx(), document, path);
+        None
+    }
+
+    fn start_export(&mut self, context: &Context, document: Document, output: PathBuf) {
+        let (source, options) = (self.filed(self.paper()).source(), self.exporting.options.clone());
+        let compute = self.session.solver().compute.clone();
+        self.exporting.errand = Some(Errand::start(context, compute, move |job, _| {
+            exported((&source, document), &options.used(), &output, job)
+        }));
+    }
+
+    /// Shows how far an export has come, and tells what came of it.
+    pub(crate) fn export_progress_ui(&mut self, ui: &mut Ui) {
+        let Some(errand) = &mut self.exporting.errand else { return };
+        match errand.news.try_recv() {
+            Ok(Ok(ExportReport { files, warnings, stock, .. })) => {
+                let mut words = format!("Exported {}", files[0]);
+                words.extend(
+                    (files.len() > 1).then(|| format!(" and {} more files", files.len() - 1)),
+                );
+                words.extend((!stock.is_empty()).then_some("; its last column adds up the stock"));
+                self.notice.report(words, warnings);
+            }
+            Ok(Err(error)) => self.notice.warn(error),
+            Err(_) if !errand.ui(ui) => return,
+            Err(_) => {}
+        }
+        self.exporting.errand = None;
+    }
+}
+
+impl Exporting {
+    /// A path without the format's extension.
+    fn bare(&self, path: &Path) -> PathBuf {
+        let extension = self.options.format.extension();
+        let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        if has_it { path.with_extension("") } else { path.into() }
+    }
+
+    fn named(&self, bare: &Path) -> PathBuf {
+        bare.with_added_extension(self.options.format.extension())
+    }
+
+    fn choices_ui(&mut self, ui: &mut Ui, sets: &[&str]) {
+        let (format, options) = (self.options.format, &mut self.options);
+        if sets.len() > 1 {
+            let each = sets.iter().map(|&name| (Some(name), name));
+            let choices: Vec<_> = [(None, "All")].into_iter().chain(each).collect();
+            if let Some(only) = choice_ui(ui, "Sets", options.only.clone().as_deref(), &choices) {
+                options.only = only.map(String::from);
+            }
+        }
+        let inches = options.inches;
+        if format.is_drawing() || format == Format::Csv {
+            let units = [(false, "Millimetres"), (true, "Inches")];
+            options.inches = choice_ui(ui, "Figures in", inches, &units).unwrap_or(inches);
+            length_ui(
+                ui,
+                "Between a keyboard's bars",
+                &mut options.gap_mm,
+                ExportOptions::SPACE_MM,
+                inches,
+            );
+        }
+        match format {
+            Format::Pdf => {
+                let papers = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];
+                options.paper =
+                    choice_ui(ui, "Paper", options.paper, &papers).unwrap_or(options.paper);
+            }
+            Format::Csv => {
+                _ = length_ui(ui, "Saw kerf", &mut options.kerf_mm, ExportOptions::SPACE_MM, inches)
+            }
+            Format::Sfz => {
+                for (label, value) in
+                    [("Velocity layers", &mut options.layers), ("Round robins", &mut options.takes)]
+                {
+                    let mut count = usize::from(*value);
+                    count_ui(ui, label, &mut count, (*ExportOptions::COUNT.end()).into());
+                    *value = count as u8;
+                }
+                number_ui(ui, "Longest sample", &mut options.seconds, ExportOptions::SECONDS, "s");
+                let tools = [
+                    (None, "Its own"),
+                    (Some(Tool::Strike), "Strike"),
+                    (Some(Tool::Pluck), "Pluck"),
+                    (Some(Tool::Bow), "Bow"),
+                ];
+                let tool = &mut options.technique.tool;
+                *tool = choice_ui(ui, "Played by", *tool, &tools).unwrap_or(*tool);
+            }
+            Format::Stl => _ = ui.label(theme::faint("In millimetres, without cord holes.")),
+            Format::Faust => {
+                _ = ui.label(theme::faint("Struck or plucked, with 16 voices and MIDI."))
+            }
+            Format::Modes => {
+                _ = ui.label(theme::faint("With each mode's gain where each note is struck."))
+            }
+            Format::Dxf | Format::Svg => {}
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! One note on its own, straight ahead.
+
+use eigentone_model::Ensemble;
+use eigentone_music::{Performance, Route};
+use eigentone_synth::{Held, Pulse, Strike, Touch, Voice};
+
+use super::seating::{Desk, Seat};
+use super::{Direction, Roster};
+
+/// An SFZ envelope's release falls by about this much.
+const RELEASE_DB: f64 = 78.0;
+
+pub(crate) struct Soloist {
+    pub(crate) voice: Voice,
+    seat: Seat,
+    rate_hz: f64,
+}
+
+impl Soloist {
+    /// None if it is unsolved, or cannot be heard at the rate.
+    pub(crate) fn new(
+        players: (&Ensemble, &Roster, &Direction),
+        route: Route,
+        rate_hz: f64,
+    ) -> Option<Self> {
+        let mut desk = Desk::default();
+        desk.is_panned = true;
+        desk.seat(players, route, rate_hz)?;
+        Some(Self { voice: desk.voices.pop()?, seat: desk.seats.pop()?, rate_hz })
+    }
+
+    /// What its frequencies have been multiplied by.
+    pub(crate) fn ratio(&self) -> f64 {
+        self.seat.ratio
+    }
+
+    /// At a MIDI velocity, and `harder` than usual by up to 1 either way.
+    pub(crate) fn touch(&self, velocity: u8, hold_s: f64, harder: f64) -> Touch {
+        self.seat.touch(velocity, hold_s, [0.0, harder])
+    }
+
+    pub(crate) fn damper(&self) -> Option<Touch> {
+        self.seat.damper(f64::INFINITY)
+    }
+
+    pub(crate) fn performance(&self, touch: Touch) -> Performance {
+        let strikes = vec![Strike::new(0, 0, touch)];
+        Performance { voices: vec![self.voice.clone()], strikes, rate_hz: self.rate_hz }
+    }
+
+    /// The time in which its loudest lasting partial falls silent, under its damper if it has one.
+    pub(crate) fn release_s(&self) -> f64 {
+        let resistance = match self.damper() {
+            Some(Touch::Held(Held::Damper { resistance }, _)) => resistance,
+            _ => 0.0,
+        };
+        let damped = self.voice.clone().changed(|partial| {
+            partial.pole.re -= resistance * partial.other_input.powi(2) / 2.0;
+        });
+        let pulse = Pulse { impulse_n_s: 1.0, duration_s: 1.0 / damped.partials[0].hz() };
+        damped.ring_s(pulse, 20.0) * RELEASE_DB / 20.0
+    }
+}

@@ -1,0 +1,156 @@
+//! Each body's modes, with their gains at some points.
+
+use eigentone_model::{Note, Strike};
+use serde::Serialize;
+
+use super::selection::{Piece, Selection};
+use super::{ExportOptions, ExportReport, Made};
+use crate::voicing::{self, Places, Sounding};
+use crate::{Error, Job, staleness, striking};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct File<'a, Contents> {
+    version: u32,
+    name: &'a str,
+    #[serde(flatten)]
+    contents: Contents,
+}
+
+#[derive(Serialize)]
+struct Bodies<'a> {
+    bodies: Vec<Member<'a>>,
+}
+
+#[derive(Serialize)]
+struct Member<'a> {
+    set: &'a str,
+    name: &'a str,
+    #[serde(flatten)]
+    table: Table,
+}
+
+#[derive(Serialize, Default)]
+struct Table {
+    notes: Vec<Note>,
+    solved: bool,
+    points: Vec<Spot>,
+    modes: Vec<Row>,
+    #[serde(skip)]
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Spot {
+    #[serde(flatten)]
+    strike: Strike,
+    position_mm: [f32; 3],
+}
+
+#[derive(Serialize)]
+struct Row {
+    hz: f64,
+    t60_s: f32,
+    /// For each point, the pascals at the louder ear after 1 N·s there.
+    gains: Vec<f32>,
+    /// For each point, the mass-normalised motion along the force.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shapes: Vec<f32>,
+}
+
+pub(super) fn json(
+    selection: &Selection<'_>,
+    options: &ExportOptions,
+    report: &mut ExportReport,
+    job: Job<'_>,
+) -> Made {
+    let member = |piece: Piece<'_>| table(piece, options, job);
+    let mut tables = selection.each(("Solving bodies", job), member)?;
+    report.warnings.extend(tables.iter().flat_map(|own| own.warnings.clone()));
+    let (version, name) = (VERSION, &*selection.name);
+    let text = if selection.is_design {
+        serde_json::to_string_pretty(&File { version, name, contents: tables.remove(0) })
+    } else {
+        let named = selection.pieces().zip(tables);
+        let bodies =
+            named.map(|(piece, table)| Member { set: piece.set_name(), name: piece.name(), table });
+        serde_json::to_string_pretty(&File {
+            version,
+            name,
+            contents: Bodies { bodies: bodies.collect() },
+        })
+    };
+    Ok((text.expect("its keys are text") + "\n").into_bytes())
+}
+
+fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Table, Error> {
+    let (design, notes, parts) = (piece.design, piece.notes(), piece.parts()?);
+    let mut table = Table {
+        notes: notes.iter().map(|own| own.note).collect(),
+        solved: !parts.is_empty(),
+        ..Table::default()
+    };
+    if !table.solved && !options.points.is_empty() {
+        table.warnings.push("a table has no shape, so --at changes nothing".into());
+    }
+    let mut count = 0;
+    for part in 0..parts.len().max(1) {
+        let on_part =
+            |at: &Vec<f64>| Strike { part: (part > 0).then_some(part), ..Strike::at(at.clone()) };
+        let mut strikes: Vec<_> = options.points.iter().map(on_part).collect();
+        strikes.iter().try_for_each(|own| own.validate(&design.body))?;
+        if strikes.is_empty() {
+            let own = notes
+                .iter()
+                .filter_map(|own| own.strike())
+                .chain(design.default_strike().filter(|_| notes.is_empty()));
+            strikes.extend(own.filter(|own| own.part.unwrap_or(0) == part));
+        }
+        strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::on_bar().at)));
+        let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
+        strikes.resize(if table.solved { strikes.len().max(1) } else { 1 }, None);
+        let places = Places { strikes: &strikes, ..Places::default() };
+        let soundings = voicing::of_design(piece.selection.path, design, places, job)?;
+
+        let contacts = design.contacts.iter().filter(|own| own.strike.part.unwrap_or(0) == part);
+        table.warnings.extend(
+            contacts.filter_map(|own| staleness::warning(design, own, &soundings[0].modes)),
+        );
+        table.modes.extend(rows(&soundings, count));
+        count += soundings.len();
+        table.points.extend(soundings.into_iter().filter_map(|own| own.strike).map(|strike| {
+            Spot {
+                position_mm: (striking::force(&parts, &strike).position_m * 1e3).cast().into(),
+                strike,
+            }
+        }));
+    }
+    let strength = |row: &Row| row.gains.iter().copied().fold(0.0, f32::max);
+    table.modes.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    table.modes.truncate(options.most_modes.unwrap_or(usize::MAX));
+    table.modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+    for row in &mut table.modes {
+        row.gains.resize(count, 0.0);
+        row.shapes.resize(if table.solved { count } else { 0 }, 0.0);
+    }
+    Ok(table)
+}
+
+/// Those that can be heard from one part, with nothing at the points `before` its own.
+fn rows(soundings: &[Sounding], before: usize) -> impl Iterator<Item = Row> {
+    let partials = soundings[0].voiced.voice.partials.iter().enumerate();
+    let heard = partials.filter(|own| own.1.ears.iter().any(|ear| ear.norm() > 0.0));
+    heard.map(move |(index, partial)| {
+        let each = |of: fn(&eigentone_synth::Partial) -> f64| {
+            let own = soundings.iter().map(|own| of(&own.voiced.voice.partials[index]) as f32);
+            std::iter::repeat_n(0.0, before).chain(own).collect()
+        };
+        Row {
+            hz: partial.hz(),
+            t60_s: partial.t60_s() as f32,
+            gains: each(|own| own.amplitude()),
+            shapes: each(|own| own.input),
+        }
+    })
+}

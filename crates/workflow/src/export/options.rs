@@ -1,0 +1,233 @@
+//! The formats, and what can be asked of each.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use eigentone_model::{Body, Invalid, Note, limits, within, within_if_given};
+
+use super::Paper;
+use crate::Technique;
+
+/// What is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "`about` says what each is")]
+pub enum Format {
+    Dxf,
+    Svg,
+    Pdf,
+    Stl,
+    Csv,
+    Sfz,
+    Faust,
+    Modes,
+}
+
+/// What to export, and how.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ExportOptions {
+    /// What is written.
+    pub format: Format,
+    /// One set, by its name or its number from 1.
+    pub only: Option<String>,
+    /// Only the bodies that have one of these.
+    pub notes: Option<Vec<Note>>,
+    /// Whether a drawing's notes are in inches, and a cut list has them too.
+    pub inches: bool,
+    /// For templates.
+    pub paper: Paper,
+    /// What the saw takes for each piece.
+    pub kerf_mm: f64,
+    /// The diameter of a cord hole; one that suits each body when absent.
+    pub hole_mm: Option<f64>,
+    /// Between a keyboard's bars.
+    pub gap_mm: f64,
+    /// Of velocity, in a library.
+    pub layers: u8,
+    /// The round robins of each.
+    pub takes: u8,
+    /// The longest sample of a note that dies away.
+    pub seconds: f64,
+    /// Samples a second.
+    pub rate_hz: u32,
+    /// In place of the ensemble's own.
+    pub technique: Technique,
+    /// Of each body, the most that are kept, which are the strongest.
+    pub most_modes: Option<usize>,
+    /// A mode table's points, as strikes' `at`; each note's own when empty.
+    pub points: Vec<Vec<f64>>,
+}
+
+impl Format {
+    /// Those for the shop come first.
+    pub const ALL: [Self; 8] = [
+        Self::Dxf,
+        Self::Svg,
+        Self::Pdf,
+        Self::Stl,
+        Self::Csv,
+        Self::Sfz,
+        Self::Faust,
+        Self::Modes,
+    ];
+
+    /// What it is, in a few words.
+    pub fn about(self) -> &'static str {
+        [
+            "DXF drawing, for CAD and cutting machines",
+            "SVG drawing, at full size",
+            "PDF templates, tiled over pages",
+            "STL solids, for printing or milling",
+            "CSV cut list",
+            "SFZ sample library, in a folder",
+            "Faust instrument",
+            "JSON mode table, for a game engine",
+        ][self as usize]
+    }
+
+    /// Of its file; a folder has none.
+    pub fn extension(self) -> &'static str {
+        ["dxf", "svg", "pdf", "stl", "csv", "", "dsp", "json"][self as usize]
+    }
+
+    /// Whether it shows shapes with notes on them.
+    pub fn is_drawing(self) -> bool {
+        matches!(self, Self::Dxf | Self::Svg | Self::Pdf)
+    }
+
+    /// Why it makes no sense for a body, if it does not.
+    pub fn objection(self, body: &Body) -> Option<&'static str> {
+        match (self, body) {
+            (Self::Sfz | Self::Faust | Self::Modes, _) => None,
+            (_, Body::Table(_)) => Some("a table has no shape; export it as sfz, faust or modes"),
+            (Self::Csv, _) => None,
+            (_, Body::String(_)) => Some("a string has no shape to cut; csv lists its length"),
+            (Self::Stl, Body::Membrane(_)) => {
+                Some("a membrane is no solid; dxf, svg and pdf draw it")
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Display for Format {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(["dxf", "svg", "pdf", "stl", "csv", "sfz", "faust", "modes"][*self as usize])
+    }
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let is_named = |own: &Self| own.to_string().eq_ignore_ascii_case(typed.trim());
+        let names = Self::ALL.map(|own| own.to_string());
+        Self::ALL.into_iter().find(is_named).ok_or(format!("the formats are {}", names.join(", ")))
+    }
+}
+
+impl ExportOptions {
+    /// A saw's kerf, and the gap between bars.
+    pub const SPACE_MM: RangeInclusive<f64> = 0.0..=100.0;
+    /// Velocity layers, and round robins.
+    pub const COUNT: RangeInclusive<u8> = 1..=16;
+    /// The longest sample.
+    pub const SECONDS: RangeInclusive<f64> = 0.1..=60.0;
+    const MOST_POINTS: usize = 256;
+
+    /// The usual ones.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            only: None,
+            notes: None,
+            inches: false,
+            paper: Paper::A4,
+            kerf_mm: 3.0,
+            hole_mm: None,
+            gap_mm: 8.0,
+            layers: 4,
+            takes: 3,
+            seconds: 15.0,
+            rate_hz: 48_000,
+            technique: Technique::default(),
+            most_modes: None,
+            points: Vec::new(),
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Invalid> {
+        let counts = f64::from(*Self::COUNT.start())..=f64::from(*Self::COUNT.end());
+        within("kerf-mm", self.kerf_mm, Self::SPACE_MM)?;
+        within("gap-mm", self.gap_mm, Self::SPACE_MM)?;
+        within_if_given("hole-mm", self.hole_mm, 0.1..=100.0)?;
+        within("layers", self.layers.into(), counts.clone())?;
+        within("takes", self.takes.into(), counts)?;
+        within("seconds", self.seconds, Self::SECONDS)?;
+        within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
+        within_if_given("modes", self.most_modes.map(|most| most as f64), 1.0..=1000.0)?;
+        within("at (their number)", self.points.len() as f64, 0.0..=Self::MOST_POINTS as f64)?;
+        self.technique.validate()
+    }
+
+    /// The same, with the usual in place of each setting that the format does not use.
+    #[must_use]
+    pub fn used(&self) -> Self {
+        let Self {
+            inches,
+            paper,
+            kerf_mm,
+            hole_mm,
+            gap_mm,
+            layers,
+            takes,
+            seconds,
+            rate_hz,
+            technique,
+            most_modes,
+            ..
+        } = *self;
+        let usual =
+            Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
+        match self.format {
+            Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..usual },
+            Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..usual },
+            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..usual },
+            Format::Stl => usual,
+            Format::Sfz => Self { layers, takes, seconds, rate_hz, technique, ..usual },
+            Format::Faust => Self { technique, most_modes, ..usual },
+            Format::Modes => Self { most_modes, points: self.points.clone(), ..usual },
+        }
+    }
+
+    /// A warning for each setting that was given, but that the format does not use.
+    pub(super) fn idle(&self) -> impl Iterator<Item = String> {
+        let (used, format) = (self.used(), self.format);
+        let settings = [
+            ("--inches", self.inches != used.inches),
+            ("--hole-mm", self.hole_mm != used.hole_mm),
+            ("--gap-mm", self.gap_mm != used.gap_mm),
+            ("--paper", self.paper != used.paper),
+            ("--kerf-mm", self.kerf_mm != used.kerf_mm),
+            ("--layers", self.layers != used.layers),
+            ("--takes", self.takes != used.takes),
+            ("--seconds", self.seconds != used.seconds),
+            ("--rate", self.rate_hz != used.rate_hz),
+            ("a touch", self.technique != used.technique),
+            ("--modes", self.most_modes != used.most_modes),
+            ("--at", self.points != used.points),
+        ];
+        let idle = settings.into_iter().filter(|own| own.1);
+        idle.map(move |own| format!("{} changes nothing with --to {format}", own.0))
+    }
+
+    /// A length as the notes of a drawing give it, without its unit.
+    pub(super) fn length(&self, mm: f64) -> String {
+        let text = if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.2}") };
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    }
+
+    pub(super) fn unit(&self) -> &'static str {
+        if self.inches { "in" } else { "mm" }
+    }
+}

@@ -1,0 +1,236 @@
+//! Notes by velocities by places, as samples, and the maps that play them.
+
+use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
+use std::ops::{Range, RangeInclusive};
+
+use eigentone_export::{Encoding, Region, WavWriter, sfz};
+use eigentone_model::{Ensemble, Fit, Invalid, Note, Tool, cents};
+use eigentone_music::{Origin, Route, Source, route};
+use eigentone_synth::Touch;
+
+use super::Players;
+use super::sample::{HELD_S, Sample};
+use crate::ensemble::Soloist;
+use crate::export::selection::{Selection, counted};
+use crate::export::{ExportOptions, ExportReport};
+use crate::files::plain;
+use crate::pending_folder::PendingFolder;
+use crate::{Error, Job, striking};
+
+/// −1 dBFS, for the loudest sample.
+const FULL_SCALE: f32 = 0.891;
+/// A sampler stretches a note's decay with its pitch, so none is taken further than this.
+const MOST_SHIFT: i32 = 12;
+const MOST_BYTES: f64 = 32e9;
+const MOST_LETTERS: usize = 24;
+
+/// One sample to make.
+struct Take {
+    source: Source,
+    layer: u8,
+    turn: usize,
+    /// What a sampler adds, so that a body which is off still sounds its key.
+    tune_cents: i32,
+    seconds: f64,
+    is_held: bool,
+    is_cut: bool,
+    release_s: Option<f64>,
+    name: String,
+}
+
+struct Session<'a> {
+    players: Players,
+    options: &'a ExportOptions,
+    /// Of the main map.
+    stem: String,
+}
+
+/// Writes them all, and returns their names with the main map first.
+pub(in crate::export) fn library(
+    selection: &Selection<'_>,
+    options: &ExportOptions,
+    (folder, report): (&PendingFolder, &mut ExportReport),
+    job: Job<'_>,
+) -> Result<Vec<String>, Error> {
+    let players = Players::new(selection, (options.technique, options.takes.into()), report, job)?;
+    if players.tools().contains(&Tool::Sweep) {
+        return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
+    }
+    let stem = Some(plain(&selection.name, MOST_LETTERS)).filter(|own| !own.is_empty());
+    let session = Session { players, options, stem: stem.unwrap_or("instrument".into()) };
+    let takes =
+        counted(&session.players.sources, ("Planning", job), |&own| Ok(session.takes(own)))?;
+    let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
+    session
+        .players
+        .check_heard(&takes.iter().map(|own| own.source).collect(), (selection, report))?;
+    let seconds: f64 = takes.iter().map(|own| own.seconds).sum();
+    let bytes = 6.0 * seconds * f64::from(options.rate_hz);
+    if bytes > MOST_BYTES {
+        let cause = format!(
+            "its samples need {:.0} GB, over the limit of {}; lower --seconds, --layers or --takes",
+            bytes / 1e9,
+            MOST_BYTES / 1e9
+        );
+        return Err(Error::in_file(selection.path, cause));
+    }
+
+    // Rendering twice costs less than keeping the sound.
+    let peaks = counted(&takes, ("Finding levels", job), |take| Ok(session.record(take).peak()))?;
+    let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
+    let loops = counted(&takes, ("Writing samples", job), |take| {
+        let Sample { mut frames, looped } = session.record(take);
+        frames.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
+        folder.write(&take.name, |file| {
+            let mut wav = WavWriter::new(BufWriter::new(file), options.rate_hz, Encoding::Pcm24)?;
+            frames.chunks(1 << 15).try_for_each(|block| wav.write(block))?;
+            wav.finish(&format!(
+                "{}, velocity {}",
+                take.source.note,
+                session.velocities(take.layer).end()
+            ))
+        })?;
+        Ok(looped)
+    })?;
+
+    let mut names = Vec::new();
+    for (name, title, ensemble) in session.maps(&selection.name) {
+        let text = sfz(&title, &session.regions(&ensemble, &takes, (&peaks, &loops)));
+        folder.write(&name, |mut file| file.write_all(text.as_bytes()))?;
+        names.push(name);
+    }
+    report.seconds = Some(seconds);
+    if takes.iter().any(|own| own.is_cut) {
+        let seconds = options.seconds;
+        report.warnings.push(format!(
+            "notes that ring past {seconds} s are faded out there; --seconds moves that"
+        ));
+    }
+    Ok(names.into_iter().chain(takes.into_iter().map(|own| own.name)).collect())
+}
+
+impl Session<'_> {
+    fn velocities(&self, layer: u8) -> RangeInclusive<u8> {
+        let top = |layers: u8| (127 * u16::from(layers) / u16::from(self.options.layers)) as u8;
+        top(layer) + 1..=top(layer + 1)
+    }
+
+    /// The whole cents are left to the sampler, since some read no fractions.
+    fn soloist(&self, source: Source, tune_cents: i32, turn: usize) -> Option<Soloist> {
+        let route = Route { ratio: (-f64::from(tune_cents) / 1200.0).exp2(), ..Route::own(source) };
+        self.players.soloist(route, turn, self.options.rate_hz.into())
+    }
+
+    fn touch(&self, soloist: &Soloist, layer: u8, turn: usize) -> Touch {
+        // A table has no places, so its turns differ in hardness.
+        let is_placeless = soloist.voice.struck_mass_kg.is_infinite();
+        let harder =
+            0.5 * striking::wander(turn, self.options.takes.into()) * f64::from(is_placeless);
+        soloist.touch(*self.velocities(layer).end(), 2.0 * HELD_S, harder)
+    }
+
+    /// None if it cannot be heard.
+    fn takes(&self, source: Source) -> Option<Vec<Take>> {
+        let tune_cents =
+            cents(self.soloist(source, 0, 0)?.ratio(), 1.0).round().clamp(-100.0, 100.0) as i32;
+        let (Source { set, member, note }, mut takes) = (source, Vec::new());
+        let is_first = |own: &&Source| (own.set, own.note) == (set, note);
+        let twin = self.players.sources.iter().find(is_first).filter(|own| own.member != member);
+        let body = format!(
+            "{}-samples/{}-{:03}-{}{}",
+            self.stem,
+            set + 1,
+            note.number(),
+            note.to_string().replace('#', "s"),
+            twin.map_or(String::new(), |_| format!("-b{}", member + 1))
+        );
+        for turn in 0..self.options.takes.into() {
+            let soloist = self.soloist(source, tune_cents, turn)?;
+            for layer in 0..self.options.layers {
+                let touch = self.touch(&soloist, layer, turn);
+                let is_held = matches!(touch, Touch::Held(..));
+                let ring_s = soloist.performance(touch).natural_length_s();
+                takes.push(Take {
+                    source,
+                    layer,
+                    turn,
+                    tune_cents,
+                    seconds: if is_held { HELD_S } else { ring_s.min(self.options.seconds) },
+                    is_held,
+                    is_cut: !is_held && ring_s > self.options.seconds,
+                    release_s: (is_held || soloist.damper().is_some()).then(|| soloist.release_s()),
+                    name: format!("{body}-v{}-r{}.wav", layer + 1, turn + 1),
+                });
+            }
+        }
+        Some(takes)
+    }
+
+    fn record(
+        &self,
+        &Take { source, layer, turn, tune_cents, seconds, is_held, .. }: &Take,
+    ) -> Sample {
+        let soloist =
+            self.soloist(source, tune_cents, turn).expect("it was heard when it was planned");
+        Sample::record(&soloist.performance(self.touch(&soloist, layer, turn)), seconds, is_held)
+    }
+
+    /// The file's name, title and ensemble for the whole and then, if there are several, for each set.
+    fn maps(&self, title: &str) -> Vec<(String, String, Ensemble)> {
+        let mut whole = self.players.ensemble.clone();
+        if whole.rules.fit == Fit::Octave {
+            whole.rules.fit = Fit::Nearest;
+        }
+        let mut sets: Vec<_> = self.players.sources.iter().map(|own| own.set).collect();
+        sets.dedup();
+        let alone = |&only: &usize| {
+            let (mut ensemble, name) = (whole.clone(), whole.sets[only].name.clone());
+            ensemble
+                .sets
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, set)| set.disabled = index != only);
+            (
+                format!("{}-{}-{}.sfz", self.stem, only + 1, plain(&name, MOST_LETTERS)),
+                name,
+                ensemble,
+            )
+        };
+        let each: Vec<_> = sets.iter().filter(|_| sets.len() > 1).map(alone).collect();
+        [(format!("{}.sfz", self.stem), title.into(), whole)].into_iter().chain(each).collect()
+    }
+
+    fn regions(
+        &self,
+        ensemble: &Ensemble,
+        takes: &[Take],
+        (peaks, loops): (&[f32], &[Option<Range<usize>>]),
+    ) -> Vec<Region> {
+        let mut keys = BTreeMap::<_, Vec<u8>>::new();
+        for own in Note::all().flat_map(|key| route(ensemble, Origin::default(), key)) {
+            if own.is_override || own.note.above(own.source.note).abs() <= MOST_SHIFT {
+                keys.entry(own.source).or_default().push(own.note.number());
+            }
+        }
+        let mut regions = Vec::new();
+        for (index, take) in takes.iter().enumerate() {
+            let runs =
+                keys.get(&take.source).into_iter().flat_map(|own| own.chunk_by(|a, b| a + 1 == *b));
+            let softer =
+                if take.layer > 0 { peaks[index - 1] / peaks[index].max(1e-30) } else { 0.0 };
+            regions.extend(runs.map(|run| Region {
+                sample: take.name.clone(),
+                keys: run[0]..=run[run.len() - 1],
+                own_key: take.source.note.number(),
+                tune_cents: take.tune_cents,
+                velocities: self.velocities(take.layer),
+                softer_share: softer.min(1.0).into(),
+                turn: [take.turn, self.options.takes.into()],
+                looped: loops[index].clone(),
+                release_s: take.release_s,
+            }));
+        }
+        regions
+    }
+}

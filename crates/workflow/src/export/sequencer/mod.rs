@@ -1,0 +1,78 @@
+//! Sample libraries and Faust instruments, which play an ensemble as `play` does.
+
+mod faust;
+mod library;
+mod sample;
+
+use std::collections::BTreeSet;
+
+use eigentone_model::{Ensemble, PitchFrom, Tool};
+use eigentone_music::{Route, Source};
+
+pub(super) use faust::faust;
+pub(super) use library::library;
+
+use super::ExportReport;
+use super::selection::Selection;
+use crate::ensemble::{Direction, Roster, Soloist, set_of, technique_of};
+use crate::{Error, Job, Technique};
+
+/// The chosen notes, solved.
+struct Players {
+    ensemble: Ensemble,
+    sources: Vec<Source>,
+    /// One for each place near the strike.
+    takes: Vec<Roster>,
+    direction: Direction,
+}
+
+impl Players {
+    /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
+    fn new(
+        selection: &Selection<'_>,
+        (technique, takes): (Technique, usize),
+        report: &mut ExportReport,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let (path, mut ensemble) = (selection.path, selection.ensemble.clone());
+        if ensemble.sets[0].playable().next().is_none() {
+            ensemble.sets[0] = set_of((path, ensemble.sets[0].members[0].design.clone()), job)?.0;
+            ensemble.rules.pitch_from = PitchFrom::Measured;
+        }
+        let is_chosen = |own: &Source| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
+        let sources: Vec<_> = Source::all_of(&ensemble).filter(is_chosen).collect();
+        let takes = Roster::takes((path, &ensemble), sources.clone(), (technique, takes), job)?;
+        report.warnings.extend(takes[0].solos().filter_map(|own| own.1.warning.clone()));
+        let direction = Direction { technique, ..Direction::default() };
+        let players = Self { ensemble, sources, takes, direction };
+        report.warnings.extend(technique.idle(&players.tools()));
+        Ok(players)
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        let tool = |&own: &Source| technique_of(&self.ensemble, own, self.direction.technique).tool;
+        self.sources.iter().filter_map(tool).collect()
+    }
+
+    fn soloist(&self, route: Route, take: usize, rate_hz: f64) -> Option<Soloist> {
+        Soloist::new((&self.ensemble, &self.takes[take], &self.direction), route, rate_hz)
+    }
+
+    /// An error if none is `heard`, and a warning of any that are not.
+    fn check_heard(
+        &self,
+        heard: &BTreeSet<Source>,
+        (selection, report): (&Selection<'_>, &mut ExportReport),
+    ) -> Result<(), Error> {
+        let silent = self.sources.iter().filter(|own| !heard.contains(own));
+        let silent: Vec<_> = silent.map(|own| own.note.to_string()).collect();
+        if heard.is_empty() {
+            return Err(Error::in_file(selection.path, "body: nothing is audible"));
+        } else if !silent.is_empty() {
+            report
+                .warnings
+                .push(format!("left out, since nothing is audible: {}", silent.join(", ")));
+        }
+        Ok(())
+    }
+}

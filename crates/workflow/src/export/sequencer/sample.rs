@@ -1,0 +1,78 @@
+//! One recording of one note, faded or looped.
+
+use std::convert::Infallible;
+use std::f32::consts::PI;
+use std::ops::Range;
+
+use eigentone_music::{Level, Performance};
+use eigentone_synth::Frame;
+
+/// A held note is recorded for this long, by when even a slow bow has settled.
+pub(super) const HELD_S: f64 = 6.0;
+/// A loop's length is sought between these.
+const LOOP_S: [f64; 2] = [1.0, 1.5];
+/// Its end is blended over this long into what comes before its start.
+const BLEND_S: f64 = 0.25;
+/// What follows it, for a player that reads ahead.
+const AFTER_S: f64 = 0.05;
+/// The frames that are compared for each length.
+const PROBES: usize = 400;
+
+pub(super) struct Sample {
+    pub(super) frames: Vec<Frame>,
+    pub(super) looped: Option<Range<usize>>,
+}
+
+impl Sample {
+    /// In pascals. One that is not held fades over its last quarter.
+    pub(super) fn record(performance: &Performance, seconds: f64, is_held: bool) -> Self {
+        let count = (seconds * performance.rate_hz) as usize;
+        let mut frames = Vec::with_capacity(count);
+        let Ok(()) = performance.render(count as u64, Level::Dry, |block| {
+            frames.extend_from_slice(block);
+            Ok::<_, Infallible>(())
+        });
+        let looped = is_held.then(|| make_loop(&mut frames, performance.rate_hz));
+        let tail = &mut frames[looped.as_ref().map_or(count - count / 4, |own| own.end)..];
+        let last = (tail.len() - 1) as f32;
+        for (index, frame) in tail.iter_mut().enumerate() {
+            let left = 1.0 - index as f32 / last;
+            *frame = frame.map(|sample| sample * left * left * (3.0 - 2.0 * left));
+        }
+        Self { frames, looped }
+    }
+
+    pub(super) fn peak(&self) -> f32 {
+        self.frames.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+    }
+}
+
+/// Finds the length at which the sound best repeats, and blends away what still differs.
+fn make_loop(frames: &mut [Frame], rate_hz: f64) -> Range<usize> {
+    let [shortest, longest, blend, after] =
+        [LOOP_S[0], LOOP_S[1], BLEND_S, AFTER_S].map(|seconds| (seconds * rate_hz) as usize);
+    let end = frames.len() - after;
+    // Uneven steps, so that no partial hides between them.
+    let probes: Vec<_> = (0..PROBES)
+        .map(|probe| end - 1 - ((probe as f64 * 0.618_034).fract() * blend as f64) as usize)
+        .collect();
+    let likeness = |length: usize| {
+        let pairs = probes.iter().flat_map(|&at| frames[at].into_iter().zip(frames[at - length]));
+        let (both, apart) = pairs.fold((0.0, f64::MIN_POSITIVE), |sums, (a, b)| {
+            let (a, b) = (f64::from(a), f64::from(b));
+            (sums.0 + 2.0 * a * b, sums.1 + a * a + b * b)
+        });
+        (both / apart, length)
+    };
+    let best = (shortest..longest).map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
+    let (likeness, length) = best.expect("a loop has a length");
+    for (step, at) in (end - blend..frames.len()).enumerate() {
+        let earlier = (PI / 2.0 * (step as f32 / blend as f32).min(1.0)).sin().powi(2);
+        // Sounds that are unlike add in power, and would dip.
+        let power = 1.0 - 2.0 * earlier * (1.0 - earlier) * (1.0 - likeness.max(0.0) as f32);
+        frames[at] = [0, 1].map(|ear| {
+            (frames[at][ear] * (1.0 - earlier) + frames[at - length][ear] * earlier) / power.sqrt()
+        });
+    }
+    end - length..end
+}

@@ -1,0 +1,65 @@
+//! Every body as a solid, each resting on z = 0.
+
+use eigentone_export::{Stl, in_columns};
+use eigentone_geometry::{Point, Triangles, bounds};
+use nalgebra::Vector3;
+
+use super::overlap;
+use crate::export::selection::{Piece, Selection};
+use crate::export::{ExportOptions, ExportReport, Made, in_memory};
+use crate::{Error, Job};
+
+const GAP_MM: f64 = 10.0;
+/// Half a gigabyte.
+const MOST_TRIANGLES: usize = 10_000_000;
+
+pub(in crate::export) fn solids(
+    selection: &Selection<'_>,
+    _: &ExportOptions,
+    _: &mut ExportReport,
+    job: Job<'_>,
+) -> Made {
+    // Parts that were drawn apart keep their places among each other.
+    let groups = selection.each(("Checking", job), |piece| {
+        let parts = piece.parts()?;
+        let size = if overlap(&parts) { 1 } else { parts.len() };
+        Ok(parts.chunks(size).map(|group| (piece, group.to_vec())).collect::<Vec<_>>())
+    })?;
+    let groups: Vec<(Piece<'_>, _)> = groups.into_iter().flatten().collect();
+    let plan_box = |(_, parts): &(_, Vec<eigentone_geometry::Part>)| {
+        let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
+        bounds(&corners.map(|own| own.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
+    };
+    let boxes: Vec<[[f64; 2]; 2]> = groups.iter().map(plan_box).collect();
+    let shifts = in_columns(&boxes, GAP_MM);
+    // Single precision is kept for the shape, not for its distance from the origin.
+    let origin = [0, 1].map(|axis| {
+        boxes
+            .iter()
+            .zip(&shifts)
+            .map(|(own, shift)| own[0][axis] + shift[axis])
+            .fold(f64::MAX, f64::min)
+    });
+
+    let mut stl = Stl::default();
+    for (done, ((piece, parts), [x, y])) in groups.iter().zip(shifts).enumerate() {
+        job.report("Making solids", done as u64, groups.len() as u64);
+        for part in parts {
+            job.go_on()?;
+            let triangles: Triangles = part.shape.casting_m();
+            let foot_m = triangles.as_flattened().iter().map(|own| own.z).fold(f64::MAX, f64::min);
+            let shift = Vector3::new(x - origin[0], y - origin[1], -1e3 * foot_m);
+            let placed =
+                triangles.iter().map(|own| own.map(|corner| (corner * 1e3 + shift).into()));
+            let cause = if stl.count() + triangles.len() > MOST_TRIANGLES {
+                format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles")
+            } else if !stl.add(placed) {
+                "it has a feature too fine for STL to keep watertight".into()
+            } else {
+                continue;
+            };
+            return Err(piece.blamed(Error::in_file(selection.path, format!("body: {cause}"))));
+        }
+    }
+    Ok(in_memory(|bytes| stl.write(bytes)))
+}

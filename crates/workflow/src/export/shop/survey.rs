@@ -1,0 +1,85 @@
+//! Solving one part, as far as the shop needs.
+
+use std::sync::Arc;
+
+use eigentone_geometry::{Part, Shape};
+use eigentone_modal::{Error::NoBendingMode, MOST_MODES, Request};
+use eigentone_model::{Contact, Strike};
+
+use crate::export::selection::Piece;
+use crate::voicing::{self, Places, Vibration};
+use crate::{Error, Job, staleness};
+
+/// The partials that are listed of a body that has no targets.
+pub(super) const UNTUNED_PARTIALS: usize = 3;
+/// Solved above the last that is wanted, so that its twins are among them.
+const SPARE_MODES: usize = 3;
+
+/// What a solve is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// The note's nodes, which settle long before its pitch does.
+    Shapes,
+    /// Every partial's pitch.
+    Pitches,
+}
+
+pub(super) struct Survey {
+    pub(super) vibration: Arc<Vibration>,
+    /// The mode that gives the part its pitch.
+    pub(super) pitch: Option<usize>,
+    /// Of targets that are missed.
+    pub(super) warnings: Vec<String>,
+}
+
+impl Survey {
+    pub(super) fn new(
+        piece: Piece<'_>,
+        (parts, part): (&[Part], usize),
+        effort: Effort,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let (path, design) = (piece.selection.path, piece.design);
+        let is_own = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
+        let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
+        let is_bar = matches!(parts[part].shape, Shape::Bar(_));
+        let (each, usual) = match effort {
+            Effort::Shapes => (if is_bar { 1 } else { usize::MAX }, 1),
+            Effort::Pitches => (usize::MAX, UNTUNED_PARTIALS),
+        };
+        let targets = contacts.iter().flat_map(|own| own.targets.iter().take(each));
+        let count =
+            targets.map(|own| own.mode).max().unwrap_or(usual).min(MOST_MODES - SPARE_MODES);
+        let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
+        let lowest =
+            |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
+        let solve = |request: Request| {
+            let solved = voicing::solve(design, parts, &request, (job, job.means()))?.0;
+            Vibration::new(design, parts, vec![solved.into()], job.means()).map(Arc::new)
+        };
+        let vibration = if design.cavity().is_some() {
+            // A cavity mixes each mode with far higher ones, so it takes those that a sound would.
+            let strike = Strike { part: Some(part), ..Strike::on_bar() };
+            let places = Places { strikes: &[Some(&strike)], ..Places::default() };
+            let sounding = voicing::of_design(path, design, places, job)?.remove(0);
+            sounding.vibration.expect("a sheet has a shape")
+        } else {
+            let solved =
+                match solve(if is_bar { Request::bending(count, cents) } else { lowest(count) }) {
+                    Err(NoBendingMode(_)) => solve(lowest(4 * count.min(100))),
+                    solved => solved,
+                };
+            solved.map_err(|error| Error::in_solving(path, &error))?
+        };
+        let modes = &vibration.modes;
+        let warning = |contact: &&Contact| {
+            let targets = contact.targets.iter().take(each).copied().collect();
+            staleness::warning(design, &Contact { targets, ..(*contact).clone() }, modes)
+        };
+        Ok(Self {
+            pitch: staleness::pitch_mode(design, modes, part),
+            warnings: contacts.iter().filter_map(warning).collect(),
+            vibration,
+        })
+    }
+}
