@@ -157,6 +157,21 @@ def editing(_: Path) -> bool:
     return bool(figures["preview_ms"] < 30 and figures["refined_ms"] < 300)
 
 
+def exporting(folder: Path) -> bool:
+    times_s = [
+        min(run("export", "marimba", "--to", to, "-o", folder / f"bars.{to}", *ONE_THREAD).wall_s for _ in range(3))
+        for to in ("dxf", "svg", "pdf")
+    ]
+    report, wall_s, peak_mb = run("export", "marimba", "--to", "sfz", "-o", folder / "library", *ONE_THREAD)
+    pace = report["seconds"] / wall_s
+    print(
+        f"Exporting 61 bars: DXF, SVG and PDF take {', '.join(f'{s:.2f}' for s in times_s)} s (target 1).\n"
+        f"  {report['seconds']:.0f} s of samples take {wall_s:.1f} s and {peak_mb:.0f} MB,"
+        f" {pace:.0f} times real time (target 50)."
+    )
+    return bool(max(times_s) < 1 and pace >= 50)
+
+
 if __name__ == "__main__":
     every = [
         solving,
@@ -174,6 +189,7 @@ if __name__ == "__main__":
         radiating,
         starting,
         editing,
+        exporting,
     ]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with tempfile.TemporaryDirectory() as scratch:

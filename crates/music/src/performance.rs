@@ -55,10 +55,7 @@ impl Performance {
                 voice.ring_s(touch.like_pulse(voice), TAIL_DB).clamp(0.1, LONGEST_TAIL_S)
             };
             let damped_s = damper.map_or(f64::INFINITY, |&(time_s, resistance)| {
-                let damped = voice.clone().changed(|partial| {
-                    partial.pole.re -= resistance * partial.other_input.powi(2) / 2.0;
-                });
-                time_s.max(from_s) + DAMPED_MARGIN * tail_s(&damped)
+                time_s.max(from_s) + DAMPED_MARGIN * tail_s(&voice.clone().damped(resistance))
             });
             damped_s.min(from_s + tail_s(voice))
         };

@@ -165,6 +165,12 @@ impl Voice {
         })
     }
 
+    /// The same voice under a light damper of some N·s/m, which adds c·φ²/2 to each decay.
+    #[must_use]
+    pub fn damped(self, resistance: f64) -> Self {
+        self.changed(|partial| partial.pole.re -= resistance * partial.other_input.powi(2) / 2.0)
+    }
+
     /// The same voice, louder by a factor.
     #[must_use]
     pub fn amplified(self, gain: f64) -> Self {

@@ -51,7 +51,7 @@ pub(super) struct Exporting {
     /// Samples a second
     #[arg(long, default_value_t = usual().rate_hz, value_name = "HZ", help_heading = SOUND)]
     rate: u32,
-    /// Keep each body's strongest modes [default: 48 in Faust, and all in a mode table]
+    /// The most modes of a body: its strongest in Faust [default: 48], its lowest in a mode table [default: all]
     #[arg(long, value_name = "N", help_heading = SOUND)]
     modes: Option<usize>,
     /// A point of a mode table, as fractions of length and width; may be repeated [default: each note's strike]

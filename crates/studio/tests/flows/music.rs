@@ -148,3 +148,21 @@ fn a_pad_sounds_unless_shift_is_held() {
     person.click("A4: Kalimba tine, exact");
     person.wait_until(|person| !person.studio().heard().frames().is_empty());
 }
+
+#[test]
+fn the_ensemble_and_the_design_are_exported_in_the_chosen_formats() {
+    let (folder, mut person) = with_a_tine();
+    person.click("Export");
+    person.click("Drawings, samples and more…");
+    person.click("SFZ sample library, in a folder");
+    person.give_path("library");
+    person.wait_until(|person| person.sees("and 12 more files"));
+    assert_eq!(std::fs::read_dir(folder.path().join("library")).unwrap().count(), 2);
+
+    person.click("Design");
+    person.press(Modifiers::COMMAND, Key::E);
+    person.click("CSV cut list");
+    person.give_path("list");
+    person.wait_until(|person| person.sees("list.csv"));
+    assert_eq!(std::fs::read_to_string(folder.path().join("list.csv")).unwrap().lines().count(), 2);
+}

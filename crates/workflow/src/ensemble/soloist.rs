@@ -48,16 +48,20 @@ impl Soloist {
         Performance { voices: vec![self.voice.clone()], strikes, rate_hz: self.rate_hz }
     }
 
-    /// The time in which its loudest lasting partial falls silent, under its damper if it has one.
+    /// Its voice as it rings under its damper, if it has one.
+    pub(crate) fn damped(&self) -> Voice {
+        match self.damper() {
+            Some(Touch::Held(Held::Damper { resistance }, _)) => {
+                self.voice.clone().damped(resistance)
+            }
+            _ => self.voice.clone(),
+        }
+    }
+
+    /// The time in which its low partials fall silent once it is let go.
     pub(crate) fn release_s(&self) -> f64 {
-        let resistance = match self.damper() {
-            Some(Touch::Held(Held::Damper { resistance }, _)) => resistance,
-            _ => 0.0,
-        };
-        let damped = self.voice.clone().changed(|partial| {
-            partial.pole.re -= resistance * partial.other_input.powi(2) / 2.0;
-        });
-        let pulse = Pulse { impulse_n_s: 1.0, duration_s: 1.0 / damped.partials[0].hz() };
-        damped.ring_s(pulse, 20.0) * RELEASE_DB / 20.0
+        let voice = self.damped();
+        let pulse = Pulse { impulse_n_s: 1.0, duration_s: 1.0 / voice.partials[0].hz() };
+        voice.ring_s(pulse, 20.0) * RELEASE_DB / 20.0
     }
 }

@@ -126,10 +126,8 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
             }
         }));
     }
-    let strength = |row: &Row| row.gains.iter().copied().fold(0.0, f32::max);
-    table.modes.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-    table.modes.truncate(options.most_modes.unwrap_or(usize::MAX));
     table.modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+    table.modes.truncate(options.most_modes.unwrap_or(usize::MAX));
     for row in &mut table.modes {
         row.gains.resize(count, 0.0);
         row.shapes.resize(if table.solved { count } else { 0 }, 0.0);

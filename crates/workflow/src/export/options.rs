@@ -52,7 +52,7 @@ pub struct ExportOptions {
     pub rate_hz: u32,
     /// In place of the ensemble's own.
     pub technique: Technique,
-    /// Of each body, the most that are kept, which are the strongest.
+    /// Of each body: in Faust its strongest, and in a mode table its lowest.
     pub most_modes: Option<usize>,
     /// A mode table's points, as strikes' `at`; each note's own when empty.
     pub points: Vec<Vec<f64>>,

@@ -3,7 +3,7 @@
 use eigentone_export::{Patch, PatchMode};
 use eigentone_model::{Note, Tool};
 use eigentone_music::{Origin, Route, Source, route};
-use eigentone_synth::{Held, Touch, woken};
+use eigentone_synth::{Partial, woken};
 
 use super::Players;
 use crate::ensemble::{Soloist, technique_of};
@@ -17,6 +17,39 @@ const USUAL_MODES: usize = 48;
 const MOST_MODES: usize = 1000;
 /// The sum of the loudest blow's partials.
 const FULL_SCALE: f64 = 0.7;
+/// The share of a blow's energy whose loss is worth a warning.
+const HEARD_LOSS: f64 = 0.01;
+
+/// One note, as Faust will ring it.
+struct Voiced {
+    source: Source,
+    /// By which it was shifted to its key.
+    ratio: f64,
+    has_motor: bool,
+    /// Those that give the most sound in all, in rising order.
+    modes: Vec<PatchMode>,
+    /// The share of the sound that the others give.
+    lost: f64,
+}
+
+impl Voiced {
+    fn new(source: Source, soloist: &Soloist, most: usize) -> Self {
+        let (mut modes, energy) =
+            (modes(soloist), |own: &PatchMode| own.levels[3].powi(2) / own.decays[0]);
+        let whole: f64 = modes.iter().map(energy).sum();
+        modes.sort_by(|a, b| energy(b).total_cmp(&energy(a)));
+        modes.truncate(most);
+        modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / whole;
+        Self {
+            source,
+            ratio: soloist.ratio(),
+            has_motor: soloist.voice.motor.is_some(),
+            modes,
+            lost,
+        }
+    }
+}
 
 pub(in crate::export) fn faust(
     selection: &Selection<'_>,
@@ -29,22 +62,29 @@ pub(in crate::export) fn faust(
     let most = options.most_modes.unwrap_or(USUAL_MODES);
     let voiced = counted(&players.sources, ("Striking", job), |&source| {
         let soloist = players.soloist(Route::own(source), 0, RATE_HZ);
-        Ok(soloist.map(|own| (source, own.ratio(), own.voice.motor.is_some(), modes(&own, most))))
+        Ok(soloist.map(|own| Voiced::new(source, &own, most)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
-    players.check_heard(&voiced.iter().map(|own| own.0).collect(), (selection, report))?;
-    if voiced.iter().any(|own| own.2) {
+    players.check_heard(&voiced.iter().map(|own| own.source).collect(), (selection, report))?;
+    if voiced.iter().any(|own| own.has_motor) {
         report.warnings.push("the resonators' fans stand half open, and do not turn".into());
     }
+    let lost = voiced.iter().map(|own| own.lost).fold(0.0, f64::max);
+    if lost > HEARD_LOSS {
+        let percent = 100.0 * lost;
+        report.warnings.push(format!(
+            "{most} modes leave out {percent:.0} % of a hard blow's sound; --modes keeps more"
+        ));
+    }
 
-    let index = |source: Source| voiced.iter().position(|own| own.0 == source);
+    let index = |source: Source| voiced.iter().position(|own| own.source == source);
     let layers = |key: Note| {
         let routes = route(&players.ensemble, Origin::default(), key).into_iter();
         routes.filter_map(|own| Some((index(own.source)?, own.source.note.hz(440.0)))).collect()
     };
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
-    let (middle, ratio, ..) = voiced[voiced.len() / 2];
-    let mut bodies: Vec<_> = voiced.into_iter().map(|own| own.3).collect();
+    let Voiced { source: middle, ratio, .. } = voiced[voiced.len() / 2];
+    let mut bodies: Vec<_> = voiced.into_iter().map(|own| own.modes).collect();
     let [layers, modes] = [keys.iter().map(Vec::len).max(), bodies.iter().map(Vec::len).max()];
     let cause = match layers.unwrap_or(0) * modes.unwrap_or(0) {
         0 => Some("no key plays any body".into()),
@@ -80,29 +120,26 @@ fn strike_all(players: &mut Players, report: &mut ExportReport) {
     players.direction.technique.tool = None;
 }
 
-/// The strongest, in rising order.
-fn modes(soloist: &Soloist, most: usize) -> Vec<PatchMode> {
+fn modes(soloist: &Soloist) -> Vec<PatchMode> {
     let touch = |velocity: f64| soloist.touch((127.0 * velocity).round() as u8, 0.0, 0.0);
     let states = Patch::VELOCITIES.map(|own| woken(&soloist.voice, touch(own), RATE_HZ));
-    let resistance = match soloist.damper() {
-        Some(Touch::Held(Held::Damper { resistance }, _)) => resistance,
-        _ => 0.0,
+    let damped = soloist.damped();
+    let mode = |(index, partial): (usize, &Partial)| {
+        let ears = partial.ears.map(|ear| ear.norm());
+        let louder = ears[0].max(ears[1]);
+        PatchMode {
+            hz: partial.hz(),
+            decays: [-partial.pole.re, -damped.partials[index].pole.re],
+            ears: ears.map(|ear| ear / louder),
+            levels: states.each_ref().map(|own| own[index] * louder),
+        }
     };
-    let heard = soloist.voice.partials.iter().enumerate().filter(|own| own.1.sounds_at(RATE_HZ));
-    let mut modes: Vec<_> = heard
-        .map(|(index, partial)| {
-            let (ears, decay) = (partial.ears.map(|ear| ear.norm()), -partial.pole.re);
-            let louder = ears[0].max(ears[1]);
-            PatchMode {
-                hz: partial.hz(),
-                decays: [decay, decay + resistance * partial.other_input.powi(2) / 2.0],
-                ears: ears.map(|ear| ear / louder),
-                levels: states.each_ref().map(|own| own[index] * louder),
-            }
-        })
-        .collect();
-    modes.sort_by(|a, b| b.levels[3].total_cmp(&a.levels[3]));
-    modes.truncate(most);
-    modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-    modes
+    soloist
+        .voice
+        .partials
+        .iter()
+        .enumerate()
+        .filter(|own| own.1.sounds_at(RATE_HZ))
+        .map(mode)
+        .collect()
 }

@@ -39,7 +39,7 @@ struct Take {
     name: String,
 }
 
-struct Session<'a> {
+struct Library<'a> {
     players: Players,
     options: &'a ExportOptions,
     /// Of the main map.
@@ -58,11 +58,11 @@ pub(in crate::export) fn library(
         return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
     }
     let stem = Some(plain(&selection.name, MOST_LETTERS)).filter(|own| !own.is_empty());
-    let session = Session { players, options, stem: stem.unwrap_or("instrument".into()) };
+    let library = Library { players, options, stem: stem.unwrap_or("instrument".into()) };
     let takes =
-        counted(&session.players.sources, ("Planning", job), |&own| Ok(session.takes(own)))?;
+        counted(&library.players.sources, ("Planning", job), |&own| Ok(library.takes(own)))?;
     let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
-    session
+    library
         .players
         .check_heard(&takes.iter().map(|own| own.source).collect(), (selection, report))?;
     let seconds: f64 = takes.iter().map(|own| own.seconds).sum();
@@ -77,10 +77,10 @@ pub(in crate::export) fn library(
     }
 
     // Rendering twice costs less than keeping the sound.
-    let peaks = counted(&takes, ("Finding levels", job), |take| Ok(session.record(take).peak()))?;
+    let peaks = counted(&takes, ("Finding levels", job), |take| Ok(library.record(take).peak()))?;
     let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
     let loops = counted(&takes, ("Writing samples", job), |take| {
-        let Sample { mut frames, looped } = session.record(take);
+        let Sample { mut frames, looped } = library.record(take);
         frames.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
         folder.write(&take.name, |file| {
             let mut wav = WavWriter::new(BufWriter::new(file), options.rate_hz, Encoding::Pcm24)?;
@@ -88,15 +88,15 @@ pub(in crate::export) fn library(
             wav.finish(&format!(
                 "{}, velocity {}",
                 take.source.note,
-                session.velocities(take.layer).end()
+                library.velocities(take.layer).end()
             ))
         })?;
         Ok(looped)
     })?;
 
     let mut names = Vec::new();
-    for (name, title, ensemble) in session.maps(&selection.name) {
-        let text = sfz(&title, &session.regions(&ensemble, &takes, (&peaks, &loops)));
+    for (name, title, ensemble) in library.maps(&selection.name) {
+        let text = sfz(&title, &library.regions(&ensemble, &takes, (&peaks, &loops)));
         folder.write(&name, |mut file| file.write_all(text.as_bytes()))?;
         names.push(name);
     }
@@ -110,7 +110,7 @@ pub(in crate::export) fn library(
     Ok(names.into_iter().chain(takes.into_iter().map(|own| own.name)).collect())
 }
 
-impl Session<'_> {
+impl Library<'_> {
     fn velocities(&self, layer: u8) -> RangeInclusive<u8> {
         let top = |layers: u8| (127 * u16::from(layers) / u16::from(self.options.layers)) as u8;
         top(layer) + 1..=top(layer + 1)

@@ -1,13 +1,12 @@
 //! One row for each note, and for each part that has none.
 
 use eigentone_export::{Cell, write_csv};
-use eigentone_geometry::Shape;
 use eigentone_modal::{Kind, Mode};
 use eigentone_model::{Body, Playable, cents};
 
 use super::keyboard::{self, Key};
 use super::survey::{Effort, Survey, UNTUNED_PARTIALS};
-use super::{Plan, plans, size_mm, stock};
+use super::{Plan, plans, stock};
 use crate::export::selection::{Selection, counted};
 use crate::export::{ExportOptions, ExportReport, Made, in_memory};
 use crate::voicing::resonators;
@@ -50,7 +49,7 @@ pub(in crate::export) fn cut_list(
             row.partials(plan, entry, most_partials);
             // A body with several notes is sawn once.
             let is_new = !std::mem::replace(&mut sawn[entry.part], true);
-            let (design, size_mm) = (plan.piece.design, blank_mm(&plan.parts[entry.part].shape));
+            let (design, size_mm) = (plan.piece.design, plan.blanks_mm[entry.part]);
             let stock =
                 is_new.then(|| stock::take(&mut report.stock, design, size_mm, options.kerf_mm));
             row.length("stock", stock.flatten());
@@ -98,12 +97,6 @@ fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error
     Ok(entries)
 }
 
-/// The box round a part; a dome's is as thick as its sheet.
-fn blank_mm(shape: &Shape) -> [f64; 3] {
-    let [length, width, height] = size_mm(shape);
-    [length, width, if let Shape::Sheet(sheet) = shape { 1e3 * sheet.thickness_m } else { height }]
-}
-
 impl Row {
     fn text(&mut self, heading: &str, words: impl ToString) {
         self.cells.push((heading.into(), Cell::Text(words.to_string())));
@@ -122,7 +115,8 @@ impl Row {
 
     fn body(&mut self, plan: &Plan<'_>, entry: &Entry<'_>) {
         let (design, shape) = (plan.piece.design, &plan.parts[entry.part].shape);
-        let ([length, width, thickness], note) = (blank_mm(shape), entry.note.map(|own| own.note));
+        let ([length, width, thickness], note) =
+            (plan.blanks_mm[entry.part], entry.note.map(|own| own.note));
         self.number("note", note.map(|own| own.number().into()), 0);
         self.text("name", plan.piece.name());
         self.length("length", Some(length));

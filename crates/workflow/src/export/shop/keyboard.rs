@@ -4,8 +4,8 @@ use eigentone_export::{Figure, Layer};
 use eigentone_model::{Note, cents};
 use serde::Serialize;
 
+use super::Plan;
 use super::nodes::Carrier;
-use super::{Plan, size_mm};
 use crate::export::ExportOptions;
 
 /// Bars whose middles between their nodes lie in one line. Their two cords then mirror each other.
@@ -56,7 +56,7 @@ pub(super) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
     let mut all: Vec<_> = plans.iter().enumerate().filter_map(key).collect();
     let set = |key: &Key| plans[key.plan].piece.place[0];
     all.sort_by_key(|key| (set(key), key.note));
-    let width_mm = |key: &Key| size_mm(&plans[key.plan].parts[0].shape)[1];
+    let width_mm = |key: &Key| plans[key.plan].blanks_mm[0][1];
     let mut rows = Vec::new();
     for keys in all.chunk_by_mut(|a, b| set(a) == set(b)) {
         // A pelog scale's keys are also consecutive, but its pitches are not theirs.
@@ -101,10 +101,14 @@ impl Key {
 }
 
 impl Row {
-    /// By least squares, if there are two bars or more.
+    /// By least squares, if there are two bars or more. Each miss counts as a share of its bar's
+    /// span, since the motion under a cord goes with that.
     fn fitted(name: &'static str, mut keys: Vec<Key>) -> Option<Self> {
-        let mean = |of: &dyn Fn(&Key) -> f64| keys.iter().map(of).sum::<f64>() / keys.len() as f64;
         let half_mm = |key: &Key| key.nodes_mm[1] - key.middle_mm();
+        let sum = |of: &dyn Fn(&Key) -> f64| {
+            keys.iter().map(|key| of(key) / half_mm(key).powi(2)).sum::<f64>()
+        };
+        let mean = |of: &dyn Fn(&Key) -> f64| sum(of) / sum(&|_| 1.0);
         let centre_mm = mean(&|key| key.across_mm);
         let slope = mean(&|key| (key.across_mm - centre_mm) * half_mm(key))
             / mean(&|key| (key.across_mm - centre_mm).powi(2));
@@ -133,8 +137,7 @@ impl Row {
     pub(super) fn figure(&self, plans: &[Plan<'_>], options: &ExportOptions) -> Figure {
         let (mut figure, mut span_mm) = (Figure::default(), [0.0_f64; 2]);
         for key in &self.keys {
-            let ([length_mm, width_mm, _], x) =
-                (size_mm(&plans[key.plan].parts[0].shape), key.across_mm);
+            let ([length_mm, width_mm, _], x) = (plans[key.plan].blanks_mm[0], key.across_mm);
             let [left, right] = [x - width_mm / 2.0, x + width_mm / 2.0];
             figure.rectangle(
                 Layer::Notes,

@@ -9,8 +9,9 @@ mod solids;
 mod stock;
 mod survey;
 
-use eigentone_export::ShopDrawing;
+use eigentone_export::{Figure, Layer, ShopDrawing};
 use eigentone_geometry::{Part, Shape};
+use eigentone_model::{Body, Contour};
 
 pub(super) use cut_list::cut_list;
 pub use keyboard::CordReport;
@@ -29,6 +30,8 @@ use crate::{Error, Job};
 struct Plan<'a> {
     piece: Piece<'a>,
     parts: Vec<Part>,
+    /// The length, width and thickness of each.
+    blanks_mm: Vec<[f64; 3]>,
     /// A free bar's or beam's.
     hanging: Option<Hanging>,
     /// For each part that is a free plate, dome or block.
@@ -43,10 +46,9 @@ impl<'a> Plan<'a> {
         for (index, part) in parts.iter().enumerate() {
             let is_free = design.supports.iter().all(|own| own.part.unwrap_or(0) != index)
                 && design.cavity().is_none()
-                && design.body.sheet().is_none_or(|sheet| sheet.tension_n_m.is_none());
+                && !matches!(design.body, Body::Membrane(_) | Body::String(_));
             let survey = || Survey::new(piece, (&parts, index), Effort::Shapes, job);
             match &part.shape {
-                Shape::Line(line) if line.support_count() > 0 => {}
                 Shape::Bar(_) | Shape::Line(_) if is_free => {
                     let survey = survey()?;
                     hanging = Hanging::new(design, &survey, options.hole_mm)?;
@@ -57,10 +59,12 @@ impl<'a> Plan<'a> {
                     grips[index] = Grip::new(design, &survey, index);
                     warnings.extend(survey.warnings);
                 }
-                _ => {}
+                _ if design.contacts.is_empty() => {}
+                _ => warnings.extend(survey()?.warnings),
             }
         }
-        Ok(Self { piece, parts, hanging, grips, warnings })
+        let blanks_mm = blanks_mm(&design.body, &parts);
+        Ok(Self { piece, parts, blanks_mm, hanging, grips, warnings })
     }
 }
 
@@ -105,6 +109,23 @@ pub(super) fn drawing(
         }
         _ => in_memory(|bytes| drawing.write_dxf(bytes)),
     })
+}
+
+/// The box round each part. A sheet's is its true outline's, and as thick as it is however it is domed.
+fn blanks_mm(body: &Body, parts: &[Part]) -> Vec<[f64; 3]> {
+    let bounds = |contour: &Contour| {
+        let mut figure = Figure::default();
+        figure.contour(Layer::Cut, contour);
+        figure.bounds()
+    };
+    let of_sheet = |part: eigentone_model::Part| {
+        let [low, high] = bounds(&part.outline);
+        [high[0] - low[0], high[1] - low[1], part.thickness_mm.unwrap_or_default()]
+    };
+    match body.sheet() {
+        Some(sheet) => sheet.each_part().into_iter().map(of_sheet).collect(),
+        None => parts.iter().map(|part| size_mm(&part.shape)).collect(),
+    }
 }
 
 /// Of the box round a shape.

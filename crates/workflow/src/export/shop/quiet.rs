@@ -107,9 +107,11 @@ impl Grip {
                 Some((at, each.sum::<Option<f64>>()?))
             };
             let all: Vec<_> = cells.clone().filter_map(loss).collect();
-            // Of places that mirror each other, rounding must not choose.
+            // Of places that are about as quiet, the nearest to the middle is taken.
             let least = all.iter().map(|own| own.1).fold(f64::INFINITY, f64::min);
-            all.iter().rfind(|own| own.1 <= 1.01 * least).map(|own| (own.0, radius))
+            let off_um = |at: usize| (1e6 * (grid.middle(at) - (low + high) / 2.0).norm()) as u64;
+            let quiet = all.iter().filter(|own| own.1 <= 1.05 * least).map(|own| own.0);
+            quiet.min_by_key(|&at| off_um(at)).map(|at| (at, radius))
         };
         let finger = (FINGER_MM / 1e3).min(FINGER_SHARE * size.norm());
         let (at, radius) =

@@ -1,0 +1,95 @@
+"""Exported sound in other people's players: sfizz, and Faust as C++ and as WebAssembly.
+
+Each is compared with `eigentone sound`. Exits with 1 if any is out of tune, or a loop is uneven.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pysfizz
+from scipy.io import wavfile
+
+from product import PEERS, ROOT, cents, run
+
+RATE_HZ = 48_000
+Sound = np.ndarray[Any, np.dtype[np.floating[Any]]]
+
+
+def peak(sound: Sound, near_hz: float, span_s: float) -> tuple[float, float]:
+    """The frequency and the level in dB of the strongest partial within 20 cents of one."""
+    part, size = sound[RATE_HZ // 50 :][: int(span_s * RATE_HZ)], 1 << 22
+    spectra = np.fft.rfft(part * np.hanning(len(part))[:, None], size, axis=0)
+    power = (np.abs(spectra) ** 2).sum(axis=1)
+    low, high = (int(near_hz * 2 ** (off / 1200) * size / RATE_HZ) for off in (-20, 20))
+    best = low + int(np.argmax(power[low:high]))
+    return best * RATE_HZ / size, 10 * float(np.log10(power[best]))
+
+
+def compare(name: str, theirs: Sound, ours: Sound, partials_hz: list[float]) -> bool:
+    """Those partials within 40 dB of our strongest, by pitch and by level beside the strongest."""
+    pairs = [(peak(ours, hz, 0.4), peak(theirs, hz, 0.4)) for hz in partials_hz]
+    (_, our_db), (_, their_db) = max(pairs, key=lambda pair: pair[0][1])
+    pairs = [pair for pair in pairs if pair[0][1] > our_db - 40]
+    worst_cents = max(abs(cents(other[0], own[0])) for own, other in pairs)
+    worst_db = max(abs(other[1] - their_db - own[1] + our_db) for own, other in pairs)
+    print(f"  {name}: {len(pairs)} partials within {worst_cents:.2f} cent and {worst_db:.1f} dB")
+    return worst_cents < 1
+
+
+def sampler(path: str) -> Any:
+    """With its samples in memory, since offline sfizz can outrun its own reading from disk."""
+    own = Path(path).with_name("in-memory.sfz")
+    own.write_text("<control> hint_ram_based=1\n" + Path(path).read_text())
+    synth = pysfizz.Synth(sample_rate=RATE_HZ)
+    synth.load_sfz_file(own)
+    return synth
+
+
+def floats(*command: object) -> Sound:
+    output = subprocess.run([*map(str, command)], capture_output=True, check=True).stdout
+    return np.frombuffer(output, np.float32).reshape(-1, 2)
+
+
+def struck(folder: Path, preset: str, key: int) -> bool:
+    wav, source = folder / "ours.wav", folder / "voice.dsp"
+    report = run("sound", preset, "--velocity", 1, "--dry", "--seconds", 1, "-o", wav).report
+    ours, partials_hz = wavfile.read(wav)[1], [own["hz"] for own in report["partials"]]
+    partials_hz = [hz for hz in partials_hz if hz < 19_000]
+    print(f"{preset}:")
+
+    files = run("export", preset, "--to", "sfz", "--notes", key, "-o", folder).report["files"]
+    heard = {"sfizz": sampler(files[0]).render_note(key, 127, 1, 1).T}
+    run("export", preset, "--to", "faust", "--modes", 200, "-o", source)
+    player = ROOT / "tests/faust/player.cpp"
+    subprocess.run(["faust", "-a", player, source, "-o", folder / "voice.cpp"], check=True)
+    subprocess.run(["g++", "-O1", folder / "voice.cpp", "-o", folder / "voice"], check=True)
+    heard["Faust"] = floats(folder / "voice", key, 127, 1, 1)
+    subprocess.run(["faust", "-lang", "wasm", source, "-o", folder / "voice.wasm"], check=True)
+    key_hz = 440 * 2 ** ((key - 69) / 12)
+    heard["WebAssembly"] = floats("node", PEERS / "faust_wasm.js", folder / "voice.wasm", key_hz, 1)
+    return all([compare(name, sound, ours, partials_hz) for name, sound in heard.items()])
+
+
+def bowed(folder: Path, preset: str, key: int) -> bool:
+    """Held for longer than its sample, a note keeps its level and has no click."""
+    files = run("export", preset, "--to", "sfz", "--tool", "bow", "-o", folder).report["files"]
+    sound = sampler(files[0]).render_note(key, 100, 12, 12).T[4 * RATE_HZ :]
+    levels_db = 10 * np.log10((sound.reshape(-1, RATE_HZ // 5 * 2) ** 2).mean(axis=1))
+    bends = np.abs(np.diff(sound, 2, axis=0)).max(axis=1)
+    click = float(bends[RATE_HZ:].max() / bends[:RATE_HZ].max())
+    swing_db = float(np.ptp(levels_db))
+    print(f"{preset}, bowed in sfizz: it swings by {swing_db:.2f} dB;", end=" ")
+    print(f"its sharpest bend is {click:.2f} of that before the loop")
+    return swing_db < 1 and click < 1.5
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        bodies = (("marimba", 66), ("bell-plate", 72), ("church-bell", 72), ("chime-tube", 72))
+        met = [struck(Path(scratch), *body) for body in bodies]
+        met += [bowed(Path(scratch), *body) for body in (("singing-bowl", 62), ("string", 57))]
+    sys.exit(0 if all(met) else 1)

@@ -1,0 +1,136 @@
+//! Bars, beams and tubes.
+
+use eigentone_export::{Figure, Layer, Mm};
+use eigentone_geometry::Shape;
+use eigentone_model::{Beam, Body, Grip, Patch, Section, Tube};
+
+use super::{Drafter, GAP_MM, SMALL_MM};
+use crate::export::shop::keyboard::Key;
+use crate::export::shop::nodes::{Carrier, Hanging};
+
+impl Drafter<'_> {
+    /// A plan, and under it a side view.
+    pub(super) fn slender(&mut self, key: Option<Key>) {
+        let (shape, body) = (&self.plan.parts[0].shape, &self.plan.piece.design.body);
+        let size @ [length, width, depth] = self.plan.blanks_mm[0];
+        let mut side = Figure::default();
+        self.figure.rectangle(Layer::Cut, [0.0; 2], [length, width]);
+        match (shape, body) {
+            (Shape::Bar(bar), _) => {
+                let corners: Vec<Mm> =
+                    bar.side_view_m().iter().map(|&own| (own * 1e3).into()).collect();
+                side.polygon(Layer::Cut, corners.iter().copied());
+                self.stations(&corners, depth, &mut side);
+                self.remarks.push(self.lengths(&size, " × "));
+            }
+            (_, &Body::Beam(Beam { section: Section::Tube(Tube { wall_mm, .. }), .. })) => {
+                let centre = [length + GAP_MM + width / 2.0, width / 2.0];
+                for radius in
+                    [width / 2.0, width / 2.0 - wall_mm].into_iter().filter(|&mm| mm > 0.0)
+                {
+                    self.figure.circle(Layer::Notes, centre, radius);
+                }
+                let [long, across, wall] =
+                    [length, width, wall_mm].map(|mm| self.lengths(&[mm], ""));
+                self.remarks
+                    .push(format!("A tube {long} long and {across} across, with a wall of {wall}"));
+            }
+            _ => {
+                side.rectangle(Layer::Cut, [0.0, -depth], [length, 0.0]);
+                self.remarks.push(self.lengths(&size, " × "));
+            }
+        }
+        if let Some(hanging) = &self.plan.hanging {
+            self.nodes(hanging, key, &mut side);
+        }
+        if let [own] = self.plan.piece.notes()[..] {
+            let height = (width / 3.0).min(8.0);
+            self.figure.label(
+                [length / 2.0, (width - height) / 2.0],
+                height,
+                &own.note.to_string(),
+            );
+        }
+        if matches!(shape, Shape::Line(_)) {
+            self.places_along(width);
+        } else {
+            let fixtures = self.fixtures(0);
+            self.figure.add(fixtures);
+        }
+        self.figure.add(side.moved([0.0, -GAP_MM]));
+    }
+
+    /// A line across a beam wherever something is fixed to it.
+    fn places_along(&mut self, width: f64) {
+        let design = self.plan.piece.design;
+        let held = design
+            .supports
+            .iter()
+            .filter_map(|own| Some((own.patch()?, format!("It is {}", own.grip))));
+        let weighted =
+            design.masses.iter().map(|own| (own.patch(), format!("Add {} g", own.mass_g)));
+        for (Patch { centre_mm: [x, _], .. }, what) in held.chain(weighted) {
+            self.figure.line([[x, -2.0], [x, width + 2.0]]);
+            self.remarks.push(format!("{what} {} from the left end", self.lengths(&[x], "")));
+        }
+        let is_clamped = design.supports.iter().any(|own| own.grip == Grip::Clamped);
+        self.remarks
+            .extend(is_clamped.then(|| "Leave more beyond a clamped end, for the clamp".into()));
+    }
+
+    /// Under each point of an undercut that has room: its place, and the thickness that remains.
+    fn stations(&self, corners: &[Mm], depth: f64, side: &mut Figure) {
+        let length = corners.iter().map(|own| own[0]).fold(0.0, f64::max);
+        let mut inner: Vec<_> =
+            corners.iter().filter(|own| own[0] > 0.0 && own[0] < length).collect();
+        inner.sort_by(|a, b| a[0].total_cmp(&b[0]).then(b[1].total_cmp(&a[1])));
+        let mut last = f64::NEG_INFINITY;
+        for &&[x, z] in &inner {
+            if x - last >= 6.0 * SMALL_MM {
+                side.line([[x, z - 1.0], [x, -depth - 2.0]]);
+                side.label([x, -depth - 5.0], SMALL_MM, &self.options.length(x));
+                side.label([x, -depth - 8.5], SMALL_MM, &self.options.length(-z));
+                last = x;
+            }
+        }
+        if !inner.is_empty() {
+            side.text(
+                [0.0, -depth - 12.5],
+                SMALL_MM,
+                "From the left end, and the thickness left there",
+            );
+        }
+    }
+
+    fn nodes(&mut self, hanging: &Hanging, key: Option<Key>, side: &mut Figure) {
+        let [_, width, _] = self.plan.blanks_mm[0];
+        hanging.nodes.iter().for_each(|node| self.figure.line(node.line_mm));
+        for node in hanging.used() {
+            let (view, y) = match hanging.carrier {
+                Carrier::Hook => (&mut self.figure, width / 2.0),
+                _ => (&mut *side, -node.depth_mm / 2.0),
+            };
+            view.cross([node.along_mm, y], 0.4 * node.depth_mm);
+            hanging
+                .hole_mm
+                .iter()
+                .for_each(|mm| view.circle(Layer::Drill, [node.along_mm, y], mm / 2.0));
+        }
+        let places: Vec<_> = hanging.used().iter().map(|node| node.along_mm).collect();
+        let what = match (hanging.carrier, hanging.hole_mm.map(|mm| self.lengths(&[mm], ""))) {
+            (Carrier::Hook, Some(size)) => format!("Hang it by a hole of {size} on the node"),
+            (Carrier::Hook, None) => "Hang it on the node".into(),
+            (_, Some(size)) => format!("Holes of {size} on the nodes"),
+            (_, None) => "Rest it on the nodes".into(),
+        };
+        self.remarks.push(format!("{what}, {} from the left end", self.lengths(&places, " and ")));
+        // Seen with its first end on the left, the keyboard runs down the page.
+        for (x, way) in
+            key.iter().flat_map(|key| key.cords_mm.into_iter().zip([key.slope, -key.slope]))
+        {
+            let reach = width / 2.0 + 3.0;
+            self.figure.line([-reach, reach].map(|y| [x + way * y, width / 2.0 + y]));
+            self.figure.label([x - way * reach, -6.5], SMALL_MM, "cord");
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Sample libraries, Faust and mode tables.
+
+use std::collections::{BTreeSet, HashMap};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, bar, table, text};
+use crate::listening::{Sound, key_hz};
+
+type Region = HashMap<String, String>;
+
+fn regions(folder: &Folder, report: &Value, map: usize) -> Vec<Region> {
+    let file = folder.read(report["files"][map].as_str().unwrap());
+    let region = |line: &str| {
+        line.split_whitespace()
+            .filter_map(|own| own.split_once('='))
+            .map(|(a, b)| (a.into(), b.into()))
+            .collect()
+    };
+    text(&file).split("<region>").skip(1).map(region).collect()
+}
+
+fn whole(region: &Region, opcode: &str) -> i32 {
+    region[opcode].parse().unwrap()
+}
+
+fn sample(folder: &Folder, region: &Region) -> Sound {
+    Sound::read(&folder.path(&format!("library/{}", region["sample"])))
+}
+
+#[test]
+fn a_library_covers_each_key_and_velocity_once_in_tune_and_inside_its_folder() {
+    let folder = Folder::new();
+    folder.save("blank.json", bar("maple", [250.0, 30.0, 8.0]).to_string());
+    folder.report("build blank.json --notes C5,G5 -o set.json");
+    let mut set: Value = serde_json::from_slice(&folder.read("set.json")).unwrap();
+    set["name"] = "../../\n<region> sample=x.wav".into();
+    set["sets"][0]["highest"] = 84.into();
+    folder.save("set.json", set.to_string());
+    let report = folder.report("export set.json --to sfz --takes 2 --layers 3 -o library");
+    let (regions, files) = (regions(&folder, &report, 0), report["files"].as_array().unwrap());
+    assert_eq!((regions.len(), files.len()), (12, 13));
+    assert!(
+        files
+            .iter()
+            .map(|own| own.as_str().unwrap())
+            .all(|own| own.starts_with("library") && !own.contains(".."))
+    );
+
+    for (key, velocity) in (0..128).flat_map(|key| (1..128).map(move |velocity| (key, velocity))) {
+        let is_played = |own: &&Region| {
+            (whole(own, "lokey")..=whole(own, "hikey")).contains(&key)
+                && (whole(own, "lovel")..=whole(own, "hivel")).contains(&velocity)
+        };
+        let turns: Vec<_> =
+            regions.iter().filter(is_played).map(|own| whole(own, "seq_position")).collect();
+        assert_eq!(turns, if (60..=84).contains(&key) { &[1, 2][..] } else { &[] });
+    }
+    let sounds: Vec<_> = regions.iter().map(|own| sample(&folder, own)).collect();
+    for (region, sound) in regions.iter().zip(&sounds) {
+        assert!(
+            sound.cents_from(key_hz(whole(region, "pitch_keycenter") as u8), 0.01..0.1).abs() < 1.0
+        );
+        assert!(sound.peak() < 0.9 && sound.frames.last() == Some(&[0.0; 2]));
+    }
+    assert!(sounds[0].peak() < sounds[1].peak() && sounds[1].peak() < sounds[2].peak());
+    assert_eq!(sounds.iter().map(|own| own.peak().to_bits()).collect::<BTreeSet<_>>().len(), 12);
+}
+
+#[test]
+fn a_body_that_is_off_its_key_is_tuned_by_the_sampler() {
+    let folder = Folder::new();
+    folder.save("own.json", table(&[(447.0, 1.0), (1200.0, 0.3)]).to_string());
+    let region = &regions(&folder, &folder.report("export own.json --to sfz -o library"), 0)[0];
+    assert_eq!((whole(region, "pitch_keycenter"), whole(region, "tune")), (69, -27));
+    assert!(
+        (sample(&folder, region).cents_from(440.0 * (27.0_f64 / 1200.0).exp2(), 0.05..0.55)).abs()
+            < 0.05
+    );
+}
+
+#[test]
+fn a_bowed_note_loops_without_a_step() {
+    let folder = Folder::new();
+    let report = folder
+        .report("export string --to sfz --tool bow --takes 1 --layers 1 --rate 24000 -o library");
+    let region = &regions(&folder, &report, 0)[0];
+    let (sound, [start, end]) = (
+        sample(&folder, region),
+        ["loop_start", "loop_end"].map(|own| whole(region, own) as usize),
+    );
+    // The last frames of the loop are those that lead into its first.
+    for back in 0..10 {
+        assert!((sound.frames[end - back][0] - sound.frames[start - 1 - back][0]).abs() < 1e-4);
+    }
+    let levels_db = [start, end - 4800]
+        .map(|at| at as f64 / 24e3)
+        .map(|at| sound.level_db(220.0, at..at + 0.2));
+    assert!((levels_db[0] - levels_db[1]).abs() < 0.5 && sound.peak() > 0.5, "{levels_db:?}");
+    assert!(region["loop_mode"] == "loop_continuous" && region.contains_key("ampeg_release"));
+}
+
+#[test]
+fn each_set_has_a_map_and_a_failure_leaves_the_folder_as_it_was() {
+    let folder = Folder::new();
+    folder.save("low.json", table(&[(220.0, 0.2)]).to_string());
+    folder.save("high.json", table(&[(880.0, 0.2)]).to_string());
+    folder.report("ensemble low.json high.json -o both.json");
+    let report = folder.report("export both.json --to sfz --takes 1 --layers 1 -o library");
+    let spans = |map: usize| {
+        regions(&folder, &report, map)
+            .iter()
+            .map(|own| [whole(own, "lokey"), whole(own, "hikey")])
+            .collect::<Vec<_>>()
+    };
+    assert_eq!([0, 1, 2].map(spans), [vec![[45, 69], [70, 93]], vec![[45, 69]], vec![[69, 93]]]);
+
+    folder.save("library/mine.txt", "kept");
+    let listing = || std::fs::read_dir(folder.path("library")).unwrap().count();
+    let before = listing();
+    for output in ["library", "fresh", "low.json"] {
+        assert_eq!(
+            folder
+                .run(&format!("export both.json --to sfz --tool sweep -o {output}"))
+                .status
+                .code(),
+            Some(1)
+        );
+    }
+    folder.report("export both.json --to sfz -o library");
+    assert!(listing() == before && !folder.path("fresh").exists());
+    assert_eq!(folder.read("library/mine.txt"), b"kept");
+}
+
+#[test]
+fn a_mode_table_holds_a_strings_sines() {
+    let folder = Folder::new();
+    let body = json!({ "type": "string", "length_mm": 1000, "diameter_mm": 0.2, "tension_n": 50 });
+    folder.save("own.json", json!({ "version": 1, "material": "steel", "body": body }).to_string());
+    folder.report("export own.json --to modes --at 0.5,0.5 --at 0.1,0.5 --modes 4 -o modes.json");
+    let file: Value = serde_json::from_slice(&folder.read("modes.json")).unwrap();
+    let kg = 7800.0 * std::f64::consts::PI * 1e-8;
+    assert_eq!(
+        (file["modes"].as_array().unwrap().len(), &file["points"][1]["position_mm"][0]),
+        (4, &json!(100.0))
+    );
+    for (mode, order) in file["modes"].as_array().unwrap().iter().zip([1.0, 2.0, 3.0, 4.0]) {
+        assert!(
+            (mode["hz"].as_f64().unwrap() / (order / 2.0 * (50.0 / kg).sqrt()) - 1.0).abs() < 2e-3
+        );
+        for (shape, at) in mode["shapes"].as_array().unwrap().iter().zip([0.5, 0.1]) {
+            let sine = shape.as_f64().unwrap().abs() * (kg / 2.0).sqrt();
+            assert!((sine - (order * std::f64::consts::PI * at).sin().abs()).abs() < 1e-3);
+        }
+    }
+    let gain = |mode: usize, point: usize| file["modes"][mode]["gains"][point].as_f64().unwrap();
+    assert!(gain(1, 0) < 1e-4 * gain(1, 1));
+
+    folder.report("export thumbs --to modes --only 1 -o modes.json");
+    let drum = &serde_json::from_slice::<Value>(&folder.read("modes.json")).unwrap()["bodies"][0];
+    assert_eq!(
+        [&drum["notes"], &drum["points"], &drum["modes"][0]["gains"]]
+            .map(|own| own.as_array().unwrap().len()),
+        [6; 3]
+    );
+}
+
+#[test]
+#[ignore = "needs faust and c++"]
+fn faust_sounds_our_partials_from_midi_and_damps_them() {
+    let folder = Folder::new();
+    let mut own = bar("aluminium", [250.0, 30.0, 8.0]);
+    own["name"] = "\"; */ process = \\ [x]".into();
+    folder.save("blank.json", own.to_string());
+    folder.report("build blank.json --notes C5,G5 -o set.json");
+    folder.report("export set.json --to faust --damper felt -o own.dsp");
+    let run = |program: &str, arguments: &[&str]| {
+        let output =
+            Command::new(program).args(arguments).current_dir(folder.path("")).output().unwrap();
+        assert!(output.status.success(), "{}", text(&output.stderr));
+        output.stdout
+    };
+    let player = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/faust/player.cpp");
+    run("faust", &["-a", player, "own.dsp", "-o", "own.cpp"]);
+    run("c++", &["own.cpp", "-o", "player"]);
+
+    // An ensemble's middle note is G5.
+    let (ours, report) = folder.record("sound set.json --velocity 1 --seconds 1 --dry");
+    let played = |key: &str| {
+        let bytes = run(folder.path("player").to_str().unwrap(), &[key, "127", "0.5", "1"]);
+        let samples: Vec<_> =
+            bytes.as_chunks().0.iter().map(|own| f64::from(f32::from_le_bytes(*own))).collect();
+        Sound { spec: ours.spec, frames: samples.as_chunks().0.to_vec() }
+    };
+    let (theirs, early) = (played("79"), || 0.02..0.22);
+    let beside_note =
+        |sound: &Sound, hz: f64| sound.level_db(hz, early()) - sound.level_db(key_hz(79), early());
+    let partials =
+        report["partials"].as_array().unwrap().iter().map(|own| own["hz"].as_f64().unwrap());
+    let heard: Vec<_> = partials.filter(|&hz| beside_note(&ours, hz) > -60.0).collect();
+    assert!(heard.len() >= 3 && (0.05..1.0).contains(&theirs.peak()));
+    for hz in heard {
+        assert!(theirs.cents_from(hz, early()).abs() < 0.1, "{hz}");
+        assert!((beside_note(&theirs, hz) - beside_note(&ours, hz)).abs() < 0.5, "{hz}");
+    }
+    let t60s_s = [&ours, &theirs].map(|own| own.t60_s(key_hz(79), 0.2));
+    assert!((t60s_s[1] / t60s_s[0] - 1.0).abs() < 0.02, "{t60s_s:?}");
+    assert!(theirs.level_db(key_hz(79), 0.8..1.0) < theirs.level_db(key_hz(79), 0.3..0.5) - 30.0);
+    assert!(played("60").cents_from(key_hz(60), early()).abs() < 0.5);
+}
