@@ -19,19 +19,21 @@ RATE_HZ = 48_000
 Sound = np.ndarray[Any, np.dtype[np.floating[Any]]]
 
 
-def peak(sound: Sound, near_hz: float, span_s: float) -> tuple[float, float]:
-    """The frequency and the level in dB of the strongest partial within 20 cents of one."""
-    part, size = sound[RATE_HZ // 50 :][: int(span_s * RATE_HZ)], 1 << 22
+def peaks(sound: Sound, partials_hz: list[float]) -> list[tuple[float, float]]:
+    """The frequency and the level in dB of the strongest partial within 20 cents of each."""
+    part, size = sound[RATE_HZ // 50 :][: 2 * RATE_HZ // 5], 1 << 22
     spectra = np.fft.rfft(part * np.hanning(len(part))[:, None], size, axis=0)
-    power = (np.abs(spectra) ** 2).sum(axis=1)
-    low, high = (int(near_hz * 2 ** (off / 1200) * size / RATE_HZ) for off in (-20, 20))
-    best = low + int(np.argmax(power[low:high]))
-    return best * RATE_HZ / size, 10 * float(np.log10(power[best]))
+    power, found = (np.abs(spectra) ** 2).sum(axis=1), []
+    for near_hz in partials_hz:
+        low, high = (int(near_hz * 2 ** (off / 1200) * size / RATE_HZ) for off in (-20, 20))
+        best = low + int(np.argmax(power[low:high]))
+        found.append((best * RATE_HZ / size, 10 * float(np.log10(power[best]))))
+    return found
 
 
 def compare(name: str, theirs: Sound, ours: Sound, partials_hz: list[float]) -> bool:
     """Those partials within 40 dB of our strongest, by pitch and by level beside the strongest."""
-    pairs = [(peak(ours, hz, 0.4), peak(theirs, hz, 0.4)) for hz in partials_hz]
+    pairs = list(zip(peaks(ours, partials_hz), peaks(theirs, partials_hz), strict=True))
     (_, our_db), (_, their_db) = max(pairs, key=lambda pair: pair[0][1])
     pairs = [pair for pair in pairs if pair[0][1] > our_db - 40]
     worst_cents = max(abs(cents(other[0], own[0])) for own, other in pairs)

@@ -33,6 +33,29 @@ fn appending_keeps_what_replacing_drops() {
 }
 
 #[test]
+fn sets_are_kept_apart_given_gains_balanced_and_undamped() {
+    let folder = with_two();
+    folder.report("ensemble a.json b.json --damper felt -o band.json");
+    assert_eq!(
+        folder.report("ensemble band.json --keep-sets -o copy.json")["sets"],
+        json!(["a", "b"])
+    );
+    folder.save_tracks("cue.mid", &[&[(0, [0x90, 60, 100]), (100, [0x80, 60, 0])]]);
+    let level_db = |flags: &str| {
+        let line = format!("play cue.mid --ensemble band.json --dry --seconds 2 {flags}");
+        folder.record(&line).0.level_db(key_hz(60), 1.5..2.0)
+    };
+    let before_db = level_db("--no-damper --track 1=b");
+    assert!(level_db("--track 1=b") < before_db - 30.0);
+    folder.report("ensemble band.json --only b --gain-db=-12 -o band.json");
+    assert!((level_db("--no-damper --track 1=b") - before_db + 12.0).abs() < 0.01);
+    folder.report("ensemble band.json --balance -o band.json");
+    assert!(
+        (level_db("--no-damper --track 1=b") - level_db("--no-damper --track 1=a")).abs() < 3.0
+    );
+}
+
+#[test]
 fn tracks_that_share_a_pitch_keep_their_own_sets_and_their_stems_add_up_to_the_mix() {
     let folder = with_two();
     folder.report("ensemble a.json b.json --track 1=a --track 2=b -o band.json");

@@ -81,6 +81,30 @@ fn a_body_that_is_off_its_key_is_tuned_by_the_sampler() {
 }
 
 #[test]
+fn a_pitch_beyond_the_keys_is_not_shifted_and_long_names_keep_their_own_files() {
+    let folder = Folder::new();
+    let export = |hz: f64, name: &str| {
+        let mut own = table(&[(hz, 0.2)]);
+        own["name"] = format!("{} {name}", "shard ".repeat(50)).into();
+        folder.save("own.json", own.to_string());
+        folder.report("export own.json --to sfz --layers 1 --takes 1 -o library")
+    };
+    let (high, low) = (export(16_000.0, "A"), export(440.0, "B"));
+    assert!(
+        high["files"][0] != low["files"][0]
+            && high["warnings"][0].as_str().unwrap().contains("beyond the keys")
+    );
+    assert!(
+        sample(&folder, &regions(&folder, &high, 0)[0]).cents_from(16_000.0, 0.01..0.1).abs() < 0.1
+    );
+    folder.save("own.json", table(&[(30_000.0, 0.2)]).to_string());
+    assert!(
+        text(&folder.run("export own.json --to sfz -o library").stderr)
+            .contains("nothing is audible")
+    );
+}
+
+#[test]
 fn a_bowed_note_loops_without_a_step() {
     let folder = Folder::new();
     let report = folder

@@ -69,6 +69,8 @@ fn lines_arcs_and_curves_come_back_from_either_drawing_without_the_notes() {
     let has_arc = |own: &EntityType| matches!(own, EntityType::LwPolyline(own) if own.vertices.iter().any(|at| at.bulge == 1.0));
     assert!(cut.iter().any(has_arc));
     assert!(!text(&folder.read("out.svg")).contains("<b>"));
+    let file = dxf::Drawing::load_file(folder.path("out.dxf")).unwrap();
+    assert!(file.entities().all(|own| own.common.transparency & 0xff == 0xff));
     let first = folder.read("out.dxf");
     folder.report("export own.json --to dxf -o out.dxf");
     assert!(first == folder.read("out.dxf"));
@@ -148,6 +150,7 @@ fn a_keyboard_is_listed_with_its_cords_and_stock_and_laid_out_apart() {
         "{misses:?}"
     );
     assert_eq!(number(&list[1], "across_mm"), 34.0);
+    assert_eq!(rows(&folder, "set.json --notes C5..D5").1["cords"][0]["row"], "naturals");
 
     // An import refuses contours that cross, and takes one inside another as a hole.
     folder.report("export set.json --to svg -o out.svg");
@@ -178,6 +181,29 @@ fn templates_take_the_pages_that_their_size_needs() {
         );
         assert!(file.lines().any(|line| line.contains("/MediaBox") && line.contains(points)));
     }
+}
+
+/// The volume of a body's solid, each of whose edges must be passed once each way.
+fn watertight_mm3(body: &Value) -> f64 {
+    let folder = with(design(body.clone()));
+    folder.report("export own.json --to stl -o out.stl");
+    let mesh = stl_io::read_stl(&mut std::io::Cursor::new(folder.read("out.stl"))).unwrap();
+    let (mut edges, mut volume_mm3) = (HashMap::new(), 0.0);
+    for face in &mesh.faces {
+        let [a, b, c] = face.vertices.map(|at| mesh.vertices[at].0.map(f64::from));
+        volume_mm3 += [(0, 1, 2), (1, 2, 0), (2, 0, 1)]
+            .map(|(i, j, k)| a[i] * (b[j] * c[k] - b[k] * c[j]) / 6.0)
+            .iter()
+            .sum::<f64>();
+        (0..3).for_each(|side| {
+            *edges.entry((face.vertices[side], face.vertices[(side + 1) % 3])).or_insert(0) += 1
+        });
+    }
+    assert!(
+        edges.iter().all(|(&(a, b), &count)| count == 1 && edges.contains_key(&(b, a))),
+        "{body}"
+    );
+    volume_mm3
 }
 
 #[test]
@@ -220,25 +246,37 @@ fn every_solid_is_watertight_and_has_its_volume() {
         ),
     ];
     for (body, expected_mm3) in cases {
-        let folder = with(design(body.clone()));
-        folder.report("export own.json --to stl -o out.stl");
-        let mesh = stl_io::read_stl(&mut std::io::Cursor::new(folder.read("out.stl"))).unwrap();
-        let (mut edges, mut volume_mm3) = (HashMap::new(), 0.0);
-        for face in &mesh.faces {
-            let [a, b, c] = face.vertices.map(|at| mesh.vertices[at].0.map(f64::from));
-            volume_mm3 += [(0, 1, 2), (1, 2, 0), (2, 0, 1)]
-                .map(|(i, j, k)| a[i] * (b[j] * c[k] - b[k] * c[j]) / 6.0)
-                .iter()
-                .sum::<f64>();
-            (0..3).for_each(|side| {
-                *edges.entry((face.vertices[side], face.vertices[(side + 1) % 3])).or_insert(0) += 1
-            });
-        }
-        assert!(
-            edges.iter().all(|(&(a, b), &count)| count == 1 && edges.contains_key(&(b, a))),
-            "{body}"
-        );
+        let volume_mm3 = watertight_mm3(&body);
         assert!((volume_mm3 / expected_mm3 - 1.0).abs() < 3e-4, "{volume_mm3} for {body}");
+    }
+}
+
+#[test]
+fn blocks_stay_watertight_however_their_tunnels_meet() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..24 {
+        // On a coarse grid, tunnels often touch each other and the faces.
+        let tunnels = ["x", "y", "z"].map(|axis| {
+            let (center_mm, radius_mm) =
+                ([10 * random.u32(2..=4), 10 * random.u32(0..=6)], 5 * random.u32(1..=2));
+            json!({ "axis": axis, "center_mm": center_mm, "radius_mm": radius_mm })
+        });
+        let volume_mm3 = watertight_mm3(
+            &json!({ "type": "solid", "size_mm": [60, 60, 60], "tunnels": tunnels }),
+        );
+        assert!((216_000.0 - PI * 18_001.0..216_000.0 - PI * 750.0).contains(&volume_mm3));
+    }
+}
+
+#[test]
+fn stored_drawings_still_import() {
+    let folder = Folder::new();
+    folder.save("old.dxf", include_bytes!("stored/v1-shop.dxf"));
+    folder.save("old.svg", include_bytes!("stored/v1-shop.svg"));
+    for name in ["old.dxf", "old.svg"] {
+        let back =
+            folder.report(&format!("import {name} --thickness-mm 3 --material steel -o back.json"));
+        assert!((back["area_mm2"].as_f64().unwrap() - (6000.0 - PI * 100.0)).abs() < 0.01);
     }
 }
 

@@ -79,7 +79,7 @@ modes = waveform {{
             Some(harmless(&self.name))
                 .filter(|name| !name.is_empty())
                 .unwrap_or("eigentone".into()),
-            self.first_hz,
+            self.first_hz.clamp(1.0, 24_000.0),
             listed(self.keys.iter().map(key_row), ",\n"),
             listed(mode_rows, ",\n")
         )

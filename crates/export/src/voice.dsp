@@ -1,6 +1,6 @@
 import("stdfaust.lib");
 
-freq = hslider("freq [unit:Hz]", FIRST_HZ, 8, 12600, 0.001);
+freq = hslider("freq [unit:Hz]", FIRST_HZ, 1, 24000, 0.001);
 gain = hslider("gain", 0.8, 0, 1, 0.001);
 gate = button("gate");
 pedal = hslider("pedal [midi:ctrl 64]", 0, 0, 1, 1);

@@ -30,8 +30,8 @@ impl Studio {
         self.exporting.options.inches = self.settings.inches;
         self.exporting.options.only = None;
         let title = self.filed(self.paper()).title();
-        let path = self.suggested(title.trim_end_matches(".json"), "");
-        self.dialog = Some(Dialog::Export(PathPrompt::new(&self.exporting.named(&path))));
+        let path = self.suggested(title.trim_end_matches(".json"), &self.exporting.ending());
+        self.dialog = Some(Dialog::Export(PathPrompt::new(&path)));
     }
 
     /// Gives the dialog back, if it is still unanswered.
@@ -56,16 +56,19 @@ impl Studio {
             exporting.choices_ui(ui, &sets.iter().map(|set| &*set.name).collect::<Vec<_>>());
         });
         if let Some(format) = format {
-            let bare = exporting.bare(&prompt.path());
+            let (path, ending) = (prompt.path().display().to_string(), exporting.ending());
             exporting.options.format = format;
-            prompt = PathPrompt::new(&exporting.named(&bare));
+            let bare = path.strip_suffix(&ending).unwrap_or(&path);
+            prompt = PathPrompt::new(Path::new(&format!("{bare}{}", exporting.ending())));
         }
         let extension = exporting.options.format.extension();
         prompt.takes_folder = extension.is_empty();
-        let Some(path) = prompt.ui(ui, &[extension], true)? else {
+        let Some(mut path) = prompt.ui(ui, &[extension], true)? else {
             return Some(Dialog::Export(prompt));
         };
-        let path = exporting.named(&exporting.bare(&path));
+        if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+            path.add_extension(extension);
+        }
         if !prompt.may_write(&path) {
             return Some(Dialog::Export(prompt));
         } else if exporting.errand.is_some() {
@@ -110,15 +113,13 @@ impl Studio {
 }
 
 impl Exporting {
-    /// A path without the format's extension.
-    fn bare(&self, path: &Path) -> PathBuf {
-        let extension = self.options.format.extension();
-        let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-        if has_it { path.with_extension("") } else { path.into() }
-    }
-
-    fn named(&self, bare: &Path) -> PathBuf {
-        bare.with_added_extension(self.options.format.extension())
+    /// What is offered after a name. A mode table's would otherwise be its design's own file.
+    fn ending(&self) -> String {
+        match self.options.format {
+            Format::Modes => "-modes.json".into(),
+            Format::Sfz => String::new(),
+            format => format!(".{}", format.extension()),
+        }
     }
 
     fn choices_ui(&mut self, ui: &mut Ui, sets: &[&str]) {
@@ -134,6 +135,8 @@ impl Exporting {
         if format.is_drawing() || format == Format::Csv {
             let units = [(false, "Millimetres"), (true, "Inches")];
             options.inches = choice_ui(ui, "Figures in", inches, &units).unwrap_or(inches);
+        }
+        if (format.is_drawing() || format == Format::Csv) && !sets.is_empty() {
             length_ui(
                 ui,
                 "Between a keyboard's bars",

@@ -81,6 +81,12 @@ pub(crate) fn heading_ui(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).font(SMALL).color(FAINT).extra_letter_spacing(1.2));
 }
 
+/// Its first line, with an ellipsis after some letters if it has more.
+pub(crate) fn shortened(text: &str, letters: usize) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    line.char_indices().nth(letters).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
+
 pub(crate) fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).size(12.0).color(FAINT)
 }

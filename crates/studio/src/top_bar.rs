@@ -89,10 +89,7 @@ impl Studio {
 
     fn device_ui(&mut self, ui: &mut Ui) {
         let (sound, bar) = (&self.session.sound, &mut self.top_bar);
-        let short = |name: &str| {
-            let line = name.lines().next().unwrap_or_default();
-            line.char_indices().nth(32).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
-        };
+        let short = |name: &str| theme::shortened(name, 32);
         let (label, about) = match sound.device() {
             Some(Ok(device)) => (
                 RichText::new(short(&device.name)),

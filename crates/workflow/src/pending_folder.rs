@@ -27,20 +27,22 @@ impl PendingFolder {
             fs::metadata(home)?;
             let draft = tempfile::Builder::new().prefix(".eigentone-").tempdir_in(home)?;
             note_draft(draft.path());
-            Ok(Self { path: path.to_owned(), draft })
+            let folder = Self { path: path.to_owned(), draft };
+            fs::create_dir(folder.staged()).map(|()| folder)
         };
         create().map_err(|error| cannot_write(path, &error))
     }
 
-    /// `name` is relative, and of our own making.
+    /// `name` is of our own making, and at most one folder deep.
     pub(crate) fn write(
         &self,
         name: &str,
         write: impl FnOnce(&File) -> io::Result<()>,
     ) -> Result<(), Error> {
         let path = self.staged().join(name);
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = folder.and_then(|()| write(&File::create_new(&path)?));
+        // One level alone, so that a draft which has been discarded does not come back.
+        let _ = path.parent().map(fs::create_dir);
+        let written = File::create_new(&path).and_then(|file| write(&file));
         written.map_err(|error| cannot_write(&self.path.join(name), &error))
     }
 

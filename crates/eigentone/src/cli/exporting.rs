@@ -111,7 +111,7 @@ impl Report for Exported {
         summary.extend(pages.map(|pages| format!(", on {}", counted(pages, "page"))));
         let samples = files.iter().filter(|name| name.ends_with(".wav")).count();
         summary.extend(
-            seconds.map(|own| format!(", in {} that last {own:.0} s", counted(samples, "sample"))),
+            seconds.map(|own| format!(", in {} of {own:.1} s in all", counted(samples, "sample"))),
         );
         let maps = files.iter().skip(1).filter(|name| name.ends_with(".sfz"));
         summary.extend(maps.map(|name| format!("\nOne set alone: {name}")));

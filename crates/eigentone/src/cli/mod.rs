@@ -102,6 +102,8 @@ fn run(
                 screenshot.as_deref(),
                 arguments.backend.map(|_| compute.clone()),
             )?;
+            // An export may have been under way.
+            workflow::discard_drafts();
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
         Command::Solve { design, modes, cents, in_air, plot, convergence, a4 } => {

@@ -12,6 +12,9 @@ use super::figure::{Layer, Mark, Mm, from_starts, is_closed};
 
 /// AutoCAD's numbers for black or white, red, and blue.
 const COLOURS: [u8; 3] = [7, 1, 5];
+/// The dxf crate's own transparency is 0, which some readers take for invisible.
+const OPAQUE: i32 = 0x0200_00ff;
+const BY_LAYER: i16 = -1;
 
 impl ShopDrawing {
     /// In release 2007's form, the first whose text is UTF-8.
@@ -27,6 +30,11 @@ impl ShopDrawing {
         (header.creation_date, header.creation_date_universal) = Default::default();
         (header.update_date, header.update_date_universal) = Default::default();
 
+        let [low, high] = sheet.bounds();
+        for view in file.view_ports_mut() {
+            view.view_center = flat([0, 1].map(|axis| f64::midpoint(low[axis], high[axis])));
+            view.view_height = 1.1 * (high[0] - low[0]).max(high[1] - low[1]);
+        }
         for layer in Layer::ALL {
             let color = Color::from_index(COLOURS[layer as usize]);
             file.add_layer(tables::Layer {
@@ -37,6 +45,8 @@ impl ShopDrawing {
             for specific in sheet.on(layer).flat_map(entities) {
                 let mut entity = Entity::new(specific);
                 entity.common.layer = layer.name().into();
+                (entity.common.transparency, entity.common.lineweight_enum_value) =
+                    (OPAQUE, BY_LAYER);
                 file.add_entity(entity);
             }
         }

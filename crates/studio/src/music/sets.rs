@@ -191,8 +191,7 @@ fn origins_ui(ui: &mut Ui, set: &mut Set, score: &Score) {
         score.tracks.iter().map(|staff| staff.number).chain(set.tracks.clone()).collect();
     for track in tracks {
         let staff = score.tracks.iter().find(|staff| staff.number == track);
-        let name: String =
-            staff.map_or("(no notes)", |staff| &staff.name).chars().take(20).collect();
+        let name = theme::shortened(staff.map_or("(no notes)", |staff| &staff.name), 20);
         if ui
             .checkbox(&mut set.tracks.contains(&track), format!("Track {track} {name}").trim())
             .changed()

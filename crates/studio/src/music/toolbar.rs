@@ -44,7 +44,7 @@ impl Music {
                     .open_ports(ui.ctx())
                     .unwrap_or_else(|cause| notice.warn(format!("MIDI in: {cause}")));
             }
-            let title: String = self.score_title().chars().take(32).collect();
+            let title = theme::shortened(&self.score_title(), 32);
             ui.menu_button(format!("Score: {title}"), |ui| self.score_menu_ui(ui, notice));
         });
     }

@@ -117,7 +117,9 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         table.warnings.extend(
             contacts.filter_map(|own| staleness::warning(design, own, &soundings[0].modes)),
         );
-        table.modes.extend(rows(&soundings, count));
+        let mut own: Vec<_> = rows(&soundings, count).collect();
+        own.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        table.modes.extend(own.into_iter().take(options.most_modes.unwrap_or(usize::MAX)));
         count += soundings.len();
         table.points.extend(soundings.into_iter().filter_map(|own| own.strike).map(|strike| {
             Spot {
@@ -127,7 +129,6 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         }));
     }
     table.modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-    table.modes.truncate(options.most_modes.unwrap_or(usize::MAX));
     for row in &mut table.modes {
         row.gains.resize(count, 0.0);
         row.shapes.resize(if table.solved { count } else { 0 }, 0.0);

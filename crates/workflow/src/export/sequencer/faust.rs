@@ -65,7 +65,10 @@ pub(in crate::export) fn faust(
         Ok(soloist.map(|own| Voiced::new(source, &own, most)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
-    players.check_heard(&voiced.iter().map(|own| own.source).collect(), (selection, report))?;
+    players.check_heard(
+        (&voiced.iter().map(|own| own.source).collect(), RATE_HZ),
+        (selection, report),
+    )?;
     if voiced.iter().any(|own| own.has_motor) {
         report.warnings.push("the resonators' fans stand half open, and do not turn".into());
     }
@@ -111,9 +114,9 @@ fn strike_all(players: &mut Players, report: &mut ExportReport) {
     for &source in &players.sources {
         let tool = technique_of(&players.ensemble, source, asked).tool;
         let held = tool.filter(|tool| !matches!(tool, Tool::Strike | Tool::Region | Tool::Pluck));
-        report.warnings.extend(
-            held.map(|tool| format!("Faust strikes what is played by {tool}; sfz keeps that")),
-        );
+        report
+            .warnings
+            .extend(held.map(|tool| format!("Faust strikes what is otherwise played by {tool}")));
         let member = &mut players.ensemble.sets[source.set].members[source.member];
         member.playing.tool = held.map_or(tool, |_| Some(Tool::Strike));
     }

@@ -1,29 +1,25 @@
 //! Notes by velocities by places, as samples, and the maps that play them.
 
-use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::ops::{Range, RangeInclusive};
 
 use eigentone_export::{Encoding, Region, WavWriter, sfz};
-use eigentone_model::{Ensemble, Fit, Invalid, Note, Tool, cents};
-use eigentone_music::{Origin, Route, Source, route};
+use eigentone_model::{Invalid, Tool, cents};
+use eigentone_music::{Route, Source};
 use eigentone_synth::Touch;
 
 use super::Players;
+use super::maps::{self, Map};
 use super::sample::{HELD_S, Sample};
 use crate::ensemble::Soloist;
 use crate::export::selection::{Selection, counted};
 use crate::export::{ExportOptions, ExportReport};
-use crate::files::plain;
 use crate::pending_folder::PendingFolder;
 use crate::{Error, Job, striking};
 
 /// −1 dBFS, for the loudest sample.
 const FULL_SCALE: f32 = 0.891;
-/// A sampler stretches a note's decay with its pitch, so none is taken further than this.
-const MOST_SHIFT: i32 = 12;
 const MOST_BYTES: f64 = 32e9;
-const MOST_LETTERS: usize = 24;
 
 /// One sample to make.
 struct Take {
@@ -53,18 +49,30 @@ pub(in crate::export) fn library(
     (folder, report): (&PendingFolder, &mut ExportReport),
     job: Job<'_>,
 ) -> Result<Vec<String>, Error> {
-    let players = Players::new(selection, (options.technique, options.takes.into()), report, job)?;
+    let mut players =
+        Players::new(selection, (options.technique, options.takes.into()), report, job)?;
     if players.tools().contains(&Tool::Sweep) {
         return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
     }
-    let stem = Some(plain(&selection.name, MOST_LETTERS)).filter(|own| !own.is_empty());
-    let library = Library { players, options, stem: stem.unwrap_or("instrument".into()) };
+    let maps = maps::of(&players, &selection.name);
+    let is_unplayed = |source: &mut Source| maps.iter().all(|map| !map.keys.contains_key(source));
+    let unplayed: Vec<_> =
+        players.sources.extract_if(.., is_unplayed).map(|own| own.note.to_string()).collect();
+    if players.sources.is_empty() {
+        return Err(Error::in_file(selection.path, "no key plays any body"));
+    } else if !unplayed.is_empty() {
+        report
+            .warnings
+            .push(format!("left out, since no key plays them: bodies for {}", unplayed.join(", ")));
+    }
+    let library = Library { players, options, stem: maps[0].stem.clone() };
     let takes =
         counted(&library.players.sources, ("Planning", job), |&own| Ok(library.takes(own)))?;
     let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
-    library
-        .players
-        .check_heard(&takes.iter().map(|own| own.source).collect(), (selection, report))?;
+    library.players.check_heard(
+        (&takes.iter().map(|own| own.source).collect(), options.rate_hz.into()),
+        (selection, report),
+    )?;
     let seconds: f64 = takes.iter().map(|own| own.seconds).sum();
     let bytes = 6.0 * seconds * f64::from(options.rate_hz);
     if bytes > MOST_BYTES {
@@ -95,8 +103,9 @@ pub(in crate::export) fn library(
     })?;
 
     let mut names = Vec::new();
-    for (name, title, ensemble) in library.maps(&selection.name) {
-        let text = sfz(&title, &library.regions(&ensemble, &takes, (&peaks, &loops)));
+    for map in &maps {
+        let name = format!("{}.sfz", map.stem);
+        let text = sfz(&map.title, &library.regions(map, &takes, (&peaks, &loops)));
         folder.write(&name, |mut file| file.write_all(text.as_bytes()))?;
         names.push(name);
     }
@@ -176,43 +185,12 @@ impl Library<'_> {
         Sample::record(&soloist.performance(self.touch(&soloist, layer, turn)), seconds, is_held)
     }
 
-    /// The file's name, title and ensemble for the whole and then, if there are several, for each set.
-    fn maps(&self, title: &str) -> Vec<(String, String, Ensemble)> {
-        let mut whole = self.players.ensemble.clone();
-        if whole.rules.fit == Fit::Octave {
-            whole.rules.fit = Fit::Nearest;
-        }
-        let mut sets: Vec<_> = self.players.sources.iter().map(|own| own.set).collect();
-        sets.dedup();
-        let alone = |&only: &usize| {
-            let (mut ensemble, name) = (whole.clone(), whole.sets[only].name.clone());
-            ensemble
-                .sets
-                .iter_mut()
-                .enumerate()
-                .for_each(|(index, set)| set.disabled = index != only);
-            (
-                format!("{}-{}-{}.sfz", self.stem, only + 1, plain(&name, MOST_LETTERS)),
-                name,
-                ensemble,
-            )
-        };
-        let each: Vec<_> = sets.iter().filter(|_| sets.len() > 1).map(alone).collect();
-        [(format!("{}.sfz", self.stem), title.into(), whole)].into_iter().chain(each).collect()
-    }
-
     fn regions(
         &self,
-        ensemble: &Ensemble,
+        Map { keys, .. }: &Map,
         takes: &[Take],
         (peaks, loops): (&[f32], &[Option<Range<usize>>]),
     ) -> Vec<Region> {
-        let mut keys = BTreeMap::<_, Vec<u8>>::new();
-        for own in Note::all().flat_map(|key| route(ensemble, Origin::default(), key)) {
-            if own.is_override || own.note.above(own.source.note).abs() <= MOST_SHIFT {
-                keys.entry(own.source).or_default().push(own.note.number());
-            }
-        }
         let mut regions = Vec::new();
         for (index, take) in takes.iter().enumerate() {
             let runs =

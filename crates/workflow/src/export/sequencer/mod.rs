@@ -2,6 +2,7 @@
 
 mod faust;
 mod library;
+mod maps;
 mod sample;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ pub(super) use library::library;
 use super::ExportReport;
 use super::selection::Selection;
 use crate::ensemble::{Direction, Roster, Soloist, set_of, technique_of};
+use crate::voicing::AUDIBLE_HZ;
 use crate::{Error, Job, Technique};
 
 /// The chosen notes, solved.
@@ -35,14 +37,24 @@ impl Players {
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let (path, mut ensemble) = (selection.path, selection.ensemble.clone());
-        if ensemble.sets[0].playable().next().is_none() {
+        let is_untuned = ensemble.sets[0].playable().next().is_none();
+        if is_untuned {
             ensemble.sets[0] = set_of((path, ensemble.sets[0].members[0].design.clone()), job)?.0;
-            ensemble.rules.pitch_from = PitchFrom::Measured;
         }
         let is_chosen = |own: &Source| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
         let sources: Vec<_> = Source::all_of(&ensemble).filter(is_chosen).collect();
         let takes = Roster::takes((path, &ensemble), sources.clone(), (technique, takes), job)?;
         report.warnings.extend(takes[0].solos().filter_map(|own| own.1.warning.clone()));
+        match takes[0].solos().next().filter(|_| is_untuned) {
+            Some((Source { note, .. }, solo)) if solo.cents.abs() > 50.5 => {
+                report.warnings.push(format!(
+                    "{:.1} Hz lies beyond the keys, so {note} plays it as it is",
+                    solo.hz
+                ));
+            }
+            Some(_) => ensemble.rules.pitch_from = PitchFrom::Measured,
+            None => {}
+        }
         let direction = Direction { technique, ..Direction::default() };
         let players = Self { ensemble, sources, takes, direction };
         report.warnings.extend(technique.idle(&players.tools()));
@@ -61,13 +73,16 @@ impl Players {
     /// An error if none is `heard`, and a warning of any that are not.
     fn check_heard(
         &self,
-        heard: &BTreeSet<Source>,
+        (heard, rate_hz): (&BTreeSet<Source>, f64),
         (selection, report): (&Selection<'_>, &mut ExportReport),
     ) -> Result<(), Error> {
         let silent = self.sources.iter().filter(|own| !heard.contains(own));
         let silent: Vec<_> = silent.map(|own| own.note.to_string()).collect();
         if heard.is_empty() {
-            return Err(Error::in_file(selection.path, "body: nothing is audible"));
+            let top_hz = AUDIBLE_HZ.min(rate_hz / 2.0);
+            let cause =
+                format!("body: nothing is audible; the strike wakes no mode below {top_hz} Hz");
+            return Err(Error::in_file(selection.path, cause));
         } else if !silent.is_empty() {
             report
                 .warnings

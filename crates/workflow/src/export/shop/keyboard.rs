@@ -66,7 +66,7 @@ pub(super) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
             two[1].note.above(two[0].note) == 1
                 && (is_own_pitch(&two[1]) - is_own_pitch(&two[0])).abs() < 45.0
         };
-        let is_chromatic = keys.len() >= 5 && keys.windows(2).all(is_step);
+        let is_chromatic = keys.windows(2).all(is_step);
         let is_raised =
             |key: &Key| is_chromatic && [1, 3, 6, 8, 10].contains(&(key.note.number() % 12));
         let mut edge_mm = 0.0;

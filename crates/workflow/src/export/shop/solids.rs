@@ -5,6 +5,7 @@ use eigentone_geometry::{Point, Triangles, bounds};
 use nalgebra::Vector3;
 
 use super::overlap;
+use super::survey::{Effort, Survey};
 use crate::export::selection::{Piece, Selection};
 use crate::export::{ExportOptions, ExportReport, Made, in_memory};
 use crate::{Error, Job};
@@ -16,11 +17,20 @@ const MOST_TRIANGLES: usize = 10_000_000;
 pub(in crate::export) fn solids(
     selection: &Selection<'_>,
     _: &ExportOptions,
-    _: &mut ExportReport,
+    report: &mut ExportReport,
     job: Job<'_>,
 ) -> Made {
+    let warnings = selection.each(("Checking the tuning", job), |piece| {
+        let parts = piece.parts()?;
+        let tuned = (0..parts.len()).filter(|_| !piece.design.contacts.is_empty());
+        let each =
+            tuned.map(|part| Ok(Survey::new(piece, (&parts, part), Effort::Shapes, job)?.warnings));
+        each.collect::<Result<Vec<_>, Error>>()
+    })?;
+    report.warnings.extend(warnings.into_iter().flatten().flatten());
+
     // Parts that were drawn apart keep their places among each other.
-    let groups = selection.each(("Checking", job), |piece| {
+    let groups = selection.each(("Laying out", job), |piece| {
         let parts = piece.parts()?;
         let size = if overlap(&parts) { 1 } else { parts.len() };
         Ok(parts.chunks(size).map(|group| (piece, group.to_vec())).collect::<Vec<_>>())

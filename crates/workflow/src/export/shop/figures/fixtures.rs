@@ -1,11 +1,29 @@
 //! The places that are marked on a plan or a profile.
 
 use eigentone_export::{Figure, Layer, Mm};
+use eigentone_geometry::Shape;
+use eigentone_model::{Mount, MountKind};
 
-use super::{Drafter, SMALL_MM};
+use super::{Drafter, Plan, SMALL_MM};
 use crate::striking;
 
 impl Drafter<'_> {
+    /// The cords and felts that a design puts at places of its own on a part.
+    pub(super) fn mounts(&self, part: usize) -> Vec<(Mm, MountKind)> {
+        let Plan { piece, parts, blanks_mm, .. } = self.plan;
+        let place = |mount: &Mount| {
+            let force = striking::force(parts, &mount.place()?);
+            let at = force.position_m * 1e3;
+            let y = match parts[part].shape {
+                Shape::Bar(_) => at.y + blanks_mm[0][1] / 2.0,
+                Shape::Revolved(_) => at.z,
+                _ => at.y,
+            };
+            (force.part == part).then_some(([at.x, y], mount.kind))
+        };
+        piece.design.mounts.iter().filter_map(place).collect()
+    }
+
     /// What is fixed to a part, where it can be held and, if it has several notes, where each is played.
     pub(super) fn fixtures(&mut self, part: usize) -> Figure {
         let (piece, mut marks) = (self.plan.piece, Figure::default());
@@ -21,6 +39,9 @@ impl Drafter<'_> {
         for (grip, patch) in supports().filter_map(|own| Some((own.grip, own.patch()?))) {
             spot(patch.centre_mm, patch.radius_mm, &grip.to_string());
         }
+        self.mounts(part)
+            .iter()
+            .for_each(|(at, kind)| spot(*at, 2.0, &format!("the design's {kind}")));
         if let Some(grip) = &self.plan.grips[part] {
             spot(grip.at_mm, grip.radius_mm.max(1.0), "hold");
             grip.lines_mm.iter().for_each(|line| marks.line(line.iter().copied()));

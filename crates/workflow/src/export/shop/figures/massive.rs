@@ -3,7 +3,7 @@
 use eigentone_export::{Figure, Layer};
 use eigentone_model::{Axis, Contour, Solid};
 
-use super::{Drafter, GAP_MM};
+use super::{Drafter, GAP_MM, SMALL_MM};
 
 /// With the gaps between them.
 const DASHES: u32 = 15;
@@ -35,6 +35,10 @@ impl Drafter<'_> {
                 if tunnel.axis == axis {
                     view.circle(Layer::Drill, tunnel.center_mm, tunnel.radius_mm);
                     view.cross(tunnel.center_mm, tunnel.radius_mm / 3.0);
+                    let ([x, y], across) =
+                        (tunnel.center_mm, self.options.length(2.0 * tunnel.radius_mm));
+                    let words = format!("Ø{across} at {}", self.lengths(&[x, y], ", "));
+                    view.label([x, y + tunnel.radius_mm + 1.0], SMALL_MM, &words);
                     continue;
                 }
                 let (along, across) =

@@ -6,7 +6,7 @@ mod sheet;
 mod slender;
 
 use eigentone_export::Figure;
-use eigentone_model::{Body, Playable};
+use eigentone_model::{Body, Playable, cents};
 
 use super::Plan;
 use super::keyboard::Key;
@@ -49,6 +49,10 @@ impl Drafter<'_> {
             let each = contact.targets.iter().take(5).map(|own| format!("{:.2}", own.heard_hz()));
             let each = each.collect::<Vec<_>>().join(", ");
             first.extend((!each.is_empty()).then(|| format!("target {each} Hz")));
+            let off = cents(contact.note_hz(), contact.note.hz(440.0));
+            first.extend(
+                (off.abs() >= 0.5).then(|| format!("{off:+.0} cents from {}", contact.note)),
+            );
         }
         first.extend((!warnings.is_empty()).then(|| "OFF ITS TARGET: tune it again".into()));
         self.remarks.splice(..0, (!first.is_empty()).then(|| first.join("; ")));

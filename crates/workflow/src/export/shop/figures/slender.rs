@@ -2,7 +2,7 @@
 
 use eigentone_export::{Figure, Layer, Mm};
 use eigentone_geometry::Shape;
-use eigentone_model::{Beam, Body, Grip, Patch, Section, Tube};
+use eigentone_model::{Beam, Body, Grip, Section, Tube};
 
 use super::{Drafter, GAP_MM, SMALL_MM};
 use crate::export::shop::keyboard::Key;
@@ -20,7 +20,7 @@ impl Drafter<'_> {
                 let corners: Vec<Mm> =
                     bar.side_view_m().iter().map(|&own| (own * 1e3).into()).collect();
                 side.polygon(Layer::Cut, corners.iter().copied());
-                self.stations(&corners, depth, &mut side);
+                self.stations(&corners, [length, depth], &mut side);
                 self.remarks.push(self.lengths(&size, " × "));
             }
             (_, &Body::Beam(Beam { section: Section::Tube(Tube { wall_mm, .. }), .. })) => {
@@ -66,39 +66,46 @@ impl Drafter<'_> {
         let held = design
             .supports
             .iter()
-            .filter_map(|own| Some((own.patch()?, format!("It is {}", own.grip))));
-        let weighted =
-            design.masses.iter().map(|own| (own.patch(), format!("Add {} g", own.mass_g)));
-        for (Patch { centre_mm: [x, _], .. }, what) in held.chain(weighted) {
+            .filter_map(|own| Some((own.patch()?.centre_mm[0], format!("It is {}", own.grip))));
+        let weighted = design
+            .masses
+            .iter()
+            .map(|own| (own.patch().centre_mm[0], format!("Add {} g", own.mass_g)));
+        let rested = self
+            .mounts(0)
+            .into_iter()
+            .map(|(at, kind)| (at[0], format!("The design has a {kind}")));
+        for (x, what) in held.chain(weighted).chain(rested) {
             self.figure.line([[x, -2.0], [x, width + 2.0]]);
-            self.remarks.push(format!("{what} {} from the left end", self.lengths(&[x], "")));
+            let place =
+                if x == 0.0 { "at".into() } else { format!("{} from", self.lengths(&[x], "")) };
+            self.remarks.push(format!("{what} {place} the left end"));
         }
         let is_clamped = design.supports.iter().any(|own| own.grip == Grip::Clamped);
         self.remarks
             .extend(is_clamped.then(|| "Leave more beyond a clamped end, for the clamp".into()));
     }
 
-    /// Under each point of an undercut that has room: its place, and the thickness that remains.
-    fn stations(&self, corners: &[Mm], depth: f64, side: &mut Figure) {
-        let length = corners.iter().map(|own| own[0]).fold(0.0, f64::max);
-        let mut inner: Vec<_> =
-            corners.iter().filter(|own| own[0] > 0.0 && own[0] < length).collect();
-        inner.sort_by(|a, b| a[0].total_cmp(&b[0]).then(b[1].total_cmp(&a[1])));
-        let mut last = f64::NEG_INFINITY;
-        for &&[x, z] in &inner {
-            if x - last >= 6.0 * SMALL_MM {
-                side.line([[x, z - 1.0], [x, -depth - 2.0]]);
-                side.label([x, -depth - 5.0], SMALL_MM, &self.options.length(x));
-                side.label([x, -depth - 8.5], SMALL_MM, &self.options.length(-z));
-                last = x;
-            }
+    /// Under the points of an undercut: each one's place, and the thickness that remains. They take
+    /// the room in two tiers, from the ends inward.
+    fn stations(&self, corners: &[Mm], [length, depth]: Mm, side: &mut Figure) {
+        let is_cut = |&&[x, z]: &&Mm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));
+        let mut points: Vec<Mm> = corners.iter().filter(is_cut).copied().collect();
+        let inward_um = |own: &Mm| (1e3 * own[0].min(length - own[0])).round() as u64;
+        points.sort_by_key(inward_um);
+        let (mut tiers, room) = ([Vec::new(), Vec::new()], 5.5 * SMALL_MM);
+        for &[x, z] in &points {
+            let is_free = |tier: &Vec<f64>| tier.iter().all(|other| (x - other).abs() >= room);
+            let Some(tier) = tiers.iter().position(is_free) else { continue };
+            tiers[tier].push(x);
+            let y = -depth - 5.0 - 8.0 * tier as f64;
+            side.line([[x, z - 1.0], [x, -depth - 2.0]]);
+            side.label([x, y], SMALL_MM, &self.options.length(x));
+            side.label([x, y - 3.5], SMALL_MM, &self.options.length(-z));
         }
-        if !inner.is_empty() {
-            side.text(
-                [0.0, -depth - 12.5],
-                SMALL_MM,
-                "From the left end, and the thickness left there",
-            );
+        if !points.is_empty() {
+            let y = -depth - if tiers[1].is_empty() { 13.0 } else { 21.0 };
+            side.text([0.0, y], SMALL_MM, "From the left end, and the thickness left there");
         }
     }
 
@@ -124,6 +131,12 @@ impl Drafter<'_> {
             (_, None) => "Rest it on the nodes".into(),
         };
         self.remarks.push(format!("{what}, {} from the left end", self.lengths(&places, " and ")));
+        if let Some(Key { cords_mm, slope, .. }) = key {
+            let places = self.lengths(&cords_mm.map(|mm| (10.0 * mm).round() / 10.0), " and ");
+            let angle_deg = slope.abs().atan().to_degrees();
+            self.remarks
+                .push(format!("For straight cords, use {places} instead, at {angle_deg:.1}°"));
+        }
         // Seen with its first end on the left, the keyboard runs down the page.
         for (x, way) in
             key.iter().flat_map(|key| key.cords_mm.into_iter().zip([key.slope, -key.slope]))

@@ -1,0 +1,54 @@
+//! A library's maps, and the keys that each gives to each note.
+
+use std::collections::BTreeMap;
+
+use eigentone_model::{Ensemble, Fit, Note};
+use eigentone_music::{Origin, Source, route};
+
+use super::Players;
+use crate::files::plain;
+
+/// A sampler stretches a note's decay with its pitch, so none is taken further than this.
+const MOST_SHIFT: i32 = 12;
+/// Of the library's name and of a set's, which together must fit a file name's 255 bytes.
+const MOST_LETTERS: [usize; 2] = [36, 20];
+
+pub(super) struct Map {
+    /// Of its file.
+    pub(super) stem: String,
+    pub(super) title: String,
+    /// In rising order.
+    pub(super) keys: BTreeMap<Source, Vec<u8>>,
+}
+
+/// That of the whole and then, if there are several sets, that of each.
+pub(super) fn of(players: &Players, title: &str) -> Vec<Map> {
+    let (mut ensemble, mut stem) = (players.ensemble.clone(), plain(title, MOST_LETTERS[0]));
+    // Names that lose what tells them apart must not share their files.
+    if stem.is_empty() || stem != plain(title, usize::MAX) {
+        stem += &format!("_{}", &blake3::hash(title.as_bytes()).to_hex()[..6]);
+    }
+    if ensemble.rules.fit == Fit::Octave {
+        ensemble.rules.fit = Fit::Nearest;
+    }
+    let mut maps = vec![Map { stem: stem.clone(), title: title.into(), keys: keys(&ensemble) }];
+    let mut sets: Vec<_> = players.sources.iter().map(|own| own.set).collect();
+    sets.dedup();
+    for &only in sets.iter().filter(|_| sets.len() > 1) {
+        ensemble.sets.iter_mut().enumerate().for_each(|(index, set)| set.disabled = index != only);
+        let title = ensemble.sets[only].name.clone();
+        let stem = format!("{stem}-{}-{}", only + 1, plain(&title, MOST_LETTERS[1]));
+        maps.push(Map { stem, title, keys: keys(&ensemble) });
+    }
+    maps
+}
+
+fn keys(ensemble: &Ensemble) -> BTreeMap<Source, Vec<u8>> {
+    let mut keys = BTreeMap::<_, Vec<u8>>::new();
+    for own in Note::all().flat_map(|key| route(ensemble, Origin::default(), key)) {
+        if own.is_override || own.note.above(own.source.note).abs() <= MOST_SHIFT {
+            keys.entry(own.source).or_default().push(own.note.number());
+        }
+    }
+    keys
+}
