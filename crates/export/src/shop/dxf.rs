@@ -25,6 +25,8 @@ impl ShopDrawing {
         (header.default_drawing_units, header.drawing_units) =
             (Units::Millimeters, DrawingUnits::Metric);
         [header.minimum_drawing_extents, header.maximum_drawing_extents] = sheet.bounds().map(flat);
+        // The crate's own paper is 12 by 9, which was meant as inches.
+        header.paperspace_maximum_drawing_limits = flat([297.0, 210.0]);
         // The same design gives the same bytes.
         (header.fingerprint_guid, header.version_guid) = Default::default();
         (header.creation_date, header.creation_date_universal) = Default::default();
