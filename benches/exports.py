@@ -73,7 +73,8 @@ def struck(folder: Path, preset: str, key: int) -> bool:
     subprocess.run(["faust", "-lang", "wasm", source, "-o", folder / "voice.wasm"], check=True)
     key_hz = 440 * 2 ** ((key - 69) / 12)
     heard["WebAssembly"] = floats("node", PEERS / "faust_wasm.js", folder / "voice.wasm", key_hz, 1)
-    return all([compare(name, sound, ours, partials_hz) for name, sound in heard.items()])
+    met = [compare(name, sound, ours, partials_hz) for name, sound in heard.items()]
+    return all(met)
 
 
 def bowed(folder: Path, preset: str, key: int) -> bool:

@@ -183,7 +183,7 @@ def dragging(_: Path) -> bool:
 
 def cancelling(folder: Path) -> bool:
     """From an interrupt at a random moment to the end of the process."""
-    jobs = {
+    jobs: dict[str, tuple[int, list[object]]] = {
         "500 modes": (2, [benchmark(folder, "plate")[0], "--modes", 500]),
         "400 holes": (3, [sieve(folder, 25, 16)]),
         "a large solid": (30, [block(folder, MOST_TUNNELS)]),
