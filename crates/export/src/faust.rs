@@ -59,6 +59,7 @@ impl Patch {
             r#"declare name "{}";
 declare description "The solved modes of an instrument, exported by eigentone";
 declare options "[midi:on][nvoices:16]";
+declare nvoices "16";
 
 MODES = {modes};
 LAYERS = {layers};
