@@ -115,7 +115,7 @@ fn a_solve_tells_how_far_it_is_and_stops_wherever_it_is_cancelled() {
             (stop_at < 1.0).then_some(true)
         );
         assert!(told.iter().all(|share| (0.0..=1.0).contains(share)));
-        assert!(stop_at < 1.0 || (told.len() > 50 && told[told.len() - 1] > 0.99));
+        assert!(stop_at < 1.0 || (told.len() > 50 && told.last() == Some(&1.0)));
     }
 }
 
