@@ -1,6 +1,7 @@
 //! Strikes on voices, and several such under their faders.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
 use eigentone_synth::{Engine, Frame, Held, Settings, Strike, Touch, Voice};
 
@@ -65,6 +66,16 @@ impl Performance {
     /// A still engine for its voices.
     pub fn engine(&self) -> Engine {
         Engine::new(&self.voices, Settings::offline(self.rate_hz, &self.voices))
+    }
+
+    /// Its first `frames`, in pascals.
+    pub fn dry(&self, frames: usize) -> Vec<Frame> {
+        let mut sound = Vec::with_capacity(frames);
+        let Ok(()) = self.render(frames as u64, Level::Dry, |block| {
+            sound.extend_from_slice(block);
+            Ok::<_, Infallible>(())
+        });
+        sound
     }
 
     /// Hands the first `frames` to `sink` in blocks, until it fails.

@@ -9,7 +9,7 @@ use eigentone_workflow::home::Rescued;
 
 use crate::filing::{Intent, Paper};
 use crate::gallery::Gallery;
-use crate::path_prompt::PathPrompt;
+use crate::path_prompt::{PathPrompt, ending_in};
 use crate::{Studio, theme};
 
 pub(crate) const WIDTH: f32 = 480.0;
@@ -147,9 +147,7 @@ impl Studio {
             return Some(Dialog::Path(prompt, purpose));
         };
         if is_saving {
-            if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extensions[0])) {
-                path.as_mut_os_string().push(format!(".{}", extensions[0]));
-            }
+            path = ending_in(path, extensions[0]);
             let is_own = matches!(purpose, Purpose::Save(paper, _)
                 if path.canonicalize().is_ok_and(|found| Some(&*found) == self.filed(paper).path()));
             if !is_own && !prompt.may_write(&path) {

@@ -9,7 +9,7 @@ use eigentone_workflow::export::{ExportOptions, ExportReport, Format, Paper, exp
 use crate::dialogs::Dialog;
 use crate::errand::Errand;
 use crate::fields::{choice_ui, count_ui, length_ui, number_ui};
-use crate::path_prompt::PathPrompt;
+use crate::path_prompt::{PathPrompt, ending_in};
 use crate::work::Contents;
 use crate::{Studio, filing, theme};
 
@@ -62,13 +62,10 @@ impl Studio {
             prompt = PathPrompt::new(Path::new(&format!("{bare}{}", exporting.ending())));
         }
         let extension = exporting.options.format.extension();
-        prompt.takes_folder = extension.is_empty();
-        let Some(mut path) = prompt.ui(ui, &[extension], true)? else {
+        let Some(path) = prompt.ui(ui, &[extension], true)? else {
             return Some(Dialog::Export(prompt));
         };
-        if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
-            path.add_extension(extension);
-        }
+        let path = ending_in(path, extension);
         if !prompt.may_write(&path) {
             return Some(Dialog::Export(prompt));
         } else if exporting.errand.is_some() {

@@ -12,7 +12,6 @@ use crate::theme;
 pub(crate) struct PathPrompt {
     text: String,
     pub(crate) complaint: Option<String>,
-    pub(crate) takes_folder: bool,
     /// An existing file that the user has been warned of.
     doomed: Option<PathBuf>,
     browsing: Option<Receiver<Option<PathBuf>>>,
@@ -24,7 +23,6 @@ impl PathPrompt {
         Self {
             text: path.display().to_string(),
             complaint: None,
-            takes_folder: false,
             doomed: None,
             browsing: None,
             is_new: true,
@@ -66,7 +64,7 @@ impl PathPrompt {
                 Some(None)
             }
             answer => Some(Some(self.path()).filter(|path| {
-                (answer.is_some() || is_entered) && (self.takes_folder || !path.is_dir())
+                (answer.is_some() || is_entered) && (is_folder(extensions) || !path.is_dir())
             })),
         }
     }
@@ -91,6 +89,19 @@ impl PathPrompt {
     }
 }
 
+/// A path that ends in an extension, in any letter case. A folder's is empty.
+pub(crate) fn ending_in(mut path: PathBuf, extension: &str) -> PathBuf {
+    let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    if !has_it && !extension.is_empty() {
+        path.as_mut_os_string().push(format!(".{extension}"));
+    }
+    path
+}
+
+fn is_folder(extensions: &[&str]) -> bool {
+    extensions == [""]
+}
+
 fn browse(
     context: Context,
     path: &Path,
@@ -100,7 +111,7 @@ fn browse(
     let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
     let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
     let cases = extensions.iter().flat_map(|own| [own.to_string(), own.to_uppercase()]);
-    let is_folder = extensions == [""];
+    let is_folder = is_folder(extensions);
     let dialog = match is_folder {
         true => dialog,
         false => dialog.add_filter(extensions.join(", "), &cases.collect::<Vec<_>>()),

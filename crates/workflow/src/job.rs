@@ -1,8 +1,9 @@
 //! How a front end follows and stops an action.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use eigentone_modal::Means;
+use rayon::prelude::*;
 
 use crate::Error;
 use crate::backend::Compute;
@@ -49,6 +50,24 @@ impl<'a> Job<'a> {
             self.report(STAGES[order.clamp(2, 8) - 2], (100.0 * share) as u64, 100);
         };
         solve(Means { progress: Some(&tell), ..self.means() })
+    }
+
+    /// Does some work on each item, side by side, as one stage.
+    pub(crate) fn each<'i, Item: Sync, T: Send>(
+        &self,
+        stage: &'static str,
+        items: &'i [Item],
+        work: impl Fn(&'i Item) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let (done, total) = (AtomicU64::new(0), items.len() as u64);
+        self.report(stage, 0, total);
+        let step = |item| {
+            self.go_on()?;
+            let outcome = work(item)?;
+            self.report(stage, done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            Ok(outcome)
+        };
+        items.par_iter().map(step).collect()
     }
 
     pub(crate) fn report(&self, stage: &'static str, done: u64, total: u64) {

@@ -79,8 +79,7 @@ pub struct ModeReport {
 pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveReport, Error> {
     let (design, &SolveOptions { count, cents, .. }) = (source::design(path)?, options);
     within("cents", cents, CENTS)?;
-    let name =
-        design.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or(source::stem(path));
+    let name = source::name(design.name.as_deref(), path);
     if let Body::Table(table) = &design.body {
         within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {

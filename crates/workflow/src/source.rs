@@ -67,6 +67,11 @@ pub(crate) fn score(source: &Path) -> Result<Score, Error> {
     Score::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
 }
 
+/// A document's own name unless that is blank, and otherwise its file's.
+pub(crate) fn name(own: Option<&str>, path: &Path) -> String {
+    own.filter(|name| !name.trim().is_empty()).map_or_else(|| stem(path), String::from)
+}
+
 /// A file's name without its folder or extension.
 pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()

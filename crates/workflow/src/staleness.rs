@@ -4,12 +4,13 @@ use eigentone_modal::{Kind, Mode};
 use eigentone_model::{Body, Contact, Design, Target, cents};
 
 /// A tuned partial lies within this of its target.
-const TUNED_CENTS: f64 = 1.0;
+pub(crate) const TUNED_CENTS: f64 = 1.0;
 
 /// A warning, if solved modes miss one of a contact's targets by more than their error allows.
 pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Option<String> {
-    contact.targets.iter().find_map(|&Target { mode: number, hz, .. }| {
-        let mode = modes[counted(design, contact, modes).nth(number - 1)?];
+    let mut targets = contact.targets.iter().zip(target_modes(design, contact, modes));
+    targets.find_map(|(&Target { mode: number, hz, .. }, index)| {
+        let mode = modes[index?];
         let off = cents(mode.hz, hz);
         is_off(design, &mode, off).then(|| {
             format!(
@@ -29,7 +30,8 @@ pub(crate) fn is_off(design: &Design, mode: &Mode, off_cents: f64) -> bool {
 
 /// The index of the mode that sounds a contact's note: that of its first target.
 pub(crate) fn note_mode(design: &Design, contact: &Contact, modes: &[Mode]) -> Option<usize> {
-    counted(design, contact, modes).nth(contact.targets.first().map_or(0, |target| target.mode - 1))
+    counted(design, contact.strike.part.unwrap_or(0), modes)
+        .nth(contact.targets.first().map_or(0, |target| target.mode - 1))
 }
 
 /// The index of the mode of each of a contact's targets, if it is among these.
@@ -38,7 +40,10 @@ pub(crate) fn target_modes(
     contact: &Contact,
     modes: &[Mode],
 ) -> impl Iterator<Item = Option<usize>> {
-    contact.targets.iter().map(|target| counted(design, contact, modes).nth(target.mode - 1))
+    contact
+        .targets
+        .iter()
+        .map(|target| counted(design, contact.strike.part.unwrap_or(0), modes).nth(target.mode - 1))
 }
 
 /// The mode that gives a part its pitch: the one that it was tuned by, or else a bar's first
@@ -51,10 +56,10 @@ pub(crate) fn pitch_mode(design: &Design, modes: &[Mode], part: usize) -> Option
         .or_else(|| modes.iter().position(|mode| mode.part == part))
 }
 
-/// The indices of the modes that a contact's targets are numbered among.
-fn counted(design: &Design, contact: &Contact, modes: &[Mode]) -> impl Iterator<Item = usize> {
-    (0..modes.len()).filter(|&index| {
-        modes[index].part == contact.strike.part.unwrap_or(0)
+/// The indices of the modes that a part's targets are numbered among.
+pub(crate) fn counted(design: &Design, part: usize, modes: &[Mode]) -> impl Iterator<Item = usize> {
+    (0..modes.len()).filter(move |&index| {
+        modes[index].part == part
             && (modes[index].kind == Kind::Vertical || !matches!(design.body, Body::Bar(_)))
     })
 }

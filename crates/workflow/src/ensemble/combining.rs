@@ -174,8 +174,7 @@ pub fn set_of(
     job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
     anchor_design(&mut design, path);
-    let name =
-        design.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or(source::stem(path));
+    let name = source::name(design.name.as_deref(), path);
     let is_tuned = !design.contacts.is_empty();
     let stand_in = Note::nearest(440.0, 440.0);
     let mut own =

@@ -1,11 +1,10 @@
 //! How loud each set is.
 
-use std::convert::Infallible;
 use std::path::Path;
 
 use eigentone_model::{Ensemble, limits};
-use eigentone_music::{Level, Performance, Route, Source};
-use eigentone_synth::{Frame, Strike};
+use eigentone_music::{Performance, Route, Source};
+use eigentone_synth::Strike;
 
 use super::seating::Desk;
 use super::{Direction, Roster};
@@ -59,13 +58,9 @@ pub(super) fn loudness(players: (&Ensemble, &Roster, &Direction), set: usize) ->
         let mut desk = Desk::default();
         let seat = desk.seat(players, Route::own(source), RATE_HZ)?;
         let strikes = vec![Strike::new(0, 0, desk.seats[seat].touch(VELOCITY, HEARD_S, [0.0; 2]))];
-        let (performance, mut sound) =
-            (Performance { voices: desk.voices, strikes, rate_hz: RATE_HZ }, Vec::new());
-        let keep = |block: &[Frame]| {
-            sound.extend(block.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)));
-            Ok::<_, Infallible>(())
-        };
-        let Ok(()) = performance.render((HEARD_S * RATE_HZ) as u64, Level::Dry, keep);
+        let performance = Performance { voices: desk.voices, strikes, rate_hz: RATE_HZ };
+        let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
+        let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
         let means =
             sound.chunks(2 * SUMMED_FRAMES).map(|own| own.iter().sum::<f64>() / own.len() as f64);
         let squares = [sound.iter().copied().fold(0.0, f64::max), means.fold(0.0, f64::max)];

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use eigentone_model::{Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
 use eigentone_music::{Origin, Route, Source, route};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::roster::{bodies, playable};
@@ -139,14 +137,7 @@ fn each<T: Sync>(
     job: Job<'_>,
     work: impl Fn(&T, Job<'_>) -> Result<Outcome, Error> + Sync,
 ) -> Result<Vec<Outcome>, Error> {
-    let (done, total) = (AtomicU64::new(0), tasks.len() as u64);
-    job.report(stage, 0, total);
-    let counted = |task: &T| {
-        let outcome = work(task, Job { progress: &|_| {}, ..job })?;
-        job.report(stage, done.fetch_add(1, Ordering::Relaxed) + 1, total);
-        Ok(outcome)
-    };
-    tasks.par_iter().map(counted).collect()
+    job.each(stage, tasks, |task| work(task, Job { progress: &|_| {}, ..job }))
 }
 
 /// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use eigentone_modal::Mode;
 use eigentone_model::{Design, Ensemble, Playable, Strike, Tool, cents};
@@ -101,14 +100,9 @@ impl Roster {
         job: Job<'_>,
     ) -> Result<Vec<Self>, Error> {
         let bodies = bodies(ensemble, wanted);
-        let (done, total) = (AtomicU64::new(0), bodies.len() as u64);
-        job.report("Solving bodies", 0, total);
-        let solve = |notes: &Vec<Source>| {
-            let solos = solos((path, ensemble), notes, (technique, takes, false), job)?;
-            job.report("Solving bodies", done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            Ok(solos)
-        };
-        let solved: Vec<Vec<_>> = bodies.par_iter().map(solve).collect::<Result<_, Error>>()?;
+        let solved = job.each("Solving bodies", &bodies, |notes| {
+            solos((path, ensemble), notes, (technique, takes, false), job)
+        })?;
         let take = |take: usize| {
             let own = solved.iter().flatten().skip(take).step_by(takes).cloned();
             Self { solos: bodies.iter().flatten().copied().zip(own).collect(), ..Self::default() }

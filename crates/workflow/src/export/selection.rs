@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use eigentone_geometry::Part;
 use eigentone_model::{Design, Document, Ensemble, Invalid, Member, Playable};
-use rayon::prelude::*;
 
 use super::ExportOptions;
 use crate::ensemble::set_named;
@@ -37,9 +35,7 @@ impl<'a> Selection<'a> {
         (path, document): (&'a Path, Document),
         options: &ExportOptions,
     ) -> Result<Self, Error> {
-        let named = |name: &Option<String>| {
-            name.clone().filter(|name| !name.trim().is_empty()).unwrap_or(source::stem(path))
-        };
+        let named = |name: &Option<String>| source::name(name.as_deref(), path);
         let (is_design, valid, mut ensemble) = match document {
             Document::Ensemble(ensemble) => (false, ensemble.validate(), *ensemble),
             Document::Design(design) => {
@@ -94,26 +90,10 @@ impl<'a> Selection<'a> {
         (stage, job): (&'static str, Job<'_>),
         work: impl Fn(Piece<'s>) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
-        counted(&self.pieces().collect::<Vec<_>>(), (stage, job), |&piece| {
+        job.each(stage, &self.pieces().collect::<Vec<_>>(), |&piece| {
             work(piece).map_err(|error| piece.blamed(error))
         })
     }
-}
-
-/// Does some work on each item, side by side, as one stage of a job.
-pub(super) fn counted<'i, Item: Sync, T: Send>(
-    items: &'i [Item],
-    (stage, job): (&'static str, Job<'_>),
-    work: impl Fn(&'i Item) -> Result<T, Error> + Sync,
-) -> Result<Vec<T>, Error> {
-    let (done, total) = (AtomicU64::new(0), items.len() as u64);
-    job.report(stage, 0, total);
-    let step = |item| {
-        let outcome = job.go_on().and_then(|()| work(item));
-        job.report(stage, done.fetch_add(1, Ordering::Relaxed) + 1, total);
-        outcome
-    };
-    items.par_iter().map(step).collect()
 }
 
 impl<'a> Piece<'a> {

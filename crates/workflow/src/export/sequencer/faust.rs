@@ -7,13 +7,13 @@ use eigentone_synth::{Partial, woken};
 
 use super::Players;
 use crate::ensemble::{Soloist, technique_of};
-use crate::export::selection::{Selection, counted};
+use crate::export::selection::Selection;
 use crate::export::{ExportOptions, ExportReport, Made};
 use crate::{Error, Job};
 
 const RATE_HZ: f64 = 48_000.0;
 const USUAL_MODES: usize = 48;
-/// Of one voice, in all its layers. Faust takes minutes over more.
+/// Of one voice, in all its layers.
 const MOST_MODES: usize = 1000;
 /// The sum of the loudest blow's partials.
 const FULL_SCALE: f64 = 0.7;
@@ -60,7 +60,7 @@ pub(in crate::export) fn faust(
     let mut players = Players::new(selection, (options.technique, 1), report, job)?;
     strike_all(&mut players, report);
     let most = options.most_modes.unwrap_or(USUAL_MODES);
-    let voiced = counted(&players.sources, ("Striking", job), |&source| {
+    let voiced = job.each("Striking", &players.sources, |&source| {
         let soloist = players.soloist(Route::own(source), 0, RATE_HZ);
         Ok(soloist.map(|own| Voiced::new(source, &own, most)))
     })?;

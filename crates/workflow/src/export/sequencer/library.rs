@@ -12,7 +12,7 @@ use super::Players;
 use super::maps::{self, Map};
 use super::sample::{HELD_S, Sample};
 use crate::ensemble::Soloist;
-use crate::export::selection::{Selection, counted};
+use crate::export::selection::Selection;
 use crate::export::{ExportOptions, ExportReport};
 use crate::pending_folder::PendingFolder;
 use crate::{Error, Job, striking};
@@ -66,8 +66,7 @@ pub(in crate::export) fn library(
             .push(format!("left out, since no key plays them: bodies for {}", unplayed.join(", ")));
     }
     let library = Library { players, options, stem: maps[0].stem.clone() };
-    let takes =
-        counted(&library.players.sources, ("Planning", job), |&own| Ok(library.takes(own)))?;
+    let takes = job.each("Planning", &library.players.sources, |&own| Ok(library.takes(own)))?;
     let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
     library.players.check_heard(
         (&takes.iter().map(|own| own.source).collect(), options.rate_hz.into()),
@@ -85,9 +84,9 @@ pub(in crate::export) fn library(
     }
 
     // Rendering twice costs less than keeping the sound.
-    let peaks = counted(&takes, ("Finding levels", job), |take| Ok(library.record(take).peak()))?;
+    let peaks = job.each("Finding levels", &takes, |take| Ok(library.record(take).peak()))?;
     let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
-    let loops = counted(&takes, ("Writing samples", job), |take| {
+    let loops = job.each("Writing samples", &takes, |take| {
         let Sample { mut frames, looped } = library.record(take);
         frames.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
         folder.write(&take.name, |file| {

@@ -1,10 +1,9 @@
 //! One recording of one note, faded or looped.
 
-use std::convert::Infallible;
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use eigentone_music::{Level, Performance};
+use eigentone_music::Performance;
 use eigentone_synth::Frame;
 
 /// A held note is recorded for this long, by when even a slow bow has settled.
@@ -27,11 +26,7 @@ impl Sample {
     /// In pascals. One that is not held fades over its last quarter.
     pub(super) fn record(performance: &Performance, seconds: f64, is_held: bool) -> Self {
         let count = (seconds * performance.rate_hz) as usize;
-        let mut frames = Vec::with_capacity(count);
-        let Ok(()) = performance.render(count as u64, Level::Dry, |block| {
-            frames.extend_from_slice(block);
-            Ok::<_, Infallible>(())
-        });
+        let mut frames = performance.dry(count);
         let looped = is_held.then(|| make_loop(&mut frames, performance.rate_hz));
         let tail = &mut frames[looped.as_ref().map_or(count - count / 4, |own| own.end)..];
         let last = (tail.len() - 1) as f32;

@@ -1,13 +1,13 @@
 //! One row for each note, and for each part that has none.
 
 use eigentone_export::{Cell, write_csv};
-use eigentone_modal::{Kind, Mode};
+use eigentone_modal::Mode;
 use eigentone_model::{Body, Playable, cents};
 
 use super::keyboard::{self, Key};
 use super::survey::{Effort, Survey, UNTUNED_PARTIALS};
 use super::{Plan, plans, stock};
-use crate::export::selection::{Selection, counted};
+use crate::export::selection::Selection;
 use crate::export::{ExportOptions, ExportReport, Made, in_memory};
 use crate::voicing::resonators;
 use crate::{Error, Job, staleness};
@@ -36,7 +36,7 @@ pub(in crate::export) fn cut_list(
 ) -> Made {
     let (plans, keyboards) = plans(selection, options, report, job)?;
     let solve = |plan| entries(plan, job).map_err(|error| plan.piece.blamed(error));
-    let entries = counted(&plans, ("Solving bodies", job), solve)?;
+    let entries = job.each("Solving bodies", &plans, solve)?;
     let most_partials = entries.iter().flatten().map(|own| own.partials.len()).max().unwrap_or(0);
     let mut rows = Vec::new();
     for (index, (plan, entries)) in plans.iter().zip(&entries).enumerate() {
@@ -46,7 +46,7 @@ pub(in crate::export) fn cut_list(
             row.body(plan, entry);
             row.holes(plan, entry.part, keyboard::key_of(&keyboards, index));
             row.resonator(plan, entry);
-            row.partials(plan, entry, most_partials);
+            row.partials(entry, most_partials);
             // A body with several notes is sawn once.
             let is_new = !std::mem::replace(&mut sawn[entry.part], true);
             let (design, size_mm) = (plan.piece.design, plan.blanks_mm[entry.part]);
@@ -77,11 +77,8 @@ fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error
                         contact.targets.iter().map(|own| Some(own.hz)).zip(found).collect()
                     }
                     None => {
-                        let is_bar = matches!(design.body, Body::Bar(_));
-                        let own = modes.iter().filter(|own| {
-                            own.part == part && (!is_bar || own.kind == Kind::Vertical)
-                        });
-                        own.take(UNTUNED_PARTIALS).map(|&mode| (None, Some(mode))).collect()
+                        let lowest = staleness::counted(design, part, modes).take(UNTUNED_PARTIALS);
+                        lowest.map(|at| (None, Some(modes[at]))).collect()
                     }
                 };
             let pitch_hz = survey.pitch.map(|mode| modes[mode].hz);
@@ -167,7 +164,7 @@ impl Row {
         self.number("resonator_volume_l", sized.and_then(|own| own.volume_l), 4);
     }
 
-    fn partials(&mut self, plan: &Plan<'_>, entry: &Entry<'_>, count: usize) {
+    fn partials(&mut self, entry: &Entry<'_>, count: usize) {
         let mut verdict = "";
         for index in 0..count {
             let ((target_hz, mode), number) =
@@ -176,9 +173,7 @@ impl Row {
             self.number(&format!("target_{number}_hz"), target_hz, 3);
             self.number(&format!("solved_{number}_hz"), mode.map(|own| own.hz), 3);
             self.number(&format!("off_{number}_cents"), off, 2);
-            let is_met = mode.zip(off).is_some_and(|(mode, off)| {
-                !staleness::is_off(plan.piece.design, &Mode { error_cents: 0.0, ..mode }, off)
-            });
+            let is_met = off.is_some_and(|off| off.abs() <= staleness::TUNED_CENTS);
             if target_hz.is_some() && verdict != "no" {
                 verdict = if is_met { "yes" } else { "no" };
             }

@@ -1,12 +1,12 @@
 //! Every body as a solid, each resting on z = 0.
 
 use eigentone_export::{Stl, in_columns};
-use eigentone_geometry::{Point, Triangles, bounds};
+use eigentone_geometry::{Part, Point, Triangles, bounds};
 use nalgebra::Vector3;
 
 use super::overlap;
 use super::survey::{Effort, Survey};
-use crate::export::selection::{Piece, Selection};
+use crate::export::selection::Selection;
 use crate::export::{ExportOptions, ExportReport, Made, in_memory};
 use crate::{Error, Job};
 
@@ -20,23 +20,21 @@ pub(in crate::export) fn solids(
     report: &mut ExportReport,
     job: Job<'_>,
 ) -> Made {
-    let warnings = selection.each(("Checking the tuning", job), |piece| {
-        let parts = piece.parts()?;
-        let tuned = (0..parts.len()).filter(|_| !piece.design.contacts.is_empty());
-        let each =
-            tuned.map(|part| Ok(Survey::new(piece, (&parts, part), Effort::Shapes, job)?.warnings));
-        each.collect::<Result<Vec<_>, Error>>()
+    let checked = selection.each(("Checking the tuning", job), |piece| {
+        let (parts, mut warnings) = (piece.parts()?, Vec::new());
+        for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
+            warnings.extend(Survey::new(piece, (&parts, part), Effort::Shapes, job)?.warnings);
+        }
+        Ok((piece, parts, warnings))
     })?;
-    report.warnings.extend(warnings.into_iter().flatten().flatten());
-
-    // Parts that were drawn apart keep their places among each other.
-    let groups = selection.each(("Laying out", job), |piece| {
-        let parts = piece.parts()?;
-        let size = if overlap(&parts) { 1 } else { parts.len() };
-        Ok(parts.chunks(size).map(|group| (piece, group.to_vec())).collect::<Vec<_>>())
-    })?;
-    let groups: Vec<(Piece<'_>, _)> = groups.into_iter().flatten().collect();
-    let plan_box = |(_, parts): &(_, Vec<eigentone_geometry::Part>)| {
+    let mut groups = Vec::new();
+    for (piece, parts, warnings) in &checked {
+        report.warnings.extend_from_slice(warnings);
+        // Parts that were drawn apart keep their places among each other.
+        let size = if overlap(parts) { 1 } else { parts.len() };
+        groups.extend(parts.chunks(size).map(|group| (piece, group)));
+    }
+    let plan_box = |(_, parts): &(_, &[Part])| {
         let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
         bounds(&corners.map(|own| own.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
     };
@@ -54,7 +52,7 @@ pub(in crate::export) fn solids(
     let mut stl = Stl::default();
     for (done, ((piece, parts), [x, y])) in groups.iter().zip(shifts).enumerate() {
         job.report("Making solids", done as u64, groups.len() as u64);
-        for part in parts {
+        for part in *parts {
             job.go_on()?;
             let triangles: Triangles = part.shape.casting_m();
             let foot_m = triangles.as_flattened().iter().map(|own| own.z).fold(f64::MAX, f64::min);
