@@ -111,6 +111,33 @@ def bowing(folder: Path) -> bool:
     return share <= 0.25
 
 
+def blooming(folder: Path) -> bool:
+    """The difference between two lengths leaves out the solve. A hard blow keeps it nonlinear."""
+    sound = ("sound", "wind-gong", "--velocity", 1, "--dry", *ONE_THREAD, "-o", folder / "gong.wav")
+    with cold_cache() as environment:
+        times_s = []
+        for seconds in (1, 1, 9) * 3:
+            start = time.perf_counter()
+            measured(PROGRAM, *sound, "--seconds", seconds, "--json", environment=environment)
+            times_s.append(time.perf_counter() - start)
+    share = (min(times_s[2::3]) - min(times_s[1::3])) / 8
+    print(
+        f"Blooming: 48 coupled modes of 150 take {share:.2f} of a core (target 0.33),"
+        f" after {times_s[0] - times_s[1]:.1f} s of solving."
+    )
+    return share < 1 / 3
+
+
+def tumbling(_: Path) -> bool:
+    figures = measured(*BENCH, "show")
+    moving, sounding = figures["moving_share"], figures["sounding_share"]
+    print(
+        f"Tumbling: {figures['bodies']} bodies with {figures['collisions_a_second']:.0f} collisions"
+        f" a second take {moving:.2f} of a core\n  to move and {sounding:.2f} to sound (target 1)."
+    )
+    return bool(moving + sounding < 1)
+
+
 def radiating(folder: Path) -> bool:
     case = json.loads((ROOT / "tests/answers/bar-benchmark.json").read_text())
     (folder / "bar.json").write_text(json.dumps(case["design"]))
@@ -191,6 +218,8 @@ if __name__ == "__main__":
         scaling,
         pedalling,
         bowing,
+        blooming,
+        tumbling,
         radiating,
         starting,
         editing,

@@ -22,7 +22,9 @@ fn the_number_of_threads_changes_no_result() {
 fn a_sound_takes_more_modes_or_fewer_than_its_cap() {
     let folder = Folder::new();
     let [few, many] = [20, 1000].map(|most| {
-        folder.report(&format!("sound gong --modes {most} --at 0.7,0.61 --seconds 0.2 -o gong.wav"))
+        folder.report(&format!(
+            "sound gong --linear --modes {most} --at 0.7,0.61 --seconds 0.2 -o gong.wav"
+        ))
     });
     assert_eq!(few["modes"], 20);
     assert!(few["warnings"].to_string().contains("--modes raises it"));

@@ -55,11 +55,15 @@ fn every_single_preset_sounds_its_note() {
         ("singing-bowl", 62),
         ("string", 57),
         ("tunnelled-block", 84),
+        ("wind-gong", 38),
+        ("kalimba", 69),
+        ("sympathy", 50),
+        ("wire", 57),
     ];
     for (preset, key) in keys {
         folder.save_score("note.mid", &[(0, 0, key)]);
-        let (sound, report) =
-            folder.record(&format!("play note.mid --ensemble {preset} --fit exact --seconds 1"));
+        let (sound, report) = folder
+            .record(&format!("play note.mid --ensemble {preset} --fit exact --linear --seconds 1"));
         assert_eq!(report["warnings"], json!([]), "{preset}");
         let off = sound.cents_from(key_hz(key), 0.01..0.95);
         assert!(off.abs() < 1.0, "{preset} is {off} cents off");
@@ -95,4 +99,5 @@ fn the_published_schemas_are_those_of_the_types() {
         text(&folder.run("schema --ensemble").stdout),
         include_str!("../schemas/ensemble.json")
     );
+    assert_eq!(text(&folder.run("schema --scene").stdout), include_str!("../schemas/scene.json"));
 }

@@ -8,6 +8,7 @@ mod aloud;
 #[cfg(target_os = "linux")]
 mod backends;
 mod bad_input;
+mod beyond;
 mod bodies;
 mod ensembles;
 mod exported_sound;
@@ -17,6 +18,7 @@ mod main_job;
 mod playing;
 mod processing;
 mod real_piece;
+mod scenes;
 mod shop;
 mod striking;
 mod touching;

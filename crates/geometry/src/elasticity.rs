@@ -103,6 +103,11 @@ impl Elasticity {
         lower.try_inverse().expect("a Cholesky factor is regular")
     }
 
+    /// A sheet's stress for each unit of strain along x or y, with none across, on average.
+    pub fn mean_plane_modulus_pa(&self) -> f64 {
+        self.stiffness_root(&[0, 1, 3]).columns(0, 2).norm_squared() / 2.0
+    }
+
     /// The speed of sound along a thin rod that follows x.
     pub fn rod_speed_m_s(&self) -> f64 {
         (self.young_pa[0] / self.density_kg_m3).sqrt()

@@ -41,7 +41,7 @@ mod zones;
 pub use annuli::{AnnularElements, RoundSheet};
 pub use assembly::{Form, Integrals};
 pub use bar::{BarMeshing, BarShape};
-pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Theory};
+pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Samples, Theory};
 pub use drawing::{Cutout, Drawing};
 pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, energies};

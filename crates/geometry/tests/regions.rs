@@ -161,7 +161,7 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
         let fault =
             Document::parse(design.to_string().as_bytes()).and_then(|document| match document {
                 Document::Design(design) => Part::all_of(&design),
-                Document::Ensemble(_) => panic!(),
+                _ => panic!(),
             });
         let message = fault.unwrap_err().to_string();
         assert!(message.starts_with(cause), "{message}");

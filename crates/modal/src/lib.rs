@@ -20,6 +20,7 @@ mod scaling;
 mod sensitivity;
 mod snapshot;
 mod solved;
+mod stretching;
 mod track;
 
 use eigentone_geometry::MeshError;
@@ -33,6 +34,7 @@ pub use scaling::Scaling;
 pub use sensitivity::Change;
 pub use snapshot::Snapshot;
 pub use solved::Solved;
+pub use stretching::{Pattern, stress_patterns};
 
 /// Why a design could not be solved.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -46,6 +46,8 @@ pub enum Kind {
     Air,
     /// A row of a table, whose motion is unknown.
     Typed,
+    /// A standing wave in a waveguide.
+    Wave,
 }
 
 impl Mode {
@@ -74,6 +76,7 @@ impl Display for Kind {
             Self::Solid => "solid",
             Self::Air => "air",
             Self::Typed => "typed",
+            Self::Wave => "wave",
         })
     }
 }

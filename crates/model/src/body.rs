@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::json::{Entries, named_enum};
-use crate::{Bar, Beam, Contour, Invalid, Sheet, Solid, Table, Wire};
+use crate::{Bar, Beam, Contour, Invalid, Pipe, Sheet, Solid, Table, Wire, WireGuide};
 
 /// A shape, and with it the theory that solves it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -30,6 +30,10 @@ pub enum Body {
     Solid(Solid),
     /// Measured or typed modes.
     Table(Table),
+    /// A plucked loop of delay.
+    Wire(WireGuide),
+    /// A blown one.
+    Pipe(Pipe),
 }
 
 /// A body of revolution about z.
@@ -59,6 +63,8 @@ impl Body {
             Self::Revolved(_) => "revolved",
             Self::Solid(_) => "solid",
             Self::Table(_) => "table",
+            Self::Wire(_) => "wire",
+            Self::Pipe(_) => "pipe",
         }
     }
 
@@ -75,6 +81,32 @@ impl Body {
             Self::Shell(_) => "a shear-deformable shell",
             Self::Bar(_) | Self::Revolved(_) | Self::Solid(_) => "3-D elasticity",
             Self::Table(_) => "typed or measured modes, not solved",
+            Self::Wire(_) | Self::Pipe(_) => "a waveguide, not solved",
+        }
+    }
+
+    /// Whether it is solved, and not given by its sound.
+    pub fn has_shape(&self) -> bool {
+        !matches!(self, Self::Table(_) | Self::Wire(_) | Self::Pipe(_))
+    }
+
+    /// Whether it has a nonlinear theory.
+    pub fn can_stretch(&self) -> bool {
+        matches!(self, Self::String(_) | Self::Membrane(_) | Self::Plate(_) | Self::Shell(_))
+    }
+
+    /// A wire's or a pipe's pitch.
+    pub fn guide_hz(&self) -> Option<f64> {
+        match *self {
+            Self::Wire(WireGuide { hz, .. }) | Self::Pipe(Pipe { hz, .. }) => Some(hz),
+            _ => None,
+        }
+    }
+
+    /// Changes that, if it has one.
+    pub fn set_guide_hz(&mut self, new_hz: f64) {
+        if let Self::Wire(WireGuide { hz, .. }) | Self::Pipe(Pipe { hz, .. }) = self {
+            *hz = new_hz;
         }
     }
 
@@ -117,6 +149,8 @@ impl Body {
             Self::Revolved(body) => body.profile.validate().map_err(|fault| fault.under("profile")),
             Self::Solid(solid) => solid.validate(),
             Self::Table(table) => table.validate(),
+            Self::Wire(wire) => wire.validate(),
+            Self::Pipe(pipe) => pipe.validate(),
         }
     }
 }
@@ -136,6 +170,8 @@ impl<'de> Deserialize<'de> for Body {
                 ("revolved", |entries| entries.read().map(Self::Revolved)),
                 ("solid", |entries| entries.read().map(Self::Solid)),
                 ("table", |entries| entries.read().map(Self::Table)),
+                ("wire", |entries| entries.read().map(Self::Wire)),
+                ("pipe", |entries| entries.read().map(Self::Pipe)),
             ],
         )
     }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::document::check_version;
 use crate::invalid::{Invalid, at_most, within};
 use crate::{
-    Body, Effects, FORMAT_VERSION, Mallet, Mass, Material, Mount, Note, Resonator, Sound, Strike,
-    Support, Tool, View, json, limits,
+    Body, Bridge, Effects, FORMAT_VERSION, Mallet, Mass, Material, Mount, Note, Resonator, Sound,
+    Strike, Support, Tool, View, json, limits,
 };
 
 /// A design document.
@@ -23,7 +23,7 @@ pub struct Design {
     /// What its maker calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Absent only for a table.
+    /// Absent only for a table, a wire or a pipe.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<crate::material::NamedOrGiven>")]
     pub material: Option<Material>,
@@ -44,6 +44,15 @@ pub struct Design {
     /// Tubes and boxes under it, and at most one cavity behind it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resonators: Vec<Resonator>,
+    /// What a string, a beam or a wire stands on; something rigid when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bridge: Option<Bridge>,
+    /// Whether a large motion stretches it. A string, a membrane, a plate or a shallow shell can be.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub nonlinear: bool,
+    /// The lowest modes of a plate or a shell that then push each other; 48 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coupled_modes: Option<usize>,
     /// Where it is struck when it has no contact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
@@ -109,6 +118,9 @@ impl Design {
             masses: Vec::new(),
             mounts: Vec::new(),
             resonators: Vec::new(),
+            bridge: None,
+            nonlinear: false,
+            coupled_modes: None,
             strike: None,
             contacts: Vec::new(),
             sound: None,
@@ -130,9 +142,13 @@ impl Design {
         self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(usual)
     }
 
-    /// The tool that it asks for, or else a strike.
+    /// The tool that it asks for, or else the one that suits it.
     pub fn tool(&self) -> Tool {
-        self.sound.as_ref().and_then(|sound| sound.tool).unwrap_or(Tool::Strike)
+        self.sound.as_ref().and_then(|sound| sound.tool).unwrap_or(match self.body {
+            Body::Wire(_) => Tool::Pluck,
+            Body::Pipe(_) => Tool::Blow,
+            _ => Tool::Strike,
+        })
     }
 
     /// What it asks to be done to its sound.
@@ -145,15 +161,22 @@ impl Design {
         self.resonators.iter().find(|resonator| resonator.is_sealed())
     }
 
-    /// All that decides its modes, and nothing else.
+    /// Whether a cavity or a bridge moves its pitch. It is then tuned and heard with that, and in air.
+    pub fn is_loaded(&self) -> bool {
+        self.cavity().is_some() || (self.bridge.is_some() && self.body.has_shape())
+    }
+
+    /// All that decides its solve, and nothing else.
     pub fn mechanics(&self) -> impl PartialEq + Serialize + '_ {
         let Self { material, grain_deg, body, supports, masses, mounts, .. } = self;
         (material, grain_deg, body, supports, masses, mounts, self.cavity())
     }
 
-    /// Whether another has the same modes, whatever its name, strikes, tuning, tubes and set-up.
+    /// Whether another has the same modes, coupled alike, whatever its name, strikes, tuning, tubes and set-up.
     pub fn rings_like(&self, other: &Self) -> bool {
         self.mechanics() == other.mechanics()
+            && (&self.bridge, self.nonlinear, self.coupled_modes)
+                == (&other.bridge, other.nonlinear, other.coupled_modes)
     }
 
     /// Checks every field against its limits.
@@ -168,8 +191,9 @@ impl Design {
             ("resonators", self.resonators.len(), limits::RESONATORS),
         ];
         for (field, count, most) in counts {
-            if count > 0 && matches!(self.body, Body::Table(_)) {
-                return Err(Invalid::new(field, "a table has no shape, so it takes none"));
+            if count > 0 && !self.body.has_shape() {
+                let cause = format!("a {} has no shape, so it takes none", self.body.kind());
+                return Err(Invalid::new(field, cause));
             }
             at_most(field, count, most)?;
         }
@@ -183,6 +207,19 @@ impl Design {
                 "a cavity fills the space under a body, so it must be the only one",
             ));
         }
+        self.bridge
+            .iter()
+            .try_for_each(|own| own.validate(self))
+            .map_err(|fault| fault.under("bridge"))?;
+        if self.nonlinear && !self.body.can_stretch() {
+            let cause = format!(
+                "is for a string, a membrane, a plate or a shell, not a {}",
+                self.body.kind()
+            );
+            return Err(Invalid::new("nonlinear", cause));
+        }
+        let coupled = self.coupled_modes.map(|count| count as f64);
+        crate::within_if_given("coupled_modes", coupled, limits::COUPLED_MODES)?;
         self.sound.iter().try_for_each(Sound::validate).map_err(|fault| fault.under("sound"))?;
         self.view.iter().try_for_each(View::validate).map_err(|fault| fault.under("view"))?;
         if let Some(strike) = &self.strike {
@@ -195,7 +232,7 @@ impl Design {
     fn validate_material(&self) -> Result<(), Invalid> {
         let material = match (&self.material, &self.body) {
             (Some(material), _) => material,
-            (None, Body::Table(_)) => return Ok(()),
+            (None, body) if !body.has_shape() => return Ok(()),
             _ => return Err(Invalid::new("material", "is missing; give a name or constants")),
         };
         material.validate().map_err(|fault| fault.under("material"))?;

@@ -1,10 +1,10 @@
-//! Design and ensemble files, to and from bytes.
+//! Design, ensemble and scene files, to and from bytes.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Design, Ensemble, Invalid, json};
+use crate::{Design, Ensemble, Invalid, Scene, json};
 
 /// The format version that this release writes, and the highest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
@@ -17,22 +17,44 @@ pub enum Document {
     Design(Box<Design>),
     /// Sets of bodies.
     Ensemble(Box<Ensemble>),
+    /// Bodies that move.
+    Scene(Box<Scene>),
 }
 
 /// Read before the rest, since a later version may hold keys that this one does not know.
 #[derive(Deserialize)]
-#[serde(expecting = "a design or an ensemble")]
+#[serde(expecting = "a design, an ensemble or a scene")]
 struct Heading {
     version: Option<Value>,
     sets: Option<IgnoredAny>,
+    things: Option<IgnoredAny>,
 }
 
 impl Document {
+    /// `design`, `ensemble` or `scene`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Design(_) => "design",
+            Self::Ensemble(_) => "ensemble",
+            Self::Scene(_) => "scene",
+        }
+    }
+
+    /// What its maker calls it.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Design(design) => design.name.as_deref(),
+            Self::Ensemble(ensemble) => ensemble.name.as_deref(),
+            Self::Scene(scene) => scene.name.as_deref(),
+        }
+    }
+
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
         match self {
             Self::Design(design) => design.validate(),
             Self::Ensemble(ensemble) => ensemble.validate(),
+            Self::Scene(scene) => scene.validate(),
         }
     }
 
@@ -53,22 +75,22 @@ impl Document {
             check_version(version)?;
         }
 
-        if heading.sets.is_some() {
-            let ensemble: Ensemble = json::from_text(&text)?;
-            ensemble.validate().map(|()| Self::Ensemble(ensemble.into()))
-        } else {
-            let design: Design = json::from_text(&text)?;
-            design.validate().map(|()| Self::Design(Box::new(design)))
-        }
+        let document = match (heading.sets, heading.things) {
+            (Some(_), _) => Self::Ensemble(json::from_text(&text)?),
+            (_, Some(_)) => Self::Scene(json::from_text(&text)?),
+            _ => Self::Design(json::from_text(&text)?),
+        };
+        document.validate().map(|()| document)
     }
 
-    /// The JSON Schemas of a design and of an ensemble, for editors to complete and check them.
-    pub fn schemas() -> [schemars::Schema; 2] {
+    /// The JSON Schemas of a design, an ensemble and a scene, for editors to complete and check them.
+    pub fn schemas() -> [schemars::Schema; 3] {
         // Editors know this draft best.
         let generator = || schemars::generate::SchemaSettings::draft07().into_generator();
         [
             generator().into_root_schema_for::<Design>(),
             generator().into_root_schema_for::<Ensemble>(),
+            generator().into_root_schema_for::<Scene>(),
         ]
     }
 

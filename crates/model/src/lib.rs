@@ -1,4 +1,4 @@
-//! The documents that users write and keep: designs, ensembles, materials and notes.
+//! The documents that users write and keep: designs, ensembles, scenes, materials and notes.
 //!
 //! This is the edge of the program, so quantities carry their users' units (mm, GPa) in their
 //! names. Everything that [`Document::parse`] returns has been validated.
@@ -6,6 +6,7 @@
 mod attachment;
 mod bar;
 mod body;
+mod bridge;
 mod contour;
 mod design;
 mod document;
@@ -17,6 +18,7 @@ pub mod limits;
 mod material;
 mod note;
 mod scala;
+mod scene;
 mod setup;
 mod sheet;
 mod slender;
@@ -25,10 +27,12 @@ mod strike;
 mod surroundings;
 mod table;
 mod temperament;
+mod waveguide;
 
 pub use attachment::{Edge, Grip, Mass, Patch, Place, Support};
 pub use bar::Bar;
 pub use body::{Body, Revolved, Theory};
+pub use bridge::{Bridge, Load};
 pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};
 pub use design::{Contact, Design, Target};
 pub use document::{Document, FORMAT_VERSION};
@@ -39,6 +43,7 @@ pub use invalid::{Invalid, nearest_name, within, within_if_given};
 pub use material::{Material, OneOrThree, Thermal};
 pub use note::{Note, NoteName, Pitch, cents, parse_notes};
 pub use scala::{Keymap, Scale};
+pub use scene::{Scene, Thing, ThingKind};
 pub use setup::{Damper, Effects, Layer, Mallet, Sound, Tool, View};
 pub use sheet::{Dome, Part, Sheet};
 pub use slender::{Beam, Flat, Section, Tube, Wire};
@@ -47,3 +52,4 @@ pub use strike::Strike;
 pub use surroundings::{Mount, MountKind, Resonator, ResonatorKind};
 pub use table::{Table, TableMode};
 pub use temperament::Temperament;
+pub use waveguide::{Pipe, WireGuide};

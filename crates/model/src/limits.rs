@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-/// The size of a design or ensemble file.
+/// The size of a design, ensemble or scene file.
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
 /// Any dimension of a body.
 pub const SIZE_MM: RangeInclusive<f64> = 0.05..=20_000.0;
@@ -44,6 +44,8 @@ pub const RESONATOR_MM: RangeInclusive<f64> = 1.0..=20_000.0;
 pub const VOLUME_L: RangeInclusive<f64> = 1e-6..=1e6;
 /// A fan's pulses a second.
 pub const MOTOR_HZ: RangeInclusive<f64> = 0.0..=40.0;
+/// A mallet's mass.
+pub const MALLET_G: RangeInclusive<f64> = 0.001..=1e5;
 /// An ear's coordinate.
 pub const EAR_MM: RangeInclusive<f64> = -1e5..=1e5;
 /// A gate's threshold.
@@ -90,3 +92,45 @@ pub const CHANNEL: RangeInclusive<f64> = 1.0..=16.0;
 pub const A4_HZ: RangeInclusive<f64> = 220.0..=880.0;
 /// Samples a second.
 pub const RATE_HZ: RangeInclusive<f64> = 8000.0..=384_000.0;
+/// The modes of a plate or a shell that its stretching couples. The work grows as their cube.
+pub const COUPLED_MODES: RangeInclusive<f64> = 1.0..=96.0;
+/// A wire's or a pipe's pitch. Its loop needs four and a half samples.
+pub const GUIDE_HZ: RangeInclusive<f64> = 8.0..=9000.0;
+/// A wire's decay time.
+pub const GUIDE_T60_S: RangeInclusive<f64> = 0.02..=1000.0;
+/// Where its partials die twice as fast.
+pub const HALVING_HZ: RangeInclusive<f64> = 10.0..=1e6;
+/// Its B.
+pub const GUIDE_STIFFNESS: RangeInclusive<f64> = 0.0..=0.003;
+/// Its impedance, in N·s/m.
+pub const IMPEDANCE: RangeInclusive<f64> = 1e-3..=1e3;
+/// A pipe's speaking pressure, over full breath.
+pub const SPEAKING: RangeInclusive<f64> = 0.01..=0.5;
+/// The share by which its breath swings.
+pub const VIBRATO: RangeInclusive<f64> = 0.0..=0.4;
+/// A load's mass.
+pub const LOAD_G: RangeInclusive<f64> = 1e-3..=1e7;
+/// Its spring.
+pub const SPRING_N_M: RangeInclusive<f64> = 0.0..=1e12;
+/// Its Q.
+pub const LOAD_Q: RangeInclusive<f64> = 0.01..=1e4;
+/// A string's impedance over a load's.
+pub const MATCH: RangeInclusive<f64> = 1e-6..=1e3;
+/// Sympathetic strings on one bridge.
+pub const SYMPATHETIC: usize = 48;
+/// Things in a scene.
+pub const THINGS: usize = 2000;
+/// Pairs of them that start one inside the other.
+pub const OVERLAPS: usize = 5000;
+/// A scene's width or height.
+pub const SCENE_MM: RangeInclusive<f64> = 50.0..=20_000.0;
+/// A thing's diameter, length or cord.
+pub const THING_MM: RangeInclusive<f64> = 5.0..=5000.0;
+/// A scene's length, or the time between two drops.
+pub const SCENE_S: RangeInclusive<f64> = 0.05..=10_800.0;
+/// A scene's gravity.
+pub const GRAVITY_M_S2: RangeInclusive<f64> = 0.0..=50.0;
+/// The speed of a thing or a gust.
+pub const SPEED_M_S: f64 = 15.0;
+/// The share of a speed that a collision gives back.
+pub const BOUNCE: RangeInclusive<f64> = 0.0..=0.98;

@@ -14,7 +14,10 @@ pub struct Sound {
     /// The mallets that suit it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mallet: Option<Mallet>,
-    /// What plays it; a strike when absent.
+    /// The mass of their heads; one that suits the body when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mallet_g: Option<f64>,
+    /// What plays it; when absent, a pluck for a wire, breath for a pipe, and otherwise a strike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<Tool>,
     /// The left and the right, from the middle of the design's bounding box. When absent they are
@@ -35,7 +38,7 @@ named_enum! {
     /// What sets a body ringing.
     Tool "tool" {
         Strike "strike", Repeat "repeat", Pluck "pluck", Bow "bow",
-        Rub "rub", Sustain "sustain", Sweep "sweep", Region "region"
+        Rub "rub", Sustain "sustain", Sweep "sweep", Region "region", Blow "blow"
     }
 }
 
@@ -103,6 +106,7 @@ impl Tool {
 impl Sound {
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
+        within_if_given("mallet_g", self.mallet_g, limits::MALLET_G)?;
         let mut coordinates = self.ears_mm.iter().flatten().flatten();
         coordinates.try_for_each(|&mm| within("ears_mm", mm, limits::EAR_MM))?;
         self.effects.validate().map_err(|fault| fault.under("effects"))

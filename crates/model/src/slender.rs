@@ -73,15 +73,21 @@ impl Wire {
 impl Beam {
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         within("length_mm", self.length_mm, limits::SIZE_MM)?;
-        match self.section {
-            Section::Rectangle(Flat { width_mm, thickness_mm }) => {
-                within("section.width_mm", width_mm, limits::SIZE_MM)?;
-                within("section.thickness_mm", thickness_mm, limits::THICKNESS_MM)
+        self.section.validate().map_err(|fault| fault.under("section"))
+    }
+}
+
+impl Section {
+    pub(crate) fn validate(self) -> Result<(), Invalid> {
+        match self {
+            Self::Rectangle(Flat { width_mm, thickness_mm }) => {
+                within("width_mm", width_mm, limits::SIZE_MM)?;
+                within("thickness_mm", thickness_mm, limits::THICKNESS_MM)
             }
-            Section::Tube(Tube { outer_diameter_mm, wall_mm }) => {
-                within("section.outer_diameter_mm", outer_diameter_mm, limits::SIZE_MM)?;
+            Self::Tube(Tube { outer_diameter_mm, wall_mm }) => {
+                within("outer_diameter_mm", outer_diameter_mm, limits::SIZE_MM)?;
                 let walls_mm = *limits::THICKNESS_MM.start()..=outer_diameter_mm / 2.0;
-                within("section.wall_mm", wall_mm, walls_mm)
+                within("wall_mm", wall_mm, walls_mm)
             }
         }
     }

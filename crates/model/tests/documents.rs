@@ -4,9 +4,11 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 8] = [
+const STORED: [&str; 10] = [
     include_str!("../../../tests/stored/v1-routed.json"),
     include_str!("../../../tests/stored/v1-plate.json"),
+    include_str!("../../../tests/stored/v1-coupled.json"),
+    include_str!("../../../tests/stored/v1-scene.json"),
     include_str!("../../../tests/stored/v1-bodies.json"),
     include_str!("../../../tests/stored/v1-bar.json"),
     include_str!("../../../tests/stored/v1-table.json"),

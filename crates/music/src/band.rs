@@ -75,7 +75,8 @@ impl Band {
             engine: Engine::new(
                 &performance.voices,
                 Settings { hop: HOP, ..Settings::live(rate_hz) },
-            ),
+            )
+            .budgeted(),
             voices: performance.voices.len(),
             strikes: performance.strikes,
             fader,

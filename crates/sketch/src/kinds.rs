@@ -1,23 +1,25 @@
 //! Changing a body's type.
 
 use eigentone_model::{
-    Bar, Beam, Body, Contour, Design, Dome, Flat, Grip, Rectangle, Revolved, Section, Sheet, Solid,
-    Wire, library,
+    Bar, Beam, Body, Contour, Design, Dome, Flat, Grip, Pipe, Rectangle, Revolved, Section, Sheet,
+    Solid, Wire, WireGuide, library,
 };
 
 use crate::{Chain, Facing, FigureId, Mm, Plan, hold_rim};
 
-/// Each `type` that can be drawn, with what it is for.
-pub const KINDS: [(&str, &str); 9] = [
+/// Each `type` that can be chosen, with what it is for.
+pub const KINDS: [(&str, &str); 11] = [
     ("plate", "A flat sheet that bends"),
     ("shell", "A shallow dome, such as a gong"),
     ("membrane", "A stretched skin"),
     ("planar", "A sheet that moves in its own plane"),
     ("bar", "A keyboard bar, with an undercut"),
     ("beam", "A tine, rod or tube"),
-    ("string", "A stretched wire"),
+    ("string", "A stretched string, solved from its dimensions"),
     ("revolved", "A bell or bowl, turned from its profile"),
     ("solid", "A block with tunnels"),
+    ("wire", "A plucked waveguide, given by its sound"),
+    ("pipe", "A blown waveguide, given by its sound"),
 ];
 
 /// Makes a design one of [`KINDS`]. A sheet keeps its drawing as any other sheet; every other
@@ -47,6 +49,17 @@ pub fn convert(design: &mut Design, kind: &str) {
             Body::Beam(Beam { length_mm: 250.0, section, theory: None })
         }
         "string" => Body::String(Wire { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 }),
+        "wire" => {
+            let (halving_hz, stiffness, impedance_n_s_m) = Default::default();
+            Body::Wire(WireGuide { hz: 220.0, t60_s: 5.0, halving_hz, stiffness, impedance_n_s_m })
+        }
+        "pipe" => Body::Pipe(Pipe {
+            hz: 440.0,
+            speaking: None,
+            noise: None,
+            vibrato: None,
+            vibrato_hz: None,
+        }),
         "revolved" => {
             let corners = bowl.map(|corner| Mm::from(corner.map(f64::from)));
             Body::Revolved(Revolved { profile: Chain::through(&corners).to_contour() })
@@ -54,6 +67,8 @@ pub fn convert(design: &mut Design, kind: &str) {
         _ => Body::Solid(Solid { size_mm: [300.0, 60.0, 40.0], tunnels: Vec::new() }),
     };
     design.contacts.clear();
+    design.bridge = None;
+    design.nonlinear &= design.body.can_stretch();
     if kept.is_none() || design.body.sheet().is_none() {
         (design.supports, design.masses, design.strike, design.grain_deg) = Default::default();
         design.mounts.clear();
@@ -62,6 +77,11 @@ pub fn convert(design: &mut Design, kind: &str) {
     design
         .resonators
         .retain(|resonator| is_lid || (!resonator.is_sealed() && resonator.part.is_none()));
+    if !design.body.has_shape() {
+        (design.material, design.resonators) = Default::default();
+        design.sound.iter_mut().for_each(|sound| sound.tool = None);
+        return;
+    }
     let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
     if design.material.is_none() || (is_wood && kind == "revolved") {
         design.material = library::find("bronze").ok();

@@ -302,7 +302,7 @@ impl Plan {
         let ([low, high], [across, up]) = (self.bounds, self.facing.axes());
         let length = (Handle::Extent(across), Mm::new(high.x, (low.y + high.y) / 2.0));
         match &design.body {
-            Body::Table(_) => {}
+            body if !body.has_shape() => {}
             Body::String(_) | Body::Beam(_) => handles.push(length),
             Body::Bar(bar) if self.facing == Facing::Front => {
                 handles.extend([length, (Handle::Extent(up), Mm::new(0.0, -bar.thickness_mm))]);

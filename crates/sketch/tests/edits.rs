@@ -177,9 +177,11 @@ fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
 
 #[test]
 fn random_edits_never_panic_and_are_all_undone_and_redone() {
+    let drawn: Vec<_> =
+        KINDS.map(|kind| new(kind.0)).into_iter().filter(|own| own.body.has_shape()).collect();
     for seed in 0..180 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let first = new(KINDS[seed as usize % KINDS.len()].0);
+        let first = drawn[seed as usize % drawn.len()].clone();
         Part::all_of(&first).unwrap();
         let (mut design, mut history) = (first.clone(), History::new(&first, 500));
         for _ in 0..25 {

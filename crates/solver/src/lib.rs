@@ -155,6 +155,22 @@ impl Eigensolver {
         }
     }
 
+    /// A function that gives (K − σM)⁻¹b for each column b, at a shift below the spectrum.
+    pub fn statics<'a>(
+        &'a self,
+        shift: f64,
+        means: Means<'a>,
+    ) -> Result<impl Fn(&DMatrix<f64>) -> Result<DMatrix<f64>, Error> + Sync + 'a, Error> {
+        let factor = self.definite_factor(shift, means)?;
+        Ok(move |loads: &DMatrix<f64>| {
+            let solved =
+                block::split(loads.as_view()).into_iter().map(|own| factor.solve(own, means));
+            let blocks = solved.collect::<Result<Vec<_>, _>>()?;
+            Ok(loads
+                .map_with_location(|row, column, _| blocks[column / LANES][row].0[column % LANES]))
+        })
+    }
+
     /// The blocks to start from, and whether they hold a guess at every pair.
     fn start(&self, known: Option<&DMatrix<f64>>, count: usize) -> (Vec<Block>, bool) {
         let mut noise = lanczos::noise(&self.mass, 1, 0);

@@ -7,7 +7,8 @@ use std::time::Duration;
 use eframe::egui::{
     CentralPanel, Context, Frame, Panel, Pos2, Stroke, Ui, UiBuilder, ViewportCommand,
 };
-use eigentone_model::{Design, Ensemble};
+use eigentone_model::{Design, Ensemble, Scene};
+use eigentone_scene::Glimpse;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
 use eigentone_workflow::backend::Compute;
@@ -24,6 +25,7 @@ use crate::keyboard::Keyboard;
 use crate::modes::ModesPanel;
 use crate::music::Music;
 use crate::notice::Notice;
+use crate::scene::Stage;
 use crate::screenshot::Screenshot;
 use crate::session::Session;
 use crate::sketch::Sketch;
@@ -42,6 +44,8 @@ pub struct Setup {
     pub opened: Opened,
     /// Its first ensemble.
     pub ensemble: Opened<Ensemble>,
+    /// Its first scene.
+    pub scene: Opened<Scene>,
     /// Where it is heard.
     pub speaker: Speaker,
     /// The user's choices.
@@ -61,6 +65,8 @@ pub enum Workspace {
     Tune,
     /// Playing a score on an ensemble.
     Music,
+    /// Letting things fall on each other.
+    Scene,
 }
 
 /// The whole application.
@@ -68,6 +74,7 @@ pub struct Studio {
     pub(crate) workspace: Workspace,
     pub(crate) tune: TunePanel,
     pub(crate) music: Music,
+    pub(crate) stage: Stage,
     pub(crate) work: Work<Design>,
     pub(crate) session: Session,
     pub(crate) settings: Settings,
@@ -92,7 +99,7 @@ impl Studio {
     /// Starts solving its design, and offers any work that a crash left behind.
     pub fn new(
         creation: &eframe::CreationContext<'_>,
-        Setup { opened, ensemble, speaker, settings, home, compute }: Setup,
+        Setup { opened, ensemble, scene, speaker, settings, home, compute }: Setup,
     ) -> Self {
         let (context, mut notice) = (&creation.egui_ctx, Notice::default());
         theme::apply(context);
@@ -106,6 +113,7 @@ impl Studio {
             tune: TunePanel::default(),
             work: Work::new(opened.clone(), recovery()),
             music: Music::new(context, Work::new(ensemble, recovery())),
+            stage: Stage::new(context, Work::new(scene, recovery())),
             session: Session::new(context, speaker),
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
             exporting: Exporting::default(),
@@ -145,6 +153,11 @@ impl Studio {
         &self.music.work.contents
     }
 
+    /// The scene as it now stands, and as it is being played out.
+    pub fn scene(&self) -> (&Scene, &Glimpse) {
+        (&self.stage.work.contents, &self.stage.glimpse)
+    }
+
     /// The last good shape, and where it is struck.
     pub fn instrument(&self) -> Option<&Instrument> {
         self.session.instrument.as_ref()
@@ -160,9 +173,13 @@ impl Studio {
         &self.session.sound.heard
     }
 
-    /// Where a place in the sketch is on the screen.
+    /// Where a place in the sketch, or in the scene, is on the screen.
     pub fn on_screen(&self, place: Mm) -> Pos2 {
-        self.sketch.on_screen(place)
+        if self.workspace == Workspace::Scene {
+            self.stage.on_screen(place)
+        } else {
+            self.sketch.on_screen(place)
+        }
     }
 
     fn panels_ui(&mut self, ui: &mut Ui) {
@@ -208,6 +225,9 @@ impl Studio {
             });
 
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            if design.body.guide_hz().is_some() {
+                return self.view.ui(ui, design, session);
+            }
             let (stage, rule) = (ui.max_rect(), Stroke::new(1.0, theme::RULE));
             let (first, second) = if sketch.is_long() {
                 stage.split_top_bottom_at_fraction(0.5)
@@ -242,11 +262,21 @@ impl Studio {
         let (is_music, is_settled) =
             (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
         self.music.follow(&mut self.session, &mut self.notice, (is_music, is_settled));
+        self.stage.follow(
+            &mut self.session,
+            &mut self.notice,
+            (self.workspace == Workspace::Scene, is_settled),
+        );
         if is_settled {
             self.work.settle();
-            let (effects, folder) = match is_music {
-                true => (self.music.work.contents.all_effects(), self.music.work.folder()),
-                false => (self.work.contents.effects(), self.work.folder()),
+            let (effects, folder) = match self.workspace {
+                Workspace::Music => {
+                    (self.music.work.contents.all_effects(), self.music.work.folder())
+                }
+                Workspace::Scene => {
+                    (self.stage.work.contents.effects.clone(), self.stage.work.folder())
+                }
+                _ => (self.work.contents.effects(), self.work.folder()),
             };
             self.session
                 .sound
@@ -259,8 +289,9 @@ impl Studio {
                 stored.save(folder).unwrap_or_else(|error| self.notice.warn(error));
             }
         }
-        let mut recoveries = self.work.recovery.iter().chain(&self.music.work.recovery);
-        if let Some(error) = recoveries.find_map(Recovery::failure) {
+        let recoveries =
+            [&self.work.recovery, &self.music.work.recovery, &self.stage.work.recovery];
+        if let Some(error) = recoveries.into_iter().flatten().find_map(Recovery::failure) {
             self.notice.warn(format!("No copy of your work is kept against a crash. {error}"));
         }
         let work = self.filed(self.paper());
@@ -270,12 +301,16 @@ impl Studio {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        let is_moving = self.session.is_active()
-            || if is_music { self.music.is_playing() } else { self.view.is_moving() };
+        let (is_moving, is_busy) = match self.workspace {
+            Workspace::Music => (self.music.is_playing(), self.music.is_busy()),
+            Workspace::Scene => {
+                (self.stage.is_playing || self.stage.is_busy(), self.stage.is_busy())
+            }
+            _ => (self.view.is_moving(), self.session.solver().is_busy()),
+        };
+        let is_moving = is_moving || self.session.is_active();
         context.request_repaint_after(if is_moving { self.view.frame_time() } else { IDLE });
         if let Some(screenshot) = &mut self.screenshot {
-            let is_busy =
-                if is_music { self.music.is_busy() } else { self.session.solver().is_busy() };
             screenshot.update(context, !is_busy && self.session.sound.device().is_some());
         }
     }
@@ -296,10 +331,10 @@ impl eframe::App for Studio {
             .resizable(false)
             .frame(theme::panel())
             .show(ui, |ui| self.top_bar_ui(ui));
-        if self.workspace == Workspace::Music {
-            self.music_ui(ui)
-        } else {
-            self.panels_ui(ui)
+        match self.workspace {
+            Workspace::Music => self.music_ui(ui),
+            Workspace::Scene => self.scene_ui(ui),
+            Workspace::Design | Workspace::Tune => self.panels_ui(ui),
         }
         command.into_iter().for_each(|command| self.obey(&context, command));
         self.dialog_ui(&context);

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Button, Context, Frame, Id, Layout, Modal, Ui};
-use eigentone_model::Document;
 use eigentone_workflow::ensemble::Stems;
 use eigentone_workflow::home::Rescued;
 
@@ -33,6 +32,7 @@ pub(crate) enum Purpose {
     /// With what is to be done once it is saved.
     Save(Paper, Option<Intent>),
     Mix(Option<Stems>),
+    SceneSound,
 }
 
 impl Studio {
@@ -84,18 +84,16 @@ impl Studio {
                 ui.label(format!("{} has changes that are not saved.", self.filed(paper).title()));
                 match buttons_ui(ui, &["Save", "Don't save", "Cancel"]) {
                     Some("Save") => self.save(&context, paper, Some(intent)),
-                    // Until the ensemble's question is answered too, quitting may still be called off.
-                    Some("Don't save")
-                        if matches!(intent, Intent::Quit)
-                            && paper == Paper::Design
-                            && self.filed(Paper::Ensemble).is_changed() =>
-                    {
-                        return Some(Dialog::Unsaved(Paper::Ensemble, intent));
+                    Some("Don't save") if matches!(intent, Intent::Quit) => {
+                        // Until the last question is answered, quitting may still be called off.
+                        let mut later = Paper::ALL.into_iter().skip(paper as usize + 1);
+                        if let Some(next) = later.find(|&next| self.filed(next).is_changed()) {
+                            return Some(Dialog::Unsaved(next, intent));
+                        }
+                        Paper::ALL.into_iter().for_each(|own| self.filed(own).forget_changes());
+                        self.intend(&context, intent);
                     }
                     Some("Don't save") => {
-                        if matches!(intent, Intent::Quit) {
-                            self.filed(Paper::Design).forget_changes();
-                        }
                         self.filed(paper).forget_changes();
                         self.intend(&context, intent);
                     }
@@ -104,19 +102,17 @@ impl Studio {
             }
             Dialog::Rescue(mut rescued) => {
                 ui.heading("Recover unsaved work?");
-                let name = match &rescued.last()?.document {
-                    Document::Design(own) => own.name.as_deref().unwrap_or("an untitled design"),
-                    Document::Ensemble(own) => {
-                        own.name.as_deref().unwrap_or("an untitled ensemble")
-                    }
-                };
+                let document = &rescued.last()?.document;
+                let name = document
+                    .name()
+                    .map_or(format!("an untitled {}", document.kind()), String::from);
                 ui.label(format!("The studio ended with unsaved changes to {name}."));
                 match buttons_ui(ui, &["Recover", "Discard", "Ask next time"]) {
                     Some("Recover") => {
                         let taken = rescued.pop()?;
                         let kind = std::mem::discriminant(&taken.document);
                         rescued.retain(|own| std::mem::discriminant(&own.document) != kind);
-                        self.recover(taken);
+                        self.recover(&context, taken);
                     }
                     Some("Discard") => rescued.pop()?.recovery.keep(None),
                     Some(_) => return None,
@@ -131,18 +127,21 @@ impl Studio {
     fn path_ui(&mut self, ui: &mut Ui, mut prompt: PathPrompt, purpose: Purpose) -> Option<Dialog> {
         let (heading, extensions): (_, &[_]) = match purpose {
             Purpose::Open => (
-                "Open a design, a drawing, an ensemble or a score",
+                "Open a design, a drawing, an ensemble, a scene or a score",
                 &["json", "svg", "dxf", "mid", "midi"],
             ),
             Purpose::AddSet => ("Add a design or an ensemble as a set", &["json", "svg", "dxf"]),
             Purpose::Score => ("Open a MIDI file", &["mid", "midi"]),
             Purpose::Save(Paper::Design, _) => ("Save the design as", &["json"]),
             Purpose::Save(Paper::Ensemble, _) => ("Save the ensemble as", &["json"]),
+            Purpose::Save(Paper::Scene, _) => ("Save the scene as", &["json"]),
+            Purpose::SceneSound => ("Export the scene's sound as", &["wav"]),
             Purpose::Mix(None) => ("Export the mix as", &["wav"]),
             Purpose::Mix(Some(_)) => ("Export the mix, with its stems beside it, as", &["wav"]),
         };
         ui.heading(heading);
-        let is_saving = matches!(purpose, Purpose::Save(..) | Purpose::Mix(_));
+        let is_saving =
+            matches!(purpose, Purpose::Save(..) | Purpose::Mix(_) | Purpose::SceneSound);
         let Some(mut path) = prompt.ui(ui, extensions, is_saving)? else {
             return Some(Dialog::Path(prompt, purpose));
         };
@@ -160,6 +159,10 @@ impl Studio {
             Purpose::Save(paper, _) => self.save_to(paper, &path).err(),
             Purpose::AddSet => {
                 self.music.add_file(&path);
+                None
+            }
+            Purpose::SceneSound => {
+                self.stage.export(ui.ctx(), &self.session, path);
                 None
             }
             Purpose::Mix(stems) => {

@@ -37,6 +37,28 @@ pub(crate) fn number_ui(
     field_ui(ui, label, value, limits, (show, read))
 }
 
+/// One that has a usual value until it is changed.
+pub(crate) fn given_ui(
+    ui: &mut Ui,
+    label: &str,
+    (given, usual): (&mut Option<f64>, f64),
+    limits: RangeInclusive<f64>,
+    unit: &str,
+) {
+    let mut value = given.unwrap_or(usual);
+    if number_ui(ui, label, &mut value, limits, unit) {
+        *given = Some(value);
+    }
+}
+
+/// A document's name.
+pub(crate) fn name_ui(ui: &mut Ui, given: &mut Option<String>) {
+    let mut name = given.clone().unwrap_or_default();
+    if text_ui(ui, "Name", &mut name, "").changed() {
+        *given = Some(name).filter(|name| !name.is_empty());
+    }
+}
+
 /// A list of named values. Returns the one that has just been chosen in place of the present.
 pub(crate) fn choice_ui<T: Copy + PartialEq>(
     ui: &mut Ui,

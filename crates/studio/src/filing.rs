@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
-use eigentone_model::{Body, Design, Document, Ensemble, Table};
+use eigentone_model::{Body, Design, Document, Ensemble, Scene, Table};
+use eigentone_workflow::Error;
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::Rescued;
 
@@ -13,17 +14,23 @@ use crate::path_prompt::PathPrompt;
 use crate::work::{Filed, Work};
 use crate::{Studio, Workspace};
 
-/// One of the two documents that are open.
+/// One of the documents that are open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Paper {
     Design,
     Ensemble,
+    Scene,
+}
+
+impl Paper {
+    pub(crate) const ALL: [Self; 3] = [Self::Design, Self::Ensemble, Self::Scene];
 }
 
 /// Something that would end the present work.
 pub(crate) enum Intent {
     Take(Box<Opened>),
     TakeEnsemble(Box<Opened<Ensemble>>),
+    TakeScene(Box<Opened<Scene>>),
     Quit,
 }
 
@@ -74,21 +81,26 @@ impl Command {
 impl Studio {
     /// The one that the workspace shows.
     pub(crate) fn paper(&self) -> Paper {
-        if self.workspace == Workspace::Music { Paper::Ensemble } else { Paper::Design }
+        match self.workspace {
+            Workspace::Design | Workspace::Tune => Paper::Design,
+            Workspace::Music => Paper::Ensemble,
+            Workspace::Scene => Paper::Scene,
+        }
     }
 
     pub(crate) fn filed(&mut self, paper: Paper) -> &mut dyn Filed {
         match paper {
             Paper::Design => &mut self.work,
             Paper::Ensemble => &mut self.music.work,
+            Paper::Scene => &mut self.stage.work,
         }
     }
 
     /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
     /// for the panels, so that it meets whatever was being typed.
     pub(crate) fn take_requests(&mut self, context: &Context) -> Option<Command> {
-        let may_be_changed =
-            self.work.is_changed() || self.music.work.is_changed() || context.text_edit_focused();
+        let may_be_changed = Paper::ALL.into_iter().any(|paper| self.filed(paper).is_changed())
+            || context.text_edit_focused();
         let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -143,6 +155,9 @@ impl Studio {
                 let opened = Opened { contents: Ensemble::default(), path: None, remark: None };
                 self.intend(context, Intent::TakeEnsemble(opened.into()));
             }
+            Command::New if paper == Paper::Scene => {
+                self.intend(context, Intent::TakeScene(Box::default()))
+            }
             Command::New => {
                 let mut contents = Design::new(Body::Table(Table { modes: Vec::new() }), None);
                 eigentone_sketch::convert(&mut contents, "plate");
@@ -153,6 +168,7 @@ impl Studio {
             Command::Open => self.ask_for_path(Purpose::Open),
             Command::Save => self.save(context, paper, None),
             Command::SaveAs => self.ask_for_path(Purpose::Save(paper, None)),
+            Command::Export if paper == Paper::Scene => self.ask_for_path(Purpose::SceneSound),
             Command::Export => self.ask_to_export(),
             Command::Undo => self.filed(paper).undo(),
             Command::Redo => self.filed(paper).redo(),
@@ -161,7 +177,7 @@ impl Studio {
     }
 
     /// The file is read first, so that one which cannot be opened costs nothing. A recording
-    /// calibrates, and a score or an ensemble goes to Music.
+    /// calibrates, a score or an ensemble goes to Music, and a scene to Scene.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) {
             (self.workspace, self.dialog) = (Workspace::Tune, None);
@@ -172,11 +188,14 @@ impl Studio {
             (self.workspace, self.dialog) = (Workspace::Music, None);
             return Ok(());
         }
-        let intent = editing::open_ensemble(source).and_then(|ensemble| match ensemble {
-            Some(opened) => Ok(Intent::TakeEnsemble(opened.into())),
-            None => editing::open(source).map(|opened| Intent::Take(opened.into())),
-        });
-        self.intend(context, intent.map_err(|error| error.to_string())?);
+        let intent = || {
+            Ok(match (editing::open_ensemble(source)?, editing::open_scene(source)?) {
+                (Some(opened), _) => Intent::TakeEnsemble(opened.into()),
+                (_, Some(opened)) => Intent::TakeScene(opened.into()),
+                _ => Intent::Take(editing::open(source)?.into()),
+            })
+        };
+        self.intend(context, intent().map_err(|error: Error| error.to_string())?);
         Ok(())
     }
 
@@ -185,7 +204,8 @@ impl Studio {
         let ended: &[_] = match intent {
             Intent::Take(_) => &[Paper::Design],
             Intent::TakeEnsemble(_) => &[Paper::Ensemble],
-            Intent::Quit => &[Paper::Design, Paper::Ensemble],
+            Intent::TakeScene(_) => &[Paper::Scene],
+            Intent::Quit => &Paper::ALL,
         };
         if let Some(&paper) = ended.iter().find(|&&paper| self.filed(paper).is_changed()) {
             self.dialog = Some(Dialog::Unsaved(paper, intent));
@@ -207,6 +227,15 @@ impl Studio {
                 self.music.take_up(work);
                 self.workspace = Workspace::Music;
             }
+            Intent::TakeScene(opened) => {
+                let own = own.filter(|own| opened.path.as_ref() == Some(own));
+                let opened =
+                    own.and_then(|path| editing::open_scene(&path).ok()?).unwrap_or(*opened);
+                opened.path.iter().for_each(|path| self.settings.remember(path));
+                let work = Work::new(opened, self.stage.work.recovery.take());
+                self.stage.take_up(context, work);
+                self.workspace = Workspace::Scene;
+            }
             Intent::Quit => context.send_viewport_cmd(ViewportCommand::Close),
         }
     }
@@ -218,7 +247,7 @@ impl Studio {
         self.start_afresh();
     }
 
-    pub(crate) fn recover(&mut self, Rescued { document, recovery }: Rescued) {
+    pub(crate) fn recover(&mut self, context: &Context, Rescued { document, recovery }: Rescued) {
         match document {
             Document::Design(design) => {
                 self.work = Work::recovered(*design, recovery);
@@ -228,11 +257,15 @@ impl Studio {
                 self.music.take_up(Work::recovered(*ensemble, recovery));
                 self.workspace = Workspace::Music;
             }
+            Document::Scene(scene) => {
+                self.stage.take_up(context, Work::recovered(*scene, recovery));
+                self.workspace = Workspace::Scene;
+            }
         }
     }
 
     fn start_afresh(&mut self) {
-        if self.workspace == Workspace::Music {
+        if self.paper() != Paper::Design {
             self.workspace = Workspace::Design;
         }
         self.session.restart();
@@ -271,6 +304,9 @@ impl Studio {
                 own.unwrap_or_else(|| self.suggested(&title, ".json"))
             }
             Purpose::Mix(_) => self.suggested(&self.music.score_title(), ".wav"),
+            Purpose::SceneSound => {
+                self.suggested(self.stage.work.title().trim_end_matches(".json"), ".wav")
+            }
             Purpose::Open | Purpose::AddSet | Purpose::Score => self.folder().join(""),
         };
         self.dialog = Some(Dialog::Path(PathPrompt::new(&path), purpose));

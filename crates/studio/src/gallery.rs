@@ -3,15 +3,16 @@
 use eframe::egui::{
     Align2, FontId, Grid, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use eigentone_sketch::Facing;
+use eigentone_model::Tool;
+use eigentone_sketch::{Facing, convert};
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::presets::{INSTRUMENTS, Preset};
 
 use crate::sketch::{Drawing, Viewport};
 use crate::theme;
 
-const COLUMNS: usize = 5;
-const CARD: [f32; 2] = [216.0, 108.0];
+const COLUMNS: usize = 6;
+const CARD: [f32; 2] = [182.0, 116.0];
 const GAP: f32 = 8.0;
 
 pub(crate) struct Gallery(Vec<(Preset, Opened, Drawing)>);
@@ -20,7 +21,12 @@ impl Gallery {
     pub(crate) fn new() -> Self {
         let card = |preset: Preset| {
             let opened = editing::preset(&preset);
-            let drawing = Drawing::of(&opened.contents, Facing::all_for(&opened.contents.body)[0]);
+            let mut drawn = opened.contents.clone();
+            if drawn.body.guide_hz().is_some() {
+                let likeness = if drawn.tool() == Tool::Blow { "beam" } else { "string" };
+                convert(&mut drawn, likeness);
+            }
+            let drawing = Drawing::of(&drawn, Facing::all_for(&drawn.body)[0]);
             (preset, opened, drawing)
         };
         Self(INSTRUMENTS.map(card).into())
@@ -70,12 +76,7 @@ fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {
         theme::TEXT,
     );
     let about = preset.about.split_once(", ").map_or(preset.about, |about| about.0);
-    painter.text(
-        picture.left_bottom() + vec2(0.0, 24.0),
-        Align2::LEFT_TOP,
-        capital(about),
-        theme::SMALL,
-        theme::FAINT,
-    );
+    let about = painter.layout(capital(about), theme::SMALL, theme::FAINT, picture.width());
+    painter.galley(picture.left_bottom() + vec2(0.0, 23.0), about, theme::FAINT);
     response.on_hover_text(capital(preset.about)).clicked()
 }

@@ -17,6 +17,7 @@ mod modes;
 mod music;
 mod notice;
 mod path_prompt;
+mod scene;
 mod screenshot;
 mod session;
 mod sketch;
@@ -42,11 +43,13 @@ use screenshot::Screenshot;
 
 /// What Music holds until it is given another.
 const FIRST_ENSEMBLE: &str = "marimba";
+/// The same for Scene.
+const FIRST_SCENE: &str = "marbles";
 
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
 /// one frame there once the solve is done, and neither reads nor writes the user's settings.
 /// Without `compute`, it starts the backend that those name. Without a workspace, a score, an
-/// ensemble's file and a preset of several sets open in Music.
+/// ensemble's file and a preset of several sets open in Music, and a scene in Scene.
 pub fn run(
     source: &Path,
     workspace: Option<Workspace>,
@@ -56,12 +59,17 @@ pub fn run(
     let score = editing::is_score(source).then_some(source);
     score.map(editing::open_score).transpose()?;
     let source = if score.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
+    let staged = editing::open_scene(source)?;
+    let source = if staged.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
     let (mut opened, given) = (editing::open(source)?, editing::open_ensemble(source)?);
     let is_music = score.is_some()
         || given.as_ref().is_some_and(|own| own.path.is_some() || own.contents.sets.len() > 1);
-    let workspace =
-        workspace.unwrap_or(if is_music { Workspace::Music } else { Workspace::Design });
-    opened.remark.take_if(|_| workspace == Workspace::Music && given.is_some());
+    let usual = if is_music { Workspace::Music } else { Workspace::Design };
+    let workspace = workspace.unwrap_or(staged.as_ref().map_or(usual, |_| Workspace::Scene));
+    opened
+        .remark
+        .take_if(|_| matches!(workspace, Workspace::Music | Workspace::Scene) && given.is_some());
+    let scene = staged.or(editing::open_scene(Path::new(FIRST_SCENE))?).unwrap_or_default();
     let mut ensemble = match given {
         Some(ensemble) => ensemble,
         None => editing::open_ensemble(Path::new(FIRST_ENSEMBLE))?.unwrap_or_default(),
@@ -72,6 +80,7 @@ pub fn run(
     let setup = Setup {
         opened,
         ensemble,
+        scene,
         speaker: Speaker::new(settings.device.clone()),
         settings,
         home,

@@ -173,7 +173,7 @@ fn cells(index: usize, mode: &Mode, has_parts: bool) -> [String; 8] {
     };
     let [note, off] = nearest_note(mode.hz, 0).unwrap_or_default();
     let error = match mode.error_cents {
-        _ if mode.kind == Kind::Typed => String::new(),
+        _ if matches!(mode.kind, Kind::Typed | Kind::Wave) => String::new(),
         cents if cents < 1000.0 => {
             format!("±{}", figures(cents.max(0.01), if cents < 1.0 { 3 } else { 2 }))
         }
@@ -258,6 +258,20 @@ fn standing(session: &Session) -> (&'static str, Color32, String) {
         }
         (Stage::Preview, _) => {
             return ("Preview", theme::AMBER, "A coarse solve, with no error bars yet.".into());
+        }
+        _ if ringing.design.body.guide_hz().is_some() => {
+            return (
+                "Waveguide",
+                theme::AMBER,
+                "Not solved: its filters aim at these partials.".into(),
+            );
+        }
+        (Stage::Audible, _) if ringing.design.bridge.is_some() => {
+            return (
+                "On its bridge",
+                theme::AMBER,
+                "These modes move that too, and have no error bars.".into(),
+            );
         }
         (Stage::Audible, _) if ringing.design.cavity().is_some() => {
             return (

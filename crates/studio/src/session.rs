@@ -141,7 +141,7 @@ impl Session {
         self.is_tap_due |= self.solver.edits() > 1 && (is_edit || has_moved);
     }
 
-    fn pitch_hz(&self) -> f64 {
+    pub(crate) fn pitch_hz(&self) -> f64 {
         self.instrument
             .as_ref()
             .map_or(0.0, |instrument| instrument.ringing().modes[instrument.pitch_mode()].hz)

@@ -20,8 +20,8 @@ const LINGER: Duration = Duration::from_millis(400);
 pub(crate) struct Sound {
     pub(crate) speaker: Speaker,
     connection: Option<Connection>,
-    /// How many there have been. Each starts with nothing to play.
-    pub(crate) connections: u64,
+    /// Rises whenever the player loses its backing, to a new connection or to a scene.
+    pub(crate) backings: u64,
     /// Each with the direction in which its blow pushed each mode.
     notes: Vec<(Ticket, Vec<f32>)>,
     sounded: Option<Instant>,
@@ -39,7 +39,7 @@ impl Sound {
         Self {
             speaker,
             connection: None,
-            connections: 0,
+            backings: 0,
             notes: Vec::new(),
             sounded: None,
             effects: Effects::default(),
@@ -57,7 +57,7 @@ impl Sound {
             }
             (self.connection, self.notes, self.effects) =
                 (Some(connection), Vec::new(), Effects::default());
-            self.connections += 1;
+            self.backings += 1;
         }
         let Some(Connection { remote, .. }) = &mut self.connection else { return };
         remote.set_volume(1.6 * volume * volume);

@@ -6,7 +6,7 @@ use eigentone_model::{Design, Mallet, Tool};
 use crate::fields::{FIELD_WIDTH, choice_ui, row_ui};
 use crate::session::Session;
 
-pub(crate) const TOOLS: [(Tool, &str); 8] = [
+pub(crate) const TOOLS: [(Tool, &str); 9] = [
     (Tool::Strike, "Strike"),
     (Tool::Repeat, "Repeat"),
     (Tool::Pluck, "Pluck"),
@@ -15,6 +15,7 @@ pub(crate) const TOOLS: [(Tool, &str); 8] = [
     (Tool::Sustain, "Sustain"),
     (Tool::Sweep, "Sweep"),
     (Tool::Region, "Region"),
+    (Tool::Blow, "Blow"),
 ];
 pub(crate) const MALLETS: [(Mallet, &str); 4] = [
     (Mallet::Soft, "Soft yarn"),
@@ -30,18 +31,19 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design, session: &mut Session) {
             design.sound.get_or_insert_default().tool = Some(tool);
         }
         let force = Slider::new(&mut session.velocity, 0.05..=1.0).show_value(false);
-        if row_ui(ui, if design.tool() == Tool::Bow { "Speed" } else { "Force" }, |ui| {
-            ui.add(force)
-        })
-        .changed()
-        {
+        let label = match design.tool() {
+            Tool::Bow => "Speed",
+            Tool::Blow => "Breath",
+            _ => "Force",
+        };
+        if row_ui(ui, label, |ui| ui.add(force)).changed() {
             session.revise();
         }
     });
     ui.add_space(4.0);
     column_ui(ui, 180.0, |ui| {
         let (tool, technique) = (design.tool(), &mut session.technique);
-        let has_head = !matches!(tool, Tool::Rub | Tool::Sustain | Tool::Sweep)
+        let has_head = !matches!(tool, Tool::Rub | Tool::Sustain | Tool::Sweep | Tool::Blow)
             && (tool != Tool::Bow || !technique.is_continuous);
         if let Some(mallet) =
             has_head.then(|| choice_ui(ui, "Mallet", design.mallet(), &MALLETS)).flatten()

@@ -23,6 +23,7 @@ impl Studio {
             ui.selectable_value(&mut self.workspace, Workspace::Design, "Design");
             ui.selectable_value(&mut self.workspace, Workspace::Tune, "Tune");
             ui.selectable_value(&mut self.workspace, Workspace::Music, "Music");
+            ui.selectable_value(&mut self.workspace, Workspace::Scene, "Scene");
             ui.separator();
             ui.menu_button("File", |ui| self.file_menu_ui(ui));
             let [can_undo, can_redo] = self.filed(self.paper()).can_step();

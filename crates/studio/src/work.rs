@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Design, Document, Ensemble};
+use eigentone_model::{Design, Document, Ensemble, Scene};
 use eigentone_sketch::History;
 use eigentone_workflow::Error;
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::Recovery;
 
-/// A design or an ensemble.
+/// A design, an ensemble or a scene.
 pub(crate) trait Contents: Clone + PartialEq {
     /// Each is a whole copy.
     const UNDO_STEPS: usize;
@@ -29,7 +29,7 @@ pub(crate) struct Work<T> {
     copied: Option<T>,
 }
 
-/// What the File menu needs of either kind of work.
+/// What the File menu needs of any kind of work.
 pub(crate) trait Filed {
     fn path(&self) -> Option<&Path>;
     fn is_changed(&self) -> bool;
@@ -142,5 +142,17 @@ impl Contents for Ensemble {
 
     fn document(&self) -> Document {
         Document::Ensemble(self.clone().into())
+    }
+}
+
+impl Contents for Scene {
+    const UNDO_STEPS: usize = 200;
+
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn document(&self) -> Document {
+        Document::Scene(self.clone().into())
     }
 }

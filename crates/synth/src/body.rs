@@ -10,7 +10,7 @@ use crate::mallet::LONGEST_CONTACT_S;
 use crate::spectral::{EXACT_DECAY, MOST_DECAY, Spectrum};
 use crate::spread::SpectralBank;
 use crate::stride::{Horizon, Lead};
-use crate::{Accelerator, Decay, Hop, Line, Partial, Pulse, Settings, Tables, Touch, Voice};
+use crate::{Accelerator, Decay, Held, Hop, Line, Partial, Pulse, Settings, Tables, Touch, Voice};
 
 /// The hops that a body with damped modes stays on the direct kernel after a force. In them such a
 /// mode falls by more than the spectral kernel's error grows, and one that is too damped for that
@@ -47,6 +47,10 @@ pub(crate) struct Body {
     free_hops: u64,
     /// Once it is damped, the hops for which it still sounds.
     damped_hops: Option<usize>,
+    /// Whether a touch would end that.
+    is_fading: bool,
+    /// Hops since the last touch began.
+    pub(crate) untouched_hops: u64,
     /// What its damping multiplies each step by.
     damping: f64,
     /// The hops after a force at which its last mode is spent.
@@ -71,7 +75,7 @@ impl Body {
         let lines: Vec<_> = lasting.iter().map(|own| Line::new(own, rate_hz, hop)).collect();
         Self {
             states: vec![Complex64::ZERO; partials.len()],
-            contacts: Contacts::new(voice, &indices),
+            contacts: Contacts::new(voice, &indices, rate_hz),
             indices,
             lasting: lasting.len(),
             ringing: 0,
@@ -87,19 +91,67 @@ impl Body {
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
             free_hops: u64::MAX,
             damped_hops: None,
+            is_fading: false,
+            untouched_hops: 0,
             damping: 1.0,
         }
     }
 
     /// Starts a touch `offset` samples into the coming hop, at one of the voice's places.
-    pub(crate) fn touch(&mut self, offset: usize, (touch, place): (Touch, usize), rate_hz: f64) {
+    pub(crate) fn touch(
+        &mut self,
+        offset: usize,
+        (touch, place): (Touch, usize),
+        settings: Settings,
+    ) {
+        if self.states.is_empty() {
+            return;
+        } else if touch == Touch::Fade {
+            return self.fade(settings);
+        } else if !matches!(touch, Touch::Held(Held::Damper { .. }, _)) {
+            self.revive();
+        }
+        let rate_hz = settings.rate_hz;
         match touch {
-            _ if self.states.is_empty() => {}
             Touch::Pulse(pulse) => self.push(offset, pulse, rate_hz),
             _ if self.contacts.add((touch, place), offset, rate_hz) => {}
             Touch::Swing(swing) => self.push(offset, swing.pulse(self.struck_mass_kg), rate_hz),
             _ => {}
         }
+    }
+
+    fn fade(&mut self, settings: Settings) {
+        if self.damped_hops.is_none() {
+            self.damp(settings);
+            self.is_fading = true;
+        }
+    }
+
+    fn revive(&mut self) {
+        if std::mem::take(&mut self.is_fading) {
+            self.direct.damp(self.damping.recip());
+            (self.damping, self.damped_hops) = (1.0, None);
+        }
+        self.contacts.workings.wake();
+        self.untouched_hops = 0;
+    }
+
+    /// What it costs beyond its touches and its free ringing, in units of one mode's step.
+    pub(crate) fn work(&self) -> usize {
+        if self.damped_hops.is_some() { 0 } else { self.contacts.workings.work() }
+    }
+
+    /// Ends that work: it rings on as a linear body if it can, and otherwise fades.
+    pub(crate) fn shed(&mut self, settings: Settings) {
+        if self.contacts.workings.is_linked() {
+            self.fade(settings)
+        } else {
+            self.contacts.workings.still()
+        }
+    }
+
+    pub(crate) fn energy(&self) -> f64 {
+        self.contacts.workings.energy(&self.states)
     }
 
     /// Moves one of its two places to where the voice's partials have these inputs.
@@ -118,6 +170,7 @@ impl Body {
     /// Adds so much loss to every mode that it falls silent.
     pub(crate) fn damp(&mut self, Settings { rate_hz, hop, .. }: Settings) {
         self.contacts.held().for_each(|junction| junction.lift());
+        self.is_fading = false;
         if self.damped_hops.is_none() {
             self.damping = (-DAMPED_FALL / (DAMPED_S * rate_hz)).exp();
             self.direct.damp(self.damping);
@@ -156,10 +209,11 @@ impl Body {
             return;
         }
         if let Some(start) = self.contacts.start() {
-            let Self { contacts, direct, states, impulses, fan, .. } = self;
+            let Self { contacts, direct, states, impulses, fan, damping, .. } = self;
             let kicks = fan.as_mut().map_or(&mut [][..], |fan| &mut fan.kicks);
             direct.run(arch, states, &impulses[..start], &mut output[..start]);
-            let end = contacts.run((arch, direct), states, (start, impulses, kicks), output);
+            let end =
+                contacts.run((arch, direct, *damping), states, (start, impulses, kicks), output);
             direct.run(arch, states, &impulses[end..hop], &mut output[end..]);
             self.forced = self.forced.max(1);
         } else if !is_free {
@@ -246,6 +300,7 @@ impl Body {
         if self.damped_hops == Some(0) {
             self.states.fill(Complex64::ZERO);
             self.contacts.clear();
+            self.impulses[..std::mem::take(&mut self.forced)].fill(0.0);
             return true;
         }
         self.damped_hops = self.damped_hops.map(|hops| hops - 1);
@@ -264,6 +319,7 @@ impl Body {
 
     fn end_hop(&mut self, frame: u64, output: &mut [[f64; 2]]) {
         let (hop, is_moving) = (output.len(), self.forced > 0 || self.ringing > 0);
+        self.untouched_hops += 1;
         if let Some(fan) = self.fan.as_mut().filter(|_| is_moving) {
             fan.run(frame, self.damping, &self.impulses, output);
         }

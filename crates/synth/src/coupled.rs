@@ -1,10 +1,11 @@
-//! The coupled kernel: modes that are being touched, all of them through each sample in turn.
+//! The coupled kernel: modes that are being touched or that push each other, all of them through each sample in turn.
 
 use num_complex::Complex64;
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::direct::{DirectBank, Lanes, WIDTH};
+use crate::direct::{DirectBank, Lanes, Parts, WIDTH};
 use crate::junction::{Junction, Point};
+use crate::workings::Workings;
 use crate::{Touch, Voice};
 
 /// The touches that one body takes at once, or within one hop.
@@ -19,15 +20,15 @@ pub(crate) struct Contacts {
     places: Vec<Vec<Lanes>>,
     /// Σφ² at each.
     mobilities: Vec<f64>,
-    /// The states' real and imaginary parts.
-    parts: Vec<[Lanes; 2]>,
+    parts: Vec<Parts>,
+    pub(crate) workings: Workings,
     recoil_per_kg: Option<f64>,
     seed: u64,
 }
 
 impl Contacts {
     /// `indices` are those of the voice's partials, in the body's order.
-    pub(crate) fn new(voice: &Voice, indices: &[usize]) -> Self {
+    pub(crate) fn new(voice: &Voice, indices: &[usize], rate_hz: f64) -> Self {
         let (groups, places) = (indices.len().div_ceil(WIDTH), 2 + voice.further_inputs.len());
         let partials = || indices.iter().map(|&index| voice.partials[index]);
         let mut contacts = Self {
@@ -35,6 +36,7 @@ impl Contacts {
             places: vec![vec![[0.0; WIDTH]; groups]; places],
             mobilities: vec![0.0; places],
             parts: vec![[[0.0; WIDTH]; 2]; groups],
+            workings: Workings::new(voice, indices, rate_hz),
             recoil_per_kg: voice.struck_mass_kg.is_finite().then_some(voice.recoil_per_kg),
             // Bodies that are rubbed together must not share their noise.
             seed: partials().next().map_or(0, |partial| (partial.hz() as f32).to_bits().into()),
@@ -83,22 +85,48 @@ impl Contacts {
         true
     }
 
-    /// The first sample of the coming hop at which it is touched.
+    /// The first sample of the coming hop that needs this kernel.
     pub(crate) fn start(&self) -> Option<usize> {
-        self.junctions.iter().map(|junction| junction.start).min()
+        let starts = self.junctions.iter().map(|junction| junction.start);
+        starts.chain(self.workings.is_awake().then_some(0)).min()
+    }
+
+    pub(crate) fn is_touched(&self) -> bool {
+        !self.junctions.is_empty()
     }
 
     pub(crate) fn clear(&mut self) {
         self.junctions.clear();
+        self.workings.still();
     }
 
     pub(crate) fn held(&mut self) -> impl Iterator<Item = &mut Junction> {
         self.junctions.iter_mut().filter(|junction| junction.is_held())
     }
 
-    /// Advances from `start` until nothing touches it or the hop ends, and returns where that is. The
-    /// impulses at its two places are added to `kicks`, unless that is empty.
+    /// Advances from `start` until nothing needs this kernel or the hop ends, and returns where that is.
+    /// The impulses at its two places are added to `kicks`, unless that is empty.
     pub(crate) fn run(
+        &mut self,
+        (arch, bank, damping): (Arch, &DirectBank, f64),
+        states: &mut [Complex64],
+        (start, impulses, kicks): (usize, &[f64], &mut [[f64; 2]]),
+        output: &mut [[f64; 2]],
+    ) -> usize {
+        let end = match &mut self.workings.ring {
+            Some(ring) => {
+                ring.run(&mut self.junctions, (impulses, damping), output);
+                output.len()
+            }
+            None => self.run_modes((arch, bank), states, (start, impulses, kicks), output),
+        };
+        self.junctions.iter_mut().for_each(|junction| junction.start = 0);
+        let is_touched = self.is_touched() || impulses[end] != 0.0;
+        self.workings.review(states, output.len(), is_touched);
+        end
+    }
+
+    fn run_modes(
         &mut self,
         (arch, bank): (Arch, &DirectBank),
         states: &mut [Complex64],
@@ -115,7 +143,6 @@ impl Contacts {
             *state =
                 if re.abs() + im.abs() < STILL { Complex64::ZERO } else { Complex64::new(re, im) };
         }
-        self.junctions.iter_mut().for_each(|junction| junction.start = 0);
         end
     }
 }
@@ -134,9 +161,11 @@ impl WithSimd for Run<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> usize {
-        let Contacts { junctions, places, mobilities, parts, .. } = self.contacts;
+        let Contacts { junctions, places, mobilities, parts, workings, .. } = self.contacts;
+        let is_awake = workings.is_awake();
+        let mut straining = workings.straining.as_mut().filter(|own| own.is_taut());
         for frame in self.start..self.output.len() {
-            if junctions.is_empty() {
+            if junctions.is_empty() && !is_awake {
                 return frame;
             }
             // Each touch is exact by itself, so taking them in turn makes no energy either.
@@ -161,6 +190,13 @@ impl WithSimd for Run<'_> {
                 }
             }
             let sound = &mut self.output[frame];
+            if let Some(straining) = &mut straining {
+                straining.kick(simd, parts);
+            }
+            if let Some(joint) = &mut workings.joint {
+                let heard = joint.exchange(parts);
+                *sound = [sound[0] + heard[0], sound[1] + heard[1]];
+            }
             for (group, [re, im]) in self.bank.0.iter().zip(parts.iter_mut()) {
                 let heard = group.sample(simd, re, im, self.impulses[frame]);
                 *sound = [sound[0] + heard[0], sound[1] + heard[1]];
@@ -171,7 +207,7 @@ impl WithSimd for Run<'_> {
 }
 
 #[inline(always)]
-fn velocity<S: Simd>(simd: S, place: &[Lanes], parts: &[[Lanes; 2]]) -> f64 {
+fn velocity<S: Simd>(simd: S, place: &[Lanes], parts: &[Parts]) -> f64 {
     let mut sums = [0.0; WIDTH];
     for (inputs, [re, _]) in place.iter().zip(parts) {
         for lane in 0..WIDTH {
@@ -186,7 +222,7 @@ fn velocity<S: Simd>(simd: S, place: &[Lanes], parts: &[[Lanes; 2]]) -> f64 {
 }
 
 #[inline(always)]
-fn kick(place: &[Lanes], parts: &mut [[Lanes; 2]], impulse: f64) {
+fn kick(place: &[Lanes], parts: &mut [Parts], impulse: f64) {
     for (inputs, [re, _]) in place.iter().zip(parts) {
         for lane in 0..WIDTH {
             re[lane] += inputs[lane] * impulse;

@@ -12,6 +12,23 @@ use crate::{Partial, Stepper};
 pub(crate) const WIDTH: usize = 16;
 
 pub(crate) type Lanes = [f64; WIDTH];
+/// The real and the imaginary parts of as many states.
+pub(crate) type Parts = [Lanes; 2];
+
+/// One value for each mode; spare lanes are zero.
+pub(crate) fn lanes(values: impl ExactSizeIterator<Item = f64>) -> Vec<Lanes> {
+    let mut lanes = vec![[0.0; WIDTH]; values.len().div_ceil(WIDTH)];
+    lanes.as_flattened_mut().iter_mut().zip(values).for_each(|(own, value)| *own = value);
+    lanes
+}
+
+/// By halves, which vectorises.
+#[inline(always)]
+pub(crate) fn total(sums: Lanes) -> f64 {
+    let [a, b, c, d] =
+        [0, 1, 2, 3].map(|at| (sums[at] + sums[at + 8]) + (sums[at + 4] + sums[at + 12]));
+    (a + c) + (b + d)
+}
 
 /// The coefficients of [`WIDTH`] modes; spare lanes are zero.
 #[derive(Clone, Default)]

@@ -10,6 +10,10 @@ use crate::spectral::Spectrum;
 use crate::stride::{Horizon, STRIDE};
 use crate::{Accelerator, Frame, Touch, Voice};
 
+/// What a live engine spends on strains, bridges and loops: about a third of a core, in units of one
+/// mode's step for each sample at 48 kHz.
+const LIVE_WORK: f64 = 8000.0;
+
 /// One touch on one voice.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Strike {
@@ -93,11 +97,12 @@ pub fn contact_s(voice: &Voice, touch: Touch, rate_hz: f64) -> f64 {
     }
 }
 
-/// The size of each partial's state as a blow or a pluck leaves a still voice.
+/// The size of each partial's state as a blow or a pluck leaves a still voice, were that plain modes.
 pub fn woken(voice: &Voice, touch: Touch, rate_hz: f64) -> Vec<f64> {
     let is_pulse = matches!(touch, Touch::Pulse(_)) || voice.struck_mass_kg.is_infinite();
     let least = if is_pulse { touch.like_pulse(voice).samples(rate_hz).len() } else { 0 };
-    let body = touched(voice, (touch, least as u32), rate_hz).0;
+    let modes = Voice { strain: None, mechanism: None, ..voice.clone() };
+    let body = touched(&modes, (touch, least as u32), rate_hz).0;
     let mut sizes = vec![0.0; voice.partials.len()];
     body.amplitudes().for_each(|(index, size)| sizes[index] = size.into());
     sizes
@@ -107,9 +112,9 @@ pub fn woken(voice: &Voice, touch: Touch, rate_hz: f64) -> Vec<f64> {
 fn touched(voice: &Voice, (touch, least): (Touch, u32), rate_hz: f64) -> (Body, u32) {
     let settings = Settings::live(rate_hz);
     let (mut body, mut spectrum) = (Body::new(voice, settings), Spectrum::new(settings.hop));
-    body.touch(0, (touch, 0), rate_hz);
+    body.touch(0, (touch, 0), settings);
     let mut frames = 0;
-    while body.contacts.start().is_some() || frames < least {
+    while body.contacts.is_touched() || frames < least {
         body.run((settings.arch, 0), &mut [[0.0; 2]], &mut spectrum);
         frames += 1;
     }
@@ -128,6 +133,7 @@ pub struct Engine {
     next_hop_frame: u64,
     accelerator: Option<Box<dyn Accelerator>>,
     fault: Option<String>,
+    most_work: Option<usize>,
 }
 
 impl Engine {
@@ -147,7 +153,29 @@ impl Engine {
             next_hop_frame: 0,
             accelerator: None,
             fault: None,
+            most_work: None,
         }
+    }
+
+    /// The same, for playing live. When it has too much to do, the body that was touched longest ago
+    /// becomes linear or, if it is on a bridge or is a loop, fades.
+    #[must_use]
+    pub fn budgeted(self) -> Self {
+        Self { most_work: Some((LIVE_WORK * 48e3 / self.settings.rate_hz) as usize), ..self }
+    }
+
+    /// Gives a voice, or the one after the last, a still body. It allocates.
+    pub fn set_voice(&mut self, index: usize, voice: &Voice) {
+        let body = Body::new(voice, self.settings);
+        match self.bodies.get_mut(index) {
+            Some(own) => *own = body,
+            None => self.bodies.push(body),
+        }
+    }
+
+    /// That of a voice at the end of the last hop, in joules.
+    pub fn energy(&self, voice: usize) -> f64 {
+        self.bodies[voice].energy()
     }
 
     /// Moves its bodies, which must not have been struck, to another device, if one could be had.
@@ -186,7 +214,7 @@ impl Engine {
 
     /// Starts a touch with the next hop.
     pub fn touch(&mut self, voice: usize, place: usize, touch: Touch) {
-        self.bodies[voice].touch(0, (touch, place), self.settings.rate_hz);
+        self.bodies[voice].touch(0, (touch, place), self.settings);
     }
 
     /// Takes off whatever is held at one place of a voice, and leaves it ringing.
@@ -243,17 +271,23 @@ impl Engine {
         }
     }
 
+    fn keep_to_budget(&mut self) {
+        let Some(most) = self.most_work else { return };
+        while self.bodies.iter().map(Body::work).sum::<usize>() > most {
+            let working = self.bodies.iter_mut().filter(|body| body.work() > 0);
+            let Some(oldest) = working.max_by_key(|body| body.untouched_hops) else { return };
+            oldest.shed(self.settings);
+        }
+    }
+
     fn run_hop(&mut self, strikes: &mut impl Strikes) {
         let start = self.next_hop_frame;
         self.next_hop_frame += self.settings.hop as u64;
         while let Some(strike) = strikes.next_before(self.next_hop_frame) {
             let offset = strike.frame.saturating_sub(start) as usize;
-            self.bodies[strike.voice].touch(
-                offset,
-                (strike.touch, strike.place),
-                self.settings.rate_hz,
-            );
+            self.bodies[strike.voice].touch(offset, (strike.touch, strike.place), self.settings);
         }
+        self.keep_to_budget();
         self.sound.fill([0.0; 2]);
         if let Some(horizon) = &mut self.horizon {
             let turn = (start / self.settings.hop as u64) as usize % STRIDE;

@@ -87,6 +87,14 @@ impl Junction {
         matches!(self.touch, Touch::Held(..))
     }
 
+    /// The air that it now gives a jet.
+    pub(crate) fn breath(&self) -> f64 {
+        match self.touch {
+            Touch::Held(Held::Breath(breath), hold_s) if self.age_s <= hold_s => breath,
+            _ => 0.0,
+        }
+    }
+
     /// Gives new settings to something held, if they are for its own kind.
     pub(crate) fn adjust(&mut self, new: Held) {
         if let Touch::Held(held, _) = &mut self.touch
@@ -107,7 +115,7 @@ impl Junction {
         let age_s = self.age_s;
         self.age_s += self.step_s;
         let (held, hold_s) = match self.touch {
-            Touch::Pulse(_) => return None,
+            Touch::Pulse(_) | Touch::Fade => return None,
             Touch::Swing(swing) => {
                 if age_s == 0.0 {
                     self.swing(swing);
@@ -136,6 +144,7 @@ impl Junction {
                 self.meet_head(point).unwrap_or(0.0)
             }
             Held::Bow(bow) => self.friction(bow, pressed, point),
+            Held::Breath(_) => 0.0,
             Held::Damper { resistance } => {
                 let [lately, most] = &mut self.memory;
                 *lately = point.velocity.abs().max(*lately * (1.0 - self.step_s / LIFTING_S));

@@ -99,7 +99,7 @@ impl Player {
             amplitudes: (0..SLOTS).map(|_| std::array::from_fn(|_| 0.into())).collect(),
         });
         let player = Self {
-            engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings),
+            engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings).budgeted(),
             backings: [None, None],
             chain: Chain::new(&Effects::default(), rate_hz).into(),
             limiter: Limiter::new(rate_hz),

@@ -13,6 +13,8 @@ pub enum Touch {
     Pluck(Pluck),
     /// Something that stays on it for some seconds, or until it is lifted.
     Held(Held, f64),
+    /// It falls silent within a tenth of a second, unless it is touched again.
+    Fade,
 }
 
 /// A mallet in flight.
@@ -76,6 +78,8 @@ pub enum Held {
         /// With which it also damps, in N·s/m.
         resistance: f64,
     },
+    /// Air for a pipe's jet, as a share of full breath. It moves nothing else.
+    Breath(f64),
     /// A tone that glides by equal intervals, and then starts again.
     Sweep {
         /// Its amplitude.
@@ -138,7 +142,7 @@ impl Touch {
                 (*draw_s, *release_s) = (*draw_s / ratio, *release_s / ratio);
             }
             // A string's impedance goes with its pitch. Any other body speaks as fast under the same bow.
-            Self::Held(Held::Bow(Bow { give: 0.0, .. }), _) => {}
+            Self::Held(Held::Bow(Bow { give: 0.0, .. }) | Held::Breath(_), _) | Self::Fade => {}
             Self::Held(Held::Bow(bow), _) => {
                 (bow.force_n, bow.give) = (bow.force_n * ratio, bow.give / ratio);
             }
@@ -157,7 +161,7 @@ impl Touch {
                 *swing = swing.transposed(factor)
             }
             Self::Pluck(pluck) => pluck.release_s /= factor,
-            Self::Pulse(_) | Self::Held(..) => {}
+            Self::Pulse(_) | Self::Held(..) | Self::Fade => {}
         }
         self
     }
@@ -165,7 +169,7 @@ impl Touch {
     /// About how long it stays on the body.
     pub fn duration_s(self) -> f64 {
         match self {
-            Self::Pulse(_) | Self::Swing(_) => 0.0,
+            Self::Pulse(_) | Self::Swing(_) | Self::Fade => 0.0,
             Self::Pluck(pluck) => pluck.draw_s + pluck.release_s,
             Self::Held(_, hold_s) => hold_s,
         }
@@ -178,7 +182,9 @@ impl Touch {
             Self::Swing(swing) | Self::Held(Held::Roll { swing, .. }, _) => {
                 swing.pulse(voice.struck_mass_kg)
             }
-            Self::Pluck(_) | Self::Held(..) => Pulse { impulse_n_s: 1.0, duration_s: 0.0 },
+            Self::Pluck(_) | Self::Held(..) | Self::Fade => {
+                Pulse { impulse_n_s: 1.0, duration_s: 0.0 }
+            }
         }
     }
 }

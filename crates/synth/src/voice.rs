@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 
 use num_complex::Complex64;
 
-use crate::Pulse;
+use crate::{Bridge, Guide, Pulse, Strain};
 
 /// Above this, a listener cannot tell a tone's difference in phase between the ears.
 const PHASE_HEARD_HZ: f64 = 1500.0;
@@ -50,6 +50,11 @@ impl Partial {
         self.input.abs() * self.ear_gain()
     }
 
+    /// Roughly the same just after a pulse.
+    pub fn start(&self, pulse: Pulse) -> f64 {
+        self.amplitude() * (pulse.impulse_n_s * pulse.spectral_envelope(self.hz()))
+    }
+
     /// The size of the louder ear's gain.
     pub(crate) fn ear_gain(&self) -> f64 {
         self.ears[0].norm().max(self.ears[1].norm())
@@ -74,6 +79,19 @@ pub struct Voice {
     pub further_inputs: Vec<Vec<f64>>,
     /// What makes it pulse, if anything does.
     pub motor: Option<Motor>,
+    /// How a large motion stretches it, unless it is linear.
+    pub strain: Option<Strain>,
+    /// What the engine runs in place of its partials, which then only describe it.
+    pub mechanism: Option<Mechanism>,
+}
+
+/// A body that is more than a set of modes.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mechanism {
+    /// It stands on another.
+    Bridge(Bridge),
+    /// It is a loop of delay.
+    Guide(Guide),
 }
 
 /// Further sound from some of a voice's modes, which is multiplied by cos(2π · hz · t).
@@ -94,14 +112,21 @@ impl Voice {
 
     /// A body that is rigid to a mallet.
     pub fn rigid(partials: Vec<Partial>) -> Self {
-        let (recoil_per_kg, further_inputs, motor) = Default::default();
-        Self { partials, struck_mass_kg: f64::INFINITY, recoil_per_kg, further_inputs, motor }
+        let (recoil_per_kg, further_inputs, motor, strain, mechanism) = Default::default();
+        let struck_mass_kg = f64::INFINITY;
+        Self { partials, struck_mass_kg, recoil_per_kg, further_inputs, motor, strain, mechanism }
+    }
+
+    /// Whether its partials leave out some of what it does.
+    pub fn is_coupled(&self) -> bool {
+        self.strain.is_some() || matches!(self.mechanism, Some(Mechanism::Bridge(_)))
     }
 
     /// Whether the same body, struck elsewhere, can ring on this voice's state.
     pub fn can_share(&self, other: &Self) -> bool {
         let are_alike = |(a, b): (&Partial, &Partial)| a.pole == b.pole;
         self.motor.is_none()
+            && self.mechanism.is_none()
             && self.partials.len() == other.partials.len()
             && self.partials.iter().zip(&other.partials).all(are_alike)
     }
@@ -132,8 +157,11 @@ impl Voice {
         voice
     }
 
-    /// Whether a partial is heard at a sample rate, from any of its places.
+    /// Whether a partial is heard at a sample rate, from any of its places, or may be woken by others.
     pub(crate) fn sounds(&self, index: usize, rate_hz: f64) -> bool {
+        if self.strain.is_some() || self.mechanism.is_some() {
+            return self.partials[index].hz() < rate_hz / 2.0;
+        }
         Partial { input: self.most_input(index), ..self.partials[index] }.sounds_at(rate_hz)
     }
 
@@ -146,13 +174,21 @@ impl Voice {
     #[must_use]
     pub fn changed(mut self, change: impl Fn(&mut Partial)) -> Self {
         let pulsing = self.motor.iter_mut().flat_map(|motor| &mut motor.partials);
-        self.partials.iter_mut().chain(pulsing).for_each(change);
+        self.partials.iter_mut().chain(pulsing).for_each(&change);
+        if let Some(Mechanism::Bridge(bridge)) = &mut self.mechanism {
+            bridge.partials.iter_mut().for_each(change);
+        }
         self
     }
 
     /// The same voice with every frequency multiplied by `ratio`, as loud and as long.
     #[must_use]
-    pub fn transposed(self, ratio: f64) -> Self {
+    pub fn transposed(mut self, ratio: f64) -> Self {
+        match &mut self.mechanism {
+            Some(Mechanism::Bridge(bridge)) => bridge.transpose(ratio),
+            Some(Mechanism::Guide(guide)) => guide.transpose(ratio),
+            None => {}
+        }
         self.changed(|partial| partial.pole.im *= ratio)
     }
 
@@ -160,7 +196,11 @@ impl Voice {
     /// step that ends there, so its modes are half a step ahead. Otherwise each would pass half of
     /// every impulse straight to the ears, and a slow pull would thump.
     pub(crate) fn sampled_at(&self, rate_hz: f64) -> Self {
-        self.clone().changed(|Partial { pole, ears, .. }| {
+        let mut voice = self.clone();
+        if let Some(Mechanism::Bridge(bridge)) = &self.mechanism {
+            voice.partials = bridge.sampled_at(rate_hz);
+        }
+        voice.changed(|Partial { pole, ears, .. }| {
             *ears = ears.map(|ear| ear * Complex64::cis(pole.im / (2.0 * rate_hz)))
         })
     }
@@ -174,16 +214,26 @@ impl Voice {
     /// The same voice, louder by a factor.
     #[must_use]
     pub fn amplified(self, gain: f64) -> Self {
-        self.changed(|partial| partial.ears = partial.ears.map(|ear| ear * gain))
+        self.balanced([gain; 2])
+    }
+
+    /// The same voice, louder by a factor at each ear.
+    #[must_use]
+    pub fn balanced(mut self, [left, right]: [f64; 2]) -> Self {
+        let own = match &mut self.mechanism {
+            Some(Mechanism::Bridge(bridge)) => bridge.load.as_mut().map(|load| &mut load.ears),
+            Some(Mechanism::Guide(guide)) => Some(&mut guide.ears),
+            None => None,
+        };
+        own.into_iter().for_each(|ears| *ears = [ears[0] * left, ears[1] * right]);
+        self.changed(|Partial { ears, .. }| *ears = [ears[0] * left, ears[1] * right])
     }
 
     /// The same voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
     #[must_use]
     pub fn placed(self, pan: f64) -> Self {
         let (right, left) = (FRAC_PI_4 * (1.0 + pan)).sin_cos();
-        self.changed(|Partial { ears, .. }| {
-            *ears = [ears[0] * left * SQRT_2, ears[1] * right * SQRT_2]
-        })
+        self.balanced([left, right]).amplified(SQRT_2)
     }
 
     /// For each partial, a turn of each ear's gain, which keeps its size. The partials must be in
@@ -211,9 +261,7 @@ impl Voice {
 
     /// Roughly each partial's amplitude just after a pulse.
     pub fn starts(&self, pulse: Pulse) -> impl Iterator<Item = f64> {
-        let impulse =
-            move |partial: &Partial| pulse.impulse_n_s * pulse.spectral_envelope(partial.hz());
-        self.partials.iter().map(move |partial| partial.amplitude() * impulse(partial))
+        self.partials.iter().map(move |partial| partial.start(pulse))
     }
 
     /// Its steady pressure at the louder ear, for each newton of a tone.
@@ -234,6 +282,8 @@ impl Voice {
         let pulse = Pulse { impulse_n_s: 1.0, ..pulse };
         let floor = self.starts(pulse).fold(0.0, f64::max) * 10_f64.powf(-fall_db / 20.0);
         let falls = self.starts(pulse).zip(&self.partials);
-        falls.map(|(start, partial)| (start / floor).ln() / -partial.pole.re).fold(0.0, f64::max)
+        let halo_s =
+            if let Some(Mechanism::Bridge(own)) = &self.mechanism { own.halo_s } else { 0.0 };
+        falls.map(|(start, partial)| (start / floor).ln() / -partial.pole.re).fold(halo_s, f64::max)
     }
 }

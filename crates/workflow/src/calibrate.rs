@@ -121,8 +121,9 @@ pub fn calibrated(
     options: &CalibrateOptions,
     job: Job<'_>,
 ) -> Result<(Design, CalibrateReport), Error> {
-    if matches!(original.body, Body::Table(_)) {
-        return Err(Error::in_file(path, "body: a table has no material to fit"));
+    if !original.body.has_shape() {
+        let cause = format!("body: a {} has no material to fit", original.body.kind());
+        return Err(Error::in_file(path, cause));
     }
     let parts = Part::validated(&original).map_err(|fault| Error::in_file(path, fault))?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);

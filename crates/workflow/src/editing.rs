@@ -1,8 +1,8 @@
-//! Opening and saving the design or the ensemble that an editor works on.
+//! Opening and saving the design, the ensemble or the scene that an editor works on.
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind, Set};
+use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind, Scene, Set};
 use eigentone_music::Score;
 
 use crate::ensemble::{anchor, release, set_of};
@@ -17,7 +17,7 @@ const DRAWING_MATERIAL: &str = "aluminium";
 /// Something to work on.
 #[derive(Debug, Clone, Default)]
 pub struct Opened<T = Design> {
-    /// A design or an ensemble.
+    /// A design, an ensemble or a scene.
     pub contents: T,
     /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
     pub path: Option<PathBuf>,
@@ -30,7 +30,7 @@ pub fn open(source: &Path) -> Result<Opened, Error> {
     if is_drawing(source) {
         return open_drawing(source);
     }
-    Ok(opened(source::document(source)?, &source::stem(source), file(source)))
+    opened(source::document(source)?, source, file(source))
 }
 
 /// Opens a file or a preset if it is an ensemble. The files that it names get whole paths.
@@ -43,10 +43,23 @@ pub fn open_ensemble(source: &Path) -> Result<Option<Opened<Ensemble>>, Error> {
     Ok(Some(Opened { contents: *ensemble, path: file(source), remark: None }))
 }
 
+/// Opens a file or a preset if it is a scene.
+pub fn open_scene(source: &Path) -> Result<Option<Opened<Scene>>, Error> {
+    if is_drawing(source) {
+        return Ok(None);
+    }
+    let Document::Scene(scene) = source::document(source)? else { return Ok(None) };
+    Ok(Some(Opened { contents: *scene, path: file(source), remark: None }))
+}
+
 /// Anything that [`open`] takes as one set, with a warning if it is off its key.
 pub fn open_set(source: &Path, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
-    match open_ensemble(source)? {
-        Some(opened) => Ok((opened.contents.into_set(&source::stem(source)), None)),
+    let ensemble = match open_scene(source)? {
+        Some(scene) => Some(crate::scene::ensemble(source, &scene.contents)?),
+        None => open_ensemble(source)?.map(|opened| opened.contents),
+    };
+    match ensemble {
+        Some(ensemble) => Ok((ensemble.into_set(&source::stem(source)), None)),
         None => set_of((source, open(source)?.contents), job),
     }
 }
@@ -62,23 +75,24 @@ fn file(source: &Path) -> Option<PathBuf> {
 
 /// Opens one of [`crate::presets::INSTRUMENTS`], whatever files there are of its name.
 pub fn preset(preset: &Preset) -> Opened {
-    opened(Document::parse(preset.bytes).expect("the presets are valid"), preset.name, None)
+    let open = |document| opened(document, Path::new(preset.name), None).ok();
+    Document::parse(preset.bytes).ok().and_then(open).expect("the presets are valid")
 }
 
-fn opened(document: Document, stem: &str, path: Option<PathBuf>) -> Opened {
-    let is_ensemble = matches!(document, Document::Ensemble(_));
-    let mut design = source::design_in(document);
-    if !is_ensemble {
-        return Opened { contents: design, path, remark: None };
+fn opened(document: Document, source: &Path, path: Option<PathBuf>) -> Result<Opened, Error> {
+    let (is_design, stem) = (matches!(document, Document::Design(_)), source::stem(source));
+    let mut design = source::design_in(source, document)?;
+    if is_design {
+        return Ok(Opened { contents: design, path, remark: None });
     }
-    design.name = Some(design.name.map_or(stem.into(), |note| format!("{stem} {note}")));
+    design.name = Some(design.name.map_or(stem.clone(), |note| format!("{stem} {note}")));
     // A copy is made to be changed, so its resonators follow its note.
     for resonator in &mut design.resonators {
         resonator.length_mm.take_if(|_| resonator.kind == ResonatorKind::Tube);
         resonator.volume_l = None;
     }
     let remark = format!("{stem} has many notes. This is a copy of its middle one.");
-    Opened { contents: design, path: None, remark: Some(remark) }
+    Ok(Opened { contents: design, path: None, remark: Some(remark) })
 }
 
 fn open_drawing(path: &Path) -> Result<Opened, Error> {

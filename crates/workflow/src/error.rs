@@ -37,6 +37,11 @@ impl Error {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
     }
 
+    /// In words, without the name of any file.
+    pub(crate) fn into_cause(self) -> String {
+        if let Self::File { cause, .. } = self { cause } else { self.to_string() }
+    }
+
     /// The same fault, in a design that is a field of its file.
     pub(crate) fn within(self, field: &str) -> Self {
         match self {

@@ -1,14 +1,14 @@
-//! What the air, and any resonator, make of solved modes.
+//! What the air, and any resonator or bridge, make of solved modes.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Means, Request, Solved, Wanted};
+use eigentone_modal::{Error, Means, Mode, Request, Solved, Wanted};
 use eigentone_model::Design;
 use serde::Serialize;
 
-use crate::voicing::{self, Effort, Hearing, MOST_PANELS, Vibration};
+use crate::voicing::{self, AUDIBLE_HZ, Effort, Hearing, MOST_PANELS, Rigging, Vibration};
 
 /// The modes of one part that are solved by boundary elements. Higher ones have lobes as fine as the facets.
 const MOST_SOLVED: usize = 40;
@@ -16,7 +16,7 @@ const MOST_SOLVED: usize = 40;
 /// One mode in air.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct AirReport {
-    /// With the air's mass, and the pull of any resonator. It has no error bar.
+    /// With the air's mass, and the pull of any resonator or bridge. It has no error bar.
     pub hz_in_air: f64,
     /// With radiation too.
     pub t60_in_air_s: f64,
@@ -32,16 +32,16 @@ pub(crate) fn reports(
     means: Means<'_>,
 ) -> Result<Vec<AirReport>, Error> {
     let count = solved.modes().len();
-    if design.cavity().is_some() {
-        // A cavity mixes each mode with far higher ones, so it takes those that a sound would.
+    if design.is_loaded() {
+        // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
         let (request, most) = voicing::request(parts, &[None], None);
-        solved = Solved::new(
-            design,
-            parts,
-            &Request { wanted: Wanted::Lowest(most.max(count)), part: None, ..request },
-            means,
-        )?
-        .into();
+        let top_hz = solved.modes().last().map_or(0.0, |mode| 1.01 * mode.hz).max(AUDIBLE_HZ);
+        let wanted = match design.bridge {
+            Some(_) => Wanted::Below { hz: top_hz, most: most.max(count) },
+            None => Wanted::Lowest(most.max(count)),
+        };
+        solved =
+            Solved::new(design, parts, &Request { wanted, part: None, ..request }, means)?.into();
     }
     let vibration = Vibration::new(design, parts, vec![solved], means)?;
     let effort =
@@ -52,10 +52,15 @@ pub(crate) fn reports(
             .solved(&vibration, effort)
             .ok_or(voicing::CANCELLED)?;
         let breathing = voicing::breathing(design, &vibration, &hearing, part);
-        for (rank, (&mode, coupled)) in hearing.own.iter().zip(breathing.modes).enumerate() {
-            reports[mode] = Some(AirReport {
-                hz_in_air: coupled.pole.im / TAU,
-                t60_in_air_s: 1000_f64.ln() / -coupled.pole.re,
+        let mut modes = hearing.modes.clone();
+        for (mode, coupled) in modes.iter_mut().zip(breathing.modes) {
+            *mode = Mode { hz: coupled.pole.im / TAU, ..mode.decaying(-coupled.pole.re) };
+        }
+        Rigging::new((design, &vibration, &hearing), (0, None), means)?.carry(&mut modes);
+        for (rank, (&index, mode)) in hearing.own.iter().zip(modes).enumerate() {
+            reports[index] = Some(AirReport {
+                hz_in_air: mode.hz,
+                t60_in_air_s: mode.t60_s,
                 radiation: if rank < hearing.solved_count() { "solved" } else { "estimated" },
             });
         }

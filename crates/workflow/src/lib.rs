@@ -29,6 +29,7 @@ mod play;
 mod plot;
 pub mod presets;
 mod recording;
+pub mod scene;
 mod solve;
 mod sound;
 mod source;

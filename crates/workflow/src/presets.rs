@@ -22,7 +22,7 @@ macro_rules! preset {
 }
 
 /// Tuned ensembles, and then single designs.
-pub const INSTRUMENTS: [Preset; 18] = [
+pub const INSTRUMENTS: [Preset; 23] = [
     preset!("instruments", "marimba", ".json", "61 rosewood bars, C2 to C7, tuned 1:4:10"),
     preset!("instruments", "xylophone", ".json", "44 rosewood bars, F4 to C8, tuned 1:3"),
     preset!("instruments", "vibraphone", ".json", "37 aluminium bars, F3 to F6, tuned 1:4:10"),
@@ -30,7 +30,7 @@ pub const INSTRUMENTS: [Preset; 18] = [
     preset!("instruments", "bell-plate", ".json", "a thick aluminium plate with a handle, C5"),
     preset!("instruments", "perforated-plate", ".json", "a brass disc with nine holes, C4"),
     preset!("instruments", "porous-plate", ".json", "a glass pane with 18 scattered holes, A4"),
-    preset!("instruments", "gong", ".json", "a shallow bronze dome, D2"),
+    preset!("instruments", "gong", ".json", "a shallow bronze dome that glides, D2"),
     preset!("instruments", "drumhead", ".json", "a 14-inch mylar membrane, C3"),
     preset!("instruments", "kettledrum", ".json", "a 26-inch head on its cavity, D3"),
     preset!(
@@ -46,6 +46,11 @@ pub const INSTRUMENTS: [Preset; 18] = [
     preset!("instruments", "singing-bowl", ".json", "a bronze bowl, D4"),
     preset!("instruments", "string", ".json", "a struck steel wire, A3"),
     preset!("instruments", "tunnelled-block", ".json", "a slate block with two tunnels, C6"),
+    preset!("instruments", "wind-gong", ".json", "a thin bronze disc that blooms, D2"),
+    preset!("instruments", "kalimba", ".json", "a plucked tine on a wooden box, A4"),
+    preset!("instruments", "sympathy", ".json", "a string with seven that answer, D3"),
+    preset!("instruments", "wire", ".json", "a plucked waveguide, A3"),
+    preset!("instruments", "pipe", ".json", "a blown waveguide, A4"),
 ];
 
 /// Several sets each.
@@ -53,6 +58,17 @@ pub const ENSEMBLES: [Preset; 3] = [
     preset!("instruments", "gamelan", ".json", "paired bronze keys that beat, over gongs"),
     preset!("instruments", "glass", ".json", "glass bars over bowed bowls"),
     preset!("instruments", "thumbs", ".json", "plucked tines, a tongue drum and a plucked bass"),
+];
+
+/// Things that fall and swing.
+pub const SCENES: [Preset; 2] = [
+    preset!(
+        "instruments",
+        "marbles",
+        ".json",
+        "glass balls roll down ramps and fall on tuned bars"
+    ),
+    preset!("instruments", "wind-chimes", ".json", "six tubes and their clappers in a gusty wind"),
 ];
 
 /// Public-domain pieces.

@@ -28,6 +28,8 @@ pub struct Recording {
     pub ears_mm: Option<[[f64; 3]; 2]>,
     /// For the fan of each tube and box, in place of its own; 0 stops it.
     pub motor_hz: Option<f64>,
+    /// Whether the bodies that can be nonlinear are, in place of what each says.
+    pub nonlinear: Option<bool>,
     /// Each in place of the design's own. A dry sound has none.
     pub effects: Effects,
 }
@@ -67,8 +69,8 @@ enum Sink {
 impl Default for Recording {
     /// Aloud, with the design's own set-up.
     fn default() -> Self {
-        let (path, seconds, dry, ears_mm, motor_hz, effects) = Default::default();
-        Self { path, rate_hz: 48_000, seconds, dry, ears_mm, motor_hz, effects }
+        let (path, seconds, dry, ears_mm, motor_hz, nonlinear, effects) = Default::default();
+        Self { path, rate_hz: 48_000, seconds, dry, ears_mm, motor_hz, nonlinear, effects }
     }
 }
 
@@ -106,6 +108,9 @@ impl Outlet<'_> {
         let level = measured.map_or(Level::Dry, |own| own.1);
         making["ears_mm"] = serde_json::json!(recording.ears_mm);
         making["motor_hz"] = recording.motor_hz.into();
+        if let Some(nonlinear) = recording.nonlinear {
+            making["nonlinear"] = nonlinear.into();
+        }
         making["processing"] = match level {
             Level::Finished(full_scale_pa, _, full_scale) => {
                 serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
@@ -198,12 +203,18 @@ impl Recording {
         };
         let loaded = effects::load(&named, folder, rate_hz)?;
         let Effects { reverb_s, room_mix, .. } = self.effects;
-        let has_mouth =
-            designs.into_iter().flat_map(|own| &own.resonators).any(|own| !own.is_sealed());
+        let designs: Vec<_> = designs.into_iter().collect();
+        let has_mouth = designs.iter().flat_map(|own| &own.resonators).any(|own| !own.is_sealed());
+        let is_stiff = !designs.iter().any(|own| own.body.can_stretch());
         let idle = [
             ("--reverb-s", reverb_s.is_some() && named.reverb.is_none(), "--reverb"),
             ("--room-mix", room_mix.is_some() && named.room.is_none(), "--room"),
             ("--motor-hz", self.motor_hz.is_some() && !has_mouth, "a tube or a box"),
+            (
+                "--nonlinear",
+                self.nonlinear == Some(true) && is_stiff,
+                "a string or a sheet that bends",
+            ),
         ];
         let warnings = (idle.into_iter().filter(|own| own.1))
             .map(|(flag, _, needed)| format!("{flag} changes nothing without {needed}"))
@@ -212,8 +223,9 @@ impl Recording {
         Ok(Outlet { rate_hz, warnings, recording: self, sink, inputs, effects: (named, loaded) })
     }
 
-    /// Gives a design its ears and its motor, if it has any.
+    /// Gives a design its ears, its motor and its theory, if it has any.
     pub(crate) fn set_up(&self, design: &mut Design) {
+        design.nonlinear = self.nonlinear.unwrap_or(design.nonlinear) && design.body.can_stretch();
         for mouth in design.resonators.iter_mut().filter(|resonator| !resonator.is_sealed()) {
             mouth.motor_hz = self.motor_hz.or(mouth.motor_hz);
         }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
 use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
-use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
+use eigentone_model::{Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::files::PendingFile;
+use crate::voicing::unsolved;
 use crate::{AirReport, Error, Job, backend, gripping, in_air, plot, source, staleness, striking};
 
 /// The most modes that are drawn, or whose radiation is solved.
@@ -37,7 +38,7 @@ pub struct SolveReport {
     pub theory: &'static str,
     /// In rising order, without rigid-body motion.
     pub modes: Vec<ModeReport>,
-    /// False for a table, whose modes are only repeated here.
+    /// False for a table or a waveguide, whose modes are only repeated here.
     pub solved: bool,
     /// Whether every error bar is within the tolerance.
     pub converged: bool,
@@ -80,15 +81,18 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
     let (design, &SolveOptions { count, cents, .. }) = (source::design(path)?, options);
     within("cents", cents, CENTS)?;
     let name = source::name(design.name.as_deref(), path);
-    if let Body::Table(table) = &design.body {
+    if let Some((_, modes)) = unsolved(&design, [None; 2], count.max(1)) {
+        let kind = design.body.kind();
         within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {
-            return Err(Invalid::new("plot", "a table has no shape to draw").into());
+            return Err(Invalid::new("plot", format!("a {kind} has no shape to draw")).into());
         } else if options.in_air {
-            return Err(Invalid::new("in-air", "a table has no shape to move the air").into());
+            return Err(
+                Invalid::new("in-air", format!("a {kind} has no shape to move the air")).into()
+            );
         }
-        let modes: Vec<_> = table.rising().iter().take(count).map(Mode::from).collect();
-        return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, &modes, cents) });
+        let modes = &modes[..count.min(modes.len())];
+        return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, modes, cents) });
     }
     within("modes", count as f64, 1.0..=MOST_MODES as f64)?;
     if options.plot.is_some() || options.in_air {
@@ -132,6 +136,11 @@ pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveR
     report
         .warnings
         .extend(notes.flat_map(|mode| gripping::warnings(&design, &parts, &solved, mode)));
+    if design.bridge.is_some() && !options.in_air {
+        report
+            .warnings
+            .push("these are its modes on a rigid bridge; --in-air adds those on its own".into());
+    }
     if options.convergence {
         report
             .modes
@@ -177,8 +186,7 @@ impl SolveReport {
             warnings: design
                 .contacts
                 .iter()
-                // A drum is tuned with its air.
-                .filter(|_| design.cavity().is_none())
+                .filter(|_| !design.is_loaded())
                 .filter_map(|contact| staleness::warning(design, contact, modes))
                 .chain(short)
                 .collect(),

@@ -41,9 +41,11 @@ pub struct SoundOptions {
 /// One sound, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct SoundReport {
+    /// Its type.
+    pub body: &'static str,
     /// How many modes ring in it.
     pub modes: usize,
-    /// False for a table, whose modes were typed or measured.
+    /// False for a table or a waveguide.
     pub solved: bool,
     /// How many of them have their radiation solved. That of the rest is estimated.
     pub radiation_solved: usize,
@@ -119,7 +121,7 @@ pub fn sound(
     };
     let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(path, &design, places, job)?.remove(0);
-    let (rate_hz, solved) = (outlet.rate_hz, !matches!(design.body, Body::Table(_)));
+    let (rate_hz, solved) = (outlet.rate_hz, design.body.has_shape());
     let ringing: Vec<_> = voiced
         .voice
         .partials
@@ -161,10 +163,11 @@ pub fn sound(
                 hz / 1e3
             )
         }),
-        (options.at.is_some() && !solved)
+        (options.at.is_some() && matches!(design.body, Body::Table(_)))
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
         (options.most_modes.is_some() && !solved)
-            .then(|| "a table is not solved, so --modes changes nothing".into()),
+            .then(|| format!("a {} is not solved, so --modes changes nothing", design.body.kind())),
+        hand.remark(velocity),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
         is_mostly_infrasound(&hand, velocity).then(|| {
             format!("most of it is too low to hear; --low-cut-hz {LOWEST_HZ} brings out the rest")
@@ -185,6 +188,7 @@ pub fn sound(
         pa_per_n_s: partial.amplitude(),
     };
     Ok(SoundReport {
+        body: design.body.kind(),
         modes: ringing.len(),
         solved,
         radiation_solved: radiation_solved.min(ringing.len()),

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use eigentone_model::{Design, Document, Ensemble, Member, limits, nearest_name};
+use eigentone_model::{Design, Document, Ensemble, Member, Scene, limits, nearest_name};
 use eigentone_music::Score;
 
 use crate::files::PendingFile;
 use crate::presets::{self, Preset};
-use crate::{Error, files};
+use crate::{Error, files, scene};
 
 pub(crate) fn document(source: &Path) -> Result<Document, Error> {
     let bytes = bytes(
         source,
-        &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES].concat(),
+        &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES, &presets::SCENES].concat(),
         limits::DOCUMENT_BYTES,
     )?;
     if bytes.starts_with(b"MThd") {
@@ -25,33 +25,47 @@ pub(crate) fn document(source: &Path) -> Result<Document, Error> {
 
 /// A design, or an ensemble's middle note.
 pub(crate) fn design(source: &Path) -> Result<Design, Error> {
-    document(source).map(design_in)
+    design_in(source, document(source)?)
 }
 
 /// A design, and the file for what is made of it. That may replace a design, but one body must not
-/// replace an ensemble.
+/// replace an ensemble or a scene.
 pub(crate) fn design_to_rewrite(
     source: &Path,
     output: &Path,
 ) -> Result<(Design, PendingFile), Error> {
     let document = document(source)?;
-    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[source] } else { &[] };
-    Ok((design_in(document), PendingFile::create(output, &["json"], kept)?))
+    let kept: &[_] = if matches!(document, Document::Design(_)) { &[] } else { &[source] };
+    Ok((design_in(source, document)?, PendingFile::create(output, &["json"], kept)?))
 }
 
-pub(crate) fn design_in(document: Document) -> Design {
-    match document {
-        Document::Design(design) => *design,
-        Document::Ensemble(ensemble) => {
-            ensemble.middle_design().expect("a validated ensemble has a note").clone()
+pub(crate) fn design_in(source: &Path, document: Document) -> Result<Design, Error> {
+    let ensemble = match document {
+        Document::Design(design) => return Ok(*design),
+        Document::Ensemble(ensemble) => *ensemble,
+        Document::Scene(own) => scene::ensemble(source, &own)?,
+    };
+    Ok(ensemble.middle_design().expect("a validated ensemble has a note").clone())
+}
+
+pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
+    match document(source)? {
+        Document::Scene(scene) => Ok(*scene),
+        Document::Design(_) => {
+            Err(Error::in_file(source, "is a design, not a scene; `eigentone sound` plays it"))
         }
+        Document::Ensemble(_) => Err(Error::in_file(
+            source,
+            "is an ensemble, not a scene; `eigentone play` plays a score on it",
+        )),
     }
 }
 
-/// An ensemble, or a tuned design as an ensemble of one.
+/// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
 pub(crate) fn ensemble(source: &Path) -> Result<Ensemble, Error> {
     match document(source)? {
         Document::Ensemble(ensemble) => Ok(*ensemble),
+        Document::Scene(own) => scene::ensemble(source, &own),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
             source,
             "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",

@@ -23,8 +23,8 @@ pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Opt
 
 /// Whether a mode that is some cents from its target misses it by more than its error allows.
 pub(crate) fn is_off(design: &Design, mode: &Mode, off_cents: f64) -> bool {
-    // With a cavity a mode has no error bar, and is taken as it is.
-    let error_cents = if design.cavity().is_some() { 0.0 } else { mode.error_cents };
+    // With a cavity or a bridge a mode has no error bar, and is taken as it is.
+    let error_cents = if design.is_loaded() { 0.0 } else { mode.error_cents };
     off_cents.abs() > TUNED_CENTS + error_cents
 }
 

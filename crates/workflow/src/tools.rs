@@ -6,7 +6,9 @@
 use std::f64::consts::{PI, TAU};
 
 use eigentone_model::{Damper, Design, Invalid, Mallet, Tool, limits, within, within_if_given};
-use eigentone_synth::{self as synth, Bow, Held, Partial, Pluck, Pulse, Touch, Voice};
+use eigentone_synth::{
+    self as synth, Bow, Held, Jet, Mechanism, Partial, Pluck, Pulse, Touch, Voice,
+};
 use serde::Serialize;
 
 use crate::striking::Region;
@@ -31,6 +33,8 @@ const STRING_GIVE: f64 = 0.1;
 const BOWED: [(f64, i32); 2] = [(10.0, 1), (1.5, 2)];
 /// What a rub at the usual pressure adds to the decay of the mode that moves most there.
 const RUB_DECAY: f64 = 8.0;
+/// About the peak of a pipe under full breath.
+const BLOWN_PA: f64 = 1.0;
 /// The impacts of a bow with no continuous contact, a second.
 const IMPACTS_HZ: f64 = 120.0;
 
@@ -90,15 +94,13 @@ impl Default for Technique {
 }
 
 impl Technique {
-    /// A mallet's mass.
-    pub const MALLET_G: std::ops::RangeInclusive<f64> = 0.001..=1e5;
     /// A mallet's stiffness.
     pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
     /// A repeat's blows a second.
     pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
 
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
-        within_if_given("mallet-g", self.mallet_g, Self::MALLET_G)?;
+        within_if_given("mallet-g", self.mallet_g, limits::MALLET_G)?;
         within_if_given("mallet-stiffness", self.mallet_stiffness, Self::STIFFNESS)?;
         within("pressure", self.pressure, 0.0..=1.0)?;
         within("per-second", self.per_second, Self::PER_SECOND)?;
@@ -153,6 +155,11 @@ impl Hand {
         ][mallet as usize];
         if is_graded {
             head = head.for_pitch(pitch_hz).no_heavier_than(HEAVIEST * voice.struck_mass_kg);
+        }
+        if let Some(grams) = design.sound.as_ref().and_then(|sound| sound.mallet_g) {
+            // A larger head of one kind stays about as long.
+            (head.stiffness, head.mass_kg) =
+                (head.stiffness * grams / 1e3 / head.mass_kg, grams / 1e3);
         }
         head.mass_kg = technique.mallet_g.map_or(head.mass_kg, |grams| grams / 1e3);
         head.stiffness = technique.mallet_stiffness.unwrap_or(head.stiffness);
@@ -215,7 +222,8 @@ impl Hand {
             Tool::Rub => {
                 noise(self.pitch_hz * (0.5 + 2.0 * velocity), 2.0 * RUB_DECAY * firmness * mass_kg)
             }
-            Tool::Sustain => noise(2.0 * self.pitch_hz, 0.0),
+            Tool::Blow if self.jet().is_some() => Held::Breath(velocity),
+            Tool::Sustain | Tool::Blow => noise(2.0 * self.pitch_hz, 0.0),
             Tool::Sweep => {
                 let (hz @ [from_hz, to_hz], sweep_s) =
                     (self.sweep_hz(), hold_s.clamp(0.05, 3600.0));
@@ -233,6 +241,23 @@ impl Hand {
             }
         };
         Touch::Held(held, hold_s)
+    }
+
+    fn jet(&self) -> Option<Jet> {
+        if let Some(Mechanism::Guide(guide)) = &self.voice.mechanism { guide.jet } else { None }
+    }
+
+    /// What its user should know of how it is blown.
+    pub(crate) fn remark(&self, velocity: f64) -> Option<String> {
+        match self.jet() {
+            _ if self.tool != Tool::Blow => None,
+            None => Some("only a pipe has a jet, so breath on this body is noise".into()),
+            Some(Jet { speaking, .. }) => (velocity > 0.0 && velocity <= speaking).then(|| {
+                format!(
+                    "the pipe speaks only above a velocity of {speaking}, so the file is silent"
+                )
+            }),
+        }
     }
 
     /// Its mallet's blow, were the body a free mass.
@@ -293,7 +318,9 @@ impl Hand {
     /// What brings it to about a blow's loudness. A bow moves any body at its own speed, which is
     /// little for a tine, and a hundred times what a mallet gives a church bell.
     pub(crate) fn make_up(&self) -> f64 {
-        if self.tool != Tool::Bow || is_string(&self.voice) {
+        if self.tool == Tool::Blow && self.jet().is_some() {
+            return self.voice.starts(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
+        } else if self.tool != Tool::Bow || is_string(&self.voice) {
             return 1.0;
         } else if !self.technique.is_continuous {
             return 3.0;

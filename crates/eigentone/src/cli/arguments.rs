@@ -49,10 +49,10 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Open the window: draw a shape, see it ring, and hear it as you drag
     Studio {
-        /// A design, an ensemble, an SVG or DXF drawing, a MIDI file or a preset
+        /// A design, an ensemble, a scene, an SVG or DXF drawing, a MIDI file or a preset
         #[arg(default_value = "bell-plate")]
         file: PathBuf,
-        /// The workspace to open on [default: music for an ensemble's file or a score, else design]
+        /// The workspace to open on [default: the one that suits the file]
         #[arg(long, ignore_case = true)]
         workspace: Option<Workspace>,
         /// Wait for the solve, save one frame and exit
@@ -189,7 +189,7 @@ Examples:
         advising: Advising,
     },
 
-    /// Strike, pluck, bow or rub one body, aloud or to a file
+    /// Strike, pluck, bow, rub or blow one body, aloud or to a file
     #[command(
         allow_negative_numbers = true,
         after_help = "\
@@ -233,6 +233,30 @@ Examples:
         ensemble: PathBuf,
         #[command(flatten)]
         playing: Playing,
+        #[command(flatten)]
+        wav: Wav,
+    },
+    /// Let things fall, roll and swing into each other, aloud or to a file
+    #[command(
+        allow_negative_numbers = true,
+        mut_arg("seconds", |own| own.help("The file's exact length [default: the scene's own, or 20]")),
+        mut_arg("ears", |own| own.hide(true)),
+        mut_arg("motor_hz", |own| own.hide(true)),
+        mut_arg("linear", |own| own.hide(true)),
+        mut_arg("nonlinear", |own| own.hide(true)),
+        after_help = "\
+Examples:
+  eigentone scene marbles
+  eigentone scene wind-chimes --seconds 60 --reverb 0.2 -o chimes.wav
+
+A scene is a JSON file, which `eigentone studio --workspace scene` draws, such as:
+  { \"version\": 1, \"size_mm\": [1000, 800], \"things\": [
+    { \"type\": \"ball\", \"at_mm\": [480, 700], \"every_s\": 2 },
+    { \"type\": \"bar\", \"at_mm\": [500, 300], \"angle_deg\": 5, \"note\": \"A5\" } ] }"
+    )]
+    Scene {
+        /// A scene file or a preset
+        scene: PathBuf,
         #[command(flatten)]
         wav: Wav,
     },
@@ -294,7 +318,7 @@ Examples:
         #[command(flatten)]
         exporting: Box<Exporting>,
     },
-    /// List the built-in instruments and scores
+    /// List the built-in instruments, scenes and scores
     Presets,
     /// List the materials that a design can name, with their sources
     Materials,
@@ -312,6 +336,9 @@ Examples:
         /// That of an ensemble instead
         #[arg(long)]
         ensemble: bool,
+        /// That of a scene
+        #[arg(long, conflicts_with = "ensemble")]
+        scene: bool,
     },
 }
 
@@ -359,6 +386,7 @@ pub(super) enum Workspace {
     Design,
     Tune,
     Music,
+    Scene,
 }
 
 impl Importing {

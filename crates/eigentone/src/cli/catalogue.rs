@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::report::{Outcome, Report, table};
 
-pub(super) fn schema(of_ensemble: bool) -> Outcome {
-    let text = format!("{:#}", Document::schemas()[usize::from(of_ensemble)].as_value());
+pub(super) fn schema(of_ensemble: bool, of_scene: bool) -> Outcome {
+    let kind = if of_scene { 2 } else { usize::from(of_ensemble) };
+    let text = format!("{:#}", Document::schemas()[kind].as_value());
     Outcome { text, warnings: Vec::new(), fell_short: false }
 }
 
@@ -15,6 +16,7 @@ pub(super) fn schema(of_ensemble: bool) -> Outcome {
 pub(super) struct Presets {
     presets: [Preset; presets::INSTRUMENTS.len()],
     ensembles: [Preset; presets::ENSEMBLES.len()],
+    scenes: [Preset; presets::SCENES.len()],
     scores: [Preset; presets::SCORES.len()],
 }
 
@@ -23,6 +25,7 @@ impl Presets {
         Self {
             presets: presets::INSTRUMENTS,
             ensembles: presets::ENSEMBLES,
+            scenes: presets::SCENES,
             scores: presets::SCORES,
         }
     }
@@ -36,6 +39,7 @@ impl Report for Presets {
             "The keyboards' loss factors are fitted to recordings, not taken from handbooks."
                 .into(),
             table(&["Ensemble", ""], self.ensembles.iter().map(row)),
+            table(&["Scene", ""], self.scenes.iter().map(row)),
             table(&["Score", ""], self.scores.iter().map(row)),
         ]
     }

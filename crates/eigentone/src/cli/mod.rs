@@ -9,6 +9,7 @@ mod mode_table;
 mod piece_tables;
 mod progress;
 mod report;
+mod scenes;
 mod sounding;
 mod tables;
 mod tuning;
@@ -77,7 +78,9 @@ fn grace(command: &Command) -> Option<Duration> {
     match command {
         Command::Studio { .. } => Some(Duration::ZERO),
         Command::Solve { .. } | Command::Tune { .. } | Command::Build { .. } => Some(GRACE),
-        Command::Sound { wav, .. } => wav.output.as_ref().map(|_| GRACE),
+        Command::Sound { wav, .. } | Command::Scene { wav, .. } => {
+            wav.output.as_ref().map(|_| GRACE)
+        }
         _ => None,
     }
 }
@@ -149,6 +152,8 @@ fn run(
             workflow::sound(design, &strike.options(), &wav.recording(), job)?
                 .outcome(json, wav.output.as_deref())
         }
+        Command::Scene { scene, wav } => workflow::scene::scene(scene, &wav.recording(), job)?
+            .outcome(json, wav.output.as_deref()),
         Command::Ensemble { files, output, combining } => {
             workflow::ensemble::combine(files, &combining.options(), output, job)?
                 .outcome(json, Some(output))
@@ -167,7 +172,7 @@ fn run(
             backend::measure(if *full { Effort::Full } else { Effort::Quick }, job)?
                 .outcome(json, None)
         }
-        Command::Schema { ensemble } => catalogue::schema(*ensemble),
+        Command::Schema { ensemble, scene } => catalogue::schema(*ensemble, *scene),
         Command::Presets => catalogue::Presets::new().outcome(json, None),
         Command::Materials => catalogue::Materials::new().outcome(json, None),
     })
@@ -184,6 +189,7 @@ fn studio(
         Workspace::Design => eigentone_studio::Workspace::Design,
         Workspace::Tune => eigentone_studio::Workspace::Tune,
         Workspace::Music => eigentone_studio::Workspace::Music,
+        Workspace::Scene => eigentone_studio::Workspace::Scene,
     });
     eigentone_studio::run(source, workspace, screenshot, compute)
 }

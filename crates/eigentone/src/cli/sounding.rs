@@ -23,7 +23,7 @@ pub(super) struct Striking {
     /// The direction of the force [default: its own, or straight into the surface]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
     direction: Option<[f64; 3]>,
-    /// How hard, or how fast a bow is drawn, from 0 to 1
+    /// How hard it is struck or blown, or how fast it is bowed, from 0 to 1
     #[arg(long, default_value_t = 0.8)]
     velocity: f64,
     /// When a continuous tool lets go, and a damper lands
@@ -61,7 +61,7 @@ pub(super) struct Playing {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Touch")]
 pub(super) struct Touching {
-    /// strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone) or region [default: the design's own, or strike]
+    /// strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone), region or blow [default: the design's own, or strike]
     #[arg(long)]
     tool: Option<Tool>,
     /// soft (yarn), medium (rubber), hard (plastic) or metal; also a pluck's hardness [default: one that suits the design and its pitch]
@@ -114,6 +114,12 @@ pub(super) struct Wav {
     /// How often the fans in its tubes open them, as on a vibraphone; 0 stops them [default: its own]
     #[arg(long, value_name = "HZ")]
     motor_hz: Option<f64>,
+    /// Let a large motion stretch each string, membrane, plate and shell, so that it glides and blooms
+    #[arg(long)]
+    nonlinear: bool,
+    /// Turn that off, whatever the design says
+    #[arg(long, conflicts_with = "nonlinear")]
+    linear: bool,
     #[command(flatten)]
     chain: Chain,
 }
@@ -219,6 +225,7 @@ impl Wav {
             dry: self.dry,
             ears_mm: self.ears,
             motor_hz: self.motor_hz,
+            nonlinear: (self.linear || self.nonlinear).then_some(self.nonlinear),
             effects: Effects {
                 gate_db,
                 low_cut_hz,

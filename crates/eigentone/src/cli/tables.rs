@@ -30,7 +30,14 @@ impl Report for ImportReport {
 
 impl Report for SoundReport {
     fn paragraphs(&self) -> Vec<String> {
-        let modes = counted(self.modes, if self.solved { "solved mode" } else { "typed mode" });
+        let modes = counted(
+            self.modes,
+            match (self.solved, self.body) {
+                (true, _) => "solved mode",
+                (_, "table") => "typed mode",
+                _ => "waveguide partial",
+            },
+        );
         let fractions = |at: &[f64]| at.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
         let place = self
             .strike
@@ -46,6 +53,7 @@ impl Report for SoundReport {
             "driven by noise",
             "swept",
             "struck over a region",
+            "blown",
         ];
         let contact = if self.contact_ms < 100.0 {
             format!("{:.2} ms", self.contact_ms)

@@ -7,6 +7,15 @@ use super::report::{Report, counted, error_bar, signed, table};
 
 const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ from a table by\nsemitones; `eigentone calibrate` measures it.";
 
+fn caveat(note: &NoteReport) -> &'static str {
+    match note.body {
+        "wire" | "pipe" => {
+            "A waveguide is not solved: each pitch was measured from a firm note at 48 kHz."
+        }
+        _ => MATERIAL_CAVEAT,
+    }
+}
+
 impl Report for NoteReport {
     fn paragraphs(&self) -> Vec<String> {
         let tuned = |partial: &PartialReport| {
@@ -38,7 +47,7 @@ impl Report for NoteReport {
         let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
         let near = self.clashes.iter().map(|own| format!("It may beat: {own}."));
         let remarks: Vec<_> =
-            under.chain(near).chain([air([self].into_iter()), MATERIAL_CAVEAT.into()]).collect();
+            under.chain(near).chain([air([self].into_iter()), caveat(self).into()]).collect();
         vec![
             format!(
                 "{} {}: {}after {}",
@@ -51,7 +60,7 @@ impl Report for NoteReport {
                 &[mode, ">Target, Hz", ">Solved, Hz", ">Cents", ">Error", ""],
                 self.partials.iter().map(tuned).chain(free),
             ),
-            remarks.join("\n"),
+            remarks.join("\n").trim_start().into(),
         ]
     }
 
@@ -112,7 +121,9 @@ impl Report for BuildReport {
                 note.clashes.iter().map(|own| format!("\n{} may beat: {}.", note.note, own)),
             );
         }
-        let remarks = format!("{summary}\n{}\n{MATERIAL_CAVEAT}", air(self.notes.iter()));
+        let remarks = [summary, air(self.notes.iter()), caveat(&self.notes[0]).into()];
+        let remarks =
+            remarks.into_iter().filter(|own| !own.is_empty()).collect::<Vec<_>>().join("\n");
         vec![table(&headings, self.notes.iter().map(row)), remarks]
     }
 
@@ -178,10 +189,11 @@ fn figures(note: &NoteReport) -> Vec<(String, &'static str, String)> {
 
 /// What the air does to some notes.
 fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
+    let none = if notes.clone().all(|note| note.in_air) { "The pitches are in air." } else { "" };
     let falls = notes.filter_map(|note| Some(-note.air_cents_estimate?));
     let [least, most] = [f64::min, f64::max]
         .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
-    let Some((least, most)) = least.zip(most) else { return "The pitches are in air.".into() };
+    let Some((least, most)) = least.zip(most) else { return none.into() };
     let fall = match most.as_str() {
         "0" | "1" => "about a cent or less".into(),
         _ if least == most => format!("roughly {most} cents"),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use nalgebra::{DMatrix, Vector3};
+use nalgebra::{DMatrix, Matrix3, Vector3};
 
 use super::bending::Bending;
 use super::frame::Frame;
@@ -31,6 +31,20 @@ pub struct PlaneElements {
     holds: Vec<(bool, Hold)>,
 }
 
+/// One cell of a planar body, at the points by which it is integrated.
+pub struct Samples {
+    /// Where they are.
+    pub points: Vec<Point>,
+    /// The square root of the volume that each stands for.
+    pub weights: Vec<f64>,
+    /// From a smooth field's values there to its slopes along x and y.
+    pub differences: [DMatrix<f64>; 2],
+    /// R, where |weight · R · strains|² is twice a point's energy.
+    pub root: Matrix3<f64>,
+    /// Those weighted strains, three rows for each point, of each of the cell's functions.
+    pub strains: DMatrix<f64>,
+}
+
 impl PlaneElements {
     /// Numbers the edges.
     pub fn new(mesh: Arc<PlaneMesh>, theory: Theory, order: usize) -> Self {
@@ -48,6 +62,49 @@ impl PlaneElements {
         };
         let cell_edges = mesh.cells.iter().map(|cell| cell.edges().map(&mut node_of)).collect();
         Self { mesh, theory, order, cell_edges, holds }
+    }
+
+    /// For the planar theory.
+    pub fn samples(&self, cell: usize, material: &Elasticity) -> Samples {
+        let (reference, root) = (Reference::of(self.order), self.theory.stiffness_root(material));
+        let frame = |&place: &Point| Frame::new(self.mesh.map(cell, self.order, place), None);
+        let frames: Vec<_> = reference.places[..reference.inside].iter().map(frame).collect();
+        let weight =
+            |(at, weight): (&Frame, &f64)| (weight * at.stretch * self.theory.depth_m(at)).sqrt();
+        let weights: Vec<_> = frames.iter().zip(&reference.weights).map(weight).collect();
+        let [along_u, along_v] = &reference.differences;
+        let along = |axis: usize| {
+            along_u.map_with_location(|at, other, u| {
+                (frames[at].to_axes * Point::new(u, along_v[(at, other)]))[axis]
+            })
+        };
+        Samples {
+            points: frames.iter().map(|frame| frame.point).collect(),
+            differences: [0, 1].map(along),
+            root: root.fixed_view::<3, 3>(0, 0).into(),
+            strains: self.strains(&frames, &weights, &root),
+            weights,
+        }
+    }
+
+    /// Each function's strains at each sample, times the stiffness's root and that of the volume there.
+    fn strains(&self, frames: &[Frame], roots: &[f64], root: &DMatrix<f64>) -> DMatrix<f64> {
+        let (theory, reference) = (self.theory, Reference::of(self.order));
+        let (rows, moving) = (root.nrows(), theory.directions().len() * reference.values.ncols());
+        let mut strains = Vec::with_capacity(rows * roots.len() * moving);
+        let [along_u, along_v] = reference.slopes.each_ref().map(columns);
+        let functions = columns(&reference.values).zip(along_u.zip(along_v));
+        for direction in theory.directions() {
+            for (values, (along_u, along_v)) in functions.clone() {
+                for (at, (frame, weight)) in frames.iter().zip(roots).enumerate() {
+                    let slope = frame.to_axes * Point::new(along_u[at], along_v[at]);
+                    let all = theory.strains(frame, direction * *weight, values[at], slope);
+                    strains.extend(&all[..rows]);
+                }
+            }
+        }
+        let strains = root * DMatrix::from_vec(rows, roots.len() * moving, strains);
+        DMatrix::from_vec(rows * roots.len(), moving, strains.data.into())
     }
 
     /// One field's functions, in the order of the shape functions.
@@ -132,22 +189,9 @@ impl Elements for PlaneElements {
         }
 
         let root = theory.stiffness_root(material);
-        let (rows, moving) = (root.nrows(), directions.len() * count);
-        if rows > 0 {
-            let mut strains = Vec::with_capacity(rows * roots.len() * moving);
-            let [along_u, along_v] = reference.slopes.each_ref().map(columns);
-            let functions = columns(&reference.values).zip(along_u.zip(along_v));
-            for direction in directions {
-                for (values, (along_u, along_v)) in functions.clone() {
-                    for (at, (frame, weight)) in frames.iter().zip(&roots).enumerate() {
-                        let slope = frame.to_axes * Point::new(along_u[at], along_v[at]);
-                        let all = theory.strains(frame, direction * *weight, values[at], slope);
-                        strains.extend(&all[..rows]);
-                    }
-                }
-            }
-            let strains = root * DMatrix::from_vec(rows, roots.len() * moving, strains);
-            let strains = DMatrix::from_vec(rows * roots.len(), moving, strains.data.into());
+        let moving = directions.len() * count;
+        if root.nrows() > 0 {
+            let strains = self.strains(&frames, &roots, &root);
             matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&gram(&strains));
         }
 

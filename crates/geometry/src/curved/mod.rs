@@ -17,7 +17,7 @@ mod triangles;
 
 pub(crate) use bending::SHEAR_FACTOR;
 pub use cells::PlaneMesh;
-pub use elements::PlaneElements;
+pub use elements::{PlaneElements, Samples};
 pub use grading::PlaneMeshing;
 pub use theory::{Dome, Theory};
 

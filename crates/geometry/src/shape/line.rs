@@ -96,6 +96,12 @@ impl LineShape {
         })
     }
 
+    /// From the far end back to the nearest other place that is held.
+    pub fn last_span_m(&self) -> f64 {
+        let spans = self.supports.iter().map(|support| self.length_m - support.0);
+        spans.filter(|&span_m| span_m >= Self::WELD * self.length_m).fold(self.length_m, f64::min)
+    }
+
     /// The places that are held.
     pub fn support_count(&self) -> usize {
         self.supports.len()

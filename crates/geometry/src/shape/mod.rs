@@ -120,10 +120,10 @@ impl Part {
         design.validate().and_then(|()| Self::all_of(design))
     }
 
-    /// The pieces of a validated design; none for a table. A fault names its field in the design.
+    /// The pieces of a validated design; none if it has no shape. A fault names its field in the design.
     pub fn all_of(design: &Design) -> Result<Vec<Self>, Invalid> {
         let shapes = match &design.body {
-            Body::Table(_) => Ok(Vec::new()),
+            Body::Table(_) | Body::Wire(_) | Body::Pipe(_) => Ok(Vec::new()),
             Body::String(wire) => Ok(vec![Shape::Line(LineShape::of_string(wire))]),
             Body::Beam(beam) => Ok(vec![Shape::Line(LineShape::of_beam(beam))]),
             Body::Bar(bar) => Ok(vec![Shape::Bar(BarShape::new(bar))]),
@@ -155,6 +155,15 @@ impl Part {
             Ok(())
         })?;
         Self::cavity_plan(design, &parts)?;
+        for part in parts.iter().filter(|_| design.nonlinear) {
+            if let Shape::Sheet(sheet) = &part.shape {
+                sheet.check_shallow()?;
+            }
+        }
+        if let Some(board) = design.bridge.as_ref().and_then(|bridge| bridge.board.as_ref()) {
+            Self::all_of(board)
+                .map_err(|fault| Invalid { at_mm: None, ..fault.under("bridge.board") })?;
+        }
         Ok(parts)
     }
 

@@ -11,6 +11,8 @@ use crate::{Dome, Point, Region, Theory};
 /// A dome's outline stays within this share of its radius, 72° from its top. Nearer the equator,
 /// a plan says too little of the surface.
 const STEEPEST: f64 = 0.95;
+/// The steepest slope of one that is nonlinear.
+const SHALLOW_DEG: f64 = 25.0;
 
 /// A region, and the theory that gives it a thickness.
 #[derive(Debug, Clone)]
@@ -64,6 +66,21 @@ impl SheetShape {
         Ok(Self { region, drawn, theory, thickness_m })
     }
 
+    /// Von Kármán's theory is for small slopes.
+    pub(super) fn check_shallow(&self) -> Result<(), Invalid> {
+        let Some(dome) = self.theory.dome() else { return Ok(()) };
+        let least = self.region.rings[0]
+            .points
+            .iter()
+            .map(|&point| dome.normal(point).z)
+            .fold(1.0, f64::min);
+        let slope_deg = least.acos().to_degrees();
+        let cause = format!(
+            "is for a shallow dome; this one's rim slopes at {slope_deg:.0}°, over the limit of {SHALLOW_DEG}°"
+        );
+        if slope_deg > SHALLOW_DEG { Err(Invalid::new("nonlinear", cause)) } else { Ok(()) }
+    }
+
     /// Whether none of its boundary is held.
     pub fn is_free(&self) -> bool {
         self.region.rings.iter().flat_map(|ring| &ring.holds).all(|&hold| hold == Hold::Free)
@@ -73,7 +90,8 @@ impl SheetShape {
         matches!(self.theory, Theory::Membrane { .. })
     }
 
-    pub(crate) fn mid_surface(&self, point: Point) -> Vector3<f64> {
+    /// Above a place in its plan.
+    pub fn mid_surface(&self, point: Point) -> Vector3<f64> {
         point.push(
             self.theory.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0)),
         )

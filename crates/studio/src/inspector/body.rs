@@ -1,16 +1,16 @@
 //! A body's type, and the dimensions that are not drawn.
 
 use eframe::egui::{ComboBox, Ui};
-use eigentone_model::{Beam, Body, Design, Flat, Section, Sheet, Theory, Tube, limits};
+use eigentone_model::{Body, Design, Flat, Section, Sheet, Theory, Tube, limits};
 use eigentone_sketch::{KINDS, arch, convert, set_extent};
 
-use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, row_ui};
+use crate::fields::{FIELD_WIDTH, choice_ui, given_ui, length_ui, number_ui, row_ui};
 
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
     let mut kind = design.body.kind();
     row_ui(ui, "Type", |ui| {
         let list =
-            ComboBox::from_id_salt("type").width(FIELD_WIDTH).height(300.0).selected_text(kind);
+            ComboBox::from_id_salt("type").width(FIELD_WIDTH).height(340.0).selected_text(kind);
         list.show_ui(ui, |ui| {
             KINDS.map(|(name, about)| {
                 ui.selectable_value(&mut kind, name, name).on_hover_text(about)
@@ -39,7 +39,38 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
             length_ui(ui, "Diameter", &mut wire.diameter_mm, limits::THICKNESS_MM, inches);
             number_ui(ui, "Tension", &mut wire.tension_n, limits::TENSION, "N");
         }
-        Body::Beam(beam) => beam_ui(ui, beam, inches),
+        Body::Beam(beam) => {
+            section_ui(ui, &mut beam.section, inches);
+            theory_ui(ui, &mut beam.theory);
+        }
+        Body::Wire(wire) => {
+            let [halving_hz, stiffness, impedance] = wire.voicing();
+            number_ui(ui, "Pitch", &mut wire.hz, limits::GUIDE_HZ, "Hz");
+            number_ui(ui, "T60", &mut wire.t60_s, limits::GUIDE_T60_S, "s");
+            given_ui(ui, "Halved at", (&mut wire.halving_hz, halving_hz), limits::HALVING_HZ, "Hz");
+            given_ui(
+                ui,
+                "Stiffness",
+                (&mut wire.stiffness, stiffness),
+                limits::GUIDE_STIFFNESS,
+                "",
+            );
+            given_ui(
+                ui,
+                "Impedance",
+                (&mut wire.impedance_n_s_m, impedance),
+                limits::IMPEDANCE,
+                "N·s/m",
+            );
+        }
+        Body::Pipe(pipe) => {
+            let [speaking, noise, vibrato, vibrato_hz] = pipe.voicing();
+            number_ui(ui, "Pitch", &mut pipe.hz, limits::GUIDE_HZ, "Hz");
+            given_ui(ui, "Speaks at", (&mut pipe.speaking, speaking), limits::SPEAKING, "");
+            given_ui(ui, "Noise", (&mut pipe.noise, noise), 0.0..=1.0, "");
+            given_ui(ui, "Vibrato", (&mut pipe.vibrato, vibrato), limits::VIBRATO, "");
+            given_ui(ui, "Its rate", (&mut pipe.vibrato_hz, vibrato_hz), limits::MOTOR_HZ, "Hz");
+        }
         Body::Bar(bar) => {
             let is_cut = !bar.undercut_mm.is_empty();
             let about = "Double-click the side view to add a point to it";
@@ -73,10 +104,10 @@ fn sheet_ui(ui: &mut Ui, sheet: &mut Sheet, kind: &str, inches: bool) {
     }
 }
 
-fn beam_ui(ui: &mut Ui, beam: &mut Beam, inches: bool) {
-    let mut is_tube = matches!(beam.section, Section::Tube(_));
+pub(crate) fn section_ui(ui: &mut Ui, section: &mut Section, inches: bool) {
+    let mut is_tube = matches!(section, Section::Tube(_));
     either_ui(ui, "Section", &mut is_tube, ["flat", "tube"]);
-    match (&mut beam.section, is_tube) {
+    match (&mut *section, is_tube) {
         (Section::Rectangle(flat), false) => {
             length_ui(ui, "Width", &mut flat.width_mm, limits::SIZE_MM, inches);
             length_ui(ui, "Thickness", &mut flat.thickness_mm, limits::THICKNESS_MM, inches);
@@ -86,17 +117,16 @@ fn beam_ui(ui: &mut Ui, beam: &mut Beam, inches: bool) {
             length_ui(ui, "Wall", &mut tube.wall_mm, limits::THICKNESS_MM, inches);
         }
         (&mut Section::Rectangle(Flat { width_mm, .. }), true) => {
-            beam.section =
+            *section =
                 Section::Tube(Tube { outer_diameter_mm: width_mm, wall_mm: width_mm / 10.0 });
         }
         (&mut Section::Tube(Tube { outer_diameter_mm, .. }), false) => {
-            beam.section = Section::Rectangle(Flat {
+            *section = Section::Rectangle(Flat {
                 width_mm: outer_diameter_mm,
                 thickness_mm: outer_diameter_mm / 4.0,
             });
         }
     }
-    theory_ui(ui, &mut beam.theory);
 }
 
 fn theory_ui(ui: &mut Ui, theory: &mut Option<Theory>) {

@@ -9,21 +9,8 @@ const EDITED: &str = ", edited";
 
 pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
     let Some(material) = &mut design.material else { return };
-    let name = material.name.clone().unwrap_or("custom".into());
-    let list = ComboBox::from_id_salt("material").width(FIELD_WIDTH).height(400.0).truncate();
-    let list = list.selected_text(
-        name.split(',').next().unwrap_or_default().chars().take(12).collect::<String>(),
-    );
-    let entries_ui = |ui: &mut Ui| {
-        // A revolved body is the same all the way round, and so has no grain.
-        let suits = |entry: &library::Entry| {
-            entry.material.shear_gpa.is_none() || !matches!(design.body, Body::Revolved(_))
-        };
-        for entry in library::entries().into_iter().filter(suits) {
-            ui.selectable_value(material, entry.material, entry.name).on_hover_text(entry.source);
-        }
-    };
-    row_ui(ui, "Material", |ui| list.show_ui(ui, entries_ui).response).on_hover_text(name);
+    // A revolved body is the same all the way round.
+    name_ui(ui, material, !matches!(design.body, Body::Revolved(_)));
 
     if material.shear_gpa.is_some()
         && (design.body.sheet().is_some() || matches!(design.body, Body::Solid(_)))
@@ -34,6 +21,22 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
         }
     }
     CollapsingHeader::new("Constants").show_unindented(ui, |ui| constants_ui(ui, material));
+}
+
+/// A choice from the library.
+pub(crate) fn name_ui(ui: &mut Ui, material: &mut Material, may_have_grain: bool) {
+    let name = material.name.clone().unwrap_or("custom".into());
+    let list = ComboBox::from_id_salt("material").width(FIELD_WIDTH).height(400.0).truncate();
+    let list = list.selected_text(
+        name.split(',').next().unwrap_or_default().chars().take(12).collect::<String>(),
+    );
+    let entries_ui = |ui: &mut Ui| {
+        let suits = |entry: &library::Entry| entry.material.shear_gpa.is_none() || may_have_grain;
+        for entry in library::entries().into_iter().filter(suits) {
+            ui.selectable_value(material, entry.material, entry.name).on_hover_text(entry.source);
+        }
+    };
+    row_ui(ui, "Material", |ui| list.show_ui(ui, entries_ui).response).on_hover_text(name);
 }
 
 /// Wood's are shown along the grain, and the rest keep their ratios to those.

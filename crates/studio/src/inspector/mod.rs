@@ -1,16 +1,17 @@
 //! The panel of typed values: the body, its material, and whatever is selected in the sketch.
 
 mod air;
-mod body;
+pub(crate) mod body;
+mod bridge;
 pub(crate) mod material;
 pub(crate) mod playing;
 mod selection;
 
-use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, Ui};
 use eigentone_model::{Body, Design};
 use eigentone_sketch::{Mm, Pattern};
 
-use crate::fields::{FIELD_WIDTH, row_ui};
+use crate::fields::name_ui;
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::sketch::Sketch;
@@ -47,19 +48,16 @@ impl Inspector {
                     ui.selectable_value(inches, false, "mm");
                 });
             });
-            let mut name = design.name.clone().unwrap_or_default();
-            if row_ui(ui, "Name", |ui| {
-                ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(&mut name))
-            })
-            .changed()
-            {
-                design.name = Some(name).filter(|name| !name.is_empty());
-            }
+            name_ui(ui, &mut design.name);
             body::ui(ui, design, *inches);
             material::ui(ui, design);
+            if design.body.can_stretch() {
+                ui.checkbox(&mut design.nonlinear, "Nonlinear")
+                    .on_hover_text("A hard blow stretches it, so that it glides and blooms");
+            }
 
             let plan = &sketch.plan(design).clone();
-            if !matches!(design.body, Body::Table(_)) {
+            if design.body.has_shape() {
                 let mut selection = Selection { design, sketch, plan, inches: *inches, notice };
                 selection.ui(ui, &mut self.pattern);
             }
@@ -69,10 +67,14 @@ impl Inspector {
             CollapsingHeader::new("Touch")
                 .show_unindented(ui, |ui| playing::touch_ui(ui, design.tool(), session, *inches));
             if let Some(instrument) =
-                session.instrument.as_ref().filter(|_| !matches!(design.body, Body::Table(_)))
+                session.instrument.as_ref().filter(|_| design.body.has_shape())
             {
                 CollapsingHeader::new("Mounts and air")
                     .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
+            }
+            if matches!(design.body, Body::String(_) | Body::Beam(_) | Body::Wire(_)) {
+                CollapsingHeader::new("Bridge")
+                    .show_unindented(ui, |ui| bridge::ui(ui, design, session.pitch_hz(), *inches));
             }
             CollapsingHeader::new("Effects").show_unindented(ui, |ui| {
                 let mut effects = design.effects();

@@ -42,7 +42,7 @@ pub(super) fn touch_ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: b
     }
     if matches!(tool, Tool::Strike | Tool::Repeat | Tool::Region) {
         optional_ui(ui, "Own mallet mass", mallet_g, 25.0, |ui, grams| {
-            _ = number_ui(ui, "Mass", grams, Technique::MALLET_G, "g")
+            _ = number_ui(ui, "Mass", grams, limits::MALLET_G, "g")
         });
         optional_ui(ui, "Own mallet stiffness", mallet_stiffness, 5e7, |ui, stiffness| {
             let (mut millions, limits) = (*stiffness / 1e6, Technique::STIFFNESS);

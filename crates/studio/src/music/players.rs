@@ -33,7 +33,7 @@ pub(super) struct Players {
     /// Each sounding note's amplitudes of velocity, mode by mode.
     pub(super) motions: BTreeMap<Source, [f32; Meters::PARTIALS]>,
     bandstand: Bandstand,
-    /// What that was last given, and for which connection.
+    /// What that was last given, and the sound's count of backings then.
     given: Option<(Programme, u64)>,
     meters: Option<(Meters, Vec<Source>)>,
     /// A body that is to be heard once its change has been solved.
@@ -75,12 +75,13 @@ impl Players {
 
     /// Gives the bandstand any settled change, and takes what it has made ready.
     pub(super) fn follow(&mut self, coverage: &Coverage, session: &mut Session, is_settled: bool) {
-        let (compute, connection) = (session.solver().compute.clone(), session.sound.connections);
+        let (compute, backing) = (session.solver().compute.clone(), session.sound.backings);
         let Some(remote) = session.sound.remote() else { return };
         let Coverage { ensemble, score, .. } = coverage;
-        let is_given = self.given.as_ref().is_some_and(|(given, own)| {
-            Arc::ptr_eq(&given.ensemble, ensemble) && *own == connection
-        });
+        let is_given = self
+            .given
+            .as_ref()
+            .is_some_and(|(given, own)| Arc::ptr_eq(&given.ensemble, ensemble) && *own == backing);
         if !is_given && is_settled {
             let (ensemble, score, transport) =
                 (ensemble.clone(), score.clone(), self.transport.clone());
@@ -92,7 +93,7 @@ impl Players {
                 self.bandstand.give(programme.clone(), compute);
                 self.waiting = Some(0);
             }
-            self.given = Some((programme, connection));
+            self.given = Some((programme, backing));
         }
         for bulletin in self.bandstand.bulletins() {
             self.waiting = Some(bulletin.waiting).filter(|&waiting| waiting > 0);

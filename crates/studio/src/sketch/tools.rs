@@ -45,7 +45,7 @@ impl Tool {
     pub(super) fn serves(self, body: &Body) -> bool {
         match (self, body) {
             (Self::Select, _) | (Self::Circle, Body::Solid(_)) | (_, Body::Revolved(_)) => true,
-            (Self::Fix(_), _) => !matches!(body, Body::Table(_)),
+            (Self::Fix(_), _) => body.has_shape(),
             _ => body.sheet().is_some(),
         }
     }

@@ -27,22 +27,22 @@ impl Viewport {
         fitted
     }
 
-    pub(super) fn on_screen(&self, place: Mm) -> Pos2 {
+    pub(crate) fn on_screen(&self, place: Mm) -> Pos2 {
         let offset = (place - self.centre) * self.points_per_mm;
         self.canvas.center() + vec2(offset.x as f32, -offset.y as f32)
     }
 
-    pub(super) fn in_mm(&self, place: Pos2) -> Mm {
+    pub(crate) fn in_mm(&self, place: Pos2) -> Mm {
         let offset = place - self.canvas.center();
         self.centre + Mm::new(offset.x.into(), (-offset.y).into()) / self.points_per_mm
     }
 
     /// The length that some points of the screen cover.
-    pub(super) fn mm(&self, points: f64) -> f64 {
+    pub(crate) fn mm(&self, points: f64) -> f64 {
         points / self.points_per_mm
     }
 
-    pub(super) fn points(&self, mm: f64) -> f32 {
+    pub(crate) fn points(&self, mm: f64) -> f32 {
         (mm * self.points_per_mm) as f32
     }
 

@@ -63,6 +63,9 @@ pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
 
 impl Form {
     pub(super) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session) {
+        if !design.body.has_shape() {
+            return self.scale_ui(ui, false);
+        }
         text_ui(ui, "Ratios", &mut self.ratios, "as 1:4:10");
         let chosen = format!("Mode {}, by ear", session.mode + 1);
         let choices = [
@@ -121,8 +124,14 @@ impl Form {
                 ui.checkbox(&mut self.avoids_clashes, "Change the width to avoid clashes");
             }
         });
+        self.scale_ui(ui, true);
+    }
+
+    fn scale_ui(&mut self, ui: &mut Ui, has_air: bool) {
         CollapsingHeader::new("Air and scale").show_unindented(ui, |ui| {
-            ui.checkbox(&mut self.in_air, "Tune the pitch in air");
+            if has_air {
+                ui.checkbox(&mut self.in_air, "Tune the pitch in air");
+            }
             let mut a4_hz = self.a4_hz.unwrap_or(440.0);
             if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
                 self.a4_hz = Some(a4_hz);
@@ -139,14 +148,15 @@ impl Form {
         design: &Design,
         session: &Session,
     ) -> Result<TuneOptions, String> {
+        if !design.body.has_shape() {
+            return Ok(TuneOptions { temperament: self.temperament(), ..TuneOptions::default() });
+        }
         let ratios = Some(self.ratios.replace(',', ".")).filter(|typed| !typed.trim().is_empty());
         let registers = self.registers.split([' ', ',']).filter(|word| !word.is_empty());
         let varied = self.varied.iter().map(|(dimension, bounds)| match bounds.trim() {
             "" => Ok(Varied::from(*dimension)),
             bounds => format!("{dimension}={bounds}").parse(),
         });
-        let path =
-            |typed: &str| Some(typed.trim()).filter(|typed| !typed.is_empty()).map(PathBuf::from);
         Ok(TuneOptions {
             ratios: ratios.as_deref().map(parse_ratios).transpose()?,
             registers: registers.map(str::parse).collect::<Result<_, _>>()?,
@@ -166,15 +176,21 @@ impl Form {
             avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
             floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
             cutter_mm: self.cutter_mm,
-            temperament: TemperamentOptions {
-                a4_hz: self.a4_hz,
-                scale: path(&self.scale),
-                keymap: path(&self.keymap),
-                stretch_cents: Some(self.stretch_cents),
-                beat_hz: Some(self.beat_hz),
-            },
+            temperament: self.temperament(),
             ..TuneOptions::default()
         })
+    }
+
+    fn temperament(&self) -> TemperamentOptions {
+        let path =
+            |typed: &str| Some(typed.trim()).filter(|typed| !typed.is_empty()).map(PathBuf::from);
+        TemperamentOptions {
+            a4_hz: self.a4_hz,
+            scale: path(&self.scale),
+            keymap: path(&self.keymap),
+            stretch_cents: Some(self.stretch_cents),
+            beat_hz: Some(self.beat_hz),
+        }
     }
 }
 
@@ -185,9 +201,10 @@ fn part(session: &Session) -> usize {
 
 /// The chosen mode, as the tuner numbers it.
 fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
-    let ringing = session.ringing().filter(|_| design.cavity().is_none());
-    let modes = &ringing.ok_or("A mode cannot be chosen before a solve, or over a cavity")?.modes
-        [..=session.mode];
+    let ringing = session.ringing().filter(|_| !design.is_loaded());
+    let modes = &ringing
+        .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
+        .modes[..=session.mode];
     let own = modes[session.mode];
     if matches!(design.body, Body::Bar(_)) && !own.bends_lengthwise {
         return Err(

@@ -244,6 +244,9 @@ impl TunePanel {
         }
 
         ui.separator();
+        if !design.body.has_shape() {
+            ui.disable();
+        }
         theme::heading_ui(ui, "The real piece");
         ui.label(theme::faint("Draw it exactly, tap it, and drop the recording on this window."));
         optional_ui(ui, "I have weighed it", &mut self.mass_g, 100.0, |ui, mass_g| {

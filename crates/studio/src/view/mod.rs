@@ -23,7 +23,8 @@ use crate::session::Session;
 use crate::theme;
 use camera::{Camera, Lens};
 use layers::Air;
-use model::{Model, colour_of};
+use model::Model;
+pub(crate) use model::colour_of;
 use renderer::{Frame, Renderer, Scene};
 use sand::Sand;
 
@@ -192,7 +193,7 @@ impl View {
             model.ringing.picture.mesh_edges_m.iter().filter(|_| self.showing == Showing::Mesh);
         let edges: Vec<[f32; 3]> = edges.flatten().map(|&end| model.scaled(end).into()).collect();
         let body = &model.ringing.design.body;
-        let [red, green, blue, shine] = colour_of(&model.ringing.design);
+        let [red, green, blue, shine] = colour_of(model.ringing.design.material.as_ref());
         let shade = if is_sand || self.showing == Showing::Mesh { 0.16 } else { 1.0 };
         let frame = Frame {
             scene: Scene {
@@ -248,6 +249,9 @@ impl View {
         let caption = match self.showing {
             Showing::Sounding if let Some(hz) = session.driven_hz() => {
                 format!("Driven at {hz:.0} Hz")
+            }
+            Showing::Sounding | Showing::Mesh if !design.body.has_shape() => {
+                "A waveguide, drawn as a rod".into()
             }
             Showing::Sounding if self.motion_m > 1e-3 * self.reference_m => {
                 let times = REACH

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eigentone_model::Design;
+use eigentone_model::Material;
 use eigentone_workflow::live::Ringing;
 use nalgebra::{Matrix3, Vector3};
 
@@ -147,7 +147,7 @@ impl Model {
 }
 
 /// Linear red, green and blue, and how metallic it looks.
-pub(super) fn colour_of(design: &Design) -> [f32; 4] {
+pub(crate) fn colour_of(material: Option<&Material>) -> [f32; 4] {
     const COLOURS: [(&str, [f32; 4]); 9] = [
         ("brass", [0.62, 0.45, 0.14, 1.0]),
         ("bronze", [0.5, 0.3, 0.12, 1.0]),
@@ -159,9 +159,8 @@ pub(super) fn colour_of(design: &Design) -> [f32; 4] {
         ("rosewood", [0.24, 0.08, 0.045, 0.3]),
         ("padauk", [0.4, 0.1, 0.04, 0.3]),
     ];
-    let name =
-        design.material.as_ref().and_then(|material| material.name.as_deref()).unwrap_or_default();
-    let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+    let name = material.and_then(|material| material.name.as_deref()).unwrap_or_default();
+    let is_wood = material.is_some_and(|material| material.shear_gpa.is_some());
     let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
     COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
 }

@@ -3,6 +3,7 @@
 mod air;
 mod music;
 mod person;
+mod scene;
 mod tune;
 
 use std::path::{Path, PathBuf};
@@ -233,7 +234,8 @@ fn every_type_of_body_shows_every_plot() {
         }
         let picture = &person.studio().instrument().unwrap().ringing().picture;
         assert!(
-            !picture.mesh_edges_m.is_empty() && picture.peaks.iter().all(|peak| *peak > 0.0),
+            picture.mesh_edges_m.is_empty() != person.studio().design().body.has_shape()
+                && picture.peaks.iter().all(|peak| *peak > 0.0),
             "{kind}"
         );
     }

@@ -29,6 +29,7 @@ impl Person {
         let setup = Setup {
             opened: editing::open(&folder.join("square.json")).unwrap(),
             ensemble: Default::default(),
+            scene: Default::default(),
             speaker: Speaker::silent(),
             settings: Settings::load(folder),
             home: Some(folder.into()),

@@ -1,6 +1,7 @@
 //! The engine against the plain kernel and against closed forms.
 
 mod pieces;
+mod workings;
 
 use std::f64::consts::TAU;
 

@@ -12,7 +12,7 @@ use super::{Direction, Roster, phrasing};
 /// These keep a performance under about 1 GB.
 const MOST_VOICES: usize = 16_384;
 pub(super) const MOST_MODES: usize = 2_000_000;
-const MOST_STRIKES: usize = 10_000_000;
+pub(crate) const MOST_STRIKES: usize = 10_000_000;
 const MOST_STEMS: usize = 256;
 
 /// What each stem holds.

@@ -97,9 +97,11 @@ pub fn combine(
     let (mut old, mut has_rules) = (Vec::new(), false);
     for path in paths {
         let sets = match source::document(path)? {
-            Document::Design(_) if is_output(path) => {
-                return Err(Error::in_file(path, "is a design, and the ensemble would replace it"));
+            own @ (Document::Design(_) | Document::Scene(_)) if is_output(path) => {
+                let cause = format!("is a {}, and the ensemble would replace it", own.kind());
+                return Err(Error::in_file(path, cause));
             }
+            Document::Scene(scene) => crate::scene::ensemble(path, &scene)?.sets,
             Document::Design(design) => {
                 let (set, warning) = set_of((path, *design), job)?;
                 warnings.extend(warning);

@@ -17,6 +17,7 @@ mod rules;
 mod seating;
 mod soloist;
 
+pub(crate) use arranging::MOST_STRIKES;
 pub use arranging::Stems;
 pub(crate) use arranging::{Arrangement, Parts};
 pub use bandstand::{Bandstand, Bulletin, Lineup, Programme};

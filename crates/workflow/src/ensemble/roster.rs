@@ -138,11 +138,7 @@ impl Roster {
                 Err(Error::Cancelled) => {}
                 Err(error) => {
                     let design = Arc::new(playable(ensemble, notes[0]).design.clone());
-                    let cause = if let Error::File { cause, .. } = error {
-                        cause
-                    } else {
-                        error.to_string()
-                    };
+                    let cause = error.into_cause();
                     self.faults
                         .extend(notes.iter().map(|&note| (note, (design.clone(), cause.clone()))));
                 }
@@ -213,11 +209,22 @@ fn solos(
     let solo = |(playable, sounding): (&Playable<'_>, Sounding)| {
         let (hz, standing, warning) = judged(playable, &sounding);
         let Sounding { voiced, modes, strike, capped_at_hz, .. } = sounding;
-        let portrait =
-            drawn.as_ref().zip(strike.as_ref()).map(|((vibration, picture), strike)| Portrait {
+        let portrait = match drawn.as_ref().zip(strike.as_ref()) {
+            Some(((vibration, picture), strike)) => Some(Portrait {
                 picture: picture.clone(),
                 strike_m: striking::force(&vibration.parts, strike).position_m,
-            });
+            }),
+            None if is_drawn => {
+                Picture::of_guide(&design, modes.len().min(Meters::PARTIALS), VERTICES).map(|own| {
+                    Portrait {
+                        picture: own.into(),
+                        strike_m: Vector3::x()
+                            * playable.strike().map_or(voicing::PICK, |own| own.at[0]),
+                    }
+                })
+            }
+            None => None,
+        };
         Arc::new(Solo {
             hz,
             cents: cents(hz, playable.hz()),

@@ -21,6 +21,9 @@ use crate::files::PendingFile;
 use crate::pending_folder::PendingFolder;
 use crate::{Error, Job, source};
 
+/// The warning of a format that holds only independent modes.
+const UNCOUPLED: &str = "its modes are linear and independent here, with no glide, board or sympathetic string of their own; sfz keeps those";
+
 /// What was exported.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct ExportReport {
@@ -68,6 +71,12 @@ pub fn exported(
         warnings: options.idle().chain(selection.warnings.clone()).collect(),
         ..ExportReport::default()
     };
+    let is_for_shop = !matches!(options.format, Format::Sfz | Format::Faust | Format::Modes);
+    if is_for_shop && selection.pieces().any(|own| own.design.bridge.is_some()) {
+        let warning =
+            "any board and sympathetic strings are left out; export a board as a design of its own";
+        report.warnings.push(warning.into());
+    }
     type Maker = fn(&Selection<'_>, &ExportOptions, &mut ExportReport, Job<'_>) -> Made;
     let make: Option<Maker> = match options.format {
         Format::Dxf | Format::Svg | Format::Pdf => Some(shop::drawing),

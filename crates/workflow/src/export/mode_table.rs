@@ -1,10 +1,10 @@
 //! Each body's modes, with their gains at some points.
 
-use eigentone_model::{Note, Strike};
+use eigentone_model::{Body, Note, Strike};
 use serde::Serialize;
 
 use super::selection::{Piece, Selection};
-use super::{ExportOptions, ExportReport, Made};
+use super::{ExportOptions, ExportReport, Made, UNCOUPLED};
 use crate::voicing::{self, Places, Sounding};
 use crate::{Error, Job, staleness, striking};
 
@@ -91,7 +91,8 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         solved: !parts.is_empty(),
         ..Table::default()
     };
-    if !table.solved && !options.points.is_empty() {
+    let has_places = !matches!(design.body, Body::Table(_));
+    if !has_places && !options.points.is_empty() {
         table.warnings.push("a table has no shape, so --at changes nothing".into());
     }
     let mut count = 0;
@@ -109,10 +110,11 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         }
         strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::on_bar().at)));
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
-        strikes.resize(if table.solved { strikes.len().max(1) } else { 1 }, None);
+        strikes.resize(if has_places { strikes.len().max(1) } else { 1 }, None);
         let places = Places { strikes: &strikes, ..Places::default() };
         let soundings = voicing::of_design(piece.selection.path, design, places, job)?;
 
+        table.warnings.extend(soundings[0].voiced.voice.is_coupled().then(|| UNCOUPLED.into()));
         let contacts = design.contacts.iter().filter(|own| own.strike.part.unwrap_or(0) == part);
         table.warnings.extend(
             contacts.filter_map(|own| staleness::warning(design, own, &soundings[0].modes)),

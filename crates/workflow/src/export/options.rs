@@ -98,7 +98,10 @@ impl Format {
     /// Why it makes no sense for a body, if it does not.
     pub fn objection(self, body: &Body) -> Option<&'static str> {
         match (self, body) {
-            (Self::Sfz | Self::Faust | Self::Modes, _) => None,
+            (Self::Sfz, _) => None,
+            (_, Body::Pipe(_)) => Some("a pipe has no shape, and needs its jet; export it as sfz"),
+            (Self::Faust | Self::Modes, _) => None,
+            (_, Body::Wire(_)) => Some("a wire has no shape; export it as sfz, faust or modes"),
             (_, Body::Table(_)) => Some("a table has no shape; export it as sfz, faust or modes"),
             (Self::Csv, _) => None,
             (_, Body::String(_)) => Some("a string has no shape to cut; csv lists its length"),

@@ -151,8 +151,14 @@ impl Instrument {
 
     /// That place on the surface, and the direction of the force; a table has neither.
     pub fn strike_arrow(&self) -> Option<[Vector3<f64>; 2]> {
-        let Force { position_m, direction, .. } =
-            striking::force(&self.ringing.vibration.as_ref()?.parts, &self.strike);
+        let Some(vibration) = &self.ringing.vibration else {
+            return self
+                .design
+                .body
+                .guide_hz()
+                .map(|_| [Vector3::x() * self.strike.at[0], -Vector3::z()]);
+        };
+        let Force { position_m, direction, .. } = striking::force(&vibration.parts, &self.strike);
         Some([position_m, direction])
     }
 

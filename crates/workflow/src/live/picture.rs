@@ -1,12 +1,15 @@
 //! A body's skin, and how each mode moves it.
 
-use eigentone_geometry::Skin;
-use eigentone_model::Strike;
+use std::f64::consts::PI;
+
+use eigentone_geometry::{Part, Sample, Skin, Vertex};
+use eigentone_model::{Beam, Body, Design, Section, Strike, Tube};
+use eigentone_synth::Mechanism;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::plot::leading_way;
-use crate::voicing::Vibration;
+use crate::voicing::{Vibration, unsolved};
 
 /// Samples whose motion is found at once.
 const BATCH: usize = 256;
@@ -53,6 +56,46 @@ impl Picture {
             starts.push(skin.vertices.len());
             skin.append(own);
         }
+        Self::moving(skin, motions, mesh_edges_m, starts)
+    }
+
+    /// A wire or a pipe has no shape, so it is drawn as a rod a metre long. A wire's modes bend it, and
+    /// the pressure of a pipe's swells it.
+    pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
+        let Mechanism::Guide(guide) = unsolved(design, [None; 2], 1)?.0.mechanism? else {
+            return None;
+        };
+        let (is_pipe, peak) = (guide.jet.is_some(), (2.0 / guide.mass_kg).sqrt());
+        let outer_diameter_mm = if is_pipe { 120.0 } else { 6.0 };
+        let section = Section::Tube(Tube { outer_diameter_mm, wall_mm: 3.0 });
+        let rod = Design::new(Body::Beam(Beam { length_mm: 1e3, section, theory: None }), None);
+        let mut skin = Part::all_of(&rod).ok()?[0].shape.skin(vertices);
+        if is_pipe {
+            let own = |vertex: &Vertex| Sample {
+                position_m: vertex.position_m,
+                ..skin.samples[vertex.sample]
+            };
+            skin.samples = skin.vertices.iter().map(own).collect();
+            skin.vertices.iter_mut().zip(0..).for_each(|(vertex, index)| vertex.sample = index);
+        }
+        let way = |at: Vector3<f64>| {
+            if is_pipe { Vector3::new(0.0, at.y, at.z).normalize() } else { Vector3::z() }
+        };
+        skin.samples.iter_mut().for_each(|sample| sample.ways[0] = way(sample.position_m));
+        let mode = |rank: usize| {
+            let wave = |own: &Sample| own.ways[0] * (PI * rank as f64 * own.position_m.x).sin();
+            skin.samples.iter().map(|sample| (peak * wave(sample)).cast()).collect()
+        };
+        let motions = (1..=modes).map(mode).collect();
+        Some(Self::moving(skin, motions, Vec::new(), vec![0]))
+    }
+
+    fn moving(
+        skin: Skin,
+        motions: Vec<Vec<Vector3<f32>>>,
+        mesh_edges_m: Vec<[Vector3<f64>; 2]>,
+        starts: Vec<usize>,
+    ) -> Self {
         let way = |motions: &Vec<Vector3<f32>>| {
             leading_way(|way| {
                 let moved = motions.iter().zip(&skin.samples);

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::Picture;
 use crate::voicing::{
-    self, AUDIBLE_HZ, Breathing, Effort, Hearing, MOST_PANELS, Touching, Vibration, Voiced,
+    self, AUDIBLE_HZ, Breathing, COUPLED_MODES, Effort, Hearing, MOST_PANELS, PICK, Rigging,
+    Touching, Vibration, Voiced, unsolved,
 };
 use crate::{staleness, striking};
 
@@ -49,10 +50,10 @@ pub struct Ringing {
     pub capped_at_hz: Option<f64>,
     /// Whether its refined modes are those of an earlier design, by an exact law.
     pub is_scaled: bool,
-    /// A table has none.
+    /// A body with no shape has none.
     pub(super) vibration: Option<Vibration>,
     /// One for each part, or one for a drum.
-    hearings: Vec<Hearing>,
+    hearings: Vec<(Hearing, Rigging)>,
     /// The design's own strike, or else the liveliest.
     pub strike: Strike,
 }
@@ -133,20 +134,21 @@ impl Ringing {
         Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..ringing })
     }
 
-    /// A table's rows, which need no solve.
-    pub(super) fn of_table(design: &Design) -> Option<Self> {
-        let Body::Table(table) = &design.body else { return None };
-        let modes: Vec<_> = table.rising().iter().take(MOST_TYPED).map(Mode::from).collect();
+    /// That of a body with no shape, which needs no solve.
+    pub(super) fn unsolved(design: &Design) -> Option<Self> {
+        let modes = unsolved(design, [None; 2], MOST_TYPED)?.1;
+        let is_capped =
+            matches!(&design.body, Body::Table(table) if table.modes.len() > MOST_TYPED);
         Some(Self {
             design: design.clone(),
             stage: Stage::Audible,
-            capped_at_hz: (table.modes.len() > MOST_TYPED).then(|| modes[MOST_TYPED - 1].hz),
+            capped_at_hz: is_capped.then(|| modes[MOST_TYPED - 1].hz),
+            picture: Picture::of_guide(design, modes.len(), 3000).unwrap_or_default(),
             modes,
-            picture: Picture::default(),
             is_scaled: false,
             vibration: None,
             hearings: Vec::new(),
-            strike: Strike::on_bar(),
+            strike: design.default_strike().unwrap_or(Strike::at(vec![PICK, 0.5])),
         })
     }
 
@@ -164,8 +166,12 @@ impl Ringing {
         let (is_drum, vertices) = (vibration.drum.is_some(), [600, 3000, 8000][stage as usize]);
         let count = if is_drum { 1 } else { parts.len() };
         let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
-        let effort =
-            Effort { modes: None, moves_pitch: is_drum, entry: None, cancel: means.cancel };
+        let effort = Effort {
+            modes: None,
+            moves_pitch: design.is_loaded(),
+            entry: None,
+            cancel: means.cancel,
+        };
         let hear = |part: usize| match Hearing::estimated(&vibration, part, panels) {
             hearing if stage == Stage::Audible => hearing.solved(&vibration, effort),
             hearing => Some(hearing),
@@ -180,6 +186,14 @@ impl Ringing {
         {
             vibration.modes[index] = *mode;
         }
+        let most_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
+        let rig = |hearing: Hearing| {
+            let rigging =
+                Rigging::new((design, &vibration, &hearing), (most_coupled, None), means)?;
+            Ok((hearing, rigging))
+        };
+        let hearings = hearings.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
+        hearings[0].1.carry(&mut vibration.modes);
         Ok(Self {
             design: design.clone(),
             stage,
@@ -203,13 +217,12 @@ impl Ringing {
 
     /// How many modes have their radiation solved. That of the rest is estimated.
     pub fn radiation_solved(&self) -> usize {
-        self.hearings.iter().map(Hearing::solved_count).sum()
+        self.hearings.iter().map(|own| own.0.solved_count()).sum()
     }
 
     /// A warning, if the design no longer sounds what it was tuned to.
     pub fn staleness(&self) -> Option<String> {
-        // A drum is tuned with its air.
-        let is_judged = self.design.cavity().is_none() || self.stage == Stage::Audible;
+        let is_judged = !self.design.is_loaded() || self.stage == Stage::Audible;
         let mut contacts = self.design.contacts.iter().filter(|_| is_judged);
         contacts.find_map(|contact| staleness::warning(&self.design, contact, &self.modes))
     }
@@ -220,19 +233,24 @@ impl Ringing {
         design: &Design,
         touching: Touching<'_>,
     ) -> (Voiced, Option<Breathing>) {
-        match (&self.vibration, self.hearing(touching.strike.part.unwrap_or(0)), &design.body) {
-            (Some(vibration), Some(hearing), _) => {
-                let (voiced, breathing) = Voiced::new(design, vibration, hearing, touching);
+        match self.vibration.as_ref().zip(self.of_part(touching.strike.part.unwrap_or(0))) {
+            Some((vibration, (hearing, rigging))) => {
+                let (voiced, breathing) =
+                    Voiced::new(design, vibration, (hearing, rigging), touching);
                 (voiced, Some(breathing))
             }
-            (.., Body::Table(table)) => {
-                (Voiced::of_table(&table.rising()[..self.modes.len()]), None)
+            None => {
+                let own = unsolved(design, [Some(touching.strike), touching.damper], MOST_TYPED);
+                (Voiced::unsolved(own.expect("it has no shape").0), None)
             }
-            _ => unreachable!("only a table has no shape"),
         }
     }
 
     pub(super) fn hearing(&self, part: usize) -> Option<&Hearing> {
+        self.of_part(part).map(|own| &own.0)
+    }
+
+    fn of_part(&self, part: usize) -> Option<&(Hearing, Rigging)> {
         self.hearings.get(part).or(self.hearings.first())
     }
 }

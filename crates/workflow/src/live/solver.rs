@@ -151,8 +151,8 @@ impl Task {
     fn preview(&self) -> Option<Begun> {
         let parts =
             self.attempt(|| self.design.validate().and_then(|()| Part::all_of(&self.design)))?;
-        if let Some(table) = Ringing::of_table(&self.design) {
-            self.send(Ok(table.into()));
+        if let Some(unsolved) = Ringing::unsolved(&self.design) {
+            self.send(Ok(unsolved.into()));
             return None;
         }
         let (means, earlier) = (self.means(&self.stop_preview), self.memory().solved.clone());

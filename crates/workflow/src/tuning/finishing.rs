@@ -17,7 +17,7 @@ const ESTIMATE_PANELS: f64 = 600.0;
 
 impl Blank<'_> {
     pub(super) fn finish(&self, found: Found, keys: &[Key]) -> Result<(Design, NoteReport), Error> {
-        let is_drum = self.design.cavity().is_some();
+        let is_loaded = self.design.is_loaded();
         let (found, in_air) = self.trim(found, &self.targets_hz(keys))?;
         let (mut design, mut stored) = self.cut(&found);
         let mut report = NoteReport::new(keys[0], &found, in_air.as_deref(), self, &design);
@@ -29,6 +29,9 @@ impl Blank<'_> {
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
         report.measure(&self.blank_parts, &parts, self.commission.part);
+        let wolf =
+            "a resonance of its bridge may lie at the note, and push the pitch to either side";
+        report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
         let grips = modes.first().map(|&mode| gripping::warnings(&design, &parts, &solved, mode));
         report.warnings.extend(grips.into_iter().flatten());
@@ -38,17 +41,12 @@ impl Blank<'_> {
         match in_air {
             None => report.air_cents_estimate = self.air_cents(&design, &parts, solved, &modes)?,
             // Its sound carries the air too, and has modes of its own.
-            Some(heard) if is_drum => stored = self.among_mixed(&design, &strikes[0], heard)?,
+            Some(heard) if is_loaded => stored = self.among_mixed(&design, &strikes[0], heard)?,
             Some(_) => {}
         }
 
-        // A body that `build` named after its note must not keep that name at another.
-        if design.name.is_some()
-            && design.name == design.contacts.first().map(|own| own.note.to_string())
-        {
-            design.name = Some(keys[0].0.to_string());
-        }
-        let is_aired = report.in_air && !is_drum;
+        super::rename(&mut design, keys[0].0);
+        let is_aired = report.in_air && !is_loaded;
         let target = |(own, heard): (&TunedPartial, &PartialReport)| Target {
             mode: own.mode,
             hz: own.target_hz,
@@ -188,7 +186,7 @@ impl Blank<'_> {
             .map(|&mode| (10.0 * cents(loaded_hz[mode], vibration.modes[mode].hz)).round() / 10.0))
     }
 
-    /// The same partials, numbered among the modes that a sheet and its cavity make together.
+    /// The same partials, numbered among the modes that a body makes with its cavity or its bridge.
     fn among_mixed(
         &self,
         design: &Design,

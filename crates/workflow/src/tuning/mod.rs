@@ -3,6 +3,7 @@
 mod blank;
 mod choosing;
 mod finishing;
+mod guide;
 mod inspecting;
 mod register;
 mod report;
@@ -88,10 +89,14 @@ pub fn tuned(
     watch: Watch<'_>,
 ) -> Result<(Design, NoteReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "note")?;
-    let blank = Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
-    blank.check(&keys)?;
-    job.report("Tuning", 0, 1);
-    let (tuned, mut report) = blank.finish(blank.tune(&keys)?, &keys)?;
+    let (tuned, mut report) =
+        guide::tuned((path, &design), &keys, options, job).unwrap_or_else(|| {
+            let blank =
+                Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
+            blank.check(&keys)?;
+            job.report("Tuning", 0, 1);
+            blank.finish(blank.tune(&keys)?, &keys)
+        })?;
     report.warnings.extend(warnings);
     job.go_on().map(|()| (tuned, report))
 }
@@ -105,9 +110,10 @@ pub fn build(
     job: Job<'_>,
 ) -> Result<BuildReport, Error> {
     let document = source::document(design)?;
-    let kept: &[_] = if matches!(document, Document::Design(_)) { &[design] } else { &[] };
+    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[] } else { &[design] };
     let pending = PendingFile::create(output, &["json"], kept)?;
-    let (members, report) = built((design, source::design_in(document)), pitches, options, job)?;
+    let (members, report) =
+        built((design, source::design_in(design, document)?), pitches, options, job)?;
     pending
         .save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members).into()))?;
     Ok(report)
@@ -121,19 +127,35 @@ pub fn built(
     job: Job<'_>,
 ) -> Result<(Vec<Member>, BuildReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "notes")?;
-    let blank = Blank::new(path, design, (&keys, 1), options, job)?;
-    blank.check(&keys)?;
-    let finished = AtomicU64::new(0);
-    let finish = |(found, key): (Found, &Key)| {
-        job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
-        let (mut design, report) = blank.finish(found, &[*key])?;
-        design.name = Some(key.0.to_string());
-        Ok((Member::new(Some(key.0), design), report))
+    let each = if design.body.guide_hz().is_some() {
+        let tuned = |&key: &Key| guide::tuned((path, &design), &[key], options, job).transpose();
+        job.each("Tuning", &keys, tuned)?.into_iter().flatten().collect()
+    } else {
+        let blank = Blank::new(path, design, (&keys, 1), options, job)?;
+        blank.check(&keys)?;
+        let finished = AtomicU64::new(0);
+        let finish = |(found, key): (Found, &Key)| {
+            job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
+            blank.finish(found, &[*key])
+        };
+        blank.build(&keys)?.into_par_iter().zip(&keys).map(finish).collect::<Result<Vec<_>, _>>()?
     };
-    let each = blank.build(&keys)?.into_par_iter().zip(&keys).map(finish);
-    let (members, notes): (_, Vec<NoteReport>) = each.collect::<Result<_, Error>>()?;
+    let member = |(mut design, report): (Design, NoteReport)| {
+        design.name = Some(report.note.to_string());
+        (Member::new(Some(report.note), design), report)
+    };
+    let (members, notes): (_, Vec<_>) = each.into_iter().map(member).unzip();
     job.go_on()?;
     Ok((members, BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings }))
+}
+
+/// A body that `build` named after its note must not keep that name at another.
+fn rename(design: &mut Design, note: Note) {
+    if design.name.is_some()
+        && design.name == design.contacts.first().map(|own| own.note.to_string())
+    {
+        design.name = Some(note.to_string());
+    }
 }
 
 /// Each key once, in order of frequency, and a warning of any that the keymap leaves silent.

@@ -136,18 +136,9 @@ impl NoteReport {
         let partials = in_air.unwrap_or(partials);
         let reached = partials.iter().all(TunedPartial::reached);
         let partial = |(index, own): (usize, &TunedPartial)| {
-            let TunedPartial { mode, target_hz, hz, error_cents } = *own;
             let span_hz =
                 shaped.filter(|_| !reached).and_then(|own| own.spans_hz.get(index).copied());
-            PartialReport {
-                mode,
-                target_hz,
-                hz,
-                cents: own.cents(),
-                error_cents,
-                reached: own.reached(),
-                span_hz,
-            }
+            PartialReport::new(own, span_hz)
         };
         let free = |&Partial { number, ratio }: &Partial| FreeReport {
             partial: number,
@@ -190,9 +181,37 @@ impl NoteReport {
             warnings: Vec::new(),
         }
     }
-}
 
-impl NoteReport {
+    /// Of a wire or a pipe, as it was heard after some tries.
+    pub(super) fn of_guide(
+        (note, _): Key,
+        design: &Design,
+        (heard, solves): (TunedPartial, usize),
+        strike: Strike,
+    ) -> Self {
+        let pitch = |value| Figure { name: "loop".into(), value, unit: "Hz" };
+        Self {
+            note,
+            body: design.body.kind(),
+            reached: heard.reached(),
+            in_air: false,
+            partials: vec![PartialReport::new(&heard, None)],
+            free: Vec::new(),
+            air_cents_estimate: None,
+            crosswise_modes: 0,
+            clashes: Vec::new(),
+            length_mm: None,
+            least_thickness_mm: None,
+            figures: design.body.guide_hz().map(pitch).into_iter().collect(),
+            strikes: vec![strike],
+            resonators: Vec::new(),
+            longer_than_blank: false,
+            obstacles: Vec::new(),
+            solves,
+            warnings: Vec::new(),
+        }
+    }
+
     /// Adds its size if no one figure tells it, and warns if it has grown over another of its parts.
     pub(super) fn measure(&mut self, before: &[Part], after: &[Part], part: usize) {
         let [low, high] = after[part].shape.bounds_m();
@@ -224,6 +243,21 @@ impl NoteReport {
         });
         let said = self.obstacles.iter().chain(&self.warnings).cloned();
         said.chain(longer).chain(free).chain(self.clashes.iter().map(Clash::to_string)).collect()
+    }
+}
+
+impl PartialReport {
+    fn new(own: &TunedPartial, span_hz: Option<[f64; 2]>) -> Self {
+        let TunedPartial { mode, target_hz, hz, error_cents } = *own;
+        Self {
+            mode,
+            target_hz,
+            hz,
+            cents: own.cents(),
+            error_cents,
+            reached: own.reached(),
+            span_hz,
+        }
     }
 }
 

@@ -20,7 +20,7 @@ impl Blank<'_> {
         found: Found,
         targets_hz: &[f64],
     ) -> Result<(Found, Option<Vec<TunedPartial>>), Error> {
-        let is_aired = self.options.in_air || self.design.cavity().is_some();
+        let is_aired = self.options.in_air || self.design.is_loaded();
         let (design, partials) = self.cut(&found);
         let widened = if self.options.avoids_clashes {
             self.clear_of_clashes(&design, &partials)?

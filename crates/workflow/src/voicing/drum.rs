@@ -113,6 +113,17 @@ impl Drum {
             .collect()
     }
 
+    /// The sum of a figure for each bare mode, by its share of one mixed mode's energy.
+    pub(super) fn weighted(&self, mode: usize, figures: &[f64]) -> f64 {
+        self.mixture
+            .shapes
+            .column(mode)
+            .iter()
+            .zip(figures)
+            .map(|(share, own)| share * share * own)
+            .sum()
+    }
+
     /// From the bare modes' motions at a point.
     pub(super) fn mixed(&self, motions: &[Vector3<f64>]) -> Vec<Vector3<f64>> {
         let shapes = self.mixture.shapes.column_iter();

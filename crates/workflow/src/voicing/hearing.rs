@@ -24,7 +24,7 @@ const BATCH: usize = 384;
 
 /// A part's sound, which is the same wherever it is struck and heard. A drum's parts have one.
 pub(crate) struct Hearing {
-    part: usize,
+    pub(super) part: usize,
     /// The modes that move it, as indices.
     pub(crate) own: Vec<usize>,
     /// Those, with radiation's decay, and with the air's mass if they were solved at their pitch in air.

@@ -1,9 +1,13 @@
 //! From a design and a place to a voice: solve, mix with any cavity, radiate, and project on the place.
 
+mod bridge;
 mod drum;
 mod ears;
 mod hearing;
 pub(crate) mod resonators;
+mod rigging;
+mod strain;
+mod unsolved;
 mod vibration;
 mod voice;
 
@@ -12,10 +16,13 @@ use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
 use eigentone_modal::{Force, Means, Mode, Request, Solved, Wanted};
-use eigentone_model::{Body, Design, Strike};
+use eigentone_model::{Design, Strike};
 
 pub(crate) use hearing::{Effort, Hearing, MOST_PANELS};
 pub(crate) use resonators::Breathing;
+pub(crate) use rigging::Rigging;
+pub(crate) use strain::COUPLED_MODES;
+pub(crate) use unsolved::{PICK, unsolved};
 pub(crate) use vibration::Vibration;
 pub(crate) use voice::{Touching, Voiced};
 
@@ -49,12 +56,12 @@ pub(crate) struct Sounding {
     pub(crate) voiced: Voiced,
     /// Those of the struck part, in rising order.
     pub(crate) modes: Vec<Mode>,
-    /// Where it is struck; a table has no place.
+    /// Where it is struck; a body with no shape has no place.
     pub(crate) strike: Option<Strike>,
     /// The highest mode, if the cap on their number left audible ones above it.
     pub(crate) capped_at_hz: Option<f64>,
     pub(crate) radiation_solved: usize,
-    /// A table has none.
+    /// A body with no shape has none.
     pub(crate) vibration: Option<Arc<Vibration>>,
 }
 
@@ -65,68 +72,81 @@ pub(crate) fn of_design(
     places: Places<'_>,
     job: Job<'_>,
 ) -> Result<Vec<Sounding>, Error> {
-    let takes = 1 + places.more_takes;
-    if let Body::Table(table) = &design.body {
-        let rows = table.rising();
-        let sounding = |_| Sounding {
-            voiced: Voiced::of_table(&rows),
-            modes: rows.iter().map(Mode::from).collect(),
-            strike: None,
-            capped_at_hz: None,
-            radiation_solved: 0,
-            vibration: None,
-        };
-        return Ok((0..places.strikes.len() * takes).map(sounding).collect());
+    if design.body.has_shape() {
+        let parts = Part::all_of(design).map_err(|fault| Error::in_file(path, fault))?;
+        return of_parts(design, &parts, places, job)
+            .map_err(|error| Error::in_solving(path, &error));
     }
-    let parts = Part::all_of(design).map_err(|fault| Error::in_file(path, fault))?;
+    let sounding = |&strike: &Option<&Strike>| {
+        let (voice, modes) = unsolved(design, [strike, places.damper], usize::MAX)?;
+        let (voiced, strike, capped_at_hz, vibration) = (Voiced::unsolved(voice), None, None, None);
+        Some(Sounding { voiced, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
+    };
+    let takes =
+        places.strikes.iter().flat_map(|own| std::iter::repeat_n(own, 1 + places.more_takes));
+    Ok(takes.filter_map(sounding).collect())
+}
+
+/// The same for a design with a shape.
+fn of_parts(
+    design: &Design,
+    parts: &[Part],
+    places: Places<'_>,
+    job: Job<'_>,
+) -> Result<Vec<Sounding>, eigentone_modal::Error> {
+    let takes = 1 + places.more_takes;
     let aimed =
         |strike: Strike| Strike { direction: places.direction.or(strike.direction), ..strike };
     let force = |strike: &Option<&Strike>| {
-        strike.map(|strike| striking::force(&parts, &aimed(strike.clone())))
+        strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
     };
     let (mut request, most) =
-        request(&parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.most_modes);
+        request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.most_modes);
     let (part, is_drum) = (request.part.unwrap_or(0), design.cavity().is_some());
     request.part.take_if(|_| is_drum);
     // A tuned partial is part of the pitch, however high it is.
     let targets_hz = design.contacts.iter().flat_map(|own| &own.targets).map(|own| own.hz);
     request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
 
-    let failure = |error| Error::in_solving(path, &error);
     let solve = |means: Means<'_>| {
         solve(
             design,
-            &parts,
+            parts,
             &request,
             (job, if places.is_whole_job { means } else { means.quiet() }),
         )
     };
-    let (solved, entry) = job.solving(solve).map_err(failure)?;
+    let (solved, entry) = job.solving(solve)?;
     if places.is_whole_job {
         job.report("Solving the air", 0, 1);
     }
     let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
-    let mut vibration =
-        Vibration::new(design, &parts, vec![solved.into()], job.means()).map_err(failure)?;
-    let effort =
-        Effort { modes: None, moves_pitch: is_drum, entry: entry.as_ref(), cancel: job.cancel };
+    let mut vibration = Vibration::new(design, parts, vec![solved.into()], job.means())?;
+    let effort = Effort {
+        modes: None,
+        moves_pitch: design.is_loaded(),
+        entry: entry.as_ref(),
+        cancel: job.cancel,
+    };
     // Each lobe of the highest mode needs a few panels.
     let panels = MOST_PANELS.max(8.0 * vibration.modes.len() as f64);
-    let hearing = Hearing::estimated(&vibration, part, panels)
-        .solved(&vibration, effort)
-        .ok_or(Error::Cancelled)?;
+    let hearing =
+        Hearing::estimated(&vibration, part, panels).solved(&vibration, effort).ok_or(CANCELLED)?;
     vibration.modes.clone_from(&hearing.modes);
+    let rigging =
+        Rigging::new((design, &vibration, &hearing), (usize::MAX, entry.as_ref()), job.means())?;
+    rigging.carry(&mut vibration.modes);
     let vibration = Arc::new(vibration);
     let each_take = |strike: &Option<&Strike>| {
         let strike = aimed(
-            strike.cloned().unwrap_or_else(|| striking::liveliest(&parts, &vibration.solves[0])),
+            strike.cloned().unwrap_or_else(|| striking::liveliest(parts, &vibration.solves[0])),
         );
-        (0..takes).map(|take| striking::nearby(&parts, &strike, [take, takes])).collect::<Vec<_>>()
+        (0..takes).map(|take| striking::nearby(parts, &strike, [take, takes])).collect::<Vec<_>>()
     };
     let sounding = |strike: Strike| {
         let touching = Touching { strike: &strike, region: places.region, damper: places.damper };
         Sounding {
-            voiced: Voiced::new(design, &vibration, &hearing, touching).0,
+            voiced: Voiced::new(design, &vibration, (&hearing, &rigging), touching).0,
             modes: vibration.modes.clone(),
             strike: Some(strike),
             capped_at_hz,

@@ -35,6 +35,14 @@ impl Vibration {
         Ok(vibration)
     }
 
+    /// The square of the frequency that a mode's shape would have with no cavity and no air.
+    pub(super) fn bare_square_hz(&self, mode: usize) -> f64 {
+        let squares = stacked(
+            self.solves.iter().map(|own| own.modes().iter().map(|mode| mode.hz.powi(2)).collect()),
+        );
+        self.drum.as_ref().map_or_else(|| squares[mode], |drum| drum.weighted(mode, &squares))
+    }
+
     /// At some points of one part.
     pub(crate) fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Motions {
         let mut each: Vec<_> = self

@@ -4,12 +4,12 @@ use std::f64::consts::TAU;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, wavenumber};
 use eigentone_modal::Mode;
-use eigentone_model::{Design, Strike, TableMode};
+use eigentone_model::{Design, Strike};
 use eigentone_synth::{Motor, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::{Breathing, Hearing, Vibration, ears};
+use super::{Breathing, Hearing, Rigging, Vibration, ears};
 use crate::{staleness, striking};
 
 /// The share of a mouth's sound that its fan shuts off.
@@ -36,19 +36,18 @@ pub(crate) struct Voiced {
     pub(crate) sources: Vec<(usize, f64)>,
     /// The partial that gives it its pitch.
     pub(crate) pitch: usize,
-    /// A table has none.
+    /// A body with no shape has none.
     pub(crate) ears_m: Option<[Vector3<f64>; 2]>,
 }
 
 impl Voiced {
-    pub(crate) fn of_table(rows: &[TableMode]) -> Self {
-        let partial =
-            |row: &TableMode| Partial::new(row.hz, row.t60_s, row.gain, [Complex64::ONE; 2]);
+    /// Of a body with no shape.
+    pub(crate) fn unsolved(voice: Voice) -> Self {
         Self {
-            voice: Voice::rigid(rows.iter().map(partial).collect()),
-            sources: (0..rows.len()).map(|mode| (mode, 1.0)).collect(),
-            pitch: rows.iter().position(|row| row.gain != 0.0).unwrap_or(0),
+            sources: (0..voice.partials.len()).map(|mode| (mode, 1.0)).collect(),
+            pitch: voice.partials.iter().position(|own| own.input != 0.0).unwrap_or(0),
             ears_m: None,
+            voice,
         }
     }
 
@@ -56,7 +55,7 @@ impl Voiced {
     pub(crate) fn new(
         design: &Design,
         vibration: &Vibration,
-        hearing: &Hearing,
+        (hearing, rigging): (&Hearing, &Rigging),
         touching: Touching<'_>,
     ) -> (Self, Breathing) {
         let force = striking::force(&vibration.parts, touching.strike);
@@ -134,7 +133,7 @@ impl Voiced {
         let recoil_per_kg = vibration.solves[0].recoil_per_kg(force);
         (
             Self {
-                voice: Voice { partials, recoil_per_kg, motor, ..bare },
+                voice: rigging.rigged(Voice { partials, recoil_per_kg, motor, ..bare }),
                 sources,
                 pitch,
                 ears_m: Some(ears_m),

@@ -8,7 +8,7 @@ use eigentone_synth::{Partial, woken};
 use super::Players;
 use crate::ensemble::{Soloist, technique_of};
 use crate::export::selection::Selection;
-use crate::export::{ExportOptions, ExportReport, Made};
+use crate::export::{ExportOptions, ExportReport, Made, UNCOUPLED};
 use crate::{Error, Job};
 
 const RATE_HZ: f64 = 48_000.0;
@@ -26,6 +26,7 @@ struct Voiced {
     /// By which it was shifted to its key.
     ratio: f64,
     has_motor: bool,
+    is_coupled: bool,
     /// Those that give the most sound in all, in rising order.
     modes: Vec<PatchMode>,
     /// The share of the sound that the others give.
@@ -45,6 +46,7 @@ impl Voiced {
             source,
             ratio: soloist.ratio(),
             has_motor: soloist.voice.motor.is_some(),
+            is_coupled: soloist.voice.is_coupled(),
             modes,
             lost,
         }
@@ -72,6 +74,7 @@ pub(in crate::export) fn faust(
     if voiced.iter().any(|own| own.has_motor) {
         report.warnings.push("the resonators' fans stand half open, and do not turn".into());
     }
+    report.warnings.extend(voiced.iter().any(|own| own.is_coupled).then(|| UNCOUPLED.into()));
     let lost = voiced.iter().map(|own| own.lost).fold(0.0, f64::max);
     if lost > HEARD_LOSS {
         let percent = 100.0 * lost;

@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
         let (mut hanging, mut grips, mut warnings) = (None, vec![None; parts.len()], Vec::new());
         for (index, part) in parts.iter().enumerate() {
             let is_free = design.supports.iter().all(|own| own.part.unwrap_or(0) != index)
-                && design.cavity().is_none()
+                && !design.is_loaded()
                 && !matches!(design.body, Body::Membrane(_) | Body::String(_));
             let survey = || Survey::new(piece, (&parts, index), Effort::Shapes, job);
             match &part.shape {

@@ -57,12 +57,12 @@ impl Survey {
             let solved = voicing::solve(design, parts, &request, (job, job.means()))?.0;
             Vibration::new(design, parts, vec![solved.into()], job.means()).map(Arc::new)
         };
-        let vibration = if design.cavity().is_some() {
-            // A cavity mixes each mode with far higher ones, so it takes those that a sound would.
+        let vibration = if design.is_loaded() {
+            // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
             let strike = Strike { part: Some(part), ..Strike::on_bar() };
             let places = Places { strikes: &[Some(&strike)], ..Places::default() };
             let sounding = voicing::of_design(path, design, places, job)?.remove(0);
-            sounding.vibration.expect("a sheet has a shape")
+            sounding.vibration.expect("it has parts")
         } else {
             let solved =
                 match solve(if is_bar { Request::bending(count, cents) } else { lowest(count) }) {

@@ -1,0 +1,45 @@
+//! A scene's report, as a person reads it.
+
+use eigentone_workflow::scene::{SceneReport, ThingReport};
+
+use super::report::{Report, counted, table};
+
+impl Report for SceneReport {
+    fn paragraphs(&self) -> Vec<String> {
+        let row = |&ThingReport { kind, size_mm, mass_g, hz, note }: &ThingReport| {
+            let pitch = hz.map_or("above hearing".into(), |hz| format!("{hz:.2}"));
+            let note = note.map(|note| note.to_string()).unwrap_or_default();
+            vec![kind.to_string(), format!("{size_mm:.1}"), format!("{mass_g:.1}"), pitch, note]
+        };
+        let mut sorts: Vec<(usize, Vec<_>)> = Vec::new();
+        for row in self.things.iter().map(row) {
+            match sorts.iter_mut().find(|sort| sort.1 == row) {
+                Some(sort) => sort.0 += 1,
+                None => sorts.push((1, row)),
+            }
+        }
+        let rows = sorts.into_iter().map(|(count, row)| [vec![count.to_string()], row].concat());
+        let faded = (self.faded > 0).then(|| {
+            format!(
+                " {} made room for louder ones; \"voices\" allows more.",
+                counted(self.faded as usize, "sound")
+            )
+        });
+        vec![
+            table(
+                &[">Count", "Thing", ">Size, mm", ">Mass, g", ">Lowest mode, Hz", "Nearest note"],
+                rows,
+            ),
+            format!(
+                "{} in {:.1} s.{}",
+                counted(self.collisions as usize, "collision"),
+                self.recorded.seconds,
+                faded.unwrap_or_default()
+            ),
+        ]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+}

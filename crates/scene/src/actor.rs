@@ -1,0 +1,159 @@
+//! One thing as a rigid body. Its own x runs along it, and from its cord if it hangs.
+
+use std::sync::Arc;
+
+use eigentone_model::{Thing, ThingKind};
+use rapier2d::prelude::{
+    ColliderBuilder, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RopeJointBuilder, Rotation, Vector,
+};
+
+use crate::Timbre;
+
+const FRICTION: f32 = 0.4;
+/// What slows a ball's spin, and anything that hangs, per second.
+const ROLLING_DRAG: f32 = 0.05;
+const SWINGING_DRAG: f32 = 0.2;
+
+/// Where a thing is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pose {
+    /// Its middle.
+    pub at_mm: [f64; 2],
+    /// Of its length, anticlockwise from level, in radians.
+    pub angle: f64,
+}
+
+impl Pose {
+    /// At the start, for a thing of some length or diameter.
+    pub fn first(thing: &Thing, size_mm: f64) -> Self {
+        let (degrees, [x, y]) = (thing.angle_deg.unwrap_or(0.0), thing.at_mm);
+        let Some(cord_mm) = thing.cord_mm() else {
+            return Self { at_mm: [x, y], angle: degrees.to_radians() };
+        };
+        let (angle, reach_mm) = ((degrees - 90.0).to_radians(), cord_mm + size_mm / 2.0);
+        Self { at_mm: [x + reach_mm * angle.cos(), y + reach_mm * angle.sin()], angle }
+    }
+}
+
+/// Where a thing was as the last step began, and how it moved.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Motion {
+    pub(crate) place: rapier2d::prelude::Pose,
+    pub(crate) velocity: Vector,
+    spin: f32,
+}
+
+impl Motion {
+    pub(crate) fn of(body: &RigidBody) -> Self {
+        Self { place: *body.position(), velocity: body.linvel(), spin: body.angvel() }
+    }
+
+    pub(crate) fn velocity_at(&self, point: Vector) -> Vector {
+        self.velocity + self.spin * (point - self.place.translation).perp()
+    }
+}
+
+pub(crate) struct Actor {
+    pub(crate) motion: Motion,
+    pub(crate) thing: Thing,
+    pub(crate) timbre: Arc<Timbre>,
+    pub(crate) body: RigidBodyHandle,
+    hook: Option<RigidBodyHandle>,
+    /// When it next enters.
+    pub(crate) due_s: f64,
+    /// Where its surface gives under a push, E/(1 − ν²); wood is pushed across its grain.
+    pub(crate) modulus_pa: f64,
+    /// What it last hit, and when.
+    pub(crate) last_hit: (usize, f64),
+}
+
+pub(crate) fn in_m([x, y]: [f64; 2]) -> Vector {
+    Vector::new(x as f32, y as f32) / 1e3
+}
+
+pub(crate) fn half_size_m(thing: &Thing, timbre: &Timbre) -> Vector {
+    in_m([timbre.size_mm, thing.thickness_mm()]) / 2.0
+}
+
+impl Actor {
+    /// It waits off stage until it is due. Its collider bears the number of its `slot`.
+    pub(crate) fn new(
+        (thing, timbre): (&Thing, &Arc<Timbre>),
+        (slot, now_s): (usize, f64),
+        physics: &mut PhysicsWorld,
+    ) -> Self {
+        let (half, mass_kg) = (half_size_m(thing, timbre), timbre.mass_kg as f32);
+        let (is_ball, drag) =
+            (thing.kind == ThingKind::Ball, thing.cord_mm().map_or(0.0, |_| SWINGING_DRAG));
+        let collider = if is_ball {
+            // It rolls as a sphere does, and not as a disc.
+            let sphere =
+                MassProperties::new(Vector::ZERO, mass_kg, 0.4 * mass_kg * half.x * half.x);
+            ColliderBuilder::ball(half.x).mass_properties(sphere)
+        } else {
+            ColliderBuilder::cuboid(half.x, half.y).mass(mass_kg)
+        };
+        let collider =
+            collider.friction(FRICTION).restitution(thing.bounce() as f32).user_data(slot as u128);
+        let body =
+            if thing.is_fixed() { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
+        let body = body.linear_damping(drag).angular_damping(drag.max(ROLLING_DRAG)).enabled(false);
+        let body = physics.insert(body, collider).0;
+        let hook = thing.cord_mm().map(|cord_mm| {
+            let hook =
+                physics.insert_body(RigidBodyBuilder::fixed().translation(in_m(thing.at_mm)));
+            let cord =
+                RopeJointBuilder::new(cord_mm as f32 / 1e3).local_anchor2(-Vector::X * half.x);
+            physics.insert_impulse_joint(hook, body, cord);
+            hook
+        });
+        let material = thing.material();
+        Self {
+            modulus_pa: 1e9 * material.young_gpa.each()[2]
+                / (1.0 - material.poisson.each()[1].powi(2).min(0.25)),
+            due_s: thing.start_s.unwrap_or(0.0).max(now_s),
+            last_hit: (slot, f64::NEG_INFINITY),
+            motion: Motion::default(),
+            thing: thing.clone(),
+            timbre: timbre.clone(),
+            body,
+            hook,
+        }
+    }
+
+    /// Puts it where it starts, and sets the time of its next turn.
+    pub(crate) fn enter(&mut self, physics: &mut PhysicsWorld) {
+        let (body, pose) =
+            (&mut physics.bodies[self.body], Pose::first(&self.thing, self.timbre.size_mm));
+        body.set_enabled(true);
+        body.set_translation(in_m(pose.at_mm), true);
+        body.set_rotation(Rotation::new(pose.angle as f32), true);
+        // Each step moves it at the speed that it has at the step's end, so it starts half a step slower.
+        let lag = physics.gravity * physics.integration_parameters.dt / 2.0;
+        if body.is_dynamic() {
+            body.set_linvel(in_m(self.thing.velocity_m_s.unwrap_or_default()) * 1e3 - lag, true);
+        }
+        body.set_angvel(0.0, true);
+        self.due_s += self.thing.every_s.unwrap_or(f64::INFINITY);
+    }
+
+    pub(crate) fn leave(&self, physics: &mut PhysicsWorld) {
+        self.hook.into_iter().chain([self.body]).for_each(|body| _ = physics.remove_body(body));
+    }
+
+    /// None while it is off stage.
+    pub(crate) fn pose(&self, physics: &PhysicsWorld) -> Option<Pose> {
+        let body = Some(&physics.bodies[self.body]).filter(|body| body.is_enabled())?;
+        let at_mm = body.translation().to_array().map(|m| 1e3 * f64::from(m));
+        Some(Pose { at_mm, angle: body.rotation().angle().into() })
+    }
+
+    /// The speed that each N·s along a normal gives a point of it. A fixed thing's mounts are soft, and
+    /// take no part in so short a blow.
+    pub(crate) fn mobility(&self, point: Vector, normal: Vector) -> f64 {
+        let arm_m = f64::from((point - self.motion.place.translation).perp_dot(normal));
+        let spread_m2 = (self.timbre.size_mm.powi(2) + self.thing.thickness_mm().powi(2)) / 12e6;
+        (1.0 + arm_m * arm_m / spread_m2) / self.timbre.mass_kg
+    }
+}

@@ -1,0 +1,226 @@
+//! Shows, against the mechanics of rigid bodies and Hertz's contact.
+
+use std::sync::Arc;
+
+use eigentone_model::{Scene, Thing, ThingKind};
+use eigentone_scene::{Cast, Show, Timbre};
+use eigentone_synth::{Held, Partial, Strike, Swing, Touch, Voice};
+use num_complex::Complex64;
+use proptest::prelude::*;
+
+const RATE_HZ: f64 = 48_000.0;
+const G: f64 = 9.81;
+const BALL_KG: f64 = 0.02;
+
+/// A beam has one mode, and eleven places.
+fn cast(things: Vec<Thing>) -> Cast {
+    let timbre = |thing: &Thing| {
+        let (is_ball, mode) =
+            (thing.kind == ThingKind::Ball, Partial::new(500.0, 5.0, 1.0, [Complex64::ONE; 2]));
+        let voice = match is_ball {
+            true => Voice::rigid(Vec::new()),
+            false => Voice { further_inputs: vec![vec![1.0]; 11], ..Voice::new(vec![mode]) },
+        };
+        let mass_kg = if is_ball { BALL_KG } else { 1.0 };
+        Arc::new(Timbre { voice, size_mm: thing.size_mm(), mass_kg, hz: None })
+    };
+    let mut scene = Scene::default();
+    (scene.size_mm, scene.things) = ([1000.0; 2], things);
+    Cast { timbres: scene.things.iter().map(timbre).collect(), scene }
+}
+
+fn played(cast: &Cast, seconds: f64) -> (Show, Vec<Strike>) {
+    let (mut show, mut strikes) = (Show::new(cast, RATE_HZ), Vec::new());
+    show.advance((seconds * RATE_HZ) as u64, &mut strikes);
+    (show, strikes)
+}
+
+fn swings(strikes: &[Strike], voice: usize) -> Vec<(Strike, Swing)> {
+    let own = strikes.iter().filter(|strike| strike.voice == voice);
+    own.filter_map(|&strike| {
+        if let Touch::Swing(swing) = strike.touch { Some((strike, swing)) } else { None }
+    })
+    .collect()
+}
+
+/// A ball that falls some way on a bar, 60 mm to the right of its middle.
+fn dropped(x_mm: f64, fall_mm: f64) -> Vec<Thing> {
+    vec![
+        Thing::new(ThingKind::Bar, [x_mm - 60.0, 96.0]),
+        Thing::new(ThingKind::Ball, [x_mm, 112.5 + fall_mm]),
+    ]
+}
+
+#[test]
+fn a_fall_rings_both_things_at_its_own_time_and_place_and_bounces() {
+    for fall_mm in [50.0, 203.0, 207.0, 800.0] {
+        let (strikes, fall_s) =
+            (played(&cast(dropped(500.0, fall_mm)), 1.2).1, (2e-3 * fall_mm / G).sqrt());
+        let ([(bar, swing), (again, _), ..], [(ball, _), ..]) =
+            (&swings(&strikes, 0)[..], &swings(&strikes, 2)[..])
+        else {
+            panic!("{strikes:?}")
+        };
+        let time_s = bar.frame as f64 / RATE_HZ;
+        assert!((time_s - fall_s).abs() < 5e-5, "{time_s} s for {fall_s}");
+        assert_eq!((bar.frame, bar.place), (ball.frame, 1 + 8));
+        assert!((swing.speed_m_s * 2_f64.sqrt() / (G * fall_s) - 1.0).abs() < 0.01);
+        let flight = (again.frame - bar.frame) as f64 / RATE_HZ / (2.0 * 0.7 * fall_s);
+        assert!((flight - 1.0).abs() < 0.02, "{flight} of its flight from {fall_mm} mm");
+    }
+}
+
+// Hertz's time is 2.868·(m²/(R·E²·v))^⅕, for glass on aluminium.
+#[test]
+fn a_contact_lasts_as_long_as_its_speed_and_its_materials_say() {
+    let things = dropped(500.0, 0.0);
+    let compliance = |thing: &Thing| {
+        (1.0 - thing.material().poisson.each()[0].powi(2))
+            / thing.material().young_gpa.each()[0]
+            / 1e9
+    };
+    let modulus_pa = things.iter().map(compliance).sum::<f64>().recip();
+    let mass_kg = (BALL_KG.recip() + 1.0 + 12.0 * 0.3 * 0.3).recip();
+    for fall_mm in [20.0, 800.0] {
+        let found_s = swings(&played(&cast(dropped(500.0, fall_mm)), 0.5).1, 0)[0]
+            .1
+            .pulse(f64::INFINITY)
+            .duration_s;
+        let hertz_s = 2.868
+            * (mass_kg.powi(2) / (0.0125 * modulus_pa.powi(2) * (2e-3 * G * fall_mm).sqrt()))
+                .powf(0.2);
+        assert!((found_s / hertz_s - 1.0).abs() < 0.01, "{found_s} s for {hertz_s}");
+    }
+}
+
+#[test]
+fn place_sets_the_pan_at_constant_power() {
+    let [left, middle, right] = [100.0, 500.0, 900.0].map(|x_mm| {
+        let strikes = played(&cast(dropped(x_mm, 100.0)), 0.2).1;
+        [0, 1].map(|ear| swings(&strikes, ear)[0].1.pulse(f64::INFINITY).impulse_n_s)
+    });
+    assert!(
+        left[0] > 4.0 * left[1]
+            && (left[0] / right[1] - 1.0).abs() < 1e-3
+            && (middle[0] / middle[1] - 1.0).abs() < 1e-3
+    );
+    assert!((left[0].hypot(left[1]) / middle[0].hypot(middle[1]) - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_ball_rolls_as_a_sphere_and_is_heard_all_the_way_until_it_rests() {
+    let ramp = |angle_deg| Thing {
+        angle_deg: Some(angle_deg),
+        length_mm: Some(1000.0),
+        ..Thing::new(ThingKind::Ramp, [500.0; 2])
+    };
+    let (sin, cos) = 5_f64.to_radians().sin_cos();
+    let ball = Thing::new(ThingKind::Ball, [500.0 + 20.0 * sin, 500.0 + 20.0 * cos]);
+    let (show, strikes) = played(&cast(vec![ramp(-5.0), ball.clone()]), 1.0);
+    let rolled_m = (show.poses().last().unwrap().0.unwrap().at_mm[0] - ball.at_mm[0]) / cos / 1e3;
+    assert!((rolled_m / (5.0 / 14.0 * G * sin) - 1.0).abs() < 0.01, "{rolled_m} m");
+
+    let noise = |strike: &Strike| match strike.touch {
+        Touch::Held(Held::Noise { cutoff_hz, .. }, 0.02) if strike.voice == 0 => {
+            Some((strike.frame, strike.place, cutoff_hz))
+        }
+        _ => None,
+    };
+    let grains: Vec<_> = strikes.iter().filter_map(noise).collect();
+    assert!(grains.len() > 45 && show.collisions() == 0);
+    assert!(
+        grains.is_sorted_by(|a, b| b.0 - a.0 == 960 && a.1 <= b.1 && a.2 < b.2)
+            && grains[grains.len() - 1].1 == 1 + 8
+    );
+    assert!(
+        played(&cast(vec![ramp(0.0), Thing::new(ThingKind::Ball, [500.0, 520.0])]), 1.0)
+            .1
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_loose_bar_is_heard_as_it_slides() {
+    let ramp = Thing { length_mm: Some(1000.0), ..Thing::new(ThingKind::Ramp, [500.0; 2]) };
+    let bar = Thing {
+        fixed: Some(false),
+        velocity_m_s: Some([1.0, 0.0]),
+        ..Thing::new(ThingKind::Bar, [300.0, 511.5])
+    };
+    let strikes = played(&cast(vec![ramp, bar]), 1.0).1;
+    // Friction of 0.4 stops it in a quarter of a second.
+    let last_s = strikes[strikes.len() - 1].frame as f64 / RATE_HZ;
+    assert!(
+        (0.22..0.27).contains(&last_s)
+            && (0..4).all(|voice| strikes.iter().any(|own| own.voice == voice)),
+        "{last_s} s"
+    );
+}
+
+#[test]
+fn a_thing_that_hangs_swings_as_a_pendulum() {
+    let bob = Thing {
+        cord_mm: Some(395.0),
+        diameter_mm: Some(10.0),
+        angle_deg: Some(5.0),
+        ..Thing::new(ThingKind::Ball, [500.0, 900.0])
+    };
+    let (mut show, quarter_s) =
+        (Show::new(&cast(vec![bob]), RATE_HZ), std::f64::consts::FRAC_PI_2 * (0.4 / G).sqrt());
+    let [before, after] = [0.98, 1.03].map(|share| {
+        show.advance((share * quarter_s * RATE_HZ) as u64, &mut Vec::new());
+        show.poses().next().unwrap().0.unwrap().at_mm[0]
+    });
+    assert!(before > 500.0 && after < 500.0, "{before} and {after} mm");
+}
+
+#[test]
+fn past_the_budget_the_quietest_fades() {
+    let inert = |thing: Thing| Thing { bounce: Some(0.0), ..thing };
+    let things = [(150.0, 30.0), (450.0, 10.0), (750.0, 200.0)]
+        .into_iter()
+        .flat_map(|own| dropped(own.0, own.1));
+    let mut cast = cast(things.map(inert).collect());
+    cast.scene.voices = Some(2);
+    let (show, strikes) = played(&cast, 0.5);
+    let faded: Vec<_> =
+        strikes.iter().filter(|own| own.touch == Touch::Fade).map(|own| own.voice).collect();
+    assert_eq!((faded, show.fades(), show.collisions()), (vec![4, 5], 1, 3));
+}
+
+#[test]
+fn a_ball_waits_for_its_time_and_is_put_back() {
+    let mut things = dropped(500.0, 100.0);
+    things[1] = Thing { start_s: Some(0.5), every_s: Some(0.25), ..things[1].clone() };
+    let frames: Vec<_> =
+        swings(&played(&cast(things), 1.2).1, 0).iter().map(|own| own.0.frame).collect();
+    assert!(
+        frames.len() == 3
+            && frames[0] > 24_000
+            && frames.is_sorted_by(|a, b| (b - a).abs_diff(12_000) <= 48),
+        "{frames:?}"
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn with_no_wind_nothing_climbs_above_its_start_and_strikes_keep_their_order(seed: u64, block in 1_u64..3000) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut things = vec![Thing { bounce: Some(0.98 * random.f64()), ..Thing::new(ThingKind::Ball, [450.0 + 100.0 * random.f64(), 700.0]) }];
+        things.extend([(300.0, -30.0), (700.0, 30.0)].map(|(x_mm, degrees)| Thing {
+            angle_deg: Some(degrees * (0.5 + random.f64())),
+            bounce: Some(0.98 * random.f64()),
+            ..Thing::new(ThingKind::Ramp, [x_mm, 300.0])
+        }));
+        let cast = cast(things);
+        let (mut show, mut strikes) = (Show::new(&cast, RATE_HZ), Vec::new());
+        for frame in (0..72_000).step_by(block as usize).chain([72_000]) {
+            show.advance(frame, &mut strikes);
+            prop_assert!(show.poses().next().unwrap().0.is_none_or(|pose| pose.at_mm[1] <= 700.001));
+        }
+        prop_assert!(show.collisions() > 0 && strikes.is_sorted_by_key(|own| own.frame));
+        prop_assert_eq!(strikes, played(&cast, 1.5).1);
+    }
+}

@@ -1,0 +1,172 @@
+//! The typed values of a scene, and of the thing that is selected.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{CollapsingHeader, ScrollArea, Ui};
+use eigentone_model::{Note, NoteName, Scene, Thing, ThingKind, limits};
+
+use super::Stage;
+use super::painting::pitch_text;
+use crate::fields::{choice_ui, count_ui, given_ui, length_ui, name_ui, number_ui, optional_ui};
+use crate::inspector::{body, material, playing};
+use crate::theme;
+
+impl Stage {
+    pub(super) fn scene_ui(&mut self, ui: &mut Ui, inches: bool) {
+        let scene = &mut self.work.contents;
+        ScrollArea::vertical().max_height(ui.available_height() - 90.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            theme::heading_ui(ui, "Scene");
+            name_ui(ui, &mut scene.name);
+            for (mm, label) in scene.size_mm.iter_mut().zip(["Width", "Height"]) {
+                length_ui(ui, label, mm, limits::SCENE_MM, inches);
+            }
+            given_ui(ui, "Lasts", (&mut scene.seconds, Scene::SECONDS), limits::SCENE_S, "s");
+            given_ui(
+                ui,
+                "Gravity",
+                (&mut scene.gravity_m_s2, Scene::GRAVITY_M_S2),
+                limits::GRAVITY_M_S2,
+                "m/s²",
+            );
+            optional_ui(ui, "Wind", &mut scene.wind_m_s, 5.0, |ui, speed| {
+                number_ui(ui, "Gusts", speed, 0.0..=limits::SPEED_M_S, "m/s");
+            });
+            let given = usize::from(scene.voices.unwrap_or(Scene::VOICES));
+            let mut voices = given;
+            count_ui(ui, "Voices", &mut voices, limits::THINGS);
+            if voices != given {
+                scene.voices = Some(voices as u16);
+            }
+            ui.separator();
+            theme::heading_ui(ui, "Scale");
+            ui.label(theme::faint("Bars and chimes are cut to the nearest of these."));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                for name in NoteName::all() {
+                    let is_in = scene.scale.contains(&name);
+                    if ui.selectable_label(is_in, name.to_string()).clicked() {
+                        scene.scale.retain(|&own| own != name);
+                        scene.scale.extend((!is_in).then_some(name));
+                        scene.scale.sort_unstable();
+                    }
+                }
+            });
+            CollapsingHeader::new("Effects")
+                .show_unindented(ui, |ui| playing::effects_ui(ui, &mut scene.effects));
+        });
+    }
+
+    pub(super) fn thing_ui(&mut self, ui: &mut Ui, inches: bool) {
+        let Some((index, thing)) = self
+            .selected
+            .and_then(|index| Some((index, self.work.contents.things.get_mut(index)?)))
+        else {
+            theme::heading_ui(ui, "Thing");
+            ui.label(theme::faint("Click one to change it."));
+            return;
+        };
+        let solved = self
+            .glimpse
+            .cast
+            .each()
+            .nth(index)
+            .filter(|own| *own.0 == *thing)
+            .map(|own| own.1.clone());
+        let mut is_removed = false;
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            theme::heading_ui(ui, &thing.kind.to_string());
+            ui.label(theme::faint(solved.as_ref().map_or("Not yet solved".into(), |own| {
+                let pitch = own.hz.map_or("rings above hearing".into(), |hz| {
+                    format!("{hz:.1} Hz, {}", pitch_text(hz))
+                });
+                format!("{:.0} g, {pitch}", 1e3 * own.mass_kg)
+            })));
+            let (size_mm, hz) = solved.map_or((thing.size_mm(), None), |own| (own.size_mm, own.hz));
+            shape_ui(ui, thing, (size_mm, hz), inches);
+            ui.separator();
+            motion_ui(ui, thing, inches);
+            ui.separator();
+            is_removed = ui.button("Remove").on_hover_text("Delete").clicked();
+        });
+        if is_removed {
+            self.remove_selected();
+        }
+    }
+}
+
+/// The size and the pitch are those that it was solved to have.
+fn shape_ui(ui: &mut Ui, thing: &mut Thing, (mut size_mm, hz): (f64, Option<f64>), inches: bool) {
+    let mut own = thing.material();
+    material::name_ui(ui, &mut own, thing.kind != ThingKind::Ball);
+    if own != thing.material() {
+        thing.material = Some(own);
+    }
+    let Some(mut section) = thing.section() else {
+        if length_ui(ui, "Diameter", &mut size_mm, limits::THING_MM, inches) {
+            thing.diameter_mm = Some(size_mm);
+        }
+        return;
+    };
+    if length_ui(ui, "Length", &mut size_mm, limits::THING_MM, inches) {
+        (thing.length_mm, thing.note) = (Some(size_mm), None);
+    }
+    let had_note = thing.note.is_some();
+    optional_ui(
+        ui,
+        "Cut it to a note",
+        &mut thing.note,
+        Note::nearest(hz.unwrap_or(880.0), 440.0),
+        |ui, note| {
+            let names: Vec<_> =
+                Note::all().skip(24).take(96).map(|own| (own, own.to_string())).collect();
+            let choices: Vec<_> = names.iter().map(|own| (own.0, &*own.1)).collect();
+            *note = choice_ui(ui, "Note", *note, &choices).unwrap_or(*note);
+        },
+    );
+    if had_note != thing.note.is_some() {
+        thing.length_mm = had_note.then_some(size_mm);
+    }
+    body::section_ui(ui, &mut section, inches);
+    if Some(section) != thing.section() {
+        thing.section = Some(section);
+    }
+}
+
+fn motion_ui(ui: &mut Ui, thing: &mut Thing, inches: bool) {
+    let reach: RangeInclusive<f64> = -*limits::SCENE_MM.end()..=*limits::SCENE_MM.end();
+    for (mm, label) in thing.at_mm.iter_mut().zip(["Across", "Up"]) {
+        length_ui(ui, label, mm, reach.clone(), inches);
+    }
+    given_ui(ui, "Angle", (&mut thing.angle_deg, 0.0), -360.0..=360.0, "°");
+    let bounce = thing.bounce();
+    given_ui(ui, "Bounce", (&mut thing.bounce, bounce), limits::BOUNCE, "");
+    given_ui(ui, "Appears at", (&mut thing.start_s, 0.0), 0.0..=*limits::SCENE_S.end(), "s");
+    let mut is_fixed = thing.is_fixed();
+    if ui.checkbox(&mut is_fixed, "Fixed").changed() {
+        (thing.fixed, thing.cord_mm, thing.velocity_m_s, thing.every_s) =
+            (Some(is_fixed), None, None, None);
+    }
+    if is_fixed {
+        return;
+    }
+    let mut cord_mm = thing.cord_mm();
+    let cord_ui =
+        |ui: &mut Ui, mm: &mut f64| _ = length_ui(ui, "Cord", mm, limits::THING_MM, inches);
+    match &mut cord_mm {
+        Some(mm) if thing.kind == ThingKind::Chime => cord_ui(ui, mm),
+        own => optional_ui(ui, "Hangs", own, 100.0, cord_ui),
+    }
+    if cord_mm != thing.cord_mm() {
+        thing.cord_mm = cord_mm;
+    }
+    optional_ui(ui, "Thrown", &mut thing.velocity_m_s, [1.0, 0.0], |ui, velocity| {
+        for (speed, label) in velocity.iter_mut().zip(["Rightward", "Upward"]) {
+            number_ui(ui, label, speed, -limits::SPEED_M_S..=limits::SPEED_M_S, "m/s");
+        }
+    });
+    optional_ui(ui, "Put back", &mut thing.every_s, 4.0, |ui, seconds| {
+        number_ui(ui, "Every", seconds, limits::SCENE_S, "s");
+    });
+}

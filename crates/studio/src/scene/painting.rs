@@ -1,0 +1,142 @@
+//! The things, lit by how loud they ring.
+
+use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, vec2};
+use eigentone_model::{Note, Thing, ThingKind, cents};
+use eigentone_scene::{Pose, Timbre};
+use eigentone_sketch::Mm;
+use nalgebra::Rotation2;
+
+use super::gestures::Grab;
+use super::{Stage, TOOLS};
+use crate::fields::length_text;
+use crate::sketch::Viewport;
+use crate::theme;
+use crate::view::colour_of;
+
+/// A thing glows from this far below full scale.
+const GLOW_DB: f64 = 54.0;
+
+impl Stage {
+    pub(super) fn paint(
+        &self,
+        painter: &Painter,
+        viewport: Viewport,
+        (pointer, inches): (Option<Pos2>, bool),
+    ) {
+        let size_mm @ [width_mm, _] = self.work.contents.size_mm;
+        let frame =
+            Rect::from_two_pos(viewport.on_screen(Mm::zeros()), viewport.on_screen(size_mm.into()));
+        painter.rect_filled(painter.clip_rect(), 0.0, theme::STAGE);
+        painter.rect_stroke(frame, 6.0, Stroke::new(1.0, theme::RULE), StrokeKind::Outside);
+        let note = |at: Pos2, anchor: Align2, text: &str| {
+            painter.text(at, anchor, text, theme::SMALL, theme::FAINT)
+        };
+        note(frame.left_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "Left ear");
+        let right = format!("Right ear, {}", length_text(width_mm, inches));
+        note(frame.right_bottom() + vec2(-8.0, -6.0), Align2::RIGHT_BOTTOM, &right);
+
+        for (index, (own, &(pose, level))) in
+            self.glimpse.cast.each().zip(&self.glimpse.poses).enumerate()
+        {
+            let (thing, timbre, is_selected) = (own.0, &**own.1, self.selected == Some(index));
+            if pose.is_none() || (is_selected && !thing.is_fixed()) {
+                let stroke = Stroke::new(
+                    1.0,
+                    if is_selected { theme::BLUE } else { theme::FAINT.gamma_multiply(0.4) },
+                );
+                painter.add(shape(
+                    (thing, timbre),
+                    Pose::first(thing, timbre.size_mm),
+                    viewport,
+                    (Color32::TRANSPARENT, stroke),
+                ));
+            }
+            if let Some(pose) = pose {
+                paint_thing(painter, viewport, (thing, timbre), (pose, level, is_selected));
+            }
+        }
+        if let Some((Grab::Adding(from), to)) = self.grab.zip(pointer) {
+            painter.line_segment([viewport.on_screen(from), to], Stroke::new(1.5, theme::AMBER));
+            theme::strike_mark(painter, viewport.on_screen(from));
+        }
+        let advice = format!(
+            "{}. Drag a thing to move it or, while it plays, to throw it.",
+            TOOLS[self.tool as usize].2
+        );
+        match &self.fault {
+            Some(fault) => theme::hint(painter, fault, theme::RED),
+            None if self.cast.is_none() => theme::hint(painter, "Solving…", theme::AMBER),
+            None => theme::hint(painter, &advice, theme::FAINT),
+        }
+    }
+}
+
+fn paint_thing(
+    painter: &Painter,
+    viewport: Viewport,
+    (thing, timbre): (&Thing, &Timbre),
+    (pose, level, is_selected): (Pose, f64, bool),
+) {
+    let (middle, turn) = (Mm::from(pose.at_mm), Rotation2::new(pose.angle));
+    let along = |share: f64| viewport.on_screen(middle + turn * Mm::x() * share * timbre.size_mm);
+    if thing.cord_mm().is_some() {
+        let hook = viewport.on_screen(thing.at_mm.into());
+        painter.line_segment([hook, along(-0.5)], Stroke::new(1.0, theme::FAINT));
+        painter.circle_filled(hook, 2.5, theme::FAINT);
+    }
+    let glow = (1.0 + 20.0 * level.log10() / GLOW_DB).clamp(0.0, 1.0) as f32;
+    let [red, green, blue, _] = colour_of(Some(&thing.material()));
+    let fill = Color32::from(Rgba::from_rgb(red, green, blue)).lerp_to_gamma(theme::AMBER, glow);
+    let halo = Stroke::new(10.0 * glow, theme::AMBER.gamma_multiply(0.18));
+    painter.add(shape((thing, timbre), pose, viewport, (Color32::TRANSPARENT, halo)));
+    let edge = if is_selected { Stroke::new(1.5, theme::BLUE) } else { Stroke::NONE };
+    painter.add(shape((thing, timbre), pose, viewport, (fill, edge)));
+    if thing.kind == ThingKind::Ball {
+        painter.circle_filled(along(0.25), viewport.points(timbre.size_mm / 10.0), theme::TEXT);
+    } else if let Some(hz) = timbre.hz.filter(|_| thing.kind != ThingKind::Ramp) {
+        let foot = if thing.cord_mm().is_some() {
+            along(0.5)
+        } else {
+            along(0.0) + vec2(0.0, viewport.points(thing.thickness_mm() / 2.0))
+        };
+        painter.text(
+            foot + vec2(0.0, 5.0),
+            Align2::CENTER_TOP,
+            pitch_text(hz),
+            theme::SMALL,
+            theme::FAINT,
+        );
+    }
+}
+
+fn shape(
+    (thing, timbre): (&Thing, &Timbre),
+    pose: Pose,
+    viewport: Viewport,
+    (fill, stroke): (Color32, Stroke),
+) -> Shape {
+    let (middle, half) = (
+        Mm::from(pose.at_mm),
+        Mm::new(timbre.size_mm, thing.thickness_mm().max(viewport.mm(2.0))) / 2.0,
+    );
+    if thing.kind == ThingKind::Ball {
+        let (center, radius) = (viewport.on_screen(middle), viewport.points(half.x));
+        return eframe::epaint::CircleShape { center, radius, fill, stroke }.into();
+    }
+    let corner = |signs: [f64; 2]| {
+        viewport
+            .on_screen(middle + Rotation2::new(pose.angle) * half.component_mul(&Mm::from(signs)))
+    };
+    Shape::convex_polygon(
+        [[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]].map(corner).into(),
+        fill,
+        stroke,
+    )
+}
+
+/// A note's name alone is for a pitch within a cent of it.
+pub(super) fn pitch_text(hz: f64) -> String {
+    let note = Note::nearest(hz, 440.0);
+    let off = cents(hz, note.hz(440.0));
+    if off.abs() <= 1.0 { note.to_string() } else { format!("{note} {off:+.0}") }
+}

@@ -1,0 +1,140 @@
+//! A loop in motion.
+//!
+//! It holds waves of velocity, from the end with the filters to the far end and back, with the far
+//! end's change of sign left out. A place on the wire is two taps, one on each leg.
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex64;
+
+use super::filters::{Section, Trip};
+use super::jet::Blowing;
+use super::{Guide, LOW_CUT};
+use crate::junction::{Junction, Point};
+use crate::load::Bearing;
+
+/// The partials whose amplitudes are measured.
+const MEASURED: usize = 8;
+
+pub(crate) struct Ring {
+    trip: Trip,
+    /// The wave that is oldest stands at `end`, and the newest before it.
+    waves: Vec<f64>,
+    end: usize,
+    /// For each place, the samples that its two waves have still to go.
+    taps: [[usize; 2]; 2],
+    bearing: Option<Bearing>,
+    blowing: Option<Blowing>,
+    low_cuts: [Section; 2],
+    guide: Guide,
+    rate_hz: f64,
+}
+
+impl Ring {
+    /// None if it is too high to tune at this rate.
+    pub(crate) fn new(guide: &Guide, rate_hz: f64) -> Option<Self> {
+        let (cycle, angle) = (rate_hz / guide.hz, TAU * guide.hz / rate_hz);
+        let trip = (cycle >= Trip::LEAST_CYCLE).then(|| Trip::new(guide, rate_hz))?;
+        let taps = |share: f64| {
+            let apart =
+                ((share.min(1.0 - share) * cycle).round() as usize).clamp(1, trip.samples - 1);
+            let back = (trip.samples - 1 - apart) / 2;
+            [back + apart, back]
+        };
+        let kept = trip.sections.iter().map(|own| own.response(angle).norm()).product::<f64>();
+        Some(Self {
+            waves: vec![0.0; trip.samples],
+            end: 0,
+            taps: guide.places.map(taps),
+            bearing: guide.load.map(|load| Bearing::new(&load, rate_hz)),
+            blowing: guide.jet.map(|jet| Blowing::new(jet, guide.hz, kept * trip.gain, rate_hz)),
+            low_cuts: [Section::high_pass(LOW_CUT * angle); 2],
+            guide: *guide,
+            rate_hz,
+            trip,
+        })
+    }
+
+    /// Advances one hop, in which its sound fades by `damping` at each sample.
+    pub(crate) fn run(
+        &mut self,
+        junctions: &mut Vec<Junction>,
+        (impulses, damping): (&[f64], f64),
+        output: &mut [[f64; 2]],
+    ) {
+        let (impedance, mut level) = (self.guide.impedance(), 1.0);
+        let mobility = self.rate_hz / impedance;
+        for (frame, (sound, impulse)) in output.iter_mut().zip(impulses).enumerate() {
+            let mut breath = 0.0_f64;
+            junctions.retain_mut(|junction| {
+                if frame < junction.start {
+                    return true;
+                }
+                let place = junction.place().min(1);
+                let [out, back] = self.slots(place);
+                let velocity = self.waves[out] - self.waves[back];
+                let impulse = junction.impulse(Point { velocity, mobility });
+                breath = breath.max(junction.breath());
+                impulse.inspect(|impulse| self.push(place, impulse * mobility / 2.0)).is_some()
+            });
+            self.push(0, impulse * mobility / 2.0);
+
+            let arriving = self.waves[self.end];
+            let mut wave =
+                self.bearing.as_mut().map_or(arriving, |own| own.reflect(arriving, impedance));
+            let [drive, hiss] =
+                self.blowing.as_mut().map_or([0.0; 2], |own| own.pass(wave, breath));
+            wave += drive;
+            let heard =
+                self.low_cuts.iter_mut().fold(arriving + wave + hiss, |own, cut| cut.pass(own));
+            let sections = self.trip.sections.iter_mut();
+            self.waves[self.end] = sections.fold(wave * self.trip.gain, |own, next| next.pass(own));
+            self.end = if self.end + 1 == self.waves.len() { 0 } else { self.end + 1 };
+            *sound = [0, 1].map(|ear| sound[ear] + level * heard * self.guide.ears[ear]);
+            level *= damping;
+        }
+        if damping < 1.0 {
+            self.scale(level);
+        }
+    }
+
+    fn slots(&self, place: usize) -> [usize; 2] {
+        self.taps[place].map(|ahead| (self.end + ahead) % self.waves.len())
+    }
+
+    fn push(&mut self, place: usize, velocity: f64) {
+        if velocity != 0.0 {
+            let [out, back] = self.slots(place);
+            self.waves[out] += velocity;
+            self.waves[back] -= velocity;
+        }
+    }
+
+    pub(crate) fn scale(&mut self, factor: f64) {
+        let filters = self.trip.sections.iter_mut().chain(&mut self.low_cuts);
+        self.waves
+            .iter_mut()
+            .chain(filters.map(|own| &mut own.state))
+            .for_each(|own| *own *= factor);
+        self.bearing.iter_mut().for_each(|bearing| bearing.scale(factor));
+        self.blowing.iter_mut().filter(|_| factor == 0.0).for_each(Blowing::still);
+    }
+
+    pub(crate) fn energy(&self) -> f64 {
+        let travelling = self.waves.iter().map(|wave| wave * wave);
+        let squares: f64 = travelling.chain(self.trip.sections.iter().map(Section::held)).sum();
+        squares * self.guide.impedance() / self.rate_hz
+            + self.bearing.as_ref().map_or(0.0, Bearing::energy)
+    }
+
+    /// Sets its first states to about the size that they would have as modes.
+    pub(crate) fn measure(&self, states: &mut [Complex64]) {
+        let (older, newer) = (&self.waves[self.end..], &self.waves[..self.end]);
+        let scale = (8.0 * self.guide.mass_kg).sqrt() / self.waves.len() as f64;
+        for (state, rank) in states.iter_mut().zip(1..).take(MEASURED) {
+            let turn = Complex64::cis(TAU * self.guide.partial_hz(rank.into()) / self.rate_hz);
+            *state = scale
+                * older.iter().chain(newer).fold(Complex64::ZERO, |sum, wave| sum * turn + wave);
+        }
+    }
+}

@@ -1,0 +1,408 @@
+//! Strains, bridges and loops, against closed forms and for their energy.
+
+use std::f64::consts::{PI, TAU};
+
+use eigentone_synth::{
+    Base, Engine, Frame, Guide, Held, Jet, Load, Mallet, Partial, Pulse, Settings, Standing,
+    Strain, Stresses, Strike, Touch, Voice,
+};
+use num_complex::Complex64;
+use proptest::prelude::*;
+
+const RATE_HZ: f64 = 48_000.0;
+const TAP: Touch = Touch::Pulse(Pulse { impulse_n_s: 1e-3, duration_s: 0.0 });
+
+fn render(voices: &[Voice], strikes: &[Strike], rate_hz: f64, seconds: f64) -> Vec<Frame> {
+    let mut sound = vec![[0.0; 2]; (seconds * rate_hz) as usize];
+    Engine::new(voices, Settings::offline(rate_hz, voices))
+        .render(&mut strikes.iter().copied().peekable(), &mut sound);
+    sound
+}
+
+fn touched(voice: Voice, touch: Touch, rate_hz: f64, seconds: f64) -> Vec<Frame> {
+    render(&[voice], &[Strike::new(0, 0, touch)], rate_hz, seconds)
+}
+
+/// The left ear's, at a frequency, over a stretch of time.
+fn phasor(sound: &[Frame], (hz, rate_hz): (f64, f64), [from_s, span_s]: [f64; 2]) -> Complex64 {
+    let [from, span] = [from_s, span_s].map(|time_s| (time_s * rate_hz) as usize);
+    let term = |at: usize| {
+        let weight = (PI * at as f64 / span as f64).sin().powi(4) / span as f64;
+        Complex64::from_polar(
+            weight * f64::from(sound[from + at][0]),
+            -TAU * hz * (from + at) as f64 / rate_hz,
+        )
+    };
+    (0..span).map(term).sum()
+}
+
+/// Of the one partial near a frequency: its cents above that, and its decay time.
+fn heard(sound: &[Frame], (hz, rate_hz): (f64, f64), from_s: f64) -> [f64; 2] {
+    let [span_s, apart_s] = [60.0, 10.0].map(|cycles| (cycles / hz * rate_hz).round() / rate_hz);
+    let [early, late] =
+        [from_s, from_s + apart_s].map(|at_s| phasor(sound, (hz, rate_hz), [at_s, span_s]));
+    let change = (late / early).ln() / apart_s;
+    [1200.0 * (1.0 + change.im / TAU / hz).log2(), 1000_f64.ln() / -change.re]
+}
+
+fn wire(hz: f64) -> Guide {
+    Guide {
+        hz,
+        t60_s: 3.0,
+        halving_hz: 1500.0,
+        stiffness: 1e-4,
+        mass_kg: 0.25 / hz,
+        places: [0.13; 2],
+        ears: [1.0; 2],
+        load: None,
+        jet: None,
+    }
+}
+
+fn pipe(hz: f64, vibrato: f64) -> Guide {
+    let jet = Some(Jet { speaking: 0.1, noise: 0.0, vibrato, vibrato_hz: 5.0 });
+    Guide { t60_s: 69.0 / hz, halving_hz: 2.5 * hz, stiffness: 0.0, jet, ..wire(hz) }
+}
+
+/// An ideal one of 2 g, heard by its first mode's velocity.
+fn string(hz: f64, t60_s: f64, modes: u32) -> Standing {
+    let (root, impedance) = (1e3_f64.sqrt(), 4e-3 * hz);
+    let mode = |rank: u32| {
+        let ears = [Complex64::from(f64::from(rank == 1)); 2];
+        let rank = f64::from(rank);
+        (Partial::new(rank * hz, t60_s, root * (0.3 * PI * rank).sin(), ears), root * impedance)
+    };
+    Standing { modes: (1..=modes).map(mode).collect(), stiffness: 2.0 * hz * impedance }
+}
+
+fn key_hz(key: u8) -> f64 {
+    440.0 * ((f64::from(key) - 69.0) / 12.0).exp2()
+}
+
+#[test]
+fn a_wire_has_its_pitch_and_its_decay_from_a1_to_a7() {
+    for (key, rate_hz) in
+        (33..=105).flat_map(|key| [44_100.0, 48_000.0].map(|rate_hz| (key, rate_hz)))
+    {
+        let hz = key_hz(key);
+        let sound = touched(wire(hz).voice(), TAP, rate_hz, 0.02 + 71.0 / hz);
+        let [cents, t60_s] = heard(&sound, (hz, rate_hz), 0.01);
+        assert!(
+            cents.abs() < 0.05 && (t60_s / 3.0 - 1.0).abs() < 0.01,
+            "key {key}: {cents} cents, {t60_s} s"
+        );
+    }
+}
+
+#[test]
+fn a_wire_s_stiffness_stretches_its_partials_and_its_pick_leaves_one_out() {
+    for (hz, stiffness) in [(55.0, 2e-4), (220.0, 4e-4), (440.0, 1e-3)] {
+        let sound = touched(Guide { stiffness, ..wire(hz) }.voice(), TAP, RATE_HZ, 1.0);
+        for rank in [2.0, 4.0, 6.0_f64] {
+            let stiff_hz = hz * rank * ((1.0 + stiffness * rank * rank) / (1.0 + stiffness)).sqrt();
+            let [cents, _] = heard(&sound, (stiff_hz, RATE_HZ), 0.02);
+            let stretch = 1200.0 * (stiff_hz / (hz * rank)).log2();
+            assert!(
+                cents.abs() < 0.2 * stretch,
+                "{hz} Hz, partial {rank}: {cents} of {stretch} cents"
+            );
+        }
+    }
+    let sound = touched(
+        Guide { stiffness: 0.0, places: [0.25; 2], ..wire(100.0) }.voice(),
+        TAP,
+        RATE_HZ,
+        0.5,
+    );
+    let [third, fourth] = [300.0, 400.0].map(|hz| phasor(&sound, (hz, RATE_HZ), [0.0, 0.4]).norm());
+    assert!(fourth < 0.01 * third);
+}
+
+#[test]
+fn a_pipe_holds_its_pitch_from_c4_to_g6_and_is_silent_below_its_speaking_pressure() {
+    let blown = |hz: f64, breath: f64| {
+        touched(pipe(hz, 0.0).voice(), Touch::Held(Held::Breath(breath), 9.0), RATE_HZ, 1.3)
+    };
+    for (hz, breath) in (60..=91)
+        .step_by(3)
+        .chain([91])
+        .flat_map(|key| [0.2, 0.6, 1.0].map(|breath| (key_hz(key), breath)))
+    {
+        let sound = blown(hz, breath);
+        let [cents, _] = heard(&sound, (hz, RATE_HZ), 1.0);
+        let [first, second] =
+            [hz, 2.0 * hz].map(|hz| phasor(&sound, (hz, RATE_HZ), [1.0, 0.2]).norm());
+        assert!(
+            cents.abs() < 1.0 && first > 0.01 * breath && first > second,
+            "{hz} Hz at {breath}: {cents} cents, {first}"
+        );
+    }
+    assert!(blown(440.0, 0.101).as_flattened().iter().any(|&sample| sample != 0.0));
+    assert!(blown(440.0, 0.099).as_flattened().iter().all(|&sample| sample == 0.0));
+}
+
+#[test]
+fn breath_vibrato_swings_a_pipe_s_level_and_its_pitch() {
+    let sound =
+        touched(pipe(880.0, 0.2).voice(), Touch::Held(Held::Breath(0.8), 9.0), RATE_HZ, 2.2);
+    let [below, carrier, above] =
+        [875.0, 880.0, 885.0].map(|hz| phasor(&sound, (hz, RATE_HZ), [0.7, 1.5]).norm());
+    assert!(
+        below.max(above) > 0.1 * carrier && below.max(above) < carrier,
+        "{below} {carrier} {above}"
+    );
+}
+
+#[test]
+fn retuning_one_wire_leaves_the_tail_of_another_as_it_was() {
+    let voices =
+        [wire(220.0).voice().balanced([1.0, 0.0]), wire(330.0).voice().balanced([0.0, 1.0])];
+    let strikes = [0, 1].map(|voice| Strike::new(0, voice, TAP));
+    let mut engine = Engine::new(&voices, Settings::live(RATE_HZ));
+    let mut sound = vec![[0.0; 2]; 9600];
+    engine.render(&mut strikes.into_iter().peekable(), &mut sound[..4800]);
+    engine.set_voice(1, &voices[1].clone().transposed(1.5));
+    engine.touch(1, 0, TAP);
+    engine.render(&mut std::iter::empty().peekable(), &mut sound[4800..]);
+    let undisturbed = render(&voices, &strikes, RATE_HZ, 0.2);
+    assert!(sound.iter().zip(&undisturbed).all(|(own, other)| own[0] == other[0]));
+    assert!(sound[9599][1] != undisturbed[9599][1]);
+}
+
+// A wave comes back f times a second, so the string decays at f·ln((1 + match)/(1 − match)).
+#[test]
+fn a_string_on_a_broad_resonance_decays_by_its_reflection() {
+    let (hz, matching) = (200.0, 0.01_f64);
+    let exact_s = 1000_f64.ln() / (hz * ((1.0 + matching) / (1.0 - matching)).ln());
+    let load = |impedance: f64| Some(Load::matched(hz, 0.05, matching, impedance));
+    let modal = Base { modes: Vec::new(), load: load(0.8) }.voice(&string(hz, 1e9, 100), &[]);
+    let looped = Guide { t60_s: 1e9, load: load(0.5), ..wire(hz) }.voice();
+    for voice in [modal, looped] {
+        let foretold_s = voice.partials[0].t60_s();
+        let [_, t60_s] = heard(&touched(voice, TAP, RATE_HZ, 0.5), (hz, RATE_HZ), 0.05);
+        assert!(
+            [t60_s, foretold_s].iter().all(|own| (own / exact_s - 1.0).abs() < 0.005),
+            "{t60_s} {foretold_s} {exact_s}"
+        );
+    }
+}
+
+// Two resonances in unison part by √(2·match/(π·Q)) of their frequency.
+#[test]
+fn a_string_in_unison_with_a_light_body_howls_as_a_wolf() {
+    let (hz, q, matching) = (180.0, 200.0, 0.3);
+    let apart_hz = hz * (2.0 * matching / (PI * q)).sqrt();
+    let load = Load::matched(hz, q, matching, 4e-3 * hz);
+    let board = Partial::new(hz, 2.2 * q / hz, load.mass_kg.powf(-0.5), [Complex64::ZERO; 2]);
+    let voices = [
+        Base { modes: Vec::new(), load: Some(load) }.voice(&string(hz, 20.0, 60), &[]),
+        Base { modes: vec![board], load: None }.voice(&string(hz, 20.0, 60), &[]),
+        Guide { t60_s: 20.0, load: Some(Load::matched(hz, q, matching, 0.5)), ..wire(hz) }.voice(),
+    ];
+    for voice in voices {
+        let sound = touched(voice, TAP, RATE_HZ, 3.0);
+        let size = |off_hz: f64| phasor(&sound[..], (hz + off_hz, RATE_HZ), [0.0, 3.0]).norm();
+        let peak = |side: f64| {
+            (20..50)
+                .map(|step| side * 0.1 * f64::from(step))
+                .max_by(|&a, &b| size(a).total_cmp(&size(b)))
+                .unwrap()
+        };
+        let [low, high] = [-1.0, 1.0].map(peak);
+        assert!(
+            ((high - low) / apart_hz - 1.0).abs() < 0.04,
+            "{low} and {high} Hz, for {apart_hz}"
+        );
+        assert!(size(0.0) < 0.1 * size(low).min(size(high)));
+    }
+}
+
+#[test]
+fn a_bridge_moves_a_pitch_as_it_foretells_and_passes_it_to_a_string_in_sympathy() {
+    let board = [170.0, 260.0, 410.0].map(|hz| Partial::new(hz, 0.3, 3.0, [Complex64::ZERO; 2]));
+    let base = Base { modes: board.into(), load: None };
+    let voice = base.voice(&string(220.0, 5.0, 80), &[]);
+    let own = voice.partials[0];
+    assert!((1200.0 * (own.hz() / 220.0).log2()).abs() > 1.0);
+    let [cents, t60_s] = heard(&touched(voice, TAP, RATE_HZ, 1.5), (own.hz(), RATE_HZ), 1.0);
+    assert!(
+        cents.abs() < 0.02 && (t60_s / own.t60_s() - 1.0).abs() < 0.01,
+        "{cents} cents, {t60_s} s"
+    );
+
+    let left = |listener_hz: f64| {
+        let voice = base.voice(&string(220.0, 5.0, 20), &[string(listener_hz, 5.0, 20)]);
+        let mut engine = Engine::new(&[voice], Settings::live(RATE_HZ));
+        engine.render(
+            &mut [Strike::new(0, 0, TAP)].into_iter().peekable(),
+            &mut vec![[0.0; 2]; 24_000],
+        );
+        engine.amplitudes(0).find(|own| own.0 == 20).unwrap().1
+    };
+    assert!(left(220.0) > 10.0 * left(247.0));
+}
+
+// With ÿ + ω²(y + 2h²y³) = 0 from a speed v, the period is an elliptic integral.
+#[test]
+fn one_stretched_mode_follows_duffing_s_law_and_then_returns_to_its_pitch() {
+    let mode = |t60_s| Voice::new(vec![Partial::new(200.0, t60_s, 1e3, [Complex64::ONE; 2])]);
+    for stretch in [0.05, 0.3, 1.0_f64] {
+        let stretched =
+            |t60_s| Voice { strain: Some(Strain::Even([stretch].into())), ..mode(t60_s) };
+        let hardness = (1.0 + 4.0 * stretch * stretch).sqrt();
+        let mean = (0..8).fold([1.0, (0.5 + 0.5 / hardness).sqrt()], |[a, b], _| {
+            [(a + b) / 2.0, (a * b).sqrt()]
+        })[0];
+        let exact_hz = 200.0 * hardness.sqrt() * mean;
+        let [cents, _] =
+            heard(&touched(stretched(1e9), TAP, RATE_HZ, 0.5), (exact_hz, RATE_HZ), 0.1);
+        assert!(cents.abs() < 0.3, "{cents} cents from {exact_hz} Hz");
+        let [cents, _] = heard(&touched(stretched(2.0), TAP, RATE_HZ, 2.0), (200.0, RATE_HZ), 1.6);
+        assert!(cents.abs() < 0.05, "the tail is {cents} cents off");
+    }
+}
+
+/// Spread evenly in its logarithm.
+fn between(random: &mut fastrand::Rng, least: f64, most: f64) -> f64 {
+    least * (most / least).powf(random.f64())
+}
+
+/// Of each kind in turn, with figures from all over the documents' limits.
+fn any_voice(random: &mut fastrand::Rng, kind: usize) -> Voice {
+    let mut any = |least: f64, most: f64| between(random, least, most);
+    let load = match any(0.5, 2.0) > 1.0 {
+        true => Load::matched(any(10.0, 2e4), any(0.01, 1e4), any(1e-6, 1e3), any(1e-3, 1e3)),
+        false => Load {
+            mass_kg: any(1e-6, 1e4),
+            hz: any(1e-3, 1e8),
+            resistance: any(1e-9, 1e4),
+            ears: [1.0; 2],
+        },
+    };
+    let hz = any(8.0, 9000.0);
+    let modes: Vec<_> = (0..12)
+        .map(|_| Partial::new(any(10.0, 3e4), any(0.01, 1e4), any(0.1, 100.0), [Complex64::ONE; 2]))
+        .collect();
+    let strength = any(0.01, 1e4);
+    let mut entries =
+        |count: usize, size: f64| (0..count).map(|_| size * any(0.5, 2.0).ln()).collect::<Vec<_>>();
+    let patterns: Vec<_> =
+        (0..9).map(|_| [entries(78, strength), entries(12, 0.2 * f64::from(kind == 2))]).collect();
+    match kind {
+        0 => Voice { strain: Some(Strain::Even([strength; 12].into())), ..Voice::new(modes) },
+        1 | 2 => Voice {
+            strain: Some(Strain::Sheet(Stresses::new((0..12).collect(), &patterns).into())),
+            ..Voice::new(modes)
+        },
+        3 => {
+            Base { modes: Vec::new(), load: Some(load) }.voice(&string(hz, any(0.1, 1e4), 20), &[])
+        }
+        4 => {
+            let voice = Base { modes, load: None }
+                .voice(&string(hz, 9.0, 20), &[string(any(8.0, 9000.0), 9.0, 9)]);
+            Voice { strain: Some(Strain::Even([strength; 20].into())), ..voice }
+        }
+        _ => Guide {
+            t60_s: any(0.02, 1000.0),
+            halving_hz: any(10.0, 1e6),
+            stiffness: any(1e-7, 3e-3),
+            places: [any(0.01, 0.99); 2],
+            load: (kind == 6).then_some(load),
+            ..wire(hz)
+        }
+        .voice(),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn with_no_source_energy_never_rises(seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        for kind in 0..7 {
+            let (voice, rate_hz) = (any_voice(&mut random, kind), between(&mut random, 8000.0, 384_000.0));
+            let impulse_n_s = between(&mut random, 1e-4, 10.0);
+            let given: f64 = voice.partials.iter().map(|own| (own.input * impulse_n_s).powi(2) / 2.0).sum();
+            let mut engine = Engine::new(&[voice], Settings::live(rate_hz));
+            engine.touch(0, 0, Touch::Pulse(Pulse { impulse_n_s, duration_s: 0.0 }));
+            let (mut sound, mut energies) = ([[0.0; 2]; 128], Vec::new());
+            for hop in 0..80 {
+                if hop == 40 {
+                    engine.touch(0, 0, Touch::Held(Held::Damper { resistance: between(&mut random, 1e-3, 20.0) }, 9.0));
+                }
+                engine.render(&mut std::iter::empty().peekable(), &mut sound);
+                energies.push(engine.energy(0).max(0.0));
+                prop_assert!(sound.as_flattened().iter().all(|sample| sample.is_finite()));
+                // A dome's modes may hold more than the whole, by what its stretching gives back.
+                let modes: f64 = engine.amplitudes(0).map(|own| f64::from(own.1).powi(2) / 2.0).sum();
+                prop_assert!(kind > 4 || modes <= if kind == 2 { 3.001 } else { 1.101 } * given, "kind {kind}");
+            }
+            let rise = energies.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+            prop_assert!(rise <= 1e-9 * energies[0], "kind {kind} rose by {}", rise / energies[0]);
+        }
+    }
+}
+
+#[test]
+fn none_of_them_allocates_or_depends_on_the_hop() {
+    let voices: Vec<_> = (0..7)
+        .map(|kind| any_voice(&mut fastrand::Rng::with_seed(5), kind))
+        .chain([pipe(440.0, 0.1).voice()])
+        .collect();
+    let soft = Touch::Swing(Mallet::YARN.no_heavier_than(1e-5).swing(0.01));
+    let strike = |voice: usize| {
+        Strike::new(
+            301 * voice as u64,
+            voice,
+            if voice == 7 { Touch::Held(Held::Breath(0.5), 0.1) } else { soft },
+        )
+    };
+    let [short, long] = [128, 2048].map(|hop| {
+        let mut engine = Engine::new(&voices, Settings { hop, ..Settings::live(RATE_HZ) });
+        let (mut strikes, mut sound) = ((0..8).map(strike).peekable(), vec![[0.0; 2]; 9600]);
+        assert_eq!(
+            allocation_counter::measure(|| engine.render(&mut strikes, &mut sound)).count_total,
+            0
+        );
+        sound
+    });
+    let peak = short.as_flattened().iter().fold(0.0, |peak: f32, own| peak.max(own.abs()));
+    assert!(
+        peak > 0.0
+            && short
+                .as_flattened()
+                .iter()
+                .zip(long.as_flattened())
+                .all(|(a, b)| (a - b).abs() < 1e-4 * peak)
+    );
+}
+
+#[test]
+fn a_faded_body_falls_silent_and_can_be_struck_again_as_before() {
+    for voice in [
+        wire(220.0).voice(),
+        Voice::new(string(220.0, 9.0, 9).modes.into_iter().map(|own| own.0).collect()),
+    ] {
+        let strikes = [(0, TAP), (4096, Touch::Fade), (16_384, TAP)]
+            .map(|(frame, touch)| Strike::new(frame, 0, touch));
+        let sound = render(&[voice], &strikes, RATE_HZ, 0.5);
+        assert!(sound[12_000..16_384].iter().all(|frame| frame[0] == 0.0) && sound[4000][0] != 0.0);
+        assert!(
+            sound[..4096]
+                .iter()
+                .zip(&sound[16_384..])
+                .all(|(first, again)| (first[0] - again[0]).abs() < 1e-6)
+        );
+    }
+}
+
+#[test]
+fn a_live_engine_lets_the_oldest_go_when_it_has_too_much_to_do() {
+    let voices: Vec<_> = (0..128).map(|key| wire(100.0 + f64::from(key)).voice()).collect();
+    let mut engine = Engine::new(&voices, Settings::live(RATE_HZ)).budgeted();
+    let mut strikes = (0..128).map(|voice| Strike::new(128 * voice as u64, voice, TAP)).peekable();
+    engine.render(&mut strikes, &mut vec![[0.0; 2]; 24_000]);
+    let is_ringing: Vec<_> = (0..128).map(|voice| engine.energy(voice) > 0.0).collect();
+    assert!(is_ringing.is_sorted() && !is_ringing[0] && is_ringing[64]);
+}

@@ -1,0 +1,140 @@
+//! Solving a scene's things, each sort only once.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+
+use eigentone_model::{Design, Ensemble, Member, Scene, Thing, ThingKind, limits};
+use eigentone_scene::{Cast, Timbre};
+
+use super::timbre::{self, Sort};
+use crate::backend::Compute;
+use crate::latest::Latest;
+use crate::{Error, Job, source};
+
+/// The timbres of the last scene that was cast, by their sorts.
+#[derive(Default)]
+pub(crate) struct Wardrobe(BTreeMap<String, Arc<Timbre>>);
+
+impl Wardrobe {
+    /// Of a validated scene, whose path names it in errors.
+    pub(crate) fn cast(
+        &mut self,
+        (path, scene): (&Path, &Scene),
+        job: Job<'_>,
+    ) -> Result<Cast, Error> {
+        let keys: Vec<_> = scene.things.iter().map(|thing| Sort::of(scene, thing).key()).collect();
+        let firsts: BTreeMap<_, _> =
+            keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
+        let new: Vec<_> =
+            firsts.iter().filter(|own| !self.0.contains_key(*own.0)).map(|own| *own.1).collect();
+        let timbres = job.each("Solving things", &new, |&index| {
+            let design = cut((path, scene), index, job)?;
+            timbre::of((path, &design), job)
+                .map_err(|error| error.within(&format!("things[{index}]")))
+        })?;
+        self.0.retain(|key, _| firsts.contains_key(key));
+        self.0.extend(
+            new.iter().zip(timbres).map(|(&index, timbre)| (keys[index].clone(), timbre.into())),
+        );
+        let timbres = keys.iter().map(|key| self.0[key].clone()).collect();
+        let cast = Cast { scene: scene.clone(), timbres };
+        // The work of a heap in one place grows as its square.
+        if let Some([own, other]) = cast.overlaps().nth(limits::OVERLAPS) {
+            let most = limits::OVERLAPS;
+            let cause = format!(
+                "things: more than {most} pairs start one inside the other, such as {own} and {other}; \
+                 move them apart, or give each its own start_s"
+            );
+            return Err(Error::in_file(path, cause));
+        }
+        Ok(cast)
+    }
+}
+
+fn cut((path, scene): (&Path, &Scene), index: usize, job: Job<'_>) -> Result<Design, Error> {
+    let design =
+        Sort::of(scene, &scene.things[index]).design(path, Job { progress: &|_| {}, ..job });
+    design.map_err(|error| error.within(&format!("things[{index}]")))
+}
+
+/// The things that are cut to a note, as one set with a body for each of those.
+pub(crate) fn ensemble(path: &Path, scene: &Scene) -> Result<Ensemble, Error> {
+    let (cancel, compute) = (AtomicBool::new(false), Compute::default());
+    let job = Job { cancel: &cancel, progress: &|_| {}, compute: &compute };
+    let is_tuned =
+        |thing: &Thing| thing.kind != ThingKind::Ball && Sort::of(scene, thing).is_tuned();
+    let tuned: Vec<_> =
+        (0..scene.things.len()).filter(|&index| is_tuned(&scene.things[index])).collect();
+    let designs = job.each("Tuning", &tuned, |&index| cut((path, scene), index, job))?;
+    let by_note: BTreeMap<_, _> =
+        designs.into_iter().rev().map(|own| (own.contacts[0].note, own)).collect();
+    if by_note.is_empty() {
+        return Err(Error::in_file(
+            path,
+            "is a scene with no thing that is cut to a note; `eigentone scene` plays it",
+        ));
+    }
+    let member = |(note, mut design): (_, Design)| {
+        design.name = Some(format!("{note}"));
+        Member::new(Some(note), design)
+    };
+    let name = source::name(scene.name.as_deref(), path);
+    let mut ensemble = Ensemble::of_one_set(name, by_note.into_iter().map(member).collect());
+    ensemble.effects.clone_from(&scene.effects);
+    Ok(ensemble)
+}
+
+/// A scene's things, or why one cannot be solved.
+pub type Casting = Result<Arc<Cast>, String>;
+
+/// Solves only what has changed, on a thread of its own.
+pub struct Caster {
+    worker: Latest<Scene>,
+    castings: mpsc::Receiver<(Scene, Casting)>,
+    cancel: Arc<AtomicBool>,
+    given: Option<Scene>,
+    is_busy: bool,
+}
+
+impl Caster {
+    /// `wake` is called when there is a casting.
+    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+        let ((sender, castings), mut wardrobe) = (mpsc::channel(), Wardrobe::default());
+        let (cancel, compute) = (Arc::new(AtomicBool::new(false)), Compute::default());
+        let own = cancel.clone();
+        let worker = Latest::new(move |scene: Scene| {
+            let job = Job { cancel: &own, progress: &|_| {}, compute: &compute };
+            let cast = scene
+                .validate()
+                .map_err(Error::from)
+                .and_then(|()| wardrobe.cast((Path::new(""), &scene), job));
+            let casting = cast.map(Arc::new).map_err(Error::into_cause);
+            sender.send((scene, casting)).map_or((), |()| wake())
+        });
+        Self { worker, castings, cancel, given: None, is_busy: false }
+    }
+
+    /// Takes up any change to a scene, and returns the newest casting since the last call.
+    pub fn follow(&mut self, scene: &Scene) -> Option<Casting> {
+        if self.given.as_ref() != Some(scene) {
+            (self.given, self.is_busy) = (Some(scene.clone()), true);
+            self.worker.give(scene.clone());
+        }
+        let (solved, casting) = self.castings.try_iter().last()?;
+        self.is_busy = solved != *scene;
+        Some(casting)
+    }
+
+    /// Whether another is to come.
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+}
+
+impl Drop for Caster {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,129 @@
+//! Scenes: solving their things, and playing them out to a file, aloud, or while they are changed.
+
+mod casting;
+mod timbre;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eigentone_model::{Note, Scene, Thing, ThingKind};
+use eigentone_music::Performance;
+use eigentone_scene::{Cast, Show, Timbre};
+use serde::Serialize;
+
+use casting::Wardrobe;
+pub(crate) use casting::ensemble;
+pub use casting::{Caster, Casting};
+
+use crate::ensemble::MOST_STRIKES;
+use crate::{Error, Job, Recorded, Recording, source};
+
+/// A quarter tone below the lowest MIDI key.
+const LOWEST_NOTE_HZ: f64 = 7.94;
+
+/// One scene, as it was played.
+#[derive(Debug, Clone, Serialize)]
+pub struct SceneReport {
+    /// Each rings two things.
+    pub collisions: u64,
+    /// How often a ringing thing made room for a louder one.
+    pub faded: u64,
+    /// In the scene's order.
+    pub things: Vec<ThingReport>,
+    /// The file.
+    #[serde(flatten)]
+    pub recorded: Recorded,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// One thing, as it was solved.
+#[derive(Debug, Clone, Serialize)]
+pub struct ThingReport {
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: ThingKind,
+    /// A ball's diameter, or another thing's length.
+    pub size_mm: f64,
+    /// Of all of it.
+    pub mass_g: f64,
+    /// Its lowest mode, if that can be heard.
+    pub hz: Option<f64>,
+    /// The nearest to that.
+    pub note: Option<Note>,
+}
+
+/// Plays a scene out, and records it or plays it aloud.
+pub fn scene(path: &Path, recording: &Recording, job: Job<'_>) -> Result<SceneReport, Error> {
+    performed((path, &source::scene(path)?), recording, job)
+}
+
+/// The same for a scene in hand, whose path names it in errors.
+pub fn performed(
+    (path, scene): (&Path, &Scene),
+    recording: &Recording,
+    job: Job<'_>,
+) -> Result<SceneReport, Error> {
+    scene.validate().map_err(|fault| Error::in_file(path, fault))?;
+    let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
+    let recording = Recording { seconds: Some(seconds), ..recording.clone() };
+    let outlet = recording.begin(&[path], (path, scene.effects.clone()), [])?;
+    let cast = Wardrobe::default().cast((path, scene), job)?;
+    let overlap = cast.overlaps().next().map(|[own, other]| {
+        format!("things[{other}] starts inside things[{own}], and is pushed out without a blow")
+    });
+    let (performance, show) = rehearsed((path, &cast), (seconds, outlet.rate_hz), job)?;
+
+    let silence =
+        performance.strikes.is_empty().then(|| "nothing meets anything, so it is silent".into());
+    let ears = recording
+        .ears_mm
+        .map(|_| "--ears changes nothing, since a thing's place sets its pan".into());
+    let thing = |(thing, timbre): (&Thing, &Arc<Timbre>)| ThingReport {
+        kind: thing.kind,
+        size_mm: timbre.size_mm,
+        mass_g: 1e3 * timbre.mass_kg,
+        hz: timbre.hz,
+        note: timbre.hz.filter(|&hz| hz > LOWEST_NOTE_HZ).map(|hz| Note::nearest(hz, 440.0)),
+    };
+    Ok(SceneReport {
+        collisions: show.collisions(),
+        faded: show.fades(),
+        things: cast.each().map(thing).collect(),
+        warnings: [overlap, silence, ears]
+            .into_iter()
+            .flatten()
+            .chain(outlet.warnings.iter().cloned())
+            .collect(),
+        recorded: outlet.finish(
+            &[performance.into()],
+            &[],
+            serde_json::json!({ "scene": scene.name }),
+            job,
+        )?,
+    })
+}
+
+fn rehearsed(
+    (path, cast): (&Path, &Cast),
+    (seconds, rate_hz): (f64, f64),
+    job: Job<'_>,
+) -> Result<(Performance, Show), Error> {
+    let (mut show, mut strikes, frames) =
+        (Show::new(cast, rate_hz), Vec::new(), (seconds * rate_hz).round() as u64);
+    for frame in (0..frames).step_by(1024).chain([frames]) {
+        job.go_on()?;
+        job.report("Moving", frame, frames);
+        show.advance(frame, &mut strikes);
+        if strikes.len() > MOST_STRIKES {
+            let time_s = frame as f64 / rate_hz;
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "after {time_s:.0} s it needs more strikes than the limit of {MOST_STRIKES}"
+                ),
+            ));
+        }
+    }
+    Ok((Performance { voices: cast.voices(), strikes, rate_hz }, show))
+}
