@@ -78,7 +78,16 @@ pub struct ModeReport {
 
 /// Solves the lowest modes of a design.
 pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveReport, Error> {
-    let (design, &SolveOptions { count, cents, .. }) = (source::design(path)?, options);
+    solved((path, source::design(path)?), options, job)
+}
+
+/// The same for a valid design in hand, whose path names it in errors.
+pub fn solved(
+    (path, design): (&Path, Design),
+    options: &SolveOptions,
+    job: Job<'_>,
+) -> Result<SolveReport, Error> {
+    let &SolveOptions { count, cents, .. } = options;
     within("cents", cents, CENTS)?;
     let name = source::name(design.name.as_deref(), path);
     if let Some((_, modes)) = unsolved(&design, [None; 2], count.max(1)) {

@@ -38,6 +38,13 @@ pub struct SoundOptions {
     pub technique: Technique,
 }
 
+impl Default for SoundOptions {
+    fn default() -> Self {
+        let (at, part, direction, damper_at, most_modes, technique) = Default::default();
+        Self { at, part, direction, velocity: 0.8, hold_s: 3.0, damper_at, most_modes, technique }
+    }
+}
+
 /// One sound, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct SoundReport {
@@ -99,7 +106,16 @@ pub fn sound(
     recording: &Recording,
     job: Job<'_>,
 ) -> Result<SoundReport, Error> {
-    let (path, mut design) = (design, source::design(design)?);
+    sounded((design, source::design(design)?), options, recording, job)
+}
+
+/// The same for a valid design in hand, whose path names it in errors.
+pub fn sounded(
+    (path, mut design): (&Path, Design),
+    options: &SoundOptions,
+    recording: &Recording,
+    job: Job<'_>,
+) -> Result<SoundReport, Error> {
     let (strike, damper) = options.places(&design)?;
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
     within("velocity", velocity, 0.0..=1.0)?;

@@ -24,7 +24,7 @@ pub(crate) fn document(source: &Path) -> Result<Document, Error> {
 }
 
 /// A design, or an ensemble's middle note.
-pub(crate) fn design(source: &Path) -> Result<Design, Error> {
+pub fn design(source: &Path) -> Result<Design, Error> {
     design_in(source, document(source)?)
 }
 
@@ -62,7 +62,7 @@ pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
 }
 
 /// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
-pub(crate) fn ensemble(source: &Path) -> Result<Ensemble, Error> {
+pub fn ensemble(source: &Path) -> Result<Ensemble, Error> {
     match document(source)? {
         Document::Ensemble(ensemble) => Ok(*ensemble),
         Document::Scene(own) => scene::ensemble(source, &own),
@@ -82,7 +82,7 @@ pub(crate) fn score(source: &Path) -> Result<Score, Error> {
 }
 
 /// A document's own name unless that is blank, and otherwise its file's.
-pub(crate) fn name(own: Option<&str>, path: &Path) -> String {
+pub fn name(own: Option<&str>, path: &Path) -> String {
     own.filter(|name| !name.trim().is_empty()).map_or_else(|| stem(path), String::from)
 }
 

@@ -322,6 +322,20 @@ Examples:
     Presets,
     /// List the materials that a design can name, with their sources
     Materials,
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "\
+Example:
+  source <(eigentone completions bash)")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the help of every command as a man page
+    #[command(after_help = "\
+Example:
+  eigentone man | man -l -")]
+    Man,
     /// List the processor, GPUs and sound devices, and say what is missing
     Devices {
         /// Check the GPU against the CPU and time both, so that --backend auto may use it

@@ -8,8 +8,7 @@ use super::report::{Outcome, Report, table};
 
 pub(super) fn schema(of_ensemble: bool, of_scene: bool) -> Outcome {
     let kind = if of_scene { 2 } else { usize::from(of_ensemble) };
-    let text = format!("{:#}", Document::schemas()[kind].as_value());
-    Outcome { text, warnings: Vec::new(), fell_short: false }
+    format!("{:#}", Document::schemas()[kind].as_value()).into()
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,7 @@ mod catalogue;
 mod devices;
 mod ensembles;
 mod exporting;
+mod manual;
 mod mode_table;
 mod piece_tables;
 mod progress;
@@ -173,6 +174,8 @@ fn run(
                 .outcome(json, None)
         }
         Command::Schema { ensemble, scene } => catalogue::schema(*ensemble, *scene),
+        Command::Completions { shell } => manual::completions(*shell),
+        Command::Man => manual::page(),
         Command::Presets => catalogue::Presets::new().outcome(json, None),
         Command::Materials => catalogue::Materials::new().outcome(json, None),
     })

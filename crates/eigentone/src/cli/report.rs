@@ -12,6 +12,12 @@ pub(super) struct Outcome {
     pub(super) fell_short: bool,
 }
 
+impl From<String> for Outcome {
+    fn from(text: String) -> Self {
+        Self { text, warnings: Vec::new(), fell_short: false }
+    }
+}
+
 /// A result that can be shown to a person or, as JSON, to a script.
 pub(super) trait Report: Serialize {
     /// Paragraphs and tables for a person.

@@ -24,10 +24,10 @@ pub(super) struct Striking {
     #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
     direction: Option<[f64; 3]>,
     /// How hard it is struck or blown, or how fast it is bowed, from 0 to 1
-    #[arg(long, default_value_t = 0.8)]
+    #[arg(long, default_value_t = SoundOptions::default().velocity)]
     velocity: f64,
     /// When a continuous tool lets go, and a damper lands
-    #[arg(long, default_value_t = 3.0, value_name = "S")]
+    #[arg(long, default_value_t = SoundOptions::default().hold_s, value_name = "S")]
     hold: f64,
     /// Where the damper lands [default: where it is played]
     #[arg(long, value_name = "X,Y", value_parser = values::fractions, requires = "damper")]

@@ -7,7 +7,7 @@ use eigentone_model::{Design, Ensemble};
 use crate::presets::SCORES;
 
 /// Makes each path absolute, for an ensemble that was read from a file.
-pub(crate) fn anchor(ensemble: &mut Ensemble, file: &Path) {
+pub fn anchor(ensemble: &mut Ensemble, file: &Path) {
     let folder = folder(file);
     paths(ensemble).for_each(|path| *path = folder.join(&*path).display().to_string());
 }

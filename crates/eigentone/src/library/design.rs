@@ -1,0 +1,100 @@
+//! One body, and all that can be done with it.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{self as model, Document};
+use eigentone_workflow::{self as workflow, editing, source};
+
+use super::run;
+use crate::{Ensemble, Error, Export, Recording, Solution, Solving, Touch, Tuned, Tuning, Written};
+
+/// A body with its material, supports and strike.
+///
+/// ```
+/// use eigentone::Design;
+///
+/// let plank = Design::from_json(
+///     r#"{ "version": 1, "material": "padauk",
+///          "body": { "type": "bar", "length_mm": 450, "width_mm": 55, "thickness_mm": 22 } }"#,
+/// )?;
+/// assert!(plank.to_json().contains("\"length_mm\": 450"));
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Design {
+    /// What names it in errors.
+    path: PathBuf,
+    contents: model::Design,
+}
+
+impl Design {
+    /// Reads a file or, where there is none, a preset. An ensemble gives its middle note.
+    pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = file_or_preset.as_ref();
+        let mut contents = source::design(path).map_err(Error::new)?;
+        workflow::ensemble::anchor_design(&mut contents, path);
+        Ok(Self { path: path.into(), contents })
+    }
+
+    /// Reads a design's document, and checks it against the limits.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        match Document::parse(json.as_bytes()).map_err(Error::new)? {
+            Document::Design(contents) => Ok(Self { path: "design".into(), contents: *contents }),
+            other => Err(Error::new(format!("this {} is not a design", other.kind()))),
+        }
+    }
+
+    /// Its document.
+    pub fn to_json(&self) -> String {
+        self.document().to_json()
+    }
+
+    /// Writes that to a `.json` file.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        editing::save(self.document(), path.as_ref()).map_err(Error::new)
+    }
+
+    /// Finds its lowest modes. See [`Solution`].
+    pub fn solve(&self, solving: &Solving) -> Result<Solution, Error> {
+        run(|job| workflow::solved(self.in_hand(), &solving.0, job)).map(Solution::new)
+    }
+
+    /// Cuts one body to a note or, if it has several parts or modes to spare, to several. See [`Tuned`].
+    pub fn tune(&self, tuning: &Tuning) -> Result<Tuned<Self>, Error> {
+        let (pitches, options) = (tuning.pitches()?, &tuning.options);
+        let (contents, report) =
+            run(|job| workflow::tuned(self.in_hand(), &pitches, options, job, &|_, _| {}))?;
+        Ok(Tuned::new(Self { path: self.path.clone(), contents }, &[report], Vec::new()))
+    }
+
+    /// Cuts a body for each note. See [`Ensemble`].
+    pub fn build(&self, tuning: &Tuning) -> Result<Tuned<Ensemble>, Error> {
+        let pitches = tuning.pitches()?;
+        let (members, report) =
+            run(|job| workflow::built(self.in_hand(), &pitches, &tuning.options, job))?;
+        let name = source::name(self.contents.name.as_deref(), &self.path);
+        let contents = model::Ensemble::of_one_set(name, members);
+        let ensemble = Ensemble { path: self.path.clone(), contents };
+        Ok(Tuned::new(ensemble, &report.notes, report.warnings))
+    }
+
+    /// Plays it once, to a file. See [`Touch`].
+    pub fn sound(&self, touch: &Touch, recording: &Recording) -> Result<Written, Error> {
+        let options = touch.options()?;
+        let report = run(|job| workflow::sounded(self.in_hand(), &options, &recording.0, job))?;
+        Ok(recording.written(report.warnings))
+    }
+
+    /// Writes it for a workshop or another program. See [`Export`].
+    pub fn export(&self, export: &Export) -> Result<Written, Error> {
+        export.write((&self.path, self.document()))
+    }
+
+    fn in_hand(&self) -> (&Path, model::Design) {
+        (&self.path, self.contents.clone())
+    }
+
+    fn document(&self) -> Document {
+        Document::Design(self.contents.clone().into())
+    }
+}

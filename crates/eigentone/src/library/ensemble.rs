@@ -1,0 +1,62 @@
+//! Bodies that play a score together.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{self as model, Document};
+use eigentone_workflow::{self as workflow, PlayOptions, editing, source};
+
+use super::run;
+use crate::{Error, Export, Recording, Written};
+
+/// Sets of designs, with the rules by which they share out a score's notes.
+///
+/// ```
+/// use eigentone::{Design, Recording, Tuning};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let wav = folder.path().join("minuet.wav");
+/// let wires = Design::open("wire")?.build(&Tuning::to("G3..G4"))?.in_tune()?;
+/// wires.play("minuet", &Recording::to(&wav).seconds(2.0))?;
+/// # assert!(wav.is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Ensemble {
+    /// What names it in errors.
+    pub(super) path: PathBuf,
+    pub(super) contents: model::Ensemble,
+}
+
+impl Ensemble {
+    /// Reads a file or, where there is none, a preset. A tuned design gives an ensemble of one.
+    pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = file_or_preset.as_ref();
+        let mut contents = source::ensemble(path).map_err(Error::new)?;
+        workflow::ensemble::anchor(&mut contents, path);
+        Ok(Self { path: path.into(), contents })
+    }
+
+    /// Writes it to a `.json` file.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        editing::save(self.document(), path.as_ref()).map_err(Error::new)
+    }
+
+    /// Plays a MIDI file or a preset score, to a file. Only the bodies that it needs are solved.
+    pub fn play(&self, score: impl AsRef<Path>, recording: &Recording) -> Result<Written, Error> {
+        let (path, in_hand) = (score.as_ref(), (&*self.path, self.contents.clone()));
+        let report = run(|job| {
+            let score = editing::open_score(path)?;
+            workflow::played((path, &score), in_hand, &PlayOptions::default(), &recording.0, job)
+        })?;
+        Ok(recording.written(report.warnings))
+    }
+
+    /// Writes its bodies for a workshop or another program. See [`Export`].
+    pub fn export(&self, export: &Export) -> Result<Written, Error> {
+        export.write((&self.path, self.document()))
+    }
+
+    fn document(&self) -> Document {
+        Document::Ensemble(self.contents.clone().into())
+    }
+}

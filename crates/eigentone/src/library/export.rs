@@ -1,0 +1,78 @@
+//! Files for a workshop or another program.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::Document;
+use eigentone_workflow::export::{self, ExportOptions};
+
+use super::run;
+use crate::{Error, Written};
+
+/// What an [`Export`] writes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A drawing for CAD and cutting machines.
+    Dxf,
+    /// A drawing at full size.
+    Svg,
+    /// Templates, tiled over A4 pages.
+    Pdf,
+    /// Watertight solids.
+    Stl,
+    /// A cut list.
+    Csv,
+    /// A sample library, in a folder.
+    Sfz,
+    /// The source of a polyphonic instrument, as `.dsp`.
+    Faust,
+    /// A table of modes, as `.json`.
+    Modes,
+}
+
+/// A file or a folder to be written.
+///
+/// ```
+/// use eigentone::{Design, Export, Format};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let csv = folder.path().join("cuts.csv");
+/// Design::open("chime-tube")?.export(&Export::to(Format::Csv, &csv).inches())?;
+/// assert!(std::fs::read_to_string(&csv)?.contains("length_in"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Export {
+    path: PathBuf,
+    options: ExportOptions,
+}
+
+impl Export {
+    /// With the settings that `eigentone export` has by default.
+    pub fn to(format: Format, path: impl AsRef<Path>) -> Self {
+        let format = match format {
+            Format::Dxf => export::Format::Dxf,
+            Format::Svg => export::Format::Svg,
+            Format::Pdf => export::Format::Pdf,
+            Format::Stl => export::Format::Stl,
+            Format::Csv => export::Format::Csv,
+            Format::Sfz => export::Format::Sfz,
+            Format::Faust => export::Format::Faust,
+            Format::Modes => export::Format::Modes,
+        };
+        Self { path: path.as_ref().into(), options: ExportOptions::new(format) }
+    }
+
+    /// Gives a drawing's notes in inches, and adds those to a cut list.
+    pub fn inches(mut self) -> Self {
+        self.options.inches = true;
+        self
+    }
+
+    pub(super) fn write(&self, in_hand: (&Path, Document)) -> Result<Written, Error> {
+        let report = run(|job| export::exported(in_hand, &self.options, &self.path, job))?;
+        let files = report.files.into_iter().map(PathBuf::from).collect();
+        Ok(Written { files, warnings: report.warnings })
+    }
+}

@@ -1,0 +1,22 @@
+//! The public types. Each hides the inner crates' own, so that those stay free to change.
+
+pub(crate) mod design;
+pub(crate) mod ensemble;
+pub(crate) mod error;
+pub(crate) mod export;
+pub(crate) mod recording;
+pub(crate) mod solution;
+pub(crate) mod tuning;
+
+use std::sync::atomic::AtomicBool;
+
+use eigentone_workflow::backend::Compute;
+use eigentone_workflow::{self as workflow, Job};
+
+use error::Error;
+
+/// Runs an action to its end, on the processor.
+fn run<T>(action: impl FnOnce(Job<'_>) -> Result<T, workflow::Error>) -> Result<T, Error> {
+    let (cancel, compute) = (AtomicBool::new(false), Compute::default());
+    action(Job { cancel: &cancel, progress: &|_| {}, compute: &compute }).map_err(Error::new)
+}

@@ -1,0 +1,147 @@
+//! How a body is played, and where its sound goes.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use eigentone_workflow::{self as workflow, SoundOptions, Technique};
+
+use crate::Error;
+
+/// How one body is played.
+///
+/// ```
+/// use eigentone::{Design, Recording, Touch};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let wav = folder.path().join("bowed.wav");
+/// let bow = Touch::new().tool("bow").at(0.1, 0.5).velocity(0.5).hold_s(0.5);
+/// Design::open("string")?.sound(&bow, &Recording::to(&wav).seconds(1.0))?;
+/// # assert!(wav.is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Touch {
+    tool: Option<String>,
+    mallet: Option<String>,
+    options: SoundOptions,
+}
+
+impl Touch {
+    /// Firmly, with the design's own tool, at its own place.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Such as `strike`, `pluck`, `bow`, `rub` or `blow`.
+    pub fn tool(self, name: &str) -> Self {
+        Self { tool: Some(name.into()), ..self }
+    }
+
+    /// `soft`, `medium`, `hard` or `metal`.
+    pub fn mallet(self, name: &str) -> Self {
+        Self { mallet: Some(name.into()), ..self }
+    }
+
+    /// As fractions of the body's length and width.
+    pub fn at(mut self, x: f64, y: f64) -> Self {
+        self.options.at = Some(vec![x, y]);
+        self
+    }
+
+    /// From 0 to 1, in place of 0.8.
+    pub fn velocity(mut self, velocity: f64) -> Self {
+        self.options.velocity = velocity;
+        self
+    }
+
+    /// When a bow, a rub or a breath ends, in place of 3.
+    pub fn hold_s(mut self, seconds: f64) -> Self {
+        self.options.hold_s = seconds;
+        self
+    }
+
+    pub(super) fn options(&self) -> Result<SoundOptions, Error> {
+        let (tool, mallet) = (named("tool", &self.tool)?, named("mallet", &self.mallet)?);
+        let technique = Technique { tool, mallet, ..Technique::default() };
+        Ok(SoundOptions { technique, ..self.options.clone() })
+    }
+}
+
+fn named<T: FromStr<Err = String>>(field: &str, name: &Option<String>) -> Result<Option<T>, Error> {
+    let parsed = name.as_deref().map(str::parse).transpose();
+    parsed.map_err(|cause| Error::new(format!("{field}: {cause}")))
+}
+
+/// A stereo WAV file to be written.
+///
+/// ```
+/// use eigentone::{Design, Recording, Touch};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let wav = folder.path().join("wire.wav");
+/// let recording = Recording::to(&wav).rate_hz(44_100).seconds(0.5).dry();
+/// Design::open("wire")?.sound(&Touch::new(), &recording)?;
+/// assert_eq!(hound::WavReader::open(&wav)?.duration(), 22_050);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Recording(pub(super) workflow::Recording);
+
+impl Recording {
+    /// 24 bits at 48 kHz, with the document's effects, normalised, until the sound has died away.
+    pub fn to(path: impl AsRef<Path>) -> Self {
+        Self(workflow::Recording { path: Some(path.as_ref().into()), ..Default::default() })
+    }
+
+    /// Its exact length.
+    pub fn seconds(self, seconds: f64) -> Self {
+        Self(workflow::Recording { seconds: Some(seconds), ..self.0 })
+    }
+
+    /// Samples a second.
+    pub fn rate_hz(self, rate_hz: u32) -> Self {
+        Self(workflow::Recording { rate_hz, ..self.0 })
+    }
+
+    /// Pascals as 32-bit floats, with no effects, normalising or fade.
+    pub fn dry(self) -> Self {
+        Self(workflow::Recording { dry: true, ..self.0 })
+    }
+
+    pub(super) fn written(&self, warnings: Vec<String>) -> Written {
+        Written { files: self.0.path.iter().cloned().collect(), warnings }
+    }
+}
+
+/// What a recording or an export left.
+///
+/// ```
+/// use eigentone::{Design, Recording, Touch};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let wav = folder.path().join("silence.wav");
+/// let soft = Touch::new().velocity(0.05);
+/// let written = Design::open("pipe")?.sound(&soft, &Recording::to(&wav).seconds(0.1))?;
+/// assert_eq!(written.files(), [wav]);
+/// assert!(written.warnings()[0].contains("silent"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Written {
+    pub(super) files: Vec<PathBuf>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Written {
+    /// The main one comes first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What a person should be told.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,110 @@
+//! What is asked of a solve, and what it finds.
+
+use eigentone_workflow::{ModeReport, SolveOptions, SolveReport};
+
+/// Which modes are wanted, and how closely.
+///
+/// ```
+/// use eigentone::{Design, Solving};
+///
+/// let close = Design::open("chime-tube")?.solve(&Solving::lowest(3).within_cents(0.1))?;
+/// assert!(close.modes().iter().all(|mode| mode.error_cents() <= 0.1));
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Solving(pub(super) SolveOptions);
+
+impl Solving {
+    /// That many, each to a cent.
+    pub fn lowest(count: usize) -> Self {
+        Self(SolveOptions { count, cents: 1.0, convergence: false, in_air: false, plot: None })
+    }
+
+    /// The model is refined until no error bar is wider.
+    pub fn within_cents(self, cents: f64) -> Self {
+        Self(SolveOptions { cents, ..self.0 })
+    }
+}
+
+/// A design's lowest modes.
+///
+/// ```
+/// use eigentone::{Design, Solving};
+///
+/// let solution = Design::open("bell-plate")?.solve(&Solving::lowest(4))?;
+/// assert!(solution.is_converged());
+/// assert!((solution.modes()[0].hz() - 523.25).abs() < 0.3);
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Solution {
+    modes: Vec<Mode>,
+    is_converged: bool,
+    warnings: Vec<String>,
+}
+
+impl Solution {
+    pub(super) fn new(report: SolveReport) -> Self {
+        Self {
+            modes: report.modes.into_iter().map(Mode).collect(),
+            is_converged: report.solved && report.converged,
+            warnings: report.warnings,
+        }
+    }
+
+    /// In rising order, without rigid-body motion.
+    pub fn modes(&self) -> &[Mode] {
+        &self.modes
+    }
+
+    /// Whether each was solved as closely as was asked. A table's, a wire's and a pipe's are not solved at all.
+    pub fn is_converged(&self) -> bool {
+        self.is_converged
+    }
+
+    /// What a person should be told.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// One way in which a body rings.
+///
+/// ```
+/// use eigentone::{Design, Solving};
+///
+/// let solution = Design::open("marimba")?.solve(&Solving::lowest(2))?;
+/// let lowest = &solution.modes()[0];
+/// assert!(lowest.kind() == "vertical" && lowest.t60_s() > 1.0);
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Mode(ModeReport);
+
+impl Mode {
+    /// Undamped, in vacuum.
+    pub fn hz(&self) -> f64 {
+        self.0.hz
+    }
+
+    /// Its error bar.
+    pub fn error_cents(&self) -> f64 {
+        self.0.error_cents
+    }
+
+    /// The time to fall by 60 dB, by the losses in the material and the mounts.
+    pub fn t60_s(&self) -> f64 {
+        self.0.t60_s
+    }
+
+    /// How it moves, as `eigentone solve` names that, such as `vertical` or `torsion`.
+    pub fn kind(&self) -> &str {
+        &self.0.kind
+    }
+
+    /// Which of the design's parts moves, from 0.
+    pub fn part(&self) -> usize {
+        self.0.part
+    }
+}

@@ -1,0 +1,154 @@
+//! What is asked of the tuner, and how near it came.
+
+use std::path::Path;
+
+use eigentone_model::{Note, Pitch, parse_notes};
+use eigentone_workflow::{NoteReport, PartialReport, TuneOptions};
+
+use crate::Error;
+
+/// The notes and overtones that are wanted.
+///
+/// ```
+/// use eigentone::{Design, Tuning};
+///
+/// let tuned = Design::open("marimba")?.tune(&Tuning::to("A3").ratios([1.0, 4.0]).a4_hz(442.0))?;
+/// assert_eq!(tuned.partials()[1].target_hz(), 884.0);
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Tuning {
+    notes: String,
+    pub(super) options: TuneOptions,
+}
+
+impl Tuning {
+    /// Such as `A4`, `440hz`, `C4,E4,G4` or `C3..C6`, with any overtones that the design was last tuned to.
+    pub fn to(notes: &str) -> Self {
+        Self { notes: notes.into(), options: TuneOptions::default() }
+    }
+
+    /// Each partial over its note, from the lowest.
+    pub fn ratios(mut self, ratios: impl IntoIterator<Item = f64>) -> Self {
+        self.options.ratios = Some(ratios.into_iter().collect());
+        self
+    }
+
+    /// In place of 440.
+    pub fn a4_hz(mut self, hz: f64) -> Self {
+        self.options.temperament.a4_hz = Some(hz);
+        self
+    }
+
+    /// A Scala `.scl` file, in place of twelve equal steps.
+    pub fn scale(mut self, path: impl AsRef<Path>) -> Self {
+        self.options.temperament.scale = Some(path.as_ref().into());
+        self
+    }
+
+    /// Raises every target, to leave room for finishing by hand.
+    pub fn margin_cents(mut self, cents: f64) -> Self {
+        self.options.margin_cents = cents;
+        self
+    }
+
+    pub(super) fn pitches(&self) -> Result<Vec<Pitch>, Error> {
+        parse_notes(&self.notes).map_err(|cause| Error::new(format!("notes: {cause}")))
+    }
+}
+
+/// The best design or ensemble that the tuner found, which may have missed.
+///
+/// ```
+/// use eigentone::{Design, Tuning};
+///
+/// // No length gives a tube's second mode at twice its first.
+/// let tuned = Design::open("chime-tube")?.tune(&Tuning::to("A4").ratios([1.0, 2.0]))?;
+/// assert!(!tuned.is_reached());
+/// assert!(tuned.in_tune().is_err());
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Tuned<T> {
+    best: T,
+    partials: Vec<Partial>,
+    missed: Vec<Note>,
+    warnings: Vec<String>,
+}
+
+impl<T> Tuned<T> {
+    pub(super) fn new(best: T, reports: &[NoteReport], mut warnings: Vec<String>) -> Self {
+        let mut partials = Vec::new();
+        for report @ NoteReport { note, .. } in reports {
+            partials.extend(report.partials.iter().map(|&own| Partial(*note, own)));
+            let remarks = report.warnings.iter().chain(&report.obstacles);
+            warnings.extend(remarks.map(|remark| format!("{note}: {remark}")));
+        }
+        let missed = reports.iter().filter(|own| !own.reached).map(|own| own.note).collect();
+        Self { best, partials, missed, warnings }
+    }
+
+    /// Whether a fresh solve put every partial within a cent, with its error bar.
+    pub fn is_reached(&self) -> bool {
+        self.missed.is_empty()
+    }
+
+    /// Those that were tuned, body by body.
+    pub fn partials(&self) -> &[Partial] {
+        &self.partials
+    }
+
+    /// What a person should be told, with the bounds that any miss ended against.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The result, or an error that names each note that missed.
+    pub fn in_tune(self) -> Result<T, Error> {
+        let missed: Vec<_> = self.missed.iter().map(Note::to_string).collect();
+        let refusal = || Error::new(format!("not in tune: {}", missed.join(", ")));
+        missed.is_empty().then_some(self.best).ok_or_else(refusal)
+    }
+
+    /// The result, in tune or not.
+    pub fn nearest(self) -> T {
+        self.best
+    }
+}
+
+/// One mode beside its target.
+///
+/// ```
+/// use eigentone::{Design, Tuning};
+///
+/// let tuned = Design::open("chime-tube")?.tune(&Tuning::to("A4"))?;
+/// let first = &tuned.partials()[0];
+/// assert!(first.key() == 69 && first.cents().abs() < 1.0);
+/// # Ok::<(), eigentone::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Partial(Note, PartialReport);
+
+impl Partial {
+    /// The MIDI number of its body's note, or of the lowest of them.
+    pub fn key(&self) -> u8 {
+        self.0.number()
+    }
+
+    /// What was asked.
+    pub fn target_hz(&self) -> f64 {
+        self.1.target_hz
+    }
+
+    /// What was solved.
+    pub fn hz(&self) -> f64 {
+        self.1.hz
+    }
+
+    /// How sharp that is.
+    pub fn cents(&self) -> f64 {
+        self.1.cents
+    }
+}

@@ -1,0 +1,18 @@
+//! How does this plank ring? Run with `cargo run --release --example solve`.
+
+use eigentone::{Design, Error, Solving};
+
+fn main() -> Result<(), Error> {
+    // A design is the same JSON that the command line reads, so a sweep is a loop over text.
+    for length_mm in [300, 450] {
+        let plank = Design::from_json(&format!(
+            r#"{{ "version": 1, "material": "padauk", "body":
+                  {{ "type": "bar", "length_mm": {length_mm}, "width_mm": 55, "thickness_mm": 22 }} }}"#
+        ))?;
+        println!("{length_mm} mm:");
+        for mode in plank.solve(&Solving::lowest(4))?.modes() {
+            println!("{:9.2} Hz ± {:.2} cent, {}", mode.hz(), mode.error_cents(), mode.kind());
+        }
+    }
+    Ok(())
+}
