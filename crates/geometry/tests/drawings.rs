@@ -69,6 +69,7 @@ fn loose_lines_are_chained_in_any_order_and_copies_are_dropped() {
 #[test]
 fn an_open_or_crossing_contour_gives_its_place_and_a_layer_can_be_picked() {
     let cause = |inside: &str| svg(IN_MM, inside).cutout(None).unwrap_err();
+    assert!(cause(r#"<path d="M20 60L20.001 60Q0 0 20 60"/>"#).contains("is a hairline"));
     assert!(
         cause(r#"<path d="M10 0H50V30H12" stroke="red"/>"#)
             .contains("open, between (12, -30) mm and (10, 0) mm")
@@ -170,4 +171,17 @@ fn a_dxf_reads_the_same_with_any_line_ends_and_an_empty_one_says_so() {
     for blank in ["", " \r\n", "\u{feff}"] {
         assert_eq!(Drawing::from_dxf(blank.as_bytes()).unwrap_err(), "is empty");
     }
+}
+
+#[test]
+fn a_misspelt_number_is_named_and_never_drops_a_hole() {
+    let plate = r#"<rect width="90" height="50" rx="auto"/>"#;
+    for size in ["100 mm", "100,0mm", "100MM"] {
+        let drawing = svg(&format!(r#"width="{size}" height="60mm" viewBox="0 0 100 60""#), plate);
+        assert!(drawing.assumption.unwrap().contains("is not written as"), "{size}");
+    }
+    let holed = format!("<svg {IN_MM}>{plate}\n<circle cx='20' cy='20' r='5,5'/></svg>");
+    assert!(Drawing::from_svg(holed.as_bytes()).err().unwrap().starts_with("line 2: r=\"5,5\""));
+    let circles = "0 CIRCLE 10 0 20 0 40 50 0 CIRCLE 10 0 20 0 40 5,5";
+    assert!(dxf("", "", "", circles).err().unwrap().contains("\"5,5\" is not a number"));
 }

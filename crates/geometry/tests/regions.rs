@@ -104,6 +104,10 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
             ("/body/outline", polygon(json!([[0, 0], [50, 0], [100, 0]]))),
             "body.outline: has no area",
         ),
+        (
+            ("/body/outline", polygon(json!([[25, 5], [0, 0], [25, 5], [0, 5]]))),
+            "body.outline: crosses or touches itself at (25, 5) mm",
+        ),
         (("/body/outline", polygon(json!([]))), "body.outline: has no area"),
         (
             ("/body/outline", polygon(json!([[0, 0], [9, 0], [9, 9], [9, 5], [0, 9]]))),

@@ -82,7 +82,11 @@ fn pitch_cents(line: &str) -> Result<f64, String> {
             .zip(under.as_deref().map_or(Some(1.0), whole))
             .map(|(over, under)| 1200.0 * (over / under).log2()),
     };
-    cents.filter(|cents| cents.abs() < 1e5).ok_or_else(|| {
+    // Other programs' 7\12, 5:4 and 2^(1/3) would pass as a whole number and a remark.
+    let is_foreign = under.is_none()
+        && line[over.len()..].starts_with(['\\', ':', '^', '*'])
+        && !over.contains('.');
+    cents.filter(|cents| cents.abs() < 1e5 && !is_foreign).ok_or_else(|| {
         format!(
             "{:?} is not a pitch; write cents with a point, as 701.955, or a ratio, as 3/2",
             first_word(line)

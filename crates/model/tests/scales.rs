@@ -55,6 +55,9 @@ fn a_fault_is_named_with_its_line() {
     let cases = [
         ("9/8", "9/0", "line 5: \"9/0\" is not a pitch"),
         ("9/8", "-9/8", "line 5"),
+        ("9/8", "2\\12", "line 5"),
+        ("9/8", "9:8", "line 5"),
+        ("9/8", "2^(1/6)", "line 5"),
         ("386.31371", "386,31", "line 6"),
         (" 5\n!", " five\n!", "line 3"),
         (" 5\n!", " 6\n!", "promises 6 degrees, and holds 5"),

@@ -24,7 +24,9 @@ impl Drawing {
         if bytes.is_empty() {
             return Err("is empty".into());
         }
-        let mut hidden = frozen_layers(&String::from_utf8_lossy(&bytes));
+        let text = String::from_utf8_lossy(&bytes);
+        check_numbers(&text)?;
+        let mut hidden = frozen_layers(&text);
         let file = dxf::Drawing::load(&mut &bytes[..])
             .map_err(|error| format!("not a DXF file that can be read: {error}"))?;
         let is_hidden = |layer: &&dxf::tables::Layer| {
@@ -66,11 +68,34 @@ fn unit_mm(units: Units) -> Option<f64> {
     })
 }
 
+/// Each group code, and its value.
+fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut lines = text.lines().map(str::trim);
+    std::iter::from_fn(move || lines.next().zip(lines.next()))
+}
+
+/// The dxf crate silently drops the entity in which it meets a bad number.
+fn check_numbers(text: &str) -> Result<(), String> {
+    let mut is_drawn = false;
+    for (index, (code, value)) in pairs(text).enumerate() {
+        let is_real = code.parse().is_ok_and(|code: u16| (10..60).contains(&code));
+        match (code, value) {
+            ("2", "ENTITIES" | "BLOCKS") => is_drawn = true,
+            ("0", "ENDSEC") => is_drawn = false,
+            _ if is_drawn && is_real && value.parse::<f64>().is_err() => {
+                let line = 2 * index + 2;
+                return Err(format!("line {line}: {value:?} is not a number; write it as 5.5"));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 /// The dxf crate drops a layer's flags, of which the lowest bit says that it is frozen.
 fn frozen_layers(text: &str) -> HashSet<String> {
-    let (mut lines, mut frozen) = (text.lines().map(str::trim), HashSet::new());
-    let (mut is_layer, mut name) = (false, "");
-    while let (Some(code), Some(value)) = (lines.next(), lines.next()) {
+    let (mut is_layer, mut name, mut frozen) = (false, "", HashSet::new());
+    for (code, value) in pairs(text) {
         match code {
             "0" => is_layer = value == "LAYER",
             "2" => name = value,

@@ -6,6 +6,9 @@ use super::stroke::Stroke;
 use crate::Ring;
 use crate::outline::{SideTree, crossing, in_mm};
 
+/// No part is solved whose mean width is under this share of its size.
+const LEAST_WIDTH: f64 = 1e-4;
+
 /// For each part, largest first, the indices of its outline and its holes; and their area in mm².
 pub(super) fn nest(contours: &[Stroke]) -> Result<(Vec<Vec<usize>>, f64), String> {
     let ring = |stroke: &Stroke| {
@@ -32,6 +35,12 @@ pub(super) fn nest(contours: &[Stroke]) -> Result<(Vec<Vec<usize>>, f64), String
                 groups[outline].push(index);
                 area_mm2 -= areas_mm2[index];
             }
+            _ if is_hairline(ring) => {
+                let place = in_mm(ring.points()[0]);
+                return Err(format!(
+                    "the contour at {place} is a hairline; is one line drawn twice?"
+                ));
+            }
             _ => {
                 groups[index].insert(0, index);
                 area_mm2 += areas_mm2[index];
@@ -41,4 +50,10 @@ pub(super) fn nest(contours: &[Stroke]) -> Result<(Vec<Vec<usize>>, f64), String
     groups.retain(|group| !group.is_empty());
     groups.sort_by(|a, b| areas_mm2[b[0]].total_cmp(&areas_mm2[a[0]]));
     Ok((groups, area_mm2))
+}
+
+fn is_hairline(ring: &Ring) -> bool {
+    let ([low, high], perimeter) =
+        (ring.bounds(), ring.sides().map(|[a, b]| (b - a).norm()).sum::<f64>());
+    2.0 * ring.moments().0.abs() / perimeter < LEAST_WIDTH * (high - low).norm()
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use nalgebra::Matrix3;
+use svgtypes::{Length, LengthUnit};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{Group, Node, Resolvers, Transform, Tree, roxmltree};
 
@@ -44,11 +45,7 @@ impl Drawing {
             }
             _ => 1.0,
         };
-        let is_real = |length: &str| {
-            ["mm", "cm", "in", "pt", "pc"].iter().any(|unit| length.trim().ends_with(unit))
-        };
-        let is_declared =
-            ["width", "height"].iter().any(|&side| root.attribute(side).is_some_and(is_real));
+        check_lengths(&xml)?;
 
         let labelled = xml
             .descendants()
@@ -59,10 +56,44 @@ impl Drawing {
         if strokes.iter().map(|stroke| stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
             return Err(too_many_segments());
         }
-        let assumption =
-            (!is_declared).then_some("pixels at 96 an inch (Illustrator's are 72: --units pt)");
-        Ok(Self { strokes, unit_mm: PIXEL_MM * pixels, assumption })
+        Ok(Self { strokes, unit_mm: PIXEL_MM * pixels, assumption: assumption(root) })
     }
+}
+
+/// What its unit is taken to be, unless its width or height gives a real one.
+fn assumption(root: roxmltree::Node<'_, '_>) -> Option<&'static str> {
+    use LengthUnit::{Cm, In, Mm, Pc, Pt};
+    let sides = || ["width", "height"].into_iter().filter_map(|side| root.attribute(side));
+    let is_real = |own: Length| matches!(own.unit, Mm | Cm | In | Pt | Pc);
+    if sides().any(is_misspelt) {
+        Some("pixels at 96 an inch, since its width or height is not written as 100mm or 2.5in is")
+    } else if sides().any(|side| side.trim().parse().is_ok_and(is_real)) {
+        None
+    } else {
+        Some("pixels at 96 an inch (Illustrator's are 72: --units pt)")
+    }
+}
+
+/// A keyword such as `auto` is not.
+fn is_misspelt(length: &str) -> bool {
+    length.contains(|letter: char| letter.is_ascii_digit())
+        && length.trim().parse::<Length>().is_err()
+}
+
+/// usvg takes a length that it cannot read as absent, which would drop or move a hole.
+fn check_lengths(xml: &roxmltree::Document<'_>) -> Result<(), String> {
+    const SHAPES: [&str; 4] = ["rect", "circle", "ellipse", "line"];
+    const LENGTHS: [&str; 13] =
+        ["x", "y", "width", "height", "r", "rx", "ry", "cx", "cy", "x1", "y1", "x2", "y2"];
+    let shapes = xml.descendants().filter(|node| SHAPES.contains(&node.tag_name().name()));
+    let mut given = shapes.flat_map(|shape| shape.attributes());
+    let fault = given.find(|own| {
+        own.namespace().is_none() && LENGTHS.contains(&own.name()) && is_misspelt(own.value())
+    });
+    fault.map_or(Ok(()), |own| {
+        let (line, name, value) = (xml.text_pos_at(own.range().start).row, own.name(), own.value());
+        Err(format!("line {line}: {name}={value:?} is not a length; write it as 5.5 or 5.5mm"))
+    })
 }
 
 /// A group is a layer, named by its Inkscape label or else its id.

@@ -72,13 +72,22 @@ pub(crate) fn crossing(rings: &[Ring], sides: &SideTree) -> Option<([usize; 2], 
                     let is_own_end = other.0 == ring && points.before(other.1) == index;
                     let is_near = other.0 == ring
                         && (c - a).norm().min((c - b).norm()) < touch
-                        && index.abs_diff(other.1) < 3;
+                        && index.abs_diff(other.1) < 3
+                        && !doubles_back(points, [index, other.1], touch);
                     (!is_own_end && !is_near && distance_to([a, b], c) < touch).then_some(c)
                 };
                 place.map(|place| ([ring.min(other.0), ring.max(other.0)], place))
             })
         })
     })
+}
+
+/// Whether a ring goes far out between two of its points, and straight back.
+fn doubles_back(ring: &Ring, indices: [usize; 2], touch: f64) -> bool {
+    let [here, there] = indices.map(|index| ring.points[index]);
+    indices[1] == indices[0] + 2
+        && (there - here).norm() < touch
+        && (ring.points[indices[0] + 1] - here).norm() > 1e4 * touch
 }
 
 /// A connected piece of a plane.
