@@ -15,6 +15,9 @@ mod exported_sound;
 mod folder;
 mod listening;
 mod main_job;
+#[cfg(unix)]
+mod mishaps;
+mod pitfalls;
 mod playing;
 mod processing;
 mod real_piece;

@@ -73,7 +73,11 @@ fn a_bad_scene_is_refused_by_its_field() {
             "things[1].material: has a grain",
         ),
         (json!({ "type": "bal", "at_mm": [0, 0] }), "did you mean \"ball\""),
-        (json!({ "type": "bar", "at_mm": [0, 0], "note": "C-1" }), "things[1].note"),
+        (
+            json!({ "type": "chime", "at_mm": [0, 0], "note": "C-1",
+                    "section": { "shape": "tube", "outer_diameter_mm": 90, "wall_mm": 2 } }),
+            "things[1].note",
+        ),
     ] {
         folder.save("bad.json", drop_on(&thing).to_string());
         let output = folder.run("scene bad.json -o out.wav");

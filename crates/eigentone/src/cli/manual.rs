@@ -54,3 +54,43 @@ fn write_examples(roff: &mut Vec<u8>, command: &clap::Command) -> io::Result<()>
     lines.text([clap_mangen::roff::roman(examples.to_string())]).control("fi", []);
     lines.to_writer(roff)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn the_page_and_the_completions_know_every_command() {
+        let (page, script) = (page().text, completions(Shell::Fish).text);
+        for name in Arguments::command().get_subcommands().map(clap::Command::get_name) {
+            assert!(page.contains(&format!("EIGENTONE {}", name.to_uppercase())), "{name}");
+            assert!(script.contains(&format!("-a \"{name}\"")), "{name}");
+        }
+    }
+
+    #[test]
+    fn every_command_in_the_manual_and_the_help_is_understood() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|own| own.unwrap().path());
+        let pages = pages.chain([root.join("README.md")]).filter(|path| path.is_file());
+        let mut texts: Vec<_> = pages.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+        let program = Arguments::command();
+        let commands = program.get_subcommands().chain([&program]);
+        texts.extend(commands.filter_map(|own| Some(own.get_after_help()?.to_string())));
+
+        let lines = texts.iter().flat_map(|text| text.lines());
+        let shown =
+            lines.filter(|line| line.starts_with("  ") && line.trim().starts_with("eigentone "));
+        let mut count = 0;
+        for line in shown.flat_map(|line| line.split("&&")) {
+            let words = line.split_whitespace().take_while(|word| !["#", ">", "|"].contains(word));
+            Arguments::try_parse_from(words).unwrap_or_else(|error| panic!("{line}\n{error}"));
+            count += 1;
+        }
+        assert!(count > 100, "{count}");
+    }
+}

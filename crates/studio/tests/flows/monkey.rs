@@ -1,0 +1,81 @@
+//! Random edits, strikes, bows and keys. `MONKEY_GESTURES` and `MONKEY_SEED` make a longer or another run.
+
+use eframe::egui::{Key, Modifiers, Pos2, Rect, Role, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use fastrand::Rng;
+
+use crate::person::Person;
+use crate::start;
+
+/// Those that reach beyond the window, to files or devices.
+const SPARED: [&str; 8] =
+    ["File", "Browse", "Export", "Save", "MIDI in", "sound device", "Compute", "…"];
+const TYPED: [&str; 10] = ["0", "-1", "0.05", "1", "3", "12", "40", "150", "1e9", "x"];
+const KEYS: [Key; 8] =
+    [Key::A, Key::G, Key::K, Key::Z, Key::X, Key::Space, Key::Delete, Key::Escape];
+
+fn within(random: &mut Rng, rect: Rect) -> Pos2 {
+    rect.lerp_inside(vec2(random.f32(), random.f32()))
+}
+
+impl Person {
+    fn any_of(&self, random: &mut Rng, roles: &'static [Role]) -> Option<(String, Rect)> {
+        let nodes = self.window.query_all_by(|node| roles.contains(&node.role()));
+        let named =
+            nodes.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect()));
+        let free = named.filter(|own| !SPARED.iter().any(|word| own.0.contains(word)));
+        random.choice(free.collect::<Vec<_>>())
+    }
+
+    /// Returns what it did.
+    fn fidget(&mut self, random: &mut Rng) -> Option<String> {
+        for way_out in ["Don't save", "Cancel"] {
+            if self.window.query_all_by_label(way_out).next().is_some() {
+                self.click(way_out);
+                return Some(way_out.into());
+            }
+        }
+        match random.u8(0..10) {
+            0..4 => {
+                let roles = &[Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider];
+                let (label, rect) = self.any_of(random, roles)?;
+                let at = within(random, rect.shrink(2.0));
+                self.drag(at, at);
+                Some(label)
+            }
+            4..8 => {
+                let (label, rect) = self.any_of(random, &[Role::Canvas])?;
+                let [from, to] = [(); 2].map(|()| within(random, rect));
+                self.drag(from, if random.bool() { from } else { to });
+                Some(format!("{label} from {from} to {to}"))
+            }
+            8 => {
+                let ((label, _), text) =
+                    (self.any_of(random, &[Role::SpinButton])?, random.choice(TYPED)?);
+                self.window.query_all_by_role_and_label(Role::SpinButton, &label).next()?.focus();
+                self.window.run_steps(2);
+                self.press(Modifiers::COMMAND, Key::A);
+                self.window.event(eframe::egui::Event::Text(text.into()));
+                self.press(Modifiers::NONE, Key::Enter);
+                Some(format!("{label} = {text}"))
+            }
+            _ => {
+                let key = random.choice(KEYS)?;
+                self.press(Modifiers::NONE, key);
+                Some(format!("{key:?}"))
+            }
+        }
+    }
+}
+
+#[test]
+fn no_gesture_causes_a_panic_or_a_sample_that_is_not_a_number() {
+    let setting =
+        |name: &str, usual: u64| std::env::var(name).map_or(usual, |own| own.parse().unwrap());
+    let ((_folder, mut person), mut random) = (start(), Rng::with_seed(setting("MONKEY_SEED", 1)));
+    person.choose("Tool", "Bow");
+    for index in 0..setting("MONKEY_GESTURES", 100) {
+        println!("{index}: {:?}", person.fidget(&mut random));
+        assert!(person.studio().heard().frames().iter().flatten().all(|sample| sample.is_finite()));
+    }
+}
