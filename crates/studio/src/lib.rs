@@ -107,6 +107,7 @@ fn cause(error: &eframe::Error) -> String {
         eframe::Error::Wgpu(error) => {
             format!("no Vulkan, Metal, Direct3D or OpenGL driver serves it ({error})")
         }
-        _ => "no display was found; on Linux, DISPLAY or WAYLAND_DISPLAY must name one".into(),
+        _ => "no display was found; on Linux, DISPLAY or WAYLAND_DISPLAY must name one, and its libraries must be \
+              installed (for X11 on Debian: libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)".into(),
     }
 }
