@@ -114,7 +114,15 @@ fn cuda_solves_the_answer_key_as_the_cpu_does_and_says_which_did() {
 fn cuda_strikes_and_plays_as_the_cpu_does() {
     let folder = with_a_large_table();
     folder.save_score("tune.mid", &[(0, 0, 84), (90, 0, 91), (95, 0, 84), (400, 0, 72)]);
-    for line in ["sound bank.json --dry", "sound string", "play tune.mid --ensemble glockenspiel"] {
+    for line in [
+        "sound bank.json --dry",
+        "sound string",
+        "play tune.mid --ensemble glockenspiel",
+        "sound string --nonlinear",
+        "sound kalimba",
+        "sound wire",
+        "sound pipe",
+    ] {
         let [(on_gpu, report), (on_cpu, _)] = ["cuda", "cpu"]
             .map(|backend| folder.record(&format!("{line} --seconds 1 --backend {backend}")));
         assert_eq!(report["backend"], "cuda");
