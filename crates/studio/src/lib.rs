@@ -69,7 +69,10 @@ pub fn run(
     opened
         .remark
         .take_if(|_| matches!(workspace, Workspace::Music | Workspace::Scene) && given.is_some());
-    let scene = staged.or(editing::open_scene(Path::new(FIRST_SCENE))?).unwrap_or_default();
+    let scene = match staged {
+        Some(scene) => scene,
+        None => editing::open_scene(Path::new(FIRST_SCENE))?.unwrap_or_default(),
+    };
     let mut ensemble = match given {
         Some(ensemble) => ensemble,
         None => editing::open_ensemble(Path::new(FIRST_ENSEMBLE))?.unwrap_or_default(),

@@ -54,14 +54,18 @@ pub fn open_scene(source: &Path) -> Result<Option<Opened<Scene>>, Error> {
 
 /// Anything that [`open`] takes as one set, with a warning if it is off its key.
 pub fn open_set(source: &Path, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
-    let ensemble = match open_scene(source)? {
-        Some(scene) => Some(crate::scene::ensemble(source, &scene.contents)?),
-        None => open_ensemble(source)?.map(|opened| opened.contents),
-    };
-    match ensemble {
-        Some(ensemble) => Ok((ensemble.into_set(&source::stem(source)), None)),
-        None => set_of((source, open(source)?.contents), job),
+    if is_drawing(source) {
+        return set_of((source, open_drawing(source)?.contents), job);
     }
+    let ensemble = match source::document(source)? {
+        Document::Design(design) => return set_of((source, *design), job),
+        Document::Scene(scene) => crate::scene::ensemble(source, &scene)?,
+        Document::Ensemble(mut ensemble) => {
+            anchor(&mut ensemble, source);
+            *ensemble
+        }
+    };
+    Ok((ensemble.into_set(&source::stem(source)), None))
 }
 
 /// Reads a MIDI file or a preset.
