@@ -46,7 +46,15 @@ impl LineElements {
         );
         marks.sort_by(f64::total_cmp);
         let weld_m = LineShape::WELD * shape.length_m;
-        marks.dedup_by(|b, a| *b - *a < weld_m);
+        // Of marks that are welded, a support keeps its place, since a mode feels that most; then an end.
+        let rank = |x: f64| (shape.supports.iter().any(|own| own.0 == x), x == shape.length_m);
+        marks.dedup_by(|later, kept| {
+            let is_welded = *later - *kept < weld_m;
+            if is_welded && rank(*later) > rank(*kept) {
+                *kept = *later;
+            }
+            is_welded
+        });
 
         let mut ends_m = vec![marks[0]];
         for pair in marks.windows(2) {

@@ -67,3 +67,11 @@ fn each_kind_encloses_its_volume_and_knows_its_strikes() {
         }
     }
 }
+
+#[test]
+fn a_profile_that_lies_along_the_axis_is_refused() {
+    let text = r#"{"version": 1, "material": "steel", "body": {"type": "revolved",
+        "profile": {"shape": "rectangle", "width_mm": 0.05, "height_mm": 6000}}}"#;
+    let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else { panic!() };
+    assert!(Part::all_of(&design).unwrap_err().to_string().contains("lies on the axis"));
+}

@@ -44,14 +44,25 @@ pub fn repeat(design: &mut Design, id: FigureId, pattern: Pattern) -> usize {
     };
     let holes = holes_of(sheet, id.part);
     let mut boxes: Vec<_> = holes.iter().map(|hole| Chain::of(hole).bounds()).collect();
-    let mut left_out = 0;
+    let (mut left_out, whole) = (0, Region::new("outline", &outline, &[]));
+    // An intricate outline is slow to check, so only copies that come near it are checked against it.
+    let is_well_inside = |[low, high]: [Mm; 2]| {
+        let centre_m = (low + high) / 2e3;
+        whole.as_ref().is_ok_and(|whole| {
+            let clear_m = (whole.nearest_boundary(centre_m).0 - centre_m).norm();
+            whole.contains(centre_m) && clear_m > 0.6e-3 * (high - low).norm()
+        })
+    };
     for copy in motions.iter().map(|motion| motion.of_contour(&hole)) {
         let own @ [low, high] = Chain::of(&copy).bounds();
         let is_near =
             |[least, most]: &[Mm; 2]| (low - most).max() <= 0.01 && (least - high).max() <= 0.01;
         let near = holes.iter().zip(&boxes).filter(|hole| is_near(hole.1)).map(|hole| hole.0);
         let together: Vec<Contour> = near.chain([&copy]).cloned().collect();
-        if holes.len() < limits::HOLES && Region::new("outline", &outline, &together).is_ok() {
+        let is_plain = together.len() == 1 && is_well_inside(own);
+        if holes.len() < limits::HOLES
+            && (is_plain || Region::new("outline", &outline, &together).is_ok())
+        {
             holes.push(copy);
             boxes.push(own);
         } else {

@@ -279,6 +279,6 @@ impl Eigensolver {
                 lanczos::run(&factor, &self.mass, start, quest, means)?
             };
         }
-        Err(Error::NotConverged)
+        if below(&found) >= exact { Ok(found) } else { Err(Error::NotConverged) }
     }
 }

@@ -59,6 +59,9 @@ pub struct PlaneMeshing {
 impl Region {
     /// Curved cells that fill it.
     pub fn mesh(&self, meshing: &PlaneMeshing) -> Result<PlaneMesh, MeshError> {
+        if self.perimeter_m() > triangles::MOST_POINTS as f64 * meshing.largest_m {
+            return Err(MeshError::TooIntricate(triangles::MOST_POINTS));
+        }
         let is_coarse = meshing.corner_cents > 2.0
             || (meshing.corner_cents >= 1.0
                 && (meshing.is_sparse || self.rings.len() > MANY_HOLES));

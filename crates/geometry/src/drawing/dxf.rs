@@ -39,7 +39,7 @@ impl Drawing {
         file.entities().try_for_each(|entity| reader.read(entity, &Matrix3::identity(), &[]))?;
         let unit_mm = unit_mm(file.header.default_drawing_units);
         let assumption = unit_mm.is_none().then_some("millimetres");
-        Ok(Self { strokes: reader.strokes, unit_mm: unit_mm.unwrap_or(1.0), assumption })
+        Self::new(reader.strokes, unit_mm.unwrap_or(1.0), assumption)
     }
 }
 

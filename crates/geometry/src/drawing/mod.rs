@@ -41,6 +41,17 @@ impl Drawing {
     /// The largest file that is read.
     pub const MOST_BYTES: u64 = 64 << 20;
 
+    fn new(
+        strokes: Vec<Stroke>,
+        unit_mm: f64,
+        assumption: Option<&'static str>,
+    ) -> Result<Self, String> {
+        if strokes.iter().map(|stroke| stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
+            return Err(too_many_segments());
+        }
+        Ok(Self { strokes, unit_mm, assumption })
+    }
+
     /// The layers that have lines, in order of name.
     pub fn layers(&self) -> Vec<&str> {
         let mut names: Vec<_> = self

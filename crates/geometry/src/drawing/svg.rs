@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use nalgebra::Matrix3;
-use svgtypes::{Length, LengthUnit};
+use svgtypes::{Length, LengthUnit, ViewBox};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{Group, Node, Resolvers, Transform, Tree, roxmltree};
 
+use super::Drawing;
 use super::stroke::Stroke;
-use super::{Drawing, MOST_SEGMENTS, too_many_segments};
 use crate::Point;
 
 /// CSS's, which usvg converts every other unit to.
@@ -32,19 +32,9 @@ impl Drawing {
             .map_err(|error| unreadable(&error))?;
 
         let root = xml.root_element();
-        let view: Vec<f64> = root
-            .attribute("viewBox")
-            .unwrap_or_default()
-            .split([' ', ','])
-            .filter_map(|number| number.parse().ok())
-            .collect();
-        let pixels = match view[..] {
-            [_, _, width, height] if width > 0.0 && height > 0.0 => {
-                (f64::from(tree.size().width()) / width)
-                    .min(f64::from(tree.size().height()) / height)
-            }
-            _ => 1.0,
-        };
+        let view = root.attribute("viewBox").and_then(|text| text.parse::<ViewBox>().ok());
+        let [width, height] = [tree.size().width(), tree.size().height()].map(f64::from);
+        let pixels = view.map_or(1.0, |view| (width / view.w).min(height / view.h));
         check_lengths(&xml)?;
 
         let labelled = xml
@@ -53,10 +43,7 @@ impl Drawing {
         let upright = Matrix3::new_nonuniform_scaling(&(Point::new(1.0, -1.0) / pixels));
         let mut strokes = Vec::new();
         read_group(tree.root(), &Arc::from([]), &labelled.collect(), &upright, &mut strokes);
-        if strokes.iter().map(|stroke| stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
-            return Err(too_many_segments());
-        }
-        Ok(Self { strokes, unit_mm: PIXEL_MM * pixels, assumption: assumption(root) })
+        Self::new(strokes, PIXEL_MM * pixels, assumption(root))
     }
 }
 

@@ -20,6 +20,18 @@ impl Region {
     pub(crate) fn clamp(&mut self, Patch { centre_mm, radius_mm }: Patch) -> Result<(), Invalid> {
         let centre = Point::from(centre_mm) / 1e3;
         let radius = self.clear_radius(centre, radius_mm / 1e3);
+        let rim = |from: Point, turn: f64| {
+            round_centre(centre, from, -turn).into_iter().map(|point| (point, Hold::Clamped))
+        };
+        let first = centre + Point::x() * radius;
+        let whole_rim = || [(first, Hold::Clamped)].into_iter().chain(rim(first, TAU)).collect();
+        // One that is clear of every boundary leaves the rest as it is.
+        if self.sides_near(centre, radius).next().is_none() && self.contains(centre) {
+            self.rings.push(whole_rim());
+            self.sides.add_last(&self.rings);
+            return Ok(());
+        }
+
         let (mut chains, mut rings) = (Vec::new(), Vec::new());
         for ring in &self.rings {
             let outside = chains_outside(ring, centre, radius);
@@ -28,12 +40,8 @@ impl Region {
             }
             chains.extend(outside);
         }
-        let rim = |from: Point, turn: f64| {
-            round_centre(centre, from, -turn).into_iter().map(|point| (point, Hold::Clamped))
-        };
-        let first = centre + Point::x() * radius;
         if chains.is_empty() && self.contains(first) {
-            rings.push(std::iter::once((first, Hold::Clamped)).chain(rim(first, TAU)).collect());
+            rings.push(whole_rim());
         } else if chains.is_empty() {
             let is_all = rings.is_empty();
             let cause =
@@ -59,6 +67,8 @@ impl Region {
             }
             rings.push(ring.into_iter().collect());
         }
+        // Outlines wind anticlockwise, and come first.
+        rings.sort_by_cached_key(|ring| ring.moments().0 < 0.0);
         (self.sides, self.rings) = (SideTree::new(&rings), rings);
         crossing(&self.rings, &self.sides).map_or(Ok(()), |(_, place)| {
             let cause = format!("its rim grazes an edge at {}; change radius_mm", in_mm(place));
@@ -66,10 +76,14 @@ impl Region {
         })
     }
 
+    fn sides_near(&self, centre: Point, radius: f64) -> impl Iterator<Item = [Point; 2]> {
+        let [low, high] = [-1.1, 1.1].map(|reach| centre.add_scalar(reach * radius));
+        self.sides.within(low, high).map(|side| side.0)
+    }
+
     fn clear_radius(&self, centre: Point, radius: f64) -> f64 {
         let is_clear = |&radius: &f64| {
-            let [low, high] = [-1.1, 1.1].map(|reach| centre.add_scalar(reach * radius));
-            self.sides.within(low, high).all(|(side, _)| {
+            self.sides_near(centre, radius).all(|side| {
                 let distances = [distance_to(side, centre), (side[0] - centre).norm()];
                 distances.iter().all(|distance| (distance / radius - 1.0).abs() > GRAZE)
             })

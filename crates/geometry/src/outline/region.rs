@@ -21,13 +21,12 @@ pub(crate) struct SideTree(RTree<Side>);
 
 impl SideTree {
     pub(crate) fn new(rings: &[Ring]) -> Self {
-        let sides = rings.iter().enumerate().flat_map(|(ring, points)| {
-            let side = move |(index, [a, b]): (usize, [Point; 2])| {
-                Side::new(Line::new(a.into(), b.into()), (ring, index))
-            };
-            points.sides().enumerate().map(side)
-        });
-        Self(RTree::bulk_load(sides.collect()))
+        Self(RTree::bulk_load((0..rings.len()).flat_map(|ring| sides_of(rings, ring)).collect()))
+    }
+
+    /// Takes in a ring that has been added to those that it holds.
+    pub(super) fn add_last(&mut self, rings: &[Ring]) {
+        sides_of(rings, rings.len() - 1).for_each(|side| self.0.insert(side));
     }
 
     /// The sides that may enter a box, each with its ring and index.
@@ -46,6 +45,13 @@ impl SideTree {
         let top = Point::new(point.x, self.0.root().envelope().upper()[1].max(point.y));
         self.within(point, top).filter(move |side| passes_above(side.0, point)).map(|side| side.1.0)
     }
+}
+
+fn sides_of(rings: &[Ring], ring: usize) -> impl Iterator<Item = Side> {
+    let side = move |(index, [a, b]): (usize, [Point; 2])| {
+        Side::new(Line::new(a.into(), b.into()), (ring, index))
+    };
+    rings[ring].sides().enumerate().map(side)
 }
 
 fn ends(side: &Side) -> [Point; 2] {
@@ -195,7 +201,8 @@ impl Region {
     /// Holds the boundary that a support names. A patch holds whatever boundary lies in it.
     pub(crate) fn hold(&mut self, support: &Support) -> Result<(), Invalid> {
         let (hold, reach) = (Hold::from(support.grip), REACH * self.size_m());
-        let mut any = false;
+        let count = |rings: &[Ring]| rings.iter().map(|ring| ring.points.len()).sum::<usize>();
+        let (mut any, points) = (false, count(&self.rings));
         if let (Some(from), Some(to)) = (support.from_mm, support.to_mm) {
             let stretch = [from, to].map(|mm| Point::from(mm) / 1e3);
             for ring in &mut self.rings {
@@ -213,7 +220,9 @@ impl Region {
         } else {
             any = self.rings[support.hole.map_or(0, |hole| hole + 1)].hold(hold, |_| true);
         }
-        self.sides = SideTree::new(&self.rings);
+        if count(&self.rings) > points {
+            self.sides = SideTree::new(&self.rings);
+        }
         if any { Ok(()) } else { Err(Invalid::new("", "no stretch of the boundary lies there")) }
     }
 }

@@ -42,6 +42,12 @@ impl RevolvedShape {
             point.x = if point.x < 1e-5 * size_m { 0.0 } else { point.x };
         }
         ring.hold(Hold::Axis, |point| point.x == 0.0);
+        if ring.holds.iter().all(|&hold| hold == Hold::Axis) {
+            return Err(Invalid::new(
+                "profile",
+                "is so thin for its height that it lies on the axis",
+            ));
+        }
 
         // With the material on its left, the ring climbs the outer face.
         let (points, count) = (&ring.points, ring.points.len());

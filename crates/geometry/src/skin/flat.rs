@@ -72,8 +72,8 @@ pub(super) fn fill_within(rings: &[Vec<Point>], size_m: f64) -> (Vec<Point>, Vec
     fill(rings, size_m, |point| sides.above(point).count() % 2 == 1)
 }
 
-/// Points and triangles over the material, with edges along some rings, of which the first bounds
-/// the rest. A side that would cross another is left out, which only roughens the picture there.
+/// Points and triangles over the material, with edges along some rings. A side that would cross
+/// another is left out, which only roughens the picture there.
 pub(super) fn fill(
     rings: &[Vec<Point>],
     size_m: f64,
@@ -87,7 +87,7 @@ pub(super) fn fill(
             plane.try_add_constraint(from, to);
         }
     }
-    let [low, high] = bounds(&rings[0]);
+    let [low, high] = bounds(&rings.concat());
     for (y, _) in midpoints(high.y - low.y, size_m) {
         for (x, _) in midpoints(high.x - low.x, size_m) {
             let point = low + (high - low).component_mul(&Point::new(x, y));

@@ -436,3 +436,36 @@ proptest! {
         prop_assert!(agree(&solved(1.0, 0.0), &solved(scale, turn), scale.recip()));
     }
 }
+
+#[test]
+fn a_mark_beside_an_end_or_a_pin_moves_neither() {
+    let beam = json!({ "type": "beam", "length_mm": 250, "theory": "thin",
+        "section": { "shape": "rectangle", "width_mm": 10, "thickness_mm": 2 } });
+    let wave_m2_s = 0.002 * (YOUNG / DENSITY / 12.0).sqrt();
+    let pins = |from_mm: f64, to_mm: f64| {
+        [from_mm, to_mm].map(|mm| json!({ "type": "pinned", "at_mm": mm }))
+    };
+    // βL is 4.73004 when it is free, and π between pins.
+    let cases = [
+        (json!({ "masses": [{ "mass_g": 0, "at_mm": 249.96 }] }), 4.730_040_7 / 0.25),
+        (
+            json!({ "masses": [{ "mass_g": 0, "at_mm": 249.96 }], "supports": pins(0.0, 250.0) }),
+            PI / 0.25,
+        ),
+        (json!({ "supports": pins(0.04, 249.96) }), PI / 0.24992),
+    ];
+    for (extra, wavenumber) in cases {
+        let hz = solve(beam.clone(), extra.clone(), 1, 0.01).modes()[0].hz;
+        let off = cents(hz, wavenumber * wavenumber * wave_m2_s / TAU);
+        assert!(off.abs() < 0.01, "{off} for {extra}");
+    }
+}
+
+#[test]
+fn a_dome_is_as_deep_with_a_hole_and_a_clamp_on_its_rim() {
+    let dome = json!({ "type": "shell", "thickness_mm": 1, "dome": { "radius_mm": 125 },
+        "outline": { "shape": "circle", "radius_mm": 75 }, "holes": [{ "shape": "circle", "radius_mm": 5 }] });
+    let clamp = json!({ "supports": [{ "type": "clamped", "at_mm": [75, 0], "radius_mm": 10 }] });
+    let [low, _] = design(dome, clamp).1[0].shape.bounds_m();
+    assert!((low.z + 0.0255).abs() < 1e-5, "{low}");
+}

@@ -103,6 +103,12 @@ pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<
             return Err(Invalid::new("vary", cause));
         }
         let own = figure.map_or(1.0, |figure| figure.0);
+        if own == 0.0 {
+            return Err(Invalid::new(
+                "vary",
+                format!("give the {dimension} more than 0 to start from"),
+            ));
+        }
         let bounds =
             bounds.map_or([USUAL_FACTOR.recip(), USUAL_FACTOR], |ends| ends.map(|end| end / own));
         for what in whats {
@@ -111,7 +117,7 @@ pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<
             }
         }
     }
-    Ok(knobs)
+    if knobs.is_empty() { Err(Invalid::new("vary", "names no dimension")) } else { Ok(knobs) }
 }
 
 fn meaning(
