@@ -9,8 +9,8 @@ use std::f64::consts::{PI, TAU};
 use nalgebra::{DMatrix, Matrix3, Vector2, Vector3};
 
 use crate::basis::line;
-use crate::curved::SHEAR_FACTOR;
 use crate::dense::gram;
+use crate::elasticity::SHEAR_FACTOR;
 use crate::outline::{Hold, Ring};
 use crate::{Elasticity, Elements, Function, MeshError, Point, SheetShape, Theory};
 
@@ -297,10 +297,7 @@ impl Elements for AnnularElements {
     /// The point is (r, z, 0), and the motions are amplitudes along r, round and z.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
         let arc_m = self.sheet.arc_m(point_m.x.clamp(self.sheet.radii_m[0], self.sheet.radii_m[1]));
-        let element = self.ends_m.partition_point(|&end| end <= arc_m).clamp(1, self.count()) - 1;
-        let s = 2.0 * (arc_m - self.ends_m[element])
-            / (self.ends_m[element + 1] - self.ends_m[element])
-            - 1.0;
+        let (element, s) = line::locate(&self.ends_m, arc_m);
         let (sin, cos) = self.sheet.at(arc_m)[1].sin_cos();
         let moved = |(function, Motion { w, along: [u, v], .. })| {
             (function, Vector3::new(u[0] * cos + w[0] * sin, v[0], w[0] * cos - u[0] * sin))

@@ -3,6 +3,9 @@
 use eigentone_model::Material;
 use nalgebra::{DMatrix, Matrix3, Matrix6, Matrix6x3, Rotation3, Vector3, Vector6};
 
+/// The share of a rectangular section that resists shear, as Reissner found it.
+pub(crate) const SHEAR_FACTOR: f64 = 5.0 / 6.0;
+
 /// The place of the strain ∂uᵢ/∂xⱼ in the order xx, yy, zz, xy, xz, yz.
 pub(crate) const VOIGT: [[usize; 3]; 3] = [[0, 3, 4], [3, 1, 5], [4, 5, 2]];
 const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];

@@ -50,7 +50,7 @@ pub use line::LineElements;
 pub use mesh::{Mesh, MeshError, Pace};
 pub use mirror::{Mirrors, Parity};
 pub use morph::Morph;
-pub use outline::{Point, Region, Ring, bounds, nearest_share, on_arc};
+pub use outline::{Point, Region, Ring, angle_between, bounds, nearest_share, on_arc, on_cubic};
 pub use shape::{
     Faces, Likeness, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
     Surface, SurfacePoint, View,

@@ -161,11 +161,7 @@ impl Elements for LineElements {
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
-        let element =
-            self.ends_m.partition_point(|&end| end <= point_m.x).clamp(1, self.count()) - 1;
-        let s = 2.0 * (point_m.x - self.ends_m[element])
-            / (self.ends_m[element + 1] - self.ends_m[element])
-            - 1.0;
+        let (element, s) = line::locate(&self.ends_m, point_m.x);
         self.functions(element)
             .into_iter()
             .zip(self.shapes(element, s).iter().map(|shape| Vector3::z() * shape[0]))

@@ -1,10 +1,10 @@
 //! A slight change of shape, which a mesh can follow with the same unknowns.
 
-use eigentone_model::{Body, Circle, Contour, Design, Invalid, Segment};
+use eigentone_model::{Circle, Contour, Design, Invalid, Segment};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 
-use crate::{Part, Point, Shape, nearest_share, on_arc};
+use crate::{Part, Point, Shape, nearest_share, on_arc, on_cubic};
 
 /// The chords that stand for a curved segment.
 const CHORDS: u32 = 24;
@@ -47,14 +47,10 @@ impl Morph {
 
 /// With the rims of its patches, which the mesh must carry along too.
 fn contours(design: &Design, part: usize) -> Vec<Contour> {
-    let mut contours = match (&design.body, design.body.sheet()) {
-        (Body::Revolved(body), _) => return vec![body.profile.clone()],
-        (_, None) => return Vec::new(),
-        (_, Some(sheet)) => {
-            let own = sheet.each_part().swap_remove(part);
-            [vec![own.outline], own.holes].concat()
-        }
-    };
+    let mut contours = design.body.contours(part);
+    if design.body.sheet().is_none() {
+        return contours;
+    }
     let held = design.supports.iter().map(|support| (support.part, support.patch()));
     let patches = held.chain(design.masses.iter().map(|mass| (mass.part, Some(mass.patch()))));
     let own = patches.filter(|patch| patch.0.unwrap_or(0) == part).filter_map(|patch| patch.1);
@@ -72,10 +68,7 @@ fn points_m(contour: &Contour) -> Vec<Point> {
         let (from, to) = (points[points.len() - 1], Point::from(to_mm));
         let shares = (1..CHORDS).map(|step| f64::from(step) / f64::from(CHORDS));
         if let Some([a, b]) = controls_mm.map(|controls| controls.map(Point::from)) {
-            points.extend(shares.map(|s| {
-                let r = 1.0 - s;
-                from * r.powi(3) + (a * r + b * s) * (3.0 * r * s) + to * s.powi(3)
-            }));
+            points.extend(shares.map(|share| on_cubic([from, a, b, to], share)));
         } else if let Some(bulge) = bulge.filter(|bulge| bulge.abs() > 1e-9 && from != to) {
             points.extend(shares.map(|share| on_arc(from, to, bulge, share)));
         }

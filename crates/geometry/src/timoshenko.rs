@@ -6,10 +6,10 @@ use nalgebra::{DMatrix, DVector, DVectorView};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use crate::basis::{Jet, line};
+use crate::elasticity::SHEAR_FACTOR;
 use crate::{BarShape, Elasticity};
 
 const ORDER: usize = 4;
-const SHEAR_FACTOR: f64 = 5.0 / 6.0;
 /// Unknowns that each element adds: w and ψ in turn, for all but its last function.
 const STRIDE: usize = 2 * ORDER;
 

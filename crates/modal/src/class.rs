@@ -116,15 +116,24 @@ pub(crate) trait Model: Send + Sync {
 /// A design's material as it lies in the body.
 pub(crate) struct Substance {
     pub(crate) material: Material,
-    pub(crate) grain: f64,
+    pub(crate) grain_rad: f64,
     pub(crate) elasticity: Elasticity,
 }
 
 impl Substance {
     pub(crate) fn of(design: &Design) -> Self {
         let material = design.material.clone().expect("a validated shape has a material");
-        let grain = design.grain_deg.unwrap_or(0.0).to_radians();
-        Self { elasticity: Elasticity::new(&material).turned(grain), material, grain }
+        let grain_rad = design.grain_deg.unwrap_or(0.0).to_radians();
+        Self { elasticity: Elasticity::new(&material).turned(grain_rad), material, grain_rad }
+    }
+
+    /// After a change, unless that is one of shape.
+    pub(crate) fn under(&self, change: Option<Change<'_>>) -> Elasticity {
+        match change {
+            Some(Change::Material(own)) => Elasticity::new(own).turned(self.grain_rad),
+            Some(Change::Stretch(axis, by)) => self.elasticity.clone().stretched(axis, by),
+            _ => self.elasticity.clone(),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! From a design to its modes, each with an error bar, a decay time and a kind.
 //!
-//! A body is split into classes that never couple: its parts, a bar's mirror symmetries, a revolved
-//! body's harmonics. Each is refined on its own until its error bars meet the [`Request`]. The
+//! A body is split into classes that never couple: its parts, a bar's or a block's mirror symmetries,
+//! a round body's harmonics. Each is refined on its own until its error bars meet the [`Request`]. The
 //! [`Solved`] modes keep their meshes, so that moving the strike or the listener needs no new solve.
 
 mod bar;

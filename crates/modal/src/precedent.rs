@@ -15,7 +15,7 @@ const MOST_CENTS: f64 = 100.0;
 const LEAST_DOUBT: f64 = 0.1;
 const DOUBT_A_CENT: f64 = 0.01;
 /// Another mesh whose unknowns differ by up to this share may change the whole of the step.
-const MOST_UNKNOWNS: f64 = 0.05;
+const MOST_UNKNOWNS_SHARE: f64 = 0.05;
 
 /// The last step of each class of a solve.
 #[derive(Debug, Clone)]
@@ -44,7 +44,7 @@ impl LastStep {
 
     /// Whether a model at its level, with so many unknowns, is like its own.
     pub(crate) fn suits(&self, unknowns: usize) -> bool {
-        (unknowns as f64 / self.modes[0].0.unknowns as f64 - 1.0).abs() <= MOST_UNKNOWNS
+        (unknowns as f64 / self.modes[0].0.unknowns as f64 - 1.0).abs() <= MOST_UNKNOWNS_SHARE
     }
 
     /// Takes modes that were solved at its level one step on, and says whether it could.

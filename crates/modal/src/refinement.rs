@@ -17,7 +17,7 @@ pub(crate) struct Chosen {
 
 /// Returns the classes at their last levels, and the wanted modes in rising order.
 ///
-/// `further` yields a revolved body's higher harmonics, which are taken only as they are needed.
+/// `further` yields a round body's higher harmonics, which are taken only as they are needed.
 pub(crate) fn refine(
     mut classes: Vec<Class>,
     mut further: impl Iterator<Item = Class>,

@@ -41,7 +41,8 @@ pub struct Force {
 pub struct Request {
     /// Which modes.
     pub wanted: Wanted,
-    /// The greatest error bar on a mode that bends a bar lengthwise.
+    /// The greatest error bar on a mode that bends a bar lengthwise. For every body, it also sets
+    /// the eigensolver's residual and how deeply corners are graded.
     pub cents: f64,
     /// The greatest on any other.
     pub other_cents: f64,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::contour::check_place;
 use crate::invalid::{Invalid, within, within_if_given};
 use crate::json::named_enum;
-use crate::{Body, limits};
+use crate::{Body, Design, limits};
 
 /// A true point would never converge, so a point is a patch of this radius unless it says otherwise.
 const PATCH_RADIUS_MM: f64 = 3.0;
@@ -87,6 +87,16 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// Its centre, in metres.
+    pub fn centre_m(self) -> [f64; 2] {
+        self.centre_mm.map(|mm| mm / 1e3)
+    }
+
+    /// Its radius, in metres.
+    pub fn radius_m(self) -> f64 {
+        self.radius_mm / 1e3
+    }
+
     fn new(place: Place, radius_mm: Option<f64>) -> Self {
         let centre_mm = match place {
             Place::Along(x) => [x, 0.0],
@@ -128,9 +138,7 @@ impl Support {
         for (field, end) in [("from_mm", self.from_mm), ("to_mm", self.to_mm)] {
             check_place(field, &end.unwrap_or_default())?;
         }
-        let holes = body.sheet().map_or(0, |sheet| {
-            sheet.parts.get(self.part.unwrap_or(0)).map_or(&sheet.holes, |part| &part.holes).len()
-        });
+        let holes = body.sheet().map_or(0, |sheet| sheet.holes_of(self.part.unwrap_or(0)).len());
         match self.hole.filter(|&hole| hole >= holes) {
             Some(hole) => Err(Invalid::new(
                 "hole",
@@ -168,6 +176,23 @@ fn validate_patch(place: Place, radius_mm: Option<f64>, body: &Body) -> Result<(
             Err(Invalid::new("at_mm", format!("must be one distance along the {}", body.kind())))
         }
         (_, None) => Err(Invalid::new("at_mm", "must be a point, such as [40, 25]")),
+    }
+}
+
+impl Design {
+    /// Moves a part's supports and masses. A place along a line is `[x, 0]`.
+    pub fn move_fixtures(&mut self, part: usize, moved: impl Fn([f64; 2]) -> [f64; 2]) {
+        let placed = |place: Place| match place {
+            Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
+            Place::Point(point) => Place::Point(moved(point)),
+        };
+        for support in self.supports.iter_mut().filter(|own| own.part.unwrap_or(0) == part) {
+            (support.from_mm, support.to_mm) =
+                (support.from_mm.map(&moved), support.to_mm.map(&moved));
+            support.at_mm = support.at_mm.map(placed);
+        }
+        let masses = self.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
+        masses.for_each(|mass| mass.at_mm = placed(mass.at_mm));
     }
 }
 

@@ -38,6 +38,14 @@ impl Bar {
         points
     }
 
+    /// The same between two points at full thickness, unless it is uncut.
+    pub fn notch_mm(&self) -> Vec<[f64; 2]> {
+        let (cut, uncut) =
+            (self.undercut_rising_mm(), |end: &[f64; 2]| [end[0], self.thickness_mm]);
+        let [first, last] = [cut.first(), cut.last()].map(|end| end.map(uncut));
+        first.into_iter().chain(cut).chain(last).collect()
+    }
+
     fn undercut_direction(&self) -> f64 {
         match self.undercut_mm[..] {
             [[first, _], .., [last, _]] => (last - first).signum(),

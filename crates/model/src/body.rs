@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::json::{Entries, named_enum};
-use crate::{Bar, Beam, Contour, Invalid, Pipe, Sheet, Solid, Table, Wire, WireGuide};
+use crate::{Bar, Beam, Contour, Invalid, Pipe, Sheet, Solid, StiffString, Table, WireGuide};
 
 /// A shape, and with it the theory that solves it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Body {
     /// Tension and bending stiffness.
-    String(Wire),
+    String(StiffString),
     /// Bending in one plane.
     Beam(Beam),
     /// A bar with a flat top, by 3-D elasticity.
@@ -129,6 +129,15 @@ impl Body {
             | Self::Plate(sheet)
             | Self::Shell(sheet) => Some(sheet),
             _ => None,
+        }
+    }
+
+    /// A profile, or one part's outline and then its holes. Other bodies have none.
+    pub fn contours(&self, part: usize) -> Vec<Contour> {
+        match (self, self.sheet().and_then(|sheet| sheet.part(part))) {
+            (Self::Revolved(body), _) => vec![body.profile.clone()],
+            (_, Some(own)) => [vec![own.outline], own.holes].concat(),
+            _ => Vec::new(),
         }
     }
 

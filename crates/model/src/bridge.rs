@@ -112,8 +112,8 @@ impl Load {
         }
         within_if_given("mass_g", mass_g, limits::LOAD_G)?;
         within_if_given("stiffness_n_m", stiffness_n_m, limits::SPRING_N_M)?;
-        within_if_given("resistance_n_s_m", resistance_n_s_m, limits::RESISTANCE)?;
-        within_if_given("hz", hz, limits::CUT_HZ)?;
+        within_if_given("resistance_n_s_m", resistance_n_s_m, limits::RESISTANCE_N_S_M)?;
+        within_if_given("hz", hz, limits::LOAD_HZ)?;
         within_if_given("q", q, limits::LOAD_Q)?;
         within_if_given("match", matching, limits::MATCH)
     }

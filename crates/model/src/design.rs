@@ -137,7 +137,7 @@ impl Design {
 
     /// The mallets that it asks for, or else soft ones for wood and medium ones for the rest.
     pub fn mallet(&self) -> Mallet {
-        let is_wood = self.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+        let is_wood = self.has_grain();
         let usual = if is_wood { Mallet::Soft } else { Mallet::Medium };
         self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(usual)
     }
@@ -154,6 +154,11 @@ impl Design {
     /// What it asks to be done to its sound.
     pub fn effects(&self) -> Effects {
         self.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default()
+    }
+
+    /// Whether its material has one.
+    pub fn has_grain(&self) -> bool {
+        self.material.as_ref().is_some_and(Material::has_grain)
     }
 
     /// Its cavity, if it has one.
@@ -236,7 +241,7 @@ impl Design {
             _ => return Err(Invalid::new("material", "is missing; give a name or constants")),
         };
         material.validate().map_err(|fault| fault.under("material"))?;
-        if matches!(self.body, Body::Revolved(_)) && material.shear_gpa.is_some() {
+        if matches!(self.body, Body::Revolved(_)) && material.has_grain() {
             let cause = "has a grain, and a revolved body must be the same all the way round";
             return Err(Invalid::new("material", cause));
         }
@@ -255,8 +260,8 @@ impl Contact {
     /// nearest to it, and otherwise the key's own.
     pub fn note_hz(&self) -> f64 {
         let first_hz = self.targets.first().map(|target| target.hz);
-        let named = first_hz.filter(|&hz| Note::nearest(hz, 440.0) == self.note);
-        self.hz.or(named).unwrap_or(self.note.hz(440.0))
+        let named = first_hz.filter(|&hz| Note::naming(hz).0 == self.note);
+        self.hz.or(named).unwrap_or(self.note.usual_hz())
     }
 
     fn validate(&self, body: &Body) -> Result<(), Invalid> {

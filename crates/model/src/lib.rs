@@ -11,6 +11,7 @@ mod contour;
 mod design;
 mod document;
 mod ensemble;
+mod figures;
 mod invalid;
 mod json;
 pub mod library;
@@ -39,14 +40,15 @@ pub use document::{Document, FORMAT_VERSION};
 pub use ensemble::{
     Ensemble, Fit, Manner, Member, Override, PitchFrom, Playable, Reach, Rules, Set,
 };
+pub use figures::in_figures;
 pub use invalid::{Invalid, nearest_name, within, within_if_given};
 pub use material::{Material, OneOrThree, Thermal};
-pub use note::{Note, NoteName, Pitch, cents, parse_notes};
+pub use note::{Note, NoteName, Pitch, USUAL_A4_HZ, cents, parse_notes};
 pub use scala::{Keymap, Scale};
 pub use scene::{Scene, Thing, ThingKind};
 pub use setup::{Damper, Effects, Layer, Mallet, Sound, Tool, View};
 pub use sheet::{Dome, Part, Sheet};
-pub use slender::{Beam, Flat, Section, Tube, Wire};
+pub use slender::{Beam, Flat, Section, StiffString, Tube};
 pub use solid::{Axis, Solid, Tunnel};
 pub use strike::Strike;
 pub use surroundings::{Mount, MountKind, Resonator, ResonatorKind};

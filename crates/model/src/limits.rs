@@ -30,12 +30,12 @@ pub const HOLES: usize = 2000;
 pub const PARTS: usize = 256;
 /// Tunnels in one block.
 pub const TUNNELS: usize = 64;
-/// Supports, or masses, on one design.
+/// Supports, masses, or mounts on one design.
 pub const ATTACHMENTS: usize = 1024;
 /// An added mass.
 pub const MASS_G: RangeInclusive<f64> = 0.0..=1e7;
-/// A mount's resistance, in N·s/m.
-pub const RESISTANCE: RangeInclusive<f64> = 0.0..=1e4;
+/// A mount's or a load's resistance.
+pub const RESISTANCE_N_S_M: RangeInclusive<f64> = 0.0..=1e4;
 /// Resonators on one design.
 pub const RESONATORS: usize = 256;
 /// Any dimension of a resonator.
@@ -102,13 +102,17 @@ pub const GUIDE_T60_S: RangeInclusive<f64> = 0.02..=1000.0;
 pub const HALVING_HZ: RangeInclusive<f64> = 10.0..=1e6;
 /// Its B.
 pub const GUIDE_STIFFNESS: RangeInclusive<f64> = 0.0..=0.003;
-/// Its impedance, in N·s/m.
-pub const IMPEDANCE: RangeInclusive<f64> = 1e-3..=1e3;
+/// Its impedance.
+pub const IMPEDANCE_N_S_M: RangeInclusive<f64> = 1e-3..=1e3;
 /// A pipe's speaking pressure, over full breath.
 pub const SPEAKING: RangeInclusive<f64> = 0.01..=0.5;
 /// The share by which its breath swings.
 pub const VIBRATO: RangeInclusive<f64> = 0.0..=0.4;
-/// A load's mass.
+/// How often it swings.
+pub const VIBRATO_HZ: RangeInclusive<f64> = 0.0..=40.0;
+/// A load's resonance.
+pub const LOAD_HZ: RangeInclusive<f64> = 10.0..=20_000.0;
+/// Its mass.
 pub const LOAD_G: RangeInclusive<f64> = 1e-3..=1e7;
 /// Its spring.
 pub const SPRING_N_M: RangeInclusive<f64> = 0.0..=1e12;

@@ -67,6 +67,11 @@ pub struct Thermal {
 }
 
 impl Material {
+    /// Whether it is stiffer one way than another, as wood is.
+    pub fn has_grain(&self) -> bool {
+        self.shear_gpa.is_some()
+    }
+
     /// Shear moduli in the planes xy, xz and yz, given or implied.
     pub fn shear_moduli_gpa(&self) -> [f64; 3] {
         let isotropic = self.young_gpa.each()[0] / (2.0 * (1.0 + self.poisson.each()[0]));
@@ -85,7 +90,7 @@ impl Material {
         if let Some(Thermal { relaxation, diffusivity_mm2_s }) = self.thermal {
             within("thermal.relaxation", relaxation, 0.0..=0.1)?;
             within("thermal.diffusivity_mm2_s", diffusivity_mm2_s, 1e-3..=1e4)?;
-            if self.shear_gpa.is_some() {
+            if self.has_grain() {
                 return Err(Invalid::new("thermal", "belongs to a material with no grain"));
             }
         }

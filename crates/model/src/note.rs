@@ -11,6 +11,8 @@ use crate::{limits, within};
 
 const NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
 const A4: f64 = 69.0;
+/// The reference pitch, unless a tuning gives another.
+pub const USUAL_A4_HZ: f64 = 440.0;
 
 /// The interval from `reference_hz` up to `hz`.
 pub fn cents(hz: f64, reference_hz: f64) -> f64 {
@@ -51,6 +53,17 @@ impl Note {
     /// Its frequency in equal temperament.
     pub fn hz(self, a4_hz: f64) -> f64 {
         a4_hz * ((f64::from(self.0) - A4) / 12.0).exp2()
+    }
+
+    /// The same at the usual reference pitch.
+    pub fn usual_hz(self) -> f64 {
+        self.hz(USUAL_A4_HZ)
+    }
+
+    /// The key nearest to a frequency at that pitch, and the cents from it up to the frequency.
+    pub fn naming(hz: f64) -> (Self, f64) {
+        let note = Self::nearest(hz, USUAL_A4_HZ);
+        (note, cents(hz, note.usual_hz()))
     }
 
     /// Semitones from `other` up to this key.

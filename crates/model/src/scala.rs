@@ -80,7 +80,7 @@ fn pitch_cents(line: &str) -> Result<f64, String> {
         None if over.contains('.') => over.parse().ok(),
         _ => whole(&over)
             .zip(under.as_deref().map_or(Some(1.0), whole))
-            .map(|(over, under)| 1200.0 * (over / under).log2()),
+            .map(|(over, under)| crate::cents(over, under)),
     };
     // Other programs' 7\12, 5:4 and 2^(1/3) would pass as a whole number and a remark.
     let is_foreign = under.is_none()

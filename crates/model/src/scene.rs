@@ -249,7 +249,7 @@ impl Thing {
                 field,
                 "belongs to a thing that moves; give it \"fixed\": false",
             ));
-        } else if is_ball && self.material().shear_gpa.is_some() {
+        } else if is_ball && self.material().has_grain() {
             return Err(Invalid::new(
                 "material",
                 "has a grain, and a ball must be the same every way",

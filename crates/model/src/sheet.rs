@@ -58,14 +58,23 @@ pub struct Dome {
 impl Sheet {
     /// Its parts, or its one outline as a part, each with any thickness that it inherits.
     pub fn each_part(&self) -> Vec<Part> {
-        let whole = self.outline.iter().map(|outline| Part {
-            thickness_mm: None,
-            outline: outline.clone(),
-            holes: self.holes.clone(),
-        });
-        let inherit =
-            |part: Part| Part { thickness_mm: part.thickness_mm.or(self.thickness_mm), ..part };
-        whole.chain(self.parts.iter().cloned()).map(inherit).collect()
+        (0..).map_while(|index| self.part(index)).collect()
+    }
+
+    /// One of those.
+    pub fn part(&self, index: usize) -> Option<Part> {
+        let own = match (&self.outline, index) {
+            (Some(outline), 0) => {
+                Part { thickness_mm: None, outline: outline.clone(), holes: self.holes.clone() }
+            }
+            _ => self.parts.get(index)?.clone(),
+        };
+        Some(Part { thickness_mm: own.thickness_mm.or(self.thickness_mm), ..own })
+    }
+
+    /// One part's.
+    pub fn holes_of(&self, part: usize) -> &[Contour] {
+        self.parts.get(part).map_or(&self.holes, |part| &part.holes)
     }
 
     /// A fault in one of [`Self::each_part`], as seen from the body.

@@ -10,7 +10,8 @@ use crate::{Theory, limits};
 /// A round, stiff string with pinned ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Wire {
+#[schemars(rename = "Wire")]
+pub struct StiffString {
     /// Between its ends.
     pub length_mm: f64,
     /// Of its solid section.
@@ -62,7 +63,7 @@ pub struct Tube {
     pub wall_mm: f64,
 }
 
-impl Wire {
+impl StiffString {
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         within("length_mm", self.length_mm, limits::SIZE_MM)?;
         within("diameter_mm", self.diameter_mm, *limits::THICKNESS_MM.start()..=self.length_mm)?;

@@ -93,7 +93,7 @@ impl Mount {
     }
 
     pub(crate) fn validate(&self, body: &Body) -> Result<(), Invalid> {
-        within_if_given("resistance_n_s_m", self.resistance_n_s_m, limits::RESISTANCE)?;
+        within_if_given("resistance_n_s_m", self.resistance_n_s_m, limits::RESISTANCE_N_S_M)?;
         within_if_given("width_mm", self.width_mm, limits::SIZE_MM)?;
         match (self.place(), body) {
             (Some(_), _) if self.width_mm.is_some() => Err(Invalid::new(

@@ -60,7 +60,7 @@ impl WireGuide {
         within("t60_s", self.t60_s, limits::GUIDE_T60_S)?;
         within_if_given("halving_hz", self.halving_hz, limits::HALVING_HZ)?;
         within_if_given("stiffness", self.stiffness, limits::GUIDE_STIFFNESS)?;
-        within_if_given("impedance_n_s_m", self.impedance_n_s_m, limits::IMPEDANCE)
+        within_if_given("impedance_n_s_m", self.impedance_n_s_m, limits::IMPEDANCE_N_S_M)
     }
 }
 
@@ -81,6 +81,6 @@ impl Pipe {
         within_if_given("speaking", self.speaking, limits::SPEAKING)?;
         within_if_given("noise", self.noise, 0.0..=1.0)?;
         within_if_given("vibrato", self.vibrato, limits::VIBRATO)?;
-        within_if_given("vibrato_hz", self.vibrato_hz, limits::MOTOR_HZ)
+        within_if_given("vibrato_hz", self.vibrato_hz, limits::VIBRATO_HZ)
     }
 }

@@ -112,7 +112,7 @@ pub fn route_tuned(ensemble: &Ensemble, origin: Origin, (note, hz): (Note, f64))
     };
     let shift =
         |routes: &[Route]| routes.iter().map(|own| own.ratio.ln().abs()).fold(f64::MAX, f64::min);
-    let (own, near) = (by(note), by(Note::nearest(hz, 440.0)));
+    let (own, near) = (by(note), by(Note::naming(hz).0));
     let is_free = ensemble.rules.fit != Fit::Exact && !own.iter().any(|own| own.is_override);
     if is_free && shift(&near) < shift(&own) { near } else { own }
 }

@@ -143,7 +143,7 @@ pub(crate) fn holes_of(sheet: &mut Sheet, part: usize) -> &mut Vec<Contour> {
 pub(crate) fn all_in(design: &Design) -> Vec<FigureId> {
     let holes = |part: usize| match (&design.body, design.body.sheet()) {
         (Body::Solid(solid), _) => solid.tunnels.len(),
-        (_, Some(sheet)) => sheet.parts.get(part).map_or(&sheet.holes, |part| &part.holes).len(),
+        (_, Some(sheet)) => sheet.holes_of(part).len(),
         _ => 0,
     };
     let of_part = |part: usize| {

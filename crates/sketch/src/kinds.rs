@@ -2,7 +2,7 @@
 
 use eigentone_model::{
     Bar, Beam, Body, Contour, Design, Dome, Flat, Grip, Pipe, Rectangle, Revolved, Section, Sheet,
-    Solid, Wire, WireGuide, library,
+    Solid, StiffString, WireGuide, library,
 };
 
 use crate::{Chain, Facing, FigureId, Mm, Plan, hold_rim};
@@ -48,7 +48,9 @@ pub fn convert(design: &mut Design, kind: &str) {
             let section = Section::Rectangle(Flat { width_mm: 30.0, thickness_mm: 8.0 });
             Body::Beam(Beam { length_mm: 250.0, section, theory: None })
         }
-        "string" => Body::String(Wire { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 }),
+        "string" => {
+            Body::String(StiffString { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 })
+        }
         "wire" => {
             let (halving_hz, stiffness, impedance_n_s_m) = Default::default();
             Body::Wire(WireGuide { hz: 220.0, t60_s: 5.0, halving_hz, stiffness, impedance_n_s_m })
@@ -82,7 +84,7 @@ pub fn convert(design: &mut Design, kind: &str) {
         design.sound.iter_mut().for_each(|sound| sound.tool = None);
         return;
     }
-    let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+    let is_wood = design.has_grain();
     if design.material.is_none() || (is_wood && kind == "revolved") {
         design.material = library::find("bronze").ok();
     }

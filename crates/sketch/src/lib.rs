@@ -33,7 +33,7 @@ pub use scaling::{resize, scale, set_extent};
 pub type Mm = nalgebra::Vector2<f64>;
 
 /// A length as it is stored: to a tenth of a micron, so that files stay readable.
-fn rounded(mm: f64) -> f64 {
+pub fn rounded(mm: f64) -> f64 {
     (mm * 1e4).round() / 1e4 + 0.0
 }
 

@@ -386,14 +386,7 @@ fn silhouette(body: &Body, facing: Facing) -> Option<Vec<Mm>> {
         }
         Body::Bar(bar) if facing == Facing::Top => rectangle(bar.length_mm, bar.width_mm, 0.0),
         Body::Bar(bar) => {
-            let (cut, uncut) =
-                (bar.undercut_rising_mm(), |point: &[f64; 2]| [point[0], bar.thickness_mm]);
-            let underside = cut
-                .first()
-                .map(uncut)
-                .into_iter()
-                .chain(cut.iter().copied())
-                .chain(cut.last().map(uncut));
+            let underside = bar.notch_mm().into_iter();
             let mut points = rectangle(bar.length_mm, bar.thickness_mm, -bar.thickness_mm);
             points.splice(1..1, underside.map(|[x, left]| Mm::new(x, -left)));
             points

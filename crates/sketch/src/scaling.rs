@@ -1,6 +1,6 @@
 //! Moving, turning and stretching whole contours, parts and bodies.
 
-use eigentone_model::{Body, Circle, Contour, Design, Place, Rectangle, limits};
+use eigentone_model::{Body, Circle, Contour, Design, Rectangle, limits};
 use nalgebra::Matrix2;
 
 use crate::{Bend, Chain, FigureId, Handle, Mm, Piece, Plan, figures, rounded, stored};
@@ -74,20 +74,7 @@ impl Motion {
     }
 
     fn apply_to_fixtures(&self, design: &mut Design, part: usize) {
-        let moved = |point: [f64; 2]| stored(self.of(point.into()));
-        let placed = |place: Place| match place {
-            Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
-            Place::Point(point) => Place::Point(moved(point)),
-        };
-        for support in
-            design.supports.iter_mut().filter(|support| support.part.unwrap_or(0) == part)
-        {
-            (support.from_mm, support.to_mm) =
-                (support.from_mm.map(moved), support.to_mm.map(moved));
-            support.at_mm = support.at_mm.map(placed);
-        }
-        let masses = design.masses.iter_mut().filter(|mass| mass.part.unwrap_or(0) == part);
-        masses.for_each(|mass| mass.at_mm = placed(mass.at_mm));
+        design.move_fixtures(part, |point| stored(self.of(point.into())));
     }
 }
 

@@ -107,7 +107,7 @@ impl Keyboard {
         self.held = under;
 
         let own = session.instrument.as_ref().map(|instrument| {
-            Note::nearest(instrument.ringing().modes[instrument.pitch_mode()].hz, 440.0)
+            Note::naming(instrument.ringing().modes[instrument.pitch_mode()].hz).0
         });
         for note in keys {
             let (key, painter) = (key_rect(board, note), ui.painter());

@@ -5,7 +5,7 @@ use eframe::egui::{
     WidgetInfo, pos2, vec2,
 };
 use eigentone_modal::{Kind, Mode};
-use eigentone_model::{Body, Note, cents};
+use eigentone_model::{Body, Note};
 use eigentone_workflow::live::{Instrument, Stage};
 
 use crate::analysis::chart::{self, Chart};
@@ -190,8 +190,7 @@ fn cells(index: usize, mode: &Mode, has_parts: bool) -> [String; 8] {
 
 /// Its name and the cents from it, if it is within MIDI's range.
 fn nearest_note(hz: f64, decimals: usize) -> Option<[String; 2]> {
-    let note = Note::nearest(hz, 440.0);
-    let (off, step) = (cents(hz, note.hz(440.0)), 10_f64.powi(decimals as i32));
+    let ((note, off), step) = (Note::naming(hz), 10_f64.powi(decimals as i32));
     (off.abs() <= 50.0)
         .then(|| [note.to_string(), format!("{:+.decimals$}", (off * step).round() / step + 0.0)])
 }

@@ -1,4 +1,4 @@
-//! What a bar is asked to do.
+//! What a body is asked to do.
 
 use eigentone_model::{Bar, Invalid, limits, within};
 
@@ -18,7 +18,7 @@ pub struct Vary {
 /// One partial to tune.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Partial {
-    /// Counted from 1, among the modes that bend the bar lengthwise.
+    /// Counted from 1; on a bar, among the modes that bend it lengthwise.
     pub number: usize,
     /// Its frequency over the note's.
     pub ratio: f64,

@@ -34,6 +34,6 @@ impl Corrections {
             *slope += step * (surprise / (step.norm_squared() + LEAST_STEP * LEAST_STEP));
         }
         (self.solved, self.values) = (Some(*point), measured);
-        surprises.iter().map(|surprise| 1200.0 * surprise.abs() / 2_f64.ln()).fold(0.0, f64::max)
+        surprises.iter().map(|surprise| surprise.abs() / crate::CENT).fold(0.0, f64::max)
     }
 }

@@ -89,7 +89,7 @@ impl Cut {
 
     /// That bar in figures fit to write down. At a low bar's centre 0.0001 mm is 0.03 cent.
     pub(crate) fn rounded_bar(&self, point: &Point) -> Bar {
-        let mut bar = self.bar_with(point, |mm| (mm * 1e4).round() / 1e4);
+        let mut bar = self.bar_with(point, eigentone_sketch::rounded);
         if let Some(floor_mm) = self.floor_mm {
             bar.undercut_mm.iter_mut().for_each(|[_, remaining]| {
                 *remaining = remaining.clamp(floor_mm, bar.thickness_mm)

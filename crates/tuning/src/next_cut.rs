@@ -70,7 +70,7 @@ impl NextCut {
             (after - &gaps - &wanted).map(|cents| cents * cents).dot(&weights)
         };
         let (after, depths) =
-            safe.min_by(|a, b| miss(&a.0).total_cmp(&miss(&b.0))).expect("no cut at all is safe");
+            safe.min_by(|a, b| miss(&a.0).total_cmp(&miss(&b.0))).expect("cutting nothing is safe");
         Self { depths_mm: depths.data.into(), after_cents: after.data.into(), is_too_flat }
     }
 }

@@ -32,7 +32,7 @@ pub struct Tuned {
 /// One partial against its target.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TunedPartial {
-    /// Counted from 1 among all the bar's vertical modes.
+    /// Counted from 1; on a bar, among all its vertical modes.
     pub mode: usize,
     /// What was asked.
     pub target_hz: f64,

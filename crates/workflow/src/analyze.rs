@@ -4,10 +4,10 @@ use std::path::Path;
 
 use eigentone_export::{Graph, Picture};
 use eigentone_model::{
-    Body, Contact, Design, Document, Mallet, Note, Sound, Strike, Table, TableMode, Target, limits,
+    Body, Contact, Design, Document, Mallet, Note, Sound, Strike, Table, TableMode, Target,
+    in_figures, limits,
 };
 use eigentone_music::{Heard, Tap};
-use eigentone_tuning::learning::in_figures;
 use serde::Serialize;
 
 use crate::files::PendingFile;
@@ -84,7 +84,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     let pitch = tap.partials.iter().position(|own| own.level_db >= NOTE_DB).unwrap_or(0);
     let target = Target { mode: pitch + 1, hz: modes[pitch].hz, hz_in_air: None };
     let mut design = Design::new(Body::Table(Table { modes }), None);
-    let (note, strike) = (Note::nearest(target.hz, 440.0), Strike::on_bar());
+    let (note, strike) = (Note::naming(target.hz).0, Strike::on_bar());
     design.contacts.push(Contact { note, hz: Some(target.hz), strike, targets: vec![target] });
     // The levels already hold the real mallet, so ours should colour them least.
     design.sound = Some(Sound { mallet: Some(Mallet::Metal), ..Sound::default() });

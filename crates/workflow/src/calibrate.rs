@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Mode, Request, Solved};
-use eigentone_model::{Body, Design, Document, Invalid, cents, limits, within};
-use eigentone_tuning::learning::{Fit, Measured, in_figures};
+use eigentone_model::{Body, Design, Document, Invalid, cents, in_figures, limits, within};
+use eigentone_tuning::learning::{Fit, Measured};
 use serde::Serialize;
 
 use crate::{Error, Job, Measurement, in_air, source};

@@ -87,7 +87,7 @@ fn clamps_m(design: &Design, part: usize) -> Vec<([f64; 2], f64)> {
             && (support.grip == Grip::Clamped || matches!(design.body, Body::Membrane(_)))
     };
     let patches = design.supports.iter().filter(is_still).filter_map(Support::patch);
-    patches.map(|patch| (patch.centre_mm.map(|mm| mm / 1e3), patch.radius_mm / 1e3)).collect()
+    patches.map(|patch| (patch.centre_m(), patch.radius_m())).collect()
 }
 
 /// Which of a surface's three directions shows a mode best, given the sum of its squares along each.

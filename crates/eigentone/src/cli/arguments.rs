@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use eigentone_model::{Pitch, parse_notes};
+use eigentone_model::{Pitch, USUAL_A4_HZ, parse_notes};
 use eigentone_workflow::{ImportOptions, backend};
 
 use super::ensembles::Combining;
@@ -91,7 +91,7 @@ A design is a JSON file such as:
         #[arg(long)]
         convergence: bool,
         /// The pitch of A4, for naming the nearest notes
-        #[arg(long, default_value_t = 440.0, value_name = "HZ")]
+        #[arg(long, default_value_t = USUAL_A4_HZ, value_name = "HZ")]
         a4: f64,
     },
     /// Cut one body to a note and its overtones, or to several notes

@@ -1,7 +1,6 @@
 //! The reports on a real piece, as a person reads them.
 
-use eigentone_model::{Note, cents};
-use eigentone_tuning::learning::in_figures;
+use eigentone_model::{Note, in_figures};
 use eigentone_workflow::{
     AdviseReport, AnalyzeReport, CalibrateReport, ConstantReport, GapReport, HeardReport,
     MatchReport, ZoneReport,
@@ -16,8 +15,7 @@ const MOST_ROWS: usize = 40;
 impl Report for AnalyzeReport {
     fn paragraphs(&self) -> Vec<String> {
         let row = |&HeardReport { hz, level_db, t60_s, fitted_db }: &HeardReport| {
-            let note = Note::nearest(hz, 440.0);
-            let off = cents(hz, note.hz(440.0));
+            let (note, off) = Note::naming(hz);
             vec![
                 format!("{hz:.2}"),
                 if off.abs() > 50.0 {

@@ -1,11 +1,11 @@
 //! The values of flags that clap cannot read by itself.
 
-use eigentone_model::{Note, parse_notes};
+use eigentone_model::{Note, USUAL_A4_HZ, parse_notes};
 
 /// `C2..B2,F#4`, each as its nearest key.
 pub(super) fn keys(typed: &str) -> Result<Vec<Note>, String> {
     let keys: std::collections::BTreeSet<_> =
-        parse_notes(typed)?.iter().map(|own| own.note(440.0)).collect();
+        parse_notes(typed)?.iter().map(|own| own.note(USUAL_A4_HZ)).collect();
     Ok(keys.into_iter().collect())
 }
 

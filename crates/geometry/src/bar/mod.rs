@@ -34,14 +34,9 @@ pub struct BarShape {
 impl BarShape {
     /// Converts a validated bar.
     pub fn new(bar: &Bar) -> Self {
-        let cut = bar.undercut_rising_mm();
-        let uncut = |x: f64| [x, bar.thickness_mm];
-        let mut points = vec![uncut(0.0)];
-        points.extend(cut.first().map(|point| uncut(point[0])));
-        points.extend(&cut);
-        points.extend(cut.last().map(|point| uncut(point[0])));
-        points.push(uncut(bar.length_mm));
-        let underside = points.iter().map(|point| point.map(|mm| mm / 1e3)).collect();
+        let [first, last] = [0.0, bar.length_mm].map(|x| [x, bar.thickness_mm]);
+        let points = [first].into_iter().chain(bar.notch_mm()).chain([last]);
+        let underside = points.map(|point| point.map(|mm| mm / 1e3)).collect();
         let (length_m, width_m) = (bar.length_mm / 1e3, bar.width_mm / 1e3);
         Self { length_m, width_m, underside, faces: Faces::FREE, marks_m: Vec::new() }
     }

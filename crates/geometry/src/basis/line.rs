@@ -4,6 +4,12 @@ use std::f64::consts::PI;
 
 use super::Jet;
 
+/// Of the elements between some ends, the one that holds a place, and where in it from −1 to 1.
+pub(crate) fn locate(ends: &[f64], at: f64) -> (usize, f64) {
+    let index = ends.partition_point(|&end| end <= at).clamp(1, ends.len() - 1) - 1;
+    (index, 2.0 * (at - ends[index]) / (ends[index + 1] - ends[index]) - 1.0)
+}
+
 /// The Jacobi polynomials tⁿ·Pₙ^(α,0)(s/t) for n up to `degree`. Scaling by t keeps them
 /// polynomial on a triangle; α = 0 gives Legendre's.
 pub(crate) fn scaled_jacobi(degree: usize, alpha: f64, s: Jet, t: Jet) -> Vec<Jet> {

@@ -1,6 +1,10 @@
 //! Polynomials and quadrature on the triangle (0, 0), (1, 0), (0, 1).
 
 use super::{Jet, line};
+use crate::Point;
+
+pub(crate) const CORNERS: [Point; 3] =
+    [Point::new(0.0, 0.0), Point::new(1.0, 0.0), Point::new(0.0, 1.0)];
 
 /// The corners that each edge joins, lower first, so that neighbours agree on its direction.
 pub(crate) const EDGES: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];

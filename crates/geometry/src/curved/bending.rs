@@ -18,14 +18,15 @@ use std::sync::OnceLock;
 use nalgebra::{DMatrix, Matrix2, Matrix2x3, Matrix3, RowVector3};
 
 use super::frame::Frame;
-use super::reference::{Reference, corner};
+use super::reference::Reference;
 use super::{MOST_ORDER, Theory};
+use crate::basis::triangle::CORNERS;
 use crate::basis::triangle::EDGES;
 use crate::dense::{columns, gram, scaled_rows};
+use crate::elasticity::SHEAR_FACTOR;
 use crate::outline::Point;
 use crate::{Elasticity, MeshError};
 
-pub(crate) const SHEAR_FACTOR: f64 = 5.0 / 6.0;
 /// The pairs of coordinates of a moment's three components.
 const COMPONENTS: [[usize; 2]; 3] = [[0, 0], [1, 1], [0, 1]];
 
@@ -142,7 +143,7 @@ impl Bending<'_> {
         let (first, mut across) = (reference.inside - weights.len(), Vec::new());
         for (edge, [from, to]) in EDGES.into_iter().enumerate() {
             let (along, outward) =
-                (corner(to) - corner(from), [-Point::y(), -Point::x(), Point::repeat(1.0)][edge]);
+                (CORNERS[to] - CORNERS[from], [-Point::y(), -Point::x(), Point::repeat(1.0)][edge]);
             let applied = Matrix2x3::new(outward.x, 0.0, outward.y, 0.0, outward.y, outward.x);
             let moment_nn: RowVector3<f64> = outward.transpose() * applied;
             for point in reference.side(edge) {

@@ -9,6 +9,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::triangles::{Filling, Triangle};
 use crate::Morph;
+use crate::basis::triangle::CORNERS;
 use crate::basis::triangle::EDGES;
 use crate::outline::{Hold, Point};
 
@@ -50,7 +51,7 @@ impl PlaneMesh {
         Filling { points, triangles, holds, .. }: Filling,
         hidden_cents: f64,
     ) -> Self {
-        let places = [Point::zeros(), Point::x(), Point::y()];
+        let places = CORNERS;
         let cell =
             |(triangle, whole): (usize, &Triangle)| Cell { points: whole.points, triangle, places };
         let boxed = |(index, Triangle { corners: [a, b, c], bows, .. }): (usize, &Triangle)| {

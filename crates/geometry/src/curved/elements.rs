@@ -10,6 +10,7 @@ use super::frame::Frame;
 use super::reference::Reference;
 use super::{PlaneMesh, Theory, stretching};
 use crate::basis::triangle;
+use crate::basis::triangle::CORNERS;
 use crate::dense::{columns, gram, scaled_rows};
 use crate::outline::Hold;
 use crate::{Elasticity, Elements, Function, MeshError, Morph, Point, Shape};
@@ -209,7 +210,7 @@ impl Elements for PlaneElements {
     /// A revolved body's are those of its section, on both sides of the axis.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
         const PIECES: u32 = 4;
-        let (corners, mut pieces) = ([Point::zeros(), Point::x(), Point::y()], Vec::new());
+        let (corners, mut pieces) = (CORNERS, Vec::new());
         let mut is_drawn = vec![false; self.holds.len()];
         for (cell, nodes) in self.cell_edges.iter().enumerate() {
             for (&node, [from, to]) in nodes.iter().zip(triangle::EDGES) {
@@ -231,10 +232,7 @@ impl Elements for PlaneElements {
             };
             return cut(1.0).chain(cut(-1.0)).collect();
         }
-        let height_m = |point: Point| {
-            self.theory.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0))
-        };
-        pieces.iter().map(|ends| ends.map(|end| end.push(height_m(end)))).collect()
+        pieces.iter().map(|ends| ends.map(|end| self.theory.mid_surface(end))).collect()
     }
 
     fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {

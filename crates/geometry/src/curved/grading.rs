@@ -101,8 +101,8 @@ impl Region {
     /// The centre of each patch and points round its rim, where they are clear of all else.
     fn seeds(&self, patches: &[Patch]) -> Vec<Point> {
         let mut seeds: Vec<Point> = Vec::new();
-        for &Patch { centre_mm, radius_mm } in patches {
-            let (centre, radius) = (Point::from(centre_mm) / 1e3, radius_mm / 1e3);
+        for patch in patches {
+            let (centre, radius) = (Point::from(patch.centre_m()), patch.radius_m());
             let rim = (0..6)
                 .map(|step| f64::from(step) * PI / 3.0)
                 .map(|angle| centre + Point::new(angle.cos(), angle.sin()) * radius);

@@ -15,7 +15,6 @@ mod stretching;
 mod theory;
 mod triangles;
 
-pub(crate) use bending::SHEAR_FACTOR;
 pub use cells::PlaneMesh;
 pub use elements::{PlaneElements, Samples};
 pub use grading::PlaneMeshing;

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use nalgebra::DMatrix;
 
 use super::MOST_ORDER;
+use crate::basis::triangle::CORNERS;
 use crate::basis::triangle::{self, EDGES};
 use crate::basis::{Jet, line};
 use crate::dense::{gram, scaled_rows};
@@ -34,11 +35,6 @@ pub(super) struct Reference {
     pub(super) differences: [DMatrix<f64>; 2],
 }
 
-/// The reference triangle's corners.
-pub(super) fn corner(index: usize) -> Point {
-    [Point::zeros(), Point::x(), Point::y()][index]
-}
-
 impl Reference {
     pub(super) fn of(order: usize) -> &'static Self {
         static TABLES: [OnceLock<Reference>; MOST_ORDER + 1] =
@@ -56,7 +52,7 @@ impl Reference {
         // One order more than a straight triangle needs, for curves and for a revolved body's radius.
         let (within, gauss) = (triangle::quadrature(order + 1), line::gauss(order + 1));
         let on_side = |[from, to]: [usize; 2]| {
-            let at = move |s: f64| corner(from).lerp(&corner(to), 0.5 + 0.5 * s);
+            let at = move |s: f64| CORNERS[from].lerp(&CORNERS[to], 0.5 + 0.5 * s);
             gauss.iter().map(move |&(s, weight)| (at(s), 0.5 * weight))
         };
         let (inside, all) = (within.len(), within.into_iter().map(|at| (at.0.into(), at.1)));

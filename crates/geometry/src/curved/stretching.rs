@@ -12,8 +12,9 @@ use nalgebra::{DMatrix, Matrix3, Vector3};
 use super::MOST_ORDER;
 use super::bending::carried;
 use super::frame::Frame;
-use super::reference::{Reference, corner};
+use super::reference::Reference;
 use crate::Elasticity;
+use crate::basis::triangle::CORNERS;
 use crate::basis::triangle::{self, EDGES};
 use crate::dense::{columns, gram};
 
@@ -75,7 +76,7 @@ fn interpolation(order: usize) -> &'static [DMatrix<f64>; 2] {
             }
         }
         for (edge, [from, to]) in EDGES.into_iter().enumerate() {
-            let along = corner(to) - corner(from);
+            let along = CORNERS[to] - CORNERS[from];
             let stretch =
                 Vector3::new(along.x * along.x, along.y * along.y, 2.0 * along.x * along.y);
             for (point, polynomials) in reference.side(edge).zip(reference.along.row_iter()) {

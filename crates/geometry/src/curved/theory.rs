@@ -55,6 +55,16 @@ impl Theory {
         }
     }
 
+    /// The mid-surface above a place in the plan.
+    pub(crate) fn mid_surface(self, point: Point) -> Vector3<f64> {
+        point.push(self.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0)))
+    }
+
+    /// Its upward normal there.
+    pub(crate) fn normal(self, point: Point) -> Vector3<f64> {
+        self.dome().map_or(Vector3::z(), |dome| dome.normal(point))
+    }
+
     /// Its thickness, if it bends.
     pub fn bending_thickness_m(self) -> Option<f64> {
         match self {

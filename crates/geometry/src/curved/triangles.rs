@@ -9,6 +9,7 @@ use spade::{
 };
 
 use super::boundary::{Boundary, Bow, Span};
+use crate::basis::triangle::CORNERS;
 use crate::basis::triangle::EDGES;
 use crate::basis::{Jet, line};
 use crate::mesh::rising;
@@ -57,7 +58,7 @@ impl Triangle {
     /// With its corners moved, and those of its edges that lie on the boundary bowed to follow it.
     pub(super) fn moved(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
         const STEPS: u32 = 12;
-        let (mut moved, places) = (self.clone(), [Point::zeros(), Point::x(), Point::y()]);
+        let (mut moved, places) = (self.clone(), CORNERS);
         moved.corners.iter_mut().for_each(|corner| *corner += morph.shift_m(*corner));
         for (edge, [from, to]) in EDGES.into_iter().enumerate().filter(|edge| is_boundary[edge.0]) {
             let sample = |step: u32| {

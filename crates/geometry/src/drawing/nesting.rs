@@ -53,7 +53,6 @@ pub(super) fn nest(contours: &[Stroke]) -> Result<(Vec<Vec<usize>>, f64), String
 }
 
 fn is_hairline(ring: &Ring) -> bool {
-    let ([low, high], perimeter) =
-        (ring.bounds(), ring.sides().map(|[a, b]| (b - a).norm()).sum::<f64>());
-    2.0 * ring.moments().0.abs() / perimeter < LEAST_WIDTH * (high - low).norm()
+    let [low, high] = ring.bounds();
+    2.0 * ring.moments().0.abs() / ring.perimeter_m() < LEAST_WIDTH * (high - low).norm()
 }

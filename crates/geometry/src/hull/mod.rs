@@ -122,7 +122,8 @@ impl Symmetry {
 }
 
 impl Hull {
-    /// With facets of about `size_m` or less, as far as a few hundred in the piece allow.
+    /// A line, a bar or a block has facets of about `size_m` or less, as far as a few hundred in the
+    /// piece allow. Other shapes choose their own.
     pub fn of(shape: &Shape, size_m: f64) -> Self {
         match shape {
             Shape::Line(line) if line.hollow.is_some() => turned::rod(line, size_m),
@@ -141,7 +142,8 @@ impl Hull {
         prism::cavity(plan, depth_m, moved_by_m)
     }
 
-    /// A profile in (r, z), with the air on its right, turned about z in `count` steps.
+    /// A profile in (r, z), with the air on its right, turned about z in `count` steps. It gives
+    /// the tests spheres and pistons, whose fields are known.
     pub fn of_profile(profile: &[Point], count: usize) -> Self {
         turned::about(2, profile, count)
     }

@@ -1,11 +1,11 @@
 //! Hulls that are a profile turned about an axis: bells, bowls, tubes and strings.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use nalgebra::Vector3;
 
 use super::{Facet, Hull, Symmetry, scattered};
-use crate::shape::surface::{along_sides, midpoints};
+use crate::shape::surface::{along_sides, midpoints, swell};
 use crate::{LineShape, Point, RevolvedShape};
 
 /// The pieces of a profile, and the turns that repeat them.
@@ -103,9 +103,7 @@ fn one_face(sides: &[[Point; 2]], step_m: f64) -> Option<Vec<Point>> {
 
 /// The piece straddles the plane of the axis and the next coordinate.
 pub(super) fn about(axis: usize, profile: &[Point], count: usize) -> Hull {
-    // A polygon with the circle's area.
-    let (angle, widening) =
-        (PI / count as f64, (TAU / count as f64 / (TAU / count as f64).sin()).sqrt());
+    let (angle, widening) = (PI / count as f64, swell(count));
     let corner = |place: Point, side: f64| {
         let (sin, cos) = (side * angle).sin_cos();
         Vector3::ith(axis, place.y)

@@ -17,9 +17,9 @@ type Chain = Vec<(Point, Hold)>;
 
 impl Region {
     /// Cuts out a disc, and clamps the rim that it leaves. The disc may cross any boundary.
-    pub(crate) fn clamp(&mut self, Patch { centre_mm, radius_mm }: Patch) -> Result<(), Invalid> {
-        let centre = Point::from(centre_mm) / 1e3;
-        let radius = self.clear_radius(centre, radius_mm / 1e3);
+    pub(crate) fn clamp(&mut self, patch: Patch) -> Result<(), Invalid> {
+        let centre = Point::from(patch.centre_m());
+        let radius = self.clear_radius(centre, patch.radius_m());
         let rim = |from: Point, turn: f64| {
             round_centre(centre, from, -turn).into_iter().map(|point| (point, Hold::Clamped))
         };

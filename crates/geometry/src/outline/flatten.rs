@@ -49,10 +49,13 @@ fn cubic(controls: [Point; 4]) -> Vec<Point> {
         [b - a, c - b, d - c].into_iter().filter(|leg| leg.norm() > 1e-6 * size).collect();
     let turn: f64 = legs.windows(2).map(|pair| angle_between(pair[0], pair[1]).abs()).sum();
     // Even steps in t turn unevenly, so there are more of them.
-    between_ends(1.5 * turn, |t| {
-        let s = 1.0 - t;
-        a * s.powi(3) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * t.powi(3)
-    })
+    between_ends(1.5 * turn, |t| on_cubic(controls, t))
+}
+
+/// The point of a Bézier curve at a parameter from 0 to 1.
+pub fn on_cubic([a, b, c, d]: [Point; 4], t: f64) -> Point {
+    let s = 1.0 - t;
+    a * s.powi(3) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * t.powi(3)
 }
 
 /// A curve's inner points, each moved out by a twelfth of its second difference, which makes the

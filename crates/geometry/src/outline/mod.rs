@@ -10,7 +10,7 @@ mod region;
 mod ring;
 
 pub(crate) use flatten::flatten;
-pub use flatten::on_arc;
+pub use flatten::{on_arc, on_cubic};
 pub use region::Region;
 pub(crate) use region::{SideTree, crossing};
 pub(crate) use ring::{Hold, MOST_POINTS};
@@ -35,6 +35,12 @@ pub(crate) fn distance_to(ends: [Point; 2], point: Point) -> f64 {
 }
 
 /// The angle from one direction to another, positive anticlockwise.
-pub(crate) fn angle_between(from: Point, to: Point) -> f64 {
+pub fn angle_between(from: Point, to: Point) -> f64 {
     from.perp(&to).atan2(from.dot(&to))
+}
+
+/// The angle that a closed polyline turns through at a point, positive to the left.
+pub(crate) fn turn_at(ring: &[Point], index: usize) -> f64 {
+    let [before, at, after] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
+    angle_between(at - before, after - at)
 }

@@ -1,6 +1,6 @@
 //! An outline less its holes, and the stretches of its boundary that are held.
 
-use eigentone_model::{Contour, Invalid, Patch, Support};
+use eigentone_model::{Contour, Invalid, Support};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree};
 
@@ -168,7 +168,7 @@ impl Region {
 
     /// With its holes'.
     pub fn perimeter_m(&self) -> f64 {
-        self.rings.iter().flat_map(Ring::sides).map(|[a, b]| (b - a).norm()).sum()
+        self.rings.iter().map(Ring::perimeter_m).sum()
     }
 
     /// Whether a point is in the material.
@@ -209,8 +209,8 @@ impl Region {
                 stretch.into_iter().for_each(|end| ring.mark(end, reach));
                 any |= ring.hold(hold, |point| distance_to(stretch, point) <= 2.0 * reach);
             }
-        } else if let Some(Patch { centre_mm, radius_mm }) = support.patch() {
-            let (centre, radius) = (Point::from(centre_mm) / 1e3, radius_mm / 1e3);
+        } else if let Some(patch) = support.patch() {
+            let (centre, radius) = (Point::from(patch.centre_m()), patch.radius_m());
             for ring in &mut self.rings {
                 let cuts: Vec<_> =
                     ring.sides().flat_map(|side| circle_cuts(side, centre, radius)).collect();

@@ -7,7 +7,7 @@ use super::{Point, angle_between, cusps, distance_to, nearest_share};
 
 /// Points closer than this share of a contour's size are one.
 const WELD: f64 = 1e-6;
-/// The points of one flattened contour.
+/// The points of one flattened contour, or of all those of a part. A drawing may have four times as many.
 pub(crate) const MOST_POINTS: usize = 2_000_000;
 
 /// What holds a stretch of boundary. The later is the firmer.
@@ -99,10 +99,12 @@ impl Ring {
         (0..self.points.len()).map(|index| self.side(index))
     }
 
-    /// The angle that it turns through at a point, positive to the left.
+    pub(crate) fn perimeter_m(&self) -> f64 {
+        self.sides().map(|[a, b]| (b - a).norm()).sum()
+    }
+
     pub(crate) fn turn_at(&self, index: usize) -> f64 {
-        let ([before, _], [here, after]) = (self.side(self.before(index)), self.side(index));
-        angle_between(here - before, after - here)
+        super::turn_at(&self.points, index)
     }
 
     pub(crate) fn before(&self, index: usize) -> usize {

@@ -100,7 +100,7 @@ impl Likeness {
         let patch_shift_m =
             if matches!(first.shape, Shape::Revolved(_)) { shift_m.xz() } else { shift_m.xy() };
         let is_loaded = all_pairs(&first.loads, &second.loads, |a, b| {
-            let [from, to] = [a, b].map(|load| Point::from(load.patch.centre_mm) / 1e3);
+            let [from, to] = [a, b].map(|load| Point::from(load.patch.centre_m()));
             let is_same = match (a.effect, b.effect) {
                 (Effect::Mass(a), Effect::Mass(b)) => {
                     Self::is_close(*masses.get_or_insert(b / a), b / a)

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use eigentone_model::{Beam, Flat, Grip, Section, Theory, Tube, Wire};
+use eigentone_model::{Beam, Flat, Grip, Section, StiffString, Theory, Tube};
 use nalgebra::Vector3;
 
 use super::surface::{midpoints, rectangle, up_x_y};
@@ -43,7 +43,7 @@ impl LineShape {
         usize::from(!self.supports.iter().any(is_firm))
     }
 
-    pub(super) fn of_string(wire: &Wire) -> Self {
+    pub(super) fn of_string(wire: &StiffString) -> Self {
         let section = Section::Tube(Tube {
             outer_diameter_mm: wire.diameter_mm,
             wall_mm: wire.diameter_mm / 2.0,

@@ -55,11 +55,12 @@ impl Shape {
             Self::Line(line) => line.area_m2 * line.length_m,
             Self::Bar(bar) => bar.length_m * bar.width_m * bar.mean_thickness_m(),
             Self::Sheet(sheet) => {
-                let panels = sheet.theory.dome().map(|_| sheet.panels(sheet.size_m() / 100.0));
-                let sum = |of: fn(&Panel) -> f64| panels.iter().flatten().map(of).sum::<f64>();
-                let tilt =
-                    sum(|own| own.area_m2) / sum(|own| own.area_m2 * own.centre.normal.z.abs());
-                sheet.region.area_m2() * sheet.thickness_m * tilt.max(1.0)
+                let tilt = sheet.theory.dome().map_or(1.0, |_| {
+                    let panels = sheet.panels(sheet.size_m() / 100.0);
+                    let sum = |of: fn(&Panel) -> f64| panels.iter().map(of).sum::<f64>();
+                    sum(|own| own.area_m2) / sum(|own| own.area_m2 * own.centre.normal.z.abs())
+                });
+                sheet.region.area_m2() * sheet.thickness_m * tilt
             }
             Self::Revolved(body) => {
                 std::f64::consts::TAU * body.region.rings[0].moments().1.x.abs()
@@ -204,7 +205,7 @@ impl Part {
     fn hold(&mut self, support: &Support) -> Result<(), Invalid> {
         let patch = match (&mut self.shape, support.patch()) {
             (Shape::Line(line), patch) => {
-                line.supports.extend(patch.map(|patch| (patch.centre_mm[0] / 1e3, support.grip)));
+                line.supports.extend(patch.map(|patch| (patch.centre_m()[0], support.grip)));
                 return Ok(());
             }
             (Shape::Sheet(SheetShape { region, .. }), None)
@@ -222,8 +223,8 @@ impl Part {
         };
         let mut pivot_m = None;
         if let Shape::Bar(bar) = &mut self.shape {
-            let [x, y] = patch.centre_mm.map(|mm| mm / 1e3);
-            bar.marks_m.extend([x - patch.radius_mm / 1e3, x + patch.radius_mm / 1e3]);
+            let [x, y] = patch.centre_m();
+            bar.marks_m.extend([x - patch.radius_m(), x + patch.radius_m()]);
             pivot_m = Some([x, y - bar.width_m / 2.0]);
         }
         let effect =

@@ -15,7 +15,7 @@ pub(super) type Spread = Vec<(Vector3<f64>, f64)>;
 /// Where a mass lies, or a sheet is pinned. On a bar or a block that is on the top.
 pub(super) fn on_surface(shape: &Shape, patch: Patch) -> Spread {
     let place = |point: Point| match shape {
-        Shape::Line(_) => Some(Vector3::x() * patch.centre_mm[0] / 1e3),
+        Shape::Line(_) => Some(Vector3::x() * patch.centre_m()[0]),
         Shape::Bar(bar) => bar.on_top(point),
         Shape::Sheet(sheet) => sheet.region.contains(point).then(|| sheet.mid_surface(point)),
         Shape::Revolved(body) => body.region.contains(point).then(|| point.push(0.0)),

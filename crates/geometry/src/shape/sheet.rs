@@ -92,9 +92,7 @@ impl SheetShape {
 
     /// Above a place in its plan.
     pub fn mid_surface(&self, point: Point) -> Vector3<f64> {
-        point.push(
-            self.theory.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0)),
-        )
+        self.theory.mid_surface(point)
     }
 
     /// The ends of every pinned side, or `None` if any is clamped.
@@ -107,7 +105,7 @@ impl SheetShape {
     }
 
     fn face(&self, point: Point, side: f64) -> SurfacePoint {
-        let normal = self.theory.dome().map_or(Vector3::z(), |dome| dome.normal(point)) * side;
+        let normal = self.theory.normal(point) * side;
         SurfacePoint {
             position_m: self.mid_surface(point) + Vector3::z() * (side * self.thickness_m / 2.0),
             normal,

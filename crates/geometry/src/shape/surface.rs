@@ -1,5 +1,7 @@
 //! The outside of a body, where it is struck, heard and seen.
 
+use std::f64::consts::TAU;
+
 use nalgebra::Vector3;
 
 use crate::Point;
@@ -87,9 +89,18 @@ pub(crate) fn midpoints(extent_m: f64, size_m: f64) -> impl Iterator<Item = (f64
     (0..pieces as usize).map(move |piece| ((piece as f64 + 0.5) / pieces, extent_m / pieces))
 }
 
+/// The flats round a circle. Each strays from it by a ten-thousandth of its radius.
+pub(crate) const SIDES: usize = 180;
+
+/// What a radius is multiplied by, so that its polygon has the circle's area.
+pub(crate) fn swell(sides: usize) -> f64 {
+    let step = TAU / sides as f64;
+    (step / step.sin()).sqrt()
+}
+
 pub(crate) fn circle(centre: Point, radius_m: f64) -> Vec<Point> {
-    (0..180)
-        .map(|step| f64::from(2 * step).to_radians())
+    (0..SIDES)
+        .map(|side| TAU * side as f64 / SIDES as f64)
         .map(|angle| centre + Point::new(angle.cos(), angle.sin()) * radius_m)
         .collect()
 }

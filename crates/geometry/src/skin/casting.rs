@@ -9,11 +9,9 @@ use nalgebra::Vector3;
 
 use super::Fineness;
 use super::flat::{fill_within, spaced};
-use crate::shape::surface::{rectangle, turned};
+use crate::shape::surface::{SIDES, circle, rectangle, swell, turned};
 use crate::{Point, RevolvedShape, Shape, SheetShape, SolidShape};
 
-/// The flats round a circle. Each strays from it by a ten-thousandth of its radius.
-const SIDES: usize = 180;
 /// The side of a triangle on a dome, over its radius and over the size of its plan.
 const DOME_STEP: [f64; 2] = [0.02, 0.02];
 
@@ -32,7 +30,7 @@ impl Shape {
             }),
             Self::Line(line) => {
                 let half_m = Point::from(line.across_m) / 2.0;
-                let round = |share: f64| round(share * half_m.x).collect();
+                let round = |share: f64| circle(Point::zeros(), share * half_m.x * swell(SIDES));
                 let rings = match line.hollow {
                     None => vec![rectangle(-half_m, half_m)],
                     Some(bore) if bore < 1e-4 => vec![round(1.0)],
@@ -44,17 +42,6 @@ impl Shape {
             }
         }
     }
-}
-
-/// What a radius is multiplied by, so that its polygon has the circle's area.
-fn swell() -> f64 {
-    let step = TAU / SIDES as f64;
-    (step / step.sin()).sqrt()
-}
-
-fn round(radius_m: f64) -> impl Iterator<Item = Point> {
-    let radius = Point::new(radius_m * swell(), 0.0);
-    (0..SIDES).map(move |side| turned(radius, TAU * side as f64 / SIDES as f64).xy())
 }
 
 /// A figure, swept from 0 to 1 by a map that keeps its handedness.
@@ -80,14 +67,17 @@ fn of_sheet(sheet: &SheetShape) -> Triangles {
         rings = rings.iter().map(|ring| spaced(ring, Fineness { size_m, turn: 0.0 })).collect();
     }
     prism(&rings, size_m, |place, share| {
-        let up = dome.map_or(Vector3::z(), |dome| dome.normal(place));
+        let up = sheet.theory.normal(place);
         sheet.mid_surface(place) + up * ((share - 0.5) * sheet.thickness_m)
     })
 }
 
 fn of_revolved(body: &RevolvedShape) -> Triangles {
     let corner = |place: Point, step: usize| {
-        turned(Point::new(place.x * swell(), place.y), TAU * (step % SIDES) as f64 / SIDES as f64)
+        turned(
+            Point::new(place.x * swell(SIDES), place.y),
+            TAU * (step % SIDES) as f64 / SIDES as f64,
+        )
     };
     let band = |[from, to]: [Point; 2]| {
         (0..SIDES).flat_map(move |step| {
@@ -104,7 +94,7 @@ fn of_block(block: &SolidShape) -> Triangles {
     let mut solid = Manifold::cube(Vec3::new(x, y, z), false);
     for (index, bore) in block.bores.iter().enumerate() {
         let axis = 3 - bore.across[0] - bore.across[1];
-        let (length_m, radius_m) = (block.size_m[axis], bore.radius_m * swell());
+        let (length_m, radius_m) = (block.size_m[axis], bore.radius_m * swell(SIDES));
         // Each is turned by its own odd angle, so that no corner lies on a face or on another's.
         let twist_deg = 360.0 / SIDES as f64 * (0.381_966 * (index + 1) as f64).fract();
         let mut middle_m = [length_m / 2.0; 3];

@@ -3,7 +3,7 @@
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
 use super::Fineness;
-use crate::outline::{Ring, SideTree, angle_between, bounds};
+use crate::outline::{Ring, SideTree, bounds, turn_at};
 use crate::shape::surface::midpoints;
 use crate::{Point, Region};
 
@@ -53,11 +53,6 @@ pub(super) fn smooth_runs(ring: &[Point]) -> Vec<Vec<(Point, Point)>> {
         (ends[0]..=ends[1]).map(|at| (ring[at % count], normal(at).normalize())).collect()
     };
     creases.windows(2).map(run).collect()
-}
-
-fn turn_at(ring: &[Point], index: usize) -> f64 {
-    let [before, at, after] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
-    angle_between(at - before, after - at)
 }
 
 /// Triangles that cover what an odd number of rings enclose, for drawing. The rings may cross.

@@ -47,7 +47,7 @@ pub(super) fn sheet(builder: &mut Builder, sheet: &SheetShape, fineness: Finenes
     let extent = region.bounds();
     prism(builder, &rings, (size_m, 1), |place, normal| {
         let middle_m = sheet.mid_surface(place.xy());
-        let up = sheet.theory.dome().map_or(Vector3::z(), |dome| dome.normal(place.xy()));
+        let up = sheet.theory.normal(place.xy());
         let position_m = middle_m + up * ((place.z - 0.5) * sheet.thickness_m);
         Corner {
             point: SurfacePoint { position_m, normal },

@@ -73,10 +73,8 @@ impl SolidElements {
 
     /// The brick that holds a place along an axis, and the line functions there.
     fn locate(&self, axis: usize, at_m: f64) -> (usize, Vec<Jet>) {
-        let lines = &self.lines_m[axis];
-        let index = lines.partition_point(|&x| x <= at_m).clamp(1, lines.len() - 1) - 1;
-        let share = (at_m - lines[index]) / (lines[index + 1] - lines[index]);
-        (index, line::shape_functions(self.order, 2.0 * share - 1.0))
+        let (index, s) = line::locate(&self.lines_m[axis], at_m);
+        (index, line::shape_functions(self.order, s))
     }
 
     fn functions_of(&self, index: [usize; 3]) -> Vec<Function> {

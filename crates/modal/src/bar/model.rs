@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    BarShape, Elasticity, Integrals, Load, Mesh, Mirrors, Parity, Space, Sweep, Unknowns,
+    BarShape, Integrals, Load, Mesh, Mirrors, Parity, Space, Sweep, Unknowns,
 };
 use eigentone_model::Thermal;
 use eigentone_solver::{Means, Symmetric};
@@ -192,14 +192,10 @@ impl Model for BarModel {
         vectors: &DMatrix<f64>,
         change: Option<Change<'_>>,
     ) -> Result<Option<[Vec<f64>; 2]>, Error> {
-        let form = self.sweep.stiffness(&match change {
-            Some(Change::Shape(_)) => return Ok(None),
-            Some(Change::Material(material)) => Elasticity::new(material),
-            Some(Change::Stretch(axis, by)) => {
-                self.plan.substance.elasticity.clone().stretched(axis, by)
-            }
-            None => self.plan.substance.elasticity.clone(),
-        });
+        if let Some(Change::Shape(_)) = change {
+            return Ok(None);
+        }
+        let form = self.sweep.stiffness(&self.plan.substance.under(change));
         let of_mode = |vector| form.of(&self.side.integrals.moments(&self.coefficients(vector)));
         Ok(Some([vectors.column_iter().map(of_mode).collect(), vec![0.0; vectors.ncols()]]))
     }

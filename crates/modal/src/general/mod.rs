@@ -84,7 +84,7 @@ pub(crate) fn classes(
     } else if !matches!(parts[0].1.shape, Shape::Revolved(_)) {
         let classes = plans.iter().flat_map(|plan| {
             // Grain that runs askew has only the mirror that lies flat.
-            let is_square = (2.0 * substance.grain).sin().abs() < 1e-9;
+            let is_square = (2.0 * substance.grain_rad).sin().abs() < 1e-9;
             let is_mirrored =
                 [0, 1, 2].map(|axis| plan.part.is_mirrored(axis) && (is_square || axis == 2));
             Mirrors::classes(is_mirrored).into_iter().map(|mirrors| plan.class(None, mirrors))
@@ -182,7 +182,7 @@ impl Plan {
             (finer * self.half_wave_m, self.part.loads.iter().map(|load| load.patch));
         Ok(match &self.part.shape {
             Shape::Line(line) => {
-                let marks_m: Vec<_> = patches.map(|patch| patch.centre_mm[0] / 1e3).collect();
+                let marks_m: Vec<_> = patches.map(|patch| patch.centre_m()[0]).collect();
                 Box::new(LineElements::new(line, material, &marks_m, half_wave_m, level.order))
             }
             Shape::Sheet(sheet) => {
@@ -201,7 +201,7 @@ impl Plan {
                 let meshing = SolidMeshing {
                     largest_m: 2.0 * half_wave_m,
                     scale: finer * self.cents.powf(0.1),
-                    has_grain: self.substance.material.shear_gpa.is_some(),
+                    has_grain: self.substance.material.has_grain(),
                     loads: &self.part.loads,
                 };
                 // A brick has fewer functions than a triangle's products would, so it starts higher.

@@ -117,10 +117,10 @@ impl Model for GeneralModel {
     /// its strain energy when each modulus rises by its own loss factor.
     fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error> {
         const STEP: f64 = 1e-3;
-        let Substance { material, grain, elasticity } = &*self.substance;
+        let Substance { material, grain_rad, elasticity } = &*self.substance;
         let losses @ [along, across, shear] = material.loss_factor.each();
         let most = along.max(across).max(shear);
-        if self.is_tensioned() || material.shear_gpa.is_none() || losses == [along; 3] {
+        if self.is_tensioned() || !material.has_grain() || losses == [along; 3] {
             return Ok(vec![along; vectors.ncols()]);
         }
         let raised = |modulus: f64, loss: f64| modulus * (1.0 + STEP * loss / most);
@@ -134,7 +134,7 @@ impl Model for GeneralModel {
             energies(&*self.elements, &self.unknowns, elasticity, vectors, &pace(means))
         };
         let ([before, _], [after, _]) =
-            (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain))?);
+            (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain_rad))?);
         let loss = |(before, after): (f64, f64)| {
             ((after / before - 1.0) * most / STEP).clamp(along.min(across).min(shear), most)
         };
@@ -187,17 +187,10 @@ impl Model for GeneralModel {
         vectors: &DMatrix<f64>,
         change: Option<Change<'_>>,
     ) -> Result<Option<[Vec<f64>; 2]>, Error> {
-        let (mut material, mut moved) = (self.substance.elasticity.clone(), None);
-        match change {
-            Some(Change::Material(own)) => {
-                material = Elasticity::new(own).turned(self.substance.grain)
-            }
-            Some(Change::Stretch(axis, by)) => material = material.stretched(axis, by),
-            Some(Change::Shape(morph)) => match self.elements.moved(morph) {
-                None => return Ok(None),
-                elements => moved = elements,
-            },
-            None => {}
+        let (material, mut moved) = (self.substance.under(change), None);
+        if let Some(Change::Shape(morph)) = change {
+            let Some(elements) = self.elements.moved(morph) else { return Ok(None) };
+            moved = Some(elements);
         }
         let elements = moved.as_ref().unwrap_or(&self.elements);
         Ok(Some(energies(&**elements, &self.unknowns, &material, vectors, &|_| Ok(()))?))

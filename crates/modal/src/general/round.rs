@@ -13,7 +13,7 @@ impl Plan {
     /// Its sheet, if that is the same all round, with its material and all that is fixed to it.
     pub(super) fn round(&self) -> Option<RoundSheet> {
         let Shape::Sheet(sheet) = &self.part.shape else { return None };
-        let is_plain = self.part.loads.is_empty() && self.substance.material.shear_gpa.is_none();
+        let is_plain = self.part.loads.is_empty() && !self.substance.material.has_grain();
         is_plain.then(|| RoundSheet::of(sheet)).flatten()
     }
 

@@ -67,7 +67,7 @@ pub struct Playable<'a> {
 impl Playable<'_> {
     /// The frequency that it was tuned to, or else its key's own.
     pub fn hz(&self) -> f64 {
-        self.contact.map_or(self.note.hz(440.0), Contact::note_hz)
+        self.contact.map_or(self.note.usual_hz(), Contact::note_hz)
     }
 
     /// Where the key strikes it, if that is given.

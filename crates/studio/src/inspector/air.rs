@@ -78,7 +78,7 @@ fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
     }
     if let Some(mount) = design.mounts.first_mut() {
         let [mut resistance, _] = mount.resistance_and_width();
-        if number_ui(ui, "Resistance", &mut resistance, limits::RESISTANCE, "N·s/m") {
+        if number_ui(ui, "Resistance", &mut resistance, limits::RESISTANCE_N_S_M, "N·s/m") {
             mount.resistance_n_s_m = Some(resistance);
         }
     }

@@ -59,7 +59,7 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
                 ui,
                 "Impedance",
                 (&mut wire.impedance_n_s_m, impedance),
-                limits::IMPEDANCE,
+                limits::IMPEDANCE_N_S_M,
                 "N·s/m",
             );
         }
@@ -69,7 +69,7 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
             given_ui(ui, "Speaks at", (&mut pipe.speaking, speaking), limits::SPEAKING, "");
             given_ui(ui, "Noise", (&mut pipe.noise, noise), 0.0..=1.0, "");
             given_ui(ui, "Vibrato", (&mut pipe.vibrato, vibrato), limits::VIBRATO, "");
-            given_ui(ui, "Its rate", (&mut pipe.vibrato_hz, vibrato_hz), limits::MOTOR_HZ, "Hz");
+            given_ui(ui, "Its rate", (&mut pipe.vibrato_hz, vibrato_hz), limits::VIBRATO_HZ, "Hz");
         }
         Body::Bar(bar) => {
             let is_cut = !bar.undercut_mm.is_empty();

@@ -1,7 +1,7 @@
 //! What a string or a tine stands on.
 
 use eframe::egui::Ui;
-use eigentone_model::{Body, Bridge, Design, Load, Note, Pitch, limits, parse_notes};
+use eigentone_model::{Body, Bridge, Design, Load, Note, Pitch, USUAL_A4_HZ, limits, parse_notes};
 use eigentone_workflow::editing;
 use eigentone_workflow::presets::INSTRUMENTS;
 
@@ -54,12 +54,12 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) 
                 ui,
                 "Its damper",
                 (&mut load.resistance_n_s_m, 0.0),
-                limits::RESISTANCE,
+                limits::RESISTANCE_N_S_M,
                 "N·s/m",
             );
         }
         Some(load) => {
-            given_ui(ui, "Resonance", (&mut load.hz, 0.0), limits::CUT_HZ, "Hz");
+            given_ui(ui, "Resonance", (&mut load.hz, 0.0), limits::LOAD_HZ, "Hz");
             given_ui(ui, "Q", (&mut load.q, 0.0), limits::LOAD_Q, "");
             given_ui(ui, "Match", (&mut load.matching, 0.0), limits::MATCH, "");
         }
@@ -79,7 +79,7 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) 
 /// A board starts as that of the preset with the same type of body.
 fn first(kind: Kind, design: &Design, pitch_hz: f64) -> Option<Bridge> {
     let sympathetic = design.bridge.iter().flat_map(|own| own.sympathetic.clone()).collect();
-    let hz = (1.2 * pitch_hz).round().clamp(*limits::CUT_HZ.start(), *limits::CUT_HZ.end());
+    let hz = (1.2 * pitch_hz).round().clamp(*limits::LOAD_HZ.start(), *limits::LOAD_HZ.end());
     let load = match kind {
         Kind::Rigid => return None,
         Kind::Resonance => {
@@ -112,7 +112,7 @@ fn sympathetic_ui(ui: &mut Ui, notes: &mut Vec<Note>) {
     let pitches = if text.trim().is_empty() { Ok(Vec::new()) } else { parse_notes(&text) };
     match pitches {
         Ok(pitches) if field.lost_focus() => {
-            *notes = pitches.into_iter().map(|own: Pitch| own.note(440.0)).collect()
+            *notes = pitches.into_iter().map(|own: Pitch| own.note(USUAL_A4_HZ)).collect()
         }
         Ok(_) if !field.has_focus() => {}
         pitches => {

@@ -12,7 +12,7 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
     // A revolved body is the same all the way round.
     name_ui(ui, material, !matches!(design.body, Body::Revolved(_)));
 
-    if material.shear_gpa.is_some()
+    if material.has_grain()
         && (design.body.sheet().is_some() || matches!(design.body, Body::Solid(_)))
     {
         let mut degrees = design.grain_deg.unwrap_or(0.0);
@@ -31,7 +31,7 @@ pub(crate) fn name_ui(ui: &mut Ui, material: &mut Material, may_have_grain: bool
         name.split(',').next().unwrap_or_default().chars().take(12).collect::<String>(),
     );
     let entries_ui = |ui: &mut Ui| {
-        let suits = |entry: &library::Entry| entry.material.shear_gpa.is_none() || may_have_grain;
+        let suits = |entry: &library::Entry| !entry.material.has_grain() || may_have_grain;
         for entry in library::entries().into_iter().filter(suits) {
             ui.selectable_value(material, entry.material, entry.name).on_hover_text(entry.source);
         }

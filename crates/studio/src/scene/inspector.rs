@@ -117,7 +117,7 @@ fn shape_ui(ui: &mut Ui, thing: &mut Thing, (mut size_mm, hz): (f64, Option<f64>
         ui,
         "Cut it to a note",
         &mut thing.note,
-        Note::nearest(hz.unwrap_or(880.0), 440.0),
+        Note::naming(hz.unwrap_or(880.0)).0,
         |ui, note| {
             let names: Vec<_> =
                 Note::all().skip(24).take(96).map(|own| (own, own.to_string())).collect();

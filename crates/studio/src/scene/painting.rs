@@ -1,7 +1,7 @@
 //! The things, lit by how loud they ring.
 
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, vec2};
-use eigentone_model::{Note, Thing, ThingKind, cents};
+use eigentone_model::{Note, Thing, ThingKind};
 use eigentone_scene::{Pose, Timbre};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
@@ -136,7 +136,6 @@ fn shape(
 
 /// A note's name alone is for a pitch within a cent of it.
 pub(super) fn pitch_text(hz: f64) -> String {
-    let note = Note::nearest(hz, 440.0);
-    let off = cents(hz, note.hz(440.0));
+    let (note, off) = Note::naming(hz);
     if off.abs() <= 1.0 { note.to_string() } else { format!("{note} {off:+.0}") }
 }

@@ -233,7 +233,7 @@ impl Pen<'_> {
 
     /// A double arrow along wood's grain.
     fn grain(&self, Drawing { design, .. }: &Drawing) {
-        let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+        let is_wood = design.has_grain();
         if is_wood && self.plan.facing == Facing::Top {
             let (centre, angle) = (
                 self.viewport.canvas.left_top() + vec2(28.0, 42.0),

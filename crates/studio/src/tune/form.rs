@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::{CollapsingHeader, Ui};
-use eigentone_model::{Body, Design, Note, Pitch, limits, parse_notes};
+use eigentone_model::{Body, Design, Note, Pitch, USUAL_A4_HZ, limits, parse_notes};
 use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, parse_ratios};
 
@@ -46,7 +46,7 @@ pub(super) struct Form {
 pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     let instrument = session.instrument.as_ref()?;
     let mode = if form.note_is == NoteIs::Chosen { session.mode } else { instrument.pitch_mode() };
-    Some(Note::nearest(instrument.ringing().modes[mode].hz, form.a4_hz.unwrap_or(440.0)))
+    Some(Note::nearest(instrument.ringing().modes[mode].hz, form.a4_hz.unwrap_or(USUAL_A4_HZ)))
 }
 
 /// Frequencies with spaces or commas between them, or else a path.
@@ -132,7 +132,7 @@ impl Form {
             if has_air {
                 ui.checkbox(&mut self.in_air, "Tune the pitch in air");
             }
-            let mut a4_hz = self.a4_hz.unwrap_or(440.0);
+            let mut a4_hz = self.a4_hz.unwrap_or(USUAL_A4_HZ);
             if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
                 self.a4_hz = Some(a4_hz);
             }

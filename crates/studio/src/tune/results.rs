@@ -6,8 +6,7 @@ use eframe::egui::{
     Align2, Button, Color32, Grid, Rect, RichText, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
     lerp, pos2, vec2,
 };
-use eigentone_model::Design;
-use eigentone_tuning::learning::in_figures;
+use eigentone_model::{Design, in_figures};
 use eigentone_workflow::{CalibrateReport, NoteReport, editing};
 
 use super::{Outcome, Set, TunePanel};

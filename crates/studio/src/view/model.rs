@@ -160,7 +160,7 @@ pub(crate) fn colour_of(material: Option<&Material>) -> [f32; 4] {
         ("padauk", [0.4, 0.1, 0.04, 0.3]),
     ];
     let name = material.and_then(|material| material.name.as_deref()).unwrap_or_default();
-    let is_wood = material.is_some_and(|material| material.shear_gpa.is_some());
+    let is_wood = material.is_some_and(|material| material.has_grain());
     let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
     COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
 }

@@ -1,6 +1,6 @@
 //! The constants that a tap can tell, each as the logarithm of its share of the design's own.
 
-use eigentone_model::{Body, Design, Material, OneOrThree};
+use eigentone_model::{Body, Design, Material, OneOrThree, limits};
 use nalgebra::DVector;
 
 use super::Belief;
@@ -19,7 +19,7 @@ pub enum Constant {
 impl Constant {
     /// Those that a design's modes depend on.
     pub fn all_of(design: &Design) -> Vec<Self> {
-        let is_wood = design.material.as_ref().is_some_and(|material| material.shear_gpa.is_some());
+        let is_wood = design.has_grain();
         let ways = if is_wood { vec![Some(0), Some(1), Some(2)] } else { vec![None] };
         match design.body {
             Body::Membrane(_) => vec![Self::Tension],
@@ -102,9 +102,10 @@ pub(super) fn applied(
             if constants.contains(&Constant::Shear(None)) {
                 let ratio = young / (2.0 * value(Constant::Shear(None))) - 1.0;
                 let own = poisson.each()[0];
-                *poisson = OneOrThree::One(round(
-                    ratio.clamp((own - 0.2).max(-0.99), (own + 0.01).clamp(0.49, 0.499)),
-                ));
+                *poisson = OneOrThree::One(round(ratio.clamp(
+                    (own - 0.2).max(*limits::POISSON.start()),
+                    (own + 0.01).clamp(0.49, *limits::POISSON.end()),
+                )));
             }
         }
         None => {}

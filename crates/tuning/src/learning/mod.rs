@@ -10,7 +10,7 @@ mod matching;
 use std::f64::consts::PI;
 
 use eigentone_modal::{Change, Error, Mode, Solved};
-use eigentone_model::{Body, Design, OneOrThree};
+use eigentone_model::{Body, Design, OneOrThree, in_figures, limits};
 use nalgebra::{DMatrix, DVector};
 
 use crate::CENT;
@@ -159,7 +159,7 @@ impl<'a> Fit<'a> {
     /// has each mode of the last solve as it would ring in air.
     pub fn losses(&self, heard: &[Mode], partials: &[Measured]) -> Option<(OneOrThree, Vec<f64>)> {
         let material = self.given.material.as_ref()?;
-        let is_wood = material.shear_gpa.is_some() && !self.constants.contains(&Constant::Tension);
+        let is_wood = material.has_grain() && !self.constants.contains(&Constant::Tension);
         let given =
             DVector::from_row_slice(&material.loss_factor.each()[..if is_wood { 3 } else { 1 }]);
         // Each mode's shares of energy along the grain, across it and in shear, and its own loss.
@@ -188,8 +188,13 @@ impl<'a> Fit<'a> {
                 belief.learn(&slopes, (own / terms.sum()).ln() + slopes.dot(&about), *error);
             }
         }
-        let loss =
-            |way: usize| in_figures((given[way] * belief.mean[way].exp()).clamp(1e-7, 1.0), 3);
+        let loss = |way: usize| {
+            in_figures(
+                (given[way] * belief.mean[way].exp())
+                    .clamp(*limits::LOSS_FACTOR.start(), *limits::LOSS_FACTOR.end()),
+                3,
+            )
+        };
         let doubt = |way: usize| {
             belief.doubt(&DVector::from_fn(given.len(), |row, _| f64::from(row == way)))
         };
@@ -233,9 +238,4 @@ impl<'a> Fit<'a> {
 
 fn in_six_figures(value: f64) -> f64 {
     in_figures(value, 6)
-}
-
-/// Rounded to some significant figures.
-pub fn in_figures(value: f64, figures: usize) -> f64 {
-    format!("{value:.*e}", figures - 1).parse().unwrap_or(value)
 }

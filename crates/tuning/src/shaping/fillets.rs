@@ -1,5 +1,6 @@
 //! The corners of an undercut, as a round cutter leaves them.
 
+use eigentone_geometry::angle_between;
 use eigentone_model::Bar;
 use eigentone_sketch::Mm;
 
@@ -8,17 +9,16 @@ const LEAST_MM: f64 = 0.005;
 
 /// Puts three points of an arc in place of each hollow corner. Returns whether the cutter fits them all.
 pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
-    let cut: Vec<_> = bar.undercut_rising_mm().into_iter().map(Mm::from).collect();
-    let (Some(first), Some(last)) = (cut.first(), cut.last()) else { return true };
-    let mut points =
-        [&[Mm::new(first.x, bar.thickness_mm)], &cut[..], &[Mm::new(last.x, bar.thickness_mm)]]
-            .concat();
+    let mut points: Vec<_> = bar.notch_mm().into_iter().map(Mm::from).collect();
+    if points.is_empty() {
+        return true;
+    }
     points.dedup();
     let mut rounded = vec![points[0]];
     for three in points.windows(3) {
         let (corner, [before, after]) = (three[1], [three[1] - three[0], three[2] - three[1]]);
         // Thickness is measured toward the cutter, so a hollow corner turns left.
-        let half = before.perp(&after).atan2(before.dot(&after)) / 2.0;
+        let half = angle_between(before, after) / 2.0;
         let (reach_mm, rise_mm) = (radius_mm * half.tan(), radius_mm * (half.cos().recip() - 1.0));
         let room = reach_mm / (before.norm().min(after.norm()) / 2.0);
         if half <= 0.0 || rise_mm < LEAST_MM || (0.95..1.1).contains(&room) {

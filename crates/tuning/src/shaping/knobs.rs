@@ -82,8 +82,8 @@ pub fn possible_dimensions(design: &Design, part: usize) -> Vec<Dimension> {
     all.filter(|&own| !is_alias(own) && of(design, part, &[own.into()]).is_ok()).collect()
 }
 
-fn holes(design: &Design, part: usize) -> Vec<Contour> {
-    design.body.sheet().map(|sheet| sheet.each_part().swap_remove(part).holes).unwrap_or_default()
+fn holes(design: &Design, part: usize) -> &[Contour] {
+    design.body.sheet().map_or(&[], |sheet| sheet.holes_of(part))
 }
 
 pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<Knob>, Invalid> {
@@ -139,8 +139,7 @@ fn meaning(
         let each = own.iter().map(|&hole| what(Some(hole)));
         (if own.len() > MOST_OWN_HOLES { vec![what(None)] } else { each.collect() }, None)
     };
-    let own =
-        design.body.sheet().map(|sheet| (sheet.tension_n_m, sheet.each_part().swap_remove(part)));
+    let own = design.body.sheet().and_then(|sheet| Some((sheet.tension_n_m, sheet.part(part)?)));
     let axis = [Length, Width].iter().position(|&own| own == dimension).unwrap_or(2);
     let both = [What::Stretch(0), What::Stretch(1)].into_iter();
     match (&design.body, own, dimension) {

@@ -65,7 +65,7 @@ impl Shaper<'_> {
     /// Its parts, or why it cannot be made.
     fn check(&self, design: &Design) -> Result<Vec<Part>, String> {
         let parts = Part::validated(design).map_err(|fault| fault.to_string())?;
-        // The outlines are sampled, so a gap is known only to a few per cent.
+        // A gap that was set to just the least must pass, whatever its rounding.
         if self.least_mm > 0.0
             && narrowest(design, self.part, self.least_mm) < 0.999 * self.least_mm
         {
@@ -160,14 +160,7 @@ impl Shaper<'_> {
 
 /// The narrowest feature of a part's plan or profile, up to a reach.
 pub(super) fn narrowest(design: &Design, part: usize, reach_mm: f64) -> f64 {
-    match (&design.body, design.body.sheet()) {
-        (Body::Revolved(body), _) => narrowest_mm(std::slice::from_ref(&body.profile), reach_mm),
-        (_, Some(sheet)) => {
-            let own = sheet.each_part().swap_remove(part);
-            narrowest_mm(&[vec![own.outline], own.holes].concat(), reach_mm)
-        }
-        _ => reach_mm,
-    }
+    narrowest_mm(&design.body.contours(part), reach_mm)
 }
 
 /// A revolved body's modes come in pairs that no profile can part.

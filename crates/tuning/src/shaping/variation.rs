@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use eigentone_model::{Bar, Body, Contour, Design, Place, Section, Sheet};
+use eigentone_model::{Bar, Body, Contour, Design, Section, Sheet};
 use eigentone_sketch::{Chain, Mm, Piece};
 use nalgebra::{DVector, Vector3};
 use serde_json::Value;
@@ -77,18 +77,9 @@ impl Variation<'_> {
             }
         }
 
-        let placed = |place: &mut Place| match place {
-            Place::Along(x) => *x *= stretch.x,
-            Place::Point(point) => *point = carry((*point).into()).into(),
-        };
-        for support in design.supports.iter_mut().filter(|own| own.part.unwrap_or(0) == part) {
-            let ends = [&mut support.from_mm, &mut support.to_mm].into_iter().flatten();
-            ends.for_each(|end| *end = carry((*end).into()).into());
-            support.at_mm.iter_mut().for_each(placed);
-        }
+        design.move_fixtures(part, |point| carry(point.into()).into());
         let masses = design.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
         for (index, mass) in masses.enumerate() {
-            placed(&mut mass.at_mm);
             mass.mass_g *= self.factor(What::Mass(index));
         }
         design
@@ -142,7 +133,7 @@ impl Variation<'_> {
         part: usize,
         stretch: Mm,
     ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
-        let mut own = sheet.each_part().swap_remove(part);
+        let mut own = sheet.part(part).expect("the blank has that part");
         if self.has(What::Notch(0)) {
             own.outline = deepened(&own.outline, |notch| self.factor(What::Notch(notch)));
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{
-    Design, Document, Ensemble, Invalid, Manner, Member, Note, NoteName, Set, limits,
+    Design, Document, Ensemble, Invalid, Manner, Member, Note, NoteName, Set, USUAL_A4_HZ, limits,
 };
 use eigentone_music::Source;
 use serde::Serialize;
@@ -178,15 +178,14 @@ pub fn set_of(
     anchor_design(&mut design, path);
     let name = source::name(design.name.as_deref(), path);
     let is_tuned = !design.contacts.is_empty();
-    let stand_in = Note::nearest(440.0, 440.0);
+    let stand_in = Note::naming(USUAL_A4_HZ).0;
     let mut own =
         Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
     let mut warning = None;
     if !is_tuned {
         let roster = Roster::of((path, &own), Source::all_of(&own), Technique::default(), job)?;
-        let hz = roster.solos().next().map_or(440.0, |own| own.1.hz);
-        let (note, set) = (Note::nearest(hz, 440.0), &mut own.sets[0]);
-        let off = eigentone_model::cents(hz, note.hz(440.0));
+        let hz = roster.solos().next().map_or(USUAL_A4_HZ, |own| own.1.hz);
+        let ((note, off), set) = (Note::naming(hz), &mut own.sets[0]);
         set.members[0].note = Some(note);
         warning = (off.abs() > 1.0).then(|| {
             format!(

@@ -220,7 +220,7 @@ impl Instrument {
     /// several notes lends the nearest.
     pub fn key(&self, note: Note, velocity: f64) -> Blow {
         let (design, modes) = (&self.design, &self.ringing.modes);
-        let ratio = |mode: usize| note.hz(440.0) / modes[mode].hz;
+        let ratio = |mode: usize| note.usual_hz() / modes[mode].hz;
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
                 Some((staleness::note_mode(design, contact, modes)?, contact, voice))

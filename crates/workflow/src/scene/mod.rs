@@ -84,7 +84,7 @@ pub fn performed(
         size_mm: timbre.size_mm,
         mass_g: 1e3 * timbre.mass_kg,
         hz: timbre.hz,
-        note: timbre.hz.filter(|&hz| hz > LOWEST_NOTE_HZ).map(|hz| Note::nearest(hz, 440.0)),
+        note: timbre.hz.filter(|&hz| hz > LOWEST_NOTE_HZ).map(|hz| Note::naming(hz).0),
     };
     Ok(SceneReport {
         collisions: show.collisions(),

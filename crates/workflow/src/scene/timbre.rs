@@ -78,7 +78,7 @@ impl<'a> Sort<'a> {
         let parts = Part::validated(&self.blank).map_err(|fault| Error::in_file(path, fault))?;
         let solved = Solved::new(&self.blank, &parts, &Request::lowest(1, 1.0), job.means());
         let hz = solved.map_err(|error| Error::in_solving(path, &error))?.modes()[0].hz;
-        let off = |note: &Note| cents(note.hz(440.0), hz).abs();
+        let off = |note: &Note| cents(note.usual_hz(), hz).abs();
         let nearest = Note::all()
             .filter(|note| self.scale.contains(&note.name()))
             .min_by(|a, b| off(a).total_cmp(&off(b)));
@@ -86,7 +86,7 @@ impl<'a> Sort<'a> {
 
         // A thin beam's pitch goes as the inverse square of its length, which gives the search its start.
         if let Body::Beam(beam) = &mut self.blank.body {
-            let length_mm = beam.length_mm * (hz / note.hz(440.0)).sqrt();
+            let length_mm = beam.length_mm * (hz / note.usual_hz()).sqrt();
             beam.length_mm = length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end());
         }
         let (design, report) = tuned(

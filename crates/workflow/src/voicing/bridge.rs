@@ -101,8 +101,7 @@ impl Grip {
         let gauss = (0..pieces)
             .flat_map(|piece| [-1.0, 1.0].map(|side| piece as f64 + 0.5 + side / 12_f64.sqrt()));
         let own = gauss.map(|at| (at * piece_m, mass_kg_m(design, line) * piece_m / 2.0));
-        let added =
-            design.masses.iter().map(|own| (own.patch().centre_mm[0] / 1e3, own.mass_g / 1e3));
+        let added = design.masses.iter().map(|own| (own.patch().centre_m()[0], own.mass_g / 1e3));
         let (points_m, masses_kg): (Vec<_>, Vec<_>) =
             own.chain(added).map(|(x, kg)| (Vector3::x() * x, kg)).unzip();
         let follows = |x: f64| {
@@ -165,7 +164,7 @@ fn listener(
     base: &Base,
     means: Means<'_>,
 ) -> Result<Option<Standing>, Error> {
-    let (mut design, hz) = (played.clone(), note.hz(440.0));
+    let (mut design, hz) = (played.clone(), note.usual_hz());
     let power = if line.tension_n > 0.0 { 1.0 } else { 0.5 };
     eigentone_sketch::set_extent(
         &mut design,

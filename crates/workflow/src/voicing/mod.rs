@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
 use eigentone_modal::{Force, Means, Mode, Request, Solved, Wanted};
-use eigentone_model::{Design, Strike};
+use eigentone_model::{Design, Strike, USUAL_A4_HZ};
 
 pub(crate) use hearing::{Effort, Hearing, MOST_PANELS};
 pub(crate) use resonators::Breathing;
@@ -172,7 +172,7 @@ pub(crate) fn breathing(
         under.filter(|_| pitch.is_some()),
         &vibration.parts[part].shape,
         hearing,
-        pitch_hz.unwrap_or(440.0),
+        pitch_hz.unwrap_or(USUAL_A4_HZ),
     )
 }
 

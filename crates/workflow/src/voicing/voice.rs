@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, wavenumber};
 use eigentone_modal::Mode;
-use eigentone_model::{Design, Strike};
+use eigentone_model::{Design, Strike, USUAL_A4_HZ};
 use eigentone_synth::{Motor, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
@@ -143,6 +143,6 @@ impl Voiced {
     }
 
     pub(crate) fn pitch_hz(&self) -> f64 {
-        self.voice.partials.get(self.pitch).map_or(440.0, Partial::hz)
+        self.voice.partials.get(self.pitch).map_or(USUAL_A4_HZ, Partial::hz)
     }
 }

@@ -86,7 +86,7 @@ pub(in crate::export) fn faust(
     let index = |source: Source| voiced.iter().position(|own| own.source == source);
     let layers = |key: Note| {
         let routes = route(&players.ensemble, Origin::default(), key).into_iter();
-        routes.filter_map(|own| Some((index(own.source)?, own.source.note.hz(440.0)))).collect()
+        routes.filter_map(|own| Some((index(own.source)?, own.source.note.usual_hz()))).collect()
     };
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
     let Voiced { source: middle, ratio, .. } = voiced[voiced.len() / 2];
@@ -107,7 +107,7 @@ pub(in crate::export) fn faust(
     for mode in bodies.iter_mut().flatten() {
         mode.levels = mode.levels.map(|level| FULL_SCALE * level / loudest);
     }
-    let first_hz = middle.note.hz(440.0) / ratio;
+    let first_hz = middle.note.usual_hz() / ratio;
     Ok(Patch { name: selection.name.clone(), bodies, keys, first_hz }.to_faust().into_bytes())
 }
 

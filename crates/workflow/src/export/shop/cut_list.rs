@@ -127,7 +127,7 @@ impl Row {
         self.length("least_thickness", least);
         self.text("key", note.map(|own| own.to_string()).unwrap_or_default());
         let contact = entry.note.and_then(|own| own.contact);
-        self.number("key_cents", contact.map(|own| cents(own.note_hz(), own.note.hz(440.0))), 1);
+        self.number("key_cents", contact.map(|own| cents(own.note_hz(), own.note.usual_hz())), 1);
         self.text("set", plan.piece.set_name());
         self.number("part", Some(entry.part as f64), 0);
         self.text("body", design.body.kind());

@@ -49,7 +49,7 @@ impl Drafter<'_> {
             let each = contact.targets.iter().take(5).map(|own| format!("{:.2}", own.heard_hz()));
             let each = each.collect::<Vec<_>>().join(", ");
             first.extend((!each.is_empty()).then(|| format!("target {each} Hz")));
-            let off = cents(contact.note_hz(), contact.note.hz(440.0));
+            let off = cents(contact.note_hz(), contact.note.usual_hz());
             first.extend(
                 (off.abs() >= 0.5).then(|| format!("{off:+.0} cents from {}", contact.note)),
             );

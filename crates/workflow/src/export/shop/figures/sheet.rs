@@ -52,7 +52,7 @@ impl Drafter<'_> {
             .zip(shifts)
             .for_each(|(figure, shift)| self.figure.add(figure.moved(shift)));
 
-        let is_wood = design.material.as_ref().is_some_and(|own| own.shear_gpa.is_some());
+        let is_wood = design.has_grain();
         let grain = design.grain_deg.unwrap_or(0.0);
         let remarks = [
             sheet.dome.map(|own| {
