@@ -15,39 +15,35 @@
 //! turn that into matrices, with no quadrature for each element.
 
 mod annuli;
-mod assembly;
 mod bar;
 mod basis;
+mod corners;
 mod curved;
 mod dense;
 mod drawing;
 mod elasticity;
 mod elements;
+mod error;
 mod hull;
 mod line;
-mod mesh;
 mod mirror;
 mod morph;
 mod outline;
 mod shape;
 mod skin;
 mod solid;
-mod space;
-mod sweep;
-mod timoshenko;
 mod unknowns;
 mod zones;
 
 pub use annuli::{AnnularElements, RoundSheet};
-pub use assembly::{Form, Integrals};
-pub use bar::{BarMeshing, BarShape};
+pub use bar::{BarMeshing, BarShape, Form, Integrals, Mesh, Space, Sweep, TimoshenkoBeam};
 pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Samples, Theory};
 pub use drawing::{Cutout, Drawing};
 pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, energies};
+pub use error::{MeshError, Pace};
 pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
-pub use mesh::{Mesh, MeshError, Pace};
 pub use mirror::{Mirrors, Parity};
 pub use morph::Morph;
 pub use outline::{Point, Region, Ring, angle_between, bounds, nearest_share, on_arc, on_cubic};
@@ -57,8 +53,5 @@ pub use shape::{
 };
 pub use skin::{Sample, Skin, Triangles, Vertex, triangles_within};
 pub use solid::{SolidElements, SolidMeshing};
-pub use space::Space;
-pub use sweep::Sweep;
-pub use timoshenko::TimoshenkoBeam;
 pub use unknowns::Unknowns;
 pub use zones::{Spot, Zone};

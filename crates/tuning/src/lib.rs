@@ -5,22 +5,17 @@
 //! or its neighbour. A [`Shaper`] tunes any body. Either way, only a fresh solve of the rounded
 //! dimensions may call the result tuned.
 
+mod bars;
 mod brief;
-mod corrections;
-mod cut;
-mod descent;
 pub mod learning;
-mod lengths;
 mod next_cut;
 mod outcome;
-mod proxy;
-mod search;
 mod shaping;
 
+pub use bars::Tuner;
 pub use brief::{Brief, Partial, Vary};
 pub use next_cut::NextCut;
 pub use outcome::{Obstacle, Tuned, TunedPartial};
-pub use search::Tuner;
 pub use shaping::{
     Commission, Dimension, Failure, Picking, Search, Shaped, Shaper, Varied, Watch,
     possible_dimensions, usual_dimensions,

@@ -16,6 +16,7 @@ mod error;
 pub mod export;
 mod files;
 mod gripping;
+mod hand;
 pub mod home;
 mod import;
 mod in_air;
@@ -24,6 +25,7 @@ mod latest;
 pub mod live;
 mod measuring;
 mod mixing;
+mod numbering;
 mod pending_folder;
 mod play;
 mod plot;
@@ -35,8 +37,8 @@ mod sound;
 pub mod source;
 mod staleness;
 mod striking;
+mod technique;
 mod temperament;
-mod tools;
 mod tuning;
 mod voicing;
 
@@ -55,8 +57,8 @@ pub use play::{PlayOptions, PlayReport, RouteReport, play, played};
 pub use recording::{Recorded, Recording};
 pub use solve::{ModeReport, SolveOptions, SolveReport, solve, solved};
 pub use sound::{BowReport, RingingReport, SoundOptions, SoundReport, sound, sounded};
+pub use technique::Technique;
 pub use temperament::TemperamentOptions;
-pub use tools::Technique;
 pub use tuning::{
     BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, Register, TuneOptions,
     build, built, parse_ratios, tune, tuned,

@@ -9,7 +9,9 @@ use serde::Serialize;
 
 use crate::files::PendingFile;
 use crate::voicing::unsolved;
-use crate::{AirReport, Error, Job, backend, gripping, in_air, plot, source, staleness, striking};
+use crate::{
+    AirReport, Error, Job, backend, gripping, in_air, numbering, plot, source, staleness, striking,
+};
 
 /// The most modes that are drawn, or whose radiation is solved.
 const MOST_SHOWN: usize = 300;
@@ -141,7 +143,7 @@ pub fn solved(
         ..SolveReport::new(name, &design, solved.modes(), cents)
     };
     let notes =
-        (0..parts.len()).filter_map(|part| staleness::pitch_mode(&design, solved.modes(), part));
+        (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
     report
         .warnings
         .extend(notes.flat_map(|mode| gripping::warnings(&design, &parts, &solved, mode)));

@@ -8,7 +8,7 @@ use eigentone_music::{LONGEST_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
 
-use crate::tools::Hand;
+use crate::hand::Hand;
 use crate::voicing::{self, AUDIBLE_HZ, Places, Sounding};
 use crate::{Error, Job, Recorded, Recording, Technique, source, staleness};
 

@@ -4,7 +4,7 @@
 //! without locking, so a slender bar needs no more of them than a stout one.
 
 use super::{BarShape, between, thickness_at};
-use crate::mesh::{GRADING_RATIO, wedge_exponent};
+use crate::corners::{GRADING_RATIO, wedge_exponent};
 use crate::{Mesh, MeshError};
 
 /// A column of points is left out if it is within this share of an element of the last.

@@ -1,17 +1,27 @@
-//! The shape of a bar.
+//! The shape of a bar. The modules below make its matrices.
 //!
 //! x runs from one end, y from the middle of the width, and z up from the top face.
 
+mod integrals;
+mod mesh;
 mod meshing;
+mod space;
 mod surface;
+mod sweep;
+mod timoshenko;
 
 use eigentone_model::Bar;
 use nalgebra::Vector3;
 
-use crate::mesh::between;
 use crate::{Faces, Point};
 
+pub use integrals::{Form, Integrals};
+pub use mesh::Mesh;
+use mesh::between;
 pub use meshing::BarMeshing;
+pub use space::Space;
+pub use sweep::Sweep;
+pub use timoshenko::TimoshenkoBeam;
 
 /// Features below this share of the least thickness are rounding, and are not meshed.
 const WELD: f64 = 1e-5;

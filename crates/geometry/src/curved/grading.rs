@@ -9,7 +9,7 @@ use super::PlaneMesh;
 use super::boundary::Boundary;
 use super::triangles::{self, Filling};
 use crate::MeshError;
-use crate::mesh::{GRADING_RATIO, wedge_exponent};
+use crate::corners::{GRADING_RATIO, wedge_exponent};
 use crate::outline::{Hold, Point, Region, Ring};
 
 /// The cents that an ungraded free corner is taken to cost for each squared radian of turn, if the

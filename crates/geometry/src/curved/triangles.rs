@@ -12,7 +12,7 @@ use super::boundary::{Boundary, Bow, Span};
 use crate::basis::triangle::CORNERS;
 use crate::basis::triangle::EDGES;
 use crate::basis::{Jet, line};
-use crate::mesh::rising;
+use crate::corners::rising;
 use crate::outline::{Hold, Point, nearest_share};
 use crate::{MeshError, Morph};
 

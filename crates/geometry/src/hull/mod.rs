@@ -156,39 +156,6 @@ impl Hull {
     }
 }
 
-impl Shape {
-    /// The low and the high corner of its bounding box.
-    pub fn bounds_m(&self) -> [Vector3<f64>; 2] {
-        match self {
-            Self::Line(line) => {
-                let [width_m, depth_m] = line.across_m.map(|across_m| across_m / 2.0);
-                [
-                    Vector3::new(0.0, -width_m, -depth_m),
-                    Vector3::new(line.length_m, width_m, depth_m),
-                ]
-            }
-            Self::Bar(bar) => {
-                let depth_m = bar.underside.iter().map(|point| point[1]).fold(0.0, f64::max);
-                [
-                    Vector3::new(0.0, -bar.width_m / 2.0, -depth_m),
-                    Vector3::new(bar.length_m, bar.width_m / 2.0, 0.0),
-                ]
-            }
-            Self::Sheet(sheet) => {
-                let ([low, high], rim) = (sheet.region.bounds(), sheet.region.rings[0].points());
-                let foot_m =
-                    rim.iter().map(|&point| sheet.mid_surface(point).z).fold(0.0, f64::min);
-                [low.push(foot_m - sheet.thickness_m / 2.0), high.push(sheet.thickness_m / 2.0)]
-            }
-            Self::Revolved(body) => {
-                let [low, high] = body.region.bounds();
-                [Vector3::new(-high.x, -high.x, low.y), Vector3::new(high.x, high.x, high.y)]
-            }
-            Self::Solid(solid) => [Vector3::zeros(), solid.size_m.into()],
-        }
-    }
-}
-
 /// The `index`th of some evenly scattered points in a unit cube.
 fn scattered(index: usize) -> [f64; 3] {
     [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step: f64| (0.5 + step * index as f64).fract())

@@ -8,13 +8,14 @@ mod cusps;
 mod flatten;
 mod region;
 mod ring;
+mod sides;
 
 pub(crate) use flatten::flatten;
 pub use flatten::{on_arc, on_cubic};
 pub use region::Region;
-pub(crate) use region::{SideTree, crossing};
 pub(crate) use ring::{Hold, MOST_POINTS};
 pub use ring::{Ring, bounds};
+pub(crate) use sides::{SideTree, crossing};
 
 /// A place in a plane, in metres.
 pub type Point = nalgebra::Vector2<f64>;

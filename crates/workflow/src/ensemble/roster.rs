@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use crate::live::Picture;
 use crate::voicing::{self, Places, Sounding};
-use crate::{Error, Job, Technique, staleness, striking};
+use crate::{Error, Job, Technique, numbering, staleness, striking};
 
 /// Those of a body that is one of many on the screen.
 const VERTICES: usize = 260;
@@ -250,7 +250,7 @@ fn judged(
 ) -> (f64, Standing, Option<String>) {
     let tuned = contact.or(design.contacts.first()).filter(|own| !own.targets.is_empty());
     let index =
-        tuned.and_then(|own| staleness::note_mode(design, own, modes)).unwrap_or(voiced.pitch);
+        tuned.and_then(|own| numbering::note_mode(design, own, modes)).unwrap_or(voiced.pitch);
     let Some(mode) = modes.get(index) else { return (playable.hz(), Standing::Off, None) };
     // A bell's note need not be any of its modes.
     let hz = mode.hz * tuned.map_or(1.0, |own| own.note_hz() / own.targets[0].hz);

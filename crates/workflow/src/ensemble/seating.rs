@@ -8,7 +8,7 @@ use eigentone_synth::{Touch, Voice};
 
 use super::roster::{playable, technique_of};
 use super::{Roster, Standing};
-use crate::tools::Hand;
+use crate::hand::Hand;
 use crate::{Error, PlayOptions, Technique};
 
 /// At full variation, the most by which a repeat's velocity and its time of contact differ.

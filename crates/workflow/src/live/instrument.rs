@@ -11,9 +11,9 @@ use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::Ringing;
-use crate::tools::Hand;
+use crate::hand::Hand;
 use crate::voicing::{Breathing, Touching, Voiced};
-use crate::{Technique, staleness, striking};
+use crate::{Technique, numbering, striking};
 
 /// A firm blow where the body was last solved for peaks near this share of full scale.
 const PEAK: f64 = 0.4;
@@ -223,7 +223,7 @@ impl Instrument {
         let ratio = |mode: usize| note.usual_hz() / modes[mode].hz;
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
-                Some((staleness::note_mode(design, contact, modes)?, contact, voice))
+                Some((numbering::note_mode(design, contact, modes)?, contact, voice))
             });
         let nearest = notes.min_by(|a, b| ratio(a.0).ln().abs().total_cmp(&ratio(b.0).ln().abs()));
         let (mode, voiced) = match nearest.filter(|_| design.contacts.len() > 1) {

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use eigentone_model::{Design, Ensemble, Member, Scene, Thing, ThingKind, limits};
 use eigentone_scene::{Cast, Timbre};
 
 use super::timbre::{self, Sort};
 use crate::backend::Compute;
-use crate::latest::Latest;
 use crate::{Error, Job, source};
 
 /// The timbres of the last scene that was cast, by their sorts.
@@ -84,57 +83,4 @@ pub(crate) fn ensemble(path: &Path, scene: &Scene) -> Result<Ensemble, Error> {
     let mut ensemble = Ensemble::of_one_set(name, by_note.into_iter().map(member).collect());
     ensemble.effects.clone_from(&scene.effects);
     Ok(ensemble)
-}
-
-/// A scene's things, or why one cannot be solved.
-pub type Casting = Result<Arc<Cast>, String>;
-
-/// Solves only what has changed, on a thread of its own.
-pub struct Caster {
-    worker: Latest<Scene>,
-    castings: mpsc::Receiver<(Scene, Casting)>,
-    cancel: Arc<AtomicBool>,
-    given: Option<Scene>,
-    is_busy: bool,
-}
-
-impl Caster {
-    /// `wake` is called when there is a casting.
-    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
-        let ((sender, castings), mut wardrobe) = (mpsc::channel(), Wardrobe::default());
-        let (cancel, compute) = (Arc::new(AtomicBool::new(false)), Compute::default());
-        let own = cancel.clone();
-        let worker = Latest::new(move |scene: Scene| {
-            let job = Job { cancel: &own, progress: &|_| {}, compute: &compute };
-            let cast = scene
-                .validate()
-                .map_err(Error::from)
-                .and_then(|()| wardrobe.cast((Path::new(""), &scene), job));
-            let casting = cast.map(Arc::new).map_err(Error::into_cause);
-            sender.send((scene, casting)).map_or((), |()| wake())
-        });
-        Self { worker, castings, cancel, given: None, is_busy: false }
-    }
-
-    /// Takes up any change to a scene, and returns the newest casting since the last call.
-    pub fn follow(&mut self, scene: &Scene) -> Option<Casting> {
-        if self.given.as_ref() != Some(scene) {
-            (self.given, self.is_busy) = (Some(scene.clone()), true);
-            self.worker.give(scene.clone());
-        }
-        let (solved, casting) = self.castings.try_iter().last()?;
-        self.is_busy = solved != *scene;
-        Some(casting)
-    }
-
-    /// Whether another is to come.
-    pub fn is_busy(&self) -> bool {
-        self.is_busy
-    }
-}
-
-impl Drop for Caster {
-    fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
-    }
 }

@@ -1,5 +1,6 @@
 //! Scenes: solving their things, and playing them out to a file, aloud, or while they are changed.
 
+mod caster;
 mod casting;
 mod timbre;
 
@@ -11,9 +12,9 @@ use eigentone_music::Performance;
 use eigentone_scene::{Cast, Show, Timbre};
 use serde::Serialize;
 
+pub use caster::{Caster, Casting};
 use casting::Wardrobe;
 pub(crate) use casting::ensemble;
-pub use casting::{Caster, Casting};
 
 use crate::ensemble::MOST_STRIKES;
 use crate::{Error, Job, Recorded, Recording, source};

@@ -7,7 +7,7 @@ use eigentone_synth as synth;
 use eigentone_tuning::{Dimension, Partial, Picking};
 
 use super::{Key, Register, TuneOptions};
-use crate::tools::Hand;
+use crate::hand::Hand;
 use crate::voicing::{self, Places, Sounding};
 use crate::{Error, Job, Technique};
 

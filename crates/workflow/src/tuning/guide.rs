@@ -10,7 +10,7 @@ use eigentone_tuning::TunedPartial;
 use num_complex::Complex64;
 
 use super::{Key, NoteReport, TuneOptions};
-use crate::tools::Hand;
+use crate::hand::Hand;
 use crate::voicing::{PICK, unsolved};
 use crate::{Error, Job, Technique};
 

@@ -28,7 +28,7 @@ pub(crate) use voice::{Touching, Voiced};
 
 use crate::cache::Entry;
 use crate::striking::{self, Region};
-use crate::{Error, Job, staleness};
+use crate::{Error, Job, numbering};
 
 /// The top of hearing.
 pub(crate) const AUDIBLE_HZ: f64 = 20_000.0;
@@ -166,7 +166,7 @@ pub(crate) fn breathing(
 ) -> Breathing {
     let under =
         design.resonators.iter().filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part);
-    let pitch = staleness::pitch_mode(design, &hearing.modes, part);
+    let pitch = numbering::pitch_mode(design, &hearing.modes, part);
     let pitch_hz = pitch.map(|mode| hearing.modes[mode].hz);
     Breathing::new(
         under.filter(|_| pitch.is_some()),

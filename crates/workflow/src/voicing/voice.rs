@@ -10,7 +10,7 @@ use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::{Breathing, Hearing, Rigging, Vibration, ears};
-use crate::{staleness, striking};
+use crate::{numbering, striking};
 
 /// The share of a mouth's sound that its fan shuts off.
 const FAN_DEPTH: f64 = 0.8;
@@ -64,7 +64,7 @@ impl Voiced {
         let others = touching.damper.map_or(inputs.clone(), |place| {
             vibration.inputs(&[striking::force(&vibration.parts, place)])
         });
-        let pitch = staleness::pitch_mode(design, &vibration.modes, force.part).unwrap_or(0);
+        let pitch = numbering::pitch_mode(design, &vibration.modes, force.part).unwrap_or(0);
         let breathing = super::breathing(design, vibration, hearing, force.part);
 
         let ears_m =

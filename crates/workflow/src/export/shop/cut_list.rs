@@ -10,7 +10,7 @@ use super::{Plan, plans, stock};
 use crate::export::selection::Selection;
 use crate::export::{ExportOptions, ExportReport, Made, in_memory};
 use crate::voicing::resonators;
-use crate::{Error, Job, staleness};
+use crate::{Error, Job, numbering, staleness};
 
 /// One note of one part, as it was solved.
 struct Entry<'a> {
@@ -72,12 +72,12 @@ fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error
             let partials: Vec<_> =
                 match note.and_then(|own| own.contact).filter(|own| !own.targets.is_empty()) {
                     Some(contact) => {
-                        let found = staleness::target_modes(design, contact, modes)
+                        let found = numbering::target_modes(design, contact, modes)
                             .map(|own| own.map(|at| modes[at]));
                         contact.targets.iter().map(|own| Some(own.hz)).zip(found).collect()
                     }
                     None => {
-                        let lowest = staleness::counted(design, part, modes).take(UNTUNED_PARTIALS);
+                        let lowest = numbering::counted(design, part, modes).take(UNTUNED_PARTIALS);
                         lowest.map(|at| (None, Some(modes[at]))).collect()
                     }
                 };

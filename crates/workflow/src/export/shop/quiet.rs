@@ -6,7 +6,7 @@ use eigentone_model::{Body, Design, cents};
 use nalgebra::Vector3;
 
 use super::survey::Survey;
-use crate::{staleness, striking};
+use crate::{numbering, striking};
 
 const SAMPLES: f64 = 12_000.0;
 /// A fingertip's radius, and the share of a small body's size that is taken in its place.
@@ -89,7 +89,7 @@ impl Grip {
             twins(mode).map(|own| motions[at][own] * inputs[own]).sum::<Vector3<f64>>()
                 + motions[at][mode] * 1e-9
         };
-        let tuned = contact.into_iter().flat_map(|own| staleness::target_modes(design, own, modes));
+        let tuned = contact.into_iter().flat_map(|own| numbering::target_modes(design, own, modes));
         let mut losses = vec![0.0; cells.len()];
         for (mode, weight) in
             tuned.flatten().map(|mode| (mode, OTHERS)).chain([(pitch, 1.0 - OTHERS)])

@@ -8,7 +8,7 @@ use eigentone_model::{Contact, Strike};
 
 use crate::export::selection::Piece;
 use crate::voicing::{self, Places, Vibration};
-use crate::{Error, Job, staleness};
+use crate::{Error, Job, numbering, staleness};
 
 /// The partials that are listed of a body that has no targets.
 pub(super) const UNTUNED_PARTIALS: usize = 3;
@@ -77,7 +77,7 @@ impl Survey {
             staleness::warning(design, &Contact { targets, ..(*contact).clone() }, modes)
         };
         Ok(Self {
-            pitch: staleness::pitch_mode(design, modes, part),
+            pitch: numbering::pitch_mode(design, modes, part),
             warnings: contacts.iter().filter_map(warning).collect(),
             vibration,
         })

@@ -1,6 +1,6 @@
 //! What 3-D solves have shown of the beam's errors.
 
-use crate::cut::Point;
+use super::cut::Point;
 
 /// Steps much shorter than this say more of the solver's noise than of the slope.
 const LEAST_STEP: f64 = 1e-3;

@@ -4,7 +4,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::cut::Point;
+use super::cut::Point;
 
 const MOST_STEPS: usize = 60;
 /// No step changes a logarithm by more than this, which keeps modes from trading places.

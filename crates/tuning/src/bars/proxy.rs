@@ -6,10 +6,10 @@ use eigentone_geometry::{BarShape, Elasticity};
 use eigentone_modal::{BeamEstimate, Error};
 use nalgebra::{DMatrix, DVector};
 
+use super::corrections::Corrections;
+use super::cut::{Cut, LENGTH, Point, USUAL_SPAN};
+use super::descent::{Descent, Linearised};
 use crate::brief::Aim;
-use crate::corrections::Corrections;
-use crate::cut::{Cut, LENGTH, Point, USUAL_SPAN};
-use crate::descent::{Descent, Linearised};
 
 /// A miss of 1 % in an overtone weighs as much as a blemish of this many hundredths.
 const OVERTONE_WEIGHT: f64 = 60.0;

@@ -1,5 +1,11 @@
 //! From the cheap model to a confirmed bar, note after note.
 
+mod corrections;
+mod cut;
+mod descent;
+mod lengths;
+mod proxy;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use eigentone_geometry::{BarShape, Elasticity};
@@ -8,12 +14,12 @@ use eigentone_model::{Bar, Material, cents};
 use rayon::prelude::*;
 
 use crate::brief::Aim;
-use crate::corrections::Corrections;
-use crate::cut::{Cut, LENGTH, Point, USUAL_SPAN};
-use crate::lengths::{self, Draft};
 use crate::outcome::{CONFIRMING_CENTS, badness};
-use crate::proxy::{Preference, Proxy};
 use crate::{Brief, Obstacle, Tuned, TunedPartial};
+use corrections::Corrections;
+use cut::{Cut, LENGTH, Point, USUAL_SPAN};
+use lengths::Draft;
+use proxy::{Preference, Proxy};
 
 /// Solves that aim at every partial, and those after them that aim at the note alone.
 const MOST_SOLVES: usize = 8;

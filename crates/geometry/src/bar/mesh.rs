@@ -1,4 +1,4 @@
-//! Triangle meshes, and their grading into corners.
+//! The straight triangles of a bar's side view, and their grading into corners.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,32 +6,8 @@ use spade::{
     AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementParameters, Triangulation,
 };
 
-/// Each layer of grading is this much smaller than the one outside it.
-pub(crate) const GRADING_RATIO: f64 = 0.25;
-
-/// Why a shape could not be divided into elements.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum MeshError {
-    /// Some feature is too fine for the arithmetic.
-    #[error("the outline all but touches itself, or has a spike too sharp to mesh")]
-    Degenerate,
-    /// It needs too many points.
-    #[error("the outline is so intricate or narrow that its mesh is over the limit of {0} points")]
-    TooIntricate(usize),
-    /// Its [`Pace`] said not to go on.
-    #[error("cancelled")]
-    Stopped,
-}
-
-/// Is told roughly what share of some long work is done, and fails to stop it.
-pub type Pace<'a> = &'a (dyn Fn(f64) -> Result<(), MeshError> + Sync);
-
-/// At a free, re-entrant corner that turns by this angle, displacement goes as r to this power.
-///
-/// It fits Williams' exponents: 1 when flat, 0.54 at a right angle.
-pub(crate) fn wedge_exponent(turn: f64) -> f64 {
-    (1.0 + turn / std::f64::consts::PI).powf(-1.5).max(0.5)
-}
+use crate::MeshError;
+use crate::corners::{GRADING_RATIO, rising};
 
 /// Conforming, straight-sided triangles in a plane.
 #[derive(Debug, Clone)]
@@ -143,11 +119,6 @@ impl Mesh {
             .max_by(|a, b| depth(a.1).total_cmp(&depth(b.1)));
         deepest.expect("a mesh has triangles")
     }
-}
-
-pub(crate) fn rising(mut corners: [usize; 3]) -> [usize; 3] {
-    corners.sort_unstable();
-    corners
 }
 
 /// A triangle's other two corners, if it has this one.
