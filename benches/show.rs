@@ -47,7 +47,10 @@ fn scene() -> Scene {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let named = std::env::args().skip(1).find(|argument| argument != "--bench");
-    let opened = named.map(|name| editing::open_scene(Path::new(&name))).transpose()?.flatten();
+    let opened = named
+        .map(|name| editing::find(Path::new(&name)))
+        .transpose()?
+        .and_then(editing::Found::into_scene);
     let (scene, (wake, woken)) = (opened.map_or_else(scene, |own| own.contents), mpsc::channel());
     let mut caster = Caster::new(move || _ = wake.send(()));
     let cast = loop {

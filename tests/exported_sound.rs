@@ -233,3 +233,19 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     assert!(theirs.level_db(key_hz(79), 0.8..1.0) < theirs.level_db(key_hz(79), 0.3..0.5) - 30.0);
     assert!(played("60").cents_from(key_hz(60), early()).abs() < 0.5);
 }
+
+#[test]
+fn samples_differ_by_their_place_and_a_wires_by_their_turn() {
+    let folder = Folder::new();
+    folder.save("bar.json", crate::folder::bar("aluminium", [200.0, 30.0, 6.0]).to_string());
+    let samples = |line: &str| {
+        let report = folder
+            .report(&format!("export {line} --to sfz --layers 1 --takes 2 --seconds 0.2 -o out"));
+        let files = report["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap());
+        let sounds = files.filter(|file| file.ends_with(".wav")).map(|file| folder.read(file));
+        sounds.map(|bytes| bytes[1000..5000].to_vec()).collect::<Vec<_>>()
+    };
+    assert_ne!(samples("bar.json --at 0.5,0.5")[0], samples("bar.json --at 0.1,0.5")[0]);
+    let turns = samples("wire");
+    assert_ne!(turns[0], turns[1]);
+}

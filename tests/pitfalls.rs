@@ -62,3 +62,17 @@ fn a_drawing_rings_alike_however_it_is_turned() {
     let [first, rest @ ..] = [0, 5, 45, 90, 135, 200, 315].map(turned);
     assert!(rest.iter().all(|&hz| cents(hz, first).abs() < 1.0), "{first} and {rest:?}");
 }
+
+#[test]
+fn illustrators_pixels_are_flagged_and_can_be_read_as_points() {
+    let folder = Folder::new();
+    folder.save(
+        "a.svg",
+        r#"<svg width="850.39px" height="200px"><rect width="850.39" height="200"/></svg>"#,
+    );
+    let import = |flags: &str| {
+        folder.report(&format!("import a.svg{flags} --thickness-mm 2 --material brass -o a.json"))
+    };
+    assert!(import("")["assumed_unit"].is_string());
+    assert!((import(" --units pt")["size_mm"][0].as_f64().unwrap() - 300.0).abs() < 0.01);
+}

@@ -198,3 +198,103 @@ fn a_grip_off_the_nodes_is_warned_of() {
         assert_eq!(warnings.contains("mounts[0] cuts the note's ring"), is_warned, "{warnings}");
     }
 }
+
+#[test]
+fn advice_is_for_the_notes_own_body_and_the_mode_that_it_was_tuned_by() {
+    let folder = Folder::new();
+    let section = json!({ "shape": "tube", "outer_diameter_mm": 20, "wall_mm": 2 });
+    let body = json!({ "type": "beam", "theory": "thin", "length_mm": 900, "section": section });
+    folder
+        .save("tube.json", json!({ "version": 1, "material": "brass", "body": body }).to_string());
+    let set = folder.report(
+        "build tube.json --notes A4,C5,E5 --partials 4 --ratios 2 --margin-cents -30 -o set.json",
+    );
+    let length_mm = set["notes"][0]["length_mm"].as_f64().unwrap();
+
+    let report = folder.report("advise set.json --hz 870 --note A4");
+    assert_eq!((&report["partials"][0]["mode"], &report["warnings"]), (&json!(4), &json!([])));
+    assert!((each(&report["partials"], "target_hz")[0] - 880.0).abs() < 1e-9);
+    let rate = report["trim"]["cents_per_mm"][0].as_f64().unwrap();
+    assert!((rate * length_mm * 2_f64.ln() / 2400.0 - 1.0).abs() < 0.01, "{rate}");
+
+    for (line, warning) in
+        [("set.json@A4 --hz 870", "-30 cents from A4"), ("set.json --hz 1030", "middle body")]
+    {
+        assert!(folder.report(&format!("advise {line}"))["warnings"].to_string().contains(warning));
+    }
+    let before = folder.read("set.json");
+    for line in [
+        "tune set.json@A4 --note B4",
+        "build set.json@A4 --notes B4",
+        "ensemble set.json@A4",
+        "tune set.json@B4 --note B4",
+    ] {
+        assert_eq!(folder.run(&format!("{line} -o set.json")).status.code(), Some(1), "{line}");
+    }
+    assert_eq!(folder.read("set.json"), before);
+}
+
+#[test]
+fn a_miscut_drum_comes_to_its_notes_by_cutting_on_at_the_roots() {
+    let folder = Folder::new();
+    let slit = |x: f64, tip: f64| {
+        let points = [
+            [0.0, 20.0],
+            [2.0, 20.0],
+            [2.0, tip],
+            [28.0, tip],
+            [28.0, 20.0],
+            [30.0, 20.0],
+            [30.0, tip + 2.0],
+            [0.0, tip + 2.0],
+        ];
+        json!({ "shape": "polygon", "points_mm": points.map(|[across, up]| [x + across, up]) })
+    };
+    let drum = |tips: [f64; 2]| {
+        let body = json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "holes": [slit(15.0, tips[0]), slit(60.0, tips[1])],
+            "outline": { "shape": "rectangle", "width_mm": 105, "height_mm": 105 } });
+        json!({ "version": 1, "material": "steel", "body": body, "supports": [{ "type": "clamped", "edge": "outer" }] })
+    };
+    let opened = |name: &str| serde_json::from_slice::<Value>(&folder.read(name)).unwrap();
+    // The real second tongue is half a millimetre shorter than its drawing.
+    let real_hz = |name: &str| {
+        let mut real = opened(name);
+        for corner in [2, 3] {
+            let up = &mut real["body"]["holes"][1]["points_mm"][corner][1];
+            *up = (up.as_f64().unwrap() - 0.5).into();
+        }
+        real["material"] = "steel".into();
+        folder.save("real.json", real.to_string());
+        each(&folder.report("solve real.json --modes 2 --in-air")["modes"], "hz_in_air")
+    };
+    folder.save("drum.json", drum([85.0, 75.0]).to_string());
+    folder.report("tune drum.json --note 340hz,440hz --margin-cents 60 -o rough.json");
+    let report = folder.report(&format!(
+        "calibrate rough.json --hz {} -o measured.json",
+        typed(&real_hz("rough.json"))
+    ));
+    let margins = report["warnings"][0].as_str().unwrap().rsplit(' ').next().unwrap();
+    let report = folder.report(&format!(
+        "tune measured.json --note 340hz,440hz --vary roots --in-air {margins} -o final.json"
+    ));
+    assert_eq!(report["figures"][3]["name"], "slit no. 2");
+
+    for (hz, note_hz) in real_hz("final.json").into_iter().zip([340.0, 440.0]) {
+        assert!((1200.0 * (hz / note_hz).log2()).abs() < 2.0, "{hz}");
+    }
+    let [rough, done] = ["rough.json", "final.json"]
+        .map(|name| opened(name)["body"]["holes"][0]["points_mm"].clone());
+    let moved_mm = |corner: usize| numbers(&done[corner])[1] - numbers(&rough[corner])[1];
+    assert!(moved_mm(0) < -0.5 && moved_mm(2).abs() < 1e-9 && moved_mm(6).abs() < 1e-9);
+}
+
+#[test]
+fn a_weight_that_belongs_to_another_piece_is_warned_of() {
+    let folder = Folder::new();
+    folder.save("bar.json", bar("aluminium", [300.0, 30.0, 6.0]).to_string());
+    for (mass_g, is_warned) in [(146, false), (180, true)] {
+        let report =
+            folder.report(&format!("calibrate bar.json --hz 345 --mass-g {mass_g} -o out.json"));
+        assert_eq!(report["warnings"].to_string().contains("that weight"), is_warned);
+    }
+}

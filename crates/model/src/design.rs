@@ -161,6 +161,11 @@ impl Design {
         self.material.as_ref().is_some_and(Material::has_grain)
     }
 
+    /// The notes of one part.
+    pub fn contacts_on(&self, part: usize) -> impl Iterator<Item = &Contact> + Clone {
+        self.contacts.iter().filter(move |own| own.strike.part.unwrap_or(0) == part)
+    }
+
     /// Its cavity, if it has one.
     pub fn cavity(&self) -> Option<&Resonator> {
         self.resonators.iter().find(|resonator| resonator.is_sealed())
@@ -251,7 +256,7 @@ impl Design {
                 format!("turns the grain of a sheet or a solid, not of a {}", self.body.kind());
             return Err(Invalid::new("grain_deg", cause));
         }
-        within("grain_deg", grain_deg, -360.0..=360.0)
+        within("grain_deg", grain_deg, limits::ANGLE_DEG)
     }
 }
 

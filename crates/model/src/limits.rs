@@ -90,6 +90,14 @@ pub const TRACK: RangeInclusive<f64> = 1.0..=65_535.0;
 pub const CHANNEL: RangeInclusive<f64> = 1.0..=16.0;
 /// The reference pitch.
 pub const A4_HZ: RangeInclusive<f64> = 220.0..=880.0;
+/// What a target is left sharp by.
+pub const MARGIN_CENTS: RangeInclusive<f64> = -1200.0..=1200.0;
+/// What each octave is widened by.
+pub const STRETCH_CENTS: RangeInclusive<f64> = -100.0..=100.0;
+/// What every note is raised by.
+pub const BEAT_HZ: RangeInclusive<f64> = -100.0..=100.0;
+/// The turn of a grain, or of a thing.
+pub const ANGLE_DEG: RangeInclusive<f64> = -360.0..=360.0;
 /// Samples a second.
 pub const RATE_HZ: RangeInclusive<f64> = 8000.0..=384_000.0;
 /// The modes of a plate or a shell that its stretching couples. The work grows as their cube.

@@ -257,7 +257,7 @@ impl Thing {
         }
         let reach_mm = *limits::SCENE_MM.end();
         self.at_mm.iter().try_for_each(|&mm| within("at_mm", mm, -reach_mm..=reach_mm))?;
-        within_if_given("angle_deg", self.angle_deg, -360.0..=360.0)?;
+        within_if_given("angle_deg", self.angle_deg, limits::ANGLE_DEG)?;
         self.material
             .iter()
             .try_for_each(Material::validate)

@@ -27,8 +27,8 @@ impl Temperament {
     /// Checks its numbers, which are named as on the command line.
     pub fn validate(&self) -> Result<(), Invalid> {
         within("a4", self.a4_hz, limits::A4_HZ)?;
-        within("stretch-cents", self.stretch_cents, -100.0..=100.0)?;
-        within("beat-hz", self.beat_hz, -100.0..=100.0)
+        within("stretch-cents", self.stretch_cents, limits::STRETCH_CENTS)?;
+        within("beat-hz", self.beat_hz, limits::BEAT_HZ)
     }
 
     /// The key that plays a pitch, and its frequency; none if the keymap leaves it silent. A typed

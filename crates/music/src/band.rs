@@ -40,7 +40,7 @@ pub struct Band {
     meters: Meters,
     hops: u64,
     gain: f32,
-    /// What is left of that, from 1 to 0.
+    /// What is left of that gain as the band gives way to another, from 1 to 0.
     presence: f32,
     /// The current hop, of which `delivered` frames have been handed out.
     sound: [Frame; HOP],
@@ -75,8 +75,7 @@ impl Band {
             engine: Engine::new(
                 &performance.voices,
                 Settings { hop: HOP, ..Settings::live(rate_hz) },
-            )
-            .budgeted(),
+            ),
             voices: performance.voices.len(),
             strikes: performance.strikes,
             fader,
@@ -124,6 +123,7 @@ impl Band {
                 Cue::Gains(gains) => *cued = gains,
             }
         }
+        Engine::share_budget(&mut self.sections, |section| &mut section.engine);
         self.sound.fill([0.0; 2]);
         for section in &mut self.sections {
             if has_leapt && !section.strikes.is_empty() {

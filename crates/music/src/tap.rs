@@ -23,7 +23,9 @@ const PROMINENCE: f64 = 40.0;
 /// A decay is fitted over this fall, and a partial this far under the strongest is left out.
 const FITTED_DB: f64 = 30.0;
 const FAINTEST_DB: f64 = -60.0;
+/// So is one this far under a close neighbour.
 const MASKED_DB: f64 = 27.0;
+/// A partial that lasts this many cycles is long.
 const LONG_CYCLES: f64 = 500.0;
 const MOST_PARTIALS: usize = 100;
 

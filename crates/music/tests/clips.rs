@@ -28,7 +28,13 @@ fn shorts() -> Vec<u8> {
 fn every_way_of_saving_gives_the_same_sound() {
     let mut piped = wav(1, 1, 16, &[], &shorts());
     [4, 40].into_iter().for_each(|place| piped[place..place + 4].fill(0xff));
+    // Plain 24-bit samples, with a format chunk that is padded to 40 bytes.
+    let triples = SAMPLES.map(|sample| ((sample * 8_388_608.0) as i32).to_le_bytes()[..3].to_vec());
+    let plain = wav(1, 1, 24, &[], &triples.concat());
+    let format = chunk(b"fmt ", &[&plain[20..36], &[22, 0], &[0; 22]].concat());
+    let padded = chunk(b"RIFF", &[b"WAVE", &format[..], &plain[36..]].concat());
     let files = [
+        padded,
         wav(1, 1, 16, &[], &shorts()),
         wav(1, 1, 16, &chunk(b"bext", &[7; 603]), &shorts()),
         wav(3, 1, 64, &[], &SAMPLES.map(f64::to_le_bytes).concat()),

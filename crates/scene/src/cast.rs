@@ -66,18 +66,23 @@ impl Cast {
                 ThingKind::Ball => SharedShape::ball(half.x),
                 _ => SharedShape::cuboid(half.x, half.y),
             };
-            (rapier2d::prelude::Pose::new(in_m(pose.at_mm), pose.angle as f32), shape)
+            (
+                rapier2d::prelude::Pose::new(in_m(pose.at_mm), pose.angle as f32),
+                shape,
+                half.length(),
+            )
         };
         let (things, placed): (_, Vec<_>) = (&self.scene.things, self.each().map(placed).collect());
         let pairs = (0..things.len()).flat_map(|later| (0..later).map(move |first| [first, later]));
         pairs.filter(move |pair| {
-            let ([own, other], [(here, shape), (there, its)]) =
+            let ([own, other], [(here, shape, reach_m), (there, its, its_reach_m)]) =
                 (pair.map(|index| &things[index]), pair.map(|index| &placed[index]));
             let can_meet = match [own, other].map(Thing::is_fixed) {
                 [false, false] => own.start_s.unwrap_or(0.0) == other.start_s.unwrap_or(0.0),
                 [first, second] => first != second,
             };
             can_meet
+ && here.translation.distance(there.translation) < reach_m + its_reach_m
                 && matches!(contact(here, &**shape, there, &**its, 0.0), Ok(Some(own)) if own.dist < -ALLOWED_M)
         })
     }

@@ -7,6 +7,9 @@ use crate::notch::notch;
 use crate::scaling::Motion;
 use crate::{Bend, Chain, FigureId, Mm, Piece, Plan, reflected, rounded, stored};
 
+const SEVERING: &str = "That would cut the body in two. A cut may cross its edge only once.";
+const ISLANDING: &str = "A cut joins a hole only if it crosses that one's edge once. For a tongue, take the Tongue tool.";
+
 /// What a drawing tool made.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Stroke {
@@ -16,6 +19,9 @@ pub enum Stroke {
     Circle([Mm; 2]),
     /// Between the centres of two round ends, with a width.
     Slit([Mm; 2], f64),
+    /// A slit of some width round three sides of a tongue, from the middle of its root to that of its tip.
+    #[allow(missing_docs, reason = "the names carry their units")]
+    Tongue { ends: [Mm; 2], width_mm: f64, slit_mm: f64 },
     /// Through its corners.
     Polygon(Vec<Mm>),
     /// Smoothly through its points.
@@ -25,7 +31,7 @@ pub enum Stroke {
 /// What a stroke is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// A hole, a tunnel or, where it crosses the edge, a notch.
+    /// A hole, a tunnel or, where it crosses the edge or a hole, a notch in that.
     Cut,
     /// The new outline or profile.
     Outline,
@@ -83,6 +89,23 @@ impl Stroke {
                 let mut chain = Chain::through(&[a + right, b + right, b - right, a - right]);
                 (chain.0[1].bend, chain.0[3].bend) = (Bend::Arc(1.0), Bend::Arc(1.0));
                 chain.to_contour()
+            }
+            Self::Tongue { ends: [root, tip], width_mm, slit_mm } => {
+                let along = (tip - root).try_normalize(1e-6)?;
+                let [inner, outer] =
+                    [0.0, slit_mm].map(|mm| Mm::new(along.y, -along.x) * (width_mm / 2.0 + mm));
+                let end = tip + along * slit_mm;
+                let corners = [
+                    root + inner,
+                    root + outer,
+                    end + outer,
+                    end - outer,
+                    root - outer,
+                    root - inner,
+                    tip - inner,
+                    tip + inner,
+                ];
+                Chain::through(&corners).to_contour()
             }
             Self::Polygon(ref points) => Chain::through(points).welded().to_contour(),
             Self::Curve(ref points) => smoothed(&Chain::through(points).welded()).to_contour(),
@@ -170,13 +193,21 @@ fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<FigureId, &
     for id in (0..design.body.part_count()).rev().map(FigureId::outline) {
         let outline =
             Chain::of(&id.contour(design).ok_or("This body is changed by its dimensions.")?);
-        if let Some(notched) = notch(&outline, &cutter)? {
+        if let Some(notched) = notch(&outline.wound(true), &cutter).map_err(|_| SEVERING)? {
             id.replace(design, notched.to_contour());
             return Ok(id);
         } else if outline.contains(cutter.0[0].from) {
             let sheet =
                 design.body.sheet_mut().ok_or("A profile has no holes. Cut across its edge.")?;
             let holes = holes_of(sheet, id.part);
+            for (index, hole) in holes.iter_mut().enumerate() {
+                if let Some(joined) =
+                    notch(&Chain::of(hole).wound(false), &cutter).map_err(|_| ISLANDING)?
+                {
+                    *hole = joined.to_contour();
+                    return Ok(FigureId { hole: Some(index), ..id });
+                }
+            }
             holes.push(contour);
             return Ok(FigureId { hole: Some(holes.len() - 1), ..id });
         }

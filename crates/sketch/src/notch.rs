@@ -1,21 +1,24 @@
-//! Cutting a shape out of the edge of an outline.
+//! Cutting a shape out of the edge of an outline or a hole.
 
 use crate::scaling::Motion;
 use crate::{Chain, Mm, Piece};
 
-/// The outline less the cutter, if they cross.
-pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, &'static str> {
+/// The cutter crosses the boundary at more than one place.
+pub(crate) struct Severed;
+
+/// What a boundary with the material on its left becomes, if the cutter crosses it.
+pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, Severed> {
     // A cutter that was snapped flush with the edge is meant to break through it.
     let grown =
         Motion::stretch(cutter.centre(), Mm::new(1.0 + 1e-7, 1.0 + 1.3e-7)).of_chain(cutter);
-    let (outline, cutter) = (outline.wound(true), grown.wound(false));
-    let [leaves, enters] = match crossings(&outline, &cutter)[..] {
+    let cutter = grown.wound(false);
+    let [leaves, enters] = match crossings(outline, &cutter)[..] {
         [] => return Ok(None),
         [first, second] if first.enters => [second, first],
         [first, second] => [first, second],
-        _ => return Err("That would cut the body in two. A cut may cross its edge only once."),
+        _ => return Err(Severed),
     };
-    let kept = stretch(&outline, leaves.places[0], enters.places[0]);
+    let kept = stretch(outline, leaves.places[0], enters.places[0]);
     let mut cut = Chain(stretch(&cutter, enters.places[1], leaves.places[1])).welded().0;
     // Crossings were found on chords. The outline keeps its exact course, and the cut is bent to meet it.
     let (Some(first), Some(last)) = (kept.first(), kept.last()) else { return Ok(None) };

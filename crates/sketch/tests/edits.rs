@@ -252,3 +252,14 @@ fn a_hole_smaller_than_the_pointers_reach_is_moved_by_its_middle() {
         |x: i32| plan(&design).pick(at(x, 50), 6.0, |handle| !matches!(handle, Handle::Whole(_)));
     assert!(matches!([pick(51), pick(54)], [Some(Handle::Whole(_)), Some(Handle::Point(..))]));
 }
+
+#[test]
+fn a_tongue_is_one_hole_and_cuts_that_overlap_join() {
+    let tongue = Stroke::Tongue { ends: [at(50, 20), at(50, 80)], width_mm: 20.0, slit_mm: 2.0 };
+    assert_area(&drawn(new("plate"), tongue, Role::Cut, false), PLATE_MM2 - (24.0 * 62.0 - 1200.0));
+
+    let first = drawn(new("plate"), Stroke::Rectangle([at(20, 20), at(60, 60)]), Role::Cut, false);
+    let joined = drawn(first, Stroke::Circle([at(60, 40), at(70, 40)]), Role::Cut, false);
+    assert_eq!(joined.body.sheet().unwrap().holes.len(), 1);
+    assert_area(&joined, PLATE_MM2 - 1600.0 - 50.0 * PI);
+}

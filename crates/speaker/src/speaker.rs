@@ -170,6 +170,8 @@ impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String
 mod tests {
     use std::sync::Mutex;
 
+    use eigentone_synth::{Partial, Pulse, Voice};
+
     use super::*;
 
     type Plugged = Arc<Mutex<Vec<&'static str>>>;
@@ -210,5 +212,33 @@ mod tests {
         }
         speaker.choose(None);
         assert_eq!(next().as_deref(), Some("default"));
+    }
+
+    #[test]
+    fn a_device_that_fails_mid_note_and_returns_at_another_rate_plays_the_same_pitch() {
+        let (plugged, (opened, players)) = (Plugged::new(vec!["44100"].into()), mpsc::channel());
+        let seen = plugged.clone();
+        let speaker = Speaker::with(None, Duration::ZERO, move |_, _| {
+            let rate = seen.lock().unwrap().first().ok_or("gone")?.to_string();
+            let (player, control) = Player::new(rate.parse().unwrap());
+            opened.send(player).unwrap();
+            let (stream, device) =
+                (Mock(seen.clone(), rate), Device { name: "card".into(), id: "card".into() });
+            Ok(Opened { stream: Box::new(stream), device, control })
+        });
+        for rate in ["44100", "96000"] {
+            *plugged.lock().unwrap() = vec![rate];
+            let mut remote = speaker.connections.recv().unwrap().remote;
+            let voice = Voice::rigid(vec![Partial::new(440.0, 20.0, 1.0, [1.0.into(); 2])]);
+            remote.strike(&voice, Pulse { impulse_n_s: 0.25, duration_s: 0.0 }).unwrap();
+            let mut samples = vec![0.0; 2 * rate.parse::<usize>().unwrap()];
+            crate::Feed::new(players.recv().unwrap(), 1).fill(&mut samples, f64::from);
+            let rises =
+                samples[samples.len() / 2..].windows(2).filter(|two| two[0] < 0.0 && two[1] >= 0.0);
+            assert_eq!(rises.count(), 440);
+
+            plugged.lock().unwrap().clear();
+            assert_eq!(speaker.connections.recv().unwrap().device.err().as_deref(), Some("gone"));
+        }
     }
 }

@@ -12,7 +12,7 @@ use eigentone_scene::Glimpse;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
 use eigentone_workflow::backend::Compute;
-use eigentone_workflow::editing::Opened;
+use eigentone_workflow::editing::{Found, Opened};
 use eigentone_workflow::home::{Recovery, Settings};
 use eigentone_workflow::live::Instrument;
 
@@ -20,6 +20,7 @@ use crate::analysis::AnalysisPanel;
 use crate::backend::BackendMenu;
 use crate::dialogs::Dialog;
 use crate::exporting::Exporting;
+use crate::filing::Intent;
 use crate::inspector::Inspector;
 use crate::keyboard::Keyboard;
 use crate::modes::ModesPanel;
@@ -192,7 +193,7 @@ impl Studio {
             tune,
             ..
         } = self;
-        let is_tuning = self.workspace == Workspace::Tune;
+        let (is_tuning, mut range) = (self.workspace == Workspace::Tune, None);
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
@@ -221,7 +222,11 @@ impl Studio {
             .exact_size((0.28 * height).round())
             .frame(theme::panel())
             .show(ui, |ui| {
-                if is_tuning { tune.results_ui(ui, notice) } else { self.analysis.ui(ui, session) }
+                if is_tuning {
+                    range = tune.results_ui(ui, notice)
+                } else {
+                    self.analysis.ui(ui, session)
+                }
             });
 
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
@@ -251,6 +256,9 @@ impl Studio {
             });
             ui.painter().line_segment([second.min, first.max], rule);
         });
+        if let Some(range) = range {
+            self.intend(ui.ctx(), Intent::Take(Found::Ensemble(Opened::new(range).into())));
+        }
     }
 
     /// What follows from whatever the panels did.
@@ -262,11 +270,7 @@ impl Studio {
         let (is_music, is_settled) =
             (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
         self.music.follow(&mut self.session, &mut self.notice, (is_music, is_settled));
-        self.stage.follow(
-            &mut self.session,
-            &mut self.notice,
-            (self.workspace == Workspace::Scene, is_settled),
-        );
+        self.stage.follow(&mut self.session, (self.workspace == Workspace::Scene, is_settled));
         if is_settled {
             self.work.settle();
             let (effects, folder) = match self.workspace {
@@ -323,7 +327,7 @@ impl eframe::App for Studio {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
-        self.session.sound.update(self.settings.volume);
+        self.session.listen(self.settings.volume);
         self.follow_backend();
         let command = self.take_requests(&context);
         Panel::top("top")

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align, Button, Context, Frame, Id, Layout, Modal, Ui};
+use eigentone_workflow::editing::Found;
 use eigentone_workflow::ensemble::Stems;
 use eigentone_workflow::home::Rescued;
 
@@ -58,7 +59,9 @@ impl Studio {
                 let verb = if is_adding { "add as a set" } else { "start from" };
                 match gallery.ui(ui, &format!("Pick an instrument to {verb}")) {
                     Some((preset, _)) if is_adding => self.music.add_file(Path::new(preset.name)),
-                    Some((_, opened)) => self.intend(&context, Intent::Take(opened.into())),
+                    Some((_, opened)) => {
+                        self.intend(&context, Intent::Take(Found::Design(opened.into())))
+                    }
                     None => {
                         return buttons_ui(ui, &["Close"])
                             .is_none()
@@ -84,14 +87,9 @@ impl Studio {
                 ui.label(format!("{} has changes that are not saved.", self.filed(paper).title()));
                 match buttons_ui(ui, &["Save", "Don't save", "Cancel"]) {
                     Some("Save") => self.save(&context, paper, Some(intent)),
-                    Some("Don't save") if matches!(intent, Intent::Quit) => {
-                        // Until the last question is answered, quitting may still be called off.
-                        let mut later = Paper::ALL.into_iter().skip(paper as usize + 1);
-                        if let Some(next) = later.find(|&next| self.filed(next).is_changed()) {
-                            return Some(Dialog::Unsaved(next, intent));
-                        }
-                        Paper::ALL.into_iter().for_each(|own| self.filed(own).forget_changes());
-                        self.intend(&context, intent);
+                    // Until the last question is answered, quitting may still be called off.
+                    Some("Don't save") if matches!(intent, Intent::Quit(_)) => {
+                        self.intend(&context, Intent::Quit(paper as usize + 1))
                     }
                     Some("Don't save") => {
                         self.filed(paper).forget_changes();
@@ -161,13 +159,9 @@ impl Studio {
                 self.music.add_file(&path);
                 None
             }
-            Purpose::SceneSound => {
-                self.stage.export(ui.ctx(), &self.session, path);
-                None
-            }
+            Purpose::SceneSound => self.start_export(ui.ctx(), self.stage.export(path)).err(),
             Purpose::Mix(stems) => {
-                self.music.export(path, stems);
-                None
+                self.start_export(ui.ctx(), self.music.export(path, stems)).err()
             }
         };
         if prompt.complaint.is_some() {

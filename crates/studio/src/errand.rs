@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use eframe::egui::{Context, Ui};
 use eigentone_workflow::backend::Compute;
-use eigentone_workflow::{Error, Job, Progress};
+use eigentone_workflow::{Error, Job, Progress, guarded};
 
 /// It stops when it is dropped.
 pub(crate) struct Errand<News> {
@@ -29,7 +29,7 @@ impl<News: Send + 'static> Errand<News> {
             let tell = |news| sender.send(news).map_or((), |()| context.request_repaint());
             let progress = |progress: Progress| _ = stepper.send(progress);
             let job = Job { cancel: &own, progress: &progress, compute: &compute };
-            tell(work(job, &|news| tell(Ok(news))));
+            tell(guarded(|| work(job, &|news| tell(Ok(news)))));
         });
         Self { cancel, news, steps, progress: None }
     }

@@ -1,10 +1,11 @@
 //! Exporting the design or the ensemble, in any format that the command line has.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eframe::egui::{Context, Ui};
-use eigentone_model::{Document, Tool};
+use eigentone_model::Tool;
 use eigentone_workflow::export::{ExportOptions, ExportReport, Format, Paper, exported};
+use eigentone_workflow::{Error, Job};
 
 use crate::dialogs::Dialog;
 use crate::errand::Errand;
@@ -13,10 +14,17 @@ use crate::path_prompt::{PathPrompt, ending_in};
 use crate::work::Contents;
 use crate::{Studio, filing, theme};
 
+/// What came of an export, and any warnings.
+pub(crate) type Told = (String, Vec<String>);
+
+/// The work of writing some files.
+pub(crate) trait Export: FnOnce(Job<'_>) -> Result<Told, Error> + Send + 'static {}
+impl<Work: FnOnce(Job<'_>) -> Result<Told, Error> + Send + 'static> Export for Work {}
+
 /// The choices, which are kept from one export to the next, and the export that is under way.
 pub(crate) struct Exporting {
     options: ExportOptions,
-    errand: Option<Errand<ExportReport>>,
+    errand: Option<Errand<Told>>,
 }
 
 impl Default for Exporting {
@@ -68,39 +76,38 @@ impl Studio {
         let path = ending_in(path, extension);
         if !prompt.may_write(&path) {
             return Some(Dialog::Export(prompt));
-        } else if exporting.errand.is_some() {
-            prompt.complaint = Some("Another export is still under way.".into());
-            return Some(Dialog::Export(prompt));
         }
         let document = if is_design {
             self.work.contents.document()
         } else {
             self.music.work.contents.document()
         };
-        self.start_export(ui.ctx(), document, path);
-        None
+        let (source, options) = (self.filed(self.paper()).source(), self.exporting.options.used());
+        let work =
+            move |job: Job<'_>| exported((&source, document), &options, &path, job).map(told);
+        prompt.complaint = self.start_export(ui.ctx(), work).err();
+        prompt.complaint.is_some().then_some(Dialog::Export(prompt))
     }
 
-    fn start_export(&mut self, context: &Context, document: Document, output: PathBuf) {
-        let (source, options) = (self.filed(self.paper()).source(), self.exporting.options.clone());
+    /// One runs at a time, whatever is opened meanwhile.
+    pub(crate) fn start_export(
+        &mut self,
+        context: &Context,
+        work: impl Export,
+    ) -> Result<(), String> {
+        if self.exporting.is_busy() {
+            return Err("Another export is still under way.".into());
+        }
         let compute = self.session.solver().compute.clone();
-        self.exporting.errand = Some(Errand::start(context, compute, move |job, _| {
-            exported((&source, document), &options.used(), &output, job)
-        }));
+        self.exporting.errand = Some(Errand::start(context, compute, |job, _| work(job)));
+        Ok(())
     }
 
     /// Shows how far an export has come, and tells what came of it.
     pub(crate) fn export_progress_ui(&mut self, ui: &mut Ui) {
         let Some(errand) = &mut self.exporting.errand else { return };
         match errand.news.try_recv() {
-            Ok(Ok(ExportReport { files, warnings, stock, .. })) => {
-                let mut words = format!("Exported {}", files[0]);
-                words.extend(
-                    (files.len() > 1).then(|| format!(" and {} more files", files.len() - 1)),
-                );
-                words.extend((!stock.is_empty()).then_some("; its last column adds up the stock"));
-                self.notice.report(words, warnings);
-            }
+            Ok(Ok((words, warnings))) => self.notice.report(words, warnings),
             Ok(Err(error)) => self.notice.warn(error),
             Err(_) if !errand.ui(ui) => return,
             Err(_) => {}
@@ -109,7 +116,18 @@ impl Studio {
     }
 }
 
+fn told(ExportReport { files, warnings, stock, .. }: ExportReport) -> Told {
+    let mut words = format!("Exported {}", files[0]);
+    words.extend((files.len() > 1).then(|| format!(" and {} more files", files.len() - 1)));
+    words.extend((!stock.is_empty()).then_some("; its last column adds up the stock"));
+    (words, warnings)
+}
+
 impl Exporting {
+    pub(crate) fn is_busy(&self) -> bool {
+        self.errand.is_some()
+    }
+
     /// What is offered after a name. A mode table's would otherwise be its design's own file.
     fn ending(&self) -> String {
         match self.options.format {

@@ -4,6 +4,7 @@
 mod analysis;
 mod app;
 mod backend;
+mod commands;
 mod dialogs;
 mod errand;
 mod exporting;
@@ -59,9 +60,13 @@ pub fn run(
     let score = editing::is_score(source).then_some(source);
     score.map(editing::open_score).transpose()?;
     let source = if score.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
-    let staged = editing::open_scene(source)?;
-    let source = if staged.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
-    let (mut opened, given) = (editing::open(source)?, editing::open_ensemble(source)?);
+    let (mut found, mut source) = (editing::find(source)?, source);
+    let staged = found.clone().into_scene();
+    if staged.is_some() {
+        source = Path::new(FIRST_ENSEMBLE);
+        found = editing::find(source)?;
+    }
+    let (given, mut opened) = (found.clone().into_ensemble(), found.into_design(source)?);
     let is_music = score.is_some()
         || given.as_ref().is_some_and(|own| own.path.is_some() || own.contents.sets.len() > 1);
     let usual = if is_music { Workspace::Music } else { Workspace::Design };
@@ -71,11 +76,11 @@ pub fn run(
         .take_if(|_| matches!(workspace, Workspace::Music | Workspace::Scene) && given.is_some());
     let scene = match staged {
         Some(scene) => scene,
-        None => editing::open_scene(Path::new(FIRST_SCENE))?.unwrap_or_default(),
+        None => editing::find(Path::new(FIRST_SCENE))?.into_scene().unwrap_or_default(),
     };
     let mut ensemble = match given {
         Some(ensemble) => ensemble,
-        None => editing::open_ensemble(Path::new(FIRST_ENSEMBLE))?.unwrap_or_default(),
+        None => editing::find(Path::new(FIRST_ENSEMBLE))?.into_ensemble().unwrap_or_default(),
     };
     ensemble.contents.score = score.map(music::score_name).or(ensemble.contents.score);
     let home = home::folder().filter(|_| screenshot.is_none());

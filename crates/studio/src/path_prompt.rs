@@ -51,6 +51,9 @@ impl PathPrompt {
         if let Some(answer) = self.browsing.as_ref().and_then(|browsing| browsing.try_recv().ok()) {
             // The desktop's dialog has asked about replacing it.
             (self.browsing, self.doomed) = (None, answer.clone());
+            if let Some(path) = &answer {
+                self.text = path.display().to_string();
+            }
             self.complaint =
                 answer.is_none().then(|| "No file was chosen. You can also type its path.".into());
             return Some(answer);

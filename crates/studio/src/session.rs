@@ -88,6 +88,14 @@ impl Session {
         (self.is_aimed, self.revision) = (false, self.revision + 1);
     }
 
+    /// Follows the sound, which may have moved to another device.
+    pub(crate) fn listen(&mut self, volume: f32) {
+        if self.sound.reconnect() {
+            (self.tap, self.held) = Default::default();
+        }
+        self.sound.update(volume);
+    }
+
     /// Moves the sound, and solves from now on, to a backend.
     pub(crate) fn compute_on(&mut self, compute: &Arc<Compute>) {
         let before = std::mem::replace(&mut self.solver.compute, compute.clone());

@@ -49,16 +49,20 @@ impl Sound {
         }
     }
 
+    /// Takes up a new connection, if there is one. The tickets of the last then mean nothing.
+    pub(crate) fn reconnect(&mut self) -> bool {
+        let Some(connection) = self.speaker.reconnected() else { return false };
+        if connection.remote.rate_hz() != self.heard.rate_hz() {
+            self.heard = Analysis::new(connection.remote.rate_hz());
+        }
+        (self.connection, self.notes, self.effects) =
+            (Some(connection), Vec::new(), Effects::default());
+        self.backings += 1;
+        true
+    }
+
     /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
     pub(crate) fn update(&mut self, volume: f32) {
-        if let Some(connection) = self.speaker.reconnected() {
-            if connection.remote.rate_hz() != self.heard.rate_hz() {
-                self.heard = Analysis::new(connection.remote.rate_hz());
-            }
-            (self.connection, self.notes, self.effects) =
-                (Some(connection), Vec::new(), Effects::default());
-            self.backings += 1;
-        }
         let Some(Connection { remote, .. }) = &mut self.connection else { return };
         remote.set_volume(1.6 * volume * volume);
         self.notes.retain(|note| remote.amplitudes(note.0).is_some());
@@ -104,15 +108,17 @@ impl Sound {
 
     /// Takes up some effects, once for each change. A room's path starts from `folder`.
     pub(crate) fn process(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
+        let room = wanted.room.as_ref().map(|name| folder.join(name).display().to_string());
+        let wanted = Effects { room, ..wanted };
         let Some(Connection { remote, .. }) =
             self.connection.as_mut().filter(|_| wanted != self.effects)
         else {
             return Ok(());
         };
         self.effects = wanted.clone();
-        let loaded = effects::load(&wanted, folder, remote.rate_hz());
+        let loaded = effects::load(&wanted, Path::new(""), remote.rate_hz());
         let without_room =
-            || effects::load(&Effects { room: None, ..wanted }, folder, remote.rate_hz());
+            || effects::load(&Effects { room: None, ..wanted }, Path::new(""), remote.rate_hz());
         let usable = loaded.as_ref().cloned().or_else(|_| without_room())?;
         remote.set_effects(&usable);
         loaded.map(drop)

@@ -5,7 +5,7 @@ use std::sync::mpsc::Receiver;
 use eframe::egui::{Align, Button, Label, Layout, RichText, Slider, Ui};
 use eigentone_speaker::Device;
 
-use crate::filing::Command;
+use crate::commands::Command;
 use crate::{Studio, Workspace, theme};
 
 #[derive(Default)]

@@ -121,7 +121,7 @@ fn touched(voice: &Voice, (touch, least): (Touch, u32), rate_hz: f64) -> (Body, 
     (body, frames)
 }
 
-/// Rings a fixed set of voices.
+/// Rings some voices.
 pub struct Engine {
     settings: Settings,
     pub(crate) bodies: Vec<Body>,
@@ -133,7 +133,7 @@ pub struct Engine {
     next_hop_frame: u64,
     accelerator: Option<Box<dyn Accelerator>>,
     fault: Option<String>,
-    most_work: Option<usize>,
+    is_budgeted: bool,
 }
 
 impl Engine {
@@ -153,15 +153,14 @@ impl Engine {
             next_hop_frame: 0,
             accelerator: None,
             fault: None,
-            most_work: None,
+            is_budgeted: false,
         }
     }
 
-    /// The same, for playing live. When it has too much to do, the body that was touched longest ago
-    /// becomes linear or, if it is on a bridge or is a loop, fades.
+    /// The same, for playing live, with a [budget](Self::share_budget) to itself.
     #[must_use]
     pub fn budgeted(self) -> Self {
-        Self { most_work: Some((LIVE_WORK * 48e3 / self.settings.rate_hz) as usize), ..self }
+        Self { is_budgeted: true, ..self }
     }
 
     /// Gives a voice, or the one after the last, a still body. It allocates.
@@ -271,12 +270,27 @@ impl Engine {
         }
     }
 
-    fn keep_to_budget(&mut self) {
-        let Some(most) = self.most_work else { return };
-        while self.bodies.iter().map(Body::work).sum::<usize>() > most {
-            let working = self.bodies.iter_mut().filter(|body| body.work() > 0);
-            let Some(oldest) = working.max_by_key(|body| body.untouched_hops) else { return };
-            oldest.shed(self.settings);
+    /// Brings some engines that play live, side by side, within one budget. The body that was touched
+    /// longest ago becomes linear or, if it is on a bridge or is a loop, fades.
+    pub fn share_budget<Holder>(
+        holders: &mut [Holder],
+        engine_of: impl Fn(&mut Holder) -> &mut Self,
+    ) {
+        let Some(settings) = holders.first_mut().map(|own| engine_of(own).settings) else { return };
+        loop {
+            let (mut work, mut oldest) = (0, None::<&mut Body>);
+            for body in holders.iter_mut().flat_map(|own| &mut engine_of(own).bodies) {
+                work += body.work();
+                if body.work() > 0
+                    && oldest.as_ref().is_none_or(|own| own.untouched_hops <= body.untouched_hops)
+                {
+                    oldest = Some(body);
+                }
+            }
+            match oldest.filter(|_| work as f64 > LIVE_WORK * 48e3 / settings.rate_hz) {
+                Some(body) => body.shed(settings),
+                None => return,
+            }
         }
     }
 
@@ -287,7 +301,9 @@ impl Engine {
             let offset = strike.frame.saturating_sub(start) as usize;
             self.bodies[strike.voice].touch(offset, (strike.touch, strike.place), self.settings);
         }
-        self.keep_to_budget();
+        if self.is_budgeted {
+            Self::share_budget(std::slice::from_mut(self), |own| own);
+        }
         self.sound.fill([0.0; 2]);
         if let Some(horizon) = &mut self.horizon {
             let turn = (start / self.settings.hop as u64) as usize % STRIDE;

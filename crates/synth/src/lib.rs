@@ -1,8 +1,8 @@
 //! Real-time sound from modes. It knows nothing of meshes or files.
 //!
 //! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one state for each, adds
-//! every [`Touch`] to it, and renders the pressure at two ears. Nothing here allocates, locks or
-//! does I/O once it has been built, but for an [`Accelerator`].
+//! every [`Touch`] to it, and renders the pressure at two ears. Rendering does not allocate, lock or
+//! do I/O, but for an [`Accelerator`].
 //! A [`Player`] runs it on an audio thread.
 
 mod accelerator;

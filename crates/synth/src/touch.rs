@@ -2,7 +2,7 @@
 
 use crate::{Mallet, Pulse, Voice};
 
-/// One thing that is done to a body. All but a pulse meet it at a junction, and feel it move.
+/// One thing that is done to a body. All but a pulse and a fade meet it at a junction, and feel it move.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Touch {
     /// A force that is known beforehand.

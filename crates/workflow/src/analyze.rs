@@ -60,7 +60,7 @@ pub fn analyze(
     job.go_on()?;
     pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
     pending
-        .map(|pending| pending.save(&Document::Design(playable(&tap, name).into())))
+        .map(|pending| pending.save(Document::Design(playable(&tap, name).into())))
         .transpose()?;
     let partial = |&Heard { hz, level_db, t60_s, ref envelope }: &Heard| {
         let fitted_db = 60.0 * (envelope[envelope.len() - 1][0] - envelope[0][0]) / t60_s;

@@ -1,4 +1,4 @@
-//! Solves and their radiation, kept on disk by what they were made from.
+//! Solves, their radiation and their stresses, kept on disk by what they were made from.
 //!
 //! An entry is a checksum and then its bytes. One that is missing, damaged or from another build is
 //! made again, so no failure here is ever an error.
@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use serde::Serialize;
@@ -17,6 +17,8 @@ use crate::files;
 const MOST_ENTRY_BYTES: u64 = 128 << 20;
 /// Beyond this in all, the entries that were used longest ago are removed.
 const MOST_BYTES: u64 = 512 << 20;
+/// That is done with the first entry that a run stores, and again after this much.
+const PRUNING_BYTES: u64 = 64 << 20;
 
 /// The place for one result.
 #[derive(Debug, Clone)]
@@ -48,9 +50,13 @@ impl Entry {
     }
 
     pub(crate) fn store(&self, value: &impl Serialize) {
-        static PRUNED: Once = Once::new();
-        PRUNED.call_once(|| _ = prune(&self.folder));
+        static STORED_BYTES: AtomicU64 = AtomicU64::new(0);
         let write = |bytes: Vec<u8>| {
+            let before = STORED_BYTES.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+            if before == 0 || before / PRUNING_BYTES < (before + bytes.len() as u64) / PRUNING_BYTES
+            {
+                _ = prune(&self.folder);
+            }
             fs::create_dir_all(&self.folder)?;
             let mut draft = tempfile::Builder::new().suffix(".bin").tempfile_in(&self.folder)?;
             draft.write_all(self.checksum(&bytes).as_bytes())?;

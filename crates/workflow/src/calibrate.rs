@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Mode, Request, Solved};
-use eigentone_model::{Body, Design, Document, Invalid, cents, in_figures, limits, within};
+use eigentone_model::{
+    Body, Contact, Design, Document, Invalid, cents, in_figures, limits, within,
+};
 use eigentone_tuning::learning::{Fit, Measured};
 use serde::Serialize;
 
@@ -111,7 +113,7 @@ pub fn calibrate(
 ) -> Result<CalibrateReport, Error> {
     let (given, pending) = source::design_to_rewrite(design, output)?;
     let (design, report) = calibrated((design, given), options, job)?;
-    pending.save(&Document::Design(design.into()))?;
+    pending.save(Document::Design(design.into()))?;
     Ok(report)
 }
 
@@ -124,6 +126,8 @@ pub fn calibrated(
     if !original.body.has_shape() {
         let cause = format!("body: a {} has no material to fit", original.body.kind());
         return Err(Error::in_file(path, cause));
+    } else if original.cavity().is_some() && original.body.part_count() > 1 {
+        return Err(Error::in_file(path, "parts that share a cavity cannot be calibrated"));
     }
     let parts = Part::validated(&original).map_err(|fault| Error::in_file(path, fault))?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
@@ -189,7 +193,8 @@ pub fn calibrated(
     }
 
     let mut report = CalibrateReport::new([&original, &design], &fit, &heard, &partials, in_air);
-    report.warnings.extend(warnings);
+    let odd = [odd_density(&original, &given), unexplained(&design, part, &report.partials)];
+    report.warnings.extend(warnings.into_iter().chain(odd.into_iter().flatten()));
     report.constants[0].measured = options.mass_g.is_some();
     let is_recorded = matches!(options.measurement, Measurement::Recording(_));
     let decaying = if is_recorded && !in_air { aired(&design, &parts, &solved)? } else { heard };
@@ -257,6 +262,34 @@ fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, 
         )?;
     }
     Ok(design)
+}
+
+/// A warning, if the weight is more than pieces of one material differ by.
+fn odd_density(before: &Design, after: &Design) -> Option<String> {
+    let [was, is] =
+        [before.material.as_ref()?, after.material.as_ref()?].map(|own| own.density_kg_m3);
+    ((is / was).max(was / is) > if before.has_grain() { 1.35 } else { 1.1 }).then(|| {
+        format!("that weight gives {is:.0} kg/m³, far from {was:.0}; is it this piece's, as it is drawn?")
+    })
+}
+
+/// A warning, if some of a part's several notes are off in a way that no material explains.
+fn unexplained(design: &Design, part: usize, matches: &[MatchReport]) -> Option<String> {
+    let off = |own: &Contact| {
+        let mode = own.targets.first()?.mode;
+        Some(matches.iter().find(|own| own.mode == mode)?.cents)
+    };
+    let offs: Vec<_> = design.contacts_on(part).map(off).collect::<Option<_>>()?;
+    let worst = offs.iter().map(|off| off.abs()).fold(0.0, f64::max);
+    let each: Vec<_> = offs.iter().map(|off| format!("{off:.1}")).collect();
+    // A bar's targets are not numbered as its modes are listed.
+    (offs.len() > 1 && worst > SURE_CENTS && !matches!(design.body, Body::Bar(_))).then(|| {
+        format!(
+            "a note is {worst:.0} cents from the drawing's, and will be as far off after tuning, \
+             unless that is given --margin-cents={}",
+            each.join(",")
+        )
+    })
 }
 
 /// The modes up to well past the highest partial.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind, Scene, Set};
 use eigentone_music::Score;
 
-use crate::ensemble::{anchor, release, set_of};
+use crate::ensemble::set_of;
 use crate::files::{self, PendingFile};
 use crate::presets::Preset;
 use crate::{Error, ImportOptions, Job, import, source};
@@ -25,45 +25,76 @@ pub struct Opened<T = Design> {
     pub remark: Option<String>,
 }
 
-/// Opens a design, a preset, an ensemble's middle note, or an SVG or DXF drawing as a plate.
+/// Whichever kind a file holds.
+#[derive(Debug, Clone)]
+#[allow(missing_docs, reason = "the names explain themselves")]
+pub enum Found {
+    Design(Box<Opened>),
+    Ensemble(Box<Opened<Ensemble>>),
+    Scene(Box<Opened<Scene>>),
+}
+
+impl<T> Opened<T> {
+    /// From no file.
+    pub fn new(contents: T) -> Self {
+        Self { contents, path: None, remark: None }
+    }
+}
+
+impl Found {
+    /// The file that saving may replace.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Design(own) => own.path.as_deref(),
+            Self::Ensemble(own) => own.path.as_deref(),
+            Self::Scene(own) => own.path.as_deref(),
+        }
+    }
+
+    /// A design, or else a copy of the middle note. `source` is what was opened.
+    pub fn into_design(self, source: &Path) -> Result<Opened, Error> {
+        match self {
+            Self::Design(own) => Ok(*own),
+            Self::Ensemble(own) => opened(Document::Ensemble(own.contents.into()), source),
+            Self::Scene(own) => opened(Document::Scene(own.contents.into()), source),
+        }
+    }
+
+    /// If it is one.
+    pub fn into_ensemble(self) -> Option<Opened<Ensemble>> {
+        if let Self::Ensemble(own) = self { Some(*own) } else { None }
+    }
+
+    /// If it is one.
+    pub fn into_scene(self) -> Option<Opened<Scene>> {
+        if let Self::Scene(own) = self { Some(*own) } else { None }
+    }
+}
+
+/// Opens a document, a preset, or an SVG or DXF drawing as a plate.
+pub fn find(source: &Path) -> Result<Found, Error> {
+    if is_drawing(source) {
+        return Ok(Found::Design(open_drawing(source)?.into()));
+    }
+    let (path, remark) = (source.canonicalize().ok().filter(|path| path.is_file()), None);
+    Ok(match source::document(source)? {
+        Document::Design(own) => Found::Design(Opened { contents: *own, path, remark }.into()),
+        Document::Ensemble(own) => Found::Ensemble(Opened { contents: *own, path, remark }.into()),
+        Document::Scene(own) => Found::Scene(Opened { contents: *own, path, remark }.into()),
+    })
+}
+
+/// Any of those as a design.
 pub fn open(source: &Path) -> Result<Opened, Error> {
-    if is_drawing(source) {
-        return open_drawing(source);
-    }
-    opened(source::document(source)?, source, file(source))
-}
-
-/// Opens a file or a preset if it is an ensemble. The files that it names get whole paths.
-pub fn open_ensemble(source: &Path) -> Result<Option<Opened<Ensemble>>, Error> {
-    if is_drawing(source) {
-        return Ok(None);
-    }
-    let Document::Ensemble(mut ensemble) = source::document(source)? else { return Ok(None) };
-    anchor(&mut ensemble, source);
-    Ok(Some(Opened { contents: *ensemble, path: file(source), remark: None }))
-}
-
-/// Opens a file or a preset if it is a scene.
-pub fn open_scene(source: &Path) -> Result<Option<Opened<Scene>>, Error> {
-    if is_drawing(source) {
-        return Ok(None);
-    }
-    let Document::Scene(scene) = source::document(source)? else { return Ok(None) };
-    Ok(Some(Opened { contents: *scene, path: file(source), remark: None }))
+    find(source)?.into_design(source)
 }
 
 /// Anything that [`open`] takes as one set, with a warning if it is off its key.
 pub fn open_set(source: &Path, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
-    if is_drawing(source) {
-        return set_of((source, open_drawing(source)?.contents), job);
-    }
-    let ensemble = match source::document(source)? {
-        Document::Design(design) => return set_of((source, *design), job),
-        Document::Scene(scene) => crate::scene::ensemble(source, &scene)?,
-        Document::Ensemble(mut ensemble) => {
-            anchor(&mut ensemble, source);
-            *ensemble
-        }
+    let ensemble = match find(source)? {
+        Found::Design(own) => return set_of((source, own.contents), job),
+        Found::Scene(own) => crate::scene::ensemble(source, &own.contents)?,
+        Found::Ensemble(own) => own.contents,
     };
     Ok((ensemble.into_set(&source::stem(source)), None))
 }
@@ -73,21 +104,17 @@ pub fn open_score(source: &Path) -> Result<Score, Error> {
     source::score(source)
 }
 
-fn file(source: &Path) -> Option<PathBuf> {
-    source.canonicalize().ok().filter(|path| path.is_file())
-}
-
 /// Opens one of [`crate::presets::INSTRUMENTS`], whatever files there are of its name.
 pub fn preset(preset: &Preset) -> Opened {
-    let open = |document| opened(document, Path::new(preset.name), None).ok();
+    let open = |document| opened(document, Path::new(preset.name)).ok();
     Document::parse(preset.bytes).ok().and_then(open).expect("the presets are valid")
 }
 
-fn opened(document: Document, source: &Path, path: Option<PathBuf>) -> Result<Opened, Error> {
+fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
     let (is_design, stem) = (matches!(document, Document::Design(_)), source::stem(source));
     let mut design = source::design_in(source, document)?;
     if is_design {
-        return Ok(Opened { contents: design, path, remark: None });
+        return Ok(Opened::new(design));
     }
     design.name = Some(design.name.map_or(stem.clone(), |note| format!("{stem} {note}")));
     // A copy is made to be changed, so its resonators follow its note.
@@ -118,12 +145,8 @@ fn open_drawing(path: &Path) -> Result<Opened, Error> {
 }
 
 /// Writes a document whole or not at all. One that could not be opened again is refused.
-pub fn save(mut document: Document, path: &Path) -> Result<(), Error> {
-    document.validate().map_err(|fault| Error::in_file(path, format!("was not saved: {fault}")))?;
-    if let Document::Ensemble(ensemble) = &mut document {
-        release(ensemble, path);
-    }
-    PendingFile::create(path, &["json"], &[])?.save(&document)
+pub fn save(document: Document, path: &Path) -> Result<(), Error> {
+    PendingFile::create(path, &["json"], &[])?.save(document)
 }
 
 /// Writes some bodies as an ensemble of one set, named after its file.

@@ -7,17 +7,14 @@ use eigentone_music::{Clip, Room};
 
 use crate::{Error, files};
 
-/// Reads any room that validated effects name. A relative path starts from `folder`.
+/// Reads any room that some effects name. A relative path starts from `folder`.
 pub fn load(
     effects: &Effects,
     folder: &Path,
     rate_hz: f64,
 ) -> Result<eigentone_synth::Effects, Error> {
     let room = |name: &String| {
-        let path = folder.join(name);
-        let bytes =
-            files::read(&path, Clip::MOST_BYTES).map_err(|error| Error::in_file(&path, error))?;
-        let room = Room::parse(&bytes).map_err(|cause| Error::in_file(&path, cause))?;
+        let room = files::parsed(&folder.join(name), Clip::MOST_BYTES, Room::parse)?;
         Ok::<_, Error>((effects.room_mix.unwrap_or(1.0), room.response(rate_hz).into()))
     };
     let reverb_s = effects.reverb_s.unwrap_or(Effects::REVERB_S);

@@ -1,5 +1,6 @@
 //! Reading within a limit, and writing atomically.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use eigentone_model::Document;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::Error;
+use crate::{Error, paths, source};
 
 /// Those of every pending file and folder, and of some that are gone.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -39,6 +40,16 @@ pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
+}
+
+/// Reads and parses a file, which any error names.
+pub(crate) fn parsed<T, Fault: Display>(
+    path: &Path,
+    most_bytes: u64,
+    parse: impl FnOnce(&[u8]) -> Result<T, Fault>,
+) -> Result<T, Error> {
+    let bytes = read(path, most_bytes).map_err(|error| Error::in_file(path, error))?;
+    parse(&bytes).map_err(|fault| Error::in_file(path, fault))
 }
 
 /// Writes a file of the program's own, making its folder if need be.
@@ -70,9 +81,10 @@ pub(crate) fn beside(path: &Path, text: &str, extension: &str) -> PathBuf {
     path.with_file_name(name)
 }
 
-/// Whether two paths lead to one existing file.
-pub(crate) fn are_same(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+/// Whether an output is the existing file that an input is read from.
+pub(crate) fn are_same(input: &Path, output: &Path) -> bool {
+    let input = source::picked(input).map_or(input, |picked| picked.0);
+    matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
 /// An output that takes its name only once it is whole, and vanishes if it is dropped before.
@@ -140,7 +152,11 @@ impl PendingFile {
             .map_err(|failure| cannot_write(&self.path, &failure.error))
     }
 
-    pub(crate) fn save(self, document: &Document) -> Result<(), Error> {
+    /// One that could not be opened again is refused.
+    pub(crate) fn save(self, mut document: Document) -> Result<(), Error> {
+        let unfit = |fault| Error::in_file(&self.path, format!("was not saved: {fault}"));
+        document.validate().map_err(unfit)?;
+        paths::release(&mut document, &self.path);
         self.write(document.to_json().as_bytes())
     }
 

@@ -37,6 +37,16 @@ const BLOWN_PA: f64 = 1.0;
 /// The impacts of a bow with no continuous contact, a second.
 const IMPACTS_HZ: f64 = 120.0;
 
+/// Played live, one sweep takes this long, and then starts again.
+pub(crate) const SWEEP_S: f64 = 8.0;
+/// And a damper stays this long, by when it has done its work.
+pub(crate) const DAMPING_S: f64 = 4.0;
+
+/// The same touch, held for another time if it is held at all.
+pub(crate) fn held_for(touch: Touch, hold_s: f64) -> Touch {
+    if let Touch::Held(held, _) = touch { Touch::Held(held, hold_s) } else { touch }
+}
+
 /// A technique, fitted to one voice.
 #[derive(Debug, Clone)]
 pub(crate) struct Hand {

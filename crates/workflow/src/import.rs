@@ -43,7 +43,7 @@ pub struct ImportReport {
 pub fn import(path: &Path, options: &ImportOptions, output: &Path) -> Result<ImportReport, Error> {
     let pending = PendingFile::create(output, &["json"], &[path])?;
     let (design, report) = design(path, options)?;
-    pending.save(&Document::Design(Box::new(design)))?;
+    pending.save(Document::Design(Box::new(design)))?;
     Ok(report)
 }
 
@@ -60,10 +60,7 @@ pub(crate) fn design(
         "dxf" => Drawing::from_dxf,
         _ => return Err(Error::in_file(path, "a drawing's name must end in .svg or .dxf")),
     };
-    let bytes =
-        files::read(path, Drawing::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
-
-    let mut drawing = read(&bytes).map_err(|cause| Error::in_file(path, cause))?;
+    let mut drawing = files::parsed(path, Drawing::MOST_BYTES, read)?;
     if options.layers.is_empty() {
         drawing.drop_notes();
     } else {

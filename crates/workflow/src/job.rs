@@ -1,8 +1,10 @@
 //! How a front end follows and stops an action.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use eigentone_modal::Means;
+use eigentone_model::Invalid;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -31,6 +33,16 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// One whose progress nobody follows.
+    pub fn unwatched(cancel: &'a AtomicBool, compute: &'a Compute) -> Self {
+        Self { cancel, progress: &|_| {}, compute }
+    }
+
+    /// The same, for a step of a stage that reports for it.
+    pub(crate) fn quiet(self) -> Self {
+        Self::unwatched(self.cancel, self.compute)
+    }
+
     pub(crate) fn means(&self) -> Means<'a> {
         Means { dense: Some(self.compute), ..self.cancel.into() }
     }
@@ -77,4 +89,12 @@ impl<'a> Job<'a> {
     pub(crate) fn go_on(&self) -> Result<(), Error> {
         if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
+}
+
+/// Turns a panic into an error. A bug in some work must cost that work, and not the user's own.
+pub fn guarded<T, Fault: From<Invalid>>(
+    work: impl FnOnce() -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let bug = |_| Err(Invalid::new("body", "the work on this shape failed, which is a bug").into());
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug)
 }

@@ -51,8 +51,7 @@ impl Measurement {
 
 /// The loudest blow in a recording, which has at least one partial.
 pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>) -> Result<Tap, Error> {
-    let bytes = files::read(path, Clip::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
-    let clip = Clip::parse(&bytes, Tap::MOST_S).map_err(|cause| Error::in_file(path, cause))?;
+    let clip = files::parsed(path, Clip::MOST_BYTES, |bytes| Clip::parse(bytes, Tap::MOST_S))?;
     warnings.extend(clip.is_clipped().then(|| {
         "the recording is clipped, which makes false partials; record it more quietly".into()
     }));

@@ -24,7 +24,7 @@ pub(crate) fn target_modes(
 /// The mode that gives a part its pitch: the one that it was tuned by, or else a bar's first
 /// bending mode, or else the lowest.
 pub(crate) fn pitch_mode(design: &Design, modes: &[Mode], part: usize) -> Option<usize> {
-    let contact = design.contacts.iter().find(|contact| contact.strike.part.unwrap_or(0) == part);
+    let contact = design.contacts_on(part).next();
     contact
         .and_then(|contact| note_mode(design, contact, modes))
         .or_else(|| modes.iter().position(|mode| mode.bends_lengthwise))

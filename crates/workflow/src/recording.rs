@@ -111,6 +111,9 @@ impl Outlet<'_> {
         if let Some(nonlinear) = recording.nonlinear {
             making["nonlinear"] = nonlinear.into();
         }
+        // The same input gives the same bytes, whichever folder it is in.
+        let name = |path: &String| Some(Path::new(path).file_name()?.to_string_lossy().into());
+        let named = Effects { room: named.room.as_ref().and_then(name), ..named };
         making["processing"] = match level {
             Level::Finished(full_scale_pa, _, full_scale) => {
                 serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
@@ -223,7 +226,7 @@ impl Recording {
         Ok(Outlet { rate_hz, warnings, recording: self, sink, inputs, effects: (named, loaded) })
     }
 
-    /// Gives a design its ears, its motor and its theory, if it has any.
+    /// Gives a design its ears, its motor and whether it is nonlinear, if it has any.
     pub(crate) fn set_up(&self, design: &mut Design) {
         design.nonlinear = self.nonlinear.unwrap_or(design.nonlinear) && design.body.can_stretch();
         for mouth in design.resonators.iter_mut().filter(|resonator| !resonator.is_sealed()) {

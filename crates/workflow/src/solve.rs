@@ -130,12 +130,10 @@ pub fn solved(
         ..Request::lowest(count, cents)
     })?;
 
-    if let Some(pending) = pending {
+    let drawn = pending.map(|pending| {
         job.report("Drawing", 0, 1);
-        let picture = plot::mode_sheet(&name, &design, &parts, &solved).picture();
-        job.go_on()?;
-        pending.draw(&picture)?;
-    }
+        (pending, plot::mode_sheet(&name, &design, &parts, &solved).picture())
+    });
     let mut report = SolveReport {
         unknowns: solved.unknowns(),
         backend: backend::name(solved.is_dense()),
@@ -165,6 +163,8 @@ pub fn solved(
             .map_err(|error| Error::in_solving(path, &error))?;
         report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
     }
+    job.go_on()?;
+    drawn.map(|(pending, picture)| pending.draw(&picture)).transpose()?;
     Ok(report)
 }
 

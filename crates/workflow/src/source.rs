@@ -4,14 +4,28 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use eigentone_model::{Design, Document, Ensemble, Member, Scene, limits, nearest_name};
+use eigentone_model::{Design, Document, Ensemble, Member, Note, Scene, limits, nearest_name};
 use eigentone_music::Score;
 
 use crate::files::PendingFile;
 use crate::presets::{self, Preset};
-use crate::{Error, files, scene};
+use crate::{Error, files, paths, scene};
 
+/// With whole paths for the files that it names. `set.json@C4` is the body of that note.
 pub(crate) fn document(source: &Path) -> Result<Document, Error> {
+    let Some((whole, note)) = picked(source) else { return whole_document(source) };
+    let ensemble = ensemble_in(whole, whole_document(whole)?)?;
+    let fault = || Error::in_file(whole, format!("has no body for {note}"));
+    Ok(Document::Design(ensemble.design_of(note).ok_or_else(fault)?.clone().into()))
+}
+
+/// What stands before an `@` and a note, and that note, unless a file has the whole name.
+pub(crate) fn picked(source: &Path) -> Option<(&Path, Note)> {
+    let (whole, note) = source.to_str().filter(|_| !source.exists())?.rsplit_once('@')?;
+    Some((Path::new(whole), note.parse().ok()?))
+}
+
+fn whole_document(source: &Path) -> Result<Document, Error> {
     let bytes = bytes(
         source,
         &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES, &presets::SCENES].concat(),
@@ -20,7 +34,9 @@ pub(crate) fn document(source: &Path) -> Result<Document, Error> {
     if bytes.starts_with(b"MThd") {
         return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
     }
-    Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
+    let mut document = Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))?;
+    paths::anchor(&mut document, source);
+    Ok(document)
 }
 
 /// A design, or an ensemble's middle note.
@@ -35,7 +51,8 @@ pub(crate) fn design_to_rewrite(
     output: &Path,
 ) -> Result<(Design, PendingFile), Error> {
     let document = document(source)?;
-    let kept: &[_] = if matches!(document, Document::Design(_)) { &[] } else { &[source] };
+    let is_whole = matches!(document, Document::Design(_)) && picked(source).is_none();
+    let kept: &[_] = if is_whole { &[] } else { &[source] };
     Ok((design_in(source, document)?, PendingFile::create(output, &["json"], kept)?))
 }
 
@@ -63,7 +80,11 @@ pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
 
 /// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
 pub fn ensemble(source: &Path) -> Result<Ensemble, Error> {
-    match document(source)? {
+    ensemble_in(source, document(source)?)
+}
+
+fn ensemble_in(source: &Path, document: Document) -> Result<Ensemble, Error> {
+    match document {
         Document::Ensemble(ensemble) => Ok(*ensemble),
         Document::Scene(own) => scene::ensemble(source, &own),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(

@@ -55,6 +55,9 @@ pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) ->
     if forces.len() < 4 { vec![centre] } else { forces }
 }
 
+/// The share of a body's size within which its takes land.
+pub(crate) const WANDERING: f64 = 0.03;
+
 /// For one of some takes, a share from −1 to 1. The first has none, and no two have the same size.
 pub(crate) fn wander(take: usize, takes: usize) -> f64 {
     take as f64 / (takes.max(2) - 1) as f64 * if take % 2 == 1 { 1.0 } else { -1.0 }
@@ -62,9 +65,8 @@ pub(crate) fn wander(take: usize, takes: usize) -> f64 {
 
 /// Where one of some takes lands: a little along a slender body, and each way on any other.
 pub(crate) fn nearby(parts: &[Part], strike: &Strike, [take, takes]: [usize; 2]) -> Strike {
-    const REACH: f64 = 0.03;
     let is_slender = matches!(parts[0].shape, Shape::Bar(_) | Shape::Line(_));
-    let (mut moved, step) = (strike.clone(), REACH * wander(take, takes));
+    let (mut moved, step) = (strike.clone(), WANDERING * wander(take, takes));
     for (at, step) in moved.at.iter_mut().zip([step, if is_slender { 0.0 } else { -0.7 * step }]) {
         *at += if (0.0..=1.0).contains(&(*at + step)) { step } else { -step };
     }

@@ -1,8 +1,8 @@
 //! From the tuning that a user names to the frequency of each key.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use eigentone_model::{Invalid, Keymap, Scale, Temperament};
+use eigentone_model::{Keymap, Scale, Temperament};
 
 use crate::{Error, files};
 
@@ -26,18 +26,20 @@ impl TemperamentOptions {
         let usual = Temperament::default();
         let temperament = Temperament {
             a4_hz: self.a4_hz.unwrap_or(usual.a4_hz),
-            scale: self.scale.as_deref().map(|path| read(path, Scale::parse)).transpose()?,
-            keymap: self.keymap.as_deref().map(|path| read(path, Keymap::parse)).transpose()?,
+            scale: self
+                .scale
+                .as_deref()
+                .map(|path| files::parsed(path, Scale::MOST_BYTES, Scale::parse))
+                .transpose()?,
+            keymap: self
+                .keymap
+                .as_deref()
+                .map(|path| files::parsed(path, Scale::MOST_BYTES, Keymap::parse))
+                .transpose()?,
             stretch_cents: self.stretch_cents.unwrap_or_default(),
             beat_hz: self.beat_hz.unwrap_or_default(),
         };
         temperament.validate()?;
         Ok(temperament)
     }
-}
-
-fn read<T>(path: &Path, parse: fn(&[u8]) -> Result<T, Invalid>) -> Result<T, Error> {
-    let bytes =
-        files::read(path, Scale::MOST_BYTES).map_err(|error| Error::in_file(path, error))?;
-    parse(&bytes).map_err(|fault| Error::in_file(path, fault))
 }

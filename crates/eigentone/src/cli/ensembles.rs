@@ -116,7 +116,11 @@ struct Setting {
 impl Ruling {
     pub(super) fn options(&self) -> RuleOptions {
         RuleOptions {
-            fit: self.fit.map(|fit| [Fit::Octave, Fit::Nearest, Fit::Exact][fit as usize]),
+            fit: self.fit.map(|fit| match fit {
+                Borrowing::Octave => Fit::Octave,
+                Borrowing::Nearest => Fit::Nearest,
+                Borrowing::Exact => Fit::Exact,
+            }),
             layer: (self.layer || self.no_layer).then_some(self.layer),
             pitch_from: self.pitch_from,
             keep_level: self.keep_level,

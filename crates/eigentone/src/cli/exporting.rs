@@ -54,7 +54,7 @@ pub(super) struct Exporting {
     /// The most modes of a body: its strongest in Faust [default: 48], its lowest in a mode table [default: all]
     #[arg(long, value_name = "N", help_heading = SOUND)]
     modes: Option<usize>,
-    /// A point of a mode table, as fractions of length and width; may be repeated [default: each note's strike]
+    /// Where samples are struck, as fractions of length and width; a mode table takes several [default: each note's strike]
     #[arg(long, value_name = "X,Y", value_parser = values::fractions, help_heading = SOUND)]
     at: Vec<List<f64>>,
     #[command(flatten)]
@@ -78,7 +78,10 @@ impl Exporting {
             only: self.only.clone(),
             notes: self.notes.clone(),
             inches: self.inches,
-            paper: [export::Paper::A4, export::Paper::Letter][self.paper as usize],
+            paper: match self.paper {
+                Paper::A4 => export::Paper::A4,
+                Paper::Letter => export::Paper::Letter,
+            },
             kerf_mm: self.kerf_mm,
             hole_mm: self.hole_mm,
             gap_mm: self.gap_mm,

@@ -164,6 +164,10 @@ impl Report for AdviseReport {
         }
         let advice = if self.has_cut() {
             "The cut aims short of each target. Let the piece cool, and measure it again."
+        } else if self.partials.iter().all(|own| own.cents.abs() <= 1.0) {
+            "It is within a cent. Cut nothing."
+        } else if self.partials.len() == 1 {
+            "No thinning of 0.01 mm or more would safely help."
         } else {
             "No cut of 0.01 mm or more would help one partial without overshooting another."
         };

@@ -103,7 +103,7 @@ pub(super) struct Wav {
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
     /// Samples a second
-    #[arg(long, default_value_t = 48_000, value_name = "HZ", requires = "output")]
+    #[arg(long, default_value_t = Recording::default().rate_hz, value_name = "HZ", requires = "output")]
     rate: u32,
     /// Write pascals as 32-bit floats, with no effects, normalising, limiter or fade
     #[arg(long, requires = "output", conflicts_with = "Chain")]
@@ -178,7 +178,11 @@ impl Playing {
             rules: self.ruling.options(),
             is_undamped: self.no_damper,
             solves_missing: self.solve_missing,
-            stems: self.stems.map(|by| [Stems::Track, Stems::Channel, Stems::Set][by as usize]),
+            stems: self.stems.map(|by| match by {
+                Split::Track => Stems::Track,
+                Split::Channel => Stems::Channel,
+                Split::Set => Stems::Set,
+            }),
             temperament: self.tempering.options(),
             technique: self.touching.technique(),
         }

@@ -1,5 +1,6 @@
 //! The reports of `import`, `sound` and `play`, as a person reads them.
 
+use eigentone_model::Tool;
 use eigentone_music::Staff;
 use eigentone_workflow::{ImportReport, PlayReport, RouteReport, SoundReport};
 
@@ -44,25 +45,25 @@ impl Report for SoundReport {
             .as_ref()
             .map(|strike| format!(" at {}", fractions(&strike.at)))
             .unwrap_or_default();
-        let done = [
-            "struck",
-            "rolled",
-            "plucked",
-            "bowed",
-            "rubbed",
-            "driven by noise",
-            "swept",
-            "struck over a region",
-            "blown",
-        ];
+        let done = match self.tool {
+            Tool::Strike => "struck",
+            Tool::Repeat => "rolled",
+            Tool::Pluck => "plucked",
+            Tool::Bow => "bowed",
+            Tool::Rub => "rubbed",
+            Tool::Sustain => "driven by noise",
+            Tool::Sweep => "swept",
+            Tool::Region => "struck over a region",
+            Tool::Blow => "blown",
+        };
         let contact = if self.contact_ms < 100.0 {
             format!("{:.2} ms", self.contact_ms)
         } else {
             format!("{:.2} s", self.contact_ms / 1e3)
         };
         let mut lines = vec![format!(
-            "{modes}, {}{place} for {contact}; {:.1} s of sound",
-            done[self.tool as usize], self.recorded.seconds
+            "{modes}, {done}{place} for {contact}; {:.1} s of sound",
+            self.recorded.seconds
         )];
         lines.extend(self.bow.map(|bow| {
             format!(

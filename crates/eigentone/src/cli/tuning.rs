@@ -48,9 +48,9 @@ pub(super) struct Tuning {
     /// Overtones above this are left free [default: 4000 on a bar]
     #[arg(long, value_name = "HZ")]
     overtone_limit_hz: Option<f64>,
-    /// Leave every partial this sharp, for finishing by hand
-    #[arg(long, default_value_t = 0.0, value_name = "CENTS")]
-    margin_cents: f64,
+    /// Leave every partial this sharp, for finishing by hand; a list gives each note its own
+    #[arg(long, default_value = "0", value_delimiter = ',', value_name = "CENTS", action = clap::ArgAction::Set)]
+    margin_cents: Vec<f64>,
     /// Tune the pitch in air, not in vacuum
     #[arg(long)]
     in_air: bool,
@@ -116,10 +116,10 @@ pub(super) struct Calibrating {
 pub(super) struct Advising {
     #[command(flatten)]
     measuring: Measuring,
-    /// The note that it should have [default: the design's own targets]
-    #[arg(long)]
-    note: Option<Pitch>,
-    /// Each partial's frequency over that note's [default: 1]
+    /// The note that it should have, or a list for its lowest modes [default: the design's own targets]
+    #[arg(long, value_parser = eigentone_model::parse_notes)]
+    note: Option<List<Pitch>>,
+    /// Each partial's frequency over that note's [default: as it was tuned, or else 1]
     #[arg(long, value_parser = parse_ratios, requires = "note")]
     ratios: Option<List<f64>>,
     /// Which modes those are [default: the lowest]
@@ -162,7 +162,7 @@ impl Tuning {
             cutter_mm: self.cutter_mm,
             avoids_clashes: self.avoid_clashes,
             overtone_limit_hz: self.overtone_limit_hz,
-            margin_cents: self.margin_cents,
+            margins_cents: self.margin_cents.clone(),
             in_air: self.in_air,
             moves_strike: self.move_strike,
             search: match self.search {
@@ -210,7 +210,8 @@ impl Advising {
     pub(super) fn options(&self) -> AdviseOptions {
         AdviseOptions {
             measurement: self.measuring.measurement(),
-            note: self.note.map(|note| (note, self.ratios.clone().unwrap_or(vec![1.0]))),
+            notes: self.note.clone().unwrap_or_default(),
+            ratios: self.ratios.clone(),
             partials: self.partials.clone(),
             floor_mm: self.floor_mm,
             temperament: self.tempering.options(),

@@ -51,7 +51,7 @@ impl Report for NoteReport {
         vec![
             format!(
                 "{} {}: {}after {}",
-                name(self),
+                name(self).replacen("the", "The", 1),
                 verdict(self.reached),
                 figures.collect::<String>(),
                 counted(self.solves, "solve")
@@ -130,7 +130,10 @@ impl Report for BuildReport {
     fn warnings(&self) -> Vec<String> {
         let longer = self.notes.iter().rfind(|note| note.longer_than_blank);
         let longer = longer.map(|last| {
-            format!("every {} up to {} is longer than the blank", last.body, last.note)
+            match self.notes.iter().filter(|note| note.longer_than_blank).count() {
+                1 => format!("{} is longer than the blank", last.note),
+                count => format!("{count} notes, up to {}, are longer than the blank", last.note),
+            }
         });
         self.notes.iter().flat_map(cautions).chain(longer).chain(self.warnings.clone()).collect()
     }

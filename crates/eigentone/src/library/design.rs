@@ -31,8 +31,7 @@ impl Design {
     /// Reads a file or, where there is none, a preset. An ensemble gives its middle note.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let mut contents = source::design(path).map_err(Error::new)?;
-        workflow::ensemble::anchor_design(&mut contents, path);
+        let contents = source::design(path).map_err(Error::new)?;
         Ok(Self { path: path.into(), contents })
     }
 

@@ -31,8 +31,7 @@ impl Ensemble {
     /// Reads a file or, where there is none, a preset. A tuned design gives an ensemble of one.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let mut contents = source::ensemble(path).map_err(Error::new)?;
-        workflow::ensemble::anchor(&mut contents, path);
+        let contents = source::ensemble(path).map_err(Error::new)?;
         Ok(Self { path: path.into(), contents })
     }
 

@@ -18,5 +18,5 @@ use error::Error;
 /// Runs an action to its end, on the processor.
 fn run<T>(action: impl FnOnce(Job<'_>) -> Result<T, workflow::Error>) -> Result<T, Error> {
     let (cancel, compute) = (AtomicBool::new(false), Compute::default());
-    action(Job { cancel: &cancel, progress: &|_| {}, compute: &compute }).map_err(Error::new)
+    action(Job::unwatched(&cancel, &compute)).map_err(Error::new)
 }

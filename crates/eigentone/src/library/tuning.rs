@@ -49,7 +49,7 @@ impl Tuning {
 
     /// Raises every target, to leave room for finishing by hand.
     pub fn margin_cents(mut self, cents: f64) -> Self {
-        self.options.margin_cents = cents;
+        self.options.margins_cents = vec![cents];
         self
     }
 
@@ -83,8 +83,7 @@ impl<T> Tuned<T> {
         let mut partials = Vec::new();
         for report @ NoteReport { note, .. } in reports {
             partials.extend(report.partials.iter().map(|&own| Partial(*note, own)));
-            let remarks = report.warnings.iter().chain(&report.obstacles);
-            warnings.extend(remarks.map(|remark| format!("{note}: {remark}")));
+            warnings.extend(report.remarks().iter().map(|remark| format!("{note}: {remark}")));
         }
         let missed = reports.iter().filter(|own| !own.reached).map(|own| own.note).collect();
         Self { best, partials, missed, warnings }

@@ -65,6 +65,11 @@ impl Ensemble {
         notes.get(notes.len() / 2).map(|playable| playable.design)
     }
 
+    /// The first body that it has for a note.
+    pub fn design_of(&self, note: crate::Note) -> Option<&Design> {
+        self.sets.iter().flat_map(Set::playable).find(|own| own.note == note).map(|own| own.design)
+    }
+
     /// Its own effects, with any that they lack taken from its middle note.
     pub fn all_effects(&self) -> Effects {
         self.effects.clone().or(self.middle_design().map(Design::effects).unwrap_or_default())

@@ -81,6 +81,10 @@ fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
         if number_ui(ui, "Resistance", &mut resistance, limits::RESISTANCE_N_S_M, "N·s/m") {
             mount.resistance_n_s_m = Some(resistance);
         }
+        let about = "It is the green ring. Off the note's nodal lines, it shortens the note.";
+        if mount.at.is_some() && ui.button("Move it to the strike").on_hover_text(about).clicked() {
+            (mount.at, mount.part) = (Some(struck.at.clone()), struck.part);
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
         && (design.body.sheet().is_some() || matches!(design.body, Body::Solid(_)))
     {
         let mut degrees = design.grain_deg.unwrap_or(0.0);
-        if number_ui(ui, "Grain", &mut degrees, -360.0..=360.0, "°") {
+        if number_ui(ui, "Grain", &mut degrees, limits::ANGLE_DEG, "°") {
             design.grain_deg = (degrees != 0.0).then_some(degrees);
         }
     }

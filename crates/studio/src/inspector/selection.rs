@@ -24,9 +24,18 @@ pub(super) struct Selection<'a> {
 impl Selection<'_> {
     /// The plan goes out of date with the first change, so each branch makes at most one.
     pub(super) fn ui(&mut self, ui: &mut Ui, pattern: &mut Pattern) {
-        if self.sketch.tool == Tool::Slit {
+        if matches!(self.sketch.tool, Tool::Slit | Tool::Tongue) {
             section_ui(ui, "Next slit");
             length_ui(ui, "Slit width", &mut self.sketch.slit_mm, 0.1..=100.0, self.inches);
+            if self.sketch.tool == Tool::Tongue {
+                length_ui(
+                    ui,
+                    "Tongue width",
+                    &mut self.sketch.tongue_mm,
+                    0.5..=2000.0,
+                    self.inches,
+                );
+            }
             return;
         }
         let whole = Handle::Whole(FigureId::default());

@@ -1,4 +1,4 @@
-//! Adding a set, remaking bodies and exporting, each of which needs solves.
+//! Adding a set, remaking bodies and exporting the mix, each of which needs solves.
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use eigentone_workflow::{
 
 use super::Music;
 use crate::errand::Errand;
+use crate::exporting::Export;
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::work::{Filed, Work};
@@ -29,7 +30,6 @@ pub(super) enum News {
     Set(Box<Set>, Option<String>),
     /// Before and after, and the bodies that were sought, if any were.
     Remade(Box<[Ensemble; 2]>, Option<Vec<Remade>>),
-    Exported(PathBuf, PlayReport),
 }
 
 /// What can be done to a whole ensemble.
@@ -89,22 +89,30 @@ impl Music {
         });
     }
 
-    pub(crate) fn export(&mut self, output: PathBuf, stems: Option<Stems>) {
+    pub(crate) fn export(&self, output: PathBuf, stems: Option<Stems>) -> impl Export + use<> {
         let (path, ensemble, (name, score)) =
             (self.work.source(), self.work.contents.clone(), self.score.clone());
-        self.chores.add(move |job| {
+        move |job: Job<'_>| {
             ensemble.validate()?;
             let recording = Recording { path: Some(output.clone()), ..Recording::default() };
             let options = PlayOptions { stems, ..PlayOptions::default() };
-            workflow::played(
+            let PlayReport { recorded, warnings, .. } = workflow::played(
                 (Path::new(&name), &score),
                 (&path, ensemble),
                 &options,
                 &recording,
                 job,
-            )
-            .map(|report| News::Exported(output, report))
-        });
+            )?;
+            let stems = match recorded.stems.len() {
+                0 => String::new(),
+                1 => " and its stem".into(),
+                count => format!(" and {count} stems"),
+            };
+            Ok((
+                format!("Exported {}{stems}, {:.1} s", output.display(), recorded.seconds),
+                warnings,
+            ))
+        }
     }
 
     pub(super) fn follow_chores(&mut self, session: &Session, notice: &mut Notice) {
@@ -147,14 +155,6 @@ impl Music {
                     ),
                 };
                 (words, remade.iter().flatten().filter_map(Remade::warning).collect())
-            }
-            News::Exported(path, PlayReport { recorded, warnings, .. }) => {
-                let stems = match recorded.stems.len() {
-                    0 => String::new(),
-                    1 => " and its stem".into(),
-                    count => format!(" and {count} stems"),
-                };
-                (format!("Exported {}{stems}, {:.1} s", path.display(), recorded.seconds), warnings)
             }
         }
     }

@@ -8,8 +8,9 @@ use eframe::egui::{
 };
 use eigentone_model::{Design, Note, Override, Strike, library};
 use eigentone_music::Source;
-use eigentone_workflow::editing::Opened;
-use eigentone_workflow::ensemble::{Solo, Standing, anchor_design};
+use eigentone_workflow::anchor_design;
+use eigentone_workflow::editing::{Found, Opened};
+use eigentone_workflow::ensemble::{Solo, Standing};
 
 use super::figure::Figure;
 use super::limits::{self, toggle};
@@ -218,9 +219,9 @@ impl Music {
         if ui.button("Open in Design").clicked() {
             let remark =
                 Some("This is a copy. In Music, \"Take from Design\" puts it back.".into());
-            self.wish = Some(Wish::Intend(Intent::Take(
+            self.wish = Some(Wish::Intend(Intent::Take(Found::Design(
                 Opened { contents: member.design.clone(), path: None, remark }.into(),
-            )));
+            ))));
         }
         if ui
             .button("Take from Design")

@@ -24,8 +24,9 @@ use eigentone_model::{Ensemble, Note};
 use eigentone_music::{Origin, Score, Source};
 use eigentone_workflow::{Error, editing};
 
+use crate::commands::Command;
 use crate::dialogs::Purpose;
-use crate::filing::{Command, Intent};
+use crate::filing::Intent;
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::work::Work;

@@ -8,8 +8,8 @@ use eigentone_workflow::presets::SCORES;
 
 use super::roll::clock;
 use super::{Music, Wish};
+use crate::commands::Command;
 use crate::dialogs::Purpose;
-use crate::filing::Command;
 use crate::notice::Notice;
 use crate::theme;
 

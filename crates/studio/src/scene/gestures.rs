@@ -72,11 +72,16 @@ impl Stage {
             let own @ Pose { at_mm, angle } = pose.unwrap_or(Pose::first(thing, timbre.size_mm));
             let off = (Rotation2::new(-angle) * (at - Mm::from(at_mm))).abs();
             let outside = off - Mm::new(timbre.size_mm, thing.thickness_mm()) / 2.0;
-            Some((outside.max(), index, own, pose.is_some())).filter(|own| own.0 < reach_mm)
+            Some((outside.max(), index, own, pose.is_some(), thing)).filter(|own| own.0 < reach_mm)
         });
         let nearest = apart.min_by(|a, b| a.0.total_cmp(&b.0));
-        let picked = nearest.and_then(|(_, index, pose, is_on)| {
-            Some((index, self.work.contents.things.get(index)?, pose, is_on))
+        let picked = nearest.and_then(|(_, index, pose, is_on, shown)| {
+            // While the scene has a fault, an earlier one is shown, whose things may be numbered otherwise.
+            let things = &self.work.contents.things;
+            let is_alike = things.len() == self.glimpse.poses.len();
+            let index =
+                if is_alike { index } else { things.iter().position(|own| own == shown)? };
+            Some((index, &things[index], pose, is_on && is_alike))
         });
         self.selected = picked.map(|own| own.0);
         match picked {

@@ -139,7 +139,7 @@ fn motion_ui(ui: &mut Ui, thing: &mut Thing, inches: bool) {
     for (mm, label) in thing.at_mm.iter_mut().zip(["Across", "Up"]) {
         length_ui(ui, label, mm, reach.clone(), inches);
     }
-    given_ui(ui, "Angle", (&mut thing.angle_deg, 0.0), -360.0..=360.0, "°");
+    given_ui(ui, "Angle", (&mut thing.angle_deg, 0.0), limits::ANGLE_DEG, "°");
     let bounce = thing.bounce();
     given_ui(ui, "Bounce", (&mut thing.bounce, bounce), limits::BOUNCE, "");
     given_ui(ui, "Appears at", (&mut thing.start_s, 0.0), 0.0..=*limits::SCENE_S.end(), "s");

@@ -17,13 +17,12 @@ use eframe::egui::{
 use eigentone_model::{Scene, ThingKind};
 use eigentone_scene::{Cast, Glimpse, Live, Move};
 use eigentone_sketch::Mm;
-use eigentone_workflow::Recording;
 use eigentone_workflow::presets::SCENES;
-use eigentone_workflow::scene::{Caster, SceneReport, performed};
+use eigentone_workflow::scene::{Caster, performed};
+use eigentone_workflow::{Job, Recording};
 
 use crate::dialogs::Purpose;
-use crate::errand::Errand;
-use crate::notice::Notice;
+use crate::exporting::Export;
 use crate::session::Session;
 use crate::sketch::Viewport;
 use crate::work::{Filed, Work};
@@ -52,13 +51,11 @@ pub(crate) struct Stage {
     selected: Option<usize>,
     grab: Option<Grab>,
     viewport: Option<Viewport>,
-    export: Option<Errand<(PathBuf, SceneReport)>>,
 }
 
 impl Stage {
     pub(crate) fn new(context: &Context, work: Work<Scene>) -> Self {
-        let (cast, fault, live, glimpse, is_playing, selected, grab, viewport, export) =
-            Default::default();
+        let (cast, fault, live, glimpse, is_playing, selected, grab, viewport) = Default::default();
         let context = context.clone();
         let (caster, tool) = (Caster::new(move || context.request_repaint()), ThingKind::Ball);
         Self {
@@ -73,13 +70,12 @@ impl Stage {
             selected,
             grab,
             viewport,
-            export,
         }
     }
 
     /// In place of the present scene.
     pub(crate) fn take_up(&mut self, context: &Context, work: Work<Scene>) {
-        *self = Self { export: self.export.take(), ..Self::new(context, work) };
+        *self = Self::new(context, work);
     }
 
     /// Whether what is drawn is not yet the scene as it stands.
@@ -93,21 +89,7 @@ impl Stage {
     }
 
     /// Takes in what has changed. Nothing is solved or moved while another workspace is shown.
-    pub(crate) fn follow(
-        &mut self,
-        session: &mut Session,
-        notice: &mut Notice,
-        (is_shown, is_settled): (bool, bool),
-    ) {
-        if let Some(news) = self.export.as_ref().and_then(|errand| errand.news.try_recv().ok()) {
-            self.export = None;
-            match news {
-                Ok((path, report)) => {
-                    notice.report(format!("Wrote {}", path.display()), report.warnings)
-                }
-                Err(error) => notice.warn(error),
-            }
-        }
+    pub(crate) fn follow(&mut self, session: &mut Session, (is_shown, is_settled): (bool, bool)) {
         if is_settled {
             self.work.settle();
         }
@@ -145,13 +127,13 @@ impl Stage {
     }
 
     /// Writes the scene from its start, for its own length.
-    pub(crate) fn export(&mut self, context: &Context, session: &Session, output: PathBuf) {
+    pub(crate) fn export(&self, output: PathBuf) -> impl Export + use<> {
         let (path, scene) = (self.work.source(), self.work.contents.clone());
-        self.export =
-            Some(Errand::start(context, session.solver().compute.clone(), move |job, _| {
-                let recording = Recording { path: Some(output.clone()), ..Recording::default() };
-                performed((&path, &scene), &recording, job).map(|report| (output, report))
-            }));
+        move |job: Job<'_>| {
+            let recording = Recording { path: Some(output.clone()), ..Recording::default() };
+            let report = performed((&path, &scene), &recording, job)?;
+            Ok((format!("Wrote {}", output.display()), report.warnings))
+        }
     }
 
     /// Returns whether an export was asked for.
@@ -172,12 +154,7 @@ impl Stage {
         let Glimpse { time_s, collisions, .. } = self.glimpse;
         ui.label(theme::faint(format!("{time_s:.1} s   Collisions: {collisions}")));
         let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            self.export.take_if(|errand| errand.ui(ui));
-            self.export.is_none()
-                && ui
-                    .button("Export WAV…")
-                    .on_hover_text("From its start, for its own length")
-                    .clicked()
+            ui.button("Export WAV…").on_hover_text("From its start, for its own length").clicked()
         });
         right.inner
     }

@@ -100,7 +100,7 @@ impl Sketch {
                 self.points.push(self.snapped(gesture, plan, pointer, None));
                 Ok(())
             }
-            (Tool::Rectangle | Tool::Circle | Tool::Slit, _) => {
+            (Tool::Rectangle | Tool::Circle | Tool::Slit | Tool::Tongue, _) => {
                 // Two clicks do as well as a drag.
                 let start = gesture.button(true).filter(|_| self.points.is_empty());
                 self.points.extend(start.map(|point| self.snapped(gesture, plan, point, None)));
@@ -262,14 +262,18 @@ impl Sketch {
             Tool::Rectangle => Stroke::Rectangle(ends),
             Tool::Circle => Stroke::Circle(ends),
             Tool::Slit => Stroke::Slit(ends, self.slit_mm),
+            Tool::Tongue => {
+                Stroke::Tongue { ends, width_mm: self.tongue_mm, slit_mm: self.slit_mm }
+            }
             Tool::Polygon => Stroke::Polygon(points.into()),
             _ => Stroke::Curve(points.into()),
         };
-        let role = if self.tool == Tool::Slit || matches!(body, Body::Solid(_)) {
-            Role::Cut
-        } else {
-            self.role
-        };
+        let role =
+            if matches!(self.tool, Tool::Slit | Tool::Tongue) || matches!(body, Body::Solid(_)) {
+                Role::Cut
+            } else {
+                self.role
+            };
         let under = self.drawing.as_ref().and_then(|drawing| drawing.plan.part_at(ends[0]));
         Some((
             stroke,

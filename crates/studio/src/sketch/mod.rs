@@ -23,6 +23,7 @@ pub(crate) struct Sketch {
     pub(crate) selected: Option<Handle>,
     pub(crate) is_mirrored: bool,
     pub(crate) slit_mm: f64,
+    pub(crate) tongue_mm: f64,
     /// Whether it shows a proposal, which cannot be edited.
     pub(crate) is_locked: bool,
     role: Role,
@@ -47,6 +48,7 @@ impl Default for Sketch {
             selected: None,
             is_mirrored: false,
             slit_mm: 2.0,
+            tongue_mm: 25.0,
             is_locked: false,
             role: Role::Cut,
             snaps: true,
@@ -65,8 +67,8 @@ impl Default for Sketch {
 impl Sketch {
     /// Forgets the last design, and keeps the user's choices.
     pub(crate) fn restart(&mut self) {
-        let Self { is_mirrored, slit_mm, snaps, has_dragged, .. } = *self;
-        *self = Self { is_mirrored, slit_mm, snaps, has_dragged, ..Self::default() };
+        let Self { is_mirrored, slit_mm, tongue_mm, snaps, has_dragged, .. } = *self;
+        *self = Self { is_mirrored, slit_mm, tongue_mm, snaps, has_dragged, ..Self::default() };
     }
 
     /// Whether the body is better shown above its view than beside it.

@@ -17,17 +17,19 @@ pub(crate) enum Tool {
     Polygon,
     Curve,
     Slit,
+    Tongue,
     Fix(Fixture),
 }
 
 /// Each with its name, and how it is used.
-const TOOLS: [(Tool, &str, &str); 9] = [
+const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Select, "Select", "Drag a point, a side or a hole. Double-click a side to add a point."),
     (Tool::Rectangle, "Rectangle", "Drag from corner to corner"),
     (Tool::Circle, "Circle", "Drag from the centre"),
     (Tool::Polygon, "Polygon", "Click each corner, and the last again to finish"),
     (Tool::Curve, "Smooth curve", "Click points on the curve, and the last again to finish"),
     (Tool::Slit, "Slit", "Drag along the cut; it may start outside the edge"),
+    (Tool::Tongue, "Tongue", "Drag from its root to its tip"),
     (Tool::Fix(Fixture::Hold(Grip::Clamped)), "Clamp", "Click a side or a spot to hold it fast"),
     (
         Tool::Fix(Fixture::Hold(Grip::Pinned)),
@@ -44,6 +46,7 @@ impl Tool {
 
     pub(super) fn serves(self, body: &Body) -> bool {
         match (self, body) {
+            (Self::Tongue, _) => body.sheet().is_some(),
             (Self::Select, _) | (Self::Circle, Body::Solid(_)) | (_, Body::Revolved(_)) => true,
             (Self::Fix(_), _) => body.has_shape(),
             _ => body.sheet().is_some(),
@@ -75,6 +78,16 @@ impl Tool {
                         .collect::<Vec<_>>(),
                 );
             }
+            Self::Tongue => closed(&[
+                [-6.0, 7.0],
+                [-6.0, -7.0],
+                [6.0, -7.0],
+                [6.0, 7.0],
+                [3.0, 7.0],
+                [3.0, -4.0],
+                [-3.0, -4.0],
+                [-3.0, 7.0],
+            ]),
             Self::Slit => closed(&[[-7.0, 4.5], [4.5, -7.0], [7.0, -4.5], [-4.5, 7.0]]),
             Self::Fix(Fixture::Hold(Grip::Clamped)) => {
                 painter.rect_filled(
@@ -139,7 +152,7 @@ impl Sketch {
         }
         ui.toggle_value(&mut self.snaps, "Snap")
             .on_hover_text("Snap to the grid and into line with other points; hold Alt not to");
-        if matches!(self.tool, Tool::Select | Tool::Fix(_) | Tool::Slit)
+        if matches!(self.tool, Tool::Select | Tool::Fix(_) | Tool::Slit | Tool::Tongue)
             || matches!(body, Body::Solid(_))
         {
             self.viewport.take_if(|_| {

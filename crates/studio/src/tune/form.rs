@@ -31,11 +31,11 @@ pub(super) struct Form {
     search: Search,
     least_mm: Option<f64>,
     stretch_cents: f64,
-    in_air: bool,
+    pub(super) in_air: bool,
     avoids_clashes: bool,
     floor_mm: Option<f64>,
     cutter_mm: Option<f64>,
-    margin_cents: f64,
+    pub(super) margin_cents: f64,
     a4_hz: Option<f64>,
     beat_hz: f64,
     scale: String,
@@ -102,7 +102,7 @@ impl Form {
             );
         }
         CollapsingHeader::new("The workshop").show_unindented(ui, |ui| {
-            number_ui(ui, "Leave sharp", &mut self.margin_cents, -1200.0..=1200.0, "cents");
+            number_ui(ui, "Leave sharp", &mut self.margin_cents, limits::MARGIN_CENTS, "cents");
             optional_ui(ui, "Allow for a cutter", &mut self.cutter_mm, 3.0, |ui, mm| {
                 length_ui(ui, "Its radius", mm, limits::SIZE_MM, false);
             });
@@ -136,8 +136,8 @@ impl Form {
             if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
                 self.a4_hz = Some(a4_hz);
             }
-            number_ui(ui, "Stretch", &mut self.stretch_cents, -100.0..=100.0, "cents");
-            number_ui(ui, "Beat", &mut self.beat_hz, -100.0..=100.0, "Hz");
+            number_ui(ui, "Stretch", &mut self.stretch_cents, limits::STRETCH_CENTS, "cents");
+            number_ui(ui, "Beat", &mut self.beat_hz, limits::BEAT_HZ, "Hz");
             text_ui(ui, "Scale", &mut self.scale, "a .scl file");
             text_ui(ui, "Keymap", &mut self.keymap, "a .kbm file");
         });
@@ -170,7 +170,7 @@ impl Form {
             vary: (!self.varied.is_empty()).then(|| varied.collect()).transpose()?,
             search: self.search,
             least_mm: self.least_mm,
-            margin_cents: self.margin_cents,
+            margins_cents: vec![self.margin_cents],
             in_air: self.in_air,
             moves_strike: true,
             avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),

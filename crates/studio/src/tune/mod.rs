@@ -39,7 +39,7 @@ pub(crate) struct TunePanel {
     /// How sharp each partial was at each step.
     steps: Vec<Vec<f64>>,
     outcome: Outcome,
-    set: Option<Set>,
+    set: Option<BuiltRange>,
 }
 
 /// What an errand has to tell.
@@ -64,7 +64,7 @@ enum Outcome {
 }
 
 /// A range of notes, and what it was built from.
-struct Set {
+struct BuiltRange {
     members: Vec<Member>,
     report: BuildReport,
     blank: Design,
@@ -92,8 +92,13 @@ impl TunePanel {
 
     /// Takes the errand's news. Any change to the design ends what was started from it.
     pub(crate) fn follow(&mut self, design: &Design, notice: &mut Notice) {
-        if self.base.take_if(|base| !base.rings_like(design)).is_some() {
+        if let Some(base) = &mut self.base {
+            (base.sound, base.view) = (design.sound.clone(), design.view);
+        }
+        if self.base.take_if(|base| base != design).is_some() {
             self.forget();
+        } else if self.proposal.is_some() {
+            self.base.get_or_insert_with(|| design.clone());
         }
         let news: Vec<_> = self.errand.iter().flat_map(|errand| errand.news.try_iter()).collect();
         for news in news {
@@ -111,7 +116,8 @@ impl TunePanel {
                 Ok(News::Advised(report)) => (None, Outcome::Advised(report)),
                 Ok(News::Built(members, report)) => {
                     let (blank, form, path) = (design.clone(), self.form.clone(), String::new());
-                    self.set = Some(Set { members, report, blank, form, is_current: true, path });
+                    self.set =
+                        Some(BuiltRange { members, report, blank, form, is_current: true, path });
                     (None, Outcome::Built)
                 }
                 Err(error) => {
@@ -128,6 +134,12 @@ impl TunePanel {
         if let Some(set) = &mut self.set {
             set.is_current = set.blank.rings_like(design) && set.form == self.form;
         }
+    }
+
+    /// For another design. What was said of the last piece is not true of this one.
+    pub(crate) fn restart(&mut self) {
+        self.forget();
+        (self.base, self.mass_g, self.recording, self.form.margin_cents) = Default::default();
     }
 
     fn forget(&mut self) {
@@ -209,6 +221,7 @@ impl TunePanel {
             } else if ui.add(Button::new("Accept").selected(true)).clicked() {
                 *design = self.proposal.take().unwrap_or(design.clone());
                 self.base = Some(design.clone());
+                self.form.in_air |= matches!(&self.outcome, Outcome::Calibrated(own) if own.in_air);
             } else if ui.button("Revert").clicked() {
                 self.proposal = None;
                 if !matches!(self.outcome, Outcome::Built) {
@@ -226,6 +239,10 @@ impl TunePanel {
         let range_hint = format!("{note_hint}..{above}");
         text_ui(ui, "Note", &mut self.note, &note_hint);
         self.form.ui(ui, design, session);
+        if self.form.margin_cents != 0.0 {
+            let margin = format!("Every note is left {:+} cents off.", self.form.margin_cents);
+            ui.colored_label(theme::AMBER, margin);
+        }
         let tunes = ui
             .button("Tune it")
             .on_hover_text("A list of notes, as C4,E4,G4, tunes its lowest modes")
@@ -269,13 +286,11 @@ impl TunePanel {
                 self.form.options(design, session)?;
             let is_named =
                 !self.note.trim().is_empty() || ratios.is_some() || design.contacts.is_empty();
-            let note = is_named.then_some((
-                form::pitches(&self.note, &note_hint)?[0],
-                ratios.unwrap_or(vec![1.0]),
-            ));
+            let notes = if is_named { form::pitches(&self.note, &note_hint)? } else { Vec::new() };
             let options = AdviseOptions {
                 measurement,
-                note,
+                notes,
+                ratios,
                 partials: None,
                 floor_mm,
                 temperament,

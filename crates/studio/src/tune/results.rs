@@ -6,20 +6,21 @@ use eframe::egui::{
     Align2, Button, Color32, Grid, Rect, RichText, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
     lerp, pos2, vec2,
 };
-use eigentone_model::{Design, in_figures};
-use eigentone_workflow::{CalibrateReport, NoteReport, editing};
+use eigentone_model::{Design, Ensemble, in_figures};
+use eigentone_workflow::{CalibrateReport, Figure, NoteReport, editing};
 
-use super::{Outcome, Set, TunePanel};
+use super::{BuiltRange, Outcome, TunePanel};
 use crate::notice::Notice;
 use crate::theme;
 
 const COLOURS: [Color32; 5] = [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
 
 impl TunePanel {
-    pub(crate) fn results_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
+    /// Returns a range that is to be opened in Music.
+    pub(crate) fn results_ui(&mut self, ui: &mut Ui, notice: &mut Notice) -> Option<Ensemble> {
         ui.spacing_mut().item_spacing.y = 2.0;
         match (&self.outcome, &mut self.set) {
-            (Outcome::Built, Some(set)) => set_ui(ui, set, &mut self.proposal, notice),
+            (Outcome::Built, Some(set)) => return set_ui(ui, set, &mut self.proposal, notice),
             (Outcome::Advised(report), _) => super::next_cut::ui(ui, report),
             (Outcome::Calibrated(report), _) => calibration_ui(ui, report),
             (Outcome::None, _) if self.steps.is_empty() => {
@@ -49,6 +50,7 @@ impl TunePanel {
                 }
             }),
         }
+        None
     }
 }
 
@@ -120,6 +122,11 @@ fn note_ui(ui: &mut Ui, report: &NoteReport) {
         );
         ui.label(RichText::new(line).color(colour));
     }
+    let figure = |own: &Figure| format!("{} {} {}", own.name, in_figures(own.value, 5), own.unit);
+    let length = report.length_mm.map(|mm| format!("length {mm:.2} mm"));
+    ui.label(
+        length.into_iter().chain(report.figures.iter().map(figure)).collect::<Vec<_>>().join(", "),
+    );
     for remark in report.remarks() {
         ui.label(theme::faint(remark));
     }
@@ -131,6 +138,11 @@ fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
             .warnings
             .iter()
             .for_each(|warning| _ = ui.label(RichText::new(warning).color(theme::RED)));
+        if report.in_air {
+            ui.label(theme::faint(
+                "The air is taken out of these, so from now on it is tuned in air.",
+            ));
+        }
         ui.horizontal_top(|ui| {
             Grid::new("partials").min_row_height(16.0).show(ui, |ui| {
                 for own in &report.partials {
@@ -163,16 +175,21 @@ fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
     });
 }
 
-fn set_ui(ui: &mut Ui, set: &mut Set, shown: &mut Option<Design>, notice: &mut Notice) {
+fn set_ui(
+    ui: &mut Ui,
+    set: &mut BuiltRange,
+    shown: &mut Option<Design>,
+    notice: &mut Notice,
+) -> Option<Ensemble> {
     let (notes, tuned) =
         (&set.report.notes, set.report.notes.iter().filter(|note| note.reached).count());
-    ui.horizontal(|ui| {
+    let heading = ui.horizontal_wrapped(|ui| {
         ui.label(if set.is_current {
             format!("{tuned} of {} tuned. Click one to hear it.", notes.len())
         } else {
             "Out of date: the design or the settings have changed.".into()
         });
-        ui.add(TextEdit::singleline(&mut set.path).hint_text("set.json").desired_width(180.0))
+        ui.add(TextEdit::singleline(&mut set.path).hint_text("set.json").desired_width(120.0))
             .accessible_name("The set's file");
         let path = Path::new(if set.path.trim().is_empty() { "set.json" } else { set.path.trim() });
         if ui.button(if path.exists() { "Replace that file" } else { "Save the set" }).clicked() {
@@ -181,6 +198,7 @@ fn set_ui(ui: &mut Ui, set: &mut Set, shown: &mut Option<Design>, notice: &mut N
                 Err(error) => notice.warn(error),
             }
         }
+        ui.button("Open in Music").on_hover_text("By itself, to play it or export it").clicked()
     });
     ui.add_space(4.0);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -188,6 +206,7 @@ fn set_ui(ui: &mut Ui, set: &mut Set, shown: &mut Option<Design>, notice: &mut N
             for (member, report) in set.members.iter().zip(notes) {
                 let (verdict, colour) = match (set.is_current, report.reached) {
                     (false, _) => ("out of date", theme::FAINT),
+                    (true, true) if !report.clashes.is_empty() => ("may beat", theme::AMBER),
                     (true, true) => ("tuned", theme::GREEN),
                     (true, false) => ("missed", theme::RED),
                 };
@@ -201,4 +220,6 @@ fn set_ui(ui: &mut Ui, set: &mut Set, shown: &mut Option<Design>, notice: &mut N
             }
         });
     });
+    let name = set.blank.name.clone().unwrap_or("range".into());
+    heading.inner.then(|| Ensemble::of_one_set(name, set.members.clone()))
 }

@@ -17,7 +17,7 @@ use eframe::egui::{
 };
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::DeviceType;
-use eigentone_model::{Body, Design, Strike, View as Layers};
+use eigentone_model::{Body, Design, Strike, View as Layers, in_figures};
 
 use crate::session::Session;
 use crate::theme;
@@ -233,6 +233,9 @@ impl View {
             painter.circle_filled(tail, 4.0, Color32::WHITE);
             theme::strike_mark(painter, tip);
         }
+        for at in instrument.mounts_m().map(|place_m| lens.on_screen(model.scaled(place_m))) {
+            painter.circle_stroke(at, 9.0, Stroke::new(2.0, theme::GREEN));
+        }
         let are_ears_placed = design.sound.as_ref().is_some_and(|sound| sound.ears_mm.is_some());
         for (ear_m, (side, anchor)) in instrument
             .ears_m()
@@ -258,7 +261,8 @@ impl View {
                     * design.view.unwrap_or_default().motion.exposure as f32
                     * model.radius_m as f32
                     / self.reference_m;
-                let [motion_um, times] = [self.motion_m * 1e6, times].map(roughly);
+                let [motion_um, times] =
+                    [self.motion_m * 1e6, times].map(|own| in_figures(own.into(), 2));
                 format!("Moving about {motion_um} µm, drawn × {times}")
             }
             Showing::Sounding => "At rest".into(),
@@ -280,9 +284,4 @@ impl View {
             theme::hint(painter, "Click the body to strike it", theme::AMBER);
         }
     }
-}
-
-/// To two figures.
-fn roughly(value: f32) -> f64 {
-    format!("{value:.1e}").parse().unwrap_or_default()
 }

@@ -42,7 +42,8 @@ fn a_ball_is_dropped_on_a_bar_and_heard_and_the_scene_is_saved() {
     });
     person.press(Modifiers::COMMAND, Key::S);
     person.give_path("drop.json");
-    let saved = editing::open_scene(&folder.path().join("drop.json")).unwrap().unwrap().contents;
+    let saved =
+        editing::find(&folder.path().join("drop.json")).unwrap().into_scene().unwrap().contents;
     assert_eq!(
         saved.things.iter().map(|own| own.kind).collect::<Vec<_>>(),
         [ThingKind::Bar, ThingKind::Ball]

@@ -118,3 +118,22 @@ fn a_stopped_search_never_says_tuned() {
     person.click("Stop");
     assert!(person.sees("Stopped, and not tuned") && person.sees("Revert"));
 }
+
+#[test]
+fn a_ranges_note_and_its_margin_stay_with_their_design_and_the_range_opens_in_music() {
+    let (_folder, mut person) = start();
+    person.click("Tune");
+    person.click("The workshop");
+    person.fill(Role::SpinButton, "Leave sharp", "20");
+    person.fill(Role::TextInput, "Notes", "A4");
+    person.click("Build them");
+    person.wait_until(|person| person.sees("A4 tuned") && person.sees("+20 cents off"));
+    person.click("Open in Music");
+    assert_eq!(person.studio().ensemble().sets[0].members.len(), 1);
+
+    person.click("Tune");
+    person.click("A4 tuned");
+    assert!(person.sees("Accept"));
+    person.press(Modifiers::COMMAND, Key::N);
+    assert!(!person.sees("Accept") && !person.sees("cents off"));
+}

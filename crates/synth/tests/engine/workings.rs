@@ -406,3 +406,25 @@ fn a_live_engine_lets_the_oldest_go_when_it_has_too_much_to_do() {
     let is_ringing: Vec<_> = (0..128).map(|voice| engine.energy(voice) > 0.0).collect();
     assert!(is_ringing.is_sorted() && !is_ringing[0] && is_ringing[64]);
 }
+
+#[test]
+fn engines_side_by_side_keep_no_more_than_one_would() {
+    let voices: Vec<_> = (0..128).map(|key| wire(100.0 + f64::from(key)).voice()).collect();
+    let ringing = |count: usize| {
+        let mut engines: Vec<_> =
+            (0..count).map(|_| Engine::new(&voices, Settings::live(RATE_HZ))).collect();
+        for hop in 0..200 {
+            Engine::share_budget(&mut engines, |own| own);
+            for engine in &mut engines {
+                let mut strikes =
+                    (hop < 128).then(|| Strike::new(0, hop, TAP)).into_iter().peekable();
+                engine.render(&mut strikes, &mut [[0.0; 2]; 128]);
+            }
+        }
+        engines
+            .iter()
+            .map(|own| (0..128).filter(|&voice| own.energy(voice) > 0.0).count())
+            .sum::<usize>()
+    };
+    assert!(ringing(1) > 32 && ringing(3) <= ringing(1) + 1);
+}

@@ -18,12 +18,13 @@ pub enum Dimension {
     Undercut,
     Holes,
     Slits,
+    Roots,
     Profile,
     Outline,
     Masses,
 }
 
-pub(super) const NAMED: [(Dimension, &str); 12] = [
+pub(super) const NAMED: [(Dimension, &str); 13] = [
     (Dimension::Length, "length"),
     (Dimension::Width, "width"),
     (Dimension::Height, "height"),
@@ -33,6 +34,7 @@ pub(super) const NAMED: [(Dimension, &str); 12] = [
     (Dimension::Undercut, "undercut"),
     (Dimension::Holes, "holes"),
     (Dimension::Slits, "slits"),
+    (Dimension::Roots, "roots"),
     (Dimension::Profile, "profile"),
     (Dimension::Outline, "outline"),
     (Dimension::Masses, "masses"),

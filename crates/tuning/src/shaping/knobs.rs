@@ -4,7 +4,7 @@
 use eigentone_model::{Body, Contour, Design, Invalid, Section};
 use eigentone_sketch::Chain;
 
-use super::slits::{is_slit, notches};
+use super::slits::{is_slit, length_mm, notches};
 use super::{Dimension, Varied};
 
 const USUAL_FACTOR: f64 = 4.0;
@@ -109,8 +109,9 @@ pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<
                 format!("give the {dimension} more than 0 to start from"),
             ));
         }
-        let bounds =
-            bounds.map_or([USUAL_FACTOR.recip(), USUAL_FACTOR], |ends| ends.map(|end| end / own));
+        // A cut that has been made can only grow.
+        let least = if dimension == Dimension::Roots { 1.0 } else { USUAL_FACTOR.recip() };
+        let bounds = bounds.map_or([least, USUAL_FACTOR], |ends| ends.map(|end| end / own));
         for what in whats {
             if knobs.iter().all(|knob| knob.what != what) {
                 knobs.push(Knob { what, dimension, bounds: bounds.map(f64::ln), figure });
@@ -118,6 +119,29 @@ pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<
         }
     }
     if knobs.is_empty() { Err(Invalid::new("vary", "names no dimension")) } else { Ok(knobs) }
+}
+
+impl Knob {
+    /// What it has become in a design, if it is one of several slits or masses.
+    pub(super) fn own_figure(
+        &self,
+        design: &Design,
+        part: usize,
+    ) -> Option<(String, f64, &'static str)> {
+        let (name, index, value, unit) = match self.what {
+            What::Slit(Some(hole)) => ("slit", hole, length_mm(&holes(design, part)[hole]), "mm"),
+            What::Notch(notch) => {
+                let notches = notches(&design.body.sheet()?.part(part)?.outline);
+                ("notch", notch, notches.get(notch)?.depth_mm.norm(), "mm")
+            }
+            What::Mass(mass) if self.figure.is_none() => {
+                let mut own = design.masses.iter().filter(|own| own.part.unwrap_or(0) == part);
+                ("mass", mass, own.nth(mass)?.mass_g, "g")
+            }
+            _ => return None,
+        };
+        Some((format!("{name} no. {}", index + 1), value, unit))
+    }
 }
 
 fn meaning(
@@ -191,7 +215,7 @@ fn meaning(
             (vec![What::Tension], Some((tension, "N/m")))
         }
         (_, Some(_), Dimension::Holes) => each_hole(false, What::Hole),
-        (_, Some((_, own)), Dimension::Slits) => {
+        (_, Some((_, own)), Dimension::Slits | Dimension::Roots) => {
             let notches = (0..notches(&own.outline).len()).map(What::Notch);
             (each_hole(true, What::Slit).0.into_iter().chain(notches).collect(), None)
         }

@@ -91,6 +91,8 @@ pub struct Shaped {
     pub partials: Vec<TunedPartial>,
     /// Each dimension that is one figure: what it has become, and its unit.
     pub figures: Vec<(Dimension, f64, &'static str)>,
+    /// The same for each slit, notch and mass that was varied, by its number from 1.
+    pub each: Vec<(String, f64, &'static str)>,
     /// For a miss, what was in the way.
     pub obstacles: Vec<String>,
     /// For each partial, the least and the most that any solve gave it, coarse ones included.
@@ -317,6 +319,11 @@ impl<'a> Shaper<'a> {
         );
         Shaped {
             figures: each().filter_map(figure).collect(),
+            each: self
+                .knobs
+                .iter()
+                .filter_map(|knob| knob.own_figure(&trial.design, self.part))
+                .collect(),
             obstacles: if aim.is_met(&trial) { Vec::new() } else { obstacles },
             design: trial.design.clone(),
             solved: trial.solved.clone(),

@@ -1,12 +1,14 @@
 //! Finding slits, and making them longer with their kerf as it was.
 
 use eigentone_model::Contour;
-use eigentone_sketch::{Bend, Chain, Mm};
+use eigentone_sketch::{Bend, Chain, Mm, Piece};
 
 use super::contours::{measures, moved};
 
 /// A cut that is on average narrower than this share of its length is a slit.
 const SLENDER: f64 = 0.12;
+/// A tongue is at least this share of its length wide.
+const TIP_LEAN: f64 = 0.02;
 /// Between a notch's two sides there are at most this many pieces.
 const TIP_PIECES: usize = 3;
 
@@ -15,23 +17,52 @@ pub(super) fn is_slit(hole: &Contour) -> bool {
     area_mm2.abs() < SLENDER * (perimeter_mm / 2.0).powi(2)
 }
 
-/// A slit made longer by a factor, along its longest side, with its kerf as it was. Each end takes a
-/// share by the room that it has within `bounds`.
-pub(super) fn lengthened(slit: &Contour, factor: f64, [low, high]: [Mm; 2]) -> Contour {
+/// The direction of its longest side.
+fn way_of(slit: &Chain) -> Mm {
+    let sides = slit.0.iter().map(|piece| piece.to - piece.from);
+    sides.max_by(|a, b| a.norm().total_cmp(&b.norm())).unwrap_or(Mm::x()).normalize()
+}
+
+fn span(points: &[Mm], way: Mm) -> [f64; 2] {
+    let along = points.iter().map(|point| point.dot(&way));
+    [along.clone().fold(f64::MAX, f64::min), along.fold(f64::MIN, f64::max)]
+}
+
+/// From end to end, along its longest side.
+pub(super) fn length_mm(slit: &Contour) -> f64 {
     let chain = Chain::of(slit);
-    let sides = chain.0.iter().map(|piece| piece.to - piece.from);
-    let way = sides.max_by(|a, b| a.norm().total_cmp(&b.norm())).unwrap_or(Mm::x()).normalize();
-    let span = |points: &[Mm]| {
-        let along = points.iter().map(|point| point.dot(&way));
-        [along.clone().fold(f64::MAX, f64::min), along.fold(f64::MIN, f64::max)]
-    };
-    let ([start, end], [first, last]) =
-        (span(&chain.points()), span(&[low, high, Mm::new(low.x, high.y), Mm::new(high.x, low.y)]));
+    let [start, end] = span(&chain.points(), way_of(&chain));
+    end - start
+}
+
+/// A slit made longer by a factor, along its longest side, with its kerf as it was. Each end takes a
+/// share by the room that it has within `bounds`, unless it goes round a tongue and `keeps_tip`.
+pub(super) fn lengthened(
+    slit: &Contour,
+    factor: f64,
+    [low, high]: [Mm; 2],
+    keeps_tip: bool,
+) -> Contour {
+    let chain = Chain::of(slit);
+    let (way, corners) =
+        (way_of(&chain), [low, high, Mm::new(low.x, high.y), Mm::new(high.x, low.y)]);
+    let ([start, end], [first, last]) = (span(&chain.points(), way), span(&corners, way));
     let (gain_mm, rooms_mm) = ((factor - 1.0) * (end - start), [start - first, last - end]);
+    let share_of = |point: Mm| (point.dot(&way) - start) / (end - start);
+    // More of the boundary runs across at a tongue's tip than at its root.
+    let across = |piece: &Piece| {
+        let chords = piece.points().zip(piece.points().skip(1));
+        chords.map(|(a, b)| way.perp(&(b - a)).abs() * (share_of((a + b) / 2.0) - 0.5)).sum::<f64>()
+    };
+    let lean = chain.0.iter().map(across).sum::<f64>() / (end - start);
+    let backward = if keeps_tip && lean.abs() > TIP_LEAN {
+        f64::from(lean > 0.0)
+    } else {
+        rooms_mm[0] / (rooms_mm[0] + rooms_mm[1])
+    };
     // The ends move whole, and the middle half stretches.
     moved(slit, 1.0, |point| {
-        let share = (2.0 * (point.dot(&way) - start) / (end - start) - 0.5).clamp(0.0, 1.0);
-        point + way * gain_mm * (share - rooms_mm[0] / (rooms_mm[0] + rooms_mm[1]))
+        point + way * gain_mm * ((2.0 * share_of(point) - 0.5).clamp(0.0, 1.0) - backward)
     })
 }
 
@@ -40,7 +71,7 @@ pub(super) struct Notch {
     /// The corners of its closed end.
     tip: Vec<Mm>,
     /// Along its shorter side, to that end.
-    depth_mm: Mm,
+    pub(super) depth_mm: Mm,
 }
 
 /// Those between two straight sides that run side by side, with no material between them.

@@ -165,7 +165,9 @@ impl Variation<'_> {
             };
             let (centre, mut size) = (Chain::of(hole).centre(), factor(What::Hole));
             if is_slit(hole) {
-                (*hole, size) = (lengthened(hole, factor(What::Slit), bounds), 1.0);
+                let keeps_tip =
+                    self.knobs.iter().any(|knob| knob.dimension == super::Dimension::Roots);
+                (*hole, size) = (lengthened(hole, factor(What::Slit), bounds, keeps_tip), 1.0);
             }
             *hole = moved(hole, size * mean, |point| {
                 stretched(rippled(centre) + (point - centre) * size)

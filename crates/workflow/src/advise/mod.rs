@@ -3,14 +3,13 @@
 mod ends;
 mod pairing;
 mod picture;
+mod targets;
 
 use std::path::{Path, PathBuf};
 
 use eigentone_geometry::{Part, Shape, Zone};
-use eigentone_modal::{Kind, Request, Solved};
-use eigentone_model::{
-    Body, Design, Invalid, Pitch, Target, cents, limits, within, within_if_given,
-};
+use eigentone_modal::{Request, Solved};
+use eigentone_model::{Body, Design, Document, Invalid, Pitch, cents, limits, within_if_given};
 use eigentone_tuning::NextCut;
 use serde::Serialize;
 
@@ -18,10 +17,12 @@ pub use ends::TrimReport;
 use pairing::paired;
 
 use crate::files::PendingFile;
-use crate::{Error, Job, Measurement, TemperamentOptions, source};
+use crate::{Error, Job, Measurement, TemperamentOptions, numbering, source};
 
 /// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
 const DEEPEST: f64 = 0.05;
+/// A gap beyond this is more likely a slip than a plan.
+const ASTRAY_CENTS: f64 = 700.0;
 /// Beyond this the drawing no longer describes the piece well.
 const UNLIKE_CENTS: f64 = 150.0;
 
@@ -30,8 +31,10 @@ const UNLIKE_CENTS: f64 = 150.0;
 pub struct AdviseOptions {
     /// Its partials.
     pub measurement: Measurement,
-    /// Its note, and each partial's ratio to that. The design's own targets when absent.
-    pub note: Option<(Pitch, Vec<f64>)>,
+    /// Its note, or several for its lowest modes. The design's own targets when empty.
+    pub notes: Vec<Pitch>,
+    /// Each partial's ratio to one note. When absent, those that it was tuned by, or else 1.
+    pub ratios: Option<Vec<f64>>,
     /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
     pub partials: Option<Vec<usize>>,
     /// The least thickness to leave.
@@ -88,9 +91,22 @@ pub struct ZoneReport {
     pub cut_mm: f64,
 }
 
-/// Maps what thinning does to each partial, and suggests a cut that overshoots none.
+/// Maps what thinning does to each partial, and suggests a cut that overshoots none. Of an
+/// ensemble it takes the note's own body.
 pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<AdviseReport, Error> {
-    advised((design, source::design(design)?), options, job)
+    let document = source::document(design)?;
+    let key = options.notes.first().map(|&pitch| options.place(pitch)).transpose()?;
+    let own = match (&document, key) {
+        (Document::Ensemble(set), Some((note, _))) => set.design_of(note).cloned(),
+        _ => None,
+    };
+    let is_middle = own.is_none() && !matches!(document, Document::Design(_));
+    let body = own.map_or_else(|| source::design_in(design, document), Ok)?;
+    let mut report = advised((design, body), options, job)?;
+    report.warnings.extend(is_middle.then(|| {
+        format!("this is for the middle body of {0}; name another as {0}@C4", design.display())
+    }));
+    Ok(report)
 }
 
 /// The same for a design in hand, whose path names it in errors.
@@ -108,9 +124,9 @@ pub fn advised(
     } else if zones.is_empty() && options.plot.is_some() {
         return Err(Invalid::new("plot", "a tube is only shortened, so it has no map").into());
     }
-    let (shape, targets) = (&parts[part].shape, options.targets(&design, part)?);
-    within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
     let mut warnings = Vec::new();
+    let (shape, mut targets) = (&parts[part].shape, options.targets(&design, part, &mut warnings)?);
+    within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
     let measured = options.measurement.partials(&mut warnings)?;
     let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
 
@@ -126,16 +142,20 @@ pub fn advised(
     };
     let solved = Solved::new(&design, &parts, &request, job.means())
         .map_err(|error| Error::in_solving(path, &error))?;
-    let listed = || {
-        (0..solved.modes().len())
-            .filter(|&mode| !is_bar || solved.modes()[mode].kind == Kind::Vertical)
-    };
+    let listed = || numbering::counted(&design, part, solved.modes());
     let modes: Option<Vec<_>> = targets.iter().map(|own| listed().nth(own.mode - 1)).collect();
-    let modes =
+    let mut modes =
         modes.ok_or_else(|| Error::in_file(path, format!("body: it has no mode {top} to tune")))?;
+    let mut measured_hz = paired(solved.modes(), &modes, &measured);
+    if measured_hz.is_err() && options.inherits() && modes.len() > 1 {
+        modes.truncate(1);
+        targets.truncate(1);
+        measured_hz = paired(solved.modes(), &modes, &measured);
+        warnings
+            .push("its overtones were not all measured, so the cut takes no care of them".into());
+    }
+    let measured_hz = measured_hz.map_err(|cause| options.measurement.fault(cause))?;
     let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
-    let measured_hz = paired(solved.modes(), &modes, &measured)
-        .map_err(|cause| options.measurement.fault(cause))?;
 
     let to_cents_per_mm = cents(std::f64::consts::E, 1.0) / 1e3;
     let effects = solved.thinning(&design, (part, shape), &modes, &zones) * to_cents_per_mm;
@@ -176,13 +196,19 @@ pub fn advised(
         cut_mm: cut.depths_mm[own],
     };
     let partials: Vec<_> = (0..targets.len()).map(gap).collect();
+    // A plate's pitch goes as the inverse square of its plan, and a body's as the inverse of its size.
+    let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
+    let smaller_percent = |cents: f64| 100.0 * (1.0 - (cents / 1200.0 / power).exp2());
     let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
         let remedy = trim.as_ref().map(|trim| trim.remedy(index, own));
         format!(
             "mode {} is {:.0} cents flat, which is too flat to save by thinning; {}",
             own.mode,
             -own.cents,
-            remedy.unwrap_or("only making it smaller will".into())
+            remedy.unwrap_or(format!(
+                "making it about {:.1} % smaller would",
+                smaller_percent(own.cents)
+            ))
         )
     });
     let unlike = drawn_hz
@@ -190,6 +216,13 @@ pub fn advised(
         .zip(&measured_hz)
         .any(|(&drawn, &hz)| cents(hz, drawn).abs() > UNLIKE_CENTS);
     let unlike = unlike.then(|| "the piece is far from its drawing, so the map is rough; draw it as it now is, and calibrate it".into());
+    warnings.extend(partials.iter().find(|own| own.cents.abs() > ASTRAY_CENTS).map(|own| {
+        format!(
+            "mode {} is {:.0} semitones from its target; check the note, and which mode sounds it",
+            own.mode,
+            own.cents.abs() / 100.0
+        )
+    }));
     let report = AdviseReport {
         zone: match shape {
             Shape::Sheet(_) => "square",
@@ -202,7 +235,7 @@ pub fn advised(
         trim,
     };
     job.go_on()?;
-    let name = design.name.clone().unwrap_or_else(|| source::stem(path));
+    let name = source::name(design.name.as_deref(), path);
     pending.map(|pending| pending.draw(&report.picture(&name, shape))).transpose()?;
     Ok(report)
 }
@@ -212,46 +245,5 @@ impl AdviseReport {
     pub fn has_cut(&self) -> bool {
         let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);
         depths_mm.chain(self.trim.as_ref().map(|trim| trim.cut_mm)).any(|mm| mm > 0.0)
-    }
-}
-
-impl AdviseOptions {
-    fn targets(&self, design: &Design, part: usize) -> Result<Vec<Target>, Error> {
-        let Some((pitch, ratios)) = &self.note else {
-            let own = design.contacts.iter().filter(|own| own.strike.part.unwrap_or(0) == part);
-            let targets: Vec<_> = own
-                .flat_map(|own| &own.targets)
-                .map(|own| Target { hz: own.heard_hz(), ..*own })
-                .collect();
-            targets.iter().try_for_each(|own| {
-                within("note (a stored target's mode)", own.mode as f64, 1.0..=40.0)
-            })?;
-            let fault = Invalid::new("note", "is needed, since the design has not been tuned");
-            return if targets.is_empty() { Err(fault.into()) } else { Ok(targets) };
-        };
-        let (_, hz) = self
-            .temperament
-            .load()?
-            .place(*pitch)
-            .ok_or(Invalid::new("note", "the keymap leaves it out"))?;
-        // A revolved body's lowest modes come in pairs.
-        let step = if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 };
-        let modes = self
-            .partials
-            .clone()
-            .unwrap_or_else(|| (1..).step_by(step).take(ratios.len()).collect());
-        if modes.len() != ratios.len() {
-            return Err(Invalid::new(
-                "partials",
-                format!("must name as many modes as there are ratios, {}", ratios.len()),
-            )
-            .into());
-        }
-        let target = |(mode, ratio): (usize, &f64)| {
-            within("partials", mode as f64, 1.0..=40.0)?;
-            within("ratios (each, times the note)", ratio * hz, limits::FREQUENCY_HZ)?;
-            Ok(Target { mode, hz: ratio * hz, hz_in_air: None })
-        };
-        modes.into_iter().zip(ratios).map(target).collect()
     }
 }

@@ -31,10 +31,10 @@ impl AdviseReport {
             };
             let labels = [
                 "The next cut".into(),
-                format!("up to {:.2} mm, where it is darkest", span(&cut)[1]),
+                format!("up to {:.2} mm, where it is reddest", span(&cut)[1]),
             ];
-            let tiles =
-                effects.iter().map(of_mode).chain([self.tile(shape, labels, &cut)]).collect();
+            let cut = self.has_cut().then(|| self.tile(shape, labels, &cut));
+            let tiles = effects.iter().map(of_mode).chain(cut).collect();
             let caption = format!(
                 "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
             );

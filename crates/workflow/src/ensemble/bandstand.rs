@@ -70,7 +70,7 @@ impl Bandstand {
         let ((sender, bulletins), mut roster) = (mpsc::channel(), Roster::default());
         let worker =
             Latest::new(move |(number, programme, compute, cancel): (_, _, Arc<_>, Arc<_>)| {
-                let job = Job { cancel: &cancel, progress: &|_| {}, compute: &compute };
+                let job = Job::unwatched(&cancel, &compute);
                 prepare(&programme, &mut roster, job, |bulletin| {
                     sender.send((number, bulletin)).map_or((), |()| wake())
                 });

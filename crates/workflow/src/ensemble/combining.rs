@@ -2,18 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{
-    Design, Document, Ensemble, Invalid, Manner, Member, Note, NoteName, Set, USUAL_A4_HZ, limits,
-};
-use eigentone_music::Source;
+use eigentone_model::{Document, Ensemble, Invalid, Manner, Note, NoteName, Set, cents, limits};
 use serde::Serialize;
 
-use super::{
-    Remade, Roster, RuleOptions, anchor, anchor_design, balance, release, retune, rules,
-    solve_missing,
-};
+use super::{Remade, RuleOptions, balance, retune, rules, set_of, solve_missing};
 use crate::files::{self, PendingFile};
-use crate::{Error, Job, Technique, source};
+use crate::{Error, Job, source};
 
 /// How files are combined. The limits and the manner are for the sets that are added or, if none
 /// are, for all.
@@ -104,11 +98,10 @@ pub fn combine(
             Document::Scene(scene) => crate::scene::ensemble(path, &scene)?.sets,
             Document::Design(design) => {
                 let (set, warning) = set_of((path, *design), job)?;
-                warnings.extend(warning);
+                warnings.extend(warning.filter(|_| !options.retunes));
                 vec![set]
             }
-            Document::Ensemble(mut own) => {
-                anchor(&mut own, path);
+            Document::Ensemble(own) => {
                 if !std::mem::replace(&mut has_rules, true) || is_output(path) {
                     (whole.rules, whole.effects, whole.score) =
                         (own.rules.clone(), own.effects.clone(), own.score.clone());
@@ -151,50 +144,30 @@ pub fn combine(
 
     let mut remade = if options.retunes { retune((output, &mut whole), job)? } else { Vec::new() };
     if options.solves_missing {
+        warnings.extend(whole.sets.iter().filter_map(unequal_steps));
         remade.extend(solve_missing(&mut whole, job)?);
     }
     if options.balances {
         balance((output, &mut whole), job)?;
     }
-    warnings.retain(|warning| !options.retunes || !warning.ends_with(UNTUNED_ADVICE));
     warnings.extend(remade.iter().filter_map(Remade::warning));
-    whole.validate().map_err(|fault| Error::in_file(output, fault))?;
-    release(&mut whole, output);
     let (sets, details) =
         whole.sets.iter().map(|set| (set.name.clone(), SetReport::new(set))).unzip();
     job.go_on()?;
-    pending.save(&Document::Ensemble(whole.into()))?;
+    pending.save(Document::Ensemble(whole.into()))?;
     Ok(CombineReport { sets, details, remade, warnings })
 }
 
-const UNTUNED_ADVICE: &str = "retuning brings it there";
-
-/// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
-/// given the nearest key, with a warning if it is off.
-pub fn set_of(
-    (path, mut design): (&Path, Design),
-    job: Job<'_>,
-) -> Result<(Set, Option<String>), Error> {
-    anchor_design(&mut design, path);
-    let name = source::name(design.name.as_deref(), path);
-    let is_tuned = !design.contacts.is_empty();
-    let stand_in = Note::naming(USUAL_A4_HZ).0;
-    let mut own =
-        Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
-    let mut warning = None;
-    if !is_tuned {
-        let roster = Roster::of((path, &own), Source::all_of(&own), Technique::default(), job)?;
-        let hz = roster.solos().next().map_or(USUAL_A4_HZ, |own| own.1.hz);
-        let ((note, off), set) = (Note::naming(hz), &mut own.sets[0]);
-        set.members[0].note = Some(note);
-        warning = (off.abs() > 1.0).then(|| {
-            format!(
-                "{} is not tuned, and is {off:+.0} cents from its key, {note}; {UNTUNED_ADVICE}",
-                set.name
-            )
-        });
-    }
-    Ok((own.sets.remove(0), warning))
+/// A warning for a set in another tuning, which the file does not record.
+fn unequal_steps(set: &Set) -> Option<String> {
+    let offs = || set.playable().map(|own| cents(own.hz(), own.note.usual_hz()));
+    (offs().fold(f64::MIN, f64::max) - offs().fold(f64::MAX, f64::min) > 5.0).then(|| {
+        format!(
+            "{} is not in equal steps, but each new body is whole semitones from its neighbour; \
+             `build` makes them on the scale",
+            set.name
+        )
+    })
 }
 
 impl CombineOptions {

@@ -5,16 +5,11 @@ use std::sync::Arc;
 
 use eigentone_model::{Ensemble, Note};
 use eigentone_music::{Baton, Bus, Controls, Cue, Gesture, Origin, Performance, Route, Source};
-use eigentone_synth::Touch;
 
 use super::arranging::{MOST_MODES, within_limit};
 use super::seating::{Desk, whims};
 use super::{Direction, Roster};
-
-/// A damper stays this long, by when it has done its work.
-const DAMPING_S: f64 = 4.0;
-/// The time of one sweep, after which it starts again.
-const SWEEP_S: f64 = 8.0;
+use crate::hand::{DAMPING_S, SWEEP_S, held_for};
 
 /// A set, and a seat at its desk.
 type Place = (usize, usize);
@@ -59,21 +54,22 @@ impl Manuals {
             .map(|channel| Origin { track: None, channel: (channel > 0).then_some(channel) });
         let lists: BTreeMap<_, _> =
             channels.chain(origins).map(|origin| (origin.sets(ensemble), origin)).collect();
-        let mut seat = |route: Route| {
+        let seat = |desks: &mut [Desk], route: Route| {
             let set = route.source.set;
             Some((set, desks[set].seat((ensemble, roster, direction), route, rate_hz)?))
         };
         let own = Source::all_of(ensemble)
-            .filter_map(|source| Some((source, seat(Route::own(source))?)))
+            .filter_map(|source| Some((source, seat(&mut desks, Route::own(source))?)))
             .collect();
         let mut routed = BTreeMap::new();
         for (sets, origin) in lists {
             for note in Note::all() {
                 let routes = direction.routes(ensemble, origin, note).into_iter();
-                routed.insert((sets.clone(), note), routes.filter_map(&mut seat).collect());
+                let places = routes.filter_map(|route| seat(&mut desks, route));
+                routed.insert((sets.clone(), note), places.collect());
+                within_limit(desks.iter().map(Desk::modes).sum(), MOST_MODES, "modes")?;
             }
         }
-        within_limit(desks.iter().map(Desk::modes).sum(), MOST_MODES, "modes")?;
         Ok(Self { ensemble: ensemble.clone(), desks, routed, own })
     }
 
@@ -149,10 +145,7 @@ impl Keys {
         let whims =
             if is_repeat { whims(&self.manuals.ensemble, [self.touches, 0, 0]) } else { [0.0; 2] };
         let seat = &self.manuals.desks[set].seats[seat];
-        let touch = match seat.touch(velocity, hold_s.min(SWEEP_S), whims) {
-            Touch::Held(held, _) => Touch::Held(held, hold_s),
-            touch => touch,
-        };
+        let touch = held_for(seat.touch(velocity, hold_s.min(SWEEP_S), whims), hold_s);
         self.baton.cue(set, Cue::Touch(seat.voice, seat.place, touch));
     }
 

@@ -50,7 +50,11 @@ pub fn listen(
     let ((named, folder), ensemble) =
         (recording.effects_over((path, ensemble.all_effects())), Arc::new(ensemble));
 
-    let warnings = remade.iter().filter_map(|own| own.warning()).collect();
+    let on_cpu = job
+        .compute
+        .insists_on_gpu()
+        .then(|| "the GPU only solved; the keys rang on the CPU".into());
+    let warnings = remade.iter().filter_map(|own| own.warning()).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
     let mut playing: Option<(Keys, eigentone_synth::Remote)> = None;
     job.report("Listening; Ctrl-C stops", 0, 1);

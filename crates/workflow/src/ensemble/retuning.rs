@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use eigentone_model::{Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
+use eigentone_model::{Body, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
 use eigentone_music::{Origin, Route, Source, route};
 use serde::Serialize;
 
@@ -56,10 +56,7 @@ pub fn retune(
             let own = playable(ensemble, notes[0]);
             let keys = notes.iter().map(|&source| (source.note, playable(ensemble, source).hz()));
             // One key of a body that has several is still tuned with the others.
-            let fellows = design
-                .contacts
-                .iter()
-                .filter(|contact| part(contact) == own.part() && own.contact.is_some());
+            let fellows = design.contacts_on(own.part()).filter(|_| own.contact.is_some());
             let keys = keys.chain(fellows.map(|contact| (contact.note, contact.note_hz())));
             let keys: BTreeMap<_, _> = keys.collect();
             match brought_to(design, own.part(), keys.into_iter().collect(), job)? {
@@ -137,7 +134,7 @@ fn each<T: Sync>(
     job: Job<'_>,
     work: impl Fn(&T, Job<'_>) -> Result<Outcome, Error> + Sync,
 ) -> Result<Vec<Outcome>, Error> {
-    job.each(stage, tasks, |task| work(task, Job { progress: &|_| {}, ..job }))
+    job.each(stage, tasks, |task| work(task, job.quiet()))
 }
 
 /// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
@@ -152,7 +149,7 @@ fn brought_to(
         return Ok(Err("a table has no shape to tune".into()));
     }
     keys.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let contacts = || design.contacts.iter().filter(|contact| part(contact) == own_part);
+    let contacts = || design.contacts_on(own_part);
     let heard = |&(note, hz): &(Note, f64)| {
         let contact = contacts().find(|own| own.note == note).or(contacts().next());
         let first = contact.and_then(|contact| contact.targets.first());
@@ -189,8 +186,4 @@ fn brought_to(
         Err(Error::Option(fault)) => Ok(Err(fault.to_string())),
         Err(error) => Err(error),
     }
-}
-
-fn part(contact: &Contact) -> usize {
-    contact.strike.part.unwrap_or(0)
 }

@@ -130,7 +130,9 @@ impl Roster {
     /// Solves some of [`bodies`], with their portraits, and keeps any faults.
     pub(super) fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<Source>], job: Job<'_>) {
         let solve = |notes: &Vec<Source>| {
-            solos((Path::new(""), ensemble), notes, (Technique::default(), 1, true), job)
+            crate::guarded(|| {
+                solos((Path::new(""), ensemble), notes, (Technique::default(), 1, true), job)
+            })
         };
         for (notes, solved) in bodies.iter().zip(bodies.par_iter().map(solve).collect::<Vec<_>>()) {
             match solved {
@@ -219,7 +221,7 @@ fn solos(
                     Portrait {
                         picture: own.into(),
                         strike_m: Vector3::x()
-                            * playable.strike().map_or(voicing::PICK, |own| own.at[0]),
+                            * playable.strike().unwrap_or_else(voicing::usual_pick).at[0],
                     }
                 })
             }

@@ -8,6 +8,9 @@ use super::{ExportOptions, ExportReport, Made, UNCOUPLED};
 use crate::voicing::{self, Places, Sounding};
 use crate::{Error, Job, staleness, striking};
 
+const MOST_GAINS: usize = 10_000_000;
+/// About as many as a part has by default.
+const USUAL_MODES: usize = 150;
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
@@ -95,6 +98,15 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
     if !has_places && !options.points.is_empty() {
         table.warnings.push("a table has no shape, so --at changes nothing".into());
     }
+    // Each mode has a gain at every point of every part.
+    let each = options.points.len().max(1) * options.most_modes.unwrap_or(USUAL_MODES);
+    if parts.len().pow(2) * each > MOST_GAINS {
+        let cause = format!(
+            "its {} parts need more than the limit of {MOST_GAINS} gains; give fewer --modes or --at",
+            parts.len()
+        );
+        return Err(Error::in_file(piece.selection.path, cause));
+    }
     let mut count = 0;
     for part in 0..parts.len().max(1) {
         let on_part =
@@ -115,7 +127,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         let soundings = voicing::of_design(piece.selection.path, design, places, job)?;
 
         table.warnings.extend(soundings[0].voiced.voice.is_coupled().then(|| UNCOUPLED.into()));
-        let contacts = design.contacts.iter().filter(|own| own.strike.part.unwrap_or(0) == part);
+        let contacts = design.contacts_on(part);
         table.warnings.extend(
             contacts.filter_map(|own| staleness::warning(design, own, &soundings[0].modes)),
         );

@@ -197,7 +197,10 @@ impl ExportOptions {
             Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..usual },
             Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..usual },
             Format::Stl => usual,
-            Format::Sfz => Self { layers, takes, seconds, rate_hz, technique, ..usual },
+            Format::Sfz => {
+                let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
+                Self { layers, takes, seconds, rate_hz, technique, points, ..usual }
+            }
             Format::Faust => Self { technique, most_modes, ..usual },
             Format::Modes => Self { most_modes, points: self.points.clone(), ..usual },
         }

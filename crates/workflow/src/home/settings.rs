@@ -56,11 +56,9 @@ impl Settings {
 
     /// Puts a file first among the recent ones. JSON cannot hold a name that is not Unicode.
     pub fn remember(&mut self, path: &Path) {
-        self.recent.insert(0, path.into());
-        let mut is_first = true;
-        self.recent.retain(|recent| {
-            (std::mem::take(&mut is_first) || recent != path) && recent.to_str().is_some()
-        });
+        self.recent.retain(|recent| recent != path);
+        // JSON holds only text.
+        self.recent.splice(..0, path.to_str().map(PathBuf::from));
         self.recent.truncate(MOST_RECENT);
     }
 }

@@ -5,23 +5,19 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_modal::Force;
-use eigentone_model::{Damper, Design, Note, Sound, Strike};
+use eigentone_model::{Damper, Design, Mount, Note, Sound, Strike};
 use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::Ringing;
-use crate::hand::Hand;
+use crate::hand::{DAMPING_S, Hand, SWEEP_S, held_for};
 use crate::voicing::{Breathing, Touching, Voiced};
 use crate::{Technique, numbering, striking};
 
 /// A firm blow where the body was last solved for peaks near this share of full scale.
 const PEAK: f64 = 0.4;
 const FIRM: f64 = 0.8;
-/// The time of one sweep, after which it starts again.
-const SWEEP_S: f64 = 8.0;
-/// A key's damper stays this long, by when it has done its work.
-const DAMPING_S: f64 = 4.0;
 
 /// A voice whose sound has a full scale of 1, and what is done to it.
 #[derive(Debug, Clone)]
@@ -162,6 +158,14 @@ impl Instrument {
         Some([position_m, direction])
     }
 
+    /// Where each mount that has a place touches it.
+    pub fn mounts_m(&self) -> impl Iterator<Item = Vector3<f64>> {
+        let places = self.ringing.design.mounts.iter().filter_map(Mount::place);
+        places.filter_map(|place| {
+            Some(striking::force(&self.ringing.vibration.as_ref()?.parts, &place).position_m)
+        })
+    }
+
     /// Where it is heard from.
     pub fn ears_m(&self) -> Option<[Vector3<f64>; 2]> {
         self.voiced.ears_m
@@ -284,10 +288,7 @@ impl Instrument {
             self.technique,
             true,
         );
-        let touch = match hand.touch(velocity, SWEEP_S).transposed(ratio) {
-            Touch::Held(held, _) => Touch::Held(held, f64::INFINITY),
-            touch => touch,
-        };
+        let touch = held_for(hand.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
         let make_up = hand.make_up();
         Blow {
             make_up,

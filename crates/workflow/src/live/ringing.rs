@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::Picture;
 use crate::voicing::{
-    self, AUDIBLE_HZ, Breathing, COUPLED_MODES, Effort, Hearing, MOST_PANELS, PICK, Rigging,
-    Touching, Vibration, Voiced, unsolved,
+    self, AUDIBLE_HZ, Breathing, COUPLED_MODES, Effort, Hearing, MOST_PANELS, Rigging, Touching,
+    Vibration, Voiced, unsolved, usual_pick,
 };
 use crate::{staleness, striking};
 
@@ -148,7 +148,7 @@ impl Ringing {
             is_scaled: false,
             vibration: None,
             hearings: Vec::new(),
-            strike: design.default_strike().unwrap_or(Strike::at(vec![PICK, 0.5])),
+            strike: design.default_strike().unwrap_or_else(usual_pick),
         })
     }
 

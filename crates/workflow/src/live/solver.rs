@@ -3,7 +3,6 @@
 //! Previews have threads of their own, so that none queues behind the steps of a refinement. An edit
 //! that an exact law covers is not solved at all, and any other learns from the last full solve.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -215,11 +214,9 @@ impl Task {
         Means { dense: Some(&*self.compute), ..cancel.into() }
     }
 
-    /// Sends any failure as the answer. A bug in a solve must cost that solve, not the user's work.
+    /// Sends any failure as the answer.
     fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Invalid>) -> Option<T> {
-        let bug = |_| Err(Invalid::new("body", "the solver failed on this shape, which is a bug"));
-        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug);
-        outcome.map_err(|fault| self.send(Err(fault))).ok()
+        crate::guarded(work).map_err(|fault| self.send(Err(fault))).ok()
     }
 
     fn send(&self, answer: Answer) {

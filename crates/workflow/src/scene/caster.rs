@@ -31,11 +31,11 @@ impl Caster {
         let (cancel, compute) = (Arc::new(AtomicBool::new(false)), Compute::default());
         let own = cancel.clone();
         let worker = Latest::new(move |scene: Scene| {
-            let job = Job { cancel: &own, progress: &|_| {}, compute: &compute };
+            let job = Job::unwatched(&own, &compute);
             let cast = scene
                 .validate()
                 .map_err(Error::from)
-                .and_then(|()| wardrobe.cast((Path::new(""), &scene), job));
+                .and_then(|()| crate::guarded(|| wardrobe.cast((Path::new(""), &scene), job)));
             let casting = cast.map(Arc::new).map_err(Error::into_cause);
             sender.send((scene, casting)).map_or((), |()| wake())
         });

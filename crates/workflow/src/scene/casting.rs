@@ -1,11 +1,11 @@
 //! Solving a scene's things, each sort only once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_model::{Design, Ensemble, Member, Scene, Thing, ThingKind, limits};
+use eigentone_model::{Design, Ensemble, Member, Scene, limits};
 use eigentone_scene::{Cast, Timbre};
 
 use super::timbre::{self, Sort};
@@ -53,19 +53,20 @@ impl Wardrobe {
 }
 
 fn cut((path, scene): (&Path, &Scene), index: usize, job: Job<'_>) -> Result<Design, Error> {
-    let design =
-        Sort::of(scene, &scene.things[index]).design(path, Job { progress: &|_| {}, ..job });
+    let design = Sort::of(scene, &scene.things[index]).design(path, job.quiet());
     design.map_err(|error| error.within(&format!("things[{index}]")))
 }
 
 /// The things that are cut to a note, as one set with a body for each of those.
 pub(crate) fn ensemble(path: &Path, scene: &Scene) -> Result<Ensemble, Error> {
     let (cancel, compute) = (AtomicBool::new(false), Compute::default());
-    let job = Job { cancel: &cancel, progress: &|_| {}, compute: &compute };
-    let is_tuned =
-        |thing: &Thing| thing.kind != ThingKind::Ball && Sort::of(scene, thing).is_tuned();
-    let tuned: Vec<_> =
-        (0..scene.things.len()).filter(|&index| is_tuned(&scene.things[index])).collect();
+    let job = Job::unwatched(&cancel, &compute);
+    let mut seen = BTreeSet::new();
+    let is_new = |&index: &usize| {
+        let sort = Sort::of(scene, &scene.things[index]);
+        sort.is_tuned() && seen.insert(sort.key())
+    };
+    let tuned: Vec<_> = (0..scene.things.len()).filter(is_new).collect();
     let designs = job.each("Tuning", &tuned, |&index| cut((path, scene), index, job))?;
     let by_note: BTreeMap<_, _> =
         designs.into_iter().rev().map(|own| (own.contacts[0].note, own)).collect();

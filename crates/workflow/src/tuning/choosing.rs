@@ -84,8 +84,7 @@ pub(super) fn registers(
 
 /// The modes and ratios that it was last tuned by, if they still serve.
 fn earlier(design: &Design, part: usize, options: &TuneOptions) -> Option<(Vec<usize>, Vec<f64>)> {
-    let contact =
-        design.contacts.iter().find(|contact| contact.strike.part.unwrap_or(0) == part)?;
+    let contact = design.contacts_on(part).next()?;
     let numbers: Vec<_> = contact.targets.iter().map(|target| target.mode).collect();
     let mut note_hz = contact.note_hz();
     // A bar's targets count its crosswise modes too, and its overtones need its undercut.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Kind, Request, Solved, Wanted};
+use eigentone_modal::{Request, Solved, Wanted};
 use eigentone_model::{Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents};
 use eigentone_tuning::TunedPartial;
 
@@ -29,6 +29,10 @@ impl Blank<'_> {
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
         report.measure(&self.blank_parts, &parts, self.commission.part);
+        if let Found::Shape(shaped) = &found {
+            let figure = |(name, value, unit)| super::Figure { name, value, unit };
+            report.figures.extend(shaped.each.iter().cloned().map(figure));
+        }
         let wolf =
             "a resonance of its bridge may lie at the note, and push the pitch to either side";
         report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
@@ -104,9 +108,7 @@ impl Blank<'_> {
         let request = Request { wanted, ..Request::preview(MOST) };
         let solved =
             Solved::new(design, parts, &request, self.job.means()).map_err(self.failure())?;
-        let vertical = || {
-            (0..solved.modes().len()).filter(|&mode| solved.modes()[mode].kind == Kind::Vertical)
-        };
+        let vertical = || crate::numbering::counted(design, 0, solved.modes());
         let modes = partials.iter().map_while(|own| vertical().nth(own.mode - 1)).collect();
         Ok((solved.into(), modes))
     }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::path::Path;
 
-use eigentone_model::{Body, Contact, Design, Invalid, Strike, Target, Tool, limits, within};
+use eigentone_model::{Body, Contact, Design, Invalid, Target, Tool, limits, within};
 use eigentone_music::Performance;
 use eigentone_synth::{Frame, Touch};
 use eigentone_tuning::TunedPartial;
@@ -11,7 +11,7 @@ use num_complex::Complex64;
 
 use super::{Key, NoteReport, TuneOptions};
 use crate::hand::Hand;
-use crate::voicing::{PICK, unsolved};
+use crate::voicing::{unsolved, usual_pick};
 use crate::{Error, Job, Technique};
 
 const RATE_HZ: f64 = 48_000.0;
@@ -19,43 +19,38 @@ const MOST_TRIES: usize = 8;
 /// Nearer than this, it is left alone.
 const CLOSE_CENTS: f64 = 0.1;
 
-/// If it is a wire or a pipe.
 pub(super) fn tuned(
     (path, blank): (&Path, &Design),
     keys: &[Key],
     options: &TuneOptions,
     job: Job<'_>,
-) -> Option<Result<(Design, NoteReport), Error>> {
-    let tune = || {
-        blank.validate().map_err(|fault| Error::in_file(path, fault))?;
-        let (key @ (note, hz), mut design) = (only_key(blank, keys, options)?, blank.clone());
-        let (mut own_hz, mut tries) = (hz, Vec::new());
-        while tries.len() < MOST_TRIES {
-            job.go_on()?;
-            own_hz = (own_hz.clamp(*limits::GUIDE_HZ.start(), *limits::GUIDE_HZ.end()) * 1e5)
-                .round()
-                / 1e5;
-            design.body.set_guide_hz(own_hz);
-            let heard =
-                TunedPartial { mode: 1, target_hz: hz, hz: sounded_hz(&design), error_cents: 0.0 };
-            tries.push((own_hz, heard));
-            if heard.cents().abs() < CLOSE_CENTS {
-                break;
-            }
-            own_hz *= hz / heard.hz;
-        }
-        let nearest = tries.iter().min_by(|a, b| a.1.cents().abs().total_cmp(&b.1.cents().abs()));
-        let &(own_hz, heard) = nearest.expect("there was a first try");
+) -> Result<(Design, NoteReport), Error> {
+    blank.validate().map_err(|fault| Error::in_file(path, fault))?;
+    let (key @ (note, hz), mut design) = (only_key(blank, keys, options)?, blank.clone());
+    let (mut own_hz, mut tries) = (hz, Vec::new());
+    while tries.len() < MOST_TRIES {
+        job.go_on()?;
+        own_hz =
+            (own_hz.clamp(*limits::GUIDE_HZ.start(), *limits::GUIDE_HZ.end()) * 1e5).round() / 1e5;
         design.body.set_guide_hz(own_hz);
-        super::rename(&mut design, note);
-        let strike = design.default_strike().unwrap_or(Strike::at(vec![PICK, 0.5]));
-        let report = NoteReport::of_guide(key, &design, (heard, tries.len()), strike.clone());
-        let targets = vec![Target { mode: 1, hz, hz_in_air: None }];
-        (design.contacts, design.strike) =
-            (vec![Contact { note, hz: Some(hz), strike, targets }], None);
-        Ok((design, report))
-    };
-    blank.body.guide_hz().map(|_| tune())
+        let heard =
+            TunedPartial { mode: 1, target_hz: hz, hz: sounded_hz(&design), error_cents: 0.0 };
+        tries.push((own_hz, heard));
+        if heard.cents().abs() < CLOSE_CENTS {
+            break;
+        }
+        own_hz *= hz / heard.hz;
+    }
+    let nearest = tries.iter().min_by(|a, b| a.1.cents().abs().total_cmp(&b.1.cents().abs()));
+    let &(own_hz, heard) = nearest.expect("there was a first try");
+    design.body.set_guide_hz(own_hz);
+    super::rename(&mut design, note);
+    let strike = design.default_strike().unwrap_or_else(usual_pick);
+    let report = NoteReport::of_guide(key, &design, (heard, tries.len()), strike.clone());
+    let targets = vec![Target { mode: 1, hz, hz_in_air: None }];
+    (design.contacts, design.strike) =
+        (vec![Contact { note, hz: Some(hz), strike, targets }], None);
+    Ok((design, report))
 }
 
 fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key, Invalid> {

@@ -50,8 +50,8 @@ pub struct TuneOptions {
     pub avoids_clashes: bool,
     /// Overtones above this are left free. Only a bar has a limit when it is absent.
     pub overtone_limit_hz: Option<f64>,
-    /// By how much every target is raised, to leave room for finishing.
-    pub margin_cents: f64,
+    /// By how much the targets are raised, to leave room for finishing: one for all, or one for each note.
+    pub margins_cents: Vec<f64>,
     /// Whether the targets are pitches in air.
     pub in_air: bool,
     /// Whether a strike that hardly wakes the note may be moved.
@@ -76,7 +76,7 @@ pub fn tune(
 ) -> Result<NoteReport, Error> {
     let (blank, pending) = source::design_to_rewrite(design, output)?;
     let (tuned, report) = tuned((design, blank), pitches, options, job, &|_, _| {})?;
-    pending.save(&Document::Design(tuned.into()))?;
+    pending.save(Document::Design(tuned.into()))?;
     Ok(report)
 }
 
@@ -89,14 +89,14 @@ pub fn tuned(
     watch: Watch<'_>,
 ) -> Result<(Design, NoteReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "note")?;
-    let (tuned, mut report) =
-        guide::tuned((path, &design), &keys, options, job).unwrap_or_else(|| {
-            let blank =
-                Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
-            blank.check(&keys)?;
-            job.report("Tuning", 0, 1);
-            blank.finish(blank.tune(&keys)?, &keys)
-        })?;
+    let (tuned, mut report) = if design.body.guide_hz().is_some() {
+        guide::tuned((path, &design), &keys, options, job)?
+    } else {
+        let blank = Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
+        blank.check(&keys)?;
+        job.report("Tuning", 0, 1);
+        blank.finish(blank.tune(&keys)?, &keys)?
+    };
     report.warnings.extend(warnings);
     job.go_on().map(|()| (tuned, report))
 }
@@ -110,12 +110,12 @@ pub fn build(
     job: Job<'_>,
 ) -> Result<BuildReport, Error> {
     let document = source::document(design)?;
-    let kept: &[_] = if matches!(document, Document::Ensemble(_)) { &[] } else { &[design] };
+    let is_one_set = matches!(&document, Document::Ensemble(own) if own.sets.len() == 1);
+    let kept: &[_] = if is_one_set { &[] } else { &[design] };
     let pending = PendingFile::create(output, &["json"], kept)?;
     let (members, report) =
         built((design, source::design_in(design, document)?), pitches, options, job)?;
-    pending
-        .save(&Document::Ensemble(Ensemble::of_one_set(source::stem(output), members).into()))?;
+    pending.save(Document::Ensemble(Ensemble::of_one_set(source::stem(output), members).into()))?;
     Ok(report)
 }
 
@@ -128,8 +128,7 @@ pub fn built(
 ) -> Result<(Vec<Member>, BuildReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "notes")?;
     let each = if design.body.guide_hz().is_some() {
-        let tuned = |&key: &Key| guide::tuned((path, &design), &[key], options, job).transpose();
-        job.each("Tuning", &keys, tuned)?.into_iter().flatten().collect()
+        job.each("Tuning", &keys, |&key| guide::tuned((path, &design), &[key], options, job))?
     } else {
         let blank = Blank::new(path, design, (&keys, 1), options, job)?;
         blank.check(&keys)?;
@@ -165,13 +164,19 @@ fn rising_keys(
     flag: &str,
 ) -> Result<(Vec<Key>, Vec<String>), Error> {
     let temperament = options.temperament.load()?;
-    within("margin-cents", options.margin_cents, -1200.0..=1200.0)?;
+    let margins = &options.margins_cents;
+    margins.iter().try_for_each(|&cents| within("margin-cents", cents, limits::MARGIN_CENTS))?;
+    if margins.len() > 1 && margins.len() != pitches.len() {
+        let cause = format!("needs one number, or one for each of the {} notes", pitches.len());
+        return Err(Invalid::new("margin-cents", cause).into());
+    }
     let (mut keys, mut silent) = (Vec::new(), Vec::new());
-    for &pitch in pitches {
+    for (index, &pitch) in pitches.iter().enumerate() {
+        let margin_cents = margins.get(index).or(margins.first()).unwrap_or(&0.0);
         match temperament.place(pitch) {
             Some((note, hz)) => {
                 within(&format!("{flag} (the frequency of {note})"), hz, limits::FREQUENCY_HZ)?;
-                keys.push((note, hz * (options.margin_cents / 1200.0).exp2()));
+                keys.push((note, hz * (margin_cents / 1200.0).exp2()));
             }
             None => silent.push(pitch.note(temperament.a4_hz).to_string()),
         }

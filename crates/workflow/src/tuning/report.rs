@@ -242,7 +242,12 @@ impl NoteReport {
             format!("partial {} is over the overtone limit, and left free", own.partial)
         });
         let said = self.obstacles.iter().chain(&self.warnings).cloned();
-        said.chain(longer).chain(free).chain(self.clashes.iter().map(Clash::to_string)).collect()
+        let wide = (self.crosswise_modes > 0).then(|| "it also bends across its width".into());
+        said.chain(longer)
+            .chain(wide)
+            .chain(free)
+            .chain(self.clashes.iter().map(Clash::to_string))
+            .collect()
     }
 }
 

@@ -146,7 +146,7 @@ fn board_base(board: &Design, means: Means<'_>) -> Result<Arc<Base>, Error> {
     let parts = Part::all_of(board).expect("the parts of what stands on it were made");
     let (strike, compute) = (board.default_strike(), Compute::default());
     let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
-    let job = Job { cancel: means.cancel, progress: &|_| {}, compute: &compute };
+    let job = Job::unwatched(means.cancel, &compute);
     let Voice { partials, recoil_per_kg, .. } =
         super::of_parts(board, &parts, places, job)?.remove(0).voiced.voice;
     let whole = Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance: 0.0, ears: [0.0; 2] };

@@ -22,7 +22,7 @@ pub(crate) use hearing::{Effort, Hearing, MOST_PANELS};
 pub(crate) use resonators::Breathing;
 pub(crate) use rigging::Rigging;
 pub(crate) use strain::COUPLED_MODES;
-pub(crate) use unsolved::{PICK, unsolved};
+pub(crate) use unsolved::{unsolved, usual_pick};
 pub(crate) use vibration::Vibration;
 pub(crate) use voice::{Touching, Voiced};
 
@@ -77,14 +77,16 @@ pub(crate) fn of_design(
         return of_parts(design, &parts, places, job)
             .map_err(|error| Error::in_solving(path, &error));
     }
-    let sounding = |&strike: &Option<&Strike>| {
-        let (voice, modes) = unsolved(design, [strike, places.damper], usize::MAX)?;
+    let takes = 1 + places.more_takes;
+    let sounding = |(strike, take): (Option<&Strike>, usize)| {
+        let mut strike = strike.cloned().unwrap_or_else(usual_pick);
+        strike.at[0] += striking::WANDERING * striking::wander(take, takes);
+        let (voice, modes) = unsolved(design, [Some(&strike), places.damper], usize::MAX)?;
         let (voiced, strike, capped_at_hz, vibration) = (Voiced::unsolved(voice), None, None, None);
         Some(Sounding { voiced, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
     };
-    let takes =
-        places.strikes.iter().flat_map(|own| std::iter::repeat_n(own, 1 + places.more_takes));
-    Ok(takes.filter_map(sounding).collect())
+    let each = places.strikes.iter().flat_map(|&own| (0..takes).map(move |take| (own, take)));
+    Ok(each.filter_map(sounding).collect())
 }
 
 /// The same for a design with a shape.

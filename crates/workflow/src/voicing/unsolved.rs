@@ -8,7 +8,10 @@ use num_complex::Complex64;
 use super::bridge;
 
 /// Where a wire is plucked, unless it says otherwise.
-pub(crate) const PICK: f64 = 0.13;
+pub(crate) fn usual_pick() -> Strike {
+    Strike::at(vec![0.13, 0.5])
+}
+
 /// The pressure of each newton on a wire's end. Nothing radiates it, so this is nominal, as is a pipe's.
 const WIRE_PA_PER_N: f64 = 0.15;
 const PIPE_PA: f64 = 0.2;
@@ -26,7 +29,7 @@ pub(crate) fn unsolved(
     most_rows: usize,
 ) -> Option<(Voice, Vec<Mode>)> {
     let along = |place: Option<&Strike>| place.map(|place| place.at[0].clamp(0.01, 0.99));
-    let pick = along(strike).unwrap_or(PICK);
+    let pick = along(strike).unwrap_or(usual_pick().at[0]);
     let places = [pick, along(damper).unwrap_or(pick)];
     let guide = match &design.body {
         Body::Table(table) => {

@@ -59,7 +59,7 @@ pub(in crate::export) fn faust(
     report: &mut ExportReport,
     job: Job<'_>,
 ) -> Made {
-    let mut players = Players::new(selection, (options.technique, 1), report, job)?;
+    let mut players = Players::new(selection, (options.technique, 1, None), report, job)?;
     strike_all(&mut players, report);
     let most = options.most_modes.unwrap_or(USUAL_MODES);
     let voiced = job.each("Striking", &players.sources, |&source| {

@@ -49,8 +49,12 @@ pub(in crate::export) fn library(
     (folder, report): (&PendingFolder, &mut ExportReport),
     job: Job<'_>,
 ) -> Result<Vec<String>, Error> {
-    let mut players =
-        Players::new(selection, (options.technique, options.takes.into()), report, job)?;
+    let mut players = Players::new(
+        selection,
+        (options.technique, options.takes.into(), options.used().points.first()),
+        report,
+        job,
+    )?;
     if players.tools().contains(&Tool::Sweep) {
         return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
     }

@@ -7,7 +7,7 @@ mod sample;
 
 use std::collections::BTreeSet;
 
-use eigentone_model::{Ensemble, PitchFrom, Tool};
+use eigentone_model::{Ensemble, PitchFrom, Strike, Tool};
 use eigentone_music::{Route, Source};
 
 pub(super) use faust::faust;
@@ -32,7 +32,7 @@ impl Players {
     /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
     fn new(
         selection: &Selection<'_>,
-        (technique, takes): (Technique, usize),
+        (technique, takes, at): (Technique, usize, Option<&Vec<f64>>),
         report: &mut ExportReport,
         job: Job<'_>,
     ) -> Result<Self, Error> {
@@ -42,7 +42,20 @@ impl Players {
             ensemble.sets[0] = set_of((path, ensemble.sets[0].members[0].design.clone()), job)?.0;
         }
         let is_chosen = |own: &Source| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
-        let sources: Vec<_> = Source::all_of(&ensemble).filter(is_chosen).collect();
+        // Two parts of one body may have the same note, and the first plays it.
+        let mut seen = BTreeSet::new();
+        let sources: Vec<_> =
+            Source::all_of(&ensemble).filter(|own| is_chosen(own) && seen.insert(*own)).collect();
+        if let Some(at) = at {
+            for &Source { set, member, note } in &sources {
+                let member = &mut ensemble.sets[set].members[member];
+                let own =
+                    member.playable().find(|own| own.note == note).and_then(|own| own.strike());
+                let strike = Strike { at: at.clone(), ..own.unwrap_or_else(Strike::on_bar) };
+                strike.validate(&member.design.body)?;
+                member.aim(note, strike);
+            }
+        }
         let takes = Roster::takes((path, &ensemble), sources.clone(), (technique, takes), job)?;
         report.warnings.extend(takes[0].solos().filter_map(|own| own.1.warning.clone()));
         match takes[0].solos().next().filter(|_| is_untuned) {

@@ -78,7 +78,7 @@ impl Grip {
                 .filter(move |&own| cents(modes[own].hz, modes[mode].hz).abs() < TWIN_CENTS)
         };
 
-        let contact = design.contacts.iter().find(|own| own.strike.part.unwrap_or(0) == part);
+        let contact = design.contacts_on(part).next();
         let strike = contact.map(|own| &own.strike).or(design.strike.as_ref());
         let strike = strike.filter(|own| own.part.unwrap_or(0) == part).cloned();
         let strike =

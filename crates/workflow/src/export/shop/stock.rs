@@ -1,6 +1,6 @@
 //! What the pieces are sawn from.
 
-use eigentone_model::{Beam, Body, Design, Section};
+use eigentone_model::{Beam, Body, Design, Material, Section};
 use serde::Serialize;
 
 /// One material in one section.
@@ -21,6 +21,9 @@ pub struct StockReport {
     pub length_mm: f64,
     #[serde(skip)]
     is_sheet: bool,
+    /// Tells apart materials that have no name.
+    #[serde(skip)]
+    unnamed: Option<Material>,
 }
 
 /// Takes a piece from the stock that has its section, and returns that stock's length so far.
@@ -36,9 +39,11 @@ pub(super) fn take(
     }
     let material = design.material.as_ref().and_then(|own| own.name.clone()).unwrap_or_default();
     let (is_sheet, wall_mm) = (design.body.sheet().is_some(), wall_mm(&design.body));
+    let unnamed = design.material.clone().filter(|own| own.name.is_none());
     let is_near = |a: f64, b: f64| (a - b).abs() < 0.005;
     let is_alike = |own: &StockReport| {
         (&own.material, own.is_sheet, own.wall_mm) == (&material, is_sheet, wall_mm)
+            && own.unnamed == unnamed
             && is_near(own.thickness_mm, thickness_mm)
             && (is_sheet || is_near(own.width_mm, width_mm))
     };
@@ -52,6 +57,7 @@ pub(super) fn take(
             pieces: 0,
             length_mm: 0.0,
             is_sheet,
+            unnamed,
         });
     }
     let own = &mut all[index];

@@ -29,7 +29,7 @@ impl Centred {
             (Strike::at(vec![0.5, 0.5]), AtomicBool::new(false), Default::default());
         let places =
             Places { strikes: &[Some(&strike)], most_modes: Some(48), ..Places::default() };
-        let job = Job { cancel: &cancel, progress: &|_| {}, compute: &compute };
+        let job = Job::unwatched(&cancel, &compute);
         let mut voice =
             of_design(Path::new(""), &design, places, job).unwrap().remove(0).voiced.voice;
         let most = voice.partials.iter().map(|own| own.input.abs()).fold(0.0, f64::max);

@@ -2,7 +2,7 @@
 
 use eigentone_export::{Figure, Layer, Mm};
 use eigentone_geometry::Shape;
-use eigentone_model::{Mount, MountKind};
+use eigentone_model::{Mount, MountKind, in_figures};
 
 use super::{Drafter, Plan, SMALL_MM};
 use crate::striking;
@@ -33,7 +33,11 @@ impl Drafter<'_> {
             marks.text([at[0] + radius + 1.0, at[1] + 1.0], SMALL_MM, words);
         };
         for mass in piece.design.masses.iter().filter(|own| own.part.unwrap_or(0) == part) {
-            spot(mass.patch().centre_mm, mass.patch().radius_mm, &format!("add {} g", mass.mass_g));
+            spot(
+                mass.patch().centre_mm,
+                mass.patch().radius_mm,
+                &format!("add {} g", in_figures(mass.mass_g, 3)),
+            );
         }
         let supports = || piece.design.supports.iter().filter(|own| own.part.unwrap_or(0) == part);
         for (grip, patch) in supports().filter_map(|own| Some((own.grip, own.patch()?))) {

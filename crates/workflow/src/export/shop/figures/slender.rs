@@ -2,7 +2,7 @@
 
 use eigentone_export::{Figure, Layer, Mm};
 use eigentone_geometry::Shape;
-use eigentone_model::{Beam, Body, Grip, Section, Tube};
+use eigentone_model::{Beam, Body, Grip, Section, Tube, in_figures};
 
 use super::{Drafter, GAP_MM, SMALL_MM};
 use crate::export::shop::keyboard::Key;
@@ -70,7 +70,7 @@ impl Drafter<'_> {
         let weighted = design
             .masses
             .iter()
-            .map(|own| (own.patch().centre_mm[0], format!("Add {} g", own.mass_g)));
+            .map(|own| (own.patch().centre_mm[0], format!("Add {} g", in_figures(own.mass_g, 3))));
         let rested = self
             .mounts(0)
             .into_iter()

@@ -1,0 +1,55 @@
+//! The files that a document names, which must still be found when it moves to another folder.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_model::{Design, Document};
+
+use crate::presets::SCORES;
+
+/// Makes each path absolute, for a document that was read from a file.
+pub(crate) fn anchor(document: &mut Document, file: &Path) {
+    anchor_all(paths(document), file);
+}
+
+/// The same for a design whose room was typed in.
+pub fn anchor_design(design: &mut Design, file: &Path) {
+    anchor_all(room(design), file);
+}
+
+fn anchor_all<'a>(paths: impl IntoIterator<Item = &'a mut String>, file: &Path) {
+    let folder = folder(file);
+    paths.into_iter().for_each(|path| *path = folder.join(&*path).display().to_string());
+}
+
+/// Makes relative each path that is in or below the folder of the file that it will be written to.
+pub(crate) fn release(document: &mut Document, file: &Path) {
+    let folder = folder(file);
+    for path in paths(document) {
+        if let Ok(rest) = Path::new(path).strip_prefix(&folder) {
+            *path = rest.display().to_string();
+        }
+    }
+}
+
+fn folder(file: &Path) -> PathBuf {
+    let file = std::path::absolute(file).unwrap_or(file.into());
+    let folder = file.parent().unwrap_or(Path::new(""));
+    folder.canonicalize().unwrap_or(folder.into())
+}
+
+fn paths(document: &mut Document) -> Vec<&mut String> {
+    let ensemble = match document {
+        Document::Design(design) => return Vec::from_iter(room(design)),
+        Document::Scene(scene) => return Vec::from_iter(&mut scene.effects.room),
+        Document::Ensemble(ensemble) => &mut **ensemble,
+    };
+    let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
+    let rooms = members.filter_map(|member| room(&mut member.design));
+    let is_file =
+        |name: &&mut String| SCORES.iter().all(|own| !own.name.eq_ignore_ascii_case(name));
+    rooms.chain(&mut ensemble.effects.room).chain(ensemble.score.as_mut().filter(is_file)).collect()
+}
+
+fn room(design: &mut Design) -> Option<&mut String> {
+    design.sound.as_mut()?.effects.room.as_mut()
+}
