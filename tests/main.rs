@@ -16,6 +16,8 @@ mod folder;
 mod listening;
 mod main_job;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod mishaps;
 mod pitfalls;
 mod playing;
