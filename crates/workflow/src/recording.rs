@@ -253,7 +253,7 @@ impl Recording {
         if frames > most {
             let cause = format!(
                 "{seconds:.0} s is over a WAV file's limit of 4 GiB, which is {:.0} s at this rate",
-                most as f64 / rate_hz
+                (most as f64 / rate_hz).floor()
             );
             return Err(Invalid::new("seconds", cause));
         }
