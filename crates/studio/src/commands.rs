@@ -7,7 +7,6 @@ use eigentone_workflow::editing::{self, Found, Opened};
 use crate::dialogs::{Dialog, Purpose};
 use crate::filing::{Intent, Paper};
 use crate::gallery::Gallery;
-use crate::work::Filed;
 use crate::{Studio, Workspace};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

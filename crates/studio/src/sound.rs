@@ -2,13 +2,14 @@
 
 use std::f64::consts::TAU;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eigentone_modal::Mode;
 use eigentone_model::Effects;
 use eigentone_music::analysis::Analysis;
 use eigentone_speaker::{Connection, Device, Speaker};
-use eigentone_synth::{Remote, Ticket};
+use eigentone_synth::{Frame, Remote, Ticket};
 use eigentone_workflow::live::Blow;
 use eigentone_workflow::{Error, effects};
 
@@ -27,6 +28,7 @@ pub(crate) struct Sound {
     sounded: Option<Instant>,
     /// Those that the connection has been given.
     effects: Effects,
+    room: Option<Arc<[Frame]>>,
     pub(crate) heard: Analysis,
     /// The last blow in `heard`.
     pub(crate) last_blow: Option<Blow>,
@@ -43,6 +45,7 @@ impl Sound {
             notes: Vec::new(),
             sounded: None,
             effects: Effects::default(),
+            room: None,
             heard: Analysis::new(48e3),
             last_blow: None,
             is_paused: false,
@@ -57,7 +60,7 @@ impl Sound {
         }
         (self.connection, self.notes, self.effects) =
             (Some(connection), Vec::new(), Effects::default());
-        self.backings += 1;
+        (self.room, self.backings) = (None, self.backings + 1);
         true
     }
 
@@ -115,13 +118,18 @@ impl Sound {
         else {
             return Ok(());
         };
-        self.effects = wanted.clone();
-        let loaded = effects::load(&wanted, Path::new(""), remote.rate_hz());
-        let without_room =
-            || effects::load(&Effects { room: None, ..wanted }, Path::new(""), remote.rate_hz());
-        let usable = loaded.as_ref().cloned().or_else(|_| without_room())?;
+        let is_new_room = std::mem::replace(&mut self.effects, wanted.clone()).room != wanted.room;
+        let load = |effects: &Effects| effects::load(effects, Path::new(""), remote.rate_hz());
+        let mut usable = load(&Effects { room: None, ..wanted.clone() })?;
+        // A room is slow to read, so it is kept while the other effects change.
+        let mut outcome = Ok(());
+        if is_new_room || self.room.is_none() {
+            self.room = None;
+            outcome = load(&wanted).map(|own| self.room = own.room.map(|room| room.1));
+        }
+        usable.room = self.room.clone().map(|room| (wanted.room_mix.unwrap_or(1.0), room));
         remote.set_effects(&usable);
-        loaded.map(drop)
+        outcome
     }
 
     pub(crate) fn remote(&mut self) -> Option<&mut Remote> {

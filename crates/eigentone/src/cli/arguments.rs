@@ -1,4 +1,4 @@
-//! Every command, with its help, and the flags of all but those that sound.
+//! The commands, with their examples. Most of their flags are beside their reports.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! The flags of `sound` and `play`.
+//! The flags of the commands that make sound.
 
 use std::path::PathBuf;
 

@@ -9,6 +9,17 @@ use super::run;
 use crate::{Error, Written};
 
 /// What an [`Export`] writes.
+///
+/// ```
+/// use eigentone::{Design, Export, Format};
+///
+/// let folder = tempfile::tempdir()?;
+/// let plate = Design::open("bell-plate")?;
+/// for (format, name) in [(Format::Svg, "plate.svg"), (Format::Stl, "plate.stl")] {
+///     plate.export(&Export::to(format, folder.path().join(name)))?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {

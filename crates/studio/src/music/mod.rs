@@ -135,7 +135,7 @@ impl Music {
         self.players.waiting.is_some()
     }
 
-    /// Takes in what has changed. Nothing is solved while another workspace is shown.
+    /// Takes in what has changed. No solve starts while another workspace is shown.
     pub(crate) fn follow(
         &mut self,
         session: &mut Session,

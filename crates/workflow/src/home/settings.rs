@@ -16,7 +16,7 @@ const MOST_RECENT: usize = 10;
 #[serde(default)]
 pub struct Settings {
     version: u32,
-    /// Design files, the latest first.
+    /// Documents, the latest first.
     pub recent: Vec<PathBuf>,
     /// Whether lengths are shown in inches.
     pub inches: bool,
