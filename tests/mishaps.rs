@@ -48,22 +48,3 @@ fn a_write_that_fails_is_named_and_leaves_only_the_earlier_file() {
         assert!(folder.read(name) == b"earlier" && drafts_bytes(&folder).is_empty());
     }
 }
-
-#[test]
-fn a_rewritten_design_keeps_its_room_and_a_build_spares_other_sets() {
-    let folder = Folder::new();
-    let mut design = crate::folder::bar("aluminium", [200.0, 30.0, 6.0]);
-    folder.save("dry.json", design.to_string());
-    std::fs::create_dir(folder.path("shop")).unwrap();
-    folder.report("sound dry.json --seconds 0.1 -o shop/hall.wav");
-    design["sound"] = serde_json::json!({ "effects": { "room": "hall.wav" } });
-    folder.save("shop/bar.json", design.to_string());
-    for output in ["moved.json", "shop/bar.json"] {
-        folder.report(&format!("tune shop/bar.json --note A5 -o {output}"));
-        folder.report(&format!("sound {output} --seconds 0.1 -o out.wav"));
-    }
-    assert!(crate::folder::text(&folder.read("shop/bar.json")).contains(r#""room": "hall.wav""#));
-
-    folder.report("ensemble moved.json shop/bar.json -o band.json");
-    assert_eq!(folder.run("build band.json --notes A5 -o band.json").status.code(), Some(1));
-}

@@ -3,7 +3,7 @@
 use hound::{SampleFormat, WavSpec, WavWriter};
 use serde_json::{Value, json};
 
-use crate::folder::{Folder, table, text};
+use crate::folder::{Folder, bar, table, text};
 
 /// The JSON in a WAV file's comment.
 fn comment(bytes: &[u8]) -> Value {
@@ -78,4 +78,23 @@ fn a_file_records_its_processing_and_its_routing() {
             .code(),
         Some(2)
     );
+}
+
+#[test]
+fn a_rewritten_design_keeps_its_room_and_a_build_spares_other_sets() {
+    let folder = Folder::new();
+    let mut design = bar("aluminium", [200.0, 30.0, 6.0]);
+    folder.save("dry.json", design.to_string());
+    std::fs::create_dir(folder.path("shop")).unwrap();
+    folder.report("sound dry.json --seconds 0.1 -o shop/hall.wav");
+    design["sound"] = json!({ "effects": { "room": "hall.wav" } });
+    folder.save("shop/bar.json", design.to_string());
+    for output in ["moved.json", "shop/bar.json"] {
+        folder.report(&format!("tune shop/bar.json --note A5 -o {output}"));
+        folder.report(&format!("sound {output} --seconds 0.1 -o out.wav"));
+    }
+    assert!(text(&folder.read("shop/bar.json")).contains(r#""room": "hall.wav""#));
+
+    folder.report("ensemble moved.json shop/bar.json -o band.json");
+    assert_eq!(folder.run("build band.json --notes A5 -o band.json").status.code(), Some(1));
 }
