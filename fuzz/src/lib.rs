@@ -41,3 +41,9 @@ fn every_check_holds_for_damaged_files_and_for_noise() {
         TARGETS[..count].iter().for_each(|(_, check)| check(&bytes));
     }
 }
+
+/// It is a hairline, whose mesh needs so many points that they are loaded in bulk.
+#[test]
+fn a_sliver_that_the_fuzzer_found_is_meshed_or_refused() {
+    outlines::mesher(&[51, 134, 67, 195]);
+}

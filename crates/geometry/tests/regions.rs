@@ -3,8 +3,10 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-use eigentone_geometry::{Elasticity, Elements, Part, PlaneElements, PlaneMeshing, Region, Theory};
-use eigentone_model::{Circle, Contour, Document, Path, Segment, library};
+use eigentone_geometry::{
+    Elasticity, Elements, Part, PlaneElements, PlaneMeshing, Region, Theory, triangles_within,
+};
+use eigentone_model::{Circle, Contour, Document, Path, Polygon, Segment, library};
 use nalgebra::DVector;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -170,4 +172,30 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
         let message = fault.unwrap_err().to_string();
         assert!(message.starts_with(cause), "{message}");
     }
+}
+
+#[test]
+fn a_saw_blade_of_thousands_of_corners_is_meshed_and_drawn_with_its_area() {
+    let corner = |step: u32| {
+        let (radius_mm, angle) =
+            (100.0 + 0.1 * f64::from(step % 2), TAU * f64::from(step) / 5200.0);
+        [radius_mm * angle.cos(), radius_mm * angle.sin()]
+    };
+    let points_mm: Vec<_> = (0..5200).map(corner).collect();
+    let area_mm2 = 2600.0 * 100.0 * 100.1 * (TAU / 5200.0).sin();
+    let drawn = triangles_within(&[points_mm.iter().map(|&own| own.into()).collect()]);
+    let drawn_mm2: f64 = drawn.iter().map(|[a, b, c]| (b - a).perp(&(c - a)) / 2.0).sum();
+    assert!((drawn_mm2 / area_mm2 - 1.0).abs() < 1e-9, "{drawn_mm2}");
+
+    let region = Region::new("outline", &Contour::Polygon(Polygon { points_mm }), &[]).unwrap();
+    let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 100.0, ..Default::default() };
+    let elements = PlaneElements::new(
+        Arc::new(region.mesh(&meshing).unwrap()),
+        Theory::Planar { thickness_m: 1.0 },
+        2,
+    );
+    let steel = Elasticity::new(&library::find("steel").unwrap());
+    let roots = (0..elements.count()).flat_map(|cell| elements.samples(cell, &steel).weights);
+    let meshed_mm2: f64 = roots.map(|root| 1e6 * root * root).sum();
+    assert!((meshed_mm2 / area_mm2 - 1.0).abs() < 1e-6, "{meshed_mm2}");
 }

@@ -9,8 +9,7 @@ use spade::{
 };
 
 use super::boundary::{Boundary, Bow, Span};
-use crate::basis::triangle::CORNERS;
-use crate::basis::triangle::EDGES;
+use crate::basis::triangle::{CORNERS, EDGES};
 use crate::basis::{Jet, line};
 use crate::corners::rising;
 use crate::outline::{Hold, Point, nearest_share};
@@ -19,6 +18,7 @@ use crate::{MeshError, Morph};
 pub(super) const MOST_POINTS: usize = 100_000;
 /// Refinement splits chords, and moving the new points onto their curves calls for another round.
 const ROUNDS: usize = 12;
+const MANY_POINTS: usize = 5000;
 
 type Plane = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
@@ -188,16 +188,20 @@ fn edges(spans: &[Span]) -> Vec<[usize; 2]> {
     edges
 }
 
+/// Closed rings, which have an edge for each point.
 fn constrain(
-    points: impl Iterator<Item = Point2<f64>>,
+    mut points: impl Iterator<Item = Point2<f64>>,
     edges: &[[usize; 2]],
 ) -> Result<Plane, MeshError> {
-    let mut plane = Plane::new();
-    for (index, point) in points.enumerate() {
-        if !plane.insert(point).is_ok_and(|vertex| vertex.index() == index) {
-            return Err(MeshError::Degenerate);
-        }
-    }
+    // One by one round a ring, the work grows as the square of the points.
+    let plane = if edges.len() > MANY_POINTS {
+        Plane::bulk_load_cdt(points.collect(), Vec::new())
+    } else {
+        points.try_fold(Plane::new(), |mut plane, point| plane.insert(point).map(|_| plane))
+    };
+    // Points that coincide are merged.
+    let mut plane =
+        plane.ok().filter(|own| own.num_vertices() == edges.len()).ok_or(MeshError::Degenerate)?;
     for ends in edges {
         let [from, to] = ends.map(FixedVertexHandle::from_index);
         if plane.try_add_constraint(from, to).len() != 1 {

@@ -9,6 +9,8 @@ use crate::{Point, Region};
 
 /// A ring is creased where it turns by more than this.
 const CREASE: f64 = 0.5;
+/// In points.
+const LONG_RING: usize = 5000;
 
 /// A closed curve with no more points than its bends need, and none further apart than the size.
 pub(super) fn spaced(ring: &[Point], Fineness { size_m, turn }: Fineness) -> Vec<Point> {
@@ -77,6 +79,11 @@ pub(super) fn fill(
     let mut plane = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
     let to_spade = |point: &Point| mitigate_underflow(Point2::new(point.x, point.y));
     for ring in rings {
+        // One by one round a long ring, the work would grow as the square of its points.
+        let strides = [4096, 256, 16].into_iter().filter(|_| ring.len() > LONG_RING);
+        strides
+            .flat_map(|stride| ring.iter().step_by(stride))
+            .for_each(|point| _ = plane.insert(to_spade(point)));
         let ends: Vec<_> = ring.iter().flat_map(|point| plane.insert(to_spade(point))).collect();
         for (&from, &to) in ends.iter().zip(ends.iter().cycle().skip(1)) {
             plane.try_add_constraint(from, to);
