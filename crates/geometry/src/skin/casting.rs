@@ -19,6 +19,14 @@ const DOME_STEP: [f64; 2] = [0.02, 0.02];
 pub type Triangles = Vec<[Vector3<f64>; 3]>;
 
 impl Shape {
+    /// At least how many triangles its casting has. A sheet has two on its wall and two on its
+    /// faces for each point of its edge.
+    pub fn least_casting_count(&self) -> usize {
+        let Self::Sheet(sheet) = self else { return 0 };
+        (4 * crate::Surface::view(sheet).rings.iter().map(Vec::len).sum::<usize>())
+            .saturating_sub(4)
+    }
+
     /// Its material as it was drawn, whatever holds it.
     pub fn casting_m(&self) -> Triangles {
         match self {

@@ -1,5 +1,8 @@
 //! Every body as a solid, each resting on z = 0.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use eigentone_export::{Stl, in_columns};
 use eigentone_geometry::{Part, Point, Triangles, bounds};
 use nalgebra::Vector3;
@@ -20,8 +23,16 @@ pub(in crate::export) fn solids(
     report: &mut ExportReport,
     job: Job<'_>,
 ) -> Made {
+    let (least_count, too_many) = (
+        AtomicUsize::new(0),
+        format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles"),
+    );
     let checked = selection.each(("Checking the tuning", job), |piece| {
         let (parts, mut warnings) = (piece.parts()?, Vec::new());
+        let own: usize = parts.iter().map(|part| part.shape.least_casting_count()).sum();
+        if least_count.fetch_add(own, Relaxed) + own > MOST_TRIANGLES {
+            return Err(Error::in_file(selection.path, format!("body: {too_many}")));
+        }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
             warnings.extend(Survey::new(piece, (&parts, part), Effort::Shapes, job)?.warnings);
         }
@@ -60,9 +71,9 @@ pub(in crate::export) fn solids(
             let placed =
                 triangles.iter().map(|own| own.map(|corner| (corner * 1e3 + shift).into()));
             let cause = if stl.count() + triangles.len() > MOST_TRIANGLES {
-                format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles")
+                &too_many
             } else if !stl.add(placed) {
-                "it has a feature too fine for STL to keep watertight".into()
+                "it has a feature too fine for STL to keep watertight"
             } else {
                 continue;
             };
