@@ -46,7 +46,7 @@ pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
 pub use mirror::{Mirrors, Parity};
 pub use morph::Morph;
-pub use outline::{Point, Region, Ring, angle_between, bounds, nearest_share, on_arc, on_cubic};
+pub use outline::{Point, Region, Ring, angle_between, bounds, nearest_share, on_arc};
 pub use shape::{
     Faces, Likeness, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
     Surface, SurfacePoint, View,

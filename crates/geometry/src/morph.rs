@@ -4,7 +4,8 @@ use eigentone_model::{Circle, Contour, Design, Invalid, Segment};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 
-use crate::{Part, Point, Shape, nearest_share, on_arc, on_cubic};
+use crate::outline::on_cubic;
+use crate::{Part, Point, Shape, nearest_share, on_arc};
 
 /// The chords that stand for a curved segment.
 const CHORDS: u32 = 24;

@@ -9,8 +9,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::triangles::{Filling, Triangle};
 use crate::Morph;
-use crate::basis::triangle::CORNERS;
-use crate::basis::triangle::EDGES;
+use crate::basis::triangle::{CORNERS, EDGES};
 use crate::outline::{Hold, Point};
 
 /// A straight triangle in the reference coordinates of a curved one.
@@ -51,9 +50,11 @@ impl PlaneMesh {
         Filling { points, triangles, holds, .. }: Filling,
         hidden_cents: f64,
     ) -> Self {
-        let places = CORNERS;
-        let cell =
-            |(triangle, whole): (usize, &Triangle)| Cell { points: whole.points, triangle, places };
+        let cell = |(triangle, whole): (usize, &Triangle)| Cell {
+            points: whole.points,
+            triangle,
+            places: CORNERS,
+        };
         let boxed = |(index, Triangle { corners: [a, b, c], bows, .. }): (usize, &Triangle)| {
             let (low, high) = (a.inf(b).inf(c), a.sup(b).sup(c));
             let margin = 0.01 * (high - low).norm()

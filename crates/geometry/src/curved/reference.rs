@@ -6,8 +6,7 @@ use std::sync::OnceLock;
 use nalgebra::DMatrix;
 
 use super::MOST_ORDER;
-use crate::basis::triangle::CORNERS;
-use crate::basis::triangle::{self, EDGES};
+use crate::basis::triangle::{self, CORNERS, EDGES};
 use crate::basis::{Jet, line};
 use crate::dense::{gram, scaled_rows};
 use crate::outline::Point;

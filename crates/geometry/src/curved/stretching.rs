@@ -14,8 +14,7 @@ use super::bending::carried;
 use super::frame::Frame;
 use super::reference::Reference;
 use crate::Elasticity;
-use crate::basis::triangle::CORNERS;
-use crate::basis::triangle::{self, EDGES};
+use crate::basis::triangle::{self, CORNERS, EDGES};
 use crate::dense::{columns, gram};
 
 /// The stiffness among the three fields' functions. There is a frame for each sample.

@@ -53,7 +53,7 @@ fn cubic(controls: [Point; 4]) -> Vec<Point> {
 }
 
 /// The point of a Bézier curve at a parameter from 0 to 1.
-pub fn on_cubic([a, b, c, d]: [Point; 4], t: f64) -> Point {
+pub(crate) fn on_cubic([a, b, c, d]: [Point; 4], t: f64) -> Point {
     let s = 1.0 - t;
     a * s.powi(3) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * t.powi(3)
 }

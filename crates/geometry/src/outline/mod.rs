@@ -10,8 +10,8 @@ mod region;
 mod ring;
 mod sides;
 
-pub(crate) use flatten::flatten;
-pub use flatten::{on_arc, on_cubic};
+pub use flatten::on_arc;
+pub(crate) use flatten::{flatten, on_cubic};
 pub use region::Region;
 pub(crate) use ring::{Hold, MOST_POINTS};
 pub use ring::{Ring, bounds};
