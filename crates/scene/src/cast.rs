@@ -81,9 +81,9 @@ impl Cast {
                 [false, false] => own.start_s.unwrap_or(0.0) == other.start_s.unwrap_or(0.0),
                 [first, second] => first != second,
             };
-            can_meet
- && here.translation.distance(there.translation) < reach_m + its_reach_m
-                && matches!(contact(here, &**shape, there, &**its, 0.0), Ok(Some(own)) if own.dist < -ALLOWED_M)
+            let is_near = here.translation.distance(there.translation) < reach_m + its_reach_m;
+            let touch = || contact(here, &**shape, there, &**its, 0.0).ok().flatten();
+            can_meet && is_near && touch().is_some_and(|own| own.dist < -ALLOWED_M)
         })
     }
 

@@ -280,8 +280,9 @@ impl Engine {
         loop {
             let (mut work, mut oldest) = (0, None::<&mut Body>);
             for body in holders.iter_mut().flat_map(|own| &mut engine_of(own).bodies) {
-                work += body.work();
-                if body.work() > 0
+                let own_work = body.work();
+                work += own_work;
+                if own_work > 0
                     && oldest.as_ref().is_none_or(|own| own.untouched_hops <= body.untouched_hops)
                 {
                     oldest = Some(body);

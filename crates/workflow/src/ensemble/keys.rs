@@ -67,7 +67,7 @@ impl Manuals {
                 let routes = direction.routes(ensemble, origin, note).into_iter();
                 let places = routes.filter_map(|route| seat(&mut desks, route));
                 routed.insert((sets.clone(), note), places.collect());
-                within_limit(desks.iter().map(Desk::modes).sum(), MOST_MODES, "modes")?;
+                within_limit(desks.iter().map(|desk| desk.modes).sum(), MOST_MODES, "modes")?;
             }
         }
         Ok(Self { ensemble: ensemble.clone(), desks, routed, own })

@@ -43,6 +43,8 @@ pub(super) struct Seat {
 pub(super) struct Desk {
     pub(super) seats: Vec<Seat>,
     pub(super) voices: Vec<Voice>,
+    /// Of all those voices.
+    pub(super) modes: usize,
     /// Whether its fader places it, so that its keys do not.
     pub(super) is_panned: bool,
     /// By source and ratio, as bits. One that is silent has none.
@@ -123,6 +125,7 @@ impl Desk {
             }
             _ => {
                 self.bodies.insert(body, self.voices.len());
+                self.modes += voice.partials.len();
                 self.voices.push(voice);
                 (self.voices.len() - 1, 0)
             }
@@ -138,10 +141,6 @@ impl Desk {
             is_new
         });
         firsts.map(|seat| seat.source)
-    }
-
-    pub(super) fn modes(&self) -> usize {
-        self.voices.iter().map(|voice| voice.partials.len()).sum()
     }
 }
 
