@@ -1,5 +1,7 @@
 //! Curves on labelled axes, one above another.
 
+use kurbo::Rect;
+
 use crate::picture::{HEADING, Picture, WIDTH, polyline, text};
 
 /// In pixels: each graph's share of the page, and the room left of it and right of it.
@@ -76,14 +78,20 @@ impl Graph {
             svg +=
                 &format!(r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.6"/>"#);
         }
-        let mut labelled: Vec<[f64; 2]> = Vec::new();
+        let mut labelled: Vec<Rect> = Vec::new();
         for (label, point) in &self.marks {
             let [x, y] = on_page(*point);
             svg += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="{}"/>"#, COLOURS[1]);
-            let room = 8.0 * label.len() as f64;
-            if labelled.iter().all(|own| (own[0] - x).abs() > room || (own[1] - y).abs() > 13.0) {
-                svg += &text([x + 5.0, y - 5.0], 12, label);
-                labelled.extend((room > 0.0).then_some([x, y]));
+            let width = 6.5 * label.len() as f64;
+            let places = [[5.0, -5.0], [-width / 2.0, -18.0], [5.0, 9.0], [-width - 5.0, -5.0]];
+            let boxes = places.map(|[right, down]| {
+                Rect::from_origin_size((x + right, y + down - 10.0), (width, 12.0))
+            });
+            let is_clear =
+                |own: &Rect| width > 0.0 && labelled.iter().all(|other| !own.overlaps(*other));
+            if let Some(own) = boxes.into_iter().find(is_clear) {
+                svg += &text([own.x0, own.y0 + 10.0], 12, label);
+                labelled.push(own);
             }
         }
         svg + "\n"

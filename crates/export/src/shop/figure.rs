@@ -115,6 +115,34 @@ impl Figure {
         self.text([x - 0.38 * height_mm * words.chars().count() as f64, y], height_mm, words);
     }
 
+    /// The same beside a round spot, where it covers no other words or spots. If it must stand off,
+    /// a line leads to it.
+    pub fn caption(&mut self, ([x, y], radius_mm): (Mm, f64), height_mm: f64, words: &str) {
+        let width_mm = text_box([0.0; 2], height_mm, words).width();
+        let beside =
+            [x + radius_mm + 1.0, x - radius_mm - 1.0 - width_mm].map(|left| [left, y + 1.0]);
+        let above = (1..=4)
+            .map(|line| [x + 1.0, y + radius_mm + 1.5 * height_mm * f64::from(line) - height_mm]);
+        let is_clear = |&at: &Mm| {
+            let own = text_box(at, height_mm, words);
+            !self.0.iter().any(|(_, mark)| match *mark {
+                Mark::Text(at, height_mm, ref other) => {
+                    text_box(at, height_mm, other).overlaps(own)
+                }
+                Mark::Circle(Circle { center_mm, radius_mm }) => {
+                    Rect::from_center_size(to_point(center_mm), (2.0 * radius_mm, 2.0 * radius_mm))
+                        .overlaps(own)
+                }
+                Mark::Path(_) => false,
+            })
+        };
+        let at = beside.into_iter().chain(above).find(is_clear).unwrap_or(beside[0]);
+        if !beside.contains(&at) {
+            self.line([[x, y + radius_mm], [x, at[1] + height_mm]]);
+        }
+        self.text(at, height_mm, words);
+    }
+
     /// Takes in another.
     pub fn add(&mut self, other: Self) {
         self.0.extend(other.0);
@@ -161,10 +189,7 @@ impl Figure {
     /// The least and greatest corner of the box round it, words and all.
     pub fn bounds(&self) -> [Mm; 2] {
         let each = self.0.iter().map(|(_, mark)| match mark {
-            &Mark::Text([x, y], height, ref words) => {
-                let width = LETTER * height * words.chars().count() as f64;
-                Rect::new(x, y - 0.3 * height, x + width, y + height)
-            }
+            Mark::Text(at, height_mm, words) => text_box(*at, *height_mm, words),
             _ => mark.curves().bounding_box(),
         });
         let Rect { x0, y0, x1, y1 } = each.reduce(|a, b| a.union(b)).unwrap_or_default();
@@ -208,6 +233,11 @@ impl Mark {
     }
 }
 
+fn text_box([x, y]: Mm, height_mm: f64, words: &str) -> Rect {
+    let width_mm = LETTER * height_mm * words.chars().count() as f64;
+    Rect::new(x, y - 0.3 * height_mm, x + width_mm, y + height_mm)
+}
+
 pub(super) fn is_closed(path: &Path) -> bool {
     path.segments.last().is_some_and(|last| last.to_mm == path.start_mm)
 }
@@ -237,4 +267,18 @@ pub(super) fn to_point([x, y]: Mm) -> Point {
 
 pub(super) fn from_point(point: Point) -> Mm {
     [point.x, point.y]
+}
+
+#[test]
+fn captions_of_close_spots_cover_neither_those_nor_each_other() {
+    let (mut figure, spots) = (Figure::default(), [0.0, 8.0, 16.0, 24.0].map(|x| [x, 0.0]));
+    spots.into_iter().for_each(|at| figure.circle(Layer::Notes, at, 3.0));
+    spots.into_iter().for_each(|at| figure.caption((at, 3.0), 2.5, "add 1.25 g"));
+    let boxed = |(_, mark): &(Layer, Mark)| match mark {
+        Mark::Text(at, height_mm, words) => Some(text_box(*at, *height_mm, words)),
+        Mark::Circle(_) => Some(mark.curves().bounding_box()),
+        Mark::Path(_) => None,
+    };
+    let boxes: Vec<_> = figure.0.iter().filter_map(boxed).collect();
+    assert!((1..8).all(|later| boxes[..later].iter().all(|own| !own.overlaps(boxes[later]))));
 }

@@ -27,10 +27,11 @@ impl Drafter<'_> {
     /// What is fixed to a part, where it can be held and, if it has several notes, where each is played.
     pub(super) fn fixtures(&mut self, part: usize) -> Figure {
         let (piece, mut marks) = (self.plan.piece, Figure::default());
+        let mut captions = Vec::new();
         let mut spot = |at: Mm, radius: f64, words: &str| {
             marks.circle(Layer::Notes, at, radius);
             marks.cross(at, radius / 2.0);
-            marks.text([at[0] + radius + 1.0, at[1] + 1.0], SMALL_MM, words);
+            captions.push(((at, radius), words.to_owned()));
         };
         for mass in piece.design.masses.iter().filter(|own| own.part.unwrap_or(0) == part) {
             spot(
@@ -77,6 +78,7 @@ impl Drafter<'_> {
                 .map(|strike| striking::force(&self.plan.parts, &strike).position_m * 1e3);
             place.iter().for_each(|at| marks.label([at.x, at.y - 2.0], 4.0, &own.note.to_string()));
         }
+        captions.iter().for_each(|(spot, words)| marks.caption(*spot, SMALL_MM, words));
         marks
     }
 }
