@@ -8,7 +8,7 @@ use crate::scaling::Motion;
 use crate::{Bend, Chain, FigureId, Mm, Piece, Plan, reflected, rounded, stored};
 
 const SEVERING: &str = "That would cut the body in two. A cut may cross its edge only once.";
-const ISLANDING: &str = "A cut joins a hole only if it crosses that one's edge once. For a tongue, take the Tongue tool.";
+const ISLANDING: &str = "That would cut a piece loose. A cut may cross each hole's edge only once.";
 
 /// What a drawing tool made.
 #[derive(Debug, Clone, PartialEq)]
@@ -193,26 +193,44 @@ fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<FigureId, &
     for id in (0..design.body.part_count()).rev().map(FigureId::outline) {
         let outline =
             Chain::of(&id.contour(design).ok_or("This body is changed by its dimensions.")?);
-        if let Some(notched) = notch(&outline.wound(true), &cutter).map_err(|_| SEVERING)? {
-            id.replace(design, notched.to_contour());
-            return Ok(id);
-        } else if outline.contains(cutter.0[0].from) {
+        let outline = outline.wound(true);
+        let is_inside = notch(&outline, &cutter).map_err(|_| SEVERING)?.is_none();
+        if is_inside && !outline.contains(cutter.0[0].from) {
+            continue;
+        }
+        let (whole, mut joined) = with_holes(design, id.part, cutter)?;
+        let (made, contour) = if !is_inside {
+            (id, notch(&outline, &whole).ok().flatten().ok_or(SEVERING)?.to_contour())
+        } else if joined.is_empty() {
             let sheet =
                 design.body.sheet_mut().ok_or("A profile has no holes. Cut across its edge.")?;
             let holes = holes_of(sheet, id.part);
-            for (index, hole) in holes.iter_mut().enumerate() {
-                if let Some(joined) =
-                    notch(&Chain::of(hole).wound(false), &cutter).map_err(|_| ISLANDING)?
-                {
-                    *hole = joined.to_contour();
-                    return Ok(FigureId { hole: Some(index), ..id });
-                }
-            }
             holes.push(contour);
             return Ok(FigureId { hole: Some(holes.len() - 1), ..id });
-        }
+        } else {
+            (joined.remove(0), whole.to_contour())
+        };
+        joined.into_iter().rev().try_for_each(|hole| hole.remove(design))?;
+        made.replace(design, contour);
+        return Ok(made);
     }
     Err("That cut misses the body. To start a new shape, draw it as the outline.")
+}
+
+/// A cutter that has taken in each hole of a part that it crosses, and those holes.
+fn with_holes(
+    design: &Design,
+    part: usize,
+    mut cutter: Chain,
+) -> Result<(Chain, Vec<FigureId>), &'static str> {
+    let mut joined = Vec::new();
+    for (index, hole) in design.body.contours(part).iter().skip(1).enumerate() {
+        if let Some(both) = notch(&Chain::of(hole).wound(false), &cutter).map_err(|_| ISLANDING)? {
+            cutter = both;
+            joined.push(FigureId { part, hole: Some(index) });
+        }
+    }
+    Ok((cutter, joined))
 }
 
 /// What lay outside the new outline goes, and so does the tuning.

@@ -3,6 +3,9 @@
 use crate::scaling::Motion;
 use crate::{Chain, Mm, Piece};
 
+/// Two boundaries this near to each other are one. It is above the error of their chords.
+const GRAZE_MM: f64 = 0.01;
+
 /// The cutter crosses the boundary at more than one place.
 pub(crate) struct Severed;
 
@@ -12,7 +15,8 @@ pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, Se
     let grown =
         Motion::stretch(cutter.centre(), Mm::new(1.0 + 1e-7, 1.0 + 1.3e-7)).of_chain(cutter);
     let cutter = grown.wound(false);
-    let [leaves, enters] = match crossings(outline, &cutter)[..] {
+    let [leaves, enters] = match without_grazes(crossings(outline, &cutter), [outline, &cutter])[..]
+    {
         [] => return Ok(None),
         [first, second] if first.enters => [second, first],
         [first, second] => [first, second],
@@ -53,6 +57,27 @@ fn crossings(outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
                     enters: sides[0][0] > 0.0,
                 });
             }
+        }
+    }
+    found
+}
+
+/// Where two boundaries coincide, as the ends of two slits do, their chords cross again and again.
+fn without_grazes(mut found: Vec<Crossing>, [outline, cutter]: [&Chain; 2]) -> Vec<Crossing> {
+    found.sort_by(|a, b| a.places[0].total_cmp(&b.places[0]));
+    let is_on_cutter = |point: Mm| cutter.nearest(point).is_some_and(|own| own.2 < GRAZE_MM);
+    let is_graze = |[from, to]: [f64; 2]| {
+        let runs_along = |piece: &Piece| piece.points().chain([piece.at(0.5)]).all(is_on_cutter);
+        from == to || stretch(outline, from, to).iter().all(runs_along)
+    };
+    let mut first = 0;
+    while found.len() > 2 && first < found.len() {
+        let next = (first + 1) % found.len();
+        if is_graze([first, next].map(|own| found[own].places[0])) {
+            found.remove(first.max(next));
+            found.remove(first.min(next));
+        } else {
+            first += 1;
         }
     }
     found
