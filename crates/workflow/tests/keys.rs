@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, mpsc};
 
-use eigentone_model::Document;
+use eigentone_model::{Document, Note};
 use eigentone_music::{Gesture, Origin};
-use eigentone_synth::Backing;
+use eigentone_synth::{Backing, Partial, Player, Pulse, Voice};
 use eigentone_workflow::ensemble::{Bandstand, Lineup, Programme};
 
 const DAMPED: &str = r#"{"version": 1, "sets": [{"name": "a", "playing": {"damper": "felt"}, "channels": [1],
@@ -43,4 +43,50 @@ fn the_pedal_holds_the_damper_off_and_the_volume_follows_general_midi() {
     let halved_db = after_db(&mut lineup, [0xB0, 7, 50]);
     assert!((halved_db - struck_db + 3.0 - 40.0 * 0.5_f32.log10()).abs() < 0.1);
     assert!(after_db(&mut lineup, [0xB0, 64, 0]) < halved_db - 40.0);
+}
+
+/// Five seconds of a hundred notes a second, and a second more.
+fn pedalled(mut player: Player, mut press: impl FnMut(u8)) -> Vec<f32> {
+    let (mut random, mut sound) = (fastrand::Rng::with_seed(1), vec![[0.0; 2]; 6 * 48_000]);
+    for (index, block) in sound.chunks_mut(480).enumerate() {
+        if index < 500 {
+            press(random.u8(57..=69));
+        }
+        player.render(block);
+    }
+    sound.iter().map(|frame| frame[0]).collect()
+}
+
+/// Tones up to ω bend by at most (ω/rate)² of their peak in a sample, which is 0.3 % at 440 Hz. One
+/// note of 24 that was cut off would jump by several times the 2 % that is allowed here.
+#[track_caller]
+fn assert_level_and_smooth(sound: &[f32]) {
+    let peak = sound.iter().fold(0.0_f32, |most, own| most.max(own.abs()));
+    let bend = sound.array_windows().map(|[a, b, c]| (a - 2.0 * b + c).abs()).fold(0.0, f32::max);
+    assert!((0.1..=1.0).contains(&peak) && bend < 0.02 * peak, "{bend} of {peak}");
+}
+
+#[test]
+fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
+    let (Lineup { band, mut keys, sources, .. }, (player, mut remote)) =
+        (lineup(), Player::new(48e3));
+    assert!(sources.len() <= 128, "each key rings on one voice, however often it is played");
+    remote.set_backing(Some(Box::new(band)));
+    let origin = Origin { track: None, channel: Some(1) };
+    keys.take(origin, Gesture::Pedal(true));
+    assert_level_and_smooth(&pedalled(player, |key| {
+        let note = Note::new(key.into()).unwrap();
+        keys.take(origin, Gesture::Press(note, 100));
+        keys.take(origin, Gesture::Release(note));
+    }));
+}
+
+#[test]
+fn five_hundred_single_notes_make_room_for_each_other_without_a_click() {
+    let (player, mut remote) = Player::new(48e3);
+    assert_level_and_smooth(&pedalled(player, |key| {
+        let hz = Note::new(key.into()).unwrap().usual_hz();
+        let voice = Voice::rigid(vec![Partial::new(hz, 60.0, 1.0, [1.0.into(); 2])]);
+        remote.strike(&voice, Pulse { impulse_n_s: 0.1, duration_s: 1e-3 }).unwrap();
+    }));
 }
