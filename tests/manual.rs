@@ -102,17 +102,69 @@ fn every_other_command_works() {
     assert!(run_pages(&pages) > 45);
 }
 
-#[test]
-fn the_sweeps_script_solves_a_design() {
-    let page = fs::read_to_string(root().join("docs/recipes.md")).unwrap();
-    let block = page.split("\n\n").find(|block| block.contains("# One design")).unwrap();
-    let folder = Folder::new();
-    folder.save("sweep.sh", block.trim().replace("\n    ", "\n"));
-    fs::create_dir(folder.path("results")).unwrap();
+/// The indented block of a page that holds some text, as a script.
+fn script(page: &str, text: &str) -> String {
+    let page = fs::read_to_string(root().join(page)).unwrap();
+    let is_it = |block: &&str| block.starts_with("    ") && block.contains(text);
+    page.split("\n\n").find(is_it).unwrap().trim().replace("\n    ", "\n")
+}
+
+fn run_script(folder: &Folder, script: &str) {
     let program = Path::new(env!("CARGO_BIN_EXE_eigentone")).parent().unwrap();
     let search = format!("{}:{}", program.display(), std::env::var("PATH").unwrap());
     let mut bash = Command::new("bash");
-    bash.args(["sweep.sh", "160", "10"]).env("PATH", search).current_dir(folder.path(""));
-    assert!(bash.status().unwrap().success());
-    assert!(text(&folder.read("results/160-10.json")).contains("error_cents"));
+    bash.args(["-ec", script]).env("PATH", search).current_dir(folder.path(""));
+    let output = bash.env("HOME", folder.path("")).env("XDG_CACHE_HOME", "cache").output().unwrap();
+    assert!(output.status.success(), "{script}\n{}", text(&output.stderr));
+}
+
+#[test]
+#[ignore = "it needs GNU parallel and jq"]
+fn a_sweep_of_four_cases_runs_under_parallel_and_as_one_slurm_task() {
+    let (folder, page) = (Folder::new(), "docs/recipes.md");
+    folder.save("sweep.sh", script(page, "# One design"));
+    let fewer = script(page, "--joblog").replace("2 358", "2 162").replace("2 48", "2 12");
+    run_script(&folder, &format!("chmod +x sweep.sh\n{fewer}"));
+    let table = folder.read("sweep.csv");
+    assert!(text(&table).lines().map(|row| row.split(',').count()).eq([7; 4]));
+
+    let solved = folder.read("results/162-12.json");
+    run_script(
+        &folder,
+        &format!("rm results/*; SLURM_ARRAY_TASK_ID=0\n{}", script(page, "#SBATCH")),
+    );
+    let modes =
+        |bytes: &[u8]| serde_json::from_slice::<serde_json::Value>(bytes).unwrap()["modes"].take();
+    assert_eq!(modes(&folder.read("results/162-12.json")), modes(&solved));
+}
+
+#[test]
+#[ignore = "it needs Faust"]
+fn the_exported_source_compiles_to_webassembly() {
+    let folder = Folder::new();
+    // A plug-in needs a host's headers too.
+    let lines = script("docs/export.md", "-lang wasm").replace("faust2lv2", ":");
+    run_script(&folder, &lines.replace("vibraphone", "vibraphone@F4"));
+    assert!(folder.read("vibes.wasm").starts_with(b"\0asm"));
+}
+
+/// The commands above stand in the built program for `cargo run`, since a release build takes too long.
+#[test]
+fn cargo_run_and_cargo_install_find_the_one_program() {
+    let mut cargo = Command::new(env!("CARGO"));
+    let output = cargo.args(["metadata", "--no-deps", "--offline"]).current_dir(root()).output();
+    let workspace: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    let each = |list: &serde_json::Value| list.as_array().unwrap().clone();
+    let mut packages = each(&workspace["packages"]);
+    packages.retain(|own| each(&workspace["workspace_default_members"]).contains(&own["id"]));
+    let mut programs: Vec<_> = packages.iter().flat_map(|own| each(&own["targets"])).collect();
+    programs.retain(|own| own["kind"][0] == "bin");
+    assert!(programs.len() == 1 && programs[0]["name"] == "eigentone", "{programs:?}");
+
+    for page in ["README.md", "docs/install.md"] {
+        let page = fs::read_to_string(root().join(page)).unwrap();
+        let path = page.split_once("--path ").unwrap().1.split(['`', '\n']).next().unwrap();
+        let source = root().join(path).join("src/main.rs").canonicalize().unwrap();
+        assert_eq!(programs[0]["src_path"], source.to_str().unwrap());
+    }
 }
