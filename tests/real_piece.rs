@@ -298,3 +298,70 @@ fn a_weight_that_belongs_to_another_piece_is_warned_of() {
         assert_eq!(report["warnings"].to_string().contains("that weight"), is_warned);
     }
 }
+
+#[test]
+fn advice_for_one_of_several_notes_is_for_that_notes_mode_and_part() {
+    let folder = Folder::new();
+    let part = |mm: f64, x: f64| json!({ "outline": { "shape": "rectangle", "width_mm": mm, "height_mm": 30, "origin_mm": [x, 0] } });
+    let body = json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "parts": [part(160.0, 0.0), part(130.0, 200.0)] });
+    let mut design = json!({ "version": 1, "material": "steel", "body": body });
+    // A free strip has 1.028 t √(E/ρ) / L², which is near 405 and 615 Hz, and then 2.76 times that.
+    let contact = |note: &str, part: usize, mode: usize, hz: f64| json!({ "note": note, "strike": { "at": [0.45, 0.5], "part": part }, "targets": [{ "mode": mode, "hz": hz }] });
+    design["contacts"] = json!([
+        contact("G4", 0, 1, 392.0),
+        contact("C#6", 0, 2, 1108.7),
+        contact("D5", 1, 1, 587.3)
+    ]);
+    folder.save("keys.json", design.to_string());
+    for (note, hz, mode, is_second, is_shared) in
+        [("C#6", 1125, 2, false, true), ("D5", 600, 1, true, false)]
+    {
+        let report = folder.report(&format!("advise keys.json --hz {hz} --note {note}"));
+        assert_eq!(report["partials"][0]["mode"], mode);
+        assert_eq!(numbers(&report["zones"][0]["at_mm"])[0] > 200.0, is_second);
+        assert_eq!(
+            report["warnings"].to_string().contains("its other notes"),
+            is_shared,
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn advice_finishes_a_key_in_the_tuning_that_it_was_built_for() {
+    let folder = Folder::new();
+    let target = |line: &str| {
+        let report = folder.report(&format!("advise {line}"));
+        (each(&report["partials"], "target_hz")[0], report["warnings"].to_string())
+    };
+    folder.report("build chime-tube --notes 301hz --beat-hz 7 --margin-cents -30 -o upper.json");
+    for (flags, hz) in
+        [("--note D4", 308.0), ("--note D4 --a4 440", 293.665), ("--note 305hz", 305.0)]
+    {
+        let (aim_hz, warnings) = target(&format!("upper.json --hz 291 {flags}"));
+        assert!((aim_hz - hz).abs() < 1e-3 && warnings == "[]", "{aim_hz} {warnings}");
+    }
+    let warnings = folder.report("tune upper.json --note D4 -o again.json")["warnings"].to_string();
+    assert!(warnings.contains("was made for 308.00 Hz"), "{warnings}");
+    folder.report("ensemble upper.json upper.json --retune -o pair.json");
+    assert!(target("pair.json@D4 --hz 291").1.contains("2 sets have that note"));
+
+    // A file from before margins were stored cannot tell one from a scale.
+    let mut older: Value = serde_json::from_slice(&folder.read("upper.json")).unwrap();
+    let contact = &mut older["sets"][0]["members"][0]["design"]["contacts"][0];
+    assert_eq!(contact.as_object_mut().unwrap().remove("margin_cents"), Some(json!(-30.0)));
+    folder.save("older.json", older.to_string());
+    assert!(target("older.json --hz 291 --note D4").1.contains("was built for 302.71"));
+}
+
+#[test]
+fn a_margin_leaves_the_resonator_at_the_finished_note() {
+    let folder = Folder::new();
+    let mut design = bar("aluminium", [300.0, 30.0, 6.0]);
+    design["resonators"] = json!([{ "type": "tube", "bore_mm": 40 }]);
+    folder.save("bar.json", design.to_string());
+    let report = folder.report("tune bar.json --note A4 --margin-cents 60 -o rough.json");
+    // A quarter of a wave at 343.2 m/s, less 0.8 of the radius.
+    let length_mm = report["resonators"][0]["length_mm"].as_f64().unwrap();
+    assert!((length_mm - (343_200.0 / 4.0 / 440.0 - 16.0)).abs() < 0.3, "{length_mm}");
+}

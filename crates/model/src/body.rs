@@ -45,26 +45,34 @@ pub struct Revolved {
 }
 
 named_enum! {
+    /// A body's `type`.
+    BodyKind "type" {
+        String "string", Beam "beam", Bar "bar", Membrane "membrane", Planar "planar", Plate "plate",
+        Shell "shell", Revolved "revolved", Solid "solid", Table "table", Wire "wire", Pipe "pipe"
+    }
+}
+
+named_enum! {
     /// Whether shear and rotary inertia count.
     Theory "theory" { Thin "thin", Thick "thick" }
 }
 
 impl Body {
     /// Its `type`.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> BodyKind {
         match self {
-            Self::String(_) => "string",
-            Self::Beam(_) => "beam",
-            Self::Bar(_) => "bar",
-            Self::Membrane(_) => "membrane",
-            Self::Planar(_) => "planar",
-            Self::Plate(_) => "plate",
-            Self::Shell(_) => "shell",
-            Self::Revolved(_) => "revolved",
-            Self::Solid(_) => "solid",
-            Self::Table(_) => "table",
-            Self::Wire(_) => "wire",
-            Self::Pipe(_) => "pipe",
+            Self::String(_) => BodyKind::String,
+            Self::Beam(_) => BodyKind::Beam,
+            Self::Bar(_) => BodyKind::Bar,
+            Self::Membrane(_) => BodyKind::Membrane,
+            Self::Planar(_) => BodyKind::Planar,
+            Self::Plate(_) => BodyKind::Plate,
+            Self::Shell(_) => BodyKind::Shell,
+            Self::Revolved(_) => BodyKind::Revolved,
+            Self::Solid(_) => BodyKind::Solid,
+            Self::Table(_) => BodyKind::Table,
+            Self::Wire(_) => BodyKind::Wire,
+            Self::Pipe(_) => BodyKind::Pipe,
         }
     }
 

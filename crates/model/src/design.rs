@@ -76,6 +76,9 @@ pub struct Contact {
     /// The frequency of that note, in the tuning that it was made for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hz: Option<f64>,
+    /// How much of that frequency is a margin, left for finishing by hand. Unknown when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin_cents: Option<f64>,
     /// Where that key strikes.
     pub strike: Strike,
     /// What its modes were tuned towards; only a solve says whether they are there.
@@ -169,6 +172,11 @@ impl Design {
     /// Its cavity, if it has one.
     pub fn cavity(&self) -> Option<&Resonator> {
         self.resonators.iter().find(|resonator| resonator.is_sealed())
+    }
+
+    /// Whether the air couples its parts, so that no mode belongs to one of them.
+    pub fn has_shared_cavity(&self) -> bool {
+        self.cavity().is_some() && self.body.part_count() > 1
     }
 
     /// Whether a cavity or a bridge moves its pitch. It is then tuned and heard with that, and in air.
@@ -269,9 +277,25 @@ impl Contact {
         self.hz.or(named).unwrap_or(self.note.usual_hz())
     }
 
+    /// What a tuner should read for that note from the real piece.
+    pub fn heard_hz(&self) -> f64 {
+        self.note_hz() * self.air_ratio()
+    }
+
+    /// The same once it is finished, if its margin is known.
+    pub fn finished_hz(&self) -> Option<f64> {
+        Some(self.heard_hz() / (self.margin_cents? / 1200.0).exp2())
+    }
+
+    /// Its pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
+    pub fn air_ratio(&self) -> f64 {
+        self.targets.first().map_or(1.0, |first| first.heard_hz() / first.hz)
+    }
+
     fn validate(&self, body: &Body) -> Result<(), Invalid> {
         self.strike.validate(body).map_err(|fault| fault.under("strike"))?;
         crate::within_if_given("hz", self.hz, limits::FREQUENCY_HZ)?;
+        crate::within_if_given("margin_cents", self.margin_cents, limits::MARGIN_CENTS)?;
         Invalid::among("targets", &self.targets, |target| {
             within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
             crate::within_if_given("hz_in_air", target.hz_in_air, limits::FREQUENCY_HZ)?;

@@ -24,6 +24,11 @@ where
         let path = path.trim_start_matches('.');
         let message = error.into_inner().to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |split| split.0);
+        if message == "recursion limit exceeded" {
+            // Its whole path would be 128 indices long.
+            let field = path.split('[').next().unwrap_or_default();
+            return Invalid::new(field, "is nested deeper than the limit of 128");
+        }
         match message.strip_prefix('.').and_then(|rest| rest.split_once(": ")) {
             Some((inner, cause)) => Invalid::new(inner, cause).under(path),
             None => Invalid::new(path, reworded(message)),

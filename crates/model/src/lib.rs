@@ -32,7 +32,7 @@ mod waveguide;
 
 pub use attachment::{Edge, Grip, Mass, Patch, Place, Support};
 pub use bar::Bar;
-pub use body::{Body, Revolved, Theory};
+pub use body::{Body, BodyKind, Revolved, Theory};
 pub use bridge::{Bridge, Load};
 pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};
 pub use design::{Contact, Design, Target};

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, at_most, within, within_if_given};
-use crate::{Contour, Theory, limits};
+use crate::{BodyKind, Contour, Theory, limits};
 
 /// An outline with holes, or several.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -83,11 +83,11 @@ impl Sheet {
     }
 
     /// Checks it as a body of the type `kind`.
-    pub(crate) fn validate(&self, kind: &str) -> Result<(), Invalid> {
+    pub(crate) fn validate(&self, kind: BodyKind) -> Result<(), Invalid> {
         let particular = [
-            ("theory", "plate", self.theory.is_some(), false),
-            ("tension_n_m", "membrane", self.tension_n_m.is_some(), true),
-            ("dome", "shell", self.dome.is_some(), true),
+            ("theory", BodyKind::Plate, self.theory.is_some(), false),
+            ("tension_n_m", BodyKind::Membrane, self.tension_n_m.is_some(), true),
+            ("dome", BodyKind::Shell, self.dome.is_some(), true),
         ];
         for (field, owner, is_given, is_required) in particular {
             if is_given && kind != owner {

@@ -4,7 +4,7 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 10] = [
+const STORED: [&str; 11] = [
     include_str!("../../../tests/stored/v1-routed.json"),
     include_str!("../../../tests/stored/v1-plate.json"),
     include_str!("../../../tests/stored/v1-coupled.json"),
@@ -15,6 +15,7 @@ const STORED: [&str; 10] = [
     include_str!("../../../tests/stored/v1-ensemble.json"),
     include_str!("../../../tests/stored/v1-air.json"),
     include_str!("../../../tests/stored/v1-tuned.json"),
+    include_str!("../../../tests/stored/v1-margin.json"),
 ];
 
 fn design() -> Value {
@@ -124,7 +125,7 @@ fn what_is_not_a_document_is_refused() {
         "[".repeat(9999),
         "]".repeat(9999)
     );
-    assert!(cause(deep.as_bytes()).contains("limit"));
+    assert_eq!(cause(deep.as_bytes()), "body.a: is nested deeper than the limit of 128");
     let twice = design().to_string().replace("\"width_mm\"", "\"length_mm\":1,\"width_mm\"");
     assert!(cause(twice.as_bytes()).contains("duplicate key \"length_mm\""));
 }

@@ -1,30 +1,30 @@
 //! Changing a body's type.
 
 use eigentone_model::{
-    Bar, Beam, Body, Contour, Design, Dome, Flat, Grip, Pipe, Rectangle, Revolved, Section, Sheet,
-    Solid, StiffString, WireGuide, library,
+    Bar, Beam, Body, BodyKind, Contour, Design, Dome, Flat, Grip, Pipe, Rectangle, Revolved,
+    Section, Sheet, Solid, StiffString, WireGuide, library,
 };
 
 use crate::{Chain, Facing, FigureId, Mm, Plan, hold_rim};
 
 /// Each `type` that can be chosen, with what it is for.
-pub const KINDS: [(&str, &str); 11] = [
-    ("plate", "A flat sheet that bends"),
-    ("shell", "A shallow dome, such as a gong"),
-    ("membrane", "A stretched skin"),
-    ("planar", "A sheet that moves in its own plane"),
-    ("bar", "A keyboard bar, with an undercut"),
-    ("beam", "A tine, rod or tube"),
-    ("string", "A stretched string, solved from its dimensions"),
-    ("revolved", "A bell or bowl, turned from its profile"),
-    ("solid", "A block with tunnels"),
-    ("wire", "A plucked waveguide, given by its sound"),
-    ("pipe", "A blown waveguide, given by its sound"),
+pub const KINDS: [(BodyKind, &str); 11] = [
+    (BodyKind::Plate, "A flat sheet that bends"),
+    (BodyKind::Shell, "A shallow dome, such as a gong"),
+    (BodyKind::Membrane, "A stretched skin"),
+    (BodyKind::Planar, "A sheet that moves in its own plane"),
+    (BodyKind::Bar, "A keyboard bar, with an undercut"),
+    (BodyKind::Beam, "A tine, rod or tube"),
+    (BodyKind::String, "A stretched string, solved from its dimensions"),
+    (BodyKind::Revolved, "A bell or bowl, turned from its profile"),
+    (BodyKind::Solid, "A block with tunnels"),
+    (BodyKind::Wire, "A plucked waveguide, given by its sound"),
+    (BodyKind::Pipe, "A blown waveguide, given by its sound"),
 ];
 
 /// Makes a design one of [`KINDS`]. A sheet keeps its drawing as any other sheet; every other
 /// change starts from a plain example, with nothing fixed to it.
-pub fn convert(design: &mut Design, kind: &str) {
+pub fn convert(design: &mut Design, kind: BodyKind) {
     let kept = design.body.sheet().cloned();
     let outline =
         Contour::Rectangle(Rectangle { width_mm: 200.0, height_mm: 140.0, origin_mm: [0.0; 2] });
@@ -34,39 +34,40 @@ pub fn convert(design: &mut Design, kind: &str) {
     let bowl = [[0, 0], [45, 0], [80, 35], [80, 80], [77, 80], [77, 36], [44, 3], [0, 3]];
     design.body = match kind {
         _ if kind == design.body.kind() => return,
-        "plate" => Body::Plate(sheet),
-        "planar" => Body::Planar(sheet),
-        "shell" => Body::Shell(sheet),
-        "membrane" => Body::Membrane(Sheet { tension_n_m: Some(3000.0), ..sheet }),
-        "bar" => Body::Bar(Bar {
+        BodyKind::Table => return,
+        BodyKind::Plate => Body::Plate(sheet),
+        BodyKind::Planar => Body::Planar(sheet),
+        BodyKind::Shell => Body::Shell(sheet),
+        BodyKind::Membrane => Body::Membrane(Sheet { tension_n_m: Some(3000.0), ..sheet }),
+        BodyKind::Bar => Body::Bar(Bar {
             length_mm: 350.0,
             width_mm: 50.0,
             thickness_mm: 20.0,
             undercut_mm: Vec::new(),
         }),
-        "beam" => {
+        BodyKind::Beam => {
             let section = Section::Rectangle(Flat { width_mm: 30.0, thickness_mm: 8.0 });
             Body::Beam(Beam { length_mm: 250.0, section, theory: None })
         }
-        "string" => {
+        BodyKind::String => {
             Body::String(StiffString { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 })
         }
-        "wire" => {
+        BodyKind::Wire => {
             let (halving_hz, stiffness, impedance_n_s_m) = Default::default();
             Body::Wire(WireGuide { hz: 220.0, t60_s: 5.0, halving_hz, stiffness, impedance_n_s_m })
         }
-        "pipe" => Body::Pipe(Pipe {
+        BodyKind::Pipe => Body::Pipe(Pipe {
             hz: 440.0,
             speaking: None,
             noise: None,
             vibrato: None,
             vibrato_hz: None,
         }),
-        "revolved" => {
+        BodyKind::Revolved => {
             let corners = bowl.map(|corner| Mm::from(corner.map(f64::from)));
             Body::Revolved(Revolved { profile: Chain::through(&corners).to_contour() })
         }
-        _ => Body::Solid(Solid { size_mm: [300.0, 60.0, 40.0], tunnels: Vec::new() }),
+        BodyKind::Solid => Body::Solid(Solid { size_mm: [300.0, 60.0, 40.0], tunnels: Vec::new() }),
     };
     design.contacts.clear();
     design.bridge = None;
@@ -75,7 +76,8 @@ pub fn convert(design: &mut Design, kind: &str) {
         (design.supports, design.masses, design.strike, design.grain_deg) = Default::default();
         design.mounts.clear();
     }
-    let is_lid = matches!(kind, "plate" | "membrane" | "shell") && kept.is_some();
+    let is_lid =
+        matches!(kind, BodyKind::Plate | BodyKind::Membrane | BodyKind::Shell) && kept.is_some();
     design
         .resonators
         .retain(|resonator| is_lid || (!resonator.is_sealed() && resonator.part.is_none()));
@@ -85,7 +87,7 @@ pub fn convert(design: &mut Design, kind: &str) {
         return;
     }
     let is_wood = design.has_grain();
-    if design.material.is_none() || (is_wood && kind == "revolved") {
+    if design.material.is_none() || (is_wood && kind == BodyKind::Revolved) {
         design.material = library::find("bronze").ok();
     }
 

@@ -1,7 +1,7 @@
 //! What lies under the pointer, and where it snaps to.
 
 use eigentone_geometry::bounds;
-use eigentone_model::Strike;
+use eigentone_model::{BodyKind, Strike};
 
 use crate::{Facing, Figure, FigureId, Handle, Mm, Plan, reflected};
 
@@ -53,9 +53,9 @@ impl Plan {
         let share = |share: f64| crate::rounded(share.clamp(0.0, 1.0));
         let [across, up] = (point - low).component_div(&(high - low)).map(share).into();
         let at = match (self.kind, self.facing) {
-            ("solid", Facing::Front) => vec![across, 0.0, up],
+            (BodyKind::Solid, Facing::Front) => vec![across, 0.0, up],
             (_, Facing::End) => vec![1.0, across, up],
-            ("revolved", _) | (_, Facing::Top) => vec![across, up],
+            (BodyKind::Revolved, _) | (_, Facing::Top) => vec![across, up],
             _ => vec![across, 0.5],
         };
         Some(Strike { part: (part > 0).then_some(part), ..Strike::at(at) })
@@ -63,7 +63,8 @@ impl Plan {
 
     /// The upright line that a part is mirrored in: through the middle of its outline. A profile has none.
     pub fn mirror_x(&self, part: usize) -> Option<f64> {
-        let outline = self.figure(FigureId::outline(part)).filter(|_| self.kind != "revolved")?;
+        let outline =
+            self.figure(FigureId::outline(part)).filter(|_| self.kind != BodyKind::Revolved)?;
         Some(outline.chain.centre().x)
     }
 

@@ -1,7 +1,7 @@
 //! A design seen from one side.
 
 use eigentone_geometry::{bounds, triangles_within};
-use eigentone_model::{Beam, Body, Contour, Design, Grip, Patch, Section};
+use eigentone_model::{Beam, Body, BodyKind, Contour, Design, Grip, Patch, Section};
 use nalgebra::Vector3;
 
 use crate::{Bend, Chain, Facing, FigureId, Handle, Mm, figures};
@@ -50,7 +50,7 @@ pub struct Plan {
     pub bounds: [Mm; 2],
     /// What is added to a point of the solved body, in these axes.
     origin: Mm,
-    pub(crate) kind: &'static str,
+    pub(crate) kind: BodyKind,
 }
 
 impl Plan {

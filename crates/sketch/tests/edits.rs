@@ -3,14 +3,14 @@
 use std::f64::consts::PI;
 
 use eigentone_geometry::{Part, Shape};
-use eigentone_model::{Body, Design, Document, Grip, Table};
+use eigentone_model::{Body, BodyKind, Design, Document, Grip, Table};
 use eigentone_sketch::*;
 
 const OUTLINE: FigureId = FigureId { part: 0, hole: None };
 /// A new plate is 200 × 140 mm.
 const PLATE_MM2: f64 = 28_000.0;
 
-fn new(kind: &str) -> Design {
+fn new(kind: BodyKind) -> Design {
     let mut design = Design::new(Body::Table(Table { modes: Vec::new() }), None);
     convert(&mut design, kind);
     design
@@ -60,9 +60,10 @@ fn a_cut_is_a_hole_inside_and_a_notch_across_the_edge() {
         (Stroke::Polygon(vec![at(10, 10), at(50, 10), at(10, 40)]), 600.0),
     ];
     for (stroke, cut_mm2) in cuts {
-        assert_area(&drawn(new("plate"), stroke, Role::Cut, false), PLATE_MM2 - cut_mm2);
+        assert_area(&drawn(new(BodyKind::Plate), stroke, Role::Cut, false), PLATE_MM2 - cut_mm2);
     }
-    let disc = drawn(new("plate"), Stroke::Circle([at(0, 0), at(50, 0)]), Role::Outline, false);
+    let disc =
+        drawn(new(BodyKind::Plate), Stroke::Circle([at(0, 0), at(50, 0)]), Role::Outline, false);
     assert_area(
         &drawn(disc, Stroke::Rectangle([at(0, 0), at(70, 70)]), Role::Cut, false),
         1875.0 * PI,
@@ -74,25 +75,29 @@ fn a_cut_that_misses_or_severs_the_body_changes_nothing() {
     for stroke in
         [Stroke::Circle([at(-50, 0), at(-40, 0)]), Stroke::Slit([at(-9, 70), at(209, 70)], 2.0)]
     {
-        let mut design = new("plate");
-        assert!(draw(&mut design, &plan(&new("plate")), &stroke, (Role::Cut, 0), false).is_err());
-        assert_eq!(design, new("plate"));
+        let mut design = new(BodyKind::Plate);
+        assert!(
+            draw(&mut design, &plan(&new(BodyKind::Plate)), &stroke, (Role::Cut, 0), false)
+                .is_err()
+        );
+        assert_eq!(design, new(BodyKind::Plate));
     }
 }
 
 #[test]
 fn the_mirror_doubles_cuts_drags_and_deletions_and_completes_an_outline() {
-    let holed = drawn(new("plate"), Stroke::Circle([at(50, 50), at(60, 50)]), Role::Cut, true);
+    let holed =
+        drawn(new(BodyKind::Plate), Stroke::Circle([at(50, 50), at(60, 50)]), Role::Cut, true);
     assert_area(&holed, PLATE_MM2 - 200.0 * PI);
     assert_area(&dragged(&holed, at(60, 50), at(70, 50), true), PLATE_MM2 - 800.0 * PI);
     assert_area(&dragged(&holed, at(200, 70), at(210, 90), true), 220.0 * 140.0 - 200.0 * PI);
     let mut bare = holed.clone();
     delete(&mut bare, &plan(&holed), Handle::Whole(FigureId { part: 0, hole: Some(0) }), true)
         .unwrap();
-    assert_eq!(bare, new("plate"));
+    assert_eq!(bare, new(BodyKind::Plate));
 
     let half = Stroke::Polygon(vec![at(100, 0), at(140, 50), at(100, 100)]);
-    let kite = drawn(new("plate"), half, Role::Outline, true);
+    let kite = drawn(new(BodyKind::Plate), half, Role::Outline, true);
     assert_area(&kite, 4000.0);
     assert_area(&dragged(&kite, at(140, 50), at(160, 70), true), 6000.0);
     assert_eq!(
@@ -107,9 +112,10 @@ fn adding_a_point_keeps_the_shape_and_deleting_one_cuts_the_corner() {
     // Each side's cubic stands h = 30/√2 off its chord, with its control points h along it.
     let h = 30.0 / 2_f64.sqrt();
     let blob_mm2 = 8100.0 + 4.0 * (0.6 * 90.0 * h - 0.3 * h * h);
-    for (mut design, exact_mm2) in
-        [(new("plate"), PLATE_MM2), (drawn(new("plate"), square, Role::Outline, false), blob_mm2)]
-    {
+    for (mut design, exact_mm2) in [
+        (new(BodyKind::Plate), PLATE_MM2),
+        (drawn(new(BodyKind::Plate), square, Role::Outline, false), blob_mm2),
+    ] {
         assert_area(&design, exact_mm2);
         let before = plan(&design);
         let on_side = before.figures[0].chain.0[1].at(0.3);
@@ -117,15 +123,16 @@ fn adding_a_point_keeps_the_shape_and_deleting_one_cuts_the_corner() {
         assert!((plan(&design).place(added).unwrap() - on_side).norm() < 0.05);
         assert_area(&design, exact_mm2);
     }
-    let mut design = new("plate");
-    delete(&mut design, &plan(&new("plate")), Handle::Point(OUTLINE, 2), false).unwrap();
+    let mut design = new(BodyKind::Plate);
+    delete(&mut design, &plan(&new(BodyKind::Plate)), Handle::Point(OUTLINE, 2), false).unwrap();
     assert_area(&design, PLATE_MM2 / 2.0);
     assert!(delete(&mut design.clone(), &plan(&design), Handle::Point(OUTLINE, 0), false).is_err());
 }
 
 #[test]
 fn a_pattern_leaves_out_the_copies_that_do_not_fit() {
-    let holed = drawn(new("plate"), Stroke::Circle([at(60, 70), at(70, 70)]), Role::Cut, false);
+    let holed =
+        drawn(new(BodyKind::Plate), Stroke::Circle([at(60, 70), at(70, 70)]), Role::Cut, false);
     for (pattern, holes, left_out) in [
         (Pattern::Grid([5, 2], at(40, 30)), 8.0, 2),
         (Pattern::Ring(6), 6.0, 0),
@@ -139,7 +146,7 @@ fn a_pattern_leaves_out_the_copies_that_do_not_fit() {
 
 #[test]
 fn supports_follow_what_they_hold() {
-    let mut design = new("plate");
+    let mut design = new(BodyKind::Plate);
     for x in [50, 150] {
         design = drawn(design, Stroke::Circle([at(x, 70), at(x + 5, 70)]), Role::Cut, false);
     }
@@ -162,7 +169,7 @@ fn supports_follow_what_they_hold() {
 
 #[test]
 fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
-    let mut design = new("bar");
+    let mut design = new(BodyKind::Bar);
     let Body::Bar(bar) = &mut design.body else { unreachable!() };
     arch(bar);
     design = dragged(&design, Mm::new(87.5, -20.0), at(70, -15), true);
@@ -241,13 +248,14 @@ fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
 #[test]
 fn a_smooth_profile_may_start_and_end_on_the_axis() {
     let points = [at(0, 90), at(40, 78), at(75, 0), at(62, 0), at(33, 68), at(0, 80)];
-    let bell = drawn(new("revolved"), Stroke::Curve(points.into()), Role::Outline, false);
+    let bell = drawn(new(BodyKind::Revolved), Stroke::Curve(points.into()), Role::Outline, false);
     assert!(Part::all_of(&bell).is_ok());
 }
 
 #[test]
 fn a_hole_smaller_than_the_pointers_reach_is_moved_by_its_middle() {
-    let design = drawn(new("plate"), Stroke::Circle([at(50, 50), at(54, 50)]), Role::Cut, false);
+    let design =
+        drawn(new(BodyKind::Plate), Stroke::Circle([at(50, 50), at(54, 50)]), Role::Cut, false);
     let pick =
         |x: i32| plan(&design).pick(at(x, 50), 6.0, |handle| !matches!(handle, Handle::Whole(_)));
     assert!(matches!([pick(51), pick(54)], [Some(Handle::Whole(_)), Some(Handle::Point(..))]));
@@ -256,10 +264,41 @@ fn a_hole_smaller_than_the_pointers_reach_is_moved_by_its_middle() {
 #[test]
 fn a_tongue_is_one_hole_and_cuts_that_overlap_join() {
     let tongue = Stroke::Tongue { ends: [at(50, 20), at(50, 80)], width_mm: 20.0, slit_mm: 2.0 };
-    assert_area(&drawn(new("plate"), tongue, Role::Cut, false), PLATE_MM2 - (24.0 * 62.0 - 1200.0));
+    assert_area(
+        &drawn(new(BodyKind::Plate), tongue, Role::Cut, false),
+        PLATE_MM2 - (24.0 * 62.0 - 1200.0),
+    );
 
-    let first = drawn(new("plate"), Stroke::Rectangle([at(20, 20), at(60, 60)]), Role::Cut, false);
+    let first =
+        drawn(new(BodyKind::Plate), Stroke::Rectangle([at(20, 20), at(60, 60)]), Role::Cut, false);
     let joined = drawn(first, Stroke::Circle([at(60, 40), at(70, 40)]), Role::Cut, false);
     assert_eq!(joined.body.sheet().unwrap().holes.len(), 1);
     assert_area(&joined, PLATE_MM2 - 1600.0 - 50.0 * PI);
+}
+
+#[test]
+fn slits_that_meet_end_to_end_become_one_in_any_order_and_at_any_angle() {
+    let slit = |design, ends| drawn(design, Stroke::Slit(ends, 2.0), Role::Cut, false);
+    for degrees in (0..360).step_by(15) {
+        let (turn, middle) = (f64::from(degrees).to_radians(), at(100, 70));
+        let (along, across) = (Mm::new(turn.cos(), turn.sin()), Mm::new(-turn.sin(), turn.cos()));
+        let corners = [[0.0, 0.0], [40.0, 0.0], [40.0, 30.0], [0.0, 30.0]]
+            .map(|[x, y]| middle + along * x + across * y);
+        let side = |index: usize| [corners[index], corners[(index + 1) % 4]];
+        for order in [[0, 1, 2], [0, 2, 1]] {
+            let design = order.map(side).into_iter().fold(new(BodyKind::Plate), slit);
+            assert_eq!(design.body.sheet().unwrap().holes.len(), 1, "{degrees}°");
+            // Each bend has a quarter of a disc outside it, and loses a square inside.
+            assert_area(&design, PLATE_MM2 - (220.0 + PI + 2.0 * (PI / 4.0 - 1.0)));
+            let (closing, plan) = (Stroke::Slit(side(3), 2.0), plan(&design));
+            assert!(draw(&mut design.clone(), &plan, &closing, (Role::Cut, 0), false).is_err());
+        }
+        let halves = [[middle - along * 30.0, middle], [middle, middle + along * 30.0]];
+        assert_area(&halves.into_iter().fold(new(BodyKind::Plate), slit), PLATE_MM2 - 120.0 - PI);
+    }
+    let holed =
+        drawn(new(BodyKind::Plate), Stroke::Rectangle([at(20, 20), at(60, 60)]), Role::Cut, false);
+    let opened = slit(holed, [at(-5, 40), at(30, 40)]);
+    assert!(opened.body.sheet().unwrap().holes.is_empty());
+    assert_area(&opened, PLATE_MM2 - 1600.0 - 40.0);
 }

@@ -23,6 +23,8 @@ pub struct Connection {
     pub remote: Remote,
     /// Where it is heard, or why it is not.
     pub device: Result<Device, String>,
+    /// Whether it has come because the last device failed.
+    pub follows_failure: bool,
 }
 
 enum Request {
@@ -61,7 +63,16 @@ impl Speaker {
     ) -> Self {
         let ((requests, asked), (connected, connections)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
-            Keeper { open, retry, chosen, acceleration: None, connected, output: None }.run(&asked);
+            Keeper {
+                open,
+                retry,
+                chosen,
+                acceleration: None,
+                connected,
+                output: None,
+                has_failed: false,
+            }
+            .run(&asked);
         });
         Self { requests, connections }
     }
@@ -85,7 +96,10 @@ impl Speaker {
 
     /// The newest player, if there has been one since the last call.
     pub fn reconnected(&self) -> Option<Connection> {
-        self.connections.try_iter().last()
+        self.connections.try_iter().reduce(|earlier, later| Connection {
+            follows_failure: earlier.follows_failure || later.follows_failure,
+            ..later
+        })
     }
 }
 
@@ -113,6 +127,7 @@ struct Keeper<F> {
     acceleration: Option<Acceleration>,
     connected: Sender<Connection>,
     output: Option<Output>,
+    has_failed: bool,
 }
 
 impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String>> Keeper<F> {
@@ -131,7 +146,7 @@ impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String
                     player.render(&mut vec![[0.0; 2]; frames]);
                 }
                 Some(Output::Chosen(stream) | Output::StandIn(stream)) if stream.is_alive() => {}
-                _ => self.output = None,
+                _ => (self.output, self.has_failed) = (None, true),
             }
             match requests.recv_timeout(TICK) {
                 Ok(Request::Choose(id)) => (self.chosen, self.output) = (id, None),
@@ -162,7 +177,8 @@ impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String
             }
         };
         self.output = Some(output);
-        let _ = self.connected.send(Connection { remote, device });
+        let follows_failure = std::mem::take(&mut self.has_failed);
+        let _ = self.connected.send(Connection { remote, device, follows_failure });
     }
 }
 
@@ -228,7 +244,9 @@ mod tests {
         });
         for rate in ["44100", "96000"] {
             *plugged.lock().unwrap() = vec![rate];
-            let mut remote = speaker.connections.recv().unwrap().remote;
+            let Connection { mut remote, follows_failure, .. } =
+                speaker.connections.recv().unwrap();
+            assert!(!follows_failure);
             let voice = Voice::rigid(vec![Partial::new(440.0, 20.0, 1.0, [1.0.into(); 2])]);
             remote.strike(&voice, Pulse { impulse_n_s: 0.25, duration_s: 0.0 }).unwrap();
             let mut samples = vec![0.0; 2 * rate.parse::<usize>().unwrap()];
@@ -238,7 +256,8 @@ mod tests {
             assert_eq!(rises.count(), 440);
 
             plugged.lock().unwrap().clear();
-            assert_eq!(speaker.connections.recv().unwrap().device.err().as_deref(), Some("gone"));
+            let Connection { device, follows_failure, .. } = speaker.connections.recv().unwrap();
+            assert!(follows_failure && device == Err("gone".into()));
         }
     }
 }

@@ -4,37 +4,28 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{
-    CentralPanel, Context, Frame, Panel, Pos2, Stroke, Ui, UiBuilder, ViewportCommand,
-};
+use eframe::egui::{Context, Panel, Pos2, Ui, ViewportCommand};
 use eigentone_model::{Design, Ensemble, Scene};
 use eigentone_scene::Glimpse;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
 use eigentone_workflow::backend::Compute;
-use eigentone_workflow::editing::{Found, Opened};
+use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::{Recovery, Settings};
 use eigentone_workflow::live::Instrument;
 
-use crate::analysis::AnalysisPanel;
 use crate::backend::BackendMenu;
-use crate::dialogs::Dialog;
-use crate::exporting::Exporting;
-use crate::filing::Intent;
-use crate::inspector::Inspector;
-use crate::keyboard::Keyboard;
-use crate::modes::ModesPanel;
+use crate::design::Bench;
+use crate::files::dialogs::Dialog;
+use crate::files::exporting::Exporting;
+use crate::files::work::{Filed, Work};
 use crate::music::Music;
 use crate::notice::Notice;
 use crate::scene::Stage;
 use crate::screenshot::Screenshot;
 use crate::session::Session;
-use crate::sketch::Sketch;
 use crate::theme;
 use crate::top_bar::TopBar;
-use crate::tune::TunePanel;
-use crate::view::View;
-use crate::work::{Filed, Work};
 
 /// With nothing moving, the window still looks this often for a device that came or went.
 const IDLE: Duration = Duration::from_millis(500);
@@ -73,7 +64,7 @@ pub enum Workspace {
 /// The whole application.
 pub struct Studio {
     pub(crate) workspace: Workspace,
-    pub(crate) tune: TunePanel,
+    pub(crate) bench: Bench,
     pub(crate) music: Music,
     pub(crate) stage: Stage,
     pub(crate) work: Work<Design>,
@@ -82,14 +73,8 @@ pub struct Studio {
     pub(crate) dialog: Option<Dialog>,
     pub(crate) exporting: Exporting,
     pub(crate) notice: Notice,
-    pub(crate) sketch: Sketch,
-    pub(crate) view: View,
     pub(crate) top_bar: TopBar,
     pub(crate) backend: BackendMenu,
-    inspector: Inspector,
-    modes: ModesPanel,
-    analysis: AnalysisPanel,
-    keyboard: Keyboard,
     /// The folder, and the settings that it holds.
     home: Option<(PathBuf, Settings)>,
     title: String,
@@ -111,7 +96,7 @@ impl Studio {
         };
         let mut studio = Self {
             workspace: Workspace::Design,
-            tune: TunePanel::default(),
+            bench: Bench::new(creation),
             work: Work::new(opened.clone(), recovery()),
             music: Music::new(context, Work::new(ensemble, recovery())),
             stage: Stage::new(context, Work::new(scene, recovery())),
@@ -119,14 +104,8 @@ impl Studio {
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
             exporting: Exporting::default(),
             notice,
-            sketch: Sketch::default(),
-            view: View::new(creation.wgpu_render_state.clone()),
             top_bar: TopBar::default(),
             backend: BackendMenu::new(compute.clone().unwrap_or_default()),
-            inspector: Inspector::default(),
-            modes: ModesPanel::default(),
-            analysis: AnalysisPanel::new(context),
-            keyboard: Keyboard::default(),
             home: home.map(|home| (home, settings.clone())),
             settings,
             title: String::new(),
@@ -136,6 +115,7 @@ impl Studio {
             Some(compute) => studio.session.compute_on(compute),
             None => studio.backend.start(studio.settings.backend),
         }
+        opened.path.iter().for_each(|path| studio.settings.remember(path));
         studio.take_up(opened);
         studio
     }
@@ -179,93 +159,15 @@ impl Studio {
         if self.workspace == Workspace::Scene {
             self.stage.on_screen(place)
         } else {
-            self.sketch.on_screen(place)
-        }
-    }
-
-    fn panels_ui(&mut self, ui: &mut Ui) {
-        let Self {
-            work: Work { contents: design, .. },
-            session,
-            sketch,
-            settings,
-            notice,
-            tune,
-            ..
-        } = self;
-        let (is_tuning, mut range) = (self.workspace == Workspace::Tune, None);
-        Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
-            ui,
-            |ui| {
-                self.keyboard.ui(ui, design, session, self.dialog.is_none());
-            },
-        );
-        Panel::left("inspector").exact_size(232.0).resizable(false).frame(theme::panel()).show(
-            ui,
-            |ui| {
-                if is_tuning {
-                    tune.ui(ui, design, session, notice);
-                } else {
-                    self.inspector.ui(ui, design, sketch, session, (&mut settings.inches, notice));
-                }
-            },
-        );
-        Panel::right("modes").exact_size(344.0).resizable(false).frame(theme::panel()).show(
-            ui,
-            |ui| {
-                self.modes.ui(ui, session);
-            },
-        );
-        let height = ui.available_height();
-        Panel::bottom("analysis")
-            .resizable(false)
-            .exact_size((0.28 * height).round())
-            .frame(theme::panel())
-            .show(ui, |ui| {
-                if is_tuning {
-                    range = tune.results_ui(ui, notice)
-                } else {
-                    self.analysis.ui(ui, session)
-                }
-            });
-
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            if design.body.guide_hz().is_some() {
-                return self.view.ui(ui, design, session);
-            }
-            let (stage, rule) = (ui.max_rect(), Stroke::new(1.0, theme::RULE));
-            let (first, second) = if sketch.is_long() {
-                stage.split_top_bottom_at_fraction(0.5)
-            } else {
-                stage.split_left_right_at_fraction(0.5)
-            };
-            let is_free = self.dialog.is_none();
-            ui.scope_builder(UiBuilder::new().max_rect(first).id_salt("sketch"), |ui| {
-                let mut shown = tune.shown().filter(|_| is_tuning).cloned();
-                sketch.is_locked = shown.is_some();
-                sketch.ui(
-                    ui,
-                    shown.as_mut().unwrap_or(design),
-                    session,
-                    notice,
-                    (settings.inches, is_free),
-                );
-            });
-            ui.scope_builder(UiBuilder::new().max_rect(second).id_salt("view"), |ui| {
-                self.view.ui(ui, design, session)
-            });
-            ui.painter().line_segment([second.min, first.max], rule);
-        });
-        if let Some(range) = range {
-            self.intend(ui.ctx(), Intent::Take(Found::Ensemble(Opened::new(range).into())));
+            self.bench.sketch.on_screen(place)
         }
     }
 
     /// What follows from whatever the panels did.
     fn keep_up(&mut self, context: &Context) {
         let is_dragging = context.input(|input| input.pointer.any_down());
-        self.tune.follow(&self.work.contents, &mut self.notice);
-        let heard = self.tune.heard().filter(|_| self.workspace == Workspace::Tune);
+        self.bench.tune.follow(&self.work.contents, &mut self.notice);
+        let heard = self.bench.tune.heard().filter(|_| self.workspace == Workspace::Tune);
         self.session.follow(heard.unwrap_or(&self.work.contents), is_dragging);
         let (is_music, is_settled) =
             (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
@@ -310,10 +212,10 @@ impl Studio {
             Workspace::Scene => {
                 (self.stage.is_playing || self.stage.is_busy(), self.stage.is_busy())
             }
-            _ => (self.view.is_moving(), self.session.solver().is_busy()),
+            _ => (self.bench.view.is_moving(), self.session.solver().is_busy()),
         };
         let is_moving = is_moving || self.session.is_active();
-        context.request_repaint_after(if is_moving { self.view.frame_time() } else { IDLE });
+        context.request_repaint_after(if is_moving { self.bench.view.frame_time() } else { IDLE });
         if let Some(screenshot) = &mut self.screenshot {
             screenshot.update(context, !is_busy && self.session.sound.device().is_some());
         }
@@ -327,7 +229,7 @@ impl eframe::App for Studio {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
-        self.session.listen(self.settings.volume);
+        self.session.listen(self.settings.volume, &mut self.notice);
         self.follow_backend();
         let command = self.take_requests(&context);
         Panel::top("top")
@@ -338,11 +240,11 @@ impl eframe::App for Studio {
         match self.workspace {
             Workspace::Music => self.music_ui(ui),
             Workspace::Scene => self.scene_ui(ui),
-            Workspace::Design | Workspace::Tune => self.panels_ui(ui),
+            Workspace::Design | Workspace::Tune => self.design_ui(ui),
         }
         command.into_iter().for_each(|command| self.obey(&context, command));
         self.dialog_ui(&context);
-        self.notice.show(&context);
+        self.notice.show(&context, self.dialog.is_some());
         self.keep_up(&context);
     }
 }

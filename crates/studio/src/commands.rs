@@ -1,12 +1,12 @@
 //! The File and Edit menus' commands, and the keys and drops that give them.
 
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
-use eigentone_model::{Body, Design, Ensemble, Table};
+use eigentone_model::{Body, BodyKind, Design, Ensemble, Table};
 use eigentone_workflow::editing::{self, Found, Opened};
 
-use crate::dialogs::{Dialog, Purpose};
-use crate::filing::{Intent, Paper};
-use crate::gallery::Gallery;
+use crate::design::gallery::Gallery;
+use crate::files::dialogs::{Dialog, Purpose};
+use crate::files::{Intent, Paper};
 use crate::{Studio, Workspace};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -127,7 +127,7 @@ impl Studio {
             }
             Command::New => {
                 let mut contents = Design::new(Body::Table(Table { modes: Vec::new() }), None);
-                eigentone_sketch::convert(&mut contents, "plate");
+                eigentone_sketch::convert(&mut contents, BodyKind::Plate);
                 let opened = Opened::new(contents);
                 self.intend(context, Intent::Take(Found::Design(opened.into())));
             }

@@ -51,3 +51,9 @@ impl<News> Drop for Errand<News> {
         self.cancel.store(true, Ordering::Relaxed);
     }
 }
+
+#[test]
+fn a_panic_is_told_as_an_error() {
+    let errand = Errand::<()>::start(&Context::default(), Arc::default(), |_, _| panic!());
+    assert!(errand.news.recv().unwrap().unwrap_err().to_string().contains("a bug"));
+}

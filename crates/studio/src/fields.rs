@@ -81,6 +81,13 @@ pub(crate) fn choice_ui<T: Copy + PartialEq>(
     (chosen != present).then_some(chosen)
 }
 
+/// Between the names of false and true. Returns whether it was changed.
+pub(crate) fn either_ui(ui: &mut Ui, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
+    let chosen = choice_ui(ui, label, *value, &[(false, names[0]), (true, names[1])]);
+    *value = chosen.unwrap_or(*value);
+    chosen.is_some()
+}
+
 /// A tick box that gives something a first value or takes it away, and the controls for that.
 pub(crate) fn optional_ui<T>(
     ui: &mut Ui,

@@ -1,34 +1,22 @@
 //! The window. It draws state and turns gestures into calls on `sketch` and `workflow`; it holds no
 //! numerics and no file format, and never waits for a solve.
 
-mod analysis;
 mod app;
 mod backend;
 mod commands;
-mod dialogs;
+mod design;
 mod errand;
-mod exporting;
 mod fields;
-mod filing;
-mod gallery;
-mod holding;
-mod inspector;
-mod keyboard;
-mod modes;
+mod files;
+mod forms;
 mod music;
 mod notice;
-mod path_prompt;
 mod scene;
 mod screenshot;
 mod session;
-mod sketch;
-mod sound;
 mod theme;
-mod tools;
 mod top_bar;
-mod tune;
-mod view;
-mod work;
+mod viewport;
 
 use std::path::Path;
 use std::sync::Arc;

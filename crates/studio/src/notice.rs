@@ -34,15 +34,17 @@ impl Notice {
         self.warn(lines.collect::<Vec<_>>().join("\n"));
     }
 
-    pub(crate) fn show(&mut self, context: &Context) {
+    /// It keeps clear of a dialog's buttons.
+    pub(crate) fn show(&mut self, context: &Context, has_dialog: bool) {
         let Some((text, colour, since)) = &self.0 else { return };
         let left = SHOWN.mul_f64(1.0 + text.len() as f64 / 60.0).saturating_sub(since.elapsed());
         let frame = Frame::popup(&context.global_style())
             .inner_margin(10.0)
             .stroke(Stroke::new(1.0, *colour));
-        let area = Area::new(Id::unique("notice"))
-            .order(Order::Tooltip)
-            .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -96.0));
+        let (anchor, down) =
+            if has_dialog { (Align2::CENTER_TOP, 8.0) } else { (Align2::CENTER_BOTTOM, -96.0) };
+        let area =
+            Area::new(Id::unique("notice")).order(Order::Tooltip).anchor(anchor, vec2(0.0, down));
         let label = area.show(context, |ui| {
             ui.set_max_width(560.0);
             frame

@@ -4,6 +4,7 @@ use eframe::egui::{
     Align2, Color32, Context, FontId, Frame, Painter, Pos2, Rect, RichText, Stroke, TextStyle,
     Theme, Ui, vec2,
 };
+use eigentone_model::Material;
 
 pub(crate) const STAGE: Color32 = Color32::from_rgb(16, 18, 22);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(26, 29, 35);
@@ -32,6 +33,9 @@ pub(crate) fn apply(context: &Context) {
         (style.spacing.item_spacing, style.spacing.button_padding) =
             (vec2(6.0, 5.0), vec2(8.0, 3.0));
         (style.spacing.interact_size.y, style.spacing.slider_width) = (22.0, 80.0);
+        // A scroll bar gets room of its own, so that it covers no field.
+        style.spacing.scroll.floating_allocated_width = 8.0;
+        style.spacing.scroll.bar_width = 6.0;
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, STAGE);
@@ -119,4 +123,23 @@ pub(crate) fn hint(painter: &Painter, text: &str, colour: Color32) {
 pub(crate) fn strike_mark(painter: &Painter, at: Pos2) {
     painter.circle(at, 6.0, Color32::from_black_alpha(120), Stroke::new(1.5, Color32::WHITE));
     painter.circle_filled(at, 2.0, Color32::WHITE);
+}
+
+/// Linear red, green and blue, and how metallic it looks.
+pub(crate) fn colour_of(material: Option<&Material>) -> [f32; 4] {
+    const COLOURS: [(&str, [f32; 4]); 9] = [
+        ("brass", [0.62, 0.45, 0.14, 1.0]),
+        ("bronze", [0.5, 0.3, 0.12, 1.0]),
+        ("glass", [0.36, 0.55, 0.52, 1.0]),
+        ("slate", [0.16, 0.18, 0.21, 0.1]),
+        ("granite", [0.3, 0.28, 0.28, 0.2]),
+        ("mylar", [0.66, 0.64, 0.58, 0.2]),
+        ("nylon", [0.66, 0.64, 0.58, 0.2]),
+        ("rosewood", [0.24, 0.08, 0.045, 0.3]),
+        ("padauk", [0.4, 0.1, 0.04, 0.3]),
+    ];
+    let name = material.and_then(|material| material.name.as_deref()).unwrap_or_default();
+    let is_wood = material.is_some_and(|material| material.has_grain());
+    let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
+    COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
 }

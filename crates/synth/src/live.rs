@@ -240,9 +240,8 @@ impl Remote {
         self.send(note, Command::Damp);
     }
 
-    /// Replaces the effects, and their tails with them.
-    pub fn set_effects(&mut self, effects: &Effects) {
-        let chain = Chain::new(effects, self.rate_hz());
+    /// Replaces the effects, and their tails with them, by some that were built for its rate.
+    pub fn set_effects(&mut self, chain: Chain) {
         self.send(Ticket(self.notes), Command::Process(chain.into()));
     }
 

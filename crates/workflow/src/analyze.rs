@@ -13,8 +13,10 @@ use serde::Serialize;
 use crate::files::PendingFile;
 use crate::{Error, Job, measuring, source};
 
-/// The strongest partials, which are labelled and whose decays are drawn.
+/// The strongest partials, whose decays are drawn.
 const DRAWN: usize = 7;
+/// The tallest peaks.
+const LABELLED: usize = 16;
 /// A body's note is its lowest partial that is at least this strong.
 const NOTE_DB: f64 = -20.0;
 
@@ -85,7 +87,13 @@ fn playable(tap: &Tap, name: String) -> Design {
     let target = Target { mode: pitch + 1, hz: modes[pitch].hz, hz_in_air: None };
     let mut design = Design::new(Body::Table(Table { modes }), None);
     let (note, strike) = (Note::naming(target.hz).0, Strike::on_bar());
-    design.contacts.push(Contact { note, hz: Some(target.hz), strike, targets: vec![target] });
+    design.contacts.push(Contact {
+        note,
+        hz: Some(target.hz),
+        margin_cents: None,
+        strike,
+        targets: vec![target],
+    });
     // The levels already hold the real mallet, so ours should colour them least.
     design.sound = Some(Sound { mallet: Some(Mallet::Metal), ..Sound::default() });
     design.name = Some(name);
@@ -102,9 +110,12 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     let mark = |own: &Heard| {
         let near =
             spectrum.partition_point(|point| point[0] < own.hz).min(spectrum.len().checked_sub(1)?);
-        let label = if strongest.contains(&own) { format!("{:.1}", own.hz) } else { String::new() };
-        Some((label, [own.hz, spectrum[near][1]]))
+        Some((format!("{:.1}", own.hz), [own.hz, spectrum[near][1]]))
     };
+    // Where two labels would collide, the first is kept.
+    let mut marks: Vec<_> = tap.partials.iter().filter_map(mark).collect();
+    marks.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
+    marks.iter_mut().skip(LABELLED).for_each(|mark| mark.0.clear());
     let decay = |own: &&Heard| {
         (format!("{:.1} Hz, {} s", own.hz, in_figures(own.t60_s, 2)), own.envelope.clone())
     };
@@ -112,7 +123,7 @@ fn picture(tap: &Tap, name: &str) -> Picture {
         Graph {
             labels: ["Frequency, Hz".into(), "Its first half second, dB".into()],
             is_logarithmic: true,
-            marks: tap.partials.iter().filter_map(mark).collect(),
+            marks,
             curves: vec![(String::new(), spectrum.clone())],
         },
         Graph {

@@ -111,7 +111,7 @@ pub fn calibrate(
     output: &Path,
     job: Job<'_>,
 ) -> Result<CalibrateReport, Error> {
-    let (given, pending) = source::design_to_rewrite(design, output)?;
+    let (given, pending) = source::design_to_rewrite(design, output, job)?;
     let (design, report) = calibrated((design, given), options, job)?;
     pending.save(Document::Design(design.into()))?;
     Ok(report)
@@ -126,7 +126,7 @@ pub fn calibrated(
     if !original.body.has_shape() {
         let cause = format!("body: a {} has no material to fit", original.body.kind());
         return Err(Error::in_file(path, cause));
-    } else if original.cavity().is_some() && original.body.part_count() > 1 {
+    } else if original.has_shared_cavity() {
         return Err(Error::in_file(path, "parts that share a cavity cannot be calibrated"));
     }
     let parts = Part::validated(&original).map_err(|fault| Error::in_file(path, fault))?;

@@ -77,7 +77,7 @@ pub fn find(source: &Path) -> Result<Found, Error> {
         return Ok(Found::Design(open_drawing(source)?.into()));
     }
     let (path, remark) = (source.canonicalize().ok().filter(|path| path.is_file()), None);
-    Ok(match source::document(source)? {
+    Ok(match source::document(source, Job::plain())? {
         Document::Design(own) => Found::Design(Opened { contents: *own, path, remark }.into()),
         Document::Ensemble(own) => Found::Ensemble(Opened { contents: *own, path, remark }.into()),
         Document::Scene(own) => Found::Scene(Opened { contents: *own, path, remark }.into()),
@@ -93,7 +93,7 @@ pub fn open(source: &Path) -> Result<Opened, Error> {
 pub fn open_set(source: &Path, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
     let ensemble = match find(source)? {
         Found::Design(own) => return set_of((source, own.contents), job),
-        Found::Scene(own) => crate::scene::ensemble(source, &own.contents)?,
+        Found::Scene(own) => crate::scene::ensemble(source, &own.contents, job)?,
         Found::Ensemble(own) => own.contents,
     };
     Ok((ensemble.into_set(&source::stem(source)), None))
@@ -112,7 +112,7 @@ pub fn preset(preset: &Preset) -> Opened {
 
 fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
     let (is_design, stem) = (matches!(document, Document::Design(_)), source::stem(source));
-    let mut design = source::design_in(source, document)?;
+    let mut design = source::design_in(source, document, Job::plain())?;
     if is_design {
         return Ok(Opened::new(design));
     }

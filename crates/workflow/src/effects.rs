@@ -1,28 +1,58 @@
 //! From the effects that a user names to those that the engine runs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eigentone_model::Effects;
 use eigentone_music::{Clip, Room};
+use eigentone_synth::{Chain, Frame};
 
 use crate::{Error, files};
 
+/// A room's, to an impulse.
+type Response = Arc<[Frame]>;
+
+/// Builds effects again and again as they are edited. A room is slow to read, so the last is kept.
+#[derive(Default)]
+pub struct Rack {
+    /// By its path and its rate.
+    room: Option<((PathBuf, f64), Response)>,
+}
+
+impl Rack {
+    /// If their room cannot be read, it gives the rest, and the cause.
+    pub fn chain(&mut self, effects: &Effects, rate_hz: f64) -> (Chain, Option<Error>) {
+        let (wanted, mut fault) = (effects.room.as_ref().map(|path| (path.into(), rate_hz)), None);
+        if wanted.as_ref() != self.room.as_ref().map(|kept| &kept.0) {
+            let read = |key: (PathBuf, f64)| response(&key.0, rate_hz).map(|own| (key, own));
+            self.room = wanted.and_then(|key| read(key).map_err(|error| fault = Some(error)).ok());
+        }
+        let room = self.room.as_ref().map(|kept| kept.1.clone());
+        (Chain::new(&with_room(effects, room), rate_hz), fault)
+    }
+}
+
 /// Reads any room that some effects name. A relative path starts from `folder`.
-pub fn load(
+pub(crate) fn load(
     effects: &Effects,
     folder: &Path,
     rate_hz: f64,
 ) -> Result<eigentone_synth::Effects, Error> {
-    let room = |name: &String| {
-        let room = files::parsed(&folder.join(name), Clip::MOST_BYTES, Room::parse)?;
-        Ok::<_, Error>((effects.room_mix.unwrap_or(1.0), room.response(rate_hz).into()))
-    };
+    let room = effects.room.as_ref().map(|name| response(&folder.join(name), rate_hz));
+    Ok(with_room(effects, room.transpose()?))
+}
+
+fn response(path: &Path, rate_hz: f64) -> Result<Response, Error> {
+    Ok(files::parsed(path, Clip::MOST_BYTES, Room::parse)?.response(rate_hz).into())
+}
+
+fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effects {
     let reverb_s = effects.reverb_s.unwrap_or(Effects::REVERB_S);
-    Ok(eigentone_synth::Effects {
+    eigentone_synth::Effects {
         gate_db: effects.gate_db,
         low_cut_hz: effects.low_cut_hz,
         high_cut_hz: effects.high_cut_hz,
         reverb: effects.reverb.filter(|&mix| mix > 0.0).map(|mix| (mix, reverb_s)),
-        room: effects.room.as_ref().map(room).transpose()?,
-    })
+        room: room.map(|room| (effects.room_mix.unwrap_or(1.0), room)),
+    }
 }

@@ -81,6 +81,18 @@ pub(crate) fn beside(path: &Path, text: &str, extension: &str) -> PathBuf {
     path.with_file_name(name)
 }
 
+/// One of the stems that an earlier mix left beside a path, whose names go on with a number.
+pub fn earlier_stem(mix: &Path) -> Option<PathBuf> {
+    let (folder, start) = (std::path::absolute(mix).ok()?, format!("{}-", source::stem(mix)));
+    let is_stem = |path: &PathBuf| {
+        let name = source::stem(path);
+        let number = name.strip_prefix(&start).and_then(|rest| rest.split('-').next());
+        number.is_some_and(|own| own.len() > 1 && own.parse::<u16>().is_ok())
+            && extension(path) == "wav"
+    };
+    fs::read_dir(folder.parent()?).ok()?.flatten().map(|entry| entry.path()).filter(is_stem).min()
+}
+
 /// Whether an output is the existing file that an input is read from.
 pub(crate) fn are_same(input: &Path, output: &Path) -> bool {
     let input = source::picked(input).map_or(input, |picked| picked.0);

@@ -1,6 +1,7 @@
 //! How a front end follows and stops an action.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use eigentone_modal::Means;
@@ -38,7 +39,14 @@ impl<'a> Job<'a> {
         Self { cancel, progress: &|_| {}, compute }
     }
 
-    /// The same, for a step of a stage that reports for it.
+    /// The same on the processor, and with no way to stop it.
+    pub fn plain() -> Job<'static> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        static PROCESSOR: LazyLock<Compute> = LazyLock::new(Compute::default);
+        Job::unwatched(&NEVER, &PROCESSOR)
+    }
+
+    /// One for a step of a stage that reports for it.
     pub(crate) fn quiet(self) -> Self {
         Self::unwatched(self.cancel, self.compute)
     }

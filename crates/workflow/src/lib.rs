@@ -41,6 +41,7 @@ mod striking;
 mod technique;
 mod temperament;
 mod tuning;
+pub mod typed;
 mod voicing;
 
 pub use advise::{AdviseOptions, AdviseReport, GapReport, TrimReport, ZoneReport, advise, advised};
@@ -49,10 +50,11 @@ pub use calibrate::{
     CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,
 };
 pub use error::Error;
-pub use files::discard_drafts;
+pub use files::{discard_drafts, earlier_stem};
 pub use import::{ImportOptions, ImportReport, import};
 pub use in_air::AirReport;
 pub use job::{Job, Progress, guarded};
+pub use latest::Answerer;
 pub use measuring::Measurement;
 pub use paths::anchor_design;
 pub use play::{PlayOptions, PlayReport, RouteReport, play, played};
@@ -62,6 +64,6 @@ pub use sound::{BowReport, RingingReport, SoundOptions, SoundReport, sound, soun
 pub use technique::Technique;
 pub use temperament::TemperamentOptions;
 pub use tuning::{
-    BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport, Register, TuneOptions,
-    build, built, parse_ratios, tune, tuned,
+    BuildReport, Clash, FAINT, Figure, FreeReport, NoteReport, PartialReport, Register,
+    TuneOptions, build, built, tune, tuned,
 };

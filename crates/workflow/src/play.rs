@@ -81,7 +81,7 @@ pub fn play(
 ) -> Result<PlayReport, Error> {
     played(
         (score, &source::score(score)?),
-        (ensemble, source::ensemble(ensemble)?),
+        (ensemble, source::ensemble(ensemble, job)?),
         options,
         recording,
         job,

@@ -8,7 +8,7 @@ use eigentone_model::{Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::files::PendingFile;
-use crate::voicing::unsolved;
+use crate::voicing::{unsolved, usual_pick};
 use crate::{
     AirReport, Error, Job, backend, gripping, in_air, numbering, plot, source, staleness, striking,
 };
@@ -80,7 +80,7 @@ pub struct ModeReport {
 
 /// Solves the lowest modes of a design.
 pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveReport, Error> {
-    solved((path, source::design(path)?), options, job)
+    solved((path, source::design(path, job)?), options, job)
 }
 
 /// The same for a valid design in hand, whose path names it in errors.
@@ -92,7 +92,7 @@ pub fn solved(
     let &SolveOptions { count, cents, .. } = options;
     within("cents", cents, CENTS)?;
     let name = source::name(design.name.as_deref(), path);
-    if let Some((_, modes)) = unsolved(&design, [None; 2], count.max(1)) {
+    if let Some((_, modes)) = unsolved(&design, (&usual_pick(), None), count.max(1)) {
         let kind = design.body.kind();
         within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {

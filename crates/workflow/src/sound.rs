@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eigentone_modal::MOST_MODES;
-use eigentone_model::{Body, Design, Invalid, Strike, Tool, within, within_if_given};
+use eigentone_model::{Body, BodyKind, Design, Invalid, Strike, Tool, within, within_if_given};
 use eigentone_music::{LONGEST_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
@@ -49,7 +49,7 @@ impl Default for SoundOptions {
 #[derive(Debug, Clone, Serialize)]
 pub struct SoundReport {
     /// Its type.
-    pub body: &'static str,
+    pub body: BodyKind,
     /// How many modes ring in it.
     pub modes: usize,
     /// False for a table or a waveguide.
@@ -106,7 +106,7 @@ pub fn sound(
     recording: &Recording,
     job: Job<'_>,
 ) -> Result<SoundReport, Error> {
-    sounded((design, source::design(design)?), options, recording, job)
+    sounded((design, source::design(design, job)?), options, recording, job)
 }
 
 /// The same for a valid design in hand, whose path names it in errors.

@@ -9,14 +9,19 @@ use eigentone_music::Score;
 
 use crate::files::PendingFile;
 use crate::presets::{self, Preset};
-use crate::{Error, files, paths, scene};
+use crate::{Error, Job, files, paths, scene};
 
 /// With whole paths for the files that it names. `set.json@C4` is the body of that note.
-pub(crate) fn document(source: &Path) -> Result<Document, Error> {
+pub(crate) fn document(source: &Path, job: Job<'_>) -> Result<Document, Error> {
     let Some((whole, note)) = picked(source) else { return whole_document(source) };
-    let ensemble = ensemble_in(whole, whole_document(whole)?)?;
-    let fault = || Error::in_file(whole, format!("has no body for {note}"));
-    Ok(Document::Design(ensemble.design_of(note).ok_or_else(fault)?.clone().into()))
+    let ensemble = ensemble_in(whole, whole_document(whole)?, job)?;
+    Ok(Document::Design(body_of(whole, &ensemble, note)?.into()))
+}
+
+/// The first that has a note.
+pub(crate) fn body_of(source: &Path, ensemble: &Ensemble, note: Note) -> Result<Design, Error> {
+    let fault = || Error::in_file(source, format!("has no body for {note}"));
+    ensemble.design_of(note).cloned().ok_or_else(fault)
 }
 
 /// What stands before an `@` and a note, and that note, unless a file has the whole name.
@@ -40,8 +45,8 @@ fn whole_document(source: &Path) -> Result<Document, Error> {
 }
 
 /// A design, or an ensemble's middle note.
-pub fn design(source: &Path) -> Result<Design, Error> {
-    design_in(source, document(source)?)
+pub fn design(source: &Path, job: Job<'_>) -> Result<Design, Error> {
+    design_in(source, document(source, job)?, job)
 }
 
 /// A design, and the file for what is made of it. That may replace a design, but one body must not
@@ -49,24 +54,25 @@ pub fn design(source: &Path) -> Result<Design, Error> {
 pub(crate) fn design_to_rewrite(
     source: &Path,
     output: &Path,
+    job: Job<'_>,
 ) -> Result<(Design, PendingFile), Error> {
-    let document = document(source)?;
+    let document = document(source, job)?;
     let is_whole = matches!(document, Document::Design(_)) && picked(source).is_none();
     let kept: &[_] = if is_whole { &[] } else { &[source] };
-    Ok((design_in(source, document)?, PendingFile::create(output, &["json"], kept)?))
+    Ok((design_in(source, document, job)?, PendingFile::create(output, &["json"], kept)?))
 }
 
-pub(crate) fn design_in(source: &Path, document: Document) -> Result<Design, Error> {
+pub(crate) fn design_in(source: &Path, document: Document, job: Job<'_>) -> Result<Design, Error> {
     let ensemble = match document {
         Document::Design(design) => return Ok(*design),
         Document::Ensemble(ensemble) => *ensemble,
-        Document::Scene(own) => scene::ensemble(source, &own)?,
+        Document::Scene(own) => scene::ensemble(source, &own, job)?,
     };
     Ok(ensemble.middle_design().expect("a validated ensemble has a note").clone())
 }
 
 pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
-    match document(source)? {
+    match document(source, Job::plain())? {
         Document::Scene(scene) => Ok(*scene),
         Document::Design(_) => {
             Err(Error::in_file(source, "is a design, not a scene; `eigentone sound` plays it"))
@@ -79,14 +85,18 @@ pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
 }
 
 /// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
-pub fn ensemble(source: &Path) -> Result<Ensemble, Error> {
-    ensemble_in(source, document(source)?)
+pub fn ensemble(source: &Path, job: Job<'_>) -> Result<Ensemble, Error> {
+    ensemble_in(source, document(source, job)?, job)
 }
 
-fn ensemble_in(source: &Path, document: Document) -> Result<Ensemble, Error> {
+pub(crate) fn ensemble_in(
+    source: &Path,
+    document: Document,
+    job: Job<'_>,
+) -> Result<Ensemble, Error> {
     match document {
         Document::Ensemble(ensemble) => Ok(*ensemble),
-        Document::Scene(own) => scene::ensemble(source, &own),
+        Document::Scene(own) => scene::ensemble(source, &own, job),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
             source,
             "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",

@@ -5,6 +5,7 @@ use eigentone_model::{Damper, Fit, Mallet, Manner, Note, NoteName, PitchFrom, To
 use eigentone_workflow::ensemble::{
     CombineOptions, CombineReport, ListenReport, Remade, RuleOptions, SetReport,
 };
+use eigentone_workflow::typed;
 
 use super::arguments::List;
 use super::report::{Report, counted, table};
@@ -32,7 +33,7 @@ pub(super) struct Ruling {
     #[arg(long)]
     drums: bool,
     /// Pitches that no set plays, such as C2..B2,F#4
-    #[arg(long, value_name = "NOTES", value_parser = values::keys)]
+    #[arg(long, value_name = "NOTES", value_parser = typed::keys)]
     mute: Option<List<Note>>,
     /// Shift a body from its label, or from its measured pitch, which corrects one that is off [default: label]
     #[arg(long, value_name = "label|measured")]

@@ -3,12 +3,12 @@
 use clap::{Args, ValueEnum};
 use eigentone_model::Note;
 use eigentone_workflow::export::{self, ExportOptions, ExportReport, Format};
+use eigentone_workflow::typed;
 use serde::Serialize;
 
 use super::arguments::List;
 use super::report::{Report, counted, table};
 use super::sounding::Touching;
-use super::values;
 
 const SHOP: &str = "For the shop";
 const SOUND: &str = "For the sequencer and the game";
@@ -22,7 +22,7 @@ pub(super) struct Exporting {
     #[arg(long, value_name = "SET")]
     only: Option<String>,
     /// Only the bodies for these notes, such as C2..B2,F#4
-    #[arg(long, value_parser = values::keys)]
+    #[arg(long, value_parser = typed::keys)]
     notes: Option<List<Note>>,
     /// Give a drawing's notes in inches, and add them to a cut list; shapes stay in millimetres
     #[arg(long, help_heading = SHOP)]
@@ -55,7 +55,7 @@ pub(super) struct Exporting {
     #[arg(long, value_name = "N", help_heading = SOUND)]
     modes: Option<usize>,
     /// Where samples are struck, as fractions of length and width; a mode table takes several [default: each note's strike]
-    #[arg(long, value_name = "X,Y", value_parser = values::fractions, help_heading = SOUND)]
+    #[arg(long, value_name = "X,Y", value_parser = typed::fractions, help_heading = SOUND)]
     at: Vec<List<f64>>,
     #[command(flatten)]
     touching: Touching,

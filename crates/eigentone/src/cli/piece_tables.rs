@@ -164,14 +164,16 @@ impl Report for AdviseReport {
         }
         let advice = if self.has_cut() {
             "The cut aims short of each target. Let the piece cool, and measure it again."
-        } else if self.partials.iter().all(|own| own.cents.abs() <= 1.0) {
+        } else if self.is_tuned() {
             "It is within a cent. Cut nothing."
+        } else if self.zones.is_empty() && self.partials.iter().any(|own| own.cents > 0.0) {
+            "It is too short already: it is sharp, and the saw only sharpens it."
         } else if self.partials.len() == 1 {
             "No thinning of 0.01 mm or more would safely help."
         } else {
             "No cut of 0.01 mm or more would help one partial without overshooting another."
         };
-        let trim = self.trim.as_ref().map(ToString::to_string);
+        let trim = self.trim.as_ref().map(|trim| trim.told(false));
         let map = (!zones.is_empty()).then_some(map);
         map.into_iter().chain([gaps]).chain(trim).chain([advice.into()]).collect()
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use eigentone_model::{Damper, Effects, Mallet, Tool};
 use eigentone_workflow::ensemble::Stems;
-use eigentone_workflow::{PlayOptions, Recording, SoundOptions, Technique};
+use eigentone_workflow::{PlayOptions, Recording, SoundOptions, Technique, typed};
 
 use super::arguments::List;
 use super::ensembles::Ruling;
@@ -15,7 +15,7 @@ use super::values;
 #[derive(Debug, Args)]
 pub(super) struct Striking {
     /// Where, as fractions of its length and width, and optionally height [default: its own, or where its lowest modes are woken]
-    #[arg(long, value_name = "X,Y", value_parser = values::fractions)]
+    #[arg(long, value_name = "X,Y", value_parser = typed::fractions)]
     at: Option<List<f64>>,
     /// Which part of the design, from 0
     #[arg(long, value_name = "N")]
@@ -30,7 +30,7 @@ pub(super) struct Striking {
     #[arg(long, default_value_t = SoundOptions::default().hold_s, value_name = "S")]
     hold: f64,
     /// Where the damper lands [default: where it is played]
-    #[arg(long, value_name = "X,Y", value_parser = values::fractions, requires = "damper")]
+    #[arg(long, value_name = "X,Y", value_parser = typed::fractions, requires = "damper")]
     damper_at: Option<List<f64>>,
     /// The most modes to solve, up to 3000 [default: a number that takes seconds, such as 150 for a sheet]
     #[arg(long, value_name = "N")]

@@ -1,6 +1,6 @@
 //! The reports of `import`, `sound` and `play`, as a person reads them.
 
-use eigentone_model::Tool;
+use eigentone_model::{BodyKind, Tool};
 use eigentone_music::Staff;
 use eigentone_workflow::{ImportReport, PlayReport, RouteReport, SoundReport};
 
@@ -35,7 +35,7 @@ impl Report for SoundReport {
             self.modes,
             match (self.solved, self.body) {
                 (true, _) => "solved mode",
-                (_, "table") => "typed mode",
+                (_, BodyKind::Table) => "typed mode",
                 _ => "waveguide partial",
             },
         );

@@ -6,8 +6,7 @@ use clap::{Args, ValueEnum};
 use eigentone_model::Pitch;
 use eigentone_tuning::{Search, Varied};
 use eigentone_workflow::{
-    AdviseOptions, CalibrateOptions, Measurement, Register, TemperamentOptions, TuneOptions,
-    parse_ratios,
+    AdviseOptions, CalibrateOptions, Measurement, Register, TemperamentOptions, TuneOptions, typed,
 };
 
 use super::arguments::List;
@@ -16,7 +15,7 @@ use super::values;
 #[derive(Debug, Args)]
 pub(super) struct Tuning {
     /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone [default: a tuned design's own, or else 1]
-    #[arg(long, value_parser = parse_ratios)]
+    #[arg(long, value_parser = typed::ratios)]
     ratios: Option<List<f64>>,
     /// Other ratios for a note and all above it, as in C5=1:4; may be repeated
     #[arg(long, value_name = "NOTE=RATIOS")]
@@ -120,7 +119,7 @@ pub(super) struct Advising {
     #[arg(long, value_parser = eigentone_model::parse_notes)]
     note: Option<List<Pitch>>,
     /// Each partial's frequency over that note's [default: as it was tuned, or else 1]
-    #[arg(long, value_parser = parse_ratios, requires = "note")]
+    #[arg(long, value_parser = typed::ratios, requires = "note")]
     ratios: Option<List<f64>>,
     /// Which modes those are [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N", requires = "note")]

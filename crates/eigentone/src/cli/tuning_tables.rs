@@ -1,6 +1,8 @@
 //! The reports of `tune` and `build`, as a person reads them.
 
-use eigentone_model::Resonator;
+use std::collections::BTreeSet;
+
+use eigentone_model::{BodyKind, Resonator};
 use eigentone_workflow::{BuildReport, NoteReport, PartialReport};
 
 use super::report::{Report, counted, error_bar, signed, table};
@@ -9,7 +11,7 @@ const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated const
 
 fn caveat(note: &NoteReport) -> &'static str {
     match note.body {
-        "wire" | "pipe" => {
+        BodyKind::Wire | BodyKind::Pipe => {
             "A waveguide is not solved: each pitch was measured from a firm note at 48 kHz."
         }
         _ => MATERIAL_CAVEAT,
@@ -41,9 +43,10 @@ impl Report for NoteReport {
             .map(String::from)
             .to_vec()
         });
-        let figures =
-            figures(self).into_iter().map(|(name, unit, value)| format!("{name} {value} {unit}, "));
-        let mode = if self.body == "bar" { ">Vertical mode" } else { ">Mode" };
+        let figures = figures(self).into_iter().map(|(name, unit, value)| {
+            format!("{name}{} {value} {unit}, ", if name.contains(" no. ") { ":" } else { "" })
+        });
+        let mode = if self.body == BodyKind::Bar { ">Vertical mode" } else { ">Mode" };
         let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
         let near = self.clashes.iter().map(|own| format!("It may beat: {own}."));
         let remarks: Vec<_> =
@@ -51,7 +54,7 @@ impl Report for NoteReport {
         vec![
             format!(
                 "{} {}: {}after {}",
-                name(self).replacen("the", "The", 1),
+                self.title().replacen("the", "The", 1),
                 verdict(self.reached),
                 figures.collect::<String>(),
                 counted(self.solves, "solve")
@@ -116,6 +119,11 @@ impl Report for BuildReport {
         if self.notes.iter().any(|note| !note.free.is_empty()) {
             summary += "\nFree partials lie above the overtone limit, and were not tuned.";
         }
+        let modes: BTreeSet<_> = self.notes.iter().map(|note| note.partials[0].mode).collect();
+        if modes.last() > Some(&1) {
+            let each: Vec<_> = modes.iter().map(usize::to_string).collect();
+            summary += &format!("\nPartial 1 is mode {}.", each.join(" or "));
+        }
         for note in &self.notes {
             summary.extend(
                 note.clashes.iter().map(|own| format!("\n{} may beat: {}.", note.note, own)),
@@ -149,10 +157,10 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
     } else {
         note.obstacles.join(", and ")
     };
-    let (name, crosswise) = (name(note), counted(note.crosswise_modes, "untuned mode"));
+    let (name, crosswise) = (note.title(), counted(note.crosswise_modes, "untuned mode"));
     let mut missed = format!(
         "{name} is missed, and its best {} is kept: {why}",
-        if note.body == "bar" { "bar" } else { "shape" }
+        if note.body == BodyKind::Bar { "bar" } else { "shape" }
     );
     for own in note.partials.iter().filter(|own| !own.reached) {
         let span = |[low, high]: [f64; 2]| {
@@ -203,9 +211,4 @@ fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
         _ => format!("roughly {least} to {most} cents"),
     };
     format!("The pitches are in vacuum. Air lowers the note by {fall}; --in-air allows for it.")
-}
-
-fn name(note: &NoteReport) -> String {
-    let notes = note.strikes.len();
-    if notes > 1 { format!("the set of {notes} from {}", note.note) } else { note.note.to_string() }
 }

@@ -1,13 +1,7 @@
 //! The values of flags that clap cannot read by itself.
 
-use eigentone_model::{Note, USUAL_A4_HZ, parse_notes};
-
-/// `C2..B2,F#4`, each as its nearest key.
-pub(super) fn keys(typed: &str) -> Result<Vec<Note>, String> {
-    let keys: std::collections::BTreeSet<_> =
-        parse_notes(typed)?.iter().map(|own| own.note(USUAL_A4_HZ)).collect();
-    Ok(keys.into_iter().collect())
-}
+use eigentone_model::Note;
+use eigentone_workflow::typed::{keys, numbers};
 
 /// `C3..C6`.
 pub(super) fn range(typed: &str) -> Result<[Note; 2], String> {
@@ -21,11 +15,6 @@ pub(super) fn assignment(typed: &str) -> Result<(u16, String), String> {
         .split_once('=')
         .and_then(|(number, set)| Some((number.trim().parse().ok()?, set.into())));
     parts.ok_or("needs a number and a set, as in 2=bells".into())
-}
-
-/// `0.45,0.5`.
-pub(super) fn fractions(typed: &str) -> Result<Vec<f64>, String> {
-    numbers(typed, ',', "0.45,0.5")
 }
 
 /// `0,1,0`.
@@ -63,13 +52,4 @@ pub(super) fn unit_mm(typed: &str) -> Result<f64, String> {
         "px" => 25.4 / 96.0,
         _ => return Err("the units are mm, cm, m, in, ft, pt and px".into()),
     })
-}
-
-fn numbers(typed: &str, separator: char, example: &str) -> Result<Vec<f64>, String> {
-    let number = |item: &str| {
-        item.trim()
-            .parse()
-            .map_err(|_| format!("{item:?} is not a number; write them as {example}"))
-    };
-    typed.split(separator).map(number).collect()
 }

@@ -31,7 +31,7 @@ impl Design {
     /// Reads a file or, where there is none, a preset. An ensemble gives its middle note.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let contents = source::design(path).map_err(Error::new)?;
+        let contents = run(|job| source::design(path, job))?;
         Ok(Self { path: path.into(), contents })
     }
 

@@ -31,7 +31,7 @@ impl Ensemble {
     /// Reads a file or, where there is none, a preset. A tuned design gives an ensemble of one.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let contents = source::ensemble(path).map_err(Error::new)?;
+        let contents = run(|job| source::ensemble(path, job))?;
         Ok(Self { path: path.into(), contents })
     }
 

@@ -8,15 +8,11 @@ pub(crate) mod recording;
 pub(crate) mod solution;
 pub(crate) mod tuning;
 
-use std::sync::atomic::AtomicBool;
-
-use eigentone_workflow::backend::Compute;
 use eigentone_workflow::{self as workflow, Job};
 
 use error::Error;
 
 /// Runs an action to its end, on the processor.
 fn run<T>(action: impl FnOnce(Job<'_>) -> Result<T, workflow::Error>) -> Result<T, Error> {
-    let (cancel, compute) = (AtomicBool::new(false), Compute::default());
-    action(Job::unwatched(&cancel, &compute)).map_err(Error::new)
+    action(Job::plain()).map_err(Error::new)
 }

@@ -11,10 +11,10 @@ use eigentone_workflow::{
 
 use super::Music;
 use crate::errand::Errand;
-use crate::exporting::Export;
+use crate::files::exporting::Export;
+use crate::files::work::{Filed, Work};
 use crate::notice::Notice;
 use crate::session::Session;
-use crate::work::{Filed, Work};
 
 type Chore = Box<dyn FnOnce(Job<'_>) -> Result<News, Error> + Send>;
 

@@ -16,10 +16,10 @@ use super::figure::Figure;
 use super::limits::{self, toggle};
 use super::{Music, Wish, colour};
 use crate::fields::{choice_ui, number_ui};
-use crate::filing::Intent;
-use crate::inspector::material;
+use crate::files::Intent;
+use crate::files::work::{Filed, Work};
+use crate::forms::material;
 use crate::theme;
-use crate::work::{Filed, Work};
 
 const LISTED_MODES: usize = 12;
 

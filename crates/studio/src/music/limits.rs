@@ -4,7 +4,7 @@ use eframe::egui::{Button, DragValue, Ui, vec2};
 use eigentone_model::{Damper, Manner, Note, NoteName, limits};
 
 use crate::fields::{FIELD_WIDTH, choice_ui, number_ui, optional_ui, row_ui};
-use crate::tools::{MALLETS, TOOLS};
+use crate::forms::{MALLETS, TOOLS};
 
 /// Shown in place of a limit that is absent.
 const ANY: &str = "any";

@@ -25,11 +25,11 @@ use eigentone_music::{Origin, Score, Source};
 use eigentone_workflow::{Error, editing};
 
 use crate::commands::Command;
-use crate::dialogs::Purpose;
-use crate::filing::Intent;
+use crate::files::Intent;
+use crate::files::dialogs::Purpose;
+use crate::files::work::Work;
 use crate::notice::Notice;
 use crate::session::Session;
-use crate::work::Work;
 use crate::{Studio, theme};
 use bodies::Bodies;
 use chores::Chores;
@@ -199,7 +199,7 @@ impl Choice {
 
 impl Studio {
     pub(crate) fn music_ui(&mut self, ui: &mut Ui) {
-        let Self { music, notice, work, tune, session, .. } = self;
+        let Self { music, notice, work, bench, session, .. } = self;
         // The keyboard that would let go of them is not shown.
         session.release_all();
         let is_free = self.dialog.is_none() && ui.memory(|memory| memory.focused().is_none());
@@ -210,7 +210,7 @@ impl Studio {
         let side = |panel: Panel, width: f32| {
             panel.exact_size(width).resizable(false).frame(theme::panel())
         };
-        side(Panel::left("sets"), 240.0).show(ui, |ui| music.sets_ui(ui, work, tune.built()));
+        side(Panel::left("sets"), 240.0).show(ui, |ui| music.sets_ui(ui, work, bench.tune.built()));
         side(Panel::right("note"), 264.0).show(ui, |ui| music.inspector_ui(ui, work));
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| music.stage_ui(ui, notice));
 

@@ -12,11 +12,11 @@ use super::chores::Remedy;
 use super::limits::{self, toggle};
 use super::{Music, Wish, colour, rules};
 use crate::commands::Command;
-use crate::dialogs::Purpose;
 use crate::fields::text_ui;
-use crate::inspector::playing::effects_ui;
+use crate::files::dialogs::Purpose;
+use crate::files::work::Work;
+use crate::forms::effects;
 use crate::theme;
-use crate::work::Work;
 
 impl Music {
     /// `built` is the Tune workspace's last range.
@@ -48,6 +48,12 @@ impl Music {
                 ui.set_min_height(2.0 * row + ui.spacing().item_spacing.y);
                 ui.horizontal_wrapped(|ui| self.remedies_ui(ui));
             });
+            let ensemble = &self.work.contents;
+            if !ensemble.rules.layer && ensemble.sets.len() > 1 {
+                ui.label(theme::faint(
+                    "Each note goes to one set, unless you layer them under Rules.",
+                ));
+            }
             if let Some(set) = self.work.contents.sets.get_mut(self.choice.set) {
                 ui.separator();
                 text_ui(ui, "Name", &mut set.name, "");
@@ -64,7 +70,7 @@ impl Music {
             CollapsingHeader::new("Rules")
                 .show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));
             CollapsingHeader::new("Effects")
-                .show_unindented(ui, |ui| effects_ui(ui, &mut ensemble.effects));
+                .show_unindented(ui, |ui| effects::ui(ui, &mut ensemble.effects));
         });
     }
 

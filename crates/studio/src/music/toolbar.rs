@@ -9,7 +9,7 @@ use eigentone_workflow::presets::SCORES;
 use super::roll::clock;
 use super::{Music, Wish};
 use crate::commands::Command;
-use crate::dialogs::Purpose;
+use crate::files::dialogs::Purpose;
 use crate::notice::Notice;
 use crate::theme;
 

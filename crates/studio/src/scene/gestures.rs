@@ -7,7 +7,7 @@ use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
 
 use super::Stage;
-use crate::sketch::Viewport;
+use crate::viewport::Viewport;
 
 /// A thing is picked from this near, and a shorter drag is a click, in points.
 const REACH: f64 = 7.0;

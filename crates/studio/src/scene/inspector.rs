@@ -8,7 +8,7 @@ use eigentone_model::{Note, NoteName, Scene, Thing, ThingKind, limits};
 use super::Stage;
 use super::painting::pitch_text;
 use crate::fields::{choice_ui, count_ui, given_ui, length_ui, name_ui, number_ui, optional_ui};
-use crate::inspector::{body, material, playing};
+use crate::forms::{effects, material, section};
 use crate::theme;
 
 impl Stage {
@@ -53,7 +53,7 @@ impl Stage {
                 }
             });
             CollapsingHeader::new("Effects")
-                .show_unindented(ui, |ui| playing::effects_ui(ui, &mut scene.effects));
+                .show_unindented(ui, |ui| effects::ui(ui, &mut scene.effects));
         });
     }
 
@@ -128,7 +128,7 @@ fn shape_ui(ui: &mut Ui, thing: &mut Thing, (mut size_mm, hz): (f64, Option<f64>
     if had_note != thing.note.is_some() {
         thing.length_mm = had_note.then_some(size_mm);
     }
-    body::section_ui(ui, &mut section, inches);
+    section::ui(ui, &mut section, inches);
     if Some(section) != thing.section() {
         thing.section = Some(section);
     }

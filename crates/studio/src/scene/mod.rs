@@ -21,11 +21,11 @@ use eigentone_workflow::presets::SCENES;
 use eigentone_workflow::scene::{Caster, performed};
 use eigentone_workflow::{Job, Recording};
 
-use crate::dialogs::Purpose;
-use crate::exporting::Export;
+use crate::files::dialogs::Purpose;
+use crate::files::exporting::Export;
+use crate::files::work::{Filed, Work};
 use crate::session::Session;
-use crate::sketch::Viewport;
-use crate::work::{Filed, Work};
+use crate::viewport::Viewport;
 use crate::{Studio, theme};
 use gestures::Grab;
 

@@ -9,9 +9,8 @@ use nalgebra::Rotation2;
 use super::gestures::Grab;
 use super::{Stage, TOOLS};
 use crate::fields::length_text;
-use crate::sketch::Viewport;
 use crate::theme;
-use crate::view::colour_of;
+use crate::viewport::Viewport;
 
 /// A thing glows from this far below full scale.
 const GLOW_DB: f64 = 54.0;
@@ -85,7 +84,7 @@ fn paint_thing(
         painter.circle_filled(hook, 2.5, theme::FAINT);
     }
     let glow = (1.0 + 20.0 * level.log10() / GLOW_DB).clamp(0.0, 1.0) as f32;
-    let [red, green, blue, _] = colour_of(Some(&thing.material()));
+    let [red, green, blue, _] = theme::colour_of(Some(&thing.material()));
     let fill = Color32::from(Rgba::from_rgb(red, green, blue)).lerp_to_gamma(theme::AMBER, glow);
     let halo = Stroke::new(10.0 * glow, theme::AMBER.gamma_multiply(0.18));
     painter.add(shape((thing, timbre), pose, viewport, (Color32::TRANSPARENT, halo)));

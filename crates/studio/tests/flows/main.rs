@@ -1,6 +1,7 @@
 //! The studio, driven as a person drives it. Only the tests of pictures need a graphics adapter.
 
 mod air;
+mod limits;
 mod monkey;
 mod music;
 mod person;
@@ -217,7 +218,7 @@ fn every_type_of_body_shows_every_plot() {
     for (kind, _) in eigentone_sketch::KINDS.into_iter().rev() {
         person.window.get_by_role_and_label(Role::ComboBox, "Type").click();
         person.window.run_steps(3);
-        person.click(kind);
+        person.click(&kind.to_string());
         person.wait_until(|person| {
             person.studio().instrument().unwrap().ringing().design.body.kind() == kind
         });
@@ -298,4 +299,12 @@ fn the_choice_of_backend_is_remembered() {
     person.click("Auto");
     person.wait_until(|person| person.sees("Compute: Auto"));
     assert_eq!(Settings::load(folder.path()).backend, Backend::Auto);
+}
+
+#[test]
+fn a_clamp_on_the_strike_moves_it_to_where_the_body_still_rings() {
+    let (_folder, mut person) = start();
+    person.click("Clamp rim");
+    person.wait_for_the_solve();
+    assert!(person.studio().instrument().unwrap().wake(0).unwrap() > 0.15);
 }

@@ -1,12 +1,20 @@
 //! Random edits, strikes, bows and keys. `MONKEY_GESTURES` and `MONKEY_SEED` make a longer or another run.
 
+use cap::Cap;
 use eframe::egui::{Key, Modifiers, Pos2, Rect, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
+use mimalloc::MiMalloc;
 
 use crate::person::Person;
 use crate::start;
 
+/// The program's own allocator, with a count of the bytes in use, which its spare pages would hide.
+#[global_allocator]
+static HEAP: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
+
+/// After this many gestures, the heap is printed in a state that is always the same.
+const ROUND: u64 = 500;
 /// Those that reach beyond the window, to files or devices.
 const SPARED: [&str; 8] =
     ["File", "Browse", "Export", "Save", "MIDI in", "sound device", "Compute", "…"];
@@ -25,6 +33,20 @@ impl Person {
             nodes.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect()));
         let free = named.filter(|own| !SPARED.iter().any(|word| own.0.contains(word)));
         random.choice(free.collect::<Vec<_>>())
+    }
+
+    /// Starts a new document of each kind, and waits for all work to end.
+    fn start_afresh(&mut self) {
+        for workspace in ["Scene", "Music", "Design"] {
+            (0..2).for_each(|_| self.press(Modifiers::NONE, Key::Escape));
+            self.window.get_all_by_label(workspace).next().unwrap().click_accesskit();
+            self.window.run_steps(3);
+            self.press(Modifiers::COMMAND, Key::N);
+            if self.sees("Don't save") {
+                self.click("Don't save");
+            }
+        }
+        self.wait_until(|person| !person.studio().solves().1);
     }
 
     /// Returns what it did.
@@ -77,5 +99,9 @@ fn no_gesture_causes_a_panic_or_a_sample_that_is_not_a_number() {
     for index in 0..setting("MONKEY_GESTURES", 100) {
         println!("{index}: {:?}", person.fidget(&mut random));
         assert!(person.studio().heard().frames().iter().flatten().all(|sample| sample.is_finite()));
+        if (index + 1) % ROUND == 0 {
+            person.start_afresh();
+            println!("At rest after {}: {} kB", index + 1, HEAP.allocated() / 1000);
+        }
     }
 }

@@ -92,6 +92,13 @@ fn a_cue_is_given_its_sets_exported_as_stems_saved_and_opened_again() {
     let spec = hound::WavReader::open(folder.path().join("take.wav")).unwrap().spec();
     assert_eq!((spec.sample_rate, spec.bits_per_sample), (48_000, 24));
 
+    std::fs::remove_file(folder.path().join("take.wav")).unwrap();
+    person.click("Export");
+    person.click("WAV, with stems by track…");
+    person.give_path("take");
+    assert!(person.sees("take-01-track.wav already exists"));
+    person.click("Cancel");
+
     let made = person.studio().ensemble().clone();
     assert_eq!(made.sets[1].tracks, [2]);
     person.press(Modifiers::COMMAND, Key::N);
@@ -165,4 +172,44 @@ fn the_ensemble_and_the_design_are_exported_in_the_chosen_formats() {
     person.give_path("list");
     person.wait_until(|person| person.sees("list.csv"));
     assert_eq!(std::fs::read_to_string(folder.path().join("list.csv")).unwrap().lines().count(), 2);
+}
+
+#[test]
+fn an_export_takes_some_notes_and_points_and_says_what_it_cannot_read() {
+    let (folder, mut person) = with_a_tine();
+    person.press(Modifiers::COMMAND, Key::E);
+    person.click("JSON mode table, for a game engine");
+    person.type_in(Role::TextInput, "Gains at", "0.5,0.5; 1,half");
+    person.give_path("table");
+    assert!(person.sees("\"half\" is not a number"));
+    person.type_in(Role::TextInput, "Gains at", "0.5,0.5; 1,0.5; 0.8,0.5");
+    person.type_in(Role::TextInput, "Only these notes", "G4..B4");
+    person.give_path("table");
+    person.wait_until(|person| person.sees("Exported"));
+    let table = std::fs::read_to_string(folder.path().join("table.json")).unwrap();
+    assert_eq!(table.matches("\"at\"").count(), 3, "{table}");
+
+    person.press(Modifiers::COMMAND, Key::E);
+    person.type_in(Role::TextInput, "Only these notes", "C2");
+    person.give_path("none");
+    person.wait_until(|person| person.sees("no body"));
+}
+
+#[test]
+fn the_studio_does_not_quit_under_an_export_and_one_that_is_stopped_leaves_no_file() {
+    let (folder, mut person) = with_a_tine();
+    // One note at once, and another after nearly three hours.
+    let events = b"\0\x90\x45\x40\xfa\x80\x00\x90\x45\x40\0\xff\x2f\0";
+    let score = [&b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk\0\0\0\x0e"[..], events].concat();
+    std::fs::write(folder.path().join("long.mid"), score).unwrap();
+    drop_file(&mut person, &folder.path().join("long.mid"));
+    person.click("Export");
+    person.click("WAV…");
+    person.give_path("long");
+    person.press(Modifiers::COMMAND, Key::Q);
+    assert!(person.sees("An export is under way") && !person.sees("Save your changes?"));
+    person.click("Stop");
+    let names = || std::fs::read_dir(folder.path()).unwrap().map(|own| own.unwrap().file_name());
+    person.wait_until(|_| !names().any(|name| name.to_string_lossy().starts_with(".eigentone-")));
+    assert!(!folder.path().join("long.wav").exists());
 }

@@ -55,7 +55,14 @@ fn typed_partials_give_the_next_cut() {
     person.fill(Role::TextInput, "Its tap", &hz.to_string());
     person.click("Next cut");
     person.wait_until(|person| person.sees("after the cut"));
-    assert!(person.sees("Mode 1: +10.0 cents, and about +3"));
+    assert!(person.sees(" Hz: +10.0 cents, and about +3"));
+
+    person.click("Design");
+    person.click("in");
+    person.click("Tune");
+    person.click("Tune it");
+    person.wait_until(|person| person.sees("is tuned"));
+    assert!(person.sees("width: 3.9") && person.sees(" in; height: 3.9"));
 }
 
 #[test]
@@ -87,6 +94,13 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
     person.click("Accept");
     // The air's few cents are taken out.
     assert!((1.0..1.015).contains(&(young(&person) / before / 0.95_f64.powi(2))));
+
+    person.press(Modifiers::COMMAND, Key::N);
+    person.click("Don't save");
+    person.wait_for_the_solve();
+    person.click("Tune it");
+    person.wait_until(|person| person.sees("is tuned"));
+    assert!(person.sees("in vacuum"), "the air was taken out of the last design alone");
 }
 
 #[test]
@@ -124,16 +138,45 @@ fn a_ranges_note_and_its_margin_stay_with_their_design_and_the_range_opens_in_mu
     let (_folder, mut person) = start();
     person.click("Tune");
     person.click("The workshop");
-    person.fill(Role::SpinButton, "Leave sharp", "20");
+    person.fill(Role::TextInput, "Leave sharp", "20");
     person.fill(Role::TextInput, "Notes", "A4");
     person.click("Build them");
-    person.wait_until(|person| person.sees("A4 tuned") && person.sees("+20 cents off"));
+    person.wait_until(|person| person.sees("A4 tuned") && person.sees("a margin of 20 cents"));
     person.click("Open in Music");
     assert_eq!(person.studio().ensemble().sets[0].members.len(), 1);
 
     person.click("Tune");
+    person.click("Open in Music");
+    assert!(person.sees("Save your changes?"), "the first has no file yet");
+    person.click("Cancel");
     person.click("A4 tuned");
     assert!(person.sees("Accept"));
     person.press(Modifiers::COMMAND, Key::N);
-    assert!(!person.sees("Accept") && !person.sees("cents off"));
+    assert!(!person.sees("Accept") && !person.sees("a margin"));
+}
+
+#[test]
+fn each_note_takes_its_own_margin_and_an_empty_field_means_the_designs_own_notes() {
+    let (_folder, mut person) = start();
+    person.click("Tune");
+    person.click("The workshop");
+    person.fill(Role::TextInput, "Note", "1600hz,2300hz");
+    person.fill(Role::TextInput, "Leave sharp", "60,-14");
+    let tuned_hz = |person: &mut crate::Person| {
+        person.click("Tune it");
+        person.wait_until(|person| person.sees(" is tuned") || person.sees(" is missed"));
+        person.click("Accept");
+        person.studio().design().contacts.iter().map(|own| own.note_hz()).collect::<Vec<_>>()
+    };
+    let rough_hz = tuned_hz(&mut person);
+    assert!((cents(rough_hz[0], 1600.0) - 60.0).hypot(cents(rough_hz[1], 2300.0) + 14.0) < 1e-6);
+    for label in ["Note", "Leave sharp"] {
+        person.fill(Role::TextInput, label, " ");
+    }
+    assert_eq!(tuned_hz(&mut person), [1600.0, 2300.0]);
+
+    person.click("Air and scale");
+    person.fill(Role::SpinButton, "Beat", "7");
+    person.click("Air and scale");
+    assert!(person.sees("With a beat of 7 Hz."));
 }

@@ -1,7 +1,5 @@
 //! Sawing the ends of a bar or a beam, which is the only way to sharpen it far.
 
-use std::fmt::{self, Display};
-
 use serde::Serialize;
 
 use super::GapReport;
@@ -36,16 +34,22 @@ impl TrimReport {
         if self.ends == 1 { "off the free end" } else { "off the length (half from each end)" }
     }
 
+    /// Its effect and its cut, in words.
+    pub fn told(&self, inches: bool) -> String {
+        let (step, step_mm, cut) = match inches {
+            true => ("0.01 in", 0.254, format!("{:.3} in", self.cut_mm / 25.4)),
+            false => ("mm", 1.0, format!("{:.2} mm", self.cut_mm)),
+        };
+        let rates: Vec<_> =
+            self.cents_per_mm.iter().map(|rate| format!("{:.1}", rate * step_mm)).collect();
+        let mut words =
+            format!("Each {step} {} sharpens it by {} cents.", self.place(), rates.join(", "));
+        words.extend((self.cut_mm > 0.0).then(|| format!(" Take {cut} off.")));
+        words
+    }
+
     /// What would save one of the partials.
     pub(super) fn remedy(&self, index: usize, gap: &GapReport) -> String {
         format!("about {:.1} mm {} would", -gap.cents / self.cents_per_mm[index], self.place())
-    }
-}
-
-impl Display for TrimReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rates: Vec<_> = self.cents_per_mm.iter().map(|rate| format!("{rate:.1}")).collect();
-        write!(out, "Each mm {} sharpens it by {} cents.", self.place(), rates.join(", "))?;
-        if self.cut_mm > 0.0 { write!(out, " Take {:.2} mm off.", self.cut_mm) } else { Ok(()) }
     }
 }

@@ -1,5 +1,6 @@
 //! Where to cut a half-finished piece next.
 
+mod choosing;
 mod ends;
 mod pairing;
 mod picture;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use eigentone_geometry::{Part, Shape, Zone};
 use eigentone_modal::{Request, Solved};
-use eigentone_model::{Body, Design, Document, Invalid, Pitch, cents, limits, within_if_given};
+use eigentone_model::{Body, Design, Invalid, Pitch, cents, limits, within_if_given};
 use eigentone_tuning::NextCut;
 use serde::Serialize;
 
@@ -17,6 +18,7 @@ pub use ends::TrimReport;
 use pairing::paired;
 
 use crate::files::PendingFile;
+use crate::staleness::TUNED_CENTS;
 use crate::{Error, Job, Measurement, TemperamentOptions, numbering, source};
 
 /// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
@@ -94,18 +96,9 @@ pub struct ZoneReport {
 /// Maps what thinning does to each partial, and suggests a cut that overshoots none. Of an
 /// ensemble it takes the note's own body.
 pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<AdviseReport, Error> {
-    let document = source::document(design)?;
-    let key = options.notes.first().map(|&pitch| options.place(pitch)).transpose()?;
-    let own = match (&document, key) {
-        (Document::Ensemble(set), Some((note, _))) => set.design_of(note).cloned(),
-        _ => None,
-    };
-    let is_middle = own.is_none() && !matches!(document, Document::Design(_));
-    let body = own.map_or_else(|| source::design_in(design, document), Ok)?;
+    let (body, doubt) = choosing::body(design, options, job)?;
     let mut report = advised((design, body), options, job)?;
-    report.warnings.extend(is_middle.then(|| {
-        format!("this is for the middle body of {0}; name another as {0}@C4", design.display())
-    }));
+    report.warnings.extend(doubt);
     Ok(report)
 }
 
@@ -116,7 +109,8 @@ pub fn advised(
     job: Job<'_>,
 ) -> Result<AdviseReport, Error> {
     let parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
-    let part = design.default_strike().and_then(|strike| strike.part).unwrap_or(0);
+    let mut warnings = Vec::new();
+    let (part, mut targets) = options.targets(&design, &mut warnings)?;
     let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
     if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
         let cause = "body: only a bar, a beam, a plate or a revolved body can be cut by a map";
@@ -124,8 +118,7 @@ pub fn advised(
     } else if zones.is_empty() && options.plot.is_some() {
         return Err(Invalid::new("plot", "a tube is only shortened, so it has no map").into());
     }
-    let mut warnings = Vec::new();
-    let (shape, mut targets) = (&parts[part].shape, options.targets(&design, part, &mut warnings)?);
+    let shape = &parts[part].shape;
     within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
     let measured = options.measurement.partials(&mut warnings)?;
     let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
@@ -241,6 +234,11 @@ pub fn advised(
 }
 
 impl AdviseReport {
+    /// Whether every partial is within a cent of its target.
+    pub fn is_tuned(&self) -> bool {
+        self.partials.iter().all(|own| own.cents.abs() <= TUNED_CENTS)
+    }
+
     /// Whether anything is to come off.
     pub fn has_cut(&self) -> bool {
         let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);

@@ -31,9 +31,10 @@ impl AdviseReport {
             };
             let labels = [
                 "The next cut".into(),
-                format!("up to {:.2} mm, where it is reddest", span(&cut)[1]),
+                format!("up to {:.2} mm, where it is bluest", span(&cut)[1]),
             ];
-            let cut = self.has_cut().then(|| self.tile(shape, labels, &cut));
+            let sunk: Vec<_> = cut.iter().map(|mm| -mm).collect();
+            let cut = self.has_cut().then(|| self.tile(shape, labels, &sunk));
             let tiles = effects.iter().map(of_mode).chain(cut).collect();
             let caption = format!(
                 "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."

@@ -136,7 +136,7 @@ fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial
 }
 
 fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error> {
-    let design = source::design(preset)?;
+    let design = source::design(preset, job)?;
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(preset, fault))?;
     let solve = |dense: Option<&dyn Dense>| {
         Solved::new(

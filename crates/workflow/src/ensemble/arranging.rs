@@ -9,7 +9,7 @@ use eigentone_synth::Strike;
 use super::seating::{Desk, whims};
 use super::{Direction, Roster, phrasing};
 
-/// These keep a performance under about 1 GB.
+/// These keep a performance under about 2 GB.
 const MOST_VOICES: usize = 16_384;
 pub(super) const MOST_MODES: usize = 2_000_000;
 pub(crate) const MOST_STRIKES: usize = 10_000_000;

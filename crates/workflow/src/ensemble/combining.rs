@@ -90,12 +90,12 @@ pub fn combine(
     let (mut whole, mut warnings) = (Ensemble::default(), Vec::new());
     let (mut old, mut has_rules) = (Vec::new(), false);
     for path in paths {
-        let sets = match source::document(path)? {
+        let sets = match source::document(path, job)? {
             own @ (Document::Design(_) | Document::Scene(_)) if is_output(path) => {
                 let cause = format!("is a {}, and the ensemble would replace it", own.kind());
                 return Err(Error::in_file(path, cause));
             }
-            Document::Scene(scene) => crate::scene::ensemble(path, &scene)?.sets,
+            Document::Scene(scene) => crate::scene::ensemble(path, &scene, job)?.sets,
             Document::Design(design) => {
                 let (set, warning) = set_of((path, *design), job)?;
                 warnings.extend(warning.filter(|_| !options.retunes));

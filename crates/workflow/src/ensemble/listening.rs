@@ -7,6 +7,7 @@ use std::time::Duration;
 use eigentone_model::Invalid;
 use eigentone_music::{Gesture, Origin, Source};
 use eigentone_speaker::{Connection, MidiIn, Speaker};
+use eigentone_synth::{Chain, Remote};
 use serde::Serialize;
 
 use super::{Direction, Keys, Lineup, Programme, Roster, solve_missing};
@@ -34,7 +35,7 @@ pub fn listen(
     recording: &Recording,
     job: Job<'_>,
 ) -> Result<ListenReport, Error> {
-    let (mut ensemble, direction) = (source::ensemble(path)?, Direction::new(options)?);
+    let (mut ensemble, direction) = (source::ensemble(path, job)?, Direction::new(options)?);
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
     let (heard, gestures) = mpsc::channel();
@@ -56,10 +57,10 @@ pub fn listen(
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
     let warnings = remade.iter().filter_map(|own| own.warning()).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
-    let mut playing: Option<(Keys, eigentone_synth::Remote)> = None;
+    let mut playing: Option<(Keys, Remote)> = None;
     job.report("Listening; Ctrl-C stops", 0, 1);
     while job.go_on().is_ok() {
-        if let Some(Connection { mut remote, device }) = speaker.reconnected() {
+        if let Some(Connection { mut remote, device, .. }) = speaker.reconnected() {
             device.map_err(|cause| {
                 Invalid::new("midi-in", format!("no sound device opens ({cause})"))
             })?;
@@ -67,7 +68,7 @@ pub fn listen(
             let programme = Programme { ensemble: ensemble.clone(), score, transport, rate_hz };
             let lineup = Lineup::new(&programme, &roster, direction.clone())
                 .map_err(|cause| Error::in_file(path, cause))?;
-            remote.set_effects(&effects::load(&named, folder, rate_hz)?);
+            remote.set_effects(Chain::new(&effects::load(&named, folder, rate_hz)?, rate_hz));
             remote.set_backing(Some(Box::new(lineup.band)));
             playing = Some((lineup.keys, remote));
             // What was played before there was any sound would come all at once.

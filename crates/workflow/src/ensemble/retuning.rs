@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use eigentone_model::{Body, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
+use eigentone_model::{Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
 use eigentone_music::{Origin, Route, Source, route};
 use serde::Serialize;
 
@@ -150,15 +150,17 @@ fn brought_to(
     }
     keys.sort_by(|a, b| a.1.total_cmp(&b.1));
     let contacts = || design.contacts_on(own_part);
-    let heard = |&(note, hz): &(Note, f64)| {
+    let finished = |&(note, hz): &(Note, f64)| {
         let contact = contacts().find(|own| own.note == note).or(contacts().next());
-        let first = contact.and_then(|contact| contact.targets.first());
-        Pitch::Hz(hz * first.map_or(1.0, |first| first.heard_hz() / first.hz))
+        let margin_cents = contact.and_then(|own| own.margin_cents);
+        let heard_hz = hz * contact.map_or(1.0, Contact::air_ratio);
+        (Pitch::Hz(heard_hz / (margin_cents.unwrap_or(0.0) / 1200.0).exp2()), margin_cents)
     };
-    let pitches: Vec<_> = keys.iter().map(heard).collect();
+    let (pitches, margins): (Vec<_>, Vec<_>) = keys.iter().map(finished).unzip();
     let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
     let mut options = TuneOptions {
         part: Some(own_part),
+        margins_cents: margins.iter().map(|own| own.unwrap_or(0.0)).collect(),
         in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
         ..TuneOptions::default()
     };
@@ -173,7 +175,10 @@ fn brought_to(
     match tuned((Path::new(""), design), &pitches, &options, job, &|_, _| {}) {
         Ok((mut design, report)) if report.reached => {
             // The tuner names each by the nearest key, which in another scale is not its own.
-            design.contacts.iter_mut().zip(&keys).for_each(|(contact, key)| contact.note = key.0);
+            for ((contact, key), margin_cents) in design.contacts.iter_mut().zip(&keys).zip(margins)
+            {
+                (contact.note, contact.margin_cents) = (key.0, margin_cents);
+            }
             design.name = was_named.then(|| keys[0].0.to_string()).or(design.name);
             Ok(Ok(design))
         }

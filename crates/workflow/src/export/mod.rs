@@ -54,7 +54,7 @@ pub fn export(
     output: &Path,
     job: Job<'_>,
 ) -> Result<ExportReport, Error> {
-    exported((source, source::document(source)?), options, output, job)
+    exported((source, source::document(source, job)?), options, output, job)
 }
 
 /// The same for a document in hand, whose path names it in errors.
@@ -65,7 +65,7 @@ pub fn exported(
     job: Job<'_>,
 ) -> Result<ExportReport, Error> {
     options.validate()?;
-    let selection = Selection::new((path, document), options)?;
+    let selection = Selection::new((path, document), options, job)?;
     let mut report = ExportReport {
         bodies: selection.pieces().count(),
         warnings: options.idle().chain(selection.warnings.clone()).collect(),

@@ -136,6 +136,10 @@ impl ExportOptions {
     pub const COUNT: RangeInclusive<u8> = 1..=16;
     /// The longest sample.
     pub const SECONDS: RangeInclusive<f64> = 0.1..=60.0;
+    /// A cord hole's diameter.
+    pub const HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
+    /// Of each body.
+    pub const MOST_MODES: usize = 1000;
     const MOST_POINTS: usize = 256;
 
     /// The usual ones.
@@ -163,12 +167,16 @@ impl ExportOptions {
         let counts = f64::from(*Self::COUNT.start())..=f64::from(*Self::COUNT.end());
         within("kerf-mm", self.kerf_mm, Self::SPACE_MM)?;
         within("gap-mm", self.gap_mm, Self::SPACE_MM)?;
-        within_if_given("hole-mm", self.hole_mm, 0.1..=100.0)?;
+        within_if_given("hole-mm", self.hole_mm, Self::HOLE_MM)?;
         within("layers", self.layers.into(), counts.clone())?;
         within("takes", self.takes.into(), counts)?;
         within("seconds", self.seconds, Self::SECONDS)?;
         within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
-        within_if_given("modes", self.most_modes.map(|most| most as f64), 1.0..=1000.0)?;
+        within_if_given(
+            "modes",
+            self.most_modes.map(|most| most as f64),
+            1.0..=Self::MOST_MODES as f64,
+        )?;
         within("at (their number)", self.points.len() as f64, 0.0..=Self::MOST_POINTS as f64)?;
         self.technique.validate()
     }

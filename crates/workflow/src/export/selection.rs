@@ -34,11 +34,12 @@ impl<'a> Selection<'a> {
     pub(super) fn new(
         (path, document): (&'a Path, Document),
         options: &ExportOptions,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
         let named = |name: &Option<String>| source::name(name.as_deref(), path);
         let (is_design, valid, mut ensemble) = match document {
             Document::Ensemble(ensemble) => (false, ensemble.validate(), *ensemble),
-            Document::Scene(scene) => (false, Ok(()), crate::scene::ensemble(path, &scene)?),
+            Document::Scene(scene) => (false, Ok(()), crate::scene::ensemble(path, &scene, job)?),
             Document::Design(design) => {
                 let (name, valid) = (named(&design.name), design.validate());
                 (true, valid, Ensemble::of_one_set(name, vec![Member::new(None, *design)]))

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Receiver};
 use eigentone_model::Document;
 
 use crate::latest::Latest;
-use crate::{Error, editing, source};
+use crate::{Error, Job, editing, source};
 
 const FOLDER: &str = "recovery";
 
@@ -57,7 +57,10 @@ impl Recovery {
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
         let rescue = |lock: PathBuf| {
             let recovery = Self::claim(&lock).ok()?;
-            Some(Rescued { document: source::document(&recovery.copy).ok()?, recovery })
+            Some(Rescued {
+                document: source::document(&recovery.copy, Job::plain()).ok()?,
+                recovery,
+            })
         };
         locks.filter_map(rescue).collect()
     }

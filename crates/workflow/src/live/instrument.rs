@@ -62,6 +62,7 @@ pub struct Instrument {
     pub(super) breathing: Option<Breathing>,
     /// For each of the design's contacts, once its key has been played.
     contact_voices: Vec<OnceCell<Voiced>>,
+    mounts_m: OnceCell<Vec<Vector3<f64>>>,
     /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
     gain: f64,
 }
@@ -79,6 +80,7 @@ impl Instrument {
         let instrument = Self {
             strike: ringing.strike.clone(),
             contact_voices: vec![OnceCell::new(); design.contacts.len()],
+            mounts_m: OnceCell::new(),
             gain: 1.0,
             technique: Technique {
                 tool: Some(eigentone_model::Tool::Strike),
@@ -159,10 +161,11 @@ impl Instrument {
     }
 
     /// Where each mount that has a place touches it.
-    pub fn mounts_m(&self) -> impl Iterator<Item = Vector3<f64>> {
-        let places = self.ringing.design.mounts.iter().filter_map(Mount::place);
-        places.filter_map(|place| {
-            Some(striking::force(&self.ringing.vibration.as_ref()?.parts, &place).position_m)
+    pub fn mounts_m(&self) -> &[Vector3<f64>] {
+        let Some(vibration) = &self.ringing.vibration else { return &[] };
+        self.mounts_m.get_or_init(|| {
+            let places = self.ringing.design.mounts.iter().filter_map(Mount::place);
+            places.map(|place| striking::force(&vibration.parts, &place).position_m).collect()
         })
     }
 

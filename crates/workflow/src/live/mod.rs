@@ -4,14 +4,13 @@
 //! strikes one anywhere with no further solve.
 
 mod air;
-mod analyser;
+mod analysis;
 mod instrument;
 mod picture;
 mod ringing;
 mod solver;
 
 pub use air::Glow;
-pub use analyser::Analyser;
 pub use eigentone_acoustics::{Source, wavenumber};
 pub use instrument::{Blow, Instrument};
 pub use picture::Picture;

@@ -9,7 +9,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::plot::leading_way;
-use crate::voicing::{Vibration, unsolved};
+use crate::voicing::{Vibration, unsolved, usual_pick};
 
 /// Samples whose motion is found at once.
 const BATCH: usize = 256;
@@ -62,7 +62,8 @@ impl Picture {
     /// A wire or a pipe has no shape, so it is drawn as a rod a metre long. A wire's modes bend it, and
     /// the pressure of a pipe's swells it.
     pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
-        let Mechanism::Guide(guide) = unsolved(design, [None; 2], 1)?.0.mechanism? else {
+        let Mechanism::Guide(guide) = unsolved(design, (&usual_pick(), None), 1)?.0.mechanism?
+        else {
             return None;
         };
         let (is_pipe, peak) = (guide.jet.is_some(), (2.0 / guide.mass_kg).sqrt());

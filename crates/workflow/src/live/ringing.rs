@@ -136,7 +136,7 @@ impl Ringing {
 
     /// That of a body with no shape, which needs no solve.
     pub(super) fn unsolved(design: &Design) -> Option<Self> {
-        let modes = unsolved(design, [None; 2], MOST_TYPED)?.1;
+        let modes = unsolved(design, (&usual_pick(), None), MOST_TYPED)?.1;
         let is_capped =
             matches!(&design.body, Body::Table(table) if table.modes.len() > MOST_TYPED);
         Some(Self {
@@ -240,7 +240,7 @@ impl Ringing {
                 (voiced, Some(breathing))
             }
             None => {
-                let own = unsolved(design, [Some(touching.strike), touching.damper], MOST_TYPED);
+                let own = unsolved(design, (touching.strike, touching.damper), MOST_TYPED);
                 (Voiced::unsolved(own.expect("it has no shape").0), None)
             }
         }

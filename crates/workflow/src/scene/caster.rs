@@ -1,24 +1,22 @@
 //! Solving a scene's things while it is being changed.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
 
 use eigentone_model::Scene;
 use eigentone_scene::Cast;
 
 use super::casting::Wardrobe;
 use crate::backend::Compute;
-use crate::latest::Latest;
-use crate::{Error, Job};
+use crate::{Answerer, Error, Job};
 
 /// A scene's things, or why one cannot be solved.
 pub type Casting = Result<Arc<Cast>, String>;
 
 /// Solves only what has changed, on a thread of its own.
 pub struct Caster {
-    worker: Latest<Scene>,
-    castings: mpsc::Receiver<(Scene, Casting)>,
+    worker: Answerer<Scene, (Scene, Casting)>,
     cancel: Arc<AtomicBool>,
     given: Option<Scene>,
     is_busy: bool,
@@ -27,19 +25,19 @@ pub struct Caster {
 impl Caster {
     /// `wake` is called when there is a casting.
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
-        let ((sender, castings), mut wardrobe) = (mpsc::channel(), Wardrobe::default());
+        let mut wardrobe = Wardrobe::default();
         let (cancel, compute) = (Arc::new(AtomicBool::new(false)), Compute::default());
         let own = cancel.clone();
-        let worker = Latest::new(move |scene: Scene| {
+        let work = move |scene: Scene| {
             let job = Job::unwatched(&own, &compute);
             let cast = scene
                 .validate()
                 .map_err(Error::from)
                 .and_then(|()| crate::guarded(|| wardrobe.cast((Path::new(""), &scene), job)));
-            let casting = cast.map(Arc::new).map_err(Error::into_cause);
-            sender.send((scene, casting)).map_or((), |()| wake())
-        });
-        Self { worker, castings, cancel, given: None, is_busy: false }
+            let casting = cast.map(|own| Arc::new(own.0)).map_err(Error::into_cause);
+            (scene, casting)
+        };
+        Self { worker: Answerer::new(work, wake), cancel, given: None, is_busy: false }
     }
 
     /// Takes up any change to a scene, and returns the newest casting since the last call.
@@ -48,7 +46,7 @@ impl Caster {
             (self.given, self.is_busy) = (Some(scene.clone()), true);
             self.worker.give(scene.clone());
         }
-        let (solved, casting) = self.castings.try_iter().last()?;
+        let (solved, casting) = self.worker.answer()?;
         self.is_busy = solved != *scene;
         Some(casting)
     }

@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use eigentone_model::{Design, Ensemble, Member, Scene, limits};
 use eigentone_scene::{Cast, Timbre};
 
 use super::timbre::{self, Sort};
-use crate::backend::Compute;
 use crate::{Error, Job, source};
 
 /// The timbres of the last scene that was cast, by their sorts.
@@ -17,12 +15,12 @@ use crate::{Error, Job, source};
 pub(crate) struct Wardrobe(BTreeMap<String, Arc<Timbre>>);
 
 impl Wardrobe {
-    /// Of a validated scene, whose path names it in errors.
+    /// Of a validated scene, whose path names it in errors; with the first pair that overlaps.
     pub(crate) fn cast(
         &mut self,
         (path, scene): (&Path, &Scene),
         job: Job<'_>,
-    ) -> Result<Cast, Error> {
+    ) -> Result<(Cast, Option<[usize; 2]>), Error> {
         let keys: Vec<_> = scene.things.iter().map(|thing| Sort::of(scene, thing).key()).collect();
         let firsts: BTreeMap<_, _> =
             keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
@@ -40,7 +38,8 @@ impl Wardrobe {
         let timbres = keys.iter().map(|key| self.0[key].clone()).collect();
         let cast = Cast { scene: scene.clone(), timbres };
         // The work of a heap in one place grows as its square.
-        if let Some([own, other]) = cast.overlaps().nth(limits::OVERLAPS) {
+        let overlaps: Vec<_> = cast.overlaps().take(limits::OVERLAPS + 1).collect();
+        if let Some([own, other]) = overlaps.get(limits::OVERLAPS) {
             let most = limits::OVERLAPS;
             let cause = format!(
                 "things: more than {most} pairs start one inside the other, such as {own} and {other}; \
@@ -48,7 +47,7 @@ impl Wardrobe {
             );
             return Err(Error::in_file(path, cause));
         }
-        Ok(cast)
+        Ok((cast, overlaps.first().copied()))
     }
 }
 
@@ -58,9 +57,7 @@ fn cut((path, scene): (&Path, &Scene), index: usize, job: Job<'_>) -> Result<Des
 }
 
 /// The things that are cut to a note, as one set with a body for each of those.
-pub(crate) fn ensemble(path: &Path, scene: &Scene) -> Result<Ensemble, Error> {
-    let (cancel, compute) = (AtomicBool::new(false), Compute::default());
-    let job = Job::unwatched(&cancel, &compute);
+pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensemble, Error> {
     let mut seen = BTreeSet::new();
     let is_new = |&index: &usize| {
         let sort = Sort::of(scene, &scene.things[index]);

@@ -69,8 +69,8 @@ pub fn performed(
     let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
     let recording = Recording { seconds: Some(seconds), ..recording.clone() };
     let outlet = recording.begin(&[path], (path, scene.effects.clone()), [])?;
-    let cast = Wardrobe::default().cast((path, scene), job)?;
-    let overlap = cast.overlaps().next().map(|[own, other]| {
+    let (cast, overlap) = Wardrobe::default().cast((path, scene), job)?;
+    let overlap = overlap.map(|[own, other]| {
         format!("things[{other}] starts inside things[{own}], and is pushed out without a blow")
     });
     let (performance, show) = rehearsed((path, &cast), (seconds, outlet.rate_hz), job)?;

@@ -41,7 +41,7 @@ impl<'a> Blank<'a> {
     ) -> Result<Self, Error> {
         if matches!(design.body, Body::Table(_)) {
             return Err(Error::in_file(path, "body: a table has no shape to tune"));
-        } else if design.cavity().is_some() && design.body.part_count() > 1 {
+        } else if design.has_shared_cavity() {
             return Err(Error::in_file(path, "parts that share a cavity cannot be tuned"));
         }
         let blank_parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
@@ -93,20 +93,21 @@ impl<'a> Blank<'a> {
 
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {
         keys.iter().try_for_each(|key| {
-            let ratio = self.brief.split(key.1).0[0].ratio;
-            within("ratios (the first, times the note)", ratio * key.1, limits::FREQUENCY_HZ)
+            let ratio = self.brief.split(key.hz).0[0].ratio;
+            within("ratios (the first, times the note)", ratio * key.hz, limits::FREQUENCY_HZ)
         })
     }
 
     /// One for each tuned partial of a note, or for each of several notes.
     pub(super) fn targets_hz(&self, keys: &[Key]) -> Vec<f64> {
-        let of_key = |&(_, hz): &Key| self.brief.split(hz).0.iter().map(move |own| own.ratio * hz);
+        let of_key =
+            |&Key { hz, .. }: &Key| self.brief.split(hz).0.iter().map(move |own| own.ratio * hz);
         keys.iter().flat_map(of_key).collect()
     }
 
     pub(super) fn tune(&self, keys: &[Key]) -> Result<Found, Error> {
         match (self.free_bar(), keys) {
-            (Some((bar, material)), &[(_, hz)]) => {
+            (Some((bar, material)), &[Key { hz, .. }]) => {
                 let watch = |tuned: &Tuned| (self.watch)(&self.with_bar(tuned), &tuned.partials);
                 let tuned = Tuner::new(bar, material, &self.brief, self.job.means())
                     .watched(&watch)
@@ -122,7 +123,7 @@ impl<'a> Blank<'a> {
         let progress = |done: usize| self.job.report("Tuning", done as u64, keys.len() as u64);
         progress(0);
         if let Some((bar, material)) = self.free_bar() {
-            let notes_hz: Vec<_> = keys.iter().map(|key| key.1).collect();
+            let notes_hz: Vec<_> = keys.iter().map(|key| key.hz).collect();
             let bars =
                 Tuner::new(bar, material, &self.brief, self.job.means()).build(&notes_hz, progress);
             return Ok(bars

@@ -76,8 +76,9 @@ pub(super) fn registers(
         let numbers = lowest.iter().map(|own| own.number);
         let numbers = numbers.clone().chain(numbers.max().unwrap_or(0) + 1..);
         let partials = numbers.zip(ratios).map(|(number, &ratio)| Partial { number, ratio });
-        registers
-            .extend(keys.iter().find(|key| key.0 >= *from).map(|key| (key.1, partials.collect())));
+        registers.extend(
+            keys.iter().find(|key| key.note >= *from).map(|key| (key.hz, partials.collect())),
+        );
     }
     Ok(registers)
 }
@@ -99,8 +100,8 @@ fn earlier(design: &Design, part: usize, options: &TuneOptions) -> Option<(Vec<u
             .filter(|_| cuts && numbers.iter().copied().eq(1..=numbers.len()))?
             .hz;
     }
-    let note_hz = note_hz * contact.targets.first().map(|first| first.heard_hz() / first.hz)?;
-    let ratios = contact.targets.iter().map(|target| target.heard_hz() / note_hz).collect();
+    let heard_hz = note_hz * contact.air_ratio();
+    let ratios = contact.targets.iter().map(|target| target.heard_hz() / heard_hz).collect();
     let is_free =
         options.partials.is_none() && options.strongest_s.is_none() && options.first.is_none();
     (is_free && !numbers.is_empty()).then_some((numbers, ratios))

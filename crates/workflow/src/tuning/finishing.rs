@@ -36,6 +36,10 @@ impl Blank<'_> {
         let wolf =
             "a resonance of its bridge may lie at the note, and push the pitch to either side";
         report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
+        let is_rounded = !report.reached && matches!(design.body, Body::Bar(_));
+        report.obstacles.extend(self.options.cutter_mm.filter(|_| is_rounded).map(|mm| {
+            format!("its corners are rounded for a cutter of radius {mm} mm, and a smaller one or none may do")
+        }));
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
         let grips = modes.first().map(|&mode| gripping::warnings(&design, &parts, &solved, mode));
         report.warnings.extend(grips.into_iter().flatten());
@@ -49,7 +53,7 @@ impl Blank<'_> {
             Some(_) => {}
         }
 
-        super::rename(&mut design, keys[0].0);
+        super::rename(&mut design, keys[0].note);
         let is_aired = report.in_air && !is_loaded;
         let target = |(own, heard): (&TunedPartial, &PartialReport)| Target {
             mode: own.mode,
@@ -57,9 +61,10 @@ impl Blank<'_> {
             hz_in_air: is_aired.then_some(heard.target_hz),
         };
         let targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
-        let contact = |((&(note, _), strike), targets): ((&Key, Strike), &[Target])| Contact {
-            note,
-            hz: Some(targets[0].hz / self.brief.split(keys[0].1).0[0].ratio),
+        let contact = |((key, strike), targets): ((&Key, Strike), &[Target])| Contact {
+            note: key.note,
+            margin_cents: Some(key.margin_cents),
+            hz: Some(targets[0].hz / self.brief.split(keys[0].hz).0[0].ratio),
             strike,
             targets: targets.into(),
         };
@@ -67,6 +72,8 @@ impl Blank<'_> {
         design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
         design.contacts.splice(..0, keys.iter().zip(strikes).zip(own).map(contact));
         design.strike = None;
+        // The body will be brought to its note by hand, and its resonators will not.
+        let finished_hz = report.partials[0].target_hz / (keys[0].margin_cents / 1200.0).exp2();
         for resonator in design
             .resonators
             .iter_mut()
@@ -75,7 +82,7 @@ impl Blank<'_> {
             let length_mm = resonator.length_mm.filter(|_| resonator.kind != ResonatorKind::Tube);
             let untuned = Resonator { length_mm, volume_l: None, ..resonator.clone() };
             let width_mm = (1e7 * parts[part].shape.surface().breadth_m()[0]).round() / 1e4;
-            *resonator = resonators::sized(&untuned, width_mm, report.partials[0].target_hz);
+            *resonator = resonators::sized(&untuned, width_mm, finished_hz);
             report.resonators.push(resonator.clone());
         }
         Ok((design, report))
@@ -162,7 +169,7 @@ impl Blank<'_> {
             if is_faint && !may_move {
                 warnings.push(format!(
                     "its strike wakes {} only {:.0} % as much as the best place would; --move-strike moves it",
-                    key.0,
+                    key.note,
                     100.0 * share
                 ));
             }

@@ -26,7 +26,8 @@ pub(super) fn tuned(
     job: Job<'_>,
 ) -> Result<(Design, NoteReport), Error> {
     blank.validate().map_err(|fault| Error::in_file(path, fault))?;
-    let (key @ (note, hz), mut design) = (only_key(blank, keys, options)?, blank.clone());
+    let (key @ Key { note, hz, margin_cents }, mut design) =
+        (only_key(blank, keys, options)?, blank.clone());
     let (mut own_hz, mut tries) = (hz, Vec::new());
     while tries.len() < MOST_TRIES {
         job.go_on()?;
@@ -48,8 +49,10 @@ pub(super) fn tuned(
     let strike = design.default_strike().unwrap_or_else(usual_pick);
     let report = NoteReport::of_guide(key, &design, (heard, tries.len()), strike.clone());
     let targets = vec![Target { mode: 1, hz, hz_in_air: None }];
-    (design.contacts, design.strike) =
-        (vec![Contact { note, hz: Some(hz), strike, targets }], None);
+    (design.contacts, design.strike) = (
+        vec![Contact { note, hz: Some(hz), margin_cents: Some(margin_cents), strike, targets }],
+        None,
+    );
     Ok((design, report))
 }
 
@@ -68,7 +71,7 @@ fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key,
         let kind = design.body.kind();
         return Err(Invalid::new(flag, format!("a {kind} has one pitch to tune, and no shape")));
     }
-    within(&format!("note (the frequency of {})", keys[0].0), keys[0].1, limits::GUIDE_HZ)
+    within(&format!("note (the frequency of {})", keys[0].note), keys[0].hz, limits::GUIDE_HZ)
         .map(|()| keys[0])
 }
 
@@ -81,7 +84,7 @@ fn sounded_hz(design: &Design) -> f64 {
     } else {
         Tool::Pluck
     };
-    let (voice, modes) = unsolved(&design, [None; 2], 0).expect("it has no shape");
+    let (voice, modes) = unsolved(&design, (&usual_pick(), None), 0).expect("it has no shape");
     let (near_hz, technique) =
         (modes[0].hz, Technique { tool: Some(tool), ..Technique::default() });
     let hand = Hand::new(voice, near_hz, &design, technique, true);

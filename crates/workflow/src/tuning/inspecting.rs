@@ -8,7 +8,7 @@ use super::Clash;
 use crate::striking;
 
 /// A mode that moves less than this share of its most is hardly woken.
-pub(super) const FAINT: f64 = 0.15;
+pub const FAINT: f64 = 0.15;
 /// A mode this near a partial beats with it, or sours it.
 pub(super) const CLASH_CENTS: f64 = 100.0;
 

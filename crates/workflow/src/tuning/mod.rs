@@ -12,14 +12,18 @@ mod trimming;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use eigentone_model::{Design, Document, Ensemble, Invalid, Member, Note, Pitch, limits, within};
+use eigentone_model::{
+    Design, Document, Ensemble, Invalid, Member, Note, Pitch, cents, limits, within,
+};
 use eigentone_tuning::{Search, Varied, Watch};
 use rayon::prelude::*;
 
-pub use register::{Register, parse_ratios};
+pub use inspecting::FAINT;
+pub use register::Register;
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 
 use crate::files::PendingFile;
+use crate::staleness::TUNED_CENTS;
 use crate::{Error, Job, TemperamentOptions, source};
 use blank::{Blank, Found};
 
@@ -62,8 +66,14 @@ pub struct TuneOptions {
     pub temperament: TemperamentOptions,
 }
 
-/// A key, and its frequency.
-type Key = (Note, f64);
+/// A note to tune to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Key {
+    note: Note,
+    /// With its margin.
+    hz: f64,
+    margin_cents: f64,
+}
 
 /// Tunes a design to one note, or its lowest modes to several, and writes it. A miss writes the best
 /// body that was found.
@@ -74,7 +84,7 @@ pub fn tune(
     output: &Path,
     job: Job<'_>,
 ) -> Result<NoteReport, Error> {
-    let (blank, pending) = source::design_to_rewrite(design, output)?;
+    let (blank, pending) = source::design_to_rewrite(design, output, job)?;
     let (tuned, report) = tuned((design, blank), pitches, options, job, &|_, _| {})?;
     pending.save(Document::Design(tuned.into()))?;
     Ok(report)
@@ -88,7 +98,10 @@ pub fn tuned(
     job: Job<'_>,
     watch: Watch<'_>,
 ) -> Result<(Design, NoteReport), Error> {
-    let (keys, warnings) = rising_keys(pitches, options, "note")?;
+    let (keys, mut warnings) = rising_keys(pitches, options, "note")?;
+    warnings.extend(
+        left_tuning(&design, pitches).filter(|_| options.temperament == Default::default()),
+    );
     let (tuned, mut report) = if design.body.guide_hz().is_some() {
         guide::tuned((path, &design), &keys, options, job)?
     } else {
@@ -109,12 +122,12 @@ pub fn build(
     output: &Path,
     job: Job<'_>,
 ) -> Result<BuildReport, Error> {
-    let document = source::document(design)?;
+    let document = source::document(design, job)?;
     let is_one_set = matches!(&document, Document::Ensemble(own) if own.sets.len() == 1);
     let kept: &[_] = if is_one_set { &[] } else { &[design] };
     let pending = PendingFile::create(output, &["json"], kept)?;
     let (members, report) =
-        built((design, source::design_in(design, document)?), pitches, options, job)?;
+        built((design, source::design_in(design, document, job)?), pitches, options, job)?;
     pending.save(Document::Ensemble(Ensemble::of_one_set(source::stem(output), members).into()))?;
     Ok(report)
 }
@@ -148,6 +161,16 @@ pub fn built(
     Ok((members, BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings }))
 }
 
+/// A warning, if a design's own key is asked for at its usual pitch, and it was made for another.
+fn left_tuning(design: &Design, pitches: &[Pitch]) -> Option<String> {
+    design.contacts.iter().filter(|own| pitches.contains(&Pitch::Key(own.note))).find_map(|own| {
+        let (note, own_hz, usual_hz) = (own.note, own.finished_hz()?, own.note.usual_hz());
+        (cents(own_hz, usual_hz).abs() > TUNED_CENTS).then(|| {
+            format!("its {note} was made for {own_hz:.2} Hz, and is now {usual_hz:.2}; to keep that, give its tuning or its frequency")
+        })
+    })
+}
+
 /// A body that `build` named after its note must not keep that name at another.
 fn rename(design: &mut Design, note: Note) {
     if design.name.is_some()
@@ -172,11 +195,11 @@ fn rising_keys(
     }
     let (mut keys, mut silent) = (Vec::new(), Vec::new());
     for (index, &pitch) in pitches.iter().enumerate() {
-        let margin_cents = margins.get(index).or(margins.first()).unwrap_or(&0.0);
+        let margin_cents = *margins.get(index).or(margins.first()).unwrap_or(&0.0);
         match temperament.place(pitch) {
             Some((note, hz)) => {
                 within(&format!("{flag} (the frequency of {note})"), hz, limits::FREQUENCY_HZ)?;
-                keys.push((note, hz * (margin_cents / 1200.0).exp2()));
+                keys.push(Key { note, hz: hz * (margin_cents / 1200.0).exp2(), margin_cents });
             }
             None => silent.push(pitch.note(temperament.a4_hz).to_string()),
         }
@@ -187,17 +210,18 @@ fn rising_keys(
     if keys.is_empty() {
         return Err(Invalid::new(flag, warnings.pop().unwrap_or("names none".into())).into());
     }
-    keys.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    keys.dedup();
+    keys.sort_by(|a, b| a.note.cmp(&b.note).then(a.hz.total_cmp(&b.hz)));
+    keys.dedup_by_key(|key| (key.note, key.hz));
     // A measured scale can have a step of under a semitone.
     for index in 1..keys.len() {
-        let (below, (nearest, hz)) = (keys[index - 1].0, keys[index]);
+        let (below, Key { note: nearest, hz, .. }) = (keys[index - 1].note, keys[index]);
         if nearest <= below {
             let fault = || Invalid::new(flag, format!("no key is left for {hz:.2} Hz"));
-            keys[index].0 = Note::new(i64::from(below.number()) + 1).ok_or_else(fault)?;
-            warnings.push(format!("{hz:.2} Hz is on {}, since {nearest} is taken", keys[index].0));
+            keys[index].note = Note::new(i64::from(below.number()) + 1).ok_or_else(fault)?;
+            warnings
+                .push(format!("{hz:.2} Hz is on {}, since {nearest} is taken", keys[index].note));
         }
     }
-    keys.sort_by(|a, b| a.1.total_cmp(&b.1));
+    keys.sort_by(|a, b| a.hz.total_cmp(&b.hz));
     Ok((keys, warnings))
 }

@@ -13,14 +13,6 @@ pub struct Register {
     pub ratios: Vec<f64>,
 }
 
-/// Reads `1:4:10`.
-pub fn parse_ratios(typed: &str) -> Result<Vec<f64>, String> {
-    let number = |item: &str| {
-        item.trim().parse().map_err(|_| format!("{item:?} is not a number; write them as 1:4:10"))
-    };
-    typed.split(':').map(number).collect()
-}
-
 /// `C5=1:4`.
 impl FromStr for Register {
     type Err = String;
@@ -28,6 +20,6 @@ impl FromStr for Register {
     fn from_str(typed: &str) -> Result<Self, String> {
         let (from, ratios) =
             typed.split_once('=').ok_or("needs a note and its ratios, as in C5=1:4")?;
-        Ok(Self { from: from.parse()?, ratios: parse_ratios(ratios)? })
+        Ok(Self { from: from.parse()?, ratios: crate::typed::ratios(ratios)? })
     }
 }

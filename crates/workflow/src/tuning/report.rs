@@ -1,7 +1,7 @@
 //! What `tune` and `build` tell their user.
 
 use eigentone_geometry::Part;
-use eigentone_model::{Body, Design, Note, Resonator, Strike};
+use eigentone_model::{Body, BodyKind, Design, Note, Resonator, Strike};
 use eigentone_tuning::{Obstacle, Partial, TunedPartial};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ pub struct NoteReport {
     /// Its key, or the lowest of them.
     pub note: Note,
     /// Its type.
-    pub body: &'static str,
+    pub body: BodyKind,
     /// Whether a fresh solve put every partial within 0.3 cent, and 1 cent with its error bar.
     pub reached: bool,
     /// Whether those are pitches in air, whose own part has no error bar.
@@ -120,7 +120,7 @@ pub struct FreeReport {
 impl NoteReport {
     /// Of the search alone. `in_air` replaces its partials, and `design` is what it made.
     pub(super) fn new(
-        (note, note_hz): Key,
+        Key { note, hz: note_hz, .. }: Key,
         found: &Found,
         in_air: Option<&[TunedPartial]>,
         blank: &Blank<'_>,
@@ -184,7 +184,7 @@ impl NoteReport {
 
     /// Of a wire or a pipe, as it was heard after some tries.
     pub(super) fn of_guide(
-        (note, _): Key,
+        Key { note, .. }: Key,
         design: &Design,
         (heard, solves): (TunedPartial, usize),
         strike: Strike,
@@ -212,17 +212,18 @@ impl NoteReport {
         }
     }
 
-    /// Adds its size if no one figure tells it, and warns if it has grown over another of its parts.
+    /// Adds its size if no figure but a factor tells it, and warns if it has grown over another of its parts.
     pub(super) fn measure(&mut self, before: &[Part], after: &[Part], part: usize) {
         let [low, high] = after[part].shape.bounds_m();
-        if self.figures.is_empty() && self.length_mm.is_none() {
-            let axes = [("width", 0), ("height", if self.body == "revolved" { 2 } else { 1 })];
+        if self.figures.iter().all(|own| own.unit == "times") && self.length_mm.is_none() {
+            let axes =
+                [("width", 0), ("height", if self.body == BodyKind::Revolved { 2 } else { 1 })];
             let figure = |(name, axis): (&str, usize)| Figure {
                 name: name.into(),
                 value: 1e3 * (high - low)[axis],
                 unit: "mm",
             };
-            self.figures = axes.map(figure).into();
+            self.figures.extend(axes.map(figure));
         }
         let meets = |parts: &[Part], other: usize| {
             let [[a, b], [c, d]] =
@@ -233,6 +234,14 @@ impl NoteReport {
         self.warnings.extend(crowded.map(|other| {
             format!("part {part} may now overlap part {other}; move it before you cut them")
         }));
+    }
+
+    /// Its note, or its several.
+    pub fn title(&self) -> String {
+        match self.strikes.len() {
+            0 | 1 => self.note.to_string(),
+            notes => format!("the set of {notes} from {}", self.note),
+        }
     }
 
     /// Whatever else is to be said of it, a phrase each.

@@ -81,7 +81,7 @@ pub(crate) fn of_design(
     let sounding = |(strike, take): (Option<&Strike>, usize)| {
         let mut strike = strike.cloned().unwrap_or_else(usual_pick);
         strike.at[0] += striking::WANDERING * striking::wander(take, takes);
-        let (voice, modes) = unsolved(design, [Some(&strike), places.damper], usize::MAX)?;
+        let (voice, modes) = unsolved(design, (&strike, places.damper), usize::MAX)?;
         let (voiced, strike, capped_at_hz, vibration) = (Voiced::unsolved(voice), None, None, None);
         Some(Sounding { voiced, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
     };

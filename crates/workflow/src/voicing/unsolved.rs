@@ -25,12 +25,10 @@ const BORE_KG: f64 = 0.01;
 /// That of a table, a wire or a pipe, with at most some of a table's rows, and its modes.
 pub(crate) fn unsolved(
     design: &Design,
-    [strike, damper]: [Option<&Strike>; 2],
+    (strike, damper): (&Strike, Option<&Strike>),
     most_rows: usize,
 ) -> Option<(Voice, Vec<Mode>)> {
-    let along = |place: Option<&Strike>| place.map(|place| place.at[0].clamp(0.01, 0.99));
-    let pick = along(strike).unwrap_or(usual_pick().at[0]);
-    let places = [pick, along(damper).unwrap_or(pick)];
+    let places = [strike, damper.unwrap_or(strike)].map(|place| place.at[0].clamp(0.01, 0.99));
     let guide = match &design.body {
         Body::Table(table) => {
             let rows = &table.rising()[..most_rows.min(table.modes.len())];

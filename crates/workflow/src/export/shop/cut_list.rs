@@ -130,7 +130,7 @@ impl Row {
         self.number("key_cents", contact.map(|own| cents(own.note_hz(), own.note.usual_hz())), 1);
         self.text("set", plan.piece.set_name());
         self.number("part", Some(entry.part as f64), 0);
-        self.text("body", design.body.kind());
+        self.text("body", design.body.kind().to_string());
         let material = design.material.as_ref();
         self.text("material", material.and_then(|own| own.name.clone()).unwrap_or_default());
         self.number("mass_g", material.map(|own| 1e3 * own.density_kg_m3 * shape.volume_m3()), 2);

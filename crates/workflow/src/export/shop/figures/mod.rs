@@ -6,7 +6,7 @@ mod sheet;
 mod slender;
 
 use eigentone_export::Figure;
-use eigentone_model::{Body, Playable, cents};
+use eigentone_model::{Body, Contact, cents};
 
 use super::Plan;
 use super::keyboard::Key;
@@ -45,14 +45,13 @@ impl Drafter<'_> {
         let Plan { piece, warnings, .. } = self.plan;
         let material = piece.design.material.as_ref().and_then(|own| own.name.clone());
         let mut first: Vec<_> = material.into_iter().collect();
-        if let [Playable { contact: Some(contact), .. }] = piece.notes()[..] {
-            let each = contact.targets.iter().take(5).map(|own| format!("{:.2}", own.heard_hz()));
-            let each = each.collect::<Vec<_>>().join(", ");
-            first.extend((!each.is_empty()).then(|| format!("target {each} Hz")));
-            let off = cents(contact.note_hz(), contact.note.usual_hz());
-            first.extend(
-                (off.abs() >= 0.5).then(|| format!("{off:+.0} cents from {}", contact.note)),
-            );
+        let contacts: Vec<_> = piece.notes().iter().filter_map(|own| own.contact).collect();
+        if let [contact] = contacts[..] {
+            first.extend(aims(contact));
+        } else {
+            let line = |own: &Contact| format!("{}: {}", own.note, aims(own).join("; "));
+            self.remarks
+                .extend(contacts.into_iter().filter(|own| !own.targets.is_empty()).map(line));
         }
         first.extend((!warnings.is_empty()).then(|| "OFF ITS TARGET: tune it again".into()));
         self.remarks.splice(..0, (!first.is_empty()).then(|| first.join("; ")));
@@ -64,4 +63,16 @@ impl Drafter<'_> {
         self.figure.text([left, y + 3.5], 4.0, &piece.label());
         self.figure
     }
+}
+
+/// A note's targets, and how far they are from its key.
+fn aims(contact: &Contact) -> Vec<String> {
+    let each = contact.targets.iter().take(5).map(|own| format!("{:.2}", own.heard_hz()));
+    let each = each.collect::<Vec<_>>().join(", ");
+    let off = cents(contact.heard_hz(), contact.note.usual_hz());
+    let targets = (!each.is_empty()).then(|| format!("target {each} Hz"));
+    targets
+        .into_iter()
+        .chain((off.abs() >= 0.5).then(|| format!("{off:+.0} cents from {}", contact.note)))
+        .collect()
 }

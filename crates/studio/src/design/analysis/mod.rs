@@ -1,0 +1,177 @@
+//! The panel that shows a sound: one blow on the solved modes, or all that is heard.
+
+pub(crate) mod chart;
+mod plots;
+mod response;
+
+use eframe::egui::{
+    Align, Align2, Button, Context, Layout, Role, Sense, TextureHandle, Ui, WidgetInfo,
+};
+use eigentone_music::analysis::Analysis;
+use eigentone_workflow::Answerer;
+use eigentone_workflow::live::Blow;
+
+use crate::session::Session;
+use crate::theme;
+use plots::Subject;
+use response::Curve;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Plot {
+    Waveform,
+    Spectrum,
+    Spectrogram,
+    Waterfall,
+    Cochleagram,
+    Notes,
+    Response,
+}
+
+const PLOTS: [(Plot, &str, &str); 7] = [
+    (Plot::Waveform, "Waveform", "Both ears, beside the envelope of each of the strongest modes"),
+    (
+        Plot::Spectrum,
+        "Spectrum",
+        "The first third of a second of a blow, or the last of what is heard",
+    ),
+    (Plot::Spectrogram, "Spectrogram", "Pitch against time; brighter is louder, over 80 dB"),
+    (Plot::Waterfall, "Waterfall", "The spectrum at each moment, with later ones in front"),
+    (
+        Plot::Cochleagram,
+        "Cochleagram",
+        "The spectrogram through the ear's own filters, which merge close partials",
+    ),
+    (Plot::Notes, "Notes", "The power within half a semitone of each note"),
+    (
+        Plot::Response,
+        "Response",
+        "The steady sound of a tone at each frequency, against the loudest",
+    ),
+];
+
+pub(crate) struct AnalysisPanel {
+    plot: Plot,
+    shows_heard: bool,
+    analyser: Answerer<Blow, Analysis>,
+    solved: Option<Analysis>,
+    /// The session's, when a blow was last sent to be analysed.
+    revision: Option<u64>,
+    texture: Option<TextureHandle>,
+    tracer: Answerer<Blow, Curve>,
+    /// With the revision that was last sent to be traced.
+    curve: (Option<u64>, Curve),
+}
+
+impl AnalysisPanel {
+    pub(crate) fn new(context: &Context) -> Self {
+        let context = context.clone();
+        let wake = move || context.request_repaint();
+        Self {
+            plot: Plot::Spectrogram,
+            shows_heard: false,
+            analyser: Answerer::new(Blow::analysis, wake.clone()),
+            tracer: Answerer::new(|blow: Blow| Curve::new(&blow.voice), wake),
+            solved: None,
+            revision: None,
+            texture: None,
+            curve: Default::default(),
+        }
+    }
+
+    pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        self.controls_ui(ui, session);
+        let blow = session.blow();
+        if self.plot == Plot::Response {
+            if session.tone_hz.is_none()
+                && self.curve.0.replace(session.revision) != Some(session.revision)
+            {
+                match blow {
+                    Some(blow) => self.tracer.give(blow),
+                    None => self.curve.1 = Curve::default(),
+                }
+            }
+            self.tracer.answer().into_iter().for_each(|curve| self.curve.1 = curve);
+            let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
+            response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Response curve"));
+            return self.curve.1.ui(ui, area, &response, session);
+        }
+        if !self.shows_heard && !session.sound.is_paused {
+            if self.revision.replace(session.revision) != Some(session.revision) {
+                blow.iter().for_each(|blow| self.analyser.give(blow.clone()));
+            }
+            self.solved = self.analyser.answer().or(self.solved.take()).filter(|_| blow.is_some());
+        }
+
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Analysis"));
+        let analysis =
+            if self.shows_heard { Some(&session.sound.heard) } else { self.solved.as_ref() };
+        let Some(analysis) = analysis.filter(|analysis| !analysis.columns().is_empty()) else {
+            let advice = if self.shows_heard {
+                "Strike the body or play a key, and its sound appears here."
+            } else {
+                ""
+            };
+            ui.painter().rect_filled(area, 3.0, theme::STAGE);
+            ui.painter().text(
+                area.center(),
+                Align2::CENTER_CENTER,
+                advice,
+                theme::BODY,
+                theme::FAINT,
+            );
+            return;
+        };
+        let subject = Subject { ui, area, analysis, is_live: self.shows_heard };
+        match self.plot {
+            Plot::Waveform if self.shows_heard => {
+                subject.waveform_and_envelopes(session.sound.last_blow.as_ref())
+            }
+            Plot::Waveform => subject.waveform_and_envelopes(blow.as_ref()),
+            Plot::Spectrum => subject.spectrum(),
+            Plot::Spectrogram => subject.spectrogram(&mut self.texture),
+            Plot::Waterfall => subject.waterfall(),
+            Plot::Cochleagram => subject.cochleagram(&mut self.texture),
+            Plot::Notes | Plot::Response => subject.note_bands(),
+        }
+    }
+
+    fn controls_ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
+            if ui.available_width() < 680.0 {
+                let list = eframe::egui::ComboBox::from_id_salt("plot")
+                    .selected_text(PLOTS[self.plot as usize].1);
+                list.show_ui(ui, |ui| self.choice_ui(ui));
+            } else {
+                self.choice_ui(ui);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let sound = &mut session.sound;
+                if ui
+                    .add(Button::new("Restart"))
+                    .on_hover_text("Clear the picture and start again")
+                    .clicked()
+                {
+                    sound.heard.clear();
+                    (sound.is_paused, self.solved, self.revision) = (false, None, None);
+                }
+                sound.is_paused ^= ui
+                    .add(Button::new("Pause").selected(sound.is_paused))
+                    .on_hover_text("Hold the picture")
+                    .clicked();
+                ui.separator();
+                ui.selectable_value(&mut self.shows_heard, true, "Heard")
+                    .on_hover_text("All that you play, as it leaves the studio");
+                ui.selectable_value(&mut self.shows_heard, false, "Modes")
+                    .on_hover_text("One blow on the solved modes, at the strike point");
+            });
+        });
+    }
+
+    fn choice_ui(&mut self, ui: &mut Ui) {
+        for (plot, name, about) in PLOTS {
+            ui.selectable_value(&mut self.plot, plot, name).on_hover_text(about);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The presets, as cards.
+
+use eframe::egui::{
+    Align2, FontId, Grid, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+};
+use eigentone_model::{BodyKind, Tool};
+use eigentone_sketch::{Facing, convert};
+use eigentone_workflow::editing::{self, Opened};
+use eigentone_workflow::presets::{INSTRUMENTS, Preset};
+
+use super::sketch::Drawing;
+use crate::theme;
+use crate::viewport::Viewport;
+
+const COLUMNS: usize = 6;
+const CARD: [f32; 2] = [182.0, 116.0];
+const GAP: f32 = 8.0;
+
+pub(crate) struct Gallery(Vec<(Preset, Opened, Drawing)>);
+
+impl Gallery {
+    pub(crate) fn new() -> Self {
+        let card = |preset: Preset| {
+            let opened = editing::preset(&preset);
+            let mut drawn = opened.contents.clone();
+            if drawn.body.guide_hz().is_some() {
+                let likeness =
+                    if drawn.tool() == Tool::Blow { BodyKind::Beam } else { BodyKind::String };
+                convert(&mut drawn, likeness);
+            }
+            let drawing = Drawing::of(&drawn, Facing::all_for(&drawn.body)[0]);
+            (preset, opened, drawing)
+        };
+        Self(INSTRUMENTS.map(card).into())
+    }
+
+    /// The one that was clicked.
+    pub(crate) fn ui(&self, ui: &mut Ui, heading: &str) -> Option<(Preset, Opened)> {
+        ui.set_width(COLUMNS as f32 * (CARD[0] + GAP) - GAP);
+        ui.heading(heading);
+        let mut picked = None;
+        Grid::new("cards").spacing([GAP; 2]).show(ui, |ui| {
+            for row in self.0.chunks(COLUMNS) {
+                for (preset, opened, drawing) in row {
+                    picked = picked.or(card_ui(ui, preset, drawing).then_some((preset, opened)));
+                }
+                ui.end_row();
+            }
+        });
+        picked.map(|(preset, opened)| (*preset, opened.clone()))
+    }
+}
+
+fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {
+    let capital = |text: &str| text[..1].to_uppercase() + &text[1..];
+    let name = capital(&preset.name.replace('-', " "));
+    let (card, response) = ui.allocate_exact_size(CARD.into(), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+    let (painter, is_lit) = (ui.painter_at(card), response.hovered() || response.has_focus());
+    painter.rect(
+        card,
+        8.0,
+        theme::STAGE,
+        Stroke::new(1.0, if is_lit { theme::AMBER } else { theme::RULE }),
+        StrokeKind::Inside,
+    );
+
+    let picture = Rect::from_min_size(card.min + vec2(12.0, 9.0), vec2(CARD[0] - 24.0, 54.0));
+    drawing.paint(
+        &painter.with_clip_rect(picture.expand(4.0)),
+        &Viewport::fitting(picture, drawing.bounds(), 1.0),
+    );
+    painter.text(
+        picture.left_bottom() + vec2(0.0, 5.0),
+        Align2::LEFT_TOP,
+        &name,
+        FontId::proportional(14.0),
+        theme::TEXT,
+    );
+    let about = preset.about.split_once(", ").map_or(preset.about, |about| about.0);
+    let about = painter.layout(capital(about), theme::SMALL, theme::FAINT, picture.width());
+    painter.galley(picture.left_bottom() + vec2(0.0, 23.0), about, theme::FAINT);
+    response.on_hover_text(capital(preset.about)).clicked()
+}

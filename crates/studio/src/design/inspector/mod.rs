@@ -1,0 +1,119 @@
+//! The panel of typed values: the body, its material, and whatever is selected in the sketch.
+
+mod air;
+mod body;
+mod bridge;
+mod selection;
+mod touch;
+
+use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, Ui};
+use eigentone_model::{Body, Design};
+use eigentone_sketch::{Mm, Pattern};
+
+use super::sketch::Sketch;
+use crate::fields::name_ui;
+use crate::forms::{effects, material};
+use crate::notice::Notice;
+use crate::session::Session;
+use crate::theme;
+use selection::Selection;
+
+pub(crate) struct Inspector {
+    /// How a hole will be repeated.
+    pattern: Pattern,
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self { pattern: Pattern::Grid([3, 1], Mm::repeat(25.0)) }
+    }
+}
+
+impl Inspector {
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        design: &mut Design,
+        sketch: &mut Sketch,
+        session: &mut Session,
+        (inches, notice): (&mut bool, &mut Notice),
+    ) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.horizontal(|ui| {
+                theme::heading_ui(ui, "Body");
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    ui.selectable_value(inches, true, "in");
+                    ui.selectable_value(inches, false, "mm");
+                });
+            });
+            name_ui(ui, &mut design.name);
+            body::ui(ui, design, *inches);
+            material::ui(ui, design);
+            if design.body.can_stretch() {
+                ui.checkbox(&mut design.nonlinear, "Nonlinear")
+                    .on_hover_text("A hard blow stretches it, so that it glides and blooms");
+            }
+
+            let plan = &sketch.plan(design).clone();
+            if design.body.has_shape() {
+                let mut selection = Selection { design, sketch, plan, inches: *inches, notice };
+                selection.ui(ui, &mut self.pattern);
+            }
+            section_ui(ui, "Playing");
+            ui.checkbox(&mut session.hears_edits, "Tap it after each edit");
+            keep_strike_ui(ui, design, session);
+            CollapsingHeader::new("Touch")
+                .show_unindented(ui, |ui| touch::ui(ui, design.tool(), session, *inches));
+            if let Some(instrument) =
+                session.instrument.as_ref().filter(|_| design.body.has_shape())
+            {
+                CollapsingHeader::new("Mounts and air")
+                    .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
+            }
+            if matches!(design.body, Body::String(_) | Body::Beam(_) | Body::Wire(_)) {
+                CollapsingHeader::new("Bridge")
+                    .show_unindented(ui, |ui| bridge::ui(ui, design, session.pitch_hz(), *inches));
+            }
+            CollapsingHeader::new("Effects").show_unindented(ui, |ui| {
+                let mut effects = design.effects();
+                effects::ui(ui, &mut effects);
+                if effects != design.effects() {
+                    design.sound.get_or_insert_default().effects = effects;
+                }
+            });
+        });
+    }
+}
+
+fn section_ui(ui: &mut Ui, heading: &str) {
+    ui.add_space(2.0);
+    ui.separator();
+    theme::heading_ui(ui, heading);
+}
+
+/// A strike is only tried until it is kept. With several notes, each has its own place already.
+fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
+    let Some(strike) = session
+        .instrument
+        .as_ref()
+        .filter(|_| session.is_aimed)
+        .map(|instrument| instrument.strike())
+    else {
+        return;
+    };
+    let is_new =
+        design.default_strike().as_ref() != Some(strike) && strike.validate(&design.body).is_ok();
+    let about = "Store it in the design, for `eigentone sound` and `play`";
+    if is_new
+        && design.contacts.len() <= 1
+        && !matches!(design.body, Body::Table(_))
+        && ui.button("Keep this strike point").on_hover_text(about).clicked()
+    {
+        match design.contacts.first_mut() {
+            Some(contact) => (contact.strike, design.strike) = (strike.clone(), None),
+            None => design.strike = Some(strike.clone()),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Typed dimensions and actions for what is selected in the sketch.
+
+use eframe::egui::Ui;
+use eigentone_model::{Body, Contour, Design, Grip, Place, limits};
+use eigentone_sketch::{self as edits, Bend, Chain, FigureId, Handle, Mm, Pattern, Plan};
+
+use super::section_ui;
+use crate::design::sketch::{Sketch, Tool};
+use crate::fields::{count_ui, either_ui, length_ui, number_ui};
+use crate::notice::Notice;
+
+/// The most columns, rows or places round a ring.
+const MOST_COPIES: usize = 40;
+
+pub(super) struct Selection<'a> {
+    pub(super) design: &'a mut Design,
+    pub(super) sketch: &'a mut Sketch,
+    pub(super) plan: &'a Plan,
+    pub(super) inches: bool,
+    pub(super) notice: &'a mut Notice,
+}
+
+impl Selection<'_> {
+    /// The plan goes out of date with the first change, so each branch makes at most one.
+    pub(super) fn ui(&mut self, ui: &mut Ui, pattern: &mut Pattern) {
+        if matches!(self.sketch.tool, Tool::Slit | Tool::Tongue) {
+            section_ui(ui, "Next slit");
+            length_ui(ui, "Slit width", &mut self.sketch.slit_mm, 0.1..=100.0, self.inches);
+            if self.sketch.tool == Tool::Tongue {
+                length_ui(
+                    ui,
+                    "Tongue width",
+                    &mut self.sketch.tongue_mm,
+                    0.5..=2000.0,
+                    self.inches,
+                );
+            }
+            return;
+        }
+        let whole = Handle::Whole(FigureId::default());
+        let handle = self
+            .sketch
+            .selected
+            .filter(|handle| !matches!(handle, Handle::Scale | Handle::Extent(_)))
+            .unwrap_or(whole);
+        let is_circle = matches!(
+            handle.figure().and_then(|id| id.contour(self.design)),
+            Some(Contour::Circle(_))
+        );
+        match handle {
+            Handle::Support(index) => self.support_ui(ui, index),
+            Handle::Mass(index) => {
+                section_ui(ui, &format!("Mass {}", index + 1));
+                number_ui(ui, "Weight", &mut self.design.masses[index].mass_g, limits::MASS_G, "g");
+                self.place_ui(
+                    ui,
+                    handle,
+                    matches!(self.design.masses[index].at_mm, Place::Point(_)),
+                );
+                self.delete_ui(ui, handle, "Remove");
+            }
+            Handle::Point(..) | Handle::Control(..) | Handle::Undercut(_) if !is_circle => {
+                section_ui(ui, "Point");
+                self.place_ui(ui, handle, true);
+                if !matches!(handle, Handle::Control(..)) {
+                    self.delete_ui(ui, handle, "Delete the point");
+                }
+            }
+            Handle::Side(id, piece) if !is_circle => self.side_ui(ui, id, piece),
+            _ => self.figure_ui(ui, handle.figure().unwrap_or_default(), pattern),
+        }
+    }
+
+    fn place_ui(&mut self, ui: &mut Ui, handle: Handle, has_height: bool) {
+        let Some(mut place) = self.plan.place(handle) else { return };
+        let (names, sign) = match (handle, &self.design.body) {
+            (Handle::Undercut(_), _) => (["From the end", "Thickness left"], -1.0),
+            (_, Body::Revolved(_)) => (["Radius", "Height"], 1.0),
+            _ => (["X", "Y"], 1.0),
+        };
+        place.y *= sign;
+        for axis in 0..=usize::from(has_height) {
+            if length_ui(ui, names[axis], &mut place[axis], limits::PLACE_MM, self.inches) {
+                *self.design = edits::drag(
+                    self.design,
+                    self.plan,
+                    handle,
+                    Mm::new(place.x, sign * place.y),
+                    self.sketch.is_mirrored,
+                );
+            }
+        }
+    }
+
+    fn delete_ui(&mut self, ui: &mut Ui, handle: Handle, label: &str) {
+        if ui.button(label).on_hover_text("Delete").clicked() {
+            edits::delete(self.design, self.plan, handle, self.sketch.is_mirrored)
+                .unwrap_or_else(|cause| self.notice.warn(cause));
+            self.sketch.selected = None;
+        }
+    }
+
+    fn support_ui(&mut self, ui: &mut Ui, index: usize) {
+        section_ui(ui, &format!("Support {}", index + 1));
+        let (support, handle) = (&mut self.design.supports[index], Handle::Support(index));
+        let mut is_clamped = support.grip == Grip::Clamped;
+        either_ui(ui, "Held", &mut is_clamped, ["pinned", "clamped"]);
+        support.grip = if is_clamped { Grip::Clamped } else { Grip::Pinned };
+        if let Some((place, mut patch)) = support.at_mm.zip(support.patch()) {
+            let is_patch = matches!(place, Place::Point(_));
+            if is_patch
+                && length_ui(ui, "Patch radius", &mut patch.radius_mm, limits::SIZE_MM, self.inches)
+            {
+                support.radius_mm = Some(patch.radius_mm);
+            }
+            self.place_ui(ui, handle, is_patch);
+        }
+        self.delete_ui(ui, handle, "Remove");
+    }
+
+    fn side_ui(&mut self, ui: &mut Ui, id: FigureId, index: usize) {
+        let Some(piece) = self.plan.figure(id).map(|figure| figure.chain.0[index]) else { return };
+        section_ui(ui, "Side");
+        let (chord, is_mirrored) = (piece.to - piece.from, self.sketch.is_mirrored);
+        let mut length_mm = chord.norm();
+        if length_ui(ui, "End to end", &mut length_mm, limits::SIZE_MM, self.inches) {
+            let count = self.plan.figure(id).map_or(1, |figure| figure.chain.0.len());
+            let (end, to) = (
+                Handle::Point(id, (index + 1) % count),
+                piece.from + chord.normalize() * length_mm,
+            );
+            *self.design = edits::drag(self.design, self.plan, end, to, is_mirrored);
+        }
+        ui.horizontal(|ui| {
+            if ui.button("Add a point").on_hover_text("Or double-click the side").clicked() {
+                self.sketch.selected = edits::add_point(
+                    self.design,
+                    self.plan,
+                    piece.at(0.5),
+                    1e-3 * length_mm,
+                    is_mirrored,
+                );
+            } else if ui
+                .button(if piece.bend == Bend::Straight { "Bend" } else { "Straighten" })
+                .clicked()
+            {
+                edits::bend_side(self.design, self.plan, Handle::Side(id, index), is_mirrored);
+            }
+        });
+    }
+
+    fn figure_ui(&mut self, ui: &mut Ui, id: FigureId, pattern: &mut Pattern) {
+        let Some(contour) = id.contour(self.design) else { return };
+        let (is_sheet, has_parts) =
+            (self.design.body.sheet().is_some(), self.design.body.part_count() > 1);
+        let heading = match id.hole {
+            Some(hole) => format!("{} {}", if is_sheet { "Hole" } else { "Tunnel" }, hole + 1),
+            None if has_parts => format!("Part {}", id.part + 1),
+            None => if is_sheet { "Outline" } else { "Profile" }.into(),
+        };
+        section_ui(ui, &heading);
+        self.size_ui(ui, id, &contour);
+        if let Some(mm) = self
+            .design
+            .body
+            .sheet_mut()
+            .and_then(|sheet| sheet.parts.get_mut(id.part)?.thickness_mm.as_mut())
+        {
+            length_ui(ui, "Its thickness", mm, limits::THICKNESS_MM, self.inches);
+        }
+        if id.hole.is_some() || has_parts {
+            self.place_ui(ui, Handle::Whole(id), true);
+        }
+        ui.horizontal_wrapped(|ui| {
+            for (grip, label) in [(Grip::Clamped, "Clamp rim"), (Grip::Pinned, "Pin rim")]
+                .into_iter()
+                .filter(|_| is_sheet)
+            {
+                if ui.button(label).clicked() {
+                    self.sketch.selected = Some(edits::hold_rim(self.design, id, grip));
+                }
+            }
+            if id.hole.is_some() || has_parts {
+                self.delete_ui(ui, Handle::Whole(id), "Delete");
+            }
+        });
+        if id.hole.is_some() && is_sheet {
+            self.pattern_ui(ui, id, pattern);
+        }
+    }
+
+    fn size_ui(&mut self, ui: &mut Ui, id: FigureId, contour: &Contour) {
+        let ([low, high], is_circle) =
+            (Chain::of(contour).bounds(), matches!(contour, Contour::Circle(_)));
+        let mut size = high - low;
+        let is_radius = matches!(self.design.body, Body::Revolved(_)) && low.x == 0.0;
+        let (across, scale_label) = match self.design.body.part_count() {
+            _ if is_radius => ("Radius", "Scale to radius"),
+            1 => ("Width", "Scale to width"),
+            _ => ("Width", "Scale all to"),
+        };
+        let labels = [across, "Height"];
+        for (axis, &label) in if is_circle { &["Diameter"][..] } else { &labels }.iter().enumerate()
+        {
+            if length_ui(ui, label, &mut size[axis], limits::SIZE_MM, self.inches) {
+                edits::resize(
+                    self.design,
+                    self.plan,
+                    id,
+                    if is_circle { Mm::repeat(size.x) } else { size },
+                    self.sketch.is_mirrored,
+                );
+            }
+        }
+        let whole_mm = self.plan.bounds[1].x - self.plan.bounds[0].x;
+        let mut scaled_mm = whole_mm;
+        if id.hole.is_none()
+            && whole_mm > 0.0
+            && length_ui(ui, scale_label, &mut scaled_mm, limits::SIZE_MM, self.inches)
+        {
+            edits::scale(self.design, self.plan, scaled_mm / whole_mm);
+        }
+    }
+
+    fn pattern_ui(&mut self, ui: &mut Ui, id: FigureId, pattern: &mut Pattern) {
+        section_ui(ui, "Pattern");
+        let mut is_ring = matches!(pattern, Pattern::Ring(_));
+        if either_ui(ui, "Layout", &mut is_ring, ["grid", "ring"]) {
+            *pattern = if is_ring { Pattern::Ring(6) } else { super::Inspector::default().pattern };
+        }
+        match pattern {
+            Pattern::Ring(count) => count_ui(ui, "Holes", count, MOST_COPIES),
+            Pattern::Grid(counts, step) => {
+                for (axis, [label, step_label]) in
+                    [["Columns", "Step right"], ["Rows", "Step up"]].into_iter().enumerate()
+                {
+                    count_ui(ui, label, &mut counts[axis], MOST_COPIES);
+                    if counts[axis] > 1 {
+                        length_ui(ui, step_label, &mut step[axis], limits::PLACE_MM, self.inches);
+                    }
+                }
+            }
+        }
+        if ui.button("Repeat the hole").clicked() {
+            match edits::repeat(self.design, id, *pattern) {
+                0 => {}
+                count => self.notice.tell(format!(
+                    "Copies left out, since they would cross the edge or a hole: {count}"
+                )),
+            }
+        }
+    }
+}

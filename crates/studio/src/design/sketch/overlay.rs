@@ -1,0 +1,304 @@
+//! All that is painted on the sketch: the grid, the shape, its handles, its size and its faults.
+
+use eframe::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
+use eigentone_model::Invalid;
+use eigentone_sketch::{Chain, Facing, Handle, Mm, Plan};
+
+use super::gestures::{Gesture, node_of};
+use super::{Drawing, Sketch, Tool};
+use crate::fields::length_text;
+use crate::session::Session;
+use crate::theme;
+use crate::viewport::Viewport;
+
+/// The least space between lines of the grid, in points.
+const GRID: f64 = 14.0;
+
+struct Pen<'a> {
+    painter: &'a Painter,
+    viewport: &'a Viewport,
+    plan: &'a Plan,
+}
+
+impl Sketch {
+    pub(super) fn paint(&self, gesture: &Gesture<'_>, session: &Session) {
+        let (Some(drawing @ Drawing { plan, .. }), Some(viewport)) =
+            (&self.drawing, &self.viewport)
+        else {
+            return;
+        };
+        let painter = &gesture.ui.painter_at(viewport.canvas);
+        let pen = Pen { painter, viewport, plan };
+        painter.rect_filled(viewport.canvas, 0.0, theme::STAGE);
+        pen.grid(gesture.inches);
+        drawing.paint(painter, viewport);
+        pen.size(gesture.inches);
+        pen.grain(drawing);
+        let part = self.selected.and_then(Handle::figure).unwrap_or_default().part;
+        let axis = if drawing.is_profile() {
+            Some(0.0)
+        } else {
+            plan.mirror_x(part).filter(|_| self.is_mirrored)
+        };
+        if let Some(x) = axis.map(|x| viewport.on_screen(Mm::x() * x).x) {
+            let ends = [pos2(x, viewport.canvas.top()), pos2(x, viewport.canvas.bottom())];
+            painter.extend(Shape::dashed_line(
+                &ends,
+                Stroke::new(1.0, theme::BLUE.gamma_multiply(0.7)),
+                8.0,
+                5.0,
+            ));
+        }
+        if let Some([position_m, _]) =
+            session.instrument.as_ref().and_then(|instrument| instrument.strike_arrow())
+        {
+            theme::strike_mark(painter, viewport.on_screen(plan.seen(position_m)));
+        }
+
+        if self.is_locked {
+            return theme::hint(painter, "A proposal; accept it to edit it", theme::TEXT);
+        } else if self.tool == Tool::Select {
+            self.paint_handles(&pen, gesture);
+        } else {
+            self.paint_stroke(&pen, gesture, drawing);
+        }
+        match &session.fault {
+            Some(fault) => pen.fault(fault, drawing),
+            None if self.tool != Tool::Select => {
+                theme::hint(painter, self.tool.advice(), theme::TEXT)
+            }
+            None if !self.has_dragged => {
+                theme::hint(painter, "Drag a handle to change the pitch", theme::AMBER)
+            }
+            None => {}
+        }
+    }
+
+    fn paint_handles(&self, pen: &Pen<'_>, gesture: &Gesture<'_>) {
+        let hovered = self
+            .grab
+            .as_ref()
+            .map(|grab| grab.handle)
+            .or_else(|| self.pick(gesture, gesture.pointer()?));
+        for (handle, colour) in [(hovered, theme::TEXT), (self.selected, theme::AMBER)] {
+            match handle.and_then(|handle| Some((handle, pen.plan.figure(handle.figure()?)?))) {
+                Some((Handle::Side(_, piece), figure)) => {
+                    figure
+                        .chain
+                        .0
+                        .get(piece)
+                        .into_iter()
+                        .for_each(|piece| pen.line(piece.points(), Stroke::new(2.5, colour)));
+                }
+                Some((Handle::Whole(_), figure)) => {
+                    pen.ring(&figure.points, Stroke::new(2.0, colour))
+                }
+                _ => {}
+            }
+        }
+        for &(handle, place) in
+            pen.plan.handles.iter().filter(|found| self.is_shown(pen.plan, found.0))
+        {
+            let (at, is_lit) =
+                (pen.viewport.on_screen(place), [hovered, self.selected].contains(&Some(handle)));
+            let (radius, ring) = (if is_lit { 5.5 } else { 4.0 }, Stroke::new(1.5, theme::AMBER));
+            let fill = if self.selected == Some(handle) { theme::AMBER } else { theme::STAGE };
+            match handle {
+                Handle::Support(_) | Handle::Mass(_) if !is_lit => {}
+                // Another drag can push it off the canvas.
+                Handle::Scale if self.grab.is_some() && !is_lit => {}
+                Handle::Extent(_) | Handle::Scale => {
+                    pen.painter.rect(
+                        Rect::from_center_size(at, Vec2::splat(2.0 * radius + 1.0)),
+                        1.0,
+                        fill,
+                        ring,
+                        StrokeKind::Middle,
+                    );
+                    if handle == Handle::Scale {
+                        pen.painter.text(
+                            at - vec2(0.0, 7.0),
+                            Align2::CENTER_BOTTOM,
+                            "scale",
+                            theme::SMALL,
+                            theme::FAINT,
+                        );
+                    }
+                }
+                Handle::Control(id, piece, end) => {
+                    let node = pen.plan.place(Handle::Point(id, node_of(pen.plan, id, piece, end)));
+                    pen.line(node.into_iter().chain([place]), Stroke::new(1.0, theme::BLUE));
+                    pen.painter.circle_filled(at, radius - 0.5, theme::BLUE);
+                }
+                _ => _ = pen.painter.circle(at, radius, fill, ring),
+            }
+        }
+    }
+
+    /// The shape as it would be if the pointer ended it now.
+    fn paint_stroke(&self, pen: &Pen<'_>, gesture: &Gesture<'_>, drawing: &Drawing) {
+        let pointer =
+            gesture.pointer().map(|pointer| self.snapped(gesture, pen.plan, pointer, None));
+        let (points, stroke): (Vec<_>, _) =
+            (self.points.iter().copied().chain(pointer).collect(), Stroke::new(1.5, theme::AMBER));
+        if let Some((shape, role, part)) = self.stroke(&drawing.design.body, &points) {
+            let contours =
+                shape.contours(role, pen.plan.mirror_x(part).filter(|_| self.is_mirrored));
+            contours.iter().for_each(|contour| pen.ring(&Chain::of(contour).points(), stroke));
+            if contours.is_empty() {
+                pen.line(points.iter().copied(), stroke);
+            }
+        }
+        points.iter().for_each(|&point| {
+            _ = pen.painter.circle_filled(pen.viewport.on_screen(point), 3.0, theme::AMBER)
+        });
+        if let Some(pointer) = pointer {
+            let text = [pointer.x, pointer.y]
+                .map(|mm| length_text((mm * 100.0).round() / 100.0, gesture.inches))
+                .join(", ");
+            pen.painter.text(
+                pen.viewport.canvas.right_top() + vec2(-10.0, 4.0),
+                Align2::RIGHT_TOP,
+                text,
+                theme::SMALL,
+                theme::FAINT,
+            );
+        }
+    }
+}
+
+impl Pen<'_> {
+    fn line(&self, points: impl Iterator<Item = Mm>, stroke: Stroke) {
+        self.painter.line(points.map(|point| self.viewport.on_screen(point)).collect(), stroke);
+    }
+
+    fn ring(&self, points: &[Mm], stroke: Stroke) {
+        self.line(points.iter().chain(points.first()).copied(), stroke);
+    }
+
+    fn grid(&self, inches: bool) {
+        let (canvas, step) = (self.viewport.canvas, self.viewport.step_mm(GRID, inches));
+        let [low, high] =
+            [canvas.left_bottom(), canvas.right_top()].map(|corner| self.viewport.in_mm(corner));
+        for axis in 0..2 {
+            for line in (low[axis] / step).ceil() as i64..=(high[axis] / step).floor() as i64 {
+                let strength = if line % if inches { 4 } else { 5 } == 0 { 0.55 } else { 0.22 };
+                let ends = [low, high].map(|end| {
+                    Mm::from_fn(|own, _| if own == axis { line as f64 * step } else { end[own] })
+                });
+                self.line(
+                    ends.into_iter(),
+                    Stroke::new(1.0, theme::STAGE.lerp_to_gamma(theme::RULE, strength)),
+                );
+            }
+        }
+        let text = format!("Grid {}", length_text(step, inches));
+        self.painter.text(
+            canvas.left_top() + vec2(10.0, 4.0),
+            Align2::LEFT_TOP,
+            text,
+            theme::SMALL,
+            theme::FAINT,
+        );
+    }
+
+    /// The width under the shape, and the height beside it.
+    fn size(&self, inches: bool) {
+        let [low, high] = self.plan.bounds;
+        let (seen, stroke) = (
+            Rect::from_two_pos(self.viewport.on_screen(low), self.viewport.on_screen(high)),
+            Stroke::new(1.0, theme::RULE),
+        );
+        let text = |mm: f64| {
+            self.painter.layout_no_wrap(
+                length_text((mm * 100.0).round() / 100.0, inches),
+                theme::SMALL,
+                theme::FAINT,
+            )
+        };
+        let (width, height, outer) =
+            (text(high.x - low.x), text(high.y - low.y), seen.expand(14.0));
+        self.painter.hline(seen.x_range(), outer.bottom(), stroke);
+        self.painter.vline(outer.left(), seen.y_range(), stroke);
+        let upright = outer.left_center() + vec2(-height.size().y - 1.0, height.size().x / 2.0);
+        self.painter.galley(
+            outer.center_bottom() + vec2(-width.size().x / 2.0, 1.0),
+            width,
+            theme::FAINT,
+        );
+        self.painter.add(
+            eframe::epaint::TextShape::new(upright, height, theme::FAINT)
+                .with_angle(-std::f32::consts::FRAC_PI_2),
+        );
+    }
+
+    /// A double arrow along wood's grain.
+    fn grain(&self, Drawing { design, .. }: &Drawing) {
+        let is_wood = design.has_grain();
+        if is_wood && self.plan.facing == Facing::Top {
+            let (centre, angle) = (
+                self.viewport.canvas.left_top() + vec2(28.0, 42.0),
+                design.grain_deg.unwrap_or(0.0).to_radians(),
+            );
+            for side in [-17.0, 17.0] {
+                self.painter.arrow(
+                    centre,
+                    Vec2::angled(-angle as f32) * side,
+                    Stroke::new(1.2, theme::FAINT),
+                );
+            }
+            self.painter.text(
+                centre + vec2(22.0, 0.0),
+                Align2::LEFT_CENTER,
+                "grain",
+                theme::SMALL,
+                theme::FAINT,
+            );
+        }
+    }
+
+    /// Marks the contour or the fixture that a fault names, and its place.
+    fn fault(&self, fault: &Invalid, Drawing { design, .. }: &Drawing) {
+        let stroke = Stroke::new(2.0, theme::RED);
+        let figures = self
+            .plan
+            .figures
+            .iter()
+            .filter(|figure| fault.field.starts_with(&figure.id.field(design)));
+        figures.for_each(|figure| self.ring(&figure.points, stroke));
+        let names = |handle: Handle| match handle {
+            Handle::Support(index) => fault.field.starts_with(&format!("supports[{index}]")),
+            Handle::Mass(index) => fault.field.starts_with(&format!("masses[{index}]")),
+            _ => false,
+        };
+        let fixtures = self.plan.handles.iter().filter(|found| names(found.0)).map(|found| found.1);
+        for place in fixtures.chain(fault.at_mm.map(Mm::from)) {
+            self.painter.circle(
+                self.viewport.on_screen(place),
+                11.0,
+                Color32::from_rgba_unmultiplied(255, 112, 102, 60),
+                stroke,
+            );
+        }
+        theme::hint(self.painter, &in_words(fault), theme::RED);
+    }
+}
+
+/// A fault, with its fields named as the studio names them: `holes[0]` is "hole 1".
+fn in_words(fault: &Invalid) -> String {
+    let field =
+        fault.field.strip_prefix("body.").unwrap_or(&fault.field).trim_end_matches(".at_mm");
+    let spoken = |word: &str| {
+        let Some((list, rest)) = word.split_once('[') else {
+            return word.trim_end_matches("_mm").replace('_', " ");
+        };
+        let (index, after) = rest.split_once(']').unwrap_or((rest, ""));
+        let one = if list == "masses" { "mass" } else { list.trim_end_matches('s') };
+        index.parse::<usize>().map_or(word.into(), |index| format!("{one} {}{after}", index + 1))
+    };
+    let [field, cause] = [(field, '.'), (&*fault.cause, ' ')]
+        .map(|(text, between)| text.split(between).map(spoken).collect::<Vec<_>>().join(" "));
+    let sentence = format!("{field}: {cause}");
+    let mut letters = sentence.trim_start_matches(": ").chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

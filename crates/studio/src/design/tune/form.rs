@@ -1,0 +1,269 @@
+//! What the user asks of the tuner.
+
+use std::path::PathBuf;
+
+use eframe::egui::{CollapsingHeader, Ui};
+use eigentone_model::{
+    Body, Contact, Design, Note, Pitch, USUAL_A4_HZ, cents, in_figures, limits, parse_notes,
+};
+use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
+use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, typed};
+
+use crate::fields::{choice_ui, length_ui, number_ui, optional_ui, text_ui};
+use crate::session::Session;
+use crate::theme;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum NoteIs {
+    #[default]
+    Usual,
+    Chosen,
+    Loudest,
+    Lasting,
+}
+
+/// An empty text leaves the choice to the tuner.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Form {
+    ratios: String,
+    registers: String,
+    note_is: NoteIs,
+    /// Each with its bounds.
+    varied: Vec<(Dimension, String)>,
+    search: Search,
+    least_mm: Option<f64>,
+    stretch_cents: f64,
+    pub(super) in_air: bool,
+    avoids_clashes: bool,
+    floor_mm: Option<f64>,
+    cutter_mm: Option<f64>,
+    /// In cents: one for all, or one for each note.
+    pub(super) margins: String,
+    a4_hz: Option<f64>,
+    beat_hz: f64,
+    scale: String,
+    keymap: String,
+}
+
+/// The key nearest to the mode that would be tuned.
+pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
+    let instrument = session.instrument.as_ref()?;
+    let mode = if form.note_is == NoteIs::Chosen { session.mode } else { instrument.pitch_mode() };
+    Some(Note::nearest(instrument.ringing().modes[mode].hz, form.a4_hz.unwrap_or(USUAL_A4_HZ)))
+}
+
+/// The tuner names its settings by their flags. Here they have labels.
+pub(super) fn labelled(message: impl ToString) -> String {
+    const LABELS: [(&str, &str); 7] = [
+        ("--margin-cents=", "\"Leave sharp\": "),
+        ("--margin-cents", "\"Leave sharp\""),
+        (", or name them with --hz and --modes", ""),
+        ("with --hz", "under \"Its tap\""),
+        ("--hz", "\"Its tap\""),
+        ("--mass-g", "\"Mass\""),
+        ("--floor-mm", "\"At least\""),
+    ];
+    LABELS.iter().fold(message.to_string(), |text, (flag, label)| text.replace(flag, label))
+}
+
+/// Frequencies with spaces or commas between them, or else a path.
+pub(super) fn measurement(typed: &str) -> Measurement {
+    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+    let hz: Result<_, _> = words.map(str::parse).collect();
+    hz.map_or_else(|_| Measurement::Recording(typed.trim().into()), Measurement::Typed)
+}
+
+/// What was typed, or else what the empty field hints at.
+pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
+    parse_notes(if typed.trim().is_empty() { hint } else { typed })
+}
+
+impl Form {
+    pub(super) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session, inches: bool) {
+        if !design.body.has_shape() {
+            return self.scale_ui(ui, false);
+        }
+        text_ui(ui, "Ratios", &mut self.ratios, "as 1:4:10");
+        let chosen = format!("Mode {}, by ear", session.mode + 1);
+        let choices = [
+            (NoteIs::Usual, "As it is now"),
+            (NoteIs::Chosen, chosen.as_str()),
+            (NoteIs::Loudest, "The loudest"),
+            (NoteIs::Lasting, "Loudest later"),
+        ];
+        self.note_is = choice_ui(ui, "The note is", self.note_is, &choices).unwrap_or(self.note_is);
+        if self.note_is == NoteIs::Chosen {
+            ui.label(theme::faint("Click the modes on the right to hear and choose it."));
+        }
+
+        let possible = possible_dimensions(design, part(session).min(design.body.part_count() - 1));
+        self.varied.retain(|own| possible.contains(&own.0));
+        ui.label(if self.varied.is_empty() {
+            "Vary what suits it, or only:"
+        } else {
+            "Vary only:"
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for dimension in possible {
+                let was_on = self.varied.iter().any(|own| own.0 == dimension);
+                if ui.selectable_label(was_on, dimension.to_string()).clicked() {
+                    self.varied.retain(|own| own.0 != dimension);
+                    self.varied.extend((!was_on).then_some((dimension, String::new())));
+                }
+            }
+        });
+        for (dimension, bounds) in &mut self.varied {
+            text_ui(ui, &format!("{dimension} within"), bounds, "low:high").on_hover_text(
+                "In mm, N or g where it is one such figure, and otherwise as factors",
+            );
+        }
+        CollapsingHeader::new("The workshop").show_unindented(ui, |ui| {
+            text_ui(ui, "Leave sharp", &mut self.margins, "cents")
+                .on_hover_text("One number, or one for each note, as 3,-14,0");
+            optional_ui(ui, "Allow for a cutter", &mut self.cutter_mm, 3.0, |ui, mm| {
+                length_ui(ui, "Its radius", mm, limits::SIZE_MM, inches);
+            });
+            optional_ui(ui, "Set the least gap", &mut self.least_mm, 1.0, |ui, mm| {
+                length_ui(ui, "No narrower than", mm, limits::THICKNESS_MM, inches);
+            });
+            let searches = [
+                (Search::Auto, "As needed"),
+                (Search::Steps, "Steps"),
+                (Search::Sweep, "A sweep"),
+                (Search::Bayes, "Bayesian"),
+            ];
+            self.search = choice_ui(ui, "Search", self.search, &searches).unwrap_or(self.search);
+            text_ui(ui, "Ratios from", &mut self.registers, "as C5=1:4");
+            if let Body::Bar(_) = design.body {
+                optional_ui(ui, "Set the least thickness", &mut self.floor_mm, 6.0, |ui, mm| {
+                    length_ui(ui, "At least", mm, limits::SIZE_MM, inches);
+                });
+                ui.checkbox(&mut self.avoids_clashes, "Change the width to avoid clashes");
+            }
+        });
+        self.scale_ui(ui, true);
+    }
+
+    fn scale_ui(&mut self, ui: &mut Ui, has_air: bool) {
+        CollapsingHeader::new("Air and scale").show_unindented(ui, |ui| {
+            if has_air {
+                ui.checkbox(&mut self.in_air, "Tune the pitch in air");
+            }
+            let mut a4_hz = self.a4_hz.unwrap_or(USUAL_A4_HZ);
+            if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
+                self.a4_hz = Some(a4_hz);
+            }
+            number_ui(ui, "Stretch", &mut self.stretch_cents, limits::STRETCH_CENTS, "cents");
+            number_ui(ui, "Beat", &mut self.beat_hz, limits::BEAT_HZ, "Hz");
+            text_ui(ui, "Scale", &mut self.scale, "a .scl file");
+            text_ui(ui, "Keymap", &mut self.keymap, "a .kbm file");
+        });
+    }
+
+    pub(super) fn options(
+        &self,
+        design: &Design,
+        session: &Session,
+    ) -> Result<TuneOptions, String> {
+        if !design.body.has_shape() {
+            return Ok(TuneOptions { temperament: self.temperament(), ..TuneOptions::default() });
+        }
+        let ratios = Some(self.ratios.replace(',', ".")).filter(|typed| !typed.trim().is_empty());
+        let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
+        let margins = margins.map(|own| typed::numbers(own, ',', "60, or 3,-14,0"));
+        let registers = self.registers.split([' ', ',']).filter(|word| !word.is_empty());
+        let varied = self.varied.iter().map(|(dimension, bounds)| match bounds.trim() {
+            "" => Ok(Varied::from(*dimension)),
+            bounds => format!("{dimension}={bounds}").parse(),
+        });
+        Ok(TuneOptions {
+            ratios: ratios.as_deref().map(typed::ratios).transpose()?,
+            registers: registers.map(str::parse).collect::<Result<_, _>>()?,
+            first: (self.note_is == NoteIs::Chosen).then(|| chosen(design, session)).transpose()?,
+            strongest_s: match self.note_is {
+                NoteIs::Loudest => Some([0.0, 0.05]),
+                NoteIs::Lasting => Some([0.5, 2.0]),
+                _ => None,
+            },
+            part: Some(part(session)),
+            vary: (!self.varied.is_empty()).then(|| varied.collect()).transpose()?,
+            search: self.search,
+            least_mm: self.least_mm,
+            margins_cents: margins.transpose()?.unwrap_or_default(),
+            in_air: self.in_air,
+            moves_strike: true,
+            avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
+            floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
+            cutter_mm: self.cutter_mm,
+            temperament: self.temperament(),
+            ..TuneOptions::default()
+        })
+    }
+
+    /// What moves the notes from their usual pitches, since its section may be folded away.
+    pub(super) fn reminder(&self) -> Option<String> {
+        let TemperamentOptions { a4_hz, scale, keymap, stretch_cents, beat_hz } =
+            self.temperament();
+        let named = |path: PathBuf| path.file_name().map(|name| name.display().to_string());
+        let each = [
+            Some(self.margins.trim())
+                .filter(|own| !own.is_empty())
+                .map(|own| format!("a margin of {own} cents")),
+            a4_hz.filter(|&hz| hz != USUAL_A4_HZ).map(|hz| format!("A4 at {hz} Hz")),
+            scale.and_then(named),
+            keymap.and_then(named),
+            stretch_cents.map(|cents| format!("octaves stretched by {cents} cents")),
+            beat_hz.map(|hz| format!("a beat of {hz} Hz")),
+        ];
+        let each: Vec<_> = each.into_iter().flatten().collect();
+        (!each.is_empty()).then(|| format!("With {}.", each.join(", ")))
+    }
+
+    /// The notes that a design was last tuned to, as they would be typed. One that these settings
+    /// would put elsewhere is given by its frequency.
+    pub(super) fn own_notes(&self, design: &Design, session: &Session) -> Option<String> {
+        let is_named = self.temperament() != TemperamentOptions::default();
+        let typed = |own: &Contact| match own.finished_hz().unwrap_or(own.heard_hz()) {
+            hz if is_named || cents(hz, own.note.usual_hz()).abs() < 0.01 => own.note.to_string(),
+            hz => format!("{}hz", in_figures(hz, 6)),
+        };
+        let each: Vec<_> = design.contacts_on(part(session)).map(typed).collect();
+        (!each.is_empty() && self.note_is == NoteIs::Usual).then(|| each.join(","))
+    }
+
+    fn temperament(&self) -> TemperamentOptions {
+        let path =
+            |typed: &str| Some(typed.trim()).filter(|typed| !typed.is_empty()).map(PathBuf::from);
+        TemperamentOptions {
+            a4_hz: self.a4_hz,
+            scale: path(&self.scale),
+            keymap: path(&self.keymap),
+            stretch_cents: Some(self.stretch_cents).filter(|&cents| cents != 0.0),
+            beat_hz: Some(self.beat_hz).filter(|&hz| hz != 0.0),
+        }
+    }
+}
+
+/// That of the mode that is chosen.
+fn part(session: &Session) -> usize {
+    session.ringing().map_or(0, |ringing| ringing.modes[session.mode].part)
+}
+
+/// The chosen mode, as the tuner numbers it.
+fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
+    let ringing = session.ringing().filter(|_| !design.is_loaded());
+    let modes = &ringing
+        .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
+        .modes[..=session.mode];
+    let own = modes[session.mode];
+    if matches!(design.body, Body::Bar(_)) && !own.bends_lengthwise {
+        return Err(
+            "A bar is tuned by a mode that bends it up and down; choose a vertical one".into()
+        );
+    }
+    Ok(modes
+        .iter()
+        .filter(|mode| (mode.part, mode.bends_lengthwise) == (own.part, own.bends_lengthwise))
+        .count())
+}

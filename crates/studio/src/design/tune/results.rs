@@ -1,0 +1,243 @@
+//! Under the sketch: how a search converges, or what a range or a calibration came to.
+
+use std::path::Path;
+
+use eframe::egui::{
+    Align2, Button, Color32, Grid, Rect, RichText, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
+    lerp, pos2, vec2,
+};
+use eigentone_model::{Design, Ensemble, in_figures};
+use eigentone_workflow::{CalibrateReport, Figure, NoteReport, editing};
+
+use super::form::labelled;
+use super::{BuiltRange, Outcome, TunePanel};
+use crate::fields::length_text;
+use crate::notice::Notice;
+use crate::theme;
+
+const COLOURS: [Color32; 5] = [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
+
+impl TunePanel {
+    /// Returns a range that is to be opened in Music.
+    pub(crate) fn results_ui(
+        &mut self,
+        ui: &mut Ui,
+        (inches, notice): (bool, &mut Notice),
+    ) -> Option<Ensemble> {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        match (&self.outcome, &mut self.set) {
+            (Outcome::Built, Some(set)) => {
+                return set_ui(ui, set, &mut self.proposal, (inches, notice));
+            }
+            (Outcome::Advised(report), _) => super::next_cut::ui(ui, report, inches),
+            (Outcome::Calibrated(report), _) => calibration_ui(ui, report),
+            (Outcome::None, _) if self.steps.is_empty() => {
+                ui.centered_and_justified(|ui| {
+                    ui.label(theme::faint(
+                        "Tune it, and each partial's way to its target is drawn here.",
+                    ))
+                });
+            }
+            (outcome, _) => ui.columns_const(|[chart, words]| {
+                steps_ui(chart, &self.steps);
+                let last =
+                    self.steps.last().into_iter().flatten().map(|cents| format!("{cents:+.0}"));
+                match outcome {
+                    Outcome::Tuned(report) => {
+                        _ = ScrollArea::vertical().show(words, |ui| note_ui(ui, report, inches))
+                    }
+                    _ if self.errand.is_some() => {
+                        _ = words
+                            .label(format!("About {} cents", last.collect::<Vec<_>>().join(", ")))
+                    }
+                    _ => {
+                        _ = words.label(
+                            "Stopped, and not tuned. This is the nearest shape that was tried.",
+                        )
+                    }
+                }
+            }),
+        }
+        None
+    }
+}
+
+/// Cents on a scale that is even near zero and logarithmic beyond.
+fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
+    let (whole, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+    let plot =
+        Rect::from_min_max(whole.rect.min + vec2(44.0, 6.0), whole.rect.max - vec2(8.0, 18.0));
+    let y = |cents: f64| {
+        plot.center().y
+            - (cents.asinh() / 2400_f64.asinh()).clamp(-1.0, 1.0) as f32 * plot.height() / 2.0
+    };
+    let x = |step: usize| {
+        lerp(plot.x_range(), step as f32 / steps.len().saturating_sub(1).max(1) as f32)
+    };
+    painter.rect_filled(plot, 2.0, theme::STAGE);
+    for cents in [-1000.0, -100.0, -10.0, 0.0, 10.0, 100.0, 1000.0] {
+        painter.hline(
+            plot.x_range(),
+            y(cents),
+            Stroke::new(1.0, if cents == 0.0 { theme::FAINT } else { theme::RULE }),
+        );
+        painter.text(
+            pos2(plot.left() - 5.0, y(cents)),
+            Align2::RIGHT_CENTER,
+            cents,
+            theme::SMALL,
+            theme::FAINT,
+        );
+    }
+    let caption = format!("Cents from each target, over {} steps", steps.len());
+    painter.text(
+        plot.center_bottom() + vec2(0.0, 3.0),
+        Align2::CENTER_TOP,
+        caption,
+        theme::SMALL,
+        theme::FAINT,
+    );
+    for (partial, colour) in (0..steps.first().map_or(0, Vec::len)).zip(COLOURS.into_iter().cycle())
+    {
+        let points = steps
+            .iter()
+            .enumerate()
+            .filter_map(|(step, cents)| Some(pos2(x(step), y(*cents.get(partial)?))));
+        painter.add(Shape::line(points.collect(), Stroke::new(1.5, colour)));
+    }
+}
+
+fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
+    let (verdict, colour) =
+        if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
+    let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
+        let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
+        format!("in vacuum; air lowers it by roughly {:.0} {unit}", -cents)
+    });
+    ui.label(
+        RichText::new(format!("{} is {verdict}, {air}", report.title().replacen("the", "The", 1)))
+            .color(colour),
+    );
+    for (own, colour) in report.partials.iter().zip(COLOURS.into_iter().cycle()) {
+        let span = own
+            .span_hz
+            .filter(|_| !own.reached)
+            .map(|[low, high]| format!("; it went from {low:.0} to {high:.0} Hz"));
+        let line = format!(
+            "Mode {}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
+            own.mode,
+            own.hz,
+            own.cents,
+            own.error_cents,
+            span.unwrap_or_default()
+        );
+        ui.label(RichText::new(line).color(colour));
+    }
+    let figure = |own: &Figure| match own.unit {
+        "mm" => format!("{}: {}", own.name, length_text(own.value, inches)),
+        unit => format!("{}: {} {unit}", own.name, in_figures(own.value, 5)),
+    };
+    let length = report.length_mm.map(|mm| format!("length: {}", length_text(mm, inches)));
+    ui.label(
+        length.into_iter().chain(report.figures.iter().map(figure)).collect::<Vec<_>>().join("; "),
+    );
+    for remark in report.remarks() {
+        ui.label(theme::faint(remark));
+    }
+}
+
+fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        report
+            .warnings
+            .iter()
+            .for_each(|warning| _ = ui.label(RichText::new(labelled(warning)).color(theme::RED)));
+        if report.in_air {
+            ui.label(theme::faint(
+                "The air is taken out of these, so from now on it is tuned in air.",
+            ));
+        }
+        ui.horizontal_top(|ui| {
+            Grid::new("partials").min_row_height(16.0).show(ui, |ui| {
+                for own in &report.partials {
+                    ui.label(format!("{:.1} Hz", own.measured_hz));
+                    ui.label(theme::faint(format!("mode {}, {:+.1} cents", own.mode, own.cents)));
+                    ui.end_row();
+                }
+            });
+            ui.separator();
+            Grid::new("constants").min_row_height(16.0).show(ui, |ui| {
+                let (measured, assumed): (Vec<_>, Vec<_>) =
+                    report.constants.iter().partition(|own| own.measured);
+                for own in measured.into_iter().chain(assumed) {
+                    let doubt =
+                        own.doubt_percent.map(|percent| format!(", ±{} %", in_figures(percent, 2)));
+                    ui.label(&own.name);
+                    ui.label(format!("{} {}", in_figures(own.after, 4), own.unit));
+                    let (source, colour) = if own.measured {
+                        ("measured", theme::GREEN)
+                    } else {
+                        ("assumed", theme::FAINT)
+                    };
+                    ui.label(
+                        RichText::new(source.to_owned() + &doubt.unwrap_or_default()).color(colour),
+                    );
+                    ui.end_row();
+                }
+            });
+        });
+    });
+}
+
+fn set_ui(
+    ui: &mut Ui,
+    set: &mut BuiltRange,
+    shown: &mut Option<Design>,
+    (inches, notice): (bool, &mut Notice),
+) -> Option<Ensemble> {
+    let (notes, tuned) =
+        (&set.report.notes, set.report.notes.iter().filter(|note| note.reached).count());
+    let heading = ui.horizontal_wrapped(|ui| {
+        ui.label(if set.is_current {
+            format!("{tuned} of {} tuned. Click one to hear it.", notes.len())
+        } else {
+            "Out of date: the design or the settings have changed.".into()
+        });
+        ui.add(TextEdit::singleline(&mut set.path).hint_text("set.json").desired_width(120.0))
+            .accessible_name("The set's file");
+        let path = Path::new(if set.path.trim().is_empty() { "set.json" } else { set.path.trim() });
+        if ui.button(if path.exists() { "Replace that file" } else { "Save the set" }).clicked() {
+            match editing::save_set(set.members.clone(), path) {
+                Ok(()) => notice.tell(format!("Saved {}", path.display())),
+                Err(error) => notice.warn(error),
+            }
+        }
+        ui.button("Open in Music")
+            .on_hover_text(
+                "By itself, to play it or export it. To join it to other sets, use Add a set there",
+            )
+            .clicked()
+    });
+    ui.add_space(4.0);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for (member, report) in set.members.iter().zip(notes) {
+                let (verdict, colour) = match (set.is_current, report.reached) {
+                    (false, _) => ("out of date", theme::FAINT),
+                    (true, true) if !report.clashes.is_empty() => ("may beat", theme::AMBER),
+                    (true, true) => ("tuned", theme::GREEN),
+                    (true, false) => ("missed", theme::RED),
+                };
+                let label = RichText::new(format!("{} {verdict}", report.note)).color(colour);
+                let button = Button::new(label).selected(
+                    shown.as_ref().is_some_and(|own| own.contacts == member.design.contacts),
+                );
+                if ui.add(button).on_hover_ui(|ui| note_ui(ui, report, inches)).clicked() {
+                    *shown = Some(member.design.clone());
+                }
+            }
+        });
+    });
+    let name = set.blank.name.clone().unwrap_or("range".into());
+    heading.inner.then(|| Ensemble::of_one_set(name, set.members.clone()))
+}

@@ -1,0 +1,165 @@
+//! Notes that last while a key or a button is down, and the finger that damps them.
+
+use std::time::Instant;
+
+use eigentone_model::{Note, Strike, Tool};
+use eigentone_synth::{Held, Ticket, Touch};
+use eigentone_workflow::Technique;
+use eigentone_workflow::live::Blow;
+
+use super::Session;
+
+/// What keeps a note going.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Holder {
+    /// The pointer on the body, or the space bar.
+    Body,
+    Key(Note),
+    /// The pointer on the response curve.
+    Tone,
+}
+
+pub(crate) struct Holding {
+    holder: Holder,
+    ticket: Ticket,
+    since: Instant,
+    touch: Touch,
+    damper: Option<Touch>,
+}
+
+impl Session {
+    /// The technique, with any tone that the pointer holds.
+    pub(crate) fn technique_now(&self) -> Technique {
+        let steady = |hz: f64| Technique {
+            tool: Some(Tool::Sweep),
+            sweep_hz: Some([hz; 2]),
+            ..self.technique
+        };
+        self.tone_hz.map_or(self.technique, steady)
+    }
+
+    fn blow_of(&self, holder: Holder) -> Option<Blow> {
+        match holder {
+            Holder::Key(note) => Some(self.instrument.as_ref()?.key(note, self.velocity)),
+            _ => self.blow(),
+        }
+    }
+
+    /// Starts a note, which goes on until [`Self::release`] if its tool is continuous.
+    pub(crate) fn press(&mut self, holder: Holder) {
+        self.release(holder);
+        let Some(blow @ Blow { touch, damper, .. }) = &self.blow_of(holder) else { return };
+        let ticket = self.sound.play(blow, true);
+        self.held.extend(ticket.map(|ticket| Holding {
+            holder,
+            ticket,
+            since: Instant::now(),
+            touch: *touch,
+            damper: *damper,
+        }));
+        self.strikes += u64::from(!matches!(holder, Holder::Key(_)));
+        self.lay_finger(self.finger.clone());
+    }
+
+    pub(crate) fn release(&mut self, holder: Holder) {
+        let (released, remote) =
+            (self.held.extract_if(.., |held| held.holder == holder).last(), self.sound.remote());
+        if let Some((Holding { ticket, damper, .. }, remote)) = released.zip(remote) {
+            remote.lift(ticket);
+            // A click is over at once, so only a key brings the damper down.
+            if damper.is_some() && matches!(holder, Holder::Key(_)) {
+                remote.lay_damper(ticket, damper);
+            }
+        }
+    }
+
+    pub(crate) fn release_all(&mut self) {
+        while let Some(held) = self.held.last() {
+            self.release(held.holder);
+        }
+    }
+
+    pub(crate) fn is_holding(&self) -> bool {
+        self.held.iter().any(|held| matches!(held.touch, Touch::Held(..)))
+    }
+
+    /// Starts what is held afresh, on a body that has changed.
+    pub(crate) fn press_again(&mut self) {
+        let continuous = self.held.iter().filter(|held| matches!(held.touch, Touch::Held(..)));
+        for (holder, ticket) in
+            continuous.map(|held| (held.holder, held.ticket)).collect::<Vec<_>>()
+        {
+            self.sound.damp(ticket);
+            self.press(holder);
+        }
+    }
+
+    /// Gives what is held the present force and technique.
+    pub(crate) fn adjust_held(&mut self) {
+        for index in 0..self.held.len() {
+            let touch = self.blow_of(self.held[index].holder).map(|blow| blow.touch);
+            if let (Some(touch @ Touch::Held(held, _)), Some(remote)) = (touch, self.sound.remote())
+            {
+                remote.adjust(self.held[index].ticket, held);
+                self.held[index].touch = touch;
+            }
+        }
+    }
+
+    /// Moves what the pointer holds on the body.
+    pub(crate) fn slide(&mut self, place: Strike) {
+        let place = Strike { direction: self.direction, ..place };
+        let inputs = self.instrument.as_ref().and_then(|instrument| instrument.elsewhere(&place));
+        let held = self.held.iter().find(|held| held.holder == Holder::Body);
+        if let (Some(([inputs, _], _)), Some(held), Some(remote)) =
+            (inputs, held, self.sound.remote())
+        {
+            remote.move_place(held.ticket, false, inputs);
+        }
+    }
+
+    /// Lays a finger on every note at a place, moves it there, or with none takes it off.
+    pub(crate) fn lay_finger(&mut self, place: Option<Strike>) {
+        let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.elsewhere(place));
+        let (was_down, tickets) =
+            (std::mem::replace(&mut self.finger, place).is_some(), self.sound.tickets());
+        let Some(remote) = self.sound.remote().filter(|_| was_down || finger.is_some()) else {
+            return;
+        };
+        for ticket in tickets {
+            finger
+                .iter()
+                .for_each(|([_, inputs], _)| remote.move_place(ticket, true, inputs.clone()));
+            remote.lay_damper(ticket, finger.as_ref().map(|finger| finger.1));
+        }
+    }
+
+    /// Drives the body with a steady tone, moves that, or with none stops it.
+    pub(crate) fn drive(&mut self, hz: Option<f64>) {
+        if std::mem::replace(&mut self.tone_hz, hz).is_some() && hz.is_none() {
+            self.release(Holder::Tone);
+        }
+    }
+
+    /// Starts the tone, once the instrument has taken it up.
+    pub(crate) fn start_tone(&mut self) {
+        if self.tone_hz.is_some() && self.held.iter().all(|held| held.holder != Holder::Tone) {
+            self.press(Holder::Tone);
+        }
+    }
+
+    /// The frequency of a sweep or a tone on the body as it is.
+    pub(crate) fn driven_hz(&self) -> Option<f64> {
+        self.held.iter().find_map(|held| match (held.holder, held.touch) {
+            (
+                Holder::Body | Holder::Tone,
+                Touch::Held(Held::Sweep { hz: [from_hz, to_hz], sweep_s, .. }, _),
+            ) => Some(
+                from_hz
+                    * (to_hz / from_hz)
+                        .powf((held.since.elapsed().as_secs_f64() / sweep_s).fract()),
+            ),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,241 @@
+//! What the panels share: the last good solve, the strike, the chosen mode, and the sound.
+
+pub(crate) mod holding;
+mod sound;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+use eigentone_model::{Design, Invalid, Strike, cents};
+use eigentone_speaker::Speaker;
+use eigentone_synth::Ticket;
+use eigentone_workflow::backend::Compute;
+use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver, Stage};
+use eigentone_workflow::{FAINT, Technique};
+
+use crate::notice::Notice;
+use holding::Holding;
+use sound::Sound;
+
+/// While it is being changed, the body is tapped no more often than this.
+const BETWEEN_TAPS: Duration = Duration::from_millis(130);
+/// A finer answer is heard too, if it moves the pitch by this much.
+const AUDIBLE_CENTS: f64 = 5.0;
+
+pub(crate) struct Session {
+    pub(crate) sound: Sound,
+    /// The last good shape.
+    pub(crate) instrument: Option<Instrument>,
+    /// Why the design is not that shape.
+    pub(crate) fault: Option<Invalid>,
+    pub(crate) mode: usize,
+    pub(crate) velocity: f64,
+    /// Its tool and its mallet are the design's.
+    pub(crate) technique: Technique,
+    /// Of the strikes from now on; straight in when absent.
+    pub(crate) direction: Option<[f64; 3]>,
+    pub(crate) held: Vec<Holding>,
+    pub(crate) tone_hz: Option<f64>,
+    /// Where a finger lies on the body.
+    pub(crate) finger: Option<Strike>,
+    pub(crate) hears_edits: bool,
+    /// Rises whenever [`Self::blow`] would change.
+    pub(crate) revision: u64,
+    /// How often the body has been struck by hand, and a mode has been chosen.
+    pub(crate) strikes: u64,
+    pub(crate) choices: u64,
+    solver: Solver,
+    /// What the solver was last given.
+    asked: Option<Design>,
+    /// Whether the user has chosen a place on this design.
+    pub(crate) is_aimed: bool,
+    /// Where it was last struck.
+    strike: Option<Strike>,
+    /// The last note that was played to show an edit or a mode, and its pitch.
+    tap: Option<(Ticket, Instant, f64)>,
+    is_tap_due: bool,
+}
+
+impl Session {
+    pub(crate) fn new(context: &Context, speaker: Speaker) -> Self {
+        let context = context.clone();
+        let wake = move || context.request_repaint();
+        Self {
+            sound: Sound::new(speaker, wake.clone()),
+            instrument: None,
+            fault: None,
+            mode: 0,
+            velocity: 0.8,
+            technique: Technique::default(),
+            direction: None,
+            held: Vec::new(),
+            tone_hz: None,
+            finger: None,
+            hears_edits: true,
+            revision: 0,
+            strikes: 0,
+            choices: 0,
+            solver: Solver::new(wake),
+            asked: None,
+            is_aimed: false,
+            strike: None,
+            tap: None,
+            is_tap_due: false,
+        }
+    }
+
+    /// Forgets the last design, since another has been opened.
+    pub(crate) fn restart(&mut self) {
+        self.release_all();
+        self.sound.damp_all();
+        (self.instrument, self.fault, self.asked, self.strike, self.mode) = Default::default();
+        (self.is_aimed, self.revision) = (false, self.revision + 1);
+    }
+
+    /// Follows the sound, which may have moved to another device.
+    pub(crate) fn listen(&mut self, volume: f32, notice: &mut Notice) {
+        if self.sound.reconnect(notice) {
+            (self.tap, self.held) = Default::default();
+        }
+        self.sound.update(volume);
+    }
+
+    /// Moves the sound, and solves from now on, to a backend.
+    pub(crate) fn compute_on(&mut self, compute: &Arc<Compute>) {
+        let before = std::mem::replace(&mut self.solver.compute, compute.clone());
+        if before.acceleration().or(compute.acceleration()).is_some() {
+            self.sound.speaker.accelerate(compute.acceleration());
+        }
+        // The last backend may be why the design has no answer.
+        self.asked.take_if(|_| self.fault.is_some());
+    }
+
+    /// Gives the solver any change to a design, and takes its answers.
+    pub(crate) fn follow(&mut self, design: &Design, is_dragged: bool) {
+        let technique = self.technique_now();
+        if self.instrument.as_mut().is_some_and(|instrument| instrument.follow(design, technique)) {
+            self.revise();
+        }
+        self.start_tone();
+        let asked = self.asked.as_ref();
+        if !asked.is_some_and(|asked| {
+            asked.rings_like(design) && asked.contacts.len() == design.contacts.len()
+        }) {
+            self.strike
+                .take_if(|_| asked.is_some_and(|asked| asked.body.kind() != design.body.kind()));
+            self.solver.edit(design, is_dragged && asked.is_some());
+            self.asked = Some(design.clone());
+        }
+        while let Some(answer) = self.solver.answer() {
+            self.fault = answer.map(|ringing| self.take(ringing, design)).err();
+        }
+        if self.is_tap_due && self.tap.is_none_or(|tap| tap.1.elapsed() >= BETWEEN_TAPS) {
+            self.is_tap_due = false;
+            let tap = self.blow().filter(|_| self.hears_edits && !self.is_holding());
+            tap.into_iter().for_each(|blow| self.tap(&blow.brief(), true));
+            self.press_again();
+        }
+    }
+
+    fn take(&mut self, ringing: Arc<Ringing>, design: &Design) {
+        let is_edit = !self.ringing().is_some_and(|last| last.design.rings_like(&ringing.design));
+        self.mode = self.mode.min(ringing.modes.len() - 1);
+        // The liveliest place would leap about as the shape changes, so the first is kept.
+        let (is_solved, own) = (ringing.stage > Stage::Preview, ringing.strike.clone());
+        if ringing.design.default_strike().is_some() {
+            self.strike.take_if(|_| !self.is_aimed);
+        } else if is_solved {
+            self.strike.get_or_insert_with(|| own.clone());
+        }
+        let mut instrument = Instrument::new(ringing, design, self.technique_now());
+        self.strike.iter().for_each(|strike| instrument.move_strike(strike));
+        // An edit, such as a clamp, may have stilled it.
+        let is_still = instrument.wake(instrument.pitch_mode()).is_some_and(|share| share < FAINT);
+        if let Some(kept) = self.strike.as_mut().filter(|_| is_solved && is_still && !self.is_aimed)
+        {
+            instrument.move_strike(&own);
+            *kept = own;
+        }
+        (self.instrument, self.revision) = (Some(instrument), self.revision + 1);
+        let has_moved =
+            self.tap.is_some_and(|tap| cents(self.pitch_hz(), tap.2).abs() > AUDIBLE_CENTS);
+        // The studio opens in silence.
+        self.is_tap_due |= self.solver.edits() > 1 && (is_edit || has_moved);
+    }
+
+    pub(crate) fn pitch_hz(&self) -> f64 {
+        self.instrument
+            .as_ref()
+            .map_or(0.0, |instrument| instrument.ringing().modes[instrument.pitch_mode()].hz)
+    }
+
+    fn tap(&mut self, blow: &Blow, is_physical: bool) {
+        self.tap.take().into_iter().for_each(|tap| self.sound.damp(tap.0));
+        self.tap = self
+            .sound
+            .play(blow, is_physical)
+            .map(|ticket| (ticket, Instant::now(), self.pitch_hz()));
+    }
+
+    pub(crate) fn ringing(&self) -> Option<&Arc<Ringing>> {
+        self.instrument.as_ref().map(Instrument::ringing)
+    }
+
+    /// Whether the modes are those of the design as it now stands.
+    pub(crate) fn is_current(&self) -> bool {
+        self.ringing()
+            .zip(self.asked.as_ref())
+            .is_some_and(|(ringing, asked)| ringing.design.rings_like(asked))
+    }
+
+    pub(crate) fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Whether something will change with no further input.
+    pub(crate) fn is_active(&self) -> bool {
+        self.is_tap_due || self.is_holding() || self.sound.is_sounding()
+    }
+
+    /// What playing it now would do.
+    pub(crate) fn blow(&self) -> Option<Blow> {
+        Some(self.instrument.as_ref()?.blow(self.velocity))
+    }
+
+    /// Notes that [`Self::blow`] has changed.
+    pub(crate) fn revise(&mut self) {
+        self.revision += 1;
+        self.adjust_held();
+    }
+
+    /// Moves the place where the body is played.
+    pub(crate) fn aim(&mut self, place: Strike) {
+        let Some(instrument) = &mut self.instrument else { return };
+        let place = Strike { direction: self.direction, ..place };
+        instrument.move_strike(&place);
+        (self.strike, self.is_aimed, self.revision) = (Some(place), true, self.revision + 1);
+        let (modes, pitch_mode) = (&instrument.ringing().modes, instrument.pitch_mode());
+        if modes[self.mode].part != modes[pitch_mode].part {
+            self.mode = pitch_mode;
+        }
+    }
+
+    /// Plays a place once, whatever the tool.
+    pub(crate) fn sample(&mut self, place: Strike) {
+        self.aim(place);
+        if let Some(blow) = self.blow() {
+            self.sound.play(&blow.brief(), true);
+            self.strikes += 1;
+        }
+    }
+
+    /// Shows one mode, and plays it alone.
+    pub(crate) fn choose(&mut self, mode: usize) {
+        if let Some(blow) = self.instrument.as_ref().map(|instrument| instrument.alone(mode)) {
+            (self.mode, self.choices) = (mode, self.choices + 1);
+            self.sound.damp_all();
+            self.tap(&blow, false);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The notes that are ringing, and the device that they ring on.
+
+use std::f64::consts::TAU;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use eigentone_modal::Mode;
+use eigentone_model::Effects;
+use eigentone_music::analysis::Analysis;
+use eigentone_speaker::{Connection, Device, Speaker};
+use eigentone_synth::{Chain, Remote, Ticket};
+use eigentone_workflow::effects::Rack;
+use eigentone_workflow::live::Blow;
+use eigentone_workflow::{Answerer, Error};
+
+use crate::notice::Notice;
+
+/// Output below this, −80 dB, is silence.
+const SILENT: f32 = 1e-4;
+/// After a blow or the last sound, the picture runs on for this long.
+const LINGER: Duration = Duration::from_millis(400);
+
+/// Some effects, at a sample rate.
+type Order = (Effects, f64);
+
+pub(crate) struct Sound {
+    pub(crate) speaker: Speaker,
+    connection: Option<Connection>,
+    /// Rises whenever the player loses its backing, to a new connection or to a scene.
+    pub(crate) backings: u64,
+    /// Each with the direction in which its blow pushed each mode.
+    notes: Vec<(Ticket, Vec<f32>)>,
+    sounded: Option<Instant>,
+    /// The last that were asked for on this connection.
+    effects: Effects,
+    rack: Answerer<Order, (Order, (Chain, Option<Error>))>,
+    pub(crate) heard: Analysis,
+    /// The last blow in `heard`.
+    pub(crate) last_blow: Option<Blow>,
+    /// Whether `heard` is held as it is.
+    pub(crate) is_paused: bool,
+}
+
+impl Sound {
+    pub(crate) fn new(speaker: Speaker, wake: impl Fn() + Send + 'static) -> Self {
+        let mut rack = Rack::default();
+        let build = move |order: Order| {
+            let built = rack.chain(&order.0, order.1);
+            (order, built)
+        };
+        Self {
+            speaker,
+            connection: None,
+            backings: 0,
+            notes: Vec::new(),
+            sounded: None,
+            effects: Effects::default(),
+            rack: Answerer::new(build, wake),
+            heard: Analysis::new(48e3),
+            last_blow: None,
+            is_paused: false,
+        }
+    }
+
+    /// Takes up a new connection, if there is one. The tickets of the last then mean nothing.
+    pub(crate) fn reconnect(&mut self, notice: &mut Notice) -> bool {
+        let Some(connection) = self.speaker.reconnected() else { return false };
+        if connection.follows_failure {
+            notice.warn(match &connection.device {
+                Ok(device) => {
+                    format!("The sound device failed. Sound goes on, on {}.", device.name)
+                }
+                Err(_) => "The sound device failed. Sound comes back when one appears.".into(),
+            });
+        }
+        if connection.remote.rate_hz() != self.heard.rate_hz() {
+            self.heard = Analysis::new(connection.remote.rate_hz());
+        }
+        (self.connection, self.notes, self.effects) =
+            (Some(connection), Vec::new(), Effects::default());
+        self.backings += 1;
+        true
+    }
+
+    /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
+    pub(crate) fn update(&mut self, volume: f32) {
+        let Some(Connection { remote, .. }) = &mut self.connection else { return };
+        remote.set_volume(1.6 * volume * volume);
+        self.notes.retain(|note| remote.amplitudes(note.0).is_some());
+        let frames = remote.take_heard();
+        if frames.as_flattened().iter().any(|sample| sample.abs() > SILENT) {
+            self.sounded = Some(Instant::now());
+        }
+        // Silence is left out, so that the last sound stays in view.
+        if self.is_sounding() && !self.is_paused {
+            self.heard.push(&frames);
+        }
+    }
+
+    /// Where it is heard or why it is not, once that is known.
+    pub(crate) fn device(&self) -> Option<&Result<Device, String>> {
+        self.connection.as_ref().map(|connection| &connection.device)
+    }
+
+    /// Why the player gave up its GPU.
+    pub(crate) fn fault(&self) -> Option<&str> {
+        self.connection.as_ref()?.remote.fault()
+    }
+
+    pub(crate) fn is_sounding(&self) -> bool {
+        self.sounded.is_some_and(|time| time.elapsed() < LINGER)
+    }
+
+    /// A blow that is not physical is heard, but adds nothing to [`Self::motion`].
+    pub(crate) fn play(
+        &mut self,
+        blow @ Blow { voice, touch, .. }: &Blow,
+        is_physical: bool,
+    ) -> Option<Ticket> {
+        let ticket = self.connection.as_mut()?.remote.strike(voice, *touch)?;
+        let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
+        self.notes.push((ticket, signs.filter(|_| is_physical).collect()));
+        self.sounded = Some(Instant::now());
+        if !self.is_paused {
+            self.last_blow = Some(blow.clone());
+        }
+        Some(ticket)
+    }
+
+    /// Has some effects built, once for each change, and takes up any that are ready. A room's path
+    /// starts from `folder`.
+    pub(crate) fn process(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
+        let Some(Connection { remote, .. }) = &mut self.connection else { return Ok(()) };
+        let room = wanted.room.as_ref().map(|name| folder.join(name).display().to_string());
+        let wanted = (Effects { room, ..wanted }, remote.rate_hz());
+        if wanted.0 != self.effects {
+            self.effects = wanted.0.clone();
+            self.rack.give(wanted.clone());
+        }
+        let Some((_, (chain, fault))) = self.rack.answer().filter(|own| own.0 == wanted) else {
+            return Ok(());
+        };
+        remote.set_effects(chain);
+        fault.map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn remote(&mut self) -> Option<&mut Remote> {
+        self.connection.as_mut().map(|connection| &mut connection.remote)
+    }
+
+    /// The notes that may be ringing.
+    pub(crate) fn tickets(&self) -> Vec<Ticket> {
+        self.notes.iter().map(|note| note.0).collect()
+    }
+
+    pub(crate) fn damp(&mut self, note: Ticket) {
+        self.connection.iter_mut().for_each(|connection| connection.remote.damp(note));
+    }
+
+    pub(crate) fn damp_all(&mut self) {
+        std::mem::take(&mut self.notes).into_iter().for_each(|note| self.damp(note.0));
+    }
+
+    /// Each mode's amplitude of displacement now, in m·√kg. Notes add by their energies.
+    pub(crate) fn motion(&self, modes: &[Mode]) -> Vec<f32> {
+        let mut velocities = vec![0.0_f32; modes.len()];
+        for (ticket, signs) in &self.notes {
+            let amplitudes = self
+                .connection
+                .iter()
+                .flat_map(|connection| connection.remote.amplitudes(*ticket))
+                .flatten();
+            for ((sum, amplitude), &sign) in velocities.iter_mut().zip(amplitudes).zip(signs) {
+                *sum =
+                    sum.hypot(amplitude).copysign(if amplitude > sum.abs() { sign } else { *sum });
+            }
+        }
+        velocities
+            .iter()
+            .zip(modes)
+            .map(|(velocity, mode)| velocity / (TAU * mode.hz) as f32)
+            .collect()
+    }
+}

@@ -1,0 +1,42 @@
+//! Which body of a file the advice is for.
+
+use std::path::Path;
+
+use eigentone_model::{Design, Document, Note, Pitch, Playable, Set, cents};
+
+use super::AdviseOptions;
+use crate::{Error, Job, source};
+
+/// With a warning, if that is in doubt. A frequency names the body that is nearest to it.
+pub(super) fn body(
+    given: &Path,
+    options: &AdviseOptions,
+    job: Job<'_>,
+) -> Result<(Design, Option<String>), Error> {
+    let (path, picked) = source::picked(given).map_or((given, None), |own| (own.0, Some(own.1)));
+    let ensemble = match source::document(path, job)? {
+        Document::Design(own) if picked.is_none() => return Ok((*own, None)),
+        document => source::ensemble_in(path, document, job)?,
+    };
+    let named = |(pitch, (note, hz)): (&Pitch, (Note, f64))| {
+        let Pitch::Hz(_) = pitch else { return note };
+        let apart = |own: &Playable<'_>| cents(own.hz(), hz).abs();
+        let bodies = ensemble.sets.iter().flat_map(Set::playable);
+        bodies.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(note, |own| own.note)
+    };
+    let note = picked.or(options.notes.iter().zip(options.keys()?).next().map(named));
+    let has_note = |set: &&Set| set.playable().any(|own| Some(own.note) == note);
+    let sets: Vec<_> = ensemble.sets.iter().filter(has_note).map(|set| &set.name).collect();
+    let Some(note) = note.filter(|_| picked.is_some() || !sets.is_empty()) else {
+        let doubt =
+            format!("this is for the middle body of {0}; name another as {0}@C4", path.display());
+        return Ok((
+            source::design_in(path, Document::Ensemble(ensemble.into()), job)?,
+            Some(doubt),
+        ));
+    };
+    let doubt = (sets.len() > 1).then(|| {
+        format!("{} sets have that note, and this is for the body in {}", sets.len(), sets[0])
+    });
+    Ok((source::body_of(path, &ensemble, note)?, doubt))
+}

@@ -1,0 +1,31 @@
+//! Lists, as they are typed on the command line and in the studio.
+
+use std::collections::BTreeSet;
+
+use eigentone_model::{Note, USUAL_A4_HZ, parse_notes};
+
+/// `C2..B2,F#4`, each as its nearest key.
+pub fn keys(typed: &str) -> Result<Vec<Note>, String> {
+    let keys: BTreeSet<_> = parse_notes(typed)?.iter().map(|own| own.note(USUAL_A4_HZ)).collect();
+    Ok(keys.into_iter().collect())
+}
+
+/// `1:4:10`.
+pub fn ratios(typed: &str) -> Result<Vec<f64>, String> {
+    numbers(typed, ':', "1:4:10")
+}
+
+/// `0.45,0.5`.
+pub fn fractions(typed: &str) -> Result<Vec<f64>, String> {
+    numbers(typed, ',', "0.45,0.5")
+}
+
+/// Any others. An error shows the example.
+pub fn numbers(typed: &str, separator: char, example: &str) -> Result<Vec<f64>, String> {
+    let number = |item: &str| {
+        item.trim()
+            .parse()
+            .map_err(|_| format!("{item:?} is not a number; write them as {example}"))
+    };
+    typed.split(separator).map(number).collect()
+}
