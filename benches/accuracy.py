@@ -1,6 +1,6 @@
 """Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not.
 
-Name any of key, bars, shapes and presets to run only those.
+Name any of key, bars, shapes, presets, objects and recordings to run only those.
 """
 
 import json
@@ -14,6 +14,7 @@ from scipy.io import wavfile
 from scipy.optimize import minimize_scalar
 from scipy.signal import get_window
 
+from objects import objects, recordings
 from product import ROOT, Json, bar, cents, run
 
 ARCH = [[100, 22], [130, 12], [165, 8], [235, 8], [270, 12], [300, 22]]
@@ -217,6 +218,7 @@ def presets(folder: Path) -> bool:
 
 if __name__ == "__main__":
     parts = {"key": answer_key, "bars": bars, "shapes": shapes, "presets": presets}
+    parts |= {"objects": objects, "recordings": recordings}
     with tempfile.TemporaryDirectory() as scratch:
         held = [parts[name](Path(scratch)) for name in sys.argv[1:] or parts]
     sys.exit(0 if all(held) else 1)

@@ -1,190 +1,61 @@
-"""A job of any size for each limit. Each writes its files where it runs, and gives its command."""
+"""Each limit in docs/limits.md, with a job that meets it."""
 
 import json
 import math
-import struct
-import wave
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from product import Json, bar
-
-Job = Callable[[Any], str]
-
-SOLVE = "solve in.json --modes 4"
-SOUND = "sound in.json --seconds 1 -o out.wav"
-IMPORT = "--thickness-mm 2 --material brass -o out.json"
-BAR = bar(300, 40, 10)
-TONE = {"type": "table", "modes": [{"hz": 440, "t60_s": 0.2, "gain": 1}]}
-STRING = {"type": "string", "length_mm": 600, "diameter_mm": 0.5, "tension_n": 100}
-STEEL = {"density_kg_m3": 7800, "young_gpa": 200, "poisson": 0.3, "loss_factor": 1e-3}
-STRIKE = {"at": [0.4, 0.5]}
-
-
-def design(body: Json, line: str = SOLVE, **keys: Any) -> str:
-    return document({"body": body, "material": "steel"} | keys, line)
-
-
-def document(keys: Json, line: str) -> str:
-    Path("in.json").write_text(json.dumps({"version": 1} | keys))
-    return line
-
-
-def rectangle(width_mm: float, height_mm: float, x: float = 0, y: float = 0) -> Json:
-    sizes = {"width_mm": width_mm, "height_mm": height_mm}
-    return {"shape": "rectangle", "origin_mm": [x, y]} | sizes
-
-
-def circle(radius_mm: float, x: float = 0, y: float = 0) -> Json:
-    return {"shape": "circle", "radius_mm": radius_mm, "center_mm": [x, y]}
-
-
-def plate(**keys: Any) -> Json:
-    outline = {} if "parts" in keys else {"outline": rectangle(400, 400)}
-    return {"type": "plate", "theory": "thin", "thickness_mm": 2} | outline | keys
-
-
-def dome(radius_mm: float) -> Json:
-    sizes = {"outline": circle(100), "dome": {"radius_mm": radius_mm}}
-    return {"type": "shell", "thickness_mm": 2} | sizes
-
-
-def grid(count: int) -> list[list[float]]:
-    """Places all over the usual plate."""
-    side = math.ceil(math.sqrt(count))
-    return [[400 * (k + 0.5) / side for k in divmod(at, side)] for at in range(count)]
-
-
-def ring(count: int) -> list[list[float]]:
-    angles = (math.tau * at / count for at in range(count))
-    return [[200 * math.cos(angle), 150 * math.sin(angle)] for angle in angles]
-
-
-def parts(count: int) -> Json:
-    return plate(parts=[{"outline": rectangle(100 + at, 30, 0, 40 * at)} for at in range(count)])
-
-
-def tunnels(count: int) -> Json:
-    each = [{"axis": "z", "center_mm": [x / 2, y / 2], "radius_mm": 4} for x, y in grid(count)]
-    return {"type": "solid", "size_mm": [200, 200, 30], "tunnels": each}
-
-
-def padded(path: str, head: bytes, size: int, line: str) -> str:
-    Path(path).write_bytes(head.ljust(size))
-    return line
-
-
-def nested(depth: int) -> str:
-    text = json.dumps({"version": 1, "body": TONE | {"modes": "?"}})
-    return padded(
-        "in.json",
-        text.replace('"?"', "[" * depth + json.dumps(TONE["modes"]) + "]" * depth).encode(),
-        0,
-        SOLVE,
-    )
-
-
-def svg(shapes: str) -> bytes:
-    return f'<svg width="500mm" height="500mm" viewBox="0 0 500 500">{shapes}</svg>'.encode()
-
-
-def segments(count: int) -> str:
-    """Ten parts share them."""
-    corners = " ".join(f"{x:.6f},{y:.6f}" for x, y in ring(count // 10))
-    shape = '<polygon transform="translate({})" points="{}"/>'
-    drawing = svg("".join(shape.format(500 * at, corners) for at in range(10)))
-    return padded("in.svg", drawing, 0, f"import in.svg {IMPORT}")
-
-
-def blocks(depth: int) -> str:
-    inner = ["0 CIRCLE 10 0 20 0 40 50"] + [f"0 INSERT 2 B{at}" for at in range(depth)]
-    each = " ".join(f"0 BLOCK 2 B{at} {inner[at]} 0 ENDBLK" for at in range(depth))
-    text = f"0 SECTION 2 BLOCKS {each} 0 ENDSEC 0 SECTION 2 ENTITIES {inner[-1]} 0 ENDSEC 0 EOF"
-    return padded("in.dxf", text.replace(" ", "\n").encode(), 0, f"import in.dxf {IMPORT}")
-
-
-def ensemble(members: int, line: str, sets: int = 1, **keys: Any) -> str:
-    each = [
-        {"note": (69 + at) % 128, "design": {"version": 1, "body": TONE}} for at in range(members)
-    ]
-    return document(
-        {"sets": [{"name": f"s{at}", "members": each} for at in range(sets)]} | keys, line
-    )
-
-
-def score(events: bytes, flags: str = "") -> str:
-    """A tick is a millisecond."""
-    track = events + b"\0\xff\x2f\0"
-    head = b"MThd" + struct.pack(">IHHH", 6, 0, 1, 500) + b"MTrk" + struct.pack(">I", len(track))
-    Path("in.mid").write_bytes(head + track)
-    return ensemble(128, f"play in.mid --ensemble in.json --rate 8000 {flags} -o out.wav")
-
-
-def late_note(ticks: int) -> bytes:
-    groups = [ticks >> shift & 127 | 128 * (shift > 0) for shift in (21, 14, 7, 0)]
-    return bytes([*groups, 0x90, 69, 100])
-
-
-def stems(count: int) -> str:
-    return ensemble(1, score(late_note(0), "--layer --fit nearest --stems set"), count)
-
-
-def scene(things: list[Json], seconds: float = 1, **keys: Any) -> str:
-    whole = {"size_mm": [20_000, 20_000], "things": things, "seconds": seconds} | keys
-    return document(whole, "scene in.json --rate 8000 -o out.wav")
-
-
-def ball(**keys: Any) -> Json:
-    return {"type": "ball", "at_mm": [10_000, 10_000]} | keys
-
-
-def clip(seconds: float, line: str, channels: int = 1) -> str:
-    times = (at / 8000 for at in range(8000))
-    blow = [int(2e4 * math.exp(-8 * time) * math.sin(math.tau * 440 * time)) for time in times]
-    frames = b"".join(struct.pack("<h", sample) * channels for sample in blow)
-    with wave.open("in.wav", "wb") as file:
-        file.setparams((channels, 2, 8000, 0, "NONE", ""))
-        file.writeframes(frames.ljust(int(seconds * 8000) * 2 * channels, b"\0"))
-    return design(TONE, line)
-
-
-def scala(degrees: int, size: int = 0) -> str:
-    steps = "".join(f"{1200 * (at + 1) / degrees:.5f}\n" for at in range(degrees))
-    padded("in.scl", f"\n{degrees}\n{steps}".encode(), size, "")
-    return design(STRING, "tune in.json --note A4 --scale in.scl -o out.json")
-
-
-def listed(count: int, first: float, step: float, between: str = ",", unit: str = "") -> str:
-    return between.join(f"{first + at * step:g}{unit}" for at in range(count))
-
-
-def flag(body: Json, line: str) -> Job:
-    return lambda value: design(body, line.format(value))
-
-
-def field(body: Json, key: str, line: str = SOLVE) -> Job:
-    return lambda value: design(body | {key: value}, line)
-
-
-def constant(key: str) -> Job:
-    return lambda value: design(BAR, material=STEEL | {key: value})
-
-
-def row(key: str) -> Job:
-    one = {"hz": 440, "t60_s": 1, "gain": 1}
-    return lambda value: design(TONE | {"modes": [one, one | {key: value}]}, SOUND)
-
-
-def load(**keys: float) -> str:
-    return design(STRING, SOUND, bridge={"load": keys})
-
-
-WIRE = {"type": "wire", "hz": 220, "t60_s": 5}
-PIPE = {"type": "pipe", "hz": 440}
-TUNE = "tune in.json --note A4 -o out.json"
-SFZ = "export in.json --to sfz -o out"
-MIB = 1 << 20
+from jobs import (
+    BAR,
+    IMPORT,
+    MIB,
+    PIPE,
+    SFZ,
+    SOLVE,
+    SOUND,
+    STEEL,
+    STRIKE,
+    STRING,
+    TONE,
+    TUNE,
+    WIRE,
+    Job,
+    ball,
+    blocks,
+    chime,
+    circle,
+    circles,
+    clip,
+    clip_of,
+    constant,
+    copies,
+    design,
+    dome,
+    ensemble,
+    field,
+    flag,
+    grid,
+    late_note,
+    layered,
+    listed,
+    load,
+    nested,
+    padded,
+    parts,
+    plate,
+    rectangle,
+    ring,
+    row,
+    scala,
+    scalloped,
+    scene,
+    score,
+    segments,
+    stems,
+    svg,
+    tones,
+    tunnels,
+)
+from product import bar
 
 # Each job, its size at the limit, and a size past it.
 LIMITS: dict[str, tuple[Job, Any, Any]] = {
@@ -195,7 +66,7 @@ LIMITS: dict[str, tuple[Job, Any, Any]] = {
         64 * MIB,
         64 * MIB + 1,
     ),
-    "a document's nesting": (nested, 0, 1_000_000),
+    "a document's nesting": (nested, 0, 125),
     "the greatest dimension": (lambda mm: design(bar(mm, 400, 100)), 20_000, 20_001),
     "the least dimension": (lambda mm: design(bar(3, 0.4, mm)), 0.05, 0.049),
     "a bar's slenderness": (lambda mm: design(bar(mm, 20, 1)), 2000, 2001),
@@ -459,5 +330,119 @@ LIMITS: dict[str, tuple[Job, Any, Any]] = {
         flag(bar(2000, 200, 150), "export in.json --to svg --hole-mm {} -o out.svg"),
         100,
         101,
+    ),
+    "a million brackets": (nested, 0, 1_000_000),
+    "an arc's bulge": (
+        lambda bulge: design(
+            plate(
+                outline={
+                    "shape": "path",
+                    "start_mm": [0, 0],
+                    "segments": [{"to_mm": [0.06, 0], "bulge": bulge}],
+                }
+            )
+        ),
+        1e4,
+        1.1e4,
+    ),
+    "a part's flattened points": (lambda count: design(scalloped(count, 0.1)), 500, 88_000),
+    "a mesh's corners": (lambda count: design(scalloped(count, 0.1)), 500, 83_000),
+    "a drawing's flattened points": (circles, 2000, 23_000),
+    "a tunnel's diameter": (
+        lambda mm: design(
+            tunnels(1) | {"tunnels": [{"axis": "z", "center_mm": [80, 90], "radius_mm": mm}]}
+        ),
+        0.5,
+        0.49,
+    ),
+    "the ratio of moduli": (
+        lambda gpa: design(
+            BAR,
+            material=STEEL
+            | {"young_gpa": [20, 1, gpa], "shear_gpa": [1, 1, 1], "poisson": [0, 0, 0]},
+        ),
+        0.01,
+        0.009,
+    ),
+    "a box": (
+        lambda litres: design(BAR, SOUND, resonators=[{"type": "helmholtz", "volume_l": litres}]),
+        1e6,
+        1.1e6,
+    ),
+    "a vibrato's rate": (field(PIPE, "vibrato_hz", SOUND), 40, 41),
+    "a load's pitch": (lambda hz: load(hz=hz, q=10, match=0.1), 20_000, 20_001),
+    "a load's match": (lambda own: load(hz=200, q=10, match=own), 1000, 1001),
+    "a scene's voices": (lambda count: scene([ball()], voices=count), 2000, 2001),
+    "a scene's size": (lambda mm: scene([ball(at_mm=[25, 25])], size_mm=[mm, mm]), 50, 49),
+    "wind": (lambda own: scene([ball()], wind_m_s=own), 15, 15.1),
+    "a thing's thickness": (
+        lambda mm: chime(section={"shape": "rectangle", "width_mm": 20, "thickness_mm": mm}),
+        1,
+        0.9,
+    ),
+    "a thing's angle": (lambda degrees: chime(angle_deg=degrees), 360, 361),
+    "a thing's return": (lambda seconds: scene([ball(every_s=seconds)]), 0.05, 0.049),
+    "a ratio": (flag(STRING, "tune in.json --note 1hz --ratios {} -o out.json"), 1000, 1001),
+    "a bar's partial": (flag(BAR, TUNE + " --partials {} --vary length"), 12, 13),
+    "another body's partial": (flag(plate(), TUNE + " --partials {}"), 100, 101),
+    "a calibrated mode": (
+        flag(STRING, "calibrate in.json --hz 6500 --modes {} -o out.json"),
+        30,
+        31,
+    ),
+    "an advised mode": (
+        flag(plate(), "advise in.json --hz 1400 --note 1390hz --partials {}"),
+        40,
+        41,
+    ),
+    "--strongest": (flag(BAR, TUNE + " --strongest=0:{}"), 60, 61),
+    "a tap's size": (lambda size: clip_of(size, "analyze in.wav"), 128 * MIB, 128 * MIB + 2),
+    "a room's size": (
+        lambda size: clip_of(size, SOUND + " --room in.wav"),
+        128 * MIB,
+        128 * MIB + 2,
+    ),
+    "--hold": (flag(TONE, SOUND + " --tool bow --hold {}"), 10_800, 10_801),
+    "a performance's voices": (lambda sets: layered(sets, [*range(128)]), 128, 129),
+    "a performance's modes": (lambda rows: layered(1, [*range(128)], rows), 15_625, 15_626),
+    "a performance's strikes": (lambda notes: layered(100, [69] * notes), 100_000, 100_001),
+    "an STL's triangles": (
+        lambda count: copies(
+            plate(holes=[circle(2, *at) for at in grid(2000)]),
+            count,
+            "export in.json --to stl -o out.stl",
+        ),
+        3,
+        40,
+    ),
+    "a library's size": (
+        lambda count: copies(
+            WIRE | {"t60_s": 1000}, count, SFZ + " --layers 16 --takes 2 --seconds 60"
+        ),
+        1,
+        64,
+    ),
+    "--kerf-mm": (flag(BAR, "export in.json --to csv --kerf-mm {} -o out.csv"), 100, 101),
+    "--gap-mm": (
+        lambda mm: copies(BAR, 12, f"export in.json --to svg --gap-mm {mm} -o out.svg"),
+        100,
+        101,
+    ),
+}
+
+# Limits that cut what is past them, each with a size far past it.
+CUTS: dict[str, tuple[Job, Any]] = {
+    "a line of text": (
+        lambda count: design(BAR, "export in.json --to pdf -o out.pdf", name="x" * count),
+        10**6,
+    ),
+    "a tap's partials": (tones, 130),
+    "a sweep": (flag(TONE, "sound in.json --tool sweep --hold {} --rate 8000 -o out.wav"), 10_800),
+    "a mallet's contact": (flag(BAR, SOUND + " --mallet-g {} --mallet-stiffness 1000"), 1e5),
+    "touches at once": (flag(BAR, SOUND + " --mallet-g 1e4 --tool repeat --per-second {}"), 200),
+    "an arch's span and solves": (flag(BAR, TUNE + " --ratios {}"), "1:9:30"),
+    "an arched bar's length": (
+        flag(BAR, "tune in.json --note {} --ratios 1:4 -o out.json"),
+        "90000hz",
     ),
 }

@@ -1,70 +1,72 @@
 """Tries each limit in docs/limits.md, at it and just past it, under caps on memory and time."""
 
+import json
 import os
+import re
 import resource
 import subprocess
 import sys
 import tempfile
-import threading
-import time
-from typing import NamedTuple
 
-from extremes import LIMITS
-from product import FELL_SHORT, PROGRAM, cold_cache
+from extremes import CUTS, LIMITS
+from product import FELL_SHORT, PROGRAM, ROOT, Ending, ended
 
 MOST_BYTES = 8 << 30
 MOST_S = 120
 MOST_REFUSING_S = 5
-REFUSED = (1, 2)
+NAMED_LIMIT = re.compile(r"(limit|must be at least|more than)\D*\d")
+STUDIO = "the studio"
 
 
-class Ending(NamedTuple):
-    status: int
-    wall_s: float
-    peak_mb: float
-    said: str
+def told(what: str, ending: Ending, holds: bool) -> bool:
+    print(f"  {what}: {ending.wall_s:.1f} s, {ending.peak_mb:.0f} MB")
+    if ending.status not in (0, FELL_SHORT):
+        print(f"    {' '.join(ending.said.split())[:200]}")
+    if not holds:
+        print(f"    FAILS, with status {ending.status}")
+    sys.stdout.flush()
+    return holds
 
 
-def capped(line: str, most_s: float) -> Ending:
-    with cold_cache() as environment, tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [PROGRAM, *line.split()],
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            env=environment,
-        )
-        timer = threading.Timer(most_s, process.kill)
-        timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        timer.cancel()
-        errors.seek(0)
-        said = " ".join(errors.read().decode().split())[:200]
-    wall_s = time.perf_counter() - start
-    return Ending(os.waitstatus_to_exitcode(status), wall_s, usage.ru_maxrss / 1e3, said)
+def is_done(what: str, line: str) -> bool:
+    ending = ended([str(PROGRAM), *line.split()], MOST_S)
+    return told(what, ending, ending.status in (0, FELL_SHORT))
+
+
+def is_refused(line: str) -> bool:
+    ending = ended([str(PROGRAM), *line.split()], MOST_REFUSING_S)
+    return told("past it", ending, ending.status == 1 and bool(NAMED_LIMIT.search(ending.said)))
+
+
+def studio_holds() -> bool:
+    """Its limits are met by gestures, which its tests make."""
+    build = ["cargo", "test", "--workspace", "--test", "flows", "--no-run", "--message-format=json"]
+    built = subprocess.run(build, cwd=ROOT, capture_output=True, check=True).stdout.splitlines()
+    flows = [own["executable"] for own in map(json.loads, built) if own.get("executable")][-1]
+    listed = subprocess.check_output([flows, "limits::", "--list", "--format=terse"], text=True)
+    verdicts = []
+    for name in re.findall(r"(\S+): test", listed):
+        ending = ended([flows, name, "--exact", "--ignored", "--nocapture"], MOST_S)
+        verdicts.append(told(name, ending, ending.status == 0))
+    return bool(verdicts) and all(verdicts)
 
 
 def holds(name: str) -> bool:
-    """Whether the work at a limit is done, and the work past it is refused."""
+    print(name)
+    if name == STUDIO:
+        return studio_holds()
+    if name in CUTS:
+        job, past = CUTS[name]
+        return is_done("past it", job(past))
     job, at, past = LIMITS[name]
-    done, refused = capped(job(at), MOST_S), capped(job(past), MOST_REFUSING_S)
-    is_done, is_refused = done.status in (0, FELL_SHORT), refused.status in REFUSED
-    print(
-        f"{name}: {done.wall_s:.1f} s and {done.peak_mb:.0f} MB at it;"
-        f" {refused.wall_s:.1f} s and {refused.peak_mb:.0f} MB past it"
-    )
-    if not is_done:
-        print(f"  NOT DONE, with status {done.status}: {done.said}")
-    print(f"  {'' if is_refused else f'NOT REFUSED, with status {refused.status}: '}{refused.said}")
-    sys.stdout.flush()
-    return is_done and is_refused
+    return is_done("at it", job(at)) & is_refused(job(past))
 
 
 if __name__ == "__main__":
     # Every job inherits it.
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     words, failed = sys.argv[1:] or [""], []
-    chosen = [name for name in LIMITS if any(word in name for word in words)]
+    chosen = [name for name in [*LIMITS, *CUTS, STUDIO] if any(word in name for word in words)]
     for name in chosen:
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,14 @@ class Run(NamedTuple):
     peak_mb: float
 
 
+class Ending(NamedTuple):
+    status: int
+    wall_s: float
+    peak_mb: float
+    printed: bytes
+    said: str
+
+
 @contextmanager
 def cold_cache() -> Iterator[dict[str, str]]:
     """An environment in which the program finds no earlier solve."""
@@ -35,19 +44,28 @@ def cold_cache() -> Iterator[dict[str, str]]:
         yield os.environ | {"XDG_CACHE_HOME": folder}
 
 
-def run(*arguments: object) -> Run:
-    """One whole process, which may fall short of a target but not fail."""
-    command = [str(PROGRAM), *map(str, arguments), "--json"]
-    with cold_cache() as environment, tempfile.TemporaryFile() as errors:
-        start, pipe = time.perf_counter(), subprocess.PIPE
-        with subprocess.Popen(command, stdout=pipe, stderr=errors, env=environment) as process:
-            report = process.stdout.read() if process.stdout else b""
-            _, status, usage = os.wait4(process.pid, 0)
+def ended(command: list[str], most_s: float = threading.TIMEOUT_MAX) -> Ending:
+    """One whole process from a cold cache, which is killed if it takes too long."""
+    with cold_cache() as own, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=out, stderr=errors, env=own)
+        timer = threading.Timer(most_s, process.kill)
+        timer.start()
+        _, status, usage = os.wait4(process.pid, 0)
         wall_s = time.perf_counter() - start
-        if os.waitstatus_to_exitcode(status) not in (0, FELL_SHORT):
-            errors.seek(0)
-            raise RuntimeError(errors.read().decode())
-    return Run(json.loads(report), wall_s, usage.ru_maxrss / 1e3)
+        timer.cancel()
+        out.seek(0)
+        errors.seek(0)
+        status = os.waitstatus_to_exitcode(status)
+        return Ending(status, wall_s, usage.ru_maxrss / 1e3, out.read(), errors.read().decode())
+
+
+def run(*arguments: object) -> Run:
+    """The program, which may fall short of a target but not fail."""
+    ending = ended([str(PROGRAM), *map(str, arguments), "--json"])
+    if ending.status not in (0, FELL_SHORT):
+        raise RuntimeError(ending.said)
+    return Run(json.loads(ending.printed), ending.wall_s, ending.peak_mb)
 
 
 def measured(*arguments: object, environment: dict[str, str] | None = None) -> Json:

@@ -79,6 +79,32 @@ def tam_tam(folder: Path) -> Path:
     return save(folder / "tam-tam.json", body, "bronze")
 
 
+def carving(folder: Path) -> bool:
+    """The costs in docs/bodies.md, which have no targets."""
+    tunnel = {"axis": "y", "center_mm": [60, 25], "radius_mm": 14}
+    crossing = [tunnel, {"axis": "z", "center_mm": [66, 30], "radius_mm": 12}]
+    crossing.append({"axis": "x", "center_mm": [40, 21], "radius_mm": 10})
+    clamp = {"type": "clamped", "at_mm": [40, 35], "radius_mm": 3}
+    pins = [clamp | {"type": "pinned", "at_mm": [x, 35]} for x in (36, 124)]
+    blocks: dict[str, tuple[str, list[Json], list[Json]]] = {
+        "slate, one tunnel": ("slate", [tunnel], []),
+        "maple, one tunnel": ("maple", [tunnel], []),
+        "slate, on a clamp": ("slate", [], [clamp]),
+        "slate, on two pins": ("slate", [], pins),
+        "slate, three tunnels": ("slate", crossing, []),
+    }
+    path = folder / "block.json"
+    for name, (material, tunnels, supports) in blocks.items():
+        body = {"type": "solid", "size_mm": [160, 70, 50], "tunnels": tunnels}
+        design = {"version": 1, "material": material, "body": body, "supports": supports}
+        path.write_text(json.dumps(design))
+        print(f"Solving {name} takes {run('solve', path, *ONE_THREAD).wall_s:.1f} s.")
+    path = sieve(folder, 10, 10)
+    path.write_text(path.read_text().replace("thin", "thick"))
+    print(f"A thick plate with 100 holes takes {run('solve', path, *ONE_THREAD).wall_s:.1f} s.")
+    return True
+
+
 def solving(folder: Path) -> bool:
     met = []
     for name, target in (("plate", 1.5), ("bar", 4)):

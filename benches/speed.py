@@ -11,7 +11,7 @@ from pathlib import Path
 import mido
 
 from product import BENCH, ONE_THREAD, PEERS, PROGRAM, ROOT, Json, cold_cache, measured, run, save
-from solving import building, cancelling, dragging, gonging, growing, solving
+from solving import building, cancelling, carving, dragging, gonging, growing, solving
 
 
 def ringing(folder: Path) -> bool:
@@ -209,6 +209,7 @@ if __name__ == "__main__":
         solving,
         building,
         growing,
+        carving,
         gonging,
         dragging,
         cancelling,
