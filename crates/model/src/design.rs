@@ -284,7 +284,7 @@ impl Contact {
 
     /// The same once it is finished, if its margin is known.
     pub fn finished_hz(&self) -> Option<f64> {
-        Some(self.heard_hz() / (self.margin_cents? / 1200.0).exp2())
+        Some(self.heard_hz() / crate::ratio_of(self.margin_cents?))
     }
 
     /// Its pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.

@@ -19,6 +19,11 @@ pub fn cents(hz: f64, reference_hz: f64) -> f64 {
     1200.0 * (hz / reference_hz).log2()
 }
 
+/// The ratio of frequencies that an interval spans.
+pub fn ratio_of(cents: f64) -> f64 {
+    (cents / 1200.0).exp2()
+}
+
 /// A MIDI key, 0 to 127. C4 is 60.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "Value")]

@@ -170,7 +170,7 @@ impl Keymap {
     pub(crate) fn hz(&self, scale: &Scale, note: Note) -> Option<f64> {
         let key = Some(note.number().into()).filter(|key| self.keys.contains(key))?;
         let cents = self.cents(scale, key)? - self.cents(scale, self.reference)?;
-        Some(self.reference_hz * (cents / 1200.0).exp2())
+        Some(self.reference_hz * crate::ratio_of(cents))
     }
 
     fn cents(&self, scale: &Scale, key: i64) -> Option<f64> {

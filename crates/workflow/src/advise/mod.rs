@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use eigentone_geometry::{Part, Shape, Zone};
 use eigentone_modal::{Request, Solved};
-use eigentone_model::{Body, Design, Invalid, Pitch, cents, limits, within_if_given};
+use eigentone_model::{Body, Design, Invalid, Pitch, cents, limits, ratio_of, within_if_given};
 use eigentone_tuning::NextCut;
 use serde::Serialize;
 
@@ -191,7 +191,7 @@ pub fn advised(
     let partials: Vec<_> = (0..targets.len()).map(gap).collect();
     // A plate's pitch goes as the inverse square of its plan, and a body's as the inverse of its size.
     let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
-    let smaller_percent = |cents: f64| 100.0 * (1.0 - (cents / 1200.0 / power).exp2());
+    let smaller_percent = |cents: f64| 100.0 * (1.0 - ratio_of(cents / power));
     let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
         let remedy = trim.as_ref().map(|trim| trim.remedy(index, own));
         format!(

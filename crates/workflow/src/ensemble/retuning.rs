@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use eigentone_model::{Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits};
+use eigentone_model::{
+    Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits, ratio_of,
+};
 use eigentone_music::{Origin, Route, Source, route};
 use serde::Serialize;
 
@@ -154,7 +156,7 @@ fn brought_to(
         let contact = contacts().find(|own| own.note == note).or(contacts().next());
         let margin_cents = contact.and_then(|own| own.margin_cents);
         let heard_hz = hz * contact.map_or(1.0, Contact::air_ratio);
-        (Pitch::Hz(heard_hz / (margin_cents.unwrap_or(0.0) / 1200.0).exp2()), margin_cents)
+        (Pitch::Hz(heard_hz / ratio_of(margin_cents.unwrap_or(0.0))), margin_cents)
     };
     let (pitches, margins): (Vec<_>, Vec<_>) = keys.iter().map(finished).unzip();
     let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);

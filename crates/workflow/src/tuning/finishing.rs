@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved, Wanted};
-use eigentone_model::{Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents};
+use eigentone_model::{
+    Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of,
+};
 use eigentone_tuning::TunedPartial;
 
 use super::blank::{Blank, Found};
@@ -73,7 +75,7 @@ impl Blank<'_> {
         design.contacts.splice(..0, keys.iter().zip(strikes).zip(own).map(contact));
         design.strike = None;
         // The body will be brought to its note by hand, and its resonators will not.
-        let finished_hz = report.partials[0].target_hz / (keys[0].margin_cents / 1200.0).exp2();
+        let finished_hz = report.partials[0].target_hz / ratio_of(keys[0].margin_cents);
         for resonator in design
             .resonators
             .iter_mut()

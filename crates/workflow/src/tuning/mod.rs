@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use eigentone_model::{
-    Design, Document, Ensemble, Invalid, Member, Note, Pitch, cents, limits, within,
+    Design, Document, Ensemble, Invalid, Member, Note, Pitch, cents, limits, ratio_of, within,
 };
 use eigentone_tuning::{Search, Varied, Watch};
 use rayon::prelude::*;
@@ -199,7 +199,7 @@ fn rising_keys(
         match temperament.place(pitch) {
             Some((note, hz)) => {
                 within(&format!("{flag} (the frequency of {note})"), hz, limits::FREQUENCY_HZ)?;
-                keys.push(Key { note, hz: hz * (margin_cents / 1200.0).exp2(), margin_cents });
+                keys.push(Key { note, hz: hz * ratio_of(margin_cents), margin_cents });
             }
             None => silent.push(pitch.note(temperament.a4_hz).to_string()),
         }

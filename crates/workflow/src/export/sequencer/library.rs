@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 use std::ops::{Range, RangeInclusive};
 
 use eigentone_export::{Encoding, Region, WavWriter, sfz};
-use eigentone_model::{Invalid, Tool, cents};
+use eigentone_model::{Invalid, Tool, cents, ratio_of};
 use eigentone_music::{Route, Source};
 use eigentone_synth::Touch;
 
@@ -130,7 +130,7 @@ impl Library<'_> {
 
     /// The whole cents are left to the sampler, since some read no fractions.
     fn soloist(&self, source: Source, tune_cents: i32, turn: usize) -> Option<Soloist> {
-        let route = Route { ratio: (-f64::from(tune_cents) / 1200.0).exp2(), ..Route::own(source) };
+        let route = Route { ratio: ratio_of(-f64::from(tune_cents)), ..Route::own(source) };
         self.players.soloist(route, turn, self.options.rate_hz.into())
     }
 
