@@ -183,3 +183,31 @@ fn a_sets_name_stays_inside_its_stems_file_name() {
             && !stem.as_str().unwrap().contains(['/', '"'])
     );
 }
+
+#[test]
+fn missing_notes_are_designed_on_the_scale_with_their_sets_beat_and_margin() {
+    let folder = Folder::new();
+    folder.save("three.scl", "just\n3\n5/4\n3/2\n2/1\n");
+    let tuning = "--scale three.scl --beat-hz 6";
+    folder.report(&format!(
+        "build chime-tube --notes C4,D#4 {tuning} --margin-cents -30 -o set.json"
+    ));
+    let warnings = |flags: &str| {
+        let report =
+            folder.report(&format!("ensemble set.json --solve-missing{flags} -o all.json"));
+        report["warnings"].to_string()
+    };
+    assert!(warnings("").contains("is not in equal steps"));
+    assert!(
+        warnings(" --scale three.scl").contains("C4 of set was built +39 cents from that tuning")
+    );
+    assert_eq!(warnings(&format!(" {tuning}")), "[]");
+    assert_eq!(document(&folder, "all.json")["sets"][0]["members"].as_array().unwrap().len(), 4);
+    for (note, ratio) in [("C#4", 1.25), ("D4", 1.5)] {
+        let hz =
+            folder.report(&format!("solve all.json@{note}"))["modes"][0]["hz"].as_f64().unwrap();
+        assert!((1200.0 * (hz / (ratio * key_hz(60) + 6.0)).log2() + 30.0).abs() < 0.3, "{hz}");
+    }
+    let refused = folder.run("ensemble set.json --retune --scale three.scl -o all.json");
+    assert!(text(&refused.stderr).contains("solve-missing"));
+}

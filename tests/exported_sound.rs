@@ -81,6 +81,29 @@ fn a_body_that_is_off_its_key_is_tuned_by_the_sampler() {
 }
 
 #[test]
+fn a_scale_puts_every_key_of_a_library_on_its_own_degree() {
+    let folder = Folder::new();
+    folder.save("three.scl", "just\n3\n5/4\n3/2\n2/1\n");
+    folder.report("build chime-tube --notes C4,C#4 --scale three.scl -o set.json");
+    let export = "export set.json --to sfz --takes 1 --layers 1 --seconds 1 -o library";
+    assert!(folder.report(export)["warnings"].to_string().contains("not in equal steps"));
+    let regions = regions(&folder, &folder.report(&format!("{export} --scale three.scl")), 0);
+    let mut degrees = BTreeSet::new();
+    for region in &regions {
+        let key = whole(region, "lokey");
+        let semitones = key - whole(region, "pitch_keycenter")
+            + region.get("transpose").map_or(0, |own| own.parse().unwrap());
+        let shift = (f64::from(100 * semitones + whole(region, "tune")) / 1200.0).exp2();
+        let ratio = [1.0, 1.25, 1.5][key as usize % 3] * 2_f64.powi(key / 3 - 20);
+        assert!(whole(region, "hikey") == key && whole(region, "tune").abs() <= 100);
+        let off = sample(&folder, region).cents_from(ratio * key_hz(60) / shift, 0.05..0.7);
+        assert!(off.abs() < 1.0, "{key}: {off}");
+        degrees.insert(key - 60);
+    }
+    assert!(degrees.into_iter().eq(-3..=4));
+}
+
+#[test]
 fn a_pitch_beyond_the_keys_is_not_shifted_and_long_names_keep_their_own_files() {
     let folder = Folder::new();
     let export = |hz: f64, name: &str| {
@@ -198,7 +221,12 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     own["name"] = "\"; */ process = \\ [x]".into();
     folder.save("blank.json", own.to_string());
     folder.report("build blank.json --notes C5,G5 -o set.json");
-    folder.report("export set.json --to faust --damper felt -o own.dsp");
+    let steps = [
+        "100.", "200.", "300.", "400.", "510.", "600.", "700.", "800.", "900.", "1000.", "1100.",
+        "2/1",
+    ];
+    folder.save("sharp.scl", format!("a sharp F\n12\n{}\n", steps.join("\n")));
+    folder.report("export set.json --to faust --damper felt --scale sharp.scl -o own.dsp");
     let run = |program: &str, arguments: &[&str]| {
         let output =
             Command::new(program).args(arguments).current_dir(folder.path("")).output().unwrap();
@@ -232,6 +260,7 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     assert!((t60s_s[1] / t60s_s[0] - 1.0).abs() < 0.02, "{t60s_s:?}");
     assert!(theirs.level_db(key_hz(79), 0.8..1.0) < theirs.level_db(key_hz(79), 0.3..0.5) - 30.0);
     assert!(played("60").cents_from(key_hz(60), early()).abs() < 0.5);
+    assert!((played("77").cents_from(key_hz(77), early()) - 10.0).abs() < 0.5);
 }
 
 #[test]

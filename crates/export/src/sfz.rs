@@ -41,8 +41,13 @@ impl Region {
         let Self { sample, own_key, tune_cents, softer_share, turn: [turn, turns], .. } = self;
         let ((lowest, highest), (softest, loudest)) =
             (self.keys.clone().into_inner(), self.velocities.clone().into_inner());
+        // `tune` reaches a semitone each way.
+        let tuning = match *tune_cents {
+            cents @ -100..=100 => format!("tune={cents}"),
+            cents => format!("transpose={} tune={}", cents / 100, cents % 100),
+        };
         let mut opcodes = vec![
-            format!("lokey={lowest} hikey={highest} pitch_keycenter={own_key} tune={tune_cents}"),
+            format!("lokey={lowest} hikey={highest} pitch_keycenter={own_key} {tuning}"),
             format!("lovel={softest} hivel={loudest}"),
             // The level runs on from the layer below, with no step.
             format!("amp_velcurve_{}={softer_share:.4} amp_velcurve_{loudest}=1", softest - 1),

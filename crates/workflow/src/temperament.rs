@@ -22,6 +22,11 @@ pub struct TemperamentOptions {
 }
 
 impl TemperamentOptions {
+    /// None leaves each body in the tuning that it was built for.
+    pub(crate) fn if_given(&self) -> Result<Option<Temperament>, Error> {
+        (*self != Self::default()).then(|| self.load()).transpose()
+    }
+
     pub(crate) fn load(&self) -> Result<Temperament, Error> {
         let usual = Temperament::default();
         let temperament = Temperament {

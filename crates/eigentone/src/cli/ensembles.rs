@@ -9,6 +9,7 @@ use eigentone_workflow::typed;
 
 use super::arguments::List;
 use super::report::{Report, counted, table};
+use super::tuning::Tempering;
 use super::values;
 
 #[derive(Debug, Args)]
@@ -73,7 +74,7 @@ pub(super) struct Combining {
     /// Tune again each body that is off its note
     #[arg(long)]
     retune: bool,
-    /// Design a body for each pitch that a set would borrow, within its range or else its span
+    /// Design a body for each pitch that a set would borrow, within its range or else its span, in any tuning system that is given
     #[arg(long)]
     solve_missing: bool,
     /// Give each set the gain that makes it as loud as the first
@@ -83,6 +84,8 @@ pub(super) struct Combining {
     setting: Setting,
     #[command(flatten)]
     ruling: Ruling,
+    #[command(flatten)]
+    tempering: Tempering,
 }
 
 #[derive(Debug, Args)]
@@ -152,6 +155,7 @@ impl Combining {
             rules: self.ruling.options(),
             retunes: self.retune,
             solves_missing: self.solve_missing,
+            temperament: self.tempering.options(),
             balances: self.balance,
         }
     }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::arguments::List;
 use super::report::{Report, counted, table};
 use super::sounding::Touching;
+use super::tuning::Tempering;
 
 const SHOP: &str = "For the shop";
 const SOUND: &str = "For the sequencer and the game";
@@ -59,6 +60,8 @@ pub(super) struct Exporting {
     at: Vec<List<f64>>,
     #[command(flatten)]
     touching: Touching,
+    #[command(flatten)]
+    tempering: Tempering,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -90,6 +93,7 @@ impl Exporting {
             seconds: self.seconds,
             rate_hz: self.rate,
             technique: self.touching.technique(),
+            temperament: self.tempering.options(),
             most_modes: self.modes,
             points: self.at.clone(),
         }

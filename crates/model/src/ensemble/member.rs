@@ -70,6 +70,11 @@ impl Playable<'_> {
         self.contact.map_or(self.note.usual_hz(), Contact::note_hz)
     }
 
+    /// What a tuner should read from the finished piece. An unknown margin counts as none.
+    pub fn finished_hz(&self) -> f64 {
+        self.contact.map_or(self.hz(), |own| own.finished_hz().unwrap_or(own.heard_hz()))
+    }
+
     /// Where the key strikes it, if that is given.
     pub fn strike(&self) -> Option<Strike> {
         self.contact.map(|contact| contact.strike.clone()).or_else(|| self.design.default_strike())

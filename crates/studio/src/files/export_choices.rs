@@ -6,6 +6,7 @@ use eigentone_workflow::export::{ExportOptions, Format, Paper};
 use eigentone_workflow::typed;
 
 use crate::fields::{choice_ui, count_ui, length_ui, number_ui, optional_ui, text_ui};
+use crate::forms::tempering::{self, Tempering};
 use crate::theme;
 
 pub(crate) struct Choices {
@@ -14,12 +15,13 @@ pub(crate) struct Choices {
     options: ExportOptions,
     notes: String,
     points: String,
+    tempering: Option<Tempering>,
 }
 
 impl Default for Choices {
     fn default() -> Self {
-        let (format, (notes, points)) = (Format::Dxf, Default::default());
-        Self { format, options: ExportOptions::new(format), notes, points }
+        let (format, (notes, points, tempering)) = (Format::Dxf, Default::default());
+        Self { format, options: ExportOptions::new(format), notes, points, tempering }
     }
 }
 
@@ -48,7 +50,8 @@ impl Choices {
             return Err("A library is struck at one point. Export another for each.".into());
         }
         let notes = notes.map(typed::keys).transpose()?;
-        Ok(ExportOptions { format: self.format, notes, points, ..self.options.clone() }.used())
+        let (format, temperament) = (self.format, tempering::options_of(self.tempering.as_ref()));
+        Ok(ExportOptions { format, notes, points, temperament, ..self.options.clone() }.used())
     }
 
     /// A design has no sets.
@@ -78,6 +81,9 @@ impl Choices {
                 self.points_ui(ui, "Gains at", "as 0.5,0.5; 0.1,0");
                 self.modes_ui(ui, "Only the lowest modes");
             }
+        }
+        if matches!(self.format, Format::Sfz | Format::Faust) {
+            tempering::if_ticked_ui(ui, "Put every key on a scale", &mut self.tempering);
         }
     }
 

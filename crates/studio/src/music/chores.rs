@@ -13,6 +13,7 @@ use super::Music;
 use crate::errand::Errand;
 use crate::files::exporting::Export;
 use crate::files::work::{Filed, Work};
+use crate::forms::tempering;
 use crate::notice::Notice;
 use crate::session::Session;
 
@@ -28,8 +29,8 @@ pub(super) struct Chores {
 pub(super) enum News {
     /// With any warning.
     Set(Box<Set>, Option<String>),
-    /// Before and after, and the bodies that were sought, if any were.
-    Remade(Box<[Ensemble; 2]>, Option<Vec<Remade>>),
+    /// Before and after, the bodies that were sought if any were, and warnings.
+    Remade(Box<[Ensemble; 2]>, Option<Vec<Remade>>, Vec<String>),
 }
 
 /// What can be done to a whole ensemble.
@@ -78,14 +79,19 @@ impl Music {
 
     pub(super) fn remake(&mut self, remedy: Remedy) {
         let (path, before) = (self.work.source(), self.work.contents.clone());
+        let temperament = tempering::options_of(self.tempering.as_ref());
         self.chores.add(move |job| {
-            let mut after = before.clone();
+            let (mut after, mut warnings) = (before.clone(), Vec::new());
             let remade = match remedy {
                 Remedy::Retune => Some(ensemble::retune((&path, &mut after), job)?),
-                Remedy::SolveMissing => Some(ensemble::solve_missing(&mut after, job)?),
+                Remedy::SolveMissing => {
+                    let remade;
+                    (remade, warnings) = ensemble::solve_missing(&mut after, &temperament, job)?;
+                    Some(remade)
+                }
                 Remedy::Balance => ensemble::balance((&path, &mut after), job).map(|()| None)?,
             };
-            Ok(News::Remade([before, after].into(), remade))
+            Ok(News::Remade([before, after].into(), remade, warnings))
         });
     }
 
@@ -140,10 +146,10 @@ impl Music {
                 self.add_set(*set);
                 (words, warning.into_iter().collect())
             }
-            News::Remade(states, _) if states[0] != self.work.contents => {
+            News::Remade(states, ..) if states[0] != self.work.contents => {
                 ("Nothing was changed.".into(), vec!["The ensemble was edited meanwhile.".into()])
             }
-            News::Remade(states, remade) => {
+            News::Remade(states, remade, mut warnings) => {
                 [_, self.work.contents] = *states;
                 let words = match remade.as_deref() {
                     None => "Each set is now as loud as the first.".into(),
@@ -154,7 +160,8 @@ impl Music {
                         all.len()
                     ),
                 };
-                (words, remade.iter().flatten().filter_map(Remade::warning).collect())
+                warnings.extend(remade.iter().flatten().filter_map(Remade::warning));
+                (words, warnings)
             }
         }
     }

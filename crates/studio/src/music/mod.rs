@@ -28,6 +28,7 @@ use crate::commands::Command;
 use crate::files::Intent;
 use crate::files::dialogs::Purpose;
 use crate::files::work::Work;
+use crate::forms::tempering::Tempering;
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::{Studio, theme};
@@ -48,6 +49,8 @@ pub(crate) struct Music {
     coverage: Coverage,
     players: Players,
     chores: Chores,
+    /// Of the bodies that are designed for missing notes.
+    tempering: Option<Tempering>,
     choice: Choice,
     roll: Roll,
     bodies: Bodies,
@@ -96,15 +99,16 @@ pub(crate) fn score_name(source: &Path) -> String {
 
 impl Music {
     pub(crate) fn new(context: &Context, work: Work<Ensemble>) -> Self {
-        let (score, coverage, choice, roll, bodies, pads, wish) = Default::default();
+        let (score, coverage, tempering, choice, roll, bodies, pads, wish) = Default::default();
         let (players, chores) = (Players::new(context), Chores::new(context));
-        Self { work, score, coverage, players, chores, choice, roll, bodies, pads, wish }
+        Self { work, score, coverage, players, chores, tempering, choice, roll, bodies, pads, wish }
     }
 
     /// In place of the present ensemble. One that names no score keeps the present one.
     pub(crate) fn take_up(&mut self, work: Work<Ensemble>) {
         self.chores.stop();
         (self.work, self.choice, self.pads) = (work, Choice::default(), Pads::default());
+        self.tempering = None;
     }
 
     /// Reads it afresh, even if it is the present one.

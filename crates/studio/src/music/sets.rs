@@ -15,7 +15,7 @@ use crate::commands::Command;
 use crate::fields::text_ui;
 use crate::files::dialogs::Purpose;
 use crate::files::work::Work;
-use crate::forms::effects;
+use crate::forms::{effects, tempering};
 use crate::theme;
 
 impl Music {
@@ -66,6 +66,7 @@ impl Music {
                 ui.horizontal(|ui| self.order_ui(ui));
             }
             ui.separator();
+            tempering::if_ticked_ui(ui, "Solve missing on a scale", &mut self.tempering);
             let ensemble = &mut self.work.contents;
             CollapsingHeader::new("Rules")
                 .show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));

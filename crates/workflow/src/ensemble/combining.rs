@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Document, Ensemble, Invalid, Manner, Note, NoteName, Set, cents, limits};
+use eigentone_model::{Document, Ensemble, Invalid, Manner, Note, NoteName, Set, limits};
 use serde::Serialize;
 
 use super::{Remade, RuleOptions, balance, retune, rules, set_of, solve_missing};
 use crate::files::{self, PendingFile};
-use crate::{Error, Job, source};
+use crate::{Error, Job, TemperamentOptions, source};
 
 /// How files are combined. The limits and the manner are for the sets that are added or, if none
 /// are, for all.
@@ -37,6 +37,8 @@ pub struct CombineOptions {
     pub retunes: bool,
     /// Whether bodies are designed for the pitches that each set would borrow.
     pub solves_missing: bool,
+    /// The tuning of those.
+    pub temperament: TemperamentOptions,
     /// Whether each set is made as loud as the first.
     pub balances: bool,
 }
@@ -83,6 +85,10 @@ pub fn combine(
     output: &Path,
     job: Job<'_>,
 ) -> Result<CombineReport, Error> {
+    if !options.solves_missing && options.temperament != Default::default() {
+        let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
+        return Err(Invalid::new("solve-missing", cause).into());
+    }
     let pending = PendingFile::create(output, &["json"], &[])?;
     let is_output = |path: &Path| files::are_same(path, output);
     let appended = options.appends && output.exists() && !inputs.iter().any(|path| is_output(path));
@@ -144,8 +150,9 @@ pub fn combine(
 
     let mut remade = if options.retunes { retune((output, &mut whole), job)? } else { Vec::new() };
     if options.solves_missing {
-        warnings.extend(whole.sets.iter().filter_map(unequal_steps));
-        remade.extend(solve_missing(&mut whole, job)?);
+        let (designed, doubts) = solve_missing(&mut whole, &options.temperament, job)?;
+        remade.extend(designed);
+        warnings.extend(doubts);
     }
     if options.balances {
         balance((output, &mut whole), job)?;
@@ -156,18 +163,6 @@ pub fn combine(
     job.go_on()?;
     pending.save(Document::Ensemble(whole.into()))?;
     Ok(CombineReport { sets, details, remade, warnings })
-}
-
-/// A warning for a set in another tuning, which the file does not record.
-fn unequal_steps(set: &Set) -> Option<String> {
-    let offs = || set.playable().map(|own| cents(own.hz(), own.note.usual_hz()));
-    (offs().fold(f64::MIN, f64::max) - offs().fold(f64::MAX, f64::min) > 5.0).then(|| {
-        format!(
-            "{} is not in equal steps, but each new body is whole semitones from its neighbour; \
-             `build` makes them on the scale",
-            set.name
-        )
-    })
 }
 
 impl CombineOptions {

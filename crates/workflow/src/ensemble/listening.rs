@@ -44,8 +44,10 @@ pub fn listen(
     })
     .map_err(|cause| Invalid::new("midi-in", cause))?;
     let speaker = Speaker::new(None);
-    let remade =
-        if options.solves_missing { solve_missing(&mut ensemble, job)? } else { Vec::new() };
+    let (remade, doubts) = match options.solves_missing {
+        true => solve_missing(&mut ensemble, &options.temperament, job)?,
+        false => Default::default(),
+    };
     recording.set_up_all(&mut ensemble);
     let roster = Roster::of((path, &ensemble), Source::all_of(&ensemble), options.technique, job)?;
     let ((named, folder), ensemble) =
@@ -55,7 +57,8 @@ pub fn listen(
         .compute
         .insists_on_gpu()
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
-    let warnings = remade.iter().filter_map(|own| own.warning()).chain(on_cpu).collect();
+    let warnings =
+        remade.iter().filter_map(|own| own.warning()).chain(doubts).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
     let mut playing: Option<(Keys, Remote)> = None;
     job.report("Listening; Ctrl-C stops", 0, 1);

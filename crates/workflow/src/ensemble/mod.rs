@@ -14,6 +14,7 @@ mod phrasing;
 mod retuning;
 mod roster;
 mod rules;
+mod scales;
 mod seating;
 mod soloist;
 
@@ -32,5 +33,6 @@ pub(crate) use roster::technique_of;
 pub use roster::{Portrait, Roster, Solo, Standing};
 pub use rules::RuleOptions;
 pub(crate) use rules::set_named;
+pub(crate) use scales::unequal_steps;
 pub(crate) use seating::Direction;
 pub(crate) use soloist::Soloist;

@@ -6,12 +6,13 @@ use std::path::Path;
 use eigentone_model::{
     Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits, ratio_of,
 };
-use eigentone_music::{Origin, Route, Source, route};
+use eigentone_music::{Origin, Route, Source};
 use serde::Serialize;
 
 use super::roster::{bodies, playable};
-use super::{Roster, Standing};
-use crate::{Error, Job, Technique, TuneOptions, tuned};
+use super::scales::{other_tuning, unequal_steps};
+use super::{Direction, Roster, Standing};
+use crate::{Error, Job, Technique, TemperamentOptions, TuneOptions, tuned};
 
 /// One note that a body was sought for.
 #[derive(Debug, Clone, Serialize)]
@@ -81,19 +82,37 @@ pub fn retune(
 }
 
 /// Designs a body for each pitch that a set would borrow within its range. Where it has no limit,
-/// that ends at its outermost body.
-pub fn solve_missing(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<Remade>, Error> {
+/// that ends at its outermost body. Warns of each set that the new bodies will not match.
+pub fn solve_missing(
+    ensemble: &mut Ensemble,
+    temperament: &TemperamentOptions,
+    job: Job<'_>,
+) -> Result<(Vec<Remade>, Vec<String>), Error> {
+    let direction = Direction { temperament: temperament.if_given()?, ..Direction::default() };
     let mut open = ensemble.clone();
     (open.rules.layer, open.rules.fit) = (true, Fit::Nearest);
-    let is_within = |route: &Route| {
+    let is_missing = |route: &Route| {
         let set = &ensemble.sets[route.source.set];
         let range =
             set.span().map(|[low, high]| set.lowest.unwrap_or(low)..=set.highest.unwrap_or(high));
+        let is_own = |own: Route| own.source.set == route.source.set && !own.is_borrowed();
         range.is_some_and(|range| range.contains(&route.note))
+            && !eigentone_music::route(&open, Origin::default(), route.note).into_iter().any(is_own)
     };
-    let routes = Note::all().flat_map(|note| route(&open, Origin::default(), note));
-    let routes = routes.filter(is_within).collect();
-    design_borrowed(ensemble, routes, job)
+    let routes = Note::all().flat_map(|note| direction.routes(&open, Origin::default(), note));
+    let mut routes: Vec<_> = routes.filter(is_missing).collect();
+    // A scale gives the finished pitch, so the new body takes its lender's margin and air on top.
+    for route in routes.iter_mut().filter(|_| direction.temperament.is_some()) {
+        let own = playable(ensemble, route.source);
+        route.ratio *= own.hz() / own.finished_hz();
+    }
+    let lending: BTreeSet<_> = routes.iter().map(|route| route.source.set).collect();
+    let warning = |set: usize| match &direction.temperament {
+        Some(temperament) => other_tuning(&ensemble.sets[set], temperament),
+        None => unequal_steps(&ensemble.sets[set]),
+    };
+    let warnings = lending.into_iter().filter_map(warning).collect();
+    Ok((design_borrowed(ensemble, routes, job)?, warnings))
 }
 
 /// Adds a member for each of some routes that borrows, unless an override asked for that.

@@ -56,16 +56,15 @@ pub(super) struct Desk {
 impl Direction {
     pub(crate) fn new(options: &PlayOptions) -> Result<Self, Error> {
         options.technique.validate()?;
-        let is_retuned = options.temperament != Default::default();
         Ok(Self {
             technique: options.technique,
             is_undamped: options.is_undamped,
-            temperament: is_retuned.then(|| options.temperament.load()).transpose()?,
+            temperament: options.temperament.if_given()?,
             most_partials: None,
         })
     }
 
-    pub(super) fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
+    pub(crate) fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
         let Some(temperament) = &self.temperament else { return route(ensemble, origin, note) };
         let key = temperament.place(Pitch::Key(note));
         key.filter(|key| limits::FREQUENCY_HZ.contains(&key.1))

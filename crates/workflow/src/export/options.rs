@@ -7,7 +7,7 @@ use std::str::FromStr;
 use eigentone_model::{Body, Invalid, Note, limits, within, within_if_given};
 
 use super::Paper;
-use crate::Technique;
+use crate::{Technique, TemperamentOptions};
 
 /// What is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +52,8 @@ pub struct ExportOptions {
     pub rate_hz: u32,
     /// In place of the ensemble's own.
     pub technique: Technique,
+    /// What a library's or a Faust instrument's keys are shifted to.
+    pub temperament: TemperamentOptions,
     /// Of each body: in Faust its strongest, and in a mode table its lowest.
     pub most_modes: Option<usize>,
     /// A mode table's points, as strikes' `at`; each note's own when empty.
@@ -158,6 +160,7 @@ impl ExportOptions {
             seconds: 15.0,
             rate_hz: 48_000,
             technique: Technique::default(),
+            temperament: TemperamentOptions::default(),
             most_modes: None,
             points: Vec::new(),
         }
@@ -200,6 +203,7 @@ impl ExportOptions {
         } = *self;
         let usual =
             Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
+        let temperament = self.temperament.clone();
         match self.format {
             Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..usual },
             Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..usual },
@@ -207,9 +211,9 @@ impl ExportOptions {
             Format::Stl => usual,
             Format::Sfz => {
                 let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
-                Self { layers, takes, seconds, rate_hz, technique, points, ..usual }
+                Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..usual }
             }
-            Format::Faust => Self { technique, most_modes, ..usual },
+            Format::Faust => Self { technique, temperament, most_modes, ..usual },
             Format::Modes => Self { most_modes, points: self.points.clone(), ..usual },
         }
     }
@@ -228,6 +232,7 @@ impl ExportOptions {
             ("--seconds", self.seconds != used.seconds),
             ("--rate", self.rate_hz != used.rate_hz),
             ("a touch", self.technique != used.technique),
+            ("a tuning system", self.temperament != used.temperament),
             ("--modes", self.most_modes != used.most_modes),
             ("--at", self.points != used.points),
         ];

@@ -1,7 +1,5 @@
 //! What the user asks of the tuner.
 
-use std::path::PathBuf;
-
 use eframe::egui::{CollapsingHeader, Ui};
 use eigentone_model::{
     Body, Contact, Design, Note, Pitch, USUAL_A4_HZ, cents, in_figures, limits, parse_notes,
@@ -9,7 +7,8 @@ use eigentone_model::{
 use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, typed};
 
-use crate::fields::{choice_ui, length_ui, number_ui, optional_ui, text_ui};
+use crate::fields::{choice_ui, length_ui, optional_ui, text_ui};
+use crate::forms::tempering::Tempering;
 use crate::session::Session;
 use crate::theme;
 
@@ -32,24 +31,23 @@ pub(super) struct Form {
     varied: Vec<(Dimension, String)>,
     search: Search,
     least_mm: Option<f64>,
-    stretch_cents: f64,
     pub(super) in_air: bool,
     avoids_clashes: bool,
     floor_mm: Option<f64>,
     cutter_mm: Option<f64>,
     /// In cents: one for all, or one for each note.
     pub(super) margins: String,
-    a4_hz: Option<f64>,
-    beat_hz: f64,
-    scale: String,
-    keymap: String,
+    tempering: Tempering,
 }
 
 /// The key nearest to the mode that would be tuned.
 pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     let instrument = session.instrument.as_ref()?;
     let mode = if form.note_is == NoteIs::Chosen { session.mode } else { instrument.pitch_mode() };
-    Some(Note::nearest(instrument.ringing().modes[mode].hz, form.a4_hz.unwrap_or(USUAL_A4_HZ)))
+    Some(Note::nearest(
+        instrument.ringing().modes[mode].hz,
+        form.tempering.a4_hz.unwrap_or(USUAL_A4_HZ),
+    ))
 }
 
 /// The tuner names its settings by their flags. Here they have labels.
@@ -150,14 +148,7 @@ impl Form {
             if has_air {
                 ui.checkbox(&mut self.in_air, "Tune the pitch in air");
             }
-            let mut a4_hz = self.a4_hz.unwrap_or(USUAL_A4_HZ);
-            if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
-                self.a4_hz = Some(a4_hz);
-            }
-            number_ui(ui, "Stretch", &mut self.stretch_cents, limits::STRETCH_CENTS, "cents");
-            number_ui(ui, "Beat", &mut self.beat_hz, limits::BEAT_HZ, "Hz");
-            text_ui(ui, "Scale", &mut self.scale, "a .scl file");
-            text_ui(ui, "Keymap", &mut self.keymap, "a .kbm file");
+            self.tempering.ui(ui);
         });
     }
 
@@ -167,7 +158,10 @@ impl Form {
         session: &Session,
     ) -> Result<TuneOptions, String> {
         if !design.body.has_shape() {
-            return Ok(TuneOptions { temperament: self.temperament(), ..TuneOptions::default() });
+            return Ok(TuneOptions {
+                temperament: self.tempering.options(),
+                ..TuneOptions::default()
+            });
         }
         let ratios = Some(self.ratios.replace(',', ".")).filter(|typed| !typed.trim().is_empty());
         let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
@@ -196,52 +190,29 @@ impl Form {
             avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
             floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
             cutter_mm: self.cutter_mm,
-            temperament: self.temperament(),
+            temperament: self.tempering.options(),
             ..TuneOptions::default()
         })
     }
 
     /// What moves the notes from their usual pitches, since its section may be folded away.
     pub(super) fn reminder(&self) -> Option<String> {
-        let TemperamentOptions { a4_hz, scale, keymap, stretch_cents, beat_hz } =
-            self.temperament();
-        let named = |path: PathBuf| path.file_name().map(|name| name.display().to_string());
-        let each = [
-            Some(self.margins.trim())
-                .filter(|own| !own.is_empty())
-                .map(|own| format!("a margin of {own} cents")),
-            a4_hz.filter(|&hz| hz != USUAL_A4_HZ).map(|hz| format!("A4 at {hz} Hz")),
-            scale.and_then(named),
-            keymap.and_then(named),
-            stretch_cents.map(|cents| format!("octaves stretched by {cents} cents")),
-            beat_hz.map(|hz| format!("a beat of {hz} Hz")),
-        ];
-        let each: Vec<_> = each.into_iter().flatten().collect();
+        let margins = Some(self.margins.trim()).filter(|own| !own.is_empty());
+        let margins = margins.map(|own| format!("a margin of {own} cents"));
+        let each: Vec<_> = margins.into_iter().chain(self.tempering.phrases()).collect();
         (!each.is_empty()).then(|| format!("With {}.", each.join(", ")))
     }
 
     /// The notes that a design was last tuned to, as they would be typed. One that these settings
     /// would put elsewhere is given by its frequency.
     pub(super) fn own_notes(&self, design: &Design, session: &Session) -> Option<String> {
-        let is_named = self.temperament() != TemperamentOptions::default();
+        let is_named = self.tempering.options() != TemperamentOptions::default();
         let typed = |own: &Contact| match own.finished_hz().unwrap_or(own.heard_hz()) {
             hz if is_named || cents(hz, own.note.usual_hz()).abs() < 0.01 => own.note.to_string(),
             hz => format!("{}hz", in_figures(hz, 6)),
         };
         let each: Vec<_> = design.contacts_on(part(session)).map(typed).collect();
         (!each.is_empty() && self.note_is == NoteIs::Usual).then(|| each.join(","))
-    }
-
-    fn temperament(&self) -> TemperamentOptions {
-        let path =
-            |typed: &str| Some(typed.trim()).filter(|typed| !typed.is_empty()).map(PathBuf::from);
-        TemperamentOptions {
-            a4_hz: self.a4_hz,
-            scale: path(&self.scale),
-            keymap: path(&self.keymap),
-            stretch_cents: Some(self.stretch_cents).filter(|&cents| cents != 0.0),
-            beat_hz: Some(self.beat_hz).filter(|&hz| hz != 0.0),
-        }
     }
 }
 

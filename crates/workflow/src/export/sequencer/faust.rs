@@ -2,7 +2,7 @@
 
 use eigentone_export::{Patch, PatchMode};
 use eigentone_model::{Note, Tool};
-use eigentone_music::{Origin, Route, Source, route};
+use eigentone_music::{Origin, Route, Source};
 use eigentone_synth::{Partial, woken};
 
 use super::Players;
@@ -59,7 +59,7 @@ pub(in crate::export) fn faust(
     report: &mut ExportReport,
     job: Job<'_>,
 ) -> Made {
-    let mut players = Players::new(selection, (options.technique, 1, None), report, job)?;
+    let mut players = Players::new(selection, (options, 1), report, job)?;
     strike_all(&mut players, report);
     let most = options.most_modes.unwrap_or(USUAL_MODES);
     let voiced = job.each("Striking", &players.sources, |&source| {
@@ -85,8 +85,9 @@ pub(in crate::export) fn faust(
 
     let index = |source: Source| voiced.iter().position(|own| own.source == source);
     let layers = |key: Note| {
-        let routes = route(&players.ensemble, Origin::default(), key).into_iter();
-        routes.filter_map(|own| Some((index(own.source)?, own.source.note.usual_hz()))).collect()
+        let routes =
+            players.direction.routes(&players.ensemble, Origin::default(), key).into_iter();
+        routes.filter_map(|own| Some((index(own.source)?, key.usual_hz() / own.ratio))).collect()
     };
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
     let Voiced { source: middle, ratio, .. } = voiced[voiced.len() / 2];

@@ -9,7 +9,7 @@ use eigentone_music::{Route, Source};
 use eigentone_synth::Touch;
 
 use super::Players;
-use super::maps::{self, Map};
+use super::maps::{self, Key, Map};
 use super::sample::{HELD_S, Sample};
 use crate::ensemble::Soloist;
 use crate::export::selection::Selection;
@@ -49,12 +49,7 @@ pub(in crate::export) fn library(
     (folder, report): (&PendingFolder, &mut ExportReport),
     job: Job<'_>,
 ) -> Result<Vec<String>, Error> {
-    let mut players = Players::new(
-        selection,
-        (options.technique, options.takes.into(), options.used().points.first()),
-        report,
-        job,
-    )?;
+    let mut players = Players::new(selection, (options, options.takes.into()), report, job)?;
     if players.tools().contains(&Tool::Sweep) {
         return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
     }
@@ -196,15 +191,15 @@ impl Library<'_> {
     ) -> Vec<Region> {
         let mut regions = Vec::new();
         for (index, take) in takes.iter().enumerate() {
-            let runs =
-                keys.get(&take.source).into_iter().flat_map(|own| own.chunk_by(|a, b| a + 1 == *b));
+            let is_next = |a: &Key, b: &Key| (a.number + 1, a.off_cents) == (b.number, b.off_cents);
+            let runs = keys.get(&take.source).into_iter().flat_map(|own| own.chunk_by(is_next));
             let softer =
                 if take.layer > 0 { peaks[index - 1] / peaks[index].max(1e-30) } else { 0.0 };
             regions.extend(runs.map(|run| Region {
                 sample: take.name.clone(),
-                keys: run[0]..=run[run.len() - 1],
+                keys: run[0].number..=run[run.len() - 1].number,
                 own_key: take.source.note.number(),
-                tune_cents: take.tune_cents,
+                tune_cents: take.tune_cents + run[0].off_cents,
                 velocities: self.velocities(take.layer),
                 softer_share: softer.min(1.0).into(),
                 turn: [take.turn, self.options.takes.into()],

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use eigentone_model::{Ensemble, Fit, Note};
-use eigentone_music::{Origin, Source, route};
+use eigentone_model::{Ensemble, Fit, Note, cents};
+use eigentone_music::{Origin, Source};
 
 use super::Players;
+use crate::ensemble::Direction;
 use crate::files::plain;
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
-const MOST_SHIFT: i32 = 12;
+const MOST_SHIFT_CENTS: i32 = 1200;
 /// Of the library's name and of a set's, which together must fit a file name's 255 bytes.
 const MOST_LETTERS: [usize; 2] = [36, 20];
 
@@ -18,7 +19,13 @@ pub(super) struct Map {
     pub(super) stem: String,
     pub(super) title: String,
     /// In rising order.
-    pub(super) keys: BTreeMap<Source, Vec<u8>>,
+    pub(super) keys: BTreeMap<Source, Vec<Key>>,
+}
+
+pub(super) struct Key {
+    pub(super) number: u8,
+    /// How far a scale puts it from the equal steps that a sampler takes.
+    pub(super) off_cents: i32,
 }
 
 /// That of the whole and then, if there are several sets, that of each.
@@ -31,23 +38,29 @@ pub(super) fn of(players: &Players, title: &str) -> Vec<Map> {
     if ensemble.rules.fit == Fit::Octave {
         ensemble.rules.fit = Fit::Nearest;
     }
-    let mut maps = vec![Map { stem: stem.clone(), title: title.into(), keys: keys(&ensemble) }];
+    let mut maps = vec![Map {
+        stem: stem.clone(),
+        title: title.into(),
+        keys: keys(&ensemble, &players.direction),
+    }];
     let mut sets: Vec<_> = players.sources.iter().map(|own| own.set).collect();
     sets.dedup();
     for &only in sets.iter().filter(|_| sets.len() > 1) {
         ensemble.sets.iter_mut().enumerate().for_each(|(index, set)| set.disabled = index != only);
         let title = ensemble.sets[only].name.clone();
         let stem = format!("{stem}-{}-{}", only + 1, plain(&title, MOST_LETTERS[1]));
-        maps.push(Map { stem, title, keys: keys(&ensemble) });
+        maps.push(Map { stem, title, keys: keys(&ensemble, &players.direction) });
     }
     maps
 }
 
-fn keys(ensemble: &Ensemble) -> BTreeMap<Source, Vec<u8>> {
-    let mut keys = BTreeMap::<_, Vec<u8>>::new();
-    for own in Note::all().flat_map(|key| route(ensemble, Origin::default(), key)) {
-        if own.is_override || own.note.above(own.source.note).abs() <= MOST_SHIFT {
-            keys.entry(own.source).or_default().push(own.note.number());
+fn keys(ensemble: &Ensemble, direction: &Direction) -> BTreeMap<Source, Vec<Key>> {
+    let mut keys = BTreeMap::<_, Vec<_>>::new();
+    for own in Note::all().flat_map(|key| direction.routes(ensemble, Origin::default(), key)) {
+        let shift_cents = cents(own.ratio, 1.0).round() as i32;
+        if own.is_override || shift_cents.abs() <= MOST_SHIFT_CENTS {
+            let off_cents = shift_cents - 100 * own.note.above(own.source.note);
+            keys.entry(own.source).or_default().push(Key { number: own.note.number(), off_cents });
         }
     }
     keys

@@ -7,17 +7,17 @@ mod sample;
 
 use std::collections::BTreeSet;
 
-use eigentone_model::{Ensemble, PitchFrom, Strike, Tool};
+use eigentone_model::{Ensemble, Fit, PitchFrom, Strike, Tool};
 use eigentone_music::{Route, Source};
 
 pub(super) use faust::faust;
 pub(super) use library::library;
 
-use super::ExportReport;
 use super::selection::Selection;
-use crate::ensemble::{Direction, Roster, Soloist, set_of, technique_of};
+use super::{ExportOptions, ExportReport};
+use crate::ensemble::{Direction, Roster, Soloist, set_of, technique_of, unequal_steps};
 use crate::voicing::AUDIBLE_HZ;
-use crate::{Error, Job, Technique};
+use crate::{Error, Job};
 
 /// The chosen notes, solved.
 struct Players {
@@ -32,11 +32,16 @@ impl Players {
     /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
     fn new(
         selection: &Selection<'_>,
-        (technique, takes, at): (Technique, usize, Option<&Vec<f64>>),
+        (options, takes): (&ExportOptions, usize),
         report: &mut ExportReport,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let (path, mut ensemble) = (selection.path, selection.ensemble.clone());
+        let (technique, temperament) = (options.technique, options.temperament.if_given()?);
+        if temperament.is_none() && ensemble.rules.fit != Fit::Exact {
+            let sets = ensemble.sets.iter().filter(|set| !set.disabled);
+            report.warnings.extend(sets.filter_map(unequal_steps));
+        }
         let is_untuned = ensemble.sets[0].playable().next().is_none();
         if is_untuned {
             ensemble.sets[0] = set_of((path, ensemble.sets[0].members[0].design.clone()), job)?.0;
@@ -46,7 +51,7 @@ impl Players {
         let mut seen = BTreeSet::new();
         let sources: Vec<_> =
             Source::all_of(&ensemble).filter(|own| is_chosen(own) && seen.insert(*own)).collect();
-        if let Some(at) = at {
+        if let Some(at) = options.used().points.first() {
             for &Source { set, member, note } in &sources {
                 let member = &mut ensemble.sets[set].members[member];
                 let own =
@@ -68,7 +73,7 @@ impl Players {
             Some(_) => ensemble.rules.pitch_from = PitchFrom::Measured,
             None => {}
         }
-        let direction = Direction { technique, ..Direction::default() };
+        let direction = Direction { technique, temperament, ..Direction::default() };
         let players = Self { ensemble, sources, takes, direction };
         report.warnings.extend(technique.idle(&players.tools()));
         Ok(players)
