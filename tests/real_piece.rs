@@ -278,6 +278,8 @@ fn a_miscut_drum_comes_to_its_notes_by_cutting_on_at_the_roots() {
         "tune measured.json --note 340hz,440hz --vary roots --in-air {margins} -o final.json"
     ));
     assert_eq!(report["figures"][3]["name"], "slit no. 2");
+    // The first tongue is the longer, and so the lower.
+    assert_eq!([2, 3].map(|slit| report["figures"][slit]["note"].as_u64()), [Some(65), Some(69)]);
 
     for (hz, note_hz) in real_hz("final.json").into_iter().zip([340.0, 440.0]) {
         assert!((1200.0 * (hz / note_hz).log2()).abs() < 2.0, "{hz}");

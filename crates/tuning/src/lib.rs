@@ -17,7 +17,7 @@ pub use brief::{Brief, Partial, Vary};
 pub use next_cut::NextCut;
 pub use outcome::{Obstacle, Tuned, TunedPartial};
 pub use shaping::{
-    Commission, Dimension, Failure, Picking, Search, Shaped, Shaper, Varied, Watch,
+    Commission, Dimension, Failure, OwnFigure, Picking, Search, Shaped, Shaper, Varied, Watch,
     possible_dimensions, usual_dimensions,
 };
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eigentone_model::{BodyKind, Resonator};
-use eigentone_workflow::{BuildReport, NoteReport, PartialReport};
+use eigentone_workflow::{BuildReport, Figure, NoteReport, PartialReport};
 
 use super::report::{Report, counted, error_bar, signed, table};
 
@@ -43,28 +43,35 @@ impl Report for NoteReport {
             .map(String::from)
             .to_vec()
         });
-        let figures = figures(self).into_iter().map(|(name, unit, value)| {
-            format!("{name}{} {value} {unit}, ", if name.contains(" no. ") { ":" } else { "" })
-        });
+        let figures = figures(self);
+        let whole = figures.iter().filter(|own| own.note.is_none());
+        let whole = whole.map(|own| format!("{} {} {}, ", own.name, size(own), own.unit));
+        let row = |own: &Figure| {
+            let note = own.note?.to_string();
+            Some(vec![own.name.clone(), format!("{} {}", size(own), own.unit), note])
+        };
+        let rows: Vec<_> = figures.iter().filter_map(row).collect();
+        let each = (!rows.is_empty()).then(|| table(&["", ">Now", "Moves most"], rows));
         let mode = if self.body == BodyKind::Bar { ">Vertical mode" } else { ">Mode" };
         let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
         let near = self.clashes.iter().map(|own| format!("It may beat: {own}."));
         let remarks: Vec<_> =
             under.chain(near).chain([air([self].into_iter()), caveat(self).into()]).collect();
-        vec![
+        let mut paragraphs = vec![
             format!(
                 "{} {}: {}after {}",
                 self.title().replacen("the", "The", 1),
                 verdict(self.reached),
-                figures.collect::<String>(),
+                whole.collect::<String>(),
                 counted(self.solves, "solve")
             ),
             table(
                 &[mode, ">Target, Hz", ">Solved, Hz", ">Cents", ">Error", ""],
                 self.partials.iter().map(tuned).chain(free),
             ),
-            remarks.join("\n").trim_start().into(),
-        ]
+        ];
+        paragraphs.extend(each.into_iter().chain([remarks.join("\n").trim_start().into()]));
+        paragraphs
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -84,11 +91,9 @@ impl Report for BuildReport {
         let partials = self.notes.iter().map(asked).max().unwrap_or(0);
         let named = self.notes.first().map(figures).unwrap_or_default().into_iter();
         let mut headings = vec!["Note".to_owned()];
-        headings.extend(
-            named.map(|(name, unit, _)| {
-                format!(">{}{}, {unit}", name[..1].to_uppercase(), &name[1..])
-            }),
-        );
+        headings.extend(named.map(|Figure { name, unit, .. }| {
+            format!(">{}{}, {unit}", name[..1].to_uppercase(), &name[1..])
+        }));
         headings.push(">Hz".into());
         headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
         headings.extend([">Error".into(), String::new()]);
@@ -97,7 +102,7 @@ impl Report for BuildReport {
         );
         let row = |note: &NoteReport| {
             let mut row = vec![note.note.to_string()];
-            row.extend(figures(note).into_iter().map(|figure| figure.2));
+            row.extend(figures(note).iter().map(size));
             row.push(format!("{:.2}", note.partials[0].hz));
             row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
             row.extend(note.free.iter().map(|_| "free".into()));
@@ -188,14 +193,14 @@ fn verdict(reached: bool) -> &'static str {
 }
 
 /// Each figure that describes it, with its name and its unit.
-fn figures(note: &NoteReport) -> Vec<(String, &'static str, String)> {
+fn figures(note: &NoteReport) -> Vec<Figure> {
     let known = [("length", note.length_mm), ("thinnest", note.least_thickness_mm)];
-    let known = known.into_iter().filter_map(|(name, mm)| Some((name, "mm", mm?)));
-    let each = known.chain(note.figures.iter().map(|own| (own.name.as_str(), own.unit, own.value)));
-    each.map(|(name, unit, value)| {
-        (name.into(), unit, format!("{value:.*}", if value < 5.0 { 4 } else { 2 }))
-    })
-    .collect()
+    let known = known.into_iter().filter_map(|(name, mm)| Some(Figure::of_whole(name, mm?, "mm")));
+    known.chain(note.figures.iter().cloned()).collect()
+}
+
+fn size(&Figure { value, .. }: &Figure) -> String {
+    format!("{value:.*}", if value < 5.0 { 4 } else { 2 })
 }
 
 /// What the air does to some notes.

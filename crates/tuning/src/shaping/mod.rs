@@ -91,8 +91,8 @@ pub struct Shaped {
     pub partials: Vec<TunedPartial>,
     /// Each dimension that is one figure: what it has become, and its unit.
     pub figures: Vec<(Dimension, f64, &'static str)>,
-    /// The same for each slit, notch and mass that was varied, by its number from 1.
-    pub each: Vec<(String, f64, &'static str)>,
+    /// Each slit, notch and mass that was varied.
+    pub each: Vec<OwnFigure>,
     /// For a miss, what was in the way.
     pub obstacles: Vec<String>,
     /// For each partial, the least and the most that any solve gave it, coarse ones included.
@@ -100,6 +100,19 @@ pub struct Shaped {
     /// Coarse and refined.
     pub solves: usize,
     trial: Trial,
+}
+
+/// One of several slits, notches or masses.
+#[derive(Debug, Clone)]
+pub struct OwnFigure {
+    /// With its number from 1.
+    pub name: String,
+    /// What it has become.
+    pub value: f64,
+    /// Of that.
+    pub unit: &'static str,
+    /// The index of the one that it moves most.
+    pub partial: usize,
 }
 
 /// Tunes bodies from one blank to one commission.
@@ -211,7 +224,7 @@ impl<'a> Shaper<'a> {
         {
             let trimmed = self.descend(near.trial.clone(), &aim)?;
             if aim.is_met(&trimmed) {
-                return Ok(self.shaped(trimmed, &aim));
+                return Ok(self.shaped(trimmed, &aim)?);
             }
         }
         let start = self.start(neighbour)?;
@@ -249,7 +262,7 @@ impl<'a> Shaper<'a> {
         if kept.is_none() {
             self.refine(&start, &aim, &mut kept)?;
         }
-        Ok(self.shaped(kept.ok_or_else(|| self.impossible())?, &aim))
+        Ok(self.shaped(kept.ok_or_else(|| self.impossible())?, &aim)?)
     }
 
     /// A coarse trial. Modes that are picked by number are picked in a refined solve of the blank.
@@ -285,7 +298,8 @@ impl<'a> Shaper<'a> {
         Ok(())
     }
 
-    fn shaped(&self, trial: Trial, aim: &Aim) -> Shaped {
+    fn shaped(&self, trial: Trial, aim: &Aim) -> Result<Shaped, Error> {
+        let own_figures = self.own_figures(&trial, aim.targets_hz.len())?;
         let (record, partials) = (self.record.take(), trial.partials(&aim.targets_hz));
         let each = || self.knobs.iter().zip(&trial.settings);
         let is_alone = |knob: &Knob| {
@@ -317,13 +331,9 @@ impl<'a> Shaper<'a> {
                 .filter(|_| obstacles.is_empty())
                 .map(|cause| format!("some shapes cannot be made ({cause})")),
         );
-        Shaped {
+        Ok(Shaped {
             figures: each().filter_map(figure).collect(),
-            each: self
-                .knobs
-                .iter()
-                .filter_map(|knob| knob.own_figure(&trial.design, self.part))
-                .collect(),
+            each: own_figures,
             obstacles: if aim.is_met(&trial) { Vec::new() } else { obstacles },
             design: trial.design.clone(),
             solved: trial.solved.clone(),
@@ -332,6 +342,23 @@ impl<'a> Shaper<'a> {
             partials,
             spans_hz: record.spans_hz,
             solves: record.solves,
-        }
+        })
+    }
+
+    fn own_figures(&self, trial: &Trial, partials: usize) -> Result<Vec<OwnFigure>, Error> {
+        let figures = self.knobs.iter().map(|knob| knob.own_figure(&trial.design, self.part));
+        let figures: Vec<_> = (0..).zip(figures).filter_map(|own| Some((own.0, own.1?))).collect();
+        let slopes =
+            (partials > 1 && !figures.is_empty()).then(|| self.slopes(trial)).transpose()?;
+        let most_moved = |knob: usize| {
+            slopes.as_ref().map_or(0, |slopes| slopes.column(knob).rows(0, partials).iamax())
+        };
+        let own = |(knob, (name, value, unit))| OwnFigure {
+            name,
+            value,
+            unit,
+            partial: most_moved(knob),
+        };
+        Ok(figures.into_iter().map(own).collect())
     }
 }

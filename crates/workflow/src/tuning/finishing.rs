@@ -7,7 +7,7 @@ use eigentone_modal::{Request, Solved, Wanted};
 use eigentone_model::{
     Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of,
 };
-use eigentone_tuning::TunedPartial;
+use eigentone_tuning::{OwnFigure, TunedPartial};
 
 use super::blank::{Blank, Found};
 use super::inspecting::{self, CLASH_CENTS, FAINT, Wakes};
@@ -32,7 +32,11 @@ impl Blank<'_> {
         };
         report.measure(&self.blank_parts, &parts, self.commission.part);
         if let Found::Shape(shaped) = &found {
-            let figure = |(name, value, unit)| super::Figure { name, value, unit };
+            let figure = |OwnFigure { name, value, unit, partial }| {
+                // One note has all the partials, and several have one each.
+                let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
+                super::Figure { name, value, unit, note }
+            };
             report.figures.extend(shaped.each.iter().cloned().map(figure));
         }
         let wolf =

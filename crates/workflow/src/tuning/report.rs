@@ -73,6 +73,16 @@ pub struct Figure {
     pub value: f64,
     /// `times` for a share of the blank's.
     pub unit: &'static str,
+    /// For one of several slits or masses, the note that it moves most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Note>,
+}
+
+impl Figure {
+    /// One that belongs to no single note.
+    pub fn of_whole(name: impl ToString, value: f64, unit: &'static str) -> Self {
+        Self { name: name.to_string(), value, unit, note: None }
+    }
 }
 
 /// A mode that may beat with a tuned one.
@@ -146,15 +156,14 @@ impl NoteReport {
             target_hz: ratio * note_hz,
         };
         let figures = shaped.into_iter().flat_map(|own| &own.figures);
-        let figures =
-            figures.map(|&(name, value, unit)| Figure { name: name.to_string(), value, unit });
+        let figures = figures.map(|&(name, value, unit)| Figure::of_whole(name, value, unit));
         let mut figures: Vec<_> =
             figures.filter(|own| own.name != "length" || length_mm(design).is_none()).collect();
         if let Body::Bar(bar) = &design.body
             && blank.options.avoids_clashes
         {
             figures.retain(|own| own.name != "width");
-            figures.push(Figure { name: "width".into(), value: bar.width_mm, unit: "mm" });
+            figures.push(Figure::of_whole("width", bar.width_mm, "mm"));
         }
         Self {
             note,
@@ -189,7 +198,7 @@ impl NoteReport {
         (heard, solves): (TunedPartial, usize),
         strike: Strike,
     ) -> Self {
-        let pitch = |value| Figure { name: "loop".into(), value, unit: "Hz" };
+        let pitch = |value| Figure::of_whole("loop", value, "Hz");
         Self {
             note,
             body: design.body.kind(),
@@ -218,10 +227,8 @@ impl NoteReport {
         if self.figures.iter().all(|own| own.unit == "times") && self.length_mm.is_none() {
             let axes =
                 [("width", 0), ("height", if self.body == BodyKind::Revolved { 2 } else { 1 })];
-            let figure = |(name, axis): (&str, usize)| Figure {
-                name: name.into(),
-                value: 1e3 * (high - low)[axis],
-                unit: "mm",
+            let figure = |(name, axis): (&str, usize)| {
+                Figure::of_whole(name, 1e3 * (high - low)[axis], "mm")
             };
             self.figures.extend(axes.map(figure));
         }

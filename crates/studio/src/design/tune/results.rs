@@ -133,9 +133,12 @@ fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
         );
         ui.label(RichText::new(line).color(colour));
     }
-    let figure = |own: &Figure| match own.unit {
-        "mm" => format!("{}: {}", own.name, length_text(own.value, inches)),
-        unit => format!("{}: {} {unit}", own.name, in_figures(own.value, 5)),
+    let figure = |own: &Figure| {
+        let name = own.note.map_or(own.name.clone(), |note| format!("{}, for {note}", own.name));
+        match own.unit {
+            "mm" => format!("{name}: {}", length_text(own.value, inches)),
+            unit => format!("{name}: {} {unit}", in_figures(own.value, 5)),
+        }
     };
     let length = report.length_mm.map(|mm| format!("length: {}", length_text(mm, inches)));
     ui.label(
