@@ -43,11 +43,8 @@ impl Survey {
         let is_own = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
         let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
         let is_bar = matches!(parts[part].shape, Shape::Bar(_));
-        let (each, usual) = match effort {
-            Effort::Shapes => (if is_bar { 1 } else { usize::MAX }, 1),
-            Effort::Pitches => (usize::MAX, UNTUNED_PARTIALS),
-        };
-        let targets = contacts.iter().flat_map(|own| own.targets.iter().take(each));
+        let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
+        let targets = contacts.iter().flat_map(|own| &own.targets);
         let count =
             targets.map(|own| own.mode).max().unwrap_or(usual).min(MOST_MODES - SPARE_MODES);
         let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
@@ -72,10 +69,7 @@ impl Survey {
             solved.map_err(|error| Error::in_solving(path, &error))?
         };
         let modes = &vibration.modes;
-        let warning = |contact: &&Contact| {
-            let targets = contact.targets.iter().take(each).copied().collect();
-            staleness::warning(design, &Contact { targets, ..(*contact).clone() }, modes)
-        };
+        let warning = |contact: &&Contact| staleness::warning(design, contact, modes);
         Ok(Self {
             pitch: numbering::pitch_mode(design, modes, part),
             warnings: contacts.iter().filter_map(warning).collect(),
