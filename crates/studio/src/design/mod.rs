@@ -61,6 +61,8 @@ impl Studio {
             ..
         } = self;
         let (is_tuning, mut range) = (self.workspace == Workspace::Tune, None);
+        // Asked before the panels, since a field may take some keys and then give up the focus.
+        let is_free = self.dialog.is_none() && !ui.ctx().text_edit_focused();
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
@@ -106,7 +108,6 @@ impl Studio {
             } else {
                 stage.split_left_right_at_fraction(0.5)
             };
-            let is_free = self.dialog.is_none();
             ui.scope_builder(UiBuilder::new().max_rect(first).id_salt("sketch"), |ui| {
                 let mut shown = tune.shown().filter(|_| is_tuning).cloned();
                 sketch.is_locked = shown.is_some();

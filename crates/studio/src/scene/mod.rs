@@ -180,7 +180,9 @@ impl Studio {
         // The keyboard that would let go of them is not shown.
         session.release_all();
         stage.live.iter().for_each(|live| stage.glimpse = live.0.glimpse());
-        if self.dialog.is_none() && ui.memory(|memory| memory.focused().is_none()) {
+        // In a slow frame, keys that come with a click may be for a field.
+        let is_free = self.dialog.is_none() && !ui.input(|input| input.pointer.any_click());
+        if is_free && ui.memory(|memory| memory.focused().is_none()) {
             let is_pressed = |key: Key| ui.input(|input| input.key_pressed(key));
             if is_pressed(Key::Space) {
                 stage.play(!stage.is_playing);

@@ -308,3 +308,19 @@ fn a_clamp_on_the_strike_moves_it_to_where_the_body_still_rings() {
     person.wait_for_the_solve();
     assert!(person.studio().instrument().unwrap().wake(0).unwrap() > 0.15);
 }
+
+#[test]
+fn a_backspace_that_a_field_takes_in_one_slow_frame_deletes_nothing_else() {
+    let (_folder, mut person) = start();
+    person.click("Circle");
+    person.draw([30.0, 30.0], [40.0, 30.0]);
+    person.window.get_by_role_and_label(Role::SpinButton, "Diameter").focus();
+    person.window.run_steps(3);
+    person.in_one_frame(None, &[Key::Backspace, Key::Enter]);
+    assert_eq!(holes(person.studio().design()).len(), 1);
+    person.in_one_frame(Some("Name"), &[Key::Backspace, Key::Enter]);
+    assert_eq!(holes(person.studio().design()).len(), 1);
+    person.press(Modifiers::NONE, Key::Enter);
+    person.in_one_frame(None, &[Key::Backspace]);
+    assert!(holes(person.studio().design()).is_empty());
+}

@@ -102,6 +102,26 @@ impl Person {
         self.window.run_steps(3);
     }
 
+    /// A click on any text field and then some keys, as they arrive when a frame is slow.
+    pub fn in_one_frame(&mut self, field: Option<&str>, keys: &[Key]) {
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let field = field.map(|label| self.window.get_by_role_and_label(Role::TextInput, label));
+        let click = field.map(|field| field.rect().center()).into_iter().flat_map(|pos| {
+            [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers })
+        });
+        let press = |&key: &Key| {
+            [true, false].map(|pressed| Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            })
+        };
+        self.window.input_mut().events.extend(click.chain(keys.iter().flat_map(press)));
+        self.window.run_steps(8);
+    }
+
     /// Replaces what a field holds, and presses Enter.
     pub fn fill(&mut self, role: Role, label: &str, text: &str) {
         self.type_in(role, label, text);

@@ -142,7 +142,9 @@ impl Sketch {
         let viewport = *self.viewport.get_or_insert(Viewport::roomy(canvas, bounds));
 
         let gesture = Gesture { ui, response: &response, plan: &plan, viewport, inches };
-        let keys = takes_keys && !ui.ctx().text_edit_focused();
+        // In a slow frame, keys that come with a click elsewhere may be for a field.
+        let is_leaving = ui.input(|input| input.pointer.any_click()) && !response.clicked();
+        let keys = takes_keys && !is_leaving;
         if !self.is_locked {
             let outcome = self
                 .take_gesture(&gesture, design, session)
