@@ -214,6 +214,7 @@ impl Advising {
             partials: self.partials.clone(),
             floor_mm: self.floor_mm,
             temperament: self.tempering.options(),
+            inches: false,
             plot: self.plot.clone(),
         }
     }

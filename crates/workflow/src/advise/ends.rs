@@ -49,7 +49,9 @@ impl TrimReport {
     }
 
     /// What would save one of the partials.
-    pub(super) fn remedy(&self, index: usize, gap: &GapReport) -> String {
-        format!("about {:.1} mm {} would", -gap.cents / self.cents_per_mm[index], self.place())
+    pub(super) fn remedy(&self, (index, gap): (usize, &GapReport), inches: bool) -> String {
+        let mm = -gap.cents / self.cents_per_mm[index];
+        let cut = if inches { format!("{:.3} in", mm / 25.4) } else { format!("{mm:.1} mm") };
+        format!("about {cut} {} would", self.place())
     }
 }

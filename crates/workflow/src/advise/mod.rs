@@ -43,6 +43,8 @@ pub struct AdviseOptions {
     pub floor_mm: Option<f64>,
     /// The frequency of each key.
     pub temperament: TemperamentOptions,
+    /// Whether its warnings give lengths in inches.
+    pub inches: bool,
     /// Where to draw the map.
     pub plot: Option<PathBuf>,
 }
@@ -193,7 +195,7 @@ pub fn advised(
     let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
     let smaller_percent = |cents: f64| 100.0 * (1.0 - ratio_of(cents / power));
     let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
-        let remedy = trim.as_ref().map(|trim| trim.remedy(index, own));
+        let remedy = trim.as_ref().map(|trim| trim.remedy((index, own), options.inches));
         format!(
             "mode {} is {:.0} cents flat, which is too flat to save by thinning; {}",
             own.mode,

@@ -307,6 +307,7 @@ impl TunePanel {
                 partials: None,
                 floor_mm,
                 temperament,
+                inches,
                 plot: None,
             };
             self.start(&context, (design, session), move |design, job, _| {
