@@ -56,6 +56,10 @@ impl Error {
             eigentone_modal::Error::Solver(eigentone_solver::Error::Device(cause)) => {
                 backend::failure(cause.clone())
             }
+            eigentone_modal::Error::Solver(eigentone_solver::Error::Singular) => {
+                let cause = "some part of it is too thin or narrow for its size";
+                Self::in_file(path, format!("body: {cause}, so {error}"))
+            }
             _ => Self::in_file(path, format!("body: {error}")),
         }
     }
