@@ -4,7 +4,8 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    Elasticity, Elements, Part, PlaneElements, PlaneMeshing, Region, Theory, triangles_within,
+    Elasticity, Elements, Part, PlaneElements, PlaneMesh, PlaneMeshing, Region, Theory,
+    triangles_within,
 };
 use eigentone_model::{Circle, Contour, Document, Path, Polygon, Segment, library};
 use nalgebra::DVector;
@@ -174,6 +175,13 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
     }
 }
 
+fn meshed_mm2(mesh: PlaneMesh, order: usize) -> f64 {
+    let elements = PlaneElements::new(Arc::new(mesh), Theory::Planar { thickness_m: 1.0 }, order);
+    let steel = Elasticity::new(&library::find("steel").unwrap());
+    let roots = (0..elements.count()).flat_map(|cell| elements.samples(cell, &steel).weights);
+    roots.map(|root| 1e6 * root * root).sum()
+}
+
 #[test]
 fn a_saw_blade_of_thousands_of_corners_is_meshed_and_drawn_with_its_area() {
     let corner = |step: u32| {
@@ -189,13 +197,26 @@ fn a_saw_blade_of_thousands_of_corners_is_meshed_and_drawn_with_its_area() {
 
     let region = Region::new("outline", &Contour::Polygon(Polygon { points_mm }), &[]).unwrap();
     let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 100.0, ..Default::default() };
-    let elements = PlaneElements::new(
-        Arc::new(region.mesh(&meshing).unwrap()),
-        Theory::Planar { thickness_m: 1.0 },
-        2,
-    );
-    let steel = Elasticity::new(&library::find("steel").unwrap());
-    let roots = (0..elements.count()).flat_map(|cell| elements.samples(cell, &steel).weights);
-    let meshed_mm2: f64 = roots.map(|root| 1e6 * root * root).sum();
-    assert!((meshed_mm2 / area_mm2 - 1.0).abs() < 1e-6, "{meshed_mm2}");
+    assert!((meshed_mm2(region.mesh(&meshing).unwrap(), 2) / area_mm2 - 1.0).abs() < 1e-6);
+}
+
+/// Delaunay refinement has been known to run for ever at some angles alone.
+#[test]
+fn a_fretted_star_is_meshed_at_every_five_degrees() {
+    for degrees in (0..360).step_by(5) {
+        let at = |radius_mm: f64, turns: f64| {
+            let (sin, cos) = (TAU * (turns + f64::from(degrees) / 360.0)).sin_cos();
+            [radius_mm * cos, radius_mm * sin]
+        };
+        let corner = |step: u32| at([100.0, 40.0][step as usize % 2], f64::from(step) / 24.0);
+        let star = Contour::Polygon(Polygon { points_mm: (0..24).map(corner).collect() });
+        let hole =
+            |step: u32| Circle { radius_mm: 6.0, center_mm: at(45.0, f64::from(step) / 12.0) };
+        let holes: Vec<_> = (0..12).map(hole).map(Contour::Circle).collect();
+        let area_mm2 = 12.0 * (100.0 * 40.0 * (TAU / 24.0).sin() - PI * 36.0);
+
+        let meshing = PlaneMeshing { largest_m: 0.03, corner_cents: 1.0, ..Default::default() };
+        let mesh = Region::new("outline", &star, &holes).unwrap().mesh(&meshing).unwrap();
+        assert!((meshed_mm2(mesh, 4) / area_mm2 - 1.0).abs() < 1e-5, "{degrees}°");
+    }
 }

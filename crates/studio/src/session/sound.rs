@@ -64,7 +64,10 @@ impl Sound {
 
     /// Takes up a new connection, if there is one. The tickets of the last then mean nothing.
     pub(crate) fn reconnect(&mut self, notice: &mut Notice) -> bool {
-        let Some(connection) = self.speaker.reconnected() else { return false };
+        self.speaker.reconnected().map(|connection| self.connect(connection, notice)).is_some()
+    }
+
+    fn connect(&mut self, connection: Connection, notice: &mut Notice) {
         if connection.follows_failure {
             notice.warn(match &connection.device {
                 Ok(device) => {
@@ -79,7 +82,6 @@ impl Sound {
         (self.connection, self.notes, self.effects) =
             (Some(connection), Vec::new(), Effects::default());
         self.backings += 1;
-        true
     }
 
     /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
@@ -181,4 +183,18 @@ impl Sound {
             .map(|(velocity, mode)| velocity / (TAU * mode.hz) as f32)
             .collect()
     }
+}
+
+#[test]
+fn a_device_that_fails_is_told_of_and_the_next_ones_rate_is_followed() {
+    use egui_kittest::kittest::Queryable;
+
+    let (mut sound, mut notice) = (Sound::new(Speaker::silent(), || {}), Notice::default());
+    let remote = eigentone_synth::Player::new(96e3).1;
+    let device = Ok(Device { id: "card".into(), name: "the card".into() });
+    sound.connect(Connection { remote, device, follows_failure: true }, &mut notice);
+    assert_eq!(sound.heard.rate_hz(), 96e3);
+    let mut window = egui_kittest::Harness::new_ui(|ui| notice.show(ui.ctx(), false));
+    window.run_steps(2);
+    assert!(window.query_by_label_contains("failed. Sound goes on, on the card").is_some());
 }
