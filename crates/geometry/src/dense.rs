@@ -1,6 +1,14 @@
 //! Products of the small dense matrices of one element.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DMatrixView};
+
+/// With no more rows than this, nalgebra leaves its blocked kernel for short sums that wait on each other.
+const FEW_ROWS: usize = 5;
+
+/// AB.
+pub(crate) fn product(left: DMatrixView<'_, f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
+    if left.nrows() > FEW_ROWS { left * right } else { left.transpose().tr_mul(right) }
+}
 
 /// BᵀB.
 pub(crate) fn gram(rows: &DMatrix<f64>) -> DMatrix<f64> {

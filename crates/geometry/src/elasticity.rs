@@ -9,6 +9,7 @@ pub(crate) const SHEAR_FACTOR: f64 = 5.0 / 6.0;
 /// The place of the strain ∂uᵢ/∂xⱼ in the order xx, yy, zz, xy, xz, yz.
 pub(crate) const VOIGT: [[usize; 3]; 3] = [[0, 3, 4], [3, 1, 5], [4, 5, 2]];
 const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
+const STABLE: &str = "a validated material is stable";
 
 /// A material's inertia and stiffness.
 #[derive(Debug, Clone)]
@@ -22,6 +23,8 @@ pub struct Elasticity {
     pub(crate) poisson_xz: f64,
     /// Stress per strain, in the order of [`VOIGT`], with engineering shear strains.
     pub(crate) stiffness_pa: Matrix6<f64>,
+    /// Its inverse, which every cell of a sheet needs.
+    compliance: Matrix6<f64>,
 }
 
 impl Elasticity {
@@ -36,20 +39,25 @@ impl Elasticity {
             compliance[(i, j)] = -poisson / young_pa[i];
             compliance[(j, i)] = compliance[(i, j)];
         }
-        let stiffness_pa = compliance.cholesky().expect("a validated material is stable").inverse();
+        let stiffness_pa = inverse(&compliance);
         Self {
             density_kg_m3: material.density_kg_m3,
             young_pa,
             shear_pa,
             poisson_xz: material.poisson.each()[1],
             stiffness_pa,
+            compliance,
         }
+    }
+
+    fn with_stiffness(self, stiffness_pa: Matrix6<f64>) -> Self {
+        Self { stiffness_pa, compliance: inverse(&stiffness_pa), ..self }
     }
 
     /// The same material with its grain turned about z, anticlockwise. The moduli that it names
     /// stay those along and across the grain.
     #[must_use]
-    pub fn turned(mut self, angle: f64) -> Self {
+    pub fn turned(self, angle: f64) -> Self {
         let axes = Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner();
         // Each strain along the grain's axes, for a unit of each along x, y and z.
         let to_grain = Matrix6::from_fn(|row, column| {
@@ -57,25 +65,24 @@ impl Elasticity {
             (axes[(i, a)] * axes[(j, b)] + axes[(j, a)] * axes[(i, b)])
                 * if a == b { 0.5 } else { 1.0 }
         });
-        self.stiffness_pa = to_grain.transpose() * self.stiffness_pa * to_grain;
-        self
+        let stiffness_pa = to_grain.transpose() * self.stiffness_pa * to_grain;
+        self.with_stiffness(stiffness_pa)
     }
 
     /// What stands for it in a body that keeps its shape, when the real one is stretched along an axis
     /// and the motion that way is divided by the same factor.
     #[must_use]
-    pub fn stretched(mut self, axis: usize, factor: f64) -> Self {
+    pub fn stretched(self, axis: usize, factor: f64) -> Self {
         let powers = Vector6::from(PAIRS.map(|(i, j)| i32::from(i == axis) + i32::from(j == axis)));
         let strains = Matrix6::from_diagonal(&powers.map(|power| factor.powi(-power)));
-        self.stiffness_pa = strains * self.stiffness_pa * strains;
-        self
+        let stiffness_pa = strains * self.stiffness_pa * strains;
+        self.with_stiffness(stiffness_pa)
     }
 
     /// Strain per stress among some components, when the other stresses are zero.
     fn compliance(&self, components: &[usize]) -> DMatrix<f64> {
-        let whole = self.stiffness_pa.cholesky().expect("a validated material is stable").inverse();
         DMatrix::from_fn(components.len(), components.len(), |i, j| {
-            whole[(components[i], components[j])]
+            self.compliance[(components[i], components[j])]
         })
     }
 
@@ -85,9 +92,7 @@ impl Elasticity {
             let (i, j) = PAIRS[row];
             [a[i] * a[j], b[i] * b[j], a[i] * b[j] + a[j] * b[i]][column]
         });
-        const STABLE: &str = "a validated material is stable";
-        let compliance =
-            stresses.tr_mul(&self.stiffness_pa.cholesky().expect(STABLE).solve(&stresses));
+        let compliance = stresses.tr_mul(&(self.compliance * stresses));
         strains.dot(&compliance.cholesky().expect(STABLE).solve(&strains))
     }
 
@@ -98,11 +103,7 @@ impl Elasticity {
 
     /// R such that RᵀR is the stiffness among some components, when the other stresses are zero.
     pub(crate) fn stiffness_root(&self, components: &[usize]) -> DMatrix<f64> {
-        let lower = self
-            .compliance(components)
-            .cholesky()
-            .expect("a validated material is stable")
-            .unpack();
+        let lower = self.compliance(components).cholesky().expect(STABLE).unpack();
         lower.try_inverse().expect("a Cholesky factor is regular")
     }
 
@@ -120,4 +121,8 @@ impl Elasticity {
     pub fn stretch_along_x(&self) -> f64 {
         (self.young_pa[0] / self.young_pa[2]).powf(0.25)
     }
+}
+
+fn inverse(matrix: &Matrix6<f64>) -> Matrix6<f64> {
+    matrix.cholesky().expect(STABLE).inverse()
 }

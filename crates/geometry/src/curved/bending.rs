@@ -21,7 +21,7 @@ use super::frame::Frame;
 use super::reference::Reference;
 use super::{MOST_ORDER, Theory};
 use crate::basis::triangle::{CORNERS, EDGES};
-use crate::dense::{columns, gram, scaled_rows};
+use crate::dense::{columns, gram, product, scaled_rows};
 use crate::elasticity::SHEAR_FACTOR;
 use crate::outline::Point;
 use crate::{Elasticity, MeshError};
@@ -177,7 +177,8 @@ impl Bending<'_> {
             }
         }
         let sampled = DMatrix::from_vec(samples, 3 * all, sampled);
-        let mut work: Vec<_> = (reference.moments.columns(first, samples) * sampled).data.into();
+        let mut work: Vec<_> =
+            product(reference.moments.columns(first, samples), &sampled).data.into();
 
         // Less θ·div m.
         let [[uu, uv], [vu, vv]] = turns.against.each_ref().map(|row| row.each_ref().map(columns));
@@ -227,8 +228,8 @@ impl Bending<'_> {
         let mut flexibility = DMatrix::zeros(3 * moments, 3 * moments);
         for (i, j) in (0..3).flat_map(|i| (0..=i).map(move |j| (i, j))) {
             let factors = Vec::from_iter(locals.iter().map(|local| local[(i, j)]));
-            let mut block = flexibility.view_mut((i * moments, j * moments), (moments, moments));
-            block.gemm(1.0, &values, &scaled_rows(&by_sample, &factors), 0.0);
+            let block = product(values, &scaled_rows(&by_sample, &factors));
+            flexibility.view_mut((i * moments, j * moments), (moments, moments)).copy_from(&block);
         }
         flexibility
     }

@@ -133,8 +133,12 @@ impl PlaneMesh {
         {
             *sharers.entry(ends(whole, edge)).or_insert(0) += 1;
         }
+        let mut shifts_m = BTreeMap::new();
         for (whole, own) in self.triangles.iter().zip(&mut moved.triangles) {
-            *own = whole.moved(morph, [0, 1, 2].map(|edge| sharers[&ends(whole, edge)] == 1));
+            *own = whole.bowed(morph, [0, 1, 2].map(|edge| sharers[&ends(whole, edge)] == 1));
+            for (corner, point) in own.corners.iter_mut().zip(whole.points) {
+                *corner += *shifts_m.entry(point).or_insert_with(|| morph.shift_m(*corner));
+            }
         }
         moved
     }

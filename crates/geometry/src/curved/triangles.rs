@@ -55,11 +55,10 @@ impl Triangle {
         (point, jacobian)
     }
 
-    /// With its corners moved, and those of its edges that lie on the boundary bowed to follow it.
-    pub(super) fn moved(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
+    /// With those of its edges that lie on the boundary bowed to follow it.
+    pub(super) fn bowed(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
         const STEPS: u32 = 12;
         let (mut moved, places) = (self.clone(), CORNERS);
-        moved.corners.iter_mut().for_each(|corner| *corner += morph.shift_m(*corner));
         for (edge, [from, to]) in EDGES.into_iter().enumerate().filter(|edge| is_boundary[edge.0]) {
             let sample = |step: u32| {
                 let share = f64::from(step) / f64::from(STEPS);
