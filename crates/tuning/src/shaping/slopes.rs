@@ -11,6 +11,8 @@ use super::trial::Trial;
 
 /// A knob's step on the same mesh.
 const MORPH_STEP: f64 = 2e-5;
+/// One that is not taken both ways. Its square and rounding then cost a coarse mesh under 1 %.
+const ONE_WAY_STEP: f64 = 2e-6;
 
 fn nudged(trial: &Trial, knob: usize, step: f64) -> DVector<f64> {
     let mut settings = trial.settings.clone();
@@ -40,28 +42,33 @@ impl Shaper<'_> {
         Ok(slopes)
     }
 
-    /// From the trial's own modes. The step goes both ways, since its square is felt in small elements.
+    /// From the trial's own modes. A step's square is felt in a refined mesh's small elements, so
+    /// there it goes both ways.
     fn by_morphing(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
         let before = self.design(&trial.settings);
-        let morph = |knob: usize, way: f64| {
-            let after = self.design(&nudged(trial, knob, way * MORPH_STEP));
-            after.validate().and_then(|()| Morph::new(&before, &after, self.part)).ok()
+        let (ways, size) = if trial.is_refined { (2, MORPH_STEP) } else { (1, ONE_WAY_STEP) };
+        let morph = |knob: usize, step: f64| {
+            let after = self.design(&nudged(trial, knob, step));
+            let morph = after.validate().and_then(|()| Morph::new(&before, &after, self.part));
+            Some((knob, step, morph.ok()?))
         };
-        // At a limit it can go only one way.
-        let ends = |knob: usize| {
-            let mut ways = [[1.0, -1.0], [1.0, 0.0], [0.0, -1.0]].into_iter();
-            ways.find_map(|[up, down]| {
-                Some((knob, up - down, [morph(knob, up)?, morph(knob, down)?]))
-            })
+        // At a limit only one way is open.
+        let of_knob = |knob: usize| {
+            [size, -size].into_iter().filter_map(move |step| morph(knob, step)).take(ways)
         };
-        let morphs: Vec<_> = (0..self.knobs.len()).filter_map(ends).collect();
-        let changes: Vec<_> = morphs.iter().flat_map(|own| &own.2).map(Change::Shape).collect();
+        let mut morphs: Vec<_> = (0..self.knobs.len()).flat_map(of_knob).collect();
+        // A mesh that is moved by nothing still differs a little, so one way is measured from that.
+        let moving = morphs.len();
+        morphs.extend((moving < 2 * self.knobs.len()).then(|| morph(0, 0.0)).flatten());
+        let changes: Vec<_> = morphs.iter().map(|own| Change::Shape(&own.2)).collect();
         let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
-        if let Some(rises) = trial.solved.sharpening(&trial.modes, &changes)? {
-            for (pair, &(knob, steps, _)) in morphs.iter().enumerate() {
-                let rise = rises.column(2 * pair) - rises.column(2 * pair + 1);
-                slopes.set_column(knob, &(rise / (steps * MORPH_STEP)));
-            }
+        let Some(rises) = trial.solved.sharpening(&trial.modes, &changes)? else {
+            return Ok(slopes);
+        };
+        let still = rises.columns_range(moving..).column_sum();
+        for (&(knob, step, _), rise) in morphs[..moving].iter().zip(rises.column_iter()) {
+            let taken = morphs[..moving].iter().filter(|own| own.0 == knob).count() as f64;
+            slopes.column_mut(knob).axpy((taken * step).recip(), &(rise - &still), 1.0);
         }
         Ok(slopes)
     }
