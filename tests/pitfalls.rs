@@ -76,3 +76,14 @@ fn illustrators_pixels_are_flagged_and_can_be_read_as_points() {
     assert!(import("")["assumed_unit"].is_string());
     assert!((import(" --units pt")["size_mm"][0].as_f64().unwrap() - 300.0).abs() < 0.01);
 }
+
+#[test]
+fn a_bar_whose_length_was_typed_in_centimetres_is_questioned() {
+    let folder = Folder::new();
+    let warnings = |length_mm: f64| {
+        folder.save("bar.json", bar("steel", [length_mm, 20.0, 20.0]).to_string());
+        folder.report("solve bar.json --modes 1")["warnings"].to_string()
+    };
+    assert!(warnings(18.0).contains("is its length in mm?"));
+    assert_eq!(warnings(180.0), "[]");
+}

@@ -51,14 +51,14 @@ impl Error {
     }
 
     pub(crate) fn in_solving(path: &Path, error: &eigentone_modal::Error) -> Self {
+        use eigentone_modal::Error::Solver;
+        use eigentone_solver::Error::{Device, NotConverged, Singular};
         match error {
             _ if error.is_cancelled() => Self::Cancelled,
-            eigentone_modal::Error::Solver(eigentone_solver::Error::Device(cause)) => {
-                backend::failure(cause.clone())
-            }
-            eigentone_modal::Error::Solver(eigentone_solver::Error::Singular) => {
-                let cause = "some part of it is too thin or narrow for its size";
-                Self::in_file(path, format!("body: {cause}, so {error}"))
+            Solver(Device(cause)) => backend::failure(cause.clone()),
+            Solver(Singular | NotConverged) => {
+                let cause = "some part of it may be too thin or narrow for its size";
+                Self::in_file(path, format!("body: {error}; {cause}"))
             }
             _ => Self::in_file(path, format!("body: {error}")),
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
 use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
-use eigentone_model::{Design, Invalid, Strike, limits, within};
+use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::files::PendingFile;
@@ -145,6 +145,9 @@ pub fn solved(
     report
         .warnings
         .extend(notes.flat_map(|mode| gripping::warnings(&design, &parts, &solved, mode)));
+    if matches!(&design.body, Body::Bar(bar) if bar.length_mm < bar.thickness_mm) {
+        report.warnings.push("this bar is shorter than it is thick; is its length in mm?".into());
+    }
     if design.bridge.is_some() && !options.in_air {
         report
             .warnings
