@@ -166,6 +166,20 @@ fn a_keyboard_is_listed_with_its_cords_and_stock_and_laid_out_apart() {
 }
 
 #[test]
+fn a_drawing_warns_of_an_overtone_that_is_missed() {
+    // A thin free bar has 1.028 t √(E/ρ) / L² and 2.7565 times that. Shear and rotary inertia take
+    // 7 (t/L)² from the ratio.
+    let warnings = |ratio: f64| {
+        let mut own = bar("aluminium", [500.0, 20.0, 6.0]);
+        let targets = json!([{ "mode": 1, "hz": 124.6 }, { "mode": 2, "hz": 124.6 * ratio }]);
+        own["contacts"] = json!([{ "note": 47, "strike": { "at": [0, 0.5] }, "targets": targets }]);
+        with(own).report("export own.json --to svg -o out.svg")["warnings"].to_string()
+    };
+    assert!(warnings(3.0).contains("mode 2 is -14"));
+    assert_eq!(warnings(2.7565 * (1.0 - 7.0 * 0.012 * 0.012)), "[]");
+}
+
+#[test]
 fn templates_take_the_pages_that_their_size_needs() {
     let outline = json!({ "shape": "rectangle", "width_mm": 530, "height_mm": 100 });
     let mut own = design(json!({ "type": "plate", "thickness_mm": 3, "outline": outline }));
