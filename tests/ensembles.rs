@@ -211,3 +211,22 @@ fn missing_notes_are_designed_on_the_scale_with_their_sets_beat_and_margin() {
     let refused = folder.run("ensemble set.json --retune --scale three.scl -o all.json");
     assert!(text(&refused.stderr).contains("solve-missing"));
 }
+
+#[test]
+fn a_pair_that_a_tuning_would_stop_beating_is_warned_of() {
+    let folder = Folder::new();
+    folder.report("build chime-tube --notes A4 -o lower.json");
+    folder.report("build chime-tube --notes A4 --beat-hz 6 -o upper.json");
+    folder.report("ensemble lower.json upper.json --layer -o pair.json");
+    folder.save_score("one.mid", &[(0, 0, 69)]);
+    for line in [
+        "play one.mid --ensemble pair.json --seconds 1 -o out.wav",
+        "export pair.json --to faust -o out.dsp",
+    ] {
+        let warns = |flags: &str| {
+            let warnings = folder.report(&format!("{line}{flags}"))["warnings"].to_string();
+            warnings.contains("lower and upper were built 6.0 Hz apart at A4")
+        };
+        assert!(warns(" --a4 442") && !warns(""), "{line}");
+    }
+}

@@ -131,6 +131,7 @@ pub fn played(
     let mut warnings = parts.warnings.clone();
     warnings.extend(options.technique.idle(&tools).filter(|_| played > 0));
     warnings.extend_from_slice(&outlet.warnings);
+    warnings.extend(direction.lost_beat(&ensemble));
     warnings.extend(unknown_origins(score, &options.rules));
     warnings.extend(solos().filter_map(|solo| solo.warning.clone()).collect::<BTreeSet<_>>());
     warnings.extend(remade.iter().filter_map(Remade::warning));

@@ -57,8 +57,8 @@ pub fn listen(
         .compute
         .insists_on_gpu()
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
-    let warnings =
-        remade.iter().filter_map(|own| own.warning()).chain(doubts).chain(on_cpu).collect();
+    let warnings = remade.iter().filter_map(|own| own.warning()).chain(doubts);
+    let warnings = warnings.chain(direction.lost_beat(&ensemble)).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
     let mut playing: Option<(Keys, Remote)> = None;
     job.report("Listening; Ctrl-C stops", 0, 1);

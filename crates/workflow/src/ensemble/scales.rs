@@ -1,7 +1,10 @@
 //! Whether a set is in the tuning that its other keys will take. A file does not record its scale.
 
-use eigentone_model::{Pitch, Set, Temperament, cents};
+use eigentone_model::{Ensemble, Note, Pitch, Set, Temperament, cents};
+use eigentone_music::{Origin, route};
 
+use super::Direction;
+use super::roster::playable;
 use crate::staleness::TUNED_CENTS;
 
 /// A set whose notes spread this far about equal steps is in another scale.
@@ -27,4 +30,24 @@ pub(super) fn other_tuning(set: &Set, temperament: &Temperament) -> Option<Strin
             format!("{} of {} was built {off:+.0} cents from that tuning", own.note, set.name)
         })
     })
+}
+
+impl Direction {
+    /// A warning for layers that were built to beat, if its tuning shifts them to one pitch.
+    pub(crate) fn lost_beat(&self, ensemble: &Ensemble) -> Option<String> {
+        self.temperament.as_ref()?;
+        Note::all().find_map(|note| {
+            let layers = route(ensemble, Origin::default(), note).into_iter();
+            let mut own = layers.filter(|own| !own.is_borrowed()).map(|own| {
+                (&ensemble.sets[own.source.set].name, playable(ensemble, own.source).finished_hz())
+            });
+            let (first, first_hz) = own.next()?;
+            let (other, hz) = own.find(|own| cents(own.1, first_hz).abs() > TUNED_CENTS)?;
+            Some(format!(
+                "{first} and {other} were built {:.1} Hz apart at {note}, but a tuning system shifts \
+                 both to one pitch, so they will not beat",
+                (hz - first_hz).abs()
+            ))
+        })
+    }
 }

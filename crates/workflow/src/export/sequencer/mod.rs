@@ -74,6 +74,7 @@ impl Players {
             None => {}
         }
         let direction = Direction { technique, temperament, ..Direction::default() };
+        report.warnings.extend(direction.lost_beat(&ensemble));
         let players = Self { ensemble, sources, takes, direction };
         report.warnings.extend(technique.idle(&players.tools()));
         Ok(players)
