@@ -9,6 +9,7 @@ mod errand;
 mod fields;
 mod files;
 mod forms;
+mod labels;
 mod music;
 mod notice;
 mod scene;

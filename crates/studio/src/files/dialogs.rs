@@ -13,7 +13,9 @@ use super::{Intent, Paper};
 use crate::design::gallery::Gallery;
 use crate::{Studio, theme};
 
-pub(crate) const WIDTH: f32 = 480.0;
+const WIDTH: f32 = 480.0;
+/// Its formats stand beside their choices, which would otherwise overrun the smallest window.
+const EXPORT_WIDTH: f32 = 640.0;
 
 pub(crate) enum Dialog {
     Gallery(Gallery),
@@ -43,7 +45,7 @@ impl Studio {
         let frame = Frame::popup(&context.global_style()).inner_margin(18.0).corner_radius(10);
         let id = Id::unique(("dialog", std::mem::discriminant(&dialog)));
         let modal = Modal::new(id).frame(frame).show(context, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(if matches!(dialog, Dialog::Export(_)) { EXPORT_WIDTH } else { WIDTH });
             ui.spacing_mut().item_spacing.y = 10.0;
             self.answer_ui(ui, dialog)
         });

@@ -11,8 +11,8 @@ use super::dialogs::Dialog;
 use super::export_choices::Choices;
 use super::path_prompt::{PathPrompt, ending_in};
 use super::work::Contents;
-use crate::Studio;
 use crate::errand::Errand;
+use crate::{Studio, labels};
 
 /// What came of an export, and any warnings.
 pub(crate) type Told = (String, Vec<String>);
@@ -42,20 +42,19 @@ impl Studio {
         let is_design = self.paper() == Paper::Design;
         ui.heading(if is_design { "Export the design" } else { "Export the ensemble" });
         let (choices, mut format) = (&mut self.exporting.choices, None);
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+        ui.columns_const(|[left, right]| {
+            (left.spacing_mut().item_spacing.y, right.spacing_mut().item_spacing.y) = (4.0, 4.0);
             for own in Format::ALL {
                 let objection = own.objection(&self.work.contents.body).filter(|_| is_design);
                 let button = RadioButton::new(choices.format == own, own.about());
-                let button = ui.add_enabled(objection.is_none(), button);
+                let button = left.add_enabled(objection.is_none(), button);
                 format = format.or(button
                     .on_disabled_hover_text(objection.unwrap_or_default())
                     .clicked()
                     .then_some(own));
             }
-            ui.separator();
             let sets = if is_design { &[][..] } else { &self.music.work.contents.sets };
-            choices.ui(ui, &sets.iter().map(|set| &*set.name).collect::<Vec<_>>());
+            choices.ui(right, &sets.iter().map(|set| &*set.name).collect::<Vec<_>>());
         });
         if let Some(format) = format {
             let (path, ending) = (prompt.path().display().to_string(), choices.ending());
@@ -103,7 +102,7 @@ impl Studio {
         let Some(errand) = &mut self.exporting.errand else { return };
         match errand.news.try_recv() {
             Ok(Ok((words, warnings))) => self.notice.report(words, warnings),
-            Ok(Err(error)) => self.notice.warn(error),
+            Ok(Err(error)) => self.notice.warn(labels::in_export(error)),
             Err(_) if !errand.ui(ui) => return,
             Err(_) => {}
         }
@@ -119,7 +118,7 @@ fn told(ExportReport { files, warnings, stock, .. }: ExportReport) -> Told {
         more => format!(" and {more} more files"),
     };
     words.extend((!stock.is_empty()).then_some("; its last column adds up the stock"));
-    (words, warnings)
+    (words, warnings.into_iter().map(labels::in_export).collect())
 }
 
 impl Exporting {

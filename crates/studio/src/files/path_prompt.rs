@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui::{Context, Key, RichText, TextEdit, Ui};
 
-use super::dialogs::{WIDTH, buttons_ui};
+use super::dialogs::buttons_ui;
 use crate::theme;
 
 /// A path that can be typed, or found with the desktop's own dialog where it has one.
@@ -37,7 +37,7 @@ impl PathPrompt {
         is_saving: bool,
     ) -> Option<Option<PathBuf>> {
         let field = ui
-            .add(TextEdit::singleline(&mut self.text).desired_width(WIDTH).margin(6.0))
+            .add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).margin(6.0))
             .accessible_name("Path");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if std::mem::take(&mut self.is_new) || is_entered {

@@ -49,6 +49,9 @@ impl Music {
                 ui.horizontal_wrapped(|ui| self.remedies_ui(ui));
             });
             let ensemble = &self.work.contents;
+            if !ensemble.sets.is_empty() {
+                tempering::if_ticked_ui(ui, "Solve missing on a scale", &mut self.tempering);
+            }
             if !ensemble.rules.layer && ensemble.sets.len() > 1 {
                 ui.label(theme::faint(
                     "Each note goes to one set, unless you layer them under Rules.",
@@ -66,7 +69,6 @@ impl Music {
                 ui.horizontal(|ui| self.order_ui(ui));
             }
             ui.separator();
-            tempering::if_ticked_ui(ui, "Solve missing on a scale", &mut self.tempering);
             let ensemble = &mut self.work.contents;
             CollapsingHeader::new("Rules")
                 .show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));

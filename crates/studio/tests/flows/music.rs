@@ -213,3 +213,33 @@ fn the_studio_does_not_quit_under_an_export_and_one_that_is_stopped_leaves_no_fi
     person.wait_until(|_| !names().any(|name| name.to_string_lossy().starts_with(".eigentone-")));
     assert!(!folder.path().join("long.wav").exists());
 }
+
+#[test]
+fn missing_bodies_and_a_librarys_keys_take_the_tuning_that_is_ticked() {
+    let (folder, mut person) = start();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Notes", "A4,B4");
+    person.click("Build them");
+    person.wait_until(|person| person.sees("B4 tuned"));
+    person.click("Open in Music");
+    person.click("Solve missing on a scale");
+    person.fill(Role::SpinButton, "A4", "432");
+    person.click("Solve missing");
+    person.wait_until(|person| person.sees("was built +32 cents from that tuning"));
+    let set = &person.studio().ensemble().sets[0];
+    let made = set.playable().find(|own| own.note.number() == 70).unwrap();
+    assert!((made.hz() - 432.0 * (1.0_f64 / 12.0).exp2()).abs() < 0.01, "{}", made.hz());
+
+    person.click("Solve missing on a scale");
+    person.press(Modifiers::COMMAND, Key::E);
+    person.click("SFZ sample library, in a folder");
+    person.type_in(Role::TextInput, "Only these notes", "A4");
+    person.type_in(Role::SpinButton, "Longest sample", "1");
+    person.click("Put every key on a scale");
+    person.type_in(Role::SpinButton, "A4", "432");
+    person.give_path("library");
+    person.wait_until(|person| person.sees("Exported"));
+    assert!(person.sees("\"Longest sample\" moves that"));
+    let map = std::fs::read_to_string(folder.path().join("library/Square.sfz")).unwrap();
+    assert!(map.contains("pitch_keycenter=69 tune=-32"), "{map}");
+}

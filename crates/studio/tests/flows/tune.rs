@@ -62,7 +62,7 @@ fn typed_partials_give_the_next_cut() {
     person.click("Tune");
     person.click("Tune it");
     person.wait_until(|person| person.sees("is tuned"));
-    assert!(person.sees("width: 3.9") && person.sees(" in; height: 3.9"));
+    assert!(person.sees("width: 3.9") && person.sees("height: 3.9"));
 }
 
 #[test]

@@ -50,20 +50,6 @@ pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     ))
 }
 
-/// The tuner names its settings by their flags. Here they have labels.
-pub(super) fn labelled(message: impl ToString) -> String {
-    const LABELS: [(&str, &str); 7] = [
-        ("--margin-cents=", "\"Leave sharp\": "),
-        ("--margin-cents", "\"Leave sharp\""),
-        (", or name them with --hz and --modes", ""),
-        ("with --hz", "under \"Its tap\""),
-        ("--hz", "\"Its tap\""),
-        ("--mass-g", "\"Mass\""),
-        ("--floor-mm", "\"At least\""),
-    ];
-    LABELS.iter().fold(message.to_string(), |text, (flag, label)| text.replace(flag, label))
-}
-
 /// Frequencies with spaces or commas between them, or else a path.
 pub(super) fn measurement(typed: &str) -> Measurement {
     let words = typed.split([' ', ',']).filter(|word| !word.is_empty());

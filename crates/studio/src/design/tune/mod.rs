@@ -18,7 +18,7 @@ use crate::errand::Errand;
 use crate::fields::{number_ui, optional_ui, text_ui};
 use crate::notice::Notice;
 use crate::session::Session;
-use crate::theme;
+use crate::{labels, theme};
 use form::Form;
 
 /// Names the design in errors.
@@ -125,7 +125,7 @@ impl TunePanel {
                     (None, Outcome::Built)
                 }
                 Err(error) => {
-                    notice.warn(form::labelled(error));
+                    notice.warn(labels::in_tuning(error));
                     (None, Outcome::None)
                 }
             };

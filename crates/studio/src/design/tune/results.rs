@@ -9,11 +9,10 @@ use eframe::egui::{
 use eigentone_model::{Design, Ensemble, in_figures};
 use eigentone_workflow::{CalibrateReport, Figure, NoteReport, editing};
 
-use super::form::labelled;
 use super::{BuiltRange, Outcome, TunePanel};
 use crate::fields::length_text;
 use crate::notice::Notice;
-use crate::theme;
+use crate::{labels, theme};
 
 const COLOURS: [Color32; 5] = [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
 
@@ -141,9 +140,9 @@ fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
         }
     };
     let length = report.length_mm.map(|mm| format!("length: {}", length_text(mm, inches)));
-    ui.label(
-        length.into_iter().chain(report.figures.iter().map(figure)).collect::<Vec<_>>().join("; "),
-    );
+    for line in length.into_iter().chain(report.figures.iter().map(figure)) {
+        ui.label(line);
+    }
     for remark in report.remarks() {
         ui.label(theme::faint(remark));
     }
@@ -151,10 +150,9 @@ fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
 
 fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        report
-            .warnings
-            .iter()
-            .for_each(|warning| _ = ui.label(RichText::new(labelled(warning)).color(theme::RED)));
+        report.warnings.iter().for_each(|warning| {
+            _ = ui.label(RichText::new(labels::in_tuning(warning)).color(theme::RED))
+        });
         if report.in_air {
             ui.label(theme::faint(
                 "The air is taken out of these, so from now on it is tuned in air.",
