@@ -1,20 +1,15 @@
-//! The sparse LDLᵀ factorisation of K − σM, panel by panel on faer's dense kernels.
+//! The sparse LDLᵀ factorisation of K − σM, panel by panel, with faer's dense products.
 //!
 //! faer's own sparse factorisation cannot be cancelled, and solves for a few columns far more slowly.
 
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::ldlt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::matmul::matmul;
-use faer::linalg::triangular_inverse::invert_unit_lower_triangular;
-use faer::linalg::triangular_solve::solve_unit_lower_triangular_in_place;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
-use crate::layout::Panel;
+use crate::elimination::eliminate;
+use crate::layout::{PIECE, Panel};
 use crate::{Error, Means, Symmetric};
-
-/// The rows of a panel that one thread takes at a time.
-const PIECE: usize = 384;
 
 /// The factor at one shift.
 pub(crate) struct Factor<'a> {
@@ -62,7 +57,7 @@ impl<'a> Factor<'a> {
                     sources.subtract(panel, index * PIECE, piece, &mut Vec::new())
                 })?;
             }
-            eliminate(own, width, &mut pivots, &mut scratch)?;
+            pivots.extend(eliminate(own, width)?);
         }
         Ok(Self { shift, panels, values, pivots, springs: size - mass.size() })
     }
@@ -112,22 +107,13 @@ impl Sources<'_> {
                 let terms = row.iter().zip(&self.pivots[source.columns.clone()]);
                 scaled.iter_mut().zip(terms).for_each(|(scaled, (l, d))| *scaled = l * d);
             }
-            matmul(
-                MatMut::from_column_major_slice_mut(product, columns.len(), rows.len()),
-                Accum::Replace,
-                MatRef::from_row_major_slice(scaled, columns.len(), depth),
-                MatRef::from_column_major_slice(
-                    &entries[start * depth..end * depth],
-                    depth,
-                    rows.len(),
-                ),
-                1.0,
-                Par::Seq,
-            );
+            let below = &entries[start * depth..end * depth];
+            multiply([scaled, below], depth, start == 0, product);
 
             let left = columns[0] as usize - panel.columns.start;
             let is_unbroken = (columns[columns.len() - 1] - columns[0]) as usize == among.len() - 1;
-            for (&row, terms) in rows.iter().zip(product.chunks(columns.len())) {
+            for (index, (&row, terms)) in rows.iter().zip(product.chunks(among.len())).enumerate() {
+                let terms = &terms[..among.len().min(start + index + 1)];
                 let sums = &mut piece[(self.places[row as usize] - first) * width + left..];
                 if is_unbroken {
                     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum -= term);
@@ -141,40 +127,20 @@ impl Sources<'_> {
     }
 }
 
-/// Factorises a panel that has had all its sources subtracted.
-fn eliminate(
-    panel: &mut [f64],
-    width: usize,
-    pivots: &mut Vec<f64>,
-    scratch: &mut Vec<f64>,
-) -> Result<(), Error> {
-    let (square, below) = panel.split_at_mut(width * width);
-    let [lower] = carve(scratch, [width * width]);
-    let mut lower = MatMut::from_column_major_slice_mut(lower, width, width);
-    lower.copy_from(MatRef::from_row_major_slice(square, width, width));
-    let needed = cholesky_in_place_scratch::<f64>(width, Par::Seq, Default::default());
-    let mut memory = MemBuffer::new(needed);
-    let (stack, no_regularisation) = (MemStack::new(&mut memory), Default::default());
-    cholesky_in_place(lower.as_mut(), no_regularisation, Par::Seq, stack, Default::default())
-        .map_err(|_| Error::Singular)?;
-    let lower = lower.as_ref();
-    pivots.extend(lower.diagonal().column_vector().iter());
-
-    // The inverse would be quicker here too, but its rounding would act as an error in K.
-    let inverses: Vec<_> = (0..width).map(|index| -lower[(index, index)].recip()).collect();
-    below.par_chunks_mut(PIECE * width).for_each(|piece| {
-        let rows = piece.len() / width;
-        let columns = MatMut::from_column_major_slice_mut(piece, width, rows);
-        solve_unit_lower_triangular_in_place(lower, columns, Par::Seq);
-        for row in piece.chunks_mut(width) {
-            row.iter_mut().zip(&inverses).for_each(|(entry, inverse)| *entry *= inverse);
-        }
-    });
-    square.fill(0.0);
-    square.iter_mut().step_by(width + 1).for_each(|entry| *entry = 1.0);
-    let inverse = MatMut::from_row_major_slice_mut(square, width, width);
-    invert_unit_lower_triangular(inverse, lower, Par::Seq);
-    Ok(())
+/// BAᵀ, with all three stored by rows. If it starts with a symmetric square, only that square's lower
+/// triangle is made.
+fn multiply(factors: [&[f64]; 2], depth: usize, has_square: bool, product: &mut [f64]) {
+    use BlockStructure::{Rectangular as Full, TriangularUpper as Upper};
+    let [a, b] = factors.map(|own| MatRef::from_row_major_slice(own, own.len() / depth, depth));
+    let square = if has_square { a.nrows() } else { 0 };
+    // faer is quickest on columns, so it makes the transpose.
+    let product = MatMut::from_column_major_slice_mut(product, a.nrows(), b.nrows());
+    let ((head, tail), (near, far)) =
+        (product.split_at_col_mut(square), b.transpose().split_at_col(square));
+    if has_square {
+        triangular::matmul(head, Upper, Accum::Replace, a, Full, near, Full, 1.0, Par::Seq);
+    }
+    matmul(tail, Accum::Replace, a, far, 1.0, Par::Seq);
 }
 
 /// Slices of these lengths, which hold anything.

@@ -9,6 +9,8 @@ const MOST_COLUMNS: usize = 128;
 /// A panel may hold this share of zeros, and this many more, for the sake of being wider.
 const ZERO_SHARE: f64 = 0.06;
 const FREE_ZEROS: usize = 32;
+/// The rows of a panel that one thread takes at a time.
+pub(crate) const PIECE: usize = 384;
 
 /// Neighbouring columns of the factor, which have the same rows and are stored densely, row by row.
 pub(crate) struct Panel {

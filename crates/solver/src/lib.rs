@@ -8,6 +8,7 @@
 mod basis;
 mod block;
 mod dense;
+mod elimination;
 mod factor;
 mod lanczos;
 mod layout;
