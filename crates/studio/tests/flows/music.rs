@@ -28,6 +28,15 @@ fn with_a_tine() -> (tempfile::TempDir, Person) {
     (folder, person)
 }
 
+fn with_a_range_of_a4_and(note: &str) -> (tempfile::TempDir, Person) {
+    let (folder, mut person) = start();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Notes", &format!("A4,{note}"));
+    person.click("Build them");
+    person.wait_until(|person| person.sees(&format!("{note} tuned")));
+    (folder, person)
+}
+
 #[test]
 fn pads_show_what_is_exact_borrowed_missing_or_muted() {
     let (_folder, mut person) = with_a_tine();
@@ -118,11 +127,7 @@ fn a_cue_is_given_its_sets_exported_as_stems_saved_and_opened_again() {
 
 #[test]
 fn a_built_range_becomes_a_set_in_one_action() {
-    let (_folder, mut person) = start();
-    person.click("Tune");
-    person.fill(Role::TextInput, "Notes", "A4,C5");
-    person.click("Build them");
-    person.wait_until(|person| person.sees("C5 tuned"));
+    let (_folder, mut person) = with_a_range_of_a4_and("C5");
     person.click("Music");
     person.click("Add a set");
     person.click("The built range");
@@ -216,11 +221,7 @@ fn the_studio_does_not_quit_under_an_export_and_one_that_is_stopped_leaves_no_fi
 
 #[test]
 fn missing_bodies_and_a_librarys_keys_take_the_tuning_that_is_ticked() {
-    let (folder, mut person) = start();
-    person.click("Tune");
-    person.fill(Role::TextInput, "Notes", "A4,B4");
-    person.click("Build them");
-    person.wait_until(|person| person.sees("B4 tuned"));
+    let (folder, mut person) = with_a_range_of_a4_and("B4");
     person.click("Open in Music");
     person.click("Solve missing on a scale");
     person.fill(Role::SpinButton, "A4", "432");

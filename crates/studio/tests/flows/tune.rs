@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 use eigentone_model::{Document, cents};
 
 use crate::{Dropped, start};
@@ -62,7 +63,10 @@ fn typed_partials_give_the_next_cut() {
     person.click("Tune");
     person.click("Tune it");
     person.wait_until(|person| person.sees("is tuned"));
-    assert!(person.sees("width: 3.9") && person.sees("height: 3.9"));
+    for start in ["width: 3.9", "height: 3.9"] {
+        let line = person.window.get_by_label_contains(start).value().unwrap();
+        assert!(line.ends_with(" in"), "{line}");
+    }
 }
 
 #[test]
