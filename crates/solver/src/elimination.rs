@@ -15,11 +15,10 @@ use crate::layout::PIECE;
 /// then its rows of −L. Returns its pivots.
 pub(crate) fn eliminate(panel: &mut [f64], width: usize) -> Result<Vec<f64>, Error> {
     let (square, below) = panel.split_at_mut(width * width);
-    let pivots = Arch::new().dispatch(Square { square, width })?;
-    let scales = &Vec::from_iter(pivots.iter().map(|pivot| -pivot.recip()));
+    let [pivots, scales] = Arch::new().dispatch(Square { square, width })?;
     // The inverse would be quicker here too, but its rounding would act as an error in K.
     below.par_chunks_mut(PIECE * width).for_each(|rows| {
-        Arch::new().dispatch(Below { square, scales, rows });
+        Arch::new().dispatch(Below { square, scales: &scales, rows });
     });
     Arch::new().dispatch(Inverse { square, width });
     Ok(pivots)
@@ -55,7 +54,7 @@ fn load(band: &[f64], width: usize, block: &mut [Row]) {
 /// Puts them back, with each column scaled.
 #[inline(always)]
 fn store(block: &[Row], scales: &[f64], band: &mut [f64], width: usize) {
-    for (lane, line) in band.chunks_mut(width).enumerate().take(LANES) {
+    for (lane, line) in band.chunks_mut(width).enumerate() {
         let terms = line.iter_mut().zip(block.iter().zip(scales));
         terms.for_each(|(entry, (row, scale))| *entry = row.0[lane] * scale);
     }
@@ -68,7 +67,8 @@ struct Square<'a> {
 }
 
 impl WithSimd for Square<'_> {
-    type Output = Result<Vec<f64>, Error>;
+    /// D, and −1/D.
+    type Output = Result<[Vec<f64>; 2], Error>;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
@@ -103,7 +103,7 @@ impl WithSimd for Square<'_> {
                 scales.push(scale);
             }
         }
-        Ok(pivots)
+        Ok([pivots, scales])
     }
 }
 
