@@ -8,11 +8,7 @@ use eigentone_music::Score;
 use crate::ensemble::set_of;
 use crate::files::{self, PendingFile};
 use crate::presets::Preset;
-use crate::{Error, ImportOptions, Job, import, source};
-
-/// What a drawing is cut from, until the user says.
-const DRAWING_THICKNESS_MM: f64 = 2.0;
-const DRAWING_MATERIAL: &str = "aluminium";
+use crate::{Error, Job, import, source};
 
 /// Something to work on.
 #[derive(Debug, Clone, Default)]
@@ -74,7 +70,7 @@ impl Found {
 /// Opens a document, a preset, or an SVG or DXF drawing as a plate.
 pub fn find(source: &Path) -> Result<Found, Error> {
     if is_drawing(source) {
-        return Ok(Found::Design(open_drawing(source)?.into()));
+        return Ok(Found::Design(import::open(source)?.into()));
     }
     let (path, remark) = (source.canonicalize().ok().filter(|path| path.is_file()), None);
     Ok(match source::document(source, Job::plain())? {
@@ -123,24 +119,6 @@ fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
         resonator.volume_l = None;
     }
     let remark = format!("{stem} has many notes. This is a copy of its middle one.");
-    Ok(Opened { contents: design, path: None, remark: Some(remark) })
-}
-
-fn open_drawing(path: &Path) -> Result<Opened, Error> {
-    let options = ImportOptions {
-        thickness_mm: DRAWING_THICKNESS_MM,
-        material: DRAWING_MATERIAL.into(),
-        unit_mm: None,
-        width_mm: None,
-        layers: Vec::new(),
-    };
-    let (design, report) = import::design(path, &options)?;
-    let [width, height] = report.size_mm;
-    let unit = report.assumed_unit.map(|unit| format!(" Units assumed: {unit}."));
-    let remark = format!(
-        "Imported at {width:.1} × {height:.1} mm, in {DRAWING_THICKNESS_MM} mm {DRAWING_MATERIAL}.{}",
-        unit.unwrap_or_default()
-    );
     Ok(Opened { contents: design, path: None, remark: Some(remark) })
 }
 

@@ -6,8 +6,13 @@ use eigentone_geometry::{Cutout, Drawing, Part};
 use eigentone_model::{Body, Design, Document, Invalid, Sheet, library, limits, within};
 use serde::Serialize;
 
+use crate::editing::Opened;
 use crate::files::{self, PendingFile};
 use crate::{Error, source};
+
+/// What a drawing is cut from, until the user says.
+const DRAWING_THICKNESS_MM: f64 = 2.0;
+const DRAWING_MATERIAL: &str = "aluminium";
 
 /// What a drawing does not say, or says wrongly.
 #[derive(Debug, Clone)]
@@ -47,10 +52,26 @@ pub fn import(path: &Path, options: &ImportOptions, output: &Path) -> Result<Imp
     Ok(report)
 }
 
-pub(crate) fn design(
-    path: &Path,
-    options: &ImportOptions,
-) -> Result<(Design, ImportReport), Error> {
+/// A drawing as a plate to work on, with no choices made.
+pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    let options = ImportOptions {
+        thickness_mm: DRAWING_THICKNESS_MM,
+        material: DRAWING_MATERIAL.into(),
+        unit_mm: None,
+        width_mm: None,
+        layers: Vec::new(),
+    };
+    let (design, report) = design(path, &options)?;
+    let [width, height] = report.size_mm;
+    let unit = report.assumed_unit.map(|unit| format!(" Units assumed: {unit}."));
+    let remark = format!(
+        "Imported at {width:.1} × {height:.1} mm, in {DRAWING_THICKNESS_MM} mm {DRAWING_MATERIAL}.{}",
+        unit.unwrap_or_default()
+    );
+    Ok(Opened { contents: design, path: None, remark: Some(remark) })
+}
+
+fn design(path: &Path, options: &ImportOptions) -> Result<(Design, ImportReport), Error> {
     within("thickness-mm", options.thickness_mm, limits::THICKNESS_MM)?;
     options.width_mm.map_or(Ok(()), |mm| within("resize", mm, limits::SIZE_MM))?;
     let material =

@@ -18,7 +18,7 @@ mod files;
 mod gripping;
 mod hand;
 pub mod home;
-mod import;
+pub mod import;
 mod in_air;
 mod job;
 mod latest;
@@ -51,7 +51,6 @@ pub use calibrate::{
 };
 pub use error::Error;
 pub use files::{discard_drafts, earlier_stem};
-pub use import::{ImportOptions, ImportReport, import};
 pub use in_air::AirReport;
 pub use job::{Job, Progress, guarded};
 pub use latest::Answerer;

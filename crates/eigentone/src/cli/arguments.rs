@@ -3,15 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 use eigentone_model::{Pitch, USUAL_A4_HZ, parse_notes};
-use eigentone_workflow::{ImportOptions, backend};
+use eigentone_workflow::backend;
 
 use super::ensembles::Combining;
 use super::exporting::Exporting;
+use super::importing::Importing;
 use super::sounding::{Playing, Striking, Wav};
 use super::tuning::{Advising, Calibrating, Tuning};
-use super::values;
 
 /// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
 pub(super) type List<T> = Vec<T>;
@@ -280,23 +280,7 @@ Examples:
         #[command(flatten)]
         combining: Combining,
     },
-    /// Make a plate from an SVG or DXF drawing
-    #[command(
-        allow_negative_numbers = true,
-        after_help = "\
-Examples:
-  eigentone import leaf.svg --thickness-mm 2 --material brass -o leaf.json
-  eigentone import sheet.dxf --only-layer cut --units in --thickness-mm 3 --material steel -o sheet.json"
-    )]
-    Import {
-        /// An SVG or DXF file
-        drawing: PathBuf,
-        #[command(flatten)]
-        importing: Importing,
-        /// Where to write the design
-        #[arg(short, long, value_name = "DESIGN")]
-        output: PathBuf,
-    },
+    Import(Box<Importing>),
     /// Write drawings, a cut list, solids, a sample library, Faust or a mode table
     #[command(
         allow_negative_numbers = true,
@@ -356,25 +340,6 @@ Example:
     },
 }
 
-#[derive(Debug, Args)]
-pub(super) struct Importing {
-    /// The plate's thickness
-    #[arg(long, value_name = "MM")]
-    thickness_mm: f64,
-    /// A name from `eigentone materials`
-    #[arg(long)]
-    material: String,
-    /// What one unit of the drawing is, whatever it declares: mm, cm, m, in, ft, pt or px
-    #[arg(long, value_name = "UNIT", value_parser = values::unit_mm)]
-    units: Option<f64>,
-    /// Scale the drawing to this width
-    #[arg(long, value_name = "MM", conflicts_with = "units")]
-    resize: Option<f64>,
-    /// Read only this layer or group; may be repeated
-    #[arg(long, value_name = "NAME")]
-    only_layer: Vec<String>,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Backend {
     /// An NVIDIA GPU where it was measured to be faster, and otherwise the CPU
@@ -401,16 +366,4 @@ pub(super) enum Workspace {
     Tune,
     Music,
     Scene,
-}
-
-impl Importing {
-    pub(super) fn options(&self) -> ImportOptions {
-        ImportOptions {
-            thickness_mm: self.thickness_mm,
-            material: self.material.clone(),
-            unit_mm: self.units,
-            width_mm: self.resize,
-            layers: self.only_layer.clone(),
-        }
-    }
 }

@@ -5,6 +5,7 @@ mod catalogue;
 mod devices;
 mod ensembles;
 mod exporting;
+mod importing;
 mod manual;
 mod mode_table;
 mod piece_tables;
@@ -122,8 +123,9 @@ fn run(
             mode_table::Solved { report: workflow::solve(design, &options, job)?, a4_hz: *a4 }
                 .outcome(json, plot.as_deref())
         }
-        Command::Import { drawing, importing, output } => {
-            workflow::import(drawing, &importing.options(), output)?.outcome(json, Some(output))
+        Command::Import(importing) => {
+            workflow::import::import(&importing.drawing, &importing.options(), &importing.output)?
+                .outcome(json, Some(&importing.output))
         }
         Command::Export { source, output, exporting } => {
             let options = exporting.options();

@@ -1,33 +1,11 @@
-//! The reports of `import`, `sound` and `play`, as a person reads them.
+//! The reports of `sound` and `play`, as a person reads them.
 
 use eigentone_model::{BodyKind, Tool};
 use eigentone_music::Staff;
-use eigentone_workflow::{ImportReport, PlayReport, RouteReport, SoundReport};
+use eigentone_workflow::{PlayReport, RouteReport, SoundReport};
 
 use super::ensembles;
 use super::report::{Report, counted, table};
-
-impl Report for ImportReport {
-    fn paragraphs(&self) -> Vec<String> {
-        let Self { size_mm: [width, height], area_mm2, holes, parts, assumed_unit } = *self;
-        let found = format!(
-            "{width:.2} × {height:.2} mm: {} with {}, {area_mm2:.1} mm² of material",
-            counted(parts, "part"),
-            counted(holes, "hole")
-        );
-        std::iter::once(found)
-            .chain(assumed_unit.map(|unit| format!("Units assumed: {unit}")))
-            .collect()
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        let warning = |_| {
-            "the drawing declares no unit, so check its size; --units or --resize corrects it"
-                .into()
-        };
-        self.assumed_unit.map(warning).into_iter().collect()
-    }
-}
 
 impl Report for SoundReport {
     fn paragraphs(&self) -> Vec<String> {

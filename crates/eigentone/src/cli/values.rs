@@ -39,17 +39,3 @@ pub(super) fn span(typed: &str) -> Result<[f64; 2], String> {
         _ => Err("needs one number or two, such as 100:5000".into()),
     }
 }
-
-/// The length of a named unit.
-pub(super) fn unit_mm(typed: &str) -> Result<f64, String> {
-    Ok(match typed.trim().to_lowercase().as_str() {
-        "mm" => 1.0,
-        "cm" => 10.0,
-        "m" => 1000.0,
-        "in" | "inch" | "inches" => 25.4,
-        "ft" => 304.8,
-        "pt" => 25.4 / 72.0,
-        "px" => 25.4 / 96.0,
-        _ => return Err("the units are mm, cm, m, in, ft, pt and px".into()),
-    })
-}

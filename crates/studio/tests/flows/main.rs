@@ -1,6 +1,7 @@
 //! The studio, driven as a person drives it. Only the tests of pictures need a graphics adapter.
 
 mod air;
+mod importing;
 mod limits;
 mod monkey;
 mod music;

@@ -1,0 +1,1 @@
+//! Drawings as people save them.

@@ -1,0 +1,1 @@
+//! Scores that use the rest of the MIDI specification.

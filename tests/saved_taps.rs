@@ -1,0 +1,1 @@
+//! Recordings as people save them, and what `calibrate` makes of real wood.
