@@ -4,10 +4,8 @@
 
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use eigentone_workflow::backend::Compute;
 use eigentone_workflow::{Job, PlayOptions, Progress, Recording, play};
 
 #[global_allocator]
@@ -30,7 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Path::new("marimba"),
         &PlayOptions::default(),
         &Recording { path: Some(path), ..Recording::default() },
-        Job { cancel: &AtomicBool::new(false), progress: &progress, compute: &Compute::default() },
+        Job { progress: &progress, ..Job::plain() },
     )?;
     let solved = solved.get().ok_or("the end of the solves was not reported")?;
     let figures = serde_json::json!({

@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (scene, (wake, woken)) = (opened.map_or_else(scene, |own| own.contents), mpsc::channel());
     let mut caster = Caster::new(move || _ = wake.send(()));
     let cast = loop {
-        match caster.follow(&scene) {
+        match caster.follow(&scene, &Default::default()) {
             Some(casting) => break casting?,
             None => woken.recv()?,
         }

@@ -15,7 +15,7 @@ fn drafts_bytes(folder: &Folder) -> Vec<u64> {
 fn a_kill_leaves_the_earlier_file_as_it_was() {
     let folder = Folder::new();
     folder.save("out.wav", "earlier");
-    let line = "sound pipe --hold 3000 --seconds 3000 --dry -o out.wav";
+    let line = "sound pipe --hold 3000 --seconds 3000 --dry --force -o out.wav";
     let mut child = folder.command(line).spawn().unwrap();
     while !drafts_bytes(&folder).iter().any(|&bytes| bytes > 100_000) {
         assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote");
@@ -36,7 +36,7 @@ fn a_write_that_fails_is_named_and_leaves_only_the_earlier_file() {
     ] {
         folder.save(name, "earlier");
         // A cap on the size of files fails a write as a full disk does, and needs no privilege.
-        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {line} -o {name}");
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {line} --force -o {name}");
         let output = Command::new("sh")
             .args(["-c", &script, env!("CARGO_BIN_EXE_eigentone")])
             .current_dir(folder.path(""))

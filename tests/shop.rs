@@ -175,7 +175,7 @@ fn a_drawing_warns_of_an_overtone_that_is_missed() {
         own["contacts"] = json!([{ "note": 47, "strike": { "at": [0, 0.5] }, "targets": targets }]);
         with(own).report("export own.json --to svg -o out.svg")["warnings"].to_string()
     };
-    assert!(warnings(3.0).contains("mode 2 is -14"));
+    assert!(warnings(3.0).contains("a partial is -14"));
     assert_eq!(warnings(2.7565 * (1.0 - 7.0 * 0.012 * 0.012)), "[]");
 }
 

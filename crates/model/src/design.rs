@@ -93,6 +93,10 @@ pub struct Target {
     /// Counted from 1; on a bar, among its vertical modes.
     #[serde(deserialize_with = "json::whole_number")]
     pub mode: usize,
+    /// On a bar, its number among the modes that bend the bar lengthwise. A bar that is tuned by its
+    /// lowest vertical modes, with none skipped, needs no such numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partial: Option<usize>,
     /// The frequency.
     pub hz: f64,
     /// If it was tuned in air, the pitch there that this frequency in vacuum gives.
@@ -101,6 +105,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// A frequency in vacuum for one mode.
+    pub fn new(mode: usize, hz: f64) -> Self {
+        Self { mode, partial: None, hz, hz_in_air: None }
+    }
+
     /// What a tuner should read from the real piece.
     pub fn heard_hz(&self) -> f64 {
         self.hz_in_air.unwrap_or(self.hz)
@@ -287,6 +296,11 @@ impl Contact {
         Some(self.heard_hz() / crate::ratio_of(self.margin_cents?))
     }
 
+    /// The note's frequency over its first target's. A bell's note need not be any of its modes.
+    pub fn note_over_first_target(&self) -> f64 {
+        self.targets.first().map_or(1.0, |first| self.note_hz() / first.hz)
+    }
+
     /// Its pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
     pub fn air_ratio(&self) -> f64 {
         self.targets.first().map_or(1.0, |first| first.heard_hz() / first.hz)
@@ -298,6 +312,8 @@ impl Contact {
         crate::within_if_given("margin_cents", self.margin_cents, limits::MARGIN_CENTS)?;
         Invalid::among("targets", &self.targets, |target| {
             within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
+            let partial = target.partial.map(|number| number as f64);
+            crate::within_if_given("partial", partial, 1.0..=limits::TABLE_MODES as f64)?;
             crate::within_if_given("hz_in_air", target.hz_in_air, limits::FREQUENCY_HZ)?;
             within("hz", target.hz, limits::FREQUENCY_HZ)
         })

@@ -39,7 +39,12 @@ pub(crate) fn open<S: Source, T>(
     hush();
     let host = cpal::default_host();
     let device = match id {
-        Some(id) => id.parse().ok().and_then(|id| host.device_by_id(&id)),
+        // cpal's `device_by_id` adds `,DEV=0` to an ALSA id, and so misses one that is listed without it.
+        Some(id) => {
+            let has_id =
+                |device: &cpal::Device| device.id().is_ok_and(|found| found.to_string() == id);
+            host.devices().into_iter().flatten().find(has_id)
+        }
         None => host.default_output_device(),
     };
     let device = device.ok_or("none was found")?;

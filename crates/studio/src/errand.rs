@@ -28,7 +28,7 @@ impl<News: Send + 'static> Errand<News> {
         std::thread::spawn(move || {
             let tell = |news| sender.send(news).map_or((), |()| context.request_repaint());
             let progress = |progress: Progress| _ = stepper.send(progress);
-            let job = Job { cancel: &own, progress: &progress, compute: &compute };
+            let job = Job { progress: &progress, ..Job::unwatched(&own, &compute) };
             tell(guarded(|| work(job, &|news| tell(Ok(news)))));
         });
         Self { cancel, news, steps, progress: None }

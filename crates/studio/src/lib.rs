@@ -26,6 +26,7 @@ use eframe::egui::ViewportBuilder;
 use eigentone_speaker::Speaker;
 use eigentone_workflow::backend::Compute;
 use eigentone_workflow::home::{self, Settings};
+use eigentone_workflow::output::Overwrite;
 use eigentone_workflow::{Error, editing};
 
 pub use app::{Setup, Studio, Workspace};
@@ -37,7 +38,8 @@ const FIRST_ENSEMBLE: &str = "marimba";
 const FIRST_SCENE: &str = "marbles";
 
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
-/// one frame there once the solve is done, and neither reads nor writes the user's settings.
+/// one frame there once the solve is done, over what `overwrite` allows, and
+/// neither reads nor writes the user's settings.
 /// Without `compute`, it starts the backend that those name. Without a workspace, a score, an
 /// ensemble's file and a preset of several sets open in Music, and a scene in Scene.
 pub fn run(
@@ -45,6 +47,7 @@ pub fn run(
     workspace: Option<Workspace>,
     screenshot: Option<&Path>,
     compute: Option<Arc<Compute>>,
+    overwrite: Overwrite,
 ) -> Result<(), Error> {
     let score = editing::is_score(source).then_some(source);
     score.map(editing::open_score).transpose()?;
@@ -95,7 +98,9 @@ pub fn run(
         Box::new(|context| Ok(Box::new(Studio::new(context, setup).shown(workspace, camera))));
     eframe::run_native("eigentone", options, create)
         .map_err(|error| Error::Window(cause(&error)))?;
-    frames.zip(screenshot).map_or(Ok(()), |(frames, path)| screenshot::save(&frames, path))
+    frames
+        .zip(screenshot)
+        .map_or(Ok(()), |(frames, path)| screenshot::save(&frames, path, overwrite))
 }
 
 /// The window system's own words name files in its source, which would tell a user nothing.

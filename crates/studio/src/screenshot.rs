@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use eframe::egui::{ColorImage, Context, ViewportCommand};
+use eigentone_workflow::output::Overwrite;
 use eigentone_workflow::{Error, editing};
 
 /// Panels and fades settle in this many frames.
@@ -38,7 +39,11 @@ impl Screenshot {
     }
 }
 
-pub(crate) fn save(frames: &Receiver<Arc<ColorImage>>, path: &Path) -> Result<(), Error> {
+pub(crate) fn save(
+    frames: &Receiver<Arc<ColorImage>>,
+    path: &Path,
+    overwrite: Overwrite,
+) -> Result<(), Error> {
     let frame = frames.try_recv().map_err(|_| Error::Cancelled)?;
     let (mut png, [width, height]) =
         (Cursor::new(Vec::new()), frame.resolution().map(|pixels| pixels as u32));
@@ -53,5 +58,5 @@ pub(crate) fn save(frames: &Receiver<Arc<ColorImage>>, path: &Path) -> Result<()
         image::ImageFormat::Png,
     )
     .map_err(|error| Error::File { path: path.into(), cause: error.to_string() })?;
-    editing::save_picture(png.get_ref(), path)
+    editing::save_picture(png.into_inner(), path, overwrite)
 }

@@ -2,8 +2,7 @@
 
 use eigentone_model::{Bar, Invalid, limits, within};
 
-/// How many can be tuned, which on a bar is also the highest; and the highest on any other body.
-const MOST_PARTIALS: usize = 12;
+/// The highest mode that can be tuned on any body but a bar.
 const HIGHEST_MODE: usize = 100;
 
 /// Which dimensions may change.
@@ -48,6 +47,8 @@ pub(crate) struct Aim {
 }
 
 impl Brief {
+    /// How many partials can be tuned, which on a bar is also the highest.
+    pub const MAX_PARTIALS: usize = 12;
     /// The default floor, as a share of the blank's thickness.
     pub const FLOOR_SHARE: f64 = 0.2;
     /// The default limit on tuned overtones.
@@ -84,10 +85,14 @@ impl Brief {
 }
 
 fn check(partials: &[Partial], flag: &str, blank: Option<&Bar>) -> Result<(), Invalid> {
-    within(&format!("{flag} (their number)"), partials.len() as f64, 1.0..=MOST_PARTIALS as f64)?;
+    within(
+        &format!("{flag} (their number)"),
+        partials.len() as f64,
+        1.0..=Brief::MAX_PARTIALS as f64,
+    )?;
     for partial in partials {
         within(flag, partial.ratio, 0.01..=1000.0)?;
-        let highest = blank.map_or(HIGHEST_MODE, |_| MOST_PARTIALS);
+        let highest = blank.map_or(HIGHEST_MODE, |_| Brief::MAX_PARTIALS);
         within("partials", partial.number as f64, 1.0..=highest as f64)?;
     }
     if !partials.is_sorted_by(|a, b| a.ratio < b.ratio) {

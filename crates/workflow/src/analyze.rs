@@ -10,7 +10,7 @@ use eigentone_model::{
 use eigentone_music::{Heard, Tap};
 use serde::Serialize;
 
-use crate::files::PendingFile;
+use crate::output::{Kind, PendingFile};
 use crate::{Error, Job, measuring, source};
 
 /// The strongest partials, whose decays are drawn.
@@ -53,13 +53,14 @@ pub fn analyze(
     plot: Option<&Path>,
     job: Job<'_>,
 ) -> Result<AnalyzeReport, Error> {
-    let pending =
-        output.map(|path| PendingFile::create(path, &["json"], &[recording])).transpose()?;
-    let pending_plot = PendingFile::for_plot(plot, &[recording])?;
+    let create = |path| PendingFile::create(path, Kind::Design, &[recording], job.overwrite);
+    let pending = output.map(create).transpose()?;
+    let pending_plot = PendingFile::for_plot(plot, &[recording], job.overwrite)?;
     job.report("Listening", 0, 1);
     let mut warnings = Vec::new();
     let (tap, name) = (measuring::tap(recording, &mut warnings)?, source::stem(recording));
     job.go_on()?;
+    pending.iter().try_for_each(PendingFile::check)?;
     pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
     pending
         .map(|pending| pending.save(Document::Design(playable(&tap, name).into())))
@@ -84,7 +85,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     };
     let modes: Vec<_> = tap.partials.iter().map(row).collect();
     let pitch = tap.partials.iter().position(|own| own.level_db >= NOTE_DB).unwrap_or(0);
-    let target = Target { mode: pitch + 1, hz: modes[pitch].hz, hz_in_air: None };
+    let target = Target::new(pitch + 1, modes[pitch].hz);
     let mut design = Design::new(Body::Table(Table { modes }), None);
     let (note, strike) = (Note::naming(target.hz).0, Strike::on_bar());
     design.contacts.push(Contact {

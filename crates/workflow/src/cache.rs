@@ -12,13 +12,27 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files;
+use crate::{Job, files};
 
 const MOST_ENTRY_BYTES: u64 = 128 << 20;
 /// Beyond this in all, the entries that were used longest ago are removed.
 const MOST_BYTES: u64 = 512 << 20;
 /// That is done with the first entry that a run stores, and again after this much.
 const PRUNING_BYTES: u64 = 64 << 20;
+
+/// Whether a solve is looked for in the cache, and kept there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caching {
+    On,
+    Off,
+}
+
+impl Caching {
+    /// A GPU's answer differs in its rounding, so it is kept apart from the cache.
+    pub(crate) fn of(job: Job<'_>) -> Self {
+        if job.compute.insists_on_gpu() { Self::Off } else { Self::On }
+    }
+}
 
 /// The place for one result.
 #[derive(Debug, Clone)]
@@ -31,8 +45,7 @@ impl Entry {
     /// For what this build makes from some inputs, if the user has a folder for it.
     pub(crate) fn of(inputs: &impl Serialize) -> Option<Self> {
         let folder = directories::ProjectDirs::from("", "", "eigentone")?.cache_dir().into();
-        let program = fs::metadata(std::env::current_exe().ok()?).ok()?;
-        let build = (env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?);
+        let build = env!("EIGENTONE_BUILD_HASH");
         Some(Self { folder, key: blake3::hash(&serde_json::to_vec(&(build, inputs)).ok()?) })
     }
 

@@ -6,9 +6,9 @@ use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind, Scene, 
 use eigentone_music::Score;
 
 use crate::ensemble::set_of;
-use crate::files::{self, PendingFile};
+use crate::output::{Kind, Overwrite, PendingFile};
 use crate::presets::Preset;
-use crate::{Error, Job, import, source};
+use crate::{Error, Job, files, import, source};
 
 /// Something to work on.
 #[derive(Debug, Clone, Default)]
@@ -123,14 +123,14 @@ fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
 }
 
 /// Writes a document whole or not at all. One that could not be opened again is refused.
-pub fn save(document: Document, path: &Path) -> Result<(), Error> {
-    PendingFile::create(path, &["json"], &[])?.save(document)
+pub fn save(document: Document, path: &Path, overwrite: Overwrite) -> Result<(), Error> {
+    PendingFile::create(path, Kind::of(&document), &[], overwrite)?.save(document)
 }
 
 /// Writes some bodies as an ensemble of one set, named after its file.
 pub fn save_set(members: Vec<Member>, path: &Path) -> Result<(), Error> {
     let ensemble = Ensemble::of_one_set(source::stem(path), members);
-    save(Document::Ensemble(ensemble.into()), path)
+    save(Document::Ensemble(ensemble.into()), path, Overwrite::Anything)
 }
 
 fn is_drawing(path: &Path) -> bool {
@@ -148,6 +148,6 @@ pub fn is_recording(path: &Path) -> bool {
 }
 
 /// Writes an encoded PNG whole or not at all.
-pub fn save_picture(png: &[u8], path: &Path) -> Result<(), Error> {
-    PendingFile::create(path, &["png"], &[])?.write(png)
+pub fn save_picture(png: Vec<u8>, path: &Path, overwrite: Overwrite) -> Result<(), Error> {
+    PendingFile::create(path, Kind::Png, &[], overwrite)?.write(png)
 }

@@ -18,6 +18,14 @@ pub enum Error {
         /// The field, where there is one, and the cause.
         cause: String,
     },
+    /// An output would have replaced a file that may be the user's work.
+    #[error("{}: {reason}, so it was not replaced", path.display())]
+    Kept {
+        /// The output, as the user gave it.
+        path: PathBuf,
+        /// What the file is, as a phrase that follows its name.
+        reason: String,
+    },
     /// A fault in an option, which is named as on the command line.
     #[error("{0}")]
     Option(#[from] Invalid),

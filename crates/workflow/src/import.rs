@@ -7,8 +7,8 @@ use eigentone_model::{Body, Design, Document, Invalid, Sheet, library, limits, w
 use serde::Serialize;
 
 use crate::editing::Opened;
-use crate::files::{self, PendingFile};
-use crate::{Error, source};
+use crate::output::{Kind, PendingFile};
+use crate::{Error, Job, files, source};
 
 /// What a drawing is cut from, until the user says.
 const DRAWING_THICKNESS_MM: f64 = 2.0;
@@ -45,8 +45,13 @@ pub struct ImportReport {
 }
 
 /// Reads an SVG or DXF file, and writes it as a plate.
-pub fn import(path: &Path, options: &ImportOptions, output: &Path) -> Result<ImportReport, Error> {
-    let pending = PendingFile::create(output, &["json"], &[path])?;
+pub fn import(
+    path: &Path,
+    options: &ImportOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<ImportReport, Error> {
+    let pending = PendingFile::create(output, Kind::Design, &[path], job.overwrite)?;
     let (design, report) = design(path, options)?;
     pending.save(Document::Design(Box::new(design)))?;
     Ok(report)

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::backend::Compute;
+use crate::output::Overwrite;
 
 /// How far one stage of an action has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,12 +32,14 @@ pub struct Job<'a> {
     pub progress: &'a (dyn Fn(Progress) + Sync),
     /// The device to compute on.
     pub compute: &'a Compute,
+    /// What its outputs may replace.
+    pub overwrite: Overwrite,
 }
 
 impl<'a> Job<'a> {
     /// One whose progress nobody follows.
     pub fn unwatched(cancel: &'a AtomicBool, compute: &'a Compute) -> Self {
-        Self { cancel, progress: &|_| {}, compute }
+        Self { cancel, progress: &|_| {}, compute, overwrite: Overwrite::default() }
     }
 
     /// The same on the processor, and with no way to stop it.
@@ -48,7 +51,7 @@ impl<'a> Job<'a> {
 
     /// One for a step of a stage that reports for it.
     pub(crate) fn quiet(self) -> Self {
-        Self::unwatched(self.cancel, self.compute)
+        Self { progress: &|_| {}, ..self }
     }
 
     pub(crate) fn means(&self) -> Means<'a> {

@@ -26,8 +26,8 @@ pub mod live;
 mod measuring;
 mod mixing;
 mod numbering;
+pub mod output;
 mod paths;
-mod pending_folder;
 mod play;
 mod plot;
 pub mod presets;
@@ -50,7 +50,7 @@ pub use calibrate::{
     CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,
 };
 pub use error::Error;
-pub use files::{discard_drafts, earlier_stem};
+pub use files::earlier_stem;
 pub use in_air::AirReport;
 pub use job::{Job, Progress, guarded};
 pub use latest::Answerer;

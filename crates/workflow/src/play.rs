@@ -99,7 +99,8 @@ pub fn played(
     let direction = Direction::new(options)?;
     options.rules.apply(&mut ensemble)?;
     let designs = ensemble.sets.iter().flat_map(|set| &set.members).map(|member| &member.design);
-    let outlet = recording.begin(&[score_path, path], (path, ensemble.all_effects()), designs)?;
+    let outlet =
+        recording.begin(&[score_path, path], (path, ensemble.all_effects()), designs, job)?;
     let rate_hz = outlet.rate_hz;
     let parts = |ensemble: &Ensemble| Parts::new(score, (ensemble, &direction), recording.seconds);
     let refusal = |cause: String| Error::in_file(path, cause);

@@ -9,9 +9,9 @@ use eigentone_music::{Bus, LONGEST_S, Level};
 use eigentone_speaker::Playback;
 use serde::Serialize;
 
-use crate::files::{self, PendingFile};
 use crate::mixing::Mixer;
-use crate::{Error, Job, backend, effects};
+use crate::output::{Kind, PendingFile};
+use crate::{Error, Job, backend, effects, files};
 
 /// Where and how sound is written.
 #[derive(Debug, Clone)]
@@ -62,7 +62,7 @@ pub(crate) struct Outlet<'a> {
 }
 
 enum Sink {
-    File(PendingFile),
+    File(Box<PendingFile>),
     Speaker(Playback),
 }
 
@@ -100,8 +100,12 @@ impl Outlet<'_> {
             .filter_map(|name| Some(files::beside(recording.path.as_ref()?, name, "wav")))
             .collect();
         let inputs: Vec<_> = inputs.iter().map(|path| &**path).collect();
-        let drafts = stems.iter().map(|path| PendingFile::create(path, &["wav"], &inputs));
+        let drafts =
+            stems.iter().map(|path| PendingFile::create(path, Kind::Wav, &inputs, job.overwrite));
         let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
+        if let Sink::File(mix) = &sink {
+            drafts.iter().chain([&**mix]).try_for_each(PendingFile::check)?;
+        }
 
         let mixer = Mixer { buses, frames, rate_hz, job };
         let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
@@ -137,7 +141,7 @@ impl Outlet<'_> {
                     .iter()
                     .zip(0..)
                     .try_for_each(|(draft, stem)| write(draft, Some(stem)).map(drop))?;
-                drafts.push(pending);
+                drafts.push(*pending);
                 drafts.into_iter().try_for_each(PendingFile::commit)?;
                 pass
             }
@@ -189,6 +193,7 @@ impl Recording {
         inputs: &[&Path],
         own: (&Path, Effects),
         designs: impl IntoIterator<Item = &'d Design>,
+        job: Job<'_>,
     ) -> Result<Outlet<'_>, Error> {
         self.validate()?;
         let (named, folder) = self.effects_over(own);
@@ -196,7 +201,8 @@ impl Recording {
         let inputs = &[inputs, room.as_deref().as_slice()].concat();
         let (rate_hz, sink) = match &self.path {
             Some(path) => {
-                (self.rate_hz.into(), Sink::File(PendingFile::create(path, &["wav"], inputs)?))
+                let pending = PendingFile::create(path, Kind::Wav, inputs, job.overwrite)?;
+                (self.rate_hz.into(), Sink::File(pending.into()))
             }
             None => {
                 let playback = Playback::open()

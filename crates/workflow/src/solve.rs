@@ -7,7 +7,7 @@ use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
-use crate::files::PendingFile;
+use crate::output::PendingFile;
 use crate::voicing::{unsolved, usual_pick};
 use crate::{
     AirReport, Error, Job, backend, gripping, in_air, numbering, plot, source, staleness, striking,
@@ -110,7 +110,8 @@ pub fn solved(
         within("modes (with --plot or --in-air)", count as f64, 1.0..=MOST_SHOWN as f64)?;
     }
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
-    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
+    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path], job.overwrite)?;
+    pending.iter().try_for_each(PendingFile::check)?;
 
     job.report("Solving", 0, 1);
     let solve = |request: Request| {

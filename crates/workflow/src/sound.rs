@@ -122,7 +122,7 @@ pub fn sounded(
     within("hold", hold_s, 0.0..=LONGEST_S)?;
     within_if_given("modes", options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
     technique.validate()?;
-    let outlet = recording.begin(&[path], (path, design.effects()), [&design])?;
+    let outlet = recording.begin(&[path], (path, design.effects()), [&design], job)?;
     recording.set_up(&mut design);
 
     job.report("Solving", 0, 1);

@@ -7,7 +7,7 @@ use std::path::Path;
 use eigentone_model::{Design, Document, Ensemble, Member, Note, Scene, limits, nearest_name};
 use eigentone_music::Score;
 
-use crate::files::PendingFile;
+use crate::output::{Kind, PendingFile};
 use crate::presets::{self, Preset};
 use crate::{Error, Job, files, paths, scene};
 
@@ -49,17 +49,15 @@ pub fn design(source: &Path, job: Job<'_>) -> Result<Design, Error> {
     design_in(source, document(source, job)?, job)
 }
 
-/// A design, and the file for what is made of it. That may replace a design, but one body must not
-/// replace an ensemble or a scene.
+/// A design, and the file for what is made of it, which may be the design's own.
 pub(crate) fn design_to_rewrite(
     source: &Path,
     output: &Path,
     job: Job<'_>,
 ) -> Result<(Design, PendingFile), Error> {
-    let document = document(source, job)?;
-    let is_whole = matches!(document, Document::Design(_)) && picked(source).is_none();
-    let kept: &[_] = if is_whole { &[] } else { &[source] };
-    Ok((design_in(source, document, job)?, PendingFile::create(output, &["json"], kept)?))
+    let is_in_place = files::are_same(source, output);
+    let pending = PendingFile::for_document(output, Kind::Design, is_in_place, job)?;
+    Ok((design(source, job)?, pending))
 }
 
 pub(crate) fn design_in(source: &Path, document: Document, job: Job<'_>) -> Result<Design, Error> {

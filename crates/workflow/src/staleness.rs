@@ -11,12 +11,12 @@ pub(crate) const TUNED_CENTS: f64 = 1.0;
 /// A warning, if solved modes miss one of a contact's targets by more than their error allows.
 pub(crate) fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Option<String> {
     let mut targets = contact.targets.iter().zip(target_modes(design, contact, modes));
-    targets.find_map(|(&Target { mode: number, hz, .. }, index)| {
+    targets.find_map(|(&Target { hz, .. }, index)| {
         let mode = modes[index?];
         let off = cents(mode.hz, hz);
         is_off(design, &mode, off).then(|| {
             format!(
-                "the tuning of {} is out of date, or was missed: mode {number} is {off:+.1} cents from its target",
+                "the tuning of {} is out of date, or was missed: a partial is {off:+.1} cents from its target of {hz:.1} Hz",
                 contact.note
             )
         })

@@ -37,6 +37,9 @@ pub(super) struct Arguments {
     /// Print one JSON object in place of a table
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub(super) json: bool,
+    /// Let an output replace any file, and not only an earlier output of its kind
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    pub(super) force: bool,
     /// Use at most this many threads
     #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
     pub(super) threads: Option<NonZeroUsize>,

@@ -27,6 +27,7 @@ use std::time::Duration;
 use clap::Parser;
 use eigentone_model::Invalid;
 use eigentone_workflow::backend::{self, Backend, Compute, Effort};
+use eigentone_workflow::output::{self, Overwrite};
 use eigentone_workflow::{self as workflow, Error, Job, Progress, SolveOptions};
 
 use arguments::{Arguments, Command, Workspace};
@@ -49,7 +50,7 @@ pub(crate) fn main() -> ExitCode {
             let Some(grace) = grace else { return };
             std::thread::sleep(grace);
         }
-        workflow::discard_drafts();
+        output::discard_drafts();
         backend::shut();
         std::process::exit(INTERRUPTED.into());
     });
@@ -69,6 +70,9 @@ pub(crate) fn main() -> ExitCode {
     match outcome {
         Ok(outcome) => print(&outcome),
         Err(Error::Option(fault)) => fail(FAILED, format!("--{fault}")),
+        Err(error @ Error::Kept { .. }) => {
+            fail(FAILED, format!("{error}; choose another name, or add --force"))
+        }
         Err(error @ Error::Cancelled) => fail(INTERRUPTED, error),
         Err(error) => fail(FAILED, error),
     }
@@ -92,7 +96,8 @@ fn run(
     compute: &Arc<Compute>,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Outcome, Error> {
-    let job = Job { cancel: &CANCEL, progress, compute };
+    let overwrite = if arguments.force { Overwrite::Anything } else { Overwrite::EarlierOutput };
+    let job = Job { cancel: &CANCEL, progress, compute, overwrite };
     if let Some(most) = arguments.threads {
         let cores = std::thread::available_parallelism().unwrap_or(most);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(most.min(cores).get());
@@ -106,9 +111,10 @@ fn run(
                 *workspace,
                 screenshot.as_deref(),
                 arguments.backend.map(|_| compute.clone()),
+                overwrite,
             )?;
             // An export may have been under way.
-            workflow::discard_drafts();
+            output::discard_drafts();
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
         Command::Solve { design, modes, cents, in_air, plot, convergence, a4 } => {
@@ -123,10 +129,13 @@ fn run(
             mode_table::Solved { report: workflow::solve(design, &options, job)?, a4_hz: *a4 }
                 .outcome(json, plot.as_deref())
         }
-        Command::Import(importing) => {
-            workflow::import::import(&importing.drawing, &importing.options(), &importing.output)?
-                .outcome(json, Some(&importing.output))
-        }
+        Command::Import(importing) => workflow::import::import(
+            &importing.drawing,
+            &importing.options(),
+            &importing.output,
+            job,
+        )?
+        .outcome(json, Some(&importing.output)),
         Command::Export { source, output, exporting } => {
             let options = exporting.options();
             let report = workflow::export::export(source, &options, output, job)?;
@@ -189,6 +198,7 @@ fn studio(
     workspace: Option<Workspace>,
     screenshot: Option<&std::path::Path>,
     compute: Option<Arc<Compute>>,
+    overwrite: Overwrite,
 ) -> Result<(), Error> {
     let workspace = workspace.map(|workspace| match workspace {
         Workspace::Design => eigentone_studio::Workspace::Design,
@@ -196,7 +206,7 @@ fn studio(
         Workspace::Music => eigentone_studio::Workspace::Music,
         Workspace::Scene => eigentone_studio::Workspace::Scene,
     });
-    eigentone_studio::run(source, workspace, screenshot, compute)
+    eigentone_studio::run(source, workspace, screenshot, compute, overwrite)
 }
 
 #[cfg(not(feature = "studio"))]
@@ -205,6 +215,7 @@ fn studio(
     _: Option<Workspace>,
     _: Option<&std::path::Path>,
     _: Option<Arc<Compute>>,
+    _: Overwrite,
 ) -> Result<(), Error> {
     Err(Error::Window("this build leaves out the studio feature".into()))
 }

@@ -54,7 +54,7 @@ impl Report for NoteReport {
         let each = (!rows.is_empty()).then(|| table(&["", ">Now", "Moves most"], rows));
         let mode = if self.body == BodyKind::Bar { ">Vertical mode" } else { ">Mode" };
         let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
-        let near = self.clashes.iter().map(|own| format!("It may beat: {own}."));
+        let near = self.clashes.iter().map(|own| format!("It may beat: {}.", self.describe(own)));
         let remarks: Vec<_> =
             under.chain(near).chain([air([self].into_iter()), caveat(self).into()]).collect();
         let mut paragraphs = vec![
@@ -131,7 +131,9 @@ impl Report for BuildReport {
         }
         for note in &self.notes {
             summary.extend(
-                note.clashes.iter().map(|own| format!("\n{} may beat: {}.", note.note, own)),
+                note.clashes
+                    .iter()
+                    .map(|own| format!("\n{} may beat: {}.", note.note, note.describe(own))),
             );
         }
         let remarks = [summary, air(self.notes.iter()), caveat(&self.notes[0]).into()];

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{self as model, Document};
+use eigentone_workflow::output::Overwrite;
 use eigentone_workflow::{self as workflow, editing, source};
 
 use super::run;
@@ -48,9 +49,9 @@ impl Design {
         self.document().to_json()
     }
 
-    /// Writes that to a `.json` file.
+    /// Writes that to a `.json` file. Of the files that exist, only a design is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        editing::save(self.document(), path.as_ref()).map_err(Error::new)
+        editing::save(self.document(), path.as_ref(), Overwrite::default()).map_err(Error::new)
     }
 
     /// Finds its lowest modes. See [`Solution`].

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{self as model, Document};
+use eigentone_workflow::output::Overwrite;
 use eigentone_workflow::{self as workflow, PlayOptions, editing, source};
 
 use super::run;
@@ -35,9 +36,9 @@ impl Ensemble {
         Ok(Self { path: path.into(), contents })
     }
 
-    /// Writes it to a `.json` file.
+    /// Writes it to a `.json` file. Of the files that exist, only an ensemble is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        editing::save(self.document(), path.as_ref()).map_err(Error::new)
+        editing::save(self.document(), path.as_ref(), Overwrite::default()).map_err(Error::new)
     }
 
     /// Plays a MIDI file or a preset score, to a file. Only the bodies that it needs are solved.

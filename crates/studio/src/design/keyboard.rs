@@ -107,9 +107,8 @@ impl Keyboard {
         }
         self.held = under;
 
-        let own = session.instrument.as_ref().map(|instrument| {
-            Note::naming(instrument.ringing().modes[instrument.pitch_mode()].hz).0
-        });
+        let own =
+            session.instrument.as_ref().map(|instrument| Note::naming(instrument.note_hz()).0);
         for note in keys {
             let (key, painter) = (key_rect(board, note), ui.painter());
             let age_s = self.played[usize::from(note.number())]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use eframe::egui::{Context, RadioButton, Ui};
 use eigentone_workflow::export::{ExportReport, Format, exported};
+use eigentone_workflow::output::Overwrite;
 use eigentone_workflow::{Error, Job};
 
 use super::Paper;
@@ -93,7 +94,10 @@ impl Studio {
             return Err("Another export is still under way.".into());
         }
         let compute = self.session.solver().compute.clone();
-        self.exporting.errand = Some(Errand::start(context, compute, |job, _| work(job)));
+        self.exporting.errand = Some(Errand::start(context, compute, |job, _| {
+            // The dialog has asked about any file that is there.
+            work(Job { overwrite: Overwrite::Anything, ..job })
+        }));
         Ok(())
     }
 

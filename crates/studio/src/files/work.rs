@@ -7,6 +7,7 @@ use eigentone_sketch::History;
 use eigentone_workflow::Error;
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::Recovery;
+use eigentone_workflow::output::Overwrite;
 
 /// A design, an ensemble or a scene.
 pub(crate) trait Contents: Clone + PartialEq {
@@ -97,7 +98,7 @@ impl<T: Contents> Filed for Work<T> {
     }
 
     fn save(&mut self, path: &Path) -> Result<(), Error> {
-        editing::save(self.contents.document(), path)?;
+        editing::save(self.contents.document(), path, Overwrite::Anything)?;
         self.path = Some(path.canonicalize().unwrap_or(path.into()));
         self.forget_changes();
         Ok(())

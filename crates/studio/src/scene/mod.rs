@@ -100,7 +100,7 @@ impl Stage {
             return;
         }
         let mut is_new = false;
-        if let Some(casting) = self.caster.follow(&self.work.contents) {
+        if let Some(casting) = self.caster.follow(&self.work.contents, &session.solver().compute) {
             (self.fault, is_new) = (casting.map(|cast| self.cast = Some(cast)).err(), true);
         }
         if let Some(remote) = session.sound.remote().filter(|_| self.live.is_none()) {

@@ -17,7 +17,7 @@ use serde::Serialize;
 pub use ends::TrimReport;
 use pairing::paired;
 
-use crate::files::PendingFile;
+use crate::output::PendingFile;
 use crate::staleness::TUNED_CENTS;
 use crate::{Error, Job, Measurement, TemperamentOptions, numbering, source};
 
@@ -123,7 +123,8 @@ pub fn advised(
     let shape = &parts[part].shape;
     within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
     let measured = options.measurement.partials(&mut warnings)?;
-    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path])?;
+    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path], job.overwrite)?;
+    pending.iter().try_for_each(PendingFile::check)?;
 
     job.report("Solving", 0, 1);
     let (is_bar, top) =
@@ -197,8 +198,8 @@ pub fn advised(
     let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
         let remedy = trim.as_ref().map(|trim| trim.remedy((index, own), options.inches));
         format!(
-            "mode {} is {:.0} cents flat, which is too flat to save by thinning; {}",
-            own.mode,
+            "the partial for {:.1} Hz is {:.0} cents flat, which is too flat to save by thinning; {}",
+            own.target_hz,
             -own.cents,
             remedy.unwrap_or(format!(
                 "making it about {:.1} % smaller would",
@@ -213,8 +214,8 @@ pub fn advised(
     let unlike = unlike.then(|| "the piece is far from its drawing, so the map is rough; draw it as it now is, and calibrate it".into());
     warnings.extend(partials.iter().find(|own| own.cents.abs() > ASTRAY_CENTS).map(|own| {
         format!(
-            "mode {} is {:.0} semitones from its target; check the note, and which mode sounds it",
-            own.mode,
+            "the partial for {:.1} Hz is {:.0} semitones from that; check the note, and which mode sounds it",
+            own.target_hz,
             own.cents.abs() / 100.0
         )
     }));

@@ -99,11 +99,7 @@ impl AdviseOptions {
                 format!("must name as many modes as there are ratios, {count}"),
             ));
         }
-        Ok(modes
-            .into_iter()
-            .zip(targets_hz)
-            .map(|(mode, hz)| Target { mode, hz, hz_in_air: None })
-            .collect())
+        Ok(modes.into_iter().zip(targets_hz).map(|(mode, hz)| Target::new(mode, hz)).collect())
     }
 }
 

@@ -6,8 +6,8 @@ use eigentone_model::{Document, Ensemble, Invalid, Manner, Note, NoteName, Set, 
 use serde::Serialize;
 
 use super::{Remade, RuleOptions, balance, retune, rules, set_of, solve_missing};
-use crate::files::{self, PendingFile};
-use crate::{Error, Job, TemperamentOptions, source};
+use crate::output::{Kind, PendingFile};
+use crate::{Error, Job, TemperamentOptions, files, source};
 
 /// How files are combined. The limits and the manner are for the sets that are added or, if none
 /// are, for all.
@@ -89,18 +89,20 @@ pub fn combine(
         let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
         return Err(Invalid::new("solve-missing", cause).into());
     }
-    let pending = PendingFile::create(output, &["json"], &[])?;
-    let is_output = |path: &Path| files::are_same(path, output);
-    let appended = options.appends && output.exists() && !inputs.iter().any(|path| is_output(path));
+    let is_read = inputs.iter().any(|path| files::are_same(path, output));
+    let is_in_place = is_read || options.appends;
+    let mut pending = PendingFile::for_document(output, Kind::Ensemble, is_in_place, job)?;
+    let is_output = |path: &Path| files::are_same(path, output) && source::picked(path).is_none();
+    let is_read_whole = inputs.iter().any(|path| is_output(path));
+    if is_read && !is_read_whole && !options.appends {
+        pending.keep_existing("would lose every body but those that were picked from it");
+    }
+    let appended = options.appends && output.exists() && !is_read_whole;
     let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
     let (mut whole, mut warnings) = (Ensemble::default(), Vec::new());
     let (mut old, mut has_rules) = (Vec::new(), false);
     for path in paths {
         let sets = match source::document(path, job)? {
-            own @ (Document::Design(_) | Document::Scene(_)) if is_output(path) => {
-                let cause = format!("is a {}, and the ensemble would replace it", own.kind());
-                return Err(Error::in_file(path, cause));
-            }
             Document::Scene(scene) => crate::scene::ensemble(path, &scene, job)?.sets,
             Document::Design(design) => {
                 let (set, warning) = set_of((path, *design), job)?;
@@ -147,6 +149,7 @@ pub fn combine(
     }
     options.set_up(&mut whole, &old)?;
     options.rules.apply(&mut whole)?;
+    pending.check()?;
 
     let mut remade = if options.retunes { retune((output, &mut whole), job)? } else { Vec::new() };
     if options.solves_missing {

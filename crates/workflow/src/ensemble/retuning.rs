@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use eigentone_model::{
-    Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, Target, limits, ratio_of,
+    Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, limits, ratio_of,
 };
 use eigentone_music::{Origin, Route, Source};
 use serde::Serialize;
@@ -179,18 +179,12 @@ fn brought_to(
     };
     let (pitches, margins): (Vec<_>, Vec<_>) = keys.iter().map(finished).unzip();
     let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
-    let mut options = TuneOptions {
+    let options = TuneOptions {
         part: Some(own_part),
         margins_cents: margins.iter().map(|own| own.unwrap_or(0.0)).collect(),
         in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
         ..TuneOptions::default()
     };
-    // A bar's targets count its crosswise modes too, so their numbers are not those of its partials.
-    if let (Body::Bar(_), [first, .., last], [(_, hz)]) = (&design.body, targets, &keys[..]) {
-        options.ratios =
-            Some(targets.iter().map(|own: &Target| own.heard_hz() / first.heard_hz()).collect());
-        options.overtone_limit_hz = (*hz < 1.01 * first.hz).then_some(1.1 * last.hz);
-    }
     let was_named =
         design.name.is_some() && design.name == contacts().next().map(|own| own.note.to_string());
     match tuned((Path::new(""), design), &pitches, &options, job, &|_, _| {}) {
@@ -203,11 +197,7 @@ fn brought_to(
             design.name = was_named.then(|| keys[0].0.to_string()).or(design.name);
             Ok(Ok(design))
         }
-        Ok((_, report)) => {
-            let worst = report.partials.iter().map(|own| own.cents.abs()).fold(0.0, f64::max);
-            let obstacles: String = report.obstacles.iter().map(|own| format!("; {own}")).collect();
-            Ok(Err(format!("the nearest body found is {worst:.1} cents off{obstacles}")))
-        }
+        Ok((_, report)) => Ok(Err(report.miss())),
         Err(Error::File { cause, .. }) => Ok(Err(cause)),
         Err(Error::Option(fault)) => Ok(Err(fault.to_string())),
         Err(error) => Err(error),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eigentone_modal::Mode;
-use eigentone_model::{Design, Ensemble, Playable, Strike, Tool, cents};
+use eigentone_model::{Contact, Design, Ensemble, Playable, Strike, Tool, cents};
 use eigentone_music::{Meters, Source};
 use eigentone_synth::Voice;
 use nalgebra::Vector3;
@@ -254,8 +254,7 @@ fn judged(
     let index =
         tuned.and_then(|own| numbering::note_mode(design, own, modes)).unwrap_or(voiced.pitch);
     let Some(mode) = modes.get(index) else { return (playable.hz(), Standing::Off, None) };
-    // A bell's note need not be any of its modes.
-    let hz = mode.hz * tuned.map_or(1.0, |own| own.note_hz() / own.targets[0].hz);
+    let hz = mode.hz * tuned.map_or(1.0, Contact::note_over_first_target);
     let warning = match contact {
         Some(contact) => staleness::warning(design, contact, modes),
         None => design

@@ -17,8 +17,7 @@ pub use options::{ExportOptions, Format};
 use selection::Selection;
 pub use shop::{CordReport, StockReport};
 
-use crate::files::PendingFile;
-use crate::pending_folder::PendingFolder;
+use crate::output::{PendingFile, PendingFolder};
 use crate::{Error, Job, source};
 
 /// The warning of a format that holds only independent modes.
@@ -87,13 +86,13 @@ pub fn exported(
         Format::Sfz => None,
     };
     if let Some(make) = make {
-        let pending = PendingFile::create(output, &[options.format.extension()], &[path])?;
+        let pending = PendingFile::create(output, options.format.kind(), &[path], job.overwrite)?;
         let bytes = make(&selection, options, &mut report, job)?;
         job.go_on()?;
-        pending.write(&bytes)?;
+        pending.write(bytes)?;
         report.files.push(output.display().to_string());
     } else {
-        let folder = PendingFolder::create(output)?;
+        let folder = PendingFolder::create(output, job.overwrite)?;
         let names = sequencer::library(&selection, options, (&folder, &mut report), job)?;
         job.go_on()?;
         report.files = folder.commit(&names)?;

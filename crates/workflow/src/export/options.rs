@@ -7,6 +7,7 @@ use std::str::FromStr;
 use eigentone_model::{Body, Invalid, Note, limits, within, within_if_given};
 
 use super::Paper;
+use crate::output::Kind;
 use crate::{Technique, TemperamentOptions};
 
 /// What is written.
@@ -89,7 +90,21 @@ impl Format {
 
     /// Of its file; a folder has none.
     pub fn extension(self) -> &'static str {
-        ["dxf", "svg", "pdf", "stl", "csv", "", "dsp", "json"][self as usize]
+        if self == Self::Sfz { "" } else { self.kind().extension() }
+    }
+
+    /// The kind of its main file.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Dxf => Kind::Dxf,
+            Self::Svg => Kind::Svg,
+            Self::Pdf => Kind::Pdf,
+            Self::Stl => Kind::Stl,
+            Self::Csv => Kind::CutList,
+            Self::Sfz => Kind::Sfz,
+            Self::Faust => Kind::Faust,
+            Self::Modes => Kind::ModeTable,
+        }
     }
 
     /// Whether it shows shapes with notes on them.

@@ -11,6 +11,7 @@ use std::sync::mpsc::{self, Receiver};
 use eigentone_model::Document;
 
 use crate::latest::Latest;
+use crate::output::Overwrite;
 use crate::{Error, Job, editing, source};
 
 const FOLDER: &str = "recovery";
@@ -71,9 +72,10 @@ impl Recovery {
         let (copy, (failed, failures)) = (lock_path.with_extension("json"), mpsc::channel());
         let path = copy.clone();
         let writer = Latest::new(move |document: Option<Document>| match document {
-            Some(document) => {
-                drop(editing::save(document, &path).map_err(|error| failed.send(error)))
-            }
+            Some(document) => drop(
+                editing::save(document, &path, Overwrite::Anything)
+                    .map_err(|error| failed.send(error)),
+            ),
             None => drop(fs::remove_file(&path)),
         });
         Ok(Self { copy, _lock: lock, writer: Some(writer), failures })

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_modal::Force;
-use eigentone_model::{Damper, Design, Mount, Note, Sound, Strike};
+use eigentone_model::{Contact, Damper, Design, Mount, Note, Sound, Strike};
 use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
@@ -227,19 +227,30 @@ impl Instrument {
     /// several notes lends the nearest.
     pub fn key(&self, note: Note, velocity: f64) -> Blow {
         let (design, modes) = (&self.design, &self.ringing.modes);
-        let ratio = |mode: usize| note.usual_hz() / modes[mode].hz;
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
-                Some((numbering::note_mode(design, contact, modes)?, contact, voice))
+                let mode = numbering::note_mode(design, contact, modes)?;
+                let ratio = note.usual_hz() / (modes[mode].hz * contact.note_over_first_target());
+                Some((ratio, mode, contact, voice))
             });
-        let nearest = notes.min_by(|a, b| ratio(a.0).ln().abs().total_cmp(&ratio(b.0).ln().abs()));
-        let (mode, voiced) = match nearest.filter(|_| design.contacts.len() > 1) {
-            Some((mode, contact, voiced)) => {
-                (mode, voiced.get_or_init(|| self.voiced_at(&contact.strike).0))
+        let nearest = notes.min_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs()));
+        match nearest.filter(|_| design.contacts.len() > 1) {
+            Some((ratio, mode, contact, voiced)) => {
+                let voiced = voiced.get_or_init(|| self.voiced_at(&contact.strike).0);
+                self.transposed(voiced, mode, ratio, velocity)
             }
-            None => (self.voiced.pitch, &self.voiced),
-        };
-        self.transposed(voiced, mode, ratio(mode), velocity)
+            None => {
+                let ratio = note.usual_hz() / self.note_hz();
+                self.transposed(&self.voiced, self.voiced.pitch, ratio, velocity)
+            }
+        }
+    }
+
+    /// The struck part's note. It is the pitch mode's frequency unless that was tuned to another ratio than 1.
+    pub fn note_hz(&self) -> f64 {
+        let contact = self.design.contacts_on(self.strike.part.unwrap_or(0)).next();
+        self.ringing.modes[self.voiced.pitch].hz
+            * contact.map_or(1.0, Contact::note_over_first_target)
     }
 
     /// One mode with its own decay, at a set level wherever the body is struck.

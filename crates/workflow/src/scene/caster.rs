@@ -16,7 +16,7 @@ pub type Casting = Result<Arc<Cast>, String>;
 
 /// Solves only what has changed, on a thread of its own.
 pub struct Caster {
-    worker: Answerer<Scene, (Scene, Casting)>,
+    worker: Answerer<(Scene, Arc<Compute>), (Scene, Casting)>,
     cancel: Arc<AtomicBool>,
     given: Option<Scene>,
     is_busy: bool,
@@ -26,9 +26,9 @@ impl Caster {
     /// `wake` is called when there is a casting.
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
         let mut wardrobe = Wardrobe::default();
-        let (cancel, compute) = (Arc::new(AtomicBool::new(false)), Compute::default());
+        let cancel = Arc::new(AtomicBool::new(false));
         let own = cancel.clone();
-        let work = move |scene: Scene| {
+        let work = move |(scene, compute): (Scene, Arc<Compute>)| {
             let job = Job::unwatched(&own, &compute);
             let cast = scene
                 .validate()
@@ -41,10 +41,10 @@ impl Caster {
     }
 
     /// Takes up any change to a scene, and returns the newest casting since the last call.
-    pub fn follow(&mut self, scene: &Scene) -> Option<Casting> {
+    pub fn follow(&mut self, scene: &Scene, compute: &Arc<Compute>) -> Option<Casting> {
         if self.given.as_ref() != Some(scene) {
             (self.given, self.is_busy) = (Some(scene.clone()), true);
-            self.worker.give(scene.clone());
+            self.worker.give((scene.clone(), compute.clone()));
         }
         let (solved, casting) = self.worker.answer()?;
         self.is_busy = solved != *scene;

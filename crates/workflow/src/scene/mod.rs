@@ -68,7 +68,7 @@ pub fn performed(
     scene.validate().map_err(|fault| Error::in_file(path, fault))?;
     let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
     let recording = Recording { seconds: Some(seconds), ..recording.clone() };
-    let outlet = recording.begin(&[path], (path, scene.effects.clone()), [])?;
+    let outlet = recording.begin(&[path], (path, scene.effects.clone()), [], job)?;
     let (cast, overlap) = Wardrobe::default().cast((path, scene), job)?;
     let overlap = overlap.map(|[own, other]| {
         format!("things[{other}] starts inside things[{own}], and is pushed out without a blow")

@@ -9,6 +9,7 @@ use eigentone_tuning::{
     TunedPartial, Tuner, Varied, Vary, Watch, usual_dimensions,
 };
 
+use super::inherited::Inherited;
 use super::{Key, TuneOptions, choosing};
 use crate::{Error, Job};
 
@@ -22,6 +23,8 @@ pub(super) struct Blank<'a> {
     pub(super) commission: Commission,
     /// Its partials and their limit hold for every body, and the rest of it for a bar.
     pub(super) brief: Brief,
+    /// A warning, if the overtones that it was last tuned to are given up.
+    pub(super) dropped_overtones: Option<String>,
 }
 
 /// The result of either search.
@@ -56,7 +59,10 @@ impl<'a> Blank<'a> {
         within_if_given("cutter-mm", options.cutter_mm, limits::SIZE_MM)?;
         within_if_given("least-mm", options.least_mm, limits::THICKNESS_MM)?;
 
-        let (picking, partials) = choosing::partials(path, &design, (part, notes), options, job)?;
+        let inherited =
+            if notes == 1 { Inherited::of(path, &design, part, options, job)? } else { None };
+        let (picking, partials) =
+            choosing::partials(path, &design, (part, notes), inherited.as_ref(), options, job)?;
         let registers = choosing::registers(&partials, keys, options)?;
         let most = registers.iter().map(|own| own.1.len()).fold(partials.len(), usize::max);
         let usual =
@@ -73,7 +79,10 @@ impl<'a> Blank<'a> {
                 .floor_mm
                 .or(bar.map(|bar| Brief::FLOOR_SHARE * bar.thickness_mm))
                 .unwrap_or(0.0),
-            overtone_limit_hz: options.overtone_limit_hz.unwrap_or(usual_limit_hz),
+            overtone_limit_hz: options
+                .overtone_limit_hz
+                .or(inherited.as_ref().and_then(|earlier| earlier.overtone_limit_hz))
+                .unwrap_or(usual_limit_hz),
         };
         brief.validate(bar)?;
         let thinnest_mm = bar.filter(|_| !brief.vary.undercut).map(Bar::least_thickness_mm);
@@ -88,7 +97,18 @@ impl<'a> Blank<'a> {
         let &TuneOptions { least_mm, floor_mm, cutter_mm, search, .. } = options;
         let commission =
             Commission { part, picking, varied, least_mm, floor_mm, cutter_mm, search };
-        Ok(Self { path, design, blank_parts, options, job, watch: &|_, _| {}, commission, brief })
+        let dropped_overtones = inherited.and_then(|earlier| earlier.dropped_overtones);
+        Ok(Self {
+            path,
+            design,
+            blank_parts,
+            options,
+            job,
+            watch: &|_, _| {},
+            commission,
+            brief,
+            dropped_overtones,
+        })
     }
 
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use eigentone_model::{Body, Design, Invalid, Strike, within};
 use eigentone_synth as synth;
-use eigentone_tuning::{Dimension, Partial, Picking};
+use eigentone_tuning::{Partial, Picking};
 
+use super::inherited::Inherited;
 use super::{Key, Register, TuneOptions};
 use crate::hand::Hand;
 use crate::voicing::{self, Places, Sounding};
@@ -20,6 +21,7 @@ pub(super) fn partials(
     path: &Path,
     design: &Design,
     (part, notes): (usize, usize),
+    inherited: Option<&Inherited>,
     options: &TuneOptions,
     job: Job<'_>,
 ) -> Result<(Picking, Vec<Partial>), Error> {
@@ -33,16 +35,17 @@ pub(super) fn partials(
             || options.partials.is_some()
             || options.strongest_s.is_some()
         {
-            let cause = "several notes take the lowest modes, one each; leave out --ratios, --partials and --strongest";
+            let cause = "several notes take the lowest modes, one each, so give them no ratios and pick no modes";
             return Err(Invalid::new("note", cause).into());
         }
         return Ok((Picking::Lowest, numbered(vec![1], vec![1.0])));
     }
-    let earlier = earlier(design, part, options);
-    let ratios =
-        options.ratios.clone().or(earlier.as_ref().map(|own| own.1.clone())).unwrap_or(vec![1.0]);
-    let kept = earlier.map(|own| own.0).filter(|_| options.ratios.is_none());
-    let (picking, numbers) = match (options.partials.clone().or(kept), options.strongest_s) {
+    if let Some(Inherited { partials, .. }) = inherited {
+        let numbers = partials.iter().map(|partial| partial.number).collect();
+        return Ok((Picking::Numbered(numbers), partials.clone()));
+    }
+    let ratios = options.ratios.clone().unwrap_or(vec![1.0]);
+    let (picking, numbers) = match (options.partials.clone(), options.strongest_s) {
         (Some(numbers), _) if numbers.len() != ratios.len() => {
             let cause = format!("must name as many modes as there are ratios, {}", ratios.len());
             return Err(Invalid::new("partials", cause).into());
@@ -81,30 +84,6 @@ pub(super) fn registers(
         );
     }
     Ok(registers)
-}
-
-/// The modes and ratios that it was last tuned by, if they still serve.
-fn earlier(design: &Design, part: usize, options: &TuneOptions) -> Option<(Vec<usize>, Vec<f64>)> {
-    let contact = design.contacts_on(part).next()?;
-    let numbers: Vec<_> = contact.targets.iter().map(|target| target.mode).collect();
-    let mut note_hz = contact.note_hz();
-    // A bar's targets count its crosswise modes too, and its overtones need its undercut.
-    if matches!(design.body, Body::Bar(_)) {
-        let cuts = options
-            .vary
-            .iter()
-            .all(|varied| varied.iter().any(|own| own.dimension == Dimension::Undercut));
-        note_hz = contact
-            .targets
-            .first()
-            .filter(|_| cuts && numbers.iter().copied().eq(1..=numbers.len()))?
-            .hz;
-    }
-    let heard_hz = note_hz * contact.air_ratio();
-    let ratios = contact.targets.iter().map(|target| target.heard_hz() / heard_hz).collect();
-    let is_free =
-        options.partials.is_none() && options.strongest_s.is_none() && options.first.is_none();
-    (is_free && !numbers.is_empty()).then_some((numbers, ratios))
 }
 
 /// The number of the mode that is loudest between two times after a firm blow, with the ear's A weighting.

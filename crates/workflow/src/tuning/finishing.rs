@@ -30,6 +30,7 @@ impl Blank<'_> {
             }
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
+        report.warnings.extend(self.dropped_overtones.clone());
         report.measure(&self.blank_parts, &parts, self.commission.part);
         if let Found::Shape(shaped) = &found {
             let figure = |OwnFigure { name, value, unit, partial }| {
@@ -62,11 +63,16 @@ impl Blank<'_> {
         super::rename(&mut design, keys[0].note);
         let is_aired = report.in_air && !is_loaded;
         let target = |(own, heard): (&TunedPartial, &PartialReport)| Target {
-            mode: own.mode,
-            hz: own.target_hz,
             hz_in_air: is_aired.then_some(heard.target_hz),
+            ..Target::new(own.mode, own.target_hz)
         };
-        let targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
+        let mut targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
+        let skips_a_mode = !targets.iter().map(|target| target.mode).eq(1..=targets.len());
+        if matches!(design.body, Body::Bar(_)) && keys.len() == 1 && skips_a_mode {
+            for (target, partial) in targets.iter_mut().zip(self.brief.split(keys[0].hz).0) {
+                target.partial = Some(partial.number);
+            }
+        }
         let contact = |((key, strike), targets): ((&Key, Strike), &[Target])| Contact {
             note: key.note,
             margin_cents: Some(key.margin_cents),

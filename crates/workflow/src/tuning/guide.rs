@@ -48,7 +48,7 @@ pub(super) fn tuned(
     super::rename(&mut design, note);
     let strike = design.default_strike().unwrap_or_else(usual_pick);
     let report = NoteReport::of_guide(key, &design, (heard, tries.len()), strike.clone());
-    let targets = vec![Target { mode: 1, hz, hz_in_air: None }];
+    let targets = vec![Target::new(1, hz)];
     (design.contacts, design.strike) = (
         vec![Contact { note, hz: Some(hz), margin_cents: Some(margin_cents), strike, targets }],
         None,

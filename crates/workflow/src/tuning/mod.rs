@@ -4,6 +4,7 @@ mod blank;
 mod choosing;
 mod finishing;
 mod guide;
+mod inherited;
 mod inspecting;
 mod register;
 mod report;
@@ -22,9 +23,9 @@ pub use inspecting::FAINT;
 pub use register::Register;
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 
-use crate::files::PendingFile;
+use crate::output::{Kind, PendingFile};
 use crate::staleness::TUNED_CENTS;
-use crate::{Error, Job, TemperamentOptions, source};
+use crate::{Error, Job, TemperamentOptions, files, source};
 use blank::{Blank, Found};
 
 /// What is asked of each body, as the user gave it.
@@ -76,7 +77,7 @@ struct Key {
 }
 
 /// Tunes a design to one note, or its lowest modes to several, and writes it. A miss writes the best
-/// body that was found.
+/// body that was found, but not over its blank.
 pub fn tune(
     design: &Path,
     pitches: &[Pitch],
@@ -84,8 +85,12 @@ pub fn tune(
     output: &Path,
     job: Job<'_>,
 ) -> Result<NoteReport, Error> {
-    let (blank, pending) = source::design_to_rewrite(design, output, job)?;
-    let (tuned, report) = tuned((design, blank), pitches, options, job, &|_, _| {})?;
+    let (blank, mut pending) = source::design_to_rewrite(design, output, job)?;
+    let (tuned, report) =
+        search((design, blank), pitches, options, job, &|_, _| {}, || pending.check())?;
+    if !report.reached && files::are_same(design, output) {
+        pending.keep_existing(format!("is the blank of a tuning that missed ({})", report.miss()));
+    }
     pending.save(Document::Design(tuned.into()))?;
     Ok(report)
 }
@@ -98,6 +103,18 @@ pub fn tuned(
     job: Job<'_>,
     watch: Watch<'_>,
 ) -> Result<(Design, NoteReport), Error> {
+    search((path, design), pitches, options, job, watch, || Ok(()))
+}
+
+/// `before_search` is called once the request is known to be sound.
+fn search(
+    (path, design): (&Path, Design),
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    job: Job<'_>,
+    watch: Watch<'_>,
+    before_search: impl FnOnce() -> Result<(), Error>,
+) -> Result<(Design, NoteReport), Error> {
     let (keys, mut warnings) = rising_keys(pitches, options, "note")?;
     warnings.extend(
         left_tuning(&design, pitches).filter(|_| options.temperament == Default::default()),
@@ -107,6 +124,7 @@ pub fn tuned(
     } else {
         let blank = Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
         blank.check(&keys)?;
+        before_search()?;
         job.report("Tuning", 0, 1);
         blank.finish(blank.tune(&keys)?, &keys)?
     };
@@ -122,12 +140,13 @@ pub fn build(
     output: &Path,
     job: Job<'_>,
 ) -> Result<BuildReport, Error> {
-    let document = source::document(design, job)?;
-    let is_one_set = matches!(&document, Document::Ensemble(own) if own.sets.len() == 1);
-    let kept: &[_] = if is_one_set { &[] } else { &[design] };
-    let pending = PendingFile::create(output, &["json"], kept)?;
+    let blank = source::design(design, job)?;
+    let mut pending = PendingFile::create(output, Kind::Ensemble, &[], job.overwrite)?;
+    if files::are_same(design, output) {
+        pending.keep_existing("is the file that the blank was taken from");
+    }
     let (members, report) =
-        built((design, source::design_in(design, document, job)?), pitches, options, job)?;
+        search_each((design, blank), pitches, options, job, || pending.check())?;
     pending.save(Document::Ensemble(Ensemble::of_one_set(source::stem(output), members).into()))?;
     Ok(report)
 }
@@ -139,12 +158,24 @@ pub fn built(
     options: &TuneOptions,
     job: Job<'_>,
 ) -> Result<(Vec<Member>, BuildReport), Error> {
+    search_each((path, design), pitches, options, job, || Ok(()))
+}
+
+/// `before_search` is called once the request is known to be sound.
+fn search_each(
+    (path, design): (&Path, Design),
+    pitches: &[Pitch],
+    options: &TuneOptions,
+    job: Job<'_>,
+    before_search: impl FnOnce() -> Result<(), Error>,
+) -> Result<(Vec<Member>, BuildReport), Error> {
     let (keys, warnings) = rising_keys(pitches, options, "notes")?;
     let each = if design.body.guide_hz().is_some() {
         job.each("Tuning", &keys, |&key| guide::tuned((path, &design), &[key], options, job))?
     } else {
         let blank = Blank::new(path, design, (&keys, 1), options, job)?;
         blank.check(&keys)?;
+        before_search()?;
         let finished = AtomicU64::new(0);
         let finish = |(found, key): (Found, &Key)| {
             job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);

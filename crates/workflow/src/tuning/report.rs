@@ -243,6 +243,13 @@ impl NoteReport {
         }));
     }
 
+    /// How far off a miss is, and what was in the way.
+    pub(crate) fn miss(&self) -> String {
+        let worst = self.partials.iter().map(|partial| partial.cents.abs()).fold(0.0, f64::max);
+        let obstacles: String = self.obstacles.iter().map(|phrase| format!("; {phrase}")).collect();
+        format!("the nearest body found is {worst:.1} cents off{obstacles}")
+    }
+
     /// Its note, or its several.
     pub fn title(&self) -> String {
         match self.strikes.len() {
@@ -255,15 +262,29 @@ impl NoteReport {
     pub fn remarks(&self) -> Vec<String> {
         let longer = self.longer_than_blank.then(|| "it is longer than the blank".into());
         let free = self.free.iter().map(|own| {
-            format!("partial {} is over the overtone limit, and left free", own.partial)
+            format!(
+                "the partial for {:.0} Hz is over the overtone limit, and left free",
+                own.target_hz
+            )
         });
         let said = self.obstacles.iter().chain(&self.warnings).cloned();
         let wide = (self.crosswise_modes > 0).then(|| "it also bends across its width".into());
         said.chain(longer)
             .chain(wide)
             .chain(free)
-            .chain(self.clashes.iter().map(Clash::to_string))
+            .chain(self.clashes.iter().map(|clash| self.describe(clash)))
             .collect()
+    }
+
+    /// A clash in words. It names the partial by its frequency, since a bar's modes are numbered in several ways.
+    pub fn describe(&self, clash: &Clash) -> String {
+        let Clash { kind, partial, about_cents } = clash;
+        let side = if *about_cents < 0.0 { "below" } else { "above" };
+        let hz = self.partials[partial - 1].hz;
+        format!(
+            "a {kind} mode lies about {} cents {side} the partial at {hz:.0} Hz",
+            about_cents.abs()
+        )
     }
 }
 
@@ -279,14 +300,6 @@ impl PartialReport {
             reached: own.reached(),
             span_hz,
         }
-    }
-}
-
-impl std::fmt::Display for Clash {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { kind, partial, about_cents } = self;
-        let side = if *about_cents < 0.0 { "below" } else { "above" };
-        write!(out, "a {kind} mode lies about {} cents {side} partial {partial}", about_cents.abs())
     }
 }
 

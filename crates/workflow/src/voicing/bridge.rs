@@ -12,8 +12,7 @@ use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::{AUDIBLE_HZ, Places, Vibration};
-use crate::Job;
-use crate::backend::Compute;
+use crate::cache::Caching;
 
 /// A load has no shape. It is heard as a baffled piston of this area would be, from this far.
 const PISTON_M2: f64 = 0.01;
@@ -42,6 +41,7 @@ impl Footing {
     pub(super) fn new(
         design: &Design,
         vibration: &Vibration,
+        caching: Caching,
         means: Means<'_>,
     ) -> Result<Option<Self>, Error> {
         let (Some(bridge), Shape::Line(line), Some(first)) =
@@ -56,7 +56,7 @@ impl Footing {
             vibration.modes.len(),
         );
         let base = match (&bridge.board, bridge.load) {
-            (Some(board), _) => board_base(board, means)?,
+            (Some(board), _) => board_base(board, caching, means)?,
             (None, given) => {
                 // That of the string whose first mode would pull as hard, c² = 4·f·Z.
                 let beam = (TAU * grip.shares[0]).powi(2) * first.hz / 4.0;
@@ -138,17 +138,19 @@ pub(super) fn load(given: model::Load, impedance: f64) -> Load {
     Load { mass_kg, hz, resistance: given.resistance_n_s_m.unwrap_or(0.0), ears }
 }
 
-fn board_base(board: &Design, means: Means<'_>) -> Result<Arc<Base>, Error> {
+fn board_base(board: &Design, caching: Caching, means: Means<'_>) -> Result<Arc<Base>, Error> {
     let last = || LAST_BOARD.lock().expect("nothing panics while it is held");
     if let Some((_, base)) = last().as_ref().filter(|last| last.0 == *board) {
         return Ok(base.clone());
     }
     let parts = Part::all_of(board).expect("the parts of what stands on it were made");
-    let (strike, compute) = (board.default_strike(), Compute::default());
+    let strike = board.default_strike();
     let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
-    let job = Job::unwatched(means.cancel, &compute);
     let Voice { partials, recoil_per_kg, .. } =
-        super::of_parts(board, &parts, places, job)?.remove(0).voiced.voice;
+        super::of_parts(board, &parts, places, caching, means.quiet(), || {})?
+            .remove(0)
+            .voiced
+            .voice;
     let whole = Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance: 0.0, ears: [0.0; 2] };
     let modes = partials.into_iter().filter(|partial| partial.input != 0.0).collect();
     let base = Arc::new(Base { modes, load: whole.mass_kg.is_finite().then_some(whole) });
@@ -178,7 +180,7 @@ fn listener(
         &design,
         &parts,
         &Request { wanted, ..Request::lowest(LISTENING_MODES, 1.0) },
-        means.cancel,
+        means.quiet(),
     )?;
     let (Shape::Line(line), modes @ [first, ..]) = (&parts[0].shape, solved.modes()) else {
         return Ok(None);

@@ -26,7 +26,7 @@ pub(crate) use unsolved::{unsolved, usual_pick};
 pub(crate) use vibration::Vibration;
 pub(crate) use voice::{Touching, Voiced};
 
-use crate::cache::Entry;
+use crate::cache::{Caching, Entry};
 use crate::striking::{self, Region};
 use crate::{Error, Job, numbering};
 
@@ -74,8 +74,16 @@ pub(crate) fn of_design(
 ) -> Result<Vec<Sounding>, Error> {
     if design.body.has_shape() {
         let parts = Part::all_of(design).map_err(|fault| Error::in_file(path, fault))?;
-        return of_parts(design, &parts, places, job)
-            .map_err(|error| Error::in_solving(path, &error));
+        let voice = |means: Means<'_>| {
+            let means = if places.is_whole_job { means } else { means.quiet() };
+            let after_solve = || {
+                if places.is_whole_job {
+                    job.report("Solving the air", 0, 1);
+                }
+            };
+            of_parts(design, &parts, places, Caching::of(job), means, after_solve)
+        };
+        return job.solving(voice).map_err(|error| Error::in_solving(path, &error));
     }
     let takes = 1 + places.more_takes;
     let sounding = |(strike, take): (Option<&Strike>, usize)| {
@@ -94,7 +102,9 @@ fn of_parts(
     design: &Design,
     parts: &[Part],
     places: Places<'_>,
-    job: Job<'_>,
+    caching: Caching,
+    means: Means<'_>,
+    after_solve: impl FnOnce(),
 ) -> Result<Vec<Sounding>, eigentone_modal::Error> {
     let takes = 1 + places.more_takes;
     let aimed =
@@ -110,25 +120,16 @@ fn of_parts(
     let targets_hz = design.contacts.iter().flat_map(|own| &own.targets).map(|own| own.hz);
     request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
 
-    let solve = |means: Means<'_>| {
-        solve(
-            design,
-            parts,
-            &request,
-            (job, if places.is_whole_job { means } else { means.quiet() }),
-        )
-    };
-    let (solved, entry) = job.solving(solve)?;
-    if places.is_whole_job {
-        job.report("Solving the air", 0, 1);
-    }
+    let (solved, entry) = solve(design, parts, &request, caching, means)?;
+    after_solve();
+    let means = means.quiet();
     let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
-    let mut vibration = Vibration::new(design, parts, vec![solved.into()], job.means())?;
+    let mut vibration = Vibration::new(design, parts, vec![solved.into()], means)?;
     let effort = Effort {
         modes: None,
         moves_pitch: design.is_loaded(),
         entry: entry.as_ref(),
-        cancel: job.cancel,
+        cancel: means.cancel,
     };
     // Each lobe of the highest mode needs a few panels.
     let panels = MOST_PANELS.max(8.0 * vibration.modes.len() as f64);
@@ -136,7 +137,7 @@ fn of_parts(
         Hearing::estimated(&vibration, part, panels).solved(&vibration, effort).ok_or(CANCELLED)?;
     vibration.modes.clone_from(&hearing.modes);
     let rigging =
-        Rigging::new((design, &vibration, &hearing), (usize::MAX, entry.as_ref()), job.means())?;
+        Rigging::new((design, &vibration, &hearing), (usize::MAX, entry.as_ref()), means)?;
     rigging.carry(&mut vibration.modes);
     let vibration = Arc::new(vibration);
     let each_take = |strike: &Option<&Strike>| {
@@ -178,16 +179,16 @@ pub(crate) fn breathing(
     )
 }
 
-/// From the cache if it can be, and with its place there. A GPU's answer differs in its rounding,
-/// so it is kept apart from the cache.
+/// From the cache if it can be, and with its place there.
 pub(crate) fn solve(
     design: &Design,
     parts: &[Part],
     request: &Request,
-    (job, means): (Job<'_>, Means<'_>),
+    caching: Caching,
+    means: Means<'_>,
 ) -> Result<(Solved, Option<Entry>), eigentone_modal::Error> {
-    let entry = Entry::of(&(design.mechanics(), format!("{request:?}")))
-        .filter(|_| !job.compute.insists_on_gpu());
+    let entry =
+        Entry::of(&(design.mechanics(), format!("{request:?}"))).filter(|_| caching == Caching::On);
     let kept = entry
         .as_ref()
         .and_then(Entry::load)

@@ -6,7 +6,7 @@ use eigentone_synth::{Strain, Voice};
 
 use super::bridge::Footing;
 use super::{Hearing, Vibration, strain};
-use crate::cache::Entry;
+use crate::cache::{Caching, Entry};
 
 pub(crate) struct Rigging {
     strain: Option<Strain>,
@@ -21,7 +21,8 @@ impl Rigging {
         means: Means<'_>,
     ) -> Result<Self, Error> {
         let strain = strain::of_part(of, most_coupled, entry, means)?;
-        Ok(Self { strain, footing: Footing::new(design, vibration, means)? })
+        let caching = if entry.is_some() { Caching::On } else { Caching::Off };
+        Ok(Self { strain, footing: Footing::new(design, vibration, caching, means)? })
     }
 
     /// Moves a design's modes to where they ring on any bridge.

@@ -1,6 +1,6 @@
 //! Notes by velocities by places, as samples, and the maps that play them.
 
-use std::io::{BufWriter, Write};
+use std::io::BufWriter;
 use std::ops::{Range, RangeInclusive};
 
 use eigentone_export::{Encoding, Region, WavWriter, sfz};
@@ -14,7 +14,7 @@ use super::sample::{HELD_S, Sample};
 use crate::ensemble::Soloist;
 use crate::export::selection::Selection;
 use crate::export::{ExportOptions, ExportReport};
-use crate::pending_folder::PendingFolder;
+use crate::output::PendingFolder;
 use crate::{Error, Job, striking};
 
 /// −1 dBFS, for the loudest sample.
@@ -82,6 +82,10 @@ pub(in crate::export) fn library(
         return Err(Error::in_file(selection.path, cause));
     }
 
+    let map_names = maps.iter().map(|map| format!("{}.sfz", map.stem));
+    let names: Vec<_> = map_names.chain(takes.iter().map(|take| take.name.clone())).collect();
+    folder.check(&names)?;
+
     // Rendering twice costs less than keeping the sound.
     let peaks = job.each("Finding levels", &takes, |take| Ok(library.record(take).peak()))?;
     let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
@@ -100,12 +104,8 @@ pub(in crate::export) fn library(
         Ok(looped)
     })?;
 
-    let mut names = Vec::new();
-    for map in &maps {
-        let name = format!("{}.sfz", map.stem);
-        let text = sfz(&map.title, &library.regions(map, &takes, (&peaks, &loops)));
-        folder.write(&name, |mut file| file.write_all(text.as_bytes()))?;
-        names.push(name);
+    for (map, name) in maps.iter().zip(&names) {
+        folder.write_map(name, sfz(&map.title, &library.regions(map, &takes, (&peaks, &loops))))?;
     }
     report.seconds = Some(seconds);
     if takes.iter().any(|own| own.is_cut) {
@@ -114,7 +114,7 @@ pub(in crate::export) fn library(
             "notes that ring past {seconds} s are faded out there; --seconds moves that"
         ));
     }
-    Ok(names.into_iter().chain(takes.into_iter().map(|own| own.name)).collect())
+    Ok(names)
 }
 
 impl Library<'_> {

@@ -6,6 +6,7 @@ use eigentone_geometry::{Part, Shape};
 use eigentone_modal::{Error::NoBendingMode, MOST_MODES, Request};
 use eigentone_model::{Contact, Strike};
 
+use crate::cache::Caching;
 use crate::export::selection::Piece;
 use crate::voicing::{self, Places, Vibration};
 use crate::{Error, Job, numbering, staleness};
@@ -51,7 +52,7 @@ impl Survey {
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
         let solve = |request: Request| {
-            let solved = voicing::solve(design, parts, &request, (job, job.means()))?.0;
+            let solved = voicing::solve(design, parts, &request, Caching::of(job), job.means())?.0;
             Vibration::new(design, parts, vec![solved.into()], job.means()).map(Arc::new)
         };
         let vibration = if design.is_loaded() {

@@ -1,0 +1,170 @@
+//! The one rule for what an output may replace: an earlier output of its kind, and nothing that a
+//! person made.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use eigentone_model::{Document, limits};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::checksum::{self, Verdict};
+use crate::files;
+
+/// Above the largest export, an STL of ten million triangles.
+const MAX_SIGNED_BYTES: u64 = 1 << 29;
+
+/// What the outputs of an action may replace.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Overwrite {
+    /// A file against which [`objection`] finds nothing.
+    #[default]
+    EarlierOutput,
+    /// Any file, because the user has said so.
+    Anything,
+}
+
+/// What an output is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names explain themselves")]
+pub enum Kind {
+    Design,
+    Ensemble,
+    Scene,
+    ModeTable,
+    /// A file in the program's own folder.
+    Settings,
+    Svg,
+    Dxf,
+    Pdf,
+    Png,
+    Stl,
+    CutList,
+    Sfz,
+    Faust,
+    Wav,
+}
+
+impl Kind {
+    /// The kind of output that a document is saved as.
+    pub fn of(document: &Document) -> Self {
+        match document {
+            Document::Design(_) => Self::Design,
+            Document::Ensemble(_) => Self::Ensemble,
+            Document::Scene(_) => Self::Scene,
+        }
+    }
+
+    /// The ending of such a file's name, without its dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Design | Self::Ensemble | Self::Scene | Self::ModeTable | Self::Settings => {
+                "json"
+            }
+            Self::Svg => "svg",
+            Self::Dxf => "dxf",
+            Self::Pdf => "pdf",
+            Self::Png => "png",
+            Self::Stl => "stl",
+            Self::CutList => "csv",
+            Self::Sfz => "sfz",
+            Self::Faust => "dsp",
+            Self::Wav => "wav",
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Design => "a design",
+            Self::Ensemble => "an ensemble",
+            Self::Scene => "a scene",
+            Self::ModeTable => "a mode table",
+            Self::Settings => "a file of settings",
+            Self::Svg | Self::Dxf | Self::Pdf => "a drawing",
+            Self::Png => "a picture",
+            Self::Stl => "a solid",
+            Self::CutList => "a cut list",
+            Self::Sfz => "an SFZ map",
+            Self::Faust => "a Faust program",
+            Self::Wav => "a recording",
+        }
+    }
+}
+
+/// Why an output of some kind should not replace the file at a path, as a phrase that follows the
+/// file's name. There is no objection if the file is absent or empty.
+pub fn objection(path: &Path, kind: Kind) -> Option<String> {
+    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() > 0)?;
+    let foreign = || format!("is {} that lacks eigentone's mark", kind.noun());
+    let found = match kind {
+        Kind::Settings => Ok(None),
+        Kind::Design | Kind::Ensemble | Kind::Scene | Kind::ModeTable => {
+            files::read(path, MAX_SIGNED_BYTES).map(|bytes| other_document(&bytes, kind))
+        }
+        Kind::Wav => is_our_wav(path).map(|is_ours| (!is_ours).then(foreign)),
+        Kind::CutList => files::read(path, limits::DOCUMENT_BYTES).map(|bytes| {
+            (!is_cut_list(&bytes)).then(|| "is not a cut list as eigentone writes one".into())
+        }),
+        Kind::Svg | Kind::Dxf | Kind::Pdf | Kind::Png | Kind::Stl | Kind::Sfz | Kind::Faust => {
+            files::read(path, MAX_SIGNED_BYTES).map(|bytes| match checksum::verify(kind, &bytes) {
+                Verdict::Right => None,
+                Verdict::Wrong => Some("has been edited since eigentone wrote it".into()),
+                Verdict::Absent => Some(foreign()),
+            })
+        }
+    };
+    found.unwrap_or_else(|error| Some(format!("cannot be read to see what it holds ({error})")))
+}
+
+/// The keys at the top of a mode table, which has either of the last two.
+#[derive(Deserialize)]
+struct ModeTableKeys {
+    version: Option<IgnoredAny>,
+    modes: Option<IgnoredAny>,
+    bodies: Option<IgnoredAny>,
+}
+
+/// A document that does not open may be one with a typing slip, or one from a later release.
+fn other_document(bytes: &[u8], kind: Kind) -> Option<String> {
+    let is_table =
+        |keys: ModeTableKeys| keys.version.is_some() && keys.modes.or(keys.bodies).is_some();
+    let found = if serde_json::from_slice(bytes).is_ok_and(is_table) {
+        Kind::ModeTable
+    } else if let Ok(document) = Document::parse(bytes) {
+        Kind::of(&document)
+    } else {
+        return Some(format!("does not open as {}", kind.noun()));
+    };
+    (found != kind).then(|| format!("is {}, not {}", found.noun(), kind.noun()))
+}
+
+/// CSV has no comments to hold a checksum, so a cut list is known by its first and last headings.
+fn is_cut_list(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let headings = text.lines().next().unwrap_or_default();
+    headings.starts_with("\u{feff}note,name,")
+        && (headings.ends_with(",stock_mm") || headings.ends_with(",stock_in"))
+}
+
+/// Whether the chunk after a WAV file's samples names this program as its software.
+fn is_our_wav(path: &Path) -> io::Result<bool> {
+    const RIFF_HEADER_BYTES: u64 = 12;
+    const SOFTWARE: &[u8; 22] = b"INFOISFT\x0a\0\0\0eigentone\0";
+    // Ours has three: the format, the samples and the tags.
+    const MAX_CHUNKS: usize = 8;
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(RIFF_HEADER_BYTES))?;
+    let mut chunk = [0; 8];
+    for _ in 0..MAX_CHUNKS {
+        if file.read_exact(&mut chunk).is_err() {
+            break;
+        } else if chunk.starts_with(b"LIST") {
+            let mut tag = [0; SOFTWARE.len()];
+            return Ok(file.read_exact(&mut tag).is_ok() && tag == *SOFTWARE);
+        }
+        let length = u32::from_le_bytes([chunk[4], chunk[5], chunk[6], chunk[7]]);
+        file.seek_relative(u64::from(length).next_multiple_of(2) as i64)?;
+    }
+    Ok(false)
+}
