@@ -168,3 +168,41 @@ fn the_cache_changes_no_byte_even_when_it_is_damaged() {
         assert!(written() == cold);
     }
 }
+
+#[test]
+fn a_bridges_board_is_cached_by_a_sound_and_not_by_a_solve() {
+    let folder = Folder::new();
+    let entries = || std::fs::read_dir(folder.path("cache/eigentone")).map_or(0, Iterator::count);
+    folder.report("solve kalimba --in-air --modes 2");
+    assert_eq!(entries(), 0);
+    folder.report("sound kalimba-tine --seconds 0.1 -o tine.wav");
+    let without_board = entries();
+    folder.report("sound kalimba --seconds 0.1 -o box.wav");
+    assert!(entries() > 2 * without_board, "{} after {without_board}", entries());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_cache_belongs_to_the_build_and_not_to_the_running_file() {
+    let folder = Folder::new();
+    let line = "sound kalimba-tine --seconds 0.1 -o out.wav";
+    let entries = || std::fs::read_dir(folder.path("cache/eigentone")).unwrap().count();
+    folder.report(line);
+    let first = entries();
+    // A child process copies it, since a file that this one holds open for writing could not be run.
+    let mut copying = std::process::Command::new("cp");
+    assert!(
+        copying
+            .arg(env!("CARGO_BIN_EXE_eigentone"))
+            .arg(folder.path("copy"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut copy = std::process::Command::new(folder.path("copy"));
+    copy.args(line.split(' '))
+        .current_dir(folder.path(""))
+        .env("XDG_CACHE_HOME", folder.path("cache"));
+    assert!(copy.output().unwrap().status.success());
+    assert_eq!(entries(), first);
+}

@@ -24,6 +24,7 @@ mod pitfalls;
 mod playing;
 mod processing;
 mod real_piece;
+mod remaking;
 mod saved_drawings;
 mod saved_scores;
 mod saved_taps;

@@ -48,8 +48,7 @@ impl<'a> Blank<'a> {
             return Err(Error::in_file(path, "parts that share a cavity cannot be tuned"));
         }
         let blank_parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
-        let part =
-            options.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0);
+        let part = options.part_of(&design);
         within("part", part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
         if options.avoids_clashes && !matches!(design.body, Body::Bar(_)) {
             return Err(
@@ -65,8 +64,12 @@ impl<'a> Blank<'a> {
             choosing::partials(path, &design, (part, notes), inherited.as_ref(), options, job)?;
         let registers = choosing::registers(&partials, keys, options)?;
         let most = registers.iter().map(|own| own.1.len()).fold(partials.len(), usize::max);
-        let usual =
-            || usual_dimensions(&design, part, notes, most).into_iter().map(Varied::from).collect();
+        let usual = || match &inherited {
+            Some(earlier) if earlier.partials.len() == most => earlier.varied.clone(),
+            _ => {
+                usual_dimensions(&design, part, notes, most).into_iter().map(Varied::from).collect()
+            }
+        };
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
         let varies = |dimension: Dimension| varied.iter().any(|own| own.dimension == dimension);
         let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };

@@ -67,6 +67,21 @@ pub struct TuneOptions {
     pub temperament: TemperamentOptions,
 }
 
+impl TuneOptions {
+    /// Whether any option says which modes are tuned, or to what ratios.
+    fn names_modes(&self) -> bool {
+        self.ratios.is_some()
+            || self.partials.is_some()
+            || self.strongest_s.is_some()
+            || self.first.is_some()
+    }
+
+    /// The part that is tuned.
+    fn part_of(&self, design: &Design) -> usize {
+        self.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0)
+    }
+}
+
 /// A note to tune to.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Key {
@@ -122,11 +137,16 @@ fn search(
     let (tuned, mut report) = if design.body.guide_hz().is_some() {
         guide::tuned((path, &design), &keys, options, job)?
     } else {
-        let blank = Blank { watch, ..Blank::new(path, design, (&keys, keys.len()), options, job)? };
-        blank.check(&keys)?;
+        let chord = match keys[..] {
+            [lowest] => inherited::transposed_chord(&design, lowest, options),
+            _ => None,
+        };
+        let (keys, options) = &chord.unwrap_or((keys, options.clone()));
+        let blank = Blank { watch, ..Blank::new(path, design, (keys, keys.len()), options, job)? };
+        blank.check(keys)?;
         before_search()?;
         job.report("Tuning", 0, 1);
-        blank.finish(blank.tune(&keys)?, &keys)?
+        blank.finish(blank.tune(keys)?, keys)?
     };
     report.warnings.extend(warnings);
     job.go_on().map(|()| (tuned, report))
