@@ -12,10 +12,12 @@ use eigentone_speaker::Speaker;
 use eigentone_workflow::backend::Compute;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::{Recovery, Settings};
-use eigentone_workflow::live::Instrument;
+use eigentone_workflow::live::{Blow, Instrument};
 
 use crate::backend::BackendMenu;
 use crate::design::Bench;
+use crate::design::tune::TunePanel;
+use crate::files::backup::Backup;
 use crate::files::dialogs::Dialog;
 use crate::files::exporting::Exporting;
 use crate::files::work::{Filed, Work};
@@ -24,8 +26,8 @@ use crate::notice::Notice;
 use crate::scene::Stage;
 use crate::screenshot::Screenshot;
 use crate::session::Session;
-use crate::theme;
 use crate::top_bar::TopBar;
+use crate::{page, theme};
 
 /// With nothing moving, the window still looks this often for a device that came or went.
 const IDLE: Duration = Duration::from_millis(500);
@@ -96,10 +98,13 @@ impl Studio {
         };
         let mut studio = Self {
             workspace: Workspace::Design,
-            bench: Bench::new(creation),
-            work: Work::new(opened.clone(), recovery()),
-            music: Music::new(context, Work::new(ensemble, recovery())),
-            stage: Stage::new(context, Work::new(scene, recovery())),
+            bench: Bench::new(
+                creation,
+                TunePanel::new(Backup::new(recovery()), Backup::new(recovery())),
+            ),
+            work: Work::new(opened.clone(), Backup::new(recovery())),
+            music: Music::new(context, Work::new(ensemble, Backup::new(recovery()))),
+            stage: Stage::new(context, Work::new(scene, Backup::new(recovery()))),
             session: Session::new(context, speaker),
             dialog: (!rescued.is_empty()).then_some(Dialog::Rescue(rescued)),
             exporting: Exporting::default(),
@@ -115,7 +120,7 @@ impl Studio {
             Some(compute) => studio.session.compute_on(compute),
             None => studio.backend.start(studio.settings.backend),
         }
-        opened.path.iter().for_each(|path| studio.settings.remember(path));
+        opened.path().iter().for_each(|path| studio.settings.remember(path));
         studio.take_up(opened);
         studio
     }
@@ -154,6 +159,11 @@ impl Studio {
         &self.session.sound.heard
     }
 
+    /// The last thing that was played on the design, by hand or to show an edit.
+    pub fn last_blow(&self) -> Option<&Blow> {
+        self.session.sound.last_blow.as_ref()
+    }
+
     /// Where a place in the sketch, or in the scene, is on the screen.
     pub fn on_screen(&self, place: Mm) -> Pos2 {
         if self.workspace == Workspace::Scene {
@@ -168,6 +178,9 @@ impl Studio {
         let is_dragging = context.input(|input| input.pointer.any_down());
         self.bench.tune.follow(&self.work.contents, &mut self.notice);
         let heard = self.bench.tune.heard().filter(|_| self.workspace == Workspace::Tune);
+        if !matches!(self.workspace, Workspace::Design | Workspace::Tune) {
+            self.session.cancel_repeat();
+        }
         self.session.follow(heard.unwrap_or(&self.work.contents), is_dragging);
         let (is_music, is_settled) =
             (self.workspace == Workspace::Music, !is_dragging && !context.text_edit_focused());
@@ -175,6 +188,8 @@ impl Studio {
         self.stage.follow(&mut self.session, (self.workspace == Workspace::Scene, is_settled));
         if is_settled {
             self.work.settle();
+            self.bench.tune.proposal.settle(self.work.file());
+            self.bench.tune.range.work.settle();
             let (effects, folder) = match self.workspace {
                 Workspace::Music => {
                     (self.music.work.contents.all_effects(), self.music.work.folder())
@@ -195,9 +210,14 @@ impl Studio {
                 stored.save(folder).unwrap_or_else(|error| self.notice.warn(error));
             }
         }
-        let recoveries =
-            [&self.work.recovery, &self.music.work.recovery, &self.stage.work.recovery];
-        if let Some(error) = recoveries.into_iter().flatten().find_map(Recovery::failure) {
+        let failures = [
+            self.work.backup.failure(),
+            self.bench.tune.proposal.backup.failure(),
+            self.bench.tune.range.work.backup.failure(),
+            self.music.work.backup.failure(),
+            self.stage.work.backup.failure(),
+        ];
+        if let Some(error) = failures.into_iter().flatten().next() {
             self.notice.warn(format!("No copy of your work is kept against a crash. {error}"));
         }
         let work = self.filed(self.paper());
@@ -232,16 +252,18 @@ impl eframe::App for Studio {
         self.session.listen(self.settings.volume, &mut self.notice);
         self.follow_backend();
         let command = self.take_requests(&context);
-        Panel::top("top")
-            .exact_size(38.0)
-            .resizable(false)
-            .frame(theme::panel())
-            .show(ui, |ui| self.top_bar_ui(ui));
-        match self.workspace {
-            Workspace::Music => self.music_ui(ui),
-            Workspace::Scene => self.scene_ui(ui),
-            Workspace::Design | Workspace::Tune => self.design_ui(ui),
-        }
+        page::ui(ui, |ui| {
+            Panel::top("top")
+                .exact_size(38.0)
+                .resizable(false)
+                .frame(theme::panel())
+                .show(ui, |ui| self.top_bar_ui(ui));
+            match self.workspace {
+                Workspace::Music => self.music_ui(ui),
+                Workspace::Scene => self.scene_ui(ui),
+                Workspace::Design | Workspace::Tune => self.design_ui(ui),
+            }
+        });
         command.into_iter().for_each(|command| self.obey(&context, command));
         self.dialog_ui(&context);
         self.notice.show(&context, self.dialog.is_some());

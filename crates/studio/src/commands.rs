@@ -65,7 +65,9 @@ impl Studio {
     /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
     /// for the panels, so that it meets whatever was being typed.
     pub(crate) fn take_requests(&mut self, context: &Context) -> Option<Command> {
-        let may_be_changed = Paper::ALL.into_iter().any(|paper| self.filed(paper).is_changed())
+        let may_be_changed = Paper::ALL
+            .into_iter()
+            .any(|paper| self.filed(paper).is_changed() || self.under_way(paper).is_some())
             || context.text_edit_focused()
             || self.exporting.is_busy();
         let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
@@ -133,13 +135,12 @@ impl Studio {
             }
             Command::Gallery => self.dialog = Some(Dialog::Gallery(Gallery::new())),
             Command::Open => self.ask_for_path(Purpose::Open),
-            Command::Save => self.save(context, paper, None),
-            Command::SaveAs => self.ask_for_path(Purpose::Save(paper, None)),
-            Command::Export if paper == Paper::Scene => self.ask_for_path(Purpose::SceneSound),
+            Command::Save => self.save_on_screen(context, false),
+            Command::SaveAs => self.save_on_screen(context, true),
             Command::Export => self.ask_to_export(),
-            Command::Undo => self.filed(paper).undo(),
-            Command::Redo => self.filed(paper).redo(),
-            Command::Quit => self.intend(context, Intent::Quit(0)),
+            Command::Undo => self.history().undo(),
+            Command::Redo => self.history().redo(),
+            Command::Quit => self.intend(context, Intent::Quit),
         }
     }
 }

@@ -12,6 +12,7 @@ mod forms;
 mod labels;
 mod music;
 mod notice;
+mod page;
 mod scene;
 mod screenshot;
 mod session;
@@ -60,7 +61,7 @@ pub fn run(
     }
     let (given, mut opened) = (found.clone().into_ensemble(), found.into_design(source)?);
     let is_music = score.is_some()
-        || given.as_ref().is_some_and(|own| own.path.is_some() || own.contents.sets.len() > 1);
+        || given.as_ref().is_some_and(|own| own.file.is_some() || own.contents.sets.len() > 1);
     let usual = if is_music { Workspace::Music } else { Workspace::Design };
     let workspace = workspace.unwrap_or(staged.as_ref().map_or(usual, |_| Workspace::Scene));
     opened
@@ -91,7 +92,7 @@ pub fn run(
     let viewport = ViewportBuilder::default()
         .with_app_id("eigentone")
         .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([1200.0, 660.0])
+        .with_min_inner_size([480.0, 320.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator<'_> =

@@ -6,7 +6,7 @@ use eframe::egui::{
     Align2, Area, Color32, Context, Frame, Id, Label, Order, RichText, Sense, Stroke, vec2,
 };
 
-use crate::theme;
+use crate::{labels, theme};
 
 /// A message stays for this long, and for as long again for each 60 characters.
 const SHOWN: Duration = Duration::from_secs(3);
@@ -20,7 +20,7 @@ impl Notice {
     }
 
     pub(crate) fn warn(&mut self, text: impl ToString) {
-        self.0 = Some((text.to_string(), theme::RED, Instant::now()));
+        self.0 = Some((labels::for_flags(&text.to_string()), theme::RED, Instant::now()));
     }
 
     /// What was done, with the first of any warnings.
@@ -46,7 +46,7 @@ impl Notice {
         let area =
             Area::new(Id::unique("notice")).order(Order::Tooltip).anchor(anchor, vec2(0.0, down));
         let label = area.show(context, |ui| {
-            ui.set_max_width(560.0);
+            ui.set_max_width(560.0_f32.min(context.content_rect().width() - 24.0).max(80.0));
             frame
                 .show(ui, |ui| {
                     ui.add(Label::new(RichText::new(text).color(*colour)).sense(Sense::click()))

@@ -2,7 +2,7 @@
 
 use eframe::egui::{
     Align2, Color32, Context, FontId, Frame, Painter, Pos2, Rect, RichText, Stroke, TextStyle,
-    Theme, Ui, vec2,
+    Theme, Ui, Vec2, vec2,
 };
 use eigentone_model::Material;
 
@@ -117,6 +117,11 @@ pub(crate) fn pill(
 pub(crate) fn hint(painter: &Painter, text: &str, colour: Color32) {
     let canvas = painter.clip_rect().shrink(8.0);
     pill(painter, (canvas.center_bottom(), Align2::CENTER_BOTTOM), text, colour, canvas.width());
+}
+
+/// The nearest place that is a margin inside an area. `Rect::clamp` panics if the margins overlap.
+pub(crate) fn kept_within(area: Rect, margin: Vec2, place: Pos2) -> Pos2 {
+    place.min(area.max - margin).max(area.min + margin)
 }
 
 /// Where a body is struck.

@@ -26,7 +26,7 @@ impl Studio {
             ui.selectable_value(&mut self.workspace, Workspace::Scene, "Scene");
             ui.separator();
             ui.menu_button("File", |ui| self.file_menu_ui(ui));
-            let [can_undo, can_redo] = self.filed(self.paper()).can_step();
+            let [can_undo, can_redo] = self.history().can_step();
             for (command, is_enabled) in
                 [(Command::Gallery, true), (Command::Undo, can_undo), (Command::Redo, can_redo)]
             {

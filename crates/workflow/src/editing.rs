@@ -1,12 +1,12 @@
 //! Opening and saving the design, the ensemble or the scene that an editor works on.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use eigentone_model::{Design, Document, Ensemble, Member, ResonatorKind, Scene, Set};
+use eigentone_model::{Design, Document, Ensemble, ResonatorKind, Scene, Set};
 use eigentone_music::Score;
 
 use crate::ensemble::set_of;
-use crate::output::{Kind, Overwrite, PendingFile};
+use crate::output::{Kind, Overwrite, PendingFile, SourceFile};
 use crate::presets::Preset;
 use crate::{Error, Job, files, import, source};
 
@@ -16,7 +16,7 @@ pub struct Opened<T = Design> {
     /// A design, an ensemble or a scene.
     pub contents: T,
     /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
-    pub path: Option<PathBuf>,
+    pub file: Option<SourceFile>,
     /// What the user should know of how it was read.
     pub remark: Option<String>,
 }
@@ -33,7 +33,12 @@ pub enum Found {
 impl<T> Opened<T> {
     /// From no file.
     pub fn new(contents: T) -> Self {
-        Self { contents, path: None, remark: None }
+        Self { contents, file: None, remark: None }
+    }
+
+    /// The path of the file that saving may replace.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| &*file.path)
     }
 }
 
@@ -41,9 +46,9 @@ impl Found {
     /// The file that saving may replace.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Design(own) => own.path.as_deref(),
-            Self::Ensemble(own) => own.path.as_deref(),
-            Self::Scene(own) => own.path.as_deref(),
+            Self::Design(own) => own.path(),
+            Self::Ensemble(own) => own.path(),
+            Self::Scene(own) => own.path(),
         }
     }
 
@@ -72,11 +77,13 @@ pub fn find(source: &Path) -> Result<Found, Error> {
     if is_drawing(source) {
         return Ok(Found::Design(import::open(source)?.into()));
     }
-    let (path, remark) = (source.canonicalize().ok().filter(|path| path.is_file()), None);
+    // This is read first, so that a change made meanwhile counts as a later one.
+    let file = SourceFile::at(source);
+    let remark = None;
     Ok(match source::document(source, Job::plain())? {
-        Document::Design(own) => Found::Design(Opened { contents: *own, path, remark }.into()),
-        Document::Ensemble(own) => Found::Ensemble(Opened { contents: *own, path, remark }.into()),
-        Document::Scene(own) => Found::Scene(Opened { contents: *own, path, remark }.into()),
+        Document::Design(own) => Found::Design(Opened { contents: *own, file, remark }.into()),
+        Document::Ensemble(own) => Found::Ensemble(Opened { contents: *own, file, remark }.into()),
+        Document::Scene(own) => Found::Scene(Opened { contents: *own, file, remark }.into()),
     })
 }
 
@@ -119,18 +126,12 @@ fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
         resonator.volume_l = None;
     }
     let remark = format!("{stem} has many notes. This is a copy of its middle one.");
-    Ok(Opened { contents: design, path: None, remark: Some(remark) })
+    Ok(Opened { contents: design, file: None, remark: Some(remark) })
 }
 
 /// Writes a document whole or not at all. One that could not be opened again is refused.
 pub fn save(document: Document, path: &Path, overwrite: Overwrite) -> Result<(), Error> {
     PendingFile::create(path, Kind::of(&document), &[], overwrite)?.save(document)
-}
-
-/// Writes some bodies as an ensemble of one set, named after its file.
-pub fn save_set(members: Vec<Member>, path: &Path) -> Result<(), Error> {
-    let ensemble = Ensemble::of_one_set(source::stem(path), members);
-    save(Document::Ensemble(ensemble.into()), path, Overwrite::Anything)
 }
 
 fn is_drawing(path: &Path) -> bool {

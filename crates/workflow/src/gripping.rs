@@ -22,7 +22,7 @@ pub(crate) fn warnings(
         let mass_kg = || density_kg_m3 * parts[own.part].shape.volume_m3();
         (2.0 * decay > own.decay() && square * mass_kg() > NEAR_NODE).then(|| {
             format!(
-                "mounts[{index}] cuts the note's ring from {:.1} s to {:.2} s; move it onto a nodal line, which `solve --plot` draws",
+                "mounts[{index}] cuts the note's ring from {:.1} s to {:.2} s; move it onto a nodal line of that mode",
                 own.decaying(own.decay() - decay).t60_s,
                 own.t60_s
             )

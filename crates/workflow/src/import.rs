@@ -73,7 +73,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
         "Imported at {width:.1} × {height:.1} mm, in {DRAWING_THICKNESS_MM} mm {DRAWING_MATERIAL}.{}",
         unit.unwrap_or_default()
     );
-    Ok(Opened { contents: design, path: None, remark: Some(remark) })
+    Ok(Opened { remark: Some(remark), ..Opened::new(design) })
 }
 
 fn design(path: &Path, options: &ImportOptions) -> Result<(Design, ImportReport), Error> {

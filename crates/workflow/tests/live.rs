@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
-use eigentone_model::{Design, Document, Note, Strike, Tool, cents};
+use eigentone_model::{Contact, Design, Document, Note, Strike, Target, Tool, cents};
 use eigentone_synth::{self as synth, Engine, Settings as Synthesis};
-use eigentone_workflow::home::{Recovery, Settings};
+use eigentone_workflow::home::{Origin, Recovery, Role, Settings};
 use eigentone_workflow::live::{Answer, Instrument, Solver, Stage};
 use eigentone_workflow::{Technique, editing};
 
@@ -145,8 +145,10 @@ fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
     let (home, design) = (tempfile::tempdir().unwrap(), Document::Design(plate(123.0, "").into()));
     let (crashed, tidy) =
         (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
-    crashed.keep(Some(design.clone()));
-    tidy.keep(Some(design.clone()));
+    let origin = Origin { role: Role::Proposal, file: None };
+    crashed.keep(Some((design.clone(), Origin::default())));
+    crashed.keep(Some((design.clone(), origin.clone())));
+    tidy.keep(Some((design.clone(), origin.clone())));
     tidy.keep(None);
     drop(tidy);
     assert!(Recovery::rescue(home.path()).is_empty());
@@ -154,6 +156,7 @@ fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
     drop(crashed);
     let rescued = Recovery::rescue(home.path());
     assert_eq!(rescued.iter().map(|rescued| &rescued.document).collect::<Vec<_>>(), [&design]);
+    assert_eq!(rescued[0].origin, origin);
     rescued.into_iter().for_each(|rescued| rescued.recovery.keep(None));
     assert_eq!(home.path().join("recovery").read_dir().unwrap().count(), 0);
 }
@@ -178,8 +181,40 @@ fn a_stored_studio_folder_still_opens() {
 }
 
 #[test]
+fn a_stored_proposal_still_knows_its_file() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-proposal");
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir(home.path().join("recovery")).unwrap();
+    for ending in ["json", "origin.json", "lock"] {
+        let file = format!("recovery/design-b2.{ending}");
+        std::fs::copy(stored.join(&file), home.path().join(&file)).unwrap();
+    }
+    let Origin { role, file } = Recovery::rescue(home.path()).remove(0).origin;
+    assert_eq!((role, file.unwrap().path), (Role::Proposal, "/designs/plank.json".into()));
+}
+
+#[test]
+fn a_key_sounds_the_note_of_a_body_whose_first_ratio_is_not_one() {
+    let hum_hz = exact_hz(150.0, 1.0);
+    let mut design = plate(150.0, "");
+    design.contacts.push(Contact {
+        note: Note::naming(2.0 * hum_hz).0,
+        hz: Some(2.0 * hum_hz),
+        margin_cents: None,
+        strike: Strike::at(vec![0.3, 0.3]),
+        targets: vec![Target::new(1, hum_hz)],
+    });
+    let mut solver = Waiting::new();
+    solver.0.edit(&design, false);
+    let ringing = solver.answers().pop().unwrap().unwrap();
+    let key =
+        Instrument::new(ringing, &design, Default::default()).key(Note::new(69).unwrap(), 0.5);
+    assert!(cents(key.voice.partials[0].hz(), 220.0).abs() < 1e-6);
+}
+
+#[test]
 fn an_ensemble_opens_as_a_copy_that_cannot_replace_it() {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/marimba.json");
     let opened = editing::open(&file).unwrap();
-    assert_eq!((opened.path, opened.contents.name.as_deref()), (None, Some("marimba F#4")));
+    assert_eq!((opened.path(), opened.contents.name.as_deref()), (None, Some("marimba F#4")));
 }

@@ -12,7 +12,7 @@ use super::sketch::Drawing;
 use crate::theme;
 use crate::viewport::Viewport;
 
-const COLUMNS: usize = 6;
+const MAX_COLUMNS: usize = 6;
 const CARD: [f32; 2] = [182.0, 116.0];
 const GAP: f32 = 8.0;
 
@@ -34,13 +34,18 @@ impl Gallery {
         Self(INSTRUMENTS.map(card).into())
     }
 
+    /// The width of the most columns that fit in some room.
+    pub(crate) fn width_within(room: f32) -> f32 {
+        columns_within(room) as f32 * (CARD[0] + GAP) - GAP
+    }
+
     /// The one that was clicked.
     pub(crate) fn ui(&self, ui: &mut Ui, heading: &str) -> Option<(Preset, Opened)> {
-        ui.set_width(COLUMNS as f32 * (CARD[0] + GAP) - GAP);
+        let columns = columns_within(ui.available_width());
         ui.heading(heading);
         let mut picked = None;
         Grid::new("cards").spacing([GAP; 2]).show(ui, |ui| {
-            for row in self.0.chunks(COLUMNS) {
+            for row in self.0.chunks(columns) {
                 for (preset, opened, drawing) in row {
                     picked = picked.or(card_ui(ui, preset, drawing).then_some((preset, opened)));
                 }
@@ -49,6 +54,10 @@ impl Gallery {
         });
         picked.map(|(preset, opened)| (*preset, opened.clone()))
     }
+}
+
+fn columns_within(width: f32) -> usize {
+    (((width + GAP + 0.5) / (CARD[0] + GAP)) as usize).clamp(1, MAX_COLUMNS)
 }
 
 fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {

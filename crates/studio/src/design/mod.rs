@@ -7,20 +7,20 @@ mod keyboard;
 mod modes;
 mod sketch;
 mod tools;
-mod tune;
+pub(crate) mod tune;
 mod view;
 
 use eframe::egui::{CentralPanel, Frame, Panel, Stroke, Ui, UiBuilder};
 
-use crate::files::Intent;
-use crate::files::work::Work;
+use crate::files::dialogs::Purpose;
+use crate::files::{Intent, Paper};
 use crate::{Studio, Workspace, theme};
 use analysis::AnalysisPanel;
 use inspector::Inspector;
 use keyboard::Keyboard;
 use modes::ModesPanel;
 use sketch::Sketch;
-use tune::TunePanel;
+use tune::{Request, TunePanel};
 use view::View;
 
 /// Their panels.
@@ -35,8 +35,8 @@ pub(crate) struct Bench {
 }
 
 impl Bench {
-    pub(crate) fn new(creation: &eframe::CreationContext<'_>) -> Self {
-        let (sketch, tune, inspector, modes, keyboard) = Default::default();
+    pub(crate) fn new(creation: &eframe::CreationContext<'_>, tune: TunePanel) -> Self {
+        let (sketch, inspector, modes, keyboard) = Default::default();
         let view = View::new(creation.wgpu_render_state.clone());
         let analysis = AnalysisPanel::new(&creation.egui_ctx);
         Self { sketch, view, tune, inspector, modes, analysis, keyboard }
@@ -53,29 +53,35 @@ impl Bench {
 impl Studio {
     pub(crate) fn design_ui(&mut self, ui: &mut Ui) {
         let Self {
-            work: Work { contents: design, .. },
+            work,
             session,
             bench: Bench { sketch, view, tune, inspector, modes, analysis, keyboard },
             settings,
             notice,
             ..
         } = self;
-        let (is_tuning, mut range) = (self.workspace == Workspace::Tune, None);
+        let (is_tuning, mut request) = (self.workspace == Workspace::Tune, None);
         // Asked before the panels, since a field may take some keys and then give up the focus.
         let is_free = self.dialog.is_none() && !ui.ctx().text_edit_focused();
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
-                keyboard.ui(ui, design, session, self.dialog.is_none());
+                keyboard.ui(ui, &mut work.contents, session, self.dialog.is_none());
             },
         );
         Panel::left("inspector").exact_size(232.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
                 if is_tuning {
-                    tune.ui(ui, design, session, (settings.inches, notice));
+                    request = tune.ui(ui, work, session, settings.inches, notice);
                 } else {
-                    inspector.ui(ui, design, sketch, session, (&mut settings.inches, notice));
+                    inspector.ui(
+                        ui,
+                        &mut work.contents,
+                        sketch,
+                        session,
+                        (&mut settings.inches, notice),
+                    );
                 }
             },
         );
@@ -85,6 +91,7 @@ impl Studio {
                 modes.ui(ui, session);
             },
         );
+        let design = &mut work.contents;
         let height = ui.available_height();
         Panel::bottom("analysis")
             .resizable(false)
@@ -92,7 +99,8 @@ impl Studio {
             .frame(theme::panel())
             .show(ui, |ui| {
                 if is_tuning {
-                    range = tune.results_ui(ui, (settings.inches, notice))
+                    request =
+                        tune.results_ui(ui, design, session, settings.inches).or(request.take())
                 } else {
                     analysis.ui(ui, session)
                 }
@@ -124,8 +132,11 @@ impl Studio {
             });
             ui.painter().line_segment([second.min, first.max], rule);
         });
-        if let Some(range) = range {
-            self.intend(ui.ctx(), Intent::Range(range.into()));
+        match request {
+            Some(Request::Build(order)) => self.intend(ui.ctx(), Intent::Build(order)),
+            Some(Request::SaveRange) => self.ask_for_path(Purpose::Save(Paper::Range, None)),
+            Some(Request::OpenRange) => self.intend(ui.ctx(), Intent::OpenRange),
+            None => {}
         }
     }
 }

@@ -1,19 +1,20 @@
 //! Exporting the design or the ensemble, in any format that the command line has.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, RadioButton, Ui};
+use eigentone_model::Document;
 use eigentone_workflow::export::{ExportReport, Format, exported};
-use eigentone_workflow::output::Overwrite;
 use eigentone_workflow::{Error, Job};
 
 use super::Paper;
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, Purpose};
 use super::export_choices::Choices;
 use super::path_prompt::{PathPrompt, ending_in};
+use super::saving::SEARCHING;
 use super::work::Contents;
 use crate::errand::Errand;
-use crate::{Studio, labels};
+use crate::{Studio, Workspace};
 
 /// What came of an export, and any warnings.
 pub(crate) type Told = (String, Vec<String>);
@@ -29,24 +30,55 @@ pub(crate) struct Exporting {
     errand: Option<Errand<Told>>,
 }
 
+/// What was on the screen when the export was asked for.
+pub(crate) struct Subject {
+    heading: &'static str,
+    document: Document,
+    /// Names it in errors.
+    source: PathBuf,
+}
+
 impl Studio {
     pub(crate) fn ask_to_export(&mut self) {
+        if self.workspace == Workspace::Tune && self.bench.tune.is_searching() {
+            return self.notice.warn(SEARCHING);
+        }
         self.exporting.choices.restart(self.settings.inches);
-        let title = self.filed(self.paper()).title();
-        let path =
-            self.suggested(title.trim_end_matches(".json"), &self.exporting.choices.ending());
-        self.dialog = Some(Dialog::Export(PathPrompt::new(&path)));
+        let title = self.title_on_screen();
+        let path = self.suggested(&title, &self.exporting.choices.ending());
+        let (heading, document) = match self.paper_on_screen() {
+            Paper::Proposal => {
+                let shown = self.bench.tune.shown().unwrap_or(&self.work.contents);
+                ("Export the design that is shown", shown.document())
+            }
+            Paper::Design => ("Export the design", self.work.contents.document()),
+            Paper::Range => ("Export the range", self.bench.tune.range.work.contents.document()),
+            Paper::Ensemble => ("Export the ensemble", self.music.work.contents.document()),
+            Paper::Scene => return self.ask_for_path(Purpose::SceneSound),
+        };
+        let source = self.filed(self.paper()).source();
+        let subject = Subject { heading, document, source };
+        self.dialog = Some(Dialog::Export(PathPrompt::new(&path), subject.into()));
     }
 
     /// Gives the dialog back, if it is still unanswered.
-    pub(crate) fn export_ui(&mut self, ui: &mut Ui, mut prompt: PathPrompt) -> Option<Dialog> {
-        let is_design = self.paper() == Paper::Design;
-        ui.heading(if is_design { "Export the design" } else { "Export the ensemble" });
+    pub(crate) fn export_ui(
+        &mut self,
+        ui: &mut Ui,
+        mut prompt: PathPrompt,
+        subject: Box<Subject>,
+    ) -> Option<Dialog> {
+        ui.heading(subject.heading);
+        let (body, sets) = match &subject.document {
+            Document::Design(design) => (Some(&design.body), &[][..]),
+            Document::Ensemble(ensemble) => (None, &ensemble.sets[..]),
+            Document::Scene(_) => (None, &[][..]),
+        };
         let (choices, mut format) = (&mut self.exporting.choices, None);
         ui.columns_const(|[left, right]| {
             (left.spacing_mut().item_spacing.y, right.spacing_mut().item_spacing.y) = (4.0, 4.0);
             for own in Format::ALL {
-                let objection = own.objection(&self.work.contents.body).filter(|_| is_design);
+                let objection = body.and_then(|body| own.objection(body));
                 let button = RadioButton::new(choices.format == own, own.about());
                 let button = left.add_enabled(objection.is_none(), button);
                 format = format.or(button
@@ -54,7 +86,6 @@ impl Studio {
                     .clicked()
                     .then_some(own));
             }
-            let sets = if is_design { &[][..] } else { &self.music.work.contents.sets };
             choices.ui(right, &sets.iter().map(|set| &*set.name).collect::<Vec<_>>());
         });
         if let Some(format) = format {
@@ -65,23 +96,21 @@ impl Studio {
         }
         let extension = choices.format.extension();
         let Some(path) = prompt.ui(ui, &[extension], true)? else {
-            return Some(Dialog::Export(prompt));
+            return Some(Dialog::Export(prompt, subject));
         };
         let path = ending_in(path, extension);
         let options = choices.options().map_err(|cause| prompt.complaint = Some(cause)).ok();
-        let Some(options) = options.filter(|_| prompt.may_write(&path)) else {
-            return Some(Dialog::Export(prompt));
+        let Some(options) =
+            options.filter(|options| prompt.may_write(&path, options.format.kind()))
+        else {
+            return Some(Dialog::Export(prompt, subject));
         };
-        let document = if is_design {
-            self.work.contents.document()
-        } else {
-            self.music.work.contents.document()
-        };
-        let source = self.filed(self.paper()).source();
+        let document = subject.document.clone();
+        let source = subject.source.clone();
         let work =
             move |job: Job<'_>| exported((&source, document), &options, &path, job).map(told);
-        prompt.complaint = self.start_export(ui.ctx(), work).err();
-        prompt.complaint.is_some().then_some(Dialog::Export(prompt))
+        prompt.complaint = self.start_export(ui.ctx(), work, &prompt).err();
+        prompt.complaint.is_some().then_some(Dialog::Export(prompt, subject))
     }
 
     /// One runs at a time, whatever is opened meanwhile.
@@ -89,15 +118,15 @@ impl Studio {
         &mut self,
         context: &Context,
         work: impl Export,
+        prompt: &PathPrompt,
     ) -> Result<(), String> {
         if self.exporting.is_busy() {
             return Err("Another export is still under way.".into());
         }
         let compute = self.session.solver().compute.clone();
-        self.exporting.errand = Some(Errand::start(context, compute, |job, _| {
-            // The dialog has asked about any file that is there.
-            work(Job { overwrite: Overwrite::Anything, ..job })
-        }));
+        let overwrite = prompt.overwrite();
+        let export = move |job: Job<'_>, _: &(dyn Fn(Told) + Sync)| work(Job { overwrite, ..job });
+        self.exporting.errand = Some(Errand::start(context, compute, export));
         Ok(())
     }
 
@@ -106,7 +135,7 @@ impl Studio {
         let Some(errand) = &mut self.exporting.errand else { return };
         match errand.news.try_recv() {
             Ok(Ok((words, warnings))) => self.notice.report(words, warnings),
-            Ok(Err(error)) => self.notice.warn(labels::in_export(error)),
+            Ok(Err(error)) => self.notice.warn(error),
             Err(_) if !errand.ui(ui) => return,
             Err(_) => {}
         }
@@ -122,7 +151,7 @@ fn told(ExportReport { files, warnings, stock, .. }: ExportReport) -> Told {
         more => format!(" and {more} more files"),
     };
     words.extend((!stock.is_empty()).then_some("; its last column adds up the stock"));
-    (words, warnings.into_iter().map(labels::in_export).collect())
+    (words, warnings)
 }
 
 impl Exporting {

@@ -1,46 +1,45 @@
 //! Opening, saving and leaving, none of which may lose work unasked.
 
+pub(crate) mod backup;
 pub(crate) mod dialogs;
 mod export_choices;
 pub(crate) mod exporting;
+mod intents;
 mod path_prompt;
+mod recovering;
+mod saving;
 pub(crate) mod work;
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, ViewportCommand};
-use eigentone_model::{Document, Ensemble};
+use eframe::egui::Context;
 use eigentone_workflow::editing::{self, Found, Opened};
-use eigentone_workflow::home::Rescued;
 
 use crate::{Studio, Workspace};
 use dialogs::{Dialog, Purpose};
+pub(crate) use intents::Intent;
 use path_prompt::PathPrompt;
-use work::{Filed, Work};
+use work::{Filed, Undoable, Work};
 
-/// One of the documents that are open.
+/// One of the pieces of work that the studio holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Paper {
+    /// What Tune offers in place of the design.
+    Proposal,
     Design,
+    /// What Tune has built.
+    Range,
     Ensemble,
     Scene,
 }
 
 impl Paper {
-    pub(crate) const ALL: [Self; 3] = [Self::Design, Self::Ensemble, Self::Scene];
-}
-
-/// Something that would end the present work.
-pub(crate) enum Intent {
-    Take(Found),
-    /// One that was built here, and so is unsaved from the start.
-    Range(Box<Ensemble>),
-    /// With the count of papers whose changes the user has already given up.
-    Quit(usize),
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Proposal, Self::Design, Self::Range, Self::Ensemble, Self::Scene];
 }
 
 impl Studio {
-    /// The one that the workspace shows.
+    /// The document that the workspace edits.
     pub(crate) fn paper(&self) -> Paper {
         match self.workspace {
             Workspace::Design | Workspace::Tune => Paper::Design,
@@ -49,11 +48,31 @@ impl Studio {
         }
     }
 
+    /// What is on the screen, which Save and Export write. A note of a range counts as a proposal.
+    pub(crate) fn paper_on_screen(&self) -> Paper {
+        match self.workspace {
+            Workspace::Tune if self.bench.tune.shown().is_some() => Paper::Proposal,
+            Workspace::Tune if self.bench.tune.shows_range() => Paper::Range,
+            _ => self.paper(),
+        }
+    }
+
     pub(crate) fn filed(&mut self, paper: Paper) -> &mut dyn Filed {
         match paper {
+            Paper::Proposal => &mut self.bench.tune.proposal,
             Paper::Design => &mut self.work,
+            Paper::Range => &mut self.bench.tune.range.work,
             Paper::Ensemble => &mut self.music.work,
             Paper::Scene => &mut self.stage.work,
+        }
+    }
+
+    /// The history of the document that the workspace edits.
+    pub(crate) fn history(&mut self) -> &mut dyn Undoable {
+        match self.workspace {
+            Workspace::Design | Workspace::Tune => &mut self.work,
+            Workspace::Music => &mut self.music.work,
+            Workspace::Scene => &mut self.stage.work,
         }
     }
 
@@ -61,8 +80,7 @@ impl Studio {
     /// calibrates, a score or an ensemble goes to Music, and a scene to Scene.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) {
-            (self.workspace, self.dialog) = (Workspace::Tune, None);
-            self.bench.tune.take_recording(context, &self.work.contents, &self.session, source);
+            self.intend(context, Intent::Calibrate(source.into()));
             return Ok(());
         } else if editing::is_score(source) {
             self.music.choose_score(source).map_err(|error| error.to_string())?;
@@ -74,51 +92,17 @@ impl Studio {
         Ok(())
     }
 
-    pub(crate) fn intend(&mut self, context: &Context, intent: Intent) {
-        self.dialog = None;
-        let ended: &[_] = match intent {
-            Intent::Take(Found::Design(_)) => &[Paper::Design],
-            Intent::Take(Found::Ensemble(_)) | Intent::Range(_) => &[Paper::Ensemble],
-            Intent::Take(Found::Scene(_)) => &[Paper::Scene],
-            Intent::Quit(_) if self.exporting.is_busy() => {
-                return self
-                    .notice
-                    .warn("An export is under way. Wait for it or stop it, and then quit.");
-            }
-            Intent::Quit(answered) => &Paper::ALL[answered..],
-        };
-        if let Some(&paper) = ended.iter().find(|&&paper| self.filed(paper).is_changed()) {
-            self.dialog = Some(Dialog::Unsaved(paper, intent));
-            return;
-        }
-        match intent {
-            Intent::Take(found) => {
-                // Its own file may have been saved since it was read.
-                let own = found.path().filter(|&path| self.filed(ended[0]).path() == Some(path));
-                self.take(context, own.and_then(|path| editing::find(path).ok()).unwrap_or(found));
-            }
-            Intent::Range(range) => {
-                self.take(context, Found::Ensemble(Box::default()));
-                self.music.work.contents = *range;
-            }
-            Intent::Quit(_) => {
-                Paper::ALL.into_iter().for_each(|own| self.filed(own).forget_changes());
-                context.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
-    }
-
     fn take(&mut self, context: &Context, found: Found) {
         found.path().into_iter().for_each(|path| self.settings.remember(path));
         match found {
             Found::Design(opened) => self.take_up(*opened),
             Found::Ensemble(opened) => {
-                let work = Work::new(*opened, self.music.work.recovery.take());
+                let work = Work::new(*opened, self.music.work.backup.hand_over());
                 self.music.take_up(work);
                 self.workspace = Workspace::Music;
             }
             Found::Scene(opened) => {
-                let work = Work::new(*opened, self.stage.work.recovery.take());
+                let work = Work::new(*opened, self.stage.work.backup.hand_over());
                 self.stage.take_up(context, work);
                 self.workspace = Workspace::Scene;
             }
@@ -127,25 +111,8 @@ impl Studio {
 
     pub(crate) fn take_up(&mut self, opened: Opened) {
         opened.remark.iter().for_each(|remark| self.notice.tell(remark));
-        self.work = Work::new(opened, self.work.recovery.take());
+        self.work = Work::new(opened, self.work.backup.hand_over());
         self.start_afresh();
-    }
-
-    pub(crate) fn recover(&mut self, context: &Context, Rescued { document, recovery }: Rescued) {
-        match document {
-            Document::Design(design) => {
-                self.work = Work::recovered(*design, recovery);
-                self.start_afresh();
-            }
-            Document::Ensemble(ensemble) => {
-                self.music.take_up(Work::recovered(*ensemble, recovery));
-                self.workspace = Workspace::Music;
-            }
-            Document::Scene(scene) => {
-                self.stage.take_up(context, Work::recovered(*scene, recovery));
-                self.workspace = Workspace::Scene;
-            }
-        }
     }
 
     fn start_afresh(&mut self) {
@@ -156,35 +123,16 @@ impl Studio {
         self.bench.restart();
     }
 
-    /// Saves to its own file, or asks for one, and then does what was waiting on that.
-    pub(crate) fn save(&mut self, context: &Context, paper: Paper, then: Option<Intent>) {
-        let own = self.filed(paper).path().map(PathBuf::from);
-        match own.map(|path| self.save_to(paper, &path)) {
-            Some(Ok(())) => then.into_iter().for_each(|intent| self.intend(context, intent)),
-            failure => {
-                self.ask_for_path(Purpose::Save(paper, then));
-                if let (Some(Dialog::Path(prompt, _)), Some(Err(cause))) =
-                    (&mut self.dialog, failure)
-                {
-                    prompt.complaint = Some(cause);
-                }
-            }
-        }
-    }
-
-    pub(crate) fn save_to(&mut self, paper: Paper, path: &Path) -> Result<(), String> {
-        self.filed(paper).save(path).map_err(|error| error.to_string())?;
-        self.settings.remember(&path.canonicalize().unwrap_or(path.into()));
-        self.notice.tell(format!("Saved {}", path.display()));
-        Ok(())
-    }
-
     pub(crate) fn ask_for_path(&mut self, purpose: Purpose) {
         let path = match purpose {
             Purpose::Save(paper, _) => {
-                let work = self.filed(paper);
-                let (own, title) = (work.path().map(PathBuf::from), work.title());
-                own.unwrap_or_else(|| self.suggested(&title, ".json"))
+                let path = self.filed(paper).path().map(PathBuf::from);
+                let title = self.filed(paper).title();
+                path.unwrap_or_else(|| self.suggested(&title, ".json"))
+            }
+            Purpose::SaveNote => {
+                let title = self.title_on_screen();
+                self.suggested(&title, ".json")
             }
             Purpose::Mix(_) => self.suggested(&self.music.score_title(), ".wav"),
             Purpose::SceneSound => {
@@ -193,6 +141,14 @@ impl Studio {
             Purpose::Open | Purpose::AddSet | Purpose::Score => self.folder().join(""),
         };
         self.dialog = Some(Dialog::Path(PathPrompt::new(&path), purpose));
+    }
+
+    /// What a file that is made from the work on the screen is named after.
+    fn title_on_screen(&mut self) -> String {
+        match self.bench.tune.range.picked_title().filter(|_| self.workspace == Workspace::Tune) {
+            Some(title) => title,
+            None => self.filed(self.paper_on_screen()).title().trim_end_matches(".json").into(),
+        }
     }
 
     /// A path for something with a title.

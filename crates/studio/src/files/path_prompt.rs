@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui::{Context, Key, RichText, TextEdit, Ui};
+use eigentone_workflow::output::{Kind, Overwrite, objection};
 
 use super::dialogs::buttons_ui;
-use crate::theme;
+use crate::{labels, theme};
 
 /// A path that can be typed, or found with the desktop's own dialog where it has one.
 pub(crate) struct PathPrompt {
@@ -46,7 +47,7 @@ impl PathPrompt {
             (self.complaint, self.doomed) = (None, None);
         }
         if let Some(complaint) = &self.complaint {
-            ui.label(RichText::new(complaint).color(theme::RED));
+            ui.label(RichText::new(labels::for_flags(complaint)).color(theme::RED));
         }
         if let Some(answer) = self.browsing.as_ref().and_then(|browsing| browsing.try_recv().ok()) {
             // The desktop's dialog has asked about replacing it.
@@ -73,15 +74,26 @@ impl PathPrompt {
     }
 
     /// Whether a file may be written: it is new, or the user has been warned of it and has gone on.
-    pub(crate) fn may_write(&mut self, path: &Path) -> bool {
+    pub(crate) fn may_write(&mut self, path: &Path, kind: Kind) -> bool {
         let may_write = !path.exists() || self.doomed.as_deref() == Some(path);
         if !may_write {
+            let reason = objection(path, kind).map(|reason| format!(", and {reason}"));
             let scope =
                 if path.is_dir() { " Its files of the same names will be replaced." } else { "" };
-            self.complaint = Some(format!("{} already exists.{scope}", path.display()));
+            self.complaint = Some(format!(
+                "{} already exists{}.{scope}",
+                path.display(),
+                reason.unwrap_or_default()
+            ));
             self.doomed = Some(path.into());
         }
         may_write
+    }
+
+    /// What the user has agreed to replace.
+    pub(crate) fn overwrite(&self) -> Overwrite {
+        let has_agreed = self.doomed.as_deref().is_some_and(Path::exists);
+        if has_agreed { Overwrite::Anything } else { Overwrite::EarlierOutput }
     }
 
     /// As a shell would read it: without quotes, and with `~` for the home folder.
@@ -141,9 +153,10 @@ fn a_file_that_is_browsed_to_takes_the_place_of_the_typed_one() {
     let [typed, chosen] = ["typed.json", "chosen.json"].map(|name| folder.path().join(name));
     [&typed, &chosen].into_iter().for_each(|path| std::fs::write(path, "").unwrap());
     let (mut prompt, (answer, answered)) = (PathPrompt::new(&typed), mpsc::channel());
-    assert!(!prompt.may_write(&typed));
+    assert!(!prompt.may_write(&typed, Kind::Design));
     answer.send(Some(chosen.clone())).unwrap();
     prompt.browsing = Some(answered);
     egui_kittest::Harness::new_ui(|ui| _ = prompt.ui(ui, &["json"], true)).run_steps(1);
-    assert!(prompt.path() == chosen && prompt.may_write(&chosen) && !prompt.may_write(&typed));
+    assert!(prompt.path() == chosen && prompt.may_write(&chosen, Kind::Design));
+    assert!(!prompt.may_write(&typed, Kind::Design));
 }

@@ -6,8 +6,10 @@ use eigentone_model::{Design, Document, Ensemble, Scene};
 use eigentone_sketch::History;
 use eigentone_workflow::Error;
 use eigentone_workflow::editing::{self, Opened};
-use eigentone_workflow::home::Recovery;
-use eigentone_workflow::output::Overwrite;
+use eigentone_workflow::home::{Origin, Recovery, Role};
+use eigentone_workflow::output::{Overwrite, SourceFile};
+
+use super::backup::Backup;
 
 /// A design, an ensemble or a scene.
 pub(crate) trait Contents: Clone + PartialEq {
@@ -21,28 +23,37 @@ pub(crate) trait Contents: Clone + PartialEq {
 pub(crate) struct Work<T> {
     /// Panels change it freely; [`Self::settle`] notices.
     pub(crate) contents: T,
-    path: Option<PathBuf>,
+    file: Option<SourceFile>,
+    role: Role,
     history: History<T>,
-    pub(crate) recovery: Option<Recovery>,
+    pub(crate) backup: Backup<T>,
     /// As it was opened or saved. Recovered work has no such state.
     saved: Option<T>,
-    /// What the recovery copy holds.
-    copied: Option<T>,
 }
 
-/// What the File menu needs of any kind of work.
-pub(crate) trait Filed {
-    fn path(&self) -> Option<&Path>;
-    fn is_changed(&self) -> bool;
-    /// Its file's name, or else its own.
-    fn title(&self) -> String;
-    fn save(&mut self, path: &Path) -> Result<(), Error>;
-    /// From here on nothing counts as unsaved.
-    fn forget_changes(&mut self);
+/// What Undo and Redo need of a document.
+pub(crate) trait Undoable {
     /// Whether it can be undone, and redone.
     fn can_step(&self) -> [bool; 2];
     fn undo(&mut self);
     fn redo(&mut self);
+}
+
+/// What the File menu needs of any kind of work.
+pub(crate) trait Filed {
+    /// The file that saving replaces.
+    fn file(&self) -> Option<&SourceFile>;
+    fn is_changed(&self) -> bool;
+    /// Its file's name, or else its own.
+    fn title(&self) -> String;
+    /// The caller has asked about any file that is there.
+    fn save(&mut self, path: &Path) -> Result<(), Error>;
+    /// From here on nothing counts as unsaved.
+    fn forget_changes(&mut self);
+
+    fn path(&self) -> Option<&Path> {
+        self.file().map(|file| &*file.path)
+    }
 
     /// What names it in errors, and gives the folder that its paths start from.
     fn source(&self) -> PathBuf {
@@ -56,35 +67,40 @@ pub(crate) trait Filed {
 }
 
 impl<T: Contents> Work<T> {
-    pub(crate) fn new(
-        Opened { contents, path, .. }: Opened<T>,
-        recovery: Option<Recovery>,
-    ) -> Self {
-        recovery.iter().for_each(|recovery| recovery.keep(None));
-        let (history, saved) = (History::new(&contents, T::UNDO_STEPS), Some(contents.clone()));
-        Self { history, saved, copied: None, contents, path, recovery }
+    pub(crate) fn new(Opened { contents, file, .. }: Opened<T>, backup: Backup<T>) -> Self {
+        let history = History::new(&contents, T::UNDO_STEPS);
+        Self {
+            saved: Some(contents.clone()),
+            contents,
+            file,
+            role: Role::Document,
+            history,
+            backup,
+        }
+    }
+
+    /// Work that has no file yet, and is unsaved from the start.
+    pub(crate) fn unsaved(contents: T, role: Role, backup: Backup<T>) -> Self {
+        Self { saved: None, role, ..Self::new(Opened::new(contents), backup) }
     }
 
     /// Work that goes on in the place where it was found.
-    pub(crate) fn recovered(contents: T, recovery: Recovery) -> Self {
-        let (history, copied) = (History::new(&contents, T::UNDO_STEPS), Some(contents.clone()));
-        Self { history, saved: None, copied, contents, path: None, recovery: Some(recovery) }
+    pub(crate) fn recovered(contents: T, origin: Origin, recovery: Recovery) -> Self {
+        let backup = Backup::holding(recovery, contents.clone(), origin.clone());
+        Self { file: origin.file, ..Self::unsaved(contents, origin.role, backup) }
     }
 
     /// Ends a gesture: what it changed becomes one step of the history, and is copied.
     pub(crate) fn settle(&mut self) {
         self.history.settle(&self.contents);
         let unsaved = Some(&self.contents).filter(|_| self.is_changed());
-        if unsaved != self.copied.as_ref() {
-            self.recovery.iter().for_each(|recovery| recovery.keep(unsaved.map(T::document)));
-            self.copied = unsaved.cloned();
-        }
+        self.backup.keep(unsaved, Origin { role: self.role, file: self.file.clone() });
     }
 }
 
 impl<T: Contents> Filed for Work<T> {
-    fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+    fn file(&self) -> Option<&SourceFile> {
+        self.file.as_ref()
     }
 
     fn is_changed(&self) -> bool {
@@ -99,7 +115,7 @@ impl<T: Contents> Filed for Work<T> {
 
     fn save(&mut self, path: &Path) -> Result<(), Error> {
         editing::save(self.contents.document(), path, Overwrite::Anything)?;
-        self.path = Some(path.canonicalize().unwrap_or(path.into()));
+        self.file = SourceFile::at(path);
         self.forget_changes();
         Ok(())
     }
@@ -108,7 +124,9 @@ impl<T: Contents> Filed for Work<T> {
         self.saved = Some(self.contents.clone());
         self.settle();
     }
+}
 
+impl<T: Contents> Undoable for Work<T> {
     fn can_step(&self) -> [bool; 2] {
         [self.history.can_undo(), self.history.can_redo()]
     }

@@ -9,7 +9,7 @@ use eigentone_workflow::{
     self as workflow, Error, Job, PlayOptions, PlayReport, Recording, editing,
 };
 
-use super::Music;
+use super::{Music, adding};
 use crate::errand::Errand;
 use crate::files::exporting::Export;
 use crate::files::work::{Filed, Work};
@@ -71,10 +71,17 @@ impl Music {
         });
     }
 
-    pub(super) fn add_set(&mut self, set: Set) {
-        self.choice.set = self.work.contents.sets.len();
-        self.work.contents.append(set);
-        self.pads.fit();
+    pub(super) fn add_built(&mut self, set: Set) {
+        self.chores.add(move |_| Ok(News::Set(set.into(), None)));
+    }
+
+    /// Whether a set is being added, or bodies are being remade.
+    pub(crate) fn has_chores(&self) -> bool {
+        self.chores.errand.is_some() || !self.chores.waiting.is_empty()
+    }
+
+    pub(crate) fn stop_chores(&mut self) {
+        self.chores.stop();
     }
 
     pub(super) fn remake(&mut self, remedy: Remedy) {
@@ -142,8 +149,9 @@ impl Music {
     fn take_news(&mut self, news: News) -> (String, Vec<String>) {
         match news {
             News::Set(set, warning) => {
-                let words = format!("Added {}", set.name);
-                self.add_set(*set);
+                self.choice.set = self.work.contents.sets.len();
+                self.pads.fit();
+                let words = adding::add_audibly(&mut self.work.contents, *set, &self.score.1);
                 (words, warning.into_iter().collect())
             }
             News::Remade(states, ..) if states[0] != self.work.contents => {

@@ -220,7 +220,7 @@ impl Music {
             let remark =
                 Some("This is a copy. In Music, \"Take from Design\" puts it back.".into());
             self.wish = Some(Wish::Intend(Intent::Take(Found::Design(
-                Opened { contents: member.design.clone(), path: None, remark }.into(),
+                Opened { contents: member.design.clone(), file: None, remark }.into(),
             ))));
         }
         if ui

@@ -3,6 +3,7 @@
 //! The side panels change the ensemble. The roll, the bodies and the pads draw a copy of it, which
 //! is renewed between frames together with its routes.
 
+mod adding;
 mod bodies;
 mod chores;
 mod coverage;
@@ -214,7 +215,8 @@ impl Studio {
         let side = |panel: Panel, width: f32| {
             panel.exact_size(width).resizable(false).frame(theme::panel())
         };
-        side(Panel::left("sets"), 240.0).show(ui, |ui| music.sets_ui(ui, work, bench.tune.built()));
+        side(Panel::left("sets"), 240.0)
+            .show(ui, |ui| music.sets_ui(ui, work, &mut bench.tune.range.work));
         side(Panel::right("note"), 264.0).show(ui, |ui| music.inspector_ui(ui, work));
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| music.stage_ui(ui, notice));
 

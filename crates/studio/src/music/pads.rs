@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use eframe::egui::{
-    Align, Align2, Button, ComboBox, Layout, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind,
-    Ui, WidgetInfo, lerp, vec2,
+    Align, Align2, Button, ComboBox, Label, Layout, Painter, Pos2, Rect, Role, Sense, Stroke,
+    StrokeKind, Ui, WidgetInfo, lerp, vec2,
 };
 use eigentone_model::{Note, Set};
 use eigentone_music::Origin;
@@ -13,6 +13,8 @@ use super::players::Lit;
 use super::{Music, colour};
 use crate::theme;
 
+/// A pad narrower than this has no room for its dot beside its name and its shift.
+const NARROW_PAD: f32 = 54.0;
 const LAST_OCTAVE: u8 = 10;
 
 #[derive(Default)]
@@ -117,8 +119,9 @@ impl Music {
             true => theme::FAINT.gamma_multiply(0.7),
             false => theme::TEXT,
         };
+        let is_narrow = pad.width() < NARROW_PAD;
         let name = painter.text(
-            pad.left_center() + vec2(5.0, 0.0),
+            pad.left_center() + vec2(if is_narrow { 2.0 } else { 5.0 }, 0.0),
             Align2::LEFT_CENTER,
             note,
             theme::SMALL,
@@ -133,7 +136,7 @@ impl Music {
         } else if let Some(route) = routes.first().filter(|route| route.is_borrowed()) {
             let shift = format!("{:+}", note.above(route.source.note));
             painter.text(
-                pad.right_center() - vec2(10.0, 0.0),
+                pad.right_center() - vec2(if is_narrow { 1.0 } else { 10.0 }, 0.0),
                 Align2::RIGHT_CENTER,
                 shift,
                 theme::SMALL,
@@ -141,7 +144,9 @@ impl Music {
             );
         }
         if is_asked {
-            painter.circle_filled(pad.right_center() - vec2(5.0, 0.0), 1.8, ink);
+            let beside = pad.right_center() - vec2(5.0, 0.0);
+            let above = pad.right_top() + vec2(-3.0, 3.0);
+            painter.circle_filled(if is_narrow { above } else { beside }, 1.8, ink);
         }
         if self.choice.pitch == Some(note) {
             painter.rect_stroke(pad, 3.0, Stroke::new(1.5, theme::TEXT), StrokeKind::Inside);
@@ -182,9 +187,9 @@ impl Music {
             (*low, *high) = (low.saturating_sub(1), (*high + 1).min(LAST_OCTAVE));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(theme::faint("bright: exact   dim: borrowed   dark: missing")).on_hover_text(
-                "A number is the shift in semitones. A dot marks a pitch in the score.",
-            );
+            let legend = theme::faint("bright: exact   dim: borrowed   dark: missing");
+            let about = "A number is the shift in semitones. A dot marks a pitch in the score.";
+            ui.add(Label::new(legend).truncate()).on_hover_text(about);
         });
     }
 

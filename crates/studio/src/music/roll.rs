@@ -141,7 +141,7 @@ impl Music {
                 theme::TEXT.gamma_multiply(0.05),
             );
         }
-        let pointed = self.paint_notes(&painter, response.hover_pos(), now_s);
+        let pointed = self.paint_notes(&painter, area, response.hover_pos(), now_s);
         painter.vline(self.roll.x(area, now_s), area.y_range(), Stroke::new(1.5, theme::TEXT));
         self.paint_warnings(&painter);
         match (pointed, response.interact_pointer_pos().filter(|_| response.clicked())) {
@@ -164,8 +164,15 @@ impl Music {
     }
 
     /// Returns the one under the pointer.
-    fn paint_notes(&self, painter: &Painter, pointer: Option<Pos2>, now_s: f64) -> Option<Onset> {
-        let (roll, area, onsets) = (&self.roll, painter.clip_rect(), &self.coverage.score.onsets);
+    fn paint_notes(
+        &self,
+        painter: &Painter,
+        area: Rect,
+        pointer: Option<Pos2>,
+        now_s: f64,
+    ) -> Option<Onset> {
+        let roll = &self.roll;
+        let onsets = &self.coverage.score.onsets;
         let begun = &onsets[..onsets.partition_point(|own| own.time_s < roll.from_s + roll.span_s)];
         let shown = || begun.iter().filter(|own| own.end_s >= roll.from_s);
         let mut pointed = None;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, ScrollArea, TextStyle, Ui, vec2};
-use eigentone_model::{Design, Member, Set};
+use eigentone_model::{Design, Ensemble, Set};
 use eigentone_music::{Score, Source};
 use eigentone_workflow::ensemble::Standing;
 use eigentone_workflow::presets::ENSEMBLES;
@@ -14,7 +14,7 @@ use super::{Music, Wish, colour, rules};
 use crate::commands::Command;
 use crate::fields::text_ui;
 use crate::files::dialogs::Purpose;
-use crate::files::work::Work;
+use crate::files::work::{Filed, Work};
 use crate::forms::{effects, tempering};
 use crate::theme;
 
@@ -24,7 +24,7 @@ impl Music {
         &mut self,
         ui: &mut Ui,
         design: &Work<Design>,
-        built: Option<(&str, &[Member])>,
+        built: &mut Work<Ensemble>,
     ) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -102,20 +102,17 @@ impl Music {
         }
     }
 
-    fn add_menu_ui(
-        &mut self,
-        ui: &mut Ui,
-        design: &Work<Design>,
-        built: Option<(&str, &[Member])>,
-    ) {
+    fn add_menu_ui(&mut self, ui: &mut Ui, design: &Work<Design>, built: &mut Work<Ensemble>) {
         if ui.button("The open design").clicked() {
             self.add_design(design);
         }
         let range = ui
-            .add_enabled(built.is_some(), Button::new("The built range"))
+            .add_enabled(!built.contents.sets.is_empty(), Button::new("The built range"))
             .on_disabled_hover_text("Build one in Tune");
-        if let Some((name, members)) = built.filter(|_| range.clicked()) {
-            self.add_set(Set::new(name.into(), members.into()));
+        if range.clicked() {
+            self.add_built(built.contents.sets[0].clone());
+            // The ensemble now holds it, and is asked about in its place.
+            built.forget_changes();
         }
         if ui.button("A preset…").clicked() {
             self.wish = Some(Wish::Command(Command::Gallery));

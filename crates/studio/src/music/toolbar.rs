@@ -13,6 +13,10 @@ use crate::files::dialogs::Purpose;
 use crate::notice::Notice;
 use crate::theme;
 
+/// In points: the score's button without its title, and a wide letter of that title.
+const SCORE_LABEL_WIDTH: f32 = 66.0;
+const LETTER_WIDTH: f32 = 7.5;
+
 impl Music {
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
         let (transport, length_s) = (self.players.transport.clone(), self.score.1.length_s());
@@ -44,7 +48,8 @@ impl Music {
                     .open_ports(ui.ctx())
                     .unwrap_or_else(|cause| notice.warn(format!("MIDI in: {cause}")));
             }
-            let title = theme::shortened(&self.score_title(), 32);
+            let letters = (ui.available_width() - SCORE_LABEL_WIDTH) / LETTER_WIDTH;
+            let title = theme::shortened(&self.score_title(), (letters as usize).min(32));
             ui.menu_button(format!("Score: {title}"), |ui| self.score_menu_ui(ui, notice));
         });
     }

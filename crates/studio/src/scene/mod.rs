@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{
-    Align, Button, CentralPanel, Context, Frame, Key, Layout, Panel, Pos2, Role, Sense, Ui,
+    Align, Button, CentralPanel, Context, Frame, Key, Label, Layout, Panel, Pos2, Role, Sense, Ui,
     WidgetInfo,
 };
 use eigentone_model::{Scene, ThingKind};
@@ -146,15 +146,17 @@ impl Stage {
         if ui.button("To start").clicked() {
             self.make(Move::Rewind);
         }
-        ui.add_space(18.0);
+        ui.add_space(6.0);
         for (kind, name, about) in TOOLS {
             ui.selectable_value(&mut self.tool, kind, name).on_hover_text(about);
         }
-        ui.add_space(18.0);
         let Glimpse { time_s, collisions, .. } = self.glimpse;
-        ui.label(theme::faint(format!("{time_s:.1} s   Collisions: {collisions}")));
         let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.button("Export WAV…").on_hover_text("From its start, for its own length").clicked()
+            let export =
+                ui.button("Export WAV…").on_hover_text("From its start, for its own length");
+            let status = theme::faint(format!("{time_s:.1} s   Collisions: {collisions}"));
+            ui.add(Label::new(status).truncate());
+            export.clicked()
         });
         right.inner
     }

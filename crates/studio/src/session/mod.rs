@@ -55,6 +55,8 @@ pub(crate) struct Session {
     /// The last note that was played to show an edit or a mode, and its pitch.
     tap: Option<(Ticket, Instant, f64)>,
     is_tap_due: bool,
+    /// Whether the last edit was tapped before its higher modes were solved, and nothing has been played since.
+    is_tap_partial: bool,
 }
 
 impl Session {
@@ -82,6 +84,7 @@ impl Session {
             strike: None,
             tap: None,
             is_tap_due: false,
+            is_tap_partial: false,
         }
     }
 
@@ -89,6 +92,7 @@ impl Session {
     pub(crate) fn restart(&mut self) {
         self.release_all();
         self.sound.damp_all();
+        self.cancel_repeat();
         (self.instrument, self.fault, self.asked, self.strike, self.mode) = Default::default();
         (self.is_aimed, self.revision) = (false, self.revision + 1);
     }
@@ -133,6 +137,8 @@ impl Session {
         if self.is_tap_due && self.tap.is_none_or(|tap| tap.1.elapsed() >= BETWEEN_TAPS) {
             self.is_tap_due = false;
             let tap = self.blow().filter(|_| self.hears_edits && !self.is_holding());
+            self.is_tap_partial = tap.is_some()
+                && self.ringing().is_some_and(|ringing| ringing.stage < Stage::Audible);
             tap.into_iter().for_each(|blow| self.tap(&blow.brief(), true));
             self.press_again();
         }
@@ -148,6 +154,7 @@ impl Session {
         } else if is_solved {
             self.strike.get_or_insert_with(|| own.clone());
         }
+        let completes_tap = self.is_tap_partial && ringing.stage == Stage::Audible;
         let mut instrument = Instrument::new(ringing, design, self.technique_now());
         self.strike.iter().for_each(|strike| instrument.move_strike(strike));
         // An edit, such as a clamp, may have stilled it.
@@ -161,7 +168,18 @@ impl Session {
         let has_moved =
             self.tap.is_some_and(|tap| cents(self.pitch_hz(), tap.2).abs() > AUDIBLE_CENTS);
         // The studio opens in silence.
-        self.is_tap_due |= self.solver.edits() > 1 && (is_edit || has_moved);
+        self.is_tap_due |= self.solver.edits() > 1 && (is_edit || has_moved || completes_tap);
+    }
+
+    /// Leaves out the tap that would repeat an edit with all its modes, since the user has moved on.
+    pub(crate) fn cancel_repeat(&mut self) {
+        self.is_tap_partial = false;
+    }
+
+    /// The number that the list of modes gives a part's target, once the list is that of `design`.
+    pub(crate) fn listed_number(&self, design: &Design, part: usize, mode: usize) -> Option<usize> {
+        let ringing = self.ringing().filter(|ringing| ringing.design.rings_like(design))?;
+        ringing.index_of_target(part, mode).map(|index| index + 1)
     }
 
     pub(crate) fn pitch_hz(&self) -> f64 {
@@ -227,6 +245,7 @@ impl Session {
         if let Some(blow) = self.blow() {
             self.sound.play(&blow.brief(), true);
             self.strikes += 1;
+            self.cancel_repeat();
         }
     }
 
@@ -234,6 +253,7 @@ impl Session {
     pub(crate) fn choose(&mut self, mode: usize) {
         if let Some(blow) = self.instrument.as_ref().map(|instrument| instrument.alone(mode)) {
             (self.mode, self.choices) = (mode, self.choices + 1);
+            self.cancel_repeat();
             self.sound.damp_all();
             self.tap(&blow, false);
         }

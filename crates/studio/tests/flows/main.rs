@@ -1,13 +1,17 @@
 //! The studio, driven as a person drives it. Only the tests of pictures need a graphics adapter.
 
 mod air;
+#[cfg(target_os = "linux")]
+mod device;
 mod importing;
+mod keeping;
 mod limits;
 mod monkey;
 mod music;
 mod person;
 mod scene;
 mod tune;
+mod window;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -54,7 +58,6 @@ fn a_sketch_gets_a_hole_is_undone_saved_and_reopened() {
     assert_eq!(outline.points_mm, [[100.0, 0.0], [50.0, 100.0], [0.0, 0.0]]);
 
     person.click("Circle");
-    person.click("Cut");
     person.draw([50.0, 30.0], [60.0, 30.0]);
     person.fill(Role::SpinButton, "Diameter", "1,200");
     assert!(person.sees("Cannot read \"1,200\""));
@@ -170,11 +173,7 @@ fn work_is_lost_neither_to_another_design_nor_to_a_crash() {
     let mut person = Person::at(folder.path(), Harness::builder());
     person.click("Recover");
     assert_eq!(person.studio().design(), &edited);
-    person.press(Modifiers::COMMAND, Key::S);
-    person.give_path("square.json");
-    assert!(person.sees("already exists"));
     assert_eq!(std::fs::read_to_string(folder.path().join("square.json")).unwrap(), person::SQUARE);
-    person.click("Cancel");
 
     person.click("Gallery");
     person.click("Kalimba tine");
@@ -324,4 +323,28 @@ fn a_backspace_that_a_field_takes_in_one_slow_frame_deletes_nothing_else() {
     person.press(Modifiers::NONE, Key::Enter);
     person.in_one_frame(None, &[Key::Backspace]);
     assert!(holes(person.studio().design()).is_empty());
+}
+
+#[test]
+fn a_circle_inside_a_new_outline_is_a_hole() {
+    let (_folder, mut person) = start();
+    person.click("Rectangle");
+    person.click("Outline");
+    person.draw([0.0, 0.0], [90.0, 60.0]);
+    person.click("Circle");
+    person.draw([40.0, 30.0], [50.0, 30.0]);
+    let design = person.studio().design();
+    assert_eq!((size_mm(design), holes(design).len()), ([90.0, 60.0], 1));
+}
+
+#[test]
+fn the_tap_after_an_edit_is_repeated_with_every_audible_mode() {
+    let (_folder, mut person) = start();
+    person.fill(Role::SpinButton, "Width", "140");
+    person.wait_until(|person| !person.studio().solves().1);
+    let audible = person.studio().instrument().unwrap().ringing().modes.len();
+    assert!(audible > 12, "more than are refined first");
+    person.wait_until(|person| {
+        person.studio().last_blow().is_some_and(|blow| blow.voice.partials.len() == audible)
+    });
 }

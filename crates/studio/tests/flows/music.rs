@@ -244,3 +244,22 @@ fn missing_bodies_and_a_librarys_keys_take_the_tuning_that_is_ticked() {
     let map = std::fs::read_to_string(folder.path().join("library/Square.sfz")).unwrap();
     assert!(map.contains("pitch_keycenter=69 tune=-32"), "{map}");
 }
+
+#[test]
+fn a_set_that_would_get_no_note_is_layered_so_that_it_plays() {
+    let (_folder, mut person) = with_a_tine();
+    let add_a_tine = |person: &mut Person, name: &str| {
+        person.click("Add a set");
+        person.click("A preset…");
+        person.click("Kalimba tine");
+        person.wait_until(|person| person.sees(&format!("The set {name}")));
+        person.window.run_steps(3);
+    };
+    assert!(!person.studio().ensemble().rules.layer);
+    add_a_tine(&mut person, "Kalimba tine 2");
+    assert!(person.sees("A4: Kalimba tine, exact; Kalimba tine 2, exact"));
+    assert!(person.sees("layered the sets"));
+    person.press(Modifiers::COMMAND, Key::Z);
+    let ensemble = person.studio().ensemble();
+    assert!(ensemble.sets.len() == 1 && !ensemble.rules.layer);
+}

@@ -26,11 +26,20 @@ impl Person {
     /// Opens [`SQUARE`], as a file in a folder that also serves as the studio's own.
     pub fn at(folder: &Path, builder: HarnessBuilder<Studio>) -> Self {
         std::fs::write(folder.join("square.json"), SQUARE).unwrap();
+        Self::opening(&folder.join("square.json"), folder, builder, Speaker::silent())
+    }
+
+    pub fn opening(
+        source: &Path,
+        folder: &Path,
+        builder: HarnessBuilder<Studio>,
+        speaker: Speaker,
+    ) -> Self {
         let setup = Setup {
-            opened: editing::open(&folder.join("square.json")).unwrap(),
+            opened: editing::open(source).unwrap(),
             ensemble: Default::default(),
             scene: Default::default(),
-            speaker: Speaker::silent(),
+            speaker,
             settings: Settings::load(folder),
             home: Some(folder.into()),
             compute: Some(Default::default()),
@@ -134,6 +143,12 @@ impl Person {
         self.press(Modifiers::COMMAND, Key::A);
         self.window.event(Event::Text(text.into()));
         self.window.run_steps(2);
+    }
+
+    /// What a dialog offers as a file's name.
+    pub fn offered_name(&self) -> String {
+        let path = self.window.get_by_role_and_label(Role::TextInput, "Path").value().unwrap();
+        Path::new(&path).file_name().unwrap().to_str().unwrap().into()
     }
 
     pub fn give_path(&mut self, name: &str) {

@@ -1,11 +1,16 @@
 //! The Tune workspace.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, Role};
+use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use eigentone_model::{Document, cents};
+use eigentone_speaker::Speaker;
+use eigentone_workflow::live::Stage;
 
+use crate::person::Person;
 use crate::{Dropped, start};
 
 #[test]
@@ -36,8 +41,9 @@ fn a_range_shows_each_note_as_tuned_missed_or_out_of_date_and_is_saved() {
     person.click("Build them");
     person.wait_until(|person| person.sees("C0 missed") && person.sees("A4 tuned"));
     let path = folder.path().join("set.json");
-    person.fill(Role::TextInput, "The set's file", &path.display().to_string());
-    person.click("Save the set");
+    person.click("Save the set…");
+    assert_eq!(person.offered_name(), "square-c0-to-a4.json");
+    person.give_path("set.json");
     let Ok(Document::Ensemble(set)) = Document::parse(&std::fs::read(path).unwrap()) else {
         panic!()
     };
@@ -183,4 +189,49 @@ fn each_note_takes_its_own_margin_and_an_empty_field_means_the_designs_own_notes
     person.fill(Role::SpinButton, "Beat", "7");
     person.click("Air and scale");
     assert!(person.sees("With a beat of 7 Hz."));
+}
+
+#[test]
+fn a_bars_mode_has_one_number_all_over_the_screen() {
+    let folder = tempfile::tempdir().unwrap();
+    let plank = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/plank.json");
+    let mut person = Person::opening(&plank, folder.path(), Harness::builder(), Speaker::silent());
+    person.click("Tune");
+    person.fill(Role::TextInput, "Note", "C3");
+    person.fill(Role::TextInput, "Ratios", "1:4:10");
+    person.click("Tune it");
+    person.wait_until(|person| {
+        let ringing = person.studio().instrument().unwrap().ringing();
+        let is_solved = ringing.stage > Stage::Preview && !ringing.design.contacts.is_empty();
+        person.sees("C3 is tuned") && is_solved
+    });
+    person.window.run_steps(2);
+    let modes = &person.studio().instrument().unwrap().ringing().modes;
+    for ratio in [1.0, 4.0, 10.0] {
+        let hz = ratio * 440.0 * (-21.0_f64 / 12.0).exp2();
+        let listed = 1 + modes.iter().position(|mode| cents(mode.hz, hz).abs() < 1.5).unwrap();
+        let line =
+            person.window.get_by_label_contains(&format!("Mode {listed}: ")).value().unwrap();
+        let shown_hz = line.split(' ').nth(2).unwrap().parse().unwrap();
+        assert!(cents(shown_hz, hz).abs() < 1.0, "{line}");
+        assert!(ratio == 1.0 || listed > 2, "a twisting mode should come between them");
+    }
+}
+
+#[test]
+fn a_comma_that_may_be_decimal_is_refused_and_no_message_names_a_flag() {
+    let (_folder, mut person) = start();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Ratios", "1,4");
+    person.click("Tune it");
+    assert!(person.sees("The comma in \"1,4\"") && !person.sees("Stop"));
+    person.fill(Role::TextInput, "Its tap", "1635,25");
+    person.click("Calibrate");
+    assert!(person.sees("The comma in \"1635,25\"") && !person.sees("Stop"));
+
+    person.fill(Role::TextInput, "Ratios", "1:1,5");
+    person.fill(Role::TextInput, "Note", "C4,E4");
+    person.click("Tune it");
+    person.wait_until(|person| person.sees("\"Note\": several notes"));
+    assert!(!person.sees("--"));
 }

@@ -52,6 +52,8 @@ pub struct AdviseOptions {
 /// A map, and a cut.
 #[derive(Debug, Clone, Serialize)]
 pub struct AdviseReport {
+    /// The part of the design that is cut, from 0.
+    pub part: usize,
     /// `strip`, `square` or `ring`.
     pub zone: &'static str,
     /// In the order of the targets.
@@ -220,6 +222,7 @@ pub fn advised(
         )
     }));
     let report = AdviseReport {
+        part,
         zone: match shape {
             Shape::Sheet(_) => "square",
             Shape::Revolved(_) => "ring",

@@ -5,7 +5,7 @@ mod settings;
 
 use std::path::PathBuf;
 
-pub use recovery::{Recovery, Rescued};
+pub use recovery::{Origin, Recovery, Rescued, Role};
 pub use settings::Settings;
 
 /// The user's own folder for it, if they have one.

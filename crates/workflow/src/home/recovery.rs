@@ -1,18 +1,20 @@
 //! A copy of unsaved work, which outlives a crash.
 //!
-//! A studio copies each document to a file `NAME.json`, and holds a lock on `NAME.lock`.
-//! The system frees the lock however the studio ends, so a copy with a free lock has no owner.
+//! A studio copies each document to a file `NAME.json`, says in `NAME.origin.json` where it belongs, and
+//! holds a lock on `NAME.lock`. The system frees the lock however the studio ends, so a copy with a
+//! free lock has no owner.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-use eigentone_model::Document;
+use eigentone_model::{Document, limits};
+use serde::{Deserialize, Serialize};
 
 use crate::latest::Latest;
-use crate::output::Overwrite;
-use crate::{Error, Job, editing, source};
+use crate::output::{Kind, Overwrite, PendingFile, SourceFile};
+use crate::{Error, editing, files};
 
 const FOLDER: &str = "recovery";
 
@@ -20,14 +22,40 @@ const FOLDER: &str = "recovery";
 pub struct Recovery {
     copy: PathBuf,
     _lock: File,
-    writer: Option<Latest<Option<Document>>>,
+    writer: Option<Latest<Option<(Document, Origin)>>>,
     failures: Receiver<Error>,
+}
+
+/// Where some unsaved work belongs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// What the work is to the studio.
+    pub role: Role,
+    /// The file that it was opened from or, for a proposal, that its blank was.
+    pub file: Option<SourceFile>,
+}
+
+/// What a document is to the studio.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// The open design, ensemble or scene.
+    #[default]
+    Document,
+    /// A tuned or calibrated design that has not been accepted.
+    Proposal,
+    /// The nearest design of a search that missed or was stopped.
+    Miss,
+    /// A range of notes that was built from a design.
+    Range,
 }
 
 /// Work that a studio left behind.
 pub struct Rescued {
     /// As it last stood.
     pub document: Document,
+    /// Where it belongs.
+    pub origin: Origin,
     /// Its place, which the finder may take over or clear.
     pub recovery: Recovery,
 }
@@ -47,7 +75,7 @@ impl Recovery {
         })
     }
 
-    /// The copies that no running studio owns.
+    /// The copies that no running studio owns, in the order of their roles.
     pub fn rescue(home: &Path) -> Vec<Rescued> {
         let paths = fs::read_dir(home.join(FOLDER))
             .into_iter()
@@ -58,12 +86,14 @@ impl Recovery {
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
         let rescue = |lock: PathBuf| {
             let recovery = Self::claim(&lock).ok()?;
-            Some(Rescued {
-                document: source::document(&recovery.copy, Job::plain()).ok()?,
-                recovery,
-            })
+            let document = files::parsed(&recovery.copy, limits::DOCUMENT_BYTES, Document::parse);
+            let origin = files::read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
+            let origin = origin.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            Some(Rescued { document: document.ok()?, origin: origin.unwrap_or_default(), recovery })
         };
-        locks.filter_map(rescue).collect()
+        let mut rescued: Vec<_> = locks.filter_map(rescue).collect();
+        rescued.sort_by_key(|work| work.origin.role);
+        rescued
     }
 
     fn claim(lock_path: &Path) -> io::Result<Self> {
@@ -71,23 +101,20 @@ impl Recovery {
         lock.try_lock()?;
         let (copy, (failed, failures)) = (lock_path.with_extension("json"), mpsc::channel());
         let path = copy.clone();
-        let writer = Latest::new(move |document: Option<Document>| match document {
-            Some(document) => drop(
-                editing::save(document, &path, Overwrite::Anything)
-                    .map_err(|error| failed.send(error)),
-            ),
-            None => drop(fs::remove_file(&path)),
+        let mut written = None;
+        let writer = Latest::new(move |work: Option<(Document, Origin)>| {
+            drop(write(&path, work, &mut written).map_err(|error| failed.send(error)));
         });
         Ok(Self { copy, _lock: lock, writer: Some(writer), failures })
     }
 
     /// Replaces the copy, in the background. With none, nothing is left to recover.
-    pub fn keep(&self, document: Option<Document>) {
+    pub fn keep(&self, work: Option<(Document, Origin)>) {
         // One that could not be opened again leaves the last copy in place.
         if let Some(writer) = &self.writer
-            && document.as_ref().is_none_or(|document| document.validate().is_ok())
+            && work.as_ref().is_none_or(|(document, _)| document.validate().is_ok())
         {
-            writer.give(document);
+            writer.give(work);
         }
     }
 
@@ -95,6 +122,35 @@ impl Recovery {
     pub fn failure(&self) -> Option<Error> {
         self.failures.try_iter().last()
     }
+}
+
+fn origin_path(copy: &Path) -> PathBuf {
+    copy.with_extension("origin.json")
+}
+
+/// `written` is the origin that is on the disk. A stale one goes first, so that no crash can pair a
+/// document with another's file.
+fn write(
+    copy: &Path,
+    work: Option<(Document, Origin)>,
+    written: &mut Option<Origin>,
+) -> Result<(), Error> {
+    if work.as_ref().map(|(_, origin)| origin) != written.as_ref() || work.is_none() {
+        let _ = fs::remove_file(origin_path(copy));
+        *written = None;
+    }
+    let Some((document, origin)) = work else {
+        let _ = fs::remove_file(copy);
+        return Ok(());
+    };
+    editing::save(document, copy, Overwrite::Anything)?;
+    // JSON cannot hold a path that is not Unicode, and such work is recovered without its file.
+    if let (None, Ok(text)) = (&written, serde_json::to_vec_pretty(&origin)) {
+        PendingFile::create(&origin_path(copy), Kind::Settings, &[], Overwrite::Anything)?
+            .write(text)?;
+        *written = Some(origin);
+    }
+    Ok(())
 }
 
 impl Drop for Recovery {

@@ -12,7 +12,7 @@ use crate::voicing::{
     self, AUDIBLE_HZ, Breathing, COUPLED_MODES, Effort, Hearing, MOST_PANELS, Rigging, Touching,
     Vibration, Voiced, unsolved, usual_pick,
 };
-use crate::{staleness, striking};
+use crate::{numbering, staleness, striking};
 
 /// The lowest modes of a design in one piece that are previewed, and that are refined to a cent.
 const PREVIEWED: usize = 6;
@@ -213,6 +213,11 @@ impl Ringing {
             .iter()
             .flat_map(|own| own.solves[0].modes())
             .all(|mode| mode.error_cents <= 1.0)
+    }
+
+    /// The index among its modes of the one that a part's target names by its `mode`.
+    pub fn index_of_target(&self, part: usize, mode: usize) -> Option<usize> {
+        numbering::counted(&self.design, part, &self.modes).nth(mode.checked_sub(1)?)
     }
 
     /// How many modes have their radiation solved. That of the rest is estimated.

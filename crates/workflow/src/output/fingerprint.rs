@@ -1,6 +1,6 @@
 //! Noticing that a document's file has changed since it was read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eigentone_model::limits;
 use serde::{Deserialize, Serialize};
@@ -9,12 +9,34 @@ use crate::files;
 
 /// A hash of a document's bytes. Dates would not do, since copying and syncing change them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint(String);
+pub(super) struct Fingerprint(String);
 
 impl Fingerprint {
     /// The fingerprint of a file as it now stands, or `None` if it cannot be read.
-    pub fn of(path: &Path) -> Option<Self> {
+    pub(super) fn of(path: &Path) -> Option<Self> {
         let bytes = path.is_file().then(|| files::read(path, limits::DOCUMENT_BYTES))?.ok()?;
         Some(Self(blake3::hash(&bytes).to_hex().to_string()))
+    }
+}
+
+/// A document's file, as it was when it was last opened or saved.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    /// With links followed.
+    pub path: PathBuf,
+    /// What it held then.
+    fingerprint: Option<Fingerprint>,
+}
+
+impl SourceFile {
+    /// The file at a path as it now stands, if there is one.
+    pub fn at(path: &Path) -> Option<Self> {
+        let path = path.canonicalize().ok().filter(|path| path.is_file())?;
+        Some(Self { fingerprint: Fingerprint::of(&path), path })
+    }
+
+    /// Whether the file is there, and holds something else by now.
+    pub fn has_changed(&self) -> bool {
+        self.path.exists() && Fingerprint::of(&self.path) != self.fingerprint
     }
 }

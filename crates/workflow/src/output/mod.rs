@@ -12,7 +12,8 @@ use std::io;
 use std::path::Path;
 
 pub use drafts::discard_drafts;
-pub use fingerprint::Fingerprint;
+use fingerprint::Fingerprint;
+pub use fingerprint::SourceFile;
 pub(crate) use pending_file::PendingFile;
 pub(crate) use pending_folder::PendingFolder;
 pub use rule::{Kind, Overwrite, objection};

@@ -93,8 +93,21 @@ impl Kind {
 }
 
 /// Why an output of some kind should not replace the file at a path, as a phrase that follows the
-/// file's name. There is no objection if the file is absent or empty.
+/// file's name. There is no objection if the file is absent or empty. A library's folder is judged by
+/// all its maps.
 pub fn objection(path: &Path, kind: Kind) -> Option<String> {
+    if kind == Kind::Sfz && path.is_dir() {
+        let entries = fs::read_dir(path).ok()?.flatten().map(|entry| entry.path());
+        return entries.filter(|map| map.is_file() && files::extension(map) == "sfz").find_map(
+            |map| {
+                Some(format!(
+                    "holds {}, which {}",
+                    map.file_name()?.display(),
+                    objection(&map, kind)?
+                ))
+            },
+        );
+    }
     fs::metadata(path).ok().filter(|file| file.is_file() && file.len() > 0)?;
     let foreign = || format!("is {} that lacks eigentone's mark", kind.noun());
     let found = match kind {

@@ -47,7 +47,7 @@ impl Curve {
             .interact_pointer_pos()
             .filter(|_| response.is_pointer_button_down_on())
             .and_then(|pointer| {
-                let across = pointer.x.clamp(chart.plot.left(), chart.plot.right());
+                let across = pointer.x.min(chart.plot.right()).max(chart.plot.left());
                 let near =
                     points.iter().zip(&self.0).filter(|point| (point.0.x - across).abs() < 3.0);
                 near.map(|point| point.1).max_by(|a, b| a.1.total_cmp(&b.1)).map(|point| point.0)

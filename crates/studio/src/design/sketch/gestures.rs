@@ -288,6 +288,8 @@ impl Sketch {
         let Some((stroke, role, part)) = self.stroke(&design.body, &points) else { return Ok(()) };
         let made = edits::draw(design, plan, &stroke, (role, part), self.is_mirrored)?;
         self.selected = Some(Handle::Whole(made));
+        // What is drawn next is most likely inside it, where an outline or a part would be a slip.
+        self.role = Role::Cut;
         // The next slit often starts where this one ends, which would otherwise drag that end.
         if self.tool != Tool::Slit {
             self.tool = Tool::Select;

@@ -50,11 +50,30 @@ pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     ))
 }
 
-/// Frequencies with spaces or commas between them, or else a path.
-pub(super) fn measurement(typed: &str) -> Measurement {
-    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
-    let hz: Result<_, _> = words.map(str::parse).collect();
-    hz.map_or_else(|_| Measurement::Recording(typed.trim().into()), Measurement::Typed)
+/// Frequencies with spaces between them, or else a path.
+pub(super) fn measurement(typed: &str) -> Result<Measurement, String> {
+    let numbers = typed.split([' ', ',', ';']).filter(|word| !word.is_empty());
+    let Ok(hz) = numbers.map(str::parse).collect() else {
+        return Ok(Measurement::Recording(typed.trim().into()));
+    };
+    let may_be_decimal = |word: &&str| word.trim_matches(',').contains(',') && !word.contains('.');
+    match typed.split([' ', ';']).find(may_be_decimal) {
+        Some(word) => Err(format!(
+            "The comma in \"{word}\" could be a decimal comma. Type a point for that, and a space between frequencies."
+        )),
+        None => Ok(Measurement::Typed(hz)),
+    }
+}
+
+/// Ratios with colons between them. Only among colons is a comma surely a decimal one.
+fn ratios(typed: &str) -> Result<Vec<f64>, String> {
+    if typed.contains(',') && !typed.contains(':') {
+        return Err(format!(
+            "The comma in \"{}\" could be a decimal comma. Type a point for that, and a colon between ratios, as 1:4:10.",
+            typed.trim()
+        ));
+    }
+    typed::ratios(&typed.replace(',', "."))
 }
 
 /// What was typed, or else what the empty field hints at.
@@ -149,7 +168,7 @@ impl Form {
                 ..TuneOptions::default()
             });
         }
-        let ratios = Some(self.ratios.replace(',', ".")).filter(|typed| !typed.trim().is_empty());
+        let typed_ratios = Some(&*self.ratios).filter(|typed| !typed.trim().is_empty());
         let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
         let margins = margins.map(|own| typed::numbers(own, ',', "60, or 3,-14,0"));
         let registers = self.registers.split([' ', ',']).filter(|word| !word.is_empty());
@@ -158,7 +177,7 @@ impl Form {
             bounds => format!("{dimension}={bounds}").parse(),
         });
         Ok(TuneOptions {
-            ratios: ratios.as_deref().map(typed::ratios).transpose()?,
+            ratios: typed_ratios.map(ratios).transpose()?,
             registers: registers.map(str::parse).collect::<Result<_, _>>()?,
             first: (self.note_is == NoteIs::Chosen).then(|| chosen(design, session)).transpose()?,
             strongest_s: match self.note_is {

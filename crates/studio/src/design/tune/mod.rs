@@ -1,45 +1,57 @@
 //! The Tune workspace's panel. A search only proposes; the design changes when that is accepted.
 
+mod asking;
 mod form;
 mod next_cut;
+mod proposal;
+mod range;
 mod results;
 
 use std::path::Path;
 
-use eframe::egui::{Button, Context, ScrollArea, Ui};
-use eigentone_model::{Body, Design, Member, Note, limits};
-use eigentone_tuning::TunedPartial;
+use eframe::egui::Context;
+use eigentone_model::{Design, Ensemble};
 use eigentone_workflow::{
-    self as workflow, AdviseOptions, AdviseReport, BuildReport, CalibrateOptions, CalibrateReport,
-    Error, Measurement, NoteReport, TuneOptions,
+    self as workflow, AdviseReport, CalibrateOptions, CalibrateReport, Error, Measurement,
+    NoteReport,
 };
 
 use crate::errand::Errand;
-use crate::fields::{number_ui, optional_ui, text_ui};
+use crate::files::backup::Backup;
 use crate::notice::Notice;
 use crate::session::Session;
-use crate::{labels, theme};
 use form::Form;
+use proposal::Proposal;
+pub(crate) use range::Order;
+use range::Range;
 
 /// Names the design in errors.
 const NAME: &str = "this design";
 
-#[derive(Default)]
 pub(crate) struct TunePanel {
     form: Form,
     note: String,
-    range: String,
+    range_notes: String,
     recording: String,
     mass_g: Option<f64>,
     errand: Option<Errand<News>>,
-    /// The design that the errand and its proposal started from.
+    /// The design that the errand, its proposal and its outcome belong to.
     base: Option<Design>,
-    /// What is shown in its place. While a search runs, that is its nearest step yet.
-    proposal: Option<Design>,
+    /// Whether that is still the open design. If it is not, they are set aside.
+    is_current: bool,
+    /// While a search runs, this is its nearest step yet.
+    pub(crate) proposal: Proposal,
     /// How sharp each partial was at each step.
     steps: Vec<Vec<f64>>,
     outcome: Outcome,
-    set: Option<BuiltRange>,
+    pub(crate) range: Range,
+}
+
+/// What the panel asks of the rest of the studio.
+pub(crate) enum Request {
+    Build(Box<Order>),
+    SaveRange,
+    OpenRange,
 }
 
 /// What an errand has to tell.
@@ -47,7 +59,6 @@ enum News {
     /// A design on the way, and how sharp each of its partials is.
     Step(Design, Vec<f64>),
     Tuned(Design, NoteReport),
-    Built(Vec<Member>, BuildReport),
     Calibrated(Design, CalibrateReport),
     Advised(AdviseReport),
 }
@@ -60,95 +71,150 @@ enum Outcome {
     Tuned(NoteReport),
     Calibrated(CalibrateReport),
     Advised(AdviseReport),
-    Built,
-}
-
-/// A range of notes, and what it was built from.
-struct BuiltRange {
-    members: Vec<Member>,
-    report: BuildReport,
-    blank: Design,
-    form: Form,
-    is_current: bool,
-    path: String,
+    /// The proposal outlived a crash, and its report did not.
+    Recovered,
 }
 
 impl TunePanel {
-    /// What the sketch shows in place of the design.
+    pub(crate) fn new(proposal_backup: Backup<Design>, range_backup: Backup<Ensemble>) -> Self {
+        let mut proposal = Proposal::default();
+        proposal.backup = proposal_backup;
+        Self {
+            form: Form::default(),
+            note: String::new(),
+            range_notes: String::new(),
+            recording: String::new(),
+            mass_g: None,
+            errand: None,
+            base: None,
+            is_current: false,
+            proposal,
+            steps: Vec::new(),
+            outcome: Outcome::None,
+            range: Range::new(range_backup),
+        }
+    }
+
+    /// What the sketch shows in place of the design: a note of the range, or the proposal.
     pub(crate) fn shown(&self) -> Option<&Design> {
-        self.proposal.as_ref()
+        self.range.picked_design().or(self.shown_proposal())
+    }
+
+    /// The proposal, unless it has been set aside.
+    pub(crate) fn shown_proposal(&self) -> Option<&Design> {
+        self.proposal.design.as_ref().filter(|_| self.is_current && !self.range.is_shown)
+    }
+
+    /// Whether the range as a whole is what the workspace shows.
+    pub(crate) fn shows_range(&self) -> bool {
+        self.range.is_shown && self.range.picked.is_none()
+    }
+
+    /// Whether what is shown is the open design made better, so that it may be saved in its place.
+    pub(crate) fn shows_improvement(&self) -> bool {
+        self.shown_proposal().is_some() && !self.proposal.is_miss
     }
 
     /// What is solved and played in its place. A search keeps the processor to itself.
     pub(crate) fn heard(&self) -> Option<&Design> {
-        self.shown().filter(|_| self.errand.is_none())
+        self.shown().filter(|_| !self.is_searching())
     }
 
-    /// The last range that was built, under its blank's name.
-    pub(crate) fn built(&self) -> Option<(&str, &[Member])> {
-        let set = self.set.as_ref()?;
-        Some((set.blank.name.as_deref().unwrap_or("range"), &set.members))
+    pub(crate) fn is_searching(&self) -> bool {
+        self.errand.is_some()
     }
 
-    /// Takes the errand's news. Any change to the design ends what was started from it.
+    /// Takes the errands' news. A change to the design sets aside what was started from it.
     pub(crate) fn follow(&mut self, design: &Design, notice: &mut Notice) {
+        self.range.follow(design, &self.form, notice);
+        // How it is played and seen is no part of a search.
         if let Some(base) = &mut self.base {
             (base.sound, base.view) = (design.sound.clone(), design.view);
         }
-        if self.base.take_if(|base| base != design).is_some() {
-            self.forget();
-        } else if self.proposal.is_some() {
-            self.base.get_or_insert_with(|| design.clone());
-        }
+        self.is_current = self.base.as_ref() == Some(design);
         let news: Vec<_> = self.errand.iter().flat_map(|errand| errand.news.try_iter()).collect();
         for news in news {
-            let (proposal, outcome) = match news {
-                Ok(News::Step(design, cents)) => {
-                    let size = |cents: &[f64]| cents.iter().copied().fold(0.0, f64::hypot);
-                    if self.steps.iter().all(|earlier| size(&cents) <= size(earlier)) {
-                        self.proposal = Some(design);
-                    }
-                    self.steps.push(cents);
-                    continue;
-                }
-                Ok(News::Tuned(design, report)) => {
-                    // The last step that was tried need not be the one that was kept.
-                    self.steps.push(report.partials.iter().map(|own| own.cents).collect());
-                    (Some(design), Outcome::Tuned(report))
-                }
-                Ok(News::Calibrated(design, report)) => (Some(design), Outcome::Calibrated(report)),
-                Ok(News::Advised(report)) => (None, Outcome::Advised(report)),
-                Ok(News::Built(members, report)) => {
-                    let (blank, form, path) = (design.clone(), self.form.clone(), String::new());
-                    self.set =
-                        Some(BuiltRange { members, report, blank, form, is_current: true, path });
-                    (None, Outcome::Built)
-                }
-                Err(error) => {
-                    notice.warn(labels::in_tuning(error));
-                    (None, Outcome::None)
-                }
-            };
-            (self.errand, self.proposal, self.outcome) = (None, proposal, outcome);
+            self.take_news(news, notice);
         }
-        // How it is played and seen is no part of a search.
-        if let Some(proposal) = &mut self.proposal {
+        if let Some(proposal) = &mut self.proposal.design {
             (proposal.sound, proposal.view) = (design.sound.clone(), design.view);
         }
-        if let Some(set) = &mut self.set {
-            set.is_current = set.blank.rings_like(design) && set.form == self.form;
+    }
+
+    fn take_news(&mut self, news: Result<News, Error>, notice: &mut Notice) {
+        self.outcome = match news {
+            Ok(News::Step(design, cents)) => {
+                let size = |cents: &[f64]| cents.iter().copied().fold(0.0, f64::hypot);
+                if self.steps.iter().all(|earlier| size(&cents) <= size(earlier)) {
+                    self.proposal.offer(design, true);
+                }
+                return self.steps.push(cents);
+            }
+            Ok(News::Tuned(design, report)) => {
+                // The last step that was tried need not be the one that was kept.
+                self.steps.push(report.partials.iter().map(|partial| partial.cents).collect());
+                self.proposal.offer(design, !report.reached);
+                Outcome::Tuned(report)
+            }
+            Ok(News::Calibrated(design, report)) => {
+                self.proposal.offer(design, false);
+                Outcome::Calibrated(report)
+            }
+            Ok(News::Advised(report)) => Outcome::Advised(report),
+            Err(error) => {
+                notice.warn(error);
+                self.proposal.design = None;
+                Outcome::None
+            }
+        };
+        self.errand = None;
+    }
+
+    /// Makes what is shown the open design.
+    pub(crate) fn accept(&mut self, design: &mut Design) {
+        if let Some(note) = self.range.picked_design() {
+            *design = note.clone();
+            self.range.picked = None;
+        } else if let Some(proposal) = self.proposal.design.take() {
+            *design = proposal;
+            self.base = Some(design.clone());
+            self.form.in_air |=
+                matches!(&self.outcome, Outcome::Calibrated(report) if report.in_air);
         }
+    }
+
+    /// Shows the proposal over the design as it now stands.
+    fn show_proposal(&mut self, design: &Design) {
+        self.base = Some(design.clone());
+        self.is_current = true;
+        self.range.hide();
+    }
+
+    pub(crate) fn recover(
+        &mut self,
+        design: &Design,
+        proposal: Design,
+        is_miss: bool,
+        backup: Backup<Design>,
+    ) {
+        self.forget();
+        self.proposal.offer(proposal, is_miss);
+        self.proposal.backup = backup;
+        self.outcome = Outcome::Recovered;
+        self.show_proposal(design);
     }
 
     /// For another design. What was said of the last piece is not true of this one.
     pub(crate) fn restart(&mut self) {
         self.forget();
+        self.range.hide();
         (self.base, self.mass_g, self.recording) = Default::default();
         (self.form.margins, self.form.in_air) = Default::default();
     }
 
-    fn forget(&mut self) {
-        (self.errand, self.proposal, self.steps, self.outcome) = Default::default();
+    /// Stops any search, and drops its proposal.
+    pub(crate) fn forget(&mut self) {
+        (self.errand, self.proposal.design, self.steps, self.outcome) = Default::default();
     }
 
     fn start(
@@ -164,11 +230,12 @@ impl TunePanel {
         + 'static,
     ) {
         self.forget();
-        let (own, compute) = (design.clone(), session.solver().compute.clone());
-        self.errand = Some(Errand::start(context, compute, |job, tell| {
-            work((Path::new(NAME), own), job, tell)
-        }));
-        self.base = Some(design.clone());
+        self.show_proposal(design);
+        let blank = design.clone();
+        self.errand =
+            Some(Errand::start(context, session.solver().compute.clone(), |job, tell| {
+                work((Path::new(NAME), blank), job, tell)
+            }));
     }
 
     pub(crate) fn take_recording(
@@ -194,146 +261,5 @@ impl TunePanel {
             workflow::calibrated(design, &options, job)
                 .map(|(design, report)| News::Calibrated(design, report))
         });
-    }
-
-    pub(crate) fn ui(
-        &mut self,
-        ui: &mut Ui,
-        design: &mut Design,
-        session: &Session,
-        (inches, notice): (bool, &mut Notice),
-    ) {
-        if matches!(design.body, Body::Table(_)) {
-            ui.label("A table of modes has no shape to tune.");
-            return;
-        }
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
-            theme::heading_ui(ui, "Tune");
-            let is_free = self.errand.is_none() && self.proposal.is_none();
-            if !is_free {
-                self.decision_ui(ui, design);
-            }
-            let asked =
-                ui.add_enabled_ui(is_free, |ui| self.asking_ui(ui, design, session, inches));
-            asked.inner.unwrap_or_else(|cause| notice.warn(cause));
-        });
-    }
-
-    fn decision_ui(&mut self, ui: &mut Ui, design: &mut Design) {
-        ui.horizontal(|ui| {
-            if self.errand.is_some() {
-                self.errand.take_if(|errand| errand.ui(ui));
-            } else if ui.add(Button::new("Accept").selected(true)).clicked() {
-                *design = self.proposal.take().unwrap_or(design.clone());
-                self.base = Some(design.clone());
-                self.form.in_air |= matches!(&self.outcome, Outcome::Calibrated(own) if own.in_air);
-            } else if ui.button("Revert").clicked() {
-                self.proposal = None;
-                if !matches!(self.outcome, Outcome::Built) {
-                    self.forget();
-                }
-            }
-        });
-    }
-
-    fn asking_ui(
-        &mut self,
-        ui: &mut Ui,
-        design: &Design,
-        session: &Session,
-        inches: bool,
-    ) -> Result<(), String> {
-        let (context, nearest) = (ui.ctx().clone(), form::nearest_note(&self.form, session));
-        let nearest = design.contacts.first().map(|own| own.note).or(nearest);
-        let above = nearest.and_then(|note| Note::new(i64::from(note.number()) + 12));
-        let [note_hint, above] =
-            [nearest, above].map(|note| note.map(|note| note.to_string()).unwrap_or_default());
-        let range_hint = format!("{note_hint}..{above}");
-        let note_hint = self.form.own_notes(design, session).unwrap_or(note_hint);
-        text_ui(ui, "Note", &mut self.note, &note_hint);
-        self.form.ui(ui, design, session, inches);
-        if let Some(reminder) = self.form.reminder() {
-            ui.colored_label(theme::AMBER, reminder);
-        }
-        let tunes = ui
-            .button("Tune it")
-            .on_hover_text("A list of notes, as C4,E4,G4, tunes its lowest modes")
-            .clicked();
-
-        ui.separator();
-        theme::heading_ui(ui, "A range");
-        text_ui(ui, "Notes", &mut self.range, &range_hint);
-        let builds =
-            ui.button("Build them").on_hover_text("One body for each note, as set above").clicked();
-        if self.set.is_some()
-            && !matches!(self.outcome, Outcome::Built)
-            && ui.button("Show the last range").clicked()
-        {
-            self.outcome = Outcome::Built;
-        }
-
-        ui.separator();
-        if !design.body.has_shape() {
-            ui.disable();
-        }
-        theme::heading_ui(ui, "The real piece");
-        ui.label(theme::faint("Draw it exactly, tap it, and drop the recording on this window."));
-        optional_ui(ui, "I have weighed it", &mut self.mass_g, 100.0, |ui, mass_g| {
-            number_ui(ui, "Mass", mass_g, limits::MASS_G, "g");
-        });
-        text_ui(ui, "Its tap", &mut self.recording, "a path, or Hz");
-        let about = "Toward the note and ratios above, or else the design's own targets";
-        let buttons = |ui: &mut Ui| {
-            [ui.button("Calibrate"), ui.button("Next cut").on_hover_text(about)]
-                .map(|own| own.clicked())
-        };
-        let measurement = form::measurement(&self.recording);
-        let [calibrates, advises] = ui
-            .add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
-            .inner;
-        if calibrates {
-            self.calibrate(&context, design, session, measurement);
-        } else if advises {
-            let TuneOptions { ratios, floor_mm, temperament, .. } =
-                self.form.options(design, session)?;
-            let is_named =
-                !self.note.trim().is_empty() || ratios.is_some() || design.contacts.is_empty();
-            let notes = if is_named { form::pitches(&self.note, &note_hint)? } else { Vec::new() };
-            let options = AdviseOptions {
-                measurement,
-                notes,
-                ratios,
-                partials: None,
-                floor_mm,
-                temperament,
-                inches,
-                plot: None,
-            };
-            self.start(&context, (design, session), move |design, job, _| {
-                workflow::advised(design, &options, job).map(News::Advised)
-            });
-        } else if tunes {
-            let (pitches, options) =
-                (form::pitches(&self.note, &note_hint)?, self.form.options(design, session)?);
-            self.start(&context, (design, session), move |design, job, tell| {
-                let watch = |design: &Design, partials: &[TunedPartial]| {
-                    tell(News::Step(
-                        design.clone(),
-                        partials.iter().map(TunedPartial::cents).collect(),
-                    ))
-                };
-                workflow::tuned(design, &pitches, &options, job, &watch)
-                    .map(|(design, report)| News::Tuned(design, report))
-            });
-        } else if builds {
-            let (pitches, options) =
-                (form::pitches(&self.range, &range_hint)?, self.form.options(design, session)?);
-            self.start(&context, (design, session), move |design, job, _| {
-                workflow::built(design, &pitches, &options, job)
-                    .map(|(members, report)| News::Built(members, report))
-            });
-        }
-        Ok(())
     }
 }

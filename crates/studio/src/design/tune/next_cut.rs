@@ -3,10 +3,17 @@
 use eframe::egui::{Align2, Rect, RichText, ScrollArea, Sense, Ui, Vec2, pos2, vec2};
 use eigentone_workflow::{AdviseReport, ZoneReport};
 
+use super::results::mode_label;
 use crate::fields::length_text;
-use crate::theme;
+use crate::{labels, theme};
 
-pub(super) fn ui(ui: &mut Ui, report: &AdviseReport, inches: bool) {
+/// `listed_number` takes a target's mode to its number in the list of modes.
+pub(super) fn ui(
+    ui: &mut Ui,
+    report: &AdviseReport,
+    listed_number: impl Fn(usize) -> Option<usize>,
+    inches: bool,
+) {
     let length = |mm: f64| length_text(mm, inches);
     ui.columns_const(|[map, words]| {
         let pointed = map_ui(map, report, inches);
@@ -17,8 +24,8 @@ pub(super) fn ui(ui: &mut Ui, report: &AdviseReport, inches: bool) {
                 });
                 let usual = format!(", and about {:+.1} after the cut", own.expected_cents);
                 ui.label(format!(
-                    "Mode {}, for {:.2} Hz: {:+.1} cents{}",
-                    own.mode,
+                    "{}, for {:.2} Hz: {:+.1} cents{}",
+                    mode_label(listed_number(own.mode)),
                     own.target_hz,
                     own.cents,
                     here.unwrap_or(usual)
@@ -39,10 +46,9 @@ pub(super) fn ui(ui: &mut Ui, report: &AdviseReport, inches: bool) {
                     )
                 },
             )));
-            report
-                .warnings
-                .iter()
-                .for_each(|warning| _ = ui.label(RichText::new(warning).color(theme::RED)));
+            report.warnings.iter().for_each(|warning| {
+                _ = ui.label(RichText::new(labels::for_flags(warning)).color(theme::RED))
+            });
         });
     });
 }

@@ -1,49 +1,57 @@
-//! Under the sketch: how a search converges, or what a range or a calibration came to.
-
-use std::path::Path;
+//! Under the sketch: how a search converges, or what it or a calibration came to.
 
 use eframe::egui::{
-    Align2, Button, Color32, Grid, Rect, RichText, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
-    lerp, pos2, vec2,
+    Align2, Color32, Grid, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2,
 };
-use eigentone_model::{Design, Ensemble, in_figures};
-use eigentone_workflow::{CalibrateReport, Figure, NoteReport, editing};
+use eigentone_model::{Design, in_figures};
+use eigentone_workflow::{CalibrateReport, Figure, NoteReport};
 
-use super::{BuiltRange, Outcome, TunePanel};
+use super::{Outcome, Request, TunePanel};
 use crate::fields::length_text;
-use crate::notice::Notice;
+use crate::session::Session;
 use crate::{labels, theme};
 
 const COLOURS: [Color32; 5] = [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
 
 impl TunePanel {
-    /// Returns a range that is to be opened in Music.
     pub(crate) fn results_ui(
         &mut self,
         ui: &mut Ui,
-        (inches, notice): (bool, &mut Notice),
-    ) -> Option<Ensemble> {
+        design: &Design,
+        session: &Session,
+        inches: bool,
+    ) -> Option<Request> {
         ui.spacing_mut().item_spacing.y = 2.0;
-        match (&self.outcome, &mut self.set) {
-            (Outcome::Built, Some(set)) => {
-                return set_ui(ui, set, &mut self.proposal, (inches, notice));
+        if self.range.is_shown {
+            return self.range.ui(ui, inches);
+        }
+        let solved = self.shown().unwrap_or(design);
+        let listed = |part: usize, mode: usize| session.listed_number(solved, part, mode);
+        let remark_ui = |ui: &mut Ui, remark: &str| {
+            ui.centered_and_justified(|ui| ui.label(theme::faint(remark)));
+        };
+        let is_blank = matches!(self.outcome, Outcome::None) && self.steps.is_empty();
+        match &self.outcome {
+            _ if is_blank || !self.is_current => {
+                remark_ui(ui, "Tune it, and each partial's way to its target is drawn here.")
             }
-            (Outcome::Advised(report), _) => super::next_cut::ui(ui, report, inches),
-            (Outcome::Calibrated(report), _) => calibration_ui(ui, report),
-            (Outcome::None, _) if self.steps.is_empty() => {
-                ui.centered_and_justified(|ui| {
-                    ui.label(theme::faint(
-                        "Tune it, and each partial's way to its target is drawn here.",
-                    ))
-                });
+            Outcome::Recovered => remark_ui(ui, "This was recovered. Its modes are on the right."),
+            Outcome::Advised(report) => {
+                super::next_cut::ui(ui, report, |mode| listed(report.part, mode), inches)
             }
-            (outcome, _) => ui.columns_const(|[chart, words]| {
+            Outcome::Calibrated(report) => calibration_ui(ui, report),
+            outcome => ui.columns_const(|[chart, words]| {
                 steps_ui(chart, &self.steps);
                 let last =
                     self.steps.last().into_iter().flatten().map(|cents| format!("{cents:+.0}"));
                 match outcome {
                     Outcome::Tuned(report) => {
-                        _ = ScrollArea::vertical().show(words, |ui| note_ui(ui, report, inches))
+                        let part =
+                            report.strikes.first().and_then(|strike| strike.part).unwrap_or(0);
+                        let number = |mode: usize| listed(part, mode);
+                        ScrollArea::vertical().show(words, |ui| {
+                            ui.vertical(|ui| note_ui(ui, report, number, inches))
+                        });
                     }
                     _ if self.errand.is_some() => {
                         _ = words
@@ -88,7 +96,7 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
             theme::FAINT,
         );
     }
-    let caption = format!("Cents from each target, over {} steps", steps.len());
+    let caption = format!("Cents off, over {} steps", steps.len());
     painter.text(
         plot.center_bottom() + vec2(0.0, 3.0),
         Align2::CENTER_TOP,
@@ -106,7 +114,18 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
     }
 }
 
-fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
+/// What a line about a partial starts with: its number in the list of modes, if that is known.
+pub(super) fn mode_label(listed_number: Option<usize>) -> String {
+    listed_number.map_or("Partial".into(), |number| format!("Mode {number}"))
+}
+
+/// `listed_number` takes a target's mode to its number in the list of modes.
+pub(super) fn note_ui(
+    ui: &mut Ui,
+    report: &NoteReport,
+    listed_number: impl Fn(usize) -> Option<usize>,
+    inches: bool,
+) {
     let (verdict, colour) =
         if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
     let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
@@ -123,8 +142,8 @@ fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
             .filter(|_| !own.reached)
             .map(|[low, high]| format!("; it went from {low:.0} to {high:.0} Hz"));
         let line = format!(
-            "Mode {}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
-            own.mode,
+            "{}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
+            mode_label(listed_number(own.mode)),
             own.hz,
             own.cents,
             own.error_cents,
@@ -144,14 +163,14 @@ fn note_ui(ui: &mut Ui, report: &NoteReport, inches: bool) {
         ui.label(line);
     }
     for remark in report.remarks() {
-        ui.label(theme::faint(remark));
+        ui.label(theme::faint(labels::for_flags(&remark)));
     }
 }
 
 fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         report.warnings.iter().for_each(|warning| {
-            _ = ui.label(RichText::new(labels::in_tuning(warning)).color(theme::RED))
+            _ = ui.label(RichText::new(labels::for_flags(warning)).color(theme::RED))
         });
         if report.in_air {
             ui.label(theme::faint(
@@ -188,57 +207,4 @@ fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
             });
         });
     });
-}
-
-fn set_ui(
-    ui: &mut Ui,
-    set: &mut BuiltRange,
-    shown: &mut Option<Design>,
-    (inches, notice): (bool, &mut Notice),
-) -> Option<Ensemble> {
-    let (notes, tuned) =
-        (&set.report.notes, set.report.notes.iter().filter(|note| note.reached).count());
-    let heading = ui.horizontal_wrapped(|ui| {
-        ui.label(if set.is_current {
-            format!("{tuned} of {} tuned. Click one to hear it.", notes.len())
-        } else {
-            "Out of date: the design or the settings have changed.".into()
-        });
-        ui.add(TextEdit::singleline(&mut set.path).hint_text("set.json").desired_width(120.0))
-            .accessible_name("The set's file");
-        let path = Path::new(if set.path.trim().is_empty() { "set.json" } else { set.path.trim() });
-        if ui.button(if path.exists() { "Replace that file" } else { "Save the set" }).clicked() {
-            match editing::save_set(set.members.clone(), path) {
-                Ok(()) => notice.tell(format!("Saved {}", path.display())),
-                Err(error) => notice.warn(error),
-            }
-        }
-        ui.button("Open in Music")
-            .on_hover_text(
-                "By itself, to play it or export it. To join it to other sets, use Add a set there",
-            )
-            .clicked()
-    });
-    ui.add_space(4.0);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            for (member, report) in set.members.iter().zip(notes) {
-                let (verdict, colour) = match (set.is_current, report.reached) {
-                    (false, _) => ("out of date", theme::FAINT),
-                    (true, true) if !report.clashes.is_empty() => ("may beat", theme::AMBER),
-                    (true, true) => ("tuned", theme::GREEN),
-                    (true, false) => ("missed", theme::RED),
-                };
-                let label = RichText::new(format!("{} {verdict}", report.note)).color(colour);
-                let button = Button::new(label).selected(
-                    shown.as_ref().is_some_and(|own| own.contacts == member.design.contacts),
-                );
-                if ui.add(button).on_hover_ui(|ui| note_ui(ui, report, inches)).clicked() {
-                    *shown = Some(member.design.clone());
-                }
-            }
-        });
-    });
-    let name = set.blank.name.clone().unwrap_or("range".into());
-    heading.inner.then(|| Ensemble::of_one_set(name, set.members.clone()))
 }

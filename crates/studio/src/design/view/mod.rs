@@ -128,8 +128,8 @@ impl View {
             painter.rect_filled(picture, 0.0, theme::STAGE);
             return;
         };
-        self.draw(ui, &painter, &lens, layers, session);
-        self.annotate(&painter, &lens, design, session);
+        self.draw(ui, picture, &lens, layers, session);
+        self.annotate(&painter, picture, &lens, design, session);
     }
 
     fn reset_ui(&mut self, ui: &mut Ui) {
@@ -162,7 +162,7 @@ impl View {
         };
     }
 
-    fn draw(&mut self, ui: &Ui, painter: &Painter, lens: &Lens, layers: Layers, session: &Session) {
+    fn draw(&mut self, ui: &Ui, picture: Rect, lens: &Lens, layers: Layers, session: &Session) {
         let (time_s, frame_s) = ui.input(|input| (input.time, input.unstable_dt.min(0.1)));
         let mut pose = self.pose(session, time_s, REACH * layers.motion.exposure as f32);
         pose.shares.retain(|_| layers.motion.shown);
@@ -174,7 +174,7 @@ impl View {
         {
             self.air.follow(&renderer.gpu, model, instrument, layers, (session.revision, mode));
         }
-        let (picture, is_sand) = (painter.clip_rect(), self.showing == Showing::Sand);
+        let is_sand = self.showing == Showing::Sand;
         let mut sand = self.sand.as_mut().zip(pose.marked).filter(|_| is_sand);
         if let Some((sand, mode)) = &mut sand {
             if self.laid.replace(*mode) != Some(*mode) {
@@ -214,7 +214,7 @@ impl View {
         };
         let pixels = <[f32; 2]>::from(picture.size() * ui.pixels_per_point())
             .map(|pixels| pixels.round() as u32);
-        painter.image(
+        ui.painter_at(picture).image(
             renderer.draw(pixels, &frame),
             picture,
             Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
@@ -222,12 +222,19 @@ impl View {
         );
     }
 
-    fn annotate(&self, painter: &Painter, lens: &Lens, design: &Design, session: &Session) {
+    fn annotate(
+        &self,
+        painter: &Painter,
+        picture: Rect,
+        lens: &Lens,
+        design: &Design,
+        session: &Session,
+    ) {
         let (Some(model), Some(instrument)) = (&self.model, &session.instrument) else { return };
         if let Some([position_m, direction]) = instrument.strike_arrow() {
             let (tip, way) = (model.scaled(position_m), direction.cast::<f32>());
             let [tip, tail] = [tip, tip - way * 0.22].map(|end| lens.on_screen(end));
-            let tail = painter.clip_rect().shrink2(vec2(6.0, 28.0)).clamp(tail);
+            let tail = theme::kept_within(picture, vec2(6.0, 28.0), tail);
             painter.line_segment([tail, tip], Stroke::new(1.5, Color32::WHITE));
             painter.circle_filled(tail, 4.0, Color32::WHITE);
             theme::strike_mark(painter, tip);
@@ -246,7 +253,7 @@ impl View {
         {
             // One that is out of the picture waits at its edge.
             let ear = model.scaled(ear_m).cap_magnitude(2.4);
-            let at = painter.clip_rect().shrink2(vec2(32.0, 34.0)).clamp(lens.on_screen(ear));
+            let at = theme::kept_within(picture, vec2(32.0, 34.0), lens.on_screen(ear));
             theme::pill(painter, (at, anchor), side, theme::GREEN, 40.0);
         }
         let caption = match self.showing {
@@ -272,7 +279,7 @@ impl View {
             }),
         };
         painter.text(
-            painter.clip_rect().left_top() + vec2(10.0, 4.0),
+            picture.left_top() + vec2(10.0, 4.0),
             Align2::LEFT_TOP,
             caption,
             theme::BODY,

@@ -1,0 +1,69 @@
+//! The design that a search or a calibration offers in place of the open one.
+
+use std::path::Path;
+
+use eigentone_model::Design;
+use eigentone_workflow::home::{Origin, Role};
+use eigentone_workflow::output::{Overwrite, SourceFile};
+use eigentone_workflow::{Error, editing};
+
+use crate::files::backup::Backup;
+use crate::files::work::{Contents, Filed};
+
+/// The one proposal that is kept, if there is any. It is work, so it is never dropped unasked.
+#[derive(Default)]
+pub(crate) struct Proposal {
+    pub(super) design: Option<Design>,
+    /// Whether it is only the nearest that a search came.
+    pub(super) is_miss: bool,
+    /// Whether it has been neither saved nor given up.
+    is_unsaved: bool,
+    pub(crate) backup: Backup<Design>,
+}
+
+impl Proposal {
+    pub(super) fn offer(&mut self, design: Design, is_miss: bool) {
+        self.design = Some(design);
+        self.is_miss = is_miss;
+        self.is_unsaved = true;
+    }
+
+    /// Copies it against a crash, with the file of the design that it was made from.
+    pub(crate) fn settle(&mut self, blank_file: Option<&SourceFile>) {
+        let role = if self.is_miss { Role::Miss } else { Role::Proposal };
+        let unsaved = self.design.as_ref().filter(|_| self.is_unsaved);
+        self.backup.keep(unsaved, Origin { role, file: blank_file.cloned() });
+    }
+}
+
+impl Filed for Proposal {
+    fn file(&self) -> Option<&SourceFile> {
+        None
+    }
+
+    fn is_changed(&self) -> bool {
+        self.design.is_some() && self.is_unsaved
+    }
+
+    fn title(&self) -> String {
+        let name = self.design.as_ref().and_then(|design| design.name.as_deref());
+        let contact = self.design.as_ref().and_then(|design| design.contacts.first());
+        let note = contact.map(|contact| contact.note.to_string());
+        let note = note.as_deref().filter(|&note| Some(note) != name);
+        let words: Vec<_> = name.into_iter().chain(note).collect();
+        if words.is_empty() { "Proposal".into() } else { words.join(" ") }
+    }
+
+    fn save(&mut self, path: &Path) -> Result<(), Error> {
+        if let Some(design) = &self.design {
+            editing::save(design.document(), path, Overwrite::Anything)?;
+        }
+        self.forget_changes();
+        Ok(())
+    }
+
+    fn forget_changes(&mut self) {
+        self.is_unsaved = false;
+        self.settle(None);
+    }
+}

@@ -1,0 +1,29 @@
+//! The area that the workspaces are laid out in, which is never smaller than they need.
+
+use eframe::egui::scroll_area::{ScrollBarVisibility, ScrollSource};
+use eframe::egui::style::ScrollStyle;
+use eframe::egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
+
+/// In points. It leaves room for a title bar and a task bar on a screen of 1024 × 640.
+const MIN_SIZE: Vec2 = vec2(1000.0, 560.0);
+
+/// Fills the window. One that is too small, or zoomed too far, shows a part and has scroll bars.
+pub(crate) fn ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let window = ui.available_size();
+    let style = ui.style().clone();
+    ui.spacing_mut().scroll = ScrollStyle { foreground_color: true, ..ScrollStyle::solid() };
+    let bar = ui.spacing().scroll.allocated_width();
+    let fits = window.x >= MIN_SIZE.x && window.y >= MIN_SIZE.y;
+    let size = if fits { window } else { (window - Vec2::splat(bar)).max(MIN_SIZE) };
+    // The wheel and a drag belong to the sketch and the view.
+    let area = ScrollArea::new([!fits; 2])
+        .scroll_source(ScrollSource::SCROLL_BAR)
+        .scroll_bar_visibility(ScrollBarVisibility::VisibleWhenNeeded)
+        .animated(false)
+        .auto_shrink(false);
+    area.show(ui, |ui| {
+        let page = Rect::from_min_size(ui.max_rect().min, size);
+        contents(&mut ui.new_child(UiBuilder::new().max_rect(page).style(style)));
+        ui.expand_to_include_rect(page);
+    });
+}
