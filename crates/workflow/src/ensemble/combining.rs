@@ -149,6 +149,7 @@ pub fn combine(
     }
     options.set_up(&mut whole, &old)?;
     options.rules.apply(&mut whole)?;
+    options.temperament.if_given()?;
     pending.check()?;
 
     let mut remade = if options.retunes { retune((output, &mut whole), job)? } else { Vec::new() };

@@ -114,7 +114,11 @@ impl<'a> Blank<'a> {
         })
     }
 
+    /// Finds any fault of the request that would otherwise end the search.
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {
+        if self.free_bar().is_none() {
+            Shaper::new(&self.design, &self.commission, 1, self.job.means())?;
+        }
         keys.iter().try_for_each(|key| {
             let ratio = self.brief.split(key.hz).0[0].ratio;
             within("ratios (the first, times the note)", ratio * key.hz, limits::FREQUENCY_HZ)
