@@ -241,7 +241,7 @@ fn missing_bodies_and_a_librarys_keys_take_the_tuning_that_is_ticked() {
     person.give_path("library");
     person.wait_until(|person| person.sees("Exported"));
     assert!(person.sees("\"Longest sample\" moves that"));
-    let map = std::fs::read_to_string(folder.path().join("library/Square.sfz")).unwrap();
+    let map = std::fs::read_to_string(folder.path().join("library/Square-A4-to-B4.sfz")).unwrap();
     assert!(map.contains("pitch_keycenter=69 tune=-32"), "{map}");
 }
 
