@@ -1,6 +1,6 @@
 //! Drawings, cut lists and solids, read back by other readers and held to closed forms.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::f64::consts::PI;
 
 use dxf::entities::EntityType;
@@ -38,6 +38,16 @@ fn entities(folder: &Folder, layer: &str) -> Vec<EntityType> {
         .collect()
 }
 
+/// The pairs of `out.dxf`, from each code 0 to the next.
+fn dxf_records(folder: &Folder) -> Vec<Vec<(u16, String)>> {
+    let bytes = folder.read("out.dxf");
+    let lines: Vec<_> = text(&bytes).lines().collect();
+    let pairs: Vec<_> =
+        lines.chunks(2).map(|pair| (pair[0].trim().parse().unwrap(), pair[1].to_owned())).collect();
+    let records = pairs.chunk_by(|_, next| next.0 != 0).filter(|record| record[0].0 == 0);
+    records.map(<[_]>::to_vec).collect()
+}
+
 fn circle(radius_mm: f64, center_mm: [f64; 2]) -> Value {
     json!({ "shape": "circle", "radius_mm": radius_mm, "center_mm": center_mm })
 }
@@ -69,11 +79,56 @@ fn lines_arcs_and_curves_come_back_from_either_drawing_without_the_notes() {
     let has_arc = |own: &EntityType| matches!(own, EntityType::LwPolyline(own) if own.vertices.iter().any(|at| at.bulge == 1.0));
     assert!(cut.iter().any(has_arc));
     assert!(!text(&folder.read("out.svg")).contains("<b>"));
-    let file = dxf::Drawing::load_file(folder.path("out.dxf")).unwrap();
-    assert!(file.entities().all(|own| own.common.transparency & 0xff == 0xff));
+    // Some readers take a transparency of 0 for invisible.
+    assert!(dxf_records(&folder).iter().flatten().all(|(code, _)| *code != 440));
     let first = folder.read("out.dxf");
     folder.report("export own.json --to dxf -o out.dxf");
     assert!(first == folder.read("out.dxf"));
+}
+
+/// The lists are those of "Minimal DXF Content" in ezdxf's documentation.
+#[test]
+fn a_dxf_has_all_that_autocad_requires_and_every_reference_leads_somewhere() {
+    let mut named = bar("aluminium", [300.0, 40.0, 15.0]);
+    named["name"] = "50%%%d ^J \\U+0041 %<x>%\n0\nEOF".into();
+    let folder = with(named);
+    folder.report("export own.json --to dxf -o out.dxf");
+    let records = dxf_records(&folder);
+    let values = |kind: &str, code: u16| -> Vec<String> {
+        let pairs = records.iter().filter(|record| record[0].1 == kind).flatten();
+        pairs.filter(|pair| pair.0 == code).map(|pair| pair.1.to_uppercase()).collect()
+    };
+    for (kind, names) in [
+        ("SECTION", "HEADER CLASSES TABLES BLOCKS ENTITIES OBJECTS"),
+        ("TABLE", "VPORT LTYPE LAYER STYLE VIEW UCS APPID DIMSTYLE BLOCK_RECORD"),
+        ("VPORT", "*ACTIVE"),
+        ("LTYPE", "BYBLOCK BYLAYER CONTINUOUS"),
+        ("LAYER", "0 CUT DRILL NOTES"),
+        ("STYLE", "STANDARD"),
+        ("APPID", "ACAD"),
+        ("DIMSTYLE", "STANDARD"),
+        ("BLOCK_RECORD", "*MODEL_SPACE *PAPER_SPACE"),
+        ("BLOCK", "*MODEL_SPACE *PAPER_SPACE"),
+    ] {
+        assert_eq!(values(kind, 2).join(" "), names);
+    }
+    assert_eq!(values("DICTIONARY", 3)[0], "ACAD_GROUP");
+    assert_eq!(values("SECTION", 1), ["AC1021"]);
+    assert!(values("TEXT", 1).contains(&"50% % %D ^ J /U+0041 % <X>% 0 EOF".into()));
+
+    let number = |handle: &str| u64::from_str_radix(handle, 16).unwrap();
+    let first_unused = number(&values("SECTION", 5)[0]);
+    let frames = ["SECTION", "ENDSEC", "ENDTAB", "CLASS", "EOF"];
+    let mut handles = HashSet::from([0]);
+    for record in records.iter().filter(|record| !frames.contains(&&*record[0].1)) {
+        let code = if record[0].1 == "DIMSTYLE" { 105 } else { 5 };
+        let handle = number(&record.iter().find(|pair| pair.0 == code).unwrap().1);
+        assert!(handle < first_unused && handles.insert(handle), "{record:?}");
+        assert!(record.iter().any(|pair| pair.0 == 330), "{record:?} has no owner");
+    }
+    let mut references =
+        records.iter().flatten().filter(|pair| [330, 340, 350, 390].contains(&pair.0));
+    assert!(references.all(|pair| handles.contains(&number(&pair.1))));
 }
 
 #[test]
