@@ -2,28 +2,40 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{
-    Drawing, Elasticity, Elements, PlaneElements, PlaneMeshing, Region, Theory,
-};
+use eigentone_geometry::drawing::{AxisChoice, Choices, Drawing, DrawingFault, Pick, Target};
+use eigentone_geometry::{Elasticity, Elements, PlaneElements, PlaneMeshing, Region, Theory};
 use eigentone_model::library;
 
 pub(crate) fn svg(bytes: &[u8]) {
-    regions(Drawing::from_svg(bytes));
+    regions(Drawing::from_svg(bytes), &Choices::default());
 }
 
 pub(crate) fn dxf(bytes: &[u8]) {
-    regions(Drawing::from_dxf(bytes));
+    regions(Drawing::from_dxf(bytes), &Choices::default());
 }
 
+/// The first byte picks the choices.
 pub(crate) fn chaining(bytes: &[u8]) {
-    svg(scribble(bytes).as_bytes());
+    let Some((&flags, bytes)) = bytes.split_first() else { return };
+    let is_set = |bit: u8| flags >> bit & 1 == 1;
+    let picks = [Target::OpenLines, Target::LineAt([80.0, -80.0])].map(Pick::LeaveOut);
+    let choices = Choices {
+        kerf_mm: is_set(0).then_some(if is_set(1) { 3.0 } else { 0.2 }),
+        width_mm: is_set(2).then_some(500.0),
+        axis: is_set(3).then_some(AxisChoice::AsDrawn),
+        picks: picks[..usize::from(is_set(4)) + usize::from(is_set(5))].to_vec(),
+        ..Choices::default()
+    };
+    let paint = if is_set(6) { "stroke" } else { "fill" };
+    let text = scribble(bytes).replace("stroke", paint);
+    regions(Drawing::from_svg(text.as_bytes()), &choices);
 }
 
 /// The cells cover the material once, with none inside out. The first byte picks the settings.
 pub(crate) fn mesher(bytes: &[u8]) {
     let Some((&flags, bytes)) = bytes.split_first() else { return };
     let steel = Elasticity::new(&library::find("steel").expect("it is in the library"));
-    for region in regions(Drawing::from_svg(scribble(bytes).as_bytes())) {
+    for region in regions(Drawing::from_svg(scribble(bytes).as_bytes()), &Choices::default()) {
         let is_set = |bit: u8| flags >> bit & 1 == 1;
         let meshing = PlaneMeshing {
             largest_m: region.size_m() / if is_set(0) { 8.0 } else { 2.0 },
@@ -46,8 +58,10 @@ pub(crate) fn mesher(bytes: &[u8]) {
 }
 
 /// The parts that a drawing is said to have are parts, with the area that is said.
-fn regions(drawing: Result<Drawing, String>) -> Vec<Region> {
-    let Ok(cutout) = drawing.and_then(|drawing| drawing.cutout(None)) else { return Vec::new() };
+fn regions(drawing: Result<Drawing, DrawingFault>, choices: &Choices) -> Vec<Region> {
+    let Ok(cutout) = drawing.and_then(|drawing| drawing.read(choices).cutout) else {
+        return Vec::new();
+    };
     // `import` checks them again, once they are rounded, and refuses what then touches.
     let parts = cutout.parts.iter().map(|part| Region::new("", &part.outline, &part.holes));
     let Ok(regions) = parts.collect::<Result<Vec<_>, _>>() else { return Vec::new() };

@@ -1,6 +1,7 @@
 //! Files for other programs to read.
 
 mod chart;
+mod drawing_plot;
 mod faust;
 mod layout;
 mod mode_sheet;
@@ -14,6 +15,7 @@ mod wav;
 mod zero_lines;
 
 pub use chart::Graph;
+pub use drawing_plot::{DrawingPlot, Pen};
 pub use faust::{Patch, PatchMode};
 pub use layout::in_columns;
 pub use mode_sheet::{ModeSheet, Tile};

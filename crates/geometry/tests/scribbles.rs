@@ -1,6 +1,7 @@
 //! Random drawings on a small lattice, where lines often coincide, graze and end on each other.
 
-use eigentone_geometry::{Drawing, PlaneMeshing, Region};
+use eigentone_geometry::drawing::{Choices, Drawing};
+use eigentone_geometry::{PlaneMeshing, Region};
 use proptest::prelude::*;
 
 /// Sides as one path or as loose lines, with some of them bowed, and one corner a little off the lattice.
@@ -36,10 +37,10 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn a_scribble_is_refused_with_a_cause_or_is_meshed_with_its_area(contours in prop::collection::vec(contour(), 1..3)) {
-        let svg = format!(r#"<svg width="300mm" height="300mm" viewBox="0 0 300 300">{}</svg>"#, contours.concat());
-        match Drawing::from_svg(svg.as_bytes()).unwrap().cutout(None) {
-            Err(cause) => prop_assert!(!cause.is_empty()),
+    fn a_scribble_is_refused_with_a_cause_or_is_meshed_with_its_area(contours in prop::collection::vec(contour(), 1..3), kerf_mm in prop::option::of(Just(0.5)), fill in prop::sample::select(vec!["none", "red"])) {
+        let svg = format!(r#"<svg width="300mm" height="300mm" viewBox="0 0 300 300" fill="{fill}">{}</svg>"#, contours.concat());
+        match Drawing::from_svg(svg.as_bytes()).unwrap().read(&Choices { kerf_mm, ..Choices::default() }).cutout {
+            Err(fault) => prop_assert!(!fault.remedies.is_empty() || fault.cause.contains("no visible lines"), "{fault}"),
             Ok(cutout) => {
                 let mut area_mm2 = 0.0;
                 for part in &cutout.parts {

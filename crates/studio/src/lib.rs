@@ -37,6 +37,8 @@ use screenshot::Screenshot;
 const FIRST_ENSEMBLE: &str = "marimba";
 /// The same for Scene.
 const FIRST_SCENE: &str = "marbles";
+/// What is open while a drawing that was named at the start is previewed.
+const DESIGN_BEHIND_IMPORT: &str = "bell-plate";
 
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
 /// one frame there once the solve is done, over what `overwrite` allows, and
@@ -52,6 +54,8 @@ pub fn run(
 ) -> Result<(), Error> {
     let score = editing::is_score(source).then_some(source);
     score.map(editing::open_score).transpose()?;
+    let drawing = (editing::is_drawing(source) && screenshot.is_none()).then(|| source.to_owned());
+    let source = if drawing.is_some() { Path::new(DESIGN_BEHIND_IMPORT) } else { source };
     let source = if score.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
     let (mut found, mut source) = (editing::find(source)?, source);
     let staged = found.clone().into_scene();
@@ -95,8 +99,13 @@ pub fn run(
         .with_min_inner_size([480.0, 320.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let create: eframe::AppCreator<'_> =
-        Box::new(|context| Ok(Box::new(Studio::new(context, setup).shown(workspace, camera))));
+    let create: eframe::AppCreator<'_> = Box::new(|context| {
+        let mut studio = Studio::new(context, setup).shown(workspace, camera);
+        if let Some(drawing) = drawing {
+            studio.open(&context.egui_ctx, &drawing)?;
+        }
+        Ok(Box::new(studio))
+    });
     eframe::run_native("eigentone", options, create)
         .map_err(|error| Error::Window(cause(&error)))?;
     frames

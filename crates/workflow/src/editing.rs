@@ -134,7 +134,8 @@ pub fn save(document: Document, path: &Path, overwrite: Overwrite) -> Result<(),
     PendingFile::create(path, Kind::of(&document), &[], overwrite)?.save(document)
 }
 
-fn is_drawing(path: &Path) -> bool {
+/// Whether a file's name says that it is a drawing.
+pub fn is_drawing(path: &Path) -> bool {
     ["svg", "dxf"].contains(&files::extension(path).as_str())
 }
 
@@ -143,9 +144,14 @@ pub fn is_score(path: &Path) -> bool {
     ["mid", "midi", "smf", "rmi", "kar"].contains(&files::extension(path).as_str())
 }
 
-/// Whether a file's name says that it is a sound.
+/// Whether a file's name says that it holds sound. That includes formats which cannot be read, so that
+/// the user is told how to convert them.
 pub fn is_recording(path: &Path) -> bool {
-    ["wav", "flac", "aif", "aiff"].contains(&files::extension(path).as_str())
+    const EXTENSIONS: [&str; 20] = [
+        "3gp", "aac", "aif", "aifc", "aiff", "amr", "caf", "flac", "m4a", "mov", "mp3", "mp4",
+        "oga", "ogg", "opus", "w64", "wav", "wave", "webm", "wma",
+    ];
+    EXTENSIONS.contains(&files::extension(path).as_str())
 }
 
 /// Writes an encoded PNG whole or not at all.

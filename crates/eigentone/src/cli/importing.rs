@@ -3,18 +3,27 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use eigentone_workflow::import::{ImportOptions, ImportReport};
+use eigentone_model::BodyKind;
+use eigentone_workflow::import::{
+    AxisChoice, BODY_KINDS, BodyOptions, Choices, ImportOptions, ImportReport, Pick, Remedy,
+    Target, UNITS,
+};
 
-use super::report::{Report, counted};
+use super::report::Report;
 
-/// Make a plate from an SVG or DXF drawing
+/// A message names no more layers or colours than this.
+const MOST_LISTED: usize = 20;
+
+/// Make a design from an SVG or DXF drawing
 #[derive(Debug, Args)]
 #[command(
     allow_negative_numbers = true,
     after_help = "\
 Examples:
-  eigentone import leaf.svg --thickness-mm 2 --material brass -o leaf.json
-  eigentone import sheet.dxf --only-layer cut --units in --thickness-mm 3 --material steel -o sheet.json"
+  eigentone import leaf.svg --thickness-mm 2 --material brass -o leaf.json --plot taken.png
+  eigentone import sheet.dxf --only-layer cut --units in --thickness-mm 3 --material steel -o sheet.json
+  eigentone import lid.svg --only-colour red --kerf-mm 0.2 --thickness-mm 3 --material steel -o lid.json
+  eigentone import bell.svg --as revolved --material bronze -o bell.json"
 )]
 pub(super) struct Importing {
     /// An SVG or DXF file
@@ -22,12 +31,27 @@ pub(super) struct Importing {
     /// Where to write the design
     #[arg(short, long, value_name = "DESIGN")]
     pub(super) output: PathBuf,
-    /// The plate's thickness
-    #[arg(long, value_name = "MM")]
-    thickness_mm: f64,
+    /// Draw what was taken and what was left out, as PNG or SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// The sheet's thickness; a revolved body needs none
+    #[arg(long, value_name = "MM", required_unless_present = "body")]
+    thickness_mm: Option<f64>,
     /// A name from `eigentone materials`
     #[arg(long)]
     material: String,
+    /// The body to make: plate (the default), membrane, planar, shell, or revolved from a profile
+    #[arg(long = "as", value_name = "BODY", value_parser = body_kind)]
+    body: Option<BodyKind>,
+    /// A membrane's tension
+    #[arg(long, value_name = "N/M")]
+    tension_n_m: Option<f64>,
+    /// The radius of a shell's dome
+    #[arg(long, value_name = "MM")]
+    dome_radius_mm: Option<f64>,
+    /// The axis of a revolved body: left, right, or its x in mm
+    #[arg(long, value_name = "WHERE")]
+    axis: Option<AxisChoice>,
     /// What one unit of the drawing is, whatever it declares: mm, cm, m, in, ft, pt or px
     #[arg(long, value_name = "UNIT", value_parser = unit_mm)]
     units: Option<f64>,
@@ -37,52 +61,108 @@ pub(super) struct Importing {
     /// Read only this layer or group; may be repeated
     #[arg(long, value_name = "NAME")]
     only_layer: Vec<String>,
+    /// Read only the strokes and fills of this colour, by name or as #rrggbb; may be repeated
+    #[arg(long, value_name = "COLOUR", alias = "only-color")]
+    only_colour: Vec<String>,
+    /// Cut this wide along each open line within the material, and each line that two parts share
+    #[arg(long, value_name = "MM")]
+    kerf_mm: Option<f64>,
+    /// Leave out the line nearest to X,Y in mm, or: border, open, unreadable; may be repeated
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_leave_out)]
+    leave_out: Vec<Target>,
+    /// Take the line nearest to X,Y in mm, or: border, guides, hidden; may be repeated
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_keep)]
+    keep: Vec<Target>,
 }
 
 impl Importing {
     pub(super) fn options(&self) -> ImportOptions {
+        let kept = self.keep.iter().copied().map(Pick::Keep);
         ImportOptions {
-            thickness_mm: self.thickness_mm,
-            material: self.material.clone(),
-            unit_mm: self.units,
-            width_mm: self.resize,
-            layers: self.only_layer.clone(),
+            body: BodyOptions {
+                kind: self.body.unwrap_or(BodyKind::Plate),
+                material: self.material.clone(),
+                thickness_mm: self.thickness_mm,
+                tension_n_m: self.tension_n_m,
+                dome_radius_mm: self.dome_radius_mm,
+            },
+            choices: Choices {
+                unit_mm: self.units,
+                width_mm: self.resize,
+                layers: self.only_layer.clone(),
+                colours: self.only_colour.clone(),
+                kerf_mm: self.kerf_mm,
+                picks: kept.chain(self.leave_out.iter().copied().map(Pick::LeaveOut)).collect(),
+                axis: self.axis,
+            },
+            plot: self.plot.clone(),
+            word_remedy,
         }
     }
 }
 
+fn body_kind(typed: &str) -> Result<BodyKind, String> {
+    let named =
+        BODY_KINDS.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(typed.trim()));
+    named.ok_or_else(|| {
+        format!("a drawing can be one of {}", BODY_KINDS.map(|kind| kind.to_string()).join(", "))
+    })
+}
+
 /// The length of a named unit.
 fn unit_mm(typed: &str) -> Result<f64, String> {
-    Ok(match typed.trim().to_lowercase().as_str() {
-        "mm" => 1.0,
-        "cm" => 10.0,
-        "m" => 1000.0,
-        "in" | "inch" | "inches" => 25.4,
-        "ft" => 304.8,
-        "pt" => 25.4 / 72.0,
-        "px" => 25.4 / 96.0,
-        _ => return Err("the units are mm, cm, m, in, ft, pt and px".into()),
-    })
+    let typed = typed.trim().to_lowercase();
+    let name = if ["inch", "inches"].contains(&typed.as_str()) { "in" } else { &typed };
+    let unit = UNITS.iter().find(|(known, _)| *known == name);
+    unit.map(|&(_, mm)| mm).ok_or("the units are mm, cm, m, in, ft, pt and px".into())
+}
+
+fn target_to_leave_out(typed: &str) -> Result<Target, String> {
+    let is_default = |target: &Target| matches!(target, Target::Guides | Target::Hidden);
+    let target = typed.parse().ok().filter(|target| !is_default(target));
+    target.ok_or(
+        "needs a place in mm, such as 12.5,-30, or one of border, open and unreadable".into(),
+    )
+}
+
+fn target_to_keep(typed: &str) -> Result<Target, String> {
+    let is_impossible = |target: &Target| matches!(target, Target::OpenLines | Target::Unreadable);
+    let target = typed.parse().ok().filter(|target| !is_impossible(target));
+    target
+        .ok_or("needs a place in mm, such as 12.5,-30, or one of border, guides and hidden".into())
+}
+
+fn word_remedy(remedy: &Remedy) -> String {
+    let listed = |mut names: Vec<String>| {
+        if names.len() > MOST_LISTED {
+            names.splice(MOST_LISTED.., ["others".into()]);
+        }
+        names.join(", ")
+    };
+    match remedy {
+        Remedy::Unit => "give its unit with --units, or its width with --resize".into(),
+        Remedy::Kerf => "if it is a cut, give its width with --kerf-mm".into(),
+        Remedy::Axis => "place the axis with --axis".into(),
+        Remedy::Layers(layers) => {
+            let names = layers.iter().map(|layer| format!("{layer:?}"));
+            format!("pick with --only-layer among {}", listed(names.collect()))
+        }
+        Remedy::Colours(colours) => {
+            let names = colours.iter().map(|colour| format!("{colour} ({})", colour.name()));
+            format!("pick with --only-colour among {}", listed(names.collect()))
+        }
+        Remedy::LeaveOut(target) => format!("add --leave-out {target}"),
+        Remedy::Keep(target) => format!("add --keep {target}"),
+        Remedy::Edit(words) => (*words).into(),
+    }
 }
 
 impl Report for ImportReport {
     fn paragraphs(&self) -> Vec<String> {
-        let Self { size_mm: [width, height], area_mm2, holes, parts, assumed_unit } = *self;
-        let found = format!(
-            "{width:.2} × {height:.2} mm: {} with {}, {area_mm2:.1} mm² of material",
-            counted(parts, "part"),
-            counted(holes, "hole")
-        );
-        std::iter::once(found)
-            .chain(assumed_unit.map(|unit| format!("Units assumed: {unit}")))
-            .collect()
+        vec![self.lines.join("\n")]
     }
 
     fn warnings(&self) -> Vec<String> {
-        let warning = |_| {
-            "the drawing declares no unit, so check its size; --units or --resize corrects it"
-                .into()
-        };
-        self.assumed_unit.map(warning).into_iter().collect()
+        self.warnings.clone()
     }
 }

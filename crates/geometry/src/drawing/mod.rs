@@ -1,126 +1,138 @@
-//! Reading SVG and DXF drawings into the parts of a sheet.
+//! Reading SVG and DXF drawings into the parts of a sheet, or the profile of a revolved body.
+//!
+//! A file becomes a [`Drawing`]: its lines, each with its layer and paint. [`Drawing::read`] then
+//! works through them under the user's [`Choices`]:
+//!
+//! 1. `selection` and `page` leave out what is not material: guides, backdrops and borders.
+//! 2. `healing` joins the rest into closed contours and some open lines.
+//! 3. `nesting` tells outlines from holes, and `open_lines` decides what each open line is.
+//! 4. `kerf` cuts along those that are cuts, and `profile` finds the axis of a revolved body.
+//!
+//! Lengths are in millimetres at the drawing's own coordinates, where its author can look for them.
 
-mod chaining;
+mod choices;
+mod chords;
+mod colour;
+mod curve;
 mod dxf;
+mod entity;
+mod fault;
+mod findings;
+mod groups;
+mod healing;
+mod kerf;
 mod nesting;
-mod spline;
+mod open_lines;
+mod overlay;
+mod page;
+mod profile;
+mod reading;
+mod selection;
 mod stroke;
 mod svg;
+mod tolerances;
+mod units;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use eigentone_model::Part;
-use nalgebra::Matrix3;
 
 use crate::Point;
-use stroke::Stroke;
+pub use choices::{AxisChoice, Choices, Pick, Target};
+pub use colour::Colour;
+use entity::{Entity, Style, Unreadable};
+pub use fault::{DrawingFault, Remedy};
+pub use findings::{Doubt, Findings, Mark, Omission, Repair, Role};
 
 /// The segments of one drawing, with its blocks expanded.
 const MOST_SEGMENTS: usize = 500_000;
+/// Any coordinate, in the drawing's units. It keeps squares and areas finite.
+const MOST_COORDINATE: f64 = 1e15;
 
-/// A drawing's visible lines, in its own units, with y upward.
-#[derive(Debug, Clone)]
+/// A drawing's lines, in its own units, with y upward.
+#[derive(Debug, Clone, Default)]
 pub struct Drawing {
-    strokes: Vec<Stroke>,
+    /// In the order in which they are painted.
+    entities: Vec<Entity>,
+    unreadable: Vec<Unreadable>,
+    /// How many things of each kind are never material, and so were not read.
+    skipped: BTreeMap<Omission, usize>,
+    page: Option<[Point; 2]>,
+    /// Whether it is from CAD, where the origin may be meant and the unit is often left unset.
+    is_cad: bool,
+    /// What was assumed in reading the file.
+    doubts: Vec<Doubt>,
     /// The length of its unit, as it declares or as is usual for its format.
     pub unit_mm: f64,
     /// What was assumed of its unit, if it declares none.
     pub assumption: Option<&'static str>,
 }
 
-/// The material that a drawing bounds, with the lower left corner of its box at the origin.
+/// What a drawing gives under some choices.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    /// The material, or why there is none.
+    pub cutout: Result<Cutout, DrawingFault>,
+    /// What was left out and healed, as far as the reading came.
+    pub findings: Findings,
+}
+
+/// The material that a drawing bounds. The lower left corner of its box is at the origin, except
+/// that a profile keeps its distance from its axis, which is x = 0.
 #[derive(Debug, Clone)]
 pub struct Cutout {
-    /// Largest first.
+    /// Largest first. A profile is one part with no holes.
     pub parts: Vec<Part>,
     /// Of the box round them all.
     pub size_mm: [f64; 2],
     /// Less the holes.
     pub area_mm2: f64,
+    /// A profile's greatest distance from its axis.
+    pub radius_mm: Option<f64>,
 }
 
 impl Drawing {
     /// The largest file that is read.
     pub const MOST_BYTES: u64 = 64 << 20;
 
-    fn new(
-        strokes: Vec<Stroke>,
-        unit_mm: f64,
-        assumption: Option<&'static str>,
-    ) -> Result<Self, String> {
-        if strokes.iter().map(|stroke| stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
+    /// The layers that have lines which are not hidden, in order of name.
+    pub fn layers(&self) -> Vec<&str> {
+        let names = self.shown_styles().flat_map(|style| style.layers.iter().map(String::as_str));
+        names.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The colours of the lines and fills that are not hidden.
+    pub fn colours(&self) -> Vec<Colour> {
+        self.shown_styles().flat_map(Style::colours).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn shown_styles(&self) -> impl Iterator<Item = &Style> {
+        let styles = self.entities.iter().map(|entity| &*entity.style);
+        styles
+            .filter(|style| !matches!(style.omission, Some(Omission::Hidden | Omission::Invisible)))
+    }
+
+    /// Drops lines of no length, and refuses coordinates that arithmetic cannot work with.
+    fn checked(mut self) -> Result<Self, DrawingFault> {
+        self.entities.retain(|entity| !entity.stroke.path.segments.is_empty());
+        let shown =
+            self.entities.iter().filter(|entity| entity.style.omission != Some(Omission::Hidden));
+        if shown.map(|entity| entity.stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
             return Err(too_many_segments());
         }
-        Ok(Self { strokes, unit_mm, assumption })
-    }
-
-    /// The layers that have lines, in order of name.
-    pub fn layers(&self) -> Vec<&str> {
-        let mut names: Vec<_> = self
-            .strokes
-            .iter()
-            .flat_map(|stroke| stroke.layers.iter())
-            .map(String::as_str)
-            .collect();
-        names.sort_unstable();
-        names.dedup();
-        names
-    }
-
-    /// Drops every line but those on some layers, named in any letter case.
-    pub fn keep_layers(&mut self, names: &[String]) -> Result<(), String> {
-        let is_named =
-            |layer: &str, name: &String| layer.to_lowercase() == name.trim().to_lowercase();
-        let layers = self.layers();
-        if let Some(name) =
-            names.iter().find(|name| !layers.iter().any(|layer| is_named(layer, name)))
-        {
-            return Err(format!(
-                "no visible layer {name:?} has lines; those that do are {layers:?}"
-            ));
-        }
-        self.strokes.retain(|stroke| {
-            stroke.layers.iter().any(|layer| names.iter().any(|name| is_named(layer, name)))
-        });
-        Ok(())
-    }
-
-    /// Drops the layer NOTES of a shop drawing, which is one that also has a layer CUT.
-    pub fn drop_notes(&mut self) {
-        let is_on = |stroke: &Stroke, name: &str| {
-            stroke.layers.iter().any(|layer| layer.eq_ignore_ascii_case(name))
+        let is_sound = |entity: &Entity| {
+            let points = entity.stroke.points(f64::INFINITY);
+            points.iter().flatten().all(|coordinate| coordinate.abs() < MOST_COORDINATE)
         };
-        if self.strokes.iter().any(|stroke| is_on(stroke, "cut") && !is_on(stroke, "notes")) {
-            self.strokes.retain(|stroke| !is_on(stroke, "notes"));
+        self.entities.retain(|entity| entity.style.omission.is_none() || is_sound(entity));
+        if self.entities.iter().all(is_sound) {
+            return Ok(self);
         }
-    }
-
-    /// Joins the lines into contours and nests them, scaled by its unit or to a width.
-    pub fn cutout(&self, width_mm: Option<f64>) -> Result<Cutout, String> {
-        let scaled = self
-            .strokes
-            .iter()
-            .map(|stroke| stroke.transformed(&Matrix3::new_scaling(self.unit_mm)));
-        let (contours, [low, high]) = chaining::close(scaled.collect())?;
-        // Faults are found at the drawing's own coordinates, where its author can look for them.
-        let (groups, area_mm2) = nesting::nest(&contours)?;
-
-        let scale = width_mm.map_or(1.0, |width_mm| width_mm / (high.x - low.x));
-        let (placing, size): (_, Point) =
-            (Matrix3::new_translation(&-low).append_scaling(scale), (high - low) * scale);
-        let contour =
-            |&index: &usize| contours[index].transformed(&placing).into_contour(size.max());
-        let part = |group: &Vec<usize>| Part {
-            thickness_mm: None,
-            outline: contour(&group[0]),
-            holes: group[1..].iter().map(contour).collect(),
-        };
-        Ok(Cutout {
-            parts: groups.iter().map(part).collect(),
-            size_mm: size.into(),
-            area_mm2: area_mm2 * scale * scale,
-        })
+        Err(format!("has a coordinate that is not a finite number under {MOST_COORDINATE:e}")
+            .into())
     }
 }
 
-fn too_many_segments() -> String {
-    format!("has more than the limit of {MOST_SEGMENTS} segments")
+fn too_many_segments() -> DrawingFault {
+    format!("has more than the limit of {MOST_SEGMENTS} segments").into()
 }

@@ -1,24 +1,80 @@
 //! One run of lines, arcs and cubic curves in a drawing.
 
-use std::sync::Arc;
-
 use eigentone_model::{Contour, Path, Polygon, Segment};
 use nalgebra::Matrix3;
 
+use super::curve::Curve;
 use crate::Point;
-use crate::outline::{angle_between, distance_to, on_arc};
+use crate::outline::{angle_between, bounds, distance_to, on_arc};
 
 /// A path, in whatever units its drawing has.
 #[derive(Debug, Clone)]
 pub(super) struct Stroke {
     pub(super) path: Path,
-    /// The layers and groups that it lies in.
-    pub(super) layers: Arc<[String]>,
 }
 
 impl Stroke {
-    pub(super) fn new(start: Point, layers: &Arc<[String]>) -> Self {
-        Self { path: Path { start_mm: start.into(), segments: Vec::new() }, layers: layers.clone() }
+    pub(super) fn new(start: Point) -> Self {
+        Self { path: Path { start_mm: start.into(), segments: Vec::new() } }
+    }
+
+    /// Straight lines from point to point.
+    pub(super) fn through(points: impl IntoIterator<Item = Point>) -> Self {
+        let mut points = points.into_iter();
+        let mut stroke = Self::new(points.next().unwrap_or_default());
+        points.for_each(|point| stroke.arc_to(point, 0.0));
+        stroke
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.ends()[0] == self.ends()[1]
+    }
+
+    pub(super) fn curves(&self) -> impl Iterator<Item = Curve> {
+        (0..self.path.segments.len()).map(|index| self.curve(index))
+    }
+
+    pub(super) fn curve(&self, index: usize) -> Curve {
+        let segments = &self.path.segments;
+        let from = index.checked_sub(1).map_or(self.path.start_mm, |last| segments[last].to_mm);
+        Curve { from: from.into(), segment: segments[index] }
+    }
+
+    /// Points along it, whose chords leave it by no more than `sag`.
+    pub(super) fn points(&self, sag: f64) -> Vec<Point> {
+        let along = self.curves().flat_map(|curve| {
+            let steps = curve.steps(sag);
+            (1..=steps).map(move |step| curve.at(step as f64 / steps as f64))
+        });
+        std::iter::once(self.ends()[0]).chain(along).collect()
+    }
+
+    /// To within about 1 % of each curve's size.
+    pub(super) fn rough_bounds(&self) -> [Point; 2] {
+        bounds(&self.points(f64::INFINITY))
+    }
+
+    /// To within about 1 %.
+    pub(super) fn rough_length(&self) -> f64 {
+        length(&self.points(f64::INFINITY))
+    }
+
+    /// Follows a curve between two of its parameters, from the stroke's end to a point.
+    pub(super) fn extend_along(&mut self, curve: Curve, [first, last]: [f64; 2], to: Point) {
+        if curve.segment.controls_mm.is_some() {
+            let handle = |share: f64| curve.velocity(share) * ((last - first) / 3.0);
+            self.cubic_to([self.ends()[1] + handle(first), to - handle(last)], to);
+        } else {
+            self.arc_to(to, (curve.bulge().atan() * (last - first)).tan());
+        }
+    }
+
+    /// Lengthens or shortens its last curve, and bends it as far as need be, to end at a point.
+    pub(super) fn move_end(&mut self, to: Point) {
+        let Some(index) = self.path.segments.len().checked_sub(1) else { return };
+        let curve = self.curve(index);
+        self.path.segments.pop();
+        self.extend_along(curve, [0.0, curve.share_near(to, 1.0)], to);
     }
 
     pub(super) fn ends(&self) -> [Point; 2] {
@@ -99,8 +155,8 @@ impl Stroke {
         let linear = map.fixed_view::<2, 2>(0, 0).into_owned();
         let keeps_circles =
             linear.norm_squared() < 2.0 * linear.determinant().abs() * (1.0 + 1e-12);
-        let (mut from, mut stroke) =
-            (self.ends()[0], Self::new(image(self.ends()[0]), &self.layers));
+        let mut from = self.ends()[0];
+        let mut stroke = Self::new(image(from));
         for &Segment { to_mm, bulge, controls_mm } in &self.path.segments {
             let to = Point::from(to_mm);
             match (bulge, controls_mm) {
@@ -130,7 +186,7 @@ impl Stroke {
             });
         }
         segments.reverse();
-        Self { path: Path { start_mm: from_mm, segments }, layers: self.layers.clone() }
+        Self { path: Path { start_mm: from_mm, segments } }
     }
 
     /// As a design holds it, rounded to about a ten-millionth of the drawing's size.
@@ -155,4 +211,47 @@ impl Stroke {
             points_mm: self.path.segments.iter().map(|segment| segment.to_mm).collect(),
         })
     }
+}
+
+/// The length of a polyline.
+pub(super) fn length(points: &[Point]) -> f64 {
+    points.windows(2).map(|ends| (ends[1] - ends[0]).norm()).sum()
+}
+
+/// The area that a polyline sweeps as seen from `origin`, positive anticlockwise.
+pub(super) fn swept_area(points: &[Point], origin: Point) -> f64 {
+    points.windows(2).map(|ends| (ends[0] - origin).perp(&(ends[1] - origin)) / 2.0).sum()
+}
+
+/// Twice the area of a closed polyline over its length: the width of a strip, or a disc's radius.
+pub(super) fn mean_width(points: &[Point]) -> f64 {
+    2.0 * swept_area(points, points[0]).abs() / length(points)
+}
+
+/// The point halfway along a polyline.
+pub(super) fn halfway(points: &[Point]) -> Point {
+    let mut remaining = length(points) / 2.0;
+    for ends in points.windows(2) {
+        let side = (ends[1] - ends[0]).norm();
+        if side > remaining {
+            return ends[0].lerp(&ends[1], remaining / side);
+        }
+        remaining -= side;
+    }
+    points[0]
+}
+
+/// The diagonal of a box.
+pub(super) fn diagonal([low, high]: [Point; 2]) -> f64 {
+    (high - low).norm()
+}
+
+/// Whether one box lies within another, or leaves it by no more than `slack`.
+pub(super) fn box_contains(outer: [Point; 2], inner: [Point; 2], slack: f64) -> bool {
+    (outer[0] - inner[0]).max() <= slack && (inner[1] - outer[1]).max() <= slack
+}
+
+/// The box round some boxes, if there are any.
+pub(super) fn box_round(boxes: impl IntoIterator<Item = [Point; 2]>) -> Option<[Point; 2]> {
+    boxes.into_iter().reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
 }

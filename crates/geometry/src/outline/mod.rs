@@ -11,7 +11,7 @@ mod ring;
 mod sides;
 
 pub use flatten::on_arc;
-pub(crate) use flatten::{flatten, on_cubic};
+pub(crate) use flatten::on_cubic;
 pub use region::Region;
 pub(crate) use ring::{Hold, MOST_POINTS};
 pub use ring::{Ring, bounds};

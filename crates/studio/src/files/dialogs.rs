@@ -10,6 +10,7 @@ use eigentone_workflow::home::Rescued;
 use eigentone_workflow::output::{Kind, SourceFile};
 
 use super::exporting::Subject;
+use super::importing::{self, Importing};
 use super::intents::Pending;
 use super::path_prompt::{PathPrompt, ending_in};
 use super::{Intent, Paper};
@@ -26,6 +27,7 @@ pub(crate) enum Dialog {
     Gallery(Gallery),
     Path(PathPrompt, Purpose),
     Export(PathPrompt, Box<Subject>),
+    Import(Box<Importing>),
     /// A file that was dropped on an ensemble.
     Dropped(PathBuf),
     Unsaved(Paper, Pending),
@@ -74,6 +76,7 @@ impl Studio {
             let width = match dialog {
                 Dialog::Gallery(_) => Gallery::width_within(room.x - bar),
                 Dialog::Export(..) => EXPORT_WIDTH,
+                Dialog::Import(_) => importing::width_within(room.x - bar),
                 _ => WIDTH,
             };
             ui.set_max_size(vec2((width + bar).min(room.x), room.y));
@@ -109,6 +112,7 @@ impl Studio {
             }
             Dialog::Path(prompt, purpose) => return self.path_ui(ui, prompt, purpose),
             Dialog::Export(prompt, subject) => return self.export_ui(ui, prompt, subject),
+            Dialog::Import(importing) => return self.import_ui(ui, importing),
             Dialog::Dropped(path) => {
                 ui.heading("Add it to this ensemble?");
                 ui.label(path.display().to_string());
@@ -123,6 +127,10 @@ impl Studio {
             Dialog::Unsaved(paper, mut pending) => {
                 let title = self.filed(paper).title();
                 let (heading, words) = match paper {
+                    Paper::Proposal if self.bench.tune.shows_improvement() => (
+                        "Save the proposal?",
+                        "has not been accepted. Saving accepts it, in place of the design",
+                    ),
                     Paper::Proposal => {
                         ("Save the proposal?", "has been neither accepted nor saved")
                     }

@@ -4,6 +4,7 @@ pub(crate) mod backup;
 pub(crate) mod dialogs;
 mod export_choices;
 pub(crate) mod exporting;
+mod importing;
 mod intents;
 mod path_prompt;
 mod recovering;
@@ -17,6 +18,7 @@ use eigentone_workflow::editing::{self, Found, Opened};
 
 use crate::{Studio, Workspace};
 use dialogs::{Dialog, Purpose};
+use importing::Importing;
 pub(crate) use intents::Intent;
 use path_prompt::PathPrompt;
 use work::{Filed, Undoable, Work};
@@ -77,10 +79,13 @@ impl Studio {
     }
 
     /// The file is read first, so that one which cannot be opened costs nothing. A recording
-    /// calibrates, a score or an ensemble goes to Music, and a scene to Scene.
+    /// calibrates, a drawing is previewed, a score or an ensemble goes to Music, and a scene to Scene.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) {
             self.intend(context, Intent::Calibrate(source.into()));
+            return Ok(());
+        } else if editing::is_drawing(source) {
+            self.dialog = Some(Dialog::Import(Importing::new(context, source).into()));
             return Ok(());
         } else if editing::is_score(source) {
             self.music.choose_score(source).map_err(|error| error.to_string())?;

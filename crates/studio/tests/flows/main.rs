@@ -205,10 +205,14 @@ fn a_dropped_drawing_opens_and_a_bad_file_changes_nothing() {
         std::fs::write(folder.path().join(name), text).unwrap();
         person.window.input_mut().dropped_files.push(Arc::new(Dropped(folder.path().join(name))));
         person.window.run_steps(3);
+        if person.sees("Import Tag") {
+            person.wait_until(|person| person.sees("1 part with 1 hole"));
+            person.click("Import");
+        }
         assert!(person.sees(expected), "{expected}");
         holes(person.studio().design()).len()
     };
-    assert_eq!(drop_file("Tag.SVG", svg, "80.0 × 50.0 mm"), 1);
+    assert_eq!(drop_file("Tag.SVG", svg, "80.00 × 50.00 mm"), 1);
     assert_eq!(drop_file("broken.json", "{", "broken.json: not valid JSON"), 1);
 }
 

@@ -1,0 +1,72 @@
+//! Making a design from a drawing.
+
+mod body;
+mod plot;
+mod preview;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+pub use eigentone_geometry::drawing::{
+    AxisChoice, Choices, Colour, Doubt, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
+    Repair, Role, Target,
+};
+use eigentone_model::Document;
+
+use crate::editing::Opened;
+use crate::output::{Kind, PendingFile};
+use crate::{Error, Job};
+pub use body::{BODY_KINDS, BodyOptions};
+pub use preview::{DrawingFile, Imported, KERF_MM, Preview};
+pub use report::{ImportReport, UNITS, advised, plain_remedy};
+
+/// What a drawing does not say, or says wrongly, and how to answer.
+#[derive(Debug, Clone)]
+pub struct ImportOptions {
+    /// What to make of it.
+    pub body: BodyOptions,
+    /// What to take from it.
+    pub choices: Choices,
+    /// Where to draw what was taken and what was left out.
+    pub plot: Option<PathBuf>,
+    /// Puts a way on from a fault in the front end's terms.
+    pub word_remedy: fn(&Remedy) -> String,
+}
+
+/// Reads an SVG or DXF file, and writes it as a design. The plot is written even if the drawing is
+/// refused, since it shows where the fault lies.
+pub fn import(
+    path: &Path,
+    options: &ImportOptions,
+    output: &Path,
+    job: Job<'_>,
+) -> Result<ImportReport, Error> {
+    let pending = PendingFile::create(output, Kind::Design, &[path], job.overwrite)?;
+    let pending_plot = PendingFile::for_plot(options.plot.as_deref(), &[path], job.overwrite)?;
+    let file = DrawingFile::open(path, options.word_remedy)?;
+    let preview = file.preview(&options.body, &options.choices, job)?;
+    let draw = || pending_plot.map(|plot| plot.draw(&plot::picture(path, &preview)));
+    match &preview.outcome {
+        Ok(imported) => {
+            pending.check()?;
+            draw().transpose()?;
+            pending.save(Document::Design(Box::new(imported.design.clone())))?;
+            Ok(ImportReport::new(imported, &preview.findings, options.word_remedy))
+        }
+        Err(fault) => {
+            let mut cause = advised(&fault.cause, &fault.remedies, options.word_remedy);
+            if let (Some(Ok(())), Some(plot)) = (draw(), &options.plot) {
+                cause += &format!("; see {}", plot.display());
+            }
+            Err(Error::in_file(path, cause))
+        }
+    }
+}
+
+/// A drawing as a plate to work on, with no choices made.
+pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    let file = DrawingFile::open(path, plain_remedy)?;
+    let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::plain())?;
+    let refusal = |fault: &DrawingFault| advised(&fault.cause, &fault.remedies, plain_remedy);
+    preview.opened().map_err(|fault| Error::in_file(path, refusal(fault)))
+}

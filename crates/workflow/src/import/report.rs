@@ -1,0 +1,123 @@
+//! What is said of an imported drawing.
+
+use std::collections::BTreeMap;
+
+use eigentone_model::BodyKind;
+use serde::Serialize;
+
+use super::{Findings, Imported, Remedy, Target};
+
+/// The units that a drawing may be said to have, with their lengths in mm.
+pub const UNITS: [(&str, f64); 7] = [
+    ("mm", 1.0),
+    ("cm", 10.0),
+    ("m", 1000.0),
+    ("in", 25.4),
+    ("ft", 304.8),
+    ("pt", 25.4 / 72.0),
+    ("px", 25.4 / 96.0),
+];
+
+/// What was found in a drawing.
+#[derive(Debug, Clone, Serialize)]
+pub struct ImportReport {
+    /// What it was made into.
+    pub body: BodyKind,
+    /// The width and height of the box round all the parts, or round a profile.
+    pub size_mm: [f64; 2],
+    /// Less the holes.
+    pub area_mm2: f64,
+    /// In all the parts.
+    pub holes: usize,
+    /// Separate pieces.
+    pub parts: usize,
+    /// A revolved body's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diameter_mm: Option<f64>,
+    /// The unit, if neither the drawing nor the options gave one.
+    pub assumed_unit: Option<&'static str>,
+    /// How many things were left out for each reason.
+    pub left_out: BTreeMap<&'static str, usize>,
+    /// How many flaws of each kind were healed.
+    pub healed: BTreeMap<&'static str, usize>,
+    /// What was assumed, and how to say otherwise.
+    pub warnings: Vec<String>,
+    /// All but the warnings, in words.
+    #[serde(skip)]
+    pub lines: Vec<String>,
+}
+
+impl ImportReport {
+    pub(super) fn new(
+        imported: &Imported,
+        findings: &Findings,
+        word_remedy: fn(&Remedy) -> String,
+    ) -> Self {
+        let Imported { design, cutout, assumed_unit } = imported;
+        let unit = assumed_unit.map(|unit| format!("Units assumed: {unit}"));
+        Self {
+            body: design.body.kind(),
+            size_mm: cutout.size_mm,
+            area_mm2: cutout.area_mm2,
+            holes: imported.holes(),
+            parts: cutout.parts.len(),
+            diameter_mm: cutout.radius_mm.map(|radius_mm| 2.0 * radius_mm),
+            assumed_unit: *assumed_unit,
+            left_out: findings
+                .left_out
+                .iter()
+                .map(|(omission, &count)| (omission.key(), count))
+                .collect(),
+            healed: findings.healed.iter().map(|(repair, &count)| (repair.key(), count)).collect(),
+            warnings: findings
+                .doubts
+                .iter()
+                .map(|doubt| advised(&doubt.words, &doubt.remedies, word_remedy))
+                .collect(),
+            lines: [imported.describe()].into_iter().chain(summary(findings)).chain(unit).collect(),
+        }
+    }
+}
+
+pub(super) fn left_out_line(findings: &Findings) -> Option<String> {
+    let each: Vec<_> =
+        findings.left_out.iter().map(|(omission, &count)| omission.words(count)).collect();
+    (!each.is_empty()).then(|| format!("Left out: {}", each.join(", ")))
+}
+
+pub(super) fn healed_line(findings: &Findings) -> Option<String> {
+    let each: Vec<_> = findings.healed.iter().map(|(repair, &count)| repair.words(count)).collect();
+    (!each.is_empty()).then(|| format!("Healed: {}", each.join(", ")))
+}
+
+pub(super) fn summary(findings: &Findings) -> Vec<String> {
+    left_out_line(findings).into_iter().chain(healed_line(findings)).collect()
+}
+
+/// A cause, followed by its ways on.
+pub fn advised(cause: &str, remedies: &[Remedy], word_remedy: fn(&Remedy) -> String) -> String {
+    let ways: Vec<_> = remedies.iter().map(word_remedy).collect();
+    if ways.is_empty() { cause.into() } else { format!("{cause}; {}", ways.join("; or ")) }
+}
+
+/// A way on, in words that name no flag.
+pub fn plain_remedy(remedy: &Remedy) -> String {
+    let noun = |target: &Target| match target {
+        Target::LineAt(_) => "that line",
+        Target::Border => "the rectangle round the page",
+        Target::Guides => "the guides",
+        Target::Hidden => "the hidden lines",
+        Target::OpenLines => "the open lines",
+        Target::Unreadable => "what cannot be read",
+    };
+    match remedy {
+        Remedy::Unit => "choose its unit".into(),
+        Remedy::Kerf => "give a kerf, if it is a cut".into(),
+        Remedy::Axis => "choose the axis".into(),
+        Remedy::Layers(_) => "choose the layers to take".into(),
+        Remedy::Colours(_) => "choose the colours to take".into(),
+        Remedy::LeaveOut(target) => format!("leave out {}", noun(target)),
+        Remedy::Keep(target) => format!("keep {}", noun(target)),
+        Remedy::Edit(words) => (*words).into(),
+    }
+}
