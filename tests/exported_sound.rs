@@ -239,12 +239,13 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
 
     // An ensemble's middle note is G5.
     let (ours, report) = folder.record("sound set.json --velocity 1 --seconds 1 --dry");
-    let played = |key: &str| {
-        let bytes = run(folder.path("player").to_str().unwrap(), &[key, "127", "0.5", "1"]);
+    let sound_of = |arguments: &[&str]| {
+        let bytes = run(folder.path("player").to_str().unwrap(), arguments);
         let samples: Vec<_> =
             bytes.as_chunks().0.iter().map(|own| f64::from(f32::from_le_bytes(*own))).collect();
         Sound { spec: ours.spec, frames: samples.as_chunks().0.to_vec() }
     };
+    let played = |key: &str| sound_of(&[key, "127", "0.5", "1"]);
     let (theirs, early) = (played("79"), || 0.02..0.22);
     let beside_note =
         |sound: &Sound, hz: f64| sound.level_db(hz, early()) - sound.level_db(key_hz(79), early());
@@ -261,6 +262,15 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     assert!(theirs.level_db(key_hz(79), 0.8..1.0) < theirs.level_db(key_hz(79), 0.3..0.5) - 30.0);
     assert!(played("60").cents_from(key_hz(60), early()).abs() < 0.5);
     assert!((played("77").cents_from(key_hz(77), early()) - 10.0).abs() < 0.5);
+
+    // A bend crosses other keys, and the note keeps its body, its tuning and its level.
+    let late = || 0.32..0.48;
+    for (way, semitones) in [("freq", 2.0), ("freq", -7.0_f64), ("wheel", -1.5)] {
+        let bent = sound_of(&["79", "127", "0.5", "1", way, &semitones.to_string()]);
+        let hz = key_hz(79) * (semitones / 12.0).exp2();
+        assert!(bent.cents_from(hz, late()).abs() < 0.2, "{way} {semitones}");
+        assert!((bent.level_db(hz, late()) - theirs.level_db(key_hz(79), late())).abs() < 0.1);
+    }
 }
 
 #[test]
