@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 use eigentone_model::{Document, Note};
-use eigentone_music::{Gesture, Origin};
+use eigentone_music::Receiver;
 use eigentone_synth::Player;
 use eigentone_workflow::ensemble::{Bandstand, Lineup, Programme};
 use serde_json::json;
@@ -53,16 +53,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (Lineup { band, mut keys, .. }, (mut player, mut remote)) =
         (lineup()?, Player::new(RATE_HZ));
     remote.set_backing(Some(Box::new(band)));
-    keys.take(Origin::default(), Gesture::Pedal(true));
+    let mut receiver = Receiver::default();
+    let mut send = |message: [u8; 3]| {
+        receiver.take_live(0, &message).into_iter().for_each(|action| keys.follow(action))
+    };
+    send([0xb0, 64, 127]);
 
     let (mut random, mut strikes, mut peak) = (fastrand::Rng::with_seed(1), 0_u32, 0.0_f32);
     let (mut times_ms, mut output) = (Vec::new(), [[0.0; 2]; BLOCK]);
     let block_s = BLOCK as f64 / RATE_HZ;
     for block in 0..(SECONDS / block_s) as u32 {
         while f64::from(strikes) / per_second <= f64::from(block) * block_s {
-            let note = Note::new(random.i64(KEYS)).ok_or("no such key")?;
-            keys.take(Origin::default(), Gesture::Press(note, random.u8(30..=127)));
-            keys.take(Origin::default(), Gesture::Release(note));
+            let key = u8::try_from(random.i64(KEYS))?;
+            send([0x90, key, random.u8(30..=127)]);
+            send([0x80, key, 0]);
             strikes += 1;
         }
         let start = Instant::now();

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use eigentone_synth::{Backing, Engine, Frame, Settings, Strike, Touch};
-use rtrb::{Consumer, Producer, RingBuffer};
+use eigentone_synth::{
+    Backing, Engine, Frame, Held, QueueReceiver, QueueSender, Settings, Strike, Touch, queue,
+};
 
 use crate::fader::add_ramped;
 use crate::{Bus, Fader, Transport};
@@ -24,8 +25,20 @@ pub enum Cue {
     Touch(usize, usize, Touch),
     /// Takes off what is held there.
     Lift(usize, usize),
-    /// Sets each ear's gain.
-    Gains([f32; 2]),
+    /// Sets a voice's gain at each ear.
+    Gains(usize, [f32; 2]),
+}
+
+impl Cue {
+    /// Whether a band that has stalled can do without it. Nothing that ends a sound is such.
+    fn may_be_dropped(self) -> bool {
+        match self {
+            Self::Touch(_, _, Touch::Held(Held::Damper { .. }, _) | Touch::Fade) => false,
+            Self::Touch(_, _, Touch::Bend(ratio)) => ratio != 1.0,
+            Self::Touch(..) => true,
+            Self::Lift(..) | Self::Gains(..) => false,
+        }
+    }
 }
 
 /// Plays buses without allocating, locking or waiting.
@@ -36,7 +49,7 @@ pub struct Band {
     /// The score's last frame, and the one that follows the last hop if that was playing.
     end: u64,
     expected: Option<u64>,
-    cues: Consumer<(usize, Cue)>,
+    cues: QueueReceiver<(usize, Cue)>,
     meters: Meters,
     hops: u64,
     gain: f32,
@@ -48,7 +61,7 @@ pub struct Band {
 }
 
 /// Gives a band its cues.
-pub struct Baton(Producer<(usize, Cue)>);
+pub struct Baton(QueueSender<(usize, Cue)>);
 
 /// How each voice of a band is moving, counted through its buses in turn.
 #[derive(Clone)]
@@ -59,8 +72,7 @@ struct Section {
     voices: usize,
     strikes: Vec<Strike>,
     fader: Fader,
-    /// As they were cued, and as they stood at the end of the last hop.
-    cued: [f32; 2],
+    /// As they stood at the end of the last hop.
     gains: Option<[f32; 2]>,
 }
 
@@ -79,13 +91,12 @@ impl Band {
             voices: performance.voices.len(),
             strikes: performance.strikes,
             fader,
-            cued: [1.0; 2],
             gains: None,
         };
         let sections: Vec<_> = buses.into_iter().map(section).collect();
         let voices = sections.iter().flat_map(|section| 0..section.voices);
         let meters = Meters(voices.map(|_| Default::default()).collect());
-        let (baton, cues) = RingBuffer::new(CUES);
+        let (baton, cues) = queue(CUES);
         let band = Self {
             sections,
             rate_hz,
@@ -115,12 +126,12 @@ impl Band {
             self.presence =
                 (self.presence - (HOP as f64 / (FADE_S * self.rate_hz)) as f32).max(0.0);
         }
-        while let Ok((bus, cue)) = self.cues.pop() {
-            let Section { engine, cued, .. } = &mut self.sections[bus];
+        while let Some((bus, cue)) = self.cues.pop() {
+            let engine = &mut self.sections[bus].engine;
             match cue {
                 Cue::Touch(voice, place, touch) => engine.touch(voice, place, touch),
                 Cue::Lift(voice, place) => engine.lift(voice, place),
-                Cue::Gains(gains) => *cued = gains,
+                Cue::Gains(voice, gains) => engine.set_gains(voice, gains),
             }
         }
         Engine::share_budget(&mut self.sections, |section| &mut section.engine);
@@ -132,7 +143,7 @@ impl Band {
             let sound = section.hop(start, spans.clone().unwrap_or_default());
             let position = (self.transport.position_s() * self.rate_hz) as u64;
             let faded = section.fader.gains(position.min(self.end), self.rate_hz);
-            let to = [0, 1].map(|ear| faded[ear] * section.cued[ear] * self.gain * self.presence);
+            let to = faded.map(|gain| gain * self.gain * self.presence);
             add_ramped([section.gains.replace(to).unwrap_or(to), to], &sound, &mut self.sound);
         }
         if self.hops.is_multiple_of(METERED_HOPS) {
@@ -184,9 +195,13 @@ impl Backing for Band {
 }
 
 impl Baton {
-    /// It is dropped if the band has stopped taking them.
+    /// If the band has stopped taking cues, new notes and bends are dropped, and releases wait for it.
     pub fn cue(&mut self, bus: usize, cue: Cue) {
-        let _ = self.0.push((bus, cue));
+        if cue.may_be_dropped() {
+            self.0.offer((bus, cue));
+        } else {
+            self.0.send((bus, cue));
+        }
     }
 }
 

@@ -4,14 +4,13 @@ use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
 use eigentone_synth::Frame;
 
-use crate::Gesture;
-
-/// Where a channel's three controllers stand.
+/// Where a channel's three controllers and its port's master volume stand, each from 0 to 127.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Controls {
-    volume: u8,
-    expression: u8,
-    pan: u8,
+    pub(crate) volume: u8,
+    pub(crate) expression: u8,
+    pub(crate) pan: u8,
+    pub(crate) master_volume: u8,
 }
 
 /// Their moves through a score, each with its time, in order.
@@ -21,26 +20,15 @@ pub struct Fader(Vec<(f64, Controls)>);
 impl Default for Controls {
     /// General MIDI's, at which both gains are 1.
     fn default() -> Self {
-        Self { volume: 100, expression: 127, pan: 64 }
+        Self { volume: 100, expression: 127, pan: 64, master_volume: 127 }
     }
 }
 
 impl Controls {
-    /// As they stand after a gesture.
-    #[must_use]
-    pub fn after(self, gesture: Gesture) -> Self {
-        match gesture {
-            Gesture::Volume(volume) => Self { volume, ..self },
-            Gesture::Expression(expression) => Self { expression, ..self },
-            Gesture::Pan(pan) => Self { pan, ..self },
-            Gesture::Reset => Self { expression: 127, ..self },
-            _ => self,
-        }
-    }
-
-    /// By General MIDI's laws: 40 log₁₀ of volume and of expression, and pan at constant power.
+    /// By General MIDI's laws: 40 log₁₀ of each volume and of expression, and pan at constant power.
     pub fn gains(self) -> [f32; 2] {
-        let level = (f64::from(self.volume) / 100.0 * f64::from(self.expression) / 127.0).powi(2);
+        let share = f64::from(self.volume) / 100.0 * f64::from(self.expression) / 127.0;
+        let level = (share * (f64::from(self.master_volume) / 127.0)).powi(2);
         let (right, left) = (FRAC_PI_2 * f64::from(self.pan.saturating_sub(1)) / 126.0).sin_cos();
         [left, right].map(|side| (level * side * SQRT_2) as f32)
     }
@@ -50,9 +38,8 @@ impl Fader {
     /// A gain moves in one straight line over this many frames.
     pub const RAMP: usize = 128;
 
-    /// Follows a gesture that is no earlier than the last.
-    pub(crate) fn take(&mut self, time_s: f64, gesture: Gesture) {
-        let new = self.last().after(gesture);
+    /// The time is no earlier than the last.
+    pub(crate) fn set(&mut self, time_s: f64, new: Controls) {
         self.0.pop_if(|last| last.0 == time_s);
         self.0.extend((new != self.last()).then_some((time_s, new)));
     }

@@ -13,6 +13,8 @@ const TAIL_DB: f64 = 70.0;
 const LONGEST_TAIL_S: f64 = 60.0;
 /// A firm damper partly holds its place still, and so takes longer than its resistance says.
 const DAMPED_MARGIN: f64 = 2.0;
+/// A voice that fades is silent after this long.
+const FADE_S: f64 = 0.1;
 
 /// Everything that decides a sound.
 #[derive(Debug, Clone)]
@@ -41,15 +43,25 @@ impl Performance {
     pub fn natural_length_s(&self) -> f64 {
         // For each place on each voice, its last touch, and a damper that then stays on it.
         let (mut lasts, mut dampers) = (BTreeMap::new(), BTreeMap::new());
+        // For each voice, when it last began a fade that no touch has ended.
+        let mut fades_s = BTreeMap::new();
         for strike @ &Strike { frame, voice, place, touch } in &self.strikes {
-            if let Touch::Held(Held::Damper { resistance }, _) = touch {
-                dampers.insert((voice, place), (frame as f64 / self.rate_hz, resistance));
-            } else {
-                lasts.insert((voice, place), strike);
-                dampers.remove(&(voice, place));
+            let time_s = frame as f64 / self.rate_hz;
+            match touch {
+                Touch::Bend(_) => {}
+                Touch::Fade => _ = fades_s.insert(voice, time_s),
+                Touch::Held(Held::Damper { resistance }, _) => {
+                    dampers.insert((voice, place), (time_s, resistance));
+                }
+                _ => {
+                    lasts.insert((voice, place), strike);
+                    dampers.remove(&(voice, place));
+                    fades_s.remove(&voice);
+                }
             }
         }
         let end_s = |&Strike { frame, voice, place, touch }: &Strike| {
+            let faded_s = fades_s.get(&voice).map_or(f64::INFINITY, |time_s| time_s + FADE_S);
             let (damper, voice) = (dampers.get(&(voice, place)), &self.voices[voice].at(place));
             let from_s = frame as f64 / self.rate_hz + touch.duration_s();
             let tail_s = |voice: &Voice| {
@@ -58,14 +70,19 @@ impl Performance {
             let damped_s = damper.map_or(f64::INFINITY, |&(time_s, resistance)| {
                 time_s.max(from_s) + DAMPED_MARGIN * tail_s(&voice.clone().damped(resistance))
             });
-            damped_s.min(from_s + tail_s(voice))
+            damped_s.min(faded_s).min(from_s + tail_s(voice))
         };
         lasts.into_values().map(end_s).fold(0.0, f64::max)
     }
 
-    /// A still engine for its voices.
+    /// A still engine for its voices. A bend takes effect at the start of its hop, so with any that is short.
     pub fn engine(&self) -> Engine {
-        Engine::new(&self.voices, Settings::offline(self.rate_hz, &self.voices))
+        let is_bent = self.strikes.iter().any(|strike| matches!(strike.touch, Touch::Bend(_)));
+        let settings = match is_bent {
+            true => Settings::live(self.rate_hz),
+            false => Settings::offline(self.rate_hz, &self.voices),
+        };
+        Engine::new(&self.voices, settings)
     }
 
     /// Its first `frames`, in pascals.

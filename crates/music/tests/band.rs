@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_music::{Band, Baton, Bus, Cue, Performance, Transport};
-use eigentone_synth::{Backing, Frame, Mallet, Partial, Strike, Touch, Voice};
+use eigentone_synth::{Backing, Frame, Held, Mallet, Partial, Strike, Touch, Voice};
 use num_complex::Complex64;
 
 const RATE: usize = 48_000;
@@ -78,4 +78,16 @@ fn a_live_note_adds_to_the_score_and_leaves_it_as_it_was() {
         peak > 0.0
             && (0..RATE).all(|at| (both[at][0] - score[at][0] - note[at][0]).abs() < 1e-5 * peak)
     );
+}
+
+#[test]
+fn a_stalled_band_still_gets_its_release() {
+    let (mut band, mut baton, transport) = band();
+    transport.set_playing(false);
+    let noise = Held::Noise { impulse_n_s: 1.0, cutoff_hz: 1000.0, resistance: 0.0 };
+    baton.cue(1, Cue::Touch(0, 0, Touch::Held(noise, f64::INFINITY)));
+    assert!(heard(&mut band, RATE)[RATE - 1][0] != 0.0);
+    (0..10_000).for_each(|_| baton.cue(0, Cue::Touch(0, 0, blow())));
+    baton.cue(1, Cue::Lift(0, 0));
+    assert_eq!(heard(&mut band, RATE)[RATE - 1], [0.0; 2]);
 }

@@ -67,7 +67,7 @@ fn running_status_carries_across_meta_and_sysex() {
 fn channel_ten_is_marked_as_drums() {
     let score = Score::parse(&file(0, BEATS, &[&[0, 0x99, 36, 1, 0, 0x98, 36, 127]])).unwrap();
     assert_eq!(
-        score.onsets.iter().map(|onset| (onset.is_drum(), onset.velocity)).collect::<Vec<_>>(),
+        score.onsets.iter().map(|onset| (onset.is_drum, onset.velocity)).collect::<Vec<_>>(),
         [(true, 1), (false, 127)]
     );
 }
@@ -120,6 +120,32 @@ fn impossible_files_are_refused() {
     assert_eq!(Score::parse(&file(0, [0, 0], &[TWO_NOTES])), Err(MidiError::NoDivision));
     let years = file(0, [0, 1], &[&[0xff, 0xff, 0xff, 0x7f, 0x90, 60, 64]]);
     assert!(matches!(Score::parse(&years), Err(MidiError::TooLong(_))));
+}
+
+#[test]
+fn names_stay_readable_in_any_encoding() {
+    let names: [(&[u8], &str); 5] = [
+        ("Glöckchen ♪".as_bytes(), "Glöckchen ♪"),
+        (b"Fl\xfbte \xe0 bec", "Flûte à bec"),
+        (b"\x83\x7d\x83\x8a\x83\x93\x83\x6f", "マリンバ"),
+        (b"\xca\xee\xeb\xee\xea\xee\xeb\xfc\xf7\xe8\xea\xe8", "Колокольчики"),
+        (b"Bells\0", "Bells"),
+    ];
+    for (bytes, name) in names {
+        let track = [&[0, 0xff, 3, bytes.len() as u8], bytes, TWO_NOTES].concat();
+        assert_eq!(Score::parse(&file(0, BEATS, &[&track])).unwrap().tracks[0].name, name);
+    }
+}
+
+#[test]
+fn a_system_message_may_come_in_packets_or_as_an_escape() {
+    let drums = [0x41, 0x10, 0x42, 0x12, 0x40, 0x11, 0x15, 0x01, 0x19, 0xf7];
+    let in_packets = [&[0, 0xf0, 4], &drums[..4], &[0, 0xf7, 6], &drums[4..]].concat();
+    let escaped = [&[0, 0xf7, 11, 0xf0], &drums[..]].concat();
+    for events in [in_packets, escaped] {
+        let score = Score::parse(&file(0, BEATS, &[&[&events, TWO_NOTES].concat()])).unwrap();
+        assert!(score.onsets.len() == 2 && score.onsets.iter().all(|onset| onset.is_drum));
+    }
 }
 
 proptest! {

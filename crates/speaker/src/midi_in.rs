@@ -14,9 +14,12 @@ pub struct MidiIn {
 }
 
 impl MidiIn {
-    /// Opens each port whose name holds some text, in any letter case. `hear` is given each message,
-    /// on a thread of the port's own.
-    pub fn open(text: &str, hear: impl Fn(&[u8]) + Send + Sync + 'static) -> Result<Self, String> {
+    /// Opens each port whose name holds some text, in any letter case. `hear` is given each message
+    /// after its port's index, on that port's thread.
+    pub fn open(
+        text: &str,
+        hear: impl Fn(usize, &[u8]) + Send + Sync + 'static,
+    ) -> Result<Self, String> {
         let (hear, (mut ports, text)) = (Arc::new(hear), (ports()?, text.to_lowercase()));
         let all: Vec<_> = ports.iter().map(|port| port.0.clone()).collect();
         ports.retain(|port| port.0.to_lowercase().contains(&text));
@@ -25,12 +28,13 @@ impl MidiIn {
         } else if ports.is_empty() {
             return Err(format!("no port is named {text:?} (known: {})", all.join(", ")));
         }
-        let connect = |(name, port): &(String, MidiInputPort)| {
+        let connect = |(index, (name, port)): (usize, &(String, MidiInputPort))| {
             let hear = hear.clone();
-            let connection = input()?.connect(port, CLIENT, move |_, bytes, ()| hear(bytes), ());
+            let connection =
+                input()?.connect(port, CLIENT, move |_, bytes, ()| hear(index, bytes), ());
             connection.map_err(|error| format!("{name}: {error}"))
         };
-        let connections = ports.iter().map(connect).collect::<Result<_, _>>()?;
+        let connections = ports.iter().enumerate().map(connect).collect::<Result<_, _>>()?;
         Ok(Self {
             names: ports.into_iter().map(|port| port.0).collect(),
             _connections: connections,

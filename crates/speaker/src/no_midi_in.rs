@@ -8,7 +8,7 @@ pub struct MidiIn {
 
 impl MidiIn {
     /// Says why not.
-    pub fn open(_: &str, _: impl Fn(&[u8]) + Send + Sync + 'static) -> Result<Self, String> {
+    pub fn open(_: &str, _: impl Fn(usize, &[u8]) + Send + Sync + 'static) -> Result<Self, String> {
         Err("this build leaves out the studio feature, and with it MIDI ports".into())
     }
 }

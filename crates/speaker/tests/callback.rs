@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::sync::mpsc;
 
 use eigentone_speaker::{Ahead, Feed};
-use eigentone_synth::{Frame, Partial, Player, Pulse, Voice};
+use eigentone_synth::{Frame, Held, Partial, Player, Pulse, Touch, Voice};
 use num_complex::Complex64;
 
 const TAP: Pulse = Pulse { impulse_n_s: 0.25, duration_s: 0.0 };
@@ -30,6 +30,27 @@ fn the_callback_neither_allocates_nor_frees() {
         loudest = buffer.iter().fold(loudest, |most, sample| most.max(sample.abs()));
     }
     assert!((0.1..1.0).contains(&loudest), "{loudest}");
+}
+
+#[test]
+fn a_full_queue_loses_no_release() {
+    let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: 1000.0, resistance: 0.0 };
+    for is_damped in [false, true] {
+        let (mut player, mut remote) = Player::new(48_000.0);
+        let note = remote.strike(&tone(440.0, 0.05), Touch::Held(noise, f64::INFINITY)).unwrap();
+        let mut sound = vec![[0.0; 2]; 48_000];
+        player.render(&mut sound);
+        assert!(sound[47_999][0] != 0.0);
+        (0..1000).for_each(|_| remote.adjust(note, noise));
+        if is_damped {
+            remote.damp(note)
+        } else {
+            remote.lift(note)
+        }
+        let counted = allocation_counter::measure(|| player.render(&mut sound));
+        assert_eq!((counted.count_total, counted.count_current), (0, 0));
+        assert_eq!(sound[47_999], [0.0; 2]);
+    }
 }
 
 #[test]

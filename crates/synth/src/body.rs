@@ -7,6 +7,7 @@ use crate::coupled::Contacts;
 use crate::direct::DirectBank;
 use crate::fan::Fan;
 use crate::mallet::LONGEST_CONTACT_S;
+use crate::modulation::Modulation;
 use crate::spectral::{EXACT_DECAY, MOST_DECAY, Spectrum};
 use crate::spread::SpectralBank;
 use crate::stride::{Horizon, Lead};
@@ -37,6 +38,7 @@ pub(crate) struct Body {
     direct: DirectBank,
     spectral: SpectralBank,
     lead: Option<Lead>,
+    modulation: Modulation,
     /// The impulse in each sample from the start of this hop. Strikes add to it, so any number
     /// of them can overlap.
     impulses: Vec<f64>,
@@ -86,6 +88,7 @@ impl Body {
             lifetime_hops: lines.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
             spectral: SpectralBank::new(&lines),
             lead: Lead::new(lasting, &lines, settings),
+            modulation: Modulation::new(partials, lines.len(), rate_hz),
             impulses: vec![0.0; hop + (LONGEST_CONTACT_S * rate_hz) as usize + 1],
             forced: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
@@ -108,6 +111,8 @@ impl Body {
             return;
         } else if touch == Touch::Fade {
             return self.fade(settings);
+        } else if let Touch::Bend(ratio) = touch {
+            return self.modulation.bend(ratio);
         } else if !matches!(touch, Touch::Held(Held::Damper { .. }, _)) {
             self.revive();
         }
@@ -118,6 +123,17 @@ impl Body {
             Touch::Swing(swing) => self.push(offset, swing.pulse(self.struck_mass_kg), rate_hz),
             _ => {}
         }
+    }
+
+    /// Sets each ear's gain, which ramps through the coming hop if the body is sounding.
+    pub(crate) fn set_gains(&mut self, gains: [f64; 2]) {
+        let is_silent = self.is_silent();
+        self.modulation.set_gains(gains, is_silent);
+    }
+
+    /// Whether it has ever been bent or given a gain, which an accelerator cannot follow.
+    pub(crate) fn is_modulated(&self) -> bool {
+        self.modulation.has_moved
     }
 
     fn fade(&mut self, settings: Settings) {
@@ -185,9 +201,45 @@ impl Body {
 
     /// Renders the coming hops at once, if it is ringing freely and is large enough to gain by that.
     pub(crate) fn stride(&mut self, arch: Arch, horizon: &mut Horizon) {
-        let is_due = self.is_free() && self.ringing > 0;
+        let is_due = self.is_free() && self.ringing > 0 && !self.modulation.has_stale_lines();
         if let Some(lead) = self.lead.as_mut().filter(|_| is_due) {
             lead.stride((arch, self.free_hops), &mut self.states[..self.ringing], horizon);
+        }
+    }
+
+    /// As [`Self::run`], for a body that [is modulated](Self::is_modulated). `scratch` is one hop long.
+    pub(crate) fn run_modulated(
+        &mut self,
+        settings: Settings,
+        frame: u64,
+        output: &mut [[f64; 2]],
+        scratch: &mut [[f64; 2]],
+        spectrum: &mut Spectrum,
+    ) {
+        let clock = (settings.arch, frame);
+        if self.is_silent() {
+            return self.run(clock, output, spectrum);
+        }
+        if let Some(ratio) = self.modulation.take_new_ratio() {
+            self.direct.set(self.modulation.bent_partials(), settings.rate_hz);
+            self.direct.damp(self.damping);
+            self.fan.iter_mut().for_each(|fan| fan.bend(ratio, settings.rate_hz));
+            self.contacts.workings.bend(ratio, settings.rate_hz);
+        }
+        for index in self.modulation.take_due_lines(settings.hop) {
+            let partial = self.modulation.heard_partial(index);
+            self.spectral.set_line(index, &Line::new(&partial, settings.rate_hz, settings.hop));
+            self.lead.iter_mut().for_each(|lead| lead.set_partial(index, &partial, settings));
+        }
+        let Some([from, to]) = self.modulation.take_ramp() else {
+            return self.run(clock, output, spectrum);
+        };
+        scratch.fill([0.0; 2]);
+        self.run(clock, scratch, spectrum);
+        for (index, (sum, sound)) in output.iter_mut().zip(scratch).enumerate() {
+            let share = index as f64 / settings.hop as f64;
+            let gain = |ear: usize| from[ear] + (to[ear] - from[ear]) * share;
+            *sum = [0, 1].map(|ear| sum[ear] + sound[ear] * gain(ear));
         }
     }
 
@@ -199,8 +251,9 @@ impl Body {
         spectrum: &mut Spectrum,
     ) {
         let (hop, is_free) = (output.len(), self.is_free());
+        let has_stale_lines = self.modulation.has_stale_lines();
         let is_rendered = self.lead.as_mut().is_some_and(|lead| {
-            if !is_free {
+            if !is_free || has_stale_lines {
                 lead.give_up(&self.spectral, &mut self.states[..self.ringing]);
             }
             lead.pass(arch, &self.spectral, spectrum)
@@ -220,7 +273,10 @@ impl Body {
             self.direct.run(arch, &mut self.states, &self.impulses[..hop], output);
         } else if self.ringing > 0 {
             let states = &mut self.states[..self.ringing];
-            if !is_rendered {
+            if has_stale_lines {
+                self.direct.run(arch, states, &self.impulses[..hop], output);
+                self.spectral.let_go(states, self.free_hops);
+            } else if !is_rendered {
                 self.spectral.run(arch, states, self.free_hops, spectrum);
             }
             self.ringing -= states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
@@ -251,8 +307,7 @@ impl Body {
     ) -> Result<bool, String> {
         let hop = output.len();
         if self.contacts.start().is_some() {
-            self.read_from(accelerator, voice)?;
-            self.is_recalled = true;
+            self.recall(accelerator, voice)?;
             self.run((arch, frame), output, spectrum);
             return Ok(false);
         } else if self.has_ended() {
@@ -277,6 +332,17 @@ impl Body {
         }
         self.end_hop(frame, output);
         Ok(sounds)
+    }
+
+    /// Takes its states back from an accelerator, to run on the CPU.
+    pub(crate) fn recall(
+        &mut self,
+        accelerator: &mut dyn Accelerator,
+        voice: usize,
+    ) -> Result<(), String> {
+        self.read_from(accelerator, voice)?;
+        self.is_recalled = true;
+        Ok(())
     }
 
     /// Brings its states back from an accelerator, which keeps them too.
@@ -307,7 +373,12 @@ impl Body {
         false
     }
 
-    /// Whether the spectral kernel has the coming hop.
+    fn is_silent(&self) -> bool {
+        let has_faded = self.damped_hops == Some(0);
+        has_faded || (self.is_free() && self.ringing == 0)
+    }
+
+    /// Whether it rings on with no force, as the spectral kernel can follow.
     fn is_free(&self) -> bool {
         self.contacts.start().is_none() && self.forced == 0 && !self.is_dying_fast()
     }

@@ -134,6 +134,7 @@ pub(crate) struct Joint {
     yields: [f64; 2],
     stiffness: f64,
     place_m: f64,
+    load: Option<Load>,
     bearing: Option<Bearing>,
     ears: [f64; 2],
     step_s: f64,
@@ -144,19 +145,38 @@ impl Joint {
     pub(crate) fn new(bridge: &Bridge, indices: &[usize], rate_hz: f64) -> Self {
         let ports =
             [0, 1].map(|side| lanes(indices.iter().map(|&index| bridge.ports[index][side])));
-        let [pulls, moves] =
-            ports.each_ref().map(|own| own.as_flattened().iter().map(|c| c * c).sum::<f64>());
-        let bearing = bridge.load.map(|load| Bearing::new(&load, rate_hz));
-        let give = bearing.as_ref().map_or(0.0, |bearing| bearing.give);
-        Self {
+        let mut joint = Self {
             ports,
-            yields: [(pulls + bridge.stiffness) / (2.0 * rate_hz), moves / (2.0 * rate_hz) + give],
+            yields: [0.0; 2],
             stiffness: bridge.stiffness,
             place_m: 0.0,
-            bearing,
+            load: bridge.load,
+            bearing: bridge.load.map(|load| Bearing::new(&load, rate_hz)),
             ears: bridge.load.map_or([0.0; 2], |load| load.ears),
             step_s: rate_hz.recip(),
+        };
+        joint.set_yields(rate_hz);
+        joint
+    }
+
+    fn set_yields(&mut self, rate_hz: f64) {
+        let squares = |side: &Vec<Lanes>| side.as_flattened().iter().map(|c| c * c).sum::<f64>();
+        let [pulls, moves] = self.ports.each_ref().map(squares);
+        let give = self.bearing.as_ref().map_or(0.0, |bearing| bearing.give);
+        self.yields = [(pulls + self.stiffness) / (2.0 * rate_hz), moves / (2.0 * rate_hz) + give];
+    }
+
+    /// Multiplies every frequency by a further `factor`, as [`Bridge::transpose`] does, and keeps its energy.
+    pub(crate) fn transpose(&mut self, factor: f64, rate_hz: f64) {
+        self.ports[0].as_flattened_mut().iter_mut().for_each(|pull| *pull *= factor);
+        self.stiffness *= factor * factor;
+        self.place_m /= factor;
+        if let Some((load, bearing)) = self.load.as_mut().zip(self.bearing.as_mut()) {
+            load.transpose(factor);
+            bearing.transpose(load, factor);
+            self.ears = load.ears;
         }
+        self.set_yields(rate_hz);
     }
 
     /// One sample's exchange. Returns the load's sound.

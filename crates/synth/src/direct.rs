@@ -45,19 +45,22 @@ pub(crate) struct DirectBank(pub(crate) Vec<Group>);
 
 impl DirectBank {
     pub(crate) fn new(partials: &[Partial], rate_hz: f64) -> Self {
-        let group = |partials: &[Partial]| {
-            let mut group = Group::default();
-            for (lane, partial) in partials.iter().enumerate() {
-                let step = (partial.pole / rate_hz).exp();
-                (group.step_re[lane], group.step_im[lane], group.input[lane]) =
-                    (step.re, step.im, partial.input);
-                for (ear, gain) in partial.ears.iter().enumerate() {
-                    (group.ears_re[ear][lane], group.ears_im[ear][lane]) = (gain.re, gain.im);
-                }
+        let mut bank = Self(vec![Group::default(); partials.len().div_ceil(WIDTH)]);
+        bank.set(partials.iter().copied(), rate_hz);
+        bank
+    }
+
+    /// Gives each mode the coefficients of a partial.
+    pub(crate) fn set(&mut self, partials: impl Iterator<Item = Partial>, rate_hz: f64) {
+        for (index, partial) in partials.enumerate() {
+            let (group, lane) = (&mut self.0[index / WIDTH], index % WIDTH);
+            let step = (partial.pole / rate_hz).exp();
+            (group.step_re[lane], group.step_im[lane]) = (step.re, step.im);
+            group.input[lane] = partial.input;
+            for (ear, gain) in partial.ears.iter().enumerate() {
+                (group.ears_re[ear][lane], group.ears_im[ear][lane]) = (gain.re, gain.im);
             }
-            group
-        };
-        Self(partials.chunks(WIDTH).map(group).collect())
+        }
     }
 
     /// Its modes, and then the spare lanes.

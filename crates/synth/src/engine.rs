@@ -130,6 +130,8 @@ pub struct Engine {
     /// The current hop, of which `delivered` frames have been handed out.
     sound: Vec<[f64; 2]>,
     delivered: usize,
+    /// One hop of one body, before its gains.
+    scratch: Vec<[f64; 2]>,
     next_hop_frame: u64,
     accelerator: Option<Box<dyn Accelerator>>,
     fault: Option<String>,
@@ -150,6 +152,7 @@ impl Engine {
             horizon: Horizon::new(settings.hop),
             sound: vec![[0.0; 2]; settings.hop],
             delivered: settings.hop,
+            scratch: vec![[0.0; 2]; settings.hop],
             next_hop_frame: 0,
             accelerator: None,
             fault: None,
@@ -214,6 +217,11 @@ impl Engine {
     /// Starts a touch with the next hop.
     pub fn touch(&mut self, voice: usize, place: usize, touch: Touch) {
         self.bodies[voice].touch(0, (touch, place), self.settings);
+    }
+
+    /// Sets a voice's gain at each ear. If it is sounding, that ramps through the next hop.
+    pub fn set_gains(&mut self, voice: usize, gains: [f32; 2]) {
+        self.bodies[voice].set_gains(gains.map(f64::from));
     }
 
     /// Takes off whatever is held at one place of a voice, and leaves it ringing.
@@ -314,18 +322,27 @@ impl Engine {
             horizon.drain_into(&mut self.sound);
         }
         if self.accelerator.is_none() {
-            for body in &mut self.bodies {
+            for body in self.bodies.iter_mut().filter(|body| !body.is_modulated()) {
                 body.run((self.settings.arch, start), &mut self.sound, &mut self.spectrum);
             }
         }
         self.on_accelerator(|Self { settings, bodies, sound, spectrum, .. }, device| {
             let mut has_sound = false;
             for (voice, body) in bodies.iter_mut().enumerate() {
-                has_sound |=
-                    body.run_on((device, voice), (settings.arch, start), sound, spectrum)?;
+                if body.is_modulated() {
+                    body.recall(device, voice)?;
+                } else {
+                    has_sound |=
+                        body.run_on((device, voice), (settings.arch, start), sound, spectrum)?;
+                }
             }
             if has_sound { device.drain(sound, spectrum.slots_mut()) } else { Ok(()) }
         });
+        // These come after an accelerator, since that replaces the spectrum.
+        let Self { settings, bodies, sound, scratch, spectrum, .. } = self;
+        for body in bodies.iter_mut().filter(|body| body.is_modulated()) {
+            body.run_modulated(*settings, start, sound, scratch, spectrum);
+        }
         self.spectrum.drain_into(&mut self.sound);
         self.delivered = 0;
     }

@@ -6,12 +6,15 @@ use std::f64::consts::TAU;
 
 use num_complex::Complex64;
 
+use crate::modulation::bent;
 use crate::{Motor, Partial};
 
 pub(crate) struct Fan {
     turns_a_frame: f64,
     /// Each with its step and its state.
     partials: Vec<(Partial, Complex64, Complex64)>,
+    /// The same with no bend.
+    unbent: Vec<Partial>,
     /// The index of each among the voice's own.
     indices: Vec<Option<usize>>,
     /// What touches gave the voice's two places in each sample of this hop.
@@ -28,8 +31,18 @@ impl Fan {
                 .clone()
                 .map(|partial| own.iter().position(|own| own.pole == partial.pole))
                 .collect(),
+            unbent: sounding.clone().copied().collect(),
             partials: sounding.map(still).collect(),
             kicks: vec![[0.0; 2]; hop],
+        }
+    }
+
+    /// Multiplies each first frequency by `ratio`.
+    pub(crate) fn bend(&mut self, ratio: f64, rate_hz: f64) {
+        for ((partial, step, _), unbent) in self.partials.iter_mut().zip(&self.unbent) {
+            let Partial { pole, ears, .. } = bent(unbent, ratio, rate_hz);
+            partial.ears = ears;
+            *step = (pole / rate_hz).exp();
         }
     }
 

@@ -36,6 +36,8 @@ pub(crate) struct Junction {
     pub(crate) start: usize,
     step_s: f64,
     age_s: f64,
+    /// By how much each step ages it. A bent loop takes more or fewer steps in a second.
+    pub(crate) ageing_s: f64,
     /// The body's recoil; `None` if it is rigid to a mallet.
     recoil_per_kg: Option<f64>,
     head: Option<Head>,
@@ -62,6 +64,7 @@ impl Junction {
             start,
             step_s: rate_hz.recip(),
             age_s: 0.0,
+            ageing_s: rate_hz.recip(),
             recoil_per_kg,
             head: None,
             next_swing_s: 0.0,
@@ -113,9 +116,9 @@ impl Junction {
     /// This sample's impulse, or `None` once it has left.
     pub(crate) fn impulse(&mut self, point: Point) -> Option<f64> {
         let age_s = self.age_s;
-        self.age_s += self.step_s;
+        self.age_s += self.ageing_s;
         let (held, hold_s) = match self.touch {
-            Touch::Pulse(_) | Touch::Fade => return None,
+            Touch::Pulse(_) | Touch::Fade | Touch::Bend(_) => return None,
             Touch::Swing(swing) => {
                 if age_s == 0.0 {
                     self.swing(swing);

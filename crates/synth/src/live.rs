@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::body::Body;
+use crate::queue::{QueueReceiver, QueueSender, queue};
 use crate::{Accelerator, Chain, Effects, Engine, Frame, Held, Limiter, Settings, Touch, Voice};
 
 /// Notes take these in turn.
@@ -45,6 +46,17 @@ enum Command {
     Back(Option<Box<dyn Backing>>),
 }
 
+impl Command {
+    fn holds_memory(&self) -> bool {
+        matches!(self, Self::Start(..) | Self::Move(..) | Self::Process(_) | Self::Back(_))
+    }
+
+    /// Whether a player that has stalled can do without it. Nothing that ends a sound is such.
+    fn may_be_dropped(&self) -> bool {
+        matches!(self, Self::Start(..) | Self::Adjust(_) | Self::Move(..))
+    }
+}
+
 struct Shared {
     fault: OnceLock<String>,
     /// Floats, as bits.
@@ -59,7 +71,7 @@ pub struct Ticket(usize);
 /// Starts and stops notes, and hears what they do.
 pub struct Remote {
     settings: Settings,
-    commands: Producer<(usize, Command)>,
+    commands: QueueSender<(usize, Command)>,
     retired: Consumer<Command>,
     heard: Consumer<Frame>,
     shared: Arc<Shared>,
@@ -77,7 +89,7 @@ pub struct Player {
     backings: [Option<Box<dyn Backing>>; 2],
     chain: Box<Chain>,
     limiter: Limiter,
-    commands: Consumer<(usize, Command)>,
+    commands: QueueReceiver<(usize, Command)>,
     retired: Producer<Command>,
     heard: Producer<Frame>,
     shared: Arc<Shared>,
@@ -89,9 +101,9 @@ impl Player {
     /// A silent player at full volume, and its remote.
     pub fn new(rate_hz: f64) -> (Self, Remote) {
         let settings = Settings::live(rate_hz);
-        let (send_commands, commands) = RingBuffer::new(COMMANDS);
-        // The remote empties this before each command, so it has room for them all.
-        let (retired, take_retired) = RingBuffer::new(COMMANDS + 2);
+        let (send_commands, commands) = queue(COMMANDS);
+        // The remote empties this before each command, so it has room for all that hold memory.
+        let (retired, take_retired) = RingBuffer::new(2 * COMMANDS);
         let (heard, take_heard) = RingBuffer::new(rate_hz as usize);
         let shared = Arc::new(Shared {
             fault: OnceLock::new(),
@@ -130,7 +142,7 @@ impl Player {
 
     /// Fills `output` with the next frames. On the CPU it does not allocate, lock or wait.
     pub fn render(&mut self, output: &mut [Frame]) {
-        while let Ok((slot, mut command)) = self.commands.pop() {
+        while let Some((slot, mut command)) = self.commands.pop() {
             let body = &mut self.engine.bodies[slot];
             match &mut command {
                 Command::Start(new, touch) => {
@@ -153,7 +165,9 @@ impl Player {
                     self.backings.iter_mut().for_each(|own| std::mem::swap(backing, own));
                 }
             }
-            let _ = self.retired.push(command);
+            if command.holds_memory() {
+                let _ = self.retired.push(command);
+            }
         }
         self.engine.render(&mut std::iter::empty().peekable(), output);
         self.engine.read_back();
@@ -252,7 +266,12 @@ impl Remote {
 
     fn send(&mut self, note: Ticket, command: Command) -> Option<()> {
         while self.retired.pop().is_ok() {}
-        self.commands.push((self.slot(note)?, command)).ok()
+        let slot = self.slot(note)?;
+        if command.may_be_dropped() {
+            return self.commands.offer((slot, command)).then_some(());
+        }
+        self.commands.send((slot, command));
+        Some(())
     }
 
     /// The size of the state of each of a note's first partials, which for a mass-normalised mode is

@@ -60,6 +60,12 @@ impl Bearing {
         Self { mass_kg, stiffness, rate_hz, give, velocity: 0.0, place_m: 0.0 }
     }
 
+    /// Takes the constants of a load whose resonance is higher by `factor`, and keeps its motion.
+    pub(crate) fn transpose(&mut self, load: &Load, factor: f64) {
+        let place_m = self.place_m / factor;
+        *self = Self { velocity: self.velocity, place_m, ..Self::new(load, self.rate_hz) };
+    }
+
     /// Its mid velocity in the coming step, under no force.
     pub(crate) fn drift(&self) -> f64 {
         self.give

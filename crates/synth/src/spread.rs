@@ -46,11 +46,7 @@ impl SpectralBank {
     pub(crate) fn new(lines: &[Line]) -> Self {
         let group = |lines: &[Line]| {
             let mut group = Group::default();
-            for (lane, line) in lines.iter().enumerate() {
-                (group.leap[lane], group.first_slot[lane]) = (line.leap, line.first_slot as u32);
-                [group.ears[0][lane], group.ears[1][lane]] = line.ears;
-                group.taps[lane].copy_from_slice(cast_slice(&line.taps));
-            }
+            lines.iter().enumerate().for_each(|(lane, line)| group.set(lane, line));
             group
         };
         let mut nepers = 0.0;
@@ -65,6 +61,11 @@ impl SpectralBank {
             ends: lines.iter().map(end).collect(),
             watches: lines.chunks(WIDTH).map(watch).collect(),
         }
+    }
+
+    /// Gives one mode a line of another pitch or gain. It is still let go as its first line would be.
+    pub(crate) fn set_line(&mut self, index: usize, line: &Line) {
+        self.groups[index / WIDTH].set(index % WIDTH, line);
     }
 
     /// Those that it was made of.
@@ -97,6 +98,11 @@ impl SpectralBank {
         spectrum: &mut Spectrum,
     ) {
         arch.dispatch(Spread { groups: &self.groups, states, slots: spectrum.slots_mut() });
+        self.let_go(states, free_hops);
+    }
+
+    /// Zeroes some of the lowest modes that are spent, `free_hops` after the last force.
+    pub(crate) fn let_go(&self, states: &mut [Complex64], free_hops: u64) {
         let Some(last) = states.len().checked_sub(1) else { return };
         // Groups take turns, so that no hop has them all.
         let watch = self.watches[last / WIDTH];
@@ -112,6 +118,13 @@ impl SpectralBank {
 }
 
 impl Group {
+    fn set(&mut self, lane: usize, line: &Line) {
+        self.leap[lane] = line.leap;
+        self.first_slot[lane] = line.first_slot as u32;
+        [self.ears[0][lane], self.ears[1][lane]] = line.ears;
+        self.taps[lane].copy_from_slice(cast_slice(&line.taps));
+    }
+
     /// Advances its states, and returns the amplitudes that they had at each ear.
     #[inline(always)]
     fn leap<S: Simd>(&self, simd: S, states: &mut [Complex64; WIDTH]) -> [[Complex32; WIDTH]; 2] {

@@ -34,14 +34,8 @@ impl Lead {
         if settings.hop > LONGEST_HOP || partials.len() < LEAST_MODES {
             return None;
         }
-        let (rate_hz, stride) = (settings.rate_hz, STRIDE * settings.hop);
-        let is_damped =
-            |partial: &Partial| -partial.pole.re * stride as f64 / rate_hz > EXACT_DECAY;
-        let line = |partial: &Partial| {
-            let ears = if is_damped(partial) { [Complex64::ZERO; 2] } else { partial.ears };
-            Line::new(&Partial { ears, ..*partial }, rate_hz, stride)
-        };
-        let damped = partials.iter().zip(lines).filter(|own| is_damped(own.0));
+        let line = |partial: &Partial| stride_line(partial, settings);
+        let damped = partials.iter().zip(lines).filter(|pair| is_too_damped(pair.0, settings));
         Some(Self {
             bank: SpectralBank::new(&partials.iter().map(line).collect::<Vec<_>>()),
             settling_hops: damped.map(|own| own.1.lifetime_hops + 1).max().unwrap_or(0),
@@ -49,6 +43,11 @@ impl Lead {
             negatives: Vec::with_capacity(partials.len()),
             vain_hops: 0,
         })
+    }
+
+    /// Gives one mode another pitch or gain, while no stride is under way.
+    pub(crate) fn set_partial(&mut self, index: usize, partial: &Partial, settings: Settings) {
+        self.bank.set_line(index, &stride_line(partial, settings));
     }
 
     /// Renders a stride from free states, if it can, and advances them past it.
@@ -89,6 +88,15 @@ impl Lead {
         self.hops -= u32::from(is_rendered);
         is_rendered
     }
+}
+
+fn is_too_damped(partial: &Partial, settings: Settings) -> bool {
+    -partial.pole.re * (STRIDE * settings.hop) as f64 / settings.rate_hz > EXACT_DECAY
+}
+
+fn stride_line(partial: &Partial, settings: Settings) -> Line {
+    let ears = if is_too_damped(partial, settings) { [Complex64::ZERO; 2] } else { partial.ears };
+    Line::new(&Partial { ears, ..*partial }, settings.rate_hz, STRIDE * settings.hop)
 }
 
 /// The coming stride of sound, which all bodies share.

@@ -2,7 +2,7 @@
 
 use crate::{Mallet, Pulse, Voice};
 
-/// One thing that is done to a body. All but a pulse and a fade meet it at a junction, and feel it move.
+/// One thing that is done to a body. All but a pulse, a fade and a bend meet it at a junction, and feel it move.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Touch {
     /// A force that is known beforehand.
@@ -15,6 +15,9 @@ pub enum Touch {
     Held(Held, f64),
     /// It falls silent within a tenth of a second, unless it is touched again.
     Fade,
+    /// From the start of this hop, every frequency is its first one times this, up to five octaves either
+    /// way. What is ringing glides there.
+    Bend(f64),
 }
 
 /// A mallet in flight.
@@ -142,7 +145,8 @@ impl Touch {
                 (*draw_s, *release_s) = (*draw_s / ratio, *release_s / ratio);
             }
             // A string's impedance goes with its pitch. Any other body speaks as fast under the same bow.
-            Self::Held(Held::Bow(Bow { give: 0.0, .. }) | Held::Breath(_), _) | Self::Fade => {}
+            Self::Held(Held::Bow(Bow { give: 0.0, .. }) | Held::Breath(_), _) => {}
+            Self::Fade | Self::Bend(_) => {}
             Self::Held(Held::Bow(bow), _) => {
                 (bow.force_n, bow.give) = (bow.force_n * ratio, bow.give / ratio);
             }
@@ -161,7 +165,7 @@ impl Touch {
                 *swing = swing.transposed(factor)
             }
             Self::Pluck(pluck) => pluck.release_s /= factor,
-            Self::Pulse(_) | Self::Held(..) | Self::Fade => {}
+            Self::Pulse(_) | Self::Held(..) | Self::Fade | Self::Bend(_) => {}
         }
         self
     }
@@ -169,7 +173,7 @@ impl Touch {
     /// About how long it stays on the body.
     pub fn duration_s(self) -> f64 {
         match self {
-            Self::Pulse(_) | Self::Swing(_) | Self::Fade => 0.0,
+            Self::Pulse(_) | Self::Swing(_) | Self::Fade | Self::Bend(_) => 0.0,
             Self::Pluck(pluck) => pluck.draw_s + pluck.release_s,
             Self::Held(_, hold_s) => hold_s,
         }
@@ -185,6 +189,7 @@ impl Touch {
             Self::Pluck(_) | Self::Held(..) | Self::Fade => {
                 Pulse { impulse_n_s: 1.0, duration_s: 0.0 }
             }
+            Self::Bend(_) => Pulse { impulse_n_s: 0.0, duration_s: 0.0 },
         }
     }
 }

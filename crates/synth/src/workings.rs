@@ -22,6 +22,8 @@ pub(crate) struct Workings {
     greatest_energy: Option<f64>,
     unmeasured_frames: usize,
     modes: usize,
+    /// What its frequencies have been multiplied by.
+    ratio: f64,
 }
 
 impl Workings {
@@ -40,7 +42,16 @@ impl Workings {
             greatest_energy: None,
             unmeasured_frames: 0,
             modes: indices.len(),
+            ratio: 1.0,
         }
+    }
+
+    /// Multiplies each first frequency by `ratio`.
+    pub(crate) fn bend(&mut self, ratio: f64, rate_hz: f64) {
+        let factor = ratio / std::mem::replace(&mut self.ratio, ratio);
+        self.straining.iter_mut().for_each(|straining| straining.transpose(factor));
+        self.joint.iter_mut().for_each(|joint| joint.transpose(factor, rate_hz));
+        self.ring.iter_mut().for_each(|ring| ring.bend(ratio));
     }
 
     pub(crate) fn wake(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use eigentone_model::{Ensemble, Note, cents};
-use eigentone_music::{Route, Score, Staff};
+use eigentone_music::{Bus, Route, Score, Staff};
 use serde::Serialize;
 
 use crate::ensemble::{
@@ -12,6 +12,9 @@ use crate::ensemble::{
     technique_of,
 };
 use crate::{Error, Job, Recorded, Recording, Technique, TemperamentOptions, source};
+
+/// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
+const SILENT_PA: f32 = 1e-7;
 
 /// How a score is played.
 #[derive(Debug, Clone, Default)]
@@ -133,6 +136,9 @@ pub fn played(
     warnings.extend(options.technique.idle(&tools).filter(|_| played > 0));
     warnings.extend_from_slice(&outlet.warnings);
     warnings.extend(direction.lost_beat(&ensemble));
+    warnings.extend((direction.temperament.is_some() && score.has_tuning_table()).then(|| {
+        "the score gives some keys their own frequencies, which the chosen tuning does not change".into()
+    }));
     warnings.extend(unknown_origins(score, &options.rules));
     warnings.extend(solos().filter_map(|solo| solo.warning.clone()).collect::<BTreeSet<_>>());
     warnings.extend(remade.iter().filter_map(Remade::warning));
@@ -156,6 +162,8 @@ pub fn played(
         "rules": ensemble.rules,
         "routing": routing,
     });
+    let recorded = outlet.finish(&buses, &stems, making, job)?;
+    warnings.extend((recorded.peak_pa < SILENT_PA).then(|| silence_warning(&buses)));
     Ok(PlayReport {
         notes: score.onsets.len(),
         played,
@@ -163,12 +171,27 @@ pub fn played(
         tracks: score.tracks.clone(),
         routing,
         remade,
-        recorded: outlet.finish(&buses, &stems, making, job)?,
+        recorded,
         capped: solos()
             .filter(|solo| solo.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
             .count(),
         warnings,
     })
+}
+
+/// Why notes were played, and yet nothing can be heard.
+fn silence_warning(buses: &[Bus]) -> String {
+    let is_muted = |bus: &Bus| {
+        let gains = |frame: u64| bus.fader.gains(frame, bus.performance.rate_hz);
+        bus.performance.strikes.iter().any(|strike| gains(strike.frame) == [0.0; 2])
+    };
+    let cause = match buses.iter().all(is_muted) {
+        true => {
+            "the score's volume or expression (controller 7 or 11, or the master volume) is 0 while its notes sound"
+        }
+        false => "its notes are too soft or too short for these bodies to speak",
+    };
+    format!("the sound is silent: {cause}")
 }
 
 /// A warning for each track and channel that was given a set, but has no notes.

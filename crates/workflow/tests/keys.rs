@@ -3,8 +3,8 @@
 use std::sync::{Arc, mpsc};
 
 use eigentone_model::{Document, Note};
-use eigentone_music::{Gesture, Origin};
-use eigentone_synth::{Backing, Partial, Player, Pulse, Voice};
+use eigentone_music::Receiver;
+use eigentone_synth::{Backing, Frame, Partial, Player, Pulse, Voice};
 use eigentone_workflow::ensemble::{Bandstand, Lineup, Programme};
 
 const DAMPED: &str = r#"{"version": 1, "sets": [{"name": "a", "playing": {"damper": "felt"}, "channels": [1],
@@ -23,26 +23,99 @@ fn lineup() -> Lineup {
     ready.unwrap().lineup.unwrap().unwrap()
 }
 
-/// The level a second after a message.
-fn after_db(Lineup { band, keys, .. }: &mut Lineup, message: [u8; 3]) -> f32 {
-    let (channel, gesture) = Gesture::parse(&message).unwrap();
-    keys.take(Origin { track: None, channel: Some(channel) }, gesture);
-    let mut sound = vec![[0.0; 2]; 48_000];
-    band.add_to(&mut sound, false);
+/// A band, and the ports that play it.
+struct Stage {
+    lineup: Lineup,
+    receiver: Receiver,
+}
+
+impl Stage {
+    fn new() -> Self {
+        Self { lineup: lineup(), receiver: Receiver::default() }
+    }
+
+    fn send(&mut self, port: usize, message: &[u8]) {
+        let actions = self.receiver.take_live(port, message);
+        actions.into_iter().for_each(|action| self.lineup.keys.follow(action));
+    }
+
+    /// The second after a message.
+    fn after(&mut self, port: usize, message: &[u8]) -> Vec<Frame> {
+        self.send(port, message);
+        let mut sound = vec![[0.0; 2]; 48_000];
+        self.lineup.band.add_to(&mut sound, false);
+        sound
+    }
+
+    /// The level at the end of that, for the first port.
+    fn after_db(&mut self, message: [u8; 3]) -> f32 {
+        level_db(&self.after(0, &message))
+    }
+
+    /// The pitch of one tone in its second half, from the first and the last time that it rises through zero.
+    fn after_hz(&mut self, port: usize, message: &[u8]) -> f64 {
+        let sound = self.after(port, message);
+        let rise = |(at, [before, after]): (usize, &[Frame; 2])| {
+            (before[0] < 0.0 && after[0] >= 0.0)
+                .then(|| at as f64 + f64::from(before[0] / (before[0] - after[0])))
+        };
+        let rises: Vec<_> = sound[24_000..].array_windows().enumerate().filter_map(rise).collect();
+        48e3 * (rises.len() - 1) as f64 / (rises[rises.len() - 1] - rises[0])
+    }
+}
+
+fn level_db(sound: &[Frame]) -> f32 {
     20.0 * sound[47_000..].iter().fold(1e-20_f32, |most, frame| most.max(frame[0].abs())).log10()
 }
 
 #[test]
 fn the_pedal_holds_the_damper_off_and_the_volume_follows_general_midi() {
-    let mut lineup = lineup();
-    assert!(after_db(&mut lineup, [0x91, 69, 100]) < -200.0, "channel 2 has no set");
-    let struck_db = after_db(&mut lineup, [0x90, 69, 100]);
-    after_db(&mut lineup, [0xB0, 64, 127]);
+    let mut stage = Stage::new();
+    assert!(stage.after_db([0x91, 69, 100]) < -200.0, "channel 2 has no set");
+    let struck_db = stage.after_db([0x90, 69, 100]);
+    stage.after_db([0xB0, 64, 127]);
     // It loses a decibel in each second.
-    assert!((after_db(&mut lineup, [0x80, 69, 0]) - struck_db + 2.0).abs() < 0.1);
-    let halved_db = after_db(&mut lineup, [0xB0, 7, 50]);
+    assert!((stage.after_db([0x80, 69, 0]) - struck_db + 2.0).abs() < 0.1);
+    let halved_db = stage.after_db([0xB0, 7, 50]);
     assert!((halved_db - struck_db + 3.0 - 40.0 * 0.5_f32.log10()).abs() < 0.1);
-    assert!(after_db(&mut lineup, [0xB0, 64, 0]) < halved_db - 40.0);
+    assert!(stage.after_db([0xB0, 64, 0]) < halved_db - 40.0);
+}
+
+#[test]
+fn a_ringing_note_follows_its_own_ports_bend_tuning_and_volume() {
+    let mut stage = Stage::new();
+    let assert_sharp = |hz: f64, semitones: f64| {
+        assert!((1200.0 * (hz / 440.0).log2() - 100.0 * semitones).abs() < 0.01, "{hz}");
+    };
+    stage.send(0, &[0x90, 69, 100]);
+    assert_sharp(stage.after_hz(0, &[0xe0, 0, 0x60]), 1.0);
+    assert_sharp(stage.after_hz(1, &[0xe0, 0, 0]), 1.0);
+    assert_sharp(stage.after_hz(0, &[0xf0, 0x7f, 0x7f, 8, 2, 0, 1, 69, 70, 0x20, 0, 0xf7]), 2.25);
+    assert!(level_db(&stage.after(1, &[0xb0, 7, 0])) > -40.0);
+    assert!(level_db(&stage.after(0, &[0xb0, 7, 0])) < -200.0);
+}
+
+#[test]
+fn an_mpe_note_plays_its_masters_set_and_keeps_its_pitch_once_its_key_is_up() {
+    let mut stage = Stage::new();
+    for message in [[0xb0, 101, 0], [0xb0, 100, 6], [0xb0, 6, 15], [0xb0, 64, 127], [0x99, 69, 100]]
+    {
+        stage.send(0, &message);
+    }
+    // A quarter of the way up 48 semitones.
+    assert!((stage.after_hz(0, &[0xe9, 0, 0x50]) - 880.0).abs() < 0.01);
+    stage.send(0, &[0x89, 69, 0]);
+    assert!((stage.after_hz(0, &[0xe9, 0, 0x40]) - 880.0).abs() < 0.01);
+}
+
+#[test]
+fn sostenuto_holds_a_note_and_all_sound_off_stops_it() {
+    let mut stage = Stage::new();
+    let struck_db = stage.after_db([0x90, 69, 100]);
+    stage.send(0, &[0xb0, 66, 127]);
+    assert!(stage.after_db([0x80, 69, 0]) > struck_db - 1.1);
+    assert!(stage.after_db([0xb0, 120, 0]) < -200.0);
+    assert!((stage.after_db([0x90, 69, 100]) - struck_db).abs() < 2.0);
 }
 
 /// Five seconds of a hundred notes a second, and a second more.
@@ -72,12 +145,14 @@ fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
         (lineup(), Player::new(48e3));
     assert!(sources.len() <= 128, "each key rings on one voice, however often it is played");
     remote.set_backing(Some(Box::new(band)));
-    let origin = Origin { track: None, channel: Some(1) };
-    keys.take(origin, Gesture::Pedal(true));
+    let mut receiver = Receiver::default();
+    let mut send = |message: [u8; 3]| {
+        receiver.take_live(0, &message).into_iter().for_each(|action| keys.follow(action))
+    };
+    send([0xb0, 64, 127]);
     assert_level_and_smooth(&pedalled(player, |key| {
-        let note = Note::new(key.into()).unwrap();
-        keys.take(origin, Gesture::Press(note, 100));
-        keys.take(origin, Gesture::Release(note));
+        send([0x90, key, 100]);
+        send([0x80, key, 0]);
     }));
 }
 

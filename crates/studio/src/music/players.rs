@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use eframe::egui::Context;
 use eigentone_model::Note;
-use eigentone_music::{Gesture, Meters, Origin, Route, Source, Transport};
+use eigentone_music::{Action, Meters, Origin, Receiver, Route, Source, Transport};
 use eigentone_speaker::MidiIn;
 use eigentone_workflow::ensemble::{Bandstand, Keys, Lineup, Programme, Roster};
 
@@ -44,6 +44,8 @@ pub(super) struct Players {
 
 #[derive(Default)]
 struct Hands {
+    /// It outlasts the keys, so that an edit loses no tuning, zone or bend range.
+    receiver: Receiver,
     keys: Option<Keys>,
     pressed: BTreeMap<(Origin, Note), Instant>,
 }
@@ -151,14 +153,14 @@ impl Players {
     /// Listens to every MIDI port.
     pub(super) fn open_ports(&mut self, context: &Context) -> Result<(), String> {
         let (hands, context) = (self.hands.clone(), context.clone());
-        let hear = move |bytes: &[u8]| {
-            let Some((channel, gesture)) = Gesture::parse(bytes) else { return };
-            let (origin, mut hands) =
-                (Origin { track: None, channel: Some(channel) }, locked(&hands));
-            hands.keys.iter_mut().for_each(|keys| keys.take(origin, gesture));
-            if let Gesture::Press(note, _) = gesture {
-                hands.pressed.insert((origin, note), Instant::now());
-                context.request_repaint();
+        let hear = move |port: usize, bytes: &[u8]| {
+            let mut hands = locked(&hands);
+            for action in hands.receiver.take_live(port, bytes) {
+                hands.keys.iter_mut().for_each(|keys| keys.follow(action));
+                if let Action::Press(press) = action {
+                    hands.pressed.insert((press.origin(), press.note), Instant::now());
+                    context.request_repaint();
+                }
             }
         };
         self.midi_in = Some(MidiIn::open("", hear)?);

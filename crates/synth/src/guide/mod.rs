@@ -2,6 +2,7 @@
 
 mod filters;
 mod jet;
+mod resampler;
 mod ring;
 
 use std::f64::consts::{PI, TAU};

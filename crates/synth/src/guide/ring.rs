@@ -9,6 +9,7 @@ use num_complex::Complex64;
 
 use super::filters::{Section, Trip};
 use super::jet::Blowing;
+use super::resampler::Resampler;
 use super::{Guide, LOW_CUT};
 use crate::junction::{Junction, Point};
 use crate::load::Bearing;
@@ -17,6 +18,13 @@ use crate::load::Bearing;
 const MEASURED: usize = 8;
 
 pub(crate) struct Ring {
+    line: DelayLine,
+    resampler: Resampler,
+    /// What pulses have given since the line's last step.
+    waiting_impulse: f64,
+}
+
+struct DelayLine {
     trip: Trip,
     /// The wave that is oldest stands at `end`, and the newest before it.
     waves: Vec<f64>,
@@ -42,7 +50,7 @@ impl Ring {
             [back + apart, back]
         };
         let kept = trip.sections.iter().map(|own| own.response(angle).norm()).product::<f64>();
-        Some(Self {
+        let line = DelayLine {
             waves: vec![0.0; trip.samples],
             end: 0,
             taps: guide.places.map(taps),
@@ -52,7 +60,13 @@ impl Ring {
             guide: *guide,
             rate_hz,
             trip,
-        })
+        };
+        Some(Self { line, resampler: Resampler::new(), waiting_impulse: 0.0 })
+    }
+
+    /// Multiplies its pitch by `ratio`, and divides its decay time by as much.
+    pub(crate) fn bend(&mut self, ratio: f64) {
+        self.resampler.speed = ratio;
     }
 
     /// Advances one hop, in which its sound fades by `damping` at each sample.
@@ -62,40 +76,68 @@ impl Ring {
         (impulses, damping): (&[f64], f64),
         output: &mut [[f64; 2]],
     ) {
-        let (impedance, mut level) = (self.guide.impedance(), 1.0);
-        let mobility = self.rate_hz / impedance;
+        let Self { resampler, line, waiting_impulse } = self;
+        let ageing_s = (line.rate_hz * resampler.speed).recip();
+        junctions.iter_mut().for_each(|junction| junction.ageing_s = ageing_s);
+        let mut level = 1.0;
         for (frame, (sound, impulse)) in output.iter_mut().zip(impulses).enumerate() {
-            let mut breath = 0.0_f64;
-            junctions.retain_mut(|junction| {
-                if frame < junction.start {
-                    return true;
-                }
-                let place = junction.place().min(1);
-                let [out, back] = self.slots(place);
-                let velocity = self.waves[out] - self.waves[back];
-                let impulse = junction.impulse(Point { velocity, mobility });
-                breath = breath.max(junction.breath());
-                impulse.inspect(|impulse| self.push(place, impulse * mobility / 2.0)).is_some()
-            });
-            self.push(0, impulse * mobility / 2.0);
-
-            let arriving = self.waves[self.end];
-            let mut wave =
-                self.bearing.as_mut().map_or(arriving, |own| own.reflect(arriving, impedance));
-            let [drive, hiss] =
-                self.blowing.as_mut().map_or([0.0; 2], |own| own.pass(wave, breath));
-            wave += drive;
+            *waiting_impulse += impulse;
             let heard =
-                self.low_cuts.iter_mut().fold(arriving + wave + hiss, |own, cut| cut.pass(own));
-            let sections = self.trip.sections.iter_mut();
-            self.waves[self.end] = sections.fold(wave * self.trip.gain, |own, next| next.pass(own));
-            self.end = if self.end + 1 == self.waves.len() { 0 } else { self.end + 1 };
-            *sound = [0, 1].map(|ear| sound[ear] + level * heard * self.guide.ears[ear]);
+                resampler.next(|| line.step(junctions, frame, std::mem::take(waiting_impulse)));
+            *sound = [0, 1].map(|ear| sound[ear] + level * heard * line.guide.ears[ear]);
             level *= damping;
         }
         if damping < 1.0 {
             self.scale(level);
         }
+    }
+
+    pub(crate) fn scale(&mut self, factor: f64) {
+        self.line.scale(factor);
+        self.resampler.scale(factor);
+    }
+
+    pub(crate) fn energy(&self) -> f64 {
+        self.line.energy()
+    }
+
+    /// Sets its first states to about the size that they would have as modes.
+    pub(crate) fn measure(&self, states: &mut [Complex64]) {
+        self.line.measure(states);
+    }
+}
+
+impl DelayLine {
+    /// One sample, under an impulse and the junctions that have started by a frame. Returns its sound.
+    #[inline]
+    fn step(&mut self, junctions: &mut Vec<Junction>, frame: usize, impulse: f64) -> f64 {
+        let impedance = self.guide.impedance();
+        let mobility = self.rate_hz / impedance;
+        let mut breath = 0.0_f64;
+        junctions.retain_mut(|junction| {
+            if frame < junction.start {
+                return true;
+            }
+            let place = junction.place().min(1);
+            let [out, back] = self.slots(place);
+            let velocity = self.waves[out] - self.waves[back];
+            let impulse = junction.impulse(Point { velocity, mobility });
+            breath = breath.max(junction.breath());
+            impulse.inspect(|impulse| self.push(place, impulse * mobility / 2.0)).is_some()
+        });
+        self.push(0, impulse * mobility / 2.0);
+
+        let arriving = self.waves[self.end];
+        let mut wave =
+            self.bearing.as_mut().map_or(arriving, |load| load.reflect(arriving, impedance));
+        let [drive, hiss] = self.blowing.as_mut().map_or([0.0; 2], |jet| jet.pass(wave, breath));
+        wave += drive;
+        let heard =
+            self.low_cuts.iter_mut().fold(arriving + wave + hiss, |sound, cut| cut.pass(sound));
+        let sections = self.trip.sections.iter_mut();
+        self.waves[self.end] = sections.fold(wave * self.trip.gain, |wave, next| next.pass(wave));
+        self.end = if self.end + 1 == self.waves.len() { 0 } else { self.end + 1 };
+        heard
     }
 
     fn slots(&self, place: usize) -> [usize; 2] {
@@ -110,7 +152,7 @@ impl Ring {
         }
     }
 
-    pub(crate) fn scale(&mut self, factor: f64) {
+    fn scale(&mut self, factor: f64) {
         let filters = self.trip.sections.iter_mut().chain(&mut self.low_cuts);
         self.waves
             .iter_mut()
@@ -120,15 +162,14 @@ impl Ring {
         self.blowing.iter_mut().filter(|_| factor == 0.0).for_each(Blowing::still);
     }
 
-    pub(crate) fn energy(&self) -> f64 {
+    fn energy(&self) -> f64 {
         let travelling = self.waves.iter().map(|wave| wave * wave);
         let squares: f64 = travelling.chain(self.trip.sections.iter().map(Section::held)).sum();
         squares * self.guide.impedance() / self.rate_hz
             + self.bearing.as_ref().map_or(0.0, Bearing::energy)
     }
 
-    /// Sets its first states to about the size that they would have as modes.
-    pub(crate) fn measure(&self, states: &mut [Complex64]) {
+    fn measure(&self, states: &mut [Complex64]) {
         let (older, newer) = (&self.waves[self.end..], &self.waves[..self.end]);
         let scale = (8.0 * self.guide.mass_kg).sqrt() / self.waves.len() as f64;
         for (state, rank) in states.iter_mut().zip(1..).take(MEASURED) {

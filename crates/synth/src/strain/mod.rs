@@ -110,6 +110,11 @@ impl Straining {
         self.slack_s < self.cycle_s || self.is_owing
     }
 
+    /// Multiplies every frequency by a further `factor`.
+    pub(crate) fn transpose(&mut self, factor: f64) {
+        self.rates.as_flattened_mut().iter_mut().for_each(|rate| *rate *= factor);
+    }
+
     pub(crate) fn wake(&mut self) {
         self.slack_s = 0.0;
     }

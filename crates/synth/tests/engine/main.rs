@@ -1,5 +1,6 @@
 //! The engine against the plain kernel and against closed forms.
 
+mod bends;
 mod pieces;
 mod workings;
 

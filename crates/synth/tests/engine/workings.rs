@@ -80,6 +80,38 @@ fn key_hz(key: u8) -> f64 {
 }
 
 #[test]
+fn a_bend_moves_a_ringing_wire_a_blown_pipe_and_a_bridged_string_by_its_ratio() {
+    let base = Base { modes: Vec::new(), load: Some(Load::matched(300.0, 5.0, 0.01, 0.88)) };
+    let cases = [
+        (wire(220.0).voice(), TAP),
+        (pipe(220.0, 0.0).voice(), Touch::Held(Held::Breath(0.8), 9.0)),
+        (base.voice(&string(220.0, 4.0, 6), &[]), TAP),
+    ];
+    for (index, (voice, touch)) in cases.into_iter().enumerate() {
+        let played = |ratio: f64| {
+            let strikes = [Strike::new(0, 0, touch), Strike::new(24_000, 0, Touch::Bend(ratio))];
+            let sound = render(std::slice::from_ref(&voice), &strikes, RATE_HZ, 1.6);
+            heard(&sound, (220.0 * ratio, RATE_HZ), 0.8)[0]
+        };
+        let unbent_cents = played(1.0);
+        for ratio in [0.5, 0.97, 1.122, 2.0] {
+            let cents = played(ratio) - unbent_cents;
+            assert!(cents.abs() < 0.2, "case {index}, by {ratio}: {cents} cents");
+        }
+    }
+}
+
+#[test]
+fn a_bend_does_not_shorten_a_breath() {
+    let strikes = [Touch::Bend(2.0), Touch::Held(Held::Breath(0.8), 1.0)]
+        .map(|touch| Strike::new(0, 0, touch));
+    let sound = render(&[pipe(220.0, 0.0).voice()], &strikes, RATE_HZ, 1.6);
+    let [early, last, after] =
+        [0.4, 0.9, 1.5].map(|at_s| phasor(&sound, (440.0, RATE_HZ), [at_s, 0.09]).norm());
+    assert!((last / early - 1.0).abs() < 0.05 && after < 0.01 * early, "{early} {last} {after}");
+}
+
+#[test]
 fn a_wire_has_its_pitch_and_its_decay_from_a1_to_a7() {
     for (key, rate_hz) in
         (33..=105).flat_map(|key| [44_100.0, 48_000.0].map(|rate_hz| (key, rate_hz)))

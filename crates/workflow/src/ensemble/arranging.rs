@@ -6,8 +6,9 @@ use eigentone_model::{Ensemble, Note};
 use eigentone_music::{Bus, Onset, Origin, Performance, Route, Score, Source};
 use eigentone_synth::Strike;
 
+use super::phrasing::Phrase;
 use super::seating::{Desk, whims};
-use super::{Direction, Roster, phrasing};
+use super::{Direction, Roster};
 
 /// These keep a performance under about 2 GB.
 const MOST_VOICES: usize = 16_384;
@@ -35,6 +36,14 @@ pub(crate) struct Parts<'a> {
     routes: BTreeMap<(usize, Note), Vec<Route>>,
     /// The score's own, and those of notes that are left out.
     pub(crate) warnings: Vec<String>,
+}
+
+/// What the notes of one bus have in common. Bent ones are apart, since they need a short hop.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BusKey {
+    stem: usize,
+    fader: usize,
+    is_bent: bool,
 }
 
 /// A score on solved bodies.
@@ -77,7 +86,7 @@ impl<'a> Parts<'a> {
                 (onsets.len() < before).then(|| format!("{why}: {}", before - onsets.len())),
             );
         };
-        leave_out("notes left out on the drum channel, which --drums plays", &|onset| {
+        leave_out("notes left out on drum channels, which --drums plays", &|onset| {
             onset.is_unwanted_drum(ensemble)
         });
         leave_out("notes that start after the file ends", &|onset| {
@@ -123,21 +132,26 @@ impl<'a> Parts<'a> {
         stems: Option<Stems>,
         rate_hz: f64,
     ) -> Result<Arrangement, String> {
-        let faders = &self.score.faders;
-        let alike =
-            faders.each_ref().map(|fader| faders.iter().position(|own| own == fader).unwrap_or(0));
-        let pans = faders.each_ref().map(|fader| fader.pans());
-        let mut desks = BTreeMap::<(usize, usize), (Desk, Vec<Vec<_>>)>::new();
+        let faders: Vec<_> = self.score.parts.iter().map(|part| &part.fader).collect();
+        let first_alike = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
+        let alike: Vec<_> = faders.iter().map(first_alike).collect();
+        let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
+        let mut desks = BTreeMap::<BusKey, (Desk, Vec<Vec<_>>)>::new();
         let (mut sounded, mut silent, mut played) = (BTreeMap::new(), BTreeSet::new(), 0);
         let (mut voices, mut modes) = (0, 0);
         for &onset in &self.onsets {
-            let (fader, mut is_heard) = (alike[usize::from(onset.channel - 1)], false);
+            let fader = alike[onset.part];
+            let bend_group = self.score.bend_group(onset);
+            let mut is_heard = false;
             for &route @ Route { note, source, .. } in self.routes_of(onset) {
                 let stem = stems.map_or(0, |by| by.number(onset, source));
-                let (desk, notes) = desks.entry((stem, fader)).or_default();
+                let (desk, notes) =
+                    desks.entry(BusKey { stem, fader, is_bent: bend_group.is_some() }).or_default();
                 desk.is_panned = pans[fader];
                 let before = desk.voices.len();
-                let Some(seat) = desk.seat(players, route, rate_hz) else { continue };
+                let Some(seat) = desk.seat_in_group(players, route, bend_group, rate_hz) else {
+                    continue;
+                };
                 for voice in &desk.voices[before..] {
                     (voices, modes) = (voices + 1, modes + voice.partials.len());
                     within_limit(voices, MOST_VOICES, "voices")?;
@@ -156,34 +170,42 @@ impl<'a> Parts<'a> {
         }
         desks.retain(|_, own| !own.0.seats.is_empty());
 
-        let mut numbers: Vec<_> = desks.keys().map(|key| key.0).collect();
+        let mut numbers: Vec<_> = desks.keys().map(|key| key.stem).collect();
         numbers.dedup();
         within_limit(numbers.len(), MOST_STEMS, "stems")?;
         let sources = desks.values().flat_map(|own| own.0.sources()).collect();
-        let bus = |((stem, fader), (desk, notes)): ((usize, usize), (Desk, Vec<Vec<_>>))| {
+        let mut bend_count = 0;
+        let bus = |(key, (desk, notes)): (BusKey, (Desk, Vec<Vec<_>>))| {
             let mut strikes = Vec::new();
             for (seat, notes) in desk.seats.iter().zip(notes) {
-                strikes.extend(phrasing::touches(seat, &notes).into_iter().map(
-                    |(time_s, touch)| Strike {
-                        frame: (time_s * rate_hz).round() as u64,
-                        voice: seat.voice,
-                        place: seat.place,
-                        touch,
-                    },
-                ));
+                let strike = |(time_s, touch): (f64, _)| Strike {
+                    frame: (time_s * rate_hz).round() as u64,
+                    voice: seat.voice,
+                    place: seat.place,
+                    touch,
+                };
+                let phrase = Phrase { score: self.score, seat, notes: &notes };
+                if key.is_bent {
+                    let before = strikes.len();
+                    let bends = phrase.bends(&desk.voices[seat.voice]);
+                    strikes.extend(bends.take(MOST_STRIKES + 1 - bend_count).map(strike));
+                    bend_count += strikes.len() - before;
+                    within_limit(bend_count, MOST_STRIKES, "steps of pitch bend")?;
+                }
+                strikes.extend(phrase.touches().into_iter().map(strike));
             }
             strikes.sort_by_key(|strike| strike.frame);
-            Bus {
+            Ok(Bus {
                 performance: Performance { voices: desk.voices, strikes, rate_hz },
-                fader: faders[fader].clone(),
-                stem: numbers.partition_point(|&number| number < stem),
-            }
+                fader: faders[key.fader].clone(),
+                stem: numbers.partition_point(|&number| number < key.stem),
+            })
         };
         let name = |&number: &usize| {
             Some(format!("{number:02} {}", stems?.name(number, self.score, ensemble)))
         };
         Ok(Arrangement {
-            buses: desks.into_iter().map(bus).collect(),
+            buses: desks.into_iter().map(bus).collect::<Result<_, String>>()?,
             sources,
             stems: numbers.iter().filter_map(name).collect(),
             routes: sounded.into_values().collect(),

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use eigentone_model::{Ensemble, Note};
-use eigentone_music::{Baton, Bus, Controls, Cue, Gesture, Origin, Performance, Route, Source};
+use eigentone_music::{
+    Action, Baton, Bus, Controls, Cue, Origin, Performance, Press, Route, Source,
+};
+use eigentone_synth::Touch;
 
 use super::arranging::{MOST_MODES, within_limit};
-use super::seating::{Desk, whims};
+use super::seating::{Desk, Seat, whims};
 use super::{Direction, Roster};
 use crate::hand::{DAMPING_S, SWEEP_S, held_for};
 
@@ -23,23 +26,47 @@ pub(super) struct Manuals {
     own: BTreeMap<Source, Place>,
 }
 
-/// Turns gestures into cues for a band whose first buses are its sets'.
+/// Turns a receiver's actions into cues for a band whose first buses are its sets'.
 pub struct Keys {
     manuals: Manuals,
     baton: Baton,
-    players: BTreeMap<Origin, Player>,
+    /// The notes whose keys are down, and those whose dampers are off.
+    down: Holds,
+    undamped: Holds,
+    /// By set and voice, the last note that was pressed on it, whose pitch and gains it follows.
+    leaders: BTreeMap<(usize, usize), Leader>,
     /// Those that have been touched, and how many touches there have been.
     touched: BTreeSet<Place>,
     touches: u64,
 }
 
-/// The hands and the foot on one channel.
+/// A note as it now stands, and its seat.
+struct Leader {
+    press: Press,
+    place: Place,
+}
+
+/// The places that some notes hold. Each is let go with the last note that holds it.
 #[derive(Default)]
-struct Player {
-    controls: Controls,
-    down: BTreeMap<Note, Vec<Place>>,
-    /// While the pedal is down, the seats whose dampers it holds off.
-    sustained: Option<BTreeSet<Place>>,
+struct Holds {
+    places: BTreeMap<usize, Vec<Place>>,
+    counts: BTreeMap<Place, usize>,
+}
+
+impl Holds {
+    fn take(&mut self, number: usize, places: &[Place]) {
+        places.iter().for_each(|&place| *self.counts.entry(place).or_default() += 1);
+        self.places.insert(number, places.to_vec());
+    }
+
+    /// Returns the places that are now free.
+    fn let_go(&mut self, number: usize) -> Vec<Place> {
+        let mut places = self.places.remove(&number).unwrap_or_default();
+        places.retain(|&place| {
+            *self.counts.entry(place).and_modify(|count| *count -= 1).or_default() == 0
+        });
+        places
+    }
 }
 
 impl Manuals {
@@ -73,6 +100,10 @@ impl Manuals {
         Ok(Self { ensemble: ensemble.clone(), desks, routed, own })
     }
 
+    fn places(&self, origin: Origin, note: Note) -> Vec<Place> {
+        self.routed.get(&(origin.sets(&self.ensemble), note)).cloned().unwrap_or_default()
+    }
+
     /// Gives up its voices, with a note that each plays.
     pub(super) fn take_buses(&mut self, rate_hz: f64) -> (Vec<Bus>, Vec<Source>) {
         let sources = self.desks.iter().flat_map(Desk::sources).collect();
@@ -86,59 +117,93 @@ impl Manuals {
 
 impl Keys {
     pub(super) fn new(manuals: Manuals, baton: Baton) -> Self {
-        Self { manuals, baton, players: BTreeMap::new(), touched: BTreeSet::new(), touches: 0 }
+        let (down, undamped, leaders, touched) = Default::default();
+        Self { manuals, baton, down, undamped, leaders, touched, touches: 0 }
     }
 
-    /// Follows one gesture. Volume, expression and pan move the sets that its origin goes to.
-    pub fn take(&mut self, origin: Origin, gesture: Gesture) {
-        let (sets, mut player) =
-            (origin.sets(&self.manuals.ensemble), self.players.remove(&origin).unwrap_or_default());
-        let controls = player.controls.after(gesture);
-        if std::mem::replace(&mut player.controls, controls) != controls {
-            sets.iter().for_each(|&set| self.baton.cue(set, Cue::Gains(controls.gains())));
-        }
-        let mut released = Vec::new();
-        match gesture {
-            Gesture::Press(note, velocity) => {
-                let places = self.manuals.routed.get(&(sets, note)).cloned().unwrap_or_default();
-                for &place in &places {
-                    player.sustained.iter_mut().for_each(|sustained| _ = sustained.remove(&place));
-                    self.press(place, velocity, f64::INFINITY);
-                }
-                player.down.insert(note, places);
+    /// Follows one action. Those for notes that were pressed before it was made do nothing.
+    pub fn follow(&mut self, action: Action) {
+        match action {
+            Action::Press(press) => self.start(press),
+            Action::Release(number) => {
+                self.down.let_go(number).into_iter().for_each(|place| self.lift(place))
             }
-            Gesture::Release(note) => released.extend(player.down.remove(&note)),
-            Gesture::ReleaseAll => released.extend(std::mem::take(&mut player.down).into_values()),
-            Gesture::Pedal(true) => _ = player.sustained.get_or_insert_default(),
-            Gesture::Pedal(false) | Gesture::Reset => {
-                player.sustained.take().into_iter().flatten().for_each(|place| self.damp(place));
+            Action::Damp(number) => {
+                self.undamped.let_go(number).into_iter().for_each(|place| self.damp(place))
             }
-            Gesture::Volume(_) | Gesture::Expression(_) | Gesture::Pan(_) => {}
-        }
-        for place in released.into_iter().flatten() {
-            self.lift(place);
-            match &mut player.sustained {
-                Some(sustained) => _ = sustained.insert(place),
-                None => self.damp(place),
+            Action::Silence(number) => {
+                let led = self.leaders.extract_if(.., |_, leader| leader.press.number == number);
+                led.for_each(|((set, voice), _)| {
+                    self.baton.cue(set, Cue::Touch(voice, 0, Touch::Fade))
+                });
+            }
+            Action::Retune(number, tuning) => {
+                self.bend(|press| (press.number == number).then_some(Press { tuning, ..press }))
+            }
+            Action::Bend { part, semitones } => self.bend(|press| {
+                (press.part == part).then_some(Press { bend_semitones: semitones, ..press })
+            }),
+            Action::Mix { part, controls } => {
+                let led = self.leaders.iter().filter(|(_, leader)| leader.press.part == part);
+                led.for_each(|(&(set, voice), _)| {
+                    self.baton.cue(set, Cue::Gains(voice, controls.gains()))
+                });
             }
         }
-        self.players.insert(origin, player);
     }
 
     /// Plays a pitch and leaves it ringing. A continuous tool is held for a time.
     pub fn audition(&mut self, (origin, note): (Origin, Note), velocity: u8, hold_s: f64) {
-        let places = self.manuals.routed.get(&(origin.sets(&self.manuals.ensemble), note)).cloned();
-        places.into_iter().flatten().for_each(|place| self.press(place, velocity, hold_s));
+        for place in self.manuals.places(origin, note) {
+            self.lead(place, None);
+            self.press(place, velocity, hold_s, 1.0);
+        }
     }
 
     /// The same for one body at its own note, whatever the rules say.
     pub fn audition_body(&mut self, source: Source, velocity: u8, hold_s: f64) {
         if let Some(&place) = self.manuals.own.get(&source) {
-            self.press(place, velocity, hold_s);
+            self.lead(place, None);
+            self.press(place, velocity, hold_s, 1.0);
         }
     }
 
-    fn press(&mut self, place @ (set, seat): Place, velocity: u8, hold_s: f64) {
+    fn start(&mut self, press: Press) {
+        let places = self.manuals.places(press.origin(), press.note);
+        for &place in &places {
+            let bend_ratio = self.lead(place, Some(press));
+            self.press(place, press.velocity, f64::INFINITY, bend_ratio);
+        }
+        self.down.take(press.number, &places);
+        self.undamped.take(press.number, &places);
+    }
+
+    /// Gives a seat's voice the pitch and the gains of a note, or else plain ones. Returns its bend.
+    fn lead(&mut self, place @ (set, seat): Place, press: Option<Press>) -> f64 {
+        let Seat { voice, hz, .. } = self.manuals.desks[set].seats[seat];
+        match press {
+            Some(press) => self.leaders.insert((set, voice), Leader { press, place }),
+            None => self.leaders.remove(&(set, voice)),
+        };
+        let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
+        let controls = press.map_or_else(Controls::default, |press| press.controls);
+        self.baton.cue(set, Cue::Gains(voice, controls.gains()));
+        self.baton.cue(set, Cue::Touch(voice, 0, Touch::Bend(bend_ratio)));
+        bend_ratio
+    }
+
+    /// Bends the voices of the notes that `changed` gives anew.
+    fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
+        for Leader { press, place: (set, seat) } in self.leaders.values_mut() {
+            let Some(bent) = changed(*press) else { continue };
+            *press = bent;
+            let seat = &self.manuals.desks[*set].seats[*seat];
+            let ratio = bent.tuning.ratio(seat.hz, bent.bend_semitones);
+            self.baton.cue(*set, Cue::Touch(seat.voice, 0, Touch::Bend(ratio)));
+        }
+    }
+
+    fn press(&mut self, place @ (set, seat): Place, velocity: u8, hold_s: f64, bend_ratio: f64) {
         self.lift(place);
         self.touches += 1;
         let is_repeat = !self.touched.insert(place);
@@ -146,7 +211,7 @@ impl Keys {
             if is_repeat { whims(&self.manuals.ensemble, [self.touches, 0, 0]) } else { [0.0; 2] };
         let seat = &self.manuals.desks[set].seats[seat];
         let touch = held_for(seat.touch(velocity, hold_s.min(SWEEP_S), whims), hold_s);
-        self.baton.cue(set, Cue::Touch(seat.voice, seat.place, touch));
+        self.baton.cue(set, Cue::Touch(seat.voice, seat.place, seat.bent_touch(touch, bend_ratio)));
     }
 
     fn lift(&mut self, (set, seat): Place) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use eigentone_model::Invalid;
-use eigentone_music::{Gesture, Origin, Source};
+use eigentone_music::{Action, Receiver, Source};
 use eigentone_speaker::{Connection, MidiIn, Speaker};
 use eigentone_synth::{Chain, Remote};
 use serde::Serialize;
@@ -38,11 +38,9 @@ pub fn listen(
     let (mut ensemble, direction) = (source::ensemble(path, job)?, Direction::new(options)?);
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
-    let (heard, gestures) = mpsc::channel();
-    let ports = MidiIn::open(port, move |bytes| {
-        Gesture::parse(bytes).into_iter().for_each(|own| _ = heard.send(own))
-    })
-    .map_err(|cause| Invalid::new("midi-in", cause))?;
+    let (heard, messages) = mpsc::channel();
+    let ports = MidiIn::open(port, move |port, bytes| _ = heard.send((port, bytes.to_vec())))
+        .map_err(|cause| Invalid::new("midi-in", cause))?;
     let speaker = Speaker::new(None);
     let (remade, doubts) = match options.solves_missing {
         true => solve_missing(&mut ensemble, &options.temperament, job)?,
@@ -61,6 +59,7 @@ pub fn listen(
     let warnings = warnings.chain(direction.lost_beat(&ensemble)).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
     let mut playing: Option<(Keys, Remote)> = None;
+    let mut receiver = Receiver::default();
     job.report("Listening; Ctrl-C stops", 0, 1);
     while job.go_on().is_ok() {
         if let Some(Connection { mut remote, device, .. }) = speaker.reconnected() {
@@ -74,14 +73,15 @@ pub fn listen(
             remote.set_effects(Chain::new(&effects::load(&named, folder, rate_hz)?, rate_hz));
             remote.set_backing(Some(Box::new(lineup.band)));
             playing = Some((lineup.keys, remote));
-            // What was played before there was any sound would come all at once.
-            gestures.try_iter().for_each(drop);
+            // Notes from before there was any sound would come all at once, but settings must be kept.
+            messages.try_iter().for_each(|(port, bytes)| _ = receiver.take_live(port, &bytes));
         }
-        if let (Ok((channel, gesture)), Some((keys, _))) =
-            (gestures.recv_timeout(GLANCE), &mut playing)
-        {
-            report.notes += usize::from(matches!(gesture, Gesture::Press(..)));
-            keys.take(Origin { track: None, channel: Some(channel) }, gesture);
+        let Ok((port, bytes)) = messages.recv_timeout(GLANCE) else { continue };
+        for action in receiver.take_live(port, &bytes) {
+            if let Some((keys, _)) = &mut playing {
+                report.notes += usize::from(matches!(action, Action::Press(_)));
+                keys.follow(action);
+            }
         }
     }
     Ok(report)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Damper, Ensemble, Note, Pitch, PitchFrom, Temperament, limits};
-use eigentone_music::{Origin, Route, Source, route, route_tuned};
+use eigentone_music::{BendGroup, Origin, Route, Source, route, route_tuned};
 use eigentone_synth::{Touch, Voice};
 
 use super::roster::{playable, technique_of};
@@ -32,10 +32,13 @@ pub(super) struct Seat {
     pub(super) place: usize,
     /// What multiplies its frequencies.
     pub(super) ratio: f64,
+    /// The pitch that it is meant to sound, with no bend.
+    pub(super) hz: f64,
     hand: Hand,
     damper: Option<Damper>,
     /// By which its touches are transposed.
     touch_ratio: f64,
+    keeps_level: bool,
 }
 
 /// The voices of one bus, and the seats on them.
@@ -47,10 +50,17 @@ pub(super) struct Desk {
     pub(super) modes: usize,
     /// Whether its fader places it, so that its keys do not.
     pub(super) is_panned: bool,
-    /// By source and ratio, as bits. One that is silent has none.
-    known: BTreeMap<(Source, u64), Option<usize>>,
-    /// The voice of each part of each member, by ratio.
-    bodies: BTreeMap<([usize; 3], u64), usize>,
+    /// One that is silent has none.
+    known: BTreeMap<(Source, Transposition), Option<usize>>,
+    /// The voice of each part of each member.
+    bodies: BTreeMap<([usize; 3], Transposition), usize>,
+}
+
+/// What notes must have in common to ring on one voice of a body.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Transposition {
+    ratio_bits: u64,
+    bend_group: Option<BendGroup>,
 }
 
 impl Direction {
@@ -77,17 +87,30 @@ impl Desk {
     /// The index of a route's seat, unless its body is unsolved or cannot be heard at a sample rate.
     pub(super) fn seat(
         &mut self,
+        players: (&Ensemble, &Roster, &Direction),
+        route: Route,
+        rate_hz: f64,
+    ) -> Option<usize> {
+        self.seat_in_group(players, route, None, rate_hz)
+    }
+
+    /// The same, on a voice that only the notes of one bend group ring on.
+    pub(super) fn seat_in_group(
+        &mut self,
         (ensemble, roster, direction): (&Ensemble, &Roster, &Direction),
         Route { note, source, mut ratio, .. }: Route,
+        bend_group: Option<BendGroup>,
         rate_hz: f64,
     ) -> Option<usize> {
         let (solo, own) = (roster.last(source)?, playable(ensemble, source));
+        let hz = own.hz() * ratio;
         // Notes that are in tune keep one ratio, so that those of one body still ring as one.
         let is_true = note == source.note && solo.standing == Standing::InTune;
         if ensemble.rules.pitch_from == PitchFrom::Measured && !is_true {
             ratio *= own.hz() / solo.hz;
         }
-        if let Some(&known) = self.known.get(&(source, ratio.to_bits())) {
+        let transposition = Transposition { ratio_bits: ratio.to_bits(), bend_group };
+        if let Some(&known) = self.known.get(&(source, transposition)) {
             return known;
         }
         let technique = technique_of(ensemble, source, direction.technique);
@@ -107,17 +130,28 @@ impl Desk {
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
         let seat = is_heard.then(|| {
             let (voice, place) =
-                self.ring(([source.set, source.member, own.part()], ratio.to_bits()), voice);
-            let touch_ratio = if ensemble.rules.keep_level { ratio } else { 1.0 };
-            self.seats.push(Seat { source, voice, place, ratio, hand, damper, touch_ratio });
+                self.ring(([source.set, source.member, own.part()], transposition), voice);
+            let keeps_level = ensemble.rules.keep_level;
+            let touch_ratio = if keeps_level { ratio } else { 1.0 };
+            self.seats.push(Seat {
+                source,
+                voice,
+                place,
+                ratio,
+                hz,
+                hand,
+                damper,
+                touch_ratio,
+                keeps_level,
+            });
             self.seats.len() - 1
         });
-        self.known.insert((source, ratio.to_bits()), seat);
+        self.known.insert((source, transposition), seat);
         seat
     }
 
     /// A place on the voice that a body already has, or else on a new one.
-    fn ring(&mut self, body: ([usize; 3], u64), voice: Voice) -> (usize, usize) {
+    fn ring(&mut self, body: ([usize; 3], Transposition), voice: Voice) -> (usize, usize) {
         match self.bodies.get(&body) {
             Some(&shared) if self.voices[shared].can_share(&voice) => {
                 (shared, self.voices[shared].share(&voice))
@@ -149,6 +183,11 @@ impl Seat {
         let velocity = f64::from(velocity) / 127.0 * (1.0 + VARIED_VELOCITY * stronger);
         let touch = self.hand.touch(velocity.min(1.0), hold_s).transposed(self.touch_ratio);
         touch.hardened((VARIED_CONTACT * harder).exp())
+    }
+
+    /// A touch on its voice while that is bent by a ratio, which is played as a borrowed note would be.
+    pub(super) fn bent_touch(&self, touch: Touch, bend_ratio: f64) -> Touch {
+        if self.keeps_level { touch.transposed(bend_ratio) } else { touch }
     }
 
     pub(super) fn damper(&self, stay_s: f64) -> Option<Touch> {
