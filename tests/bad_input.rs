@@ -54,7 +54,7 @@ fn each_fault_is_named_and_leaves_every_file_as_it_was() {
         ("tune good.json --note A4 --vary width=9:3 -o kept.json", 2, "two rising"),
         ("build good.json --notes A4 --scale page.mid -o kept.json", 1, "page.mid: ends before"),
         ("analyze kept.wav -o kept.json", 1, "kept.wav: cannot be read"),
-        ("calibrate good.json --hz 9 -o kept.json", 1, "no partial fits"),
+        ("calibrate good.json --hz 21 -o kept.json", 1, "no partial fits"),
         ("calibrate good.json --hz 500 --mass-g 1 -o kept.json", 1, "--mass-g"),
         ("advise good.json --hz 500", 1, "--note: is needed"),
         ("advise good.json --hz 500 --note A4 --ratios 1:4", 1, "so 2 in all"),

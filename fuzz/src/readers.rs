@@ -43,6 +43,11 @@ pub(crate) fn midi(bytes: &[u8]) {
         assert!((0.0..=LONGEST_S).contains(&onset.time_s), "{onset:?}");
         assert!([onset.time_s, onset.end_s, onset.damped_s].is_sorted(), "{onset:?}");
         assert!(onset.end_s.is_finite() && (1..=127).contains(&onset.velocity), "{onset:?}");
+        assert!(onset.silenced_s >= onset.time_s && onset.part < score.parts.len(), "{onset:?}");
+        assert!(
+            score.bends(onset, 440.0).take(100).all(|(_, ratio)| ratio.is_normal()),
+            "{onset:?}"
+        );
     }
 }
 

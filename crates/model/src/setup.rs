@@ -66,7 +66,7 @@ pub struct Effects {
     /// The time in which that falls by 60 dB; 1.8 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverb_s: Option<f64>,
-    /// A WAV, AIFF or FLAC file of a room's impulse response. A relative path starts from the design's folder.
+    /// A sound file of a room's impulse response. A relative path starts from the design's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
     /// The room's share of the power; 1 when absent.

@@ -4,10 +4,15 @@ use std::io::{Cursor, ErrorKind};
 
 use eigentone_model::limits;
 use eigentone_synth::Frame;
+use symphonia::core::codecs::audio::well_known::{
+    CODEC_ID_AAC, CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS,
+};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 use symphonia::default::{get_codecs, get_probe};
+
+use crate::sound_formats::{unread_codec, unread_format, unreadable_cause, with_remedy};
 
 /// A recording that is not silent, scaled to a peak of one. One channel serves both ears.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,65 +21,69 @@ pub struct Clip {
     pub frames: Vec<Frame>,
     /// How many make a second.
     pub rate_hz: u32,
+    /// Whether a codec has thrown part of the sound away.
+    pub is_lossy: bool,
 }
 
 impl Clip {
     /// The largest file that is read.
     pub const MOST_BYTES: u64 = 128 << 20;
 
-    /// Whether its peaks are flat, as those of a microphone that was overdriven.
-    pub fn is_clipped(&self) -> bool {
-        let is_flat = |run: &&[Frame]| {
-            (0..2).any(|ear| {
-                run.iter().all(|frame| frame[ear].abs() > 0.999 && frame[ear] == run[0][ear])
-            })
-        };
-        self.frames.windows(4).filter(is_flat).nth(3).is_some()
-    }
-
-    /// Reads a WAV, AIFF or FLAC file of one or two channels.
+    /// Reads a WAV, AIFF, CAF, FLAC, M4A, MP3 or Ogg Vorbis file of one or two channels, or a video's sound.
     pub fn parse(bytes: &[u8], longest_s: u32) -> Result<Self, String> {
-        let unreadable = |error: Error| format!("cannot be read as WAV, AIFF or FLAC: {error}");
+        // The search for MP3 frames can mistake other files' samples for some.
+        if let Some(format) = unread_format(bytes) {
+            return Err(with_remedy(&format!("is {format} sound, which cannot be read")));
+        }
+        let unreadable = |_: Error| with_remedy(&unreadable_cause(bytes));
         let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), <_>::default());
         let mut file = get_probe()
             .probe(&<_>::default(), stream, <_>::default(), <_>::default())
             .map_err(unreadable)?;
         let track = file.default_track(TrackType::Audio).ok_or("holds no sound")?;
+        let (track_id, stated_frames) = (track.id, track.num_frames);
         let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
-        let (codec, stated_frames) = (codec.ok_or("holds no sound")?, track.num_frames);
-        let channels = codec.channels.as_ref().map_or(0, |channels| channels.count());
-        let (rate_hz, rates) = (codec.sample_rate.unwrap_or(0), limits::RATE_HZ);
-        if !(1..=2).contains(&channels) {
-            return Err(format!("has {channels} channels, and the limit is 2"));
-        } else if !rates.contains(&rate_hz.into()) {
-            return Err(format!(
-                "is at {rate_hz} Hz, outside {} to {}",
-                rates.start(),
-                rates.end()
-            ));
+        let codec = codec.ok_or_else(|| with_remedy(&unreadable_cause(bytes)))?;
+        if let Some(name) = unread_codec(codec.codec) {
+            return Err(with_remedy(&format!("holds {name} sound, which cannot be read")));
         }
+        codec.channels.iter().try_for_each(|channels| check_channels(channels.count()))?;
+        let is_lossy = [CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS].contains(&codec.codec);
+        let is_flac = codec.codec == CODEC_ID_FLAC;
+        let mut rate_hz = codec.sample_rate.unwrap_or(0);
+        check_rate(rate_hz)?;
 
         let mut decoder =
             get_codecs().make_audio_decoder(codec, &<_>::default()).map_err(unreadable)?;
         let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
-        let most_frames = u64::from(longest_s) * u64::from(rate_hz);
+        let mut packet_frames = 0;
         loop {
             let packet = match file.next_packet() {
+                Ok(Some(packet)) if packet.track_id != track_id => continue,
                 Ok(Some(packet)) => packet,
-                Ok(None) => break,
+                // An Ogg file may go on with another recording.
+                Ok(None) | Err(Error::ResetRequired) => break,
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
                 Err(error) => return Err(unreadable(error)),
             };
-            decoder.decode(&packet).map_err(unreadable)?.copy_to_vec_interleaved(&mut samples);
+            // The decoder knows the rate and the channels better than a container does.
+            let sound = decoder.decode(&packet).map_err(unreadable)?;
+            let channels = sound.spec().channels().count();
+            rate_hz = sound.spec().rate();
+            check_channels(channels).and(check_rate(rate_hz))?;
+            packet_frames = sound.frames().max(packet_frames);
+            sound.copy_to_vec_interleaved(&mut samples);
             frames.extend(samples.chunks_exact(channels).map(|ears| [ears[0], ears[channels - 1]]));
-            if frames.len() as u64 > most_frames {
+            if frames.len() as u64 > u64::from(longest_s) * u64::from(rate_hz) {
                 return Err(format!("is longer than the limit of {longest_s} s"));
             }
         }
-        // A file that was written to a pipe states no length, or a huge one.
-        if stated_frames.is_some_and(|stated| stated <= most_frames && stated > frames.len() as u64)
-        {
-            return Err("is cut short of the length that it states".into());
+        // A file that was written to a pipe states no length, or a huge one, and a lossy one's may be an
+        // estimate. A tag after a FLAC stream costs its last packet.
+        let found_frames = (frames.len() + if is_flac { packet_frames } else { 0 }) as u64;
+        let possible = found_frames + 1..=u64::from(longest_s) * u64::from(rate_hz);
+        if !is_lossy && stated_frames.is_some_and(|stated| possible.contains(&stated)) {
+            return Err(with_remedy("is cut short of the length that it states"));
         }
 
         let samples = frames.as_flattened_mut();
@@ -85,6 +94,18 @@ impl Clip {
             return Err("is silent".into());
         }
         samples.iter_mut().for_each(|sample| *sample /= peak);
-        Ok(Self { frames, rate_hz })
+        Ok(Self { frames, rate_hz, is_lossy })
     }
+}
+
+fn check_channels(channels: usize) -> Result<(), String> {
+    let fault =
+        || format!("has {channels} channels, and the limit is 2; save it as mono or stereo");
+    (1..=2).contains(&channels).then_some(()).ok_or_else(fault)
+}
+
+fn check_rate(rate_hz: u32) -> Result<(), String> {
+    let rates = limits::RATE_HZ;
+    let fault = || format!("is at {rate_hz} Hz, outside {} to {}", rates.start(), rates.end());
+    rates.contains(&rate_hz.into()).then_some(()).ok_or_else(fault)
 }

@@ -42,7 +42,7 @@ fn every_way_of_saving_gives_the_same_sound() {
     ];
     for file in files {
         let frames = [[0.5; 2], [-1.0; 2], [0.25; 2], [0.0; 2]].into();
-        assert_eq!(Clip::parse(&file, 1), Ok(Clip { frames, rate_hz: 8000 }));
+        assert_eq!(Clip::parse(&file, 1), Ok(Clip { frames, rate_hz: 8000, is_lossy: false }));
     }
 }
 
@@ -51,6 +51,9 @@ fn what_cannot_be_used_is_refused_with_its_cause() {
     let whole = wav(1, 1, 16, &[], &shorts());
     let cases = [
         (b"not a sound".to_vec(), "cannot be read"),
+        ([b"RF64", &whole[4..]].concat(), "is RF64 sound, which cannot be read; convert it"),
+        (b"#!AMR\n and its frames".to_vec(), "is AMR sound"),
+        (b"%PDF-1.7".to_vec(), "it is PDF"),
         (whole[..whole.len() - 2].to_vec(), "cut short"),
         (wav(1, 4, 16, &[], &shorts()), "4 channels"),
         (wav(1, 1, 16, &[], &[0; 8]), "silent"),

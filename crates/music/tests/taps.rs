@@ -26,7 +26,7 @@ fn room(rate_hz: u32, blows: &[(f64, f64)], tones: &[Tone]) -> Clip {
         // The ears are opposed, so their sum is silent.
         [sample as f32, -sample as f32]
     };
-    Clip { frames: (0..3 * rate_hz).map(frame).collect(), rate_hz }
+    Clip { frames: (0..3 * rate_hz).map(frame).collect(), rate_hz, is_lossy: false }
 }
 
 fn assert_heard(tap: &Tap, tones: &[Tone]) {
@@ -40,12 +40,36 @@ fn assert_heard(tap: &Tap, tones: &[Tone]) {
     }
 }
 
+/// For a tap whose levels are not those of one clean blow.
+fn assert_pitches_and_decays(tap: &Tap, tones: &[Tone], decay_share: f64) {
+    let found: Vec<_> =
+        tap.partials.iter().map(|heard| (heard.hz, heard.level_db, heard.t60_s)).collect();
+    assert_eq!(found.len(), tones.len(), "{found:?}");
+    for (&(hz, _, t60_s), tone) in found.iter().zip(tones) {
+        assert!(
+            cents(hz, tone.0).abs() < 0.5 && (t60_s / tone.2 - 1.0).abs() < decay_share,
+            "{found:?}"
+        );
+    }
+}
+
 #[test]
 fn the_loudest_of_several_blows_is_taken_up_to_the_next() {
     let tones = [(310.0, 0.3, 0.5), (1270.0, 0.5, 0.3)];
     let tap = Tap::of(&room(44_100, &[(0.1, 0.3), (1.0, 1.0), (2.2, 0.6)], &tones));
     assert!((tap.onset_s - 1.0).abs() < 0.002 && (tap.length_s - 1.2).abs() < 0.01);
     assert_heard(&tap, &tones);
+}
+
+#[test]
+fn a_tone_that_another_piece_left_ringing_is_not_the_taps() {
+    let tones = [(400.0, 0.4, 1.5), (1100.0, 0.2, 0.7)];
+    let mut clip = room(48_000, &[(0.9, 1.0)], &tones);
+    let other = room(48_000, &[(0.2, 1.0)], &[(490.0, 0.3, 3.0)]);
+    for (frame, other) in clip.frames.iter_mut().zip(other.frames) {
+        *frame = [frame[0] + other[0], frame[1] + other[1]];
+    }
+    assert_heard(&Tap::of(&clip), &tones);
 }
 
 #[test]
@@ -76,6 +100,49 @@ fn hum_hiss_a_steady_tone_and_a_scrap_have_no_partials() {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn the_last_of_several_quick_taps_has_every_partial(
+        hz in 150.0..900.0, count in 1..=3_usize, gaps_s in prop::array::uniform3(0.2..0.4),
+    ) {
+        let tones = &[(hz, 0.2, 2.5), (2.76 * hz, 0.1, 1.2), (5.4 * hz, 0.05, 0.6)][..count];
+        let times_s = [0, 1, 2, 3].map(|taps| 0.2 + gaps_s[..taps].iter().sum::<f64>());
+        let tap = Tap::of(&room(44_100, &times_s.map(|time_s| (time_s, 1.0)), tones));
+        prop_assert!((tap.onset_s - times_s[3]).abs() < 0.015 && tap.other_taps_s.len() == 3, "{tap:?}");
+        assert_pitches_and_decays(&tap, tones, 0.1);
+    }
+
+    #[test]
+    fn a_click_that_is_louder_than_the_tap_is_passed_over(hz in 150.0..900.0, click_s in 0.05..2.9_f64) {
+        prop_assume!((click_s - 0.8).abs() > 0.15);
+        let tones = [(hz, 0.1, 1.6), (2.76 * hz, 0.05, 0.8)];
+        let mut clip = room(48_000, &[(0.8, 1.0)], &tones);
+        let mut random = fastrand::Rng::with_seed(2);
+        for frame in &mut clip.frames[(48e3 * click_s) as usize..][..288] {
+            *frame = frame.map(|sample| sample + 1.2 * (random.f32() - 0.5));
+        }
+        let tap = Tap::of(&clip);
+        prop_assert!(tap.other_taps_s.is_empty() && (tap.clicks_s[0] - click_s).abs() < 0.015);
+        prop_assert!(tap.length_s > 2.1 && tap.clipped_s.is_none());
+        assert_heard(&tap, &tones);
+    }
+
+    #[test]
+    fn clipping_that_was_rounded_and_turned_down_is_found_and_adds_no_partial(
+        hz in 150.0..900.0, drive in 2.5..5.0_f32, is_hard: bool,
+    ) {
+        let tones = [(hz, 0.7, 2.0), (2.76 * hz, 0.3, 1.5)];
+        let mut clip = room(48_000, &[(0.3, 1.0)], &tones);
+        let mut smoothed = 0.0;
+        for frame in &mut clip.frames {
+            let driven = drive * frame[0];
+            smoothed += 0.6 * (if is_hard { driven.clamp(-1.0, 1.0) } else { driven.tanh() } - smoothed);
+            *frame = [0.4 * smoothed; 2];
+        }
+        let tap = Tap::of(&clip);
+        prop_assert!(tap.clipped_s.is_some());
+        assert_pitches_and_decays(&tap, &tones, 0.15);
+    }
 
     #[test]
     fn a_bars_partials_are_found_after_any_silence(

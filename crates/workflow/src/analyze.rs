@@ -23,10 +23,14 @@ const NOTE_DB: f64 = -20.0;
 /// One tap.
 #[derive(Debug, Clone, Serialize)]
 pub struct AnalyzeReport {
-    /// When the loudest blow lands.
+    /// When the clearest blow lands.
     pub onset_s: f64,
     /// How much of the sound after it was used.
     pub length_s: f64,
+    /// When the recording's other taps land.
+    pub other_taps_s: Vec<f64>,
+    /// When it has sudden sounds that leave no tone, such as a handling click.
+    pub clicks_s: Vec<f64>,
     /// In rising order.
     pub partials: Vec<HeardReport>,
     /// What the user should know.
@@ -73,6 +77,8 @@ pub fn analyze(
         onset_s: tap.onset_s,
         length_s: tap.length_s,
         partials: tap.partials.iter().map(partial).collect(),
+        other_taps_s: tap.other_taps_s,
+        clicks_s: tap.clicks_s,
         warnings,
     })
 }

@@ -9,11 +9,13 @@ use eigentone_tuning::learning::Measured;
 use crate::{Error, files};
 
 const MOST_TYPED: f64 = 24.0;
+/// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.
+const LOWEST_HZ: f64 = 20.0;
 
 /// What was heard of a piece.
 #[derive(Debug, Clone)]
 pub enum Measurement {
-    /// A WAV, AIFF or FLAC file of a tap.
+    /// A sound file of a tap.
     Recording(PathBuf),
     /// Frequencies from a tuner, in any order.
     Typed(Vec<f64>),
@@ -34,7 +36,7 @@ impl Measurement {
             }
             Self::Typed(hz) => {
                 within("hz (how many)", hz.len() as f64, 1.0..=MOST_TYPED)?;
-                hz.iter().try_for_each(|&hz| within("hz", hz, limits::FREQUENCY_HZ))?;
+                check_typed(hz)?;
                 Ok(hz.iter().copied().map(bare).collect())
             }
         }
@@ -49,18 +51,54 @@ impl Measurement {
     }
 }
 
-/// The loudest blow in a recording, which has at least one partial.
+/// Refuses frequencies that cannot be a tuner's readings.
+fn check_typed(typed_hz: &[f64]) -> Result<(), Invalid> {
+    for (index, &hz) in typed_hz.iter().enumerate() {
+        let is_whole = |hz: f64| hz >= 0.0 && hz.fract() == 0.0;
+        let before_hz =
+            index.checked_sub(1).map(|before| typed_hz[before]).filter(|&hz| is_whole(hz));
+        // 371,25 gives a number that could be a pitch, but nobody lists one so far under the last.
+        let looks_like_decimals =
+            before_hz.filter(|&before_hz| is_whole(hz) && hz < 100.0 && 4.0 * hz < before_hz);
+        let cause = if (0.0..LOWEST_HZ).contains(&hz) {
+            format!(
+                "{hz} Hz is under {LOWEST_HZ} Hz, the lowest that is heard; a comma separates \
+                 frequencies, so write 371.5, with a point in place of a decimal comma"
+            )
+        } else if let Some(before_hz) = looks_like_decimals {
+            format!(
+                "{before_hz},{hz} looks like one frequency with a decimal comma; write \
+                 {before_hz}.{hz}, or give the frequencies in rising order"
+            )
+        } else {
+            within("hz", hz, LOWEST_HZ..=*limits::FREQUENCY_HZ.end())?;
+            continue;
+        };
+        return Err(Invalid::new("hz", cause));
+    }
+    Ok(())
+}
+
+/// The clearest blow in a recording, which has at least one partial.
 pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>) -> Result<Tap, Error> {
     let clip = files::parsed(path, Clip::MOST_BYTES, |bytes| Clip::parse(bytes, Tap::MOST_S))?;
-    warnings.extend(clip.is_clipped().then(|| {
-        "the recording is clipped, which makes false partials; record it more quietly".into()
-    }));
     let tap = Tap::of(&clip);
     if tap.partials.is_empty() {
-        return Err(Error::in_file(
-            path,
-            "holds no partials: no tone starts with a blow and dies away above the noise",
-        ));
+        let cause = match tap.clipped_s {
+            Some(_) => "is clipped for as long as it rings; record it more quietly",
+            None => "holds no partials: no tone starts with a blow and dies away above the noise",
+        };
+        return Err(Error::in_file(path, cause));
     }
+    warnings.extend(tap.clipped_s.map(|clipped_s| {
+        let start = match clipped_s {
+            ..0.005 => String::new(),
+            _ => format!("its first {clipped_s:.2} s and "),
+        };
+        format!(
+            "the tap is clipped, so {start}the false partials that were recognised are left out, \
+             and short partials may be missing; record it more quietly"
+        )
+    }));
     Ok(tap)
 }

@@ -147,7 +147,7 @@ Examples:
   eigentone analyze tap.wav --plot tap.png
   eigentone analyze wine-glass.flac -o glass.json && eigentone play minuet --ensemble glass.json")]
     Analyze {
-        /// A WAV, AIFF or FLAC file; its loudest blow is used
+        /// A WAV, AIFF, FLAC, M4A, MP3 or Ogg file; its clearest tap is used
         recording: PathBuf,
         /// Write them as a body that can be played
         #[arg(short, long, value_name = "DESIGN")]

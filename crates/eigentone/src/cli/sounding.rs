@@ -142,7 +142,7 @@ struct Chain {
     /// The reverb's decay time [default: 1.8]
     #[arg(long, value_name = "S")]
     reverb_s: Option<f64>,
-    /// Convolve with a room's impulse response, from a WAV, AIFF or FLAC file
+    /// Convolve with a room's impulse response, from a sound file
     #[arg(long, value_name = "FILE")]
     room: Option<String>,
     /// The room's share, from 0 to 1 [default: 1]

@@ -26,7 +26,7 @@ pub(crate) fn ui(ui: &mut Ui, effects: &mut Effects) {
     let mut name = room.clone().unwrap_or_default();
     let field = TextEdit::singleline(&mut name).hint_text("hall.wav");
     row_ui(ui, "Room", |ui| ui.add_sized([FIELD_WIDTH, 22.0], field))
-        .on_hover_text("The path of a WAV, AIFF or FLAC file that holds a room's impulse response");
+        .on_hover_text("The path of a sound file that holds a room's impulse response");
     *room = Some(name).filter(|name| !name.is_empty());
     let mut mix = room_mix.unwrap_or(1.0);
     if room.is_some() && number_ui(ui, "Room mix", &mut mix, 0.0..=1.0, "") {

@@ -1,7 +1,7 @@
-//! The partials of a recorded tap, with their levels and decays.
+//! Finding the decaying tones of one blow.
 //!
 //! Spectra of several lengths propose the frequencies, since a short partial is lost in a long one.
-//! Each proposal is then filtered out alone, and kept only if it starts with the tap and dies away.
+//! Each proposal is then filtered out alone, and kept only if it starts with the blow and dies away.
 
 use std::f64::consts::{PI, TAU};
 use std::ops::Range;
@@ -10,50 +10,18 @@ use eigentone_synth::Frame;
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
 
-use crate::Clip;
+use super::blows::{Blow, ROOM_S};
+use super::{HEARD_HZ, Heard, MOST_PARTIALS, blackman, decibels, quantile};
 
-/// Nothing later than this after the blow is used.
-const LONGEST_S: f64 = 30.0;
-/// Of the room before the blow.
-const BEFORE_S: f64 = 1.0;
 const SHORTEST_WINDOW_S: f64 = 0.025;
-const HEARD_HZ: Range<f64> = 20.0..20_000.0;
 /// A peak has this many times the power of the bins round it.
 const PROMINENCE: f64 = 40.0;
-/// A decay is fitted over this fall, and a partial this far under the strongest is left out.
+/// A decay is fitted over this fall.
 const FITTED_DB: f64 = 30.0;
-const FAINTEST_DB: f64 = -60.0;
-/// So is one this far under a close neighbour.
-const MASKED_DB: f64 = 27.0;
 /// A partial that lasts this many cycles is long.
 const LONG_CYCLES: f64 = 500.0;
-const MOST_PARTIALS: usize = 100;
-
-/// One decaying tone.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Heard {
-    /// Its frequency.
-    pub hz: f64,
-    /// At the blow, against the strongest.
-    pub level_db: f64,
-    /// From a line through the first 30 dB of its fall, or as much as stands clear of the noise.
-    pub t60_s: f64,
-    /// The time since the blow and its level then, over the stretch that was fitted.
-    pub envelope: Vec<[f64; 2]>,
-}
-
-/// The loudest blow in a recording.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Tap {
-    /// When it lands.
-    pub onset_s: f64,
-    /// How much follows it, up to any next blow.
-    pub length_s: f64,
-    /// In rising order.
-    pub partials: Vec<Heard>,
-    /// Frequencies, and the level of its first half second at each against the highest.
-    pub spectrum: Vec<[f64; 2]>,
-}
+/// A tone is left over from an earlier tap if the blow changes it by less than this share of its power.
+const UNCHANGED: f64 = 0.03;
 
 #[derive(Debug, Clone, Copy)]
 struct Peak {
@@ -62,18 +30,66 @@ struct Peak {
     window_s: f64,
 }
 
-impl Tap {
-    /// The longest recording that is read.
-    pub const MOST_S: u32 = 300;
+/// A blow, after some of what came before it.
+pub(super) struct Sound {
+    frames: Vec<Frame>,
+    /// Where the analysis starts, and how long after the blow that is if its start was clipped.
+    onset: usize,
+    skipped_s: f64,
+    rate_hz: f64,
+    /// Each ear's transform.
+    bins: [Vec<Complex64>; 2],
+    planner: FftPlanner<f64>,
+    /// Those after the onset, in seconds from the first frame.
+    clicks_s: Vec<Range<f64>>,
+    /// If the frames before the onset hold an earlier tap's ringing.
+    earlier: Option<EarlierTap>,
+}
 
-    /// Finds the blow and its partials, of which there may be none.
-    pub fn of(clip: &Clip) -> Self {
-        let rate_hz = f64::from(clip.rate_hz);
-        let blow = loudest_blow(&clip.frames, rate_hz);
-        let before = blow.start.min((BEFORE_S * rate_hz) as usize);
-        let mut sound = Sound::new(&clip.frames[blow.start - before..blow.end], before, rate_hz);
+struct EarlierTap {
+    /// For how long it had rung freely at the onset.
+    free_s: f64,
+    /// What came before any tap.
+    room: Box<Sound>,
+}
 
-        let peaks = sound.peaks();
+impl Sound {
+    pub(super) fn of(recording: &[Frame], blow: &Blow, rate_hz: f64) -> Self {
+        let start = blow.ringing.start + blow.clipped_frames;
+        let previous = blow.previous.filter(|_| blow.clipped_frames == 0);
+        let before = match previous {
+            Some(previous) => {
+                previous.max(start.saturating_sub((ROOM_S * rate_hz) as usize))..start
+            }
+            None => blow.room.clone(),
+        };
+        let onset = before.len();
+        let frames = [&recording[before], &recording[start..blow.ringing.end]].concat();
+        let time_s = |frame: usize| (frame - start + onset) as f64 / rate_hz;
+        let clicks = blow.clicks.iter().filter(|click| click.start > start);
+        let earlier = previous.map(|_| EarlierTap {
+            free_s: onset as f64 / rate_hz,
+            room: Self::new(recording[blow.room.clone()].to_vec(), blow.room.len(), rate_hz).into(),
+        });
+        Self {
+            skipped_s: blow.clipped_frames as f64 / rate_hz,
+            clicks_s: clicks.map(|click| time_s(click.start)..time_s(click.end)).collect(),
+            earlier,
+            ..Self::new(frames, onset, rate_hz)
+        }
+    }
+
+    fn new(frames: Vec<Frame>, onset: usize, rate_hz: f64) -> Self {
+        let mut planner = FftPlanner::new();
+        let size = (3 * frames.len() / 2).next_power_of_two().max(8);
+        let bins = transforms(&mut planner, &frames, size, |_| 1.0 / size as f64);
+        let (skipped_s, clicks_s, earlier) = Default::default();
+        Self { frames, onset, skipped_s, rate_hz, bins, planner, clicks_s, earlier }
+    }
+
+    /// In no order, with levels against full scale.
+    pub(super) fn partials(&mut self) -> Vec<Heard> {
+        let peaks = self.peaks();
         let mut partials: Vec<Heard> = Vec::new();
         for (index, peak) in peaks.iter().enumerate() {
             let others = peaks.iter().enumerate().filter(|other| other.0 != index);
@@ -88,82 +104,10 @@ impl Tap {
                     |old: &Heard| (old.hz - new.hz).abs() < 1.0 / old.t60_s.min(new.t60_s);
                 !partials.iter().any(is_same)
             };
-            let heard = bands_hz.into_iter().find_map(|hz| sound.follow(*peak, hz)).filter(is_new);
+            let heard = bands_hz.into_iter().find_map(|hz| self.follow(*peak, hz)).filter(is_new);
             partials.extend(heard);
         }
-        partials.sort_by(|a, b| b.level_db.total_cmp(&a.level_db));
-        let top_db = partials.first().map_or(0.0, |partial| partial.level_db);
-        for partial in &mut partials {
-            partial.level_db -= top_db;
-            partial.envelope.iter_mut().for_each(|point| point[1] -= top_db);
-        }
-        // What is far under a close neighbour is that one's leakage, or its wobble.
-        let all: Vec<_> = partials.iter().map(|partial| (partial.hz, partial.level_db)).collect();
-        partials.retain(|own| {
-            let masks = |&(hz, db): &(f64, f64)| {
-                (own.hz / hz - 1.0).abs() < 0.07 && db > own.level_db + MASKED_DB
-            };
-            own.level_db >= FAINTEST_DB && !all.iter().any(masks)
-        });
-        partials.truncate(MOST_PARTIALS);
-        partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-
-        let length_s = blow.len() as f64 / rate_hz;
-        let (powers, step_hz) = sound.powers(length_s.min(0.5));
-        let most = powers.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        let point = |(bin, power): (usize, f64)| [bin as f64 * step_hz, decibels(power / most)];
-        let spectrum = powers.into_iter().enumerate().map(point);
-        let spectrum = spectrum.filter(|point| HEARD_HZ.contains(&point[0])).collect();
-        Self { onset_s: blow.start as f64 / rate_hz, length_s, partials, spectrum }
-    }
-}
-
-/// From the start of the loudest blow to the next one.
-fn loudest_blow(frames: &[Frame], rate_hz: f64) -> Range<usize> {
-    // A block is a millisecond. Differences leave out hum and rumble, and the longer one keeps a
-    // low tone above the hiss.
-    let block = (rate_hz / 1e3) as usize;
-    let power = |frames: &[Frame]| {
-        let pairs =
-            [1, block / 3].into_iter().flat_map(|lag| frames.iter().zip(frames.iter().skip(lag)));
-        pairs.flat_map(|(a, b)| [0, 1].map(|ear| f64::from(b[ear] - a[ear]).powi(2))).sum()
-    };
-    let powers: Vec<f64> = frames.chunks(block).map(power).collect();
-    let most = |blocks: &[f64]| blocks.iter().copied().fold(0.0, f64::max);
-    let (peak, mut start) = (most(&powers), 0);
-    let loudest = powers.iter().position(|&power| power == peak).unwrap_or(0);
-    // A low tone's power swings within its cycle, so the quiet must last for 30 blocks.
-    let hiss = quantile(&powers.chunks(30).map(most).collect::<Vec<_>>(), 0.05);
-    let quiet = (peak / 300.0).max((2.5 * hiss).min(peak / 3.0));
-    for edge in (1..=loudest).rev() {
-        let lately = most(&powers[edge.saturating_sub(30)..edge]);
-        if lately < quiet || (lately < powers[edge] / 10.0 && lately < peak / 10.0) {
-            start = edge;
-            break;
-        }
-    }
-    let is_blow =
-        |&at: &usize| powers[at] > (10.0 * most(&powers[at - 105..at - 5])).max(peak / 300.0);
-    let end = (loudest + 110..powers.len()).find(is_blow).map_or(powers.len(), |next| next - 5);
-    start * block..frames.len().min(end * block).min(start * block + (LONGEST_S * rate_hz) as usize)
-}
-
-/// A blow, after some of the room before it.
-struct Sound<'a> {
-    frames: &'a [Frame],
-    onset: usize,
-    rate_hz: f64,
-    /// Each ear's transform.
-    bins: [Vec<Complex64>; 2],
-    planner: FftPlanner<f64>,
-}
-
-impl<'a> Sound<'a> {
-    fn new(frames: &'a [Frame], onset: usize, rate_hz: f64) -> Self {
-        let mut planner = FftPlanner::new();
-        let size = (3 * frames.len() / 2).next_power_of_two();
-        let bins = transforms(&mut planner, frames, size, |_| 1.0 / size as f64);
-        Self { frames, onset, rate_hz, bins, planner }
+        partials
     }
 
     fn length_s(&self) -> f64 {
@@ -171,15 +115,11 @@ impl<'a> Sound<'a> {
     }
 
     /// The ears' summed powers over a window from the blow, and the step between bins.
-    fn powers(&mut self, window_s: f64) -> (Vec<f64>, f64) {
+    pub(super) fn powers(&mut self, window_s: f64) -> (Vec<f64>, f64) {
         let frames = &self.frames[self.onset..];
         let frames = &frames[..frames.len().min((window_s * self.rate_hz) as usize)];
         let size = (2 * frames.len()).next_power_of_two();
-        // Blackman's window, whose side lobes fall quickly.
-        let window = |at: usize| {
-            let angle = TAU * at as f64 / frames.len() as f64;
-            0.42 - 0.5 * angle.cos() + 0.08 * (2.0 * angle).cos()
-        };
+        let window = |at: usize| blackman(at, frames.len());
         let [left, right] = transforms(&mut self.planner, frames, size, window);
         let powers = left.iter().zip(&right).map(|(a, b)| a.norm_sqr() + b.norm_sqr());
         (powers.take(size / 2).collect(), self.rate_hz / size as f64)
@@ -234,19 +174,40 @@ impl<'a> Sound<'a> {
         (ears, total as f64 / self.rate_hz / size as f64)
     }
 
+    /// The usual power in a band before any tap. `powers` are this sound's in that band, a step apart.
+    fn room_power(&mut self, hz: f64, band_hz: f64, powers: &[f64], step_s: f64) -> f64 {
+        if let Some(EarlierTap { room, .. }) = &mut self.earlier {
+            let centre = (hz * room.bins[0].len() as f64 / room.rate_hz).round();
+            let (ears, step_s) = room.band(centre as usize, band_hz);
+            return room.room_power(hz, band_hz, &summed_powers(&ears), step_s);
+        }
+        let smear_s = smear_s(band_hz);
+        let index = |time_s: f64| ((time_s / step_s).max(0.0) as usize).min(powers.len());
+        let quiet = index(smear_s)..index(self.onset as f64 / self.rate_hz - 2.0 * smear_s);
+        powers
+            .get(quiet)
+            .filter(|quiet| !quiet.is_empty())
+            .map_or(0.0, |quiet| quantile(quiet, 0.5))
+    }
+
     fn follow(&mut self, peak: Peak, band_hz: f64) -> Option<Heard> {
         let step_hz = self.rate_hz / self.bins[0].len() as f64;
         let centre = (peak.hz / step_hz).round();
-        let (ears, step_s) = self.band(centre as usize, band_hz);
-        let powers: Vec<_> =
-            ears[0].iter().zip(&ears[1]).map(|(a, b)| a.norm_sqr() + b.norm_sqr()).collect();
-        // The filter smears the blow, and the two ends of the recording, by this much.
-        let (onset_s, smear_s) = (self.onset as f64 / self.rate_hz, 0.9 / band_hz);
+        let (mut ears, step_s) = self.band(centre as usize, band_hz);
+        let powers = summed_powers(&ears);
+        let room = self.room_power(peak.hz, band_hz, &powers, step_s);
+        let onset_s = self.onset as f64 / self.rate_hz;
+        let smear_s = smear_s(band_hz);
         let index = |time_s: f64| ((time_s / step_s).max(0.0) as usize).min(powers.len());
-        let before = powers.get(index(smear_s)..index(onset_s - 2.0 * smear_s)).unwrap_or_default();
+        let mut is_clear = vec![true; powers.len()];
+        for click_s in &self.clicks_s {
+            let spoilt = index(click_s.start - smear_s)..index(click_s.end + smear_s + step_s);
+            is_clear[spoilt.clone()].fill(false);
+            ears.iter_mut().for_each(|ear| ear[spoilt.clone()].fill(Complex64::ZERO));
+        }
         let after = index(onset_s + smear_s)..index(onset_s + self.length_s() - smear_s);
-        let first = after.clone().max_by(|&a, &b| powers[a].total_cmp(&powers[b]))?;
-        let room = if before.is_empty() { 0.0 } else { quantile(before, 0.5) };
+        let clear = after.clone().filter(|&at| is_clear[at]);
+        let first = clear.max_by(|&a, &b| powers[a].total_cmp(&powers[b]))?;
 
         // The fit ends where the level last stands over its floor, so a beat's dip does not end it.
         let late = quantile(&powers[after.end - after.len().div_ceil(5)..after.end], 0.5);
@@ -254,15 +215,15 @@ impl<'a> Sound<'a> {
         let noise = room.max(if has_died { late } else { 0.0 });
         let floor = (powers[first] * 10_f64.powf(-FITTED_DB / 10.0)).max(6.0 * noise);
         let reach = after.end.min(first + index(8.0 * peak.window_s));
-        let fitted = first..(first..reach).rfind(|&at| powers[at] > floor)? + 1;
+        let fitted = first..(first..reach).rfind(|&at| is_clear[at] && powers[at] > floor)? + 1;
         let time_s = |at: usize| at as f64 * step_s - onset_s;
-        let envelope: Vec<_> =
-            fitted.clone().map(|at| [time_s(at), decibels(powers[at])]).collect();
+        let point = |at: usize| [self.skipped_s + time_s(at), decibels(powers[at])];
+        let envelope: Vec<_> = fitted.clone().filter(|&at| is_clear[at]).map(point).collect();
         let Line { start_db, db_per_s, scatter_db } = Line::through(&envelope);
         // Hum stays, and noise wanders as much as it falls.
         let fall_db = -db_per_s * step_s * fitted.len() as f64;
         let is_late = time_s(first) > (0.6 * self.length_s()).min(3.0 * smear_s - 20.0 / db_per_s);
-        if fitted.len() < 6
+        if envelope.len() < 6
             || powers[first] < 12.0 * room
             || is_late
             || fall_db < 0.3 + 2.0 * scatter_db
@@ -273,9 +234,11 @@ impl<'a> Sound<'a> {
         // The frequency at which its own decay, taken as a window, gathers the most. The blow itself
         // would pull a short partial, and is counted only in a long one.
         let is_long = -60.0 / db_per_s * peak.hz > LONG_CYCLES;
-        let counted = if is_long { index(onset_s - smear_s) } else { first }..fitted.end;
+        let counts_blow = is_long && self.earlier.is_none();
+        let counted = if counts_blow { index(onset_s - smear_s) } else { first }..fitted.end;
+        let pole = |off_hz: f64| Complex64::new(db_per_s / 8.686, TAU * off_hz);
         let gathered = |off_hz: f64| {
-            let turn = (Complex64::new(db_per_s / 8.686, -TAU * off_hz) * step_s).exp();
+            let turn = (pole(off_hz).conj() * step_s).exp();
             let sum = |ear: &Vec<Complex64>| {
                 ear[counted.clone()].iter().rfold(Complex64::ZERO, |sum, value| sum * turn + value)
             };
@@ -287,15 +250,38 @@ impl<'a> Sound<'a> {
             off_hz = tried.map(|hz| (hz, gathered(hz))).max_by(|a, b| a.1.total_cmp(&b.1))?.0;
             reach_hz /= 4.0;
         }
+        if let Some(earlier) =
+            self.earlier.as_ref().filter(|earlier| earlier.free_s > 2.0 * smear_s)
+        {
+            // A weak tone is clear of a strong neighbour's onset only well away from that.
+            let margin_s = (earlier.free_s / 2.0).min(3.0 * smear_s);
+            let [before, after] =
+                [index(onset_s - margin_s), index(onset_s + margin_s).min(fitted.end - 1)];
+            let carried = (pole(off_hz) * step_s * (after - before) as f64).exp();
+            let change: f64 =
+                ears.iter().map(|ear| (ear[after] - ear[before] * carried).norm_sqr()).sum();
+            if change < UNCHANGED * powers[after] {
+                return None;
+            }
+        }
         Some(Heard {
             hz: centre * step_hz + off_hz,
             // A partial that swells, or that the filter smears, is not traced far back.
             level_db: (start_db + db_per_s * (time_s(first) - smear_s).max(0.0))
-                .min(envelope[0][1] + 10.0),
+                .min(envelope[0][1] + 10.0 - db_per_s * self.skipped_s),
             t60_s: -60.0 / db_per_s,
             envelope: envelope.iter().copied().step_by(envelope.len().div_ceil(200)).collect(),
         })
     }
+}
+
+/// The time by which a band's filter smears a blow, a click, and the two ends of the recording.
+fn smear_s(band_hz: f64) -> f64 {
+    0.9 / band_hz
+}
+
+fn summed_powers([left, right]: &[Vec<Complex64>; 2]) -> Vec<f64> {
+    left.iter().zip(right).map(|(a, b)| a.norm_sqr() + b.norm_sqr()).collect()
 }
 
 /// The straight line nearest to some levels in time.
@@ -333,15 +319,4 @@ fn transforms(
         forward.process(&mut bins);
         bins
     })
-}
-
-fn quantile(values: &[f64], share: f64) -> f64 {
-    *values
-        .to_vec()
-        .select_nth_unstable_by((share * values.len() as f64) as usize, f64::total_cmp)
-        .1
-}
-
-fn decibels(power: f64) -> f64 {
-    10.0 * power.max(1e-30).log10()
 }

@@ -1,0 +1,94 @@
+//! Choosing the tap that tells the most, and the stretches of the recording that go with it.
+
+use std::ops::Range;
+
+use eigentone_synth::Frame;
+
+use super::clipping::clipped_frames;
+use super::events::{Event, EventFinder};
+
+/// Nothing later than this after a blow is used.
+const LONGEST_S: f64 = 30.0;
+/// Of the room before the first blow.
+pub(super) const ROOM_S: f64 = 1.0;
+/// Another event is heeded if its onset, or its tones, have this share of a blow's power.
+const HEEDED: f64 = 1e-3;
+/// What sounds as a recording starts is hum, unless it has this share of a blow's tones.
+const RINGING_AT_START: f64 = 0.1;
+/// Events whose tones have less than this share of the strongest's are not tried as blows.
+const TRIED: f64 = 1e-4;
+const MOST_TRIED: usize = 4;
+/// A clipped tap counts as if it had this share of its power.
+const CLIPPED_WORTH: f64 = 1e-3;
+/// An onset is found to within this time, and a click lasts for at most this.
+const MARGIN_S: f64 = 0.005;
+const CLICK_S: f64 = 0.04;
+
+/// One tap, in frames of the recording.
+#[derive(Debug, Clone)]
+pub(super) struct Blow {
+    /// From its onset to the next tap.
+    pub(super) ringing: Range<usize>,
+    /// How many of the first of those are clipped.
+    pub(super) clipped_frames: usize,
+    /// The room, before any tap.
+    pub(super) room: Range<usize>,
+    /// Where the tap before it starts.
+    pub(super) previous: Option<usize>,
+    /// Where the recording's other taps start.
+    pub(super) other_taps: Vec<usize>,
+    /// All the sudden sounds of the recording that leave no tone.
+    pub(super) clicks: Vec<Range<usize>>,
+}
+
+/// The few that are most worth analysing, the best first.
+pub(super) fn blows(frames: &[Frame], rate_hz: f64) -> Vec<Blow> {
+    let finder = EventFinder::new(frames, rate_hz);
+    let events = finder.events();
+    let least = TRIED * events.iter().map(|event| event.tone_power).fold(0.0, f64::max);
+    let rated = |event: &Event| {
+        let blow = blow(event, &events, frames, rate_hz);
+        // The variance of a tone's frequency or decay goes as 1/(power × time³).
+        let useful_frames = finder.useful_frames(event, blow.ringing.end) as f64;
+        let worth = if blow.clipped_frames > 0 { CLIPPED_WORTH } else { 1.0 };
+        (worth * event.tone_power * useful_frames.powi(3), blow)
+    };
+    let mut taps: Vec<_> =
+        events.iter().filter(|event| event.changes_tones && event.tone_power > least).collect();
+    taps.sort_by(|a, b| b.tone_power.total_cmp(&a.tone_power));
+    let mut rated: Vec<_> = taps.into_iter().take(8 * MOST_TRIED).map(rated).collect();
+    rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+    rated.into_iter().take(MOST_TRIED).map(|(_, blow)| blow).collect()
+}
+
+fn blow(chosen: &Event, events: &[Event], frames: &[Frame], rate_hz: f64) -> Blow {
+    let in_frames = |time_s: f64| (time_s * rate_hz) as usize;
+    let before = |frame: usize| frame.saturating_sub(in_frames(MARGIN_S));
+    let mut other_taps = Vec::new();
+    let mut clicks = Vec::new();
+    for event in events.iter().filter(|event| event.start != chosen.start) {
+        let least_share = if event.is_at_start { RINGING_AT_START } else { HEEDED };
+        let is_sudden = event.onset_power > HEEDED * chosen.onset_power;
+        if is_sudden && event.changes_tones && event.tone_power > least_share * chosen.tone_power {
+            other_taps.push(event.start);
+        } else if is_sudden && !event.is_at_start {
+            clicks.push(before(event.start)..event.start + in_frames(CLICK_S));
+        }
+    }
+    let (earlier, later) =
+        other_taps.split_at(other_taps.partition_point(|&start| start < chosen.start));
+    let end = later.first().map_or(frames.len(), |&next| before(next)).max(chosen.start);
+    let ringing = chosen.start..end.min(chosen.start + in_frames(LONGEST_S));
+    let first_tap = earlier.first().copied().unwrap_or(chosen.start);
+    // A click may be louder than the tap, and says nothing of that one's clipping.
+    let next_click = clicks.iter().map(|click| click.start).find(|&start| start > ringing.start);
+    let unbroken = ringing.start..next_click.unwrap_or(ringing.end).min(ringing.end);
+    Blow {
+        clipped_frames: clipped_frames(&frames[unbroken]),
+        ringing,
+        room: first_tap.saturating_sub(in_frames(ROOM_S))..first_tap,
+        previous: earlier.last().copied(),
+        other_taps,
+        clicks,
+    }
+}

@@ -1,0 +1,152 @@
+//! Finding where a tap overdrove the microphone, and the false partials that this made.
+//!
+//! The crests of a sound that dies away spread evenly over the levels that it passes. Clipped ones pile
+//! up at one level and are wider than a sine's, even after they have been turned down, rounded or filtered.
+
+use eigentone_synth::Frame;
+
+use super::Heard;
+
+/// One decibel down.
+const DECIBEL: f32 = 0.891;
+/// A sine is within a decibel of its crest for 0.30 of the time, and one clipped by 3 dB for 0.57.
+const FLAT_SHARE: f64 = 0.42;
+/// A pile has this many crests in one decibel, and this many times those in each of the next three.
+const LEAST_PILE: usize = 12;
+const PILE_RATIO: f64 = 2.0;
+/// The partials whose products are looked for.
+const PARENTS: usize = 4;
+/// A product lies at least this far under the strongest partial.
+const PRODUCT_DB: f64 = -10.0;
+/// Any microphone makes fainter ones than this, so they do not show that it was overdriven.
+const TELLING_DB: f64 = -35.0;
+
+/// The sound between two zero crossings.
+struct Crest {
+    height: f32,
+    frames: usize,
+    /// Those within a decibel of its height.
+    flat_frames: usize,
+    /// The frame after its last.
+    end: usize,
+}
+
+/// How many frames pass before a blow's sound is clear of clipping.
+pub(super) fn clipped_frames(frames: &[Frame]) -> usize {
+    let sides = [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)];
+    let clipped = |(ear, sign): (usize, f32)| {
+        let samples: Vec<_> = frames.iter().map(|frame| sign * frame[ear]).collect();
+        piled_frames(&samples).max(flat_frames(&samples))
+    };
+    sides.into_iter().map(clipped).max().unwrap_or(0)
+}
+
+/// Up to the last of several runs of equal samples at the very top. It finds the briefest clipping.
+fn flat_frames(samples: &[f32]) -> usize {
+    let highest_under =
+        |limit: f32| samples.iter().copied().filter(|&sample| sample < limit).fold(0.0, f32::max);
+    let count = |value: f32| samples.iter().filter(|&&sample| sample == value).count();
+    let top = highest_under(f32::INFINITY);
+    // Coarse steps also flatten a crest, but then the next step down is about as common.
+    let is_cut = top > 0.0 && count(top) > 5 * count(highest_under(top));
+    let last = samples.windows(3).rposition(|run| run == [top; 3]);
+    last.filter(|_| is_cut).map_or(0, |last| last + 3)
+}
+
+/// Up to the last crest within 2 dB of a pile of flat ones.
+fn piled_frames(samples: &[f32]) -> usize {
+    let top = samples.iter().copied().fold(0.0, f32::max);
+    let mut end = 0;
+    let crest = |run: &[f32]| {
+        end += run.len();
+        let height = run.iter().copied().fold(0.0, f32::max);
+        let flat_frames = run.iter().filter(|&&sample| sample > DECIBEL * height).count();
+        (height > top * DECIBEL.powi(8)).then_some(Crest {
+            height,
+            frames: run.len(),
+            flat_frames,
+            end,
+        })
+    };
+    let crests: Vec<_> =
+        samples.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)).filter_map(crest).collect();
+    let between = |low: f32, high: f32| {
+        crests.iter().filter(move |crest| low < crest.height && crest.height <= high)
+    };
+    let is_pile = |&level: &f32| {
+        let pile = || between(level * DECIBEL, level);
+        let below = between(level * DECIBEL.powi(4), level * DECIBEL).count() as f64 / 3.0;
+        let flat_share = pile().map(|crest| crest.flat_frames).sum::<usize>() as f64
+            / pile().map(|crest| crest.frames).sum::<usize>() as f64;
+        pile().count() >= LEAST_PILE.max((PILE_RATIO * below) as usize) && flat_share > FLAT_SHARE
+    };
+    // A filter or a codec overshoots, so the pile may lie a little under the top.
+    let level = (0..=8_u8).map(|halves| top * DECIBEL.powf(f32::from(halves) / 2.0)).find(is_pile);
+    let last =
+        level.and_then(|level| crests.iter().rfind(|crest| crest.height > level * DECIBEL.powi(2)));
+    last.map_or(0, |crest| crest.end)
+}
+
+/// Removes the partials that distortion made of the strongest, and returns whether there was any. The
+/// partials are in falling order of level, against the first.
+///
+/// A product lies at a sum of whole multiples of its parents' frequencies, and dies as fast as they do
+/// together. So may a true overtone. Unless the sound `is_clipped`, it therefore takes two strong products
+/// that are no harmonics to prove distortion.
+pub(super) fn remove_products(partials: &mut Vec<Heard>, is_clipped: bool) -> bool {
+    let mut parents: Vec<Heard> = Vec::new();
+    let mut inharmonic_products = 0;
+    let mut kept = Vec::new();
+    for partial in partials.iter() {
+        let order =
+            (partial.level_db < PRODUCT_DB).then(|| product_order(partial, &parents)).flatten();
+        if let Some(order) = order {
+            let is_harmonic = |parent: &Heard| {
+                let ratio = partial.hz / parent.hz;
+                (ratio - ratio.round()).abs() < 0.03
+            };
+            inharmonic_products += usize::from(
+                order == 3 && partial.level_db > TELLING_DB && !parents.iter().any(is_harmonic),
+            );
+        } else {
+            parents.extend((parents.len() < PARENTS).then(|| partial.clone()));
+            kept.push(partial.clone());
+        }
+    }
+    let is_distorted = is_clipped || inharmonic_products >= 2;
+    if is_distorted {
+        *partials = kept;
+    }
+    is_distorted
+}
+
+/// The least order, up to the seventh, at which a partial is a product of some parents.
+fn product_order(partial: &Heard, parents: &[Heard]) -> Option<u32> {
+    /// Each sum so far: its order, its frequency, and its rate of decay in T60s a second.
+    struct Sum {
+        order: u32,
+        hz: f64,
+        decay: f64,
+    }
+    let mut sums = vec![Sum { order: 0, hz: 0.0, decay: 0.0 }];
+    for parent in parents {
+        let with_parent = |sum: &Sum| {
+            let &Sum { order, hz, decay } = sum;
+            let most = (7 - order).cast_signed();
+            (-most..=most).map(move |times| Sum {
+                order: order + times.unsigned_abs(),
+                hz: hz + f64::from(times) * parent.hz,
+                decay: decay + f64::from(times.abs()) / parent.t60_s,
+            })
+        };
+        sums = sums.iter().flat_map(with_parent).collect();
+    }
+    let is_match = |sum: &&Sum| {
+        let is_possible = sum.order == 2 || (sum.order > 2 && sum.order % 2 == 1);
+        let decay_ratio = sum.decay * partial.t60_s;
+        is_possible
+            && (sum.hz - partial.hz).abs() < 0.4 / partial.t60_s
+            && (0.2..3.0).contains(&decay_ratio)
+    };
+    sums.iter().filter(is_match).map(|sum| sum.order).min()
+}
