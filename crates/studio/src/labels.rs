@@ -1,7 +1,7 @@
 //! The workflows' messages name settings by their flags. In the studio those have labels.
 
 /// Each flag, and the label of the control that does its job.
-const LABELS: [(&str, &str); 30] = [
+const LABELS: [(&str, &str); 31] = [
     ("a4", "A4"),
     ("at", "Gains at"),
     ("avoid-clashes", "Change the width to avoid clashes"),
@@ -21,6 +21,7 @@ const LABELS: [(&str, &str); 30] = [
     ("modes", "Modes"),
     ("note", "Note"),
     ("notes", "Notes"),
+    ("pairing", "Use pairing"),
     ("partials", "The note is"),
     ("ratios", "Ratios"),
     ("ratios-from", "Ratios from"),

@@ -47,7 +47,8 @@ mod voicing;
 pub use advise::{AdviseOptions, AdviseReport, GapReport, TrimReport, ZoneReport, advise, advised};
 pub use analyze::{AnalyzeReport, HeardReport, analyze};
 pub use calibrate::{
-    CalibrateOptions, CalibrateReport, ConstantReport, MatchReport, calibrate, calibrated,
+    CalibrateOptions, CalibrateReport, Certainty, ConstantReport, MatchReport, RivalConstant,
+    RivalMatch, RivalReport, TapReport, calibrate, calibrated,
 };
 pub use error::Error;
 pub use files::earlier_stem;

@@ -2,8 +2,8 @@
 
 use eigentone_model::{Note, in_figures};
 use eigentone_workflow::{
-    AdviseReport, AnalyzeReport, CalibrateReport, ConstantReport, GapReport, HeardReport,
-    MatchReport, ZoneReport,
+    AdviseReport, AnalyzeReport, CalibrateReport, Certainty, ConstantReport, GapReport,
+    HeardReport, MatchReport, RivalReport, ZoneReport,
 };
 
 use super::report::{Report, counted, signed, table};
@@ -11,6 +11,8 @@ use super::report::{Report, counted, signed, table};
 /// A decay that was fitted to less of a fall is marked as rough.
 const SURE_DB: f64 = 10.0;
 const MOST_ROWS: usize = 40;
+/// Of other taps and clicks.
+const MOST_TIMES: usize = 8;
 
 impl Report for AnalyzeReport {
     fn paragraphs(&self) -> Vec<String> {
@@ -32,11 +34,21 @@ impl Report for AnalyzeReport {
             ]
         };
         let Self { onset_s, length_s, partials, .. } = self;
+        let mut summary = format!(
+            "{}, in the {length_s:.1} s after the blow at {onset_s:.2} s",
+            counted(partials.len(), "partial")
+        );
+        for (times_s, what) in [(&self.other_taps_s, "other tap"), (&self.clicks_s, "click")] {
+            let listed: Vec<_> =
+                times_s.iter().take(MOST_TIMES).map(|s| format!("{s:.2}")).collect();
+            let more = if times_s.len() > MOST_TIMES { " and later" } else { "" };
+            if !times_s.is_empty() {
+                let count = counted(times_s.len(), what);
+                summary += &format!("\nLeft out: {count}, at {} s{more}", listed.join(", "));
+            }
+        }
         vec![
-            format!(
-                "{}, in the {length_s:.1} s after the blow at {onset_s:.2} s",
-                counted(partials.len(), "partial")
-            ),
+            summary,
             table(&[">Hz", "Nearest note", ">Level, dB", ">T60, s"], partials.iter().map(row)),
         ]
     }
@@ -61,14 +73,13 @@ impl Report for CalibrateReport {
             let [before, after] =
                 [own.before, own.after].map(|value| in_figures(value, 4).to_string());
             let doubt = own.doubt_percent.map(|percent| format!("±{} %", in_figures(percent, 2)));
-            let source = if own.measured { "measured" } else { "assumed" };
             vec![
                 own.name.clone(),
                 before,
                 after,
                 own.unit.into(),
                 doubt.unwrap_or_default(),
-                source.into(),
+                self.certainty(own).label().into(),
             ]
         };
         let solved = if self.in_air { ">Solved in air, Hz" } else { ">Solved, Hz" };
@@ -82,7 +93,10 @@ impl Report for CalibrateReport {
         }
         let caveats = [
             (
-                self.constants.iter().skip(1).any(|own| !own.measured),
+                self.constants
+                    .iter()
+                    .skip(1)
+                    .any(|constant| self.certainty(constant) == Certainty::Assumed),
                 "An assumed constant is the design's own, moved along with those that were measured.",
             ),
             (
@@ -95,19 +109,30 @@ impl Report for CalibrateReport {
             ),
         ];
         let caveats: Vec<_> = caveats.iter().filter(|own| own.0).map(|own| own.1).collect();
-        vec![
-            pairs,
-            table(
-                &["Constant", ">Was", ">Is", "", ">Doubt", ""],
-                self.constants.iter().map(constant),
-            ),
-            caveats.join("\n"),
-        ]
+        let constants = table(
+            &["Constant", ">Was", ">Is", "", ">Doubt", ""],
+            self.constants.iter().map(constant),
+        );
+        let rivals = self.rivals.iter().map(rival_paragraph);
+        [pairs, constants, caveats.join("\n")].into_iter().chain(rivals).collect()
+    }
+
+    fn fell_short(&self) -> bool {
+        self.is_ambiguous
     }
 
     fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
     }
+}
+
+fn rival_paragraph(rival: &RivalReport) -> String {
+    let heading = format!(
+        "Pairing {0} also fits, with a chance of {1:.0} %. --pairing {0} chooses it.",
+        rival.pairing,
+        100.0 * rival.probability
+    );
+    rival.lines().fold(heading, |paragraph, line| format!("{paragraph}\n  {line}"))
 }
 
 impl Report for AdviseReport {

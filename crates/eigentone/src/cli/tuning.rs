@@ -86,7 +86,7 @@ pub(super) struct Tempering {
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
 struct Measuring {
-    /// A WAV, AIFF or FLAC file of a tap on the real piece
+    /// A sound file of a tap on the real piece: WAV, AIFF, FLAC, M4A, MP3 or Ogg
     recording: Option<PathBuf>,
     /// Its partials as a tuner shows them, in place of a recording
     #[arg(long, value_delimiter = ',', value_name = "F,F")]
@@ -106,6 +106,9 @@ pub(super) struct Calibrating {
         conflicts_with = "recording"
     )]
     modes: Option<Vec<usize>>,
+    /// Which of the pairings that it listed as fitting is the right one [default: the likeliest]
+    #[arg(long, value_name = "N")]
+    pairing: Option<usize>,
     /// Its weight, with nothing fixed to it, which gives its density
     #[arg(long, value_name = "G")]
     mass_g: Option<f64>,
@@ -200,6 +203,7 @@ impl Calibrating {
         CalibrateOptions {
             measurement: self.measuring.measurement(),
             modes: self.modes.clone(),
+            pairing: self.pairing,
             mass_g: self.mass_g,
         }
     }

@@ -235,3 +235,37 @@ fn a_comma_that_may_be_decimal_is_refused_and_no_message_names_a_flag() {
     person.wait_until(|person| person.sees("\"Note\": several notes"));
     assert!(!person.sees("--"));
 }
+
+#[test]
+fn a_phones_recording_calibrates_and_a_rival_pairing_can_be_chosen() {
+    let (folder, mut person) = start();
+    let taps = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/faults/taps");
+    std::fs::copy(taps.join("treble-blank.json"), folder.path().join("blank.json")).unwrap();
+    person.press(Modifiers::COMMAND, Key::O);
+    person.give_path("blank.json");
+    let drop_tap = |person: &mut Person, name: &str| {
+        person.window.input_mut().dropped_files.push(Arc::new(Dropped(taps.join(name))));
+    };
+    drop_tap(&mut person, "voice-note.opus");
+    person.wait_until(|person| person.sees("is Opus sound"));
+
+    person.click("I have weighed it");
+    person.fill(Role::SpinButton, "Mass", "107.06");
+    drop_tap(&mut person, "treble-blank-tap.wav");
+    person.wait_until(|person| person.sees("Another tap settles it"));
+    assert!(person.sees("ambiguous, ±") && !person.sees("--"));
+    let young_gpa = |number: usize, person: &mut Person| {
+        person.click(&format!("Use pairing {number}"));
+        person.wait_until(|person| person.sees("measured, ±") && !person.sees("Use pairing"));
+        person.click("Accept");
+        person.studio().design().material.as_ref().unwrap().young_gpa.each()[0]
+    };
+    let first_gpa = young_gpa(1, &mut person);
+    person.press(Modifiers::COMMAND, Key::Z);
+    drop_tap(&mut person, "treble-blank-tap.wav");
+    person.wait_until(|person| person.sees("Another tap settles it"));
+    let second_gpa = young_gpa(2, &mut person);
+    // The tap was simulated with 16.38 GPa.
+    let is_right = |gpa: f64| (gpa / 16.38 - 1.0).abs() < 0.02;
+    assert!(is_right(first_gpa) != is_right(second_gpa), "{first_gpa} and {second_gpa}");
+}

@@ -41,9 +41,15 @@ impl Belief {
             .any(|(apart, doubt)| apart.abs() > 0.02 + 3.0 * doubt)
     }
 
+    /// The standard deviation of one value.
+    pub(super) fn deviation(&self, index: usize) -> f64 {
+        self.covariance[(index, index)].max(0.0).sqrt()
+    }
+
     /// The standard deviation of a weighted sum.
     pub(super) fn doubt(&self, weights: &DVector<f64>) -> f64 {
-        weights.dot(&(&self.covariance * weights)).max(0.0).sqrt()
+        let columns = self.covariance.column_iter().zip(weights);
+        columns.map(|(column, weight)| weight * column.dot(weights)).sum::<f64>().max(0.0).sqrt()
     }
 
     /// Takes in a weighted sum that was measured with some error. Returns by how many standard
@@ -56,8 +62,8 @@ impl Belief {
     ) -> (f64, f64) {
         let (shared, spread) = (&self.covariance * weights, self.doubt(weights).hypot(error));
         let surprise = (measured - weights.dot(&self.mean)) / spread;
-        self.mean += &shared * (surprise / spread);
-        self.covariance -= &shared * shared.transpose() / (spread * spread);
+        self.mean.axpy(surprise / spread, &shared, 1.0);
+        self.covariance.ger(-spread.powi(-2), &shared, &shared, 1.0);
         (surprise, spread)
     }
 }

@@ -32,15 +32,21 @@ impl Constant {
         }
     }
 
-    /// What is believed of them before any tap. Planks of one species differ by a quarter or so, and
-    /// their moduli tend to differ together; a metal's Poisson ratio hardly differs.
-    pub(super) fn prior(constants: &[Self]) -> Belief {
+    /// What is believed of them before any tap. A plank may be half or twice as stiff as the handbook's.
+    /// Its moduli tend to differ together, and with its density. A metal's Poisson ratio hardly differs.
+    pub(super) fn prior(constants: &[Self], density_ratio: f64) -> Belief {
+        /// Within a species, the moduli go as about this power of the density.
+        const DENSITY_EXPONENT: f64 = 0.7;
         let families: Vec<_> =
             constants.iter().map(|own| usize::from(matches!(own, Self::Shear(_)))).collect();
         match constants {
             [.., Self::Tension] => Belief::new(&families, [0.0, 0.0, 0.15]).unsure_of_last(0.7),
             [Self::Young(None), ..] => Belief::new(&families, [0.15, 0.02, 0.0]),
-            _ => Belief::new(&families, [0.2, 0.15, 0.12]),
+            _ => {
+                let mut belief = Belief::new(&families, [0.33, 0.15, 0.26]);
+                belief.mean.fill(DENSITY_EXPONENT * density_ratio.ln());
+                belief
+            }
         }
     }
 

@@ -5,24 +5,32 @@
 
 mod belief;
 mod constants;
+mod doubt;
+mod linearisation;
+mod losses;
 mod matching;
+mod search;
 
-use std::f64::consts::PI;
+use std::rc::Rc;
 
-use eigentone_modal::{Change, Error, Mode, Solved};
-use eigentone_model::{Body, Design, OneOrThree, in_figures, limits};
-use nalgebra::{DMatrix, DVector};
+use eigentone_model::{Design, in_figures};
+use nalgebra::DVector;
 
 use crate::CENT;
 use belief::Belief;
 pub use constants::Constant;
+use linearisation::Linearisation;
+pub use linearisation::Solution;
+use matching::Estimate;
+pub use search::{Solver, Unsolved};
 
-/// In ln η: one measured decay's error, and the spreads of a prior belief about losses.
-const DECAY_ERROR: f64 = 0.12;
-const LOSS_SPREADS: [f64; 3] = [1.5, 0.0, 0.4];
-/// Other pairings that are fitted too, if they are within this of the best in ln likelihood.
-const MOST_RIVALS: usize = 3;
-const RIVALRY: f64 = 25.0;
+/// Two modes are of one shape if their slopes, which sum to a half, differ by less than this in all.
+const ALIKE_SLOPES: f64 = 0.15;
+/// Another pairing is a rival if it has this probability, and moves a constant's logarithm by this.
+const RIVAL_PROBABILITY: f64 = 0.03;
+const RIVAL_SHIFT: f64 = 0.02;
+/// It gives a mode another pitch if it moves that by this.
+const RIVAL_CENTS: f64 = 20.0;
 
 /// A partial of the real piece.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,205 +45,163 @@ pub struct Measured {
     pub mode: Option<usize>,
 }
 
-/// A mode, as the constants would move it.
-#[derive(Debug, Clone)]
-struct Expected {
-    /// Its ln f, were the constants the design's own.
-    log_hz: f64,
-    slopes: DVector<f64>,
-    /// Of its being heard.
-    chance: f64,
-}
-
-impl Expected {
-    fn teach(&self, belief: &mut Belief, hz: f64, error: f64) -> (f64, f64) {
-        belief.learn(&self.slopes, hz.ln() - self.log_hz, error)
-    }
-}
-
-/// A fit that is improved solve by solve.
-#[derive(Clone)]
+/// A design, and the partials that its constants are to explain.
 pub struct Fit<'a> {
     given: &'a Design,
+    partials: &'a [Measured],
     /// Those that are fitted.
     pub constants: Vec<Constant>,
-    belief: Belief,
-    /// For each partial, the index of its mode in the last solve.
+    prior: Belief,
+}
+
+/// One way to pair the partials with modes, and the constants that this gives.
+#[derive(Clone)]
+pub struct Pairing {
+    /// For each partial, the index of its mode in the [solution](Self::solution).
     pub modes: Vec<Option<usize>>,
-    /// How each of that solve's ln f (rows) follows each constant.
-    slopes: DMatrix<f64>,
-    /// The logarithm of that pairing's likelihood, less a constant.
-    pub evidence: f64,
-    /// What quite other pairings would believe.
-    rivals: Vec<Belief>,
+    /// Among all that were found.
+    pub probability: f64,
+    estimate: Estimate,
+    about: Rc<Linearisation>,
+}
+
+/// Pairings that agree on the constants.
+pub struct Alternative {
+    /// The likeliest first.
+    pub pairings: Vec<Pairing>,
 }
 
 impl<'a> Fit<'a> {
-    /// Starts from a validated design that has a shape.
-    pub fn new(given: &'a Design) -> Self {
+    /// Takes a validated design that has a shape, and rising partials. A weighing has multiplied the
+    /// design's density by `density_ratio`.
+    pub fn new(given: &'a Design, partials: &'a [Measured], density_ratio: f64) -> Self {
         let constants = Constant::all_of(given);
-        let (belief, slopes) = (Constant::prior(&constants), DMatrix::zeros(0, 0));
-        Self {
-            given,
-            constants,
-            belief,
-            modes: Vec::new(),
-            slopes,
-            evidence: f64::MIN,
-            rivals: Vec::new(),
-        }
+        let prior = Constant::prior(&constants, density_ratio);
+        Self { given, partials, constants, prior }
     }
 
-    /// With the likeliest constants. It may not be valid.
-    pub fn design(&self) -> Design {
-        constants::applied(self.given, &self.constants, &self.belief.mean, in_six_figures)
+    /// A constant's value by one pairing.
+    pub fn value(&self, pairing: &Pairing, constant: usize) -> f64 {
+        self.constants[constant].value(&self.design(pairing.logs()))
     }
 
-    /// Takes a solve of [`Self::design`], with the frequency at which each mode would be heard, and
-    /// rising partials. Returns the most that the new constants move a matched mode, in cents.
-    pub fn improve(
-        &mut self,
-        solved: &Solved,
-        heard_hz: &[f64],
-        partials: &[Measured],
-    ) -> Result<f64, Error> {
-        let before = self.belief.mean.clone();
-        self.slopes = self.slopes_in(solved)?;
-        let expected = |(index, mode): (usize, &Mode)| {
-            let slopes = self.slopes.row(index).transpose();
-            let chance = self.chance(&solved.modes()[..index], mode);
-            Expected { log_hz: heard_hz[index].ln() - slopes.dot(&before), slopes, chance }
-        };
-        let expected: Vec<_> = solved.modes().iter().enumerate().map(expected).collect();
-        let prior = Constant::prior(&self.constants);
-        let fitted =
-            |guess: matching::Guess| (guess.fitted(&prior, &expected, partials), guess.modes);
-        let mut fits: Vec<_> =
-            matching::guesses(&prior, &expected, partials).into_iter().map(fitted).collect();
-        fits.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
-        let mut fits = fits.into_iter();
-        let Some(best) = fits.next() else { return Ok(0.0) };
-        ((self.belief, self.evidence), self.modes) = best;
-        self.rivals.clear();
-        for ((belief, evidence), modes) in fits {
-            let is_new =
-                self.rivals.iter().chain([&self.belief]).all(|own| own.differs_from(&belief));
-            if is_new
-                && evidence > self.evidence - RIVALRY
-                && modes.iter().any(Option::is_some)
-                && self.rivals.len() < MOST_RIVALS
-            {
-                self.rivals.push(belief);
-            }
-        }
-        let moved =
-            |&mode: &usize| expected[mode].slopes.dot(&(&self.belief.mean - &before)).abs() / CENT;
-        Ok(self.modes.iter().flatten().map(moved).fold(0.0, f64::max))
+    /// How far a constant's logarithm may be from a settled pairing's. The truth lies within that by 19
+    /// chances in 20 among some alternatives, and so does each of those that is a rival.
+    pub fn doubt(&self, chosen: &Pairing, alternatives: &[Alternative], constant: usize) -> f64 {
+        let centre = chosen.logs()[constant];
+        let all = alternatives.iter().flat_map(|alternative| &alternative.pairings);
+        let rivals = alternatives.iter().filter(|alternative| alternative.is_likely());
+        let each = rivals.map(|rival| doubt::reach(rival.pairings.iter(), constant, centre));
+        each.fold(doubt::reach(all, constant, centre), f64::max)
     }
 
-    /// Fits that start from quite other pairings. The slopes are only local, so one may yet prove better.
-    pub fn rivals(&self) -> Vec<Self> {
-        self.rivals.iter().map(|belief| Self { belief: belief.clone(), ..self.clone() }).collect()
+    /// The same before any tap.
+    pub fn prior_doubt(&self, constant: usize) -> f64 {
+        doubt::COVERING_DEVIATIONS * self.prior.deviation(constant)
     }
 
-    /// Whether another has constants that its doubts do not allow.
-    pub fn differs_from(&self, other: &Self) -> bool {
-        self.belief.differs_from(&other.belief)
+    /// The most that a pairing moves a constant, in standard deviations of the prior.
+    pub fn strangeness(&self, pairing: &Pairing) -> f64 {
+        let moved = pairing.logs() - &self.prior.mean;
+        let each = moved.iter().enumerate();
+        each.map(|(constant, log)| log.abs() / self.prior.deviation(constant)).fold(0.0, f64::max)
     }
 
-    /// The standard deviation of a constant's logarithm, now and before the tap.
-    pub fn doubts(&self, constant: usize) -> [f64; 2] {
-        let only = DVector::from_fn(self.constants.len(), |row, _| f64::from(row == constant));
-        [self.belief.doubt(&only), Constant::prior(&self.constants).doubt(&only)]
+    /// It may not be valid.
+    fn design(&self, logs: &DVector<f64>) -> Design {
+        constants::applied(self.given, &self.constants, logs, |value| in_figures(value, 6))
     }
 
-    /// The most that a constant has moved, in standard deviations of the prior.
-    pub fn strangeness(&self) -> f64 {
-        let each = self.belief.mean.iter().enumerate();
-        each.map(|(constant, log)| log.abs() / self.doubts(constant)[1]).fold(0.0, f64::max)
-    }
-
-    /// The loss factors that the matched decays tell, with the doubt of each one's logarithm. `heard`
-    /// has each mode of the last solve as it would ring in air.
-    pub fn losses(&self, heard: &[Mode], partials: &[Measured]) -> Option<(OneOrThree, Vec<f64>)> {
-        let material = self.given.material.as_ref()?;
-        let is_wood = material.has_grain() && !self.constants.contains(&Constant::Tension);
-        let given =
-            DVector::from_row_slice(&material.loss_factor.each()[..if is_wood { 3 } else { 1 }]);
-        // Each mode's shares of energy along the grain, across it and in shear, and its own loss.
-        let of_pair = |(mode, partial): (&Option<usize>, &Measured)| {
-            let (slopes, mode) = (self.slopes.row((*mode)?), heard[(*mode)?]);
-            let mut shares = DVector::repeat(1, 1.0);
-            if is_wood {
-                shares = DVector::from_vec(
-                    [0..1, 1..3, 3..6].map(|own| slopes.columns_range(own).sum().max(0.0)).into(),
-                );
-                shares /= shares.sum();
-            }
-            let [whole, modelled] =
-                [1000_f64.ln() / partial.t60_s?, mode.decay()].map(|decay| decay / (PI * mode.hz));
-            let own = (whole - (modelled - shares.dot(&given))).max(0.1 * whole);
-            Some((shares, own, DECAY_ERROR * whole / own))
-        };
-        let pairs: Vec<_> = self.modes.iter().zip(partials).filter_map(of_pair).collect();
-        let prior = Belief::new(&vec![0; given.len()], LOSS_SPREADS);
-        let mut belief = prior.clone();
-        for _ in 0..10 {
-            let about = std::mem::replace(&mut belief, prior.clone()).mean;
-            for (shares, own, error) in &pairs {
-                let terms = shares.component_mul(&given).component_mul(&about.map(f64::exp));
-                let slopes = &terms / terms.sum();
-                belief.learn(&slopes, (own / terms.sum()).ln() + slopes.dot(&about), *error);
-            }
-        }
-        let loss = |way: usize| {
-            in_figures(
-                (given[way] * belief.mean[way].exp())
-                    .clamp(*limits::LOSS_FACTOR.start(), *limits::LOSS_FACTOR.end()),
-                3,
-            )
-        };
-        let doubt = |way: usize| {
-            belief.doubt(&DVector::from_fn(given.len(), |row, _| f64::from(row == way)))
-        };
-        let losses =
-            if is_wood { OneOrThree::Three([0, 1, 2].map(loss)) } else { OneOrThree::One(loss(0)) };
-        (!pairs.is_empty()).then(|| (losses, (0..given.len()).map(doubt).collect()))
-    }
-
-    /// Tension holds whatever energy the moduli do not.
-    fn slopes_in(&self, solved: &Solved) -> Result<DMatrix<f64>, Error> {
-        const STEP: f64 = 1e-3;
-        let nudged = |constant: usize| {
-            let mut logs = self.belief.mean.clone();
-            logs[constant] += STEP * f64::from(self.constants[constant] != Constant::Tension);
-            constants::applied(self.given, &self.constants, &logs, |value| value).material
-        };
-        let materials: Vec<_> = (0..self.constants.len()).filter_map(nudged).collect();
-        let (modes, changes): (Vec<_>, Vec<_>) =
-            ((0..solved.modes().len()).collect(), materials.iter().map(Change::Material).collect());
-        let mut slopes =
-            solved.sharpening(&modes, &changes)?.expect("any mesh takes a material") / STEP;
-        if let Some(tension) = self.constants.iter().position(|&own| own == Constant::Tension) {
-            slopes.column_mut(tension).fill(0.0);
-            slopes.set_column(tension, &slopes.column_sum().map(|sum| 0.5 - sum));
-        }
-        Ok(slopes)
-    }
-
-    /// How likely a tap is to sound a mode, after those `below` it. A bar is tapped to bend it.
-    fn chance(&self, below: &[Mode], mode: &Mode) -> f64 {
-        let is_bar = matches!(self.given.body, Body::Bar(_));
-        let rank = below.iter().filter(|own| own.bends_lengthwise == mode.bends_lengthwise).count();
-        let first = match (is_bar, mode.bends_lengthwise) {
-            (true, true) => 0.97,
-            (true, false) => 0.2,
-            (false, _) => 0.85,
-        };
-        first / (1.0 + 0.1 * rank as f64)
+    /// How sure it is beforehand that the piece is uniform. Wood is less so than metal.
+    fn evenness(&self) -> f64 {
+        if self.given.has_grain() { 1.0 } else { 1.5 }
     }
 }
 
-fn in_six_figures(value: f64) -> f64 {
-    in_figures(value, 6)
+impl Pairing {
+    /// The solve that its modes are those of. Once it is settled, that has its constants.
+    pub fn solution(&self) -> &Solution {
+        &self.about.solution
+    }
+
+    /// The index that one of that solve's modes has, in rising order, at its own constants.
+    pub fn rank(&self, mode: usize) -> usize {
+        let log_hz = |index: usize| self.about.modes[index].log_hz(self.logs());
+        (0..self.about.modes.len())
+            .filter(|&other| (log_hz(other), other) < (log_hz(mode), mode))
+            .count()
+    }
+
+    /// Whether it moves a constant by more than another's doubt of that allows. A smaller move counts if
+    /// it is most of what puts one of the other's paired modes at another pitch.
+    pub fn disputes(&self, other: &Self, constant: usize) -> bool {
+        let shifts = self.logs() - other.logs();
+        let moves_pitch = |&mode: &usize| {
+            let slopes = &other.about.modes[mode].slopes;
+            let allowed = RIVAL_CENTS * CENT
+                + 3.0 * other.belief().doubt(slopes)
+                + 2.0 * other.about.mode_error(mode, self.logs());
+            slopes.component_mul(&shifts).iamax() == constant && slopes.dot(&shifts).abs() > allowed
+        };
+        let shift = shifts[constant].abs();
+        shift > RIVAL_SHIFT
+            && (other.modes.iter().flatten().any(moves_pitch)
+                || shift > doubt::reach(std::iter::once(other), constant, other.logs()[constant]))
+    }
+
+    fn belief(&self) -> &Belief {
+        &self.estimate.beliefs[0].1
+    }
+
+    fn logs(&self) -> &DVector<f64> {
+        &self.belief().mean
+    }
+
+    /// Whether another, from any solve, gives each partial a mode of the same shape.
+    fn is_same(&self, other: &Self) -> bool {
+        let is_alike = |pair: (&Option<usize>, &Option<usize>)| match pair {
+            (&Some(a), &Some(b)) => {
+                let apart = &self.about.modes[a].slopes - &other.about.modes[b].slopes;
+                let [a, b] = [&self.solution().heard[a], &other.solution().heard[b]];
+                a.kind == b.kind && apart.lp_norm(1) < ALIKE_SLOPES
+            }
+            (a, b) => a == b,
+        };
+        self.modes.iter().zip(&other.modes).all(is_alike)
+            && !self.belief().differs_from(other.belief())
+    }
+}
+
+impl Alternative {
+    /// Gathers pairings that come with the likeliest first, and puts the likeliest gathering first.
+    pub fn all_of(pairings: Vec<Pairing>) -> Vec<Self> {
+        let mut alternatives: Vec<Self> = Vec::new();
+        for pairing in pairings.into_iter().filter(|pairing| pairing.probability > 1e-4) {
+            let agrees = |alternative: &&mut Self| {
+                (0..pairing.logs().len())
+                    .all(|constant| !pairing.disputes(alternative.best(), constant))
+            };
+            match alternatives.iter_mut().find(agrees) {
+                Some(alternative) => alternative.pairings.push(pairing),
+                None => alternatives.push(Self { pairings: vec![pairing] }),
+            }
+        }
+        alternatives.sort_by(|a, b| b.probability().total_cmp(&a.probability()));
+        alternatives
+    }
+
+    /// Its likeliest pairing.
+    pub fn best(&self) -> &Pairing {
+        &self.pairings[0]
+    }
+
+    /// That one of its pairings is right.
+    pub fn probability(&self) -> f64 {
+        self.pairings.iter().map(|pairing| pairing.probability).sum()
+    }
+
+    /// Whether the user should hear of it.
+    pub fn is_likely(&self) -> bool {
+        self.probability() >= RIVAL_PROBABILITY
+    }
 }

@@ -118,7 +118,8 @@ impl TunePanel {
             .add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
             .inner;
         if calibrates {
-            self.calibrate(&context, design, session, form::measurement(&self.recording)?);
+            let options = self.calibrate_options(form::measurement(&self.recording)?);
+            self.calibrate(&context, design, session, options);
         } else if advises {
             let TuneOptions { ratios, floor_mm, temperament, .. } =
                 self.form.options(design, session)?;

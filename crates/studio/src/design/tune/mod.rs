@@ -1,6 +1,7 @@
 //! The Tune workspace's panel. A search only proposes; the design changes when that is accepted.
 
 mod asking;
+mod calibration;
 mod form;
 mod next_cut;
 mod proposal;
@@ -59,7 +60,7 @@ enum News {
     /// A design on the way, and how sharp each of its partials is.
     Step(Design, Vec<f64>),
     Tuned(Design, NoteReport),
-    Calibrated(Design, CalibrateReport),
+    Calibrated(Design, CalibrateOptions, CalibrateReport),
     Advised(AdviseReport),
 }
 
@@ -69,7 +70,7 @@ enum Outcome {
     #[default]
     None,
     Tuned(NoteReport),
-    Calibrated(CalibrateReport),
+    Calibrated(CalibrateOptions, CalibrateReport),
     Advised(AdviseReport),
     /// The proposal outlived a crash, and its report did not.
     Recovered,
@@ -156,9 +157,9 @@ impl TunePanel {
                 self.proposal.offer(design, !report.reached);
                 Outcome::Tuned(report)
             }
-            Ok(News::Calibrated(design, report)) => {
-                self.proposal.offer(design, false);
-                Outcome::Calibrated(report)
+            Ok(News::Calibrated(design, options, report)) => {
+                self.proposal.offer(design, report.is_ambiguous);
+                Outcome::Calibrated(options, report)
             }
             Ok(News::Advised(report)) => Outcome::Advised(report),
             Err(error) => {
@@ -179,7 +180,7 @@ impl TunePanel {
             *design = proposal;
             self.base = Some(design.clone());
             self.form.in_air |=
-                matches!(&self.outcome, Outcome::Calibrated(report) if report.in_air);
+                matches!(&self.outcome, Outcome::Calibrated(_, report) if report.in_air);
         }
     }
 
@@ -246,7 +247,12 @@ impl TunePanel {
         path: &Path,
     ) {
         self.recording = path.display().to_string();
-        self.calibrate(context, design, session, Measurement::Recording(path.into()));
+        let options = self.calibrate_options(Measurement::Recording(path.into()));
+        self.calibrate(context, design, session, options);
+    }
+
+    fn calibrate_options(&self, measurement: Measurement) -> CalibrateOptions {
+        CalibrateOptions { measurement, modes: None, pairing: None, mass_g: self.mass_g }
     }
 
     fn calibrate(
@@ -254,12 +260,11 @@ impl TunePanel {
         context: &Context,
         design: &Design,
         session: &Session,
-        measurement: Measurement,
+        options: CalibrateOptions,
     ) {
-        let options = CalibrateOptions { measurement, modes: None, mass_g: self.mass_g };
         self.start(context, (design, session), move |design, job, _| {
             workflow::calibrated(design, &options, job)
-                .map(|(design, report)| News::Calibrated(design, report))
+                .map(|(design, report)| News::Calibrated(design, options, report))
         });
     }
 }

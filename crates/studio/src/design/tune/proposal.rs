@@ -14,7 +14,7 @@ use crate::files::work::{Contents, Filed};
 #[derive(Default)]
 pub(crate) struct Proposal {
     pub(super) design: Option<Design>,
-    /// Whether it is only the nearest that a search came.
+    /// Whether it is only the nearest that a search came, or a calibration that rivals dispute.
     pub(super) is_miss: bool,
     /// Whether it has been neither saved nor given up.
     is_unsaved: bool,

@@ -1,10 +1,10 @@
 //! Under the sketch: how a search converges, or what it or a calibration came to.
 
 use eframe::egui::{
-    Align2, Color32, Grid, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2,
+    Align2, Color32, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2,
 };
 use eigentone_model::{Design, in_figures};
-use eigentone_workflow::{CalibrateReport, Figure, NoteReport};
+use eigentone_workflow::{CalibrateOptions, Figure, NoteReport};
 
 use super::{Outcome, Request, TunePanel};
 use crate::fields::length_text;
@@ -39,7 +39,14 @@ impl TunePanel {
             Outcome::Advised(report) => {
                 super::next_cut::ui(ui, report, |mode| listed(report.part, mode), inches)
             }
-            Outcome::Calibrated(report) => calibration_ui(ui, report),
+            Outcome::Calibrated(options, report) => {
+                // Pairings are numbered from the blank, which accepting a proposal replaces.
+                let may_choose = self.proposal.design.is_some();
+                if let Some(pairing) = super::calibration::ui(ui, report, may_choose) {
+                    let options = CalibrateOptions { pairing: Some(pairing), ..options.clone() };
+                    self.calibrate(ui.ctx(), design, session, options);
+                }
+            }
             outcome => ui.columns_const(|[chart, words]| {
                 steps_ui(chart, &self.steps);
                 let last =
@@ -165,46 +172,4 @@ pub(super) fn note_ui(
     for remark in report.remarks() {
         ui.label(theme::faint(labels::for_flags(&remark)));
     }
-}
-
-fn calibration_ui(ui: &mut Ui, report: &CalibrateReport) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        report.warnings.iter().for_each(|warning| {
-            _ = ui.label(RichText::new(labels::for_flags(warning)).color(theme::RED))
-        });
-        if report.in_air {
-            ui.label(theme::faint(
-                "The air is taken out of these, so from now on it is tuned in air.",
-            ));
-        }
-        ui.horizontal_top(|ui| {
-            Grid::new("partials").min_row_height(16.0).show(ui, |ui| {
-                for own in &report.partials {
-                    ui.label(format!("{:.1} Hz", own.measured_hz));
-                    ui.label(theme::faint(format!("mode {}, {:+.1} cents", own.mode, own.cents)));
-                    ui.end_row();
-                }
-            });
-            ui.separator();
-            Grid::new("constants").min_row_height(16.0).show(ui, |ui| {
-                let (measured, assumed): (Vec<_>, Vec<_>) =
-                    report.constants.iter().partition(|own| own.measured);
-                for own in measured.into_iter().chain(assumed) {
-                    let doubt =
-                        own.doubt_percent.map(|percent| format!(", ±{} %", in_figures(percent, 2)));
-                    ui.label(&own.name);
-                    ui.label(format!("{} {}", in_figures(own.after, 4), own.unit));
-                    let (source, colour) = if own.measured {
-                        ("measured", theme::GREEN)
-                    } else {
-                        ("assumed", theme::FAINT)
-                    };
-                    ui.label(
-                        RichText::new(source.to_owned() + &doubt.unwrap_or_default()).color(colour),
-                    );
-                    ui.end_row();
-                }
-            });
-        });
-    });
 }

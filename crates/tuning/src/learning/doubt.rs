@@ -1,0 +1,57 @@
+//! How far a constant may be from its estimate, over every pairing and every level of trust.
+
+use super::Pairing;
+
+/// The probability that the truth lies within a doubt, and the standard deviations that have it.
+const COVERED: f64 = 0.95;
+pub(super) const COVERING_DEVIATIONS: f64 = 1.96;
+/// The solver's tolerance, and the air round a body on which that is not solved, in ln of a constant.
+const MODEL_ERROR: f64 = 0.004;
+
+/// The distance from `centre` within which a constant's logarithm lies, by 19 chances in 20.
+pub(super) fn reach<'a>(
+    pairings: impl Iterator<Item = &'a Pairing>,
+    constant: usize,
+    centre: f64,
+) -> f64 {
+    struct Normal {
+        weight: f64,
+        offset: f64,
+        deviation: f64,
+    }
+    let normals = pairings.flat_map(|pairing| {
+        pairing.estimate.beliefs.iter().map(|(weight, belief)| Normal {
+            weight: weight * pairing.probability,
+            offset: belief.mean[constant] - centre,
+            deviation: belief.deviation(constant).hypot(MODEL_ERROR),
+        })
+    });
+    let normals: Vec<_> = normals.collect();
+    let within = |reach: f64| {
+        let share = |normal: &Normal| {
+            let [low, high] =
+                [-reach, reach].map(|end| below((end - normal.offset) / normal.deviation));
+            normal.weight * (high - low)
+        };
+        normals.iter().map(share).sum::<f64>()
+    };
+    let wanted = COVERED * normals.iter().map(|normal| normal.weight).sum::<f64>();
+    let (mut short, mut long) = (0.0, 20.0);
+    for _ in 0..30 {
+        let middle = f64::midpoint(short, long);
+        *if within(middle) < wanted { &mut short } else { &mut long } = middle;
+    }
+    long
+}
+
+/// The normal distribution's share below some standard deviations, to within 0.0002.
+fn below(deviations: f64) -> f64 {
+    1.0 / (1.0 + (-deviations * (1.5976 + 0.070_566 * deviations * deviations)).exp())
+}
+
+#[test]
+fn the_normal_distribution_has_its_tabulated_shares() {
+    for (deviations, share) in [(0.0, 0.5), (1.0, 0.841_34), (1.96, 0.975), (-3.0, 0.001_35)] {
+        assert!((below(deviations) - share).abs() < 2e-4);
+    }
+}
