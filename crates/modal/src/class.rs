@@ -2,7 +2,7 @@
 
 use eigentone_geometry::{Elasticity, MeshError, Unknowns};
 use eigentone_model::{Design, Material, Thermal};
-use eigentone_solver::{Means, Symmetric};
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use crate::{Change, Error, Kind};
@@ -65,7 +65,7 @@ pub(crate) trait Model: Send + Sync {
     fn unknowns(&self) -> &Unknowns;
 
     /// The lower triangles of K and M.
-    fn matrices(&self, means: Means<'_>) -> Result<[Symmetric; 2], Error>;
+    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error>;
 
     /// The terms of its longest series, which is the one that each step lengthens least.
     fn terms(&self) -> usize;
@@ -82,7 +82,7 @@ pub(crate) trait Model: Send + Sync {
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool);
 
     /// The material's own, for each column of `vectors`.
-    fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error>;
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error>;
 
     /// Those that heat adds, for the same columns at their frequencies.
     fn heat_losses(
@@ -90,7 +90,7 @@ pub(crate) trait Model: Send + Sync {
         thermal: Thermal,
         vectors: &DMatrix<f64>,
         hz: &[f64],
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Vec<f64>, Error>;
 
     /// φᵀKφ and φᵀMφ for the same columns, less terms that no change affects; none if it cannot
@@ -138,10 +138,10 @@ impl Substance {
 }
 
 /// The same means, as geometry takes them.
-pub(crate) fn pace(means: Means<'_>) -> impl Fn(f64) -> Result<(), MeshError> + Sync {
+pub(crate) fn pace(job: Job<'_>) -> impl Fn(f64) -> Result<(), MeshError> + Sync {
     move |share| {
-        means.tell(share);
-        means.go_on().map_err(|_| MeshError::Stopped)
+        job.report_fraction(share);
+        job.check_cancelled().map_err(|_| MeshError::Stopped)
     }
 }
 

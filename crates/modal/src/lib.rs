@@ -26,7 +26,7 @@ mod track;
 use eigentone_geometry::MeshError;
 
 pub use beam_estimate::BeamEstimate;
-pub use eigentone_solver::Means;
+pub use eigentone_solver::Job;
 pub use mode::{Kind, Mode, Step};
 pub use precedent::Precedent;
 pub use request::{CENTS, Force, MOST_MODES, Request, Wanted};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use eigentone_solver::Means;
+use eigentone_solver::Job;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -17,22 +17,22 @@ pub(crate) const PROVING: Range<f64> = 0.9..1.0;
 /// Works on some items in parallel, and reports their mean progress as a `stretch` of the whole.
 pub(crate) fn each<T: Send, U: Send>(
     items: impl IntoIterator<Item = T>,
-    (means, stretch): (Means<'_>, Range<f64>),
-    work: impl Fn(T, Means<'_>) -> Result<U, Error> + Sync,
+    (job, stretch): (Job<'_>, Range<f64>),
+    work: impl Fn(T, Job<'_>) -> Result<U, Error> + Sync,
 ) -> Result<Vec<U>, Error> {
     let (items, total) = (Vec::from_iter(items), AtomicUsize::new(0));
     let whole = 100.0 * items.len() as f64;
-    means.within(stretch, |means| {
+    job.within(stretch, |job| {
         let one = |item: T| {
             let own = AtomicUsize::new(0);
             let tell = |_, share: f64| {
                 let per_cent = (100.0 * share) as usize;
                 let more = per_cent.saturating_sub(own.fetch_max(per_cent, Relaxed));
                 if more > 0 {
-                    means.tell((total.fetch_add(more, Relaxed) + more) as f64 / whole);
+                    job.report_fraction((total.fetch_add(more, Relaxed) + more) as f64 / whole);
                 }
             };
-            work(item, Means { progress: means.progress.and(Some(&tell)), ..means })
+            work(item, Job { progress: job.progress.and(Some(&tell)), ..job })
                 .inspect(|_| tell(0, 1.0))
         };
         items.into_par_iter().with_max_len(1).map(one).collect()

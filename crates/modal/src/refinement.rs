@@ -1,6 +1,6 @@
 //! Refines each class until every wanted mode's error bar meets the request.
 
-use eigentone_solver::Means;
+use eigentone_solver::Job;
 
 use crate::class::Class;
 use crate::progress::{ASSEMBLING, LOOKING_BACK, PROVING, SOLVING, each};
@@ -22,7 +22,7 @@ pub(crate) fn refine(
     mut classes: Vec<Class>,
     mut further: impl Iterator<Item = Class>,
     (request, precedent): (&Request, Option<&Precedent>),
-    means: Means<'_>,
+    job: Job<'_>,
 ) -> Result<(Vec<Track>, Vec<Chosen>), Error> {
     // Modes cannot change class where there is only one, so its count is known.
     let is_counted = match (&mut classes[..], request.wanted) {
@@ -33,14 +33,14 @@ pub(crate) fn refine(
         _ => false,
     };
     let first = classes.iter().map(|class| Track::first_order(class, request)).max();
-    let mut means = Means { step: first.unwrap_or(0), ..means };
-    let start = |(index, class): (usize, Class), means: Means<'_>| {
-        Track::new(class, precedent.and_then(|all| all.0.get(index)?.clone()), request, means)
+    let mut job = Job { step: first.unwrap_or(0), ..job };
+    let start = |(index, class): (usize, Class), job: Job<'_>| {
+        Track::new(class, precedent.and_then(|all| all.0.get(index)?.clone()), request, job)
     };
-    let mut tracks = each(classes.into_iter().enumerate(), (means, ASSEMBLING), start)?;
+    let mut tracks = each(classes.into_iter().enumerate(), (job, ASSEMBLING), start)?;
     loop {
         let unsolved = tracks.iter_mut().filter(|track| !track.is_solved());
-        each(unsolved, (means, SOLVING), |track, means| track.solve(request, means))?;
+        each(unsolved, (job, SOLVING), |track, job| track.solve(request, job))?;
         let (chosen, ceiling_hz) = choose(&tracks, request.wanted);
 
         let mut is_short = false;
@@ -56,7 +56,7 @@ pub(crate) fn refine(
         if needs_another(&tracks, ceiling_hz)
             && let Some(class) = further.next()
         {
-            tracks.push(start((tracks.len(), class), means.quiet())?);
+            tracks.push(start((tracks.len(), class), job.quiet())?);
             continue;
         }
         if request.is_preview {
@@ -65,8 +65,8 @@ pub(crate) fn refine(
 
         each(
             tracks.iter_mut().filter(|track| track.has_leapt()),
-            (means, LOOKING_BACK),
-            |track, means| track.look_back(request, means),
+            (job, LOOKING_BACK),
+            |track, job| track.look_back(request, job),
         )?;
         let wanted = |class: usize| {
             chosen.iter().filter(|mode| mode.class == class && mode.copy == 0).count()
@@ -82,18 +82,18 @@ pub(crate) fn refine(
                 .enumerate()
                 .filter(|(class, track)| !is_done((*class, track)))
                 .collect();
-            means.step = unfinished.iter().map(|own| own.1.now.level.order + 1).max().unwrap_or(0);
-            each(unfinished, (means, ASSEMBLING), |(class, track), means| {
+            job.step = unfinished.iter().map(|own| own.1.now.level.order + 1).max().unwrap_or(0);
+            each(unfinished, (job, ASSEMBLING), |(class, track), job| {
                 // One spare mode shows that a class has no more to give. Frequencies move as the
                 // order rises, so long lists carry more, to have their history if they come in.
                 track.count = wanted(class) + 1 + if is_counted { 0 } else { wanted(class) / 6 };
-                track.refine(excess(class, track), request, means)
+                track.refine(excess(class, track), request, job)
             })?;
         } else if tracks.iter().all(|track| track.now.is_proven) {
             return Ok((tracks, chosen));
         } else {
             let unproven = tracks.iter_mut().filter(|track| !track.now.is_proven);
-            each(unproven, (means, PROVING), |track, means| track.prove(request, means))?;
+            each(unproven, (job, PROVING), |track, job| track.prove(request, job))?;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use eigentone_geometry::{Likeness, Part, Shape, Theory};
 use eigentone_model::{Design, Material, Thermal};
-use eigentone_solver::Means;
+use eigentone_solver::Job;
 use nalgebra::Vector3;
 
 use crate::solved::SolvedClass;
@@ -115,7 +115,7 @@ impl Solved {
         &self,
         scaling: &Scaling,
         (design, parts): (&Design, &[Part]),
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
         let thermal = design.material.as_ref().and_then(|material| material.thermal);
         let scale = |(index, class): (usize, &SolvedClass)| {
@@ -132,7 +132,7 @@ impl Solved {
             let hz: Vec<_> = own.map(|own| own.1.hz).collect();
             let heat = match thermal {
                 Some(thermal) => {
-                    class.model.heat_losses(thermal, &class.vectors.transpose(), &hz, means)?
+                    class.model.heat_losses(thermal, &class.vectors.transpose(), &hz, job)?
                 }
                 None => vec![0.0; hz.len()],
             };

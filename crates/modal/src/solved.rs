@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
 use eigentone_model::{Bar, Body, Design, Material};
-use eigentone_solver::Means;
+use eigentone_solver::Job;
 use nalgebra::{DMatrix, Rotation3, Vector3};
 use rayon::prelude::*;
 
@@ -73,9 +73,9 @@ impl Solved {
         design: &Design,
         parts: &[Part],
         request: &Request,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<Self, Error> {
-        Self::after(None, (design, parts), request, means.into())
+        Self::after(None, (design, parts), request, job.into())
     }
 
     /// The same, and about twice as fast if it has the precedent of a like design and request.
@@ -83,14 +83,14 @@ impl Solved {
         precedent: Option<&Precedent>,
         (design, parts): (&Design, &[Part]),
         request: &Request,
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
         // Outside the pool, each small parallel step would wake a thread and wait for it.
         rayon::scope(|_| {
             let (classes, further) = classes(design, parts, request);
             let (tracks, chosen) =
-                refinement::refine(classes, further, (request, precedent), means)?;
-            Self::finished(tracks, chosen, (design, parts), means.quiet())
+                refinement::refine(classes, further, (request, precedent), job)?;
+            Self::finished(tracks, chosen, (design, parts), job.quiet())
         })
     }
 
@@ -98,7 +98,7 @@ impl Solved {
         tracks: Vec<Track>,
         chosen: Vec<Chosen>,
         (design, parts): (&Design, &[Part]),
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
         let ranked: Vec<_> =
             chosen.iter().map(|mode| tracks[mode.class].now.modes[mode.rank].clone()).collect();
@@ -117,7 +117,7 @@ impl Solved {
                 now.pairs.vectors.remove_columns(rigid + count, spare).remove_columns(0, rigid);
             let hz: Vec<_> = now.modes[..count].iter().map(|mode| mode.hz).collect();
             let heat = match thermal {
-                Some(thermal) => now.model.heat_losses(thermal, &vectors, &hz, means)?,
+                Some(thermal) => now.model.heat_losses(thermal, &vectors, &hz, job)?,
                 None => vec![0.0; count],
             };
             let class = SolvedClass {
@@ -125,14 +125,14 @@ impl Solved {
                 harmonic: class.harmonic,
                 level: now.level,
                 own_losses: if count > 0 {
-                    now.model.loss_factors(&vectors, means)?
+                    now.model.loss_factors(&vectors, job)?
                 } else {
                     Vec::new()
                 },
                 model: now.model.into(),
                 placement: Placement::OWN,
                 rigid: rigid_rows,
-                vectors: transposed(&vectors, means)?,
+                vectors: transposed(&vectors, job)?,
                 is_dense: now.pairs.is_dense,
             };
             Ok((class, heat))
@@ -176,14 +176,14 @@ impl Solved {
         bar: &Bar,
         material: &Material,
         request: &Request,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<Self, Error> {
         let design = Design::new(Body::Bar(bar.clone()), Some(material.clone()));
         Self::new(
             &design,
             &Part::all_of(&design).expect("only a sheet or what is fixed can be at fault"),
             request,
-            means,
+            job,
         )
     }
 
@@ -293,10 +293,10 @@ pub(crate) fn displacements(
 }
 
 /// It can be gigabytes, so it can be cancelled.
-fn transposed(matrix: &DMatrix<f64>, means: Means<'_>) -> Result<DMatrix<f64>, Error> {
+fn transposed(matrix: &DMatrix<f64>, job: Job<'_>) -> Result<DMatrix<f64>, Error> {
     let (rows, mut entries) = (matrix.nrows(), Vec::with_capacity(matrix.len()));
     for row in 0..rows {
-        means.go_on()?;
+        job.check_cancelled()?;
         entries.extend(matrix.as_slice().iter().skip(row).step_by(rows));
     }
     Ok(DMatrix::from_vec(matrix.ncols(), rows, entries))

@@ -12,7 +12,7 @@ use eigentone_geometry::{
     Connections, Elements, PlaneElements, PlaneMeshing, Samples, SheetShape, Theory,
 };
 use eigentone_model::Design;
-use eigentone_solver::{Eigensolver, Means, elimination_order};
+use eigentone_solver::{Eigensolver, Job, elimination_order};
 use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use rayon::prelude::*;
 
@@ -35,7 +35,7 @@ pub fn stress_patterns(
     (design, sheet): (&Design, &SheetShape),
     [count, patterns]: [usize; 2],
     deflections: impl Fn(&[Vector3<f64>]) -> DMatrix<f64> + Sync,
-    means: Means<'_>,
+    job: Job<'_>,
 ) -> Result<Vec<Pattern>, Error> {
     let material = Substance::of(design).elasticity;
     // By Weyl's law, this is half the highest mode's wavelength.
@@ -51,12 +51,12 @@ pub fn stress_patterns(
     check_size(connections.entries())?;
     let unknowns = connections.unknowns(&elimination_order(&connections.node_graph())?);
     let [stiffness, mass] =
-        connections.assemble(&elements, &unknowns, &material, &pace(means.quiet()))?;
+        connections.assemble(&elements, &unknowns, &material, &pace(job.quiet()))?;
     let solver = Eigensolver::new(stiffness, mass)?;
     // No strain pushes a free sheet along, so the least of springs holds it.
     let relax = solver.statics(
         -1e-6 * (material.rod_speed_m_s() / sheet.region.size_m()).powi(2),
-        means.quiet(),
+        job.quiet(),
     )?;
 
     let cell = |index: usize| {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use eigentone_geometry::MOST_ORDER;
-use eigentone_solver::{Eigenpairs, Eigensolver, MOST_GUESSES, Means, Search};
+use eigentone_solver::{Eigenpairs, Eigensolver, MOST_GUESSES, Job, Search};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -69,9 +69,9 @@ impl State {
         model: Box<dyn Model>,
         level: Level,
         before: Option<&Self>,
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
-        let [stiffness, mass] = model.matrices(means)?;
+        let [stiffness, mass] = model.matrices(job)?;
         let is_useful = |before: &&Self| {
             before.level.mesh == level.mesh && before.pairs.values.len() <= 2 * MOST_GUESSES
         };
@@ -108,13 +108,13 @@ impl Track {
         class: Class,
         precedent: Option<LastStep>,
         request: &Request,
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
         if let Some(last) = precedent
             && let Ok(model) = class.model(last.level, last.modes.len())
             && last.suits(model.unknowns().count())
         {
-            let (now, count) = (State::new(model, last.level, None, means)?, last.modes.len());
+            let (now, count) = (State::new(model, last.level, None, job)?, last.modes.len());
             return Ok(Self {
                 now,
                 count,
@@ -138,13 +138,13 @@ impl Track {
         {
             class.model(Level { order: second, ..level }, count)?;
         }
-        let now = State::new(model, level, None, means)?;
+        let now = State::new(model, level, None, job)?;
         Ok(Self { now, count, is_final: false, best: None, class, precedent: None })
     }
 
     /// Its model at a later level, assembled.
-    fn next(&self, level: Level, means: Means<'_>) -> Result<State, Error> {
-        State::new(self.class.model(level, self.count)?, level, Some(&self.now), means)
+    fn next(&self, level: Level, job: Job<'_>) -> Result<State, Error> {
+        State::new(self.class.model(level, self.count)?, level, Some(&self.now), job)
     }
 
     /// Whether its modes were first solved above the lowest order, and so have no error bars yet.
@@ -157,16 +157,16 @@ impl Track {
     }
 
     /// Gives those modes their frequencies at the two orders below.
-    pub(crate) fn look_back(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
+    pub(crate) fn look_back(&mut self, request: &Request, job: Job<'_>) -> Result<(), Error> {
         let State { level, ref model, ref solver, ref pairs, ref modes, .. } = self.now;
         let orders = level.order.saturating_sub(2).max(*ORDERS.start())..level.order;
         let elastic = pairs.vectors.columns(self.class.rigid_modes, modes.len());
         let at_order = |order: usize| {
             let level = Level { order, ..level };
-            let coarse = State::new(self.class.model(level, 0)?, level, None, means.quiet())?;
+            let coarse = State::new(self.class.model(level, 0)?, level, None, job.quiet())?;
             let places = coarse.model.unknowns().places_in(model.unknowns());
             let values =
-                coarse.solver.coarsened((solver, elastic), &places, self.class.shift, means)?;
+                coarse.solver.coarsened((solver, elastic), &places, self.class.shift, job)?;
             let step = |(value, mode): (f64, &Ranked)| Step {
                 order,
                 unknowns: places.len(),
@@ -198,32 +198,32 @@ impl Track {
     }
 
     /// Finds its count of modes, starting from the best known so far.
-    pub(crate) fn solve(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
+    pub(crate) fn solve(&mut self, request: &Request, job: Job<'_>) -> Result<(), Error> {
         if self.is_solved() {
             return Ok(());
         }
         let (search, known) = (self.search(request, self.count), &self.now.pairs.vectors);
         let guesses = if search.count > MOST_GUESSES { 0 } else { known.ncols().min(search.count) };
         let start = known.columns(0, guesses).into_owned();
-        let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, means)?;
+        let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, job)?;
         if pairs.values.len() < search.count.min(self.now.solver.unknowns()) {
             // A plate's slopes have no mass, so a few held elements can have too few modes.
             let level = Level { order: self.now.level.order + 1, ..self.now.level };
             if !ORDERS.contains(&level.order) {
                 return Err(eigentone_solver::Error::NotConverged.into());
             }
-            self.now = self.next(level, means)?;
-            return self.solve(request, means);
+            self.now = self.next(level, job)?;
+            return self.solve(request, job);
         }
         self.keep(pairs, request, false);
         Ok(())
     }
 
     /// Proves that no mode below those found was skipped, or finds it.
-    pub(crate) fn prove(&mut self, request: &Request, means: Means<'_>) -> Result<(), Error> {
+    pub(crate) fn prove(&mut self, request: &Request, job: Job<'_>) -> Result<(), Error> {
         let search = self.search(request, self.now.modes.len());
         let found = self.take_pairs();
-        let pairs = self.now.solver.complete(found, search, means)?;
+        let pairs = self.now.solver.complete(found, search, job)?;
         self.keep(pairs, request, true);
         Ok(())
     }
@@ -234,9 +234,9 @@ impl Track {
         &mut self,
         excess: f64,
         request: &Request,
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<(), Error> {
-        means.go_on()?;
+        job.check_cancelled()?;
         if self.precedent.take().is_some() {
             // It is judged again, by its own steps.
             let pairs = self.take_pairs();
@@ -251,7 +251,7 @@ impl Track {
             (has_gained && mesh + 1 < MESHES)
                 .then_some(Level { mesh: mesh + 1, order: *ORDERS.start() })
         };
-        match next.map(|level| self.next(level, means)) {
+        match next.map(|level| self.next(level, job)) {
             Some(Ok(state)) => {
                 let last = std::mem::replace(&mut self.now, state);
                 if last.level.mesh != self.now.level.mesh {

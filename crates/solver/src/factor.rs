@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::elimination::eliminate;
 use crate::layout::{PIECE, Panel};
-use crate::{Error, Means, Symmetric};
+use crate::{Error, Job, Symmetric};
 
 /// The factor at one shift.
 pub(crate) struct Factor<'a> {
@@ -28,13 +28,13 @@ impl<'a> Factor<'a> {
         panels: &'a [Panel],
         [stiffness, mass]: [&Symmetric; 2],
         shift: f64,
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Self, Error> {
         let (size, entries) = (stiffness.size(), panels.last().map_or(0, |own| own.entries().end));
         let (mut values, mut pivots) = (Vec::with_capacity(entries), Vec::with_capacity(size));
         let (mut places, mut scratch) = (vec![0; size], Vec::new());
         for panel in panels {
-            means.tell(panel.offset as f64 / entries as f64);
+            job.report_fraction(panel.offset as f64 / entries as f64);
             values.resize(panel.entries().end, 0.0);
             let ((done, own), width) = (values.split_at_mut(panel.offset), panel.columns.len());
             let rows = panel.columns.clone().chain(panel.rows.iter().map(|&row| row as usize));
@@ -49,7 +49,7 @@ impl<'a> Factor<'a> {
                 }
             }
 
-            let sources = Sources { panels, done, pivots: &pivots, places: &places, means };
+            let sources = Sources { panels, done, pivots: &pivots, places: &places, job };
             if own.len() <= PIECE * width {
                 sources.subtract(panel, 0, own, &mut scratch)?;
             } else {
@@ -76,7 +76,7 @@ struct Sources<'a> {
     pivots: &'a [f64],
     /// Of each row in the panel that is being made.
     places: &'a [usize],
-    means: Means<'a>,
+    job: Job<'a>,
 }
 
 impl Sources<'_> {
@@ -90,7 +90,7 @@ impl Sources<'_> {
     ) -> Result<(), Error> {
         let width = panel.columns.len();
         for (source, among) in &panel.sources {
-            self.means.go_on()?;
+            self.job.check_cancelled()?;
             let source = &self.panels[*source];
             let (depth, rows) = (source.columns.len(), &source.rows[among.start..]);
             let [start, end] = [first, first + piece.len() / width]

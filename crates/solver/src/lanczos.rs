@@ -12,7 +12,7 @@ use nalgebra::DMatrix;
 use crate::basis::{Basis, largest_first};
 use crate::block::{self, Block, LANES, Row};
 use crate::factor::Factor;
-use crate::{Eigenpairs, Error, Means, Symmetric};
+use crate::{Eigenpairs, Error, Job, Symmetric};
 
 const MOST_STEPS: usize = 5000;
 /// The basis restarts at three times the wanted pairs, and this many columns more.
@@ -48,12 +48,12 @@ pub(crate) fn run(
     mass: &Symmetric,
     start: Vec<Block>,
     quest: Quest,
-    means: Means<'_>,
+    job: Job<'_>,
 ) -> Result<Eigenpairs, Error> {
     let mut krylov = Krylov {
         factor,
         mass,
-        means,
+        job,
         basis: Basis::new(mass),
         queue: VecDeque::new(),
         projected: Mat::new(),
@@ -66,7 +66,7 @@ pub(crate) fn run(
     let mut next_check = if quest.is_warm { quest.count } else { likely };
 
     for step in 1..MOST_STEPS {
-        means.tell((step * LANES) as f64 / (step * LANES + LANES).max(likely + likely / 4) as f64);
+        job.report_fraction((step * LANES) as f64 / (step * LANES + LANES).max(likely + likely / 4) as f64);
         krylov.step()?;
         if krylov.queue.is_empty() && krylov.applied < quest.count {
             // An invariant subspace: only fresh directions can leave it.
@@ -93,7 +93,7 @@ pub(crate) fn run(
 struct Krylov<'a> {
     factor: &'a Factor<'a>,
     mass: &'a Symmetric,
-    means: Means<'a>,
+    job: Job<'a>,
     basis: Basis<'a>,
     /// For each block of Q, its columns that are not zero, and the first block that T couples it to.
     queue: VecDeque<(usize, usize)>,
@@ -133,7 +133,7 @@ impl Ritz {
 impl Krylov<'_> {
     /// Starting from the range of T keeps the null space of M out of the basis.
     fn seed(&mut self, block: &Block) -> Result<(), Error> {
-        let image = self.factor.solve(block::multiply(self.mass, block), self.means)?;
+        let image = self.factor.solve(block::multiply(self.mass, block), self.job)?;
         let (count, _) = self.basis.extend(image)?;
         self.queue.extend((count > 0).then_some((count, 0)));
         Ok(())
@@ -144,7 +144,7 @@ impl Krylov<'_> {
         let Some((count, coupled)) = self.queue.pop_front() else { return Ok(()) };
         let head = self.projected.ncols() / LANES;
         self.basis.age(coupled);
-        let image = self.factor.solve(self.basis.weighted(head).clone(), self.means)?;
+        let image = self.factor.solve(self.basis.weighted(head).clone(), self.job)?;
         let (added, coordinates) = self.basis.extend(image)?;
         self.queue.extend((added > 0).then_some((added, head)));
         self.applied += count;
@@ -200,7 +200,7 @@ impl Krylov<'_> {
 
     fn combinations(&self, weights: MatRef<'_, f64>) -> impl Iterator<Item = Result<Block, Error>> {
         (0..weights.ncols()).step_by(LANES).map(move |first| {
-            self.means.go_on().map(|()| self.basis.combined(weights.get(.., first..)))
+            self.job.check_cancelled().map(|()| self.basis.combined(weights.get(.., first..)))
         })
     }
 }

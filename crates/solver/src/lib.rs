@@ -12,7 +12,7 @@ mod elimination;
 mod factor;
 mod lanczos;
 mod layout;
-mod means;
+mod job;
 mod ordering;
 mod slices;
 mod substitution;
@@ -28,7 +28,7 @@ pub use dense::Dense;
 use factor::Factor;
 use lanczos::Quest;
 use layout::Panel;
-pub use means::Means;
+pub use job::{Cache, Cancelled, Job, Progress};
 pub use ordering::{elimination_order, factor_entries};
 pub use symmetric::Symmetric;
 
@@ -125,22 +125,22 @@ impl Eigensolver {
     pub fn lowest<'a>(
         &self,
         search: Search<'_>,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<Eigenpairs, Error> {
-        let (means, size) = (means.into(), self.unknowns());
+        let (job, size) = (job.into(), self.unknowns());
         let search = Search { count: search.count.min(size), ..search };
-        let dense = means.dense.filter(|dense| dense.takes(size));
+        let dense = job.dense.filter(|dense| dense.takes(size));
         if search.count == 0 {
             return Ok(Eigenpairs::unsolved(DMatrix::zeros(size, 0)));
         } else if dense.is_none() && self.is_worth_slicing(search.count) {
-            return self.sliced(search, 1, means);
+            return self.sliced(search, 1, job);
         }
-        let factor = means.within(0.0..0.5, |means| self.definite_factor(search.shift, means))?;
+        let factor = job.within(0.0..0.5, |job| self.definite_factor(search.shift, job))?;
         let iterate = |known: Option<&DMatrix<f64>>| {
             let (start, is_warm) = self.start(known, search.count);
             let Search { count, residual, .. } = search;
             let quest = Quest { count, radius: None, residual, is_warm };
-            means.within(0.5..1.0, |means| lanczos::run(&factor, &self.mass, start, quest, means))
+            job.within(0.5..1.0, |job| lanczos::run(&factor, &self.mass, start, quest, job))
         };
         let Some(dense) = dense else { return iterate(search.start) };
         let is_met = |residual: &&f64| **residual <= search.residual;
@@ -160,12 +160,12 @@ impl Eigensolver {
     pub fn statics<'a>(
         &'a self,
         shift: f64,
-        means: Means<'a>,
+        job: Job<'a>,
     ) -> Result<impl Fn(&DMatrix<f64>) -> Result<DMatrix<f64>, Error> + Sync + 'a, Error> {
-        let factor = self.definite_factor(shift, means)?;
+        let factor = self.definite_factor(shift, job)?;
         Ok(move |loads: &DMatrix<f64>| {
             let solved =
-                block::split(loads.as_view()).into_iter().map(|own| factor.solve(own, means));
+                block::split(loads.as_view()).into_iter().map(|own| factor.solve(own, job));
             let blocks = solved.collect::<Result<Vec<_>, _>>()?;
             Ok(loads
                 .map_with_location(|row, column, _| blocks[column / LANES][row].0[column % LANES]))
@@ -185,14 +185,14 @@ impl Eigensolver {
         (blocks, known.ncols() >= count)
     }
 
-    fn definite_factor(&self, shift: f64, means: Means<'_>) -> Result<Factor<'_>, Error> {
-        let factor = Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, means)?;
+    fn definite_factor(&self, shift: f64, job: Job<'_>) -> Result<Factor<'_>, Error> {
+        let factor = Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, job)?;
         if factor.values_below()? > 0 { Err(Error::Singular) } else { Ok(factor) }
     }
 
     /// LDLᵀ does not pivot, so within the spectrum it can meet a zero; a nudge moves that away.
-    fn factor_near(&self, shift: f64, means: Means<'_>) -> Result<Factor<'_>, Error> {
-        let factor = |shift| Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, means);
+    fn factor_near(&self, shift: f64, job: Job<'_>) -> Result<Factor<'_>, Error> {
+        let factor = |shift| Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, job);
         factor(shift).or_else(|_| factor(shift * (1.0 + 1e-7)))
     }
 
@@ -219,17 +219,17 @@ impl Eigensolver {
         (finer, vectors): (&Self, DMatrixView<'_, f64>),
         places: &[Option<usize>],
         shift: f64,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<Vec<f64>, Error> {
-        let means = means.into().quiet();
-        let factor = self.definite_factor(shift, means)?;
+        let job = job.into().quiet();
+        let factor = self.definite_factor(shift, job)?;
         let of_block = |first: usize| {
             let count = LANES.min(vectors.ncols() - first);
             let inertia =
                 block::multiply(&finer.mass, &block::split(vectors.columns(first, count))[0]);
             let at = |place: &Option<usize>| place.map(|place| inertia[place]).unwrap_or_default();
             let loads: Block = places.iter().map(at).collect();
-            let works = block::inner(slice::from_ref(&loads), &factor.solve(loads.clone(), means)?);
+            let works = block::inner(slice::from_ref(&loads), &factor.solve(loads.clone(), job)?);
             Ok((0..count).map(|lane| shift + works[0][(lane, lane)].recip()).collect())
         };
         let blocks = (0..vectors.ncols()).into_par_iter().step_by(LANES).map(of_block);
@@ -240,9 +240,9 @@ impl Eigensolver {
     pub fn count_below<'a>(
         &self,
         ceiling: f64,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<usize, Error> {
-        self.factor_near(ceiling, means.into())?.values_below()
+        self.factor_near(ceiling, job.into())?.values_below()
     }
 
     /// `found`, with any pair that was skipped below its highest value filled in. That value may
@@ -251,7 +251,7 @@ impl Eigensolver {
         &self,
         mut found: Eigenpairs,
         search: Search<'_>,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<Eigenpairs, Error> {
         const ATTEMPTS: usize = 6;
         // The count is taken in the highest gap, clear of the rounding in the values either side.
@@ -260,8 +260,8 @@ impl Eigensolver {
         let Some(&highest) = clear.map(|pair| &pair[1]).or(found.values.first()) else {
             return Ok(found);
         };
-        let (ceiling, means) = (under(highest), means.into());
-        let exact = self.count_below(ceiling, means)?;
+        let (ceiling, job) = (under(highest), job.into());
+        let exact = self.count_below(ceiling, job)?;
         let below = |found: &Eigenpairs| found.values.partition_point(|&value| value < ceiling);
         let count = found.values.len() + exact.saturating_sub(below(&found));
         for attempt in 0..ATTEMPTS {
@@ -270,16 +270,22 @@ impl Eigensolver {
             }
             let residual = search.residual / (1 << attempt) as f64;
             found = if self.is_worth_slicing(count) {
-                self.sliced(Search { count, residual, ..search }, 2 << attempt, means)?
+                self.sliced(Search { count, residual, ..search }, 2 << attempt, job)?
             } else {
                 let extra = (exact - below(&found) + attempt).div_ceil(LANES);
                 let mut start = block::split(found.vectors.as_view());
                 start.extend(lanczos::noise(&self.mass, extra, attempt as u64 + 1));
                 let quest = Quest { count, radius: None, residual, is_warm: false };
-                let factor = self.definite_factor(search.shift, means)?;
-                lanczos::run(&factor, &self.mass, start, quest, means)?
+                let factor = self.definite_factor(search.shift, job)?;
+                lanczos::run(&factor, &self.mass, start, quest, job)?
             };
         }
         if below(&found) >= exact { Ok(found) } else { Err(Error::NotConverged) }
+    }
+}
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
     }
 }

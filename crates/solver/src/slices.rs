@@ -10,7 +10,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use crate::lanczos::{self, Quest};
-use crate::{Eigenpairs, Eigensolver, Error, Means, Search};
+use crate::{Eigenpairs, Eigensolver, Error, Job, Search};
 
 /// A slice reaches back over this share of the one before, in which a clear place to join is sought.
 const OVERLAP: f64 = 0.03;
@@ -38,18 +38,18 @@ impl Eigensolver {
         &self,
         search: Search<'_>,
         blocks: usize,
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Eigenpairs, Error> {
         let (size, done) = (self.slice_size(), AtomicUsize::new(0));
         let solve = |shift: f64, quest: Quest| {
             let factor = match quest.radius {
-                Some(_) => self.factor_near(shift, means.quiet())?,
-                None => self.definite_factor(shift, means.quiet())?,
+                Some(_) => self.factor_near(shift, job.quiet())?,
+                None => self.definite_factor(shift, job.quiet())?,
             };
             let start = lanczos::noise(&self.mass, blocks, shift.to_bits());
-            let pairs = lanczos::run(&factor, &self.mass, start, quest, means.quiet())?;
+            let pairs = lanczos::run(&factor, &self.mass, start, quest, job.quiet())?;
             done.fetch_add(pairs.values.len(), Relaxed);
-            means.tell(done.load(Relaxed) as f64 / search.count as f64);
+            job.report_fraction(done.load(Relaxed) as f64 / search.count as f64);
             Ok(pairs)
         };
         let quest = Quest { count: size, radius: None, residual: search.residual, is_warm: false };
@@ -83,7 +83,7 @@ impl Eigensolver {
             };
             let wave = (0..joins.len()).into_par_iter().with_max_len(1).map(slice);
             for (pairs, join) in wave.collect::<Result<Vec<_>, Error>>()?.into_iter().zip(&joins) {
-                means.go_on()?;
+                job.check_cancelled()?;
                 found.take(&pairs, *join);
             }
             edge = edges[joins.len()];

@@ -6,14 +6,14 @@ use pulp::{Arch, Simd, WithSimd};
 
 use crate::block::{Block, Row, gather, scatter};
 use crate::factor::Factor;
-use crate::{Error, Means};
+use crate::{Error, Job};
 
 impl Factor<'_> {
     /// (K − σM)⁻¹b for each column b.
-    pub(crate) fn solve(&self, mut block: Block, means: Means<'_>) -> Result<Block, Error> {
+    pub(crate) fn solve(&self, mut block: Block, job: Job<'_>) -> Result<Block, Error> {
         let size = block.len();
         block.resize(self.pivots.len(), Row::default());
-        Arch::new().dispatch(Substitution { factor: self, block: &mut block, means })?;
+        Arch::new().dispatch(Substitution { factor: self, block: &mut block, job })?;
         block.truncate(size);
         Ok(block)
     }
@@ -22,7 +22,7 @@ impl Factor<'_> {
 struct Substitution<'a> {
     factor: &'a Factor<'a>,
     block: &'a mut [Row],
-    means: Means<'a>,
+    job: Job<'a>,
 }
 
 impl WithSimd for Substitution<'_> {
@@ -31,10 +31,10 @@ impl WithSimd for Substitution<'_> {
     /// Four rows of a panel go at a time, which fills the registers.
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { factor: Factor { panels, values, pivots, .. }, block, means } = self;
+        let Self { factor: Factor { panels, values, pivots, .. }, block, job } = self;
         let mut own = Vec::new();
         for panel in *panels {
-            means.go_on()?;
+            job.check_cancelled()?;
             let (width, entries) = (panel.columns.len(), &values[panel.entries()]);
             let (line, given) =
                 (|row: usize| &entries[row * width..], &block[panel.columns.clone()]);
@@ -60,7 +60,7 @@ impl WithSimd for Substitution<'_> {
         }
 
         for panel in panels.iter().rev() {
-            means.go_on()?;
+            job.check_cancelled()?;
             let (width, entries) = (panel.columns.len(), &values[panel.entries()]);
             let line = |row: usize| &entries[row * width..];
             own.clear();

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_solver::{Dense, Eigenpairs, Eigensolver, Error, Means, Search, factor_entries};
+use eigentone_solver::{Dense, Eigenpairs, Eigensolver, Error, Job, Search, factor_entries};
 use nalgebra::DMatrix;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 use proptest::prelude::*;
@@ -46,7 +46,7 @@ struct OnCpu(fn(&mut [f64], &mut DMatrix<f64>), Option<&'static str>);
 
 impl OnCpu {
     fn lowest(&self, solver: &Eigensolver, search: Search<'_>) -> Result<Eigenpairs, Error> {
-        solver.lowest(search, Means { dense: Some(self), ..(&GO_ON).into() })
+        solver.lowest(search, Job { dense: Some(self), ..(&GO_ON).into() })
     }
 }
 

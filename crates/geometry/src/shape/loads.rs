@@ -131,27 +131,27 @@ impl Load {
     ) -> Vec<Vec<(usize, f64)>> {
         let (centre, mut inertia) = (self.centre_m(), Matrix3::zeros());
         // Each unknown's mean motion, and its mean moment about the centre.
-        let mut means = vec![[Vector3::zeros(); 2]; unknowns];
+        let mut job = vec![[Vector3::zeros(); 2]; unknowns];
         for &(point, share) in &self.points {
             inertia -= (point - centre).cross_matrix().pow(2) * share;
         }
         for line in self.points.chunk_by(|a, b| a.0.xy() == b.0.xy()) {
             let foot = line[0].0;
             for (place, motion) in motions(line) {
-                means[place][0] += motion;
-                means[place][1] += (foot - centre).cross(&motion);
+                job[place][0] += motion;
+                job[place][1] += (foot - centre).cross(&motion);
             }
             let above: Vec<_> = line[1..]
                 .iter()
                 .map(|&(point, share)| (point, share * (point.z - foot.z)))
                 .collect();
             for (place, motion) in motions(&above) {
-                means[place][1] += Vector3::z().cross(&motion);
+                job[place][1] += Vector3::z().cross(&motion);
             }
         }
         let (to_turn, arm) = (inertia.try_inverse().unwrap_or_default(), self.pivot_m() - centre);
         let mut springs = vec![Vec::new(); if self.effect == Effect::Clamp { 6 } else { 3 }];
-        for (place, [shift, moment]) in means.into_iter().enumerate() {
+        for (place, [shift, moment]) in job.into_iter().enumerate() {
             let turn = to_turn * moment;
             let (shift, swing) = (shift + turn.cross(&arm), turn * inertia.trace().sqrt());
             let stretches = Vector6::from_iterator(shift.iter().chain(&swing).copied());

@@ -6,7 +6,7 @@ use eigentone_geometry::{
     BarShape, Integrals, Load, Mesh, Mirrors, Parity, Space, Sweep, Unknowns,
 };
 use eigentone_model::Thermal;
-use eigentone_solver::{Means, Symmetric};
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::Plan;
@@ -90,15 +90,15 @@ impl Model for BarModel {
         &self.unknowns
     }
 
-    fn matrices(&self, means: Means<'_>) -> Result<[Symmetric; 2], Error> {
+    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
         let material = &self.plan.substance.elasticity;
         let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
-        let bare = self.side.integrals.matrices(forms, &self.unknowns, &pace(means))?;
+        let bare = self.side.integrals.matrices(forms, &self.unknowns, &pace(job))?;
         let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
             self.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
         };
         let motions = |line: &[_]| line.iter().flat_map(weighted).collect();
-        Ok(Load::add_all(&self.plan.part.loads, bare, motions, &pace(means))?)
+        Ok(Load::add_all(&self.plan.part.loads, bare, motions, &pace(job))?)
     }
 
     fn terms(&self) -> usize {
@@ -133,7 +133,7 @@ impl Model for BarModel {
         if x >= z { (Kind::Axial, false) } else { (Kind::Vertical, 2.0 * level > y + z) }
     }
 
-    fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error> {
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error> {
         let Substance { material, elasticity, .. } = &*self.plan.substance;
         let losses @ [along, ..] = material.loss_factor.each();
         if losses == [along; 3] {
@@ -141,7 +141,7 @@ impl Model for BarModel {
         }
         let energies = self.sweep.stiffness_by_strain(elasticity);
         let of_mode = |vector| {
-            means.go_on()?;
+            job.check_cancelled()?;
             let moments = self.side.integrals.moments(&self.coefficients(vector));
             Ok(damping::loss_factor(losses, energies.each_ref().map(|form| form.of(&moments))))
         };
@@ -155,7 +155,7 @@ impl Model for BarModel {
         thermal: Thermal,
         vectors: &DMatrix<f64>,
         hz: &[f64],
-        _: Means<'_>,
+        _: Job<'_>,
     ) -> Result<Vec<f64>, Error> {
         const STEPS: usize = 64;
         let x = |step: usize| self.plan.shape.length_m * step as f64 / STEPS as f64;

@@ -7,7 +7,7 @@ use eigentone_geometry::{
     Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns, energies,
 };
 use eigentone_model::{Material, OneOrThree, Thermal};
-use eigentone_solver::{self as solver, MOST_FACTOR_ENTRIES, Means, Symmetric};
+use eigentone_solver::{self as solver, MOST_FACTOR_ENTRIES, Job, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use crate::class::{Model, Substance, check_size, pace};
@@ -80,12 +80,12 @@ impl Model for GeneralModel {
         &self.unknowns
     }
 
-    fn matrices(&self, means: Means<'_>) -> Result<[Symmetric; 2], Error> {
+    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
         let Self { elements, connections, unknowns, substance, .. } = self;
         let bare =
-            connections.assemble(&**elements, unknowns, &substance.elasticity, &pace(means))?;
+            connections.assemble(&**elements, unknowns, &substance.elasticity, &pace(job))?;
         let motions = |line: &[_]| self.placed(elements.line_motions(line));
-        Ok(Load::add_all(&self.part.loads, bare, motions, &pace(means))?)
+        Ok(Load::add_all(&self.part.loads, bare, motions, &pace(job))?)
     }
 
     fn terms(&self) -> usize {
@@ -115,7 +115,7 @@ impl Model for GeneralModel {
 
     /// Loss is an imaginary part of each modulus, so a mode's loss factor is the relative rise of
     /// its strain energy when each modulus rises by its own loss factor.
-    fn loss_factors(&self, vectors: &DMatrix<f64>, means: Means<'_>) -> Result<Vec<f64>, Error> {
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error> {
         const STEP: f64 = 1e-3;
         let Substance { material, grain_rad, elasticity } = &*self.substance;
         let losses @ [along, across, shear] = material.loss_factor.each();
@@ -131,7 +131,7 @@ impl Model for GeneralModel {
             ..material.clone()
         };
         let strained = |elasticity: &Elasticity| {
-            energies(&*self.elements, &self.unknowns, elasticity, vectors, &pace(means))
+            energies(&*self.elements, &self.unknowns, elasticity, vectors, &pace(job))
         };
         let ([before, _], [after, _]) =
             (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain_rad))?);
@@ -148,7 +148,7 @@ impl Model for GeneralModel {
         thermal: Thermal,
         vectors: &DMatrix<f64>,
         hz: &[f64],
-        means: Means<'_>,
+        job: Job<'_>,
     ) -> Result<Vec<f64>, Error> {
         const STEP: f64 = -0.003;
         let material = &self.substance.material;
@@ -169,7 +169,7 @@ impl Model for GeneralModel {
         };
         let isothermal = Elasticity::new(&isothermal);
         let [after, _] =
-            energies(&*self.elements, &self.unknowns, &isothermal, vectors, &pace(means))?;
+            energies(&*self.elements, &self.unknowns, &isothermal, vectors, &pace(job))?;
         let share = |(after, hz): (f64, &f64)| {
             (((TAU * hz).powi(2) / after - 1.0) * (1.0 + STEP) / -STEP).max(0.0)
         };

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use eigentone_modal::{Error, Means};
+use eigentone_modal::{Error, Job};
 
 use super::*;
 
@@ -107,8 +107,8 @@ fn a_solve_tells_how_far_it_is_and_stops_wherever_it_is_cancelled() {
             cancel.fetch_or(share >= stop_at, Relaxed);
             told.lock().unwrap().push(share);
         };
-        let means = Means { progress: Some(&tell), ..(&cancel).into() };
-        let outcome = Solved::new(&design, &parts, &Request::lowest(30, 1.0), means);
+        let job = Job { progress: Some(&tell), ..(&cancel).into() };
+        let outcome = Solved::new(&design, &parts, &Request::lowest(30, 1.0), job);
         let told = told.into_inner().unwrap();
         assert_eq!(
             outcome.err().map(|error| error.is_cancelled()),
@@ -125,7 +125,7 @@ fn modes_that_would_not_fit_in_memory_are_refused_before_any_work() {
     let (design, parts) = design(body, json!({}));
     let tell = |_, _| panic!("it has begun to assemble");
     let go_on = AtomicBool::new(false);
-    let means = Means { progress: Some(&tell), ..(&go_on).into() };
-    let error = Solved::new(&design, &parts, &Request::lowest(3000, 0.01), means).err();
+    let job = Job { progress: Some(&tell), ..(&go_on).into() };
+    let error = Solved::new(&design, &parts, &Request::lowest(3000, 0.01), job).err();
     assert!(matches!(error, Some(Error::TooLarge(_) | Error::TooManyModes(_))), "{error:?}");
 }

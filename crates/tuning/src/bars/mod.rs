@@ -9,7 +9,7 @@ mod proxy;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Error, Kind, Means, Request, Solved};
+use eigentone_modal::{BeamEstimate, Error, Kind, Job, Request, Solved};
 use eigentone_model::{Bar, Material, cents};
 use rayon::prelude::*;
 
@@ -41,7 +41,7 @@ pub struct Tuner<'a> {
     elasticity: Elasticity,
     brief: &'a Brief,
     cut: Cut,
-    means: Means<'a>,
+    job: Job<'a>,
     watch: &'a (dyn Fn(&Tuned) + Sync),
 }
 
@@ -59,7 +59,7 @@ impl<'a> Tuner<'a> {
         blank: &'a Bar,
         material: &'a Material,
         brief: &'a Brief,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Self {
         Self {
             blank,
@@ -67,7 +67,7 @@ impl<'a> Tuner<'a> {
             elasticity: Elasticity::new(material),
             brief,
             cut: Cut::new(blank, brief),
-            means: means.into(),
+            job: job.into(),
             watch: &|_| {},
         }
     }
@@ -195,7 +195,7 @@ impl<'a> Tuner<'a> {
             &BarShape::new(self.blank),
             &self.elasticity,
             aims[aims.len() - 1].mode + 1,
-            self.means.cancel,
+            self.job.cancel,
         )?;
         let is_too_thin =
             self.brief.vary.undercut && self.blank.least_thickness_mm() < self.brief.floor_mm;
@@ -210,7 +210,7 @@ impl<'a> Tuner<'a> {
     /// Solves a bar afresh, in 3-D.
     fn confirm(&self, bar: Bar, note_hz: f64, aims: &[Aim]) -> Result<Tuned, Error> {
         let request = Request::bending(aims[aims.len() - 1].mode + 1, CONFIRMING_CENTS);
-        let solved = Solved::of_bar(&bar, self.material, &request, self.means)?;
+        let solved = Solved::of_bar(&bar, self.material, &request, self.job)?;
         let modes = solved.modes();
         let vertical = modes.iter().filter(|mode| mode.kind == Kind::Vertical).zip(1..);
         let bending: Vec<_> = vertical.filter(|(mode, _)| mode.bends_lengthwise).collect();
@@ -243,7 +243,7 @@ impl<'a> Tuner<'a> {
             material: &self.elasticity,
             aims,
             corrections,
-            cancel: self.means.cancel,
+            cancel: self.job.cancel,
         }
     }
 

@@ -18,7 +18,7 @@ mod variation;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use eigentone_modal::{Error, Means, Solved};
+use eigentone_modal::{Error, Job, Solved};
 use eigentone_model::{Body, Design, Invalid};
 use nalgebra::DVector;
 
@@ -127,7 +127,7 @@ pub struct Shaper<'a> {
     floor_mm: f64,
     cutter_mm: Option<f64>,
     search: Search,
-    means: Means<'a>,
+    job: Job<'a>,
     record: RefCell<Record>,
     watch: Watch<'a>,
 }
@@ -174,7 +174,7 @@ impl<'a> Shaper<'a> {
         blank: &'a Design,
         commission: &Commission,
         count: usize,
-        means: impl Into<Means<'a>>,
+        job: impl Into<Job<'a>>,
     ) -> Result<Self, Invalid> {
         let &Commission { part, search, .. } = commission;
         let knobs = knobs::of(blank, part, &commission.varied)?;
@@ -202,7 +202,7 @@ impl<'a> Shaper<'a> {
             cutter_mm: commission.cutter_mm,
             floor_mm: commission.floor_mm.unwrap_or(Brief::FLOOR_SHARE * thickness_mm),
             search,
-            means: means.into(),
+            job: job.into(),
             record: RefCell::default(),
             watch: &|_, _| {},
         })

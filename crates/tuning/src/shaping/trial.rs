@@ -118,7 +118,7 @@ impl Shaper<'_> {
             ..wanted
         };
         self.record.borrow_mut().solves += 1;
-        let solved = match Solved::new(&design, &parts, &request, self.means) {
+        let solved = match Solved::new(&design, &parts, &request, self.job) {
             Ok(solved) => solved,
             Err(error) if error.is_cancelled() || like.is_none() => return Err(error),
             Err(error) => return refuse(error.to_string()),
