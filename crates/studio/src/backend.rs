@@ -68,7 +68,7 @@ impl Studio {
                     *menu = BackendMenu::new(compute.into());
                     session.compute_on(&menu.compute);
                 }
-                Err(Error::Option(fault)) => notice.warn(format!("The studio {}", fault.cause)),
+                Err(Error::Setting(fault)) => notice.warn(format!("The studio {}", fault.cause)),
                 Err(error) => notice.warn(error),
             }
         }

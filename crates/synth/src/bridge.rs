@@ -23,7 +23,7 @@ pub struct Standing {
 }
 
 /// What they stand on.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Base {
     /// A board's modes, with their inputs at the bridge.
     pub modes: Vec<Partial>,

@@ -8,7 +8,7 @@ use num_complex::Complex64;
 const HIGHEST: f64 = 0.49;
 
 /// One degree of freedom.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Load {
     /// What moves.
     pub mass_kg: f64,

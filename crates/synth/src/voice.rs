@@ -12,7 +12,7 @@ const PHASE_HEARD_HZ: f64 = 1500.0;
 /// One mode: a complex state z with ż = pole · z + input · force, heard as Re(ear · z).
 ///
 /// For a mass-normalised mode, Re z is its velocity.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Partial {
     /// −σ + iω, per second.
     pub pole: Complex64,

@@ -1,5 +1,6 @@
 //! What a recorded tap holds: as a report, a plot, or a body that can be played.
 
+use crate::Host;
 use std::path::Path;
 
 use eigentone_export::{Graph, Picture};
@@ -11,7 +12,7 @@ use eigentone_music::{Heard, Tap};
 use serde::Serialize;
 
 use crate::output::{Kind, PendingFile};
-use crate::{Error, Job, measuring, source};
+use crate::{Error, Job, measuring};
 
 /// The strongest partials, whose decays are drawn.
 const DRAWN: usize = 7;
@@ -55,15 +56,15 @@ pub fn analyze(
     recording: &Path,
     output: Option<&Path>,
     plot: Option<&Path>,
-    job: Job<'_>,
+    host: &Host, job: Job<'_>,
 ) -> Result<AnalyzeReport, Error> {
-    let create = |path| PendingFile::create(path, Kind::Design, &[recording], job.overwrite);
+    let create = |path| PendingFile::create(path, Kind::Design, &[recording], host);
     let pending = output.map(create).transpose()?;
-    let pending_plot = PendingFile::for_plot(plot, &[recording], job.overwrite)?;
-    job.report("Listening", 0, 1);
+    let pending_plot = PendingFile::for_plot(plot, &[recording], host)?;
+    job.begin("Listening");
     let mut warnings = Vec::new();
-    let (tap, name) = (measuring::tap(recording, &mut warnings)?, source::stem(recording));
-    job.go_on()?;
+    let (tap, name) = (measuring::tap(recording, &mut warnings, host)?, crate::file_names::stem(recording));
+    job.check_cancelled()?;
     pending.iter().try_for_each(PendingFile::check)?;
     pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
     pending

@@ -1,25 +1,15 @@
 //! Opening and saving the design, the ensemble or the scene that an editor works on.
 
+use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Design, Document, Ensemble, ResonatorKind, Scene, Set};
-use eigentone_music::Score;
 
 use crate::ensemble::set_of;
-use crate::output::{Kind, Overwrite, PendingFile, SourceFile};
+use crate::output::{Kind, PendingFile, SourceFile};
+pub use crate::opened::Opened;
 use crate::presets::Preset;
-use crate::{Error, Job, files, import, source};
-
-/// Something to work on.
-#[derive(Debug, Clone, Default)]
-pub struct Opened<T = Design> {
-    /// A design, an ensemble or a scene.
-    pub contents: T,
-    /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
-    pub file: Option<SourceFile>,
-    /// What the user should know of how it was read.
-    pub remark: Option<String>,
-}
+use crate::{Error, Job, import, source};
 
 /// Whichever kind a file holds.
 #[derive(Debug, Clone)]
@@ -28,18 +18,6 @@ pub enum Found {
     Design(Box<Opened>),
     Ensemble(Box<Opened<Ensemble>>),
     Scene(Box<Opened<Scene>>),
-}
-
-impl<T> Opened<T> {
-    /// From no file.
-    pub fn new(contents: T) -> Self {
-        Self { contents, file: None, remark: None }
-    }
-
-    /// The path of the file that saving may replace.
-    pub fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|file| &*file.path)
-    }
 }
 
 impl Found {
@@ -73,14 +51,14 @@ impl Found {
 }
 
 /// Opens a document, a preset, or an SVG or DXF drawing as a plate.
-pub fn find(source: &Path) -> Result<Found, Error> {
+pub fn find(source: &Path, host: &Host) -> Result<Found, Error> {
     if is_drawing(source) {
-        return Ok(Found::Design(import::open(source)?.into()));
+        return Ok(Found::Design(import::open(source, host)?.into()));
     }
     // This is read first, so that a change made meanwhile counts as a later one.
-    let file = SourceFile::at(source);
+    let file = SourceFile::at(source, host);
     let remark = None;
-    Ok(match source::document(source, Job::plain())? {
+    Ok(match source::document(source, host, host.plain_job())? {
         Document::Design(own) => Found::Design(Opened { contents: *own, file, remark }.into()),
         Document::Ensemble(own) => Found::Ensemble(Opened { contents: *own, file, remark }.into()),
         Document::Scene(own) => Found::Scene(Opened { contents: *own, file, remark }.into()),
@@ -88,23 +66,18 @@ pub fn find(source: &Path) -> Result<Found, Error> {
 }
 
 /// Any of those as a design.
-pub fn open(source: &Path) -> Result<Opened, Error> {
-    find(source)?.into_design(source)
+pub fn open(source: &Path, host: &Host) -> Result<Opened, Error> {
+    find(source, host)?.into_design(source)
 }
 
 /// Anything that [`open`] takes as one set, with a warning if it is off its key.
-pub fn open_set(source: &Path, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
-    let ensemble = match find(source)? {
-        Found::Design(own) => return set_of((source, own.contents), job),
-        Found::Scene(own) => crate::scene::ensemble(source, &own.contents, job)?,
+pub fn open_set(source: &Path, host: &Host, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
+    let ensemble = match find(source, host)? {
+        Found::Design(own) => return set_of(source, own.contents, host, job),
+        Found::Scene(own) => crate::things::ensemble(source, &own.contents, job)?,
         Found::Ensemble(own) => own.contents,
     };
-    Ok((ensemble.into_set(&source::stem(source)), None))
-}
-
-/// Reads a MIDI file or a preset.
-pub fn open_score(source: &Path) -> Result<Score, Error> {
-    source::score(source)
+    Ok((ensemble.into_set(&crate::file_names::stem(source)), None))
 }
 
 /// Opens one of [`crate::presets::INSTRUMENTS`], whatever files there are of its name.
@@ -114,8 +87,8 @@ pub fn preset(preset: &Preset) -> Opened {
 }
 
 fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
-    let (is_design, stem) = (matches!(document, Document::Design(_)), source::stem(source));
-    let mut design = source::design_in(source, document, Job::plain())?;
+    let (is_design, stem) = (matches!(document, Document::Design(_)), crate::file_names::stem(source));
+    let mut design = source::design_in(source, document, Job::default())?;
     if is_design {
         return Ok(Opened::new(design));
     }
@@ -130,18 +103,18 @@ fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
 }
 
 /// Writes a document whole or not at all. One that could not be opened again is refused.
-pub fn save(document: Document, path: &Path, overwrite: Overwrite) -> Result<(), Error> {
-    PendingFile::create(path, Kind::of(&document), &[], overwrite)?.save(document)
+pub fn save(document: Document, path: &Path, host: &Host) -> Result<(), Error> {
+    PendingFile::create(path, Kind::of(&document), &[], host)?.save(document)
 }
 
 /// Whether a file's name says that it is a drawing.
 pub fn is_drawing(path: &Path) -> bool {
-    ["svg", "dxf"].contains(&files::extension(path).as_str())
+    ["svg", "dxf"].contains(&crate::file_names::extension(path).as_str())
 }
 
 /// Whether a file's name says that it is a score.
 pub fn is_score(path: &Path) -> bool {
-    ["mid", "midi", "smf", "rmi", "kar"].contains(&files::extension(path).as_str())
+    ["mid", "midi", "smf", "rmi", "kar"].contains(&crate::file_names::extension(path).as_str())
 }
 
 /// Whether a file's name says that it holds sound. That includes formats which cannot be read, so that
@@ -151,10 +124,10 @@ pub fn is_recording(path: &Path) -> bool {
         "3gp", "aac", "aif", "aifc", "aiff", "amr", "caf", "flac", "m4a", "mov", "mp3", "mp4",
         "oga", "ogg", "opus", "w64", "wav", "wave", "webm", "wma",
     ];
-    EXTENSIONS.contains(&files::extension(path).as_str())
+    EXTENSIONS.contains(&crate::file_names::extension(path).as_str())
 }
 
 /// Writes an encoded PNG whole or not at all.
-pub fn save_picture(png: Vec<u8>, path: &Path, overwrite: Overwrite) -> Result<(), Error> {
-    PendingFile::create(path, Kind::Png, &[], overwrite)?.write(png)
+pub fn save_picture(png: Vec<u8>, path: &Path, host: &Host) -> Result<(), Error> {
+    PendingFile::create(path, Kind::Png, &[], host)?.write(png)
 }

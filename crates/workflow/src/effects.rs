@@ -1,5 +1,6 @@
 //! From the effects that a user names to those that the engine runs.
 
+use crate::Host;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use eigentone_model::Effects;
 use eigentone_music::{Clip, Room};
 use eigentone_synth::{Chain, Frame};
 
-use crate::{Error, files};
+use crate::{Error};
 
 /// A room's, to an impulse.
 type Response = Arc<[Frame]>;
@@ -21,10 +22,10 @@ pub struct Rack {
 
 impl Rack {
     /// If their room cannot be read, it gives the rest, and the cause.
-    pub fn chain(&mut self, effects: &Effects, rate_hz: f64) -> (Chain, Option<Error>) {
+    pub fn chain(&mut self, effects: &Effects, rate_hz: f64, host: &Host) -> (Chain, Option<Error>) {
         let (wanted, mut fault) = (effects.room.as_ref().map(|path| (path.into(), rate_hz)), None);
         if wanted.as_ref() != self.room.as_ref().map(|kept| &kept.0) {
-            let read = |key: (PathBuf, f64)| response(&key.0, rate_hz).map(|own| (key, own));
+            let read = |key: (PathBuf, f64)| response(&key.0, rate_hz, host).map(|own| (key, own));
             self.room = wanted.and_then(|key| read(key).map_err(|error| fault = Some(error)).ok());
         }
         let room = self.room.as_ref().map(|kept| kept.1.clone());
@@ -33,17 +34,17 @@ impl Rack {
 }
 
 /// Reads any room that some effects name. A relative path starts from `folder`.
-pub(crate) fn load(
+pub fn load(
     effects: &Effects,
     folder: &Path,
-    rate_hz: f64,
+    rate_hz: f64, host: &Host,
 ) -> Result<eigentone_synth::Effects, Error> {
-    let room = effects.room.as_ref().map(|name| response(&folder.join(name), rate_hz));
+    let room = effects.room.as_ref().map(|name| response(&folder.join(name), rate_hz, host));
     Ok(with_room(effects, room.transpose()?))
 }
 
-fn response(path: &Path, rate_hz: f64) -> Result<Response, Error> {
-    Ok(files::parsed(path, Clip::MOST_BYTES, Room::parse)?.response(rate_hz).into())
+fn response(path: &Path, rate_hz: f64, host: &Host) -> Result<Response, Error> {
+    Ok(host.parse(path, Clip::MOST_BYTES, Room::parse)?.response(rate_hz).into())
 }
 
 fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effects {

@@ -1,74 +1,104 @@
-//! Why an action failed, in words for its user.
+//! Why an action failed.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use eigentone_instrument as instrument;
 use eigentone_model::Invalid;
+use eigentone_solver::Cancelled;
 
-use crate::backend;
-
-/// An action that wrote nothing.
+/// Why an action wrote nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A fault in a file or preset, or in reading or writing it.
     #[error("{}: {cause}", path.display())]
     File {
-        /// As the user gave it.
+        /// The file, as the user named it.
         path: PathBuf,
         /// The field, where there is one, and the cause.
         cause: String,
     },
+    /// A fault in a document that is in hand. [`Self::with_source`] names its file.
+    #[error("{0}")]
+    Document(Invalid),
     /// An output would have replaced a file that may be the user's work.
     #[error("{}: {reason}, so it was not replaced", path.display())]
     Kept {
-        /// The output, as the user gave it.
+        /// The output, as the user named it.
         path: PathBuf,
         /// What the file is, as a phrase that follows its name.
         reason: String,
     },
-    /// A fault in an option, which is named as on the command line.
+    /// A fault in a setting of the action.
     #[error("{0}")]
-    Option(#[from] Invalid),
+    Setting(#[from] Invalid),
     /// Sound could not be played aloud.
-    #[error("cannot play aloud: {0}; to write a file, give -o FILE.wav")]
+    #[error("cannot play aloud: {0}")]
     Speaker(String),
     /// The studio has nowhere to draw.
     #[error("cannot open a window: {0}")]
     Window(String),
-    /// The user stopped it.
+    /// The user stopped the action.
     #[error("cancelled; nothing was written")]
     Cancelled,
 }
 
 impl Error {
-    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
+    /// A fault in a file.
+    pub fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
     }
 
-    /// In words, without the name of any file.
-    pub(crate) fn into_cause(self) -> String {
-        if let Self::File { cause, .. } = self { cause } else { self.to_string() }
+    /// A fault in a document in hand, as a whole.
+    pub(crate) fn in_document(cause: impl Display) -> Self {
+        instrument::Error::in_document(cause).into()
     }
 
-    /// The same fault, in a design that is a field of its file.
-    pub(crate) fn within(self, field: &str) -> Self {
+    /// A failure to write a file.
+    pub fn cannot_write(path: &Path, error: &std::io::Error) -> Self {
+        Self::in_file(path, format!("cannot be written: {error}"))
+    }
+
+    /// The same error, with any fault of a document in hand laid to the file that it came from.
+    #[must_use]
+    pub fn with_source(self, path: &Path) -> Self {
         match self {
-            Self::File { path, cause } => Self::File { path, cause: format!("{field}.{cause}") },
+            Self::Document(fault) => Self::in_file(path, fault),
             other => other,
         }
     }
+}
 
-    pub(crate) fn in_solving(path: &Path, error: &eigentone_modal::Error) -> Self {
-        use eigentone_modal::Error::Solver;
-        use eigentone_solver::Error::{Device, NotConverged, Singular};
+/// Names the file of the document that some work failed on.
+pub trait InFile<T> {
+    /// The same result, with any fault of the document laid to the file at a path.
+    fn in_file(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|error| error.into().with_source(path))
+    }
+}
+
+impl From<instrument::Error> for Error {
+    fn from(error: instrument::Error) -> Self {
         match error {
-            _ if error.is_cancelled() => Self::Cancelled,
-            Solver(Device(cause)) => backend::failure(cause.clone()),
-            Solver(Singular | NotConverged) => {
-                let cause = "some part of it may be too thin or narrow for its size";
-                Self::in_file(path, format!("body: {error}; {cause}"))
-            }
-            _ => Self::in_file(path, format!("body: {error}")),
+            instrument::Error::Document(fault) => Self::Document(fault),
+            instrument::Error::Setting(fault) => Self::Setting(fault),
+            instrument::Error::Cancelled => Self::Cancelled,
         }
+    }
+}
+
+impl From<eigentone_modal::Error> for Error {
+    fn from(error: eigentone_modal::Error) -> Self {
+        instrument::Error::from(error).into()
+    }
+}
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
     }
 }

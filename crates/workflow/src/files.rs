@@ -1,80 +1,80 @@
-//! Reading within a limit, and naming files.
+//! Reading files within a limit, and asking what a path leads to.
 
 use std::fmt::Display;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use eigentone_model::Note;
 
-use crate::output::{Kind, Overwrite, PendingFile};
-use crate::{Error, source};
+use crate::file_names::{extension, stem};
+use crate::host::Entry;
+use crate::{Error, Host};
 
-pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(most_bytes + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > most_bytes {
-        return Err(io::Error::other(format!(
-            "is larger than the limit of {} MiB",
-            most_bytes >> 20
-        )));
+impl Host {
+    /// A whole file, unless it is larger than a limit.
+    pub fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.files.open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > max_bytes {
+            let cause = format!("is larger than the limit of {} MiB", max_bytes >> 20);
+            return Err(io::Error::other(cause));
+        }
+        Ok(bytes)
     }
-    Ok(bytes)
-}
 
-/// Reads and parses a file, which any error names.
-pub(crate) fn parsed<T, Fault: Display>(
-    path: &Path,
-    most_bytes: u64,
-    parse: impl FnOnce(&[u8]) -> Result<T, Fault>,
-) -> Result<T, Error> {
-    let bytes = read(path, most_bytes).map_err(|error| Error::in_file(path, error))?;
-    parse(&bytes).map_err(|fault| Error::in_file(path, fault))
-}
+    /// Reads and parses a file, which any error names.
+    pub fn parse<T, Fault: Display>(
+        &self,
+        path: &Path,
+        max_bytes: u64,
+        parse: impl FnOnce(&[u8]) -> Result<T, Fault>,
+    ) -> Result<T, Error> {
+        let bytes = self.read(path, max_bytes).map_err(|error| Error::in_file(path, error))?;
+        parse(&bytes).map_err(|fault| Error::in_file(path, fault))
+    }
 
-/// Writes a file of the program's own, making its folder if need be.
-pub(crate) fn save_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<(), Error> {
-    let path = folder.join(name);
-    let text = serde_json::to_vec_pretty(value).map_err(|error| Error::in_file(&path, error))?;
-    fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
-    PendingFile::create(&path, Kind::Settings, &[], Overwrite::Anything)?.write(text)
-}
+    /// Whether anything stands at a path.
+    pub fn exists(&self, path: &Path) -> bool {
+        self.files.entry(path).is_some()
+    }
 
-/// In lower case, or empty.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
+    /// Whether a path leads to a plain file.
+    pub fn is_file(&self, path: &Path) -> bool {
+        matches!(self.files.entry(path), Some(Entry::File { .. }))
+    }
 
-/// The first letters and digits of a user's text, with hyphens between its words.
-pub(crate) fn plain(text: &str, most_letters: usize) -> String {
-    let words: Vec<_> = text
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
-    words.join("-").chars().take(most_letters).collect()
-}
+    /// Whether a path leads to a folder.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.files.entry(path) == Some(Entry::Folder)
+    }
 
-/// A file named as another, and then by a user's text.
-pub(crate) fn beside(path: &Path, text: &str, extension: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{}.{extension}", plain(text, 40)));
-    path.with_file_name(name)
-}
+    /// The absolute path of the folder that holds a file.
+    pub(crate) fn folder_of(&self, file: &Path) -> PathBuf {
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+        self.files.resolve(folder.unwrap_or(Path::new(".")))
+    }
 
-/// One of the stems that an earlier mix left beside a path, whose names go on with a number.
-pub fn earlier_stem(mix: &Path) -> Option<PathBuf> {
-    let (folder, start) = (std::path::absolute(mix).ok()?, format!("{}-", source::stem(mix)));
-    let is_stem = |path: &PathBuf| {
-        let name = source::stem(path);
-        let number = name.strip_prefix(&start).and_then(|rest| rest.split('-').next());
-        number.is_some_and(|own| own.len() > 1 && own.parse::<u16>().is_ok())
-            && extension(path) == "wav"
-    };
-    fs::read_dir(folder.parent()?).ok()?.flatten().map(|entry| entry.path()).filter(is_stem).min()
-}
+    /// The file and the note in a name such as `set.json@C4`, unless a file has that whole name.
+    pub(crate) fn picked_note<'a>(&self, source: &'a Path) -> Option<(&'a Path, Note)> {
+        let (file, note) = source.to_str().filter(|_| !self.exists(source))?.rsplit_once('@')?;
+        Some((Path::new(file), note.parse().ok()?))
+    }
 
-/// Whether an output is the existing file that an input is read from.
-pub(crate) fn are_same(input: &Path, output: &Path) -> bool {
-    let input = source::picked(input).map_or(input, |picked| picked.0);
-    matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b)
+    /// Whether an output is the existing file that an input is read from.
+    pub(crate) fn are_same(&self, input: &Path, output: &Path) -> bool {
+        let input = self.picked_note(input).map_or(input, |(file, _)| file);
+        self.exists(input) && self.files.resolve(input) == self.files.resolve(output)
+    }
+
+    /// One of the stems that an earlier mix left beside a path. Their names go on with a number.
+    pub fn earlier_stem(&self, mix: &Path) -> Option<PathBuf> {
+        let start = format!("{}-", stem(mix));
+        let is_stem = |path: &PathBuf| {
+            let name = stem(path);
+            let number = name.strip_prefix(&start).and_then(|rest| rest.split('-').next());
+            number.is_some_and(|digits| digits.len() > 1 && digits.parse::<u16>().is_ok())
+                && extension(path) == "wav"
+        };
+        self.files.list(&self.folder_of(mix)).into_iter().filter(is_stem).min()
+    }
 }

@@ -1,12 +1,13 @@
 //! A real piece's partials, from a recording or as they were typed.
 
+use crate::Host;
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{Invalid, limits, within};
 use eigentone_music::{Clip, Heard, Tap};
-use eigentone_tuning::learning::Measured;
+use eigentone_tuning::calibration::Measured;
 
-use crate::{Error, files};
+use crate::{Error};
 
 const MOST_TYPED: f64 = 24.0;
 /// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.
@@ -23,7 +24,7 @@ pub enum Measurement {
 
 impl Measurement {
     /// Typed ones keep their order, and recorded ones rise. It adds any warning.
-    pub(crate) fn partials(&self, warnings: &mut Vec<String>) -> Result<Vec<Measured>, Error> {
+    pub(crate) fn partials(&self, warnings: &mut Vec<String>, host: &Host) -> Result<Vec<Measured>, Error> {
         let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
         match self {
             Self::Recording(path) => {
@@ -32,7 +33,7 @@ impl Measurement {
                     t60_s: Some(own.t60_s),
                     ..bare(own.hz)
                 };
-                Ok(tap(path, warnings)?.partials.into_iter().map(heard).collect())
+                Ok(tap(path, warnings, host)?.partials.into_iter().map(heard).collect())
             }
             Self::Typed(hz) => {
                 within("hz (how many)", hz.len() as f64, 1.0..=MOST_TYPED)?;
@@ -42,11 +43,13 @@ impl Measurement {
         }
     }
 
-    /// A fault in what it holds.
-    pub(crate) fn fault(&self, cause: String) -> Error {
-        match self {
-            Self::Recording(path) => Error::in_file(path, cause),
-            Self::Typed(_) => Invalid::new("hz", cause).into(),
+    /// The same error, with any fault of the partials laid to their recording.
+    pub(crate) fn blame(&self, error: impl Into<Error>) -> Error {
+        match (self, error.into()) {
+            (Self::Recording(path), Error::Setting(fault)) if fault.field == "hz" => {
+                Error::in_file(path, fault.cause)
+            }
+            (_, error) => error,
         }
     }
 }
@@ -80,8 +83,8 @@ fn check_typed(typed_hz: &[f64]) -> Result<(), Invalid> {
 }
 
 /// The clearest blow in a recording, which has at least one partial.
-pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>) -> Result<Tap, Error> {
-    let clip = files::parsed(path, Clip::MOST_BYTES, |bytes| Clip::parse(bytes, Tap::MOST_S))?;
+pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>, host: &Host) -> Result<Tap, Error> {
+    let clip = host.parse(path, Clip::MOST_BYTES, |bytes| Clip::parse(bytes, Tap::MOST_S))?;
     let tap = Tap::of(&clip);
     if tap.partials.is_empty() {
         let cause = match tap.clipped_s {

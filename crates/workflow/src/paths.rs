@@ -1,40 +1,35 @@
 //! The files that a document names, which must still be found when it moves to another folder.
 
-use std::path::{Path, PathBuf};
+use crate::Host;
+use std::path::Path;
 
 use eigentone_model::{Design, Document};
 
 use crate::presets::SCORES;
 
 /// Makes each path absolute, for a document that was read from a file.
-pub(crate) fn anchor(document: &mut Document, file: &Path) {
-    anchor_all(paths(document), file);
+pub(crate) fn anchor(document: &mut Document, file: &Path, host: &Host) {
+    anchor_all(paths(document), file, host);
 }
 
 /// The same for a design whose room was typed in.
-pub fn anchor_design(design: &mut Design, file: &Path) {
-    anchor_all(room(design), file);
+pub fn anchor_design(design: &mut Design, file: &Path, host: &Host) {
+    anchor_all(room(design), file, host);
 }
 
-fn anchor_all<'a>(paths: impl IntoIterator<Item = &'a mut String>, file: &Path) {
-    let folder = folder(file);
+fn anchor_all<'a>(paths: impl IntoIterator<Item = &'a mut String>, file: &Path, host: &Host) {
+    let folder = host.folder_of(file);
     paths.into_iter().for_each(|path| *path = folder.join(&*path).display().to_string());
 }
 
 /// Makes relative each path that is in or below the folder of the file that it will be written to.
-pub(crate) fn release(document: &mut Document, file: &Path) {
-    let folder = folder(file);
+pub(crate) fn release(document: &mut Document, file: &Path, host: &Host) {
+    let folder = host.folder_of(file);
     for path in paths(document) {
         if let Ok(rest) = Path::new(path).strip_prefix(&folder) {
             *path = rest.display().to_string();
         }
     }
-}
-
-fn folder(file: &Path) -> PathBuf {
-    let file = std::path::absolute(file).unwrap_or(file.into());
-    let folder = file.parent().unwrap_or(Path::new(""));
-    folder.canonicalize().unwrap_or(folder.into())
 }
 
 fn paths(document: &mut Document) -> Vec<&mut String> {

@@ -7,11 +7,10 @@ use eigentone_model::{Ensemble, Note, cents};
 use eigentone_music::{Bus, Route, Score, Staff};
 use serde::Serialize;
 
-use crate::ensemble::{
-    Arrangement, Direction, Parts, Remade, Roster, RuleOptions, Stems, design_borrowed,
-    technique_of,
-};
-use crate::{Error, Job, Recorded, Recording, Technique, TemperamentOptions, source};
+use crate::ensemble::{Remade, design_borrowed};
+use eigentone_instrument::ensemble::{Arrangement, Direction, Parts, Roster, RuleOptions, SolvedEnsemble, Stems, technique_of};
+use eigentone_instrument::{Technique};
+use crate::{Error, Job, Recorded, Recording, TemperamentOptions, Host, InFile, Named};
 
 /// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
 const SILENT_PA: f32 = 1e-7;
@@ -74,38 +73,37 @@ pub struct RouteReport {
     pub shift_cents: f64,
 }
 
-/// Solves the bodies that a score needs, and records it or plays it aloud.
-pub fn play(
-    score: &Path,
-    ensemble: &Path,
-    options: &PlayOptions,
-    recording: &Recording,
-    job: Job<'_>,
-) -> Result<PlayReport, Error> {
-    played(
-        (score, &source::score(score)?),
-        (ensemble, source::ensemble(ensemble, job)?),
-        options,
-        recording,
-        job,
-    )
+impl PlayOptions {
+    /// Checks the technique, and reads any tuning.
+    pub fn direction(&self, host: &Host) -> Result<Direction, Error> {
+        self.technique.validate()?;
+        Ok(Direction {
+            technique: self.technique,
+            is_undamped: self.is_undamped,
+            temperament: self.temperament.load(host)?,
+            most_partials: None,
+        })
+    }
 }
 
-/// The same for a score and a valid ensemble in hand, whose paths name them in errors.
-pub fn played(
-    (score_path, score): (&Path, &Score),
-    (path, mut ensemble): (&Path, Ensemble),
+/// Solves the bodies of a valid ensemble that a score needs, and records the score or plays it aloud.
+pub fn play(
+    score: Named<'_, &Score>,
+    ensemble: Named<'_, Ensemble>,
     options: &PlayOptions,
     recording: &Recording,
+    host: &Host,
     job: Job<'_>,
 ) -> Result<PlayReport, Error> {
-    let direction = Direction::new(options)?;
+    let Named { path: score_path, contents: score } = score;
+    let Named { path, contents: mut ensemble } = ensemble;
+    let direction = options.direction(host)?;
     options.rules.apply(&mut ensemble)?;
     let designs = ensemble.sets.iter().flat_map(|set| &set.members).map(|member| &member.design);
     let outlet =
-        recording.begin(&[score_path, path], (path, ensemble.all_effects()), designs, job)?;
+        recording.begin(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
     let rate_hz = outlet.rate_hz;
-    let parts = |ensemble: &Ensemble| Parts::new(score, (ensemble, &direction), recording.seconds);
+    let parts = |ensemble: &Ensemble| Parts::new(score, ensemble, &direction, recording.seconds);
     let refusal = |cause: String| Error::in_file(path, cause);
 
     let mut remade = Vec::new();
@@ -117,13 +115,13 @@ pub fn played(
     let parts = parts(&ensemble);
     parts.check().map_err(refusal)?;
     let roster = Roster::of(
-        (path, &ensemble),
+        &ensemble,
         parts.routes().map(|route| route.source),
         options.technique,
         job,
-    )?;
+    ).in_file(path)?;
     let Arrangement { buses, stems, routes, played, silent, .. } = parts
-        .arranged((&ensemble, &roster, &direction), options.stems, rate_hz)
+        .arranged(SolvedEnsemble { ensemble: &ensemble, roster: &roster, direction: &direction }, options.stems, rate_hz)
         .map_err(refusal)?;
 
     let sources: BTreeSet<_> = routes.iter().map(|route| route.source).collect();

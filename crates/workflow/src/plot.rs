@@ -2,6 +2,7 @@
 
 use eigentone_export::{ModeSheet, Tile};
 use eigentone_geometry::{Part, Point, bounds};
+use eigentone_instrument::leading_direction;
 use eigentone_modal::Solved;
 use eigentone_model::{Body, Design, Grip, Support};
 
@@ -51,7 +52,7 @@ pub(crate) fn mode_sheet(
                     .map(|(motions, ways)| motions[place].dot(&ways[way]))
                     .collect()
             };
-            let way = leading_way(|way| along(way).iter().map(|value| value * value).sum());
+            let way = leading_direction(|way| along(way).iter().map(|value| value * value).sum());
             let of_part = if parts.len() > 1 { format!("part {index}, ") } else { String::new() };
             tiles[place] = Some(Tile {
                 labels: [
@@ -88,11 +89,4 @@ fn clamps_m(design: &Design, part: usize) -> Vec<([f64; 2], f64)> {
     };
     let patches = design.supports.iter().filter(is_still).filter_map(Support::patch);
     patches.map(|patch| (patch.centre_m(), patch.radius_m())).collect()
-}
-
-/// Which of a surface's three directions shows a mode best, given the sum of its squares along each.
-pub(crate) fn leading_way(squares: impl Fn(usize) -> f64) -> usize {
-    // Motion out of the surface is what is heard, and what sand on it would show.
-    let weights = [10.0 * squares(0), squares(1), squares(2)];
-    (0..3).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0)
 }

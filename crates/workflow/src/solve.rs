@@ -1,5 +1,6 @@
 //! Listing a design's modes.
 
+use crate::Host;
 use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
@@ -8,10 +9,9 @@ use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
 use serde::Serialize;
 
 use crate::output::PendingFile;
-use crate::voicing::{unsolved, usual_pick};
-use crate::{
-    AirReport, Error, Job, backend, gripping, in_air, numbering, plot, source, staleness, striking,
-};
+use eigentone_instrument::voicing::{unsolved, usual_pick};
+use eigentone_instrument::{in_air::AirReport, mounts, in_air, numbering, staleness, striking};
+use crate::{Error, Job, plot, InFile};
 
 /// The most modes that are drawn, or whose radiation is solved.
 const MOST_SHOWN: usize = 300;
@@ -78,21 +78,18 @@ pub struct ModeReport {
     pub steps: Vec<Step>,
 }
 
-/// Solves the lowest modes of a design.
-pub fn solve(path: &Path, options: &SolveOptions, job: Job<'_>) -> Result<SolveReport, Error> {
-    solved((path, source::design(path, job)?), options, job)
-}
-
-/// The same for a valid design in hand, whose path names it in errors.
-pub fn solved(
-    (path, design): (&Path, Design),
+/// Solves the lowest modes of a valid design, afresh. `path` names the design.
+pub fn solve(
+    path: &Path,
+    design: Design,
     options: &SolveOptions,
-    job: Job<'_>,
+    host: &Host, job: Job<'_>,
 ) -> Result<SolveReport, Error> {
     let &SolveOptions { count, cents, .. } = options;
+    let job = Job { cache: None, ..job };
     within("cents", cents, CENTS)?;
-    let name = source::name(design.name.as_deref(), path);
-    if let Some((_, modes)) = unsolved(&design, (&usual_pick(), None), count.max(1)) {
+    let name = crate::file_names::name(design.name.as_deref(), path);
+    if let Some((_, modes)) = unsolved(&design, &usual_pick(), None, count.max(1)) {
         let kind = design.body.kind();
         within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {
@@ -110,13 +107,12 @@ pub fn solved(
         within("modes (with --plot or --in-air)", count as f64, 1.0..=MOST_SHOWN as f64)?;
     }
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
-    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path], job.overwrite)?;
+    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path], host)?;
     pending.iter().try_for_each(PendingFile::check)?;
 
-    job.report("Solving", 0, 1);
+    job.begin("Solving");
     let solve = |request: Request| {
-        job.solving(|means| Solved::new(&design, &parts, &request, means))
-            .map_err(|error| Error::in_solving(path, &error))
+        Solved::new(&design, &parts, &request, job).in_file(path)
     };
     let strike = match design.default_strike() {
         _ if !options.convergence => None,
@@ -132,12 +128,12 @@ pub fn solved(
     })?;
 
     let drawn = pending.map(|pending| {
-        job.report("Drawing", 0, 1);
+        job.begin("Drawing");
         (pending, plot::mode_sheet(&name, &design, &parts, &solved).picture())
     });
     let mut report = SolveReport {
         unknowns: solved.unknowns(),
-        backend: backend::name(solved.is_dense()),
+        backend: crate::host::backend_name(solved.is_dense()),
         strike,
         ..SolveReport::new(name, &design, solved.modes(), cents)
     };
@@ -145,7 +141,7 @@ pub fn solved(
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
     report
         .warnings
-        .extend(notes.flat_map(|mode| gripping::warnings(&design, &parts, &solved, mode)));
+        .extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
     if matches!(&design.body, Body::Bar(bar) if bar.length_mm < bar.thickness_mm) {
         report.warnings.push("this bar is shorter than it is thick; is its length in mm?".into());
     }
@@ -162,12 +158,11 @@ pub fn solved(
             .for_each(|(mode, steps)| mode.steps.clone_from(steps));
     }
     if options.in_air {
-        job.report("Solving the air", 0, 1);
-        let in_air = in_air::reports(&design, &parts, solved.into(), job.means())
-            .map_err(|error| Error::in_solving(path, &error))?;
+        job.begin("Solving the air");
+        let in_air = in_air::reports(&design, &parts, solved.into(), job.quiet()).in_file(path)?;
         report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
     }
-    job.go_on()?;
+    job.check_cancelled()?;
     drawn.map(|(pending, picture)| pending.draw(&picture)).transpose()?;
     Ok(report)
 }
@@ -196,7 +191,7 @@ impl SolveReport {
             converged,
             unknowns: 0,
             parts: design.body.part_count(),
-            backend: backend::name(false),
+            backend: crate::host::backend_name(false),
             strike: None,
             warnings: design
                 .contacts

@@ -1,5 +1,6 @@
 //! Playing one body once.
 
+use crate::Host;
 use std::path::Path;
 
 use eigentone_modal::MOST_MODES;
@@ -8,9 +9,10 @@ use eigentone_music::{LONGEST_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
 
-use crate::hand::Hand;
-use crate::voicing::{self, AUDIBLE_HZ, Places, Sounding};
-use crate::{Error, Job, Recorded, Recording, Technique, source, staleness};
+use eigentone_instrument::Exciter;
+use eigentone_instrument::voicing::{self, AUDIBLE_HZ, Places, Sounding};
+use eigentone_instrument::{Technique, staleness};
+use crate::{Error, Job, Recorded, Recording, InFile};
 
 /// The points of a sweep's response curve.
 const RESPONSE_POINTS: u32 = 400;
@@ -99,22 +101,13 @@ pub struct RingingReport {
     pub pa_per_n_s: f64,
 }
 
-/// Touches a design at time zero and records it or plays it aloud.
+/// Touches a valid design at time zero, and records it or plays it aloud. `path` names the design.
 pub fn sound(
-    design: &Path,
+    path: &Path,
+    mut design: Design,
     options: &SoundOptions,
     recording: &Recording,
-    job: Job<'_>,
-) -> Result<SoundReport, Error> {
-    sounded((design, source::design(design, job)?), options, recording, job)
-}
-
-/// The same for a valid design in hand, whose path names it in errors.
-pub fn sounded(
-    (path, mut design): (&Path, Design),
-    options: &SoundOptions,
-    recording: &Recording,
-    job: Job<'_>,
+    host: &Host, job: Job<'_>,
 ) -> Result<SoundReport, Error> {
     let (strike, damper) = options.places(&design)?;
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
@@ -122,10 +115,10 @@ pub fn sounded(
     within("hold", hold_s, 0.0..=LONGEST_S)?;
     within_if_given("modes", options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
     technique.validate()?;
-    let outlet = recording.begin(&[path], (path, design.effects()), [&design], job)?;
+    let outlet = recording.begin(&[path], path, design.effects(), [&design], host)?;
     recording.set_up(&mut design);
 
-    job.report("Solving", 0, 1);
+    job.begin("Solving");
     let places = Places {
         strikes: &[strike.as_ref()],
         region: technique.region_on(&design),
@@ -133,10 +126,9 @@ pub fn sounded(
         direction: options.direction,
         most_modes: options.most_modes,
         more_takes: 0,
-        is_whole_job: true,
     };
     let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved, .. } =
-        voicing::of_design(path, &design, places, job)?.remove(0);
+        voicing::of_design(&design, places, job).in_file(path)?.remove(0);
     let (rate_hz, solved) = (outlet.rate_hz, design.body.has_shape());
     let ringing: Vec<_> = voiced
         .voice
@@ -153,7 +145,7 @@ pub fn sounded(
     }
 
     let pitch_hz = voiced.pitch_hz();
-    let hand = Hand::new(voiced.voice, pitch_hz, &design, technique, technique.mallet.is_none());
+    let hand = Exciter::new(voiced.voice, pitch_hz, &design, technique, technique.mallet.is_none());
     let touch = hand.touch(velocity, hold_s);
     let damping = technique
         .damper
@@ -224,13 +216,13 @@ pub fn sounded(
     })
 }
 
-fn is_mostly_infrasound(hand: &Hand, velocity: f64) -> bool {
+fn is_mostly_infrasound(hand: &Exciter, velocity: f64) -> bool {
     let starts_pa = hand.voice.starts(hand.pulse(velocity));
     let signed = |(partial, pa): (&Partial, f64)| (pa * pa).copysign(LOWEST_HZ - partial.hz());
     hand.voice.partials.iter().zip(starts_pa).map(signed).sum::<f64>() > 0.0
 }
 
-fn response(hand: &Hand) -> Vec<[f64; 2]> {
+fn response(hand: &Exciter) -> Vec<[f64; 2]> {
     let [from_hz, to_hz] = hand.sweep_hz();
     let hz = (0..=RESPONSE_POINTS)
         .map(|step| from_hz * (to_hz / from_hz).powf(f64::from(step) / f64::from(RESPONSE_POINTS)));

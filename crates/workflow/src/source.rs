@@ -1,5 +1,6 @@
 //! Opening what the user named: a file or, where there is none, a preset.
 
+use crate::Host;
 use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -9,12 +10,12 @@ use eigentone_music::Score;
 
 use crate::output::{Kind, PendingFile};
 use crate::presets::{self, Preset};
-use crate::{Error, Job, files, paths, scene};
+use crate::{Error, Job, paths, things};
 
 /// With whole paths for the files that it names. `set.json@C4` is the body of that note.
-pub(crate) fn document(source: &Path, job: Job<'_>) -> Result<Document, Error> {
-    let Some((whole, note)) = picked(source) else { return whole_document(source) };
-    let ensemble = ensemble_in(whole, whole_document(whole)?, job)?;
+pub fn document(source: &Path, host: &Host, job: Job<'_>) -> Result<Document, Error> {
+    let Some((whole, note)) = host.picked_note(source) else { return whole_document(source, host) };
+    let ensemble = ensemble_in(whole, whole_document(whole, host)?, job)?;
     Ok(Document::Design(body_of(whole, &ensemble, note)?.into()))
 }
 
@@ -24,53 +25,48 @@ pub(crate) fn body_of(source: &Path, ensemble: &Ensemble, note: Note) -> Result<
     ensemble.design_of(note).cloned().ok_or_else(fault)
 }
 
-/// What stands before an `@` and a note, and that note, unless a file has the whole name.
-pub(crate) fn picked(source: &Path) -> Option<(&Path, Note)> {
-    let (whole, note) = source.to_str().filter(|_| !source.exists())?.rsplit_once('@')?;
-    Some((Path::new(whole), note.parse().ok()?))
-}
-
-fn whole_document(source: &Path) -> Result<Document, Error> {
+fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
     let bytes = bytes(
         source,
         &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES, &presets::SCENES].concat(),
-        limits::DOCUMENT_BYTES,
+        limits::DOCUMENT_BYTES, host,
     )?;
     if bytes.starts_with(b"MThd") {
         return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
     }
     let mut document = Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))?;
-    paths::anchor(&mut document, source);
+    paths::anchor(&mut document, source, host);
     Ok(document)
 }
 
 /// A design, or an ensemble's middle note.
-pub fn design(source: &Path, job: Job<'_>) -> Result<Design, Error> {
-    design_in(source, document(source, job)?, job)
+pub fn design(source: &Path, host: &Host, job: Job<'_>) -> Result<Design, Error> {
+    design_in(source, document(source, host, job)?, job)
 }
 
 /// A design, and the file for what is made of it, which may be the design's own.
-pub(crate) fn design_to_rewrite(
+pub(crate) fn design_to_rewrite<'a>(
     source: &Path,
     output: &Path,
-    job: Job<'_>,
-) -> Result<(Design, PendingFile), Error> {
-    let is_in_place = files::are_same(source, output);
-    let pending = PendingFile::for_document(output, Kind::Design, is_in_place, job)?;
-    Ok((design(source, job)?, pending))
+    host: &'a Host, job: Job<'_>,
+) -> Result<(Design, PendingFile<'a>), Error> {
+    let is_in_place = host.are_same(source, output);
+    let pending = PendingFile::for_document(output, Kind::Design, is_in_place, host, job)?;
+    Ok((design(source, host, job)?, pending))
 }
 
 pub(crate) fn design_in(source: &Path, document: Document, job: Job<'_>) -> Result<Design, Error> {
     let ensemble = match document {
         Document::Design(design) => return Ok(*design),
         Document::Ensemble(ensemble) => *ensemble,
-        Document::Scene(own) => scene::ensemble(source, &own, job)?,
+        Document::Scene(own) => things::ensemble(source, &own, job)?,
     };
     Ok(ensemble.middle_design().expect("a validated ensemble has a note").clone())
 }
 
-pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
-    match document(source, Job::plain())? {
+/// Opens a scene.
+pub fn scene(source: &Path, host: &Host) -> Result<Scene, Error> {
+    match document(source, host, host.plain_job())? {
         Document::Scene(scene) => Ok(*scene),
         Document::Design(_) => {
             Err(Error::in_file(source, "is a design, not a scene; `eigentone sound` plays it"))
@@ -83,8 +79,8 @@ pub(crate) fn scene(source: &Path) -> Result<Scene, Error> {
 }
 
 /// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
-pub fn ensemble(source: &Path, job: Job<'_>) -> Result<Ensemble, Error> {
-    ensemble_in(source, document(source, job)?, job)
+pub fn ensemble(source: &Path, host: &Host, job: Job<'_>) -> Result<Ensemble, Error> {
+    ensemble_in(source, document(source, host, job)?, job)
 }
 
 pub(crate) fn ensemble_in(
@@ -94,45 +90,36 @@ pub(crate) fn ensemble_in(
 ) -> Result<Ensemble, Error> {
     match document {
         Document::Ensemble(ensemble) => Ok(*ensemble),
-        Document::Scene(own) => scene::ensemble(source, &own, job),
+        Document::Scene(own) => things::ensemble(source, &own, job),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
             source,
             "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",
         )),
         Document::Design(design) => {
-            Ok(Ensemble::of_one_set(stem(source), vec![Member::new(None, *design)]))
+            Ok(Ensemble::of_one_set(crate::file_names::stem(source), vec![Member::new(None, *design)]))
         }
     }
 }
 
-pub(crate) fn score(source: &Path) -> Result<Score, Error> {
-    let bytes = bytes(source, &presets::SCORES, Score::MOST_BYTES)?;
+/// Opens a MIDI file or a built-in score.
+pub fn score(source: &Path, host: &Host) -> Result<Score, Error> {
+    let bytes = bytes(source, &presets::SCORES, Score::MOST_BYTES, host)?;
     Score::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
 }
 
-/// A document's own name unless that is blank, and otherwise its file's.
-pub fn name(own: Option<&str>, path: &Path) -> String {
-    own.filter(|name| !name.trim().is_empty()).map_or_else(|| stem(path), String::from)
-}
-
-/// A file's name without its folder or extension.
-pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn bytes(source: &Path, presets: &[Preset], most_bytes: u64) -> Result<Cow<'static, [u8]>, Error> {
+fn bytes(source: &Path, presets: &[Preset], most_bytes: u64, host: &Host) -> Result<Cow<'static, [u8]>, Error> {
     let typed = source.to_string_lossy();
     if let Some(preset) =
-        presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(&typed) && !source.is_file())
+        presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(&typed) && !host.is_file(source))
     {
         return Ok(preset.bytes.into());
     }
-    files::read(source, most_bytes).map(Cow::from).map_err(|error| {
+    host.read(source, most_bytes).map(Cow::from).map_err(|error| {
         let nearest = nearest_name(&typed, presets.iter().map(|preset| preset.name));
         let longer = ["json", "mid"]
             .map(|extension| source.with_extension(extension))
             .into_iter()
-            .find(|path| path.is_file());
+            .find(|path| host.is_file(path));
         let nearest = longer.map(|path| path.display().to_string()).or(nearest.map(String::from));
         match (error.kind(), source.extension(), nearest) {
             (ErrorKind::NotFound, None, Some(name)) => {

@@ -1,10 +1,11 @@
 //! From the tuning that a user names to the frequency of each key.
 
+use crate::Host;
 use std::path::PathBuf;
 
 use eigentone_model::{Keymap, Scale, Temperament};
 
-use crate::{Error, files};
+use crate::{Error};
 
 /// A tuning, as it was given. What is absent is as in twelve equal steps from A4 = 440 Hz.
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
@@ -22,29 +23,28 @@ pub struct TemperamentOptions {
 }
 
 impl TemperamentOptions {
-    /// None leaves each body in the tuning that it was built for.
-    pub(crate) fn if_given(&self) -> Result<Option<Temperament>, Error> {
-        (*self != Self::default()).then(|| self.load()).transpose()
-    }
-
-    pub(crate) fn load(&self) -> Result<Temperament, Error> {
+    /// Reads any Scala files. `None` means that no tuning was given.
+    pub(crate) fn load(&self, host: &Host) -> Result<Option<Temperament>, Error> {
+        if *self == Self::default() {
+            return Ok(None);
+        }
         let usual = Temperament::default();
         let temperament = Temperament {
             a4_hz: self.a4_hz.unwrap_or(usual.a4_hz),
             scale: self
                 .scale
                 .as_deref()
-                .map(|path| files::parsed(path, Scale::MOST_BYTES, Scale::parse))
+                .map(|path| host.parse(path, Scale::MOST_BYTES, Scale::parse))
                 .transpose()?,
             keymap: self
                 .keymap
                 .as_deref()
-                .map(|path| files::parsed(path, Scale::MOST_BYTES, Keymap::parse))
+                .map(|path| host.parse(path, Scale::MOST_BYTES, Keymap::parse))
                 .transpose()?,
             stretch_cents: self.stretch_cents.unwrap_or_default(),
             beat_hz: self.beat_hz.unwrap_or_default(),
         };
         temperament.validate()?;
-        Ok(temperament)
+        Ok(Some(temperament))
     }
 }

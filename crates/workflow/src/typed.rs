@@ -1,5 +1,6 @@
 //! Lists, as they are typed on the command line and in the studio.
 
+use eigentone_tuning::Register;
 use std::collections::BTreeSet;
 
 use eigentone_model::{Note, USUAL_A4_HZ, parse_notes};
@@ -13,6 +14,13 @@ pub fn keys(typed: &str) -> Result<Vec<Note>, String> {
 /// `1:4:10`.
 pub fn ratios(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ':', "1:4:10")
+}
+
+/// A register's first note and its ratios, such as `C5=1:4`.
+pub fn register(typed: &str) -> Result<Register, String> {
+    let (from, typed_ratios) =
+        typed.split_once('=').ok_or("needs a note and its ratios, as in C5=1:4")?;
+    Ok(Register { from: from.parse()?, ratios: ratios(typed_ratios)? })
 }
 
 /// `0.45,0.5`.

@@ -69,7 +69,7 @@ pub(crate) fn main() -> ExitCode {
     backend::shut();
     match outcome {
         Ok(outcome) => print(&outcome),
-        Err(Error::Option(fault)) => fail(FAILED, format!("--{fault}")),
+        Err(Error::Setting(fault)) => fail(FAILED, format!("--{fault}")),
         Err(error @ Error::Kept { .. }) => {
             fail(FAILED, format!("{error}; choose another name, or add --force"))
         }

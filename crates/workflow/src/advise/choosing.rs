@@ -1,20 +1,21 @@
 //! Which body of a file the advice is for.
 
+use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Design, Document, Note, Pitch, Playable, Set, cents};
 
-use super::AdviseOptions;
+use super::AdviseRequest;
 use crate::{Error, Job, source};
 
 /// With a warning, if that is in doubt. A frequency names the body that is nearest to it.
 pub(super) fn body(
     given: &Path,
-    options: &AdviseOptions,
-    job: Job<'_>,
+    request: &AdviseRequest,
+    host: &Host, job: Job<'_>,
 ) -> Result<(Design, Option<String>), Error> {
-    let (path, picked) = source::picked(given).map_or((given, None), |own| (own.0, Some(own.1)));
-    let ensemble = match source::document(path, job)? {
+    let (path, picked) = host.picked_note(given).map_or((given, None), |own| (own.0, Some(own.1)));
+    let ensemble = match source::document(path, host, job)? {
         Document::Design(own) if picked.is_none() => return Ok((*own, None)),
         document => source::ensemble_in(path, document, job)?,
     };
@@ -24,7 +25,8 @@ pub(super) fn body(
         let bodies = ensemble.sets.iter().flat_map(Set::playable);
         bodies.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(note, |own| own.note)
     };
-    let note = picked.or(options.notes.iter().zip(options.keys()?).next().map(named));
+    let keys = request.options.keys(request.temperament.load(host)?.as_ref())?;
+    let note = picked.or(request.options.notes.iter().zip(keys).next().map(named));
     let has_note = |set: &&Set| set.playable().any(|own| Some(own.note) == note);
     let sets: Vec<_> = ensemble.sets.iter().filter(has_note).map(|set| &set.name).collect();
     let Some(note) = note.filter(|_| picked.is_some() || !sets.is_empty()) else {

@@ -1,253 +1,54 @@
 //! Where to cut a half-finished piece next.
 
 mod choosing;
-mod ends;
-mod pairing;
 mod picture;
-mod targets;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use eigentone_geometry::{Part, Shape, Zone};
-use eigentone_modal::{Request, Solved};
-use eigentone_model::{Body, Design, Invalid, Pitch, cents, limits, ratio_of, within_if_given};
-use eigentone_tuning::NextCut;
-use serde::Serialize;
-
-pub use ends::TrimReport;
-use pairing::paired;
+use eigentone_geometry::Part;
+use eigentone_model::{Design, Invalid};
+use eigentone_tuning::advice::{self, AdviseOptions, AdviseReport};
 
 use crate::output::PendingFile;
-use crate::staleness::TUNED_CENTS;
-use crate::{Error, Job, Measurement, TemperamentOptions, numbering, source};
-
-/// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
-const DEEPEST: f64 = 0.05;
-/// A gap beyond this is more likely a slip than a plan.
-const ASTRAY_CENTS: f64 = 700.0;
-/// Beyond this the drawing no longer describes the piece well.
-const UNLIKE_CENTS: f64 = 150.0;
+use crate::{Error, Host, InFile, Job, Measurement, TemperamentOptions, name};
 
 /// A piece as it is, and what it should become.
 #[derive(Debug, Clone)]
-pub struct AdviseOptions {
-    /// Its partials.
+pub struct AdviseRequest {
+    /// The piece's partials.
     pub measurement: Measurement,
-    /// Its note, or several for its lowest modes. The design's own targets when empty.
-    pub notes: Vec<Pitch>,
-    /// Each partial's ratio to one note. When absent, those that it was tuned by, or else 1.
-    pub ratios: Option<Vec<f64>>,
-    /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
-    pub partials: Option<Vec<usize>>,
-    /// The least thickness to leave.
-    pub floor_mm: Option<f64>,
+    /// The piece's targets.
+    pub options: AdviseOptions,
     /// The frequency of each key.
     pub temperament: TemperamentOptions,
-    /// Whether its warnings give lengths in inches.
-    pub inches: bool,
-    /// Where to draw the map.
-    pub plot: Option<PathBuf>,
 }
 
-/// A map, and a cut.
-#[derive(Debug, Clone, Serialize)]
-pub struct AdviseReport {
-    /// The part of the design that is cut, from 0.
-    pub part: usize,
-    /// `strip`, `square` or `ring`.
-    pub zone: &'static str,
-    /// In the order of the targets.
-    pub partials: Vec<GapReport>,
-    /// All over the piece. A tube has none.
-    pub zones: Vec<ZoneReport>,
-    /// For a bar or a beam with a free end.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub trim: Option<TrimReport>,
-    /// What the user should know.
-    pub warnings: Vec<String>,
-}
-
-/// One partial against its target.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct GapReport {
-    /// From 1; on a bar, among its vertical modes.
-    pub mode: usize,
-    /// What is wanted.
-    pub target_hz: f64,
-    /// What the piece has.
-    pub measured_hz: f64,
-    /// How sharp that is.
-    pub cents: f64,
-    /// How sharp it should be after the cut, by linear effects alone.
-    pub expected_cents: f64,
-    /// Whether it is flat, and thinning cannot raise it enough.
-    pub too_flat: bool,
-}
-
-/// One place.
-#[derive(Debug, Clone, Serialize)]
-pub struct ZoneReport {
-    /// Its middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
-    pub at_mm: [f64; 2],
-    /// Its extent.
-    pub size_mm: f64,
-    /// What 0.1 mm off it does to each partial.
-    pub cents_per_tenth_mm: Vec<f64>,
-    /// What to take off it now.
-    pub cut_mm: f64,
-}
-
-/// Maps what thinning does to each partial, and suggests a cut that overshoots none. Of an
-/// ensemble it takes the note's own body.
-pub fn advise(design: &Path, options: &AdviseOptions, job: Job<'_>) -> Result<AdviseReport, Error> {
-    let (body, doubt) = choosing::body(design, options, job)?;
-    let mut report = advised((design, body), options, job)?;
-    report.warnings.extend(doubt);
-    Ok(report)
-}
-
-/// The same for a design in hand, whose path names it in errors.
-pub fn advised(
-    (path, design): (&Path, Design),
-    options: &AdviseOptions,
-    job: Job<'_>,
-) -> Result<AdviseReport, Error> {
-    let parts = Part::validated(&design).map_err(|fault| Error::in_file(path, fault))?;
-    let mut warnings = Vec::new();
-    let (part, mut targets) = options.targets(&design, &mut warnings)?;
-    let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
-    if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
-        let cause = "body: only a bar, a beam, a plate or a revolved body can be cut by a map";
-        return Err(Error::in_file(path, cause));
-    } else if zones.is_empty() && options.plot.is_some() {
-        return Err(Invalid::new("plot", "a tube is only shortened, so it has no map").into());
+impl AdviseRequest {
+    /// Maps what thinning does to each partial, and suggests a cut that overshoots none.
+    pub fn advise(&self, design: &Design, host: &Host, job: Job<'_>) -> Result<AdviseReport, Error> {
+        let temperament = self.temperament.load(host)?;
+        let mut warnings = Vec::new();
+        let measured = self.measurement.partials(&mut warnings, host)?;
+        let mut report = advice::advise(design, &measured, &self.options, temperament.as_ref(), job)
+            .map_err(|error| self.measurement.blame(error))?;
+        report.warnings.extend(warnings);
+        Ok(report)
     }
-    let shape = &parts[part].shape;
-    within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
-    let measured = options.measurement.partials(&mut warnings)?;
-    let pending = PendingFile::for_plot(options.plot.as_deref(), &[path], job.overwrite)?;
-    pending.iter().try_for_each(PendingFile::check)?;
 
-    job.report("Solving", 0, 1);
-    let (is_bar, top) =
-        (matches!(shape, Shape::Bar(_)), targets.iter().map(|own| own.mode).max().unwrap_or(1));
-    // Its other modes are wanted only so that none is taken for a tuned one.
-    let bending =
-        Request { even_across_width: false, other_cents: 30.0, ..Request::bending(top + 1, 1.0) };
-    let request = Request {
-        part: Some(part),
-        ..if is_bar { bending } else { Request::lowest(top + 3, 1.0) }
-    };
-    let solved = Solved::new(&design, &parts, &request, job.means())
-        .map_err(|error| Error::in_solving(path, &error))?;
-    let listed = || numbering::counted(&design, part, solved.modes());
-    let modes: Option<Vec<_>> = targets.iter().map(|own| listed().nth(own.mode - 1)).collect();
-    let mut modes =
-        modes.ok_or_else(|| Error::in_file(path, format!("body: it has no mode {top} to tune")))?;
-    let mut measured_hz = paired(solved.modes(), &modes, &measured);
-    if measured_hz.is_err() && options.inherits() && modes.len() > 1 {
-        modes.truncate(1);
-        targets.truncate(1);
-        measured_hz = paired(solved.modes(), &modes, &measured);
-        warnings
-            .push("its overtones were not all measured, so the cut takes no care of them".into());
-    }
-    let measured_hz = measured_hz.map_err(|cause| options.measurement.fault(cause))?;
-    let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
-
-    let to_cents_per_mm = cents(std::f64::consts::E, 1.0) / 1e3;
-    let effects = solved.thinning(&design, (part, shape), &modes, &zones) * to_cents_per_mm;
-    let gaps: Vec<_> =
-        measured_hz.iter().zip(&targets).map(|(&hz, target)| cents(hz, target.hz)).collect();
-    let most_mm = |zone: &Zone| {
-        (1e3 * DEEPEST * zone.thickness_m)
-            .min(1e3 * zone.thickness_m - options.floor_mm.unwrap_or(0.0))
-            .max(0.0)
-    };
-    let each_end = solved.shortening(&design, shape, &modes);
-    let each_end = each_end.map(|end| end.iter().map(|rise| rise * to_cents_per_mm).collect());
-    let mut trim = TrimReport::new(each_end, &gaps);
-    let mut cut = NextCut::new(&effects, &gaps, &zones.iter().map(most_mm).collect::<Vec<_>>());
-    // One cut at a time. The saw is for what thinning cannot do.
-    match &mut trim {
-        Some(trim)
-            if trim.cut_mm > 0.0 && (zones.is_empty() || cut.is_too_flat.contains(&true)) =>
-        {
-            cut.depths_mm.fill(0.0);
-            let each = gaps.iter().zip(&trim.cents_per_mm);
-            cut.after_cents = each.map(|(gap, rate)| gap + rate * trim.cut_mm).collect();
+    /// Advises on the design at `source`, or on an ensemble's body for the note, and draws any `plot`.
+    pub fn advise_file(&self, source: &Path, plot: Option<&Path>, host: &Host, job: Job<'_>) -> Result<AdviseReport, Error> {
+        let (design, warning) = choosing::body(source, self, host, job)?;
+        let pending = PendingFile::for_plot(plot, &[source], host)?;
+        let mut report = self.advise(&design, host, job).in_file(source)?;
+        report.warnings.extend(warning);
+        if let Some(pending) = pending {
+            if report.zones.is_empty() {
+                return Err(Invalid::new("plot", "a tube is only shortened, so it has no map").into());
+            }
+            let parts = Part::all_of(&design).map_err(|fault| Error::in_file(source, fault))?;
+            let title = name(design.name.as_deref(), source);
+            pending.draw(&picture::of(&report, &title, &parts[report.part].shape))?;
         }
-        trim => trim.iter_mut().for_each(|trim| trim.cut_mm = 0.0),
-    }
-    let gap = |own: usize| GapReport {
-        mode: targets[own].mode,
-        target_hz: targets[own].hz,
-        measured_hz: measured_hz[own],
-        cents: gaps[own],
-        expected_cents: cut.after_cents[own],
-        too_flat: cut.is_too_flat[own] && !zones.is_empty(),
-    };
-    let zone = |(own, zone): (usize, &Zone)| ZoneReport {
-        at_mm: (zone.at_m * 1e3).into(),
-        size_mm: zone.size_m * 1e3,
-        cents_per_tenth_mm: effects.column(own).iter().map(|effect| effect / 10.0).collect(),
-        cut_mm: cut.depths_mm[own],
-    };
-    let partials: Vec<_> = (0..targets.len()).map(gap).collect();
-    // A plate's pitch goes as the inverse square of its plan, and a body's as the inverse of its size.
-    let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
-    let smaller_percent = |cents: f64| 100.0 * (1.0 - ratio_of(cents / power));
-    let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
-        let remedy = trim.as_ref().map(|trim| trim.remedy((index, own), options.inches));
-        format!(
-            "the partial for {:.1} Hz is {:.0} cents flat, which is too flat to save by thinning; {}",
-            own.target_hz,
-            -own.cents,
-            remedy.unwrap_or(format!(
-                "making it about {:.1} % smaller would",
-                smaller_percent(own.cents)
-            ))
-        )
-    });
-    let unlike = drawn_hz
-        .iter()
-        .zip(&measured_hz)
-        .any(|(&drawn, &hz)| cents(hz, drawn).abs() > UNLIKE_CENTS);
-    let unlike = unlike.then(|| "the piece is far from its drawing, so the map is rough; draw it as it now is, and calibrate it".into());
-    warnings.extend(partials.iter().find(|own| own.cents.abs() > ASTRAY_CENTS).map(|own| {
-        format!(
-            "the partial for {:.1} Hz is {:.0} semitones from that; check the note, and which mode sounds it",
-            own.target_hz,
-            own.cents.abs() / 100.0
-        )
-    }));
-    let report = AdviseReport {
-        part,
-        zone: match shape {
-            Shape::Sheet(_) => "square",
-            Shape::Revolved(_) => "ring",
-            _ => "strip",
-        },
-        warnings: lost.chain(unlike).chain(warnings).collect(),
-        zones: zones.iter().enumerate().map(zone).collect(),
-        partials,
-        trim,
-    };
-    job.go_on()?;
-    let name = source::name(design.name.as_deref(), path);
-    pending.map(|pending| pending.draw(&report.picture(&name, shape))).transpose()?;
-    Ok(report)
-}
-
-impl AdviseReport {
-    /// Whether every partial is within a cent of its target.
-    pub fn is_tuned(&self) -> bool {
-        self.partials.iter().all(|own| own.cents.abs() <= TUNED_CENTS)
-    }
-
-    /// Whether anything is to come off.
-    pub fn has_cut(&self) -> bool {
-        let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);
-        depths_mm.chain(self.trim.as_ref().map(|trim| trim.cut_mm)).any(|mm| mm > 0.0)
+        Ok(report)
     }
 }

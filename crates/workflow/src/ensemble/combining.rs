@@ -1,13 +1,16 @@
 //! One ensemble from several files.
 
+use crate::Host;
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{Document, Ensemble, Invalid, Manner, Note, NoteName, Set, limits};
 use serde::Serialize;
 
-use super::{Remade, RuleOptions, balance, retune, rules, set_of, solve_missing};
+use super::{Remade, retune, set_of, solve_missing};
+use crate::InFile;
+use eigentone_instrument::ensemble::{RuleOptions, balance, set_named};
 use crate::output::{Kind, PendingFile};
-use crate::{Error, Job, TemperamentOptions, files, source};
+use crate::{Error, Job, TemperamentOptions, source};
 
 /// How files are combined. The limits and the manner are for the sets that are added or, if none
 /// are, for all.
@@ -83,29 +86,29 @@ pub fn combine(
     inputs: &[PathBuf],
     options: &CombineOptions,
     output: &Path,
-    job: Job<'_>,
+    host: &Host, job: Job<'_>,
 ) -> Result<CombineReport, Error> {
     if !options.solves_missing && options.temperament != Default::default() {
         let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
         return Err(Invalid::new("solve-missing", cause).into());
     }
-    let is_read = inputs.iter().any(|path| files::are_same(path, output));
+    let is_read = inputs.iter().any(|path| host.are_same(path, output));
     let is_in_place = is_read || options.appends;
-    let mut pending = PendingFile::for_document(output, Kind::Ensemble, is_in_place, job)?;
-    let is_output = |path: &Path| files::are_same(path, output) && source::picked(path).is_none();
+    let mut pending = PendingFile::for_document(output, Kind::Ensemble, is_in_place, host, job)?;
+    let is_output = |path: &Path| host.are_same(path, output) && host.picked_note(path).is_none();
     let is_read_whole = inputs.iter().any(|path| is_output(path));
     if is_read && !is_read_whole && !options.appends {
         pending.keep_existing("would lose every body but those that were picked from it");
     }
-    let appended = options.appends && output.exists() && !is_read_whole;
+    let appended = options.appends && host.exists(output) && !is_read_whole;
     let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
     let (mut whole, mut warnings) = (Ensemble::default(), Vec::new());
     let (mut old, mut has_rules) = (Vec::new(), false);
     for path in paths {
-        let sets = match source::document(path, job)? {
-            Document::Scene(scene) => crate::scene::ensemble(path, &scene, job)?.sets,
+        let sets = match source::document(path, host, job)? {
+            Document::Scene(scene) => crate::things::ensemble(path, &scene, job)?.sets,
             Document::Design(design) => {
-                let (set, warning) = set_of((path, *design), job)?;
+                let (set, warning) = set_of(path, *design, host, job)?;
                 warnings.extend(warning.filter(|_| !options.retunes));
                 vec![set]
             }
@@ -126,7 +129,7 @@ pub fn combine(
                 if options.keeps_sets || is_output(path) {
                     own.sets
                 } else {
-                    vec![own.into_set(&source::stem(path))]
+                    vec![own.into_set(&crate::file_names::stem(path))]
                 }
             }
         };
@@ -139,7 +142,7 @@ pub fn combine(
             return Err(Error::in_file(path, cause));
         }
     }
-    whole.name = options.name.clone().or(whole.name).or(Some(source::stem(output)));
+    whole.name = options.name.clone().or(whole.name).or(Some(crate::file_names::stem(output)));
     if let Some(name) = &options.group {
         warnings.extend(
             (!whole.sets.iter().any(Set::is_loose))
@@ -149,22 +152,22 @@ pub fn combine(
     }
     options.set_up(&mut whole, &old)?;
     options.rules.apply(&mut whole)?;
-    options.temperament.if_given()?;
+    let temperament = options.temperament.load(host)?;
     pending.check()?;
 
-    let mut remade = if options.retunes { retune((output, &mut whole), job)? } else { Vec::new() };
+    let mut remade = if options.retunes { retune(&mut whole, job).in_file(output)? } else { Vec::new() };
     if options.solves_missing {
-        let (designed, doubts) = solve_missing(&mut whole, &options.temperament, job)?;
+        let (designed, doubts) = solve_missing(&mut whole, temperament, job)?;
         remade.extend(designed);
         warnings.extend(doubts);
     }
     if options.balances {
-        balance((output, &mut whole), job)?;
+        balance(&mut whole, job).in_file(output)?;
     }
     warnings.extend(remade.iter().filter_map(Remade::warning));
     let (sets, details) =
         whole.sets.iter().map(|set| (set.name.clone(), SetReport::new(set))).unzip();
-    job.go_on()?;
+    job.check_cancelled()?;
     pending.save(Document::Ensemble(whole.into()))?;
     Ok(CombineReport { sets, details, remade, warnings })
 }
@@ -176,7 +179,7 @@ impl CombineOptions {
         let only = self
             .only
             .as_deref()
-            .map(|name| rules::set_named(ensemble, "only", name))
+            .map(|name| set_named(ensemble, "only", name))
             .transpose()?;
         let has_new = ensemble.sets.iter().any(|set| !old.contains(&set.name));
         for (index, set) in ensemble.sets.iter_mut().enumerate() {

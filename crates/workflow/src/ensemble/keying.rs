@@ -1,28 +1,35 @@
 //! Giving a key to a design that has none.
 
+use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Design, Ensemble, Member, Note, Set, USUAL_A4_HZ};
 use eigentone_music::Source;
 
-use super::Roster;
-use crate::{Error, Job, Technique, anchor_design, source};
+use eigentone_instrument::ensemble::Roster;
+use eigentone_instrument::{Technique};
+use crate::{Error, Job, anchor_design, InFile};
 
 /// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
 /// given the nearest key, with a warning if it is off.
 pub fn set_of(
-    (path, mut design): (&Path, Design),
-    job: Job<'_>,
+    path: &Path, mut design: Design,
+    host: &Host, job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
-    anchor_design(&mut design, path);
-    let name = source::name(design.name.as_deref(), path);
+    anchor_design(&mut design, path, host);
+    let name = crate::file_names::name(design.name.as_deref(), path);
+    keyed_set(name, design, job).in_file(path)
+}
+
+/// The same for a design whose paths are already absolute, under a name.
+pub(crate) fn keyed_set(name: String, design: Design, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
     let is_tuned = !design.contacts.is_empty();
     let stand_in = Note::naming(USUAL_A4_HZ).0;
     let mut own =
         Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
     let mut warning = None;
     if !is_tuned {
-        let roster = Roster::of((path, &own), Source::all_of(&own), Technique::default(), job)?;
+        let roster = Roster::of(&own, Source::all_of(&own), Technique::default(), job)?;
         let hz = roster.solos().next().map_or(USUAL_A4_HZ, |own| own.1.hz);
         let ((note, off), set) = (Note::naming(hz), &mut own.sets[0]);
         set.members[0].note = Some(note);

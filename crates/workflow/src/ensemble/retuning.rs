@@ -1,7 +1,6 @@
 //! Making bodies sound their notes: those that have drifted, and those that were borrowed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use eigentone_model::{
     Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, limits, ratio_of,
@@ -9,10 +8,11 @@ use eigentone_model::{
 use eigentone_music::{Origin, Route, Source};
 use serde::Serialize;
 
-use super::roster::{bodies, playable};
-use super::scales::{other_tuning, unequal_steps};
-use super::{Direction, Roster, Standing};
-use crate::{Error, Job, Technique, TemperamentOptions, TuneOptions, tuned};
+use eigentone_instrument::{Error, Technique};
+use eigentone_instrument::ensemble::{Direction, Roster, Standing, bodies, other_tuning, playable, unequal_steps};
+use eigentone_model::Temperament;
+use eigentone_tuning::{BodyTuning, TuneOptions};
+use crate::Job;
 
 /// One note that a body was sought for.
 #[derive(Debug, Clone, Serialize)]
@@ -43,12 +43,12 @@ impl Remade {
     }
 }
 
-/// Solves every note, and tunes again each body that is off. `path` names it in errors.
+/// Solves every note, and tunes again each body that is off.
 pub fn retune(
-    (path, ensemble): (&Path, &mut Ensemble),
+    ensemble: &mut Ensemble,
     job: Job<'_>,
 ) -> Result<Vec<Remade>, Error> {
-    let roster = Roster::of((path, ensemble), Source::all_of(ensemble), Technique::default(), job)?;
+    let roster = Roster::of(ensemble, Source::all_of(ensemble), Technique::default(), job)?;
     let off = roster.solos().filter(|own| own.1.standing == Standing::Off).map(|own| own.0);
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
@@ -85,10 +85,10 @@ pub fn retune(
 /// that ends at its outermost body. Warns of each set that the new bodies will not match.
 pub fn solve_missing(
     ensemble: &mut Ensemble,
-    temperament: &TemperamentOptions,
+    temperament: Option<Temperament>,
     job: Job<'_>,
 ) -> Result<(Vec<Remade>, Vec<String>), Error> {
-    let direction = Direction { temperament: temperament.if_given()?, ..Direction::default() };
+    let direction = Direction { temperament, ..Direction::default() };
     let mut open = ensemble.clone();
     (open.rules.layer, open.rules.fit) = (true, Fit::Nearest);
     let is_missing = |route: &Route| {
@@ -155,7 +155,7 @@ fn each<T: Sync>(
     job: Job<'_>,
     work: impl Fn(&T, Job<'_>) -> Result<Outcome, Error> + Sync,
 ) -> Result<Vec<Outcome>, Error> {
-    job.each(stage, tasks, |task| work(task, job.quiet()))
+    job.map_parallel(stage, tasks, |task| work(task, job.quiet()))
 }
 
 /// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
@@ -187,7 +187,7 @@ fn brought_to(
     };
     let was_named =
         design.name.is_some() && design.name == contacts().next().map(|own| own.note.to_string());
-    match tuned((Path::new(""), design), &pitches, &options, job, &|_, _| {}) {
+    match BodyTuning::new(design, &pitches, &options, None, job).and_then(|tuning| tuning.run(&|_, _| {})) {
         Ok((mut design, report)) if report.reached => {
             // The tuner names each by the nearest key, which in another scale is not its own.
             for ((contact, key), margin_cents) in design.contacts.iter_mut().zip(&keys).zip(margins)
@@ -198,8 +198,7 @@ fn brought_to(
             Ok(Ok(design))
         }
         Ok((_, report)) => Ok(Err(report.miss())),
-        Err(Error::File { cause, .. }) => Ok(Err(cause)),
-        Err(Error::Option(fault)) => Ok(Err(fault.to_string())),
+        Err(Error::Document(fault) | Error::Setting(fault)) => Ok(Err(fault.to_string())),
         Err(error) => Err(error),
     }
 }

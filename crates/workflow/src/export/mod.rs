@@ -4,7 +4,6 @@ mod mode_table;
 mod options;
 mod selection;
 mod sequencer;
-mod shop;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,11 +13,11 @@ use serde::Serialize;
 
 pub use eigentone_export::Paper;
 pub use options::{ExportOptions, Format};
-use selection::Selection;
-pub use shop::{CordReport, StockReport};
+pub use eigentone_shop::{CordReport, ShopReport, StockReport};
+use eigentone_shop::{self as shop, Selection};
 
 use crate::output::{PendingFile, PendingFolder};
-use crate::{Error, Job, source};
+use crate::{Error, Job, Host, InFile};
 
 /// The warning of a format that holds only independent modes.
 const UNCOUPLED: &str = "its modes are linear and independent here, with no glide, board or sympathetic string of their own; sfz keeps those";
@@ -36,74 +35,87 @@ pub struct ExportReport {
     /// Of all of a library's samples together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
-    /// For each row of each keyboard.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub cords: Vec<CordReport>,
-    /// What a cut list is sawn from.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub stock: Vec<StockReport>,
-    /// What the user should know.
-    pub warnings: Vec<String>,
+    /// The cords and the stock of the workshop's formats, and the warnings of every format.
+    #[serde(flatten)]
+    pub shop: ShopReport,
 }
 
-/// Writes a file or, for a sample library, a folder.
+/// Writes a file or, for a sample library, a folder. `path` names the document.
 pub fn export(
-    source: &Path,
+    path: &Path,
+    document: Document,
     options: &ExportOptions,
     output: &Path,
-    job: Job<'_>,
-) -> Result<ExportReport, Error> {
-    exported((source, source::document(source, job)?), options, output, job)
-}
-
-/// The same for a document in hand, whose path names it in errors.
-pub fn exported(
-    (path, document): (&Path, Document),
-    options: &ExportOptions,
-    output: &Path,
+    host: &Host,
     job: Job<'_>,
 ) -> Result<ExportReport, Error> {
     options.validate()?;
-    let selection = Selection::new((path, document), options, job)?;
-    let mut report = ExportReport {
-        bodies: selection.pieces().count(),
-        warnings: options.idle().chain(selection.warnings.clone()).collect(),
-        ..ExportReport::default()
-    };
+    let (selection, left_out) = selection::select(path, document, options, job)?;
+    let mut report = ExportReport { bodies: selection.pieces().count(), ..ExportReport::default() };
+    report.shop.warnings.extend(options.idle().chain(left_out));
     let is_for_shop = !matches!(options.format, Format::Sfz | Format::Faust | Format::Modes);
-    if is_for_shop && selection.pieces().any(|own| own.design.bridge.is_some()) {
+    if is_for_shop && selection.pieces().any(|piece| piece.design.bridge.is_some()) {
         let warning =
             "any board and sympathetic strings are left out; export a board as a design of its own";
-        report.warnings.push(warning.into());
+        report.shop.warnings.push(warning.into());
     }
-    type Maker = fn(&Selection<'_>, &ExportOptions, &mut ExportReport, Job<'_>) -> Made;
-    let make: Option<Maker> = match options.format {
-        Format::Dxf | Format::Svg | Format::Pdf => Some(shop::drawing),
-        Format::Csv => Some(shop::cut_list),
-        Format::Stl => Some(shop::solids),
-        Format::Faust => Some(sequencer::faust),
-        Format::Modes => Some(mode_table::json),
-        Format::Sfz => None,
-    };
-    if let Some(make) = make {
-        let pending = PendingFile::create(output, options.format.kind(), &[path], job.overwrite)?;
-        let bytes = make(&selection, options, &mut report, job)?;
-        job.go_on()?;
-        pending.write(bytes)?;
-        report.files.push(output.display().to_string());
-    } else {
-        let folder = PendingFolder::create(output, job.overwrite)?;
-        let names = sequencer::library(&selection, options, (&folder, &mut report), job)?;
-        job.go_on()?;
-        report.files = folder.commit(&names)?;
-    }
+    let export = Export { selection: &selection, options, host, job };
+    export.write(path, output, &mut report).in_file(path)?;
     let mut seen = BTreeSet::new();
-    report.warnings.retain(|warning| seen.insert(warning.clone()));
+    report.shop.warnings.retain(|warning| seen.insert(warning.clone()));
     Ok(report)
 }
 
-/// A file's contents.
-type Made = Result<Vec<u8>, Error>;
+/// One export under way.
+#[derive(Clone, Copy)]
+struct Export<'a> {
+    selection: &'a Selection,
+    options: &'a ExportOptions,
+    host: &'a Host,
+    job: Job<'a>,
+}
+
+impl Export<'_> {
+    fn write(self, source: &Path, output: &Path, report: &mut ExportReport) -> Result<(), Error> {
+        let Self { selection, options, host, job } = self;
+        if options.format == Format::Sfz {
+            let folder = PendingFolder::create(output, host)?;
+            let names = sequencer::library(self, &folder, report)?;
+            job.check_cancelled()?;
+            report.files = folder.commit(&names)?;
+            return Ok(());
+        }
+        let pending = PendingFile::create(output, options.format.kind(), &[source], host)?;
+        let mut drawing = || shop::drawing(selection, &options.for_shop(), &mut report.shop, job);
+        let bytes = match options.format {
+            Format::Svg => drawing()?.to_svg().into_bytes(),
+            Format::Dxf => {
+                let drawing = drawing()?;
+                in_memory(|bytes| drawing.write_dxf(bytes))
+            }
+            Format::Pdf => {
+                let (bytes, pages) = drawing()?.to_pdf(options.paper).map_err(Error::in_document)?;
+                report.pages = Some(pages);
+                bytes
+            }
+            Format::Csv => {
+                let rows = shop::cut_list(selection, &options.for_shop(), &mut report.shop, job)?;
+                in_memory(|bytes| eigentone_export::write_csv(&rows, bytes))
+            }
+            Format::Stl => {
+                let solids = shop::solids(selection, &mut report.shop, job)?;
+                in_memory(|bytes| solids.write(bytes))
+            }
+            Format::Faust => sequencer::faust(self, report)?,
+            Format::Modes => mode_table::json(self, report)?,
+            Format::Sfz => unreachable!("a library is a folder, and was written above"),
+        };
+        job.check_cancelled()?;
+        pending.write(bytes)?;
+        report.files.push(output.display().to_string());
+        Ok(())
+    }
+}
 
 /// What a writer gives, which cannot fail in memory.
 fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Vec<u8> {

@@ -3,10 +3,12 @@
 use eigentone_model::{Body, Note, Strike};
 use serde::Serialize;
 
-use super::selection::{Piece, Selection};
-use super::{ExportOptions, ExportReport, Made, UNCOUPLED};
-use crate::voicing::{self, Places, Sounding};
-use crate::{Error, Job, staleness, striking};
+use eigentone_shop::Piece;
+use super::{Export, ExportOptions, ExportReport, UNCOUPLED};
+use eigentone_instrument::voicing::{self, Places, Sounding};
+use eigentone_instrument::{staleness, striking};
+use crate::Job;
+use eigentone_instrument::Error;
 
 const MOST_GAINS: usize = 10_000_000;
 /// About as many as a part has by default.
@@ -63,14 +65,11 @@ struct Row {
 }
 
 pub(super) fn json(
-    selection: &Selection<'_>,
-    options: &ExportOptions,
-    report: &mut ExportReport,
-    job: Job<'_>,
-) -> Made {
+    Export { selection, options, job, .. }: Export<'_>, report: &mut ExportReport,
+) -> Result<Vec<u8>, crate::Error> {
     let member = |piece: Piece<'_>| table(piece, options, job);
-    let mut tables = selection.each(("Solving bodies", job), member)?;
-    report.warnings.extend(tables.iter().flat_map(|own| own.warnings.clone()));
+    let mut tables = selection.each("Solving bodies", job, member)?;
+    report.shop.warnings.extend(tables.iter().flat_map(|own| own.warnings.clone()));
     let (version, name) = (VERSION, &*selection.name);
     let text = if selection.is_design {
         serde_json::to_string_pretty(&File { version, name, contents: tables.remove(0) })
@@ -105,7 +104,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
             "its {} parts need more than the limit of {MOST_GAINS} gains; give fewer --modes or --at",
             parts.len()
         );
-        return Err(Error::in_file(piece.selection.path, cause));
+        return Err(Error::in_document(cause));
     }
     let mut count = 0;
     for part in 0..parts.len().max(1) {
@@ -124,7 +123,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
         strikes.resize(if has_places { strikes.len().max(1) } else { 1 }, None);
         let places = Places { strikes: &strikes, ..Places::default() };
-        let soundings = voicing::of_design(piece.selection.path, design, places, job)?;
+        let soundings = voicing::of_design(design, places, job.quiet())?;
 
         table.warnings.extend(soundings[0].voiced.voice.is_coupled().then(|| UNCOUPLED.into()));
         let contacts = design.contacts_on(part);

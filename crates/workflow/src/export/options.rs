@@ -1,5 +1,6 @@
 //! The formats, and what can be asked of each.
 
+use eigentone_shop::ShopOptions;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -8,7 +9,8 @@ use eigentone_model::{Body, Invalid, Note, limits, within, within_if_given};
 
 use super::Paper;
 use crate::output::Kind;
-use crate::{Technique, TemperamentOptions};
+use eigentone_instrument::{Technique};
+use crate::{TemperamentOptions};
 
 /// What is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -255,13 +257,9 @@ impl ExportOptions {
         idle.map(move |own| format!("{} changes nothing with --to {format}", own.0))
     }
 
-    /// A length as the notes of a drawing give it, without its unit.
-    pub(super) fn length(&self, mm: f64) -> String {
-        let text = if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.2}") };
-        text.trim_end_matches('0').trim_end_matches('.').into()
-    }
-
-    pub(super) fn unit(&self) -> &'static str {
-        if self.inches { "in" } else { "mm" }
+    /// The settings that the workshop's formats use.
+    pub(super) fn for_shop(&self) -> ShopOptions {
+        let Self { inches, kerf_mm, hole_mm, gap_mm, .. } = *self;
+        ShopOptions { inches, kerf_mm, hole_mm, gap_mm }
     }
 }

@@ -5,6 +5,7 @@ mod plot;
 mod preview;
 mod report;
 
+use crate::Host;
 use std::path::{Path, PathBuf};
 
 pub use eigentone_geometry::drawing::{
@@ -13,7 +14,7 @@ pub use eigentone_geometry::drawing::{
 };
 use eigentone_model::Document;
 
-use crate::editing::Opened;
+use crate::opened::Opened;
 use crate::output::{Kind, PendingFile};
 use crate::{Error, Job};
 pub use body::{BODY_KINDS, BodyOptions};
@@ -39,11 +40,11 @@ pub fn import(
     path: &Path,
     options: &ImportOptions,
     output: &Path,
-    job: Job<'_>,
+    host: &Host, job: Job<'_>,
 ) -> Result<ImportReport, Error> {
-    let pending = PendingFile::create(output, Kind::Design, &[path], job.overwrite)?;
-    let pending_plot = PendingFile::for_plot(options.plot.as_deref(), &[path], job.overwrite)?;
-    let file = DrawingFile::open(path, options.word_remedy)?;
+    let pending = PendingFile::create(output, Kind::Design, &[path], host)?;
+    let pending_plot = PendingFile::for_plot(options.plot.as_deref(), &[path], host)?;
+    let file = DrawingFile::open(path, options.word_remedy, host)?;
     let preview = file.preview(&options.body, &options.choices, job)?;
     let draw = || pending_plot.map(|plot| plot.draw(&plot::picture(path, &preview)));
     match &preview.outcome {
@@ -64,9 +65,9 @@ pub fn import(
 }
 
 /// A drawing as a plate to work on, with no choices made.
-pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
-    let file = DrawingFile::open(path, plain_remedy)?;
-    let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::plain())?;
+pub(crate) fn open(path: &Path, host: &Host) -> Result<Opened, Error> {
+    let file = DrawingFile::open(path, plain_remedy, host)?;
+    let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::default())?;
     let refusal = |fault: &DrawingFault| advised(&fault.cause, &fault.remedies, plain_remedy);
     preview.opened().map_err(|fault| Error::in_file(path, refusal(fault)))
 }

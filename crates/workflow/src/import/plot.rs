@@ -6,7 +6,6 @@ use eigentone_export::{DrawingPlot, Pen, Picture};
 
 use super::report::{healed_line, left_out_line};
 use super::{Mark, Preview, Role};
-use crate::source;
 
 pub(super) fn picture(drawing: &Path, preview: &Preview) -> Picture {
     let line =
@@ -32,7 +31,7 @@ pub(super) fn picture(drawing: &Path, preview: &Preview) -> Picture {
         bounds: preview.bounds_mm().map(Into::into),
         legend,
     };
-    plot.picture([&source::stem(drawing), &caption])
+    plot.picture([&crate::file_names::stem(drawing), &caption])
 }
 
 fn pen(role: Role) -> Pen {

@@ -11,8 +11,8 @@ use super::report::{advised, summary};
 use super::{
     AxisChoice, BodyOptions, Choices, Colour, Doubt, DrawingFault, Findings, Omission, Remedy, Role,
 };
-use crate::editing::Opened;
-use crate::{Error, Job, files, source};
+use crate::opened::Opened;
+use crate::{Error, Job, Host};
 
 /// The limits of a kerf: from a slit that can be told from a doubled line, to more than any saw's.
 pub const KERF_MM: RangeInclusive<f64> = 0.02..=50.0;
@@ -46,8 +46,8 @@ pub struct Imported {
 
 impl DrawingFile {
     /// Reads an SVG or DXF file. `word_remedy` puts a way on from a fault in the front end's terms.
-    pub fn open(path: &Path, word_remedy: fn(&Remedy) -> String) -> Result<Self, Error> {
-        let read = match files::extension(path).as_str() {
+    pub fn open(path: &Path, word_remedy: fn(&Remedy) -> String, host: &Host) -> Result<Self, Error> {
+        let read = match crate::file_names::extension(path).as_str() {
             "svg" => Drawing::from_svg,
             "dxf" => Drawing::from_dxf,
             _ => {
@@ -56,10 +56,10 @@ impl DrawingFile {
                 return Err(Error::in_file(path, cause));
             }
         };
-        let drawing = files::parsed(path, Drawing::MOST_BYTES, |bytes| {
+        let drawing = host.parse(path, Drawing::MOST_BYTES, |bytes| {
             read(bytes).map_err(|fault| advised(&fault.cause, &fault.remedies, word_remedy))
         })?;
-        Ok(Self { name: source::stem(path), drawing })
+        Ok(Self { name: crate::file_names::stem(path), drawing })
     }
 
     /// The layers that can be chosen.
@@ -98,7 +98,7 @@ impl DrawingFile {
         let axis = choices.axis.or(is_profile.then_some(AxisChoice::AsDrawn));
         let Reading { cutout, mut findings } =
             self.drawing.read(&Choices { axis, ..choices.clone() });
-        job.go_on()?;
+        job.check_cancelled()?;
         let outcome = cutout.and_then(|cutout| {
             let (mut design, assumed) = body.design(&cutout);
             design.name = Some(self.name.clone());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eigentone_model::limits;
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::Host;
 
 /// A hash of a document's bytes. Dates would not do, since copying and syncing change them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,8 +13,8 @@ pub(super) struct Fingerprint(String);
 
 impl Fingerprint {
     /// The fingerprint of a file as it now stands, or `None` if it cannot be read.
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        let bytes = path.is_file().then(|| files::read(path, limits::DOCUMENT_BYTES))?.ok()?;
+    pub(super) fn of(path: &Path, host: &Host) -> Option<Self> {
+        let bytes = host.is_file(path).then(|| host.read(path, limits::DOCUMENT_BYTES))?.ok()?;
         Some(Self(blake3::hash(&bytes).to_hex().to_string()))
     }
 }
@@ -30,13 +30,13 @@ pub struct SourceFile {
 
 impl SourceFile {
     /// The file at a path as it now stands, if there is one.
-    pub fn at(path: &Path) -> Option<Self> {
-        let path = path.canonicalize().ok().filter(|path| path.is_file())?;
-        Some(Self { fingerprint: Fingerprint::of(&path), path })
+    pub fn at(path: &Path, host: &Host) -> Option<Self> {
+        let path = host.is_file(path).then(|| host.files.resolve(path))?;
+        Some(Self { fingerprint: Fingerprint::of(&path, host), path })
     }
 
     /// Whether the file is there, and holds something else by now.
-    pub fn has_changed(&self) -> bool {
-        self.path.exists() && Fingerprint::of(&self.path) != self.fingerprint
+    pub fn has_changed(&self, host: &Host) -> bool {
+        host.exists(&self.path) && Fingerprint::of(&self.path, host) != self.fingerprint
     }
 }

@@ -1,7 +1,6 @@
 //! The one rule for what an output may replace: an earlier output of its kind, and nothing that a
 //! person made.
 
-use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -10,20 +9,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::checksum::{self, Verdict};
-use crate::files;
+use crate::Host;
+use crate::host::Entry;
 
 /// Above the largest export, an STL of ten million triangles.
 const MAX_SIGNED_BYTES: u64 = 1 << 29;
-
-/// What the outputs of an action may replace.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Overwrite {
-    /// A file against which [`objection`] finds nothing.
-    #[default]
-    EarlierOutput,
-    /// Any file, because the user has said so.
-    Anything,
-}
 
 /// What an output is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,32 +85,32 @@ impl Kind {
 /// Why an output of some kind should not replace the file at a path, as a phrase that follows the
 /// file's name. There is no objection if the file is absent or empty. A library's folder is judged by
 /// all its maps.
-pub fn objection(path: &Path, kind: Kind) -> Option<String> {
-    if kind == Kind::Sfz && path.is_dir() {
-        let entries = fs::read_dir(path).ok()?.flatten().map(|entry| entry.path());
-        return entries.filter(|map| map.is_file() && files::extension(map) == "sfz").find_map(
+pub fn objection(path: &Path, kind: Kind, host: &Host) -> Option<String> {
+    if kind == Kind::Sfz && host.is_folder(path) {
+        let entries = host.files.list(path).into_iter();
+        return entries.filter(|map| host.is_file(map) && crate::file_names::extension(map) == "sfz").find_map(
             |map| {
                 Some(format!(
                     "holds {}, which {}",
                     map.file_name()?.display(),
-                    objection(&map, kind)?
+                    objection(&map, kind, host)?
                 ))
             },
         );
     }
-    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() > 0)?;
+    host.files.entry(path).filter(|&entry| entry == Entry::File { is_empty: false })?;
     let foreign = || format!("is {} that lacks eigentone's mark", kind.noun());
     let found = match kind {
         Kind::Settings => Ok(None),
         Kind::Design | Kind::Ensemble | Kind::Scene | Kind::ModeTable => {
-            files::read(path, MAX_SIGNED_BYTES).map(|bytes| other_document(&bytes, kind))
+            host.read(path, MAX_SIGNED_BYTES).map(|bytes| other_document(&bytes, kind))
         }
-        Kind::Wav => is_our_wav(path).map(|is_ours| (!is_ours).then(foreign)),
-        Kind::CutList => files::read(path, limits::DOCUMENT_BYTES).map(|bytes| {
+        Kind::Wav => is_our_wav(path, host).map(|is_ours| (!is_ours).then(foreign)),
+        Kind::CutList => host.read(path, limits::DOCUMENT_BYTES).map(|bytes| {
             (!is_cut_list(&bytes)).then(|| "is not a cut list as eigentone writes one".into())
         }),
         Kind::Svg | Kind::Dxf | Kind::Pdf | Kind::Png | Kind::Stl | Kind::Sfz | Kind::Faust => {
-            files::read(path, MAX_SIGNED_BYTES).map(|bytes| match checksum::verify(kind, &bytes) {
+            host.read(path, MAX_SIGNED_BYTES).map(|bytes| match checksum::verify(kind, &bytes) {
                 Verdict::Right => None,
                 Verdict::Wrong => Some("has been edited since eigentone wrote it".into()),
                 Verdict::Absent => Some(foreign()),
@@ -161,12 +151,12 @@ fn is_cut_list(bytes: &[u8]) -> bool {
 }
 
 /// Whether the chunk after a WAV file's samples names this program as its software.
-fn is_our_wav(path: &Path) -> io::Result<bool> {
+fn is_our_wav(path: &Path, host: &Host) -> io::Result<bool> {
     const RIFF_HEADER_BYTES: u64 = 12;
     const SOFTWARE: &[u8; 22] = b"INFOISFT\x0a\0\0\0eigentone\0";
     // Ours has three: the format, the samples and the tags.
     const MAX_CHUNKS: usize = 8;
-    let mut file = File::open(path)?;
+    let mut file = host.files.open(path)?;
     file.seek(SeekFrom::Start(RIFF_HEADER_BYTES))?;
     let mut chunk = [0; 8];
     for _ in 0..MAX_CHUNKS {

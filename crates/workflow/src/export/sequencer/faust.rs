@@ -6,10 +6,9 @@ use eigentone_music::{Origin, Route, Source};
 use eigentone_synth::{Partial, woken};
 
 use super::Players;
-use crate::ensemble::{Soloist, technique_of};
-use crate::export::selection::Selection;
-use crate::export::{ExportOptions, ExportReport, Made, UNCOUPLED};
-use crate::{Error, Job};
+use eigentone_instrument::ensemble::{Soloist, technique_of};
+use crate::export::{Export, ExportReport, UNCOUPLED};
+use crate::Error;
 
 const RATE_HZ: f64 = 48_000.0;
 const USUAL_MODES: usize = 48;
@@ -54,31 +53,27 @@ impl Voiced {
 }
 
 pub(in crate::export) fn faust(
-    selection: &Selection<'_>,
-    options: &ExportOptions,
-    report: &mut ExportReport,
-    job: Job<'_>,
-) -> Made {
-    let mut players = Players::new(selection, (options, 1), report, job)?;
+    export @ Export { selection, options, job, .. }: Export<'_>, report: &mut ExportReport,
+) -> Result<Vec<u8>, Error> {
+    let mut players = Players::new(export, 1, report)?;
     strike_all(&mut players, report);
     let most = options.most_modes.unwrap_or(USUAL_MODES);
-    let voiced = job.each("Striking", &players.sources, |&source| {
+    let voiced = job.map_parallel("Striking", &players.sources, |&source| {
         let soloist = players.soloist(Route::own(source), 0, RATE_HZ);
-        Ok(soloist.map(|own| Voiced::new(source, &own, most)))
+        Ok::<_, Error>(soloist.map(|own| Voiced::new(source, &own, most)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
     players.check_heard(
-        (&voiced.iter().map(|own| own.source).collect(), RATE_HZ),
-        (selection, report),
+        &voiced.iter().map(|own| own.source).collect(), RATE_HZ, report,
     )?;
     if voiced.iter().any(|own| own.has_motor) {
-        report.warnings.push("the resonators' fans stand half open, and do not turn".into());
+        report.shop.warnings.push("the resonators' fans stand half open, and do not turn".into());
     }
-    report.warnings.extend(voiced.iter().any(|own| own.is_coupled).then(|| UNCOUPLED.into()));
+    report.shop.warnings.extend(voiced.iter().any(|own| own.is_coupled).then(|| UNCOUPLED.into()));
     let lost = voiced.iter().map(|own| own.lost).fold(0.0, f64::max);
     if lost > HEARD_LOSS {
         let percent = 100.0 * lost;
-        report.warnings.push(format!(
+        report.shop.warnings.push(format!(
             "{most} modes leave out {percent:.0} % of a hard blow's sound; --modes keeps more"
         ));
     }
@@ -100,7 +95,7 @@ pub(in crate::export) fn faust(
         )),
         _ => None,
     };
-    cause.map_or(Ok(()), |cause| Err(Error::in_file(selection.path, cause)))?;
+    cause.map_or(Ok(()), |cause| Err(Error::in_document(cause)))?;
 
     let sum = |&(body, _): &(usize, f64)| bodies[body].iter().map(|own| own.levels[3]).sum::<f64>();
     let loudest =
@@ -118,8 +113,7 @@ fn strike_all(players: &mut Players, report: &mut ExportReport) {
     for &source in &players.sources {
         let tool = technique_of(&players.ensemble, source, asked).tool;
         let held = tool.filter(|tool| !matches!(tool, Tool::Strike | Tool::Region | Tool::Pluck));
-        report
-            .warnings
+        report.shop.warnings
             .extend(held.map(|tool| format!("Faust strikes what is otherwise played by {tool}")));
         let member = &mut players.ensemble.sets[source.set].members[source.member];
         member.playing.tool = held.map_or(tool, |_| Some(Tool::Strike));

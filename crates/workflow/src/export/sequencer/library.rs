@@ -11,11 +11,11 @@ use eigentone_synth::Touch;
 use super::Players;
 use super::maps::{self, Key, Map};
 use super::sample::{HELD_S, Sample};
-use crate::ensemble::Soloist;
-use crate::export::selection::Selection;
-use crate::export::{ExportOptions, ExportReport};
+use eigentone_instrument::ensemble::Soloist;
+use crate::export::{Export, ExportOptions, ExportReport};
 use crate::output::PendingFolder;
-use crate::{Error, Job, striking};
+use eigentone_instrument::{striking};
+use crate::Error;
 
 /// −1 dBFS, for the loudest sample.
 const FULL_SCALE: f32 = 0.891;
@@ -44,12 +44,9 @@ struct Library<'a> {
 
 /// Writes them all, and returns their names with the main map first.
 pub(in crate::export) fn library(
-    selection: &Selection<'_>,
-    options: &ExportOptions,
-    (folder, report): (&PendingFolder, &mut ExportReport),
-    job: Job<'_>,
+export @ Export { selection, options, job, .. }: Export<'_>, folder: &PendingFolder<'_>, report: &mut ExportReport,
 ) -> Result<Vec<String>, Error> {
-    let mut players = Players::new(selection, (options, options.takes.into()), report, job)?;
+    let mut players = Players::new(export, options.takes.into(), report)?;
     if players.tools().contains(&Tool::Sweep) {
         return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
     }
@@ -58,18 +55,16 @@ pub(in crate::export) fn library(
     let unplayed: Vec<_> =
         players.sources.extract_if(.., is_unplayed).map(|own| own.note.to_string()).collect();
     if players.sources.is_empty() {
-        return Err(Error::in_file(selection.path, "no key plays any body"));
+        return Err(Error::in_document("no key plays any body"));
     } else if !unplayed.is_empty() {
-        report
-            .warnings
+        report.shop.warnings
             .push(format!("left out, since no key plays them: bodies for {}", unplayed.join(", ")));
     }
     let library = Library { players, options, stem: maps[0].stem.clone() };
-    let takes = job.each("Planning", &library.players.sources, |&own| Ok(library.takes(own)))?;
+    let takes = job.map_parallel("Planning", &library.players.sources, |&own| Ok::<_, Error>(library.takes(own)))?;
     let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
     library.players.check_heard(
-        (&takes.iter().map(|own| own.source).collect(), options.rate_hz.into()),
-        (selection, report),
+        &takes.iter().map(|own| own.source).collect(), options.rate_hz.into(), report,
     )?;
     let seconds: f64 = takes.iter().map(|own| own.seconds).sum();
     let bytes = 6.0 * seconds * f64::from(options.rate_hz);
@@ -79,7 +74,7 @@ pub(in crate::export) fn library(
             bytes / 1e9,
             MOST_BYTES / 1e9
         );
-        return Err(Error::in_file(selection.path, cause));
+        return Err(Error::in_document(cause));
     }
 
     let map_names = maps.iter().map(|map| format!("{}.sfz", map.stem));
@@ -87,9 +82,9 @@ pub(in crate::export) fn library(
     folder.check(&names)?;
 
     // Rendering twice costs less than keeping the sound.
-    let peaks = job.each("Finding levels", &takes, |take| Ok(library.record(take).peak()))?;
+    let peaks = job.map_parallel("Finding levels", &takes, |take| Ok::<_, Error>(library.record(take).peak()))?;
     let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
-    let loops = job.each("Writing samples", &takes, |take| {
+    let loops = job.map_parallel("Writing samples", &takes, |take| {
         let Sample { mut frames, looped } = library.record(take);
         frames.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
         folder.write(&take.name, |file| {
@@ -101,16 +96,16 @@ pub(in crate::export) fn library(
                 library.velocities(take.layer).end()
             ))
         })?;
-        Ok(looped)
+        Ok::<_, Error>(looped)
     })?;
 
     for (map, name) in maps.iter().zip(&names) {
-        folder.write_map(name, sfz(&map.title, &library.regions(map, &takes, (&peaks, &loops))))?;
+        folder.write_map(name, sfz(&map.title, &library.regions(map, &takes, &peaks, &loops)))?;
     }
     report.seconds = Some(seconds);
     if takes.iter().any(|own| own.is_cut) {
         let seconds = options.seconds;
-        report.warnings.push(format!(
+        report.shop.warnings.push(format!(
             "notes that ring past {seconds} s are faded out there; --seconds moves that"
         ));
     }
@@ -187,7 +182,7 @@ impl Library<'_> {
         &self,
         Map { keys, .. }: &Map,
         takes: &[Take],
-        (peaks, loops): (&[f32], &[Option<Range<usize>>]),
+        peaks: &[f32], loops: &[Option<Range<usize>>],
     ) -> Vec<Region> {
         let mut regions = Vec::new();
         for (index, take) in takes.iter().enumerate() {

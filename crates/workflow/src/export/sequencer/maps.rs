@@ -6,8 +6,8 @@ use eigentone_model::{Ensemble, Fit, Note, cents};
 use eigentone_music::{Origin, Source};
 
 use super::Players;
-use crate::ensemble::Direction;
-use crate::files::plain;
+use eigentone_instrument::ensemble::Direction;
+use crate::file_names::plain;
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
 const MOST_SHIFT_CENTS: i32 = 1200;

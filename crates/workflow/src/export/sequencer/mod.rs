@@ -13,11 +13,11 @@ use eigentone_music::{Route, Source};
 pub(super) use faust::faust;
 pub(super) use library::library;
 
-use super::selection::Selection;
-use super::{ExportOptions, ExportReport};
-use crate::ensemble::{Direction, Roster, Soloist, set_of, technique_of, unequal_steps};
-use crate::voicing::AUDIBLE_HZ;
-use crate::{Error, Job};
+use super::{Export, ExportReport};
+use crate::ensemble::keyed_set;
+use eigentone_instrument::ensemble::{Direction, Roster, Soloist, SolvedEnsemble, technique_of, unequal_steps};
+use eigentone_instrument::voicing::AUDIBLE_HZ;
+use crate::Error;
 
 /// The chosen notes, solved.
 struct Players {
@@ -31,20 +31,17 @@ struct Players {
 impl Players {
     /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
     fn new(
-        selection: &Selection<'_>,
-        (options, takes): (&ExportOptions, usize),
-        report: &mut ExportReport,
-        job: Job<'_>,
+Export { selection, options, host, job }: Export<'_>, takes: usize, report: &mut ExportReport,
     ) -> Result<Self, Error> {
-        let (path, mut ensemble) = (selection.path, selection.ensemble.clone());
-        let (technique, temperament) = (options.technique, options.temperament.if_given()?);
+        let mut ensemble = selection.ensemble.clone();
+        let (technique, temperament) = (options.technique, options.temperament.load(host)?);
         if temperament.is_none() && ensemble.rules.fit != Fit::Exact {
             let sets = ensemble.sets.iter().filter(|set| !set.disabled);
-            report.warnings.extend(sets.filter_map(unequal_steps));
+            report.shop.warnings.extend(sets.filter_map(unequal_steps));
         }
         let is_untuned = ensemble.sets[0].playable().next().is_none();
         if is_untuned {
-            ensemble.sets[0] = set_of((path, ensemble.sets[0].members[0].design.clone()), job)?.0;
+            ensemble.sets[0] = keyed_set(selection.name.clone(), ensemble.sets[0].members[0].design.clone(), job)?.0;
         }
         let is_chosen = |own: &Source| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
         // Two parts of one body may have the same note, and the first plays it.
@@ -61,11 +58,11 @@ impl Players {
                 member.aim(note, strike);
             }
         }
-        let takes = Roster::takes((path, &ensemble), sources.clone(), (technique, takes), job)?;
-        report.warnings.extend(takes[0].solos().filter_map(|own| own.1.warning.clone()));
+        let takes = Roster::takes(&ensemble, sources.clone(), technique, takes, job)?;
+        report.shop.warnings.extend(takes[0].solos().filter_map(|own| own.1.warning.clone()));
         match takes[0].solos().next().filter(|_| is_untuned) {
             Some((Source { note, .. }, solo)) if solo.cents.abs() > 50.5 => {
-                report.warnings.push(format!(
+                report.shop.warnings.push(format!(
                     "{:.1} Hz lies beyond the keys, so {note} plays it as it is",
                     solo.hz
                 ));
@@ -74,9 +71,9 @@ impl Players {
             None => {}
         }
         let direction = Direction { technique, temperament, ..Direction::default() };
-        report.warnings.extend(direction.lost_beat(&ensemble));
+        report.shop.warnings.extend(direction.lost_beat(&ensemble));
         let players = Self { ensemble, sources, takes, direction };
-        report.warnings.extend(technique.idle(&players.tools()));
+        report.shop.warnings.extend(technique.idle(&players.tools()));
         Ok(players)
     }
 
@@ -86,14 +83,13 @@ impl Players {
     }
 
     fn soloist(&self, route: Route, take: usize, rate_hz: f64) -> Option<Soloist> {
-        Soloist::new((&self.ensemble, &self.takes[take], &self.direction), route, rate_hz)
+        Soloist::new(SolvedEnsemble { ensemble: &self.ensemble, roster: &self.takes[take], direction: &self.direction }, route, rate_hz)
     }
 
     /// An error if none is `heard`, and a warning of any that are not.
     fn check_heard(
         &self,
-        (heard, rate_hz): (&BTreeSet<Source>, f64),
-        (selection, report): (&Selection<'_>, &mut ExportReport),
+        heard: &BTreeSet<Source>, rate_hz: f64, report: &mut ExportReport,
     ) -> Result<(), Error> {
         let silent = self.sources.iter().filter(|own| !heard.contains(own));
         let silent: Vec<_> = silent.map(|own| own.note.to_string()).collect();
@@ -101,10 +97,9 @@ impl Players {
             let top_hz = AUDIBLE_HZ.min(rate_hz / 2.0);
             let cause =
                 format!("body: nothing is audible; the strike wakes no mode below {top_hz} Hz");
-            return Err(Error::in_file(selection.path, cause));
+            return Err(Error::in_document(cause));
         } else if !silent.is_empty() {
-            report
-                .warnings
+            report.shop.warnings
                 .push(format!("left out, since nothing is audible: {}", silent.join(", ")));
         }
         Ok(())

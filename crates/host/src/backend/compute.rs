@@ -1,0 +1,151 @@
+//! The choice of device for each piece of work, and what happens when the GPU fails.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use eigentone_cuda::Gpu;
+use eigentone_music::Performance;
+use eigentone_solver::Dense;
+use eigentone_speaker::Acceleration;
+use eigentone_synth::Accelerator;
+use nalgebra::DMatrix;
+
+use super::{Backend, MOST_DENSE_UNKNOWNS, Record};
+use crate::home;
+use eigentone_workflow::Error;
+use eigentone_workflow::host::Accelerators;
+
+/// A [`Backend`] in use. The default is the CPU.
+pub struct Compute {
+    backend: Backend,
+    /// Under `auto`, what was measured on this machine.
+    record: Option<Record>,
+    gpu: OnceLock<Result<Gpu, String>>,
+    has_failed: AtomicBool,
+    notices: Mutex<Notices>,
+}
+
+#[derive(Default)]
+struct Notices {
+    all: Vec<String>,
+    taken: usize,
+}
+
+impl Default for Compute {
+    fn default() -> Self {
+        Self {
+            backend: Backend::Cpu,
+            record: None,
+            gpu: OnceLock::new(),
+            has_failed: false.into(),
+            notices: Mutex::default(),
+        }
+    }
+}
+
+impl Compute {
+    /// Only `cuda` starts the GPU at once, which can take a second, and only it can fail.
+    pub fn new(backend: Backend) -> Result<Self, Error> {
+        let mut compute = Self { backend, ..Self::default() };
+        match backend {
+            Backend::Auto => {
+                match home::folder().map_or(Ok(None), |folder| Record::load(&folder)) {
+                    Ok(record) => compute.record = record,
+                    Err(error) => compute.tell(format!("auto stays on the CPU: {error}")),
+                }
+            }
+            Backend::Cpu => {}
+            Backend::Cuda => _ = compute.gpu().map_err(failure)?,
+        }
+        Ok(compute)
+    }
+
+    /// What the user chose.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// What the user has not yet been told. Nothing is told twice.
+    pub fn take_notices(&self) -> Vec<String> {
+        let Notices { all, taken } = &mut *self.notices();
+        all[std::mem::replace(taken, all.len())..].to_vec()
+    }
+
+    /// For playing live. `auto` has none, since the GPU's queue delays each note.
+    pub fn acceleration(self: &Arc<Self>) -> Option<Acceleration> {
+        let compute = self.clone();
+        self.insists_on_gpu().then(|| Arc::new(move || compute.accelerator()) as _)
+    }
+
+    fn chooses(&self, saving_s: impl Fn(&Record) -> f64) -> bool {
+        let is_faster = self.record.as_ref().is_some_and(|record| saving_s(record) > 0.0);
+        self.backend == Backend::Cuda || (is_faster && !self.has_failed.load(Relaxed))
+    }
+
+    fn gpu(&self) -> Result<&Gpu, String> {
+        let gpu = self.gpu.get_or_init(Gpu::start).as_ref()?;
+        match self.record.as_ref().filter(|record| record.gpu != gpu.card().name) {
+            Some(record) => Err(format!("it is not the {} that was measured", record.gpu)),
+            None => Ok(gpu),
+        }
+    }
+
+    fn tell(&self, notice: String) {
+        let all = &mut self.notices().all;
+        if !all.contains(&notice) {
+            all.push(notice);
+        }
+    }
+
+    fn notices(&self) -> MutexGuard<'_, Notices> {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Accelerators for Compute {
+    fn insists_on_gpu(&self) -> bool {
+        self.backend == Backend::Cuda
+    }
+
+    fn takes_sound(&self, performance: &Performance, seconds: f64) -> bool {
+        self.chooses(|record| record.sound_saving_s(performance, seconds))
+    }
+
+    fn accelerator(&self) -> Result<Box<dyn Accelerator>, String> {
+        self.gpu()?.accelerator()
+    }
+}
+
+impl Dense for Compute {
+    fn takes(&self, unknowns: usize) -> bool {
+        if unknowns > MOST_DENSE_UNKNOWNS && self.backend == Backend::Cuda {
+            self.tell(format!(
+                "eigenproblems of over {MOST_DENSE_UNKNOWNS} unknowns are solved on the CPU, not with CUDA"
+            ));
+        }
+        unknowns <= MOST_DENSE_UNKNOWNS && self.chooses(|record| record.solve_saving_s(unknowns))
+    }
+
+    fn solve(&self, a: DMatrix<f64>, b: DMatrix<f64>) -> Result<(Vec<f64>, DMatrix<f64>), String> {
+        self.gpu()?.eigenpairs(a, &b)
+    }
+
+    fn fall_back(&self, cause: String) -> Result<(), String> {
+        if self.backend == Backend::Cuda {
+            return Err(cause);
+        }
+        if !self.has_failed.swap(true, Relaxed) {
+            self.tell(format!("the CPU takes over from the GPU: {cause}"));
+        }
+        Ok(())
+    }
+
+    fn fell_short(&self) {
+        self.tell("a solve with CUDA was short of its tolerance, and the CPU finished it".into());
+    }
+}
+
+/// A GPU's failure, as the fault of the option that asked for it.
+pub(crate) fn failure(cause: String) -> Error {
+    eigentone_instrument::Error::of_gpu(cause).into()
+}

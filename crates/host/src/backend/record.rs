@@ -1,0 +1,128 @@
+//! What was measured on this machine's GPU, from which `auto` chooses.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use eigentone_music::Performance;
+use serde::{Deserialize, Serialize};
+
+use eigentone_workflow::Error;
+
+const FILE: &str = "gpu.json";
+const MOST_BYTES: u64 = 1 << 20;
+pub(super) const VERSION: u32 = 1;
+/// The engine goes on ringing a mode until it has fallen this far.
+const SPENT_DB: f64 = 174.0;
+
+/// One GPU beside this CPU.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub(super) version: u32,
+    /// The card's name.
+    pub gpu: String,
+    /// Its eigensolver; differences are in cents.
+    pub solving: Route<SolveTrial>,
+    /// Its kernels; differences are in dB.
+    pub sound: Route<SoundTrial>,
+}
+
+/// One kind of work.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Route<T> {
+    /// Starting the GPU and the library.
+    pub start_s: f64,
+    /// Those that finished, in rising size.
+    pub trials: Vec<T>,
+    /// The greatest difference from the CPU, in these and in harder cases that are not timed.
+    pub worst: Option<f64>,
+    /// Why it is not to be used.
+    pub fault: Option<String>,
+}
+
+/// One eigenproblem, by Lanczos and by cuSOLVER.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct SolveTrial {
+    /// Its size.
+    pub unknowns: usize,
+    /// Lanczos.
+    pub cpu_s: f64,
+    /// The dense route, with its copies and its check.
+    pub gpu_s: f64,
+    /// The greatest difference.
+    pub cents: f64,
+}
+
+/// One body, struck once and ringing at 48 kHz in stereo.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct SoundTrial {
+    /// Its size.
+    pub modes: usize,
+    /// A second of free decay, on one core.
+    pub cpu_s: f64,
+    /// The same on the GPU.
+    pub gpu_s: f64,
+    /// The hop with the strike, on one core.
+    pub cpu_strike_s: f64,
+    /// The same on the GPU, with the copying of its tables.
+    pub gpu_strike_s: f64,
+    /// The greatest difference, over the peak.
+    pub error_db: f64,
+}
+
+impl<T> Route<T> {
+    fn usable(&self) -> &[T] {
+        if self.fault.is_none() { &self.trials } else { &[] }
+    }
+}
+
+impl Record {
+    /// The one in a folder, if it has one.
+    pub fn load(folder: &Path) -> Result<Option<Self>, Error> {
+        let path = folder.join(FILE);
+        let bytes = match crate::home::disk().read(&path, MOST_BYTES) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            read => read.map_err(|error| Error::in_file(&path, error))?,
+        };
+        serde_json::from_slice(&bytes).map_err(|error| Error::in_file(&path, error))
+    }
+
+    pub(super) fn save(&self, folder: &Path) -> Result<(), Error> {
+        crate::home::save_json(folder, FILE, self)
+    }
+
+    /// What the GPU would save on one solve, were it started for that alone. It is judged by the
+    /// largest trial that is no larger.
+    pub(super) fn solve_saving_s(&self, unknowns: usize) -> f64 {
+        let trial = self.solving.usable().iter().rfind(|trial| trial.unknowns <= unknowns);
+        trial.map_or(0.0, |trial| trial.cpu_s - trial.gpu_s) - self.solving.start_s
+    }
+
+    /// The same for a sound. A body smaller than any trial costs the GPU as much as the smallest,
+    /// and is counted as free on the CPU.
+    pub(super) fn sound_saving_s(&self, performance: &Performance, seconds: f64) -> f64 {
+        let Some(smallest) = self.sound.usable().first() else {
+            return 0.0;
+        };
+        let firsts: BTreeMap<_, _> =
+            performance.strikes.iter().rev().map(|strike| (strike.voice, strike)).collect();
+        let savings = firsts.into_values().map(|strike| {
+            let voice = &performance.voices[strike.voice];
+            let left_s = (seconds - strike.frame as f64 / performance.rate_hz).max(0.0);
+            match self.sound.trials.iter().rfind(|trial| trial.modes <= voice.partials.len()) {
+                Some(trial) if trial.cpu_s > trial.gpu_s => {
+                    let ringing_s =
+                        voice.ring_s(strike.touch.like_pulse(voice), SPENT_DB).min(left_s);
+                    (trial.cpu_s - trial.gpu_s) * ringing_s + trial.cpu_strike_s
+                        - trial.gpu_strike_s
+                }
+                trial => -trial.unwrap_or(smallest).gpu_s * left_s,
+            }
+        });
+        savings.sum::<f64>() - self.sound.start_s
+    }
+}

@@ -1,0 +1,33 @@
+//! What is kept between runs: the studio's settings, and work that was never saved.
+
+mod recovery;
+mod settings;
+
+use std::path::{Path, PathBuf};
+
+use eigentone_workflow::output::{Kind, PendingFile};
+use eigentone_workflow::{Error, Host, Overwrite};
+use serde::Serialize;
+
+pub use recovery::{Origin, Recovery, Rescued, Role};
+pub use settings::{Backend, Settings};
+
+/// The user's own folder for it, if they have one.
+pub fn folder() -> Option<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", "eigentone")?;
+    Some(folders.state_dir().unwrap_or(folders.data_local_dir()).into())
+}
+
+/// The disk, for the program's own files, which replace whatever is there.
+pub(crate) fn disk() -> Host {
+    Host { overwrite: Overwrite::Anything, ..crate::on_cpu() }
+}
+
+/// Writes a file of the program's own, making its folder if need be.
+pub(crate) fn save_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<(), Error> {
+    let path = folder.join(name);
+    let text = serde_json::to_vec_pretty(value).map_err(|error| Error::in_file(&path, error))?;
+    std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
+    PendingFile::create(&path, Kind::Settings, &[], &disk())?.write(text)
+}
+

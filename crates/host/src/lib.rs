@@ -1,0 +1,35 @@
+//! The native machine: the disk, the cache, settings, threads, CUDA and sound devices.
+//!
+//! [`new`] gives the [`Host`] through which every action reaches those.
+
+pub mod backend;
+mod cache;
+mod disk;
+pub mod home;
+mod listening;
+mod system;
+
+use std::sync::Arc;
+
+use eigentone_workflow::{Host, Overwrite};
+
+use backend::Compute;
+pub use disk::Disk;
+pub use listening::{ListenReport, listen};
+
+/// This machine, with a disk and a choice of backend. Outputs replace only earlier outputs.
+pub fn new(disk: Disk, compute: Arc<Compute>) -> Host {
+    Host {
+        files: Arc::new(disk),
+        overwrite: Overwrite::default(),
+        cache: Arc::new(cache::DiskCache::new()),
+        threads: Arc::new(system::NativeThreads::new()),
+        accelerators: compute,
+        open_speaker: system::open_speaker,
+    }
+}
+
+/// This machine, without its GPU.
+pub fn on_cpu() -> Host {
+    new(Disk::default(), Arc::default())
+}

@@ -1,0 +1,73 @@
+//! How loud each set is.
+
+
+use eigentone_model::{Ensemble, limits};
+use eigentone_music::{Performance, Route, Source};
+use eigentone_synth::Strike;
+
+use super::voice_pool::Desk;
+use super::{Direction, Roster, SolvedEnsemble};
+use eigentone_solver::Job;
+use crate::{Error, Technique};
+
+const RATE_HZ: f64 = 48_000.0;
+const VELOCITY: u8 = 90;
+/// A bow needs this long to speak.
+const HEARD_S: f64 = 1.5;
+/// About the time over which the ear sums a sound.
+const SUMMED_FRAMES: usize = 8192;
+
+/// One firm note's pressure.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Loudness {
+    pub(super) peak_pa: f64,
+    /// The root mean square of its loudest moment.
+    summed_pa: f64,
+}
+
+/// Gives each set the gain that makes it as loud as the first.
+pub fn balance((ensemble): (&Path, &mut Ensemble), job: Job<'_>) -> Result<(), Error> {
+    let sets = 0..ensemble.sets.len();
+    let wanted = sets.clone().flat_map(|set| samples(ensemble, set));
+    let roster = Roster::of(ensemble, wanted, Technique::default(), job)?;
+    let levels: Vec<_> =
+        sets.map(|set| loudness(SolvedEnsemble { ensemble, roster: &roster, direction: &Direction::default() }, set)).collect();
+    let Some(first) = levels.iter().flatten().next().copied() else { return Ok(()) };
+    for (set, level) in ensemble.sets.iter_mut().zip(levels) {
+        let change_db = level.map_or(0.0, |own| 20.0 * (first.summed_pa / own.summed_pa).log10());
+        let gain_db = (set.playing.gain_db.unwrap_or(0.0) + change_db).round();
+        let gain_db = gain_db.clamp(*limits::GAIN_DB.start(), *limits::GAIN_DB.end());
+        set.playing.gain_db = (gain_db != 0.0).then_some(gain_db);
+    }
+    Ok(())
+}
+
+/// The notes that a set is judged by: its quartiles.
+pub fn samples(ensemble: &Ensemble, set: usize) -> Vec<Source> {
+    let mut all: Vec<_> = Source::all_in(ensemble, set).collect();
+    all.sort_by_key(|source| source.note);
+    let mut samples: Vec<_> =
+        (1..4).filter_map(|quarter| all.get(quarter * all.len() / 4).copied()).collect();
+    samples.dedup();
+    samples
+}
+
+/// The mean of those that are solved and make a sound, with the set's tool and gain.
+pub(super) fn loudness(players: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
+    let heard = |source: Source| {
+        let mut desk = Desk::default();
+        let seat = desk.seat(players, Route::own(source), RATE_HZ)?;
+        let strikes = vec![Strike::new(0, 0, desk.seats[seat].touch(VELOCITY, HEARD_S, [0.0; 2]))];
+        let performance = Performance { voices: desk.voices, strikes, rate_hz: RATE_HZ };
+        let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
+        let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
+        let job =
+            sound.chunks(2 * SUMMED_FRAMES).map(|own| own.iter().sum::<f64>() / own.len() as f64);
+        let squares = [sound.iter().copied().fold(0.0, f64::max), job.fold(0.0, f64::max)];
+        squares[1].is_normal().then_some(squares.map(f64::sqrt))
+    };
+    let each: Vec<_> = samples(players.ensemble, set).into_iter().filter_map(heard).collect();
+    let [peak_pa, summed_pa] =
+        [0, 1].map(|kind| each.iter().map(|own| own[kind]).sum::<f64>() / each.len() as f64);
+    (!each.is_empty()).then_some(Loudness { peak_pa, summed_pa })
+}

@@ -1,0 +1,25 @@
+//! Playing an ensemble.
+//!
+//! [`SolvedNotes`] holds the notes that have been solved. A score is routed to those and arranged on
+//! voices, and [`Keys`] play them live.
+
+mod arranging;
+mod keys;
+mod levels;
+mod phrasing;
+mod prepared;
+mod rules;
+mod scales;
+mod single_note;
+mod solved_notes;
+mod voice_pool;
+
+pub use arranging::{Arrangement, MOST_STRIKES, Parts, Stems};
+pub use keys::Keys;
+pub use levels::{balance, samples};
+pub use prepared::{Lineup, Programme};
+pub use rules::{RuleOptions, set_named};
+pub use scales::{other_tuning, unequal_steps};
+pub use single_note::Soloist;
+pub use solved_notes::{Portrait, Roster, Solo, Standing, bodies, playable, technique_of};
+pub use voice_pool::{Direction, SolvedEnsemble};

@@ -1,0 +1,66 @@
+//! One note on its own, straight ahead.
+
+use eigentone_music::{Performance, Route};
+use eigentone_synth::{Held, Pulse, Strike, Touch, Voice};
+
+use super::voice_pool::{Desk, Seat};
+use super::SolvedEnsemble;
+
+/// An SFZ envelope's release falls by about this much.
+const RELEASE_DB: f64 = 78.0;
+
+pub struct Soloist {
+    pub voice: Voice,
+    seat: Seat,
+    rate_hz: f64,
+}
+
+impl Soloist {
+    /// None if it is unsolved, or cannot be heard at the rate.
+    pub fn new(
+        players: SolvedEnsemble<'_>,
+        route: Route,
+        rate_hz: f64,
+    ) -> Option<Self> {
+        let mut desk = Desk::default();
+        desk.is_panned = true;
+        desk.seat(players, route, rate_hz)?;
+        Some(Self { voice: desk.voices.pop()?, seat: desk.seats.pop()?, rate_hz })
+    }
+
+    /// What its frequencies have been multiplied by.
+    pub fn ratio(&self) -> f64 {
+        self.seat.ratio
+    }
+
+    /// At a MIDI velocity, and `harder` than usual by up to 1 either way.
+    pub fn touch(&self, velocity: u8, hold_s: f64, harder: f64) -> Touch {
+        self.seat.touch(velocity, hold_s, [0.0, harder])
+    }
+
+    pub fn damper(&self) -> Option<Touch> {
+        self.seat.damper(f64::INFINITY)
+    }
+
+    pub fn performance(&self, touch: Touch) -> Performance {
+        let strikes = vec![Strike::new(0, 0, touch)];
+        Performance { voices: vec![self.voice.clone()], strikes, rate_hz: self.rate_hz }
+    }
+
+    /// Its voice as it rings under its damper, if it has one.
+    pub fn damped(&self) -> Voice {
+        match self.damper() {
+            Some(Touch::Held(Held::Damper { resistance }, _)) => {
+                self.voice.clone().damped(resistance)
+            }
+            _ => self.voice.clone(),
+        }
+    }
+
+    /// The time in which its low partials fall silent once it is let go.
+    pub fn release_s(&self) -> f64 {
+        let voice = self.damped();
+        let pulse = Pulse { impulse_n_s: 1.0, duration_s: 1.0 / voice.partials[0].hz() };
+        voice.ring_s(pulse, 20.0) * RELEASE_DB / 20.0
+    }
+}

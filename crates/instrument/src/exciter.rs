@@ -1,0 +1,277 @@
+//! From a tool and a velocity to a touch that suits one voice.
+//!
+//! A player fits the force to the body. So each tool's strength is taken from the blow of a mallet
+//! that suits it, or for a bow from what makes it speak.
+
+use std::f64::consts::{PI, TAU};
+
+use eigentone_model::{Damper, Design, Mallet, Tool};
+use eigentone_synth::{
+    self as synth, Bow, Held, Jet, Mechanism, Partial, Pluck, Pulse, Touch, Voice,
+};
+
+use crate::Technique;
+use crate::voicing::AUDIBLE_HZ;
+
+/// A graded mallet is at most this many times the mass of the lightest mode that it meets.
+const HEAVIEST: f64 = 2.0;
+/// A table says nothing of mass, so all but a mallet meet this in its strongest mode.
+const TABLE_KG: f64 = 0.1;
+/// A bow's speed at velocity 1, on a string and on any other body.
+const BOW_M_S: [f64; 2] = [0.25, 0.125];
+/// At the usual pressure, a bow's share of Schelleng's greatest force on a string.
+const STRING_FORCE: f64 = 0.37;
+/// On any other body, the nepers by which it makes the readiest mode grow in a cycle, and the bounds
+/// on that in a second. More in a cycle would drag the pitch flat.
+const GROWTH_A_CYCLE: f64 = 0.03;
+const GROWTH_A_SECOND: [f64; 2] = [2.0, 14.0];
+/// The hair's give, over a string's own.
+const STRING_GIVE: f64 = 0.1;
+/// The hair's width and spring spare the modes above this many times the pitch, as a filter of this
+/// order would, on a string and on any other body.
+const BOWED: [(f64, i32); 2] = [(10.0, 1), (1.5, 2)];
+/// What a rub at the usual pressure adds to the decay of the mode that moves most there.
+const RUB_DECAY: f64 = 8.0;
+/// About the peak of a pipe under full breath.
+const BLOWN_PA: f64 = 1.0;
+/// The impacts of a bow with no continuous contact, a second.
+const IMPACTS_HZ: f64 = 120.0;
+
+/// Played live, one sweep takes this long, and then starts again.
+pub(crate) const SWEEP_S: f64 = 8.0;
+/// And a damper stays this long, by when it has done its work.
+pub(crate) const DAMPING_S: f64 = 4.0;
+
+/// The same touch, held for another time if it is held at all.
+pub(crate) fn held_for(touch: Touch, hold_s: f64) -> Touch {
+    if let Touch::Held(held, _) = touch { Touch::Held(held, hold_s) } else { touch }
+}
+
+/// A technique, fitted to one voice.
+#[derive(Debug, Clone)]
+pub struct Exciter {
+    pub voice: Voice,
+    pub tool: Tool,
+    technique: Technique,
+    mallet: Mallet,
+    head: synth::Mallet,
+    pitch_hz: f64,
+    /// Of the inputs, before a bow spares any.
+    mean_square: f64,
+}
+
+impl Exciter {
+    /// A mallet that is graded is the one that a player would pick for the pitch and the body's weight.
+    pub fn new(
+        mut voice: Voice,
+        pitch_hz: f64,
+        design: &Design,
+        technique: Technique,
+        is_graded: bool,
+    ) -> Self {
+        let (tool, mallet) =
+            (technique.tool_on(design), technique.mallet.unwrap_or(design.mallet()));
+        let mut head = [
+            synth::Mallet::YARN,
+            synth::Mallet::RUBBER,
+            synth::Mallet::PLASTIC,
+            synth::Mallet::METAL,
+        ][mallet as usize];
+        if is_graded {
+            head = head.for_pitch(pitch_hz).no_heavier_than(HEAVIEST * voice.struck_mass_kg);
+        }
+        if let Some(grams) = design.sound.as_ref().and_then(|sound| sound.mallet_g) {
+            // A larger head of one kind stays about as long.
+            (head.stiffness, head.mass_kg) =
+                (head.stiffness * grams / 1e3 / head.mass_kg, grams / 1e3);
+        }
+        head.mass_kg = technique.mallet_g.map_or(head.mass_kg, |grams| grams / 1e3);
+        head.stiffness = technique.mallet_stiffness.unwrap_or(head.stiffness);
+
+        let is_felt = technique.damper.is_some()
+            || !matches!(tool, Tool::Strike | Tool::Region | Tool::Repeat);
+        let scale = (lightest_kg(&voice) / TABLE_KG).sqrt();
+        if voice.struck_mass_kg.is_infinite() && is_felt && scale.is_finite() {
+            voice = scaled(voice, scale).amplified(scale.recip());
+        }
+        let squares: f64 = voice.partials.iter().map(|partial| partial.input.powi(2)).sum();
+        let mean_square = (squares / voice.partials.len() as f64).max(1e-9);
+        if tool == Tool::Bow && technique.is_continuous {
+            let (ratio, order) = BOWED[usize::from(!is_string(&voice))];
+            let spared = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
+            voice = voice.changed(|partial| partial.input /= spared(partial.hz()));
+        }
+        Self { voice, tool, technique, mallet, head, pitch_hz, mean_square }
+    }
+
+    /// At a velocity from 0 to 1. Only a continuous tool is held.
+    pub fn touch(&self, velocity: f64, hold_s: f64) -> Touch {
+        let (swing, Technique { pressure, per_second, .. }) =
+            (self.head.swing(velocity), self.technique);
+        let (mass_kg, firmness) = (lightest_kg(&self.voice).min(1e9), 16_f64.powf(pressure - 0.5));
+        let level_pa = self.voice.starts(self.pulse(velocity)).fold(0.0, f64::hypot);
+        // Noise of unit strength holds a mode at φ/√(2σ). Its peaks are about three times its mean.
+        let noise = |cutoff_hz: f64, resistance: f64| {
+            let held = |partial: &Partial| {
+                let decay = (resistance * partial.input.powi(2) / 2.0 - partial.pole.re).max(1.0);
+                partial.amplitude()
+                    / (2.0 * decay).sqrt()
+                    / (1.0 + (partial.hz() / cutoff_hz).powi(2))
+            };
+            let unit_pa = self.voice.partials.iter().map(held).fold(1e-30, f64::hypot);
+            Held::Noise { impulse_n_s: level_pa / (2.0 * unit_pa), cutoff_hz, resistance }
+        };
+        let held = match self.tool {
+            Tool::Strike | Tool::Region => return Touch::Swing(swing),
+            Tool::Pluck => {
+                let release_s = [1.5e-3, 4e-4, 1.2e-4, 4e-5_f64][self.mallet as usize];
+                return Touch::Pluck(Pluck {
+                    force_n: self.pulse(velocity).impulse_n_s * TAU * self.pitch_hz,
+                    resistance: mass_kg * self.pitch_hz,
+                    draw_s: (4.0 / self.pitch_hz).clamp(0.002, 0.025),
+                    release_s: release_s.min(0.5 / self.pitch_hz),
+                });
+            }
+            Tool::Repeat => Held::Roll { swing, every_s: per_second.recip(), unevenness: 0.05 },
+            Tool::Bow if self.technique.is_continuous => Held::Bow(self.bow(velocity, firmness)),
+            Tool::Bow => {
+                let light =
+                    self.head.no_heavier_than(0.08 * mass_kg.min(self.head.mass_kg) * firmness);
+                Held::Roll {
+                    swing: light.swing(velocity),
+                    every_s: IMPACTS_HZ.recip(),
+                    unevenness: 0.6,
+                }
+            }
+            Tool::Rub => {
+                noise(self.pitch_hz * (0.5 + 2.0 * velocity), 2.0 * RUB_DECAY * firmness * mass_kg)
+            }
+            Tool::Blow if self.jet().is_some() => Held::Breath(velocity),
+            Tool::Sustain | Tool::Blow => noise(2.0 * self.pitch_hz, 0.0),
+            Tool::Sweep => {
+                let (hz @ [from_hz, to_hz], sweep_s) =
+                    (self.sweep_hz(), hold_s.clamp(0.05, 3600.0));
+                // A mode takes up the tone for as long as that stays near, or until it has settled.
+                let reached = |partial: &Partial| {
+                    let passing = (partial.hz() * (to_hz / from_hz).ln().abs() / sweep_s).sqrt();
+                    partial.amplitude() / (2.0 * passing.max(-partial.pole.re).max(0.5))
+                };
+                Held::Sweep {
+                    force_n: level_pa
+                        / self.voice.partials.iter().map(reached).fold(1e-30, f64::max),
+                    hz,
+                    sweep_s,
+                }
+            }
+        };
+        Touch::Held(held, hold_s)
+    }
+
+    fn jet(&self) -> Option<Jet> {
+        if let Some(Mechanism::Guide(guide)) = &self.voice.mechanism { guide.jet } else { None }
+    }
+
+    /// What its user should know of how it is blown.
+    pub fn remark(&self, velocity: f64) -> Option<String> {
+        match self.jet() {
+            _ if self.tool != Tool::Blow => None,
+            None => Some("only a pipe has a jet, so breath on this body is noise".into()),
+            Some(Jet { speaking, .. }) => (velocity > 0.0 && velocity <= speaking).then(|| {
+                format!(
+                    "the pipe speaks only above a velocity of {speaking}, so the file is silent"
+                )
+            }),
+        }
+    }
+
+    /// Its mallet's blow, were the body a free mass.
+    pub fn pulse(&self, velocity: f64) -> Pulse {
+        self.head.pulse(velocity, self.voice.struck_mass_kg)
+    }
+
+    /// A damper that stays for a time. One that was any firmer would only hold its place still.
+    pub fn damper(&self, damper: Damper, hold_s: f64) -> Touch {
+        let most = self
+            .voice
+            .partials
+            .iter()
+            .map(|partial| partial.other_input.powi(2))
+            .fold(1e-9, f64::max);
+        let [usual, share] = if damper == Damper::Felt { [20.0, 1.0] } else { [4.0, 0.2_f64] };
+        Touch::Held(
+            Held::Damper { resistance: usual.min(share * 4.0 * self.pitch_hz / most) },
+            hold_s,
+        )
+    }
+
+    pub fn sweep_hz(&self) -> [f64; 2] {
+        let top_hz = self.voice.partials.iter().map(Partial::hz).fold(0.0, f64::max);
+        let low_hz = self.voice.partials.iter().map(Partial::hz).fold(self.pitch_hz, f64::min);
+        self.technique
+            .sweep_hz
+            .unwrap_or([low_hz / 1.5, (1.2 * top_hz).min(AUDIBLE_HZ).max(1.5 * low_hz)])
+    }
+
+    fn bow(&self, velocity: f64, firmness: f64) -> Bow {
+        let (partials, is_string) = (&self.voice.partials, is_string(&self.voice));
+        let speed_m_s = BOW_M_S[usize::from(!is_string)] * velocity;
+        if is_string {
+            // Over its modes, φ² averages one over a string's mass, and the first's is 2·sin²(πβ) of that.
+            let mean = self.mean_square;
+            let share =
+                ((partials[0].input.powi(2) / (2.0 * mean)).min(1.0).sqrt().asin() / PI).max(0.02);
+            let impedance = 2.0 * partials[0].hz() / mean;
+            let force_n = STRING_FORCE * firmness * Bow::most_force_n(speed_m_s, impedance, share);
+            return Bow { speed_m_s, force_n, give: STRING_GIVE / (2.0 * impedance) };
+        }
+        let force_n = firmness * self.readiest(speed_m_s).map_or(1e9, |own| own.1.min(1e9));
+        Bow { speed_m_s, force_n, give: 0.0 }
+    }
+
+    /// The partial that a bow makes grow with the least force, and that force.
+    fn readiest(&self, speed_m_s: f64) -> Option<(&Partial, f64)> {
+        let [least, most] = GROWTH_A_SECOND;
+        let needed_n = |partial: &Partial| {
+            let growth = (GROWTH_A_CYCLE * partial.hz()).clamp(least, most) - 1.5 * partial.pole.re;
+            2.0 * growth / (Bow::slope(speed_m_s) * partial.input.powi(2))
+        };
+        let each = self.voice.partials.iter().map(|partial| (partial, needed_n(partial)));
+        each.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// What brings it to about a blow's loudness. A bow moves any body at its own speed, which is
+    /// little for a tine, and a hundred times what a mallet gives a church bell.
+    pub(crate) fn make_up(&self) -> f64 {
+        if self.tool == Tool::Blow && self.jet().is_some() {
+            return self.voice.starts(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
+        } else if self.tool != Tool::Bow || is_string(&self.voice) {
+            return 1.0;
+        } else if !self.technique.is_continuous {
+            return 3.0;
+        }
+        let blow_pa = self.voice.starts(self.pulse(1.0)).fold(0.0, f64::hypot);
+        let bow_pa = self
+            .readiest(BOW_M_S[1])
+            .map_or(0.0, |(partial, _)| BOW_M_S[1] * partial.amplitude() / partial.input.powi(2));
+        Some(blow_pa / bow_pa).filter(|share| share.is_normal()).unwrap_or(1.0)
+    }
+}
+
+fn lightest_kg(voice: &Voice) -> f64 {
+    voice.partials.iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max).recip()
+}
+
+fn scaled(voice: Voice, factor: f64) -> Voice {
+    voice.changed(|partial| {
+        (partial.input, partial.other_input) =
+            (partial.input * factor, partial.other_input * factor)
+    })
+}
+
+/// Whether its first partials are harmonics, so that a bow can send a corner round it.
+fn is_string(voice: &Voice) -> bool {
+    let is_harmonic = |rank: usize| {
+        (voice.partials[rank].hz() / voice.partials[0].hz() / (rank + 1) as f64 - 1.0).abs() < 0.03
+    };
+    voice.partials.len() >= 6 && (1..4).all(is_harmonic)
+}

@@ -1,0 +1,69 @@
+//! What the air, and any resonator or bridge, make of solved modes.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Error, Job, Mode, Request, Solved, Wanted};
+use eigentone_model::Design;
+use serde::Serialize;
+
+use crate::voicing::{self, AUDIBLE_HZ, Effort, Hearing, MOST_PANELS, Rigging, Vibration};
+
+/// The modes of one part that are solved by boundary elements. Higher ones have lobes as fine as the facets.
+const MOST_SOLVED: usize = 40;
+
+/// One mode in air.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct AirReport {
+    /// With the air's mass, and the pull of any resonator or bridge. It has no error bar.
+    pub hz_in_air: f64,
+    /// With radiation too.
+    pub t60_in_air_s: f64,
+    /// `solved` by boundary elements, or `estimated`.
+    pub radiation: &'static str,
+}
+
+/// For each of a solve's modes.
+pub fn reports(
+    design: &Design,
+    parts: &[Part],
+    mut solved: Arc<Solved>,
+    job: Job<'_>,
+) -> Result<Vec<AirReport>, Error> {
+    let count = solved.modes().len();
+    if design.is_loaded() {
+        // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
+        let (request, most) = voicing::request(parts, &[None], None);
+        let top_hz = solved.modes().last().map_or(0.0, |mode| 1.01 * mode.hz).max(AUDIBLE_HZ);
+        let wanted = match design.bridge {
+            Some(_) => Wanted::Below { hz: top_hz, most: most.max(count) },
+            None => Wanted::Lowest(most.max(count)),
+        };
+        solved =
+            Solved::new(design, parts, &Request { wanted, part: None, ..request }, job)?.into();
+    }
+    let vibration = Vibration::new(design, parts, vec![solved], job)?;
+    let effort =
+        Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None };
+    let mut reports = vec![None; vibration.modes.len()];
+    for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
+        let hearing = Hearing::estimated(&vibration, part, MOST_PANELS).solved(&vibration, effort, job)?;
+        let breathing = voicing::breathing(design, &vibration, &hearing, part);
+        let mut modes = hearing.modes.clone();
+        for (mode, coupled) in modes.iter_mut().zip(breathing.modes) {
+            *mode = Mode { hz: coupled.pole.im / TAU, ..mode.decaying(-coupled.pole.re) };
+        }
+        Rigging::new(design, &vibration, &hearing, 0, None, job)?.carry(&mut modes);
+        for (rank, (&index, mode)) in hearing.own.iter().zip(modes).enumerate() {
+            reports[index] = Some(AirReport {
+                hz_in_air: mode.hz,
+                t60_in_air_s: mode.t60_s,
+                radiation: if rank < hearing.solved_count() { "solved" } else { "estimated" },
+            });
+        }
+    }
+    let heirs =
+        vibration.drum.map_or((0..reports.len()).collect(), |drum| drum.heirs(reports.len()));
+    Ok(heirs.into_iter().take(count).filter_map(|mode| reports[mode]).collect())
+}

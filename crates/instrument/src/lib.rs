@@ -1,0 +1,24 @@
+//! From solved modes to voices, exciters and a playable ensemble.
+//!
+//! [`voicing`] turns a design and a place on it into a voice, and an [`Exciter`] fits a tool to that voice.
+//! [`live`] plays one design while it is edited, and [`ensemble`] plays a score on many. Nothing here
+//! opens a file, starts a thread or reads a clock.
+
+mod cache;
+pub mod ensemble;
+mod error;
+mod exciter;
+pub mod in_air;
+pub mod live;
+mod mode_shapes;
+pub mod mounts;
+pub mod numbering;
+pub mod staleness;
+pub mod striking;
+mod technique;
+pub mod voicing;
+
+pub use error::{Error, guarded};
+pub use exciter::Exciter;
+pub use mode_shapes::{ModeShapes, leading_direction};
+pub use technique::Technique;

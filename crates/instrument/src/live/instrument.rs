@@ -1,0 +1,318 @@
+//! Playing a solved design: at any place, on any key, or one mode alone. Nothing here solves.
+
+use std::cell::OnceCell;
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use eigentone_modal::Force;
+use eigentone_model::{Contact, Damper, Design, Mount, Note, Sound, Strike};
+use eigentone_synth::{Partial, Pulse, Touch, Voice};
+use nalgebra::Vector3;
+use num_complex::Complex64;
+
+use super::Ringing;
+use crate::exciter::{DAMPING_S, Exciter, SWEEP_S, held_for};
+use crate::voicing::{Breathing, Touching, Voiced};
+use crate::{Technique, numbering, striking};
+
+/// A firm blow where the body was last solved for peaks near this share of full scale.
+const PEAK: f64 = 0.4;
+const FIRM: f64 = 0.8;
+
+/// A voice whose sound has a full scale of 1, and what is done to it.
+#[derive(Debug, Clone)]
+pub struct Blow {
+    /// One partial for each mode, and then those of any resonators.
+    pub voice: Voice,
+    /// If it is continuous, it stays until it is lifted.
+    pub touch: Touch,
+    /// What lands when it is let go.
+    pub damper: Option<Touch>,
+    /// A mallet's blow of the same strength.
+    pulse: Pulse,
+    /// By how much the voice is amplified for its tool's sake.
+    make_up: f64,
+}
+
+impl Blow {
+    /// The same, or a mallet's blow in place of a continuous tool.
+    #[must_use]
+    pub fn brief(self) -> Self {
+        if !matches!(self.touch, Touch::Held(..)) {
+            return self;
+        }
+        let voice = self.voice.amplified(self.make_up.recip());
+        Self { voice, touch: self.pulse.into(), make_up: 1.0, ..self }
+    }
+
+    /// Roughly each partial's amplitude just after a mallet's blow.
+    pub fn levels(&self) -> Vec<f64> {
+        self.voice.starts(self.pulse).map(|level| level / self.make_up).collect()
+    }
+}
+
+/// A solved design, and how and where it is played.
+pub struct Instrument {
+    ringing: Arc<Ringing>,
+    /// The ringing's own, with the latest tubes and sound.
+    pub(super) design: Design,
+    technique: Technique,
+    strike: Strike,
+    voiced: Voiced,
+    pub(super) breathing: Option<Breathing>,
+    /// For each of the design's contacts, once its key has been played.
+    contact_voices: Vec<OnceCell<Voiced>>,
+    mounts_m: OnceCell<Vec<Vector3<f64>>>,
+    /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
+    gain: f64,
+}
+
+impl Instrument {
+    /// With the tubes, boxes and sound of a later `design`, if those fit the one that was solved.
+    pub fn new(ringing: Arc<Ringing>, design: &Design, technique: Technique) -> Self {
+        let design = Self::set_up(&ringing.design, design);
+        let touching = Touching {
+            strike: &ringing.strike,
+            region: technique.region_on(&design),
+            damper: None,
+        };
+        let (voiced, breathing) = ringing.voiced(&design, touching);
+        let instrument = Self {
+            strike: ringing.strike.clone(),
+            contact_voices: vec![OnceCell::new(); design.contacts.len()],
+            mounts_m: OnceCell::new(),
+            gain: 1.0,
+            technique: Technique {
+                tool: Some(eigentone_model::Tool::Strike),
+                ..Technique::default()
+            },
+            design,
+            voiced,
+            breathing,
+            ringing,
+        };
+        let levels = instrument.blow(FIRM).levels();
+        // The peak lies between the partials' sum and the root of the sum of their squares.
+        let squares: f64 = levels.iter().map(|level| level * level).sum();
+        let peak = (levels.iter().sum::<f64>() * squares.sqrt()).sqrt();
+        Self {
+            gain: Some(PEAK / peak).filter(|gain| gain.is_finite()).unwrap_or(1.0),
+            technique,
+            ..instrument
+        }
+    }
+
+    fn set_up(solved: &Design, later: &Design) -> Design {
+        let mut design = solved.clone();
+        design.sound.clone_from(&later.sound);
+        if solved.cavity().is_none() && later.cavity().is_none() {
+            design.resonators.clone_from(&later.resonators);
+        }
+        if design.validate().is_ok() { design } else { solved.clone() }
+    }
+
+    /// Takes up a technique, and a later design's tubes, boxes and sound. Returns whether that
+    /// changed anything.
+    pub fn follow(&mut self, later: &Design, technique: Technique) -> bool {
+        if (&later.sound, &later.resonators, technique)
+            == (&self.design.sound, &self.design.resonators, self.technique)
+        {
+            return false;
+        }
+        let design = Self::set_up(&self.ringing.design, later);
+        let voicing = |design: &Design, technique: Technique| {
+            (
+                design.resonators.clone(),
+                design.sound.as_ref().and_then(|sound: &Sound| sound.ears_mm),
+                technique.region_on(design),
+            )
+        };
+        let is_changed = (&design, technique) != (&self.design, self.technique);
+        if voicing(&design, technique) != voicing(&self.design, self.technique) {
+            let strike =
+                std::mem::replace(self, Self::new(self.ringing.clone(), &design, technique)).strike;
+            self.move_strike(&strike);
+        }
+        (self.design, self.technique) = (design, technique);
+        is_changed
+    }
+
+    /// Its modes.
+    pub fn ringing(&self) -> &Arc<Ringing> {
+        &self.ringing
+    }
+
+    /// Where it is struck.
+    pub fn strike(&self) -> &Strike {
+        &self.strike
+    }
+
+    /// That place on the surface, and the direction of the force; a table has neither.
+    pub fn strike_arrow(&self) -> Option<[Vector3<f64>; 2]> {
+        let Some(vibration) = &self.ringing.vibration else {
+            return self
+                .design
+                .body
+                .guide_hz()
+                .map(|_| [Vector3::x() * self.strike.at[0], -Vector3::z()]);
+        };
+        let Force { position_m, direction, .. } = striking::force(&vibration.parts, &self.strike);
+        Some([position_m, direction])
+    }
+
+    /// Where each mount that has a place touches it.
+    pub fn mounts_m(&self) -> &[Vector3<f64>] {
+        let Some(vibration) = &self.ringing.vibration else { return &[] };
+        self.mounts_m.get_or_init(|| {
+            let places = self.ringing.design.mounts.iter().filter_map(Mount::place);
+            places.map(|place| striking::force(&vibration.parts, &place).position_m).collect()
+        })
+    }
+
+    /// Where it is heard from.
+    pub fn ears_m(&self) -> Option<[Vector3<f64>; 2]> {
+        self.voiced.ears_m
+    }
+
+    /// The same, from the middle of the design.
+    pub fn ears_mm(&self) -> Option<[[f64; 3]; 2]> {
+        let [low, high] = self.ringing.vibration.as_ref()?.bounds_m();
+        Some(
+            self.ears_m()?.map(|ear_m| ((ear_m - (low + high) / 2.0) * 1e3).map(f64::round).into()),
+        )
+    }
+
+    /// Projects the modes on another place, if the design has it.
+    pub fn move_strike(&mut self, strike: &Strike) {
+        if *strike != self.strike && strike.validate(&self.design.body).is_ok() {
+            ((self.voiced, self.breathing), self.strike) = (self.voiced_at(strike), strike.clone());
+        }
+    }
+
+    /// The mode that gives the struck part its pitch.
+    pub fn pitch_mode(&self) -> usize {
+        self.voiced.pitch
+    }
+
+    /// A mode's decay time, with that of any resonator under the struck part.
+    pub fn t60_s(&self, mode: usize) -> f64 {
+        self.voiced.voice.partials[mode].t60_s()
+    }
+
+    /// How strongly the strike wakes a mode: 0 on a nodal line, and 1 where it moves most.
+    pub fn wake(&self, mode: usize) -> Option<f64> {
+        let peak = f64::from(*self.ringing.picture.peaks.get(mode)?);
+        Some(
+            (self.voiced.voice.partials[mode].input.abs()
+                / self.voiced.sources[mode].1.max(1e-9)
+                / peak)
+                .min(1.0),
+        )
+    }
+
+    /// Each mode's displacement for each newton of a steady tone at the strike.
+    pub fn driven(&self, hz: f64) -> Vec<Complex64> {
+        let drive = Complex64::new(0.0, TAU * hz);
+        let own = self.voiced.voice.partials.iter().take(self.ringing.modes.len());
+        own.map(|partial| partial.input / ((drive - partial.pole) * (drive - partial.pole.conj())))
+            .collect()
+    }
+
+    /// Its tool on the body as it is, at a velocity from 0 to 1.
+    pub fn blow(&self, velocity: f64) -> Blow {
+        self.transposed(&self.voiced, self.voiced.pitch, 1.0, velocity)
+    }
+
+    /// The body borrowed for a key, with every frequency scaled to put it in tune. A design with
+    /// several notes lends the nearest.
+    pub fn key(&self, note: Note, velocity: f64) -> Blow {
+        let (design, modes) = (&self.design, &self.ringing.modes);
+        let notes =
+            design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
+                let mode = numbering::note_mode(design, contact, modes)?;
+                let ratio = note.usual_hz() / (modes[mode].hz * contact.note_over_first_target());
+                Some((ratio, mode, contact, voice))
+            });
+        let nearest = notes.min_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs()));
+        match nearest.filter(|_| design.contacts.len() > 1) {
+            Some((ratio, mode, contact, voiced)) => {
+                let voiced = voiced.get_or_init(|| self.voiced_at(&contact.strike).0);
+                self.transposed(voiced, mode, ratio, velocity)
+            }
+            None => {
+                let ratio = note.usual_hz() / self.note_hz();
+                self.transposed(&self.voiced, self.voiced.pitch, ratio, velocity)
+            }
+        }
+    }
+
+    /// The struck part's note. It is the pitch mode's frequency unless that was tuned to another ratio than 1.
+    pub fn note_hz(&self) -> f64 {
+        let contact = self.design.contacts_on(self.strike.part.unwrap_or(0)).next();
+        self.ringing.modes[self.voiced.pitch].hz
+            * contact.map_or(1.0, Contact::note_over_first_target)
+    }
+
+    /// One mode with its own decay, at a set level wherever the body is struck.
+    pub fn alone(&self, mode: usize) -> Blow {
+        let only = |(index, partial): (usize, &Partial)| Partial {
+            input: if index == mode { 1.0 } else { 0.0 },
+            ears: [Complex64::I; 2],
+            ..*partial
+        };
+        let voice = Voice::rigid(self.voiced.voice.partials.iter().enumerate().map(only).collect());
+        let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
+        Blow { voice, touch: pulse.into(), damper: None, pulse, make_up: 1.0 }
+    }
+
+    /// Each partial's input at another place: for its tool, and for a finger, with that finger.
+    /// It is far quicker than moving the strike.
+    pub fn elsewhere(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
+        let vibration = self
+            .ringing
+            .vibration
+            .as_ref()
+            .filter(|_| place.validate(&self.design.body).is_ok())?;
+        let (inputs, mut voice) = (
+            vibration.inputs(&[striking::force(&vibration.parts, place)]),
+            self.voiced.voice.clone(),
+        );
+        for (partial, &(mode, share)) in voice.partials.iter_mut().zip(&self.voiced.sources) {
+            partial.input = inputs[mode] * if share > 0.0 { share } else { 1.0 };
+            partial.other_input = partial.input;
+        }
+        let hand = Exciter::new(voice, self.voiced.pitch_hz(), &self.design, self.technique, true);
+        let each = |input: fn(&Partial) -> f64| hand.voice.partials.iter().map(input).collect();
+        let finger = hand.damper(self.technique.damper.unwrap_or(Damper::Finger), f64::INFINITY);
+        Some(([each(|partial| partial.input), each(|partial| partial.other_input)], finger))
+    }
+
+    fn voiced_at(&self, strike: &Strike) -> (Voiced, Option<Breathing>) {
+        self.ringing.voiced(
+            &self.design,
+            Touching { strike, region: self.technique.region_on(&self.design), damper: None },
+        )
+    }
+
+    fn transposed(&self, voiced: &Voiced, mode: usize, ratio: f64, velocity: f64) -> Blow {
+        let hand = Exciter::new(
+            voiced.voice.clone(),
+            self.ringing.modes[mode].hz,
+            &self.design,
+            self.technique,
+            true,
+        );
+        let touch = held_for(hand.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
+        let make_up = hand.make_up();
+        Blow {
+            make_up,
+            touch,
+            damper: self
+                .technique
+                .damper
+                .map(|damper| hand.damper(damper, DAMPING_S).transposed(ratio)),
+            pulse: Touch::from(hand.pulse(velocity)).transposed(ratio).like_pulse(&hand.voice),
+            voice: hand.voice.transposed(ratio).amplified(self.gain * make_up),
+        }
+    }
+}

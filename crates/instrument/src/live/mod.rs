@@ -1,0 +1,14 @@
+//! Seeing and playing one design while it is being changed.
+//!
+//! A [`SolvedDesign`] is solved in each [`Stage`] in turn. An [`Instrument`] strikes one anywhere, with
+//! no further solve.
+
+mod air;
+mod analysis;
+mod instrument;
+mod solved_design;
+
+pub use air::Glow;
+pub use eigentone_acoustics::{Source, wavenumber};
+pub use instrument::{Blow, Instrument};
+pub use solved_design::{Ringing, Stage};

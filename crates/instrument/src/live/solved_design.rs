@@ -1,0 +1,263 @@
+//! A design's modes, ready to be seen and struck.
+
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Error, Job, Mode, Precedent, Request, Scaling, Solved};
+use eigentone_model::{Body, Design, Strike};
+use rayon::prelude::*;
+
+use crate::voicing::{
+    self, AUDIBLE_HZ, Breathing, COUPLED_MODES, Effort, Hearing, MOST_PANELS, Rigging, Touching,
+    Vibration, Voiced, unsolved, usual_pick,
+};
+use crate::{ModeShapes, numbering, staleness, striking};
+
+/// The lowest modes of a design in one piece that are previewed, and that are refined to a cent.
+const PREVIEWED: usize = 6;
+const REFINED: usize = 12;
+/// The modes added for each further piece, up to a number in all.
+const FOR_EACH_PART: usize = 3;
+const MOST_REFINED: usize = 120;
+/// The tolerance of a sound tightens as its modes fall, so they are solved again below this pitch.
+const LEAST_CAPPED_PITCH: f64 = 0.8;
+/// The rows of a table that are played live.
+const MOST_TYPED: usize = 2000;
+
+/// How far a solve has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// One coarse solve, with no error bars.
+    Preview,
+    /// The lowest modes, to a cent.
+    Refined,
+    /// Those, and the rest that can be heard, to the looser tolerance of a sound, and in the air.
+    Audible,
+}
+
+/// One answer for one design.
+pub struct Ringing {
+    /// What was solved.
+    pub design: Design,
+    /// How well.
+    pub stage: Stage,
+    /// In rising order.
+    pub modes: Vec<Mode>,
+    /// The body and its modes' shapes; empty for a table.
+    pub picture: ModeShapes,
+    /// The highest mode, if audible ones above it were left out.
+    pub capped_at_hz: Option<f64>,
+    /// Whether its refined modes are those of an earlier design, by an exact law.
+    pub is_scaled: bool,
+    /// A body with no shape has none.
+    pub(super) vibration: Option<Vibration>,
+    /// One for each part, or one for a drum.
+    hearings: Vec<(Hearing, Rigging)>,
+    /// The design's own strike, or else the liveliest.
+    pub strike: Strike,
+}
+
+impl Ringing {
+    /// Solves a validated design with a shape, at the first stage. `parts` are its [`Part::all_of`].
+    pub fn preview(design: &Design, parts: &[Part], job: Job<'_>) -> Result<Self, Error> {
+        let request = Request::preview(count(PREVIEWED, parts));
+        let solved = Solved::new(design, parts, &request, job)?;
+        Self::new(design, parts, vec![solved.into()], Stage::Preview, job)
+    }
+
+    /// The same, at the second stage.
+    pub fn refined(
+        design: &Design,
+        parts: &[Part],
+        precedent: Option<&Precedent>,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let request = Request::lowest(count(REFINED, parts), 1.0);
+        let solved = Solved::after(precedent, (design, parts), &request, job)?;
+        Self::new(design, parts, vec![solved.into()], Stage::Refined, job)
+    }
+
+    /// That of its refined modes.
+    pub fn precedent(&self) -> Option<&Precedent> {
+        self.vibration.as_ref()?.solves[0].precedent()
+    }
+
+    /// The law that takes its modes to those of another design, if there is one.
+    pub fn scaling(&self, design: &Design, parts: &[Part]) -> Option<Scaling> {
+        Scaling::between((&self.design, &self.vibration.as_ref()?.parts), (design, parts))
+    }
+
+    /// Whether it is still all that can be heard, and finely enough, at another pitch.
+    pub fn stays_audible(&self, scaling: &Scaling) -> bool {
+        let least = if self.capped_at_hz.is_some() { LEAST_CAPPED_PITCH } else { 1.0 };
+        self.stage == Stage::Audible && scaling.pitch >= least
+    }
+
+    /// Its answer at its own stage or at the second, for the design that a scaling leads to.
+    pub fn scaled(
+        &self,
+        scaling: &Scaling,
+        design: &Design, parts: &[Part],
+        stage: Stage,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let solves = self.vibration.iter().flat_map(|own| &own.solves).take(stage as usize);
+        let scale =
+            |solved: &Arc<Solved>| solved.scaled(scaling, (design, parts), job).map(Arc::new);
+        let ringing =
+            Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
+        let top_hz = ringing.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
+        let capped_at_hz = self.capped_at_hz.filter(|_| stage == Stage::Audible).and(top_hz);
+        Ok(Self { capped_at_hz, is_scaled: true, ..ringing })
+    }
+
+    /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
+    pub fn audible(&self, job: Job<'_>) -> Result<Self, Error> {
+        let Vibration { parts, solves, .. } =
+            self.vibration.as_ref().expect("a refined answer has a shape");
+        let (request, most) = voicing::request(parts, &[None], None);
+        let (mut solves, mut is_capped) = (solves.clone(), false);
+        if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
+            let request = Request { part: None, ..request };
+            match Solved::new(&self.design, parts, &request, job) {
+                Ok(solved) => {
+                    is_capped = solved.modes().len() >= most;
+                    solves.push(solved.into());
+                }
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(_) => is_capped = true,
+            }
+        }
+        let ringing = Self::new(&self.design, parts, solves, Stage::Audible, job)?;
+        let capped_at_hz = ringing.modes.last().map(|mode| mode.hz).filter(|_| is_capped);
+        Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..ringing })
+    }
+
+    /// That of a body with no shape, which needs no solve.
+    pub fn unsolved(design: &Design) -> Option<Self> {
+        let modes = unsolved(design, &usual_pick(), None, MOST_TYPED)?.1;
+        let is_capped =
+            matches!(&design.body, Body::Table(table) if table.modes.len() > MOST_TYPED);
+        Some(Self {
+            design: design.clone(),
+            stage: Stage::Audible,
+            capped_at_hz: is_capped.then(|| modes[MOST_TYPED - 1].hz),
+            picture: ModeShapes::of_guide(design, modes.len(), 3000).unwrap_or_default(),
+            modes,
+            is_scaled: false,
+            vibration: None,
+            hearings: Vec::new(),
+            strike: design.default_strike().unwrap_or_else(usual_pick),
+        })
+    }
+
+    fn new(
+        design: &Design,
+        parts: &[Part],
+        solves: Vec<Arc<Solved>>,
+        stage: Stage,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let strike =
+            design.default_strike().unwrap_or_else(|| striking::liveliest(parts, &solves[0]));
+        let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
+        let mut vibration = Vibration::new(design, parts, solves, job)?;
+        let (is_drum, vertices) = (vibration.drum.is_some(), [600, 3000, 8000][stage as usize]);
+        let count = if is_drum { 1 } else { parts.len() };
+        let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
+        let effort = Effort {
+            modes: None,
+            moves_pitch: design.is_loaded(),
+            entry: None,
+        };
+        let hear = |part: usize| match Hearing::estimated(&vibration, part, panels) {
+            hearing if stage == Stage::Audible => hearing.solved(&vibration, effort, job),
+            hearing => Ok(hearing),
+        };
+        let (hearings, picture) = rayon::join(
+            || (0..count).into_par_iter().map(hear).collect::<Result<Vec<_>, _>>(),
+            || ModeShapes::new(&vibration, vertices, edges),
+        );
+        let hearings = hearings?;
+        for (&index, mode) in
+            hearings.iter().flat_map(|hearing| hearing.own.iter().zip(&hearing.modes))
+        {
+            vibration.modes[index] = *mode;
+        }
+        let most_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
+        let rig = |hearing: Hearing| {
+            let rigging =
+                Rigging::new(design, &vibration, &hearing, most_coupled, None, job)?;
+            Ok((hearing, rigging))
+        };
+        let hearings = hearings.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
+        hearings[0].1.carry(&mut vibration.modes);
+        Ok(Self {
+            design: design.clone(),
+            stage,
+            modes: vibration.modes.clone(),
+            picture,
+            capped_at_hz: None,
+            is_scaled: false,
+            vibration: Some(vibration),
+            hearings,
+            strike,
+        })
+    }
+
+    /// Whether every mode that should be within a cent is.
+    pub fn is_converged(&self) -> bool {
+        self.vibration
+            .iter()
+            .flat_map(|own| own.solves[0].modes())
+            .all(|mode| mode.error_cents <= 1.0)
+    }
+
+    /// The index among its modes of the one that a part's target names by its `mode`.
+    pub fn index_of_target(&self, part: usize, mode: usize) -> Option<usize> {
+        numbering::counted(&self.design, part, &self.modes).nth(mode.checked_sub(1)?)
+    }
+
+    /// How many modes have their radiation solved. That of the rest is estimated.
+    pub fn radiation_solved(&self) -> usize {
+        self.hearings.iter().map(|own| own.0.solved_count()).sum()
+    }
+
+    /// A warning, if the design no longer sounds what it was tuned to.
+    pub fn staleness(&self) -> Option<String> {
+        let is_judged = !self.design.is_loaded() || self.stage == Stage::Audible;
+        let mut contacts = self.design.contacts.iter().filter(|_| is_judged);
+        contacts.find_map(|contact| staleness::warning(&self.design, contact, &self.modes))
+    }
+
+    /// Its voice and its resonators, with the tubes, boxes and ears of a `design` that is otherwise its own.
+    pub(super) fn voiced(
+        &self,
+        design: &Design,
+        touching: Touching<'_>,
+    ) -> (Voiced, Option<Breathing>) {
+        match self.vibration.as_ref().zip(self.of_part(touching.strike.part.unwrap_or(0))) {
+            Some((vibration, (hearing, rigging))) => {
+                let (voiced, breathing) =
+                    Voiced::new(design, vibration, hearing, rigging, touching);
+                (voiced, Some(breathing))
+            }
+            None => {
+                let own = unsolved(design, touching.strike, touching.damper, MOST_TYPED);
+                (Voiced::unsolved(own.expect("it has no shape").0), None)
+            }
+        }
+    }
+
+    pub(super) fn hearing(&self, part: usize) -> Option<&Hearing> {
+        self.of_part(part).map(|own| &own.0)
+    }
+
+    fn of_part(&self, part: usize) -> Option<&(Hearing, Rigging)> {
+        self.hearings.get(part).or(self.hearings.first())
+    }
+}
+
+fn count(for_one: usize, parts: &[Part]) -> usize {
+    (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MOST_REFINED)
+}

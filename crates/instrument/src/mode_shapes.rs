@@ -1,0 +1,144 @@
+//! A body's skin, and how each mode moves it.
+
+use std::f64::consts::PI;
+
+use eigentone_geometry::{Part, Sample, Skin, Vertex};
+use eigentone_model::{Beam, Body, Design, Section, Strike, Tube};
+use eigentone_synth::Mechanism;
+use nalgebra::Vector3;
+use rayon::prelude::*;
+
+use crate::voicing::{Vibration, unsolved, usual_pick};
+
+/// Samples whose motion is found at once.
+const BATCH: usize = 256;
+const LEAST_VERTICES: usize = 100;
+
+/// All that is needed to draw a design in motion.
+#[derive(Debug, Default)]
+pub struct ModeShapes {
+    /// Every part's, as one.
+    pub skin: Skin,
+    /// For each mode, each sample's mass-normalised displacement, in 1/√kg.
+    pub motions: Vec<Vec<Vector3<f32>>>,
+    /// For each mode, the size of the largest of those.
+    pub peaks: Vec<f32>,
+    /// For each mode, which of the samples' ways shows its nodal lines.
+    pub ways: Vec<usize>,
+    /// Straight pieces of the elements' edges.
+    pub mesh_edges_m: Vec<[Vector3<f64>; 2]>,
+    /// Each part's first vertex.
+    starts: Vec<usize>,
+}
+
+impl ModeShapes {
+    pub(crate) fn new(
+        vibration: &Vibration,
+        vertices: usize,
+        mesh_edges_m: Vec<[Vector3<f64>; 2]>,
+    ) -> Self {
+        let (mut skin, mut starts) = (Skin::default(), Vec::new());
+        let mut motions = vec![Vec::new(); vibration.modes.len()];
+        for (index, part) in vibration.parts.iter().enumerate() {
+            let own = part.shape.skin((vertices / vibration.parts.len()).max(LEAST_VERTICES));
+            let points_m: Vec<_> = own.samples.iter().map(|sample| sample.position_m).collect();
+            let batches: Vec<_> = points_m
+                .par_chunks(BATCH)
+                .map(|batch| vibration.displacements(index, batch))
+                .collect();
+            for at_point in batches.into_iter().flatten() {
+                motions
+                    .iter_mut()
+                    .zip(at_point)
+                    .for_each(|(mode, motion)| mode.push(motion.cast::<f32>()));
+            }
+            starts.push(skin.vertices.len());
+            skin.append(own);
+        }
+        Self::moving(skin, motions, mesh_edges_m, starts)
+    }
+
+    /// A wire or a pipe has no shape, so it is drawn as a rod a metre long. A wire's modes bend it, and
+    /// the pressure of a pipe's swells it.
+    pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
+        let Mechanism::Guide(guide) = unsolved(design, &usual_pick(), None, 1)?.0.mechanism?
+        else {
+            return None;
+        };
+        let (is_pipe, peak) = (guide.jet.is_some(), (2.0 / guide.mass_kg).sqrt());
+        let outer_diameter_mm = if is_pipe { 120.0 } else { 6.0 };
+        let section = Section::Tube(Tube { outer_diameter_mm, wall_mm: 3.0 });
+        let rod = Design::new(Body::Beam(Beam { length_mm: 1e3, section, theory: None }), None);
+        let mut skin = Part::all_of(&rod).ok()?[0].shape.skin(vertices);
+        if is_pipe {
+            let own = |vertex: &Vertex| Sample {
+                position_m: vertex.position_m,
+                ..skin.samples[vertex.sample]
+            };
+            skin.samples = skin.vertices.iter().map(own).collect();
+            skin.vertices.iter_mut().zip(0..).for_each(|(vertex, index)| vertex.sample = index);
+        }
+        let way = |at: Vector3<f64>| {
+            if is_pipe { Vector3::new(0.0, at.y, at.z).normalize() } else { Vector3::z() }
+        };
+        skin.samples.iter_mut().for_each(|sample| sample.ways[0] = way(sample.position_m));
+        let mode = |rank: usize| {
+            let wave = |own: &Sample| own.ways[0] * (PI * rank as f64 * own.position_m.x).sin();
+            skin.samples.iter().map(|sample| (peak * wave(sample)).cast()).collect()
+        };
+        let motions = (1..=modes).map(mode).collect();
+        Some(Self::moving(skin, motions, Vec::new(), vec![0]))
+    }
+
+    fn moving(
+        skin: Skin,
+        motions: Vec<Vec<Vector3<f32>>>,
+        mesh_edges_m: Vec<[Vector3<f64>; 2]>,
+        starts: Vec<usize>,
+    ) -> Self {
+        let way = |motions: &Vec<Vector3<f32>>| {
+            leading_direction(|way| {
+                let moved = motions.iter().zip(&skin.samples);
+                moved.map(|(motion, sample)| motion.cast().dot(&sample.ways[way]).powi(2)).sum()
+            })
+        };
+        let peak =
+            |motions: &Vec<Vector3<f32>>| motions.iter().map(Vector3::norm).fold(0.0, f32::max);
+        Self {
+            ways: motions.iter().map(way).collect(),
+            peaks: motions.iter().map(peak).collect(),
+            skin,
+            motions,
+            mesh_edges_m,
+            starts,
+        }
+    }
+
+    /// The same, with only its lowest modes.
+    pub(crate) fn of_lowest(mut self, modes: usize) -> Self {
+        self.motions.truncate(modes);
+        self.peaks.truncate(modes);
+        self.ways.truncate(modes);
+        self
+    }
+
+    /// The strike at a place in a triangle, given as the weights of its corners.
+    pub fn strike(&self, triangle: usize, weights: [f64; 3]) -> Strike {
+        let corners = self.skin.triangles[triangle].map(|corner| corner as usize);
+        let weighted =
+            |(&corner, weight): (&usize, f64)| self.skin.vertices[corner].fractions * weight;
+        let at: Vector3<f64> = corners.iter().zip(weights).map(weighted).sum();
+        let mut at: Vec<_> =
+            at.iter().map(|share| (share.clamp(0.0, 1.0) * 1e4).round() / 1e4).collect();
+        at.pop_if(|height| *height == 1.0);
+        let part = self.starts.partition_point(|&start| start <= corners[0]) - 1;
+        Strike { part: (part > 0).then_some(part), ..Strike::at(at) }
+    }
+}
+
+/// Which of a surface's three directions shows a mode best, given the sum of its squares along each.
+pub fn leading_direction(squares: impl Fn(usize) -> f64) -> usize {
+    // Motion out of the surface is what is heard, and what sand on it would show.
+    let weights = [10.0 * squares(0), squares(1), squares(2)];
+    (0..3).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0)
+}

@@ -1,0 +1,31 @@
+//! Whether a design still sounds what it was tuned to.
+
+use eigentone_modal::Mode;
+use eigentone_model::{Contact, Design, Target, cents};
+
+use crate::numbering::target_modes;
+
+/// A tuned partial lies within this of its target.
+pub const TUNED_CENTS: f64 = 1.0;
+
+/// A warning, if solved modes miss one of a contact's targets by more than their error allows.
+pub fn warning(design: &Design, contact: &Contact, modes: &[Mode]) -> Option<String> {
+    let mut targets = contact.targets.iter().zip(target_modes(design, contact, modes));
+    targets.find_map(|(&Target { hz, .. }, index)| {
+        let mode = modes[index?];
+        let off = cents(mode.hz, hz);
+        is_off(design, &mode, off).then(|| {
+            format!(
+                "the tuning of {} is out of date, or was missed: a partial is {off:+.1} cents from its target of {hz:.1} Hz",
+                contact.note
+            )
+        })
+    })
+}
+
+/// Whether a mode that is some cents from its target misses it by more than its error allows.
+pub(crate) fn is_off(design: &Design, mode: &Mode, off_cents: f64) -> bool {
+    // With a cavity or a bridge a mode has no error bar, and is taken as it is.
+    let error_cents = if design.is_loaded() { 0.0 } else { mode.error_cents };
+    off_cents.abs() > TUNED_CENTS + error_cents
+}

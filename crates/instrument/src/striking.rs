@@ -1,0 +1,128 @@
+//! Where a strike lands on a body.
+
+use eigentone_geometry::{Panel, Part, Shape, SurfacePoint};
+use eigentone_modal::{Force, Solved};
+use eigentone_model::Strike;
+use nalgebra::Vector3;
+
+/// The lowest modes that a chosen place should wake.
+const WOKEN_MODES: usize = 8;
+
+pub fn force(parts: &[Part], strike: &Strike) -> Force {
+    let part = strike.part.unwrap_or(0);
+    let SurfacePoint { position_m, normal } =
+        parts[part].shape.surface().nearest(strike.fractions());
+    Force {
+        part,
+        position_m,
+        direction: strike.direction.map_or(-normal, |way| Vector3::from(way).normalize()),
+    }
+}
+
+/// An area over which a strike is spread.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Region {
+    /// An eighth of the body's size when absent.
+    pub(crate) radius_mm: Option<f64>,
+}
+
+/// A strike as forces whose sizes sum to one. Over a region they fall away as a raised cosine, on
+/// the face that is struck.
+pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) -> Vec<Force> {
+    const MOST_PANELS: f64 = 20_000.0;
+    let centre = force(parts, strike);
+    let Some(Region { radius_mm }) = region else { return vec![centre] };
+    let surface = parts[centre.part].shape.surface();
+    let (radius_m, facing) = (
+        radius_mm.map_or(surface.size_m() / 8.0, |mm| mm / 1e3),
+        surface.nearest(strike.fractions()).normal,
+    );
+    let size_m =
+        (radius_m.min(surface.size_m() / 8.0) / 10.0).max((surface.area_m2() / MOST_PANELS).sqrt());
+    let share = |Panel { centre: SurfacePoint { position_m, normal }, area_m2 }| {
+        let off = (position_m - centre.position_m).norm() / radius_m;
+        let direction = if strike.direction.is_some() { centre.direction } else { -normal };
+        let weight = area_m2 * (1.0 + (std::f64::consts::PI * off).cos());
+        (off < 1.0 && normal.dot(&facing) > 0.3).then_some(Force {
+            position_m,
+            direction: direction * weight,
+            ..centre
+        })
+    };
+    let mut forces: Vec<_> = surface.panels(size_m).into_iter().filter_map(share).collect();
+    let total: f64 = forces.iter().map(|force| force.direction.norm()).sum();
+    forces.iter_mut().for_each(|force| force.direction /= total);
+    if forces.len() < 4 { vec![centre] } else { forces }
+}
+
+/// The share of a body's size within which its takes land.
+pub(crate) const WANDERING: f64 = 0.03;
+
+/// For one of some takes, a share from −1 to 1. The first has none, and no two have the same size.
+pub fn wander(take: usize, takes: usize) -> f64 {
+    take as f64 / (takes.max(2) - 1) as f64 * if take % 2 == 1 { 1.0 } else { -1.0 }
+}
+
+/// Where one of some takes lands: a little along a slender body, and each way on any other.
+pub(crate) fn nearby(parts: &[Part], strike: &Strike, [take, takes]: [usize; 2]) -> Strike {
+    let is_slender = matches!(parts[0].shape, Shape::Bar(_) | Shape::Line(_));
+    let (mut moved, step) = (strike.clone(), WANDERING * wander(take, takes));
+    for (at, step) in moved.at.iter_mut().zip([step, if is_slender { 0.0 } else { -0.7 * step }]) {
+        *at += if (0.0..=1.0).contains(&(*at + step)) { step } else { -step };
+    }
+    moved
+}
+
+/// Places on one part, in some steps each way.
+pub fn grid(part: usize, steps: u32) -> impl Iterator<Item = Strike> {
+    let place = move |index: u32| {
+        [index % (steps + 1), index / (steps + 1)].map(|step| f64::from(step) / f64::from(steps))
+    };
+    let part = (part > 0).then_some(part);
+    (0..(steps + 1).pow(2)).map(move |index| Strike { part, ..Strike::at(place(index).into()) })
+}
+
+/// The force of each of some strikes on one part, and each mode's motion where that lands.
+pub fn probed(
+    parts: &[Part],
+    part: usize,
+    solved: &Solved,
+    strikes: &[Strike],
+) -> (Vec<Force>, Vec<Vec<Vector3<f64>>>) {
+    let forces: Vec<_> = strikes.iter().map(|strike| force(parts, strike)).collect();
+    let points_m: Vec<_> = forces.iter().map(|force| force.position_m).collect();
+    (forces, solved.displacements(part, &points_m))
+}
+
+/// The place on a grid over the first solved part at which its lowest modes all move well.
+pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
+    let part = solved.modes().iter().map(|mode| mode.part).min().unwrap_or(0);
+    let strikes: Vec<_> = grid(part, 20).collect();
+    let (forces, motions) = probed(parts, part, solved, &strikes);
+
+    // Modes of one frequency are woken together, however they happen to be turned.
+    let modes: Vec<_> =
+        solved.modes().iter().enumerate().filter(|mode| mode.1.part == part).collect();
+    let mut scores = vec![0.0; strikes.len()];
+    for (rank, cluster) in
+        modes.chunk_by(|a, b| b.1.hz < 1.001 * a.1.hz).take(WOKEN_MODES).enumerate()
+    {
+        let square = |(motions, force): (&Vec<Vector3<f64>>, &Force)| {
+            cluster.iter().map(|mode| motions[mode.0].dot(&force.direction).powi(2)).sum()
+        };
+        let squares: Vec<f64> = motions.iter().zip(&forces).map(square).collect();
+        // A mode that cannot be woken from anywhere has no say.
+        let floor = 1e-4
+            * motions
+                .iter()
+                .map(|motions| motions[cluster[0].0].norm_squared())
+                .fold(f64::MIN_POSITIVE, f64::max);
+        scores
+            .iter_mut()
+            .zip(squares)
+            .for_each(|(score, square)| *score += (square + floor).ln() / (1.0 + rank as f64));
+    }
+    // Of places that mirror each other, rounding must not choose.
+    let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    strikes[scores.iter().position(|&score| score > best - 0.02).unwrap_or(0)].clone()
+}

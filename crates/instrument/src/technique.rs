@@ -1,0 +1,91 @@
+//! How a body is played, as the user gives it.
+
+use eigentone_model::{Damper, Design, Invalid, Mallet, Tool, limits, within, within_if_given};
+use serde::Serialize;
+
+use crate::striking::Region;
+
+/// How a body is played.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Technique {
+    /// The design's own when absent.
+    pub tool: Option<Tool>,
+    /// The design's own when absent. It is also a pluck's hardness.
+    pub mallet: Option<Mallet>,
+    /// In place of that mallet's mass.
+    pub mallet_g: Option<f64>,
+    /// In place of its stiffness, in N/m^1.5.
+    pub mallet_stiffness: Option<f64>,
+    /// Of a bow or a rub, from 0 to 1.
+    pub pressure: f64,
+    /// Whether a bow keeps its hold by friction, or is a train of small impacts.
+    pub is_continuous: bool,
+    /// The blows of a repeat.
+    pub per_second: f64,
+    /// Of a region; an eighth of the body's size when absent.
+    pub radius_mm: Option<f64>,
+    /// A sweep's first and last frequency; from below the lowest mode to above the highest when absent.
+    pub sweep_hz: Option<[f64; 2]>,
+    /// What lands on the body when the note ends.
+    pub damper: Option<Damper>,
+}
+
+impl Default for Technique {
+    fn default() -> Self {
+        Self {
+            tool: None,
+            mallet: None,
+            mallet_g: None,
+            mallet_stiffness: None,
+            pressure: 0.5,
+            is_continuous: true,
+            per_second: 10.0,
+            radius_mm: None,
+            sweep_hz: None,
+            damper: None,
+        }
+    }
+}
+
+impl Technique {
+    /// A mallet's stiffness.
+    pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
+    /// A repeat's blows a second.
+    pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
+
+    pub fn validate(&self) -> Result<(), Invalid> {
+        within_if_given("mallet-g", self.mallet_g, limits::MALLET_G)?;
+        within_if_given("mallet-stiffness", self.mallet_stiffness, Self::STIFFNESS)?;
+        within("pressure", self.pressure, 0.0..=1.0)?;
+        within("per-second", self.per_second, Self::PER_SECOND)?;
+        within_if_given("radius-mm", self.radius_mm, limits::SIZE_MM)?;
+        self.sweep_hz
+            .iter()
+            .flatten()
+            .try_for_each(|&hz| within("sweep-hz", hz, limits::FREQUENCY_HZ))
+    }
+
+    /// A warning for each setting that was given, but that none of some tools uses.
+    pub fn idle(&self, used: &[Tool]) -> impl Iterator<Item = String> {
+        let usual = Self::default();
+        let settings: [(_, _, &[_]); _] = [
+            ("--pressure", self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
+            ("--no-contact", !self.is_continuous, &[Tool::Bow]),
+            ("--per-second", self.per_second != usual.per_second, &[Tool::Repeat]),
+            ("--radius-mm", self.radius_mm.is_some(), &[Tool::Region]),
+            ("--sweep-hz", self.sweep_hz.is_some(), &[Tool::Sweep]),
+        ];
+        let idle = settings
+            .into_iter()
+            .filter(move |own| own.1 && !own.2.iter().any(|tool| used.contains(tool)));
+        idle.map(|(flag, _, tools)| format!("{flag} changes nothing without --tool {}", tools[0]))
+    }
+
+    pub(crate) fn tool_on(&self, design: &Design) -> Tool {
+        self.tool.unwrap_or(design.tool())
+    }
+
+    pub fn region_on(&self, design: &Design) -> Option<Region> {
+        (self.tool_on(design) == Tool::Region).then_some(Region { radius_mm: self.radius_mm })
+    }
+}

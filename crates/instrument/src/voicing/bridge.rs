@@ -1,0 +1,194 @@
+//! A string or a tine on its bridge: the board or the load, and the others that stand there.
+
+use std::f64::consts::TAU;
+
+use eigentone_acoustics::AIR_DENSITY_KG_M3;
+use eigentone_geometry::{LineShape, Part, Shape};
+use eigentone_modal::{Error, Job, Mode, Request, Solved, Wanted};
+use eigentone_model::{self as model, Design, Note};
+use eigentone_synth::{Base, Load, Partial, Standing, Voice};
+use nalgebra::Vector3;
+use num_complex::Complex64;
+
+use super::{AUDIBLE_HZ, Places, Vibration};
+use crate::cache::{CacheKey, cached};
+
+/// A load has no shape. It is heard as a baffled piston of this area would be, from this far.
+const PISTON_M2: f64 = 0.01;
+const RANGE_M: f64 = 0.15;
+/// The modes of each sympathetic string.
+const LISTENING_MODES: usize = 24;
+
+/// All that a design's bridge adds to it.
+pub(super) struct Footing {
+    base: Base,
+    grip: Grip,
+    others: Vec<Standing>,
+}
+
+/// How a line is carried: each mode's ∫μχφ, and its stiffness under a slow push.
+struct Grip {
+    shares: Vec<f64>,
+    stiffness: f64,
+}
+
+impl Footing {
+    /// If the design has a bridge.
+    pub(super) fn new(
+        design: &Design,
+        vibration: &Vibration,
+        job: Job<'_>,
+    ) -> Result<Option<Self>, Error> {
+        let (Some(bridge), Shape::Line(line), Some(first)) =
+            (&design.bridge, &vibration.parts[0].shape, vibration.modes.first())
+        else {
+            return Ok(None);
+        };
+        let grip = Grip::new(
+            design,
+            line,
+            |points_m| vibration.displacements(0, points_m),
+            vibration.modes.len(),
+        );
+        let base = match (&bridge.board, bridge.load) {
+            (Some(board), _) => {
+                // A keyboard's notes share one board, and a drag on a tine keeps it.
+                cached(CacheKey::new(&("board", board), job), job, || board_base(board, job))?
+            },
+            (None, given) => {
+                // That of the string whose first mode would pull as hard, c² = 4·f·Z.
+                let beam = (TAU * grip.shares[0]).powi(2) * first.hz / 4.0;
+                let string = (line.tension_n * mass_kg_m(design, line)).sqrt();
+                let impedance = if string > 0.0 { string } else { beam.max(1e-9) };
+                Base { modes: Vec::new(), load: given.map(|own| load(own, impedance)) }
+            }
+        };
+        let listener = |&note: &Note| listener(design, line, first.hz, note, &base, job);
+        let others = bridge.sympathetic.iter().filter_map(|note| listener(note).transpose());
+        Ok(Some(Self { others: others.collect::<Result<_, _>>()?, base, grip }))
+    }
+
+    /// The body's own voice, on the bridge.
+    pub(super) fn carrying(&self, own: Voice) -> Voice {
+        let carried =
+            self.base.voice(&self.grip.standing(own.partials.iter().copied()), &self.others);
+        Voice { partials: carried.partials, mechanism: carried.mechanism, motor: None, ..own }
+    }
+
+    /// Its modes, as they ring there.
+    pub(super) fn carry(&self, modes: &mut [Mode]) {
+        let standing = self.grip.standing(modes.iter().map(silent));
+        for (index, mode) in modes.iter_mut().enumerate() {
+            let carried = self.base.carrying(&standing, index);
+            (mode.hz, mode.t60_s, mode.error_cents) =
+                (carried.hz(), carried.t60_s(), f64::INFINITY);
+        }
+    }
+}
+
+impl Grip {
+    fn new(
+        design: &Design,
+        line: &LineShape,
+        displacements: impl Fn(&[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>>,
+        modes: usize,
+    ) -> Self {
+        // Two Gauss points in each of many pieces, and then the added masses.
+        let (pieces, span_m) = (4 * modes + 32, line.last_span_m());
+        let piece_m = line.length_m / pieces as f64;
+        let gauss = (0..pieces)
+            .flat_map(|piece| [-1.0, 1.0].map(|side| piece as f64 + 0.5 + side / 12_f64.sqrt()));
+        let own = gauss.map(|at| (at * piece_m, mass_kg_m(design, line) * piece_m / 2.0));
+        let added = design.masses.iter().map(|own| (own.patch().centre_m()[0], own.mass_g / 1e3));
+        let (points_m, masses_kg): (Vec<_>, Vec<_>) =
+            own.chain(added).map(|(x, kg)| (Vector3::x() * x, kg)).unzip();
+        let follows = |x: f64| {
+            if line.tension_n > 0.0 { (1.0 - (line.length_m - x) / span_m).max(0.0) } else { 1.0 }
+        };
+        let mut shares = vec![0.0; modes];
+        for ((motions, point_m), kg) in
+            displacements(&points_m).iter().zip(&points_m).zip(masses_kg)
+        {
+            shares
+                .iter_mut()
+                .zip(motions)
+                .for_each(|(sum, motion)| *sum += kg * follows(point_m.x) * motion.z);
+        }
+        Self { shares, stiffness: line.tension_n / span_m }
+    }
+
+    /// Any partials beyond its modes are those of the air, and pull on nothing.
+    fn standing(&self, partials: impl Iterator<Item = Partial>) -> Standing {
+        let shares = self.shares.iter().copied().chain(std::iter::repeat(0.0));
+        let modes = partials.zip(shares).map(|(partial, share)| (partial, share * partial.pole.im));
+        Standing { modes: modes.collect(), stiffness: self.stiffness }
+    }
+}
+
+/// For a string of some impedance.
+pub(super) fn load(given: model::Load, impedance: f64) -> Load {
+    let ears = [AIR_DENSITY_KG_M3 * PISTON_M2 / (TAU * RANGE_M); 2];
+    if let (Some(hz), Some(q), Some(matching)) = (given.hz, given.q, given.matching) {
+        return Load { ears, ..Load::matched(hz, q, matching, impedance) };
+    }
+    let mass_kg = given.mass_g.expect("a validated load has one form or the other") / 1e3;
+    let hz = (given.stiffness_n_m.unwrap_or(0.0) / mass_kg).sqrt() / TAU;
+    Load { mass_kg, hz, resistance: given.resistance_n_s_m.unwrap_or(0.0), ears }
+}
+
+fn board_base(board: &Design, job: Job<'_>) -> Result<Base, Error> {
+    let parts = Part::all_of(board).expect("the parts of what stands on it were made");
+    let strike = board.default_strike();
+    let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
+    let Voice { partials, recoil_per_kg, .. } =
+        super::of_parts(board, &parts, places, job.quiet())?
+            .remove(0)
+            .voiced
+            .voice;
+    let whole = Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance: 0.0, ears: [0.0; 2] };
+    let modes = partials.into_iter().filter(|partial| partial.input != 0.0).collect();
+    Ok(Base { modes, load: whole.mass_kg.is_finite().then_some(whole) })
+}
+
+/// The played body at the length for another note. It is then brought exactly to that note on the
+/// bridge, as a peg would bring it. One that cannot be heard is left out.
+fn listener(
+    played: &Design, line: &LineShape, played_hz: f64,
+    note: Note,
+    base: &Base,
+    job: Job<'_>,
+) -> Result<Option<Standing>, Error> {
+    let (mut design, hz) = (played.clone(), note.usual_hz());
+    let power = if line.tension_n > 0.0 { 1.0 } else { 0.5 };
+    eigentone_sketch::set_extent(
+        &mut design,
+        0,
+        1e3 * line.length_m * (played_hz / hz).powf(power),
+    );
+    design.bridge = None;
+    let Ok(parts) = Part::validated(&design) else { return Ok(None) };
+    let wanted = Wanted::Below { hz: AUDIBLE_HZ, most: LISTENING_MODES };
+    let solved = Solved::new(
+        &design,
+        &parts,
+        &Request { wanted, ..Request::lowest(LISTENING_MODES, 1.0) },
+        job.quiet(),
+    )?;
+    let (Shape::Line(line), modes @ [first, ..]) = (&parts[0].shape, solved.modes()) else {
+        return Ok(None);
+    };
+    let grip = Grip::new(&design, line, |points_m| solved.displacements(0, points_m), modes.len());
+    let at = |ratio: f64| {
+        grip.standing(modes.iter().map(|mode| silent(&Mode { hz: mode.hz * ratio, ..*mode })))
+    };
+    let turn = |ratio: f64, _| ratio * hz / base.carrying(&at(ratio), 0).hz();
+    Ok(Some(at((0..4).fold(hz / first.hz, turn))))
+}
+
+fn silent(mode: &Mode) -> Partial {
+    Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2])
+}
+
+fn mass_kg_m(design: &Design, line: &LineShape) -> f64 {
+    design.material.as_ref().map_or(0.0, |material| material.density_kg_m3) * line.area_m2
+}

@@ -1,0 +1,185 @@
+//! A sheet and the cavity behind it, as one set of modes.
+
+use std::f64::consts::PI;
+
+use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
+use eigentone_geometry::{Hull, Part, Point, Region, Shape};
+use eigentone_modal::{Error, Kind, Job, Mode, Request, Solved};
+use eigentone_model::{Body, Design, Material, Sheet, library};
+use nalgebra::{DMatrix, DVector, Vector3};
+
+use super::Vibration;
+
+/// The modes of a cavity's plan that are solved are as many as the sheet's, within these.
+const PLAN_MODES: [usize; 2] = [8, 80];
+/// The points on the sheet for each of its modes, at which it is laid over the plan.
+const POINTS_A_MODE: usize = 40;
+
+pub(crate) struct Drum {
+    plan: Region,
+    depth_m: f64,
+    /// The plan's pressure modes are those of a free membrane whose waves are as fast as sound.
+    membrane: Solved,
+    mixture: Mixture,
+}
+
+impl Drum {
+    /// If the design has a cavity. `bare` are its modes without that.
+    pub(super) fn new(
+        design: &Design,
+        bare: &Vibration,
+        job: Job<'_>,
+    ) -> Result<Option<Self>, Error> {
+        let (Some(cavity), Some((outline, plan))) =
+            (design.cavity(), Part::cavity_plan(design, &bare.parts).ok().flatten())
+        else {
+            return Ok(None);
+        };
+        // At 1 kg/m², a mass-normalised mode has ∫ψ² dA = 1.
+        let material =
+            library::find("mylar").ok().map(|film| Material { density_kg_m3: 1000.0, ..film });
+        let tension_n_m = Some(SOUND_SPEED_M_S.powi(2));
+        let sheet = Sheet {
+            thickness_mm: Some(1.0),
+            tension_n_m,
+            outline: Some(outline),
+            ..Sheet::default()
+        };
+        let air = Design::new(Body::Membrane(sheet), material);
+        let count = bare.modes.len().clamp(PLAN_MODES[0], PLAN_MODES[1]);
+        let request = if count == PLAN_MODES[0] {
+            Request::preview(count)
+        } else {
+            Request::lowest(count, 10.0)
+        };
+        let Ok(parts) = Part::all_of(&air) else { return Ok(None) };
+        let membrane = Solved::new(&air, &parts, &request, job.cancel)?;
+
+        let mut overlaps = DMatrix::zeros(1 + membrane.modes().len(), bare.modes.len());
+        let points = (POINTS_A_MODE * bare.modes.len().max(30) / bare.parts.len()).max(100);
+        for (index, part) in bare.parts.iter().enumerate() {
+            let surface = part.shape.surface();
+            let mut panels = surface.panels((surface.area_m2() / (2 * points) as f64).sqrt());
+            panels.retain(|panel| {
+                panel.centre.normal.z > 0.0 && plan.contains(panel.centre.position_m.xy())
+            });
+            let points_m: Vec<_> = panels.iter().map(|panel| panel.centre.position_m).collect();
+            let (motions, shapes) =
+                (bare.displacements(index, &points_m), plan_shapes(&plan, &membrane, &points_m));
+            let swept = |point: usize, mode: usize| {
+                motions[point][mode].dot(&panels[point].centre.normal) * panels[point].area_m2
+            };
+            overlaps += shapes * DMatrix::from_fn(panels.len(), bare.modes.len(), swept);
+        }
+        let depth_m = cavity.depth_mm.unwrap_or_default() / 1e3;
+        let cavity = Cavity {
+            depth_m,
+            wall_per_m: 2.0 / depth_m + plan.perimeter_m() / plan.area_m2(),
+            plan_hz: std::iter::once(0.0)
+                .chain(membrane.modes().iter().map(|mode| mode.hz))
+                .collect(),
+            overlaps,
+        };
+        let (hz, decays): (Vec<_>, Vec<_>) =
+            bare.modes.iter().map(|mode| (mode.hz, mode.decay())).unzip();
+        Ok((!hz.is_empty()).then(|| Self {
+            mixture: cavity.mix(&hz, &decays),
+            plan,
+            depth_m,
+            membrane,
+        }))
+    }
+
+    /// Each is named after the bare mode that it holds most of. None has an error bar.
+    pub(super) fn modes(&self, bare: &[Mode]) -> Vec<Mode> {
+        let Mixture { hz, decays, shapes, .. } = &self.mixture;
+        let mode = |index: usize| {
+            let (shape, most) = (shapes.column(index), bare[shapes.column(index).iamax()]);
+            let kind = if shape.norm_squared() < 0.1 { Kind::Air } else { most.kind };
+            Mode { hz: hz[index], error_cents: f64::INFINITY, kind, ..most }.decaying(decays[index])
+        };
+        (0..hz.partition_point(|&hz| hz <= 1.5 * bare[bare.len() - 1].hz).max(1))
+            .map(mode)
+            .collect()
+    }
+
+    /// For each bare mode, the mixed one among the first `count` that holds most of it.
+    pub(crate) fn heirs(&self, count: usize) -> Vec<usize> {
+        self.mixture
+            .shapes
+            .columns(0, count)
+            .row_iter()
+            .map(|row| row.transpose().iamax())
+            .collect()
+    }
+
+    /// The sum of a figure for each bare mode, by its share of one mixed mode's energy.
+    pub(super) fn weighted(&self, mode: usize, figures: &[f64]) -> f64 {
+        self.mixture
+            .shapes
+            .column(mode)
+            .iter()
+            .zip(figures)
+            .map(|(share, own)| share * share * own)
+            .sum()
+    }
+
+    /// From the bare modes' motions at a point.
+    pub(super) fn mixed(&self, motions: &[Vector3<f64>]) -> Vec<Vector3<f64>> {
+        let shapes = self.mixture.shapes.column_iter();
+        shapes
+            .map(|shape| motions.iter().zip(&shape).map(|(motion, share)| motion * *share).sum())
+            .collect()
+    }
+
+    /// The drum's outside. Where no part covers it, its lid is still.
+    pub(super) fn hull(&self, parts: &[Part]) -> Hull {
+        Hull::of_cavity(&self.plan, self.depth_m, |place| {
+            part_at(parts, place).map(|_| place.push(0.0))
+        })
+    }
+
+    /// The corners of triangles that cover its wall, with one mode's pressure for each unit of its
+    /// displacement.
+    pub(crate) fn wall(&self, mode: usize) -> Vec<(Vector3<f64>, f64)> {
+        const ROWS: u32 = 12;
+        let rim = self.plan.outline_in_steps(self.plan.perimeter_m() / 96.0);
+        let rim_m: Vec<_> = rim.iter().map(|place| place.push(0.0)).collect();
+        let (shapes, Mixture { airs, pressures, .. }) =
+            (plan_shapes(&self.plan, &self.membrane, &rim_m), &self.mixture);
+        let ring = |row: u32| {
+            let (depth, mut factors) =
+                (f64::from(row) / f64::from(ROWS), DVector::zeros(shapes.nrows()));
+            for (&(plan, waves), factor) in airs.iter().zip(&pressures.column(mode)) {
+                factors[plan] += factor * (PI * waves as f64 * depth).cos();
+            }
+            let corners_m = rim.iter().map(|place| place.push(-self.depth_m * depth));
+            corners_m.zip(shapes.tr_mul(&factors).iter().copied()).collect::<Vec<_>>()
+        };
+        let rings: Vec<_> = (0..=ROWS).map(ring).collect();
+        let cell = |pair: &[Vec<_>], side: usize| {
+            [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)]
+                .map(|(along, down)| pair[down][(side + along) % rim.len()])
+        };
+        rings
+            .windows(2)
+            .flat_map(|pair| (0..rim.len()).flat_map(move |side| cell(pair, side)))
+            .collect()
+    }
+}
+
+pub(super) fn part_at(parts: &[Part], place: Point) -> Option<usize> {
+    parts
+        .iter()
+        .position(|part| matches!(&part.shape, Shape::Sheet(sheet) if sheet.region.contains(place)))
+}
+
+/// The even mode and then the membrane's, by some points.
+fn plan_shapes(plan: &Region, membrane: &Solved, points_m: &[Vector3<f64>]) -> DMatrix<f64> {
+    let flat_m: Vec<_> =
+        points_m.iter().map(|point_m| plan.nearest(point_m.xy()).push(0.0)).collect();
+    let (motions, even) = (membrane.displacements(0, &flat_m), plan.area_m2().sqrt().recip());
+    DMatrix::from_fn(1 + membrane.modes().len(), points_m.len(), |mode, point| {
+        mode.checked_sub(1).map_or(even, |mode| motions[point][mode].z)
+    })
+}

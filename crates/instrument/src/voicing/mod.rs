@@ -1,0 +1,214 @@
+//! From a design and a place to a voice: solve, mix with any cavity, radiate, and project on the place.
+
+mod bridge;
+mod cavity;
+mod couplings;
+mod ears;
+mod radiation;
+pub mod resonators;
+mod strain;
+mod unsolved;
+mod vibration;
+mod voice;
+
+use std::sync::Arc;
+
+use eigentone_geometry::{Part, Shape};
+use eigentone_modal::{Force, Job, Mode, Request, Solved, Wanted};
+use eigentone_model::{Design, Strike, USUAL_A4_HZ};
+
+pub use radiation::Hearing;
+pub(crate) use radiation::{Effort, MOST_PANELS};
+pub(crate) use resonators::Breathing;
+pub(crate) use couplings::Rigging;
+pub(crate) use strain::COUPLED_MODES;
+pub use unsolved::{unsolved, usual_pick};
+pub use vibration::Vibration;
+pub(crate) use voice::Touching;
+pub use voice::Voiced;
+
+use crate::cache::CacheKey;
+use crate::striking::{self, Region};
+use crate::{Error, numbering};
+
+/// The top of hearing.
+pub const AUDIBLE_HZ: f64 = 20_000.0;
+
+/// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
+#[derive(Clone, Copy, Default)]
+pub struct Places<'a> {
+    pub strikes: &'a [Option<&'a Strike>],
+    /// In place of each one's own.
+    pub direction: Option<[f64; 3]>,
+    pub region: Option<Region>,
+    pub damper: Option<&'a Strike>,
+    /// In place of the usual cap.
+    pub most_modes: Option<usize>,
+    /// After each strike, this many more from places near it.
+    pub more_takes: usize,
+}
+
+/// A voice, and what is to be said of it.
+pub struct Sounding {
+    pub voiced: Voiced,
+    /// Those of the struck part, in rising order.
+    pub modes: Vec<Mode>,
+    /// Where it is struck; a body with no shape has no place.
+    pub strike: Option<Strike>,
+    /// The highest mode, if the cap on their number left audible ones above it.
+    pub capped_at_hz: Option<f64>,
+    pub radiation_solved: usize,
+    /// A body with no shape has none.
+    pub vibration: Option<Arc<Vibration>>,
+}
+
+/// A voice for each of some strikes on one part, from one solve.
+pub fn of_design(
+    design: &Design,
+    places: Places<'_>,
+    job: Job<'_>,
+) -> Result<Vec<Sounding>, Error> {
+    if design.body.has_shape() {
+        let parts = Part::all_of(design).map_err(Error::Document)?;
+        return Ok(of_parts(design, &parts, places, job)?);
+    }
+    let takes = 1 + places.more_takes;
+    let sounding = |(strike, take): (Option<&Strike>, usize)| {
+        let mut strike = strike.cloned().unwrap_or_else(usual_pick);
+        strike.at[0] += striking::WANDERING * striking::wander(take, takes);
+        let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
+        let (voiced, strike, capped_at_hz, vibration) = (Voiced::unsolved(voice), None, None, None);
+        Some(Sounding { voiced, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
+    };
+    let each = places.strikes.iter().flat_map(|&own| (0..takes).map(move |take| (own, take)));
+    Ok(each.filter_map(sounding).collect())
+}
+
+/// The same for a design with a shape.
+fn of_parts(
+    design: &Design,
+    parts: &[Part],
+    places: Places<'_>,
+    job: Job<'_>,
+) -> Result<Vec<Sounding>, eigentone_modal::Error> {
+    let takes = 1 + places.more_takes;
+    let aimed =
+        |strike: Strike| Strike { direction: places.direction.or(strike.direction), ..strike };
+    let force = |strike: &Option<&Strike>| {
+        strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
+    };
+    let (mut request, most) =
+        request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.most_modes);
+    let (part, is_drum) = (request.part.unwrap_or(0), design.cavity().is_some());
+    request.part.take_if(|_| is_drum);
+    // A tuned partial is part of the pitch, however high it is.
+    let targets_hz = design.contacts.iter().flat_map(|own| &own.targets).map(|own| own.hz);
+    request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
+
+    let (solved, entry) = solve(design, parts, &request, job)?;
+    job.begin("Solving the air");
+    let job = job.quiet();
+    let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
+    let mut vibration = Vibration::new(design, parts, vec![solved.into()], job)?;
+    let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry };
+    // Each lobe of the highest mode needs a few panels.
+    let panels = MOST_PANELS.max(8.0 * vibration.modes.len() as f64);
+    let hearing =
+        Hearing::estimated(&vibration, part, panels).solved(&vibration, effort, job)?;
+    vibration.modes.clone_from(&hearing.modes);
+    let rigging =
+        Rigging::new(design, &vibration, &hearing, usize::MAX, entry, job)?;
+    rigging.carry(&mut vibration.modes);
+    let vibration = Arc::new(vibration);
+    let each_take = |strike: &Option<&Strike>| {
+        let strike = aimed(
+            strike.cloned().unwrap_or_else(|| striking::liveliest(parts, &vibration.solves[0])),
+        );
+        (0..takes).map(|take| striking::nearby(parts, &strike, [take, takes])).collect::<Vec<_>>()
+    };
+    let sounding = |strike: Strike| {
+        let touching = Touching { strike: &strike, region: places.region, damper: places.damper };
+        Sounding {
+            voiced: Voiced::new(design, &vibration, &hearing, &rigging, touching).0,
+            modes: vibration.modes.clone(),
+            strike: Some(strike),
+            capped_at_hz,
+            radiation_solved: hearing.solved_count(),
+            vibration: Some(vibration.clone()),
+        }
+    };
+    Ok(places.strikes.iter().flat_map(each_take).map(sounding).collect())
+}
+
+/// A part with the tubes and boxes under it, of which any that has no size is tuned to its note.
+pub(crate) fn breathing(
+    design: &Design,
+    vibration: &Vibration,
+    hearing: &Hearing,
+    part: usize,
+) -> Breathing {
+    let under =
+        design.resonators.iter().filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part);
+    let pitch = numbering::pitch_mode(design, &hearing.modes, part);
+    let pitch_hz = pitch.map(|mode| hearing.modes[mode].hz);
+    Breathing::new(
+        under.filter(|_| pitch.is_some()),
+        &vibration.parts[part].shape,
+        hearing,
+        pitch_hz.unwrap_or(USUAL_A4_HZ),
+    )
+}
+
+/// From the cache if it can be, and with its place there.
+pub fn solve(
+    design: &Design,
+    parts: &[Part],
+    request: &Request,
+    job: Job<'_>,
+) -> Result<(Solved, Option<CacheKey>), eigentone_modal::Error> {
+    let entry =
+        CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
+    let kept = entry
+        .and_then(|entry| entry.load(job))
+        .and_then(|kept| Solved::restore(design, parts, request, kept));
+    if let Some(solved) = kept {
+        return Ok((solved, entry));
+    }
+    let solved = Solved::new(design, parts, request, job)?;
+    let entry =
+        entry.filter(|_| !solved.is_dense()).inspect(|entry| entry.store(&solved.snapshot(), job));
+    Ok((solved, entry))
+}
+
+/// The audible modes of the struck part, and the cap on their number. The usual one keeps a solve to seconds.
+///
+/// The low modes carry the pitch; the rest only colour the attack. An error bar is several times
+/// the error at these orders, as `docs/accuracy.md` measures.
+pub(crate) fn request(
+    parts: &[Part],
+    forces: &[Option<Force>],
+    most: Option<usize>,
+) -> (Request, usize) {
+    let part = forces[0].map_or(0, |force| force.part);
+    // A force in a bar's mirror plane cannot wake the modes that the mirror reverses.
+    let is_in_mirror = |force: Force| force.position_m.y == 0.0 && force.direction.y == 0.0;
+    let is_central =
+        parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));
+    let (usual, other_cents, loosens_above_hz) = match parts[part].shape {
+        Shape::Bar(_) => (if is_central { 24 } else { 48 }, 60.0, 3000.0),
+        Shape::Line(_) => (300, 1.0, 4000.0),
+        Shape::Sheet(_) => (150, 3.0, 1000.0),
+        Shape::Revolved(_) => (200, 3.0, 1500.0),
+        Shape::Solid(_) => (40, 3.0, 2000.0),
+    };
+    let most = most.unwrap_or(usual);
+    let request = Request {
+        wanted: Wanted::Below { hz: AUDIBLE_HZ, most },
+        other_cents,
+        loosens_above_hz,
+        even_across_width: is_central && matches!(parts[part].shape, Shape::Bar(_)),
+        part: Some(part),
+        ..Request::lowest(most, other_cents.min(3.0))
+    };
+    (request, most)
+}

@@ -1,0 +1,196 @@
+//! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
+
+use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
+use eigentone_geometry::{Facet, Hull, Panel, Shape};
+use eigentone_modal::{Error, Job, Mode};
+use eigentone_model::cents;
+use nalgebra::Vector3;
+use num_complex::Complex64;
+use rayon::prelude::*;
+
+use super::{AUDIBLE_HZ, Vibration, cavity};
+use crate::cache::{CacheKey, cached};
+
+/// The panels of a surface that is estimated in full.
+pub(crate) const MOST_PANELS: f64 = 4000.0;
+/// Facets are made no finer than this needs.
+const FINEST_HZ: f64 = 9000.0;
+/// A mode that the air moves further than this is solved again at its new pitch.
+const MOVED_CENTS: f64 = 10.0;
+/// Points whose motion is found at once.
+const BATCH: usize = 384;
+
+/// A part's sound, which is the same wherever it is struck and heard. A drum's parts have one.
+pub struct Hearing {
+    pub(super) part: usize,
+    /// The modes that move it, as indices.
+    pub(crate) own: Vec<usize>,
+    /// Those, with radiation's decay, and with the air's mass if they were solved at their pitch in air.
+    pub(crate) modes: Vec<Mode>,
+    estimate: DipoleEstimate,
+    air: Option<OpenAir>,
+}
+
+/// How radiation is solved.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// The most modes; the number that suits the shape when absent.
+    pub(crate) modes: Option<usize>,
+    /// Whether the air's mass moves their pitch.
+    pub(crate) moves_pitch: bool,
+    /// The solve's place in the cache.
+    pub(crate) entry: Option<CacheKey>,
+}
+
+impl Hearing {
+    /// By estimate alone, which neither damps a mode nor moves it.
+    pub fn estimated(vibration: &Vibration, part: usize, most_panels: f64) -> Self {
+        let is_own = |index: usize| vibration.drum.is_some() || index == part;
+        let own: Vec<_> =
+            (0..vibration.modes.len()).filter(|&mode| is_own(vibration.modes[mode].part)).collect();
+        let modes: Vec<_> = own.iter().map(|&mode| vibration.modes[mode]).collect();
+        let parts: Vec<_> =
+            (0..vibration.parts.len()).filter(|&index| is_own(index) && !own.is_empty()).collect();
+
+        let mut moving = MovingSurface {
+            panels: Vec::new(),
+            outward: Vec::new(),
+            hz: modes.iter().map(|mode| mode.hz).collect(),
+        };
+        for &index in &parts {
+            let surface = vibration.parts[index].shape.surface();
+            // A third of the shortest wavelength in air, and finer than any mode's lobes.
+            let wavelength_m = SOUND_SPEED_M_S / moving.hz.last().unwrap_or(&AUDIBLE_HZ);
+            let size_m = (wavelength_m / 3.0)
+                .min(surface.size_m() / own.len().max(48) as f64)
+                .min(surface.breadth_m()[0] / 6.0);
+            let panels = surface
+                .panels(size_m.max((surface.area_m2() * parts.len() as f64 / most_panels).sqrt()));
+            let places: Vec<_> = panels
+                .iter()
+                .map(|Panel { centre, .. }| (centre.position_m, centre.normal))
+                .collect();
+            moving.outward.extend(outward(vibration, index, &places, &own));
+            moving.panels.extend(panels);
+        }
+        let estimate =
+            DipoleEstimate::new(moving, vibration.parts[part].shape.surface().breadth_m());
+        Self { part, own, modes, estimate, air: None }
+    }
+
+    /// With its lowest modes solved, as far as a hull's facets can follow them.
+    pub(crate) fn solved(mut self, vibration: &Vibration, effort: Effort, job: Job<'_>) -> Result<Self, Error> {
+        let shape = &vibration.parts[self.part].shape;
+        let usual = match shape {
+            Shape::Bar(_) | Shape::Solid(_) => 10,
+            Shape::Line(_) => 16,
+            Shape::Sheet(_) => 24,
+            Shape::Revolved(_) => 40,
+        };
+        let wanted = &self.modes[..effort.modes.unwrap_or(usual).min(self.modes.len())];
+        let Some(top) = wanted.last() else { return Ok(self) };
+        let mut air = OpenAir::new(match &vibration.drum {
+            Some(drum) => drum.hull(&vibration.parts),
+            None => Hull::of(shape, OpenAir::facet_size_m(top.hz.min(FINEST_HZ))),
+        });
+        let hz: Vec<_> =
+            wanted.iter().map(|mode| mode.hz).take_while(|&hz| hz <= air.reach_hz()).collect();
+        let entry =
+            effort.entry.and_then(|entry| entry.then(&(self.part, hz.len(), effort.moves_pitch)));
+        let solve = || self.fields(vibration, &air, &hz, effort, job);
+        air.fields = cached(entry, job, || solve().ok_or(eigentone_solver::Error::Cancelled))?;
+        let (masses, decays): (Vec<_>, Vec<_>) =
+            air.fields.iter().map(|field| (field.added_mass, field.decay)).unzip();
+        let loads =
+            self.estimate.added_masses(&masses).into_iter().zip(self.estimate.decays(&decays));
+        for (mode, (added_mass, decay)) in self.modes.iter_mut().zip(loads) {
+            let hz =
+                if effort.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
+            // A loss factor takes the same share of each cycle, however slow the air makes that.
+            *mode = Mode { hz, ..mode.decaying(mode.decay() * hz / mode.hz + decay) };
+        }
+        Ok(Self { air: Some(air), ..self })
+    }
+
+    fn fields(
+        &self,
+        vibration: &Vibration,
+        air: &OpenAir,
+        hz: &[f64],
+        effort: Effort,
+        job: Job<'_>,
+    ) -> Option<Vec<Field>> {
+        let mover = |facet: &Facet| match &vibration.drum {
+            Some(_) => cavity::part_at(&vibration.parts, facet.moved_by_m?.xy()),
+            None => facet.moved_by_m.map(|_| self.part),
+        };
+        let (facets, mut motions) = (air.facets(), vec![vec![0.0; hz.len()]; air.facets().len()]);
+        let mut moved: Vec<_> =
+            (0..facets.len()).filter_map(|index| Some((mover(&facets[index])?, index))).collect();
+        moved.sort_unstable();
+        for alike in moved.chunk_by(|a, b| a.0 == b.0).filter(|_| !hz.is_empty()) {
+            let places: Vec<_> = alike
+                .iter()
+                .map(|&(_, index)| {
+                    (facets[index].moved_by_m.unwrap_or_default(), facets[index].normal)
+                })
+                .collect();
+            let found = outward(vibration, alike[0].0, &places, &self.own[..hz.len()]);
+            alike.iter().zip(found).for_each(|(&(_, index), own)| motions[index] = own);
+        }
+        let fields = air.solve(hz, &motions, job.cancel)?;
+        let in_air: Vec<_> =
+            fields.iter().map(|field| Field::loaded_hz(field.hz, field.added_mass)).collect();
+        if effort.moves_pitch
+            && in_air.iter().zip(hz).any(|(&moved, &hz)| cents(moved, hz).abs() > MOVED_CENTS)
+        {
+            return air.solve(&in_air, &motions, job.cancel);
+        }
+        Some(fields)
+    }
+
+    /// Its modes' pitches in air, by estimate alone.
+    pub fn estimated_hz(&self) -> Vec<f64> {
+        let each = self.modes.iter().zip(self.estimate.added_masses(&[]));
+        each.map(|(mode, added_mass)| Field::loaded_hz(mode.hz, added_mass)).collect()
+    }
+
+    /// How many of its modes have their radiation solved.
+    pub(crate) fn solved_count(&self) -> usize {
+        self.air.as_ref().map_or(0, |air| air.fields.len())
+    }
+
+    /// Each of its modes' potential at a point.
+    pub(crate) fn potentials(&self, point_m: Vector3<f64>) -> Vec<Complex64> {
+        let mut potentials =
+            self.air.as_ref().map(|air| air.potentials(point_m)).unwrap_or_default();
+        potentials.extend(self.estimate.potentials(point_m, potentials.len()));
+        potentials
+    }
+
+    /// What makes the sound of one of its modes.
+    pub(crate) fn sources(&self, rank: usize) -> Vec<Source> {
+        match self.air.as_ref().filter(|air| rank < air.fields.len()) {
+            Some(air) => air.sources(rank).collect(),
+            None => self.estimate.sources(rank).collect(),
+        }
+    }
+}
+
+/// For each of some points with their normals, the outward motion of some modes.
+fn outward(
+    vibration: &Vibration,
+    part: usize,
+    places: &[(Vector3<f64>, Vector3<f64>)],
+    modes: &[usize],
+) -> Vec<Vec<f64>> {
+    let batch = |places: &[(Vector3<f64>, Vector3<f64>)]| {
+        let motions =
+            vibration.displacements(part, &places.iter().map(|place| place.0).collect::<Vec<_>>());
+        let along = |(motions, place): (Vec<Vector3<f64>>, &(_, Vector3<f64>))| {
+            modes.iter().map(|&mode| motions[mode].dot(&place.1)).collect()
+        };
+        motions.into_iter().zip(places).map(along).collect::<Vec<_>>()
+    };
+    places.par_chunks(BATCH).flat_map_iter(batch).collect()
+}

@@ -1,0 +1,118 @@
+//! A design's tubes and boxes: their sizes, and the modes that they make with a part.
+
+use std::f64::consts::TAU;
+
+use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, Mouth, SOUND_SPEED_M_S};
+use eigentone_geometry::Shape;
+use eigentone_model::{Resonator, ResonatorKind, limits};
+use nalgebra::Vector3;
+use num_complex::Complex64;
+
+use super::Hearing;
+
+/// A mouth that is tuned is no wider than this share of the wavelength, as on built instruments.
+const WIDEST: f64 = 0.3;
+const GAP_MM: f64 = 20.0;
+const NECK_MM: f64 = 10.0;
+
+/// A part's modes, with those of the resonators under it.
+pub(crate) struct Breathing {
+    /// Each with every size filled in.
+    pub(crate) mouths: Vec<(Resonator, Mouth)>,
+    /// For each air mode, its mouth, and its rank there.
+    pub(crate) airs: Vec<(usize, usize)>,
+    /// The part's own come first.
+    pub(crate) modes: Vec<Coupled>,
+}
+
+/// A tube or a box with every size given. Unless it has its own, it is tuned to a frequency.
+pub fn sized(resonator: &Resonator, width_mm: f64, hz: f64) -> Resonator {
+    let is_tube = resonator.kind == ResonatorKind::Tube;
+    let is_tuned = if is_tube { resonator.length_mm } else { resonator.volume_l }.is_none();
+    let widest_mm =
+        if is_tuned { (1e3 * WIDEST * SOUND_SPEED_M_S / hz).floor() } else { f64::INFINITY };
+    let possible = |mm: f64| mm.clamp(*limits::RESONATOR_MM.start(), *limits::RESONATOR_MM.end());
+    let bore_mm = possible(resonator.bore_mm.unwrap_or(width_mm).min(widest_mm));
+    let usual_mm = if is_tube {
+        (1e5 * Mouth::tube_length_m(bore_mm / 2e3, hz)).round() / 100.0
+    } else {
+        NECK_MM
+    };
+    let length_mm = resonator.length_mm.unwrap_or(possible(usual_mm));
+    let tuned_l = || {
+        let volume_l =
+            (1e9 * Mouth::box_volume_m3(bore_mm / 2e3, length_mm / 1e3, hz)).round() / 1e6;
+        volume_l.clamp(*limits::VOLUME_L.start(), *limits::VOLUME_L.end())
+    };
+    Resonator {
+        bore_mm: Some(bore_mm),
+        length_mm: Some(length_mm),
+        gap_mm: resonator.gap_mm.or(Some(GAP_MM)),
+        volume_l: resonator.volume_l.or((!is_tube).then(tuned_l)),
+        ..resonator.clone()
+    }
+}
+
+impl Breathing {
+    /// `resonators` are those under the part, and `pitch_hz` is its note.
+    pub(crate) fn new<'a>(
+        resonators: impl Iterator<Item = &'a Resonator>,
+        shape: &Shape,
+        hearing: &Hearing,
+        pitch_hz: f64,
+    ) -> Self {
+        let [low, high] = shape.bounds_m();
+        let mouth = |resonator: &Resonator| {
+            let resonator = sized(resonator, 1e3 * shape.surface().breadth_m()[0], pitch_hz);
+            let [x, y] = resonator.at.unwrap_or([0.5; 2]);
+            let centre_m = low + (high - low).component_mul(&Vector3::new(x, y, 0.0))
+                - Vector3::z() * resonator.gap_mm.unwrap_or_default() / 1e3;
+            let [bore_m, length_m] =
+                [resonator.bore_mm, resonator.length_mm].map(|mm| mm.unwrap_or_default() / 1e3);
+            let mouth = match resonator.volume_l {
+                Some(volume_l) => {
+                    Mouth::helmholtz(centre_m, bore_m / 2.0, length_m, volume_l / 1e3)
+                }
+                None => Mouth::tube(centre_m, bore_m / 2.0, length_m),
+            };
+            (resonator, mouth)
+        };
+        let mouths: Vec<_> = resonators.map(mouth).collect();
+        let ranks = |(index, own): (usize, &(_, Mouth))| {
+            (0..own.1.modes.len()).map(move |rank| (index, rank))
+        };
+        let airs: Vec<_> = mouths.iter().enumerate().flat_map(ranks).collect();
+        let air = |index: usize| mouths[airs[index].0].1.modes[airs[index].1];
+
+        // By reciprocity, what a mode does at a mouth is also what the mouth's flow does to the mode.
+        let at_mouths: Vec<_> = mouths
+            .iter()
+            .map(|own| own.1.points_m().map(|point_m| hearing.potentials(point_m)))
+            .collect();
+        let mutual = |index: usize, mode: usize| {
+            let points = &at_mouths[airs[index].0];
+            AIR_DENSITY_KG_M3
+                * air(index).outflow
+                * points.iter().map(|own| own[mode].re).sum::<f64>()
+                / points.len() as f64
+        };
+        let poles: Vec<_> =
+            hearing.modes.iter().map(|mode| Complex64::new(-mode.decay(), TAU * mode.hz)).collect();
+        let modes = Coupled::all(
+            &poles,
+            &(0..airs.len()).map(|index| air(index).pole).collect::<Vec<_>>(),
+            mutual,
+        );
+        Self { mouths, airs, modes }
+    }
+
+    /// The flow out of each mouth, for a unit of one mode's state.
+    pub(crate) fn outflows(&self, mode: &Coupled) -> Vec<Complex64> {
+        let mut flows = vec![Complex64::ZERO; self.mouths.len()];
+        for &(index, velocity) in &mode.air {
+            let (mouth, rank) = self.airs[index];
+            flows[mouth] += velocity * self.mouths[mouth].1.modes[rank].outflow;
+        }
+        flows
+    }
+}

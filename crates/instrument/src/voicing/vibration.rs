@@ -1,0 +1,88 @@
+//! A design's modes and their shapes: those that were solved or, behind a cavity, their mixture.
+
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Error, Force, Job, Mode, Solved};
+use eigentone_model::Design;
+use nalgebra::Vector3;
+
+use super::cavity::Drum;
+
+/// For each of some points, each mode's mass-normalised displacement.
+pub type Motions = Vec<Vec<Vector3<f64>>>;
+
+pub struct Vibration {
+    pub parts: Vec<Part>,
+    /// Each gives the modes above those of the one before.
+    pub solves: Vec<Arc<Solved>>,
+    pub modes: Vec<Mode>,
+    pub(crate) drum: Option<Drum>,
+}
+
+impl Vibration {
+    pub fn new(
+        design: &Design,
+        parts: &[Part],
+        solves: Vec<Arc<Solved>>,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let modes = stacked(solves.iter().map(|solved| solved.modes().to_vec()));
+        let mut vibration = Self { parts: parts.to_vec(), solves, modes, drum: None };
+        if let Some(drum) = Drum::new(design, &vibration, job)? {
+            (vibration.modes, vibration.drum) = (drum.modes(&vibration.modes), Some(drum));
+        }
+        Ok(vibration)
+    }
+
+    /// The square of the frequency that a mode's shape would have with no cavity and no air.
+    pub(super) fn bare_square_hz(&self, mode: usize) -> f64 {
+        let squares = stacked(
+            self.solves.iter().map(|own| own.modes().iter().map(|mode| mode.hz.powi(2)).collect()),
+        );
+        self.drum.as_ref().map_or_else(|| squares[mode], |drum| drum.weighted(mode, &squares))
+    }
+
+    /// At some points of one part.
+    pub fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Motions {
+        let mut each: Vec<_> = self
+            .solves
+            .iter()
+            .map(|solved| solved.displacements(part, points_m).into_iter())
+            .collect();
+        let solved = points_m.iter().map(|_| stacked(each.iter_mut().flat_map(Iterator::next)));
+        match &self.drum {
+            Some(drum) => solved.map(|motions| drum.mixed(&motions)).collect(),
+            None => solved.collect(),
+        }
+    }
+
+    /// Each mode's motion along a force that is spread over some points of one part.
+    pub fn inputs(&self, spread: &[Force]) -> Vec<f64> {
+        let points_m: Vec<_> = spread.iter().map(|force| force.position_m).collect();
+        let motions = self.displacements(spread[0].part, &points_m);
+        let input = |mode: usize| {
+            motions
+                .iter()
+                .zip(spread)
+                .map(|(motions, force)| motions[mode].dot(&force.direction))
+                .sum()
+        };
+        (0..self.modes.len()).map(input).collect()
+    }
+
+    /// The corners of the box round all its parts.
+    pub(crate) fn bounds_m(&self) -> [Vector3<f64>; 2] {
+        let each = self.parts.iter().map(|part| part.shape.bounds_m());
+        each.reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])]).unwrap_or_default()
+    }
+}
+
+/// The first list, continued by what each later one has beyond it.
+fn stacked<T>(lists: impl Iterator<Item = Vec<T>>) -> Vec<T> {
+    let join = |mut all: Vec<T>, more: Vec<T>| {
+        all.extend(more.into_iter().skip(all.len()));
+        all
+    };
+    lists.reduce(join).unwrap_or_default()
+}

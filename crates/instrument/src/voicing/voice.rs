@@ -1,0 +1,148 @@
+//! A voice from a part's modes, its resonators, a force and two ears.
+
+use std::f64::consts::TAU;
+
+use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, wavenumber};
+use eigentone_modal::Mode;
+use eigentone_model::{Design, Strike, USUAL_A4_HZ};
+use eigentone_synth::{Motor, Partial, Voice};
+use nalgebra::Vector3;
+use num_complex::Complex64;
+
+use super::{Breathing, Hearing, Rigging, Vibration, ears};
+use crate::{numbering, striking};
+
+/// The share of a mouth's sound that its fan shuts off.
+const FAN_DEPTH: f64 = 0.8;
+/// A partial that would pulse by less than this is left steady.
+const LEAST_PULSE: f64 = 0.01;
+
+/// Where a body is touched.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Touching<'a> {
+    pub(crate) strike: &'a Strike,
+    /// What that is spread over, if it is.
+    pub(crate) region: Option<striking::Region>,
+    /// Where a damper lands, if not there too.
+    pub(crate) damper: Option<&'a Strike>,
+}
+
+/// A voice, and what it was made from.
+#[derive(Clone)]
+pub struct Voiced {
+    /// One partial for each of the modes, and then those of the resonators.
+    pub voice: Voice,
+    /// For each partial, the mode that a touch moves it by, and its share of that.
+    pub sources: Vec<(usize, f64)>,
+    /// The partial that gives it its pitch.
+    pub(crate) pitch: usize,
+    /// A body with no shape has none.
+    pub(crate) ears_m: Option<[Vector3<f64>; 2]>,
+}
+
+impl Voiced {
+    /// Of a body with no shape.
+    pub(crate) fn unsolved(voice: Voice) -> Self {
+        Self {
+            sources: (0..voice.partials.len()).map(|mode| (mode, 1.0)).collect(),
+            pitch: voice.partials.iter().position(|own| own.input != 0.0).unwrap_or(0),
+            ears_m: None,
+            voice,
+        }
+    }
+
+    /// `design` gives the resonators, the ears and the tuning, and `hearing` is the struck part's.
+    pub(crate) fn new(
+        design: &Design,
+        vibration: &Vibration,
+        hearing: &Hearing, rigging: &Rigging,
+        touching: Touching<'_>,
+    ) -> (Self, Breathing) {
+        let force = striking::force(&vibration.parts, touching.strike);
+        let inputs =
+            vibration.inputs(&striking::spread(&vibration.parts, touching.strike, touching.region));
+        let others = touching.damper.map_or(inputs.clone(), |place| {
+            vibration.inputs(&[striking::force(&vibration.parts, place)])
+        });
+        let pitch = numbering::pitch_mode(design, &vibration.modes, force.part).unwrap_or(0);
+        let breathing = super::breathing(design, vibration, hearing, force.part);
+
+        let ears_m =
+            ears::places_m(vibration, design.sound.as_ref().and_then(|sound| sound.ears_mm), force);
+        let [low, high] = vibration.parts[force.part].shape.bounds_m();
+        // The time that sound takes from the part's middle is left out.
+        let pressure = |ear: usize, hz: f64| {
+            let lead = wavenumber(hz) * (ears_m[ear] - (low + high) / 2.0).norm();
+            Complex64::new(0.0, TAU * hz * AIR_DENSITY_KG_M3) * Complex64::cis(lead)
+        };
+        let potentials = ears_m.map(|ear_m| hearing.potentials(ear_m));
+        let bare = |(rank, mode): (usize, &Mode)| {
+            let ears = [0, 1].map(|ear| potentials[ear][rank] * pressure(ear, mode.hz));
+            Partial::new(mode.hz, mode.t60_s, inputs[hearing.own[rank]], ears)
+        };
+        let bare = Voice::new(hearing.modes.iter().enumerate().map(bare).collect());
+        let turns = bare.turns_against_thump();
+
+        let mut partials: Vec<_> = vibration
+            .modes
+            .iter()
+            .map(|mode| Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2]))
+            .collect();
+        let mut sources: Vec<_> = (0..partials.len()).map(|mode| (mode, 0.0)).collect();
+        let fan_hz = |mouth: usize| breathing.mouths[mouth].0.motor_hz.filter(|&hz| hz > 0.0);
+        let mut motor = (0..breathing.mouths.len())
+            .find_map(fan_hz)
+            .map(|hz| Motor { hz, partials: Vec::new() });
+        for (index, coupled @ &Coupled { pole, source, share, body, .. }) in
+            breathing.modes.iter().enumerate()
+        {
+            let (mode, hz, mut pulsing) =
+                (hearing.own[source], hearing.modes[source].hz, [Complex64::ZERO; 2]);
+            let mut ears =
+                [0, 1].map(|ear| bare.partials[source].ears[ear] * body * turns[source][ear]);
+            for (mouth, flow) in breathing.outflows(coupled).into_iter().enumerate() {
+                let swing = fan_hz(mouth).map_or(0.0, |_| FAN_DEPTH / 2.0);
+                for ear in 0..2 {
+                    let vented = flow
+                        * breathing.mouths[mouth].1.potential(ears_m[ear], hz)
+                        * pressure(ear, hz)
+                        * turns[source][ear];
+                    (ears[ear], pulsing[ear]) =
+                        (ears[ear] + vented * (1.0 - swing), pulsing[ear] + vented * swing);
+                }
+            }
+            let partial = Partial {
+                pole,
+                input: inputs[mode] * share,
+                other_input: others[mode] * share,
+                ears,
+            };
+            let pulsing = Partial { ears: pulsing, ..partial };
+            motor.iter_mut().for_each(|motor| {
+                motor.partials.extend(
+                    (pulsing.amplitude() > LEAST_PULSE * partial.amplitude()).then_some(pulsing),
+                )
+            });
+            if index < hearing.own.len() {
+                (partials[mode], sources[mode]) = (partial, (mode, share));
+            } else {
+                partials.push(partial);
+                sources.push((mode, share));
+            }
+        }
+        let recoil_per_kg = vibration.solves[0].recoil_per_kg(force);
+        (
+            Self {
+                voice: rigging.rigged(Voice { partials, recoil_per_kg, motor, ..bare }),
+                sources,
+                pitch,
+                ears_m: Some(ears_m),
+            },
+            breathing,
+        )
+    }
+
+    pub fn pitch_hz(&self) -> f64 {
+        self.voice.partials.get(self.pitch).map_or(USUAL_A4_HZ, Partial::hz)
+    }
+}

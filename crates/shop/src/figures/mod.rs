@@ -1,0 +1,78 @@
+//! The views of each kind of body, with their notes.
+
+mod fixtures;
+mod massive;
+mod sheet;
+mod slender;
+
+use eigentone_export::Figure;
+use eigentone_model::{Body, Contact, cents};
+
+use super::Plan;
+use super::keyboard::Key;
+use crate::ShopOptions;
+
+/// Between views, and the height of small notes.
+const GAP_MM: f64 = 12.0;
+const SMALL_MM: f64 = 2.2;
+
+/// A figure, and the lines that will stand over it.
+struct Drafter<'a> {
+    plan: &'a Plan<'a>,
+    options: &'a ShopOptions,
+    figure: Figure,
+    remarks: Vec<String>,
+}
+
+pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Figure {
+    let mut drafter = Drafter { plan, options, figure: Figure::default(), remarks: Vec::new() };
+    match &plan.piece.design.body {
+        Body::Bar(_) | Body::Beam(_) => drafter.slender(key),
+        Body::Revolved(body) => drafter.revolved(&body.profile),
+        Body::Solid(block) => drafter.block(block),
+        body => body.sheet().into_iter().for_each(|sheet| drafter.sheet(sheet)),
+    }
+    drafter.titled()
+}
+
+impl Drafter<'_> {
+    fn lengths(&self, each_mm: &[f64], joint: &str) -> String {
+        let each: Vec<_> = each_mm.iter().map(|&mm| self.options.length(mm)).collect();
+        format!("{} {}", each.join(joint), self.options.unit())
+    }
+
+    fn titled(mut self) -> Figure {
+        let Plan { piece, warnings, .. } = self.plan;
+        let material = piece.design.material.as_ref().and_then(|own| own.name.clone());
+        let mut first: Vec<_> = material.into_iter().collect();
+        let contacts: Vec<_> = piece.notes().iter().filter_map(|own| own.contact).collect();
+        if let [contact] = contacts[..] {
+            first.extend(aims(contact));
+        } else {
+            let line = |own: &Contact| format!("{}: {}", own.note, aims(own).join("; "));
+            self.remarks
+                .extend(contacts.into_iter().filter(|own| !own.targets.is_empty()).map(line));
+        }
+        first.extend((!warnings.is_empty()).then(|| "OFF ITS TARGET: tune it again".into()));
+        self.remarks.splice(..0, (!first.is_empty()).then(|| first.join("; ")));
+        let [[left, _], [_, mut y]] = self.figure.bounds();
+        for remark in self.remarks.iter().rev() {
+            self.figure.text([left, y + 2.5], SMALL_MM, remark);
+            y += 4.0;
+        }
+        self.figure.text([left, y + 3.5], 4.0, &piece.label());
+        self.figure
+    }
+}
+
+/// A note's targets, and how far they are from its key.
+fn aims(contact: &Contact) -> Vec<String> {
+    let each = contact.targets.iter().take(5).map(|own| format!("{:.2}", own.heard_hz()));
+    let each = each.collect::<Vec<_>>().join(", ");
+    let off = cents(contact.heard_hz(), contact.note.usual_hz());
+    let targets = (!each.is_empty()).then(|| format!("target {each} Hz"));
+    targets
+        .into_iter()
+        .chain((off.abs() >= 0.5).then(|| format!("{off:+.0} cents from {}", contact.note)))
+        .collect()
+}

@@ -1,0 +1,123 @@
+//! Where a free bar or beam is drilled: on the outermost nodes of its note.
+
+use eigentone_export::Mm;
+use eigentone_geometry::Shape;
+use eigentone_model::{Beam, Body, Design, Invalid, MountKind, Section};
+use nalgebra::Vector3;
+
+use crate::part_solve::Survey;
+
+/// The pieces of the length in which nodes are sought.
+const STEPS: usize = 120;
+/// Simpson's weights for five stations across the width.
+const WEIGHTS: [f64; 5] = [1.0 / 12.0, 4.0 / 12.0, 2.0 / 12.0, 4.0 / 12.0, 1.0 / 12.0];
+/// The usual hole for a cord, and for hanging a tube. Neither is more than a share of the depth.
+const HOLES_MM: [f64; 2] = [5.0, 3.0];
+const WIDEST_SHARE: f64 = 0.45;
+
+/// How a body is carried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Carrier {
+    /// Through both nodes, from side to side.
+    Cords,
+    /// Under both nodes, with no holes.
+    Felts,
+    /// From the first node, as a chime is.
+    Hook,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Hanging {
+    pub(crate) carrier: Carrier,
+    pub(crate) nodes: [Node; 2],
+    /// None where there are felts, or the body is too thin to drill.
+    pub(crate) hole_mm: Option<f64>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    /// From the first end, to a tenth of a millimetre. A straight hole there moves least.
+    pub(crate) along_mm: f64,
+    /// The body's, there.
+    pub(crate) depth_mm: f64,
+    /// In plan, from one side to the other.
+    pub(crate) line_mm: [Mm; 5],
+}
+
+impl Hanging {
+    /// None if the note has under two nodes.
+    pub(crate) fn new(
+        design: &Design,
+        survey: &Survey,
+        hole_mm: Option<f64>,
+    ) -> Result<Option<Self>, Invalid> {
+        let Some(nodes) = survey.pitch.and_then(|mode| nodes(survey, mode)) else {
+            return Ok(None);
+        };
+        let on_felts =
+            design.mounts.iter().any(|own| own.kind == MountKind::Felt && own.at.is_none());
+        let carrier = match design.body {
+            _ if on_felts => Carrier::Felts,
+            Body::Beam(Beam { section: Section::Tube(_), .. }) => Carrier::Hook,
+            _ => Carrier::Cords,
+        };
+        let depth_mm = nodes[0].depth_mm.min(nodes[1].depth_mm);
+        if let Some(hole_mm) = hole_mm.filter(|&mm| mm >= depth_mm) {
+            let cause = format!(
+                "{hole_mm} would cut through a body that is {depth_mm:.2} mm deep at its node"
+            );
+            return Err(Invalid::new("hole-mm", cause));
+        }
+        // Drills come in half millimetres.
+        let usual_mm = HOLES_MM[usize::from(carrier == Carrier::Hook)]
+            .min((2.0 * WIDEST_SHARE * depth_mm).floor() / 2.0);
+        let hole_mm = hole_mm.or((!on_felts && usual_mm >= 1.0).then_some(usual_mm));
+        Ok(Some(Self { carrier, nodes, hole_mm }))
+    }
+
+    /// Those that carry it.
+    pub(crate) fn used(&self) -> &[Node] {
+        &self.nodes[..if self.carrier == Carrier::Hook { 1 } else { 2 }]
+    }
+}
+
+/// Motion is taken half way through the depth, where a hole runs.
+fn nodes(survey: &Survey, mode: usize) -> Option<[Node; 2]> {
+    let shape = &survey.vibration.parts[0].shape;
+    let [length_mm, width_mm, whole_mm] = size_mm(shape);
+    let depth_mm = |x_mm: f64| match shape {
+        Shape::Bar(bar) => 1e3 * bar.thickness_m_at((x_mm / 1e3).clamp(0.0, bar.length_m)),
+        _ => whole_mm,
+    };
+    let heights = |places_mm: &[Mm]| -> Vec<f64> {
+        let point = |&[x, y]: &Mm| match shape {
+            Shape::Bar(_) => Vector3::new(x, y - width_mm / 2.0, -depth_mm(x) / 2.0) / 1e3,
+            _ => Vector3::x() * x / 1e3,
+        };
+        let points_m: Vec<_> = places_mm.iter().map(point).collect();
+        survey.vibration.displacements(0, &points_m).iter().map(|own| own[mode].z).collect()
+    };
+    let step_mm = length_mm / STEPS as f64;
+    let along: Vec<_> =
+        (0..STEPS).map(|step| [(step as f64 + 0.5) * step_mm, width_mm / 2.0]).collect();
+    let middle = heights(&along);
+    let mut crossings = (1..STEPS).filter(|&at| (middle[at - 1] < 0.0) != (middle[at] < 0.0));
+    let node = |after: usize| {
+        let ends_mm = [along[after - 1][0], along[after][0]];
+        let line_mm = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
+            let own = heights(&ends_mm.map(|x| [x, share * width_mm]));
+            [ends_mm[0] + step_mm * own[0] / (own[0] - own[1]), share * width_mm]
+        });
+        let mean_mm: f64 = line_mm.iter().zip(WEIGHTS).map(|(own, weight)| own[0] * weight).sum();
+        Node { along_mm: (10.0 * mean_mm).round() / 10.0, depth_mm: depth_mm(mean_mm), line_mm }
+    };
+    let nodes = [crossings.next()?, crossings.next_back()?].map(node);
+    nodes.iter().all(|own| (0.0..length_mm).contains(&own.along_mm)).then_some(nodes)
+}
+
+/// Of the box round a shape.
+pub(crate) fn size_mm(shape: &Shape) -> [f64; 3] {
+    let [low, high] = shape.bounds_m();
+    ((high - low) * 1e3).into()
+}
+

@@ -1,0 +1,80 @@
+//! Solving one part, as far as the shop needs.
+
+use std::sync::Arc;
+
+use eigentone_geometry::{Part, Shape};
+use eigentone_modal::{Error::NoBendingMode, MOST_MODES, Request};
+use eigentone_model::{Contact, Strike};
+
+use crate::Piece;
+use eigentone_instrument::voicing::{self, Places, Vibration};
+use eigentone_solver::Job;
+use eigentone_instrument::{Error, numbering, staleness};
+
+/// The partials that are listed of a body that has no targets.
+pub(crate) const UNTUNED_PARTIALS: usize = 3;
+/// Solved above the last that is wanted, so that its twins are among them.
+const SPARE_MODES: usize = 3;
+
+/// What a solve is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// The note's nodes, which settle long before its pitch does.
+    Shapes,
+    /// Every partial's pitch.
+    Pitches,
+}
+
+pub(crate) struct Survey {
+    pub(crate) vibration: Arc<Vibration>,
+    /// The mode that gives the part its pitch.
+    pub(crate) pitch: Option<usize>,
+    /// Of targets that are missed.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Survey {
+    pub(crate) fn new(
+        piece: Piece<'_>,
+        parts: &[Part], part: usize,
+        effort: Effort,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let design = piece.design;
+        let is_own = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
+        let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
+        let is_bar = matches!(parts[part].shape, Shape::Bar(_));
+        let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
+        let targets = contacts.iter().flat_map(|own| &own.targets);
+        let count =
+            targets.map(|own| own.mode).max().unwrap_or(usual).min(MOST_MODES - SPARE_MODES);
+        let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
+        let lowest =
+            |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
+        let solve = |request: Request| {
+            let solved = voicing::solve(design, parts, &request, job.quiet())?.0;
+            Vibration::new(design, parts, vec![solved.into()], job.quiet()).map(Arc::new)
+        };
+        let vibration = if design.is_loaded() {
+            // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
+            let strike = Strike { part: Some(part), ..Strike::on_bar() };
+            let places = Places { strikes: &[Some(&strike)], ..Places::default() };
+            let sounding = voicing::of_design(design, places, job.quiet())?.remove(0);
+            sounding.vibration.expect("it has parts")
+        } else {
+            let solved =
+                match solve(if is_bar { Request::bending(count, cents) } else { lowest(count) }) {
+                    Err(NoBendingMode(_)) => solve(lowest(4 * count.min(100))),
+                    solved => solved,
+                };
+            solved?
+        };
+        let modes = &vibration.modes;
+        let warning = |contact: &&Contact| staleness::warning(design, contact, modes);
+        Ok(Self {
+            pitch: numbering::pitch_mode(design, modes, part),
+            warnings: contacts.iter().filter_map(warning).collect(),
+            vibration,
+        })
+    }
+}

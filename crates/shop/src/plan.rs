@@ -1,0 +1,81 @@
+//! What a drawing and a cut list both need to know of one body.
+
+use eigentone_export::{Figure, Layer};
+use eigentone_geometry::{Part, Shape};
+use eigentone_instrument::Error;
+use eigentone_model::{Body, Contour};
+use eigentone_solver::Job;
+
+use crate::holding::Grip;
+use crate::nodes::{Hanging, size_mm};
+use crate::part_solve::{Effort, Survey};
+use crate::{Piece, ShopOptions};
+
+/// A body, and where it can be held.
+pub(crate) struct Plan<'a> {
+    pub(crate) piece: Piece<'a>,
+    pub(crate) parts: Vec<Part>,
+    /// The length, width and thickness of each.
+    pub(crate) blanks_mm: Vec<[f64; 3]>,
+    /// A free bar's or beam's.
+    pub(crate) hanging: Option<Hanging>,
+    /// For each part that is a free plate, dome or block.
+    pub(crate) grips: Vec<Option<Grip>>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(piece: Piece<'a>, options: &ShopOptions, job: Job<'_>) -> Result<Self, Error> {
+        let (design, parts) = (piece.design, piece.parts()?);
+        let (mut hanging, mut grips, mut warnings) = (None, vec![None; parts.len()], Vec::new());
+        for (index, part) in parts.iter().enumerate() {
+            let is_free = design.supports.iter().all(|own| own.part.unwrap_or(0) != index)
+                && !design.is_loaded()
+                && !matches!(design.body, Body::Membrane(_) | Body::String(_));
+            let survey = || Survey::new(piece, &parts, index, Effort::Shapes, job);
+            match &part.shape {
+                Shape::Bar(_) | Shape::Line(_) if is_free => {
+                    let survey = survey()?;
+                    hanging = Hanging::new(design, &survey, options.hole_mm)?;
+                    warnings.extend(survey.warnings);
+                }
+                Shape::Sheet(_) | Shape::Solid(_) if is_free => {
+                    let survey = survey()?;
+                    grips[index] = Grip::new(design, &survey, index);
+                    warnings.extend(survey.warnings);
+                }
+                _ if design.contacts.is_empty() => {}
+                _ => warnings.extend(survey()?.warnings),
+            }
+        }
+        let blanks_mm = blanks_mm(&design.body, &parts);
+        Ok(Self { piece, parts, blanks_mm, hanging, grips, warnings })
+    }
+}
+
+/// The box round each part. A sheet's is its true outline's, and as thick as it is however it is domed.
+fn blanks_mm(body: &Body, parts: &[Part]) -> Vec<[f64; 3]> {
+    let bounds = |contour: &Contour| {
+        let mut figure = Figure::default();
+        figure.contour(Layer::Cut, contour);
+        figure.bounds()
+    };
+    let of_sheet = |part: eigentone_model::Part| {
+        let [low, high] = bounds(&part.outline);
+        [high[0] - low[0], high[1] - low[1], part.thickness_mm.unwrap_or_default()]
+    };
+    match body.sheet() {
+        Some(sheet) => sheet.each_part().into_iter().map(of_sheet).collect(),
+        None => parts.iter().map(|part| size_mm(&part.shape)).collect(),
+    }
+}
+
+/// Whether any two parts of a sheet were drawn on top of each other.
+pub(crate) fn overlap(parts: &[Part]) -> bool {
+    let region = |index: usize| match &parts[index].shape {
+        Shape::Sheet(sheet) => Some(&sheet.region),
+        _ => None,
+    };
+    let pairs = (0..parts.len()).flat_map(|first| (0..first).map(move |second| (first, second)));
+    pairs.filter_map(|(first, second)| region(first).zip(region(second))).any(|(a, b)| a.meets(b))
+}

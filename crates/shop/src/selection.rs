@@ -1,0 +1,94 @@
+//! The bodies of a document that are exported.
+
+use eigentone_geometry::Part;
+use eigentone_instrument::Error;
+use eigentone_model::{Design, Ensemble, Member, Playable};
+use eigentone_solver::Job;
+
+/// The bodies of a document that are exported.
+pub struct Selection {
+    /// The title of the export.
+    pub name: String,
+    /// The document, with every body that is left out disabled. A design is the only member, and may have no note.
+    pub ensemble: Ensemble,
+    /// Whether the document is a single design.
+    pub is_design: bool,
+}
+
+/// One body.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    pub selection: &'a Selection,
+    /// The index of its set, and its own there.
+    pub place: [usize; 2],
+    pub member: &'a Member,
+    pub design: &'a Design,
+}
+
+impl Selection {
+    pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
+        self.ensemble.sets.iter().enumerate().flat_map(move |(set, own)| {
+            let members = own.members.iter().enumerate().filter(|member| !member.1.disabled);
+            members.map(move |(index, member)| Piece {
+                selection: self,
+                place: [set, index],
+                member,
+                design: &member.design,
+            })
+        })
+    }
+
+    /// Does some work on each piece, side by side.
+    pub fn each<'s, T: Send>(
+        &'s self,
+        stage: &'static str, job: Job<'_>,
+        work: impl Fn(Piece<'s>) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        job.map_parallel(stage, &self.pieces().collect::<Vec<_>>(), |&piece| {
+            work(piece).map_err(|error| piece.blamed(error))
+        })
+    }
+}
+
+impl<'a> Piece<'a> {
+    pub fn notes(self) -> Vec<Playable<'a>> {
+        self.member.playable().collect()
+    }
+
+    pub fn set_name(self) -> &'a str {
+        &self.selection.ensemble.sets[self.place[0]].name
+    }
+
+    /// Its design's, or else its set's.
+    pub fn name(self) -> &'a str {
+        self.design
+            .name
+            .as_deref()
+            .filter(|name| !name.trim().is_empty())
+            .unwrap_or(self.set_name())
+    }
+
+    /// Its notes, its name if that says more, and its set's if there are others.
+    pub fn label(self) -> String {
+        let notes: Vec<_> = self.notes().iter().map(|own| own.note.to_string()).collect();
+        let set = (self.selection.ensemble.sets.len() > 1).then(|| self.set_name());
+        let notes = notes.join(" ");
+        let mut words: Vec<_> = [&notes, self.name()].into_iter().chain(set).collect();
+        words.retain(|own| !own.is_empty());
+        words.dedup();
+        words.join(", ")
+    }
+
+    pub fn parts(self) -> Result<Vec<Part>, Error> {
+        Part::all_of(self.design).map_err(Error::Document)
+    }
+
+    /// A fault in its design, as its document has that.
+    pub fn blamed(self, error: Error) -> Error {
+        let [set, member] = self.place;
+        match self.selection.is_design {
+            true => error,
+            false => error.under(&format!("sets[{set}].members[{member}].design")),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Every body as a solid, each resting on z = 0.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use eigentone_export::{Stl, in_columns};
+use eigentone_geometry::{Part, Point, Triangles, bounds};
+use nalgebra::Vector3;
+
+use crate::plan::overlap;
+use crate::part_solve::{Effort, Survey};
+use crate::Selection;
+use crate::ShopReport;
+use eigentone_solver::Job;
+use eigentone_instrument::{Error};
+
+const GAP_MM: f64 = 10.0;
+/// Half a gigabyte.
+const MOST_TRIANGLES: usize = 10_000_000;
+
+/// Every body as a watertight solid, side by side on z = 0.
+pub fn solids(
+    selection: &Selection,
+    report: &mut ShopReport,
+    job: Job<'_>,
+) -> Result<Stl, Error> {
+    let (least_count, too_many) = (
+        AtomicUsize::new(0),
+        format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles"),
+    );
+    let checked = selection.each("Checking the tuning", job, |piece| {
+        let (parts, mut warnings) = (piece.parts()?, Vec::new());
+        let own: usize = parts.iter().map(|part| part.shape.least_casting_count()).sum();
+        if least_count.fetch_add(own, Relaxed) + own > MOST_TRIANGLES {
+            return Err(Error::in_body(format!("{too_many}")));
+        }
+        for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
+            warnings.extend(Survey::new(piece, &parts, part, Effort::Shapes, job)?.warnings);
+        }
+        Ok((piece, parts, warnings))
+    })?;
+    let mut groups = Vec::new();
+    for (piece, parts, warnings) in &checked {
+        report.warnings.extend_from_slice(warnings);
+        // Parts that were drawn apart keep their places among each other.
+        let size = if overlap(parts) { 1 } else { parts.len() };
+        groups.extend(parts.chunks(size).map(|group| (piece, group)));
+    }
+    let plan_box = |(_, parts): &(_, &[Part])| {
+        let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
+        bounds(&corners.map(|own| own.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
+    };
+    let boxes: Vec<[[f64; 2]; 2]> = groups.iter().map(plan_box).collect();
+    let shifts = in_columns(&boxes, GAP_MM);
+    // Single precision is kept for the shape, not for its distance from the origin.
+    let origin = [0, 1].map(|axis| {
+        boxes
+            .iter()
+            .zip(&shifts)
+            .map(|(own, shift)| own[0][axis] + shift[axis])
+            .fold(f64::MAX, f64::min)
+    });
+
+    let mut stl = Stl::default();
+    for (done, ((piece, parts), [x, y])) in groups.iter().zip(shifts).enumerate() {
+        job.report("Making solids", done as u64, groups.len() as u64);
+        for part in *parts {
+            job.check_cancelled()?;
+            let triangles: Triangles = part.shape.casting_m();
+            let foot_m = triangles.as_flattened().iter().map(|own| own.z).fold(f64::MAX, f64::min);
+            let shift = Vector3::new(x - origin[0], y - origin[1], -1e3 * foot_m);
+            let placed =
+                triangles.iter().map(|own| own.map(|corner| (corner * 1e3 + shift).into()));
+            let cause = if stl.count() + triangles.len() > MOST_TRIANGLES {
+                &too_many
+            } else if !stl.add(placed) {
+                "it has a feature too fine for STL to keep watertight"
+            } else {
+                continue;
+            };
+            return Err(piece.blamed(Error::in_body(format!("{cause}"))));
+        }
+    }
+    Ok(stl)
+}

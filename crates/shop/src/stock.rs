@@ -1,0 +1,74 @@
+//! What the pieces are sawn from.
+
+use eigentone_model::{Beam, Body, Design, Material, Section};
+use serde::Serialize;
+
+/// One material in one section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct StockReport {
+    /// Its name, if it has one.
+    pub material: String,
+    /// A tube's or a wire's diameter; of a sheet, that of the widest piece.
+    pub width_mm: f64,
+    /// A tube's is its diameter again.
+    pub thickness_mm: f64,
+    /// A tube's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall_mm: Option<f64>,
+    /// How many are cut from it.
+    pub pieces: usize,
+    /// Theirs end to end, with one kerf each.
+    pub length_mm: f64,
+    #[serde(skip)]
+    is_sheet: bool,
+    /// Tells apart materials that have no name.
+    #[serde(skip)]
+    unnamed: Option<Material>,
+}
+
+/// Takes a piece from the stock that has its section, and returns that stock's length so far.
+/// A revolved body is cast or turned, and has none.
+pub(crate) fn take(
+    all: &mut Vec<StockReport>,
+    design: &Design,
+    [length_mm, width_mm, thickness_mm]: [f64; 3],
+    kerf_mm: f64,
+) -> Option<f64> {
+    if matches!(design.body, Body::Revolved(_)) {
+        return None;
+    }
+    let material = design.material.as_ref().and_then(|own| own.name.clone()).unwrap_or_default();
+    let (is_sheet, wall_mm) = (design.body.sheet().is_some(), wall_mm(&design.body));
+    let unnamed = design.material.clone().filter(|own| own.name.is_none());
+    let is_near = |a: f64, b: f64| (a - b).abs() < 0.005;
+    let is_alike = |own: &StockReport| {
+        (&own.material, own.is_sheet, own.wall_mm) == (&material, is_sheet, wall_mm)
+            && own.unnamed == unnamed
+            && is_near(own.thickness_mm, thickness_mm)
+            && (is_sheet || is_near(own.width_mm, width_mm))
+    };
+    let index = all.iter().position(is_alike).unwrap_or(all.len());
+    if index == all.len() {
+        all.push(StockReport {
+            material,
+            width_mm,
+            thickness_mm,
+            wall_mm,
+            pieces: 0,
+            length_mm: 0.0,
+            is_sheet,
+            unnamed,
+        });
+    }
+    let own = &mut all[index];
+    (own.pieces, own.width_mm) = (own.pieces + 1, own.width_mm.max(width_mm));
+    own.length_mm += length_mm + kerf_mm;
+    Some(own.length_mm)
+}
+
+pub(crate) fn wall_mm(body: &Body) -> Option<f64> {
+    match body {
+        Body::Beam(Beam { section: Section::Tube(tube), .. }) => Some(tube.wall_mm),
+        _ => None,
+    }
+}

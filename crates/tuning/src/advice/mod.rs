@@ -1,0 +1,232 @@
+//! Where to cut a half-finished piece next.
+
+mod ends;
+mod next_cut;
+mod pairing;
+mod targets;
+
+
+use eigentone_geometry::{Part, Shape, Zone};
+use eigentone_modal::{Request, Solved};
+use eigentone_model::{Body, Design, Invalid, Pitch, Temperament, cents, limits, ratio_of, within_if_given};
+use crate::calibration::Measured;
+use serde::Serialize;
+
+pub use ends::TrimReport;
+pub use next_cut::NextCut;
+use pairing::paired;
+
+use eigentone_instrument::staleness::TUNED_CENTS;
+use eigentone_solver::Job;
+use eigentone_instrument::{Error, numbering};
+
+/// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
+const DEEPEST: f64 = 0.05;
+/// A gap beyond this is more likely a slip than a plan.
+const ASTRAY_CENTS: f64 = 700.0;
+/// Beyond this the drawing no longer describes the piece well.
+const UNLIKE_CENTS: f64 = 150.0;
+
+/// A piece as it is, and what it should become.
+#[derive(Debug, Clone)]
+pub struct AdviseOptions {
+    /// Its note, or several for its lowest modes. The design's own targets when empty.
+    pub notes: Vec<Pitch>,
+    /// Each partial's ratio to one note. When absent, those that it was tuned by, or else 1.
+    pub ratios: Option<Vec<f64>>,
+    /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
+    pub partials: Option<Vec<usize>>,
+    /// The least thickness to leave.
+    pub floor_mm: Option<f64>,
+    /// Whether its warnings give lengths in inches.
+    pub inches: bool,
+}
+
+/// A map, and a cut.
+#[derive(Debug, Clone, Serialize)]
+pub struct AdviseReport {
+    /// The part of the design that is cut, from 0.
+    pub part: usize,
+    /// `strip`, `square` or `ring`.
+    pub zone: &'static str,
+    /// In the order of the targets.
+    pub partials: Vec<GapReport>,
+    /// All over the piece. A tube has none.
+    pub zones: Vec<ZoneReport>,
+    /// For a bar or a beam with a free end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trim: Option<TrimReport>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// One partial against its target.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct GapReport {
+    /// From 1; on a bar, among its vertical modes.
+    pub mode: usize,
+    /// What is wanted.
+    pub target_hz: f64,
+    /// What the piece has.
+    pub measured_hz: f64,
+    /// How sharp that is.
+    pub cents: f64,
+    /// How sharp it should be after the cut, by linear effects alone.
+    pub expected_cents: f64,
+    /// Whether it is flat, and thinning cannot raise it enough.
+    pub too_flat: bool,
+}
+
+/// One place.
+#[derive(Debug, Clone, Serialize)]
+pub struct ZoneReport {
+    /// Its middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
+    pub at_mm: [f64; 2],
+    /// Its extent.
+    pub size_mm: f64,
+    /// What 0.1 mm off it does to each partial.
+    pub cents_per_tenth_mm: Vec<f64>,
+    /// What to take off it now.
+    pub cut_mm: f64,
+}
+
+/// Maps what thinning does to each of a piece's `measured` partials, and suggests a cut that overshoots
+/// none. A fault in the partials is that of the setting `hz`.
+pub fn advise(
+    design: &Design,
+    measured: &[Measured],
+    options: &AdviseOptions,
+    temperament: Option<&Temperament>,
+    job: Job<'_>,
+) -> Result<AdviseReport, Error> {
+    let parts = Part::validated(design).map_err(Error::Document)?;
+    let mut warnings = Vec::new();
+    let (part, mut targets) = options.targets(design, temperament, &mut warnings)?;
+    let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
+    if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
+        let cause = "only a bar, a beam, a plate or a revolved body can be cut by a map";
+        return Err(Error::in_body(cause));
+    }
+    let shape = &parts[part].shape;
+    within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
+
+    job.begin("Solving");
+    let (is_bar, top) =
+        (matches!(shape, Shape::Bar(_)), targets.iter().map(|own| own.mode).max().unwrap_or(1));
+    // Its other modes are wanted only so that none is taken for a tuned one.
+    let bending =
+        Request { even_across_width: false, other_cents: 30.0, ..Request::bending(top + 1, 1.0) };
+    let request = Request {
+        part: Some(part),
+        ..if is_bar { bending } else { Request::lowest(top + 3, 1.0) }
+    };
+    let solved = Solved::new(design, &parts, &request, job.quiet())?;
+    let listed = || numbering::counted(design, part, solved.modes());
+    let modes: Option<Vec<_>> = targets.iter().map(|own| listed().nth(own.mode - 1)).collect();
+    let mut modes =
+        modes.ok_or_else(|| Error::in_body(format!("it has no mode {top} to tune")))?;
+    let mut measured_hz = paired(solved.modes(), &modes, measured);
+    if measured_hz.is_err() && options.inherits() && modes.len() > 1 {
+        modes.truncate(1);
+        targets.truncate(1);
+        measured_hz = paired(solved.modes(), &modes, measured);
+        warnings
+            .push("its overtones were not all measured, so the cut takes no care of them".into());
+    }
+    let measured_hz = measured_hz.map_err(|cause| Invalid::new("hz", cause))?;
+    let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
+
+    let to_cents_per_mm = cents(std::f64::consts::E, 1.0) / 1e3;
+    let effects = solved.thinning(design, (part, shape), &modes, &zones) * to_cents_per_mm;
+    let gaps: Vec<_> =
+        measured_hz.iter().zip(&targets).map(|(&hz, target)| cents(hz, target.hz)).collect();
+    let most_mm = |zone: &Zone| {
+        (1e3 * DEEPEST * zone.thickness_m)
+            .min(1e3 * zone.thickness_m - options.floor_mm.unwrap_or(0.0))
+            .max(0.0)
+    };
+    let each_end = solved.shortening(design, shape, &modes);
+    let each_end = each_end.map(|end| end.iter().map(|rise| rise * to_cents_per_mm).collect());
+    let mut trim = TrimReport::new(each_end, &gaps);
+    let mut cut = NextCut::new(&effects, &gaps, &zones.iter().map(most_mm).collect::<Vec<_>>());
+    // One cut at a time. The saw is for what thinning cannot do.
+    match &mut trim {
+        Some(trim)
+            if trim.cut_mm > 0.0 && (zones.is_empty() || cut.is_too_flat.contains(&true)) =>
+        {
+            cut.depths_mm.fill(0.0);
+            let each = gaps.iter().zip(&trim.cents_per_mm);
+            cut.after_cents = each.map(|(gap, rate)| gap + rate * trim.cut_mm).collect();
+        }
+        trim => trim.iter_mut().for_each(|trim| trim.cut_mm = 0.0),
+    }
+    let gap = |own: usize| GapReport {
+        mode: targets[own].mode,
+        target_hz: targets[own].hz,
+        measured_hz: measured_hz[own],
+        cents: gaps[own],
+        expected_cents: cut.after_cents[own],
+        too_flat: cut.is_too_flat[own] && !zones.is_empty(),
+    };
+    let zone = |(own, zone): (usize, &Zone)| ZoneReport {
+        at_mm: (zone.at_m * 1e3).into(),
+        size_mm: zone.size_m * 1e3,
+        cents_per_tenth_mm: effects.column(own).iter().map(|effect| effect / 10.0).collect(),
+        cut_mm: cut.depths_mm[own],
+    };
+    let partials: Vec<_> = (0..targets.len()).map(gap).collect();
+    // A plate's pitch goes as the inverse square of its plan, and a body's as the inverse of its size.
+    let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
+    let smaller_percent = |cents: f64| 100.0 * (1.0 - ratio_of(cents / power));
+    let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
+        let remedy = trim.as_ref().map(|trim| trim.remedy((index, own), options.inches));
+        format!(
+            "the partial for {:.1} Hz is {:.0} cents flat, which is too flat to save by thinning; {}",
+            own.target_hz,
+            -own.cents,
+            remedy.unwrap_or(format!(
+                "making it about {:.1} % smaller would",
+                smaller_percent(own.cents)
+            ))
+        )
+    });
+    let unlike = drawn_hz
+        .iter()
+        .zip(&measured_hz)
+        .any(|(&drawn, &hz)| cents(hz, drawn).abs() > UNLIKE_CENTS);
+    let unlike = unlike.then(|| "the piece is far from its drawing, so the map is rough; draw it as it now is, and calibrate it".into());
+    warnings.extend(partials.iter().find(|own| own.cents.abs() > ASTRAY_CENTS).map(|own| {
+        format!(
+            "the partial for {:.1} Hz is {:.0} semitones from that; check the note, and which mode sounds it",
+            own.target_hz,
+            own.cents.abs() / 100.0
+        )
+    }));
+    let report = AdviseReport {
+        part,
+        zone: match shape {
+            Shape::Sheet(_) => "square",
+            Shape::Revolved(_) => "ring",
+            _ => "strip",
+        },
+        warnings: lost.chain(unlike).chain(warnings).collect(),
+        zones: zones.iter().enumerate().map(zone).collect(),
+        partials,
+        trim,
+    };
+    job.check_cancelled()?;
+    Ok(report)
+}
+
+impl AdviseReport {
+    /// Whether every partial is within a cent of its target.
+    pub fn is_tuned(&self) -> bool {
+        self.partials.iter().all(|own| own.cents.abs() <= TUNED_CENTS)
+    }
+
+    /// Whether anything is to come off.
+    pub fn has_cut(&self) -> bool {
+        let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);
+        depths_mm.chain(self.trim.as_ref().map(|trim| trim.cut_mm)).any(|mm| mm > 0.0)
+    }
+}

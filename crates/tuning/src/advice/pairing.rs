@@ -1,0 +1,61 @@
+//! Which measured partial is which mode of the drawing.
+
+use eigentone_modal::Mode;
+use eigentone_model::cents;
+use crate::calibration::Measured;
+
+use super::UNLIKE_CENTS;
+
+/// The first recorded partial lies within this of its mode in the drawing.
+const NEAR_CENTS: f64 = 400.0;
+/// One that is nearer to another mode by this is taken to be that one.
+const TWIN_CENTS: f64 = 30.0;
+
+/// The measured frequency of each of the `tuned` among all the modes of the drawing.
+pub(super) fn paired(
+    all: &[Mode],
+    tuned: &[usize],
+    measured: &[Measured],
+) -> Result<Vec<f64>, String> {
+    if measured.iter().all(|own| own.level_db.is_none()) {
+        let mut rising: Vec<_> = measured.iter().map(|own| own.hz).collect();
+        rising.sort_by(f64::total_cmp);
+        if rising.len() != tuned.len() {
+            return Err(format!("needs one frequency for each target, so {} in all", tuned.len()));
+        }
+        let of_mode = |&mode: &usize| {
+            let (hz, drawn_hz) =
+                (rising[tuned.iter().filter(|&&other| other < mode).count()], all[mode].hz);
+            let fault = || {
+                format!(
+                    "{hz} is far from the drawing's {drawn_hz:.0} Hz; draw the piece as it now is"
+                )
+            };
+            (cents(hz, drawn_hz).abs() < 2.0 * NEAR_CENTS).then_some(hz).ok_or_else(fault)
+        };
+        return tuned.iter().map(of_mode).collect();
+    }
+    // The piece is mostly sharp or flat as a whole, and each semitone from that costs 6 dB.
+    let (mut found, mut shift) = (Vec::new(), 1.0);
+    for &mode in tuned {
+        let off = |own: &Measured, mode: usize| cents(own.hz, shift * all[mode].hz).abs();
+        let is_another = |own: &Measured| {
+            !found.is_empty()
+                && (0..all.len()).any(|other| off(own, other) < off(own, mode) - TWIN_CENTS)
+        };
+        let reach = if found.is_empty() { NEAR_CENTS } else { UNLIKE_CENTS };
+        let near = measured
+            .iter()
+            .filter(|own| off(own, mode) < reach && !found.contains(&own.hz) && !is_another(own));
+        let score = |own: &Measured| own.level_db.unwrap_or(0.0) - 0.06 * off(own, mode);
+        let fault = || {
+            format!(
+                "holds no partial that is surely the one near {:.0} Hz; tap it elsewhere, or type them with --hz",
+                shift * all[mode].hz
+            )
+        };
+        found.push(near.max_by(|a, b| score(a).total_cmp(&score(b))).ok_or_else(fault)?.hz);
+        shift = found[0] / all[tuned[0]].hz;
+    }
+    Ok(found)
+}

@@ -1,0 +1,149 @@
+//! Fitting a design's material to the real piece.
+
+mod fit;
+mod report;
+mod rivals;
+mod solving;
+
+
+use eigentone_geometry::Part;
+use eigentone_model::{Body, Design, Document, Invalid, in_figures, limits, within};
+pub use fit::Measured;
+use fit::{Alternative, Fit};
+
+use eigentone_solver::Job;
+use eigentone_instrument::{Error};
+pub use report::{CalibrateReport, Certainty, ConstantReport, MatchReport};
+use report::{odd_density, unexplained};
+pub use rivals::{RivalConstant, RivalMatch, RivalReport, TapReport};
+use solving::PieceSolver;
+
+/// The lowest partials at least this strong are used, among this many modes.
+const FAINTEST_DB: f64 = -45.0;
+const MOST_PARTIALS: usize = 24;
+const MOST_MODES: usize = 30;
+
+/// What is known of the piece.
+#[derive(Debug, Clone, Default)]
+pub struct CalibrateOptions {
+    /// Which mode each typed one is, from 1, as `solve` lists those of its part.
+    pub modes: Option<Vec<usize>>,
+    /// Which of the pairings that an earlier report listed is right, from 1.
+    pub pairing: Option<usize>,
+    /// Its weight, with nothing fixed to it.
+    pub mass_g: Option<f64>,
+}
+
+/// Fits the constants that a piece's `partials` can tell, and returns the design with those.
+/// A fault in the partials is that of the setting `hz`.
+pub fn calibrate(
+    original: Design,
+    partials: Vec<Measured>,
+    options: &CalibrateOptions,
+    job: Job<'_>,
+) -> Result<(Design, CalibrateReport), Error> {
+    if !original.body.has_shape() {
+        let cause = format!("a {} has no material to fit", original.body.kind());
+        return Err(Error::in_body(cause));
+    } else if original.has_shared_cavity() {
+        return Err(Error::in_document("parts that share a cavity cannot be calibrated"));
+    }
+    let parts = Part::validated(&original).map_err(Error::Document)?;
+    let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
+    let mut warnings = Vec::new();
+    let (given, partials) =
+        (weighed(&original, &parts[part], options.mass_g)?, options.usable(partials)?);
+
+    let densities = given.material.as_ref().zip(original.material.as_ref());
+    let density_ratio = densities.map_or(1.0, |(now, was)| now.density_kg_m3 / was.density_kg_m3);
+    let fit = Fit::new(&given, &partials, density_ratio);
+    let solver =
+        PieceSolver::new(&given, &parts, part, &partials, job)?;
+
+    let mut alternatives = Alternative::all_of(fit.pairings(&solver)?);
+    if alternatives[0].best().modes.iter().all(Option::is_none) {
+        let (weight, mass) =
+            if options.mass_g.is_some() { (" at that weight", ", --mass-g") } else { ("", "") };
+        return Err(Error::Setting(Invalid::new("hz", format!(
+            "no partial fits a mode of the design, whose lowest{weight} is {:.1} Hz; check its dimensions{mass} and material",
+            solver.lowest_hz
+        ))));
+    }
+    if let Some(number) = options.pairing {
+        let listed = 1 + rivals::listed(&alternatives).count();
+        within("pairing", number as f64, 1.0..=listed as f64)?;
+        let index = rivals::listed(&alternatives).nth(number.wrapping_sub(2)).unwrap_or(0);
+        alternatives = vec![alternatives.swap_remove(index)];
+    }
+    let chosen = fit.settled(&solver, alternatives[0].best().clone())?;
+    alternatives[0].pairings[0] = chosen.clone();
+    let mut design = chosen.solution().design.clone();
+
+    let mut report = CalibrateReport::new(&original, &fit, &chosen, &alternatives, &partials);
+    let next_tap = rivals::next_tap(&parts, part, &alternatives, &partials);
+    report.add_rivals(rivals::reports(&fit, &alternatives, &partials), next_tap);
+    warnings.extend(report.ambiguity());
+    warnings.extend(odd_density(&original, &given));
+    warnings.extend(unexplained(&design, part, &report.partials));
+    report.warnings.extend(warnings);
+    report.constants[0].measured = options.mass_g.is_some();
+    if let Some(material) = &mut design.material {
+        if partials.iter().any(|partial| partial.t60_s.is_some())
+            && let Some((losses, doubts)) = fit.losses(&chosen, &solver.in_air(chosen.solution())?)
+        {
+            report.add_losses(material.loss_factor.each(), losses.each(), &doubts);
+            material.loss_factor = losses;
+        }
+        let name = material
+            .name
+            .take()
+            .map(|name| name.trim_end_matches(", calibrated").to_owned() + ", ");
+        material.name = Some(name.unwrap_or_default() + "calibrated");
+    }
+    job.check_cancelled()?;
+    Ok((design, report))
+}
+
+impl CalibrateOptions {
+    /// The partials that are fitted, in rising order, each with any mode that the user named.
+    fn usable(&self, mut partials: Vec<Measured>) -> Result<Vec<Measured>, Error> {
+        if let Some(modes) = &self.modes {
+            modes
+                .iter()
+                .try_for_each(|&mode| within("modes", mode as f64, 1.0..=MOST_MODES as f64))?;
+            let is_repeated = (1..modes.len()).any(|at| modes[..at].contains(&modes[at]));
+            if modes.len() != partials.len() || is_repeated {
+                return Err(
+                    Invalid::new("modes", "must name a different mode for each of --hz").into()
+                );
+            }
+            partials
+                .iter_mut()
+                .zip(modes)
+                .for_each(|(partial, mode)| partial.mode = Some(mode - 1));
+        }
+        partials.retain(|partial| partial.level_db.is_none_or(|db| db >= FAINTEST_DB));
+        partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        partials.truncate(MOST_PARTIALS);
+        Ok(partials)
+    }
+}
+
+/// With the density that gives one of its parts a mass.
+fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, Invalid> {
+    let mut design = design.clone();
+    if let Some((material, mass_g)) = design.material.as_mut().zip(mass_g) {
+        material.density_kg_m3 = in_figures(mass_g / 1e3 / part.shape.volume_m3(), 5);
+        within(
+            "mass-g (the density that it gives, in kg/m³)",
+            material.density_kg_m3,
+            limits::DENSITY_KG_M3,
+        )?;
+    }
+    Ok(design)
+}
+
+/// Whether the air is solved and taken out. Otherwise the moduli take up its few cents.
+fn is_in_air(design: &Design) -> bool {
+    matches!(design.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_))
+}

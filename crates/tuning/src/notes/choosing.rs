@@ -1,0 +1,130 @@
+//! Which modes are tuned, and to what ratios.
+
+
+use eigentone_model::{Body, Design, Invalid, Strike, within};
+use eigentone_synth as synth;
+use crate::{Partial, Picking};
+
+use super::inherited::Inherited;
+use super::{Key, Register, TuneOptions};
+use eigentone_instrument::Exciter;
+use eigentone_instrument::voicing::{self, Places, Sounding};
+use eigentone_solver::Job;
+use eigentone_instrument::{Error, Technique};
+
+/// The strongest is sought among this many of a bar's bending modes, and of another body's modes.
+const CANDIDATES: [usize; 2] = [8, 40];
+const MOST_NOTES: f64 = 24.0;
+
+/// For one part that is to play some number of notes.
+pub(super) fn partials(
+    design: &Design,
+    part: usize, notes: usize,
+    inherited: Option<&Inherited>,
+    options: &TuneOptions,
+    job: Job<'_>,
+) -> Result<(Picking, Vec<Partial>), Error> {
+    let numbered = |numbers: Vec<usize>, ratios: Vec<f64>| {
+        numbers.into_iter().zip(ratios).map(|(number, ratio)| Partial { number, ratio }).collect()
+    };
+    within("note (how many)", notes as f64, 1.0..=MOST_NOTES)?;
+    if notes > 1 {
+        if options.ratios.is_some()
+            || !options.registers.is_empty()
+            || options.partials.is_some()
+            || options.strongest_s.is_some()
+        {
+            let cause = "several notes take the lowest modes, one each, so give them no ratios and pick no modes";
+            return Err(Invalid::new("note", cause).into());
+        }
+        return Ok((Picking::Lowest, numbered(vec![1], vec![1.0])));
+    }
+    if let Some(Inherited { partials, .. }) = inherited {
+        let numbers = partials.iter().map(|partial| partial.number).collect();
+        return Ok((Picking::Numbered(numbers), partials.clone()));
+    }
+    let ratios = options.ratios.clone().unwrap_or(vec![1.0]);
+    let (picking, numbers) = match (options.partials.clone(), options.strongest_s) {
+        (Some(numbers), _) if numbers.len() != ratios.len() => {
+            let cause = format!("must name as many modes as there are ratios, {}", ratios.len());
+            return Err(Invalid::new("partials", cause).into());
+        }
+        (Some(numbers), _) => (Picking::Numbered(numbers.clone()), numbers),
+        (None, Some(window_s)) => {
+            let first = strongest(design, part, window_s, job)?;
+            (Picking::From(first), (first..first + ratios.len()).collect())
+        }
+        (None, None) => {
+            let picking = options.first.map_or(Picking::Lowest, Picking::From);
+            (picking, (options.first.unwrap_or(1)..).take(ratios.len()).collect())
+        }
+    };
+    Ok((picking, numbered(numbers, ratios)))
+}
+
+/// For each register that has a key, the frequency of its first, and its partials. Those are the
+/// same modes as the `lowest` register's, and then the next above them.
+pub(super) fn registers(
+    lowest: &[Partial],
+    keys: &[Key],
+    options: &TuneOptions,
+) -> Result<Vec<(f64, Vec<Partial>)>, Invalid> {
+    let (mut asked, mut registers): (Vec<_>, _) = (options.registers.iter().collect(), Vec::new());
+    asked.sort_by_key(|own| own.from);
+    for Register { from, ratios } in asked {
+        if options.partials.is_some() && ratios.len() > lowest.len() {
+            return Err(Invalid::new("ratios-from", "has more ratios than --partials has modes"));
+        }
+        let numbers = lowest.iter().map(|own| own.number);
+        let numbers = numbers.clone().chain(numbers.max().unwrap_or(0) + 1..);
+        let partials = numbers.zip(ratios).map(|(number, &ratio)| Partial { number, ratio });
+        registers.extend(
+            keys.iter().find(|key| key.note >= *from).map(|key| (key.hz, partials.collect())),
+        );
+    }
+    Ok(registers)
+}
+
+/// The number of the mode that is loudest between two times after a firm blow, with the ear's A weighting.
+fn strongest(
+    design: &Design,
+    part: usize,
+    [from_s, to_s]: [f64; 2],
+    job: Job<'_>,
+) -> Result<usize, Error> {
+    within("strongest (its start)", from_s, 0.0..=60.0)?;
+    within("strongest (its end)", to_s, from_s..=60.0)?;
+    let own = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
+    let strike = own.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
+    let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
+    // The modes are numbered in vacuum, and a tube is sized only afterward.
+    let mut bare = design.clone();
+    bare.resonators.clear();
+    let Sounding { voiced, modes, .. } = voicing::of_design(&bare, places, job.quiet())?.remove(0);
+    let hand =
+        Exciter::new(voiced.voice.clone(), voiced.pitch_hz(), design, Technique::default(), true);
+    let power = |(partial, start): (&synth::Partial, f64)| {
+        let (rate, span_s) = (-2.0 * partial.pole.re, (to_s - from_s).max(1e-6));
+        (start * a_weight(partial.hz())).powi(2)
+            * (-rate * from_s).exp()
+            * -(-rate * span_s).exp_m1()
+            / rate
+    };
+    let powers: Vec<_> =
+        hand.voice.partials.iter().zip(hand.voice.starts(hand.pulse(0.8))).map(power).collect();
+    let is_bar = matches!(design.body, Body::Bar(_));
+    let listed = (0..modes.len()).filter(|&mode| !is_bar || modes[mode].bends_lengthwise);
+    let loudest = listed
+        .take(CANDIDATES[usize::from(!is_bar)])
+        .zip(1..)
+        .max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
+    loudest
+        .map(|own| own.1)
+        .ok_or_else(|| Error::in_body("none of its modes is audible"))
+}
+
+/// IEC 61672's, less its constant.
+fn a_weight(hz: f64) -> f64 {
+    let [a, b, c, d] = [20.6, 107.7, 737.9, 12_194.0].map(|corner| hz.hypot(corner));
+    hz.powi(4) / (a * a * b * c * d * d)
+}

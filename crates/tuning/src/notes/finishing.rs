@@ -1,0 +1,222 @@
+//! From a search's result to the design that is written, and its report.
+
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::{Request, Solved, Wanted};
+use eigentone_model::{
+    Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of,
+};
+use crate::{OwnFigure, TunedPartial};
+
+use super::run::{Blank, Found};
+use super::inspecting::{self, CLASH_CENTS, FAINT, Wakes};
+use super::{Key, NoteReport, PartialReport};
+use eigentone_instrument::voicing::{self, Hearing, Places, Vibration, resonators};
+use eigentone_instrument::{Error, mounts, striking};
+
+const ESTIMATE_PANELS: f64 = 600.0;
+
+impl Blank<'_> {
+    pub(super) fn finish(&self, found: Found, keys: &[Key]) -> Result<(Design, NoteReport), Error> {
+        let is_loaded = self.design.is_loaded();
+        let (found, in_air) = self.trim(found, &self.targets_hz(keys))?;
+        let (mut design, mut stored) = self.cut(&found);
+        let mut report = NoteReport::new(keys[0], &found, in_air.as_deref(), self, &design);
+        let parts = self.parts(&design)?;
+        let (solved, modes) = match &found {
+            Found::Shape(shaped) if !matches!(design.body, Body::Bar(_)) => {
+                (shaped.solved.clone(), shaped.modes.clone())
+            }
+            _ => self.survey_bar(&design, &parts, &stored)?,
+        };
+        report.warnings.extend(self.dropped_overtones.clone());
+        report.measure(&self.blank_parts, &parts, self.commission.part);
+        if let Found::Shape(shaped) = &found {
+            let figure = |OwnFigure { name, value, unit, partial }| {
+                // One note has all the partials, and several have one each.
+                let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
+                super::Figure { name, value, unit, note }
+            };
+            report.figures.extend(shaped.each.iter().cloned().map(figure));
+        }
+        let wolf =
+            "a resonance of its bridge may lie at the note, and push the pitch to either side";
+        report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
+        let is_rounded = !report.reached && matches!(design.body, Body::Bar(_));
+        report.obstacles.extend(self.options.cutter_mm.filter(|_| is_rounded).map(|mm| {
+            format!("its corners are rounded for a cutter of radius {mm} mm, and a smaller one or none may do")
+        }));
+        report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
+        let grips = modes.first().map(|&mode| mounts::warnings(&design, &parts, &solved, mode));
+        report.warnings.extend(grips.into_iter().flatten());
+        let strikes =
+            self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
+        report.strikes.clone_from(&strikes);
+        match in_air {
+            None => report.air_cents_estimate = self.air_cents(&design, &parts, solved, &modes)?,
+            // Its sound carries the air too, and has modes of its own.
+            Some(heard) if is_loaded => stored = self.among_mixed(&design, &strikes[0], heard)?,
+            Some(_) => {}
+        }
+
+        super::rename(&mut design, keys[0].note);
+        let is_aired = report.in_air && !is_loaded;
+        let target = |(own, heard): (&TunedPartial, &PartialReport)| Target {
+            hz_in_air: is_aired.then_some(heard.target_hz),
+            ..Target::new(own.mode, own.target_hz)
+        };
+        let mut targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
+        let skips_a_mode = !targets.iter().map(|target| target.mode).eq(1..=targets.len());
+        if matches!(design.body, Body::Bar(_)) && keys.len() == 1 && skips_a_mode {
+            for (target, partial) in targets.iter_mut().zip(self.brief.split(keys[0].hz).0) {
+                target.partial = Some(partial.number);
+            }
+        }
+        let contact = |((key, strike), targets): ((&Key, Strike), &[Target])| Contact {
+            note: key.note,
+            margin_cents: Some(key.margin_cents),
+            hz: Some(targets[0].hz / self.brief.split(keys[0].hz).0[0].ratio),
+            strike,
+            targets: targets.into(),
+        };
+        let (part, own) = (self.commission.part, targets.chunks(targets.len() / keys.len()));
+        design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
+        design.contacts.splice(..0, keys.iter().zip(strikes).zip(own).map(contact));
+        design.strike = None;
+        // The body will be brought to its note by hand, and its resonators will not.
+        let finished_hz = report.partials[0].target_hz / ratio_of(keys[0].margin_cents);
+        for resonator in design
+            .resonators
+            .iter_mut()
+            .filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part)
+        {
+            let length_mm = resonator.length_mm.filter(|_| resonator.kind != ResonatorKind::Tube);
+            let untuned = Resonator { length_mm, volume_l: None, ..resonator.clone() };
+            let width_mm = (1e7 * parts[part].shape.surface().breadth_m()[0]).round() / 1e4;
+            *resonator = resonators::sized(&untuned, width_mm, finished_hz);
+            report.resonators.push(resonator.clone());
+        }
+        Ok((design, report))
+    }
+
+    pub(super) fn cut(&self, found: &Found) -> (Design, Vec<TunedPartial>) {
+        match found {
+            Found::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
+            Found::Bar(tuned) => (self.with_bar(tuned), tuned.partials.clone()),
+        }
+    }
+
+    pub(super) fn parts(&self, design: &Design) -> Result<Vec<Part>, Error> {
+        Part::all_of(design).map_err(Error::Document)
+    }
+
+    /// A coarse solve of a bar's modes of every kind, and the indices of its tuned ones in that.
+    pub(super) fn survey_bar(
+        &self,
+        design: &Design,
+        parts: &[Part],
+        partials: &[TunedPartial],
+    ) -> Result<(Arc<Solved>, Vec<usize>), Error> {
+        const MOST: usize = 40;
+        let wanted = Wanted::Below { hz: 1.25 * partials[partials.len() - 1].hz, most: MOST };
+        let request = Request { wanted, ..Request::preview(MOST) };
+        let solved =
+            Solved::new(design, parts, &request, self.job.quiet())?;
+        let vertical = || eigentone_instrument::numbering::counted(design, 0, solved.modes());
+        let modes = partials.iter().map_while(|own| vertical().nth(own.mode - 1)).collect();
+        Ok((solved.into(), modes))
+    }
+
+    /// One for each key: its own place, unless that hardly wakes its note and may be moved.
+    fn strikes(
+        &self,
+        design: &Design,
+        parts: &[Part],
+        solved: &Solved, modes: &[usize],
+        keys: &[Key],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Strike>, Error> {
+        let part = self.commission.part;
+        let known = design
+            .contacts
+            .iter()
+            .map(|contact| contact.strike.clone())
+            .chain(design.default_strike());
+        let mut given: Vec<_> = known.filter(|strike| strike.part.unwrap_or(0) == part).collect();
+        let may_move = self.options.moves_strike || given.is_empty() || keys.len() > 1;
+        if given.is_empty() {
+            let request = Request { part: Some(part), ..Request::preview(12) };
+            let coarse =
+                Solved::new(design, parts, &request, self.job.quiet())?;
+            given.push(striking::liveliest(parts, &coarse));
+        }
+        if modes.len() < keys.len() {
+            return Ok(vec![given.remove(0); keys.len()]);
+        }
+        let (count, wakes) = (
+            if keys.len() > 1 { given.len() } else { 1 },
+            Wakes::new(parts, part, solved, modes, given),
+        );
+        let of_key = |(own, key): (usize, &Key)| {
+            // A note wants its own overtones, and none of the other notes.
+            let score = |shares: &[f64]| {
+                let others =
+                    (0..shares.len()).filter(|&other| other != own).map(|other| shares[other]);
+                shares[own]
+                    + if keys.len() > 1 {
+                        -others.sum::<f64>()
+                    } else {
+                        0.3 * others.map(f64::sqrt).sum::<f64>()
+                    }
+            };
+            let [kept, best] =
+                [count, usize::MAX].map(|count| wakes.best(count, score).unwrap_or(0));
+            let share = wakes.shares[kept][own];
+            let is_faint = share < FAINT * if keys.len() > 1 { 2.0 } else { 1.0 };
+            if is_faint && !may_move {
+                warnings.push(format!(
+                    "its strike wakes {} only {:.0} % as much as the best place would; --move-strike moves it",
+                    key.note,
+                    100.0 * share
+                ));
+            }
+            wakes.strikes[if is_faint && may_move { best } else { kept }].clone()
+        };
+        Ok(keys.iter().enumerate().map(of_key).collect())
+    }
+
+    /// Roughly how far the air moves the first tuned mode.
+    fn air_cents(
+        &self,
+        design: &Design,
+        parts: &[Part],
+        solved: Arc<Solved>,
+        modes: &[usize],
+    ) -> Result<Option<f64>, Error> {
+        let vibration = Vibration::new(design, parts, vec![solved], self.job.quiet())?;
+        let loaded_hz =
+            Hearing::estimated(&vibration, self.commission.part, ESTIMATE_PANELS).estimated_hz();
+        Ok(modes
+            .first()
+            .map(|&mode| (10.0 * cents(loaded_hz[mode], vibration.modes[mode].hz)).round() / 10.0))
+    }
+
+    /// The same partials, numbered among the modes that a body makes with its cavity or its bridge.
+    fn among_mixed(
+        &self,
+        design: &Design,
+        strike: &Strike,
+        mut partials: Vec<TunedPartial>,
+    ) -> Result<Vec<TunedPartial>, Error> {
+        let places = Places { strikes: &[Some(strike)], ..Places::default() };
+        let modes = voicing::of_design(design, places, self.job.quiet())?.remove(0).modes;
+        for partial in &mut partials {
+            let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();
+            partial.mode = (0..modes.len())
+                .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+                .map_or(partial.mode, |mode| mode + 1);
+        }
+        Ok(partials)
+    }
+}

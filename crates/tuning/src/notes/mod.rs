@@ -1,0 +1,138 @@
+//! Tuning one body, or a range of them, from a blank.
+//!
+//! Each is made in two steps, so that a caller can judge its output once the request is known to be
+//! sound, and before the long search.
+
+mod choosing;
+mod finishing;
+mod inherited;
+mod inspecting;
+mod keys;
+mod options;
+mod report;
+mod run;
+mod trimming;
+mod waveguide;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use eigentone_instrument::Error;
+use eigentone_model::{Design, Member, Pitch, Temperament};
+use eigentone_solver::Job;
+use rayon::prelude::*;
+
+pub use inspecting::FAINT;
+pub use options::{Register, TuneOptions};
+pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
+
+use crate::Watch;
+use keys::{Key, left_tuning, rename, rising_keys};
+use run::{Blank, Found};
+
+/// A checked request to tune one body to a note, or its lowest modes to several.
+pub struct BodyTuning<'a>(Checked<'a>);
+
+/// A checked request to tune one body for each of some notes.
+pub struct RangeTuning<'a>(Checked<'a>);
+
+struct Checked<'a> {
+    keys: Vec<Key>,
+    method: Method<'a>,
+    warnings: Vec<String>,
+    job: Job<'a>,
+}
+
+enum Method<'a> {
+    /// A wire or a pipe has no shape, and is tuned by its sound.
+    Waveguide(Box<Design>, Box<TuneOptions>),
+    Search(Box<Blank<'a>>),
+}
+
+impl<'a> Method<'a> {
+    /// Each body is to play some number of `notes`, out of the rising `keys`.
+    fn new(design: Design, keys: &[Key], notes: usize, options: TuneOptions, job: Job<'a>) -> Result<Self, Error> {
+        if design.body.guide_hz().is_some() {
+            return Ok(Self::Waveguide(design.into(), options.into()));
+        }
+        let blank = Blank::new(design, keys, notes, options, job)?;
+        blank.check(keys)?;
+        Ok(Self::Search(blank.into()))
+    }
+}
+
+impl<'a> BodyTuning<'a> {
+    /// Checks the request. With no `temperament`, keys are twelve equal steps from A4 = 440 Hz.
+    pub fn new(
+        design: Design,
+        pitches: &[Pitch],
+        options: &TuneOptions,
+        temperament: Option<&Temperament>,
+        job: Job<'a>,
+    ) -> Result<Self, Error> {
+        let (keys, mut warnings) = rising_keys(pitches, options, temperament, "note")?;
+        warnings.extend(left_tuning(&design, pitches).filter(|_| temperament.is_none()));
+        let chord = match keys[..] {
+            [lowest] if design.body.has_shape() => inherited::transposed_chord(&design, lowest, options),
+            _ => None,
+        };
+        let (keys, options) = chord.unwrap_or((keys, options.clone()));
+        let method = Method::new(design, &keys, keys.len(), options, job)?;
+        Ok(Self(Checked { keys, method, warnings, job }))
+    }
+
+    /// The best body that the search finds, whether or not that is in tune.
+    pub fn run(self, watch: Watch<'a>) -> Result<(Design, NoteReport), Error> {
+        let Checked { keys, method, warnings, job } = self.0;
+        job.begin("Tuning");
+        let (tuned, mut report) = match method {
+            Method::Waveguide(design, options) => waveguide::tune(&design, &keys, &options, job)?,
+            Method::Search(mut blank) => {
+                blank.watch = watch;
+                blank.finish(blank.tune(&keys)?, &keys)?
+            }
+        };
+        report.warnings.extend(warnings);
+        job.check_cancelled()?;
+        Ok((tuned, report))
+    }
+}
+
+impl<'a> RangeTuning<'a> {
+    /// Checks the request. With no `temperament`, keys are twelve equal steps from A4 = 440 Hz.
+    pub fn new(
+        design: Design,
+        pitches: &[Pitch],
+        options: &TuneOptions,
+        temperament: Option<&Temperament>,
+        job: Job<'a>,
+    ) -> Result<Self, Error> {
+        let (keys, warnings) = rising_keys(pitches, options, temperament, "notes")?;
+        let method = Method::new(design, &keys, 1, options.clone(), job)?;
+        Ok(Self(Checked { keys, method, warnings, job }))
+    }
+
+    /// A member for each note, misses included.
+    pub fn run(self) -> Result<(Vec<Member>, BuildReport), Error> {
+        let Checked { keys, method, warnings, job } = self.0;
+        let bodies = match method {
+            Method::Waveguide(design, options) => {
+                job.map_parallel("Tuning", &keys, |&key| waveguide::tune(&design, &[key], &options, job))?
+            }
+            Method::Search(blank) => {
+                let finished = AtomicU64::new(0);
+                let finish = |(found, key): (Found, &Key)| {
+                    job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
+                    blank.finish(found, &[*key])
+                };
+                blank.build(&keys)?.into_par_iter().zip(&keys).map(finish).collect::<Result<Vec<_>, _>>()?
+            }
+        };
+        let member = |(mut design, report): (Design, NoteReport)| {
+            design.name = Some(report.note.to_string());
+            (Member::new(Some(report.note), design), report)
+        };
+        let (members, notes): (_, Vec<_>) = bodies.into_iter().map(member).unzip();
+        job.check_cancelled()?;
+        Ok((members, BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings }))
+    }
+}

@@ -1,0 +1,67 @@
+//! What a user asks of a tuning.
+
+use eigentone_model::{Design, Note};
+
+use crate::{Search, Varied};
+
+/// What is asked of each body, as the user gave it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct TuneOptions {
+    /// Each target over the note. When absent, those that the design was last tuned to, or else 1.
+    pub ratios: Option<Vec<f64>>,
+    /// Those that take their place further up.
+    pub registers: Vec<Register>,
+    /// Which modes they are, from 1; on a bar, among those that bend it lengthwise.
+    pub partials: Option<Vec<usize>>,
+    /// The mode of the first ratio, numbered in the same way. The rest take those next above it.
+    pub first: Option<usize>,
+    /// Takes the strongest mode as the note, judged between two times after the blow.
+    pub strongest_s: Option<[f64; 2]>,
+    /// Which piece; the one that is struck when absent.
+    pub part: Option<usize>,
+    /// What suits the body when absent.
+    pub vary: Option<Vec<Varied>>,
+    /// The least thickness of an arch; a fifth of the blank's when absent.
+    pub floor_mm: Option<f64>,
+    /// The narrowest hole, gap or neck.
+    pub least_mm: Option<f64>,
+    /// The radius of the cutter.
+    pub cutter_mm: Option<f64>,
+    /// Whether a bar's width may change, to move its other modes away from its partials.
+    pub avoids_clashes: bool,
+    /// Overtones above this are left free. Only a bar has a limit when it is absent.
+    pub overtone_limit_hz: Option<f64>,
+    /// By how much the targets are raised, to leave room for finishing: one for all, or one for each note.
+    pub margins_cents: Vec<f64>,
+    /// Whether the targets are pitches in air.
+    pub in_air: bool,
+    /// Whether a strike that hardly wakes the note may be moved.
+    pub moves_strike: bool,
+    /// How the dimensions are searched.
+    pub search: Search,
+}
+
+impl TuneOptions {
+    /// Whether any option says which modes are tuned, or to what ratios.
+    pub(super) fn names_modes(&self) -> bool {
+        self.ratios.is_some()
+            || self.partials.is_some()
+            || self.strongest_s.is_some()
+            || self.first.is_some()
+    }
+
+    /// The part that is tuned.
+    pub(super) fn part_of(&self, design: &Design) -> usize {
+        self.part.or(design.default_strike().and_then(|strike| strike.part)).unwrap_or(0)
+    }
+}
+
+/// The ratios for one key and all above it, up to the next register.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Register {
+    /// Its first key.
+    pub from: Note,
+    /// Each target over the note.
+    pub ratios: Vec<f64>,
+}
+

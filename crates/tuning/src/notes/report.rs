@@ -1,0 +1,325 @@
+//! What `tune` and `build` tell their user.
+
+use eigentone_geometry::Part;
+use eigentone_model::{Body, BodyKind, Design, Note, Resonator, Strike};
+use crate::{Obstacle, Partial, TunedPartial};
+use serde::Serialize;
+
+use super::Key;
+use super::run::{Blank, Found};
+
+/// A set of bodies.
+#[derive(Debug, Clone, Serialize)]
+pub struct BuildReport {
+    /// Whether every one is in tune.
+    pub reached: bool,
+    /// In rising order.
+    pub notes: Vec<NoteReport>,
+    /// What the user should know of the set as a whole.
+    pub warnings: Vec<String>,
+}
+
+/// One body, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct NoteReport {
+    /// Its key, or the lowest of them.
+    pub note: Note,
+    /// Its type.
+    pub body: BodyKind,
+    /// Whether a fresh solve put every partial within 0.3 cent, and 1 cent with its error bar.
+    pub reached: bool,
+    /// Whether those are pitches in air, whose own part has no error bar.
+    pub in_air: bool,
+    /// The partials that were tuned.
+    pub partials: Vec<PartialReport>,
+    /// The overtones above the limit, which were not.
+    pub free: Vec<FreeReport>,
+    /// Roughly how far the air would move the first, if that was tuned in vacuum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub air_cents_estimate: Option<f64>,
+    /// The untuned modes below the highest partial that bend a bar across its width.
+    pub crosswise_modes: usize,
+    /// A bar's other modes that lie within a semitone of a partial.
+    pub clashes: Vec<Clash>,
+    /// A bar's, a beam's or a string's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length_mm: Option<f64>,
+    /// A bar's thickness at the thinnest place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub least_thickness_mm: Option<f64>,
+    /// Any other dimension that was varied, and is one figure.
+    pub figures: Vec<Figure>,
+    /// Where each of its notes is struck.
+    pub strikes: Vec<Strike>,
+    /// Its tubes and boxes, each sized for its lowest tuned partial.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resonators: Vec<Resonator>,
+    /// Whether it is longer than the blank, so that it needs other stock.
+    pub longer_than_blank: bool,
+    /// For a miss, the bounds that the search ended against.
+    pub obstacles: Vec<String>,
+    /// The solves that the search took.
+    pub solves: usize,
+    /// What else the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// A dimension, as it was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct Figure {
+    /// As `--vary` names it.
+    pub name: String,
+    /// Its size.
+    pub value: f64,
+    /// `times` for a share of the blank's.
+    pub unit: &'static str,
+    /// For one of several slits or masses, the note that it moves most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Note>,
+}
+
+impl Figure {
+    /// One that belongs to no single note.
+    pub fn of_whole(name: impl ToString, value: f64, unit: &'static str) -> Self {
+        Self { name: name.to_string(), value, unit, note: None }
+    }
+}
+
+/// A mode that may beat with a tuned one.
+#[derive(Debug, Clone, Serialize)]
+pub struct Clash {
+    /// `torsion` or `lateral`.
+    pub kind: String,
+    /// Which of the tuned partials, from 1.
+    pub partial: usize,
+    /// How far above that it lies, by a coarse solve.
+    pub about_cents: f64,
+}
+
+/// One tuned partial.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct PartialReport {
+    /// Counted from 1 among the modes of its part; on a bar, among the vertical ones.
+    pub mode: usize,
+    /// What was asked.
+    pub target_hz: f64,
+    /// What was solved.
+    pub hz: f64,
+    /// How sharp that is.
+    pub cents: f64,
+    /// The solve's error bar.
+    pub error_cents: f64,
+    /// Whether it is on its target.
+    pub reached: bool,
+    /// After a miss, the least and the most that any shape of the search gave it, in vacuum and roughly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span_hz: Option<[f64; 2]>,
+}
+
+/// One overtone that was left where it fell.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct FreeReport {
+    /// Counted from 1 among the modes that bend the bar lengthwise.
+    pub partial: usize,
+    /// The ratio that was asked.
+    pub ratio: f64,
+    /// The frequency that it would have had.
+    pub target_hz: f64,
+}
+
+impl NoteReport {
+    /// Of the search alone. `in_air` replaces its partials, and `design` is what it made.
+    pub(super) fn new(
+        Key { note, hz: note_hz, .. }: Key,
+        found: &Found,
+        in_air: Option<&[TunedPartial]>,
+        blank: &Blank<'_>,
+        design: &Design,
+    ) -> Self {
+        let (partials, solves, obstacles, crosswise_modes, shaped) = match found {
+            Found::Bar(tuned) => {
+                let obstacles = tuned.obstacles.iter().map(|own| in_words(own).into()).collect();
+                (&tuned.partials, tuned.solves, obstacles, tuned.crosswise_modes, None)
+            }
+            Found::Shape(own) => (&own.partials, own.solves, own.obstacles.clone(), 0, Some(own)),
+        };
+        let partials = in_air.unwrap_or(partials);
+        let reached = partials.iter().all(TunedPartial::reached);
+        let partial = |(index, own): (usize, &TunedPartial)| {
+            let span_hz =
+                shaped.filter(|_| !reached).and_then(|own| own.spans_hz.get(index).copied());
+            PartialReport::new(own, span_hz)
+        };
+        let free = |&Partial { number, ratio }: &Partial| FreeReport {
+            partial: number,
+            ratio,
+            target_hz: ratio * note_hz,
+        };
+        let figures = shaped.into_iter().flat_map(|own| &own.figures);
+        let figures = figures.map(|&(name, value, unit)| Figure::of_whole(name, value, unit));
+        let mut figures: Vec<_> =
+            figures.filter(|own| own.name != "length" || length_mm(design).is_none()).collect();
+        if let Body::Bar(bar) = &design.body
+            && blank.options.avoids_clashes
+        {
+            figures.retain(|own| own.name != "width");
+            figures.push(Figure::of_whole("width", bar.width_mm, "mm"));
+        }
+        Self {
+            note,
+            body: design.body.kind(),
+            reached,
+            in_air: in_air.is_some(),
+            partials: partials.iter().enumerate().map(partial).collect(),
+            free: blank.free(note_hz).iter().map(free).collect(),
+            air_cents_estimate: None,
+            crosswise_modes,
+            clashes: Vec::new(),
+            length_mm: length_mm(design),
+            least_thickness_mm: if let Body::Bar(bar) = &design.body {
+                Some(bar.least_thickness_mm())
+            } else {
+                None
+            },
+            figures,
+            strikes: Vec::new(),
+            resonators: Vec::new(),
+            longer_than_blank: length_mm(design) > length_mm(&blank.design),
+            obstacles: if reached { Vec::new() } else { obstacles },
+            solves,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Of a wire or a pipe, as it was heard after some tries.
+    pub(super) fn of_guide(
+        Key { note, .. }: Key,
+        design: &Design,
+        heard: TunedPartial, solves: usize,
+        strike: Strike,
+    ) -> Self {
+        let pitch = |value| Figure::of_whole("loop", value, "Hz");
+        Self {
+            note,
+            body: design.body.kind(),
+            reached: heard.reached(),
+            in_air: false,
+            partials: vec![PartialReport::new(&heard, None)],
+            free: Vec::new(),
+            air_cents_estimate: None,
+            crosswise_modes: 0,
+            clashes: Vec::new(),
+            length_mm: None,
+            least_thickness_mm: None,
+            figures: design.body.guide_hz().map(pitch).into_iter().collect(),
+            strikes: vec![strike],
+            resonators: Vec::new(),
+            longer_than_blank: false,
+            obstacles: Vec::new(),
+            solves,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Adds its size if no figure but a factor tells it, and warns if it has grown over another of its parts.
+    pub(super) fn measure(&mut self, before: &[Part], after: &[Part], part: usize) {
+        let [low, high] = after[part].shape.bounds_m();
+        if self.figures.iter().all(|own| own.unit == "times") && self.length_mm.is_none() {
+            let axes =
+                [("width", 0), ("height", if self.body == BodyKind::Revolved { 2 } else { 1 })];
+            let figure = |(name, axis): (&str, usize)| {
+                Figure::of_whole(name, 1e3 * (high - low)[axis], "mm")
+            };
+            self.figures.extend(axes.map(figure));
+        }
+        let meets = |parts: &[Part], other: usize| {
+            let [[a, b], [c, d]] =
+                [part, other].map(|own| parts[own].shape.bounds_m().map(|corner| corner.xy()));
+            a < d && c < b
+        };
+        let crowded = (0..after.len()).find(|&other| meets(after, other) && !meets(before, other));
+        self.warnings.extend(crowded.map(|other| {
+            format!("part {part} may now overlap part {other}; move it before you cut them")
+        }));
+    }
+
+    /// How far off a miss is, and what was in the way.
+    pub fn miss(&self) -> String {
+        let worst = self.partials.iter().map(|partial| partial.cents.abs()).fold(0.0, f64::max);
+        let obstacles: String = self.obstacles.iter().map(|phrase| format!("; {phrase}")).collect();
+        format!("the nearest body found is {worst:.1} cents off{obstacles}")
+    }
+
+    /// Its note, or its several.
+    pub fn title(&self) -> String {
+        match self.strikes.len() {
+            0 | 1 => self.note.to_string(),
+            notes => format!("the set of {notes} from {}", self.note),
+        }
+    }
+
+    /// Whatever else is to be said of it, a phrase each.
+    pub fn remarks(&self) -> Vec<String> {
+        let longer = self.longer_than_blank.then(|| "it is longer than the blank".into());
+        let free = self.free.iter().map(|own| {
+            format!(
+                "the partial for {:.0} Hz is over the overtone limit, and left free",
+                own.target_hz
+            )
+        });
+        let said = self.obstacles.iter().chain(&self.warnings).cloned();
+        let wide = (self.crosswise_modes > 0).then(|| "it also bends across its width".into());
+        said.chain(longer)
+            .chain(wide)
+            .chain(free)
+            .chain(self.clashes.iter().map(|clash| self.describe(clash)))
+            .collect()
+    }
+
+    /// A clash in words. It names the partial by its frequency, since a bar's modes are numbered in several ways.
+    pub fn describe(&self, clash: &Clash) -> String {
+        let Clash { kind, partial, about_cents } = clash;
+        let side = if *about_cents < 0.0 { "below" } else { "above" };
+        let hz = self.partials[partial - 1].hz;
+        format!(
+            "a {kind} mode lies about {} cents {side} the partial at {hz:.0} Hz",
+            about_cents.abs()
+        )
+    }
+}
+
+impl PartialReport {
+    fn new(own: &TunedPartial, span_hz: Option<[f64; 2]>) -> Self {
+        let TunedPartial { mode, target_hz, hz, error_cents } = *own;
+        Self {
+            mode,
+            target_hz,
+            hz,
+            cents: own.cents(),
+            error_cents,
+            reached: own.reached(),
+            span_hz,
+        }
+    }
+}
+
+fn length_mm(design: &Design) -> Option<f64> {
+    match &design.body {
+        Body::Bar(bar) => Some(bar.length_mm),
+        Body::Beam(beam) => Some(beam.length_mm),
+        Body::String(wire) => Some(wire.length_mm),
+        _ => None,
+    }
+}
+
+fn in_words(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Floor => "the arch is at the thickness floor",
+        Obstacle::Uncut => "the uncut blank is already flat, and an undercut only flattens it",
+        Obstacle::Shortest => "the bar is at its least length",
+        Obstacle::Steep => "the arch is as steep as can be cut",
+        Obstacle::KeptLength => "the length is not varied",
+        Obstacle::KeptUndercut => "overtones need the undercut to be varied",
+        Obstacle::Longest => "the bar is at its greatest length",
+    }
+}

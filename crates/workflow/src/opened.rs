@@ -1,0 +1,40 @@
+//! A document that an editor works on.
+
+use std::path::Path;
+
+use eigentone_model::Design;
+
+use crate::output::SourceFile;
+
+/// Something to work on.
+#[derive(Debug, Clone, Default)]
+pub struct Opened<T = Design> {
+    /// A design, an ensemble or a scene.
+    pub contents: T,
+    /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
+    pub file: Option<SourceFile>,
+    /// What the user should know of how it was read.
+    pub remark: Option<String>,
+}
+
+impl<T> Opened<T> {
+    /// From no file.
+    pub fn new(contents: T) -> Self {
+        Self { contents, file: None, remark: None }
+    }
+
+    /// The path of the file that saving may replace.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| &*file.path)
+    }
+}
+
+
+/// A document in hand, and the path that names it in errors and titles.
+#[derive(Debug, Clone, Copy)]
+pub struct Named<'a, T> {
+    /// The file or the preset, as the user named it.
+    pub path: &'a Path,
+    /// The document.
+    pub contents: T,
+}

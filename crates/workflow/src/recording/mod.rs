@@ -1,0 +1,273 @@
+//! Writing a performance to a WAV file, or playing it aloud.
+
+mod dry_sound;
+mod mixing;
+
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use eigentone_export::{Encoding, WavWriter};
+use eigentone_model::{Design, Effects, Ensemble, Invalid, limits, within, within_if_given};
+use eigentone_music::{Bus, LONGEST_S, Level};
+use serde::Serialize;
+
+use mixing::Mixer;
+use crate::host::SoundDevice;
+use crate::Host;
+use crate::output::{Kind, PendingFile};
+use crate::{Error, Job, effects};
+
+/// Where and how sound is written.
+#[derive(Debug, Clone)]
+pub struct Recording {
+    /// The WAV file. Without one it is played aloud, at the device's own rate.
+    pub path: Option<PathBuf>,
+    /// Samples a second.
+    pub rate_hz: u32,
+    /// The file's exact length; when absent, until the last note has died away.
+    pub seconds: Option<f64>,
+    /// Pascals as floats, in place of 24 bits that are normalised and limited.
+    pub dry: bool,
+    /// In place of the design's own.
+    pub ears_mm: Option<[[f64; 3]; 2]>,
+    /// For the fan of each tube and box, in place of its own; 0 stops it.
+    pub motor_hz: Option<f64>,
+    /// Whether the bodies that can be nonlinear are, in place of what each says.
+    pub nonlinear: Option<bool>,
+    /// Each in place of the design's own. A dry sound has none.
+    pub effects: Effects,
+}
+
+/// What was written.
+#[derive(Debug, Clone, Serialize)]
+pub struct Recorded {
+    /// The file's length.
+    pub seconds: f64,
+    /// The greatest pressure at an ear, before any effect or normalising.
+    pub peak_pa: f32,
+    /// `cuda` if the GPU rendered all of it, and otherwise `cpu`.
+    pub backend: &'static str,
+    /// The files beside it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stems: Vec<String>,
+}
+
+/// An open file or device.
+pub(crate) struct Outlet<'a> {
+    pub(crate) rate_hz: f64,
+    /// Of settings that change nothing.
+    pub(crate) warnings: Vec<String>,
+    recording: &'a Recording,
+    host: &'a Host,
+    sink: Sink<'a>,
+    /// The files that no output may replace.
+    inputs: Vec<PathBuf>,
+    /// As they were named, and ready to run.
+    effects: (Effects, eigentone_synth::Effects),
+}
+
+enum Sink<'a> {
+    File(PendingFile<'a>),
+    Speaker(Box<dyn SoundDevice>),
+}
+
+impl Default for Recording {
+    /// Aloud, with the design's own set-up.
+    fn default() -> Self {
+        let (path, seconds, dry, ears_mm, motor_hz, nonlinear, effects) = Default::default();
+        Self { path, rate_hz: 48_000, seconds, dry, ears_mm, motor_hz, nonlinear, effects }
+    }
+}
+
+impl Outlet<'_> {
+    /// `stems` names any that are written beside a file. `making` is an object that says how the
+    /// sound was made. A file keeps it, with its processing.
+    pub(crate) fn finish(
+        self,
+        buses: &[Bus],
+        stems: &[String],
+        mut making: serde_json::Value,
+        job: Job<'_>,
+    ) -> Result<Recorded, Error> {
+        let Self { rate_hz, recording, host, sink, inputs, effects: (named, effects), .. } = self;
+        let natural_s = || {
+            let dry_s =
+                buses.iter().map(|bus| bus.performance.natural_length_s()).fold(0.0, f64::max);
+            (dry_s + effects.tail_s(rate_hz)).min(LONGEST_S + 120.0)
+        };
+        let seconds = recording.seconds.unwrap_or_else(natural_s);
+        let frames = match sink {
+            Sink::File(_) => recording.frames(seconds)?,
+            Sink::Speaker(_) => (seconds * rate_hz) as u64,
+        };
+        let stems: Vec<_> = stems
+            .iter()
+            .filter_map(|name| Some(crate::file_names::beside(recording.path.as_ref()?, name, "wav")))
+            .collect();
+        let inputs: Vec<_> = inputs.iter().map(|path| &**path).collect();
+        let drafts =
+            stems.iter().map(|path| PendingFile::create(path, Kind::Wav, &inputs, host));
+        let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
+        if let Sink::File(mix) = &sink {
+            drafts.iter().chain([mix]).try_for_each(PendingFile::check)?;
+        }
+
+        let mixer = Mixer { buses, frames, rate_hz, host, job };
+        let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
+        let level = measured.map_or(Level::Dry, |own| own.1);
+        making["ears_mm"] = serde_json::json!(recording.ears_mm);
+        making["motor_hz"] = recording.motor_hz.into();
+        if let Some(nonlinear) = recording.nonlinear {
+            making["nonlinear"] = nonlinear.into();
+        }
+        // The same input gives the same bytes, whichever folder it is in.
+        let name = |path: &String| Some(Path::new(path).file_name()?.to_string_lossy().into());
+        let named = Effects { room: named.room.as_ref().and_then(name), ..named };
+        making["processing"] = match level {
+            Level::Finished(full_scale_pa, _, full_scale) => {
+                serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
+            }
+            _ => "none; samples are pascals".into(),
+        };
+        let write = |pending: &mut PendingFile<'_>, stem: Option<usize>| {
+            let path = pending.path().to_owned();
+            let failure = |error| Error::cannot_write(&path, &error);
+            let file = BufWriter::with_capacity(1 << 16, pending.file());
+            let mut wav =
+                WavWriter::new(file, recording.rate_hz, recording.encoding()).map_err(failure)?;
+            let stage = stem.map_or("Writing", |_| "Writing stems");
+            let pass =
+                mixer.render(stage, stem, level, |block| wav.write(block).map_err(failure))?;
+            wav.finish(&making.to_string()).map_err(failure).map(|()| pass)
+        };
+        let pass = match sink {
+            Sink::File(mut pending) => {
+                let pass = write(&mut pending, None)?;
+                drafts
+.iter_mut().zip(0..)
+                    .try_for_each(|(draft, stem)| write(draft, Some(stem)).map(drop))?;
+                drafts.push(pending);
+                drafts.into_iter().try_for_each(PendingFile::commit)?;
+                pass
+            }
+            Sink::Speaker(mut playback) => {
+                let pass = mixer.render("Playing", None, level, |block| {
+                    playback.write(block).map_err(Error::Speaker)
+                })?;
+                playback.finish().map_err(Error::Speaker)?;
+                pass
+            }
+        };
+        Ok(Recorded {
+            seconds: frames as f64 / rate_hz,
+            peak_pa: measured.map_or(pass.peak, |own| own.0),
+            backend: crate::host::backend_name(pass.is_from_gpu),
+            stems: stems.iter().map(|path| path.display().to_string()).collect(),
+        })
+    }
+}
+
+impl Recording {
+    pub fn validate(&self) -> Result<(), Invalid> {
+        self.effects
+            .validate()
+            .map_err(|fault| Invalid::new(fault.field.replace('_', "-"), fault.cause))?;
+        self.ears_mm
+            .iter()
+            .flatten()
+            .flatten()
+            .try_for_each(|&mm| within("ears", mm, limits::EAR_MM))?;
+        within_if_given("motor-hz", self.motor_hz, limits::MOTOR_HZ)?;
+        within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
+        within_if_given("seconds", self.seconds, 0.001..=LONGEST_S)?;
+        self.seconds.map_or(Ok(()), |seconds| self.frames(seconds).map(drop))
+    }
+
+    /// Its effects, then those that a file has, and the folder that their room's path starts from.
+    pub fn effects_over<'a>(
+        &self,
+        source: &'a Path, own: Effects,
+    ) -> (Effects, &'a Path) {
+        let named = if self.dry { Effects::default() } else { self.effects.clone().or(own) };
+        (named, source.parent().filter(|_| self.effects.room.is_none()).unwrap_or(Path::new("")))
+    }
+
+    /// Checks the settings and opens the output, before any long work on some `designs`.
+    pub(crate) fn begin<'a, 'd>(
+        &'a self,
+        inputs: &[&Path],
+        source: &Path, own: Effects,
+        designs: impl IntoIterator<Item = &'d Design>,
+        host: &'a Host,
+    ) -> Result<Outlet<'a>, Error> {
+        self.validate()?;
+        let (named, folder) = self.effects_over(source, own);
+        let room = named.room.as_ref().map(|name| folder.join(name));
+        let inputs = &[inputs, room.as_deref().as_slice()].concat();
+        let (rate_hz, sink) = match &self.path {
+            Some(path) => {
+                let pending = PendingFile::create(path, Kind::Wav, inputs, host)?;
+                (self.rate_hz.into(), Sink::File(pending))
+            }
+            None => {
+                let playback = (host.open_speaker)()
+                    .map_err(|cause| Error::Speaker(format!("no sound device opens ({cause})")))?;
+                (playback.rate_hz(), Sink::Speaker(playback))
+            }
+        };
+        let loaded = effects::load(&named, folder, rate_hz, host)?;
+        let Effects { reverb_s, room_mix, .. } = self.effects;
+        let designs: Vec<_> = designs.into_iter().collect();
+        let has_mouth = designs.iter().flat_map(|own| &own.resonators).any(|own| !own.is_sealed());
+        let is_stiff = !designs.iter().any(|own| own.body.can_stretch());
+        let idle = [
+            ("--reverb-s", reverb_s.is_some() && named.reverb.is_none(), "--reverb"),
+            ("--room-mix", room_mix.is_some() && named.room.is_none(), "--room"),
+            ("--motor-hz", self.motor_hz.is_some() && !has_mouth, "a tube or a box"),
+            (
+                "--nonlinear",
+                self.nonlinear == Some(true) && is_stiff,
+                "a string or a sheet that bends",
+            ),
+        ];
+        let warnings = (idle.into_iter().filter(|own| own.1))
+            .map(|(flag, _, needed)| format!("{flag} changes nothing without {needed}"))
+            .collect();
+        let inputs = inputs.iter().map(PathBuf::from).collect();
+        Ok(Outlet { rate_hz, warnings, recording: self, host, sink, inputs, effects: (named, loaded) })
+    }
+
+    /// Gives a design its ears, its motor and whether it is nonlinear, if it has any.
+    pub(crate) fn set_up(&self, design: &mut Design) {
+        design.nonlinear = self.nonlinear.unwrap_or(design.nonlinear) && design.body.can_stretch();
+        for mouth in design.resonators.iter_mut().filter(|resonator| !resonator.is_sealed()) {
+            mouth.motor_hz = self.motor_hz.or(mouth.motor_hz);
+        }
+        if self.ears_mm.is_some() {
+            design.sound.get_or_insert_default().ears_mm = self.ears_mm;
+        }
+    }
+
+    /// The same for each of an ensemble's.
+    pub fn set_up_all(&self, ensemble: &mut Ensemble) {
+        let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
+        members.for_each(|member| self.set_up(&mut member.design));
+    }
+
+    fn encoding(&self) -> Encoding {
+        if self.dry { Encoding::Float32 } else { Encoding::Pcm24 }
+    }
+
+    fn frames(&self, seconds: f64) -> Result<u64, Invalid> {
+        let (rate_hz, most) = (f64::from(self.rate_hz), self.encoding().most_frames());
+        let frames = (seconds * rate_hz).round() as u64;
+        if frames > most {
+            let cause = format!(
+                "{seconds:.0} s is over a WAV file's limit of 4 GiB, which is {:.0} s at this rate",
+                (most as f64 / rate_hz).floor()
+            );
+            return Err(Invalid::new("seconds", cause));
+        }
+        Ok(frames)
+    }
+}

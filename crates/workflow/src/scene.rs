@@ -1,0 +1,119 @@
+//! Playing a scene out, to a file or aloud.
+
+use crate::Host;
+use std::path::Path;
+use std::sync::Arc;
+
+use eigentone_model::{Note, Scene, Thing, ThingKind};
+use eigentone_music::Performance;
+use eigentone_scene::{Cast, Show, Timbre};
+use serde::Serialize;
+
+use eigentone_instrument::ensemble::MOST_STRIKES;
+use crate::things::Wardrobe;
+use crate::{Error, Job, Recorded, Recording, InFile};
+
+/// A quarter tone below the lowest MIDI key.
+const LOWEST_NOTE_HZ: f64 = 7.94;
+
+/// One scene, as it was played.
+#[derive(Debug, Clone, Serialize)]
+pub struct SceneReport {
+    /// Each rings two things.
+    pub collisions: u64,
+    /// How often a ringing thing made room for a louder one.
+    pub faded: u64,
+    /// In the scene's order.
+    pub things: Vec<ThingReport>,
+    /// The file.
+    #[serde(flatten)]
+    pub recorded: Recorded,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// One thing, as it was solved.
+#[derive(Debug, Clone, Serialize)]
+pub struct ThingReport {
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: ThingKind,
+    /// A ball's diameter, or another thing's length.
+    pub size_mm: f64,
+    /// Of all of it.
+    pub mass_g: f64,
+    /// Its lowest mode, if that can be heard.
+    pub hz: Option<f64>,
+    /// The nearest to that.
+    pub note: Option<Note>,
+}
+
+/// Plays a scene out, and records it or plays it aloud. `path` names the scene.
+pub fn play(
+    path: &Path,
+    scene: &Scene,
+    recording: &Recording,
+    host: &Host, job: Job<'_>,
+) -> Result<SceneReport, Error> {
+    scene.validate().map_err(|fault| Error::in_file(path, fault))?;
+    let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
+    let recording = Recording { seconds: Some(seconds), ..recording.clone() };
+    let outlet = recording.begin(&[path], path, scene.effects.clone(), [], host)?;
+    let (cast, overlap) = Wardrobe::default().cast(scene, job).in_file(path)?;
+    let overlap = overlap.map(|[own, other]| {
+        format!("things[{other}] starts inside things[{own}], and is pushed out without a blow")
+    });
+    let (performance, show) = rehearsed(path, &cast, seconds, outlet.rate_hz, job)?;
+
+    let silence =
+        performance.strikes.is_empty().then(|| "nothing meets anything, so it is silent".into());
+    let ears = recording
+        .ears_mm
+        .map(|_| "--ears changes nothing, since a thing's place sets its pan".into());
+    let thing = |(thing, timbre): (&Thing, &Arc<Timbre>)| ThingReport {
+        kind: thing.kind,
+        size_mm: timbre.size_mm,
+        mass_g: 1e3 * timbre.mass_kg,
+        hz: timbre.hz,
+        note: timbre.hz.filter(|&hz| hz > LOWEST_NOTE_HZ).map(|hz| Note::naming(hz).0),
+    };
+    Ok(SceneReport {
+        collisions: show.collisions(),
+        faded: show.fades(),
+        things: cast.each().map(thing).collect(),
+        warnings: [overlap, silence, ears]
+            .into_iter()
+            .flatten()
+            .chain(outlet.warnings.iter().cloned())
+            .collect(),
+        recorded: outlet.finish(
+            &[performance.into()],
+            &[],
+            serde_json::json!({ "scene": scene.name }),
+            job,
+        )?,
+    })
+}
+
+fn rehearsed(
+    path: &Path, cast: &Cast, seconds: f64, rate_hz: f64,
+    job: Job<'_>,
+) -> Result<(Performance, Show), Error> {
+    let (mut show, mut strikes, frames) =
+        (Show::new(cast, rate_hz), Vec::new(), (seconds * rate_hz).round() as u64);
+    for frame in (0..frames).step_by(1024).chain([frames]) {
+        job.check_cancelled()?;
+        job.report("Moving", frame, frames);
+        show.advance(frame, &mut strikes);
+        if strikes.len() > MOST_STRIKES {
+            let time_s = frame as f64 / rate_hz;
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "after {time_s:.0} s it needs more strikes than the limit of {MOST_STRIKES}"
+                ),
+            ));
+        }
+    }
+    Ok((Performance { voices: cast.voices(), strikes, rate_hz }, show))
+}

@@ -1,0 +1,86 @@
+//! Solving a scene's things, each sort only once.
+
+mod timbre;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use eigentone_model::{Design, Ensemble, Member, Scene, limits};
+use eigentone_scene::{Cast, Timbre};
+
+use timbre::Sort;
+use eigentone_instrument::Error;
+use crate::{InFile, Job};
+
+/// The timbres of the last scene that was cast, by their sorts.
+#[derive(Default)]
+pub(crate) struct Wardrobe(BTreeMap<String, Arc<Timbre>>);
+
+impl Wardrobe {
+    /// Of a validated scene; with the first pair that overlaps.
+    pub(crate) fn cast(
+        &mut self,
+        scene: &Scene, job: Job<'_>,
+    ) -> Result<(Cast, Option<[usize; 2]>), Error> {
+        let keys: Vec<_> = scene.things.iter().map(|thing| Sort::of(scene, thing).key()).collect();
+        let firsts: BTreeMap<_, _> =
+            keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
+        let new: Vec<_> =
+            firsts.iter().filter(|own| !self.0.contains_key(*own.0)).map(|own| *own.1).collect();
+        let timbres = job.map_parallel("Solving things", &new, |&index| {
+            let design = cut(scene, index, job)?;
+            timbre::of(&design, job)
+                .map_err(|error| error.under(&format!("things[{index}]")))
+        })?;
+        self.0.retain(|key, _| firsts.contains_key(key));
+        self.0.extend(
+            new.iter().zip(timbres).map(|(&index, timbre)| (keys[index].clone(), timbre.into())),
+        );
+        let timbres = keys.iter().map(|key| self.0[key].clone()).collect();
+        let cast = Cast { scene: scene.clone(), timbres };
+        // The work of a heap in one place grows as its square.
+        let overlaps: Vec<_> = cast.overlaps().take(limits::OVERLAPS + 1).collect();
+        if let Some([own, other]) = overlaps.get(limits::OVERLAPS) {
+            let most = limits::OVERLAPS;
+            let cause = format!(
+                "things: more than {most} pairs start one inside the other, such as {own} and {other}; \
+                 move them apart, or give each its own start_s"
+            );
+            return Err(Error::in_document(cause));
+        }
+        Ok((cast, overlaps.first().copied()))
+    }
+}
+
+fn cut(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error> {
+    let design = Sort::of(scene, &scene.things[index]).design(job.quiet());
+    design.map_err(|error| error.under(&format!("things[{index}]")))
+}
+
+/// The things that are cut to a note, as one set with a body for each of those.
+pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensemble, crate::Error> {
+    let mut seen = BTreeSet::new();
+    let is_new = |&index: &usize| {
+        let sort = Sort::of(scene, &scene.things[index]);
+        sort.is_tuned() && seen.insert(sort.key())
+    };
+    let tuned: Vec<_> = (0..scene.things.len()).filter(is_new).collect();
+    let designs = job.map_parallel("Tuning", &tuned, |&index| cut(scene, index, job)).in_file(path)?;
+    let by_note: BTreeMap<_, _> =
+        designs.into_iter().rev().map(|own| (own.contacts[0].note, own)).collect();
+    if by_note.is_empty() {
+        return Err(crate::Error::in_file(
+            path,
+            "is a scene with no thing that is cut to a note; `eigentone scene` plays it",
+        ));
+    }
+    let member = |(note, mut design): (_, Design)| {
+        design.name = Some(format!("{note}"));
+        Member::new(Some(note), design)
+    };
+    let name = crate::file_names::name(scene.name.as_deref(), path);
+    let mut ensemble = Ensemble::of_one_set(name, by_note.into_iter().map(member).collect());
+    ensemble.effects.clone_from(&scene.effects);
+    Ok(ensemble)
+}

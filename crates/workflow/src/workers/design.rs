@@ -1,0 +1,196 @@
+//! Solving each edit in the background.
+//!
+//! Previews have threads of their own, so that none queues behind the steps of a refinement. An edit
+//! that an exact law covers is not solved at all, and any other learns from the last full solve.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use eigentone_geometry::Part;
+use eigentone_instrument::live::{Ringing, Stage};
+use eigentone_instrument::{Error, guarded};
+use eigentone_modal::{Precedent, Scaling};
+use eigentone_model::{Design, Invalid};
+
+use super::{Reply, Worker};
+use crate::Host;
+
+/// A drag must rest this long before its shape is refined.
+const REST: Duration = Duration::from_millis(120);
+
+/// A stage of a solve, or why the design has none.
+pub type Answer = Result<Arc<Ringing>, Invalid>;
+
+/// Answers edits without ever making its caller wait.
+pub struct Solver {
+    previews: Worker<Edit, Answer>,
+    /// Where the next edit is solved.
+    pub host: Host,
+    is_busy: bool,
+    /// Cancels the refinement of the last edit, which even a drag does.
+    stop_refining: Arc<AtomicBool>,
+}
+
+/// What earlier edits leave to later ones.
+#[derive(Default)]
+struct Memory {
+    /// The last answer whose modes were solved, and not scaled.
+    solved: Option<Arc<Ringing>>,
+    precedent: Option<Arc<Precedent>>,
+}
+
+/// An edit that has had its first answer.
+struct Begun {
+    parts: Vec<Part>,
+    /// If that was already the refined one: itself, what it was scaled from, and how.
+    scaled: Option<(Arc<Ringing>, Arc<Ringing>, Scaling)>,
+}
+
+struct Edit {
+    design: Design,
+    is_dragged: bool,
+    stop_refining: Arc<AtomicBool>,
+    host: Host,
+}
+
+/// An edit that is being solved.
+struct Task {
+    edit: Edit,
+    memory: Arc<Mutex<Memory>>,
+    reply: Reply<Answer>,
+}
+
+impl Solver {
+    /// `wake` is called, from another thread, whenever an answer is ready.
+    pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let refine = |(task, begun): (Task, Begun), _: &Reply<()>| task.refine(begun);
+        let mut refinements = Worker::new(host, || {}, refine);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(rayon::current_num_threads().min(4))
+            .spawn_handler(|thread| {
+                host.threads.spawn(Box::new(|| thread.run()));
+                Ok(())
+            })
+            .build()
+            .expect("the host's threads do not fail to start");
+        let memory = Arc::default();
+        let previews = Worker::new(host, wake, move |edit, reply| {
+            let task = Task { edit, memory: Arc::clone(&memory), reply: reply.clone() };
+            if let Some(begun) = pool.install(|| task.preview()) {
+                refinements.queue((task, begun));
+            }
+        });
+        Self { previews, host: host.clone(), is_busy: false, stop_refining: Arc::default() }
+    }
+
+    /// Starts on a design, and cancels the work on the last. Within a drag the preview under way is
+    /// let finish, or edits that came faster than previews would leave nothing to show.
+    pub fn edit(&mut self, design: &Design, is_dragged: bool) {
+        self.is_busy = true;
+        std::mem::take(&mut self.stop_refining).store(true, Relaxed);
+        let stop_refining = self.stop_refining.clone();
+        let edit = Edit { design: design.clone(), is_dragged, stop_refining, host: self.host.clone() };
+        if is_dragged { self.previews.queue(edit) } else { self.previews.replace(edit) }
+    }
+
+    /// The next answer that is newer than all before it, if one is ready.
+    pub fn answer(&mut self) -> Option<Answer> {
+        let answer = self.previews.next_answer()?;
+        let is_last = !answer.as_ref().is_ok_and(|ringing| ringing.stage < Stage::Audible);
+        self.is_busy = !(self.previews.is_up_to_date() && is_last);
+        Some(answer)
+    }
+
+    /// Whether more answers are to come.
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    /// How many edits the worker has been asked to solve.
+    pub fn edits(&self) -> u64 {
+        self.previews.task_count()
+    }
+}
+
+impl Drop for Solver {
+    fn drop(&mut self) {
+        self.stop_refining.store(true, Relaxed);
+    }
+}
+
+impl Task {
+    /// None if there is no more to solve.
+    fn preview(&self) -> Option<Begun> {
+        let parts =
+            self.attempt(|| self.edit.design.validate().and_then(|()| Part::all_of(&self.edit.design)))?;
+        if let Some(unsolved) = Ringing::unsolved(&self.edit.design) {
+            self.reply.send(Ok(unsolved.into()));
+            return None;
+        }
+        let (job, earlier) = (self.edit.host.job(self.reply.cancel()), self.memory().solved.clone());
+        if let Some(earlier) = earlier
+            && let Some(scaling) = earlier.scaling(&self.edit.design, &parts)
+        {
+            let scaled = || earlier.scaled(&scaling, &self.edit.design, &parts, Stage::Refined, job);
+            if let Ok(refined) = self.attempt(|| Ok(scaled().map(Arc::new)))? {
+                self.reply.send(Ok(refined.clone()));
+                return Some(Begun { parts, scaled: Some((refined, earlier, scaling)) });
+            }
+        }
+        // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
+        let preview = self.attempt(|| Ok(Ringing::preview(&self.edit.design, &parts, job)))?;
+        preview.into_iter().for_each(|ringing| self.reply.send(Ok(ringing.into())));
+        Some(Begun { parts, scaled: None })
+    }
+
+    fn refine(&self, Begun { parts, scaled }: Begun) {
+        self.edit.host.threads.sleep(if self.edit.is_dragged { REST } else { Duration::ZERO });
+        let cancel = &self.edit.stop_refining;
+        let stage = |solve: &dyn Fn() -> Result<Ringing, eigentone_modal::Error>| {
+            let solve = || match (!cancel.load(Relaxed)).then(solve) {
+                Some(Ok(ringing)) => Ok(Some(Arc::new(ringing))),
+                Some(Err(error)) if !error.is_cancelled() => {
+                    Err(Invalid::new("body", error.to_string()))
+                }
+                _ => Ok(None),
+            };
+            let ringing = self.attempt(solve).flatten()?;
+            if !ringing.is_scaled {
+                let mut memory = self.memory();
+                memory.precedent =
+                    ringing.precedent().cloned().map(Arc::new).or(memory.precedent.take());
+                memory.solved = Some(ringing.clone());
+            }
+            self.reply.send(Ok(ringing.clone()));
+            Some(ringing)
+        };
+        let (design, job) = (&self.edit.design, self.edit.host.job(cancel));
+        let refined = match scaled {
+            Some((_, earlier, scaling)) if earlier.stays_audible(&scaling) => {
+                stage(&|| earlier.scaled(&scaling, design, &parts, Stage::Audible, job));
+                None
+            }
+            Some((refined, ..)) => Some(refined),
+            None => {
+                let precedent = self.memory().precedent.clone();
+                stage(&|| Ringing::refined(design, &parts, precedent.as_deref(), job))
+            }
+        };
+        refined.and_then(|refined| stage(&|| refined.audible(job)));
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().expect("nothing panics while it is held")
+    }
+
+    /// Sends any failure as the answer.
+    fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Invalid>) -> Option<T> {
+        match guarded(|| work().map_err(Error::Document)) {
+            Ok(value) => return Some(value),
+            Err(Error::Document(fault) | Error::Setting(fault)) => self.reply.send(Err(fault)),
+            Err(Error::Cancelled) => {}
+        }
+        None
+    }
+}

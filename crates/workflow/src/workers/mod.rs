@@ -1,0 +1,14 @@
+//! Work in the background, for an editor that must never wait.
+//!
+//! There is one [`Worker`]. The others here are each a worker with the task of keeping one kind of
+//! document solved while it is being changed.
+
+mod design;
+mod ensemble;
+mod scene;
+mod worker;
+
+pub use design::{Answer, Solver};
+pub use ensemble::{Bandstand, Bulletin};
+pub use scene::{Caster, Casting};
+pub use worker::{Reply, Worker};

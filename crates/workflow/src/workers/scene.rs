@@ -1,0 +1,50 @@
+//! Solving a scene's things while it is being changed.
+
+use std::sync::Arc;
+
+use eigentone_instrument::{Error, guarded};
+use eigentone_model::Scene;
+use eigentone_scene::Cast;
+
+use super::Worker;
+use crate::Host;
+use crate::things::Wardrobe;
+
+/// A scene's solved things, or why one cannot be solved.
+pub type Casting = Result<Arc<Cast>, Error>;
+
+/// Solves only the things of a scene that have changed.
+pub struct Caster {
+    worker: Worker<(Scene, Host), Casting>,
+    /// The scene that the worker was last given.
+    scene: Option<Scene>,
+}
+
+impl Caster {
+    /// `wake` is called, from another thread, whenever an answer is ready.
+    pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let mut wardrobe = Wardrobe::default();
+        let worker = Worker::new(host, wake, move |(scene, host): (Scene, Host), reply| {
+            reply.send(guarded(|| {
+                scene.validate().map_err(Error::Document)?;
+                let (cast, _) = wardrobe.cast(&scene, host.job(reply.cancel()))?;
+                Ok(Arc::new(cast))
+            }));
+        });
+        Self { worker, scene: None }
+    }
+
+    /// Takes up any change to a scene, and returns the newest answer since the last call.
+    pub fn follow(&mut self, scene: &Scene, host: &Host) -> Option<Casting> {
+        if self.scene.as_ref() != Some(scene) {
+            self.scene = Some(scene.clone());
+            self.worker.queue((scene.clone(), host.clone()));
+        }
+        self.worker.answers().last()
+    }
+
+    /// Whether another answer is to come.
+    pub fn is_busy(&self) -> bool {
+        !self.worker.is_up_to_date()
+    }
+}
