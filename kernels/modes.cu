@@ -25,11 +25,11 @@ struct Line {
     float ears[2][2];
 };
 
-// How a mode crosses a whole hop, and when it is let go.
+// How a mode crosses a whole hop, and when its state is zeroed.
 struct Leap {
     Complex factor;
     double lifetime_hops;
-    double least_state;
+    double min_state;
 };
 
 static __device__ unsigned thread_index() {
@@ -97,7 +97,7 @@ extern "C" __global__ void leap(const Leap* leaps, unsigned count, double free_h
     if (mode >= count) return;
     const Complex z = states[mode];
     const bool is_spent =
-        free_hops >= leaps[mode].lifetime_hops || fabs(z.re) + fabs(z.im) < leaps[mode].least_state;
+        free_hops >= leaps[mode].lifetime_hops || fabs(z.re) + fabs(z.im) < leaps[mode].min_state;
     states[mode] = is_spent ? Complex{0.0, 0.0} : z * leaps[mode].factor;
 }
 
@@ -114,14 +114,14 @@ extern "C" __global__ void sample(
     if (chunk >= chunks) return;
     double sum[TILE][2] = {};
     for (unsigned mode = chunk; mode < count; mode += chunks) {
-        const Mode own = modes[mode];
-        const Complex step = own.step * damping;
-        Complex z = (of_inputs ? Complex{own.input, 0.0} : states[mode]) * power(step, tile * TILE);
+        const Mode loaded = modes[mode];
+        const Complex step = loaded.step * damping;
+        Complex z = (of_inputs ? Complex{loaded.input, 0.0} : states[mode]) * power(step, tile * TILE);
 #pragma unroll
         for (unsigned frame = 0; frame < TILE; ++frame, z = z * step) {
             for (unsigned ear = 0; ear < 2; ++ear) {
-                sum[frame][ear] += own.ears[ear].re * z.re;
-                sum[frame][ear] -= own.ears[ear].im * z.im;
+                sum[frame][ear] += loaded.ears[ear].re * z.re;
+                sum[frame][ear] -= loaded.ears[ear].im * z.im;
             }
         }
     }

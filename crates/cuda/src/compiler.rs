@@ -4,22 +4,22 @@ use std::ffi::{CStr, CString};
 
 use cudarc::nvrtc::{result, sys};
 
-use crate::fault::Fault;
+use crate::fault::CudaError;
 use crate::gate::guarded;
 use crate::{Version, libraries};
 
 const SOURCE: &str = include_str!("../../../kernels/modes.cu");
 
-/// The kernels for a compute capability, as an image that the driver can load.
+/// Compiles the kernels for a compute capability, to an image that the driver can load.
 ///
-/// It is machine code, since a driver refuses PTX from a newer NVRTC than itself. For a GPU that
-/// this NVRTC does not know it is PTX, ending in a zero, which the driver finishes.
-/// `newest` is the major version of CUDA that the driver runs.
-pub fn compile([major, minor]: Version, newest: i32) -> Result<Vec<u8>, String> {
+/// The image is machine code, since a driver refuses PTX from a newer NVRTC than itself. For a GPU
+/// that this NVRTC does not know it is PTX, ending in a zero, which the driver finishes. `driver_major`
+/// is the major version of CUDA that the driver runs.
+pub fn compile([major, minor]: Version, driver_major: i32) -> Result<Vec<u8>, String> {
     guarded(|| {
-        let [release, _] = libraries::nvrtc(newest)?;
+        let [release, _] = libraries::nvrtc(driver_major)?;
         if 10 * major + minor < oldest_architecture()? {
-            return Err(Fault(format!(
+            return Err(CudaError(format!(
                 "NVRTC {release} cannot compile for a GPU as old as compute capability {major}.{minor}"
             )));
         }
@@ -37,7 +37,7 @@ pub fn compile([major, minor]: Version, newest: i32) -> Result<Vec<u8>, String> 
     })
 }
 
-fn oldest_architecture() -> Result<i32, Fault> {
+fn oldest_architecture() -> Result<i32, CudaError> {
     let mut count = 0;
     // SAFETY: the list has the length that NVRTC gave.
     unsafe {
@@ -52,7 +52,7 @@ fn oldest_architecture() -> Result<i32, Fault> {
 struct Program(sys::nvrtcProgram);
 
 impl Program {
-    fn new(source: &CStr) -> Result<Self, Fault> {
+    fn new(source: &CStr) -> Result<Self, CudaError> {
         Ok(Self(result::create_program(source, Some(c"modes.cu"))?))
     }
 
@@ -61,19 +61,19 @@ impl Program {
         unsafe { result::compile_program(self.0, options) }
     }
 
-    fn fault(&self, error: result::NvrtcError) -> Fault {
+    fn fault(&self, error: result::NvrtcError) -> CudaError {
         // SAFETY: the handle is live.
         let log = unsafe { result::get_program_log(self.0) }.unwrap_or_default();
         let log = String::from_utf8_lossy(bytemuck::cast_slice(&log));
-        Fault(format!("{}: {}", Fault::from(error).0, log.trim_end_matches(['\0', '\n'])))
+        CudaError(format!("{}: {}", CudaError::from(error).0, log.trim_end_matches(['\0', '\n'])))
     }
 
-    fn ptx(&self) -> Result<Vec<u8>, Fault> {
+    fn ptx(&self) -> Result<Vec<u8>, CudaError> {
         // SAFETY: the handle is live.
         Ok(bytemuck::cast_slice(&unsafe { result::get_ptx(self.0) }?).to_vec())
     }
 
-    fn machine_code(&self) -> Result<Vec<u8>, Fault> {
+    fn machine_code(&self) -> Result<Vec<u8>, CudaError> {
         let mut size = 0;
         // SAFETY: the handle is live, and the buffer has the size that NVRTC gave.
         unsafe {

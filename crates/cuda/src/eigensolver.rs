@@ -10,7 +10,7 @@ use cudarc::cusolver::{DnHandle, sys};
 use cudarc::driver::{CudaContext, CudaSlice, CudaStream, DevicePtrMut};
 use nalgebra::DMatrix;
 
-use crate::fault::Fault;
+use crate::fault::CudaError;
 use crate::libraries;
 
 /// A x = μ B x, with vectors, from the lower triangles.
@@ -18,12 +18,12 @@ const PROBLEM: sys::cusolverEigType_t = sys::cusolverEigType_t::CUSOLVER_EIG_TYP
 const WITH_VECTORS: sys::cusolverEigMode_t = sys::cusolverEigMode_t::CUSOLVER_EIG_MODE_VECTOR;
 const LOWER: sys::cublasFillMode_t = sys::cublasFillMode_t::CUBLAS_FILL_MODE_LOWER;
 
-/// A handle serves one thread at a time.
+/// A cuSOLVER handle, which serves one thread at a time.
 pub(crate) struct Eigensolver(ManuallyDrop<DnHandle>);
 
 impl Eigensolver {
-    pub(crate) fn new(context: &Arc<CudaContext>, newest: i32) -> Result<Self, Fault> {
-        libraries::cusolver(newest)?;
+    pub(crate) fn new(context: &Arc<CudaContext>, driver_major: i32) -> Result<Self, CudaError> {
+        libraries::cusolver(driver_major)?;
         // A handle belongs to the thread's current context, which making a stream sets.
         Ok(Self(ManuallyDrop::new(DnHandle::new(context.new_stream()?)?)))
     }
@@ -32,13 +32,16 @@ impl Eigensolver {
         &mut self,
         mut a: DMatrix<f64>,
         b: &DMatrix<f64>,
-    ) -> Result<(Vec<f64>, DMatrix<f64>), Fault> {
-        let (handle, stream, size) = (self.0.cu(), self.0.stream(), a.nrows());
+    ) -> Result<(Vec<f64>, DMatrix<f64>), CudaError> {
+        let handle = self.0.cu();
+        let stream = self.0.stream();
+        let size = a.nrows();
         assert!(size > 0 && a.is_square() && b.shape() == a.shape(), "a square pair is given");
         let n = i32::try_from(size).expect("a dense matrix of that size would not fit in memory");
         let (mut on_a, mut on_b) =
             (stream.clone_htod(a.as_slice())?, stream.clone_htod(b.as_slice())?);
-        let (mut on_values, mut on_info) = (stream.alloc_zeros(size)?, stream.alloc_zeros(1)?);
+        let mut on_values = stream.alloc_zeros(size)?;
+        let mut on_info = stream.alloc_zeros(1)?;
         let [at_a, at_b, at_values] =
             [&mut on_a, &mut on_b, &mut on_values].map(|buffer| address(buffer, stream));
 
@@ -61,7 +64,8 @@ impl Eigensolver {
         }
         .result()?;
         let mut on_work = stream.alloc_zeros(doubles.max(1) as usize)?;
-        let (at_work, at_info) = (address(&mut on_work, stream), address(&mut on_info, stream));
+        let at_work = address(&mut on_work, stream);
+        let at_info = address(&mut on_info, stream);
         // SAFETY: as above, with the workspace that it asked for. Buffers are freed in stream order.
         unsafe {
             sys::cusolverDnDsygvd(
@@ -82,7 +86,8 @@ impl Eigensolver {
         }
         .result()?;
 
-        let (info, values) = (stream.clone_dtoh(&on_info)?, stream.clone_dtoh(&on_values)?);
+        let info = stream.clone_dtoh(&on_info)?;
+        let values = stream.clone_dtoh(&on_values)?;
         stream.memcpy_dtoh(&on_a, a.as_mut_slice())?;
         stream.synchronize()?;
         let cause = match info[0] {
@@ -93,7 +98,7 @@ impl Eigensolver {
                 format!("finds that the stiffness is not positive definite at row {}", info - n)
             }
         };
-        Err(Fault(format!("cuSOLVER {cause} (info {})", info[0])))
+        Err(CudaError(format!("cuSOLVER {cause} (info {})", info[0])))
     }
 }
 

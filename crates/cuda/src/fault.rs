@@ -4,22 +4,22 @@ use cudarc::cusolver::result::CusolverError;
 use cudarc::driver::DriverError;
 use cudarc::nvrtc::result::NvrtcError;
 
-pub(crate) struct Fault(pub(crate) String);
+pub(crate) struct CudaError(pub(crate) String);
 
-impl From<DriverError> for Fault {
+impl From<DriverError> for CudaError {
     fn from(error: DriverError) -> Self {
         let words = error.error_string().unwrap_or_default().to_string_lossy();
         Self(format!("the NVIDIA driver reports {:?} ({words})", error.0))
     }
 }
 
-impl From<CusolverError> for Fault {
+impl From<CusolverError> for CudaError {
     fn from(error: CusolverError) -> Self {
         Self(format!("cuSOLVER reports {:?}", error.0))
     }
 }
 
-impl From<NvrtcError> for Fault {
+impl From<NvrtcError> for CudaError {
     fn from(error: NvrtcError) -> Self {
         Self(format!("NVRTC reports {:?}", error.0))
     }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use crate::fault::Fault;
+use crate::fault::CudaError;
 
 /// A GPU that has hung must not keep the program from ending.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -24,7 +24,7 @@ pub fn shut() {
 
 /// Runs calls into CUDA. cudarc looks each function up as it is first called, and panics if a
 /// library lacks it.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, String> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, CudaError>) -> Result<T, String> {
     INSIDE.fetch_add(1, SeqCst);
     let outcome = (!IS_SHUT.load(SeqCst)).then(|| catch_unwind(AssertUnwindSafe(work)));
     INSIDE.fetch_sub(1, SeqCst);

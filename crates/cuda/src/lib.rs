@@ -18,4 +18,4 @@ mod mixer;
 pub use compiler::compile;
 pub use gate::shut;
 pub use gpu::Gpu;
-pub use libraries::{Card, Survey, Version, survey};
+pub use libraries::{GpuInfo, Survey, Version, survey};

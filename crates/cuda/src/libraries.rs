@@ -3,46 +3,50 @@
 use cudarc::driver::sys::CUdevice_attribute as Attribute;
 use cudarc::{cusolver, driver, nvrtc};
 
-use crate::fault::Fault;
+use crate::fault::CudaError;
 use crate::gate::guarded;
 
-/// Major and minor.
+/// A major and a minor version number.
 pub type Version = [i32; 2];
 
-/// One GPU.
+/// The description of one GPU.
 #[derive(Debug, Clone)]
-pub struct Card {
-    /// As its maker gives it.
+pub struct GpuInfo {
+    /// The GPU's name, as its maker gives it.
     pub name: String,
-    /// All of its memory.
+    /// The GPU's total memory.
     pub memory_bytes: usize,
-    /// Its compute capability.
+    /// The GPU's compute capability.
     pub capability: Version,
 }
 
-/// Each part, or why it cannot be used.
+/// Each part of CUDA on this machine, or why it cannot be used.
 #[derive(Debug, Clone)]
 pub struct Survey {
     /// The newest CUDA that the driver runs, and its GPUs.
-    pub driver: Result<(Version, Vec<Card>), String>,
-    /// The compiler of the mode kernels.
+    pub driver: Result<(Version, Vec<GpuInfo>), String>,
+    /// The version of NVRTC, which compiles the mode kernels.
     pub nvrtc: Result<Version, String>,
-    /// The dense eigensolver.
+    /// Whether cuSOLVER, the dense eigensolver, can be used.
     pub cusolver: Result<(), String>,
 }
 
-/// Looks for every part, and starts no GPU.
+/// Looks for every part of CUDA, and starts no GPU.
 pub fn survey() -> Survey {
     let driver = guarded(driver);
-    let newest = driver.as_ref().map_or(i32::MAX, |driver| driver.0[0]);
-    Survey { driver, nvrtc: guarded(|| nvrtc(newest)), cusolver: guarded(|| cusolver(newest)) }
+    let driver_major = driver.as_ref().map_or(i32::MAX, |([major, _], _)| *major);
+    Survey {
+        driver,
+        nvrtc: guarded(|| nvrtc(driver_major)),
+        cusolver: guarded(|| cusolver(driver_major)),
+    }
 }
 
-/// There is at least one card.
-pub(crate) fn driver() -> Result<(Version, Vec<Card>), Fault> {
+/// The newest CUDA that the driver runs, and its GPUs, of which there is at least one.
+pub(crate) fn driver() -> Result<(Version, Vec<GpuInfo>), CudaError> {
     // SAFETY: loading runs only NVIDIA's own start-up code.
     if !unsafe { driver::sys::is_culib_present() } {
-        return Err(Fault(
+        return Err(CudaError(
             "the NVIDIA driver is missing: its library, libcuda, was not found".into(),
         ));
     }
@@ -52,19 +56,19 @@ pub(crate) fn driver() -> Result<(Version, Vec<Card>), Fault> {
     let version @ [major, minor] = [number / 1000, number % 1000 / 10];
     driver::result::init()?;
     if major < 12 {
-        return Err(Fault(format!(
+        return Err(CudaError(format!(
             "the NVIDIA driver is for CUDA {major}.{minor}, not 12 or later"
         )));
     }
-    let cards: Vec<_> =
-        (0..driver::result::device::get_count()?).map(card).collect::<Result<_, _>>()?;
-    if cards.is_empty() {
-        return Err(Fault("the NVIDIA driver finds no GPU".into()));
+    let gpus: Vec<_> =
+        (0..driver::result::device::get_count()?).map(gpu_info).collect::<Result<_, _>>()?;
+    if gpus.is_empty() {
+        return Err(CudaError("the NVIDIA driver finds no GPU".into()));
     }
-    Ok((version, cards))
+    Ok((version, gpus))
 }
 
-fn card(ordinal: i32) -> Result<Card, Fault> {
+fn gpu_info(ordinal: i32) -> Result<GpuInfo, CudaError> {
     use driver::result::device;
     let handle = device::get(ordinal)?;
     // SAFETY: the handle is the driver's own.
@@ -75,11 +79,11 @@ fn card(ordinal: i32) -> Result<Card, Fault> {
             device::get_attribute(handle, Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
         )
     };
-    Ok(Card { name: device::get_name(handle)?, memory_bytes, capability: [major, minor] })
+    Ok(GpuInfo { name: device::get_name(handle)?, memory_bytes, capability: [major, minor] })
 }
 
-/// `newest` is the major version of CUDA that the driver runs.
-pub(crate) fn nvrtc(newest: i32) -> Result<Version, Fault> {
+/// NVRTC's version. `driver_major` is the major version of CUDA that the driver runs.
+pub(crate) fn nvrtc(driver_major: i32) -> Result<Version, CudaError> {
     // SAFETY: as for the driver.
     if !unsafe { nvrtc::sys::is_culib_present() } {
         return Err(missing("NVRTC", "sound", "libnvrtc"));
@@ -87,10 +91,10 @@ pub(crate) fn nvrtc(newest: i32) -> Result<Version, Fault> {
     let [mut major, mut minor] = [0; 2];
     // SAFETY: it writes two ints.
     unsafe { nvrtc::sys::nvrtcVersion(&raw mut major, &raw mut minor) }.result()?;
-    no_newer("NVRTC", major, newest).map(|()| [major, minor])
+    no_newer("NVRTC", major, driver_major).map(|()| [major, minor])
 }
 
-pub(crate) fn cusolver(newest: i32) -> Result<(), Fault> {
+pub(crate) fn cusolver(driver_major: i32) -> Result<(), CudaError> {
     use cusolver::sys;
     // SAFETY: as for the driver.
     if !unsafe { sys::is_culib_present() } {
@@ -105,20 +109,20 @@ pub(crate) fn cusolver(newest: i32) -> Result<(), Fault> {
     unsafe { sys::cusolverGetProperty(sys::libraryPropertyType::MAJOR_VERSION, &raw mut major) }
         .result()?;
     // cuSOLVER 11 comes with CUDA 12, and 12 with 13.
-    no_newer("cuSOLVER", major + 1, newest)
+    no_newer("cuSOLVER", major + 1, driver_major)
 }
 
-fn missing(part: &str, job: &str, file: &str) -> Fault {
-    Fault(format!(
+fn missing(part: &str, job: &str, file: &str) -> CudaError {
+    CudaError(format!(
         "{part} is missing, and {job} on a GPU needs it: {file} comes with the CUDA toolkit, 12 or 13"
     ))
 }
 
-fn no_newer(part: &str, major: i32, newest: i32) -> Result<(), Fault> {
+fn no_newer(part: &str, major: i32, driver_major: i32) -> Result<(), CudaError> {
     let fault = || {
-        Fault(format!(
-            "the {part} that was found is for CUDA {major}, and the driver only for {newest}"
+        CudaError(format!(
+            "the {part} that was found is for CUDA {major}, and the driver only for {driver_major}"
         ))
     };
-    (major <= newest).then_some(()).ok_or_else(fault)
+    (major <= driver_major).then_some(()).ok_or_else(fault)
 }

@@ -7,19 +7,19 @@ use cudarc::driver::{
     CudaFunction, CudaModule, CudaSlice, CudaStream, DeviceRepr, LaunchConfig, PushKernelArg,
     ValidAsZeroBits,
 };
-use eigentone_synth::{Accelerator, Decay, Hop, Tables};
+use eigentone_synth::{Accelerator, DecayKernel, HopWork, ModeTables};
 use num_complex::{Complex32, Complex64};
 
 use crate::bank::Bank;
-use crate::fault::Fault;
+use crate::fault::CudaError;
 use crate::gate::guarded;
 
-/// As in `kernels/modes.cu`.
+/// These two must equal their namesakes in `kernels/modes.cu`.
 const TAPS: u32 = 8;
 const TILE: u32 = 16;
 const THREADS_IN_BLOCK: u32 = 128;
 /// The pieces that `sample` cuts a body into: a quarter of a million threads at the longest hop.
-const MOST_CHUNKS: u32 = 1024;
+const MAX_CHUNKS: u32 = 1024;
 
 /// Launches a kernel on a number of threads.
 macro_rules! launch {
@@ -46,8 +46,8 @@ struct Kernels {
     push: CudaFunction,
 }
 
-/// What all bodies share.
-struct Bench {
+/// The stream, the kernels and the buffers that all bodies share.
+struct Launcher {
     stream: Arc<CudaStream>,
     kernels: Kernels,
     hop: u32,
@@ -60,12 +60,15 @@ struct Bench {
 }
 
 pub(crate) struct Mixer {
-    bench: Bench,
+    launcher: Launcher,
     banks: BTreeMap<usize, Bank>,
 }
 
 impl Mixer {
-    pub(crate) fn new(stream: Arc<CudaStream>, module: &Arc<CudaModule>) -> Result<Self, Fault> {
+    pub(crate) fn new(
+        stream: Arc<CudaStream>,
+        module: &Arc<CudaModule>,
+    ) -> Result<Self, CudaError> {
         let kernels = Kernels {
             spread: module.load_function("spread")?,
             gather: module.load_function("gather")?,
@@ -76,7 +79,7 @@ impl Mixer {
             convolve: module.load_function("convolve")?,
             push: module.load_function("push")?,
         };
-        let bench = Bench {
+        let launcher = Launcher {
             mix: stream.alloc_zeros(1)?,
             impulses: stream.alloc_zeros(1)?,
             run_sums: stream.alloc_zeros(1)?,
@@ -86,38 +89,41 @@ impl Mixer {
             kernels,
             stream,
         };
-        Ok(Self { bench, banks: BTreeMap::new() })
+        Ok(Self { launcher, banks: BTreeMap::new() })
     }
 
-    fn take(&mut self, voice: usize, tables: &Tables<'_>) -> Result<(), Fault> {
-        let (bench, &Tables { hop, slots, .. }) = (&mut self.bench, tables);
+    fn take(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), CudaError> {
+        let launcher = &mut self.launcher;
+        let &ModeTables { hop, slots, .. } = tables;
         if self.banks.is_empty() {
-            (bench.hop, bench.slots) = (hop as u32, slots as u32);
+            (launcher.hop, launcher.slots) = (hop as u32, slots as u32);
         }
         assert!(
-            (hop, slots) == (bench.hop as usize, bench.slots as usize)
+            (hop, slots) == (launcher.hop as usize, launcher.slots as usize)
                 && hop.is_multiple_of(TILE as usize),
             "an engine has one hop, of whole tiles"
         );
-        let bank = Bank::new(&bench.stream, tables)?;
-        reserve(&mut bench.mix, 2 * hop + 4 * slots)?;
-        reserve(&mut bench.impulses, hop)?;
-        reserve(&mut bench.run_sums, 4 * TAPS as usize * bank.run_count as usize)?;
-        reserve(&mut bench.chunk_sums, 2 * hop * bank.mode_count.min(MOST_CHUNKS) as usize)?;
+        let bank = Bank::new(&launcher.stream, tables)?;
+        reserve(&mut launcher.mix, 2 * hop + 4 * slots)?;
+        reserve(&mut launcher.impulses, hop)?;
+        reserve(&mut launcher.run_sums, 4 * TAPS as usize * bank.run_count as usize)?;
+        reserve(&mut launcher.chunk_sums, 2 * hop * bank.mode_count.min(MAX_CHUNKS) as usize)?;
         self.banks.insert(voice, bank);
         Ok(())
     }
 
-    fn bank(&mut self, voice: usize) -> (&mut Bench, &mut Bank) {
-        (&mut self.bench, self.banks.get_mut(&voice).expect("every voice has been loaded"))
+    fn bank(&mut self, voice: usize) -> (&mut Launcher, &mut Bank) {
+        (&mut self.launcher, self.banks.get_mut(&voice).expect("every voice has been loaded"))
     }
 }
 
-impl Bench {
-    fn ring_spectrally(&mut self, bank: &mut Bank, free_hops: u64) -> Result<(), Fault> {
+impl Launcher {
+    fn ring_spectrally(&mut self, bank: &mut Bank, free_hops: u64) -> Result<(), CudaError> {
         let Self { stream, kernels, hop, slots, mix, run_sums, .. } = self;
         let Bank { lines, states, leaps, run_starts, slot_runs, .. } = bank;
-        let (count, runs, free_hops) = (bank.line_count, bank.run_count, free_hops as f64);
+        let count = bank.line_count;
+        let runs = bank.run_count;
+        let free_hops = free_hops as f64;
         let mut bins = mix.slice_mut(2 * *hop as usize..);
         launch!(
             stream,
@@ -134,9 +140,10 @@ impl Bench {
         Ok(())
     }
 
-    fn ring_directly(&mut self, bank: &mut Bank, damping: f64) -> Result<(), Fault> {
+    fn ring_directly(&mut self, bank: &mut Bank, damping: f64) -> Result<(), CudaError> {
         let chunks = self.sample(bank, false, damping)?;
-        let (Self { stream, kernels, hop, mix, chunk_sums, .. }, count) = (self, bank.mode_count);
+        let Self { stream, kernels, hop, mix, chunk_sums, .. } = self;
+        let count = bank.mode_count;
         launch!(stream, kernels.total, 2 * *hop, &*chunk_sums, &chunks, &*hop, mix);
         launch!(
             stream,
@@ -152,9 +159,11 @@ impl Bench {
     }
 
     /// Fills the chunks' sums, and returns how many there are.
-    fn sample(&mut self, bank: &Bank, of_inputs: bool, damping: f64) -> Result<u32, Fault> {
-        let (hop, count, of_inputs) = (self.hop, bank.mode_count, u32::from(of_inputs));
-        let chunks = count.min(MOST_CHUNKS);
+    fn sample(&mut self, bank: &Bank, of_inputs: bool, damping: f64) -> Result<u32, CudaError> {
+        let hop = self.hop;
+        let count = bank.mode_count;
+        let of_inputs = u32::from(of_inputs);
+        let chunks = count.min(MAX_CHUNKS);
         launch!(
             self.stream,
             self.kernels.sample,
@@ -171,14 +180,15 @@ impl Bench {
         Ok(chunks)
     }
 
-    fn force(&mut self, bank: &mut Bank, impulses: &[f64], damping: f64) -> Result<(), Fault> {
+    fn force(&mut self, bank: &mut Bank, impulses: &[f64], damping: f64) -> Result<(), CudaError> {
         let Some(first) = impulses.iter().position(|&impulse| impulse != 0.0) else {
             return Ok(());
         };
         let response = match bank.response.take() {
             Some((response, made_with)) if made_with == damping => response,
             _ => {
-                let (chunks, hop) = (self.sample(bank, true, damping)?, self.hop);
+                let chunks = self.sample(bank, true, damping)?;
+                let hop = self.hop;
                 let mut response = self.stream.alloc_zeros(2 * hop as usize)?;
                 launch!(
                     self.stream,
@@ -196,8 +206,10 @@ impl Bench {
         stream.memcpy_htod(&impulses[first..], on_device)?;
         // The engine is about to overwrite what the copy reads.
         stream.synchronize()?;
-        let (first, end, hop, count) =
-            (first as u32, impulses.len() as u32, self.hop, bank.mode_count);
+        let first = first as u32;
+        let end = impulses.len() as u32;
+        let hop = self.hop;
+        let count = bank.mode_count;
         launch!(stream, kernels.convolve, 2 * hop, &*on_device, &first, &end, &response, &hop, mix);
         launch!(
             stream,
@@ -212,31 +224,31 @@ impl Bench {
             &damping,
             &mut bank.states
         );
-        (bank.response, bank.has_fleeting_motion) =
-            (Some((response, damping)), bank.line_count < count);
+        bank.response = Some((response, damping));
+        bank.has_lineless_motion = bank.line_count < count;
         Ok(())
     }
 }
 
 impl Accelerator for Mixer {
-    fn load(&mut self, voice: usize, tables: &Tables<'_>) -> Result<(), String> {
+    fn load(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), String> {
         guarded(|| self.take(voice, tables))
     }
 
-    fn run(&mut self, voice: usize, hop: Hop<'_>) -> Result<(), String> {
-        let (bench, bank) = self.bank(voice);
-        assert!(hop.impulses.len() <= bench.hop as usize, "the force lies within the hop");
+    fn run(&mut self, voice: usize, hop: HopWork<'_>) -> Result<(), String> {
+        let (launcher, bank) = self.bank(voice);
+        assert!(hop.impulses.len() <= launcher.hop as usize, "the force lies within the hop");
         guarded(|| {
-            if hop.decay != Decay::Direct && std::mem::take(&mut bank.has_fleeting_motion) {
-                let mut fleeting = bank.states.slice_mut(2 * bank.line_count as usize..);
-                bench.stream.memset_zeros(&mut fleeting)?;
+            if hop.decay != DecayKernel::Direct && std::mem::take(&mut bank.has_lineless_motion) {
+                let mut lineless = bank.states.slice_mut(2 * bank.line_count as usize..);
+                launcher.stream.memset_zeros(&mut lineless)?;
             }
             match hop.decay {
-                Decay::Still => {}
-                Decay::Direct => bench.ring_directly(bank, hop.damping)?,
-                Decay::Spectral(free_hops) => bench.ring_spectrally(bank, free_hops)?,
+                DecayKernel::Still => {}
+                DecayKernel::Direct => launcher.ring_directly(bank, hop.damping)?,
+                DecayKernel::Spectral(free_hops) => launcher.ring_spectrally(bank, free_hops)?,
             }
-            bench.force(bank, hop.impulses, hop.damping)
+            launcher.force(bank, hop.impulses, hop.damping)
         })
     }
 
@@ -245,7 +257,7 @@ impl Accelerator for Mixer {
         sound: &mut [[f64; 2]],
         slots: &mut [Vec<Complex32>; 2],
     ) -> Result<(), String> {
-        let Bench { stream, mix, .. } = &mut self.bench;
+        let Launcher { stream, mix, .. } = &mut self.launcher;
         let numbers = guarded(|| {
             let numbers = stream.clone_dtoh(&*mix)?;
             stream.synchronize()?;
@@ -263,20 +275,22 @@ impl Accelerator for Mixer {
     }
 
     fn write_states(&mut self, voice: usize, states: &[Complex64]) -> Result<(), String> {
-        let (bench, bank) = self.bank(voice);
-        bank.has_fleeting_motion = bank.line_count < bank.mode_count;
+        let (launcher, bank) = self.bank(voice);
+        bank.has_lineless_motion = bank.line_count < bank.mode_count;
         guarded(|| {
-            bench.stream.memcpy_htod(bytemuck::cast_slice::<_, f64>(states), &mut bank.states)?;
-            Ok(bench.stream.synchronize()?)
+            launcher
+                .stream
+                .memcpy_htod(bytemuck::cast_slice::<_, f64>(states), &mut bank.states)?;
+            Ok(launcher.stream.synchronize()?)
         })
     }
 
     fn read_states(&mut self, voice: usize, states: &mut [Complex64]) -> Result<(), String> {
-        let ((bench, bank), numbers) =
-            (self.bank(voice), bytemuck::cast_slice_mut::<_, f64>(states));
+        let (launcher, bank) = self.bank(voice);
+        let numbers = bytemuck::cast_slice_mut::<_, f64>(states);
         guarded(|| {
-            bench.stream.memcpy_dtoh(&bank.states.slice(..numbers.len()), numbers)?;
-            Ok(bench.stream.synchronize()?)
+            launcher.stream.memcpy_dtoh(&bank.states.slice(..numbers.len()), numbers)?;
+            Ok(launcher.stream.synchronize()?)
         })
     }
 }
@@ -285,7 +299,7 @@ impl Accelerator for Mixer {
 fn reserve<T: DeviceRepr + ValidAsZeroBits>(
     buffer: &mut CudaSlice<T>,
     length: usize,
-) -> Result<(), Fault> {
+) -> Result<(), CudaError> {
     if buffer.len() < length {
         *buffer = buffer.stream().alloc_zeros(length)?;
     }

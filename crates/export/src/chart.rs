@@ -2,24 +2,24 @@
 
 use kurbo::Rect;
 
-use crate::picture::{HEADING, Picture, WIDTH, polyline, text};
+use crate::picture::{HEADING_PX, Picture, WIDTH_PX, polyline, text};
 
-/// In pixels: each graph's share of the page, and the room left of it and right of it.
-const HEIGHT: f64 = 330.0;
-const LEFT: f64 = 80.0;
-const RIGHT: f64 = 170.0;
-/// Okabe and Ito's, which most eyes can tell apart.
+/// Each graph's height, and the room left of it and right of it.
+const HEIGHT_PX: f64 = 330.0;
+const LEFT_PX: f64 = 80.0;
+const RIGHT_PX: f64 = 170.0;
+/// Okabe and Ito's colours, which most eyes can tell apart.
 const COLOURS: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
 /// Some curves that share two axes.
 #[derive(Debug, Clone, Default)]
 pub struct Graph {
-    /// Of x and of y.
+    /// The labels of the x and the y axis.
     pub labels: [String; 2],
     /// Whether x is spaced by ratios.
     pub is_logarithmic: bool,
-    /// Each with its name, if it is to be listed.
+    /// Each curve's name, which is empty if it is not to be listed, and its points.
     pub curves: Vec<(String, Vec<[f64; 2]>)>,
     /// Labelled points.
     pub marks: Vec<(String, [f64; 2])>,
@@ -28,20 +28,21 @@ pub struct Graph {
 impl Graph {
     /// A page of graphs, under a title and a caption.
     pub fn picture(graphs: &[Self], heading: [&str; 2]) -> Picture {
-        let each = |(index, graph): (usize, &Self)| graph.draw(HEADING + HEIGHT * index as f64);
+        let each =
+            |(index, graph): (usize, &Self)| graph.draw(HEADING_PX + HEIGHT_PX * index as f64);
         let contents: String = graphs.iter().enumerate().map(each).collect();
-        Picture::new(HEADING + HEIGHT * graphs.len() as f64, heading, &contents)
+        Picture::new(HEADING_PX + HEIGHT_PX * graphs.len() as f64, heading, &contents)
     }
 
     fn draw(&self, top: f64) -> String {
         let spans = [0, 1].map(|axis| {
-            let values = self.curves.iter().flat_map(|curve| &curve.1).map(|point| point[axis]);
+            let values = self.curves.iter().flat_map(|(_, points)| points).map(|point| point[axis]);
             let [low, high] = values
                 .fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)]);
             let room = if low < high { 0.08 * axis as f64 * (high - low) } else { 1.0 };
             if low > high { [1.0, 2.0] } else { [low - room, high + room] }
         });
-        let ends = [[LEFT, WIDTH - RIGHT], [top + HEIGHT - 50.0, top + 26.0]];
+        let ends = [[LEFT_PX, WIDTH_PX - RIGHT_PX], [top + HEIGHT_PX - 50.0, top + 26.0]];
         let place = |axis: usize, value: f64| {
             let warp =
                 |value: f64| if axis == 0 && self.is_logarithmic { value.ln() } else { value };
@@ -49,7 +50,7 @@ impl Graph {
             ends[axis][0] + (ends[axis][1] - ends[axis][0]) * (warp(value) - low) / (high - low)
         };
         let on_page = |[x, y]: [f64; 2]| [place(0, x), place(1, y)];
-        let ([left, right], [bottom, upper]) = (ends[0], ends[1]);
+        let [[left, right], [bottom, upper]] = ends;
         let rule = |path: String, value: f64| {
             let colour = if value == 0.0 { "#8e8e93" } else { "#e2e2e6" };
             format!(r#"<path d="{path}" stroke="{colour}"/>"#)
@@ -58,18 +59,20 @@ impl Graph {
         let mut svg = text([24.0, top + 16.0], 14, &self.labels[1]);
         svg += &text([(left + right) / 2.0 - 60.0, bottom + 40.0], 14, &self.labels[0]);
         for value in ticks(spans[0], self.is_logarithmic) {
-            let (x, label) = (place(0, value), value.to_string());
+            let x = place(0, value);
+            let label = value.to_string();
             svg += &rule(format!("M{x:.1} {upper}V{bottom}"), value);
             svg += &text([x - 3.5 * label.len() as f64, bottom + 18.0], 13, &label);
         }
         for value in ticks(spans[1], false) {
-            let (y, label) = (place(1, value), value.to_string());
+            let y = place(1, value);
+            let label = value.to_string();
             svg += &rule(format!("M{left} {y:.1}H{right}"), value);
             svg += &text([left - 8.0 - 7.0 * label.len() as f64, y + 4.0], 13, &label);
         }
         for (index, (name, points)) in self.curves.iter().enumerate() {
-            let (mut path, y) =
-                (polyline(points.iter().copied().map(on_page)), upper + 20.0 * index as f64);
+            let mut path = polyline(points.iter().copied().map(on_page));
+            let y = upper + 20.0 * index as f64;
             if !name.is_empty() {
                 path += &format!("M{} {y}h22", right + 14.0);
                 svg += &text([right + 42.0, y + 4.0], 13, name);
@@ -87,11 +90,12 @@ impl Graph {
             let boxes = places.map(|[right, down]| {
                 Rect::from_origin_size((x + right, y + down - 10.0), (width, 12.0))
             });
-            let is_clear =
-                |own: &Rect| width > 0.0 && labelled.iter().all(|other| !own.overlaps(*other));
-            if let Some(own) = boxes.into_iter().find(is_clear) {
-                svg += &text([own.x0, own.y0 + 10.0], 12, label);
-                labelled.push(own);
+            let is_clear = |label_box: &Rect| {
+                width > 0.0 && labelled.iter().all(|other| !label_box.overlaps(*other))
+            };
+            if let Some(label_box) = boxes.into_iter().find(is_clear) {
+                svg += &text([label_box.x0, label_box.y0 + 10.0], 12, label);
+                labelled.push(label_box);
             }
         }
         svg + "\n"

@@ -5,52 +5,53 @@ use crate::text::harmless;
 /// The part that is the same for every instrument.
 const VOICE: &str = include_str!("voice.dsp");
 
-/// Bodies, and the keys that play them.
+/// An instrument for Faust: some bodies, and the keys that play them.
 #[derive(Debug, Clone)]
-pub struct Patch {
-    /// The user's own text.
+pub struct FaustPatch {
+    /// The instrument's name, which may be any text.
     pub name: String,
-    /// Each one's modes.
-    pub bodies: Vec<Vec<PatchMode>>,
+    /// Each body's modes.
+    pub bodies: Vec<Vec<FaustMode>>,
     /// For each MIDI key, the bodies that it plays, each with the `freq` at which it is not transposed.
     pub keys: Vec<Vec<(usize, f64)>>,
-    /// What `freq` starts at.
+    /// The value that Faust's `freq` control starts at.
     pub first_hz: f64,
 }
 
-/// One mode.
+/// One mode of a body in a Faust instrument.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct PatchMode {
-    /// Its frequency.
+pub struct FaustMode {
+    /// The mode's frequency.
     pub hz: f64,
-    /// Its rate of decay a second, while the key is down and once it is up.
+    /// The mode's decay in nepers a second, while the key is down and once it is up.
     pub decays: [f64; 2],
-    /// Its gain at the left and the right.
+    /// The mode's gain at the left and the right.
     pub ears: [f64; 2],
-    /// Its amplitude after a blow at each of [`Patch::VELOCITIES`].
+    /// The mode's amplitude after a blow at each of [`FaustPatch::VELOCITIES`].
     pub levels: [f64; 4],
 }
 
-impl Patch {
-    /// Those at which a mode's level is given.
+impl FaustPatch {
+    /// The velocities at which a mode's level is given.
     pub const VELOCITIES: [f64; 4] = [0.25, 0.5, 0.75, 1.0];
 
-    /// Its text.
+    /// The instrument as Faust source.
     pub fn to_faust(&self) -> String {
         let modes = self.bodies.iter().map(Vec::len).max().unwrap_or(0);
         let layers = self.keys.iter().map(Vec::len).max().unwrap_or(0);
-        let mode_row = |body: &[PatchMode], rank: usize| {
-            let PatchMode { hz, decays, ears, levels } =
+        let mode_row = |body: &[FaustMode], rank: usize| {
+            let FaustMode { hz, decays, ears, levels } =
                 body.get(rank).copied().unwrap_or_default();
             let rest = [&decays[..], &ears, &[0.0], &levels].concat();
-            format!("{hz:.4}, ") + &listed(rest.iter().map(|own| format!("{own:.3e}")), ", ")
+            format!("{hz:.4}, ") + &listed(rest.iter().map(|value| format!("{value:.3e}")), ", ")
         };
         // The first body is silent, for a key that has none.
         let bodies = [&[][..]].into_iter().chain(self.bodies.iter().map(Vec::as_slice));
         let mode_rows = bodies.flat_map(|body| (0..modes).map(move |rank| mode_row(body, rank)));
-        let key_row = |own: &Vec<(usize, f64)>| {
+        let key_row = |key_layers: &Vec<(usize, f64)>| {
             let layer = |layer: usize| {
-                let (body, hz) = own.get(layer).map_or((0, 1.0), |&(body, hz)| (body + 1, hz));
+                let (body, hz) =
+                    key_layers.get(layer).map_or((0, 1.0), |&(body, hz)| (body + 1, hz));
                 format!("{body}.0, {hz:.5}")
             };
             listed((0..layers).map(layer), ", ")

@@ -9,7 +9,8 @@ pub fn in_columns(boxes: &[[[f64; 2]; 2]], gap: f64) -> Vec<[f64; 2]> {
     let (mut depth, mut width) = (0.0, 0.0_f64);
     let place = |[low, high]: &[[f64; 2]; 2]| {
         if depth >= area.sqrt() {
-            (left, depth, width) = (left + width + gap, 0.0, 0.0);
+            left = left + width + gap;
+            (depth, width) = (0.0, 0.0);
         }
         let shift = [left - low[0], top - depth - high[1]];
         (depth, width) = (depth + high[1] - low[1] + gap, width.max(high[0] - low[0]));

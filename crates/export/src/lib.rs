@@ -16,13 +16,13 @@ mod zero_lines;
 
 pub use chart::Graph;
 pub use drawing_plot::{DrawingPlot, Pen};
-pub use faust::{Patch, PatchMode};
+pub use faust::{FaustMode, FaustPatch};
 pub use layout::in_columns;
-pub use mode_sheet::{ModeSheet, Tile};
+pub use mode_sheet::{ModeSheet, ModeTile};
 pub use picture::Picture;
-pub use sfz::{Region, sfz};
-pub use shop::{Figure, Layer, Mm, Paper, ShopDrawing};
-pub use spreadsheet::{Cell, write_csv};
+pub use sfz::{SfzRegion, sfz};
+pub use shop::{Figure, Layer, Paper, PointMm, ShopDrawing};
+pub use spreadsheet::{CsvCell, write_csv};
 pub use stl::Stl;
 pub use wav::{Encoding, WavWriter};
 pub use zero_lines::zero_lines;

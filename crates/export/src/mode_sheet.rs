@@ -4,32 +4,32 @@ use std::fmt::Write;
 
 use contour::ContourBuilder;
 
-use crate::picture::{HEADING, INK, Picture, WIDTH, polyline, text};
+use crate::picture::{HEADING_PX, INK, Picture, WIDTH_PX, polyline, text};
 
 /// The room for each tile's labels and round its picture, in pixels.
-const LABELS: f64 = 46.0;
-const MARGIN: f64 = 16.0;
-/// From the least motion to the most, one way and then the other.
+const LABELS_PX: f64 = 46.0;
+const MARGIN_PX: f64 = 16.0;
+/// The colours from the least motion to the most, one way and then the other.
 const SHADES: [[&str; 5]; 2] = [
     ["#fbe3d4", "#f6b799", "#e8866a", "#cf5246", "#a81f2e"],
     ["#dbeaf2", "#a9cfe4", "#6babd0", "#3782bb", "#1b579c"],
 ];
 
-/// Some modes of one design.
+/// A sheet of pictures of some modes of one design.
 #[derive(Debug, Clone)]
 pub struct ModeSheet {
-    /// The user's own text.
+    /// The sheet's title, which may be any text.
     pub title: String,
     /// What the pictures show.
     pub caption: String,
-    /// One for each mode.
-    pub tiles: Vec<Tile>,
+    /// One picture for each mode.
+    pub tiles: Vec<ModeTile>,
 }
 
-/// One mode.
+/// The picture of one mode.
 #[derive(Debug, Clone)]
-pub struct Tile {
-    /// Two lines.
+pub struct ModeTile {
+    /// The two lines of text over the picture.
     pub labels: [String; 2],
     /// The body's outline and holes, with y upward. With no height, the mode is drawn as a curve.
     pub rings: Vec<Vec<[f64; 2]>>,
@@ -37,7 +37,7 @@ pub struct Tile {
     pub clamps: Vec<([f64; 2], f64)>,
     /// The least and greatest corner of the box round the outline.
     pub bounds: [[f64; 2]; 2],
-    /// The samples in each row.
+    /// The number of samples in each row of `motion`.
     pub columns: usize,
     /// The motion at the centres of a grid that fills the box, row by row from the bottom.
     pub motion: Vec<f64>,
@@ -45,7 +45,7 @@ pub struct Tile {
     pub is_signed: bool,
 }
 
-impl Tile {
+impl ModeTile {
     fn size(&self) -> [f64; 2] {
         [0, 1].map(|axis| self.bounds[1][axis] - self.bounds[0][axis])
     }
@@ -54,7 +54,7 @@ impl Tile {
         self.size()[1] == 0.0
     }
 
-    /// Its motion over the greatest, with the sign that makes the first large one positive.
+    /// The motion over its peak, with the sign that makes the first large value positive.
     fn relative(&self) -> Vec<f64> {
         let peak = self.motion.iter().fold(f64::MIN_POSITIVE, |peak, value| value.abs().max(peak));
         let first = self.motion.iter().find(|value| value.abs() > peak / 2.0 && !self.is_signed);
@@ -63,7 +63,8 @@ impl Tile {
     }
 
     fn draw_curve(&self, svg: &mut String, [width, height]: [f64; 2]) -> std::fmt::Result {
-        let (motion, middle) = (self.relative(), height / 2.0);
+        let motion = self.relative();
+        let middle = height / 2.0;
         let x = |place: f64| (place + 0.5) / self.columns as f64 * width;
         let points = motion
             .iter()
@@ -87,9 +88,11 @@ impl Tile {
 
     fn draw_map(&self, svg: &mut String, index: usize, room: [f64; 2]) -> std::fmt::Result {
         const PAD: usize = 2;
-        let (size, [low, high], motion) = (self.size(), self.bounds, self.relative());
-        let (scale, rows) =
-            ((room[0] / size[0]).min(room[1] / size[1]), motion.len() / self.columns);
+        let size = self.size();
+        let [low, high] = self.bounds;
+        let motion = self.relative();
+        let scale = (room[0] / size[0]).min(room[1] / size[1]);
+        let rows = motion.len() / self.columns;
         let on_page = |[x, y]: [f64; 2]| [(x - low[0]) * scale, (high[1] - y) * scale];
         let outline: String = self
             .rings
@@ -102,11 +105,9 @@ impl Tile {
         )?;
 
         // Contours close along the grid's border, so it is padded until that lies outside the body.
-        let (wide, tall, step) = (
-            self.columns + 2 * PAD,
-            rows + 2 * PAD,
-            [size[0] / self.columns as f64, size[1] / rows as f64],
-        );
+        let wide = self.columns + 2 * PAD;
+        let tall = rows + 2 * PAD;
+        let step = [size[0] / self.columns as f64, size[1] / rows as f64];
         let sample = |at: usize| {
             motion[(at / wide).saturating_sub(PAD).min(rows - 1) * self.columns
                 + (at % wide).saturating_sub(PAD).min(self.columns - 1)]
@@ -141,7 +142,8 @@ impl Tile {
             above(1.0, &[0.0]).concat()
         )?;
         for &(centre, radius) in &self.clamps {
-            let ([x, y], radius) = (on_page(centre), radius * scale);
+            let [x, y] = on_page(centre);
+            let radius = radius * scale;
             write!(
                 svg,
                 r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="#8e8e93" stroke="{INK}"/>"##
@@ -152,10 +154,10 @@ impl Tile {
 }
 
 impl ModeSheet {
-    /// Draws it.
+    /// Draws the sheet.
     pub fn picture(&self) -> Picture {
         let shape =
-            |tile: &Tile| if tile.is_curve() { 0.2 } else { tile.size()[1] / tile.size()[0] };
+            |tile: &ModeTile| if tile.is_curve() { 0.2 } else { tile.size()[1] / tile.size()[0] };
         let tallness = self.tiles.iter().map(shape).fold(0.0, f64::max).clamp(0.05, 1.5);
         let columns = if tallness < 0.3 {
             2
@@ -164,23 +166,23 @@ impl ModeSheet {
         } else {
             4
         };
-        let pitch = (WIDTH - MARGIN) / columns as f64;
-        let room = [pitch - 2.0 * MARGIN, (pitch - 2.0 * MARGIN) * tallness];
-        let row_height = room[1] + LABELS + MARGIN;
-        let height = (HEADING + row_height * self.tiles.len().div_ceil(columns) as f64).ceil();
+        let pitch = (WIDTH_PX - MARGIN_PX) / columns as f64;
+        let room = [pitch - 2.0 * MARGIN_PX, (pitch - 2.0 * MARGIN_PX) * tallness];
+        let row_height = room[1] + LABELS_PX + MARGIN_PX;
+        let height = (HEADING_PX + row_height * self.tiles.len().div_ceil(columns) as f64).ceil();
 
         let mut svg = String::new();
         for (index, tile) in self.tiles.iter().enumerate() {
             let [x, y] = [
-                1.5 * MARGIN + (index % columns) as f64 * pitch,
-                HEADING + (index / columns) as f64 * row_height,
+                1.5 * MARGIN_PX + (index % columns) as f64 * pitch,
+                HEADING_PX + (index / columns) as f64 * row_height,
             ];
             svg += &format!(
                 "\n{}{}",
                 text([x, y + 19.0], 16, &tile.labels[0]),
                 text([x, y + 37.0], 13, &tile.labels[1])
             );
-            svg += &format!(r#"<g transform="translate({x:.1} {:.1})">"#, y + LABELS);
+            svg += &format!(r#"<g transform="translate({x:.1} {:.1})">"#, y + LABELS_PX);
             let drawn = if tile.is_curve() {
                 tile.draw_curve(&mut svg, room)
             } else {

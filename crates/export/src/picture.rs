@@ -2,9 +2,9 @@
 
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-/// In pixels.
-pub(crate) const WIDTH: f64 = 1200.0;
-pub(crate) const HEADING: f64 = 72.0;
+/// The width of every picture, and the height of its heading.
+pub(crate) const WIDTH_PX: f64 = 1200.0;
+pub(crate) const HEADING_PX: f64 = 72.0;
 pub(crate) const INK: &str = "#1c1c1e";
 
 /// A plot, as an SVG document that stands alone.
@@ -14,7 +14,7 @@ pub struct Picture(String);
 impl Picture {
     pub(crate) fn new(height: f64, [title, caption]: [&str; 2], contents: &str) -> Self {
         Self(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" stroke-linejoin="round"><rect width="100%" height="100%" fill="white"/>{}{}{contents}
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH_PX}" height="{height}" viewBox="0 0 {WIDTH_PX} {height}" font-family="sans-serif" stroke-linejoin="round"><rect width="100%" height="100%" fill="white"/>{}{}{contents}
 </svg>
 "#,
             text([24.0, 34.0], 22, title),
@@ -22,12 +22,12 @@ impl Picture {
         ))
     }
 
-    /// Its text.
+    /// The picture as SVG.
     pub fn to_svg(&self) -> String {
         self.0.clone()
     }
 
-    /// At one and a half pixels to its one.
+    /// The picture as PNG, at one and a half times its size in SVG.
     pub fn to_png(&self) -> Vec<u8> {
         const ZOOM: f32 = 1.5;
         let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
@@ -59,7 +59,7 @@ impl FontResolver for BuiltInFont {
     }
 }
 
-/// Leaves out points that lie within half a pixel of the last.
+/// The SVG path through some points, leaving out any within half a pixel of the last.
 pub(crate) fn polyline(points: impl Iterator<Item = [f64; 2]>) -> String {
     let mut points: Vec<_> = points.collect();
     points.dedup_by(|next, last| (next[0] - last[0]).hypot(next[1] - last[1]) < 0.5);

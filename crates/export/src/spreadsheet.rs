@@ -4,27 +4,28 @@ use std::io::{self, Write};
 
 use crate::text::printable;
 
-/// One entry.
+/// One entry of a CSV table.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Cell {
-    /// It never becomes a formula.
+pub enum CsvCell {
+    /// Text, which never becomes a formula.
     Text(String),
-    /// With its decimal places; nothing when absent.
+    /// A number and its decimal places. The cell is empty if there is no number.
     Number(Option<f64>, usize),
 }
 
-/// Each row has the same headings. Excel needs the byte-order mark to read UTF-8.
-pub fn write_csv(rows: &[Vec<(String, Cell)>], mut sink: impl Write) -> io::Result<()> {
+/// Writes rows of headings and cells as CSV; every row has the same headings. Excel needs the
+/// byte-order mark to read UTF-8.
+pub fn write_csv(rows: &[Vec<(String, CsvCell)>], mut sink: impl Write) -> io::Result<()> {
     sink.write_all("\u{feff}".as_bytes())?;
     let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(sink);
-    table.write_record(rows.iter().take(1).flatten().map(|own| &own.0))?;
+    table.write_record(rows.iter().take(1).flatten().map(|(heading, _)| heading))?;
     for row in rows {
-        table.write_record(row.iter().map(|own| own.1.text()))?;
+        table.write_record(row.iter().map(|(_, cell)| cell.text()))?;
     }
     table.flush()
 }
 
-impl Cell {
+impl CsvCell {
     fn text(&self) -> String {
         match *self {
             Self::Text(ref words) => {

@@ -13,12 +13,14 @@ impl Stl {
     /// nothing, if they are no longer watertight in single precision.
     #[must_use]
     pub fn add(&mut self, triangles_mm: impl Iterator<Item = [[f64; 3]; 3]>) -> bool {
-        let rounded = triangles_mm.map(|own| own.map(|corner| corner.map(|mm| mm as f32 + 0.0)));
+        let rounded =
+            triangles_mm.map(|triangle| triangle.map(|corner| corner.map(|mm| mm as f32 + 0.0)));
         let kept: Vec<_> = rounded.filter(|[a, b, c]| a != b && b != c && c != a).collect();
         let edges = |is_reversed: bool| {
             let sides = kept.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
             let ends = sides.map(|[a, b]| if is_reversed { [b, a] } else { [a, b] });
-            let mut edges: Vec<_> = ends.map(|own| own.map(|end| end.map(f32::to_bits))).collect();
+            let mut edges: Vec<_> =
+                ends.map(|edge| edge.map(|end| end.map(f32::to_bits))).collect();
             edges.sort_unstable();
             edges
         };
@@ -30,19 +32,19 @@ impl Stl {
         is_watertight
     }
 
-    /// How many triangles it has.
+    /// The number of triangles.
     pub fn count(&self) -> usize {
         self.0.len()
     }
 
-    /// The whole file.
+    /// Writes the whole file.
     pub fn write(&self, sink: &mut impl Write) -> io::Result<()> {
         let triangle = |corners @ [a, b, c]: &[[f32; 3]; 3]| {
             let [u, v] = [b, c].map(|end| [0, 1, 2].map(|axis| end[axis] - a[axis]));
             let normal = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| u[i] * v[j] - u[j] * v[i]);
             let length = normal.into_iter().fold(f32::MIN_POSITIVE, f32::hypot);
             Triangle {
-                normal: Vector(normal.map(|own| own / length)),
+                normal: Vector(normal.map(|part| part / length)),
                 vertices: corners.map(Vector),
             }
         };

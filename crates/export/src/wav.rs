@@ -15,8 +15,8 @@ pub enum Encoding {
 
 impl Encoding {
     /// The most frames in one file, whose length in bytes is a 32-bit number.
-    pub fn most_frames(self) -> u64 {
-        /// For the header and the comment.
+    pub fn max_frames(self) -> u64 {
+        /// The room that is left for the header and the comment.
         const OTHER_BYTES: u64 = 4 << 20;
         (u64::from(u32::MAX) - OTHER_BYTES) / u64::from(2 * self.bits() / 8)
     }

@@ -2,7 +2,8 @@
 
 use contour::ContourBuilder;
 
-/// For values in rows of some `columns`, lines in units of cells, whose first middle is at a half.
+/// The lines on which a grid of values, in rows of some `columns`, is zero. Their unit is one cell,
+/// and the first cell's middle is at (0.5, 0.5).
 pub fn zero_lines(values: &[f64], columns: usize) -> Vec<Vec<[f64; 2]>> {
     let rows = values.len() / columns;
     let found =

@@ -12,38 +12,38 @@ use eigentone_model::Note;
 use eigentone_synth::Frame;
 use realfft::{RealFftPlanner, RealToComplex};
 
-/// The frequencies that are shown.
+/// The range of frequencies that is analysed.
 pub const RANGE_HZ: RangeInclusive<f64> = 40.0..=20_000.0;
-/// The sound that is kept.
+/// How much of the latest sound is kept.
 pub const KEPT_S: f64 = 4.0;
 /// The time between columns.
 pub const COLUMN_S: f64 = 0.02;
-/// A column's bands, evenly spaced in pitch.
+/// The number of a column's bands, which are evenly spaced in pitch.
 pub const BANDS: usize = 216;
-/// A column's auditory filters, evenly spaced in ERBs.
+/// The number of a column's auditory filters, which are evenly spaced in ERBs.
 pub const FILTERS: usize = 64;
-/// The windows of a column and of a fine spectrum.
+/// The window of a column, and that of a fine spectrum.
 const SHORT_S: f64 = 0.085;
 const LONG_S: f64 = 0.34;
 
-/// One moment.
+/// One column of a spectrogram: the spectrum at one moment.
 #[derive(Debug, Clone)]
 pub struct Column {
-    /// The strongest partial in each band.
+    /// The power of the strongest partial in each band.
     pub bands: Vec<f32>,
-    /// What passes each fourth-order gammatone filter's magnitude response.
+    /// The power that passes each fourth-order gammatone filter's magnitude response.
     pub filters: Vec<f32>,
 }
 
 /// A Hann window and its transform.
 #[derive(Clone)]
-struct Transform {
+struct HannFft {
     fft: Arc<dyn RealToComplex<f32>>,
     window: Vec<f32>,
     bin_hz: f64,
 }
 
-impl Transform {
+impl HannFft {
     /// A Hann window spreads a sine's power over this many bins.
     const SPREAD: f32 = 1.5;
 
@@ -55,7 +55,7 @@ impl Transform {
         Self { fft, window: (0..size).map(hann).collect(), bin_hz: rate_hz / size as f64 }
     }
 
-    /// Of the frames that end at `end`, with silence before the first.
+    /// The spectrum of the frames that end at `end`, with silence before the first.
     fn spectrum(&self, frames: &VecDeque<Frame>, end: usize) -> Spectrum {
         let (mut input, mut output) = (self.fft.make_input_vec(), self.fft.make_output_vec());
         let mut powers = vec![0.0; output.len()];
@@ -101,7 +101,7 @@ impl Spectrum {
         let share = |index: usize| (high.min(index as f64 + 1.0) - low.max(index as f64)) as f32;
         let bins = (low as usize..=high as usize)
             .filter_map(|index| Some(self.powers.get(index)? * share(index)));
-        bins.sum::<f32>() / Transform::SPREAD
+        bins.sum::<f32>() / HannFft::SPREAD
     }
 }
 
@@ -113,16 +113,16 @@ pub struct Analysis {
     columns: VecDeque<Column>,
     /// Frames since the last column.
     unread: usize,
-    short: Transform,
-    long: Transform,
+    short: HannFft,
+    long: HannFft,
     /// Each filter's first bin, and its power gains from there.
     filters: Vec<(usize, Vec<f32>)>,
 }
 
 impl Analysis {
-    /// With nothing heard yet.
+    /// An analysis that has heard nothing yet.
     pub fn new(rate_hz: f64) -> Self {
-        let short = Transform::new(rate_hz, SHORT_S);
+        let short = HannFft::new(rate_hz, SHORT_S);
         let filter = |index: usize| {
             let centre_hz = filter_hz((index as f64 + 0.5) / FILTERS as f64);
             let width_hz = 1.019 * 24.7 * (1.0 + centre_hz / 228.8);
@@ -132,7 +132,7 @@ impl Analysis {
             let gain = |bin: usize| {
                 (1.0 + ((bin as f64 * short.bin_hz - centre_hz) / width_hz).powi(2)).powi(-4)
             };
-            (first, (first..=last).map(|bin| gain(bin) as f32 / Transform::SPREAD).collect())
+            (first, (first..=last).map(|bin| gain(bin) as f32 / HannFft::SPREAD).collect())
         };
         Self {
             filters: (0..FILTERS).map(filter).collect(),
@@ -141,21 +141,21 @@ impl Analysis {
             columns: VecDeque::new(),
             unread: 0,
             short,
-            long: Transform::new(rate_hz, LONG_S),
+            long: HannFft::new(rate_hz, LONG_S),
         }
     }
 
-    /// Samples a second.
+    /// The sound's sample rate.
     pub fn rate_hz(&self) -> f64 {
         self.rate_hz
     }
 
-    /// Forgets all that it has heard.
+    /// Forgets all the sound so far.
     pub fn clear(&mut self) {
         (self.frames, self.columns, self.unread) = Default::default();
     }
 
-    /// Hears more.
+    /// Appends some frames, and adds the columns that they complete.
     pub fn push(&mut self, frames: &[Frame]) {
         let hop = (COLUMN_S * self.rate_hz).round() as usize;
         self.frames.extend(frames);
@@ -169,12 +169,12 @@ impl Analysis {
         self.frames.drain(..spare * hop);
     }
 
-    /// What is kept, the oldest first.
+    /// The frames that are kept, the oldest first.
     pub fn frames(&self) -> &VecDeque<Frame> {
         &self.frames
     }
 
-    /// Its spectra, the oldest first. Each is of the moment that ends at its own time.
+    /// The spectrogram's columns, the oldest first. Each is of the window that ends at its time.
     pub fn columns(&self) -> &VecDeque<Column> {
         &self.columns
     }
@@ -214,8 +214,8 @@ pub fn band_share(hz: f64) -> f64 {
 
 /// How far up the filters a frequency lies, on Glasberg and Moore's scale of ERBs.
 pub fn filter_share(hz: f64) -> f64 {
-    let [low, high, own] = [*RANGE_HZ.start(), *RANGE_HZ.end(), hz].map(|hz| hz + 228.8);
-    (own / low).log(high / low)
+    let [low, high, middle] = [*RANGE_HZ.start(), *RANGE_HZ.end(), hz].map(|hz| hz + 228.8);
+    (middle / low).log(high / low)
 }
 
 fn filter_hz(share: f64) -> f64 {
@@ -251,8 +251,8 @@ mod tests {
             assert!(analysis.latest().note_band(Note::new(83).unwrap()) < 1e-6);
 
             let column = analysis.columns().back().unwrap();
-            let ((band, in_band), (filter, passed)) =
-                (loudest(&column.bands), loudest(&column.filters));
+            let (band, in_band) = loudest(&column.bands);
+            let (filter, passed) = loudest(&column.filters);
             assert!(band.abs_diff((band_share(880.0) * BANDS as f64) as usize) <= 1);
             assert_eq!(filter, (filter_share(880.0) * FILTERS as f64) as usize);
             // Between two bins, a Hann window reads up to 1.42 dB low.

@@ -1,40 +1,54 @@
-//! An ensemble on the audio thread: a score's buses under a transport, and others that are played live.
+//! An ensemble on the audio thread: a score's buses under a transport, and buses that are played
+//! live.
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use eigentone_synth::{
-    Backing, Engine, Frame, Held, QueueReceiver, QueueSender, Settings, Strike, Touch, queue,
+    Backing, Engine, EngineSettings, Frame, Held, QueueReceiver, QueueSender, Touch, TouchEvent,
+    queue,
 };
 
 use crate::fader::add_ramped;
 use crate::{Bus, Fader, Transport};
 
-const HOP: usize = Fader::RAMP;
-const CUES: usize = 4096;
+const HOP: usize = EngineSettings::LIVE_HOP;
+const _: () = assert!(HOP == Fader::RAMP, "a hop's gains move in one ramp");
+const QUEUE_CAPACITY: usize = 4096;
 /// The meters are written once in this many hops.
 const METERED_HOPS: u64 = 4;
-/// One that has been replaced fades over this time.
+/// A band that has been replaced fades over this time.
 const FADE_S: f64 = 0.5;
 
-/// Something that is done to one bus with its next hop.
+/// A live event for one voice of one of a band's buses.
 #[derive(Debug, Clone, Copy)]
-pub enum Cue {
-    /// On a voice, at one of its places.
-    Touch(usize, usize, Touch),
-    /// Takes off what is held there.
-    Lift(usize, usize),
-    /// Sets a voice's gain at each ear.
-    Gains(usize, [f32; 2]),
+pub struct Event {
+    /// The index of the bus in the band.
+    pub bus: usize,
+    /// The index of the voice in the bus.
+    pub voice: usize,
+    /// What happens to the voice.
+    pub kind: EventKind,
 }
 
-impl Cue {
-    /// Whether a band that has stalled can do without it. Nothing that ends a sound is such.
+/// What a live [`Event`] does to its voice.
+#[derive(Debug, Clone, Copy)]
+pub enum EventKind {
+    /// Starts a touch at one of the voice's places.
+    Touch(usize, Touch),
+    /// Takes off whatever is held at one of the voice's places.
+    Lift(usize),
+    /// Sets the voice's gain at each ear.
+    Gains([f32; 2]),
+}
+
+impl EventKind {
+    /// Whether a stalled band can do without the event. One that ends a sound is never dropped.
     fn may_be_dropped(self) -> bool {
         match self {
-            Self::Touch(_, _, Touch::Held(Held::Damper { .. }, _) | Touch::Fade) => false,
-            Self::Touch(_, _, Touch::Bend(ratio)) => ratio != 1.0,
+            Self::Touch(_, Touch::Held(Held::Damper { .. }, _) | Touch::Fade) => false,
+            Self::Touch(_, Touch::Bend(ratio)) => ratio != 1.0,
             Self::Touch(..) => true,
             Self::Lift(..) | Self::Gains(..) => false,
         }
@@ -43,135 +57,144 @@ impl Cue {
 
 /// Plays buses without allocating, locking or waiting.
 pub struct Band {
-    sections: Vec<Section>,
+    buses: Vec<BusState>,
     rate_hz: f64,
     transport: Arc<Transport>,
-    /// The score's last frame, and the one that follows the last hop if that was playing.
+    /// The score's last frame.
     end: u64,
-    expected: Option<u64>,
-    cues: QueueReceiver<(usize, Cue)>,
+    /// The score's frame that follows the last hop, if that hop was playing.
+    expected_frame: Option<u64>,
+    live_events: QueueReceiver<Event>,
     meters: Meters,
     hops: u64,
     gain: f32,
-    /// What is left of that gain as the band gives way to another, from 1 to 0.
-    presence: f32,
+    /// A further gain, which falls from 1 to 0 as the band gives way to another.
+    fade_gain: f32,
     /// The current hop, of which `delivered` frames have been handed out.
     sound: [Frame; HOP],
     delivered: usize,
 }
 
-/// Gives a band its cues.
-pub struct Baton(QueueSender<(usize, Cue)>);
+/// Sends live events to a [`Band`], from any one thread.
+pub struct EventSender(QueueSender<Event>);
 
-/// How each voice of a band is moving, counted through its buses in turn.
+/// How strongly each voice of a band is ringing. Voices are counted through the buses in turn.
 #[derive(Clone)]
 pub struct Meters(Arc<[[AtomicU32; Meters::PARTIALS]]>);
 
-struct Section {
+/// One bus as it plays.
+struct BusState {
     engine: Engine,
     voices: usize,
-    strikes: Vec<Strike>,
+    events: Vec<TouchEvent>,
     fader: Fader,
-    /// As they stood at the end of the last hop.
+    /// Each ear's gain at the end of the last hop.
     gains: Option<[f32; 2]>,
 }
 
 impl Band {
-    /// `gain` brings pascals to full scale. The transport stops at `end_s`.
+    /// A band, with its sender and its meters. `gain` brings pascals to full scale, and the
+    /// transport stops at `end_s`.
     pub fn new(
         buses: Vec<Bus>,
-        (rate_hz, gain): (f64, f32),
-        (transport, end_s): (Arc<Transport>, f64),
-    ) -> (Self, Baton, Meters) {
-        let section = |Bus { performance, fader, .. }| Section {
-            engine: Engine::new(
-                &performance.voices,
-                Settings { hop: HOP, ..Settings::live(rate_hz) },
-            ),
+        rate_hz: f64,
+        gain: f32,
+        transport: Arc<Transport>,
+        end_s: f64,
+    ) -> (Self, EventSender, Meters) {
+        let bus_state = |Bus { performance, fader, .. }| BusState {
+            engine: Engine::new(&performance.voices, EngineSettings::live(rate_hz)),
             voices: performance.voices.len(),
-            strikes: performance.strikes,
+            events: performance.events,
             fader,
             gains: None,
         };
-        let sections: Vec<_> = buses.into_iter().map(section).collect();
-        let voices = sections.iter().flat_map(|section| 0..section.voices);
+        let buses: Vec<_> = buses.into_iter().map(bus_state).collect();
+        let voices = buses.iter().flat_map(|bus_state| 0..bus_state.voices);
         let meters = Meters(voices.map(|_| Default::default()).collect());
-        let (baton, cues) = queue(CUES);
+        let (sender, live_events) = queue(QUEUE_CAPACITY);
         let band = Self {
-            sections,
+            buses,
             rate_hz,
             transport,
             end: (end_s * rate_hz) as u64,
-            expected: None,
-            cues,
+            expected_frame: None,
+            live_events,
             meters: meters.clone(),
             hops: 0,
             gain,
-            presence: 1.0,
+            fade_gain: 1.0,
             sound: [[0.0; 2]; HOP],
             delivered: HOP,
         };
-        (band, Baton(baton), meters)
+        (band, EventSender(sender), meters)
     }
 
     fn run_hop(&mut self, is_replaced: bool) {
         let spans =
             (!is_replaced).then(|| self.transport.advance(HOP as u64, self.end, self.rate_hz));
-        let (spans, start) = (spans.flatten(), self.hops * HOP as u64);
+        let spans = spans.flatten();
+        let start = self.hops * HOP as u64;
         // A tool that the score is holding would never hear of its release.
-        let has_leapt = spans.as_ref().map(|spans| spans[0].start) != self.expected
+        let has_jumped = spans.as_ref().map(|spans| spans[0].start) != self.expected_frame
             || spans.as_ref().is_some_and(|[first, second]| first.end != second.start);
-        self.expected = spans.as_ref().map(|spans| spans[1].end);
+        self.expected_frame = spans.as_ref().map(|spans| spans[1].end);
         if is_replaced {
-            self.presence =
-                (self.presence - (HOP as f64 / (FADE_S * self.rate_hz)) as f32).max(0.0);
+            self.fade_gain =
+                (self.fade_gain - (HOP as f64 / (FADE_S * self.rate_hz)) as f32).max(0.0);
         }
-        while let Some((bus, cue)) = self.cues.pop() {
-            let engine = &mut self.sections[bus].engine;
-            match cue {
-                Cue::Touch(voice, place, touch) => engine.touch(voice, place, touch),
-                Cue::Lift(voice, place) => engine.lift(voice, place),
-                Cue::Gains(voice, gains) => engine.set_gains(voice, gains),
+        while let Some(Event { bus, voice, kind }) = self.live_events.pop() {
+            let engine = &mut self.buses[bus].engine;
+            match kind {
+                EventKind::Touch(place, touch) => engine.touch(voice, place, touch),
+                EventKind::Lift(place) => engine.lift(voice, place),
+                EventKind::Gains(gains) => engine.set_gains(voice, gains),
             }
         }
-        Engine::share_budget(&mut self.sections, |section| &mut section.engine);
+        Engine::share_budget(&mut self.buses, |bus_state| &mut bus_state.engine);
         self.sound.fill([0.0; 2]);
-        for section in &mut self.sections {
-            if has_leapt && !section.strikes.is_empty() {
-                section.engine.lift_all();
+        for bus_state in &mut self.buses {
+            if has_jumped && !bus_state.events.is_empty() {
+                bus_state.engine.lift_all();
             }
-            let sound = section.hop(start, spans.clone().unwrap_or_default());
+            let sound = bus_state.hop(start, spans.clone().unwrap_or_default());
             let position = (self.transport.position_s() * self.rate_hz) as u64;
-            let faded = section.fader.gains(position.min(self.end), self.rate_hz);
-            let to = faded.map(|gain| gain * self.gain * self.presence);
-            add_ramped([section.gains.replace(to).unwrap_or(to), to], &sound, &mut self.sound);
+            let faded = bus_state.fader.gains(position.min(self.end), self.rate_hz);
+            let to = faded.map(|gain| gain * self.gain * self.fade_gain);
+            add_ramped([bus_state.gains.replace(to).unwrap_or(to), to], &sound, &mut self.sound);
         }
         if self.hops.is_multiple_of(METERED_HOPS) {
             self.write_meters();
         }
-        (self.hops, self.delivered) = (self.hops + 1, 0);
+        self.hops += 1;
+        self.delivered = 0;
     }
 
     fn write_meters(&self) {
-        let voices =
-            self.sections.iter().flat_map(|own| (0..own.voices).map(move |voice| (own, voice)));
-        for ((section, voice), meter) in voices.zip(&*self.meters.0) {
-            for (index, amplitude) in section.engine.amplitudes(voice).take(Meters::PARTIALS) {
+        let voices = self
+            .buses
+            .iter()
+            .flat_map(|bus_state| (0..bus_state.voices).map(move |voice| (bus_state, voice)));
+        for ((bus_state, voice), meter) in voices.zip(&*self.meters.0) {
+            for (index, amplitude) in bus_state.engine.amplitudes(voice).take(Meters::PARTIALS) {
                 meter.get(index).inspect(|bits| bits.store(amplitude.to_bits(), Relaxed));
             }
         }
     }
 }
 
-impl Section {
-    /// The hop that begins at the engine's frame `start`, with the strikes in two spans of the score.
+impl BusState {
+    /// Renders the hop that begins at the engine's frame `start`, with the events in two spans of
+    /// the score.
     fn hop(&mut self, start: u64, [first, second]: [Range<u64>; 2]) -> [Frame; HOP] {
         let within = |span: Range<u64>, start: u64| {
             let [from, to] = [span.start, span.end]
-                .map(|frame| self.strikes.partition_point(|strike| strike.frame < frame));
-            let moved =
-                move |own: &Strike| Strike { frame: own.frame - span.start + start, ..*own };
-            self.strikes[from..to].iter().map(moved)
+                .map(|frame| self.events.partition_point(|event| event.frame < frame));
+            let moved = move |event: &TouchEvent| TouchEvent {
+                frame: event.frame - span.start + start,
+                ..*event
+            };
+            self.events[from..to].iter().map(moved)
         };
         let later = within(second, start + first.end - first.start);
         let mut sound = [[0.0; 2]; HOP];
@@ -183,7 +206,7 @@ impl Section {
 impl Backing for Band {
     fn add_to(&mut self, output: &mut [Frame], is_replaced: bool) {
         for frame in output {
-            if self.delivered == HOP && self.presence == 0.0 {
+            if self.delivered == HOP && self.fade_gain == 0.0 {
                 return;
             } else if self.delivered == HOP {
                 self.run_hop(is_replaced);
@@ -194,22 +217,24 @@ impl Backing for Band {
     }
 }
 
-impl Baton {
-    /// If the band has stopped taking cues, new notes and bends are dropped, and releases wait for it.
-    pub fn cue(&mut self, bus: usize, cue: Cue) {
-        if cue.may_be_dropped() {
-            self.0.offer((bus, cue));
+impl EventSender {
+    /// Sends an event for the band's next hop. If the band has stalled, new notes and bends are
+    /// dropped, and releases wait for it.
+    pub fn send(&mut self, event: Event) {
+        if event.kind.may_be_dropped() {
+            self.0.offer(event);
         } else {
-            self.0.send((bus, cue));
+            self.0.send(event);
         }
     }
 }
 
 impl Meters {
-    /// The first partials of each voice that can be read.
+    /// How many of each voice's first partials can be read.
     pub const PARTIALS: usize = 24;
 
-    /// The size of each one's state, which for a mass-normalised mode is the amplitude of its velocity.
+    /// The size of each partial's state, which for a mass-normalised mode is the amplitude of its
+    /// velocity.
     pub fn amplitudes(&self, voice: usize) -> [f32; Self::PARTIALS] {
         self.0[voice].each_ref().map(|bits| f32::from_bits(bits.load(Relaxed)))
     }

@@ -17,20 +17,20 @@ use crate::sound_formats::{unread_codec, unread_format, unreadable_cause, with_r
 /// A recording that is not silent, scaled to a peak of one. One channel serves both ears.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
-    /// Its samples.
+    /// The recording's samples.
     pub frames: Vec<Frame>,
-    /// How many make a second.
+    /// The sample rate.
     pub rate_hz: u32,
     /// Whether a codec has thrown part of the sound away.
     pub is_lossy: bool,
 }
 
 impl Clip {
-    /// The largest file that is read.
-    pub const MOST_BYTES: u64 = 128 << 20;
+    /// The size of the largest file that is read.
+    pub const MAX_BYTES: u64 = 128 << 20;
 
     /// Reads a WAV, AIFF, CAF, FLAC, M4A, MP3 or Ogg Vorbis file of one or two channels, or a video's sound.
-    pub fn parse(bytes: &[u8], longest_s: u32) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8], max_length_s: u32) -> Result<Self, String> {
         // The search for MP3 frames can mistake other files' samples for some.
         if let Some(format) = unread_format(bytes) {
             return Err(with_remedy(&format!("is {format} sound, which cannot be read")));
@@ -41,7 +41,8 @@ impl Clip {
             .probe(&<_>::default(), stream, <_>::default(), <_>::default())
             .map_err(unreadable)?;
         let track = file.default_track(TrackType::Audio).ok_or("holds no sound")?;
-        let (track_id, stated_frames) = (track.id, track.num_frames);
+        let track_id = track.id;
+        let stated_frames = track.num_frames;
         let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
         let codec = codec.ok_or_else(|| with_remedy(&unreadable_cause(bytes)))?;
         if let Some(name) = unread_codec(codec.codec) {
@@ -55,7 +56,8 @@ impl Clip {
 
         let mut decoder =
             get_codecs().make_audio_decoder(codec, &<_>::default()).map_err(unreadable)?;
-        let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
+        let mut frames = Vec::new();
+        let mut samples = Vec::<f32>::new();
         let mut packet_frames = 0;
         loop {
             let packet = match file.next_packet() {
@@ -74,14 +76,14 @@ impl Clip {
             packet_frames = sound.frames().max(packet_frames);
             sound.copy_to_vec_interleaved(&mut samples);
             frames.extend(samples.chunks_exact(channels).map(|ears| [ears[0], ears[channels - 1]]));
-            if frames.len() as u64 > u64::from(longest_s) * u64::from(rate_hz) {
-                return Err(format!("is longer than the limit of {longest_s} s"));
+            if frames.len() as u64 > u64::from(max_length_s) * u64::from(rate_hz) {
+                return Err(format!("is longer than the limit of {max_length_s} s"));
             }
         }
         // A file that was written to a pipe states no length, or a huge one, and a lossy one's may be an
         // estimate. A tag after a FLAC stream costs its last packet.
         let found_frames = (frames.len() + if is_flac { packet_frames } else { 0 }) as u64;
-        let possible = found_frames + 1..=u64::from(longest_s) * u64::from(rate_hz);
+        let possible = found_frames + 1..=u64::from(max_length_s) * u64::from(rate_hz);
         if !is_lossy && stated_frames.is_some_and(|stated| possible.contains(&stated)) {
             return Err(with_remedy("is cut short of the length that it states"));
         }

@@ -13,19 +13,20 @@ pub struct Controls {
     pub(crate) master_volume: u8,
 }
 
-/// Their moves through a score, each with its time, in order.
+/// A channel's [`Controls`] through a score: each change with its time, in order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fader(Vec<(f64, Controls)>);
 
 impl Default for Controls {
-    /// General MIDI's, at which both gains are 1.
+    /// General MIDI's defaults, at which both gains are 1.
     fn default() -> Self {
         Self { volume: 100, expression: 127, pan: 64, master_volume: 127 }
     }
 }
 
 impl Controls {
-    /// By General MIDI's laws: 40 log₁₀ of each volume and of expression, and pan at constant power.
+    /// Each ear's gain by General MIDI's laws: 40 log₁₀ of each volume and of expression, and pan
+    /// at constant power.
     pub fn gains(self) -> [f32; 2] {
         let share = f64::from(self.volume) / 100.0 * f64::from(self.expression) / 127.0;
         let level = (share * (f64::from(self.master_volume) / 127.0)).powi(2);
@@ -38,31 +39,32 @@ impl Fader {
     /// A gain moves in one straight line over this many frames.
     pub const RAMP: usize = 128;
 
-    /// The time is no earlier than the last.
+    /// Records a change, at a time that is no earlier than the last.
     pub(crate) fn set(&mut self, time_s: f64, new: Controls) {
-        self.0.pop_if(|last| last.0 == time_s);
+        self.0.pop_if(|(last_s, _)| *last_s == time_s);
         self.0.extend((new != self.last()).then_some((time_s, new)));
     }
 
     fn last(&self) -> Controls {
-        self.0.last().map_or_else(Controls::default, |last| last.1)
+        self.0.last().map_or_else(Controls::default, |&(_, controls)| controls)
     }
 
-    /// Whether it ever leaves the centre.
+    /// Whether the pan ever leaves the centre.
     pub fn pans(&self) -> bool {
-        self.0.iter().any(|moved| moved.1.pan != Controls::default().pan)
+        self.0.iter().any(|(_, controls)| controls.pan != Controls::default().pan)
     }
 
     /// The gains at a frame. They look one ramp ahead, so that a move is over before the note that
     /// comes with it.
     pub fn gains(&self, frame: u64, rate_hz: f64) -> [f32; 2] {
         let time_s = (frame + Self::RAMP as u64) as f64 / rate_hz;
-        let moves = &self.0[..self.0.partition_point(|moved| moved.0 < time_s)];
-        moves.last().map_or([1.0; 2], |moved| moved.1.gains())
+        let moves = &self.0[..self.0.partition_point(|&(moved_s, _)| moved_s < time_s)];
+        moves.last().map_or([1.0; 2], |(_, controls)| controls.gains())
     }
 
-    /// Adds a sound that begins at a frame, which must be a whole number of ramps, to a sum.
-    pub fn add(&self, (frame, rate_hz): (u64, f64), sound: &[Frame], sum: &mut [Frame]) {
+    /// Adds a sound to a sum, under the fader's gains. The sound begins at `frame`, which must be a
+    /// whole number of ramps.
+    pub fn add(&self, frame: u64, rate_hz: f64, sound: &[Frame], sum: &mut [Frame]) {
         let ramps = sound.chunks(Self::RAMP).zip(sum.chunks_mut(Self::RAMP));
         for ((sound, sum), start) in ramps.zip((frame..).step_by(Self::RAMP)) {
             let ends = [start, start + Self::RAMP as u64].map(|frame| self.gains(frame, rate_hz));

@@ -18,18 +18,18 @@ mod tempo;
 mod track;
 mod transport;
 
-pub use band::{Band, Baton, Cue, Meters};
+pub use band::{Band, Event, EventKind, EventSender, Meters};
 pub use clip::Clip;
 pub use fader::{Controls, Fader};
-pub use mastering::{Level, master};
+pub use mastering::{Mastering, master};
 pub use midi::MidiError;
 pub use performance::{Bus, Performance};
-pub use receiver::{Action, Press, Receiver, Tuning};
+pub use receiver::{Action, NoteTuning, Press, Receiver};
 pub use room::Room;
-pub use routing::{Origin, Route, Source, route, route_tuned};
-pub use score::{BendGroup, Onset, Part, Score, Staff};
-pub use tap::{Heard, Tap};
+pub use routing::{BodyNote, Origin, Route, route, route_tuned};
+pub use score::{BendGroup, Onset, Score, ScorePart, TrackSummary};
+pub use tap::{MeasuredPartial, Tap};
 pub use transport::Transport;
 
-/// The longest score or sound: three hours.
-pub const LONGEST_S: f64 = 10_800.0;
+/// The length of the longest score or sound: three hours.
+pub const MAX_LENGTH_S: f64 = 10_800.0;

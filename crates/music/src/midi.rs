@@ -5,35 +5,35 @@ use midly::{Format, Timing};
 
 use crate::tempo::TempoMap;
 use crate::track::{Devices, Track};
-use crate::{LONGEST_S, Receiver, Score, Staff};
+use crate::{MAX_LENGTH_S, Receiver, Score, TrackSummary};
 
 /// A track's name is cut to this many characters.
-const LONGEST_NAME: usize = 60;
+const MAX_NAME_CHARS: usize = 60;
 /// The most changes to the tuning of single notes, which keeps them under 400 MB.
-const MOST_RETUNINGS: usize = 10_000_000;
+const MAX_RETUNINGS: usize = 10_000_000;
 
-/// Why a file cannot be played.
+/// Why a MIDI file cannot be played.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum MidiError {
-    /// It has no MIDI header, or a broken one.
+    /// The file has no MIDI header, or a broken one.
     #[error("not a MIDI file: {0}")]
     NotMidi(&'static str),
-    /// Its ticks have no length.
+    /// The file's ticks have no length.
     #[error("the MIDI header's time division is zero, so its notes have no times")]
     NoDivision,
-    /// Its last note is too late.
-    #[error("the score is {:.1} hours long, and the limit is {} hours", .0 / 3600.0, LONGEST_S / 3600.0)]
+    /// The last note starts too late, at this many seconds.
+    #[error("the score is {:.1} hours long, and the limit is {} hours", .0 / 3600.0, MAX_LENGTH_S / 3600.0)]
     TooLong(f64),
-    /// Its tuning messages and MPE bends are too many.
-    #[error("the score retunes single notes more often than the limit of {MOST_RETUNINGS} times")]
+    /// The file has too many tuning messages and MPE bends.
+    #[error("the score retunes single notes more often than the limit of {MAX_RETUNINGS} times")]
     TooManyRetunings,
 }
 
 impl Score {
-    /// The largest file that is read.
-    pub const MOST_BYTES: u64 = 16 << 20;
+    /// The size of the largest file that is read.
+    pub const MAX_BYTES: u64 = 16 << 20;
 
-    /// Reads formats 0, 1 and 2, bare or wrapped as RMID.
+    /// Reads a MIDI file of format 0, 1 or 2, bare or wrapped as RMID.
     pub fn parse(bytes: &[u8]) -> Result<Self, MidiError> {
         let (header, chunks) = midly::parse(bytes).map_err(|error| {
             MidiError::NotMidi(match error.kind().message() {
@@ -69,9 +69,9 @@ impl Score {
             score.play(tracks, group, time_s, &mut receiver)?;
             start_s = time_s(tracks[0].end_tick);
         }
-        score.tracks = staves(&tracks, &score);
+        score.tracks = summaries(&tracks, &score);
         match score.last_onset_s() {
-            Some(last_s) if last_s > LONGEST_S => Err(MidiError::TooLong(last_s)),
+            Some(last_s) if last_s > MAX_LENGTH_S => Err(MidiError::TooLong(last_s)),
             _ => Ok(score),
         }
     }
@@ -95,13 +95,13 @@ impl Score {
             }
         }
         events.sort_by_key(|(_, event)| (event.tick, !event.is_early));
-        for instant in events.chunk_by(|a, b| a.1.tick == b.1.tick) {
+        for instant in events.chunk_by(|(_, a), (_, b)| a.tick == b.tick) {
             let now_s = time_s(instant[0].1.tick);
             receiver.next_instant();
             for &(track, event) in instant {
                 let actions = receiver.take(event.port.into(), track, &event.message);
                 actions.for_each(|action| self.record(now_s, track, action));
-                if receiver.retunings() > MOST_RETUNINGS {
+                if receiver.retunings() > MAX_RETUNINGS {
                     return Err(MidiError::TooManyRetunings);
                 }
             }
@@ -116,22 +116,22 @@ fn track_number(index: usize) -> u16 {
 
 /// The tracks that have notes. A file does not say how its names are encoded, so chardetng judges
 /// that from them all.
-fn staves(tracks: &[Track<'_>], score: &Score) -> Vec<Staff> {
+fn summaries(tracks: &[Track<'_>], score: &Score) -> Vec<TrackSummary> {
     let names: Vec<_> = tracks.iter().map(|track| track.name.unwrap_or_default()).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
     detector.feed(&names.join(&b' '), true);
     let encoding = detector.guess(None, Utf8Detection::Allow);
-    let staff = |(index, name): (usize, &[u8])| {
+    let summary = |(index, name): (usize, &[u8])| {
         let name = encoding.decode(name).0.replace(char::is_control, " ");
-        let name = name.trim().chars().take(LONGEST_NAME).collect();
-        Staff { number: track_number(index), name, channels: Default::default(), notes: 0 }
+        let name = name.trim().chars().take(MAX_NAME_CHARS).collect();
+        TrackSummary { number: track_number(index), name, channels: Default::default(), notes: 0 }
     };
-    let mut staves: Vec<_> = names.into_iter().enumerate().map(staff).collect();
+    let mut summaries: Vec<_> = names.into_iter().enumerate().map(summary).collect();
     for onset in &score.onsets {
-        let staff = &mut staves[usize::from(onset.track) - 1];
-        staff.channels.insert(onset.channel);
-        staff.notes += 1;
+        let summary = &mut summaries[usize::from(onset.track) - 1];
+        summary.channels.insert(onset.channel);
+        summary.notes += 1;
     }
-    staves.retain(|staff| staff.notes > 0);
-    staves
+    summaries.retain(|summary| summary.notes > 0);
+    summaries
 }

@@ -11,14 +11,14 @@ use crate::Clip;
 pub struct Room(Clip);
 
 impl Room {
-    const LONGEST_S: u32 = 30;
+    const MAX_LENGTH_S: u32 = 30;
 
     /// Reads a sound file.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        Clip::parse(bytes, Self::LONGEST_S).map(Self)
+        Clip::parse(bytes, Self::MAX_LENGTH_S).map(Self)
     }
 
-    /// At another rate, and at the level that keeps the power of noise.
+    /// The impulse response at a sample rate, and at the level that keeps the power of noise.
     pub fn response(&self, rate_hz: f64) -> Vec<Frame> {
         let mut frames = self.0.frames.clone();
         if f64::from(self.0.rate_hz) != rate_hz {

@@ -4,69 +4,70 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use eigentone_model::{Ensemble, Note};
 
-use crate::{Action, Fader, LONGEST_S, Origin, Press, Tuning};
+use crate::{Action, Fader, MAX_LENGTH_S, NoteTuning, Origin, Press};
 
-/// One note.
+/// One note of a score.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Onset {
-    /// From the start of the score.
+    /// When the note starts, from the start of the score.
     pub time_s: f64,
-    /// When its key comes up, or else its track ends.
+    /// When the key comes up, or else its track ends.
     pub end_s: f64,
-    /// When no pedal holds it either.
+    /// When neither the key nor a pedal holds the note.
     pub damped_s: f64,
-    /// When All Sound Off or a channel in mono mode stops it, which may be never.
+    /// When All Sound Off or a channel in mono mode stops the note, which may be never.
     pub silenced_s: f64,
     /// The key after any transposition or, if a tuning table gives it a pitch, the key nearest to that.
     pub note: Note,
-    /// From 1 to 127.
+    /// The velocity, from 1 to 127.
     pub velocity: u8,
-    /// From 1.
+    /// The track's number, from 1.
     pub track: u16,
-    /// From 1 to 16. The notes of an MPE zone have its master's.
+    /// The channel's number, from 1 to 16. The notes of an MPE zone have its master's.
     pub channel: u8,
-    /// Whether it is on a drum part, where keys name drums rather than pitches.
+    /// Whether the note is on a drum part, where keys name drums rather than pitches.
     pub is_drum: bool,
-    /// Its index among the score's parts.
+    /// The index of the note's part among the score's.
     pub part: usize,
-    /// Its index among the score's onsets.
+    /// The note's index among the score's onsets.
     number: usize,
     sent_key: u16,
 }
 
 impl Onset {
-    /// Whether it is a drum's, which an ensemble neither asks for nor gives to a set.
+    /// Whether the note is a drum's, and an ensemble neither asks for drums nor gives this one to a
+    /// set.
     pub fn is_unwanted_drum(&self, ensemble: &Ensemble) -> bool {
         let is_given = || ensemble.sets.iter().any(|set| self.origin().is_given_to(set));
         self.is_drum && !ensemble.rules.drums && !is_given()
     }
 
-    /// Its track and its channel.
+    /// The note's track and channel.
     pub fn origin(&self) -> Origin {
         Origin { track: Some(self.track), channel: Some(self.channel) }
     }
 }
 
-/// A track that has notes.
+/// A summary of a track that has notes.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
-pub struct Staff {
-    /// Its place in the file, from 1.
+pub struct TrackSummary {
+    /// The track's place in the file, from 1.
     pub number: u16,
-    /// Empty if it has none.
+    /// The track's name, which is empty if it has none.
     pub name: String,
-    /// Those that its notes are on.
+    /// The channels that the track's notes are on.
     pub channels: BTreeSet<u8>,
-    /// Its note-ons.
+    /// The number of the track's notes.
     pub notes: usize,
 }
 
 /// One channel of one port, or an MPE zone.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Part {
-    /// Its volume and its pan.
+pub struct ScorePart {
+    /// The part's volume and pan through time.
     pub fader: Fader,
     bend_semitones: Steps<f64>,
-    /// Whether any of its notes is tuned or silenced apart from the rest.
+    /// Whether any of the part's notes is tuned or silenced apart from the rest.
     has_separate_keys: bool,
 }
 
@@ -82,14 +83,14 @@ pub struct BendGroup {
 pub struct Score {
     /// Every note-on, in order of time.
     pub onsets: Vec<Onset>,
-    /// In their order.
-    pub tracks: Vec<Staff>,
-    /// Sixteen for each port, as far as any is used.
-    pub parts: Vec<Part>,
+    /// The tracks that have notes, in their order.
+    pub tracks: Vec<TrackSummary>,
+    /// The parts: sixteen for each port, as far as any is used.
+    pub parts: Vec<ScorePart>,
     /// Signs that the file is damaged, and what was lost.
     pub warnings: Vec<String>,
-    /// By onset, for those that have any.
-    tunings: BTreeMap<usize, Steps<Tuning>>,
+    /// The tuning through time of each onset that has any.
+    tunings: BTreeMap<usize, Steps<NoteTuning>>,
 }
 
 /// A value that starts at its default, and each time at which it changes.
@@ -97,24 +98,24 @@ pub struct Score {
 struct Steps<T>(Vec<(f64, T)>);
 
 impl<T: Copy + Default + PartialEq> Steps<T> {
-    /// The time is no earlier than the last.
+    /// Records a change, at a time that is no earlier than the last.
     fn set(&mut self, time_s: f64, value: T) {
-        self.0.pop_if(|last| last.0 == time_s);
-        let last = self.0.last().map_or_else(T::default, |last| last.1);
+        self.0.pop_if(|(last_s, _)| *last_s == time_s);
+        let last = self.0.last().map_or_else(T::default, |&(_, value)| value);
         self.0.extend((value != last).then_some((time_s, value)));
     }
 
-    /// How many of its changes have come by a time.
+    /// How many of the changes have come by a time.
     fn passed(&self, time_s: f64) -> usize {
-        self.0.partition_point(|step| step.0 <= time_s)
+        self.0.partition_point(|&(step_s, _)| step_s <= time_s)
     }
 
     fn at(&self, time_s: f64) -> T {
-        self.0[..self.passed(time_s)].last().map_or_else(T::default, |step| step.1)
+        self.0[..self.passed(time_s)].last().map_or_else(T::default, |&(_, value)| value)
     }
 
     fn next_change_s(&self, time_s: f64) -> Option<f64> {
-        self.0.get(self.passed(time_s)).map(|step| step.0)
+        self.0.get(self.passed(time_s)).map(|&(step_s, _)| step_s)
     }
 }
 
@@ -122,7 +123,7 @@ impl Score {
     /// When the last key comes up, or the pedal that holds it does.
     pub fn length_s(&self) -> f64 {
         let ends = self.onsets.iter().flat_map(|onset| [onset.end_s, onset.damped_s]);
-        ends.filter(|end_s| end_s.is_finite()).fold(0.0, f64::max).min(LONGEST_S)
+        ends.filter(|end_s| end_s.is_finite()).fold(0.0, f64::max).min(MAX_LENGTH_S)
     }
 
     /// When the last note starts.
@@ -132,10 +133,10 @@ impl Score {
 
     /// Whether a tuning table gives any note its frequency.
     pub fn has_tuning_table(&self) -> bool {
-        self.tunings.values().flat_map(|steps| &steps.0).any(|step| step.1.pitch.is_some())
+        self.tunings.values().flat_map(|steps| &steps.0).any(|(_, tuning)| tuning.pitch.is_some())
     }
 
-    /// None for a note whose part is never bent, tuned or silenced.
+    /// The group that a note is bent with, unless its part is never bent, tuned or silenced.
     pub fn bend_group(&self, onset: &Onset) -> Option<BendGroup> {
         let part = &self.parts[onset.part];
         let sent_key = part.has_separate_keys.then_some(onset.sent_key);
@@ -143,8 +144,8 @@ impl Score {
         is_bent.then_some(BendGroup { part: onset.part, sent_key })
     }
 
-    /// For a note on a body that would sound `hz`: its start and each later time at which its pitch
-    /// moves, with what multiplies the body's frequencies from then on.
+    /// The pitch through time of a note on a body that would sound `hz`: its start and each later
+    /// change, with the factor on the body's frequencies from then on.
     pub fn bends(&self, onset: &Onset, hz: f64) -> impl Iterator<Item = (f64, f64)> {
         let bend_semitones = &self.parts[onset.part].bend_semitones;
         let tuning = self.tunings.get(&onset.number);
@@ -153,7 +154,7 @@ impl Score {
             bend_semitones.next_change_s(time_s).into_iter().chain(retuned_s).reduce(f64::min)
         };
         std::iter::successors(Some(onset.time_s), next_s).map(move |time_s| {
-            let tuning = tuning.map_or_else(Tuning::default, |steps| steps.at(time_s));
+            let tuning = tuning.map_or_else(NoteTuning::default, |steps| steps.at(time_s));
             (time_s, tuning.ratio(hz, bend_semitones.at(time_s)))
         })
     }
@@ -197,14 +198,14 @@ impl Score {
             number,
             sent_key,
         });
-        if tuning != Tuning::default() {
+        if tuning != NoteTuning::default() {
             self.record(time_s, track, Action::Retune(number, tuning));
         }
     }
 
-    /// Adds parts until there is this one.
-    fn part_mut(&mut self, part: usize) -> &mut Part {
-        self.parts.resize_with(self.parts.len().max(part + 1), Part::default);
+    /// One part, which is added with any before it if it is new.
+    fn part_mut(&mut self, part: usize) -> &mut ScorePart {
+        self.parts.resize_with(self.parts.len().max(part + 1), ScorePart::default);
         &mut self.parts[part]
     }
 }

@@ -17,7 +17,7 @@ const SIGNATURES: [(&[u8], &str); 6] = [
 
 /// The name of a file's format, if no decoder here reads that.
 pub(crate) fn unread_format(bytes: &[u8]) -> Option<&'static str> {
-    if let Some((_, name)) = SIGNATURES.iter().find(|signature| bytes.starts_with(signature.0)) {
+    if let Some((_, name)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Some(name);
     }
     Some(match infer::get(bytes)?.extension() {
@@ -33,7 +33,7 @@ pub(crate) fn unread_format(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// The same for a codec within a format that is read.
+/// The name of a codec within a format that is read, if no decoder here reads it.
 pub(crate) fn unread_codec(codec: AudioCodecId) -> Option<&'static str> {
     Some(match codec {
         CODEC_ID_OPUS => "Opus",

@@ -23,7 +23,7 @@ pub(crate) enum SystemMessage {
     Reset {
         is_xg: bool,
     },
-    /// From 0 to 127.
+    /// The port's volume, from 0 to 127.
     MasterVolume(u8),
     MasterFineTuning {
         semitones: f64,
@@ -55,7 +55,7 @@ pub(crate) enum SystemMessage {
 }
 
 impl SystemMessage {
-    /// From the bytes after F0. It answers to every device number, and does not check sums.
+    /// Reads the bytes after F0. It answers to every device number, and does not check sums.
     pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
         let bytes = bytes.strip_suffix(&[SYSEX_END]).unwrap_or(bytes);
         if bytes.iter().any(|&byte| byte > 0x7f) {
@@ -116,7 +116,7 @@ impl SystemMessage {
         Some(Self::KeyTuning { program, pitches, is_real_time })
     }
 
-    /// From an address and its data.
+    /// Reads a GS address and its data.
     fn gs(bytes: &[u8]) -> Option<Self> {
         Some(match *bytes {
             [0x40 | 0x00, 0x00, 0x7f, _] => Self::Reset { is_xg: false },
@@ -143,7 +143,7 @@ impl SystemMessage {
         })
     }
 
-    /// From an address and its data.
+    /// Reads an XG address and its data.
     fn xg(bytes: &[u8]) -> Option<Self> {
         Some(match *bytes {
             [0x00, 0x00, 0x7e | 0x7f, 0x00] => Self::Reset { is_xg: true },
@@ -184,13 +184,13 @@ pub(crate) fn fine_semitones([high, low]: [u8; 2]) -> f64 {
     (128.0 * f64::from(high) + f64::from(low)) / 8192.0 - 1.0
 }
 
-/// A key, and fourteen bits of the semitone above it.
+/// Reads a pitch: a key, and fourteen bits of the semitone above it.
 fn pitch(bytes @ [key, high, low]: [u8; 3]) -> Option<f64> {
     let fraction = (128.0 * f64::from(high) + f64::from(low)) / 16_384.0;
     (bytes != NO_CHANGE).then_some(f64::from(key) + fraction)
 }
 
-/// Twelve offsets, in semitones.
+/// Reads the offsets of the twelve pitch classes, in semitones.
 fn octave(bytes: &[u8], has_two_bytes: bool) -> Option<Vec<f64>> {
     Some(if has_two_bytes {
         bytes.as_chunks().0.get(..12)?.iter().copied().map(fine_semitones).collect()

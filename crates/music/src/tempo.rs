@@ -16,8 +16,8 @@ struct Span {
 pub(crate) struct TempoMap(Vec<Span>);
 
 impl TempoMap {
-    /// Takes `(tick, microseconds a beat)` in any order; of two at one tick, the later wins.
-    /// SMPTE time ignores them.
+    /// Builds the map from `(tick, microseconds a beat)` in any order; of two at one tick, the
+    /// later wins. SMPTE time ignores them.
     pub(crate) fn new(timing: Timing, mut tempos: Vec<(u64, u32)>) -> Self {
         let ticks_per_beat = match timing {
             Timing::Metrical(ticks) => f64::from(ticks.as_int()),
@@ -30,7 +30,7 @@ impl TempoMap {
         };
         let tick_s = |beat_us: u32| f64::from(beat_us) / 1e6 / ticks_per_beat;
         let mut map = Self(vec![Span { tick: 0, time_s: 0.0, tick_s: tick_s(DEFAULT_BEAT_US) }]);
-        tempos.sort_by_key(|tempo| tempo.0);
+        tempos.sort_by_key(|&(tick, _)| tick);
         for (tick, beat_us) in tempos {
             map.0.push(Span { tick, time_s: map.time_s(tick), tick_s: tick_s(beat_us) });
         }

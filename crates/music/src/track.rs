@@ -11,14 +11,15 @@ use crate::receiver::Message;
 use crate::system_message::{SYSEX_END, SYSEX_START};
 
 /// The most ports that a file names by their devices. Any further ones are taken as the last.
-const MOST_DEVICES: usize = 128;
+const MAX_DEVICES: usize = 128;
 /// No system exclusive message that is followed is longer.
-const LONGEST_SYSEX: usize = 1024;
+const MAX_SYSEX_BYTES: usize = 1024;
 
 /// One message, with its time still in ticks.
-pub(crate) struct Event {
+pub(crate) struct TrackEvent {
     pub(crate) tick: u64,
-    /// Whether it goes before other tracks' events of that tick. A reset must not undo those.
+    /// Whether the event goes before other tracks' events of its tick, as a reset must so as not to
+    /// undo them.
     pub(crate) is_early: bool,
     pub(crate) port: u8,
     pub(crate) message: Message,
@@ -26,8 +27,8 @@ pub(crate) struct Event {
 
 #[derive(Default)]
 pub(crate) struct Track<'a> {
-    pub(crate) events: Vec<Event>,
-    /// In whatever encoding the file has.
+    pub(crate) events: Vec<TrackEvent>,
+    /// The track's name, in whatever encoding the file has.
     pub(crate) name: Option<&'a [u8]>,
     pub(crate) tempos: Vec<(u64, u32)>,
     pub(crate) end_tick: u64,
@@ -60,7 +61,8 @@ impl<'a> Track<'a> {
     ) -> Result<(), String> {
         let mut has_ended = false;
         loop {
-            let (unread, status) = (events.unread(), events.running_status());
+            let unread = events.unread();
+            let status = events.running_status();
             // Some writers pad a track with zeros after its end.
             if has_ended && unread.iter().all(|&byte| byte == 0) {
                 return Ok(());
@@ -107,7 +109,7 @@ impl<'a> Track<'a> {
                 self.has_port_number = true;
             }
             TrackEventKind::Meta(MetaMessage::DeviceName(name)) if !self.has_port_number => {
-                let next = devices.len().min(MOST_DEVICES - 1) as u8;
+                let next = devices.len().min(MAX_DEVICES - 1) as u8;
                 self.port = *devices.entry(name).or_insert(next);
             }
             TrackEventKind::Meta(_) => {}
@@ -117,9 +119,9 @@ impl<'a> Track<'a> {
     /// Takes more of a system exclusive message or, if none is under way, a whole message of any kind.
     fn take_packet(&mut self, packet: &[u8]) {
         let mut bytes = std::mem::take(&mut self.sysex);
-        bytes.extend(packet.iter().take(LONGEST_SYSEX));
+        bytes.extend(packet.iter().take(MAX_SYSEX_BYTES));
         let is_unfinished = bytes.first() == Some(&SYSEX_START) && bytes.last() != Some(&SYSEX_END);
-        if is_unfinished && bytes.len() < LONGEST_SYSEX {
+        if is_unfinished && bytes.len() < MAX_SYSEX_BYTES {
             self.sysex = bytes;
         } else if let Some(message) = Message::parse(&bytes) {
             self.push(message);
@@ -135,6 +137,6 @@ impl<'a> Track<'a> {
             let before = before.take_while(|event| event.tick == tick && !event.is_early);
             before.for_each(|event| event.is_early = true);
         }
-        self.events.push(Event { tick, is_early, port: self.port, message });
+        self.events.push(TrackEvent { tick, is_early, port: self.port, message });
     }
 }

@@ -7,27 +7,27 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 #[derive(Debug, Default)]
 pub struct Transport {
     is_playing: AtomicBool,
-    /// Seconds, as bits.
+    /// The position in seconds, as the bits of an `f64`.
     position: AtomicU64,
     /// The ends of the loop, as the bits of two `f32`, so that they change together.
     looped: AtomicU64,
 }
 
 impl Transport {
-    /// A shorter loop is none.
-    pub const SHORTEST_LOOP_S: f32 = 0.1;
+    /// The shortest loop. One that is shorter counts as none.
+    pub const MIN_LOOP_S: f32 = 0.1;
 
-    /// Whether it is moving.
+    /// Whether the score is playing.
     pub fn is_playing(&self) -> bool {
         self.is_playing.load(Relaxed)
     }
 
-    /// Starts or pauses it. What is ringing rings on.
+    /// Starts or pauses the score. What is ringing rings on.
     pub fn set_playing(&self, is_playing: bool) {
         self.is_playing.store(is_playing, Relaxed);
     }
 
-    /// From the start of the score.
+    /// The position, from the start of the score.
     pub fn position_s(&self) -> f64 {
         f64::from_bits(self.position.load(Relaxed))
     }
@@ -41,7 +41,7 @@ impl Transport {
     pub fn loop_s(&self) -> Option<[f32; 2]> {
         let bits = self.looped.load(Relaxed);
         let [from_s, to_s] = [bits >> 32, bits].map(|bits| f32::from_bits(bits as u32));
-        (to_s - from_s >= Self::SHORTEST_LOOP_S).then_some([from_s, to_s])
+        (to_s - from_s >= Self::MIN_LOOP_S).then_some([from_s, to_s])
     }
 
     /// Repeats a stretch, or none.
@@ -50,12 +50,13 @@ impl Transport {
         self.looped.store(from << 32 | to, Relaxed);
     }
 
-    /// Moves on by some frames, if it is playing, and returns those of the score that were passed:
-    /// up to the loop's end, and from its start. At the score's `end` it stops, and goes back.
+    /// Moves on by some frames if the score is playing, and returns the frames that were passed: up
+    /// to the loop's end, and from its start. At the score's `end` it stops, and goes back.
     pub(crate) fn advance(&self, frames: u64, end: u64, rate_hz: f64) -> Option<[Range<u64>; 2]> {
         let before = self.is_playing().then(|| self.position.load(Relaxed))?;
         let frame = |time_s: f64| (time_s * rate_hz).round() as u64;
-        let (from, looped) = (frame(f64::from_bits(before)), self.loop_s());
+        let from = frame(f64::from_bits(before));
+        let looped = self.loop_s();
         let to = from.saturating_add(frames);
         let spans = match looped.map(|ends_s| ends_s.map(|time_s| frame(time_s.into()))) {
             Some([first, last]) if from < last && last <= to => {

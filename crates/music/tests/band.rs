@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use eigentone_music::{Band, Baton, Bus, Cue, Performance, Transport};
-use eigentone_synth::{Backing, Frame, Held, Mallet, Partial, Strike, Touch, Voice};
+use eigentone_music::{Band, Bus, Event, EventKind, EventSender, Performance, Transport};
+use eigentone_synth::{Backing, Frame, Held, Mallet, Partial, Touch, TouchEvent, Voice};
 use num_complex::Complex64;
 
 const RATE: usize = 48_000;
@@ -12,21 +12,22 @@ fn blow() -> Touch {
     Mallet::RUBBER.pulse(0.8, 1.0).into()
 }
 
+fn event(bus: usize, kind: EventKind) -> Event {
+    Event { bus, voice: 0, kind }
+}
+
 /// Short notes at 0.1 and 0.6 s in a score of 1 s, and a second bus with no strikes.
-fn band() -> (Band, Baton, Arc<Transport>) {
+fn band() -> (Band, EventSender, Arc<Transport>) {
     let bus = |frames: &[u64]| {
         let voices = vec![Voice::rigid(vec![Partial::new(500.0, 0.05, 1.0, [Complex64::ONE; 2])])];
-        let strikes = frames.iter().map(|&frame| Strike::new(frame, 0, blow())).collect();
-        Bus::from(Performance { voices, strikes, rate_hz: RATE as f64 })
+        let events = frames.iter().map(|&frame| TouchEvent::new(frame, 0, blow())).collect();
+        Bus::from(Performance { voices, events, rate_hz: RATE as f64 })
     };
     let transport = Arc::new(Transport::default());
-    let (band, baton, _) = Band::new(
-        vec![bus(&[4800, 28_800]), bus(&[])],
-        (RATE as f64, 1.0),
-        (transport.clone(), 1.0),
-    );
+    let (band, sender, _) =
+        Band::new(vec![bus(&[4800, 28_800]), bus(&[])], RATE as f64, 1.0, transport.clone(), 1.0);
     transport.set_playing(true);
-    (band, baton, transport)
+    (band, sender, transport)
 }
 
 fn heard(band: &mut Band, frames: usize) -> Vec<Frame> {
@@ -38,9 +39,9 @@ fn heard(band: &mut Band, frames: usize) -> Vec<Frame> {
     sound
 }
 
-/// In milliseconds.
+/// The times at which notes start, in milliseconds.
 fn onsets(sound: &[Frame]) -> Vec<usize> {
-    let peak = sound.iter().fold(0.0_f32, |most, frame| most.max(frame[0].abs()));
+    let peak = sound.iter().fold(0.0_f32, |peak, frame| peak.max(frame[0].abs()));
     let loud: Vec<_> =
         (0..sound.len()).filter(|&frame| sound[frame][0].abs() > 0.002 * peak).collect();
     loud.chunk_by(|a, b| b - a < 480).map(|note| note[0] / 48).collect()
@@ -63,17 +64,17 @@ fn a_loop_keeps_time_and_a_seek_skips() {
 
 #[test]
 fn a_live_note_adds_to_the_score_and_leaves_it_as_it_was() {
-    let played = |is_playing: bool, is_cued: bool| {
-        let (mut band, mut baton, transport) = band();
+    let played = |is_playing: bool, has_live_note: bool| {
+        let (mut band, mut sender, transport) = band();
         transport.set_playing(is_playing);
         heard(&mut band, 4864);
-        if is_cued {
-            baton.cue(1, Cue::Touch(0, 0, blow()));
+        if has_live_note {
+            sender.send(event(1, EventKind::Touch(0, blow())));
         }
         heard(&mut band, RATE)
     };
     let [both, score, note] = [played(true, true), played(true, false), played(false, true)];
-    let peak = note.iter().fold(0.0_f32, |most, frame| most.max(frame[0].abs()));
+    let peak = note.iter().fold(0.0_f32, |peak, frame| peak.max(frame[0].abs()));
     assert!(
         peak > 0.0
             && (0..RATE).all(|at| (both[at][0] - score[at][0] - note[at][0]).abs() < 1e-5 * peak)
@@ -82,12 +83,12 @@ fn a_live_note_adds_to_the_score_and_leaves_it_as_it_was() {
 
 #[test]
 fn a_stalled_band_still_gets_its_release() {
-    let (mut band, mut baton, transport) = band();
+    let (mut band, mut sender, transport) = band();
     transport.set_playing(false);
-    let noise = Held::Noise { impulse_n_s: 1.0, cutoff_hz: 1000.0, resistance: 0.0 };
-    baton.cue(1, Cue::Touch(0, 0, Touch::Held(noise, f64::INFINITY)));
+    let noise = Held::Noise { impulse_n_s: 1.0, cutoff_hz: 1000.0, resistance_n_s_m: 0.0 };
+    sender.send(event(1, EventKind::Touch(0, Touch::Held(noise, f64::INFINITY))));
     assert!(heard(&mut band, RATE)[RATE - 1][0] != 0.0);
-    (0..10_000).for_each(|_| baton.cue(0, Cue::Touch(0, 0, blow())));
-    baton.cue(1, Cue::Lift(0, 0));
+    (0..10_000).for_each(|_| sender.send(event(0, EventKind::Touch(0, blow()))));
+    sender.send(event(1, EventKind::Lift(0)));
     assert_eq!(heard(&mut band, RATE)[RATE - 1], [0.0; 2]);
 }

@@ -34,7 +34,7 @@ fn from(ensemble: &Ensemble, origin: Origin, pitches: &str) -> String {
         let routes = route(ensemble, origin, pitch.parse().unwrap());
         let each = routes
             .iter()
-            .map(|own| format!("{}{}", ensemble.sets[own.source.set].name, own.source.note));
+            .map(|route| format!("{}{}", ensemble.sets[route.source.set].name, route.source.note));
         each.reduce(|a, b| format!("{a}+{b}")).unwrap_or("-".into())
     };
     pitches.split(' ').map(told).collect::<Vec<_>>().join(" ")
@@ -46,14 +46,15 @@ fn played(ensemble: &Ensemble, pitches: &str) -> String {
 
 #[test]
 fn a_range_is_inclusive_and_may_exceed_the_bodies() {
-    let own = ensemble(json!({}), &[set("a", "C4", json!({ "lowest": "C3", "highest": "D5" }))]);
-    assert_eq!(played(&own, "B2 C3 D5 D#5"), "- aC4 aC4 -");
+    let orchestra =
+        ensemble(json!({}), &[set("a", "C4", json!({ "lowest": "C3", "highest": "D5" }))]);
+    assert_eq!(played(&orchestra, "B2 C3 D5 D#5"), "- aC4 aC4 -");
 }
 
 #[test]
 fn names_limit_the_pitch_and_not_the_body() {
-    let own = ensemble(json!({}), &[set("a", "C4", json!({ "names": ["D", "Gb"] }))]);
-    assert_eq!(played(&own, "C4 D4 F#7 G4"), "- aC4 aC4 -");
+    let orchestra = ensemble(json!({}), &[set("a", "C4", json!({ "names": ["D", "Gb"] }))]);
+    assert_eq!(played(&orchestra, "C4 D4 F#7 G4"), "- aC4 aC4 -");
 }
 
 #[test]
@@ -62,14 +63,14 @@ fn a_members_limits_intersect_its_sets() {
         [member("C4", json!({ "lowest": "A3", "highest": "C7", "names": ["C", "A", "B"] }))];
     let limits =
         json!({ "lowest": "C2", "highest": "C5", "names": ["C", "A", "D"], "members": members });
-    let own = ensemble(json!({}), &[set("a", "", limits)]);
-    assert_eq!(played(&own, "C3 A3 B3 D4 C5 C6"), "- aC4 - - aC4 -");
+    let orchestra = ensemble(json!({}), &[set("a", "", limits)]);
+    assert_eq!(played(&orchestra, "C3 A3 B3 D4 C5 C6"), "- aC4 - - aC4 -");
 }
 
 #[test]
 fn a_limit_on_the_shift_passes_over_a_distant_namesake() {
-    let own = ensemble(json!({}), &[set("a", "C3 D4", json!({ "most_shift": 2 }))]);
-    assert_eq!(played(&own, "C4 E4 F4"), "aD4 aD4 -");
+    let orchestra = ensemble(json!({}), &[set("a", "C3 D4", json!({ "most_shift": 2 }))]);
+    assert_eq!(played(&orchestra, "C4 E4 F4"), "aD4 aD4 -");
 }
 
 #[test]
@@ -94,9 +95,9 @@ fn each_fit_borrows_as_it_says() {
 
 #[test]
 fn ties_go_to_the_lower_note_and_then_to_the_earlier_set() {
-    let own =
+    let orchestra =
         ensemble(json!({}), &[set("a", "E4 A5 G4", json!({})), set("b", "D4 A3 G4", json!({}))]);
-    assert_eq!(played(&own, "D#4 A4 G4"), "bD4 bA3 aG4");
+    assert_eq!(played(&orchestra, "D#4 A4 G4"), "bD4 bA3 aG4");
 }
 
 #[test]
@@ -142,9 +143,10 @@ fn a_track_or_a_channel_goes_to_its_own_sets_and_the_rest_to_the_others() {
         set("b", "C4", json!({ "channels": [5] })),
         set("c", "G4", json!({})),
     ];
-    let own = ensemble(json!({ "layer": true }), &sets);
-    let of =
-        |track, channel| from(&own, Origin { track: Some(track), channel: Some(channel) }, "C4");
+    let orchestra = ensemble(json!({ "layer": true }), &sets);
+    let of = |track, channel| {
+        from(&orchestra, Origin { track: Some(track), channel: Some(channel) }, "C4")
+    };
     assert_eq!([of(2, 1), of(1, 5), of(2, 5), of(1, 1)], ["aC4", "bC4", "aC4+bC4", "cG4"]);
 }
 
@@ -155,27 +157,29 @@ fn grouping_keeps_each_designs_limits() {
         set("b", "G4 A4", json!({ "disabled": true })),
         set("c", "E5", json!({ "names": ["E"] })),
     ];
-    let mut own = ensemble(json!({}), &sets);
-    own.group("g".into());
-    assert_eq!(own.sets.iter().map(|set| &*set.name).collect::<Vec<_>>(), ["g", "b"]);
-    assert_eq!(played(&own, "D4 D#4 E4"), "gC4 - gE5");
+    let mut orchestra = ensemble(json!({}), &sets);
+    orchestra.group("g".into());
+    assert_eq!(orchestra.sets.iter().map(|set| &*set.name).collect::<Vec<_>>(), ["g", "b"]);
+    assert_eq!(played(&orchestra, "D4 D#4 E4"), "gC4 - gE5");
 }
 
 #[test]
 fn whatever_the_sets_no_allowed_body_is_nearer_and_the_ratio_is_the_interval() {
     let mut random = fastrand::Rng::with_seed(8);
     for _ in 0..60 {
-        let mut own = |name: &str| {
+        let mut any_set = |name: &str| {
             let notes: Vec<_> =
                 (0..random.usize(1..6)).map(|_| random.u8(30..100).to_string()).collect();
             let limits = json!({ "lowest": random.u8(0..64), "highest": random.u8(64..128), "most_shift": random.u8(0..30) });
             set(name, &notes.join(" "), limits)
         };
-        let mut own = ensemble(json!({}), &[own("a"), own("b"), own("c")]);
-        own.rules.fit = Fit::Nearest;
+        let mut orchestra = ensemble(json!({}), &[any_set("a"), any_set("b"), any_set("c")]);
+        orchestra.rules.fit = Fit::Nearest;
         for note in Note::all() {
-            let within =
-                own.sets.iter().filter(|set| (set.lowest..=set.highest).contains(&Some(note)));
+            let within = orchestra
+                .sets
+                .iter()
+                .filter(|set| (set.lowest..=set.highest).contains(&Some(note)));
             let shifts = within.flat_map(|set| {
                 let each = set
                     .members
@@ -183,13 +187,13 @@ fn whatever_the_sets_no_allowed_body_is_nearer_and_the_ratio_is_the_interval() {
                     .map(|member| note.number().abs_diff(member.note.unwrap().number()));
                 each.filter(|&shift| Some(shift) <= set.most_shift)
             });
-            let found = route(&own, Origin::default(), note).pop();
+            let found = route(&orchestra, Origin::default(), note).pop();
             assert_eq!(
-                found.map(|own| own.source.note.number().abs_diff(note.number())),
+                found.map(|route| route.source.note.number().abs_diff(note.number())),
                 shifts.min()
             );
-            assert!(found.is_none_or(|own| {
-                (own.source.note.hz(440.0) * own.ratio / note.hz(440.0) - 1.0).abs() < 1e-12
+            assert!(found.is_none_or(|route| {
+                (route.source.note.hz(440.0) * route.ratio / note.hz(440.0) - 1.0).abs() < 1e-12
             }));
         }
     }

@@ -30,12 +30,13 @@ fn room(rate_hz: u32, blows: &[(f64, f64)], tones: &[Tone]) -> Clip {
 }
 
 fn assert_heard(tap: &Tap, tones: &[Tone]) {
-    let found: Vec<_> = tap.partials.iter().map(|own| (own.hz, own.level_db, own.t60_s)).collect();
+    let found: Vec<_> =
+        tap.partials.iter().map(|partial| (partial.hz, partial.level_db, partial.t60_s)).collect();
     assert_eq!(found.len(), tones.len(), "{found:?}");
-    let most = tones.iter().map(|tone| tone.1).fold(0.0, f64::max);
+    let loudest = tones.iter().map(|tone| tone.1).fold(0.0, f64::max);
     for (&(hz, level_db, t60_s), tone) in found.iter().zip(tones) {
         assert!(cents(hz, tone.0).abs() < 0.5, "{found:?}");
-        assert!((level_db - 20.0 * (tone.1 / most).log10()).abs() < 1.5, "{found:?}");
+        assert!((level_db - 20.0 * (tone.1 / loudest).log10()).abs() < 1.5, "{found:?}");
         assert!((t60_s / tone.2 - 1.0).abs() < 0.1, "{found:?}");
     }
 }
@@ -56,7 +57,7 @@ fn assert_pitches_and_decays(tap: &Tap, tones: &[Tone], decay_share: f64) {
 #[test]
 fn the_loudest_of_several_blows_is_taken_up_to_the_next() {
     let tones = [(310.0, 0.3, 0.5), (1270.0, 0.5, 0.3)];
-    let tap = Tap::of(&room(44_100, &[(0.1, 0.3), (1.0, 1.0), (2.2, 0.6)], &tones));
+    let tap = Tap::analyze(&room(44_100, &[(0.1, 0.3), (1.0, 1.0), (2.2, 0.6)], &tones));
     assert!((tap.onset_s - 1.0).abs() < 0.002 && (tap.length_s - 1.2).abs() < 0.01);
     assert_heard(&tap, &tones);
 }
@@ -69,23 +70,23 @@ fn a_tone_that_another_piece_left_ringing_is_not_the_taps() {
     for (frame, other) in clip.frames.iter_mut().zip(other.frames) {
         *frame = [frame[0] + other[0], frame[1] + other[1]];
     }
-    assert_heard(&Tap::of(&clip), &tones);
+    assert_heard(&Tap::analyze(&clip), &tones);
 }
 
 #[test]
 fn a_faint_blow_and_a_short_low_tone_are_still_found() {
     let tones = [(220.0, 0.3, 2.0), (880.5, 0.2, 1.0)];
-    let faint = Tap::of(&room(44_100, &[(1.0, 0.08)], &tones));
+    let faint = Tap::analyze(&room(44_100, &[(1.0, 0.08)], &tones));
     assert!((faint.onset_s - 1.0).abs() < 0.01);
     assert_heard(&faint, &tones);
     let low = [(130.8, 0.5, 0.3)];
-    assert_heard(&Tap::of(&room(44_100, &[(0.5, 1.0)], &low)), &low);
+    assert_heard(&Tap::analyze(&room(44_100, &[(0.5, 1.0)], &low)), &low);
 }
 
 #[test]
 fn a_pair_that_beats_is_two_partials() {
     let tones = [(440.0, 0.4, 6.0), (445.0, 0.3, 5.0)];
-    assert_heard(&Tap::of(&room(8000, &[(0.2, 1.0)], &tones)), &tones);
+    assert_heard(&Tap::analyze(&room(8000, &[(0.2, 1.0)], &tones)), &tones);
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn hum_hiss_a_steady_tone_and_a_scrap_have_no_partials() {
     let scraps =
         [1, 2, 50, 400].map(|count| Clip { frames: steady.frames[..count].into(), ..steady });
     for clip in [room(22_050, &[], &[]), steady].into_iter().chain(scraps) {
-        assert_eq!(Tap::of(&clip).partials, []);
+        assert_eq!(Tap::analyze(&clip).partials, []);
     }
 }
 
@@ -107,7 +108,7 @@ proptest! {
     ) {
         let tones = &[(hz, 0.2, 2.5), (2.76 * hz, 0.1, 1.2), (5.4 * hz, 0.05, 0.6)][..count];
         let times_s = [0, 1, 2, 3].map(|taps| 0.2 + gaps_s[..taps].iter().sum::<f64>());
-        let tap = Tap::of(&room(44_100, &times_s.map(|time_s| (time_s, 1.0)), tones));
+        let tap = Tap::analyze(&room(44_100, &times_s.map(|time_s| (time_s, 1.0)), tones));
         prop_assert!((tap.onset_s - times_s[3]).abs() < 0.015 && tap.other_taps_s.len() == 3, "{tap:?}");
         assert_pitches_and_decays(&tap, tones, 0.1);
     }
@@ -121,7 +122,7 @@ proptest! {
         for frame in &mut clip.frames[(48e3 * click_s) as usize..][..288] {
             *frame = frame.map(|sample| sample + 1.2 * (random.f32() - 0.5));
         }
-        let tap = Tap::of(&clip);
+        let tap = Tap::analyze(&clip);
         prop_assert!(tap.other_taps_s.is_empty() && (tap.clicks_s[0] - click_s).abs() < 0.015);
         prop_assert!(tap.length_s > 2.1 && tap.clipped_s.is_none());
         assert_heard(&tap, &tones);
@@ -139,7 +140,7 @@ proptest! {
             smoothed += 0.6 * (if is_hard { driven.clamp(-1.0, 1.0) } else { driven.tanh() } - smoothed);
             *frame = [0.4 * smoothed; 2];
         }
-        let tap = Tap::of(&clip);
+        let tap = Tap::analyze(&clip);
         prop_assert!(tap.clipped_s.is_some());
         assert_pitches_and_decays(&tap, &tones, 0.15);
     }
@@ -150,6 +151,6 @@ proptest! {
         sizes in prop::array::uniform3(0.08..0.3), rate_hz in prop::sample::select(&[22_050, 48_000][..]),
     ) {
         let tones: Vec<_> = [1.0, 2.76, 5.4].into_iter().zip(sizes).map(|(ratio, size)| (ratio * hz, size, 2.2 / (loss * ratio * hz))).collect();
-        assert_heard(&Tap::of(&room(rate_hz, &[(onset_s, 1.0)], &tones)), &tones);
+        assert_heard(&Tap::analyze(&room(rate_hz, &[(onset_s, 1.0)], &tones)), &tones);
     }
 }

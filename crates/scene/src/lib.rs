@@ -1,18 +1,21 @@
 //! Falling, rolling and swinging bodies, as touches for the synth. It knows nothing of meshes.
 //!
-//! A [`Cast`] is a scene whose things have been solved. A [`Show`] moves them as rigid bodies, and
-//! turns each collision and each rub into strikes on their voices. A [`Live`] one is heard as it goes.
+//! A [`SolvedScene`] is a scene whose things have been solved. A [`Simulation`] moves them as rigid
+//! bodies, and turns each collision and each rub into touches on their voices. A [`LiveSimulation`] is
+//! heard as it goes.
 
-mod actor;
-mod cast;
-mod conductor;
+mod allocator;
+mod contact_point;
 mod live;
-mod meeting;
-mod show;
+mod rigid;
+mod simulation;
+mod solved;
+mod timbre;
 mod wind;
 mod world;
 
-pub use actor::Pose;
-pub use cast::{Cast, Timbre};
-pub use live::{Glimpse, Live, Move};
-pub use show::Show;
+pub use live::{LiveSimulation, SceneCommand, Snapshot};
+pub use rigid::Pose;
+pub use simulation::{Simulation, ThingState};
+pub use solved::SolvedScene;
+pub use timbre::Timbre;

@@ -1,183 +1,204 @@
-//! A show that is heard as it goes.
+//! A simulation that is heard as it goes.
 //!
-//! Rigid bodies allocate, so they and their engine run on a thread of their own, a little ahead of the
-//! audio thread. That only copies frames, and so sets the pace.
+//! Rigid bodies allocate, so they and their engine run on a thread of their own, a little ahead of
+//! the audio thread. That only copies frames, and so sets the pace.
 
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use eigentone_synth::{Backing, Engine, Frame, Settings};
+use eigentone_synth::{Backing, Engine, EngineSettings, Frame};
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::{Cast, Pose, Show};
+use crate::{Simulation, SolvedScene, ThingState};
 
-const HOP: usize = 128;
+const HOP: usize = EngineSettings::LIVE_HOP;
 const AHEAD_S: f64 = 0.06;
-const NAP: Duration = Duration::from_millis(3);
-/// A usual blow's share of full scale.
+const POLL_INTERVAL: Duration = Duration::from_millis(3);
+/// A typical blow's share of full scale.
 const PEAK: f64 = 0.15;
-/// The share of a change of that gain which each frame makes.
+/// The share of a change of gain that each frame makes.
 const GLIDE: f32 = 1e-3;
 
-/// What a person does to it.
+/// What a person does to a live simulation.
 #[derive(Debug, Clone)]
-pub enum Move {
-    /// Things that have not changed go on as they were.
-    Recast(Arc<Cast>),
-    /// Whether time passes. What rings goes on ringing.
+pub enum SceneCommand {
+    /// Replaces the scene. Things that have not changed go on as they were.
+    Load(Arc<SolvedScene>),
+    /// Starts or pauses time. What rings goes on ringing.
     Play(bool),
-    /// Back to the start.
+    /// Goes back to the start.
     Rewind,
-    /// Pulls a thing to a place, or lets it go at the speed that it has.
-    Hold(Option<(usize, [f64; 2])>),
+    /// Pulls a thing towards a position.
+    Hold {
+        /// The thing's index in the scene.
+        thing: usize,
+        /// The position that the thing is pulled to.
+        at_mm: [f64; 2],
+    },
+    /// Lets go of the thing that is held, at the speed that it has.
+    Release,
 }
 
-/// How it stands.
+/// The state of a live simulation at one moment.
 #[derive(Debug, Clone, Default)]
-pub struct Glimpse {
-    /// What is being played.
-    pub cast: Arc<Cast>,
-    /// For each of its things, where it is if it is on stage, and roughly its level against full scale.
-    pub poses: Vec<(Option<Pose>, f64)>,
-    /// From its start.
+pub struct Snapshot {
+    /// The scene that is being played.
+    pub solved: Arc<SolvedScene>,
+    /// The state of each of the scene's things, with its level against full scale.
+    pub things: Vec<ThingState>,
+    /// The time since the start.
     pub time_s: f64,
-    /// In that time.
+    /// The number of collisions since the start.
     pub collisions: u64,
 }
 
-/// Its thread ends when it is dropped.
-pub struct Live {
-    moves: Sender<Move>,
-    glimpse: Arc<Mutex<Glimpse>>,
+/// Controls a simulation that is heard as it goes. Its thread ends when this is dropped.
+pub struct LiveSimulation {
+    commands: Sender<SceneCommand>,
+    snapshot: Arc<Mutex<Snapshot>>,
 }
 
-struct Feed(Consumer<Frame>);
+struct SceneSound(Consumer<Frame>);
 
-impl Backing for Feed {
+impl Backing for SceneSound {
     fn add_to(&mut self, output: &mut [Frame], is_replaced: bool) {
         // What is left of one that was replaced fades as it runs out.
         let whole = self.0.buffer().capacity() as f32;
         for frame in output {
             let gain = if is_replaced { self.0.slots() as f32 / whole } else { 1.0 };
-            let Ok(own) = self.0.pop() else { return };
-            *frame = [0, 1].map(|ear| frame[ear] + gain * own[ear]);
+            let Ok(sound) = self.0.pop() else { return };
+            *frame = [0, 1].map(|ear| frame[ear] + gain * sound[ear]);
         }
     }
 }
 
-impl Live {
-    /// Empty and paused, with its sound for a player.
+impl LiveSimulation {
+    /// An empty, paused simulation, and its sound for a player.
     pub fn new(rate_hz: f64) -> (Self, Box<dyn Backing>) {
-        let ((moves, taken), glimpse) = (mpsc::channel(), Arc::<Mutex<Glimpse>>::default());
+        let (commands, received) = mpsc::channel();
+        let snapshot = Arc::<Mutex<Snapshot>>::default();
         let (frames, feed) = RingBuffer::new((AHEAD_S * rate_hz) as usize + HOP);
-        let shown = glimpse.clone();
-        std::thread::spawn(move || Runner::new(rate_hz).run(&taken, frames, &shown));
-        (Self { moves, glimpse }, Box::new(Feed(feed)))
+        let shared = snapshot.clone();
+        std::thread::spawn(move || Runner::new(rate_hz).run(&received, frames, &shared));
+        (Self { commands, snapshot }, Box::new(SceneSound(feed)))
     }
 
-    /// It takes effect with the next hop.
-    pub fn make(&self, own: Move) {
-        let _ = self.moves.send(own);
+    /// Sends a command, which takes effect with the next hop.
+    pub fn send(&self, command: SceneCommand) {
+        let _ = self.commands.send(command);
     }
 
-    /// The latest.
-    pub fn glimpse(&self) -> Glimpse {
-        self.glimpse.lock().expect("nothing panics while it is held").clone()
+    /// The latest state of the simulation.
+    pub fn snapshot(&self) -> Snapshot {
+        self.snapshot.lock().expect("nothing panics while it is held").clone()
     }
 }
 
 struct Runner {
-    cast: Arc<Cast>,
-    show: Show,
+    solved: Arc<SolvedScene>,
+    simulation: Simulation,
     engine: Engine,
     rate_hz: f64,
     is_playing: bool,
-    /// The frames that the show has played, and that the engine has.
-    played: u64,
-    rendered: u64,
-    /// From pascals to full scale, as it should be and as it is.
-    gains: [f32; 2],
+    /// The frames that the simulation has played, and that the engine has rendered.
+    played_frames: u64,
+    rendered_frames: u64,
+    /// The gain from pascals to full scale, and the one that glides towards it.
+    target_gain: f32,
+    gain: f32,
 }
 
 impl Runner {
     fn new(rate_hz: f64) -> Self {
-        let (cast, is_playing, played, rendered, gains) = Default::default();
-        let engine = Engine::new(&[], Settings { hop: HOP, ..Settings::live(rate_hz) });
         Self {
-            cast,
-            show: Show::empty(rate_hz),
-            engine,
+            solved: Arc::default(),
+            simulation: Simulation::empty(rate_hz),
+            engine: Engine::new(&[], EngineSettings::live(rate_hz)),
             rate_hz,
-            is_playing,
-            played,
-            rendered,
-            gains,
+            is_playing: false,
+            played_frames: 0,
+            rendered_frames: 0,
+            target_gain: 0.0,
+            gain: 0.0,
         }
     }
 
-    fn run(mut self, moves: &Receiver<Move>, mut frames: Producer<Frame>, shown: &Mutex<Glimpse>) {
+    fn run(
+        mut self,
+        commands: &Receiver<SceneCommand>,
+        mut frames: Producer<Frame>,
+        shared: &Mutex<Snapshot>,
+    ) {
         loop {
-            match moves.try_recv() {
-                Ok(own) => self.obey(own),
+            match commands.try_recv() {
+                Ok(command) => self.apply(command),
                 Err(TryRecvError::Disconnected) => return,
                 Err(TryRecvError::Empty) => {
                     for _ in 0..frames.slots() / HOP {
                         let _ = self.hop().into_iter().try_for_each(|frame| frames.push(frame));
                     }
-                    let glimpse = self.glimpse();
-                    *shown.lock().expect("nothing panics while it is held") = glimpse;
-                    std::thread::sleep(NAP);
+                    let snapshot = self.snapshot();
+                    *shared.lock().expect("nothing panics while it is held") = snapshot;
+                    std::thread::sleep(POLL_INTERVAL);
                 }
             }
         }
     }
 
-    fn obey(&mut self, own: Move) {
-        match own {
-            Move::Recast(cast) => {
-                self.show
-                    .recast(&cast)
+    fn apply(&mut self, command: SceneCommand) {
+        match command {
+            SceneCommand::Load(solved) => {
+                self.simulation
+                    .load(&solved)
                     .for_each(|(index, voice)| self.engine.set_voice(index, &voice));
-                (self.gains[0], self.cast) = ((PEAK / cast.usual_pa()) as f32, cast);
+                self.target_gain = (PEAK / solved.typical_pa()) as f32;
+                self.solved = solved;
             }
-            Move::Play(is_playing) => self.is_playing = is_playing,
-            Move::Hold(held) => self.show.world.hold(held),
-            Move::Rewind => {
-                (self.show, self.played) = (Show::empty(self.rate_hz), 0);
-                (self.engine, self.rendered) = (Self::new(self.rate_hz).engine, 0);
-                self.obey(Move::Recast(self.cast.clone()));
+            SceneCommand::Play(is_playing) => self.is_playing = is_playing,
+            SceneCommand::Hold { thing, at_mm } => self.simulation.world.hold(thing, at_mm),
+            SceneCommand::Release => self.simulation.world.held = None,
+            SceneCommand::Rewind => {
+                let Self { target_gain, gain, is_playing, .. } = *self;
+                *self = Self {
+                    solved: self.solved.clone(),
+                    target_gain,
+                    gain,
+                    is_playing,
+                    ..Self::new(self.rate_hz)
+                };
+                self.apply(SceneCommand::Load(self.solved.clone()));
             }
         }
     }
 
     fn hop(&mut self) -> [Frame; HOP] {
-        let (mut strikes, mut sound, start) = (Vec::new(), [[0.0; 2]; HOP], self.played);
+        let mut events = Vec::new();
+        let mut sound = [[0.0; 2]; HOP];
+        let start = self.played_frames;
         if self.is_playing {
-            self.played += HOP as u64;
-            self.show.advance(self.played, &mut strikes);
+            self.played_frames += HOP as u64;
+            self.simulation.advance(self.played_frames, &mut events);
         }
-        strikes
-            .iter_mut()
-            .for_each(|own| own.frame = own.frame.saturating_sub(start) + self.rendered);
-        self.engine.render(&mut strikes.into_iter().peekable(), &mut sound);
-        self.rendered += HOP as u64;
+        events.iter_mut().for_each(|event| {
+            event.frame = event.frame.saturating_sub(start) + self.rendered_frames
+        });
+        self.engine.render(&mut events.into_iter().peekable(), &mut sound);
+        self.rendered_frames += HOP as u64;
         sound.map(|frame| {
-            self.gains[1] += GLIDE * (self.gains[0] - self.gains[1]);
-            frame.map(|pa| pa * self.gains[1])
+            self.gain += GLIDE * (self.target_gain - self.gain);
+            frame.map(|pa| pa * self.gain)
         })
     }
 
-    fn glimpse(&self) -> Glimpse {
-        Glimpse {
-            cast: self.cast.clone(),
-            poses: self
-                .show
-                .poses()
-                .map(|(pose, pa)| (pose, pa * f64::from(self.gains[0])))
-                .collect(),
-            time_s: self.played as f64 / self.rate_hz,
-            collisions: self.show.collisions(),
+    fn snapshot(&self) -> Snapshot {
+        let gain = f64::from(self.target_gain);
+        let scaled = |state: ThingState| ThingState { level: state.level * gain, ..state };
+        Snapshot {
+            solved: self.solved.clone(),
+            things: self.simulation.thing_states().map(scaled).collect(),
+            time_s: self.played_frames as f64 / self.rate_hz,
+            collisions: self.simulation.collisions(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-/// The gusts that are summed, and the slowest and the quickest of them.
+/// The number of gusts that are summed, and the frequencies of the slowest and the quickest.
 const GUSTS: usize = 12;
 const GUST_HZ: [f64; 2] = [0.06, 2.0];
 /// The length of the eddy that takes a second to pass.
@@ -11,12 +11,12 @@ const EDDY_M: f64 = 0.25;
 const DRAG: f64 = 0.7;
 
 pub(crate) struct Wind {
-    /// Each one's speed, angular frequency and phase.
+    /// Each gust's speed, angular frequency and phase.
     gusts: Vec<[f64; 3]>,
 }
 
 impl Wind {
-    /// Its speed is within `strong_m_s` for about 95 % of the time.
+    /// A wind whose speed is within `strong_m_s` for about 95 % of the time.
     pub(crate) fn new(strong_m_s: f64, seed: u32) -> Self {
         let mut random = fastrand::Rng::with_seed(seed.into());
         let gust = |rank: usize| {
@@ -27,7 +27,7 @@ impl Wind {
         Self { gusts: (0..GUSTS).map(gust).collect() }
     }
 
-    /// To the right, on an area at a place.
+    /// The wind's force to the right, on an area at a position.
     pub(crate) fn force_n(&self, time_s: f64, x_m: f64, area_m2: f64) -> f64 {
         let each = self
             .gusts

@@ -7,17 +7,17 @@ use std::time::Duration;
 use eigentone_synth::Frame;
 use rtrb::{Consumer, RingBuffer};
 
-use crate::Source;
+use crate::AudioSource;
 
 /// Frames rendered at once.
 const BLOCK: usize = 256;
-/// The lead starts at two of the usual device buffers, and doubles after each dropout.
+/// The lead starts at about two device buffers, and doubles after each dropout.
 const FIRST_LEAD_S: f64 = 0.022;
-const MOST_LEAD_S: f64 = 0.75;
-const NAP: Duration = Duration::from_millis(1);
+const MAX_LEAD_S: f64 = 0.75;
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
-/// The callback's end of the queue. The thread ends when this is dropped.
-pub struct Ahead {
+/// A source that is rendered ahead on its own thread, which ends when this is dropped.
+pub struct RenderAhead {
     queue: Consumer<Frame>,
     /// The frames to keep queued.
     lead: Arc<AtomicUsize>,
@@ -25,24 +25,25 @@ pub struct Ahead {
     is_primed: bool,
 }
 
-impl Ahead {
-    /// `start` runs on the new thread, and returns what fills each block there.
+impl RenderAhead {
+    /// Starts the thread. `start` runs there, and returns what fills each block.
     pub fn new<R: FnMut(&mut [Frame])>(
         rate_hz: f64,
         start: impl FnOnce() -> R + Send + 'static,
     ) -> Self {
         let frames = |seconds: f64| ((seconds * rate_hz) as usize).max(2 * BLOCK);
-        let (mut producer, queue) = RingBuffer::new(frames(MOST_LEAD_S) + BLOCK);
+        let (mut producer, queue) = RingBuffer::new(frames(MAX_LEAD_S) + BLOCK);
         let lead = Arc::new(AtomicUsize::new(frames(FIRST_LEAD_S)));
         let wanted = lead.clone();
         std::thread::spawn(move || {
-            let (mut render, mut block) = (start(), [[0.0; 2]; BLOCK]);
+            let mut render = start();
+            let mut block = [[0.0; 2]; BLOCK];
             while !producer.is_abandoned() {
                 if producer.buffer().capacity() - producer.slots() < wanted.load(Relaxed) {
                     render(&mut block);
                     let _ = block.iter().try_for_each(|&frame| producer.push(frame));
                 } else {
-                    std::thread::sleep(NAP);
+                    std::thread::sleep(POLL_INTERVAL);
                 }
             }
         });
@@ -50,9 +51,10 @@ impl Ahead {
     }
 }
 
-impl Source for Ahead {
+impl AudioSource for RenderAhead {
     fn render(&mut self, output: &mut [Frame]) {
-        let (queued, lead) = (self.queue.slots(), self.lead.load(Relaxed));
+        let queued = self.queue.slots();
+        let lead = self.lead.load(Relaxed);
         if !self.is_primed && queued < lead {
             return output.fill([0.0; 2]);
         }

@@ -10,33 +10,36 @@ use cpal::{
     BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize,
 };
 
-use crate::{Device, Feed, Opened, Source, Stream};
+use crate::stream::{Device, Opened, Stream};
+use crate::{AudioCallback, AudioSource};
 
 /// The buffer asked for. A shorter one drops out through a sound server, and the default can be
 /// seconds long.
 const BUFFER_S: f64 = 0.0106;
 /// A device that asks for nothing in this time has gone, whether or not it says so.
-const STALL: Duration = Duration::from_secs(3);
-/// So has one that gives nothing but errors for this long. A sound server may give a few as it starts.
-const FALTER: Duration = Duration::from_millis(500);
+const STALL_TIMEOUT: Duration = Duration::from_secs(3);
+/// A device that gives nothing but errors for this long has gone. A sound server may give a few as
+/// it starts.
+const ERROR_TIMEOUT: Duration = Duration::from_millis(500);
 /// ALSA lists these filters as devices. The first is not paced, and would spin a core.
-const PLUMBING: [&str; 7] =
+const ALSA_FILTERS: [&str; 7] =
     ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix"];
 
-pub(crate) fn list() -> Vec<Device> {
-    hush();
+/// The devices that sound can be sent to. Finding them may take seconds.
+pub fn devices() -> Vec<Device> {
+    silence_alsa();
     let devices = cpal::default_host().output_devices().into_iter().flatten();
-    let is_outlet =
-        |device: &Device| !PLUMBING.iter().any(|name| device.id == format!("alsa:{name}"));
-    devices.filter_map(|device| describe(&device).ok()).filter(is_outlet).collect()
+    let is_real =
+        |device: &Device| !ALSA_FILTERS.iter().any(|name| device.id == format!("alsa:{name}"));
+    devices.filter_map(|device| describe(&device).ok()).filter(is_real).collect()
 }
 
 /// Starts the device with an id, or the system's default. `make` builds a source for its rate.
-pub(crate) fn open<S: Source, T>(
+pub(crate) fn open<S: AudioSource, T>(
     id: Option<&str>,
     make: impl Fn(f64) -> (S, T),
 ) -> Result<Opened<T>, String> {
-    hush();
+    silence_alsa();
     let host = cpal::default_host();
     let device = match id {
         // cpal's `device_by_id` adds `,DEV=0` to an ALSA id, and so misses one that is listed without it.
@@ -48,13 +51,13 @@ pub(crate) fn open<S: Source, T>(
         None => host.default_output_device(),
     };
     let device = device.ok_or("none was found")?;
-    let usual = device.default_output_config().map_err(|error| error.to_string())?;
-    let rate_hz = f64::from(usual.sample_rate());
+    let default_config = device.default_output_config().map_err(|error| error.to_string())?;
+    let rate_hz = f64::from(default_config.sample_rate());
 
     let start = |buffer_size: BufferSize| {
         let (source, control) = make(rate_hz);
-        let config = StreamConfig { buffer_size, ..usual.config() };
-        let start = match usual.sample_format() {
+        let config = StreamConfig { buffer_size, ..default_config.config() };
+        let start = match default_config.sample_format() {
             SampleFormat::I8 => start::<i8, S>,
             SampleFormat::U8 => start::<u8, S>,
             SampleFormat::I16 => start::<i16, S>,
@@ -70,7 +73,7 @@ pub(crate) fn open<S: Source, T>(
         Ok(Opened { stream, device: describe(&device)?, control })
     };
     let frames = ((BUFFER_S * rate_hz) as u32).next_power_of_two();
-    let frames = match *usual.buffer_size() {
+    let frames = match *default_config.buffer_size() {
         SupportedBufferSize::Range { min, max } => frames.max(min).min(max),
         SupportedBufferSize::Unknown => frames,
     };
@@ -89,47 +92,54 @@ struct Running {
     _stream: cpal::Stream,
     health: Arc<Health>,
     /// The count of callbacks, and when it was first seen.
-    seen: Cell<(u64, Instant)>,
+    seen_callbacks: Cell<u64>,
+    seen_at: Cell<Instant>,
 }
 
 impl Stream for Running {
     fn is_alive(&self) -> bool {
         let callbacks = self.health.callbacks.load(Relaxed);
-        if callbacks != self.seen.get().0 {
-            self.seen.set((callbacks, Instant::now()));
+        if callbacks != self.seen_callbacks.replace(callbacks) {
+            self.seen_at.set(Instant::now());
         }
-        !self.health.has_failed.load(Relaxed) && self.seen.get().1.elapsed() < STALL
+        !self.health.has_failed.load(Relaxed) && self.seen_at.get().elapsed() < STALL_TIMEOUT
     }
 }
 
-fn start<T: SizedSample + FromSample<f32>, S: Source>(
+fn start<T: SizedSample + FromSample<f32>, S: AudioSource>(
     device: &cpal::Device,
     config: StreamConfig,
     source: S,
 ) -> Result<Running, cpal::Error> {
-    let (mut feed, health) = (Feed::new(source, config.channels.into()), Arc::<Health>::default());
+    let mut callback = AudioCallback::new(source, config.channels.into());
+    let health = Arc::<Health>::default();
     let (in_callback, on_error) = (health.clone(), health.clone());
     let mut first_error: Option<(u64, Instant)> = None;
     let stream = device.build_output_stream(
         config,
         move |samples: &mut [T], _| {
-            feed.fill(samples, T::from_sample);
+            callback.fill(samples, T::from_sample);
             in_callback.callbacks.fetch_add(1, Relaxed);
         },
         move |error| {
             let callbacks = on_error.callbacks.load(Relaxed);
-            first_error.take_if(|first| first.0 != callbacks);
-            let since = first_error.get_or_insert((callbacks, Instant::now())).1.elapsed();
+            first_error.take_if(|(seen, _)| *seen != callbacks);
+            let (_, first_at) = first_error.get_or_insert((callbacks, Instant::now()));
             let is_gone = matches!(
                 error.kind(),
                 ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
             );
-            on_error.has_failed.fetch_or(is_gone || since > FALTER, Relaxed);
+            on_error.has_failed.fetch_or(is_gone || first_at.elapsed() > ERROR_TIMEOUT, Relaxed);
         },
-        Some(STALL),
+        Some(STALL_TIMEOUT),
     )?;
     stream.play()?;
-    Ok(Running { _stream: stream, health, seen: (0, Instant::now()).into() })
+    Ok(Running {
+        _stream: stream,
+        health,
+        seen_callbacks: 0.into(),
+        seen_at: Instant::now().into(),
+    })
 }
 
 fn describe(device: &cpal::Device) -> Result<Device, cpal::Error> {
@@ -137,7 +147,7 @@ fn describe(device: &cpal::Device) -> Result<Device, cpal::Error> {
 }
 
 /// Keeps ALSA from printing a page on standard error each time that this thread finds no card.
-pub(crate) fn hush() {
+pub(crate) fn silence_alsa() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
 }

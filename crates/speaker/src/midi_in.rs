@@ -8,42 +8,44 @@ const CLIENT: &str = "eigentone";
 
 /// Open ports, which are heard until this is dropped.
 pub struct MidiIn {
-    /// Theirs.
+    /// The names of the open ports.
     pub names: Vec<String>,
     _connections: Vec<MidiInputConnection<()>>,
 }
 
 impl MidiIn {
-    /// Opens each port whose name holds some text, in any letter case. `hear` is given each message
+    /// Opens each port whose name holds some text, in any letter case. `on_message` is given each message
     /// after its port's index, on that port's thread.
     pub fn open(
         text: &str,
-        hear: impl Fn(usize, &[u8]) + Send + Sync + 'static,
+        on_message: impl Fn(usize, &[u8]) + Send + Sync + 'static,
     ) -> Result<Self, String> {
-        let (hear, (mut ports, text)) = (Arc::new(hear), (ports()?, text.to_lowercase()));
-        let all: Vec<_> = ports.iter().map(|port| port.0.clone()).collect();
-        ports.retain(|port| port.0.to_lowercase().contains(&text));
+        let on_message = Arc::new(on_message);
+        let mut ports = ports()?;
+        let text = text.to_lowercase();
+        let all: Vec<_> = ports.iter().map(|(name, _)| name.clone()).collect();
+        ports.retain(|(name, _)| name.to_lowercase().contains(&text));
         if all.is_empty() {
             return Err("no MIDI port was found".into());
         } else if ports.is_empty() {
             return Err(format!("no port is named {text:?} (known: {})", all.join(", ")));
         }
         let connect = |(index, (name, port)): (usize, &(String, MidiInputPort))| {
-            let hear = hear.clone();
+            let on_message = on_message.clone();
             let connection =
-                input()?.connect(port, CLIENT, move |_, bytes, ()| hear(index, bytes), ());
+                input()?.connect(port, CLIENT, move |_, bytes, ()| on_message(index, bytes), ());
             connection.map_err(|error| format!("{name}: {error}"))
         };
         let connections = ports.iter().enumerate().map(connect).collect::<Result<_, _>>()?;
         Ok(Self {
-            names: ports.into_iter().map(|port| port.0).collect(),
+            names: ports.into_iter().map(|(name, _)| name).collect(),
             _connections: connections,
         })
     }
 }
 
 fn input() -> Result<MidiInput, String> {
-    crate::device::hush();
+    crate::device::silence_alsa();
     MidiInput::new(CLIENT).map_err(|_| "this system has no MIDI service that answers".into())
 }
 

@@ -1,12 +1,14 @@
 //! What a build without the `device` feature has in place of devices.
 
-use crate::{Device, Opened, Source};
+use crate::AudioSource;
+use crate::stream::{Device, Opened};
 
-pub(crate) fn list() -> Vec<Device> {
+/// The devices that sound can be sent to, which in this build are none.
+pub fn devices() -> Vec<Device> {
     Vec::new()
 }
 
-pub(crate) fn open<S: Source, T>(
+pub(crate) fn open<S: AudioSource, T>(
     _: Option<&str>,
     _: impl Fn(f64) -> (S, T),
 ) -> Result<Opened<T>, String> {

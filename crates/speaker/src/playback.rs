@@ -6,22 +6,26 @@ use std::time::Duration;
 use eigentone_synth::Frame;
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::{Opened, Source, device};
+use crate::stream::Opened;
+use crate::{AudioSource, device};
 
 /// How far the stream may run ahead.
 const AHEAD_S: f64 = 0.5;
-/// The silence after it, which pushes its end through the device's own buffers.
+/// The silence after the stream, which pushes its end through the device's buffers.
 const TAIL_S: f64 = 0.25;
-const NAP: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-impl Source for Consumer<Frame> {
+impl AudioSource for Consumer<Frame> {
     fn render(&mut self, output: &mut [Frame]) {
         output.fill_with(|| self.pop().unwrap_or_default());
     }
 }
 
 /// The default device, playing what is written to it.
-pub struct Playback(Opened<(Producer<Frame>, f64)>);
+pub struct Playback {
+    opened: Opened<Producer<Frame>>,
+    rate_hz: f64,
+}
 
 impl Playback {
     /// Opens the default device, or says why it cannot.
@@ -30,28 +34,29 @@ impl Playback {
             let (producer, consumer) = RingBuffer::new((AHEAD_S * rate_hz) as usize);
             (consumer, (producer, rate_hz))
         };
-        device::open(None, queue).map(Self)
+        let Opened { stream, device, control: (control, rate_hz) } = device::open(None, queue)?;
+        Ok(Self { opened: Opened { stream, device, control }, rate_hz })
     }
 
-    /// The device's samples a second.
+    /// The device's sample rate.
     pub fn rate_hz(&self) -> f64 {
-        self.0.control.1
+        self.rate_hz
     }
 
     /// Waits until there is room for the frames. It fails if the device has gone.
     pub fn write(&mut self, frames: &[Frame]) -> Result<(), String> {
         for &frame in frames {
-            while self.0.control.0.push(frame).is_err() {
-                if !self.0.stream.is_alive() {
-                    return Err(format!("{} stopped playing", self.0.device.name));
+            while self.opened.control.push(frame).is_err() {
+                if !self.opened.stream.is_alive() {
+                    return Err(format!("{} stopped playing", self.opened.device.name));
                 }
-                sleep(NAP);
+                sleep(POLL_INTERVAL);
             }
         }
         Ok(())
     }
 
-    /// Waits until all of it has been heard.
+    /// Waits until all that was written has been heard.
     pub fn finish(mut self) -> Result<(), String> {
         self.write(&vec![[0.0; 2]; ((AHEAD_S + TAIL_S) * self.rate_hz()) as usize])
     }

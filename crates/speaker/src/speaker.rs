@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use eigentone_synth::{Accelerator, Frame, Player, Remote};
+use eigentone_synth::{Accelerator, Frame, Player, PlayerHandle};
 
-use crate::{Ahead, Device, Opened, Stream, device};
+use crate::stream::{Device, Opened, Stream};
+use crate::{RenderAhead, device};
 
 /// With no device, the player runs at this rate by the clock, so that its sound can still be seen.
 const SILENT_RATE_HZ: f64 = 48_000.0;
@@ -15,21 +16,21 @@ const TICK: Duration = Duration::from_millis(10);
 const RETRY: Duration = Duration::from_secs(2);
 
 /// Gives each new player its accelerator. It is called on that player's own thread.
-pub type Acceleration = Arc<dyn Fn() -> Result<Box<dyn Accelerator>, String> + Send + Sync>;
+pub type AcceleratorFactory = Arc<dyn Fn() -> Result<Box<dyn Accelerator>, String> + Send + Sync>;
 
 /// A new player. Notes that the last one was playing have ended.
 pub struct Connection {
-    /// Plays it.
-    pub remote: Remote,
-    /// Where it is heard, or why it is not.
+    /// The handle that plays notes on the new player.
+    pub handle: PlayerHandle,
+    /// The device on which the player is heard, or why there is none.
     pub device: Result<Device, String>,
-    /// Whether it has come because the last device failed.
+    /// Whether the player is new because the last device failed.
     pub follows_failure: bool,
 }
 
 enum Request {
     Choose(Option<String>),
-    Accelerate(Option<Acceleration>),
+    Accelerate(Option<AcceleratorFactory>),
     List(Sender<Vec<Device>>),
 }
 
@@ -43,13 +44,13 @@ pub struct Speaker {
 impl Speaker {
     /// Starts on the device with an id, or on the default.
     pub fn new(chosen: Option<String>) -> Self {
-        Self::with(chosen, RETRY, |id, acceleration| match acceleration {
-            Some(acceleration) => device::open(id, |rate_hz| ahead(rate_hz, acceleration.clone())),
+        Self::with(chosen, RETRY, |id, factory| match factory {
+            Some(factory) => device::open(id, |rate_hz| ahead(rate_hz, factory.clone())),
             None => device::open(id, Player::new),
         })
     }
 
-    /// One that never opens a device.
+    /// A speaker that never opens a device.
     pub fn silent() -> Self {
         Self::with(None, Duration::MAX, |_, _| Err("sound is switched off".into()))
     }
@@ -57,22 +58,17 @@ impl Speaker {
     fn with(
         chosen: Option<String>,
         retry: Duration,
-        open: impl Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String>
+        open: impl Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHandle>, String>
         + Send
         + 'static,
     ) -> Self {
-        let ((requests, asked), (connected, connections)) = (mpsc::channel(), mpsc::channel());
+        let (requests, asked) = mpsc::channel();
+        let (connected, connections) = mpsc::channel();
+        // A stream cannot leave its thread, so the watcher is built there.
         std::thread::spawn(move || {
-            Keeper {
-                open,
-                retry,
-                chosen,
-                acceleration: None,
-                connected,
-                output: None,
-                has_failed: false,
-            }
-            .run(&asked);
+            let (factory, output) = (None, None);
+            DeviceWatcher { open, retry, chosen, factory, connected, output, has_failed: false }
+                .run(&asked);
         });
         Self { requests, connections }
     }
@@ -83,8 +79,8 @@ impl Speaker {
     }
 
     /// Starts a new player, with an accelerator or on the CPU. Without a device it is on the CPU.
-    pub fn accelerate(&self, acceleration: Option<Acceleration>) {
-        let _ = self.requests.send(Request::Accelerate(acceleration));
+    pub fn accelerate(&self, factory: Option<AcceleratorFactory>) {
+        let _ = self.requests.send(Request::Accelerate(factory));
     }
 
     /// Asks for the devices. The answer comes when they have been found.
@@ -104,33 +100,36 @@ impl Speaker {
 }
 
 /// A player that may wait for its accelerator, behind a source that never does.
-fn ahead(rate_hz: f64, acceleration: Acceleration) -> (Ahead, Remote) {
-    let (mut player, remote) = Player::new(rate_hz);
+fn ahead(rate_hz: f64, factory: AcceleratorFactory) -> (RenderAhead, PlayerHandle) {
+    let (mut player, handle) = Player::new(rate_hz);
     let start = move || {
-        player.accelerate(acceleration());
+        player.accelerate(factory());
         move |block: &mut [Frame]| player.render(block)
     };
-    (Ahead::new(rate_hz, start), remote)
+    (RenderAhead::new(rate_hz, start), handle)
 }
 
 enum Output {
     Chosen(Box<dyn Stream>),
     /// The default, while the chosen device is missing.
-    StandIn(Box<dyn Stream>),
+    Fallback(Box<dyn Stream>),
     Silent(Box<Player>),
 }
 
-struct Keeper<F> {
+/// Opens devices and watches them, on the speaker's thread.
+struct DeviceWatcher<F> {
     open: F,
     retry: Duration,
     chosen: Option<String>,
-    acceleration: Option<Acceleration>,
+    factory: Option<AcceleratorFactory>,
     connected: Sender<Connection>,
     output: Option<Output>,
     has_failed: bool,
 }
 
-impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String>> Keeper<F> {
+impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHandle>, String>>
+    DeviceWatcher<F>
+{
     fn run(mut self, requests: &Receiver<Request>) {
         let (mut tried, mut rendered) = (Instant::now(), Instant::now());
         loop {
@@ -145,13 +144,13 @@ impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String
                     let frames = (elapsed.as_secs_f64().min(1.0) * SILENT_RATE_HZ) as usize;
                     player.render(&mut vec![[0.0; 2]; frames]);
                 }
-                Some(Output::Chosen(stream) | Output::StandIn(stream)) if stream.is_alive() => {}
+                Some(Output::Chosen(stream) | Output::Fallback(stream)) if stream.is_alive() => {}
                 _ => (self.output, self.has_failed) = (None, true),
             }
             match requests.recv_timeout(TICK) {
                 Ok(Request::Choose(id)) => (self.chosen, self.output) = (id, None),
-                Ok(Request::Accelerate(new)) => (self.acceleration, self.output) = (new, None),
-                Ok(Request::List(answer)) => drop(answer.send(device::list())),
+                Ok(Request::Accelerate(new)) => (self.factory, self.output) = (new, None),
+                Ok(Request::List(answer)) => drop(answer.send(device::devices())),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -160,25 +159,25 @@ impl<F: Fn(Option<&str>, Option<&Acceleration>) -> Result<Opened<Remote>, String
 
     /// Takes the best output that can be had, if it is better than the present one.
     fn connect(&mut self) {
-        let has_stand_in = matches!(self.output, Some(Output::StandIn(_)));
-        let open = |id: Option<&str>| (self.open)(id, self.acceleration.as_ref());
+        let has_fallback = matches!(self.output, Some(Output::Fallback(_)));
+        let open = |id: Option<&str>| (self.open)(id, self.factory.as_ref());
         let opened = match open(self.chosen.as_deref()) {
-            Err(_) if self.chosen.is_some() && !has_stand_in => {
-                open(None).map(|opened| (Output::StandIn as fn(_) -> _, opened))
+            Err(_) if self.chosen.is_some() && !has_fallback => {
+                open(None).map(|opened| (Output::Fallback as fn(_) -> _, opened))
             }
             opened => opened.map(|opened| (Output::Chosen as fn(_) -> _, opened)),
         };
-        let (output, remote, device) = match opened {
+        let (output, handle, device) = match opened {
             Ok((role, Opened { stream, device, control })) => (role(stream), control, Ok(device)),
             Err(_) if self.output.is_some() => return,
             Err(cause) => {
-                let (player, remote) = Player::new(SILENT_RATE_HZ);
-                (Output::Silent(player.into()), remote, Err(cause))
+                let (player, handle) = Player::new(SILENT_RATE_HZ);
+                (Output::Silent(player.into()), handle, Err(cause))
             }
         };
         self.output = Some(output);
         let follows_failure = std::mem::take(&mut self.has_failed);
-        let _ = self.connected.send(Connection { remote, device, follows_failure });
+        let _ = self.connected.send(Connection { handle, device, follows_failure });
     }
 }
 
@@ -206,8 +205,8 @@ mod tests {
         let seen = plugged.clone();
         let speaker = Speaker::with(Some("usb".into()), Duration::ZERO, move |id, _| {
             let id = id.unwrap_or("default").to_owned();
-            let (stream, device) =
-                (Mock(seen.clone(), id.clone()), Device { name: id.clone(), id });
+            let stream = Mock(seen.clone(), id.clone());
+            let device = Device { name: id.clone(), id };
             let control = Player::new(44_100.0).1;
             let is_there = stream.is_alive();
             is_there
@@ -232,25 +231,26 @@ mod tests {
 
     #[test]
     fn a_device_that_fails_mid_note_and_returns_at_another_rate_plays_the_same_pitch() {
-        let (plugged, (opened, players)) = (Plugged::new(vec!["44100"].into()), mpsc::channel());
+        let plugged = Plugged::new(vec!["44100"].into());
+        let (opened, players) = mpsc::channel();
         let seen = plugged.clone();
         let speaker = Speaker::with(None, Duration::ZERO, move |_, _| {
             let rate = seen.lock().unwrap().first().ok_or("gone")?.to_string();
             let (player, control) = Player::new(rate.parse().unwrap());
             opened.send(player).unwrap();
-            let (stream, device) =
-                (Mock(seen.clone(), rate), Device { name: "card".into(), id: "card".into() });
+            let stream = Mock(seen.clone(), rate);
+            let device = Device { name: "card".into(), id: "card".into() };
             Ok(Opened { stream: Box::new(stream), device, control })
         });
         for rate in ["44100", "96000"] {
             *plugged.lock().unwrap() = vec![rate];
-            let Connection { mut remote, follows_failure, .. } =
+            let Connection { mut handle, follows_failure, .. } =
                 speaker.connections.recv().unwrap();
             assert!(!follows_failure);
             let voice = Voice::rigid(vec![Partial::new(440.0, 20.0, 1.0, [1.0.into(); 2])]);
-            remote.strike(&voice, Pulse { impulse_n_s: 0.25, duration_s: 0.0 }).unwrap();
+            handle.start_note(&voice, Pulse { impulse_n_s: 0.25, duration_s: 0.0 }).unwrap();
             let mut samples = vec![0.0; 2 * rate.parse::<usize>().unwrap()];
-            crate::Feed::new(players.recv().unwrap(), 1).fill(&mut samples, f64::from);
+            crate::AudioCallback::new(players.recv().unwrap(), 1).fill(&mut samples, f64::from);
             let rises =
                 samples[samples.len() / 2..].windows(2).filter(|two| two[0] < 0.0 && two[1] >= 0.0);
             assert_eq!(rises.count(), 440);

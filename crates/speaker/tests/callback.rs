@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::mpsc;
 
-use eigentone_speaker::{Ahead, Feed};
+use eigentone_speaker::{AudioCallback, RenderAhead};
 use eigentone_synth::{Frame, Held, Partial, Player, Pulse, Touch, Voice};
 use num_complex::Complex64;
 
@@ -16,36 +16,38 @@ fn tone(hz: f64, t60_s: f64) -> Voice {
 
 #[test]
 fn the_callback_neither_allocates_nor_frees() {
-    let (player, mut remote) = Player::new(48_000.0);
-    let (mut feed, mut buffer, mut loudest) = (Feed::new(player, 2), vec![0.0; 2 * 1500], 0.0_f32);
+    let (player, mut handle) = Player::new(48_000.0);
+    let (mut callback, mut buffer, mut loudest) =
+        (AudioCallback::new(player, 2), vec![0.0; 2 * 1500], 0.0_f32);
     let mut voice = tone(100.0, 3.0);
     voice.partials.extend((2..400).flat_map(|n| tone(50.0 * f64::from(n), 0.02).partials));
     // More notes than there are slots, in bursts longer than the queue.
     for burst in [1, 1, 40, 0, 3, 600, 600, 0, 1] {
-        let notes: Vec<_> = (0..burst).filter_map(|_| remote.strike(&voice, TAP)).collect();
-        notes.first().into_iter().for_each(|&note| remote.damp(note));
-        remote.set_volume(0.5);
-        let counted = allocation_counter::measure(|| feed.fill(&mut buffer, |sample| sample));
+        let notes: Vec<_> = (0..burst).filter_map(|_| handle.start_note(&voice, TAP)).collect();
+        notes.first().into_iter().for_each(|&note| handle.damp(note));
+        handle.set_volume(0.5);
+        let counted = allocation_counter::measure(|| callback.fill(&mut buffer, |sample| sample));
         assert_eq!((counted.count_total, counted.count_current), (0, 0));
-        loudest = buffer.iter().fold(loudest, |most, sample| most.max(sample.abs()));
+        loudest = buffer.iter().fold(loudest, |peak, sample| peak.max(sample.abs()));
     }
     assert!((0.1..1.0).contains(&loudest), "{loudest}");
 }
 
 #[test]
 fn a_full_queue_loses_no_release() {
-    let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: 1000.0, resistance: 0.0 };
+    let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: 1000.0, resistance_n_s_m: 0.0 };
     for is_damped in [false, true] {
-        let (mut player, mut remote) = Player::new(48_000.0);
-        let note = remote.strike(&tone(440.0, 0.05), Touch::Held(noise, f64::INFINITY)).unwrap();
+        let (mut player, mut handle) = Player::new(48_000.0);
+        let note =
+            handle.start_note(&tone(440.0, 0.05), Touch::Held(noise, f64::INFINITY)).unwrap();
         let mut sound = vec![[0.0; 2]; 48_000];
         player.render(&mut sound);
         assert!(sound[47_999][0] != 0.0);
-        (0..1000).for_each(|_| remote.adjust(note, noise));
+        (0..1000).for_each(|_| handle.adjust(note, noise));
         if is_damped {
-            remote.damp(note)
+            handle.damp(note)
         } else {
-            remote.lift(note)
+            handle.lift(note)
         }
         let counted = allocation_counter::measure(|| player.render(&mut sound));
         assert_eq!((counted.count_total, counted.count_current), (0, 0));
@@ -56,10 +58,11 @@ fn a_full_queue_loses_no_release() {
 #[test]
 fn any_rate_buffer_and_number_of_channels_plays_the_damped_cosine() {
     for (rate_hz, frames, channels) in [(8e3, 1, 1), (44.1e3, 441, 2), (192e3, 4096, 6)] {
-        let (player, mut remote) = Player::new(rate_hz);
-        let note = remote.strike(&tone(440.0, 2.0), TAP).unwrap();
-        let (mut feed, mut samples) = (Feed::new(player, channels), vec![9.0; 8192 * channels]);
-        samples.chunks_mut(frames * channels).for_each(|buffer| feed.fill(buffer, f64::from));
+        let (player, mut handle) = Player::new(rate_hz);
+        let note = handle.start_note(&tone(440.0, 2.0), TAP).unwrap();
+        let (mut callback, mut samples) =
+            (AudioCallback::new(player, channels), vec![9.0; 8192 * channels]);
+        samples.chunks_mut(frames * channels).for_each(|buffer| callback.fill(buffer, f64::from));
 
         let envelope = |time_s: f64| 0.25 * 1000_f64.powf(-time_s / 2.0);
         let gains = if channels == 1 { [0.75, 0.0] } else { [1.0, 0.5] };
@@ -73,20 +76,20 @@ fn any_rate_buffer_and_number_of_channels_plays_the_damped_cosine() {
                 assert!((sample - exact * gains.get(channel).unwrap_or(&0.0)).abs() < 1e-4);
             }
         }
-        let shown = remote.amplitudes(note).unwrap().next().unwrap();
+        let shown = handle.amplitudes(note).unwrap().next().unwrap();
         assert!((f64::from(shown) / envelope(8192.0 / rate_hz) - 1.0).abs() < 1e-3);
-        assert_eq!(remote.take_heard().len(), 8192.min(rate_hz as usize));
+        assert_eq!(handle.take_output().len(), 8192.min(rate_hz as usize));
     }
 }
 
 #[test]
 fn a_damped_note_fades_to_silence_without_a_click() {
-    let (player, mut remote) = Player::new(48_000.0);
-    let (mut feed, mut samples) = (Feed::new(player, 1), vec![0.0; 20_000]);
-    let note = remote.strike(&tone(100.0, 60.0), TAP).unwrap();
-    feed.fill(&mut samples[..5000], f64::from);
-    remote.damp(note);
-    feed.fill(&mut samples[5000..], f64::from);
+    let (player, mut handle) = Player::new(48_000.0);
+    let (mut callback, mut samples) = (AudioCallback::new(player, 1), vec![0.0; 20_000]);
+    let note = handle.start_note(&tone(100.0, 60.0), TAP).unwrap();
+    callback.fill(&mut samples[..5000], f64::from);
+    handle.damp(note);
+    callback.fill(&mut samples[5000..], f64::from);
 
     let steepest = 0.25 * 0.75 * TAU * 100.0 / 48_000.0;
     assert!(samples[1000..].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 1.05 * steepest));
@@ -107,10 +110,11 @@ fn a_source_that_stalls_is_rendered_ahead_and_never_holds_up_the_callback() {
             }
         }
     };
-    let (mut feed, mut heard) = (Feed::new(Ahead::new(48_000.0, start), 1), Vec::new());
+    let (mut callback, mut heard) =
+        (AudioCallback::new(RenderAhead::new(48_000.0, start), 1), Vec::new());
     let mut listen_until = |frames: usize| loop {
         let mut buffer = [-1.0; 700];
-        let counted = allocation_counter::measure(|| feed.fill(&mut buffer, |sample| sample));
+        let counted = allocation_counter::measure(|| callback.fill(&mut buffer, |sample| sample));
         assert_eq!(counted.count_total, 0);
         heard.extend(buffer.into_iter().filter(|&sample| sample != 0.0));
         if heard.len() >= frames {

@@ -1,68 +1,72 @@
-//! Another device that can keep the bodies' states and run their kernels.
+//! The interface to a device, such as a GPU, that keeps the bodies' states and runs their kernels.
 //!
-//! The engine still times the strikes, chooses each hop's kernel and does the inverse FFT, and takes
-//! a body back for as long as something feels it move. An
-//! accelerator may allocate and wait, so an engine that has one must stay off the audio thread.
+//! The engine still times the touches, chooses each hop's kernel and does the inverse FFT. It takes
+//! a body back to the CPU for as long as a touch feels it move. An accelerator may allocate and
+//! wait, so an engine that has one must stay off the audio thread.
 
 use num_complex::{Complex32, Complex64};
 
-use crate::Line;
+use crate::SpectralLine;
 
-/// One mode, sample by sample: z += input · impulse; the ears hear Re(ear · z); z *= step.
+/// One mode's coefficients in the direct kernel. Each sample, z += input · impulse; the ears hear
+/// Re(ear · z); z *= step.
 #[derive(Debug, Clone, Copy)]
-pub struct Stepper {
-    /// e^(pole / rate).
+pub struct DirectMode {
+    /// The factor for one sample, e^(pole / rate).
     pub step: Complex64,
-    /// As in [`crate::Partial`].
+    /// The mode's displacement along the force.
     pub input: f64,
-    /// As in [`crate::Partial`].
+    /// Pressure per unit of state at the left and right ear.
     pub ears: [Complex64; 2],
 }
 
-/// A still body.
-pub struct Tables<'a> {
+/// All that an accelerator needs to know of a body at rest.
+pub struct ModeTables<'a> {
     /// The samples in a hop.
     pub hop: usize,
-    /// The slots of a spectrum, which every line's taps lie within.
+    /// The length of a hop's spectrum, which every line's taps lie within.
     pub slots: usize,
-    /// One for each mode.
-    pub steppers: Vec<Stepper>,
-    /// One for each of the first modes, in order of their slots. The rest die too fast to have one.
-    pub lines: &'a [Line],
+    /// The direct kernel's coefficients for each mode.
+    pub direct_modes: Vec<DirectMode>,
+    /// A line for each of the first modes, in order of their slots. The rest decay too fast to have
+    /// one.
+    pub lines: &'a [SpectralLine],
 }
 
-/// How the motion that a body already has goes on through a hop. Unless that is direct, the modes
-/// with no line are let go.
+/// The kernel that carries a body's existing motion through a hop. Under any but the direct kernel,
+/// the modes with no spectral line are zeroed.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Decay {
-    /// It has none.
+pub enum DecayKernel {
+    /// No kernel, since the body is at rest.
     Still,
-    /// Sample by sample.
+    /// The direct kernel, sample by sample.
     Direct,
-    /// Through the spectrum, this many hops after the last force.
+    /// The spectral kernel, this many hops after the last force.
     Spectral(u64),
 }
 
 /// One body's work for one hop.
 #[derive(Debug, Clone, Copy)]
-pub struct Hop<'a> {
-    /// Which kernel.
-    pub decay: Decay,
-    /// What multiplies every step. It is 1 unless the decay is direct.
+pub struct HopWork<'a> {
+    /// The kernel for the motion that the body already has.
+    pub decay: DecayKernel,
+    /// An extra factor on every mode's step. It is 1 unless the kernel is direct.
     pub damping: f64,
-    /// The impulse in each of the first samples.
+    /// The impulse in each of the hop's first samples, in N·s.
     pub impulses: &'a [f64],
 }
 
-/// The device's side. Each error is a cause in words, and after one it is not called again.
+/// A device that renders bodies for an engine. Each error is a cause in words, and after an error
+/// the device is not called again.
 pub trait Accelerator: Send {
-    /// Takes a body, in place of any that this voice had.
-    fn load(&mut self, voice: usize, tables: &Tables<'_>) -> Result<(), String>;
+    /// Loads a body, in place of any that this voice had.
+    fn load(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), String>;
 
     /// Advances a body, and adds it to the hop's sound and spectrum.
-    fn run(&mut self, voice: usize, hop: Hop<'_>) -> Result<(), String>;
+    fn run(&mut self, voice: usize, hop: HopWork<'_>) -> Result<(), String>;
 
-    /// Adds the hop's sound, hands over each ear's spectrum, and starts the next in silence.
+    /// Adds the hop's sound to `sound`, hands over each ear's spectrum, and clears both for the
+    /// next hop.
     fn drain(
         &mut self,
         sound: &mut [[f64; 2]],

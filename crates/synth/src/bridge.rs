@@ -6,54 +6,56 @@
 
 use num_complex::Complex64;
 
-use crate::direct::{Lanes, Parts, lanes, total};
-use crate::load::{Bearing, shifted};
-use crate::{Load, Mechanism, Partial, Voice};
+use crate::direct::{ComplexLanes, Lanes, lanes, total};
+use crate::load::{LoadState, shifted_pole};
+use crate::{Load, Partial};
 
-/// A sympathetic string is heard for about this share of its decay time.
-const HALO: f64 = 0.7;
+/// A sympathetic string is taken to be heard for this share of its decay time. This is an estimate,
+/// which sets only how long a tail is rendered.
+const SYMPATHY_SHARE: f64 = 0.7;
 
-/// A string's or a tine's modes with its end held, and each one's c.
+/// The modes of a string or a tine whose end is held still, as a bridge needs them.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Standing {
-    /// Each with its pull.
+pub struct ClampedModes {
+    /// Each mode, with the coupling c by which it pulls on the end.
     pub modes: Vec<(Partial, f64)>,
-    /// With which it resists a slow push, in N/m.
+    /// The stiffness with which the body resists a slow push on its end, in N/m.
     pub stiffness: f64,
 }
 
-/// What they stand on.
+/// The soundboard or the lumped load that strings or tines stand on.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Base {
     /// A board's modes, with their inputs at the bridge.
     pub modes: Vec<Partial>,
-    /// A load, or a free board's motion as a whole.
+    /// A lumped load, or a free board's motion as a whole.
     pub load: Option<Load>,
 }
 
-/// All of them, as the engine runs them.
+/// A base and all the bodies that stand on it, as the engine runs them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bridge {
-    /// The played body's come first.
+    /// The partials of the played body, then of the sympathetic ones, then of the board.
     pub(crate) partials: Vec<Partial>,
-    /// For each, its c, and how it moves the bridge. One of the two is zero.
+    /// For each partial, its pull c on the bridge, and how it moves the bridge. One of the two is
+    /// zero.
     ports: Vec<[f64; 2]>,
     stiffness: f64,
     pub(crate) load: Option<Load>,
     /// How long the bodies that are not played ring on.
-    pub(crate) halo_s: f64,
+    pub(crate) sympathy_s: f64,
 }
 
 impl Base {
-    /// One mode of a body as it rings here, and as it is heard through the board.
-    pub fn carrying(&self, body: &Standing, mode: usize) -> Partial {
+    /// One mode of a body as it rings on this base, and as it is heard through the board.
+    pub fn loaded_partial(&self, body: &ClampedModes, mode: usize) -> Partial {
         let (partial, pull) = body.modes[mode];
-        let pole = shifted(partial.pole, |s| {
-            -0.5 * pull * pull * self.mobility(s) * self.relief(body, mode, s)
+        let pole = shifted_pole(partial.pole, |s| {
+            -0.5 * pull * pull * self.mobility(s) * self.transmitted_share(body, mode, s)
         });
         // Near a mode of the board, part of the motion is that mode's own.
         let s = Complex64::new(partial.pole.re, pole.im);
-        let force = Complex64::new(0.0, -pull) * self.relief(body, mode, s);
+        let force = Complex64::new(0.0, -pull) * self.transmitted_share(body, mode, s);
         let radiated = |ear: usize| {
             let each = |&Partial { pole, input, ears, .. }: &Partial| {
                 (ears[ear] / (s - pole) + ears[ear].conj() / (s - pole.conj())) * (input / 2.0)
@@ -68,23 +70,23 @@ impl Base {
         }
     }
 
-    /// A voice of the `played` body, with some others that only listen.
-    pub fn voice(&self, played: &Standing, others: &[Standing]) -> Voice {
-        let carried = (0..played.modes.len()).map(|mode| self.carrying(played, mode));
+    /// Couples the `played` body and some sympathetic `others` through this base.
+    pub(crate) fn bridge(&self, played: &ClampedModes, others: &[ClampedModes]) -> Bridge {
         let bodies = || std::iter::once(played).chain(others);
-        let untouched = |partial: &Partial| Partial { input: 0.0, other_input: 0.0, ..*partial };
-        let listening = others.iter().flat_map(|body| &body.modes).map(|mode| &mode.0);
-        let own = played.modes.iter().map(|mode| mode.0);
-        let pulls = bodies().flat_map(|body| &body.modes).map(|mode| [mode.1, 0.0]);
+        let untouched = |partial: &Partial| Partial { input: 0.0, damper_input: 0.0, ..*partial };
+        let listening = others.iter().flat_map(|body| &body.modes).map(|(partial, _)| partial);
+        let played_partials = played.modes.iter().map(|&(partial, _)| partial);
+        let pulls = bodies().flat_map(|body| &body.modes).map(|&(_, pull)| [pull, 0.0]);
         let lasting = others.iter().filter(|body| !body.modes.is_empty());
-        let bridge = Bridge {
-            partials: own.chain(listening.chain(&self.modes).map(untouched)).collect(),
+        Bridge {
+            partials: played_partials.chain(listening.chain(&self.modes).map(untouched)).collect(),
             ports: pulls.chain(self.modes.iter().map(|mode| [0.0, mode.input])).collect(),
             stiffness: bodies().map(|body| body.stiffness).sum(),
             load: self.load,
-            halo_s: lasting.map(|body| HALO * self.carrying(body, 0).t60_s()).fold(0.0, f64::max),
-        };
-        Voice { mechanism: Some(Mechanism::Bridge(bridge)), ..Voice::new(carried.collect()) }
+            sympathy_s: lasting
+                .map(|body| SYMPATHY_SHARE * self.loaded_partial(body, 0).t60_s())
+                .fold(0.0, f64::max),
+        }
     }
 
     fn mobility(&self, s: Complex64) -> Complex64 {
@@ -93,7 +95,7 @@ impl Base {
     }
 
     /// The share of one mode's pull that is not taken up by the rest of its own body.
-    fn relief(&self, body: &Standing, mode: usize, s: Complex64) -> Complex64 {
+    fn transmitted_share(&self, body: &ClampedModes, mode: usize, s: Complex64) -> Complex64 {
         let each = body.modes.iter().enumerate().map(|(index, &(Partial { pole, .. }, pull))| {
             pull * pull * if index == mode { 0.5 / (s - pole.conj()) } else { resonance(pole, s) }
         });
@@ -106,13 +108,14 @@ fn resonance(pole: Complex64, s: Complex64) -> Complex64 {
 }
 
 impl Bridge {
-    /// Its partials, for a sample rate. Sampling gives a board a further compliance C = Σψ²·step²/12, which
-    /// would flatten each mode on it by √(1 + c²·C), so they are raised by as much.
+    /// The bridge's partials at a sample rate. Sampling gives a board an extra compliance C =
+    /// Σψ²·step²/12, which would flatten each mode on it by √(1 + c²·C), so they are raised by as
+    /// much.
     pub(crate) fn sampled_at(&self, rate_hz: f64) -> Vec<Partial> {
         let each = || self.partials.iter().zip(&self.ports);
-        let sounding = each().filter(|own| own.0.hz() < rate_hz / 2.0);
+        let sounding = each().filter(|(partial, _)| partial.hz() < rate_hz / 2.0);
         let compliance =
-            sounding.map(|own| own.1[1].powi(2)).sum::<f64>() / (12.0 * rate_hz * rate_hz);
+            sounding.map(|(_, [_, moves])| moves.powi(2)).sum::<f64>() / (12.0 * rate_hz * rate_hz);
         let raised = |(&(mut partial), [pull, _]): (&Partial, &[f64; 2])| {
             partial.pole.im *= (1.0 + pull * pull * compliance).sqrt();
             partial
@@ -127,61 +130,65 @@ impl Bridge {
     }
 }
 
-/// A bridge in motion.
-pub(crate) struct Joint {
+/// The state of a bridge in motion.
+pub(crate) struct BridgeState {
     ports: [Vec<Lanes>; 2],
-    /// What a unit of mid velocity takes from the mid force, and a unit of that adds to the first.
-    yields: [f64; 2],
+    /// What a unit of mid velocity takes from the mid force, and what a unit of mid force adds to
+    /// the mid velocity.
+    couplings: [f64; 2],
     stiffness: f64,
-    place_m: f64,
+    displacement_m: f64,
     load: Option<Load>,
-    bearing: Option<Bearing>,
+    load_state: Option<LoadState>,
     ears: [f64; 2],
     step_s: f64,
 }
 
-impl Joint {
-    /// `indices` are those of the bridge's partials, in the body's order.
+impl BridgeState {
+    /// Starts at rest. `indices` are those of the bridge's partials, in the order of the states.
     pub(crate) fn new(bridge: &Bridge, indices: &[usize], rate_hz: f64) -> Self {
         let ports =
             [0, 1].map(|side| lanes(indices.iter().map(|&index| bridge.ports[index][side])));
-        let mut joint = Self {
+        let mut bridge_state = Self {
             ports,
-            yields: [0.0; 2],
+            couplings: [0.0; 2],
             stiffness: bridge.stiffness,
-            place_m: 0.0,
+            displacement_m: 0.0,
             load: bridge.load,
-            bearing: bridge.load.map(|load| Bearing::new(&load, rate_hz)),
+            load_state: bridge.load.map(|load| LoadState::new(&load, rate_hz)),
             ears: bridge.load.map_or([0.0; 2], |load| load.ears),
             step_s: rate_hz.recip(),
         };
-        joint.set_yields(rate_hz);
-        joint
+        bridge_state.set_couplings(rate_hz);
+        bridge_state
     }
 
-    fn set_yields(&mut self, rate_hz: f64) {
+    fn set_couplings(&mut self, rate_hz: f64) {
         let squares = |side: &Vec<Lanes>| side.as_flattened().iter().map(|c| c * c).sum::<f64>();
         let [pulls, moves] = self.ports.each_ref().map(squares);
-        let give = self.bearing.as_ref().map_or(0.0, |bearing| bearing.give);
-        self.yields = [(pulls + self.stiffness) / (2.0 * rate_hz), moves / (2.0 * rate_hz) + give];
+        let step_mobility =
+            self.load_state.as_ref().map_or(0.0, |load_state| load_state.step_mobility);
+        self.couplings =
+            [(pulls + self.stiffness) / (2.0 * rate_hz), moves / (2.0 * rate_hz) + step_mobility];
     }
 
     /// Multiplies every frequency by a further `factor`, as [`Bridge::transpose`] does, and keeps its energy.
     pub(crate) fn transpose(&mut self, factor: f64, rate_hz: f64) {
         self.ports[0].as_flattened_mut().iter_mut().for_each(|pull| *pull *= factor);
         self.stiffness *= factor * factor;
-        self.place_m /= factor;
-        if let Some((load, bearing)) = self.load.as_mut().zip(self.bearing.as_mut()) {
+        self.displacement_m /= factor;
+        if let Some((load, load_state)) = self.load.as_mut().zip(self.load_state.as_mut()) {
             load.transpose(factor);
-            bearing.transpose(load, factor);
+            load_state.transpose(load, factor);
             self.ears = load.ears;
         }
-        self.set_yields(rate_hz);
+        self.set_couplings(rate_hz);
     }
 
-    /// One sample's exchange. Returns the load's sound.
+    /// Exchanges one sample's force and motion between the bodies and the base. Returns the load's
+    /// sound.
     #[inline(always)]
-    pub(crate) fn exchange(&mut self, parts: &mut [Parts]) -> [f64; 2] {
+    pub(crate) fn exchange(&mut self, parts: &mut [ComplexLanes]) -> [f64; 2] {
         let (mut forces, mut velocities) = (Lanes::default(), Lanes::default());
         let ports = || self.ports[0].iter().zip(&self.ports[1]);
         for ((pulls, moves), [re, im]) in ports().zip(&*parts) {
@@ -190,31 +197,34 @@ impl Joint {
                 velocities[lane] += moves[lane] * re[lane];
             }
         }
-        let force_n = total(forces) - self.stiffness * self.place_m;
-        let velocity = total(velocities) + self.bearing.as_ref().map_or(0.0, Bearing::drift);
-        let [slackening, give] = self.yields;
-        let force_n = (force_n - slackening * velocity) / (1.0 + slackening * give);
-        let (impulse, travel_m) =
-            (force_n * self.step_s, (velocity + give * force_n) * self.step_s);
+        let force_n = total(forces) - self.stiffness * self.displacement_m;
+        let velocity =
+            total(velocities) + self.load_state.as_ref().map_or(0.0, LoadState::free_velocity);
+        let [force_per_velocity, step_mobility] = self.couplings;
+        let force_n =
+            (force_n - force_per_velocity * velocity) / (1.0 + force_per_velocity * step_mobility);
+        let impulse = force_n * self.step_s;
+        let travel_m = (velocity + step_mobility * force_n) * self.step_s;
         for ((pulls, moves), [re, im]) in ports().zip(parts) {
             for lane in 0..re.len() {
                 im[lane] -= pulls[lane] * travel_m;
                 re[lane] += moves[lane] * impulse;
             }
         }
-        self.place_m += travel_m;
-        let acceleration = self.bearing.as_mut().map_or(0.0, |bearing| bearing.step(force_n));
+        self.displacement_m += travel_m;
+        let acceleration =
+            self.load_state.as_mut().map_or(0.0, |load_state| load_state.step(force_n));
         self.ears.map(|ear| ear * acceleration)
     }
 
     pub(crate) fn scale(&mut self, factor: f64) {
-        self.place_m *= factor;
-        self.bearing.iter_mut().for_each(|bearing| bearing.scale(factor));
+        self.displacement_m *= factor;
+        self.load_state.iter_mut().for_each(|load_state| load_state.scale(factor));
     }
 
-    /// Beyond that of the modes.
+    /// The energy in the bridge and the load, beyond that of the modes, in joules.
     pub(crate) fn energy(&self) -> f64 {
-        self.stiffness * self.place_m.powi(2) / 2.0
-            + self.bearing.as_ref().map_or(0.0, Bearing::energy)
+        self.stiffness * self.displacement_m.powi(2) / 2.0
+            + self.load_state.as_ref().map_or(0.0, LoadState::energy)
     }
 }

@@ -6,23 +6,23 @@
 use num_complex::Complex64;
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::{Partial, Stepper};
+use crate::{DirectMode, Partial};
 
 /// Modes that run together, enough to hide the latency of their recursions.
 pub(crate) const WIDTH: usize = 16;
 
 pub(crate) type Lanes = [f64; WIDTH];
-/// The real and the imaginary parts of as many states.
-pub(crate) type Parts = [Lanes; 2];
+/// The real and the imaginary parts of [`WIDTH`] states.
+pub(crate) type ComplexLanes = [Lanes; 2];
 
-/// One value for each mode; spare lanes are zero.
+/// Packs one value for each mode into lanes; spare lanes are zero.
 pub(crate) fn lanes(values: impl ExactSizeIterator<Item = f64>) -> Vec<Lanes> {
     let mut lanes = vec![[0.0; WIDTH]; values.len().div_ceil(WIDTH)];
-    lanes.as_flattened_mut().iter_mut().zip(values).for_each(|(own, value)| *own = value);
+    lanes.as_flattened_mut().iter_mut().zip(values).for_each(|(lane, value)| *lane = value);
     lanes
 }
 
-/// By halves, which vectorises.
+/// Sums the lanes by halves, which vectorises.
 #[inline(always)]
 pub(crate) fn total(sums: Lanes) -> f64 {
     let [a, b, c, d] =
@@ -32,7 +32,7 @@ pub(crate) fn total(sums: Lanes) -> f64 {
 
 /// The coefficients of [`WIDTH`] modes; spare lanes are zero.
 #[derive(Clone, Default)]
-pub(crate) struct Group {
+pub(crate) struct DirectGroup {
     step_re: Lanes,
     step_im: Lanes,
     input: Lanes,
@@ -40,12 +40,15 @@ pub(crate) struct Group {
     ears_im: [Lanes; 2],
 }
 
-/// One body's modes.
-pub(crate) struct DirectBank(pub(crate) Vec<Group>);
+/// The direct kernel's coefficients for one body.
+pub(crate) struct DirectBank {
+    pub(crate) groups: Vec<DirectGroup>,
+}
 
 impl DirectBank {
     pub(crate) fn new(partials: &[Partial], rate_hz: f64) -> Self {
-        let mut bank = Self(vec![Group::default(); partials.len().div_ceil(WIDTH)]);
+        let mut bank =
+            Self { groups: vec![DirectGroup::default(); partials.len().div_ceil(WIDTH)] };
         bank.set(partials.iter().copied(), rate_hz);
         bank
     }
@@ -53,7 +56,8 @@ impl DirectBank {
     /// Gives each mode the coefficients of a partial.
     pub(crate) fn set(&mut self, partials: impl Iterator<Item = Partial>, rate_hz: f64) {
         for (index, partial) in partials.enumerate() {
-            let (group, lane) = (&mut self.0[index / WIDTH], index % WIDTH);
+            let group = &mut self.groups[index / WIDTH];
+            let lane = index % WIDTH;
             let step = (partial.pole / rate_hz).exp();
             (group.step_re[lane], group.step_im[lane]) = (step.re, step.im);
             group.input[lane] = partial.input;
@@ -63,10 +67,10 @@ impl DirectBank {
         }
     }
 
-    /// Its modes, and then the spare lanes.
-    pub(crate) fn steppers(&self) -> impl Iterator<Item = Stepper> {
-        let lanes = self.0.iter().flat_map(|group| (0..WIDTH).map(move |lane| (group, lane)));
-        lanes.map(|(group, lane)| Stepper {
+    /// The coefficients of each mode, and then of the spare lanes.
+    pub(crate) fn direct_modes(&self) -> impl Iterator<Item = DirectMode> {
+        let lanes = self.groups.iter().flat_map(|group| (0..WIDTH).map(move |lane| (group, lane)));
+        lanes.map(|(group, lane)| DirectMode {
             step: Complex64::new(group.step_re[lane], group.step_im[lane]),
             input: group.input[lane],
             ears: [0, 1]
@@ -76,7 +80,8 @@ impl DirectBank {
 
     /// Multiplies every state by a further `factor` at each sample from now on.
     pub(crate) fn damp(&mut self, factor: f64) {
-        let steps = self.0.iter_mut().flat_map(|group| [&mut group.step_re, &mut group.step_im]);
+        let steps =
+            self.groups.iter_mut().flat_map(|group| [&mut group.step_re, &mut group.step_im]);
         steps.flatten().for_each(|step| *step *= factor);
     }
 
@@ -88,18 +93,18 @@ impl DirectBank {
         impulses: &[f64],
         output: &mut [[f64; 2]],
     ) {
-        arch.dispatch(Run { groups: &self.0, states, impulses, output });
+        arch.dispatch(DirectRun { groups: &self.groups, states, impulses, output });
     }
 }
 
-struct Run<'a> {
-    groups: &'a [Group],
+struct DirectRun<'a> {
+    groups: &'a [DirectGroup],
     states: &'a mut [Complex64],
     impulses: &'a [f64],
     output: &'a mut [[f64; 2]],
 }
 
-impl WithSimd for Run<'_> {
+impl WithSimd for DirectRun<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -120,8 +125,8 @@ impl WithSimd for Run<'_> {
     }
 }
 
-impl Group {
-    /// z += input · impulse; the ears hear Re(ear · z); z *= step.
+impl DirectGroup {
+    /// Advances one sample: z += input · impulse; the ears hear Re(ear · z); z *= step.
     #[inline(always)]
     pub(crate) fn sample<S: Simd>(
         &self,
@@ -131,15 +136,16 @@ impl Group {
         impulse: f64,
     ) -> [f64; 2] {
         let (re, im) = (S::as_mut_simd_f64s(re).0, S::as_mut_simd_f64s(im).0);
-        let (impulse, mut heard) = (simd.splat_f64s(impulse), [simd.splat_f64s(0.0); 2]);
+        let impulse = simd.splat_f64s(impulse);
+        let mut heard = [simd.splat_f64s(0.0); 2];
         for index in 0..re.len() {
-            let of = |lanes: &Lanes| S::as_simd_f64s(lanes).0[index];
-            let (x, y) = (simd.mul_add_e_f64s(of(&self.input), impulse, re[index]), im[index]);
+            let vector = |lanes: &Lanes| S::as_simd_f64s(lanes).0[index];
+            let (x, y) = (simd.mul_add_e_f64s(vector(&self.input), impulse, re[index]), im[index]);
             for (ear, sum) in heard.iter_mut().enumerate() {
-                *sum = simd.mul_add_e_f64s(of(&self.ears_re[ear]), x, *sum);
-                *sum = simd.negate_mul_add_e_f64s(of(&self.ears_im[ear]), y, *sum);
+                *sum = simd.mul_add_e_f64s(vector(&self.ears_re[ear]), x, *sum);
+                *sum = simd.negate_mul_add_e_f64s(vector(&self.ears_im[ear]), y, *sum);
             }
-            let (cos, sin) = (of(&self.step_re), of(&self.step_im));
+            let (cos, sin) = (vector(&self.step_re), vector(&self.step_im));
             re[index] = simd.negate_mul_add_e_f64s(sin, y, simd.mul_f64s(cos, x));
             im[index] = simd.mul_add_e_f64s(sin, x, simd.mul_f64s(cos, y));
         }

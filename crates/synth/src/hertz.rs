@@ -2,31 +2,32 @@
 
 use crate::Swing;
 
-/// The search for one sample's compression needs about six.
-const MOST_ITERATIONS: usize = 200;
+/// A bound on the search for one sample's compression, which needs about six iterations.
+const MAX_ITERATIONS: usize = 200;
 /// A head that is still on the body after this long is taken away.
-const LONGEST_S: f64 = 0.05;
+const MAX_TOUCHING_S: f64 = 0.05;
 
+/// A mallet's head on its Hertz spring, during one contact.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Head {
+pub(crate) struct MalletHead {
     swing: Swing,
-    /// Its own mobility and that of the body's recoil, in 1/kg.
+    /// The head's mobility plus that of the body's recoil, in 1/kg.
     mobility: f64,
-    /// Towards the body, less that recoil.
+    /// The head's speed towards the body, less the body's recoil.
     speed_m_s: f64,
     compression_m: f64,
     age_s: f64,
 }
 
-impl Head {
+impl MalletHead {
     pub(crate) fn new(swing: Swing, recoil_per_kg: f64) -> Self {
         let mobility = swing.mallet.mass_kg.recip() + recoil_per_kg;
         Self { swing, mobility, speed_m_s: swing.speed_m_s, compression_m: 0.0, age_s: 0.0 }
     }
 
-    /// Whether it has bounced clear. The player then lifts it out of the body's way.
+    /// Whether the head has bounced clear. The player then lifts it out of the body's way.
     pub(crate) fn has_left(&self) -> bool {
-        (self.compression_m <= 0.0 && self.speed_m_s <= 0.0) || self.age_s > LONGEST_S
+        (self.compression_m <= 0.0 && self.speed_m_s <= 0.0) || self.age_s > MAX_TOUCHING_S
     }
 
     /// One sample's impulse, on a point that moves at `velocity` and gains `mobility` for each N·s.
@@ -34,7 +35,8 @@ impl Head {
     /// The force is the spring's change of energy over its change of length, so that no energy is
     /// made however short the contact. Hunt and Crossley's loss multiplies it.
     pub(crate) fn impulse(&mut self, velocity: f64, mobility: f64, step_s: f64) -> f64 {
-        let (Swing { mallet, speed_m_s }, before) = (self.swing, self.compression_m);
+        let Swing { mallet, speed_m_s } = self.swing;
+        let before = self.compression_m;
         let unhindered = before + step_s * (self.speed_m_s - velocity);
         let yielding = step_s * (self.mobility + mobility) / 2.0;
         let loss_per_m = mallet.loss / (step_s * speed_m_s);
@@ -44,9 +46,9 @@ impl Head {
         };
         // The impulse rises with the compression, so this has one root, between these ends.
         let excess = |after: f64| after + yielding * impulse(after) - unhindered;
-        let most = (unhindered, excess(unhindered));
-        let least = (unhindered - most.1, excess(unhindered - most.1));
-        self.compression_m = root(excess, least, most);
+        let high_excess = excess(unhindered);
+        let low = unhindered - high_excess;
+        self.compression_m = root(excess, [low, excess(low)], [unhindered, high_excess]);
 
         let impulse = impulse(self.compression_m);
         self.speed_m_s -= impulse * self.mobility;
@@ -66,18 +68,21 @@ fn mean_hertz(from: f64, to: f64) -> f64 {
     }
 }
 
-/// By the Illinois method, between points where a rising function is below and above zero. A very
-/// stiff head makes that creep, so after its usual steps every other one is a bisection.
-fn root(function: impl Fn(f64) -> f64, mut old: (f64, f64), mut new: (f64, f64)) -> f64 {
-    for step in 0..MOST_ITERATIONS {
-        if new.1.abs().min((new.0 - old.0).abs()) <= 1e-13 * new.0.abs() || old.1 == new.1 {
+/// Finds the root of a rising function by the Illinois method, from points `[x, y]` below and above
+/// zero. A very stiff head makes that method creep, so after seven steps every other one is a
+/// bisection.
+fn root(function: impl Fn(f64) -> f64, below: [f64; 2], above: [f64; 2]) -> f64 {
+    let [mut old_x, mut old_y] = below;
+    let [mut x, mut y] = above;
+    for step in 0..MAX_ITERATIONS {
+        if y.abs().min((x - old_x).abs()) <= 1e-13 * x.abs() || old_y == y {
             break;
         }
-        let share = if step > 6 && step % 2 == 1 { 0.5 } else { new.1 / (new.1 - old.1) };
-        let at = new.0 - share * (new.0 - old.0);
-        let found = (at, function(at));
-        old = if (found.1 < 0.0) == (new.1 < 0.0) { (old.0, old.1 / 2.0) } else { new };
-        new = found;
+        let share = if step > 6 && step % 2 == 1 { 0.5 } else { y / (y - old_y) };
+        let next_x = x - share * (x - old_x);
+        let next_y = function(next_x);
+        [old_x, old_y] = if (next_y < 0.0) == (y < 0.0) { [old_x, old_y / 2.0] } else { [x, y] };
+        [x, y] = [next_x, next_y];
     }
-    new.0
+    x
 }

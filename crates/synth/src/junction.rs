@@ -7,60 +7,65 @@
 
 use std::f64::consts::TAU;
 
-use crate::hertz::Head;
+use crate::hertz::MalletHead;
 use crate::{Bow, Held, Pluck, Swing, Touch};
 
-/// The times in which something held comes down and comes off.
+/// The times that a held touch takes to come down and to come off.
 const LANDING_S: f64 = 0.003;
 const LIFTING_S: f64 = 0.02;
-/// A damper leaves once its place moves by this share of what it did, since it costs time.
-const STILLED: f64 = 1e-4;
-/// How quickly a bow takes up a new speed, in m/s², and a new force.
-const BOW_ACCELERATION: f64 = 4.0;
+/// A damper costs time, so it leaves once its place moves by this share of what it did.
+const STILLED_SHARE: f64 = 1e-4;
+/// The acceleration with which a bow takes up a new speed, and the time for a new force.
+const BOW_ACCELERATION_M_S2: f64 = 4.0;
 const BOW_GLIDE_S: f64 = 0.01;
 
 /// What a touch feels of the body in one sample.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Point {
+pub(crate) struct DrivingPoint {
     pub(crate) velocity: f64,
-    /// Y, in 1/kg.
+    /// The mobility Y = Σφ², in 1/kg.
     pub(crate) mobility: f64,
 }
 
+/// One touch on a body, from its landing until it leaves.
 #[derive(Debug, Clone)]
 pub(crate) struct Junction {
     touch: Touch,
-    /// The voice's place: 0 for its own, and then the further ones.
-    pub(crate) aim: usize,
-    /// Its first sample in the coming hop.
+    /// The place that the touch was aimed at: 0 for the playing place, and from 1 for the extra
+    /// ones.
+    pub(crate) aimed_place: usize,
+    /// The touch's first sample in the coming hop.
     pub(crate) start: usize,
     step_s: f64,
     age_s: f64,
-    /// By how much each step ages it. A bent loop takes more or fewer steps in a second.
+    /// By how much each step ages the touch. A bent waveguide takes more or fewer steps in a
+    /// second.
     pub(crate) ageing_s: f64,
     /// The body's recoil; `None` if it is rigid to a mallet.
     recoil_per_kg: Option<f64>,
-    head: Option<Head>,
+    head: Option<MalletHead>,
     next_swing_s: f64,
-    /// A bow's present speed and force, a filter's two stages, a tone's turns, or the speed that a
-    /// damper has met lately and at most.
+    /// Two values that the touch carries between samples: a bow's speed and force, the stages of
+    /// the noise's filter, a sweep's phase in turns, or the recent and the greatest speed under a
+    /// damper.
     memory: [f64; 2],
     is_stuck: bool,
     random: fastrand::Rng,
 }
 
 impl Junction {
-    /// The seed is all that varies between runs of one touch.
+    /// Starts a touch at the sample `start`. The seed is all that varies between runs of one touch.
     pub(crate) fn new(
-        (touch, aim): (Touch, usize),
         start: usize,
+        aimed_place: usize,
+        touch: Touch,
         rate_hz: f64,
         recoil_per_kg: Option<f64>,
         seed: u64,
     ) -> Self {
         Self {
             touch,
-            aim,
+            aimed_place,
             start,
             step_s: rate_hz.recip(),
             age_s: 0.0,
@@ -77,9 +82,9 @@ impl Junction {
         }
     }
 
-    /// Where it lands, among the voice's own place, its damper's, and the further ones.
+    /// Where the touch lands: 0 is the playing place, 1 the damper's, and the extra places follow.
     pub(crate) fn place(&self) -> usize {
-        self.aim + usize::from(self.aim > 0 || self.is_damper())
+        self.aimed_place + usize::from(self.aimed_place > 0 || self.is_damper())
     }
 
     pub(crate) fn is_damper(&self) -> bool {
@@ -90,7 +95,7 @@ impl Junction {
         matches!(self.touch, Touch::Held(..))
     }
 
-    /// The air that it now gives a jet.
+    /// The breath that the touch now gives a jet.
     pub(crate) fn breath(&self) -> f64 {
         match self.touch {
             Touch::Held(Held::Breath(breath), hold_s) if self.age_s <= hold_s => breath,
@@ -98,7 +103,7 @@ impl Junction {
         }
     }
 
-    /// Gives new settings to something held, if they are for its own kind.
+    /// Gives new settings to a held touch, if they are of the same kind.
     pub(crate) fn adjust(&mut self, new: Held) {
         if let Touch::Held(held, _) = &mut self.touch
             && std::mem::discriminant(held) == std::mem::discriminant(&new)
@@ -113,8 +118,8 @@ impl Junction {
         }
     }
 
-    /// This sample's impulse, or `None` once it has left.
-    pub(crate) fn impulse(&mut self, point: Point) -> Option<f64> {
+    /// This sample's impulse, or `None` once the touch has left.
+    pub(crate) fn impulse(&mut self, point: DrivingPoint) -> Option<f64> {
         let age_s = self.age_s;
         self.age_s += self.ageing_s;
         let (held, hold_s) = match self.touch {
@@ -125,10 +130,11 @@ impl Junction {
                 }
                 return self.meet_head(point);
             }
-            Touch::Pluck(Pluck { force_n, resistance, draw_s, release_s }) => {
+            Touch::Pluck(Pluck { force_n, resistance_n_s_m, draw_s, release_s }) => {
                 let left = 1.0 - ((age_s - draw_s) / release_s).max(0.0);
-                let force_n = force_n * eased(age_s / draw_s) * eased(left);
-                return (left > 0.0).then(|| self.driven(force_n, resistance * eased(left), point));
+                let force_n = force_n * smoothstep(age_s / draw_s) * smoothstep(left);
+                return (left > 0.0)
+                    .then(|| self.driven(force_n, resistance_n_s_m * smoothstep(left), point));
             }
             Touch::Held(held, hold_s) => (held, hold_s),
         };
@@ -136,7 +142,7 @@ impl Junction {
         if left <= 0.0 && self.head.is_none() {
             return None;
         }
-        let pressed = eased(age_s / LANDING_S) * eased(left);
+        let pressed = smoothstep(age_s / LANDING_S) * smoothstep(left);
         Some(match held {
             Held::Roll { swing, every_s, unevenness } => {
                 if age_s >= self.next_swing_s && (age_s < hold_s || age_s == 0.0) {
@@ -148,21 +154,21 @@ impl Junction {
             }
             Held::Bow(bow) => self.friction(bow, pressed, point),
             Held::Breath(_) => 0.0,
-            Held::Damper { resistance } => {
-                let [lately, most] = &mut self.memory;
-                *lately = point.velocity.abs().max(*lately * (1.0 - self.step_s / LIFTING_S));
-                *most = most.max(*lately);
-                if *lately <= STILLED * *most && age_s > LIFTING_S {
+            Held::Damper { resistance_n_s_m } => {
+                let [recent, peak] = &mut self.memory;
+                *recent = point.velocity.abs().max(*recent * (1.0 - self.step_s / LIFTING_S));
+                *peak = peak.max(*recent);
+                if *recent <= STILLED_SHARE * *peak && age_s > LIFTING_S {
                     return None;
                 }
-                self.driven(0.0, resistance * pressed, point)
+                self.driven(0.0, resistance_n_s_m * pressed, point)
             }
-            Held::Noise { impulse_n_s, cutoff_hz, resistance } => {
+            Held::Noise { impulse_n_s, cutoff_hz, resistance_n_s_m } => {
                 let white_n = impulse_n_s * (3.0 / self.step_s).sqrt() * self.uniform();
                 let share = (TAU * cutoff_hz * self.step_s).min(1.0);
                 self.memory[0] += share * (white_n - self.memory[0]);
                 self.memory[1] += share * (self.memory[0] - self.memory[1]);
-                self.driven(self.memory[1] * pressed, resistance * pressed, point)
+                self.driven(self.memory[1] * pressed, resistance_n_s_m * pressed, point)
             }
             Held::Sweep { force_n, hz: [from_hz, to_hz], sweep_s } => {
                 let hz = from_hz
@@ -180,41 +186,54 @@ impl Junction {
     }
 
     fn swing(&mut self, swing: Swing) {
-        self.head =
-            (swing.speed_m_s > 0.0).then(|| Head::new(swing, self.recoil_per_kg.unwrap_or(0.0)));
+        self.head = (swing.speed_m_s > 0.0)
+            .then(|| MalletHead::new(swing, self.recoil_per_kg.unwrap_or(0.0)));
     }
 
-    fn meet_head(&mut self, Point { velocity, mobility }: Point) -> Option<f64> {
+    fn meet_head(&mut self, DrivingPoint { velocity, mobility }: DrivingPoint) -> Option<f64> {
         let felt = f64::from(self.recoil_per_kg.is_some());
         let impulse = self.head.as_mut()?.impulse(felt * velocity, felt * mobility, self.step_s);
         self.head.take_if(|head| head.has_left());
         Some(impulse)
     }
 
-    /// A force, less a resistance times the mid velocity.
-    fn driven(&self, force_n: f64, resistance: f64, Point { velocity, mobility }: Point) -> f64 {
-        self.step_s * (force_n - resistance * velocity)
-            / (1.0 + self.step_s * resistance * mobility / 2.0)
+    /// The impulse of a force, less a resistance times the mid velocity.
+    fn driven(
+        &self,
+        force_n: f64,
+        resistance_n_s_m: f64,
+        DrivingPoint { velocity, mobility }: DrivingPoint,
+    ) -> f64 {
+        self.step_s * (force_n - resistance_n_s_m * velocity)
+            / (1.0 + self.step_s * resistance_n_s_m * mobility / 2.0)
     }
 
-    /// The friction curve is a hyperbola, so a slip is the root of a quadratic and needs no search.
-    /// Where it could both stick and slip, it goes on as it was.
-    fn friction(&mut self, bow: Bow, pressed: f64, Point { velocity, mobility }: Point) -> f64 {
-        let ([speed_m_s, force_n], most) = (&mut self.memory, BOW_ACCELERATION * self.step_s);
-        *speed_m_s += (bow.speed_m_s - *speed_m_s).clamp(-most, most);
+    /// A bow's impulse. The friction curve is a hyperbola, so a slip is the root of a quadratic and
+    /// needs no search. Where the bow could both stick and slip, it goes on as it was.
+    fn friction(
+        &mut self,
+        bow: Bow,
+        pressed: f64,
+        DrivingPoint { velocity, mobility }: DrivingPoint,
+    ) -> f64 {
+        let [speed_m_s, force_n] = &mut self.memory;
+        let max_change = BOW_ACCELERATION_M_S2 * self.step_s;
+        *speed_m_s += (bow.speed_m_s - *speed_m_s).clamp(-max_change, max_change);
         *force_n += (bow.force_n - *force_n) * self.step_s / BOW_GLIDE_S;
 
-        // The slip is the lag less `yielding` for each N·s.
-        let (lag, yielding) = (*speed_m_s - velocity, mobility / 2.0 + bow.give / self.step_s);
+        // The slip is the lag less `slip_per_impulse` for each N·s.
+        let lag = *speed_m_s - velocity;
+        let slip_per_impulse = mobility / 2.0 + bow.twist_mobility / self.step_s;
         let weight = *force_n * pressed * self.step_s;
-        let [sliding, grip] = [Bow::SLIDING, Bow::GRIP].map(|share| share * weight * yielding);
+        let [sliding, grip] =
+            [Bow::SLIDING, Bow::GRIP].map(|share| share * weight * slip_per_impulse);
         let beyond = lag.abs() - sliding;
         let square = (beyond + Bow::KNEE_M_S).powi(2) - 4.0 * grip * Bow::KNEE_M_S;
         let slip = (beyond - Bow::KNEE_M_S + square.sqrt()) / 2.0;
         let can_slip = slip > 0.0;
         self.is_stuck = !can_slip || (self.is_stuck && beyond <= grip);
         if self.is_stuck {
-            return lag / yielding.max(f64::MIN_POSITIVE);
+            return lag / slip_per_impulse.max(f64::MIN_POSITIVE);
         }
         (weight * (Bow::SLIDING + Bow::GRIP / (1.0 + slip / Bow::KNEE_M_S))).copysign(lag)
     }
@@ -224,8 +243,8 @@ impl Junction {
     }
 }
 
-/// From 0 to 1, with no kink at either end.
-fn eased(share: f64) -> f64 {
+/// Rises from 0 to 1, with no kink at either end.
+fn smoothstep(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }

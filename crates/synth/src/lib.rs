@@ -1,51 +1,54 @@
 //! Real-time sound from modes. It knows nothing of meshes or files.
 //!
-//! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one state for each, adds
+//! A [`Voice`] is a body's poles and gains. The [`Engine`] keeps one state for each voice, applies
 //! every [`Touch`] to it, and renders the pressure at two ears. Rendering does not allocate, lock or
-//! do I/O, but for an [`Accelerator`].
-//! A [`Player`] runs it on an audio thread.
+//! do I/O, unless it is on an [`Accelerator`]. A [`Player`] runs an engine on an audio thread.
 
 mod accelerator;
 mod body;
 mod bridge;
 mod coupled;
+mod coupled_state;
 mod direct;
 mod effects;
 mod engine;
-mod fan;
-mod guide;
 mod hertz;
 mod junction;
 mod limiter;
-mod live;
 mod load;
+mod lookahead;
 mod mallet;
 mod modulation;
+mod motor;
+mod partial;
+mod player;
 mod queue;
 mod reference;
+mod settings;
 mod spectral;
-mod spread;
+mod spectral_bank;
 mod strain;
-mod stride;
 mod touch;
 mod voice;
-mod workings;
+mod waveguide;
 
-pub use accelerator::{Accelerator, Decay, Hop, Stepper, Tables};
-pub use bridge::{Base, Bridge, Standing};
-pub use effects::{Chain, Effects};
-pub use engine::{Engine, Settings, Strike, Strikes, contact_s, vector_bits, woken};
-pub use guide::{Guide, Jet};
+pub use accelerator::{Accelerator, DecayKernel, DirectMode, HopWork, ModeTables};
+pub use bridge::{Base, Bridge, ClampedModes};
+pub use effects::{EffectChain, Effects, ReverbSettings, RoomSettings};
+pub use engine::{Engine, TouchEvent, TouchEvents, contact_s, excited_amplitudes};
 pub use limiter::Limiter;
-pub use live::{Backing, Player, Remote, Ticket};
 pub use load::Load;
-pub use mallet::{Mallet, Pulse};
+pub use mallet::{Mallet, Pulse, Swing};
+pub use partial::Partial;
+pub use player::{Backing, NoteId, Player, PlayerHandle};
 pub use queue::{QueueReceiver, QueueSender, queue};
 pub use reference::render_reference;
-pub use spectral::Line;
+pub use settings::{EngineSettings, vector_bits};
+pub use spectral::SpectralLine;
 pub use strain::{Strain, Stresses};
-pub use touch::{Bow, Held, Pluck, Swing, Touch};
-pub use voice::{Mechanism, Motor, Partial, Voice};
+pub use touch::{Bow, Held, Pluck, Touch};
+pub use voice::{Mechanism, Motor, Voice};
+pub use waveguide::{Jet, Waveguide};
 
 /// One sample for each ear, left then right.
 pub type Frame = [f32; 2];

@@ -20,9 +20,9 @@ pub struct Limiter {
 impl Limiter {
     /// The frames by which the output lags the input.
     pub const DELAY: usize = 2 * BLOCK;
-    /// Peaks up to this, −3 dB, pass unchanged.
+    /// The level, −3 dB, up to which peaks pass unchanged.
     pub const KNEE: f32 = 0.708;
-    /// No output sample is larger than this, −1 dB.
+    /// The level, −1 dB, that no output sample exceeds.
     pub const CEILING: f32 = 0.891;
 
     /// A limiter at rest.
@@ -42,12 +42,8 @@ impl Limiter {
             if self.position == 0 {
                 self.blocks.swap(0, 1);
                 // Both ends of a ramp are safe for its block, so all of it is.
-                let peak = self
-                    .blocks
-                    .as_flattened()
-                    .as_flattened()
-                    .iter()
-                    .fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
+                let samples = self.blocks.as_flattened().as_flattened();
+                let peak = samples.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
                 self.gains = [end, safe_gain(peak).min(end + (1.0 - end) * self.release)];
             }
         }

@@ -5,101 +5,108 @@ use std::f64::consts::{PI, TAU};
 use num_complex::Complex64;
 
 /// A resonance is stepped as if it lay no higher than this share of the sample rate.
-const HIGHEST: f64 = 0.49;
+const MAX_RATE_SHARE: f64 = 0.49;
 
-/// One degree of freedom.
+/// A lumped load with one degree of freedom: a mass on a spring and a damper.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Load {
-    /// What moves.
+    /// The moving mass.
     pub mass_kg: f64,
-    /// Its resonance by itself; 0 if it has no spring.
+    /// The load's resonance by itself; 0 if it has no spring.
     pub hz: f64,
-    /// In N·s/m.
-    pub resistance: f64,
-    /// Pressure at each ear for each m/s² of its acceleration.
+    /// The damper's resistance.
+    pub resistance_n_s_m: f64,
+    /// Pressure at each ear for each m/s² of the load's acceleration.
     pub ears: [f64; 2],
 }
 
 impl Load {
-    /// A silent one whose resistance is a string's `impedance` over `matching`.
+    /// A silent load whose resistance is a string's `impedance` over `matching`.
     pub fn matched(hz: f64, q: f64, matching: f64, impedance: f64) -> Self {
-        let resistance = impedance / matching;
-        Self { mass_kg: q * resistance / (TAU * hz), hz, resistance, ears: [0.0; 2] }
+        let resistance_n_s_m = impedance / matching;
+        Self { mass_kg: q * resistance_n_s_m / (TAU * hz), hz, resistance_n_s_m, ears: [0.0; 2] }
     }
 
     /// Velocity over force, for a motion e^(st).
     pub(crate) fn mobility(&self, s: Complex64) -> Complex64 {
-        s / (self.mass_kg * (s * s + (TAU * self.hz).powi(2)) + self.resistance * s)
+        s / (self.mass_kg * (s * s + (TAU * self.hz).powi(2)) + self.resistance_n_s_m * s)
     }
 
     pub(crate) fn transpose(&mut self, ratio: f64) {
-        (self.hz, self.resistance) = (self.hz * ratio, self.resistance * ratio);
+        self.hz *= ratio;
+        self.resistance_n_s_m *= ratio;
         self.ears = self.ears.map(|ear| ear / ratio);
     }
 }
 
-/// A load under the trapezoidal rule. In each step it gains force × mid velocity, less what its
-/// damper takes, so it is passive at any rate.
+/// The state of a load under the trapezoidal rule. In each step it gains force × mid velocity, less
+/// what its damper takes, so it is passive at any rate.
 #[derive(Debug, Clone)]
-pub(crate) struct Bearing {
+pub(crate) struct LoadState {
     mass_kg: f64,
-    /// Raised so that the rule's warp leaves the resonance in its place.
+    /// The spring's stiffness, raised so that the rule's frequency warping leaves the resonance in
+    /// place.
     stiffness: f64,
     rate_hz: f64,
     /// The mid velocity that each newton adds.
-    pub(crate) give: f64,
+    pub(crate) step_mobility: f64,
     velocity: f64,
-    place_m: f64,
+    displacement_m: f64,
 }
 
-impl Bearing {
-    pub(crate) fn new(&Load { mass_kg, hz, resistance, .. }: &Load, rate_hz: f64) -> Self {
+impl LoadState {
+    pub(crate) fn new(&Load { mass_kg, hz, resistance_n_s_m, .. }: &Load, rate_hz: f64) -> Self {
         let stiffness =
-            mass_kg * (2.0 * rate_hz * (PI * (hz / rate_hz).min(HIGHEST)).tan()).powi(2);
-        let give = (2.0 * mass_kg * rate_hz + resistance + stiffness / (2.0 * rate_hz)).recip();
-        Self { mass_kg, stiffness, rate_hz, give, velocity: 0.0, place_m: 0.0 }
+            mass_kg * (2.0 * rate_hz * (PI * (hz / rate_hz).min(MAX_RATE_SHARE)).tan()).powi(2);
+        let step_mobility =
+            (2.0 * mass_kg * rate_hz + resistance_n_s_m + stiffness / (2.0 * rate_hz)).recip();
+        Self { mass_kg, stiffness, rate_hz, step_mobility, velocity: 0.0, displacement_m: 0.0 }
     }
 
     /// Takes the constants of a load whose resonance is higher by `factor`, and keeps its motion.
     pub(crate) fn transpose(&mut self, load: &Load, factor: f64) {
-        let place_m = self.place_m / factor;
-        *self = Self { velocity: self.velocity, place_m, ..Self::new(load, self.rate_hz) };
+        let displacement_m = self.displacement_m / factor;
+        *self = Self { velocity: self.velocity, displacement_m, ..Self::new(load, self.rate_hz) };
     }
 
-    /// Its mid velocity in the coming step, under no force.
-    pub(crate) fn drift(&self) -> f64 {
-        self.give
-            * (2.0 * self.mass_kg * self.rate_hz * self.velocity - self.stiffness * self.place_m)
+    /// The mid velocity in the coming step, under no force.
+    pub(crate) fn free_velocity(&self) -> f64 {
+        self.step_mobility
+            * (2.0 * self.mass_kg * self.rate_hz * self.velocity
+                - self.stiffness * self.displacement_m)
     }
 
-    /// Takes a step under a force, and returns its acceleration.
+    /// Takes a step under a force, and returns the acceleration.
     pub(crate) fn step(&mut self, force_n: f64) -> f64 {
-        let mid = self.drift() + self.give * force_n;
+        let mid = self.free_velocity() + self.step_mobility * force_n;
         let gain = 2.0 * (mid - self.velocity);
-        (self.velocity, self.place_m) = (self.velocity + gain, self.place_m + mid / self.rate_hz);
+        self.velocity += gain;
+        self.displacement_m += mid / self.rate_hz;
         gain * self.rate_hz
     }
 
-    /// Meets a wave of velocity on a string of some impedance, and returns the share that comes back.
+    /// Meets a wave of velocity on a string of some impedance, and returns the reflected wave.
     pub(crate) fn reflect(&mut self, wave: f64, impedance: f64) -> f64 {
-        let mid =
-            (self.drift() + 2.0 * impedance * self.give * wave) / (1.0 + impedance * self.give);
+        let mid = (self.free_velocity() + 2.0 * impedance * self.step_mobility * wave)
+            / (1.0 + impedance * self.step_mobility);
         self.step(impedance * (2.0 * wave - mid));
         wave - mid
     }
 
     pub(crate) fn scale(&mut self, factor: f64) {
-        (self.velocity, self.place_m) = (self.velocity * factor, self.place_m * factor);
+        self.velocity *= factor;
+        self.displacement_m *= factor;
     }
 
     pub(crate) fn energy(&self) -> f64 {
-        (self.mass_kg * self.velocity.powi(2) + self.stiffness * self.place_m.powi(2)) / 2.0
+        (self.mass_kg * self.velocity.powi(2) + self.stiffness * self.displacement_m.powi(2)) / 2.0
     }
 }
 
 /// The root of s = pole + shift(s) that Newton's method reaches from that pole.
-pub(crate) fn shifted(pole: Complex64, shift: impl Fn(Complex64) -> Complex64) -> Complex64 {
-    let (excess, nudge) = (|s: Complex64| s - pole - shift(s), 1e-7 * pole.im);
+pub(crate) fn shifted_pole(pole: Complex64, shift: impl Fn(Complex64) -> Complex64) -> Complex64 {
+    let excess = |s: Complex64| s - pole - shift(s);
+    let nudge = 1e-7 * pole.im;
     // From the pole itself, a resonance in unison would leave both of its sides equally near.
     let mut s = pole - Complex64::new(0.0, 1e-4 * pole.im);
     for _ in 0..60 {
@@ -122,10 +129,11 @@ mod tests {
         for (hz, q, matching) in
             [(200.0, 20.0, 0.1), (3000.0, 5.0, 0.6), (9000.0, 30.0, 1.0), (500.0, 2.0, 4.0)]
         {
-            let mut bearing = Bearing::new(&Load::matched(hz, q, matching, 0.7), 48e3);
+            let mut load_state = LoadState::new(&Load::matched(hz, q, matching, 0.7), 48e3);
             for frame in 0..48_000 {
                 let wave = (TAU * hz * f64::from(frame) / 48e3).sin();
-                let off = bearing.reflect(wave, 0.7) - wave * (1.0 - matching) / (1.0 + matching);
+                let off =
+                    load_state.reflect(wave, 0.7) - wave * (1.0 - matching) / (1.0 + matching);
                 assert!(frame < 47_000 || off.abs() < 1e-9, "{hz} Hz: {off}");
             }
         }

@@ -1,20 +1,19 @@
 //! A mallet, and the pulse of force that it gives a body which does not ring back.
 
-use crate::Swing;
-
 /// Longer contacts are shortened to this, keeping their impulse.
-pub(crate) const LONGEST_CONTACT_S: f64 = 0.02;
+pub(crate) const MAX_CONTACT_S: f64 = 0.02;
 /// The speed of a strike at velocity 1.
-const TOP_SPEED_M_S: f64 = 3.5;
+const MAX_SPEED_M_S: f64 = 3.5;
 
 /// A mass on a Hertz spring, whose force is stiffness × compression^1.5.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Mallet {
     /// The head's effective mass.
     pub mass_kg: f64,
-    /// In N/m^1.5.
+    /// The spring's stiffness, in N/m^1.5.
     pub stiffness: f64,
-    /// The share that is added to the force while it is squeezed as fast as it landed.
+    /// Hunt and Crossley's loss: the share that is added to the force while the head is squeezed as
+    /// fast as it landed.
     pub loss: f64,
 }
 
@@ -53,44 +52,62 @@ impl Mallet {
         }
     }
 
-    /// One as hard, and no heavier than a mass.
+    /// A mallet with the same contact time, and no heavier than `mass_kg`.
     #[must_use]
     pub fn no_heavier_than(self, mass_kg: f64) -> Self {
         let share = (mass_kg / self.mass_kg).min(1.0);
         Self { mass_kg: self.mass_kg * share, stiffness: self.stiffness * share, ..self }
     }
 
-    /// At a velocity from 0 to 1.
+    /// A swing of this mallet at a velocity from 0 to 1.
     pub fn swing(self, velocity: f64) -> Swing {
-        Swing { mallet: self, speed_m_s: TOP_SPEED_M_S * velocity.powf(1.5) }
+        Swing { mallet: self, speed_m_s: MAX_SPEED_M_S * velocity.powf(1.5) }
     }
 
-    /// An elastic impact on a free mass, at a velocity from 0 to 1.
+    /// The pulse of an elastic impact on a free mass, at a velocity from 0 to 1.
     pub fn pulse(self, velocity: f64, struck_mass_kg: f64) -> Pulse {
         self.swing(velocity).pulse(struck_mass_kg)
     }
+}
 
-    pub(crate) fn impact(self, speed_m_s: f64, struck_mass_kg: f64) -> Pulse {
-        let reduced_mass_kg = (self.mass_kg.recip() + struck_mass_kg.recip()).recip();
+/// A mallet in flight.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Swing {
+    /// The mallet that is swung.
+    pub mallet: Mallet,
+    /// The head's speed as it lands.
+    pub speed_m_s: f64,
+}
+
+impl Swing {
+    /// The pulse that this blow gives a free mass, by Hertz's elastic impact.
+    pub fn pulse(self, struck_mass_kg: f64) -> Pulse {
+        let Self { mallet, speed_m_s } = self;
+        let reduced_mass_kg = (mallet.mass_kg.recip() + struck_mass_kg.recip()).recip();
+        let duration_s =
+            3.218 * (reduced_mass_kg / mallet.stiffness).powf(0.4) * speed_m_s.powf(-0.2);
         Pulse {
             impulse_n_s: 2.0 * reduced_mass_kg * speed_m_s,
-            duration_s: (3.218
-                * (reduced_mass_kg / self.stiffness).powf(0.4)
-                * speed_m_s.powf(-0.2))
-            .min(LONGEST_CONTACT_S),
+            duration_s: duration_s.min(MAX_CONTACT_S),
         }
+    }
+
+    pub(crate) fn transposed(self, ratio: f64) -> Self {
+        // Contact time goes as stiffness^−0.4.
+        let stiffness = self.mallet.stiffness * ratio.powf(2.5);
+        Self { mallet: Mallet { stiffness, ..self.mallet }, ..self }
     }
 }
 
 impl Pulse {
-    /// Roughly how much of its impulse reaches a frequency.
+    /// Roughly the share of the impulse that reaches a frequency.
     pub(crate) fn spectral_envelope(self, hz: f64) -> f64 {
-        (1.0 + (hz * self.duration_s.min(LONGEST_CONTACT_S)).powf(2.5)).recip()
+        (1.0 + (hz * self.duration_s.min(MAX_CONTACT_S)).powf(2.5)).recip()
     }
 
     /// The impulse in each sample from the onset. They sum to the whole, however few they are.
     pub(crate) fn samples(self, rate_hz: f64) -> impl ExactSizeIterator<Item = f64> {
-        let length = (self.duration_s.min(LONGEST_CONTACT_S) * rate_hz).max(1.0);
+        let length = (self.duration_s.min(MAX_CONTACT_S) * rate_hz).max(1.0);
         let count = length.round() as usize;
         let force = move |index: usize| {
             let share = (index as f64 + 0.5) / length;
@@ -107,8 +124,11 @@ mod tests {
 
     /// Integrates a mallet meeting a free mass; returns the time in contact and the impulse.
     fn collide(mallet: Mallet, speed_m_s: f64, mass_kg: f64) -> (f64, f64) {
-        let (step_s, mut compression, mut closing, mut time_s, mut impulse) =
-            (1e-8, 0.0_f64, speed_m_s, 0.0, 0.0);
+        let step_s = 1e-8;
+        let mut compression = 0.0_f64;
+        let mut closing = speed_m_s;
+        let mut time_s = 0.0;
+        let mut impulse = 0.0;
         while compression >= 0.0 {
             let kick = mallet.stiffness * compression.powf(1.5) * step_s;
             closing -= kick / mallet.mass_kg + kick / mass_kg;
@@ -124,7 +144,7 @@ mod tests {
             for (velocity, mass_kg) in [(1.0, f64::INFINITY), (0.25, f64::INFINITY), (0.25, 0.05)] {
                 let pulse = mallet.pulse(velocity, mass_kg);
                 let (time_s, impulse) =
-                    collide(mallet, TOP_SPEED_M_S * velocity.powf(1.5), mass_kg);
+                    collide(mallet, MAX_SPEED_M_S * velocity.powf(1.5), mass_kg);
                 assert!((pulse.duration_s / time_s - 1.0).abs() < 1e-3);
                 assert!((pulse.impulse_n_s / impulse - 1.0).abs() < 1e-3);
             }

@@ -10,34 +10,34 @@ use num_complex::Complex64;
 
 use crate::Partial;
 use crate::direct::WIDTH;
-use crate::stride::STRIDE;
+use crate::lookahead::LOOKAHEAD_HOPS;
+use crate::touch::MAX_BEND;
 
-/// A bend is at most this factor either way, which is five octaves.
-pub const MOST_BEND: f64 = 32.0;
-/// The still hops before lines are rebuilt. By then the old ones have cancelled any stride.
-const STEADY_HOPS: usize = 2 * STRIDE;
-/// A mode that is bent past half the rate turns by this much in a sample, unheard.
-const HIGHEST_TURN: f64 = 0.999 * PI;
+/// The hops with no change before lines are rebuilt. By then the old lines have cancelled any
+/// lookahead.
+const STEADY_HOPS: usize = 2 * LOOKAHEAD_HOPS;
+/// A mode that is bent past half the rate turns by this angle in a sample, unheard.
+const MAX_ANGLE: f64 = 0.999 * PI;
 
 pub(crate) struct Modulation {
-    /// As sampled, with no bend, in the body's order.
+    /// The sampled partials with no bend, in the order of the states.
     partials: Vec<Partial>,
     rate_hz: f64,
-    /// What multiplies every frequency, and what the direct kernel's steps were made for.
+    /// The factor on every frequency, and the factor that the direct kernel's steps were made for.
     ratio: f64,
     stepped_ratio: f64,
-    /// Each ear's gain, and where that stood at the end of the last hop.
+    /// Each ear's gain, and the gains at the end of the last hop.
     gains: [f64; 2],
     heard_gains: [f64; 2],
-    /// The lines that are out of date, and how many lines there are.
+    /// The lines that are out of date. The range always ends at the number of lines.
     stale_lines: Range<usize>,
     steady_hops: usize,
-    /// Whether it has ever left its first setting, for which an accelerator's tables were made.
+    /// Whether the bend or a gain has ever left 1, for which an accelerator's tables were made.
     pub(crate) has_moved: bool,
 }
 
 impl Modulation {
-    /// The first `lines` of the partials have a line each.
+    /// No bend and unit gains. The first `lines` of the partials have a spectral line each.
     pub(crate) fn new(partials: Vec<Partial>, lines: usize, rate_hz: f64) -> Self {
         Self {
             partials,
@@ -53,14 +53,14 @@ impl Modulation {
     }
 
     pub(crate) fn bend(&mut self, ratio: f64) {
-        let ratio = ratio.clamp(MOST_BEND.recip(), MOST_BEND);
+        let ratio = ratio.clamp(MAX_BEND.recip(), MAX_BEND);
         if ratio.is_finite() && ratio != self.ratio {
             self.ratio = ratio;
             self.outdate_lines();
         }
     }
 
-    /// A body that `is_silent` needs no ramp.
+    /// Sets each ear's gain. A body that `is_silent` needs no ramp.
     pub(crate) fn set_gains(&mut self, gains: [f64; 2], is_silent: bool) {
         if gains != self.gains {
             self.gains = gains;
@@ -81,7 +81,7 @@ impl Modulation {
         !self.stale_lines.is_empty()
     }
 
-    /// The ratio, if the direct kernel has not yet been given it.
+    /// The bend's ratio, if the direct kernel has not yet been given it.
     pub(crate) fn take_new_ratio(&mut self) -> Option<f64> {
         (std::mem::replace(&mut self.stepped_ratio, self.ratio) != self.ratio).then_some(self.ratio)
     }
@@ -106,7 +106,7 @@ impl Modulation {
         self.partials.iter().map(|partial| bent(partial, self.ratio, self.rate_hz))
     }
 
-    /// One of them with the gains in its ears, as its line needs it.
+    /// One bent partial with the gains in its ears, as its spectral line needs it.
     pub(crate) fn heard_partial(&self, index: usize) -> Partial {
         let partial = bent(&self.partials[index], self.ratio, self.rate_hz);
         Partial { ears: [0, 1].map(|ear| partial.ears[ear] * self.gains[ear]), ..partial }
@@ -117,7 +117,7 @@ impl Modulation {
 pub(crate) fn bent(partial: &Partial, ratio: f64, rate_hz: f64) -> Partial {
     let turn = partial.pole.im * ratio / rate_hz;
     let is_heard = turn < PI;
-    let turn = if is_heard { turn } else { HIGHEST_TURN };
+    let turn = if is_heard { turn } else { MAX_ANGLE };
     let lead = Complex64::from_polar(is_heard.into(), (turn - partial.pole.im / rate_hz) / 2.0);
     Partial {
         pole: Complex64::new(partial.pole.re, turn * rate_hz),

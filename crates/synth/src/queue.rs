@@ -8,14 +8,15 @@ enum Entry<T> {
     Continue(Consumer<Entry<T>>),
 }
 
-/// The end that may allocate.
+/// The sending end of a [`queue`], which may allocate.
 pub struct QueueSender<T> {
     ring: Producer<Entry<T>>,
-    /// Kept until they have been read, so that the audio thread is not the one to free them.
+    /// Full rings, kept until they have been read so that the audio thread is not the one to free
+    /// them.
     full_rings: Vec<Producer<Entry<T>>>,
 }
 
-/// The audio thread's end, which never allocates, locks or waits.
+/// The audio thread's end of a [`queue`], which never allocates, locks or waits.
 pub struct QueueReceiver<T>(Consumer<Entry<T>>);
 
 /// A queue that takes offers while fewer than `capacity` items wait in it.

@@ -17,35 +17,36 @@ pub(crate) const TAPS: usize = 8;
 const REACH: usize = TAPS / 2;
 /// The kernel's shape, which leaves an error near −131 dB with eight taps.
 const BETA: f64 = 18.6;
-/// That error grows by up to 15 dB for each neper that a mode decays in one hop. At this many
-/// nepers it is −124 dB.
+/// The most nepers that a mode may decay in one hop while the kernel's error stays at −124 dB. The
+/// error grows by up to 15 dB for each neper.
 pub(crate) const EXACT_DECAY: f64 = 0.5;
 /// The most nepers in one hop for which the kernel is of any use.
-pub(crate) const MOST_DECAY: f64 = 8.0;
-/// A mode that has decayed by this many nepers, 174 dB, is let go.
-const SPENT: f64 = 20.0;
+pub(crate) const MAX_DECAY: f64 = 8.0;
+/// A mode that has decayed by this many nepers, 174 dB, is zeroed.
+const SPENT_NEPERS: f64 = 20.0;
 /// A pressure below this is dropped, long before it could become a slow, subnormal f32.
-const SILENT: f64 = 1e-22;
+const SILENT_PA: f64 = 1e-22;
 
 /// What one mode adds to the spectrum in each hop.
 #[derive(Clone)]
-pub struct Line {
+pub struct SpectralLine {
     /// For each of eight slots, the real and imaginary part of what multiplies ear · z.
     pub taps: [f32; 2 * TAPS],
     /// The gains at the left and right ear.
     pub ears: [Complex32; 2],
-    /// e^(λL).
-    pub leap: Complex64,
-    /// The state below which it is silent, and is let go.
-    pub least_state: f32,
-    /// The hops after a force at which it is spent, and is let go.
+    /// The factor that carries the state across one hop, e^(λL).
+    pub hop_factor: Complex64,
+    /// The size of state below which the mode is silent, and is zeroed.
+    pub min_state: f32,
+    /// The hops after a force by which the mode has died away, and is zeroed.
     pub lifetime_hops: u64,
-    /// The first of the slots, which are the bins from −4.
+    /// The first slot that the taps reach. Slots are the spectrum's bins, counted from bin −4.
     pub first_slot: usize,
 }
 
-impl Line {
-    /// Takes a partial below half the rate, that decays by at most [`MOST_DECAY`] in a hop.
+impl SpectralLine {
+    /// The line of a partial that is below half the rate, and decays by at most [`MAX_DECAY`] in a
+    /// hop.
     pub(crate) fn new(partial: &Partial, rate_hz: f64, hop: usize) -> Self {
         let exponent = partial.pole * (hop as f64 / rate_hz);
         let centre = exponent / Complex64::new(0.0, PI);
@@ -53,23 +54,23 @@ impl Line {
         // The transform's time zero is the middle of the hop.
         let to_middle = (exponent / 2.0).exp();
         let tap = |index: usize| {
-            narrow(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
+            to_f32(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
         };
         let taps: [_; TAPS] = std::array::from_fn(tap);
         Self {
             taps: std::array::from_fn(|part| [taps[part / 2].re, taps[part / 2].im][part % 2]),
-            least_state: (SILENT / partial.ear_gain()) as f32,
-            ears: partial.ears.map(narrow),
-            leap: exponent.exp(),
-            lifetime_hops: (SPENT / -exponent.re) as u64,
+            min_state: (SILENT_PA / partial.ear_gain()) as f32,
+            ears: partial.ears.map(to_f32),
+            hop_factor: exponent.exp(),
+            lifetime_hops: (SPENT_NEPERS / -exponent.re) as u64,
             first_slot,
         }
     }
 }
 
 /// One hop's spectrum for each ear, which all bodies share.
-pub(crate) struct Spectrum {
-    /// Bins −[`REACH`] to L + [`REACH`].
+pub(crate) struct HopSpectrum {
+    /// Each ear's bins, from −[`REACH`] to L + [`REACH`].
     slots: [Vec<Complex32>; 2],
     is_empty: bool,
     inverse: Arc<dyn ComplexToReal<f32>>,
@@ -79,7 +80,7 @@ pub(crate) struct Spectrum {
     corrections: Vec<f64>,
 }
 
-impl Spectrum {
+impl HopSpectrum {
     pub(crate) fn new(hop: usize) -> Self {
         let inverse = RealFftPlanner::new().plan_fft_inverse(2 * hop);
         // A real inverse FFT doubles the real part of each positive bin.
@@ -95,13 +96,13 @@ impl Spectrum {
         }
     }
 
-    /// Each ear's slots, for another to fill.
+    /// Each ear's slots, for a kernel to fill.
     pub(crate) fn slots_mut(&mut self) -> &mut [Vec<Complex32>; 2] {
         self.is_empty = false;
         &mut self.slots
     }
 
-    /// The slots at a hop.
+    /// The number of slots at a hop length.
     pub(crate) fn len(hop: usize) -> usize {
         hop + 1 + 2 * REACH
     }
@@ -154,6 +155,6 @@ fn kernel_transform(angle: f64) -> f64 {
 }
 
 #[inline(always)]
-pub(crate) fn narrow(value: Complex64) -> Complex32 {
+pub(crate) fn to_f32(value: Complex64) -> Complex32 {
     Complex32::new(value.re as f32, value.im as f32)
 }

@@ -1,6 +1,9 @@
 //! All that can be done to a body.
 
-use crate::{Mallet, Pulse, Voice};
+use crate::{Pulse, Swing};
+
+/// A bend is at most this factor either way, which is five octaves.
+pub(crate) const MAX_BEND: f64 = 32.0;
 
 /// One thing that is done to a body. All but a pulse, a fade and a bend meet it at a junction, and feel it move.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,31 +14,22 @@ pub enum Touch {
     Swing(Swing),
     /// A pull that builds, and is let go.
     Pluck(Pluck),
-    /// Something that stays on it for some seconds, or until it is lifted.
+    /// A tool that stays on the body for some seconds, or until it is lifted.
     Held(Held, f64),
-    /// It falls silent within a tenth of a second, unless it is touched again.
+    /// Silences the body within a tenth of a second, unless it is touched again.
     Fade,
-    /// From the start of this hop, every frequency is its first one times this, up to five octaves either
-    /// way. What is ringing glides there.
+    /// Sets every frequency to this ratio of its unbent value, up to five octaves either way, from
+    /// the start of the hop. What is ringing glides there.
     Bend(f64),
-}
-
-/// A mallet in flight.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Swing {
-    /// Its head.
-    pub mallet: Mallet,
-    /// As it lands.
-    pub speed_m_s: f64,
 }
 
 /// A finger or a plectrum.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pluck {
-    /// At its greatest.
+    /// The greatest force of the pull.
     pub force_n: f64,
-    /// With which it damps the body while it pulls, in N·s/m.
-    pub resistance: f64,
+    /// The resistance with which the finger damps the body while it pulls.
+    pub resistance_n_s_m: f64,
     /// The time to build the force.
     pub draw_s: f64,
     /// The time to let go; shorter is harder.
@@ -45,51 +39,52 @@ pub struct Pluck {
 /// A bow. Its friction at a slip of u is 0.3 + 0.5/(1 + u/0.1 m/s) of its force.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bow {
-    /// Across the body.
+    /// The bow's speed across the body.
     pub speed_m_s: f64,
-    /// On the body.
+    /// The force with which the bow presses on the body.
     pub force_n: f64,
     /// How fast a string twists for each newton of friction, in m/(N·s); 0 on any other body.
-    pub give: f64,
+    pub twist_mobility: f64,
 }
 
-/// What can stay on a body. A damper is at the voice's other place, and the rest at its own.
+/// A tool that stays on a body. A damper is at the damper's place, and the rest at the playing
+/// place.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Held {
     /// One blow after another.
     Roll {
-        /// Each blow.
+        /// The mallet and the speed of each blow.
         swing: Swing,
-        /// From one to the next.
+        /// The time from one blow to the next.
         every_s: f64,
-        /// The share by which that time and the speed vary at random.
+        /// The share by which the time and the speed vary at random.
         unevenness: f64,
     },
-    /// Friction.
+    /// A bow or a wet finger, which drives the body by friction.
     Bow(Bow),
-    /// A finger or a felt.
+    /// A finger or a felt, which only damps.
     Damper {
-        /// In N·s/m.
-        resistance: f64,
+        /// The damper's resistance.
+        resistance_n_s_m: f64,
     },
     /// A random force.
     Noise {
-        /// The root-mean-square impulse of one second of it, in N·s.
+        /// The root-mean-square impulse of one second of the noise.
         impulse_n_s: f64,
-        /// Above this its spectrum falls by 12 dB an octave.
+        /// The frequency above which the noise falls by 12 dB an octave.
         cutoff_hz: f64,
-        /// With which it also damps, in N·s/m.
-        resistance: f64,
+        /// The resistance with which the tool also damps the body.
+        resistance_n_s_m: f64,
     },
     /// Air for a pipe's jet, as a share of full breath. It moves nothing else.
     Breath(f64),
     /// A tone that glides by equal intervals, and then starts again.
     Sweep {
-        /// Its amplitude.
+        /// The amplitude of the force.
         force_n: f64,
-        /// From and to.
+        /// The frequencies at which the sweep starts and ends.
         hz: [f64; 2],
-        /// The time that it takes.
+        /// The time that one sweep takes.
         sweep_s: f64,
     },
 }
@@ -102,7 +97,7 @@ impl From<Pulse> for Touch {
 
 impl Bow {
     pub(crate) const SLIDING: f64 = 0.3;
-    /// What friction gains as the slip falls to nothing.
+    /// What the coefficient of friction gains as the slip falls to nothing.
     pub(crate) const GRIP: f64 = 0.5;
     pub(crate) const KNEE_M_S: f64 = 0.1;
 
@@ -112,27 +107,14 @@ impl Bow {
     }
 
     /// Schelleng's greatest force for a string of some impedance, bowed at a share of its length.
-    pub fn most_force_n(speed_m_s: f64, impedance: f64, share: f64) -> f64 {
+    pub fn max_force_n(speed_m_s: f64, impedance: f64, share: f64) -> f64 {
         2.0 * impedance * speed_m_s / (share * Self::GRIP)
     }
 }
 
-impl Swing {
-    /// The same blow, if the body were a free mass.
-    pub fn pulse(self, struck_mass_kg: f64) -> Pulse {
-        self.mallet.impact(self.speed_m_s, struck_mass_kg)
-    }
-
-    fn transposed(self, ratio: f64) -> Self {
-        // Contact time goes as stiffness^−0.4.
-        let stiffness = self.mallet.stiffness * ratio.powf(2.5);
-        Self { mallet: Mallet { stiffness, ..self.mallet }, ..self }
-    }
-}
-
 impl Touch {
-    /// The same on a body whose frequencies are multiplied by `ratio`. A borrowed note thus keeps
-    /// its source's level and the balance of its partials.
+    /// This touch for a body whose frequencies are multiplied by `ratio`. A borrowed note thus
+    /// keeps its source's level and the balance of its partials.
     #[must_use]
     pub fn transposed(mut self, ratio: f64) -> Self {
         match &mut self {
@@ -140,24 +122,27 @@ impl Touch {
             Self::Swing(swing) | Self::Held(Held::Roll { swing, .. }, _) => {
                 *swing = swing.transposed(ratio)
             }
-            Self::Pluck(Pluck { force_n, resistance, draw_s, release_s }) => {
-                (*force_n, *resistance) = (*force_n * ratio, *resistance * ratio);
-                (*draw_s, *release_s) = (*draw_s / ratio, *release_s / ratio);
+            Self::Pluck(Pluck { force_n, resistance_n_s_m, draw_s, release_s }) => {
+                *force_n *= ratio;
+                *resistance_n_s_m *= ratio;
+                *draw_s /= ratio;
+                *release_s /= ratio;
             }
             // A string's impedance goes with its pitch. Any other body speaks as fast under the same bow.
-            Self::Held(Held::Bow(Bow { give: 0.0, .. }) | Held::Breath(_), _) => {}
+            Self::Held(Held::Bow(Bow { twist_mobility: 0.0, .. }) | Held::Breath(_), _) => {}
             Self::Fade | Self::Bend(_) => {}
             Self::Held(Held::Bow(bow), _) => {
-                (bow.force_n, bow.give) = (bow.force_n * ratio, bow.give / ratio);
+                bow.force_n *= ratio;
+                bow.twist_mobility /= ratio;
             }
-            Self::Held(Held::Damper { resistance }, _) => *resistance *= ratio,
+            Self::Held(Held::Damper { resistance_n_s_m }, _) => *resistance_n_s_m *= ratio,
             Self::Held(Held::Noise { cutoff_hz, .. }, _) => *cutoff_hz *= ratio,
             Self::Held(Held::Sweep { hz, .. }, _) => *hz = hz.map(|hz| hz * ratio),
         }
         self
     }
 
-    /// The same with a mallet or a pluck that is harder, so that its contact is shorter by a factor.
+    /// This touch with a harder mallet or pluck, so that its contact is shorter by a factor.
     #[must_use]
     pub fn hardened(mut self, factor: f64) -> Self {
         match &mut self {
@@ -170,26 +155,12 @@ impl Touch {
         self
     }
 
-    /// About how long it stays on the body.
+    /// About how long the touch stays on the body.
     pub fn duration_s(self) -> f64 {
         match self {
             Self::Pulse(_) | Self::Swing(_) | Self::Fade | Self::Bend(_) => 0.0,
             Self::Pluck(pluck) => pluck.draw_s + pluck.release_s,
             Self::Held(_, hold_s) => hold_s,
-        }
-    }
-
-    /// A pulse that wakes about the same modes. Only for a blow is its strength the same too.
-    pub fn like_pulse(self, voice: &Voice) -> Pulse {
-        match self {
-            Self::Pulse(pulse) => pulse,
-            Self::Swing(swing) | Self::Held(Held::Roll { swing, .. }, _) => {
-                swing.pulse(voice.struck_mass_kg)
-            }
-            Self::Pluck(_) | Self::Held(..) | Self::Fade => {
-                Pulse { impulse_n_s: 1.0, duration_s: 0.0 }
-            }
-            Self::Bend(_) => Pulse { impulse_n_s: 0.0, duration_s: 0.0 },
         }
     }
 }

@@ -4,125 +4,91 @@ use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 
 use num_complex::Complex64;
 
-use crate::{Bridge, Guide, Pulse, Strain};
+use crate::{Base, Bridge, ClampedModes, Held, Partial, Pulse, Strain, Touch, Waveguide};
 
 /// Above this, a listener cannot tell a tone's difference in phase between the ears.
 const PHASE_HEARD_HZ: f64 = 1500.0;
 
-/// One mode: a complex state z with ż = pole · z + input · force, heard as Re(ear · z).
-///
-/// For a mass-normalised mode, Re z is its velocity.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Partial {
-    /// −σ + iω, per second.
-    pub pole: Complex64,
-    /// The mode's displacement along the force, where it is struck.
-    pub input: f64,
-    /// The same at the place where a damper lands.
-    pub other_input: f64,
-    /// Pressure per unit of state at the left and right ear.
-    pub ears: [Complex64; 2],
-}
-
-impl Partial {
-    /// A mode that rings at `hz` and falls by 60 dB in `t60_s`.
-    pub fn new(hz: f64, t60_s: f64, input: f64, ears: [Complex64; 2]) -> Self {
-        Self {
-            pole: Complex64::new(-1000_f64.ln() / t60_s, TAU * hz),
-            input,
-            other_input: input,
-            ears,
-        }
-    }
-
-    /// Its frequency.
-    pub fn hz(&self) -> f64 {
-        self.pole.im / TAU
-    }
-
-    /// The time in which it falls by 60 dB.
-    pub fn t60_s(&self) -> f64 {
-        1000_f64.ln() / -self.pole.re
-    }
-
-    /// Its amplitude at the louder ear after a unit impulse.
-    pub fn amplitude(&self) -> f64 {
-        self.input.abs() * self.ear_gain()
-    }
-
-    /// Roughly the same just after a pulse.
-    pub fn start(&self, pulse: Pulse) -> f64 {
-        self.amplitude() * (pulse.impulse_n_s * pulse.spectral_envelope(self.hz()))
-    }
-
-    /// The size of the louder ear's gain.
-    pub(crate) fn ear_gain(&self) -> f64 {
-        self.ears[0].norm().max(self.ears[1].norm())
-    }
-
-    /// Whether it is heard at all at a sample rate. Above half the rate it would alias.
-    pub fn sounds_at(&self, rate_hz: f64) -> bool {
-        self.hz() < rate_hz / 2.0 && self.amplitude() > 0.0
-    }
-}
-
-/// One body, and where it is struck.
+/// All that the engine needs to sound one body that is played at one place.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Voice {
-    /// Its modes.
+    /// The body's modes.
     pub partials: Vec<Partial>,
-    /// The mass of its lightest mode there; infinite if it is rigid to a mallet.
+    /// The mass of the lightest mode at the playing place; infinite if the body is rigid to a
+    /// mallet.
     pub struck_mass_kg: f64,
-    /// The speed that each N·s there gives the place, by moving the body as a whole.
+    /// The speed that each N·s gives the playing place, by moving the body as a whole.
     pub recoil_per_kg: f64,
-    /// Each partial's input at further places, where a strike and its damper may land.
-    pub further_inputs: Vec<Vec<f64>>,
-    /// What makes it pulse, if anything does.
+    /// Each partial's input at extra places, where a touch and its damper may land too.
+    pub extra_inputs: Vec<Vec<f64>>,
+    /// The motor that makes the sound pulse, as on a vibraphone.
     pub motor: Option<Motor>,
-    /// How a large motion stretches it, unless it is linear.
+    /// How a large motion stretches the body, unless it is linear.
     pub strain: Option<Strain>,
-    /// What the engine runs in place of its partials, which then only describe it.
+    /// What the engine runs in place of the partials, which then only describe the sound.
     pub mechanism: Option<Mechanism>,
 }
 
 /// A body that is more than a set of modes.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Mechanism {
-    /// It stands on another.
+    /// A string or a tine that stands on a base.
     Bridge(Bridge),
-    /// It is a loop of delay.
-    Guide(Guide),
+    /// A wire or a bore as a loop of delay.
+    Waveguide(Waveguide),
 }
 
-/// Further sound from some of a voice's modes, which is multiplied by cos(2π · hz · t).
+/// A motor: extra sound from some of a voice's modes, which is multiplied by cos(2π · hz · t).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Motor {
-    /// Pulses a second.
+    /// The rate at which the sound pulses.
     pub hz: f64,
-    /// Those modes again, with the ears' gains for that share.
+    /// The pulsing modes again, with the ears' gains for the share that pulses.
     pub partials: Vec<Partial>,
 }
 
 impl Voice {
     /// A body that is held, and that a mallet feels. A mass-normalised mode has a mass of 1/input².
     pub fn new(partials: Vec<Partial>) -> Self {
-        let most = partials.iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max);
-        Self { struck_mass_kg: most.recip(), ..Self::rigid(partials) }
+        let max_input_squared =
+            partials.iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max);
+        Self { struck_mass_kg: max_input_squared.recip(), ..Self::rigid(partials) }
     }
 
     /// A body that is rigid to a mallet.
     pub fn rigid(partials: Vec<Partial>) -> Self {
-        let (recoil_per_kg, further_inputs, motor, strain, mechanism) = Default::default();
-        let struck_mass_kg = f64::INFINITY;
-        Self { partials, struck_mass_kg, recoil_per_kg, further_inputs, motor, strain, mechanism }
+        Self {
+            partials,
+            struck_mass_kg: f64::INFINITY,
+            recoil_per_kg: 0.0,
+            extra_inputs: Vec::new(),
+            motor: None,
+            strain: None,
+            mechanism: None,
+        }
     }
 
-    /// Whether its partials leave out some of what it does.
+    /// A pulse that excites about the same modes as a touch. Only for a blow is it as strong too.
+    pub fn equivalent_pulse(&self, touch: Touch) -> Pulse {
+        match touch {
+            Touch::Pulse(pulse) => pulse,
+            Touch::Swing(swing) | Touch::Held(Held::Roll { swing, .. }, _) => {
+                swing.pulse(self.struck_mass_kg)
+            }
+            Touch::Pluck(_) | Touch::Held(..) | Touch::Fade => {
+                Pulse { impulse_n_s: 1.0, duration_s: 0.0 }
+            }
+            Touch::Bend(_) => Pulse { impulse_n_s: 0.0, duration_s: 0.0 },
+        }
+    }
+
+    /// Whether a strain or a bridge couples the modes, so that the partials do not tell the whole
+    /// sound.
     pub fn is_coupled(&self) -> bool {
         self.strain.is_some() || matches!(self.mechanism, Some(Mechanism::Bridge(_)))
     }
 
-    /// Whether the same body, struck elsewhere, can ring on this voice's state.
+    /// Whether `other` is the same body struck elsewhere, and so can ring on this voice's state.
     pub fn can_share(&self, other: &Self) -> bool {
         let are_alike = |(a, b): (&Partial, &Partial)| a.pole == b.pole;
         self.motor.is_none()
@@ -131,48 +97,49 @@ impl Voice {
             && self.partials.iter().zip(&other.partials).all(are_alike)
     }
 
-    /// Takes on the place of a voice that it [can share](Self::can_share) with, and returns its
-    /// number. Each partial is heard as from the place where it is loudest.
+    /// Adds the playing place of a voice that this one [can share](Self::can_share) with, and
+    /// returns its number. Each partial is heard as from the place where it is loudest.
     pub fn share(&mut self, other: &Self) -> usize {
         if self.struck_mass_kg.is_infinite() {
             return 0;
         }
         for (index, partial) in other.partials.iter().enumerate() {
-            if partial.amplitude() > self.most_input(index) * self.partials[index].ear_gain() {
+            if partial.amplitude() > self.max_input(index) * self.partials[index].ear_gain() {
                 self.partials[index].ears = partial.ears;
             }
         }
-        self.further_inputs.push(other.partials.iter().map(|partial| partial.input).collect());
-        self.further_inputs.len()
+        self.extra_inputs.push(other.partials.iter().map(|partial| partial.input).collect());
+        self.extra_inputs.len()
     }
 
-    /// The voice at one of its places alone.
+    /// This voice, played at one of its places alone.
     #[must_use]
-    pub fn at(&self, place: usize) -> Self {
-        let mut voice = Self { further_inputs: Vec::new(), ..self.clone() };
-        let inputs = place.checked_sub(1).map_or(&[][..], |index| &self.further_inputs[index]);
+    pub fn at_place(&self, place: usize) -> Self {
+        let mut voice = Self { extra_inputs: Vec::new(), ..self.clone() };
+        let inputs = place.checked_sub(1).map_or(&[][..], |index| &self.extra_inputs[index]);
         for (partial, &input) in voice.partials.iter_mut().zip(inputs) {
-            (partial.input, partial.other_input) = (input, input);
+            (partial.input, partial.damper_input) = (input, input);
         }
         voice
     }
 
-    /// Whether a partial is heard at a sample rate, from any of its places, or may be woken by others.
+    /// Whether a partial is heard at a sample rate, from any of the places, or may be excited by
+    /// others.
     pub(crate) fn sounds(&self, index: usize, rate_hz: f64) -> bool {
         if self.strain.is_some() || self.mechanism.is_some() {
             return self.partials[index].hz() < rate_hz / 2.0;
         }
-        Partial { input: self.most_input(index), ..self.partials[index] }.sounds_at(rate_hz)
+        Partial { input: self.max_input(index), ..self.partials[index] }.sounds_at(rate_hz)
     }
 
-    fn most_input(&self, index: usize) -> f64 {
-        let further = self.further_inputs.iter().map(|inputs| inputs[index].abs());
+    fn max_input(&self, index: usize) -> f64 {
+        let further = self.extra_inputs.iter().map(|inputs| inputs[index].abs());
         further.fold(self.partials[index].input.abs(), f64::max)
     }
 
-    /// The same voice with a change made to every partial.
+    /// This voice with a change made to every partial.
     #[must_use]
-    pub fn changed(mut self, change: impl Fn(&mut Partial)) -> Self {
+    pub fn map_partials(mut self, change: impl Fn(&mut Partial)) -> Self {
         let pulsing = self.motor.iter_mut().flat_map(|motor| &mut motor.partials);
         self.partials.iter_mut().chain(pulsing).for_each(&change);
         if let Some(Mechanism::Bridge(bridge)) = &mut self.mechanism {
@@ -181,90 +148,94 @@ impl Voice {
         self
     }
 
-    /// The same voice with every frequency multiplied by `ratio`, as loud and as long.
+    /// This voice with every frequency multiplied by `ratio`, as loud and as long.
     #[must_use]
     pub fn transposed(mut self, ratio: f64) -> Self {
         match &mut self.mechanism {
             Some(Mechanism::Bridge(bridge)) => bridge.transpose(ratio),
-            Some(Mechanism::Guide(guide)) => guide.transpose(ratio),
+            Some(Mechanism::Waveguide(waveguide)) => waveguide.transpose(ratio),
             None => {}
         }
-        self.changed(|partial| partial.pole.im *= ratio)
+        self.map_partials(|partial| partial.pole.im *= ratio)
     }
 
-    /// The same voice as the kernels need it. A sample's impulse stands for the force through the
-    /// step that ends there, so its modes are half a step ahead. Otherwise each would pass half of
+    /// This voice as the kernels need it. A sample's impulse stands for the force through the step
+    /// that ends there, so the modes are put half a step ahead. Otherwise each would pass half of
     /// every impulse straight to the ears, and a slow pull would thump.
     pub(crate) fn sampled_at(&self, rate_hz: f64) -> Self {
         let mut voice = self.clone();
         if let Some(Mechanism::Bridge(bridge)) = &self.mechanism {
             voice.partials = bridge.sampled_at(rate_hz);
         }
-        voice.changed(|Partial { pole, ears, .. }| {
+        voice.map_partials(|Partial { pole, ears, .. }| {
             *ears = ears.map(|ear| ear * Complex64::cis(pole.im / (2.0 * rate_hz)))
         })
     }
 
-    /// The same voice under a light damper of some N·s/m, which adds c·φ²/2 to each decay.
+    /// This voice under a light damper of resistance c, which adds c·φ²/2 to each decay rate.
     #[must_use]
-    pub fn damped(self, resistance: f64) -> Self {
-        self.changed(|partial| partial.pole.re -= resistance * partial.other_input.powi(2) / 2.0)
+    pub fn damped(self, resistance_n_s_m: f64) -> Self {
+        self.map_partials(|partial| {
+            partial.pole.re -= resistance_n_s_m * partial.damper_input.powi(2) / 2.0
+        })
     }
 
-    /// The same voice, louder by a factor.
+    /// This voice, louder by a factor.
     #[must_use]
     pub fn amplified(self, gain: f64) -> Self {
         self.balanced([gain; 2])
     }
 
-    /// The same voice, louder by a factor at each ear.
+    /// This voice, louder by a factor at each ear.
     #[must_use]
     pub fn balanced(mut self, [left, right]: [f64; 2]) -> Self {
-        let own = match &mut self.mechanism {
+        let extra_ears = match &mut self.mechanism {
             Some(Mechanism::Bridge(bridge)) => bridge.load.as_mut().map(|load| &mut load.ears),
-            Some(Mechanism::Guide(guide)) => Some(&mut guide.ears),
+            Some(Mechanism::Waveguide(waveguide)) => Some(&mut waveguide.ears),
             None => None,
         };
-        own.into_iter().for_each(|ears| *ears = [ears[0] * left, ears[1] * right]);
-        self.changed(|Partial { ears, .. }| *ears = [ears[0] * left, ears[1] * right])
+        extra_ears.into_iter().for_each(|ears| *ears = [ears[0] * left, ears[1] * right]);
+        self.map_partials(|Partial { ears, .. }| *ears = [ears[0] * left, ears[1] * right])
     }
 
-    /// The same voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
+    /// This voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
     #[must_use]
-    pub fn placed(self, pan: f64) -> Self {
+    pub fn panned(self, pan: f64) -> Self {
         let (right, left) = (FRAC_PI_4 * (1.0 + pan)).sin_cos();
         self.balanced([left, right]).amplified(SQRT_2)
     }
 
-    /// For each partial, a turn of each ear's gain, which keeps its size. The partials must be in
-    /// rising order.
+    /// For each partial, a rotation of each ear's gain that keeps a slow blow from thumping. The
+    /// partials must be in rising order.
     ///
     /// A radiated gain holds only at its mode's own frequency, yet it also passes the slow bending
     /// under the mallet, as a thump that the air does not carry. An imaginary gain passes the force
     /// over ω, so the louder ear's is made real, and the other's too where their difference in phase
     /// is not heard. A real one passes the force's slope over ω², so each takes the sign that
     /// cancels what the modes above it pass.
-    pub fn turns_against_thump(&self) -> Vec<[Complex64; 2]> {
-        let (mut passed, mut turns) = (0.0_f64, vec![[Complex64::ONE; 2]; self.partials.len()]);
+    pub fn anti_thump_rotations(&self) -> Vec<[Complex64; 2]> {
+        let mut passed = 0.0_f64;
+        let mut turns = vec![[Complex64::ONE; 2]; self.partials.len()];
         for (partial, turns) in self.partials.iter().zip(&mut turns).rev() {
             let Partial { pole, input, ears, .. } = partial;
-            let louder = ears[usize::from(ears[1].norm() > 1.000_001 * ears[0].norm())];
-            let own = (input * louder.norm() / pole.norm_sqr()).copysign(-passed);
-            let turn = Complex64::from_polar((own * input).signum(), -louder.arg());
+            let louder =
+                if ears[1].norm() > 1.000_001 * ears[0].norm() { ears[1] } else { ears[0] };
+            let thump = (input * louder.norm() / pole.norm_sqr()).copysign(-passed);
+            let turn = Complex64::from_polar((thump * input).signum(), -louder.arg());
             let to_real =
                 |ear: Complex64| Complex64::from_polar((ear * turn).re.signum(), -ear.arg());
             *turns = if partial.hz() > PHASE_HEARD_HZ { ears.map(to_real) } else { [turn; 2] };
-            passed += own;
+            passed += thump;
         }
         turns
     }
 
     /// Roughly each partial's amplitude just after a pulse.
-    pub fn starts(&self, pulse: Pulse) -> impl Iterator<Item = f64> {
-        self.partials.iter().map(move |partial| partial.start(pulse))
+    pub fn onset_amplitudes(&self, pulse: Pulse) -> impl Iterator<Item = f64> {
+        self.partials.iter().map(move |partial| partial.onset_amplitude(pulse))
     }
 
-    /// Its steady pressure at the louder ear, for each newton of a tone.
+    /// The steady pressure at the louder ear, for each newton of a tone at `hz`.
     pub fn response(&self, hz: f64) -> f64 {
         let drive = Complex64::new(0.0, TAU * hz);
         let at_ear = |ear: usize| {
@@ -280,10 +251,32 @@ impl Voice {
     /// How long after a pulse every partial is `fall_db` below the strongest one's start.
     pub fn ring_s(&self, pulse: Pulse, fall_db: f64) -> f64 {
         let pulse = Pulse { impulse_n_s: 1.0, ..pulse };
-        let floor = self.starts(pulse).fold(0.0, f64::max) * 10_f64.powf(-fall_db / 20.0);
-        let falls = self.starts(pulse).zip(&self.partials);
-        let halo_s =
-            if let Some(Mechanism::Bridge(own)) = &self.mechanism { own.halo_s } else { 0.0 };
-        falls.map(|(start, partial)| (start / floor).ln() / -partial.pole.re).fold(halo_s, f64::max)
+        let floor = self.onset_amplitudes(pulse).fold(0.0, f64::max) * 10_f64.powf(-fall_db / 20.0);
+        let falls = self.onset_amplitudes(pulse).zip(&self.partials);
+        let sympathy_s = if let Some(Mechanism::Bridge(bridge)) = &self.mechanism {
+            bridge.sympathy_s
+        } else {
+            0.0
+        };
+        falls
+            .map(|(start, partial)| (start / floor).ln() / -partial.pole.re)
+            .fold(sympathy_s, f64::max)
+    }
+}
+
+impl Base {
+    /// A voice of the `played` body on this base, with some `others` that ring in sympathy.
+    pub fn voice(&self, played: &ClampedModes, others: &[ClampedModes]) -> Voice {
+        let partials =
+            (0..played.modes.len()).map(|mode| self.loaded_partial(played, mode)).collect();
+        let mechanism = Some(Mechanism::Bridge(self.bridge(played, others)));
+        Voice { mechanism, ..Voice::new(partials) }
+    }
+}
+
+impl Waveguide {
+    /// A voice that runs this waveguide. Its partials are those that the filters aim at.
+    pub fn voice(self) -> Voice {
+        Voice { mechanism: Some(Mechanism::Waveguide(self)), ..Voice::new(self.partials()) }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_synth::{Chain, Effects, Frame};
+use eigentone_synth::{EffectChain, Effects, Frame, ReverbSettings, RoomSettings};
 
 const RATE_HZ: f64 = 48_000.0;
 
 fn passed(effects: &Effects, mut frames: Vec<Frame>) -> Vec<Frame> {
-    let mut chain = Chain::new(effects, RATE_HZ);
+    let mut chain = EffectChain::new(effects, RATE_HZ);
     let counted = allocation_counter::measure(|| {
         frames.chunks_mut(777).for_each(|chunk| chain.process(chunk));
     });
@@ -49,8 +49,11 @@ fn the_gate_passes_a_note_whole_until_it_falls_below_the_threshold() {
 #[test]
 fn the_reverb_keeps_its_decay_time_and_its_ears_differ() {
     for t60_s in [0.7, 3.0] {
-        let effects =
-            Effects { reverb: Some((1.0, t60_s)), high_cut_hz: Some(500.0), ..Effects::default() };
+        let effects = Effects {
+            reverb: Some(ReverbSettings { mix: 1.0, t60_s }),
+            high_cut_hz: Some(500.0),
+            ..Effects::default()
+        };
         let heard = passed(&effects, signal(t60_s, |time_s| f64::from(time_s == 0.0)));
         // Schroeder's integral, of all that is still to come.
         let left_db = |share: f64| {
@@ -71,7 +74,10 @@ fn the_room_is_the_plain_sum_of_its_echoes() {
         |count: usize| (0..count).map(|_| [(); 2].map(|()| random.f32() - 0.5)).collect::<Vec<_>>();
     let (response, dry) = (noise(9000), noise(20_000));
     let heard = passed(
-        &Effects { room: Some((1.0, response.clone().into())), ..Effects::default() },
+        &Effects {
+            room: Some(RoomSettings { mix: 1.0, response: response.clone().into() }),
+            ..Effects::default()
+        },
         dry.clone(),
     );
     for (index, ear) in (0..dry.len()).step_by(131).flat_map(|index| [(index, 0), (index, 1)]) {

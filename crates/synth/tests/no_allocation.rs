@@ -1,7 +1,7 @@
 //! Rendering must be safe on an audio thread.
 
 use eigentone_synth::{
-    Bow, Engine, Held, Limiter, Mallet, Motor, Partial, Settings, Strike, Touch, Voice,
+    Bow, Engine, EngineSettings, Held, Limiter, Mallet, Motor, Partial, Touch, TouchEvent, Voice,
 };
 use num_complex::Complex64;
 
@@ -20,18 +20,19 @@ fn rendering_and_limiting_do_not_allocate() {
     let touches = [
         Mallet::RUBBER.pulse(0.8, 1.0).into(),
         Touch::Swing(Mallet::YARN.swing(0.8)),
-        Touch::Held(Held::Bow(Bow { speed_m_s: 0.1, force_n: 1.0, give: 0.0 }), 9.0),
-        Touch::Held(Held::Damper { resistance: 1.0 }, 9.0),
+        Touch::Held(Held::Bow(Bow { speed_m_s: 0.1, force_n: 1.0, twist_mobility: 0.0 }), 9.0),
+        Touch::Held(Held::Damper { resistance_n_s_m: 1.0 }, 9.0),
         Touch::Bend(1.1),
     ];
     let (mut engine, mut limiter) =
-        (Engine::new(&voices, Settings::offline(48_000.0, &voices)), Limiter::new(48_000.0));
-    let mut strikes =
-        (0..20).map(|index| Strike::new(2000 * index, 0, touches[index as usize % 5])).peekable();
+        (Engine::new(&voices, EngineSettings::offline(48_000.0, &voices)), Limiter::new(48_000.0));
+    let mut events = (0..20)
+        .map(|index| TouchEvent::new(2000 * index, 0, touches[index as usize % 5]))
+        .peekable();
     let mut output = vec![[0.0; 2]; 48_000];
 
     let counted = allocation_counter::measure(|| {
-        engine.render(&mut strikes, &mut output);
+        engine.render(&mut events, &mut output);
         limiter.process(&mut output);
     });
     assert_eq!(counted.count_total, 0);
@@ -42,12 +43,12 @@ fn rendering_and_limiting_do_not_allocate() {
 fn nor_does_a_body_that_is_struck_while_it_is_ahead() {
     let partial = |index| Partial::new(100.0 * f64::from(index), 2.0, 1.0, [Complex64::ONE; 2]);
     let voices = [Voice::rigid((1..200).map(partial).collect())];
-    let mut engine = Engine::new(&voices, Settings::live(48_000.0));
+    let mut engine = Engine::new(&voices, EngineSettings::live(48_000.0));
     let blow = Mallet::RUBBER.pulse(0.8, 1.0).into();
-    let mut strikes = (0..20).map(|index| Strike::new(2100 * index, 0, blow)).peekable();
+    let mut events = (0..20).map(|index| TouchEvent::new(2100 * index, 0, blow)).peekable();
     let mut output = vec![[0.0; 2]; 48_000];
 
-    let counted = allocation_counter::measure(|| engine.render(&mut strikes, &mut output));
+    let counted = allocation_counter::measure(|| engine.render(&mut events, &mut output));
     assert_eq!(counted.count_total, 0);
     assert!(output[47_999][0] != 0.0);
 }
@@ -56,15 +57,16 @@ fn nor_does_a_body_that_is_struck_while_it_is_ahead() {
 fn nor_does_one_whose_tables_are_rebuilt_for_a_bend_and_a_gain() {
     let partial = |index| Partial::new(100.0 * f64::from(index), 2.0, 1.0, [Complex64::ONE; 2]);
     let voices = [Voice::rigid((1..200).map(partial).collect())];
-    let mut engine = Engine::new(&voices, Settings::live(48_000.0));
+    let mut engine = Engine::new(&voices, EngineSettings::live(48_000.0));
     let blow = Mallet::RUBBER.pulse(0.8, 1.0).into();
-    let mut strikes =
-        [Strike::new(0, 0, blow), Strike::new(9000, 0, Touch::Bend(1.5))].into_iter().peekable();
+    let mut events = [TouchEvent::new(0, 0, blow), TouchEvent::new(9000, 0, Touch::Bend(1.5))]
+        .into_iter()
+        .peekable();
     let mut output = vec![[0.0; 2]; 48_000];
 
     let counted = allocation_counter::measure(|| {
         engine.set_gains(0, [0.5, 0.0]);
-        engine.render(&mut strikes, &mut output);
+        engine.render(&mut events, &mut output);
     });
     assert_eq!(counted.count_total, 0);
     assert!(output[47_999][0] != 0.0 && output[47_999][1] == 0.0);

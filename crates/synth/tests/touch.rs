@@ -3,8 +3,8 @@
 use std::f64::consts::{PI, TAU};
 
 use eigentone_synth::{
-    Bow, Engine, Held, Mallet, Motor, Partial, Pluck, Settings, Strike, Swing, Touch, Voice,
-    contact_s,
+    Bow, Engine, EngineSettings, Held, Mallet, Motor, Partial, Pluck, Swing, Touch, TouchEvent,
+    Voice, contact_s,
 };
 use num_complex::Complex64;
 use proptest::prelude::*;
@@ -12,16 +12,18 @@ use proptest::prelude::*;
 const RATE_HZ: f64 = 48_000.0;
 
 fn render(voice: &Voice, touches: &[(f64, Touch)], seconds: f64, hop: usize) -> Vec<[f64; 2]> {
-    let mut engine =
-        Engine::new(std::slice::from_ref(voice), Settings { hop, ..Settings::live(RATE_HZ) });
-    let strike = |&(time_s, touch): &(f64, Touch)| Strike {
+    let mut engine = Engine::new(
+        std::slice::from_ref(voice),
+        EngineSettings { hop, ..EngineSettings::live(RATE_HZ) },
+    );
+    let event = |&(time_s, touch): &(f64, Touch)| TouchEvent {
         frame: (time_s * RATE_HZ) as u64,
         voice: 0,
         place: 0,
         touch,
     };
     let mut frames = vec![[0.0; 2]; (seconds * RATE_HZ) as usize];
-    engine.render(&mut touches.iter().map(strike).peekable(), &mut frames);
+    engine.render(&mut touches.iter().map(event).peekable(), &mut frames);
     frames.into_iter().map(|frame| frame.map(f64::from)).collect()
 }
 
@@ -110,7 +112,7 @@ fn a_wooden_bar_pushes_back_as_in_an_independent_simulation() {
 #[test]
 fn a_bowed_string_shows_helmholtz_motion_and_rings_on() {
     for force_n in [0.5, 0.8, 1.2] {
-        let bow = Held::Bow(Bow { speed_m_s: 0.2, force_n, give: 0.0 });
+        let bow = Held::Bow(Bow { speed_m_s: 0.2, force_n, twist_mobility: 0.0 });
         let heard = render(&string(0.13), &[(0.0, Touch::Held(bow, 2.0))], 2.3, 128);
         let steady = &heard[72_000..96_000];
         // The ear hears the velocity after each sample's impulse, and the bow the mean of two.
@@ -139,7 +141,7 @@ fn a_bowed_bar_grows_at_the_predicted_rate_to_the_bows_speed() {
     let mut metal = bar(240.5, 0.2916, 1.0 / 3e-4, 0.0);
     metal.partials.truncate(1);
     let (bow, Partial { pole, input, .. }) =
-        (Bow { speed_m_s: 0.1, force_n: 0.5, give: 0.0 }, metal.partials[0]);
+        (Bow { speed_m_s: 0.1, force_n: 0.5, twist_mobility: 0.0 }, metal.partials[0]);
     let heard = render(&metal, &[(0.0, Touch::Held(Held::Bow(bow), 4.0))], 4.0, 512);
     let at = |time_s: f64| amplitude(&heard[(time_s * RATE_HZ) as usize..][..2400], 0, 240.5);
     let predicted = 0.5 * Bow::slope(0.1) * input * input / 2.0 + pole.re;
@@ -150,7 +152,7 @@ fn a_bowed_bar_grows_at_the_predicted_rate_to_the_bows_speed() {
 
 #[test]
 fn a_pluck_leaves_each_mode_its_static_deflection() {
-    let pluck = Pluck { force_n: 2.0, resistance: 0.0, draw_s: 0.2, release_s: 1e-5 };
+    let pluck = Pluck { force_n: 2.0, resistance_n_s_m: 0.0, draw_s: 0.2, release_s: 1e-5 };
     let mut wire = string(0.25);
     wire.partials.iter_mut().for_each(|partial| partial.pole.re = -1e-3);
     let heard = render(&wire, &[(0.0, Touch::Pluck(pluck))], 0.5, 512);
@@ -163,8 +165,8 @@ fn a_pluck_leaves_each_mode_its_static_deflection() {
 #[test]
 fn a_damper_adds_its_share_of_loss_and_spares_a_mode_with_a_node_there() {
     let mut voice = Voice::new(vec![mode(300.0, 1e9, 2.0, 1.0), mode(900.0, 1e9, 2.0, 1.0)]);
-    (voice.partials[0].other_input, voice.partials[1].other_input) = (3.0, 0.0);
-    let felt = Touch::Held(Held::Damper { resistance: 2.0 }, 9.0);
+    (voice.partials[0].damper_input, voice.partials[1].damper_input) = (3.0, 0.0);
+    let felt = Touch::Held(Held::Damper { resistance_n_s_m: 2.0 }, 9.0);
     let heard =
         render(&voice, &[(0.0, Mallet::PLASTIC.pulse(0.5, 1.0).into()), (0.05, felt)], 0.5, 512);
     let decay = |hz: f64| {
@@ -187,7 +189,7 @@ fn a_tone_and_noise_reach_the_levels_of_linear_theory() {
         );
     }
     // |z|² settles at φ²·S/2σ, and half of that is heard.
-    let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: f64::INFINITY, resistance: 0.0 };
+    let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: f64::INFINITY, resistance_n_s_m: 0.0 };
     let heard = render(&voice, &[(0.0, Touch::Held(noise, 20.0))], 20.0, 512);
     let power = heard.iter().map(|frame| frame[1] * frame[1]).sum::<f64>() / heard.len() as f64;
     assert!((power / (4.0 * 0.01 / (4.0 * -voice.partials[0].pole.re)) - 1.0).abs() < 0.1);
@@ -200,7 +202,7 @@ fn a_motor_multiplies_its_share_by_a_wave_that_keeps_time_through_every_touch() 
     let touches = [
         (0.013, Touch::Swing(Mallet::YARN.swing(0.5))),
         (0.27, Mallet::RUBBER.pulse(0.5, 1.0).into()),
-        (0.4, Touch::Held(Held::Damper { resistance: 3.0 }, 0.1)),
+        (0.4, Touch::Held(Held::Damper { resistance_n_s_m: 3.0 }, 0.1)),
     ];
     let steady = render(&plain, &touches, 0.8, 512);
     let pulsing = render(&Voice { motor, ..plain }, &touches, 0.8, 512);
@@ -214,8 +216,9 @@ fn a_motor_multiplies_its_share_by_a_wave_that_keeps_time_through_every_touch() 
 fn lossless(random: &mut fastrand::Rng) -> Voice {
     let scale = 1e4_f64.powf(random.f64()) / 10.0;
     let partial = |_| {
-        let own = mode(20.0 * 1190_f64.powf(random.f64()), 1e15, scale * (random.f64() - 0.5), 1.0);
-        Partial { other_input: scale * (random.f64() - 0.5), ..own }
+        let partial =
+            mode(20.0 * 1190_f64.powf(random.f64()), 1e15, scale * (random.f64() - 0.5), 1.0);
+        Partial { damper_input: scale * (random.f64() - 0.5), ..partial }
     };
     Voice::new((0..20).map(partial).collect())
 }
@@ -245,7 +248,7 @@ proptest! {
     fn a_mallet_gives_no_more_energy_than_it_brings(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let voice = lossless(&mut random);
-        let mut power = |least: f64, most: f64| least * (most / least).powf(random.f64());
+        let mut power = |min: f64, max: f64| min * (max / min).powf(random.f64());
         let mallet = Mallet { mass_kg: power(1e-5, 10.0), stiffness: power(1e3, 1e13), loss: power(1e-6, 2.0) };
         let speed_m_s = power(0.01, 10.0);
         let given = energy(&voice, &[(0.0, Touch::Swing(Swing { mallet, speed_m_s }))], &[0.09])[0];
@@ -257,9 +260,9 @@ proptest! {
         let mut random = fastrand::Rng::with_seed(seed);
         let (voice, mut touches) = (lossless(&mut random), vec![(0.0, Mallet::METAL.pulse(1.0, 1.0).into())]);
         for index in 1..12 {
-            let [firm, give] = [(); 2].map(|()| 1e-4 * 1e8_f64.powf(random.f64()));
-            let bow = Held::Bow(Bow { speed_m_s: 0.0, force_n: firm, give: give * f64::from(index % 2) });
-            let held = if random.bool() { bow } else { Held::Damper { resistance: firm } };
+            let [firm, twist_mobility] = [(); 2].map(|()| 1e-4 * 1e8_f64.powf(random.f64()));
+            let bow = Held::Bow(Bow { speed_m_s: 0.0, force_n: firm, twist_mobility: twist_mobility * f64::from(index % 2) });
+            let held = if random.bool() { bow } else { Held::Damper { resistance_n_s_m: firm } };
             touches.push((0.002 * f64::from(index), Touch::Held(held, 0.08 * random.f64())));
         }
         let energies = energy(&voice, &touches, &(1..99).map(|ms| f64::from(ms) / 1e3).collect::<Vec<_>>());
@@ -270,7 +273,7 @@ proptest! {
     fn a_bow_gives_no_more_than_its_friction_can_and_the_hop_changes_nothing(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let voice = lossless(&mut random);
-        let bow = Bow { speed_m_s: random.f64(), force_n: 1e-3 * 1e7_f64.powf(random.f64()), give: 0.0 };
+        let bow = Bow { speed_m_s: random.f64(), force_n: 1e-3 * 1e7_f64.powf(random.f64()), twist_mobility: 0.0 };
         let touches = [(0.0013, Touch::Held(Held::Bow(bow), 1.0))];
         prop_assert!(energy(&voice, &touches, &[0.09])[0] <= 0.8 * bow.force_n * bow.speed_m_s * 0.09);
         prop_assert!(render(&voice, &touches, 0.1, 32) == render(&voice, &touches, 0.1, 4096));

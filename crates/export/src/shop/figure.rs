@@ -5,14 +5,14 @@ use kurbo::{Affine, BezPath, Point, Rect, Shape, SvgArc};
 
 use crate::text::printable;
 
-/// A place on a drawing.
-pub type Mm = [f64; 2];
+/// A point on a drawing, in millimetres.
+pub type PointMm = [f64; 2];
 
 /// A sans-serif capital's height, over its font's size.
 pub(super) const CAPITAL: f64 = 0.72;
 /// The width of a letter over its height, with room for a CAD program's wide font.
 const LETTER: f64 = 0.9;
-const MOST_LETTERS: usize = 120;
+const MAX_LETTERS: usize = 120;
 
 /// What is done along a line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,33 +21,50 @@ pub enum Layer {
     Cut,
     /// A hole to drill.
     Drill,
-    /// Nothing.
+    /// Dimensions and words, along which nothing is done.
     Notes,
 }
 
 #[derive(Debug, Clone)]
 pub(super) enum Mark {
     Circle(Circle),
-    /// It is closed if it ends at its start.
+    /// A path, which is closed if it ends at its start.
     Path(Path),
-    /// From the left of its baseline, with the height of its capitals.
-    Text(Mm, f64, String),
+    /// Text, with the left end of its baseline and the height of its capitals.
+    Text(PointMm, f64, String),
 }
 
-/// Some views of one thing.
+/// Lines and words on layers, which show one thing.
 #[derive(Debug, Clone, Default)]
 pub struct Figure(pub(super) Vec<(Layer, Mark)>);
 
 impl Layer {
     pub(super) const ALL: [Self; 3] = [Self::Cut, Self::Drill, Self::Notes];
 
-    /// As files have it.
+    /// The layer's name in a file.
     pub fn name(self) -> &'static str {
-        ["CUT", "DRILL", "NOTES"][self as usize]
+        match self {
+            Self::Cut => "CUT",
+            Self::Drill => "DRILL",
+            Self::Notes => "NOTES",
+        }
     }
 
     pub(super) fn colour(self) -> [u8; 3] {
-        [[0, 0, 0], [208, 0, 0], [0, 80, 200]][self as usize]
+        match self {
+            Self::Cut => [0, 0, 0],
+            Self::Drill => [208, 0, 0],
+            Self::Notes => [0, 80, 200],
+        }
+    }
+
+    /// AutoCAD's number for the layer's colour: black or white, red, or blue.
+    pub(super) fn autocad_colour(self) -> u8 {
+        match self {
+            Self::Cut => 7,
+            Self::Drill => 1,
+            Self::Notes => 5,
+        }
     }
 
     pub(super) fn line_mm(self) -> f64 {
@@ -56,7 +73,7 @@ impl Layer {
 }
 
 impl Figure {
-    /// With its arcs and curves as they are.
+    /// Adds a closed contour, with its arcs and curves as they are.
     pub fn contour(&mut self, layer: Layer, contour: &Contour) {
         if let Contour::Circle(circle) = contour {
             return self.0.push((layer, Mark::Circle(circle.clone())));
@@ -64,8 +81,9 @@ impl Figure {
         let mut path = contour.to_path();
         path.segments.push(Segment::line(path.start_mm));
         let mut from = path.start_mm;
-        path.segments.retain(|own| {
-            std::mem::replace(&mut from, own.to_mm) != own.to_mm || own.controls_mm.is_some()
+        path.segments.retain(|segment| {
+            std::mem::replace(&mut from, segment.to_mm) != segment.to_mm
+                || segment.controls_mm.is_some()
         });
         for segment in &mut path.segments {
             segment.bulge.take_if(|bulge| bulge.abs() <= 1e-9);
@@ -73,24 +91,24 @@ impl Figure {
         self.0.push((layer, Mark::Path(path)));
     }
 
-    /// A closed one.
-    pub fn polygon(&mut self, layer: Layer, corners: impl IntoIterator<Item = Mm>) {
+    /// Adds a closed polygon.
+    pub fn polygon(&mut self, layer: Layer, corners: impl IntoIterator<Item = PointMm>) {
         let points_mm = corners.into_iter().collect();
         self.contour(layer, &Contour::Polygon(Polygon { points_mm }));
     }
 
-    /// From two opposite corners.
-    pub fn rectangle(&mut self, layer: Layer, [left, foot]: Mm, [right, top]: Mm) {
+    /// Adds a rectangle, from two opposite corners.
+    pub fn rectangle(&mut self, layer: Layer, [left, foot]: PointMm, [right, top]: PointMm) {
         self.polygon(layer, [[left, foot], [right, foot], [right, top], [left, top]]);
     }
 
-    /// A whole one.
-    pub fn circle(&mut self, layer: Layer, center_mm: Mm, radius_mm: f64) {
+    /// Adds a circle.
+    pub fn circle(&mut self, layer: Layer, center_mm: PointMm, radius_mm: f64) {
         self.0.push((layer, Mark::Circle(Circle { radius_mm, center_mm })));
     }
 
-    /// An open line among the notes.
-    pub fn line(&mut self, points: impl IntoIterator<Item = Mm>) {
+    /// Adds an open line to the notes.
+    pub fn line(&mut self, points: impl IntoIterator<Item = PointMm>) {
         let mut points = points.into_iter();
         let path = points
             .next()
@@ -98,40 +116,40 @@ impl Figure {
         self.0.extend(path.map(|path| (Layer::Notes, Mark::Path(path))));
     }
 
-    /// A centre mark among the notes.
-    pub fn cross(&mut self, [x, y]: Mm, arm_mm: f64) {
+    /// Adds a centre mark to the notes.
+    pub fn cross(&mut self, [x, y]: PointMm, arm_mm: f64) {
         self.line([[x - arm_mm, y], [x + arm_mm, y]]);
         self.line([[x, y - arm_mm], [x, y + arm_mm]]);
     }
 
-    /// One line of notes, which starts at a place.
-    pub fn text(&mut self, at: Mm, height_mm: f64, words: &str) {
-        let words = printable(words).chars().take(MOST_LETTERS).collect();
+    /// Adds one line of text to the notes, starting at a point.
+    pub fn text(&mut self, at: PointMm, height_mm: f64, words: &str) {
+        let words = printable(words).chars().take(MAX_LETTERS).collect();
         self.0.push((Layer::Notes, Mark::Text(at, height_mm, words)));
     }
 
-    /// The same, about centred over a place.
-    pub fn label(&mut self, [x, y]: Mm, height_mm: f64, words: &str) {
+    /// Adds one line of text, about centred over a point.
+    pub fn label(&mut self, [x, y]: PointMm, height_mm: f64, words: &str) {
         self.text([x - 0.38 * height_mm * words.chars().count() as f64, y], height_mm, words);
     }
 
-    /// The same beside a round spot, where it covers no other words or spots. If it must stand off,
-    /// a line leads to it.
-    pub fn caption(&mut self, ([x, y], radius_mm): (Mm, f64), height_mm: f64, words: &str) {
+    /// Adds one line of text beside a round spot, where it covers no other words or spots. If it
+    /// must stand off, a line leads to it.
+    pub fn caption(&mut self, [x, y]: PointMm, radius_mm: f64, height_mm: f64, words: &str) {
         let width_mm = text_box([0.0; 2], height_mm, words).width();
         let beside =
             [x + radius_mm + 1.0, x - radius_mm - 1.0 - width_mm].map(|left| [left, y + 1.0]);
         let above = (1..=4)
             .map(|line| [x + 1.0, y + radius_mm + 1.5 * height_mm * f64::from(line) - height_mm]);
-        let is_clear = |&at: &Mm| {
-            let own = text_box(at, height_mm, words);
+        let is_clear = |&at: &PointMm| {
+            let caption_box = text_box(at, height_mm, words);
             !self.0.iter().any(|(_, mark)| match *mark {
                 Mark::Text(at, height_mm, ref other) => {
-                    text_box(at, height_mm, other).overlaps(own)
+                    text_box(at, height_mm, other).overlaps(caption_box)
                 }
                 Mark::Circle(Circle { center_mm, radius_mm }) => {
                     Rect::from_center_size(to_point(center_mm), (2.0 * radius_mm, 2.0 * radius_mm))
-                        .overlaps(own)
+                        .overlaps(caption_box)
                 }
                 Mark::Path(_) => false,
             })
@@ -143,32 +161,33 @@ impl Figure {
         self.text(at, height_mm, words);
     }
 
-    /// Takes in another.
+    /// Adds all the marks of another figure.
     pub fn add(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 
-    /// The same, under all that it has and flush with its left.
+    /// Adds another figure under this one, flush with its left.
     pub fn add_below(&mut self, other: Self, gap_mm: f64) {
-        let ([[left, foot], _], [[own_left, _], [_, own_top]]) = (self.bounds(), other.bounds());
-        self.add(other.moved([left - own_left, foot - gap_mm - own_top]));
+        let [[left, foot], _] = self.bounds();
+        let [[other_left, _], [_, other_top]] = other.bounds();
+        self.add(other.moved([left - other_left, foot - gap_mm - other_top]));
     }
 
-    /// The same figure elsewhere.
+    /// This figure, moved by an offset.
     #[must_use]
-    pub fn moved(self, [x, y]: Mm) -> Self {
+    pub fn moved(self, [x, y]: PointMm) -> Self {
         self.mapped(Affine::translate((x, y)))
     }
 
-    /// Its image across x = 0.
+    /// This figure, mirrored across x = 0.
     #[must_use]
     pub fn mirrored(self) -> Self {
         self.mapped(Affine::FLIP_X)
     }
 
-    /// `map` keeps lengths.
+    /// This figure under a `map` that keeps lengths.
     pub(super) fn mapped(mut self, map: Affine) -> Self {
-        let shift = |place: &mut Mm| *place = from_point(map * to_point(*place));
+        let shift = |place: &mut PointMm| *place = from_point(map * to_point(*place));
         for (_, mark) in &mut self.0 {
             match mark {
                 Mark::Circle(Circle { center_mm: place, .. }) | Mark::Text(place, ..) => {
@@ -186,8 +205,8 @@ impl Figure {
         self
     }
 
-    /// The least and greatest corner of the box round it, words and all.
-    pub fn bounds(&self) -> [Mm; 2] {
+    /// The least and greatest corner of the box round the figure, words and all.
+    pub fn bounds(&self) -> [PointMm; 2] {
         let each = self.0.iter().map(|(_, mark)| match mark {
             Mark::Text(at, height_mm, words) => text_box(*at, *height_mm, words),
             _ => mark.curves().bounding_box(),
@@ -197,19 +216,19 @@ impl Figure {
     }
 
     pub(super) fn on(&self, layer: Layer) -> impl Iterator<Item = &Mark> {
-        self.0.iter().filter(move |own| own.0 == layer).map(|own| &own.1)
+        self.0.iter().filter(move |(on, _)| *on == layer).map(|(_, mark)| mark)
     }
 }
 
 impl Mark {
-    /// Its line as cubic curves, within a micron.
+    /// The mark's line as cubic curves, within a micron.
     pub(super) fn curves(&self) -> BezPath {
         const TOLERANCE_MM: f64 = 1e-3;
         let path = match self {
             Self::Path(path) => path,
             Self::Text(..) => return BezPath::new(),
-            Self::Circle(own) => {
-                let circle = kurbo::Circle::new(to_point(own.center_mm), own.radius_mm);
+            Self::Circle(circle) => {
+                let circle = kurbo::Circle::new(to_point(circle.center_mm), circle.radius_mm);
                 return circle.to_path(TOLERANCE_MM);
             }
         };
@@ -233,7 +252,7 @@ impl Mark {
     }
 }
 
-fn text_box([x, y]: Mm, height_mm: f64, words: &str) -> Rect {
+fn text_box([x, y]: PointMm, height_mm: f64, words: &str) -> Rect {
     let width_mm = LETTER * height_mm * words.chars().count() as f64;
     Rect::new(x, y - 0.3 * height_mm, x + width_mm, y + height_mm)
 }
@@ -243,14 +262,17 @@ pub(super) fn is_closed(path: &Path) -> bool {
 }
 
 /// Each segment, with the place where it starts.
-pub(super) fn from_starts(path: &Path) -> impl Iterator<Item = (Mm, &Segment)> {
-    let starts = [path.start_mm].into_iter().chain(path.segments.iter().map(|own| own.to_mm));
+pub(super) fn from_starts(path: &Path) -> impl Iterator<Item = (PointMm, &Segment)> {
+    let starts =
+        [path.start_mm].into_iter().chain(path.segments.iter().map(|segment| segment.to_mm));
     starts.zip(&path.segments)
 }
 
-/// A segment's, if it has a bulge b. Its radius is the chord times (b + 1/b)/4.
-pub(super) fn arc(from: Mm, segment: &Segment) -> Option<SvgArc> {
-    let (bulge, from, to) = (segment.bulge?, to_point(from), to_point(segment.to_mm));
+/// A segment's arc, if it has a bulge b. The radius is the chord times (b + 1/b)/4.
+pub(super) fn arc(from: PointMm, segment: &Segment) -> Option<SvgArc> {
+    let bulge = segment.bulge?;
+    let from = to_point(from);
+    let to = to_point(segment.to_mm);
     Some(SvgArc {
         from,
         to,
@@ -261,24 +283,27 @@ pub(super) fn arc(from: Mm, segment: &Segment) -> Option<SvgArc> {
     })
 }
 
-pub(super) fn to_point([x, y]: Mm) -> Point {
+pub(super) fn to_point([x, y]: PointMm) -> Point {
     Point::new(x, y)
 }
 
-pub(super) fn from_point(point: Point) -> Mm {
+pub(super) fn from_point(point: Point) -> PointMm {
     [point.x, point.y]
 }
 
 #[test]
 fn captions_of_close_spots_cover_neither_those_nor_each_other() {
-    let (mut figure, spots) = (Figure::default(), [0.0, 8.0, 16.0, 24.0].map(|x| [x, 0.0]));
+    let mut figure = Figure::default();
+    let spots = [0.0, 8.0, 16.0, 24.0].map(|x| [x, 0.0]);
     spots.into_iter().for_each(|at| figure.circle(Layer::Notes, at, 3.0));
-    spots.into_iter().for_each(|at| figure.caption((at, 3.0), 2.5, "add 1.25 g"));
+    spots.into_iter().for_each(|at| figure.caption(at, 3.0, 2.5, "add 1.25 g"));
     let boxed = |(_, mark): &(Layer, Mark)| match mark {
         Mark::Text(at, height_mm, words) => Some(text_box(*at, *height_mm, words)),
         Mark::Circle(_) => Some(mark.curves().bounding_box()),
         Mark::Path(_) => None,
     };
     let boxes: Vec<_> = figure.0.iter().filter_map(boxed).collect();
-    assert!((1..8).all(|later| boxes[..later].iter().all(|own| !own.overlaps(boxes[later]))));
+    assert!(
+        (1..8).all(|later| boxes[..later].iter().all(|earlier| !earlier.overlaps(boxes[later])))
+    );
 }

@@ -3,22 +3,23 @@
 use kurbo::PathEl;
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 
-use super::figure::{CAPITAL, Figure, Layer, Mark, Mm};
+use super::figure::{CAPITAL, Figure, Layer, Mark, PointMm};
 use super::{GAP_MM, ShopDrawing};
 
-const POINTS_A_MM: f64 = 72.0 / 25.4;
-/// What a printer may not reach, and the strip under the picture for the scale bar and the label.
+const POINTS_PER_MM: f64 = 72.0 / 25.4;
+/// The margin that a printer may not reach, and the strip under the picture for the scale bar and
+/// the label.
 const MARGIN_MM: f64 = 10.0;
 const FOOT_MM: f64 = 12.0;
-/// What neighbouring pages both show.
+/// The width that neighbouring pages both show.
 const OVERLAP_MM: f64 = 12.0;
-/// Round a template, so that no line lies on the edge of the picture.
+/// The room round a template, so that no line lies on the edge of the picture.
 const BORDER_MM: f64 = 2.0;
-const MOST_PAGES: usize = 2000;
+const MAX_PAGES: usize = 2000;
 const FONT: Name<'_> = Name(b"Sans");
 const TEMPLATE: Name<'_> = Name(b"Template");
 
-/// What templates are printed on.
+/// The paper that templates are printed on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Paper {
     /// 210 × 297 mm.
@@ -30,25 +31,25 @@ pub enum Paper {
 
 /// Parts that share their pages.
 struct Template {
-    /// Of the first and the last.
+    /// The names of the first part and the last.
     names: [String; 2],
     figure: Figure,
 }
 
 /// How a figure lies on pages.
 struct Tiling {
-    page_mm: Mm,
-    /// Columns and rows.
+    page_mm: PointMm,
+    /// The number of columns and of rows.
     counts: [usize; 2],
     /// The figure's place at the top left of the first picture.
-    corner: Mm,
+    corner: PointMm,
 }
 
 impl Tiling {
-    /// Upright or on its side, whichever takes fewer pages.
+    /// Tiles a figure on upright or sideways pages, whichever takes fewer.
     fn new(figure: &Figure, paper: Paper) -> Self {
-        let ([low, high], [short, long]) =
-            (figure.bounds(), if paper == Paper::A4 { [210.0, 297.0] } else { [215.9, 279.4] });
+        let [low, high] = figure.bounds();
+        let [short, long] = if paper == Paper::A4 { [210.0, 297.0] } else { [215.9, 279.4] };
         let corner = [low[0] - BORDER_MM, high[1] + BORDER_MM];
         let [upright, sideways] = [[short, long], [long, short]].map(|page_mm| {
             let tiling = Self { page_mm, counts: [1; 2], corner };
@@ -66,27 +67,29 @@ impl Tiling {
     }
 
     /// The corners of the picture on a page.
-    fn window(&self) -> [Mm; 2] {
+    fn window(&self) -> [PointMm; 2] {
         [[MARGIN_MM, MARGIN_MM + FOOT_MM], self.page_mm.map(|mm| mm - MARGIN_MM)]
     }
 
-    fn step_mm(&self) -> Mm {
+    fn step_mm(&self) -> PointMm {
         let [low, high] = self.window();
         [0, 1].map(|axis| high[axis] - low[axis] - OVERLAP_MM)
     }
 
     /// Two targets down the middle of each strip that a page shares, which fall on its neighbour's.
     fn joins(&self, [column, row]: [usize; 2]) -> Figure {
-        let ([low, high], mut marks) = (self.window(), Figure::default());
-        let ([left, foot], [right, top]) =
-            (low.map(|mm| mm + OVERLAP_MM / 2.0), high.map(|mm| mm - OVERLAP_MM / 2.0));
+        let [low, high] = self.window();
+        let mut marks = Figure::default();
+        let [left, foot] = low.map(|mm| mm + OVERLAP_MM / 2.0);
+        let [right, top] = high.map(|mm| mm - OVERLAP_MM / 2.0);
         let sides = [
             (column > 0, [[left, foot], [left, top]]),
             (column + 1 < self.counts[0], [[right, foot], [right, top]]),
             (row > 0, [[left, top], [right, top]]),
             (row + 1 < self.counts[1], [[left, foot], [right, foot]]),
         ];
-        for end in sides.into_iter().filter(|side| side.0).flat_map(|side| side.1) {
+        for end in sides.into_iter().filter(|&(is_shared, _)| is_shared).flat_map(|(_, ends)| ends)
+        {
             marks.circle(Layer::Notes, end, 3.0);
             marks.cross(end, 5.0);
         }
@@ -95,25 +98,25 @@ impl Tiling {
 }
 
 impl ShopDrawing {
-    /// Its bytes and the number of its pages, unless they are too many.
+    /// The drawing as PDF templates, and the number of pages, unless they are too many.
     pub fn to_pdf(&self, paper: Paper) -> Result<(Vec<u8>, usize), String> {
         let templates = self.templates(paper);
         let total: usize =
-            templates.iter().map(|own| Tiling::new(&own.figure, paper).pages()).sum();
-        if total > MOST_PAGES {
-            return Err(format!(
-                "its templates need {total} pages, over the limit of {MOST_PAGES}"
-            ));
+            templates.iter().map(|template| Tiling::new(&template.figure, paper).pages()).sum();
+        if total > MAX_PAGES {
+            return Err(format!("its templates need {total} pages, over the limit of {MAX_PAGES}"));
         }
-        let (mut pdf, mut next, mut pages) = (Pdf::new(), Ref::new(1), Vec::new());
+        let mut pdf = Pdf::new();
+        let mut next = Ref::new(1);
+        let mut pages = Vec::new();
         let [catalog, tree, font, about] = [(); 4].map(|()| next.bump());
         for Template { names: [first, last], figure } in &templates {
-            let (tiling, form) = (Tiling::new(figure, paper), next.bump());
-            let ([columns, rows], [low, high]) = (tiling.counts, figure.bounds());
-            let (stream, [low, high]) = (
-                drawn(figure).finish(),
-                [low.map(|mm| mm - BORDER_MM), high.map(|mm| mm + BORDER_MM)],
-            );
+            let tiling = Tiling::new(figure, paper);
+            let form = next.bump();
+            let [columns, rows] = tiling.counts;
+            let [low, high] = figure.bounds();
+            let stream = drawn(figure).finish();
+            let [low, high] = [low.map(|mm| mm - BORDER_MM), high.map(|mm| mm + BORDER_MM)];
             let mut object = pdf.form_xobject(form, &stream);
             object.bbox(rect(low, high)).resources().fonts().pair(FONT, font);
             object.finish();
@@ -130,7 +133,7 @@ impl ShopDrawing {
                 let [id, contents] = [(); 2].map(|()| next.bump());
                 pdf.stream(contents, &self.page(&tiling, place, &label).finish());
                 let mut page = pdf.page(id);
-                let size = tiling.page_mm.map(|mm| mm * POINTS_A_MM);
+                let size = tiling.page_mm.map(|mm| mm * POINTS_PER_MM);
                 page.parent(tree).media_box(rect([0.0; 2], size)).contents(contents);
                 let mut resources = page.resources();
                 resources.fonts().pair(FONT, font);
@@ -150,10 +153,10 @@ impl ShopDrawing {
         Ok((pdf.finish(), total))
     }
 
-    /// A part goes under the last if that takes no more pages.
+    /// Groups the parts into templates. A part goes under the last if that takes no more pages.
     fn templates(&self, paper: Paper) -> Vec<Template> {
-        let (mut templates, pages) =
-            (Vec::<Template>::new(), |own: &_| Tiling::new(own, paper).pages());
+        let mut templates = Vec::<Template>::new();
+        let pages = |figure: &_| Tiling::new(figure, paper).pages();
         for (name, figure) in &self.parts {
             let both = templates.last().and_then(|last| {
                 let mut both = last.figure.clone();
@@ -170,13 +173,16 @@ impl ShopDrawing {
     }
 
     fn page(&self, tiling: &Tiling, place @ [column, row]: [usize; 2], label: &str) -> Content {
-        let ([low, high], [across, down]) = (tiling.window(), tiling.step_mm());
+        let [low, high] = tiling.window();
+        let [across, down] = tiling.step_mm();
         let [x, y] = [
             low[0] - tiling.corner[0] - across * column as f64,
             high[1] - tiling.corner[1] + down * row as f64,
         ];
         let mut content = Content::new();
-        content.transform([POINTS_A_MM, 0.0, 0.0, POINTS_A_MM, 0.0, 0.0].map(|own| own as f32));
+        content.transform(
+            [POINTS_PER_MM, 0.0, 0.0, POINTS_PER_MM, 0.0, 0.0].map(|entry| entry as f32),
+        );
         let [left, foot, width, height] =
             [low[0], low[1], high[0] - low[0], high[1] - low[1]].map(|mm| mm as f32);
         content.save_state().rect(left, foot, width, height).clip_nonzero().end_path();
@@ -228,11 +234,11 @@ fn draw(figure: &Figure, content: &mut Content) {
     }
 }
 
-/// Helvetica, which every reader has, holds only Western letters. Others become their numbers.
+/// Encodes text for Helvetica, which every reader has. Letters that it lacks become their numbers.
 fn western(words: &str) -> Vec<u8> {
     encoding_rs::WINDOWS_1252.encode(words).0.into_owned()
 }
 
-fn rect([left, foot]: Mm, [right, top]: Mm) -> Rect {
+fn rect([left, foot]: PointMm, [right, top]: PointMm) -> Rect {
     Rect::new(left as f32, foot as f32, right as f32, top as f32)
 }

@@ -10,7 +10,7 @@ use crate::text::in_xml;
 const MARGIN_MM: f64 = 10.0;
 
 impl ShopDrawing {
-    /// Its text.
+    /// The drawing as SVG.
     pub fn to_svg(&self) -> String {
         let sheet = self.sheet();
         let [[left, foot], [right, top]] = sheet.bounds();
@@ -24,7 +24,9 @@ impl ShopDrawing {
             in_xml(&self.title)
         );
         for layer in Layer::ALL {
-            let (name, [red, green, blue], line) = (layer.name(), layer.colour(), layer.line_mm());
+            let name = layer.name();
+            let [red, green, blue] = layer.colour();
+            let line = layer.line_mm();
             let colour = format!("#{red:02x}{green:02x}{blue:02x}");
             svg += &format!(
                 r#"<g id="{name}" inkscape:label="{name}" inkscape:groupmode="layer" stroke="{colour}" stroke-width="{line}">"#
@@ -61,7 +63,8 @@ fn commands(path: &Path) -> String {
             // Near a half turn, a reader's rounding of the radius would move the centre far.
             (Some(arc), _) => {
                 let pieces = (arc.sweep_angle.abs() / 1.6).ceil();
-                let (radius, way) = (rounded(arc.radii.x), u8::from(arc.sweep_angle > 0.0));
+                let radius = rounded(arc.radii.x);
+                let way = u8::from(arc.sweep_angle > 0.0);
                 for piece in 1..pieces as u32 {
                     let angle = arc.start_angle + arc.sweep_angle * f64::from(piece) / pieces;
                     let Point { x, y } = arc.center + Vec2::from_angle(angle) * arc.radii.x;

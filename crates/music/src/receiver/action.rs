@@ -17,19 +17,19 @@ pub enum Action {
     /// A note stops at once, with or without a damper.
     Silence(usize),
     /// One note's pitch moves.
-    Retune(usize, Tuning),
+    Retune(usize, NoteTuning),
     /// The pitch of a part's notes moves.
     Bend {
-        /// Which.
+        /// The part that is bent.
         part: usize,
-        /// Its bend and its fine tuning, together.
+        /// The part's bend and its fine tuning, together.
         semitones: f64,
     },
     /// A part's volume or pan moves.
     Mix {
-        /// Which.
+        /// The part whose controls move.
         part: usize,
-        /// Where they now stand.
+        /// Where the controls now stand.
         controls: Controls,
     },
 }
@@ -37,48 +37,60 @@ pub enum Action {
 /// A note, with all that decides how it starts.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Press {
-    /// By which later actions name it.
+    /// The number by which later actions name the note.
     pub number: usize,
-    /// Whose bend and controls it follows.
+    /// The part whose bend and controls the note follows.
     pub part: usize,
-    /// That part's, from 1.
+    /// The part's channel, from 1.
     pub channel: u8,
-    /// 128 × the channel that it came on, from 0, + the key that was sent.
+    /// The key as it was sent: 128 × its channel, from 0, + its number.
     pub sent_key: u16,
-    /// That key, after any transposition.
+    /// The key after any transposition.
     pub note: Note,
-    /// From 1 to 127.
+    /// The velocity, from 1 to 127.
     pub velocity: u8,
-    /// Whether keys name drums there, rather than pitches.
+    /// Whether the part's keys name drums, rather than pitches.
     pub is_drum: bool,
-    /// Of this note alone.
-    pub tuning: Tuning,
-    /// Its part's.
+    /// The tuning of this note alone.
+    pub tuning: NoteTuning,
+    /// The part's bend as the note starts.
     pub bend_semitones: f64,
-    /// Its part's.
+    /// The part's volume and pan as the note starts.
     pub controls: Controls,
 }
 
 /// How one note's pitch differs from that of its key, apart from its part's bend.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Tuning {
-    /// What a tuning table gives in place of the key's pitch, as a key number with a fraction.
+pub struct NoteTuning {
+    /// The pitch that a tuning table gives in place of the key's, as a key number with a fraction.
     pub pitch: Option<f64>,
-    /// What scale tuning and an MPE member channel add.
+    /// The offset that scale tuning and an MPE member channel add.
     pub semitones: f64,
 }
 
 impl Press {
-    /// By which it is routed, if it came from a live port.
+    /// The origin by which a note from a live port is routed.
     pub fn origin(&self) -> Origin {
         Origin { track: None, channel: Some(self.channel) }
     }
 }
 
-impl Tuning {
-    /// What multiplies the frequencies of a body that would sound `hz`, under its part's bend.
+impl NoteTuning {
+    /// The factor on the frequencies of a body that would sound `hz`, under its part's bend.
     pub fn ratio(self, hz: f64, bend_semitones: f64) -> f64 {
         let tuned_hz = self.pitch.map_or(hz, |pitch| USUAL_A4_HZ * ((pitch - 69.0) / 12.0).exp2());
         tuned_hz / hz * ((self.semitones + bend_semitones) / 12.0).exp2()
     }
+}
+
+/// The actions that all ports write, and the counts that they share.
+#[derive(Default)]
+pub(super) struct Log {
+    pub(super) actions: Vec<Action>,
+    /// The notes so far, which is the next one's number.
+    pub(super) notes: usize,
+    /// Messages of one instant share this number.
+    pub(super) instant: u64,
+    /// How often a note's tuning has been worked out again.
+    pub(super) retunings: usize,
 }

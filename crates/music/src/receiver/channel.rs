@@ -13,11 +13,11 @@ const XG_KIT_BANKS: [u8; 2] = [126, 127];
 #[derive(Debug, Clone, Default)]
 pub(super) struct Channel {
     pub(super) controls: Controls,
-    /// From −1 to just under 1.
+    /// The pitch wheel, from −1 to just under 1.
     pub(super) wheel: f64,
     pub(super) parameters: Parameters,
     pub(super) key_shift_semitones: i8,
-    /// For each pitch class, from C.
+    /// The scale tuning of each pitch class, from C.
     pub(super) octave_semitones: [f64; 12],
     pub(super) is_drum: bool,
     pub(super) is_mono: bool,
@@ -26,7 +26,7 @@ pub(super) struct Channel {
 }
 
 impl Channel {
-    /// As General MIDI starts the channel with this index.
+    /// The settings with which General MIDI starts the channel of this index.
     pub(super) fn new(index: usize) -> Self {
         Self { is_drum: index == DRUM_CHANNEL, ..Self::default() }
     }
@@ -38,7 +38,8 @@ impl Channel {
         self.parameters.deselect();
     }
 
-    /// A program change makes it a drum part or a pitched one, if its bank says so.
+    /// Follows a program change, which makes the channel a drum part or a pitched one if its bank
+    /// says so.
     pub(super) fn change_program(&mut self, index: usize, is_xg: bool) {
         self.is_drum = match self.bank.take() {
             Some(GM2_DRUM_BANK) => true,
@@ -49,13 +50,13 @@ impl Channel {
         };
     }
 
-    /// Its bend and its fine tuning.
+    /// The channel's bend plus its fine tuning.
     pub(super) fn bend_semitones(&self) -> f64 {
         let fine = if self.is_drum { 0.0 } else { self.parameters.fine_semitones() };
         self.wheel * self.parameters.bend_range_semitones() + fine
     }
 
-    /// By which it transposes its keys.
+    /// The interval by which the channel transposes its keys.
     pub(super) fn shift_semitones(&self) -> i64 {
         i64::from(self.parameters.coarse_semitones()) + i64::from(self.key_shift_semitones)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Action, Log, Tuning};
+use super::action::{Action, Log, NoteTuning};
 
 /// One key, as one track plays it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,13 +13,13 @@ pub(super) struct TrackKey {
 
 /// The last note of a key.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Ringing {
+pub(super) struct LastNote {
     pub(super) number: usize,
-    /// By which coarse tuning and key shifts had moved its key.
+    /// The interval by which coarse tuning and key shifts had moved the key.
     pub(super) shift_semitones: i64,
-    /// What tuning tables give it.
-    pub(super) table_tuning: Tuning,
-    /// What its MPE member channel adds, which stays as it was when the key came up.
+    /// The tuning that tuning tables give the note.
+    pub(super) table_tuning: NoteTuning,
+    /// The bend of the note's MPE member channel, which stays as it was when the key came up.
     pub(super) member_semitones: f64,
 }
 
@@ -27,8 +27,8 @@ pub(super) struct Ringing {
 pub(super) struct Keys {
     /// The numbers of the notes that each key has down, the oldest first.
     down: BTreeMap<TrackKey, VecDeque<usize>>,
-    /// By key, and then by track.
-    pub(super) ringing: BTreeMap<(u8, u16), Ringing>,
+    /// The last note of each key and track, which may still be ringing.
+    pub(super) ringing: BTreeMap<(u8, u16), LastNote>,
 }
 
 /// The sustain and the sostenuto pedal, and the notes that each holds.
@@ -42,9 +42,9 @@ pub(super) struct Pedals {
     caught: Vec<usize>,
 }
 
-impl Ringing {
-    pub(super) fn tuning(&self) -> Tuning {
-        Tuning {
+impl LastNote {
+    pub(super) fn tuning(&self) -> NoteTuning {
+        NoteTuning {
             semitones: self.table_tuning.semitones + self.member_semitones,
             ..self.table_tuning
         }
@@ -62,7 +62,7 @@ impl Ringing {
 }
 
 impl Keys {
-    pub(super) fn press(&mut self, key: TrackKey, note: Ringing) {
+    pub(super) fn press(&mut self, key: TrackKey, note: LastNote) {
         self.down.entry(key).or_default().push_back(note.number);
         self.ringing.insert((key.key, key.track), note);
     }

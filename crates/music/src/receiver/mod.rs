@@ -5,63 +5,23 @@
 mod action;
 mod channel;
 mod keys;
+mod message;
 mod parameters;
 mod port;
 mod zones;
 
 use midly::MidiMessage;
-use midly::live::{LiveEvent, SystemRealtime};
 
-use crate::system_message::{SYSEX_START, SystemMessage};
-pub use action::{Action, Press, Tuning};
+use action::Log;
+pub use action::{Action, NoteTuning, Press};
+pub(crate) use message::Message;
 use port::Port;
-
-/// The channels of a port.
-pub(crate) const CHANNELS: usize = 16;
-
-/// One message, from a file or a port.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Message {
-    /// With its channel, from 0.
-    Channel(u8, MidiMessage),
-    System(Box<SystemMessage>),
-    /// The keys that a track still holds come up.
-    EndOfTrack,
-}
 
 /// Follows any number of ports, each with sixteen channels.
 #[derive(Default)]
 pub struct Receiver {
     ports: Vec<Port>,
     log: Log,
-}
-
-/// What all ports write to and count by.
-#[derive(Default)]
-struct Log {
-    actions: Vec<Action>,
-    /// The notes so far, which is the next one's number.
-    notes: usize,
-    /// Messages of one instant share this number.
-    instant: u64,
-    /// How often a note's tuning has been worked out again.
-    retunings: usize,
-}
-
-impl Message {
-    /// One whole message, with its status byte, if it is of a kind that is followed.
-    pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
-        if let [SYSEX_START, rest @ ..] = bytes {
-            return Some(Self::System(SystemMessage::parse(rest)?.into()));
-        }
-        match LiveEvent::parse(bytes).ok()? {
-            LiveEvent::Midi { channel, message } => Some(Self::Channel(channel.as_int(), message)),
-            LiveEvent::Realtime(SystemRealtime::Reset) => {
-                Some(Self::System(SystemMessage::Reset { is_xg: false }.into()))
-            }
-            _ => None,
-        }
-    }
 }
 
 impl Receiver {

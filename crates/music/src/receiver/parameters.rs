@@ -13,7 +13,7 @@ const RPN_HIGH: u8 = 101;
 /// The number that selects no parameter.
 const NULL: [u8; 2] = [127; 2];
 
-/// Those that are followed.
+/// The registered parameters that are followed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Parameter {
     BendRange,
@@ -24,10 +24,15 @@ pub(super) enum Parameter {
     MpeZone,
 }
 
+/// The high and the low byte of each parameter, and of the number that is selected.
 #[derive(Debug, Clone)]
 pub(super) struct Parameters {
-    /// The high and the low byte of each.
-    values: [[u8; 2]; 6],
+    bend_range: [u8; 2],
+    fine_tuning: [u8; 2],
+    coarse_tuning: [u8; 2],
+    tuning_program: [u8; 2],
+    tuning_bank: [u8; 2],
+    mpe_zone: [u8; 2],
     selected: [u8; 2],
     /// Data entry goes to a non-registered parameter while one was the last to be selected.
     is_registered: bool,
@@ -35,8 +40,16 @@ pub(super) struct Parameters {
 
 impl Default for Parameters {
     fn default() -> Self {
-        let values = [[2, 0], [64, 0], [64, 0], [0; 2], [0; 2], [0; 2]];
-        Self { values, selected: NULL, is_registered: true }
+        Self {
+            bend_range: [2, 0],
+            fine_tuning: [64, 0],
+            coarse_tuning: [64, 0],
+            tuning_program: [0; 2],
+            tuning_bank: [0; 2],
+            mpe_zone: [0; 2],
+            selected: NULL,
+            is_registered: true,
+        }
     }
 }
 
@@ -46,25 +59,20 @@ impl Parameters {
         match controller {
             NRPN_LOW | NRPN_HIGH => self.is_registered = false,
             RPN_LOW | RPN_HIGH => {
-                self.selected[usize::from(controller == RPN_LOW)] = value;
+                let [high, low] = self.selected;
+                self.selected = if controller == RPN_LOW { [high, value] } else { [value, low] };
                 self.is_registered = true;
             }
             DATA_ENTRY_HIGH | DATA_ENTRY_LOW | DATA_INCREMENT | DATA_DECREMENT => {
                 let parameter = self.selected_parameter()?;
-                let bytes = self.get(parameter);
-                self.set(
-                    parameter,
-                    match controller {
-                        DATA_ENTRY_HIGH => [value, 0],
-                        DATA_ENTRY_LOW if parameter == Parameter::MpeZone => return None,
-                        DATA_ENTRY_LOW => [bytes[0], value],
-                        _ => stepped(
-                            parameter,
-                            bytes,
-                            if controller == DATA_INCREMENT { 1 } else { -1 },
-                        ),
-                    },
-                );
+                let bytes = self.bytes_mut(parameter);
+                *bytes = match controller {
+                    DATA_ENTRY_HIGH => [value, 0],
+                    DATA_ENTRY_LOW if parameter == Parameter::MpeZone => return None,
+                    DATA_ENTRY_LOW => [bytes[0], value],
+                    DATA_INCREMENT => stepped(parameter, *bytes, 1),
+                    _ => stepped(parameter, *bytes, -1),
+                };
                 return Some(parameter);
             }
             _ => {}
@@ -89,30 +97,32 @@ impl Parameters {
         self.selected = NULL;
     }
 
-    pub(super) fn get(&self, parameter: Parameter) -> [u8; 2] {
-        self.values[parameter as usize]
-    }
-
-    pub(super) fn set(&mut self, parameter: Parameter, bytes: [u8; 2]) {
-        self.values[parameter as usize] = bytes;
+    pub(super) fn bytes_mut(&mut self, parameter: Parameter) -> &mut [u8; 2] {
+        match parameter {
+            Parameter::BendRange => &mut self.bend_range,
+            Parameter::FineTuning => &mut self.fine_tuning,
+            Parameter::CoarseTuning => &mut self.coarse_tuning,
+            Parameter::TuningProgram => &mut self.tuning_program,
+            Parameter::TuningBank => &mut self.tuning_bank,
+            Parameter::MpeZone => &mut self.mpe_zone,
+        }
     }
 
     pub(super) fn bend_range_semitones(&self) -> f64 {
-        let [semitones, cents] = self.get(Parameter::BendRange).map(f64::from);
+        let [semitones, cents] = self.bend_range.map(f64::from);
         semitones + cents / 100.0
     }
 
     pub(super) fn fine_semitones(&self) -> f64 {
-        fine_semitones(self.get(Parameter::FineTuning))
+        fine_semitones(self.fine_tuning)
     }
 
     pub(super) fn coarse_semitones(&self) -> i8 {
-        centred(self.get(Parameter::CoarseTuning)[0])
+        centred(self.coarse_tuning[0])
     }
 
     pub(super) fn tuning_program(&self) -> TuningProgram {
-        let bank = self.get(Parameter::TuningBank)[0];
-        TuningProgram { bank, number: self.get(Parameter::TuningProgram)[0] }
+        TuningProgram { bank: self.tuning_bank[0], number: self.tuning_program[0] }
     }
 }
 

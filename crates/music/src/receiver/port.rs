@@ -6,14 +6,16 @@ use std::ops::RangeInclusive;
 use eigentone_model::Note;
 use midly::MidiMessage;
 
+use super::action::{Action, Log, NoteTuning, Press};
 use super::channel::Channel;
-use super::keys::{Keys, Pedals, Ringing, TrackKey};
+use super::keys::{Keys, LastNote, Pedals, TrackKey};
+use super::message::Message;
 use super::parameters::Parameter;
 use super::zones::Zones;
-use super::{Action, CHANNELS, Log, Message, Press, Tuning};
 use crate::Controls;
 use crate::system_message::{SystemMessage, TuningProgram};
 
+const CHANNELS: usize = 16;
 const BANK_SELECT: u8 = 0;
 const VOLUME: u8 = 7;
 const PAN: u8 = 10;
@@ -31,7 +33,7 @@ const MEMBER_RANGE: u8 = 48;
 const ALL_KEYS: RangeInclusive<u8> = 0..=127;
 
 pub(super) struct Port {
-    /// The number of its first channel's part.
+    /// The number of the first channel's part.
     first_part: usize,
     channels: [Channel; CHANNELS],
     keys: [Keys; CHANNELS],
@@ -45,7 +47,7 @@ pub(super) struct Port {
     logged_controls: [Controls; CHANNELS],
 }
 
-/// The settings of all its channels together.
+/// The settings that all of a port's channels share.
 struct Master {
     volume: u8,
     fine_semitones: f64,
@@ -154,13 +156,13 @@ impl Port {
     }
 
     fn follow_parameter(&mut self, channel: usize, parameter: Parameter, log: &mut Log) {
-        let bytes = self.channels[channel].parameters.get(parameter);
+        let bytes = *self.channels[channel].parameters.bytes_mut(parameter);
         match parameter {
             // The members of a zone share one range.
             Parameter::BendRange if self.zones.is_member(channel) => {
                 let master = self.zones.leader_of(channel);
                 for member in self.reached_by(master).filter(|&member| member != master) {
-                    self.channels[member].parameters.set(parameter, bytes);
+                    *self.channels[member].parameters.bytes_mut(parameter) = bytes;
                     self.log_changes(member, log);
                 }
             }
@@ -184,7 +186,7 @@ impl Port {
         for channel in (0..CHANNELS).filter(is_set_up) {
             let range = if zones.is_member(channel) { MEMBER_RANGE } else { MASTER_RANGE };
             let settings = &mut self.channels[channel];
-            settings.parameters.set(Parameter::BendRange, [range, 0]);
+            *settings.parameters.bytes_mut(Parameter::BendRange) = [range, 0];
             settings.is_drum = zones.master_of(channel).is_none() && Channel::new(channel).is_drum;
             self.log_changes(channel, log);
         }
@@ -247,7 +249,7 @@ impl Port {
             if is_member { settings.shift_semitones() } else { 0 },
         ];
         let shift_semitones = if settings.is_drum { 0 } else { shifts.iter().sum() };
-        let ringing = Ringing {
+        let ringing = LastNote {
             number: log.notes,
             shift_semitones,
             table_tuning: table_tuning(&self.tables, settings, key.key, shift_semitones),
@@ -327,14 +329,14 @@ fn table_tuning(
     channel: &Channel,
     key: u8,
     shift_semitones: i64,
-) -> Tuning {
+) -> NoteTuning {
     if channel.is_drum {
-        return Tuning::default();
+        return NoteTuning::default();
     }
     let pitch = tables.get(&(channel.parameters.tuning_program(), key));
     let pitch = pitch.map(|pitch| pitch + shift_semitones as f64);
     // A key that is transposed off the keyboard plays its end, bent the rest of the way.
     let shifted = i64::from(key) + shift_semitones;
     let beyond = if pitch.is_some() { 0 } else { shifted - shifted.clamp(0, 127) };
-    Tuning { pitch, semitones: channel.octave_semitones[usize::from(key % 12)] + beyond as f64 }
+    NoteTuning { pitch, semitones: channel.octave_semitones[usize::from(key % 12)] + beyond as f64 }
 }

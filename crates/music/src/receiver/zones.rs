@@ -12,7 +12,7 @@ pub(super) struct Zones {
 }
 
 impl Zones {
-    /// As they stand after an MPE Configuration Message, if that came on a master channel. The other
+    /// The zones after an MPE Configuration Message, if that came on a master channel. The other
     /// zone gives up any channels that this one takes.
     pub(super) fn configured(self, channel: usize, members: u8) -> Option<Self> {
         let members = usize::from(members).min(15);

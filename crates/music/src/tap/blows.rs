@@ -5,21 +5,21 @@ use std::ops::Range;
 use eigentone_synth::Frame;
 
 use super::clipping::clipped_frames;
-use super::events::{Event, EventFinder};
+use super::transients::{Transient, TransientFinder};
 
 /// Nothing later than this after a blow is used.
-const LONGEST_S: f64 = 30.0;
-/// Of the room before the first blow.
+const MAX_RINGING_S: f64 = 30.0;
+/// How much of the room's noise before the first blow is used.
 pub(super) const ROOM_S: f64 = 1.0;
-/// Another event is heeded if its onset, or its tones, have this share of a blow's power.
-const HEEDED: f64 = 1e-3;
+/// Another transient matters if its onset, or its tones, have this share of a blow's power.
+const SIGNIFICANT_SHARE: f64 = 1e-3;
 /// What sounds as a recording starts is hum, unless it has this share of a blow's tones.
 const RINGING_AT_START: f64 = 0.1;
-/// Events whose tones have less than this share of the strongest's are not tried as blows.
-const TRIED: f64 = 1e-4;
-const MOST_TRIED: usize = 4;
+/// Transients whose tones have less than this share of the strongest's are not tried as blows.
+const MIN_TRIED_SHARE: f64 = 1e-4;
+const MAX_TRIED: usize = 4;
 /// A clipped tap counts as if it had this share of its power.
-const CLIPPED_WORTH: f64 = 1e-3;
+const CLIPPED_WEIGHT: f64 = 1e-3;
 /// An onset is found to within this time, and a click lasts for at most this.
 const MARGIN_S: f64 = 0.005;
 const CLICK_S: f64 = 0.04;
@@ -27,13 +27,13 @@ const CLICK_S: f64 = 0.04;
 /// One tap, in frames of the recording.
 #[derive(Debug, Clone)]
 pub(super) struct Blow {
-    /// From its onset to the next tap.
+    /// The frames from the tap's onset to the next tap.
     pub(super) ringing: Range<usize>,
-    /// How many of the first of those are clipped.
+    /// How many of the first ringing frames are clipped.
     pub(super) clipped_frames: usize,
-    /// The room, before any tap.
+    /// The frames of the room's noise, before any tap.
     pub(super) room: Range<usize>,
-    /// Where the tap before it starts.
+    /// Where the previous tap starts.
     pub(super) previous: Option<usize>,
     /// Where the recording's other taps start.
     pub(super) other_taps: Vec<usize>,
@@ -41,44 +41,50 @@ pub(super) struct Blow {
     pub(super) clicks: Vec<Range<usize>>,
 }
 
-/// The few that are most worth analysing, the best first.
+/// The few blows that are most worth analysing, the best first.
 pub(super) fn blows(frames: &[Frame], rate_hz: f64) -> Vec<Blow> {
-    let finder = EventFinder::new(frames, rate_hz);
-    let events = finder.events();
-    let least = TRIED * events.iter().map(|event| event.tone_power).fold(0.0, f64::max);
-    let rated = |event: &Event| {
-        let blow = blow(event, &events, frames, rate_hz);
+    let finder = TransientFinder::new(frames, rate_hz);
+    let transients = finder.transients();
+    let min_power = MIN_TRIED_SHARE
+        * transients.iter().map(|transient| transient.tone_power).fold(0.0, f64::max);
+    let rated = |transient: &Transient| {
+        let blow = blow(transient, &transients, frames, rate_hz);
         // The variance of a tone's frequency or decay goes as 1/(power × time³).
-        let useful_frames = finder.useful_frames(event, blow.ringing.end) as f64;
-        let worth = if blow.clipped_frames > 0 { CLIPPED_WORTH } else { 1.0 };
-        (worth * event.tone_power * useful_frames.powi(3), blow)
+        let useful_frames = finder.useful_frames(transient, blow.ringing.end) as f64;
+        let weight = if blow.clipped_frames > 0 { CLIPPED_WEIGHT } else { 1.0 };
+        (weight * transient.tone_power * useful_frames.powi(3), blow)
     };
-    let mut taps: Vec<_> =
-        events.iter().filter(|event| event.changes_tones && event.tone_power > least).collect();
+    let mut taps: Vec<_> = transients
+        .iter()
+        .filter(|transient| transient.changes_tones && transient.tone_power > min_power)
+        .collect();
     taps.sort_by(|a, b| b.tone_power.total_cmp(&a.tone_power));
-    let mut rated: Vec<_> = taps.into_iter().take(8 * MOST_TRIED).map(rated).collect();
-    rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-    rated.into_iter().take(MOST_TRIED).map(|(_, blow)| blow).collect()
+    let mut rated: Vec<_> = taps.into_iter().take(8 * MAX_TRIED).map(rated).collect();
+    rated.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    rated.into_iter().take(MAX_TRIED).map(|(_, blow)| blow).collect()
 }
 
-fn blow(chosen: &Event, events: &[Event], frames: &[Frame], rate_hz: f64) -> Blow {
+fn blow(chosen: &Transient, transients: &[Transient], frames: &[Frame], rate_hz: f64) -> Blow {
     let in_frames = |time_s: f64| (time_s * rate_hz) as usize;
     let before = |frame: usize| frame.saturating_sub(in_frames(MARGIN_S));
     let mut other_taps = Vec::new();
     let mut clicks = Vec::new();
-    for event in events.iter().filter(|event| event.start != chosen.start) {
-        let least_share = if event.is_at_start { RINGING_AT_START } else { HEEDED };
-        let is_sudden = event.onset_power > HEEDED * chosen.onset_power;
-        if is_sudden && event.changes_tones && event.tone_power > least_share * chosen.tone_power {
-            other_taps.push(event.start);
-        } else if is_sudden && !event.is_at_start {
-            clicks.push(before(event.start)..event.start + in_frames(CLICK_S));
+    for transient in transients.iter().filter(|transient| transient.start != chosen.start) {
+        let min_share = if transient.is_at_start { RINGING_AT_START } else { SIGNIFICANT_SHARE };
+        let is_sudden = transient.onset_power > SIGNIFICANT_SHARE * chosen.onset_power;
+        if is_sudden
+            && transient.changes_tones
+            && transient.tone_power > min_share * chosen.tone_power
+        {
+            other_taps.push(transient.start);
+        } else if is_sudden && !transient.is_at_start {
+            clicks.push(before(transient.start)..transient.start + in_frames(CLICK_S));
         }
     }
     let (earlier, later) =
         other_taps.split_at(other_taps.partition_point(|&start| start < chosen.start));
     let end = later.first().map_or(frames.len(), |&next| before(next)).max(chosen.start);
-    let ringing = chosen.start..end.min(chosen.start + in_frames(LONGEST_S));
+    let ringing = chosen.start..end.min(chosen.start + in_frames(MAX_RINGING_S));
     let first_tap = earlier.first().copied().unwrap_or(chosen.start);
     // A click may be louder than the tap, and says nothing of that one's clipping.
     let next_click = clicks.iter().map(|click| click.start).find(|&start| start > ringing.start);

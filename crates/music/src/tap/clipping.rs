@@ -5,29 +5,30 @@
 
 use eigentone_synth::Frame;
 
-use super::Heard;
+use super::measured::MeasuredPartial;
 
 /// One decibel down.
 const DECIBEL: f32 = 0.891;
 /// A sine is within a decibel of its crest for 0.30 of the time, and one clipped by 3 dB for 0.57.
 const FLAT_SHARE: f64 = 0.42;
 /// A pile has this many crests in one decibel, and this many times those in each of the next three.
-const LEAST_PILE: usize = 12;
+const MIN_PILE: usize = 12;
 const PILE_RATIO: f64 = 2.0;
-/// The partials whose products are looked for.
+/// How many of the strongest partials have their products looked for.
 const PARENTS: usize = 4;
 /// A product lies at least this far under the strongest partial.
 const PRODUCT_DB: f64 = -10.0;
-/// Any microphone makes fainter ones than this, so they do not show that it was overdriven.
-const TELLING_DB: f64 = -35.0;
+/// Any microphone makes products that are fainter than this, so they do not show that it was
+/// overdriven.
+const MIN_PROOF_DB: f64 = -35.0;
 
 /// The sound between two zero crossings.
 struct Crest {
     height: f32,
     frames: usize,
-    /// Those within a decibel of its height.
+    /// The frames within a decibel of the crest's height.
     flat_frames: usize,
-    /// The frame after its last.
+    /// The frame after the crest's last.
     end: usize,
 }
 
@@ -41,7 +42,8 @@ pub(super) fn clipped_frames(frames: &[Frame]) -> usize {
     sides.into_iter().map(clipped).max().unwrap_or(0)
 }
 
-/// Up to the last of several runs of equal samples at the very top. It finds the briefest clipping.
+/// The frames up to the last of several runs of equal samples at the very top. This finds the
+/// briefest clipping.
 fn flat_frames(samples: &[f32]) -> usize {
     let highest_under =
         |limit: f32| samples.iter().copied().filter(|&sample| sample < limit).fold(0.0, f32::max);
@@ -53,7 +55,7 @@ fn flat_frames(samples: &[f32]) -> usize {
     last.filter(|_| is_cut).map_or(0, |last| last + 3)
 }
 
-/// Up to the last crest within 2 dB of a pile of flat ones.
+/// The frames up to the last crest within 2 dB of a pile of flat ones.
 fn piled_frames(samples: &[f32]) -> usize {
     let top = samples.iter().copied().fold(0.0, f32::max);
     let mut end = 0;
@@ -78,7 +80,7 @@ fn piled_frames(samples: &[f32]) -> usize {
         let below = between(level * DECIBEL.powi(4), level * DECIBEL).count() as f64 / 3.0;
         let flat_share = pile().map(|crest| crest.flat_frames).sum::<usize>() as f64
             / pile().map(|crest| crest.frames).sum::<usize>() as f64;
-        pile().count() >= LEAST_PILE.max((PILE_RATIO * below) as usize) && flat_share > FLAT_SHARE
+        pile().count() >= MIN_PILE.max((PILE_RATIO * below) as usize) && flat_share > FLAT_SHARE
     };
     // A filter or a codec overshoots, so the pile may lie a little under the top.
     let level = (0..=8_u8).map(|halves| top * DECIBEL.powf(f32::from(halves) / 2.0)).find(is_pile);
@@ -93,20 +95,20 @@ fn piled_frames(samples: &[f32]) -> usize {
 /// A product lies at a sum of whole multiples of its parents' frequencies, and dies as fast as they do
 /// together. So may a true overtone. Unless the sound `is_clipped`, it therefore takes two strong products
 /// that are no harmonics to prove distortion.
-pub(super) fn remove_products(partials: &mut Vec<Heard>, is_clipped: bool) -> bool {
-    let mut parents: Vec<Heard> = Vec::new();
+pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: bool) -> bool {
+    let mut parents: Vec<MeasuredPartial> = Vec::new();
     let mut inharmonic_products = 0;
     let mut kept = Vec::new();
     for partial in partials.iter() {
         let order =
             (partial.level_db < PRODUCT_DB).then(|| product_order(partial, &parents)).flatten();
         if let Some(order) = order {
-            let is_harmonic = |parent: &Heard| {
+            let is_harmonic = |parent: &MeasuredPartial| {
                 let ratio = partial.hz / parent.hz;
                 (ratio - ratio.round()).abs() < 0.03
             };
             inharmonic_products += usize::from(
-                order == 3 && partial.level_db > TELLING_DB && !parents.iter().any(is_harmonic),
+                order == 3 && partial.level_db > MIN_PROOF_DB && !parents.iter().any(is_harmonic),
             );
         } else {
             parents.extend((parents.len() < PARENTS).then(|| partial.clone()));
@@ -121,8 +123,9 @@ pub(super) fn remove_products(partials: &mut Vec<Heard>, is_clipped: bool) -> bo
 }
 
 /// The least order, up to the seventh, at which a partial is a product of some parents.
-fn product_order(partial: &Heard, parents: &[Heard]) -> Option<u32> {
-    /// Each sum so far: its order, its frequency, and its rate of decay in T60s a second.
+fn product_order(partial: &MeasuredPartial, parents: &[MeasuredPartial]) -> Option<u32> {
+    /// A sum of multiples of parents: its order, its frequency, and its rate of decay in T60s a
+    /// second.
     struct Sum {
         order: u32,
         hz: f64,
@@ -132,8 +135,8 @@ fn product_order(partial: &Heard, parents: &[Heard]) -> Option<u32> {
     for parent in parents {
         let with_parent = |sum: &Sum| {
             let &Sum { order, hz, decay } = sum;
-            let most = (7 - order).cast_signed();
-            (-most..=most).map(move |times| Sum {
+            let max_multiple = (7 - order).cast_signed();
+            (-max_multiple..=max_multiple).map(move |times| Sum {
                 order: order + times.unsigned_abs(),
                 hz: hz + f64::from(times) * parent.hz,
                 decay: decay + f64::from(times.abs()) / parent.t60_s,

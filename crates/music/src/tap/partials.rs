@@ -11,9 +11,12 @@ use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
 
 use super::blows::{Blow, ROOM_S};
-use super::{HEARD_HZ, Heard, MOST_PARTIALS, blackman, decibels, quantile};
+use super::measured::MeasuredPartial;
+use super::signal::{blackman, decibels, quantile};
 
-const SHORTEST_WINDOW_S: f64 = 0.025;
+pub(super) const AUDIBLE_HZ: Range<f64> = 20.0..20_000.0;
+pub(super) const MAX_PARTIALS: usize = 100;
+const MIN_WINDOW_S: f64 = 0.025;
 /// A peak has this many times the power of the bins round it.
 const PROMINENCE: f64 = 40.0;
 /// A decay is fitted over this fall.
@@ -21,40 +24,41 @@ const FITTED_DB: f64 = 30.0;
 /// A partial that lasts this many cycles is long.
 const LONG_CYCLES: f64 = 500.0;
 /// A tone is left over from an earlier tap if the blow changes it by less than this share of its power.
-const UNCHANGED: f64 = 0.03;
+const MIN_CHANGE_SHARE: f64 = 0.03;
 
 #[derive(Debug, Clone, Copy)]
 struct Peak {
     hz: f64,
-    /// Of the longest window that shows it.
+    /// The length of the longest window that shows the peak.
     window_s: f64,
 }
 
 /// A blow, after some of what came before it.
-pub(super) struct Sound {
+pub(super) struct BlowAnalysis {
     frames: Vec<Frame>,
-    /// Where the analysis starts, and how long after the blow that is if its start was clipped.
+    /// The frame at which the analysis starts.
     onset: usize,
+    /// How long after the blow the analysis starts, if the blow was clipped.
     skipped_s: f64,
     rate_hz: f64,
     /// Each ear's transform.
     bins: [Vec<Complex64>; 2],
     planner: FftPlanner<f64>,
-    /// Those after the onset, in seconds from the first frame.
+    /// The clicks after the onset, in seconds from the first frame.
     clicks_s: Vec<Range<f64>>,
-    /// If the frames before the onset hold an earlier tap's ringing.
+    /// The earlier tap whose ringing is in the frames before the onset, if there is one.
     earlier: Option<EarlierTap>,
 }
 
 struct EarlierTap {
-    /// For how long it had rung freely at the onset.
+    /// For how long the earlier tap had rung freely at the onset.
     free_s: f64,
-    /// What came before any tap.
-    room: Box<Sound>,
+    /// The room's noise before any tap.
+    room: Box<BlowAnalysis>,
 }
 
-impl Sound {
-    pub(super) fn of(recording: &[Frame], blow: &Blow, rate_hz: f64) -> Self {
+impl BlowAnalysis {
+    pub(super) fn from_blow(recording: &[Frame], blow: &Blow, rate_hz: f64) -> Self {
         let start = blow.ringing.start + blow.clipped_frames;
         let previous = blow.previous.filter(|_| blow.clipped_frames == 0);
         let before = match previous {
@@ -83,25 +87,35 @@ impl Sound {
         let mut planner = FftPlanner::new();
         let size = (3 * frames.len() / 2).next_power_of_two().max(8);
         let bins = transforms(&mut planner, &frames, size, |_| 1.0 / size as f64);
-        let (skipped_s, clicks_s, earlier) = Default::default();
-        Self { frames, onset, skipped_s, rate_hz, bins, planner, clicks_s, earlier }
+        Self {
+            frames,
+            onset,
+            skipped_s: 0.0,
+            rate_hz,
+            bins,
+            planner,
+            clicks_s: Vec::new(),
+            earlier: None,
+        }
     }
 
-    /// In no order, with levels against full scale.
-    pub(super) fn partials(&mut self) -> Vec<Heard> {
+    /// The blow's partials in no order, with levels against full scale.
+    pub(super) fn partials(&mut self) -> Vec<MeasuredPartial> {
         let peaks = self.peaks();
-        let mut partials: Vec<Heard> = Vec::new();
+        let mut partials: Vec<MeasuredPartial> = Vec::new();
         for (index, peak) in peaks.iter().enumerate() {
-            let others = peaks.iter().enumerate().filter(|other| other.0 != index);
-            let gap_hz = others.map(|other| (other.1.hz - peak.hz).abs()).fold(peak.hz, f64::min);
+            let others = peaks.iter().enumerate().filter(|&(other, _)| other != index);
+            let gap_hz =
+                others.map(|(_, other)| (other.hz - peak.hz).abs()).fold(peak.hz, f64::min);
             // A narrow band shuts out noise, but smears away a partial that is short.
             let widest_hz = gap_hz.max(4.0 / peak.window_s).min(peak.hz / 2.0);
             let mut bands_hz =
                 vec![widest_hz.min(40.0 / peak.window_s), widest_hz.min(160.0 / peak.window_s)];
             bands_hz.dedup();
-            let is_new = |new: &Heard| {
-                let is_same =
-                    |old: &Heard| (old.hz - new.hz).abs() < 1.0 / old.t60_s.min(new.t60_s);
+            let is_new = |new: &MeasuredPartial| {
+                let is_same = |old: &MeasuredPartial| {
+                    (old.hz - new.hz).abs() < 1.0 / old.t60_s.min(new.t60_s)
+                };
                 !partials.iter().any(is_same)
             };
             let heard = bands_hz.into_iter().find_map(|hz| self.follow(*peak, hz)).filter(is_new);
@@ -125,28 +139,29 @@ impl Sound {
         (powers.take(size / 2).collect(), self.rate_hz / size as f64)
     }
 
-    /// Those of the longest windows first.
+    /// The spectral peaks, with those of the longest windows first.
     fn peaks(&mut self) -> Vec<Peak> {
         let mut peaks: Vec<Peak> = Vec::new();
         let windows = std::iter::successors(Some(self.length_s()), |window_s| Some(window_s / 3.0));
-        for window_s in windows.take_while(|&window_s| window_s >= SHORTEST_WINDOW_S) {
+        for window_s in windows.take_while(|&window_s| window_s >= MIN_WINDOW_S) {
             let (powers, step_hz) = self.powers(window_s);
             let [near, far] = [6.0, 24.0].map(|lobes| (lobes / window_s / step_hz) as usize);
             let round = |bin: usize, reach: usize| {
                 &powers[bin.saturating_sub(reach)..powers.len().min(bin + reach + 1)]
             };
-            let least = 1e-8 * powers.iter().copied().fold(0.0, f64::max);
+            let min_power = 1e-8 * powers.iter().copied().fold(0.0, f64::max);
             let is_peak = |&bin: &usize| {
-                let (hz, power) = (bin as f64 * step_hz, powers[bin]);
-                HEARD_HZ.contains(&hz)
+                let hz = bin as f64 * step_hz;
+                let power = powers[bin];
+                AUDIBLE_HZ.contains(&hz)
                     && hz * window_s > 6.0
-                    && power > least
+                    && power > min_power
                     && round(bin, near).iter().all(|&other| other <= power)
                     && power > PROMINENCE * quantile(round(bin, far), 0.4)
             };
             let mut found: Vec<_> = (0..powers.len()).filter(is_peak).collect();
             found.sort_by(|&a, &b| powers[b].total_cmp(&powers[a]));
-            for hz in found.into_iter().take(MOST_PARTIALS).map(|bin| bin as f64 * step_hz) {
+            for hz in found.into_iter().take(MAX_PARTIALS).map(|bin| bin as f64 * step_hz) {
                 if peaks.iter().all(|known| (known.hz - hz).abs() > 2.5 / window_s) {
                     peaks.push(Peak { hz, window_s });
                 }
@@ -174,7 +189,8 @@ impl Sound {
         (ears, total as f64 / self.rate_hz / size as f64)
     }
 
-    /// The usual power in a band before any tap. `powers` are this sound's in that band, a step apart.
+    /// The median power in a band before any tap. `powers` are this sound's in that band, a step
+    /// apart.
     fn room_power(&mut self, hz: f64, band_hz: f64, powers: &[f64], step_s: f64) -> f64 {
         if let Some(EarlierTap { room, .. }) = &mut self.earlier {
             let centre = (hz * room.bins[0].len() as f64 / room.rate_hz).round();
@@ -190,7 +206,7 @@ impl Sound {
             .map_or(0.0, |quiet| quantile(quiet, 0.5))
     }
 
-    fn follow(&mut self, peak: Peak, band_hz: f64) -> Option<Heard> {
+    fn follow(&mut self, peak: Peak, band_hz: f64) -> Option<MeasuredPartial> {
         let step_hz = self.rate_hz / self.bins[0].len() as f64;
         let centre = (peak.hz / step_hz).round();
         let (mut ears, step_s) = self.band(centre as usize, band_hz);
@@ -219,7 +235,7 @@ impl Sound {
         let time_s = |at: usize| at as f64 * step_s - onset_s;
         let point = |at: usize| [self.skipped_s + time_s(at), decibels(powers[at])];
         let envelope: Vec<_> = fitted.clone().filter(|&at| is_clear[at]).map(point).collect();
-        let Line { start_db, db_per_s, scatter_db } = Line::through(&envelope);
+        let DecayFit { start_db, db_per_s, scatter_db } = DecayFit::through(&envelope);
         // Hum stays, and noise wanders as much as it falls.
         let fall_db = -db_per_s * step_s * fitted.len() as f64;
         let is_late = time_s(first) > (0.6 * self.length_s()).min(3.0 * smear_s - 20.0 / db_per_s);
@@ -244,10 +260,12 @@ impl Sound {
             };
             ears.iter().map(|ear| sum(ear).norm_sqr()).sum::<f64>()
         };
-        let (mut off_hz, mut reach_hz) = (peak.hz - centre * step_hz, 1.5 / peak.window_s);
+        let mut off_hz = peak.hz - centre * step_hz;
+        let mut reach_hz = 1.5 / peak.window_s;
         for _ in 0..6 {
             let tried = (-4..=4).map(|step| off_hz + reach_hz * f64::from(step) / 4.0);
-            off_hz = tried.map(|hz| (hz, gathered(hz))).max_by(|a, b| a.1.total_cmp(&b.1))?.0;
+            (off_hz, _) =
+                tried.map(|hz| (hz, gathered(hz))).max_by(|(_, a), (_, b)| a.total_cmp(b))?;
             reach_hz /= 4.0;
         }
         if let Some(earlier) =
@@ -260,11 +278,11 @@ impl Sound {
             let carried = (pole(off_hz) * step_s * (after - before) as f64).exp();
             let change: f64 =
                 ears.iter().map(|ear| (ear[after] - ear[before] * carried).norm_sqr()).sum();
-            if change < UNCHANGED * powers[after] {
+            if change < MIN_CHANGE_SHARE * powers[after] {
                 return None;
             }
         }
-        Some(Heard {
+        Some(MeasuredPartial {
             hz: centre * step_hz + off_hz,
             // A partial that swells, or that the filter smears, is not traced far back.
             level_db: (start_db + db_per_s * (time_s(first) - smear_s).max(0.0))
@@ -285,13 +303,13 @@ fn summed_powers([left, right]: &[Vec<Complex64>; 2]) -> Vec<f64> {
 }
 
 /// The straight line nearest to some levels in time.
-struct Line {
+struct DecayFit {
     start_db: f64,
     db_per_s: f64,
     scatter_db: f64,
 }
 
-impl Line {
+impl DecayFit {
     fn through(points: &[[f64; 2]]) -> Self {
         let mean = |of: &dyn Fn(f64, f64) -> f64| {
             points.iter().map(|&[time_s, db]| of(time_s, db)).sum::<f64>() / points.len() as f64

@@ -2,17 +2,18 @@
 
 use std::f64::consts::TAU;
 
-use super::FLOOR;
+/// Added to each recursion so that it never decays to slow, subnormal numbers. It is far below hearing.
+pub(super) const SUBNORMAL_GUARD: f32 = 1e-18;
 
 const COMBS: usize = 12;
-/// The combs' delays are spread evenly in ratio between these.
+/// The shortest and longest comb delay. The others are spread between them in equal ratios.
 const COMB_S: [f64; 2] = [0.027, 0.071];
 const ALL_PASS_S: [f64; 4] = [0.0119, 0.0073, 0.0043, 0.0017];
 const ALL_PASS_GAIN: f32 = 0.6;
 /// The right ear's delays are longer by this factor, so that the two tails differ.
-const WIDTH: f64 = 1.037;
-/// As in a hall, the tail is half as long here.
-const DULL_HZ: f64 = 6000.0;
+const RIGHT_EAR_STRETCH: f64 = 1.037;
+/// The frequency at which the tail is half as long, as in a hall.
+const HALF_DECAY_HZ: f64 = 6000.0;
 
 struct Delay {
     samples: Vec<f32>,
@@ -22,9 +23,9 @@ struct Delay {
 struct Comb {
     delay: Delay,
     gain: f32,
-    /// The share of the last sample that its low-pass keeps, and that sample.
-    dulling: f32,
-    last: f32,
+    /// The pole of the low-pass filter in the comb's loop.
+    low_pass_pole: f32,
+    low_passed: f32,
     level: f32,
 }
 
@@ -34,7 +35,7 @@ pub(super) struct Reverb {
 }
 
 impl Delay {
-    /// Of a prime length, so that no two share an echo.
+    /// A delay of the next prime length, so that no two share an echo.
     fn new(samples: f64) -> Self {
         let is_prime = |&count: &usize| (2..=count.isqrt()).all(|factor| count % factor > 0);
         let count = (samples.max(2.0) as usize..).find(is_prime).expect("primes do not end");
@@ -46,40 +47,42 @@ impl Delay {
     }
 
     fn push(&mut self, sample: f32) {
-        self.samples[self.position] = sample + FLOOR;
+        self.samples[self.position] = sample + SUBNORMAL_GUARD;
         self.position = if self.position + 1 < self.samples.len() { self.position + 1 } else { 0 };
     }
 }
 
 impl Reverb {
-    /// Below a few kHz it keeps the power of noise.
+    /// One ear's reverb. Below a few kHz it keeps the power of noise.
     pub(super) fn new(t60_s: f64, rate_hz: f64, ear: usize) -> Self {
-        let delay = |time_s: f64| Delay::new(time_s * rate_hz * WIDTH.powi(ear as i32));
+        let delay = |time_s: f64| Delay::new(time_s * rate_hz * RIGHT_EAR_STRETCH.powi(ear as i32));
         let comb = |index: usize| {
-            let ([short_s, long_s], share) = (COMB_S, index as f64 / (COMBS - 1) as f64);
+            let [short_s, long_s] = COMB_S;
+            let share = index as f64 / (COMBS - 1) as f64;
             let delay = delay(short_s * (long_s / short_s).powf(share));
             let gain = 0.001_f64.powf(delay.samples.len() as f64 / (rate_hz * t60_s));
             // |1 − d|²/|1 − d·e^(−iω)|² = gain² there, which is a quadratic in d.
-            let (square, cos) = (gain * gain, (TAU * (DULL_HZ / rate_hz).min(0.5)).cos());
+            let square = gain * gain;
+            let cos = (TAU * (HALF_DECAY_HZ / rate_hz).min(0.5)).cos();
             let middle = (1.0 - square * cos) / (1.0 - square);
             let sign = if index.is_multiple_of(2) { 1.0 } else { -1.0 };
             Comb {
                 delay,
                 gain: gain as f32,
-                dulling: (middle + (middle * middle - 1.0).max(0.0).sqrt()).recip() as f32,
-                last: 0.0,
+                low_pass_pole: (middle + (middle * middle - 1.0).max(0.0).sqrt()).recip() as f32,
+                low_passed: 0.0,
                 level: sign * ((1.0 - square) / COMBS as f64).sqrt() as f32,
             }
         };
         Self { combs: (0..COMBS).map(comb).collect(), all_passes: ALL_PASS_S.map(delay) }
     }
 
-    pub(super) fn pass(&mut self, dry: f32) -> f32 {
+    pub(super) fn process(&mut self, dry: f32) -> f32 {
         let mut wet = 0.0;
         for comb in &mut self.combs {
             let echo = comb.delay.oldest();
-            comb.last = echo + comb.dulling * (comb.last - echo);
-            comb.delay.push(dry + comb.gain * comb.last);
+            comb.low_passed = echo + comb.low_pass_pole * (comb.low_passed - echo);
+            comb.delay.push(dry + comb.gain * comb.low_passed);
             wet += comb.level * echo;
         }
         for delay in &mut self.all_passes {

@@ -10,104 +10,117 @@ use std::sync::Arc;
 
 use pulp::Simd;
 
-use crate::direct::{Lanes, Parts, WIDTH, lanes, total};
-use crate::{Partial, Voice};
-use stresses::Bench;
+use crate::Partial;
+use crate::direct::{ComplexLanes, Lanes, WIDTH, lanes, total};
+use stresses::StressEvaluator;
 pub use stresses::Stresses;
 
-/// C over the energy, on a flat body and on a dome.
-const CUSHIONS: [f64; 2] = [0.1, 2.0];
-/// The share of ψ's drift that each kick settles, and the most that it takes of the kinetic energy.
-const SETTLED: f64 = 1.0 / 32.0;
-/// With less than this share of its energy in stretching, no pitch is 0.03 cent from the linear one.
-const SLACK: f64 = 2e-5;
+/// The offset C as a share of the energy, on a flat body and on a dome.
+const FLAT_OFFSET: f64 = 0.1;
+const DOMED_OFFSET: f64 = 2.0;
+/// The share of ψ's drift that each kick corrects, and the most that it takes of the kinetic
+/// energy.
+const CORRECTED_SHARE: f64 = 1.0 / 32.0;
+/// With less than this share of the energy in stretching, no pitch is 0.03 cent from the linear
+/// one.
+const SLACK_SHARE: f64 = 2e-5;
 /// A sheet is kicked at least this often, and this often in a cycle of its highest coupled mode.
-const KICKS_HZ: f64 = 22_000.0;
-const KICKS_A_CYCLE: f64 = 6.0;
+const MIN_KICKS_HZ: f64 = 22_000.0;
+const KICKS_PER_CYCLE: f64 = 6.0;
 
-/// How a voice's modes stretch it. In terms of y it holds for a transposed voice too.
+/// How a voice's modes stretch it. Being in terms of y = Im z, it holds for a transposed voice too.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Strain {
     /// One tension all over, as in a string or a drumhead: U = ½(Σ h·y²)², with an h for each partial.
-    Even(Arc<[f64]>),
-    /// Von Kármán's.
+    Uniform(Arc<[f64]>),
+    /// Von Kármán's stretching of a plate or a shell.
     Sheet(Arc<Stresses>),
 }
 
 impl Strain {
-    /// The partials that it couples.
+    /// The indices of the partials that the strain couples.
     pub fn partials(&self) -> Vec<usize> {
         match self {
-            Self::Even(rates) => (0..rates.len()).filter(|&index| rates[index] > 0.0).collect(),
+            Self::Uniform(rates) => (0..rates.len()).filter(|&index| rates[index] > 0.0).collect(),
             Self::Sheet(stresses) => stresses.partials.clone(),
         }
     }
 }
 
-enum Law {
-    Even(Vec<Lanes>),
-    Sheet(Bench),
+enum StrainLaw {
+    Uniform(Vec<Lanes>),
+    Sheet(StressEvaluator),
 }
 
-/// A strain in motion.
-pub(crate) struct Straining {
-    law: Law,
-    /// ω for each state that is coupled, and otherwise zero.
+/// The state of a strain in motion.
+pub(crate) struct StrainState {
+    law: StrainLaw,
+    /// The angular frequency ω of each state that is coupled, and otherwise zero.
     rates: Vec<Lanes>,
-    /// ∂U/∂y.
-    slopes: Vec<Lanes>,
-    /// ψ²/2 − C, half a step before the coming kick.
-    pub(crate) booked: f64,
-    is_owing: bool,
-    cushion: f64,
-    /// The samples from one kick to the next, those until then, and that time.
-    stride: usize,
-    wait: usize,
+    /// The gradient ∂U/∂y.
+    gradient: Vec<Lanes>,
+    /// The energy ψ²/2 − C in the auxiliary variable, half a step before the coming kick.
+    pub(crate) auxiliary_energy: f64,
+    is_negative: bool,
+    /// The offset C as a share of the energy.
+    offset_share: f64,
+    /// The samples from one kick to the next.
+    kick_frames: usize,
+    frames_to_kick: usize,
     step_s: f64,
-    /// How long it has been slack, and a cycle of its lowest mode.
+    /// How long the stretching has been negligible.
     slack_s: f64,
+    /// A cycle of the lowest coupled mode.
     cycle_s: f64,
 }
 
-impl Straining {
-    /// `indices` are those of the voice's partials, in the body's order.
-    pub(crate) fn new(voice: &Voice, indices: &[usize], rate_hz: f64) -> Option<Self> {
-        let strain = voice.strain.as_ref()?;
+impl StrainState {
+    /// The state at rest, unless no coupled mode sounds. `indices` are those of the partials, in
+    /// the order of the states.
+    pub(crate) fn new(
+        strain: &Strain,
+        partials: &[Partial],
+        indices: &[usize],
+        rate_hz: f64,
+    ) -> Option<Self> {
         let coupled = strain.partials();
-        let partial =
-            |index: &usize| coupled.binary_search(index).ok().map(|_| &voice.partials[*index]);
+        let partial = |index: &usize| coupled.binary_search(index).ok().map(|_| &partials[*index]);
         let hz = || indices.iter().filter_map(partial).map(Partial::hz);
         let (low_hz, top_hz) = (hz().reduce(f64::min)?, hz().reduce(f64::max)?);
-        let (law, stride) = match strain {
-            Strain::Even(rates) => {
+        let (law, kick_frames) = match strain {
+            Strain::Uniform(rates) => {
                 let each = indices.iter().map(|&index| rates.get(index).copied().unwrap_or(0.0));
-                (Law::Even(lanes(each)), 1)
+                (StrainLaw::Uniform(lanes(each)), 1)
             }
             Strain::Sheet(stresses) => (
-                Law::Sheet(Bench::new(stresses.clone(), indices)),
-                ((rate_hz / KICKS_HZ.max(KICKS_A_CYCLE * top_hz)) as usize).max(1),
+                StrainLaw::Sheet(StressEvaluator::new(stresses.clone(), indices)),
+                ((rate_hz / MIN_KICKS_HZ.max(KICKS_PER_CYCLE * top_hz)) as usize).max(1),
             ),
         };
-        let rates =
-            lanes(indices.iter().map(|index| partial(index).map_or(0.0, |own| own.pole.im)));
+        let rates = lanes(
+            indices.iter().map(|index| partial(index).map_or(0.0, |partial| partial.pole.im)),
+        );
         Some(Self {
             law,
-            slopes: vec![[0.0; WIDTH]; rates.len()],
+            gradient: vec![[0.0; WIDTH]; rates.len()],
             rates,
-            booked: 0.0,
-            is_owing: false,
-            cushion: CUSHIONS[usize::from(matches!(strain, Strain::Sheet(own) if own.is_domed()))],
-            stride,
-            wait: 0,
-            step_s: stride as f64 / rate_hz,
+            auxiliary_energy: 0.0,
+            is_negative: false,
+            offset_share: match strain {
+                Strain::Sheet(stresses) if stresses.is_domed() => DOMED_OFFSET,
+                _ => FLAT_OFFSET,
+            },
+            kick_frames,
+            frames_to_kick: 0,
+            step_s: kick_frames as f64 / rate_hz,
             slack_s: f64::INFINITY,
             cycle_s: low_hz.recip().max(0.02),
         })
     }
 
-    /// Whether it still moves a pitch, or would make energy if it were dropped now.
-    pub(crate) fn is_taut(&self) -> bool {
-        self.slack_s < self.cycle_s || self.is_owing
+    /// Whether the strain still moves a pitch, or would make energy if it were dropped now.
+    pub(crate) fn is_active(&self) -> bool {
+        self.slack_s < self.cycle_s || self.is_negative
     }
 
     /// Multiplies every frequency by a further `factor`.
@@ -119,81 +132,88 @@ impl Straining {
         self.slack_s = 0.0;
     }
 
-    pub(crate) fn slacken(&mut self) {
-        (self.slack_s, self.booked, self.is_owing) = (f64::INFINITY, 0.0, false);
+    pub(crate) fn reset(&mut self) {
+        self.slack_s = f64::INFINITY;
+        self.auxiliary_energy = 0.0;
+        self.is_negative = false;
     }
 
-    /// For each sample, in units of one mode's step.
+    /// The cost per sample, in units of one mode's step.
     pub(crate) fn work(&self) -> usize {
         match &self.law {
-            Law::Even(rates) => WIDTH * rates.len(),
-            Law::Sheet(bench) => bench.work() / self.stride,
+            StrainLaw::Uniform(rates) => WIDTH * rates.len(),
+            StrainLaw::Sheet(evaluator) => evaluator.work() / self.kick_frames,
         }
     }
 
-    /// Passes one sample.
+    /// Advances one sample, and kicks the modes if a kick is due.
     #[inline(always)]
-    pub(crate) fn kick<S: Simd>(&mut self, simd: S, parts: &mut [Parts]) {
-        self.wait = self.wait.checked_sub(1).unwrap_or(self.stride - 1);
-        if self.wait > 0 {
+    pub(crate) fn kick<S: Simd>(&mut self, simd: S, parts: &mut [ComplexLanes]) {
+        self.frames_to_kick = self.frames_to_kick.checked_sub(1).unwrap_or(self.kick_frames - 1);
+        if self.frames_to_kick > 0 {
             return;
         }
         let [potential, quartic] = match &mut self.law {
-            Law::Even(rates) => [even(rates, parts, &mut self.slopes); 2],
-            Law::Sheet(bench) => bench.potential(simd, parts, &mut self.slopes),
+            StrainLaw::Uniform(rates) => [uniform_potential(rates, parts, &mut self.gradient); 2],
+            StrainLaw::Sheet(evaluator) => evaluator.potential(simd, parts, &mut self.gradient),
         };
         let mut sums = [Lanes::default(); 4];
-        for ((rates, slopes), [re, im]) in self.rates.iter().zip(&mut self.slopes).zip(&*parts) {
+        for ((rates, gradient), [re, im]) in self.rates.iter().zip(&mut self.gradient).zip(&*parts)
+        {
             for lane in 0..WIDTH {
                 let is_coupled = if rates[lane] > 0.0 { 0.5 } else { 0.0 };
-                slopes[lane] *= rates[lane];
+                gradient[lane] *= rates[lane];
                 sums[0][lane] += is_coupled * re[lane] * re[lane];
                 sums[1][lane] += is_coupled * im[lane] * im[lane];
-                sums[2][lane] += slopes[lane] * re[lane];
-                sums[3][lane] += slopes[lane] * slopes[lane];
+                sums[2][lane] += gradient[lane] * re[lane];
+                sums[3][lane] += gradient[lane] * gradient[lane];
             }
         }
         let [kinetic, elastic, power, steepness] = sums.map(total);
-        let (energy, half_s) = (kinetic + elastic + self.booked, self.step_s / 2.0);
+        let energy = kinetic + elastic + self.auxiliary_energy;
+        let half_s = self.step_s / 2.0;
         self.slack_s =
-            if quartic > SLACK * energy.abs() { 0.0 } else { self.slack_s + self.step_s };
-        let cushion = (self.cushion * energy).max(-self.booked);
-        self.is_owing = false;
-        if !(cushion > 1e-200 && steepness.is_finite()) {
+            if quartic > SLACK_SHARE * energy.abs() { 0.0 } else { self.slack_s + self.step_s };
+        let offset = (self.offset_share * energy).max(-self.auxiliary_energy);
+        self.is_negative = false;
+        if !(offset > 1e-200 && steepness.is_finite()) {
             return;
         }
 
         // With g = ∇U/root, a kick is −step·g·ψ at the mean ψ, which should be that root.
-        let root = (2.0 * (potential + cushion).max(0.1 * cushion)).sqrt();
-        let (lead, spring) = (half_s * power / root, 1.0 + steepness * (half_s / root).powi(2));
-        let drift = (root * spring - lead).powi(2) / 2.0 - cushion - self.booked;
-        let paid = (SETTLED * drift).max(-SETTLED * kinetic).min(SETTLED * kinetic);
-        let kept = if kinetic > 0.0 { (1.0 - paid / kinetic).sqrt() } else { 1.0 };
-        let before = (2.0 * (self.booked + paid + cushion)).max(0.0).sqrt();
+        let root = (2.0 * (potential + offset).max(0.1 * offset)).sqrt();
+        let lead = half_s * power / root;
+        let spring = 1.0 + steepness * (half_s / root).powi(2);
+        let drift = (root * spring - lead).powi(2) / 2.0 - offset - self.auxiliary_energy;
+        let correction = (CORRECTED_SHARE * drift)
+            .max(-CORRECTED_SHARE * kinetic)
+            .min(CORRECTED_SHARE * kinetic);
+        let kept = if kinetic > 0.0 { (1.0 - correction / kinetic).sqrt() } else { 1.0 };
+        let before = (2.0 * (self.auxiliary_energy + correction + offset)).max(0.0).sqrt();
         let mean = (before + kept * lead) / spring;
-        self.booked += paid + 2.0 * mean * (mean - before);
-        self.is_owing = self.booked < 0.0 && energy > 0.0;
+        self.auxiliary_energy += correction + 2.0 * mean * (mean - before);
+        self.is_negative = self.auxiliary_energy < 0.0 && energy > 0.0;
         let push = self.step_s * mean / root;
-        for ((rates, slopes), [re, _]) in self.rates.iter().zip(&self.slopes).zip(parts) {
+        for ((rates, gradient), [re, _]) in self.rates.iter().zip(&self.gradient).zip(parts) {
             for lane in 0..WIDTH {
                 let kept = if rates[lane] > 0.0 { kept } else { 1.0 };
-                re[lane] = kept * re[lane] - push * slopes[lane];
+                re[lane] = kept * re[lane] - push * gradient[lane];
             }
         }
     }
 }
 
-/// Returns U, and sets its slopes.
+/// Returns the potential U of a uniform tension, and sets its gradient.
 #[inline(always)]
-fn even(rates: &[Lanes], parts: &[Parts], slopes: &mut [Lanes]) -> f64 {
+fn uniform_potential(rates: &[Lanes], parts: &[ComplexLanes], gradient: &mut [Lanes]) -> f64 {
     let mut sums = Lanes::default();
-    for ((rates, [_, im]), slopes) in rates.iter().zip(parts).zip(&mut *slopes) {
+    for ((rates, [_, im]), gradient) in rates.iter().zip(parts).zip(&mut *gradient) {
         for lane in 0..WIDTH {
-            slopes[lane] = rates[lane] * im[lane];
-            sums[lane] += slopes[lane] * im[lane];
+            gradient[lane] = rates[lane] * im[lane];
+            sums[lane] += gradient[lane] * im[lane];
         }
     }
     let stretch = total(sums);
-    slopes.as_flattened_mut().iter_mut().for_each(|slope| *slope *= 2.0 * stretch);
+    gradient.as_flattened_mut().iter_mut().for_each(|slope| *slope *= 2.0 * stretch);
     stretch * stretch / 2.0
 }

@@ -11,32 +11,32 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use crate::direct::{Lanes, Parts, WIDTH};
+use crate::direct::{ComplexLanes, Lanes, WIDTH};
 
 /// The patterns that go through the cache together.
 const BATCH: usize = 4;
 /// Smaller shares are dropped, since their products would be slow, subnormal numbers.
-const LEAST: f64 = 1e-8;
+const MIN_SHARE: f64 = 1e-8;
 
-/// One line of the cache.
+/// One cache line of coefficients.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 struct Block([f32; BLOCK]);
 
 const BLOCK: usize = 16;
 
-/// The coefficients, in single precision since their size sets the speed.
+/// The coefficients of von Kármán's potential, in single precision since their size sets the speed.
 #[derive(Debug, PartialEq)]
 pub struct Stresses {
-    /// In rising order.
+    /// The indices of the coupled partials, in rising order.
     pub(super) partials: Vec<usize>,
-    quadratic: Table,
-    linear: Table,
+    quadratic: PatternTable,
+    linear: PatternTable,
 }
 
-/// Each batch of patterns in turn, over the largest entry.
+/// The patterns' coefficients, batch by batch, divided by the largest.
 #[derive(Debug, PartialEq)]
-struct Table {
+struct PatternTable {
     entries: Vec<[Block; BATCH]>,
     /// The blocks of one pattern.
     width: usize,
@@ -44,8 +44,9 @@ struct Table {
 }
 
 impl Stresses {
-    /// Among some partials, in rising order. Each pattern is its H, for the pairs (0, 0), (0, 1), (1, 1),
-    /// (0, 2) and so on, and its a.
+    /// Couples some partials, whose indices are in rising order. Each pattern is its quadratic
+    /// coefficients H, for the pairs (0, 0), (0, 1), (1, 1), (0, 2) and so on, and its linear ones
+    /// a.
     pub fn new(partials: Vec<usize>, patterns: &[[Vec<f64>; 2]]) -> Self {
         let count = partials.len();
         let place = |[i, j]: [usize; 2]| {
@@ -53,10 +54,16 @@ impl Stresses {
         };
         let pairs: Vec<_> =
             (0..count).flat_map(|j| (0..=j).map(move |i| [i, j])).map(place).collect();
-        let quadratic =
-            Table::new(patterns.iter().map(|own| &own[0][..]), &pairs, (count / 2 + 1) * count);
-        let linear =
-            Table::new(patterns.iter().map(|own| &own[1][..]), &Vec::from_iter(0..count), count);
+        let quadratic = PatternTable::new(
+            patterns.iter().map(|[pairs, _]| &pairs[..]),
+            &pairs,
+            (count / 2 + 1) * count,
+        );
+        let linear = PatternTable::new(
+            patterns.iter().map(|[_, singles]| &singles[..]),
+            &Vec::from_iter(0..count),
+            count,
+        );
         Self { partials, quadratic, linear }
     }
 
@@ -65,51 +72,50 @@ impl Stresses {
     }
 }
 
-impl Table {
-    /// Each of a row's entries has its place among some columns.
+impl PatternTable {
+    /// Packs some rows. `places` gives the column of each of a row's entries.
     fn new<'a>(
         rows: impl ExactSizeIterator<Item = &'a [f64]> + Clone,
         places: &[usize],
         columns: usize,
     ) -> Self {
-        let (scale, width) = (
-            rows.clone().flatten().fold(0.0, |most, own| own.abs().max(most)),
-            columns.div_ceil(BLOCK),
-        );
+        let scale = rows.clone().flatten().fold(0.0, |max, entry| entry.abs().max(max));
+        let width = columns.div_ceil(BLOCK);
         let mut entries = vec![[Block::default(); BATCH]; width * rows.len().div_ceil(BATCH)];
         for (index, row) in rows.enumerate() {
             for (entry, place) in row.iter().zip(places) {
                 entries[index / BATCH * width + place / BLOCK][index % BATCH].0[place % BLOCK] =
-                    single(entry / scale);
+                    to_f32(entry / scale);
             }
         }
         Self { entries, width, scale }
     }
 }
 
-fn single(share: f64) -> f32 {
-    if share.abs() > LEAST { share as f32 } else { 0.0 }
+fn to_f32(share: f64) -> f32 {
+    if share.abs() > MIN_SHARE { share as f32 } else { 0.0 }
 }
 
-/// The room in which one body's stresses are worked out.
-pub(super) struct Bench {
+/// The scratch memory in which one body's stresses are worked out.
+pub(super) struct StressEvaluator {
     stresses: Arc<Stresses>,
     /// Each partial's place among the states, unless it is too high to sound.
     places: Vec<Option<usize>>,
-    /// y over its length, twice over, and its pairs' products.
+    /// The vector y over its length, stored twice in a row.
     shares: Vec<Block>,
+    /// The products of the shares' pairs.
     products: Vec<Block>,
     /// The slope of U along each product.
     by_product: Vec<Block>,
-    /// Its slope along each share: through the first of each pair, the second, and l.
+    /// The slope of U along each share: through the first of each pair, the second, and l.
     by_share: [Vec<Block>; 3],
 }
 
-impl Bench {
+impl StressEvaluator {
     pub(super) fn new(stresses: Arc<Stresses>, indices: &[usize]) -> Self {
         let place = |partial: &usize| indices.iter().position(|index| index == partial);
         let [products, shares] = [stresses.quadratic.width, 2 * stresses.linear.width]
-            .map(|own| vec![Block::default(); own]);
+            .map(|width| vec![Block::default(); width]);
         Self {
             places: stresses.partials.iter().map(place).collect(),
             by_product: products.clone(),
@@ -120,28 +126,30 @@ impl Bench {
         }
     }
 
-    /// For each kick, in units of one mode's step.
+    /// The cost of one kick, in units of one mode's step.
     pub(super) fn work(&self) -> usize {
         self.stresses.quadratic.entries.len() * BATCH
     }
 
-    /// Returns U and its part that is of the fourth degree, and sets its slopes.
+    /// Returns U and its quartic part, and sets the gradient of U.
     #[inline(always)]
     pub(super) fn potential<S: Simd>(
         &mut self,
         simd: S,
-        parts: &[Parts],
+        parts: &[ComplexLanes],
         slopes: &mut [Lanes],
     ) -> [f64; 2] {
         let Self { stresses, places, shares, products, by_product, by_share } = self;
-        let (count, Stresses { quadratic, linear, .. }) = (places.len(), &**stresses);
+        let count = places.len();
+        let Stresses { quadratic, linear, .. } = &**stresses;
         let y = |place: &Option<usize>| place.map_or(0.0, |at| parts[at / WIDTH][1][at % WIDTH]);
         let length = places.iter().map(|place| y(place).powi(2)).sum::<f64>().sqrt();
-        let (twice, inverse): (&mut [f32], _) = (cast_slice_mut(shares), length.recip());
+        let twice: &mut [f32] = cast_slice_mut(shares);
+        let inverse = length.recip();
         twice
             .iter_mut()
             .zip(&*places)
-            .for_each(|(share, place)| *share = single(y(place) * inverse));
+            .for_each(|(share, place)| *share = to_f32(y(place) * inverse));
         twice.copy_within(..count, count);
         let twice: &[f32] = cast_slice(shares);
         let diagonals = cast_slice_mut::<_, f32>(products).chunks_exact_mut(count);
@@ -152,26 +160,34 @@ impl Bench {
         }
 
         let units = [quadratic.scale * length * length, linear.scale * length];
-        let (unit, mut potential) = (units[0] + units[1], [0.0; 2]);
-        by_share.iter_mut().chain([&mut *by_product]).for_each(|own| own.fill(Block::default()));
+        let unit = units[0] + units[1];
+        let mut potential = [0.0; 2];
+        by_share
+            .iter_mut()
+            .chain([&mut *by_product])
+            .for_each(|blocks| blocks.fill(Block::default()));
         let [firsts, seconds, domed] = by_share;
-        let mut last = [quadratic, linear].map(|own| (&own.entries[..], [0.0; BATCH]));
+        let mut last = [quadratic, linear]
+            .map(|table| Weighted { patterns: &table.entries, weights: [0.0; BATCH] });
         for (squares, lines) in
             quadratic.entries.chunks(quadratic.width).zip(linear.entries.chunks(linear.width))
         {
-            let n = sweep(simd, (squares, products), last[0], by_product);
-            let l = sweep(simd, (lines, shares), last[1], domed);
+            let n = sweep(simd, squares, products, last[0], by_product);
+            let l = sweep(simd, lines, shares, last[1], domed);
             let (mut whole, mut part) = ([0.0; BATCH], [0.0; BATCH]);
             for row in 0..BATCH {
-                part[row] = single(n[row].into());
+                part[row] = to_f32(n[row].into());
                 let (n, l) = (units[0] * f64::from(n[row]), units[1] * f64::from(l[row]));
                 potential = [potential[0] + n * (l + n / 2.0), potential[1] + n * n / 2.0];
-                whole[row] = single((l + n) / unit);
+                whole[row] = to_f32((l + n) / unit);
             }
-            last = [(squares, whole), (lines, part)];
+            last = [
+                Weighted { patterns: squares, weights: whole },
+                Weighted { patterns: lines, weights: part },
+            ];
         }
-        sweep(simd, (last[0].0, products), last[0], by_product);
-        sweep(simd, (last[1].0, shares), last[1], domed);
+        sweep(simd, last[0].patterns, products, last[0], by_product);
+        sweep(simd, last[1].patterns, shares, last[1], domed);
 
         let [firsts, seconds, domed]: [&mut [f32]; 3] =
             [cast_slice_mut(firsts), cast_slice_mut(seconds), cast_slice_mut(domed)];
@@ -198,28 +214,37 @@ impl Bench {
 }
 
 /// Some patterns, and a weight for each.
-type Weighted<'a> = (&'a [[Block; BATCH]], [f32; BATCH]);
+#[derive(Clone, Copy)]
+struct Weighted<'a> {
+    patterns: &'a [[Block; BATCH]],
+    weights: [f32; BATCH],
+}
 
 /// The product of each pattern of a batch with a vector. While that batch is fetched, it also adds the
 /// last, which is still in the nearest cache, to some sums.
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
-    (batch, vector): (&[[Block; BATCH]], &[Block]),
-    (last, weights): Weighted<'_>,
+    batch: &[[Block; BATCH]],
+    vector: &[Block],
+    Weighted { patterns: last, weights }: Weighted<'_>,
     sums: &mut [Block],
 ) -> [f32; BATCH] {
     // Two of each hide the latency.
     let mut halves = [[simd.splat_f32s(0.0); 2]; BATCH];
     for ((blocks, vector), (last, sums)) in batch.iter().zip(vector).zip(last.iter().zip(sums)) {
-        for (at, own) in S::as_mut_simd_f32s(&mut sums.0).0.iter_mut().enumerate() {
-            let (of, mut sum) = (|block: &Block| S::as_simd_f32s(&block.0).0[at], *own);
+        for (at, total) in S::as_mut_simd_f32s(&mut sums.0).0.iter_mut().enumerate() {
+            let lanes_of = |block: &Block| S::as_simd_f32s(&block.0).0[at];
+            let mut sum = *total;
             for row in 0..BATCH {
-                halves[row][at % 2] =
-                    simd.mul_add_e_f32s(of(&blocks[row]), of(vector), halves[row][at % 2]);
-                sum = simd.mul_add_e_f32s(of(&last[row]), simd.splat_f32s(weights[row]), sum);
+                halves[row][at % 2] = simd.mul_add_e_f32s(
+                    lanes_of(&blocks[row]),
+                    lanes_of(vector),
+                    halves[row][at % 2],
+                );
+                sum = simd.mul_add_e_f32s(lanes_of(&last[row]), simd.splat_f32s(weights[row]), sum);
             }
-            *own = sum;
+            *total = sum;
         }
     }
     let mut products = [0.0; BATCH];

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_synth::{Engine, Partial, Settings, Strike, Touch, Voice};
+use eigentone_synth::{Engine, EngineSettings, Partial, Touch, TouchEvent, Voice};
 use num_complex::Complex64;
 use proptest::prelude::*;
 
@@ -38,13 +38,13 @@ fn closed_form(partials: &[Partial], settings: &[Setting]) -> Vec<[f64; 2]> {
 }
 
 fn rendered(partials: &[Partial], settings: &[Setting]) -> Vec<[f32; 2]> {
-    let mut engine = Engine::new(&[Voice::rigid(partials.to_vec())], Settings::live(RATE_HZ));
-    let mut strikes = [Strike::new(0, 0, TAP.into())].into_iter().peekable();
+    let mut engine = Engine::new(&[Voice::rigid(partials.to_vec())], EngineSettings::live(RATE_HZ));
+    let mut events = [TouchEvent::new(0, 0, TAP.into())].into_iter().peekable();
     let mut sound = vec![[0.0; 2]; HOP * HOPS];
     for (hop, setting) in sound.chunks_mut(HOP).zip(settings) {
         engine.set_gains(0, [setting.gain; 2]);
         engine.touch(0, 0, Touch::Bend(setting.ratio));
-        engine.render(&mut strikes, hop);
+        engine.render(&mut events, hop);
     }
     sound
 }
@@ -52,7 +52,7 @@ fn rendered(partials: &[Partial], settings: &[Setting]) -> Vec<[f32; 2]> {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 16, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
-    // Changes come at any point of a stride or of a rebuilding, and some bodies are too small to stride.
+    // Changes come at any point of a lookahead or a rebuilding, and some bodies have no lookahead.
     #[test]
     fn every_kernel_follows_bends_and_gains_with_no_jump(seed: u64, modes in 1..90_usize) {
         let mut random = fastrand::Rng::with_seed(seed);

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_synth::{Frame, Mallet, Partial, Pulse, Strike, Voice};
+use eigentone_synth::{Frame, Mallet, Partial, Pulse, TouchEvent, Voice};
 use num_complex::Complex64;
 
 pub const RATE_HZ: f64 = 48_000.0;
@@ -19,7 +19,7 @@ pub fn tapped_sine(hz: f64, t60_s: f64, time_s: f64) -> Complex64 {
 }
 
 /// Three voices with modes from 5 Hz to past half the rate and T60s down to a millisecond.
-pub fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<Strike>) {
+pub fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<TouchEvent>) {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut voices = Vec::new();
     for _ in 0..3 {
@@ -36,18 +36,18 @@ pub fn piece(seed: u64, frames: u64) -> (Vec<Voice>, Vec<Strike>) {
         };
         voices.push(Voice::rigid((0..count).map(partial).collect()));
     }
-    let mut strike = |_| {
+    let mut event = |_| {
         let mallet = [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)];
-        Strike {
+        TouchEvent {
             frame: random.u64(..frames / 2),
             voice: random.usize(..3),
             place: 0,
             touch: mallet.pulse(random.f64(), 0.2).into(),
         }
     };
-    let mut strikes: Vec<_> = (0..8).map(&mut strike).collect();
-    strikes.sort_by_key(|strike| strike.frame);
-    (voices, strikes)
+    let mut events: Vec<_> = (0..8).map(&mut event).collect();
+    events.sort_by_key(|event| event.frame);
+    (voices, events)
 }
 
 /// The worst difference from the plain kernel, relative to its peak.

@@ -3,10 +3,10 @@
 use eigentone_model::{Path, Segment};
 
 use super::writer::{Handle, Writer};
-use crate::shop::figure::{Layer, Mark, Mm, from_starts, is_closed};
+use crate::shop::figure::{Layer, Mark, PointMm, from_starts, is_closed};
 
 /// A segment, with the place where it starts.
-type Step<'a> = (Mm, &'a Segment);
+type Step<'a> = (PointMm, &'a Segment);
 
 pub(super) fn write(file: &mut Writer, mark: &Mark, layer: Layer, owner: Handle) {
     let start = |file: &mut Writer, kind: &str, subclass: &str| {
@@ -43,8 +43,8 @@ fn is_cubic((_, segment): &Step<'_>) -> bool {
     segment.controls_mm.is_some()
 }
 
-/// A reader would take `%%d` for a degree sign, `%<` for a field, `\U+` for the number of a letter,
-/// and `^J` for a line end.
+/// Escapes some text. A reader would take `%%d` for a degree sign, `%<` for a field, `\U+` for the
+/// number of a letter, and `^J` for a line end.
 fn literal(words: &str) -> String {
     let mut text = String::new();
     for letter in words.chars() {
@@ -60,7 +60,7 @@ fn literal(words: &str) -> String {
     text
 }
 
-/// `run` is all or some of `path`.
+/// Writes a polyline. `run` is all or some of `path`.
 fn write_polyline(file: &mut Writer, run: &[Step<'_>], path: &Path) {
     let is_loop = run.len() == path.segments.len() && is_closed(path);
     file.pair(90, run.len() + usize::from(!is_loop)).pair(70, u8::from(is_loop));
@@ -89,7 +89,8 @@ fn write_spline(file: &mut Writer, run: &[Step<'_>]) {
     for knot in [0].into_iter().chain(inner_knots).chain([run.len()]) {
         file.real(40, knot as f64);
     }
-    file.point(10, run[0].0);
+    let (start_mm, _) = run[0];
+    file.point(10, start_mm);
     for (_, segment) in run {
         for control in segment.controls_mm.into_iter().flatten().chain([segment.to_mm]) {
             file.point(10, control);

@@ -5,32 +5,19 @@
 
 mod entities;
 mod objects;
+mod skeleton;
 mod tables;
 mod writer;
 
 use std::io::{self, Write};
 
 use super::ShopDrawing;
-use super::figure::{Layer, Mm};
+use super::figure::{Layer, PointMm};
+use skeleton::{Skeleton, Space};
 use writer::{Handle, Writer};
 
-/// Model space or paper space: its entry in the table of blocks, and its layout.
-struct Space {
-    block_name: &'static str,
-    layout_name: &'static str,
-    record: Handle,
-    layout: Handle,
-}
-
-/// The objects that are named before they are written.
-struct Skeleton {
-    /// Model space comes first.
-    spaces: [Space; 2],
-    plot_style: Handle,
-}
-
 impl ShopDrawing {
-    /// The same design gives the same bytes.
+    /// Writes the drawing as DXF. The same design gives the same bytes.
     pub fn write_dxf(&self, sink: &mut impl Write) -> io::Result<()> {
         let sheet = self.sheet();
         let mut body = Writer::default();
@@ -64,7 +51,7 @@ impl ShopDrawing {
     }
 }
 
-fn write_header(file: &mut Writer, unused_handle: Handle, [low, high]: [Mm; 2]) {
+fn write_header(file: &mut Writer, unused_handle: Handle, [low, high]: [PointMm; 2]) {
     const MILLIMETRES: u8 = 4;
     const METRIC: u8 = 1;
     file.pair(9, "$ACADVER").pair(1, "AC1021");

@@ -1,10 +1,10 @@
 //! The dictionaries, the plot style that every layer needs, and the layouts of the two spaces.
 
+use super::skeleton::{Skeleton, Space};
 use super::writer::{Handle, Writer};
-use super::{Skeleton, Space};
-use crate::shop::Mm;
+use crate::shop::PointMm;
 
-const A4_MM: Mm = [297.0, 210.0];
+const A4_MM: PointMm = [297.0, 210.0];
 
 /// The kinds of object that are not built into AutoCAD.
 pub(super) fn write_classes(file: &mut Writer) {
@@ -19,7 +19,7 @@ pub(super) fn write_classes(file: &mut Writer) {
     }
 }
 
-pub(super) fn write_objects(file: &mut Writer, skeleton: &Skeleton, bounds: [Mm; 2]) {
+pub(super) fn write_objects(file: &mut Writer, skeleton: &Skeleton, bounds: [PointMm; 2]) {
     let [root, groups, layouts, plot_styles] = [(); 4].map(|()| file.new_handle());
     let named =
         [("ACAD_GROUP", groups), ("ACAD_LAYOUT", layouts), ("ACAD_PLOTSTYLENAME", plot_styles)];
@@ -44,8 +44,8 @@ fn write_entries(dictionary: &mut Writer, entries: &[(&str, Handle)]) {
     entries.iter().for_each(|(name, handle)| _ = dictionary.pair(3, name).pair(350, handle));
 }
 
-/// On A4 at 1:1, with no printer chosen. Tab 0 is model space.
-fn write_layout(file: &mut Writer, space: &Space, tab: usize, [low, high]: [Mm; 2]) {
+/// Writes a layout on A4 at 1:1, with no printer chosen. Tab 0 is model space.
+fn write_layout(file: &mut Writer, space: &Space, tab: usize, [low, high]: [PointMm; 2]) {
     const IS_MODEL: u16 = 1024;
     const MILLIMETRES: u8 = 1;
     const EXTENTS: u8 = 1;

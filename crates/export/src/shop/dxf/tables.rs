@@ -1,11 +1,9 @@
 //! The nine tables, and the blocks of model space and paper space.
 
-use super::Skeleton;
+use super::skeleton::Skeleton;
 use super::writer::{Handle, Writer};
-use crate::shop::{Layer, Mm};
+use crate::shop::{Layer, PointMm};
 
-/// AutoCAD's numbers for black or white, red, and blue.
-const COLOURS: [u8; 3] = [7, 1, 5];
 const DEFAULT_LINE_WEIGHT: i8 = -3;
 
 /// A table that is being written.
@@ -43,7 +41,7 @@ fn table(
     file.pair(0, "ENDTAB");
 }
 
-pub(super) fn write_tables(file: &mut Writer, skeleton: &Skeleton, bounds: [Mm; 2]) {
+pub(super) fn write_tables(file: &mut Writer, skeleton: &Skeleton, bounds: [PointMm; 2]) {
     table(file, "VPORT", 1, |table| {
         write_view(table.entry("AcDbViewportTableRecord", "*Active"), bounds)
     });
@@ -54,8 +52,8 @@ pub(super) fn write_tables(file: &mut Writer, skeleton: &Skeleton, bounds: [Mm; 
         }
     });
     table(file, "LAYER", 1 + Layer::ALL.len(), |table| {
-        let layers = Layer::ALL.map(|layer| (layer.name(), COLOURS[layer as usize]));
-        for (name, colour) in [("0", COLOURS[0])].into_iter().chain(layers) {
+        let layers = Layer::ALL.map(|layer| (layer.name(), layer.autocad_colour()));
+        for (name, colour) in [("0", Layer::Cut.autocad_colour())].into_iter().chain(layers) {
             let entry =
                 table.entry("AcDbLayerTableRecord", name).pair(62, colour).pair(6, "Continuous");
             entry.pair(370, DEFAULT_LINE_WEIGHT).pair(390, skeleton.plot_style);
@@ -86,7 +84,7 @@ pub(super) fn write_tables(file: &mut Writer, skeleton: &Skeleton, bounds: [Mm; 
 }
 
 /// The view from above that the drawing opens in, with all of it in sight.
-fn write_view(entry: &mut Writer, [low, high]: [Mm; 2]) {
+fn write_view(entry: &mut Writer, [low, high]: [PointMm; 2]) {
     entry.flat_point(10, [0.0; 2]).flat_point(11, [1.0; 2]);
     entry.flat_point(12, [0, 1].map(|axis| f64::midpoint(low[axis], high[axis])));
     // The snap's origin and spacing, and the grid's spacing.

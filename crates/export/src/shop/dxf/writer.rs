@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::shop::Mm;
+use crate::shop::PointMm;
 
 /// The number by which one object refers to another.
 #[derive(Debug, Clone, Copy)]
@@ -35,24 +35,24 @@ impl Writer {
         Handle(self.handles)
     }
 
-    /// `value` holds no line end.
+    /// Writes a group code and its value, which holds no line end.
     pub(super) fn pair(&mut self, code: u16, value: impl Display) -> &mut Self {
         self.text += &format!("{code:3}\r\n{value}\r\n");
         self
     }
 
-    /// With every digit, and a point or an exponent.
+    /// Writes a real number with every digit, and with a point or an exponent.
     pub(super) fn real(&mut self, code: u16, value: f64) -> &mut Self {
         self.pair(code, format_args!("{:?}", value + 0.0))
     }
 
     /// A point that has no z.
-    pub(super) fn flat_point(&mut self, code: u16, [x, y]: Mm) -> &mut Self {
+    pub(super) fn flat_point(&mut self, code: u16, [x, y]: PointMm) -> &mut Self {
         self.real(code, x).real(code + 10, y)
     }
 
     /// A point at z = 0.
-    pub(super) fn point(&mut self, code: u16, place: Mm) -> &mut Self {
+    pub(super) fn point(&mut self, code: u16, place: PointMm) -> &mut Self {
         self.flat_point(code, place).real(code + 20, 0.0)
     }
 

@@ -11,7 +11,7 @@ use eigentone_synth::Frame;
 use realfft::{RealFftPlanner, RealToComplex};
 use rustfft::num_complex::{Complex32, Complex64};
 
-use super::quantile;
+use super::signal::{blackman, quantile};
 
 /// The window in which onsets are looked for, and the one in which tones are compared across them.
 const ONSET_WINDOW_S: f64 = 0.021;
@@ -21,9 +21,9 @@ const STEPS: usize = 4;
 const REMEMBERED_STEPS: usize = 12;
 /// Power is new where it is this many times the most that those had. A cymbal's shimmer stays under that.
 const NEW_POWER: f32 = 16.0;
-/// An event has at least this share of the greatest one's new power.
-const FAINTEST_EVENT: f64 = 3e-5;
-const MOST_EVENTS: usize = 400;
+/// A transient has at least this share of the greatest one's new power.
+const MIN_TRANSIENT_SHARE: f64 = 3e-5;
+const MAX_TRANSIENTS: usize = 400;
 /// A mallet's bounce or a resonator's swell within this time belongs to the tap before it.
 const BOUNCE_S: f64 = 0.11;
 /// A tone's bin has this many times the median power of the bins within this reach.
@@ -34,41 +34,41 @@ const USEFUL_FALL: f64 = 3e-4;
 
 /// One sudden sound. Powers are in any one unit.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Event {
-    /// The frame at which it starts.
+pub(super) struct Transient {
+    /// The frame at which the sound starts.
     pub(super) start: usize,
-    /// Whether it is only what sounds as the recording starts, which may be the room's hum.
+    /// Whether this is only what sounds as the recording starts, which may be the room's hum.
     pub(super) is_at_start: bool,
-    /// The new power at its onset, tonal or not.
+    /// The new power at the onset, tonal or not.
     pub(super) onset_power: f64,
-    /// The power of the tones that it adds, a moment later.
+    /// The power of the tones that the sound adds, a moment later.
     pub(super) tone_power: f64,
-    /// Whether the tones after it are other than those before it would have become.
+    /// Whether the tones after the sound differ from what those before it would have become.
     pub(super) changes_tones: bool,
-    /// The frequency of the strongest tone that it adds, in cycles a frame.
+    /// The frequency of the strongest added tone, in cycles a frame.
     strongest_cycles: f64,
-    /// The noise round that tone.
+    /// The power of the noise round the strongest added tone.
     noise_power: f64,
 }
 
 /// A Blackman window and its transform.
-struct Transform {
+struct BlackmanFft {
     fft: Arc<dyn RealToComplex<f32>>,
     window: Vec<f32>,
 }
 
-/// Finds and measures the events of one recording.
-pub(super) struct EventFinder<'a> {
+/// Finds and measures the transients of one recording.
+pub(super) struct TransientFinder<'a> {
     frames: &'a [Frame],
     rate_hz: f64,
-    onsets: Transform,
-    tones: Transform,
+    onsets: BlackmanFft,
+    tones: BlackmanFft,
 }
 
-impl Transform {
+impl BlackmanFft {
     fn new(window_s: f64, rate_hz: f64) -> Self {
         let size = 1 << (window_s * rate_hz).log2().round() as u32;
-        let window = (0..size).map(|at| super::blackman(at, size) as f32).collect();
+        let window = (0..size).map(|at| blackman(at, size) as f32).collect();
         Self { fft: RealFftPlanner::new().plan_fft_forward(size), window }
     }
 
@@ -90,33 +90,33 @@ impl Transform {
     }
 }
 
-impl<'a> EventFinder<'a> {
+impl<'a> TransientFinder<'a> {
     pub(super) fn new(frames: &'a [Frame], rate_hz: f64) -> Self {
-        let [onsets, tones] = [ONSET_WINDOW_S, TONE_WINDOW_S].map(|s| Transform::new(s, rate_hz));
+        let [onsets, tones] = [ONSET_WINDOW_S, TONE_WINDOW_S].map(|s| BlackmanFft::new(s, rate_hz));
         Self { frames, rate_hz, onsets, tones }
     }
 
-    /// In order of time. Whatever sounds as the recording starts is one.
-    pub(super) fn events(&self) -> Vec<Event> {
+    /// The transients in order of time. Whatever sounds as the recording starts is one.
+    pub(super) fn transients(&self) -> Vec<Transient> {
         let powers = self.new_powers();
-        let least = FAINTEST_EVENT * powers.iter().copied().fold(0.0, f64::max);
+        let min_power = MIN_TRANSIENT_SHARE * powers.iter().copied().fold(0.0, f64::max);
         let is_peak = |&step: &usize| {
             let near = &powers[step.saturating_sub(6)..powers.len().min(step + 7)];
-            powers[step] > least && near.iter().all(|&other| other <= powers[step])
+            powers[step] > min_power && near.iter().all(|&other| other <= powers[step])
         };
         let mut peaks: Vec<_> = (0..powers.len()).filter(is_peak).collect();
         peaks.sort_by(|&a, &b| powers[b].total_cmp(&powers[a]));
-        peaks.truncate(MOST_EVENTS);
+        peaks.truncate(MAX_TRANSIENTS);
         let measured = |peak: usize| {
             let start = self.start_before(&powers, peak);
-            Event {
+            Transient {
                 is_at_start: start.is_none(),
                 ..self.measured(start.unwrap_or(0), powers[peak])
             }
         };
-        let mut events: Vec<_> = peaks.into_iter().map(measured).collect();
-        events.sort_by_key(|event| event.start);
-        events.dedup_by(|later, earlier| {
+        let mut transients: Vec<_> = peaks.into_iter().map(measured).collect();
+        transients.sort_by_key(|transient| transient.start);
+        transients.dedup_by(|later, earlier| {
             let is_bounce = later.start < earlier.start + (BOUNCE_S * self.rate_hz) as usize
                 && later.tone_power < 30.0 * earlier.tone_power;
             if is_bounce {
@@ -125,12 +125,13 @@ impl<'a> EventFinder<'a> {
             }
             is_bounce
         });
-        events
+        transients
     }
 
-    /// For how many frames an event's strongest tone stands clear of the noise, up to the frame `end`.
-    pub(super) fn useful_frames(&self, event: &Event, end: usize) -> usize {
-        let turn = Complex64::cis(-TAU * event.strongest_cycles);
+    /// For how many frames a transient's strongest tone stands clear of the noise, up to the frame
+    /// `end`.
+    pub(super) fn useful_frames(&self, transient: &Transient, end: usize) -> usize {
+        let turn = Complex64::cis(-TAU * transient.strongest_cycles);
         let power = |frames: &[Frame]| {
             let of_ear = |ear: usize| {
                 let samples = frames
@@ -144,11 +145,12 @@ impl<'a> EventFinder<'a> {
             of_ear(0) + of_ear(1)
         };
         let powers: Vec<_> =
-            self.frames[event.start..end].chunks(self.tones.len()).map(power).collect();
-        let floor = (USEFUL_FALL * powers.first().unwrap_or(&0.0)).max(30.0 * event.noise_power);
+            self.frames[transient.start..end].chunks(self.tones.len()).map(power).collect();
+        let floor =
+            (USEFUL_FALL * powers.first().unwrap_or(&0.0)).max(30.0 * transient.noise_power);
         // The dip of a beat does not end it, and a late click does not prolong it.
         let heard = powers.windows(3).position(|three| three.iter().all(|&power| power < floor));
-        (heard.unwrap_or(powers.len()).max(1) * self.tones.len()).min(end - event.start)
+        (heard.unwrap_or(powers.len()).max(1) * self.tones.len()).min(end - transient.start)
     }
 
     /// The new power of each window. The first ends one step into the recording.
@@ -160,14 +162,17 @@ impl<'a> EventFinder<'a> {
             let [left, right] = self.onsets.bins(self.frames, self.window_start(index));
             let powers: Vec<_> =
                 left.iter().zip(&right).map(|(a, b)| a.norm_sqr() + b.norm_sqr()).collect();
-            let mut most = silence.clone();
+            let mut max_powers = silence.clone();
             for earlier in remembered.range(..=REMEMBERED_STEPS - STEPS) {
-                most.iter_mut().zip(earlier).for_each(|(most, power)| *most = power.max(*most));
+                max_powers
+                    .iter_mut()
+                    .zip(earlier)
+                    .for_each(|(max_powers, power)| *max_powers = power.max(*max_powers));
             }
             let excess = |(power, old): (&f32, &[f32; 3])| {
                 f64::from((power - NEW_POWER * old[0].max(old[1]).max(old[2])).max(0.0))
             };
-            let sum = powers[1..].iter().zip(most.array_windows()).map(excess).sum();
+            let sum = powers[1..].iter().zip(max_powers.array_windows()).map(excess).sum();
             remembered.pop_front();
             remembered.push_back(powers);
             sum
@@ -187,7 +192,7 @@ impl<'a> EventFinder<'a> {
         let [from, peak_from] = [first, peak].map(|index| self.window_start(index));
         let to = (peak_from + self.onsets.len().cast_signed()).cast_unsigned();
         let is_at_start = first < STEPS;
-        let least_step = if is_at_start { 30.0 } else { 2.0 };
+        let min_step = if is_at_start { 30.0 } else { 2.0 };
         // Differences leave out hum and rumble, and the longer one keeps a low tone above the hiss.
         let block = (self.rate_hz / 1e3) as usize;
         let power = |frames: &[Frame]| {
@@ -208,15 +213,15 @@ impl<'a> EventFinder<'a> {
             let (before, after) = powers.split_at(split);
             let cost =
                 before.len() as f64 * mean(before).ln() + after.len() as f64 * mean(after).ln();
-            (mean(after) > least_step * mean(before)).then_some((split, cost))
+            (mean(after) > min_step * mean(before)).then_some((split, cost))
         };
-        let best = (1..powers.len()).filter_map(cost).min_by(|a, b| a.1.total_cmp(&b.1));
+        let best = (1..powers.len()).filter_map(cost).min_by(|(_, a), (_, b)| a.total_cmp(b));
         let middle = (!is_at_start).then(|| to.saturating_sub(self.onsets.len() / 2));
         best.map(|(split, _)| from + split * block).or(middle)
     }
 
     /// Compares the tones just before a frame, carried forward, with those once a click would be over.
-    fn measured(&self, start: usize, onset_power: f64) -> Event {
+    fn measured(&self, start: usize, onset_power: f64) -> Transient {
         const STEPS_ACROSS: u32 = 7;
         let step = (self.tones.len() / STEPS).cast_signed();
         let before_from = start.cast_signed() - 9 * step / 2;
@@ -226,7 +231,7 @@ impl<'a> EventFinder<'a> {
             f64::from(bins[0][bin].norm_sqr() + bins[1][bin].norm_sqr())
         };
         let powers: Vec<_> = (0..after[0].len()).map(|bin| power(&after, bin)).collect();
-        let mut event = Event {
+        let mut transient = Transient {
             start,
             is_at_start: false,
             onset_power,
@@ -235,7 +240,9 @@ impl<'a> EventFinder<'a> {
             strongest_cycles: 0.0,
             noise_power: 0.0,
         };
-        let (mut all, mut changed, mut strongest) = (0.0, 0.0, 0.0);
+        let mut all = 0.0;
+        let mut changed = 0.0;
+        let mut strongest = 0.0;
         for (bin, &now) in powers.iter().enumerate().skip(1) {
             let near =
                 &powers[bin.saturating_sub(TONE_REACH)..powers.len().min(bin + TONE_REACH + 1)];
@@ -253,13 +260,13 @@ impl<'a> EventFinder<'a> {
             let added = rise.max(0.1 * change);
             all += now;
             changed += change;
-            event.tone_power += added;
+            transient.tone_power += added;
             if added > strongest {
                 strongest = added;
-                event.strongest_cycles = bin as f64 / self.tones.len() as f64;
-                event.noise_power = noise_power;
+                transient.strongest_cycles = bin as f64 / self.tones.len() as f64;
+                transient.noise_power = noise_power;
             }
         }
-        Event { changes_tones: changed > 0.02 * all, ..event }
+        Transient { changes_tones: changed > 0.02 * all, ..transient }
     }
 }

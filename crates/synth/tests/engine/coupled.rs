@@ -1,10 +1,10 @@
-//! Strains, bridges and loops, against closed forms and for their energy.
+//! Strains, bridges and waveguides, against closed forms and for their energy.
 
 use std::f64::consts::{PI, TAU};
 
 use eigentone_synth::{
-    Base, Engine, Frame, Guide, Held, Jet, Load, Mallet, Partial, Pulse, Settings, Standing,
-    Strain, Stresses, Strike, Touch, Voice,
+    Base, ClampedModes, Engine, EngineSettings, Frame, Held, Jet, Load, Mallet, Partial, Pulse,
+    Strain, Stresses, Touch, TouchEvent, Voice, Waveguide,
 };
 use num_complex::Complex64;
 use proptest::prelude::*;
@@ -12,19 +12,19 @@ use proptest::prelude::*;
 const RATE_HZ: f64 = 48_000.0;
 const TAP: Touch = Touch::Pulse(Pulse { impulse_n_s: 1e-3, duration_s: 0.0 });
 
-fn render(voices: &[Voice], strikes: &[Strike], rate_hz: f64, seconds: f64) -> Vec<Frame> {
+fn render(voices: &[Voice], events: &[TouchEvent], rate_hz: f64, seconds: f64) -> Vec<Frame> {
     let mut sound = vec![[0.0; 2]; (seconds * rate_hz) as usize];
-    Engine::new(voices, Settings::offline(rate_hz, voices))
-        .render(&mut strikes.iter().copied().peekable(), &mut sound);
+    Engine::new(voices, EngineSettings::offline(rate_hz, voices))
+        .render(&mut events.iter().copied().peekable(), &mut sound);
     sound
 }
 
 fn touched(voice: Voice, touch: Touch, rate_hz: f64, seconds: f64) -> Vec<Frame> {
-    render(&[voice], &[Strike::new(0, 0, touch)], rate_hz, seconds)
+    render(&[voice], &[TouchEvent::new(0, 0, touch)], rate_hz, seconds)
 }
 
-/// The left ear's, at a frequency, over a stretch of time.
-fn phasor(sound: &[Frame], (hz, rate_hz): (f64, f64), [from_s, span_s]: [f64; 2]) -> Complex64 {
+/// The left ear's phasor at a frequency, over a stretch of time.
+fn phasor(sound: &[Frame], hz: f64, rate_hz: f64, [from_s, span_s]: [f64; 2]) -> Complex64 {
     let [from, span] = [from_s, span_s].map(|time_s| (time_s * rate_hz) as usize);
     let term = |at: usize| {
         let weight = (PI * at as f64 / span as f64).sin().powi(4) / span as f64;
@@ -36,17 +36,17 @@ fn phasor(sound: &[Frame], (hz, rate_hz): (f64, f64), [from_s, span_s]: [f64; 2]
     (0..span).map(term).sum()
 }
 
-/// Of the one partial near a frequency: its cents above that, and its decay time.
-fn heard(sound: &[Frame], (hz, rate_hz): (f64, f64), from_s: f64) -> [f64; 2] {
+/// Measures the one partial near a frequency: its cents above that frequency, and its decay time.
+fn heard(sound: &[Frame], hz: f64, rate_hz: f64, from_s: f64) -> [f64; 2] {
     let [span_s, apart_s] = [60.0, 10.0].map(|cycles| (cycles / hz * rate_hz).round() / rate_hz);
     let [early, late] =
-        [from_s, from_s + apart_s].map(|at_s| phasor(sound, (hz, rate_hz), [at_s, span_s]));
+        [from_s, from_s + apart_s].map(|at_s| phasor(sound, hz, rate_hz, [at_s, span_s]));
     let change = (late / early).ln() / apart_s;
     [1200.0 * (1.0 + change.im / TAU / hz).log2(), 1000_f64.ln() / -change.re]
 }
 
-fn wire(hz: f64) -> Guide {
-    Guide {
+fn wire(hz: f64) -> Waveguide {
+    Waveguide {
         hz,
         t60_s: 3.0,
         halving_hz: 1500.0,
@@ -59,20 +59,20 @@ fn wire(hz: f64) -> Guide {
     }
 }
 
-fn pipe(hz: f64, vibrato: f64) -> Guide {
+fn pipe(hz: f64, vibrato: f64) -> Waveguide {
     let jet = Some(Jet { speaking: 0.1, noise: 0.0, vibrato, vibrato_hz: 5.0 });
-    Guide { t60_s: 69.0 / hz, halving_hz: 2.5 * hz, stiffness: 0.0, jet, ..wire(hz) }
+    Waveguide { t60_s: 69.0 / hz, halving_hz: 2.5 * hz, stiffness: 0.0, jet, ..wire(hz) }
 }
 
-/// An ideal one of 2 g, heard by its first mode's velocity.
-fn string(hz: f64, t60_s: f64, modes: u32) -> Standing {
+/// An ideal string of 2 g, heard by its first mode's velocity.
+fn string(hz: f64, t60_s: f64, modes: u32) -> ClampedModes {
     let (root, impedance) = (1e3_f64.sqrt(), 4e-3 * hz);
     let mode = |rank: u32| {
         let ears = [Complex64::from(f64::from(rank == 1)); 2];
         let rank = f64::from(rank);
         (Partial::new(rank * hz, t60_s, root * (0.3 * PI * rank).sin(), ears), root * impedance)
     };
-    Standing { modes: (1..=modes).map(mode).collect(), stiffness: 2.0 * hz * impedance }
+    ClampedModes { modes: (1..=modes).map(mode).collect(), stiffness: 2.0 * hz * impedance }
 }
 
 fn key_hz(key: u8) -> f64 {
@@ -89,9 +89,10 @@ fn a_bend_moves_a_ringing_wire_a_blown_pipe_and_a_bridged_string_by_its_ratio() 
     ];
     for (index, (voice, touch)) in cases.into_iter().enumerate() {
         let played = |ratio: f64| {
-            let strikes = [Strike::new(0, 0, touch), Strike::new(24_000, 0, Touch::Bend(ratio))];
-            let sound = render(std::slice::from_ref(&voice), &strikes, RATE_HZ, 1.6);
-            heard(&sound, (220.0 * ratio, RATE_HZ), 0.8)[0]
+            let events =
+                [TouchEvent::new(0, 0, touch), TouchEvent::new(24_000, 0, Touch::Bend(ratio))];
+            let sound = render(std::slice::from_ref(&voice), &events, RATE_HZ, 1.6);
+            heard(&sound, 220.0 * ratio, RATE_HZ, 0.8)[0]
         };
         let unbent_cents = played(1.0);
         for ratio in [0.5, 0.97, 1.122, 2.0] {
@@ -103,11 +104,11 @@ fn a_bend_moves_a_ringing_wire_a_blown_pipe_and_a_bridged_string_by_its_ratio() 
 
 #[test]
 fn a_bend_does_not_shorten_a_breath() {
-    let strikes = [Touch::Bend(2.0), Touch::Held(Held::Breath(0.8), 1.0)]
-        .map(|touch| Strike::new(0, 0, touch));
-    let sound = render(&[pipe(220.0, 0.0).voice()], &strikes, RATE_HZ, 1.6);
+    let events = [Touch::Bend(2.0), Touch::Held(Held::Breath(0.8), 1.0)]
+        .map(|touch| TouchEvent::new(0, 0, touch));
+    let sound = render(&[pipe(220.0, 0.0).voice()], &events, RATE_HZ, 1.6);
     let [early, last, after] =
-        [0.4, 0.9, 1.5].map(|at_s| phasor(&sound, (440.0, RATE_HZ), [at_s, 0.09]).norm());
+        [0.4, 0.9, 1.5].map(|at_s| phasor(&sound, 440.0, RATE_HZ, [at_s, 0.09]).norm());
     assert!((last / early - 1.0).abs() < 0.05 && after < 0.01 * early, "{early} {last} {after}");
 }
 
@@ -118,7 +119,7 @@ fn a_wire_has_its_pitch_and_its_decay_from_a1_to_a7() {
     {
         let hz = key_hz(key);
         let sound = touched(wire(hz).voice(), TAP, rate_hz, 0.02 + 71.0 / hz);
-        let [cents, t60_s] = heard(&sound, (hz, rate_hz), 0.01);
+        let [cents, t60_s] = heard(&sound, hz, rate_hz, 0.01);
         assert!(
             cents.abs() < 0.05 && (t60_s / 3.0 - 1.0).abs() < 0.01,
             "key {key}: {cents} cents, {t60_s} s"
@@ -129,10 +130,10 @@ fn a_wire_has_its_pitch_and_its_decay_from_a1_to_a7() {
 #[test]
 fn a_wire_s_stiffness_stretches_its_partials_and_its_pick_leaves_one_out() {
     for (hz, stiffness) in [(55.0, 2e-4), (220.0, 4e-4), (440.0, 1e-3)] {
-        let sound = touched(Guide { stiffness, ..wire(hz) }.voice(), TAP, RATE_HZ, 1.0);
+        let sound = touched(Waveguide { stiffness, ..wire(hz) }.voice(), TAP, RATE_HZ, 1.0);
         for rank in [2.0, 4.0, 6.0_f64] {
             let stiff_hz = hz * rank * ((1.0 + stiffness * rank * rank) / (1.0 + stiffness)).sqrt();
-            let [cents, _] = heard(&sound, (stiff_hz, RATE_HZ), 0.02);
+            let [cents, _] = heard(&sound, stiff_hz, RATE_HZ, 0.02);
             let stretch = 1200.0 * (stiff_hz / (hz * rank)).log2();
             assert!(
                 cents.abs() < 0.2 * stretch,
@@ -141,12 +142,12 @@ fn a_wire_s_stiffness_stretches_its_partials_and_its_pick_leaves_one_out() {
         }
     }
     let sound = touched(
-        Guide { stiffness: 0.0, places: [0.25; 2], ..wire(100.0) }.voice(),
+        Waveguide { stiffness: 0.0, places: [0.25; 2], ..wire(100.0) }.voice(),
         TAP,
         RATE_HZ,
         0.5,
     );
-    let [third, fourth] = [300.0, 400.0].map(|hz| phasor(&sound, (hz, RATE_HZ), [0.0, 0.4]).norm());
+    let [third, fourth] = [300.0, 400.0].map(|hz| phasor(&sound, hz, RATE_HZ, [0.0, 0.4]).norm());
     assert!(fourth < 0.01 * third);
 }
 
@@ -161,9 +162,9 @@ fn a_pipe_holds_its_pitch_from_c4_to_g6_and_is_silent_below_its_speaking_pressur
         .flat_map(|key| [0.2, 0.6, 1.0].map(|breath| (key_hz(key), breath)))
     {
         let sound = blown(hz, breath);
-        let [cents, _] = heard(&sound, (hz, RATE_HZ), 1.0);
+        let [cents, _] = heard(&sound, hz, RATE_HZ, 1.0);
         let [first, second] =
-            [hz, 2.0 * hz].map(|hz| phasor(&sound, (hz, RATE_HZ), [1.0, 0.2]).norm());
+            [hz, 2.0 * hz].map(|hz| phasor(&sound, hz, RATE_HZ, [1.0, 0.2]).norm());
         assert!(
             cents.abs() < 1.0 && first > 0.01 * breath && first > second,
             "{hz} Hz at {breath}: {cents} cents, {first}"
@@ -178,7 +179,7 @@ fn breath_vibrato_swings_a_pipe_s_level_and_its_pitch() {
     let sound =
         touched(pipe(880.0, 0.2).voice(), Touch::Held(Held::Breath(0.8), 9.0), RATE_HZ, 2.2);
     let [below, carrier, above] =
-        [875.0, 880.0, 885.0].map(|hz| phasor(&sound, (hz, RATE_HZ), [0.7, 1.5]).norm());
+        [875.0, 880.0, 885.0].map(|hz| phasor(&sound, hz, RATE_HZ, [0.7, 1.5]).norm());
     assert!(
         below.max(above) > 0.1 * carrier && below.max(above) < carrier,
         "{below} {carrier} {above}"
@@ -189,15 +190,15 @@ fn breath_vibrato_swings_a_pipe_s_level_and_its_pitch() {
 fn retuning_one_wire_leaves_the_tail_of_another_as_it_was() {
     let voices =
         [wire(220.0).voice().balanced([1.0, 0.0]), wire(330.0).voice().balanced([0.0, 1.0])];
-    let strikes = [0, 1].map(|voice| Strike::new(0, voice, TAP));
-    let mut engine = Engine::new(&voices, Settings::live(RATE_HZ));
+    let events = [0, 1].map(|voice| TouchEvent::new(0, voice, TAP));
+    let mut engine = Engine::new(&voices, EngineSettings::live(RATE_HZ));
     let mut sound = vec![[0.0; 2]; 9600];
-    engine.render(&mut strikes.into_iter().peekable(), &mut sound[..4800]);
+    engine.render(&mut events.into_iter().peekable(), &mut sound[..4800]);
     engine.set_voice(1, &voices[1].clone().transposed(1.5));
     engine.touch(1, 0, TAP);
     engine.render(&mut std::iter::empty().peekable(), &mut sound[4800..]);
-    let undisturbed = render(&voices, &strikes, RATE_HZ, 0.2);
-    assert!(sound.iter().zip(&undisturbed).all(|(own, other)| own[0] == other[0]));
+    let undisturbed = render(&voices, &events, RATE_HZ, 0.2);
+    assert!(sound.iter().zip(&undisturbed).all(|(heard, other)| heard[0] == other[0]));
     assert!(sound[9599][1] != undisturbed[9599][1]);
 }
 
@@ -208,12 +209,12 @@ fn a_string_on_a_broad_resonance_decays_by_its_reflection() {
     let exact_s = 1000_f64.ln() / (hz * ((1.0 + matching) / (1.0 - matching)).ln());
     let load = |impedance: f64| Some(Load::matched(hz, 0.05, matching, impedance));
     let modal = Base { modes: Vec::new(), load: load(0.8) }.voice(&string(hz, 1e9, 100), &[]);
-    let looped = Guide { t60_s: 1e9, load: load(0.5), ..wire(hz) }.voice();
+    let looped = Waveguide { t60_s: 1e9, load: load(0.5), ..wire(hz) }.voice();
     for voice in [modal, looped] {
         let foretold_s = voice.partials[0].t60_s();
-        let [_, t60_s] = heard(&touched(voice, TAP, RATE_HZ, 0.5), (hz, RATE_HZ), 0.05);
+        let [_, t60_s] = heard(&touched(voice, TAP, RATE_HZ, 0.5), hz, RATE_HZ, 0.05);
         assert!(
-            [t60_s, foretold_s].iter().all(|own| (own / exact_s - 1.0).abs() < 0.005),
+            [t60_s, foretold_s].iter().all(|found_s| (found_s / exact_s - 1.0).abs() < 0.005),
             "{t60_s} {foretold_s} {exact_s}"
         );
     }
@@ -229,11 +230,12 @@ fn a_string_in_unison_with_a_light_body_howls_as_a_wolf() {
     let voices = [
         Base { modes: Vec::new(), load: Some(load) }.voice(&string(hz, 20.0, 60), &[]),
         Base { modes: vec![board], load: None }.voice(&string(hz, 20.0, 60), &[]),
-        Guide { t60_s: 20.0, load: Some(Load::matched(hz, q, matching, 0.5)), ..wire(hz) }.voice(),
+        Waveguide { t60_s: 20.0, load: Some(Load::matched(hz, q, matching, 0.5)), ..wire(hz) }
+            .voice(),
     ];
     for voice in voices {
         let sound = touched(voice, TAP, RATE_HZ, 3.0);
-        let size = |off_hz: f64| phasor(&sound[..], (hz + off_hz, RATE_HZ), [0.0, 3.0]).norm();
+        let size = |off_hz: f64| phasor(&sound[..], hz + off_hz, RATE_HZ, [0.0, 3.0]).norm();
         let peak = |side: f64| {
             (20..50)
                 .map(|step| side * 0.1 * f64::from(step))
@@ -254,22 +256,22 @@ fn a_bridge_moves_a_pitch_as_it_foretells_and_passes_it_to_a_string_in_sympathy(
     let board = [170.0, 260.0, 410.0].map(|hz| Partial::new(hz, 0.3, 3.0, [Complex64::ZERO; 2]));
     let base = Base { modes: board.into(), load: None };
     let voice = base.voice(&string(220.0, 5.0, 80), &[]);
-    let own = voice.partials[0];
-    assert!((1200.0 * (own.hz() / 220.0).log2()).abs() > 1.0);
-    let [cents, t60_s] = heard(&touched(voice, TAP, RATE_HZ, 1.5), (own.hz(), RATE_HZ), 1.0);
+    let lowest = voice.partials[0];
+    assert!((1200.0 * (lowest.hz() / 220.0).log2()).abs() > 1.0);
+    let [cents, t60_s] = heard(&touched(voice, TAP, RATE_HZ, 1.5), lowest.hz(), RATE_HZ, 1.0);
     assert!(
-        cents.abs() < 0.02 && (t60_s / own.t60_s() - 1.0).abs() < 0.01,
+        cents.abs() < 0.02 && (t60_s / lowest.t60_s() - 1.0).abs() < 0.01,
         "{cents} cents, {t60_s} s"
     );
 
     let left = |listener_hz: f64| {
         let voice = base.voice(&string(220.0, 5.0, 20), &[string(listener_hz, 5.0, 20)]);
-        let mut engine = Engine::new(&[voice], Settings::live(RATE_HZ));
+        let mut engine = Engine::new(&[voice], EngineSettings::live(RATE_HZ));
         engine.render(
-            &mut [Strike::new(0, 0, TAP)].into_iter().peekable(),
+            &mut [TouchEvent::new(0, 0, TAP)].into_iter().peekable(),
             &mut vec![[0.0; 2]; 24_000],
         );
-        engine.amplitudes(0).find(|own| own.0 == 20).unwrap().1
+        engine.amplitudes(0).find_map(|(index, size)| (index == 20).then_some(size)).unwrap()
     };
     assert!(left(220.0) > 10.0 * left(247.0));
 }
@@ -280,34 +282,33 @@ fn one_stretched_mode_follows_duffing_s_law_and_then_returns_to_its_pitch() {
     let mode = |t60_s| Voice::new(vec![Partial::new(200.0, t60_s, 1e3, [Complex64::ONE; 2])]);
     for stretch in [0.05, 0.3, 1.0_f64] {
         let stretched =
-            |t60_s| Voice { strain: Some(Strain::Even([stretch].into())), ..mode(t60_s) };
+            |t60_s| Voice { strain: Some(Strain::Uniform([stretch].into())), ..mode(t60_s) };
         let hardness = (1.0 + 4.0 * stretch * stretch).sqrt();
         let mean = (0..8).fold([1.0, (0.5 + 0.5 / hardness).sqrt()], |[a, b], _| {
             [(a + b) / 2.0, (a * b).sqrt()]
         })[0];
         let exact_hz = 200.0 * hardness.sqrt() * mean;
-        let [cents, _] =
-            heard(&touched(stretched(1e9), TAP, RATE_HZ, 0.5), (exact_hz, RATE_HZ), 0.1);
+        let [cents, _] = heard(&touched(stretched(1e9), TAP, RATE_HZ, 0.5), exact_hz, RATE_HZ, 0.1);
         assert!(cents.abs() < 0.3, "{cents} cents from {exact_hz} Hz");
-        let [cents, _] = heard(&touched(stretched(2.0), TAP, RATE_HZ, 2.0), (200.0, RATE_HZ), 1.6);
+        let [cents, _] = heard(&touched(stretched(2.0), TAP, RATE_HZ, 2.0), 200.0, RATE_HZ, 1.6);
         assert!(cents.abs() < 0.05, "the tail is {cents} cents off");
     }
 }
 
-/// Spread evenly in its logarithm.
-fn between(random: &mut fastrand::Rng, least: f64, most: f64) -> f64 {
-    least * (most / least).powf(random.f64())
+/// A random number that is spread evenly in its logarithm.
+fn between(random: &mut fastrand::Rng, min: f64, max: f64) -> f64 {
+    min * (max / min).powf(random.f64())
 }
 
-/// Of each kind in turn, with figures from all over the documents' limits.
+/// A voice of one of seven kinds, with figures from all over the documents' limits.
 fn any_voice(random: &mut fastrand::Rng, kind: usize) -> Voice {
-    let mut any = |least: f64, most: f64| between(random, least, most);
+    let mut any = |min: f64, max: f64| between(random, min, max);
     let load = match any(0.5, 2.0) > 1.0 {
         true => Load::matched(any(10.0, 2e4), any(0.01, 1e4), any(1e-6, 1e3), any(1e-3, 1e3)),
         false => Load {
             mass_kg: any(1e-6, 1e4),
             hz: any(1e-3, 1e8),
-            resistance: any(1e-9, 1e4),
+            resistance_n_s_m: any(1e-9, 1e4),
             ears: [1.0; 2],
         },
     };
@@ -321,7 +322,7 @@ fn any_voice(random: &mut fastrand::Rng, kind: usize) -> Voice {
     let patterns: Vec<_> =
         (0..9).map(|_| [entries(78, strength), entries(12, 0.2 * f64::from(kind == 2))]).collect();
     match kind {
-        0 => Voice { strain: Some(Strain::Even([strength; 12].into())), ..Voice::new(modes) },
+        0 => Voice { strain: Some(Strain::Uniform([strength; 12].into())), ..Voice::new(modes) },
         1 | 2 => Voice {
             strain: Some(Strain::Sheet(Stresses::new((0..12).collect(), &patterns).into())),
             ..Voice::new(modes)
@@ -332,9 +333,9 @@ fn any_voice(random: &mut fastrand::Rng, kind: usize) -> Voice {
         4 => {
             let voice = Base { modes, load: None }
                 .voice(&string(hz, 9.0, 20), &[string(any(8.0, 9000.0), 9.0, 9)]);
-            Voice { strain: Some(Strain::Even([strength; 20].into())), ..voice }
+            Voice { strain: Some(Strain::Uniform([strength; 20].into())), ..voice }
         }
-        _ => Guide {
+        _ => Waveguide {
             t60_s: any(0.02, 1000.0),
             halving_hz: any(10.0, 1e6),
             stiffness: any(1e-7, 3e-3),
@@ -355,19 +356,19 @@ proptest! {
         for kind in 0..7 {
             let (voice, rate_hz) = (any_voice(&mut random, kind), between(&mut random, 8000.0, 384_000.0));
             let impulse_n_s = between(&mut random, 1e-4, 10.0);
-            let given: f64 = voice.partials.iter().map(|own| (own.input * impulse_n_s).powi(2) / 2.0).sum();
-            let mut engine = Engine::new(&[voice], Settings::live(rate_hz));
+            let given: f64 = voice.partials.iter().map(|partial| (partial.input * impulse_n_s).powi(2) / 2.0).sum();
+            let mut engine = Engine::new(&[voice], EngineSettings::live(rate_hz));
             engine.touch(0, 0, Touch::Pulse(Pulse { impulse_n_s, duration_s: 0.0 }));
             let (mut sound, mut energies) = ([[0.0; 2]; 128], Vec::new());
             for hop in 0..80 {
                 if hop == 40 {
-                    engine.touch(0, 0, Touch::Held(Held::Damper { resistance: between(&mut random, 1e-3, 20.0) }, 9.0));
+                    engine.touch(0, 0, Touch::Held(Held::Damper { resistance_n_s_m: between(&mut random, 1e-3, 20.0) }, 9.0));
                 }
                 engine.render(&mut std::iter::empty().peekable(), &mut sound);
                 energies.push(engine.energy(0).max(0.0));
                 prop_assert!(sound.as_flattened().iter().all(|sample| sample.is_finite()));
                 // A dome's modes may hold more than the whole, by what its stretching gives back.
-                let modes: f64 = engine.amplitudes(0).map(|own| f64::from(own.1).powi(2) / 2.0).sum();
+                let modes: f64 = engine.amplitudes(0).map(|(_, size)| f64::from(size).powi(2) / 2.0).sum();
                 prop_assert!(kind > 4 || modes <= if kind == 2 { 3.001 } else { 1.101 } * given, "kind {kind}");
             }
             let rise = energies.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
@@ -383,23 +384,24 @@ fn none_of_them_allocates_or_depends_on_the_hop() {
         .chain([pipe(440.0, 0.1).voice()])
         .collect();
     let soft = Touch::Swing(Mallet::YARN.no_heavier_than(1e-5).swing(0.01));
-    let strike = |voice: usize| {
-        Strike::new(
+    let event = |voice: usize| {
+        TouchEvent::new(
             301 * voice as u64,
             voice,
             if voice == 7 { Touch::Held(Held::Breath(0.5), 0.1) } else { soft },
         )
     };
     let [short, long] = [128, 2048].map(|hop| {
-        let mut engine = Engine::new(&voices, Settings { hop, ..Settings::live(RATE_HZ) });
-        let (mut strikes, mut sound) = ((0..8).map(strike).peekable(), vec![[0.0; 2]; 9600]);
+        let mut engine =
+            Engine::new(&voices, EngineSettings { hop, ..EngineSettings::live(RATE_HZ) });
+        let (mut events, mut sound) = ((0..8).map(event).peekable(), vec![[0.0; 2]; 9600]);
         assert_eq!(
-            allocation_counter::measure(|| engine.render(&mut strikes, &mut sound)).count_total,
+            allocation_counter::measure(|| engine.render(&mut events, &mut sound)).count_total,
             0
         );
         sound
     });
-    let peak = short.as_flattened().iter().fold(0.0, |peak: f32, own| peak.max(own.abs()));
+    let peak = short.as_flattened().iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
     assert!(
         peak > 0.0
             && short
@@ -414,11 +416,11 @@ fn none_of_them_allocates_or_depends_on_the_hop() {
 fn a_faded_body_falls_silent_and_can_be_struck_again_as_before() {
     for voice in [
         wire(220.0).voice(),
-        Voice::new(string(220.0, 9.0, 9).modes.into_iter().map(|own| own.0).collect()),
+        Voice::new(string(220.0, 9.0, 9).modes.into_iter().map(|(partial, _)| partial).collect()),
     ] {
-        let strikes = [(0, TAP), (4096, Touch::Fade), (16_384, TAP)]
-            .map(|(frame, touch)| Strike::new(frame, 0, touch));
-        let sound = render(&[voice], &strikes, RATE_HZ, 0.5);
+        let events = [(0, TAP), (4096, Touch::Fade), (16_384, TAP)]
+            .map(|(frame, touch)| TouchEvent::new(frame, 0, touch));
+        let sound = render(&[voice], &events, RATE_HZ, 0.5);
         assert!(sound[12_000..16_384].iter().all(|frame| frame[0] == 0.0) && sound[4000][0] != 0.0);
         assert!(
             sound[..4096]
@@ -432,9 +434,10 @@ fn a_faded_body_falls_silent_and_can_be_struck_again_as_before() {
 #[test]
 fn a_live_engine_lets_the_oldest_go_when_it_has_too_much_to_do() {
     let voices: Vec<_> = (0..128).map(|key| wire(100.0 + f64::from(key)).voice()).collect();
-    let mut engine = Engine::new(&voices, Settings::live(RATE_HZ)).budgeted();
-    let mut strikes = (0..128).map(|voice| Strike::new(128 * voice as u64, voice, TAP)).peekable();
-    engine.render(&mut strikes, &mut vec![[0.0; 2]; 24_000]);
+    let mut engine = Engine::new(&voices, EngineSettings::live(RATE_HZ)).budgeted();
+    let mut events =
+        (0..128).map(|voice| TouchEvent::new(128 * voice as u64, voice, TAP)).peekable();
+    engine.render(&mut events, &mut vec![[0.0; 2]; 24_000]);
     let is_ringing: Vec<_> = (0..128).map(|voice| engine.energy(voice) > 0.0).collect();
     assert!(is_ringing.is_sorted() && !is_ringing[0] && is_ringing[64]);
 }
@@ -444,18 +447,18 @@ fn engines_side_by_side_keep_no_more_than_one_would() {
     let voices: Vec<_> = (0..128).map(|key| wire(100.0 + f64::from(key)).voice()).collect();
     let ringing = |count: usize| {
         let mut engines: Vec<_> =
-            (0..count).map(|_| Engine::new(&voices, Settings::live(RATE_HZ))).collect();
+            (0..count).map(|_| Engine::new(&voices, EngineSettings::live(RATE_HZ))).collect();
         for hop in 0..200 {
-            Engine::share_budget(&mut engines, |own| own);
+            Engine::share_budget(&mut engines, |engine| engine);
             for engine in &mut engines {
-                let mut strikes =
-                    (hop < 128).then(|| Strike::new(0, hop, TAP)).into_iter().peekable();
-                engine.render(&mut strikes, &mut [[0.0; 2]; 128]);
+                let mut events =
+                    (hop < 128).then(|| TouchEvent::new(0, hop, TAP)).into_iter().peekable();
+                engine.render(&mut events, &mut [[0.0; 2]; 128]);
             }
         }
         engines
             .iter()
-            .map(|own| (0..128).filter(|&voice| own.energy(voice) > 0.0).count())
+            .map(|engine| (0..128).filter(|&voice| engine.energy(voice) > 0.0).count())
             .sum::<usize>()
     };
     assert!(ringing(1) > 32 && ringing(3) <= ringing(1) + 1);

@@ -6,25 +6,26 @@ use eigentone_synth::{Frame, Player};
 const BLOCK: usize = 512;
 
 /// Where sound comes from. It is called on the audio thread.
-pub trait Source: Send + 'static {
+pub trait AudioSource: Send + 'static {
     /// Fills `output` with the next frames, without allocating, locking or waiting.
     fn render(&mut self, output: &mut [Frame]);
 }
 
-impl Source for Player {
+impl AudioSource for Player {
     fn render(&mut self, output: &mut [Frame]) {
         Self::render(self, output);
     }
 }
 
-/// A source, fitted to a number of channels.
-pub struct Feed<S> {
+/// A device's audio callback: a source, fitted to the device's channels and sample format.
+pub struct AudioCallback<S> {
     source: S,
     channels: usize,
 }
 
-impl<S: Source> Feed<S> {
-    /// One channel gets the mean of the ears, and any beyond two get silence.
+impl<S: AudioSource> AudioCallback<S> {
+    /// A callback for some channels. A lone one gets the mean of the ears, and any beyond two get
+    /// silence.
     pub fn new(source: S, channels: usize) -> Self {
         Self { source, channels }
     }

@@ -4,14 +4,15 @@ use num_complex::{Complex32, Complex64};
 use pulp::bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::Line;
-use crate::spectral::{Spectrum, TAPS, narrow};
+use crate::SpectralLine;
+use crate::spectral::{HopSpectrum, TAPS, to_f32};
 
 /// The lines that are advanced side by side.
 const WIDTH: usize = 16;
-/// A line is looked at, to see if it is spent, before it has fallen by this many nepers more, and
-/// at least once in this many hops.
-const UNWATCHED: (f64, usize) = (2.0, 32);
+/// A line is checked for silence before it has fallen by this many nepers more, and at least once
+/// in this many hops.
+const MAX_UNCHECKED_NEPERS: f64 = 2.0;
+const MAX_UNCHECKED_HOPS: usize = 32;
 
 type Taps = [Complex32; TAPS];
 /// For each ear, the taps times the real and the imaginary part of its amplitude.
@@ -20,72 +21,77 @@ type Sums = [[Taps; 2]; 2];
 /// What every hop reads of [`WIDTH`] lines; spare lanes are zero.
 #[derive(Default)]
 #[repr(C, align(64))]
-struct Group {
-    leap: [Complex64; WIDTH],
+struct SpectralGroup {
+    hop_factor: [Complex64; WIDTH],
     ears: [[Complex32; WIDTH]; 2],
     first_slot: [u32; WIDTH],
     taps: [Taps; WIDTH],
 }
 
-/// When a line is let go.
+/// When a line's state is zeroed.
 #[derive(Clone, Copy)]
-struct End {
-    least_state: f32,
+struct Cutoff {
+    min_state: f32,
     lifetime_hops: u64,
 }
 
-/// One body's modes.
+/// The spectral kernel's coefficients for one body.
 pub(crate) struct SpectralBank {
-    groups: Vec<Group>,
-    ends: Vec<End>,
-    /// For each group and those below it, the hops from one look at their ends to the next.
-    watches: Vec<usize>,
+    groups: Vec<SpectralGroup>,
+    cutoffs: Vec<Cutoff>,
+    /// For each group and those below it, the hops from one check for silence to the next.
+    check_intervals: Vec<usize>,
 }
 
 impl SpectralBank {
-    pub(crate) fn new(lines: &[Line]) -> Self {
-        let group = |lines: &[Line]| {
-            let mut group = Group::default();
+    pub(crate) fn new(lines: &[SpectralLine]) -> Self {
+        let group = |lines: &[SpectralLine]| {
+            let mut group = SpectralGroup::default();
             lines.iter().enumerate().for_each(|(lane, line)| group.set(lane, line));
             group
         };
         let mut nepers = 0.0;
-        let watch = |lines: &[Line]| {
-            nepers = lines.iter().map(|line| -line.leap.norm().ln()).fold(nepers, f64::max);
-            ((UNWATCHED.0 / nepers) as usize).clamp(1, UNWATCHED.1)
+        let interval = |lines: &[SpectralLine]| {
+            nepers = lines.iter().map(|line| -line.hop_factor.norm().ln()).fold(nepers, f64::max);
+            ((MAX_UNCHECKED_NEPERS / nepers) as usize).clamp(1, MAX_UNCHECKED_HOPS)
         };
-        let end =
-            |&Line { least_state, lifetime_hops, .. }: &Line| End { least_state, lifetime_hops };
+        let cutoff = |&SpectralLine { min_state, lifetime_hops, .. }: &SpectralLine| Cutoff {
+            min_state,
+            lifetime_hops,
+        };
         Self {
             groups: lines.chunks(WIDTH).map(group).collect(),
-            ends: lines.iter().map(end).collect(),
-            watches: lines.chunks(WIDTH).map(watch).collect(),
+            cutoffs: lines.iter().map(cutoff).collect(),
+            check_intervals: lines.chunks(WIDTH).map(interval).collect(),
         }
     }
 
-    /// Gives one mode a line of another pitch or gain. It is still let go as its first line would be.
-    pub(crate) fn set_line(&mut self, index: usize, line: &Line) {
+    /// Gives one mode a line of another pitch or gain. It keeps the cutoff of its first line.
+    pub(crate) fn set_line(&mut self, index: usize, line: &SpectralLine) {
         self.groups[index / WIDTH].set(index % WIDTH, line);
     }
 
-    /// Those that it was made of.
-    pub(crate) fn lines(&self) -> Vec<Line> {
+    /// Unpacks the bank's lines.
+    pub(crate) fn lines(&self) -> Vec<SpectralLine> {
         let lanes = self.groups.iter().flat_map(|group| (0..WIDTH).map(move |lane| (group, lane)));
-        let line = |((group, lane), end): ((&Group, usize), &End)| Line {
+        let line = |((group, lane), cutoff): ((&SpectralGroup, usize), &Cutoff)| SpectralLine {
             taps: pulp::bytemuck::cast(group.taps[lane]),
             ears: group.ears.map(|ear| ear[lane]),
-            leap: group.leap[lane],
-            least_state: end.least_state,
-            lifetime_hops: end.lifetime_hops,
+            hop_factor: group.hop_factor[lane],
+            min_state: cutoff.min_state,
+            lifetime_hops: cutoff.lifetime_hops,
             first_slot: group.first_slot[lane] as usize,
         };
-        lanes.zip(&self.ends).map(line).collect()
+        lanes.zip(&self.cutoffs).map(line).collect()
     }
 
-    /// Takes the states of its lowest modes back by some hops.
+    /// Takes the states of the lowest modes back by some hops.
     pub(crate) fn rewind(&self, states: &mut [Complex64], hops: u32) {
-        let leaps = self.groups.iter().flat_map(|group| &group.leap);
-        states.iter_mut().zip(leaps).for_each(|(state, leap)| *state /= leap.powu(hops));
+        let leaps = self.groups.iter().flat_map(|group| &group.hop_factor);
+        states
+            .iter_mut()
+            .zip(leaps)
+            .for_each(|(state, hop_factor)| *state /= hop_factor.powu(hops));
     }
 
     /// Adds one hop of the lowest modes to the spectrum, one for each state, and advances those
@@ -95,21 +101,21 @@ impl SpectralBank {
         arch: Arch,
         states: &mut [Complex64],
         free_hops: u64,
-        spectrum: &mut Spectrum,
+        spectrum: &mut HopSpectrum,
     ) {
         arch.dispatch(Spread { groups: &self.groups, states, slots: spectrum.slots_mut() });
-        self.let_go(states, free_hops);
+        self.zero_spent(states, free_hops);
     }
 
     /// Zeroes some of the lowest modes that are spent, `free_hops` after the last force.
-    pub(crate) fn let_go(&self, states: &mut [Complex64], free_hops: u64) {
+    pub(crate) fn zero_spent(&self, states: &mut [Complex64], free_hops: u64) {
         let Some(last) = states.len().checked_sub(1) else { return };
         // Groups take turns, so that no hop has them all.
-        let watch = self.watches[last / WIDTH];
-        let groups = states.chunks_mut(WIDTH).zip(self.ends.chunks(WIDTH));
-        for (states, ends) in groups.skip(free_hops as usize % watch).step_by(watch) {
-            for (state, end) in states.iter_mut().zip(ends) {
-                if free_hops >= end.lifetime_hops || state.l1_norm() < end.least_state.into() {
+        let interval = self.check_intervals[last / WIDTH];
+        let groups = states.chunks_mut(WIDTH).zip(self.cutoffs.chunks(WIDTH));
+        for (states, cutoffs) in groups.skip(free_hops as usize % interval).step_by(interval) {
+            for (state, cutoff) in states.iter_mut().zip(cutoffs) {
+                if free_hops >= cutoff.lifetime_hops || state.l1_norm() < cutoff.min_state.into() {
                     *state = Complex64::ZERO;
                 }
             }
@@ -117,26 +123,31 @@ impl SpectralBank {
     }
 }
 
-impl Group {
-    fn set(&mut self, lane: usize, line: &Line) {
-        self.leap[lane] = line.leap;
+impl SpectralGroup {
+    fn set(&mut self, lane: usize, line: &SpectralLine) {
+        self.hop_factor[lane] = line.hop_factor;
         self.first_slot[lane] = line.first_slot as u32;
         [self.ears[0][lane], self.ears[1][lane]] = line.ears;
         self.taps[lane].copy_from_slice(cast_slice(&line.taps));
     }
 
-    /// Advances its states, and returns the amplitudes that they had at each ear.
+    /// Advances the group's states by one hop, and returns the amplitudes that they had at each
+    /// ear.
     #[inline(always)]
-    fn leap<S: Simd>(&self, simd: S, states: &mut [Complex64; WIDTH]) -> [[Complex32; WIDTH]; 2] {
+    fn advance<S: Simd>(
+        &self,
+        simd: S,
+        states: &mut [Complex64; WIDTH],
+    ) -> [[Complex32; WIDTH]; 2] {
         let mut now = [Complex32::ZERO; WIDTH];
         let (single, double): (&mut [f32], &[f64]) = (cast_slice_mut(&mut now), cast_slice(states));
         for part in 0..2 * WIDTH {
             single[part] = double[part] as f32;
         }
-        for (state, &leap) in
-            S::as_mut_simd_c64s(states).0.iter_mut().zip(S::as_simd_c64s(&self.leap).0)
+        for (state, &hop_factor) in
+            S::as_mut_simd_c64s(states).0.iter_mut().zip(S::as_simd_c64s(&self.hop_factor).0)
         {
-            *state = simd.mul_e_c64s(*state, leap);
+            *state = simd.mul_e_c64s(*state, hop_factor);
         }
         let mut amplitudes = self.ears;
         for ear in &mut amplitudes {
@@ -147,20 +158,20 @@ impl Group {
         amplitudes
     }
 
-    /// The same for its first few.
+    /// Advances the first states of a group that is not full, as [`Self::advance`] does a whole one.
     #[inline(always)]
-    fn leap_few(&self, states: &mut [Complex64]) -> [[Complex32; WIDTH]; 2] {
+    fn advance_few(&self, states: &mut [Complex64]) -> [[Complex32; WIDTH]; 2] {
         let mut amplitudes = self.ears;
         for (lane, state) in states.iter_mut().enumerate() {
-            amplitudes.iter_mut().for_each(|ear| ear[lane] *= narrow(*state));
-            *state *= self.leap[lane];
+            amplitudes.iter_mut().for_each(|ear| ear[lane] *= to_f32(*state));
+            *state *= self.hop_factor[lane];
         }
         amplitudes
     }
 }
 
 struct Spread<'a> {
-    groups: &'a [Group],
+    groups: &'a [SpectralGroup],
     states: &'a mut [Complex64],
     slots: &'a mut [Vec<Complex32>; 2],
 }
@@ -172,12 +183,13 @@ impl WithSimd for Spread<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         // Lines that share their bins are summed in registers, since a sum in memory would make
         // each wait for the last one's store.
-        let (mut slot, mut sums) = (0, Sums::default());
+        let mut slot = 0;
+        let mut sums = Sums::default();
         for (group, states) in self.groups.iter().zip(self.states.chunks_mut(WIDTH)) {
             let count = states.len();
             let amplitudes = match states.try_into() {
-                Ok(whole) => group.leap(simd, whole),
-                Err(_) => group.leap_few(states),
+                Ok(whole) => group.advance(simd, whole),
+                Err(_) => group.advance_few(states),
             };
             for lane in 0..count {
                 if group.first_slot[lane] != slot {

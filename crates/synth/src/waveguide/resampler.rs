@@ -1,16 +1,16 @@
-//! Bending a loop's pitch by stepping it faster or slower than the output, and reading between its samples.
+//! Bending a waveguide's pitch by stepping it faster or slower than the output, and interpolating.
 
-use crate::modulation::MOST_BEND;
+use crate::touch::MAX_BEND;
 
-/// The kernel reaches two samples either way, times the speed.
-const KEPT: usize = 8 * MOST_BEND as usize;
+/// The samples that are kept. The kernel reaches two samples either way, times the speed.
+const KEPT: usize = 8 * MAX_BEND as usize;
 
 pub(super) struct Resampler {
-    /// The loop's steps for each frame of output.
+    /// The waveguide's steps for each frame of output.
     pub(super) speed: f64,
     samples: Box<[f64; KEPT]>,
     written: usize,
-    /// From the place that is read next to the one that is written next, in the loop's samples.
+    /// The distance from the next read to the next write, in the waveguide's samples.
     lead: f64,
 }
 
@@ -19,7 +19,7 @@ impl Resampler {
         Self { speed: 1.0, samples: Box::new([0.0; KEPT]), written: 0, lead: 0.0 }
     }
 
-    /// One frame of output. `step` gives the loop's next sample.
+    /// Returns one frame of output. `step` gives the waveguide's next sample.
     #[inline]
     pub(super) fn next(&mut self, mut step: impl FnMut() -> f64) -> f64 {
         if self.speed == 1.0 && self.lead == 0.0 {

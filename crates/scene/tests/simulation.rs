@@ -1,10 +1,10 @@
-//! Shows, against the mechanics of rigid bodies and Hertz's contact.
+//! Simulations, against the mechanics of rigid bodies and Hertz's contact.
 
 use std::sync::Arc;
 
 use eigentone_model::{Scene, Thing, ThingKind};
-use eigentone_scene::{Cast, Show, Timbre};
-use eigentone_synth::{Held, Partial, Strike, Swing, Touch, Voice};
+use eigentone_scene::{Simulation, SolvedScene, Timbre};
+use eigentone_synth::{Held, Partial, Swing, Touch, TouchEvent, Voice};
 use num_complex::Complex64;
 use proptest::prelude::*;
 
@@ -12,35 +12,39 @@ const RATE_HZ: f64 = 48_000.0;
 const G: f64 = 9.81;
 const BALL_KG: f64 = 0.02;
 
-/// A beam has one mode, and eleven places.
-fn cast(things: Vec<Thing>) -> Cast {
+/// A solved scene in which each beam has one mode and eleven places.
+fn solved(things: Vec<Thing>) -> SolvedScene {
     let timbre = |thing: &Thing| {
-        let (is_ball, mode) =
-            (thing.kind == ThingKind::Ball, Partial::new(500.0, 5.0, 1.0, [Complex64::ONE; 2]));
+        let is_ball = thing.kind == ThingKind::Ball;
+        let mode = Partial::new(500.0, 5.0, 1.0, [Complex64::ONE; 2]);
         let voice = match is_ball {
             true => Voice::rigid(Vec::new()),
-            false => Voice { further_inputs: vec![vec![1.0]; 11], ..Voice::new(vec![mode]) },
+            false => Voice { extra_inputs: vec![vec![1.0]; 11], ..Voice::new(vec![mode]) },
         };
         let mass_kg = if is_ball { BALL_KG } else { 1.0 };
         Arc::new(Timbre { voice, size_mm: thing.size_mm(), mass_kg, hz: None })
     };
     let mut scene = Scene::default();
     (scene.size_mm, scene.things) = ([1000.0; 2], things);
-    Cast { timbres: scene.things.iter().map(timbre).collect(), scene }
+    SolvedScene { timbres: scene.things.iter().map(timbre).collect(), scene }
 }
 
-fn played(cast: &Cast, seconds: f64) -> (Show, Vec<Strike>) {
-    let (mut show, mut strikes) = (Show::new(cast, RATE_HZ), Vec::new());
-    show.advance((seconds * RATE_HZ) as u64, &mut strikes);
-    (show, strikes)
+fn played(solved: &SolvedScene, seconds: f64) -> (Simulation, Vec<TouchEvent>) {
+    let mut simulation = Simulation::new(solved, RATE_HZ);
+    let mut events = Vec::new();
+    simulation.advance((seconds * RATE_HZ) as u64, &mut events);
+    (simulation, events)
 }
 
-fn swings(strikes: &[Strike], voice: usize) -> Vec<(Strike, Swing)> {
-    let own = strikes.iter().filter(|strike| strike.voice == voice);
-    own.filter_map(|&strike| {
-        if let Touch::Swing(swing) = strike.touch { Some((strike, swing)) } else { None }
-    })
-    .collect()
+fn swings(events: &[TouchEvent], voice: usize) -> Vec<(TouchEvent, Swing)> {
+    let on_voice = events.iter().filter(|event| event.voice == voice);
+    on_voice
+        .filter_map(
+            |&event| {
+                if let Touch::Swing(swing) = event.touch { Some((event, swing)) } else { None }
+            },
+        )
+        .collect()
 }
 
 /// A ball that falls some way on a bar, 60 mm to the right of its middle.
@@ -54,12 +58,12 @@ fn dropped(x_mm: f64, fall_mm: f64) -> Vec<Thing> {
 #[test]
 fn a_fall_rings_both_things_at_its_own_time_and_place_and_bounces() {
     for fall_mm in [50.0, 203.0, 207.0, 800.0] {
-        let (strikes, fall_s) =
-            (played(&cast(dropped(500.0, fall_mm)), 1.2).1, (2e-3 * fall_mm / G).sqrt());
+        let events = played(&solved(dropped(500.0, fall_mm)), 1.2).1;
+        let fall_s = (2e-3 * fall_mm / G).sqrt();
         let ([(bar, swing), (again, _), ..], [(ball, _), ..]) =
-            (&swings(&strikes, 0)[..], &swings(&strikes, 2)[..])
+            (&swings(&events, 0)[..], &swings(&events, 2)[..])
         else {
-            panic!("{strikes:?}")
+            panic!("{events:?}")
         };
         let time_s = bar.frame as f64 / RATE_HZ;
         assert!((time_s - fall_s).abs() < 5e-5, "{time_s} s for {fall_s}");
@@ -82,7 +86,7 @@ fn a_contact_lasts_as_long_as_its_speed_and_its_materials_say() {
     let modulus_pa = things.iter().map(compliance).sum::<f64>().recip();
     let mass_kg = (BALL_KG.recip() + 1.0 + 12.0 * 0.3 * 0.3).recip();
     for fall_mm in [20.0, 800.0] {
-        let found_s = swings(&played(&cast(dropped(500.0, fall_mm)), 0.5).1, 0)[0]
+        let found_s = swings(&played(&solved(dropped(500.0, fall_mm)), 0.5).1, 0)[0]
             .1
             .pulse(f64::INFINITY)
             .duration_s;
@@ -96,8 +100,8 @@ fn a_contact_lasts_as_long_as_its_speed_and_its_materials_say() {
 #[test]
 fn place_sets_the_pan_at_constant_power() {
     let [left, middle, right] = [100.0, 500.0, 900.0].map(|x_mm| {
-        let strikes = played(&cast(dropped(x_mm, 100.0)), 0.2).1;
-        [0, 1].map(|ear| swings(&strikes, ear)[0].1.pulse(f64::INFINITY).impulse_n_s)
+        let events = played(&solved(dropped(x_mm, 100.0)), 0.2).1;
+        [0, 1].map(|ear| swings(&events, ear)[0].1.pulse(f64::INFINITY).impulse_n_s)
     });
     assert!(
         left[0] > 4.0 * left[1]
@@ -116,24 +120,27 @@ fn a_ball_rolls_as_a_sphere_and_is_heard_all_the_way_until_it_rests() {
     };
     let (sin, cos) = 5_f64.to_radians().sin_cos();
     let ball = Thing::new(ThingKind::Ball, [500.0 + 20.0 * sin, 500.0 + 20.0 * cos]);
-    let (show, strikes) = played(&cast(vec![ramp(-5.0), ball.clone()]), 1.0);
-    let rolled_m = (show.poses().last().unwrap().0.unwrap().at_mm[0] - ball.at_mm[0]) / cos / 1e3;
+    let (simulation, events) = played(&solved(vec![ramp(-5.0), ball.clone()]), 1.0);
+    let rolled_m = (simulation.thing_states().last().unwrap().pose.unwrap().at_mm[0]
+        - ball.at_mm[0])
+        / cos
+        / 1e3;
     assert!((rolled_m / (5.0 / 14.0 * G * sin) - 1.0).abs() < 0.01, "{rolled_m} m");
 
-    let noise = |strike: &Strike| match strike.touch {
-        Touch::Held(Held::Noise { cutoff_hz, .. }, 0.02) if strike.voice == 0 => {
-            Some((strike.frame, strike.place, cutoff_hz))
+    let noise = |event: &TouchEvent| match event.touch {
+        Touch::Held(Held::Noise { cutoff_hz, .. }, 0.02) if event.voice == 0 => {
+            Some((event.frame, event.place, cutoff_hz))
         }
         _ => None,
     };
-    let grains: Vec<_> = strikes.iter().filter_map(noise).collect();
-    assert!(grains.len() > 45 && show.collisions() == 0);
+    let grains: Vec<_> = events.iter().filter_map(noise).collect();
+    assert!(grains.len() > 45 && simulation.collisions() == 0);
     assert!(
         grains.is_sorted_by(|a, b| b.0 - a.0 == 960 && a.1 <= b.1 && a.2 < b.2)
             && grains[grains.len() - 1].1 == 1 + 8
     );
     assert!(
-        played(&cast(vec![ramp(0.0), Thing::new(ThingKind::Ball, [500.0, 520.0])]), 1.0)
+        played(&solved(vec![ramp(0.0), Thing::new(ThingKind::Ball, [500.0, 520.0])]), 1.0)
             .1
             .is_empty()
     );
@@ -147,12 +154,12 @@ fn a_loose_bar_is_heard_as_it_slides() {
         velocity_m_s: Some([1.0, 0.0]),
         ..Thing::new(ThingKind::Bar, [300.0, 511.5])
     };
-    let strikes = played(&cast(vec![ramp, bar]), 1.0).1;
+    let events = played(&solved(vec![ramp, bar]), 1.0).1;
     // Friction of 0.4 stops it in a quarter of a second.
-    let last_s = strikes[strikes.len() - 1].frame as f64 / RATE_HZ;
+    let last_s = events[events.len() - 1].frame as f64 / RATE_HZ;
     assert!(
         (0.22..0.27).contains(&last_s)
-            && (0..4).all(|voice| strikes.iter().any(|own| own.voice == voice)),
+            && (0..4).all(|voice| events.iter().any(|event| event.voice == voice)),
         "{last_s} s"
     );
 }
@@ -165,11 +172,11 @@ fn a_thing_that_hangs_swings_as_a_pendulum() {
         angle_deg: Some(5.0),
         ..Thing::new(ThingKind::Ball, [500.0, 900.0])
     };
-    let (mut show, quarter_s) =
-        (Show::new(&cast(vec![bob]), RATE_HZ), std::f64::consts::FRAC_PI_2 * (0.4 / G).sqrt());
+    let mut simulation = Simulation::new(&solved(vec![bob]), RATE_HZ);
+    let quarter_s = std::f64::consts::FRAC_PI_2 * (0.4 / G).sqrt();
     let [before, after] = [0.98, 1.03].map(|share| {
-        show.advance((share * quarter_s * RATE_HZ) as u64, &mut Vec::new());
-        show.poses().next().unwrap().0.unwrap().at_mm[0]
+        simulation.advance((share * quarter_s * RATE_HZ) as u64, &mut Vec::new());
+        simulation.thing_states().next().unwrap().pose.unwrap().at_mm[0]
     });
     assert!(before > 500.0 && after < 500.0, "{before} and {after} mm");
 }
@@ -179,13 +186,13 @@ fn past_the_budget_the_quietest_fades() {
     let inert = |thing: Thing| Thing { bounce: Some(0.0), ..thing };
     let things = [(150.0, 30.0), (450.0, 10.0), (750.0, 200.0)]
         .into_iter()
-        .flat_map(|own| dropped(own.0, own.1));
-    let mut cast = cast(things.map(inert).collect());
-    cast.scene.voices = Some(2);
-    let (show, strikes) = played(&cast, 0.5);
+        .flat_map(|(x_mm, fall_mm)| dropped(x_mm, fall_mm));
+    let mut solved = solved(things.map(inert).collect());
+    solved.scene.voices = Some(2);
+    let (simulation, events) = played(&solved, 0.5);
     let faded: Vec<_> =
-        strikes.iter().filter(|own| own.touch == Touch::Fade).map(|own| own.voice).collect();
-    assert_eq!((faded, show.fades(), show.collisions()), (vec![4, 5], 1, 3));
+        events.iter().filter(|event| event.touch == Touch::Fade).map(|event| event.voice).collect();
+    assert_eq!((faded, simulation.fades(), simulation.collisions()), (vec![4, 5], 1, 3));
 }
 
 #[test]
@@ -193,7 +200,7 @@ fn a_ball_waits_for_its_time_and_is_put_back() {
     let mut things = dropped(500.0, 100.0);
     things[1] = Thing { start_s: Some(0.5), every_s: Some(0.25), ..things[1].clone() };
     let frames: Vec<_> =
-        swings(&played(&cast(things), 1.2).1, 0).iter().map(|own| own.0.frame).collect();
+        swings(&played(&solved(things), 1.2).1, 0).iter().map(|(event, _)| event.frame).collect();
     assert!(
         frames.len() == 3
             && frames[0] > 24_000
@@ -214,13 +221,14 @@ proptest! {
             bounce: Some(0.98 * random.f64()),
             ..Thing::new(ThingKind::Ramp, [x_mm, 300.0])
         }));
-        let cast = cast(things);
-        let (mut show, mut strikes) = (Show::new(&cast, RATE_HZ), Vec::new());
+        let solved = solved(things);
+        let mut simulation = Simulation::new(&solved, RATE_HZ);
+let mut events = Vec::new();
         for frame in (0..72_000).step_by(block as usize).chain([72_000]) {
-            show.advance(frame, &mut strikes);
-            prop_assert!(show.poses().next().unwrap().0.is_none_or(|pose| pose.at_mm[1] <= 700.001));
+            simulation.advance(frame, &mut events);
+            prop_assert!(simulation.thing_states().next().unwrap().pose.is_none_or(|pose| pose.at_mm[1] <= 700.001));
         }
-        prop_assert!(show.collisions() > 0 && strikes.is_sorted_by_key(|own| own.frame));
-        prop_assert_eq!(strikes, played(&cast, 1.5).1);
+        prop_assert!(simulation.collisions() > 0 && events.is_sorted_by_key(|event| event.frame));
+        prop_assert_eq!(events, played(&solved, 1.5).1);
     }
 }

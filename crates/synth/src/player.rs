@@ -1,7 +1,7 @@
-//! Playing the engine live: a [`Player`] on the audio thread, and a [`Remote`] anywhere else.
+//! Playing the engine live: a [`Player`] on the audio thread, and a [`PlayerHandle`] anywhere else.
 //!
-//! The remote builds each note's tables and sends them through a wait-free queue. The player sends
-//! back the ones that it replaces, so that it never allocates or frees.
+//! The handle builds each note's tables and sends them through a wait-free queue. The player sends
+//! back the tables that it replaces, so that it never allocates or frees.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -9,102 +9,113 @@ use std::sync::{Arc, OnceLock};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::body::Body;
+use crate::body::BodyState;
 use crate::queue::{QueueReceiver, QueueSender, queue};
-use crate::{Accelerator, Chain, Effects, Engine, Frame, Held, Limiter, Settings, Touch, Voice};
+use crate::{
+    Accelerator, EffectChain, Effects, Engine, EngineSettings, Frame, Held, Limiter, Touch, Voice,
+};
 
-/// Notes take these in turn.
+/// The engine's voices, which notes take in turn.
 const SLOTS: usize = 32;
 /// A note is damped once this many have followed it, so that its slot is quiet when it is taken.
 const POLYPHONY: usize = 24;
-/// The modes of all the notes that are held at once, which is a budget of work. The oldest is lifted.
-const MOST_HELD_MODES: usize = 3000;
-/// The same for one note under a damper, which may land on all of them.
-const MOST_DAMPED_MODES: usize = 320;
-/// The partials of each note whose amplitudes can be read.
-const METERED: usize = 320;
-const COMMANDS: usize = 256;
+/// The most modes of all the notes that are held at once. Beyond it, the oldest note is lifted.
+const MAX_HELD_MODES: usize = 3000;
+/// The most modes of a note that gets a real damper, since a damper may land on every note at once.
+const MAX_DAMPED_MODES: usize = 320;
+/// How many partials of each note have amplitudes that can be read.
+const METERED_PARTIALS: usize = 320;
+const QUEUE_CAPACITY: usize = 256;
 /// A change of volume glides over about this time.
 const GLIDE_S: f64 = 0.03;
 
-/// More sound for a player to add to its notes. It is called on the audio thread.
+/// A source of sound that a player adds to its notes. It is called on the audio thread.
 pub trait Backing: Send {
-    /// Adds its next frames. Once it `is_replaced`, it should fade away.
+    /// Adds the next frames to `output`. Once the backing `is_replaced`, it should fade away.
     fn add_to(&mut self, output: &mut [Frame], is_replaced: bool);
 }
 
-/// Each but the last two is for a slot.
+/// A message to the player. All but the last two are for one slot.
 enum Command {
-    Start(Box<Body>, Touch),
+    Start(Box<BodyState>, Touch),
     Touch(Touch),
     Adjust(Held),
-    Move(usize, Box<[f64]>),
-    /// What is held at one of its places.
+    MovePlace(usize, Box<[f64]>),
+    /// Takes off what is held at the playing place (0) or the damper's (1).
     Lift(usize),
     Damp,
-    Process(Box<Chain>),
-    Back(Option<Box<dyn Backing>>),
+    SetEffects(Box<EffectChain>),
+    SetBacking(Option<Box<dyn Backing>>),
 }
 
 impl Command {
     fn holds_memory(&self) -> bool {
-        matches!(self, Self::Start(..) | Self::Move(..) | Self::Process(_) | Self::Back(_))
+        matches!(
+            self,
+            Self::Start(..) | Self::MovePlace(..) | Self::SetEffects(_) | Self::SetBacking(_)
+        )
     }
 
-    /// Whether a player that has stalled can do without it. Nothing that ends a sound is such.
+    /// Whether a stalled player can do without the command. One that ends a sound is never dropped.
     fn may_be_dropped(&self) -> bool {
-        matches!(self, Self::Start(..) | Self::Adjust(_) | Self::Move(..))
+        matches!(self, Self::Start(..) | Self::Adjust(_) | Self::MovePlace(..))
     }
 }
 
 struct Shared {
     fault: OnceLock<String>,
-    /// Floats, as bits.
+    /// The bits of an `f32`, as are the amplitudes.
     volume: AtomicU32,
-    amplitudes: Vec<[AtomicU32; METERED]>,
+    amplitudes: Vec<[AtomicU32; METERED_PARTIALS]>,
 }
 
-/// Names one note.
+/// The number of one live note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Ticket(usize);
+pub struct NoteId(usize);
 
-/// Starts and stops notes, and hears what they do.
-pub struct Remote {
-    settings: Settings,
+impl NoteId {
+    fn slot(self) -> usize {
+        self.0 % SLOTS
+    }
+}
+
+/// Starts and stops a player's notes from another thread, and reads back its meters and its output.
+pub struct PlayerHandle {
+    settings: EngineSettings,
     commands: QueueSender<(usize, Command)>,
     retired: Consumer<Command>,
-    heard: Consumer<Frame>,
+    played: Consumer<Frame>,
     shared: Arc<Shared>,
     notes: usize,
-    /// Those of the note in each slot.
+    /// How many modes the note in each slot has.
     modes: [usize; SLOTS],
-    /// The notes that may be held.
-    held: VecDeque<Ticket>,
+    /// The notes that may still be held, the oldest first.
+    held: VecDeque<NoteId>,
 }
 
-/// Renders what its remote asks for. Full scale is 1.
+/// Renders the notes that its [`PlayerHandle`] starts. Full scale is 1.
 pub struct Player {
     engine: Engine,
-    /// The present one, and the one that it replaced.
+    /// The present backing, and the one that it replaced.
     backings: [Option<Box<dyn Backing>>; 2],
-    chain: Box<Chain>,
+    chain: Box<EffectChain>,
     limiter: Limiter,
     commands: QueueReceiver<(usize, Command)>,
     retired: Producer<Command>,
-    heard: Producer<Frame>,
+    played: Producer<Frame>,
     shared: Arc<Shared>,
     gain: f32,
     glide: f32,
 }
 
 impl Player {
-    /// A silent player at full volume, and its remote.
-    pub fn new(rate_hz: f64) -> (Self, Remote) {
-        let settings = Settings::live(rate_hz);
-        let (send_commands, commands) = queue(COMMANDS);
-        // The remote empties this before each command, so it has room for all that hold memory.
-        let (retired, take_retired) = RingBuffer::new(2 * COMMANDS);
-        let (heard, take_heard) = RingBuffer::new(rate_hz as usize);
+    /// A silent player at full volume, and its handle.
+    pub fn new(rate_hz: f64) -> (Self, PlayerHandle) {
+        let settings = EngineSettings::live(rate_hz);
+        let (send_commands, commands) = queue(QUEUE_CAPACITY);
+        // The handle empties this before each command, so it has room for all that hold memory.
+        let (retired, take_retired) = RingBuffer::new(2 * QUEUE_CAPACITY);
+        let (played, take_played) = RingBuffer::new(rate_hz as usize);
         let shared = Arc::new(Shared {
             fault: OnceLock::new(),
             volume: 1_f32.to_bits().into(),
@@ -113,29 +124,30 @@ impl Player {
         let player = Self {
             engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings).budgeted(),
             backings: [None, None],
-            chain: Chain::new(&Effects::default(), rate_hz).into(),
+            chain: EffectChain::new(&Effects::default(), rate_hz).into(),
             limiter: Limiter::new(rate_hz),
             commands,
             retired,
-            heard,
+            played,
             shared: shared.clone(),
             gain: 1.0,
             glide: (GLIDE_S * rate_hz).recip() as f32,
         };
-        let remote = Remote {
+        let handle = PlayerHandle {
             settings,
             commands: send_commands,
             retired: take_retired,
-            heard: take_heard,
+            played: take_played,
             shared,
             notes: 0,
             modes: [0; SLOTS],
             held: VecDeque::new(),
         };
-        (player, remote)
+        (player, handle)
     }
 
-    /// As [`Engine::accelerate`], before its first frame. It must then stay off the audio thread.
+    /// Moves the player to an accelerator, before its first frame. It must then stay off the audio
+    /// thread.
     pub fn accelerate(&mut self, accelerator: Result<Box<dyn Accelerator>, String>) {
         self.engine.accelerate(accelerator);
     }
@@ -152,17 +164,17 @@ impl Player {
                 }
                 Command::Touch(touch) => self.engine.touch(slot, 0, *touch),
                 Command::Adjust(held) => {
-                    body.contacts.held().for_each(|junction| junction.adjust(*held))
+                    body.coupled.held().for_each(|junction| junction.adjust(*held))
                 }
-                Command::Move(place, inputs) => body.move_place(*place, inputs),
+                Command::MovePlace(place, inputs) => body.move_place(*place, inputs),
                 Command::Lift(place) => {
-                    let there = body.contacts.held().filter(|junction| junction.place() == *place);
+                    let there = body.coupled.held().filter(|junction| junction.place() == *place);
                     there.for_each(|junction| junction.lift());
                 }
                 Command::Damp => self.engine.damp(slot),
-                Command::Process(chain) => std::mem::swap(chain, &mut self.chain),
-                Command::Back(backing) => {
-                    self.backings.iter_mut().for_each(|own| std::mem::swap(backing, own));
+                Command::SetEffects(chain) => std::mem::swap(chain, &mut self.chain),
+                Command::SetBacking(backing) => {
+                    self.backings.iter_mut().for_each(|slot| std::mem::swap(backing, slot));
                 }
             }
             if command.holds_memory() {
@@ -175,7 +187,9 @@ impl Player {
             let _ = self.shared.fault.set(cause);
         }
         for (body, meter) in self.engine.bodies.iter().zip(&self.shared.amplitudes) {
-            for (index, amplitude) in body.amplitudes().filter(|partial| partial.0 < METERED) {
+            for (index, amplitude) in
+                body.amplitudes().filter(|&(index, _)| index < METERED_PARTIALS)
+            {
                 meter[index].store(amplitude.to_bits(), Relaxed);
             }
         }
@@ -191,80 +205,81 @@ impl Player {
         }
         self.limiter.process(output);
         // If nobody is listening, the copy is dropped.
-        let _ = output.iter().try_for_each(|&frame| self.heard.push(frame));
+        let _ = output.iter().try_for_each(|&frame| self.played.push(frame));
     }
 }
 
-impl Remote {
-    /// Samples a second.
+impl PlayerHandle {
+    /// The player's sample rate.
     pub fn rate_hz(&self) -> f64 {
         self.settings.rate_hz
     }
 
-    /// Touches a voice as soon as it can, beside any that are ringing. It is dropped if the player
-    /// has stopped taking notes.
-    pub fn strike(&mut self, voice: &Voice, touch: impl Into<Touch>) -> Option<Ticket> {
-        let (note, touch) = (Ticket(self.notes), touch.into());
-        self.send(note, Command::Start(Body::new(voice, self.settings).into(), touch))?;
+    /// Touches a voice with the player's next hop, beside any notes that are ringing. The note is
+    /// dropped if the player has stalled.
+    pub fn start_note(&mut self, voice: &Voice, touch: impl Into<Touch>) -> Option<NoteId> {
+        let note = NoteId(self.notes);
+        let touch = touch.into();
+        self.send(note, Command::Start(BodyState::new(voice, self.settings).into(), touch))?;
         if let Some(oldest) = self.notes.checked_sub(POLYPHONY) {
-            self.damp(Ticket(oldest));
+            self.damp(NoteId(oldest));
         }
         self.notes += 1;
-        self.modes[note.0 % SLOTS] = voice.partials.len();
+        self.modes[note.slot()] = voice.partials.len();
         self.held.extend(matches!(touch, Touch::Held(..)).then_some(note));
         while self.held.len() > 1
-            && self.held.iter().map(|held| self.modes[held.0 % SLOTS]).sum::<usize>()
-                > MOST_HELD_MODES
+            && self.held.iter().map(|held| self.modes[held.slot()]).sum::<usize>() > MAX_HELD_MODES
         {
             self.lift(self.held[0]);
         }
         Some(note)
     }
 
-    /// Lands a damper on a note in place of any that it has, or with none lifts that. A note with too
-    /// many modes for the budget is silenced instead.
-    pub fn lay_damper(&mut self, note: Ticket, damper: Option<Touch>) {
+    /// Lifts any damper that a note has, and lands the given one. A note with too many modes for
+    /// the budget is silenced instead.
+    pub fn set_damper(&mut self, note: NoteId, damper: Option<Touch>) {
         self.send(note, Command::Lift(1));
         match damper {
-            Some(_) if self.modes[note.0 % SLOTS] > MOST_DAMPED_MODES => self.damp(note),
+            Some(_) if self.modes[note.slot()] > MAX_DAMPED_MODES => self.damp(note),
             Some(damper) => _ = self.send(note, Command::Touch(damper)),
             None => {}
         }
     }
 
     /// Changes the settings of what is held on a note.
-    pub fn adjust(&mut self, note: Ticket, held: Held) {
+    pub fn adjust(&mut self, note: NoteId, held: Held) {
         self.send(note, Command::Adjust(held));
     }
 
-    /// Moves what is held on a note, or with `is_other` its damper, to where its partials have these inputs.
-    pub fn move_place(&mut self, note: Ticket, is_other: bool, inputs: Box<[f64]>) {
-        self.send(note, Command::Move(is_other.into(), inputs));
+    /// Moves the tool that is held on a note, or else its damper, to where its partials have these
+    /// inputs.
+    pub fn move_place(&mut self, note: NoteId, is_damper: bool, inputs: Box<[f64]>) {
+        self.send(note, Command::MovePlace(is_damper.into(), inputs));
     }
 
     /// Takes off the tool that is held on a note, and leaves it ringing.
-    pub fn lift(&mut self, note: Ticket) {
+    pub fn lift(&mut self, note: NoteId) {
         self.held.retain(|&held| held != note);
         self.send(note, Command::Lift(0));
     }
 
     /// Silences a note within a tenth of a second, as a hand would.
-    pub fn damp(&mut self, note: Ticket) {
+    pub fn damp(&mut self, note: NoteId) {
         self.held.retain(|&held| held != note);
         self.send(note, Command::Damp);
     }
 
-    /// Replaces the effects, and their tails with them, by some that were built for its rate.
-    pub fn set_effects(&mut self, chain: Chain) {
-        self.send(Ticket(self.notes), Command::Process(chain.into()));
+    /// Replaces the effects, tails and all. The chain must be built for the player's rate.
+    pub fn set_effects(&mut self, chain: EffectChain) {
+        self.send(NoteId(self.notes), Command::SetEffects(chain.into()));
     }
 
     /// Replaces the backing.
     pub fn set_backing(&mut self, backing: Option<Box<dyn Backing>>) {
-        self.send(Ticket(self.notes), Command::Back(backing));
+        self.send(NoteId(self.notes), Command::SetBacking(backing));
     }
 
-    fn send(&mut self, note: Ticket, command: Command) -> Option<()> {
+    fn send(&mut self, note: NoteId, command: Command) -> Option<()> {
         while self.retired.pop().is_ok() {}
         let slot = self.slot(note)?;
         if command.may_be_dropped() {
@@ -274,9 +289,9 @@ impl Remote {
         Some(())
     }
 
-    /// The size of the state of each of a note's first partials, which for a mass-normalised mode is
-    /// the amplitude of its velocity. It is `None` once later notes have taken its place.
-    pub fn amplitudes(&self, note: Ticket) -> Option<impl Iterator<Item = f32>> {
+    /// The size of the state of each of a note's first partials, which for a mass-normalised mode
+    /// is the amplitude of its velocity. It is `None` once later notes have taken the note's slot.
+    pub fn amplitudes(&self, note: NoteId) -> Option<impl Iterator<Item = f32>> {
         let meter = &self.shared.amplitudes[self.slot(note)?];
         Some(meter.iter().map(|bits| f32::from_bits(bits.load(Relaxed))))
     }
@@ -293,11 +308,11 @@ impl Remote {
     }
 
     /// The output since the last call, up to a second of it.
-    pub fn take_heard(&mut self) -> Vec<Frame> {
-        (0..self.heard.slots()).filter_map(|_| self.heard.pop().ok()).collect()
+    pub fn take_output(&mut self) -> Vec<Frame> {
+        (0..self.played.slots()).filter_map(|_| self.played.pop().ok()).collect()
     }
 
-    fn slot(&self, Ticket(note): Ticket) -> Option<usize> {
-        (note + SLOTS >= self.notes).then_some(note % SLOTS)
+    fn slot(&self, note: NoteId) -> Option<usize> {
+        (note.0 + SLOTS >= self.notes).then_some(note.slot())
     }
 }

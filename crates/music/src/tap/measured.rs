@@ -1,0 +1,34 @@
+//! One measured partial.
+
+/// A partial this far under a close neighbour is left out.
+const MASKED_DB: f64 = 27.0;
+/// A lossy codec hides its errors this far under a partial, and within this many hertz or half its pitch.
+const CODEC_ERROR_DB: f64 = 30.0;
+const CODEC_ERROR_HZ: f64 = 300.0;
+
+/// One decaying tone that was measured in a recording.
+#[derive(Debug, Clone, PartialEq)]
+pub struct MeasuredPartial {
+    /// The tone's frequency.
+    pub hz: f64,
+    /// The tone's level at the blow, against the strongest tone's.
+    pub level_db: f64,
+    /// The time to fall by 60 dB, from a line through the first 30 dB of the fall, or as much as
+    /// stands clear of the noise.
+    pub t60_s: f64,
+    /// The stretch that was fitted, as points of seconds since the blow and level in dB.
+    pub envelope: Vec<[f64; 2]>,
+}
+
+impl MeasuredPartial {
+    /// Whether another partial is so faint and so near that it is only this one's leakage, wobble
+    /// or codec noise.
+    pub(super) fn masks(&self, other: &Self, is_lossy: bool) -> bool {
+        let under_db = self.level_db - other.level_db;
+        let apart_hz = (other.hz - self.hz).abs();
+        (under_db > MASKED_DB && apart_hz < 0.07 * self.hz)
+            || (is_lossy
+                && under_db > CODEC_ERROR_DB
+                && apart_hz < CODEC_ERROR_HZ.max(self.hz / 2.0))
+    }
+}

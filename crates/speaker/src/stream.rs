@@ -1,0 +1,23 @@
+//! Devices and their open streams, apart from any audio library.
+
+/// Somewhere that sound can be sent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Device {
+    /// An identifier that is the same from one run to the next.
+    pub id: String,
+    /// The name to show to people.
+    pub name: String,
+}
+
+/// An open device, which pulls on its source until it is dropped.
+pub(crate) trait Stream {
+    /// Whether the device is still there.
+    fn is_alive(&self) -> bool;
+}
+
+/// A stream that has started, with whatever controls its source.
+pub(crate) struct Opened<T> {
+    pub(crate) stream: Box<dyn Stream>,
+    pub(crate) device: Device,
+    pub(crate) control: T,
+}

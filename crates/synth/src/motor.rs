@@ -1,0 +1,87 @@
+//! A vibraphone's motor: a share of some partials that swells and fades as a fan turns.
+//!
+//! It rings those partials a second time, from the same impulses, so the kernels need not know of it.
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex64;
+
+use crate::modulation::bent;
+use crate::{Motor, Partial};
+
+/// The state of a voice's motor.
+pub(crate) struct MotorState {
+    turns_per_frame: f64,
+    modes: Vec<PulsingMode>,
+    /// The impulses that touches gave the playing place and the damper's, in each sample of this hop.
+    pub(crate) kicks: Vec<[f64; 2]>,
+}
+
+struct PulsingMode {
+    partial: Partial,
+    unbent: Partial,
+    /// The mode's index among the voice's partials.
+    index: Option<usize>,
+    step: Complex64,
+    state: Complex64,
+}
+
+impl MotorState {
+    pub(crate) fn new(motor: &Motor, partials: &[Partial], rate_hz: f64, hop: usize) -> Self {
+        let sounding = motor.partials.iter().filter(|partial| partial.sounds_at(rate_hz));
+        let at_rest = |&partial: &Partial| PulsingMode {
+            partial,
+            unbent: partial,
+            index: partials.iter().position(|other| other.pole == partial.pole),
+            step: (partial.pole / rate_hz).exp(),
+            state: Complex64::ZERO,
+        };
+        Self {
+            turns_per_frame: motor.hz / rate_hz,
+            modes: sounding.map(at_rest).collect(),
+            kicks: vec![[0.0; 2]; hop],
+        }
+    }
+
+    /// Sets each frequency to `ratio` times its unbent value.
+    pub(crate) fn bend(&mut self, ratio: f64, rate_hz: f64) {
+        for PulsingMode { partial, unbent, step, .. } in &mut self.modes {
+            let Partial { pole, ears, .. } = bent(unbent, ratio, rate_hz);
+            partial.ears = ears;
+            *step = (pole / rate_hz).exp();
+        }
+    }
+
+    /// Follows a move of the body's playing place (0) or its damper's (1).
+    pub(crate) fn move_place(&mut self, place: usize, inputs: &[f64]) {
+        for PulsingMode { partial, index, .. } in &mut self.modes {
+            let input = if place == 0 { &mut partial.input } else { &mut partial.damper_input };
+            *input = index.and_then(|index| inputs.get(index).copied()).unwrap_or(0.0);
+        }
+    }
+
+    /// Adds the hop that begins at `frame`. All fans are on one shaft, and stand open at frame 0.
+    pub(crate) fn run(
+        &mut self,
+        frame: u64,
+        damping: f64,
+        impulses: &[f64],
+        output: &mut [[f64; 2]],
+    ) {
+        let turn = Complex64::cis(TAU * self.turns_per_frame);
+        for PulsingMode { partial, step, state, .. } in &mut self.modes {
+            let Partial { input, damper_input, ears, .. } = partial;
+            let mut angle = Complex64::cis(TAU * (frame as f64 * self.turns_per_frame).fract());
+            let step = *step * damping;
+            for ((sound, kicks), impulse) in output.iter_mut().zip(&self.kicks).zip(impulses) {
+                *state += *input * (impulse + kicks[0]) + *damper_input * kicks[1];
+                *sound = [0, 1].map(|ear| sound[ear] + angle.re * (ears[ear] * *state).re);
+                (*state, angle) = (*state * step, angle * turn);
+            }
+            if state.l1_norm() < crate::coupled::MIN_STATE {
+                *state = Complex64::ZERO;
+            }
+        }
+        self.kicks.fill([0.0; 2]);
+    }
+}
