@@ -5,6 +5,7 @@
 //! there. That exchange keeps energy, and the trapezoidal rule keeps it exactly.
 
 use num_complex::Complex64;
+use serde::{Deserialize, Serialize};
 
 use crate::direct::{ComplexLanes, Lanes, lanes, total};
 use crate::load::{LoadState, shifted_pole};
@@ -15,7 +16,7 @@ use crate::{Load, Partial};
 const SYMPATHY_SHARE: f64 = 0.7;
 
 /// The modes of a string or a tine whose end is held still, as a bridge needs them.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ClampedModes {
     /// Each mode, with the coupling c by which it pulls on the end.
     pub modes: Vec<(Partial, f64)>,
@@ -24,7 +25,7 @@ pub struct ClampedModes {
 }
 
 /// The soundboard or the lumped load that strings or tines stand on.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Base {
     /// A board's modes, with their inputs at the bridge.
     pub modes: Vec<Partial>,
@@ -33,7 +34,7 @@ pub struct Base {
 }
 
 /// A base and all the bodies that stand on it, as the engine runs them.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bridge {
     /// The partials of the played body, then of the sympathetic ones, then of the board.
     pub(crate) partials: Vec<Partial>,

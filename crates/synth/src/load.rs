@@ -3,12 +3,13 @@
 use std::f64::consts::{PI, TAU};
 
 use num_complex::Complex64;
+use serde::{Deserialize, Serialize};
 
 /// A resonance is stepped as if it lay no higher than this share of the sample rate.
 const MAX_RATE_SHARE: f64 = 0.49;
 
 /// A lumped load with one degree of freedom: a mass on a spring and a damper.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Load {
     /// The moving mass.
     pub mass_kg: f64,

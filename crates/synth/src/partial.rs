@@ -3,13 +3,15 @@
 use std::f64::consts::TAU;
 
 use num_complex::Complex64;
+use serde::{Deserialize, Serialize};
 
 use crate::Pulse;
 
 /// One mode: a complex state z with ż = pole · z + input · force, heard as Re(ear · z).
 ///
 /// For a mass-normalised mode, Re z is its velocity.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 8]", into = "[f64; 8]")]
 pub struct Partial {
     /// The pole −σ + iω, per second.
     pub pole: Complex64,
@@ -60,5 +62,18 @@ impl Partial {
     /// Whether the partial is heard at all at a sample rate. Above half the rate it would alias.
     pub fn sounds_at(&self, rate_hz: f64) -> bool {
         self.hz() < rate_hz / 2.0 && self.amplitude() > 0.0
+    }
+}
+
+impl From<Partial> for [f64; 8] {
+    fn from(Partial { pole, input, damper_input, ears: [left, right] }: Partial) -> Self {
+        [pole.re, pole.im, input, damper_input, left.re, left.im, right.re, right.im]
+    }
+}
+
+impl From<[f64; 8]> for Partial {
+    fn from(numbers: [f64; 8]) -> Self {
+        let [pole, left, right] = [0, 4, 6].map(|at| Complex64::new(numbers[at], numbers[at + 1]));
+        Self { pole, input: numbers[2], damper_input: numbers[3], ears: [left, right] }
     }
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 
 use num_complex::Complex64;
+use serde::{Deserialize, Serialize};
 
 use crate::{Base, Bridge, ClampedModes, Held, Partial, Pulse, Strain, Touch, Waveguide};
 
@@ -10,7 +11,10 @@ use crate::{Base, Bridge, ClampedModes, Held, Partial, Pulse, Strain, Touch, Wav
 const PHASE_HEARD_HZ: f64 = 1500.0;
 
 /// All that the engine needs to sound one body that is played at one place.
-#[derive(Debug, Clone, PartialEq)]
+///
+/// It can be serialised, so that a host need not solve again. The form is that of one build, and is
+/// not checked as it is read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Voice {
     /// The body's modes.
     pub partials: Vec<Partial>,
@@ -30,7 +34,7 @@ pub struct Voice {
 }
 
 /// A body that is more than a set of modes.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Mechanism {
     /// A string or a tine that stands on a base.
     Bridge(Bridge),
@@ -39,7 +43,7 @@ pub enum Mechanism {
 }
 
 /// A motor: extra sound from some of a voice's modes, which is multiplied by cos(2π · hz · t).
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Motor {
     /// The rate at which the sound pulses.
     pub hz: f64,

@@ -9,6 +9,7 @@ mod stresses;
 use std::sync::Arc;
 
 use pulp::Simd;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Partial;
 use crate::direct::{ComplexLanes, Lanes, WIDTH, lanes, total};
@@ -29,12 +30,21 @@ const MIN_KICKS_HZ: f64 = 22_000.0;
 const KICKS_PER_CYCLE: f64 = 6.0;
 
 /// How a voice's modes stretch it. Being in terms of y = Im z, it holds for a transposed voice too.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Strain {
     /// One tension all over, as in a string or a drumhead: U = ½(Σ h·y²)², with an h for each partial.
-    Uniform(Arc<[f64]>),
+    Uniform(Vec<f64>),
     /// Von Kármán's stretching of a plate or a shell.
+    #[serde(serialize_with = "serialize_shared", deserialize_with = "deserialize_shared")]
     Sheet(Arc<Stresses>),
+}
+
+fn serialize_shared<S: Serializer>(stresses: &Stresses, to: S) -> Result<S::Ok, S::Error> {
+    stresses.serialize(to)
+}
+
+fn deserialize_shared<'a, D: Deserializer<'a>>(from: D) -> Result<Arc<Stresses>, D::Error> {
+    Stresses::deserialize(from).map(Arc::new)
 }
 
 impl Strain {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
+use serde::{Deserialize, Serialize};
 
 use crate::direct::{ComplexLanes, Lanes, WIDTH};
 
@@ -19,14 +20,14 @@ const BATCH: usize = 4;
 const MIN_SHARE: f64 = 1e-8;
 
 /// One cache line of coefficients.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C, align(64))]
 struct Block([f32; BLOCK]);
 
 const BLOCK: usize = 16;
 
 /// The coefficients of von Kármán's potential, in single precision since their size sets the speed.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stresses {
     /// The indices of the coupled partials, in rising order.
     pub(super) partials: Vec<usize>,
@@ -35,7 +36,7 @@ pub struct Stresses {
 }
 
 /// The patterns' coefficients, batch by batch, divided by the largest.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct PatternTable {
     entries: Vec<[Block; BATCH]>,
     /// The blocks of one pattern.

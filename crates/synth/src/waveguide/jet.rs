@@ -7,6 +7,7 @@
 use std::f64::consts::TAU;
 
 use biquad::{Biquad, Coefficients, DirectForm2Transposed};
+use serde::{Deserialize, Serialize};
 
 use super::filters::FirstOrderFilter;
 
@@ -28,7 +29,7 @@ const TONGUE: f64 = 1.0;
 const MIN_NOISE: f64 = 0.01;
 
 /// How a pipe is voiced. Pressures are shares of full breath.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Jet {
     /// The pressure below which the pipe is silent.
     pub speaking: f64,

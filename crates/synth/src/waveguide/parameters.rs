@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use num_complex::Complex64;
+use serde::{Deserialize, Serialize};
 
 use super::jet::Jet;
 use crate::load::shifted_pole;
@@ -15,7 +16,7 @@ const AUDIBLE_HZ: f64 = 20_000.0;
 pub(super) const LOW_CUT: f64 = 0.5;
 
 /// A wire or a bore, modelled as one loop of delay.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Waveguide {
     /// The frequency of the first partial, with no load.
     pub hz: f64,

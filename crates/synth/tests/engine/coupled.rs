@@ -3,8 +3,8 @@
 use std::f64::consts::{PI, TAU};
 
 use eigentone_synth::{
-    Base, ClampedModes, Engine, EngineSettings, Frame, Held, Jet, Load, Mallet, Partial, Pulse,
-    Strain, Stresses, Touch, TouchEvent, Voice, Waveguide,
+    Base, ClampedModes, Engine, EngineSettings, Frame, Held, Jet, Load, Mallet, Motor, Partial,
+    Pulse, Strain, Stresses, Touch, TouchEvent, Voice, Waveguide,
 };
 use num_complex::Complex64;
 use proptest::prelude::*;
@@ -462,4 +462,21 @@ fn engines_side_by_side_keep_no_more_than_one_would() {
             .sum::<usize>()
     };
     assert!(ringing(1) > 32 && ringing(3) <= ringing(1) + 1);
+}
+
+#[test]
+fn a_voice_that_is_saved_and_restored_renders_the_same_samples() {
+    let plain =
+        Voice::new(vec![Partial::new(440.0, 1.0, 2.0, [Complex64::I, Complex64::cis(1.0)])]);
+    let motor = Some(Motor { hz: 5.0, partials: plain.partials.clone() });
+    let pulsing = Voice { motor, extra_inputs: vec![vec![0.5]], ..plain };
+    let coupled = (0..7).map(|kind| any_voice(&mut fastrand::Rng::with_seed(5), kind));
+    for voice in coupled.chain([pulsing, pipe(440.0, 0.1).voice()]) {
+        let restored: Voice = postcard::from_bytes(&postcard::to_stdvec(&voice).unwrap()).unwrap();
+        assert_eq!(restored, voice);
+        let events =
+            [TAP, Touch::Held(Held::Breath(0.5), 0.1)].map(|touch| TouchEvent::new(0, 0, touch));
+        let [first, again] = [voice, restored].map(|voice| render(&[voice], &events, RATE_HZ, 0.1));
+        assert!(first == again && first.iter().any(|frame| frame[0] != 0.0));
+    }
 }
