@@ -143,11 +143,13 @@ impl Band {
             self.fade_gain =
                 (self.fade_gain - (HOP as f64 / (FADE_S * self.rate_hz)) as f32).max(0.0);
         }
-        while let Some(Event { bus, voice, kind }) = self.live_events.pop() {
+        while let Some((offset, Event { bus, voice, kind })) =
+            self.live_events.pop(start..start + HOP as u64)
+        {
             let engine = &mut self.buses[bus].engine;
             match kind {
-                EventKind::Touch(place, touch) => engine.touch(voice, place, touch),
-                EventKind::Lift(place) => engine.lift(voice, place),
+                EventKind::Touch(place, touch) => engine.touch(offset, voice, place, touch),
+                EventKind::Lift(place) => engine.lift(offset, voice, place),
                 EventKind::Gains(gains) => engine.set_gains(voice, gains),
             }
         }
@@ -205,7 +207,7 @@ impl BusState {
 
 impl Backing for Band {
     fn add_to(&mut self, output: &mut [Frame], is_replaced: bool) {
-        for frame in output {
+        for frame in &mut *output {
             if self.delivered == HOP && self.fade_gain == 0.0 {
                 return;
             } else if self.delivered == HOP {
@@ -214,6 +216,7 @@ impl Backing for Band {
             *frame = [0, 1].map(|ear| frame[ear] + self.sound[self.delivered][ear]);
             self.delivered += 1;
         }
+        self.live_events.advance(output.len());
     }
 }
 
@@ -221,10 +224,20 @@ impl EventSender {
     /// Sends an event for the band's next hop. If the band has stalled, new notes and bends are
     /// dropped, and releases wait for it.
     pub fn send(&mut self, event: Event) {
+        self.send_at(0, event);
+    }
+
+    /// Sends an event for the sample that is `offset` into the band's next block. A bend, a fade and
+    /// a change of gain start with the hop that holds that sample.
+    ///
+    /// Events take effect in order, so their offsets must not fall. An offset in a hop that has been
+    /// computed already moves to the start of the next hop. So a host whose blocks are not whole hops
+    /// adds [`EngineSettings::LIVE_HOP`] to every offset, and reports that as latency.
+    pub fn send_at(&mut self, offset: usize, event: Event) {
         if event.kind.may_be_dropped() {
-            self.0.offer(event);
+            self.0.offer(offset, event);
         } else {
-            self.0.send(event);
+            self.0.send(offset, event);
         }
     }
 }

@@ -92,3 +92,19 @@ fn a_stalled_band_still_gets_its_release() {
     sender.send(event(1, EventKind::Lift(0)));
     assert_eq!(heard(&mut band, RATE)[RATE - 1], [0.0; 2]);
 }
+
+#[test]
+fn a_timed_event_lands_on_its_sample_and_an_untimed_one_on_the_next_hop() {
+    // After 300 frames the band has computed up to frame 384.
+    for (offset, expected) in [(None, 84), (Some(10), 84), (Some(85), 85), (Some(1001), 1001)] {
+        let (mut band, mut sender, transport) = band();
+        transport.set_playing(false);
+        heard(&mut band, 300);
+        let note = event(1, EventKind::Touch(0, blow()));
+        match offset {
+            Some(offset) => sender.send_at(offset, note),
+            None => sender.send(note),
+        }
+        assert_eq!(heard(&mut band, 2000).iter().position(|frame| frame[0] != 0.0), Some(expected));
+    }
+}

@@ -198,7 +198,7 @@ impl BodyState {
 
     /// Adds so much loss to every mode that the body falls silent.
     pub(crate) fn damp(&mut self, EngineSettings { rate_hz, hop, .. }: EngineSettings) {
-        self.coupled.held().for_each(|junction| junction.lift());
+        self.coupled.held().for_each(|junction| junction.lift(0));
         self.is_fading = false;
         if self.damped_hops.is_none() {
             self.damping = (-DAMPED_NEPERS / (DAMPED_S * rate_hz)).exp();

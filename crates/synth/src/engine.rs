@@ -1,9 +1,10 @@
 //! The engine: touches in, pressure at two ears out.
 
 use std::iter::Peekable;
+use std::ops::Range;
 
 use crate::body::BodyState;
-use crate::junction::Junction;
+
 use crate::lookahead::{LOOKAHEAD_HOPS, LookaheadBuffer};
 use crate::spectral::HopSpectrum;
 use crate::{Accelerator, EngineSettings, Frame, Touch, Voice};
@@ -180,9 +181,9 @@ impl Engine {
         }
     }
 
-    /// Starts a touch with the next hop.
-    pub fn touch(&mut self, voice: usize, place: usize, touch: Touch) {
-        self.bodies[voice].touch(0, place, touch, self.settings);
+    /// Starts a touch `offset` samples into the next hop. The offset must be less than a hop.
+    pub fn touch(&mut self, offset: usize, voice: usize, place: usize, touch: Touch) {
+        self.bodies[voice].touch(offset, place, touch, self.settings);
     }
 
     /// Sets a voice's gain at each ear. If it is sounding, that ramps through the next hop.
@@ -190,21 +191,33 @@ impl Engine {
         self.bodies[voice].set_gains(gains.map(f64::from));
     }
 
-    /// Takes off whatever is held at one place of a voice, and leaves it ringing.
-    pub fn lift(&mut self, voice: usize, place: usize) {
+    /// Takes off whatever is held at one place of a voice, `offset` samples into the next hop, and
+    /// leaves the voice ringing.
+    pub fn lift(&mut self, offset: usize, voice: usize, place: usize) {
         let there =
             self.bodies[voice].coupled.held().filter(|junction| junction.aimed_place == place);
-        there.for_each(Junction::lift);
+        there.for_each(|junction| junction.lift(offset));
     }
 
     /// Takes every held touch off every voice, and leaves them ringing.
     pub fn lift_all(&mut self) {
-        self.bodies.iter_mut().flat_map(|body| body.coupled.held()).for_each(Junction::lift);
+        let held = self.bodies.iter_mut().flat_map(|body| body.coupled.held());
+        held.for_each(|junction| junction.lift(0));
     }
 
     /// The index and the size of the state of each sounding partial of a voice, from the lowest.
     pub fn amplitudes(&self, voice: usize) -> impl Iterator<Item = (usize, f32)> {
         self.bodies[voice].amplitudes()
+    }
+
+    /// The frames of the next hop to be computed.
+    pub(crate) fn next_hop(&self) -> Range<u64> {
+        self.next_hop_frame..self.next_hop_frame + self.settings.hop as u64
+    }
+
+    /// How many frames can be output up to the end of the next hop.
+    pub(crate) fn frames_through_next_hop(&self) -> usize {
+        2 * self.sound.len() - self.delivered
     }
 
     /// Silences one voice for good.

@@ -112,9 +112,11 @@ impl Junction {
         }
     }
 
-    pub(crate) fn lift(&mut self) {
+    /// Starts to take a held touch off, `offset` samples into the coming hop.
+    pub(crate) fn lift(&mut self, offset: usize) {
         if let Touch::Held(_, hold_s) = &mut self.touch {
-            *hold_s = hold_s.min(self.age_s);
+            *hold_s =
+                hold_s.min(self.age_s + offset.saturating_sub(self.start) as f64 * self.step_s);
         }
     }
 

@@ -80,6 +80,12 @@ impl NoteId {
 }
 
 /// Starts and stops a player's notes from another thread, and reads back its meters and its output.
+///
+/// A method whose name ends in `_at` takes an offset in samples into the player's next block. Calls
+/// take effect in order, so their offsets must not fall. An offset in a hop that has been computed
+/// already moves to the start of the next hop. So a host whose blocks are not whole hops adds
+/// [`EngineSettings::LIVE_HOP`] to every offset, and reports that and [`Limiter::DELAY`] as
+/// latency.
 pub struct PlayerHandle {
     settings: EngineSettings,
     commands: QueueSender<(usize, Command)>,
@@ -154,34 +160,20 @@ impl Player {
 
     /// Fills `output` with the next frames. On the CPU it does not allocate, lock or wait.
     pub fn render(&mut self, output: &mut [Frame]) {
-        while let Some((slot, mut command)) = self.commands.pop() {
-            let body = &mut self.engine.bodies[slot];
-            match &mut command {
-                Command::Start(new, touch) => {
-                    self.engine.exchange(slot, new);
-                    self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
-                    self.engine.touch(slot, 0, *touch);
-                }
-                Command::Touch(touch) => self.engine.touch(slot, 0, *touch),
-                Command::Adjust(held) => {
-                    body.coupled.held().for_each(|junction| junction.adjust(*held))
-                }
-                Command::MovePlace(place, inputs) => body.move_place(*place, inputs),
-                Command::Lift(place) => {
-                    let there = body.coupled.held().filter(|junction| junction.place() == *place);
-                    there.for_each(|junction| junction.lift());
-                }
-                Command::Damp => self.engine.damp(slot),
-                Command::SetEffects(chain) => std::mem::swap(chain, &mut self.chain),
-                Command::SetBacking(backing) => {
-                    self.backings.iter_mut().for_each(|slot| std::mem::swap(backing, slot));
-                }
+        let mut rest = &mut *output;
+        loop {
+            while let Some((offset, (slot, command))) = self.commands.pop(self.engine.next_hop()) {
+                self.apply(offset, slot, command);
             }
-            if command.holds_memory() {
-                let _ = self.retired.push(command);
+            let (due, later) =
+                rest.split_at_mut(rest.len().min(self.engine.frames_through_next_hop()));
+            self.engine.render(&mut std::iter::empty().peekable(), due);
+            rest = later;
+            if rest.is_empty() {
+                break;
             }
         }
-        self.engine.render(&mut std::iter::empty().peekable(), output);
+        self.commands.advance(output.len());
         self.engine.read_back();
         if let Some(cause) = self.engine.take_fault() {
             let _ = self.shared.fault.set(cause);
@@ -207,6 +199,34 @@ impl Player {
         // If nobody is listening, the copy is dropped.
         let _ = output.iter().try_for_each(|&frame| self.played.push(frame));
     }
+
+    fn apply(&mut self, offset: usize, slot: usize, mut command: Command) {
+        let body = &mut self.engine.bodies[slot];
+        match &mut command {
+            Command::Start(new, touch) => {
+                self.engine.exchange(slot, new);
+                self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
+                self.engine.touch(offset, slot, 0, *touch);
+            }
+            Command::Touch(touch) => self.engine.touch(offset, slot, 0, *touch),
+            Command::Adjust(held) => {
+                body.coupled.held().for_each(|junction| junction.adjust(*held))
+            }
+            Command::MovePlace(place, inputs) => body.move_place(*place, inputs),
+            Command::Lift(place) => {
+                let there = body.coupled.held().filter(|junction| junction.place() == *place);
+                there.for_each(|junction| junction.lift(offset));
+            }
+            Command::Damp => self.engine.damp(slot),
+            Command::SetEffects(chain) => std::mem::swap(chain, &mut self.chain),
+            Command::SetBacking(backing) => {
+                self.backings.iter_mut().for_each(|old| std::mem::swap(backing, old))
+            }
+        }
+        if command.holds_memory() {
+            let _ = self.retired.push(command);
+        }
+    }
 }
 
 impl PlayerHandle {
@@ -218,9 +238,17 @@ impl PlayerHandle {
     /// Touches a voice with the player's next hop, beside any notes that are ringing. The note is
     /// dropped if the player has stalled.
     pub fn start_note(&mut self, voice: &Voice, touch: impl Into<Touch>) -> Option<NoteId> {
+        self.start_note_at(0, voice, touch.into())
+    }
+
+    /// Starts a note `offset` samples into the player's next block.
+    pub fn start_note_at(&mut self, offset: usize, voice: &Voice, touch: Touch) -> Option<NoteId> {
         let note = NoteId(self.notes);
-        let touch = touch.into();
-        self.send(note, Command::Start(BodyState::new(voice, self.settings).into(), touch))?;
+        self.send(
+            offset,
+            note,
+            Command::Start(BodyState::new(voice, self.settings).into(), touch),
+        )?;
         if let Some(oldest) = self.notes.checked_sub(POLYPHONY) {
             self.damp(NoteId(oldest));
         }
@@ -238,54 +266,64 @@ impl PlayerHandle {
     /// Lifts any damper that a note has, and lands the given one. A note with too many modes for
     /// the budget is silenced instead.
     pub fn set_damper(&mut self, note: NoteId, damper: Option<Touch>) {
-        self.send(note, Command::Lift(1));
+        self.set_damper_at(0, note, damper);
+    }
+
+    /// Changes a note's damper `offset` samples into the player's next block.
+    pub fn set_damper_at(&mut self, offset: usize, note: NoteId, damper: Option<Touch>) {
+        self.send(offset, note, Command::Lift(1));
         match damper {
             Some(_) if self.modes[note.slot()] > MAX_DAMPED_MODES => self.damp(note),
-            Some(damper) => _ = self.send(note, Command::Touch(damper)),
+            Some(damper) => _ = self.send(offset, note, Command::Touch(damper)),
             None => {}
         }
     }
 
     /// Changes the settings of what is held on a note.
     pub fn adjust(&mut self, note: NoteId, held: Held) {
-        self.send(note, Command::Adjust(held));
+        self.send(0, note, Command::Adjust(held));
     }
 
     /// Moves the tool that is held on a note, or else its damper, to where its partials have these
     /// inputs.
     pub fn move_place(&mut self, note: NoteId, is_damper: bool, inputs: Box<[f64]>) {
-        self.send(note, Command::MovePlace(is_damper.into(), inputs));
+        self.send(0, note, Command::MovePlace(is_damper.into(), inputs));
     }
 
     /// Takes off the tool that is held on a note, and leaves it ringing.
     pub fn lift(&mut self, note: NoteId) {
+        self.lift_at(0, note);
+    }
+
+    /// Takes off a note's tool `offset` samples into the player's next block.
+    pub fn lift_at(&mut self, offset: usize, note: NoteId) {
         self.held.retain(|&held| held != note);
-        self.send(note, Command::Lift(0));
+        self.send(offset, note, Command::Lift(0));
     }
 
     /// Silences a note within a tenth of a second, as a hand would.
     pub fn damp(&mut self, note: NoteId) {
         self.held.retain(|&held| held != note);
-        self.send(note, Command::Damp);
+        self.send(0, note, Command::Damp);
     }
 
     /// Replaces the effects, tails and all. The chain must be built for the player's rate.
     pub fn set_effects(&mut self, chain: EffectChain) {
-        self.send(NoteId(self.notes), Command::SetEffects(chain.into()));
+        self.send(0, NoteId(self.notes), Command::SetEffects(chain.into()));
     }
 
     /// Replaces the backing.
     pub fn set_backing(&mut self, backing: Option<Box<dyn Backing>>) {
-        self.send(NoteId(self.notes), Command::SetBacking(backing));
+        self.send(0, NoteId(self.notes), Command::SetBacking(backing));
     }
 
-    fn send(&mut self, note: NoteId, command: Command) -> Option<()> {
+    fn send(&mut self, offset: usize, note: NoteId, command: Command) -> Option<()> {
         while self.retired.pop().is_ok() {}
         let slot = self.slot(note)?;
         if command.may_be_dropped() {
-            return self.commands.offer((slot, command)).then_some(());
+            return self.commands.offer(offset, (slot, command)).then_some(());
         }
-        self.commands.send((slot, command));
+        self.commands.send(offset, (slot, command));
         Some(())
     }
 

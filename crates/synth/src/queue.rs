@@ -1,9 +1,18 @@
-//! A queue to the audio thread that may refuse what starts a sound, and never refuses what ends one.
+//! A queue to the audio thread that may refuse what starts a sound, and never refuses what ends
+//! one.
+//!
+//! Each item is sent with an offset in frames, from the start of the receiver's next block. Items
+//! arrive in the order that they were sent, so one that is not yet due holds up those behind it.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
 enum Entry<T> {
-    Item(T),
+    /// An item, after the frame at which it is due.
+    Item(u64, T),
     /// The last entry of a full ring, and the ring in which the queue goes on.
     Continue(Consumer<Entry<T>>),
 }
@@ -14,27 +23,35 @@ pub struct QueueSender<T> {
     /// Full rings, kept until they have been read so that the audio thread is not the one to free
     /// them.
     full_rings: Vec<Producer<Entry<T>>>,
+    clock: Arc<AtomicU64>,
 }
 
 /// The audio thread's end of a [`queue`], which never allocates, locks or waits.
-pub struct QueueReceiver<T>(Consumer<Entry<T>>);
+pub struct QueueReceiver<T> {
+    ring: Consumer<Entry<T>>,
+    /// The frame at which the next block starts.
+    clock: Arc<AtomicU64>,
+}
 
 /// A queue that takes offers while fewer than `capacity` items wait in it.
 pub fn queue<T>(capacity: usize) -> (QueueSender<T>, QueueReceiver<T>) {
     let (ring, consumer) = RingBuffer::new(capacity + 1);
-    (QueueSender { ring, full_rings: Vec::new() }, QueueReceiver(consumer))
+    let clock = Arc::<AtomicU64>::default();
+    let receiver = QueueReceiver { ring: consumer, clock: clock.clone() };
+    (QueueSender { ring, full_rings: Vec::new(), clock }, receiver)
 }
 
 impl<T> QueueSender<T> {
     /// Sends an item unless the receiver is a whole queue behind, and returns whether it did.
-    pub fn offer(&mut self, item: T) -> bool {
+    pub fn offer(&mut self, offset: usize, item: T) -> bool {
         self.full_rings.retain(|ring| !ring.is_abandoned());
         let has_room = self.full_rings.is_empty() && self.ring.slots() > 1;
-        has_room && self.ring.push(Entry::Item(item)).is_ok()
+        has_room
+            && self.ring.push(Entry::Item(self.clock.load(Relaxed) + offset as u64, item)).is_ok()
     }
 
     /// Sends an item however far behind the receiver is.
-    pub fn send(&mut self, item: T) {
+    pub fn send(&mut self, offset: usize, item: T) {
         if self.ring.is_abandoned() {
             return;
         } else if self.ring.slots() == 1 {
@@ -43,19 +60,30 @@ impl<T> QueueSender<T> {
             let _ = full.push(Entry::Continue(consumer));
             self.full_rings.push(full);
         }
-        let _ = self.ring.push(Entry::Item(item));
+        let _ = self.ring.push(Entry::Item(self.clock.load(Relaxed) + offset as u64, item));
     }
 }
 
 impl<T> QueueReceiver<T> {
-    /// The oldest item that waits.
-    pub fn pop(&mut self) -> Option<T> {
+    /// Takes the oldest item if it is due before the end of `hop`, with its offset into that hop.
+    /// An item that is overdue has an offset of 0.
+    pub fn pop(&mut self, hop: Range<u64>) -> Option<(usize, T)> {
         loop {
-            match self.0.pop().ok()? {
-                Entry::Item(item) => return Some(item),
-                Entry::Continue(next) => self.0 = next,
+            if matches!(self.ring.peek().ok()?, Entry::Item(frame, _) if *frame >= hop.end) {
+                return None;
+            }
+            match self.ring.pop().ok()? {
+                Entry::Item(frame, item) => {
+                    return Some((frame.saturating_sub(hop.start) as usize, item));
+                }
+                Entry::Continue(next) => self.ring = next,
             }
         }
+    }
+
+    /// Says that a block of some frames has been output.
+    pub fn advance(&mut self, frames: usize) {
+        self.clock.fetch_add(frames as u64, Relaxed);
     }
 }
 
@@ -71,9 +99,9 @@ mod tests {
         let mut refused = 0;
         for item in 0..5000 {
             if random.bool() {
-                sender.send(item);
+                sender.send(0, item);
                 waiting.push_back(item);
-            } else if sender.offer(item) {
+            } else if sender.offer(0, item) {
                 waiting.push_back(item);
             } else {
                 assert!(!waiting.is_empty());
@@ -81,7 +109,9 @@ mod tests {
             }
             let pops = if random.u8(..20) == 0 { random.usize(..60) } else { 0 };
             let counted = allocation_counter::measure(|| {
-                (0..pops).for_each(|_| assert_eq!(receiver.pop(), waiting.pop_front()));
+                (0..pops).for_each(|_| {
+                    assert_eq!(receiver.pop(0..1), waiting.pop_front().map(|item| (0, item)))
+                });
             });
             assert_eq!((counted.count_total, counted.count_current), (0, 0));
         }

@@ -1,7 +1,8 @@
 //! Rendering must be safe on an audio thread.
 
 use eigentone_synth::{
-    Bow, Engine, EngineSettings, Held, Limiter, Mallet, Motor, Partial, Touch, TouchEvent, Voice,
+    Bow, Engine, EngineSettings, Held, Limiter, Mallet, Motor, Partial, Player, Touch, TouchEvent,
+    Voice,
 };
 use num_complex::Complex64;
 
@@ -70,4 +71,30 @@ fn nor_does_one_whose_tables_are_rebuilt_for_a_bend_and_a_gain() {
     });
     assert_eq!(counted.count_total, 0);
     assert!(output[47_999][0] != 0.0 && output[47_999][1] == 0.0);
+}
+
+#[test]
+fn a_players_timed_touch_and_lift_land_on_their_samples() {
+    let voice = Voice::rigid(vec![Partial::new(440.0, 1.0, 1.0, [Complex64::ONE; 2])]);
+    let noise = Held::Noise { impulse_n_s: 0.01, cutoff_hz: 5000.0, resistance_n_s_m: 0.0 };
+    let played = |touch: Touch, start: usize, lift: Option<usize>| {
+        let (mut player, mut handle) = Player::new(48_000.0);
+        let mut sound = vec![[0.0; 2]; 2000];
+        player.render(&mut sound[..300]);
+        let note = handle.start_note_at(start, &voice, touch).unwrap();
+        lift.into_iter().for_each(|offset| handle.lift_at(offset, note));
+        let counted = allocation_counter::measure(|| {
+            sound.chunks_mut(331).for_each(|block| player.render(block))
+        });
+        assert_eq!(counted.count_total, 0);
+        sound.split_off(Limiter::DELAY)
+    };
+    for start in [84, 85, 211, 212, 1001] {
+        let sound = played(Mallet::RUBBER.pulse(0.1, 1.0).into(), start, None);
+        assert_eq!(sound.iter().position(|frame| frame[0] != 0.0), Some(start));
+    }
+    // A tool comes off smoothly, so the sound differs only just after the lift.
+    let [held, lifted] = [None, Some(777)].map(|lift| played(Touch::Held(noise, 9.0), 100, lift));
+    let first_change = held.iter().zip(&lifted).position(|(held, lifted)| held != lifted);
+    assert!((778..785).contains(&first_change.unwrap()), "{first_change:?}");
 }

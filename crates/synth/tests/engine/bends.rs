@@ -43,7 +43,7 @@ fn rendered(partials: &[Partial], settings: &[Setting]) -> Vec<[f32; 2]> {
     let mut sound = vec![[0.0; 2]; HOP * HOPS];
     for (hop, setting) in sound.chunks_mut(HOP).zip(settings) {
         engine.set_gains(0, [setting.gain; 2]);
-        engine.touch(0, 0, Touch::Bend(setting.ratio));
+        engine.touch(0, 0, 0, Touch::Bend(setting.ratio));
         engine.render(&mut events, hop);
     }
     sound

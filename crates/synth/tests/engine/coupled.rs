@@ -195,7 +195,7 @@ fn retuning_one_wire_leaves_the_tail_of_another_as_it_was() {
     let mut sound = vec![[0.0; 2]; 9600];
     engine.render(&mut events.into_iter().peekable(), &mut sound[..4800]);
     engine.set_voice(1, &voices[1].clone().transposed(1.5));
-    engine.touch(1, 0, TAP);
+    engine.touch(0, 1, 0, TAP);
     engine.render(&mut std::iter::empty().peekable(), &mut sound[4800..]);
     let undisturbed = render(&voices, &events, RATE_HZ, 0.2);
     assert!(sound.iter().zip(&undisturbed).all(|(heard, other)| heard[0] == other[0]));
@@ -358,11 +358,11 @@ proptest! {
             let impulse_n_s = between(&mut random, 1e-4, 10.0);
             let given: f64 = voice.partials.iter().map(|partial| (partial.input * impulse_n_s).powi(2) / 2.0).sum();
             let mut engine = Engine::new(&[voice], EngineSettings::live(rate_hz));
-            engine.touch(0, 0, Touch::Pulse(Pulse { impulse_n_s, duration_s: 0.0 }));
+            engine.touch(0,0, 0, Touch::Pulse(Pulse { impulse_n_s, duration_s: 0.0 }));
             let (mut sound, mut energies) = ([[0.0; 2]; 128], Vec::new());
             for hop in 0..80 {
                 if hop == 40 {
-                    engine.touch(0, 0, Touch::Held(Held::Damper { resistance_n_s_m: between(&mut random, 1e-3, 20.0) }, 9.0));
+                    engine.touch(0,0, 0, Touch::Held(Held::Damper { resistance_n_s_m: between(&mut random, 1e-3, 20.0) }, 9.0));
                 }
                 engine.render(&mut std::iter::empty().peekable(), &mut sound);
                 energies.push(engine.energy(0).max(0.0));
