@@ -99,8 +99,8 @@ impl Score {
             let now_s = time_s(instant[0].1.tick);
             receiver.next_instant();
             for &(track, event) in instant {
-                let actions = receiver.take(event.port.into(), track, &event.message);
-                actions.for_each(|action| self.record(now_s, track, action));
+                let mut record = |action| self.record(now_s, track, action);
+                receiver.take(event.port.into(), track, &event.message, &mut record);
                 if receiver.retunings() > MAX_RETUNINGS {
                     return Err(MidiError::TooManyRetunings);
                 }

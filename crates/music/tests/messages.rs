@@ -249,6 +249,30 @@ fn gs_gm2_and_xg_choose_the_drum_parts() {
     assert_eq!(after(&[&[0xf0, 0x43, 0x10, 0x4c, 8, 10, 7, 1, 0xf7]]), [false, true, true]);
 }
 
+#[test]
+fn a_live_port_does_not_allocate_however_many_notes_its_pedals_hold() {
+    let mut receiver = Receiver::with_live_ports(2);
+    let mut damped = vec![0; 5000];
+    let mut send = |bytes: [u8; 3]| {
+        receiver.take_live(1, &bytes, |action| {
+            if let Action::Damp(number) = action {
+                damped[number] += 1;
+            }
+        })
+    };
+    let counted = allocation_counter::measure(|| {
+        send([0xb0, 64, 127]);
+        for key in (0..128).cycle().take(5000) {
+            send([0x90, key, 100]);
+            send([0xb0, 66, key]);
+        }
+        send([0xb0, 123, 0]);
+        send([0xb0, 121, 0]);
+    });
+    assert_eq!((counted.count_total, counted.count_current), (0, 0));
+    assert!(damped.iter().all(|&times| times == 1));
+}
+
 fn any_message() -> impl Strategy<Value = Vec<u8>> {
     let channel = || prop::sample::select(&[0, 1, 9, 15_u8][..]);
     let controller = prop::sample::select(&[6, 64, 66, 96, 120, 121, 123, 126, 127_u8][..]);
@@ -276,10 +300,15 @@ proptest! {
     fn whatever_is_played_a_reset_leaves_every_note_released_and_then_damped_once(
         messages in prop::collection::vec(any_message(), 0..80),
     ) {
-        let mut receiver = Receiver::default();
+        let mut receiver = Receiver::with_live_ports(1);
         let single = messages.iter().flat_map(|bytes| bytes.chunks(if bytes[0] == 0xf0 { bytes.len() } else { 3 }));
         let mut stages = Vec::new();
-        for action in single.chain([GM_ON]).flat_map(|bytes| receiver.take_live(0, bytes)) {
+        let mut actions = Vec::with_capacity(10_000);
+        for bytes in single.chain([GM_ON]) {
+            let counted = allocation_counter::measure(|| receiver.take_live(0, bytes, |action| actions.push(action)));
+            prop_assert!(bytes[0] == 0xf0 || (counted.count_total, counted.count_current) == (0, 0), "{bytes:x?}");
+        }
+        for action in actions {
             match action {
                 Action::Press(press) => {
                     prop_assert!(press.number == stages.len() && press.tuning.ratio(440.0, press.bend_semitones).is_normal());

@@ -83,10 +83,20 @@ impl NoteTuning {
     }
 }
 
-/// The actions that all ports write, and the counts that they share.
+/// The track of every message from a live port. A file's tracks count from 1.
+pub(super) const LIVE_TRACK: u16 = 0;
+
+/// Where one message's actions go.
+pub(super) struct Log<'a> {
+    pub(super) emit: &'a mut dyn FnMut(Action),
+    pub(super) counts: &'a mut Counts,
+    /// Whether the message is from a live port, and so must not allocate.
+    pub(super) is_live: bool,
+}
+
+/// The counts that all ports share.
 #[derive(Default)]
-pub(super) struct Log {
-    pub(super) actions: Vec<Action>,
+pub(super) struct Counts {
     /// The notes so far, which is the next one's number.
     pub(super) notes: usize,
     /// Messages of one instant share this number.

@@ -1,8 +1,16 @@
-//! The notes of one channel: which keys are down, which notes may still ring, and which a pedal holds.
+//! The notes of one channel: which keys are down, which notes may still ring, and which a pedal
+//! holds.
+//!
+//! A live port has an entry for every key from the start, and never removes one, so that playing
+//! does not allocate. A file's entries come and go, since it may have thousands of tracks.
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::action::{Action, Log, NoteTuning};
+use super::action::{Action, LIVE_TRACK, Log, NoteTuning};
+
+/// The notes that one pedal of a live port holds, which is every key of every channel. With more,
+/// the oldest is damped.
+const MAX_LIVE_HELD: usize = 2048;
 
 /// One key, as one track plays it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +36,7 @@ pub(super) struct Keys {
     /// The numbers of the notes that each key has down, the oldest first.
     down: BTreeMap<TrackKey, VecDeque<usize>>,
     /// The last note of each key and track, which may still be ringing.
-    pub(super) ringing: BTreeMap<(u8, u16), LastNote>,
+    pub(super) ringing: BTreeMap<(u8, u16), Option<LastNote>>,
 }
 
 /// The sustain and the sostenuto pedal, and the notes that each holds.
@@ -36,10 +44,10 @@ pub(super) struct Keys {
 pub(super) struct Pedals {
     /// The instant at which the sustain pedal went down.
     sustain_since: Option<u64>,
-    sustained: Vec<usize>,
+    sustained: VecDeque<usize>,
     /// While the sostenuto pedal is down, the number of the first note that came after it.
     first_uncaught: Option<usize>,
-    caught: Vec<usize>,
+    caught: VecDeque<usize>,
 }
 
 impl LastNote {
@@ -54,47 +62,63 @@ impl LastNote {
     pub(super) fn retune(&mut self, log: &mut Log, change: impl FnOnce(&mut Self)) {
         let before = self.tuning();
         change(self);
-        log.retunings += 1;
+        log.counts.retunings += 1;
         if self.tuning() != before {
-            log.actions.push(Action::Retune(self.number, self.tuning()));
+            (log.emit)(Action::Retune(self.number, self.tuning()));
         }
     }
 }
 
 impl Keys {
+    pub(super) fn reserve_live(&mut self) {
+        for key in 0..128 {
+            self.down.insert(TrackKey { track: LIVE_TRACK, key }, VecDeque::with_capacity(1));
+            self.ringing.insert((key, LIVE_TRACK), None);
+        }
+    }
+
     pub(super) fn press(&mut self, key: TrackKey, note: LastNote) {
         self.down.entry(key).or_default().push_back(note.number);
-        self.ringing.insert((key.key, key.track), note);
+        self.ringing.insert((key.key, key.track), Some(note));
     }
 
     /// Lets up a key's oldest note, and returns its number.
     pub(super) fn release(&mut self, key: TrackKey) -> Option<usize> {
         let notes = self.down.get_mut(&key)?;
         let oldest = notes.pop_front();
-        if notes.is_empty() {
+        if notes.is_empty() && key.track != LIVE_TRACK {
             self.down.remove(&key);
         }
         oldest
     }
 
-    /// Lets up the keys of one track, or else of all, and returns their notes' numbers.
-    pub(super) fn release_all(&mut self, track: Option<u16>) -> Vec<usize> {
+    /// Lets up the keys of one track, or else of all, and hands their notes' numbers to
+    /// `on_release`.
+    pub(super) fn release_all(&mut self, track: Option<u16>, mut on_release: impl FnMut(usize)) {
         let first = TrackKey { track: track.unwrap_or(0), key: 0 };
         let last = TrackKey { track: track.unwrap_or(u16::MAX), key: u8::MAX };
-        self.down.extract_if(first..=last, |_, _| true).flat_map(|(_, notes)| notes).collect()
+        let release = |key: &TrackKey, notes: &mut VecDeque<usize>| {
+            notes.drain(..).for_each(&mut on_release);
+            key.track != LIVE_TRACK
+        };
+        self.down.extract_if(first..=last, release).for_each(drop);
     }
 
     /// Stops every note, but for those of a key that is about to be pressed again.
     pub(super) fn silence(&mut self, spared: Option<TrackKey>, log: &mut Log) {
         let spared = spared.map(|key| (key.key, key.track));
-        let stopped = self.ringing.extract_if(.., |key, _| Some(*key) != spared);
-        log.actions.extend(stopped.map(|(_, note)| Action::Silence(note.number)));
+        self.ringing.retain(|&(key, track), note| {
+            if let Some(note) = note.take_if(|_| Some((key, track)) != spared) {
+                (log.emit)(Action::Silence(note.number));
+            }
+            note.is_some() || track == LIVE_TRACK
+        });
     }
 
     /// Gives a member channel's pitch to the notes whose keys are down.
     pub(super) fn bend_held(&mut self, semitones: f64, log: &mut Log) {
-        for key in self.down.keys() {
-            if let Some(note) = self.ringing.get_mut(&(key.key, key.track)) {
+        for (key, _) in self.down.iter().filter(|(_, notes)| !notes.is_empty()) {
+            if let Some(Some(note)) = self.ringing.get_mut(&(key.key, key.track)) {
                 note.retune(log, |note| note.member_semitones = semitones);
             }
         }
@@ -102,38 +126,50 @@ impl Keys {
 }
 
 impl Pedals {
+    pub(super) fn reserve_live(&mut self) {
+        self.sustained.reserve(MAX_LIVE_HELD);
+        self.caught.reserve(MAX_LIVE_HELD);
+    }
+
     /// A note's key comes up.
     pub(super) fn release(&mut self, number: usize, log: &mut Log) {
-        log.actions.push(Action::Release(number));
+        (log.emit)(Action::Release(number));
         if self.first_uncaught.is_some_and(|first| number < first) {
-            self.caught.push(number);
+            hold(&mut self.caught, number, log);
         // A sustain pedal that goes down just as a key comes up is meant for the next note.
-        } else if self.sustain_since.is_some_and(|since| since < log.instant) {
-            self.sustained.push(number);
+        } else if self.sustain_since.is_some_and(|since| since < log.counts.instant) {
+            hold(&mut self.sustained, number, log);
         } else {
-            log.actions.push(Action::Damp(number));
+            (log.emit)(Action::Damp(number));
         }
     }
 
     pub(super) fn set_sustain(&mut self, is_down: bool, log: &mut Log) {
         if is_down {
-            self.sustain_since.get_or_insert(log.instant);
+            self.sustain_since.get_or_insert(log.counts.instant);
         } else {
             self.sustain_since = None;
-            log.actions.extend(self.sustained.drain(..).map(Action::Damp));
+            self.sustained.drain(..).map(Action::Damp).for_each(&mut log.emit);
         }
     }
 
     pub(super) fn set_sostenuto(&mut self, is_down: bool, log: &mut Log) {
         if is_down {
-            self.first_uncaught.get_or_insert(log.notes);
+            self.first_uncaught.get_or_insert(log.counts.notes);
             return;
         }
         self.first_uncaught = None;
         if self.sustain_since.is_some() {
-            self.sustained.append(&mut self.caught);
+            self.caught.drain(..).for_each(|number| hold(&mut self.sustained, number, log));
         } else {
-            log.actions.extend(self.caught.drain(..).map(Action::Damp));
+            self.caught.drain(..).map(Action::Damp).for_each(&mut log.emit);
         }
     }
+}
+
+fn hold(held: &mut VecDeque<usize>, number: usize, log: &mut Log) {
+    if log.is_live && held.len() == MAX_LIVE_HELD {
+        held.drain(..1).map(Action::Damp).for_each(&mut log.emit);
+    }
+    held.push_back(number);
 }

@@ -12,8 +12,8 @@ mod zones;
 
 use midly::MidiMessage;
 
-use action::Log;
 pub use action::{Action, NoteTuning, Press};
+use action::{Counts, LIVE_TRACK, Log};
 pub(crate) use message::Message;
 use port::Port;
 
@@ -21,42 +21,48 @@ use port::Port;
 #[derive(Default)]
 pub struct Receiver {
     ports: Vec<Port>,
-    log: Log,
+    counts: Counts,
 }
 
 impl Receiver {
-    /// What one message from a live port does. Ports count from 0.
-    pub fn take_live(&mut self, port: usize, bytes: &[u8]) -> Vec<Action> {
-        let Some(message) = Message::parse(bytes) else { return Vec::new() };
-        let mut actions = Vec::new();
+    /// A receiver with some live ports set up. Any other port is set up by its first message.
+    pub fn with_live_ports(count: usize) -> Self {
+        Self { ports: (0..count).map(|index| Port::new(index, true)).collect(), ..Self::default() }
+    }
+
+    /// Follows one message from a live port, which counts from 0, and hands each thing that it does
+    /// to `on_action`. A channel message for a port that is set up does not allocate.
+    pub fn take_live(&mut self, port: usize, bytes: &[u8], mut on_action: impl FnMut(Action)) {
+        let Some(message) = Message::parse(bytes) else { return };
         self.next_instant();
         // A key that is pressed twice may send only one note-off, and would then never come up.
         if let Message::Channel(channel, MidiMessage::NoteOn { key, .. }) = message {
             let release = Message::Channel(channel, MidiMessage::NoteOff { key, vel: 0.into() });
-            actions.extend(self.take(port, 0, &release));
+            self.take(port, LIVE_TRACK, &release, &mut on_action);
         }
-        actions.extend(self.take(port, 0, &message));
-        actions
+        self.take(port, LIVE_TRACK, &message, &mut on_action);
     }
 
     /// Says that the messages which follow are later than those so far.
     pub(crate) fn next_instant(&mut self) {
-        self.log.instant += 1;
+        self.counts.instant += 1;
     }
 
-    /// What one message does. A note-off ends the oldest such note of its track.
+    /// Follows one message, and hands each action to `emit`. A note-off ends the oldest such note
+    /// of its track.
     pub(crate) fn take(
         &mut self,
         port: usize,
         track: u16,
         message: &Message,
-    ) -> impl Iterator<Item = Action> {
-        self.ports.extend((self.ports.len()..=port).map(Port::new));
-        self.ports[port].take(track, message, &mut self.log);
-        self.log.actions.drain(..)
+        emit: &mut dyn FnMut(Action),
+    ) {
+        let is_live = track == LIVE_TRACK;
+        self.ports.extend((self.ports.len()..=port).map(|index| Port::new(index, is_live)));
+        self.ports[port].take(track, message, &mut Log { emit, counts: &mut self.counts, is_live });
     }
 
     pub(crate) fn retunings(&self) -> usize {
-        self.log.retunings
+        self.counts.retunings
     }
 }

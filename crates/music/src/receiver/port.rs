@@ -63,8 +63,8 @@ impl Default for Master {
 }
 
 impl Port {
-    pub(super) fn new(index: usize) -> Self {
-        Self {
+    pub(super) fn new(index: usize, is_live: bool) -> Self {
+        let mut port = Self {
             first_part: CHANNELS * index,
             channels: std::array::from_fn(Channel::new),
             keys: Default::default(),
@@ -74,7 +74,12 @@ impl Port {
             tables: BTreeMap::new(),
             logged_semitones: [0.0; CHANNELS],
             logged_controls: Default::default(),
+        };
+        if is_live {
+            port.keys.iter_mut().for_each(Keys::reserve_live);
+            port.pedals.iter_mut().for_each(Pedals::reserve_live);
         }
+        port
     }
 
     pub(super) fn take(&mut self, track: u16, message: &Message, log: &mut Log) {
@@ -250,7 +255,7 @@ impl Port {
         ];
         let shift_semitones = if settings.is_drum { 0 } else { shifts.iter().sum() };
         let ringing = LastNote {
-            number: log.notes,
+            number: log.counts.notes,
             shift_semitones,
             table_tuning: table_tuning(&self.tables, settings, key.key, shift_semitones),
             member_semitones: if is_member { settings.bend_semitones() } else { 0.0 },
@@ -258,7 +263,7 @@ impl Port {
         let Some(note) = Note::new((i64::from(key.key) + shift_semitones).clamp(0, 127)) else {
             return;
         };
-        log.actions.push(Action::Press(Press {
+        (log.emit)(Action::Press(Press {
             number: ringing.number,
             part: self.first_part + leader,
             channel: leader as u8 + 1,
@@ -271,7 +276,7 @@ impl Port {
             controls: self.logged_controls[leader],
         }));
         self.keys[channel].press(key, ringing);
-        log.notes += 1;
+        log.counts.notes += 1;
     }
 
     /// A channel and, if it is a zone's master, its members.
@@ -281,9 +286,8 @@ impl Port {
     }
 
     fn release_all(&mut self, channel: usize, track: Option<u16>, log: &mut Log) {
-        for number in self.keys[channel].release_all(track) {
-            self.pedals[self.zones.leader_of(channel)].release(number, log);
-        }
+        let pedals = &mut self.pedals[self.zones.leader_of(channel)];
+        self.keys[channel].release_all(track, |number| pedals.release(number, log));
     }
 
     fn reset_controllers(&mut self, channel: usize, log: &mut Log) {
@@ -297,7 +301,7 @@ impl Port {
     fn retune(&mut self, channel: usize, keys: RangeInclusive<u8>, log: &mut Log) {
         let notes =
             self.keys[channel].ringing.range_mut((*keys.start(), 0)..=(*keys.end(), u16::MAX));
-        for (&(key, _), note) in notes {
+        for (key, note) in notes.filter_map(|(&(key, _), note)| Some((key, note.as_mut()?))) {
             let tuning =
                 table_tuning(&self.tables, &self.channels[channel], key, note.shift_semitones);
             note.retune(log, |note| note.table_tuning = tuning);
@@ -314,11 +318,11 @@ impl Port {
         let master_semitones = if settings.is_drum { 0.0 } else { self.master.fine_semitones };
         let semitones = settings.bend_semitones() + master_semitones;
         if std::mem::replace(&mut self.logged_semitones[channel], semitones) != semitones {
-            log.actions.push(Action::Bend { part, semitones });
+            (log.emit)(Action::Bend { part, semitones });
         }
         let controls = Controls { master_volume: self.master.volume, ..settings.controls };
         if std::mem::replace(&mut self.logged_controls[channel], controls) != controls {
-            log.actions.push(Action::Mix { part, controls });
+            (log.emit)(Action::Mix { part, controls });
         }
     }
 }
