@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString};
 use cudarc::nvrtc::{result, sys};
 
 use crate::fault::CudaError;
-use crate::gate::guarded;
+use crate::gate::Gate;
 use crate::{Version, libraries};
 
 const SOURCE: &str = include_str!("../../../kernels/modes.cu");
@@ -15,8 +15,8 @@ const SOURCE: &str = include_str!("../../../kernels/modes.cu");
 /// The image is machine code, since a driver refuses PTX from a newer NVRTC than itself. For a GPU
 /// that this NVRTC does not know it is PTX, ending in a zero, which the driver finishes. `driver_major`
 /// is the major version of CUDA that the driver runs.
-pub fn compile([major, minor]: Version, driver_major: i32) -> Result<Vec<u8>, String> {
-    guarded(|| {
+pub fn compile(gate: &Gate, [major, minor]: Version, driver_major: i32) -> Result<Vec<u8>, String> {
+    gate.guarded(|| {
         let [release, _] = libraries::nvrtc(driver_major)?;
         if 10 * major + minor < oldest_architecture()? {
             return Err(CudaError(format!(

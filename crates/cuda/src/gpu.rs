@@ -8,13 +8,14 @@ use eigentone_synth::Accelerator;
 use nalgebra::DMatrix;
 
 use crate::eigensolver::Eigensolver;
-use crate::gate::guarded;
+use crate::gate::Gate;
 use crate::mixer::Mixer;
 use crate::{GpuInfo, compile, libraries};
 
 /// The first GPU that the driver lists; `CUDA_VISIBLE_DEVICES` picks which that is.
 /// cuSOLVER and NVRTC are each loaded when first needed, since either can take a second.
 pub struct Gpu {
+    gate: Gate,
     info: GpuInfo,
     /// The major version of CUDA that the driver runs.
     driver_major: i32,
@@ -24,15 +25,16 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Starts the GPU, or says why it cannot be started.
-    pub fn start() -> Result<Self, String> {
-        guarded(|| {
+    /// Starts the GPU, or says why it cannot be started. All its calls into CUDA will pass `gate`.
+    pub fn start(gate: &Gate) -> Result<Self, String> {
+        gate.guarded(|| {
             let ([driver_major, _], mut gpus) = libraries::driver()?;
             let info = gpus.remove(0);
             let context = CudaContext::new(0)?;
             // SAFETY: each buffer is only ever used on the stream that made it.
             unsafe { context.disable_event_tracking() };
             Ok(Self {
+                gate: gate.clone(),
                 info,
                 driver_major,
                 context,
@@ -54,19 +56,24 @@ impl Gpu {
         a: DMatrix<f64>,
         b: &DMatrix<f64>,
     ) -> Result<(Vec<f64>, DMatrix<f64>), String> {
-        let start =
-            || guarded(|| Eigensolver::new(&self.context, self.driver_major)).map(Mutex::new);
+        let start = || {
+            self.gate.guarded(|| Eigensolver::new(&self.context, self.driver_major)).map(Mutex::new)
+        };
         let eigensolver = self.eigensolver.get_or_init(start).as_ref()?;
-        guarded(|| eigensolver.lock().unwrap_or_else(PoisonError::into_inner).solve(a, b))
+        self.gate.guarded(|| eigensolver.lock().unwrap_or_else(PoisonError::into_inner).solve(a, b))
     }
 
     /// An accelerator for one engine, on a stream of its own.
     pub fn accelerator(&self) -> Result<Box<dyn Accelerator>, String> {
         let load = || {
-            let image = Ptx::from_binary(compile(self.info.capability, self.driver_major)?);
-            guarded(|| Ok(self.context.load_module(image)?))
+            let image =
+                Ptx::from_binary(compile(&self.gate, self.info.capability, self.driver_major)?);
+            self.gate.guarded(|| Ok(self.context.load_module(image)?))
         };
         let module = self.module.get_or_init(load).as_ref()?;
-        Ok(Box::new(guarded(|| Mixer::new(self.context.new_stream()?, module))?))
+        Ok(Box::new(
+            self.gate
+                .guarded(|| Mixer::new(self.gate.clone(), self.context.new_stream()?, module))?,
+        ))
     }
 }

@@ -16,6 +16,6 @@ mod libraries;
 mod mixer;
 
 pub use compiler::compile;
-pub use gate::shut;
+pub use gate::Gate;
 pub use gpu::Gpu;
 pub use libraries::{GpuInfo, Survey, Version, survey};

@@ -4,7 +4,7 @@ use cudarc::driver::sys::CUdevice_attribute as Attribute;
 use cudarc::{cusolver, driver, nvrtc};
 
 use crate::fault::CudaError;
-use crate::gate::guarded;
+use crate::gate::Gate;
 
 /// A major and a minor version number.
 pub type Version = [i32; 2];
@@ -32,13 +32,13 @@ pub struct Survey {
 }
 
 /// Looks for every part of CUDA, and starts no GPU.
-pub fn survey() -> Survey {
-    let driver = guarded(driver);
+pub fn survey(gate: &Gate) -> Survey {
+    let driver = gate.guarded(driver);
     let driver_major = driver.as_ref().map_or(i32::MAX, |([major, _], _)| *major);
     Survey {
         driver,
-        nvrtc: guarded(|| nvrtc(driver_major)),
-        cusolver: guarded(|| cusolver(driver_major)),
+        nvrtc: gate.guarded(|| nvrtc(driver_major)),
+        cusolver: gate.guarded(|| cusolver(driver_major)),
     }
 }
 

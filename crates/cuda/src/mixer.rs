@@ -12,7 +12,7 @@ use num_complex::{Complex32, Complex64};
 
 use crate::bank::Bank;
 use crate::fault::CudaError;
-use crate::gate::guarded;
+use crate::gate::Gate;
 
 /// These two must equal their namesakes in `kernels/modes.cu`.
 const TAPS: u32 = 8;
@@ -60,12 +60,14 @@ struct Launcher {
 }
 
 pub(crate) struct Mixer {
+    gate: Gate,
     launcher: Launcher,
     banks: BTreeMap<usize, Bank>,
 }
 
 impl Mixer {
     pub(crate) fn new(
+        gate: Gate,
         stream: Arc<CudaStream>,
         module: &Arc<CudaModule>,
     ) -> Result<Self, CudaError> {
@@ -89,7 +91,7 @@ impl Mixer {
             kernels,
             stream,
         };
-        Ok(Self { launcher, banks: BTreeMap::new() })
+        Ok(Self { gate, launcher, banks: BTreeMap::new() })
     }
 
     fn take(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), CudaError> {
@@ -112,8 +114,14 @@ impl Mixer {
         Ok(())
     }
 
-    fn bank(&mut self, voice: usize) -> (&mut Launcher, &mut Bank) {
-        (&mut self.launcher, self.banks.get_mut(&voice).expect("every voice has been loaded"))
+    /// Runs calls into CUDA on one voice's bank.
+    fn with_bank(
+        &mut self,
+        voice: usize,
+        work: impl FnOnce(&mut Launcher, &mut Bank) -> Result<(), CudaError>,
+    ) -> Result<(), String> {
+        let bank = self.banks.get_mut(&voice).expect("every voice has been loaded");
+        self.gate.guarded(|| work(&mut self.launcher, bank))
     }
 }
 
@@ -232,13 +240,12 @@ impl Launcher {
 
 impl Accelerator for Mixer {
     fn load(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), String> {
-        guarded(|| self.take(voice, tables))
+        self.gate.clone().guarded(|| self.take(voice, tables))
     }
 
     fn run(&mut self, voice: usize, hop: HopWork<'_>) -> Result<(), String> {
-        let (launcher, bank) = self.bank(voice);
-        assert!(hop.impulses.len() <= launcher.hop as usize, "the force lies within the hop");
-        guarded(|| {
+        assert!(hop.impulses.len() <= self.launcher.hop as usize, "the force lies within the hop");
+        self.with_bank(voice, |launcher, bank| {
             if hop.decay != DecayKernel::Direct && std::mem::take(&mut bank.has_lineless_motion) {
                 let mut lineless = bank.states.slice_mut(2 * bank.line_count as usize..);
                 launcher.stream.memset_zeros(&mut lineless)?;
@@ -258,7 +265,7 @@ impl Accelerator for Mixer {
         slots: &mut [Vec<Complex32>; 2],
     ) -> Result<(), String> {
         let Launcher { stream, mix, .. } = &mut self.launcher;
-        let numbers = guarded(|| {
+        let numbers = self.gate.guarded(|| {
             let numbers = stream.clone_dtoh(&*mix)?;
             stream.synchronize()?;
             stream.memset_zeros(mix)?;
@@ -275,9 +282,8 @@ impl Accelerator for Mixer {
     }
 
     fn write_states(&mut self, voice: usize, states: &[Complex64]) -> Result<(), String> {
-        let (launcher, bank) = self.bank(voice);
-        bank.has_lineless_motion = bank.line_count < bank.mode_count;
-        guarded(|| {
+        self.with_bank(voice, |launcher, bank| {
+            bank.has_lineless_motion = bank.line_count < bank.mode_count;
             launcher
                 .stream
                 .memcpy_htod(bytemuck::cast_slice::<_, f64>(states), &mut bank.states)?;
@@ -286,9 +292,8 @@ impl Accelerator for Mixer {
     }
 
     fn read_states(&mut self, voice: usize, states: &mut [Complex64]) -> Result<(), String> {
-        let (launcher, bank) = self.bank(voice);
         let numbers = bytemuck::cast_slice_mut::<_, f64>(states);
-        guarded(|| {
+        self.with_bank(voice, |launcher, bank| {
             launcher.stream.memcpy_dtoh(&bank.states.slice(..numbers.len()), numbers)?;
             Ok(launcher.stream.synchronize()?)
         })

@@ -3,13 +3,17 @@
 #[path = "../../synth/tests/engine/pieces.rs"]
 mod pieces;
 
-use eigentone_cuda::Gpu;
+use eigentone_cuda::{Gate, Gpu};
 use eigentone_synth::{
     Engine, EngineSettings, Frame, Held, Mallet, Motor, Player, Touch, TouchEvent, Voice,
     render_reference,
 };
 use nalgebra::{DMatrix, dmatrix};
 use pieces::{RATE_HZ, TAP, error_db, piece, sine, tapped_sine};
+
+fn gpu() -> Gpu {
+    Gpu::start(&Gate::default()).unwrap()
+}
 
 fn engine(voices: &[Voice], hop: usize, gpu: Option<&Gpu>) -> Engine {
     let mut engine = Engine::new(voices, EngineSettings { hop, ..EngineSettings::live(RATE_HZ) });
@@ -31,7 +35,7 @@ fn widened(frames: Vec<Frame>) -> Vec<[f64; 2]> {
 #[test]
 #[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
 fn every_hop_matches_the_cpu_engine_and_the_plain_kernel() {
-    let gpu = Gpu::start().unwrap();
+    let gpu = gpu();
     for (seed, hop) in (0..24).zip([32, 128, 512, 4096].into_iter().cycle()) {
         let (voices, events) = piece(seed, 40_000);
         let [on_gpu, on_cpu] =
@@ -58,7 +62,7 @@ fn crowded_bins_and_thousands_of_overlapping_strikes_add_up() {
         place: 0,
         touch: Mallet::YARN.pulse(0.1 + (index % 7) as f64 / 8.0, 0.2).into(),
     };
-    let (gpu, events) = (Gpu::start().unwrap(), (0..3000).map(event).collect::<Vec<_>>());
+    let (gpu, events) = (gpu(), (0..3000).map(event).collect::<Vec<_>>());
     let [first, again, on_cpu] = [Some(&gpu), Some(&gpu), None]
         .map(|gpu| render(engine(&voices, 512, gpu), &events, 12_000));
     assert!(first == again);
@@ -86,7 +90,7 @@ fn a_body_that_is_touched_goes_to_the_cpu_and_back_with_its_state() {
         place: 0,
         touch: touches[index % 4],
     };
-    let (gpu, events) = (Gpu::start().unwrap(), (0..20).map(event).collect::<Vec<_>>());
+    let (gpu, events) = (gpu(), (0..20).map(event).collect::<Vec<_>>());
     for hop in [128, 1024] {
         let [on_gpu, on_cpu] =
             [Some(&gpu), None].map(|gpu| render(engine(&voices, hop, gpu), &events, 48_000));
@@ -98,7 +102,7 @@ fn a_body_that_is_touched_goes_to_the_cpu_and_back_with_its_state() {
 #[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
 fn the_phase_is_right_after_an_hour() {
     let (hz, t60_s) = (19_876.543, 36_000.0);
-    let mut engine = engine(&sine(hz, t60_s), 4096, Some(&Gpu::start().unwrap()));
+    let mut engine = engine(&sine(hz, t60_s), 4096, Some(&gpu()));
     let mut events = [TouchEvent::new(0, 0, TAP.into())].into_iter().peekable();
     let mut second = vec![[0.0; 2]; RATE_HZ as usize];
     (0..=3600).for_each(|_| engine.render(&mut events, &mut second));
@@ -113,7 +117,7 @@ fn the_phase_is_right_after_an_hour() {
 #[test]
 #[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
 fn live_notes_are_damped_stolen_and_metered_as_on_the_cpu() {
-    let (gpu, voices) = (Gpu::start().unwrap(), piece(3, 2).0);
+    let (gpu, voices) = (gpu(), piece(3, 2).0);
     let [on_gpu, on_cpu] = [Some(&gpu), None].map(|gpu| {
         let (mut player, mut handle) = Player::new(RATE_HZ);
         gpu.into_iter().for_each(|gpu| player.accelerate(gpu.accelerator()));
@@ -138,7 +142,7 @@ fn live_notes_are_damped_stolen_and_metered_as_on_the_cpu() {
 #[test]
 #[ignore = "needs a GPU, or the stand-in of .ci/cuda"]
 fn cusolver_reads_lower_triangles_and_names_a_matrix_that_is_not_definite() {
-    let (gpu, a) = (Gpu::start().unwrap(), dmatrix![2.0, 99.0; 1.0, 2.0]);
+    let (gpu, a) = (gpu(), dmatrix![2.0, 99.0; 1.0, 2.0]);
     let (values, vectors) = gpu.eigenpairs(a.clone(), &dmatrix![2.0, -99.0; 0.0, 2.0]).unwrap();
     assert!((values[0] - 0.5).abs() + (values[1] - 1.5).abs() < 1e-14);
     let signed = &vectors * DMatrix::from_diagonal(&vectors.row(0).map(f64::signum).transpose());
