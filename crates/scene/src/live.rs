@@ -1,20 +1,20 @@
 //! A simulation that is heard as it goes.
 //!
-//! Rigid bodies allocate, so they and their engine run on a thread of their own, a little ahead of
-//! the audio thread. That only copies frames, and so sets the pace.
+//! Rigid bodies allocate, so they and their engine run on a worker of the caller's, a little ahead
+//! of the audio thread. That thread only copies frames, and so sets the pace.
 
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Sender, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use eigentone_synth::{Backing, Engine, EngineSettings, Frame};
-use rtrb::{Consumer, Producer, RingBuffer};
+use rtrb::{Consumer, RingBuffer};
 
 use crate::{Simulation, SolvedScene, ThingState};
 
 const HOP: usize = EngineSettings::LIVE_HOP;
 const AHEAD_S: f64 = 0.06;
-const POLL_INTERVAL: Duration = Duration::from_millis(3);
+
 /// A typical blow's share of full scale.
 const PEAK: f64 = 0.15;
 /// The share of a change of gain that each frame makes.
@@ -53,7 +53,7 @@ pub struct Snapshot {
     pub collisions: u64,
 }
 
-/// Controls a simulation that is heard as it goes. Its thread ends when this is dropped.
+/// Controls a simulation that is heard as it goes.
 pub struct LiveSimulation {
     commands: Sender<SceneCommand>,
     snapshot: Arc<Mutex<Snapshot>>,
@@ -74,14 +74,35 @@ impl Backing for SceneSound {
 }
 
 impl LiveSimulation {
-    /// An empty, paused simulation, and its sound for a player.
-    pub fn new(rate_hz: f64) -> (Self, Box<dyn Backing>) {
+    /// How long to wait between two calls of the worker's closure.
+    pub const POLL_INTERVAL: Duration = Duration::from_millis(3);
+
+    /// An empty, paused simulation, its sound for a player, and the closure that does its work.
+    ///
+    /// The closure follows the commands and tops up the sound. Call it off the audio thread, every
+    /// [`Self::POLL_INTERVAL`], until it returns false, as it does once the simulation is dropped.
+    pub fn new(rate_hz: f64) -> (Self, Box<dyn Backing>, impl FnMut() -> bool + Send + 'static) {
         let (commands, received) = mpsc::channel();
         let snapshot = Arc::<Mutex<Snapshot>>::default();
-        let (frames, feed) = RingBuffer::new((AHEAD_S * rate_hz) as usize + HOP);
+        let (mut frames, sound) = RingBuffer::new((AHEAD_S * rate_hz) as usize + HOP);
         let shared = snapshot.clone();
-        std::thread::spawn(move || Runner::new(rate_hz).run(&received, frames, &shared));
-        (Self { commands, snapshot }, Box::new(SceneSound(feed)))
+        let mut runner = Runner::new(rate_hz);
+        let poll = move || {
+            loop {
+                match received.try_recv() {
+                    Ok(command) => runner.apply(command),
+                    Err(TryRecvError::Empty) => break,
+                    Err(TryRecvError::Disconnected) => return false,
+                }
+            }
+            for _ in 0..frames.slots() / HOP {
+                let _ = runner.hop().into_iter().try_for_each(|frame| frames.push(frame));
+            }
+            let snapshot = runner.snapshot();
+            *shared.lock().expect("nothing panics while it is held") = snapshot;
+            true
+        };
+        (Self { commands, snapshot }, Box::new(SceneSound(sound)), poll)
     }
 
     /// Sends a command, which takes effect with the next hop.
@@ -121,28 +142,6 @@ impl Runner {
             rendered_frames: 0,
             target_gain: 0.0,
             gain: 0.0,
-        }
-    }
-
-    fn run(
-        mut self,
-        commands: &Receiver<SceneCommand>,
-        mut frames: Producer<Frame>,
-        shared: &Mutex<Snapshot>,
-    ) {
-        loop {
-            match commands.try_recv() {
-                Ok(command) => self.apply(command),
-                Err(TryRecvError::Disconnected) => return,
-                Err(TryRecvError::Empty) => {
-                    for _ in 0..frames.slots() / HOP {
-                        let _ = self.hop().into_iter().try_for_each(|frame| frames.push(frame));
-                    }
-                    let snapshot = self.snapshot();
-                    *shared.lock().expect("nothing panics while it is held") = snapshot;
-                    std::thread::sleep(POLL_INTERVAL);
-                }
-            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_model::{Scene, Thing, ThingKind};
-use eigentone_scene::{Simulation, SolvedScene, Timbre};
+use eigentone_scene::{LiveSimulation, SceneCommand, Simulation, SolvedScene, Timbre};
 use eigentone_synth::{Held, Partial, Swing, Touch, TouchEvent, Voice};
 use num_complex::Complex64;
 use proptest::prelude::*;
@@ -207,6 +207,22 @@ fn a_ball_waits_for_its_time_and_is_put_back() {
             && frames.is_sorted_by(|a, b| (b - a).abs_diff(12_000) <= 48),
         "{frames:?}"
     );
+}
+
+#[test]
+fn a_live_simulation_moves_only_as_it_is_polled_and_heard() {
+    let (live, mut backing, mut poll) = LiveSimulation::new(RATE_HZ);
+    live.send(SceneCommand::Load(solved(dropped(500.0, 50.0)).into()));
+    live.send(SceneCommand::Play(true));
+    let mut sound = vec![[0.0; 2]; 7200];
+    for block in sound.chunks_mut(480) {
+        assert!(poll());
+        backing.add_to(block, false);
+    }
+    let onset_s = sound.iter().position(|frame| frame[0] != 0.0).unwrap() as f64 / RATE_HZ;
+    assert!((onset_s - (0.1 / G).sqrt()).abs() < 1e-4 && live.snapshot().collisions == 1);
+    drop(live);
+    assert!(!poll());
 }
 
 proptest! {
