@@ -9,7 +9,8 @@ use crate::rigid::RigidThing;
 /// The lengths of the bumps that a surface shows to what rolls on it, and to what slides.
 const ROLLING_BUMP_M: f64 = 4e-4;
 const SLIDING_BUMP_M: f64 = 1e-4;
-/// From this speed up, the force swings by as much as the load.
+/// From this speed up, the force swings by as much as the load. It and the bumps' lengths are
+/// choices, not measurements.
 const ROUGH_M_S: f64 = 1.0;
 const CUTOFF_HZ: [f64; 2] = [20.0, 7000.0];
 

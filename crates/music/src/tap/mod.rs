@@ -1,4 +1,7 @@
 //! The partials of a recorded tap, with their levels and decays.
+//!
+//! The thresholds in these modules are not derived. `tests/taps.rs` checks them on synthetic taps
+//! with hum, hiss, clicks and clipping.
 
 mod blows;
 mod clipping;

@@ -16,7 +16,8 @@ use crate::direct::{ComplexLanes, Lanes, WIDTH, lanes, total};
 use stresses::StressEvaluator;
 pub use stresses::Stresses;
 
-/// The offset C as a share of the energy, on a flat body and on a dome.
+/// The offset C as a share of the energy, on a flat body and on a dome. These are choices, not
+/// derived values; a test bounds the modes' energy at 1 + C times the whole.
 const FLAT_OFFSET: f64 = 0.1;
 const DOMED_OFFSET: f64 = 2.0;
 /// The share of ψ's drift that each kick corrects, and the most that it takes of the kinetic

@@ -16,7 +16,8 @@ const MAX_GAIN: f64 = 5.0;
 /// How far the jet aims off the edge, in half widths. It makes the even harmonics.
 const OFFSET: f64 = 0.4;
 /// The jet's travel time in cycles, beyond the phase lead of its drive. It is just under a half, to
-/// offset the cent by which a strong jet's harmonics pull the pitch flat.
+/// offset the cent by which a strong jet's harmonics pull the pitch flat. A test holds the pitch
+/// within a cent from C4 to G6.
 const TRAVEL_CYCLES: f64 = 0.4968;
 /// The Q of the band that the jet amplifies.
 const Q: f64 = 0.7;
