@@ -2,12 +2,12 @@
 //!
 //! A bar's energies have constant coefficients, so [`crate::Integrals`] takes a shorter way.
 
-use eigentone_solver::Symmetric;
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, Vector3};
 use nalgebra_sparse::pattern::SparsityPattern;
 use rayon::prelude::*;
 
-use crate::{Elasticity, MeshError, Morph, Pace, Unknowns};
+use crate::{Elasticity, MeshError, Morph, Unknowns};
 
 /// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
 ///
@@ -134,12 +134,12 @@ impl Connections {
         elements: &dyn Elements,
         unknowns: &Unknowns,
         material: &Elasticity,
-        pace: Pace<'_>,
+        job: Job<'_>,
     ) -> Result<[Symmetric; 2], MeshError> {
         let (mut stiffness, mut met) =
             (Symmetric::with_capacity(self.entries() + unknowns.count()), Vec::new());
         for &node in unknowns.order() {
-            pace(0.0)?;
+            job.check_cancelled()?;
             let own = unknowns.places(node);
             met.extend(self.neighbours[node].iter().map(|&other| unknowns.places(other)));
             met.sort_unstable_by_key(|places| places.start);
@@ -151,7 +151,7 @@ impl Connections {
 
         // Few theories couple their fields by inertia, so M holds only the entries that it needs.
         let (mut masses, mut within) = (vec![Vec::new(); unknowns.count()], Vec::new());
-        integrate(elements, unknowns, material, pace, |(places, matrices)| {
+        integrate(elements, unknowns, material, job, |(places, matrices)| {
             for (index, &(column, j)) in places.iter().enumerate() {
                 let is_next =
                     index > 0 && places[index - 1].0 + 1 == column && stiffness.continues(column);
@@ -182,7 +182,7 @@ impl Connections {
         let mut mass = Symmetric::with_capacity(masses.iter().map(Vec::len).sum());
         let mut sums = vec![0.0; unknowns.count()];
         for (column, terms) in masses.into_iter().enumerate() {
-            pace(1.0)?;
+            job.check_cancelled()?;
             terms.iter().for_each(|&(row, term)| sums[row as usize] += term);
             let rows = if terms.is_empty() { &[] } else { stiffness.column(column).0 };
             let entries = rows.iter().map(|&row| (row, std::mem::take(&mut sums[row as usize])));
@@ -198,10 +198,10 @@ pub fn energies(
     unknowns: &Unknowns,
     material: &Elasticity,
     vectors: &DMatrix<f64>,
-    pace: Pace<'_>,
+    job: Job<'_>,
 ) -> Result<[Vec<f64>; 2], MeshError> {
     let mut energies = [(); 2].map(|()| vec![0.0; vectors.ncols()]);
-    integrate(elements, unknowns, material, pace, |(places, matrices)| {
+    integrate(elements, unknowns, material, job, |(places, matrices)| {
         let mut local = DMatrix::zeros(matrices[0].nrows(), vectors.ncols());
         for &(place, index) in places {
             local.set_row(index, &vectors.row(place));
@@ -222,18 +222,20 @@ fn integrate(
     elements: &dyn Elements,
     unknowns: &Unknowns,
     material: &Elasticity,
-    pace: Pace<'_>,
+    job: Job<'_>,
     mut take: impl FnMut(Integrated<'_>) + Send,
 ) -> Result<(), MeshError> {
     const BATCH: usize = 32;
     // In the order of their unknowns, they meet parts of the matrices that are still in the cache.
-    let placed =
-        |element: usize| pace(0.0).map(|()| (places(elements, element, unknowns), element));
+    let placed = |element: usize| {
+        job.check_cancelled().map(|()| (places(elements, element, unknowns), element))
+    };
     let mut all: Vec<_> =
         (0..elements.count()).into_par_iter().map(placed).collect::<Result<_, _>>()?;
     all.sort_unstable_by_key(|own| (own.0.first().copied(), own.1));
     let one = |index: usize| {
-        pace(index as f64 / all.len() as f64)?;
+        job.check_cancelled()?;
+        job.report_fraction(index as f64 / all.len() as f64);
         Ok((all[index].0.as_slice(), elements.matrices(all[index].1, material)?))
     };
     let mut ready = Vec::new();

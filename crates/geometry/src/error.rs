@@ -1,5 +1,7 @@
 //! How long work on a mesh fails, or is stopped.
 
+use eigentone_solver::Cancelled;
+
 /// Why a shape could not be divided into elements.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum MeshError {
@@ -9,10 +11,13 @@ pub enum MeshError {
     /// It needs too many points.
     #[error("the outline is so intricate or narrow that its mesh is over the limit of {0} points")]
     TooIntricate(usize),
-    /// Its [`Pace`] said not to go on.
+    /// The caller cancelled the job.
     #[error("cancelled")]
-    Stopped,
+    Cancelled,
 }
 
-/// Is told roughly what share of some long work is done, and fails to stop it.
-pub type Pace<'a> = &'a (dyn Fn(f64) -> Result<(), MeshError> + Sync);
+impl From<Cancelled> for MeshError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}

@@ -40,7 +40,7 @@ pub use bar::{BarMeshing, BarShape, Form, Integrals, Mesh, Space, Sweep, Timoshe
 pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Samples, Theory};
 pub use elasticity::Elasticity;
 pub use elements::{Connections, Elements, Function, energies};
-pub use error::{MeshError, Pace};
+pub use error::MeshError;
 pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
 pub use mirror::{Mirrors, Parity};

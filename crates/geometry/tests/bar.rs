@@ -4,7 +4,7 @@ use eigentone_geometry::{
     BarMeshing, BarShape, Elasticity, Integrals, Parity, Space, Surface, Sweep, Unknowns,
 };
 use eigentone_model::{Bar, library};
-use eigentone_solver::Symmetric;
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, Vector3};
 use proptest::prelude::*;
 
@@ -61,7 +61,7 @@ proptest! {
 
         let mass_kg = material.density_kg_m3 * volume_m3(&bar) / if half { 2.0 } else { 1.0 };
         let forms = [&sweep.stiffness(&material), &sweep.inertia(&material)];
-        let [stiffness, mass] = integrals.matrices(forms, &unknowns, &|_| Ok(())).unwrap();
+        let [stiffness, mass] = integrals.matrices(forms, &unknowns, Job::default()).unwrap();
         prop_assert!((energy(&mass, &upward) / mass_kg - 1.0).abs() < 1e-9);
         let trace: f64 = (0..stiffness.size()).map(|at| stiffness.column(at).1[0]).sum();
         prop_assert!(energy(&stiffness, &upward).abs() < 1e-12 * trace);

@@ -1,6 +1,6 @@
 //! What the refinement needs to know of a body: its independent eigenproblems.
 
-use eigentone_geometry::{Elasticity, MeshError, Unknowns};
+use eigentone_geometry::{Elasticity, Unknowns};
 use eigentone_model::{Design, Material, Thermal};
 use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
@@ -134,14 +134,6 @@ impl Substance {
             Some(Change::Stretch(axis, by)) => self.elasticity.clone().stretched(axis, by),
             _ => self.elasticity.clone(),
         }
-    }
-}
-
-/// The same means, as geometry takes them.
-pub(crate) fn pace(job: Job<'_>) -> impl Fn(f64) -> Result<(), MeshError> + Sync {
-    move |share| {
-        job.report_fraction(share);
-        job.check_cancelled().map_err(|_| MeshError::Stopped)
     }
 }
 

@@ -24,9 +24,10 @@ mod stretching;
 mod track;
 
 use eigentone_geometry::MeshError;
+use eigentone_solver::Cancelled;
 
 pub use beam_estimate::BeamEstimate;
-pub use eigentone_solver::Job;
+
 pub use mode::{Kind, Mode, Step};
 pub use precedent::Precedent;
 pub use request::{CENTS, Force, MOST_MODES, Request, Wanted};
@@ -61,9 +62,15 @@ pub enum Error {
 impl From<MeshError> for Error {
     fn from(error: MeshError) -> Self {
         match error {
-            MeshError::Stopped => eigentone_solver::Error::Cancelled.into(),
+            MeshError::Cancelled => eigentone_solver::Error::Cancelled.into(),
             _ => Self::Mesh(error),
         }
+    }
+}
+
+impl From<Cancelled> for Error {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Solver(cancelled.into())
     }
 }
 

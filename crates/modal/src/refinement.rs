@@ -3,7 +3,7 @@
 use eigentone_solver::Job;
 
 use crate::class::Class;
-use crate::progress::{ASSEMBLING, LOOKING_BACK, PROVING, SOLVING, each};
+use crate::progress::{ASSEMBLING, LOOKING_BACK, PROVING, SOLVING, each, stage_of_order};
 use crate::track::{Ranked, Track};
 use crate::{Error, Precedent, Request, Wanted};
 
@@ -33,7 +33,7 @@ pub(crate) fn refine(
         _ => false,
     };
     let first = classes.iter().map(|class| Track::first_order(class, request)).max();
-    let mut job = Job { step: first.unwrap_or(0), ..job };
+    let mut job = Job { stage: stage_of_order(first.unwrap_or(0)), ..job };
     let start = |(index, class): (usize, Class), job: Job<'_>| {
         Track::new(class, precedent.and_then(|all| all.0.get(index)?.clone()), request, job)
     };
@@ -82,7 +82,8 @@ pub(crate) fn refine(
                 .enumerate()
                 .filter(|(class, track)| !is_done((*class, track)))
                 .collect();
-            job.step = unfinished.iter().map(|own| own.1.now.level.order + 1).max().unwrap_or(0);
+            let next_order = unfinished.iter().map(|(_, track)| track.now.level.order + 1).max();
+            job.stage = stage_of_order(next_order.unwrap_or(0));
             each(unfinished, (job, ASSEMBLING), |(class, track), job| {
                 // One spare mode shows that a class has no more to give. Frequencies move as the
                 // order rises, so long lists carry more, to have their history if they come in.

@@ -88,8 +88,7 @@ impl Solved {
         // Outside the pool, each small parallel step would wake a thread and wait for it.
         rayon::scope(|_| {
             let (classes, further) = classes(design, parts, request);
-            let (tracks, chosen) =
-                refinement::refine(classes, further, (request, precedent), job)?;
+            let (tracks, chosen) = refinement::refine(classes, further, (request, precedent), job)?;
             Self::finished(tracks, chosen, (design, parts), job.quiet())
         })
     }

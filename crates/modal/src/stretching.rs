@@ -17,7 +17,7 @@ use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::class::{Substance, check_size, pace};
+use crate::class::{Substance, check_size};
 
 const ORDER: usize = 5;
 /// The pairs that are solved together.
@@ -50,14 +50,11 @@ pub fn stress_patterns(
     let connections = Connections::new(&elements);
     check_size(connections.entries())?;
     let unknowns = connections.unknowns(&elimination_order(&connections.node_graph())?);
-    let [stiffness, mass] =
-        connections.assemble(&elements, &unknowns, &material, &pace(job.quiet()))?;
+    let [stiffness, mass] = connections.assemble(&elements, &unknowns, &material, job.quiet())?;
     let solver = Eigensolver::new(stiffness, mass)?;
     // No strain pushes a free sheet along, so the least of springs holds it.
-    let relax = solver.statics(
-        -1e-6 * (material.rod_speed_m_s() / sheet.region.size_m()).powi(2),
-        job.quiet(),
-    )?;
+    let relax = solver
+        .statics(-1e-6 * (material.rod_speed_m_s() / sheet.region.size_m()).powi(2), job.quiet())?;
 
     let cell = |index: usize| {
         let samples = elements.samples(index, &material);

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use eigentone_geometry::MOST_ORDER;
-use eigentone_solver::{Eigenpairs, Eigensolver, MOST_GUESSES, Job, Search};
+use eigentone_solver::{Eigenpairs, Eigensolver, Job, MOST_GUESSES, Search};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 

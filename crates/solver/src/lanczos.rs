@@ -66,7 +66,9 @@ pub(crate) fn run(
     let mut next_check = if quest.is_warm { quest.count } else { likely };
 
     for step in 1..MOST_STEPS {
-        job.report_fraction((step * LANES) as f64 / (step * LANES + LANES).max(likely + likely / 4) as f64);
+        job.report_fraction(
+            (step * LANES) as f64 / (step * LANES + LANES).max(likely + likely / 4) as f64,
+        );
         krylov.step()?;
         if krylov.queue.is_empty() && krylov.applied < quest.count {
             // An invariant subspace: only fresh directions can leave it.
@@ -200,7 +202,8 @@ impl Krylov<'_> {
 
     fn combinations(&self, weights: MatRef<'_, f64>) -> impl Iterator<Item = Result<Block, Error>> {
         (0..weights.ncols()).step_by(LANES).map(move |first| {
-            self.job.check_cancelled().map(|()| self.basis.combined(weights.get(.., first..)))
+            self.job.check_cancelled()?;
+            Ok(self.basis.combined(weights.get(.., first..)))
         })
     }
 }

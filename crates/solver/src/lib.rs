@@ -10,9 +10,9 @@ mod block;
 mod dense;
 mod elimination;
 mod factor;
+mod job;
 mod lanczos;
 mod layout;
-mod job;
 mod ordering;
 mod slices;
 mod substitution;
@@ -26,9 +26,9 @@ use rayon::prelude::*;
 use block::{Block, LANES};
 pub use dense::Dense;
 use factor::Factor;
+pub use job::{Cache, Cancelled, Job, Progress};
 use lanczos::Quest;
 use layout::Panel;
-pub use job::{Cache, Cancelled, Job, Progress};
 pub use ordering::{elimination_order, factor_entries};
 pub use symmetric::Symmetric;
 
@@ -237,11 +237,7 @@ impl Eigensolver {
     }
 
     /// The number of eigenvalues below a positive `ceiling`, by Sylvester's law of inertia.
-    pub fn count_below<'a>(
-        &self,
-        ceiling: f64,
-        job: impl Into<Job<'a>>,
-    ) -> Result<usize, Error> {
+    pub fn count_below<'a>(&self, ceiling: f64, job: impl Into<Job<'a>>) -> Result<usize, Error> {
         self.factor_near(ceiling, job.into())?.values_below()
     }
 

@@ -4,13 +4,13 @@
 //! D₀, D₁, D₂ are the value and the two derivatives. The integrals ∫ Dα Nᵢ · Dβ Nⱼ of the nodes are
 //! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
 
-use eigentone_solver::Symmetric;
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use nalgebra_sparse::pattern::SparsityPattern;
 
 use crate::basis::triangle;
 use crate::elements::pattern;
-use crate::{MeshError, Pace, Space, Unknowns};
+use crate::{MeshError, Space, Unknowns};
 
 /// The constant coefficients A of one energy.
 #[derive(Debug, Clone)]
@@ -91,7 +91,7 @@ impl Integrals {
         &self,
         [stiffness, inertia]: [&Form; 2],
         unknowns: &Unknowns,
-        pace: Pace<'_>,
+        job: Job<'_>,
     ) -> Result<[Symmetric; 2], MeshError> {
         let (fields, nodes) = (stiffness.fields(), self.reordered(unknowns.ranks()));
         // Row (g, f) holds the block of A between two fields, and a column the integrals of two nodes.
@@ -107,7 +107,8 @@ impl Integrals {
 
         let mut sources = Vec::new();
         for (rank, neighbours) in nodes.iter().enumerate() {
-            pace(rank as f64 / nodes.len() as f64)?;
+            job.check_cancelled()?;
+            job.report_fraction(rank as f64 / nodes.len() as f64);
             let Some(&last) = unknowns.at_rank(rank).1.last() else { continue };
             let integrals = neighbours.iter().flat_map(|met| met.1.data.0).flatten().collect();
             let products = blocks.rows(0, (last + 1) * fields)

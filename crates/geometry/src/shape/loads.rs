@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Invalid, Patch};
-use eigentone_solver::Symmetric;
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use super::patches::Spread;
-use crate::{MeshError, Pace};
+use crate::MeshError;
 
 /// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
 const SPRING_STIFFNESS: f64 = 1e4;
@@ -80,12 +80,12 @@ impl Load {
         loads: &[Self],
         [mut stiffness, mut mass]: [Symmetric; 2],
         motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
-        pace: Pace<'_>,
+        job: Job<'_>,
     ) -> Result<[Symmetric; 2], MeshError> {
         let size = mass.size();
         let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
         for load in loads {
-            pace(1.0)?;
+            job.check_cancelled()?;
             match load.effect {
                 Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
                 _ => springs.extend(load.stretches(size, &motions)),
@@ -131,27 +131,27 @@ impl Load {
     ) -> Vec<Vec<(usize, f64)>> {
         let (centre, mut inertia) = (self.centre_m(), Matrix3::zeros());
         // Each unknown's mean motion, and its mean moment about the centre.
-        let mut job = vec![[Vector3::zeros(); 2]; unknowns];
+        let mut means = vec![[Vector3::zeros(); 2]; unknowns];
         for &(point, share) in &self.points {
             inertia -= (point - centre).cross_matrix().pow(2) * share;
         }
         for line in self.points.chunk_by(|a, b| a.0.xy() == b.0.xy()) {
             let foot = line[0].0;
             for (place, motion) in motions(line) {
-                job[place][0] += motion;
-                job[place][1] += (foot - centre).cross(&motion);
+                means[place][0] += motion;
+                means[place][1] += (foot - centre).cross(&motion);
             }
             let above: Vec<_> = line[1..]
                 .iter()
                 .map(|&(point, share)| (point, share * (point.z - foot.z)))
                 .collect();
             for (place, motion) in motions(&above) {
-                job[place][1] += Vector3::z().cross(&motion);
+                means[place][1] += Vector3::z().cross(&motion);
             }
         }
         let (to_turn, arm) = (inertia.try_inverse().unwrap_or_default(), self.pivot_m() - centre);
         let mut springs = vec![Vec::new(); if self.effect == Effect::Clamp { 6 } else { 3 }];
-        for (place, [shift, moment]) in job.into_iter().enumerate() {
+        for (place, [shift, moment]) in means.into_iter().enumerate() {
             let turn = to_turn * moment;
             let (shift, swing) = (shift + turn.cross(&arm), turn * inertia.trace().sqrt());
             let stretches = Vector6::from_iterator(shift.iter().chain(&swing).copied());

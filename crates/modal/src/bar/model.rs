@@ -11,7 +11,7 @@ use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::Plan;
 use super::resolution::Resolution;
-use crate::class::{Level, Model, Substance, check_size, pace};
+use crate::class::{Level, Model, Substance, check_size};
 use crate::{Change, Error, Kind, damping};
 
 /// The side view at one level, which every class shares.
@@ -93,12 +93,12 @@ impl Model for BarModel {
     fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
         let material = &self.plan.substance.elasticity;
         let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
-        let bare = self.side.integrals.matrices(forms, &self.unknowns, &pace(job))?;
+        let bare = self.side.integrals.matrices(forms, &self.unknowns, job)?;
         let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
             self.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
         };
         let motions = |line: &[_]| line.iter().flat_map(weighted).collect();
-        Ok(Load::add_all(&self.plan.part.loads, bare, motions, &pace(job))?)
+        Ok(Load::add_all(&self.plan.part.loads, bare, motions, job)?)
     }
 
     fn terms(&self) -> usize {

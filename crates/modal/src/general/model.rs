@@ -7,10 +7,10 @@ use eigentone_geometry::{
     Connections, Elasticity, Elements, Function, Load, Part, Shape, Theory, Unknowns, energies,
 };
 use eigentone_model::{Material, OneOrThree, Thermal};
-use eigentone_solver::{self as solver, MOST_FACTOR_ENTRIES, Job, Symmetric};
+use eigentone_solver::{self as solver, Job, MOST_FACTOR_ENTRIES, Symmetric};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
-use crate::class::{Model, Substance, check_size, pace};
+use crate::class::{Model, Substance, check_size};
 use crate::{Change, Error, Kind, damping};
 
 pub(super) struct GeneralModel {
@@ -82,10 +82,9 @@ impl Model for GeneralModel {
 
     fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
         let Self { elements, connections, unknowns, substance, .. } = self;
-        let bare =
-            connections.assemble(&**elements, unknowns, &substance.elasticity, &pace(job))?;
+        let bare = connections.assemble(&**elements, unknowns, &substance.elasticity, job)?;
         let motions = |line: &[_]| self.placed(elements.line_motions(line));
-        Ok(Load::add_all(&self.part.loads, bare, motions, &pace(job))?)
+        Ok(Load::add_all(&self.part.loads, bare, motions, job)?)
     }
 
     fn terms(&self) -> usize {
@@ -131,7 +130,7 @@ impl Model for GeneralModel {
             ..material.clone()
         };
         let strained = |elasticity: &Elasticity| {
-            energies(&*self.elements, &self.unknowns, elasticity, vectors, &pace(job))
+            energies(&*self.elements, &self.unknowns, elasticity, vectors, job)
         };
         let ([before, _], [after, _]) =
             (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain_rad))?);
@@ -168,8 +167,7 @@ impl Model for GeneralModel {
             ..material.clone()
         };
         let isothermal = Elasticity::new(&isothermal);
-        let [after, _] =
-            energies(&*self.elements, &self.unknowns, &isothermal, vectors, &pace(job))?;
+        let [after, _] = energies(&*self.elements, &self.unknowns, &isothermal, vectors, job)?;
         let share = |(after, hz): (f64, &f64)| {
             (((TAU * hz).powi(2) / after - 1.0) * (1.0 + STEP) / -STEP).max(0.0)
         };
@@ -193,7 +191,7 @@ impl Model for GeneralModel {
             moved = Some(elements);
         }
         let elements = moved.as_ref().unwrap_or(&self.elements);
-        Ok(Some(energies(&**elements, &self.unknowns, &material, vectors, &|_| Ok(()))?))
+        Ok(Some(energies(&**elements, &self.unknowns, &material, vectors, Job::default())?))
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {

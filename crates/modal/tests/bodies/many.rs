@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use eigentone_modal::{Error, Job};
+use eigentone_modal::Error;
+use eigentone_solver::{Job, Progress};
 
 use super::*;
 
@@ -103,7 +104,8 @@ fn a_solve_tells_how_far_it_is_and_stops_wherever_it_is_cancelled() {
     let (design, parts) = design(thin_plate(rectangle(300.0, 200.0)), json!({}));
     for stop_at in [0.1, 0.5, 0.85, 0.95, 2.0] {
         let (cancel, told) = (AtomicBool::new(false), Mutex::new(Vec::new()));
-        let tell = |_, share: f64| {
+        let tell = |progress: Progress| {
+            let share = progress.fraction.unwrap();
             cancel.fetch_or(share >= stop_at, Relaxed);
             told.lock().unwrap().push(share);
         };
@@ -123,7 +125,7 @@ fn a_solve_tells_how_far_it_is_and_stops_wherever_it_is_cancelled() {
 fn modes_that_would_not_fit_in_memory_are_refused_before_any_work() {
     let body = json!({ "type": "solid", "size_mm": [200, 150, 100] });
     let (design, parts) = design(body, json!({}));
-    let tell = |_, _| panic!("it has begun to assemble");
+    let tell = |_| panic!("it has begun to assemble");
     let go_on = AtomicBool::new(false);
     let job = Job { progress: Some(&tell), ..(&go_on).into() };
     let error = Solved::new(&design, &parts, &Request::lowest(3000, 0.01), job).err();
