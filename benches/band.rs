@@ -4,10 +4,11 @@
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
+use eigentone_instrument::ensemble::{PlayRequest, PreparedEnsemble};
 use eigentone_model::{Document, Note};
 use eigentone_music::Receiver;
 use eigentone_synth::Player;
-use eigentone_workflow::ensemble::{Bandstand, Lineup, Programme};
+use eigentone_workflow::workers::EnsembleWorker;
 use serde_json::json;
 
 const RATE_HZ: f64 = 48_000.0;
@@ -17,7 +18,7 @@ const KEYS: std::ops::RangeInclusive<i64> = 21..=108;
 const MODES: u32 = 1000;
 
 /// Every mode is audible, and outlasts the time between two strikes on its key.
-fn lineup() -> Result<Lineup, Box<dyn std::error::Error>> {
+fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
     let member = |note: Note| {
         let (lowest_hz, step_hz) = (note.hz(440.0), (19e3 - note.hz(440.0)) / f64::from(MODES));
         let mode = |index: u32| json!({ "hz": lowest_hz + step_hz * f64::from(index), "t60_s": 20, "gain": 1 });
@@ -32,17 +33,18 @@ fn lineup() -> Result<Lineup, Box<dyn std::error::Error>> {
         return Err("it was not read as an ensemble".into());
     };
     let ((wake, woken), (score, transport)) = (mpsc::channel(), Default::default());
-    let mut bandstand = Bandstand::new(move || _ = wake.send(()));
-    bandstand.give(
-        Programme { ensemble: Arc::from(ensemble), score, transport, rate_hz: RATE_HZ },
-        Arc::default(),
+    let host = eigentone_host::on_cpu();
+    let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
+    worker.give(
+        PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: RATE_HZ },
+        &host,
     );
     loop {
         woken.recv()?;
-        if let Some(lineup) =
-            bandstand.bulletins().find(|own| own.waiting == 0).and_then(|own| own.lineup)
+        if let Some(prepared) =
+            worker.updates().find(|own| own.waiting == 0).and_then(|own| own.prepared)
         {
-            return Ok(lineup?);
+            return Ok(prepared?);
         }
     }
 }
@@ -50,13 +52,11 @@ fn lineup() -> Result<Lineup, Box<dyn std::error::Error>> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let per_second: f64 =
         std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
-    let (Lineup { band, mut keys, .. }, (mut player, mut remote)) =
-        (lineup()?, Player::new(RATE_HZ));
-    remote.set_backing(Some(Box::new(band)));
+    let (PreparedEnsemble { band, mut keys, .. }, (mut player, mut handle)) =
+        (prepared()?, Player::new(RATE_HZ));
+    handle.set_backing(Some(Box::new(band)));
     let mut receiver = Receiver::default();
-    let mut send = |message: [u8; 3]| {
-        receiver.take_live(0, &message).into_iter().for_each(|action| keys.follow(action))
-    };
+    let mut send = |message: [u8; 3]| receiver.take_live(0, &message, |action| keys.follow(action));
     send([0xb0, 64, 127]);
 
     let (mut random, mut strikes, mut peak) = (fastrand::Rng::with_seed(1), 0_u32, 0.0_f32);

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::Instant;
 
+use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_model::{Strike, cents};
 use eigentone_workflow::editing;
-use eigentone_workflow::live::{Instrument, Solver, Stage};
+use eigentone_workflow::workers::DesignWorker;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -15,12 +16,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const EDITS: usize = 15;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let host = eigentone_host::on_cpu();
     let mut sources: Vec<_> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     sources.extend(sources.is_empty().then(|| "bell-plate".into()));
     for source in sources {
         let (design, (wake, woken)) =
-            (editing::open(Path::new(&source))?.contents, mpsc::channel::<()>());
+            (editing::open(Path::new(&source), &host)?.contents, mpsc::channel::<()>());
         let (mut stage_ms, mut strike_ms, mut pitch_hz) =
             (<[Vec<f64>; 3]>::default(), Vec::new(), [0.0; 3]);
         // The last stage can take seconds, so only as many edits are made as fit in about ten.
@@ -28,16 +30,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         while stage_ms[0].len() < EDITS && began.elapsed().as_secs() < 10 {
             // A solver that had seen the design would not solve it again.
             let wake = wake.clone();
-            let mut solver = Solver::new(move || _ = wake.send(()));
+            let mut solver = DesignWorker::new(&host, move || _ = wake.send(()));
             let start = Instant::now();
             solver.edit(&design, false);
             while solver.is_busy() {
                 woken.recv()?;
-                let Some(ringing) = solver.answer().transpose()? else { continue };
+                let Some(solved) = solver.answer().transpose()? else { continue };
                 let (stage, mut instrument) =
-                    (ringing.stage, Instrument::new(ringing, &design, Default::default()));
+                    (solved.stage, Instrument::new(solved, &design, Default::default()));
                 stage_ms[stage as usize].push(1e3 * start.elapsed().as_secs_f64());
-                pitch_hz[stage as usize] = instrument.ringing().modes[instrument.pitch_mode()].hz;
+                pitch_hz[stage as usize] = instrument.solved().modes[instrument.pitch_mode()].hz;
                 if stage == Stage::Audible {
                     let start = Instant::now();
                     instrument.move_strike(&Strike::at(vec![0.31, 0.37]));

@@ -6,29 +6,34 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use eigentone_workflow::{Job, PlayOptions, Progress, Recording, play};
+use eigentone_workflow::{Job, Named, PlayOptions, Progress, Recording, play, source};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let host = eigentone_host::on_cpu();
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     let score = std::env::args().skip(1).find(|argument| argument != "--bench");
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("score.wav");
 
     let (start, solved) = (Instant::now(), OnceLock::new());
-    let progress = |Progress { stage, done, total }| {
-        if stage == "Solving bodies" && done == total {
+    let progress = |Progress { stage, fraction }| {
+        if stage == "Solving bodies" && fraction == Some(1.0) {
             solved.get_or_init(Instant::now);
         }
     };
+    let job = Job { progress: Some(&progress), ..host.plain_job() };
+    let score = Path::new(score.as_deref().unwrap_or("prelude"));
+    let marimba = Path::new("marimba");
     let report = play(
-        Path::new(score.as_deref().unwrap_or("prelude")),
-        Path::new("marimba"),
+        Named { path: score, contents: &source::score(score, &host)? },
+        Named { path: marimba, contents: source::ensemble(marimba, &host, job)? },
         &PlayOptions::default(),
         &Recording { path: Some(path), ..Recording::default() },
-        Job { progress: &progress, ..Job::plain() },
+        &host,
+        job,
     )?;
     let solved = solved.get().ok_or("the end of the solves was not reported")?;
     let figures = serde_json::json!({

@@ -1,12 +1,13 @@
 //! Times the solve after a small drag, and a scaled answer, against a cold solve on one thread. It
 //! prints JSON for each of some presets or files.
 
+use eigentone_solver::Job;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
+
 use std::time::Instant;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Means, Request, Scaling, Solved};
+use eigentone_modal::{Request, Scaling, Solved};
 use eigentone_model::cents;
 use eigentone_sketch::{Facing, Mm, Plan, drag};
 use eigentone_workflow::editing;
@@ -19,14 +20,15 @@ const DRAGS: usize = 24;
 const REACH: f64 = 0.002;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let host = eigentone_host::on_cpu();
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
-    let (request, go_on) = (Request::lowest(12, 1.0), AtomicBool::new(false));
-    let (means, mut all) = (Means::from(&go_on), Vec::new());
+    let request = Request::lowest(12, 1.0);
+    let (job, mut all) = (Job::default(), Vec::new());
     for source in std::env::args().skip(1).filter(|argument| argument != "--bench") {
-        let design = editing::open(Path::new(&source))?.contents;
+        let design = editing::open(Path::new(&source), &host)?.contents;
         let (parts, plan) =
             (Part::all_of(&design)?, Plan::of(&design, Facing::all_for(&design.body)[0]));
-        let first = Solved::new(&design, &parts, &request, means)?;
+        let first = Solved::new(&design, &parts, &request, job)?;
 
         let (mut random, mut shares) = (fastrand::Rng::with_seed(1), Vec::new());
         let (mut totals_s, mut worst_cents, mut worst_share) = ([0.0; 2], 0.0_f64, 0.0_f64);
@@ -37,7 +39,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let dragged = drag(&design, &plan, handle, to, true);
             let Ok(parts) = Part::validated(&dragged) else { continue };
             let solve =
-                |precedent| timed(|| Solved::after(precedent, (&dragged, &parts), &request, means));
+                |precedent| timed(|| Solved::after(precedent, (&dragged, &parts), &request, job));
             let ((cold, cold_s), (warm, warm_s)) = (solve(None), solve(first.precedent()));
             for (cold, warm) in cold?.modes().iter().zip(warm?.modes()) {
                 let apart = cents(cold.hz, warm.hz).abs();
@@ -52,7 +54,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut denser = design.clone();
         denser.material.iter_mut().for_each(|material| material.density_kg_m3 *= 1.1);
         let scaling = Scaling::between((&design, &parts), (&denser, &parts));
-        let scaled_s = scaling.map(|own| timed(|| first.scaled(&own, (&denser, &parts), means)).1);
+        let scaled_s = scaling.map(|own| timed(|| first.scaled(&own, (&denser, &parts), job)).1);
         all.push(serde_json::json!({
             "design": source,
             "cold_ms": 1e3 * totals_s[0] / shares.len() as f64,

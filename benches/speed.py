@@ -129,7 +129,7 @@ def blooming(folder: Path) -> bool:
 
 
 def tumbling(_: Path) -> bool:
-    figures = measured(*BENCH, "show")
+    figures = measured(*BENCH, "scene")
     moving, sounding = figures["moving_share"], figures["sounding_share"]
     print(
         f"Tumbling: {figures['bodies']} bodies with {figures['collisions_a_second']:.0f} collisions"

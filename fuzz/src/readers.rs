@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_model::{Document, Keymap, Note, Pitch, Scale, Temperament};
-use eigentone_music::{Clip, LONGEST_S, Score, Tap};
+use eigentone_music::{Clip, MAX_LENGTH_S, Score, Tap};
 
 /// What is read can be saved and read again, and makes shapes or is refused.
 pub(crate) fn document(bytes: &[u8]) {
@@ -40,7 +40,7 @@ pub(crate) fn midi(bytes: &[u8]) {
     assert_eq!(score.tracks.iter().map(|staff| staff.notes).sum::<usize>(), score.onsets.len());
     assert!(score.onsets.is_sorted_by_key(|onset| onset.time_s));
     for onset in &score.onsets {
-        assert!((0.0..=LONGEST_S).contains(&onset.time_s), "{onset:?}");
+        assert!((0.0..=MAX_LENGTH_S).contains(&onset.time_s), "{onset:?}");
         assert!([onset.time_s, onset.end_s, onset.damped_s].is_sorted(), "{onset:?}");
         assert!(onset.end_s.is_finite() && (1..=127).contains(&onset.velocity), "{onset:?}");
         assert!(onset.silenced_s >= onset.time_s && onset.part < score.parts.len(), "{onset:?}");
@@ -54,7 +54,7 @@ pub(crate) fn midi(bytes: &[u8]) {
 /// Any partial that is heard has a pitch, a level and a decay.
 pub(crate) fn recording(bytes: &[u8]) {
     let Ok(clip) = Clip::parse(bytes, 1) else { return };
-    for heard in Tap::of(&clip).partials {
+    for heard in Tap::analyze(&clip).partials {
         assert!(heard.hz > 0.0 && heard.level_db <= 0.0 && heard.t60_s > 0.0, "{heard:?}");
     }
 }

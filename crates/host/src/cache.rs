@@ -71,8 +71,9 @@ impl Cache for DiskCache {
 
 fn prune(folder: &Path) -> io::Result<()> {
     let mut entries = Vec::new();
-    for entry in
-        fs::read_dir(folder)?.flatten().filter(|entry| entry.path().extension() == Some("bin".as_ref()))
+    for entry in fs::read_dir(folder)?
+        .flatten()
+        .filter(|entry| entry.path().extension() == Some("bin".as_ref()))
     {
         let file = entry.metadata()?;
         entries.push((file.modified()?, file.len(), entry.path()));

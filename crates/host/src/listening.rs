@@ -1,16 +1,16 @@
 //! Playing an ensemble aloud from MIDI ports.
 
+use eigentone_instrument::{Setting, Warnings};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use eigentone_model::Invalid;
-use eigentone_music::{Action, Receiver, Source};
+use eigentone_music::{Action, BodyNote, Receiver};
 use eigentone_speaker::{Connection, MidiIn, Speaker};
-use eigentone_synth::{Chain, Remote};
+use eigentone_synth::{EffectChain, PlayerHandle};
 use serde::Serialize;
 
-use eigentone_instrument::ensemble::{Keys, Lineup, Programme, Roster};
+use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_workflow::ensemble::solve_missing;
 use eigentone_workflow::{Error, Host, InFile, Job, PlayOptions, Recording, effects, source};
 
@@ -25,31 +25,33 @@ pub struct ListenReport {
     /// The note-ons.
     pub notes: usize,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// Plays until it is cancelled, from each port whose name holds some text. `recording` gives the
 /// ears and the effects.
 pub fn listen(
-    port: &str, path: &Path,
+    port: &str,
+    path: &Path,
     options: &PlayOptions,
     recording: &Recording,
     host: &Host,
     job: Job<'_>,
 ) -> Result<ListenReport, Error> {
-    let (mut ensemble, direction) = (source::ensemble(path, host, job)?, options.direction(host)?);
+    let (mut ensemble, settings) = (source::ensemble(path, host, job)?, options.settings(host)?);
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
     let (heard, messages) = mpsc::channel();
     let ports = MidiIn::open(port, move |port, bytes| _ = heard.send((port, bytes.to_vec())))
-        .map_err(|cause| Invalid::new("midi-in", cause))?;
+        .map_err(|cause| Setting::MidiIn.fault(cause))?;
     let speaker = Speaker::new(None);
     let (remade, doubts) = match options.solves_missing {
-        true => solve_missing(&mut ensemble, direction.temperament.clone(), job)?,
+        true => solve_missing(&mut ensemble, settings.temperament.clone(), job)?,
         false => Default::default(),
     };
     recording.set_up_all(&mut ensemble);
-    let roster = Roster::of(&ensemble, Source::all_of(&ensemble), options.technique, job).in_file(path)?;
+    let solved = SolvedNotes::of(&ensemble, BodyNote::all_of(&ensemble), options.technique, job)
+        .in_file(path)?;
     let ((named, folder), ensemble) =
         (recording.effects_over(path, ensemble.all_effects()), Arc::new(ensemble));
 
@@ -58,33 +60,36 @@ pub fn listen(
         .insists_on_gpu()
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
     let warnings = remade.iter().filter_map(|own| own.warning()).chain(doubts);
-    let warnings = warnings.chain(direction.lost_beat(&ensemble)).chain(on_cpu).collect();
+    let warnings = warnings.chain(settings.lost_beat(&ensemble)).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
-    let mut playing: Option<(Keys, Remote)> = None;
-    let mut receiver = Receiver::default();
+    let mut playing: Option<(Keys, PlayerHandle)> = None;
+    let mut receiver = Receiver::with_live_ports(ports.names.len());
     job.begin("Listening; Ctrl-C stops");
     while job.check_cancelled().is_ok() {
-        if let Some(Connection { mut remote, device, .. }) = speaker.reconnected() {
+        if let Some(Connection { mut handle, device, .. }) = speaker.reconnected() {
             device.map_err(|cause| {
-                Invalid::new("midi-in", format!("no sound device opens ({cause})"))
+                Setting::MidiIn.fault(format!("no sound device opens ({cause})"))
             })?;
-            let (rate_hz, (score, transport)) = (remote.rate_hz(), Default::default());
-            let programme = Programme { ensemble: ensemble.clone(), score, transport, rate_hz };
-            let lineup = Lineup::new(&programme, &roster, direction.clone())
+            let (rate_hz, (score, transport)) = (handle.rate_hz(), Default::default());
+            let request = PlayRequest { ensemble: ensemble.clone(), score, transport, rate_hz };
+            let prepared = PreparedEnsemble::new(&request, &solved, settings.clone())
                 .map_err(|cause| Error::in_file(path, cause))?;
-            remote.set_effects(Chain::new(&effects::load(&named, folder, rate_hz, host)?, rate_hz));
-            remote.set_backing(Some(Box::new(lineup.band)));
-            playing = Some((lineup.keys, remote));
+            handle.set_effects(EffectChain::new(
+                &effects::load(&named, folder, rate_hz, host)?,
+                rate_hz,
+            ));
+            handle.set_backing(Some(Box::new(prepared.band)));
+            playing = Some((prepared.keys, handle));
             // Notes from before there was any sound would come all at once, but settings must be kept.
-            messages.try_iter().for_each(|(port, bytes)| _ = receiver.take_live(port, &bytes));
+            messages.try_iter().for_each(|(port, bytes)| receiver.take_live(port, &bytes, |_| {}));
         }
         let Ok((port, bytes)) = messages.recv_timeout(GLANCE) else { continue };
-        for action in receiver.take_live(port, &bytes) {
+        receiver.take_live(port, &bytes, |action| {
             if let Some((keys, _)) = &mut playing {
                 report.notes += usize::from(matches!(action, Action::Press(_)));
                 keys.follow(action);
             }
-        }
+        });
     }
     Ok(report)
 }

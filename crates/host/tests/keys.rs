@@ -2,48 +2,49 @@
 
 use std::sync::{Arc, mpsc};
 
+use eigentone_instrument::ensemble::{PlayRequest, PreparedEnsemble};
 use eigentone_model::{Document, Note};
 use eigentone_music::Receiver;
 use eigentone_synth::{Backing, Frame, Partial, Player, Pulse, Voice};
-use eigentone_workflow::ensemble::{Bandstand, Lineup, Programme};
+use eigentone_workflow::workers::EnsembleWorker;
 
 const DAMPED: &str = r#"{"version": 1, "sets": [{"name": "a", "playing": {"damper": "felt"}, "channels": [1],
     "members": [{"note": "A4", "design": {"version": 1,
     "body": {"type": "table", "modes": [{"hz": 440, "t60_s": 60, "gain": 1}]}}}]}]}"#;
 
-fn lineup() -> Lineup {
+fn prepared() -> PreparedEnsemble {
     let Ok(Document::Ensemble(ensemble)) = Document::parse(DAMPED.as_bytes()) else { panic!() };
     let ((wake, woken), (score, transport)) = (mpsc::channel(), Default::default());
-    let mut bandstand = Bandstand::new(move || _ = wake.send(()));
-    bandstand.give(
-        Programme { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 },
-        Arc::default(),
+    let host = eigentone_host::on_cpu();
+    let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
+    worker.give(
+        PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 },
+        &host,
     );
-    let ready = woken.iter().find_map(|()| bandstand.bulletins().find(|own| own.waiting == 0));
-    ready.unwrap().lineup.unwrap().unwrap()
+    let ready = woken.iter().find_map(|()| worker.updates().find(|own| own.waiting == 0));
+    ready.unwrap().prepared.unwrap().unwrap()
 }
 
 /// A band, and the ports that play it.
 struct Stage {
-    lineup: Lineup,
+    prepared: PreparedEnsemble,
     receiver: Receiver,
 }
 
 impl Stage {
     fn new() -> Self {
-        Self { lineup: lineup(), receiver: Receiver::default() }
+        Self { prepared: prepared(), receiver: Receiver::default() }
     }
 
     fn send(&mut self, port: usize, message: &[u8]) {
-        let actions = self.receiver.take_live(port, message);
-        actions.into_iter().for_each(|action| self.lineup.keys.follow(action));
+        self.receiver.take_live(port, message, |action| self.prepared.keys.follow(action));
     }
 
     /// The second after a message.
     fn after(&mut self, port: usize, message: &[u8]) -> Vec<Frame> {
         self.send(port, message);
         let mut sound = vec![[0.0; 2]; 48_000];
-        self.lineup.band.add_to(&mut sound, false);
+        self.prepared.band.add_to(&mut sound, false);
         sound
     }
 
@@ -141,14 +142,12 @@ fn assert_level_and_smooth(sound: &[f32]) {
 
 #[test]
 fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
-    let (Lineup { band, mut keys, sources, .. }, (player, mut remote)) =
-        (lineup(), Player::new(48e3));
+    let (PreparedEnsemble { band, mut keys, sources, .. }, (player, mut handle)) =
+        (prepared(), Player::new(48e3));
     assert!(sources.len() <= 128, "each key rings on one voice, however often it is played");
-    remote.set_backing(Some(Box::new(band)));
+    handle.set_backing(Some(Box::new(band)));
     let mut receiver = Receiver::default();
-    let mut send = |message: [u8; 3]| {
-        receiver.take_live(0, &message).into_iter().for_each(|action| keys.follow(action))
-    };
+    let mut send = |message: [u8; 3]| receiver.take_live(0, &message, |action| keys.follow(action));
     send([0xb0, 64, 127]);
     assert_level_and_smooth(&pedalled(player, |key| {
         send([0x90, key, 100]);
@@ -158,10 +157,10 @@ fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
 
 #[test]
 fn five_hundred_single_notes_make_room_for_each_other_without_a_click() {
-    let (player, mut remote) = Player::new(48e3);
+    let (player, mut handle) = Player::new(48e3);
     assert_level_and_smooth(&pedalled(player, |key| {
         let hz = Note::new(key.into()).unwrap().usual_hz();
         let voice = Voice::rigid(vec![Partial::new(hz, 60.0, 1.0, [1.0.into(); 2])]);
-        remote.strike(&voice, Pulse { impulse_n_s: 0.1, duration_s: 1e-3 }).unwrap();
+        handle.start_note(&voice, Pulse { impulse_n_s: 0.1, duration_s: 1e-3 }).unwrap();
     }));
 }

@@ -4,11 +4,14 @@ use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
+use eigentone_host::home::{Origin, Recovery, Role, Settings};
+use eigentone_host::on_cpu;
+use eigentone_instrument::Technique;
+use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_model::{Contact, Design, Document, Note, Strike, Target, Tool, cents};
-use eigentone_synth::{self as synth, Engine, Settings as Synthesis};
-use eigentone_workflow::home::{Origin, Recovery, Role, Settings};
-use eigentone_workflow::live::{Answer, Instrument, Solver, Stage};
-use eigentone_workflow::{Technique, editing};
+use eigentone_synth::{self as synth, Engine, EngineSettings};
+use eigentone_workflow::editing;
+use eigentone_workflow::workers::{Answer, DesignWorker};
 
 /// A thin, pinned steel rectangle 100 mm high and 5 mm thick.
 fn plate(width_mm: f64, holes: &str) -> Design {
@@ -27,12 +30,12 @@ fn exact_hz(width_mm: f64, waves: f64) -> f64 {
     PI / 2.0 * 0.005 * speed_m_s * ((waves * 1e3 / width_mm).powi(2) + 100.0)
 }
 
-struct Waiting(Solver, Receiver<()>);
+struct Waiting(DesignWorker, Receiver<()>);
 
 impl Waiting {
     fn new() -> Self {
         let (wake, woken) = mpsc::channel();
-        Self(Solver::new(move || _ = wake.send(())), woken)
+        Self(DesignWorker::new(&on_cpu(), move || _ = wake.send(())), woken)
     }
 
     fn answers(&mut self) -> Vec<Answer> {
@@ -51,11 +54,11 @@ fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
     solver.0.edit(&plate(900.0, ""), false);
     solver.0.edit(&plate(150.0, ""), false);
     let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
-    let stages: Vec<_> = answers.iter().map(|ringing| ringing.stage).collect();
+    let stages: Vec<_> = answers.iter().map(|solved| solved.stage).collect();
     assert_eq!(stages, [Stage::Preview, Stage::Refined, Stage::Audible]);
-    for (ringing, tolerance) in answers.iter().zip([50.0, 1.0, 1.0]) {
-        assert!(cents(ringing.modes[0].hz, exact_hz(150.0, 1.0)).abs() < tolerance);
-        assert_eq!(ringing.is_converged(), ringing.stage != Stage::Preview);
+    for (solved, tolerance) in answers.iter().zip([50.0, 1.0, 1.0]) {
+        assert!(cents(solved.modes[0].hz, exact_hz(150.0, 1.0)).abs() < tolerance);
+        assert_eq!(solved.is_converged(), solved.stage != Stage::Preview);
     }
 
     (0..40).for_each(|step| solver.0.edit(&plate(160.0 + f64::from(step), ""), true));
@@ -74,9 +77,9 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
         solver.0.edit(&design, false);
         let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
         assert!(answers.iter().map(|own| own.stage).eq([Stage::Refined, Stage::Audible]));
-        for ringing in &answers {
-            assert!(ringing.is_scaled && ringing.is_converged());
-            assert!(cents(ringing.modes[0].hz, pitch * exact_hz(150.0, 1.0)).abs() < 1.0);
+        for solved in &answers {
+            assert!(solved.is_scaled && solved.is_converged());
+            assert!(cents(solved.modes[0].hz, pitch * exact_hz(150.0, 1.0)).abs() < 1.0);
         }
         assert!(answers[1].modes.last().unwrap().hz > 17_000.0);
     }
@@ -86,15 +89,15 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
 fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
     for name in ["church-bell", "kalimba-tine", "string", "bell-plate", "vibraphone"] {
         let (mut solver, design) =
-            (Waiting::new(), editing::open(Path::new(name)).unwrap().contents);
+            (Waiting::new(), editing::open(Path::new(name), &on_cpu()).unwrap().contents);
         solver.0.edit(&design, false);
-        let ringing = solver.answers().pop().unwrap().unwrap();
+        let solved = solver.answers().pop().unwrap().unwrap();
         for tool in [Tool::Strike, Tool::Pluck, Tool::Bow, Tool::Rub, Tool::Sustain] {
             let technique = Technique { tool: Some(tool), ..Technique::default() };
-            let blow = Instrument::new(ringing.clone(), &design, technique).blow(0.8);
-            let strike = synth::Strike::new(0, 0, blow.touch);
+            let blow = Instrument::new(solved.clone(), &design, technique).blow(0.8);
+            let strike = synth::TouchEvent::new(0, 0, blow.touch);
             let mut frames = vec![[0.0; 2]; 96_000];
-            Engine::new(&[blow.voice], Synthesis::live(48e3))
+            Engine::new(&[blow.voice], EngineSettings::live(48e3))
                 .render(&mut [strike].into_iter().peekable(), &mut frames);
             let peak =
                 frames.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak));
@@ -143,7 +146,7 @@ fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
 #[test]
 fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
     let (home, design) = (tempfile::tempdir().unwrap(), Document::Design(plate(123.0, "").into()));
-    let (crashed, tidy) =
+    let (mut crashed, mut tidy) =
         (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
     let origin = Origin { role: Role::Proposal, file: None };
     crashed.keep(Some((design.clone(), Origin::default())));
@@ -157,7 +160,7 @@ fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
     let rescued = Recovery::rescue(home.path());
     assert_eq!(rescued.iter().map(|rescued| &rescued.document).collect::<Vec<_>>(), [&design]);
     assert_eq!(rescued[0].origin, origin);
-    rescued.into_iter().for_each(|rescued| rescued.recovery.keep(None));
+    rescued.into_iter().for_each(|mut rescued| rescued.recovery.keep(None));
     assert_eq!(home.path().join("recovery").read_dir().unwrap().count(), 0);
 }
 
@@ -206,15 +209,14 @@ fn a_key_sounds_the_note_of_a_body_whose_first_ratio_is_not_one() {
     });
     let mut solver = Waiting::new();
     solver.0.edit(&design, false);
-    let ringing = solver.answers().pop().unwrap().unwrap();
-    let key =
-        Instrument::new(ringing, &design, Default::default()).key(Note::new(69).unwrap(), 0.5);
+    let solved = solver.answers().pop().unwrap().unwrap();
+    let key = Instrument::new(solved, &design, Default::default()).key(Note::new(69).unwrap(), 0.5);
     assert!(cents(key.voice.partials[0].hz(), 220.0).abs() < 1e-6);
 }
 
 #[test]
 fn an_ensemble_opens_as_a_copy_that_cannot_replace_it() {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/marimba.json");
-    let opened = editing::open(&file).unwrap();
+    let opened = editing::open(&file, &on_cpu()).unwrap();
     assert_eq!((opened.path(), opened.contents.name.as_deref()), (None, Some("marimba F#4")));
 }

@@ -11,7 +11,8 @@ fn a_document_that_changes_during_its_update_is_kept() {
     let plank = include_str!("../../../instruments/plank.json");
     fs::write(&path, plank).unwrap();
     let host = eigentone_host::on_cpu();
-    let pending = PendingFile::for_document(&path, Kind::Design, true, &host, host.plain_job()).unwrap();
+    let pending =
+        PendingFile::for_document(&path, Kind::Design, true, &host, host.plain_job()).unwrap();
     let edited = plank.replace("padauk", "maple");
     fs::write(&path, &edited).unwrap();
     let refusal = pending.write(plank.into()).unwrap_err().to_string();

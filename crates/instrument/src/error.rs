@@ -6,6 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use eigentone_model::Invalid;
 use eigentone_solver::Cancelled;
 
+use crate::{Message, Setting, SettingFault};
+
 /// Why a document could not be solved, tuned, voiced or drawn.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
@@ -14,7 +16,10 @@ pub enum Error {
     Document(Invalid),
     /// A fault in a setting of the action.
     #[error("{0}")]
-    Setting(#[from] Invalid),
+    Setting(#[from] SettingFault),
+    /// A document that is sound in itself, but cannot be used with the action's settings.
+    #[error("{0}")]
+    Unsuited(Message),
     /// The caller stopped the work.
     #[error("cancelled")]
     Cancelled,
@@ -33,7 +38,7 @@ impl Error {
 
     /// A GPU's failure, as the fault of the setting that asked for the GPU.
     pub fn of_gpu(cause: String) -> Self {
-        Invalid::new("backend", format!("cannot use cuda: {cause}")).into()
+        Setting::Backend.fault(format!("cannot use cuda: {cause}")).into()
     }
 
     /// The same fault, in a design that is the field `parent` of a larger document.

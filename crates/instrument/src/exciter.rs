@@ -99,7 +99,7 @@ impl Exciter {
         if tool == Tool::Bow && technique.is_continuous {
             let (ratio, order) = BOWED[usize::from(!is_string(&voice))];
             let spared = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
-            voice = voice.changed(|partial| partial.input /= spared(partial.hz()));
+            voice = voice.map_partials(|partial| partial.input /= spared(partial.hz()));
         }
         Self { voice, tool, technique, mallet, head, pitch_hz, mean_square }
     }
@@ -109,17 +109,18 @@ impl Exciter {
         let (swing, Technique { pressure, per_second, .. }) =
             (self.head.swing(velocity), self.technique);
         let (mass_kg, firmness) = (lightest_kg(&self.voice).min(1e9), 16_f64.powf(pressure - 0.5));
-        let level_pa = self.voice.starts(self.pulse(velocity)).fold(0.0, f64::hypot);
+        let level_pa = self.voice.onset_amplitudes(self.pulse(velocity)).fold(0.0, f64::hypot);
         // Noise of unit strength holds a mode at φ/√(2σ). Its peaks are about three times its mean.
-        let noise = |cutoff_hz: f64, resistance: f64| {
+        let noise = |cutoff_hz: f64, resistance_n_s_m: f64| {
             let held = |partial: &Partial| {
-                let decay = (resistance * partial.input.powi(2) / 2.0 - partial.pole.re).max(1.0);
+                let decay =
+                    (resistance_n_s_m * partial.input.powi(2) / 2.0 - partial.pole.re).max(1.0);
                 partial.amplitude()
                     / (2.0 * decay).sqrt()
                     / (1.0 + (partial.hz() / cutoff_hz).powi(2))
             };
             let unit_pa = self.voice.partials.iter().map(held).fold(1e-30, f64::hypot);
-            Held::Noise { impulse_n_s: level_pa / (2.0 * unit_pa), cutoff_hz, resistance }
+            Held::Noise { impulse_n_s: level_pa / (2.0 * unit_pa), cutoff_hz, resistance_n_s_m }
         };
         let held = match self.tool {
             Tool::Strike | Tool::Region => return Touch::Swing(swing),
@@ -127,7 +128,7 @@ impl Exciter {
                 let release_s = [1.5e-3, 4e-4, 1.2e-4, 4e-5_f64][self.mallet as usize];
                 return Touch::Pluck(Pluck {
                     force_n: self.pulse(velocity).impulse_n_s * TAU * self.pitch_hz,
-                    resistance: mass_kg * self.pitch_hz,
+                    resistance_n_s_m: mass_kg * self.pitch_hz,
                     draw_s: (4.0 / self.pitch_hz).clamp(0.002, 0.025),
                     release_s: release_s.min(0.5 / self.pitch_hz),
                 });
@@ -168,7 +169,7 @@ impl Exciter {
     }
 
     fn jet(&self) -> Option<Jet> {
-        if let Some(Mechanism::Guide(guide)) = &self.voice.mechanism { guide.jet } else { None }
+        if let Some(Mechanism::Waveguide(guide)) = &self.voice.mechanism { guide.jet } else { None }
     }
 
     /// What its user should know of how it is blown.
@@ -195,11 +196,11 @@ impl Exciter {
             .voice
             .partials
             .iter()
-            .map(|partial| partial.other_input.powi(2))
+            .map(|partial| partial.damper_input.powi(2))
             .fold(1e-9, f64::max);
         let [usual, share] = if damper == Damper::Felt { [20.0, 1.0] } else { [4.0, 0.2_f64] };
         Touch::Held(
-            Held::Damper { resistance: usual.min(share * 4.0 * self.pitch_hz / most) },
+            Held::Damper { resistance_n_s_m: usual.min(share * 4.0 * self.pitch_hz / most) },
             hold_s,
         )
     }
@@ -221,11 +222,11 @@ impl Exciter {
             let share =
                 ((partials[0].input.powi(2) / (2.0 * mean)).min(1.0).sqrt().asin() / PI).max(0.02);
             let impedance = 2.0 * partials[0].hz() / mean;
-            let force_n = STRING_FORCE * firmness * Bow::most_force_n(speed_m_s, impedance, share);
-            return Bow { speed_m_s, force_n, give: STRING_GIVE / (2.0 * impedance) };
+            let force_n = STRING_FORCE * firmness * Bow::max_force_n(speed_m_s, impedance, share);
+            return Bow { speed_m_s, force_n, twist_mobility: STRING_GIVE / (2.0 * impedance) };
         }
         let force_n = firmness * self.readiest(speed_m_s).map_or(1e9, |own| own.1.min(1e9));
-        Bow { speed_m_s, force_n, give: 0.0 }
+        Bow { speed_m_s, force_n, twist_mobility: 0.0 }
     }
 
     /// The partial that a bow makes grow with the least force, and that force.
@@ -243,13 +244,13 @@ impl Exciter {
     /// little for a tine, and a hundred times what a mallet gives a church bell.
     pub(crate) fn make_up(&self) -> f64 {
         if self.tool == Tool::Blow && self.jet().is_some() {
-            return self.voice.starts(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
+            return self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
         } else if self.tool != Tool::Bow || is_string(&self.voice) {
             return 1.0;
         } else if !self.technique.is_continuous {
             return 3.0;
         }
-        let blow_pa = self.voice.starts(self.pulse(1.0)).fold(0.0, f64::hypot);
+        let blow_pa = self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot);
         let bow_pa = self
             .readiest(BOW_M_S[1])
             .map_or(0.0, |(partial, _)| BOW_M_S[1] * partial.amplitude() / partial.input.powi(2));
@@ -262,9 +263,9 @@ fn lightest_kg(voice: &Voice) -> f64 {
 }
 
 fn scaled(voice: Voice, factor: f64) -> Voice {
-    voice.changed(|partial| {
-        (partial.input, partial.other_input) =
-            (partial.input * factor, partial.other_input * factor)
+    voice.map_partials(|partial| {
+        (partial.input, partial.damper_input) =
+            (partial.input * factor, partial.damper_input * factor)
     })
 }
 

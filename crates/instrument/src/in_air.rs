@@ -4,11 +4,12 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Job, Mode, Request, Solved, Wanted};
+use eigentone_modal::{Error, Mode, Request, Solved, Wanted};
 use eigentone_model::Design;
+use eigentone_solver::Job;
 use serde::Serialize;
 
-use crate::voicing::{self, AUDIBLE_HZ, Effort, Hearing, MOST_PANELS, Rigging, Vibration};
+use crate::voicing::{self, AUDIBLE_HZ, Couplings, Effort, MOST_PANELS, Radiation, Vibration};
 
 /// The modes of one part that are solved by boundary elements. Higher ones have lobes as fine as the facets.
 const MOST_SOLVED: usize = 40;
@@ -44,22 +45,22 @@ pub fn reports(
             Solved::new(design, parts, &Request { wanted, part: None, ..request }, job)?.into();
     }
     let vibration = Vibration::new(design, parts, vec![solved], job)?;
-    let effort =
-        Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None };
+    let effort = Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None };
     let mut reports = vec![None; vibration.modes.len()];
     for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
-        let hearing = Hearing::estimated(&vibration, part, MOST_PANELS).solved(&vibration, effort, job)?;
-        let breathing = voicing::breathing(design, &vibration, &hearing, part);
-        let mut modes = hearing.modes.clone();
-        for (mode, coupled) in modes.iter_mut().zip(breathing.modes) {
+        let radiation =
+            Radiation::estimated(&vibration, part, MOST_PANELS).solved(&vibration, effort, job)?;
+        let resonator_coupling = voicing::resonator_coupling(design, &vibration, &radiation, part);
+        let mut modes = radiation.modes.clone();
+        for (mode, coupled) in modes.iter_mut().zip(resonator_coupling.modes) {
             *mode = Mode { hz: coupled.pole.im / TAU, ..mode.decaying(-coupled.pole.re) };
         }
-        Rigging::new(design, &vibration, &hearing, 0, None, job)?.carry(&mut modes);
-        for (rank, (&index, mode)) in hearing.own.iter().zip(modes).enumerate() {
+        Couplings::new(design, &vibration, &radiation, 0, None, job)?.carry(&mut modes);
+        for (rank, (&index, mode)) in radiation.own.iter().zip(modes).enumerate() {
             reports[index] = Some(AirReport {
                 hz_in_air: mode.hz,
                 t60_in_air_s: mode.t60_s,
-                radiation: if rank < hearing.solved_count() { "solved" } else { "estimated" },
+                radiation: if rank < radiation.solved_count() { "solved" } else { "estimated" },
             });
         }
     }

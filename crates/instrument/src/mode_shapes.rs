@@ -61,7 +61,7 @@ impl ModeShapes {
     /// A wire or a pipe has no shape, so it is drawn as a rod a metre long. A wire's modes bend it, and
     /// the pressure of a pipe's swells it.
     pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
-        let Mechanism::Guide(guide) = unsolved(design, &usual_pick(), None, 1)?.0.mechanism?
+        let Mechanism::Waveguide(guide) = unsolved(design, &usual_pick(), None, 1)?.0.mechanism?
         else {
             return None;
         };

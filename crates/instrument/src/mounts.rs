@@ -8,12 +8,7 @@ use eigentone_model::{Design, Mount};
 const NEAR_NODE: f64 = 0.1;
 
 /// One for each mount that lies off the nodal lines of a mode, and at least halves its ring.
-pub fn warnings(
-    design: &Design,
-    parts: &[Part],
-    solved: &Solved,
-    mode: usize,
-) -> Vec<String> {
+pub fn warnings(design: &Design, parts: &[Part], solved: &Solved, mode: usize) -> Vec<String> {
     let (own, density_kg_m3) =
         (solved.modes()[mode], design.material.as_ref().map_or(0.0, |own| own.density_kg_m3));
     let warning = |(index, mount): (usize, &Mount)| {

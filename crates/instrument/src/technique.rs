@@ -1,6 +1,7 @@
 //! How a body is played, as the user gives it.
 
-use eigentone_model::{Damper, Design, Invalid, Mallet, Tool, limits, within, within_if_given};
+use crate::{Message, Setting, SettingFault, message};
+use eigentone_model::{Damper, Design, Mallet, Tool, limits};
 use serde::Serialize;
 
 use crate::striking::Region;
@@ -53,32 +54,34 @@ impl Technique {
     /// A repeat's blows a second.
     pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
 
-    pub fn validate(&self) -> Result<(), Invalid> {
-        within_if_given("mallet-g", self.mallet_g, limits::MALLET_G)?;
-        within_if_given("mallet-stiffness", self.mallet_stiffness, Self::STIFFNESS)?;
-        within("pressure", self.pressure, 0.0..=1.0)?;
-        within("per-second", self.per_second, Self::PER_SECOND)?;
-        within_if_given("radius-mm", self.radius_mm, limits::SIZE_MM)?;
+    pub fn validate(&self) -> Result<(), SettingFault> {
+        Setting::MalletG.check(self.mallet_g, limits::MALLET_G)?;
+        Setting::MalletStiffness.check(self.mallet_stiffness, Self::STIFFNESS)?;
+        Setting::Pressure.check(self.pressure, 0.0..=1.0)?;
+        Setting::PerSecond.check(self.per_second, Self::PER_SECOND)?;
+        Setting::RadiusMm.check(self.radius_mm, limits::SIZE_MM)?;
         self.sweep_hz
             .iter()
             .flatten()
-            .try_for_each(|&hz| within("sweep-hz", hz, limits::FREQUENCY_HZ))
+            .try_for_each(|&hz| Setting::SweepHz.check(hz, limits::FREQUENCY_HZ))
     }
 
     /// A warning for each setting that was given, but that none of some tools uses.
-    pub fn idle(&self, used: &[Tool]) -> impl Iterator<Item = String> {
+    pub fn unused_settings(&self, used: &[Tool]) -> impl Iterator<Item = Message> {
         let usual = Self::default();
         let settings: [(_, _, &[_]); _] = [
-            ("--pressure", self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
-            ("--no-contact", !self.is_continuous, &[Tool::Bow]),
-            ("--per-second", self.per_second != usual.per_second, &[Tool::Repeat]),
-            ("--radius-mm", self.radius_mm.is_some(), &[Tool::Region]),
-            ("--sweep-hz", self.sweep_hz.is_some(), &[Tool::Sweep]),
+            (Setting::Pressure, self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
+            (Setting::NoContact, !self.is_continuous, &[Tool::Bow]),
+            (Setting::PerSecond, self.per_second != usual.per_second, &[Tool::Repeat]),
+            (Setting::RadiusMm, self.radius_mm.is_some(), &[Tool::Region]),
+            (Setting::SweepHz, self.sweep_hz.is_some(), &[Tool::Sweep]),
         ];
         let idle = settings
             .into_iter()
             .filter(move |own| own.1 && !own.2.iter().any(|tool| used.contains(tool)));
-        idle.map(|(flag, _, tools)| format!("{flag} changes nothing without --tool {}", tools[0]))
+        idle.map(|(setting, _, tools)| {
+            message![setting, " changes nothing without ", Setting::Tool, format!(" {}", tools[0])]
+        })
     }
 
     pub(crate) fn tool_on(&self, design: &Design) -> Tool {

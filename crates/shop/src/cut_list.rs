@@ -1,17 +1,17 @@
 //! One row for each note, and for each part that has none.
 
-use eigentone_export::Cell;
+use eigentone_export::CsvCell;
 use eigentone_modal::Mode;
 use eigentone_model::{Body, Playable, cents};
 
 use super::keyboard::{self, Key};
-use crate::part_solve::{Effort, Survey, UNTUNED_PARTIALS};
 use super::{Plan, plans, stock};
 use crate::Selection;
+use crate::part_solve::{Effort, PartSolve, UNTUNED_PARTIALS};
 use crate::{ShopOptions, ShopReport};
 use eigentone_instrument::voicing::resonators;
-use eigentone_solver::Job;
 use eigentone_instrument::{Error, numbering, staleness};
+use eigentone_solver::Job;
 
 /// One note of one part, as it was solved.
 struct Entry<'a> {
@@ -25,7 +25,7 @@ struct Entry<'a> {
 
 /// Headings and their cells.
 struct Row {
-    cells: Vec<(String, Cell)>,
+    cells: Vec<(String, CsvCell)>,
     has_inches: bool,
 }
 
@@ -35,7 +35,7 @@ pub fn cut_list(
     options: &ShopOptions,
     report: &mut ShopReport,
     job: Job<'_>,
-) -> Result<Vec<Vec<(String, Cell)>>, Error> {
+) -> Result<Vec<Vec<(String, CsvCell)>>, Error> {
     let (plans, keyboards) = plans(selection, options, report, job)?;
     let solve = |plan| entries(plan, job).map_err(|error| plan.piece.blamed(error));
     let entries = job.map_parallel("Solving bodies", &plans, solve)?;
@@ -56,7 +56,7 @@ pub fn cut_list(
                 is_new.then(|| stock::take(&mut report.stock, design, size_mm, options.kerf_mm));
             row.length("stock", stock.flatten());
             rows.push(row.cells);
-            report.warnings.extend_from_slice(&entry.warnings);
+            report.warnings.extend(entry.warnings.clone());
         }
     }
     Ok(rows)
@@ -65,7 +65,7 @@ pub fn cut_list(
 fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error> {
     let (piece, mut entries) = (plan.piece, Vec::new());
     for part in 0..plan.parts.len() {
-        let survey = Survey::new(piece, &plan.parts, part, Effort::Pitches, job)?;
+        let survey = PartSolve::new(piece, &plan.parts, part, Effort::Pitches, job)?;
         let (design, modes) = (piece.design, &survey.vibration.modes);
         let mut notes: Vec<_> =
             piece.notes().into_iter().filter(|own| own.part() == part).map(Some).collect();
@@ -98,11 +98,11 @@ fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error
 
 impl Row {
     fn text(&mut self, heading: &str, words: impl ToString) {
-        self.cells.push((heading.into(), Cell::Text(words.to_string())));
+        self.cells.push((heading.into(), CsvCell::Text(words.to_string())));
     }
 
     fn number(&mut self, heading: &str, value: Option<f64>, decimals: usize) {
-        self.cells.push((heading.into(), Cell::Number(value, decimals)));
+        self.cells.push((heading.into(), CsvCell::Number(value, decimals)));
     }
 
     fn length(&mut self, heading: &str, mm: Option<f64>) {

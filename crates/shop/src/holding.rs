@@ -1,11 +1,11 @@
 //! The nodal lines of a free plate's note, and the place where it can be held.
 
-use eigentone_export::{Mm, zero_lines};
+use eigentone_export::{PointMm, zero_lines};
 use eigentone_geometry::{Point, Shape, bounds};
 use eigentone_model::{Body, Design, cents};
 use nalgebra::Vector3;
 
-use crate::part_solve::Survey;
+use crate::part_solve::PartSolve;
 use eigentone_instrument::{numbering, striking};
 
 const SAMPLES: f64 = 12_000.0;
@@ -20,9 +20,9 @@ const OTHERS: f64 = 0.3;
 #[derive(Debug, Clone)]
 pub(crate) struct Grip {
     /// Where a fingertip takes least from the note and the other tuned partials.
-    pub(crate) at_mm: Mm,
+    pub(crate) at_mm: PointMm,
     pub(crate) radius_mm: f64,
-    pub(crate) lines_mm: Vec<Vec<Mm>>,
+    pub(crate) lines_mm: Vec<Vec<PointMm>>,
 }
 
 /// Samples at the middles of cells, row by row from the bottom of a plan.
@@ -57,7 +57,7 @@ impl Grid {
 }
 
 impl Grip {
-    pub(crate) fn new(design: &Design, survey: &Survey, part: usize) -> Option<Self> {
+    pub(crate) fn new(design: &Design, survey: &PartSolve, part: usize) -> Option<Self> {
         let (vibration, pitch) = (&survey.vibration, survey.pitch?);
         let (shape, modes) = (&vibration.parts[part].shape, &vibration.modes);
         let [low, high] = bounds(&shape.surface().view().rings[0]);
@@ -122,7 +122,7 @@ impl Grip {
         let all: f64 = cells.map(|at| woken(at, pitch).norm_squared()).sum();
         let is_across = !matches!(design.body, Body::Planar(_))
             && heights.iter().map(|own| own * own).sum::<f64>() > all / 2.0;
-        let in_mm = |place: Point| Mm::from(place * 1e3);
+        let in_mm = |place: Point| PointMm::from(place * 1e3);
         let mut lines_mm = Vec::new();
         for line in zero_lines(&heights, counts[0]).into_iter().filter(|_| is_across) {
             let line: Vec<_> = line.into_iter().map(|own| grid.place(own)).collect();

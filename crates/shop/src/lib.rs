@@ -14,6 +14,7 @@ mod stock;
 
 use eigentone_export::ShopDrawing;
 use eigentone_instrument::Error;
+use eigentone_instrument::Warnings;
 use eigentone_solver::Job;
 use serde::Serialize;
 
@@ -36,7 +37,7 @@ pub struct ShopReport {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stock: Vec<StockReport>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// Draws every body at full size, with its notes, and each keyboard with its cords.

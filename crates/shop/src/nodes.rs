@@ -1,11 +1,12 @@
 //! Where a free bar or beam is drilled: on the outermost nodes of its note.
 
-use eigentone_export::Mm;
+use eigentone_export::PointMm;
 use eigentone_geometry::Shape;
-use eigentone_model::{Beam, Body, Design, Invalid, MountKind, Section};
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Beam, Body, Design, MountKind, Section};
 use nalgebra::Vector3;
 
-use crate::part_solve::Survey;
+use crate::part_solve::PartSolve;
 
 /// The pieces of the length in which nodes are sought.
 const STEPS: usize = 120;
@@ -41,16 +42,16 @@ pub(crate) struct Node {
     /// The body's, there.
     pub(crate) depth_mm: f64,
     /// In plan, from one side to the other.
-    pub(crate) line_mm: [Mm; 5],
+    pub(crate) line_mm: [PointMm; 5],
 }
 
 impl Hanging {
     /// None if the note has under two nodes.
     pub(crate) fn new(
         design: &Design,
-        survey: &Survey,
+        survey: &PartSolve,
         hole_mm: Option<f64>,
-    ) -> Result<Option<Self>, Invalid> {
+    ) -> Result<Option<Self>, SettingFault> {
         let Some(nodes) = survey.pitch.and_then(|mode| nodes(survey, mode)) else {
             return Ok(None);
         };
@@ -66,7 +67,7 @@ impl Hanging {
             let cause = format!(
                 "{hole_mm} would cut through a body that is {depth_mm:.2} mm deep at its node"
             );
-            return Err(Invalid::new("hole-mm", cause));
+            return Err(Setting::HoleMm.fault(cause));
         }
         // Drills come in half millimetres.
         let usual_mm = HOLES_MM[usize::from(carrier == Carrier::Hook)]
@@ -82,15 +83,15 @@ impl Hanging {
 }
 
 /// Motion is taken half way through the depth, where a hole runs.
-fn nodes(survey: &Survey, mode: usize) -> Option<[Node; 2]> {
+fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
     let shape = &survey.vibration.parts[0].shape;
     let [length_mm, width_mm, whole_mm] = size_mm(shape);
     let depth_mm = |x_mm: f64| match shape {
         Shape::Bar(bar) => 1e3 * bar.thickness_m_at((x_mm / 1e3).clamp(0.0, bar.length_m)),
         _ => whole_mm,
     };
-    let heights = |places_mm: &[Mm]| -> Vec<f64> {
-        let point = |&[x, y]: &Mm| match shape {
+    let heights = |places_mm: &[PointMm]| -> Vec<f64> {
+        let point = |&[x, y]: &PointMm| match shape {
             Shape::Bar(_) => Vector3::new(x, y - width_mm / 2.0, -depth_mm(x) / 2.0) / 1e3,
             _ => Vector3::x() * x / 1e3,
         };
@@ -120,4 +121,3 @@ pub(crate) fn size_mm(shape: &Shape) -> [f64; 3] {
     let [low, high] = shape.bounds_m();
     ((high - low) * 1e3).into()
 }
-

@@ -7,9 +7,9 @@ use eigentone_modal::{Error::NoBendingMode, MOST_MODES, Request};
 use eigentone_model::{Contact, Strike};
 
 use crate::Piece;
-use eigentone_instrument::voicing::{self, Places, Vibration};
-use eigentone_solver::Job;
+use eigentone_instrument::voicing::{self, Vibration, VoiceRequest};
 use eigentone_instrument::{Error, numbering, staleness};
+use eigentone_solver::Job;
 
 /// The partials that are listed of a body that has no targets.
 pub(crate) const UNTUNED_PARTIALS: usize = 3;
@@ -25,7 +25,7 @@ pub(crate) enum Effort {
     Pitches,
 }
 
-pub(crate) struct Survey {
+pub(crate) struct PartSolve {
     pub(crate) vibration: Arc<Vibration>,
     /// The mode that gives the part its pitch.
     pub(crate) pitch: Option<usize>,
@@ -33,10 +33,11 @@ pub(crate) struct Survey {
     pub(crate) warnings: Vec<String>,
 }
 
-impl Survey {
+impl PartSolve {
     pub(crate) fn new(
         piece: Piece<'_>,
-        parts: &[Part], part: usize,
+        parts: &[Part],
+        part: usize,
         effort: Effort,
         job: Job<'_>,
     ) -> Result<Self, Error> {
@@ -58,7 +59,7 @@ impl Survey {
         let vibration = if design.is_loaded() {
             // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
             let strike = Strike { part: Some(part), ..Strike::on_bar() };
-            let places = Places { strikes: &[Some(&strike)], ..Places::default() };
+            let places = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
             let sounding = voicing::of_design(design, places, job.quiet())?.remove(0);
             sounding.vibration.expect("it has parts")
         } else {

@@ -8,7 +8,7 @@ use eigentone_solver::Job;
 
 use crate::holding::Grip;
 use crate::nodes::{Hanging, size_mm};
-use crate::part_solve::{Effort, Survey};
+use crate::part_solve::{Effort, PartSolve};
 use crate::{Piece, ShopOptions};
 
 /// A body, and where it can be held.
@@ -25,14 +25,18 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(piece: Piece<'a>, options: &ShopOptions, job: Job<'_>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        piece: Piece<'a>,
+        options: &ShopOptions,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
         let (design, parts) = (piece.design, piece.parts()?);
         let (mut hanging, mut grips, mut warnings) = (None, vec![None; parts.len()], Vec::new());
         for (index, part) in parts.iter().enumerate() {
             let is_free = design.supports.iter().all(|own| own.part.unwrap_or(0) != index)
                 && !design.is_loaded()
                 && !matches!(design.body, Body::Membrane(_) | Body::String(_));
-            let survey = || Survey::new(piece, &parts, index, Effort::Shapes, job);
+            let survey = || PartSolve::new(piece, &parts, index, Effort::Shapes, job);
             match &part.shape {
                 Shape::Bar(_) | Shape::Line(_) if is_free => {
                     let survey = survey()?;

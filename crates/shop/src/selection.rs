@@ -41,7 +41,8 @@ impl Selection {
     /// Does some work on each piece, side by side.
     pub fn each<'s, T: Send>(
         &'s self,
-        stage: &'static str, job: Job<'_>,
+        stage: &'static str,
+        job: Job<'_>,
         work: impl Fn(Piece<'s>) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         job.map_parallel(stage, &self.pieces().collect::<Vec<_>>(), |&piece| {

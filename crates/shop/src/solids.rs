@@ -7,23 +7,19 @@ use eigentone_export::{Stl, in_columns};
 use eigentone_geometry::{Part, Point, Triangles, bounds};
 use nalgebra::Vector3;
 
-use crate::plan::overlap;
-use crate::part_solve::{Effort, Survey};
 use crate::Selection;
 use crate::ShopReport;
+use crate::part_solve::{Effort, PartSolve};
+use crate::plan::overlap;
+use eigentone_instrument::Error;
 use eigentone_solver::Job;
-use eigentone_instrument::{Error};
 
 const GAP_MM: f64 = 10.0;
 /// Half a gigabyte.
 const MOST_TRIANGLES: usize = 10_000_000;
 
 /// Every body as a watertight solid, side by side on z = 0.
-pub fn solids(
-    selection: &Selection,
-    report: &mut ShopReport,
-    job: Job<'_>,
-) -> Result<Stl, Error> {
+pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> Result<Stl, Error> {
     let (least_count, too_many) = (
         AtomicUsize::new(0),
         format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles"),
@@ -35,13 +31,13 @@ pub fn solids(
             return Err(Error::in_body(format!("{too_many}")));
         }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
-            warnings.extend(Survey::new(piece, &parts, part, Effort::Shapes, job)?.warnings);
+            warnings.extend(PartSolve::new(piece, &parts, part, Effort::Shapes, job)?.warnings);
         }
         Ok((piece, parts, warnings))
     })?;
     let mut groups = Vec::new();
     for (piece, parts, warnings) in &checked {
-        report.warnings.extend_from_slice(warnings);
+        report.warnings.extend(warnings.clone());
         // Parts that were drawn apart keep their places among each other.
         let size = if overlap(parts) { 1 } else { parts.len() };
         groups.extend(parts.chunks(size).map(|group| (piece, group)));

@@ -1,6 +1,7 @@
 //! What a body is asked to do.
 
-use eigentone_model::{Bar, Invalid, limits, within};
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Bar, limits};
 
 /// The highest mode that can be tuned on any body but a bar.
 const HIGHEST_MODE: usize = 100;
@@ -55,16 +56,16 @@ impl Brief {
     pub const OVERTONE_LIMIT_HZ: f64 = 4000.0;
 
     /// Checks it, against its blank if that is a bar.
-    pub fn validate(&self, blank: Option<&Bar>) -> Result<(), Invalid> {
-        check(&self.partials, "ratios", blank)?;
-        self.registers.iter().try_for_each(|own| check(&own.1, "ratios-from", blank))?;
+    pub fn validate(&self, blank: Option<&Bar>) -> Result<(), SettingFault> {
+        check(&self.partials, Setting::Ratios, blank)?;
+        self.registers.iter().try_for_each(|own| check(&own.1, Setting::RatiosFrom, blank))?;
         if let Some(blank) = blank.filter(|_| self.vary.undercut) {
             let kept_length_mm = if self.vary.length { 0.0 } else { blank.length_mm };
             let largest_mm = blank.width_mm.max(blank.thickness_mm).max(kept_length_mm);
             let least_mm = (largest_mm / limits::SLENDERNESS).max(*limits::SIZE_MM.start());
-            within("floor-mm", self.floor_mm, least_mm..=blank.thickness_mm)?;
+            Setting::FloorMm.check(self.floor_mm, least_mm..=blank.thickness_mm)?;
         }
-        within("overtone-limit-hz", self.overtone_limit_hz, limits::FREQUENCY_HZ)
+        Setting::OvertoneLimitHz.check(self.overtone_limit_hz, limits::FREQUENCY_HZ)
     }
 
     /// The partials that are tuned for a note, and those that are left free.
@@ -84,22 +85,22 @@ impl Brief {
     }
 }
 
-fn check(partials: &[Partial], flag: &str, blank: Option<&Bar>) -> Result<(), Invalid> {
-    within(
-        &format!("{flag} (their number)"),
+fn check(partials: &[Partial], setting: Setting, blank: Option<&Bar>) -> Result<(), SettingFault> {
+    setting.check_aspect(
+        "their number",
         partials.len() as f64,
         1.0..=Brief::MAX_PARTIALS as f64,
     )?;
     for partial in partials {
-        within(flag, partial.ratio, 0.01..=1000.0)?;
+        setting.check(partial.ratio, 0.01..=1000.0)?;
         let highest = blank.map_or(HIGHEST_MODE, |_| Brief::MAX_PARTIALS);
-        within("partials", partial.number as f64, 1.0..=highest as f64)?;
+        Setting::Partials.check(partial.number as f64, 1.0..=highest as f64)?;
     }
     if !partials.is_sorted_by(|a, b| a.ratio < b.ratio) {
-        return Err(Invalid::new(flag, "must rise, as in 1:4:10"));
+        return Err(setting.fault("must rise, as in 1:4:10"));
     }
     if !partials.is_sorted_by(|a, b| a.number < b.number) {
-        return Err(Invalid::new("partials", "must rise, as in 1,2,3"));
+        return Err(Setting::Partials.fault("must rise, as in 1,2,3"));
     }
     Ok(())
 }

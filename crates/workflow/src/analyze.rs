@@ -1,6 +1,7 @@
 //! What a recorded tap holds: as a report, a plot, or a body that can be played.
 
 use crate::Host;
+use eigentone_instrument::Warnings;
 use std::path::Path;
 
 use eigentone_export::{Graph, Picture};
@@ -8,7 +9,7 @@ use eigentone_model::{
     Body, Contact, Design, Document, Mallet, Note, Sound, Strike, Table, TableMode, Target,
     in_figures, limits,
 };
-use eigentone_music::{Heard, Tap};
+use eigentone_music::{MeasuredPartial, Tap};
 use serde::Serialize;
 
 use crate::output::{Kind, PendingFile};
@@ -33,14 +34,14 @@ pub struct AnalyzeReport {
     /// When it has sudden sounds that leave no tone, such as a handling click.
     pub clicks_s: Vec<f64>,
     /// In rising order.
-    pub partials: Vec<HeardReport>,
+    pub partials: Vec<TapPartialReport>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One of its partials.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct HeardReport {
+pub struct TapPartialReport {
     /// Its frequency.
     pub hz: f64,
     /// Against the strongest.
@@ -56,23 +57,25 @@ pub fn analyze(
     recording: &Path,
     output: Option<&Path>,
     plot: Option<&Path>,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<AnalyzeReport, Error> {
     let create = |path| PendingFile::create(path, Kind::Design, &[recording], host);
     let pending = output.map(create).transpose()?;
     let pending_plot = PendingFile::for_plot(plot, &[recording], host)?;
     job.begin("Listening");
     let mut warnings = Vec::new();
-    let (tap, name) = (measuring::tap(recording, &mut warnings, host)?, crate::file_names::stem(recording));
+    let (tap, name) =
+        (measuring::tap(recording, &mut warnings, host)?, crate::file_names::stem(recording));
     job.check_cancelled()?;
     pending.iter().try_for_each(PendingFile::check)?;
     pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
     pending
         .map(|pending| pending.save(Document::Design(playable(&tap, name).into())))
         .transpose()?;
-    let partial = |&Heard { hz, level_db, t60_s, ref envelope }: &Heard| {
+    let partial = |&MeasuredPartial { hz, level_db, t60_s, ref envelope }: &MeasuredPartial| {
         let fitted_db = 60.0 * (envelope[envelope.len() - 1][0] - envelope[0][0]) / t60_s;
-        HeardReport { hz, level_db, t60_s, fitted_db }
+        TapPartialReport { hz, level_db, t60_s, fitted_db }
     };
     Ok(AnalyzeReport {
         onset_s: tap.onset_s,
@@ -80,12 +83,12 @@ pub fn analyze(
         partials: tap.partials.iter().map(partial).collect(),
         other_taps_s: tap.other_taps_s,
         clicks_s: tap.clicks_s,
-        warnings,
+        warnings: warnings.into_iter().collect(),
     })
 }
 
 fn playable(tap: &Tap, name: String) -> Design {
-    let row = |own: &Heard| TableMode {
+    let row = |own: &MeasuredPartial| TableMode {
         hz: in_figures(own.hz, 7),
         t60_s: in_figures(own.t60_s, 3).clamp(*limits::T60_S.start(), *limits::T60_S.end()),
         gain: in_figures(10_f64.powf(own.level_db / 20.0), 3),
@@ -115,7 +118,7 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     strongest.sort_by(|a, b| a.hz.total_cmp(&b.hz));
     let floored = tap.spectrum.iter().map(|&[hz, db]| [hz, db.max(-100.0)]);
     let spectrum: Vec<_> = floored.filter(|point| point[0] > tap.partials[0].hz / 3.0).collect();
-    let mark = |own: &Heard| {
+    let mark = |own: &MeasuredPartial| {
         let near =
             spectrum.partition_point(|point| point[0] < own.hz).min(spectrum.len().checked_sub(1)?);
         Some((format!("{:.1}", own.hz), [own.hz, spectrum[near][1]]))
@@ -124,7 +127,7 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     let mut marks: Vec<_> = tap.partials.iter().filter_map(mark).collect();
     marks.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
     marks.iter_mut().skip(LABELLED).for_each(|mark| mark.0.clear());
-    let decay = |own: &&Heard| {
+    let decay = |own: &&MeasuredPartial| {
         (format!("{:.1} Hz, {} s", own.hz, in_figures(own.t60_s, 2)), own.envelope.clone())
     };
     let graphs = [

@@ -18,7 +18,12 @@ pub struct CalibrateRequest {
 
 impl CalibrateRequest {
     /// The design with the constants that the partials can tell.
-    pub fn calibrate(&self, design: Design, host: &Host, job: Job<'_>) -> Result<(Design, CalibrateReport), Error> {
+    pub fn calibrate(
+        &self,
+        design: Design,
+        host: &Host,
+        job: Job<'_>,
+    ) -> Result<(Design, CalibrateReport), Error> {
         let mut warnings = Vec::new();
         let partials = self.measurement.partials(&mut warnings, host)?;
         let (fitted, mut report) = calibration::calibrate(design, partials, &self.options, job)
@@ -28,14 +33,22 @@ impl CalibrateRequest {
     }
 
     /// Calibrates the design at `source`, and writes it. A guess is written too, but not over its blank.
-    pub fn calibrate_file(&self, source: &Path, output: &Path, host: &Host, job: Job<'_>) -> Result<CalibrateReport, Error> {
+    pub fn calibrate_file(
+        &self,
+        source: &Path,
+        output: &Path,
+        host: &Host,
+        job: Job<'_>,
+    ) -> Result<CalibrateReport, Error> {
         let (given, mut pending) = source::design_to_rewrite(source, output, host, job)?;
         let (fitted, report) = self.calibrate(given, host, job).in_file(source)?;
         // The pairings are numbered from the design's constants, so a guess must not become those.
         if let Some(ambiguity) = report.ambiguity().filter(|_| report.is_ambiguous)
             && host.are_same(source, output)
         {
-            pending.keep_existing(format!("is the blank of a calibration that is a guess ({ambiguity})"));
+            pending.keep_existing(format!(
+                "is the blank of a calibration that is a guess ({ambiguity})"
+            ));
         }
         pending.save(Document::Design(fitted.into()))?;
         Ok(report)

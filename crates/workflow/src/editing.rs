@@ -3,11 +3,11 @@
 use crate::Host;
 use std::path::Path;
 
-use eigentone_model::{Design, Document, Ensemble, ResonatorKind, Scene, Set};
+use eigentone_model::{Document, Ensemble, ResonatorKind, Scene, Set};
 
 use crate::ensemble::set_of;
-use crate::output::{Kind, PendingFile, SourceFile};
 pub use crate::opened::Opened;
+use crate::output::{Kind, PendingFile, SourceFile};
 use crate::presets::Preset;
 use crate::{Error, Job, import, source};
 
@@ -87,7 +87,8 @@ pub fn preset(preset: &Preset) -> Opened {
 }
 
 fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
-    let (is_design, stem) = (matches!(document, Document::Design(_)), crate::file_names::stem(source));
+    let (is_design, stem) =
+        (matches!(document, Document::Design(_)), crate::file_names::stem(source));
     let mut design = source::design_in(source, document, Job::default())?;
     if is_design {
         return Ok(Opened::new(design));

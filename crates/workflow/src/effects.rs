@@ -6,30 +6,35 @@ use std::sync::Arc;
 
 use eigentone_model::Effects;
 use eigentone_music::{Clip, Room};
-use eigentone_synth::{Chain, Frame};
+use eigentone_synth::{EffectChain, Frame, ReverbSettings, RoomSettings};
 
-use crate::{Error};
+use crate::Error;
 
 /// A room's, to an impulse.
 type Response = Arc<[Frame]>;
 
 /// Builds effects again and again as they are edited. A room is slow to read, so the last is kept.
 #[derive(Default)]
-pub struct Rack {
+pub struct EffectsBuilder {
     /// By its path and its rate.
     room: Option<((PathBuf, f64), Response)>,
 }
 
-impl Rack {
+impl EffectsBuilder {
     /// If their room cannot be read, it gives the rest, and the cause.
-    pub fn chain(&mut self, effects: &Effects, rate_hz: f64, host: &Host) -> (Chain, Option<Error>) {
+    pub fn chain(
+        &mut self,
+        effects: &Effects,
+        rate_hz: f64,
+        host: &Host,
+    ) -> (EffectChain, Option<Error>) {
         let (wanted, mut fault) = (effects.room.as_ref().map(|path| (path.into(), rate_hz)), None);
         if wanted.as_ref() != self.room.as_ref().map(|kept| &kept.0) {
             let read = |key: (PathBuf, f64)| response(&key.0, rate_hz, host).map(|own| (key, own));
             self.room = wanted.and_then(|key| read(key).map_err(|error| fault = Some(error)).ok());
         }
         let room = self.room.as_ref().map(|kept| kept.1.clone());
-        (Chain::new(&with_room(effects, room), rate_hz), fault)
+        (EffectChain::new(&with_room(effects, room), rate_hz), fault)
     }
 }
 
@@ -37,14 +42,15 @@ impl Rack {
 pub fn load(
     effects: &Effects,
     folder: &Path,
-    rate_hz: f64, host: &Host,
+    rate_hz: f64,
+    host: &Host,
 ) -> Result<eigentone_synth::Effects, Error> {
     let room = effects.room.as_ref().map(|name| response(&folder.join(name), rate_hz, host));
     Ok(with_room(effects, room.transpose()?))
 }
 
 fn response(path: &Path, rate_hz: f64, host: &Host) -> Result<Response, Error> {
-    Ok(host.parse(path, Clip::MOST_BYTES, Room::parse)?.response(rate_hz).into())
+    Ok(host.parse(path, Clip::MAX_BYTES, Room::parse)?.response(rate_hz).into())
 }
 
 fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effects {
@@ -53,7 +59,10 @@ fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effe
         gate_db: effects.gate_db,
         low_cut_hz: effects.low_cut_hz,
         high_cut_hz: effects.high_cut_hz,
-        reverb: effects.reverb.filter(|&mix| mix > 0.0).map(|mix| (mix, reverb_s)),
-        room: room.map(|room| (effects.room_mix.unwrap_or(1.0), room)),
+        reverb: effects
+            .reverb
+            .filter(|&mix| mix > 0.0)
+            .map(|mix| ReverbSettings { mix, t60_s: reverb_s }),
+        room: room.map(|response| RoomSettings { mix: effects.room_mix.unwrap_or(1.0), response }),
     }
 }

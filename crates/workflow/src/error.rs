@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use eigentone_instrument as instrument;
+use eigentone_instrument::{self as instrument, Message, SettingFault, message};
 use eigentone_model::Invalid;
 use eigentone_solver::Cancelled;
 
@@ -16,7 +16,7 @@ pub enum Error {
         /// The file, as the user named it.
         path: PathBuf,
         /// The field, where there is one, and the cause.
-        cause: String,
+        cause: Message,
     },
     /// A fault in a document that is in hand. [`Self::with_source`] names its file.
     #[error("{0}")]
@@ -31,7 +31,10 @@ pub enum Error {
     },
     /// A fault in a setting of the action.
     #[error("{0}")]
-    Setting(#[from] Invalid),
+    Setting(#[from] SettingFault),
+    /// A document in hand that cannot be used with the action's settings.
+    #[error("{0}")]
+    Unsuited(Message),
     /// Sound could not be played aloud.
     #[error("cannot play aloud: {0}")]
     Speaker(String),
@@ -46,7 +49,17 @@ pub enum Error {
 impl Error {
     /// A fault in a file.
     pub fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::File { path: path.to_owned(), cause: cause.to_string() }
+        Self::File { path: path.to_owned(), cause: cause.to_string().into() }
+    }
+
+    /// The whole error, for a front end to word with its own names for settings.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::File { path, cause } => message![format!("{}: ", path.display()), cause.clone()],
+            Self::Setting(fault) => fault.message(),
+            Self::Unsuited(cause) => cause.clone(),
+            other => other.to_string().into(),
+        }
     }
 
     /// A fault in a document in hand, as a whole.
@@ -64,6 +77,7 @@ impl Error {
     pub fn with_source(self, path: &Path) -> Self {
         match self {
             Self::Document(fault) => Self::in_file(path, fault),
+            Self::Unsuited(cause) => Self::File { path: path.into(), cause },
             other => other,
         }
     }
@@ -86,6 +100,7 @@ impl From<instrument::Error> for Error {
         match error {
             instrument::Error::Document(fault) => Self::Document(fault),
             instrument::Error::Setting(fault) => Self::Setting(fault),
+            instrument::Error::Unsuited(cause) => Self::Unsuited(cause),
             instrument::Error::Cancelled => Self::Cancelled,
         }
     }

@@ -35,7 +35,7 @@ pub mod typed;
 pub mod workers;
 
 pub use advise::AdviseRequest;
-pub use analyze::{AnalyzeReport, HeardReport, analyze};
+pub use analyze::{AnalyzeReport, TapPartialReport, analyze};
 pub use calibrate::CalibrateRequest;
 pub use eigentone_solver::{Job, Progress};
 pub use error::{Error, InFile};
@@ -47,6 +47,6 @@ pub use paths::anchor_design;
 pub use play::{PlayOptions, PlayReport, RouteReport, play};
 pub use recording::{Recorded, Recording};
 pub use solve::{ModeReport, SolveOptions, SolveReport, solve};
-pub use sound::{BowReport, RingingReport, SoundOptions, SoundReport, sound};
+pub use sound::{BowReport, SoundOptions, SoundPartialReport, SoundReport, sound};
 pub use temperament::TemperamentOptions;
 pub use tune::TuneRequest;

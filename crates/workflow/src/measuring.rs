@@ -1,13 +1,14 @@
 //! A real piece's partials, from a recording or as they were typed.
 
 use crate::Host;
+use eigentone_instrument::{Setting, SettingFault};
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Invalid, limits, within};
-use eigentone_music::{Clip, Heard, Tap};
+use eigentone_model::limits;
+use eigentone_music::{Clip, MeasuredPartial, Tap};
 use eigentone_tuning::calibration::Measured;
 
-use crate::{Error};
+use crate::Error;
 
 const MOST_TYPED: f64 = 24.0;
 /// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.
@@ -24,11 +25,15 @@ pub enum Measurement {
 
 impl Measurement {
     /// Typed ones keep their order, and recorded ones rise. It adds any warning.
-    pub(crate) fn partials(&self, warnings: &mut Vec<String>, host: &Host) -> Result<Vec<Measured>, Error> {
+    pub(crate) fn partials(
+        &self,
+        warnings: &mut Vec<String>,
+        host: &Host,
+    ) -> Result<Vec<Measured>, Error> {
         let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
         match self {
             Self::Recording(path) => {
-                let heard = |own: Heard| Measured {
+                let heard = |own: MeasuredPartial| Measured {
                     level_db: Some(own.level_db),
                     t60_s: Some(own.t60_s),
                     ..bare(own.hz)
@@ -36,7 +41,7 @@ impl Measurement {
                 Ok(tap(path, warnings, host)?.partials.into_iter().map(heard).collect())
             }
             Self::Typed(hz) => {
-                within("hz (how many)", hz.len() as f64, 1.0..=MOST_TYPED)?;
+                Setting::Hz.check_aspect("how many", hz.len() as f64, 1.0..=MOST_TYPED)?;
                 check_typed(hz)?;
                 Ok(hz.iter().copied().map(bare).collect())
             }
@@ -46,8 +51,8 @@ impl Measurement {
     /// The same error, with any fault of the partials laid to their recording.
     pub(crate) fn blame(&self, error: impl Into<Error>) -> Error {
         match (self, error.into()) {
-            (Self::Recording(path), Error::Setting(fault)) if fault.field == "hz" => {
-                Error::in_file(path, fault.cause)
+            (Self::Recording(path), Error::Setting(fault)) if fault.setting == Setting::Hz => {
+                Error::File { path: path.clone(), cause: fault.cause }
             }
             (_, error) => error,
         }
@@ -55,7 +60,7 @@ impl Measurement {
 }
 
 /// Refuses frequencies that cannot be a tuner's readings.
-fn check_typed(typed_hz: &[f64]) -> Result<(), Invalid> {
+fn check_typed(typed_hz: &[f64]) -> Result<(), SettingFault> {
     for (index, &hz) in typed_hz.iter().enumerate() {
         let is_whole = |hz: f64| hz >= 0.0 && hz.fract() == 0.0;
         let before_hz =
@@ -74,18 +79,18 @@ fn check_typed(typed_hz: &[f64]) -> Result<(), Invalid> {
                  {before_hz}.{hz}, or give the frequencies in rising order"
             )
         } else {
-            within("hz", hz, LOWEST_HZ..=*limits::FREQUENCY_HZ.end())?;
+            Setting::Hz.check(hz, LOWEST_HZ..=*limits::FREQUENCY_HZ.end())?;
             continue;
         };
-        return Err(Invalid::new("hz", cause));
+        return Err(Setting::Hz.fault(cause));
     }
     Ok(())
 }
 
 /// The clearest blow in a recording, which has at least one partial.
 pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>, host: &Host) -> Result<Tap, Error> {
-    let clip = host.parse(path, Clip::MOST_BYTES, |bytes| Clip::parse(bytes, Tap::MOST_S))?;
-    let tap = Tap::of(&clip);
+    let clip = host.parse(path, Clip::MAX_BYTES, |bytes| Clip::parse(bytes, Tap::MAX_LENGTH_S))?;
+    let tap = Tap::analyze(&clip);
     if tap.partials.is_empty() {
         let cause = match tap.clipped_s {
             Some(_) => "is clipped for as long as it rings; record it more quietly",

@@ -29,7 +29,6 @@ impl<T> Opened<T> {
     }
 }
 
-
 /// A document in hand, and the path that names it in errors and titles.
 #[derive(Debug, Clone, Copy)]
 pub struct Named<'a, T> {

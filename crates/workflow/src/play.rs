@@ -1,16 +1,19 @@
 //! Playing a score on an ensemble.
 
+use eigentone_instrument::{Message, Warnings, message};
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use eigentone_model::{Ensemble, Note, cents};
-use eigentone_music::{Bus, Route, Score, Staff};
+use eigentone_music::{Bus, Route, Score, TrackSummary};
 use serde::Serialize;
 
-use crate::ensemble::{Remade, design_borrowed};
-use eigentone_instrument::ensemble::{Arrangement, Direction, Parts, Roster, RuleOptions, SolvedEnsemble, Stems, technique_of};
-use eigentone_instrument::{Technique};
-use crate::{Error, Job, Recorded, Recording, TemperamentOptions, Host, InFile, Named};
+use crate::ensemble::{RemadeNote, design_borrowed};
+use crate::{Error, Host, InFile, Job, Named, Recorded, Recording, TemperamentOptions};
+use eigentone_instrument::Technique;
+use eigentone_instrument::ensemble::{
+    Arrangement, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes, Stems,
+    technique_of,
+};
 
 /// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
 const SILENT_PA: f32 = 1e-7;
@@ -43,19 +46,19 @@ pub struct PlayReport {
     /// The time of the score's last note-on.
     pub last_onset_s: f64,
     /// The score's.
-    pub tracks: Vec<Staff>,
+    pub tracks: Vec<TrackSummary>,
     /// One row for each pitch and each set that sounds it.
     pub routing: Vec<RouteReport>,
     /// The pitches that bodies were designed for, or could not be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub remade: Vec<Remade>,
+    pub remade: Vec<RemadeNote>,
     /// The file.
     #[serde(flatten)]
     pub recorded: Recorded,
     /// The bodies whose highest audible modes were left out by the cap on their number.
     pub capped: usize,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// Which body sounds a pitch.
@@ -75,9 +78,9 @@ pub struct RouteReport {
 
 impl PlayOptions {
     /// Checks the technique, and reads any tuning.
-    pub fn direction(&self, host: &Host) -> Result<Direction, Error> {
+    pub fn settings(&self, host: &Host) -> Result<PlaySettings, Error> {
         self.technique.validate()?;
-        Ok(Direction {
+        Ok(PlaySettings {
             technique: self.technique,
             is_undamped: self.is_undamped,
             temperament: self.temperament.load(host)?,
@@ -97,13 +100,14 @@ pub fn play(
 ) -> Result<PlayReport, Error> {
     let Named { path: score_path, contents: score } = score;
     let Named { path, contents: mut ensemble } = ensemble;
-    let direction = options.direction(host)?;
+    let settings = options.settings(host)?;
     options.rules.apply(&mut ensemble)?;
     let designs = ensemble.sets.iter().flat_map(|set| &set.members).map(|member| &member.design);
-    let outlet =
+    let output =
         recording.begin(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
-    let rate_hz = outlet.rate_hz;
-    let parts = |ensemble: &Ensemble| Parts::new(score, ensemble, &direction, recording.seconds);
+    let rate_hz = output.rate_hz;
+    let parts =
+        |ensemble: &Ensemble| RoutedScore::new(score, ensemble, &settings, recording.seconds);
     let refusal = |cause: String| Error::in_file(path, cause);
 
     let mut remade = Vec::new();
@@ -114,43 +118,55 @@ pub fn play(
     recording.set_up_all(&mut ensemble);
     let parts = parts(&ensemble);
     parts.check().map_err(refusal)?;
-    let roster = Roster::of(
+    let solved = SolvedNotes::of(
         &ensemble,
         parts.routes().map(|route| route.source),
         options.technique,
         job,
-    ).in_file(path)?;
+    )
+    .in_file(path)?;
     let Arrangement { buses, stems, routes, played, silent, .. } = parts
-        .arranged(SolvedEnsemble { ensemble: &ensemble, roster: &roster, direction: &direction }, options.stems, rate_hz)
+        .arranged(
+            SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings },
+            options.stems,
+            rate_hz,
+        )
         .map_err(refusal)?;
 
     let sources: BTreeSet<_> = routes.iter().map(|route| route.source).collect();
-    let solos = || sources.iter().filter_map(|&source| roster.last(source));
+    let solved_notes = || sources.iter().filter_map(|&source| solved.last(source));
     let tools: Vec<_> = sources
         .iter()
         .filter_map(|&own| technique_of(&ensemble, own, options.technique).tool)
         .collect();
     let mut warnings = parts.warnings.clone();
-    warnings.extend(options.technique.idle(&tools).filter(|_| played > 0));
-    warnings.extend_from_slice(&outlet.warnings);
-    warnings.extend(direction.lost_beat(&ensemble));
-    warnings.extend((direction.temperament.is_some() && score.has_tuning_table()).then(|| {
-        "the score gives some keys their own frequencies, which the chosen tuning does not change".into()
+    warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
+    warnings.extend(output.warnings.clone());
+    warnings.extend(settings.lost_beat(&ensemble));
+    warnings.extend((settings.temperament.is_some() && score.has_tuning_table()).then(|| {
+        "the score gives some keys their own frequencies, which the chosen tuning does not change"
     }));
     warnings.extend(unknown_origins(score, &options.rules));
-    warnings.extend(solos().filter_map(|solo| solo.warning.clone()).collect::<BTreeSet<_>>());
-    warnings.extend(remade.iter().filter_map(Remade::warning));
+    warnings.extend(
+        solved_notes()
+            .filter_map(|solved_note| solved_note.warning.clone())
+            .collect::<BTreeSet<_>>(),
+    );
+    warnings.extend(remade.iter().filter_map(RemadeNote::warning));
     if !silent.is_empty() {
         warnings.push(format!(
             "no audible body is in range{} for {}; notes left silent: {}",
-            if direction.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
+            if settings.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
             silent.iter().map(Note::to_string).collect::<Vec<_>>().join(", "),
             parts.count() - played
         ));
     }
     let Some(last_onset_s) = score.last_onset_s().filter(|_| played > 0) else {
-        warnings.extend(score.onsets.is_empty().then(|| "the score holds none".into()));
-        return Err(Error::in_file(score_path, format!("no note sounds: {}", warnings.join("; "))));
+        warnings.extend(score.onsets.is_empty().then(|| "the score holds none"));
+        let causes =
+            warnings.into_iter().flat_map(|warning| [Message::from("; "), warning]).skip(1);
+        let cause = message!["no note sounds: ", causes.collect::<Message>()];
+        return Err(Error::File { path: score_path.into(), cause });
     };
 
     let routing: Vec<_> = routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect();
@@ -160,7 +176,7 @@ pub fn play(
         "rules": ensemble.rules,
         "routing": routing,
     });
-    let recorded = outlet.finish(&buses, &stems, making, job)?;
+    let recorded = output.finish(&buses, &stems, making, job)?;
     warnings.extend((recorded.peak_pa < SILENT_PA).then(|| silence_warning(&buses)));
     Ok(PlayReport {
         notes: score.onsets.len(),
@@ -170,8 +186,8 @@ pub fn play(
         routing,
         remade,
         recorded,
-        capped: solos()
-            .filter(|solo| solo.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
+        capped: solved_notes()
+            .filter(|solved_note| solved_note.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
             .count(),
         warnings,
     })
@@ -181,7 +197,7 @@ pub fn play(
 fn silence_warning(buses: &[Bus]) -> String {
     let is_muted = |bus: &Bus| {
         let gains = |frame: u64| bus.fader.gains(frame, bus.performance.rate_hz);
-        bus.performance.strikes.iter().any(|strike| gains(strike.frame) == [0.0; 2])
+        bus.performance.events.iter().any(|strike| gains(strike.frame) == [0.0; 2])
     };
     let cause = match buses.iter().all(is_muted) {
         true => {
@@ -194,9 +210,9 @@ fn silence_warning(buses: &[Bus]) -> String {
 
 /// A warning for each track and channel that was given a set, but has no notes.
 fn unknown_origins(score: &Score, rules: &RuleOptions) -> Vec<String> {
-    let tracks: BTreeSet<_> = score.tracks.iter().map(|staff| staff.number).collect();
+    let tracks: BTreeSet<_> = score.tracks.iter().map(|track| track.number).collect();
     let channels: BTreeSet<_> =
-        score.tracks.iter().flat_map(|staff| &staff.channels).map(|&own| own.into()).collect();
+        score.tracks.iter().flat_map(|track| &track.channels).map(|&own| own.into()).collect();
     let mut warnings = Vec::new();
     for (what, given, known) in
         [("track", &rules.tracks, tracks), ("channel", &rules.channels, channels)]

@@ -1,6 +1,6 @@
 //! Sampling solved modes for a sheet of pictures.
 
-use eigentone_export::{ModeSheet, Tile};
+use eigentone_export::{ModeSheet, ModeTile};
 use eigentone_geometry::{Part, Point, bounds};
 use eigentone_instrument::leading_direction;
 use eigentone_modal::Solved;
@@ -54,7 +54,7 @@ pub(crate) fn mode_sheet(
             };
             let way = leading_direction(|way| along(way).iter().map(|value| value * value).sum());
             let of_part = if parts.len() > 1 { format!("part {index}, ") } else { String::new() };
-            tiles[place] = Some(Tile {
+            tiles[place] = Some(ModeTile {
                 labels: [
                     format!("Mode {}: {:.2} Hz", place + 1, mode.hz),
                     format!("{of_part}{}; motion {}", mode.kind, view.directions[way]),

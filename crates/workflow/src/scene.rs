@@ -1,17 +1,18 @@
 //! Playing a scene out, to a file or aloud.
 
 use crate::Host;
+use eigentone_instrument::{Setting, Warnings, message};
 use std::path::Path;
 use std::sync::Arc;
 
 use eigentone_model::{Note, Scene, Thing, ThingKind};
 use eigentone_music::Performance;
-use eigentone_scene::{Cast, Show, Timbre};
+use eigentone_scene::{Simulation, SolvedScene, Timbre};
 use serde::Serialize;
 
+use crate::things::TimbreCache;
+use crate::{Error, InFile, Job, Recorded, Recording};
 use eigentone_instrument::ensemble::MOST_STRIKES;
-use crate::things::Wardrobe;
-use crate::{Error, Job, Recorded, Recording, InFile};
 
 /// A quarter tone below the lowest MIDI key.
 const LOWEST_NOTE_HZ: f64 = 7.94;
@@ -29,7 +30,7 @@ pub struct SceneReport {
     #[serde(flatten)]
     pub recorded: Recorded,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One thing, as it was solved.
@@ -53,23 +54,25 @@ pub fn play(
     path: &Path,
     scene: &Scene,
     recording: &Recording,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<SceneReport, Error> {
     scene.validate().map_err(|fault| Error::in_file(path, fault))?;
     let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
     let recording = Recording { seconds: Some(seconds), ..recording.clone() };
-    let outlet = recording.begin(&[path], path, scene.effects.clone(), [], host)?;
-    let (cast, overlap) = Wardrobe::default().cast(scene, job).in_file(path)?;
+    let output = recording.begin(&[path], path, scene.effects.clone(), [], host)?;
+    let (solved, overlap) = TimbreCache::default().solve(scene, job).in_file(path)?;
     let overlap = overlap.map(|[own, other]| {
         format!("things[{other}] starts inside things[{own}], and is pushed out without a blow")
+            .into()
     });
-    let (performance, show) = rehearsed(path, &cast, seconds, outlet.rate_hz, job)?;
+    let (performance, simulation) = simulate(path, &solved, seconds, output.rate_hz, job)?;
 
     let silence =
-        performance.strikes.is_empty().then(|| "nothing meets anything, so it is silent".into());
+        performance.events.is_empty().then(|| "nothing meets anything, so it is silent".into());
     let ears = recording
         .ears_mm
-        .map(|_| "--ears changes nothing, since a thing's place sets its pan".into());
+        .map(|_| message![Setting::Ears, " changes nothing, since a thing's place sets its pan"]);
     let thing = |(thing, timbre): (&Thing, &Arc<Timbre>)| ThingReport {
         kind: thing.kind,
         size_mm: timbre.size_mm,
@@ -78,15 +81,15 @@ pub fn play(
         note: timbre.hz.filter(|&hz| hz > LOWEST_NOTE_HZ).map(|hz| Note::naming(hz).0),
     };
     Ok(SceneReport {
-        collisions: show.collisions(),
-        faded: show.fades(),
-        things: cast.each().map(thing).collect(),
+        collisions: simulation.collisions(),
+        faded: simulation.fades(),
+        things: solved.things().map(thing).collect(),
         warnings: [overlap, silence, ears]
             .into_iter()
             .flatten()
-            .chain(outlet.warnings.iter().cloned())
+            .chain(output.warnings.iter().cloned())
             .collect(),
-        recorded: outlet.finish(
+        recorded: output.finish(
             &[performance.into()],
             &[],
             serde_json::json!({ "scene": scene.name }),
@@ -95,17 +98,20 @@ pub fn play(
     })
 }
 
-fn rehearsed(
-    path: &Path, cast: &Cast, seconds: f64, rate_hz: f64,
+fn simulate(
+    path: &Path,
+    solved: &SolvedScene,
+    seconds: f64,
+    rate_hz: f64,
     job: Job<'_>,
-) -> Result<(Performance, Show), Error> {
-    let (mut show, mut strikes, frames) =
-        (Show::new(cast, rate_hz), Vec::new(), (seconds * rate_hz).round() as u64);
+) -> Result<(Performance, Simulation), Error> {
+    let (mut simulation, mut events, frames) =
+        (Simulation::new(solved, rate_hz), Vec::new(), (seconds * rate_hz).round() as u64);
     for frame in (0..frames).step_by(1024).chain([frames]) {
         job.check_cancelled()?;
         job.report("Moving", frame, frames);
-        show.advance(frame, &mut strikes);
-        if strikes.len() > MOST_STRIKES {
+        simulation.advance(frame, &mut events);
+        if events.len() > MOST_STRIKES {
             let time_s = frame as f64 / rate_hz;
             return Err(Error::in_file(
                 path,
@@ -115,5 +121,5 @@ fn rehearsed(
             ));
         }
     }
-    Ok((Performance { voices: cast.voices(), strikes, rate_hz }, show))
+    Ok((Performance { voices: solved.voices(), events, rate_hz }, simulation))
 }

@@ -1,17 +1,18 @@
 //! Listing a design's modes.
 
 use crate::Host;
+use eigentone_instrument::{Setting, Warnings, message};
 use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
 use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
-use eigentone_model::{Body, Design, Invalid, Strike, limits, within};
+use eigentone_model::{Body, Design, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
+use crate::{Error, InFile, Job, plot};
 use eigentone_instrument::voicing::{unsolved, usual_pick};
-use eigentone_instrument::{in_air::AirReport, mounts, in_air, numbering, staleness, striking};
-use crate::{Error, Job, plot, InFile};
+use eigentone_instrument::{in_air, in_air::AirReport, mounts, numbering, staleness, striking};
 
 /// The most modes that are drawn, or whose radiation is solved.
 const MOST_SHOWN: usize = 300;
@@ -54,7 +55,7 @@ pub struct SolveReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One mode.
@@ -83,37 +84,40 @@ pub fn solve(
     path: &Path,
     design: Design,
     options: &SolveOptions,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<SolveReport, Error> {
     let &SolveOptions { count, cents, .. } = options;
     let job = Job { cache: None, ..job };
-    within("cents", cents, CENTS)?;
+    Setting::Cents.check(cents, CENTS)?;
     let name = crate::file_names::name(design.name.as_deref(), path);
     if let Some((_, modes)) = unsolved(&design, &usual_pick(), None, count.max(1)) {
         let kind = design.body.kind();
-        within("modes", count as f64, 1.0..=limits::TABLE_MODES as f64)?;
+        Setting::Modes.check(count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {
-            return Err(Invalid::new("plot", format!("a {kind} has no shape to draw")).into());
+            return Err(Setting::Plot.fault(format!("a {kind} has no shape to draw")).into());
         } else if options.in_air {
-            return Err(
-                Invalid::new("in-air", format!("a {kind} has no shape to move the air")).into()
-            );
+            return Err(Setting::InAir
+                .fault(format!("a {kind} has no shape to move the air"))
+                .into());
         }
         let modes = &modes[..count.min(modes.len())];
         return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, modes, cents) });
     }
-    within("modes", count as f64, 1.0..=MOST_MODES as f64)?;
+    Setting::Modes.check(count as f64, 1.0..=MOST_MODES as f64)?;
     if options.plot.is_some() || options.in_air {
-        within("modes (with --plot or --in-air)", count as f64, 1.0..=MOST_SHOWN as f64)?;
+        Setting::Modes.check_aspect(
+            message!["with ", Setting::Plot, " or ", Setting::InAir],
+            count as f64,
+            1.0..=MOST_SHOWN as f64,
+        )?;
     }
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
     let pending = PendingFile::for_plot(options.plot.as_deref(), &[path], host)?;
     pending.iter().try_for_each(PendingFile::check)?;
 
     job.begin("Solving");
-    let solve = |request: Request| {
-        Solved::new(&design, &parts, &request, job).in_file(path)
-    };
+    let solve = |request: Request| Solved::new(&design, &parts, &request, job).in_file(path);
     let strike = match design.default_strike() {
         _ if !options.convergence => None,
         None => Some(striking::liveliest(
@@ -139,16 +143,16 @@ pub fn solve(
     };
     let notes =
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
-    report
-        .warnings
-        .extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
+    report.warnings.extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
     if matches!(&design.body, Body::Bar(bar) if bar.length_mm < bar.thickness_mm) {
-        report.warnings.push("this bar is shorter than it is thick; is its length in mm?".into());
+        report.warnings.push("this bar is shorter than it is thick; is its length in mm?");
     }
     if design.bridge.is_some() && !options.in_air {
-        report
-            .warnings
-            .push("these are its modes on a rigid bridge; --in-air adds those on its own".into());
+        report.warnings.push(message![
+            "these are its modes on a rigid bridge; ",
+            Setting::InAir,
+            " adds those on its own"
+        ]);
     }
     if options.convergence {
         report

@@ -1,18 +1,19 @@
 //! Playing one body once.
 
 use crate::Host;
+use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::path::Path;
 
 use eigentone_modal::MOST_MODES;
-use eigentone_model::{Body, BodyKind, Design, Invalid, Strike, Tool, within, within_if_given};
-use eigentone_music::{LONGEST_S, Performance};
+use eigentone_model::{Body, BodyKind, Design, Strike, Tool};
+use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
 
+use crate::{Error, InFile, Job, Recorded, Recording};
 use eigentone_instrument::Exciter;
-use eigentone_instrument::voicing::{self, AUDIBLE_HZ, Places, Sounding};
+use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceReport, VoiceRequest};
 use eigentone_instrument::{Technique, staleness};
-use crate::{Error, Job, Recorded, Recording, InFile};
 
 /// The points of a sweep's response curve.
 const RESPONSE_POINTS: u32 = 400;
@@ -73,12 +74,12 @@ pub struct SoundReport {
     pub response: Vec<[f64; 2]>,
     /// What rings in a solved body, with the air and any resonator.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub partials: Vec<RingingReport>,
+    pub partials: Vec<SoundPartialReport>,
     /// The file.
     #[serde(flatten)]
     pub recorded: Recorded,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// A bow, as it was drawn.
@@ -92,7 +93,7 @@ pub struct BowReport {
 
 /// One partial.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct RingingReport {
+pub struct SoundPartialReport {
     /// Its frequency.
     pub hz: f64,
     /// The time to fall by 60 dB.
@@ -107,19 +108,20 @@ pub fn sound(
     mut design: Design,
     options: &SoundOptions,
     recording: &Recording,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<SoundReport, Error> {
     let (strike, damper) = options.places(&design)?;
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
-    within("velocity", velocity, 0.0..=1.0)?;
-    within("hold", hold_s, 0.0..=LONGEST_S)?;
-    within_if_given("modes", options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
+    Setting::Velocity.check(velocity, 0.0..=1.0)?;
+    Setting::Hold.check(hold_s, 0.0..=MAX_LENGTH_S)?;
+    Setting::Modes.check(options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
     technique.validate()?;
-    let outlet = recording.begin(&[path], path, design.effects(), [&design], host)?;
+    let output = recording.begin(&[path], path, design.effects(), [&design], host)?;
     recording.set_up(&mut design);
 
     job.begin("Solving");
-    let places = Places {
+    let places = VoiceRequest {
         strikes: &[strike.as_ref()],
         region: technique.region_on(&design),
         damper: damper.as_ref(),
@@ -127,10 +129,10 @@ pub fn sound(
         most_modes: options.most_modes,
         more_takes: 0,
     };
-    let Sounding { voiced, modes, strike, capped_at_hz, radiation_solved, .. } =
+    let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(&design, places, job).in_file(path)?.remove(0);
-    let (rate_hz, solved) = (outlet.rate_hz, design.body.has_shape());
-    let ringing: Vec<_> = voiced
+    let (rate_hz, solved) = (output.rate_hz, design.body.has_shape());
+    let ringing: Vec<_> = placed
         .voice
         .partials
         .iter()
@@ -140,57 +142,75 @@ pub fn sound(
     if ringing.is_empty() {
         let top_hz = if solved { AUDIBLE_HZ.min(rate_hz / 2.0) } else { rate_hz / 2.0 };
         let cause = format!("nothing is audible; the strike wakes no mode below {top_hz} Hz");
-        let field = if options.direction.is_some() { "--direction" } else { "body" };
-        return Err(Error::in_file(path, format!("{field}: {cause}")));
+        let field = if options.direction.is_some() {
+            Setting::Direction.into()
+        } else {
+            Message::from("body")
+        };
+        return Err(Error::File { path: path.into(), cause: message![field, ": ", cause] });
     }
 
-    let pitch_hz = voiced.pitch_hz();
-    let hand = Exciter::new(voiced.voice, pitch_hz, &design, technique, technique.mallet.is_none());
-    let touch = hand.touch(velocity, hold_s);
+    let pitch_hz = placed.pitch_hz();
+    let exciter =
+        Exciter::new(placed.voice, pitch_hz, &design, technique, technique.mallet.is_none());
+    let touch = exciter.touch(velocity, hold_s);
     let damping = technique
         .damper
-        .map(|damper| ((hold_s * rate_hz) as u64, hand.damper(damper, f64::INFINITY)));
-    let strikes = [(0, touch)]
+        .map(|damper| ((hold_s * rate_hz) as u64, exciter.damper(damper, f64::INFINITY)));
+    let events = [(0, touch)]
         .into_iter()
         .chain(damping)
-        .map(|(frame, touch)| eigentone_synth::Strike::new(frame, 0, touch));
+        .map(|(frame, touch)| eigentone_synth::TouchEvent::new(frame, 0, touch));
     let performance =
-        Performance { voices: vec![hand.voice.clone()], strikes: strikes.collect(), rate_hz };
+        Performance { voices: vec![exciter.voice.clone()], events: events.collect(), rate_hz };
 
     let first_contact = design.contacts.first();
     let is_overruled = first_contact
         .zip(design.strike.as_ref())
         .is_some_and(|(contact, own)| contact.strike != *own);
     let warnings = [
-        first_contact.and_then(|contact| staleness::warning(&design, contact, &modes)),
+        first_contact
+            .and_then(|contact| staleness::warning(&design, contact, &modes))
+            .map(Message::from),
         (is_overruled && options.at.is_none())
             .then(|| "strike is not used, since contacts[0].strike comes before it".into()),
         capped_at_hz.filter(|&hz| hz < rate_hz / 2.0).map(|hz| {
-            format!(
-                "the cap on modes leaves out those above {:.1} kHz; --modes raises it",
-                hz / 1e3
-            )
+            let top_khz = hz / 1e3;
+            message![
+                format!("the cap on modes leaves out those above {top_khz:.1} kHz; "),
+                Setting::Modes,
+                " raises it"
+            ]
         }),
         (options.at.is_some() && matches!(design.body, Body::Table(_)))
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
-        (options.most_modes.is_some() && !solved)
-            .then(|| format!("a {} is not solved, so --modes changes nothing", design.body.kind())),
-        hand.remark(velocity),
+        (options.most_modes.is_some() && !solved).then(|| {
+            message![
+                format!("a {} is not solved, so ", design.body.kind()),
+                Setting::Modes,
+                " changes nothing"
+            ]
+        }),
+        exciter.remark(velocity).map(Message::from),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
-        is_mostly_infrasound(&hand, velocity).then(|| {
-            format!("most of it is too low to hear; --low-cut-hz {LOWEST_HZ} brings out the rest")
+        is_mostly_infrasound(&exciter, velocity).then(|| {
+            message![
+                "most of it is too low to hear; ",
+                Setting::LowCutHz,
+                format!(" {LOWEST_HZ} brings out the rest")
+            ]
         }),
     ];
-    let tools = [hand.tool];
-    let idle = technique.idle(&tools).chain(outlet.warnings.iter().cloned());
+    let tools = [exciter.tool];
+    let idle = technique.unused_settings(&tools).chain(output.warnings.iter().cloned());
     let warnings = warnings.into_iter().flatten().chain(idle).collect();
     let making = serde_json::json!({
-        "technique": Technique { tool: Some(hand.tool), ..technique },
+        "technique": Technique { tool: Some(exciter.tool), ..technique },
         "strike": strike,
         "velocity": velocity,
         "hold_s": hold_s,
     });
-    let partial = |partial: &Partial| RingingReport {
+    let partial = |partial: &Partial| SoundPartialReport {
         hz: partial.hz(),
         t60_s: partial.t60_s(),
         pa_per_n_s: partial.amplitude(),
@@ -200,40 +220,40 @@ pub fn sound(
         modes: ringing.len(),
         solved,
         radiation_solved: radiation_solved.min(ringing.len()),
-        tool: hand.tool,
+        tool: exciter.tool,
         strike,
-        contact_ms: 1e3 * contact_s(&hand.voice, touch, rate_hz),
+        contact_ms: 1e3 * contact_s(&exciter.voice, touch, rate_hz),
         bow: match touch {
             Touch::Held(Held::Bow(bow), _) => {
                 Some(BowReport { speed_m_s: bow.speed_m_s, force_n: bow.force_n })
             }
             _ => None,
         },
-        response: if hand.tool == Tool::Sweep { response(&hand) } else { Vec::new() },
+        response: if exciter.tool == Tool::Sweep { response(&exciter) } else { Vec::new() },
         partials: ringing.iter().filter(|_| solved).map(partial).collect(),
-        recorded: outlet.finish(&[performance.into()], &[], making, job)?,
+        recorded: output.finish(&[performance.into()], &[], making, job)?,
         warnings,
     })
 }
 
-fn is_mostly_infrasound(hand: &Exciter, velocity: f64) -> bool {
-    let starts_pa = hand.voice.starts(hand.pulse(velocity));
+fn is_mostly_infrasound(exciter: &Exciter, velocity: f64) -> bool {
+    let starts_pa = exciter.voice.onset_amplitudes(exciter.pulse(velocity));
     let signed = |(partial, pa): (&Partial, f64)| (pa * pa).copysign(LOWEST_HZ - partial.hz());
-    hand.voice.partials.iter().zip(starts_pa).map(signed).sum::<f64>() > 0.0
+    exciter.voice.partials.iter().zip(starts_pa).map(signed).sum::<f64>() > 0.0
 }
 
-fn response(hand: &Exciter) -> Vec<[f64; 2]> {
-    let [from_hz, to_hz] = hand.sweep_hz();
+fn response(exciter: &Exciter) -> Vec<[f64; 2]> {
+    let [from_hz, to_hz] = exciter.sweep_hz();
     let hz = (0..=RESPONSE_POINTS)
         .map(|step| from_hz * (to_hz / from_hz).powf(f64::from(step) / f64::from(RESPONSE_POINTS)));
-    let mut curve: Vec<_> = hz.map(|hz| [hz, hand.voice.response(hz)]).collect();
+    let mut curve: Vec<_> = hz.map(|hz| [hz, exciter.voice.response(hz)]).collect();
     curve.dedup();
     curve
 }
 
 impl SoundOptions {
     /// Where a design is played, unless its modes are to decide, and where a damper lands.
-    fn places(&self, design: &Design) -> Result<(Option<Strike>, Option<Strike>), Invalid> {
+    fn places(&self, design: &Design) -> Result<(Option<Strike>, Option<Strike>), SettingFault> {
         let mut strike = design.default_strike();
         if let Some(at) = &self.at {
             strike = Some(Strike { at: at.clone(), ..strike.unwrap_or(Strike::at(Vec::new())) });
@@ -243,9 +263,9 @@ impl SoundOptions {
         }
         let aimed =
             Strike { direction: self.direction, ..strike.clone().unwrap_or(Strike::on_bar()) };
-        aimed.validate(&design.body)?;
+        aimed.validate(&design.body).map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
         let damper = self.damper_at.clone().map(|at| Strike { part: aimed.part, ..Strike::at(at) });
         let fault = damper.as_ref().and_then(|place| place.validate(&design.body).err());
-        fault.map_or(Ok((strike, damper)), |fault| Err(Invalid::new("damper-at", fault.cause)))
+        fault.map_or(Ok((strike, damper)), |fault| Err(Setting::DamperAt.fault(fault.cause)))
     }
 }

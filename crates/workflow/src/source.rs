@@ -29,7 +29,8 @@ fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
     let bytes = bytes(
         source,
         &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES, &presets::SCENES].concat(),
-        limits::DOCUMENT_BYTES, host,
+        limits::DOCUMENT_BYTES,
+        host,
     )?;
     if bytes.starts_with(b"MThd") {
         return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
@@ -48,7 +49,8 @@ pub fn design(source: &Path, host: &Host, job: Job<'_>) -> Result<Design, Error>
 pub(crate) fn design_to_rewrite<'a>(
     source: &Path,
     output: &Path,
-    host: &'a Host, job: Job<'_>,
+    host: &'a Host,
+    job: Job<'_>,
 ) -> Result<(Design, PendingFile<'a>), Error> {
     let is_in_place = host.are_same(source, output);
     let pending = PendingFile::for_document(output, Kind::Design, is_in_place, host, job)?;
@@ -95,22 +97,29 @@ pub(crate) fn ensemble_in(
             source,
             "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",
         )),
-        Document::Design(design) => {
-            Ok(Ensemble::of_one_set(crate::file_names::stem(source), vec![Member::new(None, *design)]))
-        }
+        Document::Design(design) => Ok(Ensemble::of_one_set(
+            crate::file_names::stem(source),
+            vec![Member::new(None, *design)],
+        )),
     }
 }
 
 /// Opens a MIDI file or a built-in score.
 pub fn score(source: &Path, host: &Host) -> Result<Score, Error> {
-    let bytes = bytes(source, &presets::SCORES, Score::MOST_BYTES, host)?;
+    let bytes = bytes(source, &presets::SCORES, Score::MAX_BYTES, host)?;
     Score::parse(&bytes).map_err(|fault| Error::in_file(source, fault))
 }
 
-fn bytes(source: &Path, presets: &[Preset], most_bytes: u64, host: &Host) -> Result<Cow<'static, [u8]>, Error> {
+fn bytes(
+    source: &Path,
+    presets: &[Preset],
+    most_bytes: u64,
+    host: &Host,
+) -> Result<Cow<'static, [u8]>, Error> {
     let typed = source.to_string_lossy();
-    if let Some(preset) =
-        presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(&typed) && !host.is_file(source))
+    if let Some(preset) = presets
+        .iter()
+        .find(|preset| preset.name.eq_ignore_ascii_case(&typed) && !host.is_file(source))
     {
         return Ok(preset.bytes.into());
     }

@@ -1,11 +1,12 @@
 //! From the tuning that a user names to the frequency of each key.
 
 use crate::Host;
+use eigentone_instrument::{Setting, SettingFault};
 use std::path::PathBuf;
 
 use eigentone_model::{Keymap, Scale, Temperament};
 
-use crate::{Error};
+use crate::Error;
 
 /// A tuning, as it was given. What is absent is as in twelve equal steps from A4 = 440 Hz.
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
@@ -44,7 +45,7 @@ impl TemperamentOptions {
             stretch_cents: self.stretch_cents.unwrap_or_default(),
             beat_hz: self.beat_hz.unwrap_or_default(),
         };
-        temperament.validate()?;
+        temperament.validate().map_err(|fault| SettingFault::of_field(fault, Setting::A4))?;
         Ok(Some(temperament))
     }
 }

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use eigentone_host::backend;
 use eigentone_model::{Pitch, USUAL_A4_HZ, parse_notes};
-use eigentone_workflow::backend;
 
 use super::ensembles::Combining;
 use super::exporting::Exporting;

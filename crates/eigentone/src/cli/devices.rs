@@ -1,8 +1,7 @@
 //! The list of devices, and a GPU's measurements.
 
-use eigentone_workflow::backend::{
-    AudioDevice, Devices, GpuReport, Record, SolveTrial, SoundTrial,
-};
+use eigentone_host::backend::{AudioDevice, Devices, GpuReport, Record, SolveTrial, SoundTrial};
+use eigentone_instrument::Warnings;
 
 use super::report::{Report, counted, table};
 
@@ -79,7 +78,7 @@ impl Report for Record {
         paragraphs.into_iter().flatten().collect()
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         let warning = |(work, fault): (&str, &Option<String>)| {
             Some(format!("auto will keep {work} on the CPU; {}", fault.as_ref()?))
         };

@@ -1,10 +1,11 @@
 //! The flags and the reports of `ensemble`, and the rules that `play` shares with it.
 
 use clap::Args;
+use eigentone_host::ListenReport;
+use eigentone_instrument::Warnings;
+use eigentone_instrument::ensemble::RuleOptions;
 use eigentone_model::{Damper, Fit, Mallet, Manner, Note, NoteName, PitchFrom, Tool};
-use eigentone_workflow::ensemble::{
-    CombineOptions, CombineReport, ListenReport, Remade, RuleOptions, SetReport,
-};
+use eigentone_workflow::ensemble::{CombineOptions, CombineReport, RemadeNote, SetReport};
 use eigentone_workflow::typed;
 
 use super::arguments::List;
@@ -192,7 +193,7 @@ impl Report for CombineReport {
             .collect()
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 
@@ -206,13 +207,13 @@ impl Report for ListenReport {
         vec![format!("Heard {} from {}", counted(self.notes, "note"), self.ports.join(", "))]
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }
 
 /// A line about the notes that bodies were sought for, if there were any.
-pub(super) fn remade(notes: &[Remade]) -> Option<String> {
+pub(super) fn remade(notes: &[RemadeNote]) -> Option<String> {
     let reached = notes.iter().filter(|own| own.reached).count();
     (!notes.is_empty())
         .then(|| format!("Tuned a body for {reached} of {}.", counted(notes.len(), "note")))

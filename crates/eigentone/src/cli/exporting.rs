@@ -1,8 +1,9 @@
 //! The flags and the report of `export`.
 
 use clap::{Args, ValueEnum};
+use eigentone_instrument::Warnings;
 use eigentone_model::Note;
-use eigentone_workflow::export::{self, ExportOptions, ExportReport, Format};
+use eigentone_workflow::export::{self, ExportOptions, ExportReport, Format, ShopReport};
 use eigentone_workflow::typed;
 use serde::Serialize;
 
@@ -110,7 +111,8 @@ pub(super) struct Exported {
 
 impl Report for Exported {
     fn paragraphs(&self) -> Vec<String> {
-        let ExportReport { files, bodies, pages, seconds, cords, stock, .. } = &self.report;
+        let ExportReport { files, bodies, pages, seconds, shop: ShopReport { cords, stock, .. } } =
+            &self.report;
         let unit = if self.inches { "in" } else { "mm" };
         let length =
             |mm: f64| if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.1}") };
@@ -149,7 +151,7 @@ impl Report for Exported {
         [Some(summary), cords, stock].into_iter().flatten().collect()
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.report.warnings.clone()
+    fn warnings(&self) -> Warnings {
+        self.report.shop.warnings.clone()
     }
 }

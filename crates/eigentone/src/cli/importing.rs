@@ -1,5 +1,6 @@
 //! The flags and the report of `import`.
 
+use eigentone_instrument::Warnings;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -162,7 +163,7 @@ impl Report for ImportReport {
         vec![self.lines.join("\n")]
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }

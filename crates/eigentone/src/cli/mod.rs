@@ -25,10 +25,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::Parser;
-use eigentone_model::Invalid;
-use eigentone_workflow::backend::{self, Backend, Compute, Effort};
-use eigentone_workflow::output::{self, Overwrite};
-use eigentone_workflow::{self as workflow, Error, Job, Progress, SolveOptions};
+use eigentone_host::Disk;
+use eigentone_host::backend::{self, Backend, Compute, Effort, Gate};
+use eigentone_instrument::Setting;
+use eigentone_workflow::{
+    self as workflow, Error, Host, Job, Named, Overwrite, SolveOptions, source,
+};
 
 use arguments::{Arguments, Command, Workspace};
 use progress::Display;
@@ -39,37 +41,49 @@ const FELL_SHORT: u8 = 3;
 const INTERRUPTED: u8 = 130;
 const GRACE: Duration = Duration::from_millis(25);
 
-static CANCEL: AtomicBool = AtomicBool::new(false);
-
 pub(crate) fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // Without the handler an interrupt still harms no existing file, so its failure is ignored.
     let grace = grace(&arguments.command);
-    let _ = ctrlc::set_handler(move || {
-        if !CANCEL.swap(true, Ordering::Relaxed) {
-            let Some(grace) = grace else { return };
-            std::thread::sleep(grace);
+    let cancel = Arc::new(AtomicBool::new(false));
+    let disk = Disk::default();
+    let gate = Gate::default();
+    let _ = ctrlc::set_handler({
+        let (cancel, disk, gate) = (cancel.clone(), disk.clone(), gate.clone());
+        move || {
+            if !cancel.swap(true, Ordering::Relaxed) {
+                let Some(grace) = grace else { return };
+                std::thread::sleep(grace);
+            }
+            disk.discard_drafts();
+            gate.shut();
+            std::process::exit(INTERRUPTED.into());
         }
-        output::discard_drafts();
-        backend::shut();
-        std::process::exit(INTERRUPTED.into());
     });
 
     // The list of devices says itself what is missing.
     let is_list = matches!(arguments.command, Command::Devices { .. });
     let backend = arguments.backend.filter(|_| !is_list).map_or(Backend::Auto, Backend::from);
-    let outcome = Compute::new(backend).map(Arc::new).and_then(|compute| {
+    let outcome = Compute::new(backend, &gate).map(Arc::new).and_then(|compute| {
         let display = Display::default();
         let progress = |progress| display.show(progress);
-        let outcome = run(&arguments, &compute, &progress);
+        let overwrite =
+            if arguments.force { Overwrite::Anything } else { Overwrite::EarlierOutput };
+        let host = Host { overwrite, ..eigentone_host::new(disk.clone(), compute.clone()) };
+        let job = Job { progress: Some(&progress), ..host.job(&cancel) };
+        let outcome = run(&arguments, &gate, &host, job);
         display.clear();
         warn(&compute.take_notices());
         outcome
     });
-    backend::shut();
+    // The studio may have closed while an export was under way.
+    disk.discard_drafts();
+    gate.shut();
     match outcome {
         Ok(outcome) => print(&outcome),
-        Err(Error::Setting(fault)) => fail(FAILED, format!("--{fault}")),
+        Err(error @ Error::Speaker(_)) => {
+            fail(FAILED, format!("{error}; to write a file, give -o FILE.wav"))
+        }
         Err(error @ Error::Kept { .. }) => {
             fail(FAILED, format!("{error}; choose another name, or add --force"))
         }
@@ -91,17 +105,11 @@ fn grace(command: &Command) -> Option<Duration> {
     }
 }
 
-fn run(
-    arguments: &Arguments,
-    compute: &Arc<Compute>,
-    progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Outcome, Error> {
-    let overwrite = if arguments.force { Overwrite::Anything } else { Overwrite::EarlierOutput };
-    let job = Job { cancel: &CANCEL, progress, compute, overwrite };
+fn run(arguments: &Arguments, gate: &Gate, host: &Host, job: Job<'_>) -> Result<Outcome, Error> {
     if let Some(most) = arguments.threads {
         let cores = std::thread::available_parallelism().unwrap_or(most);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(most.min(cores).get());
-        pool.build_global().map_err(|error| Invalid::new("threads", error.to_string()))?;
+        pool.build_global().map_err(|error| Setting::Threads.fault(error.to_string()))?;
     }
     let json = arguments.json;
     Ok(match &arguments.command {
@@ -110,15 +118,14 @@ fn run(
                 file,
                 *workspace,
                 screenshot.as_deref(),
-                arguments.backend.map(|_| compute.clone()),
-                overwrite,
+                arguments.backend.is_some(),
+                gate,
+                host,
             )?;
-            // An export may have been under way.
-            output::discard_drafts();
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
         Command::Solve { design, modes, cents, in_air, plot, convergence, a4 } => {
-            eigentone_model::within("a4", *a4, eigentone_model::limits::A4_HZ)?;
+            Setting::A4.check(*a4, eigentone_model::limits::A4_HZ)?;
             let options = SolveOptions {
                 count: *modes,
                 cents: *cents,
@@ -126,62 +133,71 @@ fn run(
                 in_air: *in_air,
                 plot: plot.clone(),
             };
-            mode_table::Solved { report: workflow::solve(design, &options, job)?, a4_hz: *a4 }
-                .outcome(json, plot.as_deref())
+            let report =
+                workflow::solve(design, source::design(design, host, job)?, &options, host, job)?;
+            mode_table::Solved { report, a4_hz: *a4 }.outcome(json, plot.as_deref())
         }
         Command::Import(importing) => workflow::import::import(
             &importing.drawing,
             &importing.options(),
             &importing.output,
+            host,
             job,
         )?
         .outcome(json, Some(&importing.output)),
-        Command::Export { source, output, exporting } => {
+        Command::Export { source: path, output, exporting } => {
             let options = exporting.options();
-            let report = workflow::export::export(source, &options, output, job)?;
+            let document = source::document(path, host, job)?;
+            let report = workflow::export::export(path, document, &options, output, host, job)?;
             let first = std::path::PathBuf::from(&report.files[0]);
             exporting::Exported { report, inches: options.inches }.outcome(json, Some(&first))
         }
         Command::Tune { design, note, tuning, output } => {
-            workflow::tune(design, note, &tuning.options(), output, job)?
-                .outcome(json, Some(output))
+            tuning.request(note).tune_file(design, output, host, job)?.outcome(json, Some(output))
         }
         Command::Build { design, notes, tuning, output } => {
-            workflow::build(design, notes, &tuning.options(), output, job)?
-                .outcome(json, Some(output))
+            tuning.request(notes).build_file(design, output, host, job)?.outcome(json, Some(output))
         }
         Command::Analyze { recording, output, plot } => {
-            workflow::analyze(recording, output.as_deref(), plot.as_deref(), job)?
+            workflow::analyze(recording, output.as_deref(), plot.as_deref(), host, job)?
                 .outcome(json, output.as_deref().or(plot.as_deref()))
         }
-        Command::Calibrate { design, calibrating, output } => {
-            workflow::calibrate(design, &calibrating.options(), output, job)?
-                .outcome(json, Some(output))
-        }
-        Command::Advise { design, advising } => workflow::advise(design, &advising.options(), job)?
+        Command::Calibrate { design, calibrating, output } => calibrating
+            .request()
+            .calibrate_file(design, output, host, job)?
+            .outcome(json, Some(output)),
+        Command::Advise { design, advising } => advising
+            .request()
+            .advise_file(design, advising.plot.as_deref(), host, job)?
             .outcome(json, advising.plot.as_deref()),
-        Command::Sound { design, strike, wav } => {
-            workflow::sound(design, &strike.options(), &wav.recording(), job)?
+        Command::Sound { design: path, strike, wav } => {
+            let design = source::design(path, host, job)?;
+            workflow::sound(path, design, &strike.options(), &wav.recording(), host, job)?
                 .outcome(json, wav.output.as_deref())
         }
-        Command::Scene { scene, wav } => workflow::scene::scene(scene, &wav.recording(), job)?
-            .outcome(json, wav.output.as_deref()),
+        Command::Scene { scene, wav } => {
+            workflow::scene::play(scene, &source::scene(scene, host)?, &wav.recording(), host, job)?
+                .outcome(json, wav.output.as_deref())
+        }
         Command::Ensemble { files, output, combining } => {
-            workflow::ensemble::combine(files, &combining.options(), output, job)?
+            workflow::ensemble::combine(files, &combining.options(), output, host, job)?
                 .outcome(json, Some(output))
         }
         Command::Play { score: None, midi_in, ensemble, playing, wav } => {
             let port = midi_in.as_deref().unwrap_or_default();
-            workflow::ensemble::listen((port, ensemble), &playing.options(), &wav.recording(), job)?
+            eigentone_host::listen(port, ensemble, &playing.options(), &wav.recording(), host, job)?
                 .outcome(json, None)
         }
         Command::Play { score: Some(score), ensemble, playing, wav, .. } => {
-            workflow::play(score, ensemble, &playing.options(), &wav.recording(), job)?
+            let score = Named { path: score, contents: &source::score(score, host)? };
+            let ensemble =
+                Named { path: ensemble, contents: source::ensemble(ensemble, host, job)? };
+            workflow::play(score, ensemble, &playing.options(), &wav.recording(), host, job)?
                 .outcome(json, wav.output.as_deref())
         }
-        Command::Devices { measure: false, .. } => backend::devices().outcome(json, None),
+        Command::Devices { measure: false, .. } => backend::devices(gate).outcome(json, None),
         Command::Devices { full, .. } => {
-            backend::measure(if *full { Effort::Full } else { Effort::Quick }, job)?
+            backend::measure(if *full { Effort::Full } else { Effort::Quick }, gate, job)?
                 .outcome(json, None)
         }
         Command::Schema { ensemble, scene } => catalogue::schema(*ensemble, *scene),
@@ -197,8 +213,9 @@ fn studio(
     source: &std::path::Path,
     workspace: Option<Workspace>,
     screenshot: Option<&std::path::Path>,
-    compute: Option<Arc<Compute>>,
-    overwrite: Overwrite,
+    is_backend_given: bool,
+    gate: &Gate,
+    host: &Host,
 ) -> Result<(), Error> {
     let workspace = workspace.map(|workspace| match workspace {
         Workspace::Design => eigentone_studio::Workspace::Design,
@@ -206,7 +223,7 @@ fn studio(
         Workspace::Music => eigentone_studio::Workspace::Music,
         Workspace::Scene => eigentone_studio::Workspace::Scene,
     });
-    eigentone_studio::run(source, workspace, screenshot, compute, overwrite)
+    eigentone_studio::run(source, workspace, screenshot, is_backend_given, gate, host)
 }
 
 #[cfg(not(feature = "studio"))]
@@ -214,8 +231,9 @@ fn studio(
     _: &std::path::Path,
     _: Option<Workspace>,
     _: Option<&std::path::Path>,
-    _: Option<Arc<Compute>>,
-    _: Overwrite,
+    _: bool,
+    _: &Gate,
+    _: &Host,
 ) -> Result<(), Error> {
     Err(Error::Window("this build leaves out the studio feature".into()))
 }
@@ -233,7 +251,7 @@ fn print(outcome: &Outcome) -> ExitCode {
     }
 }
 
-fn warn(warnings: &[String]) {
+fn warn(warnings: &[impl std::fmt::Display]) {
     for warning in warnings {
         let _ = writeln!(io::stderr(), "warning: {warning}");
     }

@@ -1,7 +1,9 @@
 //! A solve's modes and its steps, as a person reads them.
 
+use eigentone_instrument::Warnings;
+use eigentone_instrument::in_air::AirReport;
 use eigentone_model::{Note, cents};
-use eigentone_workflow::{AirReport, ModeReport, SolveReport};
+use eigentone_workflow::{ModeReport, SolveReport};
 use serde::Serialize;
 
 use super::report::{Report, error_bar, signed, table};
@@ -112,7 +114,7 @@ impl Report for Solved {
         paragraphs
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.report.warnings.clone()
     }
 

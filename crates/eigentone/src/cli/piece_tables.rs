@@ -1,10 +1,12 @@
 //! The reports on a real piece, as a person reads them.
 
+use eigentone_instrument::Warnings;
 use eigentone_model::{Note, in_figures};
-use eigentone_workflow::{
-    AdviseReport, AnalyzeReport, CalibrateReport, Certainty, ConstantReport, GapReport,
-    HeardReport, MatchReport, RivalReport, ZoneReport,
+use eigentone_tuning::advice::{AdviseReport, GapReport, ZoneReport};
+use eigentone_tuning::calibration::{
+    CalibrateReport, Certainty, ConstantReport, MatchReport, RivalReport,
 };
+use eigentone_workflow::{AnalyzeReport, TapPartialReport};
 
 use super::report::{Report, counted, signed, table};
 
@@ -16,7 +18,7 @@ const MOST_TIMES: usize = 8;
 
 impl Report for AnalyzeReport {
     fn paragraphs(&self) -> Vec<String> {
-        let row = |&HeardReport { hz, level_db, t60_s, fitted_db }: &HeardReport| {
+        let row = |&TapPartialReport { hz, level_db, t60_s, fitted_db }: &TapPartialReport| {
             let (note, off) = Note::naming(hz);
             vec![
                 format!("{hz:.2}"),
@@ -53,7 +55,7 @@ impl Report for AnalyzeReport {
         ]
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }
@@ -121,7 +123,7 @@ impl Report for CalibrateReport {
         self.is_ambiguous
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }
@@ -203,7 +205,7 @@ impl Report for AdviseReport {
         map.into_iter().chain([gaps]).chain(trim).chain([advice.into()]).collect()
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }

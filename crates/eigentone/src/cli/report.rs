@@ -1,5 +1,6 @@
 //! What every command's result has in common.
 
+use eigentone_instrument::Warnings;
 use std::path::Path;
 
 use comfy_table::{CellAlignment, Table, presets};
@@ -8,13 +9,13 @@ use serde::Serialize;
 /// A result, ready to print.
 pub(super) struct Outcome {
     pub(super) text: String,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Warnings,
     pub(super) fell_short: bool,
 }
 
 impl From<String> for Outcome {
     fn from(text: String) -> Self {
-        Self { text, warnings: Vec::new(), fell_short: false }
+        Self { text, warnings: Warnings::default(), fell_short: false }
     }
 }
 
@@ -24,8 +25,8 @@ pub(super) trait Report: Serialize {
     fn paragraphs(&self) -> Vec<String>;
 
     /// Lines for standard error.
-    fn warnings(&self) -> Vec<String> {
-        Vec::new()
+    fn warnings(&self) -> Warnings {
+        Warnings::default()
     }
 
     /// Whether it missed a target.

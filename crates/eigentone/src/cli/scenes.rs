@@ -1,5 +1,6 @@
 //! A scene's report, as a person reads it.
 
+use eigentone_instrument::Warnings;
 use eigentone_workflow::scene::{SceneReport, ThingReport};
 
 use super::report::{Report, counted, table};
@@ -39,7 +40,7 @@ impl Report for SceneReport {
         ]
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }

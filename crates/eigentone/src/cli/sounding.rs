@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use eigentone_instrument::Technique;
+use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Damper, Effects, Mallet, Tool};
-use eigentone_workflow::ensemble::Stems;
-use eigentone_workflow::{PlayOptions, Recording, SoundOptions, Technique, typed};
+use eigentone_workflow::{PlayOptions, Recording, SoundOptions, typed};
 
 use super::arguments::List;
 use super::ensembles::Ruling;

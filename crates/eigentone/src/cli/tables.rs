@@ -1,7 +1,8 @@
 //! The reports of `sound` and `play`, as a person reads them.
 
+use eigentone_instrument::Warnings;
 use eigentone_model::{BodyKind, Tool};
-use eigentone_music::Staff;
+use eigentone_music::TrackSummary;
 use eigentone_workflow::{PlayReport, RouteReport, SoundReport};
 
 use super::ensembles;
@@ -58,7 +59,7 @@ impl Report for SoundReport {
         vec![lines.join("\n")]
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }
@@ -89,7 +90,7 @@ impl Report for PlayReport {
             self.routing.iter().filter(|route| route.note != route.source_note).map(row).collect();
         let borrowed = (!borrowed.is_empty())
             .then(|| table(&["Pitch", "Borrowed from", ">Ratio", "Set"], borrowed));
-        let staff = |own: &Staff| {
+        let track = |own: &TrackSummary| {
             let channels: Vec<_> = own.channels.iter().map(u8::to_string).collect();
             vec![
                 own.number.to_string(),
@@ -99,7 +100,7 @@ impl Report for PlayReport {
             ]
         };
         let tracks = (self.tracks.len() > 1).then(|| {
-            table(&[">Track", "Name", "Channel", ">Notes"], self.tracks.iter().map(staff))
+            table(&[">Track", "Name", "Channel", ">Notes"], self.tracks.iter().map(track))
         });
         let stems = &self.recorded.stems;
         let stems = (!stems.is_empty()).then(|| format!("Stems:\n  {}", stems.join("\n  ")));
@@ -113,7 +114,7 @@ impl Report for PlayReport {
         self.remade.iter().any(|own| !own.reached)
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         self.warnings.clone()
     }
 }

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use eigentone_model::Pitch;
-use eigentone_tuning::{Search, Varied};
+use eigentone_tuning::advice::AdviseOptions;
+use eigentone_tuning::calibration::CalibrateOptions;
+use eigentone_tuning::{Register, Search, TuneOptions, Varied};
 use eigentone_workflow::{
-    AdviseOptions, CalibrateOptions, Measurement, Register, TemperamentOptions, TuneOptions, typed,
+    AdviseRequest, CalibrateRequest, Measurement, TemperamentOptions, TuneRequest, typed,
 };
 
 use super::arguments::List;
@@ -18,7 +20,7 @@ pub(super) struct Tuning {
     #[arg(long, value_parser = typed::ratios)]
     ratios: Option<List<f64>>,
     /// Other ratios for a note and all above it, as in C5=1:4; may be repeated
-    #[arg(long, value_name = "NOTE=RATIOS")]
+    #[arg(long, value_name = "NOTE=RATIOS", value_parser = typed::register)]
     ratios_from: Vec<Register>,
     /// Which modes those are, such as 4,5,6; on a bar, which bending modes [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N")]
@@ -150,8 +152,8 @@ enum Searching {
 }
 
 impl Tuning {
-    pub(super) fn options(&self) -> TuneOptions {
-        TuneOptions {
+    pub(super) fn request(&self, pitches: &[Pitch]) -> TuneRequest {
+        let options = TuneOptions {
             ratios: self.ratios.clone(),
             registers: self.ratios_from.clone(),
             partials: self.partials.clone(),
@@ -173,8 +175,8 @@ impl Tuning {
                 Searching::Sweep => Search::Sweep,
                 Searching::Bayes => Search::Bayes,
             },
-            temperament: self.tempering.options(),
-        }
+        };
+        TuneRequest { pitches: pitches.into(), options, temperament: self.tempering.options() }
     }
 }
 
@@ -199,27 +201,29 @@ impl Measuring {
 }
 
 impl Calibrating {
-    pub(super) fn options(&self) -> CalibrateOptions {
-        CalibrateOptions {
-            measurement: self.measuring.measurement(),
+    pub(super) fn request(&self) -> CalibrateRequest {
+        let options = CalibrateOptions {
             modes: self.modes.clone(),
             pairing: self.pairing,
             mass_g: self.mass_g,
-        }
+        };
+        CalibrateRequest { measurement: self.measuring.measurement(), options }
     }
 }
 
 impl Advising {
-    pub(super) fn options(&self) -> AdviseOptions {
-        AdviseOptions {
-            measurement: self.measuring.measurement(),
+    pub(super) fn request(&self) -> AdviseRequest {
+        let options = AdviseOptions {
             notes: self.note.clone().unwrap_or_default(),
             ratios: self.ratios.clone(),
             partials: self.partials.clone(),
             floor_mm: self.floor_mm,
-            temperament: self.tempering.options(),
             inches: false,
-            plot: self.plot.clone(),
+        };
+        AdviseRequest {
+            measurement: self.measuring.measurement(),
+            options,
+            temperament: self.tempering.options(),
         }
     }
 }

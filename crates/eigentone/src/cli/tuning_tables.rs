@@ -1,9 +1,11 @@
 //! The reports of `tune` and `build`, as a person reads them.
 
+use eigentone_instrument::Message;
+use eigentone_instrument::Warnings;
 use std::collections::BTreeSet;
 
 use eigentone_model::{BodyKind, Resonator};
-use eigentone_workflow::{BuildReport, Figure, NoteReport, PartialReport};
+use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport};
 
 use super::report::{Report, counted, error_bar, signed, table};
 
@@ -74,10 +76,10 @@ impl Report for NoteReport {
         paragraphs
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         let longer =
             self.longer_than_blank.then(|| format!("the {} is longer than the blank", self.body));
-        cautions(self).chain(longer).collect()
+        cautions(self).chain(longer.map(Message::from)).collect()
     }
 
     fn fell_short(&self) -> bool {
@@ -142,7 +144,7 @@ impl Report for BuildReport {
         vec![table(&headings, self.notes.iter().map(row)), remarks]
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Warnings {
         let longer = self.notes.iter().rfind(|note| note.longer_than_blank);
         let longer = longer.map(|last| {
             match self.notes.iter().filter(|note| note.longer_than_blank).count() {
@@ -150,7 +152,12 @@ impl Report for BuildReport {
                 count => format!("{count} notes, up to {}, are longer than the blank", last.note),
             }
         });
-        self.notes.iter().flat_map(cautions).chain(longer).chain(self.warnings.clone()).collect()
+        self.notes
+            .iter()
+            .flat_map(cautions)
+            .chain(longer.map(Message::from))
+            .chain(self.warnings.clone())
+            .collect()
     }
 
     fn fell_short(&self) -> bool {
@@ -158,7 +165,7 @@ impl Report for BuildReport {
     }
 }
 
-fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
+fn cautions(note: &NoteReport) -> impl Iterator<Item = Message> {
     let why = if note.obstacles.is_empty() {
         "no shape that was tried comes closer".into()
     } else {
@@ -177,7 +184,7 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = String> {
     }
     let wide = format!("{name} also bends across its width, in {crosswise} below its top partial");
     let own = [(!note.reached).then_some(missed), (note.crosswise_modes > 0).then_some(wide)];
-    own.into_iter().flatten().chain(note.warnings.clone())
+    own.into_iter().flatten().map(Message::from).chain(note.warnings.clone())
 }
 
 fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> String {

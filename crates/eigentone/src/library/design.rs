@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{self as model, Document};
-use eigentone_workflow::output::Overwrite;
-use eigentone_workflow::{self as workflow, editing, source};
+use eigentone_workflow::{self as workflow, InFile, editing, source};
 
 use super::run;
 use crate::{Ensemble, Error, Export, Recording, Solution, Solving, Touch, Tuned, Tuning, Written};
@@ -32,7 +31,7 @@ impl Design {
     /// Reads a file or, where there is none, a preset. An ensemble gives its middle note.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let contents = run(|job| source::design(path, job))?;
+        let contents = run(|host, job| source::design(path, host, job))?;
         Ok(Self { path: path.into(), contents })
     }
 
@@ -51,47 +50,47 @@ impl Design {
 
     /// Writes that to a `.json` file. Of the files that exist, only a design is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        editing::save(self.document(), path.as_ref(), Overwrite::default()).map_err(Error::new)
+        run(|host, _| editing::save(self.document(), path.as_ref(), host))
     }
 
     /// Finds its lowest modes. See [`Solution`].
     pub fn solve(&self, solving: &Solving) -> Result<Solution, Error> {
-        run(|job| workflow::solved(self.in_hand(), &solving.0, job)).map(Solution::new)
+        run(|host, job| workflow::solve(&self.path, self.contents.clone(), &solving.0, host, job))
+            .map(Solution::new)
     }
 
     /// Cuts one body to a note or, if it has several parts or modes to spare, to several. See [`Tuned`].
     pub fn tune(&self, tuning: &Tuning) -> Result<Tuned<Self>, Error> {
-        let (pitches, options) = (tuning.pitches()?, &tuning.options);
-        let (contents, report) =
-            run(|job| workflow::tuned(self.in_hand(), &pitches, options, job, &|_, _| {}))?;
-        Ok(Tuned::new(Self { path: self.path.clone(), contents }, &[report], Vec::new()))
+        let request = tuning.request()?;
+        let (contents, report) = run(|host, job| {
+            request.tune(self.contents.clone(), &|_, _| {}, host, job).in_file(&self.path)
+        })?;
+        Ok(Tuned::new(Self { path: self.path.clone(), contents }, &[report], &[]))
     }
 
     /// Cuts a body for each note. See [`Ensemble`].
     pub fn build(&self, tuning: &Tuning) -> Result<Tuned<Ensemble>, Error> {
-        let pitches = tuning.pitches()?;
+        let request = tuning.request()?;
         let (members, report) =
-            run(|job| workflow::built(self.in_hand(), &pitches, &tuning.options, job))?;
-        let name = source::name(self.contents.name.as_deref(), &self.path);
+            run(|host, job| request.build(self.contents.clone(), host, job).in_file(&self.path))?;
+        let name = workflow::name(self.contents.name.as_deref(), &self.path);
         let contents = model::Ensemble::of_one_set(name, members);
         let ensemble = Ensemble { path: self.path.clone(), contents };
-        Ok(Tuned::new(ensemble, &report.notes, report.warnings))
+        Ok(Tuned::new(ensemble, &report.notes, &report.warnings))
     }
 
     /// Plays it once, to a file. See [`Touch`].
     pub fn sound(&self, touch: &Touch, recording: &Recording) -> Result<Written, Error> {
         let options = touch.options()?;
-        let report = run(|job| workflow::sounded(self.in_hand(), &options, &recording.0, job))?;
-        Ok(recording.written(report.warnings))
+        let report = run(|host, job| {
+            workflow::sound(&self.path, self.contents.clone(), &options, &recording.0, host, job)
+        })?;
+        Ok(recording.written(&report.warnings))
     }
 
     /// Writes it for a workshop or another program. See [`Export`].
     pub fn export(&self, export: &Export) -> Result<Written, Error> {
-        export.write((&self.path, self.document()))
-    }
-
-    fn in_hand(&self) -> (&Path, model::Design) {
-        (&self.path, self.contents.clone())
+        export.write(&self.path, self.document())
     }
 
     fn document(&self) -> Document {

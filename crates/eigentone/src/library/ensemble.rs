@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{self as model, Document};
-use eigentone_workflow::output::Overwrite;
-use eigentone_workflow::{self as workflow, PlayOptions, editing, source};
+use eigentone_workflow::{self as workflow, Named, PlayOptions, editing, source};
 
 use super::run;
 use crate::{Error, Export, Recording, Written};
@@ -32,28 +31,29 @@ impl Ensemble {
     /// Reads a file or, where there is none, a preset. A tuned design gives an ensemble of one.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let contents = run(|job| source::ensemble(path, job))?;
+        let contents = run(|host, job| source::ensemble(path, host, job))?;
         Ok(Self { path: path.into(), contents })
     }
 
     /// Writes it to a `.json` file. Of the files that exist, only an ensemble is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        editing::save(self.document(), path.as_ref(), Overwrite::default()).map_err(Error::new)
+        run(|host, _| editing::save(self.document(), path.as_ref(), host))
     }
 
     /// Plays a MIDI file or a preset score, to a file. Only the bodies that it needs are solved.
     pub fn play(&self, score: impl AsRef<Path>, recording: &Recording) -> Result<Written, Error> {
-        let (path, in_hand) = (score.as_ref(), (&*self.path, self.contents.clone()));
-        let report = run(|job| {
-            let score = editing::open_score(path)?;
-            workflow::played((path, &score), in_hand, &PlayOptions::default(), &recording.0, job)
+        let path = score.as_ref();
+        let ensemble = Named { path: &self.path, contents: self.contents.clone() };
+        let report = run(|host, job| {
+            let score = Named { path, contents: &source::score(path, host)? };
+            workflow::play(score, ensemble, &PlayOptions::default(), &recording.0, host, job)
         })?;
-        Ok(recording.written(report.warnings))
+        Ok(recording.written(&report.warnings))
     }
 
     /// Writes its bodies for a workshop or another program. See [`Export`].
     pub fn export(&self, export: &Export) -> Result<Written, Error> {
-        export.write((&self.path, self.document()))
+        export.write(&self.path, self.document())
     }
 
     fn document(&self) -> Document {

@@ -81,9 +81,11 @@ impl Export {
         self
     }
 
-    pub(super) fn write(&self, in_hand: (&Path, Document)) -> Result<Written, Error> {
-        let report = run(|job| export::exported(in_hand, &self.options, &self.path, job))?;
+    pub(super) fn write(&self, source: &Path, document: Document) -> Result<Written, Error> {
+        let report = run(|host, job| {
+            export::export(source, document, &self.options, &self.path, host, job)
+        })?;
         let files = report.files.into_iter().map(PathBuf::from).collect();
-        Ok(Written { files, warnings: report.warnings })
+        Ok(Written { files, warnings: report.shop.warnings.iter().map(super::worded).collect() })
     }
 }

@@ -8,11 +8,18 @@ pub(crate) mod recording;
 pub(crate) mod solution;
 pub(crate) mod tuning;
 
-use eigentone_workflow::{self as workflow, Job};
+use eigentone_instrument::Message;
+use eigentone_workflow::{self as workflow, Host, Job};
 
 use error::Error;
 
 /// Runs an action to its end, on the processor.
-fn run<T>(action: impl FnOnce(Job<'_>) -> Result<T, workflow::Error>) -> Result<T, Error> {
-    action(Job::plain()).map_err(Error::new)
+fn run<T>(action: impl FnOnce(&Host, Job<'_>) -> Result<T, workflow::Error>) -> Result<T, Error> {
+    let host = eigentone_host::on_cpu();
+    action(&host, host.plain_job()).map_err(|error| Error::new(worded(&error.message())))
+}
+
+/// The library has no flags, so it names each setting without dashes.
+fn worded(message: &Message) -> String {
+    message.worded(|setting| setting.key().into())
 }

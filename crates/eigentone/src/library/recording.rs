@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use eigentone_workflow::{self as workflow, SoundOptions, Technique};
+use eigentone_instrument::{Message, Technique};
+use eigentone_workflow::{self as workflow, SoundOptions};
 
 use crate::Error;
 
@@ -110,7 +111,8 @@ impl Recording {
         Self(workflow::Recording { dry: true, ..self.0 })
     }
 
-    pub(super) fn written(&self, warnings: Vec<String>) -> Written {
+    pub(super) fn written(&self, warnings: &[Message]) -> Written {
+        let warnings = warnings.iter().map(super::worded).collect();
         Written { files: self.0.path.iter().cloned().collect(), warnings }
     }
 }

@@ -49,7 +49,7 @@ impl Solution {
         Self {
             modes: report.modes.into_iter().map(Mode).collect(),
             is_converged: report.solved && report.converged,
-            warnings: report.warnings,
+            warnings: report.warnings.iter().map(super::worded).collect(),
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use eigentone_model::{Note, Pitch, parse_notes};
-use eigentone_workflow::{NoteReport, PartialReport, TuneOptions};
+use eigentone_instrument::Message;
+use eigentone_model::{Note, parse_notes};
+use eigentone_tuning::{NoteReport, PartialReport, TuneOptions};
+use eigentone_workflow::{TemperamentOptions, TuneRequest};
 
 use crate::Error;
 
@@ -20,13 +22,18 @@ use crate::Error;
 #[must_use]
 pub struct Tuning {
     notes: String,
-    pub(super) options: TuneOptions,
+    options: TuneOptions,
+    temperament: TemperamentOptions,
 }
 
 impl Tuning {
     /// Such as `A4`, `440hz`, `C4,E4,G4` or `C3..C6`, with any overtones that the design was last tuned to.
     pub fn to(notes: &str) -> Self {
-        Self { notes: notes.into(), options: TuneOptions::default() }
+        Self {
+            notes: notes.into(),
+            options: TuneOptions::default(),
+            temperament: TemperamentOptions::default(),
+        }
     }
 
     /// Each partial over its note, from the lowest.
@@ -37,13 +44,13 @@ impl Tuning {
 
     /// In place of 440.
     pub fn a4_hz(mut self, hz: f64) -> Self {
-        self.options.temperament.a4_hz = Some(hz);
+        self.temperament.a4_hz = Some(hz);
         self
     }
 
     /// A Scala `.scl` file, in place of twelve equal steps.
     pub fn scale(mut self, path: impl AsRef<Path>) -> Self {
-        self.options.temperament.scale = Some(path.as_ref().into());
+        self.temperament.scale = Some(path.as_ref().into());
         self
     }
 
@@ -53,8 +60,14 @@ impl Tuning {
         self
     }
 
-    pub(super) fn pitches(&self) -> Result<Vec<Pitch>, Error> {
-        parse_notes(&self.notes).map_err(|cause| Error::new(format!("notes: {cause}")))
+    pub(super) fn request(&self) -> Result<TuneRequest, Error> {
+        let pitches =
+            parse_notes(&self.notes).map_err(|cause| Error::new(format!("notes: {cause}")))?;
+        Ok(TuneRequest {
+            pitches,
+            options: self.options.clone(),
+            temperament: self.temperament.clone(),
+        })
     }
 }
 
@@ -79,11 +92,14 @@ pub struct Tuned<T> {
 }
 
 impl<T> Tuned<T> {
-    pub(super) fn new(best: T, reports: &[NoteReport], mut warnings: Vec<String>) -> Self {
+    pub(super) fn new(best: T, reports: &[NoteReport], warnings: &[Message]) -> Self {
+        let mut warnings: Vec<_> = warnings.iter().map(super::worded).collect();
         let mut partials = Vec::new();
         for report @ NoteReport { note, .. } in reports {
             partials.extend(report.partials.iter().map(|&own| Partial(*note, own)));
-            warnings.extend(report.remarks().iter().map(|remark| format!("{note}: {remark}")));
+            warnings.extend(
+                report.remarks().iter().map(|remark| format!("{note}: {}", super::worded(remark))),
+            );
         }
         let missed = reports.iter().filter(|own| !own.reached).map(|own| own.note).collect();
         Self { best, partials, missed, warnings }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use eigentone_cuda::Gpu;
+use eigentone_cuda::{Gate, Gpu};
 use eigentone_music::Performance;
 use eigentone_solver::Dense;
-use eigentone_speaker::Acceleration;
+use eigentone_speaker::AcceleratorFactory;
 use eigentone_synth::Accelerator;
 use nalgebra::DMatrix;
 
@@ -20,6 +20,7 @@ pub struct Compute {
     backend: Backend,
     /// Under `auto`, what was measured on this machine.
     record: Option<Record>,
+    gate: Gate,
     gpu: OnceLock<Result<Gpu, String>>,
     has_failed: AtomicBool,
     notices: Mutex<Notices>,
@@ -36,6 +37,7 @@ impl Default for Compute {
         Self {
             backend: Backend::Cpu,
             record: None,
+            gate: Gate::default(),
             gpu: OnceLock::new(),
             has_failed: false.into(),
             notices: Mutex::default(),
@@ -45,8 +47,8 @@ impl Default for Compute {
 
 impl Compute {
     /// Only `cuda` starts the GPU at once, which can take a second, and only it can fail.
-    pub fn new(backend: Backend) -> Result<Self, Error> {
-        let mut compute = Self { backend, ..Self::default() };
+    pub fn new(backend: Backend, gate: &Gate) -> Result<Self, Error> {
+        let mut compute = Self { backend, gate: gate.clone(), ..Self::default() };
         match backend {
             Backend::Auto => {
                 match home::folder().map_or(Ok(None), |folder| Record::load(&folder)) {
@@ -72,7 +74,7 @@ impl Compute {
     }
 
     /// For playing live. `auto` has none, since the GPU's queue delays each note.
-    pub fn acceleration(self: &Arc<Self>) -> Option<Acceleration> {
+    pub fn acceleration(self: &Arc<Self>) -> Option<AcceleratorFactory> {
         let compute = self.clone();
         self.insists_on_gpu().then(|| Arc::new(move || compute.accelerator()) as _)
     }
@@ -83,8 +85,8 @@ impl Compute {
     }
 
     fn gpu(&self) -> Result<&Gpu, String> {
-        let gpu = self.gpu.get_or_init(Gpu::start).as_ref()?;
-        match self.record.as_ref().filter(|record| record.gpu != gpu.card().name) {
+        let gpu = self.gpu.get_or_init(|| Gpu::start(&self.gate)).as_ref()?;
+        match self.record.as_ref().filter(|record| record.gpu != gpu.info().name) {
             Some(record) => Err(format!("it is not the {} that was measured", record.gpu)),
             None => Ok(gpu),
         }

@@ -1,6 +1,6 @@
 //! What this machine can compute and play on, and what it lacks.
 
-use eigentone_cuda::{Card, Survey, Version};
+use eigentone_cuda::{Gate, GpuInfo, Survey, Version};
 use eigentone_speaker::Device;
 use serde::Serialize;
 
@@ -51,8 +51,8 @@ pub struct AudioDevice {
 }
 
 /// Looks for every device, and starts no GPU.
-pub fn devices() -> Devices {
-    let Survey { driver, nvrtc, cusolver } = eigentone_cuda::survey();
+pub fn devices(gate: &Gate) -> Devices {
+    let Survey { driver, nvrtc, cusolver } = eigentone_cuda::survey(gate);
     let audio = eigentone_speaker::devices();
     // ALSA lists its plug-ins even where there is no card behind them.
     let silence = eigentone_speaker::Playback::open().err();
@@ -60,7 +60,7 @@ pub fn devices() -> Devices {
     let missing = missing.into_iter().flatten().cloned();
 
     let dotted = |[major, minor]: Version| format!("{major}.{minor}");
-    let gpu = |card: &Card| GpuReport {
+    let gpu = |card: &GpuInfo| GpuReport {
         name: card.name.clone(),
         memory_mib: card.memory_bytes >> 20,
         capability: dotted(card.capability),

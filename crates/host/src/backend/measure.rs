@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Instant;
 
-use eigentone_cuda::Gpu;
+use eigentone_cuda::{Gate, Gpu};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved};
 use eigentone_model::cents;
 use eigentone_music::Performance;
 use eigentone_solver::Dense;
-use eigentone_synth::{Engine, Frame, Settings};
+use eigentone_synth::{Engine, EngineSettings, Frame};
 use nalgebra::DMatrix;
 
 use super::record::VERSION;
@@ -35,8 +35,8 @@ pub enum Effort {
 }
 
 /// Compares and times both routes on the first GPU, and stores the record for `auto`.
-pub fn measure(effort: Effort, job: Job<'_>) -> Result<Record, Error> {
-    let (gpu, start_s) = timed(Gpu::start);
+pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Error> {
+    let (gpu, start_s) = timed(|| Gpu::start(gate));
     let gpu = Always(gpu.map_err(failure)?);
     let (most_unknowns, most_modes) = match effort {
         Effort::Quick => (MOST_DENSE_UNKNOWNS, 100_000),
@@ -59,13 +59,13 @@ pub fn measure(effort: Effort, job: Job<'_>) -> Result<Record, Error> {
         for modes in sizes("Timing sound", [1000, most_modes], 10, job) {
             route.trials.push(sound_trial(&trials::ringing(modes?), None, &gpu.0)?);
         }
-        let flurries = [None, Some(Settings::live(RATE_HZ))]
+        let flurries = [None, Some(EngineSettings::live(RATE_HZ))]
             .map(|settings| sound_trial(&trials::flurry(), settings, &gpu.0));
         let trials = route.trials.iter().copied().map(Ok).chain(flurries);
         trials.map(|trial| Ok(trial?.error_db)).collect()
     })?;
 
-    let record = Record { version: VERSION, gpu: gpu.0.card().name.clone(), solving, sound };
+    let record = Record { version: VERSION, gpu: gpu.0.info().name.clone(), solving, sound };
     home::folder().map_or(Ok(()), |folder| record.save(&folder))?;
     Ok(record)
 }
@@ -100,7 +100,7 @@ fn route<T>(
             route.fault = (worst > most)
                 .then(|| format!("it differs from the CPU by {worst:.3}, not {most}"));
         }
-        Err(Error::Setting(fault)) => route.fault = Some(fault.cause),
+        Err(Error::Setting(fault)) => route.fault = Some(fault.cause.to_string()),
         Err(error) => return Err(error),
     }
     Ok(route)
@@ -117,7 +117,7 @@ fn sizes(
     (0..steps).map(move |step| {
         job.report(stage, step.into(), steps.into());
         job.check_cancelled()?;
-Ok(least * factor.pow(step))
+        Ok(least * factor.pow(step))
     })
 }
 
@@ -141,13 +141,8 @@ fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error>
     let design = source::design(preset, &home::disk(), job)?;
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(preset, fault))?;
     let solve = |dense: Option<&dyn Dense>| {
-        Solved::new(
-            &design,
-            &parts,
-            &Request::lowest(12, 1.0),
-            Job { dense, ..job.cancel.into() },
-        )
-        .in_file(preset)
+        Solved::new(&design, &parts, &Request::lowest(12, 1.0), Job { dense, ..job.cancel.into() })
+            .in_file(preset)
     };
     let (on_cpu, on_gpu) = (solve(None)?, solve(Some(gpu))?);
     unaided(on_gpu.is_dense(), preset.display())?;
@@ -163,21 +158,22 @@ fn unaided(is_dense: bool, problem: impl std::fmt::Display) -> Result<(), Error>
 /// One hop, and then a second, on each device.
 fn sound_trial(
     performance: &Performance,
-    settings: Option<Settings>,
+    settings: Option<EngineSettings>,
     gpu: &Gpu,
 ) -> Result<SoundTrial, Error> {
-    let settings = settings.unwrap_or_else(|| Settings::offline(RATE_HZ, &performance.voices));
+    let settings =
+        settings.unwrap_or_else(|| EngineSettings::offline(RATE_HZ, &performance.voices));
     let render = |gpu: Option<&Gpu>| {
         let mut engine = Engine::new(&performance.voices, settings);
-        let mut strikes = performance.strikes.iter().copied().peekable();
+        let mut events = performance.events.iter().copied().peekable();
         let mut sound: Vec<Frame> =
             vec![[0.0; 2]; settings.hop + (RATE_HZ as usize).next_multiple_of(settings.hop)];
         let (struck, ringing) = sound.split_at_mut(settings.hop);
         let ((), strike_s) = timed(|| {
             gpu.into_iter().for_each(|gpu| engine.accelerate(gpu.accelerator()));
-            engine.render(&mut strikes, struck);
+            engine.render(&mut events, struck);
         });
-        let ((), ringing_s) = timed(|| engine.render(&mut strikes, ringing));
+        let ((), ringing_s) = timed(|| engine.render(&mut events, ringing));
         let each_second_s = ringing_s * RATE_HZ / ringing.len() as f64;
         engine
             .take_fault()

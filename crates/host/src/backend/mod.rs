@@ -6,16 +6,15 @@ mod measure;
 mod record;
 mod trials;
 
-
+pub use crate::home::Backend;
 pub use compute::Compute;
 use compute::failure;
-pub use crate::home::Backend;
 pub use devices::{AudioDevice, Devices, GpuReport, devices};
-pub use eigentone_cuda::shut;
+
+pub use eigentone_cuda::Gate;
 pub use measure::{Effort, measure};
 pub use record::{Record, Route, SolveTrial, SoundTrial};
 
 /// The largest eigenproblem that goes to the GPU. A dense solve costs the cube of its size, where
 /// Lanczos costs little more than the size itself.
 pub const MOST_DENSE_UNKNOWNS: usize = 512;
-

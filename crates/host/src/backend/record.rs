@@ -109,14 +109,14 @@ impl Record {
             return 0.0;
         };
         let firsts: BTreeMap<_, _> =
-            performance.strikes.iter().rev().map(|strike| (strike.voice, strike)).collect();
+            performance.events.iter().rev().map(|strike| (strike.voice, strike)).collect();
         let savings = firsts.into_values().map(|strike| {
             let voice = &performance.voices[strike.voice];
             let left_s = (seconds - strike.frame as f64 / performance.rate_hz).max(0.0);
             match self.sound.trials.iter().rfind(|trial| trial.modes <= voice.partials.len()) {
                 Some(trial) if trial.cpu_s > trial.gpu_s => {
                     let ringing_s =
-                        voice.ring_s(strike.touch.like_pulse(voice), SPENT_DB).min(left_s);
+                        voice.ring_s(voice.equivalent_pulse(strike.touch), SPENT_DB).min(left_s);
                     (trial.cpu_s - trial.gpu_s) * ringing_s + trial.cpu_strike_s
                         - trial.gpu_strike_s
                 }

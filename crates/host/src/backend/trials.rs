@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use eigentone_music::Performance;
 use eigentone_solver::{Eigensolver, Search};
-use eigentone_synth::{Mallet, Partial, Strike, Voice};
+use eigentone_synth::{Mallet, Partial, TouchEvent, Voice};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 use num_complex::Complex64;
 
@@ -37,8 +37,8 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
 /// One blow on a body whose modes all ring long.
 pub(super) fn ringing(modes: usize) -> Performance {
     let voice = random_voice(modes, [20.0, 200.0], &mut fastrand::Rng::with_seed(1));
-    let strike = Strike::new(0, 0, Mallet::PLASTIC.pulse(0.8, 1.0).into());
-    Performance { voices: vec![voice], strikes: vec![strike], rate_hz: RATE_HZ }
+    let strike = TouchEvent::new(0, 0, Mallet::PLASTIC.pulse(0.8, 1.0).into());
+    Performance { voices: vec![voice], events: vec![strike], rate_hz: RATE_HZ }
 }
 
 /// Overlapping blows in the first half second, on bodies with modes that die within a hop.
@@ -46,14 +46,14 @@ pub(super) fn flurry() -> Performance {
     let mut random = fastrand::Rng::with_seed(2);
     let voices = [(1, 1.0), (40, 1e-3), (300, 0.05)]
         .map(|(modes, least_s)| random_voice(modes, [least_s, 30.0], &mut random));
-    let strike = |index: u64| Strike {
+    let strike = |index: u64| TouchEvent {
         frame: 15 * index * index,
         voice: random.usize(..voices.len()),
         place: 0,
         touch: [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)].pulse(random.f64(), 1.0).into(),
     };
-    let strikes = (0..40).map(strike).collect();
-    Performance { voices: voices.into(), strikes, rate_hz: RATE_HZ }
+    let events = (0..40).map(strike).collect();
+    Performance { voices: voices.into(), events, rate_hz: RATE_HZ }
 }
 
 fn random_voice(modes: usize, t60_s: [f64; 2], random: &mut fastrand::Rng) -> Voice {

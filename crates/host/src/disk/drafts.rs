@@ -34,7 +34,9 @@ impl FileDraft {
             existing.as_ref().is_none_or(|file| file.is_file() && !file.permissions().readonly());
         let folder = target.parent().filter(|_| is_replaceable).ok_or_else(not_replaceable)?;
         // `File::create_new` gives the usual permissions, where a temporary file's are private.
-        let file = tempfile::Builder::new().prefix(PREFIX).make_in(folder, |draft| File::create_new(draft))?;
+        let file = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .make_in(folder, |draft| File::create_new(draft))?;
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
         }
@@ -91,14 +93,17 @@ impl FolderDraft for LibraryDraft {
                 .map_err(|error| Error::cannot_write(&self.path, &error));
         }
         for target in names.iter().map(|name| self.path.join(name)) {
-            let is_kept =
-                fs::metadata(&target).is_ok_and(|file| file.is_dir() || file.permissions().readonly());
+            let is_kept = fs::metadata(&target)
+                .is_ok_and(|file| file.is_dir() || file.permissions().readonly());
             let folder = target.parent().filter(|_| !is_kept).ok_or_else(not_replaceable);
-            folder.and_then(fs::create_dir_all).map_err(|error| Error::cannot_write(&target, &error))?;
+            folder
+                .and_then(fs::create_dir_all)
+                .map_err(|error| Error::cannot_write(&target, &error))?;
         }
         names.iter().rev().try_for_each(|name| {
             let target = self.path.join(name);
-            fs::rename(self.staged().join(name), &target).map_err(|error| Error::cannot_write(&target, &error))
+            fs::rename(self.staged().join(name), &target)
+                .map_err(|error| Error::cannot_write(&target, &error))
         })
     }
 }

@@ -9,7 +9,7 @@ use eigentone_workflow::output::{Kind, PendingFile};
 use eigentone_workflow::{Error, Host, Overwrite};
 use serde::Serialize;
 
-pub use recovery::{Origin, Recovery, Rescued, Role};
+pub use recovery::{Origin, RecoveredWork, Recovery, Role};
 pub use settings::{Backend, Settings};
 
 /// The user's own folder for it, if they have one.
@@ -30,4 +30,3 @@ pub(crate) fn save_json(folder: &Path, name: &str, value: &impl Serialize) -> Re
     std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
     PendingFile::create(&path, Kind::Settings, &[], &disk())?.write(text)
 }
-

@@ -49,7 +49,7 @@ pub enum Role {
 }
 
 /// Work that a studio left behind.
-pub struct Rescued {
+pub struct RecoveredWork {
     /// As it last stood.
     pub document: Document,
     /// Where it belongs.
@@ -74,7 +74,7 @@ impl Recovery {
     }
 
     /// The copies that no running studio owns, in the order of their roles.
-    pub fn rescue(home: &Path) -> Vec<Rescued> {
+    pub fn rescue(home: &Path) -> Vec<RecoveredWork> {
         let paths = fs::read_dir(home.join(FOLDER))
             .into_iter()
             .flatten()
@@ -84,10 +84,16 @@ impl Recovery {
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
         let rescue = |lock: PathBuf| {
             let recovery = Self::claim(&lock).ok()?;
-            let document = crate::home::disk().parse(&recovery.copy, limits::DOCUMENT_BYTES, Document::parse);
-            let origin = crate::home::disk().read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
+            let document =
+                crate::home::disk().parse(&recovery.copy, limits::DOCUMENT_BYTES, Document::parse);
+            let origin =
+                crate::home::disk().read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
             let origin = origin.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-            Some(Rescued { document: document.ok()?, origin: origin.unwrap_or_default(), recovery })
+            Some(RecoveredWork {
+                document: document.ok()?,
+                origin: origin.unwrap_or_default(),
+                recovery,
+            })
         };
         let mut rescued: Vec<_> = locks.filter_map(rescue).collect();
         rescued.sort_by_key(|work| work.origin.role);
@@ -98,20 +104,23 @@ impl Recovery {
         let lock = File::options().write(true).open(lock_path)?;
         lock.try_lock()?;
         let copy = lock_path.with_extension("json");
-let disk = super::disk();
+        let disk = super::disk();
         let path = copy.clone();
         let mut written = None;
-        let writer = Worker::new(&disk.clone(), || {}, move |work, reply| {
-            write(&path, work, &mut written, &disk).unwrap_or_else(|error| reply.send(error));
-        });
+        let writer = Worker::new(
+            &disk.clone(),
+            || {},
+            move |work, reply| {
+                write(&path, work, &mut written, &disk).unwrap_or_else(|error| reply.send(error));
+            },
+        );
         Ok(Self { copy, _lock: lock, writer })
     }
 
     /// Replaces the copy, in the background. With none, nothing is left to recover.
     pub fn keep(&mut self, work: Option<(Document, Origin)>) {
         // One that could not be opened again leaves the last copy in place.
-        if work.as_ref().is_none_or(|(document, _)| document.validate().is_ok())
-        {
+        if work.as_ref().is_none_or(|(document, _)| document.validate().is_ok()) {
             self.writer.queue(work);
         }
     }
@@ -145,8 +154,7 @@ fn write(
     editing::save(document, copy, disk)?;
     // JSON cannot hold a path that is not Unicode, and such work is recovered without its file.
     if let (None, Ok(text)) = (&written, serde_json::to_vec_pretty(&origin)) {
-        PendingFile::create(&origin_path(copy), Kind::Settings, &[], disk)?
-            .write(text)?;
+        PendingFile::create(&origin_path(copy), Kind::Settings, &[], disk)?.write(text)?;
         *written = Some(origin);
     }
     Ok(())

@@ -1,14 +1,15 @@
 //! From a score's notes to buses of strikes on an ensemble's voices.
 
+use crate::{Message, Setting, Warnings, message};
 use std::collections::{BTreeMap, BTreeSet};
 
 use eigentone_model::{Ensemble, Note};
-use eigentone_music::{Bus, Onset, Origin, Performance, Route, Score, Source};
-use eigentone_synth::Strike;
+use eigentone_music::{BodyNote, Bus, Onset, Origin, Performance, Route, Score};
+use eigentone_synth::TouchEvent;
 
 use super::phrasing::Phrase;
-use super::voice_pool::{Desk, whims};
-use super::{Direction, SolvedEnsemble};
+use super::voice_pool::{VoicePool, variation};
+use super::{PlaySettings, SolvedEnsemble};
 
 /// These keep a performance under about 2 GB.
 const MOST_VOICES: usize = 16_384;
@@ -28,14 +29,14 @@ pub enum Stems {
 }
 
 /// A score's notes, and the bodies that they ask for.
-pub struct Parts<'a> {
+pub struct RoutedScore<'a> {
     score: &'a Score,
     onsets: Vec<&'a Onset>,
     /// For each origin, its index among the lists of sets that any go to.
     groups: BTreeMap<Origin, usize>,
     routes: BTreeMap<(usize, Note), Vec<Route>>,
     /// The score's own, and those of notes that are left out.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// What the notes of one bus have in common. Bent ones are apart, since they need a short hop.
@@ -50,7 +51,7 @@ struct BusKey {
 pub struct Arrangement {
     pub buses: Vec<Bus>,
     /// For each voice, through the buses in turn, a note that it plays.
-    pub sources: Vec<Source>,
+    pub sources: Vec<BodyNote>,
     /// Each with its number first. There are none unless they were asked for.
     pub stems: Vec<String>,
     /// Those that sound, by pitch, each with its final ratio.
@@ -60,15 +61,16 @@ pub struct Arrangement {
     pub silent: BTreeSet<Note>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> RoutedScore<'a> {
     /// Notes from `end_s` on are left out.
     pub fn new(
         score: &'a Score,
-        ensemble: &Ensemble, direction: &Direction,
+        ensemble: &Ensemble,
+        settings: &PlaySettings,
         end_s: Option<f64>,
     ) -> Self {
         let (mut onsets, mut warnings): (Vec<_>, _) =
-            (score.onsets.iter().collect(), score.warnings.clone());
+            (score.onsets.iter().collect(), Warnings::from_iter(score.warnings.clone()));
         let (mut lists, mut groups) = (Vec::new(), BTreeMap::new());
         for origin in onsets.iter().map(|onset| onset.origin()) {
             groups.entry(origin).or_insert_with(|| {
@@ -79,26 +81,30 @@ impl<'a> Parts<'a> {
                 })
             });
         }
-        let mut leave_out = |why: &str, is_left_out: &dyn Fn(&Onset) -> bool| {
+        let mut leave_out = |why: Message, is_left_out: &dyn Fn(&Onset) -> bool| {
             let before = onsets.len();
             onsets.retain(|onset| !is_left_out(onset));
             warnings.extend(
-                (onsets.len() < before).then(|| format!("{why}: {}", before - onsets.len())),
+                (onsets.len() < before)
+                    .then(|| message![why, format!(": {}", before - onsets.len())]),
             );
         };
-        leave_out("notes left out on drum channels, which --drums plays", &|onset| {
-            onset.is_unwanted_drum(ensemble)
-        });
-        leave_out("notes that start after the file ends", &|onset| {
+        leave_out(
+            message!["notes left out on drum channels, which ", Setting::Drums, " plays"],
+            &|onset| onset.is_unwanted_drum(ensemble),
+        );
+        leave_out("notes that start after the file ends".into(), &|onset| {
             end_s.is_some_and(|end_s| onset.time_s >= end_s)
         });
-        leave_out("notes that are muted", &|onset| ensemble.rules.muted.contains(&onset.note));
-        leave_out("notes whose track and channel no set takes", &|onset| {
+        leave_out("notes that are muted".into(), &|onset| {
+            ensemble.rules.muted.contains(&onset.note)
+        });
+        leave_out("notes whose track and channel no set takes".into(), &|onset| {
             lists[groups[&onset.origin()]].is_empty()
         });
         let mut routes = BTreeMap::new();
         for onset in &onsets {
-            let routed = || direction.routes(ensemble, onset.origin(), onset.note);
+            let routed = || settings.routes(ensemble, onset.origin(), onset.note);
             routes.entry((groups[&onset.origin()], onset.note)).or_insert_with(routed);
         }
         Self { score, onsets, groups, routes, warnings }
@@ -117,8 +123,8 @@ impl<'a> Parts<'a> {
     pub fn check(&self) -> Result<(), String> {
         let voices: BTreeSet<_> = self.routes().map(|route| (route.source, route.note)).collect();
         within_limit(voices.len(), MOST_VOICES, "voices")?;
-        let strikes = self.onsets.iter().map(|onset| self.routes_of(onset).len());
-        within_limit(strikes.sum(), MOST_STRIKES, "strikes")
+        let events = self.onsets.iter().map(|onset| self.routes_of(onset).len());
+        within_limit(events.sum(), MOST_STRIKES, "strikes")
     }
 
     fn routes_of(&self, onset: &Onset) -> &[Route] {
@@ -128,7 +134,7 @@ impl<'a> Parts<'a> {
     /// Channels whose controllers move alike share a bus, and so their voices, within each stem.
     pub fn arranged(
         &self,
-        players @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
+        solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
         stems: Option<Stems>,
         rate_hz: f64,
     ) -> Result<Arrangement, String> {
@@ -136,7 +142,7 @@ impl<'a> Parts<'a> {
         let first_alike = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
         let alike: Vec<_> = faders.iter().map(first_alike).collect();
         let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
-        let mut desks = BTreeMap::<BusKey, (Desk, Vec<Vec<_>>)>::new();
+        let mut pools = BTreeMap::<BusKey, (VoicePool, Vec<Vec<_>>)>::new();
         let (mut sounded, mut silent, mut played) = (BTreeMap::new(), BTreeSet::new(), 0);
         let (mut voices, mut modes) = (0, 0);
         for &onset in &self.onsets {
@@ -145,58 +151,61 @@ impl<'a> Parts<'a> {
             let mut is_heard = false;
             for &route @ Route { note, source, .. } in self.routes_of(onset) {
                 let stem = stems.map_or(0, |by| by.number(onset, source));
-                let (desk, notes) =
-                    desks.entry(BusKey { stem, fader, is_bent: bend_group.is_some() }).or_default();
-                desk.is_panned = pans[fader];
-                let before = desk.voices.len();
-                let Some(seat) = desk.seat_in_group(players, route, bend_group, rate_hz) else {
+                let (pool, notes) =
+                    pools.entry(BusKey { stem, fader, is_bent: bend_group.is_some() }).or_default();
+                pool.is_panned = pans[fader];
+                let before = pool.voices.len();
+                let Some(slot) = pool.slot_in_group(solved_ensemble, route, bend_group, rate_hz)
+                else {
                     continue;
                 };
-                for voice in &desk.voices[before..] {
+                for voice in &pool.voices[before..] {
                     (voices, modes) = (voices + 1, modes + voice.partials.len());
                     within_limit(voices, MOST_VOICES, "voices")?;
                     within_limit(modes, MOST_MODES, "modes")?;
                 }
-                let heard = Route { ratio: desk.seats[seat].ratio, ..route };
+                let heard = Route { ratio: pool.slots[slot].ratio, ..route };
                 let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
                 let repeated = sounded.insert((note, source), heard);
-                notes.resize(desk.seats.len(), Vec::new());
-                notes[seat]
-                    .push((onset, repeated.map(|_| whims(ensemble, marks)).unwrap_or_default()));
+                notes.resize(pool.slots.len(), Vec::new());
+                notes[slot].push((
+                    onset,
+                    repeated.map(|_| variation(ensemble, marks)).unwrap_or_default(),
+                ));
                 is_heard = true;
             }
             played += usize::from(is_heard);
             silent.extend((!is_heard).then_some(onset.note));
         }
-        desks.retain(|_, own| !own.0.seats.is_empty());
+        pools.retain(|_, own| !own.0.slots.is_empty());
 
-        let mut numbers: Vec<_> = desks.keys().map(|key| key.stem).collect();
+        let mut numbers: Vec<_> = pools.keys().map(|key| key.stem).collect();
         numbers.dedup();
         within_limit(numbers.len(), MOST_STEMS, "stems")?;
-        let sources = desks.values().flat_map(|own| own.0.sources()).collect();
+        let sources = pools.values().flat_map(|own| own.0.sources()).collect();
         let mut bend_count = 0;
-        let bus = |(key, (desk, notes)): (BusKey, (Desk, Vec<Vec<_>>))| {
-            let mut strikes = Vec::new();
-            for (seat, notes) in desk.seats.iter().zip(notes) {
-                let strike = |(time_s, touch): (f64, _)| Strike {
+        let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
+            let mut events = Vec::new();
+            for (slot, notes) in pool.slots.iter().zip(notes) {
+                let strike = |(time_s, touch): (f64, _)| TouchEvent {
                     frame: (time_s * rate_hz).round() as u64,
-                    voice: seat.voice,
-                    place: seat.place,
+                    voice: slot.voice,
+                    place: slot.place,
                     touch,
                 };
-                let phrase = Phrase { score: self.score, seat, notes: &notes };
+                let phrase = Phrase { score: self.score, slot, notes: &notes };
                 if key.is_bent {
-                    let before = strikes.len();
-                    let bends = phrase.bends(&desk.voices[seat.voice]);
-                    strikes.extend(bends.take(MOST_STRIKES + 1 - bend_count).map(strike));
-                    bend_count += strikes.len() - before;
+                    let before = events.len();
+                    let bends = phrase.bends(&pool.voices[slot.voice]);
+                    events.extend(bends.take(MOST_STRIKES + 1 - bend_count).map(strike));
+                    bend_count += events.len() - before;
                     within_limit(bend_count, MOST_STRIKES, "steps of pitch bend")?;
                 }
-                strikes.extend(phrase.touches().into_iter().map(strike));
+                events.extend(phrase.touches().into_iter().map(strike));
             }
-            strikes.sort_by_key(|strike| strike.frame);
+            events.sort_by_key(|strike| strike.frame);
             Ok(Bus {
-                performance: Performance { voices: desk.voices, strikes, rate_hz },
+                performance: Performance { voices: pool.voices, events, rate_hz },
                 fader: faders[key.fader].clone(),
                 stem: numbers.partition_point(|&number| number < key.stem),
             })
@@ -205,7 +214,7 @@ impl<'a> Parts<'a> {
             Some(format!("{number:02} {}", stems?.name(number, self.score, ensemble)))
         };
         Ok(Arrangement {
-            buses: desks.into_iter().map(bus).collect::<Result<_, String>>()?,
+            buses: pools.into_iter().map(bus).collect::<Result<_, String>>()?,
             sources,
             stems: numbers.iter().filter_map(name).collect(),
             routes: sounded.into_values().collect(),
@@ -217,7 +226,7 @@ impl<'a> Parts<'a> {
 
 impl Stems {
     /// From 1.
-    fn number(self, onset: &Onset, source: Source) -> usize {
+    fn number(self, onset: &Onset, source: BodyNote) -> usize {
         match self {
             Self::Track => onset.track.into(),
             Self::Channel => onset.channel.into(),
@@ -228,8 +237,8 @@ impl Stems {
     fn name<'a>(self, number: usize, score: &'a Score, ensemble: &'a Ensemble) -> &'a str {
         match self {
             Self::Track => {
-                let staff = score.tracks.iter().find(|staff| usize::from(staff.number) == number);
-                staff.map(|staff| &*staff.name).filter(|name| !name.is_empty()).unwrap_or("track")
+                let track = score.tracks.iter().find(|track| usize::from(track.number) == number);
+                track.map(|track| &*track.name).filter(|name| !name.is_empty()).unwrap_or("track")
             }
             Self::Channel => "channel",
             Self::Set => &ensemble.sets[number - 1].name,

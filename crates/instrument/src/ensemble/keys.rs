@@ -5,31 +5,32 @@ use std::sync::Arc;
 
 use eigentone_model::{Ensemble, Note};
 use eigentone_music::{
-    Action, Baton, Bus, Controls, Cue, Origin, Performance, Press, Route, Source,
+    Action, BodyNote, Bus, Controls, Event, EventKind, EventSender, Origin, Performance, Press,
+    Route,
 };
 use eigentone_synth::Touch;
 
 use super::arranging::{MOST_MODES, within_limit};
-use super::voice_pool::{Desk, Seat, whims};
-use super::{Direction, Roster, SolvedEnsemble};
+use super::voice_pool::{VoicePool, VoiceSlot, variation};
+use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
 /// A set, and a seat at its desk.
 type Place = (usize, usize);
 
 /// A desk for each set, with a seat for every pitch that it may be asked for.
-pub(super) struct Manuals {
+pub(super) struct KeyMap {
     ensemble: Arc<Ensemble>,
-    desks: Vec<Desk>,
+    pools: Vec<VoicePool>,
     /// By the sets that a note goes to, and its pitch.
     routed: BTreeMap<(Vec<usize>, Note), Vec<Place>>,
-    own: BTreeMap<Source, Place>,
+    own: BTreeMap<BodyNote, Place>,
 }
 
 /// Turns a receiver's actions into cues for a band whose first buses are its sets'.
 pub struct Keys {
-    manuals: Manuals,
-    baton: Baton,
+    key_map: KeyMap,
+    sender: EventSender,
     /// The notes whose keys are down, and those whose dampers are off.
     down: Holds,
     undamped: Holds,
@@ -69,35 +70,40 @@ impl Holds {
     }
 }
 
-impl Manuals {
+impl KeyMap {
     /// For notes from each channel, and from some other `origins`.
     pub(super) fn new(
-        ensemble: &Arc<Ensemble>, roster: &Roster, direction: &Direction,
+        ensemble: &Arc<Ensemble>,
+        solved: &SolvedNotes,
+        settings: &PlaySettings,
         origins: impl Iterator<Item = Origin>,
         rate_hz: f64,
     ) -> Result<Self, String> {
-        let mut desks: Vec<_> = ensemble.sets.iter().map(|_| Desk::default()).collect();
+        let mut pools: Vec<_> = ensemble.sets.iter().map(|_| VoicePool::default()).collect();
         let channels = (0..=16)
             .map(|channel| Origin { track: None, channel: (channel > 0).then_some(channel) });
         let lists: BTreeMap<_, _> =
             channels.chain(origins).map(|origin| (origin.sets(ensemble), origin)).collect();
-        let seat = |desks: &mut [Desk], route: Route| {
+        let slot = |pools: &mut [VoicePool], route: Route| {
             let set = route.source.set;
-            Some((set, desks[set].seat(SolvedEnsemble { ensemble, roster, direction }, route, rate_hz)?))
+            Some((
+                set,
+                pools[set].slot(SolvedEnsemble { ensemble, solved, settings }, route, rate_hz)?,
+            ))
         };
-        let own = Source::all_of(ensemble)
-            .filter_map(|source| Some((source, seat(&mut desks, Route::own(source))?)))
+        let own = BodyNote::all_of(ensemble)
+            .filter_map(|source| Some((source, slot(&mut pools, Route::direct(source))?)))
             .collect();
         let mut routed = BTreeMap::new();
         for (sets, origin) in lists {
             for note in Note::all() {
-                let routes = direction.routes(ensemble, origin, note).into_iter();
-                let places = routes.filter_map(|route| seat(&mut desks, route));
+                let routes = settings.routes(ensemble, origin, note).into_iter();
+                let places = routes.filter_map(|route| slot(&mut pools, route));
                 routed.insert((sets.clone(), note), places.collect());
-                within_limit(desks.iter().map(|desk| desk.modes).sum(), MOST_MODES, "modes")?;
+                within_limit(pools.iter().map(|pool| pool.modes).sum(), MOST_MODES, "modes")?;
             }
         }
-        Ok(Self { ensemble: ensemble.clone(), desks, routed, own })
+        Ok(Self { ensemble: ensemble.clone(), pools, routed, own })
     }
 
     fn places(&self, origin: Origin, note: Note) -> Vec<Place> {
@@ -105,20 +111,20 @@ impl Manuals {
     }
 
     /// Gives up its voices, with a note that each plays.
-    pub(super) fn take_buses(&mut self, rate_hz: f64) -> (Vec<Bus>, Vec<Source>) {
-        let sources = self.desks.iter().flat_map(Desk::sources).collect();
-        let bus = |desk: &mut Desk| {
-            Performance { voices: std::mem::take(&mut desk.voices), strikes: Vec::new(), rate_hz }
+    pub(super) fn take_buses(&mut self, rate_hz: f64) -> (Vec<Bus>, Vec<BodyNote>) {
+        let sources = self.pools.iter().flat_map(VoicePool::sources).collect();
+        let bus = |pool: &mut VoicePool| {
+            Performance { voices: std::mem::take(&mut pool.voices), events: Vec::new(), rate_hz }
                 .into()
         };
-        (self.desks.iter_mut().map(bus).collect(), sources)
+        (self.pools.iter_mut().map(bus).collect(), sources)
     }
 }
 
 impl Keys {
-    pub(super) fn new(manuals: Manuals, baton: Baton) -> Self {
+    pub(super) fn new(key_map: KeyMap, sender: EventSender) -> Self {
         let (down, undamped, leaders, touched) = Default::default();
-        Self { manuals, baton, down, undamped, leaders, touched, touches: 0 }
+        Self { key_map, sender, down, undamped, leaders, touched, touches: 0 }
     }
 
     /// Follows one action. Those for notes that were pressed before it was made do nothing.
@@ -134,7 +140,11 @@ impl Keys {
             Action::Silence(number) => {
                 let led = self.leaders.extract_if(.., |_, leader| leader.press.number == number);
                 led.for_each(|((set, voice), _)| {
-                    self.baton.cue(set, Cue::Touch(voice, 0, Touch::Fade))
+                    self.sender.send(Event {
+                        bus: set,
+                        voice,
+                        kind: EventKind::Touch(0, Touch::Fade),
+                    })
                 });
             }
             Action::Retune(number, tuning) => {
@@ -146,30 +156,34 @@ impl Keys {
             Action::Mix { part, controls } => {
                 let led = self.leaders.iter().filter(|(_, leader)| leader.press.part == part);
                 led.for_each(|(&(set, voice), _)| {
-                    self.baton.cue(set, Cue::Gains(voice, controls.gains()))
+                    self.sender.send(Event {
+                        bus: set,
+                        voice,
+                        kind: EventKind::Gains(controls.gains()),
+                    })
                 });
             }
         }
     }
 
     /// Plays a pitch and leaves it ringing. A continuous tool is held for a time.
-    pub fn audition(&mut self, (origin, note): (Origin, Note), velocity: u8, hold_s: f64) {
-        for place in self.manuals.places(origin, note) {
+    pub fn audition(&mut self, origin: Origin, note: Note, velocity: u8, hold_s: f64) {
+        for place in self.key_map.places(origin, note) {
             self.lead(place, None);
             self.press(place, velocity, hold_s, 1.0);
         }
     }
 
     /// The same for one body at its own note, whatever the rules say.
-    pub fn audition_body(&mut self, source: Source, velocity: u8, hold_s: f64) {
-        if let Some(&place) = self.manuals.own.get(&source) {
+    pub fn audition_body(&mut self, source: BodyNote, velocity: u8, hold_s: f64) {
+        if let Some(&place) = self.key_map.own.get(&source) {
             self.lead(place, None);
             self.press(place, velocity, hold_s, 1.0);
         }
     }
 
     fn start(&mut self, press: Press) {
-        let places = self.manuals.places(press.origin(), press.note);
+        let places = self.key_map.places(press.origin(), press.note);
         for &place in &places {
             let bend_ratio = self.lead(place, Some(press));
             self.press(place, press.velocity, f64::INFINITY, bend_ratio);
@@ -179,50 +193,69 @@ impl Keys {
     }
 
     /// Gives a seat's voice the pitch and the gains of a note, or else plain ones. Returns its bend.
-    fn lead(&mut self, place @ (set, seat): Place, press: Option<Press>) -> f64 {
-        let Seat { voice, hz, .. } = self.manuals.desks[set].seats[seat];
+    fn lead(&mut self, place @ (set, slot): Place, press: Option<Press>) -> f64 {
+        let VoiceSlot { voice, hz, .. } = self.key_map.pools[set].slots[slot];
         match press {
             Some(press) => self.leaders.insert((set, voice), Leader { press, place }),
             None => self.leaders.remove(&(set, voice)),
         };
         let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
         let controls = press.map_or_else(Controls::default, |press| press.controls);
-        self.baton.cue(set, Cue::Gains(voice, controls.gains()));
-        self.baton.cue(set, Cue::Touch(voice, 0, Touch::Bend(bend_ratio)));
+        self.sender.send(Event { bus: set, voice, kind: EventKind::Gains(controls.gains()) });
+        self.sender.send(Event {
+            bus: set,
+            voice,
+            kind: EventKind::Touch(0, Touch::Bend(bend_ratio)),
+        });
         bend_ratio
     }
 
     /// Bends the voices of the notes that `changed` gives anew.
     fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
-        for Leader { press, place: (set, seat) } in self.leaders.values_mut() {
+        for Leader { press, place: (set, slot) } in self.leaders.values_mut() {
             let Some(bent) = changed(*press) else { continue };
             *press = bent;
-            let seat = &self.manuals.desks[*set].seats[*seat];
-            let ratio = bent.tuning.ratio(seat.hz, bent.bend_semitones);
-            self.baton.cue(*set, Cue::Touch(seat.voice, 0, Touch::Bend(ratio)));
+            let slot = &self.key_map.pools[*set].slots[*slot];
+            let ratio = bent.tuning.ratio(slot.hz, bent.bend_semitones);
+            self.sender.send(Event {
+                bus: *set,
+                voice: slot.voice,
+                kind: EventKind::Touch(0, Touch::Bend(ratio)),
+            });
         }
     }
 
-    fn press(&mut self, place @ (set, seat): Place, velocity: u8, hold_s: f64, bend_ratio: f64) {
+    fn press(&mut self, place @ (set, slot): Place, velocity: u8, hold_s: f64, bend_ratio: f64) {
         self.lift(place);
         self.touches += 1;
         let is_repeat = !self.touched.insert(place);
-        let whims =
-            if is_repeat { whims(&self.manuals.ensemble, [self.touches, 0, 0]) } else { [0.0; 2] };
-        let seat = &self.manuals.desks[set].seats[seat];
-        let touch = held_for(seat.touch(velocity, hold_s.min(SWEEP_S), whims), hold_s);
-        self.baton.cue(set, Cue::Touch(seat.voice, seat.place, seat.bent_touch(touch, bend_ratio)));
+        let variation = if is_repeat {
+            variation(&self.key_map.ensemble, [self.touches, 0, 0])
+        } else {
+            [0.0; 2]
+        };
+        let slot = &self.key_map.pools[set].slots[slot];
+        let touch = held_for(slot.touch(velocity, hold_s.min(SWEEP_S), variation), hold_s);
+        self.sender.send(Event {
+            bus: set,
+            voice: slot.voice,
+            kind: EventKind::Touch(slot.place, slot.bent_touch(touch, bend_ratio)),
+        });
     }
 
-    fn lift(&mut self, (set, seat): Place) {
-        let seat = &self.manuals.desks[set].seats[seat];
-        self.baton.cue(set, Cue::Lift(seat.voice, seat.place));
+    fn lift(&mut self, (set, slot): Place) {
+        let slot = &self.key_map.pools[set].slots[slot];
+        self.sender.send(Event { bus: set, voice: slot.voice, kind: EventKind::Lift(slot.place) });
     }
 
-    fn damp(&mut self, (set, seat): Place) {
-        let seat = &self.manuals.desks[set].seats[seat];
-        if let Some(damper) = seat.damper(DAMPING_S) {
-            self.baton.cue(set, Cue::Touch(seat.voice, seat.place, damper));
+    fn damp(&mut self, (set, slot): Place) {
+        let slot = &self.key_map.pools[set].slots[slot];
+        if let Some(damper) = slot.damper(DAMPING_S) {
+            self.sender.send(Event {
+                bus: set,
+                voice: slot.voice,
+                kind: EventKind::Touch(slot.place, damper),
+            });
         }
     }
 }

@@ -1,14 +1,13 @@
 //! How loud each set is.
 
-
 use eigentone_model::{Ensemble, limits};
-use eigentone_music::{Performance, Route, Source};
-use eigentone_synth::Strike;
+use eigentone_music::{BodyNote, Performance, Route};
+use eigentone_synth::TouchEvent;
 
-use super::voice_pool::Desk;
-use super::{Direction, Roster, SolvedEnsemble};
-use eigentone_solver::Job;
+use super::voice_pool::VoicePool;
+use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 use crate::{Error, Technique};
+use eigentone_solver::Job;
 
 const RATE_HZ: f64 = 48_000.0;
 const VELOCITY: u8 = 90;
@@ -26,12 +25,18 @@ pub(super) struct Loudness {
 }
 
 /// Gives each set the gain that makes it as loud as the first.
-pub fn balance((ensemble): (&Path, &mut Ensemble), job: Job<'_>) -> Result<(), Error> {
+pub fn balance(ensemble: &mut Ensemble, job: Job<'_>) -> Result<(), Error> {
     let sets = 0..ensemble.sets.len();
     let wanted = sets.clone().flat_map(|set| samples(ensemble, set));
-    let roster = Roster::of(ensemble, wanted, Technique::default(), job)?;
-    let levels: Vec<_> =
-        sets.map(|set| loudness(SolvedEnsemble { ensemble, roster: &roster, direction: &Direction::default() }, set)).collect();
+    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), job)?;
+    let levels: Vec<_> = sets
+        .map(|set| {
+            loudness(
+                SolvedEnsemble { ensemble, solved: &solved, settings: &PlaySettings::default() },
+                set,
+            )
+        })
+        .collect();
     let Some(first) = levels.iter().flatten().next().copied() else { return Ok(()) };
     for (set, level) in ensemble.sets.iter_mut().zip(levels) {
         let change_db = level.map_or(0.0, |own| 20.0 * (first.summed_pa / own.summed_pa).log10());
@@ -43,8 +48,8 @@ pub fn balance((ensemble): (&Path, &mut Ensemble), job: Job<'_>) -> Result<(), E
 }
 
 /// The notes that a set is judged by: its quartiles.
-pub fn samples(ensemble: &Ensemble, set: usize) -> Vec<Source> {
-    let mut all: Vec<_> = Source::all_in(ensemble, set).collect();
+pub fn samples(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
+    let mut all: Vec<_> = BodyNote::all_in(ensemble, set).collect();
     all.sort_by_key(|source| source.note);
     let mut samples: Vec<_> =
         (1..4).filter_map(|quarter| all.get(quarter * all.len() / 4).copied()).collect();
@@ -53,12 +58,13 @@ pub fn samples(ensemble: &Ensemble, set: usize) -> Vec<Source> {
 }
 
 /// The mean of those that are solved and make a sound, with the set's tool and gain.
-pub(super) fn loudness(players: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
-    let heard = |source: Source| {
-        let mut desk = Desk::default();
-        let seat = desk.seat(players, Route::own(source), RATE_HZ)?;
-        let strikes = vec![Strike::new(0, 0, desk.seats[seat].touch(VELOCITY, HEARD_S, [0.0; 2]))];
-        let performance = Performance { voices: desk.voices, strikes, rate_hz: RATE_HZ };
+pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
+    let heard = |source: BodyNote| {
+        let mut pool = VoicePool::default();
+        let slot = pool.slot(solved_ensemble, Route::direct(source), RATE_HZ)?;
+        let events =
+            vec![TouchEvent::new(0, 0, pool.slots[slot].touch(VELOCITY, HEARD_S, [0.0; 2]))];
+        let performance = Performance { voices: pool.voices, events, rate_hz: RATE_HZ };
         let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
         let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
         let job =
@@ -66,7 +72,8 @@ pub(super) fn loudness(players: SolvedEnsemble<'_>, set: usize) -> Option<Loudne
         let squares = [sound.iter().copied().fold(0.0, f64::max), job.fold(0.0, f64::max)];
         squares[1].is_normal().then_some(squares.map(f64::sqrt))
     };
-    let each: Vec<_> = samples(players.ensemble, set).into_iter().filter_map(heard).collect();
+    let each: Vec<_> =
+        samples(solved_ensemble.ensemble, set).into_iter().filter_map(heard).collect();
     let [peak_pa, summed_pa] =
         [0, 1].map(|kind| each.iter().map(|own| own[kind]).sum::<f64>() / each.len() as f64);
     (!each.is_empty()).then_some(Loudness { peak_pa, summed_pa })

@@ -14,12 +14,14 @@ mod single_note;
 mod solved_notes;
 mod voice_pool;
 
-pub use arranging::{Arrangement, MOST_STRIKES, Parts, Stems};
+pub use arranging::{Arrangement, MOST_STRIKES, RoutedScore, Stems};
 pub use keys::Keys;
 pub use levels::{balance, samples};
-pub use prepared::{Lineup, Programme};
+pub use prepared::{PlayRequest, PreparedEnsemble};
 pub use rules::{RuleOptions, set_named};
 pub use scales::{other_tuning, unequal_steps};
-pub use single_note::Soloist;
-pub use solved_notes::{Portrait, Roster, Solo, Standing, bodies, playable, technique_of};
-pub use voice_pool::{Direction, SolvedEnsemble};
+pub use single_note::SingleNote;
+pub use solved_notes::{
+    NoteView, SolvedNote, SolvedNotes, TuningStatus, bodies, playable, technique_of,
+};
+pub use voice_pool::{PlaySettings, SolvedEnsemble};

@@ -1,9 +1,9 @@
 //! From the notes of one seat to its touches.
 
-use eigentone_music::{LONGEST_S, Onset, Score};
+use eigentone_music::{MAX_LENGTH_S, Onset, Score};
 use eigentone_synth::{Pulse, Touch, Voice};
 
-use super::voice_pool::Seat;
+use super::voice_pool::VoiceSlot;
 
 /// A continuous tool is held for at least this long, as drum tracks end their notes at once.
 const LEAST_HOLD_S: f64 = 0.05;
@@ -17,7 +17,7 @@ const LEAST_SOUND_S: f64 = 0.001;
 /// The notes of one seat.
 pub(super) struct Phrase<'a> {
     pub(super) score: &'a Score,
-    pub(super) seat: &'a Seat,
+    pub(super) slot: &'a VoiceSlot,
     /// In order of time, each with its whims.
     pub(super) notes: &'a [(&'a Onset, [f64; 2])],
 }
@@ -25,19 +25,19 @@ pub(super) struct Phrase<'a> {
 impl Phrase<'_> {
     /// Each touch and its time.
     pub(super) fn touches(&self) -> Vec<(f64, Touch)> {
-        let &Self { score, seat, notes } = self;
+        let &Self { score, slot, notes } = self;
         let (mut touches, mut held_until_s, mut damped_s) = (Vec::new(), 0.0_f64, 0.0_f64);
-        for (index, &(note, whims)) in notes.iter().enumerate() {
+        for (index, &(note, variation)) in notes.iter().enumerate() {
             // Of notes that overlap, each takes over from the last, and the one that ends last lets go.
             (held_until_s, damped_s) = (held_until_s.max(note.end_s), damped_s.max(note.damped_s));
             let next_s = self.start_s(index + 1);
             let hold_s = (held_until_s - note.time_s)
-                .clamp(LEAST_HOLD_S, LONGEST_S)
+                .clamp(LEAST_HOLD_S, MAX_LENGTH_S)
                 .min(next_s - note.time_s);
-            let mut touch = seat.touch(note.velocity, hold_s, whims);
+            let mut touch = slot.touch(note.velocity, hold_s, variation);
             if score.bend_group(note).is_some() {
-                let bend_ratio = score.bends(note, seat.hz).next().map_or(1.0, |bend| bend.1);
-                touch = seat.bent_touch(touch, bend_ratio);
+                let bend_ratio = score.bends(note, slot.hz).next().map_or(1.0, |bend| bend.1);
+                touch = slot.bent_touch(touch, bend_ratio);
             }
             // A pluck sounds as it lets go.
             let lead_s = if let Touch::Pluck(pluck) = touch { pluck.draw_s } else { 0.0 };
@@ -48,8 +48,8 @@ impl Phrase<'_> {
             }
             let landing_s = damped_s.max(note.time_s + LEAST_HOLD_S);
             let stay_s = next_s - lead_s - CLEARING_S - landing_s;
-            if stay_s > 0.0 && landing_s < 2.0 * LONGEST_S {
-                touches.extend(seat.damper(stay_s).map(|damper| (landing_s, damper)));
+            if stay_s > 0.0 && landing_s < 2.0 * MAX_LENGTH_S {
+                touches.extend(slot.damper(stay_s).map(|damper| (landing_s, damper)));
             }
         }
         touches
@@ -62,7 +62,7 @@ impl Phrase<'_> {
         self.notes.iter().enumerate().flat_map(move |(index, &(note, _))| {
             held_until_s = held_until_s.max(note.end_s);
             let until_s = (held_until_s + ring_s).min(note.silenced_s).min(self.start_s(index + 1));
-            let bends = self.score.bends(note, self.seat.hz);
+            let bends = self.score.bends(note, self.slot.hz);
             let heard = bends.take_while(move |bend| bend.0 == note.time_s || bend.0 < until_s);
             heard.map(|(time_s, ratio)| (time_s, Touch::Bend(ratio)))
         })

@@ -1,6 +1,7 @@
 //! Changes to an ensemble's rules, as a user asks for them.
 
-use eigentone_model::{Ensemble, Fit, Invalid, Note, PitchFrom, limits, within};
+use crate::{Setting, SettingFault};
+use eigentone_model::{Ensemble, Fit, Note, PitchFrom, limits};
 
 /// Each is in place of the ensemble's own, which stands where it is absent.
 #[derive(Debug, Clone, Default)]
@@ -28,7 +29,7 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    pub fn apply(&self, ensemble: &mut Ensemble) -> Result<(), Invalid> {
+    pub fn apply(&self, ensemble: &mut Ensemble) -> Result<(), SettingFault> {
         let rules = &mut ensemble.rules;
         rules.fit = self.fit.unwrap_or(rules.fit);
         rules.layer = self.layer.unwrap_or(rules.layer);
@@ -38,7 +39,7 @@ impl RuleOptions {
         rules.variation = self.variation.unwrap_or(rules.variation);
         rules.seed = self.seed.unwrap_or(rules.seed);
         self.muted.iter().for_each(|muted| rules.muted.clone_from(muted));
-        rules.validate()?;
+        rules.validate().map_err(|fault| SettingFault::of_field(fault, Setting::Variation))?;
 
         for set in &mut ensemble.sets {
             set.tracks.retain(|&track| self.tracks.iter().all(|own| own.0 != track));
@@ -46,13 +47,13 @@ impl RuleOptions {
                 .retain(|&channel| self.channels.iter().all(|own| own.0 != u16::from(channel)));
         }
         for (track, name) in &self.tracks {
-            within("track", (*track).into(), limits::TRACK)?;
-            let set = set_named(ensemble, "track", name)?;
+            Setting::Track.check(f64::from(*track), limits::TRACK)?;
+            let set = set_named(ensemble, Setting::Track, name)?;
             ensemble.sets[set].tracks.push(*track);
         }
         for (channel, name) in &self.channels {
-            within("channel", (*channel).into(), limits::CHANNEL)?;
-            let set = set_named(ensemble, "channel", name)?;
+            Setting::Channel.check(f64::from(*channel), limits::CHANNEL)?;
+            let set = set_named(ensemble, Setting::Channel, name)?;
             ensemble.sets[set].channels.push(*channel as u8);
         }
         Ok(())
@@ -60,12 +61,16 @@ impl RuleOptions {
 }
 
 /// The index of the set that has a name, in any letter case, or else a number from 1.
-pub fn set_named(ensemble: &Ensemble, flag: &str, typed: &str) -> Result<usize, Invalid> {
+pub fn set_named(
+    ensemble: &Ensemble,
+    setting: Setting,
+    typed: &str,
+) -> Result<usize, SettingFault> {
     let names: Vec<_> = ensemble.sets.iter().map(|set| &*set.name).collect();
     let by_name =
         names.iter().position(|name| name.trim().to_lowercase() == typed.trim().to_lowercase());
     let by_number = || typed.parse::<usize>().ok()?.checked_sub(1).filter(|&set| set < names.len());
     let unknown =
-        || Invalid::new(flag, format!("no set is named {typed:?} (known: {})", names.join(", ")));
+        || setting.fault(format!("no set is named {typed:?} (known: {})", names.join(", ")));
     by_name.or_else(by_number).ok_or_else(unknown)
 }

@@ -3,7 +3,7 @@
 use eigentone_model::{Ensemble, Note, Pitch, Set, Temperament, cents};
 use eigentone_music::{Origin, route};
 
-use super::Direction;
+use super::PlaySettings;
 use super::solved_notes::playable;
 use crate::staleness::TUNED_CENTS;
 
@@ -32,7 +32,7 @@ pub fn other_tuning(set: &Set, temperament: &Temperament) -> Option<String> {
     })
 }
 
-impl Direction {
+impl PlaySettings {
     /// A warning for layers that were built to beat, if its tuning shifts them to one pitch.
     pub fn lost_beat(&self, ensemble: &Ensemble) -> Option<String> {
         self.temperament.as_ref()?;

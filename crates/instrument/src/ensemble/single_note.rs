@@ -1,57 +1,53 @@
 //! One note on its own, straight ahead.
 
 use eigentone_music::{Performance, Route};
-use eigentone_synth::{Held, Pulse, Strike, Touch, Voice};
+use eigentone_synth::{Held, Pulse, Touch, TouchEvent, Voice};
 
-use super::voice_pool::{Desk, Seat};
 use super::SolvedEnsemble;
+use super::voice_pool::{VoicePool, VoiceSlot};
 
 /// An SFZ envelope's release falls by about this much.
 const RELEASE_DB: f64 = 78.0;
 
-pub struct Soloist {
+pub struct SingleNote {
     pub voice: Voice,
-    seat: Seat,
+    slot: VoiceSlot,
     rate_hz: f64,
 }
 
-impl Soloist {
+impl SingleNote {
     /// None if it is unsolved, or cannot be heard at the rate.
-    pub fn new(
-        players: SolvedEnsemble<'_>,
-        route: Route,
-        rate_hz: f64,
-    ) -> Option<Self> {
-        let mut desk = Desk::default();
-        desk.is_panned = true;
-        desk.seat(players, route, rate_hz)?;
-        Some(Self { voice: desk.voices.pop()?, seat: desk.seats.pop()?, rate_hz })
+    pub fn new(solved_ensemble: SolvedEnsemble<'_>, route: Route, rate_hz: f64) -> Option<Self> {
+        let mut pool = VoicePool::default();
+        pool.is_panned = true;
+        pool.slot(solved_ensemble, route, rate_hz)?;
+        Some(Self { voice: pool.voices.pop()?, slot: pool.slots.pop()?, rate_hz })
     }
 
     /// What its frequencies have been multiplied by.
     pub fn ratio(&self) -> f64 {
-        self.seat.ratio
+        self.slot.ratio
     }
 
     /// At a MIDI velocity, and `harder` than usual by up to 1 either way.
     pub fn touch(&self, velocity: u8, hold_s: f64, harder: f64) -> Touch {
-        self.seat.touch(velocity, hold_s, [0.0, harder])
+        self.slot.touch(velocity, hold_s, [0.0, harder])
     }
 
     pub fn damper(&self) -> Option<Touch> {
-        self.seat.damper(f64::INFINITY)
+        self.slot.damper(f64::INFINITY)
     }
 
     pub fn performance(&self, touch: Touch) -> Performance {
-        let strikes = vec![Strike::new(0, 0, touch)];
-        Performance { voices: vec![self.voice.clone()], strikes, rate_hz: self.rate_hz }
+        let events = vec![TouchEvent::new(0, 0, touch)];
+        Performance { voices: vec![self.voice.clone()], events, rate_hz: self.rate_hz }
     }
 
     /// Its voice as it rings under its damper, if it has one.
     pub fn damped(&self) -> Voice {
         match self.damper() {
-            Some(Touch::Held(Held::Damper { resistance }, _)) => {
-                self.voice.clone().damped(resistance)
+            Some(Touch::Held(Held::Damper { resistance_n_s_m }, _)) => {
+                self.voice.clone().damped(resistance_n_s_m)
             }
             _ => self.voice.clone(),
         }

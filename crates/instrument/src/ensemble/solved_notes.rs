@@ -5,21 +5,21 @@ use std::sync::Arc;
 
 use eigentone_modal::Mode;
 use eigentone_model::{Contact, Design, Ensemble, Playable, Strike, Tool, cents};
-use eigentone_music::{Meters, Source};
+use eigentone_music::{BodyNote, Meters};
 use eigentone_synth::Voice;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::voicing::{self, Places, Sounding};
-use eigentone_solver::Job;
+use crate::voicing::{self, VoiceReport, VoiceRequest};
 use crate::{Error, ModeShapes, Technique, numbering, staleness, striking};
+use eigentone_solver::Job;
 
 /// Those of a body that is one of many on the screen.
 const VERTICES: usize = 260;
 
 /// Whether a body sounds its note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum TuningStatus {
     /// Within a cent and its error bar, as are any overtones that it was tuned to.
     InTune,
     /// It has changed since it was tuned, or was missed, or was only given its key.
@@ -27,13 +27,13 @@ pub enum Standing {
 }
 
 /// One note of one body.
-pub struct Solo {
+pub struct SolvedNote {
     /// The pitch that it is solved to have, in vacuum.
     pub hz: f64,
     /// How far that is above what it should be.
     pub cents: f64,
     /// What that and its overtones amount to.
-    pub standing: Standing,
+    pub status: TuningStatus,
     /// What its user should know of that.
     pub warning: Option<String>,
     /// In rising order.
@@ -41,7 +41,7 @@ pub struct Solo {
     /// Where it is struck; a table has no place.
     pub strike: Option<Strike>,
     /// If that was asked for, and it has a shape.
-    pub portrait: Option<Portrait>,
+    pub view: Option<NoteView>,
     pub(crate) voice: Voice,
     pub capped_at_hz: Option<f64>,
     design: Arc<Design>,
@@ -49,42 +49,42 @@ pub struct Solo {
 }
 
 /// A note's body, to be drawn.
-pub struct Portrait {
+pub struct NoteView {
     /// With its lowest modes.
-    pub picture: Arc<ModeShapes>,
+    pub shapes: Arc<ModeShapes>,
     /// The place on it that is struck.
     pub strike_m: Vector3<f64>,
 }
 
 /// Notes that have been solved, or that cannot be.
 #[derive(Clone, Default)]
-pub struct Roster {
-    solos: BTreeMap<Source, Arc<Solo>>,
-    faults: BTreeMap<Source, (Arc<Design>, String)>,
+pub struct SolvedNotes {
+    solved_notes: BTreeMap<BodyNote, Arc<SolvedNote>>,
+    faults: BTreeMap<BodyNote, (Arc<Design>, String)>,
 }
 
-impl Roster {
+impl SolvedNotes {
     /// A note, unless its body has changed since it was solved.
-    pub fn current(&self, ensemble: &Ensemble, source: Source) -> Option<&Arc<Solo>> {
+    pub fn current(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&Arc<SolvedNote>> {
         let design = &source.member_in(ensemble)?.design;
-        self.solos.get(&source).filter(|solo| *solo.design == *design)
+        self.solved_notes.get(&source).filter(|solved_note| *solved_note.design == *design)
     }
 
     /// A note as it was last solved.
-    pub fn last(&self, source: Source) -> Option<&Arc<Solo>> {
-        self.solos.get(&source)
+    pub fn last(&self, source: BodyNote) -> Option<&Arc<SolvedNote>> {
+        self.solved_notes.get(&source)
     }
 
     /// Why a note cannot be solved.
-    pub fn fault(&self, ensemble: &Ensemble, source: Source) -> Option<&str> {
+    pub fn fault(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&str> {
         let (design, cause) = self.faults.get(&source)?;
         (**design == source.member_in(ensemble)?.design).then_some(cause)
     }
 
     /// Solves each body once, however many of its notes are wanted.
     pub fn of(
-        (ensemble): (&Path, &Ensemble),
-        wanted: impl IntoIterator<Item = Source>,
+        ensemble: &Ensemble,
+        wanted: impl IntoIterator<Item = BodyNote>,
         technique: Technique,
         job: Job<'_>,
     ) -> Result<Self, Error> {
@@ -93,18 +93,22 @@ impl Roster {
 
     /// The same, and then again for each further take, which is struck a little to one side.
     pub fn takes(
-        (ensemble): (&Path, &Ensemble),
-        wanted: impl IntoIterator<Item = Source>,
-        technique: Technique, takes: usize,
+        ensemble: &Ensemble,
+        wanted: impl IntoIterator<Item = BodyNote>,
+        technique: Technique,
+        takes: usize,
         job: Job<'_>,
     ) -> Result<Vec<Self>, Error> {
         let bodies = bodies(ensemble, wanted);
         let solved = job.map_parallel("Solving bodies", &bodies, |notes| {
-            solos(ensemble, notes, technique, takes, false, job)
+            solved_notes(ensemble, notes, technique, takes, false, job)
         })?;
         let take = |take: usize| {
             let own = solved.iter().flatten().skip(take).step_by(takes).cloned();
-            Self { solos: bodies.iter().flatten().copied().zip(own).collect(), ..Self::default() }
+            Self {
+                solved_notes: bodies.iter().flatten().copied().zip(own).collect(),
+                ..Self::default()
+            }
         };
         Ok((0..takes).map(take).collect())
     }
@@ -112,30 +116,34 @@ impl Roster {
     /// Those of its notes that a later ensemble still has, wherever they now stand.
     pub fn kept_for(&self, ensemble: &Ensemble) -> Self {
         let mut by_note = BTreeMap::<_, Vec<_>>::new();
-        self.solos
-            .iter()
-            .for_each(|(source, solo)| by_note.entry(source.note).or_default().push(solo));
-        let kept = |source: Source| {
+        self.solved_notes.iter().for_each(|(source, solved_note)| {
+            by_note.entry(source.note).or_default().push(solved_note)
+        });
+        let kept = |source: BodyNote| {
             let design = &source.member_in(ensemble)?.design;
             let is_region =
                 technique_of(ensemble, source, Technique::default()).tool == Some(Tool::Region);
-            let is_same =
-                |solo: &&&Arc<Solo>| solo.is_region == is_region && *solo.design == *design;
+            let is_same = |solved_note: &&&Arc<SolvedNote>| {
+                solved_note.is_region == is_region && *solved_note.design == *design
+            };
             Some((source, Arc::clone(by_note.get(&source.note)?.iter().find(is_same)?)))
         };
-        Self { solos: Source::all_of(ensemble).filter_map(kept).collect(), ..Self::default() }
+        Self {
+            solved_notes: BodyNote::all_of(ensemble).filter_map(kept).collect(),
+            ..Self::default()
+        }
     }
 
     /// Solves some of [`bodies`], with their portraits, and keeps any faults.
-    pub fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<Source>], job: Job<'_>) {
-        let solve = |notes: &Vec<Source>| {
-            crate::guarded(|| {
-                solos(ensemble, notes, Technique::default(), 1, true, job)
-            })
+    pub fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<BodyNote>], job: Job<'_>) {
+        let solve = |notes: &Vec<BodyNote>| {
+            crate::guarded(|| solved_notes(ensemble, notes, Technique::default(), 1, true, job))
         };
         for (notes, solved) in bodies.iter().zip(bodies.par_iter().map(solve).collect::<Vec<_>>()) {
             match solved {
-                Ok(solos) => self.solos.extend(notes.iter().copied().zip(solos)),
+                Ok(solved_notes) => {
+                    self.solved_notes.extend(notes.iter().copied().zip(solved_notes))
+                }
                 Err(Error::Cancelled) => {}
                 Err(error) => {
                     let design = Arc::new(playable(ensemble, notes[0]).design.clone());
@@ -147,34 +155,34 @@ impl Roster {
         }
     }
 
-    pub fn solos(&self) -> impl Iterator<Item = (Source, &Solo)> {
-        self.solos.iter().map(|(source, solo)| (*source, &**solo))
+    pub fn solved_notes(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
+        self.solved_notes.iter().map(|(source, solved_note)| (*source, &**solved_note))
     }
 }
 
 /// For each part that has a wanted note, all its notes, in the order in which they were wanted.
 pub fn bodies(
     ensemble: &Ensemble,
-    wanted: impl IntoIterator<Item = Source>,
-) -> Vec<Vec<Source>> {
+    wanted: impl IntoIterator<Item = BodyNote>,
+) -> Vec<Vec<BodyNote>> {
     let mut seen = BTreeSet::new();
-    let notes = |source: Source| {
+    let notes = |source: BodyNote| {
         let part = source.playable_in(ensemble)?.part();
         let own = source.member_in(ensemble)?.playable().filter(|own| own.part() == part);
-        let notes = own.map(|Playable { note, .. }| Source { note, ..source });
+        let notes = own.map(|Playable { note, .. }| BodyNote { note, ..source });
         let firsts = notes.filter(|&note| seen.insert(note)).collect::<Vec<_>>();
         (!firsts.is_empty()).then_some(firsts)
     };
     wanted.into_iter().filter_map(notes).collect()
 }
 
-pub fn playable(ensemble: &Ensemble, source: Source) -> Playable<'_> {
+pub fn playable(ensemble: &Ensemble, source: BodyNote) -> Playable<'_> {
     source.playable_in(ensemble).expect("the source is one of this ensemble's")
 }
 
 /// What the user `asked` comes before the member's manner, that before its set's, and that before
 /// the design's own tool.
-pub fn technique_of(ensemble: &Ensemble, source: Source, asked: Technique) -> Technique {
+pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> Technique {
     let set = &ensemble.sets[source.set];
     let member = &set.members[source.member];
     let own = member.playing.within(set.playing);
@@ -187,72 +195,79 @@ pub fn technique_of(ensemble: &Ensemble, source: Source, asked: Technique) -> Te
 }
 
 /// Each take of each of some notes of one part.
-fn solos(
-    (ensemble): (&Path, &Ensemble),
-    notes: &[Source],
-    asked: Technique, takes: usize, is_drawn: bool,
+fn solved_notes(
+    ensemble: &Ensemble,
+    notes: &[BodyNote],
+    asked: Technique,
+    takes: usize,
+    is_drawn: bool,
     job: Job<'_>,
-) -> Result<Vec<Arc<Solo>>, Error> {
+) -> Result<Vec<Arc<SolvedNote>>, Error> {
     let playables: Vec<_> = notes.iter().map(|&source| playable(ensemble, source)).collect();
     let design = Arc::new(playables[0].design.clone());
     let strikes: Vec<_> = playables.iter().map(Playable::strike).collect();
     let strikes: Vec<_> = strikes.iter().map(Option::as_ref).collect();
     let region = technique_of(ensemble, notes[0], asked).region_on(&design);
-    let places = Places { strikes: &strikes, region, more_takes: takes - 1, ..Places::default() };
-    let soundings = voicing::of_design(&design, places, job.quiet()).map_err(|error| {
+    let places = VoiceRequest {
+        strikes: &strikes,
+        region,
+        more_takes: takes - 1,
+        ..VoiceRequest::default()
+    };
+    let reports = voicing::of_design(&design, places, job.quiet()).map_err(|error| {
         error.under(&format!("sets[{}].members[{}].design", notes[0].set, notes[0].member))
     })?;
 
-    let drawn = soundings[0].vibration.clone().filter(|_| is_drawn).map(|vibration| {
-        let picture = ModeShapes::new(&vibration, VERTICES, Vec::new());
-        (vibration, Arc::new(picture.of_lowest(Meters::PARTIALS)))
+    let drawn = reports[0].vibration.clone().filter(|_| is_drawn).map(|vibration| {
+        let shapes = ModeShapes::new(&vibration, VERTICES, Vec::new());
+        (vibration, Arc::new(shapes.of_lowest(Meters::PARTIALS)))
     });
-    let solo = |(playable, sounding): (&Playable<'_>, Sounding)| {
-        let (hz, standing, warning) = judged(playable, &sounding);
-        let Sounding { voiced, modes, strike, capped_at_hz, .. } = sounding;
-        let portrait = match drawn.as_ref().zip(strike.as_ref()) {
-            Some(((vibration, picture), strike)) => Some(Portrait {
-                picture: picture.clone(),
+    let solved_note = |(playable, report): (&Playable<'_>, VoiceReport)| {
+        let (hz, status, warning) = judged(playable, &report);
+        let VoiceReport { placed, modes, strike, capped_at_hz, .. } = report;
+        let view = match drawn.as_ref().zip(strike.as_ref()) {
+            Some(((vibration, shapes), strike)) => Some(NoteView {
+                shapes: shapes.clone(),
                 strike_m: striking::force(&vibration.parts, strike).position_m,
             }),
             None if is_drawn => {
-                ModeShapes::of_guide(&design, modes.len().min(Meters::PARTIALS), VERTICES).map(|own| {
-                    Portrait {
-                        picture: own.into(),
+                ModeShapes::of_guide(&design, modes.len().min(Meters::PARTIALS), VERTICES).map(
+                    |own| NoteView {
+                        shapes: own.into(),
                         strike_m: Vector3::x()
                             * playable.strike().unwrap_or_else(voicing::usual_pick).at[0],
-                    }
-                })
+                    },
+                )
             }
             None => None,
         };
-        Arc::new(Solo {
+        Arc::new(SolvedNote {
             hz,
             cents: cents(hz, playable.hz()),
-            standing,
+            status,
             warning,
             modes,
             strike,
-            portrait,
-            voice: voiced.voice,
+            view,
+            voice: placed.voice,
             capped_at_hz,
             design: design.clone(),
             is_region: region.is_some(),
         })
     };
     let each = playables.iter().flat_map(|own| std::iter::repeat_n(own, takes));
-    Ok(each.zip(soundings).map(solo).collect())
+    Ok(each.zip(reports).map(solved_note).collect())
 }
 
 /// Its pitch, its standing, and a warning if a tuned body has changed or is on another key.
 fn judged(
     playable @ &Playable { note, design, contact }: &Playable<'_>,
-    Sounding { voiced, modes, .. }: &Sounding,
-) -> (f64, Standing, Option<String>) {
+    VoiceReport { placed, modes, .. }: &VoiceReport,
+) -> (f64, TuningStatus, Option<String>) {
     let tuned = contact.or(design.contacts.first()).filter(|own| !own.targets.is_empty());
     let index =
-        tuned.and_then(|own| numbering::note_mode(design, own, modes)).unwrap_or(voiced.pitch);
-    let Some(mode) = modes.get(index) else { return (playable.hz(), Standing::Off, None) };
+        tuned.and_then(|own| numbering::note_mode(design, own, modes)).unwrap_or(placed.pitch);
+    let Some(mode) = modes.get(index) else { return (playable.hz(), TuningStatus::Off, None) };
     let hz = mode.hz * tuned.map_or(1.0, Contact::note_over_first_target);
     let warning = match contact {
         Some(contact) => staleness::warning(design, contact, modes),
@@ -262,5 +277,5 @@ fn judged(
             .map(|own| format!("the body for {note} is tuned to {}", own.note)),
     };
     let is_off = warning.is_some() || staleness::is_off(design, mode, cents(hz, playable.hz()));
-    (hz, if is_off { Standing::Off } else { Standing::InTune }, warning)
+    (hz, if is_off { TuningStatus::Off } else { TuningStatus::InTune }, warning)
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Damper, Ensemble, Note, Pitch, PitchFrom, Temperament, limits};
-use eigentone_music::{BendGroup, Origin, Route, Source, route, route_tuned};
+use eigentone_music::{BendGroup, BodyNote, Origin, Route, route, route_tuned};
 use eigentone_synth::{Touch, Voice};
 
 use super::solved_notes::{playable, technique_of};
-use super::{Roster, Standing};
-use crate::exciter::Exciter;
+use super::{SolvedNotes, TuningStatus};
 use crate::Technique;
+use crate::exciter::Exciter;
 
 /// At full variation, the most by which a repeat's velocity and its time of contact differ.
 const VARIED_VELOCITY: f64 = 0.2;
@@ -17,7 +17,7 @@ const VARIED_CONTACT: f64 = 0.3;
 
 /// How an ensemble is played, beyond what it says itself.
 #[derive(Debug, Clone, Default)]
-pub struct Direction {
+pub struct PlaySettings {
     pub technique: Technique,
     pub is_undamped: bool,
     pub temperament: Option<Temperament>,
@@ -31,21 +31,21 @@ pub struct SolvedEnsemble<'a> {
     /// The document.
     pub ensemble: &'a Ensemble,
     /// The ensemble's notes that have been solved.
-    pub roster: &'a Roster,
+    pub solved: &'a SolvedNotes,
     /// What the user asks beyond the document.
-    pub direction: &'a Direction,
+    pub settings: &'a PlaySettings,
 }
 
 /// One note of one body at one ratio.
-pub(super) struct Seat {
-    pub(super) source: Source,
+pub(super) struct VoiceSlot {
+    pub(super) source: BodyNote,
     pub(super) voice: usize,
     pub(super) place: usize,
     /// What multiplies its frequencies.
     pub(super) ratio: f64,
     /// The pitch that it is meant to sound, with no bend.
     pub(super) hz: f64,
-    hand: Exciter,
+    exciter: Exciter,
     damper: Option<Damper>,
     /// By which its touches are transposed.
     touch_ratio: f64,
@@ -54,15 +54,15 @@ pub(super) struct Seat {
 
 /// The voices of one bus, and the seats on them.
 #[derive(Default)]
-pub(super) struct Desk {
-    pub(super) seats: Vec<Seat>,
+pub(super) struct VoicePool {
+    pub(super) slots: Vec<VoiceSlot>,
     pub(super) voices: Vec<Voice>,
     /// Of all those voices.
     pub(super) modes: usize,
     /// Whether its fader places it, so that its keys do not.
     pub(super) is_panned: bool,
     /// One that is silent has none.
-    known: BTreeMap<(Source, Transposition), Option<usize>>,
+    known: BTreeMap<(BodyNote, Transposition), Option<usize>>,
     /// The voice of each part of each member.
     bodies: BTreeMap<([usize; 3], Transposition), usize>,
 }
@@ -74,81 +74,83 @@ struct Transposition {
     bend_group: Option<BendGroup>,
 }
 
-impl Direction {
+impl PlaySettings {
     pub fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
         let Some(temperament) = &self.temperament else { return route(ensemble, origin, note) };
         let key = temperament.place(Pitch::Key(note));
         key.filter(|key| limits::FREQUENCY_HZ.contains(&key.1))
-            .map(|key| route_tuned(ensemble, origin, key))
+            .map(|key| route_tuned(ensemble, origin, key.0, key.1))
             .unwrap_or_default()
     }
 }
 
-impl Desk {
+impl VoicePool {
     /// The index of a route's seat, unless its body is unsolved or cannot be heard at a sample rate.
-    pub(super) fn seat(
+    pub(super) fn slot(
         &mut self,
-        players: SolvedEnsemble<'_>,
+        solved_ensemble: SolvedEnsemble<'_>,
         route: Route,
         rate_hz: f64,
     ) -> Option<usize> {
-        self.seat_in_group(players, route, None, rate_hz)
+        self.slot_in_group(solved_ensemble, route, None, rate_hz)
     }
 
     /// The same, on a voice that only the notes of one bend group ring on.
-    pub(super) fn seat_in_group(
+    pub(super) fn slot_in_group(
         &mut self,
-        SolvedEnsemble { ensemble, roster, direction }: SolvedEnsemble<'_>,
+        SolvedEnsemble { ensemble, solved, settings }: SolvedEnsemble<'_>,
         Route { note, source, mut ratio, .. }: Route,
         bend_group: Option<BendGroup>,
         rate_hz: f64,
     ) -> Option<usize> {
-        let (solo, own) = (roster.last(source)?, playable(ensemble, source));
+        let (solved_note, own) = (solved.last(source)?, playable(ensemble, source));
         let hz = own.hz() * ratio;
         // Notes that are in tune keep one ratio, so that those of one body still ring as one.
-        let is_true = note == source.note && solo.standing == Standing::InTune;
+        let is_true = note == source.note && solved_note.status == TuningStatus::InTune;
         if ensemble.rules.pitch_from == PitchFrom::Measured && !is_true {
-            ratio *= own.hz() / solo.hz;
+            ratio *= own.hz() / solved_note.hz;
         }
         let transposition = Transposition { ratio_bits: ratio.to_bits(), bend_group };
         if let Some(&known) = self.known.get(&(source, transposition)) {
             return known;
         }
-        let technique = technique_of(ensemble, source, direction.technique);
-        let damper = technique.damper.filter(|_| !direction.is_undamped);
-        let mut voice = solo.voice.clone();
-        voice.partials.truncate(direction.most_partials.unwrap_or(usize::MAX));
-        let hand = Exciter::new(voice, own.hz(), own.design, Technique { damper, ..technique }, true);
+        let technique = technique_of(ensemble, source, settings.technique);
+        let damper = technique.damper.filter(|_| !settings.is_undamped);
+        let mut voice = solved_note.voice.clone();
+        voice.partials.truncate(settings.most_partials.unwrap_or(usize::MAX));
+        let exciter =
+            Exciter::new(voice, own.hz(), own.design, Technique { damper, ..technique }, true);
 
         let (set, member) = (&ensemble.sets[source.set], source.member_in(ensemble)?);
         let gain_db = member.playing.within(set.playing).gain_db.unwrap_or(0.0);
-        let mut voice = hand.voice.clone().transposed(ratio).amplified(10_f64.powf(gain_db / 20.0));
+        let mut voice =
+            exciter.voice.clone().transposed(ratio).amplified(10_f64.powf(gain_db / 20.0));
         if !self.is_panned {
             let middle = member.playable().nth(member.playable().count() / 2)?.note;
             voice =
-                voice.placed(pan(f64::from(note.number()) + f64::from(middle.above(source.note))));
+                voice.panned(pan(f64::from(note.number()) + f64::from(middle.above(source.note))));
         }
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
-        let seat = is_heard.then(|| {
+        let slot = is_heard.then(|| {
             let (voice, place) =
                 self.ring(([source.set, source.member, own.part()], transposition), voice);
             let keeps_level = ensemble.rules.keep_level;
             let touch_ratio = if keeps_level { ratio } else { 1.0 };
-            self.seats.push(Seat {
+            self.slots.push(VoiceSlot {
                 source,
                 voice,
                 place,
                 ratio,
                 hz,
-                hand,
+                exciter,
                 damper,
                 touch_ratio,
                 keeps_level,
             });
-            self.seats.len() - 1
+            self.slots.len() - 1
         });
-        self.known.insert((source, transposition), seat);
-        seat
+        self.known.insert((source, transposition), slot);
+        slot
     }
 
     /// A place on the voice that a body already has, or else on a new one.
@@ -167,22 +169,22 @@ impl Desk {
     }
 
     /// For each voice, the first note that it plays.
-    pub(super) fn sources(&self) -> impl Iterator<Item = Source> {
+    pub(super) fn sources(&self) -> impl Iterator<Item = BodyNote> {
         let mut next = 0;
-        let firsts = self.seats.iter().filter(move |seat| {
-            let is_new = seat.voice == next;
+        let firsts = self.slots.iter().filter(move |slot| {
+            let is_new = slot.voice == next;
             next += usize::from(is_new);
             is_new
         });
-        firsts.map(|seat| seat.source)
+        firsts.map(|slot| slot.source)
     }
 }
 
-impl Seat {
-    /// At a MIDI velocity. `whims`, from −1 to 1, make it stronger and harder.
+impl VoiceSlot {
+    /// At a MIDI velocity. `variation`, from −1 to 1, make it stronger and harder.
     pub(super) fn touch(&self, velocity: u8, hold_s: f64, [stronger, harder]: [f64; 2]) -> Touch {
         let velocity = f64::from(velocity) / 127.0 * (1.0 + VARIED_VELOCITY * stronger);
-        let touch = self.hand.touch(velocity.min(1.0), hold_s).transposed(self.touch_ratio);
+        let touch = self.exciter.touch(velocity.min(1.0), hold_s).transposed(self.touch_ratio);
         touch.hardened((VARIED_CONTACT * harder).exp())
     }
 
@@ -192,12 +194,12 @@ impl Seat {
     }
 
     pub(super) fn damper(&self, stay_s: f64) -> Option<Touch> {
-        Some(self.hand.damper(self.damper?, stay_s).transposed(self.ratio))
+        Some(self.exciter.damper(self.damper?, stay_s).transposed(self.ratio))
     }
 }
 
 /// A repeated note's, from the ensemble's seed and whatever tells that note from others.
-pub(super) fn whims(ensemble: &Ensemble, marks: [u64; 3]) -> [f64; 2] {
+pub(super) fn variation(ensemble: &Ensemble, marks: [u64; 3]) -> [f64; 2] {
     let mixed = |seed: u64, mark: u64| fastrand::Rng::with_seed(seed ^ mark).u64(..);
     let mut random =
         fastrand::Rng::with_seed(marks.into_iter().fold(ensemble.rules.seed.into(), mixed));

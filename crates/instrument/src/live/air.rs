@@ -19,18 +19,21 @@ const LONGEST: f64 = 0.3;
 const PIECES: u32 = 16;
 
 /// A corner of a triangle, and the pressure there, at most 1.
-pub type Glow = (Vector3<f64>, Complex64);
+pub type PressureVertex = (Vector3<f64>, Complex64);
 
 impl Instrument {
     /// Its tubes and boxes under the struck part, each with every size filled in.
     pub fn resonators(&self) -> impl Iterator<Item = &Resonator> {
-        self.breathing.iter().flat_map(|breathing| &breathing.mouths).map(|mouth| &mouth.0)
+        self.resonator_coupling
+            .iter()
+            .flat_map(|resonator_coupling| &resonator_coupling.mouths)
+            .map(|mouth| &mouth.0)
     }
 
     /// Triangles over the walls of its resonators. In a tube or a box, 1 is a tenth of the pressure
     /// that would hold as much energy as the body's mode.
-    pub fn walls(&self, mode: usize) -> Vec<Glow> {
-        let Some(vibration) = &self.ringing().vibration else { return Vec::new() };
+    pub fn walls(&self, mode: usize) -> Vec<PressureVertex> {
+        let Some(vibration) = &self.solved().vibration else { return Vec::new() };
         if let Some(drum) = &vibration.drum {
             let wall = drum.wall(mode);
             let most = wall.iter().fold(f64::MIN_POSITIVE, |most, corner| most.max(corner.1.abs()));
@@ -39,14 +42,19 @@ impl Instrument {
                 .map(|(corner_m, pressure)| (corner_m, (pressure / most).into()))
                 .collect();
         }
-        let (Some(breathing), [low, high]) = (&self.breathing, vibration.bounds_m()) else {
+        let (Some(resonator_coupling), [low, high]) =
+            (&self.resonator_coupling, vibration.bounds_m())
+        else {
             return Vec::new();
         };
-        let coupled = self.rank(mode).map(|rank| &breathing.modes[rank]);
+        let coupled = self.rank(mode).map(|rank| &resonator_coupling.modes[rank]);
         let of_mouth = |(index, (resonator, mouth)): (usize, &(Resonator, Mouth))| {
             let pressure = |depth: f64| {
                 let airs = coupled.iter().flat_map(|coupled| {
-                    coupled.air.iter().map(|air| (breathing.airs[air.0], air.1 / coupled.body))
+                    coupled
+                        .air
+                        .iter()
+                        .map(|air| (resonator_coupling.airs[air.0], air.1 / coupled.body))
                 });
                 // Air that has flowed out leaves less pressure behind it.
                 let own = airs.filter(|air| air.0.0 == index).map(|((_, rank), velocity)| {
@@ -57,28 +65,32 @@ impl Instrument {
             };
             turned(mouth, &profile_m(resonator, LONGEST * (high - low).norm()), pressure)
         };
-        breathing.mouths.iter().enumerate().flat_map(of_mouth).collect()
+        resonator_coupling.mouths.iter().enumerate().flat_map(of_mouth).collect()
     }
 
     /// Sources whose potential is in step with the mode's pressure.
     pub fn sources(&self, mode: usize) -> Vec<Source> {
-        let (ringing, own) = (self.ringing(), self.ringing().modes[mode]);
-        let (Some(vibration), Some(hearing)) = (&ringing.vibration, ringing.hearing(own.part))
+        let (solved, own) = (self.solved(), self.solved().modes[mode]);
+        let (Some(vibration), Some(radiation)) = (&solved.vibration, solved.radiation(own.part))
         else {
             return Vec::new();
         };
-        let (Ok(rank), [low, high]) = (hearing.own.binary_search(&mode), vibration.bounds_m())
+        let (Ok(rank), [low, high]) = (radiation.own.binary_search(&mode), vibration.bounds_m())
         else {
             return Vec::new();
         };
         let mut sources =
-            Source::merged(hearing.sources(rank).into_iter(), CUBE * (high - low).norm());
-        if let Some((breathing, rank)) = self.breathing.as_ref().zip(self.rank(mode)) {
-            let flows =
-                breathing.outflows(&breathing.modes[rank]).into_iter().zip(&breathing.mouths);
+            Source::merged(radiation.sources(rank).into_iter(), CUBE * (high - low).norm());
+        if let Some((resonator_coupling, rank)) =
+            self.resonator_coupling.as_ref().zip(self.rank(mode))
+        {
+            let flows = resonator_coupling
+                .outflows(&resonator_coupling.modes[rank])
+                .into_iter()
+                .zip(&resonator_coupling.mouths);
             let vent = |(flow, (_, mouth)): (Complex64, &(_, Mouth))| Source {
                 position_m: mouth.centre_m,
-                flow: flow / breathing.modes[rank].body,
+                flow: flow / resonator_coupling.modes[rank].body,
                 dipole: Vector3::zeros(),
             };
             sources.extend(flows.map(vent));
@@ -89,7 +101,7 @@ impl Instrument {
 
     /// A mode's place among those of the struck part.
     fn rank(&self, mode: usize) -> Option<usize> {
-        self.ringing().hearing(self.strike().part.unwrap_or(0))?.own.binary_search(&mode).ok()
+        self.solved().radiation(self.strike().part.unwrap_or(0))?.own.binary_search(&mode).ok()
     }
 }
 
@@ -113,7 +125,11 @@ fn profile_m(resonator: &Resonator, longest_m: f64) -> Vec<[f64; 3]> {
     profile
 }
 
-fn turned(mouth: &Mouth, profile_m: &[[f64; 3]], pressure: impl Fn(f64) -> Complex64) -> Vec<Glow> {
+fn turned(
+    mouth: &Mouth,
+    profile_m: &[[f64; 3]],
+    pressure: impl Fn(f64) -> Complex64,
+) -> Vec<PressureVertex> {
     let corner = |[radius_m, depth_m, share]: [f64; 3], turn: u32| {
         let (sin, cos) = (TAU * f64::from(turn) / f64::from(PIECES)).sin_cos();
         (mouth.centre_m + Vector3::new(radius_m * cos, radius_m * sin, -depth_m), pressure(share))

@@ -10,9 +10,9 @@ use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::Ringing;
+use super::SolvedDesign;
 use crate::exciter::{DAMPING_S, Exciter, SWEEP_S, held_for};
-use crate::voicing::{Breathing, Touching, Voiced};
+use crate::voicing::{PlacedVoice, ResonatorCoupling, TouchPlaces};
 use crate::{Technique, numbering, striking};
 
 /// A firm blow where the body was last solved for peaks near this share of full scale.
@@ -21,7 +21,7 @@ const FIRM: f64 = 0.8;
 
 /// A voice whose sound has a full scale of 1, and what is done to it.
 #[derive(Debug, Clone)]
-pub struct Blow {
+pub struct Excitation {
     /// One partial for each mode, and then those of any resonators.
     pub voice: Voice,
     /// If it is continuous, it stays until it is lifted.
@@ -34,7 +34,7 @@ pub struct Blow {
     make_up: f64,
 }
 
-impl Blow {
+impl Excitation {
     /// The same, or a mallet's blow in place of a continuous tool.
     #[must_use]
     pub fn brief(self) -> Self {
@@ -47,21 +47,21 @@ impl Blow {
 
     /// Roughly each partial's amplitude just after a mallet's blow.
     pub fn levels(&self) -> Vec<f64> {
-        self.voice.starts(self.pulse).map(|level| level / self.make_up).collect()
+        self.voice.onset_amplitudes(self.pulse).map(|level| level / self.make_up).collect()
     }
 }
 
 /// A solved design, and how and where it is played.
 pub struct Instrument {
-    ringing: Arc<Ringing>,
+    solved: Arc<SolvedDesign>,
     /// The ringing's own, with the latest tubes and sound.
     pub(super) design: Design,
     technique: Technique,
     strike: Strike,
-    voiced: Voiced,
-    pub(super) breathing: Option<Breathing>,
+    placed: PlacedVoice,
+    pub(super) resonator_coupling: Option<ResonatorCoupling>,
     /// For each of the design's contacts, once its key has been played.
-    contact_voices: Vec<OnceCell<Voiced>>,
+    contact_voices: Vec<OnceCell<PlacedVoice>>,
     mounts_m: OnceCell<Vec<Vector3<f64>>>,
     /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
     gain: f64,
@@ -69,16 +69,16 @@ pub struct Instrument {
 
 impl Instrument {
     /// With the tubes, boxes and sound of a later `design`, if those fit the one that was solved.
-    pub fn new(ringing: Arc<Ringing>, design: &Design, technique: Technique) -> Self {
-        let design = Self::set_up(&ringing.design, design);
-        let touching = Touching {
-            strike: &ringing.strike,
+    pub fn new(solved: Arc<SolvedDesign>, design: &Design, technique: Technique) -> Self {
+        let design = Self::set_up(&solved.design, design);
+        let touching = TouchPlaces {
+            strike: &solved.strike,
             region: technique.region_on(&design),
             damper: None,
         };
-        let (voiced, breathing) = ringing.voiced(&design, touching);
+        let (placed, resonator_coupling) = solved.placed(&design, touching);
         let instrument = Self {
-            strike: ringing.strike.clone(),
+            strike: solved.strike.clone(),
             contact_voices: vec![OnceCell::new(); design.contacts.len()],
             mounts_m: OnceCell::new(),
             gain: 1.0,
@@ -87,9 +87,9 @@ impl Instrument {
                 ..Technique::default()
             },
             design,
-            voiced,
-            breathing,
-            ringing,
+            placed,
+            resonator_coupling,
+            solved,
         };
         let levels = instrument.blow(FIRM).levels();
         // The peak lies between the partials' sum and the root of the sum of their squares.
@@ -119,7 +119,7 @@ impl Instrument {
         {
             return false;
         }
-        let design = Self::set_up(&self.ringing.design, later);
+        let design = Self::set_up(&self.solved.design, later);
         let voicing = |design: &Design, technique: Technique| {
             (
                 design.resonators.clone(),
@@ -130,7 +130,7 @@ impl Instrument {
         let is_changed = (&design, technique) != (&self.design, self.technique);
         if voicing(&design, technique) != voicing(&self.design, self.technique) {
             let strike =
-                std::mem::replace(self, Self::new(self.ringing.clone(), &design, technique)).strike;
+                std::mem::replace(self, Self::new(self.solved.clone(), &design, technique)).strike;
             self.move_strike(&strike);
         }
         (self.design, self.technique) = (design, technique);
@@ -138,8 +138,8 @@ impl Instrument {
     }
 
     /// Its modes.
-    pub fn ringing(&self) -> &Arc<Ringing> {
-        &self.ringing
+    pub fn solved(&self) -> &Arc<SolvedDesign> {
+        &self.solved
     }
 
     /// Where it is struck.
@@ -149,7 +149,7 @@ impl Instrument {
 
     /// That place on the surface, and the direction of the force; a table has neither.
     pub fn strike_arrow(&self) -> Option<[Vector3<f64>; 2]> {
-        let Some(vibration) = &self.ringing.vibration else {
+        let Some(vibration) = &self.solved.vibration else {
             return self
                 .design
                 .body
@@ -162,21 +162,21 @@ impl Instrument {
 
     /// Where each mount that has a place touches it.
     pub fn mounts_m(&self) -> &[Vector3<f64>] {
-        let Some(vibration) = &self.ringing.vibration else { return &[] };
+        let Some(vibration) = &self.solved.vibration else { return &[] };
         self.mounts_m.get_or_init(|| {
-            let places = self.ringing.design.mounts.iter().filter_map(Mount::place);
+            let places = self.solved.design.mounts.iter().filter_map(Mount::place);
             places.map(|place| striking::force(&vibration.parts, &place).position_m).collect()
         })
     }
 
     /// Where it is heard from.
     pub fn ears_m(&self) -> Option<[Vector3<f64>; 2]> {
-        self.voiced.ears_m
+        self.placed.ears_m
     }
 
     /// The same, from the middle of the design.
     pub fn ears_mm(&self) -> Option<[[f64; 3]; 2]> {
-        let [low, high] = self.ringing.vibration.as_ref()?.bounds_m();
+        let [low, high] = self.solved.vibration.as_ref()?.bounds_m();
         Some(
             self.ears_m()?.map(|ear_m| ((ear_m - (low + high) / 2.0) * 1e3).map(f64::round).into()),
         )
@@ -185,26 +185,27 @@ impl Instrument {
     /// Projects the modes on another place, if the design has it.
     pub fn move_strike(&mut self, strike: &Strike) {
         if *strike != self.strike && strike.validate(&self.design.body).is_ok() {
-            ((self.voiced, self.breathing), self.strike) = (self.voiced_at(strike), strike.clone());
+            ((self.placed, self.resonator_coupling), self.strike) =
+                (self.placed_at(strike), strike.clone());
         }
     }
 
     /// The mode that gives the struck part its pitch.
     pub fn pitch_mode(&self) -> usize {
-        self.voiced.pitch
+        self.placed.pitch
     }
 
     /// A mode's decay time, with that of any resonator under the struck part.
     pub fn t60_s(&self, mode: usize) -> f64 {
-        self.voiced.voice.partials[mode].t60_s()
+        self.placed.voice.partials[mode].t60_s()
     }
 
     /// How strongly the strike wakes a mode: 0 on a nodal line, and 1 where it moves most.
     pub fn wake(&self, mode: usize) -> Option<f64> {
-        let peak = f64::from(*self.ringing.picture.peaks.get(mode)?);
+        let peak = f64::from(*self.solved.shapes.peaks.get(mode)?);
         Some(
-            (self.voiced.voice.partials[mode].input.abs()
-                / self.voiced.sources[mode].1.max(1e-9)
+            (self.placed.voice.partials[mode].input.abs()
+                / self.placed.sources[mode].1.max(1e-9)
                 / peak)
                 .min(1.0),
         )
@@ -213,20 +214,20 @@ impl Instrument {
     /// Each mode's displacement for each newton of a steady tone at the strike.
     pub fn driven(&self, hz: f64) -> Vec<Complex64> {
         let drive = Complex64::new(0.0, TAU * hz);
-        let own = self.voiced.voice.partials.iter().take(self.ringing.modes.len());
+        let own = self.placed.voice.partials.iter().take(self.solved.modes.len());
         own.map(|partial| partial.input / ((drive - partial.pole) * (drive - partial.pole.conj())))
             .collect()
     }
 
     /// Its tool on the body as it is, at a velocity from 0 to 1.
-    pub fn blow(&self, velocity: f64) -> Blow {
-        self.transposed(&self.voiced, self.voiced.pitch, 1.0, velocity)
+    pub fn blow(&self, velocity: f64) -> Excitation {
+        self.transposed(&self.placed, self.placed.pitch, 1.0, velocity)
     }
 
     /// The body borrowed for a key, with every frequency scaled to put it in tune. A design with
     /// several notes lends the nearest.
-    pub fn key(&self, note: Note, velocity: f64) -> Blow {
-        let (design, modes) = (&self.design, &self.ringing.modes);
+    pub fn key(&self, note: Note, velocity: f64) -> Excitation {
+        let (design, modes) = (&self.design, &self.solved.modes);
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
                 let mode = numbering::note_mode(design, contact, modes)?;
@@ -235,13 +236,13 @@ impl Instrument {
             });
         let nearest = notes.min_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs()));
         match nearest.filter(|_| design.contacts.len() > 1) {
-            Some((ratio, mode, contact, voiced)) => {
-                let voiced = voiced.get_or_init(|| self.voiced_at(&contact.strike).0);
-                self.transposed(voiced, mode, ratio, velocity)
+            Some((ratio, mode, contact, placed)) => {
+                let placed = placed.get_or_init(|| self.placed_at(&contact.strike).0);
+                self.transposed(placed, mode, ratio, velocity)
             }
             None => {
                 let ratio = note.usual_hz() / self.note_hz();
-                self.transposed(&self.voiced, self.voiced.pitch, ratio, velocity)
+                self.transposed(&self.placed, self.placed.pitch, ratio, velocity)
             }
         }
     }
@@ -249,70 +250,76 @@ impl Instrument {
     /// The struck part's note. It is the pitch mode's frequency unless that was tuned to another ratio than 1.
     pub fn note_hz(&self) -> f64 {
         let contact = self.design.contacts_on(self.strike.part.unwrap_or(0)).next();
-        self.ringing.modes[self.voiced.pitch].hz
+        self.solved.modes[self.placed.pitch].hz
             * contact.map_or(1.0, Contact::note_over_first_target)
     }
 
     /// One mode with its own decay, at a set level wherever the body is struck.
-    pub fn alone(&self, mode: usize) -> Blow {
+    pub fn alone(&self, mode: usize) -> Excitation {
         let only = |(index, partial): (usize, &Partial)| Partial {
             input: if index == mode { 1.0 } else { 0.0 },
             ears: [Complex64::I; 2],
             ..*partial
         };
-        let voice = Voice::rigid(self.voiced.voice.partials.iter().enumerate().map(only).collect());
+        let voice = Voice::rigid(self.placed.voice.partials.iter().enumerate().map(only).collect());
         let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
-        Blow { voice, touch: pulse.into(), damper: None, pulse, make_up: 1.0 }
+        Excitation { voice, touch: pulse.into(), damper: None, pulse, make_up: 1.0 }
     }
 
     /// Each partial's input at another place: for its tool, and for a finger, with that finger.
     /// It is far quicker than moving the strike.
     pub fn elsewhere(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
-        let vibration = self
-            .ringing
-            .vibration
-            .as_ref()
-            .filter(|_| place.validate(&self.design.body).is_ok())?;
+        let vibration =
+            self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;
         let (inputs, mut voice) = (
             vibration.inputs(&[striking::force(&vibration.parts, place)]),
-            self.voiced.voice.clone(),
+            self.placed.voice.clone(),
         );
-        for (partial, &(mode, share)) in voice.partials.iter_mut().zip(&self.voiced.sources) {
+        for (partial, &(mode, share)) in voice.partials.iter_mut().zip(&self.placed.sources) {
             partial.input = inputs[mode] * if share > 0.0 { share } else { 1.0 };
-            partial.other_input = partial.input;
+            partial.damper_input = partial.input;
         }
-        let hand = Exciter::new(voice, self.voiced.pitch_hz(), &self.design, self.technique, true);
-        let each = |input: fn(&Partial) -> f64| hand.voice.partials.iter().map(input).collect();
-        let finger = hand.damper(self.technique.damper.unwrap_or(Damper::Finger), f64::INFINITY);
-        Some(([each(|partial| partial.input), each(|partial| partial.other_input)], finger))
+        let exciter =
+            Exciter::new(voice, self.placed.pitch_hz(), &self.design, self.technique, true);
+        let each = |input: fn(&Partial) -> f64| exciter.voice.partials.iter().map(input).collect();
+        let finger = exciter.damper(self.technique.damper.unwrap_or(Damper::Finger), f64::INFINITY);
+        Some(([each(|partial| partial.input), each(|partial| partial.damper_input)], finger))
     }
 
-    fn voiced_at(&self, strike: &Strike) -> (Voiced, Option<Breathing>) {
-        self.ringing.voiced(
+    fn placed_at(&self, strike: &Strike) -> (PlacedVoice, Option<ResonatorCoupling>) {
+        self.solved.placed(
             &self.design,
-            Touching { strike, region: self.technique.region_on(&self.design), damper: None },
+            TouchPlaces { strike, region: self.technique.region_on(&self.design), damper: None },
         )
     }
 
-    fn transposed(&self, voiced: &Voiced, mode: usize, ratio: f64, velocity: f64) -> Blow {
-        let hand = Exciter::new(
-            voiced.voice.clone(),
-            self.ringing.modes[mode].hz,
+    fn transposed(
+        &self,
+        placed: &PlacedVoice,
+        mode: usize,
+        ratio: f64,
+        velocity: f64,
+    ) -> Excitation {
+        let exciter = Exciter::new(
+            placed.voice.clone(),
+            self.solved.modes[mode].hz,
             &self.design,
             self.technique,
             true,
         );
-        let touch = held_for(hand.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
-        let make_up = hand.make_up();
-        Blow {
+        let touch = held_for(exciter.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
+        let make_up = exciter.make_up();
+        Excitation {
             make_up,
             touch,
             damper: self
                 .technique
                 .damper
-                .map(|damper| hand.damper(damper, DAMPING_S).transposed(ratio)),
-            pulse: Touch::from(hand.pulse(velocity)).transposed(ratio).like_pulse(&hand.voice),
-            voice: hand.voice.transposed(ratio).amplified(self.gain * make_up),
+                .map(|damper| exciter.damper(damper, DAMPING_S).transposed(ratio)),
+            pulse: exciter
+                .voice
+                .equivalent_pulse(Touch::from(exciter.pulse(velocity)).transposed(ratio)),
+            voice: exciter.voice.transposed(ratio).amplified(self.gain * make_up),
         }
     }
 }

@@ -8,7 +8,7 @@ mod analysis;
 mod instrument;
 mod solved_design;
 
-pub use air::Glow;
+pub use air::PressureVertex;
 pub use eigentone_acoustics::{Source, wavenumber};
-pub use instrument::{Blow, Instrument};
-pub use solved_design::{Ringing, Stage};
+pub use instrument::{Excitation, Instrument};
+pub use solved_design::{SolvedDesign, Stage};

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Job, Mode, Precedent, Request, Scaling, Solved};
+use eigentone_modal::{Error, Mode, Precedent, Request, Scaling, Solved};
 use eigentone_model::{Body, Design, Strike};
+use eigentone_solver::Job;
 use rayon::prelude::*;
 
 use crate::voicing::{
-    self, AUDIBLE_HZ, Breathing, COUPLED_MODES, Effort, Hearing, MOST_PANELS, Rigging, Touching,
-    Vibration, Voiced, unsolved, usual_pick,
+    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MOST_PANELS, PlacedVoice, Radiation,
+    ResonatorCoupling, TouchPlaces, Vibration, unsolved, usual_pick,
 };
 use crate::{ModeShapes, numbering, staleness, striking};
 
@@ -36,7 +37,7 @@ pub enum Stage {
 }
 
 /// One answer for one design.
-pub struct Ringing {
+pub struct SolvedDesign {
     /// What was solved.
     pub design: Design,
     /// How well.
@@ -44,7 +45,7 @@ pub struct Ringing {
     /// In rising order.
     pub modes: Vec<Mode>,
     /// The body and its modes' shapes; empty for a table.
-    pub picture: ModeShapes,
+    pub shapes: ModeShapes,
     /// The highest mode, if audible ones above it were left out.
     pub capped_at_hz: Option<f64>,
     /// Whether its refined modes are those of an earlier design, by an exact law.
@@ -52,12 +53,12 @@ pub struct Ringing {
     /// A body with no shape has none.
     pub(super) vibration: Option<Vibration>,
     /// One for each part, or one for a drum.
-    hearings: Vec<(Hearing, Rigging)>,
+    radiations: Vec<(Radiation, Couplings)>,
     /// The design's own strike, or else the liveliest.
     pub strike: Strike,
 }
 
-impl Ringing {
+impl SolvedDesign {
     /// Solves a validated design with a shape, at the first stage. `parts` are its [`Part::all_of`].
     pub fn preview(design: &Design, parts: &[Part], job: Job<'_>) -> Result<Self, Error> {
         let request = Request::preview(count(PREVIEWED, parts));
@@ -97,18 +98,19 @@ impl Ringing {
     pub fn scaled(
         &self,
         scaling: &Scaling,
-        design: &Design, parts: &[Part],
+        design: &Design,
+        parts: &[Part],
         stage: Stage,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let solves = self.vibration.iter().flat_map(|own| &own.solves).take(stage as usize);
         let scale =
             |solved: &Arc<Solved>| solved.scaled(scaling, (design, parts), job).map(Arc::new);
-        let ringing =
+        let solved =
             Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
-        let top_hz = ringing.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
+        let top_hz = solved.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
         let capped_at_hz = self.capped_at_hz.filter(|_| stage == Stage::Audible).and(top_hz);
-        Ok(Self { capped_at_hz, is_scaled: true, ..ringing })
+        Ok(Self { capped_at_hz, is_scaled: true, ..solved })
     }
 
     /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
@@ -128,9 +130,9 @@ impl Ringing {
                 Err(_) => is_capped = true,
             }
         }
-        let ringing = Self::new(&self.design, parts, solves, Stage::Audible, job)?;
-        let capped_at_hz = ringing.modes.last().map(|mode| mode.hz).filter(|_| is_capped);
-        Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..ringing })
+        let solved = Self::new(&self.design, parts, solves, Stage::Audible, job)?;
+        let capped_at_hz = solved.modes.last().map(|mode| mode.hz).filter(|_| is_capped);
+        Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..solved })
     }
 
     /// That of a body with no shape, which needs no solve.
@@ -142,11 +144,11 @@ impl Ringing {
             design: design.clone(),
             stage: Stage::Audible,
             capped_at_hz: is_capped.then(|| modes[MOST_TYPED - 1].hz),
-            picture: ModeShapes::of_guide(design, modes.len(), 3000).unwrap_or_default(),
+            shapes: ModeShapes::of_guide(design, modes.len(), 3000).unwrap_or_default(),
             modes,
             is_scaled: false,
             vibration: None,
-            hearings: Vec::new(),
+            radiations: Vec::new(),
             strike: design.default_strike().unwrap_or_else(usual_pick),
         })
     }
@@ -165,42 +167,38 @@ impl Ringing {
         let (is_drum, vertices) = (vibration.drum.is_some(), [600, 3000, 8000][stage as usize]);
         let count = if is_drum { 1 } else { parts.len() };
         let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
-        let effort = Effort {
-            modes: None,
-            moves_pitch: design.is_loaded(),
-            entry: None,
+        let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry: None };
+        let hear = |part: usize| match Radiation::estimated(&vibration, part, panels) {
+            radiation if stage == Stage::Audible => radiation.solved(&vibration, effort, job),
+            radiation => Ok(radiation),
         };
-        let hear = |part: usize| match Hearing::estimated(&vibration, part, panels) {
-            hearing if stage == Stage::Audible => hearing.solved(&vibration, effort, job),
-            hearing => Ok(hearing),
-        };
-        let (hearings, picture) = rayon::join(
+        let (radiations, shapes) = rayon::join(
             || (0..count).into_par_iter().map(hear).collect::<Result<Vec<_>, _>>(),
             || ModeShapes::new(&vibration, vertices, edges),
         );
-        let hearings = hearings?;
+        let radiations = radiations?;
         for (&index, mode) in
-            hearings.iter().flat_map(|hearing| hearing.own.iter().zip(&hearing.modes))
+            radiations.iter().flat_map(|radiation| radiation.own.iter().zip(&radiation.modes))
         {
             vibration.modes[index] = *mode;
         }
         let most_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
-        let rig = |hearing: Hearing| {
-            let rigging =
-                Rigging::new(design, &vibration, &hearing, most_coupled, None, job)?;
-            Ok((hearing, rigging))
+        let rig = |radiation: Radiation| {
+            let couplings =
+                Couplings::new(design, &vibration, &radiation, most_coupled, None, job)?;
+            Ok((radiation, couplings))
         };
-        let hearings = hearings.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
-        hearings[0].1.carry(&mut vibration.modes);
+        let radiations = radiations.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
+        radiations[0].1.carry(&mut vibration.modes);
         Ok(Self {
             design: design.clone(),
             stage,
             modes: vibration.modes.clone(),
-            picture,
+            shapes,
             capped_at_hz: None,
             is_scaled: false,
             vibration: Some(vibration),
-            hearings,
+            radiations,
             strike,
         })
     }
@@ -220,7 +218,7 @@ impl Ringing {
 
     /// How many modes have their radiation solved. That of the rest is estimated.
     pub fn radiation_solved(&self) -> usize {
-        self.hearings.iter().map(|own| own.0.solved_count()).sum()
+        self.radiations.iter().map(|own| own.0.solved_count()).sum()
     }
 
     /// A warning, if the design no longer sounds what it was tuned to.
@@ -231,30 +229,30 @@ impl Ringing {
     }
 
     /// Its voice and its resonators, with the tubes, boxes and ears of a `design` that is otherwise its own.
-    pub(super) fn voiced(
+    pub(super) fn placed(
         &self,
         design: &Design,
-        touching: Touching<'_>,
-    ) -> (Voiced, Option<Breathing>) {
+        touching: TouchPlaces<'_>,
+    ) -> (PlacedVoice, Option<ResonatorCoupling>) {
         match self.vibration.as_ref().zip(self.of_part(touching.strike.part.unwrap_or(0))) {
-            Some((vibration, (hearing, rigging))) => {
-                let (voiced, breathing) =
-                    Voiced::new(design, vibration, hearing, rigging, touching);
-                (voiced, Some(breathing))
+            Some((vibration, (radiation, couplings))) => {
+                let (placed, resonator_coupling) =
+                    PlacedVoice::new(design, vibration, radiation, couplings, touching);
+                (placed, Some(resonator_coupling))
             }
             None => {
                 let own = unsolved(design, touching.strike, touching.damper, MOST_TYPED);
-                (Voiced::unsolved(own.expect("it has no shape").0), None)
+                (PlacedVoice::unsolved(own.expect("it has no shape").0), None)
             }
         }
     }
 
-    pub(super) fn hearing(&self, part: usize) -> Option<&Hearing> {
+    pub(super) fn radiation(&self, part: usize) -> Option<&Radiation> {
         self.of_part(part).map(|own| &own.0)
     }
 
-    fn of_part(&self, part: usize) -> Option<&(Hearing, Rigging)> {
-        self.hearings.get(part).or(self.hearings.first())
+    fn of_part(&self, part: usize) -> Option<&(Radiation, Couplings)> {
+        self.radiations.get(part).or(self.radiations.first())
     }
 }
 

@@ -4,13 +4,14 @@ use std::f64::consts::TAU;
 
 use eigentone_acoustics::AIR_DENSITY_KG_M3;
 use eigentone_geometry::{LineShape, Part, Shape};
-use eigentone_modal::{Error, Job, Mode, Request, Solved, Wanted};
+use eigentone_modal::{Error, Mode, Request, Solved, Wanted};
 use eigentone_model::{self as model, Design, Note};
-use eigentone_synth::{Base, Load, Partial, Standing, Voice};
+use eigentone_solver::Job;
+use eigentone_synth::{Base, ClampedModes, Load, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::{AUDIBLE_HZ, Places, Vibration};
+use super::{AUDIBLE_HZ, Vibration, VoiceRequest};
 use crate::cache::{CacheKey, cached};
 
 /// A load has no shape. It is heard as a baffled piston of this area would be, from this far.
@@ -20,19 +21,19 @@ const RANGE_M: f64 = 0.15;
 const LISTENING_MODES: usize = 24;
 
 /// All that a design's bridge adds to it.
-pub(super) struct Footing {
+pub(super) struct BridgeCoupling {
     base: Base,
-    grip: Grip,
-    others: Vec<Standing>,
+    line_coupling: LineCoupling,
+    others: Vec<ClampedModes>,
 }
 
 /// How a line is carried: each mode's ∫μχφ, and its stiffness under a slow push.
-struct Grip {
+struct LineCoupling {
     shares: Vec<f64>,
     stiffness: f64,
 }
 
-impl Footing {
+impl BridgeCoupling {
     /// If the design has a bridge.
     pub(super) fn new(
         design: &Design,
@@ -44,7 +45,7 @@ impl Footing {
         else {
             return Ok(None);
         };
-        let grip = Grip::new(
+        let line_coupling = LineCoupling::new(
             design,
             line,
             |points_m| vibration.displacements(0, points_m),
@@ -54,10 +55,10 @@ impl Footing {
             (Some(board), _) => {
                 // A keyboard's notes share one board, and a drag on a tine keeps it.
                 cached(CacheKey::new(&("board", board), job), job, || board_base(board, job))?
-            },
+            }
             (None, given) => {
                 // That of the string whose first mode would pull as hard, c² = 4·f·Z.
-                let beam = (TAU * grip.shares[0]).powi(2) * first.hz / 4.0;
+                let beam = (TAU * line_coupling.shares[0]).powi(2) * first.hz / 4.0;
                 let string = (line.tension_n * mass_kg_m(design, line)).sqrt();
                 let impedance = if string > 0.0 { string } else { beam.max(1e-9) };
                 Base { modes: Vec::new(), load: given.map(|own| load(own, impedance)) }
@@ -65,28 +66,29 @@ impl Footing {
         };
         let listener = |&note: &Note| listener(design, line, first.hz, note, &base, job);
         let others = bridge.sympathetic.iter().filter_map(|note| listener(note).transpose());
-        Ok(Some(Self { others: others.collect::<Result<_, _>>()?, base, grip }))
+        Ok(Some(Self { others: others.collect::<Result<_, _>>()?, base, line_coupling }))
     }
 
     /// The body's own voice, on the bridge.
     pub(super) fn carrying(&self, own: Voice) -> Voice {
-        let carried =
-            self.base.voice(&self.grip.standing(own.partials.iter().copied()), &self.others);
+        let carried = self
+            .base
+            .voice(&self.line_coupling.clamped(own.partials.iter().copied()), &self.others);
         Voice { partials: carried.partials, mechanism: carried.mechanism, motor: None, ..own }
     }
 
     /// Its modes, as they ring there.
     pub(super) fn carry(&self, modes: &mut [Mode]) {
-        let standing = self.grip.standing(modes.iter().map(silent));
+        let clamped = self.line_coupling.clamped(modes.iter().map(silent));
         for (index, mode) in modes.iter_mut().enumerate() {
-            let carried = self.base.carrying(&standing, index);
+            let carried = self.base.loaded_partial(&clamped, index);
             (mode.hz, mode.t60_s, mode.error_cents) =
                 (carried.hz(), carried.t60_s(), f64::INFINITY);
         }
     }
 }
 
-impl Grip {
+impl LineCoupling {
     fn new(
         design: &Design,
         line: &LineShape,
@@ -118,10 +120,10 @@ impl Grip {
     }
 
     /// Any partials beyond its modes are those of the air, and pull on nothing.
-    fn standing(&self, partials: impl Iterator<Item = Partial>) -> Standing {
+    fn clamped(&self, partials: impl Iterator<Item = Partial>) -> ClampedModes {
         let shares = self.shares.iter().copied().chain(std::iter::repeat(0.0));
         let modes = partials.zip(shares).map(|(partial, share)| (partial, share * partial.pole.im));
-        Standing { modes: modes.collect(), stiffness: self.stiffness }
+        ClampedModes { modes: modes.collect(), stiffness: self.stiffness }
     }
 }
 
@@ -133,19 +135,17 @@ pub(super) fn load(given: model::Load, impedance: f64) -> Load {
     }
     let mass_kg = given.mass_g.expect("a validated load has one form or the other") / 1e3;
     let hz = (given.stiffness_n_m.unwrap_or(0.0) / mass_kg).sqrt() / TAU;
-    Load { mass_kg, hz, resistance: given.resistance_n_s_m.unwrap_or(0.0), ears }
+    Load { mass_kg, hz, resistance_n_s_m: given.resistance_n_s_m.unwrap_or(0.0), ears }
 }
 
 fn board_base(board: &Design, job: Job<'_>) -> Result<Base, Error> {
     let parts = Part::all_of(board).expect("the parts of what stands on it were made");
     let strike = board.default_strike();
-    let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
+    let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
     let Voice { partials, recoil_per_kg, .. } =
-        super::of_parts(board, &parts, places, job.quiet())?
-            .remove(0)
-            .voiced
-            .voice;
-    let whole = Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance: 0.0, ears: [0.0; 2] };
+        super::of_parts(board, &parts, places, job.quiet())?.remove(0).placed.voice;
+    let whole =
+        Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance_n_s_m: 0.0, ears: [0.0; 2] };
     let modes = partials.into_iter().filter(|partial| partial.input != 0.0).collect();
     Ok(Base { modes, load: whole.mass_kg.is_finite().then_some(whole) })
 }
@@ -153,11 +153,13 @@ fn board_base(board: &Design, job: Job<'_>) -> Result<Base, Error> {
 /// The played body at the length for another note. It is then brought exactly to that note on the
 /// bridge, as a peg would bring it. One that cannot be heard is left out.
 fn listener(
-    played: &Design, line: &LineShape, played_hz: f64,
+    played: &Design,
+    line: &LineShape,
+    played_hz: f64,
     note: Note,
     base: &Base,
     job: Job<'_>,
-) -> Result<Option<Standing>, Error> {
+) -> Result<Option<ClampedModes>, Error> {
     let (mut design, hz) = (played.clone(), note.usual_hz());
     let power = if line.tension_n > 0.0 { 1.0 } else { 0.5 };
     eigentone_sketch::set_extent(
@@ -177,11 +179,13 @@ fn listener(
     let (Shape::Line(line), modes @ [first, ..]) = (&parts[0].shape, solved.modes()) else {
         return Ok(None);
     };
-    let grip = Grip::new(&design, line, |points_m| solved.displacements(0, points_m), modes.len());
+    let line_coupling =
+        LineCoupling::new(&design, line, |points_m| solved.displacements(0, points_m), modes.len());
     let at = |ratio: f64| {
-        grip.standing(modes.iter().map(|mode| silent(&Mode { hz: mode.hz * ratio, ..*mode })))
+        line_coupling
+            .clamped(modes.iter().map(|mode| silent(&Mode { hz: mode.hz * ratio, ..*mode })))
     };
-    let turn = |ratio: f64, _| ratio * hz / base.carrying(&at(ratio), 0).hz();
+    let turn = |ratio: f64, _| ratio * hz / base.loaded_partial(&at(ratio), 0).hz();
     Ok(Some(at((0..4).fold(hz / first.hz, turn))))
 }
 

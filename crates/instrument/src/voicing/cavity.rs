@@ -4,8 +4,9 @@ use std::f64::consts::PI;
 
 use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
 use eigentone_geometry::{Hull, Part, Point, Region, Shape};
-use eigentone_modal::{Error, Kind, Job, Mode, Request, Solved};
+use eigentone_modal::{Error, Kind, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Material, Sheet, library};
+use eigentone_solver::Job;
 use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::Vibration;
@@ -15,7 +16,7 @@ const PLAN_MODES: [usize; 2] = [8, 80];
 /// The points on the sheet for each of its modes, at which it is laid over the plan.
 const POINTS_A_MODE: usize = 40;
 
-pub(crate) struct Drum {
+pub(crate) struct CavityCoupling {
     plan: Region,
     depth_m: f64,
     /// The plan's pressure modes are those of a free membrane whose waves are as fast as sound.
@@ -23,7 +24,7 @@ pub(crate) struct Drum {
     mixture: Mixture,
 }
 
-impl Drum {
+impl CavityCoupling {
     /// If the design has a cavity. `bare` are its modes without that.
     pub(super) fn new(
         design: &Design,

@@ -14,18 +14,19 @@ mod voice;
 use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
-use eigentone_modal::{Force, Job, Mode, Request, Solved, Wanted};
+use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
 use eigentone_model::{Design, Strike, USUAL_A4_HZ};
+use eigentone_solver::Job;
 
-pub use radiation::Hearing;
+pub(crate) use couplings::Couplings;
+pub use radiation::Radiation;
 pub(crate) use radiation::{Effort, MOST_PANELS};
-pub(crate) use resonators::Breathing;
-pub(crate) use couplings::Rigging;
+pub(crate) use resonators::ResonatorCoupling;
 pub(crate) use strain::COUPLED_MODES;
 pub use unsolved::{unsolved, usual_pick};
 pub use vibration::Vibration;
-pub(crate) use voice::Touching;
-pub use voice::Voiced;
+pub use voice::PlacedVoice;
+pub(crate) use voice::TouchPlaces;
 
 use crate::cache::CacheKey;
 use crate::striking::{self, Region};
@@ -36,7 +37,7 @@ pub const AUDIBLE_HZ: f64 = 20_000.0;
 
 /// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
 #[derive(Clone, Copy, Default)]
-pub struct Places<'a> {
+pub struct VoiceRequest<'a> {
     pub strikes: &'a [Option<&'a Strike>],
     /// In place of each one's own.
     pub direction: Option<[f64; 3]>,
@@ -49,8 +50,8 @@ pub struct Places<'a> {
 }
 
 /// A voice, and what is to be said of it.
-pub struct Sounding {
-    pub voiced: Voiced,
+pub struct VoiceReport {
+    pub placed: PlacedVoice,
     /// Those of the struck part, in rising order.
     pub modes: Vec<Mode>,
     /// Where it is struck; a body with no shape has no place.
@@ -65,32 +66,33 @@ pub struct Sounding {
 /// A voice for each of some strikes on one part, from one solve.
 pub fn of_design(
     design: &Design,
-    places: Places<'_>,
+    places: VoiceRequest<'_>,
     job: Job<'_>,
-) -> Result<Vec<Sounding>, Error> {
+) -> Result<Vec<VoiceReport>, Error> {
     if design.body.has_shape() {
         let parts = Part::all_of(design).map_err(Error::Document)?;
         return Ok(of_parts(design, &parts, places, job)?);
     }
     let takes = 1 + places.more_takes;
-    let sounding = |(strike, take): (Option<&Strike>, usize)| {
+    let report = |(strike, take): (Option<&Strike>, usize)| {
         let mut strike = strike.cloned().unwrap_or_else(usual_pick);
         strike.at[0] += striking::WANDERING * striking::wander(take, takes);
         let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
-        let (voiced, strike, capped_at_hz, vibration) = (Voiced::unsolved(voice), None, None, None);
-        Some(Sounding { voiced, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
+        let (placed, strike, capped_at_hz, vibration) =
+            (PlacedVoice::unsolved(voice), None, None, None);
+        Some(VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
     };
     let each = places.strikes.iter().flat_map(|&own| (0..takes).map(move |take| (own, take)));
-    Ok(each.filter_map(sounding).collect())
+    Ok(each.filter_map(report).collect())
 }
 
 /// The same for a design with a shape.
 fn of_parts(
     design: &Design,
     parts: &[Part],
-    places: Places<'_>,
+    places: VoiceRequest<'_>,
     job: Job<'_>,
-) -> Result<Vec<Sounding>, eigentone_modal::Error> {
+) -> Result<Vec<VoiceReport>, eigentone_modal::Error> {
     let takes = 1 + places.more_takes;
     let aimed =
         |strike: Strike| Strike { direction: places.direction.or(strike.direction), ..strike };
@@ -113,12 +115,11 @@ fn of_parts(
     let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry };
     // Each lobe of the highest mode needs a few panels.
     let panels = MOST_PANELS.max(8.0 * vibration.modes.len() as f64);
-    let hearing =
-        Hearing::estimated(&vibration, part, panels).solved(&vibration, effort, job)?;
-    vibration.modes.clone_from(&hearing.modes);
-    let rigging =
-        Rigging::new(design, &vibration, &hearing, usize::MAX, entry, job)?;
-    rigging.carry(&mut vibration.modes);
+    let radiation =
+        Radiation::estimated(&vibration, part, panels).solved(&vibration, effort, job)?;
+    vibration.modes.clone_from(&radiation.modes);
+    let couplings = Couplings::new(design, &vibration, &radiation, usize::MAX, entry, job)?;
+    couplings.carry(&mut vibration.modes);
     let vibration = Arc::new(vibration);
     let each_take = |strike: &Option<&Strike>| {
         let strike = aimed(
@@ -126,35 +127,36 @@ fn of_parts(
         );
         (0..takes).map(|take| striking::nearby(parts, &strike, [take, takes])).collect::<Vec<_>>()
     };
-    let sounding = |strike: Strike| {
-        let touching = Touching { strike: &strike, region: places.region, damper: places.damper };
-        Sounding {
-            voiced: Voiced::new(design, &vibration, &hearing, &rigging, touching).0,
+    let report = |strike: Strike| {
+        let touching =
+            TouchPlaces { strike: &strike, region: places.region, damper: places.damper };
+        VoiceReport {
+            placed: PlacedVoice::new(design, &vibration, &radiation, &couplings, touching).0,
             modes: vibration.modes.clone(),
             strike: Some(strike),
             capped_at_hz,
-            radiation_solved: hearing.solved_count(),
+            radiation_solved: radiation.solved_count(),
             vibration: Some(vibration.clone()),
         }
     };
-    Ok(places.strikes.iter().flat_map(each_take).map(sounding).collect())
+    Ok(places.strikes.iter().flat_map(each_take).map(report).collect())
 }
 
 /// A part with the tubes and boxes under it, of which any that has no size is tuned to its note.
-pub(crate) fn breathing(
+pub(crate) fn resonator_coupling(
     design: &Design,
     vibration: &Vibration,
-    hearing: &Hearing,
+    radiation: &Radiation,
     part: usize,
-) -> Breathing {
+) -> ResonatorCoupling {
     let under =
         design.resonators.iter().filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part);
-    let pitch = numbering::pitch_mode(design, &hearing.modes, part);
-    let pitch_hz = pitch.map(|mode| hearing.modes[mode].hz);
-    Breathing::new(
+    let pitch = numbering::pitch_mode(design, &radiation.modes, part);
+    let pitch_hz = pitch.map(|mode| radiation.modes[mode].hz);
+    ResonatorCoupling::new(
         under.filter(|_| pitch.is_some()),
         &vibration.parts[part].shape,
-        hearing,
+        radiation,
         pitch_hz.unwrap_or(USUAL_A4_HZ),
     )
 }
@@ -166,8 +168,7 @@ pub fn solve(
     request: &Request,
     job: Job<'_>,
 ) -> Result<(Solved, Option<CacheKey>), eigentone_modal::Error> {
-    let entry =
-        CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
+    let entry = CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
     let kept = entry
         .and_then(|entry| entry.load(job))
         .and_then(|kept| Solved::restore(design, parts, request, kept));

@@ -2,8 +2,9 @@
 
 use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
 use eigentone_geometry::{Facet, Hull, Panel, Shape};
-use eigentone_modal::{Error, Job, Mode};
+use eigentone_modal::{Error, Mode};
 use eigentone_model::cents;
+use eigentone_solver::Job;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ const MOVED_CENTS: f64 = 10.0;
 const BATCH: usize = 384;
 
 /// A part's sound, which is the same wherever it is struck and heard. A drum's parts have one.
-pub struct Hearing {
+pub struct Radiation {
     pub(super) part: usize,
     /// The modes that move it, as indices.
     pub(crate) own: Vec<usize>,
@@ -42,7 +43,7 @@ pub(crate) struct Effort {
     pub(crate) entry: Option<CacheKey>,
 }
 
-impl Hearing {
+impl Radiation {
     /// By estimate alone, which neither damps a mode nor moves it.
     pub fn estimated(vibration: &Vibration, part: usize, most_panels: f64) -> Self {
         let is_own = |index: usize| vibration.drum.is_some() || index == part;
@@ -79,7 +80,12 @@ impl Hearing {
     }
 
     /// With its lowest modes solved, as far as a hull's facets can follow them.
-    pub(crate) fn solved(mut self, vibration: &Vibration, effort: Effort, job: Job<'_>) -> Result<Self, Error> {
+    pub(crate) fn solved(
+        mut self,
+        vibration: &Vibration,
+        effort: Effort,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
         let shape = &vibration.parts[self.part].shape;
         let usual = match shape {
             Shape::Bar(_) | Shape::Solid(_) => 10,

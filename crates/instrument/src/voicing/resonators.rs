@@ -8,7 +8,7 @@ use eigentone_model::{Resonator, ResonatorKind, limits};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::Hearing;
+use super::Radiation;
 
 /// A mouth that is tuned is no wider than this share of the wavelength, as on built instruments.
 const WIDEST: f64 = 0.3;
@@ -16,7 +16,7 @@ const GAP_MM: f64 = 20.0;
 const NECK_MM: f64 = 10.0;
 
 /// A part's modes, with those of the resonators under it.
-pub(crate) struct Breathing {
+pub(crate) struct ResonatorCoupling {
     /// Each with every size filled in.
     pub(crate) mouths: Vec<(Resonator, Mouth)>,
     /// For each air mode, its mouth, and its rank there.
@@ -53,12 +53,12 @@ pub fn sized(resonator: &Resonator, width_mm: f64, hz: f64) -> Resonator {
     }
 }
 
-impl Breathing {
+impl ResonatorCoupling {
     /// `resonators` are those under the part, and `pitch_hz` is its note.
     pub(crate) fn new<'a>(
         resonators: impl Iterator<Item = &'a Resonator>,
         shape: &Shape,
-        hearing: &Hearing,
+        radiation: &Radiation,
         pitch_hz: f64,
     ) -> Self {
         let [low, high] = shape.bounds_m();
@@ -87,7 +87,7 @@ impl Breathing {
         // By reciprocity, what a mode does at a mouth is also what the mouth's flow does to the mode.
         let at_mouths: Vec<_> = mouths
             .iter()
-            .map(|own| own.1.points_m().map(|point_m| hearing.potentials(point_m)))
+            .map(|own| own.1.points_m().map(|point_m| radiation.potentials(point_m)))
             .collect();
         let mutual = |index: usize, mode: usize| {
             let points = &at_mouths[airs[index].0];
@@ -96,8 +96,11 @@ impl Breathing {
                 * points.iter().map(|own| own[mode].re).sum::<f64>()
                 / points.len() as f64
         };
-        let poles: Vec<_> =
-            hearing.modes.iter().map(|mode| Complex64::new(-mode.decay(), TAU * mode.hz)).collect();
+        let poles: Vec<_> = radiation
+            .modes
+            .iter()
+            .map(|mode| Complex64::new(-mode.decay(), TAU * mode.hz))
+            .collect();
         let modes = Coupled::all(
             &poles,
             &(0..airs.len()).map(|index| air(index).pole).collect::<Vec<_>>(),

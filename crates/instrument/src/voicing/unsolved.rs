@@ -2,7 +2,7 @@
 
 use eigentone_modal::{Kind, Mode};
 use eigentone_model::{Body, Design, Strike};
-use eigentone_synth::{Guide, Jet, Partial, Voice};
+use eigentone_synth::{Jet, Partial, Voice, Waveguide};
 use num_complex::Complex64;
 
 use super::bridge;
@@ -25,7 +25,8 @@ const BORE_KG: f64 = 0.01;
 /// That of a table, a wire or a pipe, with at most some of a table's rows, and its modes.
 pub fn unsolved(
     design: &Design,
-    strike: &Strike, damper: Option<&Strike>,
+    strike: &Strike,
+    damper: Option<&Strike>,
     most_rows: usize,
 ) -> Option<(Voice, Vec<Mode>)> {
     let places = [strike, damper.unwrap_or(strike)].map(|place| place.at[0].clamp(0.01, 0.99));
@@ -39,7 +40,7 @@ pub fn unsolved(
         }
         Body::Wire(wire) => {
             let [halving_hz, stiffness, impedance] = wire.voicing();
-            Guide {
+            Waveguide {
                 hz: wire.hz,
                 t60_s: wire.t60_s,
                 halving_hz,
@@ -57,7 +58,7 @@ pub fn unsolved(
         }
         Body::Pipe(pipe) => {
             let [speaking, noise, vibrato, vibrato_hz] = pipe.voicing();
-            Guide {
+            Waveguide {
                 hz: pipe.hz,
                 t60_s: 1000_f64.ln() / (BORE_LOSS * pipe.hz),
                 halving_hz: BORE_HALVING * pipe.hz,

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Force, Job, Mode, Solved};
+use eigentone_modal::{Error, Force, Mode, Solved};
 use eigentone_model::Design;
+use eigentone_solver::Job;
 use nalgebra::Vector3;
 
-use super::cavity::Drum;
+use super::cavity::CavityCoupling;
 
 /// For each of some points, each mode's mass-normalised displacement.
 pub type Motions = Vec<Vec<Vector3<f64>>>;
@@ -17,7 +18,7 @@ pub struct Vibration {
     /// Each gives the modes above those of the one before.
     pub solves: Vec<Arc<Solved>>,
     pub modes: Vec<Mode>,
-    pub(crate) drum: Option<Drum>,
+    pub(crate) drum: Option<CavityCoupling>,
 }
 
 impl Vibration {
@@ -29,7 +30,7 @@ impl Vibration {
     ) -> Result<Self, Error> {
         let modes = stacked(solves.iter().map(|solved| solved.modes().to_vec()));
         let mut vibration = Self { parts: parts.to_vec(), solves, modes, drum: None };
-        if let Some(drum) = Drum::new(design, &vibration, job)? {
+        if let Some(drum) = CavityCoupling::new(design, &vibration, job)? {
             (vibration.modes, vibration.drum) = (drum.modes(&vibration.modes), Some(drum));
         }
         Ok(vibration)

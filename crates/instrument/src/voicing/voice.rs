@@ -9,7 +9,7 @@ use eigentone_synth::{Motor, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::{Breathing, Hearing, Rigging, Vibration, ears};
+use super::{Couplings, Radiation, ResonatorCoupling, Vibration, ears};
 use crate::{numbering, striking};
 
 /// The share of a mouth's sound that its fan shuts off.
@@ -19,7 +19,7 @@ const LEAST_PULSE: f64 = 0.01;
 
 /// Where a body is touched.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Touching<'a> {
+pub(crate) struct TouchPlaces<'a> {
     pub(crate) strike: &'a Strike,
     /// What that is spread over, if it is.
     pub(crate) region: Option<striking::Region>,
@@ -29,7 +29,7 @@ pub(crate) struct Touching<'a> {
 
 /// A voice, and what it was made from.
 #[derive(Clone)]
-pub struct Voiced {
+pub struct PlacedVoice {
     /// One partial for each of the modes, and then those of the resonators.
     pub voice: Voice,
     /// For each partial, the mode that a touch moves it by, and its share of that.
@@ -40,7 +40,7 @@ pub struct Voiced {
     pub(crate) ears_m: Option<[Vector3<f64>; 2]>,
 }
 
-impl Voiced {
+impl PlacedVoice {
     /// Of a body with no shape.
     pub(crate) fn unsolved(voice: Voice) -> Self {
         Self {
@@ -51,13 +51,14 @@ impl Voiced {
         }
     }
 
-    /// `design` gives the resonators, the ears and the tuning, and `hearing` is the struck part's.
+    /// `design` gives the resonators, the ears and the tuning, and `radiation` is the struck part's.
     pub(crate) fn new(
         design: &Design,
         vibration: &Vibration,
-        hearing: &Hearing, rigging: &Rigging,
-        touching: Touching<'_>,
-    ) -> (Self, Breathing) {
+        radiation: &Radiation,
+        couplings: &Couplings,
+        touching: TouchPlaces<'_>,
+    ) -> (Self, ResonatorCoupling) {
         let force = striking::force(&vibration.parts, touching.strike);
         let inputs =
             vibration.inputs(&striking::spread(&vibration.parts, touching.strike, touching.region));
@@ -65,7 +66,8 @@ impl Voiced {
             vibration.inputs(&[striking::force(&vibration.parts, place)])
         });
         let pitch = numbering::pitch_mode(design, &vibration.modes, force.part).unwrap_or(0);
-        let breathing = super::breathing(design, vibration, hearing, force.part);
+        let resonator_coupling =
+            super::resonator_coupling(design, vibration, radiation, force.part);
 
         let ears_m =
             ears::places_m(vibration, design.sound.as_ref().and_then(|sound| sound.ears_mm), force);
@@ -75,13 +77,13 @@ impl Voiced {
             let lead = wavenumber(hz) * (ears_m[ear] - (low + high) / 2.0).norm();
             Complex64::new(0.0, TAU * hz * AIR_DENSITY_KG_M3) * Complex64::cis(lead)
         };
-        let potentials = ears_m.map(|ear_m| hearing.potentials(ear_m));
+        let potentials = ears_m.map(|ear_m| radiation.potentials(ear_m));
         let bare = |(rank, mode): (usize, &Mode)| {
             let ears = [0, 1].map(|ear| potentials[ear][rank] * pressure(ear, mode.hz));
-            Partial::new(mode.hz, mode.t60_s, inputs[hearing.own[rank]], ears)
+            Partial::new(mode.hz, mode.t60_s, inputs[radiation.own[rank]], ears)
         };
-        let bare = Voice::new(hearing.modes.iter().enumerate().map(bare).collect());
-        let turns = bare.turns_against_thump();
+        let bare = Voice::new(radiation.modes.iter().enumerate().map(bare).collect());
+        let turns = bare.anti_thump_rotations();
 
         let mut partials: Vec<_> = vibration
             .modes
@@ -89,22 +91,23 @@ impl Voiced {
             .map(|mode| Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2]))
             .collect();
         let mut sources: Vec<_> = (0..partials.len()).map(|mode| (mode, 0.0)).collect();
-        let fan_hz = |mouth: usize| breathing.mouths[mouth].0.motor_hz.filter(|&hz| hz > 0.0);
-        let mut motor = (0..breathing.mouths.len())
+        let fan_hz =
+            |mouth: usize| resonator_coupling.mouths[mouth].0.motor_hz.filter(|&hz| hz > 0.0);
+        let mut motor = (0..resonator_coupling.mouths.len())
             .find_map(fan_hz)
             .map(|hz| Motor { hz, partials: Vec::new() });
         for (index, coupled @ &Coupled { pole, source, share, body, .. }) in
-            breathing.modes.iter().enumerate()
+            resonator_coupling.modes.iter().enumerate()
         {
             let (mode, hz, mut pulsing) =
-                (hearing.own[source], hearing.modes[source].hz, [Complex64::ZERO; 2]);
+                (radiation.own[source], radiation.modes[source].hz, [Complex64::ZERO; 2]);
             let mut ears =
                 [0, 1].map(|ear| bare.partials[source].ears[ear] * body * turns[source][ear]);
-            for (mouth, flow) in breathing.outflows(coupled).into_iter().enumerate() {
+            for (mouth, flow) in resonator_coupling.outflows(coupled).into_iter().enumerate() {
                 let swing = fan_hz(mouth).map_or(0.0, |_| FAN_DEPTH / 2.0);
                 for ear in 0..2 {
                     let vented = flow
-                        * breathing.mouths[mouth].1.potential(ears_m[ear], hz)
+                        * resonator_coupling.mouths[mouth].1.potential(ears_m[ear], hz)
                         * pressure(ear, hz)
                         * turns[source][ear];
                     (ears[ear], pulsing[ear]) =
@@ -114,7 +117,7 @@ impl Voiced {
             let partial = Partial {
                 pole,
                 input: inputs[mode] * share,
-                other_input: others[mode] * share,
+                damper_input: others[mode] * share,
                 ears,
             };
             let pulsing = Partial { ears: pulsing, ..partial };
@@ -123,7 +126,7 @@ impl Voiced {
                     (pulsing.amplitude() > LEAST_PULSE * partial.amplitude()).then_some(pulsing),
                 )
             });
-            if index < hearing.own.len() {
+            if index < radiation.own.len() {
                 (partials[mode], sources[mode]) = (partial, (mode, share));
             } else {
                 partials.push(partial);
@@ -133,12 +136,12 @@ impl Voiced {
         let recoil_per_kg = vibration.solves[0].recoil_per_kg(force);
         (
             Self {
-                voice: rigging.rigged(Voice { partials, recoil_per_kg, motor, ..bare }),
+                voice: couplings.applied_to(Voice { partials, recoil_per_kg, motor, ..bare }),
                 sources,
                 pitch,
                 ears_m: Some(ears_m),
             },
-            breathing,
+            resonator_coupling,
         )
     }
 

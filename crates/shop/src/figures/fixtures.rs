@@ -1,15 +1,15 @@
 //! The places that are marked on a plan or a profile.
 
-use eigentone_export::{Figure, Layer, Mm};
+use eigentone_export::{Figure, Layer, PointMm};
 use eigentone_geometry::Shape;
 use eigentone_model::{Mount, MountKind, in_figures};
 
-use super::{Drafter, Plan, SMALL_MM};
+use super::{FigureBuilder, Plan, SMALL_MM};
 use eigentone_instrument::striking;
 
-impl Drafter<'_> {
+impl FigureBuilder<'_> {
     /// The cords and felts that a design puts at places of its own on a part.
-    pub(crate) fn mounts(&self, part: usize) -> Vec<(Mm, MountKind)> {
+    pub(crate) fn mounts(&self, part: usize) -> Vec<(PointMm, MountKind)> {
         let Plan { piece, parts, blanks_mm, .. } = self.plan;
         let place = |mount: &Mount| {
             let force = striking::force(parts, &mount.place()?);
@@ -28,10 +28,10 @@ impl Drafter<'_> {
     pub(crate) fn fixtures(&mut self, part: usize) -> Figure {
         let (piece, mut marks) = (self.plan.piece, Figure::default());
         let mut captions = Vec::new();
-        let mut spot = |at: Mm, radius: f64, words: &str| {
+        let mut spot = |at: PointMm, radius: f64, words: &str| {
             marks.circle(Layer::Notes, at, radius);
             marks.cross(at, radius / 2.0);
-            captions.push(((at, radius), words.to_owned()));
+            captions.push((at, radius, words.to_owned()));
         };
         for mass in piece.design.masses.iter().filter(|own| own.part.unwrap_or(0) == part) {
             spot(
@@ -78,7 +78,9 @@ impl Drafter<'_> {
                 .map(|strike| striking::force(&self.plan.parts, &strike).position_m * 1e3);
             place.iter().for_each(|at| marks.label([at.x, at.y - 2.0], 4.0, &own.note.to_string()));
         }
-        captions.iter().for_each(|(spot, words)| marks.caption(*spot, SMALL_MM, words));
+        captions
+            .iter()
+            .for_each(|(at, radius, words)| marks.caption(*at, *radius, SMALL_MM, words));
         marks
     }
 }

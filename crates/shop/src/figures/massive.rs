@@ -3,12 +3,12 @@
 use eigentone_export::{Figure, Layer};
 use eigentone_model::{Axis, Contour, Solid};
 
-use super::{Drafter, GAP_MM, SMALL_MM};
+use super::{FigureBuilder, GAP_MM, SMALL_MM};
 
 /// With the gaps between them.
 const DASHES: u32 = 15;
 
-impl Drafter<'_> {
+impl FigureBuilder<'_> {
     /// The profile, with its other half and its axis as notes.
     pub(crate) fn revolved(&mut self, profile: &Contour) {
         let mut half = Figure::default();

@@ -17,7 +17,7 @@ const GAP_MM: f64 = 12.0;
 const SMALL_MM: f64 = 2.2;
 
 /// A figure, and the lines that will stand over it.
-struct Drafter<'a> {
+struct FigureBuilder<'a> {
     plan: &'a Plan<'a>,
     options: &'a ShopOptions,
     figure: Figure,
@@ -25,7 +25,8 @@ struct Drafter<'a> {
 }
 
 pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Figure {
-    let mut drafter = Drafter { plan, options, figure: Figure::default(), remarks: Vec::new() };
+    let mut drafter =
+        FigureBuilder { plan, options, figure: Figure::default(), remarks: Vec::new() };
     match &plan.piece.design.body {
         Body::Bar(_) | Body::Beam(_) => drafter.slender(key),
         Body::Revolved(body) => drafter.revolved(&body.profile),
@@ -35,7 +36,7 @@ pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Fi
     drafter.titled()
 }
 
-impl Drafter<'_> {
+impl FigureBuilder<'_> {
     fn lengths(&self, each_mm: &[f64], joint: &str) -> String {
         let each: Vec<_> = each_mm.iter().map(|&mm| self.options.length(mm)).collect();
         format!("{} {}", each.join(joint), self.options.unit())

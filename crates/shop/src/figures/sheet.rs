@@ -4,10 +4,10 @@ use eigentone_export::{Figure, Layer, in_columns};
 use eigentone_geometry::{Shape, Theory};
 use eigentone_model::Sheet;
 
-use super::{Drafter, GAP_MM, SMALL_MM};
+use super::{FigureBuilder, GAP_MM, SMALL_MM};
 use crate::plan::overlap;
 
-impl Drafter<'_> {
+impl FigureBuilder<'_> {
     /// Its parts stay where they were drawn, unless they overlap.
     pub(crate) fn sheet(&mut self, sheet: &Sheet) {
         let (design, parts) = (self.plan.piece.design, sheet.each_part());

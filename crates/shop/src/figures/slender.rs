@@ -1,14 +1,14 @@
 //! Bars, beams and tubes.
 
-use eigentone_export::{Figure, Layer, Mm};
+use eigentone_export::{Figure, Layer, PointMm};
 use eigentone_geometry::Shape;
 use eigentone_model::{Beam, Body, Grip, Section, Tube, in_figures};
 
-use super::{Drafter, GAP_MM, SMALL_MM};
+use super::{FigureBuilder, GAP_MM, SMALL_MM};
 use crate::keyboard::Key;
 use crate::nodes::{Carrier, Hanging};
 
-impl Drafter<'_> {
+impl FigureBuilder<'_> {
     /// A plan, and under it a side view.
     pub(crate) fn slender(&mut self, key: Option<Key>) {
         let (shape, body) = (&self.plan.parts[0].shape, &self.plan.piece.design.body);
@@ -17,7 +17,7 @@ impl Drafter<'_> {
         self.figure.rectangle(Layer::Cut, [0.0; 2], [length, width]);
         match (shape, body) {
             (Shape::Bar(bar), _) => {
-                let corners: Vec<Mm> =
+                let corners: Vec<PointMm> =
                     bar.side_view_m().iter().map(|&own| (own * 1e3).into()).collect();
                 side.polygon(Layer::Cut, corners.iter().copied());
                 self.stations(&corners, [length, depth], &mut side);
@@ -88,10 +88,11 @@ impl Drafter<'_> {
 
     /// Under the points of an undercut: each one's place, and the thickness that remains. They take
     /// the room in two tiers, from the ends inward.
-    fn stations(&self, corners: &[Mm], [length, depth]: Mm, side: &mut Figure) {
-        let is_cut = |&&[x, z]: &&Mm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));
-        let mut points: Vec<Mm> = corners.iter().filter(is_cut).copied().collect();
-        let inward_um = |own: &Mm| (1e3 * own[0].min(length - own[0])).round() as u64;
+    fn stations(&self, corners: &[PointMm], [length, depth]: PointMm, side: &mut Figure) {
+        let is_cut =
+            |&&[x, z]: &&PointMm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));
+        let mut points: Vec<PointMm> = corners.iter().filter(is_cut).copied().collect();
+        let inward_um = |own: &PointMm| (1e3 * own[0].min(length - own[0])).round() as u64;
         points.sort_by_key(inward_um);
         let (mut tiers, room) = ([Vec::new(), Vec::new()], 5.5 * SMALL_MM);
         for &[x, z] in &points {

@@ -5,11 +5,11 @@ mod next_cut;
 mod pairing;
 mod targets;
 
-
-use eigentone_geometry::{Part, Shape, Zone};
-use eigentone_modal::{Request, Solved};
-use eigentone_model::{Body, Design, Invalid, Pitch, Temperament, cents, limits, ratio_of, within_if_given};
 use crate::calibration::Measured;
+use eigentone_geometry::{Part, Shape, Zone};
+use eigentone_instrument::{Setting, Warnings};
+use eigentone_modal::{Request, Solved};
+use eigentone_model::{Body, Design, Pitch, Temperament, cents, limits, ratio_of};
 use serde::Serialize;
 
 pub use ends::TrimReport;
@@ -17,8 +17,8 @@ pub use next_cut::NextCut;
 use pairing::paired;
 
 use eigentone_instrument::staleness::TUNED_CENTS;
-use eigentone_solver::Job;
 use eigentone_instrument::{Error, numbering};
+use eigentone_solver::Job;
 
 /// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
 const DEEPEST: f64 = 0.05;
@@ -57,7 +57,7 @@ pub struct AdviseReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trim: Option<TrimReport>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One partial against its target.
@@ -108,7 +108,7 @@ pub fn advise(
         return Err(Error::in_body(cause));
     }
     let shape = &parts[part].shape;
-    within_if_given("floor-mm", options.floor_mm, limits::THICKNESS_MM)?;
+    Setting::FloorMm.check(options.floor_mm, limits::THICKNESS_MM)?;
 
     job.begin("Solving");
     let (is_bar, top) =
@@ -123,8 +123,7 @@ pub fn advise(
     let solved = Solved::new(design, &parts, &request, job.quiet())?;
     let listed = || numbering::counted(design, part, solved.modes());
     let modes: Option<Vec<_>> = targets.iter().map(|own| listed().nth(own.mode - 1)).collect();
-    let mut modes =
-        modes.ok_or_else(|| Error::in_body(format!("it has no mode {top} to tune")))?;
+    let mut modes = modes.ok_or_else(|| Error::in_body(format!("it has no mode {top} to tune")))?;
     let mut measured_hz = paired(solved.modes(), &modes, measured);
     if measured_hz.is_err() && options.inherits() && modes.len() > 1 {
         modes.truncate(1);
@@ -133,7 +132,7 @@ pub fn advise(
         warnings
             .push("its overtones were not all measured, so the cut takes no care of them".into());
     }
-    let measured_hz = measured_hz.map_err(|cause| Invalid::new("hz", cause))?;
+    let measured_hz = measured_hz.map_err(|cause| Setting::Hz.fault(cause))?;
     let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
 
     let to_cents_per_mm = cents(std::f64::consts::E, 1.0) / 1e3;

@@ -1,8 +1,9 @@
 //! Which measured partial is which mode of the drawing.
 
+use crate::calibration::Measured;
+use eigentone_instrument::{Message, Setting, message};
 use eigentone_modal::Mode;
 use eigentone_model::cents;
-use crate::calibration::Measured;
 
 use super::UNLIKE_CENTS;
 
@@ -16,12 +17,14 @@ pub(super) fn paired(
     all: &[Mode],
     tuned: &[usize],
     measured: &[Measured],
-) -> Result<Vec<f64>, String> {
+) -> Result<Vec<f64>, Message> {
     if measured.iter().all(|own| own.level_db.is_none()) {
         let mut rising: Vec<_> = measured.iter().map(|own| own.hz).collect();
         rising.sort_by(f64::total_cmp);
         if rising.len() != tuned.len() {
-            return Err(format!("needs one frequency for each target, so {} in all", tuned.len()));
+            return Err(
+                format!("needs one frequency for each target, so {} in all", tuned.len()).into()
+            );
         }
         let of_mode = |&mode: &usize| {
             let (hz, drawn_hz) =
@@ -30,6 +33,7 @@ pub(super) fn paired(
                 format!(
                     "{hz} is far from the drawing's {drawn_hz:.0} Hz; draw the piece as it now is"
                 )
+                .into()
             };
             (cents(hz, drawn_hz).abs() < 2.0 * NEAR_CENTS).then_some(hz).ok_or_else(fault)
         };
@@ -49,10 +53,13 @@ pub(super) fn paired(
             .filter(|own| off(own, mode) < reach && !found.contains(&own.hz) && !is_another(own));
         let score = |own: &Measured| own.level_db.unwrap_or(0.0) - 0.06 * off(own, mode);
         let fault = || {
-            format!(
-                "holds no partial that is surely the one near {:.0} Hz; tap it elsewhere, or type them with --hz",
-                shift * all[mode].hz
-            )
+            let near_hz = shift * all[mode].hz;
+            message![
+                format!(
+                    "holds no partial that is surely the one near {near_hz:.0} Hz; tap it elsewhere, or type them with "
+                ),
+                Setting::Hz
+            ]
         };
         found.push(near.max_by(|a, b| score(a).total_cmp(&score(b))).ok_or_else(fault)?.hz);
         shift = found[0] / all[tuned[0]].hz;

@@ -1,6 +1,7 @@
 //! What the piece should become.
 
-use eigentone_model::{Body, Contact, Design, Invalid, Note, Pitch, Target, Temperament, cents, limits, within};
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Body, Contact, Design, Note, Pitch, Target, Temperament, cents, limits};
 
 use super::AdviseOptions;
 use eigentone_instrument::Error;
@@ -15,7 +16,7 @@ impl AdviseOptions {
     pub fn keys(&self, temperament: Option<&Temperament>) -> Result<Vec<(Note, f64)>, Error> {
         let temperament = temperament.cloned().unwrap_or_default();
         let keys: Option<_> = self.notes.iter().map(|&pitch| temperament.place(pitch)).collect();
-        Ok(keys.ok_or(Invalid::new("note", "the keymap leaves it out"))?)
+        Ok(keys.ok_or(Setting::Note.fault("the keymap leaves it out"))?)
     }
 
     /// Whether the overtones are the design's own, so that the note alone will do if need be.
@@ -31,8 +32,12 @@ impl AdviseOptions {
         warnings: &mut Vec<String>,
     ) -> Result<(usize, Vec<Target>), Error> {
         let keys = self.notes.iter().zip(self.keys(temperament)?);
-        let mut notes_hz: Vec<_> =
-            keys.map(|(&pitch, (_, hz))| match temperament { Some(_) => hz, None => Self::aim_hz(design, pitch, hz, warnings) }).collect();
+        let mut notes_hz: Vec<_> = keys
+            .map(|(&pitch, (_, hz))| match temperament {
+                Some(_) => hz,
+                None => Self::aim_hz(design, pitch, hz, warnings),
+            })
+            .collect();
         notes_hz.sort_by(f64::total_cmp);
         let is_tuned = |own: &&Contact| !own.targets.is_empty();
         let nearest = notes_hz.first().and_then(|&hz| {
@@ -45,9 +50,9 @@ impl AdviseOptions {
         let ratios = self.ratios.clone().unwrap_or(vec![1.0]);
         let targets: Vec<_> = match (&notes_hz[..], nearest) {
             ([], _) if stored.clone().count() == 0 => {
-                return Err(
-                    Invalid::new("note", "is needed, since the design has not been tuned").into()
-                );
+                return Err(Setting::Note
+                    .fault("is needed, since the design has not been tuned")
+                    .into());
             }
             ([], _) => {
                 warnings.extend(stored.clone().find_map(margin));
@@ -59,20 +64,17 @@ impl AdviseOptions {
             }
             (&[hz], _) => self.numbered(design, ratios.iter().map(|ratio| ratio * hz).collect())?,
             _ if self.ratios.is_none() => self.numbered(design, notes_hz)?,
-            _ => return Err(Invalid::new("ratios", "are for one note, and not several").into()),
+            _ => return Err(Setting::Ratios.fault("are for one note, and not several").into()),
         };
         for &Target { mode, hz, .. } in &targets {
-            within("partials", mode as f64, 1.0..=HIGHEST_MODE)?;
-            within("ratios (each, times the note)", hz, limits::FREQUENCY_HZ)?;
+            Setting::Partials.check(mode as f64, 1.0..=HIGHEST_MODE)?;
+            Setting::Ratios.check_aspect("each, times the note", hz, limits::FREQUENCY_HZ)?;
         }
         Ok((part, targets))
     }
 
     /// A key that the design was built for keeps the tuning that it was built in, unless one is given.
-    fn aim_hz(
-design: &Design, pitch: Pitch, usual_hz: f64,
-        warnings: &mut Vec<String>,
-    ) -> f64 {
+    fn aim_hz(design: &Design, pitch: Pitch, usual_hz: f64, warnings: &mut Vec<String>) -> f64 {
         let own = design.contacts.iter().find(|own| pitch == Pitch::Key(own.note));
         let Some(own) = own else {
             return usual_hz;
@@ -86,17 +88,15 @@ design: &Design, pitch: Pitch, usual_hz: f64,
         })
     }
 
-    fn numbered(&self, design: &Design, targets_hz: Vec<f64>) -> Result<Vec<Target>, Invalid> {
+    fn numbered(&self, design: &Design, targets_hz: Vec<f64>) -> Result<Vec<Target>, SettingFault> {
         // A revolved body's lowest modes come in pairs.
         let (step, count) =
             (if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 }, targets_hz.len());
         let modes =
             self.partials.clone().unwrap_or_else(|| (1..).step_by(step).take(count).collect());
         if modes.len() != count {
-            return Err(Invalid::new(
-                "partials",
-                format!("must name as many modes as there are ratios, {count}"),
-            ));
+            return Err(Setting::Partials
+                .fault(format!("must name as many modes as there are ratios, {count}")));
         }
         Ok(modes.into_iter().zip(targets_hz).map(|(mode, hz)| Target::new(mode, hz)).collect())
     }

@@ -9,8 +9,9 @@ mod proxy;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Error, Kind, Job, Request, Solved};
+use eigentone_modal::{BeamEstimate, Error, Kind, Request, Solved};
 use eigentone_model::{Bar, Material, cents};
+use eigentone_solver::Job;
 use rayon::prelude::*;
 
 use crate::brief::Aim;

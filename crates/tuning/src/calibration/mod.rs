@@ -5,14 +5,14 @@ mod report;
 mod rivals;
 mod solving;
 
-
 use eigentone_geometry::Part;
-use eigentone_model::{Body, Design, Document, Invalid, in_figures, limits, within};
+use eigentone_instrument::{Setting, SettingFault, message};
+use eigentone_model::{Body, Design, in_figures, limits};
 pub use fit::Measured;
 use fit::{Alternative, Fit};
 
+use eigentone_instrument::Error;
 use eigentone_solver::Job;
-use eigentone_instrument::{Error};
 pub use report::{CalibrateReport, Certainty, ConstantReport, MatchReport};
 use report::{odd_density, unexplained};
 pub use rivals::{RivalConstant, RivalMatch, RivalReport, TapReport};
@@ -50,28 +50,30 @@ pub fn calibrate(
     }
     let parts = Part::validated(&original).map_err(Error::Document)?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
-    let mut warnings = Vec::new();
+
     let (given, partials) =
         (weighed(&original, &parts[part], options.mass_g)?, options.usable(partials)?);
 
     let densities = given.material.as_ref().zip(original.material.as_ref());
     let density_ratio = densities.map_or(1.0, |(now, was)| now.density_kg_m3 / was.density_kg_m3);
     let fit = Fit::new(&given, &partials, density_ratio);
-    let solver =
-        PieceSolver::new(&given, &parts, part, &partials, job)?;
+    let solver = PieceSolver::new(&given, &parts, part, &partials, job)?;
 
     let mut alternatives = Alternative::all_of(fit.pairings(&solver)?);
     if alternatives[0].best().modes.iter().all(Option::is_none) {
-        let (weight, mass) =
-            if options.mass_g.is_some() { (" at that weight", ", --mass-g") } else { ("", "") };
-        return Err(Error::Setting(Invalid::new("hz", format!(
-            "no partial fits a mode of the design, whose lowest{weight} is {:.1} Hz; check its dimensions{mass} and material",
+        let weight = if options.mass_g.is_some() { " at that weight" } else { "" };
+        let mass = options.mass_g.map_or("".into(), |_| message![", ", Setting::MassG]);
+        let lowest = format!(
+            "no partial fits a mode of the design, whose lowest{weight} is {:.1} Hz",
             solver.lowest_hz
-        ))));
+        );
+        return Err(Setting::Hz
+            .fault(message![lowest, "; check its dimensions", mass, " and material"])
+            .into());
     }
     if let Some(number) = options.pairing {
         let listed = 1 + rivals::listed(&alternatives).count();
-        within("pairing", number as f64, 1.0..=listed as f64)?;
+        Setting::Pairing.check(number as f64, 1.0..=listed as f64)?;
         let index = rivals::listed(&alternatives).nth(number.wrapping_sub(2)).unwrap_or(0);
         alternatives = vec![alternatives.swap_remove(index)];
     }
@@ -82,10 +84,10 @@ pub fn calibrate(
     let mut report = CalibrateReport::new(&original, &fit, &chosen, &alternatives, &partials);
     let next_tap = rivals::next_tap(&parts, part, &alternatives, &partials);
     report.add_rivals(rivals::reports(&fit, &alternatives, &partials), next_tap);
-    warnings.extend(report.ambiguity());
-    warnings.extend(odd_density(&original, &given));
-    warnings.extend(unexplained(&design, part, &report.partials));
-    report.warnings.extend(warnings);
+    report.warnings.extend(report.ambiguity());
+    report.warnings.extend(odd_density(&original, &given));
+    report.warnings.extend(unexplained(&design, part, &report.partials));
+
     report.constants[0].measured = options.mass_g.is_some();
     if let Some(material) = &mut design.material {
         if partials.iter().any(|partial| partial.t60_s.is_some())
@@ -110,12 +112,12 @@ impl CalibrateOptions {
         if let Some(modes) = &self.modes {
             modes
                 .iter()
-                .try_for_each(|&mode| within("modes", mode as f64, 1.0..=MOST_MODES as f64))?;
+                .try_for_each(|&mode| Setting::Modes.check(mode as f64, 1.0..=MOST_MODES as f64))?;
             let is_repeated = (1..modes.len()).any(|at| modes[..at].contains(&modes[at]));
             if modes.len() != partials.len() || is_repeated {
-                return Err(
-                    Invalid::new("modes", "must name a different mode for each of --hz").into()
-                );
+                return Err(Setting::Modes
+                    .fault(message!["must name a different mode for each of ", Setting::Hz])
+                    .into());
             }
             partials
                 .iter_mut()
@@ -130,12 +132,12 @@ impl CalibrateOptions {
 }
 
 /// With the density that gives one of its parts a mass.
-fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, Invalid> {
+fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, SettingFault> {
     let mut design = design.clone();
     if let Some((material, mass_g)) = design.material.as_mut().zip(mass_g) {
         material.density_kg_m3 = in_figures(mass_g / 1e3 / part.shape.volume_m3(), 5);
-        within(
-            "mass-g (the density that it gives, in kg/m³)",
+        Setting::MassG.check_aspect(
+            "the density that it gives, in kg/m³",
             material.density_kg_m3,
             limits::DENSITY_KG_M3,
         )?;

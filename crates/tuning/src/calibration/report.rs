@@ -1,8 +1,9 @@
 //! What a calibration found, and what the user should know of it.
 
+use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
+use eigentone_instrument::{Message, Setting, Warnings, message};
 use eigentone_modal::Mode;
 use eigentone_model::{Body, Contact, Design, cents};
-use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 use serde::Serialize;
 
 use super::rivals::{RivalReport, TapReport};
@@ -40,7 +41,7 @@ pub struct CalibrateReport {
     /// What would tell it from the likeliest of those.
     pub next_tap: Option<TapReport>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One partial, and its mode.
@@ -226,7 +227,11 @@ pub(super) fn odd_density(before: &Design, after: &Design) -> Option<String> {
 }
 
 /// A warning, if some of a part's several notes are off in a way that no material explains.
-pub(super) fn unexplained(design: &Design, part: usize, matches: &[MatchReport]) -> Option<String> {
+pub(super) fn unexplained(
+    design: &Design,
+    part: usize,
+    matches: &[MatchReport],
+) -> Option<Message> {
     let off = |own: &Contact| {
         let mode = own.targets.first()?.mode;
         Some(matches.iter().find(|own| own.mode == mode)?.cents)
@@ -235,11 +240,17 @@ pub(super) fn unexplained(design: &Design, part: usize, matches: &[MatchReport])
     let worst = offs.iter().map(|off| off.abs()).fold(0.0, f64::max);
     let each: Vec<_> = offs.iter().map(|off| format!("{off:.1}")).collect();
     // A bar's targets are not numbered as its modes are listed.
-    (offs.len() > 1 && worst > UNEXPLAINED_CENTS && !matches!(design.body, Body::Bar(_))).then(|| {
-        format!(
-            "a note is {worst:.0} cents from the drawing's, and will be as far off after tuning, \
-             unless that is given --margin-cents={}",
-            each.join(",")
-        )
-    })
+    (offs.len() > 1 && worst > UNEXPLAINED_CENTS && !matches!(design.body, Body::Bar(_))).then(
+        || {
+            let off = format!(
+                "a note is {worst:.0} cents from the drawing's, and will be as far off after tuning"
+            );
+            message![
+                off,
+                ", unless that is given ",
+                Setting::MarginCents,
+                format!("={}", each.join(","))
+            ]
+        },
+    )
 }

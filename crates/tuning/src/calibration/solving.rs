@@ -1,15 +1,16 @@
 //! Solving a piece's modes, as they would be heard, for each material that a fit tries.
 
+use eigentone_instrument::Setting;
 use std::sync::Arc;
 
+use crate::calibration::fit::{Measured, Solution, Solver, Unsolved};
 use eigentone_geometry::Part;
 use eigentone_modal::{Mode, Request, Solved};
 use eigentone_model::{Body, Design, Invalid};
-use crate::calibration::fit::{Measured, Solution, Solver, Unsolved};
 
 use super::{MOST_MODES, is_in_air};
-use eigentone_solver::Job;
 use eigentone_instrument::{Error, in_air};
+use eigentone_solver::Job;
 
 /// The design's modes are solved up to this many times the highest partial, since the piece may be
 /// much less stiff. Wood differs more than metal does.
@@ -76,7 +77,9 @@ impl<'a> PieceSolver<'a> {
     }
 
     fn unfit(&self, fault: &Invalid) -> Error {
-        Invalid::new("hz", format!("fits no possible material; check the dimensions ({fault})")).into()
+        Setting::Hz
+            .fault(format!("fits no possible material; check the dimensions ({fault})"))
+            .into()
     }
 }
 

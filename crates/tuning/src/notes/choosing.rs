@@ -1,16 +1,16 @@
 //! Which modes are tuned, and to what ratios.
 
-
-use eigentone_model::{Body, Design, Invalid, Strike, within};
-use eigentone_synth as synth;
 use crate::{Partial, Picking};
+use eigentone_instrument::{Setting, SettingFault, message};
+use eigentone_model::{Body, Design, Strike};
+use eigentone_synth as synth;
 
 use super::inherited::Inherited;
 use super::{Key, Register, TuneOptions};
 use eigentone_instrument::Exciter;
-use eigentone_instrument::voicing::{self, Places, Sounding};
-use eigentone_solver::Job;
+use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
 use eigentone_instrument::{Error, Technique};
+use eigentone_solver::Job;
 
 /// The strongest is sought among this many of a bar's bending modes, and of another body's modes.
 const CANDIDATES: [usize; 2] = [8, 40];
@@ -19,7 +19,8 @@ const MOST_NOTES: f64 = 24.0;
 /// For one part that is to play some number of notes.
 pub(super) fn partials(
     design: &Design,
-    part: usize, notes: usize,
+    part: usize,
+    notes: usize,
     inherited: Option<&Inherited>,
     options: &TuneOptions,
     job: Job<'_>,
@@ -27,7 +28,7 @@ pub(super) fn partials(
     let numbered = |numbers: Vec<usize>, ratios: Vec<f64>| {
         numbers.into_iter().zip(ratios).map(|(number, ratio)| Partial { number, ratio }).collect()
     };
-    within("note (how many)", notes as f64, 1.0..=MOST_NOTES)?;
+    Setting::Note.check_aspect("how many", notes as f64, 1.0..=MOST_NOTES)?;
     if notes > 1 {
         if options.ratios.is_some()
             || !options.registers.is_empty()
@@ -35,7 +36,7 @@ pub(super) fn partials(
             || options.strongest_s.is_some()
         {
             let cause = "several notes take the lowest modes, one each, so give them no ratios and pick no modes";
-            return Err(Invalid::new("note", cause).into());
+            return Err(Setting::Note.fault(cause).into());
         }
         return Ok((Picking::Lowest, numbered(vec![1], vec![1.0])));
     }
@@ -47,7 +48,7 @@ pub(super) fn partials(
     let (picking, numbers) = match (options.partials.clone(), options.strongest_s) {
         (Some(numbers), _) if numbers.len() != ratios.len() => {
             let cause = format!("must name as many modes as there are ratios, {}", ratios.len());
-            return Err(Invalid::new("partials", cause).into());
+            return Err(Setting::Partials.fault(cause).into());
         }
         (Some(numbers), _) => (Picking::Numbered(numbers.clone()), numbers),
         (None, Some(window_s)) => {
@@ -68,12 +69,16 @@ pub(super) fn registers(
     lowest: &[Partial],
     keys: &[Key],
     options: &TuneOptions,
-) -> Result<Vec<(f64, Vec<Partial>)>, Invalid> {
+) -> Result<Vec<(f64, Vec<Partial>)>, SettingFault> {
     let (mut asked, mut registers): (Vec<_>, _) = (options.registers.iter().collect(), Vec::new());
     asked.sort_by_key(|own| own.from);
     for Register { from, ratios } in asked {
         if options.partials.is_some() && ratios.len() > lowest.len() {
-            return Err(Invalid::new("ratios-from", "has more ratios than --partials has modes"));
+            return Err(Setting::RatiosFrom.fault(message![
+                "has more ratios than ",
+                Setting::Partials,
+                " has modes"
+            ]));
         }
         let numbers = lowest.iter().map(|own| own.number);
         let numbers = numbers.clone().chain(numbers.max().unwrap_or(0) + 1..);
@@ -92,17 +97,18 @@ fn strongest(
     [from_s, to_s]: [f64; 2],
     job: Job<'_>,
 ) -> Result<usize, Error> {
-    within("strongest (its start)", from_s, 0.0..=60.0)?;
-    within("strongest (its end)", to_s, from_s..=60.0)?;
+    Setting::Strongest.check_aspect("its start", from_s, 0.0..=60.0)?;
+    Setting::Strongest.check_aspect("its end", to_s, from_s..=60.0)?;
     let own = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
     let strike = own.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
-    let places = Places { strikes: &[strike.as_ref()], ..Places::default() };
+    let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
     // The modes are numbered in vacuum, and a tube is sized only afterward.
     let mut bare = design.clone();
     bare.resonators.clear();
-    let Sounding { voiced, modes, .. } = voicing::of_design(&bare, places, job.quiet())?.remove(0);
-    let hand =
-        Exciter::new(voiced.voice.clone(), voiced.pitch_hz(), design, Technique::default(), true);
+    let VoiceReport { placed, modes, .. } =
+        voicing::of_design(&bare, places, job.quiet())?.remove(0);
+    let exciter =
+        Exciter::new(placed.voice.clone(), placed.pitch_hz(), design, Technique::default(), true);
     let power = |(partial, start): (&synth::Partial, f64)| {
         let (rate, span_s) = (-2.0 * partial.pole.re, (to_s - from_s).max(1e-6));
         (start * a_weight(partial.hz())).powi(2)
@@ -110,17 +116,20 @@ fn strongest(
             * -(-rate * span_s).exp_m1()
             / rate
     };
-    let powers: Vec<_> =
-        hand.voice.partials.iter().zip(hand.voice.starts(hand.pulse(0.8))).map(power).collect();
+    let powers: Vec<_> = exciter
+        .voice
+        .partials
+        .iter()
+        .zip(exciter.voice.onset_amplitudes(exciter.pulse(0.8)))
+        .map(power)
+        .collect();
     let is_bar = matches!(design.body, Body::Bar(_));
     let listed = (0..modes.len()).filter(|&mode| !is_bar || modes[mode].bends_lengthwise);
     let loudest = listed
         .take(CANDIDATES[usize::from(!is_bar)])
         .zip(1..)
         .max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
-    loudest
-        .map(|own| own.1)
-        .ok_or_else(|| Error::in_body("none of its modes is audible"))
+    loudest.map(|own| own.1).ok_or_else(|| Error::in_body("none of its modes is audible"))
 }
 
 /// IEC 61672's, less its constant.

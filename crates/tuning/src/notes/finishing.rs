@@ -1,38 +1,43 @@
 //! From a search's result to the design that is written, and its report.
 
+use eigentone_instrument::{Setting, Warnings, message};
 use std::sync::Arc;
 
+use crate::{OwnFigure, TunedPartial};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved, Wanted};
 use eigentone_model::{
     Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of,
 };
-use crate::{OwnFigure, TunedPartial};
 
-use super::run::{Blank, Found};
-use super::inspecting::{self, CLASH_CENTS, FAINT, Wakes};
+use super::inspecting::{self, CLASH_CENTS, Excitations, FAINT};
+use super::run::{SearchResult, TuningRun};
 use super::{Key, NoteReport, PartialReport};
-use eigentone_instrument::voicing::{self, Hearing, Places, Vibration, resonators};
+use eigentone_instrument::voicing::{self, Radiation, Vibration, VoiceRequest, resonators};
 use eigentone_instrument::{Error, mounts, striking};
 
 const ESTIMATE_PANELS: f64 = 600.0;
 
-impl Blank<'_> {
-    pub(super) fn finish(&self, found: Found, keys: &[Key]) -> Result<(Design, NoteReport), Error> {
+impl TuningRun<'_> {
+    pub(super) fn finish(
+        &self,
+        found: SearchResult,
+        keys: &[Key],
+    ) -> Result<(Design, NoteReport), Error> {
         let is_loaded = self.design.is_loaded();
         let (found, in_air) = self.trim(found, &self.targets_hz(keys))?;
         let (mut design, mut stored) = self.cut(&found);
         let mut report = NoteReport::new(keys[0], &found, in_air.as_deref(), self, &design);
         let parts = self.parts(&design)?;
         let (solved, modes) = match &found {
-            Found::Shape(shaped) if !matches!(design.body, Body::Bar(_)) => {
+            SearchResult::Shape(shaped) if !matches!(design.body, Body::Bar(_)) => {
                 (shaped.solved.clone(), shaped.modes.clone())
             }
             _ => self.survey_bar(&design, &parts, &stored)?,
         };
         report.warnings.extend(self.dropped_overtones.clone());
         report.measure(&self.blank_parts, &parts, self.commission.part);
-        if let Found::Shape(shaped) = &found {
+        if let SearchResult::Shape(shaped) = &found {
             let figure = |OwnFigure { name, value, unit, partial }| {
                 // One note has all the partials, and several have one each.
                 let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
@@ -50,8 +55,7 @@ impl Blank<'_> {
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
         let grips = modes.first().map(|&mode| mounts::warnings(&design, &parts, &solved, mode));
         report.warnings.extend(grips.into_iter().flatten());
-        let strikes =
-            self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
+        let strikes = self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
         report.strikes.clone_from(&strikes);
         match in_air {
             None => report.air_cents_estimate = self.air_cents(&design, &parts, solved, &modes)?,
@@ -100,10 +104,10 @@ impl Blank<'_> {
         Ok((design, report))
     }
 
-    pub(super) fn cut(&self, found: &Found) -> (Design, Vec<TunedPartial>) {
+    pub(super) fn cut(&self, found: &SearchResult) -> (Design, Vec<TunedPartial>) {
         match found {
-            Found::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
-            Found::Bar(tuned) => (self.with_bar(tuned), tuned.partials.clone()),
+            SearchResult::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
+            SearchResult::Bar(tuned) => (self.with_bar(tuned), tuned.partials.clone()),
         }
     }
 
@@ -121,8 +125,7 @@ impl Blank<'_> {
         const MOST: usize = 40;
         let wanted = Wanted::Below { hz: 1.25 * partials[partials.len() - 1].hz, most: MOST };
         let request = Request { wanted, ..Request::preview(MOST) };
-        let solved =
-            Solved::new(design, parts, &request, self.job.quiet())?;
+        let solved = Solved::new(design, parts, &request, self.job.quiet())?;
         let vertical = || eigentone_instrument::numbering::counted(design, 0, solved.modes());
         let modes = partials.iter().map_while(|own| vertical().nth(own.mode - 1)).collect();
         Ok((solved.into(), modes))
@@ -133,9 +136,10 @@ impl Blank<'_> {
         &self,
         design: &Design,
         parts: &[Part],
-        solved: &Solved, modes: &[usize],
+        solved: &Solved,
+        modes: &[usize],
         keys: &[Key],
-        warnings: &mut Vec<String>,
+        warnings: &mut Warnings,
     ) -> Result<Vec<Strike>, Error> {
         let part = self.commission.part;
         let known = design
@@ -147,16 +151,15 @@ impl Blank<'_> {
         let may_move = self.options.moves_strike || given.is_empty() || keys.len() > 1;
         if given.is_empty() {
             let request = Request { part: Some(part), ..Request::preview(12) };
-            let coarse =
-                Solved::new(design, parts, &request, self.job.quiet())?;
+            let coarse = Solved::new(design, parts, &request, self.job.quiet())?;
             given.push(striking::liveliest(parts, &coarse));
         }
         if modes.len() < keys.len() {
             return Ok(vec![given.remove(0); keys.len()]);
         }
-        let (count, wakes) = (
+        let (count, excitations) = (
             if keys.len() > 1 { given.len() } else { 1 },
-            Wakes::new(parts, part, solved, modes, given),
+            Excitations::new(parts, part, solved, modes, given),
         );
         let of_key = |(own, key): (usize, &Key)| {
             // A note wants its own overtones, and none of the other notes.
@@ -171,17 +174,18 @@ impl Blank<'_> {
                     }
             };
             let [kept, best] =
-                [count, usize::MAX].map(|count| wakes.best(count, score).unwrap_or(0));
-            let share = wakes.shares[kept][own];
+                [count, usize::MAX].map(|count| excitations.best(count, score).unwrap_or(0));
+            let share = excitations.shares[kept][own];
             let is_faint = share < FAINT * if keys.len() > 1 { 2.0 } else { 1.0 };
             if is_faint && !may_move {
-                warnings.push(format!(
-                    "its strike wakes {} only {:.0} % as much as the best place would; --move-strike moves it",
+                let faint = format!(
+                    "its strike wakes {} only {:.0} % as much as the best place would; ",
                     key.note,
                     100.0 * share
-                ));
+                );
+                warnings.push(message![faint, Setting::MoveStrike, " moves it"]);
             }
-            wakes.strikes[if is_faint && may_move { best } else { kept }].clone()
+            excitations.strikes[if is_faint && may_move { best } else { kept }].clone()
         };
         Ok(keys.iter().enumerate().map(of_key).collect())
     }
@@ -196,7 +200,7 @@ impl Blank<'_> {
     ) -> Result<Option<f64>, Error> {
         let vibration = Vibration::new(design, parts, vec![solved], self.job.quiet())?;
         let loaded_hz =
-            Hearing::estimated(&vibration, self.commission.part, ESTIMATE_PANELS).estimated_hz();
+            Radiation::estimated(&vibration, self.commission.part, ESTIMATE_PANELS).estimated_hz();
         Ok(modes
             .first()
             .map(|&mode| (10.0 * cents(loaded_hz[mode], vibration.modes[mode].hz)).round() / 10.0))
@@ -209,7 +213,7 @@ impl Blank<'_> {
         strike: &Strike,
         mut partials: Vec<TunedPartial>,
     ) -> Result<Vec<TunedPartial>, Error> {
-        let places = Places { strikes: &[Some(strike)], ..Places::default() };
+        let places = VoiceRequest { strikes: &[Some(strike)], ..VoiceRequest::default() };
         let modes = voicing::of_design(design, places, self.job.quiet())?.remove(0).modes;
         for partial in &mut partials {
             let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();

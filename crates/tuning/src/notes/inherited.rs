@@ -1,15 +1,14 @@
 //! What a tuned design asks of its next tuning: the same modes, at the same ratios to the note.
 
-
+use crate::{Brief, Dimension, Partial, Varied, usual_dimensions};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{Body, Contact, Design, Note, Target};
-use crate::{Brief, Dimension, Partial, Varied, usual_dimensions};
 
 use super::{Key, TuneOptions};
 use eigentone_instrument::voicing::AUDIBLE_HZ;
-use eigentone_solver::Job;
 use eigentone_instrument::{Error, numbering};
+use eigentone_solver::Job;
 
 /// Fine enough to keep a bar's modes in their order.
 const ORDERING_CENTS: f64 = 1.0;

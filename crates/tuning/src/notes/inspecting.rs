@@ -13,14 +13,14 @@ pub const FAINT: f64 = 0.15;
 pub(super) const CLASH_CENTS: f64 = 100.0;
 
 /// How well places on one part wake some of its modes: 0 on a node, and 1 where each moves most.
-pub(super) struct Wakes {
+pub(super) struct Excitations {
     /// The given places come first, and then a grid.
     pub(super) strikes: Vec<Strike>,
     /// For each place, one for each mode.
     pub(super) shares: Vec<Vec<f64>>,
 }
 
-impl Wakes {
+impl Excitations {
     pub(super) fn new(
         parts: &[Part],
         part: usize,

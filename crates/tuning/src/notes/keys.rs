@@ -1,8 +1,9 @@
 //! From the pitches that a user names to keys and their frequencies.
 
 use eigentone_instrument::Error;
+use eigentone_instrument::Setting;
 use eigentone_instrument::staleness::TUNED_CENTS;
-use eigentone_model::{Design, Invalid, Note, Pitch, Temperament, cents, limits, ratio_of, within};
+use eigentone_model::{Design, Note, Pitch, Temperament, cents, limits, ratio_of};
 
 use super::TuneOptions;
 
@@ -20,21 +21,27 @@ pub(super) fn rising_keys(
     pitches: &[Pitch],
     options: &TuneOptions,
     temperament: Option<&Temperament>,
-    flag: &str,
+    setting: Setting,
 ) -> Result<(Vec<Key>, Vec<String>), Error> {
     let temperament = temperament.cloned().unwrap_or_default();
     let margins = &options.margins_cents;
-    margins.iter().try_for_each(|&cents| within("margin-cents", cents, limits::MARGIN_CENTS))?;
+    margins
+        .iter()
+        .try_for_each(|&cents| Setting::MarginCents.check(cents, limits::MARGIN_CENTS))?;
     if margins.len() > 1 && margins.len() != pitches.len() {
         let cause = format!("needs one number, or one for each of the {} notes", pitches.len());
-        return Err(Invalid::new("margin-cents", cause).into());
+        return Err(Setting::MarginCents.fault(cause).into());
     }
     let (mut keys, mut silent) = (Vec::new(), Vec::new());
     for (index, &pitch) in pitches.iter().enumerate() {
         let margin_cents = *margins.get(index).or(margins.first()).unwrap_or(&0.0);
         match temperament.place(pitch) {
             Some((note, hz)) => {
-                within(&format!("{flag} (the frequency of {note})"), hz, limits::FREQUENCY_HZ)?;
+                setting.check_aspect(
+                    format!("the frequency of {note}"),
+                    hz,
+                    limits::FREQUENCY_HZ,
+                )?;
                 keys.push(Key { note, hz: hz * ratio_of(margin_cents), margin_cents });
             }
             None => silent.push(pitch.note(temperament.a4_hz).to_string()),
@@ -44,7 +51,7 @@ pub(super) fn rising_keys(
         (!silent.is_empty()).then(|| format!("the keymap leaves out {}", silent.join(", "))),
     );
     if keys.is_empty() {
-        return Err(Invalid::new(flag, warnings.pop().unwrap_or("names none".into())).into());
+        return Err(setting.fault(warnings.pop().unwrap_or("names none".into())).into());
     }
     keys.sort_by(|a, b| a.note.cmp(&b.note).then(a.hz.total_cmp(&b.hz)));
     keys.dedup_by_key(|key| (key.note, key.hz));
@@ -52,7 +59,7 @@ pub(super) fn rising_keys(
     for index in 1..keys.len() {
         let (below, Key { note: nearest, hz, .. }) = (keys[index - 1].note, keys[index]);
         if nearest <= below {
-            let fault = || Invalid::new(flag, format!("no key is left for {hz:.2} Hz"));
+            let fault = || setting.fault(format!("no key is left for {hz:.2} Hz"));
             keys[index].note = Note::new(i64::from(below.number()) + 1).ok_or_else(fault)?;
             warnings
                 .push(format!("{hz:.2} Hz is on {}, since {nearest} is taken", keys[index].note));
@@ -80,4 +87,3 @@ pub(super) fn rename(design: &mut Design, note: Note) {
         design.name = Some(note.to_string());
     }
 }
-

@@ -14,6 +14,7 @@ mod run;
 mod trimming;
 mod waveguide;
 
+use eigentone_instrument::Setting;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use eigentone_instrument::Error;
@@ -27,7 +28,7 @@ pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialRepo
 
 use crate::Watch;
 use keys::{Key, left_tuning, rename, rising_keys};
-use run::{Blank, Found};
+use run::{SearchResult, TuningRun};
 
 /// A checked request to tune one body to a note, or its lowest modes to several.
 pub struct BodyTuning<'a>(Checked<'a>);
@@ -45,16 +46,22 @@ struct Checked<'a> {
 enum Method<'a> {
     /// A wire or a pipe has no shape, and is tuned by its sound.
     Waveguide(Box<Design>, Box<TuneOptions>),
-    Search(Box<Blank<'a>>),
+    Search(Box<TuningRun<'a>>),
 }
 
 impl<'a> Method<'a> {
     /// Each body is to play some number of `notes`, out of the rising `keys`.
-    fn new(design: Design, keys: &[Key], notes: usize, options: TuneOptions, job: Job<'a>) -> Result<Self, Error> {
+    fn new(
+        design: Design,
+        keys: &[Key],
+        notes: usize,
+        options: TuneOptions,
+        job: Job<'a>,
+    ) -> Result<Self, Error> {
         if design.body.guide_hz().is_some() {
             return Ok(Self::Waveguide(design.into(), options.into()));
         }
-        let blank = Blank::new(design, keys, notes, options, job)?;
+        let blank = TuningRun::new(design, keys, notes, options, job)?;
         blank.check(keys)?;
         Ok(Self::Search(blank.into()))
     }
@@ -69,10 +76,12 @@ impl<'a> BodyTuning<'a> {
         temperament: Option<&Temperament>,
         job: Job<'a>,
     ) -> Result<Self, Error> {
-        let (keys, mut warnings) = rising_keys(pitches, options, temperament, "note")?;
+        let (keys, mut warnings) = rising_keys(pitches, options, temperament, Setting::Note)?;
         warnings.extend(left_tuning(&design, pitches).filter(|_| temperament.is_none()));
         let chord = match keys[..] {
-            [lowest] if design.body.has_shape() => inherited::transposed_chord(&design, lowest, options),
+            [lowest] if design.body.has_shape() => {
+                inherited::transposed_chord(&design, lowest, options)
+            }
             _ => None,
         };
         let (keys, options) = chord.unwrap_or((keys, options.clone()));
@@ -106,7 +115,7 @@ impl<'a> RangeTuning<'a> {
         temperament: Option<&Temperament>,
         job: Job<'a>,
     ) -> Result<Self, Error> {
-        let (keys, warnings) = rising_keys(pitches, options, temperament, "notes")?;
+        let (keys, warnings) = rising_keys(pitches, options, temperament, Setting::Notes)?;
         let method = Method::new(design, &keys, 1, options.clone(), job)?;
         Ok(Self(Checked { keys, method, warnings, job }))
     }
@@ -115,16 +124,21 @@ impl<'a> RangeTuning<'a> {
     pub fn run(self) -> Result<(Vec<Member>, BuildReport), Error> {
         let Checked { keys, method, warnings, job } = self.0;
         let bodies = match method {
-            Method::Waveguide(design, options) => {
-                job.map_parallel("Tuning", &keys, |&key| waveguide::tune(&design, &[key], &options, job))?
-            }
+            Method::Waveguide(design, options) => job.map_parallel("Tuning", &keys, |&key| {
+                waveguide::tune(&design, &[key], &options, job)
+            })?,
             Method::Search(blank) => {
                 let finished = AtomicU64::new(0);
-                let finish = |(found, key): (Found, &Key)| {
+                let finish = |(found, key): (SearchResult, &Key)| {
                     job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
                     blank.finish(found, &[*key])
                 };
-                blank.build(&keys)?.into_par_iter().zip(&keys).map(finish).collect::<Result<Vec<_>, _>>()?
+                blank
+                    .build(&keys)?
+                    .into_par_iter()
+                    .zip(&keys)
+                    .map(finish)
+                    .collect::<Result<Vec<_>, _>>()?
             }
         };
         let member = |(mut design, report): (Design, NoteReport)| {
@@ -133,6 +147,13 @@ impl<'a> RangeTuning<'a> {
         };
         let (members, notes): (_, Vec<_>) = bodies.into_iter().map(member).unzip();
         job.check_cancelled()?;
-        Ok((members, BuildReport { reached: notes.iter().all(|note| note.reached), notes, warnings }))
+        Ok((
+            members,
+            BuildReport {
+                reached: notes.iter().all(|note| note.reached),
+                notes,
+                warnings: warnings.into_iter().collect(),
+            },
+        ))
     }
 }

@@ -64,4 +64,3 @@ pub struct Register {
     /// Each target over the note.
     pub ratios: Vec<f64>,
 }
-

@@ -1,12 +1,13 @@
 //! What `tune` and `build` tell their user.
 
-use eigentone_geometry::Part;
-use eigentone_model::{Body, BodyKind, Design, Note, Resonator, Strike};
 use crate::{Obstacle, Partial, TunedPartial};
+use eigentone_geometry::Part;
+use eigentone_instrument::Warnings;
+use eigentone_model::{Body, BodyKind, Design, Note, Resonator, Strike};
 use serde::Serialize;
 
 use super::Key;
-use super::run::{Blank, Found};
+use super::run::{SearchResult, TuningRun};
 
 /// A set of bodies.
 #[derive(Debug, Clone, Serialize)]
@@ -16,7 +17,7 @@ pub struct BuildReport {
     /// In rising order.
     pub notes: Vec<NoteReport>,
     /// What the user should know of the set as a whole.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One body, as it was written.
@@ -61,7 +62,7 @@ pub struct NoteReport {
     /// The solves that the search took.
     pub solves: usize,
     /// What else the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// A dimension, as it was written.
@@ -131,17 +132,19 @@ impl NoteReport {
     /// Of the search alone. `in_air` replaces its partials, and `design` is what it made.
     pub(super) fn new(
         Key { note, hz: note_hz, .. }: Key,
-        found: &Found,
+        found: &SearchResult,
         in_air: Option<&[TunedPartial]>,
-        blank: &Blank<'_>,
+        blank: &TuningRun<'_>,
         design: &Design,
     ) -> Self {
         let (partials, solves, obstacles, crosswise_modes, shaped) = match found {
-            Found::Bar(tuned) => {
+            SearchResult::Bar(tuned) => {
                 let obstacles = tuned.obstacles.iter().map(|own| in_words(own).into()).collect();
                 (&tuned.partials, tuned.solves, obstacles, tuned.crosswise_modes, None)
             }
-            Found::Shape(own) => (&own.partials, own.solves, own.obstacles.clone(), 0, Some(own)),
+            SearchResult::Shape(own) => {
+                (&own.partials, own.solves, own.obstacles.clone(), 0, Some(own))
+            }
         };
         let partials = in_air.unwrap_or(partials);
         let reached = partials.iter().all(TunedPartial::reached);
@@ -187,7 +190,7 @@ impl NoteReport {
             longer_than_blank: length_mm(design) > length_mm(&blank.design),
             obstacles: if reached { Vec::new() } else { obstacles },
             solves,
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
         }
     }
 
@@ -195,7 +198,8 @@ impl NoteReport {
     pub(super) fn of_guide(
         Key { note, .. }: Key,
         design: &Design,
-        heard: TunedPartial, solves: usize,
+        heard: TunedPartial,
+        solves: usize,
         strike: Strike,
     ) -> Self {
         let pitch = |value| Figure::of_whole("loop", value, "Hz");
@@ -217,7 +221,7 @@ impl NoteReport {
             longer_than_blank: false,
             obstacles: Vec::new(),
             solves,
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
         }
     }
 
@@ -259,21 +263,19 @@ impl NoteReport {
     }
 
     /// Whatever else is to be said of it, a phrase each.
-    pub fn remarks(&self) -> Vec<String> {
-        let longer = self.longer_than_blank.then(|| "it is longer than the blank".into());
-        let free = self.free.iter().map(|own| {
+    pub fn remarks(&self) -> Warnings {
+        let free = self.free.iter().map(|free| {
             format!(
                 "the partial for {:.0} Hz is over the overtone limit, and left free",
-                own.target_hz
+                free.target_hz
             )
         });
-        let said = self.obstacles.iter().chain(&self.warnings).cloned();
-        let wide = (self.crosswise_modes > 0).then(|| "it also bends across its width".into());
-        said.chain(longer)
-            .chain(wide)
-            .chain(free)
-            .chain(self.clashes.iter().map(|clash| self.describe(clash)))
-            .collect()
+        let mut remarks = Warnings::from_iter(self.obstacles.clone());
+        remarks.extend(self.warnings.clone());
+        remarks.extend(self.longer_than_blank.then_some("it is longer than the blank"));
+        remarks.extend((self.crosswise_modes > 0).then_some("it also bends across its width"));
+        remarks.extend(free.chain(self.clashes.iter().map(|clash| self.describe(clash))));
+        remarks
     }
 
     /// A clash in words. It names the partial by its frequency, since a bar's modes are numbered in several ways.

@@ -1,19 +1,19 @@
 //! A design that can be tuned, with what is asked of it, and the search that suits that.
 
-
-use eigentone_geometry::Part;
-use eigentone_model::{Bar, Body, Design, Invalid, Material, limits, within, within_if_given};
 use crate::{
     Brief, Commission, Dimension, Failure, Partial, Picking, Search, Shaped, Shaper, Tuned,
     TunedPartial, Tuner, Varied, Vary, Watch, usual_dimensions,
 };
+use eigentone_geometry::Part;
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Bar, Body, Design, Material, limits};
 
 use super::inherited::Inherited;
 use super::{Key, TuneOptions, choosing};
+use eigentone_instrument::Error;
 use eigentone_solver::Job;
-use eigentone_instrument::{Error};
 
-pub(super) struct Blank<'a> {
+pub(super) struct TuningRun<'a> {
     pub(super) design: Design,
     pub(super) blank_parts: Vec<Part>,
     pub(super) options: TuneOptions,
@@ -27,16 +27,18 @@ pub(super) struct Blank<'a> {
 }
 
 /// The result of either search.
-pub(super) enum Found {
+pub(super) enum SearchResult {
     Bar(Tuned),
     Shape(Box<Shaped>),
 }
 
-impl<'a> Blank<'a> {
+impl<'a> TuningRun<'a> {
     /// For some rising keys, of which each body is to play some number of `notes`.
     pub(super) fn new(
         design: Design,
-        keys: &[Key], notes: usize, options: TuneOptions,
+        keys: &[Key],
+        notes: usize,
+        options: TuneOptions,
         job: Job<'a>,
     ) -> Result<Self, Error> {
         if matches!(design.body, Body::Table(_)) {
@@ -46,14 +48,12 @@ impl<'a> Blank<'a> {
         }
         let blank_parts = Part::validated(&design).map_err(Error::Document)?;
         let part = options.part_of(&design);
-        within("part", part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
+        Setting::Part.check(part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
         if options.avoids_clashes && !matches!(design.body, Body::Bar(_)) {
-            return Err(
-                Invalid::new("avoid-clashes", "is for a bar, whose width it changes").into()
-            );
+            return Err(Setting::AvoidClashes.fault("is for a bar, whose width it changes").into());
         }
-        within_if_given("cutter-mm", options.cutter_mm, limits::SIZE_MM)?;
-        within_if_given("least-mm", options.least_mm, limits::THICKNESS_MM)?;
+        Setting::CutterMm.check(options.cutter_mm, limits::SIZE_MM)?;
+        Setting::LeastMm.check(options.least_mm, limits::THICKNESS_MM)?;
 
         let inherited =
             if notes == 1 { Inherited::of(&design, part, &options, job)? } else { None };
@@ -92,7 +92,7 @@ impl<'a> Blank<'a> {
             let cause = format!(
                 "the blank is already {mm} mm at its thinnest, and its undercut is not varied"
             );
-            return Err(Invalid::new("floor-mm", cause).into());
+            return Err(Setting::FloorMm.fault(cause).into());
         }
         let TuneOptions { least_mm, floor_mm, cutter_mm, search, .. } = options;
         let commission =
@@ -111,13 +111,17 @@ impl<'a> Blank<'a> {
     }
 
     /// Finds any fault of the request that would otherwise end the search.
-    pub(super) fn check(&self, keys: &[Key]) -> Result<(), Invalid> {
+    pub(super) fn check(&self, keys: &[Key]) -> Result<(), SettingFault> {
         if self.free_bar().is_none() {
             Shaper::new(&self.design, &self.commission, 1, self.job.quiet())?;
         }
         keys.iter().try_for_each(|key| {
             let ratio = self.brief.split(key.hz).0[0].ratio;
-            within("ratios (the first, times the note)", ratio * key.hz, limits::FREQUENCY_HZ)
+            Setting::Ratios.check_aspect(
+                "the first, times the note",
+                ratio * key.hz,
+                limits::FREQUENCY_HZ,
+            )
         })
     }
 
@@ -128,31 +132,30 @@ impl<'a> Blank<'a> {
         keys.iter().flat_map(of_key).collect()
     }
 
-    pub(super) fn tune(&self, keys: &[Key]) -> Result<Found, Error> {
+    pub(super) fn tune(&self, keys: &[Key]) -> Result<SearchResult, Error> {
         match (self.free_bar(), keys) {
             (Some((bar, material)), &[Key { hz, .. }]) => {
                 let watch = |tuned: &Tuned| (self.watch)(&self.with_bar(tuned), &tuned.partials);
                 let tuned = Tuner::new(bar, material, &self.brief, self.job.quiet())
                     .watched(&watch)
                     .tune(hz);
-                tuned.map(Found::Bar).map_err(Error::from)
+                tuned.map(SearchResult::Bar).map_err(Error::from)
             }
-            _ => Ok(Found::Shape(self.shape(&self.design, &self.targets_hz(keys), None)?.into())),
+            _ => Ok(SearchResult::Shape(
+                self.shape(&self.design, &self.targets_hz(keys), None)?.into(),
+            )),
         }
     }
 
     /// A body for each of some rising keys.
-    pub(super) fn build(&self, keys: &[Key]) -> Result<Vec<Found>, Error> {
+    pub(super) fn build(&self, keys: &[Key]) -> Result<Vec<SearchResult>, Error> {
         let progress = |done: usize| self.job.report("Tuning", done as u64, keys.len() as u64);
         progress(0);
         if let Some((bar, material)) = self.free_bar() {
             let notes_hz: Vec<_> = keys.iter().map(|key| key.hz).collect();
             let bars =
                 Tuner::new(bar, material, &self.brief, self.job.quiet()).build(&notes_hz, progress);
-            return Ok(bars?
-                .into_iter()
-                .map(Found::Bar)
-                .collect());
+            return Ok(bars?.into_iter().map(SearchResult::Bar).collect());
         }
         let mut bodies: Vec<Shaped> = Vec::new();
         for key in keys {
@@ -162,7 +165,7 @@ impl<'a> Blank<'a> {
             bodies.push(self.shape(&self.design, &targets_hz, bodies.iter().rfind(is_alike))?);
             progress(bodies.len());
         }
-        Ok(bodies.into_iter().map(|shaped| Found::Shape(shaped.into())).collect())
+        Ok(bodies.into_iter().map(|shaped| SearchResult::Shape(shaped.into())).collect())
     }
 
     /// The general search from some `blank`, or from a body that it has made of that blank before.

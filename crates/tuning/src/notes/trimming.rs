@@ -1,10 +1,10 @@
 //! Tuning a body again, to allow for its cutter, its other modes and the air.
 
-use eigentone_model::{Body, Design, Resonator, cents};
 use crate::{Shaped, TunedPartial};
+use eigentone_model::{Body, Design, Resonator, cents};
 
-use super::run::{Blank, Found};
 use super::inspecting::{self, CLASH_CENTS};
+use super::run::{SearchResult, TuningRun};
 use eigentone_instrument::{Error, in_air};
 
 /// The times that targets are moved to allow for the air, and the miss at which that ends.
@@ -13,13 +13,13 @@ const AIRED_CENTS: f64 = 0.3;
 /// A width is tried in this many steps of this share each way, the narrower first.
 const WIDTHS: (i32, f64) = (12, 0.02);
 
-impl Blank<'_> {
+impl TuningRun<'_> {
     /// With its partials in air, if those are what is tuned.
     pub(super) fn trim(
         &self,
-        found: Found,
+        found: SearchResult,
         targets_hz: &[f64],
-    ) -> Result<(Found, Option<Vec<TunedPartial>>), Error> {
+    ) -> Result<(SearchResult, Option<Vec<TunedPartial>>), Error> {
         let is_aired = self.options.in_air || self.design.is_loaded();
         let (design, partials) = self.cut(&found);
         let widened = if self.options.avoids_clashes {
@@ -28,23 +28,23 @@ impl Blank<'_> {
             None
         };
         let (blank, shaped) = match (found, widened) {
-            (Found::Shape(shaped), None) => (self.design.clone(), *shaped),
+            (SearchResult::Shape(shaped), None) => (self.design.clone(), *shaped),
             (bar, None) if !is_aired && self.options.cutter_mm.is_none() => return Ok((bar, None)),
             (found, widened) => {
                 let blank = widened.unwrap_or(design);
                 let mut shaped = self.reshape(&blank, targets_hz)?;
                 shaped.solves += match found {
-                    Found::Bar(tuned) => tuned.solves,
-                    Found::Shape(own) => own.solves,
+                    SearchResult::Bar(tuned) => tuned.solves,
+                    SearchResult::Shape(own) => own.solves,
                 };
                 (blank, shaped)
             }
         };
         if !is_aired {
-            return Ok((Found::Shape(shaped.into()), None));
+            return Ok((SearchResult::Shape(shaped.into()), None));
         }
         self.air(&blank, shaped, targets_hz)
-            .map(|(shaped, heard)| (Found::Shape(shaped.into()), Some(heard)))
+            .map(|(shaped, heard)| (SearchResult::Shape(shaped.into()), Some(heard)))
     }
 
     /// A bar that has a clash, at the nearest width that has none, if there is one. The width moves

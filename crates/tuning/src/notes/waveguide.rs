@@ -1,18 +1,19 @@
 //! Tuning a wire or a pipe. It has no modes to solve, so its pitch is measured from its sound.
 
+use eigentone_instrument::{Setting, SettingFault};
 use std::f64::consts::TAU;
 
-use eigentone_model::{Body, Contact, Design, Invalid, Target, Tool, limits, within};
+use crate::TunedPartial;
+use eigentone_model::{Body, Contact, Design, Target, Tool, limits};
 use eigentone_music::Performance;
 use eigentone_synth::{Frame, Touch};
-use crate::TunedPartial;
 use num_complex::Complex64;
 
 use super::{Key, NoteReport, TuneOptions};
 use eigentone_instrument::Exciter;
 use eigentone_instrument::voicing::{unsolved, usual_pick};
-use eigentone_solver::Job;
 use eigentone_instrument::{Error, Technique};
+use eigentone_solver::Job;
 
 const RATE_HZ: f64 = 48_000.0;
 const MOST_TRIES: usize = 8;
@@ -56,22 +57,23 @@ pub(super) fn tune(
     Ok((design, report))
 }
 
-fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key, Invalid> {
+fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key, SettingFault> {
     let given = [
-        ("note", keys.len() > 1),
+        (Setting::Note, keys.len() > 1),
         (
-            "ratios",
+            Setting::Ratios,
             options.ratios.as_ref().is_some_and(|own| own != &[1.0])
                 || !options.registers.is_empty(),
         ),
-        ("partials", options.partials.as_ref().is_some_and(|own| own != &[1])),
-        ("vary", options.vary.is_some()),
+        (Setting::Partials, options.partials.as_ref().is_some_and(|own| own != &[1])),
+        (Setting::Vary, options.vary.is_some()),
     ];
-    if let Some((flag, _)) = given.into_iter().find(|own| own.1) {
+    if let Some((setting, _)) = given.into_iter().find(|own| own.1) {
         let kind = design.body.kind();
-        return Err(Invalid::new(flag, format!("a {kind} has one pitch to tune, and no shape")));
+        return Err(setting.fault(format!("a {kind} has one pitch to tune, and no shape")));
     }
-    within(&format!("note (the frequency of {})", keys[0].note), keys[0].hz, limits::GUIDE_HZ)
+    Setting::Note
+        .check_aspect(format!("the frequency of {}", keys[0].note), keys[0].hz, limits::GUIDE_HZ)
         .map(|()| keys[0])
 }
 
@@ -87,14 +89,14 @@ fn sounded_hz(design: &Design) -> f64 {
     let (voice, modes) = unsolved(&design, &usual_pick(), None, 0).expect("it has no shape");
     let (near_hz, technique) =
         (modes[0].hz, Technique { tool: Some(tool), ..Technique::default() });
-    let hand = Exciter::new(voice, near_hz, &design, technique, true);
-    let touch = hand.touch(0.8, f64::INFINITY);
+    let exciter = Exciter::new(voice, near_hz, &design, technique, true);
+    let touch = exciter.touch(0.8, f64::INFINITY);
     let (cycle, is_held) = (RATE_HZ / near_hz, matches!(touch, Touch::Held(..)));
     let start =
         (if is_held { 200.0 * cycle } else { touch.duration_s() * RATE_HZ + cycle }) as usize;
     let [span, apart] = [64.0, 8.0].map(|cycles| (cycles * cycle) as usize);
-    let strikes = vec![eigentone_synth::Strike::new(0, 0, touch)];
-    let sound = Performance { voices: vec![hand.voice], strikes, rate_hz: RATE_HZ }
+    let events = vec![eigentone_synth::TouchEvent::new(0, 0, touch)];
+    let sound = Performance { voices: vec![exciter.voice], events, rate_hz: RATE_HZ }
         .dry(start + apart + span);
     let phasor = |from: usize| {
         let term = |(at, frame): (usize, &Frame)| {

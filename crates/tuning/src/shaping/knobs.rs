@@ -1,7 +1,8 @@
 //! From the dimensions that may vary to the numbers that a search turns, each a logarithm that is
 //! zero on the blank.
 
-use eigentone_model::{Body, Contour, Design, Invalid, Section};
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Body, Contour, Design, Section};
 use eigentone_sketch::Chain;
 
 use super::slits::{is_slit, length_mm, notches};
@@ -86,7 +87,11 @@ fn holes(design: &Design, part: usize) -> &[Contour] {
     design.body.sheet().map_or(&[], |sheet| sheet.holes_of(part))
 }
 
-pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<Knob>, Invalid> {
+pub(super) fn of(
+    design: &Design,
+    part: usize,
+    varied: &[Varied],
+) -> Result<Vec<Knob>, SettingFault> {
     let mut knobs: Vec<Knob> = Vec::new();
     // A dimension that is named by itself keeps its bounds within one that includes it.
     let (whole, single): (Vec<&Varied>, Vec<_>) = varied
@@ -97,17 +102,16 @@ pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<
         let bends = matches!(dimension, Dimension::Outline | Dimension::Profile);
         if whats.is_empty() {
             let cause = format!("this {} has no {dimension} to vary", design.body.kind());
-            return Err(Invalid::new("vary", cause));
+            return Err(Setting::Vary.fault(cause));
         } else if bends && design.supports.iter().any(|support| support.from_mm.is_some()) {
             let cause = format!("the {dimension} would bend a straight stretch that is held");
-            return Err(Invalid::new("vary", cause));
+            return Err(Setting::Vary.fault(cause));
         }
         let own = figure.map_or(1.0, |figure| figure.0);
         if own == 0.0 {
-            return Err(Invalid::new(
-                "vary",
-                format!("give the {dimension} more than 0 to start from"),
-            ));
+            return Err(
+                Setting::Vary.fault(format!("give the {dimension} more than 0 to start from"))
+            );
         }
         // A cut that has been made can only grow.
         let least = if dimension == Dimension::Roots { 1.0 } else { USUAL_FACTOR.recip() };
@@ -118,7 +122,7 @@ pub(super) fn of(design: &Design, part: usize, varied: &[Varied]) -> Result<Vec<
             }
         }
     }
-    if knobs.is_empty() { Err(Invalid::new("vary", "names no dimension")) } else { Ok(knobs) }
+    if knobs.is_empty() { Err(Setting::Vary.fault("names no dimension")) } else { Ok(knobs) }
 }
 
 impl Knob {

@@ -15,11 +15,13 @@ mod sweep;
 mod trial;
 mod variation;
 
+use eigentone_instrument::{Setting, SettingFault};
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use eigentone_modal::{Error, Job, Solved};
-use eigentone_model::{Body, Design, Invalid};
+use eigentone_modal::{Error, Solved};
+use eigentone_model::{Body, Design};
+use eigentone_solver::Job;
 use nalgebra::DVector;
 
 pub use dimension::{Dimension, Varied};
@@ -175,14 +177,12 @@ impl<'a> Shaper<'a> {
         commission: &Commission,
         count: usize,
         job: impl Into<Job<'a>>,
-    ) -> Result<Self, Invalid> {
+    ) -> Result<Self, SettingFault> {
         let &Commission { part, search, .. } = commission;
         let knobs = knobs::of(blank, part, &commission.varied)?;
         if search == Search::Sweep && knobs.len() > 1 {
-            return Err(Invalid::new(
-                "search",
-                format!("a sweep takes one figure, and this varies {}", knobs.len()),
-            ));
+            return Err(Setting::Search
+                .fault(format!("a sweep takes one figure, and this varies {}", knobs.len())));
         }
         let thickness_mm = if let Body::Bar(bar) = &blank.body { bar.thickness_mm } else { 0.0 };
         let is_bar = matches!(blank.body, Body::Bar(_));

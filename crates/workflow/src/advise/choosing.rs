@@ -12,7 +12,8 @@ use crate::{Error, Job, source};
 pub(super) fn body(
     given: &Path,
     request: &AdviseRequest,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<(Design, Option<String>), Error> {
     let (path, picked) = host.picked_note(given).map_or((given, None), |own| (own.0, Some(own.1)));
     let ensemble = match source::document(path, host, job)? {

@@ -3,10 +3,11 @@
 mod choosing;
 mod picture;
 
+use eigentone_instrument::Setting;
 use std::path::Path;
 
 use eigentone_geometry::Part;
-use eigentone_model::{Design, Invalid};
+use eigentone_model::Design;
 use eigentone_tuning::advice::{self, AdviseOptions, AdviseReport};
 
 use crate::output::PendingFile;
@@ -25,25 +26,39 @@ pub struct AdviseRequest {
 
 impl AdviseRequest {
     /// Maps what thinning does to each partial, and suggests a cut that overshoots none.
-    pub fn advise(&self, design: &Design, host: &Host, job: Job<'_>) -> Result<AdviseReport, Error> {
+    pub fn advise(
+        &self,
+        design: &Design,
+        host: &Host,
+        job: Job<'_>,
+    ) -> Result<AdviseReport, Error> {
         let temperament = self.temperament.load(host)?;
         let mut warnings = Vec::new();
         let measured = self.measurement.partials(&mut warnings, host)?;
-        let mut report = advice::advise(design, &measured, &self.options, temperament.as_ref(), job)
-            .map_err(|error| self.measurement.blame(error))?;
+        let mut report =
+            advice::advise(design, &measured, &self.options, temperament.as_ref(), job)
+                .map_err(|error| self.measurement.blame(error))?;
         report.warnings.extend(warnings);
         Ok(report)
     }
 
     /// Advises on the design at `source`, or on an ensemble's body for the note, and draws any `plot`.
-    pub fn advise_file(&self, source: &Path, plot: Option<&Path>, host: &Host, job: Job<'_>) -> Result<AdviseReport, Error> {
+    pub fn advise_file(
+        &self,
+        source: &Path,
+        plot: Option<&Path>,
+        host: &Host,
+        job: Job<'_>,
+    ) -> Result<AdviseReport, Error> {
         let (design, warning) = choosing::body(source, self, host, job)?;
         let pending = PendingFile::for_plot(plot, &[source], host)?;
         let mut report = self.advise(&design, host, job).in_file(source)?;
         report.warnings.extend(warning);
         if let Some(pending) = pending {
             if report.zones.is_empty() {
-                return Err(Invalid::new("plot", "a tube is only shortened, so it has no map").into());
+                return Err(Setting::Plot
+                    .fault("a tube is only shortened, so it has no map")
+                    .into());
             }
             let parts = Part::all_of(&design).map_err(|fault| Error::in_file(source, fault))?;
             let title = name(design.name.as_deref(), source);

@@ -1,114 +1,110 @@
 //! The map and the cut, drawn.
 
-use eigentone_export::{Graph, ModeSheet, Picture, Tile};
+use eigentone_export::{Graph, ModeSheet, ModeTile, Picture};
 use eigentone_geometry::{Point, Shape, bounds};
 
 use eigentone_tuning::advice::AdviseReport;
 
-    pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
-        let names =
-            report.partials.iter().map(|own| format!("Mode {}, {:+.0} cents", own.mode, own.cents));
-        let effect = |own: usize| {
-            report.zones.iter().map(move |zone| zone.cents_per_tenth_mm[own]).collect::<Vec<_>>()
+pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
+    let names =
+        report.partials.iter().map(|own| format!("Mode {}, {:+.0} cents", own.mode, own.cents));
+    let effect = |own: usize| {
+        report.zones.iter().map(move |zone| zone.cents_per_tenth_mm[own]).collect::<Vec<_>>()
+    };
+    let (effects, cut): (Vec<_>, Vec<_>) = (
+        names.zip((0..).map(effect)).collect(),
+        report.zones.iter().map(|zone| zone.cut_mm).collect(),
+    );
+    let size = format!("{} of {:.1} mm", report.zone, report.zones[0].size_mm);
+    if let Shape::Sheet(_) = shape {
+        let span = |values: &[f64]| {
+            [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
         };
-        let (effects, cut): (Vec<_>, Vec<_>) = (
-            names.zip((0..).map(effect)).collect(),
-            report.zones.iter().map(|zone| zone.cut_mm).collect(),
+        let of_mode = |(name, values): &(String, Vec<f64>)| {
+            let [low, high] = span(values);
+            tile(
+                report,
+                shape,
+                [name.clone(), format!("{low:+.2} to {high:+.2} cents for 0.1 mm")],
+                values,
+            )
+        };
+        let labels =
+            ["The next cut".into(), format!("up to {:.2} mm, where it is bluest", span(&cut)[1])];
+        let sunk: Vec<_> = cut.iter().map(|mm| -mm).collect();
+        let cut = report.has_cut().then(|| tile(report, shape, labels, &sunk));
+        let tiles = effects.iter().map(of_mode).chain(cut).collect();
+        let caption = format!(
+            "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
         );
-        let size = format!("{} of {:.1} mm", report.zone, report.zones[0].size_mm);
-        if let Shape::Sheet(_) = shape {
-            let span = |values: &[f64]| {
-                [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
-            };
-            let of_mode = |(name, values): &(String, Vec<f64>)| {
-                let [low, high] = span(values);
-                tile(report, 
-                    shape,
-                    [name.clone(), format!("{low:+.2} to {high:+.2} cents for 0.1 mm")],
-                    values,
-                )
-            };
-            let labels = [
-                "The next cut".into(),
-                format!("up to {:.2} mm, where it is bluest", span(&cut)[1]),
-            ];
-            let sunk: Vec<_> = cut.iter().map(|mm| -mm).collect();
-            let cut = report.has_cut().then(|| tile(report, shape, labels, &sunk));
-            let tiles = effects.iter().map(of_mode).chain(cut).collect();
-            let caption = format!(
-                "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
-            );
-            return ModeSheet { title: name.into(), caption, tiles }.picture();
-        }
-        let is_ring = matches!(shape, Shape::Revolved(_));
-        let place = |own: usize| if is_ring { (own + 1) as f64 } else { report.zones[own].at_mm[0] };
-        let curve = |(name, values): (String, Vec<f64>)| {
-            (name, values.into_iter().enumerate().map(|(own, value)| [place(own), value]).collect())
-        };
-        let along = if is_ring { "Ring, round the profile" } else { "Along it, mm" };
-        let graph = |label: &str, curves: Vec<_>| Graph {
-            labels: [along.into(), label.into()],
-            curves: curves.into_iter().map(curve).collect(),
-            ..Graph::default()
-        };
-        let mut graphs = vec![
-            graph("Cents for 0.1 mm", effects),
-            graph("The next cut, mm", vec![(String::new(), cut)]),
-        ];
-        if is_ring {
-            let numbered = report.zones.iter().zip(1..).filter(|own| own.1 % 5 == 0);
-            graphs.push(Graph {
-                labels: ["Radius, mm".into(), "Where the rings lie: height, mm".into()],
-                curves: vec![(
-                    String::new(),
-                    report.zones.iter().chain(&report.zones[..1]).map(|zone| zone.at_mm).collect(),
-                )],
-                marks: numbered
-                    .map(|(zone, number): (_, usize)| (number.to_string(), zone.at_mm))
-                    .collect(),
-                is_logarithmic: false,
-            });
-        }
-        Graph::picture(
-            &graphs,
-            [
-                name,
-                &format!(
-                    "What 0.1 mm off one {size} does to each partial, and the cut to make now."
-                ),
-            ],
-        )
+        return ModeSheet { title: name.into(), caption, tiles }.picture();
     }
-
-    /// Each sample takes the value of the nearest square.
-    fn tile(report: &AdviseReport, shape: &Shape, labels: [String; 2], values: &[f64]) -> Tile {
-        let view = shape.surface().view();
-        let [low, high] = bounds(&view.rings[0]);
-        let counts =
-            ((high - low) * 1e3 / report.zones[0].size_mm).map(|count| count.round().max(2.0));
-        let sample = |at: usize| {
-            let cell = Point::new(
-                (at % counts.x as usize) as f64 + 0.5,
-                (at / counts.x as usize) as f64 + 0.5,
-            );
-            let place_mm = (low + (high - low).component_mul(&cell.component_div(&counts))) * 1e3;
-            let apart = |own: usize| (Point::from(report.zones[own].at_mm) - place_mm).norm_squared();
-            (0..values.len())
-                .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
-                .map_or(0.0, |own| values[own])
-        };
-        Tile {
-            labels,
-            rings: view
-                .rings
-                .iter()
-                .map(|ring| ring.iter().map(|&point| point.into()).collect())
+    let is_ring = matches!(shape, Shape::Revolved(_));
+    let place = |own: usize| if is_ring { (own + 1) as f64 } else { report.zones[own].at_mm[0] };
+    let curve = |(name, values): (String, Vec<f64>)| {
+        (name, values.into_iter().enumerate().map(|(own, value)| [place(own), value]).collect())
+    };
+    let along = if is_ring { "Ring, round the profile" } else { "Along it, mm" };
+    let graph = |label: &str, curves: Vec<_>| Graph {
+        labels: [along.into(), label.into()],
+        curves: curves.into_iter().map(curve).collect(),
+        ..Graph::default()
+    };
+    let mut graphs = vec![
+        graph("Cents for 0.1 mm", effects),
+        graph("The next cut, mm", vec![(String::new(), cut)]),
+    ];
+    if is_ring {
+        let numbered = report.zones.iter().zip(1..).filter(|own| own.1 % 5 == 0);
+        graphs.push(Graph {
+            labels: ["Radius, mm".into(), "Where the rings lie: height, mm".into()],
+            curves: vec![(
+                String::new(),
+                report.zones.iter().chain(&report.zones[..1]).map(|zone| zone.at_mm).collect(),
+            )],
+            marks: numbered
+                .map(|(zone, number): (_, usize)| (number.to_string(), zone.at_mm))
                 .collect(),
-            clamps: Vec::new(),
-            bounds: [low.into(), high.into()],
-            columns: counts.x as usize,
-            // An uncut place must not count as positive.
-            motion: (0..counts.product() as usize).map(|at| sample(at) - 1e-9).collect(),
-            is_signed: true,
-        }
+            is_logarithmic: false,
+        });
     }
+    Graph::picture(
+        &graphs,
+        [
+            name,
+            &format!("What 0.1 mm off one {size} does to each partial, and the cut to make now."),
+        ],
+    )
+}
+
+/// Each sample takes the value of the nearest square.
+fn tile(report: &AdviseReport, shape: &Shape, labels: [String; 2], values: &[f64]) -> ModeTile {
+    let view = shape.surface().view();
+    let [low, high] = bounds(&view.rings[0]);
+    let counts = ((high - low) * 1e3 / report.zones[0].size_mm).map(|count| count.round().max(2.0));
+    let sample = |at: usize| {
+        let cell = Point::new(
+            (at % counts.x as usize) as f64 + 0.5,
+            (at / counts.x as usize) as f64 + 0.5,
+        );
+        let place_mm = (low + (high - low).component_mul(&cell.component_div(&counts))) * 1e3;
+        let apart = |own: usize| (Point::from(report.zones[own].at_mm) - place_mm).norm_squared();
+        (0..values.len())
+            .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+            .map_or(0.0, |own| values[own])
+    };
+    ModeTile {
+        labels,
+        rings: view
+            .rings
+            .iter()
+            .map(|ring| ring.iter().map(|&point| point.into()).collect())
+            .collect(),
+        clamps: Vec::new(),
+        bounds: [low.into(), high.into()],
+        columns: counts.x as usize,
+        // An uncut place must not count as positive.
+        motion: (0..counts.product() as usize).map(|at| sample(at) - 1e-9).collect(),
+        is_signed: true,
+    }
+}

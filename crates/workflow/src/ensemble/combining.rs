@@ -1,16 +1,17 @@
 //! One ensemble from several files.
 
 use crate::Host;
+use eigentone_instrument::{Setting, SettingFault, Warnings, message};
 use std::path::{Path, PathBuf};
 
-use eigentone_model::{Document, Ensemble, Invalid, Manner, Note, NoteName, Set, limits};
+use eigentone_model::{Document, Ensemble, Manner, Note, NoteName, Set, limits};
 use serde::Serialize;
 
-use super::{Remade, retune, set_of, solve_missing};
+use super::{RemadeNote, retune, set_of, solve_missing};
 use crate::InFile;
-use eigentone_instrument::ensemble::{RuleOptions, balance, set_named};
 use crate::output::{Kind, PendingFile};
 use crate::{Error, Job, TemperamentOptions, source};
+use eigentone_instrument::ensemble::{RuleOptions, balance, set_named};
 
 /// How files are combined. The limits and the manner are for the sets that are added or, if none
 /// are, for all.
@@ -54,9 +55,9 @@ pub struct CombineReport {
     /// One for each.
     pub details: Vec<SetReport>,
     /// The notes that were retuned or designed, or could not be.
-    pub remade: Vec<Remade>,
+    pub remade: Vec<RemadeNote>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 /// One set.
@@ -86,11 +87,12 @@ pub fn combine(
     inputs: &[PathBuf],
     options: &CombineOptions,
     output: &Path,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<CombineReport, Error> {
     if !options.solves_missing && options.temperament != Default::default() {
         let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
-        return Err(Invalid::new("solve-missing", cause).into());
+        return Err(Setting::SolveMissing.fault(cause).into());
     }
     let is_read = inputs.iter().any(|path| host.are_same(path, output));
     let is_in_place = is_read || options.appends;
@@ -102,7 +104,7 @@ pub fn combine(
     }
     let appended = options.appends && host.exists(output) && !is_read_whole;
     let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
-    let (mut whole, mut warnings) = (Ensemble::default(), Vec::new());
+    let (mut whole, mut warnings) = (Ensemble::default(), Warnings::default());
     let (mut old, mut has_rules) = (Vec::new(), false);
     for path in paths {
         let sets = match source::document(path, host, job)? {
@@ -120,11 +122,12 @@ pub fn combine(
                 if is_output(path) {
                     whole.name.clone_from(&own.name);
                 } else if own.sets.len() > 1 && !options.keeps_sets {
-                    warnings.push(format!(
-                        "the {} sets of {} became one, in which they are not layered; --keep-sets keeps them apart",
+                    let merged = format!(
+                        "the {} sets of {} became one, in which they are not layered; ",
                         own.sets.len(),
                         path.display()
-                    ));
+                    );
+                    warnings.push(message![merged, Setting::KeepSets, " keeps them apart"]);
                 }
                 if options.keeps_sets || is_output(path) {
                     own.sets
@@ -146,7 +149,7 @@ pub fn combine(
     if let Some(name) = &options.group {
         warnings.extend(
             (!whole.sets.iter().any(Set::is_loose))
-                .then(|| "--group found no set of one note".into()),
+                .then(|| message![Setting::Group, " found no set of one note"]),
         );
         whole.group(name.clone());
     }
@@ -155,7 +158,8 @@ pub fn combine(
     let temperament = options.temperament.load(host)?;
     pending.check()?;
 
-    let mut remade = if options.retunes { retune(&mut whole, job).in_file(output)? } else { Vec::new() };
+    let mut remade =
+        if options.retunes { retune(&mut whole, job).in_file(output)? } else { Vec::new() };
     if options.solves_missing {
         let (designed, doubts) = solve_missing(&mut whole, temperament, job)?;
         remade.extend(designed);
@@ -164,7 +168,7 @@ pub fn combine(
     if options.balances {
         balance(&mut whole, job).in_file(output)?;
     }
-    warnings.extend(remade.iter().filter_map(Remade::warning));
+    warnings.extend(remade.iter().filter_map(RemadeNote::warning));
     let (sets, details) =
         whole.sets.iter().map(|set| (set.name.clone(), SetReport::new(set))).unzip();
     job.check_cancelled()?;
@@ -174,12 +178,12 @@ pub fn combine(
 
 impl CombineOptions {
     /// `old` names the sets that the output had.
-    fn set_up(&self, ensemble: &mut Ensemble, old: &[String]) -> Result<(), Invalid> {
-        eigentone_model::within_if_given("gain-db", self.playing.gain_db, limits::GAIN_DB)?;
+    fn set_up(&self, ensemble: &mut Ensemble, old: &[String]) -> Result<(), SettingFault> {
+        Setting::GainDb.check(self.playing.gain_db, limits::GAIN_DB)?;
         let only = self
             .only
             .as_deref()
-            .map(|name| set_named(ensemble, "only", name))
+            .map(|name| set_named(ensemble, Setting::Only, name))
             .transpose()?;
         let has_new = ensemble.sets.iter().any(|set| !old.contains(&set.name));
         for (index, set) in ensemble.sets.iter_mut().enumerate() {

@@ -4,17 +4,19 @@ use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Design, Ensemble, Member, Note, Set, USUAL_A4_HZ};
-use eigentone_music::Source;
+use eigentone_music::BodyNote;
 
-use eigentone_instrument::ensemble::Roster;
-use eigentone_instrument::{Technique};
-use crate::{Error, Job, anchor_design, InFile};
+use crate::{Error, InFile, Job, anchor_design};
+use eigentone_instrument::Technique;
+use eigentone_instrument::ensemble::SolvedNotes;
 
 /// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
 /// given the nearest key, with a warning if it is off.
 pub fn set_of(
-    path: &Path, mut design: Design,
-    host: &Host, job: Job<'_>,
+    path: &Path,
+    mut design: Design,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
     anchor_design(&mut design, path, host);
     let name = crate::file_names::name(design.name.as_deref(), path);
@@ -22,15 +24,19 @@ pub fn set_of(
 }
 
 /// The same for a design whose paths are already absolute, under a name.
-pub(crate) fn keyed_set(name: String, design: Design, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
+pub(crate) fn keyed_set(
+    name: String,
+    design: Design,
+    job: Job<'_>,
+) -> Result<(Set, Option<String>), Error> {
     let is_tuned = !design.contacts.is_empty();
     let stand_in = Note::naming(USUAL_A4_HZ).0;
     let mut own =
         Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
     let mut warning = None;
     if !is_tuned {
-        let roster = Roster::of(&own, Source::all_of(&own), Technique::default(), job)?;
-        let hz = roster.solos().next().map_or(USUAL_A4_HZ, |own| own.1.hz);
+        let solved = SolvedNotes::of(&own, BodyNote::all_of(&own), Technique::default(), job)?;
+        let hz = solved.solved_notes().next().map_or(USUAL_A4_HZ, |own| own.1.hz);
         let ((note, off), set) = (Note::naming(hz), &mut own.sets[0]);
         set.members[0].note = Some(note);
         warning = (off.abs() > 1.0).then(|| {

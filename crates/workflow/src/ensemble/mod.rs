@@ -8,4 +8,4 @@ pub use combining::{CombineOptions, CombineReport, SetReport, combine};
 pub(crate) use keying::keyed_set;
 pub use keying::set_of;
 pub(crate) use retuning::design_borrowed;
-pub use retuning::{Remade, retune, solve_missing};
+pub use retuning::{RemadeNote, retune, solve_missing};

@@ -1,22 +1,25 @@
 //! Making bodies sound their notes: those that have drifted, and those that were borrowed.
 
+use eigentone_instrument::Setting;
 use std::collections::{BTreeMap, BTreeSet};
 
 use eigentone_model::{
     Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, limits, ratio_of,
 };
-use eigentone_music::{Origin, Route, Source};
+use eigentone_music::{BodyNote, Origin, Route};
 use serde::Serialize;
 
+use crate::Job;
+use eigentone_instrument::ensemble::{
+    PlaySettings, SolvedNotes, TuningStatus, bodies, other_tuning, playable, unequal_steps,
+};
 use eigentone_instrument::{Error, Technique};
-use eigentone_instrument::ensemble::{Direction, Roster, Standing, bodies, other_tuning, playable, unequal_steps};
 use eigentone_model::Temperament;
 use eigentone_tuning::{BodyTuning, TuneOptions};
-use crate::Job;
 
 /// One note that a body was sought for.
 #[derive(Debug, Clone, Serialize)]
-pub struct Remade {
+pub struct RemadeNote {
     /// Its set's name.
     pub set: String,
     /// Its key.
@@ -31,7 +34,7 @@ pub struct Remade {
 /// A body, or why there is none.
 type Outcome = Result<Design, String>;
 
-impl Remade {
+impl RemadeNote {
     /// What its user should be told, if it was missed.
     pub fn warning(&self) -> Option<String> {
         Some(format!("{} of {} was not made: {}", self.note, self.set, self.cause.as_ref()?))
@@ -44,12 +47,10 @@ impl Remade {
 }
 
 /// Solves every note, and tunes again each body that is off.
-pub fn retune(
-    ensemble: &mut Ensemble,
-    job: Job<'_>,
-) -> Result<Vec<Remade>, Error> {
-    let roster = Roster::of(ensemble, Source::all_of(ensemble), Technique::default(), job)?;
-    let off = roster.solos().filter(|own| own.1.standing == Standing::Off).map(|own| own.0);
+pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, Error> {
+    let solved = SolvedNotes::of(ensemble, BodyNote::all_of(ensemble), Technique::default(), job)?;
+    let off =
+        solved.solved_notes().filter(|own| own.1.status == TuningStatus::Off).map(|own| own.0);
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
         parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
@@ -72,9 +73,12 @@ pub fn retune(
     let mut remade = Vec::new();
     for (parts, outcome) in members.into_iter().zip(outcomes) {
         remade.extend(
-            parts.iter().flatten().map(|own| Remade::new(ensemble, own.set, own.note, &outcome)),
+            parts
+                .iter()
+                .flatten()
+                .map(|own| RemadeNote::new(ensemble, own.set, own.note, &outcome)),
         );
-        if let (Ok(design), Source { set, member, .. }) = (outcome, parts[0][0]) {
+        if let (Ok(design), BodyNote { set, member, .. }) = (outcome, parts[0][0]) {
             ensemble.sets[set].members[member].design = design;
         }
     }
@@ -87,8 +91,8 @@ pub fn solve_missing(
     ensemble: &mut Ensemble,
     temperament: Option<Temperament>,
     job: Job<'_>,
-) -> Result<(Vec<Remade>, Vec<String>), Error> {
-    let direction = Direction { temperament, ..Direction::default() };
+) -> Result<(Vec<RemadeNote>, Vec<String>), Error> {
+    let settings = PlaySettings { temperament, ..PlaySettings::default() };
     let mut open = ensemble.clone();
     (open.rules.layer, open.rules.fit) = (true, Fit::Nearest);
     let is_missing = |route: &Route| {
@@ -99,15 +103,15 @@ pub fn solve_missing(
         range.is_some_and(|range| range.contains(&route.note))
             && !eigentone_music::route(&open, Origin::default(), route.note).into_iter().any(is_own)
     };
-    let routes = Note::all().flat_map(|note| direction.routes(&open, Origin::default(), note));
+    let routes = Note::all().flat_map(|note| settings.routes(&open, Origin::default(), note));
     let mut routes: Vec<_> = routes.filter(is_missing).collect();
     // A scale gives the finished pitch, so the new body takes its lender's margin and air on top.
-    for route in routes.iter_mut().filter(|_| direction.temperament.is_some()) {
+    for route in routes.iter_mut().filter(|_| settings.temperament.is_some()) {
         let own = playable(ensemble, route.source);
         route.ratio *= own.hz() / own.finished_hz();
     }
     let lending: BTreeSet<_> = routes.iter().map(|route| route.source.set).collect();
-    let warning = |set: usize| match &direction.temperament {
+    let warning = |set: usize| match &settings.temperament {
         Some(temperament) => other_tuning(&ensemble.sets[set], temperament),
         None => unequal_steps(&ensemble.sets[set]),
     };
@@ -120,7 +124,7 @@ pub(crate) fn design_borrowed(
     ensemble: &mut Ensemble,
     mut routes: Vec<Route>,
     job: Job<'_>,
-) -> Result<Vec<Remade>, Error> {
+) -> Result<Vec<RemadeNote>, Error> {
     let mut seen = BTreeSet::new();
     routes.retain(|own| {
         own.is_borrowed() && !own.is_override && seen.insert((own.source.set, own.note))
@@ -129,7 +133,7 @@ pub(crate) fn design_borrowed(
     if routes.len() > room {
         let cause =
             format!("would take the ensemble past its limit of {} members", limits::MEMBERS);
-        return Err(eigentone_model::Invalid::new("solve-missing", cause).into());
+        return Err(Setting::SolveMissing.fault(cause).into());
     }
     let outcomes = each(&routes, "Designing", job, |route, job| {
         let own = playable(ensemble, route.source);
@@ -139,7 +143,7 @@ pub(crate) fn design_borrowed(
     })?;
     let mut remade = Vec::new();
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
-        remade.push(Remade::new(ensemble, source.set, note, &outcome));
+        remade.push(RemadeNote::new(ensemble, source.set, note, &outcome));
         let members = &mut ensemble.sets[source.set].members;
         let lender =
             Member { note: Some(note), overrides: Vec::new(), ..members[source.member].clone() };
@@ -187,7 +191,9 @@ fn brought_to(
     };
     let was_named =
         design.name.is_some() && design.name == contacts().next().map(|own| own.note.to_string());
-    match BodyTuning::new(design, &pitches, &options, None, job).and_then(|tuning| tuning.run(&|_, _| {})) {
+    match BodyTuning::new(design, &pitches, &options, None, job)
+        .and_then(|tuning| tuning.run(&|_, _| {}))
+    {
         Ok((mut design, report)) if report.reached => {
             // The tuner names each by the nearest key, which in another scale is not its own.
             for ((contact, key), margin_cents) in design.contacts.iter_mut().zip(&keys).zip(margins)
@@ -198,7 +204,10 @@ fn brought_to(
             Ok(Ok(design))
         }
         Ok((_, report)) => Ok(Err(report.miss())),
-        Err(Error::Document(fault) | Error::Setting(fault)) => Ok(Err(fault.to_string())),
-        Err(error) => Err(error),
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+        Err(Error::Setting(fault)) => {
+            Ok(Err(fault.message().worded(|setting| setting.key().into())))
+        }
+        Err(error) => Ok(Err(error.to_string())),
     }
 }

@@ -5,19 +5,18 @@ mod options;
 mod selection;
 mod sequencer;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use eigentone_model::Document;
 use serde::Serialize;
 
 pub use eigentone_export::Paper;
-pub use options::{ExportOptions, Format};
-pub use eigentone_shop::{CordReport, ShopReport, StockReport};
 use eigentone_shop::{self as shop, Selection};
+pub use eigentone_shop::{CordReport, ShopReport, StockReport};
+pub use options::{ExportOptions, Format};
 
 use crate::output::{PendingFile, PendingFolder};
-use crate::{Error, Job, Host, InFile};
+use crate::{Error, Host, InFile, Job};
 
 /// The warning of a format that holds only independent modes.
 const UNCOUPLED: &str = "its modes are linear and independent here, with no glide, board or sympathetic string of their own; sfz keeps those";
@@ -52,17 +51,17 @@ pub fn export(
     options.validate()?;
     let (selection, left_out) = selection::select(path, document, options, job)?;
     let mut report = ExportReport { bodies: selection.pieces().count(), ..ExportReport::default() };
-    report.shop.warnings.extend(options.idle().chain(left_out));
+    report.shop.warnings.extend(options.unused_settings());
+    report.shop.warnings.extend(left_out);
     let is_for_shop = !matches!(options.format, Format::Sfz | Format::Faust | Format::Modes);
     if is_for_shop && selection.pieces().any(|piece| piece.design.bridge.is_some()) {
         let warning =
             "any board and sympathetic strings are left out; export a board as a design of its own";
-        report.shop.warnings.push(warning.into());
+        report.shop.warnings.push(warning);
     }
     let export = Export { selection: &selection, options, host, job };
     export.write(path, output, &mut report).in_file(path)?;
-    let mut seen = BTreeSet::new();
-    report.shop.warnings.retain(|warning| seen.insert(warning.clone()));
+    report.shop.warnings.dedup();
     Ok(report)
 }
 
@@ -94,7 +93,8 @@ impl Export<'_> {
                 in_memory(|bytes| drawing.write_dxf(bytes))
             }
             Format::Pdf => {
-                let (bytes, pages) = drawing()?.to_pdf(options.paper).map_err(Error::in_document)?;
+                let (bytes, pages) =
+                    drawing()?.to_pdf(options.paper).map_err(Error::in_document)?;
                 report.pages = Some(pages);
                 bytes
             }

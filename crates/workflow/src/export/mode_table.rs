@@ -1,14 +1,15 @@
 //! Each body's modes, with their gains at some points.
 
+use eigentone_instrument::{Setting, SettingFault, Warnings, message};
 use eigentone_model::{Body, Note, Strike};
 use serde::Serialize;
 
-use eigentone_shop::Piece;
 use super::{Export, ExportOptions, ExportReport, UNCOUPLED};
-use eigentone_instrument::voicing::{self, Places, Sounding};
-use eigentone_instrument::{staleness, striking};
 use crate::Job;
 use eigentone_instrument::Error;
+use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
+use eigentone_instrument::{staleness, striking};
+use eigentone_shop::Piece;
 
 const MOST_GAINS: usize = 10_000_000;
 /// About as many as a part has by default.
@@ -43,7 +44,7 @@ struct Table {
     points: Vec<Spot>,
     modes: Vec<Row>,
     #[serde(skip)]
-    warnings: Vec<String>,
+    warnings: Warnings,
 }
 
 #[derive(Serialize)]
@@ -65,7 +66,8 @@ struct Row {
 }
 
 pub(super) fn json(
-    Export { selection, options, job, .. }: Export<'_>, report: &mut ExportReport,
+    Export { selection, options, job, .. }: Export<'_>,
+    report: &mut ExportReport,
 ) -> Result<Vec<u8>, crate::Error> {
     let member = |piece: Piece<'_>| table(piece, options, job);
     let mut tables = selection.each("Solving bodies", job, member)?;
@@ -95,23 +97,26 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
     };
     let has_places = !matches!(design.body, Body::Table(_));
     if !has_places && !options.points.is_empty() {
-        table.warnings.push("a table has no shape, so --at changes nothing".into());
+        table.warnings.push(message!["a table has no shape, so ", Setting::At, " changes nothing"]);
     }
     // Each mode has a gain at every point of every part.
     let each = options.points.len().max(1) * options.most_modes.unwrap_or(USUAL_MODES);
     if parts.len().pow(2) * each > MOST_GAINS {
         let cause = format!(
-            "its {} parts need more than the limit of {MOST_GAINS} gains; give fewer --modes or --at",
+            "its {} parts need more than the limit of {MOST_GAINS} gains; give fewer ",
             parts.len()
         );
-        return Err(Error::in_document(cause));
+        return Err(Error::Unsuited(message![cause, Setting::Modes, " or ", Setting::At]));
     }
     let mut count = 0;
     for part in 0..parts.len().max(1) {
         let on_part =
             |at: &Vec<f64>| Strike { part: (part > 0).then_some(part), ..Strike::at(at.clone()) };
         let mut strikes: Vec<_> = options.points.iter().map(on_part).collect();
-        strikes.iter().try_for_each(|own| own.validate(&design.body))?;
+        strikes
+            .iter()
+            .try_for_each(|own| own.validate(&design.body))
+            .map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
         if strikes.is_empty() {
             let own = notes
                 .iter()
@@ -122,23 +127,21 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::on_bar().at)));
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
         strikes.resize(if has_places { strikes.len().max(1) } else { 1 }, None);
-        let places = Places { strikes: &strikes, ..Places::default() };
-        let soundings = voicing::of_design(design, places, job.quiet())?;
+        let places = VoiceRequest { strikes: &strikes, ..VoiceRequest::default() };
+        let reports = voicing::of_design(design, places, job.quiet())?;
 
-        table.warnings.extend(soundings[0].voiced.voice.is_coupled().then(|| UNCOUPLED.into()));
+        table.warnings.extend(reports[0].placed.voice.is_coupled().then(|| UNCOUPLED));
         let contacts = design.contacts_on(part);
-        table.warnings.extend(
-            contacts.filter_map(|own| staleness::warning(design, own, &soundings[0].modes)),
-        );
-        let mut own: Vec<_> = rows(&soundings, count).collect();
+        table
+            .warnings
+            .extend(contacts.filter_map(|own| staleness::warning(design, own, &reports[0].modes)));
+        let mut own: Vec<_> = rows(&reports, count).collect();
         own.sort_by(|a, b| a.hz.total_cmp(&b.hz));
         table.modes.extend(own.into_iter().take(options.most_modes.unwrap_or(usize::MAX)));
-        count += soundings.len();
-        table.points.extend(soundings.into_iter().filter_map(|own| own.strike).map(|strike| {
-            Spot {
-                position_mm: (striking::force(&parts, &strike).position_m * 1e3).cast().into(),
-                strike,
-            }
+        count += reports.len();
+        table.points.extend(reports.into_iter().filter_map(|own| own.strike).map(|strike| Spot {
+            position_mm: (striking::force(&parts, &strike).position_m * 1e3).cast().into(),
+            strike,
         }));
     }
     table.modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
@@ -150,12 +153,12 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
 }
 
 /// Those that can be heard from one part, with nothing at the points `before` its own.
-fn rows(soundings: &[Sounding], before: usize) -> impl Iterator<Item = Row> {
-    let partials = soundings[0].voiced.voice.partials.iter().enumerate();
+fn rows(reports: &[VoiceReport], before: usize) -> impl Iterator<Item = Row> {
+    let partials = reports[0].placed.voice.partials.iter().enumerate();
     let heard = partials.filter(|own| own.1.ears.iter().any(|ear| ear.norm() > 0.0));
     heard.map(move |(index, partial)| {
         let each = |of: fn(&eigentone_synth::Partial) -> f64| {
-            let own = soundings.iter().map(|own| of(&own.voiced.voice.partials[index]) as f32);
+            let own = reports.iter().map(|own| of(&own.placed.voice.partials[index]) as f32);
             std::iter::repeat_n(0.0, before).chain(own).collect()
         };
         Row {

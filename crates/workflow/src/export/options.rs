@@ -1,16 +1,17 @@
 //! The formats, and what can be asked of each.
 
+use eigentone_instrument::{Message, Setting, SettingFault, message};
 use eigentone_shop::ShopOptions;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use eigentone_model::{Body, Invalid, Note, limits, within, within_if_given};
+use eigentone_model::{Body, Note, limits};
 
 use super::Paper;
+use crate::TemperamentOptions;
 use crate::output::Kind;
-use eigentone_instrument::{Technique};
-use crate::{TemperamentOptions};
+use eigentone_instrument::Technique;
 
 /// What is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -183,21 +184,22 @@ impl ExportOptions {
         }
     }
 
-    pub(super) fn validate(&self) -> Result<(), Invalid> {
+    pub(super) fn validate(&self) -> Result<(), SettingFault> {
         let counts = f64::from(*Self::COUNT.start())..=f64::from(*Self::COUNT.end());
-        within("kerf-mm", self.kerf_mm, Self::SPACE_MM)?;
-        within("gap-mm", self.gap_mm, Self::SPACE_MM)?;
-        within_if_given("hole-mm", self.hole_mm, Self::HOLE_MM)?;
-        within("layers", self.layers.into(), counts.clone())?;
-        within("takes", self.takes.into(), counts)?;
-        within("seconds", self.seconds, Self::SECONDS)?;
-        within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
-        within_if_given(
-            "modes",
-            self.most_modes.map(|most| most as f64),
-            1.0..=Self::MOST_MODES as f64,
+        Setting::KerfMm.check(self.kerf_mm, Self::SPACE_MM)?;
+        Setting::GapMm.check(self.gap_mm, Self::SPACE_MM)?;
+        Setting::HoleMm.check(self.hole_mm, Self::HOLE_MM)?;
+        Setting::Layers.check(f64::from(self.layers), counts.clone())?;
+        Setting::Takes.check(f64::from(self.takes), counts)?;
+        Setting::Seconds.check(self.seconds, Self::SECONDS)?;
+        Setting::Rate.check(f64::from(self.rate_hz), limits::RATE_HZ)?;
+        Setting::Modes
+            .check(self.most_modes.map(|most| most as f64), 1.0..=Self::MOST_MODES as f64)?;
+        Setting::At.check_aspect(
+            "their number",
+            self.points.len() as f64,
+            0.0..=Self::MOST_POINTS as f64,
         )?;
-        within("at (their number)", self.points.len() as f64, 0.0..=Self::MOST_POINTS as f64)?;
         self.technique.validate()
     }
 
@@ -236,25 +238,27 @@ impl ExportOptions {
     }
 
     /// A warning for each setting that was given, but that the format does not use.
-    pub(super) fn idle(&self) -> impl Iterator<Item = String> {
+    pub(super) fn unused_settings(&self) -> impl Iterator<Item = Message> {
         let (used, format) = (self.used(), self.format);
         let settings = [
-            ("--inches", self.inches != used.inches),
-            ("--hole-mm", self.hole_mm != used.hole_mm),
-            ("--gap-mm", self.gap_mm != used.gap_mm),
-            ("--paper", self.paper != used.paper),
-            ("--kerf-mm", self.kerf_mm != used.kerf_mm),
-            ("--layers", self.layers != used.layers),
-            ("--takes", self.takes != used.takes),
-            ("--seconds", self.seconds != used.seconds),
-            ("--rate", self.rate_hz != used.rate_hz),
-            ("a touch", self.technique != used.technique),
-            ("a tuning system", self.temperament != used.temperament),
-            ("--modes", self.most_modes != used.most_modes),
-            ("--at", self.points != used.points),
+            (Message::from(Setting::Inches), self.inches != used.inches),
+            (Message::from(Setting::HoleMm), self.hole_mm != used.hole_mm),
+            (Message::from(Setting::GapMm), self.gap_mm != used.gap_mm),
+            (Message::from(Setting::Paper), self.paper != used.paper),
+            (Message::from(Setting::KerfMm), self.kerf_mm != used.kerf_mm),
+            (Message::from(Setting::Layers), self.layers != used.layers),
+            (Message::from(Setting::Takes), self.takes != used.takes),
+            (Message::from(Setting::Seconds), self.seconds != used.seconds),
+            (Message::from(Setting::Rate), self.rate_hz != used.rate_hz),
+            (Message::from("a touch"), self.technique != used.technique),
+            (Message::from("a tuning system"), self.temperament != used.temperament),
+            (Message::from(Setting::Modes), self.most_modes != used.most_modes),
+            (Message::from(Setting::At), self.points != used.points),
         ];
         let idle = settings.into_iter().filter(|own| own.1);
-        idle.map(move |own| format!("{} changes nothing with --to {format}", own.0))
+        idle.map(move |(setting, _)| {
+            message![setting, format!(" changes nothing in an export to {format}")]
+        })
     }
 
     /// The settings that the workshop's formats use.

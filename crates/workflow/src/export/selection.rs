@@ -1,56 +1,55 @@
 //! Which bodies of a document are exported.
 
+use eigentone_instrument::Setting;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use eigentone_model::{Document, Ensemble, Member};
 use eigentone_shop::Selection;
-use eigentone_model::{Document, Ensemble, Invalid, Member};
 
 use super::ExportOptions;
-use eigentone_instrument::ensemble::set_named;
 use crate::{Error, Job};
+use eigentone_instrument::ensemble::set_named;
 
 /// The bodies that the options ask for and the format suits, and a warning of each that it does not.
 pub(super) fn select(
- path: &Path, document: Document,
-        options: &ExportOptions,
-        job: Job<'_>,
-    ) -> Result<(Selection, Vec<String>), Error> {
-        let named = |name: &Option<String>| crate::file_names::name(name.as_deref(), path);
-        let (is_design, valid, mut ensemble) = match document {
-            Document::Ensemble(ensemble) => (false, ensemble.validate(), *ensemble),
-            Document::Scene(scene) => (false, Ok(()), crate::things::ensemble(path, &scene, job)?),
-            Document::Design(design) => {
-                let (name, valid) = (named(&design.name), design.validate());
-                (true, valid, Ensemble::of_one_set(name, vec![Member::new(None, *design)]))
-            }
-        };
-        valid.map_err(|fault| Error::in_file(path, fault))?;
-        let only = options.only.as_deref().map(|name| set_named(&ensemble, "only", name));
-        let (only, mut objections, mut count) = (only.transpose()?, Vec::new(), 0);
-        for (index, set) in ensemble.sets.iter_mut().enumerate() {
-            set.disabled = only.map_or(set.disabled, |only| only != index);
-            for member in &mut set.members {
-                let is_wanted =
-                    |notes: &Vec<_>| member.playable().any(|own| notes.contains(&own.note));
-                member.disabled |= set.disabled || !options.notes.as_ref().is_none_or(is_wanted);
-                let objection = options.format.objection(&member.design.body);
-                objections.extend(
-                    objection.filter(|_| !member.disabled).map(|own| (set.name.clone(), own)),
-                );
-                member.disabled |= objection.is_some();
-                count += usize::from(!member.disabled);
-            }
+    path: &Path,
+    document: Document,
+    options: &ExportOptions,
+    job: Job<'_>,
+) -> Result<(Selection, Vec<String>), Error> {
+    let named = |name: &Option<String>| crate::file_names::name(name.as_deref(), path);
+    let (is_design, valid, mut ensemble) = match document {
+        Document::Ensemble(ensemble) => (false, ensemble.validate(), *ensemble),
+        Document::Scene(scene) => (false, Ok(()), crate::things::ensemble(path, &scene, job)?),
+        Document::Design(design) => {
+            let (name, valid) = (named(&design.name), design.validate());
+            (true, valid, Ensemble::of_one_set(name, vec![Member::new(None, *design)]))
         }
-        match (count, objections.first(), &options.notes) {
-            (0, Some((_, cause)), _) => return Err(Error::in_file(path, format!("body: {cause}"))),
-            (0, _, Some(_)) => return Err(Invalid::new("notes", "no body has any of these").into()),
-            (0, ..) => return Err(Error::in_file(path, "sets: every body is disabled")),
-            _ => {}
+    };
+    valid.map_err(|fault| Error::in_file(path, fault))?;
+    let only = options.only.as_deref().map(|name| set_named(&ensemble, Setting::Only, name));
+    let (only, mut objections, mut count) = (only.transpose()?, Vec::new(), 0);
+    for (index, set) in ensemble.sets.iter_mut().enumerate() {
+        set.disabled = only.map_or(set.disabled, |only| only != index);
+        for member in &mut set.members {
+            let is_wanted = |notes: &Vec<_>| member.playable().any(|own| notes.contains(&own.note));
+            member.disabled |= set.disabled || !options.notes.as_ref().is_none_or(is_wanted);
+            let objection = options.format.objection(&member.design.body);
+            objections
+                .extend(objection.filter(|_| !member.disabled).map(|own| (set.name.clone(), own)));
+            member.disabled |= objection.is_some();
+            count += usize::from(!member.disabled);
         }
-        let warnings: BTreeSet<_> =
-            objections.iter().map(|(set, cause)| format!("left out of {set}: {cause}")).collect();
-        let name = only.map_or(named(&ensemble.name), |only| ensemble.sets[only].name.clone());
-        Ok((Selection { name, ensemble, is_design }, warnings.into_iter().collect()))
     }
-
+    match (count, objections.first(), &options.notes) {
+        (0, Some((_, cause)), _) => return Err(Error::in_file(path, format!("body: {cause}"))),
+        (0, _, Some(_)) => return Err(Setting::Notes.fault("no body has any of these").into()),
+        (0, ..) => return Err(Error::in_file(path, "sets: every body is disabled")),
+        _ => {}
+    }
+    let warnings: BTreeSet<_> =
+        objections.iter().map(|(set, cause)| format!("left out of {set}: {cause}")).collect();
+    let name = only.map_or(named(&ensemble.name), |only| ensemble.sets[only].name.clone());
+    Ok((Selection { name, ensemble, is_design }, warnings.into_iter().collect()))
+}

@@ -1,9 +1,8 @@
 //! The body that a drawing's material is made into.
 
 use eigentone_geometry::drawing::Cutout;
-use eigentone_model::{
-    Body, BodyKind, Design, Dome, Invalid, Revolved, Sheet, library, limits, within_if_given,
-};
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Body, BodyKind, Design, Dome, Revolved, Sheet, library, limits};
 
 /// The bodies that a drawing can be.
 pub const BODY_KINDS: [BodyKind; 5] =
@@ -37,25 +36,25 @@ impl Default for BodyOptions {
 }
 
 impl BodyOptions {
-    pub(super) fn validate(&self) -> Result<(), Invalid> {
+    pub(super) fn validate(&self) -> Result<(), SettingFault> {
         if !BODY_KINDS.contains(&self.kind) {
             let kinds = BODY_KINDS.map(|kind| kind.to_string()).join(", ");
-            return Err(Invalid::new("as", format!("a drawing can be one of {kinds}")));
+            return Err(Setting::As.fault(format!("a drawing can be one of {kinds}")));
         } else if self.kind != BodyKind::Revolved && self.thickness_mm.is_none() {
-            return Err(Invalid::new("thickness-mm", format!("is needed for a {}", self.kind)));
+            return Err(Setting::ThicknessMm.fault(format!("is needed for a {}", self.kind)));
         }
-        within_if_given("thickness-mm", self.thickness_mm, limits::THICKNESS_MM)?;
+        Setting::ThicknessMm.check(self.thickness_mm, limits::THICKNESS_MM)?;
         let particular = [
-            ("tension-n-m", BodyKind::Membrane, self.tension_n_m, limits::TENSION),
-            ("dome-radius-mm", BodyKind::Shell, self.dome_radius_mm, limits::DOME_MM),
+            (Setting::Tension, BodyKind::Membrane, self.tension_n_m, limits::TENSION),
+            (Setting::DomeRadiusMm, BodyKind::Shell, self.dome_radius_mm, limits::DOME_MM),
         ];
         for (option, owner, value, range) in particular {
             if value.is_some() && self.kind != owner {
-                return Err(Invalid::new(option, format!("is for a {owner}, not a {}", self.kind)));
+                return Err(option.fault(format!("is for a {owner}, not a {}", self.kind)));
             }
-            within_if_given(option, value, range)?;
+            option.check(value, range)?;
         }
-        library::find(&self.material).map(drop).map_err(|cause| Invalid::new("material", cause))
+        library::find(&self.material).map(drop).map_err(|cause| Setting::Material.fault(cause))
     }
 
     /// The design, which has yet to be validated, and what was assumed in making it.

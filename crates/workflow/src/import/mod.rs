@@ -40,7 +40,8 @@ pub fn import(
     path: &Path,
     options: &ImportOptions,
     output: &Path,
-    host: &Host, job: Job<'_>,
+    host: &Host,
+    job: Job<'_>,
 ) -> Result<ImportReport, Error> {
     let pending = PendingFile::create(output, Kind::Design, &[path], host)?;
     let pending_plot = PendingFile::for_plot(options.plot.as_deref(), &[path], host)?;

@@ -1,18 +1,19 @@
 //! What a drawing gives under some choices, before anything is written.
 
+use eigentone_instrument::Setting;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use eigentone_geometry::drawing::{Cutout, Drawing, Reading};
 use eigentone_geometry::{Part, Point, bounds, triangles_within};
-use eigentone_model::{BodyKind, Design, Invalid, limits, within_if_given};
+use eigentone_model::{BodyKind, Design, Invalid, limits};
 
 use super::report::{advised, summary};
 use super::{
     AxisChoice, BodyOptions, Choices, Colour, Doubt, DrawingFault, Findings, Omission, Remedy, Role,
 };
 use crate::opened::Opened;
-use crate::{Error, Job, Host};
+use crate::{Error, Host, Job};
 
 /// The limits of a kerf: from a slit that can be told from a doubled line, to more than any saw's.
 pub const KERF_MM: RangeInclusive<f64> = 0.02..=50.0;
@@ -46,7 +47,11 @@ pub struct Imported {
 
 impl DrawingFile {
     /// Reads an SVG or DXF file. `word_remedy` puts a way on from a fault in the front end's terms.
-    pub fn open(path: &Path, word_remedy: fn(&Remedy) -> String, host: &Host) -> Result<Self, Error> {
+    pub fn open(
+        path: &Path,
+        word_remedy: fn(&Remedy) -> String,
+        host: &Host,
+    ) -> Result<Self, Error> {
         let read = match crate::file_names::extension(path).as_str() {
             "svg" => Drawing::from_svg,
             "dxf" => Drawing::from_dxf,
@@ -85,15 +90,13 @@ impl DrawingFile {
         job: Job<'_>,
     ) -> Result<Preview, Error> {
         body.validate()?;
-        within_if_given("resize", choices.width_mm, limits::SIZE_MM)?;
-        within_if_given("kerf-mm", choices.kerf_mm, KERF_MM)?;
+        Setting::Resize.check(choices.width_mm, limits::SIZE_MM)?;
+        Setting::KerfMm.check(choices.kerf_mm, KERF_MM)?;
         let is_profile = body.kind == BodyKind::Revolved;
         if choices.axis.is_some() && !is_profile {
-            return Err(Invalid::new(
-                "axis",
-                format!("is for a revolved body, not a {}", body.kind),
-            )
-            .into());
+            return Err(Setting::Axis
+                .fault(format!("is for a revolved body, not a {}", body.kind))
+                .into());
         }
         let axis = choices.axis.or(is_profile.then_some(AxisChoice::AsDrawn));
         let Reading { cutout, mut findings } =

@@ -1,5 +1,6 @@
 //! What is said of an imported drawing.
 
+use eigentone_instrument::Warnings;
 use std::collections::BTreeMap;
 
 use eigentone_model::BodyKind;
@@ -41,7 +42,7 @@ pub struct ImportReport {
     /// How many flaws of each kind were healed.
     pub healed: BTreeMap<&'static str, usize>,
     /// What was assumed, and how to say otherwise.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     /// All but the warnings, in words.
     #[serde(skip)]
     pub lines: Vec<String>,

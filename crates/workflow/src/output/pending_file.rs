@@ -91,8 +91,10 @@ impl<'a> PendingFile<'a> {
         if self.host.overwrite == Overwrite::Anything {
             return Ok(());
         }
-        let has_changed =
-            self.update.as_ref().is_some_and(|update| update.before != Fingerprint::of(&self.path, self.host));
+        let has_changed = self
+            .update
+            .as_ref()
+            .is_some_and(|update| update.before != Fingerprint::of(&self.path, self.host));
         let reason = (has_changed.then(|| "was changed by another program meanwhile".into()))
             .or_else(|| self.reason_to_keep.clone())
             .or_else(|| objection(&self.path, self.kind, self.host));

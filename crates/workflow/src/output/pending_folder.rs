@@ -16,7 +16,8 @@ pub(crate) struct PendingFolder<'a> {
 
 impl<'a> PendingFolder<'a> {
     pub(crate) fn create(path: &Path, host: &'a Host) -> Result<Self, Error> {
-        let draft = host.files.draft_folder(path).map_err(|error| Error::cannot_write(path, &error))?;
+        let draft =
+            host.files.draft_folder(path).map_err(|error| Error::cannot_write(path, &error))?;
         Ok(Self { path: path.into(), draft, host })
     }
 
@@ -28,7 +29,8 @@ impl<'a> PendingFolder<'a> {
         names.iter().try_for_each(|name| {
             let path = self.path.join(name);
             let kind = if name.ends_with(".sfz") { Kind::Sfz } else { Kind::Wav };
-            objection(&path, kind, self.host).map_or(Ok(()), |reason| Err(Error::Kept { path, reason }))
+            objection(&path, kind, self.host)
+                .map_or(Ok(()), |reason| Err(Error::Kept { path, reason }))
         })
     }
 

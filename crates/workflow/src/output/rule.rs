@@ -88,15 +88,15 @@ impl Kind {
 pub fn objection(path: &Path, kind: Kind, host: &Host) -> Option<String> {
     if kind == Kind::Sfz && host.is_folder(path) {
         let entries = host.files.list(path).into_iter();
-        return entries.filter(|map| host.is_file(map) && crate::file_names::extension(map) == "sfz").find_map(
-            |map| {
+        return entries
+            .filter(|map| host.is_file(map) && crate::file_names::extension(map) == "sfz")
+            .find_map(|map| {
                 Some(format!(
                     "holds {}, which {}",
                     map.file_name()?.display(),
                     objection(&map, kind, host)?
                 ))
-            },
-        );
+            });
     }
     host.files.entry(path).filter(|&entry| entry == Entry::File { is_empty: false })?;
     let foreign = || format!("is {} that lacks eigentone's mark", kind.noun());

@@ -4,7 +4,7 @@ use std::iter::{Copied, Peekable};
 use std::slice::Iter;
 
 use eigentone_music::Performance;
-use eigentone_synth::{Engine, Frame, Strike};
+use eigentone_synth::{Engine, Frame, TouchEvent};
 
 use crate::host::Accelerators;
 use crate::{Error, Job};
@@ -14,14 +14,19 @@ pub(crate) struct DrySound<'a> {
     accelerators: &'a dyn Accelerators,
     job: Job<'a>,
     engine: Engine,
-    strikes: Peekable<Copied<Iter<'a, Strike>>>,
+    events: Peekable<Copied<Iter<'a, TouchEvent>>>,
     delivered: usize,
     pub(crate) is_from_gpu: bool,
 }
 
 impl<'a> DrySound<'a> {
     /// `seconds` is how much of it will be asked for.
-    pub(crate) fn new(performance: &'a Performance, seconds: f64, accelerators: &'a dyn Accelerators, job: Job<'a>) -> Self {
+    pub(crate) fn new(
+        performance: &'a Performance,
+        seconds: f64,
+        accelerators: &'a dyn Accelerators,
+        job: Job<'a>,
+    ) -> Self {
         let mut sound = Self::on_cpu(performance, accelerators, job);
         sound.is_from_gpu = accelerators.takes_sound(performance, seconds);
         if sound.is_from_gpu {
@@ -30,23 +35,30 @@ impl<'a> DrySound<'a> {
         sound
     }
 
-    fn on_cpu(performance: &'a Performance, accelerators: &'a dyn Accelerators, job: Job<'a>) -> Self {
-        let (engine, strikes) =
-            (performance.engine(), performance.strikes.iter().copied().peekable());
-        Self { performance, accelerators, job, engine, strikes, delivered: 0, is_from_gpu: false }
+    fn on_cpu(
+        performance: &'a Performance,
+        accelerators: &'a dyn Accelerators,
+        job: Job<'a>,
+    ) -> Self {
+        let (engine, events) =
+            (performance.engine(), performance.events.iter().copied().peekable());
+        Self { performance, accelerators, job, engine, events, delivered: 0, is_from_gpu: false }
     }
 
     pub(crate) fn fill(&mut self, block: &mut [Frame]) -> Result<(), Error> {
-        self.engine.render(&mut self.strikes, block);
+        self.engine.render(&mut self.events, block);
         if let Some(cause) = self.engine.take_fault() {
             self.accelerators.fall_back(cause).map_err(eigentone_instrument::Error::of_gpu)?;
             // The states are lost with the GPU, so the CPU catches up from the start.
-            let missed =
-                std::mem::replace(self, Self::on_cpu(self.performance, self.accelerators, self.job)).delivered;
+            let missed = std::mem::replace(
+                self,
+                Self::on_cpu(self.performance, self.accelerators, self.job),
+            )
+            .delivered;
             while self.delivered < missed {
                 let length = block.len().min(missed - self.delivered);
                 self.job.check_cancelled()?;
-self.fill(&mut block[..length])?;
+                self.fill(&mut block[..length])?;
             }
             return self.fill(block);
         }

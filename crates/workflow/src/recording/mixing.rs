@@ -1,6 +1,6 @@
 //! Rendering buses together, and finding the gain for a mix and its stems.
 
-use eigentone_music::{Bus, Level, master};
+use eigentone_music::{Bus, Mastering, master};
 use eigentone_synth::{Effects, Frame, Limiter};
 
 use super::dry_sound::DrySound;
@@ -30,14 +30,25 @@ impl Mixer<'_> {
     /// Hands one stem, or else the mix, to `take` in blocks.
     pub(crate) fn render(
         &self,
-        stage: &'static str, stem: Option<usize>,
-        level: Level<'_>,
+        stage: &'static str,
+        stem: Option<usize>,
+        level: Mastering<'_>,
         mut take: impl FnMut(&[Frame]) -> Result<(), Error>,
     ) -> Result<Pass, Error> {
         let &Self { frames, rate_hz, host, job, .. } = self;
         let buses = self.buses.iter().filter(|bus| stem.is_none_or(|stem| bus.stem == stem));
         let mut sounds: Vec<_> = buses
-            .map(|bus| (bus, DrySound::new(&bus.performance, frames as f64 / rate_hz, &*host.accelerators, job)))
+            .map(|bus| {
+                (
+                    bus,
+                    DrySound::new(
+                        &bus.performance,
+                        frames as f64 / rate_hz,
+                        &*host.accelerators,
+                        job,
+                    ),
+                )
+            })
             .collect();
         let (mut own, mut rendered, mut done, mut peak) = (Vec::new(), 0, 0, 0.0);
         let sum = |block: &mut [Frame]| {
@@ -45,12 +56,12 @@ impl Mixer<'_> {
             block.fill([0.0; 2]);
             for (bus, sound) in &mut sounds {
                 sound.fill(&mut own)?;
-                bus.fader.add((rendered, rate_hz), &own, block);
+                bus.fader.add(rendered, rate_hz, &own, block);
             }
             rendered += block.len() as u64;
             Ok(())
         };
-        master(sum, (frames, rate_hz), level, |block| {
+        master(sum, frames, rate_hz, level, |block| {
             take(block)?;
             peak =
                 block.as_flattened().iter().fold(peak, |peak: f32, sample| peak.max(sample.abs()));
@@ -67,12 +78,14 @@ impl Mixer<'_> {
         &self,
         effects: &'e Effects,
         stems: usize,
-    ) -> Result<(f32, Level<'e>), Error> {
-        let peak_pa = self.render("Rendering", None, Level::Dry, |_| Ok(()))?.peak;
+    ) -> Result<(f32, Mastering<'e>), Error> {
+        let peak_pa = self.render("Rendering", None, Mastering::Dry, |_| Ok(()))?.peak;
         let full_scale_pa = peak_pa.max(f32::MIN_POSITIVE);
         let wet = |stem: Option<usize>| {
             let pass =
-                self.render("Processing", stem, Level::Wet(full_scale_pa, effects), |_| Ok(()))?;
+                self.render("Processing", stem, Mastering::Wet { full_scale_pa, effects }, |_| {
+                    Ok(())
+                })?;
             Ok::<_, Error>(pass.peak.max(LEAST_WET))
         };
         let mut full_scale = if *effects == Effects::default() { 1.0 } else { wet(None)? };
@@ -80,6 +93,9 @@ impl Mixer<'_> {
             full_scale = full_scale.max(wet(Some(stem))?);
         }
         let headroom = if stems > 0 { Limiter::KNEE } else { 1.0 };
-        Ok((peak_pa, Level::Finished(full_scale_pa, effects, full_scale / headroom)))
+        Ok((
+            peak_pa,
+            Mastering::Finished { full_scale_pa, effects, full_scale: full_scale / headroom },
+        ))
     }
 }

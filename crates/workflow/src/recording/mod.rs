@@ -3,19 +3,20 @@
 mod dry_sound;
 mod mixing;
 
+use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use eigentone_export::{Encoding, WavWriter};
-use eigentone_model::{Design, Effects, Ensemble, Invalid, limits, within, within_if_given};
-use eigentone_music::{Bus, LONGEST_S, Level};
+use eigentone_model::{Design, Effects, Ensemble, limits};
+use eigentone_music::{Bus, MAX_LENGTH_S, Mastering};
 use serde::Serialize;
 
-use mixing::Mixer;
-use crate::host::SoundDevice;
 use crate::Host;
+use crate::host::SoundDevice;
 use crate::output::{Kind, PendingFile};
 use crate::{Error, Job, effects};
+use mixing::Mixer;
 
 /// Where and how sound is written.
 #[derive(Debug, Clone)]
@@ -53,10 +54,10 @@ pub struct Recorded {
 }
 
 /// An open file or device.
-pub(crate) struct Outlet<'a> {
+pub(crate) struct SoundOutput<'a> {
     pub(crate) rate_hz: f64,
     /// Of settings that change nothing.
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Warnings,
     recording: &'a Recording,
     host: &'a Host,
     sink: Sink<'a>,
@@ -79,7 +80,7 @@ impl Default for Recording {
     }
 }
 
-impl Outlet<'_> {
+impl SoundOutput<'_> {
     /// `stems` names any that are written beside a file. `making` is an object that says how the
     /// sound was made. A file keeps it, with its processing.
     pub(crate) fn finish(
@@ -93,7 +94,7 @@ impl Outlet<'_> {
         let natural_s = || {
             let dry_s =
                 buses.iter().map(|bus| bus.performance.natural_length_s()).fold(0.0, f64::max);
-            (dry_s + effects.tail_s(rate_hz)).min(LONGEST_S + 120.0)
+            (dry_s + effects.tail_s(rate_hz)).min(MAX_LENGTH_S + 120.0)
         };
         let seconds = recording.seconds.unwrap_or_else(natural_s);
         let frames = match sink {
@@ -102,11 +103,12 @@ impl Outlet<'_> {
         };
         let stems: Vec<_> = stems
             .iter()
-            .filter_map(|name| Some(crate::file_names::beside(recording.path.as_ref()?, name, "wav")))
+            .filter_map(|name| {
+                Some(crate::file_names::beside(recording.path.as_ref()?, name, "wav"))
+            })
             .collect();
         let inputs: Vec<_> = inputs.iter().map(|path| &**path).collect();
-        let drafts =
-            stems.iter().map(|path| PendingFile::create(path, Kind::Wav, &inputs, host));
+        let drafts = stems.iter().map(|path| PendingFile::create(path, Kind::Wav, &inputs, host));
         let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
         if let Sink::File(mix) = &sink {
             drafts.iter().chain([mix]).try_for_each(PendingFile::check)?;
@@ -114,7 +116,7 @@ impl Outlet<'_> {
 
         let mixer = Mixer { buses, frames, rate_hz, host, job };
         let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
-        let level = measured.map_or(Level::Dry, |own| own.1);
+        let level = measured.map_or(Mastering::Dry, |own| own.1);
         making["ears_mm"] = serde_json::json!(recording.ears_mm);
         making["motor_hz"] = recording.motor_hz.into();
         if let Some(nonlinear) = recording.nonlinear {
@@ -124,7 +126,7 @@ impl Outlet<'_> {
         let name = |path: &String| Some(Path::new(path).file_name()?.to_string_lossy().into());
         let named = Effects { room: named.room.as_ref().and_then(name), ..named };
         making["processing"] = match level {
-            Level::Finished(full_scale_pa, _, full_scale) => {
+            Mastering::Finished { full_scale_pa, full_scale, .. } => {
                 serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
             }
             _ => "none; samples are pascals".into(),
@@ -144,7 +146,8 @@ impl Outlet<'_> {
             Sink::File(mut pending) => {
                 let pass = write(&mut pending, None)?;
                 drafts
-.iter_mut().zip(0..)
+                    .iter_mut()
+                    .zip(0..)
                     .try_for_each(|(draft, stem)| write(draft, Some(stem)).map(drop))?;
                 drafts.push(pending);
                 drafts.into_iter().try_for_each(PendingFile::commit)?;
@@ -168,26 +171,21 @@ impl Outlet<'_> {
 }
 
 impl Recording {
-    pub fn validate(&self) -> Result<(), Invalid> {
-        self.effects
-            .validate()
-            .map_err(|fault| Invalid::new(fault.field.replace('_', "-"), fault.cause))?;
+    pub fn validate(&self) -> Result<(), SettingFault> {
+        self.effects.validate().map_err(|fault| SettingFault::of_field(fault, Setting::Room))?;
         self.ears_mm
             .iter()
             .flatten()
             .flatten()
-            .try_for_each(|&mm| within("ears", mm, limits::EAR_MM))?;
-        within_if_given("motor-hz", self.motor_hz, limits::MOTOR_HZ)?;
-        within("rate", self.rate_hz.into(), limits::RATE_HZ)?;
-        within_if_given("seconds", self.seconds, 0.001..=LONGEST_S)?;
+            .try_for_each(|&mm| Setting::Ears.check(mm, limits::EAR_MM))?;
+        Setting::MotorHz.check(self.motor_hz, limits::MOTOR_HZ)?;
+        Setting::Rate.check(f64::from(self.rate_hz), limits::RATE_HZ)?;
+        Setting::Seconds.check(self.seconds, 0.001..=MAX_LENGTH_S)?;
         self.seconds.map_or(Ok(()), |seconds| self.frames(seconds).map(drop))
     }
 
     /// Its effects, then those that a file has, and the folder that their room's path starts from.
-    pub fn effects_over<'a>(
-        &self,
-        source: &'a Path, own: Effects,
-    ) -> (Effects, &'a Path) {
+    pub fn effects_over<'a>(&self, source: &'a Path, own: Effects) -> (Effects, &'a Path) {
         let named = if self.dry { Effects::default() } else { self.effects.clone().or(own) };
         (named, source.parent().filter(|_| self.effects.room.is_none()).unwrap_or(Path::new("")))
     }
@@ -196,10 +194,11 @@ impl Recording {
     pub(crate) fn begin<'a, 'd>(
         &'a self,
         inputs: &[&Path],
-        source: &Path, own: Effects,
+        source: &Path,
+        own: Effects,
         designs: impl IntoIterator<Item = &'d Design>,
         host: &'a Host,
-    ) -> Result<Outlet<'a>, Error> {
+    ) -> Result<SoundOutput<'a>, Error> {
         self.validate()?;
         let (named, folder) = self.effects_over(source, own);
         let room = named.room.as_ref().map(|name| folder.join(name));
@@ -221,20 +220,32 @@ impl Recording {
         let has_mouth = designs.iter().flat_map(|own| &own.resonators).any(|own| !own.is_sealed());
         let is_stiff = !designs.iter().any(|own| own.body.can_stretch());
         let idle = [
-            ("--reverb-s", reverb_s.is_some() && named.reverb.is_none(), "--reverb"),
-            ("--room-mix", room_mix.is_some() && named.room.is_none(), "--room"),
-            ("--motor-hz", self.motor_hz.is_some() && !has_mouth, "a tube or a box"),
             (
-                "--nonlinear",
+                Setting::ReverbS,
+                reverb_s.is_some() && named.reverb.is_none(),
+                Message::from(Setting::Reverb),
+            ),
+            (Setting::RoomMix, room_mix.is_some() && named.room.is_none(), Setting::Room.into()),
+            (Setting::MotorHz, self.motor_hz.is_some() && !has_mouth, "a tube or a box".into()),
+            (
+                Setting::Nonlinear,
                 self.nonlinear == Some(true) && is_stiff,
-                "a string or a sheet that bends",
+                "a string or a sheet that bends".into(),
             ),
         ];
         let warnings = (idle.into_iter().filter(|own| own.1))
-            .map(|(flag, _, needed)| format!("{flag} changes nothing without {needed}"))
+            .map(|(setting, _, needed)| message![setting, " changes nothing without ", needed])
             .collect();
         let inputs = inputs.iter().map(PathBuf::from).collect();
-        Ok(Outlet { rate_hz, warnings, recording: self, host, sink, inputs, effects: (named, loaded) })
+        Ok(SoundOutput {
+            rate_hz,
+            warnings,
+            recording: self,
+            host,
+            sink,
+            inputs,
+            effects: (named, loaded),
+        })
     }
 
     /// Gives a design its ears, its motor and whether it is nonlinear, if it has any.
@@ -258,15 +269,15 @@ impl Recording {
         if self.dry { Encoding::Float32 } else { Encoding::Pcm24 }
     }
 
-    fn frames(&self, seconds: f64) -> Result<u64, Invalid> {
-        let (rate_hz, most) = (f64::from(self.rate_hz), self.encoding().most_frames());
+    fn frames(&self, seconds: f64) -> Result<u64, SettingFault> {
+        let (rate_hz, most) = (f64::from(self.rate_hz), self.encoding().max_frames());
         let frames = (seconds * rate_hz).round() as u64;
         if frames > most {
             let cause = format!(
                 "{seconds:.0} s is over a WAV file's limit of 4 GiB, which is {:.0} s at this rate",
                 (most as f64 / rate_hz).floor()
             );
-            return Err(Invalid::new("seconds", cause));
+            return Err(Setting::Seconds.fault(cause));
         }
         Ok(frames)
     }

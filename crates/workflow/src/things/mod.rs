@@ -7,22 +7,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eigentone_model::{Design, Ensemble, Member, Scene, limits};
-use eigentone_scene::{Cast, Timbre};
+use eigentone_scene::{SolvedScene, Timbre};
 
-use timbre::Sort;
-use eigentone_instrument::Error;
 use crate::{InFile, Job};
+use eigentone_instrument::Error;
+use timbre::Sort;
 
 /// The timbres of the last scene that was cast, by their sorts.
 #[derive(Default)]
-pub(crate) struct Wardrobe(BTreeMap<String, Arc<Timbre>>);
+pub(crate) struct TimbreCache(BTreeMap<String, Arc<Timbre>>);
 
-impl Wardrobe {
+impl TimbreCache {
     /// Of a validated scene; with the first pair that overlaps.
-    pub(crate) fn cast(
+    pub(crate) fn solve(
         &mut self,
-        scene: &Scene, job: Job<'_>,
-    ) -> Result<(Cast, Option<[usize; 2]>), Error> {
+        scene: &Scene,
+        job: Job<'_>,
+    ) -> Result<(SolvedScene, Option<[usize; 2]>), Error> {
         let keys: Vec<_> = scene.things.iter().map(|thing| Sort::of(scene, thing).key()).collect();
         let firsts: BTreeMap<_, _> =
             keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
@@ -30,17 +31,16 @@ impl Wardrobe {
             firsts.iter().filter(|own| !self.0.contains_key(*own.0)).map(|own| *own.1).collect();
         let timbres = job.map_parallel("Solving things", &new, |&index| {
             let design = cut(scene, index, job)?;
-            timbre::of(&design, job)
-                .map_err(|error| error.under(&format!("things[{index}]")))
+            timbre::of(&design, job).map_err(|error| error.under(&format!("things[{index}]")))
         })?;
         self.0.retain(|key, _| firsts.contains_key(key));
         self.0.extend(
             new.iter().zip(timbres).map(|(&index, timbre)| (keys[index].clone(), timbre.into())),
         );
         let timbres = keys.iter().map(|key| self.0[key].clone()).collect();
-        let cast = Cast { scene: scene.clone(), timbres };
+        let solved = SolvedScene { scene: scene.clone(), timbres };
         // The work of a heap in one place grows as its square.
-        let overlaps: Vec<_> = cast.overlaps().take(limits::OVERLAPS + 1).collect();
+        let overlaps: Vec<_> = solved.overlaps().take(limits::OVERLAPS + 1).collect();
         if let Some([own, other]) = overlaps.get(limits::OVERLAPS) {
             let most = limits::OVERLAPS;
             let cause = format!(
@@ -49,7 +49,7 @@ impl Wardrobe {
             );
             return Err(Error::in_document(cause));
         }
-        Ok((cast, overlaps.first().copied()))
+        Ok((solved, overlaps.first().copied()))
     }
 }
 
@@ -66,7 +66,8 @@ pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensem
         sort.is_tuned() && seen.insert(sort.key())
     };
     let tuned: Vec<_> = (0..scene.things.len()).filter(is_new).collect();
-    let designs = job.map_parallel("Tuning", &tuned, |&index| cut(scene, index, job)).in_file(path)?;
+    let designs =
+        job.map_parallel("Tuning", &tuned, |&index| cut(scene, index, job)).in_file(path)?;
     let by_note: BTreeMap<_, _> =
         designs.into_iter().rev().map(|own| (own.contacts[0].note, own)).collect();
     if by_note.is_empty() {

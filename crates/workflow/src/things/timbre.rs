@@ -14,11 +14,11 @@ use eigentone_scene::Timbre;
 use eigentone_synth::{Partial, Voice};
 use num_complex::Complex64;
 
-use eigentone_instrument::voicing::{self, AUDIBLE_HZ, Places};
-use eigentone_instrument::{striking};
-use eigentone_instrument::Error;
-use eigentone_tuning::{BodyTuning, TuneOptions};
 use crate::Job;
+use eigentone_instrument::Error;
+use eigentone_instrument::striking;
+use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceRequest};
+use eigentone_tuning::{BodyTuning, TuneOptions};
 
 const MOST_MODES: usize = 24;
 /// The steps along a beam at which it can be touched.
@@ -91,14 +91,16 @@ impl<'a> Sort<'a> {
             let length_mm = beam.length_mm * (hz / note.usual_hz()).sqrt();
             beam.length_mm = length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end());
         }
-        let (design, report) = BodyTuning::new(self.blank, &[Pitch::Key(note)], &TuneOptions::default(), None, job)?.run(&|_, _| {})?;
+        let (design, report) =
+            BodyTuning::new(self.blank, &[Pitch::Key(note)], &TuneOptions::default(), None, job)?
+                .run(&|_, _| {})?;
         let field = format!("note (the length that gives {note})");
         within(&field, report.length_mm.unwrap_or(0.0), limits::THING_MM)
             .map_err(Error::Document)?;
         if !report.reached {
-            return Err(Error::in_document(
-                format!("note: no length gives {note}; change its section"),
-            ));
+            return Err(Error::in_document(format!(
+                "note: no length gives {note}; change its section"
+            )));
         }
         Ok(design)
     }
@@ -131,22 +133,25 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
             .map(|m| 1e3 * m);
         heard.sound.get_or_insert_default().ears_mm = Some([ear_mm; 2]);
         let strike = Strike::at(vec![1.0, 0.5]);
-        let places =
-            Places { strikes: &[Some(&strike)], most_modes: Some(MOST_MODES), ..Places::default() };
-        let sounding = voicing::of_design(&heard, places, job.quiet())?.remove(0);
-        let vibration = sounding.vibration.expect("a thing has a shape");
+        let places = VoiceRequest {
+            strikes: &[Some(&strike)],
+            most_modes: Some(MOST_MODES),
+            ..VoiceRequest::default()
+        };
+        let report = voicing::of_design(&heard, places, job.quiet())?.remove(0);
+        let vibration = report.vibration.expect("a thing has a shape");
         let inputs = |step: u32| {
             let place = Strike::at(vec![f64::from(step) / f64::from(STEPS), 0.5]);
             let bare = vibration.inputs(&[striking::force(&parts, &place)]);
-            sounding.voiced.sources.iter().map(|&(mode, share)| bare[mode] * share).collect()
+            report.placed.sources.iter().map(|&(mode, share)| bare[mode] * share).collect()
         };
-        hz = sounding.modes.first().map(|mode| mode.hz);
+        hz = report.modes.first().map(|mode| mode.hz);
         // A collision's mass already counts the recoil of both things.
         voice = match is_ball {
-            true => Voice::rigid(sounding.voiced.voice.partials),
+            true => Voice::rigid(report.placed.voice.partials),
             false => Voice {
-                further_inputs: (0..=STEPS).map(inputs).collect(),
-                ..Voice::new(sounding.voiced.voice.partials)
+                extra_inputs: (0..=STEPS).map(inputs).collect(),
+                ..Voice::new(report.placed.voice.partials)
             },
         };
     }
@@ -164,5 +169,5 @@ fn click(radius_m: f64, mass_kg: f64) -> Partial {
     let gain =
         AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * radius_m / (RANGE_M * mass_kg) * (rate / own).powi(2);
     let ears = [Complex64::new(gain, gain); 2];
-    Partial { pole: Complex64::new(-rate, rate), input: 1.0, other_input: 0.0, ears }
+    Partial { pole: Complex64::new(-rate, rate), input: 1.0, damper_input: 0.0, ears }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use eigentone_geometry::Part;
-use eigentone_instrument::live::{Ringing, Stage};
+use eigentone_instrument::live::{SolvedDesign, Stage};
 use eigentone_instrument::{Error, guarded};
 use eigentone_modal::{Precedent, Scaling};
 use eigentone_model::{Design, Invalid};
@@ -20,10 +20,10 @@ use crate::Host;
 const REST: Duration = Duration::from_millis(120);
 
 /// A stage of a solve, or why the design has none.
-pub type Answer = Result<Arc<Ringing>, Invalid>;
+pub type Answer = Result<Arc<SolvedDesign>, Invalid>;
 
 /// Answers edits without ever making its caller wait.
-pub struct Solver {
+pub struct DesignWorker {
     previews: Worker<Edit, Answer>,
     /// Where the next edit is solved.
     pub host: Host,
@@ -36,7 +36,7 @@ pub struct Solver {
 #[derive(Default)]
 struct Memory {
     /// The last answer whose modes were solved, and not scaled.
-    solved: Option<Arc<Ringing>>,
+    solved: Option<Arc<SolvedDesign>>,
     precedent: Option<Arc<Precedent>>,
 }
 
@@ -44,7 +44,7 @@ struct Memory {
 struct Begun {
     parts: Vec<Part>,
     /// If that was already the refined one: itself, what it was scaled from, and how.
-    scaled: Option<(Arc<Ringing>, Arc<Ringing>, Scaling)>,
+    scaled: Option<(Arc<SolvedDesign>, Arc<SolvedDesign>, Scaling)>,
 }
 
 struct Edit {
@@ -61,7 +61,7 @@ struct Task {
     reply: Reply<Answer>,
 }
 
-impl Solver {
+impl DesignWorker {
     /// `wake` is called, from another thread, whenever an answer is ready.
     pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let refine = |(task, begun): (Task, Begun), _: &Reply<()>| task.refine(begun);
@@ -90,14 +90,15 @@ impl Solver {
         self.is_busy = true;
         std::mem::take(&mut self.stop_refining).store(true, Relaxed);
         let stop_refining = self.stop_refining.clone();
-        let edit = Edit { design: design.clone(), is_dragged, stop_refining, host: self.host.clone() };
+        let edit =
+            Edit { design: design.clone(), is_dragged, stop_refining, host: self.host.clone() };
         if is_dragged { self.previews.queue(edit) } else { self.previews.replace(edit) }
     }
 
     /// The next answer that is newer than all before it, if one is ready.
     pub fn answer(&mut self) -> Option<Answer> {
         let answer = self.previews.next_answer()?;
-        let is_last = !answer.as_ref().is_ok_and(|ringing| ringing.stage < Stage::Audible);
+        let is_last = !answer.as_ref().is_ok_and(|solved| solved.stage < Stage::Audible);
         self.is_busy = !(self.previews.is_up_to_date() && is_last);
         Some(answer)
     }
@@ -113,7 +114,7 @@ impl Solver {
     }
 }
 
-impl Drop for Solver {
+impl Drop for DesignWorker {
     fn drop(&mut self) {
         self.stop_refining.store(true, Relaxed);
     }
@@ -122,48 +123,51 @@ impl Drop for Solver {
 impl Task {
     /// None if there is no more to solve.
     fn preview(&self) -> Option<Begun> {
-        let parts =
-            self.attempt(|| self.edit.design.validate().and_then(|()| Part::all_of(&self.edit.design)))?;
-        if let Some(unsolved) = Ringing::unsolved(&self.edit.design) {
+        let parts = self.attempt(|| {
+            self.edit.design.validate().and_then(|()| Part::all_of(&self.edit.design))
+        })?;
+        if let Some(unsolved) = SolvedDesign::unsolved(&self.edit.design) {
             self.reply.send(Ok(unsolved.into()));
             return None;
         }
-        let (job, earlier) = (self.edit.host.job(self.reply.cancel()), self.memory().solved.clone());
+        let (job, earlier) =
+            (self.edit.host.job(self.reply.cancel()), self.memory().solved.clone());
         if let Some(earlier) = earlier
             && let Some(scaling) = earlier.scaling(&self.edit.design, &parts)
         {
-            let scaled = || earlier.scaled(&scaling, &self.edit.design, &parts, Stage::Refined, job);
+            let scaled =
+                || earlier.scaled(&scaling, &self.edit.design, &parts, Stage::Refined, job);
             if let Ok(refined) = self.attempt(|| Ok(scaled().map(Arc::new)))? {
                 self.reply.send(Ok(refined.clone()));
                 return Some(Begun { parts, scaled: Some((refined, earlier, scaling)) });
             }
         }
         // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
-        let preview = self.attempt(|| Ok(Ringing::preview(&self.edit.design, &parts, job)))?;
-        preview.into_iter().for_each(|ringing| self.reply.send(Ok(ringing.into())));
+        let preview = self.attempt(|| Ok(SolvedDesign::preview(&self.edit.design, &parts, job)))?;
+        preview.into_iter().for_each(|solved| self.reply.send(Ok(solved.into())));
         Some(Begun { parts, scaled: None })
     }
 
     fn refine(&self, Begun { parts, scaled }: Begun) {
         self.edit.host.threads.sleep(if self.edit.is_dragged { REST } else { Duration::ZERO });
         let cancel = &self.edit.stop_refining;
-        let stage = |solve: &dyn Fn() -> Result<Ringing, eigentone_modal::Error>| {
+        let stage = |solve: &dyn Fn() -> Result<SolvedDesign, eigentone_modal::Error>| {
             let solve = || match (!cancel.load(Relaxed)).then(solve) {
-                Some(Ok(ringing)) => Ok(Some(Arc::new(ringing))),
+                Some(Ok(solved)) => Ok(Some(Arc::new(solved))),
                 Some(Err(error)) if !error.is_cancelled() => {
                     Err(Invalid::new("body", error.to_string()))
                 }
                 _ => Ok(None),
             };
-            let ringing = self.attempt(solve).flatten()?;
-            if !ringing.is_scaled {
+            let solved = self.attempt(solve).flatten()?;
+            if !solved.is_scaled {
                 let mut memory = self.memory();
                 memory.precedent =
-                    ringing.precedent().cloned().map(Arc::new).or(memory.precedent.take());
-                memory.solved = Some(ringing.clone());
+                    solved.precedent().cloned().map(Arc::new).or(memory.precedent.take());
+                memory.solved = Some(solved.clone());
             }
-            self.reply.send(Ok(ringing.clone()));
-            Some(ringing)
+            self.reply.send(Ok(solved.clone()));
+            Some(solved)
         };
         let (design, job) = (&self.edit.design, self.edit.host.job(cancel));
         let refined = match scaled {
@@ -174,7 +178,7 @@ impl Task {
             Some((refined, ..)) => Some(refined),
             None => {
                 let precedent = self.memory().precedent.clone();
-                stage(&|| Ringing::refined(design, &parts, precedent.as_deref(), job))
+                stage(&|| SolvedDesign::refined(design, &parts, precedent.as_deref(), job))
             }
         };
         refined.and_then(|refined| stage(&|| refined.audible(job)));
@@ -188,8 +192,9 @@ impl Task {
     fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Invalid>) -> Option<T> {
         match guarded(|| work().map_err(Error::Document)) {
             Ok(value) => return Some(value),
-            Err(Error::Document(fault) | Error::Setting(fault)) => self.reply.send(Err(fault)),
+            Err(Error::Document(fault)) => self.reply.send(Err(fault)),
             Err(Error::Cancelled) => {}
+            Err(error) => self.reply.send(Err(Invalid::new("", error.to_string()))),
         }
         None
     }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use eigentone_instrument::ensemble::{Direction, Lineup, Parts, Programme, Roster, bodies, samples};
-use eigentone_music::{Route, Source};
+use eigentone_instrument::ensemble::{
+    PlayRequest, PlaySettings, PreparedEnsemble, RoutedScore, SolvedNotes, bodies, samples,
+};
+use eigentone_music::{BodyNote, Route};
 
 use super::{Reply, Worker};
 use crate::Host;
@@ -12,55 +14,62 @@ use crate::Host;
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 /// How far the latest programme has come.
-pub struct Bulletin {
+pub struct SolveUpdate {
     /// The notes that are solved.
-    pub roster: Roster,
+    pub solved: SolvedNotes,
     /// The bodies that are still to be.
     pub waiting: usize,
     /// A new one, or why there can be none.
-    pub lineup: Option<Result<Lineup, String>>,
+    pub prepared: Option<Result<PreparedEnsemble, String>>,
 }
 
 /// Solves only what has changed, on a thread of its own, and gives up a programme for a later one.
-pub struct Bandstand(Worker<(Programme, Host), Bulletin>);
+pub struct EnsembleWorker(Worker<(PlayRequest, Host), SolveUpdate>);
 
-impl Bandstand {
+impl EnsembleWorker {
     /// `wake` is called, from another thread, whenever an update is ready.
     pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let mut roster = Roster::default();
-        Self(Worker::new(host, wake, move |(programme, host), reply| prepare(&programme, &mut roster, &host, reply)))
+        let mut solved = SolvedNotes::default();
+        Self(Worker::new(host, wake, move |(request, host), reply| {
+            prepare(&request, &mut solved, &host, reply)
+        }))
     }
 
     /// Takes up a valid ensemble, or an empty one.
-    pub fn give(&mut self, programme: Programme, host: &Host) {
-        self.0.replace((programme, host.clone()));
+    pub fn give(&mut self, request: PlayRequest, host: &Host) {
+        self.0.replace((request, host.clone()));
     }
 
     /// The updates on the latest request, since the last call.
-    pub fn bulletins(&mut self) -> impl Iterator<Item = Bulletin> {
+    pub fn updates(&mut self) -> impl Iterator<Item = SolveUpdate> {
         self.0.answers()
     }
 }
 
 /// The bodies that set the level are solved first, and then the score's.
-fn prepare(programme: &Programme, roster: &mut Roster, host: &Host, reply: &Reply<Bulletin>) {
+fn prepare(
+    request: &PlayRequest,
+    solved: &mut SolvedNotes,
+    host: &Host,
+    reply: &Reply<SolveUpdate>,
+) {
     let job = host.job(reply.cancel());
-    let (Programme { ensemble, score, .. }, direction) = (programme, Direction::default());
-    *roster = roster.kept_for(ensemble);
-    let parts = Parts::new(score, ensemble, &direction, None);
+    let (PlayRequest { ensemble, score, .. }, settings) = (request, PlaySettings::default());
+    *solved = solved.kept_for(ensemble);
+    let parts = RoutedScore::new(score, ensemble, &settings, None);
     let samples = (0..ensemble.sets.len()).flat_map(|set| samples(ensemble, set));
     let wanted = samples
         .chain(parts.routes().map(|Route { source, .. }| source))
-        .chain(Source::all_of(ensemble));
-    let waiting = bodies(ensemble, wanted.filter(|&source| roster.last(source).is_none()));
+        .chain(BodyNote::all_of(ensemble));
+    let waiting = bodies(ensemble, wanted.filter(|&source| solved.last(source).is_none()));
     let (mut waiting, mut played) = (&waiting[..], host.threads.now());
     while job.check_cancelled().is_ok() {
         let is_due = waiting.is_empty() || host.threads.now() - played > PATIENCE;
-        let lineup = is_due.then(|| Lineup::new(programme, roster, direction.clone()));
+        let prepared = is_due.then(|| PreparedEnsemble::new(request, solved, settings.clone()));
         played = if is_due { host.threads.now() } else { played };
-        reply.send(Bulletin { roster: roster.clone(), waiting: waiting.len(), lineup });
+        reply.send(SolveUpdate { solved: solved.clone(), waiting: waiting.len(), prepared });
         let Some(next) = waiting.chunks(2 * rayon::current_num_threads()).next() else { return };
-        roster.add(ensemble, next, job);
+        solved.add(ensemble, next, job);
         waiting = &waiting[next.len()..];
     }
 }

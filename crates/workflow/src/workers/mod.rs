@@ -8,7 +8,7 @@ mod ensemble;
 mod scene;
 mod worker;
 
-pub use design::{Answer, Solver};
-pub use ensemble::{Bandstand, Bulletin};
-pub use scene::{Caster, Casting};
+pub use design::{Answer, DesignWorker};
+pub use ensemble::{EnsembleWorker, SolveUpdate};
+pub use scene::{SceneAnswer, SceneWorker};
 pub use worker::{Reply, Worker};

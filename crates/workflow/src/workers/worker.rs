@@ -30,7 +30,12 @@ pub struct Reply<Answer> {
 impl<Answer> Clone for Reply<Answer> {
     fn clone(&self) -> Self {
         let Self { number, cancel, answers, wake } = self;
-        Self { number: *number, cancel: cancel.clone(), answers: answers.clone(), wake: wake.clone() }
+        Self {
+            number: *number,
+            cancel: cancel.clone(),
+            answers: answers.clone(),
+            wake: wake.clone(),
+        }
     }
 }
 
@@ -65,7 +70,8 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
                 work(task, &reply);
             }
         }));
-        let reply = Reply { number: 0, cancel: Arc::default(), answers: answered, wake: Arc::new(wake) };
+        let reply =
+            Reply { number: 0, cancel: Arc::default(), answers: answered, wake: Arc::new(wake) };
         Self { tasks: Some(tasks), answers, reply, oldest: 0, ended }
     }
 
@@ -86,7 +92,8 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
 
     /// The next answer that is no older than those before it, if one is ready.
     pub fn next_answer(&mut self) -> Option<Answer> {
-        let (number, answer) = self.answers.try_iter().find(|(number, _)| *number >= self.oldest)?;
+        let (number, answer) =
+            self.answers.try_iter().find(|(number, _)| *number >= self.oldest)?;
         self.oldest = number;
         Some(answer)
     }

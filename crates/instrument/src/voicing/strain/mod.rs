@@ -3,12 +3,13 @@
 use std::f64::consts::TAU;
 
 use eigentone_geometry::{Elasticity, LineShape, Shape, SheetShape, Theory};
-use eigentone_modal::{Error, Job, stress_patterns};
+use eigentone_modal::{Error, stress_patterns};
 use eigentone_model::Design;
+use eigentone_solver::Job;
 use eigentone_synth::{Strain, Stresses};
 use nalgebra::{DMatrix, Vector3};
 
-use super::{Hearing, Vibration};
+use super::{Radiation, Vibration};
 use crate::cache::{CacheKey, cached};
 
 /// The modes that are coupled, unless the design says otherwise.
@@ -16,7 +17,9 @@ pub(crate) const COUPLED_MODES: usize = 48;
 
 /// `entry` is the solve's place in the cache. A plate or a shell has at most some modes coupled.
 pub(super) fn of_part(
-    design: &Design, vibration: &Vibration, hearing: &Hearing,
+    design: &Design,
+    vibration: &Vibration,
+    radiation: &Radiation,
     most_modes: usize,
     entry: Option<CacheKey>,
     job: Job<'_>,
@@ -26,9 +29,13 @@ pub(super) fn of_part(
     };
     let material = Elasticity::new(material);
     // For each mode, ∫|∇w|² over ω²; and what makes ½(factor × that integral)² its energy.
-    let (slopes, factor): (Vec<_>, _) = match &vibration.parts[hearing.part].shape {
+    let (slopes, factor): (Vec<_>, _) = match &vibration.parts[radiation.part].shape {
         Shape::Line(line) => (
-            hearing.modes.iter().map(|mode| string_slope(line, &material, TAU * mode.hz)).collect(),
+            radiation
+                .modes
+                .iter()
+                .map(|mode| string_slope(line, &material, TAU * mode.hz))
+                .collect(),
             (material.young_pa[0] * line.area_m2 / line.length_m).sqrt() / 2.0,
         ),
         Shape::Sheet(SheetShape {
@@ -38,20 +45,20 @@ pub(super) fn of_part(
         }) => {
             // Berger's: the mean strain, on the mean stiffness.
             let stiffness_n_m = material.mean_plane_modulus_pa() * thickness_m;
-            let each = hearing.own.iter().zip(&hearing.modes);
+            let each = radiation.own.iter().zip(&radiation.modes);
             let slope = |(&index, mode): (_, &eigentone_modal::Mode)| {
                 vibration.bare_square_hz(index) / (mode.hz.powi(2) * tension_n_m)
             };
             (each.map(slope).collect(), (stiffness_n_m / region.area_m2()).sqrt() / 2.0)
         }
         Shape::Sheet(sheet) => {
-            return bending(design, vibration, hearing, sheet, most_modes, entry, job);
+            return bending(design, vibration, radiation, sheet, most_modes, entry, job);
         }
         _ => return Ok(None),
     };
     let mut rates = vec![0.0; vibration.modes.len()];
-    hearing.own.iter().zip(slopes).for_each(|(&index, slope)| rates[index] = factor * slope);
-    Ok(Some(Strain::Even(rates.into())))
+    radiation.own.iter().zip(slopes).for_each(|(&index, slope)| rates[index] = factor * slope);
+    Ok(Some(Strain::Uniform(rates.into())))
 }
 
 /// It is k²/μ over ω², where μω² = T·k² + EI·k⁴.
@@ -62,28 +69,30 @@ fn string_slope(line: &LineShape, material: &Elasticity, rate: f64) -> f64 {
 }
 
 fn bending(
-    design: &Design, vibration: &Vibration, hearing: &Hearing,
+    design: &Design,
+    vibration: &Vibration,
+    radiation: &Radiation,
     sheet: &SheetShape,
     most_modes: usize,
     entry: Option<CacheKey>,
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
     let count =
-        design.coupled_modes.unwrap_or(COUPLED_MODES).min(most_modes).min(hearing.own.len());
+        design.coupled_modes.unwrap_or(COUPLED_MODES).min(most_modes).min(radiation.own.len());
     if count == 0 {
         return Ok(None);
     }
     let deflections = |points_m: &[Vector3<f64>]| {
-        let motions = vibration.displacements(hearing.part, points_m);
+        let motions = vibration.displacements(radiation.part, points_m);
         DMatrix::from_fn(points_m.len(), count, |point, rank| {
-            motions[point][hearing.own[rank]].z / (TAU * hearing.modes[rank].hz)
+            motions[point][radiation.own[rank]].z / (TAU * radiation.modes[rank].hz)
         })
     };
-    let entry = entry.and_then(|entry| entry.then(&("stresses", hearing.part, count)));
+    let entry = entry.and_then(|entry| entry.then(&("stresses", radiation.part, count)));
     let patterns = cached(entry, job, || {
         stress_patterns((design, sheet), [count, (3 * count / 2).max(36)], deflections, job)
     })?;
-    Ok(Some(Strain::Sheet(Stresses::new(hearing.own[..count].into(), &patterns).into())))
+    Ok(Some(Strain::Sheet(Stresses::new(radiation.own[..count].into(), &patterns).into())))
 }
 
 #[cfg(test)]

@@ -1,15 +1,13 @@
 //! The glide of a struck plate, dome or drumhead, against theory.
 
-use std::sync::atomic::AtomicBool;
-
 use eigentone_model::{Document, Strike, cents};
 use eigentone_music::Performance;
 use eigentone_synth::{Pulse, Voice};
 use num_complex::Complex64;
 
 use super::*;
-use crate::Job;
-use crate::voicing::{Places, of_design};
+
+use crate::voicing::{VoiceRequest, of_design};
 
 /// A body that is struck and heard at its middle, in its first mode that moves there.
 struct Centred {
@@ -24,13 +22,14 @@ impl Centred {
         let text =
             format!(r#"{{"version": 1, "nonlinear": true, "material": {material}, {fields}}}"#);
         let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else { panic!() };
-        let (strike, cancel, compute) =
-            (Strike::at(vec![0.5, 0.5]), AtomicBool::new(false), Default::default());
-        let places =
-            Places { strikes: &[Some(&strike)], most_modes: Some(48), ..Places::default() };
-        let job = Job::unwatched(&cancel, &compute);
-        let mut voice =
-            of_design(Path::new(""), &design, places, job).unwrap().remove(0).voiced.voice;
+        let strike = Strike::at(vec![0.5, 0.5]);
+        let places = VoiceRequest {
+            strikes: &[Some(&strike)],
+            most_modes: Some(48),
+            ..VoiceRequest::default()
+        };
+
+        let mut voice = of_design(&design, places, Job::default()).unwrap().remove(0).placed.voice;
         let most = voice.partials.iter().map(|own| own.input.abs()).fold(0.0, f64::max);
         let first = voice.partials.iter().position(|own| own.input.abs() > 0.1 * most).unwrap();
         for (index, partial) in voice.partials.iter_mut().enumerate() {
@@ -43,9 +42,12 @@ impl Centred {
 
     /// In metres.
     fn motion(voice: &Voice, impulse_n_s: f64, seconds: f64) -> Vec<f64> {
-        let strikes =
-            vec![eigentone_synth::Strike::new(0, 0, Pulse { impulse_n_s, duration_s: 0.0 }.into())];
-        let sound = Performance { voices: vec![voice.clone()], strikes, rate_hz: 48e3 }
+        let events = vec![eigentone_synth::TouchEvent::new(
+            0,
+            0,
+            Pulse { impulse_n_s, duration_s: 0.0 }.into(),
+        )];
+        let sound = Performance { voices: vec![voice.clone()], events, rate_hz: 48e3 }
             .dry((48e3 * seconds) as usize);
         sound.iter().map(|frame| frame[0].into()).collect()
     }
@@ -81,7 +83,7 @@ fn a_free_disc_sharpens_as_von_karman_s_theory_says_and_comes_back() {
         println!("{thicknesses} thicknesses: {found:.1} cents");
         assert!((found / expected - 1.0).abs() < 0.05, "{found} cents at {thicknesses}");
     }
-    let damped = disc.voice.clone().changed(|partial| partial.pole.re = -3.0);
+    let damped = disc.voice.clone().map_partials(|partial| partial.pole.re = -3.0);
     let motion = Centred::motion(&damped, 1.5, 3.0);
     assert!(motion.iter().any(|&own| own > 4e-3));
     assert!(disc.cents(&motion[120_000..]).abs() < 0.1);

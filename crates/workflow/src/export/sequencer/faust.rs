@@ -1,14 +1,15 @@
 //! Each note's modes, with the levels at which its own blows leave them.
 
-use eigentone_export::{Patch, PatchMode};
+use eigentone_export::{FaustMode, FaustPatch};
+use eigentone_instrument::{Setting, message};
 use eigentone_model::{Note, Tool};
-use eigentone_music::{Origin, Route, Source};
-use eigentone_synth::{Partial, woken};
+use eigentone_music::{BodyNote, Origin, Route};
+use eigentone_synth::{Partial, excited_amplitudes};
 
-use super::Players;
-use eigentone_instrument::ensemble::{Soloist, technique_of};
-use crate::export::{Export, ExportReport, UNCOUPLED};
+use super::SolvedSelection;
 use crate::Error;
+use crate::export::{Export, ExportReport, UNCOUPLED};
+use eigentone_instrument::ensemble::{SingleNote, technique_of};
 
 const RATE_HZ: f64 = 48_000.0;
 const USUAL_MODES: usize = 48;
@@ -20,22 +21,22 @@ const FULL_SCALE: f64 = 0.7;
 const HEARD_LOSS: f64 = 0.01;
 
 /// One note, as Faust will ring it.
-struct Voiced {
-    source: Source,
+struct FaustNote {
+    source: BodyNote,
     /// By which it was shifted to its key.
     ratio: f64,
     has_motor: bool,
     is_coupled: bool,
     /// Those that give the most sound in all, in rising order.
-    modes: Vec<PatchMode>,
+    modes: Vec<FaustMode>,
     /// The share of the sound that the others give.
     lost: f64,
 }
 
-impl Voiced {
-    fn new(source: Source, soloist: &Soloist, most: usize) -> Self {
+impl FaustNote {
+    fn new(source: BodyNote, single_note: &SingleNote, most: usize) -> Self {
         let (mut modes, energy) =
-            (modes(soloist), |own: &PatchMode| own.levels[3].powi(2) / own.decays[0]);
+            (modes(single_note), |own: &FaustMode| own.levels[3].powi(2) / own.decays[0]);
         let whole: f64 = modes.iter().map(energy).sum();
         modes.sort_by(|a, b| energy(b).total_cmp(&energy(a)));
         modes.truncate(most);
@@ -43,9 +44,9 @@ impl Voiced {
         let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / whole;
         Self {
             source,
-            ratio: soloist.ratio(),
-            has_motor: soloist.voice.motor.is_some(),
-            is_coupled: soloist.voice.is_coupled(),
+            ratio: single_note.ratio(),
+            has_motor: single_note.voice.motor.is_some(),
+            is_coupled: single_note.voice.is_coupled(),
             modes,
             lost,
         }
@@ -53,49 +54,50 @@ impl Voiced {
 }
 
 pub(in crate::export) fn faust(
-    export @ Export { selection, options, job, .. }: Export<'_>, report: &mut ExportReport,
+    export @ Export { selection, options, job, .. }: Export<'_>,
+    report: &mut ExportReport,
 ) -> Result<Vec<u8>, Error> {
-    let mut players = Players::new(export, 1, report)?;
-    strike_all(&mut players, report);
+    let mut chosen = SolvedSelection::new(export, 1, report)?;
+    strike_all(&mut chosen, report);
     let most = options.most_modes.unwrap_or(USUAL_MODES);
-    let voiced = job.map_parallel("Striking", &players.sources, |&source| {
-        let soloist = players.soloist(Route::own(source), 0, RATE_HZ);
-        Ok::<_, Error>(soloist.map(|own| Voiced::new(source, &own, most)))
+    let voiced = job.map_parallel("Striking", &chosen.sources, |&source| {
+        let single_note = chosen.single_note(Route::direct(source), 0, RATE_HZ);
+        Ok::<_, Error>(single_note.map(|own| FaustNote::new(source, &own, most)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
-    players.check_heard(
-        &voiced.iter().map(|own| own.source).collect(), RATE_HZ, report,
-    )?;
+    chosen.check_heard(&voiced.iter().map(|own| own.source).collect(), RATE_HZ, report)?;
     if voiced.iter().any(|own| own.has_motor) {
-        report.shop.warnings.push("the resonators' fans stand half open, and do not turn".into());
+        report.shop.warnings.push("the resonators' fans stand half open, and do not turn");
     }
-    report.shop.warnings.extend(voiced.iter().any(|own| own.is_coupled).then(|| UNCOUPLED.into()));
+    report.shop.warnings.extend(voiced.iter().any(|own| own.is_coupled).then(|| UNCOUPLED));
     let lost = voiced.iter().map(|own| own.lost).fold(0.0, f64::max);
     if lost > HEARD_LOSS {
         let percent = 100.0 * lost;
-        report.shop.warnings.push(format!(
-            "{most} modes leave out {percent:.0} % of a hard blow's sound; --modes keeps more"
-        ));
+        report.shop.warnings.push(message![
+            format!("{most} modes leave out {percent:.0} % of a hard blow's sound; "),
+            Setting::Modes,
+            " keeps more"
+        ]);
     }
 
-    let index = |source: Source| voiced.iter().position(|own| own.source == source);
+    let index = |source: BodyNote| voiced.iter().position(|own| own.source == source);
     let layers = |key: Note| {
-        let routes =
-            players.direction.routes(&players.ensemble, Origin::default(), key).into_iter();
+        let routes = chosen.settings.routes(&chosen.ensemble, Origin::default(), key).into_iter();
         routes.filter_map(|own| Some((index(own.source)?, key.usual_hz() / own.ratio))).collect()
     };
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
-    let Voiced { source: middle, ratio, .. } = voiced[voiced.len() / 2];
+    let FaustNote { source: middle, ratio, .. } = voiced[voiced.len() / 2];
     let mut bodies: Vec<_> = voiced.into_iter().map(|own| own.modes).collect();
     let [layers, modes] = [keys.iter().map(Vec::len).max(), bodies.iter().map(Vec::len).max()];
     let cause = match layers.unwrap_or(0) * modes.unwrap_or(0) {
         0 => Some("no key plays any body".into()),
-        count if count > MOST_MODES => Some(format!(
-            "a key rings {count} modes, over the limit of {MOST_MODES}; lower --modes"
-        )),
+        count if count > MOST_MODES => Some(message![
+            format!("a key rings {count} modes, over the limit of {MOST_MODES}; lower "),
+            Setting::Modes
+        ]),
         _ => None,
     };
-    cause.map_or(Ok(()), |cause| Err(Error::in_document(cause)))?;
+    cause.map_or(Ok(()), |cause| Err(Error::Unsuited(cause)))?;
 
     let sum = |&(body, _): &(usize, f64)| bodies[body].iter().map(|own| own.levels[3]).sum::<f64>();
     let loudest =
@@ -104,38 +106,41 @@ pub(in crate::export) fn faust(
         mode.levels = mode.levels.map(|level| FULL_SCALE * level / loudest);
     }
     let first_hz = middle.note.usual_hz() / ratio;
-    Ok(Patch { name: selection.name.clone(), bodies, keys, first_hz }.to_faust().into_bytes())
+    Ok(FaustPatch { name: selection.name.clone(), bodies, keys, first_hz }.to_faust().into_bytes())
 }
 
 /// Its voice has no bow, so whatever is held is struck.
-fn strike_all(players: &mut Players, report: &mut ExportReport) {
-    let asked = players.direction.technique;
-    for &source in &players.sources {
-        let tool = technique_of(&players.ensemble, source, asked).tool;
+fn strike_all(chosen: &mut SolvedSelection, report: &mut ExportReport) {
+    let asked = chosen.settings.technique;
+    for &source in &chosen.sources {
+        let tool = technique_of(&chosen.ensemble, source, asked).tool;
         let held = tool.filter(|tool| !matches!(tool, Tool::Strike | Tool::Region | Tool::Pluck));
-        report.shop.warnings
+        report
+            .shop
+            .warnings
             .extend(held.map(|tool| format!("Faust strikes what is otherwise played by {tool}")));
-        let member = &mut players.ensemble.sets[source.set].members[source.member];
+        let member = &mut chosen.ensemble.sets[source.set].members[source.member];
         member.playing.tool = held.map_or(tool, |_| Some(Tool::Strike));
     }
-    players.direction.technique.tool = None;
+    chosen.settings.technique.tool = None;
 }
 
-fn modes(soloist: &Soloist) -> Vec<PatchMode> {
-    let touch = |velocity: f64| soloist.touch((127.0 * velocity).round() as u8, 0.0, 0.0);
-    let states = Patch::VELOCITIES.map(|own| woken(&soloist.voice, touch(own), RATE_HZ));
-    let damped = soloist.damped();
+fn modes(single_note: &SingleNote) -> Vec<FaustMode> {
+    let touch = |velocity: f64| single_note.touch((127.0 * velocity).round() as u8, 0.0, 0.0);
+    let states = FaustPatch::VELOCITIES
+        .map(|own| excited_amplitudes(&single_note.voice, touch(own), RATE_HZ));
+    let damped = single_note.damped();
     let mode = |(index, partial): (usize, &Partial)| {
         let ears = partial.ears.map(|ear| ear.norm());
         let louder = ears[0].max(ears[1]);
-        PatchMode {
+        FaustMode {
             hz: partial.hz(),
             decays: [-partial.pole.re, -damped.partials[index].pole.re],
             ears: ears.map(|ear| ear / louder),
             levels: states.each_ref().map(|own| own[index] * louder),
         }
     };
-    soloist
+    single_note
         .voice
         .partials
         .iter()

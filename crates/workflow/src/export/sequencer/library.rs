@@ -1,21 +1,22 @@
 //! Notes by velocities by places, as samples, and the maps that play them.
 
+use eigentone_instrument::{Setting, message};
 use std::io::BufWriter;
 use std::ops::{Range, RangeInclusive};
 
-use eigentone_export::{Encoding, Region, WavWriter, sfz};
-use eigentone_model::{Invalid, Tool, cents, ratio_of};
-use eigentone_music::{Route, Source};
+use eigentone_export::{Encoding, SfzRegion, WavWriter, sfz};
+use eigentone_model::{Tool, cents, ratio_of};
+use eigentone_music::{BodyNote, Route};
 use eigentone_synth::Touch;
 
-use super::Players;
+use super::SolvedSelection;
 use super::maps::{self, Key, Map};
 use super::sample::{HELD_S, Sample};
-use eigentone_instrument::ensemble::Soloist;
+use crate::Error;
 use crate::export::{Export, ExportOptions, ExportReport};
 use crate::output::PendingFolder;
-use eigentone_instrument::{striking};
-use crate::Error;
+use eigentone_instrument::ensemble::SingleNote;
+use eigentone_instrument::striking;
 
 /// −1 dBFS, for the loudest sample.
 const FULL_SCALE: f32 = 0.891;
@@ -23,7 +24,7 @@ const MOST_BYTES: f64 = 32e9;
 
 /// One sample to make.
 struct Take {
-    source: Source,
+    source: BodyNote,
     layer: u8,
     turn: usize,
     /// What a sampler adds, so that a body which is off still sounds its key.
@@ -36,7 +37,7 @@ struct Take {
 }
 
 struct Library<'a> {
-    players: Players,
+    chosen: SolvedSelection,
     options: &'a ExportOptions,
     /// Of the main map.
     stem: String,
@@ -44,37 +45,52 @@ struct Library<'a> {
 
 /// Writes them all, and returns their names with the main map first.
 pub(in crate::export) fn library(
-export @ Export { selection, options, job, .. }: Export<'_>, folder: &PendingFolder<'_>, report: &mut ExportReport,
+    export @ Export { selection, options, job, .. }: Export<'_>,
+    folder: &PendingFolder<'_>,
+    report: &mut ExportReport,
 ) -> Result<Vec<String>, Error> {
-    let mut players = Players::new(export, options.takes.into(), report)?;
-    if players.tools().contains(&Tool::Sweep) {
-        return Err(Invalid::new("tool", "a sweep is no note, so it cannot be sampled").into());
+    let mut chosen = SolvedSelection::new(export, options.takes.into(), report)?;
+    if chosen.tools().contains(&Tool::Sweep) {
+        return Err(Setting::Tool.fault("a sweep is no note, so it cannot be sampled").into());
     }
-    let maps = maps::of(&players, &selection.name);
-    let is_unplayed = |source: &mut Source| maps.iter().all(|map| !map.keys.contains_key(source));
+    let maps = maps::of(&chosen, &selection.name);
+    let is_unplayed = |source: &mut BodyNote| maps.iter().all(|map| !map.keys.contains_key(source));
     let unplayed: Vec<_> =
-        players.sources.extract_if(.., is_unplayed).map(|own| own.note.to_string()).collect();
-    if players.sources.is_empty() {
+        chosen.sources.extract_if(.., is_unplayed).map(|own| own.note.to_string()).collect();
+    if chosen.sources.is_empty() {
         return Err(Error::in_document("no key plays any body"));
     } else if !unplayed.is_empty() {
-        report.shop.warnings
+        report
+            .shop
+            .warnings
             .push(format!("left out, since no key plays them: bodies for {}", unplayed.join(", ")));
     }
-    let library = Library { players, options, stem: maps[0].stem.clone() };
-    let takes = job.map_parallel("Planning", &library.players.sources, |&own| Ok::<_, Error>(library.takes(own)))?;
+    let library = Library { chosen, options, stem: maps[0].stem.clone() };
+    let takes = job.map_parallel("Planning", &library.chosen.sources, |&own| {
+        Ok::<_, Error>(library.takes(own))
+    })?;
     let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
-    library.players.check_heard(
-        &takes.iter().map(|own| own.source).collect(), options.rate_hz.into(), report,
+    library.chosen.check_heard(
+        &takes.iter().map(|own| own.source).collect(),
+        options.rate_hz.into(),
+        report,
     )?;
     let seconds: f64 = takes.iter().map(|own| own.seconds).sum();
     let bytes = 6.0 * seconds * f64::from(options.rate_hz);
     if bytes > MOST_BYTES {
         let cause = format!(
-            "its samples need {:.0} GB, over the limit of {}; lower --seconds, --layers or --takes",
+            "its samples need {:.0} GB, over the limit of {}; lower ",
             bytes / 1e9,
             MOST_BYTES / 1e9
         );
-        return Err(Error::in_document(cause));
+        return Err(Error::Unsuited(message![
+            cause,
+            Setting::Seconds,
+            ", ",
+            Setting::Layers,
+            " or ",
+            Setting::Takes
+        ]));
     }
 
     let map_names = maps.iter().map(|map| format!("{}.sfz", map.stem));
@@ -82,7 +98,9 @@ export @ Export { selection, options, job, .. }: Export<'_>, folder: &PendingFol
     folder.check(&names)?;
 
     // Rendering twice costs less than keeping the sound.
-    let peaks = job.map_parallel("Finding levels", &takes, |take| Ok::<_, Error>(library.record(take).peak()))?;
+    let peaks = job.map_parallel("Finding levels", &takes, |take| {
+        Ok::<_, Error>(library.record(take).peak())
+    })?;
     let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
     let loops = job.map_parallel("Writing samples", &takes, |take| {
         let Sample { mut frames, looped } = library.record(take);
@@ -105,9 +123,11 @@ export @ Export { selection, options, job, .. }: Export<'_>, folder: &PendingFol
     report.seconds = Some(seconds);
     if takes.iter().any(|own| own.is_cut) {
         let seconds = options.seconds;
-        report.shop.warnings.push(format!(
-            "notes that ring past {seconds} s are faded out there; --seconds moves that"
-        ));
+        report.shop.warnings.push(message![
+            format!("notes that ring past {seconds} s are faded out there; "),
+            Setting::Seconds,
+            " moves that"
+        ]);
     }
     Ok(names)
 }
@@ -119,26 +139,26 @@ impl Library<'_> {
     }
 
     /// The whole cents are left to the sampler, since some read no fractions.
-    fn soloist(&self, source: Source, tune_cents: i32, turn: usize) -> Option<Soloist> {
-        let route = Route { ratio: ratio_of(-f64::from(tune_cents)), ..Route::own(source) };
-        self.players.soloist(route, turn, self.options.rate_hz.into())
+    fn single_note(&self, source: BodyNote, tune_cents: i32, turn: usize) -> Option<SingleNote> {
+        let route = Route { ratio: ratio_of(-f64::from(tune_cents)), ..Route::direct(source) };
+        self.chosen.single_note(route, turn, self.options.rate_hz.into())
     }
 
-    fn touch(&self, soloist: &Soloist, layer: u8, turn: usize) -> Touch {
+    fn touch(&self, single_note: &SingleNote, layer: u8, turn: usize) -> Touch {
         // A table has no places, so its turns differ in hardness.
-        let is_placeless = soloist.voice.struck_mass_kg.is_infinite();
+        let is_placeless = single_note.voice.struck_mass_kg.is_infinite();
         let harder =
             0.5 * striking::wander(turn, self.options.takes.into()) * f64::from(is_placeless);
-        soloist.touch(*self.velocities(layer).end(), 2.0 * HELD_S, harder)
+        single_note.touch(*self.velocities(layer).end(), 2.0 * HELD_S, harder)
     }
 
     /// None if it cannot be heard.
-    fn takes(&self, source: Source) -> Option<Vec<Take>> {
+    fn takes(&self, source: BodyNote) -> Option<Vec<Take>> {
         let tune_cents =
-            cents(self.soloist(source, 0, 0)?.ratio(), 1.0).round().clamp(-100.0, 100.0) as i32;
-        let (Source { set, member, note }, mut takes) = (source, Vec::new());
-        let is_first = |own: &&Source| (own.set, own.note) == (set, note);
-        let twin = self.players.sources.iter().find(is_first).filter(|own| own.member != member);
+            cents(self.single_note(source, 0, 0)?.ratio(), 1.0).round().clamp(-100.0, 100.0) as i32;
+        let (BodyNote { set, member, note }, mut takes) = (source, Vec::new());
+        let is_first = |own: &&BodyNote| (own.set, own.note) == (set, note);
+        let twin = self.chosen.sources.iter().find(is_first).filter(|own| own.member != member);
         let body = format!(
             "{}-samples/{}-{:03}-{}{}",
             self.stem,
@@ -148,11 +168,11 @@ impl Library<'_> {
             twin.map_or(String::new(), |_| format!("-b{}", member + 1))
         );
         for turn in 0..self.options.takes.into() {
-            let soloist = self.soloist(source, tune_cents, turn)?;
+            let single_note = self.single_note(source, tune_cents, turn)?;
             for layer in 0..self.options.layers {
-                let touch = self.touch(&soloist, layer, turn);
+                let touch = self.touch(&single_note, layer, turn);
                 let is_held = matches!(touch, Touch::Held(..));
-                let ring_s = soloist.performance(touch).natural_length_s();
+                let ring_s = single_note.performance(touch).natural_length_s();
                 takes.push(Take {
                     source,
                     layer,
@@ -161,7 +181,8 @@ impl Library<'_> {
                     seconds: if is_held { HELD_S } else { ring_s.min(self.options.seconds) },
                     is_held,
                     is_cut: !is_held && ring_s > self.options.seconds,
-                    release_s: (is_held || soloist.damper().is_some()).then(|| soloist.release_s()),
+                    release_s: (is_held || single_note.damper().is_some())
+                        .then(|| single_note.release_s()),
                     name: format!("{body}-v{}-r{}.wav", layer + 1, turn + 1),
                 });
             }
@@ -173,31 +194,37 @@ impl Library<'_> {
         &self,
         &Take { source, layer, turn, tune_cents, seconds, is_held, .. }: &Take,
     ) -> Sample {
-        let soloist =
-            self.soloist(source, tune_cents, turn).expect("it was heard when it was planned");
-        Sample::record(&soloist.performance(self.touch(&soloist, layer, turn)), seconds, is_held)
+        let single_note =
+            self.single_note(source, tune_cents, turn).expect("it was heard when it was planned");
+        Sample::record(
+            &single_note.performance(self.touch(&single_note, layer, turn)),
+            seconds,
+            is_held,
+        )
     }
 
     fn regions(
         &self,
         Map { keys, .. }: &Map,
         takes: &[Take],
-        peaks: &[f32], loops: &[Option<Range<usize>>],
-    ) -> Vec<Region> {
+        peaks: &[f32],
+        loops: &[Option<Range<usize>>],
+    ) -> Vec<SfzRegion> {
         let mut regions = Vec::new();
         for (index, take) in takes.iter().enumerate() {
             let is_next = |a: &Key, b: &Key| (a.number + 1, a.off_cents) == (b.number, b.off_cents);
             let runs = keys.get(&take.source).into_iter().flat_map(|own| own.chunk_by(is_next));
             let softer =
                 if take.layer > 0 { peaks[index - 1] / peaks[index].max(1e-30) } else { 0.0 };
-            regions.extend(runs.map(|run| Region {
+            regions.extend(runs.map(|run| SfzRegion {
                 sample: take.name.clone(),
                 keys: run[0].number..=run[run.len() - 1].number,
-                own_key: take.source.note.number(),
+                root_key: take.source.note.number(),
                 tune_cents: take.tune_cents + run[0].off_cents,
                 velocities: self.velocities(take.layer),
                 softer_share: softer.min(1.0).into(),
-                turn: [take.turn, self.options.takes.into()],
+                turn: take.turn,
+                turns: self.options.takes.into(),
                 looped: loops[index].clone(),
                 release_s: take.release_s,
             }));

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Ensemble, Fit, Note, cents};
-use eigentone_music::{Origin, Source};
+use eigentone_music::{BodyNote, Origin};
 
-use super::Players;
-use eigentone_instrument::ensemble::Direction;
+use super::SolvedSelection;
 use crate::file_names::plain;
+use eigentone_instrument::ensemble::PlaySettings;
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
 const MOST_SHIFT_CENTS: i32 = 1200;
@@ -19,7 +19,7 @@ pub(super) struct Map {
     pub(super) stem: String,
     pub(super) title: String,
     /// In rising order.
-    pub(super) keys: BTreeMap<Source, Vec<Key>>,
+    pub(super) keys: BTreeMap<BodyNote, Vec<Key>>,
 }
 
 pub(super) struct Key {
@@ -29,8 +29,8 @@ pub(super) struct Key {
 }
 
 /// That of the whole and then, if there are several sets, that of each.
-pub(super) fn of(players: &Players, title: &str) -> Vec<Map> {
-    let (mut ensemble, mut stem) = (players.ensemble.clone(), plain(title, MOST_LETTERS[0]));
+pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
+    let (mut ensemble, mut stem) = (chosen.ensemble.clone(), plain(title, MOST_LETTERS[0]));
     // Names that lose what tells them apart must not share their files.
     if stem.is_empty() || stem != plain(title, usize::MAX) {
         stem += &format!("_{}", &blake3::hash(title.as_bytes()).to_hex()[..6]);
@@ -41,22 +41,22 @@ pub(super) fn of(players: &Players, title: &str) -> Vec<Map> {
     let mut maps = vec![Map {
         stem: stem.clone(),
         title: title.into(),
-        keys: keys(&ensemble, &players.direction),
+        keys: keys(&ensemble, &chosen.settings),
     }];
-    let mut sets: Vec<_> = players.sources.iter().map(|own| own.set).collect();
+    let mut sets: Vec<_> = chosen.sources.iter().map(|own| own.set).collect();
     sets.dedup();
     for &only in sets.iter().filter(|_| sets.len() > 1) {
         ensemble.sets.iter_mut().enumerate().for_each(|(index, set)| set.disabled = index != only);
         let title = ensemble.sets[only].name.clone();
         let stem = format!("{stem}-{}-{}", only + 1, plain(&title, MOST_LETTERS[1]));
-        maps.push(Map { stem, title, keys: keys(&ensemble, &players.direction) });
+        maps.push(Map { stem, title, keys: keys(&ensemble, &chosen.settings) });
     }
     maps
 }
 
-fn keys(ensemble: &Ensemble, direction: &Direction) -> BTreeMap<Source, Vec<Key>> {
+fn keys(ensemble: &Ensemble, settings: &PlaySettings) -> BTreeMap<BodyNote, Vec<Key>> {
     let mut keys = BTreeMap::<_, Vec<_>>::new();
-    for own in Note::all().flat_map(|key| direction.routes(ensemble, Origin::default(), key)) {
+    for own in Note::all().flat_map(|key| settings.routes(ensemble, Origin::default(), key)) {
         let shift_cents = cents(own.ratio, 1.0).round() as i32;
         if own.is_override || shift_cents.abs() <= MOST_SHIFT_CENTS {
             let off_cents = shift_cents - 100 * own.note.above(own.source.note);

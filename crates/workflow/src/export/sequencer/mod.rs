@@ -5,33 +5,38 @@ mod library;
 mod maps;
 mod sample;
 
+use eigentone_instrument::{Setting, SettingFault};
 use std::collections::BTreeSet;
 
 use eigentone_model::{Ensemble, Fit, PitchFrom, Strike, Tool};
-use eigentone_music::{Route, Source};
+use eigentone_music::{BodyNote, Route};
 
 pub(super) use faust::faust;
 pub(super) use library::library;
 
 use super::{Export, ExportReport};
-use crate::ensemble::keyed_set;
-use eigentone_instrument::ensemble::{Direction, Roster, Soloist, SolvedEnsemble, technique_of, unequal_steps};
-use eigentone_instrument::voicing::AUDIBLE_HZ;
 use crate::Error;
+use crate::ensemble::keyed_set;
+use eigentone_instrument::ensemble::{
+    PlaySettings, SingleNote, SolvedEnsemble, SolvedNotes, technique_of, unequal_steps,
+};
+use eigentone_instrument::voicing::AUDIBLE_HZ;
 
 /// The chosen notes, solved.
-struct Players {
+struct SolvedSelection {
     ensemble: Ensemble,
-    sources: Vec<Source>,
+    sources: Vec<BodyNote>,
     /// One for each place near the strike.
-    takes: Vec<Roster>,
-    direction: Direction,
+    takes: Vec<SolvedNotes>,
+    settings: PlaySettings,
 }
 
-impl Players {
+impl SolvedSelection {
     /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
     fn new(
-Export { selection, options, host, job }: Export<'_>, takes: usize, report: &mut ExportReport,
+        Export { selection, options, host, job }: Export<'_>,
+        takes: usize,
+        report: &mut ExportReport,
     ) -> Result<Self, Error> {
         let mut ensemble = selection.ensemble.clone();
         let (technique, temperament) = (options.technique, options.temperament.load(host)?);
@@ -41,55 +46,73 @@ Export { selection, options, host, job }: Export<'_>, takes: usize, report: &mut
         }
         let is_untuned = ensemble.sets[0].playable().next().is_none();
         if is_untuned {
-            ensemble.sets[0] = keyed_set(selection.name.clone(), ensemble.sets[0].members[0].design.clone(), job)?.0;
+            ensemble.sets[0] =
+                keyed_set(selection.name.clone(), ensemble.sets[0].members[0].design.clone(), job)?
+                    .0;
         }
-        let is_chosen = |own: &Source| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
+        let is_chosen = |own: &BodyNote| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
         // Two parts of one body may have the same note, and the first plays it.
         let mut seen = BTreeSet::new();
         let sources: Vec<_> =
-            Source::all_of(&ensemble).filter(|own| is_chosen(own) && seen.insert(*own)).collect();
+            BodyNote::all_of(&ensemble).filter(|own| is_chosen(own) && seen.insert(*own)).collect();
         if let Some(at) = options.used().points.first() {
-            for &Source { set, member, note } in &sources {
+            for &BodyNote { set, member, note } in &sources {
                 let member = &mut ensemble.sets[set].members[member];
                 let own =
                     member.playable().find(|own| own.note == note).and_then(|own| own.strike());
                 let strike = Strike { at: at.clone(), ..own.unwrap_or_else(Strike::on_bar) };
-                strike.validate(&member.design.body)?;
+                strike
+                    .validate(&member.design.body)
+                    .map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
                 member.aim(note, strike);
             }
         }
-        let takes = Roster::takes(&ensemble, sources.clone(), technique, takes, job)?;
-        report.shop.warnings.extend(takes[0].solos().filter_map(|own| own.1.warning.clone()));
-        match takes[0].solos().next().filter(|_| is_untuned) {
-            Some((Source { note, .. }, solo)) if solo.cents.abs() > 50.5 => {
+        let takes = SolvedNotes::takes(&ensemble, sources.clone(), technique, takes, job)?;
+        report
+            .shop
+            .warnings
+            .extend(takes[0].solved_notes().filter_map(|own| own.1.warning.clone()));
+        match takes[0].solved_notes().next().filter(|_| is_untuned) {
+            Some((BodyNote { note, .. }, solved_note)) if solved_note.cents.abs() > 50.5 => {
                 report.shop.warnings.push(format!(
                     "{:.1} Hz lies beyond the keys, so {note} plays it as it is",
-                    solo.hz
+                    solved_note.hz
                 ));
             }
             Some(_) => ensemble.rules.pitch_from = PitchFrom::Measured,
             None => {}
         }
-        let direction = Direction { technique, temperament, ..Direction::default() };
-        report.shop.warnings.extend(direction.lost_beat(&ensemble));
-        let players = Self { ensemble, sources, takes, direction };
-        report.shop.warnings.extend(technique.idle(&players.tools()));
-        Ok(players)
+        let settings = PlaySettings { technique, temperament, ..PlaySettings::default() };
+        report.shop.warnings.extend(settings.lost_beat(&ensemble));
+        let chosen = Self { ensemble, sources, takes, settings };
+        report.shop.warnings.extend(technique.unused_settings(&chosen.tools()));
+        Ok(chosen)
     }
 
     fn tools(&self) -> Vec<Tool> {
-        let tool = |&own: &Source| technique_of(&self.ensemble, own, self.direction.technique).tool;
+        let tool =
+            |&own: &BodyNote| technique_of(&self.ensemble, own, self.settings.technique).tool;
         self.sources.iter().filter_map(tool).collect()
     }
 
-    fn soloist(&self, route: Route, take: usize, rate_hz: f64) -> Option<Soloist> {
-        Soloist::new(SolvedEnsemble { ensemble: &self.ensemble, roster: &self.takes[take], direction: &self.direction }, route, rate_hz)
+    fn single_note(&self, route: Route, take: usize, rate_hz: f64) -> Option<SingleNote> {
+        SingleNote::new(
+            SolvedEnsemble {
+                ensemble: &self.ensemble,
+                solved: &self.takes[take],
+                settings: &self.settings,
+            },
+            route,
+            rate_hz,
+        )
     }
 
     /// An error if none is `heard`, and a warning of any that are not.
     fn check_heard(
         &self,
-        heard: &BTreeSet<Source>, rate_hz: f64, report: &mut ExportReport,
+        heard: &BTreeSet<BodyNote>,
+        rate_hz: f64,
+        report: &mut ExportReport,
     ) -> Result<(), Error> {
         let silent = self.sources.iter().filter(|own| !heard.contains(own));
         let silent: Vec<_> = silent.map(|own| own.note.to_string()).collect();
@@ -99,7 +122,9 @@ Export { selection, options, host, job }: Export<'_>, takes: usize, report: &mut
                 format!("body: nothing is audible; the strike wakes no mode below {top_hz} Hz");
             return Err(Error::in_document(cause));
         } else if !silent.is_empty() {
-            report.shop.warnings
+            report
+                .shop
+                .warnings
                 .push(format!("left out, since nothing is audible: {}", silent.join(", ")));
         }
         Ok(())

@@ -6,10 +6,10 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use eigentone_model::{NoteName, Scene, Thing, ThingKind};
-use eigentone_scene::Show;
-use eigentone_synth::{Engine, Settings};
+use eigentone_scene::Simulation;
+use eigentone_synth::{Engine, EngineSettings};
 use eigentone_workflow::editing;
-use eigentone_workflow::scene::Caster;
+use eigentone_workflow::workers::SceneWorker;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -46,35 +46,36 @@ fn scene() -> Scene {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let host = eigentone_host::on_cpu();
     let named = std::env::args().skip(1).find(|argument| argument != "--bench");
     let opened = named
-        .map(|name| editing::find(Path::new(&name)))
+        .map(|name| editing::find(Path::new(&name), &host))
         .transpose()?
         .and_then(editing::Found::into_scene);
     let (scene, (wake, woken)) = (opened.map_or_else(scene, |own| own.contents), mpsc::channel());
-    let mut caster = Caster::new(move || _ = wake.send(()));
-    let cast = loop {
-        match caster.follow(&scene, &Default::default()) {
-            Some(casting) => break casting?,
+    let mut worker = SceneWorker::new(&host, move || _ = wake.send(()));
+    let solved = loop {
+        match worker.follow(&scene, &host) {
+            Some(answer) => break answer?,
             None => woken.recv()?,
         }
     };
-    let mut engine = Engine::new(&cast.voices(), Settings::live(RATE_HZ));
-    let (mut show, mut strikes, mut sound) =
-        (Show::new(&cast, RATE_HZ), Vec::new(), [[0.0; 2]; BLOCK]);
+    let mut engine = Engine::new(&solved.voices(), EngineSettings::live(RATE_HZ));
+    let (mut simulation, mut events, mut sound) =
+        (Simulation::new(&solved, RATE_HZ), Vec::new(), [[0.0; 2]; BLOCK]);
     let [mut moving_s, mut sounding_s] = [0.0; 2];
     for frame in (BLOCK..(SECONDS * RATE_HZ) as usize).step_by(BLOCK) {
         let start = Instant::now();
-        show.advance(frame as u64, &mut strikes);
+        simulation.advance(frame as u64, &mut events);
         let moved = Instant::now();
-        engine.render(&mut strikes.drain(..).peekable(), &mut sound);
+        engine.render(&mut events.drain(..).peekable(), &mut sound);
         moving_s += (moved - start).as_secs_f64();
         sounding_s += moved.elapsed().as_secs_f64();
     }
     let figures = serde_json::json!({
         "bodies": scene.things.len(),
-        "collisions_a_second": show.collisions() as f64 / SECONDS,
-        "fades_a_second": show.fades() as f64 / SECONDS,
+        "collisions_a_second": simulation.collisions() as f64 / SECONDS,
+        "fades_a_second": simulation.fades() as f64 / SECONDS,
         "moving_share": moving_s / SECONDS,
         "sounding_share": sounding_s / SECONDS,
     });
