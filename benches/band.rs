@@ -20,7 +20,8 @@ const MODES: u32 = 1000;
 /// Every mode is audible, and outlasts the time between two strikes on its key.
 fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
     let member = |note: Note| {
-        let (lowest_hz, step_hz) = (note.hz(440.0), (19e3 - note.hz(440.0)) / f64::from(MODES));
+        let lowest_hz = note.hz(440.0);
+        let step_hz = (19e3 - note.hz(440.0)) / f64::from(MODES);
         let mode = |index: u32| json!({ "hz": lowest_hz + step_hz * f64::from(index), "t60_s": 20, "gain": 1 });
         let body = json!({ "type": "table", "modes": (0..MODES).map(mode).collect::<Vec<_>>() });
         json!({ "note": note, "design": { "version": 1, "body": body } })
@@ -32,7 +33,8 @@ fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
     else {
         return Err("it was not read as an ensemble".into());
     };
-    let ((wake, woken), (score, transport)) = (mpsc::channel(), Default::default());
+    let (wake, woken) = mpsc::channel();
+    let (score, transport) = Default::default();
     let host = eigentone_host::on_cpu();
     let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
     worker.give(
@@ -42,7 +44,7 @@ fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
     loop {
         woken.recv()?;
         if let Some(prepared) =
-            worker.updates().find(|own| own.waiting == 0).and_then(|own| own.prepared)
+            worker.updates().find(|update| update.waiting == 0).and_then(|update| update.prepared)
         {
             return Ok(prepared?);
         }
@@ -52,15 +54,18 @@ fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let per_second: f64 =
         std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
-    let (PreparedEnsemble { band, mut keys, .. }, (mut player, mut handle)) =
-        (prepared()?, Player::new(RATE_HZ));
+    let PreparedEnsemble { band, mut keys, .. } = prepared()?;
+    let (mut player, mut handle) = Player::new(RATE_HZ);
     handle.set_backing(Some(Box::new(band)));
     let mut receiver = Receiver::default();
     let mut send = |message: [u8; 3]| receiver.take_live(0, &message, |action| keys.follow(action));
     send([0xb0, 64, 127]);
 
-    let (mut random, mut strikes, mut peak) = (fastrand::Rng::with_seed(1), 0_u32, 0.0_f32);
-    let (mut times_ms, mut output) = (Vec::new(), [[0.0; 2]; BLOCK]);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut strikes = 0_u32;
+    let mut peak = 0.0_f32;
+    let mut times_ms = Vec::new();
+    let mut output = [[0.0; 2]; BLOCK];
     let block_s = BLOCK as f64 / RATE_HZ;
     for block in 0..(SECONDS / block_s) as u32 {
         while f64::from(strikes) / per_second <= f64::from(block) * block_s {

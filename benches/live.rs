@@ -21,10 +21,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     sources.extend(sources.is_empty().then(|| "bell-plate".into()));
     for source in sources {
-        let (design, (wake, woken)) =
-            (editing::open(Path::new(&source), &host)?.contents, mpsc::channel::<()>());
-        let (mut stage_ms, mut strike_ms, mut pitch_hz) =
-            (<[Vec<f64>; 3]>::default(), Vec::new(), [0.0; 3]);
+        let design = editing::open(Path::new(&source), &host)?.contents;
+        let (wake, woken) = mpsc::channel::<()>();
+        let mut stage_ms = <[Vec<f64>; 3]>::default();
+        let mut strike_ms = Vec::new();
+        let mut pitch_hz = [0.0; 3];
         // The last stage can take seconds, so only as many edits are made as fit in about ten.
         let began = Instant::now();
         while stage_ms[0].len() < EDITS && began.elapsed().as_secs() < 10 {
@@ -36,8 +37,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             while solver.is_busy() {
                 woken.recv()?;
                 let Some(solved) = solver.answer().transpose()? else { continue };
-                let (stage, mut instrument) =
-                    (solved.stage, Instrument::new(solved, &design, Default::default()));
+                let stage = solved.stage;
+                let mut instrument = Instrument::new(solved, &design, Default::default());
                 stage_ms[stage as usize].push(1e3 * start.elapsed().as_secs_f64());
                 pitch_hz[stage as usize] = instrument.solved().modes[instrument.pitch_mode()].hz;
                 if stage == Stage::Audible {

@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("score.wav");
 
-    let (start, solved) = (Instant::now(), OnceLock::new());
+    let start = Instant::now();
+    let solved = OnceLock::new();
     let progress = |Progress { stage, fraction }| {
         if stage == "Solving bodies" && fraction == Some(1.0) {
             solved.get_or_init(Instant::now);

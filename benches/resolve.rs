@@ -23,15 +23,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let host = eigentone_host::on_cpu();
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     let request = Request::lowest(12, 1.0);
-    let (job, mut all) = (Job::default(), Vec::new());
+    let job = Job::default();
+    let mut all = Vec::new();
     for source in std::env::args().skip(1).filter(|argument| argument != "--bench") {
         let design = editing::open(Path::new(&source), &host)?.contents;
-        let (parts, plan) =
-            (Part::all_of(&design)?, Plan::of(&design, Facing::all_for(&design.body)[0]));
+        let parts = Part::all_of(&design)?;
+        let plan = Plan::of(&design, Facing::all_for(&design.body)[0]);
         let first = Solved::new(&design, &parts, &request, job)?;
 
-        let (mut random, mut shares) = (fastrand::Rng::with_seed(1), Vec::new());
-        let (mut totals_s, mut worst_cents, mut worst_share) = ([0.0; 2], 0.0_f64, 0.0_f64);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut shares = Vec::new();
+        let mut totals_s = [0.0; 2];
+        let mut worst_cents = 0.0_f64;
+        let mut worst_share = 0.0_f64;
         for _ in 0..DRAGS {
             let (handle, from) = plan.handles[random.usize(..plan.handles.len())];
             let (sin, cos) = (std::f64::consts::TAU * random.f64()).sin_cos();
@@ -40,11 +44,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let Ok(parts) = Part::validated(&dragged) else { continue };
             let solve =
                 |precedent| timed(|| Solved::after(precedent, (&dragged, &parts), &request, job));
-            let ((cold, cold_s), (warm, warm_s)) = (solve(None), solve(first.precedent()));
+            let (cold, cold_s) = solve(None);
+            let (warm, warm_s) = solve(first.precedent());
             for (cold, warm) in cold?.modes().iter().zip(warm?.modes()) {
                 let apart = cents(cold.hz, warm.hz).abs();
-                (worst_cents, worst_share) =
-                    (worst_cents.max(apart), worst_share.max(apart / warm.error_cents));
+                worst_cents = worst_cents.max(apart);
+                worst_share = worst_share.max(apart / warm.error_cents);
             }
             shares.push(warm_s / cold_s);
             totals_s = [totals_s[0] + cold_s, totals_s[1] + warm_s];
@@ -54,7 +59,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut denser = design.clone();
         denser.material.iter_mut().for_each(|material| material.density_kg_m3 *= 1.1);
         let scaling = Scaling::between((&design, &parts), (&denser, &parts));
-        let scaled_s = scaling.map(|own| timed(|| first.scaled(&own, (&denser, &parts), job)).1);
+        let scaled_s =
+            scaling.map(|scaling| timed(|| first.scaled(&scaling, (&denser, &parts), job)).1);
         all.push(serde_json::json!({
             "design": source,
             "cold_ms": 1e3 * totals_s[0] / shares.len() as f64,
@@ -75,6 +81,7 @@ fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
         let start = Instant::now();
         (work(), start.elapsed().as_secs_f64())
     };
-    let ((_, first_s), (outcome, second_s)) = (once(), once());
+    let (_, first_s) = once();
+    let (outcome, second_s) = once();
     (outcome, first_s.min(second_s))
 }

@@ -19,8 +19,10 @@ const BLOCK: usize = 128;
 const SECONDS: f64 = 20.0;
 
 fn scene() -> Scene {
-    let (mut scene, mut random) = (Scene::default(), fastrand::Rng::with_seed(1));
-    (scene.size_mm, scene.scale) = ([3400.0, 2400.0], NoteName::all().collect());
+    let mut scene = Scene::default();
+    let mut random = fastrand::Rng::with_seed(1);
+    scene.size_mm = [3400.0, 2400.0];
+    scene.scale = NoteName::all().collect();
     let bar = |index: u32| Thing {
         length_mm: Some(150.0 + f64::from(index * 37 % 100)),
         angle_deg: Some(if index.is_multiple_of(2) { 14.0 } else { -14.0 }),
@@ -52,7 +54,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .map(|name| editing::find(Path::new(&name), &host))
         .transpose()?
         .and_then(editing::Found::into_scene);
-    let (scene, (wake, woken)) = (opened.map_or_else(scene, |own| own.contents), mpsc::channel());
+    let scene = opened.map_or_else(scene, |opened| opened.contents);
+    let (wake, woken) = mpsc::channel();
     let mut worker = SceneWorker::new(&host, move || _ = wake.send(()));
     let solved = loop {
         match worker.follow(&scene, &host) {
@@ -61,8 +64,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     };
     let mut engine = Engine::new(&solved.voices(), EngineSettings::live(RATE_HZ));
-    let (mut simulation, mut events, mut sound) =
-        (Simulation::new(&solved, RATE_HZ), Vec::new(), [[0.0; 2]; BLOCK]);
+    let mut simulation = Simulation::new(&solved, RATE_HZ);
+    let mut events = Vec::new();
+    let mut sound = [[0.0; 2]; BLOCK];
     let [mut moving_s, mut sounding_s] = [0.0; 2];
     for frame in (BLOCK..(SECONDS * RATE_HZ) as usize).step_by(BLOCK) {
         let start = Instant::now();

@@ -3,7 +3,8 @@
 use eigentone::{Design, Error, Recording, Touch, Tuning};
 
 fn main() -> Result<(), Error> {
-    let (tube, folder) = (Design::open("chime-tube")?, std::env::temp_dir());
+    let tube = Design::open("chime-tube")?;
+    let folder = std::env::temp_dir();
     let blow = Touch::new().mallet("hard").at(0.3, 0.5);
     let one = tube.sound(&blow, &Recording::to(folder.join("eigentone-tube.wav")).seconds(5.0))?;
 

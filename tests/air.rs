@@ -34,7 +34,8 @@ fn assert_near(found: &[f64], expected: &[f64], factor: f64) {
 
 #[test]
 fn cords_at_the_nodes_damp_as_a_damped_beams_eigenvalues_say() {
-    let (bare, mut hung) = (decays(&aluminium()), aluminium());
+    let bare = decays(&aluminium());
+    let mut hung = aluminium();
     hung["mounts"] = json!([{ "type": "cord" }]);
     let added: Vec<_> = decays(&hung).iter().zip(bare).map(|(hung, bare)| hung - bare).collect();
     assert!(added[0] < 0.003);
@@ -63,12 +64,13 @@ fn heat_damps_a_strip_as_zener_says_however_it_is_modelled() {
 #[test]
 fn a_bar_radiates_as_in_another_boundary_element_solver_and_its_tube_shortens_its_note() {
     let losses = bending(&aluminium(), " --in-air", |figure| {
-        let own = figure("hz_in_air") / figure("hz") / figure("t60_s");
-        2.1988 * (figure("t60_in_air_s").recip() - own) / figure("hz")
+        let ratio = figure("hz_in_air") / figure("hz") / figure("t60_s");
+        2.1988 * (figure("t60_in_air_s").recip() - ratio) / figure("hz")
     });
     assert_near(&losses, &[8.5e-8, 1.5e-6, 1.6e-5], 1.12);
 
-    let (folder, mut design) = (Folder::new(), aluminium());
+    let folder = Folder::new();
+    let mut design = aluminium();
     design["resonators"] = json!([{ "type": "tube", "bore_mm": 50, "gap_mm": 15 }]);
     folder.save("design.json", design.to_string());
     let (sound, _) = folder.record("sound design.json --dry --seconds 4");
@@ -79,7 +81,8 @@ fn a_bar_radiates_as_in_another_boundary_element_solver_and_its_tube_shortens_it
 
 #[test]
 fn tuning_sizes_each_resonator_for_its_note() {
-    let (folder, mut design) = (Folder::new(), aluminium());
+    let folder = Folder::new();
+    let mut design = aluminium();
     design["resonators"] = json!([{ "type": "tube", "length_mm": 9 }, { "type": "helmholtz", "bore_mm": 20, "at": [0.1, 0.5] }]);
     folder.save("design.json", design.to_string());
     folder.report("tune design.json --note A4 -o tuned.json");
@@ -99,8 +102,8 @@ fn a_kettledrums_air_makes_its_partials_all_but_harmonic() {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|own| own["t60_s"].as_f64() > Some(1.0));
-    let ratios: Vec<_> = partials.map(|own| own["hz"].as_f64().unwrap() / 146.83).collect();
+        .filter(|partial| partial["t60_s"].as_f64() > Some(1.0));
+    let ratios: Vec<_> = partials.map(|partial| partial["hz"].as_f64().unwrap() / 146.83).collect();
     // Rossing's measured modes with one to four diameters. In vacuum they are 1, 1.34, 1.66 and 1.98.
     for measured in [1.0, 1.5, 1.97, 2.44] {
         assert!(
@@ -155,7 +158,8 @@ fn the_cache_changes_no_byte_even_when_it_is_damaged() {
         folder.report("sound design.json --seconds 0.2 -o out.wav");
         folder.read("out.wav")
     };
-    let (cold, entries) = (written(), folder.path("cache/eigentone"));
+    let cold = written();
+    let entries = folder.path("cache/eigentone");
     assert!(written() == cold);
     if cfg!(target_os = "linux") {
         let paths: Vec<_> =

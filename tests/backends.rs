@@ -15,7 +15,8 @@ fn flatter_the_gpu(folder: &Folder) {
     for route in ["solving", "sound"] {
         record[route]["start_s"] = json!(0);
         for trial in record[route]["trials"].as_array_mut().unwrap() {
-            (trial["gpu_s"], trial["gpu_strike_s"]) = (json!(0), json!(0));
+            trial["gpu_s"] = json!(0);
+            trial["gpu_strike_s"] = json!(0);
         }
     }
     store(folder, &record.to_string());
@@ -49,7 +50,8 @@ fn assert_same_modes(a: &Value, b: &Value) {
 }
 
 fn assert_same_sound(a: &Sound, b: &Sound) {
-    let (pairs, peak) = (a.frames.as_flattened().iter().zip(b.frames.as_flattened()), a.peak());
+    let pairs = a.frames.as_flattened().iter().zip(b.frames.as_flattened());
+    let peak = a.peak();
     assert!(a.frames.len() == b.frames.len() && peak > 0.0);
     assert!(pairs.into_iter().all(|(a, b)| (a - b).abs() < 1e-5 * peak));
 }
@@ -73,7 +75,8 @@ fn without_a_gpu_cuda_says_why_and_auto_falls_back_with_one_notice() {
     assert_eq!(finished(&run("devices --json")).0["measured"]["gpu"], "host stand-in");
     for line in ["solve marimba --json", "sound bank.json --seconds 1 -o out.wav --json"] {
         store(&folder, RECORD);
-        let (measured, sound) = (run(line), std::fs::read(folder.path("out.wav")).ok());
+        let measured = run(line);
+        let sound = std::fs::read(folder.path("out.wav")).ok();
         assert_eq!(finished(&measured).1, [""; 0]);
         flatter_the_gpu(&folder);
         let flattered = run(line);
@@ -91,7 +94,8 @@ fn without_a_gpu_cuda_says_why_and_auto_falls_back_with_one_notice() {
 #[test]
 #[ignore = "needs the stand-in of .ci/cuda"]
 fn cuda_solves_the_answer_key_as_the_cpu_does_and_says_which_did() {
-    let (folder, mut on_gpu) = (Folder::new(), 0);
+    let folder = Folder::new();
+    let mut on_gpu = 0;
     let answers = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/answers"));
     for file in answers.unwrap().map(Result::unwrap) {
         let case: Value = serde_json::from_slice(&std::fs::read(file.path()).unwrap()).unwrap();
@@ -135,7 +139,8 @@ fn cuda_strikes_and_plays_as_the_cpu_does() {
 fn any_failure_is_an_error_under_cuda_and_one_notice_under_auto() {
     let folder = with_a_large_table();
     flatter_the_gpu(&folder);
-    let (solve, sound) = ("solve chime-tube", "sound bank.json --seconds 1 --dry -o out.wav");
+    let solve = "solve chime-tube";
+    let sound = "sound bank.json --seconds 1 --dry -o out.wav";
     let modes = folder.report(&format!("{solve} --backend cpu"));
     let heard = folder.record("sound bank.json --seconds 1 --dry --backend cpu").0;
     assert_eq!(folder.report(sound)["backend"], "cuda");

@@ -13,9 +13,11 @@ fn preset(text: &str) -> Value {
 fn brightness(sound: &Sound, during_s: [f64; 2]) -> f64 {
     let [from, to] = during_s.map(|time_s| (48e3 * time_s) as usize);
     let slopes: Vec<_> =
-        sound.frames[from..to].windows(2).map(|own| own[1][0] - own[0][0]).collect();
-    let power = |samples: &mut dyn Iterator<Item = f64>| samples.map(|own| own * own).sum::<f64>();
-    power(&mut slopes.iter().copied()) / power(&mut sound.frames[from..to].iter().map(|own| own[0]))
+        sound.frames[from..to].windows(2).map(|pair| pair[1][0] - pair[0][0]).collect();
+    let power =
+        |samples: &mut dyn Iterator<Item = f64>| samples.map(|sample| sample * sample).sum::<f64>();
+    power(&mut slopes.iter().copied())
+        / power(&mut sound.frames[from..to].iter().map(|frame| frame[0]))
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn tracks_that_share_a_pitch_keep_their_own_sets_and_their_stems_add_up_to_the_m
     assert!(brighter_db(&first) < -40.0 && brighter_db(&second) > 40.0);
     assert!(
         mix.frames.len() > 6 * 48_000
-            && [&first, &second].iter().all(|own| own.frames.len() == mix.frames.len())
+            && [&first, &second].iter().all(|stem| stem.frames.len() == mix.frames.len())
     );
     assert!((0..mix.frames.len()).all(|at| (first.frames[at][0] + second.frames[at][0] - mix.frames[at][0]).abs() < 1e-5));
 }
@@ -83,7 +83,8 @@ fn a_borrowed_note_keeps_its_level_unless_told_not_to() {
         let (sound, _) = folder.record(&format!("play cue.mid --ensemble a.json {flags}"));
         sound.level_db(key_hz(84), 1.2..1.8) - sound.level_db(key_hz(60), 0.2..0.8)
     };
-    let (kept_db, left_db) = (rise_db("yes"), rise_db("no"));
+    let kept_db = rise_db("yes");
+    let left_db = rise_db("no");
     assert!(kept_db.abs() < 0.5 && left_db < -3.0, "{kept_db} and {left_db} dB");
 }
 
@@ -171,9 +172,9 @@ fn a_missing_tine_is_designed_as_long_as_a_cantilevers_law_says() {
 #[test]
 fn a_sets_name_stays_inside_its_stems_file_name() {
     let folder = with_two();
-    let mut own = document(&folder, "a.json");
-    own["sets"][0]["name"] = json!("../up/\"x\"");
-    folder.save("a.json", own.to_string());
+    let mut edited = document(&folder, "a.json");
+    edited["sets"][0]["name"] = json!("../up/\"x\"");
+    folder.save("a.json", edited.to_string());
     folder.save_score("cue.mid", &[(0, 0, 60)]);
     let stem = folder.record("play cue.mid --ensemble a.json --stems set --seconds 1").1["stems"]
         [0]

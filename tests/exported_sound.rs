@@ -14,7 +14,7 @@ fn regions(folder: &Folder, report: &Value, map: usize) -> Vec<Region> {
     let file = folder.read(report["files"][map].as_str().unwrap());
     let region = |line: &str| {
         line.split_whitespace()
-            .filter_map(|own| own.split_once('='))
+            .filter_map(|opcode| opcode.split_once('='))
             .map(|(a, b)| (a.into(), b.into()))
             .collect()
     };
@@ -39,25 +39,26 @@ fn a_library_covers_each_key_and_velocity_once_in_tune_and_inside_its_folder() {
     set["sets"][0]["highest"] = 84.into();
     folder.save("set.json", set.to_string());
     let report = folder.report("export set.json --to sfz --takes 2 --layers 3 -o library");
-    let (regions, files) = (regions(&folder, &report, 0), report["files"].as_array().unwrap());
+    let regions = regions(&folder, &report, 0);
+    let files = report["files"].as_array().unwrap();
     assert_eq!((regions.len(), files.len()), (12, 13));
     assert!(
         files
             .iter()
-            .map(|own| own.as_str().unwrap())
-            .all(|own| own.starts_with("library") && !own.contains(".."))
+            .map(|file| file.as_str().unwrap())
+            .all(|name| name.starts_with("library") && !name.contains(".."))
     );
 
     for (key, velocity) in (0..128).flat_map(|key| (1..128).map(move |velocity| (key, velocity))) {
-        let is_played = |own: &&Region| {
-            (whole(own, "lokey")..=whole(own, "hikey")).contains(&key)
-                && (whole(own, "lovel")..=whole(own, "hivel")).contains(&velocity)
+        let is_played = |region: &&Region| {
+            (whole(region, "lokey")..=whole(region, "hikey")).contains(&key)
+                && (whole(region, "lovel")..=whole(region, "hivel")).contains(&velocity)
         };
         let turns: Vec<_> =
-            regions.iter().filter(is_played).map(|own| whole(own, "seq_position")).collect();
+            regions.iter().filter(is_played).map(|region| whole(region, "seq_position")).collect();
         assert_eq!(turns, if (60..=84).contains(&key) { &[1, 2][..] } else { &[] });
     }
-    let sounds: Vec<_> = regions.iter().map(|own| sample(&folder, own)).collect();
+    let sounds: Vec<_> = regions.iter().map(|region| sample(&folder, region)).collect();
     for (region, sound) in regions.iter().zip(&sounds) {
         assert!(
             sound.cents_from(key_hz(whole(region, "pitch_keycenter") as u8), 0.01..0.1).abs() < 1.0
@@ -65,7 +66,10 @@ fn a_library_covers_each_key_and_velocity_once_in_tune_and_inside_its_folder() {
         assert!(sound.peak() < 0.9 && sound.frames.last() == Some(&[0.0; 2]));
     }
     assert!(sounds[0].peak() < sounds[1].peak() && sounds[1].peak() < sounds[2].peak());
-    assert_eq!(sounds.iter().map(|own| own.peak().to_bits()).collect::<BTreeSet<_>>().len(), 12);
+    assert_eq!(
+        sounds.iter().map(|sound| sound.peak().to_bits()).collect::<BTreeSet<_>>().len(),
+        12
+    );
 }
 
 #[test]
@@ -92,7 +96,7 @@ fn a_scale_puts_every_key_of_a_library_on_its_own_degree() {
     for region in &regions {
         let key = whole(region, "lokey");
         let semitones = key - whole(region, "pitch_keycenter")
-            + region.get("transpose").map_or(0, |own| own.parse().unwrap());
+            + region.get("transpose").map_or(0, |text| text.parse().unwrap());
         let shift = (f64::from(100 * semitones + whole(region, "tune")) / 1200.0).exp2();
         let ratio = [1.0, 1.25, 1.5][key as usize % 3] * 2_f64.powi(key / 3 - 20);
         assert!(whole(region, "hikey") == key && whole(region, "tune").abs() <= 100);
@@ -107,12 +111,13 @@ fn a_scale_puts_every_key_of_a_library_on_its_own_degree() {
 fn a_pitch_beyond_the_keys_is_not_shifted_and_long_names_keep_their_own_files() {
     let folder = Folder::new();
     let export = |hz: f64, name: &str| {
-        let mut own = table(&[(hz, 0.2)]);
-        own["name"] = format!("{} {name}", "shard ".repeat(50)).into();
-        folder.save("own.json", own.to_string());
+        let mut body = table(&[(hz, 0.2)]);
+        body["name"] = format!("{} {name}", "shard ".repeat(50)).into();
+        folder.save("own.json", body.to_string());
         folder.report("export own.json --to sfz --layers 1 --takes 1 -o library")
     };
-    let (high, low) = (export(16_000.0, "A"), export(440.0, "B"));
+    let high = export(16_000.0, "A");
+    let low = export(440.0, "B");
     assert!(
         high["files"][0] != low["files"][0]
             && high["warnings"][0].as_str().unwrap().contains("beyond the keys")
@@ -133,10 +138,8 @@ fn a_bowed_note_loops_without_a_step() {
     let report = folder
         .report("export string --to sfz --tool bow --takes 1 --layers 1 --rate 24000 -o library");
     let region = &regions(&folder, &report, 0)[0];
-    let (sound, [start, end]) = (
-        sample(&folder, region),
-        ["loop_start", "loop_end"].map(|own| whole(region, own) as usize),
-    );
+    let sound = sample(&folder, region);
+    let [start, end] = ["loop_start", "loop_end"].map(|key| whole(region, key) as usize);
     // The last frames of the loop are those that lead into its first.
     for back in 0..10 {
         assert!((sound.frames[end - back][0] - sound.frames[start - 1 - back][0]).abs() < 1e-4);
@@ -158,7 +161,7 @@ fn each_set_has_a_map_and_a_failure_leaves_the_folder_as_it_was() {
     let spans = |map: usize| {
         regions(&folder, &report, map)
             .iter()
-            .map(|own| [whole(own, "lokey"), whole(own, "hikey")])
+            .map(|region| [whole(region, "lokey"), whole(region, "hikey")])
             .collect::<Vec<_>>()
     };
     assert_eq!([0, 1, 2].map(spans), [vec![[45, 69], [70, 93]], vec![[45, 69]], vec![[69, 93]]]);
@@ -208,7 +211,7 @@ fn a_mode_table_holds_a_strings_sines() {
     let drum = &serde_json::from_slice::<Value>(&folder.read("modes.json")).unwrap()["bodies"][0];
     assert_eq!(
         [&drum["notes"], &drum["points"], &drum["modes"][0]["gains"]]
-            .map(|own| own.as_array().unwrap().len()),
+            .map(|list| list.as_array().unwrap().len()),
         [6; 3]
     );
 }
@@ -217,9 +220,9 @@ fn a_mode_table_holds_a_strings_sines() {
 #[ignore = "needs faust and c++"]
 fn faust_sounds_our_partials_from_midi_and_damps_them() {
     let folder = Folder::new();
-    let mut own = bar("aluminium", [250.0, 30.0, 8.0]);
-    own["name"] = "\"; */ process = \\ [x]".into();
-    folder.save("blank.json", own.to_string());
+    let mut body = bar("aluminium", [250.0, 30.0, 8.0]);
+    body["name"] = "\"; */ process = \\ [x]".into();
+    folder.save("blank.json", body.to_string());
     folder.report("build blank.json --notes C5,G5 -o set.json");
     let steps = [
         "100.", "200.", "300.", "400.", "510.", "600.", "700.", "800.", "900.", "1000.", "1100.",
@@ -242,22 +245,26 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     let sound_of = |arguments: &[&str]| {
         let bytes = run(folder.path("player").to_str().unwrap(), arguments);
         let samples: Vec<_> =
-            bytes.as_chunks().0.iter().map(|own| f64::from(f32::from_le_bytes(*own))).collect();
+            bytes.as_chunks().0.iter().map(|bytes| f64::from(f32::from_le_bytes(*bytes))).collect();
         Sound { spec: ours.spec, frames: samples.as_chunks().0.to_vec() }
     };
     let played = |key: &str| sound_of(&[key, "127", "0.5", "1"]);
-    let (theirs, early) = (played("79"), || 0.02..0.22);
+    let theirs = played("79");
+    let early = || 0.02..0.22;
     let beside_note =
         |sound: &Sound, hz: f64| sound.level_db(hz, early()) - sound.level_db(key_hz(79), early());
-    let partials =
-        report["partials"].as_array().unwrap().iter().map(|own| own["hz"].as_f64().unwrap());
+    let partials = report["partials"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|partial| partial["hz"].as_f64().unwrap());
     let heard: Vec<_> = partials.filter(|&hz| beside_note(&ours, hz) > -60.0).collect();
     assert!(heard.len() >= 3 && (0.05..1.0).contains(&theirs.peak()));
     for hz in heard {
         assert!(theirs.cents_from(hz, early()).abs() < 0.1, "{hz}");
         assert!((beside_note(&theirs, hz) - beside_note(&ours, hz)).abs() < 0.5, "{hz}");
     }
-    let t60s_s = [&ours, &theirs].map(|own| own.t60_s(key_hz(79), 0.2));
+    let t60s_s = [&ours, &theirs].map(|sound| sound.t60_s(key_hz(79), 0.2));
     assert!((t60s_s[1] / t60s_s[0] - 1.0).abs() < 0.02, "{t60s_s:?}");
     assert!(theirs.level_db(key_hz(79), 0.8..1.0) < theirs.level_db(key_hz(79), 0.3..0.5) - 30.0);
     assert!(played("60").cents_from(key_hz(60), early()).abs() < 0.5);

@@ -32,7 +32,8 @@ impl Sound {
         let rate_hz = f64::from(self.spec.sample_rate);
         let frames =
             &self.frames[(during_s.start * rate_hz) as usize..(during_s.end * rate_hz) as usize];
-        let (count, mut sums) = (frames.len() as f64, [[0.0; 2]; 2]);
+        let count = frames.len() as f64;
+        let mut sums = [[0.0; 2]; 2];
         for (index, frame) in frames.iter().enumerate() {
             let weight = 4.0 / count * (PI * index as f64 / count).sin().powi(2);
             let (sin, cos) = (TAU * hz * index as f64 / rate_hz).sin_cos();
@@ -53,7 +54,8 @@ impl Sound {
         let level = |cents: f64| self.level_db(hz * (cents / 1200.0).exp2(), during_s.clone());
         let scan = (-10..=10).map(f64::from).map(|cents| (level(cents), cents));
         let nearest = scan.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1;
-        let (mut low, mut high) = (nearest - 1.0, nearest + 1.0);
+        let mut low = nearest - 1.0;
+        let mut high = nearest + 1.0;
         while high - low > 0.002 {
             let middle = f64::midpoint(low, high);
             if level(middle + 0.001) > level(middle - 0.001) { low = middle } else { high = middle }

@@ -57,7 +57,7 @@ fn run(folder: &Folder, words: &[&str]) {
     // These end where they find no device, unless this machine has one.
     let device =
         [("studio", "window"), ("--midi-in", "MIDI"), ("cuda", "cuda"), ("--measure", "cuda")];
-    let device = device.iter().find(|own| words.contains(&own.0)).map(|own| own.1);
+    let device = device.iter().find(|(flag, _)| words.contains(&flag)).map(|&(_, name)| name);
     if device == Some("MIDI") {
         line = line.replace("--midi-in", "--midi-in no-such-port");
     } else if ["sound", "play", "scene"].contains(&words[0]) && !words.contains(&"-o") {
@@ -66,12 +66,13 @@ fn run(folder: &Folder, words: &[&str]) {
     let mut command = folder.command(&line);
     let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
     let said = text(&output.stderr);
-    let lacks = output.status.code() == Some(1) && device.is_some_and(|own| said.contains(own));
+    let lacks = output.status.code() == Some(1) && device.is_some_and(|name| said.contains(name));
     assert!(output.status.success() || lacks, "eigentone {line}\n{said}");
 }
 
 fn run_pages(pages: &[PathBuf]) -> usize {
-    let (folder, mut count) = (Folder::new(), 0);
+    let folder = Folder::new();
+    let mut count = 0;
     for path in pages {
         for section in fs::read_to_string(path).unwrap().split("\n## ") {
             stock(&folder);
@@ -121,7 +122,8 @@ fn run_script(folder: &Folder, script: &str) {
 #[test]
 #[ignore = "it needs GNU parallel and jq"]
 fn a_sweep_of_four_cases_runs_under_parallel_and_as_one_slurm_task() {
-    let (folder, page) = (Folder::new(), "docs/recipes.md");
+    let folder = Folder::new();
+    let page = "docs/recipes.md";
     folder.save("sweep.sh", script(page, "# One design"));
     let fewer = script(page, "--joblog").replace("2 358", "2 162").replace("2 48", "2 12");
     run_script(&folder, &format!("chmod +x sweep.sh\n{fewer}"));
@@ -156,9 +158,11 @@ fn cargo_run_and_cargo_install_find_the_one_program() {
     let workspace: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
     let each = |list: &serde_json::Value| list.as_array().unwrap().clone();
     let mut packages = each(&workspace["packages"]);
-    packages.retain(|own| each(&workspace["workspace_default_members"]).contains(&own["id"]));
-    let mut programs: Vec<_> = packages.iter().flat_map(|own| each(&own["targets"])).collect();
-    programs.retain(|own| own["kind"][0] == "bin");
+    packages
+        .retain(|package| each(&workspace["workspace_default_members"]).contains(&package["id"]));
+    let mut programs: Vec<_> =
+        packages.iter().flat_map(|package| each(&package["targets"])).collect();
+    programs.retain(|program| program["kind"][0] == "bin");
     assert!(programs.len() == 1 && programs[0]["name"] == "eigentone", "{programs:?}");
 
     for page in ["README.md", "docs/install.md"] {

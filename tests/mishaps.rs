@@ -7,8 +7,8 @@ use crate::folder::{Folder, text};
 
 fn drafts_bytes(folder: &Folder) -> Vec<u64> {
     let files = std::fs::read_dir(folder.path("")).unwrap().map(Result::unwrap);
-    let drafts = files.filter(|own| own.file_name().to_string_lossy().starts_with(".eigentone-"));
-    drafts.map(|own| own.metadata().unwrap().len()).collect()
+    let drafts = files.filter(|file| file.file_name().to_string_lossy().starts_with(".eigentone-"));
+    drafts.map(|draft| draft.metadata().unwrap().len()).collect()
 }
 
 #[test]

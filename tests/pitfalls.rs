@@ -35,7 +35,7 @@ fn pitch_follows_the_root_of_any_density() {
         lowest_hz(&folder, &steel_bar([300.0, 40.0, 10.0], density)) * density.sqrt()
     };
     let [first, rest @ ..] = [100.0, 4019.0, 4020.0, 20_000.0].map(scaled);
-    assert!(rest.iter().all(|&own| cents(own, first).abs() < 1e-3), "{first} and {rest:?}");
+    assert!(rest.iter().all(|&hz| cents(hz, first).abs() < 1e-3), "{first} and {rest:?}");
 }
 
 #[test]

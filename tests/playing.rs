@@ -18,7 +18,8 @@ fn with_ensemble() -> Folder {
 
 #[test]
 fn borrowed_notes_are_in_tune_at_an_even_level_with_the_bass_on_the_left() {
-    let (folder, keys) = (with_ensemble(), [36, 60, 61, 96]);
+    let folder = with_ensemble();
+    let keys = [36, 60, 61, 96];
     folder.save_score(
         "score.mid",
         &[0, 1, 2, 3].map(|index| (1000 * index, 0, keys[index as usize])),

@@ -14,7 +14,8 @@ fn comment(bytes: &[u8]) -> Value {
 
 #[test]
 fn a_room_at_any_rate_echoes_on_time_from_the_designs_own_folder() {
-    let (folder, mut design) = (Folder::new(), table(&[(1000.0, 0.1)]));
+    let folder = Folder::new();
+    let mut design = table(&[(1000.0, 0.1)]);
     std::fs::create_dir(folder.path("set")).unwrap();
     design["sound"] = json!({ "effects": { "room": "room.wav" } });
     folder.save("set/design.json", design.to_string());

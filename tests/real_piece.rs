@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use crate::folder::{Folder, bar};
 
 fn numbers(list: &Value) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|own| own.as_f64().unwrap()).collect()
+    list.as_array().unwrap().iter().map(|item| item.as_f64().unwrap()).collect()
 }
 
 fn each(list: &Value, key: &str) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|own| own[key].as_f64().unwrap()).collect()
+    list.as_array().unwrap().iter().map(|item| item[key].as_f64().unwrap()).collect()
 }
 
 fn typed(hz: &[f64]) -> String {
@@ -22,7 +22,8 @@ fn typed(hz: &[f64]) -> String {
 #[test]
 fn a_tap_with_a_gap_and_a_stray_gives_the_moduli_density_and_loss_that_made_it() {
     let case: Value = serde_json::from_str(include_str!("answers/bar-benchmark.json")).unwrap();
-    let (folder, mut handbook) = (Folder::new(), case["design"].clone());
+    let folder = Folder::new();
+    let mut handbook = case["design"].clone();
     handbook["material"] = "padauk".into();
     folder.save("bar.json", handbook.to_string());
 
@@ -64,7 +65,7 @@ fn a_tap_with_a_gap_and_a_stray_gives_the_moduli_density_and_loss_that_made_it()
             .as_array()
             .unwrap()
             .iter()
-            .any(|own| own["name"] == name && own["measured"] == true)
+            .any(|constant| constant["name"] == name && constant["measured"] == true)
     };
     assert!(is_measured("Young's modulus along the grain") && !is_measured("Shear modulus in yz"));
 
@@ -78,7 +79,8 @@ fn a_tap_with_a_gap_and_a_stray_gives_the_moduli_density_and_loss_that_made_it()
 fn a_wooden_plates_three_stiffnesses_come_from_its_lowest_modes_in_air() {
     let case: Value =
         serde_json::from_str(include_str!("answers/plate-free-orthotropic.json")).unwrap();
-    let (folder, mut handbook) = (Folder::new(), case["design"].clone());
+    let folder = Folder::new();
+    let mut handbook = case["design"].clone();
     folder.save("real.json", handbook.to_string());
     let solved = &folder.report("solve real.json --modes 6 --in-air")["modes"];
     let loads =
@@ -136,7 +138,8 @@ fn thinning_all_over_obeys_the_scaling_law() {
 
 #[test]
 fn an_advised_cut_lands_where_it_was_expected_and_a_flat_bar_is_given_up() {
-    let (folder, mut design) = (Folder::new(), bar("padauk", [400.0, 50.0, 16.0]));
+    let folder = Folder::new();
+    let mut design = bar("padauk", [400.0, 50.0, 16.0]);
     let bending_hz = |design: &Value| {
         folder.save("bar.json", design.to_string());
         let solved = folder.report("solve bar.json --modes 8");
@@ -159,7 +162,8 @@ fn an_advised_cut_lands_where_it_was_expected_and_a_flat_bar_is_given_up() {
     };
     assert_eq!(advise([-80.0, 0.0, 0.0])["partials"][0]["too_flat"], true);
 
-    let (gaps, report) = ([30.0, 8.0, 15.0], advise([30.0, 8.0, 15.0]));
+    let gaps = [30.0, 8.0, 15.0];
+    let report = advise([30.0, 8.0, 15.0]);
     let point = |zone: &Value| json!([zone["at_mm"][0], 16.0 - zone["cut_mm"].as_f64().unwrap()]);
     design["body"]["undercut_mm"] = report["zones"].as_array().unwrap().iter().map(point).collect();
     for (partial, hz) in bending_hz(&design).into_iter().enumerate() {
@@ -180,8 +184,8 @@ fn a_flat_tube_is_shortened_as_the_square_law_says() {
     let design = serde_json::json!({ "version": 1, "material": "aluminium", "body": body });
     folder.save("tube.json", design.to_string());
     let trim = &folder.report("advise tube.json --hz 440 --note 450hz")["trim"];
-    let (rate, cut_mm) =
-        (trim["cents_per_mm"][0].as_f64().unwrap(), trim["cut_mm"].as_f64().unwrap());
+    let rate = trim["cents_per_mm"][0].as_f64().unwrap();
+    let cut_mm = trim["cut_mm"].as_f64().unwrap();
     assert!((rate * 500.0 * 2_f64.ln() / 2400.0 - 1.0).abs() < 0.01, "{rate}");
     assert!((445.0..450.0).contains(&(440.0 * (500.0 / (500.0 - cut_mm)).powi(2))));
     assert_eq!(folder.report("advise tube.json --hz 452 --note 450hz")["trim"]["cut_mm"], 0.0);

@@ -102,7 +102,8 @@ fn a_bad_scene_is_refused_by_its_field() {
 
 #[test]
 fn things_that_start_inside_each_other_are_named_and_a_heap_is_refused() {
-    let (folder, ball) = (Folder::new(), json!({ "type": "ball", "at_mm": [480, 700] }));
+    let folder = Folder::new();
+    let ball = json!({ "type": "ball", "at_mm": [480, 700] });
     let save = |things: Vec<Value>| {
         let scene = json!({ "version": 1, "size_mm": [1000, 800], "things": things });
         folder.save("heap.json", scene.to_string());

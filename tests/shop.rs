@@ -33,8 +33,8 @@ fn number(row: &HashMap<String, String>, heading: &str) -> f64 {
 fn entities(folder: &Folder, layer: &str) -> Vec<EntityType> {
     let file = dxf::Drawing::load_file(folder.path("out.dxf")).unwrap();
     file.entities()
-        .filter(|own| own.common.layer == layer)
-        .map(|own| own.specific.clone())
+        .filter(|entity| entity.common.layer == layer)
+        .map(|entity| entity.specific.clone())
         .collect()
 }
 
@@ -59,9 +59,9 @@ fn lines_arcs_and_curves_come_back_from_either_drawing_without_the_notes() {
         { "to_mm": [0, 60], "controls_mm": [[200.0 / 3.0, 80], [100.0 / 3.0, 80]] }] });
     let slot = json!({ "shape": "path", "start_mm": [60, 30], "segments": [{ "to_mm": [80, 30], "bulge": -1 }] });
     let body = json!({ "type": "plate", "thickness_mm": 3, "outline": outline, "holes": [circle(10.0, [30.0, 30.0]), slot] });
-    let mut own = design(body);
-    own["name"] = AWKWARD.into();
-    let folder = with(own);
+    let mut plate = design(body);
+    plate["name"] = AWKWARD.into();
+    let folder = with(plate);
     // The curve is a parabola 15 high.
     let area_mm2 = 6000.0 + PI * 450.0 + 1000.0 - PI * 150.0;
     for to in ["dxf", "svg"] {
@@ -75,8 +75,11 @@ fn lines_arcs_and_curves_come_back_from_either_drawing_without_the_notes() {
         );
     }
     let cut = entities(&folder, "CUT");
-    assert!(cut.iter().any(|own| matches!(own, EntityType::Circle(own) if own.radius == 10.0)));
-    let has_arc = |own: &EntityType| matches!(own, EntityType::LwPolyline(own) if own.vertices.iter().any(|at| at.bulge == 1.0));
+    assert!(
+        cut.iter()
+            .any(|entity| matches!(entity, EntityType::Circle(entity) if entity.radius == 10.0))
+    );
+    let has_arc = |entity: &EntityType| matches!(entity, EntityType::LwPolyline(entity) if entity.vertices.iter().any(|at| at.bulge == 1.0));
     assert!(cut.iter().any(has_arc));
     assert!(!text(&folder.read("out.svg")).contains("<b>"));
     // Some readers take a transparency of 0 for invisible.
@@ -182,7 +185,8 @@ fn a_keyboard_is_listed_with_its_cords_and_stock_and_laid_out_apart() {
     );
     assert!(report["warnings"][0].as_str().unwrap().contains("G5 is out of date"));
     assert!(list[0]["name"].starts_with("'=1+1") && list[0]["note"] == "72");
-    let (first, length_mm) = (&list[0], number(&list[0], "length_mm"));
+    let first = &list[0];
+    let length_mm = number(&list[0], "length_mm");
     assert!((number(first, "mass_g") - 2.7e-3 * length_mm * 240.0).abs() < 0.02);
     assert!((25.4 * number(first, "length_in") - length_mm).abs() < 0.01);
     // A quarter wave, less an end correction of 0.6 to 0.85 of the radius.
@@ -225,10 +229,11 @@ fn a_drawing_warns_of_an_overtone_that_is_missed() {
     // A thin free bar has 1.028 t √(E/ρ) / L² and 2.7565 times that. Shear and rotary inertia take
     // 7 (t/L)² from the ratio.
     let warnings = |ratio: f64| {
-        let mut own = bar("aluminium", [500.0, 20.0, 6.0]);
+        let mut bar_design = bar("aluminium", [500.0, 20.0, 6.0]);
         let targets = json!([{ "mode": 1, "hz": 124.6 }, { "mode": 2, "hz": 124.6 * ratio }]);
-        own["contacts"] = json!([{ "note": 47, "strike": { "at": [0, 0.5] }, "targets": targets }]);
-        with(own).report("export own.json --to svg -o out.svg")["warnings"].to_string()
+        bar_design["contacts"] =
+            json!([{ "note": 47, "strike": { "at": [0, 0.5] }, "targets": targets }]);
+        with(bar_design).report("export own.json --to svg -o out.svg")["warnings"].to_string()
     };
     assert!(warnings(3.0).contains("a partial is -14"));
     assert_eq!(warnings(2.7565 * (1.0 - 7.0 * 0.012 * 0.012)), "[]");
@@ -237,9 +242,9 @@ fn a_drawing_warns_of_an_overtone_that_is_missed() {
 #[test]
 fn templates_take_the_pages_that_their_size_needs() {
     let outline = json!({ "shape": "rectangle", "width_mm": 530, "height_mm": 100 });
-    let mut own = design(json!({ "type": "plate", "thickness_mm": 3, "outline": outline }));
-    own["supports"] = json!([{ "type": "pinned", "edge": "outer" }]);
-    let folder = with(own);
+    let mut plate = design(json!({ "type": "plate", "thickness_mm": 3, "outline": outline }));
+    plate["supports"] = json!([{ "type": "pinned", "edge": "outer" }]);
+    let folder = with(plate);
     // Two pages show twice their length, less four margins of 10 mm and an overlap of 12.
     for (paper, pages, points) in [("a4", 2, "595.2"), ("letter", 3, "612")] {
         let report = folder.report(&format!("export own.json --to pdf --paper {paper} -o out.pdf"));
@@ -257,7 +262,8 @@ fn watertight_mm3(body: &Value) -> f64 {
     let folder = with(design(body.clone()));
     folder.report("export own.json --to stl -o out.stl");
     let mesh = stl_io::read_stl(&mut std::io::Cursor::new(folder.read("out.stl"))).unwrap();
-    let (mut edges, mut volume_mm3) = (HashMap::new(), 0.0);
+    let mut edges = HashMap::new();
+    let mut volume_mm3 = 0.0;
     for face in &mesh.faces {
         let [a, b, c] = face.vertices.map(|at| mesh.vertices[at].0.map(f64::from));
         volume_mm3 += [(0, 1, 2), (1, 2, 0), (2, 0, 1)]
@@ -326,8 +332,8 @@ fn blocks_stay_watertight_however_their_tunnels_meet() {
     for _ in 0..24 {
         // On a coarse grid, tunnels often touch each other and the faces.
         let tunnels = ["x", "y", "z"].map(|axis| {
-            let (center_mm, radius_mm) =
-                ([10 * random.u32(2..=4), 10 * random.u32(0..=6)], 5 * random.u32(1..=2));
+            let center_mm = [10 * random.u32(2..=4), 10 * random.u32(0..=6)];
+            let radius_mm = 5 * random.u32(1..=2);
             json!({ "axis": axis, "center_mm": center_mm, "radius_mm": radius_mm })
         });
         let volume_mm3 = watertight_mm3(

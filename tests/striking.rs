@@ -4,7 +4,8 @@ use crate::folder::{Folder, bar, table};
 
 #[test]
 fn a_table_rings_as_it_was_typed_at_any_rate() {
-    let (folder, modes) = (Folder::new(), [(55.0, 6.0), (1234.5, 1.5)]);
+    let folder = Folder::new();
+    let modes = [(55.0, 6.0), (1234.5, 1.5)];
     folder.save("table.json", table(&modes).to_string());
     assert_eq!(folder.report("solve table.json")["solved"], false);
     for rate_hz in [22_050, 96_000] {
@@ -48,7 +49,8 @@ fn place_mallet_and_speed_shape_the_strike() {
         levels_db("--mallet soft --at 0.224,0.5")[0] < usual[0] - 40.0,
         "the first mode's node"
     );
-    let (hard, gentle) = (levels_db("--mallet hard"), levels_db("--mallet soft --velocity 0.2"));
+    let hard = levels_db("--mallet hard");
+    let gentle = levels_db("--mallet soft --velocity 0.2");
     assert!(hard[1] - hard[0] > usual[1] - usual[0] + 6.0);
     assert!(gentle[0] < usual[0] - 12.0 && gentle[1] - gentle[0] < usual[1] - usual[0] - 3.0);
 }

@@ -7,10 +7,8 @@ use crate::folder::{Folder, bar, table};
 use crate::listening::key_hz;
 
 fn with_wire() -> (Folder, f64) {
-    let (folder, body) = (
-        Folder::new(),
-        json!({ "type": "string", "length_mm": 600, "diameter_mm": 0.35, "tension_n": 70 }),
-    );
+    let folder = Folder::new();
+    let body = json!({ "type": "string", "length_mm": 600, "diameter_mm": 0.35, "tension_n": 70 });
     let steel =
         json!({ "density_kg_m3": 7800, "young_gpa": 210, "poisson": 0.3, "loss_factor": 0.001 });
     folder.save("wire.json", json!({ "version": 1, "material": steel, "body": body }).to_string());
@@ -87,10 +85,11 @@ fn a_region_wakes_a_string_as_the_transform_of_its_raised_cosine() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|own| own["pa_per_n_s"].as_f64().unwrap())
+            .map(|partial| partial["pa_per_n_s"].as_f64().unwrap())
             .collect::<Vec<_>>()
     };
-    let (point, region) = (gains("strike"), gains("region --radius-mm 100"));
+    let point = gains("strike");
+    let region = gains("region --radius-mm 100");
     for rank in [1, 2, 4, 7, 8] {
         let turns = rank as f64 * 100.0 / 600.0;
         let exact = (std::f64::consts::PI * turns).sin()

@@ -14,7 +14,7 @@ use eigentone_solver::Cache;
 const MOST_ENTRY_BYTES: u64 = 128 << 20;
 /// Beyond this in all, the entries that were used longest ago are removed.
 const MOST_BYTES: u64 = 512 << 20;
-/// That is done with the first entry that a run stores, and again after this much.
+/// The cache is pruned with the first entry that a run stores, and again after this many bytes.
 const PRUNING_BYTES: u64 = 64 << 20;
 
 pub(crate) struct DiskCache {

@@ -14,13 +14,13 @@ use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, Solved
 use eigentone_workflow::ensemble::solve_missing;
 use eigentone_workflow::{Error, Host, InFile, Job, PlayOptions, Recording, effects, source};
 
-/// How often it looks for a stop, or a new device, while no key moves.
+/// How often the listener looks for a stop, or a new device, while no key moves.
 const GLANCE: Duration = Duration::from_millis(50);
 
-/// What was heard.
+/// What was played from MIDI ports.
 #[derive(Debug, Clone, Serialize)]
 pub struct ListenReport {
-    /// Their names.
+    /// The ports' names.
     pub ports: Vec<String>,
     /// The note-ons.
     pub notes: usize,
@@ -38,7 +38,8 @@ pub fn listen(
     host: &Host,
     job: Job<'_>,
 ) -> Result<ListenReport, Error> {
-    let (mut ensemble, settings) = (source::ensemble(path, host, job)?, options.settings(host)?);
+    let mut ensemble = source::ensemble(path, host, job)?;
+    let settings = options.settings(host)?;
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
     let (heard, messages) = mpsc::channel();
@@ -52,14 +53,14 @@ pub fn listen(
     recording.set_up_all(&mut ensemble);
     let solved = SolvedNotes::of(&ensemble, BodyNote::all_of(&ensemble), options.technique, job)
         .in_file(path)?;
-    let ((named, folder), ensemble) =
-        (recording.effects_over(path, ensemble.all_effects()), Arc::new(ensemble));
+    let (named, folder) = recording.effects_over(path, ensemble.all_effects());
+    let ensemble = Arc::new(ensemble);
 
     let on_cpu = host
         .accelerators
         .insists_on_gpu()
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
-    let warnings = remade.iter().filter_map(|own| own.warning()).chain(doubts);
+    let warnings = remade.iter().filter_map(|note| note.warning()).chain(doubts);
     let warnings = warnings.chain(settings.lost_beat(&ensemble)).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
     let mut playing: Option<(Keys, PlayerHandle)> = None;
@@ -70,7 +71,8 @@ pub fn listen(
             device.map_err(|cause| {
                 Setting::MidiIn.fault(format!("no sound device opens ({cause})"))
             })?;
-            let (rate_hz, (score, transport)) = (handle.rate_hz(), Default::default());
+            let rate_hz = handle.rate_hz();
+            let (score, transport) = Default::default();
             let request = PlayRequest { ensemble: ensemble.clone(), score, transport, rate_hz };
             let prepared = PreparedEnsemble::new(&request, &solved, settings.clone())
                 .map_err(|cause| Error::in_file(path, cause))?;

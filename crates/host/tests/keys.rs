@@ -14,14 +14,15 @@ const DAMPED: &str = r#"{"version": 1, "sets": [{"name": "a", "playing": {"dampe
 
 fn prepared() -> PreparedEnsemble {
     let Ok(Document::Ensemble(ensemble)) = Document::parse(DAMPED.as_bytes()) else { panic!() };
-    let ((wake, woken), (score, transport)) = (mpsc::channel(), Default::default());
+    let (wake, woken) = mpsc::channel();
+    let (score, transport) = Default::default();
     let host = eigentone_host::on_cpu();
     let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
     worker.give(
         PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 },
         &host,
     );
-    let ready = woken.iter().find_map(|()| worker.updates().find(|own| own.waiting == 0));
+    let ready = woken.iter().find_map(|()| worker.updates().find(|update| update.waiting == 0));
     ready.unwrap().prepared.unwrap().unwrap()
 }
 
@@ -121,7 +122,8 @@ fn sostenuto_holds_a_note_and_all_sound_off_stops_it() {
 
 /// Five seconds of a hundred notes a second, and a second more.
 fn pedalled(mut player: Player, mut press: impl FnMut(u8)) -> Vec<f32> {
-    let (mut random, mut sound) = (fastrand::Rng::with_seed(1), vec![[0.0; 2]; 6 * 48_000]);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut sound = vec![[0.0; 2]; 6 * 48_000];
     for (index, block) in sound.chunks_mut(480).enumerate() {
         if index < 500 {
             press(random.u8(57..=69));
@@ -135,15 +137,15 @@ fn pedalled(mut player: Player, mut press: impl FnMut(u8)) -> Vec<f32> {
 /// note of 24 that was cut off would jump by several times the 2 % that is allowed here.
 #[track_caller]
 fn assert_level_and_smooth(sound: &[f32]) {
-    let peak = sound.iter().fold(0.0_f32, |most, own| most.max(own.abs()));
+    let peak = sound.iter().fold(0.0_f32, |most, sample| most.max(sample.abs()));
     let bend = sound.array_windows().map(|[a, b, c]| (a - 2.0 * b + c).abs()).fold(0.0, f32::max);
     assert!((0.1..=1.0).contains(&peak) && bend < 0.02 * peak, "{bend} of {peak}");
 }
 
 #[test]
 fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
-    let (PreparedEnsemble { band, mut keys, sources, .. }, (player, mut handle)) =
-        (prepared(), Player::new(48e3));
+    let PreparedEnsemble { band, mut keys, sources, .. } = prepared();
+    let (player, mut handle) = Player::new(48e3);
     assert!(sources.len() <= 128, "each key rings on one voice, however often it is played");
     handle.set_backing(Some(Box::new(band)));
     let mut receiver = Receiver::default();

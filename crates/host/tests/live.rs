@@ -68,7 +68,8 @@ fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
 
 #[test]
 fn an_edit_that_an_exact_law_covers_is_not_solved() {
-    let (mut solver, mut design) = (Waiting::new(), plate(150.0, ""));
+    let mut solver = Waiting::new();
+    let mut design = plate(150.0, "");
     solver.0.edit(&design, false);
     assert!(solver.answers().iter().all(|answer| !answer.as_ref().unwrap().is_scaled));
     // A lower pitch brings more modes within hearing, and those are solved.
@@ -76,7 +77,7 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
         design.material.as_mut().unwrap().density_kg_m3 *= denser;
         solver.0.edit(&design, false);
         let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
-        assert!(answers.iter().map(|own| own.stage).eq([Stage::Refined, Stage::Audible]));
+        assert!(answers.iter().map(|answer| answer.stage).eq([Stage::Refined, Stage::Audible]));
         for solved in &answers {
             assert!(solved.is_scaled && solved.is_converged());
             assert!(cents(solved.modes[0].hz, pitch * exact_hz(150.0, 1.0)).abs() < 1.0);
@@ -88,8 +89,8 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
 #[test]
 fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
     for name in ["church-bell", "kalimba-tine", "string", "bell-plate", "vibraphone"] {
-        let (mut solver, design) =
-            (Waiting::new(), editing::open(Path::new(name), &on_cpu()).unwrap().contents);
+        let mut solver = Waiting::new();
+        let design = editing::open(Path::new(name), &on_cpu()).unwrap().contents;
         solver.0.edit(&design, false);
         let solved = solver.answers().pop().unwrap().unwrap();
         for tool in [Tool::Strike, Tool::Pluck, Tool::Bow, Tool::Rub, Tool::Sustain] {
@@ -145,9 +146,10 @@ fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
 
 #[test]
 fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
-    let (home, design) = (tempfile::tempdir().unwrap(), Document::Design(plate(123.0, "").into()));
-    let (mut crashed, mut tidy) =
-        (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
+    let home = tempfile::tempdir().unwrap();
+    let design = Document::Design(plate(123.0, "").into());
+    let mut crashed = Recovery::new(home.path()).unwrap();
+    let mut tidy = Recovery::new(home.path()).unwrap();
     let origin = Origin { role: Role::Proposal, file: None };
     crashed.keep(Some((design.clone(), Origin::default())));
     crashed.keep(Some((design.clone(), origin.clone())));

@@ -39,7 +39,7 @@ const IMPACTS_HZ: f64 = 120.0;
 
 /// Played live, one sweep takes this long, and then starts again.
 pub(crate) const SWEEP_S: f64 = 8.0;
-/// And a damper stays this long, by when it has done its work.
+/// Played live, a damper stays this long, by when it has done its work.
 pub(crate) const DAMPING_S: f64 = 4.0;
 
 /// The same touch, held for another time if it is held at all.
@@ -50,13 +50,15 @@ pub(crate) fn held_for(touch: Touch, hold_s: f64) -> Touch {
 /// A technique, fitted to one voice.
 #[derive(Debug, Clone)]
 pub struct Exciter {
+    /// The voice, with its inputs scaled and filtered for the tool.
     pub voice: Voice,
+    /// The tool that plays the voice.
     pub tool: Tool,
     technique: Technique,
     mallet: Mallet,
     head: synth::Mallet,
     pitch_hz: f64,
-    /// Of the inputs, before a bow spares any.
+    /// The mean square of the partials' inputs, before a bow filters them.
     mean_square: f64,
 }
 
@@ -69,8 +71,8 @@ impl Exciter {
         technique: Technique,
         is_graded: bool,
     ) -> Self {
-        let (tool, mallet) =
-            (technique.tool_on(design), technique.mallet.unwrap_or(design.mallet()));
+        let tool = technique.tool_on(design);
+        let mallet = technique.mallet.unwrap_or(design.mallet());
         let mut head = [
             synth::Mallet::YARN,
             synth::Mallet::RUBBER,
@@ -82,8 +84,8 @@ impl Exciter {
         }
         if let Some(grams) = design.sound.as_ref().and_then(|sound| sound.mallet_g) {
             // A larger head of one kind stays about as long.
-            (head.stiffness, head.mass_kg) =
-                (head.stiffness * grams / 1e3 / head.mass_kg, grams / 1e3);
+            head.stiffness = head.stiffness * grams / 1e3 / head.mass_kg;
+            head.mass_kg = grams / 1e3;
         }
         head.mass_kg = technique.mallet_g.map_or(head.mass_kg, |grams| grams / 1e3);
         head.stiffness = technique.mallet_stiffness.unwrap_or(head.stiffness);
@@ -104,11 +106,12 @@ impl Exciter {
         Self { voice, tool, technique, mallet, head, pitch_hz, mean_square }
     }
 
-    /// At a velocity from 0 to 1. Only a continuous tool is held.
+    /// The touch at a velocity from 0 to 1. Only a continuous tool is held.
     pub fn touch(&self, velocity: f64, hold_s: f64) -> Touch {
-        let (swing, Technique { pressure, per_second, .. }) =
-            (self.head.swing(velocity), self.technique);
-        let (mass_kg, firmness) = (lightest_kg(&self.voice).min(1e9), 16_f64.powf(pressure - 0.5));
+        let swing = self.head.swing(velocity);
+        let Technique { pressure, per_second, .. } = self.technique;
+        let mass_kg = lightest_kg(&self.voice).min(1e9);
+        let firmness = 16_f64.powf(pressure - 0.5);
         let level_pa = self.voice.onset_amplitudes(self.pulse(velocity)).fold(0.0, f64::hypot);
         // Noise of unit strength holds a mode at φ/√(2σ). Its peaks are about three times its mean.
         let noise = |cutoff_hz: f64, resistance_n_s_m: f64| {
@@ -150,8 +153,8 @@ impl Exciter {
             Tool::Blow if self.jet().is_some() => Held::Breath(velocity),
             Tool::Sustain | Tool::Blow => noise(2.0 * self.pitch_hz, 0.0),
             Tool::Sweep => {
-                let (hz @ [from_hz, to_hz], sweep_s) =
-                    (self.sweep_hz(), hold_s.clamp(0.05, 3600.0));
+                let hz @ [from_hz, to_hz] = self.sweep_hz();
+                let sweep_s = hold_s.clamp(0.05, 3600.0);
                 // A mode takes up the tone for as long as that stays near, or until it has settled.
                 let reached = |partial: &Partial| {
                     let passing = (partial.hz() * (to_hz / from_hz).ln().abs() / sweep_s).sqrt();
@@ -172,7 +175,7 @@ impl Exciter {
         if let Some(Mechanism::Waveguide(guide)) = &self.voice.mechanism { guide.jet } else { None }
     }
 
-    /// What its user should know of how it is blown.
+    /// A warning, if breath at this velocity will not make the body speak.
     pub fn remark(&self, velocity: f64) -> Option<String> {
         match self.jet() {
             _ if self.tool != Tool::Blow => None,
@@ -185,7 +188,7 @@ impl Exciter {
         }
     }
 
-    /// Its mallet's blow, were the body a free mass.
+    /// The mallet's blow, were the body a free mass.
     pub fn pulse(&self, velocity: f64) -> Pulse {
         self.head.pulse(velocity, self.voice.struck_mass_kg)
     }
@@ -205,6 +208,7 @@ impl Exciter {
         )
     }
 
+    /// The first and the last frequency of a sweep.
     pub fn sweep_hz(&self) -> [f64; 2] {
         let top_hz = self.voice.partials.iter().map(Partial::hz).fold(0.0, f64::max);
         let low_hz = self.voice.partials.iter().map(Partial::hz).fold(self.pitch_hz, f64::min);
@@ -214,7 +218,8 @@ impl Exciter {
     }
 
     fn bow(&self, velocity: f64, firmness: f64) -> Bow {
-        let (partials, is_string) = (&self.voice.partials, is_string(&self.voice));
+        let partials = &self.voice.partials;
+        let is_string = is_string(&self.voice);
         let speed_m_s = BOW_M_S[usize::from(!is_string)] * velocity;
         if is_string {
             // Over its modes, φ² averages one over a string's mass, and the first's is 2·sin²(πβ) of that.
@@ -225,7 +230,8 @@ impl Exciter {
             let force_n = STRING_FORCE * firmness * Bow::max_force_n(speed_m_s, impedance, share);
             return Bow { speed_m_s, force_n, twist_mobility: STRING_GIVE / (2.0 * impedance) };
         }
-        let force_n = firmness * self.readiest(speed_m_s).map_or(1e9, |own| own.1.min(1e9));
+        let force_n =
+            firmness * self.readiest(speed_m_s).map_or(1e9, |(_, force_n)| force_n.min(1e9));
         Bow { speed_m_s, force_n, twist_mobility: 0.0 }
     }
 

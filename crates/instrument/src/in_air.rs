@@ -19,13 +19,13 @@ const MOST_SOLVED: usize = 40;
 pub struct AirReport {
     /// With the air's mass, and the pull of any resonator or bridge. It has no error bar.
     pub hz_in_air: f64,
-    /// With radiation too.
+    /// The time to fall by 60 dB, with the loss by radiation.
     pub t60_in_air_s: f64,
     /// `solved` by boundary elements, or `estimated`.
     pub radiation: &'static str,
 }
 
-/// For each of a solve's modes.
+/// The pitch and the decay in air of each of a solve's modes.
 pub fn reports(
     design: &Design,
     parts: &[Part],

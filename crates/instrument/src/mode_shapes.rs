@@ -21,7 +21,7 @@ pub struct ModeShapes {
     pub skin: Skin,
     /// For each mode, each sample's mass-normalised displacement, in 1/√kg.
     pub motions: Vec<Vec<Vector3<f32>>>,
-    /// For each mode, the size of the largest of those.
+    /// For each mode, the largest displacement of any sample.
     pub peaks: Vec<f32>,
     /// For each mode, which of the samples' ways shows its nodal lines.
     pub ways: Vec<usize>,
@@ -37,11 +37,13 @@ impl ModeShapes {
         vertices: usize,
         mesh_edges_m: Vec<[Vector3<f64>; 2]>,
     ) -> Self {
-        let (mut skin, mut starts) = (Skin::default(), Vec::new());
+        let mut skin = Skin::default();
+        let mut starts = Vec::new();
         let mut motions = vec![Vec::new(); vibration.modes.len()];
         for (index, part) in vibration.parts.iter().enumerate() {
-            let own = part.shape.skin((vertices / vibration.parts.len()).max(LEAST_VERTICES));
-            let points_m: Vec<_> = own.samples.iter().map(|sample| sample.position_m).collect();
+            let part_skin = part.shape.skin((vertices / vibration.parts.len()).max(LEAST_VERTICES));
+            let points_m: Vec<_> =
+                part_skin.samples.iter().map(|sample| sample.position_m).collect();
             let batches: Vec<_> = points_m
                 .par_chunks(BATCH)
                 .map(|batch| vibration.displacements(index, batch))
@@ -53,7 +55,7 @@ impl ModeShapes {
                     .for_each(|(mode, motion)| mode.push(motion.cast::<f32>()));
             }
             starts.push(skin.vertices.len());
-            skin.append(own);
+            skin.append(part_skin);
         }
         Self::moving(skin, motions, mesh_edges_m, starts)
     }
@@ -65,17 +67,18 @@ impl ModeShapes {
         else {
             return None;
         };
-        let (is_pipe, peak) = (guide.jet.is_some(), (2.0 / guide.mass_kg).sqrt());
+        let is_pipe = guide.jet.is_some();
+        let peak = (2.0 / guide.mass_kg).sqrt();
         let outer_diameter_mm = if is_pipe { 120.0 } else { 6.0 };
         let section = Section::Tube(Tube { outer_diameter_mm, wall_mm: 3.0 });
         let rod = Design::new(Body::Beam(Beam { length_mm: 1e3, section, theory: None }), None);
         let mut skin = Part::all_of(&rod).ok()?[0].shape.skin(vertices);
         if is_pipe {
-            let own = |vertex: &Vertex| Sample {
+            let sample_at = |vertex: &Vertex| Sample {
                 position_m: vertex.position_m,
                 ..skin.samples[vertex.sample]
             };
-            skin.samples = skin.vertices.iter().map(own).collect();
+            skin.samples = skin.vertices.iter().map(sample_at).collect();
             skin.vertices.iter_mut().zip(0..).for_each(|(vertex, index)| vertex.sample = index);
         }
         let way = |at: Vector3<f64>| {
@@ -83,7 +86,8 @@ impl ModeShapes {
         };
         skin.samples.iter_mut().for_each(|sample| sample.ways[0] = way(sample.position_m));
         let mode = |rank: usize| {
-            let wave = |own: &Sample| own.ways[0] * (PI * rank as f64 * own.position_m.x).sin();
+            let wave =
+                |sample: &Sample| sample.ways[0] * (PI * rank as f64 * sample.position_m.x).sin();
             skin.samples.iter().map(|sample| (peak * wave(sample)).cast()).collect()
         };
         let motions = (1..=modes).map(mode).collect();
@@ -114,7 +118,7 @@ impl ModeShapes {
         }
     }
 
-    /// The same, with only its lowest modes.
+    /// These shapes, cut down to the lowest modes.
     pub(crate) fn of_lowest(mut self, modes: usize) -> Self {
         self.motions.truncate(modes);
         self.peaks.truncate(modes);

@@ -9,17 +9,19 @@ const NEAR_NODE: f64 = 0.1;
 
 /// One for each mount that lies off the nodal lines of a mode, and at least halves its ring.
 pub fn warnings(design: &Design, parts: &[Part], solved: &Solved, mode: usize) -> Vec<String> {
-    let (own, density_kg_m3) =
-        (solved.modes()[mode], design.material.as_ref().map_or(0.0, |own| own.density_kg_m3));
+    let (note, density_kg_m3) = (
+        solved.modes()[mode],
+        design.material.as_ref().map_or(0.0, |material| material.density_kg_m3),
+    );
     let warning = |(index, mount): (usize, &Mount)| {
         let decay = solved.mount_decays(mount, parts)[mode];
         let square = 2.0 * decay / mount.resistance_and_width()[0];
-        let mass_kg = || density_kg_m3 * parts[own.part].shape.volume_m3();
-        (2.0 * decay > own.decay() && square * mass_kg() > NEAR_NODE).then(|| {
+        let mass_kg = || density_kg_m3 * parts[note.part].shape.volume_m3();
+        (2.0 * decay > note.decay() && square * mass_kg() > NEAR_NODE).then(|| {
             format!(
                 "mounts[{index}] cuts the note's ring from {:.1} s to {:.2} s; move it onto a nodal line of that mode",
-                own.decaying(own.decay() - decay).t60_s,
-                own.t60_s
+                note.decaying(note.decay() - decay).t60_s,
+                note.t60_s
             )
         })
     };

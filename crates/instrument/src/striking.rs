@@ -8,6 +8,7 @@ use nalgebra::Vector3;
 /// The lowest modes that a chosen place should wake.
 const WOKEN_MODES: usize = 8;
 
+/// A unit force at the point of the surface that is nearest to a strike.
 pub fn force(parts: &[Part], strike: &Strike) -> Force {
     let part = strike.part.unwrap_or(0);
     let SurfacePoint { position_m, normal } =
@@ -33,10 +34,8 @@ pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) ->
     let centre = force(parts, strike);
     let Some(Region { radius_mm }) = region else { return vec![centre] };
     let surface = parts[centre.part].shape.surface();
-    let (radius_m, facing) = (
-        radius_mm.map_or(surface.size_m() / 8.0, |mm| mm / 1e3),
-        surface.nearest(strike.fractions()).normal,
-    );
+    let radius_m = radius_mm.map_or(surface.size_m() / 8.0, |mm| mm / 1e3);
+    let facing = surface.nearest(strike.fractions()).normal;
     let size_m =
         (radius_m.min(surface.size_m() / 8.0) / 10.0).max((surface.area_m2() / MOST_PANELS).sqrt());
     let share = |Panel { centre: SurfacePoint { position_m, normal }, area_m2 }| {
@@ -66,7 +65,8 @@ pub fn wander(take: usize, takes: usize) -> f64 {
 /// Where one of some takes lands: a little along a slender body, and each way on any other.
 pub(crate) fn nearby(parts: &[Part], strike: &Strike, [take, takes]: [usize; 2]) -> Strike {
     let is_slender = matches!(parts[0].shape, Shape::Bar(_) | Shape::Line(_));
-    let (mut moved, step) = (strike.clone(), WANDERING * wander(take, takes));
+    let mut moved = strike.clone();
+    let step = WANDERING * wander(take, takes);
     for (at, step) in moved.at.iter_mut().zip([step, if is_slender { 0.0 } else { -0.7 * step }]) {
         *at += if (0.0..=1.0).contains(&(*at + step)) { step } else { -step };
     }

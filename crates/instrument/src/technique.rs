@@ -13,17 +13,17 @@ pub struct Technique {
     pub tool: Option<Tool>,
     /// The design's own when absent. It is also a pluck's hardness.
     pub mallet: Option<Mallet>,
-    /// In place of that mallet's mass.
+    /// The mass of the mallet's head, in place of its kind's.
     pub mallet_g: Option<f64>,
-    /// In place of its stiffness, in N/m^1.5.
+    /// The Hertz stiffness of the mallet's head in N/m^1.5, in place of its kind's.
     pub mallet_stiffness: Option<f64>,
-    /// Of a bow or a rub, from 0 to 1.
+    /// The pressure of a bow or a rub, from 0 to 1.
     pub pressure: f64,
     /// Whether a bow keeps its hold by friction, or is a train of small impacts.
     pub is_continuous: bool,
     /// The blows of a repeat.
     pub per_second: f64,
-    /// Of a region; an eighth of the body's size when absent.
+    /// The radius of a struck region; an eighth of the body's size when absent.
     pub radius_mm: Option<f64>,
     /// A sweep's first and last frequency; from below the lowest mode to above the highest when absent.
     pub sweep_hz: Option<[f64; 2]>,
@@ -54,6 +54,7 @@ impl Technique {
     /// A repeat's blows a second.
     pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
 
+    /// Checks each setting against its limits.
     pub fn validate(&self) -> Result<(), SettingFault> {
         Setting::MalletG.check(self.mallet_g, limits::MALLET_G)?;
         Setting::MalletStiffness.check(self.mallet_stiffness, Self::STIFFNESS)?;
@@ -76,9 +77,9 @@ impl Technique {
             (Setting::RadiusMm, self.radius_mm.is_some(), &[Tool::Region]),
             (Setting::SweepHz, self.sweep_hz.is_some(), &[Tool::Sweep]),
         ];
-        let idle = settings
-            .into_iter()
-            .filter(move |own| own.1 && !own.2.iter().any(|tool| used.contains(tool)));
+        let idle = settings.into_iter().filter(move |&(_, is_given, tools)| {
+            is_given && !tools.iter().any(|tool| used.contains(tool))
+        });
         idle.map(|(setting, _, tools)| {
             message![setting, " changes nothing without ", Setting::Tool, format!(" {}", tools[0])]
         })
@@ -88,6 +89,7 @@ impl Technique {
         self.tool.unwrap_or(design.tool())
     }
 
+    /// The area over which a design is struck, if its tool is a region.
     pub fn region_on(&self, design: &Design) -> Option<Region> {
         (self.tool_on(design) == Tool::Region).then_some(Region { radius_mm: self.radius_mm })
     }

@@ -17,7 +17,7 @@ use eigentone_solver::Job;
 struct Entry<'a> {
     part: usize,
     note: Option<Playable<'a>>,
-    /// Each one's target, and its mode.
+    /// Each partial's target, and its solved mode.
     partials: Vec<(Option<f64>, Option<Mode>)>,
     pitch_hz: Option<f64>,
     warnings: Vec<String>,
@@ -39,7 +39,8 @@ pub fn cut_list(
     let (plans, keyboards) = plans(selection, options, report, job)?;
     let solve = |plan| entries(plan, job).map_err(|error| plan.piece.blamed(error));
     let entries = job.map_parallel("Solving bodies", &plans, solve)?;
-    let most_partials = entries.iter().flatten().map(|own| own.partials.len()).max().unwrap_or(0);
+    let most_partials =
+        entries.iter().flatten().map(|entry| entry.partials.len()).max().unwrap_or(0);
     let mut rows = Vec::new();
     for (index, (plan, entries)) in plans.iter().zip(&entries).enumerate() {
         let mut sawn = vec![false; plan.parts.len()];
@@ -51,7 +52,8 @@ pub fn cut_list(
             row.partials(entry, most_partials);
             // A body with several notes is sawn once.
             let is_new = !std::mem::replace(&mut sawn[entry.part], true);
-            let (design, size_mm) = (plan.piece.design, plan.blanks_mm[entry.part]);
+            let design = plan.piece.design;
+            let size_mm = plan.blanks_mm[entry.part];
             let stock =
                 is_new.then(|| stock::take(&mut report.stock, design, size_mm, options.kerf_mm));
             row.length("stock", stock.flatten());
@@ -63,26 +65,30 @@ pub fn cut_list(
 }
 
 fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error> {
-    let (piece, mut entries) = (plan.piece, Vec::new());
+    let piece = plan.piece;
+    let mut entries = Vec::new();
     for part in 0..plan.parts.len() {
         let survey = PartSolve::new(piece, &plan.parts, part, Effort::Pitches, job)?;
-        let (design, modes) = (piece.design, &survey.vibration.modes);
+        let design = piece.design;
+        let modes = &survey.vibration.modes;
         let mut notes: Vec<_> =
-            piece.notes().into_iter().filter(|own| own.part() == part).map(Some).collect();
+            piece.notes().into_iter().filter(|note| note.part() == part).map(Some).collect();
         notes.resize(notes.len().max(1), None);
         for note in notes {
-            let partials: Vec<_> =
-                match note.and_then(|own| own.contact).filter(|own| !own.targets.is_empty()) {
-                    Some(contact) => {
-                        let found = numbering::target_modes(design, contact, modes)
-                            .map(|own| own.map(|at| modes[at]));
-                        contact.targets.iter().map(|own| Some(own.hz)).zip(found).collect()
-                    }
-                    None => {
-                        let lowest = numbering::counted(design, part, modes).take(UNTUNED_PARTIALS);
-                        lowest.map(|at| (None, Some(modes[at]))).collect()
-                    }
-                };
+            let partials: Vec<_> = match note
+                .and_then(|note| note.contact)
+                .filter(|contact| !contact.targets.is_empty())
+            {
+                Some(contact) => {
+                    let found = numbering::target_modes(design, contact, modes)
+                        .map(|index| index.map(|at| modes[at]));
+                    contact.targets.iter().map(|target| Some(target.hz)).zip(found).collect()
+                }
+                None => {
+                    let lowest = numbering::counted(design, part, modes).take(UNTUNED_PARTIALS);
+                    lowest.map(|at| (None, Some(modes[at]))).collect()
+                }
+            };
             let pitch_hz = survey.pitch.map(|mode| modes[mode].hz);
             entries.push(Entry {
                 part,
@@ -113,10 +119,11 @@ impl Row {
     }
 
     fn body(&mut self, plan: &Plan<'_>, entry: &Entry<'_>) {
-        let (design, shape) = (plan.piece.design, &plan.parts[entry.part].shape);
-        let ([length, width, thickness], note) =
-            (plan.blanks_mm[entry.part], entry.note.map(|own| own.note));
-        self.number("note", note.map(|own| own.number().into()), 0);
+        let design = plan.piece.design;
+        let shape = &plan.parts[entry.part].shape;
+        let [length, width, thickness] = plan.blanks_mm[entry.part];
+        let note = entry.note.map(|playable| playable.note);
+        self.number("note", note.map(|note| note.number().into()), 0);
         self.text("name", plan.piece.name());
         self.length("length", Some(length));
         self.length("width", Some(width));
@@ -127,53 +134,69 @@ impl Row {
             body => stock::wall_mm(body).or(Some(thickness)),
         };
         self.length("least_thickness", least);
-        self.text("key", note.map(|own| own.to_string()).unwrap_or_default());
-        let contact = entry.note.and_then(|own| own.contact);
-        self.number("key_cents", contact.map(|own| cents(own.note_hz(), own.note.usual_hz())), 1);
+        self.text("key", note.map(|note| note.to_string()).unwrap_or_default());
+        let contact = entry.note.and_then(|playable| playable.contact);
+        self.number(
+            "key_cents",
+            contact.map(|contact| cents(contact.note_hz(), contact.note.usual_hz())),
+            1,
+        );
         self.text("set", plan.piece.set_name());
         self.number("part", Some(entry.part as f64), 0);
         self.text("body", design.body.kind().to_string());
         let material = design.material.as_ref();
-        self.text("material", material.and_then(|own| own.name.clone()).unwrap_or_default());
-        self.number("mass_g", material.map(|own| 1e3 * own.density_kg_m3 * shape.volume_m3()), 2);
+        self.text(
+            "material",
+            material.and_then(|material| material.name.clone()).unwrap_or_default(),
+        );
+        self.number(
+            "mass_g",
+            material.map(|material| 1e3 * material.density_kg_m3 * shape.volume_m3()),
+            2,
+        );
     }
 
     fn holes(&mut self, plan: &Plan<'_>, part: usize, key: Option<Key>) {
-        let (hanging, grip) = (plan.hanging.as_ref(), plan.grips[part].as_ref());
+        let hanging = plan.hanging.as_ref();
+        let grip = plan.grips[part].as_ref();
         for index in 0..2 {
-            let node = hanging.and_then(|own| own.used().get(index));
-            self.length(&format!("hole_{}", index + 1), node.map(|own| own.along_mm));
+            let node = hanging.and_then(|hanging| hanging.used().get(index));
+            self.length(&format!("hole_{}", index + 1), node.map(|node| node.along_mm));
         }
-        self.length("hole_diameter", hanging.and_then(|own| own.hole_mm));
-        self.length("across", key.map(|own| own.across_mm));
-        self.length("cord_1", key.map(|own| own.cords_mm[0]));
-        self.length("cord_2", key.map(|own| own.cords_mm[1]));
-        self.number("cord_deg", key.map(|own| own.slope.abs().atan().to_degrees()), 1);
+        self.length("hole_diameter", hanging.and_then(|hanging| hanging.hole_mm));
+        self.length("across", key.map(|key| key.across_mm));
+        self.length("cord_1", key.map(|key| key.cords_mm[0]));
+        self.length("cord_2", key.map(|key| key.cords_mm[1]));
+        self.number("cord_deg", key.map(|key| key.slope.abs().atan().to_degrees()), 1);
         let corner_m = plan.parts[part].shape.bounds_m()[0];
-        self.length("hold_x", grip.map(|own| own.at_mm[0] - 1e3 * corner_m.x));
-        self.length("hold_y", grip.map(|own| own.at_mm[1] - 1e3 * corner_m.y));
+        self.length("hold_x", grip.map(|grip| grip.at_mm[0] - 1e3 * corner_m.x));
+        self.length("hold_y", grip.map(|grip| grip.at_mm[1] - 1e3 * corner_m.y));
     }
 
     /// The design's first under the part, with any size that it leaves open tuned to the note.
     fn resonator(&mut self, plan: &Plan<'_>, entry: &Entry<'_>) {
         let all = plan.piece.design.resonators.iter();
-        let mut under = all.filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == entry.part);
+        let mut under = all.filter(|resonator| {
+            !resonator.is_sealed() && resonator.part.unwrap_or(0) == entry.part
+        });
         let width_mm = 1e3 * plan.parts[entry.part].shape.surface().breadth_m()[0];
-        let sized =
-            under.next().zip(entry.pitch_hz).map(|(own, hz)| resonators::sized(own, width_mm, hz));
-        self.length("resonator_length", sized.as_ref().and_then(|own| own.length_mm));
-        self.length("resonator_bore", sized.as_ref().and_then(|own| own.bore_mm));
-        self.number("resonator_volume_l", sized.and_then(|own| own.volume_l), 4);
+        let sized = under
+            .next()
+            .zip(entry.pitch_hz)
+            .map(|(resonator, hz)| resonators::sized(resonator, width_mm, hz));
+        self.length("resonator_length", sized.as_ref().and_then(|resonator| resonator.length_mm));
+        self.length("resonator_bore", sized.as_ref().and_then(|resonator| resonator.bore_mm));
+        self.number("resonator_volume_l", sized.and_then(|resonator| resonator.volume_l), 4);
     }
 
     fn partials(&mut self, entry: &Entry<'_>, count: usize) {
         let mut verdict = "";
         for index in 0..count {
-            let ((target_hz, mode), number) =
-                (entry.partials.get(index).copied().unwrap_or_default(), index + 1);
+            let (target_hz, mode) = entry.partials.get(index).copied().unwrap_or_default();
+            let number = index + 1;
             let off = target_hz.zip(mode).map(|(hz, mode)| cents(mode.hz, hz));
             self.number(&format!("target_{number}_hz"), target_hz, 3);
-            self.number(&format!("solved_{number}_hz"), mode.map(|own| own.hz), 3);
+            self.number(&format!("solved_{number}_hz"), mode.map(|mode| mode.hz), 3);
             self.number(&format!("off_{number}_cents"), off, 2);
             let is_met = off.is_some_and(|off| off.abs() <= staleness::TUNED_CENTS);
             if target_hz.is_some() && verdict != "no" {

@@ -33,39 +33,43 @@ struct Grid {
 }
 
 impl Grid {
-    /// From columns and rows, in which the first middle is at a half.
+    /// The point at a column and a row, where the middle of the first cell is at a half.
     fn place(&self, [column, row]: [f64; 2]) -> Point {
         self.low + self.step.component_mul(&Point::new(column, row))
     }
 
     fn middle(&self, at: usize) -> Point {
-        self.place([at % self.counts[0], at / self.counts[0]].map(|own| own as f64 + 0.5))
+        self.place([at % self.counts[0], at / self.counts[0]].map(|index| index as f64 + 0.5))
     }
 
     /// The cells within a distance of one; none for each that is off the grid.
     fn near(&self, at: usize, radius: f64) -> impl Iterator<Item = Option<usize>> {
-        let ([columns, rows], step) = (self.counts, self.step);
+        let [columns, rows] = self.counts;
+        let step = self.step;
         let [across, up] = [step.x, step.y].map(|step| (radius / step) as isize);
         let offsets = (-up..=up).flat_map(move |y| (-across..=across).map(move |x| (x, y)));
         let within =
             offsets.filter(move |&(x, y)| (x as f64 * step.x).hypot(y as f64 * step.y) <= radius);
         within.map(move |(x, y)| {
-            let column = (at % columns).checked_add_signed(x).filter(|&own| own < columns)?;
-            Some((at / columns).checked_add_signed(y).filter(|&own| own < rows)? * columns + column)
+            let column = (at % columns).checked_add_signed(x).filter(|&column| column < columns)?;
+            Some((at / columns).checked_add_signed(y).filter(|&row| row < rows)? * columns + column)
         })
     }
 }
 
 impl Grip {
     pub(crate) fn new(design: &Design, survey: &PartSolve, part: usize) -> Option<Self> {
-        let (vibration, pitch) = (&survey.vibration, survey.pitch?);
-        let (shape, modes) = (&vibration.parts[part].shape, &vibration.modes);
+        let vibration = &survey.vibration;
+        let pitch = survey.pitch?;
+        let shape = &vibration.parts[part].shape;
+        let modes = &vibration.modes;
         let [low, high] = bounds(&shape.surface().view().rings[0]);
         let size = high - low;
         let counts = [size.x / size.y, size.y / size.x]
             .map(|ratio| (SAMPLES * ratio).sqrt().clamp(15.0, 799.0) as usize | 1);
         let step = size.component_div(&Point::from(counts.map(|count| count as f64)));
-        let (grid, cells) = (Grid { low, step, counts }, 0..counts[0] * counts[1]);
+        let grid = Grid { low, step, counts };
+        let cells = 0..counts[0] * counts[1];
         let is_material = |place: Point| match shape {
             Shape::Sheet(sheet) => sheet.region.contains(place),
             _ => (shape.surface().seen_at(place).0.xy() - place).norm() < 1e-9,
@@ -75,42 +79,47 @@ impl Grip {
         let motions = vibration.displacements(part, &points_m);
         let twins = |mode: usize| {
             (0..modes.len())
-                .filter(move |&own| cents(modes[own].hz, modes[mode].hz).abs() < TWIN_CENTS)
+                .filter(move |&other| cents(modes[other].hz, modes[mode].hz).abs() < TWIN_CENTS)
         };
 
         let contact = design.contacts_on(part).next();
-        let strike = contact.map(|own| &own.strike).or(design.strike.as_ref());
-        let strike = strike.filter(|own| own.part.unwrap_or(0) == part).cloned();
+        let strike = contact.map(|contact| &contact.strike).or(design.strike.as_ref());
+        let strike = strike.filter(|strike| strike.part.unwrap_or(0) == part).cloned();
         let strike =
             strike.unwrap_or_else(|| striking::liveliest(&vibration.parts, &vibration.solves[0]));
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, &strike)]);
         // A strike that wakes nothing leaves the mode as it was solved.
         let woken = |at: usize, mode: usize| -> Vector3<f64> {
-            twins(mode).map(|own| motions[at][own] * inputs[own]).sum::<Vector3<f64>>()
+            twins(mode).map(|twin| motions[at][twin] * inputs[twin]).sum::<Vector3<f64>>()
                 + motions[at][mode] * 1e-9
         };
-        let tuned = contact.into_iter().flat_map(|own| numbering::target_modes(design, own, modes));
+        let tuned =
+            contact.into_iter().flat_map(|contact| numbering::target_modes(design, contact, modes));
         let mut losses = vec![0.0; cells.len()];
         for (mode, weight) in
             tuned.flatten().map(|mode| (mode, OTHERS)).chain([(pitch, 1.0 - OTHERS)])
         {
             let squares: Vec<_> = cells.clone().map(|at| woken(at, mode).norm_squared()).collect();
             let total: f64 = squares.iter().sum();
-            losses.iter_mut().zip(squares).for_each(|(loss, own)| *loss += weight * own / total);
+            losses
+                .iter_mut()
+                .zip(squares)
+                .for_each(|(loss, square)| *loss += weight * square / total);
         }
         let inside: Vec<_> = cells.clone().map(|at| is_material(grid.middle(at))).collect();
         let quietest = |radius: f64| {
             let loss = |at: usize| {
                 let each = grid
                     .near(at, radius)
-                    .map(|own| own.filter(|&own| inside[own]).map(|own| losses[own]));
+                    .map(|cell| cell.filter(|&cell| inside[cell]).map(|cell| losses[cell]));
                 Some((at, each.sum::<Option<f64>>()?))
             };
             let all: Vec<_> = cells.clone().filter_map(loss).collect();
             // Of places that are about as quiet, the nearest to the middle is taken.
-            let least = all.iter().map(|own| own.1).fold(f64::INFINITY, f64::min);
+            let least = all.iter().map(|&(_, loss)| loss).fold(f64::INFINITY, f64::min);
             let off_um = |at: usize| (1e6 * (grid.middle(at) - (low + high) / 2.0).norm()) as u64;
-            let quiet = all.iter().filter(|own| own.1 <= 1.05 * least).map(|own| own.0);
+            let quiet =
+                all.iter().filter(|&&(_, loss)| loss <= 1.05 * least).map(|&(cell, _)| cell);
             quiet.min_by_key(|&at| off_um(at)).map(|at| (at, radius))
         };
         let finger = (FINGER_MM / 1e3).min(FINGER_SHARE * size.norm());
@@ -121,11 +130,11 @@ impl Grip {
         let heights: Vec<_> = cells.clone().map(|at| woken(at, pitch).dot(&ways[at][0])).collect();
         let all: f64 = cells.map(|at| woken(at, pitch).norm_squared()).sum();
         let is_across = !matches!(design.body, Body::Planar(_))
-            && heights.iter().map(|own| own * own).sum::<f64>() > all / 2.0;
+            && heights.iter().map(|height| height * height).sum::<f64>() > all / 2.0;
         let in_mm = |place: Point| PointMm::from(place * 1e3);
         let mut lines_mm = Vec::new();
         for line in zero_lines(&heights, counts[0]).into_iter().filter(|_| is_across) {
-            let line: Vec<_> = line.into_iter().map(|own| grid.place(own)).collect();
+            let line: Vec<_> = line.into_iter().map(|point| grid.place(point)).collect();
             let runs = line.split(|&place| !is_material(place)).filter(|run| run.len() > 1);
             lines_mm.extend(runs.map(|run| run.iter().copied().map(in_mm).collect()));
         }

@@ -21,10 +21,10 @@ pub(crate) struct Row {
 pub(crate) struct Key {
     plan: usize,
     note: Note,
-    /// Its middle, from the start of the keyboard.
+    /// The bar's middle, from the start of the keyboard.
     pub(crate) across_mm: f64,
     nodes_mm: [f64; 2],
-    /// Where the straight cords cross its middle, from its first end.
+    /// Where the straight cords cross the bar's middle line, from its first end.
     pub(crate) cords_mm: [f64; 2],
     /// How far the second cord moves along it with each mm across; the first moves the other way.
     pub(crate) slope: f64,
@@ -48,9 +48,9 @@ pub struct CordReport {
 /// For each set of free bars, one row or, if it is chromatic, two.
 pub(crate) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
     let key = |(index, plan): (usize, &Plan<'_>)| {
-        let hanging = plan.hanging.as_ref().filter(|own| own.carrier != Carrier::Hook)?;
-        let (note, nodes_mm) =
-            (plan.piece.notes().first()?.note, hanging.nodes.each_ref().map(|own| own.along_mm));
+        let hanging = plan.hanging.as_ref().filter(|hanging| hanging.carrier != Carrier::Hook)?;
+        let note = plan.piece.notes().first()?.note;
+        let nodes_mm = hanging.nodes.each_ref().map(|node| node.along_mm);
         Some(Key { plan: index, note, across_mm: 0.0, nodes_mm, cords_mm: nodes_mm, slope: 0.0 })
     };
     let mut all: Vec<_> = plans.iter().enumerate().filter_map(key).collect();
@@ -85,7 +85,7 @@ pub(crate) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
     rows
 }
 
-/// That of the plan with an index, if it is in a row.
+/// The place of the plan with an index, if that plan is in a row.
 pub(crate) fn key_of(rows: &[Row], plan: usize) -> Option<Key> {
     rows.iter().flat_map(|row| &row.keys).find(|key| key.plan == plan).copied()
 }
@@ -115,7 +115,8 @@ impl Row {
         let first_mm = mean(&half_mm) - slope * centre_mm;
         for key in &mut keys {
             let half_mm = first_mm + slope * key.across_mm;
-            (key.cords_mm, key.slope) = ([-half_mm, half_mm].map(|mm| key.middle_mm() + mm), slope);
+            key.cords_mm = [-half_mm, half_mm].map(|mm| key.middle_mm() + mm);
+            key.slope = slope;
         }
         (keys.len() >= 2).then_some(Self { name, keys, line: [first_mm, slope] })
     }
@@ -135,9 +136,11 @@ impl Row {
 
     /// The row from above, all as notes, with each bar's first end nearest the player.
     pub(crate) fn figure(&self, plans: &[Plan<'_>], options: &ShopOptions) -> Figure {
-        let (mut figure, mut span_mm) = (Figure::default(), [0.0_f64; 2]);
+        let mut figure = Figure::default();
+        let mut span_mm = [0.0_f64; 2];
         for key in &self.keys {
-            let ([length_mm, width_mm, _], x) = (plans[key.plan].blanks_mm[0], key.across_mm);
+            let [length_mm, width_mm, _] = plans[key.plan].blanks_mm[0];
+            let x = key.across_mm;
             let [left, right] = [x - width_mm / 2.0, x + width_mm / 2.0];
             figure.rectangle(
                 Layer::Notes,
@@ -155,7 +158,8 @@ impl Row {
             figure.line(ends_mm.map(|x| [x, side * (self.line[0] + self.line[1] * x)]));
         }
         let CordReport { set, row, angle_deg, worst_mm, worst_note } = self.report(plans);
-        let ([[left, _], [_, top]], unit) = (figure.bounds(), options.unit());
+        let [[left, _], [_, top]] = figure.bounds();
+        let unit = options.unit();
         let words = format!(
             "Bars {} {unit} apart. Straight cords at {angle_deg:.1}° miss a node by at most {} {unit}, on {worst_note}.",
             options.length(options.gap_mm),

@@ -31,7 +31,7 @@ pub(crate) enum Carrier {
 pub(crate) struct Hanging {
     pub(crate) carrier: Carrier,
     pub(crate) nodes: [Node; 2],
-    /// None where there are felts, or the body is too thin to drill.
+    /// The holes' diameter, or `None` where there are felts or the body is too thin to drill.
     pub(crate) hole_mm: Option<f64>,
 }
 
@@ -39,14 +39,14 @@ pub(crate) struct Hanging {
 pub(crate) struct Node {
     /// From the first end, to a tenth of a millimetre. A straight hole there moves least.
     pub(crate) along_mm: f64,
-    /// The body's, there.
+    /// The body's thickness at the node.
     pub(crate) depth_mm: f64,
-    /// In plan, from one side to the other.
+    /// The nodal line in plan, from one side to the other.
     pub(crate) line_mm: [PointMm; 5],
 }
 
 impl Hanging {
-    /// None if the note has under two nodes.
+    /// How a free body is hung, or `None` if its note has under two nodes.
     pub(crate) fn new(
         design: &Design,
         survey: &PartSolve,
@@ -56,7 +56,7 @@ impl Hanging {
             return Ok(None);
         };
         let on_felts =
-            design.mounts.iter().any(|own| own.kind == MountKind::Felt && own.at.is_none());
+            design.mounts.iter().any(|mount| mount.kind == MountKind::Felt && mount.at.is_none());
         let carrier = match design.body {
             _ if on_felts => Carrier::Felts,
             Body::Beam(Beam { section: Section::Tube(_), .. }) => Carrier::Hook,
@@ -76,7 +76,7 @@ impl Hanging {
         Ok(Some(Self { carrier, nodes, hole_mm }))
     }
 
-    /// Those that carry it.
+    /// The nodes that carry the body.
     pub(crate) fn used(&self) -> &[Node] {
         &self.nodes[..if self.carrier == Carrier::Hook { 1 } else { 2 }]
     }
@@ -96,7 +96,7 @@ fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
             _ => Vector3::x() * x / 1e3,
         };
         let points_m: Vec<_> = places_mm.iter().map(point).collect();
-        survey.vibration.displacements(0, &points_m).iter().map(|own| own[mode].z).collect()
+        survey.vibration.displacements(0, &points_m).iter().map(|motions| motions[mode].z).collect()
     };
     let step_mm = length_mm / STEPS as f64;
     let along: Vec<_> =
@@ -106,17 +106,18 @@ fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
     let node = |after: usize| {
         let ends_mm = [along[after - 1][0], along[after][0]];
         let line_mm = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
-            let own = heights(&ends_mm.map(|x| [x, share * width_mm]));
-            [ends_mm[0] + step_mm * own[0] / (own[0] - own[1]), share * width_mm]
+            let ends = heights(&ends_mm.map(|x| [x, share * width_mm]));
+            [ends_mm[0] + step_mm * ends[0] / (ends[0] - ends[1]), share * width_mm]
         });
-        let mean_mm: f64 = line_mm.iter().zip(WEIGHTS).map(|(own, weight)| own[0] * weight).sum();
+        let mean_mm: f64 =
+            line_mm.iter().zip(WEIGHTS).map(|(point, weight)| point[0] * weight).sum();
         Node { along_mm: (10.0 * mean_mm).round() / 10.0, depth_mm: depth_mm(mean_mm), line_mm }
     };
     let nodes = [crossings.next()?, crossings.next_back()?].map(node);
-    nodes.iter().all(|own| (0.0..length_mm).contains(&own.along_mm)).then_some(nodes)
+    nodes.iter().all(|node| (0.0..length_mm).contains(&node.along_mm)).then_some(nodes)
 }
 
-/// Of the box round a shape.
+/// The size of the box round a shape.
 pub(crate) fn size_mm(shape: &Shape) -> [f64; 3] {
     let [low, high] = shape.bounds_m();
     ((high - low) * 1e3).into()

@@ -29,7 +29,7 @@ pub(crate) struct PartSolve {
     pub(crate) vibration: Arc<Vibration>,
     /// The mode that gives the part its pitch.
     pub(crate) pitch: Option<usize>,
-    /// Of targets that are missed.
+    /// A warning for each note that misses its target.
     pub(crate) warnings: Vec<String>,
 }
 
@@ -46,9 +46,9 @@ impl PartSolve {
         let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
         let is_bar = matches!(parts[part].shape, Shape::Bar(_));
         let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
-        let targets = contacts.iter().flat_map(|own| &own.targets);
+        let targets = contacts.iter().flat_map(|contact| &contact.targets);
         let count =
-            targets.map(|own| own.mode).max().unwrap_or(usual).min(MOST_MODES - SPARE_MODES);
+            targets.map(|target| target.mode).max().unwrap_or(usual).min(MOST_MODES - SPARE_MODES);
         let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };

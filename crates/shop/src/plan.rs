@@ -19,7 +19,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) blanks_mm: Vec<[f64; 3]>,
     /// A free bar's or beam's.
     pub(crate) hanging: Option<Hanging>,
-    /// For each part that is a free plate, dome or block.
+    /// Where to hold each part that is a free plate, dome or block.
     pub(crate) grips: Vec<Option<Grip>>,
     pub(crate) warnings: Vec<String>,
 }
@@ -30,10 +30,13 @@ impl<'a> Plan<'a> {
         options: &ShopOptions,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let (design, parts) = (piece.design, piece.parts()?);
-        let (mut hanging, mut grips, mut warnings) = (None, vec![None; parts.len()], Vec::new());
+        let design = piece.design;
+        let parts = piece.parts()?;
+        let mut hanging = None;
+        let mut grips = vec![None; parts.len()];
+        let mut warnings = Vec::new();
         for (index, part) in parts.iter().enumerate() {
-            let is_free = design.supports.iter().all(|own| own.part.unwrap_or(0) != index)
+            let is_free = design.supports.iter().all(|support| support.part.unwrap_or(0) != index)
                 && !design.is_loaded()
                 && !matches!(design.body, Body::Membrane(_) | Body::String(_));
             let survey = || PartSolve::new(piece, &parts, index, Effort::Shapes, job);

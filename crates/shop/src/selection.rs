@@ -15,20 +15,24 @@ pub struct Selection {
     pub is_design: bool,
 }
 
-/// One body.
+/// One body of a selection.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
+    /// The selection that holds the body.
     pub selection: &'a Selection,
     /// The index of its set, and its own there.
     pub place: [usize; 2],
+    /// The body's entry in its set.
     pub member: &'a Member,
+    /// The body's design.
     pub design: &'a Design,
 }
 
 impl Selection {
+    /// Each body that is not disabled.
     pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
-        self.ensemble.sets.iter().enumerate().flat_map(move |(set, own)| {
-            let members = own.members.iter().enumerate().filter(|member| !member.1.disabled);
+        self.ensemble.sets.iter().enumerate().flat_map(move |(set, contents)| {
+            let members = contents.members.iter().enumerate().filter(|member| !member.1.disabled);
             members.map(move |(index, member)| Piece {
                 selection: self,
                 place: [set, index],
@@ -52,15 +56,17 @@ impl Selection {
 }
 
 impl<'a> Piece<'a> {
+    /// The notes that the body plays.
     pub fn notes(self) -> Vec<Playable<'a>> {
         self.member.playable().collect()
     }
 
+    /// The name of the body's set.
     pub fn set_name(self) -> &'a str {
         &self.selection.ensemble.sets[self.place[0]].name
     }
 
-    /// Its design's, or else its set's.
+    /// The name of the body's design, or else of its set.
     pub fn name(self) -> &'a str {
         self.design
             .name
@@ -69,17 +75,18 @@ impl<'a> Piece<'a> {
             .unwrap_or(self.set_name())
     }
 
-    /// Its notes, its name if that says more, and its set's if there are others.
+    /// The body's notes, its name if that says more, and its set's name if there are other sets.
     pub fn label(self) -> String {
-        let notes: Vec<_> = self.notes().iter().map(|own| own.note.to_string()).collect();
+        let notes: Vec<_> = self.notes().iter().map(|playable| playable.note.to_string()).collect();
         let set = (self.selection.ensemble.sets.len() > 1).then(|| self.set_name());
         let notes = notes.join(" ");
         let mut words: Vec<_> = [&notes, self.name()].into_iter().chain(set).collect();
-        words.retain(|own| !own.is_empty());
+        words.retain(|word| !word.is_empty());
         words.dedup();
         words.join(", ")
     }
 
+    /// The shapes of the body's separate pieces.
     pub fn parts(self) -> Result<Vec<Part>, Error> {
         Part::all_of(self.design).map_err(Error::Document)
     }

@@ -20,14 +20,14 @@ const MOST_TRIANGLES: usize = 10_000_000;
 
 /// Every body as a watertight solid, side by side on z = 0.
 pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> Result<Stl, Error> {
-    let (least_count, too_many) = (
-        AtomicUsize::new(0),
-        format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles"),
-    );
+    let least_count = AtomicUsize::new(0);
+    let too_many =
+        format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles");
     let checked = selection.each("Checking the tuning", job, |piece| {
-        let (parts, mut warnings) = (piece.parts()?, Vec::new());
-        let own: usize = parts.iter().map(|part| part.shape.least_casting_count()).sum();
-        if least_count.fetch_add(own, Relaxed) + own > MOST_TRIANGLES {
+        let parts = piece.parts()?;
+        let mut warnings = Vec::new();
+        let count: usize = parts.iter().map(|part| part.shape.least_casting_count()).sum();
+        if least_count.fetch_add(count, Relaxed) + count > MOST_TRIANGLES {
             return Err(Error::in_body(format!("{too_many}")));
         }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
@@ -44,7 +44,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
     }
     let plan_box = |(_, parts): &(_, &[Part])| {
         let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
-        bounds(&corners.map(|own| own.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
+        bounds(&corners.map(|corner_m| corner_m.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
     };
     let boxes: Vec<[[f64; 2]; 2]> = groups.iter().map(plan_box).collect();
     let shifts = in_columns(&boxes, GAP_MM);
@@ -53,7 +53,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
         boxes
             .iter()
             .zip(&shifts)
-            .map(|(own, shift)| own[0][axis] + shift[axis])
+            .map(|(bounds, shift)| bounds[0][axis] + shift[axis])
             .fold(f64::MAX, f64::min)
     });
 
@@ -63,10 +63,12 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
         for part in *parts {
             job.check_cancelled()?;
             let triangles: Triangles = part.shape.casting_m();
-            let foot_m = triangles.as_flattened().iter().map(|own| own.z).fold(f64::MAX, f64::min);
+            let foot_m =
+                triangles.as_flattened().iter().map(|corner| corner.z).fold(f64::MAX, f64::min);
             let shift = Vector3::new(x - origin[0], y - origin[1], -1e3 * foot_m);
-            let placed =
-                triangles.iter().map(|own| own.map(|corner| (corner * 1e3 + shift).into()));
+            let placed = triangles
+                .iter()
+                .map(|triangle| triangle.map(|corner| (corner * 1e3 + shift).into()));
             let cause = if stl.count() + triangles.len() > MOST_TRIANGLES {
                 &too_many
             } else if !stl.add(placed) {

@@ -6,18 +6,18 @@ use serde::Serialize;
 /// One material in one section.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct StockReport {
-    /// Its name, if it has one.
+    /// The material's name, if it has one.
     pub material: String,
     /// A tube's or a wire's diameter; of a sheet, that of the widest piece.
     pub width_mm: f64,
     /// A tube's is its diameter again.
     pub thickness_mm: f64,
-    /// A tube's.
+    /// The wall thickness, if the stock is a tube.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_mm: Option<f64>,
-    /// How many are cut from it.
+    /// How many pieces are cut from this stock.
     pub pieces: usize,
-    /// Theirs end to end, with one kerf each.
+    /// The length of those pieces end to end, with one kerf each.
     pub length_mm: f64,
     #[serde(skip)]
     is_sheet: bool,
@@ -37,15 +37,17 @@ pub(crate) fn take(
     if matches!(design.body, Body::Revolved(_)) {
         return None;
     }
-    let material = design.material.as_ref().and_then(|own| own.name.clone()).unwrap_or_default();
-    let (is_sheet, wall_mm) = (design.body.sheet().is_some(), wall_mm(&design.body));
-    let unnamed = design.material.clone().filter(|own| own.name.is_none());
+    let material =
+        design.material.as_ref().and_then(|material| material.name.clone()).unwrap_or_default();
+    let is_sheet = design.body.sheet().is_some();
+    let wall_mm = wall_mm(&design.body);
+    let unnamed = design.material.clone().filter(|material| material.name.is_none());
     let is_near = |a: f64, b: f64| (a - b).abs() < 0.005;
-    let is_alike = |own: &StockReport| {
-        (&own.material, own.is_sheet, own.wall_mm) == (&material, is_sheet, wall_mm)
-            && own.unnamed == unnamed
-            && is_near(own.thickness_mm, thickness_mm)
-            && (is_sheet || is_near(own.width_mm, width_mm))
+    let is_alike = |stock: &StockReport| {
+        (&stock.material, stock.is_sheet, stock.wall_mm) == (&material, is_sheet, wall_mm)
+            && stock.unnamed == unnamed
+            && is_near(stock.thickness_mm, thickness_mm)
+            && (is_sheet || is_near(stock.width_mm, width_mm))
     };
     let index = all.iter().position(is_alike).unwrap_or(all.len());
     if index == all.len() {
@@ -60,10 +62,11 @@ pub(crate) fn take(
             unnamed,
         });
     }
-    let own = &mut all[index];
-    (own.pieces, own.width_mm) = (own.pieces + 1, own.width_mm.max(width_mm));
-    own.length_mm += length_mm + kerf_mm;
-    Some(own.length_mm)
+    let stock = &mut all[index];
+    stock.pieces = stock.pieces + 1;
+    stock.width_mm = stock.width_mm.max(width_mm);
+    stock.length_mm += length_mm + kerf_mm;
+    Some(stock.length_mm)
 }
 
 pub(crate) fn wall_mm(body: &Body) -> Option<f64> {

@@ -58,7 +58,9 @@ impl Brief {
     /// Checks it, against its blank if that is a bar.
     pub fn validate(&self, blank: Option<&Bar>) -> Result<(), SettingFault> {
         check(&self.partials, Setting::Ratios, blank)?;
-        self.registers.iter().try_for_each(|own| check(&own.1, Setting::RatiosFrom, blank))?;
+        self.registers
+            .iter()
+            .try_for_each(|(_, partials)| check(&partials, Setting::RatiosFrom, blank))?;
         if let Some(blank) = blank.filter(|_| self.vary.undercut) {
             let kept_length_mm = if self.vary.length { 0.0 } else { blank.length_mm };
             let largest_mm = blank.width_mm.max(blank.thickness_mm).max(kept_length_mm);
@@ -70,9 +72,10 @@ impl Brief {
 
     /// The partials that are tuned for a note, and those that are left free.
     pub fn split(&self, note_hz: f64) -> (&[Partial], &[Partial]) {
-        let register = self.registers.iter().rfind(|own| own.0 <= note_hz);
-        let partials = register.map_or(&self.partials, |own| &own.1);
-        let below = partials.partition_point(|own| own.ratio * note_hz <= self.overtone_limit_hz);
+        let register = self.registers.iter().rfind(|&&(from_hz, _)| from_hz <= note_hz);
+        let partials = register.map_or(&self.partials, |(_, partials)| &partials);
+        let below =
+            partials.partition_point(|partial| partial.ratio * note_hz <= self.overtone_limit_hz);
         partials.split_at(below.max(1))
     }
 

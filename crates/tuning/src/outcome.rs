@@ -83,7 +83,8 @@ impl Tuned {
 /// Ranks candidates that miss. The note itself comes before its overtones.
 pub(crate) fn badness(partials: &[TunedPartial]) -> (bool, f64) {
     let weights = std::iter::once(30.0).chain(std::iter::repeat(1.0));
-    let squares = partials.iter().zip(weights).map(|(own, weight)| (weight * own.cents()).powi(2));
+    let squares =
+        partials.iter().zip(weights).map(|(partial, weight)| (weight * partial.cents()).powi(2));
     (!partials[0].reached(), squares.sum())
 }
 

@@ -94,7 +94,8 @@ fn a_miss_is_called_one_and_keeps_the_closest_bar() {
 #[test]
 fn lengths_fall_evenly_where_an_overtone_is_let_go() {
     let notes_hz: Vec<_> = (-5..2).map(|step| 440.0 * (f64::from(step) / 12.0).exp2()).collect();
-    let (brief, wood) = (brief(&[1.0, 4.0, 10.0], BOTH), padauk());
+    let brief = brief(&[1.0, 4.0, 10.0], BOTH);
+    let wood = padauk();
     let bars = Tuner::new(&PLANK, &wood, &brief, &GO_ON).build(&notes_hz, |_| {}).unwrap();
     assert!(bars.iter().all(Tuned::reached) && bars[0].free.is_empty() && !bars[6].free.is_empty());
     for pair in bars.windows(2) {
@@ -113,8 +114,8 @@ fn a_bar_fits_its_blank_if_it_can() {
 
 #[test]
 fn modes_across_a_wide_blank_are_passed_over_and_counted() {
-    let (wide, brief) =
-        (Bar { width_mm: 300.0, ..PLANK }, brief(&[1.0], Vary { length: true, undercut: false }));
+    let wide = Bar { width_mm: 300.0, ..PLANK };
+    let brief = brief(&[1.0], Vary { length: true, undercut: false });
     // As a beam across the grain it rings at 340 Hz.
     let tuned = Tuner::new(&wide, &padauk(), &brief, &GO_ON).tune(440.0).unwrap();
     assert!(tuned.reached());
@@ -123,7 +124,8 @@ fn modes_across_a_wide_blank_are_passed_over_and_counted() {
 
 #[test]
 fn a_short_thick_bar_is_reached_with_a_gentle_arch() {
-    let (maple, brief) = (library::find("maple").unwrap(), brief(&[1.0, 3.0], BOTH));
+    let maple = library::find("maple").unwrap();
+    let brief = brief(&[1.0, 3.0], BOTH);
     let blank = Bar { width_mm: 40.0, thickness_mm: 25.0, ..PLANK };
     let tuned = Tuner::new(&blank, &maple, &brief, &GO_ON).tune(1318.51).unwrap();
     assert!(tuned.reached(), "{tuned:?}");

@@ -22,29 +22,29 @@ const LABELLED: usize = 16;
 /// A body's note is its lowest partial that is at least this strong.
 const NOTE_DB: f64 = -20.0;
 
-/// One tap.
+/// The partials that were found in a recorded tap.
 #[derive(Debug, Clone, Serialize)]
 pub struct AnalyzeReport {
     /// When the clearest blow lands.
     pub onset_s: f64,
-    /// How much of the sound after it was used.
+    /// How much of the sound after the blow was used.
     pub length_s: f64,
     /// When the recording's other taps land.
     pub other_taps_s: Vec<f64>,
-    /// When it has sudden sounds that leave no tone, such as a handling click.
+    /// When the recording has sudden sounds that leave no tone, such as a handling click.
     pub clicks_s: Vec<f64>,
-    /// In rising order.
+    /// The partials, in rising order.
     pub partials: Vec<TapPartialReport>,
     /// What the user should know.
     pub warnings: Warnings,
 }
 
-/// One of its partials.
+/// One partial of a recorded tap.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct TapPartialReport {
-    /// Its frequency.
+    /// The partial's frequency.
     pub hz: f64,
-    /// Against the strongest.
+    /// The partial's level against the strongest.
     pub level_db: f64,
     /// The time to fall by 60 dB, at the rate that was fitted.
     pub t60_s: f64,
@@ -65,8 +65,8 @@ pub fn analyze(
     let pending_plot = PendingFile::for_plot(plot, &[recording], host)?;
     job.begin("Listening");
     let mut warnings = Vec::new();
-    let (tap, name) =
-        (measuring::tap(recording, &mut warnings, host)?, crate::file_names::stem(recording));
+    let tap = measuring::tap(recording, &mut warnings, host)?;
+    let name = crate::file_names::stem(recording);
     job.check_cancelled()?;
     pending.iter().try_for_each(PendingFile::check)?;
     pending_plot.map(|pending| pending.draw(&picture(&tap, &name))).transpose()?;
@@ -88,16 +88,17 @@ pub fn analyze(
 }
 
 fn playable(tap: &Tap, name: String) -> Design {
-    let row = |own: &MeasuredPartial| TableMode {
-        hz: in_figures(own.hz, 7),
-        t60_s: in_figures(own.t60_s, 3).clamp(*limits::T60_S.start(), *limits::T60_S.end()),
-        gain: in_figures(10_f64.powf(own.level_db / 20.0), 3),
+    let row = |partial: &MeasuredPartial| TableMode {
+        hz: in_figures(partial.hz, 7),
+        t60_s: in_figures(partial.t60_s, 3).clamp(*limits::T60_S.start(), *limits::T60_S.end()),
+        gain: in_figures(10_f64.powf(partial.level_db / 20.0), 3),
     };
     let modes: Vec<_> = tap.partials.iter().map(row).collect();
-    let pitch = tap.partials.iter().position(|own| own.level_db >= NOTE_DB).unwrap_or(0);
+    let pitch = tap.partials.iter().position(|partial| partial.level_db >= NOTE_DB).unwrap_or(0);
     let target = Target::new(pitch + 1, modes[pitch].hz);
     let mut design = Design::new(Body::Table(Table { modes }), None);
-    let (note, strike) = (Note::naming(target.hz).0, Strike::on_bar());
+    let note = Note::naming(target.hz).0;
+    let strike = Strike::on_bar();
     design.contacts.push(Contact {
         note,
         hz: Some(target.hz),
@@ -118,17 +119,21 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     strongest.sort_by(|a, b| a.hz.total_cmp(&b.hz));
     let floored = tap.spectrum.iter().map(|&[hz, db]| [hz, db.max(-100.0)]);
     let spectrum: Vec<_> = floored.filter(|point| point[0] > tap.partials[0].hz / 3.0).collect();
-    let mark = |own: &MeasuredPartial| {
-        let near =
-            spectrum.partition_point(|point| point[0] < own.hz).min(spectrum.len().checked_sub(1)?);
-        Some((format!("{:.1}", own.hz), [own.hz, spectrum[near][1]]))
+    let mark = |partial: &MeasuredPartial| {
+        let near = spectrum
+            .partition_point(|point| point[0] < partial.hz)
+            .min(spectrum.len().checked_sub(1)?);
+        Some((format!("{:.1}", partial.hz), [partial.hz, spectrum[near][1]]))
     };
     // Where two labels would collide, the first is kept.
     let mut marks: Vec<_> = tap.partials.iter().filter_map(mark).collect();
     marks.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
     marks.iter_mut().skip(LABELLED).for_each(|mark| mark.0.clear());
-    let decay = |own: &&MeasuredPartial| {
-        (format!("{:.1} Hz, {} s", own.hz, in_figures(own.t60_s, 2)), own.envelope.clone())
+    let decay = |partial: &&MeasuredPartial| {
+        (
+            format!("{:.1} Hz, {} s", partial.hz, in_figures(partial.t60_s, 2)),
+            partial.envelope.clone(),
+        )
     };
     let graphs = [
         Graph {

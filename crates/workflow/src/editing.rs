@@ -11,7 +11,7 @@ use crate::output::{Kind, PendingFile, SourceFile};
 use crate::presets::Preset;
 use crate::{Error, Job, import, source};
 
-/// Whichever kind a file holds.
+/// An opened document of any kind.
 #[derive(Debug, Clone)]
 #[allow(missing_docs, reason = "the names explain themselves")]
 pub enum Found {
@@ -24,29 +24,31 @@ impl Found {
     /// The file that saving may replace.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Design(own) => own.path(),
-            Self::Ensemble(own) => own.path(),
-            Self::Scene(own) => own.path(),
+            Self::Design(design) => design.path(),
+            Self::Ensemble(ensemble) => ensemble.path(),
+            Self::Scene(scene) => scene.path(),
         }
     }
 
     /// A design, or else a copy of the middle note. `source` is what was opened.
     pub fn into_design(self, source: &Path) -> Result<Opened, Error> {
         match self {
-            Self::Design(own) => Ok(*own),
-            Self::Ensemble(own) => opened(Document::Ensemble(own.contents.into()), source),
-            Self::Scene(own) => opened(Document::Scene(own.contents.into()), source),
+            Self::Design(design) => Ok(*design),
+            Self::Ensemble(ensemble) => {
+                opened(Document::Ensemble(ensemble.contents.into()), source)
+            }
+            Self::Scene(scene) => opened(Document::Scene(scene.contents.into()), source),
         }
     }
 
-    /// If it is one.
+    /// The ensemble, if the document is one.
     pub fn into_ensemble(self) -> Option<Opened<Ensemble>> {
-        if let Self::Ensemble(own) = self { Some(*own) } else { None }
+        if let Self::Ensemble(ensemble) = self { Some(*ensemble) } else { None }
     }
 
-    /// If it is one.
+    /// The scene, if the document is one.
     pub fn into_scene(self) -> Option<Opened<Scene>> {
-        if let Self::Scene(own) = self { Some(*own) } else { None }
+        if let Self::Scene(scene) = self { Some(*scene) } else { None }
     }
 }
 
@@ -59,13 +61,17 @@ pub fn find(source: &Path, host: &Host) -> Result<Found, Error> {
     let file = SourceFile::at(source, host);
     let remark = None;
     Ok(match source::document(source, host, host.plain_job())? {
-        Document::Design(own) => Found::Design(Opened { contents: *own, file, remark }.into()),
-        Document::Ensemble(own) => Found::Ensemble(Opened { contents: *own, file, remark }.into()),
-        Document::Scene(own) => Found::Scene(Opened { contents: *own, file, remark }.into()),
+        Document::Design(design) => {
+            Found::Design(Opened { contents: *design, file, remark }.into())
+        }
+        Document::Ensemble(ensemble) => {
+            Found::Ensemble(Opened { contents: *ensemble, file, remark }.into())
+        }
+        Document::Scene(scene) => Found::Scene(Opened { contents: *scene, file, remark }.into()),
     })
 }
 
-/// Any of those as a design.
+/// Opens a document, a preset or a drawing as one design.
 pub fn open(source: &Path, host: &Host) -> Result<Opened, Error> {
     find(source, host)?.into_design(source)
 }
@@ -73,9 +79,9 @@ pub fn open(source: &Path, host: &Host) -> Result<Opened, Error> {
 /// Anything that [`open`] takes as one set, with a warning if it is off its key.
 pub fn open_set(source: &Path, host: &Host, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
     let ensemble = match find(source, host)? {
-        Found::Design(own) => return set_of(source, own.contents, host, job),
-        Found::Scene(own) => crate::things::ensemble(source, &own.contents, job)?,
-        Found::Ensemble(own) => own.contents,
+        Found::Design(design) => return set_of(source, design.contents, host, job),
+        Found::Scene(scene) => crate::things::ensemble(source, &scene.contents, job)?,
+        Found::Ensemble(ensemble) => ensemble.contents,
     };
     Ok((ensemble.into_set(&crate::file_names::stem(source)), None))
 }
@@ -87,8 +93,8 @@ pub fn preset(preset: &Preset) -> Opened {
 }
 
 fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
-    let (is_design, stem) =
-        (matches!(document, Document::Design(_)), crate::file_names::stem(source));
+    let is_design = matches!(document, Document::Design(_));
+    let stem = crate::file_names::stem(source);
     let mut design = source::design_in(source, document, Job::default())?;
     if is_design {
         return Ok(Opened::new(design));

@@ -16,21 +16,24 @@ type Response = Arc<[Frame]>;
 /// Builds effects again and again as they are edited. A room is slow to read, so the last is kept.
 #[derive(Default)]
 pub struct EffectsBuilder {
-    /// By its path and its rate.
+    /// The last room that was read, with its path and its sample rate.
     room: Option<((PathBuf, f64), Response)>,
 }
 
 impl EffectsBuilder {
-    /// If their room cannot be read, it gives the rest, and the cause.
+    /// Builds a chain of effects. If the room cannot be read, the chain lacks it and the cause is returned.
     pub fn chain(
         &mut self,
         effects: &Effects,
         rate_hz: f64,
         host: &Host,
     ) -> (EffectChain, Option<Error>) {
-        let (wanted, mut fault) = (effects.room.as_ref().map(|path| (path.into(), rate_hz)), None);
+        let wanted = effects.room.as_ref().map(|path| (path.into(), rate_hz));
+        let mut fault = None;
         if wanted.as_ref() != self.room.as_ref().map(|kept| &kept.0) {
-            let read = |key: (PathBuf, f64)| response(&key.0, rate_hz, host).map(|own| (key, own));
+            let read = |key: (PathBuf, f64)| {
+                response(&key.0, rate_hz, host).map(|response| (key, response))
+            };
             self.room = wanted.and_then(|key| read(key).map_err(|error| fault = Some(error)).ok());
         }
         let room = self.room.as_ref().map(|kept| kept.1.clone());

@@ -18,7 +18,7 @@ use crate::Error;
 pub struct Host {
     /// Where documents are read and outputs are written.
     pub files: Arc<dyn Files>,
-    /// What an output may replace there.
+    /// Which existing files an output may replace.
     pub overwrite: Overwrite,
     /// Where solves are kept for later actions.
     pub cache: Arc<dyn Cache + Send>,
@@ -38,7 +38,7 @@ impl Host {
         Job { dense: Some(&*self.accelerators), cache, ..cancel.into() }
     }
 
-    /// The same job, for a caller that never stops it.
+    /// A job on this machine's GPU and cache, for a caller that never stops it.
     pub fn plain_job(&self) -> Job<'_> {
         self.job(Job::default().cancel)
     }

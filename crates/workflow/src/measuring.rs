@@ -33,10 +33,10 @@ impl Measurement {
         let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
         match self {
             Self::Recording(path) => {
-                let heard = |own: MeasuredPartial| Measured {
-                    level_db: Some(own.level_db),
-                    t60_s: Some(own.t60_s),
-                    ..bare(own.hz)
+                let heard = |partial: MeasuredPartial| Measured {
+                    level_db: Some(partial.level_db),
+                    t60_s: Some(partial.t60_s),
+                    ..bare(partial.hz)
                 };
                 Ok(tap(path, warnings, host)?.partials.into_iter().map(heard).collect())
             }

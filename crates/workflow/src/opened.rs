@@ -13,12 +13,12 @@ pub struct Opened<T = Design> {
     pub contents: T,
     /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
     pub file: Option<SourceFile>,
-    /// What the user should know of how it was read.
+    /// What the user should know of how the document was read.
     pub remark: Option<String>,
 }
 
 impl<T> Opened<T> {
-    /// From no file.
+    /// A document that came from no file.
     pub fn new(contents: T) -> Self {
         Self { contents, file: None, remark: None }
     }

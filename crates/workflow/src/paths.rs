@@ -12,7 +12,7 @@ pub(crate) fn anchor(document: &mut Document, file: &Path, host: &Host) {
     anchor_all(paths(document), file, host);
 }
 
-/// The same for a design whose room was typed in.
+/// Makes absolute the path of a room that was typed into a design.
 pub fn anchor_design(design: &mut Design, file: &Path, host: &Host) {
     anchor_all(room(design), file, host);
 }
@@ -41,7 +41,7 @@ fn paths(document: &mut Document) -> Vec<&mut String> {
     let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
     let rooms = members.filter_map(|member| room(&mut member.design));
     let is_file =
-        |name: &&mut String| SCORES.iter().all(|own| !own.name.eq_ignore_ascii_case(name));
+        |name: &&mut String| SCORES.iter().all(|score| !score.name.eq_ignore_ascii_case(name));
     rooms.chain(&mut ensemble.effects.room).chain(ensemble.score.as_mut().filter(is_file)).collect()
 }
 

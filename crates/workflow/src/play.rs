@@ -21,7 +21,7 @@ const SILENT_PA: f32 = 1e-7;
 /// How a score is played.
 #[derive(Debug, Clone, Default)]
 pub struct PlayOptions {
-    /// In place of the ensemble's own.
+    /// Changes to the ensemble's own rules.
     pub rules: RuleOptions,
     /// Mallets are graded along the keyboard. A continuous tool follows the keys, and a damper the
     /// keys and the sustain pedal.
@@ -41,18 +41,18 @@ pub struct PlayOptions {
 pub struct PlayReport {
     /// Every note-on in the score, on any channel.
     pub notes: usize,
-    /// Those that sounded.
+    /// How many notes sounded.
     pub played: usize,
     /// The time of the score's last note-on.
     pub last_onset_s: f64,
-    /// The score's.
+    /// The score's tracks.
     pub tracks: Vec<TrackSummary>,
     /// One row for each pitch and each set that sounds it.
     pub routing: Vec<RouteReport>,
     /// The pitches that bodies were designed for, or could not be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remade: Vec<RemadeNote>,
-    /// The file.
+    /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
     /// The bodies whose highest audible modes were left out by the cap on their number.
@@ -70,9 +70,9 @@ pub struct RouteReport {
     pub set: String,
     /// The body's own note.
     pub source_note: Note,
-    /// What multiplies its frequencies; 1 unless it is borrowed.
+    /// What multiplies the body's frequencies; 1 unless the body is borrowed.
     pub ratio: f64,
-    /// The same, as an interval.
+    /// The ratio, as an interval.
     pub shift_cents: f64,
 }
 
@@ -137,7 +137,7 @@ pub fn play(
     let solved_notes = || sources.iter().filter_map(|&source| solved.last(source));
     let tools: Vec<_> = sources
         .iter()
-        .filter_map(|&own| technique_of(&ensemble, own, options.technique).tool)
+        .filter_map(|&source| technique_of(&ensemble, source, options.technique).tool)
         .collect();
     let mut warnings = parts.warnings.clone();
     warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
@@ -211,18 +211,21 @@ fn silence_warning(buses: &[Bus]) -> String {
 /// A warning for each track and channel that was given a set, but has no notes.
 fn unknown_origins(score: &Score, rules: &RuleOptions) -> Vec<String> {
     let tracks: BTreeSet<_> = score.tracks.iter().map(|track| track.number).collect();
-    let channels: BTreeSet<_> =
-        score.tracks.iter().flat_map(|track| &track.channels).map(|&own| own.into()).collect();
+    let channels: BTreeSet<_> = score
+        .tracks
+        .iter()
+        .flat_map(|track| &track.channels)
+        .map(|&channel| channel.into())
+        .collect();
     let mut warnings = Vec::new();
     for (what, given, known) in
         [("track", &rules.tracks, tracks), ("channel", &rules.channels, channels)]
     {
         let listed = known.iter().map(u16::to_string).collect::<Vec<_>>().join(", ");
-        let unknown = given.iter().filter(|own| !known.contains(&own.0));
-        warnings.extend(
-            unknown
-                .map(|own| format!("{what} {} has no notes; those that have are {listed}", own.0)),
-        );
+        let unknown = given.iter().filter(|(number, _)| !known.contains(&number));
+        warnings.extend(unknown.map(|(number, _)| {
+            format!("{what} {} has no notes; those that have are {listed}", number)
+        }));
     }
     warnings
 }

@@ -19,12 +19,13 @@ pub(crate) fn mode_sheet(
 ) -> ModeSheet {
     let mut tiles = vec![None; solved.modes().len()];
     for (index, part) in parts.iter().enumerate() {
-        let mut own =
+        let mut part_modes =
             solved.modes().iter().enumerate().filter(|mode| mode.1.part == index).peekable();
-        if own.peek().is_none() {
+        if part_modes.peek().is_none() {
             continue;
         }
-        let (surface, view) = (part.shape.surface(), part.shape.surface().view());
+        let surface = part.shape.surface();
+        let view = part.shape.surface().view();
         let [low, high] = bounds(&view.rings[0]);
         let size = high - low;
         let [columns, rows] = if size.y == 0.0 {
@@ -44,7 +45,7 @@ pub(crate) fn mode_sheet(
             .unzip();
         let motions = solved.displacements(index, &points_m);
 
-        for (place, mode) in own {
+        for (place, mode) in part_modes {
             let along = |way: usize| -> Vec<f64> {
                 motions
                     .iter()

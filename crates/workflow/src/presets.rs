@@ -5,7 +5,7 @@
 pub struct Preset {
     /// What users type in place of a path.
     pub name: &'static str,
-    /// One line about it.
+    /// One line that describes the preset.
     pub about: &'static str,
     #[serde(skip)]
     pub(crate) bytes: &'static [u8],

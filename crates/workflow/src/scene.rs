@@ -20,13 +20,13 @@ const LOWEST_NOTE_HZ: f64 = 7.94;
 /// One scene, as it was played.
 #[derive(Debug, Clone, Serialize)]
 pub struct SceneReport {
-    /// Each rings two things.
+    /// How many collisions there were. Each rings two things.
     pub collisions: u64,
     /// How often a ringing thing made room for a louder one.
     pub faded: u64,
-    /// In the scene's order.
+    /// A report for each thing, in the scene's order.
     pub things: Vec<ThingReport>,
-    /// The file.
+    /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
     /// What the user should know.
@@ -36,16 +36,16 @@ pub struct SceneReport {
 /// One thing, as it was solved.
 #[derive(Debug, Clone, Serialize)]
 pub struct ThingReport {
-    /// What it is.
+    /// The kind of thing.
     #[serde(rename = "type")]
     pub kind: ThingKind,
     /// A ball's diameter, or another thing's length.
     pub size_mm: f64,
-    /// Of all of it.
+    /// The thing's whole mass.
     pub mass_g: f64,
-    /// Its lowest mode, if that can be heard.
+    /// The thing's lowest mode, if that can be heard.
     pub hz: Option<f64>,
-    /// The nearest to that.
+    /// The key that is nearest to the lowest mode.
     pub note: Option<Note>,
 }
 
@@ -62,8 +62,8 @@ pub fn play(
     let recording = Recording { seconds: Some(seconds), ..recording.clone() };
     let output = recording.begin(&[path], path, scene.effects.clone(), [], host)?;
     let (solved, overlap) = TimbreCache::default().solve(scene, job).in_file(path)?;
-    let overlap = overlap.map(|[own, other]| {
-        format!("things[{other}] starts inside things[{own}], and is pushed out without a blow")
+    let overlap = overlap.map(|[first, other]| {
+        format!("things[{other}] starts inside things[{first}], and is pushed out without a blow")
             .into()
     });
     let (performance, simulation) = simulate(path, &solved, seconds, output.rate_hz, job)?;
@@ -105,8 +105,9 @@ fn simulate(
     rate_hz: f64,
     job: Job<'_>,
 ) -> Result<(Performance, Simulation), Error> {
-    let (mut simulation, mut events, frames) =
-        (Simulation::new(solved, rate_hz), Vec::new(), (seconds * rate_hz).round() as u64);
+    let mut simulation = Simulation::new(solved, rate_hz);
+    let mut events = Vec::new();
+    let frames = (seconds * rate_hz).round() as u64;
     for frame in (0..frames).step_by(1024).chain([frames]) {
         job.check_cancelled()?;
         job.report("Moving", frame, frames);

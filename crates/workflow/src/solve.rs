@@ -37,9 +37,9 @@ pub struct SolveOptions {
 pub struct SolveReport {
     /// The design's name, or else its file's.
     pub name: String,
-    /// In words.
+    /// The theory that was solved, in words.
     pub theory: &'static str,
-    /// In rising order, without rigid-body motion.
+    /// The modes in rising order, without rigid-body motion.
     pub modes: Vec<ModeReport>,
     /// False for a table or a waveguide, whose modes are only repeated here.
     pub solved: bool,
@@ -58,23 +58,23 @@ pub struct SolveReport {
     pub warnings: Warnings,
 }
 
-/// One mode.
+/// One solved mode.
 #[derive(Debug, Clone, Serialize)]
 pub struct ModeReport {
-    /// Undamped, in vacuum.
+    /// The undamped frequency, in vacuum.
     pub hz: f64,
-    /// Its error bar.
+    /// The frequency's error bar.
     pub error_cents: f64,
     /// The time to fall by 60 dB, by the losses in the material and the mounts.
     pub t60_s: f64,
-    /// The same in air, if that was asked for.
+    /// The pitch and the decay in air, if those were asked for.
     #[serde(flatten)]
     pub in_air: Option<AirReport>,
-    /// How it moves.
+    /// How the mode moves.
     pub kind: String,
     /// Which piece moves, from 0.
     pub part: usize,
-    /// Its refinement, if that was asked for.
+    /// Each step of the mode's refinement, if that was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
 }
@@ -124,7 +124,7 @@ pub fn solve(
             &parts,
             &solve(Request { part: Some(0), ..Request::lowest(12, 30.0) })?,
         )),
-        own => own,
+        strike => strike,
     };
     let solved = solve(Request {
         probe: strike.as_ref().map(|strike| striking::force(&parts, strike)),

@@ -23,17 +23,17 @@ const LOWEST_HZ: f64 = 20.0;
 /// How a body is played.
 #[derive(Debug, Clone)]
 pub struct SoundOptions {
-    /// Fractions of its bounding box; the design's own place when absent.
+    /// The place, as fractions of the bounding box; the design's own place when absent.
     pub at: Option<Vec<f64>>,
-    /// Which piece, from 0.
+    /// Which piece is played, from 0.
     pub part: Option<usize>,
-    /// Of the force; the design's own, or straight in, when absent.
+    /// The direction of the force; the design's own, or straight in, when absent.
     pub direction: Option<[f64; 3]>,
-    /// From 0 to 1.
+    /// How hard or fast the body is played, from 0 to 1.
     pub velocity: f64,
     /// When a continuous tool lets go, and any damper lands.
     pub hold_s: f64,
-    /// Where that lands; where the body is played when absent.
+    /// Where a damper lands; where the body is played when absent.
     pub damper_at: Option<Vec<f64>>,
     /// The cap on the modes that are solved; one that suits the shape when absent.
     pub most_modes: Option<usize>,
@@ -51,17 +51,17 @@ impl Default for SoundOptions {
 /// One sound, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct SoundReport {
-    /// Its type.
+    /// The kind of body.
     pub body: BodyKind,
-    /// How many modes ring in it.
+    /// How many modes ring in the sound.
     pub modes: usize,
     /// False for a table or a waveguide.
     pub solved: bool,
-    /// How many of them have their radiation solved. That of the rest is estimated.
+    /// How many modes have their radiation solved. That of the rest is estimated.
     pub radiation_solved: usize,
-    /// What played it.
+    /// The tool that played the body.
     pub tool: Tool,
-    /// Where.
+    /// Where the body was played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
     /// How long the tool touched.
@@ -75,7 +75,7 @@ pub struct SoundReport {
     /// What rings in a solved body, with the air and any resonator.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub partials: Vec<SoundPartialReport>,
-    /// The file.
+    /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
     /// What the user should know.
@@ -85,20 +85,20 @@ pub struct SoundReport {
 /// A bow, as it was drawn.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct BowReport {
-    /// Across the body.
+    /// The bow's speed across the body.
     pub speed_m_s: f64,
-    /// On it.
+    /// The bow's force on the body.
     pub force_n: f64,
 }
 
-/// One partial.
+/// One partial of a sound.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct SoundPartialReport {
-    /// Its frequency.
+    /// The partial's frequency.
     pub hz: f64,
     /// The time to fall by 60 dB.
     pub t60_s: f64,
-    /// At the louder ear, after 1 N·s.
+    /// The partial's pressure at the louder ear, after a blow of 1 N·s.
     pub pa_per_n_s: f64,
 }
 
@@ -131,7 +131,8 @@ pub fn sound(
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(&design, places, job).in_file(path)?.remove(0);
-    let (rate_hz, solved) = (output.rate_hz, design.body.has_shape());
+    let rate_hz = output.rate_hz;
+    let solved = design.body.has_shape();
     let ringing: Vec<_> = placed
         .voice
         .partials
@@ -167,7 +168,7 @@ pub fn sound(
     let first_contact = design.contacts.first();
     let is_overruled = first_contact
         .zip(design.strike.as_ref())
-        .is_some_and(|(contact, own)| contact.strike != *own);
+        .is_some_and(|(contact, strike)| contact.strike != *strike);
     let warnings = [
         first_contact
             .and_then(|contact| staleness::warning(&design, contact, &modes))

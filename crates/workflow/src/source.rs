@@ -61,7 +61,7 @@ pub(crate) fn design_in(source: &Path, document: Document, job: Job<'_>) -> Resu
     let ensemble = match document {
         Document::Design(design) => return Ok(*design),
         Document::Ensemble(ensemble) => *ensemble,
-        Document::Scene(own) => things::ensemble(source, &own, job)?,
+        Document::Scene(scene) => things::ensemble(source, &scene, job)?,
     };
     Ok(ensemble.middle_design().expect("a validated ensemble has a note").clone())
 }
@@ -92,7 +92,7 @@ pub(crate) fn ensemble_in(
 ) -> Result<Ensemble, Error> {
     match document {
         Document::Ensemble(ensemble) => Ok(*ensemble),
-        Document::Scene(own) => things::ensemble(source, &own, job),
+        Document::Scene(scene) => things::ensemble(source, &scene, job),
         Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
             source,
             "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",

@@ -7,7 +7,8 @@ use eigentone_model::{Note, USUAL_A4_HZ, parse_notes};
 
 /// `C2..B2,F#4`, each as its nearest key.
 pub fn keys(typed: &str) -> Result<Vec<Note>, String> {
-    let keys: BTreeSet<_> = parse_notes(typed)?.iter().map(|own| own.note(USUAL_A4_HZ)).collect();
+    let keys: BTreeSet<_> =
+        parse_notes(typed)?.iter().map(|pitch| pitch.note(USUAL_A4_HZ)).collect();
     Ok(keys.into_iter().collect())
 }
 
@@ -28,7 +29,7 @@ pub fn fractions(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ',', "0.45,0.5")
 }
 
-/// Any others. An error shows the example.
+/// A list of numbers. An error shows the example.
 pub fn numbers(typed: &str, separator: char, example: &str) -> Result<Vec<f64>, String> {
     let number = |item: &str| {
         item.trim()

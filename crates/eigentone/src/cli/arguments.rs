@@ -242,11 +242,11 @@ Examples:
     /// Let things fall, roll and swing into each other, aloud or to a file
     #[command(
         allow_negative_numbers = true,
-        mut_arg("seconds", |own| own.help("The file's exact length [default: the scene's own, or 20]")),
-        mut_arg("ears", |own| own.hide(true)),
-        mut_arg("motor_hz", |own| own.hide(true)),
-        mut_arg("linear", |own| own.hide(true)),
-        mut_arg("nonlinear", |own| own.hide(true)),
+        mut_arg("seconds", |flag| flag.help("The file's exact length [default: the scene's own, or 20]")),
+        mut_arg("ears", |flag| flag.hide(true)),
+        mut_arg("motor_hz", |flag| flag.hide(true)),
+        mut_arg("linear", |flag| flag.hide(true)),
+        mut_arg("nonlinear", |flag| flag.hide(true)),
         after_help = "\
 Examples:
   eigentone scene marbles

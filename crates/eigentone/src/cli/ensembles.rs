@@ -176,7 +176,7 @@ impl Report for CombineReport {
             let given =
                 tracks.chain(set.channels.iter().map(|channel| format!("channel {channel}")));
             let range = [set.lowest, set.highest]
-                .map(|note| note.map(|own| own.to_string()).unwrap_or_default());
+                .map(|note| note.map(|note| note.to_string()).unwrap_or_default());
             vec![
                 name.clone(),
                 set.bodies.to_string(),
@@ -198,7 +198,7 @@ impl Report for CombineReport {
     }
 
     fn fell_short(&self) -> bool {
-        self.remade.iter().any(|own| !own.reached)
+        self.remade.iter().any(|note| !note.reached)
     }
 }
 
@@ -214,7 +214,7 @@ impl Report for ListenReport {
 
 /// A line about the notes that bodies were sought for, if there were any.
 pub(super) fn remade(notes: &[RemadeNote]) -> Option<String> {
-    let reached = notes.iter().filter(|own| own.reached).count();
+    let reached = notes.iter().filter(|note| note.reached).count();
     (!notes.is_empty())
         .then(|| format!("Tuned a body for {reached} of {}.", counted(notes.len(), "note")))
 }

@@ -119,16 +119,16 @@ impl Report for Exported {
         let mut summary = if *bodies == 1 { "1 body".into() } else { format!("{bodies} bodies") };
         summary.extend(pages.map(|pages| format!(", on {}", counted(pages, "page"))));
         let samples = files.iter().filter(|name| name.ends_with(".wav")).count();
-        summary.extend(
-            seconds.map(|own| format!(", in {} of {own:.1} s in all", counted(samples, "sample"))),
-        );
+        summary.extend(seconds.map(|total_s| {
+            format!(", in {} of {total_s:.1} s in all", counted(samples, "sample"))
+        }));
         let maps = files.iter().skip(1).filter(|name| name.ends_with(".sfz"));
         summary.extend(maps.map(|name| format!("\nOne set alone: {name}")));
 
         let cords = (!cords.is_empty()).then(|| {
-            let rows = cords.iter().map(|own| {
-                let [angle, miss] = [format!("{:.1}", own.angle_deg), length(own.worst_mm)];
-                vec![own.set.clone(), own.row.into(), angle, miss, own.worst_note.to_string()]
+            let rows = cords.iter().map(|row| {
+                let [angle, miss] = [format!("{:.1}", row.angle_deg), length(row.worst_mm)];
+                vec![row.set.clone(), row.row.into(), angle, miss, row.worst_note.to_string()]
             });
             table(
                 &["Straight cords", "Row", ">Degrees", &format!(">Worst miss, {unit}"), "On"],
@@ -136,12 +136,19 @@ impl Report for Exported {
             )
         });
         let stock = (!stock.is_empty()).then(|| {
-            let rows = stock.iter().map(|own| {
-                let section = match own.wall_mm {
-                    Some(wall) => format!("{} across, wall {}", length(own.width_mm), length(wall)),
-                    None => format!("{} × {}", length(own.width_mm), length(own.thickness_mm)),
+            let rows = stock.iter().map(|stock| {
+                let section = match stock.wall_mm {
+                    Some(wall) => {
+                        format!("{} across, wall {}", length(stock.width_mm), length(wall))
+                    }
+                    None => format!("{} × {}", length(stock.width_mm), length(stock.thickness_mm)),
                 };
-                vec![own.material.clone(), section, own.pieces.to_string(), length(own.length_mm)]
+                vec![
+                    stock.material.clone(),
+                    section,
+                    stock.pieces.to_string(),
+                    length(stock.length_mm),
+                ]
             });
             table(
                 &["Stock", &format!("Section, {unit}"), ">Pieces", &format!(">With kerf, {unit}")],

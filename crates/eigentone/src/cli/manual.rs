@@ -33,9 +33,10 @@ fn write_page(roff: &mut Vec<u8>) -> io::Result<()> {
     write_examples(roff, &program)?;
     for command in program.get_subcommands() {
         let is_own = |flag: &clap::Arg| !flag.is_global_set() && flag.get_id() != "help";
-        let own =
+        let shown =
             command.clone().mut_args(|flag| if is_own(&flag) { flag } else { flag.hide(true) });
-        let (section, mut body) = (Man::new(own), Vec::new());
+        let section = Man::new(shown);
+        let mut body = Vec::new();
         section.render_description_section(&mut body)?;
         section.render_synopsis_section(&mut body)?;
         section.render_options_section(&mut body)?;
@@ -63,7 +64,8 @@ mod tests {
 
     #[test]
     fn the_page_and_the_completions_know_every_command() {
-        let (page, script) = (page().text, completions(Shell::Fish).text);
+        let page = page().text;
+        let script = completions(Shell::Fish).text;
         for name in Arguments::command().get_subcommands().map(clap::Command::get_name) {
             assert!(page.contains(&format!("EIGENTONE {}", name.to_uppercase())), "{name}");
             assert!(script.contains(&format!("-a \"{name}\"")), "{name}");
@@ -75,7 +77,7 @@ mod tests {
         let program = Arguments::command();
         let commands = program.get_subcommands().chain([&program]);
         let texts: Vec<_> =
-            commands.filter_map(|own| Some(own.get_after_help()?.to_string())).collect();
+            commands.filter_map(|command| Some(command.get_after_help()?.to_string())).collect();
 
         let lines = texts.iter().flat_map(|text| text.lines());
         let shown =

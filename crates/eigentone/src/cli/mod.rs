@@ -49,7 +49,9 @@ pub(crate) fn main() -> ExitCode {
     let disk = Disk::default();
     let gate = Gate::default();
     let _ = ctrlc::set_handler({
-        let (cancel, disk, gate) = (cancel.clone(), disk.clone(), gate.clone());
+        let cancel = cancel.clone();
+        let disk = disk.clone();
+        let gate = gate.clone();
         move || {
             if !cancel.swap(true, Ordering::Relaxed) {
                 let Some(grace) = grace else { return };

@@ -71,17 +71,18 @@ impl Report for CalibrateReport {
                 kind.clone(),
             ]
         };
-        let constant = |own: &ConstantReport| {
+        let constant = |constant: &ConstantReport| {
             let [before, after] =
-                [own.before, own.after].map(|value| in_figures(value, 4).to_string());
-            let doubt = own.doubt_percent.map(|percent| format!("±{} %", in_figures(percent, 2)));
+                [constant.before, constant.after].map(|value| in_figures(value, 4).to_string());
+            let doubt =
+                constant.doubt_percent.map(|percent| format!("±{} %", in_figures(percent, 2)));
             vec![
-                own.name.clone(),
+                constant.name.clone(),
                 before,
                 after,
-                own.unit.into(),
+                constant.unit.into(),
                 doubt.unwrap_or_default(),
-                self.certainty(own).label().into(),
+                self.certainty(constant).label().into(),
             ]
         };
         let solved = if self.in_air { ">Solved in air, Hz" } else { ">Solved, Hz" };
@@ -110,7 +111,8 @@ impl Report for CalibrateReport {
                 "The air has been taken out of the constants, so tune this design with --in-air.",
             ),
         ];
-        let caveats: Vec<_> = caveats.iter().filter(|own| own.0).map(|own| own.1).collect();
+        let caveats: Vec<_> =
+            caveats.iter().filter(|&&(applies, _)| applies).map(|&(_, words)| words).collect();
         let constants = table(
             &["Constant", ">Was", ">Is", "", ">Doubt", ""],
             self.constants.iter().map(constant),
@@ -139,14 +141,14 @@ fn rival_paragraph(rival: &RivalReport) -> String {
 
 impl Report for AdviseReport {
     fn paragraphs(&self) -> Vec<String> {
-        let gap = |own: &GapReport| {
+        let gap = |gap: &GapReport| {
             vec![
-                own.mode.to_string(),
-                format!("{:.2}", own.target_hz),
-                format!("{:.2}", own.measured_hz),
-                signed(own.cents, 1),
-                signed(own.expected_cents, 1),
-                if own.too_flat { "TOO FLAT".into() } else { String::new() },
+                gap.mode.to_string(),
+                format!("{:.2}", gap.target_hz),
+                format!("{:.2}", gap.measured_hz),
+                signed(gap.cents, 1),
+                signed(gap.expected_cents, 1),
+                if gap.too_flat { "TOO FLAT".into() } else { String::new() },
             ]
         };
         let gaps = table(
@@ -177,7 +179,7 @@ impl Report for AdviseReport {
             "ring" => (">r, z in mm", "a ring"),
             _ => (">x, y in mm", "a square"),
         };
-        let modes = self.partials.iter().map(|own| format!(">Mode {}", own.mode));
+        let modes = self.partials.iter().map(|partial| format!(">Mode {}", partial.mode));
         let headings: Vec<_> =
             std::iter::once(place.into()).chain(modes).chain([">Take off, mm".into()]).collect();
         let size_mm = self.zones.first().map_or(0.0, |zone| zone.size_mm);
@@ -193,7 +195,7 @@ impl Report for AdviseReport {
             "The cut aims short of each target. Let the piece cool, and measure it again."
         } else if self.is_tuned() {
             "It is within a cent. Cut nothing."
-        } else if self.zones.is_empty() && self.partials.iter().any(|own| own.cents > 0.0) {
+        } else if self.zones.is_empty() && self.partials.iter().any(|partial| partial.cents > 0.0) {
             "It is too short already: it is sharp, and the saw only sharpens it."
         } else if self.partials.len() == 1 {
             "No thinning of 0.01 mm or more would safely help."

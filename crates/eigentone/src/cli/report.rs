@@ -39,7 +39,7 @@ pub(super) trait Report: Serialize {
             serde_json::to_string(self).expect("reports have string keys")
         } else {
             let mut paragraphs = self.paragraphs();
-            paragraphs.retain(|own| !own.is_empty());
+            paragraphs.retain(|paragraph| !paragraph.is_empty());
             paragraphs.extend(written.map(|path| format!("Wrote {}", path.display())));
             paragraphs.join("\n\n")
         };

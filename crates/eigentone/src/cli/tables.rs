@@ -90,13 +90,13 @@ impl Report for PlayReport {
             self.routing.iter().filter(|route| route.note != route.source_note).map(row).collect();
         let borrowed = (!borrowed.is_empty())
             .then(|| table(&["Pitch", "Borrowed from", ">Ratio", "Set"], borrowed));
-        let track = |own: &TrackSummary| {
-            let channels: Vec<_> = own.channels.iter().map(u8::to_string).collect();
+        let track = |track: &TrackSummary| {
+            let channels: Vec<_> = track.channels.iter().map(u8::to_string).collect();
             vec![
-                own.number.to_string(),
-                own.name.clone(),
+                track.number.to_string(),
+                track.name.clone(),
                 channels.join(", "),
-                own.notes.to_string(),
+                track.notes.to_string(),
             ]
         };
         let tracks = (self.tracks.len() > 1).then(|| {
@@ -111,7 +111,7 @@ impl Report for PlayReport {
     }
 
     fn fell_short(&self) -> bool {
-        self.remade.iter().any(|own| !own.reached)
+        self.remade.iter().any(|note| !note.reached)
     }
 
     fn warnings(&self) -> Warnings {

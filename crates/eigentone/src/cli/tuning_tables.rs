@@ -46,17 +46,19 @@ impl Report for NoteReport {
             .to_vec()
         });
         let figures = figures(self);
-        let whole = figures.iter().filter(|own| own.note.is_none());
-        let whole = whole.map(|own| format!("{} {} {}, ", own.name, size(own), own.unit));
-        let row = |own: &Figure| {
-            let note = own.note?.to_string();
-            Some(vec![own.name.clone(), format!("{} {}", size(own), own.unit), note])
+        let whole = figures.iter().filter(|figure| figure.note.is_none());
+        let whole =
+            whole.map(|figure| format!("{} {} {}, ", figure.name, size(figure), figure.unit));
+        let row = |figure: &Figure| {
+            let note = figure.note?.to_string();
+            Some(vec![figure.name.clone(), format!("{} {}", size(figure), figure.unit), note])
         };
         let rows: Vec<_> = figures.iter().filter_map(row).collect();
         let each = (!rows.is_empty()).then(|| table(&["", ">Now", "Moves most"], rows));
         let mode = if self.body == BodyKind::Bar { ">Vertical mode" } else { ">Mode" };
-        let under = self.resonators.iter().map(|own| format!("Under it: {}", resonator(own)));
-        let near = self.clashes.iter().map(|own| format!("It may beat: {}.", self.describe(own)));
+        let under = self.resonators.iter().map(|under| format!("Under it: {}", resonator(under)));
+        let near =
+            self.clashes.iter().map(|clash| format!("It may beat: {}.", self.describe(clash)));
         let remarks: Vec<_> =
             under.chain(near).chain([air([self].into_iter()), caveat(self).into()]).collect();
         let mut paragraphs = vec![
@@ -135,12 +137,12 @@ impl Report for BuildReport {
             summary.extend(
                 note.clashes
                     .iter()
-                    .map(|own| format!("\n{} may beat: {}.", note.note, note.describe(own))),
+                    .map(|clash| format!("\n{} may beat: {}.", note.note, note.describe(clash))),
             );
         }
         let remarks = [summary, air(self.notes.iter()), caveat(&self.notes[0]).into()];
         let remarks =
-            remarks.into_iter().filter(|own| !own.is_empty()).collect::<Vec<_>>().join("\n");
+            remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join("\n");
         vec![table(&headings, self.notes.iter().map(row)), remarks]
     }
 
@@ -171,20 +173,21 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = Message> {
     } else {
         note.obstacles.join(", and ")
     };
-    let (name, crosswise) = (note.title(), counted(note.crosswise_modes, "untuned mode"));
+    let name = note.title();
+    let crosswise = counted(note.crosswise_modes, "untuned mode");
     let mut missed = format!(
         "{name} is missed, and its best {} is kept: {why}",
         if note.body == BodyKind::Bar { "bar" } else { "shape" }
     );
-    for own in note.partials.iter().filter(|own| !own.reached) {
+    for partial in note.partials.iter().filter(|partial| !partial.reached) {
         let span = |[low, high]: [f64; 2]| {
-            format!("; mode {} went from about {low:.0} to {high:.0} Hz", own.mode)
+            format!("; mode {} went from about {low:.0} to {high:.0} Hz", partial.mode)
         };
-        missed.extend(own.span_hz.map(span));
+        missed.extend(partial.span_hz.map(span));
     }
     let wide = format!("{name} also bends across its width, in {crosswise} below its top partial");
-    let own = [(!note.reached).then_some(missed), (note.crosswise_modes > 0).then_some(wide)];
-    own.into_iter().flatten().map(Message::from).chain(note.warnings.clone())
+    let cautions = [(!note.reached).then_some(missed), (note.crosswise_modes > 0).then_some(wide)];
+    cautions.into_iter().flatten().map(Message::from).chain(note.warnings.clone())
 }
 
 fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> String {

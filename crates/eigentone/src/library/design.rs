@@ -22,7 +22,7 @@ use crate::{Ensemble, Error, Export, Recording, Solution, Solving, Touch, Tuned,
 /// ```
 #[derive(Debug, Clone)]
 pub struct Design {
-    /// What names it in errors.
+    /// The file or the preset that names the design in errors.
     path: PathBuf,
     contents: model::Design,
 }
@@ -43,17 +43,17 @@ impl Design {
         }
     }
 
-    /// Its document.
+    /// The design's document.
     pub fn to_json(&self) -> String {
         self.document().to_json()
     }
 
-    /// Writes that to a `.json` file. Of the files that exist, only a design is replaced.
+    /// Writes the design to a `.json` file. Of the files that exist, only a design is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         run(|host, _| editing::save(self.document(), path.as_ref(), host))
     }
 
-    /// Finds its lowest modes. See [`Solution`].
+    /// Finds the design's lowest modes. See [`Solution`].
     pub fn solve(&self, solving: &Solving) -> Result<Solution, Error> {
         run(|host, job| workflow::solve(&self.path, self.contents.clone(), &solving.0, host, job))
             .map(Solution::new)
@@ -79,7 +79,7 @@ impl Design {
         Ok(Tuned::new(ensemble, &report.notes, &report.warnings))
     }
 
-    /// Plays it once, to a file. See [`Touch`].
+    /// Plays the body once, to a file. See [`Touch`].
     pub fn sound(&self, touch: &Touch, recording: &Recording) -> Result<Written, Error> {
         let options = touch.options()?;
         let report = run(|host, job| {
@@ -88,7 +88,7 @@ impl Design {
         Ok(recording.written(&report.warnings))
     }
 
-    /// Writes it for a workshop or another program. See [`Export`].
+    /// Writes the body for a workshop or another program. See [`Export`].
     pub fn export(&self, export: &Export) -> Result<Written, Error> {
         export.write(&self.path, self.document())
     }

@@ -22,7 +22,7 @@ use crate::{Error, Export, Recording, Written};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Ensemble {
-    /// What names it in errors.
+    /// The file or the preset that names the ensemble in errors.
     pub(super) path: PathBuf,
     pub(super) contents: model::Ensemble,
 }
@@ -51,7 +51,7 @@ impl Ensemble {
         Ok(recording.written(&report.warnings))
     }
 
-    /// Writes its bodies for a workshop or another program. See [`Export`].
+    /// Writes the ensemble's bodies for a workshop or another program. See [`Export`].
     pub fn export(&self, export: &Export) -> Result<Written, Error> {
         export.write(&self.path, self.document())
     }

@@ -60,7 +60,7 @@ pub struct Export {
 }
 
 impl Export {
-    /// With the settings that `eigentone export` has by default.
+    /// An export with the settings that `eigentone export` has by default.
     pub fn to(format: Format, path: impl AsRef<Path>) -> Self {
         let format = match format {
             Format::Dxf => export::Format::Dxf,

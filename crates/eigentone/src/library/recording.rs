@@ -44,26 +44,27 @@ impl Touch {
         Self { mallet: Some(name.into()), ..self }
     }
 
-    /// As fractions of the body's length and width.
+    /// Sets the place, as fractions of the body's length and width.
     pub fn at(mut self, x: f64, y: f64) -> Self {
         self.options.at = Some(vec![x, y]);
         self
     }
 
-    /// From 0 to 1, in place of 0.8.
+    /// Sets how hard the body is played, from 0 to 1. The default is 0.8.
     pub fn velocity(mut self, velocity: f64) -> Self {
         self.options.velocity = velocity;
         self
     }
 
-    /// When a bow, a rub or a breath ends, in place of 3.
+    /// Sets when a bow, a rub or a breath ends. The default is 3 s.
     pub fn hold_s(mut self, seconds: f64) -> Self {
         self.options.hold_s = seconds;
         self
     }
 
     pub(super) fn options(&self) -> Result<SoundOptions, Error> {
-        let (tool, mallet) = (named("tool", &self.tool)?, named("mallet", &self.mallet)?);
+        let tool = named("tool", &self.tool)?;
+        let mallet = named("mallet", &self.mallet)?;
         let technique = Technique { tool, mallet, ..Technique::default() };
         Ok(SoundOptions { technique, ..self.options.clone() })
     }
@@ -96,7 +97,7 @@ impl Recording {
         Self(workflow::Recording { path: Some(path.as_ref().into()), ..Default::default() })
     }
 
-    /// Its exact length.
+    /// Sets the file's exact length.
     pub fn seconds(self, seconds: f64) -> Self {
         Self(workflow::Recording { seconds: Some(seconds), ..self.0 })
     }

@@ -16,7 +16,7 @@ use eigentone_workflow::{ModeReport, SolveOptions, SolveReport};
 pub struct Solving(pub(super) SolveOptions);
 
 impl Solving {
-    /// That many, each to a cent.
+    /// Asks for some number of the lowest modes, each to a cent.
     pub fn lowest(count: usize) -> Self {
         Self(SolveOptions { count, cents: 1.0, convergence: false, in_air: false, plot: None })
     }
@@ -39,6 +39,7 @@ impl Solving {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Solution {
+    /// The modes in rising order, without rigid-body motion.
     modes: Vec<Mode>,
     is_converged: bool,
     warnings: Vec<String>,
@@ -88,7 +89,7 @@ impl Mode {
         self.0.hz
     }
 
-    /// Its error bar.
+    /// The frequency's error bar.
     pub fn error_cents(&self) -> f64 {
         self.0.error_cents
     }

@@ -42,7 +42,7 @@ impl Tuning {
         self
     }
 
-    /// In place of 440.
+    /// Sets the pitch of A4. The default is 440 Hz.
     pub fn a4_hz(mut self, hz: f64) -> Self {
         self.temperament.a4_hz = Some(hz);
         self
@@ -86,6 +86,7 @@ impl Tuning {
 #[must_use]
 pub struct Tuned<T> {
     best: T,
+    /// The partials that were tuned, body by body.
     partials: Vec<Partial>,
     missed: Vec<Note>,
     warnings: Vec<String>,
@@ -96,12 +97,13 @@ impl<T> Tuned<T> {
         let mut warnings: Vec<_> = warnings.iter().map(super::worded).collect();
         let mut partials = Vec::new();
         for report @ NoteReport { note, .. } in reports {
-            partials.extend(report.partials.iter().map(|&own| Partial(*note, own)));
+            partials.extend(report.partials.iter().map(|&partial| Partial(*note, partial)));
             warnings.extend(
                 report.remarks().iter().map(|remark| format!("{note}: {}", super::worded(remark))),
             );
         }
-        let missed = reports.iter().filter(|own| !own.reached).map(|own| own.note).collect();
+        let missed =
+            reports.iter().filter(|report| !report.reached).map(|report| report.note).collect();
         Self { best, partials, missed, warnings }
     }
 
@@ -152,17 +154,17 @@ impl Partial {
         self.0.number()
     }
 
-    /// What was asked.
+    /// The frequency that was asked for.
     pub fn target_hz(&self) -> f64 {
         self.1.target_hz
     }
 
-    /// What was solved.
+    /// The frequency that was solved.
     pub fn hz(&self) -> f64 {
         self.1.hz
     }
 
-    /// How sharp that is.
+    /// How far the solved frequency is above the target.
     pub fn cents(&self) -> f64 {
         self.1.cents
     }

@@ -73,7 +73,7 @@ impl Compute {
         all[std::mem::replace(taken, all.len())..].to_vec()
     }
 
-    /// For playing live. `auto` has none, since the GPU's queue delays each note.
+    /// The GPU for playing live. `auto` has none, since the GPU's queue delays each note.
     pub fn acceleration(self: &Arc<Self>) -> Option<AcceleratorFactory> {
         let compute = self.clone();
         self.insists_on_gpu().then(|| Arc::new(move || compute.accelerator()) as _)

@@ -26,27 +26,27 @@ pub struct Devices {
     pub audio: Vec<AudioDevice>,
     /// What is not there, and what needs it.
     pub missing: Vec<String>,
-    /// What `auto` chooses from; without it, the CPU.
+    /// The timings that `auto` chooses from; without them, it takes the CPU.
     pub measured: Option<Record>,
 }
 
 /// One GPU.
 #[derive(Debug, Clone, Serialize)]
 pub struct GpuReport {
-    /// As its maker gives it.
+    /// The name that the GPU's maker gives it.
     pub name: String,
-    /// All of its memory.
+    /// All of the GPU's memory.
     pub memory_mib: usize,
-    /// Its compute capability.
+    /// The GPU's compute capability.
     pub capability: String,
 }
 
 /// One sound output.
 #[derive(Debug, Clone, Serialize)]
 pub struct AudioDevice {
-    /// The same from one run to the next.
+    /// A name that stays the same from one run to the next.
     pub id: String,
-    /// For people.
+    /// The device's name for people.
     pub name: String,
 }
 

@@ -106,7 +106,7 @@ fn route<T>(
     Ok(route)
 }
 
-/// From the least size to the most, with progress.
+/// Sizes from the least to the most, with progress.
 fn sizes(
     stage: &'static str,
     [least, most]: [usize; 2],
@@ -130,7 +130,8 @@ fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial
         let name = Path::new("the trial membrane");
         pairs.map(|pairs| (pairs, seconds)).map_err(eigentone_modal::Error::from).in_file(name)
     };
-    let ((on_cpu, cpu_s), (on_gpu, gpu_s)) = (fastest(None)?, fastest(Some(gpu))?);
+    let (on_cpu, cpu_s) = fastest(None)?;
+    let (on_gpu, gpu_s) = fastest(Some(gpu))?;
     unaided(on_gpu.is_dense, format_args!("{unknowns} unknowns"))?;
     let elastic = on_cpu.values.iter().zip(&on_gpu.values).skip(1);
     let cents = worst(elastic.map(|(a, b)| cents(a.sqrt(), b.sqrt()).abs()));
@@ -144,7 +145,8 @@ fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error>
         Solved::new(&design, &parts, &Request::lowest(12, 1.0), Job { dense, ..job.cancel.into() })
             .in_file(preset)
     };
-    let (on_cpu, on_gpu) = (solve(None)?, solve(Some(gpu))?);
+    let on_cpu = solve(None)?;
+    let on_gpu = solve(Some(gpu))?;
     unaided(on_gpu.is_dense(), preset.display())?;
     Ok(worst(on_cpu.modes().iter().zip(on_gpu.modes()).map(|(a, b)| cents(a.hz, b.hz).abs())))
 }
@@ -155,7 +157,7 @@ fn unaided(is_dense: bool, problem: impl std::fmt::Display) -> Result<(), Error>
     is_dense.then_some(()).ok_or_else(cause)
 }
 
-/// One hop, and then a second, on each device.
+/// Renders one hop, and then a second of sound, on each device.
 fn sound_trial(
     performance: &Performance,
     settings: Option<EngineSettings>,
@@ -179,8 +181,8 @@ fn sound_trial(
             .take_fault()
             .map_or(Ok((sound, strike_s, each_second_s)), |cause| Err(failure(cause)))
     };
-    let ((on_cpu, cpu_strike_s, cpu_s), (on_gpu, gpu_strike_s, gpu_s)) =
-        (render(None)?, render(Some(gpu))?);
+    let (on_cpu, cpu_strike_s, cpu_s) = render(None)?;
+    let (on_gpu, gpu_strike_s, gpu_s) = render(Some(gpu))?;
     let pairs = on_cpu.as_flattened().iter().zip(on_gpu.as_flattened());
     let error = worst(pairs.map(|(a, b)| (a - b).abs().into()));
     let peak = worst(on_cpu.as_flattened().iter().map(|sample| sample.abs().into()));

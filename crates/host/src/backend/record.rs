@@ -15,37 +15,37 @@ pub(super) const VERSION: u32 = 1;
 /// The engine goes on ringing a mode until it has fallen this far.
 const SPENT_DB: f64 = 174.0;
 
-/// One GPU beside this CPU.
+/// The timings of one GPU beside this CPU.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub(super) version: u32,
     /// The card's name.
     pub gpu: String,
-    /// Its eigensolver; differences are in cents.
+    /// The trials of the GPU's eigensolver; differences are in cents.
     pub solving: Route<SolveTrial>,
-    /// Its kernels; differences are in dB.
+    /// The trials of the GPU's sound kernels; differences are in dB.
     pub sound: Route<SoundTrial>,
 }
 
-/// One kind of work.
+/// The trials of one kind of work.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Route<T> {
     /// Starting the GPU and the library.
     pub start_s: f64,
-    /// Those that finished, in rising size.
+    /// The trials that finished, in rising size.
     pub trials: Vec<T>,
     /// The greatest difference from the CPU, in these and in harder cases that are not timed.
     pub worst: Option<f64>,
-    /// Why it is not to be used.
+    /// Why the GPU is not to be used for this work.
     pub fault: Option<String>,
 }
 
 /// One eigenproblem, by Lanczos and by cuSOLVER.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct SolveTrial {
-    /// Its size.
+    /// The size of the eigenproblem.
     pub unknowns: usize,
-    /// Lanczos.
+    /// The time that Lanczos took.
     pub cpu_s: f64,
     /// The dense route, with its copies and its check.
     pub gpu_s: f64,
@@ -56,15 +56,15 @@ pub struct SolveTrial {
 /// One body, struck once and ringing at 48 kHz in stereo.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct SoundTrial {
-    /// Its size.
+    /// How many modes ring.
     pub modes: usize,
     /// A second of free decay, on one core.
     pub cpu_s: f64,
-    /// The same on the GPU.
+    /// A second of free decay, on the GPU.
     pub gpu_s: f64,
     /// The hop with the strike, on one core.
     pub cpu_strike_s: f64,
-    /// The same on the GPU, with the copying of its tables.
+    /// The hop with the strike on the GPU, with the copying of its tables.
     pub gpu_strike_s: f64,
     /// The greatest difference, over the peak.
     pub error_db: f64,
@@ -102,8 +102,8 @@ impl Record {
         trial.map_or(0.0, |trial| trial.cpu_s - trial.gpu_s) - self.solving.start_s
     }
 
-    /// The same for a sound. A body smaller than any trial costs the GPU as much as the smallest,
-    /// and is counted as free on the CPU.
+    /// What the GPU would save on one sound. A body smaller than any trial costs the GPU as much as the
+    /// smallest, and is counted as free on the CPU.
     pub(super) fn sound_saving_s(&self, performance: &Performance, seconds: f64) -> f64 {
         let Some(smallest) = self.sound.usable().first() else {
             return 0.0;

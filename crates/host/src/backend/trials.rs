@@ -14,8 +14,10 @@ pub(super) const RATE_HZ: f64 = 48_000.0;
 /// more. `unknowns` is a power of two.
 pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
     let rows = 1 << (unknowns.ilog2() / 2);
-    let (columns, width) = (unknowns / rows, 0.83);
-    let (along, across) = (1.0 / (columns - 1) as f64, width / (rows - 1) as f64);
+    let columns = unknowns / rows;
+    let width = 0.83;
+    let along = 1.0 / (columns - 1) as f64;
+    let across = width / (rows - 1) as f64;
     // A linear element's stiffness and mass between two of its ends.
     let line = |length: f64, is_same: bool| {
         if is_same { (1.0 / length, length / 3.0) } else { (-1.0 / length, length / 6.0) }
@@ -24,7 +26,8 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
     for first in (0..unknowns - rows).filter(|node| node % rows + 1 < rows) {
         let node = |corner: usize| first + corner % 2 + rows * (corner / 2);
         for (a, b) in (0..4).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-            let (x, y) = (line(along, a / 2 == b / 2), line(across, a % 2 == b % 2));
+            let x = line(along, a / 2 == b / 2);
+            let y = line(across, a % 2 == b % 2);
             stiffness.push(node(a), node(b), x.0 * y.1 + x.1 * y.0);
             mass.push(node(a), node(b), x.1 * y.1);
         }

@@ -19,7 +19,7 @@ pub(super) struct FileDraft {
 
 pub(super) struct LibraryDraft {
     path: PathBuf,
-    /// In the folder if that exists, and otherwise beside it.
+    /// The draft, which is in the library's folder if that exists, and otherwise beside it.
     pub(super) folder: TempDir,
 }
 

@@ -11,9 +11,10 @@ use super::phrasing::Phrase;
 use super::voice_pool::{VoicePool, variation};
 use super::{PlaySettings, SolvedEnsemble};
 
-/// These keep a performance under about 2 GB.
+/// The limits on voices, modes and touches keep a performance under about 2 GB.
 const MOST_VOICES: usize = 16_384;
 pub(super) const MOST_MODES: usize = 2_000_000;
+/// The most touches in one performance.
 pub const MOST_STRIKES: usize = 10_000_000;
 const MOST_STEMS: usize = 256;
 
@@ -32,7 +33,7 @@ pub enum Stems {
 pub struct RoutedScore<'a> {
     score: &'a Score,
     onsets: Vec<&'a Onset>,
-    /// For each origin, its index among the lists of sets that any go to.
+    /// For each track and channel, the index of the list of sets that its notes go to.
     groups: BTreeMap<Origin, usize>,
     routes: BTreeMap<(usize, Note), Vec<Route>>,
     /// The score's own, and those of notes that are left out.
@@ -49,15 +50,17 @@ struct BusKey {
 
 /// A score on solved bodies.
 pub struct Arrangement {
+    /// The voices and their events, grouped by fader and by stem.
     pub buses: Vec<Bus>,
     /// For each voice, through the buses in turn, a note that it plays.
     pub sources: Vec<BodyNote>,
-    /// Each with its number first. There are none unless they were asked for.
+    /// The name of each stem, with its number first. There are none unless stems were asked for.
     pub stems: Vec<String>,
-    /// Those that sound, by pitch, each with its final ratio.
+    /// The routes that sound, by pitch, each with its final ratio.
     pub routes: Vec<Route>,
+    /// How many of the score's notes sound.
     pub played: usize,
-    /// The pitches of the rest.
+    /// The pitches of the notes that do not sound.
     pub silent: BTreeSet<Note>,
 }
 
@@ -69,13 +72,14 @@ impl<'a> RoutedScore<'a> {
         settings: &PlaySettings,
         end_s: Option<f64>,
     ) -> Self {
-        let (mut onsets, mut warnings): (Vec<_>, _) =
-            (score.onsets.iter().collect(), Warnings::from_iter(score.warnings.clone()));
-        let (mut lists, mut groups) = (Vec::new(), BTreeMap::new());
+        let mut onsets: Vec<_> = score.onsets.iter().collect();
+        let mut warnings = Warnings::from_iter(score.warnings.clone());
+        let mut lists = Vec::new();
+        let mut groups = BTreeMap::new();
         for origin in onsets.iter().map(|onset| onset.origin()) {
             groups.entry(origin).or_insert_with(|| {
                 let sets = origin.sets(ensemble);
-                lists.iter().position(|own| *own == sets).unwrap_or_else(|| {
+                lists.iter().position(|list| *list == sets).unwrap_or_else(|| {
                     lists.push(sets);
                     lists.len() - 1
                 })
@@ -110,11 +114,12 @@ impl<'a> RoutedScore<'a> {
         Self { score, onsets, groups, routes, warnings }
     }
 
-    /// Each pitch's, for each list of sets that it goes to.
+    /// Every route that some note of the score takes.
     pub fn routes(&self) -> impl Iterator<Item = Route> {
         self.routes.values().flatten().copied()
     }
 
+    /// How many of the score's notes are to be played.
     pub fn count(&self) -> usize {
         self.onsets.len()
     }
@@ -143,8 +148,11 @@ impl<'a> RoutedScore<'a> {
         let alike: Vec<_> = faders.iter().map(first_alike).collect();
         let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
         let mut pools = BTreeMap::<BusKey, (VoicePool, Vec<Vec<_>>)>::new();
-        let (mut sounded, mut silent, mut played) = (BTreeMap::new(), BTreeSet::new(), 0);
-        let (mut voices, mut modes) = (0, 0);
+        let mut sounded = BTreeMap::new();
+        let mut silent = BTreeSet::new();
+        let mut played = 0;
+        let mut voices = 0;
+        let mut modes = 0;
         for &onset in &self.onsets {
             let fader = alike[onset.part];
             let bend_group = self.score.bend_group(onset);
@@ -160,7 +168,8 @@ impl<'a> RoutedScore<'a> {
                     continue;
                 };
                 for voice in &pool.voices[before..] {
-                    (voices, modes) = (voices + 1, modes + voice.partials.len());
+                    voices = voices + 1;
+                    modes = modes + voice.partials.len();
                     within_limit(voices, MOST_VOICES, "voices")?;
                     within_limit(modes, MOST_MODES, "modes")?;
                 }
@@ -177,12 +186,12 @@ impl<'a> RoutedScore<'a> {
             played += usize::from(is_heard);
             silent.extend((!is_heard).then_some(onset.note));
         }
-        pools.retain(|_, own| !own.0.slots.is_empty());
+        pools.retain(|_, (pool, _)| !pool.slots.is_empty());
 
         let mut numbers: Vec<_> = pools.keys().map(|key| key.stem).collect();
         numbers.dedup();
         within_limit(numbers.len(), MOST_STEMS, "stems")?;
-        let sources = pools.values().flat_map(|own| own.0.sources()).collect();
+        let sources = pools.values().flat_map(|(pool, _)| pool.sources()).collect();
         let mut bend_count = 0;
         let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
             let mut events = Vec::new();
@@ -225,7 +234,7 @@ impl<'a> RoutedScore<'a> {
 }
 
 impl Stems {
-    /// From 1.
+    /// The number of a note's stem, from 1.
     fn number(self, onset: &Onset, source: BodyNote) -> usize {
         match self {
             Self::Track => onset.track.into(),

@@ -22,7 +22,7 @@ type Place = (usize, usize);
 pub(super) struct KeyMap {
     ensemble: Arc<Ensemble>,
     pools: Vec<VoicePool>,
-    /// By the sets that a note goes to, and its pitch.
+    /// The slots that play a pitch, by the sets that its note goes to.
     routed: BTreeMap<(Vec<usize>, Note), Vec<Place>>,
     own: BTreeMap<BodyNote, Place>,
 }
@@ -36,7 +36,7 @@ pub struct Keys {
     undamped: Holds,
     /// By set and voice, the last note that was pressed on it, whose pitch and gains it follows.
     leaders: BTreeMap<(usize, usize), Leader>,
-    /// Those that have been touched, and how many touches there have been.
+    /// The slots that have been touched.
     touched: BTreeSet<Place>,
     touches: u64,
 }
@@ -71,7 +71,7 @@ impl Holds {
 }
 
 impl KeyMap {
-    /// For notes from each channel, and from some other `origins`.
+    /// Makes a slot for every key of each MIDI channel, and of some other `origins`.
     pub(super) fn new(
         ensemble: &Arc<Ensemble>,
         solved: &SolvedNotes,
@@ -91,7 +91,7 @@ impl KeyMap {
                 pools[set].slot(SolvedEnsemble { ensemble, solved, settings }, route, rate_hz)?,
             ))
         };
-        let own = BodyNote::all_of(ensemble)
+        let direct = BodyNote::all_of(ensemble)
             .filter_map(|source| Some((source, slot(&mut pools, Route::direct(source))?)))
             .collect();
         let mut routed = BTreeMap::new();
@@ -103,7 +103,7 @@ impl KeyMap {
                 within_limit(pools.iter().map(|pool| pool.modes).sum(), MOST_MODES, "modes")?;
             }
         }
-        Ok(Self { ensemble: ensemble.clone(), pools, routed, own })
+        Ok(Self { ensemble: ensemble.clone(), pools, routed, own: direct })
     }
 
     fn places(&self, origin: Origin, note: Note) -> Vec<Place> {
@@ -174,7 +174,7 @@ impl Keys {
         }
     }
 
-    /// The same for one body at its own note, whatever the rules say.
+    /// Plays one body at its own note, whatever the rules say, and leaves it ringing.
     pub fn audition_body(&mut self, source: BodyNote, velocity: u8, hold_s: f64) {
         if let Some(&place) = self.key_map.own.get(&source) {
             self.lead(place, None);

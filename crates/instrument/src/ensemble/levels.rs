@@ -39,7 +39,8 @@ pub fn balance(ensemble: &mut Ensemble, job: Job<'_>) -> Result<(), Error> {
         .collect();
     let Some(first) = levels.iter().flatten().next().copied() else { return Ok(()) };
     for (set, level) in ensemble.sets.iter_mut().zip(levels) {
-        let change_db = level.map_or(0.0, |own| 20.0 * (first.summed_pa / own.summed_pa).log10());
+        let change_db =
+            level.map_or(0.0, |level| 20.0 * (first.summed_pa / level.summed_pa).log10());
         let gain_db = (set.playing.gain_db.unwrap_or(0.0) + change_db).round();
         let gain_db = gain_db.clamp(*limits::GAIN_DB.start(), *limits::GAIN_DB.end());
         set.playing.gain_db = (gain_db != 0.0).then_some(gain_db);
@@ -67,14 +68,16 @@ pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Optio
         let performance = Performance { voices: pool.voices, events, rate_hz: RATE_HZ };
         let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
         let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
-        let job =
-            sound.chunks(2 * SUMMED_FRAMES).map(|own| own.iter().sum::<f64>() / own.len() as f64);
+        let job = sound
+            .chunks(2 * SUMMED_FRAMES)
+            .map(|window| window.iter().sum::<f64>() / window.len() as f64);
         let squares = [sound.iter().copied().fold(0.0, f64::max), job.fold(0.0, f64::max)];
         squares[1].is_normal().then_some(squares.map(f64::sqrt))
     };
     let each: Vec<_> =
         samples(solved_ensemble.ensemble, set).into_iter().filter_map(heard).collect();
-    let [peak_pa, summed_pa] =
-        [0, 1].map(|kind| each.iter().map(|own| own[kind]).sum::<f64>() / each.len() as f64);
+    let [peak_pa, summed_pa] = [0, 1].map(|kind| {
+        each.iter().map(|pressures_pa| pressures_pa[kind]).sum::<f64>() / each.len() as f64
+    });
     (!each.is_empty()).then_some(Loudness { peak_pa, summed_pa })
 }

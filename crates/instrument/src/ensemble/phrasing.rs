@@ -18,7 +18,7 @@ const LEAST_SOUND_S: f64 = 0.001;
 pub(super) struct Phrase<'a> {
     pub(super) score: &'a Score,
     pub(super) slot: &'a VoiceSlot,
-    /// In order of time, each with its whims.
+    /// The notes in order of time, each with its random variation.
     pub(super) notes: &'a [(&'a Onset, [f64; 2])],
 }
 
@@ -26,10 +26,13 @@ impl Phrase<'_> {
     /// Each touch and its time.
     pub(super) fn touches(&self) -> Vec<(f64, Touch)> {
         let &Self { score, slot, notes } = self;
-        let (mut touches, mut held_until_s, mut damped_s) = (Vec::new(), 0.0_f64, 0.0_f64);
+        let mut touches = Vec::new();
+        let mut held_until_s = 0.0_f64;
+        let mut damped_s = 0.0_f64;
         for (index, &(note, variation)) in notes.iter().enumerate() {
             // Of notes that overlap, each takes over from the last, and the one that ends last lets go.
-            (held_until_s, damped_s) = (held_until_s.max(note.end_s), damped_s.max(note.damped_s));
+            held_until_s = held_until_s.max(note.end_s);
+            damped_s = damped_s.max(note.damped_s);
             let next_s = self.start_s(index + 1);
             let hold_s = (held_until_s - note.time_s)
                 .clamp(LEAST_HOLD_S, MAX_LENGTH_S)

@@ -8,38 +8,38 @@ use eigentone_music::{Band, BodyNote, Meters, Onset, Score, Transport};
 use super::keys::KeyMap;
 use super::{Keys, PlaySettings, RoutedScore, SolvedEnsemble, SolvedNotes, levels};
 
-/// Those of each voice that are played live.
+/// The most partials of one voice that are played live.
 const MOST_PARTIALS: usize = 2000;
 /// A firm note of the loudest set peaks near this share of full scale.
 const PEAK: f64 = 0.22;
 
-/// What is to be played.
+/// An ensemble and a score that are to be played live.
 #[derive(Clone)]
 pub struct PlayRequest {
-    /// It may have no sets.
+    /// The ensemble, which may have no sets.
     pub ensemble: Arc<Ensemble>,
-    /// It may have no notes.
+    /// The score, which may have no notes.
     pub score: Arc<Score>,
-    /// Where that is being played.
+    /// The score's position, and whether the score is playing.
     pub transport: Arc<Transport>,
-    /// The player's.
+    /// The sample rate of the sound device.
     pub rate_hz: f64,
 }
 
-/// All that is needed to play it.
+/// An ensemble and its score, ready for the audio thread.
 pub struct PreparedEnsemble {
-    /// For the audio thread.
+    /// The voices and the score's events, for the audio thread.
     pub band: Band,
-    /// Plays it note by note.
+    /// Plays the ensemble note by note.
     pub keys: Keys,
-    /// How its voices move.
+    /// The level of each voice, for drawing.
     pub meters: Meters,
-    /// For each of those, a note that it plays.
+    /// For each voice, a note that the voice plays.
     pub sources: Vec<BodyNote>,
 }
 
 impl PreparedEnsemble {
-    /// Of the notes that are solved.
+    /// Prepares the notes that are solved, or says which limit the ensemble is over.
     pub fn new(
         request: &PlayRequest,
         solved: &SolvedNotes,
@@ -61,7 +61,7 @@ impl PreparedEnsemble {
         let sets = (0..ensemble.sets.len()).filter(|&set| !ensemble.sets[set].disabled);
         let loudest_pa = sets
             .filter_map(|set| levels::loudness(solved_ensemble, set))
-            .map(|own| own.peak_pa)
+            .map(|loudness| loudness.peak_pa)
             .reduce(f64::max);
         let gain = loudest_pa.map_or(1.0, |pa| PEAK / pa) as f32;
         let (band, sender, meters) = Band::new(buses, rate_hz, gain, transport, score.length_s());

@@ -3,7 +3,7 @@
 use crate::{Setting, SettingFault};
 use eigentone_model::{Ensemble, Fit, Note, PitchFrom, limits};
 
-/// Each is in place of the ensemble's own, which stands where it is absent.
+/// Changes to an ensemble's rules. Where a field is absent, the ensemble's own rule stands.
 #[derive(Debug, Clone, Default)]
 pub struct RuleOptions {
     /// How a missing pitch borrows a body.
@@ -20,15 +20,16 @@ pub struct RuleOptions {
     pub drums: Option<bool>,
     /// How much a repeated note differs, from 0 to 1.
     pub variation: Option<f64>,
-    /// Of that.
+    /// The seed of the variation between repeated notes.
     pub seed: Option<u32>,
     /// Tracks, each with a set that is to play it.
     pub tracks: Vec<(u16, String)>,
-    /// The same for channels.
+    /// Channels, each with a set that is to play it.
     pub channels: Vec<(u16, String)>,
 }
 
 impl RuleOptions {
+    /// Changes an ensemble's rules, and checks the result.
     pub fn apply(&self, ensemble: &mut Ensemble) -> Result<(), SettingFault> {
         let rules = &mut ensemble.rules;
         rules.fit = self.fit.unwrap_or(rules.fit);
@@ -42,9 +43,10 @@ impl RuleOptions {
         rules.validate().map_err(|fault| SettingFault::of_field(fault, Setting::Variation))?;
 
         for set in &mut ensemble.sets {
-            set.tracks.retain(|&track| self.tracks.iter().all(|own| own.0 != track));
-            set.channels
-                .retain(|&channel| self.channels.iter().all(|own| own.0 != u16::from(channel)));
+            set.tracks.retain(|&track| self.tracks.iter().all(|&(given, _)| given != track));
+            set.channels.retain(|&channel| {
+                self.channels.iter().all(|&(given, _)| given != u16::from(channel))
+            });
         }
         for (track, name) in &self.tracks {
             Setting::Track.check(f64::from(*track), limits::TRACK)?;

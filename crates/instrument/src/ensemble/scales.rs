@@ -12,7 +12,7 @@ const UNEQUAL_CENTS: f64 = 5.0;
 
 /// A warning for a set in another scale, whose other keys are borrowed by equal steps.
 pub fn unequal_steps(set: &Set) -> Option<String> {
-    let offs = || set.playable().map(|own| cents(own.finished_hz(), own.note.usual_hz()));
+    let offs = || set.playable().map(|note| cents(note.finished_hz(), note.note.usual_hz()));
     (offs().fold(f64::MIN, f64::max) - offs().fold(f64::MAX, f64::min) > UNEQUAL_CENTS).then(|| {
         format!(
             "{} is not in equal steps, but each other key is whole semitones from one of its own; \
@@ -24,10 +24,10 @@ pub fn unequal_steps(set: &Set) -> Option<String> {
 
 /// A warning for a set that was built in another tuning than this.
 pub fn other_tuning(set: &Set, temperament: &Temperament) -> Option<String> {
-    set.playable().find_map(|own| {
-        let off = cents(own.finished_hz(), temperament.place(Pitch::Key(own.note))?.1);
+    set.playable().find_map(|built| {
+        let off = cents(built.finished_hz(), temperament.place(Pitch::Key(built.note))?.1);
         (off.abs() > TUNED_CENTS).then(|| {
-            format!("{} of {} was built {off:+.0} cents from that tuning", own.note, set.name)
+            format!("{} of {} was built {off:+.0} cents from that tuning", built.note, set.name)
         })
     })
 }
@@ -38,11 +38,11 @@ impl PlaySettings {
         self.temperament.as_ref()?;
         Note::all().find_map(|note| {
             let layers = route(ensemble, Origin::default(), note).into_iter();
-            let mut own = layers.filter(|own| !own.is_borrowed()).map(|own| {
-                (&ensemble.sets[own.source.set].name, playable(ensemble, own.source).finished_hz())
+            let mut direct = layers.filter(|layer| !layer.is_borrowed()).map(|layer| {
+                (&ensemble.sets[layer.source.set].name, playable(ensemble, layer.source).finished_hz())
             });
-            let (first, first_hz) = own.next()?;
-            let (other, hz) = own.find(|own| cents(own.1, first_hz).abs() > TUNED_CENTS)?;
+            let (first, first_hz) = direct.next()?;
+            let (other, hz) = direct.find(|&(_,hz)| cents(hz, first_hz).abs() > TUNED_CENTS)?;
             Some(format!(
                 "{first} and {other} were built {:.1} Hz apart at {note}, but a tuning system shifts \
                  both to one pitch, so they will not beat",

@@ -14,7 +14,7 @@ use crate::voicing::{self, VoiceReport, VoiceRequest};
 use crate::{Error, ModeShapes, Technique, numbering, staleness, striking};
 use eigentone_solver::Job;
 
-/// Those of a body that is one of many on the screen.
+/// The vertices of a body that is one of many on the screen.
 const VERTICES: usize = 260;
 
 /// Whether a body sounds its note.
@@ -22,7 +22,7 @@ const VERTICES: usize = 260;
 pub enum TuningStatus {
     /// Within a cent and its error bar, as are any overtones that it was tuned to.
     InTune,
-    /// It has changed since it was tuned, or was missed, or was only given its key.
+    /// The body has changed since it was tuned, or was missed, or was only given its key.
     Off,
 }
 
@@ -30,19 +30,20 @@ pub enum TuningStatus {
 pub struct SolvedNote {
     /// The pitch that it is solved to have, in vacuum.
     pub hz: f64,
-    /// How far that is above what it should be.
+    /// How far the solved pitch is above the note's target.
     pub cents: f64,
-    /// What that and its overtones amount to.
+    /// Whether the pitch and the tuned overtones are on their targets.
     pub status: TuningStatus,
-    /// What its user should know of that.
+    /// Why the note is off, if it is.
     pub warning: Option<String>,
-    /// In rising order.
+    /// The modes of the struck part, in rising order.
     pub modes: Vec<Mode>,
-    /// Where it is struck; a table has no place.
+    /// Where the body is struck; a table has no place.
     pub strike: Option<Strike>,
-    /// If that was asked for, and it has a shape.
+    /// The body to draw, if that was asked for and the body has a shape.
     pub view: Option<NoteView>,
     pub(crate) voice: Voice,
+    /// The highest mode, if the cap on modes left out audible ones above it.
     pub capped_at_hz: Option<f64>,
     design: Arc<Design>,
     is_region: bool,
@@ -50,7 +51,7 @@ pub struct SolvedNote {
 
 /// A note's body, to be drawn.
 pub struct NoteView {
-    /// With its lowest modes.
+    /// The body's surface and its lowest mode shapes.
     pub shapes: Arc<ModeShapes>,
     /// The place on it that is struck.
     pub strike_m: Vector3<f64>,
@@ -91,7 +92,7 @@ impl SolvedNotes {
         Ok(Self::takes(ensemble, wanted, technique, 1, job)?.remove(0))
     }
 
-    /// The same, and then again for each further take, which is struck a little to one side.
+    /// Solves the wanted notes once for each take. Each take is struck a little to one side of the last.
     pub fn takes(
         ensemble: &Ensemble,
         wanted: impl IntoIterator<Item = BodyNote>,
@@ -104,16 +105,16 @@ impl SolvedNotes {
             solved_notes(ensemble, notes, technique, takes, false, job)
         })?;
         let take = |take: usize| {
-            let own = solved.iter().flatten().skip(take).step_by(takes).cloned();
+            let of_take = solved.iter().flatten().skip(take).step_by(takes).cloned();
             Self {
-                solved_notes: bodies.iter().flatten().copied().zip(own).collect(),
+                solved_notes: bodies.iter().flatten().copied().zip(of_take).collect(),
                 ..Self::default()
             }
         };
         Ok((0..takes).map(take).collect())
     }
 
-    /// Those of its notes that a later ensemble still has, wherever they now stand.
+    /// The solved notes that a later ensemble still has, wherever they now stand.
     pub fn kept_for(&self, ensemble: &Ensemble) -> Self {
         let mut by_note = BTreeMap::<_, Vec<_>>::new();
         self.solved_notes.iter().for_each(|(source, solved_note)| {
@@ -155,6 +156,7 @@ impl SolvedNotes {
         }
     }
 
+    /// Every note that has been solved.
     pub fn solved_notes(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
         self.solved_notes.iter().map(|(source, solved_note)| (*source, &**solved_note))
     }
@@ -168,14 +170,15 @@ pub fn bodies(
     let mut seen = BTreeSet::new();
     let notes = |source: BodyNote| {
         let part = source.playable_in(ensemble)?.part();
-        let own = source.member_in(ensemble)?.playable().filter(|own| own.part() == part);
-        let notes = own.map(|Playable { note, .. }| BodyNote { note, ..source });
+        let on_part = source.member_in(ensemble)?.playable().filter(|note| note.part() == part);
+        let notes = on_part.map(|Playable { note, .. }| BodyNote { note, ..source });
         let firsts = notes.filter(|&note| seen.insert(note)).collect::<Vec<_>>();
         (!firsts.is_empty()).then_some(firsts)
     };
     wanted.into_iter().filter_map(notes).collect()
 }
 
+/// The body and the contact of a note, which must be one of the ensemble's.
 pub fn playable(ensemble: &Ensemble, source: BodyNote) -> Playable<'_> {
     source.playable_in(ensemble).expect("the source is one of this ensemble's")
 }
@@ -185,16 +188,16 @@ pub fn playable(ensemble: &Ensemble, source: BodyNote) -> Playable<'_> {
 pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> Technique {
     let set = &ensemble.sets[source.set];
     let member = &set.members[source.member];
-    let own = member.playing.within(set.playing);
+    let manner = member.playing.within(set.playing);
     Technique {
-        tool: asked.tool.or(own.tool).or(Some(member.design.tool())),
-        mallet: asked.mallet.or(own.mallet),
-        damper: asked.damper.or(own.damper),
+        tool: asked.tool.or(manner.tool).or(Some(member.design.tool())),
+        mallet: asked.mallet.or(manner.mallet),
+        damper: asked.damper.or(manner.damper),
         ..asked
     }
 }
 
-/// Each take of each of some notes of one part.
+/// Solves one part, and gives each take of each of its notes.
 fn solved_notes(
     ensemble: &Ensemble,
     notes: &[BodyNote],
@@ -232,8 +235,8 @@ fn solved_notes(
             }),
             None if is_drawn => {
                 ModeShapes::of_guide(&design, modes.len().min(Meters::PARTIALS), VERTICES).map(
-                    |own| NoteView {
-                        shapes: own.into(),
+                    |shapes| NoteView {
+                        shapes: shapes.into(),
                         strike_m: Vector3::x()
                             * playable.strike().unwrap_or_else(voicing::usual_pick).at[0],
                     },
@@ -255,18 +258,19 @@ fn solved_notes(
             is_region: region.is_some(),
         })
     };
-    let each = playables.iter().flat_map(|own| std::iter::repeat_n(own, takes));
+    let each = playables.iter().flat_map(|playable| std::iter::repeat_n(playable, takes));
     Ok(each.zip(reports).map(solved_note).collect())
 }
 
-/// Its pitch, its standing, and a warning if a tuned body has changed or is on another key.
+/// A note's pitch and status, and a warning if a tuned body has changed or is on another key.
 fn judged(
     playable @ &Playable { note, design, contact }: &Playable<'_>,
     VoiceReport { placed, modes, .. }: &VoiceReport,
 ) -> (f64, TuningStatus, Option<String>) {
-    let tuned = contact.or(design.contacts.first()).filter(|own| !own.targets.is_empty());
-    let index =
-        tuned.and_then(|own| numbering::note_mode(design, own, modes)).unwrap_or(placed.pitch);
+    let tuned = contact.or(design.contacts.first()).filter(|contact| !contact.targets.is_empty());
+    let index = tuned
+        .and_then(|contact| numbering::note_mode(design, contact, modes))
+        .unwrap_or(placed.pitch);
     let Some(mode) = modes.get(index) else { return (playable.hz(), TuningStatus::Off, None) };
     let hz = mode.hz * tuned.map_or(1.0, Contact::note_over_first_target);
     let warning = match contact {
@@ -274,7 +278,7 @@ fn judged(
         None => design
             .contacts
             .first()
-            .map(|own| format!("the body for {note} is tuned to {}", own.note)),
+            .map(|first| format!("the body for {note} is tuned to {}", first.note)),
     };
     let is_off = warning.is_some() || staleness::is_off(design, mode, cents(hz, playable.hz()));
     (hz, if is_off { TuningStatus::Off } else { TuningStatus::InTune }, warning)

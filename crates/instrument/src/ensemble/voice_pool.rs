@@ -18,10 +18,13 @@ const VARIED_CONTACT: f64 = 0.3;
 /// How an ensemble is played, beyond what it says itself.
 #[derive(Debug, Clone, Default)]
 pub struct PlaySettings {
+    /// The tool, mallet and damper, in place of each set's own.
     pub technique: Technique,
+    /// Whether the ensemble's dampers are left off.
     pub is_undamped: bool,
+    /// The tuning that every body is shifted to. Each body keeps its own when this is absent.
     pub temperament: Option<Temperament>,
-    /// Of each voice, if it must be played live.
+    /// The most partials of each voice, if the voices must be played live.
     pub most_partials: Option<usize>,
 }
 
@@ -41,13 +44,13 @@ pub(super) struct VoiceSlot {
     pub(super) source: BodyNote,
     pub(super) voice: usize,
     pub(super) place: usize,
-    /// What multiplies its frequencies.
+    /// What multiplies the body's frequencies.
     pub(super) ratio: f64,
     /// The pitch that it is meant to sound, with no bend.
     pub(super) hz: f64,
     exciter: Exciter,
     damper: Option<Damper>,
-    /// By which its touches are transposed.
+    /// The ratio by which the slot's touches are transposed.
     touch_ratio: f64,
     keeps_level: bool,
 }
@@ -57,11 +60,11 @@ pub(super) struct VoiceSlot {
 pub(super) struct VoicePool {
     pub(super) slots: Vec<VoiceSlot>,
     pub(super) voices: Vec<Voice>,
-    /// Of all those voices.
+    /// The number of partials in all the voices.
     pub(super) modes: usize,
-    /// Whether its fader places it, so that its keys do not.
+    /// Whether the bus's fader pans the sound, so that the keys do not.
     pub(super) is_panned: bool,
-    /// One that is silent has none.
+    /// The slot of each note that has been asked for. A silent note has none.
     known: BTreeMap<(BodyNote, Transposition), Option<usize>>,
     /// The voice of each part of each member.
     bodies: BTreeMap<([usize; 3], Transposition), usize>,
@@ -75,6 +78,7 @@ struct Transposition {
 }
 
 impl PlaySettings {
+    /// The bodies that play a pitch, with the ratio that brings each to the chosen tuning.
     pub fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
         let Some(temperament) = &self.temperament else { return route(ensemble, origin, note) };
         let key = temperament.place(Pitch::Key(note));
@@ -95,7 +99,7 @@ impl VoicePool {
         self.slot_in_group(solved_ensemble, route, None, rate_hz)
     }
 
-    /// The same, on a voice that only the notes of one bend group ring on.
+    /// The index of a route's slot, on a voice that only the notes of one bend group ring on.
     pub(super) fn slot_in_group(
         &mut self,
         SolvedEnsemble { ensemble, solved, settings }: SolvedEnsemble<'_>,
@@ -103,12 +107,13 @@ impl VoicePool {
         bend_group: Option<BendGroup>,
         rate_hz: f64,
     ) -> Option<usize> {
-        let (solved_note, own) = (solved.last(source)?, playable(ensemble, source));
-        let hz = own.hz() * ratio;
+        let solved_note = solved.last(source)?;
+        let played = playable(ensemble, source);
+        let hz = played.hz() * ratio;
         // Notes that are in tune keep one ratio, so that those of one body still ring as one.
         let is_true = note == source.note && solved_note.status == TuningStatus::InTune;
         if ensemble.rules.pitch_from == PitchFrom::Measured && !is_true {
-            ratio *= own.hz() / solved_note.hz;
+            ratio *= played.hz() / solved_note.hz;
         }
         let transposition = Transposition { ratio_bits: ratio.to_bits(), bend_group };
         if let Some(&known) = self.known.get(&(source, transposition)) {
@@ -118,10 +123,16 @@ impl VoicePool {
         let damper = technique.damper.filter(|_| !settings.is_undamped);
         let mut voice = solved_note.voice.clone();
         voice.partials.truncate(settings.most_partials.unwrap_or(usize::MAX));
-        let exciter =
-            Exciter::new(voice, own.hz(), own.design, Technique { damper, ..technique }, true);
+        let exciter = Exciter::new(
+            voice,
+            played.hz(),
+            played.design,
+            Technique { damper, ..technique },
+            true,
+        );
 
-        let (set, member) = (&ensemble.sets[source.set], source.member_in(ensemble)?);
+        let set = &ensemble.sets[source.set];
+        let member = source.member_in(ensemble)?;
         let gain_db = member.playing.within(set.playing).gain_db.unwrap_or(0.0);
         let mut voice =
             exciter.voice.clone().transposed(ratio).amplified(10_f64.powf(gain_db / 20.0));
@@ -133,7 +144,7 @@ impl VoicePool {
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
         let slot = is_heard.then(|| {
             let (voice, place) =
-                self.ring(([source.set, source.member, own.part()], transposition), voice);
+                self.ring(([source.set, source.member, played.part()], transposition), voice);
             let keeps_level = ensemble.rules.keep_level;
             let touch_ratio = if keeps_level { ratio } else { 1.0 };
             self.slots.push(VoiceSlot {
@@ -206,7 +217,7 @@ pub(super) fn variation(ensemble: &Ensemble, marks: [u64; 3]) -> [f64; 2] {
     [(); 2].map(|()| ensemble.rules.variation * (2.0 * random.f64() - 1.0))
 }
 
-/// As a player hears a keyboard: bass to the left, and F#4 straight ahead.
+/// The pan of a key as a player hears a keyboard: bass to the left, and F#4 straight ahead.
 fn pan(key: f64) -> f64 {
     0.7 * ((key - 66.0) / 24.0).tanh()
 }

@@ -22,7 +22,7 @@ const PIECES: u32 = 16;
 pub type PressureVertex = (Vector3<f64>, Complex64);
 
 impl Instrument {
-    /// Its tubes and boxes under the struck part, each with every size filled in.
+    /// The tubes and boxes under the struck part, each with every size filled in.
     pub fn resonators(&self) -> impl Iterator<Item = &Resonator> {
         self.resonator_coupling
             .iter()
@@ -57,10 +57,10 @@ impl Instrument {
                         .map(|air| (resonator_coupling.airs[air.0], air.1 / coupled.body))
                 });
                 // Air that has flowed out leaves less pressure behind it.
-                let own = airs.filter(|air| air.0.0 == index).map(|((_, rank), velocity)| {
+                let terms = airs.filter(|air| air.0.0 == index).map(|((_, rank), velocity)| {
                     -velocity * ((2 * rank + 1) as f64 * FRAC_PI_2 * depth).sin()
                 });
-                let pressure = 10.0 * own.sum::<Complex64>();
+                let pressure = 10.0 * terms.sum::<Complex64>();
                 pressure / pressure.norm().max(1.0)
             };
             turned(mouth, &profile_m(resonator, LONGEST * (high - low).norm()), pressure)
@@ -70,8 +70,9 @@ impl Instrument {
 
     /// Sources whose potential is in step with the mode's pressure.
     pub fn sources(&self, mode: usize) -> Vec<Source> {
-        let (solved, own) = (self.solved(), self.solved().modes[mode]);
-        let (Some(vibration), Some(radiation)) = (&solved.vibration, solved.radiation(own.part))
+        let solved = self.solved();
+        let shown = self.solved().modes[mode];
+        let (Some(vibration), Some(radiation)) = (&solved.vibration, solved.radiation(shown.part))
         else {
             return Vec::new();
         };

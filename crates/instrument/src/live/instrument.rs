@@ -24,18 +24,18 @@ const FIRM: f64 = 0.8;
 pub struct Excitation {
     /// One partial for each mode, and then those of any resonators.
     pub voice: Voice,
-    /// If it is continuous, it stays until it is lifted.
+    /// The touch that starts the sound. A continuous touch stays until it is lifted.
     pub touch: Touch,
-    /// What lands when it is let go.
+    /// The touch that lands when the note is let go.
     pub damper: Option<Touch>,
     /// A mallet's blow of the same strength.
     pulse: Pulse,
-    /// By how much the voice is amplified for its tool's sake.
+    /// The gain that brings the tool to a blow's loudness.
     make_up: f64,
 }
 
 impl Excitation {
-    /// The same, or a mallet's blow in place of a continuous tool.
+    /// This excitation, with a mallet's blow in place of any continuous tool.
     #[must_use]
     pub fn brief(self) -> Self {
         if !matches!(self.touch, Touch::Held(..)) {
@@ -60,7 +60,7 @@ pub struct Instrument {
     strike: Strike,
     placed: PlacedVoice,
     pub(super) resonator_coupling: Option<ResonatorCoupling>,
-    /// For each of the design's contacts, once its key has been played.
+    /// The voice of each of the design's contacts, once its key has been played.
     contact_voices: Vec<OnceCell<PlacedVoice>>,
     mounts_m: OnceCell<Vec<Vector3<f64>>>,
     /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
@@ -133,21 +133,22 @@ impl Instrument {
                 std::mem::replace(self, Self::new(self.solved.clone(), &design, technique)).strike;
             self.move_strike(&strike);
         }
-        (self.design, self.technique) = (design, technique);
+        self.design = design;
+        self.technique = technique;
         is_changed
     }
 
-    /// Its modes.
+    /// The solved design that is played.
     pub fn solved(&self) -> &Arc<SolvedDesign> {
         &self.solved
     }
 
-    /// Where it is struck.
+    /// Where the body is struck.
     pub fn strike(&self) -> &Strike {
         &self.strike
     }
 
-    /// That place on the surface, and the direction of the force; a table has neither.
+    /// The strike's place on the surface, and the direction of its force. A table has neither.
     pub fn strike_arrow(&self) -> Option<[Vector3<f64>; 2]> {
         let Some(vibration) = &self.solved.vibration else {
             return self
@@ -160,7 +161,7 @@ impl Instrument {
         Some([position_m, direction])
     }
 
-    /// Where each mount that has a place touches it.
+    /// Where each mount that has a place touches the body.
     pub fn mounts_m(&self) -> &[Vector3<f64>] {
         let Some(vibration) = &self.solved.vibration else { return &[] };
         self.mounts_m.get_or_init(|| {
@@ -169,12 +170,12 @@ impl Instrument {
         })
     }
 
-    /// Where it is heard from.
+    /// The places of the left and the right ear.
     pub fn ears_m(&self) -> Option<[Vector3<f64>; 2]> {
         self.placed.ears_m
     }
 
-    /// The same, from the middle of the design.
+    /// The places of the two ears, from the middle of the design.
     pub fn ears_mm(&self) -> Option<[[f64; 3]; 2]> {
         let [low, high] = self.solved.vibration.as_ref()?.bounds_m();
         Some(
@@ -185,8 +186,8 @@ impl Instrument {
     /// Projects the modes on another place, if the design has it.
     pub fn move_strike(&mut self, strike: &Strike) {
         if *strike != self.strike && strike.validate(&self.design.body).is_ok() {
-            ((self.placed, self.resonator_coupling), self.strike) =
-                (self.placed_at(strike), strike.clone());
+            (self.placed, self.resonator_coupling) = self.placed_at(strike);
+            self.strike = strike.clone();
         }
     }
 
@@ -214,12 +215,13 @@ impl Instrument {
     /// Each mode's displacement for each newton of a steady tone at the strike.
     pub fn driven(&self, hz: f64) -> Vec<Complex64> {
         let drive = Complex64::new(0.0, TAU * hz);
-        let own = self.placed.voice.partials.iter().take(self.solved.modes.len());
-        own.map(|partial| partial.input / ((drive - partial.pole) * (drive - partial.pole.conj())))
+        let partials = self.placed.voice.partials.iter().take(self.solved.modes.len());
+        partials
+            .map(|partial| partial.input / ((drive - partial.pole) * (drive - partial.pole.conj())))
             .collect()
     }
 
-    /// Its tool on the body as it is, at a velocity from 0 to 1.
+    /// The chosen tool on the body at its own pitch, at a velocity from 0 to 1.
     pub fn blow(&self, velocity: f64) -> Excitation {
         self.transposed(&self.placed, self.placed.pitch, 1.0, velocity)
     }
@@ -227,7 +229,8 @@ impl Instrument {
     /// The body borrowed for a key, with every frequency scaled to put it in tune. A design with
     /// several notes lends the nearest.
     pub fn key(&self, note: Note, velocity: f64) -> Excitation {
-        let (design, modes) = (&self.design, &self.solved.modes);
+        let design = &self.design;
+        let modes = &self.solved.modes;
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
                 let mode = numbering::note_mode(design, contact, modes)?;
@@ -271,10 +274,8 @@ impl Instrument {
     pub fn elsewhere(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
         let vibration =
             self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;
-        let (inputs, mut voice) = (
-            vibration.inputs(&[striking::force(&vibration.parts, place)]),
-            self.placed.voice.clone(),
-        );
+        let inputs = vibration.inputs(&[striking::force(&vibration.parts, place)]);
+        let mut voice = self.placed.voice.clone();
         for (partial, &(mode, share)) in voice.partials.iter_mut().zip(&self.placed.sources) {
             partial.input = inputs[mode] * if share > 0.0 { share } else { 1.0 };
             partial.damper_input = partial.input;

@@ -32,27 +32,27 @@ pub enum Stage {
     Preview,
     /// The lowest modes, to a cent.
     Refined,
-    /// Those, and the rest that can be heard, to the looser tolerance of a sound, and in the air.
+    /// Every mode that can be heard, to the looser tolerance of a sound, with its radiation.
     Audible,
 }
 
-/// One answer for one design.
+/// A design's modes and their shapes, at one stage of solving.
 pub struct SolvedDesign {
-    /// What was solved.
+    /// The design that was solved.
     pub design: Design,
-    /// How well.
+    /// How far the solve has come.
     pub stage: Stage,
-    /// In rising order.
+    /// The modes, in rising order.
     pub modes: Vec<Mode>,
     /// The body and its modes' shapes; empty for a table.
     pub shapes: ModeShapes,
     /// The highest mode, if audible ones above it were left out.
     pub capped_at_hz: Option<f64>,
-    /// Whether its refined modes are those of an earlier design, by an exact law.
+    /// Whether the refined modes were scaled from an earlier design's, by an exact law.
     pub is_scaled: bool,
     /// A body with no shape has none.
     pub(super) vibration: Option<Vibration>,
-    /// One for each part, or one for a drum.
+    /// The radiation and the couplings of each part, or of a whole drum.
     radiations: Vec<(Radiation, Couplings)>,
     /// The design's own strike, or else the liveliest.
     pub strike: Strike,
@@ -66,7 +66,7 @@ impl SolvedDesign {
         Self::new(design, parts, vec![solved.into()], Stage::Preview, job)
     }
 
-    /// The same, at the second stage.
+    /// Solves the lowest modes of a validated design with a shape, to a cent.
     pub fn refined(
         design: &Design,
         parts: &[Part],
@@ -78,7 +78,7 @@ impl SolvedDesign {
         Self::new(design, parts, vec![solved.into()], Stage::Refined, job)
     }
 
-    /// That of its refined modes.
+    /// How the modes were refined, for the next solve to start from.
     pub fn precedent(&self) -> Option<&Precedent> {
         self.vibration.as_ref()?.solves[0].precedent()
     }
@@ -94,7 +94,7 @@ impl SolvedDesign {
         self.stage == Stage::Audible && scaling.pitch >= least
     }
 
-    /// Its answer at its own stage or at the second, for the design that a scaling leads to.
+    /// These modes, scaled by an exact law to another design, at their own stage or the refined one.
     pub fn scaled(
         &self,
         scaling: &Scaling,
@@ -103,7 +103,8 @@ impl SolvedDesign {
         stage: Stage,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let solves = self.vibration.iter().flat_map(|own| &own.solves).take(stage as usize);
+        let solves =
+            self.vibration.iter().flat_map(|vibration| &vibration.solves).take(stage as usize);
         let scale =
             |solved: &Arc<Solved>| solved.scaled(scaling, (design, parts), job).map(Arc::new);
         let solved =
@@ -118,7 +119,8 @@ impl SolvedDesign {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
         let (request, most) = voicing::request(parts, &[None], None);
-        let (mut solves, mut is_capped) = (solves.clone(), false);
+        let mut solves = solves.clone();
+        let mut is_capped = false;
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
             match Solved::new(&self.design, parts, &request, job) {
@@ -135,7 +137,7 @@ impl SolvedDesign {
         Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..solved })
     }
 
-    /// That of a body with no shape, which needs no solve.
+    /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
     pub fn unsolved(design: &Design) -> Option<Self> {
         let modes = unsolved(design, &usual_pick(), None, MOST_TYPED)?.1;
         let is_capped =
@@ -164,7 +166,8 @@ impl SolvedDesign {
             design.default_strike().unwrap_or_else(|| striking::liveliest(parts, &solves[0]));
         let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
         let mut vibration = Vibration::new(design, parts, solves, job)?;
-        let (is_drum, vertices) = (vibration.drum.is_some(), [600, 3000, 8000][stage as usize]);
+        let is_drum = vibration.drum.is_some();
+        let vertices = [600, 3000, 8000][stage as usize];
         let count = if is_drum { 1 } else { parts.len() };
         let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
         let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry: None };
@@ -207,7 +210,7 @@ impl SolvedDesign {
     pub fn is_converged(&self) -> bool {
         self.vibration
             .iter()
-            .flat_map(|own| own.solves[0].modes())
+            .flat_map(|vibration| vibration.solves[0].modes())
             .all(|mode| mode.error_cents <= 1.0)
     }
 
@@ -218,7 +221,7 @@ impl SolvedDesign {
 
     /// How many modes have their radiation solved. That of the rest is estimated.
     pub fn radiation_solved(&self) -> usize {
-        self.radiations.iter().map(|own| own.0.solved_count()).sum()
+        self.radiations.iter().map(|(radiation, _)| radiation.solved_count()).sum()
     }
 
     /// A warning, if the design no longer sounds what it was tuned to.
@@ -228,7 +231,7 @@ impl SolvedDesign {
         contacts.find_map(|contact| staleness::warning(&self.design, contact, &self.modes))
     }
 
-    /// Its voice and its resonators, with the tubes, boxes and ears of a `design` that is otherwise its own.
+    /// The voice and its resonators, with the tubes, boxes and ears of a later `design`.
     pub(super) fn placed(
         &self,
         design: &Design,
@@ -241,14 +244,14 @@ impl SolvedDesign {
                 (placed, Some(resonator_coupling))
             }
             None => {
-                let own = unsolved(design, touching.strike, touching.damper, MOST_TYPED);
-                (PlacedVoice::unsolved(own.expect("it has no shape").0), None)
+                let shapeless = unsolved(design, touching.strike, touching.damper, MOST_TYPED);
+                (PlacedVoice::unsolved(shapeless.expect("it has no shape").0), None)
             }
         }
     }
 
     pub(super) fn radiation(&self, part: usize) -> Option<&Radiation> {
-        self.of_part(part).map(|own| &own.0)
+        self.of_part(part).map(|(radiation, _)| radiation)
     }
 
     fn of_part(&self, part: usize) -> Option<&(Radiation, Couplings)> {

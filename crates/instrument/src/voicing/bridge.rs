@@ -34,7 +34,7 @@ struct LineCoupling {
 }
 
 impl BridgeCoupling {
-    /// If the design has a bridge.
+    /// The coupling of a design's bridge, or `None` if it has no bridge.
     pub(super) fn new(
         design: &Design,
         vibration: &Vibration,
@@ -61,7 +61,7 @@ impl BridgeCoupling {
                 let beam = (TAU * line_coupling.shares[0]).powi(2) * first.hz / 4.0;
                 let string = (line.tension_n * mass_kg_m(design, line)).sqrt();
                 let impedance = if string > 0.0 { string } else { beam.max(1e-9) };
-                Base { modes: Vec::new(), load: given.map(|own| load(own, impedance)) }
+                Base { modes: Vec::new(), load: given.map(|given| load(given, impedance)) }
             }
         };
         let listener = |&note: &Note| listener(design, line, first.hz, note, &base, job);
@@ -70,20 +70,21 @@ impl BridgeCoupling {
     }
 
     /// The body's own voice, on the bridge.
-    pub(super) fn carrying(&self, own: Voice) -> Voice {
+    pub(super) fn carrying(&self, voice: Voice) -> Voice {
         let carried = self
             .base
-            .voice(&self.line_coupling.clamped(own.partials.iter().copied()), &self.others);
-        Voice { partials: carried.partials, mechanism: carried.mechanism, motor: None, ..own }
+            .voice(&self.line_coupling.clamped(voice.partials.iter().copied()), &self.others);
+        Voice { partials: carried.partials, mechanism: carried.mechanism, motor: None, ..voice }
     }
 
-    /// Its modes, as they ring there.
+    /// Moves the body's modes to where they ring on the bridge.
     pub(super) fn carry(&self, modes: &mut [Mode]) {
         let clamped = self.line_coupling.clamped(modes.iter().map(silent));
         for (index, mode) in modes.iter_mut().enumerate() {
             let carried = self.base.loaded_partial(&clamped, index);
-            (mode.hz, mode.t60_s, mode.error_cents) =
-                (carried.hz(), carried.t60_s(), f64::INFINITY);
+            mode.hz = carried.hz();
+            mode.t60_s = carried.t60_s();
+            mode.error_cents = f64::INFINITY;
         }
     }
 }
@@ -96,14 +97,16 @@ impl LineCoupling {
         modes: usize,
     ) -> Self {
         // Two Gauss points in each of many pieces, and then the added masses.
-        let (pieces, span_m) = (4 * modes + 32, line.last_span_m());
+        let pieces = 4 * modes + 32;
+        let span_m = line.last_span_m();
         let piece_m = line.length_m / pieces as f64;
         let gauss = (0..pieces)
             .flat_map(|piece| [-1.0, 1.0].map(|side| piece as f64 + 0.5 + side / 12_f64.sqrt()));
-        let own = gauss.map(|at| (at * piece_m, mass_kg_m(design, line) * piece_m / 2.0));
-        let added = design.masses.iter().map(|own| (own.patch().centre_m()[0], own.mass_g / 1e3));
+        let distributed = gauss.map(|at| (at * piece_m, mass_kg_m(design, line) * piece_m / 2.0));
+        let added =
+            design.masses.iter().map(|mass| (mass.patch().centre_m()[0], mass.mass_g / 1e3));
         let (points_m, masses_kg): (Vec<_>, Vec<_>) =
-            own.chain(added).map(|(x, kg)| (Vector3::x() * x, kg)).unzip();
+            distributed.chain(added).map(|(x, kg)| (Vector3::x() * x, kg)).unzip();
         let follows = |x: f64| {
             if line.tension_n > 0.0 { (1.0 - (line.length_m - x) / span_m).max(0.0) } else { 1.0 }
         };
@@ -119,7 +122,8 @@ impl LineCoupling {
         Self { shares, stiffness: line.tension_n / span_m }
     }
 
-    /// Any partials beyond its modes are those of the air, and pull on nothing.
+    /// The partials with their pull on the bridge. Any beyond the line's modes are the air's, and pull on
+    /// nothing.
     fn clamped(&self, partials: impl Iterator<Item = Partial>) -> ClampedModes {
         let shares = self.shares.iter().copied().chain(std::iter::repeat(0.0));
         let modes = partials.zip(shares).map(|(partial, share)| (partial, share * partial.pole.im));
@@ -127,7 +131,7 @@ impl LineCoupling {
     }
 }
 
-/// For a string of some impedance.
+/// A bridge's load, for a string of some impedance.
 pub(super) fn load(given: model::Load, impedance: f64) -> Load {
     let ears = [AIR_DENSITY_KG_M3 * PISTON_M2 / (TAU * RANGE_M); 2];
     if let (Some(hz), Some(q), Some(matching)) = (given.hz, given.q, given.matching) {
@@ -160,7 +164,8 @@ fn listener(
     base: &Base,
     job: Job<'_>,
 ) -> Result<Option<ClampedModes>, Error> {
-    let (mut design, hz) = (played.clone(), note.usual_hz());
+    let mut design = played.clone();
+    let hz = note.usual_hz();
     let power = if line.tension_n > 0.0 { 1.0 } else { 0.5 };
     eigentone_sketch::set_extent(
         &mut design,

@@ -25,7 +25,7 @@ pub(crate) struct CavityCoupling {
 }
 
 impl CavityCoupling {
-    /// If the design has a cavity. `bare` are its modes without that.
+    /// Mixes a design's `bare` modes with those of its cavity, or gives `None` if it has no cavity.
     pub(super) fn new(
         design: &Design,
         bare: &Vibration,
@@ -65,8 +65,8 @@ impl CavityCoupling {
                 panel.centre.normal.z > 0.0 && plan.contains(panel.centre.position_m.xy())
             });
             let points_m: Vec<_> = panels.iter().map(|panel| panel.centre.position_m).collect();
-            let (motions, shapes) =
-                (bare.displacements(index, &points_m), plan_shapes(&plan, &membrane, &points_m));
+            let motions = bare.displacements(index, &points_m);
+            let shapes = plan_shapes(&plan, &membrane, &points_m);
             let swept = |point: usize, mode: usize| {
                 motions[point][mode].dot(&panels[point].centre.normal) * panels[point].area_m2
             };
@@ -95,7 +95,8 @@ impl CavityCoupling {
     pub(super) fn modes(&self, bare: &[Mode]) -> Vec<Mode> {
         let Mixture { hz, decays, shapes, .. } = &self.mixture;
         let mode = |index: usize| {
-            let (shape, most) = (shapes.column(index), bare[shapes.column(index).iamax()]);
+            let shape = shapes.column(index);
+            let most = bare[shapes.column(index).iamax()];
             let kind = if shape.norm_squared() < 0.1 { Kind::Air } else { most.kind };
             Mode { hz: hz[index], error_cents: f64::INFINITY, kind, ..most }.decaying(decays[index])
         };
@@ -121,11 +122,11 @@ impl CavityCoupling {
             .column(mode)
             .iter()
             .zip(figures)
-            .map(|(share, own)| share * share * own)
+            .map(|(share, figure)| share * share * figure)
             .sum()
     }
 
-    /// From the bare modes' motions at a point.
+    /// The mixed modes' motions at a point, from the bare modes' motions there.
     pub(super) fn mixed(&self, motions: &[Vector3<f64>]) -> Vec<Vector3<f64>> {
         let shapes = self.mixture.shapes.column_iter();
         shapes
@@ -146,11 +147,11 @@ impl CavityCoupling {
         const ROWS: u32 = 12;
         let rim = self.plan.outline_in_steps(self.plan.perimeter_m() / 96.0);
         let rim_m: Vec<_> = rim.iter().map(|place| place.push(0.0)).collect();
-        let (shapes, Mixture { airs, pressures, .. }) =
-            (plan_shapes(&self.plan, &self.membrane, &rim_m), &self.mixture);
+        let shapes = plan_shapes(&self.plan, &self.membrane, &rim_m);
+        let Mixture { airs, pressures, .. } = &self.mixture;
         let ring = |row: u32| {
-            let (depth, mut factors) =
-                (f64::from(row) / f64::from(ROWS), DVector::zeros(shapes.nrows()));
+            let depth = f64::from(row) / f64::from(ROWS);
+            let mut factors = DVector::zeros(shapes.nrows());
             for (&(plan, waves), factor) in airs.iter().zip(&pressures.column(mode)) {
                 factors[plan] += factor * (PI * waves as f64 * depth).cos();
             }
@@ -179,7 +180,8 @@ pub(super) fn part_at(parts: &[Part], place: Point) -> Option<usize> {
 fn plan_shapes(plan: &Region, membrane: &Solved, points_m: &[Vector3<f64>]) -> DMatrix<f64> {
     let flat_m: Vec<_> =
         points_m.iter().map(|point_m| plan.nearest(point_m.xy()).push(0.0)).collect();
-    let (motions, even) = (membrane.displacements(0, &flat_m), plan.area_m2().sqrt().recip());
+    let motions = membrane.displacements(0, &flat_m);
+    let even = plan.area_m2().sqrt().recip();
     DMatrix::from_fn(1 + membrane.modes().len(), points_m.len(), |mode, point| {
         mode.checked_sub(1).map_or(even, |mode| motions[point][mode].z)
     })

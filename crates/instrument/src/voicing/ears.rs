@@ -39,7 +39,8 @@ fn usual_m(shape: &Shape, Force { position_m, direction, .. }: Force) -> [Vector
         Shape::Line(_) | Shape::Solid(_) => (position_m, Vector3::z() - direction * 0.5),
         Shape::Sheet(_) => (position_m, Vector3::z() * 0.5_f64.copysign(-direction.z) - direction),
     };
-    let (away, scale) = (away.normalize(), (shape.surface().size_m() / 0.4).max(1.0));
+    let away = away.normalize();
+    let scale = (shape.surface().size_m() / 0.4).max(1.0);
     let across = away.cross(&Vector3::x()).try_normalize(1e-3).unwrap_or(Vector3::y());
     // A little askew, so that no mirror plane of the body silences one ear or makes both the same.
     [1.3, -0.7].map(|side| nearest_m + (away * range_m + across * (side * half_m)) * scale)

@@ -38,12 +38,15 @@ pub const AUDIBLE_HZ: f64 = 20_000.0;
 /// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
 #[derive(Clone, Copy, Default)]
 pub struct VoiceRequest<'a> {
+    /// The places to make a voice for.
     pub strikes: &'a [Option<&'a Strike>],
-    /// In place of each one's own.
+    /// The direction of the force, in place of each strike's own.
     pub direction: Option<[f64; 3]>,
+    /// The area that each strike is spread over, if it is not at a point.
     pub region: Option<Region>,
+    /// Where a damper lands, if not where the part is struck.
     pub damper: Option<&'a Strike>,
-    /// In place of the usual cap.
+    /// The cap on the number of modes, in place of the default for the shape.
     pub most_modes: Option<usize>,
     /// After each strike, this many more from places near it.
     pub more_takes: usize,
@@ -51,13 +54,15 @@ pub struct VoiceRequest<'a> {
 
 /// A voice, and what is to be said of it.
 pub struct VoiceReport {
+    /// The voice, as it is struck and heard.
     pub placed: PlacedVoice,
-    /// Those of the struck part, in rising order.
+    /// The modes of the struck part, in rising order.
     pub modes: Vec<Mode>,
-    /// Where it is struck; a body with no shape has no place.
+    /// Where the body is struck; a body with no shape has no place.
     pub strike: Option<Strike>,
     /// The highest mode, if the cap on their number left audible ones above it.
     pub capped_at_hz: Option<f64>,
+    /// How many modes have their radiation solved, and not estimated.
     pub radiation_solved: usize,
     /// A body with no shape has none.
     pub vibration: Option<Arc<Vibration>>,
@@ -78,15 +83,17 @@ pub fn of_design(
         let mut strike = strike.cloned().unwrap_or_else(usual_pick);
         strike.at[0] += striking::WANDERING * striking::wander(take, takes);
         let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
-        let (placed, strike, capped_at_hz, vibration) =
-            (PlacedVoice::unsolved(voice), None, None, None);
+        let placed = PlacedVoice::unsolved(voice);
+        let strike = None;
+        let capped_at_hz = None;
+        let vibration = None;
         Some(VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
     };
-    let each = places.strikes.iter().flat_map(|&own| (0..takes).map(move |take| (own, take)));
+    let each = places.strikes.iter().flat_map(|&strike| (0..takes).map(move |take| (strike, take)));
     Ok(each.filter_map(report).collect())
 }
 
-/// The same for a design with a shape.
+/// A voice for each strike on a design with a shape.
 fn of_parts(
     design: &Design,
     parts: &[Part],
@@ -101,10 +108,12 @@ fn of_parts(
     };
     let (mut request, most) =
         request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.most_modes);
-    let (part, is_drum) = (request.part.unwrap_or(0), design.cavity().is_some());
+    let part = request.part.unwrap_or(0);
+    let is_drum = design.cavity().is_some();
     request.part.take_if(|_| is_drum);
     // A tuned partial is part of the pitch, however high it is.
-    let targets_hz = design.contacts.iter().flat_map(|own| &own.targets).map(|own| own.hz);
+    let targets_hz =
+        design.contacts.iter().flat_map(|contact| &contact.targets).map(|target| target.hz);
     request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
 
     let (solved, entry) = solve(design, parts, &request, job)?;
@@ -149,8 +158,10 @@ pub(crate) fn resonator_coupling(
     radiation: &Radiation,
     part: usize,
 ) -> ResonatorCoupling {
-    let under =
-        design.resonators.iter().filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part);
+    let under = design
+        .resonators
+        .iter()
+        .filter(|resonator| !resonator.is_sealed() && resonator.part.unwrap_or(0) == part);
     let pitch = numbering::pitch_mode(design, &radiation.modes, part);
     let pitch_hz = pitch.map(|mode| radiation.modes[mode].hz);
     ResonatorCoupling::new(
@@ -161,7 +172,7 @@ pub(crate) fn resonator_coupling(
     )
 }
 
-/// From the cache if it can be, and with its place there.
+/// Solves a design, or takes the solve from the cache, and gives its key there.
 pub fn solve(
     design: &Design,
     parts: &[Part],

@@ -26,7 +26,7 @@ pub struct Radiation {
     pub(super) part: usize,
     /// The modes that move it, as indices.
     pub(crate) own: Vec<usize>,
-    /// Those, with radiation's decay, and with the air's mass if they were solved at their pitch in air.
+    /// The modes with radiation's decay, and with the air's mass if they were solved at their pitch in air.
     pub(crate) modes: Vec<Mode>,
     estimate: DipoleEstimate,
     air: Option<OpenAir>,
@@ -44,14 +44,15 @@ pub(crate) struct Effort {
 }
 
 impl Radiation {
-    /// By estimate alone, which neither damps a mode nor moves it.
+    /// The radiation of a part by estimate alone, which neither damps a mode nor moves it.
     pub fn estimated(vibration: &Vibration, part: usize, most_panels: f64) -> Self {
         let is_own = |index: usize| vibration.drum.is_some() || index == part;
-        let own: Vec<_> =
+        let indices: Vec<_> =
             (0..vibration.modes.len()).filter(|&mode| is_own(vibration.modes[mode].part)).collect();
-        let modes: Vec<_> = own.iter().map(|&mode| vibration.modes[mode]).collect();
-        let parts: Vec<_> =
-            (0..vibration.parts.len()).filter(|&index| is_own(index) && !own.is_empty()).collect();
+        let modes: Vec<_> = indices.iter().map(|&mode| vibration.modes[mode]).collect();
+        let parts: Vec<_> = (0..vibration.parts.len())
+            .filter(|&index| is_own(index) && !indices.is_empty())
+            .collect();
 
         let mut moving = MovingSurface {
             panels: Vec::new(),
@@ -63,7 +64,7 @@ impl Radiation {
             // A third of the shortest wavelength in air, and finer than any mode's lobes.
             let wavelength_m = SOUND_SPEED_M_S / moving.hz.last().unwrap_or(&AUDIBLE_HZ);
             let size_m = (wavelength_m / 3.0)
-                .min(surface.size_m() / own.len().max(48) as f64)
+                .min(surface.size_m() / indices.len().max(48) as f64)
                 .min(surface.breadth_m()[0] / 6.0);
             let panels = surface
                 .panels(size_m.max((surface.area_m2() * parts.len() as f64 / most_panels).sqrt()));
@@ -71,15 +72,15 @@ impl Radiation {
                 .iter()
                 .map(|Panel { centre, .. }| (centre.position_m, centre.normal))
                 .collect();
-            moving.outward.extend(outward(vibration, index, &places, &own));
+            moving.outward.extend(outward(vibration, index, &places, &indices));
             moving.panels.extend(panels);
         }
         let estimate =
             DipoleEstimate::new(moving, vibration.parts[part].shape.surface().breadth_m());
-        Self { part, own, modes, estimate, air: None }
+        Self { part, own: indices, modes, estimate, air: None }
     }
 
-    /// With its lowest modes solved, as far as a hull's facets can follow them.
+    /// Solves the radiation of the lowest modes, as far as a hull's facets can follow them.
     pub(crate) fn solved(
         mut self,
         vibration: &Vibration,
@@ -142,7 +143,7 @@ impl Radiation {
                 })
                 .collect();
             let found = outward(vibration, alike[0].0, &places, &self.own[..hz.len()]);
-            alike.iter().zip(found).for_each(|(&(_, index), own)| motions[index] = own);
+            alike.iter().zip(found).for_each(|(&(_, index), motion)| motions[index] = motion);
         }
         let fields = air.solve(hz, &motions, job.cancel)?;
         let in_air: Vec<_> =
@@ -155,18 +156,18 @@ impl Radiation {
         Some(fields)
     }
 
-    /// Its modes' pitches in air, by estimate alone.
+    /// Each mode's pitch in air, by estimate alone.
     pub fn estimated_hz(&self) -> Vec<f64> {
         let each = self.modes.iter().zip(self.estimate.added_masses(&[]));
         each.map(|(mode, added_mass)| Field::loaded_hz(mode.hz, added_mass)).collect()
     }
 
-    /// How many of its modes have their radiation solved.
+    /// How many modes have their radiation solved.
     pub(crate) fn solved_count(&self) -> usize {
         self.air.as_ref().map_or(0, |air| air.fields.len())
     }
 
-    /// Each of its modes' potential at a point.
+    /// Each mode's velocity potential at a point.
     pub(crate) fn potentials(&self, point_m: Vector3<f64>) -> Vec<Complex64> {
         let mut potentials =
             self.air.as_ref().map(|air| air.potentials(point_m)).unwrap_or_default();
@@ -174,7 +175,7 @@ impl Radiation {
         potentials
     }
 
-    /// What makes the sound of one of its modes.
+    /// The acoustic sources of one mode.
     pub(crate) fn sources(&self, rank: usize) -> Vec<Source> {
         match self.air.as_ref().filter(|air| rank < air.fields.len()) {
             Some(air) => air.sources(rank).collect(),

@@ -17,7 +17,7 @@ const NECK_MM: f64 = 10.0;
 
 /// A part's modes, with those of the resonators under it.
 pub(crate) struct ResonatorCoupling {
-    /// Each with every size filled in.
+    /// Each resonator, with every size filled in, and its mouth.
     pub(crate) mouths: Vec<(Resonator, Mouth)>,
     /// For each air mode, its mouth, and its rank there.
     pub(crate) airs: Vec<(usize, usize)>,
@@ -78,8 +78,8 @@ impl ResonatorCoupling {
             (resonator, mouth)
         };
         let mouths: Vec<_> = resonators.map(mouth).collect();
-        let ranks = |(index, own): (usize, &(_, Mouth))| {
-            (0..own.1.modes.len()).map(move |rank| (index, rank))
+        let ranks = |(index, (_, mouth)): (usize, &(_, Mouth))| {
+            (0..mouth.modes.len()).map(move |rank| (index, rank))
         };
         let airs: Vec<_> = mouths.iter().enumerate().flat_map(ranks).collect();
         let air = |index: usize| mouths[airs[index].0].1.modes[airs[index].1];
@@ -87,13 +87,13 @@ impl ResonatorCoupling {
         // By reciprocity, what a mode does at a mouth is also what the mouth's flow does to the mode.
         let at_mouths: Vec<_> = mouths
             .iter()
-            .map(|own| own.1.points_m().map(|point_m| radiation.potentials(point_m)))
+            .map(|(_, mouth)| mouth.points_m().map(|point_m| radiation.potentials(point_m)))
             .collect();
         let mutual = |index: usize, mode: usize| {
             let points = &at_mouths[airs[index].0];
             AIR_DENSITY_KG_M3
                 * air(index).outflow
-                * points.iter().map(|own| own[mode].re).sum::<f64>()
+                * points.iter().map(|potentials| potentials[mode].re).sum::<f64>()
                 / points.len() as f64
         };
         let poles: Vec<_> = radiation

@@ -22,7 +22,7 @@ const BORE_HALVING: f64 = 2.5;
 /// What a mallet feels of a pipe.
 const BORE_KG: f64 = 0.01;
 
-/// That of a table, a wire or a pipe, with at most some of a table's rows, and its modes.
+/// The voice and the modes of a table, a wire or a pipe. Any other body gives `None`.
 pub fn unsolved(
     design: &Design,
     strike: &Strike,
@@ -51,8 +51,8 @@ pub fn unsolved(
                 load: design
                     .bridge
                     .as_ref()
-                    .and_then(|own| own.load)
-                    .map(|own| bridge::load(own, impedance)),
+                    .and_then(|bridge| bridge.load)
+                    .map(|load| bridge::load(load, impedance)),
                 jet: None,
             }
         }

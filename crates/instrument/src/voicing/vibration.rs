@@ -13,15 +13,19 @@ use super::cavity::CavityCoupling;
 /// For each of some points, each mode's mass-normalised displacement.
 pub type Motions = Vec<Vec<Vector3<f64>>>;
 
+/// A design's modes, with the means to find their motion at any point.
 pub struct Vibration {
+    /// The design's separate pieces.
     pub parts: Vec<Part>,
-    /// Each gives the modes above those of the one before.
+    /// The solves, each of which gives the modes above those of the one before.
     pub solves: Vec<Arc<Solved>>,
+    /// The modes, in rising order.
     pub modes: Vec<Mode>,
     pub(crate) drum: Option<CavityCoupling>,
 }
 
 impl Vibration {
+    /// Joins some solves of a design, and mixes their modes with those of any cavity.
     pub fn new(
         design: &Design,
         parts: &[Part],
@@ -31,7 +35,8 @@ impl Vibration {
         let modes = stacked(solves.iter().map(|solved| solved.modes().to_vec()));
         let mut vibration = Self { parts: parts.to_vec(), solves, modes, drum: None };
         if let Some(drum) = CavityCoupling::new(design, &vibration, job)? {
-            (vibration.modes, vibration.drum) = (drum.modes(&vibration.modes), Some(drum));
+            vibration.modes = drum.modes(&vibration.modes);
+            vibration.drum = Some(drum);
         }
         Ok(vibration)
     }
@@ -39,12 +44,14 @@ impl Vibration {
     /// The square of the frequency that a mode's shape would have with no cavity and no air.
     pub(super) fn bare_square_hz(&self, mode: usize) -> f64 {
         let squares = stacked(
-            self.solves.iter().map(|own| own.modes().iter().map(|mode| mode.hz.powi(2)).collect()),
+            self.solves
+                .iter()
+                .map(|solved| solved.modes().iter().map(|mode| mode.hz.powi(2)).collect()),
         );
         self.drum.as_ref().map_or_else(|| squares[mode], |drum| drum.weighted(mode, &squares))
     }
 
-    /// At some points of one part.
+    /// Each mode's displacement at some points of one part.
     pub fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Motions {
         let mut each: Vec<_> = self
             .solves

@@ -21,9 +21,9 @@ const LEAST_PULSE: f64 = 0.01;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TouchPlaces<'a> {
     pub(crate) strike: &'a Strike,
-    /// What that is spread over, if it is.
+    /// The area that the strike is spread over, if it is not at a point.
     pub(crate) region: Option<striking::Region>,
-    /// Where a damper lands, if not there too.
+    /// Where a damper lands, if not at the strike.
     pub(crate) damper: Option<&'a Strike>,
 }
 
@@ -41,11 +41,11 @@ pub struct PlacedVoice {
 }
 
 impl PlacedVoice {
-    /// Of a body with no shape.
+    /// Wraps the voice of a body with no shape.
     pub(crate) fn unsolved(voice: Voice) -> Self {
         Self {
             sources: (0..voice.partials.len()).map(|mode| (mode, 1.0)).collect(),
-            pitch: voice.partials.iter().position(|own| own.input != 0.0).unwrap_or(0),
+            pitch: voice.partials.iter().position(|partial| partial.input != 0.0).unwrap_or(0),
             ears_m: None,
             voice,
         }
@@ -99,8 +99,9 @@ impl PlacedVoice {
         for (index, coupled @ &Coupled { pole, source, share, body, .. }) in
             resonator_coupling.modes.iter().enumerate()
         {
-            let (mode, hz, mut pulsing) =
-                (radiation.own[source], radiation.modes[source].hz, [Complex64::ZERO; 2]);
+            let mode = radiation.own[source];
+            let hz = radiation.modes[source].hz;
+            let mut pulsing = [Complex64::ZERO; 2];
             let mut ears =
                 [0, 1].map(|ear| bare.partials[source].ears[ear] * body * turns[source][ear]);
             for (mouth, flow) in resonator_coupling.outflows(coupled).into_iter().enumerate() {
@@ -110,8 +111,8 @@ impl PlacedVoice {
                         * resonator_coupling.mouths[mouth].1.potential(ears_m[ear], hz)
                         * pressure(ear, hz)
                         * turns[source][ear];
-                    (ears[ear], pulsing[ear]) =
-                        (ears[ear] + vented * (1.0 - swing), pulsing[ear] + vented * swing);
+                    ears[ear] = ears[ear] + vented * (1.0 - swing);
+                    pulsing[ear] = pulsing[ear] + vented * swing;
                 }
             }
             let partial = Partial {
@@ -127,7 +128,8 @@ impl PlacedVoice {
                 )
             });
             if index < radiation.own.len() {
-                (partials[mode], sources[mode]) = (partial, (mode, share));
+                partials[mode] = partial;
+                sources[mode] = (mode, share);
             } else {
                 partials.push(partial);
                 sources.push((mode, share));
@@ -145,6 +147,7 @@ impl PlacedVoice {
         )
     }
 
+    /// The frequency of the partial that gives the voice its pitch.
     pub fn pitch_hz(&self) -> f64 {
         self.voice.partials.get(self.pitch).map_or(USUAL_A4_HZ, Partial::hz)
     }

@@ -26,22 +26,25 @@ impl FigureBuilder<'_> {
 
     /// What is fixed to a part, where it can be held and, if it has several notes, where each is played.
     pub(crate) fn fixtures(&mut self, part: usize) -> Figure {
-        let (piece, mut marks) = (self.plan.piece, Figure::default());
+        let piece = self.plan.piece;
+        let mut marks = Figure::default();
         let mut captions = Vec::new();
         let mut spot = |at: PointMm, radius: f64, words: &str| {
             marks.circle(Layer::Notes, at, radius);
             marks.cross(at, radius / 2.0);
             captions.push((at, radius, words.to_owned()));
         };
-        for mass in piece.design.masses.iter().filter(|own| own.part.unwrap_or(0) == part) {
+        for mass in piece.design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part) {
             spot(
                 mass.patch().centre_mm,
                 mass.patch().radius_mm,
                 &format!("add {} g", in_figures(mass.mass_g, 3)),
             );
         }
-        let supports = || piece.design.supports.iter().filter(|own| own.part.unwrap_or(0) == part);
-        for (grip, patch) in supports().filter_map(|own| Some((own.grip, own.patch()?))) {
+        let supports =
+            || piece.design.supports.iter().filter(|support| support.part.unwrap_or(0) == part);
+        for (grip, patch) in supports().filter_map(|support| Some((support.grip, support.patch()?)))
+        {
             spot(patch.centre_mm, patch.radius_mm, &grip.to_string());
         }
         self.mounts(part)
@@ -72,11 +75,13 @@ impl FigureBuilder<'_> {
         }
         let notes = piece.notes();
         let is_flat = piece.design.body.sheet().is_some() && notes.len() > 1;
-        for own in notes.iter().filter(|own| is_flat && own.part() == part) {
-            let place = own
+        for note in notes.iter().filter(|note| is_flat && note.part() == part) {
+            let place = note
                 .strike()
                 .map(|strike| striking::force(&self.plan.parts, &strike).position_m * 1e3);
-            place.iter().for_each(|at| marks.label([at.x, at.y - 2.0], 4.0, &own.note.to_string()));
+            place
+                .iter()
+                .for_each(|at| marks.label([at.x, at.y - 2.0], 4.0, &note.note.to_string()));
         }
         captions
             .iter()

@@ -5,7 +5,7 @@ use eigentone_model::{Axis, Contour, Solid};
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
 
-/// With the gaps between them.
+/// The dashes of a hidden line, counted with the gaps between them.
 const DASHES: u32 = 15;
 
 impl FigureBuilder<'_> {
@@ -23,30 +23,31 @@ impl FigureBuilder<'_> {
         self.figure.add(fixtures);
     }
 
-    /// From above, from the front and from the right.
+    /// Draws a block from above, from the front and from the right.
     pub(crate) fn block(&mut self, &Solid { size_mm: size, ref tunnels }: &Solid) {
         let front = -GAP_MM - size[2];
         for (axis, corner) in
             [(Axis::Z, [0.0; 2]), (Axis::Y, [0.0, front]), (Axis::X, [size[0] + GAP_MM, front])]
         {
-            let (mut view, shown) = (Figure::default(), axis.others());
-            view.rectangle(Layer::Cut, [0.0; 2], shown.map(|own| size[own]));
+            let mut view = Figure::default();
+            let shown = axis.others();
+            view.rectangle(Layer::Cut, [0.0; 2], shown.map(|axis| size[axis]));
             for tunnel in tunnels {
                 if tunnel.axis == axis {
                     view.circle(Layer::Drill, tunnel.center_mm, tunnel.radius_mm);
                     view.cross(tunnel.center_mm, tunnel.radius_mm / 3.0);
-                    let ([x, y], across) =
-                        (tunnel.center_mm, self.options.length(2.0 * tunnel.radius_mm));
+                    let [x, y] = tunnel.center_mm;
+                    let across = self.options.length(2.0 * tunnel.radius_mm);
                     let words = format!("Ø{across} at {}", self.lengths(&[x, y], ", "));
                     view.label([x, y + tunnel.radius_mm + 1.0], SMALL_MM, &words);
                     continue;
                 }
-                let (along, across) =
-                    (tunnel.axis as usize, 3 - axis as usize - tunnel.axis as usize);
+                let along = tunnel.axis as usize;
+                let across = 3 - axis as usize - tunnel.axis as usize;
                 let middle = tunnel.center_mm[usize::from(tunnel.axis.others()[1] == across)];
                 for wall in [middle - tunnel.radius_mm, middle + tunnel.radius_mm] {
                     let end = |share: f64| {
-                        shown.map(|own| if own == along { share * size[own] } else { wall })
+                        shown.map(|axis| if axis == along { share * size[axis] } else { wall })
                     };
                     // It is hidden, so it is dashed.
                     for dash in

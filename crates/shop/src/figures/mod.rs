@@ -44,15 +44,17 @@ impl FigureBuilder<'_> {
 
     fn titled(mut self) -> Figure {
         let Plan { piece, warnings, .. } = self.plan;
-        let material = piece.design.material.as_ref().and_then(|own| own.name.clone());
+        let material = piece.design.material.as_ref().and_then(|material| material.name.clone());
         let mut first: Vec<_> = material.into_iter().collect();
-        let contacts: Vec<_> = piece.notes().iter().filter_map(|own| own.contact).collect();
+        let contacts: Vec<_> = piece.notes().iter().filter_map(|note| note.contact).collect();
         if let [contact] = contacts[..] {
             first.extend(aims(contact));
         } else {
-            let line = |own: &Contact| format!("{}: {}", own.note, aims(own).join("; "));
-            self.remarks
-                .extend(contacts.into_iter().filter(|own| !own.targets.is_empty()).map(line));
+            let line =
+                |contact: &Contact| format!("{}: {}", contact.note, aims(contact).join("; "));
+            self.remarks.extend(
+                contacts.into_iter().filter(|contact| !contact.targets.is_empty()).map(line),
+            );
         }
         first.extend((!warnings.is_empty()).then(|| "OFF ITS TARGET: tune it again".into()));
         self.remarks.splice(..0, (!first.is_empty()).then(|| first.join("; ")));
@@ -68,7 +70,7 @@ impl FigureBuilder<'_> {
 
 /// A note's targets, and how far they are from its key.
 fn aims(contact: &Contact) -> Vec<String> {
-    let each = contact.targets.iter().take(5).map(|own| format!("{:.2}", own.heard_hz()));
+    let each = contact.targets.iter().take(5).map(|target| format!("{:.2}", target.heard_hz()));
     let each = each.collect::<Vec<_>>().join(", ");
     let off = cents(contact.heard_hz(), contact.note.usual_hz());
     let targets = (!each.is_empty()).then(|| format!("target {each} Hz"));

@@ -8,18 +8,19 @@ use super::{FigureBuilder, GAP_MM, SMALL_MM};
 use crate::plan::overlap;
 
 impl FigureBuilder<'_> {
-    /// Its parts stay where they were drawn, unless they overlap.
+    /// Draws a sheet's parts where they were drawn, or side by side if they overlap.
     pub(crate) fn sheet(&mut self, sheet: &Sheet) {
-        let (design, parts) = (self.plan.piece.design, sheet.each_part());
+        let design = self.plan.piece.design;
+        let parts = sheet.each_part();
         let mut figures = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let mut figure = self.fixtures(index);
             [&part.outline]
                 .into_iter()
                 .chain(&part.holes)
-                .for_each(|own| figure.contour(Layer::Cut, own));
-            let (shape, [low, high]) =
-                (&self.plan.parts[index].shape, self.plan.parts[index].shape.bounds_m());
+                .for_each(|contour| figure.contour(Layer::Cut, contour));
+            let shape = &self.plan.parts[index].shape;
+            let [low, high] = self.plan.parts[index].shape.bounds_m();
             let size = self.lengths(&self.plan.blanks_mm[index], " × ");
             if parts.len() > 1 {
                 figure.text(
@@ -30,11 +31,12 @@ impl FigureBuilder<'_> {
             } else {
                 self.remarks.push(size);
             }
-            if let Shape::Sheet(own) = shape
-                && let Theory::Shell { dome, .. } = own.theory
+            if let Shape::Sheet(sheet_shape) = shape
+                && let Theory::Shell { dome, .. } = sheet_shape.theory
                 && parts.len() == 1
             {
-                let (radius, top) = (1e3 * dome.radius_m, 1e3 * dome.top.x);
+                let radius = 1e3 * dome.radius_m;
+                let top = 1e3 * dome.top.x;
                 let drop = |x: f64| (radius.powi(2) - (x - top).powi(2)).sqrt() - radius;
                 let across = (0..=60).map(|step| 1e3 * low.lerp(&high, f64::from(step) / 60.0).x);
                 figure.line(across.map(|x| [x, 1e3 * low.y - GAP_MM + drop(x)]));
@@ -55,13 +57,13 @@ impl FigureBuilder<'_> {
         let is_wood = design.has_grain();
         let grain = design.grain_deg.unwrap_or(0.0);
         let remarks = [
-            sheet.dome.map(|own| {
+            sheet.dome.map(|dome| {
                 format!(
                     "The plan of a dome of radius {}, not its flat blank",
-                    self.lengths(&[own.radius_mm], "")
+                    self.lengths(&[dome.radius_mm], "")
                 )
             }),
-            sheet.tension_n_m.map(|own| format!("Stretched to {own} N/m")),
+            sheet.tension_n_m.map(|tension_n_m| format!("Stretched to {tension_n_m} N/m")),
             is_wood.then(|| format!("The grain runs {grain}° anticlockwise from left to right")),
         ];
         self.remarks.extend(remarks.into_iter().flatten());

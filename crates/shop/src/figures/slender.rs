@@ -11,14 +11,15 @@ use crate::nodes::{Carrier, Hanging};
 impl FigureBuilder<'_> {
     /// A plan, and under it a side view.
     pub(crate) fn slender(&mut self, key: Option<Key>) {
-        let (shape, body) = (&self.plan.parts[0].shape, &self.plan.piece.design.body);
+        let shape = &self.plan.parts[0].shape;
+        let body = &self.plan.piece.design.body;
         let size @ [length, width, depth] = self.plan.blanks_mm[0];
         let mut side = Figure::default();
         self.figure.rectangle(Layer::Cut, [0.0; 2], [length, width]);
         match (shape, body) {
             (Shape::Bar(bar), _) => {
                 let corners: Vec<PointMm> =
-                    bar.side_view_m().iter().map(|&own| (own * 1e3).into()).collect();
+                    bar.side_view_m().iter().map(|&corner_m| (corner_m * 1e3).into()).collect();
                 side.polygon(Layer::Cut, corners.iter().copied());
                 self.stations(&corners, [length, depth], &mut side);
                 self.remarks.push(self.lengths(&size, " × "));
@@ -43,12 +44,12 @@ impl FigureBuilder<'_> {
         if let Some(hanging) = &self.plan.hanging {
             self.nodes(hanging, key, &mut side);
         }
-        if let [own] = self.plan.piece.notes()[..] {
+        if let [only] = self.plan.piece.notes()[..] {
             let height = (width / 3.0).min(8.0);
             self.figure.label(
                 [length / 2.0, (width - height) / 2.0],
                 height,
-                &own.note.to_string(),
+                &only.note.to_string(),
             );
         }
         if matches!(shape, Shape::Line(_)) {
@@ -63,14 +64,12 @@ impl FigureBuilder<'_> {
     /// A line across a beam wherever something is fixed to it.
     fn places_along(&mut self, width: f64) {
         let design = self.plan.piece.design;
-        let held = design
-            .supports
-            .iter()
-            .filter_map(|own| Some((own.patch()?.centre_mm[0], format!("It is {}", own.grip))));
-        let weighted = design
-            .masses
-            .iter()
-            .map(|own| (own.patch().centre_mm[0], format!("Add {} g", in_figures(own.mass_g, 3))));
+        let held = design.supports.iter().filter_map(|support| {
+            Some((support.patch()?.centre_mm[0], format!("It is {}", support.grip)))
+        });
+        let weighted = design.masses.iter().map(|mass| {
+            (mass.patch().centre_mm[0], format!("Add {} g", in_figures(mass.mass_g, 3)))
+        });
         let rested = self
             .mounts(0)
             .into_iter()
@@ -81,7 +80,7 @@ impl FigureBuilder<'_> {
                 if x == 0.0 { "at".into() } else { format!("{} from", self.lengths(&[x], "")) };
             self.remarks.push(format!("{what} {place} the left end"));
         }
-        let is_clamped = design.supports.iter().any(|own| own.grip == Grip::Clamped);
+        let is_clamped = design.supports.iter().any(|support| support.grip == Grip::Clamped);
         self.remarks
             .extend(is_clamped.then(|| "Leave more beyond a clamped end, for the clamp".into()));
     }
@@ -92,9 +91,10 @@ impl FigureBuilder<'_> {
         let is_cut =
             |&&[x, z]: &&PointMm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));
         let mut points: Vec<PointMm> = corners.iter().filter(is_cut).copied().collect();
-        let inward_um = |own: &PointMm| (1e3 * own[0].min(length - own[0])).round() as u64;
+        let inward_um = |point: &PointMm| (1e3 * point[0].min(length - point[0])).round() as u64;
         points.sort_by_key(inward_um);
-        let (mut tiers, room) = ([Vec::new(), Vec::new()], 5.5 * SMALL_MM);
+        let mut tiers = [Vec::new(), Vec::new()];
+        let room = 5.5 * SMALL_MM;
         for &[x, z] in &points {
             let is_free = |tier: &Vec<f64>| tier.iter().all(|other| (x - other).abs() >= room);
             let Some(tier) = tiers.iter().position(is_free) else { continue };

@@ -7,10 +7,10 @@ use super::GapReport;
 /// One cut closes this share of the least gap.
 const CLOSING: f64 = 2.0 / 3.0;
 
-/// What shortening does.
+/// What shortening a bar or a beam does.
 #[derive(Debug, Clone, Serialize)]
 pub struct TrimReport {
-    /// Those that are free. What is taken off is shared between them.
+    /// How many ends are free. What is taken off is shared between them.
     pub ends: usize,
     /// What a millimetre in all does to each partial.
     pub cents_per_mm: Vec<f64>,
@@ -19,22 +19,23 @@ pub struct TrimReport {
 }
 
 impl TrimReport {
-    /// From each end's cents for a millimetre. None if no end is free.
+    /// The advice from each end's cents for a millimetre, or `None` if no end is free.
     pub(super) fn new(each_end: [Vec<f64>; 2], gaps_cents: &[f64]) -> Option<Self> {
         let free: Vec<_> = each_end.iter().filter(|end| end.iter().sum::<f64>() > 1e-3).collect();
-        let mean = |own: usize| free.iter().map(|end| end[own]).sum::<f64>() / free.len() as f64;
+        let mean =
+            |partial: usize| free.iter().map(|end| end[partial]).sum::<f64>() / free.len() as f64;
         let cents_per_mm: Vec<_> = (0..free.first()?.len()).map(mean).collect();
         let room_mm = gaps_cents.iter().zip(&cents_per_mm).map(|(gap, rate)| -gap / rate);
         let cut_mm = (100.0 * CLOSING * room_mm.fold(f64::MAX, f64::min)).floor().max(0.0) / 100.0;
         Some(Self { ends: free.len(), cents_per_mm, cut_mm })
     }
 
-    /// Where it comes off, in words.
+    /// Where the cut comes off, in words.
     fn place(&self) -> &'static str {
         if self.ends == 1 { "off the free end" } else { "off the length (half from each end)" }
     }
 
-    /// Its effect and its cut, in words.
+    /// The effect of shortening, and the cut, in words.
     pub fn told(&self, inches: bool) -> String {
         let (step, step_mm, cut) = match inches {
             true => ("0.01 in", 0.254, format!("{:.3} in", self.cut_mm / 25.4)),

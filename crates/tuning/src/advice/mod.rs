@@ -30,7 +30,7 @@ const UNLIKE_CENTS: f64 = 150.0;
 /// A piece as it is, and what it should become.
 #[derive(Debug, Clone)]
 pub struct AdviseOptions {
-    /// Its note, or several for its lowest modes. The design's own targets when empty.
+    /// The piece's note, or several for its lowest modes. The design's own targets when empty.
     pub notes: Vec<Pitch>,
     /// Each partial's ratio to one note. When absent, those that it was tuned by, or else 1.
     pub ratios: Option<Vec<f64>>,
@@ -38,7 +38,7 @@ pub struct AdviseOptions {
     pub partials: Option<Vec<usize>>,
     /// The least thickness to leave.
     pub floor_mm: Option<f64>,
-    /// Whether its warnings give lengths in inches.
+    /// Whether warnings give lengths in inches.
     pub inches: bool,
 }
 
@@ -49,11 +49,11 @@ pub struct AdviseReport {
     pub part: usize,
     /// `strip`, `square` or `ring`.
     pub zone: &'static str,
-    /// In the order of the targets.
+    /// Each partial against its target, in the order of the targets.
     pub partials: Vec<GapReport>,
-    /// All over the piece. A tube has none.
+    /// The places all over the piece that can be thinned. A tube has none.
     pub zones: Vec<ZoneReport>,
-    /// For a bar or a beam with a free end.
+    /// What shortening does, for a bar or a beam with a free end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trim: Option<TrimReport>,
     /// What the user should know.
@@ -63,30 +63,30 @@ pub struct AdviseReport {
 /// One partial against its target.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct GapReport {
-    /// From 1; on a bar, among its vertical modes.
+    /// The partial's mode, from 1; on a bar, among its vertical modes.
     pub mode: usize,
-    /// What is wanted.
+    /// The frequency that is wanted.
     pub target_hz: f64,
-    /// What the piece has.
+    /// The frequency that the piece has.
     pub measured_hz: f64,
-    /// How sharp that is.
+    /// How far the measured frequency is above the target.
     pub cents: f64,
-    /// How sharp it should be after the cut, by linear effects alone.
+    /// How sharp the partial should be after the cut, by linear effects alone.
     pub expected_cents: f64,
-    /// Whether it is flat, and thinning cannot raise it enough.
+    /// Whether the partial is flat, and thinning cannot raise it enough.
     pub too_flat: bool,
 }
 
-/// One place.
+/// One place that can be thinned.
 #[derive(Debug, Clone, Serialize)]
 pub struct ZoneReport {
-    /// Its middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
+    /// The zone's middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
     pub at_mm: [f64; 2],
-    /// Its extent.
+    /// The zone's extent.
     pub size_mm: f64,
-    /// What 0.1 mm off it does to each partial.
+    /// What 0.1 mm off the zone does to each partial.
     pub cents_per_tenth_mm: Vec<f64>,
-    /// What to take off it now.
+    /// What to take off the zone now.
     pub cut_mm: f64,
 }
 
@@ -102,7 +102,7 @@ pub fn advise(
     let parts = Part::validated(design).map_err(Error::Document)?;
     let mut warnings = Vec::new();
     let (part, mut targets) = options.targets(design, temperament, &mut warnings)?;
-    let zones = parts.get(part).map(|own| Zone::all_of(&own.shape)).unwrap_or_default();
+    let zones = parts.get(part).map(|part| Zone::all_of(&part.shape)).unwrap_or_default();
     if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
         let cause = "only a bar, a beam, a plate or a revolved body can be cut by a map";
         return Err(Error::in_body(cause));
@@ -111,8 +111,8 @@ pub fn advise(
     Setting::FloorMm.check(options.floor_mm, limits::THICKNESS_MM)?;
 
     job.begin("Solving");
-    let (is_bar, top) =
-        (matches!(shape, Shape::Bar(_)), targets.iter().map(|own| own.mode).max().unwrap_or(1));
+    let is_bar = matches!(shape, Shape::Bar(_));
+    let top = targets.iter().map(|target| target.mode).max().unwrap_or(1);
     // Its other modes are wanted only so that none is taken for a tuned one.
     let bending =
         Request { even_across_width: false, other_cents: 30.0, ..Request::bending(top + 1, 1.0) };
@@ -122,7 +122,8 @@ pub fn advise(
     };
     let solved = Solved::new(design, &parts, &request, job.quiet())?;
     let listed = || numbering::counted(design, part, solved.modes());
-    let modes: Option<Vec<_>> = targets.iter().map(|own| listed().nth(own.mode - 1)).collect();
+    let modes: Option<Vec<_>> =
+        targets.iter().map(|target| listed().nth(target.mode - 1)).collect();
     let mut modes = modes.ok_or_else(|| Error::in_body(format!("it has no mode {top} to tune")))?;
     let mut measured_hz = paired(solved.modes(), &modes, measured);
     if measured_hz.is_err() && options.inherits() && modes.len() > 1 {
@@ -159,33 +160,33 @@ pub fn advise(
         }
         trim => trim.iter_mut().for_each(|trim| trim.cut_mm = 0.0),
     }
-    let gap = |own: usize| GapReport {
-        mode: targets[own].mode,
-        target_hz: targets[own].hz,
-        measured_hz: measured_hz[own],
-        cents: gaps[own],
-        expected_cents: cut.after_cents[own],
-        too_flat: cut.is_too_flat[own] && !zones.is_empty(),
+    let gap = |index: usize| GapReport {
+        mode: targets[index].mode,
+        target_hz: targets[index].hz,
+        measured_hz: measured_hz[index],
+        cents: gaps[index],
+        expected_cents: cut.after_cents[index],
+        too_flat: cut.is_too_flat[index] && !zones.is_empty(),
     };
-    let zone = |(own, zone): (usize, &Zone)| ZoneReport {
+    let zone = |(index, zone): (usize, &Zone)| ZoneReport {
         at_mm: (zone.at_m * 1e3).into(),
         size_mm: zone.size_m * 1e3,
-        cents_per_tenth_mm: effects.column(own).iter().map(|effect| effect / 10.0).collect(),
-        cut_mm: cut.depths_mm[own],
+        cents_per_tenth_mm: effects.column(index).iter().map(|effect| effect / 10.0).collect(),
+        cut_mm: cut.depths_mm[index],
     };
     let partials: Vec<_> = (0..targets.len()).map(gap).collect();
     // A plate's pitch goes as the inverse square of its plan, and a body's as the inverse of its size.
     let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
     let smaller_percent = |cents: f64| 100.0 * (1.0 - ratio_of(cents / power));
-    let lost = partials.iter().enumerate().filter(|own| own.1.too_flat).map(|(index, own)| {
-        let remedy = trim.as_ref().map(|trim| trim.remedy((index, own), options.inches));
+    let lost = partials.iter().enumerate().filter(|(_,partial)| partial.too_flat).map(|(index, partial)| {
+        let remedy = trim.as_ref().map(|trim| trim.remedy((index, partial), options.inches));
         format!(
             "the partial for {:.1} Hz is {:.0} cents flat, which is too flat to save by thinning; {}",
-            own.target_hz,
-            -own.cents,
+            partial.target_hz,
+            -partial.cents,
             remedy.unwrap_or(format!(
                 "making it about {:.1} % smaller would",
-                smaller_percent(own.cents)
+                smaller_percent(partial.cents)
             ))
         )
     });
@@ -194,11 +195,11 @@ pub fn advise(
         .zip(&measured_hz)
         .any(|(&drawn, &hz)| cents(hz, drawn).abs() > UNLIKE_CENTS);
     let unlike = unlike.then(|| "the piece is far from its drawing, so the map is rough; draw it as it now is, and calibrate it".into());
-    warnings.extend(partials.iter().find(|own| own.cents.abs() > ASTRAY_CENTS).map(|own| {
+    warnings.extend(partials.iter().find(|partial| partial.cents.abs() > ASTRAY_CENTS).map(|partial| {
         format!(
             "the partial for {:.1} Hz is {:.0} semitones from that; check the note, and which mode sounds it",
-            own.target_hz,
-            own.cents.abs() / 100.0
+            partial.target_hz,
+            partial.cents.abs() / 100.0
         )
     }));
     let report = AdviseReport {
@@ -220,7 +221,7 @@ pub fn advise(
 impl AdviseReport {
     /// Whether every partial is within a cent of its target.
     pub fn is_tuned(&self) -> bool {
-        self.partials.iter().all(|own| own.cents.abs() <= TUNED_CENTS)
+        self.partials.iter().all(|partial| partial.cents.abs() <= TUNED_CENTS)
     }
 
     /// Whether anything is to come off.

@@ -17,9 +17,9 @@ const STEP_MM: f64 = 0.01;
 /// What to take off.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NextCut {
-    /// For each zone, in steps of 0.01 mm.
+    /// The depth of the cut in each zone, in steps of 0.01 mm.
     pub depths_mm: Vec<f64>,
-    /// How sharp each partial should then be.
+    /// How sharp each partial should be after the cut.
     pub after_cents: Vec<f64>,
     /// Whether each is so flat that the deepest cut, in every zone that raises it, would not save it.
     pub is_too_flat: Vec<bool>,
@@ -65,7 +65,7 @@ impl NextCut {
         let cuts = (0..60).map(|shrinking| 0.95_f64.powi(shrinking)).chain([0.0]).flat_map(rounded);
         let safe = cuts
             .map(|depths| (&gaps + effects * &depths, depths))
-            .filter(|own| is_safe(&own.0, &own.1));
+            .filter(|(after, depths)| is_safe(&after, &depths));
         let miss = |after: &DVector<f64>| {
             (after - &gaps - &wanted).map(|cents| cents * cents).dot(&weights)
         };

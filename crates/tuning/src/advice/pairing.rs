@@ -9,7 +9,7 @@ use super::UNLIKE_CENTS;
 
 /// The first recorded partial lies within this of its mode in the drawing.
 const NEAR_CENTS: f64 = 400.0;
-/// One that is nearer to another mode by this is taken to be that one.
+/// A partial that is nearer to another mode by this much is taken to be that mode.
 const TWIN_CENTS: f64 = 30.0;
 
 /// The measured frequency of each of the `tuned` among all the modes of the drawing.
@@ -18,8 +18,8 @@ pub(super) fn paired(
     tuned: &[usize],
     measured: &[Measured],
 ) -> Result<Vec<f64>, Message> {
-    if measured.iter().all(|own| own.level_db.is_none()) {
-        let mut rising: Vec<_> = measured.iter().map(|own| own.hz).collect();
+    if measured.iter().all(|partial| partial.level_db.is_none()) {
+        let mut rising: Vec<_> = measured.iter().map(|partial| partial.hz).collect();
         rising.sort_by(f64::total_cmp);
         if rising.len() != tuned.len() {
             return Err(
@@ -27,8 +27,8 @@ pub(super) fn paired(
             );
         }
         let of_mode = |&mode: &usize| {
-            let (hz, drawn_hz) =
-                (rising[tuned.iter().filter(|&&other| other < mode).count()], all[mode].hz);
+            let hz = rising[tuned.iter().filter(|&&other| other < mode).count()];
+            let drawn_hz = all[mode].hz;
             let fault = || {
                 format!(
                     "{hz} is far from the drawing's {drawn_hz:.0} Hz; draw the piece as it now is"
@@ -40,18 +40,20 @@ pub(super) fn paired(
         return tuned.iter().map(of_mode).collect();
     }
     // The piece is mostly sharp or flat as a whole, and each semitone from that costs 6 dB.
-    let (mut found, mut shift) = (Vec::new(), 1.0);
+    let mut found = Vec::new();
+    let mut shift = 1.0;
     for &mode in tuned {
-        let off = |own: &Measured, mode: usize| cents(own.hz, shift * all[mode].hz).abs();
-        let is_another = |own: &Measured| {
+        let off = |partial: &Measured, mode: usize| cents(partial.hz, shift * all[mode].hz).abs();
+        let is_another = |partial: &Measured| {
             !found.is_empty()
-                && (0..all.len()).any(|other| off(own, other) < off(own, mode) - TWIN_CENTS)
+                && (0..all.len()).any(|other| off(partial, other) < off(partial, mode) - TWIN_CENTS)
         };
         let reach = if found.is_empty() { NEAR_CENTS } else { UNLIKE_CENTS };
-        let near = measured
-            .iter()
-            .filter(|own| off(own, mode) < reach && !found.contains(&own.hz) && !is_another(own));
-        let score = |own: &Measured| own.level_db.unwrap_or(0.0) - 0.06 * off(own, mode);
+        let near = measured.iter().filter(|partial| {
+            off(partial, mode) < reach && !found.contains(&partial.hz) && !is_another(partial)
+        });
+        let score =
+            |partial: &Measured| partial.level_db.unwrap_or(0.0) - 0.06 * off(partial, mode);
         let fault = || {
             let near_hz = shift * all[mode].hz;
             message![

@@ -39,12 +39,12 @@ impl AdviseOptions {
             })
             .collect();
         notes_hz.sort_by(f64::total_cmp);
-        let is_tuned = |own: &&Contact| !own.targets.is_empty();
+        let is_tuned = |contact: &&Contact| !contact.targets.is_empty();
         let nearest = notes_hz.first().and_then(|&hz| {
-            let apart = |own: &Contact| cents(own.heard_hz(), hz).abs();
+            let apart = |contact: &Contact| cents(contact.heard_hz(), hz).abs();
             design.contacts.iter().filter(is_tuned).min_by(|a, b| apart(a).total_cmp(&apart(b)))
         });
-        let strike = nearest.map(|own| own.strike.clone()).or(design.default_strike());
+        let strike = nearest.map(|contact| contact.strike.clone()).or(design.default_strike());
         let part = strike.and_then(|strike| strike.part).unwrap_or(0);
         let stored = design.contacts_on(part).filter(is_tuned);
         let ratios = self.ratios.clone().unwrap_or(vec![1.0]);
@@ -56,11 +56,11 @@ impl AdviseOptions {
             }
             ([], _) => {
                 warnings.extend(stored.clone().find_map(margin));
-                stored.flat_map(|own| moved_to(own, own.heard_hz())).collect()
+                stored.flat_map(|contact| moved_to(contact, contact.heard_hz())).collect()
             }
-            (&[hz], Some(own)) if self.inherits() => {
-                warnings.extend((stored.count() > 1).then(|| format!("the cut is for its {} alone, and may move its other notes; list them all to spare them", own.note)));
-                moved_to(own, hz).collect()
+            (&[hz], Some(contact)) if self.inherits() => {
+                warnings.extend((stored.count() > 1).then(|| format!("the cut is for its {} alone, and may move its other notes; list them all to spare them", contact.note)));
+                moved_to(contact, hz).collect()
             }
             (&[hz], _) => self.numbered(design, ratios.iter().map(|ratio| ratio * hz).collect())?,
             _ if self.ratios.is_none() => self.numbered(design, notes_hz)?,
@@ -75,12 +75,13 @@ impl AdviseOptions {
 
     /// A key that the design was built for keeps the tuning that it was built in, unless one is given.
     fn aim_hz(design: &Design, pitch: Pitch, usual_hz: f64, warnings: &mut Vec<String>) -> f64 {
-        let own = design.contacts.iter().find(|own| pitch == Pitch::Key(own.note));
-        let Some(own) = own else {
+        let contact = design.contacts.iter().find(|contact| pitch == Pitch::Key(contact.note));
+        let Some(contact) = contact else {
             return usual_hz;
         };
-        let (note, built_hz) = (own.note, own.heard_hz());
-        own.finished_hz().unwrap_or_else(|| {
+        let note = contact.note;
+        let built_hz = contact.heard_hz();
+        contact.finished_hz().unwrap_or_else(|| {
             warnings.extend((cents(built_hz, usual_hz).abs() > TUNED_CENTS).then(|| {
                 format!("this aims {note} at {usual_hz:.2} Hz, but it was built for {built_hz:.2}; unless all of that is a margin, give its tuning or its frequency")
             }));
@@ -90,8 +91,8 @@ impl AdviseOptions {
 
     fn numbered(&self, design: &Design, targets_hz: Vec<f64>) -> Result<Vec<Target>, SettingFault> {
         // A revolved body's lowest modes come in pairs.
-        let (step, count) =
-            (if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 }, targets_hz.len());
+        let step = if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 };
+        let count = targets_hz.len();
         let modes =
             self.partials.clone().unwrap_or_else(|| (1..).step_by(step).take(count).collect());
         if modes.len() != count {
@@ -102,14 +103,15 @@ impl AdviseOptions {
     }
 }
 
-/// Its modes and ratios, on another note.
+/// A contact's modes and ratios, on another note.
 fn moved_to(contact: &Contact, note_hz: f64) -> impl Iterator<Item = Target> {
     let ratio = note_hz / contact.heard_hz();
-    contact.targets.iter().map(move |own| Target { hz: ratio * own.heard_hz(), ..*own })
+    contact.targets.iter().map(move |target| Target { hz: ratio * target.heard_hz(), ..*target })
 }
 
 fn margin(contact: &Contact) -> Option<String> {
-    let (note, off) = (contact.note, cents(contact.heard_hz(), contact.note.usual_hz()));
+    let note = contact.note;
+    let off = cents(contact.heard_hz(), contact.note.usual_hz());
     match contact.margin_cents {
         Some(margin) => (margin != 0.0).then(|| {
             format!("this aims at the margin, {margin:+.0} cents from {note}; name the note to finish it")

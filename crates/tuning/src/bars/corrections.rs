@@ -33,7 +33,8 @@ impl Corrections {
         for (slope, surprise) in self.slopes.iter_mut().zip(&surprises) {
             *slope += step * (surprise / (step.norm_squared() + LEAST_STEP * LEAST_STEP));
         }
-        (self.solved, self.values) = (Some(*point), measured);
+        self.solved = Some(*point);
+        self.values = measured;
         surprises.iter().map(|surprise| surprise.abs() / crate::CENT).fold(0.0, f64::max)
     }
 }

@@ -78,7 +78,8 @@ impl Cut {
     pub(crate) fn start(&self, length_mm: f64, span: f64) -> Point {
         let mut point =
             Point::from_fn(|index, _| 0.5_f64.ln() * usual_depth(index.saturating_sub(CENTRE)));
-        (point[LENGTH], point[SPAN]) = (length_mm.ln(), span.ln());
+        point[LENGTH] = length_mm.ln();
+        point[SPAN] = span.ln();
         self.clamped(point)
     }
 
@@ -102,7 +103,8 @@ impl Cut {
     }
 
     fn bar_with(&self, point: &Point, round: impl Fn(f64) -> f64) -> Bar {
-        let (blank, is_fixed) = (&self.blank, self.bounds[0][LENGTH] == self.bounds[1][LENGTH]);
+        let blank = &self.blank;
+        let is_fixed = self.bounds[0][LENGTH] == self.bounds[1][LENGTH];
         let length_mm = if is_fixed { blank.length_mm } else { round(point[LENGTH].exp()) };
         // Rounding each distance from the nearer end keeps a mirrored undercut mirrored.
         let place = |share: f64| {

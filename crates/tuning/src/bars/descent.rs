@@ -32,7 +32,9 @@ impl Descent {
         start: Point,
         mut linearise: impl FnMut(&Point) -> Result<Linearised, E>,
     ) -> Result<(Point, f64), E> {
-        let (mut point, mut here, mut damping) = (start, linearise(&start)?, 1.0);
+        let mut point = start;
+        let mut here = linearise(&start)?;
+        let mut damping = 1.0;
         for _ in 0..MOST_STEPS {
             let step = self.step(&point, &here, damping);
             let cost = here.residuals.norm_squared();
@@ -51,7 +53,8 @@ impl Descent {
                 8.0
             };
             if delivered > 0.0 {
-                (point, here) = (trial, there);
+                point = trial;
+                here = there;
             }
         }
         Ok((point, here.residuals.norm_squared()))

@@ -94,7 +94,8 @@ impl<'a> Tuner<'a> {
         if !free.reached() || free.bar.length_mm <= self.blank.length_mm {
             return Ok(free);
         }
-        let (cut, elasticity) = (self.cut.within_blank(), self.elasticity.clone());
+        let cut = self.cut.within_blank();
+        let elasticity = self.elasticity.clone();
         let (fitting, _) = search(&Self { cut, elasticity, ..*self })?;
         let solves = free.solves + fitting.solves;
         Ok(Tuned { solves, ..if fitting.reached() { fitting } else { free } })
@@ -107,7 +108,8 @@ impl<'a> Tuner<'a> {
         done: impl Fn(usize) + Sync,
     ) -> Result<Vec<Tuned>, Error> {
         let draft = |&hz: &f64| {
-            let (aims, customary_mm) = (self.brief.aims(hz), self.customary_mm(hz));
+            let aims = self.brief.aims(hz);
+            let customary_mm = self.customary_mm(hz);
             let start = self.cut.start(customary_mm, USUAL_SPAN);
             let point = self
                 .proxy(&aims, &Corrections::new(vec![0.0; aims.len()]))
@@ -118,10 +120,12 @@ impl<'a> Tuner<'a> {
         let (drafts, starts): (Vec<_>, Vec<_>) =
             notes_hz.par_iter().map(draft).collect::<Result<_, Error>>()?;
 
-        let (lengths_mm, count) = (lengths::graded_mm(&drafts), AtomicUsize::new(0));
+        let lengths_mm = lengths::graded_mm(&drafts);
+        let count = AtomicUsize::new(0);
         let runs = notes_hz.len().div_ceil(MOST_IN_RUN);
         let run = |run: usize| {
-            let (mut bars, mut neighbours) = (Vec::new(), Vec::new());
+            let mut bars = Vec::new();
+            let mut neighbours = Vec::new();
             for note in run * notes_hz.len() / runs..(run + 1) * notes_hz.len() / runs {
                 let preference = Preference { length_mm: lengths_mm[note], weight: GRADED };
                 let (tuned, experience) =
@@ -146,7 +150,8 @@ impl<'a> Tuner<'a> {
         let mut corrections =
             Corrections::new(expected_corrections(neighbours, note_hz, aims.len()));
         let mut point = self.proxy(&aims, &corrections).design(start, preference)?;
-        let (mut best, mut solves): (Option<Tuned>, _) = (None, 0);
+        let mut best: Option<Tuned> = None;
+        let mut solves = 0;
         loop {
             let mut candidate = self.confirm(self.cut.rounded_bar(&point), note_hz, &aims)?;
             candidate.obstacles = self.cut.obstacles(&point);

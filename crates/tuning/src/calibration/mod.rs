@@ -26,11 +26,11 @@ const MOST_MODES: usize = 30;
 /// What is known of the piece.
 #[derive(Debug, Clone, Default)]
 pub struct CalibrateOptions {
-    /// Which mode each typed one is, from 1, as `solve` lists those of its part.
+    /// Which mode each typed partial is, from 1, as `solve` lists the modes of its part.
     pub modes: Option<Vec<usize>>,
     /// Which of the pairings that an earlier report listed is right, from 1.
     pub pairing: Option<usize>,
-    /// Its weight, with nothing fixed to it.
+    /// The piece's weight, with nothing fixed to it.
     pub mass_g: Option<f64>,
 }
 
@@ -51,8 +51,8 @@ pub fn calibrate(
     let parts = Part::validated(&original).map_err(Error::Document)?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
 
-    let (given, partials) =
-        (weighed(&original, &parts[part], options.mass_g)?, options.usable(partials)?);
+    let given = weighed(&original, &parts[part], options.mass_g)?;
+    let partials = options.usable(partials)?;
 
     let densities = given.material.as_ref().zip(original.material.as_ref());
     let density_ratio = densities.map_or(1.0, |(now, was)| now.density_kg_m3 / was.density_kg_m3);
@@ -131,7 +131,7 @@ impl CalibrateOptions {
     }
 }
 
-/// With the density that gives one of its parts a mass.
+/// A design with the density that gives one of its parts a mass.
 fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, SettingFault> {
     let mut design = design.clone();
     if let Some((material, mass_g)) = design.material.as_mut().zip(mass_g) {

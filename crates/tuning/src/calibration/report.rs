@@ -14,7 +14,7 @@ const UNEXPLAINED_CENTS: f64 = 2.0;
 /// A constant is measured if the doubt of its logarithm is under this, and this share of what it was.
 const MEASURED_DOUBT: f64 = 0.2;
 const MEASURED_SHARE: f64 = 0.35;
-/// The same for a loss factor.
+/// A loss factor is measured if the uncertainty of its logarithm is under this.
 const MEASURED_LOSS_DOUBT: f64 = 0.6;
 /// Constants that are this many standard deviations from the handbook's are warned of.
 const STRANGE: f64 = 2.6;
@@ -24,21 +24,21 @@ const UNDECIDED: f64 = 1.0 / 3.0;
 /// A calibration, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct CalibrateReport {
-    /// Those that were matched to a mode.
+    /// The partials that were matched to a mode.
     pub partials: Vec<MatchReport>,
-    /// Those that were not.
+    /// The partials that were matched to no mode.
     pub unmatched_hz: Vec<f64>,
-    /// All that were fitted.
+    /// Every constant that was fitted.
     pub constants: Vec<ConstantReport>,
     /// Whether each `hz` is the pitch in air. Otherwise the moduli take up the air's few cents.
     pub in_air: bool,
-    /// Of the pairing that was written, among all that were found.
+    /// The probability of the pairing that was written, among all that were found.
     pub probability: f64,
     /// Whether likely rivals dispute the constant that most decides the pitch.
     pub is_ambiguous: bool,
     /// Other pairings that fit, and that give other constants.
     pub rivals: Vec<RivalReport>,
-    /// What would tell it from the likeliest of those.
+    /// The tap that would tell the written pairing from its likeliest rival.
     pub next_tap: Option<TapReport>,
     /// What the user should know.
     pub warnings: Warnings,
@@ -47,28 +47,28 @@ pub struct CalibrateReport {
 /// One partial, and its mode.
 #[derive(Debug, Clone, Serialize)]
 pub struct MatchReport {
-    /// On the real piece.
+    /// The partial's frequency on the real piece.
     pub measured_hz: f64,
-    /// From a solve of what was written.
+    /// The mode's frequency, from a solve of what was written.
     pub hz: f64,
-    /// How sharp that is of the real piece.
+    /// How far the solved frequency is above the measured one.
     pub cents: f64,
-    /// From 1, as `solve` lists those of its part.
+    /// The mode's number from 1, as `solve` lists the modes of its part.
     pub mode: usize,
-    /// How it moves.
+    /// How the mode moves.
     pub kind: String,
 }
 
-/// One constant.
+/// One fitted constant.
 #[derive(Debug, Clone, Serialize)]
 pub struct ConstantReport {
-    /// In words.
+    /// The constant's name, in words.
     pub name: String,
-    /// Of the next two.
+    /// The unit of the constant's values.
     pub unit: &'static str,
-    /// In the design as it was given.
+    /// The value in the design as it was given.
     pub before: f64,
-    /// As it was written.
+    /// The value that was written.
     pub after: f64,
     /// The truth lies within this by 19 chances in 20, given the dimensions and the density, and so do
     /// the rivals. The density itself has none.
@@ -108,7 +108,8 @@ impl CalibrateReport {
         alternatives: &[Alternative],
         partials: &[Measured],
     ) -> Self {
-        let (fitted, heard) = (&chosen.solution().design, &chosen.solution().heard);
+        let fitted = &chosen.solution().design;
+        let heard = &chosen.solution().heard;
         let pairs = || chosen.modes.iter().copied().zip(partials);
         let matched = |(mode, partial): (Option<usize>, &Measured)| {
             let Mode { hz, kind, .. } = heard[mode?];
@@ -121,7 +122,7 @@ impl CalibrateReport {
             })
         };
         let [was, is] = [original, fitted]
-            .map(|design| design.material.as_ref().map_or(0.0, |own| own.density_kg_m3));
+            .map(|design| design.material.as_ref().map_or(0.0, |material| material.density_kg_m3));
         let density = ConstantReport {
             name: "Density".into(),
             unit: "kg/m³",
@@ -143,15 +144,15 @@ impl CalibrateReport {
             }
         });
         let matches: Vec<_> = pairs().filter_map(matched).collect();
-        let worst = matches.iter().map(|own| own.cents.abs()).fold(0.0, f64::max);
-        let is_missed = |(mode, own): &(Option<usize>, &Measured)| {
+        let worst = matches.iter().map(|matched| matched.cents.abs()).fold(0.0, f64::max);
+        let is_missed = |(mode, partial): &(Option<usize>, &Measured)| {
             mode.is_none()
-                && own.level_db.is_none_or(|db| db > -6.0)
-                && own.hz < heard[heard.len() - 1].hz
+                && partial.level_db.is_none_or(|db| db > -6.0)
+                && partial.hz < heard[heard.len() - 1].hz
         };
         let warnings = [
             (worst > POOR_CENTS).then(|| format!("a partial is still {worst:.0} cents from its mode; the piece is uneven, or not as it is drawn")),
-            pairs().find(is_missed).map(|own| format!("the partial at {:.1} Hz fits no mode", own.1.hz)),
+            pairs().find(is_missed).map(|(_,partial)| format!("the partial at {:.1} Hz fits no mode", partial.hz)),
             (fit.strangeness(chosen) > STRANGE).then(|| "the constants are far from the design's own; check its dimensions and its material".into()),
         ];
         Self {
@@ -219,8 +220,8 @@ fn percent(log_doubt: f64) -> f64 {
 
 /// A warning, if the weight is more than pieces of one material differ by.
 pub(super) fn odd_density(before: &Design, after: &Design) -> Option<String> {
-    let [was, is] =
-        [before.material.as_ref()?, after.material.as_ref()?].map(|own| own.density_kg_m3);
+    let [was, is] = [before.material.as_ref()?, after.material.as_ref()?]
+        .map(|material| material.density_kg_m3);
     ((is / was).max(was / is) > if before.has_grain() { 1.35 } else { 1.1 }).then(|| {
         format!("that weight gives {is:.0} kg/m³, far from {was:.0}; is it this piece's, as it is drawn?")
     })
@@ -232,9 +233,9 @@ pub(super) fn unexplained(
     part: usize,
     matches: &[MatchReport],
 ) -> Option<Message> {
-    let off = |own: &Contact| {
-        let mode = own.targets.first()?.mode;
-        Some(matches.iter().find(|own| own.mode == mode)?.cents)
+    let off = |contact: &Contact| {
+        let mode = contact.targets.first()?.mode;
+        Some(matches.iter().find(|matched| matched.mode == mode)?.cents)
     };
     let offs: Vec<_> = design.contacts_on(part).map(off).collect::<Option<_>>()?;
     let worst = offs.iter().map(|off| off.abs()).fold(0.0, f64::max);

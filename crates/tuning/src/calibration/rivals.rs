@@ -21,33 +21,33 @@ const LEAST_WORTH: f64 = 0.2;
 /// Another pairing that fits.
 #[derive(Debug, Clone, Serialize)]
 pub struct RivalReport {
-    /// By which it can be chosen. The one that was written is 1.
+    /// The number by which the rival can be chosen. The pairing that was written is 1.
     pub pairing: usize,
-    /// Among all that were found.
+    /// The rival's probability, among all the pairings that were found.
     pub probability: f64,
-    /// Those that it pairs.
+    /// The partials that the rival pairs with modes.
     pub partials: Vec<RivalMatch>,
-    /// Those to which it gives other values.
+    /// The constants to which the rival gives other values.
     pub constants: Vec<RivalConstant>,
 }
 
 /// One partial, and its mode in a rival.
 #[derive(Debug, Clone, Serialize)]
 pub struct RivalMatch {
-    /// On the real piece.
+    /// The partial's frequency on the real piece.
     pub measured_hz: f64,
-    /// From 1, as `solve` would list them with the rival's constants.
+    /// The mode's number from 1, as `solve` would list the modes with the rival's constants.
     pub mode: usize,
-    /// How it moves.
+    /// How the mode moves.
     pub kind: String,
 }
 
 /// One constant in a rival.
 #[derive(Debug, Clone, Serialize)]
 pub struct RivalConstant {
-    /// In words.
+    /// The constant's name, in words.
     pub name: String,
-    /// Of the value.
+    /// The unit of the value.
     pub unit: &'static str,
     /// What the rival would write.
     pub value: f64,
@@ -58,7 +58,7 @@ pub struct RivalConstant {
 pub struct TapReport {
     /// From the least x and y of the piece or, on a revolved body, its radius and its height.
     pub at_mm: [f64; 2],
-    /// The same in words.
+    /// The place to tap, in words.
     pub place: String,
     /// The partial to listen for.
     pub hz: f64,

@@ -23,12 +23,12 @@ const SEARCH_CENTS: f64 = 3.0;
 pub(super) struct PieceSolver<'a> {
     job: Job<'a>,
     final_request: Request,
-    /// In the design as it was given.
+    /// The lowest mode of the design as it was given.
     pub(super) lowest_hz: f64,
 }
 
 impl<'a> PieceSolver<'a> {
-    /// For one of a design's parts, and its rising partials.
+    /// A solver for one of a design's parts, with enough modes for its rising partials.
     pub(super) fn new(
         design: &Design,
         parts: &[Part],

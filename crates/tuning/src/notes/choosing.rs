@@ -16,7 +16,7 @@ use eigentone_solver::Job;
 const CANDIDATES: [usize; 2] = [8, 40];
 const MOST_NOTES: f64 = 24.0;
 
-/// For one part that is to play some number of notes.
+/// The modes to tune and their ratios, for one part that is to play some number of notes.
 pub(super) fn partials(
     design: &Design,
     part: usize,
@@ -70,8 +70,9 @@ pub(super) fn registers(
     keys: &[Key],
     options: &TuneOptions,
 ) -> Result<Vec<(f64, Vec<Partial>)>, SettingFault> {
-    let (mut asked, mut registers): (Vec<_>, _) = (options.registers.iter().collect(), Vec::new());
-    asked.sort_by_key(|own| own.from);
+    let mut asked: Vec<_> = options.registers.iter().collect();
+    let mut registers = Vec::new();
+    asked.sort_by_key(|register| register.from);
     for Register { from, ratios } in asked {
         if options.partials.is_some() && ratios.len() > lowest.len() {
             return Err(Setting::RatiosFrom.fault(message![
@@ -80,7 +81,7 @@ pub(super) fn registers(
                 " has modes"
             ]));
         }
-        let numbers = lowest.iter().map(|own| own.number);
+        let numbers = lowest.iter().map(|partial| partial.number);
         let numbers = numbers.clone().chain(numbers.max().unwrap_or(0) + 1..);
         let partials = numbers.zip(ratios).map(|(number, &ratio)| Partial { number, ratio });
         registers.extend(
@@ -99,8 +100,8 @@ fn strongest(
 ) -> Result<usize, Error> {
     Setting::Strongest.check_aspect("its start", from_s, 0.0..=60.0)?;
     Setting::Strongest.check_aspect("its end", to_s, from_s..=60.0)?;
-    let own = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
-    let strike = own.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
+    let given = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
+    let strike = given.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
     let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
     // The modes are numbered in vacuum, and a tube is sized only afterward.
     let mut bare = design.clone();
@@ -110,7 +111,8 @@ fn strongest(
     let exciter =
         Exciter::new(placed.voice.clone(), placed.pitch_hz(), design, Technique::default(), true);
     let power = |(partial, start): (&synth::Partial, f64)| {
-        let (rate, span_s) = (-2.0 * partial.pole.re, (to_s - from_s).max(1e-6));
+        let rate = -2.0 * partial.pole.re;
+        let span_s = (to_s - from_s).max(1e-6);
         (start * a_weight(partial.hz())).powi(2)
             * (-rate * from_s).exp()
             * -(-rate * span_s).exp_m1()
@@ -129,7 +131,7 @@ fn strongest(
         .take(CANDIDATES[usize::from(!is_bar)])
         .zip(1..)
         .max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
-    loudest.map(|own| own.1).ok_or_else(|| Error::in_body("none of its modes is audible"))
+    loudest.map(|(_, number)| number).ok_or_else(|| Error::in_body("none of its modes is audible"))
 }
 
 /// IEC 61672's, less its constant.

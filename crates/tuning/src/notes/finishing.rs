@@ -66,9 +66,9 @@ impl TuningRun<'_> {
 
         super::rename(&mut design, keys[0].note);
         let is_aired = report.in_air && !is_loaded;
-        let target = |(own, heard): (&TunedPartial, &PartialReport)| Target {
+        let target = |(partial, heard): (&TunedPartial, &PartialReport)| Target {
             hz_in_air: is_aired.then_some(heard.target_hz),
-            ..Target::new(own.mode, own.target_hz)
+            ..Target::new(partial.mode, partial.target_hz)
         };
         let mut targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
         let skips_a_mode = !targets.iter().map(|target| target.mode).eq(1..=targets.len());
@@ -84,16 +84,17 @@ impl TuningRun<'_> {
             strike,
             targets: targets.into(),
         };
-        let (part, own) = (self.commission.part, targets.chunks(targets.len() / keys.len()));
+        let part = self.commission.part;
+        let key_targets = targets.chunks(targets.len() / keys.len());
         design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
-        design.contacts.splice(..0, keys.iter().zip(strikes).zip(own).map(contact));
+        design.contacts.splice(..0, keys.iter().zip(strikes).zip(key_targets).map(contact));
         design.strike = None;
         // The body will be brought to its note by hand, and its resonators will not.
         let finished_hz = report.partials[0].target_hz / ratio_of(keys[0].margin_cents);
         for resonator in design
             .resonators
             .iter_mut()
-            .filter(|own| !own.is_sealed() && own.part.unwrap_or(0) == part)
+            .filter(|resonator| !resonator.is_sealed() && resonator.part.unwrap_or(0) == part)
         {
             let length_mm = resonator.length_mm.filter(|_| resonator.kind != ResonatorKind::Tube);
             let untuned = Resonator { length_mm, volume_l: None, ..resonator.clone() };
@@ -127,7 +128,7 @@ impl TuningRun<'_> {
         let request = Request { wanted, ..Request::preview(MOST) };
         let solved = Solved::new(design, parts, &request, self.job.quiet())?;
         let vertical = || eigentone_instrument::numbering::counted(design, 0, solved.modes());
-        let modes = partials.iter().map_while(|own| vertical().nth(own.mode - 1)).collect();
+        let modes = partials.iter().map_while(|partial| vertical().nth(partial.mode - 1)).collect();
         Ok((solved.into(), modes))
     }
 
@@ -157,16 +158,14 @@ impl TuningRun<'_> {
         if modes.len() < keys.len() {
             return Ok(vec![given.remove(0); keys.len()]);
         }
-        let (count, excitations) = (
-            if keys.len() > 1 { given.len() } else { 1 },
-            Excitations::new(parts, part, solved, modes, given),
-        );
-        let of_key = |(own, key): (usize, &Key)| {
+        let count = if keys.len() > 1 { given.len() } else { 1 };
+        let excitations = Excitations::new(parts, part, solved, modes, given);
+        let of_key = |(index, key): (usize, &Key)| {
             // A note wants its own overtones, and none of the other notes.
             let score = |shares: &[f64]| {
                 let others =
-                    (0..shares.len()).filter(|&other| other != own).map(|other| shares[other]);
-                shares[own]
+                    (0..shares.len()).filter(|&other| other != index).map(|other| shares[other]);
+                shares[index]
                     + if keys.len() > 1 {
                         -others.sum::<f64>()
                     } else {
@@ -175,7 +174,7 @@ impl TuningRun<'_> {
             };
             let [kept, best] =
                 [count, usize::MAX].map(|count| excitations.best(count, score).unwrap_or(0));
-            let share = excitations.shares[kept][own];
+            let share = excitations.shares[kept][index];
             let is_faint = share < FAINT * if keys.len() > 1 { 2.0 } else { 1.0 };
             if is_faint && !may_move {
                 let faint = format!(

@@ -17,7 +17,7 @@ const ORDERING_CENTS: f64 = 1.0;
 pub(super) struct Inherited {
     /// Numbered as [`TuneOptions::partials`] are.
     pub(super) partials: Vec<Partial>,
-    /// What holds them, if the user does not say what may vary.
+    /// The dimensions that hold the partials, if the user does not say what may vary.
     pub(super) varied: Vec<Varied>,
     /// A limit that keeps its overtones, if one was tuned above the default limit.
     pub(super) overtone_limit_hz: Option<f64>,
@@ -105,7 +105,7 @@ pub(super) fn transposed_chord(
     Some((contacts.iter().map(key).collect::<Option<_>>()?, options))
 }
 
-/// In rising order.
+/// A part's contacts that have targets, in rising order.
 fn tuned_contacts(design: &Design, part: usize) -> Vec<&Contact> {
     let mut contacts: Vec<_> =
         design.contacts_on(part).filter(|contact| !contact.targets.is_empty()).collect();

@@ -16,7 +16,7 @@ pub(super) const CLASH_CENTS: f64 = 100.0;
 pub(super) struct Excitations {
     /// The given places come first, and then a grid.
     pub(super) strikes: Vec<Strike>,
-    /// For each place, one for each mode.
+    /// For each place, how well each mode is excited.
     pub(super) shares: Vec<Vec<f64>>,
 }
 
@@ -66,8 +66,10 @@ impl Excitations {
 pub(super) fn clashes(modes: &[Mode], tuned: &[usize], within_cents: f64) -> Vec<Clash> {
     let others = modes.iter().filter(|mode| matches!(mode.kind, Kind::Torsion | Kind::Lateral));
     let near = |other: &Mode| {
-        let each =
-            tuned.iter().zip(1..).map(|(&own, partial)| (partial, cents(other.hz, modes[own].hz)));
+        let each = tuned
+            .iter()
+            .zip(1..)
+            .map(|(&index, partial)| (partial, cents(other.hz, modes[index].hz)));
         let (partial, cents) = each.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
         (cents.abs() < within_cents).then(|| Clash {
             kind: other.kind.to_string(),

@@ -11,7 +11,7 @@ use super::TuneOptions;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Key {
     pub(super) note: Note,
-    /// With its margin.
+    /// The target frequency, with its margin.
     pub(super) hz: f64,
     pub(super) margin_cents: f64,
 }
@@ -32,7 +32,8 @@ pub(super) fn rising_keys(
         let cause = format!("needs one number, or one for each of the {} notes", pitches.len());
         return Err(Setting::MarginCents.fault(cause).into());
     }
-    let (mut keys, mut silent) = (Vec::new(), Vec::new());
+    let mut keys = Vec::new();
+    let mut silent = Vec::new();
     for (index, &pitch) in pitches.iter().enumerate() {
         let margin_cents = *margins.get(index).or(margins.first()).unwrap_or(&0.0);
         match temperament.place(pitch) {
@@ -57,7 +58,8 @@ pub(super) fn rising_keys(
     keys.dedup_by_key(|key| (key.note, key.hz));
     // A measured scale can have a step of under a semitone.
     for index in 1..keys.len() {
-        let (below, Key { note: nearest, hz, .. }) = (keys[index - 1].note, keys[index]);
+        let below = keys[index - 1].note;
+        let Key { note: nearest, hz, .. } = keys[index];
         if nearest <= below {
             let fault = || setting.fault(format!("no key is left for {hz:.2} Hz"));
             keys[index].note = Note::new(i64::from(below.number()) + 1).ok_or_else(fault)?;
@@ -71,8 +73,10 @@ pub(super) fn rising_keys(
 
 /// A warning, if a design's own key is asked for at its usual pitch, and it was made for another.
 pub(super) fn left_tuning(design: &Design, pitches: &[Pitch]) -> Option<String> {
-    design.contacts.iter().filter(|own| pitches.contains(&Pitch::Key(own.note))).find_map(|own| {
-        let (note, own_hz, usual_hz) = (own.note, own.finished_hz()?, own.note.usual_hz());
+    design.contacts.iter().filter(|contact| pitches.contains(&Pitch::Key(contact.note))).find_map(|contact| {
+        let note = contact.note;
+let own_hz = contact.finished_hz()?;
+let usual_hz = contact.note.usual_hz();
         (cents(own_hz, usual_hz).abs() > TUNED_CENTS).then(|| {
             format!("its {note} was made for {own_hz:.2} Hz, and is now {usual_hz:.2}; to keep that, give its tuning or its frequency")
         })
@@ -82,7 +86,7 @@ pub(super) fn left_tuning(design: &Design, pitches: &[Pitch]) -> Option<String> 
 /// A body that `build` named after its note must not keep that name at another.
 pub(super) fn rename(design: &mut Design, note: Note) {
     if design.name.is_some()
-        && design.name == design.contacts.first().map(|own| own.note.to_string())
+        && design.name == design.contacts.first().map(|contact| contact.note.to_string())
     {
         design.name = Some(note.to_string());
     }

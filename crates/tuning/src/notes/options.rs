@@ -9,17 +9,17 @@ use crate::{Search, Varied};
 pub struct TuneOptions {
     /// Each target over the note. When absent, those that the design was last tuned to, or else 1.
     pub ratios: Option<Vec<f64>>,
-    /// Those that take their place further up.
+    /// Other ratios that take over further up the range.
     pub registers: Vec<Register>,
-    /// Which modes they are, from 1; on a bar, among those that bend it lengthwise.
+    /// Which modes are tuned, from 1; on a bar, among those that bend it lengthwise.
     pub partials: Option<Vec<usize>>,
     /// The mode of the first ratio, numbered in the same way. The rest take those next above it.
     pub first: Option<usize>,
     /// Takes the strongest mode as the note, judged between two times after the blow.
     pub strongest_s: Option<[f64; 2]>,
-    /// Which piece; the one that is struck when absent.
+    /// Which piece is tuned; the one that is struck when absent.
     pub part: Option<usize>,
-    /// What suits the body when absent.
+    /// The dimensions that may change; those that suit the body when absent.
     pub vary: Option<Vec<Varied>>,
     /// The least thickness of an arch; a fifth of the blank's when absent.
     pub floor_mm: Option<f64>,
@@ -59,7 +59,7 @@ impl TuneOptions {
 /// The ratios for one key and all above it, up to the next register.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Register {
-    /// Its first key.
+    /// The register's first key.
     pub from: Note,
     /// Each target over the note.
     pub ratios: Vec<f64>,

@@ -14,7 +14,7 @@ use super::run::{SearchResult, TuningRun};
 pub struct BuildReport {
     /// Whether every one is in tune.
     pub reached: bool,
-    /// In rising order.
+    /// A report for each body, in rising order.
     pub notes: Vec<NoteReport>,
     /// What the user should know of the set as a whole.
     pub warnings: Warnings,
@@ -23,13 +23,13 @@ pub struct BuildReport {
 /// One body, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct NoteReport {
-    /// Its key, or the lowest of them.
+    /// The body's key, or the lowest of its keys.
     pub note: Note,
-    /// Its type.
+    /// The kind of body.
     pub body: BodyKind,
     /// Whether a fresh solve put every partial within 0.3 cent, and 1 cent with its error bar.
     pub reached: bool,
-    /// Whether those are pitches in air, whose own part has no error bar.
+    /// Whether the partials are pitches in air. The air's own share has no error bar.
     pub in_air: bool,
     /// The partials that were tuned.
     pub partials: Vec<PartialReport>,
@@ -50,12 +50,12 @@ pub struct NoteReport {
     pub least_thickness_mm: Option<f64>,
     /// Any other dimension that was varied, and is one figure.
     pub figures: Vec<Figure>,
-    /// Where each of its notes is struck.
+    /// Where each of the body's notes is struck.
     pub strikes: Vec<Strike>,
-    /// Its tubes and boxes, each sized for its lowest tuned partial.
+    /// The body's tubes and boxes, each sized for the lowest tuned partial.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub resonators: Vec<Resonator>,
-    /// Whether it is longer than the blank, so that it needs other stock.
+    /// Whether the body is longer than the blank, so that it needs other stock.
     pub longer_than_blank: bool,
     /// For a miss, the bounds that the search ended against.
     pub obstacles: Vec<String>,
@@ -68,9 +68,9 @@ pub struct NoteReport {
 /// A dimension, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct Figure {
-    /// As `--vary` names it.
+    /// The dimension's name, as the setting `vary` has it.
     pub name: String,
-    /// Its size.
+    /// The dimension's size.
     pub value: f64,
     /// `times` for a share of the blank's.
     pub unit: &'static str,
@@ -80,7 +80,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// One that belongs to no single note.
+    /// A dimension that belongs to no single note.
     pub fn of_whole(name: impl ToString, value: f64, unit: &'static str) -> Self {
         Self { name: name.to_string(), value, unit, note: None }
     }
@@ -93,7 +93,7 @@ pub struct Clash {
     pub kind: String,
     /// Which of the tuned partials, from 1.
     pub partial: usize,
-    /// How far above that it lies, by a coarse solve.
+    /// How far the mode lies above the partial, by a coarse solve.
     pub about_cents: f64,
 }
 
@@ -102,15 +102,15 @@ pub struct Clash {
 pub struct PartialReport {
     /// Counted from 1 among the modes of its part; on a bar, among the vertical ones.
     pub mode: usize,
-    /// What was asked.
+    /// The frequency that was asked for.
     pub target_hz: f64,
-    /// What was solved.
+    /// The frequency that was solved.
     pub hz: f64,
-    /// How sharp that is.
+    /// How far the solved frequency is above the target.
     pub cents: f64,
     /// The solve's error bar.
     pub error_cents: f64,
-    /// Whether it is on its target.
+    /// Whether the partial is on its target.
     pub reached: bool,
     /// After a miss, the least and the most that any shape of the search gave it, in vacuum and roughly.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -129,7 +129,7 @@ pub struct FreeReport {
 }
 
 impl NoteReport {
-    /// Of the search alone. `in_air` replaces its partials, and `design` is what it made.
+    /// The report of the search alone. `in_air` replaces its partials, and `design` is what it made.
     pub(super) fn new(
         Key { note, hz: note_hz, .. }: Key,
         found: &SearchResult,
@@ -139,33 +139,35 @@ impl NoteReport {
     ) -> Self {
         let (partials, solves, obstacles, crosswise_modes, shaped) = match found {
             SearchResult::Bar(tuned) => {
-                let obstacles = tuned.obstacles.iter().map(|own| in_words(own).into()).collect();
+                let obstacles =
+                    tuned.obstacles.iter().map(|obstacle| in_words(obstacle).into()).collect();
                 (&tuned.partials, tuned.solves, obstacles, tuned.crosswise_modes, None)
             }
-            SearchResult::Shape(own) => {
-                (&own.partials, own.solves, own.obstacles.clone(), 0, Some(own))
+            SearchResult::Shape(shaped) => {
+                (&shaped.partials, shaped.solves, shaped.obstacles.clone(), 0, Some(shaped))
             }
         };
         let partials = in_air.unwrap_or(partials);
         let reached = partials.iter().all(TunedPartial::reached);
-        let partial = |(index, own): (usize, &TunedPartial)| {
+        let partial = |(index, partial): (usize, &TunedPartial)| {
             let span_hz =
-                shaped.filter(|_| !reached).and_then(|own| own.spans_hz.get(index).copied());
-            PartialReport::new(own, span_hz)
+                shaped.filter(|_| !reached).and_then(|shaped| shaped.spans_hz.get(index).copied());
+            PartialReport::new(partial, span_hz)
         };
         let free = |&Partial { number, ratio }: &Partial| FreeReport {
             partial: number,
             ratio,
             target_hz: ratio * note_hz,
         };
-        let figures = shaped.into_iter().flat_map(|own| &own.figures);
+        let figures = shaped.into_iter().flat_map(|shaped| &shaped.figures);
         let figures = figures.map(|&(name, value, unit)| Figure::of_whole(name, value, unit));
-        let mut figures: Vec<_> =
-            figures.filter(|own| own.name != "length" || length_mm(design).is_none()).collect();
+        let mut figures: Vec<_> = figures
+            .filter(|figure| figure.name != "length" || length_mm(design).is_none())
+            .collect();
         if let Body::Bar(bar) = &design.body
             && blank.options.avoids_clashes
         {
-            figures.retain(|own| own.name != "width");
+            figures.retain(|figure| figure.name != "width");
             figures.push(Figure::of_whole("width", bar.width_mm, "mm"));
         }
         Self {
@@ -194,7 +196,7 @@ impl NoteReport {
         }
     }
 
-    /// Of a wire or a pipe, as it was heard after some tries.
+    /// The report of a wire or a pipe, as it was heard after some tries.
     pub(super) fn of_guide(
         Key { note, .. }: Key,
         design: &Design,
@@ -228,7 +230,7 @@ impl NoteReport {
     /// Adds its size if no figure but a factor tells it, and warns if it has grown over another of its parts.
     pub(super) fn measure(&mut self, before: &[Part], after: &[Part], part: usize) {
         let [low, high] = after[part].shape.bounds_m();
-        if self.figures.iter().all(|own| own.unit == "times") && self.length_mm.is_none() {
+        if self.figures.iter().all(|figure| figure.unit == "times") && self.length_mm.is_none() {
             let axes =
                 [("width", 0), ("height", if self.body == BodyKind::Revolved { 2 } else { 1 })];
             let figure = |(name, axis): (&str, usize)| {
@@ -238,7 +240,7 @@ impl NoteReport {
         }
         let meets = |parts: &[Part], other: usize| {
             let [[a, b], [c, d]] =
-                [part, other].map(|own| parts[own].shape.bounds_m().map(|corner| corner.xy()));
+                [part, other].map(|index| parts[index].shape.bounds_m().map(|corner| corner.xy()));
             a < d && c < b
         };
         let crowded = (0..after.len()).find(|&other| meets(after, other) && !meets(before, other));
@@ -254,7 +256,7 @@ impl NoteReport {
         format!("the nearest body found is {worst:.1} cents off{obstacles}")
     }
 
-    /// Its note, or its several.
+    /// The body's note, or words for its several notes.
     pub fn title(&self) -> String {
         match self.strikes.len() {
             0 | 1 => self.note.to_string(),
@@ -262,7 +264,7 @@ impl NoteReport {
         }
     }
 
-    /// Whatever else is to be said of it, a phrase each.
+    /// Whatever else is to be said of the body, a phrase each.
     pub fn remarks(&self) -> Warnings {
         let free = self.free.iter().map(|free| {
             format!(
@@ -291,15 +293,15 @@ impl NoteReport {
 }
 
 impl PartialReport {
-    fn new(own: &TunedPartial, span_hz: Option<[f64; 2]>) -> Self {
-        let TunedPartial { mode, target_hz, hz, error_cents } = *own;
+    fn new(partial: &TunedPartial, span_hz: Option<[f64; 2]>) -> Self {
+        let TunedPartial { mode, target_hz, hz, error_cents } = *partial;
         Self {
             mode,
             target_hz,
             hz,
-            cents: own.cents(),
+            cents: partial.cents(),
             error_cents,
-            reached: own.reached(),
+            reached: partial.reached(),
             span_hz,
         }
     }

@@ -20,7 +20,7 @@ pub(super) struct TuningRun<'a> {
     pub(super) job: Job<'a>,
     pub(super) watch: Watch<'a>,
     pub(super) commission: Commission,
-    /// Its partials and their limit hold for every body, and the rest of it for a bar.
+    /// The partials and their limit, which hold for every body, and the further requests for a bar.
     pub(super) brief: Brief,
     /// A warning, if the overtones that it was last tuned to are given up.
     pub(super) dropped_overtones: Option<String>,
@@ -60,7 +60,8 @@ impl<'a> TuningRun<'a> {
         let (picking, partials) =
             choosing::partials(&design, part, notes, inherited.as_ref(), &options, job)?;
         let registers = choosing::registers(&partials, keys, &options)?;
-        let most = registers.iter().map(|own| own.1.len()).fold(partials.len(), usize::max);
+        let most =
+            registers.iter().map(|(_, partials)| partials.len()).fold(partials.len(), usize::max);
         let usual = || match &inherited {
             Some(earlier) if earlier.partials.len() == most => earlier.varied.clone(),
             _ => {
@@ -68,7 +69,8 @@ impl<'a> TuningRun<'a> {
             }
         };
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
-        let varies = |dimension: Dimension| varied.iter().any(|own| own.dimension == dimension);
+        let varies =
+            |dimension: Dimension| varied.iter().any(|varied| varied.dimension == dimension);
         let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };
         let usual_limit_hz = bar.map_or(*limits::FREQUENCY_HZ.end(), |_| Brief::OVERTONE_LIMIT_HZ);
         let brief = Brief {
@@ -125,10 +127,11 @@ impl<'a> TuningRun<'a> {
         })
     }
 
-    /// One for each tuned partial of a note, or for each of several notes.
+    /// A target for each tuned partial of a note, or for each of several notes.
     pub(super) fn targets_hz(&self, keys: &[Key]) -> Vec<f64> {
-        let of_key =
-            |&Key { hz, .. }: &Key| self.brief.split(hz).0.iter().map(move |own| own.ratio * hz);
+        let of_key = |&Key { hz, .. }: &Key| {
+            self.brief.split(hz).0.iter().map(move |partial| partial.ratio * hz)
+        };
         keys.iter().flat_map(of_key).collect()
     }
 
@@ -160,8 +163,9 @@ impl<'a> TuningRun<'a> {
         let mut bodies: Vec<Shaped> = Vec::new();
         for key in keys {
             let targets_hz = self.targets_hz(&[*key]);
-            let is_alike =
-                |own: &&Shaped| own.obstacles.is_empty() && own.partials.len() == targets_hz.len();
+            let is_alike = |shaped: &&Shaped| {
+                shaped.obstacles.is_empty() && shaped.partials.len() == targets_hz.len()
+            };
             bodies.push(self.shape(&self.design, &targets_hz, bodies.iter().rfind(is_alike))?);
             progress(bodies.len());
         }
@@ -178,7 +182,7 @@ impl<'a> TuningRun<'a> {
         self.shape_to(self.commission.clone(), blank, targets_hz, like)
     }
 
-    /// The same for a bar that the arch cutter has made, which stays within the blank if it can.
+    /// The general search on a bar that the arch cutter has made, which stays within the blank if it can.
     pub(super) fn reshape(&self, cut: &Design, targets_hz: &[f64]) -> Result<Shaped, Error> {
         let free = self.shape(cut, targets_hz, None)?;
         let [Body::Bar(blank), Body::Bar(before), Body::Bar(after)] =
@@ -190,8 +194,10 @@ impl<'a> TuningRun<'a> {
             return Ok(free);
         }
         let mut commission = self.commission.clone();
-        for own in commission.varied.iter_mut().filter(|own| own.dimension == Dimension::Length) {
-            own.bounds.get_or_insert([before.length_mm / 2.0, before.length_mm]);
+        for length in
+            commission.varied.iter_mut().filter(|varied| varied.dimension == Dimension::Length)
+        {
+            length.bounds.get_or_insert([before.length_mm / 2.0, before.length_mm]);
         }
         let fitting = self.shape_to(commission, cut, targets_hz, None)?;
         let solves = free.solves + fitting.solves;
@@ -227,8 +233,9 @@ impl<'a> TuningRun<'a> {
         else {
             return None;
         };
-        let is_plain = |own: &Varied| {
-            matches!(own.dimension, Dimension::Length | Dimension::Undercut) && own.bounds.is_none()
+        let is_plain = |varied: &Varied| {
+            matches!(varied.dimension, Dimension::Length | Dimension::Undercut)
+                && varied.bounds.is_none()
         };
         let is_usual =
             self.commission.search == Search::Auto && self.commission.varied.iter().all(is_plain);

@@ -14,7 +14,8 @@ const AIRED_CENTS: f64 = 0.3;
 const WIDTHS: (i32, f64) = (12, 0.02);
 
 impl TuningRun<'_> {
-    /// With its partials in air, if those are what is tuned.
+    /// Allows for the cutter, clashes and the air. Gives the partials in air too, if those are what is
+    /// tuned.
     pub(super) fn trim(
         &self,
         found: SearchResult,
@@ -35,7 +36,7 @@ impl TuningRun<'_> {
                 let mut shaped = self.reshape(&blank, targets_hz)?;
                 shaped.solves += match found {
                     SearchResult::Bar(tuned) => tuned.solves,
-                    SearchResult::Shape(own) => own.solves,
+                    SearchResult::Shape(shaped) => shaped.solves,
                 };
                 (blank, shaped)
             }
@@ -94,16 +95,16 @@ impl TuningRun<'_> {
             )?;
             let each = shaped.partials.iter().zip(&shaped.modes).zip(targets_hz);
             let heard: Vec<_> = each
-                .map(|((own, &mode), &target_hz)| TunedPartial {
+                .map(|((partial, &mode), &target_hz)| TunedPartial {
                     hz: reports[mode].hz_in_air,
                     target_hz,
-                    ..*own
+                    ..*partial
                 })
                 .collect();
             solves += shaped.solves;
             // Once the air is allowed for, what is left is the search's own miss.
-            let is_allowed = |(air, own): (&TunedPartial, &TunedPartial)| {
-                (air.cents() - own.cents()).abs() < AIRED_CENTS
+            let is_allowed = |(air, vacuum): (&TunedPartial, &TunedPartial)| {
+                (air.cents() - vacuum.cents()).abs() < AIRED_CENTS
             };
             let is_stuck =
                 !shaped.obstacles.is_empty() && heard.iter().zip(&shaped.partials).all(is_allowed);
@@ -112,13 +113,17 @@ impl TuningRun<'_> {
                 return Ok((shaped, heard));
             }
             // A cavity's spring does not follow the sheet, so a pitch in air moves by less.
-            let now: Vec<_> =
-                shaped.partials.iter().zip(&heard).map(|(own, air)| [own.hz, air.hz]).collect();
-            let moved = |(own, &[hz, air_hz]): (usize, &[f64; 2])| {
-                let before = last.get(own).filter(|before| cents(hz, before[0]).abs() > 3.0);
+            let now: Vec<_> = shaped
+                .partials
+                .iter()
+                .zip(&heard)
+                .map(|(vacuum, air)| [vacuum.hz, air.hz])
+                .collect();
+            let moved = |(index, &[hz, air_hz]): (usize, &[f64; 2])| {
+                let before = last.get(index).filter(|before| cents(hz, before[0]).abs() > 3.0);
                 let gain =
                     before.map_or(1.0, |before| cents(hz, before[0]) / cents(air_hz, before[1]));
-                hz * (targets_hz[own] / air_hz).powf(gain.clamp(0.7, 3.0))
+                hz * (targets_hz[index] / air_hz).powf(gain.clamp(0.7, 3.0))
             };
             let moved: Vec<_> = now.iter().enumerate().map(moved).collect();
             last = now;

@@ -27,9 +27,10 @@ pub(super) fn tune(
     job: Job<'_>,
 ) -> Result<(Design, NoteReport), Error> {
     blank.validate().map_err(Error::Document)?;
-    let (key @ Key { note, hz, margin_cents }, mut design) =
-        (only_key(blank, keys, options)?, blank.clone());
-    let (mut own_hz, mut tries) = (hz, Vec::new());
+    let key @ Key { note, hz, margin_cents } = only_key(blank, keys, options)?;
+    let mut design = blank.clone();
+    let mut own_hz = hz;
+    let mut tries = Vec::new();
     while tries.len() < MOST_TRIES {
         job.check_cancelled()?;
         own_hz =
@@ -50,10 +51,9 @@ pub(super) fn tune(
     let strike = design.default_strike().unwrap_or_else(usual_pick);
     let report = NoteReport::of_guide(key, &design, heard, tries.len(), strike.clone());
     let targets = vec![Target::new(1, hz)];
-    (design.contacts, design.strike) = (
-        vec![Contact { note, hz: Some(hz), margin_cents: Some(margin_cents), strike, targets }],
-        None,
-    );
+    design.contacts =
+        vec![Contact { note, hz: Some(hz), margin_cents: Some(margin_cents), strike, targets }];
+    design.strike = None;
     Ok((design, report))
 }
 
@@ -62,13 +62,13 @@ fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key,
         (Setting::Note, keys.len() > 1),
         (
             Setting::Ratios,
-            options.ratios.as_ref().is_some_and(|own| own != &[1.0])
+            options.ratios.as_ref().is_some_and(|ratios| ratios != &[1.0])
                 || !options.registers.is_empty(),
         ),
-        (Setting::Partials, options.partials.as_ref().is_some_and(|own| own != &[1])),
+        (Setting::Partials, options.partials.as_ref().is_some_and(|modes| modes != &[1])),
         (Setting::Vary, options.vary.is_some()),
     ];
-    if let Some((setting, _)) = given.into_iter().find(|own| own.1) {
+    if let Some((setting, _)) = given.into_iter().find(|&(_, is_given)| is_given) {
         let kind = design.body.kind();
         return Err(setting.fault(format!("a {kind} has one pitch to tune, and no shape")));
     }
@@ -81,17 +81,19 @@ fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key,
 fn sounded_hz(design: &Design) -> f64 {
     let mut design = design.clone();
     let tool = if let Body::Pipe(pipe) = &mut design.body {
-        (pipe.noise, pipe.vibrato) = (Some(0.0), None);
+        pipe.noise = Some(0.0);
+        pipe.vibrato = None;
         Tool::Blow
     } else {
         Tool::Pluck
     };
     let (voice, modes) = unsolved(&design, &usual_pick(), None, 0).expect("it has no shape");
-    let (near_hz, technique) =
-        (modes[0].hz, Technique { tool: Some(tool), ..Technique::default() });
+    let near_hz = modes[0].hz;
+    let technique = Technique { tool: Some(tool), ..Technique::default() };
     let exciter = Exciter::new(voice, near_hz, &design, technique, true);
     let touch = exciter.touch(0.8, f64::INFINITY);
-    let (cycle, is_held) = (RATE_HZ / near_hz, matches!(touch, Touch::Held(..)));
+    let cycle = RATE_HZ / near_hz;
+    let is_held = matches!(touch, Touch::Held(..));
     let start =
         (if is_held { 200.0 * cycle } else { touch.duration_s() * RATE_HZ + cycle }) as usize;
     let [span, apart] = [64.0, 8.0].map(|cycles| (cycles * cycle) as usize);

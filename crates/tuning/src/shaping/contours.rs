@@ -17,7 +17,8 @@ pub(super) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> C
             Contour::Circle(Circle { radius_mm: radius_mm * factor, center_mm: to(center_mm) })
         }
         Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm: [x, y] }) => {
-            let (origin_mm, [right, top]) = (to([x, y]), to([x + width_mm, y + height_mm]));
+            let origin_mm = to([x, y]);
+            let [right, top] = to([x + width_mm, y + height_mm]);
             let [width_mm, height_mm] = [right - origin_mm[0], top - origin_mm[1]];
             Contour::Rectangle(Rectangle { width_mm, height_mm, origin_mm })
         }
@@ -25,10 +26,10 @@ pub(super) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> C
             points_mm: polygon.points_mm.iter().copied().map(to).collect(),
         }),
         Contour::Path(ref path) => {
-            let segment = |own: &Segment| Segment {
-                to_mm: to(own.to_mm),
-                controls_mm: own.controls_mm.map(|controls| controls.map(to)),
-                ..*own
+            let segment = |segment: &Segment| Segment {
+                to_mm: to(segment.to_mm),
+                controls_mm: segment.controls_mm.map(|controls| controls.map(to)),
+                ..*segment
             };
             Contour::Path(Path {
                 start_mm: to(path.start_mm),
@@ -46,10 +47,11 @@ pub(super) fn bent(
     map: impl Fn(usize, f64) -> Mm,
 ) -> Contour {
     const STEP: f64 = 1e-6;
-    let (longest_mm, mut segments) =
-        (chain.0.iter().map(length_mm).sum::<f64>() / CURVES, Vec::new());
+    let longest_mm = chain.0.iter().map(length_mm).sum::<f64>() / CURVES;
+    let mut segments = Vec::new();
     for (index, piece) in chain.0.iter().enumerate() {
-        let (lengths, at) = (length_mm(piece) / longest_mm, |share: f64| map(index, share));
+        let lengths = length_mm(piece) / longest_mm;
+        let at = |share: f64| map(index, share);
         if piece.bend == Bend::Straight && (stays_straight(piece) || lengths < 0.1) {
             segments.push(Segment::line(at(1.0).into()));
             continue;
@@ -62,8 +64,8 @@ pub(super) fn bent(
         // A curve from an earlier tuning is split only once it has grown far.
         let lengths = if matches!(piece.bend, Bend::Cubic(_)) { lengths / 2.0 } else { lengths };
         let count = (lengths.max(turns) - 1e-6).ceil().max(1.0);
-        for own in 0..count as usize {
-            let [start, end] = [own, own + 1].map(|own| own as f64 / count);
+        for piece in 0..count as usize {
+            let [start, end] = [piece, piece + 1].map(|step| step as f64 / count);
             let control = |share: f64, way: f64| {
                 (at(share) + (at(share + way * STEP) - at(share)) / (3.0 * STEP * count)).into()
             };
@@ -73,7 +75,7 @@ pub(super) fn bent(
     }
     if segments.iter().all(|segment| segment.controls_mm.is_none()) {
         return Contour::Polygon(Polygon {
-            points_mm: segments.iter().map(|own| own.to_mm).collect(),
+            points_mm: segments.iter().map(|segment| segment.to_mm).collect(),
         });
     }
     Contour::Path(Path { start_mm: segments[segments.len() - 1].to_mm, segments })
@@ -99,12 +101,15 @@ pub(super) fn narrowest_mm(contours: &[Contour], reach_mm: f64) -> f64 {
     let chains: Vec<_> = contours.iter().map(Chain::of).collect();
     let perimeters_mm: Vec<_> = chains.iter().map(|chain| measures(chain).1).collect();
     let step_mm = (reach_mm / 4.0).max(perimeters_mm.iter().sum::<f64>() / MOST_POINTS);
-    let (mut points, mut least_mm) = (Vec::new(), reach_mm);
+    let mut points = Vec::new();
+    let mut least_mm = reach_mm;
     for (ring, chain) in chains.iter().enumerate() {
-        let ([low, high], mut along_mm) = (chain.bounds(), 0.0);
+        let [low, high] = chain.bounds();
+        let mut along_mm = 0.0;
         least_mm = least_mm.min((high - low).min());
         for piece in &chain.0 {
-            let (own_mm, count) = (length_mm(piece), (length_mm(piece) / step_mm).ceil());
+            let own_mm = length_mm(piece);
+            let count = (length_mm(piece) / step_mm).ceil();
             for share in (0..count as usize).map(|step| step as f64 / count) {
                 let point: [f64; 2] = piece.at(share).into();
                 points.push(GeomWithData::new(point, (ring, along_mm + share * own_mm)));
@@ -116,7 +121,8 @@ pub(super) fn narrowest_mm(contours: &[Contour], reach_mm: f64) -> f64 {
     for point in &tree {
         for other in tree.locate_within_distance(*point.geom(), reach_mm * reach_mm) {
             // Two sides of one corner are no neck.
-            let ((ring, along_mm), (other_ring, other_mm)) = (point.data, other.data);
+            let (ring, along_mm) = point.data;
+            let (other_ring, other_mm) = other.data;
             let round_mm = (along_mm - other_mm).abs();
             if ring != other_ring || round_mm.min(perimeters_mm[ring] - round_mm) > 10.0 * reach_mm
             {

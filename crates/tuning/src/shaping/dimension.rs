@@ -67,10 +67,10 @@ impl FromStr for Varied {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let (name, bounds) =
-            typed.split_once('=').map_or((typed, None), |own| (own.0, Some(own.1)));
-        let found = NAMED.iter().find(|own| own.1.eq_ignore_ascii_case(name.trim()));
+            typed.split_once('=').map_or((typed, None), |(name, bounds)| (name, Some(bounds)));
+        let found = NAMED.iter().find(|(_, known)| known.eq_ignore_ascii_case(name.trim()));
         let &(dimension, _) = found.ok_or_else(|| {
-            let names = NAMED.map(|own| own.1);
+            let names = NAMED.map(|(_, name)| name);
             let hint = nearest_name(name, names).map(|near| format!("did you mean {near:?}? "));
             format!("{}The dimensions are {}", hint.unwrap_or_default(), names.join(", "))
         })?;

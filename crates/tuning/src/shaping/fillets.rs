@@ -16,10 +16,12 @@ pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
     points.dedup();
     let mut rounded = vec![points[0]];
     for three in points.windows(3) {
-        let (corner, [before, after]) = (three[1], [three[1] - three[0], three[2] - three[1]]);
+        let corner = three[1];
+        let [before, after] = [three[1] - three[0], three[2] - three[1]];
         // Thickness is measured toward the cutter, so a hollow corner turns left.
         let half = angle_between(before, after) / 2.0;
-        let (reach_mm, rise_mm) = (radius_mm * half.tan(), radius_mm * (half.cos().recip() - 1.0));
+        let reach_mm = radius_mm * half.tan();
+        let rise_mm = radius_mm * (half.cos().recip() - 1.0);
         let room = reach_mm / (before.norm().min(after.norm()) / 2.0);
         if half <= 0.0 || rise_mm < LEAST_MM || (0.95..1.1).contains(&room) {
             // One that just fills its sides is already a point of such an arc.

@@ -79,8 +79,9 @@ pub fn possible_dimensions(design: &Design, part: usize) -> Vec<Dimension> {
         Body::String(_) => false,
         _ => dimension == Dimension::Length,
     };
-    let all = super::dimension::NAMED.into_iter().map(|own| own.0);
-    all.filter(|&own| !is_alias(own) && of(design, part, &[own.into()]).is_ok()).collect()
+    let all = super::dimension::NAMED.into_iter().map(|(dimension, _)| dimension);
+    all.filter(|&dimension| !is_alias(dimension) && of(design, part, &[dimension.into()]).is_ok())
+        .collect()
 }
 
 fn holes(design: &Design, part: usize) -> &[Contour] {
@@ -96,7 +97,7 @@ pub(super) fn of(
     // A dimension that is named by itself keeps its bounds within one that includes it.
     let (whole, single): (Vec<&Varied>, Vec<_>) = varied
         .iter()
-        .partition(|own| matches!(own.dimension, Dimension::Outline | Dimension::Profile));
+        .partition(|varied| matches!(varied.dimension, Dimension::Outline | Dimension::Profile));
     for &Varied { dimension, bounds } in single.into_iter().chain(whole) {
         let (whats, figure) = meaning(design, part, dimension);
         let bends = matches!(dimension, Dimension::Outline | Dimension::Profile);
@@ -107,15 +108,15 @@ pub(super) fn of(
             let cause = format!("the {dimension} would bend a straight stretch that is held");
             return Err(Setting::Vary.fault(cause));
         }
-        let own = figure.map_or(1.0, |figure| figure.0);
-        if own == 0.0 {
+        let blank_value = figure.map_or(1.0, |figure| figure.0);
+        if blank_value == 0.0 {
             return Err(
                 Setting::Vary.fault(format!("give the {dimension} more than 0 to start from"))
             );
         }
         // A cut that has been made can only grow.
         let least = if dimension == Dimension::Roots { 1.0 } else { USUAL_FACTOR.recip() };
-        let bounds = bounds.map_or([least, USUAL_FACTOR], |ends| ends.map(|end| end / own));
+        let bounds = bounds.map_or([least, USUAL_FACTOR], |ends| ends.map(|end| end / blank_value));
         for what in whats {
             if knobs.iter().all(|knob| knob.what != what) {
                 knobs.push(Knob { what, dimension, bounds: bounds.map(f64::ln), figure });
@@ -139,8 +140,8 @@ impl Knob {
                 ("notch", notch, notches.get(notch)?.depth_mm.norm(), "mm")
             }
             What::Mass(mass) if self.figure.is_none() => {
-                let mut own = design.masses.iter().filter(|own| own.part.unwrap_or(0) == part);
-                ("mass", mass, own.nth(mass)?.mass_g, "g")
+                let mut masses = design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part);
+                ("mass", mass, masses.nth(mass)?.mass_g, "g")
             }
             _ => return None,
         };
@@ -162,21 +163,22 @@ fn meaning(
     };
     let each_hole = |are_slits: bool, what: fn(Option<usize>) -> What| {
         let holes = holes(design, part);
-        let own: Vec<_> =
+        let hole_indices: Vec<_> =
             (0..holes.len()).filter(|&hole| is_slit(&holes[hole]) == are_slits).collect();
-        let each = own.iter().map(|&hole| what(Some(hole)));
-        (if own.len() > MOST_OWN_HOLES { vec![what(None)] } else { each.collect() }, None)
+        let each = hole_indices.iter().map(|&hole| what(Some(hole)));
+        (if hole_indices.len() > MOST_OWN_HOLES { vec![what(None)] } else { each.collect() }, None)
     };
-    let own = design.body.sheet().and_then(|sheet| Some((sheet.tension_n_m, sheet.part(part)?)));
-    let axis = [Length, Width].iter().position(|&own| own == dimension).unwrap_or(2);
+    let sheet_part =
+        design.body.sheet().and_then(|sheet| Some((sheet.tension_n_m, sheet.part(part)?)));
+    let axis = [Length, Width].iter().position(|&known| known == dimension).unwrap_or(2);
     let both = [What::Stretch(0), What::Stretch(1)].into_iter();
-    match (&design.body, own, dimension) {
+    match (&design.body, sheet_part, dimension) {
         (.., Dimension::Scale) => (vec![What::Scale], None),
         (.., Dimension::Masses) => {
-            let own: Vec<_> =
-                design.masses.iter().filter(|own| own.part.unwrap_or(0) == part).collect();
-            let figure = (own.len() == 1).then(|| (own[0].mass_g, "g"));
-            ((0..own.len()).map(What::Mass).collect(), figure)
+            let masses: Vec<_> =
+                design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part).collect();
+            let figure = (masses.len() == 1).then(|| (masses[0].mass_g, "g"));
+            ((0..masses.len()).map(What::Mass).collect(), figure)
         }
         (Body::String(wire), _, Length) => size(What::Stretch(0), wire.length_mm),
         (Body::String(wire), _, Thickness) => size(What::Thickness, wire.diameter_mm),
@@ -209,18 +211,20 @@ fn meaning(
             let waves = (0..=WALL_WAVES).map(What::Wall).chain((1..WALL_WAVES).map(What::Flare));
             (both.chain(waves).collect(), None)
         }
-        (_, Some((_, own)), Length | Width | Height) => {
-            let extents_mm @ [width_mm, height_mm] = extents_mm(&own.outline);
+        (_, Some((_, sheet_part)), Length | Width | Height) => {
+            let extents_mm @ [width_mm, height_mm] = extents_mm(&sheet_part.outline);
             let is_upright = dimension == Height || (dimension == Length && height_mm > width_mm);
             along(is_upright.into(), &extents_mm)
         }
-        (_, Some((_, own)), Thickness) => size(What::Thickness, own.thickness_mm.unwrap_or(1.0)),
+        (_, Some((_, sheet_part)), Thickness) => {
+            size(What::Thickness, sheet_part.thickness_mm.unwrap_or(1.0))
+        }
         (_, Some((Some(tension), _)), Dimension::Tension) => {
             (vec![What::Tension], Some((tension, "N/m")))
         }
         (_, Some(_), Dimension::Holes) => each_hole(false, What::Hole),
-        (_, Some((_, own)), Dimension::Slits | Dimension::Roots) => {
-            let notches = (0..notches(&own.outline).len()).map(What::Notch);
+        (_, Some((_, sheet_part)), Dimension::Slits | Dimension::Roots) => {
+            let notches = (0..notches(&sheet_part.outline).len()).map(What::Notch);
             (each_hole(true, What::Slit).0.into_iter().chain(notches).collect(), None)
         }
         (_, Some(_), Dimension::Outline) => {

@@ -165,7 +165,8 @@ impl Record {
     fn note(&mut self, trial: &Trial) {
         self.spans_hz.resize(trial.modes.len(), [f64::MAX, 0.0]);
         for ([low, high], log_hz) in self.spans_hz.iter_mut().zip(&trial.log_hz()) {
-            (*low, *high) = (low.min(log_hz.exp()), high.max(log_hz.exp()));
+            *low = low.min(log_hz.exp());
+            *high = high.max(log_hz.exp());
         }
     }
 }
@@ -220,7 +221,7 @@ impl<'a> Shaper<'a> {
         let aim = Aim::new(targets_hz);
         // A neighbour that is very near only needs trimming.
         if let Some(near) =
-            neighbour.filter(|own| aim.misses(&own.trial).amax() < NEAR_CENTS * CENT)
+            neighbour.filter(|shaped| aim.misses(&shaped.trial).amax() < NEAR_CENTS * CENT)
         {
             let trimmed = self.descend(near.trial.clone(), &aim)?;
             if aim.is_met(&trimmed) {
@@ -288,7 +289,8 @@ impl<'a> Shaper<'a> {
         let Some(refined) = self.try_out(coarse.settings.clone(), true, Some(coarse))? else {
             return Ok(());
         };
-        let (found, even) = (self.descend(refined, aim)?, Aim::new(&aim.targets_hz));
+        let found = self.descend(refined, aim)?;
+        let even = Aim::new(&aim.targets_hz);
         let badness = |trial: &Trial| {
             (!even.is_met(trial), crate::outcome::badness(&trial.partials(&aim.targets_hz)))
         };
@@ -300,14 +302,15 @@ impl<'a> Shaper<'a> {
 
     fn shaped(&self, trial: Trial, aim: &Aim) -> Result<Shaped, Error> {
         let own_figures = self.own_figures(&trial, aim.targets_hz.len())?;
-        let (record, partials) = (self.record.take(), trial.partials(&aim.targets_hz));
+        let record = self.record.take();
+        let partials = trial.partials(&aim.targets_hz);
         let each = || self.knobs.iter().zip(&trial.settings);
         let is_alone = |knob: &Knob| {
-            self.knobs.iter().filter(|own| own.dimension == knob.dimension).count() == 1
+            self.knobs.iter().filter(|other| other.dimension == knob.dimension).count() == 1
         };
         let figure = |(knob, setting): (&Knob, &f64)| {
-            let (own, unit) = knob.figure.unwrap_or((1.0, "times"));
-            is_alone(knob).then(|| (knob.dimension, own * setting.exp(), unit))
+            let (blank_value, unit) = knob.figure.unwrap_or((1.0, "times"));
+            is_alone(knob).then(|| (knob.dimension, blank_value * setting.exp(), unit))
         };
         let stop = |(knob, setting): (&Knob, &f64)| {
             let end = knob.bounds.iter().position(|bound| (bound - setting).abs() < 1e-3)?;
@@ -347,18 +350,19 @@ impl<'a> Shaper<'a> {
 
     fn own_figures(&self, trial: &Trial, partials: usize) -> Result<Vec<OwnFigure>, Error> {
         let figures = self.knobs.iter().map(|knob| knob.own_figure(&trial.design, self.part));
-        let figures: Vec<_> = (0..).zip(figures).filter_map(|own| Some((own.0, own.1?))).collect();
+        let figures: Vec<_> =
+            (0..).zip(figures).filter_map(|(index, figure)| Some((index, figure?))).collect();
         let slopes =
             (partials > 1 && !figures.is_empty()).then(|| self.slopes(trial)).transpose()?;
         let most_moved = |knob: usize| {
             slopes.as_ref().map_or(0, |slopes| slopes.column(knob).rows(0, partials).iamax())
         };
-        let own = |(knob, (name, value, unit))| OwnFigure {
+        let part_figure = |(knob, (name, value, unit))| OwnFigure {
             name,
             value,
             unit,
             partial: most_moved(knob),
         };
-        Ok(figures.into_iter().map(own).collect())
+        Ok(figures.into_iter().map(part_figure).collect())
     }
 }

@@ -44,10 +44,12 @@ pub(super) fn lengthened(
     keeps_tip: bool,
 ) -> Contour {
     let chain = Chain::of(slit);
-    let (way, corners) =
-        (way_of(&chain), [low, high, Mm::new(low.x, high.y), Mm::new(high.x, low.y)]);
-    let ([start, end], [first, last]) = (span(&chain.points(), way), span(&corners, way));
-    let (gain_mm, rooms_mm) = ((factor - 1.0) * (end - start), [start - first, last - end]);
+    let way = way_of(&chain);
+    let corners = [low, high, Mm::new(low.x, high.y), Mm::new(high.x, low.y)];
+    let [start, end] = span(&chain.points(), way);
+    let [first, last] = span(&corners, way);
+    let gain_mm = (factor - 1.0) * (end - start);
+    let rooms_mm = [start - first, last - end];
     let share_of = |point: Mm| (point.dot(&way) - start) / (end - start);
     // More of the boundary runs across at a tongue's tip than at its root.
     let across = |piece: &Piece| {
@@ -77,11 +79,12 @@ pub(super) struct Notch {
 /// Those between two straight sides that run side by side, with no material between them.
 pub(super) fn notches(outline: &Contour) -> Vec<Notch> {
     let chain = Chain::of(outline);
-    let (turn, count) = (measures(&chain).0.signum(), chain.0.len());
+    let turn = measures(&chain).0.signum();
+    let count = chain.0.len();
     let after = |first: usize, pieces: usize| {
         let [inward, outward] = [first, first + pieces + 1].map(|at| chain.0[at % count]);
-        let ([down, up], across) =
-            ([inward, outward].map(|own| own.to - own.from), outward.from - inward.to);
+        let [down, up] = [inward, outward].map(|side| side.to - side.from);
+        let across = outward.from - inward.to;
         let depth_mm = down.normalize() * down.norm().min(up.norm());
         let is_notch = [inward.bend, outward.bend] == [Bend::Straight; 2]
             && down.normalize().dot(&up.normalize()) < -0.99
@@ -90,7 +93,7 @@ pub(super) fn notches(outline: &Contour) -> Vec<Notch> {
         let tip = (first..=first + pieces).flat_map(|at| {
             let piece = chain.0[at % count];
             let controls =
-                if let Bend::Cubic(own) = piece.bend { own.to_vec() } else { Vec::new() };
+                if let Bend::Cubic(controls) = piece.bend { controls.to_vec() } else { Vec::new() };
             controls.into_iter().chain([piece.to])
         });
         is_notch.then(|| Notch { tip: tip.collect(), depth_mm })
@@ -104,8 +107,8 @@ pub(super) fn notches(outline: &Contour) -> Vec<Notch> {
 pub(super) fn deepened(outline: &Contour, factor: impl Fn(usize) -> f64) -> Contour {
     let notches = notches(outline);
     moved(outline, 1.0, |point| {
-        let holds = |notch: &Notch| notch.tip.iter().any(|own| (own - point).norm() < 1e-6);
+        let holds = |notch: &Notch| notch.tip.iter().any(|corner| (corner - point).norm() < 1e-6);
         let notch = notches.iter().position(holds);
-        point + notch.map_or(Mm::zeros(), |own| notches[own].depth_mm * (factor(own) - 1.0))
+        point + notch.map_or(Mm::zeros(), |index| notches[index].depth_mm * (factor(index) - 1.0))
     })
 }

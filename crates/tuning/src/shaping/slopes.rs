@@ -33,8 +33,8 @@ impl Shaper<'_> {
         let mut slopes =
             if is_boxy { self.by_stretching(trial, part)? } else { self.by_morphing(trial)? };
         let masses = trial.solved.mass_shares(part, &trial.modes);
-        for (knob, own) in self.knobs.iter().enumerate() {
-            if let What::Mass(mass) = own.what {
+        for (knob, parameter) in self.knobs.iter().enumerate() {
+            if let What::Mass(mass) = parameter.what {
                 let falls = masses[mass].iter().map(|shares| -shares.sum() / 2.0);
                 slopes.set_column(knob, &DVector::from_iterator(self.count, falls));
             }
@@ -60,14 +60,14 @@ impl Shaper<'_> {
         // A mesh that is moved by nothing still differs a little, so one way is measured from that.
         let moving = morphs.len();
         morphs.extend((moving < 2 * self.knobs.len()).then(|| morph(0, 0.0)).flatten());
-        let changes: Vec<_> = morphs.iter().map(|own| Change::Shape(&own.2)).collect();
+        let changes: Vec<_> = morphs.iter().map(|morph| Change::Shape(&morph.2)).collect();
         let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
         let Some(rises) = trial.solved.sharpening(&trial.modes, &changes)? else {
             return Ok(slopes);
         };
         let still = rises.columns_range(moving..).column_sum();
         for (&(knob, step, _), rise) in morphs[..moving].iter().zip(rises.column_iter()) {
-            let taken = morphs[..moving].iter().filter(|own| own.0 == knob).count() as f64;
+            let taken = morphs[..moving].iter().filter(|morph| morph.0 == knob).count() as f64;
             slopes.column_mut(knob).axpy((taken * step).recip(), &(rise - &still), 1.0);
         }
         Ok(slopes)
@@ -76,7 +76,8 @@ impl Shaper<'_> {
     /// A bar's or a block's mesh cannot follow a change. So each is taken as a stretch of the whole,
     /// and what is left of it as a layer off the underside or off the tunnels' walls.
     fn by_stretching(&self, trial: &Trial, part: (usize, &Part)) -> Result<DMatrix<f64>, Error> {
-        let (shape, before) = (&part.1.shape, self.design(&trial.settings));
+        let shape = &part.1.shape;
+        let before = self.design(&trial.settings);
         let zones = match shape {
             Shape::Solid(solid) => Zone::round_tunnels(solid),
             _ => vec![Zone::all_of(shape)],
@@ -140,7 +141,7 @@ mod tests {
         let commission = Commission {
             part: 0,
             picking: Picking::From(1),
-            varied: varied.split(',').map(|own| own.parse().unwrap()).collect(),
+            varied: varied.split(',').map(|dimension| dimension.parse().unwrap()).collect(),
             least_mm: None,
             floor_mm: None,
             cutter_mm: None,

@@ -69,8 +69,9 @@ impl Aim {
 impl Shaper<'_> {
     /// The best trial on the way, as coarse or as refined as the first.
     pub(super) fn descend(&self, mut best: Trial, aim: &Aim) -> Result<Trial, Error> {
-        let (mut reach, mut slopes, mut stalls) =
-            (REACH[usize::from(self.knobs.len() > 1)], None, 0);
+        let mut reach = REACH[usize::from(self.knobs.len() > 1)];
+        let mut slopes = None;
+        let mut stalls = 0;
         for _ in 0..MOST_STEPS[usize::from(best.is_refined)] {
             (self.watch)(&best.design, &best.partials(&aim.targets_hz));
             if aim.is_met(&best) || stalls == 4 {
@@ -80,7 +81,8 @@ impl Shaper<'_> {
                 Some(known) => known,
                 None => aim.slopes(&best, &self.slopes(&best)?),
             };
-            let (misses, cost) = (aim.misses(&best), aim.cost(&best));
+            let misses = aim.misses(&best);
+            let cost = aim.cost(&best);
             let step = self.step(&best.settings, &known, &misses, reach);
             let hoped = cost - (&misses + &known * &step).norm();
             if hoped < if best.is_refined { 0.02 * CENT } else { (0.5 * CENT).max(0.002 * cost) } {
@@ -114,9 +116,11 @@ impl Shaper<'_> {
         misses: &DVector<f64>,
         reach: f64,
     ) -> DVector<f64> {
-        let (mut free, mut stopped) = (slopes.clone(), DVector::zeros(settings.len()));
+        let mut free = slopes.clone();
+        let mut stopped = DVector::zeros(settings.len());
         loop {
-            let (square, wanted) = (&free * free.transpose(), -(misses + slopes * &stopped));
+            let square = &free * free.transpose();
+            let wanted = -(misses + slopes * &stopped);
             let damped = |damping: f64| {
                 let damped = &square + DMatrix::identity(misses.len(), misses.len()) * damping;
                 Some(free.tr_mul(&damped.cholesky()?.solve(&wanted)))
@@ -136,8 +140,8 @@ impl Shaper<'_> {
     }
 
     pub(super) fn bounded(&self, settings: DVector<f64>) -> DVector<f64> {
-        settings.map_with_location(|knob, _, own| {
-            own.clamp(self.knobs[knob].bounds[0], self.knobs[knob].bounds[1])
+        settings.map_with_location(|knob, _, setting| {
+            setting.clamp(self.knobs[knob].bounds[0], self.knobs[knob].bounds[1])
         })
     }
 }

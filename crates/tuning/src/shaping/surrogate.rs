@@ -51,7 +51,7 @@ impl Surrogate {
     fn hope(&self, at: &DVector<f64>) -> f64 {
         let shared = DVector::from_iterator(
             self.settings.len(),
-            self.settings.iter().map(|own| covariance(own, at)),
+            self.settings.iter().map(|tried| covariance(tried, at)),
         );
         let doubt = (covariance(at, at) - shared.dot(&self.factor.solve(&shared))).max(0.0).sqrt();
         self.weights.tr_mul(&shared).norm() - HOPE * doubt.min(DEPARTURE)
@@ -66,20 +66,24 @@ impl Shaper<'_> {
         aim: &Aim,
         mut is_done: impl FnMut(Trial) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let (mut random, mut trials) = (fastrand::Rng::with_seed(1), vec![start.clone()]);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut trials = vec![start.clone()];
         let mut refused: Vec<DVector<f64>> = Vec::new();
         for round in 0..ROUNDS {
             let known = trials.len();
             for _ in 0..PROPOSALS {
                 // The reach widens, so that a shape near the blank's is found first.
-                let (surrogate, spread) = (Surrogate::new(&trials, aim), 0.5 + 0.1 * round as f64);
+                let surrogate = Surrogate::new(&trials, aim);
+                let spread = 0.5 + 0.1 * round as f64;
                 let mut guess = || {
                     let centre = &trials[random.usize(..trials.len())].settings;
                     let spread = spread * random.f64() * (3.0 / centre.len() as f64).sqrt();
-                    self.bounded(centre.map(|own| own + spread * (2.0 * random.f64() - 1.0) * 1.7))
+                    self.bounded(
+                        centre.map(|setting| setting + spread * (2.0 * random.f64() - 1.0) * 1.7),
+                    )
                 };
                 let is_open =
-                    |at: &DVector<f64>| refused.iter().all(|own| (own - at).amax() > 0.15);
+                    |at: &DVector<f64>| refused.iter().all(|point| (point - at).amax() > 0.15);
                 let guesses = (0..GUESSES)
                     .map(|_| guess())
                     .filter(is_open)

@@ -15,12 +15,13 @@ const MOST_NARROWINGS: usize = 12;
 impl Shaper<'_> {
     /// The coarse trials that come nearest, the best first.
     pub(super) fn sweep(&self, start: &Trial, aim: &Aim) -> Result<Vec<Trial>, Error> {
-        let (bounds @ [low, high], origin) = (self.knobs[0].bounds, start.settings[0]);
+        let bounds @ [low, high] = self.knobs[0].bounds;
+        let origin = start.settings[0];
         let mut found = vec![start.clone()];
         // Outward both ways, so that each mode is followed from a close neighbour.
         for end in bounds {
-            let (stops, mut last) =
-                ((STOPS * (end - origin).abs() / (high - low)).ceil(), start.clone());
+            let stops = (STOPS * (end - origin).abs() / (high - low)).ceil();
+            let mut last = start.clone();
             for share in (1..=stops as usize).map(|stop| stop as f64 / stops) {
                 let settings = DVector::repeat(1, origin + (end - origin) * share);
                 let Some(next) = self.try_out(settings, false, Some(&last))? else { continue };

@@ -42,7 +42,8 @@ impl Trial {
     }
 
     pub(super) fn partials(&self, targets_hz: &[f64]) -> Vec<TunedPartial> {
-        let (modes, is_bar) = (self.solved.modes(), matches!(self.design.body, Body::Bar(_)));
+        let modes = self.solved.modes();
+        let is_bar = matches!(self.design.body, Body::Bar(_));
         let partial = |(&index, &target_hz): (&usize, &f64)| TunedPartial {
             mode: modes[..=index]
                 .iter()
@@ -172,15 +173,16 @@ fn are_twins(a: &Mode, b: &Mode) -> bool {
 fn shapes(solved: &Solved, parts: &[Part], part: usize) -> Vec<DVector<f64>> {
     let fractions = (1..=PLACES)
         .map(|at| [2.0, 3.0, 5.0_f64].map(|prime| (prime.sqrt() * f64::from(at)).fract()));
-    let points_m: Vec<_> =
-        fractions.map(|own| parts[part].shape.surface().nearest(own).position_m).collect();
+    let points_m: Vec<_> = fractions
+        .map(|fraction| parts[part].shape.surface().nearest(fraction).position_m)
+        .collect();
     let motions = solved.displacements(part, &points_m);
     let shape = |mode: usize| {
-        let own = DVector::from_iterator(
+        let values = DVector::from_iterator(
             3 * motions.len(),
             motions.iter().flat_map(|at| at[mode].data.0[0]),
         );
-        own.try_normalize(0.0).unwrap_or(own)
+        values.try_normalize(0.0).unwrap_or(values)
     };
     (0..solved.modes().len()).map(shape).collect()
 }
@@ -198,8 +200,8 @@ fn followed(like: &Trial, modes: &[Mode], shapes: &[DVector<f64>]) -> Vec<usize>
         // A pair's second mode is its first, turned.
         let likeness = |mode: usize| {
             let pair = (mode..modes.len().min(mode + 2))
-                .filter(|&own| own == mode || are_twins(&modes[mode], &modes[own]));
-            pair.map(|own| shapes[own].dot(shape).abs()).fold(0.0, f64::max)
+                .filter(|&twin| twin == mode || are_twins(&modes[mode], &modes[twin]));
+            pair.map(|twin| shapes[twin].dot(shape).abs()).fold(0.0, f64::max)
         };
         let best =
             (0..modes.len()).filter(is_free).max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));

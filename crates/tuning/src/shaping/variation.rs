@@ -26,11 +26,12 @@ pub(super) struct Variation<'a> {
 impl Variation<'_> {
     pub(super) fn of(&self, blank: &Design, part: usize) -> Design {
         let mut design = blank.clone();
-        let (scale, tension) = (self.factor(What::Scale), self.factor(What::Tension));
+        let scale = self.factor(What::Scale);
+        let tension = self.factor(What::Tension);
         // A size that is varied by itself does not follow the scale, so that its bounds hold.
         let size = |what: What| if self.has(what) { self.factor(what) } else { scale };
-        let (stretch, thickness) =
-            (Vector3::from_fn(|axis, _| size(What::Stretch(axis))), size(What::Thickness));
+        let stretch = Vector3::from_fn(|axis, _| size(What::Stretch(axis)));
+        let thickness = size(What::Thickness);
         let mut carry: Box<dyn Fn(Mm) -> Mm> =
             Box::new(move |point| point.component_mul(&stretch.xy()));
         match &mut design.body {
@@ -70,7 +71,7 @@ impl Variation<'_> {
             Body::Revolved(body) => carry = self.turn_profile(&mut body.profile, stretch.xy()),
             body => {
                 if let Some(sheet) = body.sheet_mut() {
-                    sheet.tension_n_m.iter_mut().for_each(|own| *own *= tension);
+                    sheet.tension_n_m.iter_mut().for_each(|tension_n_m| *tension_n_m *= tension);
                     sheet.dome.iter_mut().for_each(|dome| dome.radius_mm *= scale);
                     carry = self.cut_sheet(sheet, part, stretch.xy());
                 }
@@ -78,7 +79,7 @@ impl Variation<'_> {
         }
 
         design.move_fixtures(part, |point| carry(point.into()).into());
-        let masses = design.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
+        let masses = design.masses.iter_mut().filter(|mass| mass.part.unwrap_or(0) == part);
         for (index, mass) in masses.enumerate() {
             mass.mass_g *= self.factor(What::Mass(index));
         }
@@ -90,11 +91,11 @@ impl Variation<'_> {
     }
 
     fn has(&self, what: What) -> bool {
-        self.each().any(|own| own.0 == what)
+        self.each().any(|(other, _)| other == what)
     }
 
     fn factor(&self, what: What) -> f64 {
-        self.each().find(|own| own.0 == what).map_or(1.0, |own| own.1.exp())
+        self.each().find(|&(other, _)| other == what).map_or(1.0, |(_, setting)| setting.exp())
     }
 
     /// The factor that some waves give, each by its own shape.
@@ -119,10 +120,8 @@ impl Variation<'_> {
                 Some((1.0 - out * out) * (PI * waves as f64 * out).cos() / (1 + waves) as f64)
             });
             let floor_mm = if is_cut { self.floor_mm } else { 0.0 };
-            (*x, *remaining) = (
-                *x * stretch.x,
-                (*remaining * stretch.z * depth).max(floor_mm).min(bar.thickness_mm),
-            );
+            *x = *x * stretch.x;
+            *remaining = (*remaining * stretch.z * depth).max(floor_mm).min(bar.thickness_mm);
         }
     }
 
@@ -133,14 +132,16 @@ impl Variation<'_> {
         part: usize,
         stretch: Mm,
     ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
-        let mut own = sheet.part(part).expect("the blank has that part");
+        let mut sheet_part = sheet.part(part).expect("the blank has that part");
         if self.has(What::Notch(0)) {
-            own.outline = deepened(&own.outline, |notch| self.factor(What::Notch(notch)));
+            sheet_part.outline =
+                deepened(&sheet_part.outline, |notch| self.factor(What::Notch(notch)));
         }
-        let chain = Chain::of(&own.outline);
+        let chain = Chain::of(&sheet_part.outline);
         let bounds @ [low, high] = chain.bounds();
-        let (middle, mean) = ((low + high) / 2.0, stretch.product().sqrt());
-        let fixed = if matches!(own.outline, Contour::Circle(_)) { middle } else { low };
+        let middle = (low + high) / 2.0;
+        let mean = stretch.product().sqrt();
+        let fixed = if matches!(sheet_part.outline, Contour::Circle(_)) { middle } else { low };
         let stretched = move |point: Mm| fixed + (point - fixed).component_mul(&stretch);
         let rippled = move |point: Mm| {
             let out = (point - middle).component_div(&(high - middle));
@@ -154,20 +155,22 @@ impl Variation<'_> {
 
         let ripples = self.has(What::Ripple(2, false));
         let is_uneven = (0..2).any(|axis| self.has(What::Stretch(axis)));
-        own.outline = if ripples || (is_uneven && has_arcs(&chain)) {
+        sheet_part.outline = if ripples || (is_uneven && has_arcs(&chain)) {
             bent(&chain, |_| !ripples, |piece, share| stretched(rippled(chain.0[piece].at(share))))
         } else {
-            moved(&own.outline, mean, stretched)
+            moved(&sheet_part.outline, mean, stretched)
         };
-        for (index, hole) in own.holes.iter_mut().enumerate() {
+        for (index, hole) in sheet_part.holes.iter_mut().enumerate() {
             let factor = |what: fn(Option<usize>) -> What| {
                 self.factor(what(None)) * self.factor(what(Some(index)))
             };
-            let (centre, mut size) = (Chain::of(hole).centre(), factor(What::Hole));
+            let centre = Chain::of(hole).centre();
+            let mut size = factor(What::Hole);
             if is_slit(hole) {
                 let keeps_tip =
                     self.knobs.iter().any(|knob| knob.dimension == super::Dimension::Roots);
-                (*hole, size) = (lengthened(hole, factor(What::Slit), bounds, keeps_tip), 1.0);
+                *hole = lengthened(hole, factor(What::Slit), bounds, keeps_tip);
+                size = 1.0;
             }
             *hole = moved(hole, size * mean, |point| {
                 stretched(rippled(centre) + (point - centre) * size)
@@ -175,16 +178,16 @@ impl Variation<'_> {
         }
 
         // A sheet keeps its stock when it is scaled.
-        let thickness_mm = own.thickness_mm.map(|mm| mm * self.factor(What::Thickness));
+        let thickness_mm = sheet_part.thickness_mm.map(|mm| mm * self.factor(What::Thickness));
         match sheet.parts.get_mut(part) {
             Some(kept) => {
-                own.thickness_mm =
+                sheet_part.thickness_mm =
                     if self.has(What::Thickness) { thickness_mm } else { kept.thickness_mm };
-                *kept = own;
+                *kept = sheet_part;
             }
             None => {
                 (sheet.outline, sheet.holes, sheet.thickness_mm) =
-                    (Some(own.outline), own.holes, thickness_mm)
+                    (Some(sheet_part.outline), sheet_part.holes, thickness_mm)
             }
         }
         Box::new(move |point| stretched(rippled(point)))
@@ -203,8 +206,9 @@ impl Variation<'_> {
             *profile = moved(profile, stretch.product().sqrt(), stretched);
             return Box::new(stretched);
         }
-        let (points, (area_mm2, perimeter_mm), pieces) =
-            (chain.points(), measures(&chain), chain.0.clone());
+        let points = chain.points();
+        let (area_mm2, perimeter_mm) = measures(&chain);
+        let pieces = chain.0.clone();
         let crown = points.iter().copied().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or(fixed);
         let reach_mm = points.iter().map(|point| (point - crown).norm()).fold(0.0, f64::max);
         let map = move |piece: usize, share: f64| {
@@ -259,7 +263,8 @@ fn offset(pieces: &[Piece], index: usize, share: f64) -> Mm {
         }
         (a + b) / (1.0 + a.dot(&b)).max(0.5)
     };
-    let (piece, ends) = (&pieces[index], [mitre(index), mitre(index + 1)]);
+    let piece = &pieces[index];
+    let ends = [mitre(index), mitre(index + 1)];
     if is_axis(piece) {
         return ends[0].lerp(&ends[1], share);
     }
@@ -271,19 +276,20 @@ pub(super) fn rounded(mut design: Design) -> Design {
     fn round(value: &mut Value) {
         match value {
             Value::Array(items) => items.iter_mut().for_each(round),
-            Value::Object(fields) => {
-                fields.iter_mut().filter(|own| own.0 != "bulge").for_each(|own| round(own.1))
-            }
+            Value::Object(fields) => fields
+                .iter_mut()
+                .filter(|(key, _)| *key != "bulge")
+                .for_each(|(_, field)| round(field)),
             Value::Number(number) if number.is_f64() => {
-                let own = number.as_f64().unwrap_or_default();
-                let scale = if own.abs() < 1.0 {
+                let figure = number.as_f64().unwrap_or_default();
+                let scale = if figure.abs() < 1.0 {
                     1e7
-                } else if own.abs() < 10.0 {
+                } else if figure.abs() < 10.0 {
                     1e5
                 } else {
                     1e4
                 };
-                *value = ((own * scale).round() / scale + 0.0).into();
+                *value = ((figure * scale).round() / scale + 0.0).into();
             }
             _ => {}
         }

@@ -15,20 +15,21 @@ pub(super) fn body(
     host: &Host,
     job: Job<'_>,
 ) -> Result<(Design, Option<String>), Error> {
-    let (path, picked) = host.picked_note(given).map_or((given, None), |own| (own.0, Some(own.1)));
+    let (path, picked) =
+        host.picked_note(given).map_or((given, None), |(path, note)| (path, Some(note)));
     let ensemble = match source::document(path, host, job)? {
-        Document::Design(own) if picked.is_none() => return Ok((*own, None)),
+        Document::Design(design) if picked.is_none() => return Ok((*design, None)),
         document => source::ensemble_in(path, document, job)?,
     };
     let named = |(pitch, (note, hz)): (&Pitch, (Note, f64))| {
         let Pitch::Hz(_) = pitch else { return note };
-        let apart = |own: &Playable<'_>| cents(own.hz(), hz).abs();
+        let apart = |body: &Playable<'_>| cents(body.hz(), hz).abs();
         let bodies = ensemble.sets.iter().flat_map(Set::playable);
-        bodies.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(note, |own| own.note)
+        bodies.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(note, |body| body.note)
     };
     let keys = request.options.keys(request.temperament.load(host)?.as_ref())?;
     let note = picked.or(request.options.notes.iter().zip(keys).next().map(named));
-    let has_note = |set: &&Set| set.playable().any(|own| Some(own.note) == note);
+    let has_note = |set: &&Set| set.playable().any(|body| Some(body.note) == note);
     let sets: Vec<_> = ensemble.sets.iter().filter(has_note).map(|set| &set.name).collect();
     let Some(note) = note.filter(|_| picked.is_some() || !sets.is_empty()) else {
         let doubt =

@@ -6,15 +6,15 @@ use eigentone_geometry::{Point, Shape, bounds};
 use eigentone_tuning::advice::AdviseReport;
 
 pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
-    let names =
-        report.partials.iter().map(|own| format!("Mode {}, {:+.0} cents", own.mode, own.cents));
-    let effect = |own: usize| {
-        report.zones.iter().map(move |zone| zone.cents_per_tenth_mm[own]).collect::<Vec<_>>()
+    let names = report
+        .partials
+        .iter()
+        .map(|partial| format!("Mode {}, {:+.0} cents", partial.mode, partial.cents));
+    let effect = |partial: usize| {
+        report.zones.iter().map(move |zone| zone.cents_per_tenth_mm[partial]).collect::<Vec<_>>()
     };
-    let (effects, cut): (Vec<_>, Vec<_>) = (
-        names.zip((0..).map(effect)).collect(),
-        report.zones.iter().map(|zone| zone.cut_mm).collect(),
-    );
+    let effects: Vec<_> = names.zip((0..).map(effect)).collect();
+    let cut: Vec<_> = report.zones.iter().map(|zone| zone.cut_mm).collect();
     let size = format!("{} of {:.1} mm", report.zone, report.zones[0].size_mm);
     if let Shape::Sheet(_) = shape {
         let span = |values: &[f64]| {
@@ -40,9 +40,9 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
         return ModeSheet { title: name.into(), caption, tiles }.picture();
     }
     let is_ring = matches!(shape, Shape::Revolved(_));
-    let place = |own: usize| if is_ring { (own + 1) as f64 } else { report.zones[own].at_mm[0] };
+    let place = |zone: usize| if is_ring { (zone + 1) as f64 } else { report.zones[zone].at_mm[0] };
     let curve = |(name, values): (String, Vec<f64>)| {
-        (name, values.into_iter().enumerate().map(|(own, value)| [place(own), value]).collect())
+        (name, values.into_iter().enumerate().map(|(zone, value)| [place(zone), value]).collect())
     };
     let along = if is_ring { "Ring, round the profile" } else { "Along it, mm" };
     let graph = |label: &str, curves: Vec<_>| Graph {
@@ -55,7 +55,7 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
         graph("The next cut, mm", vec![(String::new(), cut)]),
     ];
     if is_ring {
-        let numbered = report.zones.iter().zip(1..).filter(|own| own.1 % 5 == 0);
+        let numbered = report.zones.iter().zip(1..).filter(|(_, number)| number % 5 == 0);
         graphs.push(Graph {
             labels: ["Radius, mm".into(), "Where the rings lie: height, mm".into()],
             curves: vec![(
@@ -88,10 +88,10 @@ fn tile(report: &AdviseReport, shape: &Shape, labels: [String; 2], values: &[f64
             (at / counts.x as usize) as f64 + 0.5,
         );
         let place_mm = (low + (high - low).component_mul(&cell.component_div(&counts))) * 1e3;
-        let apart = |own: usize| (Point::from(report.zones[own].at_mm) - place_mm).norm_squared();
+        let apart = |zone: usize| (Point::from(report.zones[zone].at_mm) - place_mm).norm_squared();
         (0..values.len())
             .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
-            .map_or(0.0, |own| values[own])
+            .map_or(0.0, |zone| values[zone])
     };
     ModeTile {
         labels,

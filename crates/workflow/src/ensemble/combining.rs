@@ -33,15 +33,15 @@ pub struct CombineOptions {
     pub names: Option<Vec<NoteName>>,
     /// The most semitones by which each may borrow.
     pub most_shift: Option<u8>,
-    /// How each is played.
+    /// How each set is played.
     pub playing: Manner,
-    /// For the whole.
+    /// Changes to the rules of the whole ensemble.
     pub rules: RuleOptions,
     /// Whether bodies that are off their notes are tuned again.
     pub retunes: bool,
     /// Whether bodies are designed for the pitches that each set would borrow.
     pub solves_missing: bool,
-    /// The tuning of those.
+    /// The tuning of the bodies that are designed for missing pitches.
     pub temperament: TemperamentOptions,
     /// Whether each set is made as loud as the first.
     pub balances: bool,
@@ -50,9 +50,9 @@ pub struct CombineOptions {
 /// An ensemble, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct CombineReport {
-    /// Their names, in order of precedence.
+    /// The sets' names, in order of precedence.
     pub sets: Vec<String>,
-    /// One for each.
+    /// A report for each set.
     pub details: Vec<SetReport>,
     /// The notes that were retuned or designed, or could not be.
     pub remade: Vec<RemadeNote>,
@@ -60,24 +60,24 @@ pub struct CombineReport {
     pub warnings: Warnings,
 }
 
-/// One set.
+/// One set of an ensemble that was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct SetReport {
-    /// Its members.
+    /// How many members the set has.
     pub bodies: usize,
-    /// Those that it has a body for.
+    /// How many notes the set has a body for.
     pub notes: usize,
-    /// The lowest and the highest of those.
+    /// The lowest and the highest note that the set has a body for.
     pub span: Option<[Note; 2]>,
-    /// The lowest pitch that it may play.
+    /// The lowest pitch that the set may play.
     pub lowest: Option<Note>,
-    /// The highest.
+    /// The highest pitch that the set may play.
     pub highest: Option<Note>,
-    /// How it is played.
+    /// How the set is played.
     pub playing: Manner,
-    /// Those that it is given.
+    /// The tracks that the set is given.
     pub tracks: Vec<u16>,
-    /// The same.
+    /// The channels that the set is given.
     pub channels: Vec<u8>,
 }
 
@@ -104,8 +104,10 @@ pub fn combine(
     }
     let appended = options.appends && host.exists(output) && !is_read_whole;
     let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
-    let (mut whole, mut warnings) = (Ensemble::default(), Warnings::default());
-    let (mut old, mut has_rules) = (Vec::new(), false);
+    let mut whole = Ensemble::default();
+    let mut warnings = Warnings::default();
+    let mut old = Vec::new();
+    let mut has_rules = false;
     for path in paths {
         let sets = match source::document(path, host, job)? {
             Document::Scene(scene) => crate::things::ensemble(path, &scene, job)?.sets,
@@ -114,25 +116,26 @@ pub fn combine(
                 warnings.extend(warning.filter(|_| !options.retunes));
                 vec![set]
             }
-            Document::Ensemble(own) => {
+            Document::Ensemble(added) => {
                 if !std::mem::replace(&mut has_rules, true) || is_output(path) {
-                    (whole.rules, whole.effects, whole.score) =
-                        (own.rules.clone(), own.effects.clone(), own.score.clone());
+                    whole.rules = added.rules.clone();
+                    whole.effects = added.effects.clone();
+                    whole.score = added.score.clone();
                 }
                 if is_output(path) {
-                    whole.name.clone_from(&own.name);
-                } else if own.sets.len() > 1 && !options.keeps_sets {
+                    whole.name.clone_from(&added.name);
+                } else if added.sets.len() > 1 && !options.keeps_sets {
                     let merged = format!(
                         "the {} sets of {} became one, in which they are not layered; ",
-                        own.sets.len(),
+                        added.sets.len(),
                         path.display()
                     );
                     warnings.push(message![merged, Setting::KeepSets, " keeps them apart"]);
                 }
                 if options.keeps_sets || is_output(path) {
-                    own.sets
+                    added.sets
                 } else {
-                    vec![own.into_set(&crate::file_names::stem(path))]
+                    vec![added.into_set(&crate::file_names::stem(path))]
                 }
             }
         };
@@ -189,7 +192,8 @@ impl CombineOptions {
         for (index, set) in ensemble.sets.iter_mut().enumerate() {
             if only.map_or(!has_new || !old.contains(&set.name), |only| only == index) {
                 if let Some([lowest, highest]) = self.range {
-                    (set.lowest, set.highest) = (Some(lowest), Some(highest));
+                    set.lowest = Some(lowest);
+                    set.highest = Some(highest);
                 }
                 set.names = self.names.clone().or(set.names.take());
                 set.most_shift = self.most_shift.or(set.most_shift);

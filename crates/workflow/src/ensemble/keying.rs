@@ -23,7 +23,7 @@ pub fn set_of(
     keyed_set(name, design, job).in_file(path)
 }
 
-/// The same for a design whose paths are already absolute, under a name.
+/// A design whose paths are already absolute, as a set under a name.
 pub(crate) fn keyed_set(
     name: String,
     design: Design,
@@ -31,13 +31,15 @@ pub(crate) fn keyed_set(
 ) -> Result<(Set, Option<String>), Error> {
     let is_tuned = !design.contacts.is_empty();
     let stand_in = Note::naming(USUAL_A4_HZ).0;
-    let mut own =
+    let mut single =
         Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
     let mut warning = None;
     if !is_tuned {
-        let solved = SolvedNotes::of(&own, BodyNote::all_of(&own), Technique::default(), job)?;
-        let hz = solved.solved_notes().next().map_or(USUAL_A4_HZ, |own| own.1.hz);
-        let ((note, off), set) = (Note::naming(hz), &mut own.sets[0]);
+        let solved =
+            SolvedNotes::of(&single, BodyNote::all_of(&single), Technique::default(), job)?;
+        let hz = solved.solved_notes().next().map_or(USUAL_A4_HZ, |(_, note)| note.hz);
+        let (note, off) = Note::naming(hz);
+        let set = &mut single.sets[0];
         set.members[0].note = Some(note);
         warning = (off.abs() > 1.0).then(|| {
             format!(
@@ -46,5 +48,5 @@ pub(crate) fn keyed_set(
             )
         });
     }
-    Ok((own.sets.remove(0), warning))
+    Ok((single.sets.remove(0), warning))
 }

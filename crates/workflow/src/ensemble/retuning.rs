@@ -20,13 +20,13 @@ use eigentone_tuning::{BodyTuning, TuneOptions};
 /// One note that a body was sought for.
 #[derive(Debug, Clone, Serialize)]
 pub struct RemadeNote {
-    /// Its set's name.
+    /// The name of the note's set.
     pub set: String,
-    /// Its key.
+    /// The note's key.
     pub note: Note,
     /// Whether a fresh solve put it in tune. If not, the ensemble was left as it was.
     pub reached: bool,
-    /// Why it was not.
+    /// Why no body was made for the note.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
 }
@@ -35,13 +35,14 @@ pub struct RemadeNote {
 type Outcome = Result<Design, String>;
 
 impl RemadeNote {
-    /// What its user should be told, if it was missed.
+    /// A warning, if the note was missed.
     pub fn warning(&self) -> Option<String> {
         Some(format!("{} of {} was not made: {}", self.note, self.set, self.cause.as_ref()?))
     }
 
     fn new(ensemble: &Ensemble, set: usize, note: Note, outcome: &Outcome) -> Self {
-        let (set, cause) = (ensemble.sets[set].name.clone(), outcome.as_ref().err().cloned());
+        let set = ensemble.sets[set].name.clone();
+        let cause = outcome.as_ref().err().cloned();
         Self { set, note, reached: cause.is_none(), cause }
     }
 }
@@ -49,21 +50,23 @@ impl RemadeNote {
 /// Solves every note, and tunes again each body that is off.
 pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, Error> {
     let solved = SolvedNotes::of(ensemble, BodyNote::all_of(ensemble), Technique::default(), job)?;
-    let off =
-        solved.solved_notes().filter(|own| own.1.status == TuningStatus::Off).map(|own| own.0);
+    let off = solved
+        .solved_notes()
+        .filter(|(_, note)| note.status == TuningStatus::Off)
+        .map(|(source, _)| source);
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
         parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
     let outcomes = each(&members, "Retuning", job, |parts, job| {
         let mut design = playable(ensemble, parts[0][0]).design.clone();
         for notes in *parts {
-            let own = playable(ensemble, notes[0]);
+            let first = playable(ensemble, notes[0]);
             let keys = notes.iter().map(|&source| (source.note, playable(ensemble, source).hz()));
             // One key of a body that has several is still tuned with the others.
-            let fellows = design.contacts_on(own.part()).filter(|_| own.contact.is_some());
+            let fellows = design.contacts_on(first.part()).filter(|_| first.contact.is_some());
             let keys = keys.chain(fellows.map(|contact| (contact.note, contact.note_hz())));
             let keys: BTreeMap<_, _> = keys.collect();
-            match brought_to(design, own.part(), keys.into_iter().collect(), job)? {
+            match brought_to(design, first.part(), keys.into_iter().collect(), job)? {
                 Ok(tuned) => design = tuned,
                 missed => return Ok(missed),
             }
@@ -76,7 +79,7 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
             parts
                 .iter()
                 .flatten()
-                .map(|own| RemadeNote::new(ensemble, own.set, own.note, &outcome)),
+                .map(|source| RemadeNote::new(ensemble, source.set, source.note, &outcome)),
         );
         if let (Ok(design), BodyNote { set, member, .. }) = (outcome, parts[0][0]) {
             ensemble.sets[set].members[member].design = design;
@@ -94,12 +97,13 @@ pub fn solve_missing(
 ) -> Result<(Vec<RemadeNote>, Vec<String>), Error> {
     let settings = PlaySettings { temperament, ..PlaySettings::default() };
     let mut open = ensemble.clone();
-    (open.rules.layer, open.rules.fit) = (true, Fit::Nearest);
+    open.rules.layer = true;
+    open.rules.fit = Fit::Nearest;
     let is_missing = |route: &Route| {
         let set = &ensemble.sets[route.source.set];
         let range =
             set.span().map(|[low, high]| set.lowest.unwrap_or(low)..=set.highest.unwrap_or(high));
-        let is_own = |own: Route| own.source.set == route.source.set && !own.is_borrowed();
+        let is_own = |other: Route| other.source.set == route.source.set && !other.is_borrowed();
         range.is_some_and(|range| range.contains(&route.note))
             && !eigentone_music::route(&open, Origin::default(), route.note).into_iter().any(is_own)
     };
@@ -107,8 +111,8 @@ pub fn solve_missing(
     let mut routes: Vec<_> = routes.filter(is_missing).collect();
     // A scale gives the finished pitch, so the new body takes its lender's margin and air on top.
     for route in routes.iter_mut().filter(|_| settings.temperament.is_some()) {
-        let own = playable(ensemble, route.source);
-        route.ratio *= own.hz() / own.finished_hz();
+        let lender = playable(ensemble, route.source);
+        route.ratio *= lender.hz() / lender.finished_hz();
     }
     let lending: BTreeSet<_> = routes.iter().map(|route| route.source.set).collect();
     let warning = |set: usize| match &settings.temperament {
@@ -126,8 +130,8 @@ pub(crate) fn design_borrowed(
     job: Job<'_>,
 ) -> Result<Vec<RemadeNote>, Error> {
     let mut seen = BTreeSet::new();
-    routes.retain(|own| {
-        own.is_borrowed() && !own.is_override && seen.insert((own.source.set, own.note))
+    routes.retain(|route| {
+        route.is_borrowed() && !route.is_override && seen.insert((route.source.set, route.note))
     });
     let room = limits::MEMBERS - ensemble.sets.iter().map(|set| set.members.len()).sum::<usize>();
     if routes.len() > room {
@@ -136,10 +140,10 @@ pub(crate) fn design_borrowed(
         return Err(Setting::SolveMissing.fault(cause).into());
     }
     let outcomes = each(&routes, "Designing", job, |route, job| {
-        let own = playable(ensemble, route.source);
-        let mut design = own.design.clone();
-        design.contacts.retain(|contact| own.contact.is_none_or(|own| own == contact));
-        brought_to(design, own.part(), vec![(route.note, own.hz() * route.ratio)], job)
+        let lender = playable(ensemble, route.source);
+        let mut design = lender.design.clone();
+        design.contacts.retain(|contact| lender.contact.is_none_or(|lent| lent == contact));
+        brought_to(design, lender.part(), vec![(route.note, lender.hz() * route.ratio)], job)
     })?;
     let mut remade = Vec::new();
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
@@ -152,7 +156,7 @@ pub(crate) fn design_borrowed(
     Ok(remade)
 }
 
-/// On all cores, as one stage.
+/// Does some tasks on all cores, as one stage.
 fn each<T: Sync>(
     tasks: &[T],
     stage: &'static str,
@@ -176,8 +180,8 @@ fn brought_to(
     keys.sort_by(|a, b| a.1.total_cmp(&b.1));
     let contacts = || design.contacts_on(own_part);
     let finished = |&(note, hz): &(Note, f64)| {
-        let contact = contacts().find(|own| own.note == note).or(contacts().next());
-        let margin_cents = contact.and_then(|own| own.margin_cents);
+        let contact = contacts().find(|contact| contact.note == note).or(contacts().next());
+        let margin_cents = contact.and_then(|contact| contact.margin_cents);
         let heard_hz = hz * contact.map_or(1.0, Contact::air_ratio);
         (Pitch::Hz(heard_hz / ratio_of(margin_cents.unwrap_or(0.0))), margin_cents)
     };
@@ -185,12 +189,12 @@ fn brought_to(
     let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
     let options = TuneOptions {
         part: Some(own_part),
-        margins_cents: margins.iter().map(|own| own.unwrap_or(0.0)).collect(),
+        margins_cents: margins.iter().map(|margin| margin.unwrap_or(0.0)).collect(),
         in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
         ..TuneOptions::default()
     };
-    let was_named =
-        design.name.is_some() && design.name == contacts().next().map(|own| own.note.to_string());
+    let was_named = design.name.is_some()
+        && design.name == contacts().next().map(|contact| contact.note.to_string());
     match BodyTuning::new(design, &pitches, &options, None, job)
         .and_then(|tuning| tuning.run(&|_, _| {}))
     {
@@ -198,7 +202,8 @@ fn brought_to(
             // The tuner names each by the nearest key, which in another scale is not its own.
             for ((contact, key), margin_cents) in design.contacts.iter_mut().zip(&keys).zip(margins)
             {
-                (contact.note, contact.margin_cents) = (key.0, margin_cents);
+                contact.note = key.0;
+                contact.margin_cents = margin_cents;
             }
             design.name = was_named.then(|| keys[0].0.to_string()).or(design.name);
             Ok(Ok(design))

@@ -24,14 +24,14 @@ const UNCOUPLED: &str = "its modes are linear and independent here, with no glid
 /// What was exported.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct ExportReport {
-    /// The main one comes first.
+    /// The files that were written, the main one first.
     pub files: Vec<String>,
-    /// How many are in it.
+    /// How many bodies were exported.
     pub bodies: usize,
-    /// Of templates.
+    /// How many pages the templates take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pages: Option<usize>,
-    /// Of all of a library's samples together.
+    /// The length of all of a library's samples together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
     /// The cords and the stock of the workshop's formats, and the warnings of every format.

@@ -71,8 +71,9 @@ pub(super) fn json(
 ) -> Result<Vec<u8>, crate::Error> {
     let member = |piece: Piece<'_>| table(piece, options, job);
     let mut tables = selection.each("Solving bodies", job, member)?;
-    report.shop.warnings.extend(tables.iter().flat_map(|own| own.warnings.clone()));
-    let (version, name) = (VERSION, &*selection.name);
+    report.shop.warnings.extend(tables.iter().flat_map(|table| table.warnings.clone()));
+    let version = VERSION;
+    let name = &*selection.name;
     let text = if selection.is_design {
         serde_json::to_string_pretty(&File { version, name, contents: tables.remove(0) })
     } else {
@@ -89,9 +90,11 @@ pub(super) fn json(
 }
 
 fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Table, Error> {
-    let (design, notes, parts) = (piece.design, piece.notes(), piece.parts()?);
+    let design = piece.design;
+    let notes = piece.notes();
+    let parts = piece.parts()?;
     let mut table = Table {
-        notes: notes.iter().map(|own| own.note).collect(),
+        notes: notes.iter().map(|note| note.note).collect(),
         solved: !parts.is_empty(),
         ..Table::default()
     };
@@ -115,14 +118,14 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         let mut strikes: Vec<_> = options.points.iter().map(on_part).collect();
         strikes
             .iter()
-            .try_for_each(|own| own.validate(&design.body))
+            .try_for_each(|strike| strike.validate(&design.body))
             .map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
         if strikes.is_empty() {
-            let own = notes
+            let known = notes
                 .iter()
-                .filter_map(|own| own.strike())
+                .filter_map(|note| note.strike())
                 .chain(design.default_strike().filter(|_| notes.is_empty()));
-            strikes.extend(own.filter(|own| own.part.unwrap_or(0) == part));
+            strikes.extend(known.filter(|strike| strike.part.unwrap_or(0) == part));
         }
         strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::on_bar().at)));
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
@@ -132,16 +135,18 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
 
         table.warnings.extend(reports[0].placed.voice.is_coupled().then(|| UNCOUPLED));
         let contacts = design.contacts_on(part);
-        table
-            .warnings
-            .extend(contacts.filter_map(|own| staleness::warning(design, own, &reports[0].modes)));
-        let mut own: Vec<_> = rows(&reports, count).collect();
-        own.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-        table.modes.extend(own.into_iter().take(options.most_modes.unwrap_or(usize::MAX)));
+        table.warnings.extend(
+            contacts.filter_map(|contact| staleness::warning(design, contact, &reports[0].modes)),
+        );
+        let mut part_rows: Vec<_> = rows(&reports, count).collect();
+        part_rows.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        table.modes.extend(part_rows.into_iter().take(options.most_modes.unwrap_or(usize::MAX)));
         count += reports.len();
-        table.points.extend(reports.into_iter().filter_map(|own| own.strike).map(|strike| Spot {
-            position_mm: (striking::force(&parts, &strike).position_m * 1e3).cast().into(),
-            strike,
+        table.points.extend(reports.into_iter().filter_map(|report| report.strike).map(|strike| {
+            Spot {
+                position_mm: (striking::force(&parts, &strike).position_m * 1e3).cast().into(),
+                strike,
+            }
         }));
     }
     table.modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
@@ -152,20 +157,21 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
     Ok(table)
 }
 
-/// Those that can be heard from one part, with nothing at the points `before` its own.
+/// The audible modes of one part, with zero gains at the points `before` that part's own.
 fn rows(reports: &[VoiceReport], before: usize) -> impl Iterator<Item = Row> {
     let partials = reports[0].placed.voice.partials.iter().enumerate();
-    let heard = partials.filter(|own| own.1.ears.iter().any(|ear| ear.norm() > 0.0));
+    let heard = partials.filter(|(_, partial)| partial.ears.iter().any(|ear| ear.norm() > 0.0));
     heard.map(move |(index, partial)| {
         let each = |of: fn(&eigentone_synth::Partial) -> f64| {
-            let own = reports.iter().map(|own| of(&own.placed.voice.partials[index]) as f32);
-            std::iter::repeat_n(0.0, before).chain(own).collect()
+            let values =
+                reports.iter().map(|report| of(&report.placed.voice.partials[index]) as f32);
+            std::iter::repeat_n(0.0, before).chain(values).collect()
         };
         Row {
             hz: partial.hz(),
             t60_s: partial.t60_s() as f32,
-            gains: each(|own| own.amplitude()),
-            shapes: each(|own| own.input),
+            gains: each(|partial| partial.amplitude()),
+            shapes: each(|partial| partial.input),
         }
     })
 }

@@ -13,7 +13,7 @@ use crate::TemperamentOptions;
 use crate::output::Kind;
 use eigentone_instrument::Technique;
 
-/// What is written.
+/// A kind of file that can be exported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[allow(missing_docs, reason = "`about` says what each is")]
 pub enum Format {
@@ -30,7 +30,7 @@ pub enum Format {
 /// What to export, and how.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ExportOptions {
-    /// What is written.
+    /// The kind of file to write.
     pub format: Format,
     /// One set, by its name or its number from 1.
     pub only: Option<String>,
@@ -38,7 +38,7 @@ pub struct ExportOptions {
     pub notes: Option<Vec<Note>>,
     /// Whether a drawing's notes are in inches, and a cut list has them too.
     pub inches: bool,
-    /// For templates.
+    /// The paper that templates are tiled over.
     pub paper: Paper,
     /// What the saw takes for each piece.
     pub kerf_mm: f64,
@@ -46,26 +46,26 @@ pub struct ExportOptions {
     pub hole_mm: Option<f64>,
     /// Between a keyboard's bars.
     pub gap_mm: f64,
-    /// Of velocity, in a library.
+    /// How many velocity layers a library has.
     pub layers: u8,
-    /// The round robins of each.
+    /// How many round robins each layer has.
     pub takes: u8,
     /// The longest sample of a note that dies away.
     pub seconds: f64,
     /// Samples a second.
     pub rate_hz: u32,
-    /// In place of the ensemble's own.
+    /// The tool, mallet and damper, in place of the ensemble's own.
     pub technique: Technique,
     /// What a library's or a Faust instrument's keys are shifted to.
     pub temperament: TemperamentOptions,
-    /// Of each body: in Faust its strongest, and in a mode table its lowest.
+    /// The most modes of each body: in Faust its strongest, and in a mode table its lowest.
     pub most_modes: Option<usize>,
     /// A mode table's points, as strikes' `at`; each note's own when empty.
     pub points: Vec<Vec<f64>>,
 }
 
 impl Format {
-    /// Those for the shop come first.
+    /// Every format, with those for the workshop first.
     pub const ALL: [Self; 8] = [
         Self::Dxf,
         Self::Svg,
@@ -77,7 +77,7 @@ impl Format {
         Self::Modes,
     ];
 
-    /// What it is, in a few words.
+    /// What the format is, in a few words.
     pub fn about(self) -> &'static str {
         [
             "DXF drawing, for CAD and cutting machines",
@@ -91,7 +91,7 @@ impl Format {
         ][self as usize]
     }
 
-    /// Of its file; a folder has none.
+    /// The ending of the format's file; a folder has none.
     pub fn extension(self) -> &'static str {
         if self == Self::Sfz { "" } else { self.kind().extension() }
     }
@@ -110,12 +110,12 @@ impl Format {
         }
     }
 
-    /// Whether it shows shapes with notes on them.
+    /// Whether the format shows shapes with notes on them.
     pub fn is_drawing(self) -> bool {
         matches!(self, Self::Dxf | Self::Svg | Self::Pdf)
     }
 
-    /// Why it makes no sense for a body, if it does not.
+    /// Why the format makes no sense for a body, if it does not.
     pub fn objection(self, body: &Body) -> Option<&'static str> {
         match (self, body) {
             (Self::Sfz, _) => None,
@@ -143,8 +143,8 @@ impl FromStr for Format {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let is_named = |own: &Self| own.to_string().eq_ignore_ascii_case(typed.trim());
-        let names = Self::ALL.map(|own| own.to_string());
+        let is_named = |format: &Self| format.to_string().eq_ignore_ascii_case(typed.trim());
+        let names = Self::ALL.map(|format| format.to_string());
         Self::ALL.into_iter().find(is_named).ok_or(format!("the formats are {}", names.join(", ")))
     }
 }
@@ -158,11 +158,11 @@ impl ExportOptions {
     pub const SECONDS: RangeInclusive<f64> = 0.1..=60.0;
     /// A cord hole's diameter.
     pub const HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
-    /// Of each body.
+    /// The most modes of one body that can be asked for.
     pub const MOST_MODES: usize = 1000;
     const MOST_POINTS: usize = 256;
 
-    /// The usual ones.
+    /// The default settings for a format.
     pub fn new(format: Format) -> Self {
         Self {
             format,
@@ -203,7 +203,7 @@ impl ExportOptions {
         self.technique.validate()
     }
 
-    /// The same, with the usual in place of each setting that the format does not use.
+    /// These options, with the default in place of each setting that the format does not use.
     #[must_use]
     pub fn used(&self) -> Self {
         let Self {
@@ -239,7 +239,8 @@ impl ExportOptions {
 
     /// A warning for each setting that was given, but that the format does not use.
     pub(super) fn unused_settings(&self) -> impl Iterator<Item = Message> {
-        let (used, format) = (self.used(), self.format);
+        let used = self.used();
+        let format = self.format;
         let settings = [
             (Message::from(Setting::Inches), self.inches != used.inches),
             (Message::from(Setting::HoleMm), self.hole_mm != used.hole_mm),
@@ -255,7 +256,7 @@ impl ExportOptions {
             (Message::from(Setting::Modes), self.most_modes != used.most_modes),
             (Message::from(Setting::At), self.points != used.points),
         ];
-        let idle = settings.into_iter().filter(|own| own.1);
+        let idle = settings.into_iter().filter(|&(_, is_unused)| is_unused);
         idle.map(move |(setting, _)| {
             message![setting, format!(" changes nothing in an export to {format}")]
         })

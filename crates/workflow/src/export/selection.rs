@@ -23,21 +23,26 @@ pub(super) fn select(
         Document::Ensemble(ensemble) => (false, ensemble.validate(), *ensemble),
         Document::Scene(scene) => (false, Ok(()), crate::things::ensemble(path, &scene, job)?),
         Document::Design(design) => {
-            let (name, valid) = (named(&design.name), design.validate());
+            let name = named(&design.name);
+            let valid = design.validate();
             (true, valid, Ensemble::of_one_set(name, vec![Member::new(None, *design)]))
         }
     };
     valid.map_err(|fault| Error::in_file(path, fault))?;
     let only = options.only.as_deref().map(|name| set_named(&ensemble, Setting::Only, name));
-    let (only, mut objections, mut count) = (only.transpose()?, Vec::new(), 0);
+    let only = only.transpose()?;
+    let mut objections = Vec::new();
+    let mut count = 0;
     for (index, set) in ensemble.sets.iter_mut().enumerate() {
         set.disabled = only.map_or(set.disabled, |only| only != index);
         for member in &mut set.members {
-            let is_wanted = |notes: &Vec<_>| member.playable().any(|own| notes.contains(&own.note));
+            let is_wanted =
+                |notes: &Vec<_>| member.playable().any(|playable| notes.contains(&playable.note));
             member.disabled |= set.disabled || !options.notes.as_ref().is_none_or(is_wanted);
             let objection = options.format.objection(&member.design.body);
-            objections
-                .extend(objection.filter(|_| !member.disabled).map(|own| (set.name.clone(), own)));
+            objections.extend(
+                objection.filter(|_| !member.disabled).map(|cause| (set.name.clone(), cause)),
+            );
             member.disabled |= objection.is_some();
             count += usize::from(!member.disabled);
         }

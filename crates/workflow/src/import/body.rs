@@ -17,9 +17,9 @@ pub struct BodyOptions {
     pub material: String,
     /// Required of every body but a revolved one.
     pub thickness_mm: Option<f64>,
-    /// A membrane's. When absent, a usual one is taken.
+    /// A membrane's tension. When absent, a common one is taken.
     pub tension_n_m: Option<f64>,
-    /// A shell's. When absent, the dome is a shallow one.
+    /// The radius of a shell's dome. When absent, the dome is a shallow one.
     pub dome_radius_mm: Option<f64>,
 }
 

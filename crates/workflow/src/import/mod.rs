@@ -24,9 +24,9 @@ pub use report::{ImportReport, UNITS, advised, plain_remedy};
 /// What a drawing does not say, or says wrongly, and how to answer.
 #[derive(Debug, Clone)]
 pub struct ImportOptions {
-    /// What to make of it.
+    /// The body to make of the drawing.
     pub body: BodyOptions,
-    /// What to take from it.
+    /// Which lines to take from the drawing, and at what scale.
     pub choices: Choices,
     /// Where to draw what was taken and what was left out.
     pub plot: Option<PathBuf>,

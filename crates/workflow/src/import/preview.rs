@@ -39,7 +39,7 @@ pub struct Preview {
 pub struct Imported {
     /// Named after the file.
     pub design: Design,
-    /// Its material.
+    /// The material that the drawing shows.
     pub cutout: Cutout,
     /// The unit, if neither the drawing nor the choices gave one.
     pub assumed_unit: Option<&'static str>,
@@ -118,7 +118,7 @@ impl DrawingFile {
     }
 }
 
-/// Material that is past some limit of a design.
+/// The fault of a drawing whose material is past some limit of a design.
 fn unfit(cutout: &Cutout, fault: &Invalid) -> DrawingFault {
     let [width, height] = cutout.size_mm;
     let is_too_many = fault.field.ends_with("parts") || fault.field.ends_with("holes");
@@ -182,7 +182,7 @@ impl Preview {
 }
 
 impl Imported {
-    /// Its size, and its parts and holes or its diameter.
+    /// The material's size, and its parts and holes or its diameter.
     pub fn describe(&self) -> String {
         let Cutout { parts, size_mm: [width, height], area_mm2, radius_mm } = &self.cutout;
         let counted = |count: usize, noun: &str| {

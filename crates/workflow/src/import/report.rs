@@ -22,17 +22,17 @@ pub const UNITS: [(&str, f64); 7] = [
 /// What was found in a drawing.
 #[derive(Debug, Clone, Serialize)]
 pub struct ImportReport {
-    /// What it was made into.
+    /// The kind of body that the drawing was made into.
     pub body: BodyKind,
     /// The width and height of the box round all the parts, or round a profile.
     pub size_mm: [f64; 2],
-    /// Less the holes.
+    /// The area of the material, less the holes.
     pub area_mm2: f64,
-    /// In all the parts.
+    /// How many holes all the parts have.
     pub holes: usize,
-    /// Separate pieces.
+    /// How many separate pieces there are.
     pub parts: usize,
-    /// A revolved body's.
+    /// The diameter, if the body is revolved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diameter_mm: Option<f64>,
     /// The unit, if neither the drawing nor the options gave one.

@@ -80,8 +80,8 @@ fn rfind(bytes: &[u8], text: &[u8]) -> Option<usize> {
     bytes.windows(text.len()).rposition(|window| window == text)
 }
 
-/// It leaves out its own digits, the CRC that covers them, and carriage returns, which version
-/// control may add or drop.
+/// A file's hash. It leaves out its own digits, the CRC that covers them, and carriage returns, which
+/// version control may add or drop.
 fn checksum(kind: Kind, bytes: &[u8], digits: &Range<usize>) -> String {
     let rest = digits.end + if kind == Kind::Png { PNG_CRC_BYTES } else { 0 };
     let mut hasher = blake3::Hasher::new();

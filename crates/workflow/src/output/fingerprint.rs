@@ -22,9 +22,9 @@ impl Fingerprint {
 /// A document's file, as it was when it was last opened or saved.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SourceFile {
-    /// With links followed.
+    /// The file's path, with links followed.
     pub path: PathBuf,
-    /// What it held then.
+    /// What the file held when it was opened or saved.
     fingerprint: Option<Fingerprint>,
 }
 

@@ -40,8 +40,8 @@ impl<'a> DrySound<'a> {
         accelerators: &'a dyn Accelerators,
         job: Job<'a>,
     ) -> Self {
-        let (engine, events) =
-            (performance.engine(), performance.events.iter().copied().peekable());
+        let engine = performance.engine();
+        let events = performance.events.iter().copied().peekable();
         Self { performance, accelerators, job, engine, events, delivered: 0, is_from_gpu: false }
     }
 

@@ -50,13 +50,16 @@ impl Mixer<'_> {
                 )
             })
             .collect();
-        let (mut own, mut rendered, mut done, mut peak) = (Vec::new(), 0, 0, 0.0);
+        let mut bus_block = Vec::new();
+        let mut rendered = 0;
+        let mut done = 0;
+        let mut peak = 0.0;
         let sum = |block: &mut [Frame]| {
-            own.resize(block.len(), [0.0; 2]);
+            bus_block.resize(block.len(), [0.0; 2]);
             block.fill([0.0; 2]);
             for (bus, sound) in &mut sounds {
-                sound.fill(&mut own)?;
-                bus.fader.add(rendered, rate_hz, &own, block);
+                sound.fill(&mut bus_block)?;
+                bus.fader.add(rendered, rate_hz, &bus_block, block);
             }
             rendered += block.len() as u64;
             Ok(())
@@ -69,7 +72,7 @@ impl Mixer<'_> {
             job.report(stage, done, frames);
             Ok::<_, Error>(job.check_cancelled()?)
         })?;
-        Ok(Pass { peak, is_from_gpu: sounds.iter().all(|own| own.1.is_from_gpu) })
+        Ok(Pass { peak, is_from_gpu: sounds.iter().all(|(_, sound)| sound.is_from_gpu) })
     }
 
     /// The dry mix's peak, and the level that normalises it. With `stems`, the loudest of them and

@@ -29,17 +29,17 @@ pub struct Recording {
     pub seconds: Option<f64>,
     /// Pascals as floats, in place of 24 bits that are normalised and limited.
     pub dry: bool,
-    /// In place of the design's own.
+    /// The places of the ears, in place of the design's own.
     pub ears_mm: Option<[[f64; 3]; 2]>,
-    /// For the fan of each tube and box, in place of its own; 0 stops it.
+    /// The rate of the fan in each tube and box, in place of its own; 0 stops it.
     pub motor_hz: Option<f64>,
     /// Whether the bodies that can be nonlinear are, in place of what each says.
     pub nonlinear: Option<bool>,
-    /// Each in place of the design's own. A dry sound has none.
+    /// Effects, each in place of the design's own. A dry sound has none.
     pub effects: Effects,
 }
 
-/// What was written.
+/// A sound that was written or played.
 #[derive(Debug, Clone, Serialize)]
 pub struct Recorded {
     /// The file's length.
@@ -48,7 +48,7 @@ pub struct Recorded {
     pub peak_pa: f32,
     /// `cuda` if the GPU rendered all of it, and otherwise `cpu`.
     pub backend: &'static str,
-    /// The files beside it.
+    /// The stems that were written beside the mix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stems: Vec<String>,
 }
@@ -56,14 +56,14 @@ pub struct Recorded {
 /// An open file or device.
 pub(crate) struct SoundOutput<'a> {
     pub(crate) rate_hz: f64,
-    /// Of settings that change nothing.
+    /// A warning for each setting that changes nothing.
     pub(crate) warnings: Warnings,
     recording: &'a Recording,
     host: &'a Host,
     sink: Sink<'a>,
     /// The files that no output may replace.
     inputs: Vec<PathBuf>,
-    /// As they were named, and ready to run.
+    /// The effects as they were named, and ready to run.
     effects: (Effects, eigentone_synth::Effects),
 }
 
@@ -116,7 +116,7 @@ impl SoundOutput<'_> {
 
         let mixer = Mixer { buses, frames, rate_hz, host, job };
         let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
-        let level = measured.map_or(Mastering::Dry, |own| own.1);
+        let level = measured.map_or(Mastering::Dry, |(_, mastering)| mastering);
         making["ears_mm"] = serde_json::json!(recording.ears_mm);
         making["motor_hz"] = recording.motor_hz.into();
         if let Some(nonlinear) = recording.nonlinear {
@@ -163,7 +163,7 @@ impl SoundOutput<'_> {
         };
         Ok(Recorded {
             seconds: frames as f64 / rate_hz,
-            peak_pa: measured.map_or(pass.peak, |own| own.0),
+            peak_pa: measured.map_or(pass.peak, |(peak_pa, _)| peak_pa),
             backend: crate::host::backend_name(pass.is_from_gpu),
             stems: stems.iter().map(|path| path.display().to_string()).collect(),
         })
@@ -171,6 +171,7 @@ impl SoundOutput<'_> {
 }
 
 impl Recording {
+    /// Checks each setting against its limits.
     pub fn validate(&self) -> Result<(), SettingFault> {
         self.effects.validate().map_err(|fault| SettingFault::of_field(fault, Setting::Room))?;
         self.ears_mm
@@ -184,9 +185,9 @@ impl Recording {
         self.seconds.map_or(Ok(()), |seconds| self.frames(seconds).map(drop))
     }
 
-    /// Its effects, then those that a file has, and the folder that their room's path starts from.
-    pub fn effects_over<'a>(&self, source: &'a Path, own: Effects) -> (Effects, &'a Path) {
-        let named = if self.dry { Effects::default() } else { self.effects.clone().or(own) };
+    /// These effects over the `stored` ones of a file, and the folder that their room's path starts from.
+    pub fn effects_over<'a>(&self, source: &'a Path, stored: Effects) -> (Effects, &'a Path) {
+        let named = if self.dry { Effects::default() } else { self.effects.clone().or(stored) };
         (named, source.parent().filter(|_| self.effects.room.is_none()).unwrap_or(Path::new("")))
     }
 
@@ -195,12 +196,12 @@ impl Recording {
         &'a self,
         inputs: &[&Path],
         source: &Path,
-        own: Effects,
+        stored: Effects,
         designs: impl IntoIterator<Item = &'d Design>,
         host: &'a Host,
     ) -> Result<SoundOutput<'a>, Error> {
         self.validate()?;
-        let (named, folder) = self.effects_over(source, own);
+        let (named, folder) = self.effects_over(source, stored);
         let room = named.room.as_ref().map(|name| folder.join(name));
         let inputs = &[inputs, room.as_deref().as_slice()].concat();
         let (rate_hz, sink) = match &self.path {
@@ -217,8 +218,11 @@ impl Recording {
         let loaded = effects::load(&named, folder, rate_hz, host)?;
         let Effects { reverb_s, room_mix, .. } = self.effects;
         let designs: Vec<_> = designs.into_iter().collect();
-        let has_mouth = designs.iter().flat_map(|own| &own.resonators).any(|own| !own.is_sealed());
-        let is_stiff = !designs.iter().any(|own| own.body.can_stretch());
+        let has_mouth = designs
+            .iter()
+            .flat_map(|design| &design.resonators)
+            .any(|resonator| !resonator.is_sealed());
+        let is_stiff = !designs.iter().any(|design| design.body.can_stretch());
         let idle = [
             (
                 Setting::ReverbS,
@@ -233,7 +237,7 @@ impl Recording {
                 "a string or a sheet that bends".into(),
             ),
         ];
-        let warnings = (idle.into_iter().filter(|own| own.1))
+        let warnings = (idle.into_iter().filter(|&(_, is_unused, _)| is_unused))
             .map(|(setting, _, needed)| message![setting, " changes nothing without ", needed])
             .collect();
         let inputs = inputs.iter().map(PathBuf::from).collect();
@@ -259,7 +263,7 @@ impl Recording {
         }
     }
 
-    /// The same for each of an ensemble's.
+    /// Gives each of an ensemble's designs these ears, this motor and this nonlinearity.
     pub fn set_up_all(&self, ensemble: &mut Ensemble) {
         let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
         members.for_each(|member| self.set_up(&mut member.design));
@@ -270,7 +274,8 @@ impl Recording {
     }
 
     fn frames(&self, seconds: f64) -> Result<u64, SettingFault> {
-        let (rate_hz, most) = (f64::from(self.rate_hz), self.encoding().max_frames());
+        let rate_hz = f64::from(self.rate_hz);
+        let most = self.encoding().max_frames();
         let frames = (seconds * rate_hz).round() as u64;
         if frames > most {
             let cause = format!(

@@ -18,7 +18,7 @@ use timbre::Sort;
 pub(crate) struct TimbreCache(BTreeMap<String, Arc<Timbre>>);
 
 impl TimbreCache {
-    /// Of a validated scene; with the first pair that overlaps.
+    /// Solves the things of a validated scene, and gives the first pair that overlaps.
     pub(crate) fn solve(
         &mut self,
         scene: &Scene,
@@ -27,8 +27,11 @@ impl TimbreCache {
         let keys: Vec<_> = scene.things.iter().map(|thing| Sort::of(scene, thing).key()).collect();
         let firsts: BTreeMap<_, _> =
             keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
-        let new: Vec<_> =
-            firsts.iter().filter(|own| !self.0.contains_key(*own.0)).map(|own| *own.1).collect();
+        let new: Vec<_> = firsts
+            .iter()
+            .filter(|(key, _)| !self.0.contains_key(key.as_str()))
+            .map(|(_, index)| *index)
+            .collect();
         let timbres = job.map_parallel("Solving things", &new, |&index| {
             let design = cut(scene, index, job)?;
             timbre::of(&design, job).map_err(|error| error.under(&format!("things[{index}]")))
@@ -41,10 +44,10 @@ impl TimbreCache {
         let solved = SolvedScene { scene: scene.clone(), timbres };
         // The work of a heap in one place grows as its square.
         let overlaps: Vec<_> = solved.overlaps().take(limits::OVERLAPS + 1).collect();
-        if let Some([own, other]) = overlaps.get(limits::OVERLAPS) {
+        if let Some([first, other]) = overlaps.get(limits::OVERLAPS) {
             let most = limits::OVERLAPS;
             let cause = format!(
-                "things: more than {most} pairs start one inside the other, such as {own} and {other}; \
+                "things: more than {most} pairs start one inside the other, such as {first} and {other}; \
                  move them apart, or give each its own start_s"
             );
             return Err(Error::in_document(cause));
@@ -69,7 +72,7 @@ pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensem
     let designs =
         job.map_parallel("Tuning", &tuned, |&index| cut(scene, index, job)).in_file(path)?;
     let by_note: BTreeMap<_, _> =
-        designs.into_iter().rev().map(|own| (own.contacts[0].note, own)).collect();
+        designs.into_iter().rev().map(|design| (design.contacts[0].note, design)).collect();
     if by_note.is_empty() {
         return Err(crate::Error::in_file(
             path,

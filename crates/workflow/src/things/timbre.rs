@@ -36,9 +36,10 @@ pub(super) struct Sort<'a> {
 }
 
 impl<'a> Sort<'a> {
+    /// The design and the note of one of a scene's things.
     pub(super) fn of(scene: &'a Scene, thing: &Thing) -> Self {
-        let (size_mm, is_keyed) =
-            (thing.size_mm(), matches!(thing.kind, ThingKind::Bar | ThingKind::Chime));
+        let size_mm = thing.size_mm();
+        let is_keyed = matches!(thing.kind, ThingKind::Bar | ThingKind::Chime);
         let body = thing.section().map_or_else(
             || sphere(size_mm),
             |section| Body::Beam(Beam { length_mm: size_mm, section, theory: None }),
@@ -113,11 +114,11 @@ fn sphere(diameter_mm: f64) -> Body {
     })
 }
 
-/// Of a beam or a sphere.
+/// The timbre of a beam or a sphere.
 pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
     let parts = Part::validated(design).map_err(Error::Document)?;
-    let (material, [low, high]) =
-        (design.material.as_ref().map(Elasticity::new), parts[0].shape.bounds_m());
+    let material = design.material.as_ref().map(Elasticity::new);
+    let [low, high] = parts[0].shape.bounds_m();
     let Elasticity { density_kg_m3, shear_pa, .. } = material.expect("a thing has a material");
     let is_ball = !matches!(design.body, Body::Beam(_));
     // A sphere's flattened profile ends exactly at its poles, but not at its equator.
@@ -125,7 +126,8 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
     let mass_kg = density_kg_m3
         * if is_ball { PI / 6.0 * size_m.powi(3) } else { parts[0].shape.volume_m3() };
 
-    let (mut voice, mut hz) = (Voice::rigid(Vec::new()), None);
+    let mut voice = Voice::rigid(Vec::new());
+    let mut hz = None;
     if !is_ball || SPHERE_CUTOFF * (shear_pa[0] / density_kg_m3).sqrt() / size_m < AUDIBLE_HZ {
         // Off every node and mirror of the thing.
         let mut heard = design.clone();
@@ -164,10 +166,10 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
 /// it is given a lower one with the same response below that.
 fn click(radius_m: f64, mass_kg: f64) -> Partial {
     const MOST_RATE: f64 = 20_000.0;
-    let own = SOUND_SPEED_M_S / radius_m;
-    let rate = own.min(MOST_RATE);
-    let gain =
-        AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * radius_m / (RANGE_M * mass_kg) * (rate / own).powi(2);
+    let true_rate = SOUND_SPEED_M_S / radius_m;
+    let rate = true_rate.min(MOST_RATE);
+    let gain = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * radius_m / (RANGE_M * mass_kg)
+        * (rate / true_rate).powi(2);
     let ears = [Complex64::new(gain, gain); 2];
     Partial { pole: Complex64::new(-rate, rate), input: 1.0, damper_input: 0.0, ears }
 }

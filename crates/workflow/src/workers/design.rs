@@ -121,7 +121,7 @@ impl Drop for DesignWorker {
 }
 
 impl Task {
-    /// None if there is no more to solve.
+    /// Sends an edit's first answer, and gives `None` if there is no more to solve.
     fn preview(&self) -> Option<Begun> {
         let parts = self.attempt(|| {
             self.edit.design.validate().and_then(|()| Part::all_of(&self.edit.design))
@@ -130,8 +130,8 @@ impl Task {
             self.reply.send(Ok(unsolved.into()));
             return None;
         }
-        let (job, earlier) =
-            (self.edit.host.job(self.reply.cancel()), self.memory().solved.clone());
+        let job = self.edit.host.job(self.reply.cancel());
+        let earlier = self.memory().solved.clone();
         if let Some(earlier) = earlier
             && let Some(scaling) = earlier.scaling(&self.edit.design, &parts)
         {
@@ -169,7 +169,8 @@ impl Task {
             self.reply.send(Ok(solved.clone()));
             Some(solved)
         };
-        let (design, job) = (&self.edit.design, self.edit.host.job(cancel));
+        let design = &self.edit.design;
+        let job = self.edit.host.job(cancel);
         let refined = match scaled {
             Some((_, earlier, scaling)) if earlier.stays_audible(&scaling) => {
                 stage(&|| earlier.scaled(&scaling, design, &parts, Stage::Audible, job));

@@ -13,7 +13,7 @@ use crate::Host;
 /// While bodies are still being solved, those that are ready begin to play this often.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
-/// How far the latest programme has come.
+/// How far the solving of the latest request has come.
 pub struct SolveUpdate {
     /// The notes that are solved.
     pub solved: SolvedNotes,
@@ -54,7 +54,8 @@ fn prepare(
     reply: &Reply<SolveUpdate>,
 ) {
     let job = host.job(reply.cancel());
-    let (PlayRequest { ensemble, score, .. }, settings) = (request, PlaySettings::default());
+    let PlayRequest { ensemble, score, .. } = request;
+    let settings = PlaySettings::default();
     *solved = solved.kept_for(ensemble);
     let parts = RoutedScore::new(score, ensemble, &settings, None);
     let samples = (0..ensemble.sets.len()).flat_map(|set| samples(ensemble, set));
@@ -62,7 +63,8 @@ fn prepare(
         .chain(parts.routes().map(|Route { source, .. }| source))
         .chain(BodyNote::all_of(ensemble));
     let waiting = bodies(ensemble, wanted.filter(|&source| solved.last(source).is_none()));
-    let (mut waiting, mut played) = (&waiting[..], host.threads.now());
+    let mut waiting = &waiting[..];
+    let mut played = host.threads.now();
     while job.check_cancelled().is_ok() {
         let is_due = waiting.is_empty() || host.threads.now() - played > PATIENCE;
         let prepared = is_due.then(|| PreparedEnsemble::new(request, solved, settings.clone()));

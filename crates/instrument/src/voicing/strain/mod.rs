@@ -61,7 +61,7 @@ pub(super) fn of_part(
     Ok(Some(Strain::Uniform(rates.into())))
 }
 
-/// It is k²/μ over ω², where μω² = T·k² + EI·k⁴.
+/// A string's ∫|∇w|² over ω², which is k²/μ over ω², where μω² = T·k² + EI·k⁴.
 fn string_slope(line: &LineShape, material: &Elasticity, rate: f64) -> f64 {
     let bending =
         material.young_pa[0] * line.second_moment_m4 * material.density_kg_m3 * line.area_m2;

@@ -30,17 +30,18 @@ impl Centred {
         };
 
         let mut voice = of_design(&design, places, Job::default()).unwrap().remove(0).placed.voice;
-        let most = voice.partials.iter().map(|own| own.input.abs()).fold(0.0, f64::max);
-        let first = voice.partials.iter().position(|own| own.input.abs() > 0.1 * most).unwrap();
+        let most = voice.partials.iter().map(|partial| partial.input.abs()).fold(0.0, f64::max);
+        let first =
+            voice.partials.iter().position(|partial| partial.input.abs() > 0.1 * most).unwrap();
         for (index, partial) in voice.partials.iter_mut().enumerate() {
             partial.input *= f64::from(index == first);
-            (partial.ears, partial.pole.re) =
-                ([Complex64::I * partial.input / partial.pole.im; 2], -1e-6);
+            partial.ears = [Complex64::I * partial.input / partial.pole.im; 2];
+            partial.pole.re = -1e-6;
         }
         Self { hz: voice.partials[first].hz(), voice }
     }
 
-    /// In metres.
+    /// The deflection after a blow, in metres.
     fn motion(voice: &Voice, impulse_n_s: f64, seconds: f64) -> Vec<f64> {
         let events = vec![eigentone_synth::TouchEvent::new(
             0,
@@ -54,15 +55,16 @@ impl Centred {
 
     /// Over whole cycles.
     fn cents(&self, motion: &[f64]) -> f64 {
-        let rises = motion.windows(2).zip(0..).filter(|own| own.0[0] < 0.0 && own.0[1] >= 0.0);
+        let rises = motion.windows(2).zip(0..).filter(|(pair, _)| pair[0] < 0.0 && pair[1] >= 0.0);
         let times: Vec<_> =
             rises.map(|(pair, at)| f64::from(at) + pair[0] / (pair[0] - pair[1])).collect();
         cents(48e3 * (times.len() - 1) as f64 / (times[times.len() - 1] - times[0]), self.hz)
     }
 
-    /// At an amplitude.
+    /// The rise in pitch at an amplitude, in cents.
     fn sharpening(&self, amplitude_m: f64) -> f64 {
-        let (mut impulse_n_s, mut motion) = (1e-5, Vec::new());
+        let mut impulse_n_s = 1e-5;
+        let mut motion = Vec::new();
         for _ in 0..7 {
             motion = Self::motion(&self.voice, impulse_n_s, 12.0 / self.hz);
             let [low, high] =
@@ -85,11 +87,12 @@ fn a_free_disc_sharpens_as_von_karman_s_theory_says_and_comes_back() {
     }
     let damped = disc.voice.clone().map_partials(|partial| partial.pole.re = -3.0);
     let motion = Centred::motion(&damped, 1.5, 3.0);
-    assert!(motion.iter().any(|&own| own > 4e-3));
+    assert!(motion.iter().any(|&deflection_m| deflection_m > 4e-3));
     assert!(disc.cents(&motion[120_000..]).abs() < 0.1);
 }
 
-/// That of a clamped disc's first mode, by Bessel's series and quadrature of the radial equation.
+/// The Duffing coefficient of a clamped disc's first mode, by Bessel's series and quadrature of the radial
+/// equation.
 fn clamped_duffing(poisson: f64) -> f64 {
     const ROOT: f64 = 3.196_220_6;
     let bessel = |x: f64, sign: f64| {
@@ -97,7 +100,8 @@ fn clamped_duffing(poisson: f64) -> f64 {
     };
     let share = bessel(ROOT, -1.0) / bessel(ROOT, 1.0);
     let w = |r: f64| (bessel(ROOT * r, -1.0) - share * bessel(ROOT * r, 1.0)) / (1.0 - share);
-    let (step, radii) = (1e-4, || (0..10_000).map(|at| (f64::from(at) + 0.5) * 1e-4));
+    let step = 1e-4;
+    let radii = || (0..10_000).map(|at| (f64::from(at) + 0.5) * 1e-4);
     let stretch = |r: f64| ((w(r + 1e-6) - w(r - 1e-6)) / 2e-6).powi(2) / 2.0;
     // The dilatation θ = (r·u)′/r has (θ + stretch)′ = −(1 − ν)·stretch/r, and leaves the rim in place.
     let mut fall = 0.0;
@@ -106,11 +110,14 @@ fn clamped_duffing(poisson: f64) -> f64 {
         -fall - stretch(r)
     };
     let dilatations: Vec<_> = radii().map(dilatation).collect();
-    let mean: f64 = radii().zip(&dilatations).map(|(r, own)| 2.0 * r * own * step).sum();
-    let (mut swept, mut quartic) = (0.0, 0.0);
+    let mean: f64 =
+        radii().zip(&dilatations).map(|(r, dilatation)| 2.0 * r * dilatation * step).sum();
+    let mut swept = 0.0;
+    let mut quartic = 0.0;
     for (r, dilatation) in radii().zip(dilatations) {
         swept += (dilatation - mean) * r * step;
-        let (hoop, radial) = (swept / (r * r), dilatation - mean - swept / (r * r) + stretch(r));
+        let hoop = swept / (r * r);
+        let radial = dilatation - mean - swept / (r * r) + stretch(r);
         quartic += 12.0 * (radial * radial + hoop * hoop + 2.0 * poisson * radial * hoop) * r;
     }
     2.0 * quartic / (ROOT.powi(4) * radii().map(|r| w(r).powi(2) * r).sum::<f64>())
@@ -123,7 +130,8 @@ fn a_clamped_disc_is_stiffened_by_its_fixed_rim() {
             "body": {"type": "plate", "theory": "thin", "thickness_mm": 1, "outline": {"shape": "circle", "radius_mm": 110}}"#,
     );
     let duffing = clamped_duffing(0.33);
-    let (found, expected) = (disc.sharpening(2e-4), cents(1.0 + 3.0 / 8.0 * duffing * 0.04, 1.0));
+    let found = disc.sharpening(2e-4);
+    let expected = cents(1.0 + 3.0 / 8.0 * duffing * 0.04, 1.0);
     assert!((found / expected - 1.0).abs() < 0.015, "{found} cents for {expected}");
 }
 
@@ -153,7 +161,8 @@ fn tension_rises_with_the_square_of_the_amplitude() {
         / 2.0
         / 3000.0;
     for (body, amplitude_m, rise) in [(string, 2e-3, of_string), (head, 5e-4, of_head)] {
-        let (found, expected) = (body.sharpening(amplitude_m), cents(1.0 + 3.0 / 8.0 * rise, 1.0));
+        let found = body.sharpening(amplitude_m);
+        let expected = cents(1.0 + 3.0 / 8.0 * rise, 1.0);
         assert!((found / expected - 1.0).abs() < 0.01, "{found} cents for {expected}");
     }
 }

@@ -14,9 +14,9 @@ impl Belief {
     /// About zero. Each departs by the first of `spreads` with all the others, by the second with those
     /// of its own family, and by the third alone.
     pub(super) fn new(families: &[usize], spreads: [f64; 3]) -> Self {
-        let [all, kin, own] = spreads.map(|spread| spread * spread);
+        let [all, kin, single] = spreads.map(|spread| spread * spread);
         let entry = |i: usize, j: usize| {
-            all + kin * f64::from(families[i] == families[j]) + own * f64::from(i == j)
+            all + kin * f64::from(families[i] == families[j]) + single * f64::from(i == j)
         };
         Self {
             mean: DVector::zeros(families.len()),
@@ -24,7 +24,7 @@ impl Belief {
         }
     }
 
-    /// With the last departing by a further spread of its own.
+    /// This belief, with a further independent spread on the last constant.
     pub(super) fn unsure_of_last(mut self, spread: f64) -> Self {
         let last = self.mean.len() - 1;
         self.covariance[(last, last)] += spread * spread;
@@ -34,7 +34,7 @@ impl Belief {
     /// Whether some value, of which both are sure, is far apart in the two.
     pub(super) fn differs_from(&self, other: &Self) -> bool {
         let doubts = (self.covariance.diagonal() + other.covariance.diagonal())
-            .map(|own| own.max(0.0).sqrt());
+            .map(|variance| variance.max(0.0).sqrt());
         (&self.mean - &other.mean)
             .iter()
             .zip(&doubts)
@@ -60,7 +60,8 @@ impl Belief {
         measured: f64,
         error: f64,
     ) -> (f64, f64) {
-        let (shared, spread) = (&self.covariance * weights, self.doubt(weights).hypot(error));
+        let shared = &self.covariance * weights;
+        let spread = self.doubt(weights).hypot(error);
         let surprise = (measured - weights.dot(&self.mean)) / spread;
         self.mean.axpy(surprise / spread, &shared, 1.0);
         self.covariance.ger(-spread.powi(-2), &shared, &shared, 1.0);

@@ -5,19 +5,19 @@ use nalgebra::DVector;
 
 use super::Belief;
 
-/// One of them.
+/// A constant of a design that calibration can fit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Constant {
     /// Along x, y or z; or with no grain, every way.
     Young(Option<usize>),
     /// In the plane xy, xz or yz; or with no grain, in all, which sets Poisson's ratio.
     Shear(Option<usize>),
-    /// Of a string or a membrane.
+    /// The tension of a string or a membrane.
     Tension,
 }
 
 impl Constant {
-    /// Those that a design's modes depend on.
+    /// The constants that a design's modes depend on.
     pub fn all_of(design: &Design) -> Vec<Self> {
         let is_wood = design.has_grain();
         let ways = if is_wood { vec![Some(0), Some(1), Some(2)] } else { vec![None] };
@@ -37,8 +37,10 @@ impl Constant {
     pub(super) fn prior(constants: &[Self], density_ratio: f64) -> Belief {
         /// Within a species, the moduli go as about this power of the density.
         const DENSITY_EXPONENT: f64 = 0.7;
-        let families: Vec<_> =
-            constants.iter().map(|own| usize::from(matches!(own, Self::Shear(_)))).collect();
+        let families: Vec<_> = constants
+            .iter()
+            .map(|constant| usize::from(matches!(constant, Self::Shear(_))))
+            .collect();
         match constants {
             [.., Self::Tension] => Belief::new(&families, [0.0, 0.0, 0.15]).unsure_of_last(0.7),
             [Self::Young(None), ..] => Belief::new(&families, [0.15, 0.02, 0.0]),
@@ -50,7 +52,7 @@ impl Constant {
         }
     }
 
-    /// As a person would say it, and its unit.
+    /// The constant's name as a person would say it, and its unit.
     pub fn name(self, design: &Design) -> (String, &'static str) {
         const ALONG: [&str; 3] = [" along the grain", " across it", " through the thickness"];
         const PLANES: [&str; 3] = [" in xy", " in xz", " in yz"];
@@ -67,7 +69,7 @@ impl Constant {
         }
     }
 
-    /// In a design.
+    /// The constant's value in a design.
     pub fn value(self, design: &Design) -> f64 {
         match (self, &design.material, &design.body) {
             (Self::Young(way), Some(material), _) => material.young_gpa.each()[way.unwrap_or(0)],
@@ -87,7 +89,7 @@ pub(super) fn applied(
 ) -> Design {
     let value = |constant: Constant| {
         let log =
-            constants.iter().position(|&own| own == constant).map_or(0.0, |place| logs[place]);
+            constants.iter().position(|&other| other == constant).map_or(0.0, |place| logs[place]);
         round(constant.value(design) * log.exp())
     };
     let mut changed = design.clone();
@@ -99,18 +101,18 @@ pub(super) fn applied(
     let three = |of: fn(Option<usize>) -> Constant| [0, 1, 2].map(|way| value(of(Some(way))));
     match &mut changed.material {
         Some(Material { young_gpa, shear_gpa: Some(shear_gpa), .. }) => {
-            (*young_gpa, *shear_gpa) =
-                (OneOrThree::Three(three(Constant::Young)), three(Constant::Shear));
+            *young_gpa = OneOrThree::Three(three(Constant::Young));
+            *shear_gpa = three(Constant::Shear);
         }
         Some(Material { young_gpa, poisson, .. }) => {
             let young = value(Constant::Young(None));
             *young_gpa = OneOrThree::One(young);
             if constants.contains(&Constant::Shear(None)) {
                 let ratio = young / (2.0 * value(Constant::Shear(None))) - 1.0;
-                let own = poisson.each()[0];
+                let given = poisson.each()[0];
                 *poisson = OneOrThree::One(round(ratio.clamp(
-                    (own - 0.2).max(*limits::POISSON.start()),
-                    (own + 0.01).clamp(0.49, *limits::POISSON.end()),
+                    (given - 0.2).max(*limits::POISSON.start()),
+                    (given + 0.01).clamp(0.49, *limits::POISSON.end()),
                 )));
             }
         }

@@ -36,7 +36,8 @@ pub(super) fn reach<'a>(
         normals.iter().map(share).sum::<f64>()
     };
     let wanted = COVERED * normals.iter().map(|normal| normal.weight).sum::<f64>();
-    let (mut short, mut long) = (0.0, 20.0);
+    let mut short = 0.0;
+    let mut long = 20.0;
     for _ in 0..30 {
         let middle = f64::midpoint(short, long);
         *if within(middle) < wanted { &mut short } else { &mut long } = middle;

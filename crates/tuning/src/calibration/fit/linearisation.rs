@@ -16,22 +16,23 @@ const AIR_CURVATURE: f64 = 0.01;
 /// A design's modes, as they were solved and as they would be heard.
 #[derive(Clone)]
 pub struct Solution {
-    /// With some values of the constants.
+    /// The design, with some values of the constants.
     pub design: Design,
-    /// In vacuum.
+    /// The design's modes in vacuum.
     pub solved: Arc<Solved>,
-    /// The same modes, in air if that is what is fitted.
+    /// The modes as they are fitted: in air for a sheet, and otherwise in vacuum.
     pub heard: Vec<Mode>,
 }
 
 /// A mode, as the constants would move it.
 #[derive(Debug, Clone)]
 pub(super) struct Expected {
-    /// Its ln f, were the constants the design's own.
+    /// The mode's ln f, were the constants the design's own.
     given_log_hz: f64,
-    /// Each is half of that constant's share of the mode's strain energy.
+    /// The slope of ln f with each constant's logarithm: half of that constant's share of the strain
+    /// energy.
     pub(super) slopes: DVector<f64>,
-    /// Of its being heard, if a higher mode is.
+    /// The chance that the mode is heard, if a higher mode is.
     pub(super) chance: f64,
 }
 

@@ -23,28 +23,29 @@ impl Fit<'_> {
             DVector::from_row_slice(&material.loss_factor.each()[..if is_wood { 3 } else { 1 }]);
         // Each mode's shares of energy along the grain, across it and in shear, and its own loss.
         let of_pair = |(mode, partial): (&Option<usize>, &Measured)| {
-            let (slopes, mode) = (&pairing.about.modes[(*mode)?].slopes, heard[(*mode)?]);
+            let slopes = &pairing.about.modes[(*mode)?].slopes;
+            let mode = heard[(*mode)?];
             let mut shares = DVector::repeat(1, 1.0);
             if is_wood {
                 shares = DVector::from_vec(
-                    [0..1, 1..3, 3..6].map(|own| slopes.rows_range(own).sum().max(0.0)).into(),
+                    [0..1, 1..3, 3..6].map(|rows| slopes.rows_range(rows).sum().max(0.0)).into(),
                 );
                 shares /= shares.sum();
             }
             let [whole, modelled] =
                 [1000_f64.ln() / partial.t60_s?, mode.decay()].map(|decay| decay / (PI * mode.hz));
-            let own = (whole - (modelled - shares.dot(&given))).max(0.1 * whole);
-            Some((shares, own, DECAY_ERROR * whole / own))
+            let observed = (whole - (modelled - shares.dot(&given))).max(0.1 * whole);
+            Some((shares, observed, DECAY_ERROR * whole / observed))
         };
         let pairs: Vec<_> = pairing.modes.iter().zip(self.partials).filter_map(of_pair).collect();
         let prior = Belief::new(&vec![0; given.len()], LOSS_SPREADS);
         let mut belief = prior.clone();
         for _ in 0..10 {
             let about = std::mem::replace(&mut belief, prior.clone()).mean;
-            for (shares, own, error) in &pairs {
+            for (shares, observed, error) in &pairs {
                 let terms = shares.component_mul(&given).component_mul(&about.map(f64::exp));
                 let slopes = &terms / terms.sum();
-                belief.learn(&slopes, (own / terms.sum()).ln() + slopes.dot(&about), *error);
+                belief.learn(&slopes, (observed / terms.sum()).ln() + slopes.dot(&about), *error);
             }
         }
         let loss = |way: usize| {

@@ -12,7 +12,7 @@ use super::{Belief, CENT, Measured};
 const UNEVEN_CENTS: f64 = 20.0;
 /// A fit trusts a partial to this at best.
 const TRUSTED_CENTS: f64 = 1.0;
-/// It tries this many levels of trust, each this many times looser than the last.
+/// The search tries this many levels of trust, each this many times looser than the last.
 const TRUST_LEVELS: i32 = 9;
 const TRUST_STEP: f64 = 1.7;
 const GUESSES: usize = 300;
@@ -24,7 +24,7 @@ const TYPED_STRAYS: f64 = 0.002;
 const STRONG_STRAYS: f64 = 0.05;
 const UNSOLVED_MODES: f64 = 3.0;
 
-/// One way to pair them.
+/// One way to pair partials with modes.
 #[derive(Debug, Clone)]
 pub(super) struct Guess {
     /// For each partial, its mode.
@@ -92,7 +92,7 @@ impl Guess {
         Estimate { beliefs, evidence }
     }
 
-    /// With one more partial as a mode, unless it lies too far from that.
+    /// This guess with one more partial paired to a mode, unless the partial lies too far from it.
     fn with_mode(&self, about: &Linearisation, mode: usize, partial: &Measured) -> Option<Self> {
         let expected = &about.modes[mode];
         let error = (UNEVEN_CENTS * CENT).hypot(about.mode_error(mode, &self.belief.mean));
@@ -129,7 +129,7 @@ impl Guess {
     }
 }
 
-/// Of a normal distribution.
+/// The logarithm of a normal distribution's density.
 fn log_density(surprise: f64, spread: f64) -> f64 {
     -surprise * surprise / 2.0 - (spread * TAU.sqrt()).ln()
 }

@@ -29,17 +29,17 @@ const ALIKE_SLOPES: f64 = 0.15;
 /// Another pairing is a rival if it has this probability, and moves a constant's logarithm by this.
 const RIVAL_PROBABILITY: f64 = 0.03;
 const RIVAL_SHIFT: f64 = 0.02;
-/// It gives a mode another pitch if it moves that by this.
+/// A rival pairing gives a mode another pitch if it moves the mode by this much.
 const RIVAL_CENTS: f64 = 20.0;
 
 /// A partial of the real piece.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Measured {
-    /// Its frequency.
+    /// The partial's frequency.
     pub hz: f64,
     /// Against the strongest, if it was recorded.
     pub level_db: Option<f64>,
-    /// If it was recorded.
+    /// The time to fall by 60 dB, if the partial was recorded.
     pub t60_s: Option<f64>,
     /// The index of its mode, if the user has said.
     pub mode: Option<usize>,
@@ -49,7 +49,7 @@ pub struct Measured {
 pub struct Fit<'a> {
     given: &'a Design,
     partials: &'a [Measured],
-    /// Those that are fitted.
+    /// The constants that are fitted.
     pub constants: Vec<Constant>,
     prior: Belief,
 }
@@ -95,7 +95,7 @@ impl<'a> Fit<'a> {
         each.fold(doubt::reach(all, constant, centre), f64::max)
     }
 
-    /// The same before any tap.
+    /// The uncertainty of a constant's logarithm before any tap.
     pub fn prior_doubt(&self, constant: usize) -> f64 {
         doubt::COVERING_DEVIATIONS * self.prior.deviation(constant)
     }
@@ -107,7 +107,7 @@ impl<'a> Fit<'a> {
         each.map(|(constant, log)| log.abs() / self.prior.deviation(constant)).fold(0.0, f64::max)
     }
 
-    /// It may not be valid.
+    /// The design with some values of the constants, which may not be valid.
     fn design(&self, logs: &DVector<f64>) -> Design {
         constants::applied(self.given, &self.constants, logs, |value| in_figures(value, 6))
     }
@@ -190,12 +190,12 @@ impl Alternative {
         alternatives
     }
 
-    /// Its likeliest pairing.
+    /// The likeliest of the alternative's pairings.
     pub fn best(&self) -> &Pairing {
         &self.pairings[0]
     }
 
-    /// That one of its pairings is right.
+    /// The probability that one of the alternative's pairings is right.
     pub fn probability(&self) -> f64 {
         self.pairings.iter().map(|pairing| pairing.probability).sum()
     }

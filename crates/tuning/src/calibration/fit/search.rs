@@ -17,7 +17,7 @@ const MOST_SOLVES: usize = 24;
 const LINEAR_CENTS: f64 = 2.0;
 /// A guess that is less likely than the best by more than this, in ln, is given up.
 const HOPELESS: f64 = 9.0;
-/// Of each solve's guesses, those that are followed up.
+/// How many of each solve's guesses are followed up.
 const MOST_FOLLOWED: usize = 60;
 /// The last solves of the chosen pairing end once no mode moves by this.
 const SETTLED_CENTS: f64 = 0.1;
@@ -49,14 +49,14 @@ pub trait Solver {
     /// What it fails with.
     type Error;
 
-    /// The same number of modes every time. Only one that `is_final` need be within a cent.
+    /// Solves the same number of modes every time. Only a solve that `is_final` need be within a cent.
     fn solve(
         &self,
         design: eigentone_model::Design,
         is_final: bool,
     ) -> Result<Solution, Unsolved<Self::Error>>;
 
-    /// Its form of a failure in the solver.
+    /// Turns a failure of the modal solver into this solver's error.
     fn failure(&self, error: eigentone_modal::Error) -> Self::Error;
 }
 

@@ -13,7 +13,7 @@ use eigentone_instrument::ensemble::{SingleNote, technique_of};
 
 const RATE_HZ: f64 = 48_000.0;
 const USUAL_MODES: usize = 48;
-/// Of one voice, in all its layers.
+/// The most modes of one Faust voice, in all its layers.
 const MOST_MODES: usize = 1000;
 /// The sum of the loudest blow's partials.
 const FULL_SCALE: f64 = 0.7;
@@ -23,11 +23,11 @@ const HEARD_LOSS: f64 = 0.01;
 /// One note, as Faust will ring it.
 struct FaustNote {
     source: BodyNote,
-    /// By which it was shifted to its key.
+    /// The ratio by which the body was shifted to its key.
     ratio: f64,
     has_motor: bool,
     is_coupled: bool,
-    /// Those that give the most sound in all, in rising order.
+    /// The modes that give the most sound in all, in rising order.
     modes: Vec<FaustMode>,
     /// The share of the sound that the others give.
     lost: f64,
@@ -35,8 +35,8 @@ struct FaustNote {
 
 impl FaustNote {
     fn new(source: BodyNote, single_note: &SingleNote, most: usize) -> Self {
-        let (mut modes, energy) =
-            (modes(single_note), |own: &FaustMode| own.levels[3].powi(2) / own.decays[0]);
+        let mut modes = modes(single_note);
+        let energy = |mode: &FaustMode| mode.levels[3].powi(2) / mode.decays[0];
         let whole: f64 = modes.iter().map(energy).sum();
         modes.sort_by(|a, b| energy(b).total_cmp(&energy(a)));
         modes.truncate(most);
@@ -62,15 +62,15 @@ pub(in crate::export) fn faust(
     let most = options.most_modes.unwrap_or(USUAL_MODES);
     let voiced = job.map_parallel("Striking", &chosen.sources, |&source| {
         let single_note = chosen.single_note(Route::direct(source), 0, RATE_HZ);
-        Ok::<_, Error>(single_note.map(|own| FaustNote::new(source, &own, most)))
+        Ok::<_, Error>(single_note.map(|note| FaustNote::new(source, &note, most)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
-    chosen.check_heard(&voiced.iter().map(|own| own.source).collect(), RATE_HZ, report)?;
-    if voiced.iter().any(|own| own.has_motor) {
+    chosen.check_heard(&voiced.iter().map(|note| note.source).collect(), RATE_HZ, report)?;
+    if voiced.iter().any(|note| note.has_motor) {
         report.shop.warnings.push("the resonators' fans stand half open, and do not turn");
     }
-    report.shop.warnings.extend(voiced.iter().any(|own| own.is_coupled).then(|| UNCOUPLED));
-    let lost = voiced.iter().map(|own| own.lost).fold(0.0, f64::max);
+    report.shop.warnings.extend(voiced.iter().any(|note| note.is_coupled).then(|| UNCOUPLED));
+    let lost = voiced.iter().map(|note| note.lost).fold(0.0, f64::max);
     if lost > HEARD_LOSS {
         let percent = 100.0 * lost;
         report.shop.warnings.push(message![
@@ -80,14 +80,16 @@ pub(in crate::export) fn faust(
         ]);
     }
 
-    let index = |source: BodyNote| voiced.iter().position(|own| own.source == source);
+    let index = |source: BodyNote| voiced.iter().position(|note| note.source == source);
     let layers = |key: Note| {
         let routes = chosen.settings.routes(&chosen.ensemble, Origin::default(), key).into_iter();
-        routes.filter_map(|own| Some((index(own.source)?, key.usual_hz() / own.ratio))).collect()
+        routes
+            .filter_map(|route| Some((index(route.source)?, key.usual_hz() / route.ratio)))
+            .collect()
     };
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
     let FaustNote { source: middle, ratio, .. } = voiced[voiced.len() / 2];
-    let mut bodies: Vec<_> = voiced.into_iter().map(|own| own.modes).collect();
+    let mut bodies: Vec<_> = voiced.into_iter().map(|note| note.modes).collect();
     let [layers, modes] = [keys.iter().map(Vec::len).max(), bodies.iter().map(Vec::len).max()];
     let cause = match layers.unwrap_or(0) * modes.unwrap_or(0) {
         0 => Some("no key plays any body".into()),
@@ -99,9 +101,10 @@ pub(in crate::export) fn faust(
     };
     cause.map_or(Ok(()), |cause| Err(Error::Unsuited(cause)))?;
 
-    let sum = |&(body, _): &(usize, f64)| bodies[body].iter().map(|own| own.levels[3]).sum::<f64>();
+    let sum =
+        |&(body, _): &(usize, f64)| bodies[body].iter().map(|mode| mode.levels[3]).sum::<f64>();
     let loudest =
-        keys.iter().map(|own| own.iter().map(sum).sum()).fold(f64::MIN_POSITIVE, f64::max);
+        keys.iter().map(|layers| layers.iter().map(sum).sum()).fold(f64::MIN_POSITIVE, f64::max);
     for mode in bodies.iter_mut().flatten() {
         mode.levels = mode.levels.map(|level| FULL_SCALE * level / loudest);
     }
@@ -109,7 +112,7 @@ pub(in crate::export) fn faust(
     Ok(FaustPatch { name: selection.name.clone(), bodies, keys, first_hz }.to_faust().into_bytes())
 }
 
-/// Its voice has no bow, so whatever is held is struck.
+/// Changes each held tool to a strike, since the Faust voice has no bow.
 fn strike_all(chosen: &mut SolvedSelection, report: &mut ExportReport) {
     let asked = chosen.settings.technique;
     for &source in &chosen.sources {
@@ -128,7 +131,7 @@ fn strike_all(chosen: &mut SolvedSelection, report: &mut ExportReport) {
 fn modes(single_note: &SingleNote) -> Vec<FaustMode> {
     let touch = |velocity: f64| single_note.touch((127.0 * velocity).round() as u8, 0.0, 0.0);
     let states = FaustPatch::VELOCITIES
-        .map(|own| excited_amplitudes(&single_note.voice, touch(own), RATE_HZ));
+        .map(|velocity| excited_amplitudes(&single_note.voice, touch(velocity), RATE_HZ));
     let damped = single_note.damped();
     let mode = |(index, partial): (usize, &Partial)| {
         let ears = partial.ears.map(|ear| ear.norm());
@@ -137,7 +140,7 @@ fn modes(single_note: &SingleNote) -> Vec<FaustMode> {
             hz: partial.hz(),
             decays: [-partial.pole.re, -damped.partials[index].pole.re],
             ears: ears.map(|ear| ear / louder),
-            levels: states.each_ref().map(|own| own[index] * louder),
+            levels: states.each_ref().map(|state| state[index] * louder),
         }
     };
     single_note
@@ -145,7 +148,7 @@ fn modes(single_note: &SingleNote) -> Vec<FaustMode> {
         .partials
         .iter()
         .enumerate()
-        .filter(|own| own.1.sounds_at(RATE_HZ))
+        .filter(|(_, partial)| partial.sounds_at(RATE_HZ))
         .map(mode)
         .collect()
 }

@@ -39,11 +39,11 @@ struct Take {
 struct Library<'a> {
     chosen: SolvedSelection,
     options: &'a ExportOptions,
-    /// Of the main map.
+    /// The name of the main map, without its extension.
     stem: String,
 }
 
-/// Writes them all, and returns their names with the main map first.
+/// Writes the maps and the samples, and returns their names with the main map first.
 pub(in crate::export) fn library(
     export @ Export { selection, options, job, .. }: Export<'_>,
     folder: &PendingFolder<'_>,
@@ -56,7 +56,7 @@ pub(in crate::export) fn library(
     let maps = maps::of(&chosen, &selection.name);
     let is_unplayed = |source: &mut BodyNote| maps.iter().all(|map| !map.keys.contains_key(source));
     let unplayed: Vec<_> =
-        chosen.sources.extract_if(.., is_unplayed).map(|own| own.note.to_string()).collect();
+        chosen.sources.extract_if(.., is_unplayed).map(|source| source.note.to_string()).collect();
     if chosen.sources.is_empty() {
         return Err(Error::in_document("no key plays any body"));
     } else if !unplayed.is_empty() {
@@ -66,16 +66,16 @@ pub(in crate::export) fn library(
             .push(format!("left out, since no key plays them: bodies for {}", unplayed.join(", ")));
     }
     let library = Library { chosen, options, stem: maps[0].stem.clone() };
-    let takes = job.map_parallel("Planning", &library.chosen.sources, |&own| {
-        Ok::<_, Error>(library.takes(own))
+    let takes = job.map_parallel("Planning", &library.chosen.sources, |&source| {
+        Ok::<_, Error>(library.takes(source))
     })?;
     let takes: Vec<_> = takes.into_iter().flatten().flatten().collect();
     library.chosen.check_heard(
-        &takes.iter().map(|own| own.source).collect(),
+        &takes.iter().map(|take| take.source).collect(),
         options.rate_hz.into(),
         report,
     )?;
-    let seconds: f64 = takes.iter().map(|own| own.seconds).sum();
+    let seconds: f64 = takes.iter().map(|take| take.seconds).sum();
     let bytes = 6.0 * seconds * f64::from(options.rate_hz);
     if bytes > MOST_BYTES {
         let cause = format!(
@@ -121,7 +121,7 @@ pub(in crate::export) fn library(
         folder.write_map(name, sfz(&map.title, &library.regions(map, &takes, &peaks, &loops)))?;
     }
     report.seconds = Some(seconds);
-    if takes.iter().any(|own| own.is_cut) {
+    if takes.iter().any(|take| take.is_cut) {
         let seconds = options.seconds;
         report.shop.warnings.push(message![
             format!("notes that ring past {seconds} s are faded out there; "),
@@ -152,13 +152,14 @@ impl Library<'_> {
         single_note.touch(*self.velocities(layer).end(), 2.0 * HELD_S, harder)
     }
 
-    /// None if it cannot be heard.
+    /// The samples of one note, or `None` if the note cannot be heard.
     fn takes(&self, source: BodyNote) -> Option<Vec<Take>> {
         let tune_cents =
             cents(self.single_note(source, 0, 0)?.ratio(), 1.0).round().clamp(-100.0, 100.0) as i32;
-        let (BodyNote { set, member, note }, mut takes) = (source, Vec::new());
-        let is_first = |own: &&BodyNote| (own.set, own.note) == (set, note);
-        let twin = self.chosen.sources.iter().find(is_first).filter(|own| own.member != member);
+        let BodyNote { set, member, note } = source;
+        let mut takes = Vec::new();
+        let is_first = |other: &&BodyNote| (other.set, other.note) == (set, note);
+        let twin = self.chosen.sources.iter().find(is_first).filter(|first| first.member != member);
         let body = format!(
             "{}-samples/{}-{:03}-{}{}",
             self.stem,
@@ -213,7 +214,7 @@ impl Library<'_> {
         let mut regions = Vec::new();
         for (index, take) in takes.iter().enumerate() {
             let is_next = |a: &Key, b: &Key| (a.number + 1, a.off_cents) == (b.number, b.off_cents);
-            let runs = keys.get(&take.source).into_iter().flat_map(|own| own.chunk_by(is_next));
+            let runs = keys.get(&take.source).into_iter().flat_map(|keys| keys.chunk_by(is_next));
             let softer =
                 if take.layer > 0 { peaks[index - 1] / peaks[index].max(1e-30) } else { 0.0 };
             regions.extend(runs.map(|run| SfzRegion {

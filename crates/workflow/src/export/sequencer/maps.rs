@@ -11,26 +11,27 @@ use eigentone_instrument::ensemble::PlaySettings;
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
 const MOST_SHIFT_CENTS: i32 = 1200;
-/// Of the library's name and of a set's, which together must fit a file name's 255 bytes.
+/// The most letters of the library's name and of a set's, which together must fit a file name's 255 bytes.
 const MOST_LETTERS: [usize; 2] = [36, 20];
 
 pub(super) struct Map {
-    /// Of its file.
+    /// The name of the map's file, without its extension.
     pub(super) stem: String,
     pub(super) title: String,
-    /// In rising order.
+    /// The keys that each note plays, in rising order.
     pub(super) keys: BTreeMap<BodyNote, Vec<Key>>,
 }
 
 pub(super) struct Key {
     pub(super) number: u8,
-    /// How far a scale puts it from the equal steps that a sampler takes.
+    /// How far a scale puts the key from the equal steps that a sampler takes.
     pub(super) off_cents: i32,
 }
 
-/// That of the whole and then, if there are several sets, that of each.
+/// The map of the whole ensemble and then, if there are several sets, the map of each.
 pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
-    let (mut ensemble, mut stem) = (chosen.ensemble.clone(), plain(title, MOST_LETTERS[0]));
+    let mut ensemble = chosen.ensemble.clone();
+    let mut stem = plain(title, MOST_LETTERS[0]);
     // Names that lose what tells them apart must not share their files.
     if stem.is_empty() || stem != plain(title, usize::MAX) {
         stem += &format!("_{}", &blake3::hash(title.as_bytes()).to_hex()[..6]);
@@ -43,7 +44,7 @@ pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
         title: title.into(),
         keys: keys(&ensemble, &chosen.settings),
     }];
-    let mut sets: Vec<_> = chosen.sources.iter().map(|own| own.set).collect();
+    let mut sets: Vec<_> = chosen.sources.iter().map(|source| source.set).collect();
     sets.dedup();
     for &only in sets.iter().filter(|_| sets.len() > 1) {
         ensemble.sets.iter_mut().enumerate().for_each(|(index, set)| set.disabled = index != only);
@@ -56,11 +57,13 @@ pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
 
 fn keys(ensemble: &Ensemble, settings: &PlaySettings) -> BTreeMap<BodyNote, Vec<Key>> {
     let mut keys = BTreeMap::<_, Vec<_>>::new();
-    for own in Note::all().flat_map(|key| settings.routes(ensemble, Origin::default(), key)) {
-        let shift_cents = cents(own.ratio, 1.0).round() as i32;
-        if own.is_override || shift_cents.abs() <= MOST_SHIFT_CENTS {
-            let off_cents = shift_cents - 100 * own.note.above(own.source.note);
-            keys.entry(own.source).or_default().push(Key { number: own.note.number(), off_cents });
+    for route in Note::all().flat_map(|key| settings.routes(ensemble, Origin::default(), key)) {
+        let shift_cents = cents(route.ratio, 1.0).round() as i32;
+        if route.is_override || shift_cents.abs() <= MOST_SHIFT_CENTS {
+            let off_cents = shift_cents - 100 * route.note.above(route.source.note);
+            keys.entry(route.source)
+                .or_default()
+                .push(Key { number: route.note.number(), off_cents });
         }
     }
     keys

@@ -26,7 +26,7 @@ use eigentone_instrument::voicing::AUDIBLE_HZ;
 struct SolvedSelection {
     ensemble: Ensemble,
     sources: Vec<BodyNote>,
-    /// One for each place near the strike.
+    /// The notes, solved once for each place near the strike.
     takes: Vec<SolvedNotes>,
     settings: PlaySettings,
 }
@@ -39,7 +39,8 @@ impl SolvedSelection {
         report: &mut ExportReport,
     ) -> Result<Self, Error> {
         let mut ensemble = selection.ensemble.clone();
-        let (technique, temperament) = (options.technique, options.temperament.load(host)?);
+        let technique = options.technique;
+        let temperament = options.temperament.load(host)?;
         if temperament.is_none() && ensemble.rules.fit != Fit::Exact {
             let sets = ensemble.sets.iter().filter(|set| !set.disabled);
             report.shop.warnings.extend(sets.filter_map(unequal_steps));
@@ -50,17 +51,21 @@ impl SolvedSelection {
                 keyed_set(selection.name.clone(), ensemble.sets[0].members[0].design.clone(), job)?
                     .0;
         }
-        let is_chosen = |own: &BodyNote| own.member_in(&ensemble).is_some_and(|own| !own.disabled);
+        let is_chosen =
+            |source: &BodyNote| source.member_in(&ensemble).is_some_and(|member| !member.disabled);
         // Two parts of one body may have the same note, and the first plays it.
         let mut seen = BTreeSet::new();
-        let sources: Vec<_> =
-            BodyNote::all_of(&ensemble).filter(|own| is_chosen(own) && seen.insert(*own)).collect();
+        let sources: Vec<_> = BodyNote::all_of(&ensemble)
+            .filter(|source| is_chosen(source) && seen.insert(*source))
+            .collect();
         if let Some(at) = options.used().points.first() {
             for &BodyNote { set, member, note } in &sources {
                 let member = &mut ensemble.sets[set].members[member];
-                let own =
-                    member.playable().find(|own| own.note == note).and_then(|own| own.strike());
-                let strike = Strike { at: at.clone(), ..own.unwrap_or_else(Strike::on_bar) };
+                let known = member
+                    .playable()
+                    .find(|playable| playable.note == note)
+                    .and_then(|playable| playable.strike());
+                let strike = Strike { at: at.clone(), ..known.unwrap_or_else(Strike::on_bar) };
                 strike
                     .validate(&member.design.body)
                     .map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
@@ -71,7 +76,7 @@ impl SolvedSelection {
         report
             .shop
             .warnings
-            .extend(takes[0].solved_notes().filter_map(|own| own.1.warning.clone()));
+            .extend(takes[0].solved_notes().filter_map(|(_, note)| note.warning.clone()));
         match takes[0].solved_notes().next().filter(|_| is_untuned) {
             Some((BodyNote { note, .. }, solved_note)) if solved_note.cents.abs() > 50.5 => {
                 report.shop.warnings.push(format!(
@@ -91,7 +96,7 @@ impl SolvedSelection {
 
     fn tools(&self) -> Vec<Tool> {
         let tool =
-            |&own: &BodyNote| technique_of(&self.ensemble, own, self.settings.technique).tool;
+            |&source: &BodyNote| technique_of(&self.ensemble, source, self.settings.technique).tool;
         self.sources.iter().filter_map(tool).collect()
     }
 
@@ -114,8 +119,8 @@ impl SolvedSelection {
         rate_hz: f64,
         report: &mut ExportReport,
     ) -> Result<(), Error> {
-        let silent = self.sources.iter().filter(|own| !heard.contains(own));
-        let silent: Vec<_> = silent.map(|own| own.note.to_string()).collect();
+        let silent = self.sources.iter().filter(|source| !heard.contains(source));
+        let silent: Vec<_> = silent.map(|source| source.note.to_string()).collect();
         if heard.is_empty() {
             let top_hz = AUDIBLE_HZ.min(rate_hz / 2.0);
             let cause =

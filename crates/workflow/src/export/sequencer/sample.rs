@@ -10,9 +10,9 @@ use eigentone_synth::Frame;
 pub(super) const HELD_S: f64 = 6.0;
 /// A loop's length is sought between these.
 const LOOP_S: [f64; 2] = [1.0, 1.5];
-/// Its end is blended over this long into what comes before its start.
+/// A loop's end is blended over this long into what comes before its start.
 const BLEND_S: f64 = 0.25;
-/// What follows it, for a player that reads ahead.
+/// The sound that follows a loop, for a player that reads ahead.
 const AFTER_S: f64 = 0.05;
 /// The frames that are compared for each length.
 const PROBES: usize = 400;
@@ -23,12 +23,12 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// In pascals. One that is not held fades over its last quarter.
+    /// Renders a note, in pascals. A note that is not held fades over its last quarter.
     pub(super) fn record(performance: &Performance, seconds: f64, is_held: bool) -> Self {
         let count = (seconds * performance.rate_hz) as usize;
         let mut frames = performance.dry(count);
         let looped = is_held.then(|| make_loop(&mut frames, performance.rate_hz));
-        let tail = &mut frames[looped.as_ref().map_or(count - count / 4, |own| own.end)..];
+        let tail = &mut frames[looped.as_ref().map_or(count - count / 4, |range| range.end)..];
         let last = (tail.len() - 1) as f32;
         for (index, frame) in tail.iter_mut().enumerate() {
             let left = 1.0 - index as f32 / last;
@@ -54,7 +54,8 @@ fn make_loop(frames: &mut [Frame], rate_hz: f64) -> Range<usize> {
     let likeness = |length: usize| {
         let pairs = probes.iter().flat_map(|&at| frames[at].into_iter().zip(frames[at - length]));
         let (both, apart) = pairs.fold((0.0, f64::MIN_POSITIVE), |sums, (a, b)| {
-            let (a, b) = (f64::from(a), f64::from(b));
+            let a = f64::from(a);
+            let b = f64::from(b);
             (sums.0 + 2.0 * a * b, sums.1 + a * a + b * b)
         });
         (both / apart, length)
