@@ -13,6 +13,7 @@ mod bodies;
 mod ensembles;
 mod exported_sound;
 mod folder;
+mod json_keys;
 mod kept_work;
 mod listening;
 mod main_job;
