@@ -85,7 +85,9 @@ fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error
                     contact.targets.iter().map(|target| Some(target.hz)).zip(found).collect()
                 }
                 None => {
-                    let lowest = numbering::counted(design, part, modes).take(UNTUNED_PARTIALS);
+                    let lowest = numbering::Counting::Targets
+                        .indices(design, part, modes)
+                        .take(UNTUNED_PARTIALS);
                     lowest.map(|at| (None, Some(modes[at]))).collect()
                 }
             };

@@ -1,28 +1,26 @@
 //! The inverse problems: from notes to the bodies that sound them, and from a real piece's sound to
 //! its material and its next cut.
 //!
-//! A [`BodyTuning`] or a [`RangeTuning`] picks a search and finishes its result. The [`Tuner`] cuts free
-//! bars, steering by beam theory that the last 3-D solve corrects, and the [`Shaper`] tunes any body.
-//! Either way, only a fresh solve of the rounded dimensions may call the result tuned.
+//! A [`BodyTuning`] or a [`RangeTuning`] turns a user's request into a [`TuningProblem`], has the
+//! [`Tuner`] solve that, and finishes the result. Cheap models steer the search, but only a fresh solve of
+//! the rounded dimensions may call the result tuned.
 
 pub mod advice;
-mod bars;
-mod brief;
+
 pub mod calibration;
 mod notes;
 mod outcome;
-mod shaping;
+mod problem;
+mod search;
 
-pub use bars::Tuner;
-pub use brief::{Brief, Partial, Vary};
 pub use notes::{
     BodyTuning, BuildReport, Clash, FAINT, Figure, FreeReport, NoteReport, PartialReport,
     RangeTuning, Register, TuneOptions,
 };
-pub use outcome::{Obstacle, Tuned, TunedPartial};
-pub use shaping::{
-    Commission, Dimension, Failure, OwnFigure, Picking, Search, Shaped, Shaper, Varied, Watch,
-    possible_dimensions, usual_dimensions,
+pub use outcome::{Obstacle, TunedPartial};
+pub use problem::{Partial, Picking, Search, TuningProblem};
+pub use search::{
+    Dimension, PartFigure, Tuned, Tuner, Varied, Watch, default_dimensions, possible_dimensions,
 };
 
 /// One cent, as a rise in ln f.

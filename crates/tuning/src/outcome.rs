@@ -1,8 +1,10 @@
 //! What a search found.
 
-use eigentone_model::{Bar, cents};
+use std::fmt::{self, Display};
 
-use crate::Partial;
+use eigentone_model::cents;
+
+use crate::Dimension;
 
 /// A partial is on its target when a fresh solve puts it this close...
 const SOLVED_CENTS: f64 = 0.3;
@@ -12,38 +14,21 @@ const TRUE_CENTS: f64 = 1.0;
 /// trimming the bar once more costs less than a higher order would.
 pub(crate) const CONFIRMING_CENTS: f64 = TRUE_CENTS - SOLVED_CENTS / 2.0;
 
-/// The best bar for one note, whether or not it is in tune.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Tuned {
-    /// The dimensions, exactly as they were solved.
-    pub bar: Bar,
-    /// From a 3-D solve of that bar.
-    pub partials: Vec<TunedPartial>,
-    /// The untuned modes below the highest partial that bend the bar across its width.
-    pub crosswise_modes: usize,
-    /// The overtones above the limit, which were not tuned.
-    pub free: Vec<Partial>,
-    /// The bounds that the search ended against.
-    pub obstacles: Vec<Obstacle>,
-    /// The 3-D solves that the search took.
-    pub solves: usize,
-}
-
 /// One partial against its target.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TunedPartial {
-    /// Counted from 1; on a bar, among all its vertical modes.
+    /// The mode's number in [`Counting::Targets`](eigentone_instrument::numbering::Counting).
     pub mode: usize,
-    /// What was asked.
+    /// The frequency that was asked for.
     pub target_hz: f64,
-    /// What was solved.
+    /// The frequency that was solved.
     pub hz: f64,
     /// The solve's error bar.
     pub error_cents: f64,
 }
 
-/// A bound on the dimensions.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What kept a search from its targets.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Obstacle {
     /// The arch is as deep as it may be.
     Floor,
@@ -55,28 +40,54 @@ pub enum Obstacle {
     KeptLength,
     /// The undercut may not change, and the length alone hardly moves a ratio.
     KeptUndercut,
-    /// The bar is as short as it may be.
-    Shortest,
-    /// The bar is as long as it may be.
-    Longest,
+    /// A dimension is as small as it may be.
+    LowerBound(Dimension),
+    /// A dimension is as large as it may be.
+    UpperBound(Dimension),
+    /// There are more targets than parameters.
+    TooFewParameters {
+        /// How many frequencies were asked for.
+        targets: usize,
+        /// How many figures may vary.
+        parameters: usize,
+    },
+    /// The finest solve is still too uncertain to call the body tuned.
+    WideErrorBars,
+    /// The search met shapes that cannot be made or solved, for this reason.
+    Unmakeable(String),
+}
+
+impl Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Floor => write!(out, "the arch is at the thickness floor"),
+            Self::Uncut => {
+                write!(out, "the uncut blank is already flat, and an undercut only flattens it")
+            }
+            Self::Steep => write!(out, "the arch is as steep as can be cut"),
+            Self::KeptLength => write!(out, "the length is not varied"),
+            Self::KeptUndercut => write!(out, "overtones need the undercut to be varied"),
+            Self::LowerBound(dimension) => write!(out, "the {dimension} is at its lower bound"),
+            Self::UpperBound(dimension) => write!(out, "the {dimension} is at its upper bound"),
+            Self::TooFewParameters { targets, parameters } => write!(
+                out,
+                "{targets} targets need as many figures to vary, and it has {parameters}"
+            ),
+            Self::WideErrorBars => write!(out, "its error bars cannot be brought within a cent"),
+            Self::Unmakeable(cause) => write!(out, "some shapes cannot be made ({cause})"),
+        }
+    }
 }
 
 impl TunedPartial {
-    /// How sharp it is.
+    /// How far the solved frequency is above the target.
     pub fn cents(&self) -> f64 {
         cents(self.hz, self.target_hz)
     }
 
-    /// Whether it is on its target.
+    /// Whether the partial is on its target.
     pub fn reached(&self) -> bool {
         self.cents().abs() <= SOLVED_CENTS && self.cents().abs() + self.error_cents <= TRUE_CENTS
-    }
-}
-
-impl Tuned {
-    /// Whether every tuned partial is on its target.
-    pub fn reached(&self) -> bool {
-        self.partials.iter().all(TunedPartial::reached)
     }
 }
 

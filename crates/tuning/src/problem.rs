@@ -3,51 +3,73 @@
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Bar, limits};
 
+use crate::{Dimension, Varied};
+
 /// The highest mode that can be tuned on any body but a bar.
 const HIGHEST_MODE: usize = 100;
 
-/// Which dimensions may change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Vary {
-    /// The length. An undercut that is not varied stretches with it.
-    pub length: bool,
-    /// The undercut, which is replaced by an arch.
-    pub undercut: bool,
+/// Which modes are tuned, numbered as [`Partial::number`] is. All but the lowest are then followed by their shape.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Picking {
+    /// Whichever modes are lowest, in every shape that is tried.
+    Lowest,
+    /// This mode of the blank, and those next above it.
+    From(usize),
+    /// These modes of the blank.
+    Numbered(Vec<usize>),
+}
+
+/// How the parameters are searched.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Search {
+    /// Damped steps and, where those stall, a sweep of one parameter or a Bayesian search of several.
+    #[default]
+    Auto,
+    /// Damped steps alone.
+    Steps,
+    /// One parameter's whole range.
+    Sweep,
+    /// A Gaussian process over the parameters.
+    Bayes,
 }
 
 /// One partial to tune.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Partial {
-    /// Counted from 1; on a bar, among the modes that bend it lengthwise.
+    /// The mode's number in [`Counting::Partials`](eigentone_instrument::numbering::Counting).
     pub number: usize,
-    /// Its frequency over the note's.
+    /// The partial's frequency over the note's.
     pub ratio: f64,
 }
 
-/// The same demands for every note of a set.
+/// What is asked of a body, whatever its note.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Brief {
-    /// In rising order. The first is always tuned, and comes first when not all can be.
+pub struct TuningProblem {
+    /// The piece that is tuned, from 0.
+    pub part: usize,
+    /// Which of the piece's modes are tuned.
+    pub picking: Picking,
+    /// The partials of a note, in rising order. The first comes first when not all can be tuned.
     pub partials: Vec<Partial>,
-    /// Those that take their place from some rising frequencies of the note.
+    /// Other partials, which take over from some rising frequencies of the note.
     pub registers: Vec<(f64, Vec<Partial>)>,
-    /// What may change.
-    pub vary: Vary,
-    /// The least thickness that an arch may leave.
-    pub floor_mm: f64,
     /// Overtones above this are left free.
     pub overtone_limit_hz: f64,
+    /// The dimensions that may change.
+    pub varied: Vec<Varied>,
+    /// The least thickness that an undercut may leave.
+    pub floor_mm: f64,
+    /// The narrowest hole, gap or neck in a plan or a profile.
+    pub least_mm: Option<f64>,
+    /// The radius of the cutter, which rounds the hollow corners of an undercut.
+    pub cutter_mm: Option<f64>,
+    /// Whether the targets are pitches in air.
+    pub in_air: bool,
+    /// How the dimensions are searched.
+    pub search: Search,
 }
 
-/// A frequency for one mode.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Aim {
-    /// Counted from 0, among the modes that bend the bar lengthwise.
-    pub(crate) mode: usize,
-    pub(crate) hz: f64,
-}
-
-impl Brief {
+impl TuningProblem {
     /// How many partials can be tuned, which on a bar is also the highest.
     pub const MAX_PARTIALS: usize = 12;
     /// The default floor, as a share of the blank's thickness.
@@ -55,14 +77,19 @@ impl Brief {
     /// The default limit on tuned overtones.
     pub const OVERTONE_LIMIT_HZ: f64 = 4000.0;
 
-    /// Checks it, against its blank if that is a bar.
+    /// Whether a dimension may change.
+    pub fn varies(&self, dimension: Dimension) -> bool {
+        self.varied.iter().any(|varied| varied.dimension == dimension)
+    }
+
+    /// Checks the problem, against its blank if that is a bar.
     pub fn validate(&self, blank: Option<&Bar>) -> Result<(), SettingFault> {
         check(&self.partials, Setting::Ratios, blank)?;
         self.registers
             .iter()
-            .try_for_each(|(_, partials)| check(&partials, Setting::RatiosFrom, blank))?;
-        if let Some(blank) = blank.filter(|_| self.vary.undercut) {
-            let kept_length_mm = if self.vary.length { 0.0 } else { blank.length_mm };
+            .try_for_each(|(_, partials)| check(partials, Setting::RatiosFrom, blank))?;
+        if let Some(blank) = blank.filter(|_| self.varies(Dimension::Undercut)) {
+            let kept_length_mm = if self.varies(Dimension::Length) { 0.0 } else { blank.length_mm };
             let largest_mm = blank.width_mm.max(blank.thickness_mm).max(kept_length_mm);
             let least_mm = (largest_mm / limits::SLENDERNESS).max(*limits::SIZE_MM.start());
             Setting::FloorMm.check(self.floor_mm, least_mm..=blank.thickness_mm)?;
@@ -73,18 +100,15 @@ impl Brief {
     /// The partials that are tuned for a note, and those that are left free.
     pub fn split(&self, note_hz: f64) -> (&[Partial], &[Partial]) {
         let register = self.registers.iter().rfind(|&&(from_hz, _)| from_hz <= note_hz);
-        let partials = register.map_or(&self.partials, |(_, partials)| &partials);
+        let partials = register.map_or(&self.partials, |(_, partials)| partials);
         let below =
             partials.partition_point(|partial| partial.ratio * note_hz <= self.overtone_limit_hz);
         partials.split_at(below.max(1))
     }
 
-    pub(crate) fn aims(&self, note_hz: f64) -> Vec<Aim> {
-        self.split(note_hz)
-            .0
-            .iter()
-            .map(|partial| Aim { mode: partial.number - 1, hz: partial.ratio * note_hz })
-            .collect()
+    /// The target of each partial that is tuned for a note.
+    pub fn targets_hz(&self, note_hz: f64) -> Vec<f64> {
+        self.split(note_hz).0.iter().map(|partial| partial.ratio * note_hz).collect()
     }
 }
 
@@ -92,11 +116,11 @@ fn check(partials: &[Partial], setting: Setting, blank: Option<&Bar>) -> Result<
     setting.check_aspect(
         "their number",
         partials.len() as f64,
-        1.0..=Brief::MAX_PARTIALS as f64,
+        1.0..=TuningProblem::MAX_PARTIALS as f64,
     )?;
     for partial in partials {
         setting.check(partial.ratio, 0.01..=1000.0)?;
-        let highest = blank.map_or(HIGHEST_MODE, |_| Brief::MAX_PARTIALS);
+        let highest = blank.map_or(HIGHEST_MODE, |_| TuningProblem::MAX_PARTIALS);
         Setting::Partials.check(partial.number as f64, 1.0..=highest as f64)?;
     }
     if !partials.is_sorted_by(|a, b| a.ratio < b.ratio) {

@@ -216,7 +216,7 @@ impl SolvedDesign {
 
     /// The index among its modes of the one that a part's target names by its `mode`.
     pub fn index_of_target(&self, part: usize, mode: usize) -> Option<usize> {
-        numbering::counted(&self.design, part, &self.modes).nth(mode.checked_sub(1)?)
+        numbering::Counting::Targets.mode(part, mode).index(&self.design, &self.modes)
     }
 
     /// How many modes have their radiation solved. That of the rest is estimated.

@@ -17,7 +17,7 @@ pub use next_cut::NextCut;
 use pairing::paired;
 
 use eigentone_instrument::staleness::TUNED_CENTS;
-use eigentone_instrument::{Error, numbering};
+use eigentone_instrument::{Error, numbering::Counting};
 use eigentone_solver::Job;
 
 /// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
@@ -121,9 +121,11 @@ pub fn advise(
         ..if is_bar { bending } else { Request::lowest(top + 3, 1.0) }
     };
     let solved = Solved::new(design, &parts, &request, job.quiet())?;
-    let listed = || numbering::counted(design, part, solved.modes());
-    let modes: Option<Vec<_>> =
-        targets.iter().map(|target| listed().nth(target.mode - 1)).collect();
+
+    let modes: Option<Vec<_>> = targets
+        .iter()
+        .map(|target| Counting::Targets.mode(part, target.mode).index(design, solved.modes()))
+        .collect();
     let mut modes = modes.ok_or_else(|| Error::in_body(format!("it has no mode {top} to tune")))?;
     let mut measured_hz = paired(solved.modes(), &modes, measured);
     if measured_hz.is_err() && options.inherits() && modes.len() > 1 {

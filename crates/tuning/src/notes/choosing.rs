@@ -1,6 +1,7 @@
 //! Which modes are tuned, and to what ratios.
 
 use crate::{Partial, Picking};
+use eigentone_instrument::numbering::Counting;
 use eigentone_instrument::{Setting, SettingFault, message};
 use eigentone_model::{Body, Design, Strike};
 use eigentone_synth as synth;
@@ -126,7 +127,7 @@ fn strongest(
         .map(power)
         .collect();
     let is_bar = matches!(design.body, Body::Bar(_));
-    let listed = (0..modes.len()).filter(|&mode| !is_bar || modes[mode].bends_lengthwise);
+    let listed = Counting::Partials.indices(design, part, &modes);
     let loudest = listed
         .take(CANDIDATES[usize::from(!is_bar)])
         .zip(1..)

@@ -1,9 +1,11 @@
 //! From a search's result to the design that is written, and its report.
 
+use crate::{Tuned, Tuner};
+use eigentone_instrument::numbering::Counting;
 use eigentone_instrument::{Setting, Warnings, message};
 use std::sync::Arc;
 
-use crate::{OwnFigure, TunedPartial};
+use crate::{PartFigure, TunedPartial};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved, Wanted};
 use eigentone_model::{
@@ -11,7 +13,7 @@ use eigentone_model::{
 };
 
 use super::inspecting::{self, CLASH_CENTS, Excitations, FAINT};
-use super::run::{SearchResult, TuningRun};
+use super::run::TuningRun;
 use super::{Key, NoteReport, PartialReport};
 use eigentone_instrument::voicing::{self, Radiation, Vibration, VoiceRequest, resonators};
 use eigentone_instrument::{Error, mounts, striking};
@@ -21,30 +23,32 @@ const ESTIMATE_PANELS: f64 = 600.0;
 impl TuningRun<'_> {
     pub(super) fn finish(
         &self,
-        found: SearchResult,
+        mut tuned: Tuned,
         keys: &[Key],
     ) -> Result<(Design, NoteReport), Error> {
         let is_loaded = self.design.is_loaded();
-        let (found, in_air) = self.trim(found, &self.targets_hz(keys))?;
-        let (mut design, mut stored) = self.cut(&found);
-        let mut report = NoteReport::new(keys[0], &found, in_air.as_deref(), self, &design);
+        if self.options.avoids_clashes
+            && let Some(widened) = self.clear_of_clashes(&tuned.design, &tuned.partials)?
+        {
+            tuned =
+                Tuner { blank: &widened, ..self.tuner() }.trim(&super::notes_hz(keys), &tuned)?;
+        }
+        let mut design = tuned.design.clone();
+        let mut stored = tuned.partials.clone();
+        let mut report = NoteReport::new(keys[0], &tuned, self);
         let parts = self.parts(&design)?;
-        let (solved, modes) = match &found {
-            SearchResult::Shape(shaped) if !matches!(design.body, Body::Bar(_)) => {
-                (shaped.solved.clone(), shaped.modes.clone())
-            }
-            _ => self.survey_bar(&design, &parts, &stored)?,
+        let (solved, modes) = match design.body {
+            Body::Bar(_) => self.survey_bar(&design, &parts, &stored)?,
+            _ => (tuned.solved.clone(), tuned.modes.clone()),
         };
         report.warnings.extend(self.dropped_overtones.clone());
-        report.measure(&self.blank_parts, &parts, self.commission.part);
-        if let SearchResult::Shape(shaped) = &found {
-            let figure = |OwnFigure { name, value, unit, partial }| {
-                // One note has all the partials, and several have one each.
-                let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
-                super::Figure { name, value, unit, note }
-            };
-            report.figures.extend(shaped.each.iter().cloned().map(figure));
-        }
+        report.measure(&self.blank_parts, &parts, self.problem.part);
+        let figure = |PartFigure { name, value, unit, partial }| {
+            // One note has all the partials, and several have one each.
+            let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
+            super::Figure { name, value, unit, note }
+        };
+        report.figures.extend(tuned.each.iter().cloned().map(figure));
         let wolf =
             "a resonance of its bridge may lie at the note, and push the pitch to either side";
         report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
@@ -57,7 +61,7 @@ impl TuningRun<'_> {
         report.warnings.extend(grips.into_iter().flatten());
         let strikes = self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
         report.strikes.clone_from(&strikes);
-        match in_air {
+        match tuned.in_air {
             None => report.air_cents_estimate = self.air_cents(&design, &parts, solved, &modes)?,
             // Its sound carries the air too, and has modes of its own.
             Some(heard) if is_loaded => stored = self.among_mixed(&design, &strikes[0], heard)?,
@@ -73,18 +77,18 @@ impl TuningRun<'_> {
         let mut targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
         let skips_a_mode = !targets.iter().map(|target| target.mode).eq(1..=targets.len());
         if matches!(design.body, Body::Bar(_)) && keys.len() == 1 && skips_a_mode {
-            for (target, partial) in targets.iter_mut().zip(self.brief.split(keys[0].hz).0) {
+            for (target, partial) in targets.iter_mut().zip(self.problem.split(keys[0].hz).0) {
                 target.partial = Some(partial.number);
             }
         }
         let contact = |((key, strike), targets): ((&Key, Strike), &[Target])| Contact {
             note: key.note,
             margin_cents: Some(key.margin_cents),
-            hz: Some(targets[0].hz / self.brief.split(keys[0].hz).0[0].ratio),
+            hz: Some(targets[0].hz / self.problem.split(keys[0].hz).0[0].ratio),
             strike,
             targets: targets.into(),
         };
-        let part = self.commission.part;
+        let part = self.problem.part;
         let key_targets = targets.chunks(targets.len() / keys.len());
         design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
         design.contacts.splice(..0, keys.iter().zip(strikes).zip(key_targets).map(contact));
@@ -105,13 +109,6 @@ impl TuningRun<'_> {
         Ok((design, report))
     }
 
-    pub(super) fn cut(&self, found: &SearchResult) -> (Design, Vec<TunedPartial>) {
-        match found {
-            SearchResult::Shape(shaped) => (shaped.design.clone(), shaped.partials.clone()),
-            SearchResult::Bar(tuned) => (self.with_bar(tuned), tuned.partials.clone()),
-        }
-    }
-
     pub(super) fn parts(&self, design: &Design) -> Result<Vec<Part>, Error> {
         Part::all_of(design).map_err(Error::Document)
     }
@@ -127,8 +124,13 @@ impl TuningRun<'_> {
         let wanted = Wanted::Below { hz: 1.25 * partials[partials.len() - 1].hz, most: MOST };
         let request = Request { wanted, ..Request::preview(MOST) };
         let solved = Solved::new(design, parts, &request, self.job.quiet())?;
-        let vertical = || eigentone_instrument::numbering::counted(design, 0, solved.modes());
-        let modes = partials.iter().map_while(|partial| vertical().nth(partial.mode - 1)).collect();
+
+        let modes = partials
+            .iter()
+            .map_while(|partial| {
+                Counting::Targets.mode(0, partial.mode).index(design, solved.modes())
+            })
+            .collect();
         Ok((solved.into(), modes))
     }
 
@@ -142,7 +144,7 @@ impl TuningRun<'_> {
         keys: &[Key],
         warnings: &mut Warnings,
     ) -> Result<Vec<Strike>, Error> {
-        let part = self.commission.part;
+        let part = self.problem.part;
         let known = design
             .contacts
             .iter()
@@ -199,7 +201,7 @@ impl TuningRun<'_> {
     ) -> Result<Option<f64>, Error> {
         let vibration = Vibration::new(design, parts, vec![solved], self.job.quiet())?;
         let loaded_hz =
-            Radiation::estimated(&vibration, self.commission.part, ESTIMATE_PANELS).estimated_hz();
+            Radiation::estimated(&vibration, self.problem.part, ESTIMATE_PANELS).estimated_hz();
         Ok(modes
             .first()
             .map(|&mode| (10.0 * cents(loaded_hz[mode], vibration.modes[mode].hz)).round() / 10.0))

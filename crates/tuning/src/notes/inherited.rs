@@ -1,13 +1,13 @@
 //! What a tuned design asks of its next tuning: the same modes, at the same ratios to the note.
 
-use crate::{Brief, Dimension, Partial, Varied, usual_dimensions};
+use crate::{Dimension, Partial, TuningProblem, Varied, default_dimensions};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{Body, Contact, Design, Note, Target};
 
 use super::{Key, TuneOptions};
 use eigentone_instrument::voicing::AUDIBLE_HZ;
-use eigentone_instrument::{Error, numbering};
+use eigentone_instrument::{Error, numbering::Counting};
 use eigentone_solver::Job;
 
 /// Fine enough to keep a bar's modes in their order.
@@ -64,14 +64,14 @@ impl Inherited {
         let (kept, cause) = if is_bar && keeps_undercut {
             (1, "its undercut is not varied")
         } else {
-            (Brief::MAX_PARTIALS, "no more can be tuned for one note")
+            (TuningProblem::MAX_PARTIALS, "no more can be tuned for one note")
         };
         let dropped_overtones = (partials.len() > kept).then(|| {
             format!("only {kept} of its {} partials stayed tuned, since {cause}", partials.len())
         });
         partials.truncate(kept);
         let was_limit_raised =
-            targets[1..].iter().any(|target| target.heard_hz() > Brief::OVERTONE_LIMIT_HZ);
+            targets[1..].iter().any(|target| target.heard_hz() > TuningProblem::OVERTONE_LIMIT_HZ);
         Ok(Some(Self {
             varied: dimensions(design, part, contacts.len(), partials.len()),
             partials,
@@ -119,7 +119,7 @@ fn finished_hz(contact: &Contact) -> f64 {
 
 /// The usual dimensions, with the scale where those alone could not move all the partials together.
 fn dimensions(design: &Design, part: usize, notes: usize, partials: usize) -> Vec<Varied> {
-    let mut dimensions = usual_dimensions(design, part, notes, partials);
+    let mut dimensions = default_dimensions(design, part, notes, partials);
     if dimensions == [Dimension::Slits] {
         dimensions.push(Dimension::Scale);
     } else if matches!(design.body, Body::Beam(_)) && notes * partials > 1 {
@@ -143,7 +143,7 @@ fn bending_numbers(
     }
     let parts = Part::all_of(design).map_err(Error::Document)?;
     let highest = modes.iter().copied().max().unwrap_or(1);
-    if highest > 2 * Brief::MAX_PARTIALS {
+    if highest > 2 * TuningProblem::MAX_PARTIALS {
         return Ok(modes);
     }
     let request = Request {
@@ -151,10 +151,9 @@ fn bending_numbers(
         ..Request::bending(highest, ORDERING_CENTS)
     };
     let solved = Solved::new(design, &parts, &request, job.quiet())?;
-    let vertical: Vec<_> = numbering::counted(design, 0, solved.modes()).collect();
     let number = |&mode: &usize| {
-        let below = vertical.iter().take(mode - 1);
-        1 + below.filter(|&&index| solved.modes()[index].bends_lengthwise).count()
+        let index = Counting::Targets.mode(0, mode).index(design, solved.modes());
+        index.map_or(mode, |index| Counting::Partials.name(design, solved.modes(), index).number)
     };
     Ok(modes.iter().map(number).collect())
 }

@@ -16,6 +16,11 @@ pub(super) struct Key {
     pub(super) margin_cents: f64,
 }
 
+/// The frequency of each key.
+pub(super) fn notes_hz(keys: &[Key]) -> Vec<f64> {
+    keys.iter().map(|key| key.hz).collect()
+}
+
 /// Each key once, in order of frequency, and a warning of any that the keymap leaves silent.
 pub(super) fn rising_keys(
     pitches: &[Pitch],

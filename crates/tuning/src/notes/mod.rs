@@ -4,6 +4,7 @@
 //! sound, and before the long search.
 
 mod choosing;
+mod clashes;
 mod finishing;
 mod inherited;
 mod inspecting;
@@ -11,7 +12,7 @@ mod keys;
 mod options;
 mod report;
 mod run;
-mod trimming;
+
 mod waveguide;
 
 use eigentone_instrument::Setting;
@@ -26,9 +27,9 @@ pub use inspecting::FAINT;
 pub use options::{Register, TuneOptions};
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 
-use crate::Watch;
-use keys::{Key, left_tuning, rename, rising_keys};
-use run::{SearchResult, TuningRun};
+use crate::{Tuned, Tuner, Watch};
+use keys::{Key, left_tuning, notes_hz, rename, rising_keys};
+use run::TuningRun;
 
 /// A checked request to tune one body to a note, or its lowest modes to several.
 pub struct BodyTuning<'a>(Checked<'a>);
@@ -61,9 +62,9 @@ impl<'a> Method<'a> {
         if design.body.guide_hz().is_some() {
             return Ok(Self::Waveguide(design.into(), options.into()));
         }
-        let blank = TuningRun::new(design, keys, notes, options, job)?;
-        blank.check(keys)?;
-        Ok(Self::Search(blank.into()))
+        let run = TuningRun::new(design, keys, notes, options, job)?;
+        run.check(keys)?;
+        Ok(Self::Search(run.into()))
     }
 }
 
@@ -95,9 +96,8 @@ impl<'a> BodyTuning<'a> {
         job.begin("Tuning");
         let (tuned, mut report) = match method {
             Method::Waveguide(design, options) => waveguide::tune(&design, &keys, &options, job)?,
-            Method::Search(mut blank) => {
-                blank.watch = watch;
-                blank.finish(blank.tune(&keys)?, &keys)?
+            Method::Search(run) => {
+                run.finish(Tuner { watch, ..run.tuner() }.tune(&notes_hz(&keys))?, &keys)?
             }
         };
         report.warnings.extend(warnings);
@@ -127,14 +127,14 @@ impl<'a> RangeTuning<'a> {
             Method::Waveguide(design, options) => job.map_parallel("Tuning", &keys, |&key| {
                 waveguide::tune(&design, &[key], &options, job)
             })?,
-            Method::Search(blank) => {
+            Method::Search(run) => {
                 let finished = AtomicU64::new(0);
-                let finish = |(found, key): (SearchResult, &Key)| {
+                let finish = |(found, key): (Tuned, &Key)| {
                     job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
-                    blank.finish(found, &[*key])
+                    run.finish(found, &[*key])
                 };
-                blank
-                    .build(&keys)?
+                run.tuner()
+                    .build(&notes_hz(&keys))?
                     .into_par_iter()
                     .zip(&keys)
                     .map(finish)

@@ -1,5 +1,6 @@
 //! What `tune` and `build` tell their user.
 
+use crate::Tuned;
 use crate::{Obstacle, Partial, TunedPartial};
 use eigentone_geometry::Part;
 use eigentone_instrument::Warnings;
@@ -7,7 +8,7 @@ use eigentone_model::{Body, BodyKind, Design, Note, Resonator, Strike};
 use serde::Serialize;
 
 use super::Key;
-use super::run::{SearchResult, TuningRun};
+use super::run::TuningRun;
 
 /// A set of bodies.
 #[derive(Debug, Clone, Serialize)]
@@ -129,29 +130,16 @@ pub struct FreeReport {
 }
 
 impl NoteReport {
-    /// The report of the search alone. `in_air` replaces its partials, and `design` is what it made.
+    /// The report of the search alone.
     pub(super) fn new(
         Key { note, hz: note_hz, .. }: Key,
-        found: &SearchResult,
-        in_air: Option<&[TunedPartial]>,
+        tuned: &Tuned,
         blank: &TuningRun<'_>,
-        design: &Design,
     ) -> Self {
-        let (partials, solves, obstacles, crosswise_modes, shaped) = match found {
-            SearchResult::Bar(tuned) => {
-                let obstacles =
-                    tuned.obstacles.iter().map(|obstacle| in_words(obstacle).into()).collect();
-                (&tuned.partials, tuned.solves, obstacles, tuned.crosswise_modes, None)
-            }
-            SearchResult::Shape(shaped) => {
-                (&shaped.partials, shaped.solves, shaped.obstacles.clone(), 0, Some(shaped))
-            }
-        };
-        let partials = in_air.unwrap_or(partials);
-        let reached = partials.iter().all(TunedPartial::reached);
+        let design = &tuned.design;
+        let reached = tuned.reached();
         let partial = |(index, partial): (usize, &TunedPartial)| {
-            let span_hz =
-                shaped.filter(|_| !reached).and_then(|shaped| shaped.spans_hz.get(index).copied());
+            let span_hz = tuned.spans_hz.get(index).copied().filter(|_| !reached);
             PartialReport::new(partial, span_hz)
         };
         let free = |&Partial { number, ratio }: &Partial| FreeReport {
@@ -159,7 +147,7 @@ impl NoteReport {
             ratio,
             target_hz: ratio * note_hz,
         };
-        let figures = shaped.into_iter().flat_map(|shaped| &shaped.figures);
+        let figures = tuned.figures.iter();
         let figures = figures.map(|&(name, value, unit)| Figure::of_whole(name, value, unit));
         let mut figures: Vec<_> = figures
             .filter(|figure| figure.name != "length" || length_mm(design).is_none())
@@ -174,11 +162,11 @@ impl NoteReport {
             note,
             body: design.body.kind(),
             reached,
-            in_air: in_air.is_some(),
-            partials: partials.iter().enumerate().map(partial).collect(),
-            free: blank.free(note_hz).iter().map(free).collect(),
+            in_air: tuned.in_air.is_some(),
+            partials: tuned.heard().iter().enumerate().map(partial).collect(),
+            free: blank.problem.split(note_hz).1.iter().map(free).collect(),
             air_cents_estimate: None,
-            crosswise_modes,
+            crosswise_modes: tuned.crosswise_modes(),
             clashes: Vec::new(),
             length_mm: length_mm(design),
             least_thickness_mm: if let Body::Bar(bar) = &design.body {
@@ -190,8 +178,13 @@ impl NoteReport {
             strikes: Vec::new(),
             resonators: Vec::new(),
             longer_than_blank: length_mm(design) > length_mm(&blank.design),
-            obstacles: if reached { Vec::new() } else { obstacles },
-            solves,
+            obstacles: tuned
+                .obstacles
+                .iter()
+                .filter(|_| !reached)
+                .map(Obstacle::to_string)
+                .collect(),
+            solves: tuned.solves,
             warnings: Warnings::default(),
         }
     }
@@ -313,17 +306,5 @@ fn length_mm(design: &Design) -> Option<f64> {
         Body::Beam(beam) => Some(beam.length_mm),
         Body::String(wire) => Some(wire.length_mm),
         _ => None,
-    }
-}
-
-fn in_words(obstacle: &Obstacle) -> &'static str {
-    match obstacle {
-        Obstacle::Floor => "the arch is at the thickness floor",
-        Obstacle::Uncut => "the uncut blank is already flat, and an undercut only flattens it",
-        Obstacle::Shortest => "the bar is at its least length",
-        Obstacle::Steep => "the arch is as steep as can be cut",
-        Obstacle::KeptLength => "the length is not varied",
-        Obstacle::KeptUndercut => "overtones need the undercut to be varied",
-        Obstacle::Longest => "the bar is at its greatest length",
     }
 }

@@ -1,35 +1,26 @@
-//! A design that can be tuned, with what is asked of it, and the search that suits that.
+//! A design that can be tuned, with what is asked of it.
 
-use crate::{
-    Brief, Commission, Dimension, Failure, Partial, Picking, Search, Shaped, Shaper, Tuned,
-    TunedPartial, Tuner, Varied, Vary, Watch, usual_dimensions,
-};
+use crate::{Dimension, Tuner, TuningProblem, Varied, default_dimensions};
 use eigentone_geometry::Part;
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Bar, Body, Design, Material, limits};
+use eigentone_model::{Bar, Body, Design, limits};
 
 use super::inherited::Inherited;
 use super::{Key, TuneOptions, choosing};
 use eigentone_instrument::Error;
 use eigentone_solver::Job;
 
+/// A blank, and the problem that a user's request makes of it.
 pub(super) struct TuningRun<'a> {
     pub(super) design: Design,
     pub(super) blank_parts: Vec<Part>,
     pub(super) options: TuneOptions,
     pub(super) job: Job<'a>,
-    pub(super) watch: Watch<'a>,
-    pub(super) commission: Commission,
-    /// The partials and their limit, which hold for every body, and the further requests for a bar.
-    pub(super) brief: Brief,
+
+    pub(super) problem: TuningProblem,
+
     /// A warning, if the overtones that it was last tuned to are given up.
     pub(super) dropped_overtones: Option<String>,
-}
-
-/// The result of either search.
-pub(super) enum SearchResult {
-    Bar(Tuned),
-    Shape(Box<Shaped>),
 }
 
 impl<'a> TuningRun<'a> {
@@ -64,61 +55,56 @@ impl<'a> TuningRun<'a> {
             registers.iter().map(|(_, partials)| partials.len()).fold(partials.len(), usize::max);
         let usual = || match &inherited {
             Some(earlier) if earlier.partials.len() == most => earlier.varied.clone(),
-            _ => {
-                usual_dimensions(&design, part, notes, most).into_iter().map(Varied::from).collect()
-            }
+            _ => default_dimensions(&design, part, notes, most)
+                .into_iter()
+                .map(Varied::from)
+                .collect(),
         };
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
-        let varies =
-            |dimension: Dimension| varied.iter().any(|varied| varied.dimension == dimension);
+
         let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };
-        let usual_limit_hz = bar.map_or(*limits::FREQUENCY_HZ.end(), |_| Brief::OVERTONE_LIMIT_HZ);
-        let brief = Brief {
+        let usual_limit_hz =
+            bar.map_or(*limits::FREQUENCY_HZ.end(), |_| TuningProblem::OVERTONE_LIMIT_HZ);
+        let problem = TuningProblem {
+            part,
+            picking,
+            varied,
+            least_mm: options.least_mm,
+            cutter_mm: options.cutter_mm,
+            in_air: options.in_air || design.is_loaded(),
+            search: options.search,
             partials,
             registers,
-            vary: Vary { length: varies(Dimension::Length), undercut: varies(Dimension::Undercut) },
+
             floor_mm: options
                 .floor_mm
-                .or(bar.map(|bar| Brief::FLOOR_SHARE * bar.thickness_mm))
+                .or(bar.map(|bar| TuningProblem::FLOOR_SHARE * bar.thickness_mm))
                 .unwrap_or(0.0),
             overtone_limit_hz: options
                 .overtone_limit_hz
                 .or(inherited.as_ref().and_then(|earlier| earlier.overtone_limit_hz))
                 .unwrap_or(usual_limit_hz),
         };
-        brief.validate(bar)?;
-        let thinnest_mm = bar.filter(|_| !brief.vary.undercut).map(Bar::least_thickness_mm);
+        problem.validate(bar)?;
+        let thinnest_mm =
+            bar.filter(|_| !problem.varies(Dimension::Undercut)).map(Bar::least_thickness_mm);
         if let Some(mm) =
-            thinnest_mm.filter(|&mm| options.floor_mm.is_some() && brief.floor_mm > mm)
+            thinnest_mm.filter(|&mm| options.floor_mm.is_some() && problem.floor_mm > mm)
         {
             let cause = format!(
                 "the blank is already {mm} mm at its thinnest, and its undercut is not varied"
             );
             return Err(Setting::FloorMm.fault(cause).into());
         }
-        let TuneOptions { least_mm, floor_mm, cutter_mm, search, .. } = options;
-        let commission =
-            Commission { part, picking, varied, least_mm, floor_mm, cutter_mm, search };
         let dropped_overtones = inherited.and_then(|earlier| earlier.dropped_overtones);
-        Ok(Self {
-            design,
-            blank_parts,
-            options,
-            job,
-            watch: &|_, _| {},
-            commission,
-            brief,
-            dropped_overtones,
-        })
+        Ok(Self { design, blank_parts, options, job, problem, dropped_overtones })
     }
 
     /// Finds any fault of the request that would otherwise end the search.
     pub(super) fn check(&self, keys: &[Key]) -> Result<(), SettingFault> {
-        if self.free_bar().is_none() {
-            Shaper::new(&self.design, &self.commission, 1, self.job.quiet())?;
-        }
+        self.tuner().check()?;
         keys.iter().try_for_each(|key| {
-            let ratio = self.brief.split(key.hz).0[0].ratio;
+            let ratio = self.problem.split(key.hz).0[0].ratio;
             Setting::Ratios.check_aspect(
                 "the first, times the note",
                 ratio * key.hz,
@@ -127,129 +113,8 @@ impl<'a> TuningRun<'a> {
         })
     }
 
-    /// A target for each tuned partial of a note, or for each of several notes.
-    pub(super) fn targets_hz(&self, keys: &[Key]) -> Vec<f64> {
-        let of_key = |&Key { hz, .. }: &Key| {
-            self.brief.split(hz).0.iter().map(move |partial| partial.ratio * hz)
-        };
-        keys.iter().flat_map(of_key).collect()
-    }
-
-    pub(super) fn tune(&self, keys: &[Key]) -> Result<SearchResult, Error> {
-        match (self.free_bar(), keys) {
-            (Some((bar, material)), &[Key { hz, .. }]) => {
-                let watch = |tuned: &Tuned| (self.watch)(&self.with_bar(tuned), &tuned.partials);
-                let tuned = Tuner::new(bar, material, &self.brief, self.job.quiet())
-                    .watched(&watch)
-                    .tune(hz);
-                tuned.map(SearchResult::Bar).map_err(Error::from)
-            }
-            _ => Ok(SearchResult::Shape(
-                self.shape(&self.design, &self.targets_hz(keys), None)?.into(),
-            )),
-        }
-    }
-
-    /// A body for each of some rising keys.
-    pub(super) fn build(&self, keys: &[Key]) -> Result<Vec<SearchResult>, Error> {
-        let progress = |done: usize| self.job.report("Tuning", done as u64, keys.len() as u64);
-        progress(0);
-        if let Some((bar, material)) = self.free_bar() {
-            let notes_hz: Vec<_> = keys.iter().map(|key| key.hz).collect();
-            let bars =
-                Tuner::new(bar, material, &self.brief, self.job.quiet()).build(&notes_hz, progress);
-            return Ok(bars?.into_iter().map(SearchResult::Bar).collect());
-        }
-        let mut bodies: Vec<Shaped> = Vec::new();
-        for key in keys {
-            let targets_hz = self.targets_hz(&[*key]);
-            let is_alike = |shaped: &&Shaped| {
-                shaped.obstacles.is_empty() && shaped.partials.len() == targets_hz.len()
-            };
-            bodies.push(self.shape(&self.design, &targets_hz, bodies.iter().rfind(is_alike))?);
-            progress(bodies.len());
-        }
-        Ok(bodies.into_iter().map(|shaped| SearchResult::Shape(shaped.into())).collect())
-    }
-
-    /// The general search from some `blank`, or from a body that it has made of that blank before.
-    pub(super) fn shape(
-        &self,
-        blank: &Design,
-        targets_hz: &[f64],
-        like: Option<&Shaped>,
-    ) -> Result<Shaped, Error> {
-        self.shape_to(self.commission.clone(), blank, targets_hz, like)
-    }
-
-    /// The general search on a bar that the arch cutter has made, which stays within the blank if it can.
-    pub(super) fn reshape(&self, cut: &Design, targets_hz: &[f64]) -> Result<Shaped, Error> {
-        let free = self.shape(cut, targets_hz, None)?;
-        let [Body::Bar(blank), Body::Bar(before), Body::Bar(after)] =
-            [&self.design.body, &cut.body, &free.design.body]
-        else {
-            return Ok(free);
-        };
-        if before.length_mm > blank.length_mm || after.length_mm <= blank.length_mm {
-            return Ok(free);
-        }
-        let mut commission = self.commission.clone();
-        for length in
-            commission.varied.iter_mut().filter(|varied| varied.dimension == Dimension::Length)
-        {
-            length.bounds.get_or_insert([before.length_mm / 2.0, before.length_mm]);
-        }
-        let fitting = self.shape_to(commission, cut, targets_hz, None)?;
-        let solves = free.solves + fitting.solves;
-        let mut kept =
-            if fitting.partials.iter().all(TunedPartial::reached) { fitting } else { free };
-        kept.solves = solves;
-        Ok(kept)
-    }
-
-    fn shape_to(
-        &self,
-        mut commission: Commission,
-        blank: &Design,
-        targets_hz: &[f64],
-        like: Option<&Shaped>,
-    ) -> Result<Shaped, Error> {
-        if let Picking::Numbered(numbers) = &mut commission.picking {
-            numbers.truncate(targets_hz.len());
-        }
-        let shaper = Shaper::new(blank, &commission, targets_hz.len(), self.job.quiet())?;
-        shaper.watched(self.watch).tune(targets_hz, like).map_err(|failure| match failure {
-            Failure::Solving(error) => error.into(),
-            Failure::Impossible(cause) => {
-                Error::in_document(format!("the search cannot start from it: {cause}"))
-            }
-        })
-    }
-
-    /// A bar that the arch cutter can take, which is quicker and makes a fairer arch.
-    fn free_bar(&self) -> Option<(&Bar, &Material)> {
-        let Design { body: Body::Bar(bar), material: Some(material), supports, masses, .. } =
-            &self.design
-        else {
-            return None;
-        };
-        let is_plain = |varied: &Varied| {
-            matches!(varied.dimension, Dimension::Length | Dimension::Undercut)
-                && varied.bounds.is_none()
-        };
-        let is_usual =
-            self.commission.search == Search::Auto && self.commission.varied.iter().all(is_plain);
-        (supports.is_empty() && masses.is_empty() && is_usual).then_some((bar, material))
-    }
-
-    pub(super) fn with_bar(&self, tuned: &Tuned) -> Design {
-        let mut design = self.design.clone();
-        design.body = Body::Bar(tuned.bar.clone());
-        design
-    }
-
-    /// The partials that are left free on a note.
-    pub(super) fn free(&self, hz: f64) -> &[Partial] {
-        self.brief.split(hz).1
+    /// The tuner, with nobody watching.
+    pub(super) fn tuner(&self) -> Tuner<'_> {
+        Tuner { blank: &self.design, problem: &self.problem, job: self.job, watch: &|_, _| {} }
     }
 }

@@ -4,7 +4,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::cut::Point;
+use super::beam::Point;
 
 const MOST_STEPS: usize = 60;
 /// No step changes a logarithm by more than this, which keeps modes from trading places.
@@ -20,7 +20,7 @@ pub(crate) struct Linearised {
 pub(crate) struct Descent {
     pub(crate) bounds: [Point; 2],
     /// The relative cost of moving along each dimension.
-    pub(crate) reluctance: Point,
+    pub(crate) move_costs: Point,
     /// It stops when a step would gain less than this in the sum of squares.
     pub(crate) least_gain: f64,
 }
@@ -69,7 +69,7 @@ impl Descent {
         ];
         let weights = DVector::from_iterator(
             point.len(),
-            self.reluctance.iter().map(|cost| damping * cost * cost),
+            self.move_costs.iter().map(|cost| damping * cost * cost),
         );
         let normal = at.jacobian.tr_mul(&at.jacobian) + DMatrix::from_diagonal(&weights);
         let gradient = at.jacobian.tr_mul(&at.residuals);
@@ -109,7 +109,7 @@ mod tests {
     fn descend(upper: f64, linearise: impl Fn(&Point) -> Linearised) -> Point {
         let descent = Descent {
             bounds: [Point::repeat(-5.0), Point::repeat(upper)],
-            reluctance: Point::repeat(1.0),
+            move_costs: Point::repeat(1.0),
             least_gain: 1e-14,
         };
         descent.run(Point::zeros(), |point| Ok::<_, ()>(linearise(point))).unwrap().0

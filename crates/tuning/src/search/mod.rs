@@ -1,12 +1,18 @@
-//! Tuning any body, by any of its dimensions.
+//! The one search, for any body by any of its dimensions.
 //!
-//! Coarse solves steer, and refined ones finish. Damped steps come first; where they stall, one knob
-//! is swept and several are explored.
+//! It climbs a ladder of models, each dearer and truer than the last: a cheap proxy if the body has one
+//! ([`beam`], for a free bar) or else coarse solves; refined solves; and the air. Every model past the
+//! proxy solves the piece as it will be made, with its cutter's corners ([`trial`]).
+//!
+//! Damped steps come first. Where they stall, one parameter is swept and several are explored.
 
+mod air;
+mod beam;
 mod contours;
 mod dimension;
 mod fillets;
-mod knobs;
+mod least_squares;
+mod parameters;
 mod slits;
 mod slopes;
 mod steps;
@@ -19,118 +25,131 @@ use eigentone_instrument::{Setting, SettingFault};
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use eigentone_modal::{Error, Solved};
+use eigentone_instrument::Error;
+use eigentone_instrument::numbering::Counting;
+use eigentone_modal::Solved;
 use eigentone_model::{Body, Design};
 use eigentone_solver::Job;
 use nalgebra::DVector;
+use rayon::prelude::*;
 
 pub use dimension::{Dimension, Varied};
-pub use knobs::{possible_dimensions, usual_dimensions};
+pub use parameters::{default_dimensions, possible_dimensions};
 
-use crate::{Brief, CENT, TunedPartial};
-use knobs::Knob;
-use steps::{Aim, NEAR_CENTS};
+use crate::{CENT, Obstacle, Picking, Search, TunedPartial, TuningProblem};
+use beam::{BeamSearch, BeamState};
+use parameters::Parameter;
+use steps::{Goal, NEAR_CENTS};
 use trial::Trial;
 
 /// Unless the user says, no gap or neck gets narrower than this, or than a quarter of the blank's narrowest.
 const USUAL_LEAST_MM: f64 = 0.5;
 
-/// Which modes are tuned. They are numbered from 1 as `solve` lists those of their part; on a bar,
-/// among those that bend it lengthwise. All but the lowest are then followed by their shape.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Picking {
-    /// Whichever are lowest, in every shape that is tried.
-    Lowest,
-    /// This one of the blank's, and those next above it.
-    From(usize),
-    /// These of the blank's.
-    Numbered(Vec<usize>),
-}
-
-/// How the knobs are searched.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Search {
-    /// Steps, and then whichever of the others suits.
-    #[default]
-    Auto,
-    /// Damped steps alone.
-    Steps,
-    /// One knob's whole range.
-    Sweep,
-    /// A Gaussian process over the knobs.
-    Bayes,
-}
-
-/// What is asked of a body, whatever its note.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Commission {
-    /// The piece that is tuned.
-    pub part: usize,
-    /// Which of its modes.
-    pub picking: Picking,
-    /// What may change.
-    pub varied: Vec<Varied>,
-    /// The narrowest hole, gap or neck in a plan or a profile.
-    pub least_mm: Option<f64>,
-    /// The least thickness of an undercut.
-    pub floor_mm: Option<f64>,
-    /// The radius of the cutter, which rounds the hollow corners of an undercut.
-    pub cutter_mm: Option<f64>,
-    /// How.
-    pub search: Search,
-}
-
 /// The best body that was found, whether or not it is in tune.
 #[derive(Clone)]
-pub struct Shaped {
-    /// Exactly as it was solved.
+pub struct Tuned {
+    /// The design, exactly as it was solved.
     pub design: Design,
-    /// That solve, which is refined.
+    /// The design's refined solve.
     pub solved: Arc<Solved>,
-    /// The tuned modes in it, as indices.
+    /// The tuned modes, as indices among the solved ones.
     pub modes: Vec<usize>,
-    /// Those against their targets.
+    /// The tuned modes in vacuum, against the targets that they have there.
     pub partials: Vec<TunedPartial>,
+    /// The tuned modes in air, if the targets are pitches in air.
+    pub in_air: Option<Vec<TunedPartial>>,
     /// Each dimension that is one figure: what it has become, and its unit.
     pub figures: Vec<(Dimension, f64, &'static str)>,
     /// Each slit, notch and mass that was varied.
-    pub each: Vec<OwnFigure>,
+    pub each: Vec<PartFigure>,
     /// For a miss, what was in the way.
-    pub obstacles: Vec<String>,
+    pub obstacles: Vec<Obstacle>,
     /// For each partial, the least and the most that any solve gave it, coarse ones included.
     pub spans_hz: Vec<[f64; 2]>,
-    /// Coarse and refined.
+    /// How many solves the search took, coarse and refined.
     pub solves: usize,
     trial: Trial,
+    /// Where the beam's search ended, if that found the body.
+    beam: Option<BeamState>,
+}
+
+impl Tuned {
+    /// The partials as they were asked for: in air if the targets are there, and otherwise in vacuum.
+    pub fn heard(&self) -> &[TunedPartial] {
+        self.in_air.as_ref().unwrap_or(&self.partials)
+    }
+
+    /// Whether every tuned partial is on its target.
+    pub fn reached(&self) -> bool {
+        self.heard().iter().all(TunedPartial::reached)
+    }
+
+    /// How many of the solved modes bend a bar across its width.
+    pub fn crosswise_modes(&self) -> usize {
+        let count =
+            |counting: Counting| counting.indices(&self.design, 0, self.solved.modes()).count();
+        count(Counting::Targets) - count(Counting::Partials)
+    }
+
+    /// The result of a refined trial, with nothing yet said of the search.
+    fn new(trial: Trial, targets_hz: &[f64]) -> Self {
+        Self {
+            design: trial.design.clone(),
+            solved: trial.solved.clone(),
+            modes: trial.modes[..targets_hz.len()].to_vec(),
+            partials: trial.partials(targets_hz),
+            in_air: None,
+            figures: Vec::new(),
+            each: Vec::new(),
+            obstacles: Vec::new(),
+            spans_hz: Vec::new(),
+            solves: 1,
+            trial,
+            beam: None,
+        }
+    }
 }
 
 /// One of several slits, notches or masses.
 #[derive(Debug, Clone)]
-pub struct OwnFigure {
-    /// With its number from 1.
+pub struct PartFigure {
+    /// The feature's name, with its number from 1.
     pub name: String,
-    /// What it has become.
+    /// The size that the feature has become.
     pub value: f64,
-    /// Of that.
+    /// The unit of the size.
     pub unit: &'static str,
-    /// The index of the one that it moves most.
+    /// The index of the partial that the feature moves most.
     pub partial: usize,
 }
 
-/// Tunes bodies from one blank to one commission.
-pub struct Shaper<'a> {
+/// Tunes bodies from one blank to one problem.
+#[derive(Clone, Copy)]
+pub struct Tuner<'a> {
+    /// A validated design that has a shape.
+    pub blank: &'a Design,
+    /// A problem that [`Self::check`] passes.
+    pub problem: &'a TuningProblem,
+    /// Stops the search, and is told the progress of a range.
+    pub job: Job<'a>,
+    /// Is told of each step.
+    pub watch: Watch<'a>,
+}
+
+/// The search for one body.
+struct BodySearch<'a> {
     blank: &'a Design,
     part: usize,
     picking: Picking,
-    /// Of the tuned modes, with any guard above them.
+    /// How many modes are followed: the tuned ones, and any guard above them.
     count: usize,
-    knobs: Vec<Knob>,
+    parameters: Vec<Parameter>,
     least_mm: f64,
     floor_mm: f64,
     cutter_mm: Option<f64>,
     search: Search,
     job: Job<'a>,
-    record: RefCell<Record>,
+    record: RefCell<SearchLog>,
     watch: Watch<'a>,
 }
 
@@ -139,29 +158,14 @@ pub type Watch<'a> = &'a (dyn Fn(&Design, &[TunedPartial]) + Sync);
 
 /// What one search has met.
 #[derive(Default)]
-struct Record {
+struct SearchLog {
     solves: usize,
     spans_hz: Vec<[f64; 2]>,
     /// Why the last design that was refused was.
     refusal: Option<String>,
 }
 
-/// Why a search found nothing at all.
-#[derive(Debug)]
-pub enum Failure {
-    /// The blank could not be solved, or the search was stopped.
-    Solving(Error),
-    /// The blank, brought within its bounds, cannot be made.
-    Impossible(String),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Solving(error)
-    }
-}
-
-impl Record {
+impl SearchLog {
     fn note(&mut self, trial: &Trial) {
         self.spans_hz.resize(trial.modes.len(), [f64::MAX, 0.0]);
         for ([low, high], log_hz) in self.spans_hz.iter_mut().zip(&trial.log_hz()) {
@@ -171,61 +175,115 @@ impl Record {
     }
 }
 
-impl<'a> Shaper<'a> {
-    /// For `count` modes of a validated blank that has a shape.
-    pub fn new(
-        blank: &'a Design,
-        commission: &Commission,
-        count: usize,
-        job: impl Into<Job<'a>>,
-    ) -> Result<Self, SettingFault> {
-        let &Commission { part, search, .. } = commission;
-        let knobs = knobs::of(blank, part, &commission.varied)?;
-        if search == Search::Sweep && knobs.len() > 1 {
-            return Err(Setting::Search
-                .fault(format!("a sweep takes one figure, and this varies {}", knobs.len())));
+impl Tuner<'_> {
+    /// Finds any fault of the problem that would otherwise end the search.
+    pub fn check(self) -> Result<(), SettingFault> {
+        BodySearch::new(self, 1).map(drop)
+    }
+
+    /// One body, with its partials on one note or with its lowest modes on several.
+    pub fn tune(self, notes_hz: &[f64]) -> Result<Tuned, Error> {
+        if let (Some(beam), &[note_hz]) = (BeamSearch::new(self), notes_hz)
+            && let Some(tuned) = beam.tune(note_hz)?
+        {
+            return Ok(tuned);
         }
-        let thickness_mm = if let Body::Bar(bar) = &blank.body { bar.thickness_mm } else { 0.0 };
+        self.tune_without_proxy(notes_hz)
+    }
+
+    /// The same as [`Self::tune`], for a blank that is an `earlier` result with a small change.
+    pub fn trim(self, notes_hz: &[f64], earlier: &Tuned) -> Result<Tuned, Error> {
+        let trimmed = match BeamSearch::new(self).zip(earlier.beam.as_ref()) {
+            Some((beam, state)) => beam.trim(state)?,
+            None => None,
+        };
+        let tuned = trimmed.map_or_else(|| self.tune_without_proxy(notes_hz), Ok)?;
+        Ok(Tuned { solves: earlier.solves + tuned.solves, ..tuned })
+    }
+
+    /// A body for each of some rising notes, each of which learns from those below it.
+    pub fn build(self, notes_hz: &[f64]) -> Result<Vec<Tuned>, Error> {
+        let progress = |done: usize| self.job.report("Tuning", done as u64, notes_hz.len() as u64);
+        progress(0);
+        if let Some(beam) = BeamSearch::new(self) {
+            let bars = beam.build(notes_hz, progress)?.into_par_iter().zip(notes_hz);
+            return bars
+                .map(|(bar, &hz)| bar.map_or_else(|| self.tune_without_proxy(&[hz]), Ok))
+                .collect();
+        }
+        let mut bodies: Vec<Tuned> = Vec::new();
+        for &note_hz in notes_hz {
+            let targets_hz = self.problem.targets_hz(note_hz);
+            let is_alike = |body: &&Tuned| {
+                body.obstacles.is_empty() && body.partials.len() == targets_hz.len()
+            };
+            bodies.push(self.in_vacuum(&targets_hz, bodies.iter().rfind(is_alike))?);
+            progress(bodies.len());
+        }
+        bodies.into_par_iter().map(|body| self.allow_for_air(body)).collect()
+    }
+
+    fn tune_without_proxy(self, notes_hz: &[f64]) -> Result<Tuned, Error> {
+        let targets_hz: Vec<_> =
+            notes_hz.iter().flat_map(|&hz| self.problem.targets_hz(hz)).collect();
+        self.allow_for_air(self.in_vacuum(&targets_hz, None)?)
+    }
+
+    fn in_vacuum(self, targets_hz: &[f64], neighbour: Option<&Tuned>) -> Result<Tuned, Error> {
+        BodySearch::new(self, targets_hz.len())?.tune(targets_hz, neighbour)
+    }
+}
+
+impl<'a> BodySearch<'a> {
+    /// A search that tunes `count` modes.
+    fn new(
+        Tuner { blank, problem, job, watch }: Tuner<'a>,
+        count: usize,
+    ) -> Result<Self, SettingFault> {
+        let &TuningProblem { part, search, .. } = problem;
+        let mut picking = problem.picking.clone();
+        if let Picking::Numbered(numbers) = &mut picking {
+            numbers.truncate(count);
+        }
+        let parameters = parameters::of(blank, part, &problem.varied)?;
+        if search == Search::Sweep && parameters.len() > 1 {
+            return Err(Setting::Search
+                .fault(format!("a sweep takes one figure, and this varies {}", parameters.len())));
+        }
+
         let is_bar = matches!(blank.body, Body::Bar(_));
         let is_guarded =
-            count > 1 && knobs.len() > count && commission.picking == Picking::Lowest && !is_bar;
+            count > 1 && parameters.len() > count && problem.picking == Picking::Lowest && !is_bar;
         let usual_mm = || trial::narrowest(blank, part, 4.0 * USUAL_LEAST_MM) / 4.0;
         Ok(Self {
             blank,
             part,
-            picking: commission.picking.clone(),
+            picking,
             count: count + usize::from(is_guarded),
-            knobs,
-            least_mm: commission
+            parameters,
+            least_mm: problem
                 .least_mm
-                .or(commission.cutter_mm.map(|mm| 2.0 * mm))
+                .or(problem.cutter_mm.map(|mm| 2.0 * mm))
                 .unwrap_or_else(usual_mm),
-            cutter_mm: commission.cutter_mm,
-            floor_mm: commission.floor_mm.unwrap_or(Brief::FLOOR_SHARE * thickness_mm),
+            cutter_mm: problem.cutter_mm,
+            floor_mm: problem.floor_mm,
             search,
-            job: job.into(),
+            job: job.quiet(),
             record: RefCell::default(),
-            watch: &|_, _| {},
+            watch,
         })
     }
 
-    /// The same, telling of each step.
-    #[must_use]
-    pub fn watched(self, watch: Watch<'a>) -> Self {
-        Self { watch, ..self }
-    }
-
     /// One body. It starts from a `neighbour` of its own making if it has one, and else from the blank.
-    pub fn tune(&self, targets_hz: &[f64], neighbour: Option<&Shaped>) -> Result<Shaped, Failure> {
-        self.record.take();
-        let aim = Aim::new(targets_hz);
+    fn tune(&self, targets_hz: &[f64], neighbour: Option<&Tuned>) -> Result<Tuned, Error> {
+        let goal = Goal::new(targets_hz);
         // A neighbour that is very near only needs trimming.
         if let Some(near) =
-            neighbour.filter(|shaped| aim.misses(&shaped.trial).amax() < NEAR_CENTS * CENT)
+            neighbour.filter(|tuned| goal.misses(&tuned.trial).amax() < NEAR_CENTS * CENT)
         {
-            let trimmed = self.descend(near.trial.clone(), &aim)?;
-            if aim.is_met(&trimmed) {
-                return Ok(self.shaped(trimmed, &aim)?);
+            let trimmed = self.descend(near.trial.clone(), &goal)?;
+            if goal.is_met(&trimmed) {
+                return self.tuned(trimmed, &goal);
             }
         }
         let start = self.start(neighbour)?;
@@ -233,22 +291,23 @@ impl<'a> Shaper<'a> {
         let mut nearest = start.clone();
         // Refines a coarse trial that is near enough, and says whether that tunes it.
         let mut finish = |coarse: Trial| {
-            if aim.cost(&coarse) < aim.cost(&nearest) {
+            if goal.cost(&coarse) < goal.cost(&nearest) {
                 nearest = coarse.clone();
             }
-            if aim.misses(&coarse).amax() < 3.0 * NEAR_CENTS * CENT {
-                self.refine(&coarse, &aim, &mut kept)?;
+            if goal.misses(&coarse).amax() < 3.0 * NEAR_CENTS * CENT {
+                self.refine(&coarse, &goal, &mut kept)?;
             }
-            Ok::<_, Error>(kept.as_ref().is_some_and(|kept| aim.is_met(kept)))
+            Ok::<_, Error>(kept.as_ref().is_some_and(|kept| goal.is_met(kept)))
         };
 
         let steps = matches!(self.search, Search::Auto | Search::Steps);
-        if !(steps && finish(self.descend(start.clone(), &aim)?)?) && self.search != Search::Steps {
-            if self.knobs.len() > 1 || self.search == Search::Bayes {
-                self.explore(&start, &aim, &mut finish)?;
+        if !(steps && finish(self.descend(start.clone(), &goal)?)?) && self.search != Search::Steps
+        {
+            if self.parameters.len() > 1 || self.search == Search::Bayes {
+                self.explore(&start, &goal, &mut finish)?;
             } else {
-                for found in self.sweep(&start, &aim)? {
-                    if finish(self.descend(found, &aim)?)? {
+                for found in self.sweep(&start, &goal)? {
+                    if finish(self.descend(found, &goal)?)? {
                         break;
                     }
                 }
@@ -257,42 +316,43 @@ impl<'a> Shaper<'a> {
         // When not all can be had, the note comes first.
         if kept.as_ref().is_none_or(|kept| !kept.partials(targets_hz)[0].reached()) {
             let [mostly, only] =
-                [0.002, 0.0].map(|others_weight| Aim { others_weight, ..Aim::new(targets_hz) });
+                [0.002, 0.0].map(|others_weight| Goal { others_weight, ..Goal::new(targets_hz) });
             self.refine(&self.descend(nearest, &mostly)?, &only, &mut kept)?;
         }
         if kept.is_none() {
-            self.refine(&start, &aim, &mut kept)?;
+            self.refine(&start, &goal, &mut kept)?;
         }
-        Ok(self.shaped(kept.ok_or_else(|| self.impossible())?, &aim)?)
+        self.tuned(kept.ok_or_else(|| self.impossible())?, &goal)
     }
 
     /// A coarse trial. Modes that are picked by number are picked in a refined solve of the blank.
-    fn start(&self, neighbour: Option<&Shaped>) -> Result<Trial, Failure> {
-        let settings = self.bounded(DVector::zeros(self.knobs.len()));
+    fn start(&self, neighbour: Option<&Tuned>) -> Result<Trial, Error> {
+        let settings = self.bounded(DVector::zeros(self.parameters.len()));
         let like = match neighbour {
             Some(neighbour) => Some(neighbour.trial.clone()),
             None if self.picking == Picking::Lowest || matches!(self.blank.body, Body::Bar(_)) => {
                 None
             }
-            None => self.try_out(settings.clone(), true, None)?,
+            None => self.try_settings(settings.clone(), true, None)?,
         };
         let settings = like.as_ref().map_or(settings, |like| like.settings.clone());
-        self.try_out(settings, false, like.as_ref())?.ok_or_else(|| self.impossible())
+        self.try_settings(settings, false, like.as_ref())?.ok_or_else(|| self.impossible())
     }
 
-    fn impossible(&self) -> Failure {
-        Failure::Impossible(self.record.borrow().refusal.clone().unwrap_or_default())
+    fn impossible(&self) -> Error {
+        let cause = self.record.borrow().refusal.clone().unwrap_or_default();
+        Error::in_document(format!("the search cannot start from it: {cause}"))
     }
 
     /// Solves a coarse trial finely, descends from there, and keeps the result if it is the best yet.
-    fn refine(&self, coarse: &Trial, aim: &Aim, kept: &mut Option<Trial>) -> Result<(), Error> {
-        let Some(refined) = self.try_out(coarse.settings.clone(), true, Some(coarse))? else {
+    fn refine(&self, coarse: &Trial, goal: &Goal, kept: &mut Option<Trial>) -> Result<(), Error> {
+        let Some(refined) = self.try_settings(coarse.settings.clone(), true, Some(coarse))? else {
             return Ok(());
         };
-        let found = self.descend(refined, aim)?;
-        let even = Aim::new(&aim.targets_hz);
+        let found = self.descend(refined, goal)?;
+        let even = Goal::new(&goal.targets_hz);
         let badness = |trial: &Trial| {
-            (!even.is_met(trial), crate::outcome::badness(&trial.partials(&aim.targets_hz)))
+            (!even.is_met(trial), crate::outcome::badness(&trial.partials(&goal.targets_hz)))
         };
         if kept.as_ref().is_none_or(|kept| badness(&found) < badness(kept)) {
             *kept = Some(found);
@@ -300,68 +360,60 @@ impl<'a> Shaper<'a> {
         Ok(())
     }
 
-    fn shaped(&self, trial: Trial, aim: &Aim) -> Result<Shaped, Error> {
-        let own_figures = self.own_figures(&trial, aim.targets_hz.len())?;
+    fn tuned(&self, trial: Trial, goal: &Goal) -> Result<Tuned, Error> {
+        let part_figures = self.part_figures(&trial, goal.targets_hz.len())?;
         let record = self.record.take();
-        let partials = trial.partials(&aim.targets_hz);
-        let each = || self.knobs.iter().zip(&trial.settings);
-        let is_alone = |knob: &Knob| {
-            self.knobs.iter().filter(|other| other.dimension == knob.dimension).count() == 1
+        let partials = trial.partials(&goal.targets_hz);
+        let each = || self.parameters.iter().zip(&trial.settings);
+        let is_alone = |parameter: &Parameter| {
+            self.parameters.iter().filter(|other| other.dimension == parameter.dimension).count()
+                == 1
         };
-        let figure = |(knob, setting): (&Knob, &f64)| {
-            let (blank_value, unit) = knob.figure.unwrap_or((1.0, "times"));
-            is_alone(knob).then(|| (knob.dimension, blank_value * setting.exp(), unit))
+        let figure = |(parameter, setting): (&Parameter, &f64)| {
+            let (blank_value, unit) = parameter.figure.unwrap_or((1.0, "times"));
+            is_alone(parameter).then(|| (parameter.dimension, blank_value * setting.exp(), unit))
         };
-        let stop = |(knob, setting): (&Knob, &f64)| {
-            let end = knob.bounds.iter().position(|bound| (bound - setting).abs() < 1e-3)?;
-            Some(format!("the {} is at its {} bound", knob.dimension, ["lower", "upper"][end]))
+        let stop = |(parameter, setting): (&Parameter, &f64)| {
+            let end = parameter.bounds.iter().position(|bound| (bound - setting).abs() < 1e-3)?;
+            Some([Obstacle::LowerBound, Obstacle::UpperBound][end](parameter.dimension))
         };
         let mut obstacles: Vec<_> = each().filter_map(stop).collect();
         obstacles.dedup();
-        if self.knobs.len() < partials.len() {
-            obstacles.push(format!(
-                "{} targets need as many figures to vary, and it has {}",
-                partials.len(),
-                self.knobs.len()
-            ));
+        if self.parameters.len() < partials.len() {
+            obstacles.push(Obstacle::TooFewParameters {
+                targets: partials.len(),
+                parameters: self.parameters.len(),
+            });
         }
         if partials.iter().any(|partial| partial.error_cents > 1.0) {
-            obstacles.push("its error bars cannot be brought within a cent".into());
+            obstacles.push(Obstacle::WideErrorBars);
         }
-        obstacles.extend(
-            record
-                .refusal
-                .filter(|_| obstacles.is_empty())
-                .map(|cause| format!("some shapes cannot be made ({cause})")),
-        );
-        Ok(Shaped {
+        obstacles.extend(record.refusal.filter(|_| obstacles.is_empty()).map(Obstacle::Unmakeable));
+        Ok(Tuned {
             figures: each().filter_map(figure).collect(),
-            each: own_figures,
-            obstacles: if aim.is_met(&trial) { Vec::new() } else { obstacles },
-            design: trial.design.clone(),
-            solved: trial.solved.clone(),
-            modes: trial.modes[..partials.len()].to_vec(),
-            trial,
-            partials,
+            each: part_figures,
+            obstacles: if goal.is_met(&trial) { Vec::new() } else { obstacles },
             spans_hz: record.spans_hz,
             solves: record.solves,
+            ..Tuned::new(trial, &goal.targets_hz)
         })
     }
 
-    fn own_figures(&self, trial: &Trial, partials: usize) -> Result<Vec<OwnFigure>, Error> {
-        let figures = self.knobs.iter().map(|knob| knob.own_figure(&trial.design, self.part));
+    fn part_figures(&self, trial: &Trial, partials: usize) -> Result<Vec<PartFigure>, Error> {
+        let figures =
+            self.parameters.iter().map(|parameter| parameter.part_figure(&trial.design, self.part));
         let figures: Vec<_> =
             (0..).zip(figures).filter_map(|(index, figure)| Some((index, figure?))).collect();
         let slopes =
             (partials > 1 && !figures.is_empty()).then(|| self.slopes(trial)).transpose()?;
-        let most_moved = |knob: usize| {
-            slopes.as_ref().map_or(0, |slopes| slopes.column(knob).rows(0, partials).iamax())
+        let most_moved = |parameter: usize| {
+            slopes.as_ref().map_or(0, |slopes| slopes.column(parameter).rows(0, partials).iamax())
         };
-        let part_figure = |(knob, (name, value, unit))| OwnFigure {
+        let part_figure = |(parameter, (name, value, unit))| PartFigure {
             name,
             value,
             unit,
-            partial: most_moved(knob),
+            partial: most_moved(parameter),
         };
         Ok(figures.into_iter().map(part_figure).collect())
     }

@@ -17,7 +17,7 @@ const WALL_WAVES: usize = 5;
 const ARCH_WAVES: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum What {
+pub(super) enum Quantity {
     /// Along x, y or z; on a profile, r or z.
     Stretch(usize),
     Scale,
@@ -40,8 +40,8 @@ pub(super) enum What {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Knob {
-    pub(super) what: What,
+pub(super) struct Parameter {
+    pub(super) quantity: Quantity,
     pub(super) dimension: Dimension,
     pub(super) bounds: [f64; 2],
     /// The blank's own figure and its unit, if the dimension has one.
@@ -49,7 +49,7 @@ pub(super) struct Knob {
 }
 
 /// What changes when the user does not say.
-pub fn usual_dimensions(
+pub fn default_dimensions(
     design: &Design,
     part: usize,
     notes: usize,
@@ -92,16 +92,16 @@ pub(super) fn of(
     design: &Design,
     part: usize,
     varied: &[Varied],
-) -> Result<Vec<Knob>, SettingFault> {
-    let mut knobs: Vec<Knob> = Vec::new();
+) -> Result<Vec<Parameter>, SettingFault> {
+    let mut parameters: Vec<Parameter> = Vec::new();
     // A dimension that is named by itself keeps its bounds within one that includes it.
     let (whole, single): (Vec<&Varied>, Vec<_>) = varied
         .iter()
         .partition(|varied| matches!(varied.dimension, Dimension::Outline | Dimension::Profile));
     for &Varied { dimension, bounds } in single.into_iter().chain(whole) {
-        let (whats, figure) = meaning(design, part, dimension);
+        let (quantities, figure) = meaning(design, part, dimension);
         let bends = matches!(dimension, Dimension::Outline | Dimension::Profile);
-        if whats.is_empty() {
+        if quantities.is_empty() {
             let cause = format!("this {} has no {dimension} to vary", design.body.kind());
             return Err(Setting::Vary.fault(cause));
         } else if bends && design.supports.iter().any(|support| support.from_mm.is_some()) {
@@ -117,29 +117,40 @@ pub(super) fn of(
         // A cut that has been made can only grow.
         let least = if dimension == Dimension::Roots { 1.0 } else { USUAL_FACTOR.recip() };
         let bounds = bounds.map_or([least, USUAL_FACTOR], |ends| ends.map(|end| end / blank_value));
-        for what in whats {
-            if knobs.iter().all(|knob| knob.what != what) {
-                knobs.push(Knob { what, dimension, bounds: bounds.map(f64::ln), figure });
+        for quantity in quantities {
+            if parameters.iter().all(|parameter| parameter.quantity != quantity) {
+                parameters.push(Parameter {
+                    quantity,
+                    dimension,
+                    bounds: bounds.map(f64::ln),
+                    figure,
+                });
             }
         }
     }
-    if knobs.is_empty() { Err(Setting::Vary.fault("names no dimension")) } else { Ok(knobs) }
+    if parameters.is_empty() {
+        Err(Setting::Vary.fault("names no dimension"))
+    } else {
+        Ok(parameters)
+    }
 }
 
-impl Knob {
+impl Parameter {
     /// What it has become in a design, if it is one of several slits or masses.
-    pub(super) fn own_figure(
+    pub(super) fn part_figure(
         &self,
         design: &Design,
         part: usize,
     ) -> Option<(String, f64, &'static str)> {
-        let (name, index, value, unit) = match self.what {
-            What::Slit(Some(hole)) => ("slit", hole, length_mm(&holes(design, part)[hole]), "mm"),
-            What::Notch(notch) => {
+        let (name, index, value, unit) = match self.quantity {
+            Quantity::Slit(Some(hole)) => {
+                ("slit", hole, length_mm(&holes(design, part)[hole]), "mm")
+            }
+            Quantity::Notch(notch) => {
                 let notches = notches(&design.body.sheet()?.part(part)?.outline);
                 ("notch", notch, notches.get(notch)?.depth_mm.norm(), "mm")
             }
-            What::Mass(mass) if self.figure.is_none() => {
+            Quantity::Mass(mass) if self.figure.is_none() => {
                 let mut masses = design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part);
                 ("mass", mass, masses.nth(mass)?.mass_g, "g")
             }
@@ -153,62 +164,68 @@ fn meaning(
     design: &Design,
     part: usize,
     dimension: Dimension,
-) -> (Vec<What>, Option<(f64, &'static str)>) {
+) -> (Vec<Quantity>, Option<(f64, &'static str)>) {
     use Dimension::{Height, Length, Thickness, Width};
-    let size = |what: What, mm: f64| (vec![what], Some((mm, "mm")));
-    let along = |axis: usize, sizes_mm: &[f64]| size(What::Stretch(axis), sizes_mm[axis]);
+    let size = |quantity: Quantity, mm: f64| (vec![quantity], Some((mm, "mm")));
+    let along = |axis: usize, sizes_mm: &[f64]| size(Quantity::Stretch(axis), sizes_mm[axis]);
     let extents_mm = |contour: &Contour| {
         let [low, high] = Chain::of(contour).bounds();
         [high.x - low.x, high.y - low.y]
     };
-    let each_hole = |are_slits: bool, what: fn(Option<usize>) -> What| {
+    let each_hole = |are_slits: bool, quantity: fn(Option<usize>) -> Quantity| {
         let holes = holes(design, part);
         let hole_indices: Vec<_> =
             (0..holes.len()).filter(|&hole| is_slit(&holes[hole]) == are_slits).collect();
-        let each = hole_indices.iter().map(|&hole| what(Some(hole)));
-        (if hole_indices.len() > MOST_OWN_HOLES { vec![what(None)] } else { each.collect() }, None)
+        let each = hole_indices.iter().map(|&hole| quantity(Some(hole)));
+        (
+            if hole_indices.len() > MOST_OWN_HOLES { vec![quantity(None)] } else { each.collect() },
+            None,
+        )
     };
     let sheet_part =
         design.body.sheet().and_then(|sheet| Some((sheet.tension_n_m, sheet.part(part)?)));
     let axis = [Length, Width].iter().position(|&known| known == dimension).unwrap_or(2);
-    let both = [What::Stretch(0), What::Stretch(1)].into_iter();
+    let both = [Quantity::Stretch(0), Quantity::Stretch(1)].into_iter();
     match (&design.body, sheet_part, dimension) {
-        (.., Dimension::Scale) => (vec![What::Scale], None),
+        (.., Dimension::Scale) => (vec![Quantity::Scale], None),
         (.., Dimension::Masses) => {
             let masses: Vec<_> =
                 design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part).collect();
             let figure = (masses.len() == 1).then(|| (masses[0].mass_g, "g"));
-            ((0..masses.len()).map(What::Mass).collect(), figure)
+            ((0..masses.len()).map(Quantity::Mass).collect(), figure)
         }
-        (Body::String(wire), _, Length) => size(What::Stretch(0), wire.length_mm),
-        (Body::String(wire), _, Thickness) => size(What::Thickness, wire.diameter_mm),
+        (Body::String(wire), _, Length) => size(Quantity::Stretch(0), wire.length_mm),
+        (Body::String(wire), _, Thickness) => size(Quantity::Thickness, wire.diameter_mm),
         (Body::String(wire), _, Dimension::Tension) => {
-            (vec![What::Tension], Some((wire.tension_n, "N")))
+            (vec![Quantity::Tension], Some((wire.tension_n, "N")))
         }
         (Body::Beam(beam), _, Length | Width | Height | Thickness) => match beam.section {
             Section::Rectangle(flat) => {
                 along(axis, &[beam.length_mm, flat.width_mm, flat.thickness_mm])
             }
-            Section::Tube(tube) if dimension == Thickness => size(What::Thickness, tube.wall_mm),
+            Section::Tube(tube) if dimension == Thickness => {
+                size(Quantity::Thickness, tube.wall_mm)
+            }
             Section::Tube(tube) => along(axis.min(1), &[beam.length_mm, tube.outer_diameter_mm]),
         },
         (Body::Bar(bar), _, Length | Width | Height | Thickness) => {
             along(axis, &[bar.length_mm, bar.width_mm, bar.thickness_mm])
         }
         (Body::Bar(_), _, Dimension::Undercut) => {
-            ((0..=ARCH_WAVES).map(What::Arch).collect(), None)
+            ((0..=ARCH_WAVES).map(Quantity::Arch).collect(), None)
         }
         (Body::Solid(solid), _, Length | Width | Height | Thickness) => along(axis, &solid.size_mm),
         (Body::Solid(solid), _, Dimension::Holes) if !solid.tunnels.is_empty() => {
-            (vec![What::Hole(None)], None)
+            (vec![Quantity::Hole(None)], None)
         }
         (Body::Revolved(body), _, Width) => {
-            size(What::Stretch(0), 2.0 * Chain::of(&body.profile).bounds()[1].x)
+            size(Quantity::Stretch(0), 2.0 * Chain::of(&body.profile).bounds()[1].x)
         }
         (Body::Revolved(body), _, Length | Height) => along(1, &extents_mm(&body.profile)),
-        (Body::Revolved(_), _, Thickness) => (vec![What::Wall(0)], None),
+        (Body::Revolved(_), _, Thickness) => (vec![Quantity::Wall(0)], None),
         (Body::Revolved(_), _, Dimension::Profile) => {
-            let waves = (0..=WALL_WAVES).map(What::Wall).chain((1..WALL_WAVES).map(What::Flare));
+            let waves =
+                (0..=WALL_WAVES).map(Quantity::Wall).chain((1..WALL_WAVES).map(Quantity::Flare));
             (both.chain(waves).collect(), None)
         }
         (_, Some((_, sheet_part)), Length | Width | Height) => {
@@ -217,19 +234,19 @@ fn meaning(
             along(is_upright.into(), &extents_mm)
         }
         (_, Some((_, sheet_part)), Thickness) => {
-            size(What::Thickness, sheet_part.thickness_mm.unwrap_or(1.0))
+            size(Quantity::Thickness, sheet_part.thickness_mm.unwrap_or(1.0))
         }
         (_, Some((Some(tension), _)), Dimension::Tension) => {
-            (vec![What::Tension], Some((tension, "N/m")))
+            (vec![Quantity::Tension], Some((tension, "N/m")))
         }
-        (_, Some(_), Dimension::Holes) => each_hole(false, What::Hole),
+        (_, Some(_), Dimension::Holes) => each_hole(false, Quantity::Hole),
         (_, Some((_, sheet_part)), Dimension::Slits | Dimension::Roots) => {
-            let notches = (0..notches(&sheet_part.outline).len()).map(What::Notch);
-            (each_hole(true, What::Slit).0.into_iter().chain(notches).collect(), None)
+            let notches = (0..notches(&sheet_part.outline).len()).map(Quantity::Notch);
+            (each_hole(true, Quantity::Slit).0.into_iter().chain(notches).collect(), None)
         }
         (_, Some(_), Dimension::Outline) => {
             let ripples = (2..=OUTLINE_WAVES)
-                .flat_map(|waves| [false, true].map(|is_sine| What::Ripple(waves, is_sine)));
+                .flat_map(|waves| [false, true].map(|is_sine| Quantity::Ripple(waves, is_sine)));
             (both.chain(ripples).collect(), None)
         }
         _ => (Vec::new(), None),

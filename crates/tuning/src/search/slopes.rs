@@ -1,31 +1,32 @@
-//! How each mode's ln f (rows) follows each knob (columns).
+//! How each mode's ln f (rows) follows each parameter (columns).
 
 use eigentone_geometry::{BarShape, Morph, Part, Shape, Zone};
-use eigentone_modal::{Change, Error};
+use eigentone_instrument::Error;
+use eigentone_modal::Change;
 use eigentone_model::{Body, Design};
 use nalgebra::{DMatrix, DVector, Vector3};
 
-use super::Shaper;
-use super::knobs::What;
+use super::BodySearch;
+use super::parameters::Quantity;
 use super::trial::Trial;
 
-/// A knob's step on the same mesh.
+/// A parameter's step on the same mesh.
 const MORPH_STEP: f64 = 2e-5;
 /// One that is not taken both ways. Its square and rounding then cost a coarse mesh under 1 %.
 const ONE_WAY_STEP: f64 = 2e-6;
 
-fn nudged(trial: &Trial, knob: usize, step: f64) -> DVector<f64> {
+fn nudged(trial: &Trial, parameter: usize, step: f64) -> DVector<f64> {
     let mut settings = trial.settings.clone();
-    settings[knob] += step;
+    settings[parameter] += step;
     settings
 }
 
-impl Shaper<'_> {
+impl BodySearch<'_> {
     /// Where they are costly, a refined trial takes those of a coarse one.
     pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
         let is_boxy = matches!(trial.design.body, Body::Bar(_) | Body::Solid(_));
-        let coarse = (trial.is_refined && !is_boxy && self.knobs.len() > 2)
-            .then(|| self.try_out(trial.settings.clone(), false, Some(trial)));
+        let coarse = (trial.is_refined && !is_boxy && self.parameters.len() > 2)
+            .then(|| self.try_settings(trial.settings.clone(), false, Some(trial)));
         let coarse = coarse.transpose()?.flatten();
         let trial = coarse.as_ref().unwrap_or(trial);
         let parts = Part::all_of(&trial.design).expect("it has been solved");
@@ -33,10 +34,10 @@ impl Shaper<'_> {
         let mut slopes =
             if is_boxy { self.by_stretching(trial, part)? } else { self.by_morphing(trial)? };
         let masses = trial.solved.mass_shares(part, &trial.modes);
-        for (knob, parameter) in self.knobs.iter().enumerate() {
-            if let What::Mass(mass) = parameter.what {
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            if let Quantity::Mass(mass) = parameter.quantity {
                 let falls = masses[mass].iter().map(|shares| -shares.sum() / 2.0);
-                slopes.set_column(knob, &DVector::from_iterator(self.count, falls));
+                slopes.set_column(index, &DVector::from_iterator(self.count, falls));
             }
         }
         Ok(slopes)
@@ -47,28 +48,28 @@ impl Shaper<'_> {
     fn by_morphing(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
         let before = self.design(&trial.settings);
         let (ways, size) = if trial.is_refined { (2, MORPH_STEP) } else { (1, ONE_WAY_STEP) };
-        let morph = |knob: usize, step: f64| {
-            let after = self.design(&nudged(trial, knob, step));
+        let morph = |parameter: usize, step: f64| {
+            let after = self.design(&nudged(trial, parameter, step));
             let morph = after.validate().and_then(|()| Morph::new(&before, &after, self.part));
-            Some((knob, step, morph.ok()?))
+            Some((parameter, step, morph.ok()?))
         };
         // At a limit only one way is open.
-        let of_knob = |knob: usize| {
-            [size, -size].into_iter().filter_map(move |step| morph(knob, step)).take(ways)
+        let of_parameter = |parameter: usize| {
+            [size, -size].into_iter().filter_map(move |step| morph(parameter, step)).take(ways)
         };
-        let mut morphs: Vec<_> = (0..self.knobs.len()).flat_map(of_knob).collect();
+        let mut morphs: Vec<_> = (0..self.parameters.len()).flat_map(of_parameter).collect();
         // A mesh that is moved by nothing still differs a little, so one way is measured from that.
         let moving = morphs.len();
-        morphs.extend((moving < 2 * self.knobs.len()).then(|| morph(0, 0.0)).flatten());
+        morphs.extend((moving < 2 * self.parameters.len()).then(|| morph(0, 0.0)).flatten());
         let changes: Vec<_> = morphs.iter().map(|morph| Change::Shape(&morph.2)).collect();
-        let mut slopes = DMatrix::zeros(self.count, self.knobs.len());
+        let mut slopes = DMatrix::zeros(self.count, self.parameters.len());
         let Some(rises) = trial.solved.sharpening(&trial.modes, &changes)? else {
             return Ok(slopes);
         };
         let still = rises.columns_range(moving..).column_sum();
-        for (&(knob, step, _), rise) in morphs[..moving].iter().zip(rises.column_iter()) {
-            let taken = morphs[..moving].iter().filter(|morph| morph.0 == knob).count() as f64;
-            slopes.column_mut(knob).axpy((taken * step).recip(), &(rise - &still), 1.0);
+        for (&(parameter, step, _), rise) in morphs[..moving].iter().zip(rises.column_iter()) {
+            let taken = morphs[..moving].iter().filter(|morph| morph.0 == parameter).count() as f64;
+            slopes.column_mut(parameter).axpy((taken * step).recip(), &(rise - &still), 1.0);
         }
         Ok(slopes)
     }
@@ -85,13 +86,13 @@ impl Shaper<'_> {
         let stretching = trial.solved.stretching(part, &trial.modes)?;
         let thinning =
             trial.solved.thinning(&trial.design, (part.0, shape), &trial.modes, &zones.concat());
-        let of_knob = |knob: usize| {
-            let after = self.design(&nudged(trial, knob, MORPH_STEP));
+        let of_parameter = |parameter: usize| {
+            let after = self.design(&nudged(trial, parameter, MORPH_STEP));
             let stretch = size_mm(&after).component_div(&size_mm(&before));
             let layers_m = DVector::from_vec(layers_m([&before, &after], stretch, &zones));
             (&stretching * stretch.map(f64::ln) + &thinning * layers_m) / MORPH_STEP
         };
-        Ok(DMatrix::from_columns(&(0..self.knobs.len()).map(of_knob).collect::<Vec<_>>()))
+        Ok(DMatrix::from_columns(&(0..self.parameters.len()).map(of_parameter).collect::<Vec<_>>()))
     }
 }
 
@@ -127,39 +128,52 @@ fn layers_m(designs: [&Design; 2], stretch: Vector3<f64>, zones: &[Vec<Zone>]) -
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
+    
 
     use eigentone_model::Document;
 
     use super::*;
-    use crate::{Commission, Picking, Search};
+    use crate::{Picking, Search, TuningProblem};
 
     /// The slopes of the lowest three modes, away from the blank, and the same by refined solves.
     fn both_ways(fields: &str, varied: &str) -> [DMatrix<f64>; 2] {
         let text = format!(r#"{{"version": 1, "material": "steel", {fields}}}"#);
         let Ok(Document::Design(blank)) = Document::parse(text.as_bytes()) else { panic!() };
-        let commission = Commission {
+        let problem = TuningProblem {
             part: 0,
             picking: Picking::From(1),
             varied: varied.split(',').map(|dimension| dimension.parse().unwrap()).collect(),
             least_mm: None,
-            floor_mm: None,
+            floor_mm: 0.0,
+            partials: Vec::new(),
+            registers: Vec::new(),
+            overtone_limit_hz: 4000.0,
+            in_air: false,
             cutter_mm: None,
             search: Search::Auto,
         };
-        let cancel = AtomicBool::new(false);
-        let shaper = Shaper::new(&blank, &commission, 3, &cancel).unwrap();
-        let settings =
-            DVector::from_fn(shaper.knobs.len(), |knob, _| 0.2 * (3.0 * knob as f64).cos());
-        let trial = shaper.try_out(settings, true, None).unwrap().unwrap();
-        let solved = |knob: usize| {
+        let tuner = crate::Tuner {
+            blank: &blank,
+            problem: &problem,
+            job: Default::default(),
+            watch: &|_, _| {},
+        };
+        let search = BodySearch::new(tuner, 3).unwrap();
+        let settings = DVector::from_fn(search.parameters.len(), |parameter, _| {
+            0.2 * (3.0 * parameter as f64).cos()
+        });
+        let trial = search.try_settings(settings, true, None).unwrap().unwrap();
+        let solved = |parameter: usize| {
             let [up, down] = [0.02, -0.02].map(|step| {
-                shaper.try_out(nudged(&trial, knob, step), true, Some(&trial)).unwrap().unwrap()
+                search
+                    .try_settings(nudged(&trial, parameter, step), true, Some(&trial))
+                    .unwrap()
+                    .unwrap()
             });
             (up.log_hz() - down.log_hz()) / 0.04
         };
-        let columns: Vec<_> = (0..shaper.knobs.len()).map(solved).collect();
-        [shaper.slopes(&trial).unwrap(), DMatrix::from_columns(&columns)]
+        let columns: Vec<_> = (0..search.parameters.len()).map(solved).collect();
+        [search.slopes(&trial).unwrap(), DMatrix::from_columns(&columns)]
     }
 
     #[test]

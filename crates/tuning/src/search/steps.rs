@@ -1,9 +1,9 @@
 //! Damped steps of least size, from one trial toward the targets.
 
-use eigentone_modal::Error;
+use eigentone_instrument::Error;
 use nalgebra::{DMatrix, DVector};
 
-use super::Shaper;
+use super::BodySearch;
 use super::trial::Trial;
 use crate::CENT;
 
@@ -13,18 +13,18 @@ pub(super) const NEAR_CENTS: f64 = 15.0;
 const MOST_STEPS: [usize; 2] = [40, 12];
 /// How far a guard keeps above the highest target, in a coarse solve and in a refined one.
 const GUARD_CENTS: [f64; 2] = [100.0, 30.0];
-/// The longest step at first, with one knob and with several.
+/// The longest step at first, with one parameter and with several.
 const REACH: [f64; 2] = [1.5, 0.3];
 
 /// Where the modes should be. A guard, which is one more mode than there are targets, should stay
 /// above the highest. Otherwise it would take that one's place and stall its rise.
-pub(super) struct Aim {
+pub(super) struct Goal {
     pub(super) targets_hz: Vec<f64>,
     /// How much each miss counts beside the first.
     pub(super) others_weight: f64,
 }
 
-impl Aim {
+impl Goal {
     pub(super) fn new(targets_hz: &[f64]) -> Self {
         Self { targets_hz: targets_hz.to_vec(), others_weight: 1.0 }
     }
@@ -66,37 +66,38 @@ impl Aim {
     }
 }
 
-impl Shaper<'_> {
+impl BodySearch<'_> {
     /// The best trial on the way, as coarse or as refined as the first.
-    pub(super) fn descend(&self, mut best: Trial, aim: &Aim) -> Result<Trial, Error> {
-        let mut reach = REACH[usize::from(self.knobs.len() > 1)];
+    pub(super) fn descend(&self, mut best: Trial, goal: &Goal) -> Result<Trial, Error> {
+        let mut reach = REACH[usize::from(self.parameters.len() > 1)];
         let mut slopes = None;
         let mut stalls = 0;
         for _ in 0..MOST_STEPS[usize::from(best.is_refined)] {
-            (self.watch)(&best.design, &best.partials(&aim.targets_hz));
-            if aim.is_met(&best) || stalls == 4 {
+            (self.watch)(&best.design, &best.partials(&goal.targets_hz));
+            if goal.is_met(&best) || stalls == 4 {
                 break;
             }
             let known = match slopes.take() {
                 Some(known) => known,
-                None => aim.slopes(&best, &self.slopes(&best)?),
+                None => goal.slopes(&best, &self.slopes(&best)?),
             };
-            let misses = aim.misses(&best);
-            let cost = aim.cost(&best);
+            let misses = goal.misses(&best);
+            let cost = goal.cost(&best);
             let step = self.step(&best.settings, &known, &misses, reach);
             let hoped = cost - (&misses + &known * &step).norm();
             if hoped < if best.is_refined { 0.02 * CENT } else { (0.5 * CENT).max(0.002 * cost) } {
                 break;
             }
-            let next = self.try_out(&best.settings + &step, best.is_refined, Some(&best))?;
-            let gain = next.as_ref().map_or(0.0, |next| cost - aim.cost(next));
+            let next = self.try_settings(&best.settings + &step, best.is_refined, Some(&best))?;
+            let gain = next.as_ref().map_or(0.0, |next| cost - goal.cost(next));
             stalls = if gain > 0.02 * cost { 0 } else { stalls + 1 };
             reach =
                 if gain > 0.5 * hoped { reach.max(1.5 * step.amax()) } else { step.amax() / 2.2 };
             match next.filter(|_| gain > 0.0) {
-                // With one knob a secant is as good as a new slope, and costs nothing.
+                // With one parameter a secant is as good as a new slope, and costs nothing.
                 Some(next) if step.len() == 1 && gain > 0.8 * cost => {
-                    slopes = Some(DMatrix::from_columns(&[(aim.misses(&next) - misses) / step[0]]));
+                    slopes =
+                        Some(DMatrix::from_columns(&[(goal.misses(&next) - misses) / step[0]]));
                     best = next;
                 }
                 Some(next) if gain > 0.8 * cost => (best, slopes) = (next, Some(known)),
@@ -107,7 +108,7 @@ impl Shaper<'_> {
         Ok(best)
     }
 
-    /// The least step that would cancel the misses, damped until it is within reach. A knob that it
+    /// The least step that would cancel the misses, damped until it is within reach. A parameter that it
     /// takes past a bound stops there, and the others make up for it.
     fn step(
         &self,
@@ -130,18 +131,20 @@ impl Shaper<'_> {
             let within = dampings.filter_map(damped).find(|step| step.amax() <= reach);
             let step = within.unwrap_or(DVector::zeros(settings.len())) + &stopped;
             let bounded = self.bounded(settings + &step) - settings;
-            let is_past = |&knob: &usize| {
-                (bounded[knob] - step[knob]).abs() > 1e-12 && free.column(knob).norm() > 0.0
+            let is_past = |&parameter: &usize| {
+                (bounded[parameter] - step[parameter]).abs() > 1e-12
+                    && free.column(parameter).norm() > 0.0
             };
-            let Some(knob) = (0..step.len()).find(is_past) else { return bounded };
-            stopped[knob] = bounded[knob];
-            free.column_mut(knob).fill(0.0);
+            let Some(parameter) = (0..step.len()).find(is_past) else { return bounded };
+            stopped[parameter] = bounded[parameter];
+            free.column_mut(parameter).fill(0.0);
         }
     }
 
     pub(super) fn bounded(&self, settings: DVector<f64>) -> DVector<f64> {
-        settings.map_with_location(|knob, _, setting| {
-            setting.clamp(self.knobs[knob].bounds[0], self.knobs[knob].bounds[1])
+        settings.map_with_location(|parameter, _, setting| {
+            setting
+                .clamp(self.parameters[parameter].bounds[0], self.parameters[parameter].bounds[1])
         })
     }
 }

@@ -1,13 +1,13 @@
-//! A Bayesian search of several knobs, for where steps have stalled.
+//! A Bayesian search of several parameters, for where steps have stalled.
 //!
-//! Each partial's miss is a Gaussian process over the knobs: a plane, which holds the scaling laws,
+//! Each partial's miss is a Gaussian process over the parameters: a plane, which holds the scaling laws,
 //! and a smooth departure from it. The next trial is where all the misses could plausibly be least.
 
-use eigentone_modal::Error;
+use eigentone_instrument::Error;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::Shaper;
-use super::steps::Aim;
+use super::BodySearch;
+use super::steps::Goal;
 use super::trial::Trial;
 
 /// Each round solves some proposals, and descends from the best.
@@ -29,13 +29,13 @@ struct Surrogate {
 }
 
 fn covariance(a: &DVector<f64>, b: &DVector<f64>) -> f64 {
-    // Distances grow as the root of the number of knobs.
+    // Distances grow as the root of the number of parameters.
     let apart = (a - b).norm_squared() / (0.15 * a.len() as f64);
     4.0 * (1.0 + a.dot(b)) + DEPARTURE.powi(2) * (-apart / 2.0).exp()
 }
 
 impl Surrogate {
-    fn new(trials: &[Trial], aim: &Aim) -> Self {
+    fn new(trials: &[Trial], goal: &Goal) -> Self {
         let settings: Vec<_> = trials.iter().map(|trial| trial.settings.clone()).collect();
         let entry = |i: usize, j: usize| {
             covariance(&settings[i], &settings[j]) + f64::from(i == j) * NOISE.powi(2)
@@ -43,7 +43,7 @@ impl Surrogate {
         let factor = DMatrix::from_fn(trials.len(), trials.len(), entry)
             .cholesky()
             .expect("noise makes it definite");
-        let misses: Vec<_> = trials.iter().map(|trial| aim.misses(trial).transpose()).collect();
+        let misses: Vec<_> = trials.iter().map(|trial| goal.misses(trial).transpose()).collect();
         Self { weights: factor.solve(&DMatrix::from_rows(&misses)), settings, factor }
     }
 
@@ -58,12 +58,12 @@ impl Surrogate {
     }
 }
 
-impl Shaper<'_> {
+impl BodySearch<'_> {
     /// Hands each promising coarse trial to `is_done`, until that holds.
     pub(super) fn explore(
         &self,
         start: &Trial,
-        aim: &Aim,
+        goal: &Goal,
         mut is_done: impl FnMut(Trial) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         let mut random = fastrand::Rng::with_seed(1);
@@ -73,7 +73,7 @@ impl Shaper<'_> {
             let known = trials.len();
             for _ in 0..PROPOSALS {
                 // The reach widens, so that a shape near the blank's is found first.
-                let surrogate = Surrogate::new(&trials, aim);
+                let surrogate = Surrogate::new(&trials, goal);
                 let spread = 0.5 + 0.1 * round as f64;
                 let mut guess = || {
                     let centre = &trials[random.usize(..trials.len())].settings;
@@ -91,14 +91,14 @@ impl Shaper<'_> {
                 let Some((_, settings)) = guesses.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
                 let apart = |trial: &&Trial| (&trial.settings - &settings).norm();
                 let like = trials.iter().min_by(|a, b| apart(a).total_cmp(&apart(b)));
-                match self.try_out(settings.clone(), false, like)? {
+                match self.try_settings(settings.clone(), false, like)? {
                     Some(trial) => trials.push(trial),
                     None => refused.push(settings),
                 }
             }
-            let best = trials[known..].iter().min_by(|a, b| aim.cost(a).total_cmp(&aim.cost(b)));
+            let best = trials[known..].iter().min_by(|a, b| goal.cost(a).total_cmp(&goal.cost(b)));
             if let Some(best) = best.cloned() {
-                trials.push(self.descend(best, aim)?);
+                trials.push(self.descend(best, goal)?);
                 if is_done(trials[trials.len() - 1].clone())? {
                     break;
                 }

@@ -1,10 +1,10 @@
-//! A search of one knob's whole range, for where steps have stalled.
+//! A search of one parameter's whole range, for where steps have stalled.
 
-use eigentone_modal::Error;
+use eigentone_instrument::Error;
 use nalgebra::DVector;
 
-use super::Shaper;
-use super::steps::{Aim, NEAR_CENTS};
+use super::BodySearch;
+use super::steps::{Goal, NEAR_CENTS};
 use super::trial::Trial;
 use crate::CENT;
 
@@ -12,10 +12,10 @@ use crate::CENT;
 const STOPS: f64 = 16.0;
 const MOST_NARROWINGS: usize = 12;
 
-impl Shaper<'_> {
+impl BodySearch<'_> {
     /// The coarse trials that come nearest, the best first.
-    pub(super) fn sweep(&self, start: &Trial, aim: &Aim) -> Result<Vec<Trial>, Error> {
-        let bounds @ [low, high] = self.knobs[0].bounds;
+    pub(super) fn sweep(&self, start: &Trial, goal: &Goal) -> Result<Vec<Trial>, Error> {
+        let bounds @ [low, high] = self.parameters[0].bounds;
         let origin = start.settings[0];
         let mut found = vec![start.clone()];
         // Outward both ways, so that each mode is followed from a close neighbour.
@@ -24,9 +24,9 @@ impl Shaper<'_> {
             let mut last = start.clone();
             for share in (1..=stops as usize).map(|stop| stop as f64 / stops) {
                 let settings = DVector::repeat(1, origin + (end - origin) * share);
-                let Some(next) = self.try_out(settings, false, Some(&last))? else { continue };
-                if aim.misses(&last)[0] * aim.misses(&next)[0] < 0.0 {
-                    found.push(self.root([last, next.clone()], aim)?);
+                let Some(next) = self.try_settings(settings, false, Some(&last))? else { continue };
+                if goal.misses(&last)[0] * goal.misses(&next)[0] < 0.0 {
+                    found.push(self.root([last, next.clone()], goal)?);
                 }
                 found.push(next.clone());
                 last = next;
@@ -34,7 +34,7 @@ impl Shaper<'_> {
         }
         // Of those that are near enough, the one that is least changed.
         let key = |trial: &Trial| {
-            aim.cost(trial).max(NEAR_CENTS * CENT) + 1e-9 * (trial.settings[0] - origin).abs()
+            goal.cost(trial).max(NEAR_CENTS * CENT) + 1e-9 * (trial.settings[0] - origin).abs()
         };
         found.sort_by(|a, b| key(a).total_cmp(&key(b)));
         found.truncate(2);
@@ -42,8 +42,8 @@ impl Shaper<'_> {
     }
 
     /// False position on the note's miss, with every other guess in the middle so that both ends move.
-    fn root(&self, mut ends: [Trial; 2], aim: &Aim) -> Result<Trial, Error> {
-        let miss = |trial: &Trial| aim.misses(trial)[0];
+    fn root(&self, mut ends: [Trial; 2], goal: &Goal) -> Result<Trial, Error> {
+        let miss = |trial: &Trial| goal.misses(trial)[0];
         for narrowing in 0..MOST_NARROWINGS {
             let [a, b] = ends.each_ref().map(miss);
             if a.abs().min(b.abs()) < NEAR_CENTS * CENT {
@@ -51,7 +51,7 @@ impl Shaper<'_> {
             }
             let share = if narrowing % 2 == 0 { a / (a - b) } else { 0.5 };
             let settings = ends[0].settings.lerp(&ends[1].settings, share);
-            let Some(next) = self.try_out(settings, false, Some(&ends[0]))? else { break };
+            let Some(next) = self.try_settings(settings, false, Some(&ends[0]))? else { break };
             let replaced = usize::from(miss(&next) * a < 0.0);
             ends[replaced] = next;
         }

@@ -1,16 +1,19 @@
-//! Solving one setting of the knobs, and finding the tuned modes in it.
+//! Solving one setting of the parameters, and finding the tuned modes in it.
 
+use crate::Picking;
+use eigentone_instrument::numbering::Counting;
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Kind, Mode, Request, Solved};
+use eigentone_instrument::Error;
+use eigentone_modal::{Kind, Mode, Request, Solved};
 use eigentone_model::{Body, Design};
 use nalgebra::DVector;
 
+use super::BodySearch;
 use super::contours::narrowest_mm;
 use super::fillets::round_corners;
 use super::variation::{Variation, rounded};
-use super::{Picking, Shaper};
 use crate::TunedPartial;
 use crate::outcome::CONFIRMING_CENTS;
 
@@ -43,12 +46,9 @@ impl Trial {
 
     pub(super) fn partials(&self, targets_hz: &[f64]) -> Vec<TunedPartial> {
         let modes = self.solved.modes();
-        let is_bar = matches!(self.design.body, Body::Bar(_));
+
         let partial = |(&index, &target_hz): (&usize, &f64)| TunedPartial {
-            mode: modes[..=index]
-                .iter()
-                .filter(|mode| !is_bar || mode.kind == Kind::Vertical)
-                .count(),
+            mode: Counting::Targets.name(&self.design, modes, index).number,
             target_hz,
             hz: modes[index].hz,
             error_cents: modes[index].error_cents,
@@ -57,9 +57,9 @@ impl Trial {
     }
 }
 
-impl Shaper<'_> {
+impl BodySearch<'_> {
     pub(super) fn design(&self, settings: &DVector<f64>) -> Design {
-        Variation { knobs: &self.knobs, settings, floor_mm: self.floor_mm }
+        Variation { parameters: &self.parameters, settings, floor_mm: self.floor_mm }
             .of(self.blank, self.part)
     }
 
@@ -75,9 +75,20 @@ impl Shaper<'_> {
         Ok(parts)
     }
 
-    /// None if that design cannot be made or solved. Modes are followed from the trial that it is `like`.
-    pub(super) fn try_out(
+    /// Solves the design at some settings. Modes are followed from the trial that it is `like`.
+    pub(super) fn try_settings(
         &self,
+        settings: DVector<f64>,
+        is_refined: bool,
+        like: Option<&Trial>,
+    ) -> Result<Option<Trial>, Error> {
+        self.try_design(self.design(&settings), settings, is_refined, like)
+    }
+
+    /// Solves a design as it will be made, or gives `None` if it cannot be made or solved.
+    pub(super) fn try_design(
+        &self,
+        mut design: Design,
         settings: DVector<f64>,
         is_refined: bool,
         like: Option<&Trial>,
@@ -86,13 +97,15 @@ impl Shaper<'_> {
             self.record.borrow_mut().refusal = Some(cause);
             Ok(None)
         };
-        let mut design = self.design(&settings);
+
         if let (Body::Bar(bar), Some(radius_mm)) = (&mut design.body, self.cutter_mm)
             && !round_corners(bar, radius_mm)
         {
             return refuse(format!("a cutter of radius {radius_mm} mm does not fit the undercut"));
         }
-        let design = rounded(design);
+        // The beam's search has no settings here, and rounds its own dimensions.
+        let design =
+            if settings.is_empty() && self.cutter_mm.is_none() { design } else { rounded(design) };
         let parts = match self.check(&design) {
             Ok(parts) => parts,
             Err(cause) => return refuse(cause),
@@ -121,14 +134,14 @@ impl Shaper<'_> {
         self.record.borrow_mut().solves += 1;
         let solved = match Solved::new(&design, &parts, &request, self.job) {
             Ok(solved) => solved,
-            Err(error) if error.is_cancelled() || like.is_none() => return Err(error),
+            Err(error) if error.is_cancelled() || like.is_none() => return Err(error.into()),
             Err(error) => return refuse(error.to_string()),
         };
 
         let shapes = if follows { shapes(&solved, &parts, self.part) } else { Vec::new() };
         let modes = match like.filter(|_| follows) {
             Some(like) => followed(like, solved.modes(), &shapes),
-            None => self.picked(solved.modes(), is_bar),
+            None => self.picked(&design, solved.modes()),
         };
         if modes.len() < self.count {
             return refuse("it lacks one of the modes".into());
@@ -139,9 +152,8 @@ impl Shaper<'_> {
         Ok(Some(trial))
     }
 
-    fn picked(&self, modes: &[Mode], is_bar: bool) -> Vec<usize> {
-        let listed: Vec<_> =
-            (0..modes.len()).filter(|&mode| !is_bar || modes[mode].bends_lengthwise).collect();
+    fn picked(&self, design: &Design, modes: &[Mode]) -> Vec<usize> {
+        let listed: Vec<_> = Counting::Partials.indices(design, self.part, modes).collect();
         let first = match &self.picking {
             Picking::Numbered(numbers) => {
                 return numbers

@@ -1,4 +1,4 @@
-//! The design at any setting of the knobs, with all that is fixed to it carried along.
+//! The design at any setting of the parameters, with all that is fixed to it carried along.
 
 use std::f64::consts::PI;
 
@@ -8,17 +8,17 @@ use nalgebra::{DVector, Vector3};
 use serde_json::Value;
 
 use super::contours::{bent, has_arcs, measures, moved};
-use super::knobs::{Knob, What};
+use super::parameters::{Parameter, Quantity};
 use super::slits::{deepened, is_slit, lengthened};
 
-/// At a knob's setting of one, a ripple of n waves moves an outline by this share over n, and a
+/// At a parameter's setting of one, a ripple of n waves moves an outline by this share over n, and a
 /// flare a profile's radius likewise.
 const RIPPLE: f64 = 0.6;
 const FLARE: f64 = 0.25;
 
-/// Some knobs, each at a setting.
+/// Some parameters, each at a setting.
 pub(super) struct Variation<'a> {
-    pub(super) knobs: &'a [Knob],
+    pub(super) parameters: &'a [Parameter],
     pub(super) settings: &'a DVector<f64>,
     pub(super) floor_mm: f64,
 }
@@ -26,12 +26,13 @@ pub(super) struct Variation<'a> {
 impl Variation<'_> {
     pub(super) fn of(&self, blank: &Design, part: usize) -> Design {
         let mut design = blank.clone();
-        let scale = self.factor(What::Scale);
-        let tension = self.factor(What::Tension);
+        let scale = self.factor(Quantity::Scale);
+        let tension = self.factor(Quantity::Tension);
         // A size that is varied by itself does not follow the scale, so that its bounds hold.
-        let size = |what: What| if self.has(what) { self.factor(what) } else { scale };
-        let stretch = Vector3::from_fn(|axis, _| size(What::Stretch(axis)));
-        let thickness = size(What::Thickness);
+        let size =
+            |quantity: Quantity| if self.has(quantity) { self.factor(quantity) } else { scale };
+        let stretch = Vector3::from_fn(|axis, _| size(Quantity::Stretch(axis)));
+        let thickness = size(Quantity::Thickness);
         let mut carry: Box<dyn Fn(Mm) -> Mm> =
             Box::new(move |point| point.component_mul(&stretch.xy()));
         match &mut design.body {
@@ -51,7 +52,7 @@ impl Variation<'_> {
                         // A rod stays solid.
                         let is_rod = 2.0 * tube.wall_mm == tube.outer_diameter_mm;
                         tube.outer_diameter_mm *= stretch.y;
-                        tube.wall_mm *= if is_rod && !self.has(What::Thickness) {
+                        tube.wall_mm *= if is_rod && !self.has(Quantity::Thickness) {
                             stretch.y
                         } else {
                             thickness
@@ -63,7 +64,7 @@ impl Variation<'_> {
             Body::Solid(solid) => {
                 solid.size_mm = Vector3::from(solid.size_mm).component_mul(&stretch).into();
                 for tunnel in &mut solid.tunnels {
-                    tunnel.radius_mm *= scale * self.factor(What::Hole(None));
+                    tunnel.radius_mm *= scale * self.factor(Quantity::Hole(None));
                     let places = tunnel.center_mm.iter_mut().zip(tunnel.axis.others());
                     places.for_each(|(mm, axis)| *mm *= stretch[axis]);
                 }
@@ -81,30 +82,36 @@ impl Variation<'_> {
         design.move_fixtures(part, |point| carry(point.into()).into());
         let masses = design.masses.iter_mut().filter(|mass| mass.part.unwrap_or(0) == part);
         for (index, mass) in masses.enumerate() {
-            mass.mass_g *= self.factor(What::Mass(index));
+            mass.mass_g *= self.factor(Quantity::Mass(index));
         }
         design
     }
 
-    fn each(&self) -> impl Iterator<Item = (What, f64)> {
-        self.knobs.iter().map(|knob| knob.what).zip(self.settings.iter().copied())
+    fn each(&self) -> impl Iterator<Item = (Quantity, f64)> {
+        self.parameters
+            .iter()
+            .map(|parameter| parameter.quantity)
+            .zip(self.settings.iter().copied())
     }
 
-    fn has(&self, what: What) -> bool {
-        self.each().any(|(other, _)| other == what)
+    fn has(&self, quantity: Quantity) -> bool {
+        self.each().any(|(other, _)| other == quantity)
     }
 
-    fn factor(&self, what: What) -> f64 {
-        self.each().find(|&(other, _)| other == what).map_or(1.0, |(_, setting)| setting.exp())
+    fn factor(&self, quantity: Quantity) -> f64 {
+        self.each().find(|&(other, _)| other == quantity).map_or(1.0, |(_, setting)| setting.exp())
     }
 
     /// The factor that some waves give, each by its own shape.
-    fn waves(&self, shape: impl Fn(What) -> Option<f64>) -> f64 {
-        self.each().filter_map(|(what, setting)| Some(setting * shape(what)?)).sum::<f64>().exp()
+    fn waves(&self, shape: impl Fn(Quantity) -> Option<f64>) -> f64 {
+        self.each()
+            .filter_map(|(quantity, setting)| Some(setting * shape(quantity)?))
+            .sum::<f64>()
+            .exp()
     }
 
     fn cut_bar(&self, bar: &mut Bar, stretch: Vector3<f64>) {
-        let is_cut = self.has(What::Arch(0));
+        let is_cut = self.has(Quantity::Arch(0));
         if is_cut && bar.undercut_mm.is_empty() {
             eigentone_sketch::arch(bar);
         }
@@ -115,8 +122,8 @@ impl Variation<'_> {
         bar.thickness_mm *= stretch.z;
         for [x, remaining] in &mut bar.undercut_mm {
             let out = (2.0 * *x - first - last) / (last - first);
-            let depth = self.waves(|what| {
-                let What::Arch(waves) = what else { return None };
+            let depth = self.waves(|quantity| {
+                let Quantity::Arch(waves) = quantity else { return None };
                 Some((1.0 - out * out) * (PI * waves as f64 * out).cos() / (1 + waves) as f64)
             });
             let floor_mm = if is_cut { self.floor_mm } else { 0.0 };
@@ -133,9 +140,9 @@ impl Variation<'_> {
         stretch: Mm,
     ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
         let mut sheet_part = sheet.part(part).expect("the blank has that part");
-        if self.has(What::Notch(0)) {
+        if self.has(Quantity::Notch(0)) {
             sheet_part.outline =
-                deepened(&sheet_part.outline, |notch| self.factor(What::Notch(notch)));
+                deepened(&sheet_part.outline, |notch| self.factor(Quantity::Notch(notch)));
         }
         let chain = Chain::of(&sheet_part.outline);
         let bounds @ [low, high] = chain.bounds();
@@ -145,31 +152,33 @@ impl Variation<'_> {
         let stretched = move |point: Mm| fixed + (point - fixed).component_mul(&stretch);
         let rippled = move |point: Mm| {
             let out = (point - middle).component_div(&(high - middle));
-            let factor = self.waves(|what| {
-                let What::Ripple(waves, is_sine) = what else { return None };
+            let factor = self.waves(|quantity| {
+                let Quantity::Ripple(waves, is_sine) = quantity else { return None };
                 let (sin, cos) = (waves as f64 * out.y.atan2(out.x)).sin_cos();
                 Some(RIPPLE / waves as f64 * out.norm().min(1.0) * if is_sine { sin } else { cos })
             });
             middle + (point - middle) * factor
         };
 
-        let ripples = self.has(What::Ripple(2, false));
-        let is_uneven = (0..2).any(|axis| self.has(What::Stretch(axis)));
+        let ripples = self.has(Quantity::Ripple(2, false));
+        let is_uneven = (0..2).any(|axis| self.has(Quantity::Stretch(axis)));
         sheet_part.outline = if ripples || (is_uneven && has_arcs(&chain)) {
             bent(&chain, |_| !ripples, |piece, share| stretched(rippled(chain.0[piece].at(share))))
         } else {
             moved(&sheet_part.outline, mean, stretched)
         };
         for (index, hole) in sheet_part.holes.iter_mut().enumerate() {
-            let factor = |what: fn(Option<usize>) -> What| {
-                self.factor(what(None)) * self.factor(what(Some(index)))
+            let factor = |quantity: fn(Option<usize>) -> Quantity| {
+                self.factor(quantity(None)) * self.factor(quantity(Some(index)))
             };
             let centre = Chain::of(hole).centre();
-            let mut size = factor(What::Hole);
+            let mut size = factor(Quantity::Hole);
             if is_slit(hole) {
-                let keeps_tip =
-                    self.knobs.iter().any(|knob| knob.dimension == super::Dimension::Roots);
-                *hole = lengthened(hole, factor(What::Slit), bounds, keeps_tip);
+                let keeps_tip = self
+                    .parameters
+                    .iter()
+                    .any(|parameter| parameter.dimension == super::Dimension::Roots);
+                *hole = lengthened(hole, factor(Quantity::Slit), bounds, keeps_tip);
                 size = 1.0;
             }
             *hole = moved(hole, size * mean, |point| {
@@ -178,11 +187,11 @@ impl Variation<'_> {
         }
 
         // A sheet keeps its stock when it is scaled.
-        let thickness_mm = sheet_part.thickness_mm.map(|mm| mm * self.factor(What::Thickness));
+        let thickness_mm = sheet_part.thickness_mm.map(|mm| mm * self.factor(Quantity::Thickness));
         match sheet.parts.get_mut(part) {
             Some(kept) => {
                 sheet_part.thickness_mm =
-                    if self.has(What::Thickness) { thickness_mm } else { kept.thickness_mm };
+                    if self.has(Quantity::Thickness) { thickness_mm } else { kept.thickness_mm };
                 *kept = sheet_part;
             }
             None => {
@@ -202,7 +211,7 @@ impl Variation<'_> {
         let chain = Chain::of(profile);
         let fixed = Mm::y() * chain.bounds()[0].y;
         let stretched = move |point: Mm| fixed + (point - fixed).component_mul(&stretch);
-        if !self.has(What::Wall(0)) {
+        if !self.has(Quantity::Wall(0)) {
             *profile = moved(profile, stretch.product().sqrt(), stretched);
             return Box::new(stretched);
         }
@@ -214,15 +223,15 @@ impl Variation<'_> {
         let map = move |piece: usize, share: f64| {
             let point = pieces[piece].at(share);
             let wave = |waves: usize| (PI * waves as f64 * (point - crown).norm() / reach_mm).cos();
-            let wall = self.waves(|what| {
-                if let What::Wall(waves) = what {
+            let wall = self.waves(|quantity| {
+                if let Quantity::Wall(waves) = quantity {
                     Some(wave(waves) / (1 + waves / 2) as f64)
                 } else {
                     None
                 }
             });
-            let flare = self.waves(|what| {
-                if let What::Flare(waves) = what {
+            let flare = self.waves(|quantity| {
+                if let Quantity::Flare(waves) = quantity {
                     Some(FLARE * wave(waves) / waves as f64)
                 } else {
                     None
@@ -233,7 +242,7 @@ impl Variation<'_> {
                 point + offset(&pieces, piece, share) * (area_mm2 / perimeter_mm * (wall - 1.0));
             stretched(Mm::new(point.x * flare, point.y))
         };
-        let flares = self.has(What::Flare(1));
+        let flares = self.has(Quantity::Flare(1));
         *profile = bent(&chain, |piece| !flares || is_axis(piece), &map);
         Box::new(move |point| {
             chain.nearest(point).map_or(point, |(piece, share, _)| {

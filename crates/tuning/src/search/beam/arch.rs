@@ -10,7 +10,7 @@
 use eigentone_model::{Bar, limits};
 use nalgebra::SVector;
 
-use crate::{Brief, Obstacle};
+use crate::{Dimension, Obstacle, TuningProblem};
 
 /// The logarithms of the length in mm, of the arch's span over the length, and of its thickness
 /// over the blank's at each of the inner [`STATIONS`].
@@ -32,7 +32,7 @@ const SHORTEST: f64 = 3.0;
 
 /// The ways in which one blank may be cut.
 #[derive(Debug, Clone)]
-pub(crate) struct Cut {
+pub(crate) struct Arch {
     blank: Bar,
     /// The least thickness, if the undercut is varied.
     floor_mm: Option<f64>,
@@ -40,9 +40,9 @@ pub(crate) struct Cut {
     pub(crate) bounds: [Point; 2],
 }
 
-impl Cut {
-    pub(crate) fn new(blank: &Bar, brief: &Brief) -> Self {
-        let floor_mm = brief.vary.undercut.then_some(brief.floor_mm);
+impl Arch {
+    pub(crate) fn new(blank: &Bar, problem: &TuningProblem) -> Self {
+        let floor_mm = problem.varies(Dimension::Undercut).then_some(problem.floor_mm);
         let mut bounds = [Point::zeros(); 2];
         let mut set = |index: usize, range: [f64; 2]| {
             [bounds[0][index], bounds[1][index]] = range.map(f64::ln)
@@ -54,20 +54,23 @@ impl Cut {
         let thinnest_mm = floor_mm.unwrap_or(blank.least_thickness_mm()).min(blank.width_mm);
         let longest_mm = 0.999 * (limits::SLENDERNESS * thinnest_mm).min(*limits::SIZE_MM.end());
         let shortest_mm = (SHORTEST * blank.thickness_mm).max(blank.width_mm / 2.0).min(longest_mm);
-        set(
-            LENGTH,
-            if brief.vary.length { [shortest_mm, longest_mm] } else { [blank.length_mm; 2] },
-        );
+        let length = problem.varied.iter().find(|varied| varied.dimension == Dimension::Length);
+        let lengths_mm = match length.map(|length| length.bounds) {
+            None => [blank.length_mm; 2],
+            Some(None) => [shortest_mm, longest_mm],
+            Some(Some(given_mm)) => given_mm.map(|mm| mm.min(longest_mm)),
+        };
+        set(LENGTH, lengths_mm);
         Self { blank: blank.clone(), floor_mm, bounds }
     }
 
     /// The same cuts, but none longer than the blank.
     pub(crate) fn within_blank(&self) -> Self {
-        let mut cut = self.clone();
+        let mut arch = self.clone();
         // Less a little, so that rounding cannot pass it.
         let longest = (self.blank.length_mm - 1e-3).ln();
-        cut.bounds[1][LENGTH] = longest.clamp(self.bounds[0][LENGTH], self.bounds[1][LENGTH]);
-        cut
+        arch.bounds[1][LENGTH] = longest.clamp(self.bounds[0][LENGTH], self.bounds[1][LENGTH]);
+        arch
     }
 
     pub(crate) fn clamped(&self, point: Point) -> Point {
@@ -104,7 +107,7 @@ impl Cut {
 
     fn bar_with(&self, point: &Point, round: impl Fn(f64) -> f64) -> Bar {
         let blank = &self.blank;
-        let is_fixed = self.bounds[0][LENGTH] == self.bounds[1][LENGTH];
+        let is_fixed = self.bounds.iter().all(|bound| bound[LENGTH] == blank.length_mm.ln());
         let length_mm = if is_fixed { blank.length_mm } else { round(point[LENGTH].exp()) };
         // Rounding each distance from the nearer end keeps a mirrored undercut mirrored.
         let place = |share: f64| {
@@ -133,7 +136,7 @@ impl Cut {
 
     /// How an arch departs from one that a maker would like to cut: smooth, rising steadily from
     /// its centre, and of the usual span. The search makes the sum of their squares least.
-    pub(crate) fn blemishes(&self, point: &Point) -> Vec<f64> {
+    pub(crate) fn penalties(&self, point: &Point) -> Vec<f64> {
         if self.floor_mm.is_none() {
             return Vec::new();
         }
@@ -175,8 +178,8 @@ impl Cut {
             (Obstacle::Uncut, stations().all(|index| touches(index, most))),
             (Obstacle::Steep, self.steepness(point).iter().any(|&excess| excess > 0.0)),
             (Obstacle::KeptLength, least[LENGTH] == most[LENGTH]),
-            (Obstacle::Shortest, touches(LENGTH, least)),
-            (Obstacle::Longest, touches(LENGTH, most)),
+            (Obstacle::LowerBound(Dimension::Length), touches(LENGTH, least)),
+            (Obstacle::UpperBound(Dimension::Length), touches(LENGTH, most)),
         ];
         found.into_iter().filter_map(|(obstacle, touched)| touched.then_some(obstacle)).collect()
     }

@@ -1,11 +1,11 @@
 //! What 3-D solves have shown of the beam's errors.
 
-use super::cut::Point;
+use super::arch::Point;
 
 /// Steps much shorter than this say more of the solver's noise than of the slope.
 const LEAST_STEP: f64 = 1e-3;
 
-/// For each aim, the logarithm of its frequency in 3-D over that by beam theory, as a linear
+/// For each goal, the logarithm of its frequency in 3-D over that by beam theory, as a linear
 /// function of the point.
 #[derive(Debug, Clone)]
 pub(crate) struct Corrections {
@@ -21,14 +21,15 @@ impl Corrections {
         Self { solved: None, slopes: vec![Point::zeros(); values.len()], values }
     }
 
-    pub(crate) fn at(&self, aim: usize, point: &Point) -> f64 {
-        self.values[aim] + self.solved.map_or(0.0, |solved| self.slopes[aim].dot(&(point - solved)))
+    pub(crate) fn at(&self, goal: usize, point: &Point) -> f64 {
+        self.values[goal]
+            + self.solved.map_or(0.0, |solved| self.slopes[goal].dot(&(point - solved)))
     }
 
     /// Takes in a solve by Broyden's update, and returns the worst surprise in cents.
     pub(crate) fn learn(&mut self, point: &Point, measured: Vec<f64>) -> f64 {
         let surprises: Vec<_> =
-            measured.iter().enumerate().map(|(aim, value)| value - self.at(aim, point)).collect();
+            measured.iter().enumerate().map(|(goal, value)| value - self.at(goal, point)).collect();
         let step = self.solved.map_or(Point::zeros(), |solved| point - solved);
         for (slope, surprise) in self.slopes.iter_mut().zip(&surprises) {
             *slope += step * (surprise / (step.norm_squared() + LEAST_STEP * LEAST_STEP));

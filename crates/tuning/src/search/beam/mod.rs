@@ -1,31 +1,35 @@
-//! From the cheap model to a confirmed bar, note after note.
+//! A free bar's proxy: beam theory steers, and each refined solve corrects the beam.
+//!
+//! Whatever that solve has and the beam lacks, such as the cutter's corners or the air, is part of the
+//! correction.
 
+mod arch;
 mod corrections;
-mod cut;
-mod descent;
 mod lengths;
 mod proxy;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Error, Kind, Request, Solved};
-use eigentone_model::{Bar, Material, cents};
-use eigentone_solver::Job;
+use eigentone_instrument::Error;
+use eigentone_modal::BeamEstimate;
+use eigentone_model::{Bar, Body, Design, cents};
+use nalgebra::DVector;
 use rayon::prelude::*;
 
-use crate::brief::Aim;
-use crate::outcome::{CONFIRMING_CENTS, badness};
-use crate::{Brief, Obstacle, Tuned, TunedPartial};
+use super::{BodySearch, Tuned, Tuner};
+use crate::outcome::badness;
+use crate::{Dimension, Obstacle, Partial, Picking, Search, Varied};
+pub(super) use arch::Point;
+use arch::{Arch, LENGTH, USUAL_SPAN};
 use corrections::Corrections;
-use cut::{Cut, LENGTH, Point, USUAL_SPAN};
 use lengths::Draft;
 use proxy::{Preference, Proxy};
 
 /// Solves that aim at every partial, and those after them that aim at the note alone.
 const MOST_SOLVES: usize = 8;
 const NOTE_SOLVES: usize = 3;
-/// A blank that beam theory puts this close to every aim may be in tune already.
+/// A blank that beam theory puts this close to every goal may be in tune already.
 const PLAUSIBLE_CENTS: f64 = 150.0;
 /// After a larger surprise from 3-D, a bar is designed afresh rather than trimmed.
 const TRIMMABLE_CENTS: f64 = 15.0;
@@ -35,87 +39,93 @@ const GRADED: f64 = 25.0;
 /// Each bar learns from those below it in its run of notes, and the runs go side by side.
 const MOST_IN_RUN: usize = 16;
 
-/// Tunes bars from one blank to one brief.
-pub struct Tuner<'a> {
+/// Tunes free bars from one blank. Where a bar that it asks for cannot be made, it gives none.
+#[derive(Clone)]
+pub(super) struct BeamSearch<'a> {
+    tuner: Tuner<'a>,
     blank: &'a Bar,
-    material: &'a Material,
     elasticity: Elasticity,
-    brief: &'a Brief,
-    cut: Cut,
-    job: Job<'a>,
-    watch: &'a (dyn Fn(&Tuned) + Sync),
+    arch: Arch,
 }
 
-/// What a finished bar passes to the next.
+/// Where the search for one bar ended, which the search for the next starts from.
 #[derive(Debug, Clone)]
-struct Experience {
+pub(super) struct BeamState {
     note_hz: f64,
     point: Point,
     corrections: Vec<f64>,
 }
 
-impl<'a> Tuner<'a> {
-    /// Takes a validated blank and brief.
-    pub fn new(
-        blank: &'a Bar,
-        material: &'a Material,
-        brief: &'a Brief,
-        job: impl Into<Job<'a>>,
-    ) -> Self {
-        Self {
-            blank,
-            material,
-            elasticity: Elasticity::new(material),
-            brief,
-            cut: Cut::new(blank, brief),
-            job: job.into(),
-            watch: &|_| {},
-        }
-    }
+/// A frequency for one mode.
+#[derive(Debug, Clone, Copy)]
+struct Goal {
+    /// The mode's index among those that bend the bar lengthwise.
+    mode: usize,
+    hz: f64,
+}
 
-    /// The same, telling of each bar that is solved in 3-D.
-    #[must_use]
-    pub fn watched(self, watch: &'a (dyn Fn(&Tuned) + Sync)) -> Self {
-        Self { watch, ..self }
+impl<'a> BeamSearch<'a> {
+    /// `None` unless the blank is a free bar, and no more than its length and its arch may vary.
+    pub(super) fn new(tuner @ Tuner { blank, problem, .. }: Tuner<'a>) -> Option<Self> {
+        let Design { body: Body::Bar(bar), material: Some(material), supports, masses, .. } = blank
+        else {
+            return None;
+        };
+        let is_known = |&Varied { dimension, bounds }: &Varied| {
+            dimension == Dimension::Length || (dimension == Dimension::Undercut && bounds.is_none())
+        };
+        let is_free = supports.is_empty() && masses.is_empty();
+        (is_free && problem.search == Search::Auto && problem.varied.iter().all(is_known)).then(
+            || Self {
+                tuner,
+                blank: bar,
+                elasticity: Elasticity::new(material),
+                arch: Arch::new(bar, problem),
+            },
+        )
     }
 
     /// One bar, as near the blank's length as suits the note, and no longer if that can be helped.
-    pub fn tune(&self, note_hz: f64) -> Result<Tuned, Error> {
+    pub(super) fn tune(&self, note_hz: f64) -> Result<Option<Tuned>, Error> {
         if let Some(untouched) = self.as_it_is(note_hz)? {
-            return Ok(untouched);
+            return Ok(Some(untouched));
         }
         let customary_mm = self.customary_mm(note_hz);
         let length_mm = self.blank.length_mm.clamp(0.8 * customary_mm, 1.2 * customary_mm);
-        let search = |tuner: &Self| {
-            let start = tuner.cut.start(length_mm, USUAL_SPAN);
-            tuner.search(note_hz, start, Preference { length_mm, weight: GRADED / 3.0 }, &[])
+        let search = |beam: &Self| {
+            let start = beam.arch.start(length_mm, USUAL_SPAN);
+            beam.search(note_hz, start, Some(Preference { length_mm, weight: GRADED / 3.0 }), &[])
         };
-        let (free, _) = search(self)?;
-        if !free.reached() || free.bar.length_mm <= self.blank.length_mm {
-            return Ok(free);
-        }
-        let cut = self.cut.within_blank();
-        let elasticity = self.elasticity.clone();
-        let (fitting, _) = search(&Self { cut, elasticity, ..*self })?;
-        let solves = free.solves + fitting.solves;
-        Ok(Tuned { solves, ..if fitting.reached() { fitting } else { free } })
+        let is_too_long = |tuned: &Tuned| matches!(&tuned.design.body, Body::Bar(bar) if bar.length_mm > self.blank.length_mm);
+        let free = match search(self)? {
+            Some(free) if free.reached() && is_too_long(&free) => free,
+            found => return Ok(found),
+        };
+        let fitting = search(&Self { arch: self.arch.within_blank(), ..self.clone() })?;
+        let solves = free.solves + fitting.as_ref().map_or(0, |fitting| fitting.solves);
+        Ok(Some(Tuned { solves, ..fitting.filter(Tuned::reached).unwrap_or(free) }))
+    }
+
+    /// The nearest bar that is in tune to one that was, before a small change to the blank.
+    pub(super) fn trim(&self, earlier: &BeamState) -> Result<Option<Tuned>, Error> {
+        self.search(earlier.note_hz, earlier.point, None, std::slice::from_ref(earlier))
     }
 
     /// A bar for each of some rising notes, with graded lengths. `done` is told the count after each.
-    pub fn build(
+    pub(super) fn build(
         &self,
         notes_hz: &[f64],
         done: impl Fn(usize) + Sync,
-    ) -> Result<Vec<Tuned>, Error> {
+    ) -> Result<Vec<Option<Tuned>>, Error> {
         let draft = |&hz: &f64| {
-            let aims = self.brief.aims(hz);
+            let goals = self.goals(hz);
             let customary_mm = self.customary_mm(hz);
-            let start = self.cut.start(customary_mm, USUAL_SPAN);
+            let start = self.arch.start(customary_mm, USUAL_SPAN);
             let point = self
-                .proxy(&aims, &Corrections::new(vec![0.0; aims.len()]))
+                .proxy(&goals, &Corrections::new(vec![0.0; goals.len()]))
                 .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
             let length_mm = point[LENGTH].exp();
-            Ok((Draft { hz, customary_mm, length_mm, tuned_partials: aims.len() }, point))
+            Ok((Draft { hz, customary_mm, length_mm, tuned_partials: goals.len() }, point))
         };
         let (drafts, starts): (Vec<_>, Vec<_>) =
             notes_hz.par_iter().map(draft).collect::<Result<_, Error>>()?;
@@ -128,10 +138,10 @@ impl<'a> Tuner<'a> {
             let mut neighbours = Vec::new();
             for note in run * notes_hz.len() / runs..(run + 1) * notes_hz.len() / runs {
                 let preference = Preference { length_mm: lengths_mm[note], weight: GRADED };
-                let (tuned, experience) =
-                    self.search(notes_hz[note], starts[note], preference, &neighbours)?;
+                let tuned =
+                    self.search(notes_hz[note], starts[note], Some(preference), &neighbours)?;
+                neighbours.extend(tuned.as_ref().and_then(|tuned| tuned.beam.clone()));
                 bars.push(tuned);
-                neighbours.push(experience);
                 done(count.fetch_add(1, Relaxed) + 1);
             }
             Ok(bars)
@@ -139,123 +149,115 @@ impl<'a> Tuner<'a> {
         Ok((0..runs).into_par_iter().map(run).collect::<Result<Vec<_>, Error>>()?.concat())
     }
 
+    /// With no `preference` for its length, the bar is only trimmed from `start`.
     fn search(
         &self,
         note_hz: f64,
         start: Point,
-        preference: Preference,
-        neighbours: &[Experience],
-    ) -> Result<(Tuned, Experience), Error> {
-        let aims = self.brief.aims(note_hz);
+        preference: Option<Preference>,
+        neighbours: &[BeamState],
+    ) -> Result<Option<Tuned>, Error> {
+        let goals = self.goals(note_hz);
         let mut corrections =
-            Corrections::new(expected_corrections(neighbours, note_hz, aims.len()));
-        let mut point = self.proxy(&aims, &corrections).design(start, preference)?;
+            Corrections::new(expected_corrections(neighbours, note_hz, goals.len()));
+        let mut point = self.proxy(&goals, &corrections).propose(start, preference)?;
         let mut best: Option<Tuned> = None;
         let mut solves = 0;
-        loop {
-            let mut candidate = self.confirm(self.cut.rounded_bar(&point), note_hz, &aims)?;
-            candidate.obstacles = self.cut.obstacles(&point);
-            candidate.obstacles.extend(
-                (aims.len() > 1 && !self.brief.vary.undercut).then_some(Obstacle::KeptUndercut),
-            );
+        while let Some(mut candidate) = self.confirm(self.arch.rounded_bar(&point), &goals)? {
+            candidate.obstacles = self.arch.obstacles(&point);
+            let keeps_undercut = !self.tuner.problem.varies(Dimension::Undercut);
+            candidate
+                .obstacles
+                .extend((goals.len() > 1 && keeps_undercut).then_some(Obstacle::KeptUndercut));
             solves += 1;
-            (self.watch)(&candidate);
-            let beam_hz = self.proxy(&aims, &corrections).beam_hz(&point)?;
+            (self.tuner.watch)(&candidate.design, candidate.heard());
+            let beam_hz = self.proxy(&goals, &corrections).beam_hz(&point)?;
             let measured =
-                candidate.partials.iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());
+                candidate.heard().iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());
             let surprise_cents = corrections.learn(&point, measured.collect());
 
             let is_reached = candidate.reached();
-            let kept = match best {
-                Some(best)
-                    if !is_reached && badness(&best.partials) <= badness(&candidate.partials) =>
-                {
-                    best
-                }
-                _ => candidate,
-            };
+            let is_better =
+                |best: &Tuned| !is_reached && badness(best.heard()) <= badness(candidate.heard());
+            let kept = best.take().filter(is_better).unwrap_or(candidate);
             let is_spent =
-                solves >= MOST_SOLVES + if kept.partials[0].reached() { 0 } else { NOTE_SOLVES };
+                solves >= MOST_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
             // With no surprise the cheap model was right, and it has nothing better to offer.
             if is_reached || surprise_cents < 0.05 || is_spent {
-                return Ok((
-                    Tuned { solves, ..kept },
-                    Experience { note_hz, point, corrections: corrections.values },
-                ));
+                let beam = Some(BeamState { note_hz, point, corrections: corrections.values });
+                return Ok(Some(Tuned { solves, beam, ..kept }));
             }
             best = Some(kept);
             let proxy =
-                self.proxy(if solves < MOST_SOLVES { &aims } else { &aims[..1] }, &corrections);
-            point = if surprise_cents > TRIMMABLE_CENTS && solves <= 2 {
-                proxy.design(point, preference)?
-            } else {
-                proxy.trim(point)?
-            };
+                self.proxy(if solves < MOST_SOLVES { &goals } else { &goals[..1] }, &corrections);
+            point = proxy.propose(
+                point,
+                preference.filter(|_| surprise_cents > TRIMMABLE_CENTS && solves <= 2),
+            )?;
         }
+        Ok(None)
     }
 
-    /// The blank itself, if it is in tune.
+    /// The blank itself, if it is within its bounds and in tune.
     fn as_it_is(&self, note_hz: f64) -> Result<Option<Tuned>, Error> {
-        let aims = self.brief.aims(note_hz);
-        let beam = BeamEstimate::solve(
-            &BarShape::new(self.blank),
-            &self.elasticity,
-            aims[aims.len() - 1].mode + 1,
-            self.job.cancel,
-        )?;
-        let is_too_thin =
-            self.brief.vary.undercut && self.blank.least_thickness_mm() < self.brief.floor_mm;
-        if is_too_thin
-            || aims.iter().any(|aim| cents(beam.hz(aim.mode), aim.hz).abs() > PLAUSIBLE_CENTS)
-        {
+        let Tuner { problem, job, .. } = self.tuner;
+        let goals = self.goals(note_hz);
+        let modes = goals[goals.len() - 1].mode + 1;
+        let beam =
+            BeamEstimate::solve(&BarShape::new(self.blank), &self.elasticity, modes, job.cancel)?;
+        let is_too_thin = problem.varies(Dimension::Undercut)
+            && self.blank.least_thickness_mm() < problem.floor_mm;
+        let mut lengths_mm = problem.varied.iter().filter_map(|varied| varied.bounds);
+        let is_within_bounds =
+            lengths_mm.all(|[low, high]| (low..=high).contains(&self.blank.length_mm));
+        let is_plausible =
+            goals.iter().all(|goal| cents(beam.hz(goal.mode), goal.hz).abs() <= PLAUSIBLE_CENTS);
+        if is_too_thin || !is_within_bounds || !is_plausible {
             return Ok(None);
         }
-        Ok(Some(self.confirm(self.blank.clone(), note_hz, &aims)?).filter(Tuned::reached))
+        Ok(self.confirm(self.blank.clone(), &goals)?.filter(Tuned::reached))
     }
 
-    /// Solves a bar afresh, in 3-D.
-    fn confirm(&self, bar: Bar, note_hz: f64, aims: &[Aim]) -> Result<Tuned, Error> {
-        let request = Request::bending(aims[aims.len() - 1].mode + 1, CONFIRMING_CENTS);
-        let solved = Solved::of_bar(&bar, self.material, &request, self.job)?;
-        let modes = solved.modes();
-        let vertical = modes.iter().filter(|mode| mode.kind == Kind::Vertical).zip(1..);
-        let bending: Vec<_> = vertical.filter(|(mode, _)| mode.bends_lengthwise).collect();
-        let partial = |aim: &Aim| {
-            let &(solved, mode) =
-                bending.get(aim.mode).ok_or(Error::NoBendingMode(aim.mode + 1))?;
-            Ok(TunedPartial {
-                mode,
-                target_hz: aim.hz,
-                hz: solved.hz,
-                error_cents: solved.error_cents,
-            })
+    /// Solves a bar afresh, as it will be made and heard.
+    fn confirm(&self, bar: Bar, goals: &[Goal]) -> Result<Option<Tuned>, Error> {
+        let picking = Picking::Numbered(goals.iter().map(|goal| goal.mode + 1).collect());
+        let search = BodySearch { picking, ..BodySearch::new(self.tuner, goals.len())? };
+        let mut design = self.tuner.blank.clone();
+        design.body = Body::Bar(bar);
+        let Some(trial) = search.try_design(design, DVector::zeros(0), true, None)? else {
+            return Ok(None);
         };
-        Ok(Tuned {
-            bar,
-            partials: aims.iter().map(partial).collect::<Result<_, Error>>()?,
-            crosswise_modes: modes
-                .iter()
-                .filter(|mode| mode.kind == Kind::Vertical && !mode.bends_lengthwise)
-                .count(),
-            free: self.brief.split(note_hz).1.to_vec(),
-            obstacles: Vec::new(),
-            solves: 1,
-        })
+        let targets_hz: Vec<_> = goals.iter().map(|goal| goal.hz).collect();
+        let mut tuned = Tuned::new(trial, &targets_hz);
+        if self.tuner.problem.in_air {
+            let heard = self.tuner.partials_in_air(&tuned, &targets_hz)?;
+            for (vacuum, air) in tuned.partials.iter_mut().zip(&heard) {
+                vacuum.target_hz *= vacuum.hz / air.hz;
+            }
+            tuned.in_air = Some(heard);
+        }
+        Ok(Some(tuned))
     }
 
-    fn proxy<'b>(&'b self, aims: &'b [Aim], corrections: &'b Corrections) -> Proxy<'b> {
+    fn goals(&self, note_hz: f64) -> Vec<Goal> {
+        let goal =
+            |partial: &Partial| Goal { mode: partial.number - 1, hz: partial.ratio * note_hz };
+        self.tuner.problem.split(note_hz).0.iter().map(goal).collect()
+    }
+
+    fn proxy<'b>(&'b self, goals: &'b [Goal], corrections: &'b Corrections) -> Proxy<'b> {
         Proxy {
-            cut: &self.cut,
+            arch: &self.arch,
             material: &self.elasticity,
-            aims,
+            goals,
             corrections,
-            cancel: self.job.cancel,
+            cancel: self.tuner.job.cancel,
         }
     }
 
     fn customary_mm(&self, note_hz: f64) -> f64 {
         // An uncut bar's n-th mode is near ((2n + 1)/3)² times its first.
-        let first = self.brief.split(note_hz).0[0];
+        let first = self.tuner.problem.split(note_hz).0[0];
         let lowest_hz = first.ratio * note_hz / ((2 * first.number + 1) as f64 / 3.0).powi(2);
         lengths::customary_mm(lowest_hz, self.blank.thickness_mm, self.elasticity.rod_speed_m_s())
     }
@@ -263,8 +265,8 @@ impl<'a> Tuner<'a> {
 
 /// The last bar's corrections, carried on along the curve through up to three bars that are
 /// close and alike.
-fn expected_corrections(neighbours: &[Experience], note_hz: f64, count: usize) -> Vec<f64> {
-    let alike = |pair: &&[Experience]| {
+fn expected_corrections(neighbours: &[BeamState], note_hz: f64, count: usize) -> Vec<f64> {
+    let alike = |pair: &&[BeamState]| {
         let spacing = (pair[1].note_hz / pair[0].note_hz).ln();
         let is_near = (note_hz / pair[1].note_hz).ln() < 2.5 * spacing && spacing < 0.15;
         is_near

@@ -6,12 +6,12 @@ use eigentone_geometry::{BarShape, Elasticity};
 use eigentone_modal::{BeamEstimate, Error};
 use nalgebra::{DMatrix, DVector};
 
+use super::Goal;
+use super::arch::{Arch, LENGTH, Point, USUAL_SPAN};
 use super::corrections::Corrections;
-use super::cut::{Cut, LENGTH, Point, USUAL_SPAN};
-use super::descent::{Descent, Linearised};
-use crate::brief::Aim;
+use crate::search::least_squares::{Descent, Linearised};
 
-/// A miss of 1 % in an overtone weighs as much as a blemish of this many hundredths.
+/// A miss of 1 % in an overtone weighs as much as a penalty of this many hundredths.
 const OVERTONE_WEIGHT: f64 = 60.0;
 const NOTE_WEIGHT: f64 = 2.0 * OVERTONE_WEIGHT;
 /// A hundredth of a cent, as a logarithm.
@@ -19,40 +19,40 @@ const CLOSE: f64 = 6e-6;
 
 /// A length that a design should stay near.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Preference {
-    pub(crate) length_mm: f64,
-    /// Against a blemish of the same relative size.
-    pub(crate) weight: f64,
+pub(super) struct Preference {
+    pub(super) length_mm: f64,
+    /// Against a penalty of the same relative size.
+    pub(super) weight: f64,
 }
 
 /// The cheap model of one note's bar.
 #[derive(Clone, Copy)]
-pub(crate) struct Proxy<'a> {
-    pub(crate) cut: &'a Cut,
-    pub(crate) material: &'a Elasticity,
-    pub(crate) aims: &'a [Aim],
-    pub(crate) corrections: &'a Corrections,
-    pub(crate) cancel: &'a AtomicBool,
+pub(super) struct Proxy<'a> {
+    pub(super) arch: &'a Arch,
+    pub(super) material: &'a Elasticity,
+    pub(super) goals: &'a [Goal],
+    pub(super) corrections: &'a Corrections,
+    pub(super) cancel: &'a AtomicBool,
 }
 
 impl Proxy<'_> {
-    /// The comeliest bar that meets the aims, or else the one that comes closest.
-    pub(crate) fn design(&self, start: Point, preference: Preference) -> Result<Point, Error> {
+    /// The smoothest bar that meets the goals, or else the one that comes closest.
+    pub(super) fn design(&self, start: Point, preference: Preference) -> Result<Point, Error> {
         let descent =
-            Descent { bounds: self.cut.bounds, reluctance: Point::repeat(3.0), least_gain: 1e-6 };
-        let blemishes = |point: &Point| {
-            let mut blemishes = self.cut.blemishes(point);
-            blemishes.push(preference.weight * (point[LENGTH] - preference.length_mm.ln()));
-            blemishes
+            Descent { bounds: self.arch.bounds, move_costs: Point::repeat(3.0), least_gain: 1e-6 };
+        let penalties = |point: &Point| {
+            let mut penalties = self.arch.penalties(point);
+            penalties.push(preference.weight * (point[LENGTH] - preference.length_mm.ln()));
+            penalties
         };
         // Unusual ratios may lie in another valley, with a much narrower or wider arch.
-        let others = [0.9, 0.3, USUAL_SPAN].map(|span| self.cut.start(preference.length_mm, span));
+        let others = [0.9, 0.3, USUAL_SPAN].map(|span| self.arch.start(preference.length_mm, span));
         let mut best = (start, f64::INFINITY);
         for start in
             std::iter::once(start).chain(others.into_iter().filter(|&other| other != start))
         {
-            let (comely, _) = descent.run(start, |point| self.linearise(point, blemishes))?;
-            let found = self.close_in(comely)?;
+            let (smooth, _) = descent.run(start, |point| self.linearise(point, penalties))?;
+            let found = self.close_in(smooth)?;
             best = if found.1 < 0.99 * best.1 { found } else { best };
             if is_on_aim(best.1) {
                 break;
@@ -61,76 +61,88 @@ impl Proxy<'_> {
         self.put_note_first(best)
     }
 
-    /// The nearest bar to `start` that meets the aims, or else the one that comes closest.
-    pub(crate) fn trim(&self, start: Point) -> Result<Point, Error> {
-        self.put_note_first(self.close_in(start)?)
+    /// A new design with a `preference` for its length, or else the nearest bar to `start` that meets the goals.
+    pub(super) fn propose(
+        &self,
+        start: Point,
+        preference: Option<Preference>,
+    ) -> Result<Point, Error> {
+        match preference {
+            Some(preference) => self.design(start, preference),
+            None => self.put_note_first(self.close_in(start)?),
+        }
     }
 
     fn close_in(&self, start: Point) -> Result<(Point, f64), Error> {
         // The length moves last, so that a keyboard stays evenly graded.
-        let reluctance = Point::from_fn(|index, _| if index == LENGTH { 10.0 } else { 0.5 });
+        let move_costs = Point::from_fn(|index, _| if index == LENGTH { 10.0 } else { 0.5 });
         let descent = Descent {
-            bounds: self.cut.bounds,
-            reluctance,
+            bounds: self.arch.bounds,
+            move_costs,
             least_gain: (OVERTONE_WEIGHT * CLOSE).powi(2),
         };
         descent.run(start, |point| self.linearise(point, |_| Vec::new()))
     }
 
-    /// Where not every aim can be met, the first still is.
+    /// Where not every goal can be met, the first still is.
     fn put_note_first(&self, (point, cost): (Point, f64)) -> Result<Point, Error> {
         if is_on_aim(cost) {
             return Ok(point);
         }
-        Ok(Proxy { aims: &self.aims[..1], ..*self }.close_in(point)?.0)
+        Ok(Proxy { goals: &self.goals[..1], ..*self }.close_in(point)?.0)
     }
 
-    /// Each aim's frequency by uncorrected beam theory.
-    pub(crate) fn beam_hz(&self, point: &Point) -> Result<Vec<f64>, Error> {
+    /// Each goal's frequency by uncorrected beam theory.
+    pub(super) fn beam_hz(&self, point: &Point) -> Result<Vec<f64>, Error> {
         let estimate = self.estimate(point)?;
-        Ok(self.aims.iter().map(|aim| estimate.hz(aim.mode)).collect())
+        Ok(self.goals.iter().map(|goal| estimate.hz(goal.mode)).collect())
     }
 
     fn estimate(&self, point: &Point) -> Result<BeamEstimate, Error> {
-        let modes = self.aims[self.aims.len() - 1].mode + 1;
-        BeamEstimate::solve(&BarShape::new(&self.cut.bar(point)), self.material, modes, self.cancel)
+        let modes = self.goals[self.goals.len() - 1].mode + 1;
+        BeamEstimate::solve(
+            &BarShape::new(&self.arch.bar(point)),
+            self.material,
+            modes,
+            self.cancel,
+        )
     }
 
-    /// The weighted misses and then the blemishes, with their derivatives, from one beam solve.
+    /// The weighted misses and then the penalties, with their derivatives, from one beam solve.
     fn linearise(
         &self,
         point: &Point,
-        blemishes: impl Fn(&Point) -> Vec<f64>,
+        penalties: impl Fn(&Point) -> Vec<f64>,
     ) -> Result<Linearised, Error> {
-        const NUDGE: f64 = 1e-6;
+        const DIFFERENCE_STEP: f64 = 1e-6;
         let estimate = self.estimate(point)?;
         let residuals_at = |point: &Point| {
-            let shape = BarShape::new(&self.cut.bar(point));
-            let miss = |(index, aim): (usize, &Aim)| {
+            let shape = BarShape::new(&self.arch.bar(point));
+            let miss = |(index, goal): (usize, &Goal)| {
                 let weight = if index == 0 { NOTE_WEIGHT } else { OVERTONE_WEIGHT };
                 weight
-                    * ((estimate.hz_when_changed(aim.mode, &shape) / aim.hz).ln()
+                    * ((estimate.hz_when_changed(goal.mode, &shape) / goal.hz).ln()
                         + self.corrections.at(index, point))
             };
             let steepness =
-                self.cut.steepness(point).into_iter().map(|excess| OVERTONE_WEIGHT * excess);
+                self.arch.steepness(point).into_iter().map(|excess| OVERTONE_WEIGHT * excess);
             DVector::from_vec(
-                self.aims
+                self.goals
                     .iter()
                     .enumerate()
                     .map(miss)
                     .chain(steepness)
-                    .chain(blemishes(point))
+                    .chain(penalties(point))
                     .collect(),
             )
         };
         let residuals = residuals_at(point);
         let mut jacobian = DMatrix::zeros(residuals.len(), point.len());
-        for index in
-            (0..point.len()).filter(|&index| self.cut.bounds[0][index] < self.cut.bounds[1][index])
+        for index in (0..point.len())
+            .filter(|&index| self.arch.bounds[0][index] < self.arch.bounds[1][index])
         {
-            let nudged = point + Point::ith(index, NUDGE);
-            jacobian.set_column(index, &((residuals_at(&nudged) - &residuals) / NUDGE));
+            let nudged = point + Point::ith(index, DIFFERENCE_STEP);
+            jacobian.set_column(index, &((residuals_at(&nudged) - &residuals) / DIFFERENCE_STEP));
         }
         Ok(Linearised { residuals, jacobian })
     }
