@@ -2,7 +2,7 @@
 
 use eigentone_model::{Body, Design, Edge, Grip, Mass, Place, Support};
 
-use crate::{Bend, Facing, FigureId, Handle, Mm, Plan, reflected, rounded, stored};
+use crate::{Bend, ContourId, Facing, Handle, Mm, Plan, reflected, rounded, stored};
 
 const FIRST_MASS_G: f64 = 5.0;
 
@@ -21,23 +21,24 @@ pub fn attach(
     design: &mut Design,
     plan: &Plan,
     fixture: Fixture,
-    (point, reach): (Mm, f64),
+    point: Mm,
+    reach_mm: f64,
     is_mirrored: bool,
 ) -> Result<Handle, &'static str> {
     if plan.facing != Facing::of_fixtures(&design.body) {
         return Err("Supports and masses are placed in the view from the top.");
     }
-    let part = plan.strike_at(point, reach).ok_or("That is not on the body.")?.part;
+    let part = plan.strike_at(point, reach_mm).ok_or("That is not on the body.")?.part;
     if let Some(axis_x) =
-        plan.mirror_x(part.unwrap_or(0)).filter(|x| is_mirrored && (point.x - x).abs() > reach)
+        plan.mirror_x(part.unwrap_or(0)).filter(|x| is_mirrored && (point.x - x).abs() > reach_mm)
     {
         // A shape that is not symmetric may have nothing at the image.
-        let _ = attach(design, plan, fixture, (reflected(point, axis_x), reach), false);
+        let _ = attach(design, plan, fixture, reflected(point, axis_x), reach_mm, false);
     }
     let at_mm = match design.body {
         Body::String(_) | Body::Beam(_) => {
             let end =
-                [0.0, plan.bounds[1].x].into_iter().find(|end| (point.x - end).abs() <= reach);
+                [0.0, plan.bounds[1].x].into_iter().find(|end| (point.x - end).abs() <= reach_mm);
             Place::Along(end.unwrap_or(rounded(point.x)))
         }
         _ => Place::Point(stored(point)),
@@ -48,29 +49,33 @@ pub fn attach(
     };
     let is_sheet = design.body.sheet().is_some();
     let boundary = plan
-        .boundary_near(point, reach)
+        .boundary_near(point, reach_mm)
         .filter(|found| found.0.is_contour && !matches!(design.body, Body::Solid(_)));
     let support = match boundary.map(|(figure, piece, _)| (figure.id, figure.chain.0[piece])) {
         Some((id, side)) if side.bend == Bend::Straight => Support {
             from_mm: Some(stored(side.from)),
             to_mm: Some(stored(side.to)),
-            ..nowhere(grip, id.part)
+            ..unplaced_support(grip, id.part)
         },
         Some((id, _)) if is_sheet => return Ok(hold_rim(design, id, grip)),
-        _ => Support { at_mm: Some(at_mm), ..nowhere(grip, part.unwrap_or(0)) },
+        _ => Support { at_mm: Some(at_mm), ..unplaced_support(grip, part.unwrap_or(0)) },
     };
     Ok(add(design, support))
 }
 
 /// Holds the whole of an outline or a hole.
-pub fn hold_rim(design: &mut Design, FigureId { part, hole }: FigureId, grip: Grip) -> Handle {
+pub fn hold_rim(design: &mut Design, ContourId { part, hole }: ContourId, grip: Grip) -> Handle {
     add(
         design,
-        Support { hole, edge: hole.is_none().then_some(Edge::Outer), ..nowhere(grip, part) },
+        Support {
+            hole,
+            edge: hole.is_none().then_some(Edge::Outer),
+            ..unplaced_support(grip, part)
+        },
     )
 }
 
-pub(crate) fn nowhere(grip: Grip, part: usize) -> Support {
+pub(crate) fn unplaced_support(grip: Grip, part: usize) -> Support {
     let part = (part > 0).then_some(part);
     Support {
         grip,
@@ -84,7 +89,7 @@ pub(crate) fn nowhere(grip: Grip, part: usize) -> Support {
     }
 }
 
-/// A support replaces any in the same place.
+/// Adds a support, which replaces any other in the same place.
 fn add(design: &mut Design, support: Support) -> Handle {
     design.supports.retain(|other| Support { grip: support.grip, ..other.clone() } != support);
     design.supports.push(support);

@@ -7,30 +7,30 @@ use eigentone_model::{Circle, Contour, Path, Polygon, Segment};
 
 use crate::{Mm, stored};
 
-/// The chords that stand for a curved piece.
+/// The number of chords that approximate a curved piece.
 const CHORDS: usize = 32;
-/// A shorter line is no line.
-const LEAST_MM: f64 = 1e-3;
+/// A piece shorter than this counts as having no length.
+const MIN_LENGTH_MM: f64 = 1e-3;
 
 /// How a piece runs between its ends.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Bend {
     /// A line.
     Straight,
-    /// With this bulge.
+    /// A circular arc with this bulge: the tangent of a quarter of its angle.
     Arc(f64),
-    /// With these control points.
+    /// A cubic Bézier curve with these control points.
     Cubic([Mm; 2]),
 }
 
 /// A line, an arc or a cubic curve.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Piece {
-    /// Where it starts.
+    /// The piece's start.
     pub from: Mm,
-    /// Where it ends.
+    /// The piece's end.
     pub to: Mm,
-    /// What lies between.
+    /// How the piece runs between its ends.
     pub bend: Bend,
 }
 
@@ -39,7 +39,7 @@ impl Piece {
         Self { from, to, bend: Bend::Straight }
     }
 
-    /// The point a share of the way along it.
+    /// The point at parameter `share`, from 0 at the piece's start to 1 at its end.
     pub fn at(&self, share: f64) -> Mm {
         match self.bend {
             Bend::Straight => self.from.lerp(&self.to, share),
@@ -48,13 +48,13 @@ impl Piece {
         }
     }
 
-    /// Points from its start to its end, evenly spaced in share.
+    /// Points from the piece's start to its end, evenly spaced in its parameter.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Mm> {
         let chords = if self.bend == Bend::Straight { 1 } else { CHORDS };
         (0..chords + 1).map(move |step| self.at(step as f64 / chords as f64))
     }
 
-    /// The very same curve, between two shares.
+    /// The part of the piece between two values of its parameter.
     pub(crate) fn between(&self, start: f64, end: f64) -> Self {
         let bend = match self.bend {
             Bend::Straight => Bend::Straight,
@@ -66,7 +66,7 @@ impl Piece {
         Self { from: self.at(start), to: self.at(end), bend }
     }
 
-    /// De Casteljau's construction, with a share of its own at each level.
+    /// The cubic's blossom: de Casteljau's construction, with another parameter at each level.
     fn blossom(&self, [first, second]: [Mm; 2], shares: [f64; 3]) -> Mm {
         let mut points = [self.from, first, second, self.to];
         for share in shares {
@@ -76,16 +76,17 @@ impl Piece {
     }
 }
 
-/// Each piece starts where the last one ends, and the first where the last does.
+/// A closed curve, in which each piece starts where the one before it ends.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Chain(pub Vec<Piece>);
 
 impl Chain {
-    /// The same curve. A circle has four pieces, and a rectangle starts at its lower left corner.
+    /// The chain of a contour. A circle has four pieces, and a rectangle starts at its lower left
+    /// corner.
     pub fn of(contour: &Contour) -> Self {
         if let Contour::Circle(Circle { radius_mm, center_mm }) = *contour {
             let rim = [Mm::x(), Mm::y(), -Mm::x(), -Mm::y()]
-                .map(|way| Mm::from(center_mm) + way * radius_mm);
+                .map(|direction| Mm::from(center_mm) + direction * radius_mm);
             let quarter = |line: Piece| Piece { bend: Bend::Arc(FRAC_PI_8.tan()), ..line };
             return Self(Self::through(&rim).0.into_iter().map(quarter).collect());
         }
@@ -108,15 +109,15 @@ impl Chain {
         Self(ends.map(|(&from, &to)| Piece::line(from, to)).collect())
     }
 
-    /// The same without its pieces of no length.
+    /// The chain without its pieces of no length.
     pub(crate) fn welded(mut self) -> Self {
         self.0.retain(|piece| {
-            (piece.to - piece.from).norm().max((piece.at(0.5) - piece.from).norm()) > LEAST_MM
+            (piece.to - piece.from).norm().max((piece.at(0.5) - piece.from).norm()) > MIN_LENGTH_MM
         });
         self
     }
 
-    /// A polygon if it can be one, and else a path.
+    /// The chain as a polygon if every piece is straight, and otherwise as a path.
     pub(crate) fn to_contour(&self) -> Contour {
         if self.0.iter().all(|piece| piece.bend == Bend::Straight) {
             let points_mm = self.0.iter().map(|piece| stored(piece.to)).collect();
@@ -136,7 +137,8 @@ impl Chain {
         Contour::Path(Path { start_mm: segments[segments.len() - 1].to_mm, segments })
     }
 
-    /// The chords that stand for it, each with its two places, counted in pieces from the start.
+    /// The chords that approximate the chain, each with the places of its two ends, counted in
+    /// pieces from the start.
     pub(crate) fn chords(&self) -> impl Iterator<Item = ([Mm; 2], [f64; 2])> {
         self.0.iter().enumerate().flat_map(|(index, piece)| {
             let chords = (piece.points().len() - 1) as f64;
@@ -151,18 +153,18 @@ impl Chain {
         self.chords().map(|chord| chord.0[0]).collect()
     }
 
-    /// Its least and greatest coordinates.
+    /// The chain's minimum and maximum coordinates.
     pub fn bounds(&self) -> [Mm; 2] {
         if self.0.is_empty() { [Mm::zeros(); 2] } else { bounds(&self.points()) }
     }
 
-    /// The middle of its bounds.
+    /// The centre of the chain's bounding box.
     pub fn centre(&self) -> Mm {
         let [low, high] = self.bounds();
         (low + high) / 2.0
     }
 
-    /// The piece that comes nearest to a point, the share of it at which it does, and the distance.
+    /// The index of the piece that comes nearest to a point, its parameter there, and the distance.
     pub fn nearest(&self, point: Mm) -> Option<(usize, f64, f64)> {
         let on_chord = |(ends, [start, end]): ([Mm; 2], [f64; 2])| {
             let share = nearest_share(ends, point);
@@ -172,7 +174,7 @@ impl Chain {
         self.chords().map(on_chord).min_by(|a, b| a.2.total_cmp(&b.2))
     }
 
-    /// Whether it encloses a point.
+    /// Whether the chain encloses a point.
     pub(crate) fn contains(&self, point: Mm) -> bool {
         let passes_above = |([a, b], _): &([Mm; 2], _)| {
             (a.x <= point.x) != (b.x <= point.x)
@@ -200,7 +202,7 @@ impl Chain {
         }
     }
 
-    /// The index of the piece that ends where one starts.
+    /// The index of the piece before piece `index`.
     pub(crate) fn before(&self, index: usize) -> usize {
         (index + self.0.len() - 1) % self.0.len()
     }

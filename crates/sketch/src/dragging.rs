@@ -2,22 +2,27 @@
 
 use eigentone_model::{Body, Circle, Contour, Design, Place, Rectangle, limits};
 
-use crate::scaling::{self, Motion};
-use crate::{Bend, Chain, Facing, FigureId, Handle, Mm, Piece, Plan, reflected, rounded, stored};
+use crate::scaling::{self, Transform};
+use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded, stored};
 
-const LEAST_MM: f64 = *limits::SIZE_MM.start();
+const MIN_LENGTH_MM: f64 = *limits::SIZE_MM.start();
 /// Two control points keep their node smooth if they are in line with it to within this angle.
-const SMOOTH: f64 = 0.02;
+const SMOOTH_ANGLE_RAD: f64 = 0.02;
 
-/// A design with one handle of its plan moved to a place and, if `is_mirrored`, its twin to the image.
+/// The design with one handle moved to `to` and, if `is_mirrored`, the opposite handle moved to
+/// match.
 ///
-/// A drag calls this on the design as it was at the start, so nothing builds up on the way.
+/// A drag calls this on the design as it was at the start, so rounding does not build up.
 pub fn drag(design: &Design, plan: &Plan, handle: Handle, to: Mm, is_mirrored: bool) -> Design {
     let mut moves: Vec<(Handle, Mm)> = Vec::new();
-    for (handle, to) in consequences(design, plan, handle, to) {
-        let both = match plan.twin(handle).filter(|_| is_mirrored) {
-            Some((twin, axis_x)) if twin == handle => vec![(handle, Mm::new(axis_x, to.y))],
-            Some((twin, axis_x)) => vec![(handle, to), (twin, reflected(to, axis_x))],
+    for (handle, to) in linked_moves(design, plan, handle, to) {
+        let both = match plan.mirror_image(handle).filter(|_| is_mirrored) {
+            Some((mirror_image, axis_x)) if mirror_image == handle => {
+                vec![(handle, Mm::new(axis_x, to.y))]
+            }
+            Some((mirror_image, axis_x)) => {
+                vec![(handle, to), (mirror_image, reflected(to, axis_x))]
+            }
             None => vec![(handle, to)],
         };
         for (handle, to) in both {
@@ -27,14 +32,15 @@ pub fn drag(design: &Design, plan: &Plan, handle: Handle, to: Mm, is_mirrored: b
     let mut design = design.clone();
     for (handle, to) in moves {
         if let Some(from) = plan.place(handle).filter(|&from| from != to) {
-            put(&mut design, plan, handle, [from, to]);
+            move_handle(&mut design, plan, handle, from, to);
         }
     }
     design
 }
 
-/// A straight side moves both its ends, square to itself. A control point turns its neighbour.
-fn consequences(design: &Design, plan: &Plan, handle: Handle, to: Mm) -> Vec<(Handle, Mm)> {
+/// The moves that dragging one handle causes. A straight side moves both its ends, square to
+/// itself. A control point turns its neighbour.
+fn linked_moves(design: &Design, plan: &Plan, handle: Handle, to: Mm) -> Vec<(Handle, Mm)> {
     let contour = handle.figure().and_then(|id| id.contour(design));
     let Some(chain) = contour.as_ref().map(Chain::of).filter(|_| plan.place(handle).is_some())
     else {
@@ -51,15 +57,18 @@ fn consequences(design: &Design, plan: &Plan, handle: Handle, to: Mm) -> Vec<(Ha
             ]
         }
         Handle::Control(id, index, end) => {
-            let (node, other) =
-                [(chain.0[index].from, chain.before(index)), (chain.0[index].to, after(index))]
-                    [end];
+            let (node, other) = if end == 0 {
+                (chain.0[index].from, chain.before(index))
+            } else {
+                (chain.0[index].to, after(index))
+            };
             let other = Handle::Control(id, other, 1 - end);
-            let turned = plan.place(other).zip(plan.place(handle)).and_then(|(own, dragged)| {
-                let way = (node - to).try_normalize(1e-9)?;
-                ((own - node).angle(&(node - dragged)) < SMOOTH)
-                    .then(|| (other, node + way * (own - node).norm()))
-            });
+            let turned =
+                plan.place(other).zip(plan.place(handle)).and_then(|(neighbour, dragged)| {
+                    let direction = (node - to).try_normalize(1e-9)?;
+                    ((neighbour - node).angle(&(node - dragged)) < SMOOTH_ANGLE_RAD)
+                        .then(|| (other, node + direction * (neighbour - node).norm()))
+                });
             std::iter::once((handle, to)).chain(turned).collect()
         }
         _ => vec![(handle, to)],
@@ -71,7 +80,7 @@ fn right_of(piece: &Piece) -> Mm {
     Mm::new(along.y, -along.x)
 }
 
-fn put(design: &mut Design, plan: &Plan, handle: Handle, [from, to]: [Mm; 2]) {
+fn move_handle(design: &mut Design, plan: &Plan, handle: Handle, from: Mm, to: Mm) {
     let placed = |place: Place| match place {
         Place::Along(_) => Place::Along(to.x.clamp(0.0, plan.bounds[1].x)),
         Place::Point(_) => Place::Point(stored(to)),
@@ -85,10 +94,10 @@ fn put(design: &mut Design, plan: &Plan, handle: Handle, [from, to]: [Mm; 2]) {
         }
         (Handle::Undercut(index), Body::Bar(bar)) if plan.facing == Facing::Front => {
             let mut points = bar.undercut_rising_mm();
-            let least_x = index.checked_sub(1).map_or(0.0, |before| points[before][0]);
-            let most_x = points.get(index + 1).map_or(bar.length_mm, |after| after[0]);
+            let min_x = index.checked_sub(1).map_or(0.0, |before| points[before][0]);
+            let max_x = points.get(index + 1).map_or(bar.length_mm, |after| after[0]);
             let left_mm = rounded(-to.y).max(0.02 * bar.thickness_mm).min(bar.thickness_mm);
-            points[index] = [rounded(to.x).max(least_x).min(most_x), left_mm];
+            points[index] = [rounded(to.x).max(min_x).min(max_x), left_mm];
             bar.undercut_mm = points;
         }
         (Handle::Scale, _) => {
@@ -103,8 +112,8 @@ fn put(design: &mut Design, plan: &Plan, handle: Handle, [from, to]: [Mm; 2]) {
             design.supports[index].at_mm = design.supports[index].at_mm.map(placed)
         }
         (Handle::Mass(index), _) => design.masses[index].at_mm = placed(design.masses[index].at_mm),
-        (Handle::Whole(FigureId { part, hole: None }), _) => {
-            Motion::shift(to - from).apply_to_part(design, part);
+        (Handle::Whole(ContourId { part, hole: None }), _) => {
+            Transform::shift(to - from).apply_to_part(design, part);
         }
         (_, _) => {
             let Some((id, contour)) =
@@ -112,16 +121,16 @@ fn put(design: &mut Design, plan: &Plan, handle: Handle, [from, to]: [Mm; 2]) {
             else {
                 return;
             };
-            id.reshape(design, moved(&contour, handle, [from, to]));
+            id.reshape(design, moved(&contour, handle, from, to));
         }
     }
 }
 
-fn moved(contour: &Contour, handle: Handle, [from, to]: [Mm; 2]) -> Contour {
+fn moved(contour: &Contour, handle: Handle, from: Mm, to: Mm) -> Contour {
     match (contour, handle) {
-        (_, Handle::Whole(_)) => return Motion::shift(to - from).of_contour(contour),
+        (_, Handle::Whole(_)) => return Transform::shift(to - from).of_contour(contour),
         (&Contour::Circle(Circle { center_mm, .. }), _) => {
-            let radius_mm = rounded((to - Mm::from(center_mm)).norm()).max(LEAST_MM);
+            let radius_mm = rounded((to - Mm::from(center_mm)).norm()).max(MIN_LENGTH_MM);
             return Contour::Circle(Circle { radius_mm, center_mm });
         }
         (Contour::Rectangle(_), Handle::Point(_, corner)) => {
@@ -129,9 +138,9 @@ fn moved(contour: &Contour, handle: Handle, [from, to]: [Mm; 2]) -> Contour {
             for (axis, is_high) in [corner == 1 || corner == 2, corner >= 2].into_iter().enumerate()
             {
                 if is_high {
-                    high[axis] = to[axis].max(low[axis] + LEAST_MM);
+                    high[axis] = to[axis].max(low[axis] + MIN_LENGTH_MM);
                 } else {
-                    low[axis] = to[axis].min(high[axis] - LEAST_MM);
+                    low[axis] = to[axis].min(high[axis] - MIN_LENGTH_MM);
                 }
             }
             let [width_mm, height_mm] = stored(high - low);
@@ -157,7 +166,8 @@ fn moved(contour: &Contour, handle: Handle, [from, to]: [Mm; 2]) -> Contour {
             let before = Chain::of(contour).before(index);
             shift_control(index, 0, to - piece.from);
             shift_control(before, 1, to - piece.from);
-            (chain.0[index].from, chain.0[before].to) = (to, to);
+            chain.0[index].from = to;
+            chain.0[before].to = to;
         }
         (Handle::Control(.., end), _) => shift_control(index, end, to - from),
         // A cubic's middle moves three quarters as far as its control points.

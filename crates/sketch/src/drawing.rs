@@ -4,33 +4,34 @@ use eigentone_model::{Axis, Body, Circle, Contour, Design, Part, Rectangle, Tunn
 
 use crate::figures::{self, holes_of};
 use crate::notch::notch;
-use crate::scaling::Motion;
-use crate::{Bend, Chain, FigureId, Mm, Piece, Plan, reflected, rounded, stored};
+use crate::scaling::Transform;
+use crate::{Bend, Chain, ContourId, Facing, Mm, Piece, Plan, reflected, rounded, stored};
 
-const SEVERING: &str = "That would cut the body in two. A cut may cross its edge only once.";
-const ISLANDING: &str = "That would cut a piece loose. A cut may cross each hole's edge only once.";
+const SPLITS_BODY: &str = "That would cut the body in two. A cut may cross its edge only once.";
+const CUTS_PIECE_LOOSE: &str =
+    "That would cut a piece loose. A cut may cross each hole's edge only once.";
 
-/// What a drawing tool made.
+/// A shape that a drawing tool made.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Stroke {
-    /// Between opposite corners.
+    /// A rectangle between opposite corners.
     Rectangle([Mm; 2]),
-    /// From the centre to the rim.
+    /// A circle, given by its centre and a point on its rim.
     Circle([Mm; 2]),
-    /// Between the centres of two round ends, with a width.
+    /// A slit between the centres of two round ends, with its width in millimetres.
     Slit([Mm; 2], f64),
     /// A slit of some width round three sides of a tongue, from the middle of its root to that of its tip.
     #[allow(missing_docs, reason = "the names carry their units")]
     Tongue { ends: [Mm; 2], width_mm: f64, slit_mm: f64 },
-    /// Through its corners.
+    /// A polygon through these corners.
     Polygon(Vec<Mm>),
-    /// Smoothly through its points.
+    /// A smooth closed curve through these points.
     Curve(Vec<Mm>),
 }
 
 /// What a stroke is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum StrokeRole {
     /// A hole, a tunnel or, where it crosses the edge or a hole, a notch in that.
     Cut,
     /// The new outline or profile.
@@ -40,21 +41,21 @@ pub enum Role {
 }
 
 impl Stroke {
-    /// The contours that it makes in a role. With a mirror, a cut to one side has a twin, and any
-    /// other shape is made symmetric.
-    pub fn contours(&self, role: Role, mirror_x: Option<f64>) -> Vec<Contour> {
+    /// The contours that the stroke makes in a role. With a mirror, a cut to one side is doubled,
+    /// and any other shape is made symmetric.
+    pub fn contours(&self, role: StrokeRole, mirror_x: Option<f64>) -> Vec<Contour> {
         let Some(contour) = self.contour() else { return Vec::new() };
         let Some(axis_x) = mirror_x else { return vec![contour] };
         let [low, high] = Chain::of(&contour).bounds();
         let is_aside = match self {
             Self::Polygon(points) | Self::Curve(points) => {
-                role != Role::Outline
+                role != StrokeRole::Outline
                     && points.iter().all(|point| (point.x - axis_x) * (points[0].x - axis_x) > 0.0)
             }
-            _ => role != Role::Outline && (low.x > axis_x || high.x < axis_x),
+            _ => role != StrokeRole::Outline && (low.x > axis_x || high.x < axis_x),
         };
         if is_aside {
-            return vec![contour.clone(), Motion::mirror(axis_x).of_contour(&contour)];
+            return vec![contour.clone(), Transform::mirror(axis_x).of_contour(&contour)];
         }
         let whole = |half: &[Mm]| {
             let images = half.iter().rev().map(|&point| reflected(point, axis_x));
@@ -67,7 +68,7 @@ impl Stroke {
             Self::Polygon(half) => Self::Polygon(whole(half)).contour(),
             Self::Curve(half) => Self::Curve(whole(half)).contour(),
             _ => Some(
-                Motion::shift(Mm::x() * (axis_x - (low.x + high.x) / 2.0)).of_contour(&contour),
+                Transform::shift(Mm::x() * (axis_x - (low.x + high.x) / 2.0)).of_contour(&contour),
             ),
         };
         symmetric.into_iter().collect()
@@ -87,7 +88,8 @@ impl Stroke {
                 let along = (b - a).try_normalize(1e-6)?;
                 let right = Mm::new(along.y, -along.x) * (width_mm / 2.0);
                 let mut chain = Chain::through(&[a + right, b + right, b - right, a - right]);
-                (chain.0[1].bend, chain.0[3].bend) = (Bend::Arc(1.0), Bend::Arc(1.0));
+                chain.0[1].bend = Bend::Arc(1.0);
+                chain.0[3].bend = Bend::Arc(1.0);
                 chain.to_contour()
             }
             Self::Tongue { ends: [root, tip], width_mm, slit_mm } => {
@@ -119,12 +121,15 @@ impl Stroke {
 /// Cubics through a polygon's corners. Each leaves a corner along the bisector, with a control point
 /// a third of its own chord away, so that uneven spacing makes no loops.
 fn smoothed(polygon: &Chain) -> Chain {
-    let way = |index: usize| (polygon.0[index].to - polygon.0[index].from).normalize();
+    let direction = |index: usize| (polygon.0[index].to - polygon.0[index].from).normalize();
     let tangent = |index: usize| {
-        (way(polygon.before(index)) + way(index)).try_normalize(1e-9).unwrap_or_default()
+        (direction(polygon.before(index)) + direction(index))
+            .try_normalize(1e-9)
+            .unwrap_or_default()
     };
     let piece = |(index, &line): (usize, &Piece)| {
-        let (third, next) = ((line.to - line.from).norm() / 3.0, (index + 1) % polygon.0.len());
+        let third = (line.to - line.from).norm() / 3.0;
+        let next = (index + 1) % polygon.0.len();
         Piece {
             bend: Bend::Cubic([
                 line.from + tangent(index) * third,
@@ -160,18 +165,20 @@ pub fn draw(
     design: &mut Design,
     plan: &Plan,
     stroke: &Stroke,
-    (role, part): (Role, usize),
+    role: StrokeRole,
+    part: usize,
     is_mirrored: bool,
-) -> Result<FigureId, &'static str> {
-    let (mut edited, mut made) = (design.clone(), None);
+) -> Result<ContourId, &'static str> {
+    let mut edited = design.clone();
+    let mut made = None;
     for contour in stroke.contours(role, plan.mirror_x(part).filter(|_| is_mirrored)) {
         let id = match role {
-            Role::Cut => cut(&mut edited, plan, contour)?,
-            Role::Outline if matches!(design.body, Body::Revolved(_)) => {
+            StrokeRole::Cut => cut(&mut edited, plan, contour)?,
+            StrokeRole::Outline if matches!(design.body, Body::Revolved(_)) => {
                 replace_outline(&mut edited, part, square_to_axis(contour))?
             }
-            Role::Outline => replace_outline(&mut edited, part, contour)?,
-            Role::Part => add_part(&mut edited, contour)?,
+            StrokeRole::Outline => replace_outline(&mut edited, part, contour)?,
+            StrokeRole::Part => add_part(&mut edited, contour)?,
         };
         made.get_or_insert(id);
     }
@@ -180,33 +187,37 @@ pub fn draw(
     Ok(made)
 }
 
-fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<FigureId, &'static str> {
+fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<ContourId, &'static str> {
     if let Body::Solid(solid) = &mut design.body {
         let Contour::Circle(Circle { radius_mm, center_mm }) = contour else {
             return Err("A block takes only round tunnels.");
         };
-        let axis = [Axis::Z, Axis::Y, Axis::X][plan.facing as usize];
+        let axis = match plan.facing {
+            Facing::Top => Axis::Z,
+            Facing::Front => Axis::Y,
+            Facing::End => Axis::X,
+        };
         solid.tunnels.push(Tunnel { axis, center_mm, radius_mm });
-        return Ok(FigureId { part: 0, hole: Some(solid.tunnels.len() - 1) });
+        return Ok(ContourId { part: 0, hole: Some(solid.tunnels.len() - 1) });
     }
     let cutter = Chain::of(&contour);
-    for id in (0..design.body.part_count()).rev().map(FigureId::outline) {
+    for id in (0..design.body.part_count()).rev().map(ContourId::outline) {
         let outline =
             Chain::of(&id.contour(design).ok_or("This body is changed by its dimensions.")?);
         let outline = outline.wound(true);
-        let is_inside = notch(&outline, &cutter).map_err(|_| SEVERING)?.is_none();
+        let is_inside = notch(&outline, &cutter).map_err(|_| SPLITS_BODY)?.is_none();
         if is_inside && !outline.contains(cutter.0[0].from) {
             continue;
         }
         let (whole, mut joined) = with_holes(design, id.part, cutter)?;
         let (made, contour) = if !is_inside {
-            (id, notch(&outline, &whole).ok().flatten().ok_or(SEVERING)?.to_contour())
+            (id, notch(&outline, &whole).ok().flatten().ok_or(SPLITS_BODY)?.to_contour())
         } else if joined.is_empty() {
             let sheet =
                 design.body.sheet_mut().ok_or("A profile has no holes. Cut across its edge.")?;
             let holes = holes_of(sheet, id.part);
             holes.push(contour);
-            return Ok(FigureId { hole: Some(holes.len() - 1), ..id });
+            return Ok(ContourId { hole: Some(holes.len() - 1), ..id });
         } else {
             (joined.remove(0), whole.to_contour())
         };
@@ -217,29 +228,33 @@ fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<FigureId, &
     Err("That cut misses the body. To start a new shape, draw it as the outline.")
 }
 
-/// A cutter that has taken in each hole of a part that it crosses, and those holes.
+/// The union of a cutter with each hole of a part that it crosses, and those holes.
 fn with_holes(
     design: &Design,
     part: usize,
     mut cutter: Chain,
-) -> Result<(Chain, Vec<FigureId>), &'static str> {
+) -> Result<(Chain, Vec<ContourId>), &'static str> {
     let mut joined = Vec::new();
     for (index, hole) in design.body.contours(part).iter().skip(1).enumerate() {
-        if let Some(both) = notch(&Chain::of(hole).wound(false), &cutter).map_err(|_| ISLANDING)? {
+        if let Some(both) =
+            notch(&Chain::of(hole).wound(false), &cutter).map_err(|_| CUTS_PIECE_LOOSE)?
+        {
             cutter = both;
-            joined.push(FigureId { part, hole: Some(index) });
+            joined.push(ContourId { part, hole: Some(index) });
         }
     }
     Ok((cutter, joined))
 }
 
-/// What lay outside the new outline goes, and so does the tuning.
+/// Replaces a part's outline, and drops the part's tuning and whatever lies outside the new
+/// outline.
 fn replace_outline(
     design: &mut Design,
     part: usize,
     contour: Contour,
-) -> Result<FigureId, &'static str> {
-    let (id, outline) = (FigureId::outline(part), Chain::of(&contour));
+) -> Result<ContourId, &'static str> {
+    let id = ContourId::outline(part);
+    let outline = Chain::of(&contour);
     id.contour(design).ok_or("This body is changed by its dimensions.")?;
     for hole in
         figures::all_in(design).into_iter().rev().filter(|id| id.part == part && id.hole.is_some())
@@ -250,8 +265,8 @@ fn replace_outline(
         }
     }
     id.release(design);
-    let stays = |own: Option<usize>, centre_mm: [f64; 2]| {
-        own.unwrap_or(0) != part || outline.contains(centre_mm.into())
+    let stays = |fixture_part: Option<usize>, centre_mm: [f64; 2]| {
+        fixture_part.unwrap_or(0) != part || outline.contains(centre_mm.into())
     };
     design
         .supports
@@ -262,7 +277,7 @@ fn replace_outline(
     Ok(id)
 }
 
-fn add_part(design: &mut Design, outline: Contour) -> Result<FigureId, &'static str> {
+fn add_part(design: &mut Design, outline: Contour) -> Result<ContourId, &'static str> {
     let sheet = design.body.sheet_mut().ok_or("Only a sheet has several parts.")?;
     if let Some(outline) = sheet.outline.take() {
         sheet.parts.push(Part {
@@ -273,5 +288,5 @@ fn add_part(design: &mut Design, outline: Contour) -> Result<FigureId, &'static 
     }
     let thickness_mm = sheet.parts.first().and_then(|first| first.thickness_mm);
     sheet.parts.push(Part { thickness_mm, outline, holes: Vec::new() });
-    Ok(FigureId::outline(sheet.parts.len() - 1))
+    Ok(ContourId::outline(sheet.parts.len() - 1))
 }

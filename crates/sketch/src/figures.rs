@@ -9,19 +9,19 @@ const ON_BOUNDARY_MM: f64 = 0.01;
 
 /// Names an outline or a profile, or a hole or a tunnel.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct FigureId {
-    /// Which piece.
+pub struct ContourId {
+    /// The index of the part.
     pub part: usize,
-    /// Which of its holes; the outline when absent.
+    /// The index of the hole in its part, or `None` for the outline.
     pub hole: Option<usize>,
 }
 
-impl FigureId {
+impl ContourId {
     pub(crate) fn outline(part: usize) -> Self {
         Self { part, hole: None }
     }
 
-    /// Its field, as a fault in the design would name it.
+    /// The contour's field path, as a fault in the design would name it.
     pub fn field(self, design: &Design) -> String {
         let has_parts = design.body.sheet().is_some_and(|sheet| !sheet.parts.is_empty());
         let part = if has_parts { format!("parts[{}].", self.part) } else { String::new() };
@@ -33,7 +33,8 @@ impl FigureId {
         }
     }
 
-    /// Its contour, if it has one. A bar, beam, string or block has dimensions in place of an outline.
+    /// The contour that this names. A bar, beam, string or block has dimensions in place of an
+    /// outline.
     pub fn contour(self, design: &Design) -> Option<Contour> {
         match (&design.body, self.hole) {
             (Body::Revolved(body), None) => Some(body.profile.clone()),
@@ -56,7 +57,8 @@ impl FigureId {
             (Body::Revolved(body), _, contour) => body.profile = contour,
             (Body::Solid(solid), Some(index), Contour::Circle(circle)) => {
                 let tunnel = &mut solid.tunnels[index];
-                (tunnel.center_mm, tunnel.radius_mm) = (circle.center_mm, circle.radius_mm);
+                tunnel.center_mm = circle.center_mm;
+                tunnel.radius_mm = circle.radius_mm;
             }
             (body, hole, contour) => {
                 let Some(sheet) = body.sheet_mut() else { return };
@@ -69,13 +71,15 @@ impl FigureId {
         }
     }
 
-    /// Replaces it by the same pieces in other places, and carries the supports that lie along it.
+    /// Replaces the contour by one with the same pieces in other places, and moves the supports
+    /// that lie along it.
     pub(crate) fn reshape(self, design: &mut Design, contour: Contour) {
         let Some(before) = self.contour(design).as_ref().map(Chain::of) else { return };
         let after = Chain::of(&contour);
-        let own =
+        let supports =
             design.supports.iter_mut().filter(|support| support.part.unwrap_or(0) == self.part);
-        for end in own.flat_map(|support| [&mut support.from_mm, &mut support.to_mm]).flatten() {
+        for end in supports.flat_map(|support| [&mut support.from_mm, &mut support.to_mm]).flatten()
+        {
             if let Some((piece, share, distance)) = before.nearest(Mm::from(*end))
                 && distance < ON_BOUNDARY_MM
                 && before.0.len() == after.0.len()
@@ -86,7 +90,7 @@ impl FigureId {
         self.replace(design, contour);
     }
 
-    /// Drops the supports on stretches of its boundary.
+    /// Removes the supports that lie along the contour.
     pub(crate) fn release(self, design: &mut Design) {
         let Some(chain) = self.contour(design).as_ref().map(Chain::of) else { return };
         design.supports.retain(|support| {
@@ -109,19 +113,23 @@ impl FigureId {
                 design.supports.retain_mut(|support| {
                     support.part.unwrap_or(0) != self.part
                         || support.hole.is_none()
-                        || outlives(&mut support.hole, hole)
+                        || survives_removal(&mut support.hole, hole)
                 });
             }
             (body, None) => {
                 body.sheet_mut().map(|sheet| sheet.parts.remove(self.part));
-                design.supports.retain_mut(|support| outlives(&mut support.part, self.part));
-                design.masses.retain_mut(|mass| outlives(&mut mass.part, self.part));
-                design.mounts.retain_mut(|mount| outlives(&mut mount.part, self.part));
                 design
-                    .resonators
-                    .retain_mut(|own| own.is_sealed() || outlives(&mut own.part, self.part));
-                design.contacts.retain_mut(|contact| outlives(&mut contact.strike.part, self.part));
-                design.strike.take_if(|strike| !outlives(&mut strike.part, self.part));
+                    .supports
+                    .retain_mut(|support| survives_removal(&mut support.part, self.part));
+                design.masses.retain_mut(|mass| survives_removal(&mut mass.part, self.part));
+                design.mounts.retain_mut(|mount| survives_removal(&mut mount.part, self.part));
+                design.resonators.retain_mut(|resonator| {
+                    resonator.is_sealed() || survives_removal(&mut resonator.part, self.part)
+                });
+                design
+                    .contacts
+                    .retain_mut(|contact| survives_removal(&mut contact.strike.part, self.part));
+                design.strike.take_if(|strike| !survives_removal(&mut strike.part, self.part));
             }
         }
         Ok(())
@@ -129,7 +137,7 @@ impl FigureId {
 }
 
 /// Whether an index, which is 0 when absent, names anything once one is removed. It moves down if need be.
-fn outlives(index: &mut Option<usize>, removed: usize) -> bool {
+fn survives_removal(index: &mut Option<usize>, removed: usize) -> bool {
     let is_other = index.unwrap_or(0) != removed;
     *index = index.map(|index| index - usize::from(index > removed));
     is_other
@@ -140,7 +148,7 @@ pub(crate) fn holes_of(sheet: &mut Sheet, part: usize) -> &mut Vec<Contour> {
 }
 
 /// Every outline, each followed by its holes.
-pub(crate) fn all_in(design: &Design) -> Vec<FigureId> {
+pub(crate) fn all_in(design: &Design) -> Vec<ContourId> {
     let holes = |part: usize| match (&design.body, design.body.sheet()) {
         (Body::Solid(solid), _) => solid.tunnels.len(),
         (_, Some(sheet)) => sheet.holes_of(part).len(),
@@ -149,7 +157,7 @@ pub(crate) fn all_in(design: &Design) -> Vec<FigureId> {
     let of_part = |part: usize| {
         std::iter::once(None)
             .chain((0..holes(part)).map(Some))
-            .map(move |hole| FigureId { part, hole })
+            .map(move |hole| ContourId { part, hole })
     };
     (0..design.body.part_count()).flat_map(of_part).collect()
 }

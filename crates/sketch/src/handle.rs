@@ -2,21 +2,21 @@
 
 use eigentone_model::Body;
 
-use crate::FigureId;
+use crate::ContourId;
 
 /// The side from which a body is seen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Facing {
-    /// x and y.
+    /// The view along z, with x across and y up.
     Top,
-    /// x and z, or a profile's r and z.
+    /// The view along y, with x across and z up, or a profile's r and z.
     Front,
-    /// y and z.
+    /// The view along x, with y across and z up.
     End,
 }
 
 impl Facing {
-    /// Those from which a body can be changed, the most useful first.
+    /// The sides from which a body can be edited, the most useful first.
     pub fn all_for(body: &Body) -> &'static [Self] {
         match body {
             Body::Bar(_) => &[Self::Front, Self::Top],
@@ -26,14 +26,18 @@ impl Facing {
         }
     }
 
-    /// The one in which a body's supports and masses are placed.
+    /// The side on which a body's supports and masses are placed.
     pub fn of_fixtures(body: &Body) -> Self {
         if Self::all_for(body).contains(&Self::Top) { Self::Top } else { Self::Front }
     }
 
     /// The body's axes that run across and up.
     pub(crate) fn axes(self) -> [usize; 2] {
-        [[0, 1], [0, 2], [1, 2]][self as usize]
+        match self {
+            Self::Top => [0, 1],
+            Self::Front => [0, 2],
+            Self::End => [1, 2],
+        }
     }
 }
 
@@ -41,13 +45,13 @@ impl Facing {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Handle {
     /// The start of one piece of a contour.
-    Point(FigureId, usize),
-    /// One piece.
-    Side(FigureId, usize),
+    Point(ContourId, usize),
+    /// One piece of a contour.
+    Side(ContourId, usize),
     /// A cubic piece's first or second control point.
-    Control(FigureId, usize, usize),
+    Control(ContourId, usize, usize),
     /// A hole, or a part with all that is on it.
-    Whole(FigureId),
+    Whole(ContourId),
     /// The body's size along x, y or z.
     Extent(usize),
     /// A point of a bar's undercut, in order of x.
@@ -56,13 +60,13 @@ pub enum Handle {
     Scale,
     /// One of the design's supports.
     Support(usize),
-    /// One of its masses.
+    /// One of the design's masses.
     Mass(usize),
 }
 
 impl Handle {
-    /// The contour that it belongs to.
-    pub fn figure(self) -> Option<FigureId> {
+    /// The contour that the handle belongs to, if any.
+    pub fn figure(self) -> Option<ContourId> {
         match self {
             Self::Point(id, _) | Self::Side(id, _) | Self::Control(id, ..) | Self::Whole(id) => {
                 Some(id)

@@ -5,7 +5,7 @@ use eigentone_model::{
     Section, Sheet, Solid, StiffString, WireGuide, library,
 };
 
-use crate::{Chain, Facing, FigureId, Mm, Plan, hold_rim};
+use crate::{Chain, ContourId, Facing, Mm, Plan, hold_rim};
 
 /// Each `type` that can be chosen, with what it is for.
 pub const KINDS: [(BodyKind, &str); 11] = [
@@ -52,10 +52,13 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
         BodyKind::String => {
             Body::String(StiffString { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 })
         }
-        BodyKind::Wire => {
-            let (halving_hz, stiffness, impedance_n_s_m) = Default::default();
-            Body::Wire(WireGuide { hz: 220.0, t60_s: 5.0, halving_hz, stiffness, impedance_n_s_m })
-        }
+        BodyKind::Wire => Body::Wire(WireGuide {
+            hz: 220.0,
+            t60_s: 5.0,
+            halving_hz: None,
+            stiffness: None,
+            impedance_n_s_m: None,
+        }),
         BodyKind::Pipe => Body::Pipe(Pipe {
             hz: 440.0,
             speaking: None,
@@ -73,7 +76,10 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
     design.bridge = None;
     design.nonlinear &= design.body.can_stretch();
     if kept.is_none() || design.body.sheet().is_none() {
-        (design.supports, design.masses, design.strike, design.grain_deg) = Default::default();
+        design.supports.clear();
+        design.masses.clear();
+        design.strike = None;
+        design.grain_deg = None;
         design.mounts.clear();
     }
     let is_lid =
@@ -82,7 +88,8 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
         .resonators
         .retain(|resonator| is_lid || (!resonator.is_sealed() && resonator.part.is_none()));
     if !design.body.has_shape() {
-        (design.material, design.resonators) = Default::default();
+        design.material = None;
+        design.resonators.clear();
         design.sound.iter_mut().for_each(|sound| sound.tool = None);
         return;
     }
@@ -98,7 +105,7 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
         }
         Body::Membrane(_) if design.supports.is_empty() => {
             for part in 0..design.body.part_count() {
-                hold_rim(design, FigureId::outline(part), Grip::Pinned);
+                hold_rim(design, ContourId::outline(part), Grip::Pinned);
             }
         }
         _ => {}

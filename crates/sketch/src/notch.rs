@@ -1,26 +1,26 @@
 //! Cutting a shape out of the edge of an outline or a hole.
 
-use crate::scaling::Motion;
+use crate::scaling::Transform;
 use crate::{Chain, Mm, Piece};
 
-/// Two boundaries this near to each other are one. It is above the error of their chords.
+/// Two boundaries this near to each other count as one. This distance exceeds the error of their
+/// chords.
 const GRAZE_MM: f64 = 0.01;
 
 /// The cutter crosses the boundary at more than one place.
-pub(crate) struct Severed;
+pub(crate) struct ManyCrossings;
 
 /// What a boundary with the material on its left becomes, if the cutter crosses it.
-pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, Severed> {
+pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, ManyCrossings> {
     // A cutter that was snapped flush with the edge is meant to break through it.
     let grown =
-        Motion::stretch(cutter.centre(), Mm::new(1.0 + 1e-7, 1.0 + 1.3e-7)).of_chain(cutter);
+        Transform::stretch(cutter.centre(), Mm::new(1.0 + 1e-7, 1.0 + 1.3e-7)).of_chain(cutter);
     let cutter = grown.wound(false);
-    let [leaves, enters] = match without_grazes(crossings(outline, &cutter), [outline, &cutter])[..]
-    {
+    let [leaves, enters] = match without_grazes(crossings(outline, &cutter), outline, &cutter)[..] {
         [] => return Ok(None),
         [first, second] if first.enters => [second, first],
         [first, second] => [first, second],
-        _ => return Err(Severed),
+        _ => return Err(ManyCrossings),
     };
     let kept = stretch(outline, leaves.places[0], enters.places[0]);
     let mut cut = Chain(stretch(&cutter, enters.places[1], leaves.places[1])).welded().0;
@@ -33,15 +33,16 @@ pub(crate) fn notch(outline: &Chain, cutter: &Chain) -> Result<Option<Chain>, Se
 
 #[derive(Clone, Copy)]
 struct Crossing {
-    /// On the outline and on the cutter, counted in pieces from the start.
+    /// The crossing's place on the outline and on the cutter, counted in pieces from the start.
     places: [f64; 2],
     /// Whether the outline passes into the cutter.
     enters: bool,
 }
 
 fn crossings(outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
-    let (cutting, mut found): (Vec<_>, _) = (cutter.chords().collect(), Vec::new());
-    for ([a, b], own) in outline.chords() {
+    let cutting: Vec<_> = cutter.chords().collect();
+    let mut found = Vec::new();
+    for ([a, b], on_outline) in outline.chords() {
         for &([c, d], other) in &cutting {
             let sides = [
                 [a, b].map(|end| (d - c).perp(&(end - c))),
@@ -53,7 +54,7 @@ fn crossings(outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
                 };
                 // The cutter runs clockwise, so its inside is on its right.
                 found.push(Crossing {
-                    places: [place(own, sides[0]), place(other, sides[1])],
+                    places: [place(on_outline, sides[0]), place(other, sides[1])],
                     enters: sides[0][0] > 0.0,
                 });
             }
@@ -62,10 +63,12 @@ fn crossings(outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
     found
 }
 
-/// Where two boundaries coincide, as the ends of two slits do, their chords cross again and again.
-fn without_grazes(mut found: Vec<Crossing>, [outline, cutter]: [&Chain; 2]) -> Vec<Crossing> {
+/// The crossings without the false ones. Where two boundaries coincide, as the ends of two slits
+/// do, their chords cross again and again.
+fn without_grazes(mut found: Vec<Crossing>, outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
     found.sort_by(|a, b| a.places[0].total_cmp(&b.places[0]));
-    let is_on_cutter = |point: Mm| cutter.nearest(point).is_some_and(|own| own.2 < GRAZE_MM);
+    let is_on_cutter =
+        |point: Mm| cutter.nearest(point).is_some_and(|nearest| nearest.2 < GRAZE_MM);
     let is_graze = |[from, to]: [f64; 2]| {
         let runs_along = |piece: &Piece| piece.points().chain([piece.at(0.5)]).all(is_on_cutter);
         from == to || stretch(outline, from, to).iter().all(runs_along)
@@ -73,7 +76,7 @@ fn without_grazes(mut found: Vec<Crossing>, [outline, cutter]: [&Chain; 2]) -> V
     let mut first = 0;
     while found.len() > 2 && first < found.len() {
         let next = (first + 1) % found.len();
-        if is_graze([first, next].map(|own| found[own].places[0])) {
+        if is_graze([first, next].map(|index| found[index].places[0])) {
             found.remove(first.max(next));
             found.remove(first.min(next));
         } else {

@@ -7,35 +7,35 @@ use eigentone_model::{Contour, Design, limits};
 use nalgebra::Rotation2;
 
 use crate::figures::holes_of;
-use crate::scaling::Motion;
-use crate::{Chain, FigureId, Mm};
+use crate::scaling::Transform;
+use crate::{Chain, ContourId, Mm};
 
 /// Where the copies of a hole go. Each count includes the hole itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Pattern {
     /// Columns to the right and rows upward, a step apart; a negative step goes the other way.
     Grid([usize; 2], Mm),
-    /// Evenly round the middle of the outline.
+    /// Copies spaced evenly round the middle of the outline.
     Ring(usize),
 }
 
 /// Adds the copies that fit, and counts those that would cross the edge or another hole.
-pub fn repeat(design: &mut Design, id: FigureId, pattern: Pattern) -> usize {
-    let contours = id.contour(design).zip(FigureId::outline(id.part).contour(design));
+pub fn repeat(design: &mut Design, id: ContourId, pattern: Pattern) -> usize {
+    let contours = id.contour(design).zip(ContourId::outline(id.part).contour(design));
     let (Some((hole, outline)), Some(sheet)) = (contours, design.body.sheet_mut()) else {
         return 0;
     };
-    let motions: Vec<_> = match pattern {
+    let transforms: Vec<_> = match pattern {
         Pattern::Grid([columns, rows], step) => (1..columns * rows)
             .map(|at| {
-                Motion::shift(
+                Transform::shift(
                     step.component_mul(&Mm::new((at % columns) as f64, (at / columns) as f64)),
                 )
             })
             .collect(),
         Pattern::Ring(count) => (1..count)
             .map(|at| {
-                Motion::about(
+                Transform::about(
                     Chain::of(&outline).centre(),
                     Rotation2::new(TAU * at as f64 / count as f64).into(),
                 )
@@ -44,7 +44,8 @@ pub fn repeat(design: &mut Design, id: FigureId, pattern: Pattern) -> usize {
     };
     let holes = holes_of(sheet, id.part);
     let mut boxes: Vec<_> = holes.iter().map(|hole| Chain::of(hole).bounds()).collect();
-    let (mut left_out, whole) = (0, Region::new("outline", &outline, &[]));
+    let mut left_out = 0;
+    let whole = Region::new("outline", &outline, &[]);
     // An intricate outline is slow to check, so only copies that come near it are checked against it.
     let is_well_inside = |[low, high]: [Mm; 2]| {
         let centre_m = (low + high) / 2e3;
@@ -53,18 +54,19 @@ pub fn repeat(design: &mut Design, id: FigureId, pattern: Pattern) -> usize {
             whole.contains(centre_m) && clear_m > 0.6e-3 * (high - low).norm()
         })
     };
-    for copy in motions.iter().map(|motion| motion.of_contour(&hole)) {
-        let own @ [low, high] = Chain::of(&copy).bounds();
-        let is_near =
-            |[least, most]: &[Mm; 2]| (low - most).max() <= 0.01 && (least - high).max() <= 0.01;
+    for copy in transforms.iter().map(|transform| transform.of_contour(&hole)) {
+        let copy_bounds @ [low, high] = Chain::of(&copy).bounds();
+        let is_near = |[other_low, other_high]: &[Mm; 2]| {
+            (low - other_high).max() <= 0.01 && (other_low - high).max() <= 0.01
+        };
         let near = holes.iter().zip(&boxes).filter(|hole| is_near(hole.1)).map(|hole| hole.0);
         let together: Vec<Contour> = near.chain([&copy]).cloned().collect();
-        let is_plain = together.len() == 1 && is_well_inside(own);
+        let is_plain = together.len() == 1 && is_well_inside(copy_bounds);
         if holes.len() < limits::HOLES
             && (is_plain || Region::new("outline", &outline, &together).is_ok())
         {
             holes.push(copy);
-            boxes.push(own);
+            boxes.push(copy_bounds);
         } else {
             left_out += 1;
         }

@@ -3,17 +3,22 @@
 use eigentone_geometry::bounds;
 use eigentone_model::{BodyKind, Strike};
 
-use crate::{Facing, Figure, FigureId, Handle, Mm, Plan, reflected};
+use crate::{ContourId, Facing, Figure, Handle, Mm, Plan, reflected};
 
 impl Plan {
     /// The nearest handle within reach that `is_shown`, or else a side, or a hole from inside.
-    pub fn pick(&self, point: Mm, reach: f64, is_shown: impl Fn(Handle) -> bool) -> Option<Handle> {
+    pub fn pick(
+        &self,
+        point: Mm,
+        reach_mm: f64,
+        is_shown: impl Fn(Handle) -> bool,
+    ) -> Option<Handle> {
         let shown = self.handles.iter().filter(|found| is_shown(found.0));
         let near = shown.map(|&(handle, place)| (handle, (place - point).norm()));
-        let nearest = near.filter(|near| near.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1));
+        let nearest = near.filter(|near| near.1 <= reach_mm).min_by(|a, b| a.1.total_cmp(&b.1));
         let on_side = || {
             let (figure, piece, _) =
-                self.boundary_near(point, 0.6 * reach).filter(|found| found.0.is_contour)?;
+                self.boundary_near(point, 0.6 * reach_mm).filter(|found| found.0.is_contour)?;
             let side = Some(Handle::Side(figure.id, piece)).filter(|&side| {
                 is_shown(Handle::Point(figure.id, piece)) && self.place(side).is_some()
             });
@@ -31,12 +36,13 @@ impl Plan {
         central.or(nearest.map(|near| near.0)).or_else(on_side).or(hole.map(whole))
     }
 
-    /// The curve that passes nearest to a point, if within reach, with the piece and the share of it.
-    pub(crate) fn boundary_near(&self, point: Mm, reach: f64) -> Option<(&Figure, usize, f64)> {
+    /// The figure that passes nearest to a point, if within reach, with the index of its nearest
+    /// piece and the parameter there.
+    pub(crate) fn boundary_near(&self, point: Mm, reach_mm: f64) -> Option<(&Figure, usize, f64)> {
         let near =
             self.figures.iter().filter_map(|figure| Some((figure, figure.chain.nearest(point)?)));
         let (figure, (piece, share, distance)) = near.min_by(|a, b| a.1.2.total_cmp(&b.1.2))?;
-        (distance <= reach).then_some((figure, piece, share))
+        (distance <= reach_mm).then_some((figure, piece, share))
     }
 
     /// The part whose outline encloses a point.
@@ -46,10 +52,10 @@ impl Plan {
     }
 
     /// The strike at a point that is on the body or within reach of it.
-    pub fn strike_at(&self, point: Mm, reach: f64) -> Option<Strike> {
+    pub fn strike_at(&self, point: Mm, reach_mm: f64) -> Option<Strike> {
         let part =
-            self.part_at(point).or_else(|| Some(self.boundary_near(point, reach)?.0.id.part))?;
-        let [low, high] = bounds(&self.figure(FigureId::outline(part))?.points);
+            self.part_at(point).or_else(|| Some(self.boundary_near(point, reach_mm)?.0.id.part))?;
+        let [low, high] = bounds(&self.figure(ContourId::outline(part))?.points);
         let share = |share: f64| crate::rounded(share.clamp(0.0, 1.0));
         let [across, up] = (point - low).component_div(&(high - low)).map(share).into();
         let at = match (self.kind, self.facing) {
@@ -64,35 +70,39 @@ impl Plan {
     /// The upright line that a part is mirrored in: through the middle of its outline. A profile has none.
     pub fn mirror_x(&self, part: usize) -> Option<f64> {
         let outline =
-            self.figure(FigureId::outline(part)).filter(|_| self.kind != BodyKind::Revolved)?;
+            self.figure(ContourId::outline(part)).filter(|_| self.kind != BodyKind::Revolved)?;
         Some(outline.chain.centre().x)
     }
 
-    /// The handle of the same sort at the mirror image of one, which may be itself, and the mirror.
-    pub(crate) fn twin(&self, handle: Handle) -> Option<(Handle, f64)> {
+    /// The handle of the same kind at a handle's mirror image, which may be the handle itself, and
+    /// the mirror's x.
+    pub(crate) fn mirror_image(&self, handle: Handle) -> Option<(Handle, f64)> {
         if matches!(
             handle,
-            Handle::Extent(_) | Handle::Scale | Handle::Whole(FigureId { hole: None, .. })
+            Handle::Extent(_) | Handle::Scale | Handle::Whole(ContourId { hole: None, .. })
         ) {
             return None;
         }
         let axis_x = self.mirror_x(handle.figure().unwrap_or_default().part)?;
-        let (image, [low, high]) = (reflected(self.place(handle)?, axis_x), self.bounds);
-        let sort = |handle: Handle| {
+        let image = reflected(self.place(handle)?, axis_x);
+        let [low, high] = self.bounds;
+        let handle_kind = |handle: Handle| {
             (std::mem::discriminant(&handle), handle.figure().map(|id| id.hole.is_some()))
         };
-        let alike = self.handles.iter().filter(|other| sort(other.0) == sort(handle));
-        let (twin, distance) = alike
+        let alike = self.handles.iter().filter(|other| handle_kind(other.0) == handle_kind(handle));
+        let (mirror_image, distance) = alike
             .map(|other| (other.0, (other.1 - image).norm()))
             .min_by(|a, b| a.1.total_cmp(&b.1))?;
-        (distance < 2e-4 * (high - low).norm()).then_some((twin, axis_x))
+        (distance < 2e-4 * (high - low).norm()).then_some((mirror_image, axis_x))
     }
 
     /// A point moved to the nearest lines of a grid or, within reach, into line with a corner other
     /// than `moving`, or with the mirror.
-    pub fn snap(&self, point: Mm, grid_mm: f64, reach: f64, moving: Option<Handle>) -> Mm {
+    pub fn snap(&self, point: Mm, grid_mm: f64, reach_mm: f64, moving: Option<Handle>) -> Mm {
         let is_moved = |corner: Handle| match (moving, corner) {
-            (Some(Handle::Whole(id) | Handle::Side(id, _)), Handle::Point(own, _)) => id == own,
+            (Some(Handle::Whole(id) | Handle::Side(id, _)), Handle::Point(corner_id, _)) => {
+                id == corner_id
+            }
             _ => moving == Some(corner),
         };
         let corners = self.handles.iter().filter(|found| {
@@ -103,7 +113,7 @@ impl Plan {
             let lines = corners.clone().map(|found| found.1[axis]).chain(mirror);
             let off = |line: &f64| (line - point[axis]).abs();
             let nearest =
-                lines.filter(|line| off(line) <= reach).min_by(|a, b| off(a).total_cmp(&off(b)));
+                lines.filter(|line| off(line) <= reach_mm).min_by(|a, b| off(a).total_cmp(&off(b)));
             nearest.unwrap_or((point[axis] / grid_mm).round() * grid_mm)
         })
     }

@@ -4,34 +4,34 @@ use eigentone_geometry::{bounds, triangles_within};
 use eigentone_model::{Beam, Body, BodyKind, Contour, Design, Grip, Patch, Section};
 use nalgebra::Vector3;
 
-use crate::{Bend, Chain, Facing, FigureId, Handle, Mm, figures};
+use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, figures};
 
 /// A contour with more points than this shows none of them; it is moved and scaled as a whole.
-const MOST_POINTS: usize = 400;
+const MAX_POINTS: usize = 400;
 
 /// One closed curve of a plan.
 #[derive(Debug, Clone)]
 pub struct Figure {
-    /// Its name.
-    pub id: FigureId,
-    /// Its pieces.
+    /// The contour or outline that the figure shows.
+    pub id: ContourId,
+    /// The figure's pieces.
     pub chain: Chain,
-    /// Its chords' ends.
+    /// The figure as a polygon.
     pub points: Vec<Mm>,
-    /// Whether it is a contour of the design, rather than a picture of its dimensions.
+    /// Whether the figure is a contour of the design, rather than a picture of its dimensions.
     pub is_contour: bool,
 }
 
-/// A support or a mass.
+/// A support or a mass, as a plan shows it.
 #[derive(Debug, Clone)]
-pub struct Mark {
-    /// Which.
+pub struct FixtureMark {
+    /// The handle that names the support or the mass.
     pub handle: Handle,
-    /// A mass has none.
+    /// How a support holds the body, or `None` for a mass.
     pub grip: Option<Grip>,
-    /// The boundary that it holds, or its patch's centre alone.
+    /// The boundary that a support holds, or only the centre of a patch.
     pub points: Vec<Mm>,
-    /// Its patch's.
+    /// The radius of the patch, or 0 for a boundary.
     pub radius_mm: f64,
 }
 
@@ -42,13 +42,13 @@ pub struct Plan {
     pub facing: Facing,
     /// Each outline, followed by its holes. A table has none.
     pub figures: Vec<Figure>,
-    /// Each with its place.
+    /// Each handle, with its position.
     pub handles: Vec<(Handle, Mm)>,
     /// The supports and masses.
-    pub marks: Vec<Mark>,
-    /// Its least and greatest coordinates.
+    pub marks: Vec<FixtureMark>,
+    /// The minimum and maximum coordinates of the outlines.
     pub bounds: [Mm; 2],
-    /// What is added to a point of the solved body, in these axes.
+    /// The position in the plan of the solved body's origin.
     origin: Mm,
     pub(crate) kind: BodyKind,
 }
@@ -56,8 +56,8 @@ pub struct Plan {
 impl Plan {
     /// The plan of any design, valid or not.
     pub fn of(design: &Design, facing: Facing) -> Self {
-        let figure = |id: FigureId| {
-            let contour = id.contour(design).filter(|_| is_seen(design, id, facing));
+        let figure = |id: ContourId| {
+            let contour = id.contour(design).filter(|_| is_contour_in_view(design, id, facing));
             let chain = match &contour {
                 Some(contour) => Chain::of(contour),
                 None => {
@@ -89,7 +89,7 @@ impl Plan {
         plan
     }
 
-    /// Triangles that cover its material.
+    /// Triangles that cover the body's material.
     pub fn triangles(&self) -> Vec<[Mm; 3]> {
         let parts = self.figures.chunk_by(|a, b| a.id.part == b.id.part);
         let rings =
@@ -97,8 +97,8 @@ impl Plan {
         parts.flat_map(|part| triangles_within(&rings(part))).collect()
     }
 
-    /// One of its curves.
-    pub fn figure(&self, id: FigureId) -> Option<&Figure> {
+    /// The figure with this id.
+    pub fn figure(&self, id: ContourId) -> Option<&Figure> {
         self.figures.iter().find(|figure| figure.id == id)
     }
 
@@ -108,7 +108,7 @@ impl Plan {
     }
 
     /// Where a point of the solved body is seen.
-    pub fn seen(&self, position_m: Vector3<f64>) -> Mm {
+    pub fn project(&self, position_m: Vector3<f64>) -> Mm {
         Mm::from(self.facing.axes().map(|axis| 1e3 * position_m[axis])) + self.origin
     }
 
@@ -116,8 +116,7 @@ impl Plan {
         let mut handles = Vec::new();
         for Figure { id, chain, .. } in self.figures.iter().filter(|figure| figure.is_contour) {
             handles.push((Handle::Whole(*id), chain.centre()));
-            for (index, piece) in
-                chain.0.iter().enumerate().filter(|_| chain.0.len() <= MOST_POINTS)
+            for (index, piece) in chain.0.iter().enumerate().filter(|_| chain.0.len() <= MAX_POINTS)
             {
                 handles.extend([
                     (Handle::Point(*id, index), piece.from),
@@ -130,7 +129,8 @@ impl Plan {
                 }
             }
         }
-        let ([low, high], [across, up]) = (self.bounds, self.facing.axes());
+        let [low, high] = self.bounds;
+        let [across, up] = self.facing.axes();
         let length = (Handle::Extent(across), Mm::new(high.x, (low.y + high.y) / 2.0));
         match &design.body {
             body if !body.has_shape() => {}
@@ -155,7 +155,7 @@ impl Plan {
         handles
     }
 
-    fn marks_of(&self, design: &Design) -> Vec<Mark> {
+    fn marks_of(&self, design: &Design) -> Vec<FixtureMark> {
         let is_line = matches!(design.body, Body::String(_) | Body::Beam(_));
         let on_patch = |Patch { centre_mm, radius_mm }| {
             (vec![centre_mm.into()], if is_line { 0.0 } else { radius_mm })
@@ -166,12 +166,12 @@ impl Plan {
                 (_, Some((from, to))) => (vec![from.into(), to.into()], 0.0),
                 _ => {
                     let rim = &self
-                        .figure(FigureId { part: support.part.unwrap_or(0), hole: support.hole })?
+                        .figure(ContourId { part: support.part.unwrap_or(0), hole: support.hole })?
                         .points;
                     (rim.iter().chain(&rim[..1]).copied().collect(), 0.0)
                 }
             };
-            Some(Mark {
+            Some(FixtureMark {
                 handle: Handle::Support(index),
                 grip: Some(support.grip),
                 points,
@@ -180,14 +180,14 @@ impl Plan {
         });
         let masses = design.masses.iter().enumerate().map(|(index, mass)| {
             let (points, radius_mm) = on_patch(mass.patch());
-            Mark { handle: Handle::Mass(index), grip: None, points, radius_mm }
+            FixtureMark { handle: Handle::Mass(index), grip: None, points, radius_mm }
         });
         supports.chain(masses).collect()
     }
 }
 
-/// A tunnel is a contour only when it is seen end on.
-fn is_seen(design: &Design, id: FigureId, facing: Facing) -> bool {
+/// Whether a contour is seen from a side. A tunnel is seen only end on.
+fn is_contour_in_view(design: &Design, id: ContourId, facing: Facing) -> bool {
     let (Body::Solid(solid), Some(index)) = (&design.body, id.hole) else { return true };
     solid.tunnels[index].axis.others() == facing.axes()
 }

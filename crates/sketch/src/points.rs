@@ -2,7 +2,7 @@
 
 use eigentone_model::{Bar, Body, Contour, Design};
 
-use crate::{Bend, Chain, Facing, FigureId, Handle, Mm, Piece, Plan, reflected, rounded};
+use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded};
 
 /// Adds a point to the boundary within reach of a place, without changing its shape. On a bar's
 /// side, it adds a point of the undercut at that very place.
@@ -10,31 +10,32 @@ pub fn add_point(
     design: &mut Design,
     plan: &Plan,
     near: Mm,
-    reach: f64,
+    reach_mm: f64,
     is_mirrored: bool,
 ) -> Option<Handle> {
-    let part = plan.boundary_near(near, reach).map_or(0, |found| found.0.id.part);
+    let part = plan.boundary_near(near, reach_mm).map_or(0, |found| found.0.id.part);
     let axis_x = plan.mirror_x(part).filter(|_| is_mirrored);
     let near = axis_x
-        .filter(|axis_x| (near.x - axis_x).abs() < reach)
+        .filter(|axis_x| (near.x - axis_x).abs() < reach_mm)
         .map_or(near, |x| Mm::new(x, near.y));
     if let Some(image) = axis_x.map(|axis_x| reflected(near, axis_x)).filter(|&image| image != near)
     {
-        add_point(design, plan, image, reach, false);
-        return add_point(design, &Plan::of(design, plan.facing), near, reach, false);
+        add_point(design, plan, image, reach_mm, false);
+        return add_point(design, &Plan::of(design, plan.facing), near, reach_mm, false);
     }
     if let Body::Bar(bar) = &mut design.body {
-        let is_on_side = plan.facing == Facing::Front && plan.strike_at(near, reach).is_some();
+        let is_on_side = plan.facing == Facing::Front && plan.strike_at(near, reach_mm).is_some();
         return is_on_side.then(|| Handle::Undercut(add_to_undercut(bar, near)));
     }
-    let (figure, index, share) = plan.boundary_near(near, reach)?;
+    let (figure, index, share) = plan.boundary_near(near, reach_mm)?;
     if !figure.is_contour
         || matches!(design.body, Body::Solid(_))
         || !(1e-3..0.999).contains(&share)
     {
         return None;
     }
-    let (mut chain, piece) = (figure.chain.clone(), figure.chain.0[index]);
+    let mut chain = figure.chain.clone();
+    let piece = figure.chain.0[index];
     chain.0.splice(index..=index, [piece.between(0.0, share), piece.between(share, 1.0)]);
     if matches!(figure.id.contour(design), Some(Contour::Circle(_))) {
         chain.0.iter_mut().for_each(make_cubic);
@@ -48,13 +49,14 @@ pub fn add_point(
 fn make_cubic(piece: &mut Piece) {
     let Bend::Arc(bulge) = piece.bend else { return };
     let chord = piece.to - piece.from;
-    let (along, out) =
-        (chord * (1.0 - bulge * bulge) / 3.0, Mm::new(chord.y, -chord.x) * (2.0 * bulge / 3.0));
+    let along = chord * (1.0 - bulge * bulge) / 3.0;
+    let out = Mm::new(chord.y, -chord.x) * (2.0 * bulge / 3.0);
     piece.bend = Bend::Cubic([piece.from + along + out, piece.to - along + out]);
 }
 
 fn add_to_undercut(bar: &mut Bar, place: Mm) -> usize {
-    let (x, mut points) = (rounded(place.x).clamp(0.0, bar.length_mm), bar.undercut_rising_mm());
+    let x = rounded(place.x).clamp(0.0, bar.length_mm);
+    let mut points = bar.undercut_rising_mm();
     if points.is_empty() {
         let ends = [x - bar.length_mm / 10.0, x + bar.length_mm / 10.0];
         points.extend(ends.map(|x| [rounded(x).clamp(0.0, bar.length_mm), bar.thickness_mm]));
@@ -77,7 +79,7 @@ pub fn arch(bar: &mut Bar) {
 
 /// Makes a straight side an arc, or a curved one straight.
 pub fn bend_side(design: &mut Design, plan: &Plan, side: Handle, is_mirrored: bool) {
-    for handle in with_twin(plan, side, is_mirrored) {
+    for handle in with_mirror_image(plan, side, is_mirrored) {
         let (Handle::Side(id, index), false) = (handle, matches!(design.body, Body::Solid(_)))
         else {
             return;
@@ -98,8 +100,8 @@ pub fn delete(
     is_mirrored: bool,
 ) -> Result<(), &'static str> {
     let mut edited = design.clone();
-    for handle in with_twin(plan, handle, is_mirrored) {
-        let is_plain = |id: FigureId| matches!(id.contour(design), Some(Contour::Circle(_)));
+    for handle in with_mirror_image(plan, handle, is_mirrored) {
+        let is_plain = |id: ContourId| matches!(id.contour(design), Some(Contour::Circle(_)));
         match (handle, &mut edited.body) {
             (Handle::Point(id, index), _) if !is_plain(id) => delete_point(&mut edited, id, index)?,
             (Handle::Point(id, _) | Handle::Side(id, _) | Handle::Whole(id), _) => {
@@ -119,8 +121,9 @@ pub fn delete(
         }
         // A twin on the same hole has gone with it.
         let is_whole = !matches!(handle, Handle::Point(id, _) if !is_plain(id));
-        let twin = plan.twin(handle).and_then(|twin| twin.0.figure());
-        if is_whole && twin.is_some() && twin == handle.figure() {
+        let mirror_image =
+            plan.mirror_image(handle).and_then(|mirror_image| mirror_image.0.figure());
+        if is_whole && mirror_image.is_some() && mirror_image == handle.figure() {
             break;
         }
     }
@@ -128,13 +131,14 @@ pub fn delete(
     Ok(())
 }
 
-fn delete_point(design: &mut Design, id: FigureId, index: usize) -> Result<(), &'static str> {
+fn delete_point(design: &mut Design, id: ContourId, index: usize) -> Result<(), &'static str> {
     let mut chain = id.contour(design).as_ref().map_or(Chain(Vec::new()), Chain::of);
     if chain.0.len() <= 3 {
         return Err("A shape needs three points.");
     }
     let before = chain.before(index);
-    let (first, second) = (chain.0[before], chain.0[index]);
+    let first = chain.0[before];
+    let second = chain.0[index];
     let control = |piece: Piece, end: usize| match piece.bend {
         Bend::Cubic(controls) => controls[end],
         _ => piece.at((1.0 + end as f64) / 3.0),
@@ -150,9 +154,11 @@ fn delete_point(design: &mut Design, id: FigureId, index: usize) -> Result<(), &
     Ok(())
 }
 
-/// A handle and any twin, the later first, so that removing one leaves the other's index true.
-fn with_twin(plan: &Plan, handle: Handle, is_mirrored: bool) -> Vec<Handle> {
-    let twin = plan.twin(handle).filter(|_| is_mirrored).map(|twin| twin.0);
+/// A handle and any mirror image of it, the later first, so that removing one leaves the other's
+/// index valid.
+fn with_mirror_image(plan: &Plan, handle: Handle, is_mirrored: bool) -> Vec<Handle> {
+    let mirror_image =
+        plan.mirror_image(handle).filter(|_| is_mirrored).map(|mirror_image| mirror_image.0);
     let handles = plan.handles.iter().rev().map(|found| found.0);
-    handles.filter(|&found| found == handle || Some(found) == twin).collect()
+    handles.filter(|&found| found == handle || Some(found) == mirror_image).collect()
 }

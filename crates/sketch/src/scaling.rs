@@ -3,16 +3,16 @@
 use eigentone_model::{Body, Circle, Contour, Design, Rectangle, limits};
 use nalgebra::Matrix2;
 
-use crate::{Bend, Chain, FigureId, Handle, Mm, Piece, Plan, figures, rounded, stored};
+use crate::{Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, rounded, stored};
 
 /// An affine map of the plane.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Motion {
+pub(crate) struct Transform {
     linear: Matrix2<f64>,
     shift: Mm,
 }
 
-impl Motion {
+impl Transform {
     pub(crate) fn shift(shift: Mm) -> Self {
         Self { linear: Matrix2::identity(), shift }
     }
@@ -46,7 +46,8 @@ impl Motion {
         Chain(chain.0.iter().map(piece).collect())
     }
 
-    /// Circles stay circles and arcs stay arcs, however it stretches.
+    /// The transformed contour. Circles stay circles and arcs stay arcs, even under an uneven
+    /// stretch.
     pub(crate) fn of_contour(&self, contour: &Contour) -> Contour {
         let chain = self.of_chain(&Chain::of(contour));
         match *contour {
@@ -84,18 +85,20 @@ pub fn scale(design: &mut Design, plan: &Plan, factor: f64) {
     let [low, _] = plan.bounds;
     let centre = if matches!(design.body, Body::Revolved(_)) { Mm::y() * low.y } else { low };
     for part in 0..design.body.part_count() {
-        Motion::stretch(centre, Mm::repeat(factor)).apply_to_part(design, part);
+        Transform::stretch(centre, Mm::repeat(factor)).apply_to_part(design, part);
     }
     if let Some(dome) = design.body.sheet_mut().and_then(|sheet| sheet.dome.as_mut()) {
         dome.radius_mm = rounded(dome.radius_mm * factor);
     }
 }
 
-/// Stretches one contour, and any twin, to a width and height: an outline from its lower left corner,
-/// and a hole or a circle about its middle.
-pub fn resize(design: &mut Design, plan: &Plan, id: FigureId, size: Mm, is_mirrored: bool) {
-    if let Some((Handle::Whole(twin), _)) = plan.twin(Handle::Whole(id)).filter(|_| is_mirrored) {
-        resize(design, plan, twin, size, false);
+/// Stretches one contour, and any mirror image, to a width and height: an outline from its lower
+/// left corner, and a hole or a circle about its middle.
+pub fn resize(design: &mut Design, plan: &Plan, id: ContourId, size: Mm, is_mirrored: bool) {
+    if let Some((Handle::Whole(mirror_image), _)) =
+        plan.mirror_image(Handle::Whole(id)).filter(|_| is_mirrored)
+    {
+        resize(design, plan, mirror_image, size, false);
     }
     let Some(contour) = id.contour(design) else { return };
     let [low, high] = Chain::of(&contour).bounds();
@@ -104,7 +107,7 @@ pub fn resize(design: &mut Design, plan: &Plan, id: FigureId, size: Mm, is_mirro
     let factors = size
         .component_div(&(high - low))
         .map(|factor| if factor.is_finite() { factor } else { 1.0 });
-    id.reshape(design, Motion::stretch(centre, factors).of_contour(&contour));
+    id.reshape(design, Transform::stretch(centre, factors).of_contour(&contour));
 }
 
 /// Sets the size of a string, beam, bar or block along x, y or z. Its undercut, tunnels, supports
@@ -134,6 +137,6 @@ pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
         }
         _ => {}
     }
-    let factors = Mm::from_fn(|own, _| if own == axis { factor } else { 1.0 });
-    Motion::stretch(Mm::zeros(), factors).apply_to_fixtures(design, 0);
+    let factors = Mm::from_fn(|row, _| if row == axis { factor } else { 1.0 });
+    Transform::stretch(Mm::zeros(), factors).apply_to_fixtures(design, 0);
 }

@@ -6,7 +6,7 @@ use eigentone_geometry::{Part, Shape};
 use eigentone_model::{Body, BodyKind, Design, Document, Grip, Table};
 use eigentone_sketch::*;
 
-const OUTLINE: FigureId = FigureId { part: 0, hole: None };
+const OUTLINE: ContourId = ContourId { part: 0, hole: None };
 /// A new plate is 200 × 140 mm.
 const PLATE_MM2: f64 = 28_000.0;
 
@@ -24,9 +24,9 @@ fn at(x: i32, y: i32) -> Mm {
     Mm::new(x.into(), y.into())
 }
 
-fn drawn(mut design: Design, stroke: Stroke, role: Role, is_mirrored: bool) -> Design {
+fn drawn(mut design: Design, stroke: Stroke, role: StrokeRole, is_mirrored: bool) -> Design {
     let plan = plan(&design);
-    draw(&mut design, &plan, &stroke, (role, 0), is_mirrored).unwrap();
+    draw(&mut design, &plan, &stroke, role, 0, is_mirrored).unwrap();
     design
 }
 
@@ -60,12 +60,19 @@ fn a_cut_is_a_hole_inside_and_a_notch_across_the_edge() {
         (Stroke::Polygon(vec![at(10, 10), at(50, 10), at(10, 40)]), 600.0),
     ];
     for (stroke, cut_mm2) in cuts {
-        assert_area(&drawn(new(BodyKind::Plate), stroke, Role::Cut, false), PLATE_MM2 - cut_mm2);
+        assert_area(
+            &drawn(new(BodyKind::Plate), stroke, StrokeRole::Cut, false),
+            PLATE_MM2 - cut_mm2,
+        );
     }
-    let disc =
-        drawn(new(BodyKind::Plate), Stroke::Circle([at(0, 0), at(50, 0)]), Role::Outline, false);
+    let disc = drawn(
+        new(BodyKind::Plate),
+        Stroke::Circle([at(0, 0), at(50, 0)]),
+        StrokeRole::Outline,
+        false,
+    );
     assert_area(
-        &drawn(disc, Stroke::Rectangle([at(0, 0), at(70, 70)]), Role::Cut, false),
+        &drawn(disc, Stroke::Rectangle([at(0, 0), at(70, 70)]), StrokeRole::Cut, false),
         1875.0 * PI,
     );
 }
@@ -77,7 +84,7 @@ fn a_cut_that_misses_or_severs_the_body_changes_nothing() {
     {
         let mut design = new(BodyKind::Plate);
         assert!(
-            draw(&mut design, &plan(&new(BodyKind::Plate)), &stroke, (Role::Cut, 0), false)
+            draw(&mut design, &plan(&new(BodyKind::Plate)), &stroke, StrokeRole::Cut, 0, false)
                 .is_err()
         );
         assert_eq!(design, new(BodyKind::Plate));
@@ -86,18 +93,22 @@ fn a_cut_that_misses_or_severs_the_body_changes_nothing() {
 
 #[test]
 fn the_mirror_doubles_cuts_drags_and_deletions_and_completes_an_outline() {
-    let holed =
-        drawn(new(BodyKind::Plate), Stroke::Circle([at(50, 50), at(60, 50)]), Role::Cut, true);
+    let holed = drawn(
+        new(BodyKind::Plate),
+        Stroke::Circle([at(50, 50), at(60, 50)]),
+        StrokeRole::Cut,
+        true,
+    );
     assert_area(&holed, PLATE_MM2 - 200.0 * PI);
     assert_area(&dragged(&holed, at(60, 50), at(70, 50), true), PLATE_MM2 - 800.0 * PI);
     assert_area(&dragged(&holed, at(200, 70), at(210, 90), true), 220.0 * 140.0 - 200.0 * PI);
     let mut bare = holed.clone();
-    delete(&mut bare, &plan(&holed), Handle::Whole(FigureId { part: 0, hole: Some(0) }), true)
+    delete(&mut bare, &plan(&holed), Handle::Whole(ContourId { part: 0, hole: Some(0) }), true)
         .unwrap();
     assert_eq!(bare, new(BodyKind::Plate));
 
     let half = Stroke::Polygon(vec![at(100, 0), at(140, 50), at(100, 100)]);
-    let kite = drawn(new(BodyKind::Plate), half, Role::Outline, true);
+    let kite = drawn(new(BodyKind::Plate), half, StrokeRole::Outline, true);
     assert_area(&kite, 4000.0);
     assert_area(&dragged(&kite, at(140, 50), at(160, 70), true), 6000.0);
     assert_eq!(
@@ -114,7 +125,7 @@ fn adding_a_point_keeps_the_shape_and_deleting_one_cuts_the_corner() {
     let blob_mm2 = 8100.0 + 4.0 * (0.6 * 90.0 * h - 0.3 * h * h);
     for (mut design, exact_mm2) in [
         (new(BodyKind::Plate), PLATE_MM2),
-        (drawn(new(BodyKind::Plate), square, Role::Outline, false), blob_mm2),
+        (drawn(new(BodyKind::Plate), square, StrokeRole::Outline, false), blob_mm2),
     ] {
         assert_area(&design, exact_mm2);
         let before = plan(&design);
@@ -131,15 +142,19 @@ fn adding_a_point_keeps_the_shape_and_deleting_one_cuts_the_corner() {
 
 #[test]
 fn a_pattern_leaves_out_the_copies_that_do_not_fit() {
-    let holed =
-        drawn(new(BodyKind::Plate), Stroke::Circle([at(60, 70), at(70, 70)]), Role::Cut, false);
+    let holed = drawn(
+        new(BodyKind::Plate),
+        Stroke::Circle([at(60, 70), at(70, 70)]),
+        StrokeRole::Cut,
+        false,
+    );
     for (pattern, holes, left_out) in [
         (Pattern::Grid([5, 2], at(40, 30)), 8.0, 2),
         (Pattern::Ring(6), 6.0, 0),
         (Pattern::Ring(24), 12.0, 12),
     ] {
         let mut design = holed.clone();
-        assert_eq!(repeat(&mut design, FigureId { part: 0, hole: Some(0) }, pattern), left_out);
+        assert_eq!(repeat(&mut design, ContourId { part: 0, hole: Some(0) }, pattern), left_out);
         assert_area(&design, PLATE_MM2 - holes * 100.0 * PI);
     }
 }
@@ -148,15 +163,15 @@ fn a_pattern_leaves_out_the_copies_that_do_not_fit() {
 fn supports_follow_what_they_hold() {
     let mut design = new(BodyKind::Plate);
     for x in [50, 150] {
-        design = drawn(design, Stroke::Circle([at(x, 70), at(x + 5, 70)]), Role::Cut, false);
+        design = drawn(design, Stroke::Circle([at(x, 70), at(x + 5, 70)]), StrokeRole::Cut, false);
     }
     let before = plan(&design);
     for place in [at(200, 20), at(155, 70)] {
-        attach(&mut design, &before, Fixture::Hold(Grip::Clamped), (place, 1.0), false).unwrap();
+        attach(&mut design, &before, Fixture::Hold(Grip::Clamped), place, 1.0, false).unwrap();
     }
     design = dragged(&design, at(200, 140), at(250, 100), false);
     let before = plan(&design);
-    delete(&mut design, &before, Handle::Whole(FigureId { part: 0, hole: Some(0) }), false)
+    delete(&mut design, &before, Handle::Whole(ContourId { part: 0, hole: Some(0) }), false)
         .unwrap();
     scale(&mut design, &before, 2.0);
     assert_eq!(
@@ -184,16 +199,20 @@ fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
 
 #[test]
 fn random_edits_never_panic_and_are_all_undone_and_redone() {
-    let drawn: Vec<_> =
-        KINDS.map(|kind| new(kind.0)).into_iter().filter(|own| own.body.has_shape()).collect();
+    let drawn: Vec<_> = KINDS
+        .map(|kind| new(kind.0))
+        .into_iter()
+        .filter(|design| design.body.has_shape())
+        .collect();
     for seed in 0..180 {
         let mut random = fastrand::Rng::with_seed(seed);
         let first = drawn[seed as usize % drawn.len()].clone();
         Part::all_of(&first).unwrap();
-        let (mut design, mut history) = (first.clone(), History::new(&first, 500));
+        let mut design = first.clone();
+        let mut history = History::new(&first, 500);
         for _ in 0..25 {
             edit_at_random(&mut design, &mut random);
-            history.settle(&design);
+            history.commit(&design);
             let text = Document::Design(design.clone().into()).to_json();
             assert_eq!(
                 design.validate().is_ok(),
@@ -218,8 +237,9 @@ fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
     // On a coarse grid, so that points often coincide.
     let points: Vec<_> =
         (0..4).map(|_| at(20 * random.i32(-1..11), 20 * random.i32(-1..8))).collect();
-    let (ends, is_mirrored, id) =
-        ([points[0], points[1]], random.bool(), handle.figure().unwrap_or_default());
+    let ends = [points[0], points[1]];
+    let is_mirrored = random.bool();
+    let id = handle.figure().unwrap_or_default();
     match random.u8(..10) {
         0..3 => *design = drag(design, &plan, handle, points[0], is_mirrored),
         3 => _ = add_point(design, &plan, place, 2.0, is_mirrored),
@@ -227,7 +247,7 @@ fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
         5 => bend_side(design, &plan, handle, is_mirrored),
         6 => {
             let fixture = random.choice([Fixture::Mass, Fixture::Hold(Grip::Pinned)]).unwrap();
-            _ = attach(design, &plan, fixture, (place, 2.0), is_mirrored);
+            _ = attach(design, &plan, fixture, place, 2.0, is_mirrored);
         }
         7 if id.hole.is_some() => _ = repeat(design, id, Pattern::Ring(3)),
         7 => resize(design, &plan, id, points[0].abs().add_scalar(1.0), is_mirrored),
@@ -239,8 +259,10 @@ fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
                 Stroke::Polygon(points.clone()),
                 Stroke::Curve(points),
             ];
-            let role = random.choice([Role::Cut, Role::Cut, Role::Outline, Role::Part]).unwrap();
-            _ = draw(design, &plan, &random.choice(strokes).unwrap(), (role, id.part), is_mirrored);
+            let role = random
+                .choice([StrokeRole::Cut, StrokeRole::Cut, StrokeRole::Outline, StrokeRole::Part])
+                .unwrap();
+            _ = draw(design, &plan, &random.choice(strokes).unwrap(), role, id.part, is_mirrored);
         }
     }
 }
@@ -248,14 +270,19 @@ fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
 #[test]
 fn a_smooth_profile_may_start_and_end_on_the_axis() {
     let points = [at(0, 90), at(40, 78), at(75, 0), at(62, 0), at(33, 68), at(0, 80)];
-    let bell = drawn(new(BodyKind::Revolved), Stroke::Curve(points.into()), Role::Outline, false);
+    let bell =
+        drawn(new(BodyKind::Revolved), Stroke::Curve(points.into()), StrokeRole::Outline, false);
     assert!(Part::all_of(&bell).is_ok());
 }
 
 #[test]
 fn a_hole_smaller_than_the_pointers_reach_is_moved_by_its_middle() {
-    let design =
-        drawn(new(BodyKind::Plate), Stroke::Circle([at(50, 50), at(54, 50)]), Role::Cut, false);
+    let design = drawn(
+        new(BodyKind::Plate),
+        Stroke::Circle([at(50, 50), at(54, 50)]),
+        StrokeRole::Cut,
+        false,
+    );
     let pick =
         |x: i32| plan(&design).pick(at(x, 50), 6.0, |handle| !matches!(handle, Handle::Whole(_)));
     assert!(matches!([pick(51), pick(54)], [Some(Handle::Whole(_)), Some(Handle::Point(..))]));
@@ -265,23 +292,29 @@ fn a_hole_smaller_than_the_pointers_reach_is_moved_by_its_middle() {
 fn a_tongue_is_one_hole_and_cuts_that_overlap_join() {
     let tongue = Stroke::Tongue { ends: [at(50, 20), at(50, 80)], width_mm: 20.0, slit_mm: 2.0 };
     assert_area(
-        &drawn(new(BodyKind::Plate), tongue, Role::Cut, false),
+        &drawn(new(BodyKind::Plate), tongue, StrokeRole::Cut, false),
         PLATE_MM2 - (24.0 * 62.0 - 1200.0),
     );
 
-    let first =
-        drawn(new(BodyKind::Plate), Stroke::Rectangle([at(20, 20), at(60, 60)]), Role::Cut, false);
-    let joined = drawn(first, Stroke::Circle([at(60, 40), at(70, 40)]), Role::Cut, false);
+    let first = drawn(
+        new(BodyKind::Plate),
+        Stroke::Rectangle([at(20, 20), at(60, 60)]),
+        StrokeRole::Cut,
+        false,
+    );
+    let joined = drawn(first, Stroke::Circle([at(60, 40), at(70, 40)]), StrokeRole::Cut, false);
     assert_eq!(joined.body.sheet().unwrap().holes.len(), 1);
     assert_area(&joined, PLATE_MM2 - 1600.0 - 50.0 * PI);
 }
 
 #[test]
 fn slits_that_meet_end_to_end_become_one_in_any_order_and_at_any_angle() {
-    let slit = |design, ends| drawn(design, Stroke::Slit(ends, 2.0), Role::Cut, false);
+    let slit = |design, ends| drawn(design, Stroke::Slit(ends, 2.0), StrokeRole::Cut, false);
     for degrees in (0..360).step_by(15) {
-        let (turn, middle) = (f64::from(degrees).to_radians(), at(100, 70));
-        let (along, across) = (Mm::new(turn.cos(), turn.sin()), Mm::new(-turn.sin(), turn.cos()));
+        let turn = f64::from(degrees).to_radians();
+        let middle = at(100, 70);
+        let along = Mm::new(turn.cos(), turn.sin());
+        let across = Mm::new(-turn.sin(), turn.cos());
         let corners = [[0.0, 0.0], [40.0, 0.0], [40.0, 30.0], [0.0, 30.0]]
             .map(|[x, y]| middle + along * x + across * y);
         let side = |index: usize| [corners[index], corners[(index + 1) % 4]];
@@ -290,14 +323,19 @@ fn slits_that_meet_end_to_end_become_one_in_any_order_and_at_any_angle() {
             assert_eq!(design.body.sheet().unwrap().holes.len(), 1, "{degrees}°");
             // Each bend has a quarter of a disc outside it, and loses a square inside.
             assert_area(&design, PLATE_MM2 - (220.0 + PI + 2.0 * (PI / 4.0 - 1.0)));
-            let (closing, plan) = (Stroke::Slit(side(3), 2.0), plan(&design));
-            assert!(draw(&mut design.clone(), &plan, &closing, (Role::Cut, 0), false).is_err());
+            let closing = Stroke::Slit(side(3), 2.0);
+            let plan = plan(&design);
+            assert!(draw(&mut design.clone(), &plan, &closing, StrokeRole::Cut, 0, false).is_err());
         }
         let halves = [[middle - along * 30.0, middle], [middle, middle + along * 30.0]];
         assert_area(&halves.into_iter().fold(new(BodyKind::Plate), slit), PLATE_MM2 - 120.0 - PI);
     }
-    let holed =
-        drawn(new(BodyKind::Plate), Stroke::Rectangle([at(20, 20), at(60, 60)]), Role::Cut, false);
+    let holed = drawn(
+        new(BodyKind::Plate),
+        Stroke::Rectangle([at(20, 20), at(60, 60)]),
+        StrokeRole::Cut,
+        false,
+    );
     let opened = slit(holed, [at(-5, 40), at(30, 40)]);
     assert!(opened.body.sheet().unwrap().holes.is_empty());
     assert_area(&opened, PLATE_MM2 - 1600.0 - 40.0);

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align, ComboBox, DragValue, Layout, Response, RichText, TextEdit, Ui};
+use eframe::egui::{Align, Button, ComboBox, DragValue, Layout, Response, RichText, TextEdit, Ui};
 
 use crate::theme;
 
@@ -23,7 +23,7 @@ pub(crate) fn row_ui(
     ui.horizontal(row).inner
 }
 
-/// Returns whether it was changed.
+/// A number with a unit. Returns whether it was changed.
 pub(crate) fn number_ui(
     ui: &mut Ui,
     label: &str,
@@ -34,24 +34,25 @@ pub(crate) fn number_ui(
     let show =
         |value: f64| format!("{} {unit}", trimmed(value, if value.abs() < 0.1 { 7 } else { 3 }));
     let read = |typed: &str| number(typed.trim().trim_end_matches(unit));
-    field_ui(ui, label, value, limits, (show, read))
+    field_ui(ui, label, value, limits, show, read)
 }
 
-/// One that has a usual value until it is changed.
+/// An optional number, which shows `default` until it is changed.
 pub(crate) fn given_ui(
     ui: &mut Ui,
     label: &str,
-    (given, usual): (&mut Option<f64>, f64),
+    given: &mut Option<f64>,
+    default: f64,
     limits: RangeInclusive<f64>,
     unit: &str,
 ) {
-    let mut value = given.unwrap_or(usual);
+    let mut value = given.unwrap_or(default);
     if number_ui(ui, label, &mut value, limits, unit) {
         *given = Some(value);
     }
 }
 
-/// A document's name.
+/// The field for a document's name.
 pub(crate) fn name_ui(ui: &mut Ui, given: &mut Option<String>) {
     let mut name = given.clone().unwrap_or_default();
     if text_ui(ui, "Name", &mut name, "").changed() {
@@ -66,8 +67,8 @@ pub(crate) fn choice_ui<T: Copy + PartialEq>(
     present: T,
     choices: &[(T, &str)],
 ) -> Option<T> {
-    let (mut chosen, name) =
-        (present, choices.iter().find(|choice| choice.0 == present).map_or("", |choice| choice.1));
+    let mut chosen = present;
+    let name = choices.iter().find(|choice| choice.0 == present).map_or("", |choice| choice.1);
     row_ui(ui, label, |ui| {
         let list =
             ComboBox::from_id_salt(label).width(FIELD_WIDTH).height(400.0).selected_text(name);
@@ -81,24 +82,24 @@ pub(crate) fn choice_ui<T: Copy + PartialEq>(
     (chosen != present).then_some(chosen)
 }
 
-/// Between the names of false and true. Returns whether it was changed.
+/// A list of two choices, whose `names` are for false and true. Returns whether it was changed.
 pub(crate) fn either_ui(ui: &mut Ui, label: &str, value: &mut bool, names: [&str; 2]) -> bool {
     let chosen = choice_ui(ui, label, *value, &[(false, names[0]), (true, names[1])]);
     *value = chosen.unwrap_or(*value);
     chosen.is_some()
 }
 
-/// A tick box that gives something a first value or takes it away, and the controls for that.
+/// A tick box that sets an option to `default` or clears it, and the controls for its value.
 pub(crate) fn optional_ui<T>(
     ui: &mut Ui,
     label: &str,
     value: &mut Option<T>,
-    first: T,
+    default: T,
     controls: impl FnOnce(&mut Ui, &mut T),
 ) {
     let mut is_on = value.is_some();
     if ui.checkbox(&mut is_on, label).changed() {
-        *value = is_on.then_some(first);
+        *value = is_on.then_some(default);
     }
     if let Some(value) = value {
         controls(ui, value);
@@ -111,10 +112,10 @@ pub(crate) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -
     })
 }
 
-/// From 1 to `most`.
-pub(crate) fn count_ui(ui: &mut Ui, label: &str, count: &mut usize, most: usize) {
+/// A whole number from 1 to `max`.
+pub(crate) fn count_ui(ui: &mut Ui, label: &str, count: &mut usize, max: usize) {
     row_ui(ui, label, |ui| {
-        ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(count).speed(0.1).range(1..=most))
+        ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(count).speed(0.1).range(1..=max))
     });
 }
 
@@ -126,13 +127,7 @@ pub(crate) fn length_ui(
     limits: RangeInclusive<f64>,
     inches: bool,
 ) -> bool {
-    field_ui(
-        ui,
-        label,
-        mm,
-        limits,
-        (|mm| length_text(mm, inches), |typed: &str| length_mm(typed, inches)),
-    )
+    field_ui(ui, label, mm, limits, |mm| length_text(mm, inches), |typed| length_mm(typed, inches))
 }
 
 fn field_ui(
@@ -140,16 +135,17 @@ fn field_ui(
     label: &str,
     value: &mut f64,
     limits: RangeInclusive<f64>,
-    (show, read): (impl Fn(f64) -> String, impl Fn(&str) -> Option<f64>),
+    show: impl Fn(f64) -> String,
+    read: impl Fn(&str) -> Option<f64>,
 ) -> bool {
     let mut edited = *value;
     // A size changes by the same share for each point dragged, and so its pitch by the same interval.
     let speed = if *limits.start() < 0.0 { 0.2 } else { 0.002 * value.abs().max(1e-4) };
-    let complaint = Cell::new(None);
+    let error = Cell::new(None);
     let parse = |typed: &str| {
-        let (read, [low, high]) =
-            (read(typed).filter(|value| value.is_finite()), [*limits.start(), *limits.end()]);
-        complaint.set(match read {
+        let read = read(typed).filter(|value| value.is_finite());
+        let [low, high] = [*limits.start(), *limits.end()];
+        error.set(match read {
             None if typed.trim().is_empty() => None,
             None => Some(format!("Cannot read {typed:?}. Type it like {}", show(*value))),
             Some(read) if limits.contains(&read) => None,
@@ -165,7 +161,7 @@ fn field_ui(
         .custom_formatter(|value, _| show(value))
         .custom_parser(parse);
     let field = row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], field));
-    complaint_ui(ui, &field, label, complaint.take());
+    error_ui(ui, &field, label, error.take());
     // Entering a field and leaving it must not round what it holds.
     let is_changed = show(edited) != show(*value);
     if is_changed {
@@ -175,16 +171,16 @@ fn field_ui(
 }
 
 /// Says why a field did not take what was typed, until the next click.
-fn complaint_ui(ui: &mut Ui, field: &Response, label: &str, new: Option<String>) {
+fn error_ui(ui: &mut Ui, field: &Response, label: &str, new: Option<String>) {
     let id = field.id.with(label);
     let has_moved_on = ui.input(|input| input.pointer.any_click()) || field.has_focus();
-    let complaint = ui.data_mut(|data| {
-        let complaint = new.or(data.remove_temp::<String>(id).filter(|_| !has_moved_on))?;
-        data.insert_temp(id, complaint.clone());
-        Some(complaint)
+    let error = ui.data_mut(|data| {
+        let error = new.or(data.remove_temp::<String>(id).filter(|_| !has_moved_on))?;
+        data.insert_temp(id, error.clone());
+        Some(error)
     });
-    if let Some(complaint) = complaint {
-        ui.label(RichText::new(complaint).font(theme::SMALL).color(theme::RED));
+    if let Some(error) = error {
+        ui.label(RichText::new(error).font(theme::SMALL).color(theme::RED));
     }
 }
 
@@ -222,7 +218,7 @@ fn length_mm(typed: &str, inches: bool) -> Option<f64> {
     Some(number(digits)? * unit_mm)
 }
 
-/// A decimal with a point or a comma, a fraction, or a whole number and a fraction.
+/// Parses a decimal with a point or a comma, a fraction, or a whole number and a fraction.
 fn number(typed: &str) -> Option<f64> {
     let decimal = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
     let Some((before, under)) = typed.split_once('/') else {
@@ -237,6 +233,37 @@ fn number(typed: &str) -> Option<f64> {
         before.trim().strip_prefix('-').map_or((1.0, before.trim()), |rest| (-1.0, rest));
     let (whole, over) = before.split_once([' ', '-']).unwrap_or(("0", before));
     Some(sign * (decimal(whole)? + decimal(over)? / decimal(under)?))
+}
+
+/// A rule and a heading, which start a section of a panel.
+pub(crate) fn section_ui(ui: &mut Ui, heading: &str) {
+    ui.add_space(2.0);
+    ui.separator();
+    theme::heading_ui(ui, heading);
+}
+
+/// A dialog's buttons, laid out from the right. The first of several is the default. Returns the
+/// label that was clicked.
+pub(crate) fn buttons_ui(ui: &mut Ui, labels: &[&'static str]) -> Option<&'static str> {
+    let row = |ui: &mut Ui| {
+        let button = |label: &'static str| Button::new(label).min_size([84.0, 26.0].into());
+        let mut clicked = None;
+        for (index, &label) in labels.iter().enumerate() {
+            let fill = if index == 0 && labels.len() > 1 {
+                ui.visuals().selection.bg_fill
+            } else {
+                theme::RAISED
+            };
+            clicked = clicked.or(ui.add(button(label).fill(fill)).clicked().then_some(label));
+        }
+        clicked
+    };
+    ui.allocate_ui_with_layout(
+        [ui.available_width(), 26.0].into(),
+        Layout::right_to_left(Align::Center),
+        row,
+    )
+    .inner
 }
 
 #[cfg(test)]

@@ -2,12 +2,11 @@
 //! numerics and no file format, and never waits for a solve.
 
 mod app;
-mod backend;
-mod commands;
+
 mod design;
-mod errand;
+mod dialogs;
+mod document;
 mod fields;
-mod files;
 mod forms;
 mod labels;
 mod music;
@@ -16,8 +15,9 @@ mod page;
 mod scene;
 mod screenshot;
 mod session;
+mod shell;
+mod task;
 mod theme;
-mod top_bar;
 mod viewport;
 
 use std::path::Path;
@@ -33,11 +33,11 @@ use eigentone_workflow::{Error, editing};
 pub use app::{Setup, Studio, Workspace};
 use screenshot::Screenshot;
 
-/// What Music holds until it is given another.
-const FIRST_ENSEMBLE: &str = "marimba";
-/// The same for Scene.
-const FIRST_SCENE: &str = "marbles";
-/// What is open while a drawing that was named at the start is previewed.
+/// The preset that the Music workspace holds until it is given another.
+const DEFAULT_ENSEMBLE: &str = "marimba";
+/// The preset that the Scene workspace holds until it is given another.
+const DEFAULT_SCENE: &str = "marbles";
+/// The preset that is open while a drawing that was named at the start is previewed.
 const DESIGN_BEHIND_IMPORT: &str = "bell-plate";
 
 /// Opens the window on a file or a preset, and returns when it closes. With `screenshot`, it saves
@@ -56,28 +56,32 @@ pub fn run(
     score.map(editing::open_score).transpose()?;
     let drawing = (editing::is_drawing(source) && screenshot.is_none()).then(|| source.to_owned());
     let source = if drawing.is_some() { Path::new(DESIGN_BEHIND_IMPORT) } else { source };
-    let source = if score.is_some() { Path::new(FIRST_ENSEMBLE) } else { source };
-    let (mut found, mut source) = (editing::find(source)?, source);
+    let source = if score.is_some() { Path::new(DEFAULT_ENSEMBLE) } else { source };
+    let mut found = editing::find(source)?;
+    let mut source = source;
     let staged = found.clone().into_scene();
     if staged.is_some() {
-        source = Path::new(FIRST_ENSEMBLE);
+        source = Path::new(DEFAULT_ENSEMBLE);
         found = editing::find(source)?;
     }
-    let (given, mut opened) = (found.clone().into_ensemble(), found.into_design(source)?);
+    let given = found.clone().into_ensemble();
+    let mut opened = found.into_design(source)?;
     let is_music = score.is_some()
-        || given.as_ref().is_some_and(|own| own.file.is_some() || own.contents.sets.len() > 1);
-    let usual = if is_music { Workspace::Music } else { Workspace::Design };
-    let workspace = workspace.unwrap_or(staged.as_ref().map_or(usual, |_| Workspace::Scene));
+        || given
+            .as_ref()
+            .is_some_and(|given| given.file.is_some() || given.contents.sets.len() > 1);
+    let default = if is_music { Workspace::Music } else { Workspace::Design };
+    let workspace = workspace.unwrap_or(staged.as_ref().map_or(default, |_| Workspace::Scene));
     opened
         .remark
         .take_if(|_| matches!(workspace, Workspace::Music | Workspace::Scene) && given.is_some());
     let scene = match staged {
         Some(scene) => scene,
-        None => editing::find(Path::new(FIRST_SCENE))?.into_scene().unwrap_or_default(),
+        None => editing::find(Path::new(DEFAULT_SCENE))?.into_scene().unwrap_or_default(),
     };
     let mut ensemble = match given {
         Some(ensemble) => ensemble,
-        None => editing::find(Path::new(FIRST_ENSEMBLE))?.into_ensemble().unwrap_or_default(),
+        None => editing::find(Path::new(DEFAULT_ENSEMBLE))?.into_ensemble().unwrap_or_default(),
     };
     ensemble.contents.score = score.map(music::score_name).or(ensemble.contents.score);
     let home = home::folder().filter(|_| screenshot.is_none());
@@ -113,7 +117,7 @@ pub fn run(
         .map_or(Ok(()), |(frames, path)| screenshot::save(&frames, path, overwrite))
 }
 
-/// The window system's own words name files in its source, which would tell a user nothing.
+/// Why no window opened, in a user's words. The window system's own message names its source files.
 fn cause(error: &eframe::Error) -> String {
     match error {
         eframe::Error::Wgpu(error) => {

@@ -15,7 +15,7 @@ const SHOWN: Duration = Duration::from_secs(3);
 pub(crate) struct Notice(Option<(String, Color32, Instant)>);
 
 impl Notice {
-    pub(crate) fn tell(&mut self, text: impl ToString) {
+    pub(crate) fn info(&mut self, text: impl ToString) {
         self.0 = Some((text.to_string(), theme::TEXT, Instant::now()));
     }
 
@@ -23,18 +23,18 @@ impl Notice {
         self.0 = Some((labels::for_flags(&text.to_string()), theme::RED, Instant::now()));
     }
 
-    /// What was done, with the first of any warnings.
+    /// Shows what was done, with the first few of any warnings.
     pub(crate) fn report(&mut self, words: String, warnings: Vec<String>) {
         const SHOWN: usize = 4;
         if warnings.is_empty() {
-            return self.tell(words);
+            return self.info(words);
         }
         let more = (warnings.len() > SHOWN).then(|| format!("and {} more", warnings.len() - SHOWN));
         let lines = [words].into_iter().chain(warnings.into_iter().take(SHOWN)).chain(more);
         self.warn(lines.collect::<Vec<_>>().join("\n"));
     }
 
-    /// It keeps clear of a dialog's buttons.
+    /// Draws the present message, clear of any dialog's buttons.
     pub(crate) fn show(&mut self, context: &Context, has_dialog: bool) {
         let Some((text, colour, since)) = &self.0 else { return };
         let left = SHOWN.mul_f64(1.0 + text.len() as f64 / 60.0).saturating_sub(since.elapsed());

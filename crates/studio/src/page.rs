@@ -4,10 +4,11 @@ use eframe::egui::scroll_area::{ScrollBarVisibility, ScrollSource};
 use eframe::egui::style::ScrollStyle;
 use eframe::egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
-/// In points. It leaves room for a title bar and a task bar on a screen of 1024 × 640.
+/// The page's minimum size in points. It leaves room for a title bar and a task bar on a screen of
+/// 1024 × 640.
 const MIN_SIZE: Vec2 = vec2(1000.0, 560.0);
 
-/// Fills the window. One that is too small, or zoomed too far, shows a part and has scroll bars.
+/// Lays out the page to fill the window. A window that is too small shows a part, with scroll bars.
 pub(crate) fn ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let window = ui.available_size();
     let style = ui.style().clone();

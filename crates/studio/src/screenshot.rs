@@ -30,7 +30,8 @@ impl Screenshot {
         self.ready_frames += 1;
         context.request_repaint();
         if self.ready_frames == SETTLING_FRAMES {
-            let (frames, closing) = (self.frames.clone(), context.clone());
+            let frames = self.frames.clone();
+            let closing = context.clone();
             context.request_screenshot(move |frame| {
                 let _ = frames.send(frame);
                 closing.send_viewport_cmd(ViewportCommand::Close);
@@ -45,8 +46,8 @@ pub(crate) fn save(
     overwrite: Overwrite,
 ) -> Result<(), Error> {
     let frame = frames.try_recv().map_err(|_| Error::Cancelled)?;
-    let (mut png, [width, height]) =
-        (Cursor::new(Vec::new()), frame.resolution().map(|pixels| pixels as u32));
+    let mut png = Cursor::new(Vec::new());
+    let [width, height] = frame.resolution().map(|pixels| pixels as u32);
     let bytes: Vec<_> =
         frame.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
     image::write_buffer_with_format(

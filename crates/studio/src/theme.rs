@@ -6,10 +6,10 @@ use eframe::egui::{
 };
 use eigentone_model::Material;
 
-pub(crate) const STAGE: Color32 = Color32::from_rgb(16, 18, 22);
+pub(crate) const CANVAS: Color32 = Color32::from_rgb(16, 18, 22);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(26, 29, 35);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(42, 46, 55);
-pub(crate) const RULE: Color32 = Color32::from_rgb(48, 53, 63);
+pub(crate) const BORDER: Color32 = Color32::from_rgb(48, 53, 63);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(234, 231, 224);
 pub(crate) const FAINT: Color32 = Color32::from_rgb(158, 163, 173);
 pub(crate) const AMBER: Color32 = Color32::from_rgb(245, 178, 72);
@@ -30,20 +30,24 @@ pub(crate) fn apply(context: &Context) {
             (TextStyle::Heading, FontId::proportional(20.0)),
         ]);
         style.interaction.selectable_labels = false;
-        (style.spacing.item_spacing, style.spacing.button_padding) =
-            (vec2(6.0, 5.0), vec2(8.0, 3.0));
-        (style.spacing.interact_size.y, style.spacing.slider_width) = (22.0, 80.0);
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.interact_size.y = 22.0;
+        style.spacing.slider_width = 80.0;
         // A scroll bar gets room of its own, so that it covers no field.
         style.spacing.scroll.floating_allocated_width = 8.0;
         style.spacing.scroll.bar_width = 6.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, STAGE);
-        (visuals.window_stroke, visuals.slider_trailing_fill) = (Stroke::new(1.0, RULE), true);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = CANVAS;
+        visuals.window_stroke = Stroke::new(1.0, BORDER);
+        visuals.slider_trailing_fill = true;
         visuals.selection.bg_fill = PANEL.lerp_to_gamma(AMBER, 0.32);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 170));
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke = Stroke::new(1.0, RULE);
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, BORDER);
         let looks = [
             (&mut widgets.noninteractive, PANEL),
             (&mut widgets.inactive, RAISED),
@@ -52,13 +56,16 @@ pub(crate) fn apply(context: &Context) {
             (&mut widgets.active, RAISED.lerp_to_gamma(TEXT, 0.2)),
         ];
         for (look, fill) in looks {
-            (look.bg_fill, look.weak_bg_fill, look.fg_stroke.color) = (fill, fill, TEXT);
+            look.bg_fill = fill;
+            look.weak_bg_fill = fill;
+            look.fg_stroke.color = TEXT;
             look.corner_radius = 5.into();
         }
     });
 }
 
-/// The window is cleared to its colour, which in software is far cheaper than painting it.
+/// A panel's frame. It has no fill: the window is cleared to that colour, which in software is far
+/// cheaper.
 pub(crate) fn panel() -> Frame {
     Frame::new().inner_margin(vec2(10.0, 6.0))
 }
@@ -66,12 +73,13 @@ pub(crate) fn panel() -> Frame {
 /// The controls over a canvas, in two groups that [`next_row_ui`] parts.
 pub(crate) fn toolbar_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Frame::new().inner_margin(vec2(8.0, 5.0)).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 7.0);
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        ui.spacing_mut().button_padding.x = 7.0;
         ui.horizontal_wrapped(contents);
     });
 }
 
-/// A second row, unless the toolbar is wide enough for both groups.
+/// Starts a second row, unless the toolbar is wide enough for both groups.
 pub(crate) fn next_row_ui(ui: &mut Ui) {
     if ui.max_rect().width() < 580.0 {
         ui.end_row();
@@ -85,7 +93,7 @@ pub(crate) fn heading_ui(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).font(SMALL).color(FAINT).extra_letter_spacing(1.2));
 }
 
-/// Its first line, with an ellipsis after some letters if it has more.
+/// A text's first line, cut with an ellipsis after `letters` letters.
 pub(crate) fn shortened(text: &str, letters: usize) -> String {
     let line = text.lines().next().unwrap_or_default();
     line.char_indices().nth(letters).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
@@ -98,15 +106,14 @@ pub(crate) fn faint(text: impl Into<String>) -> RichText {
 /// Words on a rounded ground, wrapped to a width.
 pub(crate) fn pill(
     painter: &Painter,
-    (at, anchor): (Pos2, Align2),
+    at: Pos2,
+    anchor: Align2,
     text: &str,
     colour: Color32,
     width: f32,
 ) -> Rect {
-    let (padding, galley) = (
-        vec2(9.0, 4.0),
-        painter.layout(text.into(), FontId::proportional(12.5), colour, width - 18.0),
-    );
+    let padding = vec2(9.0, 4.0);
+    let galley = painter.layout(text.into(), FontId::proportional(12.5), colour, width - 18.0);
     let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
     painter.rect_filled(rect, 10.0, PANEL.lerp_to_gamma(colour, 0.14));
     painter.galley(rect.min + padding, galley, colour);
@@ -116,7 +123,7 @@ pub(crate) fn pill(
 /// A line of advice at the foot of a canvas.
 pub(crate) fn hint(painter: &Painter, text: &str, colour: Color32) {
     let canvas = painter.clip_rect().shrink(8.0);
-    pill(painter, (canvas.center_bottom(), Align2::CENTER_BOTTOM), text, colour, canvas.width());
+    pill(painter, canvas.center_bottom(), Align2::CENTER_BOTTOM, text, colour, canvas.width());
 }
 
 /// The nearest place that is a margin inside an area. `Rect::clamp` panics if the margins overlap.
@@ -124,13 +131,13 @@ pub(crate) fn kept_within(area: Rect, margin: Vec2, place: Pos2) -> Pos2 {
     place.min(area.max - margin).max(area.min + margin)
 }
 
-/// Where a body is struck.
+/// Paints the mark for where a body is struck.
 pub(crate) fn strike_mark(painter: &Painter, at: Pos2) {
     painter.circle(at, 6.0, Color32::from_black_alpha(120), Stroke::new(1.5, Color32::WHITE));
     painter.circle_filled(at, 2.0, Color32::WHITE);
 }
 
-/// Linear red, green and blue, and how metallic it looks.
+/// A material's linear red, green and blue, and how metallic it looks.
 pub(crate) fn colour_of(material: Option<&Material>) -> [f32; 4] {
     const COLOURS: [(&str, [f32; 4]); 9] = [
         ("brass", [0.62, 0.45, 0.14, 1.0]),

@@ -6,21 +6,21 @@ use eigentone_sketch::Mm;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Viewport {
     pub(crate) canvas: Rect,
-    /// What is at the canvas's middle.
+    /// The point at the canvas's middle.
     centre: Mm,
     points_per_mm: f64,
 }
 
 impl Viewport {
-    /// With some bounds filling a share of the canvas.
+    /// A viewport in which some bounds fill a share of the canvas.
     pub(crate) fn fitting(canvas: Rect, [low, high]: [Mm; 2], share: f64) -> Self {
         let room = Mm::new(canvas.width().into(), canvas.height().into()).sup(&Mm::repeat(1.0));
         let points_per_mm = share * room.component_div(&(high - low).sup(&Mm::repeat(0.01))).min();
         Self { canvas, centre: (low + high) / 2.0, points_per_mm }
     }
 
-    /// With room to drag the shape larger, and to show its size and a hint beneath it.
-    pub(crate) fn roomy(canvas: Rect, bounds: [Mm; 2]) -> Self {
+    /// A viewport with room to drag the shape larger, and to show its size and a hint beneath it.
+    pub(crate) fn with_margins(canvas: Rect, bounds: [Mm; 2]) -> Self {
         let mut fitted =
             Self { canvas, ..Self::fitting(canvas.shrink2(vec2(0.0, 20.0)), bounds, 0.7) };
         fitted.pan(vec2(0.0, -14.0));
@@ -57,20 +57,21 @@ impl Viewport {
     }
 
     /// Whether some bounds are wholly in view, and not lost in it.
-    pub(crate) fn suits(&self, [low, high]: [Mm; 2]) -> bool {
+    pub(crate) fn frames_well(&self, [low, high]: [Mm; 2]) -> bool {
         let seen = Rect::from_two_pos(self.on_screen(low), self.on_screen(high));
         self.canvas.shrink(14.0).contains_rect(seen)
             && (seen.size() / self.canvas.size()).max_elem() > 0.3
     }
 
-    /// The least round length that covers some points: 1, 2 or 5 times a power of ten in
+    /// The smallest round length that covers some points: 1, 2 or 5 times a power of ten in
     /// millimetres, or a power of two in inches.
     pub(crate) fn step_mm(&self, points: f64, inches: bool) -> f64 {
-        let (least, unit) = (self.mm(points), crate::fields::unit_mm(inches));
+        let min_mm = self.mm(points);
+        let unit = crate::fields::unit_mm(inches);
         if inches {
-            return (least / unit).log2().ceil().exp2() * unit;
+            return (min_mm / unit).log2().ceil().exp2() * unit;
         }
-        let decade = 10_f64.powf(least.log10().floor());
-        [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= least).unwrap_or(10.0) * decade
+        let decade = 10_f64.powf(min_mm.log10().floor());
+        [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= min_mm).unwrap_or(10.0) * decade
     }
 }

@@ -39,7 +39,7 @@ impl Gallery {
         columns_within(room) as f32 * (CARD[0] + GAP) - GAP
     }
 
-    /// The one that was clicked.
+    /// Shows the cards, and returns the preset that was clicked.
     pub(crate) fn ui(&self, ui: &mut Ui, heading: &str) -> Option<(Preset, Opened)> {
         let columns = columns_within(ui.available_width());
         ui.heading(heading);
@@ -65,12 +65,13 @@ fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {
     let name = capital(&preset.name.replace('-', " "));
     let (card, response) = ui.allocate_exact_size(CARD.into(), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
-    let (painter, is_lit) = (ui.painter_at(card), response.hovered() || response.has_focus());
+    let painter = ui.painter_at(card);
+    let is_lit = response.hovered() || response.has_focus();
     painter.rect(
         card,
         8.0,
-        theme::STAGE,
-        Stroke::new(1.0, if is_lit { theme::AMBER } else { theme::RULE }),
+        theme::CANVAS,
+        Stroke::new(1.0, if is_lit { theme::AMBER } else { theme::BORDER }),
         StrokeKind::Inside,
     );
 

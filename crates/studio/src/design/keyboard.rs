@@ -8,14 +8,14 @@ use eframe::egui::{
 use eigentone_model::{Design, Note};
 
 use super::tools;
-use crate::session::Session;
-use crate::session::holding::Holder;
+use crate::session::{NoteTrigger, Session};
 use crate::theme;
 
-/// C2 to C7.
+/// The MIDI number of the lowest key, C2.
 const LOWEST: u8 = 36;
+/// The MIDI number of the highest key, C7.
 const HIGHEST: u8 = 96;
-/// From a C upward, by their places on a US keyboard.
+/// The computer keys that play notes from a C upward, by their places on a US keyboard.
 const LETTERS: [Key; 16] = {
     use Key::{A, D, E, F, G, H, J, K, L, O, P, S, T, U, W, Y};
     [A, W, S, E, D, F, T, G, Y, H, U, J, K, O, L, P]
@@ -24,22 +24,22 @@ const GLOW_S: f32 = 0.5;
 
 pub(crate) struct Keyboard {
     /// The note under the letter A.
-    first: u8,
+    first_note: u8,
     /// The key under a pointer that is held down.
     held: Option<Note>,
     /// The computer's keys that are down, each with what it started.
-    down: Vec<(Key, Holder)>,
+    down: Vec<(Key, NoteTrigger)>,
     played: [Option<Instant>; 128],
 }
 
 impl Default for Keyboard {
     fn default() -> Self {
-        Self { first: 60, held: None, down: Vec::new(), played: [None; 128] }
+        Self { first_note: 60, held: None, down: Vec::new(), played: [None; 128] }
     }
 }
 
 impl Keyboard {
-    /// `takes_keys` is false while a dialog has them.
+    /// Shows the tools and the keys. `takes_keys` is false while a dialog has the keyboard.
     pub(crate) fn ui(
         &mut self,
         ui: &mut Ui,
@@ -48,10 +48,10 @@ impl Keyboard {
         takes_keys: bool,
     ) {
         if takes_keys && !ui.ctx().text_edit_focused() {
-            self.take_keys(ui, session);
+            self.handle_keys(ui, session);
         }
-        for (_, holder) in self.down.extract_if(.., |down| released(ui, down.0)) {
-            session.release(holder);
+        for (_, trigger) in self.down.extract_if(.., |down| released(ui, down.0)) {
+            session.release(trigger);
         }
         ui.horizontal_centered(|ui| {
             tools::ui(ui, design, session);
@@ -59,7 +59,7 @@ impl Keyboard {
         });
     }
 
-    fn take_keys(&mut self, ui: &Ui, session: &mut Session) {
+    fn handle_keys(&mut self, ui: &Ui, session: &mut Session) {
         let is_focused = ui.ctx().memory(|memory| memory.focused().is_some());
         for event in ui.input(|input| input.events.clone()) {
             let Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } = event
@@ -68,25 +68,26 @@ impl Keyboard {
             };
             match physical_key.unwrap_or(key) {
                 _ if modifiers.any() => {}
-                Key::Z => self.first = (self.first - 12).max(LOWEST),
-                Key::X => self.first = (self.first + 12).min(HIGHEST - 12),
+                Key::Z => self.first_note = (self.first_note - 12).max(LOWEST),
+                Key::X => self.first_note = (self.first_note + 12).min(HIGHEST - 12),
                 Key::Space if !is_focused => {
-                    session.press(Holder::Body);
-                    self.down.push((Key::Space, Holder::Body));
+                    session.press(NoteTrigger::Body);
+                    self.down.push((Key::Space, NoteTrigger::Body));
                 }
                 Key::Escape => session.sound.damp_all(),
                 key => {
                     let step = LETTERS.iter().position(|&letter| letter == key);
-                    let note = step.and_then(|step| Note::new(i64::from(self.first) + step as i64));
+                    let note =
+                        step.and_then(|step| Note::new(i64::from(self.first_note) + step as i64));
                     note.into_iter().for_each(|note| self.play(note, session));
-                    self.down.extend(note.map(|note| (key, Holder::Key(note))));
+                    self.down.extend(note.map(|note| (key, NoteTrigger::Key(note))));
                 }
             }
         }
     }
 
     fn play(&mut self, note: Note, session: &mut Session) {
-        session.press(Holder::Key(note));
+        session.press(NoteTrigger::Key(note));
         self.played[usize::from(note.number())] = Some(Instant::now());
     }
 
@@ -102,19 +103,20 @@ impl Keyboard {
             keys.iter().rev().copied().find(|&note| key_rect(board, note).contains(at))
         });
         if under != self.held {
-            self.held.into_iter().for_each(|note| session.release(Holder::Key(note)));
+            self.held.into_iter().for_each(|note| session.release(NoteTrigger::Key(note)));
             under.into_iter().for_each(|note| self.play(note, session));
         }
         self.held = under;
 
-        let own =
+        let body_note =
             session.instrument.as_ref().map(|instrument| Note::naming(instrument.note_hz()).0);
         for note in keys {
-            let (key, painter) = (key_rect(board, note), ui.painter());
+            let key = key_rect(board, note);
+            let painter = ui.painter();
             let age_s = self.played[usize::from(note.number())]
                 .map_or(GLOW_S, |time| time.elapsed().as_secs_f32());
             let (fill, ink) = if is_black(note) {
-                (theme::STAGE, theme::FAINT)
+                (theme::CANVAS, theme::FAINT)
             } else {
                 (Color32::from_gray(214), theme::RAISED)
             };
@@ -126,7 +128,7 @@ impl Keyboard {
             );
             let letter = note
                 .number()
-                .checked_sub(self.first)
+                .checked_sub(self.first_note)
                 .and_then(|step| LETTERS.get(usize::from(step)));
             if let Some(letter) = letter {
                 let above = if is_black(note) { 2.0 } else { 13.0 };
@@ -147,7 +149,7 @@ impl Keyboard {
                     Color32::from_gray(90),
                 );
             }
-            if Some(note) == own {
+            if Some(note) == body_note {
                 painter.circle_filled(
                     key.center_top() + vec2(0.0, 9.0),
                     4.0,
@@ -163,9 +165,11 @@ impl Keyboard {
 }
 
 /// Whether a key has come up in this frame and stayed up, or the window can no longer tell.
-fn released(ui: &Ui, own: Key) -> bool {
+fn released(ui: &Ui, held_key: Key) -> bool {
     let is_up = |event: &Event| match *event {
-        Event::Key { key, physical_key, pressed, .. } if physical_key.unwrap_or(key) == own => {
+        Event::Key { key, physical_key, pressed, .. }
+            if physical_key.unwrap_or(key) == held_key =>
+        {
             Some(!pressed)
         }
         Event::WindowFocused(false) => Some(true),
@@ -181,8 +185,8 @@ fn is_black(note: Note) -> bool {
 fn key_rect(board: Rect, note: Note) -> Rect {
     // In white keys, from the octave's start to each key's middle.
     const MIDDLES: [f32; 12] = [0.5, 1.0, 1.5, 2.0, 2.5, 3.5, 4.0, 4.5, 5.0, 5.5, 6.0, 6.5];
-    let (step, white) =
-        (note.number() - LOWEST, board.width() / f32::from((HIGHEST - LOWEST) / 12 * 7 + 1));
+    let step = note.number() - LOWEST;
+    let white = board.width() / f32::from((HIGHEST - LOWEST) / 12 * 7 + 1);
     let middle =
         board.left() + white * (7.0 * f32::from(step / 12) + MIDDLES[usize::from(step % 12)]);
     let size = if is_black(note) {

@@ -11,10 +11,11 @@ pub(crate) mod tune;
 mod view;
 
 use eframe::egui::{CentralPanel, Frame, Panel, Stroke, Ui, UiBuilder};
+use eigentone_model::Design;
 
-use crate::files::dialogs::Purpose;
-use crate::files::{Intent, Paper};
-use crate::{Studio, Workspace, theme};
+use crate::document::OpenDocument;
+use crate::shell::Shell;
+use crate::theme;
 use analysis::AnalysisPanel;
 use inspector::Inspector;
 use keyboard::Keyboard;
@@ -23,8 +24,8 @@ use sketch::Sketch;
 use tune::{Request, TunePanel};
 use view::View;
 
-/// Their panels.
-pub(crate) struct Bench {
+/// The panels of the Design and Tune workspaces.
+pub(crate) struct DesignPanels {
     pub(crate) sketch: Sketch,
     pub(crate) view: View,
     pub(crate) tune: TunePanel,
@@ -34,54 +35,52 @@ pub(crate) struct Bench {
     keyboard: Keyboard,
 }
 
-impl Bench {
+impl DesignPanels {
     pub(crate) fn new(creation: &eframe::CreationContext<'_>, tune: TunePanel) -> Self {
-        let (sketch, inspector, modes, keyboard) = Default::default();
-        let view = View::new(creation.wgpu_render_state.clone());
-        let analysis = AnalysisPanel::new(&creation.egui_ctx);
-        Self { sketch, view, tune, inspector, modes, analysis, keyboard }
+        Self {
+            sketch: Sketch::default(),
+            view: View::new(creation.wgpu_render_state.clone()),
+            tune,
+            inspector: Inspector::default(),
+            modes: ModesPanel::default(),
+            analysis: AnalysisPanel::new(&creation.egui_ctx),
+            keyboard: Keyboard::default(),
+        }
     }
 
-    /// For another design.
+    /// Resets the panels for another design.
     pub(crate) fn restart(&mut self) {
         self.sketch.restart();
         self.view.restart();
         self.tune.restart();
     }
-}
 
-impl Studio {
-    pub(crate) fn design_ui(&mut self, ui: &mut Ui) {
-        let Self {
-            work,
-            session,
-            bench: Bench { sketch, view, tune, inspector, modes, analysis, keyboard },
-            settings,
-            notice,
-            ..
-        } = self;
-        let (is_tuning, mut request) = (self.workspace == Workspace::Tune, None);
+    /// Lays out the Tune workspace if `is_tuning`, and otherwise the Design workspace.
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut OpenDocument<Design>,
+        shell: Shell<'_>,
+        is_tuning: bool,
+    ) -> Option<Request> {
+        let Self { sketch, view, tune, inspector, modes, analysis, keyboard } = self;
+        let Shell { session, notice, inches, takes_keys } = shell;
+        let mut request = None;
         // Asked before the panels, since a field may take some keys and then give up the focus.
-        let is_free = self.dialog.is_none() && !ui.ctx().text_edit_focused();
+        let is_free = takes_keys && !ui.ctx().text_edit_focused();
         Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
-                keyboard.ui(ui, &mut work.contents, session, self.dialog.is_none());
+                keyboard.ui(ui, &mut document.contents, session, takes_keys);
             },
         );
         Panel::left("inspector").exact_size(232.0).resizable(false).frame(theme::panel()).show(
             ui,
             |ui| {
                 if is_tuning {
-                    request = tune.ui(ui, work, session, settings.inches, notice);
+                    request = tune.ui(ui, document, session, *inches, notice);
                 } else {
-                    inspector.ui(
-                        ui,
-                        &mut work.contents,
-                        sketch,
-                        session,
-                        (&mut settings.inches, notice),
-                    );
+                    inspector.ui(ui, &mut document.contents, sketch, session, inches, notice);
                 }
             },
         );
@@ -91,7 +90,7 @@ impl Studio {
                 modes.ui(ui, session);
             },
         );
-        let design = &mut work.contents;
+        let design = &mut document.contents;
         let height = ui.available_height();
         Panel::bottom("analysis")
             .resizable(false)
@@ -99,8 +98,7 @@ impl Studio {
             .frame(theme::panel())
             .show(ui, |ui| {
                 if is_tuning {
-                    request =
-                        tune.results_ui(ui, design, session, settings.inches).or(request.take())
+                    request = tune.results_ui(ui, design, session, *inches).or(request.take())
                 } else {
                     analysis.ui(ui, session)
                 }
@@ -110,7 +108,8 @@ impl Studio {
             if design.body.guide_hz().is_some() {
                 return view.ui(ui, design, session);
             }
-            let (stage, rule) = (ui.max_rect(), Stroke::new(1.0, theme::RULE));
+            let stage = ui.max_rect();
+            let rule = Stroke::new(1.0, theme::BORDER);
             let (first, second) = if sketch.is_long() {
                 stage.split_top_bottom_at_fraction(0.5)
             } else {
@@ -119,24 +118,13 @@ impl Studio {
             ui.scope_builder(UiBuilder::new().max_rect(first).id_salt("sketch"), |ui| {
                 let mut shown = tune.shown().filter(|_| is_tuning).cloned();
                 sketch.is_locked = shown.is_some();
-                sketch.ui(
-                    ui,
-                    shown.as_mut().unwrap_or(design),
-                    session,
-                    notice,
-                    (settings.inches, is_free),
-                );
+                sketch.ui(ui, shown.as_mut().unwrap_or(design), session, notice, *inches, is_free);
             });
             ui.scope_builder(UiBuilder::new().max_rect(second).id_salt("view"), |ui| {
                 view.ui(ui, design, session)
             });
             ui.painter().line_segment([second.min, first.max], rule);
         });
-        match request {
-            Some(Request::Build(order)) => self.intend(ui.ctx(), Intent::Build(order)),
-            Some(Request::SaveRange) => self.ask_for_path(Purpose::Save(Paper::Range, None)),
-            Some(Request::OpenRange) => self.intend(ui.ctx(), Intent::OpenRange),
-            None => {}
-        }
+        request
     }
 }

@@ -32,31 +32,27 @@ const LEGEND: &str = "Note: the nearest, and cents from it.\n\
 #[derive(Default)]
 pub(crate) struct ModesPanel {
     hovered: Option<usize>,
-    /// One that was chosen in the spectrum, and must be brought into the list.
-    sought: Option<usize>,
+    /// A mode that was chosen in the spectrum, and that the list must scroll to.
+    scroll_to: Option<usize>,
 }
 
 impl ModesPanel {
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         pitch_ui(ui, session);
         let (Some(instrument), Some(blow)) = (&session.instrument, session.blow()) else { return };
-        let (lit, modes) = (self.hovered.take(), &instrument.ringing().modes);
-        let in_spectrum = self.spectrum_ui(ui, modes, &blow.levels(), [lit, Some(session.mode)]);
-        self.sought = self.sought.or(in_spectrum);
+        let hovered = self.hovered.take();
+        let modes = &instrument.ringing().modes;
+        let in_spectrum = self.spectrum_ui(ui, modes, &blow.levels(), hovered, Some(session.mode));
+        self.scroll_to = self.scroll_to.or(in_spectrum);
 
         let (headings, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
-        paint_row(
-            ui,
-            headings,
-            &COLUMNS.map(|column| column.0.into()),
-            (theme::SMALL, theme::FAINT),
-        );
+        paint_row(ui, headings, &COLUMNS.map(|column| column.0.into()), theme::SMALL, theme::FAINT);
         let solved = instrument.ringing().radiation_solved();
         response.on_hover_text(format!(
             "{LEGEND}\nRadiation is solved for {solved} of the modes, and estimated for the rest."
         ));
-        let in_list = self.list_ui(ui, instrument, [lit, Some(session.mode)]);
+        let in_list = self.list_ui(ui, instrument, hovered, Some(session.mode));
         in_spectrum.or(in_list).into_iter().for_each(|mode| session.choose(mode));
     }
 
@@ -65,19 +61,22 @@ impl ModesPanel {
         ui: &mut Ui,
         modes: &[Mode],
         levels: &[f64],
-        [lit, chosen]: [Option<usize>; 2],
+        hovered: Option<usize>,
+        chosen: Option<usize>,
     ) -> Option<usize> {
         let (area, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 92.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Line spectrum"));
-        let (low_hz, high_hz) = (modes[0].hz / 1.3, (modes[modes.len() - 1].hz * 1.1).max(20e3));
+        let low_hz = modes[0].hz / 1.3;
+        let high_hz = (modes[modes.len() - 1].hz * 1.1).max(20e3);
         let share = |hz: f64| (hz / low_hz).log(high_hz / low_hz) as f32;
         let chart = Chart::new(ui, area, &chart::hz_ticks(share), &chart::db_ticks());
-        let (lines, marked) = (0..modes.len(), [lit, chosen].into_iter().flatten());
+        let lines = 0..modes.len();
+        let marked = [hovered, chosen].into_iter().flatten();
         for index in lines.chain(marked.filter(|&index| index < modes.len())) {
-            let (across, up) =
-                (share(modes[index].hz), chart::db_share(levels[index].powi(2) as f32).max(0.03));
-            let colour = [(chosen, theme::AMBER), (lit, theme::TEXT)]
+            let across = share(modes[index].hz);
+            let up = chart::db_share(levels[index].powi(2) as f32).max(0.03);
+            let colour = [(chosen, theme::AMBER), (hovered, theme::TEXT)]
                 .into_iter()
                 .find(|mark| mark.0 == Some(index));
             let stroke =
@@ -85,10 +84,10 @@ impl ModesPanel {
             chart.painter.line_segment([chart.at(across, 0.0), chart.at(across, up)], stroke);
         }
         let pointer = response.hover_pos()?;
-        let off = |index: &usize| (chart.at(share(modes[*index].hz), 0.0).x - pointer.x).abs();
+        let offset = |index: &usize| (chart.at(share(modes[*index].hz), 0.0).x - pointer.x).abs();
         self.hovered = (0..modes.len())
-            .min_by(|a, b| off(a).total_cmp(&off(b)))
-            .filter(|index| off(index) < 12.0);
+            .min_by(|a, b| offset(a).total_cmp(&offset(b)))
+            .filter(|index| offset(index) < 12.0);
         self.hovered.filter(|_| response.clicked())
     }
 
@@ -96,12 +95,14 @@ impl ModesPanel {
         &mut self,
         ui: &mut Ui,
         instrument: &Instrument,
-        [lit, chosen]: [Option<usize>; 2],
+        hovered: Option<usize>,
+        chosen: Option<usize>,
     ) -> Option<usize> {
-        let (ringing, mut clicked) = (instrument.ringing(), None);
+        let ringing = instrument.ringing();
+        let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut list = ScrollArea::vertical().auto_shrink(false);
-        if let Some(index) = self.sought.take() {
+        if let Some(index) = self.scroll_to.take() {
             list = list.vertical_scroll_offset(
                 (index as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
             );
@@ -113,7 +114,7 @@ impl ModesPanel {
                 response.widget_info(|| {
                     WidgetInfo::labeled(Role::Button, true, format!("Mode {}", index + 1))
                 });
-                if chosen == Some(index) || lit == Some(index) {
+                if chosen == Some(index) || hovered == Some(index) {
                     ui.painter().rect_filled(
                         row,
                         4.0,
@@ -135,7 +136,8 @@ impl ModesPanel {
                         &Mode { t60_s: instrument.t60_s(index), ..ringing.modes[index] },
                         has_parts,
                     ),
-                    (FontId::proportional(12.0), colour),
+                    FontId::proportional(12.0),
+                    colour,
                 );
                 if let Some(wake) = instrument.wake(index) {
                     let bar = |share: f32| {
@@ -144,7 +146,7 @@ impl ModesPanel {
                             vec2(30.0 * share, 6.0),
                         )
                     };
-                    ui.painter().rect_filled(bar(1.0), 2.0, theme::STAGE);
+                    ui.painter().rect_filled(bar(1.0), 2.0, theme::CANVAS);
                     ui.painter().rect_filled(bar(wake as f32), 2.0, theme::BLUE);
                 }
                 self.hovered = self.hovered.or(response.hovered().then_some(index));
@@ -155,7 +157,7 @@ impl ModesPanel {
     }
 }
 
-fn paint_row(ui: &Ui, row: Rect, cells: &[String; 8], (font, colour): (FontId, Color32)) {
+fn paint_row(ui: &Ui, row: Rect, cells: &[String; 8], font: FontId, colour: Color32) {
     for (cell, (_, across, anchor)) in cells.iter().zip(COLUMNS) {
         ui.painter().text(
             row.left_center() + vec2(across, 0.0),
@@ -171,7 +173,7 @@ fn cells(index: usize, mode: &Mode, has_parts: bool) -> [String; 8] {
     let figures = |value: f64, figures: usize| {
         format!("{value:.*}", figures.saturating_sub(value.max(1.0).log10() as usize + 1))
     };
-    let [note, off] = nearest_note(mode.hz, 0).unwrap_or_default();
+    let [note, offset] = nearest_note(mode.hz, 0).unwrap_or_default();
     let error = match mode.error_cents {
         _ if matches!(mode.kind, Kind::Typed | Kind::Wave) => String::new(),
         cents if cents < 1000.0 => {
@@ -185,45 +187,50 @@ fn cells(index: usize, mode: &Mode, has_parts: bool) -> [String; 8] {
         format!("{} s", figures(mode.t60_s, 2))
     };
     let kind = if has_parts { format!("part {}", mode.part + 1) } else { mode.kind.to_string() };
-    [(index + 1).to_string(), figures(mode.hz, 5), note, off, error, decay, kind, String::new()]
+    [(index + 1).to_string(), figures(mode.hz, 5), note, offset, error, decay, kind, String::new()]
 }
 
-/// Its name and the cents from it, if it is within MIDI's range.
+/// The nearest note's name and the cents from it, if the frequency is within MIDI's range.
 fn nearest_note(hz: f64, decimals: usize) -> Option<[String; 2]> {
-    let ((note, off), step) = (Note::naming(hz), 10_f64.powi(decimals as i32));
-    (off.abs() <= 50.0)
-        .then(|| [note.to_string(), format!("{:+.decimals$}", (off * step).round() / step + 0.0)])
+    let (note, offset) = Note::naming(hz);
+    let step = 10_f64.powi(decimals as i32);
+    (offset.abs() <= 50.0).then(|| {
+        [note.to_string(), format!("{:+.decimals$}", (offset * step).round() / step + 0.0)]
+    })
 }
 
 fn pitch_ui(ui: &mut Ui, session: &Session) {
-    let (standing, colour, about) = standing(session);
+    let (status, colour, about) = status(session);
     let mode = session
         .instrument
         .as_ref()
         .map(|instrument| instrument.ringing().modes[instrument.pitch_mode()]);
-    let is_sure = session.is_current() && mode.is_some_and(|mode| mode.error_cents <= 1.0);
+    let is_accurate = session.is_current() && mode.is_some_and(|mode| mode.error_cents <= 1.0);
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), 46.0),
         Layout::left_to_right(Align::Center),
         |ui| {
             ui.set_min_height(46.0);
             if let Some(Mode { hz, .. }) = mode {
-                let [note, off] = nearest_note(hz, usize::from(is_sure)).unwrap_or_default();
+                let [note, offset] =
+                    nearest_note(hz, if is_accurate { 1 } else { 0 }).unwrap_or_default();
                 let (about, ink) =
-                    if is_sure { ("", theme::TEXT) } else { ("about ", theme::FAINT) };
+                    if is_accurate { ("", theme::TEXT) } else { ("about ", theme::FAINT) };
                 ui.label(RichText::new(note).size(36.0).color(ink));
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     ui.add_space(7.0);
-                    let off = if off.is_empty() { off } else { format!("{about}{off} cents") };
-                    ui.label(RichText::new(off).color(ink));
+                    let offset =
+                        if offset.is_empty() { offset } else { format!("{about}{offset} cents") };
+                    ui.label(RichText::new(offset).color(ink));
                     ui.label(
-                        RichText::new(format!("{hz:.*} Hz", 2 * usize::from(is_sure))).color(ink),
+                        RichText::new(format!("{hz:.*} Hz", if is_accurate { 2 } else { 0 }))
+                            .color(ink),
                     );
                 });
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.label(RichText::new(standing).color(colour).size(14.0));
+                ui.label(RichText::new(status).color(colour).size(14.0));
             });
         },
     );
@@ -235,7 +242,7 @@ fn pitch_ui(ui: &mut Ui, session: &Session) {
 }
 
 /// How far the figures can be trusted: in a word, and in a sentence.
-fn standing(session: &Session) -> (&'static str, Color32, String) {
+fn status(session: &Session) -> (&'static str, Color32, String) {
     let Some(ringing) = session.ringing() else {
         let fault = session
             .fault

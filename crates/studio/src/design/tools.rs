@@ -25,7 +25,8 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design, session: &mut Session) {
     });
     ui.add_space(4.0);
     column_ui(ui, 180.0, |ui| {
-        let (tool, technique) = (design.tool(), &mut session.technique);
+        let tool = design.tool();
+        let technique = &mut session.technique;
         let has_head = !matches!(tool, Tool::Rub | Tool::Sustain | Tool::Sweep | Tool::Blow)
             && (tool != Tool::Bow || !technique.is_continuous);
         if let Some(mallet) =

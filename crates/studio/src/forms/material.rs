@@ -23,7 +23,7 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
     CollapsingHeader::new("Constants").show_unindented(ui, |ui| constants_ui(ui, material));
 }
 
-/// A choice from the library.
+/// The list of the library's materials.
 pub(crate) fn name_ui(ui: &mut Ui, material: &mut Material, may_have_grain: bool) {
     let name = material.name.clone().unwrap_or("custom".into());
     let list = ComboBox::from_id_salt("material").width(FIELD_WIDTH).height(400.0).truncate();
@@ -39,16 +39,18 @@ pub(crate) fn name_ui(ui: &mut Ui, material: &mut Material, may_have_grain: bool
     row_ui(ui, "Material", |ui| list.show_ui(ui, entries_ui).response).on_hover_text(name);
 }
 
-/// Wood's are shown along the grain, and the rest keep their ratios to those.
+/// A material's constants. Wood's are shown along the grain, and the others keep their ratios to
+/// those.
 fn constants_ui(ui: &mut Ui, material: &mut Material) {
     let scaled = |values: OneOrThree, first: f64| match values {
         OneOrThree::One(_) => OneOrThree::One(first),
-        OneOrThree::Three([own, second, third]) => {
-            OneOrThree::Three([first, second * first / own, third * first / own])
+        OneOrThree::Three([along, second, third]) => {
+            OneOrThree::Three([first, second * first / along, third * first / along])
         }
     };
     let before = material.clone();
-    let (mut young, mut loss) = (material.young_gpa.each()[0], material.loss_factor.each()[0]);
+    let mut young = material.young_gpa.each()[0];
+    let mut loss = material.loss_factor.each()[0];
     number_ui(ui, "Density", &mut material.density_kg_m3, limits::DENSITY_KG_M3, "kg/m³");
     if number_ui(ui, "Stiffness", &mut young, limits::MODULUS_GPA, "GPa") {
         material.shear_gpa = material

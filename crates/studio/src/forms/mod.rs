@@ -3,7 +3,7 @@
 pub(crate) mod effects;
 pub(crate) mod material;
 pub(crate) mod section;
-pub(crate) mod tempering;
+pub(crate) mod temperament;
 
 use eigentone_model::{Mallet, Tool};
 

@@ -22,18 +22,18 @@ pub(super) fn add_audibly(ensemble: &mut Ensemble, set: Set, score: &Score) -> S
 
     let mut layered = ensemble.clone();
     layered.rules.layer = true;
-    let mut words = format!("Added {name}, and layered the sets so that it is heard");
+    let mut text = format!("Added {name}, and layered the sets so that it is heard");
     if !is_heard(&layered) {
         // A track that one set is given goes to no set that is given nothing.
         let is_given = |origin: &Origin| ensemble.sets.iter().any(|set| origin.is_given_to(set));
         let given = notes.iter().map(|(origin, _)| *origin).filter(is_given);
         let tracks: BTreeSet<_> = given.filter_map(|origin| origin.track).collect();
         layered.sets[added].tracks = tracks.into_iter().collect();
-        words = format!("Added {name}, layered on the score's tracks so that it is heard");
+        text = format!("Added {name}, layered on the score's tracks so that it is heard");
     }
     if is_heard(&layered) {
         *ensemble = layered;
-        words + ". To give it a part of its own, tick a track on the left."
+        text + ". To give it a part of its own, tick a track on the left."
     } else {
         format!("Added {name}. Its range and the rules give it none of this score's notes.")
     }

@@ -12,60 +12,69 @@ use eigentone_model::Note;
 use eigentone_music::Source;
 use eigentone_workflow::ensemble::Standing;
 
-use super::figure::Figure;
-use super::players::Lit;
-use super::{Music, colour};
+use super::playback::Highlights;
+use super::selection::{PanelState, colour};
+use super::thumbnail::Thumbnail;
 use crate::theme;
 
-/// Over a row for its set's name, and under it for its notes.
+/// The height of the captions: a set's name over a row, and its notes under it.
 const CAPTION: f32 = 15.0;
 const HEIGHTS: [f32; 9] = [170.0, 140.0, 115.0, 95.0, 80.0, 66.0, 54.0, 44.0, 36.0];
-const LEAST_WIDTH: f32 = 11.0;
+const MIN_WIDTH: f32 = 11.0;
 const SET_GAP: f32 = 18.0;
-const MOST_LINKS: usize = 48;
+const MAX_LINKS: usize = 48;
 
 #[derive(Default)]
 pub(super) struct Bodies {
-    /// By each body's first note.
-    figures: BTreeMap<Source, Figure>,
-    /// The inspector's.
-    pub(super) chosen: Option<Figure>,
+    /// Each solved body's thumbnail, by its first note.
+    thumbnails: BTreeMap<Source, Thumbnail>,
+    /// The thumbnail that the inspector shows.
+    pub(super) chosen: Option<Thumbnail>,
 }
 
 /// One part of one member.
 struct Body {
     notes: Vec<Source>,
-    /// In a row that is 1 high.
+    /// The body's size in a row of height 1.
     size: Vec2,
 }
 
-impl Music {
-    pub(super) fn bodies_ui(&mut self, ui: &mut Ui, lit: &Lit, pads: &BTreeMap<Note, Pos2>) {
+impl Bodies {
+    pub(super) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        state: &mut PanelState<'_>,
+        highlights: &Highlights,
+        pads: &BTreeMap<Note, Pos2>,
+    ) {
         let area = ui.available_rect_before_wrap();
-        let (painter, bodies) = (ui.painter_at(area), self.bodies());
-        painter.rect_filled(area, 0.0, theme::STAGE);
-        painter.hline(area.x_range(), area.top() + 0.5, Stroke::new(1.0, theme::RULE));
+        let painter = ui.painter_at(area);
+        let bodies = self.bodies(state);
+        painter.rect_filled(area, 0.0, theme::CANVAS);
+        painter.hline(area.x_range(), area.top() + 0.5, Stroke::new(1.0, theme::BORDER));
         let room = area.size() - vec2(24.0, 10.0);
         let height_of = |cells: &[Rect]| cells.last().map_or(0.0, |cell| cell.bottom() + CAPTION);
         let fitting = HEIGHTS
             .into_iter()
-            .map(|height| flow(&bodies, room.x, height))
+            .map(|height| layout(&bodies, room.x, height))
             .find(|cells| height_of(cells) <= room.y);
-        let cells = fitting.unwrap_or_else(|| flow(&bodies, room.x, HEIGHTS[HEIGHTS.len() - 2]));
+        let cells = fitting.unwrap_or_else(|| layout(&bodies, room.x, HEIGHTS[HEIGHTS.len() - 2]));
 
         let mut strikes = BTreeMap::new();
         ScrollArea::vertical().id_salt("bodies").auto_shrink(false).show(ui, |ui| {
             let (_, whole) =
                 ui.allocate_space(vec2(room.x, (height_of(&cells) + 10.0).max(area.height())));
-            let width = cells.iter().fold(0.0, |most, cell| cell.right().max(most));
+            let width = cells.iter().fold(0.0, |max, cell| cell.right().max(max));
             let offset = whole.min.to_vec2()
                 + (vec2(area.width(), whole.height()) - vec2(width, height_of(&cells))) / 2.0;
-            let (mut named, mut captioned) = (None, Rect::NOTHING);
+            let mut named = None;
+            let mut captioned = Rect::NOTHING;
             for (body, cell) in bodies.iter().zip(&cells) {
-                let (cell, set) = (cell.translate(offset), body.notes[0].set);
+                let cell = cell.translate(offset);
+                let set = body.notes[0].set;
                 if named.replace(set) != Some(set) {
                     let name = ui.painter().layout_no_wrap(
-                        self.coverage.ensemble.sets[set].name.clone(),
+                        state.coverage.ensemble.sets[set].name.clone(),
                         theme::SMALL,
                         colour(set),
                     );
@@ -76,12 +85,12 @@ impl Music {
                     }
                 }
                 if ui.is_rect_visible(cell) {
-                    self.body_ui(ui, body, cell, &mut strikes);
+                    self.body_ui(ui, state, body, cell, &mut strikes);
                 }
             }
         });
-        self.paint_links(ui, lit, pads, &strikes);
-        match (&self.players.fault, self.players.waiting) {
+        Self::paint_links(ui, state, highlights, pads, &strikes);
+        match (&state.playback.fault, state.playback.waiting) {
             (Some(cause), _) => theme::hint(&painter, cause, theme::RED),
             _ if bodies.is_empty() => theme::hint(&painter, "Add a set to begin.", theme::FAINT),
             (_, Some(count @ 1..)) => {
@@ -91,31 +100,34 @@ impl Music {
         }
     }
 
-    /// By set and by pitch, with a figure for each that has been solved.
-    fn bodies(&mut self) -> Vec<Body> {
-        let (ensemble, mut parts) = (&self.coverage.ensemble, BTreeMap::<_, Vec<_>>::new());
+    /// Every body in order of set and pitch. Makes a thumbnail for each that has been solved.
+    fn bodies(&mut self, state: &PanelState<'_>) -> Vec<Body> {
+        let ensemble = &state.coverage.ensemble;
+        let mut parts = BTreeMap::<_, Vec<_>>::new();
         for source in Source::all_of(ensemble) {
-            let part = source.playable_in(ensemble).map(|own| own.part());
+            let part = source.playable_in(ensemble).map(|playable| playable.part());
             parts.entry((source.set, source.member, part)).or_default().push(source);
         }
-        let mut before = std::mem::take(&mut self.bodies.figures);
-        let (figures, mut largest_m) = (&mut self.bodies.figures, BTreeMap::new());
+        let mut before = std::mem::take(&mut self.thumbnails);
+        let thumbnails = &mut self.thumbnails;
+        let mut largest_m = BTreeMap::new();
         for first in parts.values().map(|notes| notes[0]) {
             let Some(portrait) =
-                self.players.roster.last(first).and_then(|solo| solo.portrait.as_ref())
+                state.playback.roster.last(first).and_then(|solo| solo.portrait.as_ref())
             else {
                 continue;
             };
-            let kept =
-                before.remove(&first).filter(|own| Arc::ptr_eq(&own.picture, &portrait.picture));
-            let figure = kept.unwrap_or_else(|| Figure::new(portrait.picture.clone(), true));
-            let most_m = largest_m.entry(first.set).or_insert(0.0);
-            *most_m = figure.size_m.max_elem().max(*most_m);
-            figures.insert(first, figure);
+            let kept = before
+                .remove(&first)
+                .filter(|thumbnail| Arc::ptr_eq(&thumbnail.picture, &portrait.picture));
+            let thumbnail = kept.unwrap_or_else(|| Thumbnail::new(portrait.picture.clone(), true));
+            let max_m = largest_m.entry(first.set).or_insert(0.0);
+            *max_m = thumbnail.size_m.max_elem().max(*max_m);
+            thumbnails.insert(first, thumbnail);
         }
         // A set is drawn to one scale, but for its smallest bodies.
         let size = |source: Source| {
-            figures.get(&source).map_or(vec2(0.1, 0.5), |Figure { size_m, .. }| {
+            thumbnails.get(&source).map_or(vec2(0.1, 0.5), |Thumbnail { size_m, .. }| {
                 *size_m / largest_m[&source.set].min(4.0 * size_m.max_elem())
             })
         };
@@ -125,29 +137,38 @@ impl Music {
         bodies
     }
 
-    /// Adds where each of its notes is struck to `strikes`.
+    /// Shows one body, and adds the screen position of each of its notes' strikes to `strikes`.
     fn body_ui(
         &mut self,
         ui: &mut Ui,
+        state: &mut PanelState<'_>,
         Body { notes, size }: &Body,
         cell: Rect,
         strikes: &mut BTreeMap<Source, Pos2>,
     ) {
-        let (first, ensemble, roster) = (notes[0], &self.coverage.ensemble, &self.players.roster);
+        let first = notes[0];
+        let ensemble = &state.coverage.ensemble;
+        let roster = &state.playback.roster;
         let set = &ensemble.sets[first.set];
         let is_off = set.disabled || set.members[first.member].disabled;
-        let (painter, ink) = (ui.painter(), if is_off { theme::RULE } else { colour(first.set) });
+        let painter = ui.painter();
+        let tint = if is_off { theme::BORDER } else { colour(first.set) };
         let drawn = Rect::from_center_size(cell.center(), *size * cell.height());
-        if let Some((figure, solo)) = self.bodies.figures.get_mut(&first).zip(roster.last(first)) {
-            let motion = notes.iter().find_map(|note| self.players.motions.get(note));
-            let pose =
-                motion.map(|own| figure.pose(&solo.modes, own, ui.input(|input| input.time)));
-            let placing = (drawn.center(), figure.scale_in(drawn.size()));
-            figure.paint(painter, placing, ink, &pose.unwrap_or_default());
+        if let Some((thumbnail, solo)) = self.thumbnails.get_mut(&first).zip(roster.last(first)) {
+            let motion = notes.iter().find_map(|note| state.playback.motions.get(note));
+            let pose = motion.map(|amplitudes| {
+                thumbnail.pose(&solo.modes, amplitudes, ui.input(|input| input.time))
+            });
+            let scale = thumbnail.scale_in(drawn.size());
+            thumbnail.paint(painter, drawn.center(), scale, tint, &pose.unwrap_or_default());
             strikes.extend(notes.iter().filter_map(|&note| {
                 Some((
                     note,
-                    figure.on_screen(placing, roster.last(note)?.portrait.as_ref()?.strike_m),
+                    thumbnail.on_screen(
+                        drawn.center(),
+                        scale,
+                        roster.last(note)?.portrait.as_ref()?.strike_m,
+                    ),
                 ))
             }));
         } else {
@@ -155,21 +176,21 @@ impl Music {
             painter.rect_stroke(
                 drawn,
                 2.0,
-                Stroke::new(1.0, ink.gamma_multiply(0.5)),
+                Stroke::new(1.0, tint.gamma_multiply(0.5)),
                 StrokeKind::Inside,
             );
             strikes.extend(notes.iter().map(|&note| (note, drawn.center())));
         }
-        let is_amiss = notes.iter().any(|&note| {
+        let is_off_pitch = notes.iter().any(|&note| {
             roster.fault(ensemble, note).is_some()
                 || roster.last(note).is_some_and(|solo| solo.standing == Standing::Off)
         });
-        if is_amiss {
+        if is_off_pitch {
             painter.circle_filled(drawn.center_bottom() + vec2(0.0, 3.0), 2.5, theme::RED);
         }
         if cell.width() >= 23.0 || first.note.number() % 12 == 0 {
             let last =
-                notes.last().filter(|_| notes.len() > 1).map(|own| format!(" to {}", own.note));
+                notes.last().filter(|_| notes.len() > 1).map(|last| format!(" to {}", last.note));
             let label = format!("{}{}", first.note, last.unwrap_or_default());
             painter.text(
                 cell.center_bottom() + vec2(0.0, 3.0),
@@ -179,7 +200,7 @@ impl Music {
                 theme::FAINT,
             );
         }
-        if self.choice.body.is_some_and(|body| notes.contains(&body)) {
+        if state.selection.body.is_some_and(|body| notes.contains(&body)) {
             painter.rect_stroke(
                 drawn.expand(2.0),
                 3.0,
@@ -192,51 +213,53 @@ impl Music {
         let response = ui.interact(cell, ui.scope_id().with(first), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let distance =
-                |note: &Source| strikes.get(note).map_or(f32::MAX, |own| own.distance(pointer));
+            let distance = |note: &Source| {
+                strikes.get(note).map_or(f32::MAX, |strike| strike.distance(pointer))
+            };
             let nearest = notes
                 .iter()
                 .copied()
                 .min_by(|a, b| distance(a).total_cmp(&distance(b)))
                 .unwrap_or(first);
-            self.choice.take_body(nearest);
-            self.choice.pitch = Some(nearest.note);
+            state.selection.select_body(nearest);
+            state.selection.pitch = Some(nearest.note);
             if !ui.input(|input| input.modifiers.shift) {
-                self.players.audition_body(nearest);
+                state.playback.audition_body(nearest);
             }
         }
-        response.on_hover_text(name + if is_amiss { ", which is off its note" } else { "" });
+        response.on_hover_text(name + if is_off_pitch { ", which is off its note" } else { "" });
     }
 
     fn paint_links(
-        &self,
         ui: &Ui,
-        lit: &Lit,
+        state: &PanelState<'_>,
+        highlights: &Highlights,
         pads: &BTreeMap<Note, Pos2>,
         strikes: &BTreeMap<Source, Pos2>,
     ) {
-        let chosen = self
-            .choice
+        let chosen = state
+            .selection
             .pitch
             .into_iter()
-            .flat_map(|note| self.coverage.routes(self.choice.origin, note));
+            .flat_map(|note| state.coverage.routes(state.selection.origin, note));
         let painter = ui.ctx().layer_painter(ui.layer_id());
-        for (route, glow) in
-            chosen.map(|&route| (route, 0.8)).chain(lit.iter().rev().copied()).take(MOST_LINKS)
+        for (route, glow) in chosen
+            .map(|&route| (route, 0.8))
+            .chain(highlights.iter().rev().copied())
+            .take(MAX_LINKS)
         {
             let Some((&from, &to)) = pads.get(&route.note).zip(strikes.get(&route.source)) else {
                 continue;
             };
-            let (middle, ink) = (
-                (from.y + to.y) / 2.0,
-                colour(route.source.set).lerp_to_gamma(Color32::WHITE, 0.5).gamma_multiply(glow),
-            );
+            let middle = (from.y + to.y) / 2.0;
+            let tint =
+                colour(route.source.set).lerp_to_gamma(Color32::WHITE, 0.5).gamma_multiply(glow);
             let points = [from, pos2(from.x, middle), pos2(to.x, middle), to];
             painter.add(CubicBezierShape::from_points_stroke(
                 points,
                 false,
                 Color32::TRANSPARENT,
-                Stroke::new(1.2, ink),
+                Stroke::new(1.2, tint),
             ));
             painter.add(Shape::circle_filled(to, 2.5, Color32::WHITE.gamma_multiply(glow)));
         }
@@ -244,9 +267,10 @@ impl Music {
 }
 
 /// Each body's cell, in rows of one height. A set starts a row unless it fits in the last.
-fn flow(bodies: &[Body], width: f32, height: f32) -> Vec<Rect> {
-    let (mut cells, mut at) = (Vec::new(), pos2(0.0, CAPTION));
-    let cell_width = |body: &Body| (body.size.x * height + 3.0).max(LEAST_WIDTH);
+fn layout(bodies: &[Body], width: f32, height: f32) -> Vec<Rect> {
+    let mut cells = Vec::new();
+    let mut at = pos2(0.0, CAPTION);
+    let cell_width = |body: &Body| (body.size.x * height + 3.0).max(MIN_WIDTH);
     for set in bodies.chunk_by(|a, b| a.notes[0].set == b.notes[0].set) {
         for (index, body) in set.iter().enumerate() {
             let needed =

@@ -12,15 +12,16 @@ pub(super) struct Coverage {
     pub(super) score: Arc<Score>,
     /// The pitches that the score asks of each origin, but for any drums that are left out.
     pub(super) asked: BTreeSet<(Note, Origin)>,
-    /// The notes that no body plays, though they are not muted.
+    /// The number of the score's notes that no body plays, though they are not muted.
     pub(super) missing: usize,
-    /// By pitch. Origins that go to the same sets share theirs.
+    /// Each origin's routes, by pitch. Origins that go to the same sets share theirs.
     routes: BTreeMap<Origin, Arc<[Vec<Route>]>>,
 }
 
 impl Coverage {
-    /// Returns whether either has changed.
-    pub(super) fn follow(&mut self, ensemble: &Ensemble, score: &Arc<Score>) -> bool {
+    /// Finds the routes again if the ensemble or the score has changed, and returns whether one
+    /// has.
+    pub(super) fn update(&mut self, ensemble: &Ensemble, score: &Arc<Score>) -> bool {
         if *self.ensemble == *ensemble && Arc::ptr_eq(&self.score, score) {
             return false;
         }
@@ -36,12 +37,13 @@ impl Coverage {
         self.routes = origins.into_iter().map(routes).collect();
         self.asked = wanted().map(|onset| (onset.note, onset.origin())).collect();
         self.missing = wanted()
-            .filter(|own| {
-                self.routes(own.origin(), own.note).is_empty()
-                    && !ensemble.rules.muted.contains(&own.note)
+            .filter(|onset| {
+                self.routes(onset.origin(), onset.note).is_empty()
+                    && !ensemble.rules.muted.contains(&onset.note)
             })
             .count();
-        (self.ensemble, self.score) = (ensemble.clone().into(), score.clone());
+        self.ensemble = ensemble.clone().into();
+        self.score = score.clone();
         true
     }
 
@@ -49,7 +51,7 @@ impl Coverage {
         self.routes.get(&origin).map_or(&[], |routes| &routes[usize::from(note.number())])
     }
 
-    /// Those of one of the score's notes.
+    /// The routes of one of the score's notes.
     pub(super) fn routes_of(&self, onset: &Onset) -> &[Route] {
         if onset.is_unwanted_drum(&self.ensemble) {
             &[]
@@ -58,10 +60,10 @@ impl Coverage {
         }
     }
 
-    /// Who plays a pitch, in words.
-    pub(super) fn told(&self, origin: Origin, note: Note) -> String {
+    /// A sentence that says which sets play a pitch.
+    pub(super) fn describe(&self, origin: Origin, note: Note) -> String {
         let each: Vec<_> =
-            self.routes(origin, note).iter().map(|route| self.told_route(route)).collect();
+            self.routes(origin, note).iter().map(|route| self.describe_route(route)).collect();
         match each.is_empty() {
             true if self.ensemble.rules.muted.contains(&note) => format!("{note}: muted"),
             true => format!("{note}: missing"),
@@ -69,7 +71,7 @@ impl Coverage {
         }
     }
 
-    pub(super) fn told_route(&self, route: &Route) -> String {
+    pub(super) fn describe_route(&self, route: &Route) -> String {
         let set = &self.ensemble.sets[route.source.set].name;
         match route.is_borrowed() {
             true => format!("{set}, borrowed from {}", route.source.note),

@@ -9,32 +9,33 @@ use eframe::egui::{
 use eigentone_model::{Design, Note, Override, Strike, library};
 use eigentone_music::Source;
 use eigentone_workflow::anchor_design;
-use eigentone_workflow::editing::{Found, Opened};
+use eigentone_workflow::editing::Opened;
 use eigentone_workflow::ensemble::{Solo, Standing};
 
-use super::figure::Figure;
 use super::limits::{self, toggle};
-use super::{Music, Wish, colour};
+use super::selection::colour;
+use super::state::{MusicWorkspace, Request};
+use super::thumbnail::Thumbnail;
 use crate::fields::{choice_ui, number_ui};
-use crate::files::Intent;
-use crate::files::work::{Filed, Work};
+
+use crate::document::{OpenDocument, Saveable};
 use crate::forms::material;
 use crate::theme;
 
 const LISTED_MODES: usize = 12;
 
-impl Music {
-    pub(super) fn inspector_ui(&mut self, ui: &mut Ui, design: &Work<Design>) {
-        self.choice.keep_within(&self.work.contents);
+impl MusicWorkspace {
+    pub(super) fn inspector_ui(&mut self, ui: &mut Ui, design: &OpenDocument<Design>) {
+        self.selection.clamp_to(&self.document.contents);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            let Some(note) = self.choice.pitch else {
+            let Some(note) = self.selection.pitch else {
                 theme::heading_ui(ui, "Note");
                 ui.label(theme::faint("Click a pad, a body or a note of the score, to see what plays it and to change that."));
                 return;
             };
             self.pitch_ui(ui, note);
-            if let Some(source) = self.choice.body.filter(|own| own.playable_in(&self.work.contents).is_some()) {
+            if let Some(source) = self.selection.body.filter(|body| body.playable_in(&self.document.contents).is_some()) {
                 ui.separator();
                 self.member_ui(ui, source, design);
             }
@@ -42,46 +43,48 @@ impl Music {
     }
 
     fn pitch_ui(&mut self, ui: &mut Ui, note: Note) {
-        let ensemble = &mut self.work.contents;
+        let ensemble = &mut self.document.contents;
         ui.horizontal(|ui| {
             ui.heading(note.to_string());
             if ui.checkbox(&mut ensemble.rules.muted.contains(&note), "Mute this pitch").changed() {
                 toggle(&mut ensemble.rules.muted, note);
             }
         });
-        let routes = self.coverage.routes(self.choice.origin, note);
+        let routes = self.coverage.routes(self.selection.origin, note);
         for route in routes {
-            let told =
-                RichText::new(self.coverage.told_route(route)).color(colour(route.source.set));
+            let label =
+                RichText::new(self.coverage.describe_route(route)).color(colour(route.source.set));
             if ui
-                .add(Button::selectable(self.choice.body == Some(route.source), told).truncate())
+                .add(
+                    Button::selectable(self.selection.body == Some(route.source), label).truncate(),
+                )
                 .clicked()
             {
-                self.choice.take_body(route.source);
+                self.selection.select_body(route.source);
             }
         }
         if routes.is_empty() {
             ui.label(theme::faint("No body plays it."));
         }
-        if self.choice.set >= ensemble.sets.len() {
+        if self.selection.set >= ensemble.sets.len() {
             return;
         }
-        let mut sources: Vec<_> = Source::all_in(ensemble, self.choice.set).collect();
+        let mut sources: Vec<_> = Source::all_in(ensemble, self.selection.set).collect();
         sources.sort_by_key(|source| source.note);
-        let set = &mut ensemble.sets[self.choice.set];
+        let set = &mut ensemble.sets[self.selection.set];
         let given = set.override_of(note);
-        let present = given.and_then(|(member, own)| {
+        let present = given.and_then(|(member, rule)| {
             sources.iter().copied().find(|source| {
-                source.member == member && own.source_note.is_none_or(|own| own == source.note)
+                source.member == member && rule.source_note.is_none_or(|note| note == source.note)
             })
         });
         let names: Vec<_> = sources.iter().map(|source| source.note.to_string()).collect();
         let bodies = sources.iter().zip(&names).map(|(&source, name)| (Some(source), &**name));
         let choices: Vec<_> = [(None, "None")].into_iter().chain(bodies).collect();
-        let word: String = set.name.chars().take_while(|&own| own != ' ').take(8).collect();
+        let word: String = set.name.chars().take_while(|&letter| letter != ' ').take(8).collect();
         let label = format!("Override in {word}");
         if let Some(chosen) = choice_ui(ui, &label, present, &choices) {
-            let beyond_limits = given.is_some_and(|own| own.1.beyond_limits);
+            let beyond_limits = given.is_some_and(|rule| rule.1.beyond_limits);
             let overriding = |source: Source| {
                 let source_note =
                     Some(source.note).filter(|_| set.members[source.member].note.is_none());
@@ -89,16 +92,16 @@ impl Music {
             };
             let given = chosen.map(overriding);
             set.set_override(note, given);
-            chosen.into_iter().for_each(|source| self.choice.take_body(source));
-        } else if let Some((member, mut own)) = given
-            && ui.checkbox(&mut own.beyond_limits, "Even beyond its limits").changed()
+            chosen.into_iter().for_each(|source| self.selection.select_body(source));
+        } else if let Some((member, mut rule)) = given
+            && ui.checkbox(&mut rule.beyond_limits, "Even beyond its limits").changed()
         {
-            set.set_override(note, Some((member, own)));
+            set.set_override(note, Some((member, rule)));
         }
     }
 
-    fn member_ui(&mut self, ui: &mut Ui, source: Source, design: &Work<Design>) {
-        let set = &self.work.contents.sets[source.set];
+    fn member_ui(&mut self, ui: &mut Ui, source: Source, design: &OpenDocument<Design>) {
+        let set = &self.document.contents.sets[source.set];
         theme::heading_ui(
             ui,
             &format!(
@@ -108,42 +111,45 @@ impl Music {
                 set.name
             ),
         );
-        let solo = self.players.roster.last(source).cloned();
-        let aimed = solo.as_ref().and_then(|solo| self.figure_ui(ui, source, solo));
-        self.standing_ui(ui, source);
+        let solo = self.playback.roster.last(source).cloned();
+        let aimed = solo.as_ref().and_then(|solo| self.thumbnail_ui(ui, source, solo));
+        self.status_ui(ui, source);
 
-        let members = &mut self.work.contents.sets[source.set].members;
-        let (member, struck) =
-            (&mut members[source.member], solo.as_ref().and_then(|solo| solo.strike.clone()));
-        let stored =
-            member.playable().find(|own| own.note == source.note).and_then(|own| own.strike());
+        let members = &mut self.document.contents.sets[source.set].members;
+        let member = &mut members[source.member];
+        let struck = solo.as_ref().and_then(|solo| solo.strike.clone());
+        let stored = member
+            .playable()
+            .find(|playable| playable.note == source.note)
+            .and_then(|playable| playable.strike());
         let typed = stored.or(struck).and_then(|strike| strike_ui(ui, strike));
         if let Some(strike) =
             aimed.or(typed).filter(|strike| strike.validate(&member.design.body).is_ok())
         {
             member.aim(source.note, strike);
-            self.players.audition_when_ready(source);
+            self.playback.audition_when_ready(source);
         }
         material::ui(ui, &mut member.design);
-        if let Some(own) = member.design.material.clone() {
+        if let Some(chosen) = member.design.material.clone() {
             ui.horizontal(|ui| {
-                let is_listed = library::entries().iter().any(|entry| entry.material == own);
+                let is_listed = library::entries().iter().any(|entry| entry.material == chosen);
                 ui.label(theme::faint(if is_listed { "From the library" } else { "Custom" }));
                 let mut materials =
                     members.iter().filter_map(|member| member.design.material.as_ref());
-                if materials.any(|other| *other != own) && ui.button("Give it to the set").clicked()
+                if materials.any(|other| *other != chosen)
+                    && ui.button("Give it to the set").clicked()
                 {
                     members
                         .iter_mut()
                         .flat_map(|member| &mut member.design.material)
-                        .for_each(|other| other.clone_from(&own));
+                        .for_each(|other| other.clone_from(&chosen));
                 }
             });
         }
         if let Some(solo) = &solo {
             CollapsingHeader::new("Modes")
                 .default_open(true)
-                .show_unindented(ui, |ui| modes_ui(ui, solo, &mut self.choice.mode));
+                .show_unindented(ui, |ui| modes_ui(ui, solo, &mut self.selection.mode));
         }
         let member = &mut members[source.member];
         CollapsingHeader::new("Its own limits and manner").show_unindented(ui, |ui| {
@@ -155,48 +161,58 @@ impl Music {
         ui.horizontal_wrapped(|ui| self.exchange_ui(ui, source, design));
     }
 
-    /// Returns a place that was clicked.
-    fn figure_ui(&mut self, ui: &mut Ui, source: Source, solo: &Solo) -> Option<Strike> {
+    /// Shows the chosen body, and returns the strike at a place that was clicked.
+    fn thumbnail_ui(&mut self, ui: &mut Ui, source: Source, solo: &Solo) -> Option<Strike> {
         let portrait = solo.portrait.as_ref()?;
-        self.bodies.chosen.take_if(|own| !Arc::ptr_eq(&own.picture, &portrait.picture));
-        let figure =
-            self.bodies.chosen.get_or_insert_with(|| Figure::new(portrait.picture.clone(), false));
-        let height = (figure.size_m.y * figure.scale_in(vec2(220.0, 110.0))).max(40.0) + 24.0;
+        self.bodies.chosen.take_if(|thumbnail| !Arc::ptr_eq(&thumbnail.picture, &portrait.picture));
+        let thumbnail = self
+            .bodies
+            .chosen
+            .get_or_insert_with(|| Thumbnail::new(portrait.picture.clone(), false));
+        let height = (thumbnail.size_m.y * thumbnail.scale_in(vec2(220.0, 110.0))).max(40.0) + 24.0;
         let (response, painter) =
             ui.allocate_painter(vec2(ui.available_width(), height), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Its shape"));
-        painter.rect_filled(response.rect, 6.0, theme::STAGE);
-        let (placing, time_s) = (
-            (response.rect.center(), figure.scale_in(response.rect.size() - vec2(24.0, 24.0))),
-            ui.input(|input| input.time),
-        );
-        let is_fellow = |own: &&Source| (own.set, own.member) == (source.set, source.member);
-        let motion = self.players.motions.iter().find(|own| is_fellow(&own.0)).map(|own| own.1);
-        let pose = match self.choice.mode.filter(|&mode| mode < portrait.picture.motions.len()) {
+        painter.rect_filled(response.rect, 6.0, theme::CANVAS);
+        let centre = response.rect.center();
+        let scale = thumbnail.scale_in(response.rect.size() - vec2(24.0, 24.0));
+        let time_s = ui.input(|input| input.time);
+        let is_same_member =
+            |other: &&Source| (other.set, other.member) == (source.set, source.member);
+        let motion = self
+            .playback
+            .motions
+            .iter()
+            .find(|motion| is_same_member(&motion.0))
+            .map(|motion| motion.1);
+        let pose = match self.selection.mode.filter(|&mode| mode < portrait.picture.motions.len()) {
             Some(mode) => {
                 ui.ctx().request_repaint_after_secs(0.03);
                 vec![(mode, (TAU * time_s).cos() as f32)]
             }
-            None => motion.map(|own| figure.pose(&solo.modes, own, time_s)).unwrap_or_default(),
+            None => motion
+                .map(|amplitudes| thumbnail.pose(&solo.modes, amplitudes, time_s))
+                .unwrap_or_default(),
         };
-        figure.paint(&painter, placing, colour(source.set), &pose);
-        theme::strike_mark(&painter, figure.on_screen(placing, portrait.strike_m));
+        thumbnail.paint(&painter, centre, scale, colour(source.set), &pose);
+        theme::strike_mark(&painter, thumbnail.on_screen(centre, scale, portrait.strike_m));
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         response.on_hover_text("Click where it should be struck");
         let direction = solo.strike.as_ref().and_then(|strike| strike.direction);
-        figure.strike_at(placing, clicked?).map(|strike| Strike { direction, ..strike })
+        thumbnail.strike_at(centre, scale, clicked?).map(|strike| Strike { direction, ..strike })
     }
 
-    fn standing_ui(&self, ui: &mut Ui, source: Source) {
-        let (ensemble, roster) = (&self.work.contents, &self.players.roster);
-        let (words, ink) = match (roster.current(ensemble, source), roster.fault(ensemble, source))
+    fn status_ui(&self, ui: &mut Ui, source: Source) {
+        let ensemble = &self.document.contents;
+        let roster = &self.playback.roster;
+        let (text, tint) = match (roster.current(ensemble, source), roster.fault(ensemble, source))
         {
             (Some(solo), _) => {
-                let (verdict, ink) = match solo.standing {
+                let (verdict, tint) = match solo.standing {
                     Standing::InTune => ("In tune", theme::GREEN),
                     Standing::Off => ("Needs retuning", theme::RED),
                 };
-                (format!("{verdict}: {:.2} Hz, {:+.1} cents", solo.hz, solo.cents), ink)
+                (format!("{verdict}: {:.2} Hz, {:+.1} cents", solo.hz, solo.cents), tint)
             }
             (None, Some(cause)) => (format!("It cannot be solved: {cause}"), theme::RED),
             (None, None) if roster.last(source).is_some() => {
@@ -204,7 +220,7 @@ impl Music {
             }
             (None, None) => ("Not yet solved".into(), theme::FAINT),
         };
-        let label = ui.label(RichText::new(words).color(ink));
+        let label = ui.label(RichText::new(text).color(tint));
         if let Some(warning) =
             roster.current(ensemble, source).and_then(|solo| solo.warning.as_ref())
         {
@@ -212,16 +228,16 @@ impl Music {
         }
     }
 
-    /// To and from the Design workspace, and out of the set.
-    fn exchange_ui(&mut self, ui: &mut Ui, source: Source, design: &Work<Design>) {
-        let sets = &mut self.work.contents.sets;
+    /// The buttons that send a body to the Design workspace, take it back, and remove it.
+    fn exchange_ui(&mut self, ui: &mut Ui, source: Source, design: &OpenDocument<Design>) {
+        let sets = &mut self.document.contents.sets;
         let member = &mut sets[source.set].members[source.member];
         if ui.button("Open in Design").clicked() {
             let remark =
                 Some("This is a copy. In Music, \"Take from Design\" puts it back.".into());
-            self.wish = Some(Wish::Intend(Intent::Take(Found::Design(
+            self.request = Some(Request::OpenDesign(
                 Opened { contents: member.design.clone(), file: None, remark }.into(),
-            ))));
+            ));
         }
         if ui
             .button("Take from Design")
@@ -231,18 +247,20 @@ impl Music {
             member.design = design.contents.clone();
             anchor_design(&mut member.design, &design.source());
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
-            let notes: Vec<_> = member.playable().map(|own| own.note).collect();
-            member.overrides.retain(|own| own.source_note.is_none_or(|note| notes.contains(&note)));
+            let notes: Vec<_> = member.playable().map(|playable| playable.note).collect();
+            member
+                .overrides
+                .retain(|rule| rule.source_note.is_none_or(|note| notes.contains(&note)));
         }
         if ui.button("Remove this body").clicked() {
             sets[source.set].members.remove(source.member);
             sets.retain(|set| !set.members.is_empty());
-            self.choice.body = None;
+            self.selection.body = None;
         }
     }
 }
 
-/// Returns it if it has been moved.
+/// The fields for a strike's place. Returns the strike if it has been moved.
 fn strike_ui(ui: &mut Ui, mut strike: Strike) -> Option<Strike> {
     let each = strike.at.iter_mut().zip(["Struck at x", "and y", "and z"]);
     let moved = each
@@ -252,11 +270,9 @@ fn strike_ui(ui: &mut Ui, mut strike: Strike) -> Option<Strike> {
 }
 
 fn modes_ui(ui: &mut Ui, solo: &Solo, shown: &mut Option<usize>) {
-    (
-        ui.spacing_mut().item_spacing.y,
-        ui.spacing_mut().interact_size.y,
-        ui.spacing_mut().button_padding.y,
-    ) = (0.0, 16.0, 1.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.spacing_mut().button_padding.y = 1.0;
     for (index, mode) in solo.modes.iter().enumerate().take(LISTED_MODES) {
         let label =
             RichText::new(format!("{:.1} Hz  ×{:.2}", mode.hz, mode.hz / solo.hz)).size(12.0);

@@ -6,13 +6,14 @@ use eigentone_model::{Damper, Manner, Note, NoteName, limits};
 use crate::fields::{FIELD_WIDTH, choice_ui, number_ui, optional_ui, row_ui};
 use crate::forms::{MALLETS, TOOLS};
 
-/// Shown in place of a limit that is absent.
+/// The text that is shown in place of a limit that is absent.
 const ANY: &str = "any";
 
-/// `None` stands for the limit at MIDI's own end.
+/// The fields for the lowest and highest note. `None` stands for the end of MIDI's range.
 pub(super) fn range_ui(ui: &mut Ui, lowest: &mut Option<Note>, highest: &mut Option<Note>) {
     let number = |limit: Option<Note>, end: u8| limit.map_or(end, Note::number);
-    let (low, high) = (number(*lowest, 0), number(*highest, 127));
+    let low = number(*lowest, 0);
+    let high = number(*highest, 127);
     for (label, limit, end, range) in
         [("Lowest", lowest, 0, 0..=high), ("Highest", highest, 127, low..=127)]
     {
@@ -39,12 +40,12 @@ pub(super) fn range_ui(ui: &mut Ui, lowest: &mut Option<Note>, highest: &mut Opt
 pub(super) fn borrowing_ui(
     ui: &mut Ui,
     names: &mut Option<Vec<NoteName>>,
-    most_shift: &mut Option<u8>,
+    max_shift: &mut Option<u8>,
 ) {
     optional_ui(ui, "Only some note names", names, NoteName::all().collect(), |ui, names| {
         ui.horizontal_wrapped(|ui| {
-            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) =
-                (vec2(2.0, 2.0), 2.0);
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            ui.spacing_mut().button_padding.x = 2.0;
             for name in NoteName::all() {
                 let button = Button::new(name.to_string()).min_size(vec2(33.0, 20.0));
                 if ui.add(button.selected(names.contains(&name))).clicked() {
@@ -53,16 +54,17 @@ pub(super) fn borrowing_ui(
             }
         });
     });
-    optional_ui(ui, "Limit the shift", most_shift, 12, |ui, most| {
+    optional_ui(ui, "Limit the shift", max_shift, 12, |ui, max| {
         row_ui(ui, "Semitones", |ui| {
-            ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(most).speed(0.1).range(0..=127))
+            ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(max).speed(0.1).range(0..=127))
         });
     });
 }
 
-/// `otherwise` names what holds where nothing is chosen.
+/// The controls for tool, mallet, damper and gain. `otherwise` names what applies where nothing is
+/// chosen.
 pub(super) fn manner_ui(ui: &mut Ui, manner: &mut Manner, otherwise: &str) {
-    fn own_ui<T: Copy + PartialEq>(
+    fn inherited_ui<T: Copy + PartialEq>(
         ui: &mut Ui,
         label: &str,
         value: &mut Option<T>,
@@ -73,9 +75,9 @@ pub(super) fn manner_ui(ui: &mut Ui, manner: &mut Manner, otherwise: &str) {
         let choices: Vec<_> = [(None, none)].into_iter().chain(given).collect();
         *value = choice_ui(ui, label, *value, &choices).unwrap_or(*value);
     }
-    own_ui(ui, "Tool", &mut manner.tool, otherwise, &TOOLS);
-    own_ui(ui, "Mallet", &mut manner.mallet, otherwise, &MALLETS);
-    own_ui(
+    inherited_ui(ui, "Tool", &mut manner.tool, otherwise, &TOOLS);
+    inherited_ui(ui, "Mallet", &mut manner.mallet, otherwise, &MALLETS);
+    inherited_ui(
         ui,
         "Key up",
         &mut manner.damper,
@@ -91,7 +93,7 @@ pub(super) fn manner_ui(ui: &mut Ui, manner: &mut Manner, otherwise: &str) {
 /// Takes a value out of a sorted list, or puts it in.
 pub(super) fn toggle<T: Ord>(list: &mut Vec<T>, value: T) {
     if list.contains(&value) {
-        list.retain(|own| *own != value);
+        list.retain(|other| *other != value);
     } else {
         list.push(value);
         list.sort();

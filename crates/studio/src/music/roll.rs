@@ -7,19 +7,20 @@ use eframe::egui::{
 use eigentone_model::Note;
 use eigentone_music::{Onset, Score};
 
-use super::{Music, colour};
+use super::selection::{PanelState, colour};
 use crate::theme;
 
 const STRIP: f32 = 18.0;
 const RULER: f32 = 14.0;
 const BINS: usize = 240;
-/// In one frame. More could not be told apart.
-const MOST_DRAWN: usize = 8000;
+/// The maximum number of notes drawn in one frame. More could not be told apart.
+const MAX_DRAWN_NOTES: usize = 8000;
 
 #[derive(Default)]
 pub(super) struct Roll {
-    /// The stretch in view.
+    /// The time at the left edge of the view.
     from_s: f64,
+    /// The length of time in view.
     span_s: f64,
     /// The place of the playhead that the view last followed.
     followed_s: f64,
@@ -35,14 +36,15 @@ pub(super) fn clock(time_s: f64) -> String {
 
 impl Roll {
     pub(super) fn new(score: &Score) -> Self {
-        let (mut density, length_s) = (vec![0.0_f32; BINS], score.length_s());
+        let mut density = vec![0.0_f32; BINS];
+        let length_s = score.length_s();
         let bin = |onset: &Onset| ((onset.time_s / length_s * BINS as f64) as usize).min(BINS - 1);
         score.onsets.iter().for_each(|onset| density[bin(onset)] += f32::from(onset.velocity));
-        let most = density.iter().copied().fold(1.0, f32::max);
-        density.iter_mut().for_each(|own| *own /= most);
+        let max = density.iter().copied().fold(1.0, f32::max);
+        density.iter_mut().for_each(|bin| *bin /= max);
         let numbers = || score.onsets.iter().map(|onset| f32::from(onset.note.number()));
         let [low, high] =
-            [numbers().reduce(f32::min), numbers().reduce(f32::max)].map(|own| own.unwrap_or(60.0));
+            [numbers().reduce(f32::min), numbers().reduce(f32::max)].map(|key| key.unwrap_or(60.0));
         let margin = (12.0 - (high - low) / 2.0).max(1.5);
         Self {
             span_s: length_s.clamp(2.0, 16.0),
@@ -96,13 +98,11 @@ impl Roll {
             );
         }
     }
-}
 
-impl Music {
-    pub(super) fn roll_ui(&mut self, ui: &mut Ui) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, state: &mut PanelState<'_>) {
         let whole = ui.max_rect();
-        ui.painter().rect_filled(whole, 0.0, theme::STAGE);
-        if self.coverage.score.onsets.is_empty() {
+        ui.painter().rect_filled(whole, 0.0, theme::CANVAS);
+        if state.coverage.score.onsets.is_empty() {
             return theme::hint(
                 &ui.painter_at(whole),
                 "This score has no notes. Drop a MIDI file here.",
@@ -110,52 +110,51 @@ impl Music {
             );
         }
         let (strip, below) = whole.split_top_bottom_at_y(whole.top() + STRIP);
-        self.strip_ui(ui, strip);
+        self.strip_ui(ui, state, strip);
         let area = Rect::from_min_max(below.min + vec2(28.0, RULER), below.max);
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-        let (roll, transport) = (&mut self.roll, self.players.transport.clone());
-        let (now_s, length_s) = (transport.position_s(), self.coverage.score.length_s());
+        let transport = &state.playback.transport;
+        let now_s = transport.position_s();
+        let length_s = state.coverage.score.length_s();
         if let Some(pointer) = response.hover_pos() {
             let (zoom, scrolled) =
                 ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta));
-            let held_s = roll.time_s(area, pointer.x);
-            roll.span_s = (roll.span_s / f64::from(zoom)).clamp(1.0, length_s.max(2.0));
-            roll.from_s += held_s
-                - roll.time_s(area, pointer.x + scrolled.x + scrolled.y + response.drag_delta().x);
+            let held_s = self.time_s(area, pointer.x);
+            self.span_s = (self.span_s / f64::from(zoom)).clamp(1.0, length_s.max(2.0));
+            self.from_s += held_s
+                - self.time_s(area, pointer.x + scrolled.x + scrolled.y + response.drag_delta().x);
         }
         // The page turns when the playhead moves off it.
-        if std::mem::replace(&mut roll.followed_s, now_s) != now_s
-            && !(0.0..0.94).contains(&((now_s - roll.from_s) / roll.span_s))
+        if std::mem::replace(&mut self.followed_s, now_s) != now_s
+            && !(0.0..0.94).contains(&((now_s - self.from_s) / self.span_s))
         {
-            roll.from_s = now_s - 0.04 * roll.span_s;
+            self.from_s = now_s - 0.04 * self.span_s;
         }
-        roll.from_s = roll.from_s.clamp(0.0, (length_s - 0.9 * roll.span_s).max(0.0));
-        roll.paint_ground(&ui.painter_at(below), area);
+        self.from_s = self.from_s.clamp(0.0, (length_s - 0.9 * self.span_s).max(0.0));
+        self.paint_ground(&ui.painter_at(below), area);
 
         let painter = ui.painter_at(area);
         if let Some(ends_s) = transport.loop_s() {
-            let [from, to] = ends_s.map(|time_s| roll.x(area, time_s.into()));
+            let [from, to] = ends_s.map(|time_s| self.x(area, time_s.into()));
             painter.rect_filled(
                 Rect::from_x_y_ranges(from..=to, area.y_range()),
                 0.0,
                 theme::TEXT.gamma_multiply(0.05),
             );
         }
-        let pointed = self.paint_notes(&painter, area, response.hover_pos(), now_s);
-        painter.vline(self.roll.x(area, now_s), area.y_range(), Stroke::new(1.5, theme::TEXT));
-        self.paint_warnings(&painter);
+        let pointed = self.paint_notes(&painter, state, area, response.hover_pos(), now_s);
+        painter.vline(self.x(area, now_s), area.y_range(), Stroke::new(1.5, theme::TEXT));
+        Self::paint_warnings(&painter, state);
         match (pointed, response.interact_pointer_pos().filter(|_| response.clicked())) {
-            (Some(onset), Some(_)) => self.choose_pitch(onset.origin(), onset.note),
-            (None, Some(pointer)) => {
-                transport.seek(self.roll.time_s(area, pointer.x).min(length_s))
-            }
+            (Some(onset), Some(_)) => state.select_pitch(onset.origin(), onset.note),
+            (None, Some(pointer)) => transport.seek(self.time_s(area, pointer.x).min(length_s)),
             (Some(onset), None) => {
-                let told = match onset.is_unwanted_drum(&self.coverage.ensemble) {
+                let label = match onset.is_unwanted_drum(&state.coverage.ensemble) {
                     true => "A drum, which is left out".into(),
-                    false => self.coverage.told(onset.origin(), onset.note),
+                    false => state.coverage.describe(onset.origin(), onset.note),
                 };
                 response.on_hover_text_at_pointer(format!(
-                    "{told}\nTrack {}, channel {}",
+                    "{label}\nTrack {}, channel {}",
                     onset.track, onset.channel
                 ));
             }
@@ -163,47 +162,50 @@ impl Music {
         }
     }
 
-    /// Returns the one under the pointer.
+    /// Paints the notes in view, and returns the one under the pointer.
     fn paint_notes(
         &self,
         painter: &Painter,
+        state: &PanelState<'_>,
         area: Rect,
         pointer: Option<Pos2>,
         now_s: f64,
     ) -> Option<Onset> {
-        let roll = &self.roll;
-        let onsets = &self.coverage.score.onsets;
-        let begun = &onsets[..onsets.partition_point(|own| own.time_s < roll.from_s + roll.span_s)];
-        let shown = || begun.iter().filter(|own| own.end_s >= roll.from_s);
+        let onsets = &state.coverage.score.onsets;
+        let begun =
+            &onsets[..onsets.partition_point(|onset| onset.time_s < self.from_s + self.span_s)];
+        let shown = || begun.iter().filter(|onset| onset.end_s >= self.from_s);
         let mut pointed = None;
-        for onset in shown().step_by(shown().count() / MOST_DRAWN + 1) {
-            let (left, lane) = (roll.x(area, onset.time_s), roll.lane(area, onset.note));
-            let right = (roll.x(area, onset.end_s) - 1.0).max(left + 2.0);
+        for onset in shown().step_by(shown().count() / MAX_DRAWN_NOTES + 1) {
+            let left = self.x(area, onset.time_s);
+            let lane = self.lane(area, onset.note);
+            let right = (self.x(area, onset.end_s) - 1.0).max(left + 2.0);
             let rect = Rect::from_x_y_ranges(
                 left..=right,
                 lane.min..=(lane.max - 0.5).max(lane.min + 2.0),
             );
-            let routes = self.coverage.routes_of(onset);
+            let routes = state.coverage.routes_of(onset);
             if routes.is_empty() {
-                let ensemble = &self.coverage.ensemble;
+                let ensemble = &state.coverage.ensemble;
                 let is_meant =
                     ensemble.rules.muted.contains(&onset.note) || onset.is_unwanted_drum(ensemble);
-                painter.rect_filled(rect, 0.0, if is_meant { theme::RULE } else { theme::RED });
+                painter.rect_filled(rect, 0.0, if is_meant { theme::BORDER } else { theme::RED });
             }
-            let is_down = self.is_playing() && (onset.time_s..onset.end_s).contains(&now_s);
+            let is_down = state.playback.transport.is_playing()
+                && (onset.time_s..onset.end_s).contains(&now_s);
             for (layer, route) in routes.iter().enumerate() {
-                let own = colour(route.source.set)
+                let set_colour = colour(route.source.set)
                     .lerp_to_gamma(theme::TEXT, if is_down { 0.7 } else { 0.0 });
                 let fill = if route.is_borrowed() && !is_down {
-                    theme::STAGE.lerp_to_gamma(own, 0.55)
+                    theme::CANVAS.lerp_to_gamma(set_colour, 0.55)
                 } else {
-                    own
+                    set_colour
                 };
                 let stripe =
                     rect.with_min_x(lerp(rect.x_range(), layer as f32 / routes.len() as f32));
                 painter.rect_filled(stripe, 0.0, fill);
             }
-            if self.choice.pitch == Some(onset.note) {
+            if state.selection.pitch == Some(onset.note) {
                 painter.rect_stroke(rect, 0.0, Stroke::new(1.0, theme::TEXT), StrokeKind::Outside);
             }
             pointed =
@@ -212,16 +214,17 @@ impl Music {
         pointed
     }
 
-    fn paint_warnings(&self, painter: &Painter) {
-        let missing = self.coverage.missing;
+    fn paint_warnings(painter: &Painter, state: &PanelState<'_>) {
+        let missing = state.coverage.missing;
         let missing = (missing > 0).then(|| format!("Notes that no body plays, in red: {missing}"));
         let lines: Vec<_> =
-            self.coverage.score.warnings.iter().take(2).cloned().chain(missing).collect();
+            state.coverage.score.warnings.iter().take(2).cloned().chain(missing).collect();
         if !lines.is_empty() {
             let at = painter.clip_rect().shrink(4.0);
             theme::pill(
                 painter,
-                (at.right_top(), Align2::RIGHT_TOP),
+                at.right_top(),
+                Align2::RIGHT_TOP,
                 &lines.join("\n"),
                 theme::RED,
                 at.width(),
@@ -229,13 +232,13 @@ impl Music {
         }
     }
 
-    /// A click seeks, and a drag marks the loop.
-    fn strip_ui(&self, ui: &mut Ui, strip: Rect) {
-        let (response, painter) =
-            (ui.allocate_rect(strip, Sense::CLICK | Sense::DRAG), ui.painter_at(strip));
+    /// Shows the strip of the whole score, on which a click seeks and a drag marks the loop.
+    fn strip_ui(&self, ui: &mut Ui, state: &PanelState<'_>, strip: Rect) {
+        let response = ui.allocate_rect(strip, Sense::CLICK | Sense::DRAG);
+        let painter = ui.painter_at(strip);
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "The whole score"));
-        let (transport, length_s) =
-            (&self.players.transport, self.coverage.score.length_s().max(0.001) as f32);
+        let transport = &state.playback.transport;
+        let length_s = state.coverage.score.length_s().max(0.001) as f32;
         let time_s = |at: Pos2| remap_clamp(at.x, strip.x_range(), 0.0..=length_s);
         let span = |[from_s, to_s]: [f32; 2]| {
             let [from, to] = [from_s, to_s].map(|time_s| lerp(strip.x_range(), time_s / length_s));
@@ -251,9 +254,9 @@ impl Music {
             }
         }
         painter.rect_filled(strip, 0.0, theme::PANEL);
-        let Roll { from_s, span_s, .. } = self.roll;
+        let Roll { from_s, span_s, .. } = *self;
         painter.rect_filled(span([from_s as f32, (from_s + span_s) as f32]), 0.0, theme::RAISED);
-        for (bin, share) in self.roll.density.iter().enumerate() {
+        for (bin, share) in self.density.iter().enumerate() {
             let bar = span([bin, bin + 1].map(|edge| edge as f32 / BINS as f32 * length_s));
             painter.rect_filled(
                 bar.with_min_y(bar.bottom() - share * (STRIP - 5.0)),

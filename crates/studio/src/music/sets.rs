@@ -8,23 +8,24 @@ use eigentone_music::{Score, Source};
 use eigentone_workflow::ensemble::Standing;
 use eigentone_workflow::presets::ENSEMBLES;
 
-use super::chores::Remedy;
 use super::limits::{self, toggle};
-use super::{Music, Wish, colour, rules};
-use crate::commands::Command;
+use super::rules;
+use super::selection::colour;
+use super::state::{MusicWorkspace, Request};
+use super::tasks::EnsembleAction;
 use crate::fields::text_ui;
-use crate::files::dialogs::Purpose;
-use crate::files::work::{Filed, Work};
-use crate::forms::{effects, tempering};
+
+use crate::document::{OpenDocument, Saveable};
+use crate::forms::{effects, temperament};
 use crate::theme;
 
-impl Music {
-    /// `built` is the Tune workspace's last range.
+impl MusicWorkspace {
+    /// Shows the panel of sets. `built` is the Tune workspace's last range.
     pub(super) fn sets_ui(
         &mut self,
         ui: &mut Ui,
-        design: &Work<Design>,
-        built: &mut Work<Ensemble>,
+        design: &OpenDocument<Design>,
+        built: &mut OpenDocument<Ensemble>,
     ) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -35,7 +36,7 @@ impl Music {
                 ui.menu_button("Start from", |ui| {
                     for preset in ENSEMBLES {
                         if ui.button(preset.name).on_hover_text(preset.about).clicked() {
-                            self.wish = Some(Wish::Open(preset.name));
+                            self.request = Some(Request::Open(preset.name));
                         }
                     }
                 });
@@ -46,18 +47,18 @@ impl Music {
                     ui.text_style_height(&TextStyle::Button) + 2.0 * ui.spacing().button_padding.y,
                 );
                 ui.set_min_height(2.0 * row + ui.spacing().item_spacing.y);
-                ui.horizontal_wrapped(|ui| self.remedies_ui(ui));
+                ui.horizontal_wrapped(|ui| self.actions_ui(ui));
             });
-            let ensemble = &self.work.contents;
+            let ensemble = &self.document.contents;
             if !ensemble.sets.is_empty() {
-                tempering::if_ticked_ui(ui, "Solve missing on a scale", &mut self.tempering);
+                temperament::if_ticked_ui(ui, "Solve missing on a scale", &mut self.temperament);
             }
             if !ensemble.rules.layer && ensemble.sets.len() > 1 {
                 ui.label(theme::faint(
                     "Each note goes to one set, unless you layer them under Rules.",
                 ));
             }
-            if let Some(set) = self.work.contents.sets.get_mut(self.choice.set) {
+            if let Some(set) = self.document.contents.sets.get_mut(self.selection.set) {
                 ui.separator();
                 text_ui(ui, "Name", &mut set.name, "");
                 limits::manner_ui(ui, &mut set.playing, "Each body's");
@@ -65,11 +66,11 @@ impl Music {
                 limits::borrowing_ui(ui, &mut set.names, &mut set.most_shift);
                 CollapsingHeader::new("Tracks and channels")
                     .default_open(true)
-                    .show_unindented(ui, |ui| origins_ui(ui, set, &self.score.1));
+                    .show_unindented(ui, |ui| origins_ui(ui, set, &self.score));
                 ui.horizontal(|ui| self.order_ui(ui));
             }
             ui.separator();
-            let ensemble = &mut self.work.contents;
+            let ensemble = &mut self.document.contents;
             CollapsingHeader::new("Rules")
                 .show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));
             CollapsingHeader::new("Effects")
@@ -78,7 +79,7 @@ impl Music {
     }
 
     fn list_ui(&mut self, ui: &mut Ui) {
-        for (index, set) in self.work.contents.sets.iter_mut().enumerate() {
+        for (index, set) in self.document.contents.sets.iter_mut().enumerate() {
             ui.horizontal(|ui| {
                 let mut is_on = !set.disabled;
                 ui.add(Checkbox::without_text(&mut is_on))
@@ -88,7 +89,7 @@ impl Music {
                     if low == high { low.to_string() } else { format!("{low} to {high}") }
                 });
                 let button = Button::selectable(
-                    index == self.choice.set,
+                    index == self.selection.set,
                     RichText::new(&set.name).color(colour(index)),
                 );
                 let button = button
@@ -96,13 +97,18 @@ impl Music {
                     .truncate()
                     .min_size(vec2(ui.available_width(), 0.0));
                 if ui.add(button).accessible_name(format!("The set {}", set.name)).clicked() {
-                    self.choice.set = index;
+                    self.selection.set = index;
                 }
             });
         }
     }
 
-    fn add_menu_ui(&mut self, ui: &mut Ui, design: &Work<Design>, built: &mut Work<Ensemble>) {
+    fn add_menu_ui(
+        &mut self,
+        ui: &mut Ui,
+        design: &OpenDocument<Design>,
+        built: &mut OpenDocument<Ensemble>,
+    ) {
         if ui.button("The open design").clicked() {
             self.add_design(design);
         }
@@ -112,24 +118,25 @@ impl Music {
         if range.clicked() {
             self.add_built(built.contents.sets[0].clone());
             // The ensemble now holds it, and is asked about in its place.
-            built.forget_changes();
+            built.mark_saved();
         }
         if ui.button("A preset…").clicked() {
-            self.wish = Some(Wish::Command(Command::Gallery));
+            self.request = Some(Request::AddPreset);
         }
         if ui.button("A file…").clicked() {
-            self.wish = Some(Wish::Path(Purpose::AddSet));
+            self.request = Some(Request::AddFile);
         }
     }
 
-    fn remedies_ui(&mut self, ui: &mut Ui) {
-        if self.chores.errand.is_some() {
-            if self.chores.errand.as_mut().is_some_and(|errand| errand.ui(ui)) {
-                self.chores.stop();
+    fn actions_ui(&mut self, ui: &mut Ui) {
+        if self.tasks.task.is_some() {
+            if self.tasks.task.as_mut().is_some_and(|task| task.ui(ui)) {
+                self.tasks.stop();
             }
             return;
         }
-        let (ensemble, roster) = (self.coverage.ensemble.clone(), &self.players.roster);
+        let ensemble = self.coverage.ensemble.clone();
+        let roster = &self.playback.roster;
         let is_stale = |&source: &Source| {
             roster.last(source).is_some_and(|solo| {
                 solo.standing == Standing::Off || roster.current(&ensemble, source).is_none()
@@ -137,16 +144,21 @@ impl Music {
         };
         let stale = Source::all_of(&ensemble).filter(is_stale).count();
         let retune = RichText::new(format!("Retune {stale}")).color(theme::RED);
-        for (remedy, label, about, is_offered) in [
-            (Remedy::Retune, retune, "Bring each body that is off back to its note", stale > 0),
+        for (action, label, about, is_offered) in [
             (
-                Remedy::SolveMissing,
+                EnsembleAction::Retune,
+                retune,
+                "Bring each body that is off back to its note",
+                stale > 0,
+            ),
+            (
+                EnsembleAction::SolveMissing,
                 "Solve missing".into(),
                 "Design a body for each pitch that a set borrows within its range",
                 !ensemble.sets.is_empty(),
             ),
             (
-                Remedy::Balance,
+                EnsembleAction::Balance,
                 "Balance".into(),
                 "Make each set as loud as the first",
                 ensemble.sets.len() > 1,
@@ -154,11 +166,11 @@ impl Music {
         ] {
             if is_offered
                 && ui
-                    .add_enabled(self.players.fault.is_none(), Button::new(label))
+                    .add_enabled(self.playback.fault.is_none(), Button::new(label))
                     .on_hover_text(about)
                     .clicked()
             {
-                self.remake(remedy);
+                self.remake(action);
             }
         }
         if ensemble.sets.iter().filter(|set| set.is_loose()).count() > 1
@@ -167,31 +179,33 @@ impl Music {
                 .on_hover_text("Make one set of those that have a single note")
                 .clicked()
         {
-            self.work.contents.group("group".into());
-            self.choice.body = None;
+            self.document.contents.group("group".into());
+            self.selection.body = None;
         }
     }
 
     fn order_ui(&mut self, ui: &mut Ui) {
-        let (sets, choice) = (&mut self.work.contents.sets, &mut self.choice);
-        let later = Some(choice.set + 1).filter(|&next| next < sets.len());
-        for (label, other) in [("Earlier", choice.set.checked_sub(1)), ("Later", later)] {
+        let sets = &mut self.document.contents.sets;
+        let selection = &mut self.selection;
+        let later = Some(selection.set + 1).filter(|&next| next < sets.len());
+        for (label, other) in [("Earlier", selection.set.checked_sub(1)), ("Later", later)] {
             let button = ui
                 .add_enabled(other.is_some(), Button::new(label))
                 .on_hover_text("The earlier set wins a tie");
             if let Some(other) = other.filter(|_| button.clicked()) {
-                sets.swap(choice.set, other);
-                (choice.set, choice.body) = (other, None);
+                sets.swap(selection.set, other);
+                selection.set = other;
+                selection.body = None;
             }
         }
         if ui.button("Remove").clicked() {
-            sets.remove(choice.set);
-            choice.body = None;
+            sets.remove(selection.set);
+            selection.body = None;
         }
     }
 }
 
-/// The score's own, and any others that the set is given.
+/// Tick boxes for the score's tracks, any others that the set is given, and the channels.
 fn origins_ui(ui: &mut Ui, set: &mut Set, score: &Score) {
     let tracks: BTreeSet<_> =
         score.tracks.iter().map(|staff| staff.number).chain(set.tracks.clone()).collect();
@@ -206,7 +220,8 @@ fn origins_ui(ui: &mut Ui, set: &mut Set, score: &Score) {
         }
     }
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(2.0, 2.0), 2.0);
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        ui.spacing_mut().button_padding.x = 2.0;
         for channel in 1..=16 {
             let button = Button::new(channel.to_string())
                 .min_size(vec2(25.0, 20.0))

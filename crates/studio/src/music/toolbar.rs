@@ -7,19 +7,19 @@ use eigentone_workflow::ensemble::Stems;
 use eigentone_workflow::presets::SCORES;
 
 use super::roll::clock;
-use super::{Music, Wish};
-use crate::commands::Command;
-use crate::files::dialogs::Purpose;
+use super::state::{MusicWorkspace, Request};
 use crate::notice::Notice;
 use crate::theme;
 
-/// In points: the score's button without its title, and a wide letter of that title.
+/// The width of the score's button without its title, in points.
 const SCORE_LABEL_WIDTH: f32 = 66.0;
+/// The width of a wide letter of the score's title, in points.
 const LETTER_WIDTH: f32 = 7.5;
 
-impl Music {
+impl MusicWorkspace {
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
-        let (transport, length_s) = (self.players.transport.clone(), self.score.1.length_s());
+        let transport = self.playback.transport.clone();
+        let length_s = self.score.length_s();
         let is_playing = transport.is_playing();
         let play =
             Button::new(if is_playing { "Pause" } else { "Play" }).min_size([58.0, 0.0].into());
@@ -39,12 +39,12 @@ impl Music {
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.menu_button("Export", |ui| self.export_menu_ui(ui));
-            let ports = self.players.midi_in.as_ref().map(|open| open.names.join("\n"));
+            let ports = self.playback.midi_in.as_ref().map(|open| open.names.join("\n"));
             let button = ui.add(Button::new("MIDI in").selected(ports.is_some()));
             if button.on_hover_text(ports.unwrap_or("Play it from a keyboard".into())).clicked()
-                && self.players.midi_in.take().is_none()
+                && self.playback.midi_in.take().is_none()
             {
-                self.players
+                self.playback
                     .open_ports(ui.ctx())
                     .unwrap_or_else(|cause| notice.warn(format!("MIDI in: {cause}")));
             }
@@ -56,11 +56,11 @@ impl Music {
 
     fn score_menu_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
         if ui.button("A MIDI file…").clicked() {
-            self.wish = Some(Wish::Path(Purpose::Score));
+            self.request = Some(Request::ChooseScore);
         }
-        let again = (self.score.0.clone(), "Read this one again");
+        let again = (self.score_name.clone(), "Read this one again");
         for (name, label) in
-            [again].into_iter().chain(SCORES.map(|own| (own.name.into(), own.about)))
+            [again].into_iter().chain(SCORES.map(|preset| (preset.name.into(), preset.about)))
         {
             if ui.button(label).clicked() {
                 self.choose_score(Path::new(&name)).unwrap_or_else(|error| notice.warn(error));
@@ -76,14 +76,14 @@ impl Music {
             ("WAV, with stems by set…", Some(Stems::Set)),
         ] {
             if ui.button(label).on_hover_text("48 kHz and 24 bits, with full tails").clicked() {
-                self.wish = Some(Wish::Path(Purpose::Mix(stems)));
+                self.request = Some(Request::ExportMix(stems));
             }
         }
         if ui.button("Drawings, samples and more…").clicked() {
-            self.wish = Some(Wish::Command(Command::Export));
+            self.request = Some(Request::Export);
         }
         if ui.button("Ensemble…").clicked() {
-            self.wish = Some(Wish::Command(Command::SaveAs));
+            self.request = Some(Request::SaveAs);
         }
     }
 }

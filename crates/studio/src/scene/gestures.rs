@@ -6,105 +6,104 @@ use eigentone_scene::{Move, Pose};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
 
-use super::Stage;
+use super::state::{Drag, SceneWorkspace};
 use crate::viewport::Viewport;
 
 /// A thing is picked from this near, and a shorter drag is a click, in points.
-const REACH: f64 = 7.0;
+const PICK_RADIUS_PT: f64 = 7.0;
 /// A thrown ball covers the length of its drag in this time.
 const THROW_S: f64 = 0.12;
 
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Grab {
-    /// A thing's place in the document, and that less the pointer's.
-    Placing(usize, Mm),
-    /// A thing as it moves, and its middle less the pointer's place.
-    Carrying(usize, Mm),
-    /// Empty space, from a place.
-    Adding(Mm),
-}
-
-impl Stage {
-    pub(super) fn take_gesture(&mut self, ui: &Ui, response: &Response, viewport: Viewport) {
+impl SceneWorkspace {
+    pub(super) fn handle_pointer(&mut self, ui: &Ui, response: &Response, viewport: Viewport) {
         let Some(at) = response.interact_pointer_pos().map(|at| viewport.in_mm(at)) else {
-            return self.let_go();
+            return self.end_drag();
         };
-        if self.grab.is_none() {
+        if self.drag.is_none() {
             let from = ui
                 .input(|input| input.pointer.press_origin())
                 .map_or(at, |from| viewport.in_mm(from));
-            self.grab = Some(self.grab_at(from, viewport.mm(REACH)));
+            self.drag = Some(self.start_drag(from, viewport.mm(PICK_RADIUS_PT)));
         }
         let is_over = !response.is_pointer_button_down_on();
-        match self.grab {
-            Some(Grab::Placing(index, offset)) if response.dragged() => {
-                let at_mm = self.within_reach(at + offset);
-                self.work
+        match self.drag {
+            Some(Drag::Placing(index, offset)) if response.dragged() => {
+                let at_mm = self.clamp_to_scene(at + offset);
+                self.document
                     .contents
                     .things
                     .get_mut(index)
                     .into_iter()
-                    .for_each(|own| own.at_mm = at_mm);
+                    .for_each(|thing| thing.at_mm = at_mm);
             }
-            Some(Grab::Carrying(index, offset)) => {
-                self.make(Move::Hold(Some((index, (at + offset).into()))))
+            Some(Drag::Carrying(index, offset)) => {
+                self.send(Move::Hold(Some((index, (at + offset).into()))))
             }
-            Some(Grab::Adding(from)) if is_over => {
-                self.add(from, Some(at - from).filter(|drag| drag.norm() > viewport.mm(REACH)));
+            Some(Drag::Adding(from)) if is_over => {
+                self.add(
+                    from,
+                    Some(at - from).filter(|drag| drag.norm() > viewport.mm(PICK_RADIUS_PT)),
+                );
             }
             _ => {}
         }
         if is_over {
-            self.let_go();
+            self.end_drag();
         }
     }
 
-    fn let_go(&mut self) {
-        if let Some(Grab::Carrying(..)) = self.grab.take() {
-            self.make(Move::Hold(None));
+    fn end_drag(&mut self) {
+        if let Some(Drag::Carrying(..)) = self.drag.take() {
+            self.send(Move::Hold(None));
         }
     }
 
-    fn grab_at(&mut self, at: Mm, reach_mm: f64) -> Grab {
+    fn start_drag(&mut self, at: Mm, reach_mm: f64) -> Drag {
         let shown = self.glimpse.cast.each().zip(&self.glimpse.poses).enumerate();
         let apart = shown.filter_map(|(index, ((thing, timbre), &(pose, _)))| {
             // One that is off stage is picked where it will start.
-            let own @ Pose { at_mm, angle } = pose.unwrap_or(Pose::first(thing, timbre.size_mm));
+            let placed @ Pose { at_mm, angle } = pose.unwrap_or(Pose::first(thing, timbre.size_mm));
             let off = (Rotation2::new(-angle) * (at - Mm::from(at_mm))).abs();
             let outside = off - Mm::new(timbre.size_mm, thing.thickness_mm()) / 2.0;
-            Some((outside.max(), index, own, pose.is_some(), thing)).filter(|own| own.0 < reach_mm)
+            (outside.max() < reach_mm).then_some((
+                outside.max(),
+                index,
+                placed,
+                pose.is_some(),
+                thing,
+            ))
         });
         let nearest = apart.min_by(|a, b| a.0.total_cmp(&b.0));
         let picked = nearest.and_then(|(_, index, pose, is_on, shown)| {
             // While the scene has a fault, an earlier one is shown, whose things may be numbered otherwise.
-            let things = &self.work.contents.things;
+            let things = &self.document.contents.things;
             let is_alike = things.len() == self.glimpse.poses.len();
             let index =
-                if is_alike { index } else { things.iter().position(|own| own == shown)? };
+                if is_alike { index } else { things.iter().position(|thing| thing == shown)? };
             Some((index, &things[index], pose, is_on && is_alike))
         });
-        self.selected = picked.map(|own| own.0);
+        self.selected = picked.map(|picked| picked.0);
         match picked {
             Some((index, thing, pose, true)) if self.is_playing && !thing.is_fixed() => {
-                Grab::Carrying(index, Mm::from(pose.at_mm) - at)
+                Drag::Carrying(index, Mm::from(pose.at_mm) - at)
             }
-            Some((index, thing, ..)) => Grab::Placing(index, Mm::from(thing.at_mm) - at),
-            None => Grab::Adding(at),
+            Some((index, thing, ..)) => Drag::Placing(index, Mm::from(thing.at_mm) - at),
+            None => Drag::Adding(at),
         }
     }
 
     fn add(&mut self, from: Mm, drag: Option<Mm>) {
-        let mut thing = Thing::new(self.tool, self.within_reach(from));
+        let mut thing = Thing::new(self.tool, self.clamp_to_scene(from));
         match (self.tool, drag) {
             (ThingKind::Ball, _) => {
                 let thrown =
                     drag.map(|drag| (drag / 1e3 / THROW_S).cap_magnitude(0.99 * limits::SPEED_M_S));
-                thing.velocity_m_s =
-                    thrown.map(|own| own.map(|part| (100.0 * part).round() / 100.0).into());
+                thing.velocity_m_s = thrown
+                    .map(|velocity| velocity.map(|part| (100.0 * part).round() / 100.0).into());
                 self.play(true);
             }
             (ThingKind::Ramp | ThingKind::Bar, Some(drag)) => {
-                thing.at_mm = self.within_reach(from + drag / 2.0);
+                thing.at_mm = self.clamp_to_scene(from + drag / 2.0);
                 thing.angle_deg =
                     Some((10.0 * (drag.y / drag.x).atan().to_degrees()).round() / 10.0);
                 thing.length_mm = Some(
@@ -113,19 +112,19 @@ impl Stage {
             }
             _ => {}
         }
-        let things = &mut self.work.contents.things;
+        let things = &mut self.document.contents.things;
         if things.len() < limits::THINGS {
             self.selected = Some(things.len());
             things.push(thing);
         }
     }
 
-    fn within_reach(&self, at: Mm) -> [f64; 2] {
-        at.sup(&Mm::zeros()).inf(&self.work.contents.size_mm.into()).map(f64::round).into()
+    fn clamp_to_scene(&self, at: Mm) -> [f64; 2] {
+        at.sup(&Mm::zeros()).inf(&self.document.contents.size_mm.into()).map(f64::round).into()
     }
 
     pub(super) fn remove_selected(&mut self) {
-        let things = &mut self.work.contents.things;
+        let things = &mut self.document.contents.things;
         if let Some(index) = self.selected.take().filter(|&index| index < things.len()) {
             things.remove(index);
         }

@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 use eframe::egui::{CollapsingHeader, ScrollArea, Ui};
 use eigentone_model::{Note, NoteName, Scene, Thing, ThingKind, limits};
 
-use super::Stage;
 use super::painting::pitch_text;
+use super::state::SceneWorkspace;
 use crate::fields::{choice_ui, count_ui, given_ui, length_ui, name_ui, number_ui, optional_ui};
 use crate::forms::{effects, material, section};
 use crate::theme;
 
-impl Stage {
+impl SceneWorkspace {
     pub(super) fn scene_ui(&mut self, ui: &mut Ui, inches: bool) {
-        let scene = &mut self.work.contents;
+        let scene = &mut self.document.contents;
         ScrollArea::vertical().max_height(ui.available_height() - 90.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             theme::heading_ui(ui, "Scene");
@@ -21,11 +21,12 @@ impl Stage {
             for (mm, label) in scene.size_mm.iter_mut().zip(["Width", "Height"]) {
                 length_ui(ui, label, mm, limits::SCENE_MM, inches);
             }
-            given_ui(ui, "Lasts", (&mut scene.seconds, Scene::SECONDS), limits::SCENE_S, "s");
+            given_ui(ui, "Lasts", &mut scene.seconds, Scene::SECONDS, limits::SCENE_S, "s");
             given_ui(
                 ui,
                 "Gravity",
-                (&mut scene.gravity_m_s2, Scene::GRAVITY_M_S2),
+                &mut scene.gravity_m_s2,
+                Scene::GRAVITY_M_S2,
                 limits::GRAVITY_M_S2,
                 "m/s²",
             );
@@ -46,7 +47,7 @@ impl Stage {
                 for name in NoteName::all() {
                     let is_in = scene.scale.contains(&name);
                     if ui.selectable_label(is_in, name.to_string()).clicked() {
-                        scene.scale.retain(|&own| own != name);
+                        scene.scale.retain(|&other| other != name);
                         scene.scale.extend((!is_in).then_some(name));
                         scene.scale.sort_unstable();
                     }
@@ -60,7 +61,7 @@ impl Stage {
     pub(super) fn thing_ui(&mut self, ui: &mut Ui, inches: bool) {
         let Some((index, thing)) = self
             .selected
-            .and_then(|index| Some((index, self.work.contents.things.get_mut(index)?)))
+            .and_then(|index| Some((index, self.document.contents.things.get_mut(index)?)))
         else {
             theme::heading_ui(ui, "Thing");
             ui.label(theme::faint("Click one to change it."));
@@ -71,20 +72,21 @@ impl Stage {
             .cast
             .each()
             .nth(index)
-            .filter(|own| *own.0 == *thing)
-            .map(|own| own.1.clone());
+            .filter(|shown| *shown.0 == *thing)
+            .map(|shown| shown.1.clone());
         let mut is_removed = false;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             theme::heading_ui(ui, &thing.kind.to_string());
-            ui.label(theme::faint(solved.as_ref().map_or("Not yet solved".into(), |own| {
-                let pitch = own.hz.map_or("rings above hearing".into(), |hz| {
+            ui.label(theme::faint(solved.as_ref().map_or("Not yet solved".into(), |timbre| {
+                let pitch = timbre.hz.map_or("rings above hearing".into(), |hz| {
                     format!("{hz:.1} Hz, {}", pitch_text(hz))
                 });
-                format!("{:.0} g, {pitch}", 1e3 * own.mass_kg)
+                format!("{:.0} g, {pitch}", 1e3 * timbre.mass_kg)
             })));
-            let (size_mm, hz) = solved.map_or((thing.size_mm(), None), |own| (own.size_mm, own.hz));
-            shape_ui(ui, thing, (size_mm, hz), inches);
+            let (size_mm, hz) =
+                solved.map_or((thing.size_mm(), None), |timbre| (timbre.size_mm, timbre.hz));
+            shape_ui(ui, thing, size_mm, hz, inches);
             ui.separator();
             motion_ui(ui, thing, inches);
             ui.separator();
@@ -96,12 +98,13 @@ impl Stage {
     }
 }
 
-/// The size and the pitch are those that it was solved to have.
-fn shape_ui(ui: &mut Ui, thing: &mut Thing, (mut size_mm, hz): (f64, Option<f64>), inches: bool) {
-    let mut own = thing.material();
-    material::name_ui(ui, &mut own, thing.kind != ThingKind::Ball);
-    if own != thing.material() {
-        thing.material = Some(own);
+/// The controls for a thing's material and shape. `size_mm` and `hz` are those that it was solved
+/// to have.
+fn shape_ui(ui: &mut Ui, thing: &mut Thing, mut size_mm: f64, hz: Option<f64>, inches: bool) {
+    let mut chosen = thing.material();
+    material::name_ui(ui, &mut chosen, thing.kind != ThingKind::Ball);
+    if chosen != thing.material() {
+        thing.material = Some(chosen);
     }
     let Some(mut section) = thing.section() else {
         if length_ui(ui, "Diameter", &mut size_mm, limits::THING_MM, inches) {
@@ -110,7 +113,8 @@ fn shape_ui(ui: &mut Ui, thing: &mut Thing, (mut size_mm, hz): (f64, Option<f64>
         return;
     };
     if length_ui(ui, "Length", &mut size_mm, limits::THING_MM, inches) {
-        (thing.length_mm, thing.note) = (Some(size_mm), None);
+        thing.length_mm = Some(size_mm);
+        thing.note = None;
     }
     let had_note = thing.note.is_some();
     optional_ui(
@@ -120,8 +124,8 @@ fn shape_ui(ui: &mut Ui, thing: &mut Thing, (mut size_mm, hz): (f64, Option<f64>
         Note::naming(hz.unwrap_or(880.0)).0,
         |ui, note| {
             let names: Vec<_> =
-                Note::all().skip(24).take(96).map(|own| (own, own.to_string())).collect();
-            let choices: Vec<_> = names.iter().map(|own| (own.0, &*own.1)).collect();
+                Note::all().skip(24).take(96).map(|note| (note, note.to_string())).collect();
+            let choices: Vec<_> = names.iter().map(|named| (named.0, &*named.1)).collect();
             *note = choice_ui(ui, "Note", *note, &choices).unwrap_or(*note);
         },
     );
@@ -139,14 +143,16 @@ fn motion_ui(ui: &mut Ui, thing: &mut Thing, inches: bool) {
     for (mm, label) in thing.at_mm.iter_mut().zip(["Across", "Up"]) {
         length_ui(ui, label, mm, reach.clone(), inches);
     }
-    given_ui(ui, "Angle", (&mut thing.angle_deg, 0.0), limits::ANGLE_DEG, "°");
+    given_ui(ui, "Angle", &mut thing.angle_deg, 0.0, limits::ANGLE_DEG, "°");
     let bounce = thing.bounce();
-    given_ui(ui, "Bounce", (&mut thing.bounce, bounce), limits::BOUNCE, "");
-    given_ui(ui, "Appears at", (&mut thing.start_s, 0.0), 0.0..=*limits::SCENE_S.end(), "s");
+    given_ui(ui, "Bounce", &mut thing.bounce, bounce, limits::BOUNCE, "");
+    given_ui(ui, "Appears at", &mut thing.start_s, 0.0, 0.0..=*limits::SCENE_S.end(), "s");
     let mut is_fixed = thing.is_fixed();
     if ui.checkbox(&mut is_fixed, "Fixed").changed() {
-        (thing.fixed, thing.cord_mm, thing.velocity_m_s, thing.every_s) =
-            (Some(is_fixed), None, None, None);
+        thing.fixed = Some(is_fixed);
+        thing.cord_mm = None;
+        thing.velocity_m_s = None;
+        thing.every_s = None;
     }
     if is_fixed {
         return;
@@ -156,7 +162,7 @@ fn motion_ui(ui: &mut Ui, thing: &mut Thing, inches: bool) {
         |ui: &mut Ui, mm: &mut f64| _ = length_ui(ui, "Cord", mm, limits::THING_MM, inches);
     match &mut cord_mm {
         Some(mm) if thing.kind == ThingKind::Chime => cord_ui(ui, mm),
-        own => optional_ui(ui, "Hangs", own, 100.0, cord_ui),
+        cord_mm => optional_ui(ui, "Hangs", cord_mm, 100.0, cord_ui),
     }
     if cord_mm != thing.cord_mm() {
         thing.cord_mm = cord_mm;

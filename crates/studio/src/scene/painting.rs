@@ -6,8 +6,7 @@ use eigentone_scene::{Pose, Timbre};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
 
-use super::gestures::Grab;
-use super::{Stage, TOOLS};
+use super::state::{Drag, SceneWorkspace, TOOLS};
 use crate::fields::length_text;
 use crate::theme;
 use crate::viewport::Viewport;
@@ -15,18 +14,19 @@ use crate::viewport::Viewport;
 /// A thing glows from this far below full scale.
 const GLOW_DB: f64 = 54.0;
 
-impl Stage {
+impl SceneWorkspace {
     pub(super) fn paint(
         &self,
         painter: &Painter,
         viewport: Viewport,
-        (pointer, inches): (Option<Pos2>, bool),
+        pointer: Option<Pos2>,
+        inches: bool,
     ) {
-        let size_mm @ [width_mm, _] = self.work.contents.size_mm;
+        let size_mm @ [width_mm, _] = self.document.contents.size_mm;
         let frame =
             Rect::from_two_pos(viewport.on_screen(Mm::zeros()), viewport.on_screen(size_mm.into()));
-        painter.rect_filled(painter.clip_rect(), 0.0, theme::STAGE);
-        painter.rect_stroke(frame, 6.0, Stroke::new(1.0, theme::RULE), StrokeKind::Outside);
+        painter.rect_filled(painter.clip_rect(), 0.0, theme::CANVAS);
+        painter.rect_stroke(frame, 6.0, Stroke::new(1.0, theme::BORDER), StrokeKind::Outside);
         let note = |at: Pos2, anchor: Align2, text: &str| {
             painter.text(at, anchor, text, theme::SMALL, theme::FAINT)
         };
@@ -34,33 +34,35 @@ impl Stage {
         let right = format!("Right ear, {}", length_text(width_mm, inches));
         note(frame.right_bottom() + vec2(-8.0, -6.0), Align2::RIGHT_BOTTOM, &right);
 
-        for (index, (own, &(pose, level))) in
+        for (index, ((thing, timbre), &(pose, level))) in
             self.glimpse.cast.each().zip(&self.glimpse.poses).enumerate()
         {
-            let (thing, timbre, is_selected) = (own.0, &**own.1, self.selected == Some(index));
+            let is_selected = self.selected == Some(index);
             if pose.is_none() || (is_selected && !thing.is_fixed()) {
                 let stroke = Stroke::new(
                     1.0,
                     if is_selected { theme::BLUE } else { theme::FAINT.gamma_multiply(0.4) },
                 );
                 painter.add(shape(
-                    (thing, timbre),
+                    thing,
+                    timbre,
                     Pose::first(thing, timbre.size_mm),
                     viewport,
-                    (Color32::TRANSPARENT, stroke),
+                    Color32::TRANSPARENT,
+                    stroke,
                 ));
             }
             if let Some(pose) = pose {
-                paint_thing(painter, viewport, (thing, timbre), (pose, level, is_selected));
+                paint_thing(painter, viewport, thing, timbre, pose, level, is_selected);
             }
         }
-        if let Some((Grab::Adding(from), to)) = self.grab.zip(pointer) {
+        if let Some((Drag::Adding(from), to)) = self.drag.zip(pointer) {
             painter.line_segment([viewport.on_screen(from), to], Stroke::new(1.5, theme::AMBER));
             theme::strike_mark(painter, viewport.on_screen(from));
         }
         let advice = format!(
             "{}. Drag a thing to move it or, while it plays, to throw it.",
-            TOOLS[self.tool as usize].2
+            TOOLS.iter().find(|tool| tool.0 == self.tool).map_or("", |tool| tool.2)
         );
         match &self.fault {
             Some(fault) => theme::hint(painter, fault, theme::RED),
@@ -73,10 +75,14 @@ impl Stage {
 fn paint_thing(
     painter: &Painter,
     viewport: Viewport,
-    (thing, timbre): (&Thing, &Timbre),
-    (pose, level, is_selected): (Pose, f64, bool),
+    thing: &Thing,
+    timbre: &Timbre,
+    pose: Pose,
+    level: f64,
+    is_selected: bool,
 ) {
-    let (middle, turn) = (Mm::from(pose.at_mm), Rotation2::new(pose.angle));
+    let middle = Mm::from(pose.at_mm);
+    let turn = Rotation2::new(pose.angle);
     let along = |share: f64| viewport.on_screen(middle + turn * Mm::x() * share * timbre.size_mm);
     if thing.cord_mm().is_some() {
         let hook = viewport.on_screen(thing.at_mm.into());
@@ -87,9 +93,9 @@ fn paint_thing(
     let [red, green, blue, _] = theme::colour_of(Some(&thing.material()));
     let fill = Color32::from(Rgba::from_rgb(red, green, blue)).lerp_to_gamma(theme::AMBER, glow);
     let halo = Stroke::new(10.0 * glow, theme::AMBER.gamma_multiply(0.18));
-    painter.add(shape((thing, timbre), pose, viewport, (Color32::TRANSPARENT, halo)));
+    painter.add(shape(thing, timbre, pose, viewport, Color32::TRANSPARENT, halo));
     let edge = if is_selected { Stroke::new(1.5, theme::BLUE) } else { Stroke::NONE };
-    painter.add(shape((thing, timbre), pose, viewport, (fill, edge)));
+    painter.add(shape(thing, timbre, pose, viewport, fill, edge));
     if thing.kind == ThingKind::Ball {
         painter.circle_filled(along(0.25), viewport.points(timbre.size_mm / 10.0), theme::TEXT);
     } else if let Some(hz) = timbre.hz.filter(|_| thing.kind != ThingKind::Ramp) {
@@ -109,17 +115,18 @@ fn paint_thing(
 }
 
 fn shape(
-    (thing, timbre): (&Thing, &Timbre),
+    thing: &Thing,
+    timbre: &Timbre,
     pose: Pose,
     viewport: Viewport,
-    (fill, stroke): (Color32, Stroke),
+    fill: Color32,
+    stroke: Stroke,
 ) -> Shape {
-    let (middle, half) = (
-        Mm::from(pose.at_mm),
-        Mm::new(timbre.size_mm, thing.thickness_mm().max(viewport.mm(2.0))) / 2.0,
-    );
+    let middle = Mm::from(pose.at_mm);
+    let half = Mm::new(timbre.size_mm, thing.thickness_mm().max(viewport.mm(2.0))) / 2.0;
     if thing.kind == ThingKind::Ball {
-        let (center, radius) = (viewport.on_screen(middle), viewport.points(half.x));
+        let center = viewport.on_screen(middle);
+        let radius = viewport.points(half.x);
         return eframe::epaint::CircleShape { center, radius, fill, stroke }.into();
     }
     let corner = |signs: [f64; 2]| {
@@ -133,7 +140,7 @@ fn shape(
     )
 }
 
-/// A note's name alone is for a pitch within a cent of it.
+/// A pitch as a note's name, with the cents from it if they are more than one.
 pub(super) fn pitch_text(hz: f64) -> String {
     let (note, off) = Note::naming(hz);
     if off.abs() <= 1.0 { note.to_string() } else { format!("{note} {off:+.0}") }

@@ -2,30 +2,12 @@
 
 use std::time::Instant;
 
-use eigentone_model::{Note, Strike, Tool};
-use eigentone_synth::{Held, Ticket, Touch};
+use eigentone_model::{Strike, Tool};
+use eigentone_synth::{Held, Touch};
 use eigentone_workflow::Technique;
 use eigentone_workflow::live::Blow;
 
-use super::Session;
-
-/// What keeps a note going.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Holder {
-    /// The pointer on the body, or the space bar.
-    Body,
-    Key(Note),
-    /// The pointer on the response curve.
-    Tone,
-}
-
-pub(crate) struct Holding {
-    holder: Holder,
-    ticket: Ticket,
-    since: Instant,
-    touch: Touch,
-    damper: Option<Touch>,
-}
+use super::state::{HeldNote, NoteTrigger, Session};
 
 impl Session {
     /// The technique, with any tone that the pointer holds.
@@ -38,36 +20,36 @@ impl Session {
         self.tone_hz.map_or(self.technique, steady)
     }
 
-    fn blow_of(&self, holder: Holder) -> Option<Blow> {
-        match holder {
-            Holder::Key(note) => Some(self.instrument.as_ref()?.key(note, self.velocity)),
+    fn blow_of(&self, trigger: NoteTrigger) -> Option<Blow> {
+        match trigger {
+            NoteTrigger::Key(note) => Some(self.instrument.as_ref()?.key(note, self.velocity)),
             _ => self.blow(),
         }
     }
 
     /// Starts a note, which goes on until [`Self::release`] if its tool is continuous.
-    pub(crate) fn press(&mut self, holder: Holder) {
-        self.release(holder);
-        let Some(blow @ Blow { touch, damper, .. }) = &self.blow_of(holder) else { return };
+    pub(crate) fn press(&mut self, trigger: NoteTrigger) {
+        self.release(trigger);
+        let Some(blow @ Blow { touch, damper, .. }) = &self.blow_of(trigger) else { return };
         let ticket = self.sound.play(blow, true);
-        self.held.extend(ticket.map(|ticket| Holding {
-            holder,
+        self.held.extend(ticket.map(|ticket| HeldNote {
+            trigger,
             ticket,
             since: Instant::now(),
             touch: *touch,
             damper: *damper,
         }));
-        self.strikes += u64::from(!matches!(holder, Holder::Key(_)));
+        self.strikes += u64::from(!matches!(trigger, NoteTrigger::Key(_)));
         self.lay_finger(self.finger.clone());
     }
 
-    pub(crate) fn release(&mut self, holder: Holder) {
-        let (released, remote) =
-            (self.held.extract_if(.., |held| held.holder == holder).last(), self.sound.remote());
-        if let Some((Holding { ticket, damper, .. }, remote)) = released.zip(remote) {
+    pub(crate) fn release(&mut self, trigger: NoteTrigger) {
+        let released = self.held.extract_if(.., |held| held.trigger == trigger).last();
+        let remote = self.sound.remote();
+        if let Some((HeldNote { ticket, damper, .. }, remote)) = released.zip(remote) {
             remote.lift(ticket);
             // A click is over at once, so only a key brings the damper down.
-            if damper.is_some() && matches!(holder, Holder::Key(_)) {
+            if damper.is_some() && matches!(trigger, NoteTrigger::Key(_)) {
                 remote.lay_damper(ticket, damper);
             }
         }
@@ -75,7 +57,7 @@ impl Session {
 
     pub(crate) fn release_all(&mut self) {
         while let Some(held) = self.held.last() {
-            self.release(held.holder);
+            self.release(held.trigger);
         }
     }
 
@@ -83,21 +65,21 @@ impl Session {
         self.held.iter().any(|held| matches!(held.touch, Touch::Held(..)))
     }
 
-    /// Starts what is held afresh, on a body that has changed.
+    /// Restarts the held notes, on a body that has changed.
     pub(crate) fn press_again(&mut self) {
         let continuous = self.held.iter().filter(|held| matches!(held.touch, Touch::Held(..)));
-        for (holder, ticket) in
-            continuous.map(|held| (held.holder, held.ticket)).collect::<Vec<_>>()
+        for (trigger, ticket) in
+            continuous.map(|held| (held.trigger, held.ticket)).collect::<Vec<_>>()
         {
             self.sound.damp(ticket);
-            self.press(holder);
+            self.press(trigger);
         }
     }
 
-    /// Gives what is held the present force and technique.
+    /// Gives the held notes the present force and technique.
     pub(crate) fn adjust_held(&mut self) {
         for index in 0..self.held.len() {
-            let touch = self.blow_of(self.held[index].holder).map(|blow| blow.touch);
+            let touch = self.blow_of(self.held[index].trigger).map(|blow| blow.touch);
             if let (Some(touch @ Touch::Held(held, _)), Some(remote)) = (touch, self.sound.remote())
             {
                 remote.adjust(self.held[index].ticket, held);
@@ -110,7 +92,7 @@ impl Session {
     pub(crate) fn slide(&mut self, place: Strike) {
         let place = Strike { direction: self.direction, ..place };
         let inputs = self.instrument.as_ref().and_then(|instrument| instrument.elsewhere(&place));
-        let held = self.held.iter().find(|held| held.holder == Holder::Body);
+        let held = self.held.iter().find(|held| held.trigger == NoteTrigger::Body);
         if let (Some(([inputs, _], _)), Some(held), Some(remote)) =
             (inputs, held, self.sound.remote())
         {
@@ -121,8 +103,8 @@ impl Session {
     /// Lays a finger on every note at a place, moves it there, or with none takes it off.
     pub(crate) fn lay_finger(&mut self, place: Option<Strike>) {
         let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.elsewhere(place));
-        let (was_down, tickets) =
-            (std::mem::replace(&mut self.finger, place).is_some(), self.sound.tickets());
+        let was_down = std::mem::replace(&mut self.finger, place).is_some();
+        let tickets = self.sound.tickets();
         let Some(remote) = self.sound.remote().filter(|_| was_down || finger.is_some()) else {
             return;
         };
@@ -134,25 +116,26 @@ impl Session {
         }
     }
 
-    /// Drives the body with a steady tone, moves that, or with none stops it.
+    /// Drives the body with a steady tone at `hz`, or with `None` stops the tone.
     pub(crate) fn drive(&mut self, hz: Option<f64>) {
         if std::mem::replace(&mut self.tone_hz, hz).is_some() && hz.is_none() {
-            self.release(Holder::Tone);
+            self.release(NoteTrigger::Tone);
         }
     }
 
     /// Starts the tone, once the instrument has taken it up.
     pub(crate) fn start_tone(&mut self) {
-        if self.tone_hz.is_some() && self.held.iter().all(|held| held.holder != Holder::Tone) {
-            self.press(Holder::Tone);
+        if self.tone_hz.is_some() && self.held.iter().all(|held| held.trigger != NoteTrigger::Tone)
+        {
+            self.press(NoteTrigger::Tone);
         }
     }
 
     /// The frequency of a sweep or a tone on the body as it is.
     pub(crate) fn driven_hz(&self) -> Option<f64> {
-        self.held.iter().find_map(|held| match (held.holder, held.touch) {
+        self.held.iter().find_map(|held| match (held.trigger, held.touch) {
             (
-                Holder::Body | Holder::Tone,
+                NoteTrigger::Body | NoteTrigger::Tone,
                 Touch::Held(Held::Sweep { hz: [from_hz, to_hz], sweep_s, .. }, _),
             ) => Some(
                 from_hz

@@ -20,20 +20,21 @@ const SILENT: f32 = 1e-4;
 /// After a blow or the last sound, the picture runs on for this long.
 const LINGER: Duration = Duration::from_millis(400);
 
-/// Some effects, at a sample rate.
-type Order = (Effects, f64);
+/// The effects to build, and the sample rate in hertz.
+type EffectsRequest = (Effects, f64);
 
-pub(crate) struct Sound {
+/// The connection to the sound device, and the notes that ring on it.
+pub(crate) struct AudioOutput {
     pub(crate) speaker: Speaker,
     connection: Option<Connection>,
-    /// Rises whenever the player loses its backing, to a new connection or to a scene.
-    pub(crate) backings: u64,
-    /// Each with the direction in which its blow pushed each mode.
+    /// A count that rises whenever the player loses its backing, to a new connection or to a scene.
+    pub(crate) backing_count: u64,
+    /// The notes that may be ringing, each with the direction in which its blow pushed each mode.
     notes: Vec<(Ticket, Vec<f32>)>,
-    sounded: Option<Instant>,
-    /// The last that were asked for on this connection.
+    last_sounded: Option<Instant>,
+    /// The effects that were last asked for on this connection.
     effects: Effects,
-    rack: Answerer<Order, (Order, (Chain, Option<Error>))>,
+    rack: Answerer<EffectsRequest, (EffectsRequest, (Chain, Option<Error>))>,
     pub(crate) heard: Analysis,
     /// The last blow in `heard`.
     pub(crate) last_blow: Option<Blow>,
@@ -41,19 +42,19 @@ pub(crate) struct Sound {
     pub(crate) is_paused: bool,
 }
 
-impl Sound {
+impl AudioOutput {
     pub(crate) fn new(speaker: Speaker, wake: impl Fn() + Send + 'static) -> Self {
         let mut rack = Rack::default();
-        let build = move |order: Order| {
-            let built = rack.chain(&order.0, order.1);
-            (order, built)
+        let build = move |request: EffectsRequest| {
+            let built = rack.chain(&request.0, request.1);
+            (request, built)
         };
         Self {
             speaker,
             connection: None,
-            backings: 0,
+            backing_count: 0,
             notes: Vec::new(),
-            sounded: None,
+            last_sounded: None,
             effects: Effects::default(),
             rack: Answerer::new(build, wake),
             heard: Analysis::new(48e3),
@@ -62,7 +63,8 @@ impl Sound {
         }
     }
 
-    /// Takes up a new connection, if there is one. The tickets of the last then mean nothing.
+    /// Switches to a new connection, and returns whether there was one. The old tickets then mean
+    /// nothing.
     pub(crate) fn reconnect(&mut self, notice: &mut Notice) -> bool {
         self.speaker.reconnected().map(|connection| self.connect(connection, notice)).is_some()
     }
@@ -79,9 +81,10 @@ impl Sound {
         if connection.remote.rate_hz() != self.heard.rate_hz() {
             self.heard = Analysis::new(connection.remote.rate_hz());
         }
-        (self.connection, self.notes, self.effects) =
-            (Some(connection), Vec::new(), Effects::default());
-        self.backings += 1;
+        self.connection = Some(connection);
+        self.notes = Vec::new();
+        self.effects = Effects::default();
+        self.backing_count += 1;
     }
 
     /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
@@ -91,7 +94,7 @@ impl Sound {
         self.notes.retain(|note| remote.amplitudes(note.0).is_some());
         let frames = remote.take_heard();
         if frames.as_flattened().iter().any(|sample| sample.abs() > SILENT) {
-            self.sounded = Some(Instant::now());
+            self.last_sounded = Some(Instant::now());
         }
         // Silence is left out, so that the last sound stays in view.
         if self.is_sounding() && !self.is_paused {
@@ -99,7 +102,7 @@ impl Sound {
         }
     }
 
-    /// Where it is heard or why it is not, once that is known.
+    /// The sound device, or why there is none, once that is known.
     pub(crate) fn device(&self) -> Option<&Result<Device, String>> {
         self.connection.as_ref().map(|connection| &connection.device)
     }
@@ -110,10 +113,10 @@ impl Sound {
     }
 
     pub(crate) fn is_sounding(&self) -> bool {
-        self.sounded.is_some_and(|time| time.elapsed() < LINGER)
+        self.last_sounded.is_some_and(|time| time.elapsed() < LINGER)
     }
 
-    /// A blow that is not physical is heard, but adds nothing to [`Self::motion`].
+    /// Plays a blow. A blow that is not physical is heard, but adds nothing to [`Self::motion`].
     pub(crate) fn play(
         &mut self,
         blow @ Blow { voice, touch, .. }: &Blow,
@@ -122,7 +125,7 @@ impl Sound {
         let ticket = self.connection.as_mut()?.remote.strike(voice, *touch)?;
         let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
         self.notes.push((ticket, signs.filter(|_| is_physical).collect()));
-        self.sounded = Some(Instant::now());
+        self.last_sounded = Some(Instant::now());
         if !self.is_paused {
             self.last_blow = Some(blow.clone());
         }
@@ -131,7 +134,7 @@ impl Sound {
 
     /// Has some effects built, once for each change, and takes up any that are ready. A room's path
     /// starts from `folder`.
-    pub(crate) fn process(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
+    pub(crate) fn set_effects(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
         let Some(Connection { remote, .. }) = &mut self.connection else { return Ok(()) };
         let room = wanted.room.as_ref().map(|name| folder.join(name).display().to_string());
         let wanted = (Effects { room, ..wanted }, remote.rate_hz());
@@ -139,7 +142,7 @@ impl Sound {
             self.effects = wanted.0.clone();
             self.rack.give(wanted.clone());
         }
-        let Some((_, (chain, fault))) = self.rack.answer().filter(|own| own.0 == wanted) else {
+        let Some((_, (chain, fault))) = self.rack.answer().filter(|built| built.0 == wanted) else {
             return Ok(());
         };
         remote.set_effects(chain);
@@ -189,7 +192,8 @@ impl Sound {
 fn a_device_that_fails_is_told_of_and_the_next_ones_rate_is_followed() {
     use egui_kittest::kittest::Queryable;
 
-    let (mut sound, mut notice) = (Sound::new(Speaker::silent(), || {}), Notice::default());
+    let mut sound = AudioOutput::new(Speaker::silent(), || {});
+    let mut notice = Notice::default();
     let remote = eigentone_synth::Player::new(96e3).1;
     let device = Ok(Device { id: "card".into(), name: "the card".into() });
     sound.connect(Connection { remote, device, follows_failure: true }, &mut notice);

@@ -25,14 +25,14 @@ impl Person {
     /// The greatest sample of the last 50 ms that were heard.
     fn loudness(&self) -> f32 {
         let last = self.studio().heard().frames().iter().rev().take(2400);
-        last.fold(0.0, |most, frame| most.max(frame[0].abs()))
+        last.fold(0.0, |max, frame| max.max(frame[0].abs()))
     }
 }
 
 #[test]
 fn a_bow_sounds_while_its_key_is_down_and_a_felt_then_stops_it() {
     let (_folder, mut person) = start();
-    person.wait_until(|person| !person.studio().solves().1);
+    person.wait_until(|person| !person.studio().is_solving());
     person.click("Tap it after each edit");
     person.choose("Tool", "Bow");
     person.click("Touch");
@@ -51,8 +51,8 @@ fn a_bow_sounds_while_its_key_is_down_and_a_felt_then_stops_it() {
 fn a_tube_needs_no_solve_and_the_layers_are_saved_and_change_no_sound() {
     let folder = tempfile::tempdir().unwrap();
     let mut person = Person::at(folder.path(), Harness::builder().wgpu());
-    person.wait_until(|person| !person.studio().solves().1);
-    let edits = person.studio().solves().0;
+    person.wait_until(|person| !person.studio().is_solving());
+    let edits = person.studio().solve_count();
     person.click("Mounts and air");
     person.choose("Resonator", "Tube");
     let tube = person.studio().instrument().unwrap().resonators().next().unwrap().clone();
@@ -69,14 +69,14 @@ fn a_tube_needs_no_solve_and_the_layers_are_saved_and_change_no_sound() {
             .filter(|(x, y, _)| view.contains([*x as f32, *y as f32].into()));
         within.filter(|pixel| pixel.2[0].abs_diff(pixel.2[2]) > 15).count()
     };
-    let (before, voice) =
-        (coloured(&mut person), person.studio().instrument().unwrap().blow(0.8).voice);
+    let before = coloured(&mut person);
+    let voice = person.studio().instrument().unwrap().blow(0.8).voice;
     person.click("Layers");
     person.click("Radiated field");
     person.press(Modifiers::NONE, Key::Escape);
     assert!(coloured(&mut person) > before + 3000);
     assert_eq!(
-        (person.studio().instrument().unwrap().blow(0.8).voice, person.studio().solves().0),
+        (person.studio().instrument().unwrap().blow(0.8).voice, person.studio().solve_count()),
         (voice, edits)
     );
 

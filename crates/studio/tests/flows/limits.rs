@@ -65,7 +65,8 @@ fn the_longest_table_plays_its_lowest_2000_rows_on_more_than_24_notes() {
     let ringing = person.studio().instrument().unwrap().ringing();
     assert_eq!((ringing.modes.len(), ringing.capped_at_hz), (2000, Some(2199.0)));
     (0..30).for_each(|_| person.press(Modifiers::NONE, Key::G));
-    person.wait_until(|person| person.studio().heard().frames().iter().any(|own| own[0] > 0.01));
+    person
+        .wait_until(|person| person.studio().heard().frames().iter().any(|frame| frame[0] > 0.01));
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn a_contour_of_more_than_400_points_has_no_handle_on_any() {
     for (count, has_handles) in [(400, true), (401, false), (100_000, false)] {
         let (_folder, mut person) = start();
         let angles = (0..count).map(|step| TAU * f64::from(step) / f64::from(count));
-        let points: Vec<_> = angles.map(|own| [60.0 * own.cos(), 40.0 * own.sin()]).collect();
+        let points: Vec<_> = angles.map(|angle| [60.0 * angle.cos(), 40.0 * angle.sin()]).collect();
         let rectangle = r#""rectangle", "width_mm": 100, "height_mm": 100"#;
         person.open(
             "oval.json",

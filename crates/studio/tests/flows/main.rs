@@ -87,7 +87,8 @@ fn a_sketch_gets_a_hole_is_undone_saved_and_reopened() {
 #[test]
 fn a_drag_is_previewed_changes_the_pitch_by_the_scaling_law_and_is_one_step() {
     let (_folder, mut person) = start();
-    let (before_hz, [from, to]) = (person.hz(0), [100.0, 115.0].map(|mm| person.place(mm, mm)));
+    let before_hz = person.hz(0);
+    let [from, to] = [100.0, 115.0].map(|mm| person.place(mm, mm));
     person.button(from, true);
     person.window.hover_at(from.lerp(to, 0.6));
     person.window.hover_at(to);
@@ -134,7 +135,8 @@ fn assert_loudest_note(person: &mut Person, key: Key, number: i64) {
 #[test]
 fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
     let (_folder, mut person) = start();
-    let (solves, design) = (person.studio().solves().0, person.studio().design().clone());
+    let solves = person.studio().solve_count();
+    let design = person.studio().design().clone();
     assert!(person.sees("No sound device"));
     let view = person.window.get_by_role_and_label(Role::Canvas, "Body").rect();
     person.drag(view.center(), view.center());
@@ -149,7 +151,7 @@ fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
     assert_loudest_note(&mut person, Key::G, 67);
     person.press(Modifiers::NONE, Key::X);
     assert_loudest_note(&mut person, Key::A, 72);
-    assert_eq!((person.studio().solves().0, person.studio().design()), (solves, &design));
+    assert_eq!((person.studio().solve_count(), person.studio().design()), (solves, &design));
 
     person.click("Pause");
     let held = person.studio().heard().frames().clone();
@@ -251,7 +253,7 @@ fn every_type_of_body_shows_every_plot() {
 fn sand_gathers_where_the_nodal_lines_are_inked() {
     let folder = tempfile::tempdir().unwrap();
     let mut person = Person::at(folder.path(), Harness::builder().wgpu());
-    person.wait_until(|person| !person.studio().solves().1);
+    person.wait_until(|person| !person.studio().is_solving());
     let view =
         person.window.get_by_role_and_label(Role::Canvas, "Body").rect().shrink2(vec2(0.0, 40.0));
     let mut pixels = |showing: &str, frames: usize, is_wanted: fn([u8; 4]) -> bool| {
@@ -345,7 +347,7 @@ fn a_circle_inside_a_new_outline_is_a_hole() {
 fn the_tap_after_an_edit_is_repeated_with_every_audible_mode() {
     let (_folder, mut person) = start();
     person.fill(Role::SpinButton, "Width", "140");
-    person.wait_until(|person| !person.studio().solves().1);
+    person.wait_until(|person| !person.studio().is_solving());
     let audible = person.studio().instrument().unwrap().ringing().modes.len();
     assert!(audible > 12, "more than are refined first");
     person.wait_until(|person| {

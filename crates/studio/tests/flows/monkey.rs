@@ -16,7 +16,7 @@ static HEAP: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
 /// After this many gestures, the heap is printed in a state that is always the same.
 const ROUND: u64 = 500;
 /// Those that reach beyond the window, to files or devices.
-const SPARED: [&str; 8] =
+const SKIPPED_LABELS: [&str; 8] =
     ["File", "Browse", "Export", "Save", "MIDI in", "sound device", "Compute", "…"];
 const TYPED: [&str; 10] = ["0", "-1", "0.05", "1", "3", "12", "40", "150", "1e9", "x"];
 const KEYS: [Key; 8] =
@@ -31,7 +31,8 @@ impl Person {
         let nodes = self.window.query_all_by(|node| roles.contains(&node.role()));
         let named =
             nodes.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect()));
-        let free = named.filter(|own| !SPARED.iter().any(|word| own.0.contains(word)));
+        let free =
+            named.filter(|control| !SKIPPED_LABELS.iter().any(|word| control.0.contains(word)));
         random.choice(free.collect::<Vec<_>>())
     }
 
@@ -46,11 +47,11 @@ impl Person {
                 self.click("Don't save");
             }
         }
-        self.wait_until(|person| !person.studio().solves().1);
+        self.wait_until(|person| !person.studio().is_solving());
     }
 
     /// Returns what it did.
-    fn fidget(&mut self, random: &mut Rng) -> Option<String> {
+    fn random_gesture(&mut self, random: &mut Rng) -> Option<String> {
         for way_out in ["Don't save", "Cancel"] {
             if self.window.query_all_by_label(way_out).next().is_some() {
                 self.click(way_out);
@@ -72,8 +73,8 @@ impl Person {
                 Some(format!("{label} from {from} to {to}"))
             }
             8 => {
-                let ((label, _), text) =
-                    (self.any_of(random, &[Role::SpinButton])?, random.choice(TYPED)?);
+                let (label, _) = self.any_of(random, &[Role::SpinButton])?;
+                let text = random.choice(TYPED)?;
                 self.window.query_all_by_role_and_label(Role::SpinButton, &label).next()?.focus();
                 self.window.run_steps(2);
                 self.press(Modifiers::COMMAND, Key::A);
@@ -92,12 +93,14 @@ impl Person {
 
 #[test]
 fn no_gesture_causes_a_panic_or_a_sample_that_is_not_a_number() {
-    let setting =
-        |name: &str, usual: u64| std::env::var(name).map_or(usual, |own| own.parse().unwrap());
-    let ((_folder, mut person), mut random) = (start(), Rng::with_seed(setting("MONKEY_SEED", 1)));
+    let setting = |name: &str, default: u64| {
+        std::env::var(name).map_or(default, |text| text.parse().unwrap())
+    };
+    let (_folder, mut person) = start();
+    let mut random = Rng::with_seed(setting("MONKEY_SEED", 1));
     person.choose("Tool", "Bow");
     for index in 0..setting("MONKEY_GESTURES", 100) {
-        println!("{index}: {:?}", person.fidget(&mut random));
+        println!("{index}: {:?}", person.random_gesture(&mut random));
         assert!(person.studio().heard().frames().iter().flatten().all(|sample| sample.is_finite()));
         if (index + 1) % ROUND == 0 {
             person.start_afresh();

@@ -214,7 +214,8 @@ fn the_studio_does_not_quit_under_an_export_and_one_that_is_stopped_leaves_no_fi
     person.press(Modifiers::COMMAND, Key::Q);
     assert!(person.sees("An export is under way") && !person.sees("Save your changes?"));
     person.click("Stop");
-    let names = || std::fs::read_dir(folder.path()).unwrap().map(|own| own.unwrap().file_name());
+    let names =
+        || std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name());
     person.wait_until(|_| !names().any(|name| name.to_string_lossy().starts_with(".eigentone-")));
     assert!(!folder.path().join("long.wav").exists());
 }
@@ -228,7 +229,7 @@ fn missing_bodies_and_a_librarys_keys_take_the_tuning_that_is_ticked() {
     person.click("Solve missing");
     person.wait_until(|person| person.sees("was built +32 cents from that tuning"));
     let set = &person.studio().ensemble().sets[0];
-    let made = set.playable().find(|own| own.note.number() == 70).unwrap();
+    let made = set.playable().find(|playable| playable.note.number() == 70).unwrap();
     assert!((made.hz() - 432.0 * (1.0_f64 / 12.0).exp2()).abs() < 0.01, "{}", made.hz());
 
     person.click("Solve missing on a scale");

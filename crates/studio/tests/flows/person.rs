@@ -74,11 +74,9 @@ impl Person {
     /// Until the design has been refined, or found to be invalid.
     pub fn wait_for_the_solve(&mut self) {
         self.wait_until(|person| {
-            let (studio, ringing) = (
-                person.studio(),
-                person.studio().instrument().map(|instrument| instrument.ringing()),
-            );
-            !studio.solves().1
+            let studio = person.studio();
+            let ringing = person.studio().instrument().map(|instrument| instrument.ringing());
+            !studio.is_solving()
                 || ringing.is_some_and(|ringing| {
                     ringing.stage > Stage::Preview && ringing.design.rings_like(studio.design())
                 })
@@ -113,7 +111,8 @@ impl Person {
 
     /// A click on any text field and then some keys, as they arrive when a frame is slow.
     pub fn in_one_frame(&mut self, field: Option<&str>, keys: &[Key]) {
-        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let button = PointerButton::Primary;
+        let modifiers = Modifiers::NONE;
         let field = field.map(|label| self.window.get_by_role_and_label(Role::TextInput, label));
         let click = field.map(|field| field.rect().center()).into_iter().flat_map(|pos| {
             [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers })

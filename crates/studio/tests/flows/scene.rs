@@ -8,15 +8,14 @@ use crate::person::Person;
 use crate::start;
 
 impl Person {
-    fn wait_for_the_cast(&mut self) {
+    fn wait_for_the_scene(&mut self) {
         self.wait_until(|person| {
-            let (scene, glimpse) = person.studio().scene();
-            glimpse.cast.scene == *scene
+            person.studio().scene_snapshot().cast.scene == *person.studio().scene()
         });
     }
 
     fn at_mm(&self, thing: usize) -> Option<[f64; 2]> {
-        Some(self.studio().scene().1.poses.get(thing)?.0?.at_mm)
+        Some(self.studio().scene_snapshot().poses.get(thing)?.0?.at_mm)
     }
 }
 
@@ -26,31 +25,31 @@ fn a_ball_is_dropped_on_a_bar_and_heard_and_the_scene_is_saved() {
     person.click("Scene");
     person.click("Bar");
     person.draw([700.0, 300.0], [900.0, 300.0]);
-    person.wait_for_the_cast();
+    person.wait_for_the_scene();
     person.click("A");
-    person.wait_for_the_cast();
-    let hz = person.studio().scene().1.cast.timbres[0].hz.unwrap();
+    person.wait_for_the_scene();
+    let hz = person.studio().scene_snapshot().cast.timbres[0].hz.unwrap();
     assert!(cents(hz, 880.0).abs() < 0.3, "{hz} Hz");
     person.draw([800.0, 300.0], [800.0, 400.0]);
-    assert_eq!(person.studio().scene().0.things[0].at_mm, [800.0, 400.0]);
+    assert_eq!(person.studio().scene().things[0].at_mm, [800.0, 400.0]);
 
     person.click("Ball");
     person.draw([820.0, 700.0], [820.0, 700.0]);
     person.wait_until(|person| {
         let is_heard = person.studio().heard().frames().iter().any(|frame| frame[0].abs() > 0.01);
-        is_heard && person.studio().scene().1.collisions > 0
+        is_heard && person.studio().scene_snapshot().collisions > 0
     });
     person.press(Modifiers::COMMAND, Key::S);
     person.give_path("drop.json");
     let saved =
         editing::find(&folder.path().join("drop.json")).unwrap().into_scene().unwrap().contents;
     assert_eq!(
-        saved.things.iter().map(|own| own.kind).collect::<Vec<_>>(),
+        saved.things.iter().map(|thing| thing.kind).collect::<Vec<_>>(),
         [ThingKind::Bar, ThingKind::Ball]
     );
 
     person.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!(person.studio().scene().0.things.len(), 1);
+    assert_eq!(person.studio().scene().things.len(), 1);
     person.press(Modifiers::COMMAND, Key::Q);
     assert!(person.sees("drop.json has changes that are not saved"));
 }
@@ -64,18 +63,18 @@ fn a_ball_is_thrown_by_a_drag_and_then_carried_without_changing_the_scene() {
     person.wait_until(|person| {
         person.at_mm(0).is_some_and(|[x, y]| x > 450.0 && (y - 500.0).abs() < 1.0)
     });
-    assert_eq!(person.studio().scene().0.things[0].velocity_m_s, Some([1.0, 0.0]));
+    assert_eq!(person.studio().scene().things[0].velocity_m_s, Some([1.0, 0.0]));
 
     person.draw([300.0, 200.0], [300.0, 200.0]);
-    person.wait_for_the_cast();
-    let before = person.studio().scene().0.clone();
+    person.wait_for_the_scene();
+    let before = person.studio().scene().clone();
     person.button(person.place(300.0, 200.0), true);
     person.window.hover_at(person.place(300.0, 600.0));
     person.wait_until(|person| person.at_mm(1).is_some_and(|[_, y]| (y - 600.0).abs() < 5.0));
     person.button(person.place(300.0, 600.0), false);
-    assert_eq!(*person.studio().scene().0, before);
+    assert_eq!(*person.studio().scene(), before);
     person.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(person.studio().scene().0.things.len(), 1);
+    assert_eq!(person.studio().scene().things.len(), 1);
 }
 
 #[test]

@@ -86,10 +86,8 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
         bits_per_sample: 32,
         sample_format: hound::SampleFormat::Float,
     };
-    let (mut tap, hz) = (
-        hound::WavWriter::create(&path, spec).unwrap(),
-        [0, 1, 2].map(|mode| 0.95 * person.hz(mode)),
-    );
+    let mut tap = hound::WavWriter::create(&path, spec).unwrap();
+    let hz = [0, 1, 2].map(|mode| 0.95 * person.hz(mode));
     for age_s in (0..24_000).map(|frame| f64::from(frame) / 16e3) {
         let tones = hz.map(|hz| (std::f64::consts::TAU * hz * age_s).sin() * (-3.0 * age_s).exp());
         tap.write_sample(tones.iter().sum::<f64>() as f32).unwrap();
@@ -176,7 +174,13 @@ fn each_note_takes_its_own_margin_and_an_empty_field_means_the_designs_own_notes
         person.click("Tune it");
         person.wait_until(|person| person.sees(" is tuned") || person.sees(" is missed"));
         person.click("Accept");
-        person.studio().design().contacts.iter().map(|own| own.note_hz()).collect::<Vec<_>>()
+        person
+            .studio()
+            .design()
+            .contacts
+            .iter()
+            .map(|contact| contact.note_hz())
+            .collect::<Vec<_>>()
     };
     let rough_hz = tuned_hz(&mut person);
     assert!((cents(rough_hz[0], 1600.0) - 60.0).hypot(cents(rough_hz[1], 2300.0) + 14.0) < 1e-6);

@@ -48,7 +48,8 @@ impl Person {
         let window = Rect::from_min_size(Pos2::ZERO, size).expand(0.5);
         let roles = [Role::Button, Role::ComboBox, Role::Slider, Role::TextInput, Role::Canvas];
         for node in self.window.query_all_by(|node| roles.contains(&node.role())) {
-            let (rect, label) = (node.rect(), node.accesskit_node().label());
+            let rect = node.rect();
+            let label = node.accesskit_node().label();
             let is_within = window.contains_rect(rect)
                 || (may_scroll(rect) && window.x_range().contains(rect.right()));
             assert!(is_within && rect.is_positive(), "{label:?} is at {rect}");

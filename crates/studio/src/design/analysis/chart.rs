@@ -10,7 +10,7 @@ const FLOOR_DB: f32 = 80.0;
 pub(crate) type Ticks = Vec<(f32, String)>;
 
 pub(crate) struct Chart {
-    /// Clipped to the plot.
+    /// A painter that is clipped to the plot.
     pub(crate) painter: Painter,
     pub(crate) plot: Rect,
 }
@@ -19,8 +19,9 @@ impl Chart {
     /// Draws the axes. Labels that would touch are left out.
     pub(crate) fn new(ui: &Ui, area: Rect, across: &Ticks, up: &Ticks) -> Self {
         let plot = Rect::from_min_max(area.min + vec2(38.0, 3.0), area.max - vec2(2.0, 14.0));
-        let (chart, painter) = (Self { painter: ui.painter_at(plot), plot }, ui.painter());
-        painter.rect_filled(plot, 3.0, theme::STAGE);
+        let chart = Self { painter: ui.painter_at(plot), plot };
+        let painter = ui.painter();
+        painter.rect_filled(plot, 3.0, theme::CANVAS);
         let mut taken = Rect::NOTHING;
         let bottom = across.iter().map(|(share, label)| {
             ([chart.at(*share, 0.0), chart.at(*share, 1.0)], label, Align2::CENTER_TOP)
@@ -41,7 +42,7 @@ impl Chart {
             if !rect.expand2(vec2(3.0, 0.0)).intersects(taken) {
                 chart.painter.line_segment(
                     ends,
-                    Stroke::new(1.0, theme::PANEL.lerp_to_gamma(theme::RULE, 0.3)),
+                    Stroke::new(1.0, theme::PANEL.lerp_to_gamma(theme::BORDER, 0.3)),
                 );
                 painter.galley(rect.min, galley, theme::FAINT);
                 taken = rect;
@@ -58,7 +59,7 @@ impl Chart {
     }
 }
 
-/// How far up the scale of level a power lies.
+/// The height of a power on the decibel axis, from 0 to 1.
 pub(crate) fn db_share(power: f32) -> f32 {
     (1.0 + 10.0 * power.max(1e-30).log10() / FLOOR_DB).clamp(0.0, 1.0)
 }

@@ -13,7 +13,7 @@ use eigentone_workflow::live::Blow;
 
 use crate::session::Session;
 use crate::theme;
-use plots::Subject;
+use plots::Plots;
 use response::Curve;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,14 +52,15 @@ const PLOTS: [(Plot, &str, &str); 7] = [
 pub(crate) struct AnalysisPanel {
     plot: Plot,
     shows_heard: bool,
-    analyser: Answerer<Blow, Analysis>,
+    analysis_worker: Answerer<Blow, Analysis>,
     solved: Option<Analysis>,
-    /// The session's, when a blow was last sent to be analysed.
+    /// The session's revision when a blow was last sent to be analysed.
     revision: Option<u64>,
     texture: Option<TextureHandle>,
-    tracer: Answerer<Blow, Curve>,
-    /// With the revision that was last sent to be traced.
-    curve: (Option<u64>, Curve),
+    response_worker: Answerer<Blow, Curve>,
+    curve: Curve,
+    /// The session's revision when the response curve was last asked for.
+    curve_revision: Option<u64>,
 }
 
 impl AnalysisPanel {
@@ -69,12 +70,13 @@ impl AnalysisPanel {
         Self {
             plot: Plot::Spectrogram,
             shows_heard: false,
-            analyser: Answerer::new(Blow::analysis, wake.clone()),
-            tracer: Answerer::new(|blow: Blow| Curve::new(&blow.voice), wake),
+            analysis_worker: Answerer::new(Blow::analysis, wake.clone()),
+            response_worker: Answerer::new(|blow: Blow| Curve::new(&blow.voice), wake),
             solved: None,
             revision: None,
             texture: None,
-            curve: Default::default(),
+            curve: Curve::default(),
+            curve_revision: None,
         }
     }
 
@@ -83,23 +85,24 @@ impl AnalysisPanel {
         let blow = session.blow();
         if self.plot == Plot::Response {
             if session.tone_hz.is_none()
-                && self.curve.0.replace(session.revision) != Some(session.revision)
+                && self.curve_revision.replace(session.revision) != Some(session.revision)
             {
                 match blow {
-                    Some(blow) => self.tracer.give(blow),
-                    None => self.curve.1 = Curve::default(),
+                    Some(blow) => self.response_worker.give(blow),
+                    None => self.curve = Curve::default(),
                 }
             }
-            self.tracer.answer().into_iter().for_each(|curve| self.curve.1 = curve);
+            self.response_worker.answer().into_iter().for_each(|curve| self.curve = curve);
             let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Response curve"));
-            return self.curve.1.ui(ui, area, &response, session);
+            return self.curve.ui(ui, area, &response, session);
         }
         if !self.shows_heard && !session.sound.is_paused {
             if self.revision.replace(session.revision) != Some(session.revision) {
-                blow.iter().for_each(|blow| self.analyser.give(blow.clone()));
+                blow.iter().for_each(|blow| self.analysis_worker.give(blow.clone()));
             }
-            self.solved = self.analyser.answer().or(self.solved.take()).filter(|_| blow.is_some());
+            self.solved =
+                self.analysis_worker.answer().or(self.solved.take()).filter(|_| blow.is_some());
         }
 
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
@@ -112,7 +115,7 @@ impl AnalysisPanel {
             } else {
                 ""
             };
-            ui.painter().rect_filled(area, 3.0, theme::STAGE);
+            ui.painter().rect_filled(area, 3.0, theme::CANVAS);
             ui.painter().text(
                 area.center(),
                 Align2::CENTER_CENTER,
@@ -122,26 +125,28 @@ impl AnalysisPanel {
             );
             return;
         };
-        let subject = Subject { ui, area, analysis, is_live: self.shows_heard };
+        let plots = Plots { ui, area, analysis, is_live: self.shows_heard };
         match self.plot {
             Plot::Waveform if self.shows_heard => {
-                subject.waveform_and_envelopes(session.sound.last_blow.as_ref())
+                plots.waveform_and_envelopes(session.sound.last_blow.as_ref())
             }
-            Plot::Waveform => subject.waveform_and_envelopes(blow.as_ref()),
-            Plot::Spectrum => subject.spectrum(),
-            Plot::Spectrogram => subject.spectrogram(&mut self.texture),
-            Plot::Waterfall => subject.waterfall(),
-            Plot::Cochleagram => subject.cochleagram(&mut self.texture),
-            Plot::Notes | Plot::Response => subject.note_bands(),
+            Plot::Waveform => plots.waveform_and_envelopes(blow.as_ref()),
+            Plot::Spectrum => plots.spectrum(),
+            Plot::Spectrogram => plots.spectrogram(&mut self.texture),
+            Plot::Waterfall => plots.waterfall(),
+            Plot::Cochleagram => plots.cochleagram(&mut self.texture),
+            Plot::Notes | Plot::Response => plots.note_bands(),
         }
     }
 
     fn controls_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
+            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().button_padding.x = 4.0;
             if ui.available_width() < 680.0 {
-                let list = eframe::egui::ComboBox::from_id_salt("plot")
-                    .selected_text(PLOTS[self.plot as usize].1);
+                let list = eframe::egui::ComboBox::from_id_salt("plot").selected_text(
+                    PLOTS.iter().find(|plot| plot.0 == self.plot).map_or("", |plot| plot.1),
+                );
                 list.show_ui(ui, |ui| self.choice_ui(ui));
             } else {
                 self.choice_ui(ui);
@@ -154,7 +159,9 @@ impl AnalysisPanel {
                     .clicked()
                 {
                     sound.heard.clear();
-                    (sound.is_paused, self.solved, self.revision) = (false, None, None);
+                    sound.is_paused = false;
+                    self.solved = None;
+                    self.revision = None;
                 }
                 sound.is_paused ^= ui
                     .add(Button::new("Pause").selected(sound.is_paused))

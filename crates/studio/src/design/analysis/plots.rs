@@ -16,20 +16,21 @@ use crate::theme;
 const ENVELOPES: usize = 6;
 const RIDGES: usize = 20;
 
-pub(super) struct Subject<'a> {
+pub(super) struct Plots<'a> {
     pub(super) ui: &'a Ui,
     pub(super) area: Rect,
     pub(super) analysis: &'a Analysis,
-    /// Whether it is still arriving, so that the present matters more than the start.
+    /// Whether the sound is still arriving, so that its latest part matters more than its start.
     pub(super) is_live: bool,
 }
 
-impl Subject<'_> {
+impl Plots<'_> {
     pub(super) fn waveform_and_envelopes(&self, blow: Option<&Blow>) {
         let (left, right) = self.area.split_left_right_at_fraction(0.5);
         let ears = [(0.75, "left".into()), (0.25, "right".into())].into();
         let chart = Chart::new(self.ui, left, &time_ticks(), &ears);
-        let (frames, pixels) = (self.analysis.frames(), chart.plot.width().max(1.0));
+        let frames = self.analysis.frames();
+        let pixels = chart.plot.width().max(1.0);
         let each = (KEPT_S * self.analysis.rate_hz() / f64::from(pixels)) as usize + 1;
         for start in (0..frames.len()).step_by(each) {
             let across = (start as f64 / self.analysis.rate_hz() / KEPT_S) as f32;
@@ -47,8 +48,8 @@ impl Subject<'_> {
         let chart = Chart::new(self.ui, right, &time_ticks(), &db_ticks());
         let Some(blow) = blow else { return };
         let band = |mode: usize| band_share(blow.voice.partials[mode].hz()) * BANDS as f64;
-        let (levels, mut modes): (_, Vec<_>) =
-            (blow.levels(), (0..blow.voice.partials.len()).collect());
+        let levels = blow.levels();
+        let mut modes: Vec<_> = (0..blow.voice.partials.len()).collect();
         modes.retain(|&mode| {
             (0.0..BANDS as f64).contains(&band(mode)) && db_share(levels[mode].powi(2) as f32) > 0.0
         });
@@ -78,8 +79,8 @@ impl Subject<'_> {
     }
 
     pub(super) fn spectrum(&self) {
-        let (chart, spectrum) =
-            (Chart::new(self.ui, self.area, &band_ticks(), &db_ticks()), self.fine_spectrum());
+        let chart = Chart::new(self.ui, self.area, &band_ticks(), &db_ticks());
+        let spectrum = self.fine_spectrum();
         let pixels = f64::from(chart.plot.width().max(1.0));
         let point = |pixel: usize| {
             let [low, high] = [pixel, pixel + 1].map(|edge| edge as f64 / pixels);
@@ -108,10 +109,8 @@ impl Subject<'_> {
             .into_iter()
             .step_by(2)
             .map(|(share, label)| (DEPTH * (1.0 - share), label));
-        let (chart, columns) = (
-            Chart::new(self.ui, self.area, &band_ticks(), &times.collect()),
-            self.analysis.columns(),
-        );
+        let chart = Chart::new(self.ui, self.area, &band_ticks(), &times.collect());
+        let columns = self.analysis.columns();
         let step = (KEPT_S / COLUMN_S) as usize / RIDGES;
         for (index, column) in columns.iter().enumerate().skip(2).step_by(step) {
             let base = DEPTH * (1.0 - time_share(index));
@@ -123,7 +122,7 @@ impl Subject<'_> {
                 &chart,
                 column.bands.iter().enumerate().map(point).collect(),
                 chart.at(0.0, base).y,
-                theme::STAGE,
+                theme::CANVAS,
                 colour,
             );
         }
@@ -138,8 +137,8 @@ impl Subject<'_> {
             .enumerate()
             .step_by(12)
             .map(|(index, note)| (share(index as f32 + 0.5), note.to_string()));
-        let (chart, spectrum) =
-            (Chart::new(self.ui, self.area, &names.collect(), &db_ticks()), self.fine_spectrum());
+        let chart = Chart::new(self.ui, self.area, &names.collect(), &db_ticks());
+        let spectrum = self.fine_spectrum();
         let heights: Vec<_> =
             notes.iter().map(|&note| db_share(spectrum.note_band(note))).collect();
         let loudest = heights.iter().copied().fold(0.0, f32::max);
@@ -175,16 +174,17 @@ impl Subject<'_> {
         up: &Ticks,
         powers: fn(&Column) -> &[f32],
     ) {
-        let (chart, columns) =
-            (Chart::new(self.ui, self.area, &time_ticks(), up), self.analysis.columns());
+        let chart = Chart::new(self.ui, self.area, &time_ticks(), up);
+        let columns = self.analysis.columns();
         let shade = |step: usize| {
             let colour = colorous::INFERNO.eval_rational(step, 256);
-            theme::STAGE.lerp_to_gamma(
+            theme::CANVAS.lerp_to_gamma(
                 Color32::from_rgb(colour.r, colour.g, colour.b),
                 (step as f32 / 24.0).min(1.0),
             )
         };
-        let (shades, rows): ([_; 256], _) = (std::array::from_fn(shade), powers(&columns[0]).len());
+        let shades: [_; 256] = std::array::from_fn(shade);
+        let rows = powers(&columns[0]).len();
         let row = |row: usize| {
             columns
                 .iter()

@@ -14,7 +14,8 @@ const STEPS: u32 = 500;
 pub(super) struct Curve(Vec<(f64, f32)>);
 
 impl Curve {
-    /// A resonance is narrower than a step, so each is a point of its own.
+    /// A voice's frequency response. A resonance is narrower than a step, so each gets its own
+    /// point.
     pub(super) fn new(voice: &Voice) -> Self {
         let mut hz: Vec<_> = voice.partials.iter().map(Partial::hz).collect();
         let low_hz = hz.iter().copied().fold(10e3, f64::min) / 1.5;
@@ -25,11 +26,11 @@ impl Curve {
         );
         hz.sort_by(f64::total_cmp);
         let levels: Vec<_> = hz.iter().map(|&hz| voice.response(hz)).collect();
-        let most = levels.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let max = levels.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         Self(
             hz.into_iter()
                 .zip(levels)
-                .map(|(hz, level)| (hz, (level / most).powi(2) as f32))
+                .map(|(hz, level)| (hz, (level / max).powi(2) as f32))
                 .collect(),
         )
     }
@@ -62,7 +63,14 @@ impl Curve {
             );
             format!("{hz:.1} Hz")
         });
-        let place = (chart.plot.right_bottom() - vec2(4.0, 3.0), Align2::RIGHT_BOTTOM);
-        theme::pill(&chart.painter, place, &label, theme::AMBER, chart.plot.width());
+        let corner = chart.plot.right_bottom() - vec2(4.0, 3.0);
+        theme::pill(
+            &chart.painter,
+            corner,
+            Align2::RIGHT_BOTTOM,
+            &label,
+            theme::AMBER,
+            chart.plot.width(),
+        );
     }
 }

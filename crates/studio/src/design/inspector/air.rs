@@ -21,19 +21,30 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inch
     let is_lid = matches!(design.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_));
     // Each part has its own, but a cavity is under them all.
     let part = instrument.strike().part.filter(|&part| part > 0);
-    let is_own = |own: &Resonator| own.is_sealed() || own.part.unwrap_or(0) == part.unwrap_or(0);
-    let kind = design.resonators.iter().find(|own| is_own(own)).map(|resonator| resonator.kind);
-    if let Some(kind) = choice_ui(ui, "Resonator", kind, &RESONATORS[..3 + usize::from(is_lid)]) {
+    let serves_part = |resonator: &Resonator| {
+        resonator.is_sealed() || resonator.part.unwrap_or(0) == part.unwrap_or(0)
+    };
+    let kind = design
+        .resonators
+        .iter()
+        .find(|resonator| serves_part(resonator))
+        .map(|resonator| resonator.kind);
+    if let Some(kind) =
+        choice_ui(ui, "Resonator", kind, if is_lid { &RESONATORS } else { &RESONATORS[..3] })
+    {
         let is_cavity = kind == Some(ResonatorKind::Cavity);
         let (depth_mm, part) = if is_cavity { (Some(100.0), None) } else { (None, part) };
-        design.resonators.retain(|own| !is_cavity && !is_own(own));
+        design.resonators.retain(|resonator| !is_cavity && !serves_part(resonator));
         design.resonators.extend(kind.map(|kind| Resonator {
             depth_mm,
             part,
             ..Resonator::new(kind)
         }));
     }
-    match (design.resonators.iter_mut().find(|own| is_own(own)), instrument.resonators().next()) {
+    match (
+        design.resonators.iter_mut().find(|resonator| serves_part(resonator)),
+        instrument.resonators().next(),
+    ) {
         (Some(Resonator { depth_mm: Some(mm), .. }), _) => {
             _ = length_ui(ui, "Depth", mm, limits::RESONATOR_MM, inches)
         }
@@ -63,7 +74,8 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inch
     }
 }
 
-/// A bar or a beam rests on its nodes. Any other body is touched where it was last struck.
+/// The controls for a mount. A bar or a beam rests on its nodes. Any other body is touched where it
+/// was last struck.
 fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
     let has_nodes = matches!(design.body, Body::Bar(_) | Body::Beam(_));
     let label = if has_nodes { "Rests on" } else { "Muted by" };
@@ -83,12 +95,13 @@ fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
         }
         let about = "It is the green ring. Off the note's nodal lines, it shortens the note.";
         if mount.at.is_some() && ui.button("Move it to the strike").on_hover_text(about).clicked() {
-            (mount.at, mount.part) = (Some(struck.at.clone()), struck.part);
+            mount.at = Some(struck.at.clone());
+            mount.part = struck.part;
         }
     }
 }
 
-/// `sized` is the same with every figure filled in.
+/// The controls for a tube or a box. `sized` is the same resonator with every dimension filled in.
 fn mouth_ui(ui: &mut Ui, resonator: &mut Resonator, sized: &Resonator, inches: bool) {
     let is_tube = resonator.kind == ResonatorKind::Tube;
     let lengths = [

@@ -15,8 +15,8 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
             .height(340.0)
             .selected_text(kind.to_string());
         list.show_ui(ui, |ui| {
-            KINDS.map(|(own, about)| {
-                ui.selectable_value(&mut kind, own, own.to_string()).on_hover_text(about)
+            KINDS.map(|(choice, about)| {
+                ui.selectable_value(&mut kind, choice, choice.to_string()).on_hover_text(about)
             })
         })
         .response
@@ -50,18 +50,13 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
             let [halving_hz, stiffness, impedance] = wire.voicing();
             number_ui(ui, "Pitch", &mut wire.hz, limits::GUIDE_HZ, "Hz");
             number_ui(ui, "T60", &mut wire.t60_s, limits::GUIDE_T60_S, "s");
-            given_ui(ui, "Halved at", (&mut wire.halving_hz, halving_hz), limits::HALVING_HZ, "Hz");
-            given_ui(
-                ui,
-                "Stiffness",
-                (&mut wire.stiffness, stiffness),
-                limits::GUIDE_STIFFNESS,
-                "",
-            );
+            given_ui(ui, "Halved at", &mut wire.halving_hz, halving_hz, limits::HALVING_HZ, "Hz");
+            given_ui(ui, "Stiffness", &mut wire.stiffness, stiffness, limits::GUIDE_STIFFNESS, "");
             given_ui(
                 ui,
                 "Impedance",
-                (&mut wire.impedance_n_s_m, impedance),
+                &mut wire.impedance_n_s_m,
+                impedance,
                 limits::IMPEDANCE_N_S_M,
                 "N·s/m",
             );
@@ -69,10 +64,10 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
         Body::Pipe(pipe) => {
             let [speaking, noise, vibrato, vibrato_hz] = pipe.voicing();
             number_ui(ui, "Pitch", &mut pipe.hz, limits::GUIDE_HZ, "Hz");
-            given_ui(ui, "Speaks at", (&mut pipe.speaking, speaking), limits::SPEAKING, "");
-            given_ui(ui, "Noise", (&mut pipe.noise, noise), 0.0..=1.0, "");
-            given_ui(ui, "Vibrato", (&mut pipe.vibrato, vibrato), limits::VIBRATO, "");
-            given_ui(ui, "Its rate", (&mut pipe.vibrato_hz, vibrato_hz), limits::VIBRATO_HZ, "Hz");
+            given_ui(ui, "Speaks at", &mut pipe.speaking, speaking, limits::SPEAKING, "");
+            given_ui(ui, "Noise", &mut pipe.noise, noise, 0.0..=1.0, "");
+            given_ui(ui, "Vibrato", &mut pipe.vibrato, vibrato, limits::VIBRATO, "");
+            given_ui(ui, "Its rate", &mut pipe.vibrato_hz, vibrato_hz, limits::VIBRATO_HZ, "Hz");
         }
         Body::Bar(bar) => {
             let is_cut = !bar.undercut_mm.is_empty();

@@ -9,21 +9,21 @@ use crate::fields::{choice_ui, given_ui, length_ui, text_ui};
 use crate::theme;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum BridgeKind {
     Rigid,
     Resonance,
     Mass,
     Board,
 }
 
-const KINDS: [(Kind, &str); 4] = [
-    (Kind::Rigid, "Nothing"),
-    (Kind::Resonance, "A resonance"),
-    (Kind::Mass, "A mass"),
-    (Kind::Board, "A board"),
+const KINDS: [(BridgeKind, &str); 4] = [
+    (BridgeKind::Rigid, "Nothing"),
+    (BridgeKind::Resonance, "A resonance"),
+    (BridgeKind::Mass, "A mass"),
+    (BridgeKind::Board, "A board"),
 ];
 
-/// `pitch_hz` is the body's.
+/// The controls for the bridge. `pitch_hz` is the body's pitch.
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) {
     let is_solved = design.body.has_shape();
     if design.supports.is_empty() && matches!(design.body, Body::Beam(_)) && design.bridge.is_none()
@@ -31,37 +31,40 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) 
         ui.label(theme::faint("A bridge carries a beam by its supports. Clamp it first."));
         return;
     }
-    let kind = match design.bridge.as_ref().map(|own| own.load) {
-        None => Kind::Rigid,
+    let kind = match design.bridge.as_ref().map(|bridge| bridge.load) {
+        None => BridgeKind::Rigid,
         Some(Some(load)) => {
             if load.mass_g.is_some() {
-                Kind::Mass
+                BridgeKind::Mass
             } else {
-                Kind::Resonance
+                BridgeKind::Resonance
             }
         }
-        Some(None) => Kind::Board,
+        Some(None) => BridgeKind::Board,
     };
-    if let Some(kind) = choice_ui(ui, "Stands on", kind, &KINDS[..3 + usize::from(is_solved)]) {
-        design.bridge = first(kind, design, pitch_hz);
+    if let Some(kind) =
+        choice_ui(ui, "Stands on", kind, if is_solved { &KINDS } else { &KINDS[..3] })
+    {
+        design.bridge = default_bridge(kind, design, pitch_hz);
     }
     let Some(Bridge { load, board, sympathetic }) = &mut design.bridge else { return };
     match load {
         Some(load @ Load { mass_g: Some(_), .. }) => {
-            given_ui(ui, "Its mass", (&mut load.mass_g, 0.0), limits::LOAD_G, "g");
-            given_ui(ui, "Its spring", (&mut load.stiffness_n_m, 0.0), limits::SPRING_N_M, "N/m");
+            given_ui(ui, "Its mass", &mut load.mass_g, 0.0, limits::LOAD_G, "g");
+            given_ui(ui, "Its spring", &mut load.stiffness_n_m, 0.0, limits::SPRING_N_M, "N/m");
             given_ui(
                 ui,
                 "Its damper",
-                (&mut load.resistance_n_s_m, 0.0),
+                &mut load.resistance_n_s_m,
+                0.0,
                 limits::RESISTANCE_N_S_M,
                 "N·s/m",
             );
         }
         Some(load) => {
-            given_ui(ui, "Resonance", (&mut load.hz, 0.0), limits::LOAD_HZ, "Hz");
-            given_ui(ui, "Q", (&mut load.q, 0.0), limits::LOAD_Q, "");
-            given_ui(ui, "Match", (&mut load.matching, 0.0), limits::MATCH, "");
+            given_ui(ui, "Resonance", &mut load.hz, 0.0, limits::LOAD_HZ, "Hz");
+            given_ui(ui, "Q", &mut load.q, 0.0, limits::LOAD_Q, "");
+            given_ui(ui, "Match", &mut load.matching, 0.0, limits::MATCH, "");
         }
         None => {}
     }
@@ -76,43 +79,43 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) 
     }
 }
 
-/// A board starts as that of the preset with the same type of body.
-fn first(kind: Kind, design: &Design, pitch_hz: f64) -> Option<Bridge> {
-    let sympathetic = design.bridge.iter().flat_map(|own| own.sympathetic.clone()).collect();
+/// A new bridge of one kind. A board is copied from the preset with the same type of body.
+fn default_bridge(kind: BridgeKind, design: &Design, pitch_hz: f64) -> Option<Bridge> {
+    let sympathetic = design.bridge.iter().flat_map(|bridge| bridge.sympathetic.clone()).collect();
     let hz = (1.2 * pitch_hz).round().clamp(*limits::LOAD_HZ.start(), *limits::LOAD_HZ.end());
     let load = match kind {
-        Kind::Rigid => return None,
-        Kind::Resonance => {
+        BridgeKind::Rigid => return None,
+        BridgeKind::Resonance => {
             Load { hz: Some(hz), q: Some(20.0), matching: Some(0.05), ..Load::default() }
         }
-        Kind::Mass => Load {
+        BridgeKind::Mass => Load {
             mass_g: Some(100.0),
             stiffness_n_m: Some(1e5),
             resistance_n_s_m: Some(10.0),
             ..Load::default()
         },
-        Kind::Board => {
+        BridgeKind::Board => {
             let designs = INSTRUMENTS.iter().rev().map(|preset| editing::preset(preset).contents);
             let board = designs
-                .filter(|own| own.body.kind() == design.body.kind())
-                .find_map(|own| own.bridge?.board);
+                .filter(|preset| preset.body.kind() == design.body.kind())
+                .find_map(|preset| preset.bridge?.board);
             return Some(Bridge { load: None, board, sympathetic });
         }
     };
     Some(Bridge { load: Some(load), board: None, sympathetic })
 }
 
-/// What is typed is kept as text until the field is left.
+/// The field of sympathetic notes. What is typed is kept as text until the field is left.
 fn sympathetic_ui(ui: &mut Ui, notes: &mut Vec<Note>) {
-    let (id, listed) =
-        (ui.scope_id().with("sympathetic"), notes.iter().map(Note::to_string).collect::<Vec<_>>());
+    let id = ui.scope_id().with("sympathetic");
+    let listed = notes.iter().map(Note::to_string).collect::<Vec<_>>();
     let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(listed.join(","));
     let field = text_ui(ui, "Sympathetic", &mut text, "D3,A3")
         .on_hover_text("The notes of more of these, which only listen");
     let pitches = if text.trim().is_empty() { Ok(Vec::new()) } else { parse_notes(&text) };
     match pitches {
         Ok(pitches) if field.lost_focus() => {
-            *notes = pitches.into_iter().map(|own: Pitch| own.note(USUAL_A4_HZ)).collect()
+            *notes = pitches.into_iter().map(|pitch: Pitch| pitch.note(USUAL_A4_HZ)).collect()
         }
         Ok(_) if !field.has_focus() => {}
         pitches => {

@@ -8,15 +8,15 @@ mod touch;
 
 use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, Ui};
 use eigentone_model::{Body, Design};
-use eigentone_sketch::{Mm, Pattern};
+use eigentone_sketch::Pattern;
 
 use super::sketch::Sketch;
-use crate::fields::name_ui;
+use crate::fields::{name_ui, section_ui};
 use crate::forms::{effects, material};
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::theme;
-use selection::Selection;
+use selection::{DEFAULT_GRID, Selection};
 
 pub(crate) struct Inspector {
     /// How a hole will be repeated.
@@ -25,7 +25,7 @@ pub(crate) struct Inspector {
 
 impl Default for Inspector {
     fn default() -> Self {
-        Self { pattern: Pattern::Grid([3, 1], Mm::repeat(25.0)) }
+        Self { pattern: DEFAULT_GRID }
     }
 }
 
@@ -36,7 +36,8 @@ impl Inspector {
         design: &mut Design,
         sketch: &mut Sketch,
         session: &mut Session,
-        (inches, notice): (&mut bool, &mut Notice),
+        inches: &mut bool,
+        notice: &mut Notice,
     ) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -62,7 +63,7 @@ impl Inspector {
                 selection.ui(ui, &mut self.pattern);
             }
             section_ui(ui, "Playing");
-            ui.checkbox(&mut session.hears_edits, "Tap it after each edit");
+            ui.checkbox(&mut session.taps_after_edit, "Tap it after each edit");
             keep_strike_ui(ui, design, session);
             CollapsingHeader::new("Touch")
                 .show_unindented(ui, |ui| touch::ui(ui, design.tool(), session, *inches));
@@ -87,13 +88,8 @@ impl Inspector {
     }
 }
 
-fn section_ui(ui: &mut Ui, heading: &str) {
-    ui.add_space(2.0);
-    ui.separator();
-    theme::heading_ui(ui, heading);
-}
-
-/// A strike is only tried until it is kept. With several notes, each has its own place already.
+/// The button that stores the strike in the design. A strike is only tried until it is kept. With
+/// several notes, each has its own place already.
 fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
     let Some(strike) = session
         .instrument

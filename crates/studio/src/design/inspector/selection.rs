@@ -2,15 +2,16 @@
 
 use eframe::egui::Ui;
 use eigentone_model::{Body, Contour, Design, Grip, Place, limits};
-use eigentone_sketch::{self as edits, Bend, Chain, FigureId, Handle, Mm, Pattern, Plan};
+use eigentone_sketch::{self as edits, Bend, Chain, ContourId, Handle, Mm, Pattern, Plan};
 
-use super::section_ui;
 use crate::design::sketch::{Sketch, Tool};
-use crate::fields::{count_ui, either_ui, length_ui, number_ui};
+use crate::fields::{count_ui, either_ui, length_ui, number_ui, section_ui};
 use crate::notice::Notice;
 
-/// The most columns, rows or places round a ring.
-const MOST_COPIES: usize = 40;
+/// The maximum number of columns, rows or places round a ring.
+const MAX_COPIES: usize = 40;
+
+pub(super) const DEFAULT_GRID: Pattern = Pattern::Grid([3, 1], Mm::new(25.0, 25.0));
 
 pub(super) struct Selection<'a> {
     pub(super) design: &'a mut Design,
@@ -21,7 +22,8 @@ pub(super) struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// The plan goes out of date with the first change, so each branch makes at most one.
+    /// The controls for the selection. The plan goes out of date with the first change, so each
+    /// branch makes at most one.
     pub(super) fn ui(&mut self, ui: &mut Ui, pattern: &mut Pattern) {
         if matches!(self.sketch.tool, Tool::Slit | Tool::Tongue) {
             section_ui(ui, "Next slit");
@@ -37,7 +39,7 @@ impl Selection<'_> {
             }
             return;
         }
-        let whole = Handle::Whole(FigureId::default());
+        let whole = Handle::Whole(ContourId::default());
         let handle = self
             .sketch
             .selected
@@ -102,7 +104,8 @@ impl Selection<'_> {
 
     fn support_ui(&mut self, ui: &mut Ui, index: usize) {
         section_ui(ui, &format!("Support {}", index + 1));
-        let (support, handle) = (&mut self.design.supports[index], Handle::Support(index));
+        let support = &mut self.design.supports[index];
+        let handle = Handle::Support(index);
         let mut is_clamped = support.grip == Grip::Clamped;
         either_ui(ui, "Held", &mut is_clamped, ["pinned", "clamped"]);
         support.grip = if is_clamped { Grip::Clamped } else { Grip::Pinned };
@@ -118,17 +121,16 @@ impl Selection<'_> {
         self.delete_ui(ui, handle, "Remove");
     }
 
-    fn side_ui(&mut self, ui: &mut Ui, id: FigureId, index: usize) {
+    fn side_ui(&mut self, ui: &mut Ui, id: ContourId, index: usize) {
         let Some(piece) = self.plan.figure(id).map(|figure| figure.chain.0[index]) else { return };
         section_ui(ui, "Side");
-        let (chord, is_mirrored) = (piece.to - piece.from, self.sketch.is_mirrored);
+        let chord = piece.to - piece.from;
+        let is_mirrored = self.sketch.is_mirrored;
         let mut length_mm = chord.norm();
         if length_ui(ui, "End to end", &mut length_mm, limits::SIZE_MM, self.inches) {
             let count = self.plan.figure(id).map_or(1, |figure| figure.chain.0.len());
-            let (end, to) = (
-                Handle::Point(id, (index + 1) % count),
-                piece.from + chord.normalize() * length_mm,
-            );
+            let end = Handle::Point(id, (index + 1) % count);
+            let to = piece.from + chord.normalize() * length_mm;
             *self.design = edits::drag(self.design, self.plan, end, to, is_mirrored);
         }
         ui.horizontal(|ui| {
@@ -149,10 +151,10 @@ impl Selection<'_> {
         });
     }
 
-    fn figure_ui(&mut self, ui: &mut Ui, id: FigureId, pattern: &mut Pattern) {
+    fn figure_ui(&mut self, ui: &mut Ui, id: ContourId, pattern: &mut Pattern) {
         let Some(contour) = id.contour(self.design) else { return };
-        let (is_sheet, has_parts) =
-            (self.design.body.sheet().is_some(), self.design.body.part_count() > 1);
+        let is_sheet = self.design.body.sheet().is_some();
+        let has_parts = self.design.body.part_count() > 1;
         let heading = match id.hole {
             Some(hole) => format!("{} {}", if is_sheet { "Hole" } else { "Tunnel" }, hole + 1),
             None if has_parts => format!("Part {}", id.part + 1),
@@ -189,9 +191,9 @@ impl Selection<'_> {
         }
     }
 
-    fn size_ui(&mut self, ui: &mut Ui, id: FigureId, contour: &Contour) {
-        let ([low, high], is_circle) =
-            (Chain::of(contour).bounds(), matches!(contour, Contour::Circle(_)));
+    fn size_ui(&mut self, ui: &mut Ui, id: ContourId, contour: &Contour) {
+        let [low, high] = Chain::of(contour).bounds();
+        let is_circle = matches!(contour, Contour::Circle(_));
         let mut size = high - low;
         let is_radius = matches!(self.design.body, Body::Revolved(_)) && low.x == 0.0;
         let (across, scale_label) = match self.design.body.part_count() {
@@ -222,19 +224,19 @@ impl Selection<'_> {
         }
     }
 
-    fn pattern_ui(&mut self, ui: &mut Ui, id: FigureId, pattern: &mut Pattern) {
+    fn pattern_ui(&mut self, ui: &mut Ui, id: ContourId, pattern: &mut Pattern) {
         section_ui(ui, "Pattern");
         let mut is_ring = matches!(pattern, Pattern::Ring(_));
         if either_ui(ui, "Layout", &mut is_ring, ["grid", "ring"]) {
-            *pattern = if is_ring { Pattern::Ring(6) } else { super::Inspector::default().pattern };
+            *pattern = if is_ring { Pattern::Ring(6) } else { DEFAULT_GRID };
         }
         match pattern {
-            Pattern::Ring(count) => count_ui(ui, "Holes", count, MOST_COPIES),
+            Pattern::Ring(count) => count_ui(ui, "Holes", count, MAX_COPIES),
             Pattern::Grid(counts, step) => {
                 for (axis, [label, step_label]) in
                     [["Columns", "Step right"], ["Rows", "Step up"]].into_iter().enumerate()
                 {
-                    count_ui(ui, label, &mut counts[axis], MOST_COPIES);
+                    count_ui(ui, label, &mut counts[axis], MAX_COPIES);
                     if counts[axis] > 1 {
                         length_ui(ui, step_label, &mut step[axis], limits::PLACE_MM, self.inches);
                     }
@@ -244,7 +246,7 @@ impl Selection<'_> {
         if ui.button("Repeat the hole").clicked() {
             match edits::repeat(self.design, id, *pattern) {
                 0 => {}
-                count => self.notice.tell(format!(
+                count => self.notice.info(format!(
                     "Copies left out, since they would cross the edge or a hole: {count}"
                 )),
             }

@@ -45,7 +45,8 @@ pub(super) fn ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: bool) {
             _ = number_ui(ui, "Mass", grams, limits::MALLET_G, "g")
         });
         optional_ui(ui, "Own mallet stiffness", mallet_stiffness, 5e7, |ui, stiffness| {
-            let (mut millions, limits) = (*stiffness / 1e6, Technique::STIFFNESS);
+            let mut millions = *stiffness / 1e6;
+            let limits = Technique::STIFFNESS;
             if number_ui(
                 ui,
                 "MN/m^1.5",

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, Mesh, Painter, Shape, Stroke};
 use eigentone_model::{Body, Design, Grip};
-use eigentone_sketch::{Facing, Mark, Mm, Plan};
+use eigentone_sketch::{Facing, FixtureMark, Mm, Plan};
 
 use crate::theme;
 use crate::viewport::Viewport;
@@ -12,7 +12,7 @@ const EDGE: Color32 = Color32::from_rgb(196, 206, 220);
 
 pub(crate) struct Drawing {
     pub(crate) plan: Plan,
-    /// What it shows.
+    /// The design that is drawn.
     pub(super) design: Design,
     triangles: Vec<[Mm; 3]>,
 }
@@ -27,19 +27,17 @@ impl Drawing {
         matches!(self.design.body, Body::Revolved(_))
     }
 
-    /// With a profile's image beyond the axis.
+    /// The bounds of what is painted, which include a profile's mirror image beyond the axis.
     pub(crate) fn bounds(&self) -> [Mm; 2] {
         let [low, high] = self.plan.bounds;
         [if self.is_profile() { Mm::new(-high.x, low.y) } else { low }, high]
     }
 
     pub(crate) fn paint(&self, painter: &Painter, viewport: &Viewport) {
-        for (side, opacity) in
-            [(1.0, 1.0), (-1.0, 0.45)].into_iter().take(1 + usize::from(self.is_profile()))
-        {
-            let (mut mesh, seen) = (Mesh::default(), |point: &Mm| {
-                viewport.on_screen(Mm::new(side * point.x, point.y))
-            });
+        let mirror_image = self.is_profile().then_some((-1.0, 0.45));
+        for (side, opacity) in [(1.0, 1.0)].into_iter().chain(mirror_image) {
+            let mut mesh = Mesh::default();
+            let seen = |point: &Mm| viewport.on_screen(Mm::new(side * point.x, point.y));
             self.triangles.iter().flatten().for_each(|corner| {
                 mesh.colored_vertex(seen(corner), MATERIAL.gamma_multiply(opacity))
             });
@@ -58,13 +56,11 @@ impl Drawing {
     }
 }
 
-/// A clamp is solid, a pin is open or dashed, and a mass is a weight.
-fn paint_mark(painter: &Painter, viewport: &Viewport, mark: &Mark) {
+/// Paints a support or a mass. A clamp is solid, a pin is open or dashed, and a mass is a weight.
+fn paint_mark(painter: &Painter, viewport: &Viewport, mark: &FixtureMark) {
     let points: Vec<_> = mark.points.iter().map(|&point| viewport.on_screen(point)).collect();
-    let (colour, radius) = (
-        mark.grip.map_or(theme::BLUE, |_| theme::GREEN),
-        viewport.points(mark.radius_mm).clamp(4.0, 1e4),
-    );
+    let colour = mark.grip.map_or(theme::BLUE, |_| theme::GREEN);
+    let radius = viewport.points(mark.radius_mm).clamp(4.0, 1e4);
     let stroke = Stroke::new(3.0, colour);
     match (&points[..], mark.grip) {
         (&[centre], Some(Grip::Pinned)) => {

@@ -4,36 +4,39 @@ use eframe::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, Ve
 use eigentone_model::Invalid;
 use eigentone_sketch::{Chain, Facing, Handle, Mm, Plan};
 
-use super::gestures::{Gesture, node_of};
-use super::{Drawing, Sketch, Tool};
+use super::drawing::Drawing;
+use super::gestures::node_of;
+use super::input::SketchInput;
+use super::state::Sketch;
+use super::tools::Tool;
 use crate::fields::length_text;
 use crate::session::Session;
 use crate::theme;
 use crate::viewport::Viewport;
 
 /// The least space between lines of the grid, in points.
-const GRID: f64 = 14.0;
+const MIN_GRID_SPACING_PT: f64 = 14.0;
 
-struct Pen<'a> {
+struct SketchPainter<'a> {
     painter: &'a Painter,
     viewport: &'a Viewport,
     plan: &'a Plan,
 }
 
 impl Sketch {
-    pub(super) fn paint(&self, gesture: &Gesture<'_>, session: &Session) {
+    pub(super) fn paint(&self, frame: &SketchInput<'_>, session: &Session) {
         let (Some(drawing @ Drawing { plan, .. }), Some(viewport)) =
             (&self.drawing, &self.viewport)
         else {
             return;
         };
-        let painter = &gesture.ui.painter_at(viewport.canvas);
-        let pen = Pen { painter, viewport, plan };
-        painter.rect_filled(viewport.canvas, 0.0, theme::STAGE);
-        pen.grid(gesture.inches);
+        let painter = &frame.ui.painter_at(viewport.canvas);
+        let canvas = SketchPainter { painter, viewport, plan };
+        painter.rect_filled(viewport.canvas, 0.0, theme::CANVAS);
+        canvas.grid(frame.inches);
         drawing.paint(painter, viewport);
-        pen.size(gesture.inches);
-        pen.grain(drawing);
+        canvas.size(frame.inches);
+        canvas.grain(drawing);
         let part = self.selected.and_then(Handle::figure).unwrap_or_default().part;
         let axis = if drawing.is_profile() {
             Some(0.0)
@@ -52,20 +55,20 @@ impl Sketch {
         if let Some([position_m, _]) =
             session.instrument.as_ref().and_then(|instrument| instrument.strike_arrow())
         {
-            theme::strike_mark(painter, viewport.on_screen(plan.seen(position_m)));
+            theme::strike_mark(painter, viewport.on_screen(plan.project(position_m)));
         }
 
         if self.is_locked {
             return theme::hint(painter, "A proposal; accept it to edit it", theme::TEXT);
         } else if self.tool == Tool::Select {
-            self.paint_handles(&pen, gesture);
+            self.paint_handles(&canvas, frame);
         } else {
-            self.paint_stroke(&pen, gesture, drawing);
+            self.paint_stroke(&canvas, frame, drawing);
         }
         match &session.fault {
-            Some(fault) => pen.fault(fault, drawing),
+            Some(fault) => canvas.fault(fault, drawing),
             None if self.tool != Tool::Select => {
-                theme::hint(painter, self.tool.advice(), theme::TEXT)
+                theme::hint(painter, self.tool.instructions(), theme::TEXT)
             }
             None if !self.has_dragged => {
                 theme::hint(painter, "Drag a handle to change the pitch", theme::AMBER)
@@ -74,41 +77,42 @@ impl Sketch {
         }
     }
 
-    fn paint_handles(&self, pen: &Pen<'_>, gesture: &Gesture<'_>) {
+    fn paint_handles(&self, canvas: &SketchPainter<'_>, frame: &SketchInput<'_>) {
         let hovered = self
-            .grab
+            .drag
             .as_ref()
-            .map(|grab| grab.handle)
-            .or_else(|| self.pick(gesture, gesture.pointer()?));
+            .map(|drag| drag.handle)
+            .or_else(|| self.pick(frame, frame.pointer()?));
         for (handle, colour) in [(hovered, theme::TEXT), (self.selected, theme::AMBER)] {
-            match handle.and_then(|handle| Some((handle, pen.plan.figure(handle.figure()?)?))) {
+            match handle.and_then(|handle| Some((handle, canvas.plan.figure(handle.figure()?)?))) {
                 Some((Handle::Side(_, piece), figure)) => {
                     figure
                         .chain
                         .0
                         .get(piece)
                         .into_iter()
-                        .for_each(|piece| pen.line(piece.points(), Stroke::new(2.5, colour)));
+                        .for_each(|piece| canvas.line(piece.points(), Stroke::new(2.5, colour)));
                 }
                 Some((Handle::Whole(_), figure)) => {
-                    pen.ring(&figure.points, Stroke::new(2.0, colour))
+                    canvas.ring(&figure.points, Stroke::new(2.0, colour))
                 }
                 _ => {}
             }
         }
         for &(handle, place) in
-            pen.plan.handles.iter().filter(|found| self.is_shown(pen.plan, found.0))
+            canvas.plan.handles.iter().filter(|found| self.is_shown(canvas.plan, found.0))
         {
-            let (at, is_lit) =
-                (pen.viewport.on_screen(place), [hovered, self.selected].contains(&Some(handle)));
-            let (radius, ring) = (if is_lit { 5.5 } else { 4.0 }, Stroke::new(1.5, theme::AMBER));
-            let fill = if self.selected == Some(handle) { theme::AMBER } else { theme::STAGE };
+            let at = canvas.viewport.on_screen(place);
+            let is_lit = [hovered, self.selected].contains(&Some(handle));
+            let radius = if is_lit { 5.5 } else { 4.0 };
+            let ring = Stroke::new(1.5, theme::AMBER);
+            let fill = if self.selected == Some(handle) { theme::AMBER } else { theme::CANVAS };
             match handle {
                 Handle::Support(_) | Handle::Mass(_) if !is_lit => {}
                 // Another drag can push it off the canvas.
-                Handle::Scale if self.grab.is_some() && !is_lit => {}
+                Handle::Scale if self.drag.is_some() && !is_lit => {}
                 Handle::Extent(_) | Handle::Scale => {
-                    pen.painter.rect(
+                    canvas.painter.rect(
                         Rect::from_center_size(at, Vec2::splat(2.0 * radius + 1.0)),
                         1.0,
                         fill,
@@ -116,7 +120,7 @@ impl Sketch {
                         StrokeKind::Middle,
                     );
                     if handle == Handle::Scale {
-                        pen.painter.text(
+                        canvas.painter.text(
                             at - vec2(0.0, 7.0),
                             Align2::CENTER_BOTTOM,
                             "scale",
@@ -126,38 +130,39 @@ impl Sketch {
                     }
                 }
                 Handle::Control(id, piece, end) => {
-                    let node = pen.plan.place(Handle::Point(id, node_of(pen.plan, id, piece, end)));
-                    pen.line(node.into_iter().chain([place]), Stroke::new(1.0, theme::BLUE));
-                    pen.painter.circle_filled(at, radius - 0.5, theme::BLUE);
+                    let node =
+                        canvas.plan.place(Handle::Point(id, node_of(canvas.plan, id, piece, end)));
+                    canvas.line(node.into_iter().chain([place]), Stroke::new(1.0, theme::BLUE));
+                    canvas.painter.circle_filled(at, radius - 0.5, theme::BLUE);
                 }
-                _ => _ = pen.painter.circle(at, radius, fill, ring),
+                _ => _ = canvas.painter.circle(at, radius, fill, ring),
             }
         }
     }
 
-    /// The shape as it would be if the pointer ended it now.
-    fn paint_stroke(&self, pen: &Pen<'_>, gesture: &Gesture<'_>, drawing: &Drawing) {
+    /// Paints the shape that is being drawn, as it would be if the pointer ended it now.
+    fn paint_stroke(&self, canvas: &SketchPainter<'_>, frame: &SketchInput<'_>, drawing: &Drawing) {
         let pointer =
-            gesture.pointer().map(|pointer| self.snapped(gesture, pen.plan, pointer, None));
-        let (points, stroke): (Vec<_>, _) =
-            (self.points.iter().copied().chain(pointer).collect(), Stroke::new(1.5, theme::AMBER));
+            frame.pointer().map(|pointer| self.snapped(frame, canvas.plan, pointer, None));
+        let points: Vec<_> = self.points.iter().copied().chain(pointer).collect();
+        let stroke = Stroke::new(1.5, theme::AMBER);
         if let Some((shape, role, part)) = self.stroke(&drawing.design.body, &points) {
             let contours =
-                shape.contours(role, pen.plan.mirror_x(part).filter(|_| self.is_mirrored));
-            contours.iter().for_each(|contour| pen.ring(&Chain::of(contour).points(), stroke));
+                shape.contours(role, canvas.plan.mirror_x(part).filter(|_| self.is_mirrored));
+            contours.iter().for_each(|contour| canvas.ring(&Chain::of(contour).points(), stroke));
             if contours.is_empty() {
-                pen.line(points.iter().copied(), stroke);
+                canvas.line(points.iter().copied(), stroke);
             }
         }
         points.iter().for_each(|&point| {
-            _ = pen.painter.circle_filled(pen.viewport.on_screen(point), 3.0, theme::AMBER)
+            _ = canvas.painter.circle_filled(canvas.viewport.on_screen(point), 3.0, theme::AMBER)
         });
         if let Some(pointer) = pointer {
             let text = [pointer.x, pointer.y]
-                .map(|mm| length_text((mm * 100.0).round() / 100.0, gesture.inches))
+                .map(|mm| length_text((mm * 100.0).round() / 100.0, frame.inches))
                 .join(", ");
-            pen.painter.text(
-                pen.viewport.canvas.right_top() + vec2(-10.0, 4.0),
+            canvas.painter.text(
+                canvas.viewport.canvas.right_top() + vec2(-10.0, 4.0),
                 Align2::RIGHT_TOP,
                 text,
                 theme::SMALL,
@@ -167,7 +172,7 @@ impl Sketch {
     }
 }
 
-impl Pen<'_> {
+impl SketchPainter<'_> {
     fn line(&self, points: impl Iterator<Item = Mm>, stroke: Stroke) {
         self.painter.line(points.map(|point| self.viewport.on_screen(point)).collect(), stroke);
     }
@@ -177,18 +182,19 @@ impl Pen<'_> {
     }
 
     fn grid(&self, inches: bool) {
-        let (canvas, step) = (self.viewport.canvas, self.viewport.step_mm(GRID, inches));
+        let canvas = self.viewport.canvas;
+        let step = self.viewport.step_mm(MIN_GRID_SPACING_PT, inches);
         let [low, high] =
             [canvas.left_bottom(), canvas.right_top()].map(|corner| self.viewport.in_mm(corner));
         for axis in 0..2 {
             for line in (low[axis] / step).ceil() as i64..=(high[axis] / step).floor() as i64 {
                 let strength = if line % if inches { 4 } else { 5 } == 0 { 0.55 } else { 0.22 };
                 let ends = [low, high].map(|end| {
-                    Mm::from_fn(|own, _| if own == axis { line as f64 * step } else { end[own] })
+                    Mm::from_fn(|row, _| if row == axis { line as f64 * step } else { end[row] })
                 });
                 self.line(
                     ends.into_iter(),
-                    Stroke::new(1.0, theme::STAGE.lerp_to_gamma(theme::RULE, strength)),
+                    Stroke::new(1.0, theme::CANVAS.lerp_to_gamma(theme::BORDER, strength)),
                 );
             }
         }
@@ -202,13 +208,11 @@ impl Pen<'_> {
         );
     }
 
-    /// The width under the shape, and the height beside it.
+    /// Paints the width under the shape, and the height beside it.
     fn size(&self, inches: bool) {
         let [low, high] = self.plan.bounds;
-        let (seen, stroke) = (
-            Rect::from_two_pos(self.viewport.on_screen(low), self.viewport.on_screen(high)),
-            Stroke::new(1.0, theme::RULE),
-        );
+        let seen = Rect::from_two_pos(self.viewport.on_screen(low), self.viewport.on_screen(high));
+        let stroke = Stroke::new(1.0, theme::BORDER);
         let text = |mm: f64| {
             self.painter.layout_no_wrap(
                 length_text((mm * 100.0).round() / 100.0, inches),
@@ -216,8 +220,9 @@ impl Pen<'_> {
                 theme::FAINT,
             )
         };
-        let (width, height, outer) =
-            (text(high.x - low.x), text(high.y - low.y), seen.expand(14.0));
+        let width = text(high.x - low.x);
+        let height = text(high.y - low.y);
+        let outer = seen.expand(14.0);
         self.painter.hline(seen.x_range(), outer.bottom(), stroke);
         self.painter.vline(outer.left(), seen.y_range(), stroke);
         let upright = outer.left_center() + vec2(-height.size().y - 1.0, height.size().x / 2.0);
@@ -232,14 +237,12 @@ impl Pen<'_> {
         );
     }
 
-    /// A double arrow along wood's grain.
+    /// Paints a double arrow along wood's grain.
     fn grain(&self, Drawing { design, .. }: &Drawing) {
         let is_wood = design.has_grain();
         if is_wood && self.plan.facing == Facing::Top {
-            let (centre, angle) = (
-                self.viewport.canvas.left_top() + vec2(28.0, 42.0),
-                design.grain_deg.unwrap_or(0.0).to_radians(),
-            );
+            let centre = self.viewport.canvas.left_top() + vec2(28.0, 42.0);
+            let angle = design.grain_deg.unwrap_or(0.0).to_radians();
             for side in [-17.0, 17.0] {
                 self.painter.arrow(
                     centre,
@@ -288,7 +291,7 @@ impl Pen<'_> {
 fn in_words(fault: &Invalid) -> String {
     let field =
         fault.field.strip_prefix("body.").unwrap_or(&fault.field).trim_end_matches(".at_mm");
-    let spoken = |word: &str| {
+    let plain = |word: &str| {
         let Some((list, rest)) = word.split_once('[') else {
             return word.trim_end_matches("_mm").replace('_', " ");
         };
@@ -297,7 +300,7 @@ fn in_words(fault: &Invalid) -> String {
         index.parse::<usize>().map_or(word.into(), |index| format!("{one} {}{after}", index + 1))
     };
     let [field, cause] = [(field, '.'), (&*fault.cause, ' ')]
-        .map(|(text, between)| text.split(between).map(spoken).collect::<Vec<_>>().join(" "));
+        .map(|(text, between)| text.split(between).map(plain).collect::<Vec<_>>().join(" "));
     let sentence = format!("{field}: {cause}");
     let mut letters = sentence.trim_start_matches(": ").chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -6,7 +6,8 @@ use eigentone_workflow::{CalibrateReport, Certainty, MatchReport};
 
 use crate::{labels, theme};
 
-/// Returns the number of the pairing that has just been chosen, if `may_choose`.
+/// Shows a calibration's report. If `may_choose`, returns the number of a pairing that has just
+/// been chosen.
 pub(super) fn ui(ui: &mut Ui, report: &CalibrateReport, may_choose: bool) -> Option<usize> {
     let scrolled = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let chosen = (may_choose && !report.rivals.is_empty()).then(|| pairings_ui(ui, report));
@@ -52,7 +53,7 @@ fn partials_ui(ui: &mut Ui, report: &CalibrateReport) {
     }
 }
 
-/// The best known come first.
+/// Lists the material's constants, the best known first.
 fn constants_ui(ui: &mut Ui, report: &CalibrateReport) {
     let mut constants: Vec<_> = report.constants.iter().collect();
     constants.sort_by_key(|constant| report.certainty(constant));
@@ -63,12 +64,12 @@ fn constants_ui(ui: &mut Ui, report: &CalibrateReport) {
             Certainty::Ambiguous => theme::AMBER,
             Certainty::Assumed => theme::FAINT,
         };
-        let doubt =
+        let uncertainty =
             constant.doubt_percent.map(|percent| format!(", ±{} %", in_figures(percent, 2)));
         ui.label(&constant.name);
         ui.label(format!("{} {}", in_figures(constant.after, 4), constant.unit));
-        let words = certainty.label().to_owned() + &doubt.unwrap_or_default();
-        ui.label(RichText::new(words).color(colour));
+        let text = certainty.label().to_owned() + &uncertainty.unwrap_or_default();
+        ui.label(RichText::new(text).color(colour));
         ui.end_row();
     }
 }

@@ -8,49 +8,50 @@ use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, typed};
 
 use crate::fields::{choice_ui, length_ui, optional_ui, text_ui};
-use crate::forms::tempering::Tempering;
+use crate::forms::temperament::TemperamentForm;
 use crate::session::Session;
 use crate::theme;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum NoteIs {
+enum NoteMode {
     #[default]
-    Usual,
+    Current,
     Chosen,
     Loudest,
     Lasting,
 }
 
-/// An empty text leaves the choice to the tuner.
+/// The tuner's settings, as typed. An empty text leaves the choice to the tuner.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Form {
     ratios: String,
     registers: String,
-    note_is: NoteIs,
-    /// Each with its bounds.
+    note_mode: NoteMode,
+    /// Each dimension that may vary, with its typed bounds.
     varied: Vec<(Dimension, String)>,
     search: Search,
-    least_mm: Option<f64>,
+    min_gap_mm: Option<f64>,
     pub(super) in_air: bool,
     avoids_clashes: bool,
     floor_mm: Option<f64>,
     cutter_mm: Option<f64>,
-    /// In cents: one for all, or one for each note.
+    /// The typed margins in cents: one for all notes, or one for each.
     pub(super) margins: String,
-    tempering: Tempering,
+    temperament: TemperamentForm,
 }
 
 /// The key nearest to the mode that would be tuned.
 pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     let instrument = session.instrument.as_ref()?;
-    let mode = if form.note_is == NoteIs::Chosen { session.mode } else { instrument.pitch_mode() };
+    let mode =
+        if form.note_mode == NoteMode::Chosen { session.mode } else { instrument.pitch_mode() };
     Some(Note::nearest(
         instrument.ringing().modes[mode].hz,
-        form.tempering.a4_hz.unwrap_or(USUAL_A4_HZ),
+        form.temperament.a4_hz.unwrap_or(USUAL_A4_HZ),
     ))
 }
 
-/// Frequencies with spaces between them, or else a path.
+/// Parses a tap: frequencies with spaces between them, or else a recording's path.
 pub(super) fn measurement(typed: &str) -> Result<Measurement, String> {
     let numbers = typed.split([' ', ',', ';']).filter(|word| !word.is_empty());
     let Ok(hz) = numbers.map(str::parse).collect() else {
@@ -65,7 +66,7 @@ pub(super) fn measurement(typed: &str) -> Result<Measurement, String> {
     }
 }
 
-/// Ratios with colons between them. Only among colons is a comma surely a decimal one.
+/// Parses ratios with colons between them. Only among colons is a comma surely a decimal one.
 fn ratios(typed: &str) -> Result<Vec<f64>, String> {
     if typed.contains(',') && !typed.contains(':') {
         return Err(format!(
@@ -76,7 +77,7 @@ fn ratios(typed: &str) -> Result<Vec<f64>, String> {
     typed::ratios(&typed.replace(',', "."))
 }
 
-/// What was typed, or else what the empty field hints at.
+/// Parses the typed notes or, if the field is empty, its hint.
 pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
     parse_notes(if typed.trim().is_empty() { hint } else { typed })
 }
@@ -89,18 +90,19 @@ impl Form {
         text_ui(ui, "Ratios", &mut self.ratios, "as 1:4:10");
         let chosen = format!("Mode {}, by ear", session.mode + 1);
         let choices = [
-            (NoteIs::Usual, "As it is now"),
-            (NoteIs::Chosen, chosen.as_str()),
-            (NoteIs::Loudest, "The loudest"),
-            (NoteIs::Lasting, "Loudest later"),
+            (NoteMode::Current, "As it is now"),
+            (NoteMode::Chosen, chosen.as_str()),
+            (NoteMode::Loudest, "The loudest"),
+            (NoteMode::Lasting, "Loudest later"),
         ];
-        self.note_is = choice_ui(ui, "The note is", self.note_is, &choices).unwrap_or(self.note_is);
-        if self.note_is == NoteIs::Chosen {
+        self.note_mode =
+            choice_ui(ui, "The note is", self.note_mode, &choices).unwrap_or(self.note_mode);
+        if self.note_mode == NoteMode::Chosen {
             ui.label(theme::faint("Click the modes on the right to hear and choose it."));
         }
 
         let possible = possible_dimensions(design, part(session).min(design.body.part_count() - 1));
-        self.varied.retain(|own| possible.contains(&own.0));
+        self.varied.retain(|varied| possible.contains(&varied.0));
         ui.label(if self.varied.is_empty() {
             "Vary what suits it, or only:"
         } else {
@@ -109,9 +111,9 @@ impl Form {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for dimension in possible {
-                let was_on = self.varied.iter().any(|own| own.0 == dimension);
+                let was_on = self.varied.iter().any(|varied| varied.0 == dimension);
                 if ui.selectable_label(was_on, dimension.to_string()).clicked() {
-                    self.varied.retain(|own| own.0 != dimension);
+                    self.varied.retain(|varied| varied.0 != dimension);
                     self.varied.extend((!was_on).then_some((dimension, String::new())));
                 }
             }
@@ -127,7 +129,7 @@ impl Form {
             optional_ui(ui, "Allow for a cutter", &mut self.cutter_mm, 3.0, |ui, mm| {
                 length_ui(ui, "Its radius", mm, limits::SIZE_MM, inches);
             });
-            optional_ui(ui, "Set the least gap", &mut self.least_mm, 1.0, |ui, mm| {
+            optional_ui(ui, "Set the least gap", &mut self.min_gap_mm, 1.0, |ui, mm| {
                 length_ui(ui, "No narrower than", mm, limits::THICKNESS_MM, inches);
             });
             let searches = [
@@ -153,7 +155,7 @@ impl Form {
             if has_air {
                 ui.checkbox(&mut self.in_air, "Tune the pitch in air");
             }
-            self.tempering.ui(ui);
+            self.temperament.ui(ui);
         });
     }
 
@@ -164,13 +166,13 @@ impl Form {
     ) -> Result<TuneOptions, String> {
         if !design.body.has_shape() {
             return Ok(TuneOptions {
-                temperament: self.tempering.options(),
+                temperament: self.temperament.options(),
                 ..TuneOptions::default()
             });
         }
         let typed_ratios = Some(&*self.ratios).filter(|typed| !typed.trim().is_empty());
         let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
-        let margins = margins.map(|own| typed::numbers(own, ',', "60, or 3,-14,0"));
+        let margins = margins.map(|typed| typed::numbers(typed, ',', "60, or 3,-14,0"));
         let registers = self.registers.split([' ', ',']).filter(|word| !word.is_empty());
         let varied = self.varied.iter().map(|(dimension, bounds)| match bounds.trim() {
             "" => Ok(Varied::from(*dimension)),
@@ -179,49 +181,54 @@ impl Form {
         Ok(TuneOptions {
             ratios: typed_ratios.map(ratios).transpose()?,
             registers: registers.map(str::parse).collect::<Result<_, _>>()?,
-            first: (self.note_is == NoteIs::Chosen).then(|| chosen(design, session)).transpose()?,
-            strongest_s: match self.note_is {
-                NoteIs::Loudest => Some([0.0, 0.05]),
-                NoteIs::Lasting => Some([0.5, 2.0]),
+            first: (self.note_mode == NoteMode::Chosen)
+                .then(|| chosen(design, session))
+                .transpose()?,
+            strongest_s: match self.note_mode {
+                NoteMode::Loudest => Some([0.0, 0.05]),
+                NoteMode::Lasting => Some([0.5, 2.0]),
                 _ => None,
             },
             part: Some(part(session)),
             vary: (!self.varied.is_empty()).then(|| varied.collect()).transpose()?,
             search: self.search,
-            least_mm: self.least_mm,
+            least_mm: self.min_gap_mm,
             margins_cents: margins.transpose()?.unwrap_or_default(),
             in_air: self.in_air,
             moves_strike: true,
             avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
             floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
             cutter_mm: self.cutter_mm,
-            temperament: self.tempering.options(),
+            temperament: self.temperament.options(),
             ..TuneOptions::default()
         })
     }
 
-    /// What moves the notes from their usual pitches, since its section may be folded away.
+    /// A sentence that lists the settings that move notes from their standard pitches, since those
+    /// may be folded away.
     pub(super) fn reminder(&self) -> Option<String> {
-        let margins = Some(self.margins.trim()).filter(|own| !own.is_empty());
-        let margins = margins.map(|own| format!("a margin of {own} cents"));
-        let each: Vec<_> = margins.into_iter().chain(self.tempering.phrases()).collect();
+        let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
+        let margins = margins.map(|typed| format!("a margin of {typed} cents"));
+        let each: Vec<_> = margins.into_iter().chain(self.temperament.phrases()).collect();
         (!each.is_empty()).then(|| format!("With {}.", each.join(", ")))
     }
 
     /// The notes that a design was last tuned to, as they would be typed. One that these settings
     /// would put elsewhere is given by its frequency.
-    pub(super) fn own_notes(&self, design: &Design, session: &Session) -> Option<String> {
-        let is_named = self.tempering.options() != TemperamentOptions::default();
-        let typed = |own: &Contact| match own.finished_hz().unwrap_or(own.heard_hz()) {
-            hz if is_named || cents(hz, own.note.usual_hz()).abs() < 0.01 => own.note.to_string(),
+    pub(super) fn design_notes(&self, design: &Design, session: &Session) -> Option<String> {
+        let is_named = self.temperament.options() != TemperamentOptions::default();
+        let typed = |contact: &Contact| match contact.finished_hz().unwrap_or(contact.heard_hz()) {
+            hz if is_named || cents(hz, contact.note.usual_hz()).abs() < 0.01 => {
+                contact.note.to_string()
+            }
             hz => format!("{}hz", in_figures(hz, 6)),
         };
         let each: Vec<_> = design.contacts_on(part(session)).map(typed).collect();
-        (!each.is_empty() && self.note_is == NoteIs::Usual).then(|| each.join(","))
+        (!each.is_empty() && self.note_mode == NoteMode::Current).then(|| each.join(","))
     }
 }
 
-/// That of the mode that is chosen.
+/// The part that the chosen mode belongs to.
 fn part(session: &Session) -> usize {
     session.ringing().map_or(0, |ringing| ringing.modes[session.mode].part)
 }
@@ -232,14 +239,14 @@ fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
     let modes = &ringing
         .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
         .modes[..=session.mode];
-    let own = modes[session.mode];
-    if matches!(design.body, Body::Bar(_)) && !own.bends_lengthwise {
+    let chosen = modes[session.mode];
+    if matches!(design.body, Body::Bar(_)) && !chosen.bends_lengthwise {
         return Err(
             "A bar is tuned by a mode that bends it up and down; choose a vertical one".into()
         );
     }
     Ok(modes
         .iter()
-        .filter(|mode| (mode.part, mode.bends_lengthwise) == (own.part, own.bends_lengthwise))
+        .filter(|mode| (mode.part, mode.bends_lengthwise) == (chosen.part, chosen.bends_lengthwise))
         .count())
 }

@@ -3,11 +3,12 @@
 use eframe::egui::{Align2, Rect, RichText, ScrollArea, Sense, Ui, Vec2, pos2, vec2};
 use eigentone_workflow::{AdviseReport, ZoneReport};
 
-use super::results::mode_label;
+use super::report::mode_label;
 use crate::fields::length_text;
 use crate::{labels, theme};
 
-/// `listed_number` takes a target's mode to its number in the list of modes.
+/// Shows the advice for the next cut. `listed_number` takes a target's mode to its number in the
+/// list of modes.
 pub(super) fn ui(
     ui: &mut Ui,
     report: &AdviseReport,
@@ -18,17 +19,17 @@ pub(super) fn ui(
     ui.columns_const(|[map, words]| {
         let pointed = map_ui(map, report, inches);
         ScrollArea::vertical().show(words, |ui| {
-            for (index, own) in report.partials.iter().enumerate() {
+            for (index, partial) in report.partials.iter().enumerate() {
                 let here = pointed.map(|zone| {
                     format!("; {:+.2} for {} here", zone.cents_per_tenth_mm[index], length(0.1))
                 });
-                let usual = format!(", and about {:+.1} after the cut", own.expected_cents);
+                let expected = format!(", and about {:+.1} after the cut", partial.expected_cents);
                 ui.label(format!(
                     "{}, for {:.2} Hz: {:+.1} cents{}",
-                    mode_label(listed_number(own.mode)),
-                    own.target_hz,
-                    own.cents,
-                    here.unwrap_or(usual)
+                    mode_label(listed_number(partial.mode)),
+                    partial.target_hz,
+                    partial.cents,
+                    here.unwrap_or(expected)
                 ));
             }
             report.trim.iter().for_each(|trim| _ = ui.label(trim.told(inches)));
@@ -53,7 +54,8 @@ pub(super) fn ui(
     });
 }
 
-/// Strips stand as tall as their cut, and other zones are as bright. Returns the one under the pointer.
+/// Draws the map of cuts: a strip is as tall as its cut, and any other zone as bright. Returns the
+/// zone under the pointer.
 fn map_ui<'a>(ui: &mut Ui, report: &'a AdviseReport, inches: bool) -> Option<&'a ZoneReport> {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
     let room = Rect::from_min_max(response.rect.min, response.rect.max - vec2(8.0, 18.0));
@@ -64,16 +66,15 @@ fn map_ui<'a>(ui: &mut Ui, report: &'a AdviseReport, inches: bool) -> Option<&'a
         )
     };
     let whole = report.zones.iter().map(square).fold(Rect::NOTHING, Rect::union);
-    let (fits, is_strip) = (room.size() / whole.size(), report.zone == "strip");
+    let fits = room.size() / whole.size();
+    let is_strip = report.zone == "strip";
     let scale = if is_strip { fits } else { Vec2::splat(fits.min_elem()) };
-    let (deepest_mm, mut pointed) =
-        (report.zones.iter().map(|zone| zone.cut_mm).fold(0.0, f64::max), None);
+    let deepest_mm = report.zones.iter().map(|zone| zone.cut_mm).fold(0.0, f64::max);
+    let mut pointed = None;
     for zone in &report.zones {
         let centre = room.center() + (square(zone).center() - whole.center()) * scale;
-        let (place, share) = (
-            Rect::from_center_size(centre, square(zone).size() * scale),
-            (zone.cut_mm / deepest_mm.max(1e-9)) as f32,
-        );
+        let place = Rect::from_center_size(centre, square(zone).size() * scale);
+        let share = (zone.cut_mm / deepest_mm.max(1e-9)) as f32;
         let is_pointed = response.hover_pos().is_some_and(|pointer| place.contains(pointer));
         painter.rect_filled(place, 0.0, if is_pointed { theme::FAINT } else { theme::RAISED });
         if is_strip {

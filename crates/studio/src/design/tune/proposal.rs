@@ -7,16 +7,16 @@ use eigentone_workflow::home::{Origin, Role};
 use eigentone_workflow::output::{Overwrite, SourceFile};
 use eigentone_workflow::{Error, editing};
 
-use crate::files::backup::Backup;
-use crate::files::work::{Contents, Filed};
+use crate::document::{Backup, Editable, Saveable};
 
-/// The one proposal that is kept, if there is any. It is work, so it is never dropped unasked.
+/// The one proposal that is kept, if any. Like any document, it is never dropped without asking.
 #[derive(Default)]
 pub(crate) struct Proposal {
     pub(super) design: Option<Design>,
-    /// Whether it is only the nearest that a search came, or a calibration that rivals dispute.
+    /// Whether the proposal is only the nearest that a search came, or a calibration that rival
+    /// pairings dispute.
     pub(super) is_miss: bool,
-    /// Whether it has been neither saved nor given up.
+    /// Whether the proposal has been neither saved nor discarded.
     is_unsaved: bool,
     pub(crate) backup: Backup<Design>,
 }
@@ -28,15 +28,15 @@ impl Proposal {
         self.is_unsaved = true;
     }
 
-    /// Copies it against a crash, with the file of the design that it was made from.
-    pub(crate) fn settle(&mut self, blank_file: Option<&SourceFile>) {
+    /// Writes the proposal's recovery copy, with the file of the design that it was made from.
+    pub(crate) fn commit(&mut self, blank_file: Option<&SourceFile>) {
         let role = if self.is_miss { Role::Miss } else { Role::Proposal };
         let unsaved = self.design.as_ref().filter(|_| self.is_unsaved);
         self.backup.keep(unsaved, Origin { role, file: blank_file.cloned() });
     }
 }
 
-impl Filed for Proposal {
+impl Saveable for Proposal {
     fn file(&self) -> Option<&SourceFile> {
         None
     }
@@ -56,14 +56,14 @@ impl Filed for Proposal {
 
     fn save(&mut self, path: &Path) -> Result<(), Error> {
         if let Some(design) = &self.design {
-            editing::save(design.document(), path, Overwrite::Anything)?;
+            editing::save(design.to_document(), path, Overwrite::Anything)?;
         }
-        self.forget_changes();
+        self.mark_saved();
         Ok(())
     }
 
-    fn forget_changes(&mut self) {
+    fn mark_saved(&mut self) {
         self.is_unsaved = false;
-        self.settle(None);
+        self.commit(None);
     }
 }

@@ -9,33 +9,45 @@ use eigentone_workflow::home::Role;
 use eigentone_workflow::{self as workflow, BuildReport, TuneOptions};
 
 use super::form::Form;
-use super::results::note_ui;
-use super::{NAME, Request};
-use crate::errand::Errand;
-use crate::files::backup::Backup;
-use crate::files::work::{Filed, Work};
+use super::report::note_ui;
+use crate::document::{Backup, OpenDocument, Saveable};
 use crate::notice::Notice;
 use crate::session::Session;
+use crate::task::Task;
 use crate::theme;
+
+/// Names the design in errors.
+pub(super) const DESIGN_NAME: &str = "this design";
+
+/// What the panel asks of the rest of the studio.
+pub(crate) enum Request {
+    Build(Box<BuildRequest>),
+    SaveRange,
+    OpenRange,
+}
 
 /// The last range that was built, and any build that is under way.
 pub(crate) struct Range {
-    /// One set, or none before the first build.
-    pub(crate) work: Work<Ensemble>,
-    /// Absent for a recovered range, whose notes are then not called tuned.
-    made: Option<(Order, BuildReport)>,
-    build: Option<(Order, Errand<(Vec<Member>, BuildReport)>)>,
-    /// Whether it fills the panel under the sketch.
+    /// The range as an ensemble of one set, or of none before the first build.
+    pub(crate) document: OpenDocument<Ensemble>,
+    /// The range's request and report. A recovered range has neither, so its notes are not called
+    /// tuned.
+    built: Option<(BuildRequest, BuildReport)>,
+    build: Option<(BuildRequest, BuildTask)>,
+    /// Whether the range fills the panel under the sketch.
     pub(super) is_shown: bool,
     /// The index of the member that the sketch shows.
     pub(super) picked: Option<usize>,
-    /// Whether the design, and whether the settings, are still those that it was built from.
+    /// Whether the open design is still the one that the range was built from.
     is_of_design: bool,
+    /// Whether the settings are still those that the range was built with.
     is_of_form: bool,
 }
 
+type BuildTask = Task<(Vec<Member>, BuildReport)>;
+
 /// What a range is built from.
-pub(crate) struct Order {
+pub(crate) struct BuildRequest {
     /// The blank's name.
     pub(super) name: String,
     pub(super) blank: Design,
@@ -47,8 +59,8 @@ pub(crate) struct Order {
 impl Range {
     pub(super) fn new(backup: Backup<Ensemble>) -> Self {
         Self {
-            work: Work::new(Opened::default(), backup),
-            made: None,
+            document: OpenDocument::new(Opened::default(), backup),
+            built: None,
             build: None,
             is_shown: false,
             picked: None,
@@ -57,15 +69,15 @@ impl Range {
         }
     }
 
-    pub(crate) fn recover(&mut self, work: Work<Ensemble>) {
-        *self = Self { work, is_shown: true, ..Self::new(Backup::default()) };
+    pub(crate) fn recover(&mut self, document: OpenDocument<Ensemble>) {
+        *self = Self { document, is_shown: true, ..Self::new(Backup::default()) };
     }
 
     pub(crate) fn members(&self) -> &[Member] {
-        self.work.contents.sets.first().map_or(&[], |set| &set.members)
+        self.document.contents.sets.first().map_or(&[], |set| &set.members)
     }
 
-    /// The note that was clicked.
+    /// The design of the note that was clicked.
     pub(super) fn picked_design(&self) -> Option<&Design> {
         Some(&self.members().get(self.picked?)?.design)
     }
@@ -73,7 +85,7 @@ impl Range {
     /// The name of the note that was clicked, after its blank's.
     pub(crate) fn picked_title(&self) -> Option<String> {
         let note = self.members().get(self.picked?)?.note?;
-        Some(format!("{} {note}", self.work.contents.sets[0].name))
+        Some(format!("{} {note}", self.document.contents.sets[0].name))
     }
 
     pub(super) fn hide(&mut self) {
@@ -89,56 +101,57 @@ impl Range {
         self.build = None;
     }
 
-    pub(crate) fn start(&mut self, context: &Context, order: Order, session: &Session) {
-        let blank = order.blank.clone();
-        let pitches = order.pitches.clone();
-        let options = order.options.clone();
-        let errand = Errand::start(context, session.solver().compute.clone(), move |job, _| {
-            workflow::built((Path::new(NAME), blank), &pitches, &options, job)
+    pub(crate) fn start(&mut self, context: &Context, request: BuildRequest, session: &Session) {
+        let blank = request.blank.clone();
+        let pitches = request.pitches.clone();
+        let options = request.options.clone();
+        let task = Task::start(context, session.solver().compute.clone(), move |job, _| {
+            workflow::built((Path::new(DESIGN_NAME), blank), &pitches, &options, job)
         });
-        self.build = Some((order, errand));
+        self.build = Some((request, task));
     }
 
     /// Takes a finished build. An edit to the design puts the range out of sight, and no more.
-    pub(super) fn follow(&mut self, design: &Design, form: &Form, notice: &mut Notice) {
-        let news = self.build.as_ref().and_then(|(_, errand)| errand.news.try_recv().ok());
+    pub(super) fn update(&mut self, design: &Design, form: &Form, notice: &mut Notice) {
+        let result = self.build.as_ref().and_then(|(_, task)| task.messages.try_recv().ok());
         let mut was_of_design = self.is_of_design;
-        if let Some(news) = news
-            && let Some((order, _)) = self.build.take()
+        if let Some(result) = result
+            && let Some((request, _)) = self.build.take()
         {
-            match news {
-                Ok((members, report)) => self.take(order, members, report),
+            match result {
+                Ok((members, report)) => self.take(request, members, report),
                 Err(error) => notice.warn(error),
             }
             was_of_design = false;
         }
-        let order = self.made.as_ref().map(|(order, _)| order);
-        self.is_of_design = order.is_some_and(|order| order.blank.rings_like(design));
-        self.is_of_form = order.is_some_and(|order| order.form == *form);
+        let request = self.built.as_ref().map(|(request, _)| request);
+        self.is_of_design = request.is_some_and(|request| request.blank.rings_like(design));
+        self.is_of_form = request.is_some_and(|request| request.form == *form);
         if was_of_design && !self.is_of_design {
             self.hide();
         }
     }
 
-    fn take(&mut self, order: Order, members: Vec<Member>, report: BuildReport) {
-        let mut ensemble = Ensemble::of_one_set(order.name.clone(), members);
+    fn take(&mut self, request: BuildRequest, members: Vec<Member>, report: BuildReport) {
+        let mut ensemble = Ensemble::of_one_set(request.name.clone(), members);
         ensemble.name = ensemble.sets[0].span().map(|[low, high]| match low == high {
-            true => format!("{} {low}", order.name),
-            false => format!("{} {low} to {high}", order.name),
+            true => format!("{} {low}", request.name),
+            false => format!("{} {low} to {high}", request.name),
         });
-        self.work = Work::unsaved(ensemble, Role::Range, self.work.backup.hand_over());
-        self.made = Some((order, report));
+        self.document =
+            OpenDocument::unsaved(ensemble, Role::Range, self.document.backup.hand_over());
+        self.built = Some((request, report));
         self.is_shown = true;
         self.picked = None;
     }
 
-    /// How far a build has come, with the button that stops it.
+    /// Shows a build's progress, with the button that stops it.
     pub(super) fn progress_ui(&mut self, ui: &mut Ui) {
-        self.build.take_if(|(_, errand)| errand.ui(ui));
+        self.build.take_if(|(_, task)| task.ui(ui));
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, inches: bool) -> Option<Request> {
-        let reports = self.made.as_ref().map(|(_, report)| &report.notes);
+        let reports = self.built.as_ref().map(|(_, report)| &report.notes);
         let is_current = self.is_of_design && self.is_of_form;
         let heading = ui.horizontal_wrapped(|ui| {
             ui.label(match reports {
@@ -152,8 +165,8 @@ impl Range {
             let saves = ui.button("Save the set…").clicked().then_some(Request::SaveRange);
             let about = "By itself, to play it. To join it to other sets, use Add a set there";
             let opens = ui.button("Open in Music").on_hover_text(about).clicked();
-            if !self.work.is_changed() && self.work.path().is_some() {
-                ui.label(theme::faint(format!("Saved as {}", self.work.title())));
+            if !self.document.is_changed() && self.document.path().is_some() {
+                ui.label(theme::faint(format!("Saved as {}", self.document.title())));
             }
             saves.or(opens.then_some(Request::OpenRange))
         });

@@ -1,17 +1,14 @@
 //! Under the sketch: how a search converges, or what it or a calibration came to.
 
-use eframe::egui::{
-    Align2, Color32, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2,
-};
-use eigentone_model::{Design, in_figures};
-use eigentone_workflow::{CalibrateOptions, Figure, NoteReport};
+use eframe::egui::{Align2, Rect, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2};
+use eigentone_model::Design;
+use eigentone_workflow::CalibrateOptions;
 
-use super::{Outcome, Request, TunePanel};
-use crate::fields::length_text;
+use super::range::Request;
+use super::report::{COLOURS, note_ui};
+use super::state::{Outcome, TunePanel};
 use crate::session::Session;
-use crate::{labels, theme};
-
-const COLOURS: [Color32; 5] = [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
+use crate::theme;
 
 impl TunePanel {
     pub(crate) fn results_ui(
@@ -60,7 +57,7 @@ impl TunePanel {
                             ui.vertical(|ui| note_ui(ui, report, number, inches))
                         });
                     }
-                    _ if self.errand.is_some() => {
+                    _ if self.task.is_some() => {
                         _ = words
                             .label(format!("About {} cents", last.collect::<Vec<_>>().join(", ")))
                     }
@@ -76,7 +73,7 @@ impl TunePanel {
     }
 }
 
-/// Cents on a scale that is even near zero and logarithmic beyond.
+/// Plots each partial's error by step, on a scale that is linear near zero and logarithmic beyond.
 fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
     let (whole, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
     let plot =
@@ -88,12 +85,12 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
     let x = |step: usize| {
         lerp(plot.x_range(), step as f32 / steps.len().saturating_sub(1).max(1) as f32)
     };
-    painter.rect_filled(plot, 2.0, theme::STAGE);
+    painter.rect_filled(plot, 2.0, theme::CANVAS);
     for cents in [-1000.0, -100.0, -10.0, 0.0, 10.0, 100.0, 1000.0] {
         painter.hline(
             plot.x_range(),
             y(cents),
-            Stroke::new(1.0, if cents == 0.0 { theme::FAINT } else { theme::RULE }),
+            Stroke::new(1.0, if cents == 0.0 { theme::FAINT } else { theme::BORDER }),
         );
         painter.text(
             pos2(plot.left() - 5.0, y(cents)),
@@ -118,58 +115,5 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
             .enumerate()
             .filter_map(|(step, cents)| Some(pos2(x(step), y(*cents.get(partial)?))));
         painter.add(Shape::line(points.collect(), Stroke::new(1.5, colour)));
-    }
-}
-
-/// What a line about a partial starts with: its number in the list of modes, if that is known.
-pub(super) fn mode_label(listed_number: Option<usize>) -> String {
-    listed_number.map_or("Partial".into(), |number| format!("Mode {number}"))
-}
-
-/// `listed_number` takes a target's mode to its number in the list of modes.
-pub(super) fn note_ui(
-    ui: &mut Ui,
-    report: &NoteReport,
-    listed_number: impl Fn(usize) -> Option<usize>,
-    inches: bool,
-) {
-    let (verdict, colour) =
-        if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
-    let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
-        let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
-        format!("in vacuum; air lowers it by roughly {:.0} {unit}", -cents)
-    });
-    ui.label(
-        RichText::new(format!("{} is {verdict}, {air}", report.title().replacen("the", "The", 1)))
-            .color(colour),
-    );
-    for (own, colour) in report.partials.iter().zip(COLOURS.into_iter().cycle()) {
-        let span = own
-            .span_hz
-            .filter(|_| !own.reached)
-            .map(|[low, high]| format!("; it went from {low:.0} to {high:.0} Hz"));
-        let line = format!(
-            "{}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
-            mode_label(listed_number(own.mode)),
-            own.hz,
-            own.cents,
-            own.error_cents,
-            span.unwrap_or_default()
-        );
-        ui.label(RichText::new(line).color(colour));
-    }
-    let figure = |own: &Figure| {
-        let name = own.note.map_or(own.name.clone(), |note| format!("{}, for {note}", own.name));
-        match own.unit {
-            "mm" => format!("{name}: {}", length_text(own.value, inches)),
-            unit => format!("{name}: {} {unit}", in_figures(own.value, 5)),
-        }
-    };
-    let length = report.length_mm.map(|mm| format!("length: {}", length_text(mm, inches)));
-    for line in length.into_iter().chain(report.figures.iter().map(figure)) {
-        ui.label(line);
-    }
-    for remark in report.remarks() {
-        ui.label(theme::faint(labels::for_flags(&remark)));
     }
 }

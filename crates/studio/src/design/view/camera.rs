@@ -10,24 +10,25 @@ const FILL: f32 = 0.84;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Camera {
-    /// Anticlockwise from the front, and up from the level, in radians.
+    /// The eye's angle anticlockwise from the front, in radians.
     pub(super) yaw: f32,
+    /// The eye's angle up from the level, in radians.
     pitch: f32,
     zoom: f32,
 }
 
 /// A camera, fitted to a picture.
-pub(super) struct Lens {
+pub(super) struct Projection {
     pub(super) view_from_body: Matrix4<f32>,
     pub(super) clip_from_body: Matrix4<f32>,
     picture: Rect,
 }
 
 impl Camera {
-    /// Flat bodies are seen more from above.
-    pub(super) fn for_box(half: Vector3<f32>) -> Self {
-        let is_long = half.x > 3.0 * half.y.max(half.z);
-        let pitch = if is_long || half.z > 0.3 { 0.5 } else { 0.85 };
+    /// The first camera for a body with this bounding box. Flat bodies are seen more from above.
+    pub(super) fn for_box(half_size: Vector3<f32>) -> Self {
+        let is_long = half_size.x > 3.0 * half_size.y.max(half_size.z);
+        let pitch = if is_long || half_size.z > 0.3 { 0.5 } else { 0.85 };
         Self { yaw: if is_long { -0.2 } else { -0.35 }, pitch, zoom: 1.0 }
     }
 
@@ -40,10 +41,15 @@ impl Camera {
         self.zoom = (self.zoom * factor).clamp(0.3, 12.0);
     }
 
-    /// `hull` are points that bound the body. They are fitted as first seen, so that the picture
-    /// does not breathe as the eye moves.
-    pub(super) fn lens(&self, picture: Rect, half: Vector3<f32>, hull: &[Vector3<f32>]) -> Lens {
-        let first = Self::for_box(half).view_from_body();
+    /// The camera's projection onto a picture. The `hull` points are fitted as first seen, so that
+    /// the scale stays fixed as the eye moves.
+    pub(super) fn projection(
+        &self,
+        picture: Rect,
+        half_size: Vector3<f32>,
+        hull: &[Vector3<f32>],
+    ) -> Projection {
+        let first = Self::for_box(half_size).view_from_body();
         let spread = |point: &Vector3<f32>| {
             let seen = first.transform_point(&(*point).into());
             (vec2(seen.x.abs(), seen.y.abs()) / -seen.z / picture.size()).max_elem()
@@ -53,19 +59,21 @@ impl Camera {
         let [near, far] = DEPTHS;
         let mut clip_from_view =
             Matrix4::from_diagonal(&[focal.x, focal.y, far / (near - far), 0.0].into());
-        (clip_from_view.m34, clip_from_view.m43) = (near * far / (near - far), -1.0);
+        clip_from_view.m34 = near * far / (near - far);
+        clip_from_view.m43 = -1.0;
         let view_from_body = self.view_from_body();
-        Lens { view_from_body, clip_from_body: clip_from_view * view_from_body, picture }
+        Projection { view_from_body, clip_from_body: clip_from_view * view_from_body, picture }
     }
 
     fn view_from_body(&self) -> Matrix4<f32> {
-        let ((sin, cos), level) = (self.yaw.sin_cos(), self.pitch.cos());
+        let (sin, cos) = self.yaw.sin_cos();
+        let level = self.pitch.cos();
         let eye = Point3::new(sin * level, -cos * level, self.pitch.sin()) * DISTANCE;
         Matrix4::look_at_rh(&eye, &Point3::origin(), &Vector3::z())
     }
 }
 
-impl Lens {
+impl Projection {
     pub(super) fn on_screen(&self, point: Vector3<f32>) -> Pos2 {
         let clip = self.clip_from_body.transform_point(&point.into());
         self.picture.center() + vec2(clip.x, -clip.y) * self.picture.size() / 2.0
@@ -73,10 +81,8 @@ impl Lens {
 
     /// The two ends of the line of sight through a place on the screen.
     pub(super) fn ray(&self, place: Pos2) -> Option<[Vector3<f32>; 2]> {
-        let (body_from_clip, clip) = (
-            self.clip_from_body.try_inverse()?,
-            (place - self.picture.center()) * 2.0 / self.picture.size(),
-        );
+        let body_from_clip = self.clip_from_body.try_inverse()?;
+        let clip = (place - self.picture.center()) * 2.0 / self.picture.size();
         Some([0.0, 1.0].map(|depth| {
             body_from_clip.transform_point(&Point3::new(clip.x, -clip.y, depth)).coords
         }))

@@ -7,19 +7,20 @@ use eframe::wgpu::{self, BufferUsages};
 use eigentone_workflow::live::Source;
 use nalgebra::Vector3;
 
-use super::model::Model;
-use super::renderer::{AirVertex, WORKGROUP, bind, buffer, compute_pipeline, dispatch};
+use super::gpu::{AirVertex, WORKGROUP, bind, buffer, compute_pipeline, dispatch};
+use super::model::BodyModel;
 
-/// Along each side of the slice, which reaches this many of the body's radii each way.
+/// The number of points along each side of the slice.
 const POINTS: u32 = 128;
-const REACH: f32 = 2.0;
-/// A pressure of 1 is the greatest at this many radii.
-const REFERENCE: f64 = 1.2;
+/// The distance from the slice's middle to its edge, in radii of the body.
+const HALF_WIDTH_RADII: f32 = 2.0;
+/// Pressures are divided by the greatest at this many radii.
+const REFERENCE_RADII: f64 = 1.2;
 
-/// As in the shader.
+/// The slice's parameters, laid out as in `shaders/field.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Slice {
+struct SliceUniform {
     corner: [f32; 4],
     step: f32,
     points: u32,
@@ -34,7 +35,7 @@ pub(super) struct Field {
 }
 
 impl Field {
-    /// `None` where the adapter has no compute shaders.
+    /// The field's pipeline and buffers, or `None` if the adapter has no compute shaders.
     pub(super) fn new(RenderState { device, .. }: &RenderState) -> Option<Self> {
         let pipeline =
             compute_pipeline(device, wgpu::include_wgsl!("../../../../../shaders/field.wgsl"))?;
@@ -50,21 +51,22 @@ impl Field {
     }
 
     /// Fills the upright slice along x that passes through a point, at a wavenumber.
-    pub(super) fn radiate(
+    pub(super) fn compute(
         &self,
         gpu: &RenderState,
-        model: &Model,
+        model: &BodyModel,
         sources: &[Source],
-        (through_m, k): (Vector3<f64>, f64),
+        through_m: Vector3<f64>,
+        wavenumber: f64,
     ) {
-        let (radius_m, middle_m) =
-            (model.radius_m, Vector3::new(model.centre_m.x, through_m.y, model.centre_m.z));
+        let radius_m = model.radius_m;
+        let middle_m = Vector3::new(model.centre_m.x, through_m.y, model.centre_m.z);
         let probe = |step: u32| {
             let (sin, cos) = (TAU * f64::from(step) / 24.0).sin_cos();
-            let point_m = middle_m + Vector3::new(cos, 0.0, sin) * (REFERENCE * radius_m);
+            let point_m = middle_m + Vector3::new(cos, 0.0, sin) * (REFERENCE_RADII * radius_m);
             sources
                 .iter()
-                .map(|source| source.potential(point_m, k))
+                .map(|source| source.potential(point_m, wavenumber))
                 .sum::<nalgebra::Complex<f64>>()
                 .norm()
         };
@@ -73,16 +75,21 @@ impl Field {
             let strengths = source.dipole.unscale(radius_m).push(source.flow).unscale(unit);
             [
                 model.scaled(source.position_m).push(0.0),
-                strengths.map(|own| own.re as f32),
-                strengths.map(|own| own.im as f32),
+                strengths.map(|strength| strength.re as f32),
+                strengths.map(|strength| strength.im as f32),
             ]
             .map(<[f32; 4]>::from)
         };
         // A buffer may not be empty.
         let scaled: Vec<_> = sources.iter().map(scaled).chain([[[0.0; 4]; 3]]).collect();
-        let slice = Slice {
-            corner: [-REACH, model.scaled(middle_m).y, -REACH, (k * radius_m) as f32],
-            step: 2.0 * REACH / (POINTS - 1) as f32,
+        let slice = SliceUniform {
+            corner: [
+                -HALF_WIDTH_RADII,
+                model.scaled(middle_m).y,
+                -HALF_WIDTH_RADII,
+                (wavenumber * radius_m) as f32,
+            ],
+            step: 2.0 * HALF_WIDTH_RADII / (POINTS - 1) as f32,
             points: POINTS,
             sources: sources.len() as u32,
             blur: 0.05,

@@ -7,35 +7,45 @@ use eigentone_model::{View, limits};
 use eigentone_workflow::live::{Instrument, wavenumber};
 
 use super::field::Field;
-use super::model::Model;
-use super::renderer::AirVertex;
+use super::gpu::AirVertex;
+use super::model::BodyModel;
 use crate::theme;
 
-/// What has been worked out of one mode's air.
-pub(super) struct Air {
+/// The pressure of one mode in the resonator and in the open air, ready to draw.
+pub(super) struct AirLayers {
     pub(super) field: Option<Field>,
     pub(super) walls: Vec<AirVertex>,
-    /// The session's revision and the mode, for the walls and for the field.
-    made: [Option<(u64, usize)>; 2],
+    /// The session's revision and the mode that the walls were made for.
+    walls_key: Option<(u64, usize)>,
+    /// The session's revision and the mode that the field was made for.
+    field_key: Option<(u64, usize)>,
 }
 
-impl Air {
+impl AirLayers {
     pub(super) fn new(gpu: Option<&RenderState>) -> Self {
-        Self { field: gpu.and_then(Field::new), walls: Vec::new(), made: [None; 2] }
+        Self {
+            field: gpu.and_then(Field::new),
+            walls: Vec::new(),
+            walls_key: None,
+            field_key: None,
+        }
     }
 
     /// Brings the layers that are shown up to date.
-    pub(super) fn follow(
+    pub(super) fn update(
         &mut self,
         gpu: &RenderState,
-        model: &Model,
+        model: &BodyModel,
         instrument: &Instrument,
         layers: View,
-        wanted @ (_, mode): (u64, usize),
+        revision: u64,
+        mode: usize,
     ) {
+        let wanted = (revision, mode);
         if !layers.cavity.shown {
-            (self.walls, self.made[0]) = (Vec::new(), None);
-        } else if self.made[0].replace(wanted) != Some(wanted) {
+            self.walls = Vec::new();
+            self.walls_key = None;
+        } else if self.walls_key.replace(wanted) != Some(wanted) {
             let vertex = |(corner_m, pressure): eigentone_workflow::live::Glow| AirVertex {
                 position: model.scaled(corner_m).push(0.0).into(),
                 pressure: [pressure.re as f32, pressure.im as f32, 1.0, 0.0],
@@ -44,13 +54,14 @@ impl Air {
         }
         if let (Some(field), Some([through_m, _])) =
             (self.field.as_ref().filter(|_| layers.field.shown), instrument.strike_arrow())
-            && self.made[1].replace(wanted) != Some(wanted)
+            && self.field_key.replace(wanted) != Some(wanted)
         {
-            field.radiate(
+            field.compute(
                 gpu,
                 model,
                 &instrument.sources(mode),
-                (through_m, wavenumber(model.ringing.modes[mode].hz)),
+                through_m,
+                wavenumber(model.ringing.modes[mode].hz),
             );
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eigentone_workflow::live::Ringing;
 use nalgebra::{Matrix3, Vector3};
 
-/// The points by which a body is fitted to the picture.
+/// About this many of a body's vertices are used to fit it to the picture.
 const HULL_POINTS: usize = 400;
 
 #[repr(C)]
@@ -13,7 +13,7 @@ const HULL_POINTS: usize = 400;
 pub(super) struct Vertex {
     position: [f32; 3],
     normal: [f32; 3],
-    /// Its tint and its mode's shape, each from −1 to 1.
+    /// The vertex's tint and the marked mode's shape there, each from −1 to 1.
     motion: [f32; 2],
 }
 
@@ -30,27 +30,29 @@ pub(super) struct Pose {
     pub(super) air: Option<(usize, [f32; 2])>,
 }
 
-pub(super) struct Model {
+pub(super) struct BodyModel {
     pub(super) ringing: Arc<Ringing>,
     pub(super) positions: Vec<Vector3<f32>>,
-    /// Of its box, which is centred.
-    pub(super) half: Vector3<f32>,
+    /// Half the size of the body's bounding box, which is centred on the origin.
+    pub(super) half_size: Vector3<f32>,
     pub(super) hull: Vec<Vector3<f32>>,
     pub(super) centre_m: Vector3<f64>,
     pub(super) radius_m: f64,
 }
 
-impl Model {
-    /// A table has none.
+impl BodyModel {
+    /// The model of a solved design, or `None` for a table of modes, which has no shape.
     pub(super) fn new(ringing: Arc<Ringing>) -> Option<Self> {
         let places = || ringing.picture.skin.vertices.iter().map(|vertex| vertex.position_m);
-        let (low, high) = (places().reduce(|a, b| a.inf(&b))?, places().reduce(|a, b| a.sup(&b))?);
-        let (centre_m, radius_m) = ((low + high) / 2.0, (high - low).norm() / 2.0);
+        let low = places().reduce(|a, b| a.inf(&b))?;
+        let high = places().reduce(|a, b| a.sup(&b))?;
+        let centre_m = (low + high) / 2.0;
+        let radius_m = (high - low).norm() / 2.0;
         let positions: Vec<Vector3<f32>> =
             places().map(|place| ((place - centre_m) / radius_m).cast()).collect();
         let hull = positions.iter().copied().step_by(positions.len() / HULL_POINTS + 1).collect();
         Some(Self {
-            half: ((high - centre_m) / radius_m).cast(),
+            half_size: ((high - centre_m) / radius_m).cast(),
             hull,
             positions,
             centre_m,
@@ -74,14 +76,15 @@ impl Model {
         let along: Vec<_> = moved
             .map(|(motion, sample)| motion.dot(&sample.ways[picture.ways[mode]].cast()))
             .collect();
-        let most = along.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
-        along.into_iter().map(|value| value / most).collect()
+        let max = along.iter().fold(f32::MIN_POSITIVE, |max, value| max.max(value.abs()));
+        along.into_iter().map(|value| value / max).collect()
     }
 
-    /// A solve gives each mode either sign. This one changes only slowly with the body's shape, so
-    /// that colours do not flicker during a drag.
+    /// A sign for a mode that changes only slowly with the body's shape, so that colours do not
+    /// flicker during a drag. A solve may give either sign.
     pub(super) fn steady_sign(&self, mode: usize) -> f32 {
-        let (shape, vertices) = (self.shape(mode), &self.ringing.picture.skin.vertices);
+        let shape = self.shape(mode);
+        let vertices = &self.ringing.picture.skin.vertices;
         let weight = |place: &Vector3<f32>| place.dot(&Vector3::new(3.1, 4.3, 1.7)).exp();
         let weighted = self
             .positions
@@ -92,9 +95,10 @@ impl Model {
     }
 
     pub(super) fn posed(&self, pose: &Pose) -> Vec<Vertex> {
-        let (picture, skin) = (&self.ringing.picture, &self.ringing.picture.skin);
-        let (mut moves, mut tints) =
-            (vec![Vector3::zeros(); skin.samples.len()], vec![0.0; skin.samples.len()]);
+        let picture = &self.ringing.picture;
+        let skin = &self.ringing.picture.skin;
+        let mut moves = vec![Vector3::zeros(); skin.samples.len()];
+        let mut tints = vec![0.0; skin.samples.len()];
         for &(mode, share) in &pose.shares {
             let scale = pose.reach * share / picture.peaks[mode].max(f32::MIN_POSITIVE);
             moves
@@ -125,7 +129,7 @@ impl Model {
     }
 
     /// The first triangle that a line meets, the weights of its corners there, and the place.
-    pub(super) fn meet(
+    pub(super) fn intersect(
         &self,
         [from, to]: [Vector3<f32>; 2],
     ) -> Option<(usize, [f64; 3], Vector3<f32>)> {

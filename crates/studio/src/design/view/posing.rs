@@ -4,23 +4,23 @@ use std::f64::consts::TAU;
 
 use nalgebra::Complex;
 
-use super::model::{Model, Pose};
-use super::{Showing, View};
+use super::model::{BodyModel, Pose};
+use super::state::{View, ViewMode};
 use crate::session::Session;
 
-/// The strongest modes that make up the sounding motion.
-const MOST_MOVING: usize = 16;
+/// The sounding motion is made of at most this many of the strongest modes.
+const MAX_MOVING_MODES: usize = 16;
 
 impl View {
-    /// A share of 1 moves the body by `reach`.
+    /// This frame's pose, in which a share of 1 moves the body by `reach`.
     pub(super) fn pose(&mut self, session: &Session, time_s: f64, reach: f32) -> Pose {
-        let Some(model @ Model { ringing, .. }) = &self.model else {
+        let Some(model @ BodyModel { ringing, .. }) = &self.model else {
             return Pose::default();
         };
         // The lowest mode swings about once a second, and the others faster, though not in proportion.
         let swing = |mode: usize| {
-            let pace = (ringing.modes[mode].hz / ringing.modes[0].hz).sqrt().min(5.0);
-            Complex::<f32>::cis((TAU * (0.9 * pace * time_s).fract()) as f32)
+            let rate = (ringing.modes[mode].hz / ringing.modes[0].hz).sqrt().min(5.0);
+            Complex::<f32>::cis((TAU * (0.9 * rate * time_s).fract()) as f32)
         };
         let mode = session.mode.min(ringing.modes.len() - 1);
         let alone = |motion: Complex<f32>, reach: f32| Pose {
@@ -30,17 +30,17 @@ impl View {
         let strongest = |mut peaks: Vec<(usize, Complex<f32>)>| {
             peaks.sort_by(|a, b| b.1.norm().total_cmp(&a.1.norm()));
             let size = peaks.iter().fold(0.0, |sum, peak| peak.1.norm().hypot(sum));
-            peaks.truncate(MOST_MOVING);
+            peaks.truncate(MAX_MOVING_MODES);
             (peaks, size)
         };
         let at_peak = |(mode, (motion, peak)): (usize, (Complex<f32>, &f32))| (mode, motion * peak);
-        match (self.showing, session.driven_hz().zip(session.instrument.as_ref())) {
-            (Showing::Mode, _) => alone(swing(0), reach),
-            (Showing::Nodes, _) => alone(1.0.into(), 0.0),
-            (Showing::Sand, _) => Pose { marked: Some(mode), ..Pose::default() },
-            (Showing::Mesh, _) => Pose::default(),
+        match (self.view_mode, session.driven_hz().zip(session.instrument.as_ref())) {
+            (ViewMode::Mode, _) => alone(swing(0), reach),
+            (ViewMode::Nodes, _) => alone(1.0.into(), 0.0),
+            (ViewMode::Sand, _) => Pose { marked: Some(mode), ..Pose::default() },
+            (ViewMode::Mesh, _) => Pose::default(),
             // Under a tone every mode moves at that one pace.
-            (Showing::Sounding, Some((hz, instrument))) => {
+            (ViewMode::Sounding, Some((hz, instrument))) => {
                 let motions = instrument
                     .driven(hz)
                     .into_iter()
@@ -56,12 +56,13 @@ impl View {
                     reach,
                 )
             }
-            (Showing::Sounding, None) => {
+            (ViewMode::Sounding, None) => {
                 let motions = session.sound.motion(&ringing.modes).into_iter().map(Complex::from);
                 let (mut peaks_m, motion_m) = strongest(
                     motions.zip(&ringing.picture.peaks).enumerate().map(at_peak).collect(),
                 );
-                (self.motion_m, self.reference_m) = (motion_m, self.reference_m.max(motion_m));
+                self.motion_m = motion_m;
+                self.reference_m = self.reference_m.max(motion_m);
                 peaks_m.retain(|peak| peak.1.norm() > 0.003 * self.reference_m);
                 moving(
                     peaks_m
@@ -75,7 +76,7 @@ impl View {
     }
 }
 
-/// The first of the modes lends its air.
+/// The pose for some modes' complex motions. The air of the first mode is shown.
 fn moving(motions: Vec<(usize, Complex<f32>)>, reach: f32) -> Pose {
     Pose {
         shares: motions.iter().map(|&(mode, motion)| (mode, motion.re)).collect(),

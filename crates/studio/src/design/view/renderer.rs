@@ -2,25 +2,24 @@
 
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
-use eframe::wgpu::util::{BufferInitDescriptor, DeviceExt};
+
 use eframe::wgpu::{self, BufferUsages, PrimitiveTopology, TextureFormat, TextureUsages};
 
 use super::field::Field;
+use super::gpu::{AirVertex, bind, buffer};
 use super::model::Vertex;
 use super::sand::GRAINS;
 use crate::theme;
 
-/// The shader encodes its colours itself, as egui wants them.
+/// The target's colour format. The shader encodes its colours itself, as egui wants them.
 const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
-/// That of each compute shader.
-pub(super) const WORKGROUP: u32 = 64;
 
-/// As in `shaders/body.wgsl`.
+/// A frame's parameters, laid out as in `shaders/body.wgsl`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Scene {
+pub(super) struct SceneUniform {
     pub(super) clip_from_body: [[f32; 4]; 4],
     pub(super) view_from_body: [[f32; 4]; 4],
     pub(super) colour: [f32; 4],
@@ -30,30 +29,23 @@ pub(super) struct Scene {
     pub(super) air: [f32; 4],
 }
 
-/// The position's last part is 1 in the field and 0 on a wall. The pressure is complex, and is
-/// followed by how much of it shows.
-#[repr(C)]
-#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct AirVertex {
-    pub(super) position: [f32; 4],
-    pub(super) pressure: [f32; 4],
-}
-
 pub(super) struct Frame<'a> {
-    pub(super) scene: Scene,
+    pub(super) scene: SceneUniform,
     pub(super) vertices: &'a [Vertex],
     pub(super) triangles: &'a [[u32; 3]],
-    /// Two ends for each line, and whether they show through the body.
-    pub(super) edges: (&'a [[f32; 3]], bool),
+    /// The mesh's edges, as two ends for each line.
+    pub(super) edges: &'a [[f32; 3]],
+    pub(super) edges_show_through: bool,
     pub(super) grains: Option<&'a wgpu::Buffer>,
-    /// Three corners for each triangle, and whether they show through the body.
-    pub(super) walls: (&'a [AirVertex], bool),
+    /// The resonator's walls, as three corners for each triangle.
+    pub(super) walls: &'a [AirVertex],
+    pub(super) walls_show_through: bool,
     pub(super) field: Option<&'a Field>,
 }
 
 struct Target {
     pixels: [u32; 2],
-    /// The samples' colour and depth, and their average.
+    /// The multisampled colour, the depth, and the resolved colour.
     views: [wgpu::TextureView; 3],
     id: TextureId,
 }
@@ -63,9 +55,12 @@ pub(super) struct Renderer {
     scene: wgpu::Buffer,
     bindings: wgpu::BindGroup,
     body: wgpu::RenderPipeline,
-    /// Hidden by the body, and not.
-    edges: [wgpu::RenderPipeline; 2],
-    air: [wgpu::RenderPipeline; 2],
+    edges: wgpu::RenderPipeline,
+    /// Draws edges with no depth test.
+    edges_on_top: wgpu::RenderPipeline,
+    air: wgpu::RenderPipeline,
+    /// Draws air with no depth test.
+    air_on_top: wgpu::RenderPipeline,
     grains: wgpu::RenderPipeline,
     target: Option<Target>,
 }
@@ -138,9 +133,21 @@ impl Renderer {
                 cache: None,
             })
         };
-        let (nearer, always) = (wgpu::CompareFunction::Less, wgpu::CompareFunction::Always);
-        let scene =
-            buffer(device, &[<Scene as bytemuck::Zeroable>::zeroed()], BufferUsages::UNIFORM);
+        let nearer = wgpu::CompareFunction::Less;
+        let always = wgpu::CompareFunction::Always;
+        let [edges, edges_on_top] = [nearer, always].map(|compare| {
+            let attributes = wgpu::vertex_attr_array![0 => Float32x3];
+            pipeline("edge", PrimitiveTopology::LineList, &attributes, compare)
+        });
+        let [air, air_on_top] = [nearer, always].map(|compare| {
+            let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4];
+            pipeline("air", PrimitiveTopology::TriangleList, &attributes, compare)
+        });
+        let scene = buffer(
+            device,
+            &[<SceneUniform as bytemuck::Zeroable>::zeroed()],
+            BufferUsages::UNIFORM,
+        );
         Self {
             bindings: bind(device, &group, &[&scene]),
             body: pipeline(
@@ -149,22 +156,10 @@ impl Renderer {
                 &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
                 nearer,
             ),
-            edges: [nearer, always].map(|compare| {
-                pipeline(
-                    "edge",
-                    PrimitiveTopology::LineList,
-                    &wgpu::vertex_attr_array![0 => Float32x3],
-                    compare,
-                )
-            }),
-            air: [nearer, always].map(|compare| {
-                pipeline(
-                    "air",
-                    PrimitiveTopology::TriangleList,
-                    &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
-                    compare,
-                )
-            }),
+            edges,
+            edges_on_top,
+            air,
+            air_on_top,
             grains: pipeline(
                 "grain",
                 PrimitiveTopology::TriangleStrip,
@@ -192,8 +187,8 @@ impl Renderer {
         let RenderState { device, queue, .. } = &self.gpu;
         queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&frame.scene));
 
-        let ([r, g, b, a], [samples, depth, resolved]) =
-            (theme::STAGE.to_normalized_gamma_f32().map(f64::from), &target.views);
+        let [r, g, b, a] = theme::CANVAS.to_normalized_gamma_f32().map(f64::from);
+        let [samples, depth, resolved] = &target.views;
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -228,8 +223,12 @@ impl Renderer {
             );
             pass.draw_indexed(0..3 * frame.triangles.len() as u32, 0, 0..1);
         }
-        if let (ends @ [_, ..], shows_through) = frame.edges {
-            pass.set_pipeline(&self.edges[usize::from(shows_through)]);
+        if let ends @ [_, ..] = frame.edges {
+            pass.set_pipeline(if frame.edges_show_through {
+                &self.edges_on_top
+            } else {
+                &self.edges
+            });
             pass.set_vertex_buffer(0, buffer(device, ends, BufferUsages::VERTEX).slice(..));
             pass.draw(0..ends.len() as u32, 0..1);
         }
@@ -238,13 +237,13 @@ impl Renderer {
             pass.set_vertex_buffer(0, grains.slice(..));
             pass.draw(0..4, 0..GRAINS);
         }
-        if let (corners @ [_, ..], shows_through) = frame.walls {
-            pass.set_pipeline(&self.air[usize::from(shows_through)]);
+        if let corners @ [_, ..] = frame.walls {
+            pass.set_pipeline(if frame.walls_show_through { &self.air_on_top } else { &self.air });
             pass.set_vertex_buffer(0, buffer(device, corners, BufferUsages::VERTEX).slice(..));
             pass.draw(0..corners.len() as u32, 0..1);
         }
         if let Some(Field { points, triangles, .. }) = frame.field {
-            pass.set_pipeline(&self.air[0]);
+            pass.set_pipeline(&self.air);
             pass.set_vertex_buffer(0, points.slice(..));
             pass.set_index_buffer(triangles.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(0..triangles.size() as u32 / 4, 0, 0..1);
@@ -281,67 +280,4 @@ impl Renderer {
         );
         Target { pixels, views, id }
     }
-}
-
-/// One that can be written again.
-pub(super) fn buffer<T: bytemuck::Pod>(
-    device: &wgpu::Device,
-    items: &[T],
-    usage: BufferUsages,
-) -> wgpu::Buffer {
-    let usage = usage | BufferUsages::COPY_DST;
-    device.create_buffer_init(&BufferInitDescriptor {
-        label: None,
-        contents: bytemuck::cast_slice(items),
-        usage,
-    })
-}
-
-/// Whole buffers, at bindings 0, 1 and so on.
-pub(super) fn bind(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    buffers: &[&wgpu::Buffer],
-) -> wgpu::BindGroup {
-    let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
-        binding,
-        resource: buffer.as_entire_binding(),
-    });
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &entries.collect::<Vec<_>>(),
-    })
-}
-
-/// `None` where the adapter has no compute shaders.
-pub(super) fn compute_pipeline(
-    device: &wgpu::Device,
-    shader: wgpu::ShaderModuleDescriptor<'_>,
-) -> Option<wgpu::ComputePipeline> {
-    (device.limits().max_compute_workgroup_size_x >= WORKGROUP).then(|| {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: shader.label,
-            layout: None,
-            module: &device.create_shader_module(shader),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        })
-    })
-}
-
-pub(super) fn dispatch(
-    gpu: &RenderState,
-    pipeline: &wgpu::ComputePipeline,
-    bindings: &wgpu::BindGroup,
-    workgroups: u32,
-) {
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, bindings, &[]);
-    pass.dispatch_workgroups(workgroups, 1, 1);
-    drop(pass);
-    gpu.queue.submit([encoder.finish()]);
 }

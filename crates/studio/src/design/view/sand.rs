@@ -4,17 +4,17 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, BufferUsages};
 use nalgebra::{Matrix2, Vector2};
 
-use super::model::Model;
-use super::renderer::{WORKGROUP, bind, buffer, compute_pipeline, dispatch};
+use super::gpu::{WORKGROUP, bind, buffer, compute_pipeline, dispatch};
+use super::model::BodyModel;
 
 pub(super) const GRAINS: u32 = 12_288;
-/// Along each side of the body's box.
+/// The number of cells along each side of the body's box.
 const CELLS: usize = 256;
-const HOPS_A_SECOND: f32 = 400.0;
+const HOPS_PER_S: f32 = 400.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-struct Tray {
+struct SandUniform {
     low: [f32; 2],
     size: [f32; 2],
     cells: u32,
@@ -33,11 +33,11 @@ pub(super) struct Sand {
 }
 
 impl Sand {
-    /// `None` where the adapter has no compute shaders.
+    /// The sand's pipeline and buffers, or `None` if the adapter has no compute shaders.
     pub(super) fn new(RenderState { device, .. }: &RenderState) -> Option<Self> {
         let pipeline =
             compute_pipeline(device, wgpu::include_wgsl!("../../../../../shaders/sand.wgsl"))?;
-        let tray = buffer(device, &[Tray::default()], BufferUsages::UNIFORM);
+        let tray = buffer(device, &[SandUniform::default()], BufferUsages::UNIFORM);
         let ground = buffer(device, &vec![[0.0_f32; 4]; CELLS * CELLS], BufferUsages::STORAGE);
         let grains = buffer(
             device,
@@ -54,13 +54,14 @@ impl Sand {
     }
 
     /// Sets what the grains lie on: the highest face over each cell, and a mode's shape there.
-    pub(super) fn lay(&self, gpu: &RenderState, model: &Model, mode: usize) {
-        let (shape, vertices) = (model.shape(mode), &model.ringing.picture.skin.vertices);
+    pub(super) fn lay(&self, gpu: &RenderState, model: &BodyModel, mode: usize) {
+        let shape = model.shape(mode);
+        let vertices = &model.ringing.picture.skin.vertices;
         let mut ground = vec![[0.0_f32; 4]; CELLS * CELLS];
         for corners in model.triangles().iter().map(|corners| corners.map(|corner| corner as usize))
         {
             let in_cells = |corner: usize| {
-                (model.positions[corner].xy().component_div(&model.half.xy()).add_scalar(1.0)
+                (model.positions[corner].xy().component_div(&model.half_size.xy()).add_scalar(1.0)
                     * (CELLS as f32 / 2.0))
                     .add_scalar(-0.5)
             };
@@ -78,8 +79,8 @@ impl Sand {
                 let mix = |value: &dyn Fn(usize) -> f32| {
                     corners.iter().zip(weights).map(|(&at, weight)| value(at) * weight).sum()
                 };
-                let (cell, height) =
-                    (&mut ground[row * CELLS + column], mix(&|at| model.positions[at].z));
+                let cell = &mut ground[row * CELLS + column];
+                let height = mix(&|at| model.positions[at].z);
                 if weights.iter().all(|&weight| weight > -1e-4)
                     && (cell[2] == 0.0 || height > cell[0])
                 {
@@ -89,17 +90,17 @@ impl Sand {
         }
         // Against its greatest, a mode that is strong in one corner would barely stir the rest.
         let sum = |term: fn(&[f32; 4]) -> f32| ground.iter().map(term).sum::<f32>();
-        let usual = (sum(|cell| cell[1] * cell[1]) / sum(|cell| cell[2])).sqrt().max(1e-3);
-        ground.iter_mut().for_each(|cell| cell[1] = (cell[1] / (2.0 * usual)).clamp(-1.0, 1.0));
+        let rms = (sum(|cell| cell[1] * cell[1]) / sum(|cell| cell[2])).sqrt().max(1e-3);
+        ground.iter_mut().for_each(|cell| cell[1] = (cell[1] / (2.0 * rms)).clamp(-1.0, 1.0));
         gpu.queue.write_buffer(&self.ground, 0, bytemuck::cast_slice(&ground));
     }
 
-    pub(super) fn shake(&mut self, gpu: &RenderState, model: &Model, seconds: f32) {
-        let tray = Tray {
-            low: (-model.half.xy()).into(),
-            size: (2.0 * model.half.xy()).into(),
+    pub(super) fn shake(&mut self, gpu: &RenderState, model: &BodyModel, seconds: f32) {
+        let tray = SandUniform {
+            low: (-model.half_size.xy()).into(),
+            size: (2.0 * model.half_size.xy()).into(),
             cells: CELLS as u32,
-            hops: ((HOPS_A_SECOND * seconds).round() as u32).clamp(1, 40),
+            hops: ((HOPS_PER_S * seconds).round() as u32).clamp(1, 40),
             seed: self.random.u32(..),
             padding: 0,
         };

@@ -1,0 +1,145 @@
+//! The File and Edit menus' commands, and the keys and drops that give them.
+
+use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+use eigentone_model::{Body, BodyKind, Design, Ensemble, Table};
+use eigentone_workflow::editing::{self, Found, Opened};
+
+use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
+use super::state::{Studio, Workspace};
+use crate::design::gallery::Gallery;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Command {
+    New,
+    Gallery,
+    Open,
+    Save,
+    SaveAs,
+    Export,
+    Undo,
+    Redo,
+    Quit,
+}
+
+impl Command {
+    /// Every command. Those with Shift come first, since a shortcut matches with Shift or without.
+    const ALL: [Self; 9] = [
+        Self::SaveAs,
+        Self::Redo,
+        Self::New,
+        Self::Gallery,
+        Self::Open,
+        Self::Save,
+        Self::Export,
+        Self::Undo,
+        Self::Quit,
+    ];
+
+    pub(crate) fn label(self) -> &'static str {
+        self.entry().0
+    }
+
+    pub(crate) fn shortcut(self) -> KeyboardShortcut {
+        let is_shifted = matches!(self, Self::SaveAs | Self::Redo);
+        let shift = if is_shifted { Modifiers::SHIFT } else { Modifiers::NONE };
+        KeyboardShortcut::new(Modifiers::COMMAND | shift, self.entry().1)
+    }
+
+    fn entry(self) -> (&'static str, Key) {
+        match self {
+            Self::New => ("New", Key::N),
+            Self::Gallery => ("Gallery", Key::G),
+            Self::Open => ("Open…", Key::O),
+            Self::Save => ("Save", Key::S),
+            Self::SaveAs => ("Save as…", Key::S),
+            Self::Export => ("Export…", Key::E),
+            Self::Undo => ("Undo", Key::Z),
+            Self::Redo => ("Redo", Key::Z),
+            Self::Quit => ("Quit", Key::Q),
+        }
+    }
+}
+
+impl Studio {
+    /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
+    /// for the panels, so that it meets whatever was being typed.
+    pub(crate) fn read_input(&mut self, context: &Context) -> Option<Command> {
+        let may_be_changed = DocumentKind::ALL
+            .into_iter()
+            .any(|kind| self.saveable(kind).is_changed() || self.running_task(kind).is_some())
+            || context.text_edit_focused()
+            || self.export_task.is_some();
+        let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            Some(Command::Quit)
+        } else {
+            self.read_shortcut(context)
+        };
+        // A field gives up its text as it loses the focus, which egui leaves to a whole click.
+        let pressed = context
+            .input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+        let focused =
+            context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
+        if let Some(field) = focused.and_then(|id| context.read_response(id))
+            && (command.is_some() || pressed.is_some_and(|place| !field.rect.contains(place)))
+        {
+            field.surrender_focus();
+        }
+        if let Some(path) =
+            context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()))
+        {
+            let is_body = !editing::is_score(&path) && !editing::is_recording(&path);
+            if is_body && self.workspace == Workspace::Music {
+                self.dialog = Some(Dialog::Dropped(path));
+            } else {
+                self.open_or_warn(context, &path);
+            }
+        }
+        command
+    }
+
+    fn read_shortcut(&self, context: &Context) -> Option<Command> {
+        if self.dialog.is_some() || context.input(|input| input.pointer.any_down()) {
+            return None;
+        }
+        // A text field has an undo of its own.
+        let is_free = |command: &Command| {
+            !context.text_edit_focused() || !matches!(command, Command::Undo | Command::Redo)
+        };
+        let shortcuts = Command::ALL.into_iter().map(|command| (command, command.shortcut()));
+        let mut shortcuts =
+            shortcuts.chain([(Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y))]);
+        let pressed = shortcuts.find(|(command, keys)| {
+            is_free(command) && context.input_mut(|input| input.consume_shortcut(keys))
+        });
+        pressed.map(|(command, _)| command)
+    }
+
+    pub(crate) fn run_command(&mut self, context: &Context, command: Command) {
+        let kind = self.document_kind();
+        match command {
+            Command::New if kind == DocumentKind::Ensemble => {
+                let opened = Opened::new(Ensemble::default());
+                self.request_intent(context, Intent::Open(Found::Ensemble(opened.into())));
+            }
+            Command::New if kind == DocumentKind::Scene => {
+                self.request_intent(context, Intent::Open(Found::Scene(Box::default())));
+            }
+            Command::New => {
+                let mut contents = Design::new(Body::Table(Table { modes: Vec::new() }), None);
+                eigentone_sketch::convert(&mut contents, BodyKind::Plate);
+                let opened = Opened::new(contents);
+                self.request_intent(context, Intent::Open(Found::Design(opened.into())));
+            }
+            Command::Gallery => self.dialog = Some(Dialog::Gallery(Gallery::new())),
+            Command::Open => self.ask_for_path(PathPurpose::Open),
+            Command::Save => self.save_on_screen(context, false),
+            Command::SaveAs => self.save_on_screen(context, true),
+            Command::Export => self.ask_to_export(),
+            Command::Undo => self.history().undo(),
+            Command::Redo => self.history().redo(),
+            Command::Quit => self.request_intent(context, Intent::Quit),
+        }
+    }
+}

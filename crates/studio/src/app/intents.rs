@@ -1,0 +1,85 @@
+//! What would end some work, and the questions that come first.
+
+use eframe::egui::{Context, ViewportCommand};
+use eigentone_workflow::editing::{self, Found};
+
+use super::questions::{Dialog, DocumentKind, Intent, PendingIntent};
+use super::state::{Studio, Workspace};
+use crate::document::Saveable;
+
+impl Studio {
+    pub(crate) fn request_intent(&mut self, context: &Context, intent: Intent) {
+        self.resume_intent(
+            context,
+            PendingIntent { intent, discarded: Vec::new(), may_stop: false },
+        );
+    }
+
+    /// A sentence that names the task that is still running for a document, if there is one.
+    pub(crate) fn running_task(&self, kind: DocumentKind) -> Option<&'static str> {
+        match kind {
+            DocumentKind::Proposal => {
+                self.panels.tune.is_searching().then_some("A search is under way.")
+            }
+            DocumentKind::Range => {
+                self.panels.tune.range.is_building().then_some("A range is being built.")
+            }
+            DocumentKind::Ensemble => {
+                self.music.has_tasks().then_some("The ensemble is being worked on.")
+            }
+            DocumentKind::Design | DocumentKind::Scene => None,
+        }
+    }
+
+    /// Asks the next question or, if none is left, carries the intent out.
+    pub(super) fn resume_intent(&mut self, context: &Context, pending: PendingIntent) {
+        self.dialog = None;
+        if matches!(pending.intent, Intent::Quit) && self.export_task.is_some() {
+            return self
+                .notice
+                .warn("An export is under way. Wait for it or stop it, and then quit.");
+        }
+        let ended = pending.intent.ends();
+        let running = ended.iter().find_map(|&kind| self.running_task(kind));
+        if let Some(text) = running.filter(|_| !pending.may_stop) {
+            self.dialog = Some(Dialog::StopTask(text, pending));
+            return;
+        }
+        let is_at_stake = |kind: &DocumentKind| {
+            let is_step = *kind == DocumentKind::Proposal && self.panels.tune.is_searching();
+            !is_step && !pending.discarded.contains(kind) && self.saveable(*kind).is_changed()
+        };
+        if let Some(kind) = ended.iter().copied().find(is_at_stake) {
+            self.dialog = Some(Dialog::Unsaved(kind, pending));
+            return;
+        }
+        match pending.intent {
+            Intent::Open(found) => {
+                // Its own file may have been saved since it was read.
+                let reread = found.path().and_then(|path| editing::find(path).ok());
+                self.load(context, reread.unwrap_or(found));
+            }
+            Intent::Calibrate(recording) => {
+                self.workspace = Workspace::Tune;
+                let design = &self.document.contents;
+                self.panels.tune.take_recording(context, design, &self.session, &recording);
+            }
+            // The last range stays, unsaved, until the new one arrives.
+            Intent::Build(request) => {
+                self.panels.tune.range.start(context, *request, &self.session)
+            }
+            Intent::OpenRange => {
+                self.load(context, Found::Ensemble(Box::default()));
+                self.music.document.contents = self.panels.tune.range.document.contents.clone();
+                self.panels.tune.range.document.mark_saved();
+            }
+            Intent::Quit => {
+                self.panels.tune.discard_proposal();
+                self.panels.tune.range.stop();
+                self.music.stop_tasks();
+                DocumentKind::ALL.into_iter().for_each(|kind| self.saveable(kind).mark_saved());
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Taking up the work that a crash left behind.
+
+use eframe::egui::{Context, Ui};
+use eigentone_model::{Design, Document};
+use eigentone_workflow::editing::{self, Found};
+use eigentone_workflow::home::{Origin, Recovery, Rescued, Role};
+
+use super::questions::Dialog;
+use super::state::{Studio, Workspace};
+use crate::document::{Backup, OpenDocument, Saveable};
+use crate::fields::buttons_ui;
+use crate::theme;
+
+impl Studio {
+    /// Offers to recover the first document. Returns the dialog while any is left.
+    pub(super) fn recover_ui(&mut self, ui: &mut Ui, mut rescued: Vec<Rescued>) -> Option<Dialog> {
+        let Rescued { document, origin, .. } = rescued.first()?;
+        ui.heading("Recover unsaved work?");
+        let name = document.name().map_or(format!("an untitled {}", document.kind()), String::from);
+        ui.label(match origin.role {
+            Role::Document => format!("The studio ended with unsaved changes to {name}."),
+            Role::Proposal | Role::Miss => format!("The studio ended with a proposal for {name}."),
+            Role::Range => format!("The studio ended with an unsaved range, {name}."),
+        });
+        if let Some(file) = &origin.file {
+            ui.label(theme::faint(file.path.display().to_string()));
+        }
+        match buttons_ui(ui, &["Recover", "Discard", "Ask next time"]) {
+            Some("Recover") => {
+                let taken = rescued.remove(0);
+                // Whatever would displace it waits for the next start.
+                rescued.retain(|later| !displaces(later, &taken));
+                self.recover(ui.ctx(), taken);
+            }
+            Some("Discard") => rescued.remove(0).recovery.keep(None),
+            Some(_) => return None,
+            None => {}
+        }
+        (!rescued.is_empty()).then_some(Dialog::Recover(rescued))
+    }
+
+    fn recover(&mut self, context: &Context, Rescued { document, origin, recovery }: Rescued) {
+        match (document, origin.role) {
+            (Document::Design(design), Role::Proposal | Role::Miss) => {
+                self.recover_proposal(*design, origin, recovery);
+            }
+            (Document::Design(design), _) => {
+                self.document = OpenDocument::recovered(*design, origin, recovery);
+                self.reset_design_panels();
+            }
+            (Document::Ensemble(ensemble), Role::Range) => {
+                self.panels
+                    .tune
+                    .range
+                    .recover(OpenDocument::recovered(*ensemble, origin, recovery));
+                self.workspace = Workspace::Tune;
+            }
+            (Document::Ensemble(ensemble), _) => {
+                self.music.load(OpenDocument::recovered(*ensemble, origin, recovery));
+                self.workspace = Workspace::Music;
+            }
+            (Document::Scene(scene), _) => {
+                self.scene.load(context, OpenDocument::recovered(*scene, origin, recovery));
+                self.workspace = Workspace::Scene;
+            }
+        }
+    }
+
+    /// Offers a recovered proposal again over its blank. If the blank is gone, the proposal becomes
+    /// the design.
+    fn recover_proposal(&mut self, proposal: Design, origin: Origin, recovery: Recovery) {
+        let blank_path = origin.file.as_ref().map(|file| &*file.path);
+        let is_blank_recovered = self.document.is_changed() && self.document.path() == blank_path;
+        if !is_blank_recovered {
+            let Some(Ok(Found::Design(mut blank))) = blank_path.map(editing::find) else {
+                self.document = OpenDocument::recovered(proposal, Origin::default(), recovery);
+                return self.reset_design_panels();
+            };
+            // Saving must still notice a change that was made to the file since the crash.
+            blank.file.clone_from(&origin.file);
+            self.load_design(*blank);
+        }
+        let is_miss = origin.role == Role::Miss;
+        let backup = Backup::holding(recovery, proposal.clone(), origin);
+        self.panels.tune.recover(&self.document.contents, proposal, is_miss, backup);
+        self.workspace = Workspace::Tune;
+    }
+}
+
+/// Whether recovering `later` would replace `taken`, which has just been recovered.
+fn displaces(later: &Rescued, taken: &Rescued) -> bool {
+    let is_range = |document: &Rescued| document.origin.role == Role::Range;
+    let is_its_proposal = taken.origin.role == Role::Document
+        && matches!(later.origin.role, Role::Proposal | Role::Miss)
+        && later.origin.file == taken.origin.file;
+    later.document.kind() == taken.document.kind()
+        && is_range(later) == is_range(taken)
+        && !is_its_proposal
+}

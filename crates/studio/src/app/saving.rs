@@ -1,0 +1,96 @@
+//! Saving what is on the screen.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::Context;
+use eigentone_workflow::editing;
+use eigentone_workflow::output::{Overwrite, SourceFile};
+
+use super::questions::{Dialog, DocumentKind, PathPurpose, PendingIntent};
+use super::state::{Studio, Workspace};
+use crate::document::Editable;
+
+/// Why a search's shape can be neither saved nor exported yet.
+pub(super) const SEARCHING: &str = "A search is under way. Wait for it, or stop it.";
+
+impl Studio {
+    /// Saves the document on the screen. With `picks_path`, asks where, as Save as does.
+    pub(crate) fn save_on_screen(&mut self, context: &Context, picks_path: bool) {
+        let tune = &self.panels.tune;
+        match self.kind_on_screen() {
+            _ if self.workspace == Workspace::Tune && tune.is_searching() => {
+                self.notice.warn(SEARCHING)
+            }
+            DocumentKind::Proposal if tune.shown_proposal().is_none() => {
+                self.ask_for_path(PathPurpose::SaveNote)
+            }
+            kind if picks_path => self.ask_for_path(PathPurpose::Save(kind, None)),
+            kind => self.save(context, kind, None),
+        }
+    }
+
+    /// Saves a document to its file, or asks for one, and then resumes the intent that was waiting.
+    /// A proposal that improves the design is saved to the design's file.
+    pub(super) fn save(
+        &mut self,
+        context: &Context,
+        kind: DocumentKind,
+        then: Option<PendingIntent>,
+    ) {
+        let is_improvement = kind == DocumentKind::Proposal && self.panels.tune.shows_improvement();
+        let file =
+            self.saveable(if is_improvement { DocumentKind::Design } else { kind }).file().cloned();
+        match file {
+            Some(file) if file.has_changed() => {
+                self.dialog = Some(Dialog::ChangedOnDisk(kind, file.path, then));
+            }
+            Some(SourceFile { path, .. }) => self.replace(context, kind, path, then),
+            None => self.ask_for_path(PathPurpose::Save(kind, then)),
+        }
+    }
+
+    /// Saves over a file with no more questions. If that fails, it asks for another path.
+    pub(super) fn replace(
+        &mut self,
+        context: &Context,
+        kind: DocumentKind,
+        path: PathBuf,
+        then: Option<PendingIntent>,
+    ) {
+        match self.save_to(kind, &path) {
+            Ok(()) => then.into_iter().for_each(|pending| self.resume_intent(context, pending)),
+            Err(cause) => {
+                self.ask_for_path(PathPurpose::Save(kind, then));
+                if let Some(Dialog::Path(prompt, _)) = &mut self.dialog {
+                    prompt.error = Some(cause);
+                }
+            }
+        }
+    }
+
+    /// Writes a document to `path`. A proposal that is shown is also accepted; one that was set
+    /// aside is only written.
+    pub(super) fn save_to(&mut self, mut kind: DocumentKind, path: &Path) -> Result<(), String> {
+        if kind == DocumentKind::Proposal && self.panels.tune.shown_proposal().is_some() {
+            self.panels.tune.accept(&mut self.document.contents);
+            kind = DocumentKind::Design;
+        }
+        self.saveable(kind).save(path).map_err(|error| error.to_string())?;
+        self.report_saved(path);
+        Ok(())
+    }
+
+    /// Writes the note of the range that is shown, as a design of its own.
+    pub(super) fn save_note_to(&mut self, path: &Path) -> Result<(), String> {
+        let design = self.panels.tune.shown().unwrap_or(&self.document.contents);
+        editing::save(design.to_document(), path, Overwrite::Anything)
+            .map_err(|error| error.to_string())?;
+        self.report_saved(path);
+        Ok(())
+    }
+
+    fn report_saved(&mut self, path: &Path) {
+        self.settings.remember(&path.canonicalize().unwrap_or(path.into()));
+        self.notice.info(format!("Saved {}", path.display()));
+    }
+}

@@ -1,0 +1,192 @@
+//! The window's state, and what it starts with.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+use eframe::egui::Pos2;
+use eigentone_model::{Design, Ensemble, Scene};
+use eigentone_scene::Glimpse;
+use eigentone_sketch::Mm;
+use eigentone_speaker::{Device, Speaker};
+use eigentone_workflow::backend::Compute;
+use eigentone_workflow::editing::Opened;
+use eigentone_workflow::home::{Recovery, Settings};
+use eigentone_workflow::live::{Blow, Instrument};
+
+use super::backend::BackendMenu;
+use super::questions::Dialog;
+use crate::design::DesignPanels;
+use crate::design::tune::TunePanel;
+use crate::dialogs::export_choices::ExportChoices;
+use crate::document::{Backup, OpenDocument};
+use crate::music::MusicWorkspace;
+use crate::notice::Notice;
+use crate::scene::SceneWorkspace;
+use crate::screenshot::Screenshot;
+use crate::session::Session;
+use crate::task::{ExportSummary, Task};
+use crate::theme;
+
+/// What a studio starts with.
+pub struct Setup {
+    /// The design that is open at the start.
+    pub opened: Opened,
+    /// The ensemble that is open at the start.
+    pub ensemble: Opened<Ensemble>,
+    /// The scene that is open at the start.
+    pub scene: Opened<Scene>,
+    /// The sound output.
+    pub speaker: Speaker,
+    /// The user's settings.
+    pub settings: Settings,
+    /// The folder for settings and recovery copies. With `None`, neither is kept.
+    pub home: Option<PathBuf>,
+    /// The backend to compute on, in place of the one in the settings.
+    pub compute: Option<Arc<Compute>>,
+}
+
+/// One of the window's four layouts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Workspace {
+    /// Drawing and playing.
+    Design,
+    /// Tuning the design to notes, and calibrating it to a real piece.
+    Tune,
+    /// Playing a score on an ensemble.
+    Music,
+    /// Letting things fall on each other.
+    Scene,
+}
+
+/// The whole application.
+pub struct Studio {
+    pub(crate) workspace: Workspace,
+    pub(crate) panels: DesignPanels,
+    pub(crate) music: MusicWorkspace,
+    pub(crate) scene: SceneWorkspace,
+    pub(crate) document: OpenDocument<Design>,
+    pub(crate) session: Session,
+    pub(crate) settings: Settings,
+    pub(crate) dialog: Option<Dialog>,
+    /// The export dialog's choices, which are kept from one export to the next.
+    pub(crate) export_choices: ExportChoices,
+    pub(crate) export_task: Option<Task<ExportSummary>>,
+    pub(crate) notice: Notice,
+    /// The sound devices, as last listed.
+    pub(crate) devices: Vec<Device>,
+    /// Gives fresh lists of devices while their menu is open.
+    pub(crate) device_lists: Option<Receiver<Vec<Device>>>,
+    pub(crate) backend: BackendMenu,
+    /// The settings' folder, and the settings as last saved there.
+    pub(super) home: Option<(PathBuf, Settings)>,
+    pub(super) title: String,
+    pub(super) screenshot: Option<Screenshot>,
+}
+
+impl Studio {
+    /// Starts solving the first design, and offers any documents that a crash left behind.
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        Setup { opened, ensemble, scene, speaker, settings, home, compute }: Setup,
+    ) -> Self {
+        let context = &creation.egui_ctx;
+        let mut notice = Notice::default();
+        theme::apply(context);
+        let rescued = home.as_deref().map(Recovery::rescue).unwrap_or_default();
+        let mut recovery = || {
+            home.as_deref()
+                .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok())
+        };
+        let mut studio = Self {
+            workspace: Workspace::Design,
+            panels: DesignPanels::new(
+                creation,
+                TunePanel::new(Backup::new(recovery()), Backup::new(recovery())),
+            ),
+            document: OpenDocument::new(opened.clone(), Backup::new(recovery())),
+            music: MusicWorkspace::new(
+                context,
+                OpenDocument::new(ensemble, Backup::new(recovery())),
+            ),
+            scene: SceneWorkspace::new(context, OpenDocument::new(scene, Backup::new(recovery()))),
+            session: Session::new(context, speaker),
+            dialog: (!rescued.is_empty()).then_some(Dialog::Recover(rescued)),
+            export_choices: ExportChoices::default(),
+            export_task: None,
+            notice,
+            devices: Vec::new(),
+            device_lists: None,
+            backend: BackendMenu::new(compute.clone().unwrap_or_default()),
+            home: home.map(|home| (home, settings.clone())),
+            settings,
+            title: String::new(),
+            screenshot: None,
+        };
+        match &compute {
+            Some(compute) => studio.session.compute_on(compute),
+            None => studio.backend.start(studio.settings.backend),
+        }
+        opened.path().iter().for_each(|path| studio.settings.remember(path));
+        studio.load_design(opened);
+        studio
+    }
+
+    pub(crate) fn shown(self, workspace: Workspace, screenshot: Option<Screenshot>) -> Self {
+        Self { workspace, screenshot, ..self }
+    }
+
+    /// The design as it now stands.
+    pub fn design(&self) -> &Design {
+        &self.document.contents
+    }
+
+    /// The ensemble as it now stands.
+    pub fn ensemble(&self) -> &Ensemble {
+        &self.music.document.contents
+    }
+
+    /// The scene as it now stands.
+    pub fn scene(&self) -> &Scene {
+        &self.scene.document.contents
+    }
+
+    /// The scene as it is being played out.
+    pub fn scene_snapshot(&self) -> &Glimpse {
+        &self.scene.glimpse
+    }
+
+    /// The last good shape, and where it is struck.
+    pub fn instrument(&self) -> Option<&Instrument> {
+        self.session.instrument.as_ref()
+    }
+
+    /// How many solves have been asked for.
+    pub fn solve_count(&self) -> u64 {
+        self.session.solver().edits()
+    }
+
+    /// Whether a solve is under way.
+    pub fn is_solving(&self) -> bool {
+        self.session.solver().is_busy()
+    }
+
+    /// What has come out of the player lately.
+    pub fn heard(&self) -> &eigentone_music::analysis::Analysis {
+        &self.session.sound.heard
+    }
+
+    /// The last thing that was played on the design, by hand or to show an edit.
+    pub fn last_blow(&self) -> Option<&Blow> {
+        self.session.sound.last_blow.as_ref()
+    }
+
+    /// Where a place in the sketch, or in the scene, is on the screen.
+    pub fn on_screen(&self, place: Mm) -> Pos2 {
+        if self.workspace == Workspace::Scene {
+            self.scene.on_screen(place)
+        } else {
+            self.panels.sketch.on_screen(place)
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What tuning one note came to, in words.
+
+use eframe::egui::{Color32, RichText, Ui};
+use eigentone_model::in_figures;
+use eigentone_workflow::{Figure, NoteReport};
+
+use crate::fields::length_text;
+use crate::{labels, theme};
+
+pub(super) const COLOURS: [Color32; 5] =
+    [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
+
+/// What a line about a partial starts with: its number in the list of modes, if that is known.
+pub(super) fn mode_label(listed_number: Option<usize>) -> String {
+    listed_number.map_or("Partial".into(), |number| format!("Mode {number}"))
+}
+
+/// Shows the result of tuning one note. `listed_number` takes a target's mode to its number in the
+/// list of modes.
+pub(super) fn note_ui(
+    ui: &mut Ui,
+    report: &NoteReport,
+    listed_number: impl Fn(usize) -> Option<usize>,
+    inches: bool,
+) {
+    let (verdict, colour) =
+        if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
+    let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
+        let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
+        format!("in vacuum; air lowers it by roughly {:.0} {unit}", -cents)
+    });
+    ui.label(
+        RichText::new(format!("{} is {verdict}, {air}", report.title().replacen("the", "The", 1)))
+            .color(colour),
+    );
+    for (partial, colour) in report.partials.iter().zip(COLOURS.into_iter().cycle()) {
+        let span = partial
+            .span_hz
+            .filter(|_| !partial.reached)
+            .map(|[low, high]| format!("; it went from {low:.0} to {high:.0} Hz"));
+        let line = format!(
+            "{}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
+            mode_label(listed_number(partial.mode)),
+            partial.hz,
+            partial.cents,
+            partial.error_cents,
+            span.unwrap_or_default()
+        );
+        ui.label(RichText::new(line).color(colour));
+    }
+    let figure = |figure: &Figure| {
+        let name =
+            figure.note.map_or(figure.name.clone(), |note| format!("{}, for {note}", figure.name));
+        match figure.unit {
+            "mm" => format!("{name}: {}", length_text(figure.value, inches)),
+            unit => format!("{name}: {} {unit}", in_figures(figure.value, 5)),
+        }
+    };
+    let length = report.length_mm.map(|mm| format!("length: {}", length_text(mm, inches)));
+    for line in length.into_iter().chain(report.figures.iter().map(figure)) {
+        ui.label(line);
+    }
+    for remark in report.remarks() {
+        ui.label(theme::faint(labels::for_flags(&remark)));
+    }
+}

@@ -1,0 +1,149 @@
+//! What can be chosen for each format of export.
+
+use eframe::egui::Ui;
+use eigentone_model::Tool;
+use eigentone_workflow::export::{ExportOptions, Format, Paper};
+use eigentone_workflow::typed;
+
+use crate::fields::{choice_ui, count_ui, length_ui, number_ui, optional_ui, text_ui};
+use crate::forms::temperament::{self, TemperamentForm};
+use crate::theme;
+
+pub(crate) struct ExportChoices {
+    pub(crate) format: Format,
+    /// The options, apart from the format and from those that are typed as text.
+    options: ExportOptions,
+    notes: String,
+    points: String,
+    temperament: Option<TemperamentForm>,
+}
+
+impl Default for ExportChoices {
+    fn default() -> Self {
+        let format = Format::Dxf;
+        Self {
+            format,
+            options: ExportOptions::new(format),
+            notes: String::new(),
+            points: String::new(),
+            temperament: None,
+        }
+    }
+}
+
+impl ExportChoices {
+    /// Resets the choices of sets and notes, which belong to one document.
+    pub(crate) fn restart(&mut self, inches: bool) {
+        self.options.inches = inches;
+        self.options.only = None;
+        self.notes = String::new();
+    }
+
+    /// The ending of the offered file name. A mode table's differs, so that it is not its design's
+    /// own file.
+    pub(crate) fn ending(&self) -> String {
+        match self.format {
+            Format::Modes => "-modes.json".into(),
+            Format::Sfz => String::new(),
+            format => format!(".{}", format.extension()),
+        }
+    }
+
+    /// The options that the chosen format uses, or what is wrong with one.
+    pub(crate) fn options(&self) -> Result<ExportOptions, String> {
+        let notes = Some(self.notes.trim()).filter(|typed| !typed.is_empty());
+        let has_points = matches!(self.format, Format::Sfz | Format::Modes);
+        let points = self.points.split(';').filter(|point| has_points && !point.trim().is_empty());
+        let points: Vec<_> = points.map(typed::fractions).collect::<Result<_, _>>()?;
+        if self.format == Format::Sfz && points.len() > 1 {
+            return Err("A library is struck at one point. Export another for each.".into());
+        }
+        let notes = notes.map(typed::keys).transpose()?;
+        let format = self.format;
+        let temperament = temperament::options_of(self.temperament.as_ref());
+        Ok(ExportOptions { format, notes, points, temperament, ..self.options.clone() }.used())
+    }
+
+    /// Shows the choices for the format. `sets` names an ensemble's sets, and is empty for a
+    /// design.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, sets: &[&str]) {
+        if sets.len() > 1 {
+            let each = sets.iter().map(|&name| (Some(name), name));
+            let choices: Vec<_> = [(None, "All")].into_iter().chain(each).collect();
+            let only = self.options.only.clone();
+            if let Some(only) = choice_ui(ui, "Sets", only.as_deref(), &choices) {
+                self.options.only = only.map(String::from);
+            }
+        }
+        if !sets.is_empty() {
+            text_ui(ui, "Only these notes", &mut self.notes, "as C4..B4");
+        }
+        match self.format {
+            Format::Dxf | Format::Svg | Format::Pdf | Format::Csv => {
+                self.shop_ui(ui, !sets.is_empty())
+            }
+            Format::Stl => _ = ui.label(theme::faint("In millimetres, without cord holes.")),
+            Format::Sfz => self.library_ui(ui),
+            Format::Faust => {
+                self.modes_ui(ui, "Set how many of the strongest modes ring");
+                ui.label(theme::faint("Struck or plucked, with 16 voices and MIDI."));
+            }
+            Format::Modes => {
+                self.points_ui(ui, "Gains at", "as 0.5,0.5; 0.1,0");
+                self.modes_ui(ui, "Only the lowest modes");
+            }
+        }
+        if matches!(self.format, Format::Sfz | Format::Faust) {
+            temperament::if_ticked_ui(ui, "Put every key on a scale", &mut self.temperament);
+        }
+    }
+
+    fn shop_ui(&mut self, ui: &mut Ui, is_ensemble: bool) {
+        let ExportOptions { inches, paper, kerf_mm, hole_mm, gap_mm, .. } = &mut self.options;
+        let units = [(false, "Millimetres"), (true, "Inches")];
+        *inches = choice_ui(ui, "Figures in", *inches, &units).unwrap_or(*inches);
+        if is_ensemble {
+            length_ui(ui, "Between a keyboard's bars", gap_mm, ExportOptions::SPACE_MM, *inches);
+        }
+        if self.format == Format::Pdf {
+            let papers = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];
+            *paper = choice_ui(ui, "Paper", *paper, &papers).unwrap_or(*paper);
+        } else if self.format == Format::Csv {
+            length_ui(ui, "Saw kerf", kerf_mm, ExportOptions::SPACE_MM, *inches);
+        }
+        optional_ui(ui, "Set the cord holes' size", hole_mm, 5.0, |ui, mm| {
+            length_ui(ui, "Their diameter", mm, ExportOptions::HOLE_MM, *inches);
+        });
+    }
+
+    fn library_ui(&mut self, ui: &mut Ui) {
+        let ExportOptions { layers, takes, seconds, technique, .. } = &mut self.options;
+        for (label, value) in [("Velocity layers", layers), ("Round robins", takes)] {
+            let mut count = usize::from(*value);
+            count_ui(ui, label, &mut count, (*ExportOptions::COUNT.end()).into());
+            *value = count as u8;
+        }
+        number_ui(ui, "Longest sample", seconds, ExportOptions::SECONDS, "s");
+        let tools = [
+            (None, "Its own"),
+            (Some(Tool::Strike), "Strike"),
+            (Some(Tool::Pluck), "Pluck"),
+            (Some(Tool::Bow), "Bow"),
+        ];
+        let tool = &mut technique.tool;
+        *tool = choice_ui(ui, "Played by", *tool, &tools).unwrap_or(*tool);
+        self.points_ui(ui, "Played at", "as 0.5,0.5");
+    }
+
+    fn points_ui(&mut self, ui: &mut Ui, label: &str, example: &str) {
+        text_ui(ui, label, &mut self.points, example).on_hover_text(
+            "Fractions of its length and width. If this is empty, each note's own strike",
+        );
+    }
+
+    fn modes_ui(&mut self, ui: &mut Ui, label: &str) {
+        optional_ui(ui, label, &mut self.options.most_modes, 48, |ui, count| {
+            count_ui(ui, "Modes", count, ExportOptions::MOST_MODES)
+        });
+    }
+}

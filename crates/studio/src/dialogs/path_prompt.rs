@@ -1,0 +1,170 @@
+//! Asking for a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+
+use eframe::egui::{Context, Key, RichText, TextEdit, Ui};
+use eigentone_workflow::output::{Kind, Overwrite, objection};
+
+use crate::fields::buttons_ui;
+use crate::{labels, theme};
+
+/// A path that can be typed, or found with the desktop's own dialog where it has one.
+pub(crate) struct PathPrompt {
+    text: String,
+    pub(crate) error: Option<String>,
+    /// An existing file that the user has been warned of.
+    confirmed_path: Option<PathBuf>,
+    browsing: Option<Receiver<Option<PathBuf>>>,
+    is_new: bool,
+}
+
+impl PathPrompt {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self {
+            text: path.display().to_string(),
+            error: None,
+            confirmed_path: None,
+            browsing: None,
+            is_new: true,
+        }
+    }
+
+    /// Shows the prompt. Returns `None` if it was cancelled, and otherwise the path if one has just
+    /// been given.
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        extensions: &[&str],
+        is_saving: bool,
+    ) -> Option<Option<PathBuf>> {
+        let field = ui
+            .add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).margin(6.0))
+            .accessible_name("Path");
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if std::mem::take(&mut self.is_new) || is_entered {
+            field.request_focus();
+        } else if field.changed() {
+            self.error = None;
+            self.confirmed_path = None;
+        }
+        if let Some(error) = &self.error {
+            ui.label(RichText::new(labels::for_flags(error)).color(theme::RED));
+        }
+        if let Some(answer) = self.browsing.as_ref().and_then(|browsing| browsing.try_recv().ok()) {
+            // The desktop's dialog has asked about replacing it.
+            self.browsing = None;
+            self.confirmed_path = answer.clone();
+            if let Some(path) = &answer {
+                self.text = path.display().to_string();
+            }
+            self.error =
+                answer.is_none().then(|| "No file was chosen. You can also type its path.".into());
+            return Some(answer);
+        }
+        let verb = match self.confirmed_path {
+            _ if !is_saving => "Open",
+            Some(_) => "Replace",
+            None => "Save",
+        };
+        match buttons_ui(ui, &[verb, "Browse…", "Cancel"]) {
+            Some("Cancel") => None,
+            Some("Browse…") => {
+                self.browsing = Some(browse(ui.ctx().clone(), &self.path(), extensions, is_saving));
+                Some(None)
+            }
+            answer => Some(Some(self.path()).filter(|path| {
+                (answer.is_some() || is_entered) && (is_folder(extensions) || !path.is_dir())
+            })),
+        }
+    }
+
+    /// Whether a file may be written: it is new, or the user has been warned of it and has gone on.
+    pub(crate) fn may_write(&mut self, path: &Path, kind: Kind) -> bool {
+        let may_write = !path.exists() || self.confirmed_path.as_deref() == Some(path);
+        if !may_write {
+            let reason = objection(path, kind).map(|reason| format!(", and {reason}"));
+            let scope =
+                if path.is_dir() { " Its files of the same names will be replaced." } else { "" };
+            self.error = Some(format!(
+                "{} already exists{}.{scope}",
+                path.display(),
+                reason.unwrap_or_default()
+            ));
+            self.confirmed_path = Some(path.into());
+        }
+        may_write
+    }
+
+    /// What the user has agreed to replace.
+    pub(crate) fn overwrite(&self) -> Overwrite {
+        let has_agreed = self.confirmed_path.as_deref().is_some_and(Path::exists);
+        if has_agreed { Overwrite::Anything } else { Overwrite::EarlierOutput }
+    }
+
+    /// The typed path as a shell would read it: without quotes, and with `~` for the home folder.
+    pub(crate) fn path(&self) -> PathBuf {
+        let typed = Path::new(self.text.trim().trim_matches(['"', '\'']));
+        let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
+        in_home.map_or(typed.into(), |(rest, home)| home.join(rest))
+    }
+}
+
+/// `path`, with `extension` added unless it has that in some letter case. A folder's extension is
+/// empty.
+pub(crate) fn ending_in(mut path: PathBuf, extension: &str) -> PathBuf {
+    let has_extension = path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension));
+    if !has_extension && !extension.is_empty() {
+        path.as_mut_os_string().push(format!(".{extension}"));
+    }
+    path
+}
+
+fn is_folder(extensions: &[&str]) -> bool {
+    extensions == [""]
+}
+
+fn browse(
+    context: Context,
+    path: &Path,
+    extensions: &[&str],
+    is_saving: bool,
+) -> Receiver<Option<PathBuf>> {
+    let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+    let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
+    let cases = extensions.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
+    let is_folder = is_folder(extensions);
+    let dialog = match is_folder {
+        true => dialog,
+        false => dialog.add_filter(extensions.join(", "), &cases.collect::<Vec<_>>()),
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (answer, answered) = mpsc::channel();
+    std::thread::spawn(move || {
+        let file = if is_folder {
+            pollster::block_on(dialog.pick_folder())
+        } else if is_saving {
+            pollster::block_on(dialog.set_file_name(name).save_file())
+        } else {
+            pollster::block_on(dialog.pick_file())
+        };
+        let _ = answer.send(file.map(|file| file.path().to_owned()));
+        context.request_repaint();
+    });
+    answered
+}
+
+#[test]
+fn a_file_that_is_browsed_to_takes_the_place_of_the_typed_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [typed, chosen] = ["typed.json", "chosen.json"].map(|name| folder.path().join(name));
+    [&typed, &chosen].into_iter().for_each(|path| std::fs::write(path, "").unwrap());
+    let mut prompt = PathPrompt::new(&typed);
+    let (answer, answered) = mpsc::channel();
+    assert!(!prompt.may_write(&typed, Kind::Design));
+    answer.send(Some(chosen.clone())).unwrap();
+    prompt.browsing = Some(answered);
+    egui_kittest::Harness::new_ui(|ui| _ = prompt.ui(ui, &["json"], true)).run_steps(1);
+    assert!(prompt.path() == chosen && prompt.may_write(&chosen, Kind::Design));
+    assert!(!prompt.may_write(&typed, Kind::Design));
+}

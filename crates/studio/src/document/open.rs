@@ -1,0 +1,137 @@
+//! A document that is open: its file, its history, and its copy against a crash.
+
+use std::path::{Path, PathBuf};
+
+use eigentone_sketch::History;
+use eigentone_workflow::Error;
+use eigentone_workflow::editing::{self, Opened};
+use eigentone_workflow::home::{Origin, Recovery, Role};
+use eigentone_workflow::output::{Overwrite, SourceFile};
+
+use super::backup::Backup;
+use super::editable::Editable;
+
+/// A document that is being edited, with its file, its history and its recovery copy.
+pub(crate) struct OpenDocument<T> {
+    /// The document's contents. Panels change them freely, and [`Self::commit`] notices.
+    pub(crate) contents: T,
+    file: Option<SourceFile>,
+    role: Role,
+    history: History<T>,
+    pub(crate) backup: Backup<T>,
+    /// The contents as they were opened or saved. A recovered document has no such state.
+    saved: Option<T>,
+}
+
+/// What Undo and Redo need of a document.
+pub(crate) trait Undoable {
+    fn can_undo(&self) -> bool;
+    fn can_redo(&self) -> bool;
+    fn undo(&mut self);
+    fn redo(&mut self);
+}
+
+/// What the File menu needs of any kind of document.
+pub(crate) trait Saveable {
+    /// The file that saving replaces.
+    fn file(&self) -> Option<&SourceFile>;
+    fn is_changed(&self) -> bool;
+    /// The file's name, or else the document's own name.
+    fn title(&self) -> String;
+    /// Writes the document to `path`. The caller has asked about any file that is there.
+    fn save(&mut self, path: &Path) -> Result<(), Error>;
+    /// Counts the present contents as saved.
+    fn mark_saved(&mut self);
+
+    fn path(&self) -> Option<&Path> {
+        self.file().map(|file| &*file.path)
+    }
+
+    /// The path that names the document in errors, and whose folder its own paths start from.
+    fn source(&self) -> PathBuf {
+        self.path().map_or_else(|| self.title().replace(['/', '\\'], "-").into(), PathBuf::from)
+    }
+
+    /// The folder that the document's paths start from.
+    fn folder(&self) -> &Path {
+        self.path().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+}
+
+impl<T: Editable> OpenDocument<T> {
+    pub(crate) fn new(Opened { contents, file, .. }: Opened<T>, backup: Backup<T>) -> Self {
+        let history = History::new(&contents, T::UNDO_STEPS);
+        Self {
+            saved: Some(contents.clone()),
+            contents,
+            file,
+            role: Role::Document,
+            history,
+            backup,
+        }
+    }
+
+    /// A document that has no file yet, and is unsaved from the start.
+    pub(crate) fn unsaved(contents: T, role: Role, backup: Backup<T>) -> Self {
+        Self { saved: None, role, ..Self::new(Opened::new(contents), backup) }
+    }
+
+    /// A recovered document, whose recovery copy stays where it was found.
+    pub(crate) fn recovered(contents: T, origin: Origin, recovery: Recovery) -> Self {
+        let backup = Backup::holding(recovery, contents.clone(), origin.clone());
+        Self { file: origin.file, ..Self::unsaved(contents, origin.role, backup) }
+    }
+
+    /// Ends a gesture: what it changed becomes one undo step, and goes to the recovery copy.
+    pub(crate) fn commit(&mut self) {
+        self.history.commit(&self.contents);
+        let unsaved = Some(&self.contents).filter(|_| self.is_changed());
+        self.backup.keep(unsaved, Origin { role: self.role, file: self.file.clone() });
+    }
+}
+
+impl<T: Editable> Saveable for OpenDocument<T> {
+    fn file(&self) -> Option<&SourceFile> {
+        self.file.as_ref()
+    }
+
+    fn is_changed(&self) -> bool {
+        self.saved.as_ref() != Some(&self.contents)
+    }
+
+    fn title(&self) -> String {
+        let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let name = self.contents.name().filter(|name| !name.trim().is_empty());
+        file.as_deref().or(name).unwrap_or("Untitled").into()
+    }
+
+    fn save(&mut self, path: &Path) -> Result<(), Error> {
+        editing::save(self.contents.to_document(), path, Overwrite::Anything)?;
+        self.file = SourceFile::at(path);
+        self.mark_saved();
+        Ok(())
+    }
+
+    fn mark_saved(&mut self) {
+        self.saved = Some(self.contents.clone());
+        self.commit();
+    }
+}
+
+impl<T: Editable> Undoable for OpenDocument<T> {
+    fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    fn undo(&mut self) {
+        self.history.undo(&mut self.contents);
+    }
+
+    fn redo(&mut self) {
+        self.history.redo(&mut self.contents);
+    }
+}

@@ -1,0 +1,66 @@
+//! What is selected in the Music workspace, and what its three canvases share.
+
+use eframe::egui::Color32;
+use eigentone_model::{Ensemble, Note};
+use eigentone_music::{Origin, Source};
+
+use super::coverage::Coverage;
+use super::playback::Playback;
+use crate::theme;
+
+/// The selected set, pitch and body.
+#[derive(Default)]
+pub(super) struct Selection {
+    pub(super) set: usize,
+    /// The track and channel whose sets the pads show and play.
+    pub(super) origin: Origin,
+    pub(super) pitch: Option<Note>,
+    pub(super) body: Option<Source>,
+    /// The mode that the inspector shows, in place of the body's sound.
+    pub(super) mode: Option<usize>,
+}
+
+/// What the roll, the bodies and the pads are lent for a frame.
+pub(super) struct PanelState<'a> {
+    pub(super) coverage: &'a Coverage,
+    pub(super) playback: &'a Playback,
+    pub(super) selection: &'a mut Selection,
+}
+
+impl Selection {
+    pub(super) fn clamp_to(&mut self, ensemble: &Ensemble) {
+        self.set = self.set.min(ensemble.sets.len().saturating_sub(1));
+        self.body.take_if(|body| body.playable_in(ensemble).is_none());
+    }
+
+    pub(super) fn select_body(&mut self, source: Source) {
+        self.set = source.set;
+        self.body = Some(source);
+        self.mode = None;
+    }
+}
+
+impl PanelState<'_> {
+    /// Chooses a pitch, and the first body that plays it.
+    pub(super) fn select_pitch(&mut self, origin: Origin, note: Note) {
+        let routes = self.coverage.routes(origin, note);
+        let in_chosen_set = routes.iter().find(|route| route.source.set == self.selection.set);
+        let body = in_chosen_set.or(routes.first()).map(|route| route.source);
+        let set = body.map_or(self.selection.set, |body| body.set);
+        *self.selection = Selection { set, origin, pitch: Some(note), body, mode: None };
+    }
+}
+
+/// A set's colour, by its index.
+pub(super) fn colour(set: usize) -> Color32 {
+    const COLOURS: [Color32; 7] = [
+        theme::AMBER,
+        theme::BLUE,
+        theme::GREEN,
+        Color32::from_rgb(200, 156, 250),
+        Color32::from_rgb(240, 150, 196),
+        Color32::from_rgb(96, 216, 208),
+        Color32::from_rgb(214, 218, 116),
+    ];
+    COLOURS[set % COLOURS.len()]
+}

@@ -1,0 +1,234 @@
+//! The Scene workspace's state, its layout and its toolbar.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui::{
+    Align, Button, CentralPanel, Context, Frame, Key, Label, Layout, Panel, Pos2, Role, Sense, Ui,
+    WidgetInfo,
+};
+use eigentone_model::{Scene, ThingKind};
+use eigentone_scene::{Cast, Glimpse, Live, Move};
+use eigentone_sketch::Mm;
+use eigentone_workflow::presets::SCENES;
+use eigentone_workflow::scene::{Caster, performed};
+use eigentone_workflow::{Job, Recording};
+
+use crate::document::{OpenDocument, Saveable};
+use crate::session::Session;
+use crate::shell::Shell;
+use crate::task::Export;
+use crate::theme;
+use crate::viewport::Viewport;
+
+pub(super) const TOOLS: [(ThingKind, &str, &str); 4] = [
+    (ThingKind::Ball, "Ball", "Click to drop a ball, or drag to throw one"),
+    (ThingKind::Ramp, "Ramp", "Drag from one end of a ramp to the other"),
+    (ThingKind::Bar, "Bar", "Drag from one end of a bar to the other"),
+    (ThingKind::Chime, "Chime", "Click where a chime should hang"),
+];
+
+/// The Scene workspace: the open scene, and its simulation.
+pub(crate) struct SceneWorkspace {
+    pub(crate) document: OpenDocument<Scene>,
+    pub(super) caster: Caster,
+    /// The last scene that was solved.
+    pub(super) cast: Option<Arc<Cast>>,
+    /// Why the scene as it stands cannot be solved.
+    pub(super) fault: Option<String>,
+    /// The running simulation while the workspace is shown, with the output's `backing_count` when
+    /// it began.
+    pub(super) live: Option<(Live, u64)>,
+    pub(crate) glimpse: Glimpse,
+    pub(crate) is_playing: bool,
+    /// What a press on empty space adds.
+    pub(super) tool: ThingKind,
+    pub(super) selected: Option<usize>,
+    pub(super) drag: Option<Drag>,
+    pub(super) viewport: Option<Viewport>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Drag {
+    /// Moving a thing's starting place: its index, and its offset from the pointer.
+    Placing(usize, Mm),
+    /// Carrying a thing as the scene plays: its index, and its middle's offset from the pointer.
+    Carrying(usize, Mm),
+    /// Adding a thing, by a drag from this place in empty space.
+    Adding(Mm),
+}
+
+/// What the workspace asks of the rest of the studio.
+pub(crate) enum Request {
+    Export,
+    /// Open the preset of this name.
+    Open(&'static str),
+}
+
+impl SceneWorkspace {
+    pub(crate) fn new(context: &Context, document: OpenDocument<Scene>) -> Self {
+        let context = context.clone();
+        Self {
+            document,
+            caster: Caster::new(move || context.request_repaint()),
+            cast: None,
+            fault: None,
+            live: None,
+            glimpse: Glimpse::default(),
+            is_playing: false,
+            tool: ThingKind::Ball,
+            selected: None,
+            drag: None,
+            viewport: None,
+        }
+    }
+
+    /// Replaces the scene.
+    pub(crate) fn load(&mut self, context: &Context, document: OpenDocument<Scene>) {
+        *self = Self::new(context, document);
+    }
+
+    /// Whether what is drawn is not yet the scene as it stands.
+    pub(crate) fn is_busy(&self) -> bool {
+        let is_shown = self.cast.as_ref().is_some_and(|cast| Arc::ptr_eq(cast, &self.glimpse.cast));
+        self.caster.is_busy() || (self.fault.is_none() && !is_shown)
+    }
+
+    pub(crate) fn on_screen(&self, place: Mm) -> Pos2 {
+        self.viewport.map_or(Pos2::ZERO, |viewport| viewport.on_screen(place))
+    }
+
+    /// Takes in what has changed. Nothing is solved or moved while another workspace is shown.
+    pub(crate) fn update(&mut self, session: &mut Session, is_shown: bool, is_settled: bool) {
+        if is_settled {
+            self.document.commit();
+        }
+        self.selected.take_if(|index| *index >= self.document.contents.things.len());
+        self.live.take_if(|live| !is_shown || live.1 != session.sound.backing_count);
+        if !is_shown {
+            self.is_playing = false;
+            return;
+        }
+        let mut is_new = false;
+        if let Some(casting) =
+            self.caster.follow(&self.document.contents, &session.solver().compute)
+        {
+            self.fault = casting.map(|cast| self.cast = Some(cast)).err();
+            is_new = true;
+        }
+        if let Some(remote) = session.sound.remote().filter(|_| self.live.is_none()) {
+            let (live, backing) = Live::new(remote.rate_hz());
+            remote.set_backing(Some(backing));
+            session.sound.backing_count += 1;
+            self.live = Some((live, session.sound.backing_count));
+            is_new = true;
+        }
+        if let Some(cast) = self.cast.clone().filter(|_| is_new) {
+            self.send(Move::Recast(cast));
+            self.send(Move::Play(self.is_playing));
+        }
+    }
+
+    pub(super) fn send(&self, command: Move) {
+        if let Some((live, _)) = &self.live {
+            live.make(command);
+        }
+    }
+
+    pub(super) fn play(&mut self, is_playing: bool) {
+        self.is_playing = is_playing;
+        self.send(Move::Play(is_playing && self.cast.is_some()));
+    }
+
+    /// The export that writes the scene's sound from its start, for its own length.
+    pub(crate) fn export(&self, output: PathBuf) -> impl Export + use<> {
+        let path = self.document.source();
+        let scene = self.document.contents.clone();
+        move |job: Job<'_>| {
+            let recording = Recording { path: Some(output.clone()), ..Recording::default() };
+            let report = performed((&path, &scene), &recording, job)?;
+            Ok((format!("Wrote {}", output.display()), report.warnings))
+        }
+    }
+
+    /// Lays out the workspace.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, shell: Shell<'_>) -> Option<Request> {
+        let Shell { session, inches, takes_keys, .. } = shell;
+        // The keyboard that would let go of them is not shown.
+        session.release_all();
+        if let Some((live, _)) = &self.live {
+            self.glimpse = live.glimpse();
+        }
+        // In a slow frame, keys that come with a click may be for a field.
+        let is_free = takes_keys && !ui.input(|input| input.pointer.any_click());
+        if is_free && ui.memory(|memory| memory.focused().is_none()) {
+            let is_pressed = |key: Key| ui.input(|input| input.key_pressed(key));
+            if is_pressed(Key::Space) {
+                self.play(!self.is_playing);
+            } else if is_pressed(Key::Delete) || is_pressed(Key::Backspace) {
+                self.remove_selected();
+            }
+        }
+        let side = |panel: Panel| panel.exact_size(240.0).resizable(false).frame(theme::panel());
+        let mut preset = None;
+        side(Panel::left("scene")).show(ui, |ui| {
+            self.scene_ui(ui, *inches);
+            ui.separator();
+            theme::heading_ui(ui, "Presets");
+            preset = SCENES
+                .into_iter()
+                .filter(|preset| ui.button(preset.name).on_hover_text(preset.about).clicked())
+                .last();
+        });
+        side(Panel::right("thing")).show(ui, |ui| self.thing_ui(ui, *inches));
+        let mut exports = false;
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            theme::toolbar_ui(ui, |ui| exports = self.toolbar_ui(ui));
+            self.canvas_ui(ui, *inches);
+        });
+        if exports {
+            Some(Request::Export)
+        } else {
+            preset.map(|preset| Request::Open(preset.name))
+        }
+    }
+
+    /// Shows the toolbar, and returns whether an export was asked for.
+    fn toolbar_ui(&mut self, ui: &mut Ui) -> bool {
+        let play = Button::new(if self.is_playing { "Pause" } else { "Play" })
+            .min_size([58.0, 0.0].into());
+        if ui.add(play.selected(self.is_playing)).on_hover_text("Space").clicked() {
+            self.play(!self.is_playing);
+        }
+        if ui.button("To start").clicked() {
+            self.send(Move::Rewind);
+        }
+        ui.add_space(6.0);
+        for (kind, name, about) in TOOLS {
+            ui.selectable_value(&mut self.tool, kind, name).on_hover_text(about);
+        }
+        let Glimpse { time_s, collisions, .. } = self.glimpse;
+        let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let export =
+                ui.button("Export WAV…").on_hover_text("From its start, for its own length");
+            let status = theme::faint(format!("{time_s:.1} s   Collisions: {collisions}"));
+            ui.add(Label::new(status).truncate());
+            export.clicked()
+        });
+        right.inner
+    }
+
+    fn canvas_ui(&mut self, ui: &mut Ui, inches: bool) {
+        let (canvas, response) =
+            ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
+        let room = canvas.with_max_y(canvas.bottom() - 30.0);
+        let viewport = *self.viewport.insert(Viewport::fitting(
+            room,
+            [Mm::zeros(), self.document.contents.size_mm.into()],
+            0.96,
+        ));
+        self.handle_pointer(ui, &response, viewport);
+        self.paint(&ui.painter_at(canvas), viewport, response.interact_pointer_pos(), inches);
+    }
+}

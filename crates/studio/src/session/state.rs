@@ -1,0 +1,299 @@
+//! The session's state, and how it follows the design and the solver.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+use eigentone_model::{Design, Invalid, Note, Strike, cents};
+use eigentone_speaker::Speaker;
+use eigentone_synth::{Ticket, Touch};
+use eigentone_workflow::backend::Compute;
+use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver, Stage};
+use eigentone_workflow::{FAINT, Technique};
+
+use super::sound::AudioOutput;
+use crate::notice::Notice;
+
+/// While the body is being edited, it is tapped no more often than this.
+const MIN_TAP_INTERVAL: Duration = Duration::from_millis(130);
+/// A finer answer is heard too, if it moves the pitch by this much.
+const AUDIBLE_CENTS: f64 = 5.0;
+
+/// The open design as it sounds: its last good solve, its strike, and the notes that are held.
+pub(crate) struct Session {
+    pub(crate) sound: AudioOutput,
+    /// The last good shape.
+    pub(crate) instrument: Option<Instrument>,
+    /// Why the design as it stands cannot be solved.
+    pub(crate) fault: Option<Invalid>,
+    pub(crate) mode: usize,
+    pub(crate) velocity: f64,
+    /// How the body is played. The tool and the mallet are the design's.
+    pub(crate) technique: Technique,
+    /// The direction of strikes from now on, or `None` for straight in.
+    pub(crate) direction: Option<[f64; 3]>,
+    pub(super) held: Vec<HeldNote>,
+    pub(crate) tone_hz: Option<f64>,
+    /// Where a finger lies on the body.
+    pub(crate) finger: Option<Strike>,
+    pub(crate) taps_after_edit: bool,
+    /// A count that rises whenever [`Self::blow`] would change.
+    pub(crate) revision: u64,
+    /// How often the body has been struck by hand.
+    pub(crate) strikes: u64,
+    /// How often a mode has been chosen.
+    pub(crate) choices: u64,
+    solver: Solver,
+    /// The design that the solver was last given.
+    asked: Option<Design>,
+    /// Whether the user has chosen a place on this design.
+    pub(crate) is_aimed: bool,
+    /// Where the body was last struck.
+    strike: Option<Strike>,
+    last_tap: Option<Tap>,
+    is_tap_due: bool,
+    /// Whether the last edit was tapped before its higher modes were solved, and nothing has been played since.
+    is_tap_partial: bool,
+}
+
+/// What keeps a note going.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum NoteTrigger {
+    /// The pointer on the body, or the space bar.
+    Body,
+    Key(Note),
+    /// The pointer on the response curve.
+    Tone,
+}
+
+/// A note whose key or button is down.
+pub(super) struct HeldNote {
+    pub(super) trigger: NoteTrigger,
+    pub(super) ticket: Ticket,
+    pub(super) since: Instant,
+    pub(super) touch: Touch,
+    pub(super) damper: Option<Touch>,
+}
+
+/// A note that the studio played by itself, to let an edit or a mode be heard.
+#[derive(Clone, Copy)]
+struct Tap {
+    ticket: Ticket,
+    time: Instant,
+    hz: f64,
+}
+
+impl Session {
+    pub(crate) fn new(context: &Context, speaker: Speaker) -> Self {
+        let context = context.clone();
+        let wake = move || context.request_repaint();
+        Self {
+            sound: AudioOutput::new(speaker, wake.clone()),
+            instrument: None,
+            fault: None,
+            mode: 0,
+            velocity: 0.8,
+            technique: Technique::default(),
+            direction: None,
+            held: Vec::new(),
+            tone_hz: None,
+            finger: None,
+            taps_after_edit: true,
+            revision: 0,
+            strikes: 0,
+            choices: 0,
+            solver: Solver::new(wake),
+            asked: None,
+            is_aimed: false,
+            strike: None,
+            last_tap: None,
+            is_tap_due: false,
+            is_tap_partial: false,
+        }
+    }
+
+    /// Forgets the last design, since another has been opened.
+    pub(crate) fn restart(&mut self) {
+        self.release_all();
+        self.sound.damp_all();
+        self.cancel_repeat();
+        self.instrument = None;
+        self.fault = None;
+        self.asked = None;
+        self.strike = None;
+        self.mode = 0;
+        self.is_aimed = false;
+        self.revision += 1;
+    }
+
+    /// Follows the sound, which may have moved to another device.
+    pub(crate) fn poll_audio(&mut self, volume: f32, notice: &mut Notice) {
+        if self.sound.reconnect(notice) {
+            self.last_tap = None;
+            self.held.clear();
+        }
+        self.sound.update(volume);
+    }
+
+    /// Moves the sound, and all later solves, to a backend.
+    pub(crate) fn compute_on(&mut self, compute: &Arc<Compute>) {
+        let before = std::mem::replace(&mut self.solver.compute, compute.clone());
+        if before.acceleration().or(compute.acceleration()).is_some() {
+            self.sound.speaker.accelerate(compute.acceleration());
+        }
+        // The last backend may be why the design has no answer.
+        self.asked.take_if(|_| self.fault.is_some());
+    }
+
+    /// Gives the solver any change to a design, and takes its answers.
+    pub(crate) fn update(&mut self, design: &Design, is_dragged: bool) {
+        let technique = self.technique_now();
+        if self.instrument.as_mut().is_some_and(|instrument| instrument.follow(design, technique)) {
+            self.revise();
+        }
+        self.start_tone();
+        let asked = self.asked.as_ref();
+        if !asked.is_some_and(|asked| {
+            asked.rings_like(design) && asked.contacts.len() == design.contacts.len()
+        }) {
+            self.strike
+                .take_if(|_| asked.is_some_and(|asked| asked.body.kind() != design.body.kind()));
+            self.solver.edit(design, is_dragged && asked.is_some());
+            self.asked = Some(design.clone());
+        }
+        while let Some(answer) = self.solver.answer() {
+            self.fault = answer.map(|ringing| self.accept_solve(ringing, design)).err();
+        }
+        if self.is_tap_due && self.last_tap.is_none_or(|tap| tap.time.elapsed() >= MIN_TAP_INTERVAL)
+        {
+            self.is_tap_due = false;
+            let tap = self.blow().filter(|_| self.taps_after_edit && !self.is_holding());
+            self.is_tap_partial = tap.is_some()
+                && self.ringing().is_some_and(|ringing| ringing.stage < Stage::Audible);
+            tap.into_iter().for_each(|blow| self.tap(&blow.brief(), true));
+            self.press_again();
+        }
+    }
+
+    fn accept_solve(&mut self, ringing: Arc<Ringing>, design: &Design) {
+        let is_edit = !self.ringing().is_some_and(|last| last.design.rings_like(&ringing.design));
+        self.mode = self.mode.min(ringing.modes.len() - 1);
+        // The liveliest place would leap about as the shape changes, so the first is kept.
+        let is_solved = ringing.stage > Stage::Preview;
+        let default_strike = ringing.strike.clone();
+        if ringing.design.default_strike().is_some() {
+            self.strike.take_if(|_| !self.is_aimed);
+        } else if is_solved {
+            self.strike.get_or_insert_with(|| default_strike.clone());
+        }
+        let completes_tap = self.is_tap_partial && ringing.stage == Stage::Audible;
+        let mut instrument = Instrument::new(ringing, design, self.technique_now());
+        self.strike.iter().for_each(|strike| instrument.move_strike(strike));
+        // An edit, such as a clamp, may have stilled it.
+        let is_still = instrument.wake(instrument.pitch_mode()).is_some_and(|share| share < FAINT);
+        if let Some(kept) = self.strike.as_mut().filter(|_| is_solved && is_still && !self.is_aimed)
+        {
+            instrument.move_strike(&default_strike);
+            *kept = default_strike;
+        }
+        self.instrument = Some(instrument);
+        self.revision += 1;
+        let has_moved =
+            self.last_tap.is_some_and(|tap| cents(self.pitch_hz(), tap.hz).abs() > AUDIBLE_CENTS);
+        // The studio opens in silence.
+        self.is_tap_due |= self.solver.edits() > 1 && (is_edit || has_moved || completes_tap);
+    }
+
+    /// Leaves out the tap that would repeat an edit with all its modes, since the user has moved on.
+    pub(crate) fn cancel_repeat(&mut self) {
+        self.is_tap_partial = false;
+    }
+
+    /// The number that the list of modes gives a part's target, once the list is that of `design`.
+    pub(crate) fn listed_number(&self, design: &Design, part: usize, mode: usize) -> Option<usize> {
+        let ringing = self.ringing().filter(|ringing| ringing.design.rings_like(design))?;
+        ringing.index_of_target(part, mode).map(|index| index + 1)
+    }
+
+    pub(crate) fn pitch_hz(&self) -> f64 {
+        self.instrument
+            .as_ref()
+            .map_or(0.0, |instrument| instrument.ringing().modes[instrument.pitch_mode()].hz)
+    }
+
+    fn tap(&mut self, blow: &Blow, is_physical: bool) {
+        self.last_tap.take().into_iter().for_each(|tap| self.sound.damp(tap.ticket));
+        self.last_tap = self.sound.play(blow, is_physical).map(|ticket| Tap {
+            ticket,
+            time: Instant::now(),
+            hz: self.pitch_hz(),
+        });
+    }
+
+    pub(crate) fn ringing(&self) -> Option<&Arc<Ringing>> {
+        self.instrument.as_ref().map(Instrument::ringing)
+    }
+
+    /// Whether the modes are those of the design as it now stands.
+    pub(crate) fn is_current(&self) -> bool {
+        self.ringing()
+            .zip(self.asked.as_ref())
+            .is_some_and(|(ringing, asked)| ringing.design.rings_like(asked))
+    }
+
+    pub(crate) fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Whether something will change with no further input.
+    pub(crate) fn is_active(&self) -> bool {
+        self.is_tap_due || self.is_holding() || self.sound.is_sounding()
+    }
+
+    /// The blow that playing the body now would give.
+    pub(crate) fn blow(&self) -> Option<Blow> {
+        Some(self.instrument.as_ref()?.blow(self.velocity))
+    }
+
+    /// Notes that [`Self::blow`] has changed.
+    pub(crate) fn revise(&mut self) {
+        self.revision += 1;
+        self.adjust_held();
+    }
+
+    /// Moves the place where the body is played.
+    pub(crate) fn aim(&mut self, place: Strike) {
+        let Some(instrument) = &mut self.instrument else { return };
+        let place = Strike { direction: self.direction, ..place };
+        instrument.move_strike(&place);
+        self.strike = Some(place);
+        self.is_aimed = true;
+        self.revision += 1;
+        let modes = &instrument.ringing().modes;
+        let pitch_mode = instrument.pitch_mode();
+        if modes[self.mode].part != modes[pitch_mode].part {
+            self.mode = pitch_mode;
+        }
+    }
+
+    /// Plays a place once, whatever the tool.
+    pub(crate) fn sample(&mut self, place: Strike) {
+        self.aim(place);
+        if let Some(blow) = self.blow() {
+            self.sound.play(&blow.brief(), true);
+            self.strikes += 1;
+            self.cancel_repeat();
+        }
+    }
+
+    /// Shows one mode, and plays it alone.
+    pub(crate) fn choose(&mut self, mode: usize) {
+        if let Some(blow) = self.instrument.as_ref().map(|instrument| instrument.alone(mode)) {
+            self.mode = mode;
+            self.choices += 1;
+            self.cancel_repeat();
+            self.sound.damp_all();
+            self.tap(&blow, false);
+        }
+    }
+}
