@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Invalid, Patch};
-use eigentone_solver::Symmetric;
+use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use super::patches::Spread;
-use crate::{MeshError, Pace};
+use crate::MeshError;
 
 /// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
 const SPRING_STIFFNESS: f64 = 1e4;
@@ -80,12 +80,12 @@ impl Load {
         loads: &[Self],
         [mut stiffness, mut mass]: [Symmetric; 2],
         motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
-        pace: Pace<'_>,
+        job: Job<'_>,
     ) -> Result<[Symmetric; 2], MeshError> {
         let size = mass.size();
         let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
         for load in loads {
-            pace(1.0)?;
+            job.check_cancelled()?;
             match load.effect {
                 Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
                 _ => springs.extend(load.stretches(size, &motions)),

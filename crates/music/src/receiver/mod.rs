@@ -5,98 +5,64 @@
 mod action;
 mod channel;
 mod keys;
+mod message;
 mod parameters;
 mod port;
 mod zones;
 
 use midly::MidiMessage;
-use midly::live::{LiveEvent, SystemRealtime};
 
-use crate::system_message::{SYSEX_START, SystemMessage};
-pub use action::{Action, Press, Tuning};
+pub use action::{Action, NoteTuning, Press};
+use action::{Counts, LIVE_TRACK, Log};
+pub(crate) use message::Message;
 use port::Port;
-
-/// The channels of a port.
-pub(crate) const CHANNELS: usize = 16;
-
-/// One message, from a file or a port.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Message {
-    /// With its channel, from 0.
-    Channel(u8, MidiMessage),
-    System(Box<SystemMessage>),
-    /// The keys that a track still holds come up.
-    EndOfTrack,
-}
 
 /// Follows any number of ports, each with sixteen channels.
 #[derive(Default)]
 pub struct Receiver {
     ports: Vec<Port>,
-    log: Log,
-}
-
-/// What all ports write to and count by.
-#[derive(Default)]
-struct Log {
-    actions: Vec<Action>,
-    /// The notes so far, which is the next one's number.
-    notes: usize,
-    /// Messages of one instant share this number.
-    instant: u64,
-    /// How often a note's tuning has been worked out again.
-    retunings: usize,
-}
-
-impl Message {
-    /// One whole message, with its status byte, if it is of a kind that is followed.
-    pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
-        if let [SYSEX_START, rest @ ..] = bytes {
-            return Some(Self::System(SystemMessage::parse(rest)?.into()));
-        }
-        match LiveEvent::parse(bytes).ok()? {
-            LiveEvent::Midi { channel, message } => Some(Self::Channel(channel.as_int(), message)),
-            LiveEvent::Realtime(SystemRealtime::Reset) => {
-                Some(Self::System(SystemMessage::Reset { is_xg: false }.into()))
-            }
-            _ => None,
-        }
-    }
+    counts: Counts,
 }
 
 impl Receiver {
-    /// What one message from a live port does. Ports count from 0.
-    pub fn take_live(&mut self, port: usize, bytes: &[u8]) -> Vec<Action> {
-        let Some(message) = Message::parse(bytes) else { return Vec::new() };
-        let mut actions = Vec::new();
+    /// A receiver with some live ports set up. Any other port is set up by its first message.
+    pub fn with_live_ports(count: usize) -> Self {
+        Self { ports: (0..count).map(|index| Port::new(index, true)).collect(), ..Self::default() }
+    }
+
+    /// Follows one message from a live port, which counts from 0, and hands each thing that it does
+    /// to `on_action`. A channel message for a port that is set up does not allocate.
+    pub fn take_live(&mut self, port: usize, bytes: &[u8], mut on_action: impl FnMut(Action)) {
+        let Some(message) = Message::parse(bytes) else { return };
         self.next_instant();
         // A key that is pressed twice may send only one note-off, and would then never come up.
         if let Message::Channel(channel, MidiMessage::NoteOn { key, .. }) = message {
             let release = Message::Channel(channel, MidiMessage::NoteOff { key, vel: 0.into() });
-            actions.extend(self.take(port, 0, &release));
+            self.take(port, LIVE_TRACK, &release, &mut on_action);
         }
-        actions.extend(self.take(port, 0, &message));
-        actions
+        self.take(port, LIVE_TRACK, &message, &mut on_action);
     }
 
     /// Says that the messages which follow are later than those so far.
     pub(crate) fn next_instant(&mut self) {
-        self.log.instant += 1;
+        self.counts.instant += 1;
     }
 
-    /// What one message does. A note-off ends the oldest such note of its track.
+    /// Follows one message, and hands each action to `emit`. A note-off ends the oldest such note
+    /// of its track.
     pub(crate) fn take(
         &mut self,
         port: usize,
         track: u16,
         message: &Message,
-    ) -> impl Iterator<Item = Action> {
-        self.ports.extend((self.ports.len()..=port).map(Port::new));
-        self.ports[port].take(track, message, &mut self.log);
-        self.log.actions.drain(..)
+        emit: &mut dyn FnMut(Action),
+    ) {
+        let is_live = track == LIVE_TRACK;
+        self.ports.extend((self.ports.len()..=port).map(|index| Port::new(index, is_live)));
+        self.ports[port].take(track, message, &mut Log { emit, counts: &mut self.counts, is_live });
     }
 
     pub(crate) fn retunings(&self) -> usize {
-        self.log.retunings
+        self.counts.retunings
     }
 }

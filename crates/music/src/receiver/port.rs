@@ -6,14 +6,16 @@ use std::ops::RangeInclusive;
 use eigentone_model::Note;
 use midly::MidiMessage;
 
+use super::action::{Action, Log, NoteTuning, Press};
 use super::channel::Channel;
-use super::keys::{Keys, Pedals, Ringing, TrackKey};
+use super::keys::{Keys, LastNote, Pedals, TrackKey};
+use super::message::Message;
 use super::parameters::Parameter;
 use super::zones::Zones;
-use super::{Action, CHANNELS, Log, Message, Press, Tuning};
 use crate::Controls;
 use crate::system_message::{SystemMessage, TuningProgram};
 
+const CHANNELS: usize = 16;
 const BANK_SELECT: u8 = 0;
 const VOLUME: u8 = 7;
 const PAN: u8 = 10;
@@ -31,7 +33,7 @@ const MEMBER_RANGE: u8 = 48;
 const ALL_KEYS: RangeInclusive<u8> = 0..=127;
 
 pub(super) struct Port {
-    /// The number of its first channel's part.
+    /// The number of the first channel's part.
     first_part: usize,
     channels: [Channel; CHANNELS],
     keys: [Keys; CHANNELS],
@@ -45,7 +47,7 @@ pub(super) struct Port {
     logged_controls: [Controls; CHANNELS],
 }
 
-/// The settings of all its channels together.
+/// The settings that all of a port's channels share.
 struct Master {
     volume: u8,
     fine_semitones: f64,
@@ -61,8 +63,8 @@ impl Default for Master {
 }
 
 impl Port {
-    pub(super) fn new(index: usize) -> Self {
-        Self {
+    pub(super) fn new(index: usize, is_live: bool) -> Self {
+        let mut port = Self {
             first_part: CHANNELS * index,
             channels: std::array::from_fn(Channel::new),
             keys: Default::default(),
@@ -72,7 +74,12 @@ impl Port {
             tables: BTreeMap::new(),
             logged_semitones: [0.0; CHANNELS],
             logged_controls: Default::default(),
+        };
+        if is_live {
+            port.keys.iter_mut().for_each(Keys::reserve_live);
+            port.pedals.iter_mut().for_each(Pedals::reserve_live);
         }
+        port
     }
 
     pub(super) fn take(&mut self, track: u16, message: &Message, log: &mut Log) {
@@ -154,13 +161,13 @@ impl Port {
     }
 
     fn follow_parameter(&mut self, channel: usize, parameter: Parameter, log: &mut Log) {
-        let bytes = self.channels[channel].parameters.get(parameter);
+        let bytes = *self.channels[channel].parameters.bytes_mut(parameter);
         match parameter {
             // The members of a zone share one range.
             Parameter::BendRange if self.zones.is_member(channel) => {
                 let master = self.zones.leader_of(channel);
                 for member in self.reached_by(master).filter(|&member| member != master) {
-                    self.channels[member].parameters.set(parameter, bytes);
+                    *self.channels[member].parameters.bytes_mut(parameter) = bytes;
                     self.log_changes(member, log);
                 }
             }
@@ -184,7 +191,7 @@ impl Port {
         for channel in (0..CHANNELS).filter(is_set_up) {
             let range = if zones.is_member(channel) { MEMBER_RANGE } else { MASTER_RANGE };
             let settings = &mut self.channels[channel];
-            settings.parameters.set(Parameter::BendRange, [range, 0]);
+            *settings.parameters.bytes_mut(Parameter::BendRange) = [range, 0];
             settings.is_drum = zones.master_of(channel).is_none() && Channel::new(channel).is_drum;
             self.log_changes(channel, log);
         }
@@ -247,8 +254,8 @@ impl Port {
             if is_member { settings.shift_semitones() } else { 0 },
         ];
         let shift_semitones = if settings.is_drum { 0 } else { shifts.iter().sum() };
-        let ringing = Ringing {
-            number: log.notes,
+        let ringing = LastNote {
+            number: log.counts.notes,
             shift_semitones,
             table_tuning: table_tuning(&self.tables, settings, key.key, shift_semitones),
             member_semitones: if is_member { settings.bend_semitones() } else { 0.0 },
@@ -256,7 +263,7 @@ impl Port {
         let Some(note) = Note::new((i64::from(key.key) + shift_semitones).clamp(0, 127)) else {
             return;
         };
-        log.actions.push(Action::Press(Press {
+        (log.emit)(Action::Press(Press {
             number: ringing.number,
             part: self.first_part + leader,
             channel: leader as u8 + 1,
@@ -269,7 +276,7 @@ impl Port {
             controls: self.logged_controls[leader],
         }));
         self.keys[channel].press(key, ringing);
-        log.notes += 1;
+        log.counts.notes += 1;
     }
 
     /// A channel and, if it is a zone's master, its members.
@@ -279,9 +286,8 @@ impl Port {
     }
 
     fn release_all(&mut self, channel: usize, track: Option<u16>, log: &mut Log) {
-        for number in self.keys[channel].release_all(track) {
-            self.pedals[self.zones.leader_of(channel)].release(number, log);
-        }
+        let pedals = &mut self.pedals[self.zones.leader_of(channel)];
+        self.keys[channel].release_all(track, |number| pedals.release(number, log));
     }
 
     fn reset_controllers(&mut self, channel: usize, log: &mut Log) {
@@ -295,7 +301,7 @@ impl Port {
     fn retune(&mut self, channel: usize, keys: RangeInclusive<u8>, log: &mut Log) {
         let notes =
             self.keys[channel].ringing.range_mut((*keys.start(), 0)..=(*keys.end(), u16::MAX));
-        for (&(key, _), note) in notes {
+        for (key, note) in notes.filter_map(|(&(key, _), note)| Some((key, note.as_mut()?))) {
             let tuning =
                 table_tuning(&self.tables, &self.channels[channel], key, note.shift_semitones);
             note.retune(log, |note| note.table_tuning = tuning);
@@ -312,11 +318,11 @@ impl Port {
         let master_semitones = if settings.is_drum { 0.0 } else { self.master.fine_semitones };
         let semitones = settings.bend_semitones() + master_semitones;
         if std::mem::replace(&mut self.logged_semitones[channel], semitones) != semitones {
-            log.actions.push(Action::Bend { part, semitones });
+            (log.emit)(Action::Bend { part, semitones });
         }
         let controls = Controls { master_volume: self.master.volume, ..settings.controls };
         if std::mem::replace(&mut self.logged_controls[channel], controls) != controls {
-            log.actions.push(Action::Mix { part, controls });
+            (log.emit)(Action::Mix { part, controls });
         }
     }
 }
@@ -327,14 +333,14 @@ fn table_tuning(
     channel: &Channel,
     key: u8,
     shift_semitones: i64,
-) -> Tuning {
+) -> NoteTuning {
     if channel.is_drum {
-        return Tuning::default();
+        return NoteTuning::default();
     }
     let pitch = tables.get(&(channel.parameters.tuning_program(), key));
     let pitch = pitch.map(|pitch| pitch + shift_semitones as f64);
     // A key that is transposed off the keyboard plays its end, bent the rest of the way.
     let shifted = i64::from(key) + shift_semitones;
     let beyond = if pitch.is_some() { 0 } else { shifted - shifted.clamp(0, 127) };
-    Tuning { pitch, semitones: channel.octave_semitones[usize::from(key % 12)] + beyond as f64 }
+    NoteTuning { pitch, semitones: channel.octave_semitones[usize::from(key % 12)] + beyond as f64 }
 }

@@ -72,7 +72,7 @@ impl BackendMenu {
                     *self = BackendMenu::new(compute.into());
                     session.compute_on(&self.compute);
                 }
-                Err(Error::Option(fault)) => notice.warn(format!("The studio {}", fault.cause)),
+                Err(Error::Setting(fault)) => notice.warn(format!("The studio {}", fault.cause)),
                 Err(error) => notice.warn(error),
             }
         }

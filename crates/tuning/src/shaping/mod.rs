@@ -15,11 +15,13 @@ mod sweep;
 mod trial;
 mod variation;
 
+use eigentone_instrument::{Setting, SettingFault};
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use eigentone_modal::{Error, Means, Solved};
-use eigentone_model::{Body, Design, Invalid};
+use eigentone_modal::{Error, Solved};
+use eigentone_model::{Body, Design};
+use eigentone_solver::Job;
 use nalgebra::DVector;
 
 pub use dimension::{Dimension, Varied};
@@ -127,7 +129,7 @@ pub struct Shaper<'a> {
     floor_mm: f64,
     cutter_mm: Option<f64>,
     search: Search,
-    means: Means<'a>,
+    job: Job<'a>,
     record: RefCell<Record>,
     watch: Watch<'a>,
 }
@@ -174,15 +176,13 @@ impl<'a> Shaper<'a> {
         blank: &'a Design,
         commission: &Commission,
         count: usize,
-        means: impl Into<Means<'a>>,
-    ) -> Result<Self, Invalid> {
+        job: impl Into<Job<'a>>,
+    ) -> Result<Self, SettingFault> {
         let &Commission { part, search, .. } = commission;
         let knobs = knobs::of(blank, part, &commission.varied)?;
         if search == Search::Sweep && knobs.len() > 1 {
-            return Err(Invalid::new(
-                "search",
-                format!("a sweep takes one figure, and this varies {}", knobs.len()),
-            ));
+            return Err(Setting::Search
+                .fault(format!("a sweep takes one figure, and this varies {}", knobs.len())));
         }
         let thickness_mm = if let Body::Bar(bar) = &blank.body { bar.thickness_mm } else { 0.0 };
         let is_bar = matches!(blank.body, Body::Bar(_));
@@ -202,7 +202,7 @@ impl<'a> Shaper<'a> {
             cutter_mm: commission.cutter_mm,
             floor_mm: commission.floor_mm.unwrap_or(Brief::FLOOR_SHARE * thickness_mm),
             search,
-            means: means.into(),
+            job: job.into(),
             record: RefCell::default(),
             watch: &|_, _| {},
         })

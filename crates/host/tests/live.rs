@@ -1,0 +1,222 @@
+//! Solving while editing, and what the studio keeps between runs.
+
+use std::f64::consts::PI;
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+
+use eigentone_host::home::{Origin, Recovery, Role, Settings};
+use eigentone_host::on_cpu;
+use eigentone_instrument::Technique;
+use eigentone_instrument::live::{Instrument, Stage};
+use eigentone_model::{Contact, Design, Document, Note, Strike, Target, Tool, cents};
+use eigentone_synth::{self as synth, Engine, EngineSettings};
+use eigentone_workflow::editing;
+use eigentone_workflow::workers::{Answer, DesignWorker};
+
+/// A thin, pinned steel rectangle 100 mm high and 5 mm thick.
+fn plate(width_mm: f64, holes: &str) -> Design {
+    let text = format!(
+        r#"{{"version": 1, "material": "steel", "supports": [{{"type": "pinned", "edge": "outer"}}],
+            "body": {{"type": "plate", "theory": "thin", "thickness_mm": 5, "holes": [{holes}],
+                      "outline": {{"shape": "rectangle", "width_mm": {width_mm}, "height_mm": 100}}}}}}"#
+    );
+    let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else { panic!() };
+    *design
+}
+
+/// Navier's solution.
+fn exact_hz(width_mm: f64, waves: f64) -> f64 {
+    let speed_m_s = (210e9 / (12.0 * 7800.0 * (1.0 - 0.31_f64.powi(2)))).sqrt();
+    PI / 2.0 * 0.005 * speed_m_s * ((waves * 1e3 / width_mm).powi(2) + 100.0)
+}
+
+struct Waiting(DesignWorker, Receiver<()>);
+
+impl Waiting {
+    fn new() -> Self {
+        let (wake, woken) = mpsc::channel();
+        Self(DesignWorker::new(&on_cpu(), move || _ = wake.send(())), woken)
+    }
+
+    fn answers(&mut self) -> Vec<Answer> {
+        let mut answers = Vec::new();
+        while self.0.is_busy() {
+            self.1.recv().unwrap();
+            answers.extend(self.0.answer());
+        }
+        answers
+    }
+}
+
+#[test]
+fn an_edit_is_previewed_and_then_refined_and_cancels_the_one_before() {
+    let mut solver = Waiting::new();
+    solver.0.edit(&plate(900.0, ""), false);
+    solver.0.edit(&plate(150.0, ""), false);
+    let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
+    let stages: Vec<_> = answers.iter().map(|solved| solved.stage).collect();
+    assert_eq!(stages, [Stage::Preview, Stage::Refined, Stage::Audible]);
+    for (solved, tolerance) in answers.iter().zip([50.0, 1.0, 1.0]) {
+        assert!(cents(solved.modes[0].hz, exact_hz(150.0, 1.0)).abs() < tolerance);
+        assert_eq!(solved.is_converged(), solved.stage != Stage::Preview);
+    }
+
+    (0..40).for_each(|step| solver.0.edit(&plate(160.0 + f64::from(step), ""), true));
+    let last = solver.answers().pop().unwrap().unwrap();
+    assert!(cents(last.modes[0].hz, exact_hz(199.0, 1.0)).abs() < 1.0);
+}
+
+#[test]
+fn an_edit_that_an_exact_law_covers_is_not_solved() {
+    let (mut solver, mut design) = (Waiting::new(), plate(150.0, ""));
+    solver.0.edit(&design, false);
+    assert!(solver.answers().iter().all(|answer| !answer.as_ref().unwrap().is_scaled));
+    // A lower pitch brings more modes within hearing, and those are solved.
+    for (denser, pitch) in [(0.25, 2.0), (9.0, 2.0 / 3.0)] {
+        design.material.as_mut().unwrap().density_kg_m3 *= denser;
+        solver.0.edit(&design, false);
+        let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
+        assert!(answers.iter().map(|own| own.stage).eq([Stage::Refined, Stage::Audible]));
+        for solved in &answers {
+            assert!(solved.is_scaled && solved.is_converged());
+            assert!(cents(solved.modes[0].hz, pitch * exact_hz(150.0, 1.0)).abs() < 1.0);
+        }
+        assert!(answers[1].modes.last().unwrap().hz > 17_000.0);
+    }
+}
+
+#[test]
+fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
+    for name in ["church-bell", "kalimba-tine", "string", "bell-plate", "vibraphone"] {
+        let (mut solver, design) =
+            (Waiting::new(), editing::open(Path::new(name), &on_cpu()).unwrap().contents);
+        solver.0.edit(&design, false);
+        let solved = solver.answers().pop().unwrap().unwrap();
+        for tool in [Tool::Strike, Tool::Pluck, Tool::Bow, Tool::Rub, Tool::Sustain] {
+            let technique = Technique { tool: Some(tool), ..Technique::default() };
+            let blow = Instrument::new(solved.clone(), &design, technique).blow(0.8);
+            let strike = synth::TouchEvent::new(0, 0, blow.touch);
+            let mut frames = vec![[0.0; 2]; 96_000];
+            Engine::new(&[blow.voice], EngineSettings::live(48e3))
+                .render(&mut [strike].into_iter().peekable(), &mut frames);
+            let peak =
+                frames.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+            assert!((0.05..1.5).contains(&peak), "{tool} on {name}: {peak}");
+        }
+    }
+}
+
+#[test]
+fn an_invalid_shape_is_answered_with_its_place() {
+    let mut solver = Waiting::new();
+    solver.0.edit(
+        &plate(150.0, r#"{"shape": "circle", "radius_mm": 10, "center_mm": [150, 50]}"#),
+        false,
+    );
+    let Some(Err(fault)) = solver.answers().pop() else { panic!() };
+    let [x, y] = fault.at_mm.unwrap();
+    assert_eq!(fault.field, "body.holes[0]");
+    assert!((x - 150.0).abs() + ((y - 50.0).abs() - 10.0).abs() < 0.01);
+}
+
+#[test]
+fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
+    let mut solver = Waiting::new();
+    solver.0.edit(&plate(150.0, ""), false);
+    let mut instrument = Instrument::new(
+        solver.answers().pop().unwrap().unwrap(),
+        &plate(150.0, ""),
+        Default::default(),
+    );
+    for [x, y] in [[0.5, 0.5], [0.25, 0.5], [0.1, 0.3]] {
+        instrument.move_strike(&Strike::at(vec![x, y]));
+        for (mode, waves) in [1.0, 2.0].into_iter().enumerate() {
+            let exact = ((waves * PI * x).sin() * (PI * y).sin()).abs();
+            assert!((instrument.wake(mode).unwrap() - exact).abs() < 0.005);
+        }
+    }
+    let key = instrument.key(Note::new(69).unwrap(), 0.5).voice.partials;
+    assert!(cents(key[0].hz(), 440.0).abs() < 1e-6);
+    assert!(cents(key[1].hz(), 440.0 * exact_hz(150.0, 2.0) / exact_hz(150.0, 1.0)).abs() < 1.0);
+    let heard: Vec<_> =
+        instrument.alone(1).levels().iter().map(|&level| level > 0.0).take(3).collect();
+    assert_eq!(heard, [false, true, false]);
+}
+
+#[test]
+fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
+    let (home, design) = (tempfile::tempdir().unwrap(), Document::Design(plate(123.0, "").into()));
+    let (mut crashed, mut tidy) =
+        (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
+    let origin = Origin { role: Role::Proposal, file: None };
+    crashed.keep(Some((design.clone(), Origin::default())));
+    crashed.keep(Some((design.clone(), origin.clone())));
+    tidy.keep(Some((design.clone(), origin.clone())));
+    tidy.keep(None);
+    drop(tidy);
+    assert!(Recovery::rescue(home.path()).is_empty());
+
+    drop(crashed);
+    let rescued = Recovery::rescue(home.path());
+    assert_eq!(rescued.iter().map(|rescued| &rescued.document).collect::<Vec<_>>(), [&design]);
+    assert_eq!(rescued[0].origin, origin);
+    rescued.into_iter().for_each(|mut rescued| rescued.recovery.keep(None));
+    assert_eq!(home.path().join("recovery").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_stored_studio_folder_still_opens() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-studio");
+    let settings = Settings::load(&stored);
+    assert_eq!(
+        (settings.inches, settings.volume, settings.device.as_deref()),
+        (true, 0.5, Some("alsa:default"))
+    );
+    assert_eq!(settings.recent, [Path::new("/designs/leaf.json")]);
+
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir(home.path().join("recovery")).unwrap();
+    for file in ["recovery/design-a1.json", "recovery/design-a1.lock"] {
+        std::fs::copy(stored.join(file), home.path().join(file)).unwrap();
+    }
+    let Document::Design(design) = &Recovery::rescue(home.path())[0].document else { panic!() };
+    assert_eq!(design.name.as_deref(), Some("Bell plate"));
+}
+
+#[test]
+fn a_stored_proposal_still_knows_its_file() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-proposal");
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir(home.path().join("recovery")).unwrap();
+    for ending in ["json", "origin.json", "lock"] {
+        let file = format!("recovery/design-b2.{ending}");
+        std::fs::copy(stored.join(&file), home.path().join(&file)).unwrap();
+    }
+    let Origin { role, file } = Recovery::rescue(home.path()).remove(0).origin;
+    assert_eq!((role, file.unwrap().path), (Role::Proposal, "/designs/plank.json".into()));
+}
+
+#[test]
+fn a_key_sounds_the_note_of_a_body_whose_first_ratio_is_not_one() {
+    let hum_hz = exact_hz(150.0, 1.0);
+    let mut design = plate(150.0, "");
+    design.contacts.push(Contact {
+        note: Note::naming(2.0 * hum_hz).0,
+        hz: Some(2.0 * hum_hz),
+        margin_cents: None,
+        strike: Strike::at(vec![0.3, 0.3]),
+        targets: vec![Target::new(1, hum_hz)],
+    });
+    let mut solver = Waiting::new();
+    solver.0.edit(&design, false);
+    let solved = solver.answers().pop().unwrap().unwrap();
+    let key = Instrument::new(solved, &design, Default::default()).key(Note::new(69).unwrap(), 0.5);
+    assert!(cents(key.voice.partials[0].hz(), 220.0).abs() < 1e-6);
+}
+
+#[test]
+fn an_ensemble_opens_as_a_copy_that_cannot_replace_it() {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/marimba.json");
+    let opened = editing::open(&file, &on_cpu()).unwrap();
+    assert_eq!((opened.path(), opened.contents.name.as_deref()), (None, Some("marimba F#4")));
+}

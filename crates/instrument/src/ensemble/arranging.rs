@@ -1,0 +1,254 @@
+//! From a score's notes to buses of strikes on an ensemble's voices.
+
+use crate::{Message, Setting, Warnings, message};
+use std::collections::{BTreeMap, BTreeSet};
+
+use eigentone_model::{Ensemble, Note};
+use eigentone_music::{BodyNote, Bus, Onset, Origin, Performance, Route, Score};
+use eigentone_synth::TouchEvent;
+
+use super::phrasing::Phrase;
+use super::voice_pool::{VoicePool, variation};
+use super::{PlaySettings, SolvedEnsemble};
+
+/// These keep a performance under about 2 GB.
+const MOST_VOICES: usize = 16_384;
+pub(super) const MOST_MODES: usize = 2_000_000;
+pub const MOST_STRIKES: usize = 10_000_000;
+const MOST_STEMS: usize = 256;
+
+/// What each stem holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stems {
+    /// One track of the score.
+    Track,
+    /// One of its channels.
+    Channel,
+    /// One set of the ensemble.
+    Set,
+}
+
+/// A score's notes, and the bodies that they ask for.
+pub struct RoutedScore<'a> {
+    score: &'a Score,
+    onsets: Vec<&'a Onset>,
+    /// For each origin, its index among the lists of sets that any go to.
+    groups: BTreeMap<Origin, usize>,
+    routes: BTreeMap<(usize, Note), Vec<Route>>,
+    /// The score's own, and those of notes that are left out.
+    pub warnings: Warnings,
+}
+
+/// What the notes of one bus have in common. Bent ones are apart, since they need a short hop.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BusKey {
+    stem: usize,
+    fader: usize,
+    is_bent: bool,
+}
+
+/// A score on solved bodies.
+pub struct Arrangement {
+    pub buses: Vec<Bus>,
+    /// For each voice, through the buses in turn, a note that it plays.
+    pub sources: Vec<BodyNote>,
+    /// Each with its number first. There are none unless they were asked for.
+    pub stems: Vec<String>,
+    /// Those that sound, by pitch, each with its final ratio.
+    pub routes: Vec<Route>,
+    pub played: usize,
+    /// The pitches of the rest.
+    pub silent: BTreeSet<Note>,
+}
+
+impl<'a> RoutedScore<'a> {
+    /// Notes from `end_s` on are left out.
+    pub fn new(
+        score: &'a Score,
+        ensemble: &Ensemble,
+        settings: &PlaySettings,
+        end_s: Option<f64>,
+    ) -> Self {
+        let (mut onsets, mut warnings): (Vec<_>, _) =
+            (score.onsets.iter().collect(), Warnings::from_iter(score.warnings.clone()));
+        let (mut lists, mut groups) = (Vec::new(), BTreeMap::new());
+        for origin in onsets.iter().map(|onset| onset.origin()) {
+            groups.entry(origin).or_insert_with(|| {
+                let sets = origin.sets(ensemble);
+                lists.iter().position(|own| *own == sets).unwrap_or_else(|| {
+                    lists.push(sets);
+                    lists.len() - 1
+                })
+            });
+        }
+        let mut leave_out = |why: Message, is_left_out: &dyn Fn(&Onset) -> bool| {
+            let before = onsets.len();
+            onsets.retain(|onset| !is_left_out(onset));
+            warnings.extend(
+                (onsets.len() < before)
+                    .then(|| message![why, format!(": {}", before - onsets.len())]),
+            );
+        };
+        leave_out(
+            message!["notes left out on drum channels, which ", Setting::Drums, " plays"],
+            &|onset| onset.is_unwanted_drum(ensemble),
+        );
+        leave_out("notes that start after the file ends".into(), &|onset| {
+            end_s.is_some_and(|end_s| onset.time_s >= end_s)
+        });
+        leave_out("notes that are muted".into(), &|onset| {
+            ensemble.rules.muted.contains(&onset.note)
+        });
+        leave_out("notes whose track and channel no set takes".into(), &|onset| {
+            lists[groups[&onset.origin()]].is_empty()
+        });
+        let mut routes = BTreeMap::new();
+        for onset in &onsets {
+            let routed = || settings.routes(ensemble, onset.origin(), onset.note);
+            routes.entry((groups[&onset.origin()], onset.note)).or_insert_with(routed);
+        }
+        Self { score, onsets, groups, routes, warnings }
+    }
+
+    /// Each pitch's, for each list of sets that it goes to.
+    pub fn routes(&self) -> impl Iterator<Item = Route> {
+        self.routes.values().flatten().copied()
+    }
+
+    pub fn count(&self) -> usize {
+        self.onsets.len()
+    }
+
+    /// A refusal, if there is too much to play.
+    pub fn check(&self) -> Result<(), String> {
+        let voices: BTreeSet<_> = self.routes().map(|route| (route.source, route.note)).collect();
+        within_limit(voices.len(), MOST_VOICES, "voices")?;
+        let events = self.onsets.iter().map(|onset| self.routes_of(onset).len());
+        within_limit(events.sum(), MOST_STRIKES, "strikes")
+    }
+
+    fn routes_of(&self, onset: &Onset) -> &[Route] {
+        &self.routes[&(self.groups[&onset.origin()], onset.note)]
+    }
+
+    /// Channels whose controllers move alike share a bus, and so their voices, within each stem.
+    pub fn arranged(
+        &self,
+        solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
+        stems: Option<Stems>,
+        rate_hz: f64,
+    ) -> Result<Arrangement, String> {
+        let faders: Vec<_> = self.score.parts.iter().map(|part| &part.fader).collect();
+        let first_alike = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
+        let alike: Vec<_> = faders.iter().map(first_alike).collect();
+        let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
+        let mut pools = BTreeMap::<BusKey, (VoicePool, Vec<Vec<_>>)>::new();
+        let (mut sounded, mut silent, mut played) = (BTreeMap::new(), BTreeSet::new(), 0);
+        let (mut voices, mut modes) = (0, 0);
+        for &onset in &self.onsets {
+            let fader = alike[onset.part];
+            let bend_group = self.score.bend_group(onset);
+            let mut is_heard = false;
+            for &route @ Route { note, source, .. } in self.routes_of(onset) {
+                let stem = stems.map_or(0, |by| by.number(onset, source));
+                let (pool, notes) =
+                    pools.entry(BusKey { stem, fader, is_bent: bend_group.is_some() }).or_default();
+                pool.is_panned = pans[fader];
+                let before = pool.voices.len();
+                let Some(slot) = pool.slot_in_group(solved_ensemble, route, bend_group, rate_hz)
+                else {
+                    continue;
+                };
+                for voice in &pool.voices[before..] {
+                    (voices, modes) = (voices + 1, modes + voice.partials.len());
+                    within_limit(voices, MOST_VOICES, "voices")?;
+                    within_limit(modes, MOST_MODES, "modes")?;
+                }
+                let heard = Route { ratio: pool.slots[slot].ratio, ..route };
+                let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
+                let repeated = sounded.insert((note, source), heard);
+                notes.resize(pool.slots.len(), Vec::new());
+                notes[slot].push((
+                    onset,
+                    repeated.map(|_| variation(ensemble, marks)).unwrap_or_default(),
+                ));
+                is_heard = true;
+            }
+            played += usize::from(is_heard);
+            silent.extend((!is_heard).then_some(onset.note));
+        }
+        pools.retain(|_, own| !own.0.slots.is_empty());
+
+        let mut numbers: Vec<_> = pools.keys().map(|key| key.stem).collect();
+        numbers.dedup();
+        within_limit(numbers.len(), MOST_STEMS, "stems")?;
+        let sources = pools.values().flat_map(|own| own.0.sources()).collect();
+        let mut bend_count = 0;
+        let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
+            let mut events = Vec::new();
+            for (slot, notes) in pool.slots.iter().zip(notes) {
+                let strike = |(time_s, touch): (f64, _)| TouchEvent {
+                    frame: (time_s * rate_hz).round() as u64,
+                    voice: slot.voice,
+                    place: slot.place,
+                    touch,
+                };
+                let phrase = Phrase { score: self.score, slot, notes: &notes };
+                if key.is_bent {
+                    let before = events.len();
+                    let bends = phrase.bends(&pool.voices[slot.voice]);
+                    events.extend(bends.take(MOST_STRIKES + 1 - bend_count).map(strike));
+                    bend_count += events.len() - before;
+                    within_limit(bend_count, MOST_STRIKES, "steps of pitch bend")?;
+                }
+                events.extend(phrase.touches().into_iter().map(strike));
+            }
+            events.sort_by_key(|strike| strike.frame);
+            Ok(Bus {
+                performance: Performance { voices: pool.voices, events, rate_hz },
+                fader: faders[key.fader].clone(),
+                stem: numbers.partition_point(|&number| number < key.stem),
+            })
+        };
+        let name = |&number: &usize| {
+            Some(format!("{number:02} {}", stems?.name(number, self.score, ensemble)))
+        };
+        Ok(Arrangement {
+            buses: pools.into_iter().map(bus).collect::<Result<_, String>>()?,
+            sources,
+            stems: numbers.iter().filter_map(name).collect(),
+            routes: sounded.into_values().collect(),
+            played,
+            silent,
+        })
+    }
+}
+
+impl Stems {
+    /// From 1.
+    fn number(self, onset: &Onset, source: BodyNote) -> usize {
+        match self {
+            Self::Track => onset.track.into(),
+            Self::Channel => onset.channel.into(),
+            Self::Set => source.set + 1,
+        }
+    }
+
+    fn name<'a>(self, number: usize, score: &'a Score, ensemble: &'a Ensemble) -> &'a str {
+        match self {
+            Self::Track => {
+                let track = score.tracks.iter().find(|track| usize::from(track.number) == number);
+                track.map(|track| &*track.name).filter(|name| !name.is_empty()).unwrap_or("track")
+            }
+            Self::Channel => "channel",
+            Self::Set => &ensemble.sets[number - 1].name,
+        }
+    }
+}
+
+pub(super) fn within_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("the performance needs more {what} than the limit of {limit}"));
+    }
+    Ok(())
+}

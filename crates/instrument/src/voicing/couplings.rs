@@ -1,0 +1,45 @@
+//! What takes a part beyond independent modes, wherever it is struck.
+
+use eigentone_modal::{Error, Mode};
+use eigentone_model::Design;
+use eigentone_solver::Job;
+use eigentone_synth::{Strain, Voice};
+
+use super::bridge::BridgeCoupling;
+use super::{Radiation, Vibration, strain};
+use crate::cache::CacheKey;
+
+pub(crate) struct Couplings {
+    strain: Option<Strain>,
+    bridge: Option<BridgeCoupling>,
+}
+
+impl Couplings {
+    /// A plate or a shell has at most some modes coupled. `entry` is the solve's place in the cache.
+    pub(crate) fn new(
+        design: &Design,
+        vibration: &Vibration,
+        radiation: &Radiation,
+        most_coupled: usize,
+        entry: Option<CacheKey>,
+        job: Job<'_>,
+    ) -> Result<Self, Error> {
+        let strain = strain::of_part(design, vibration, radiation, most_coupled, entry, job)?;
+        Ok(Self { strain, bridge: BridgeCoupling::new(design, vibration, job)? })
+    }
+
+    /// Moves a design's modes to where they ring on any bridge.
+    pub(crate) fn carry(&self, modes: &mut [Mode]) {
+        self.bridge.iter().for_each(|bridge| bridge.carry(modes));
+    }
+
+    /// A fan rings a linear copy of the body, so it stops.
+    pub(super) fn applied_to(&self, mut voice: Voice) -> Voice {
+        voice.strain.clone_from(&self.strain);
+        voice.motor.take_if(|_| self.strain.is_some());
+        match &self.bridge {
+            Some(bridge) => bridge.carrying(voice),
+            None => voice,
+        }
+    }
+}

@@ -1,0 +1,356 @@
+//! Playing the engine live: a [`Player`] on the audio thread, and a [`PlayerHandle`] anywhere else.
+//!
+//! The handle builds each note's tables and sends them through a wait-free queue. The player sends
+//! back the tables that it replaces, so that it never allocates or frees.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use crate::body::BodyState;
+use crate::queue::{QueueReceiver, QueueSender, queue};
+use crate::{
+    Accelerator, EffectChain, Effects, Engine, EngineSettings, Frame, Held, Limiter, Touch, Voice,
+};
+
+/// The engine's voices, which notes take in turn.
+const SLOTS: usize = 32;
+/// A note is damped once this many have followed it, so that its slot is quiet when it is taken.
+const POLYPHONY: usize = 24;
+/// The most modes of all the notes that are held at once. Beyond it, the oldest note is lifted.
+const MAX_HELD_MODES: usize = 3000;
+/// The most modes of a note that gets a real damper, since a damper may land on every note at once.
+const MAX_DAMPED_MODES: usize = 320;
+/// How many partials of each note have amplitudes that can be read.
+const METERED_PARTIALS: usize = 320;
+const QUEUE_CAPACITY: usize = 256;
+/// A change of volume glides over about this time.
+const GLIDE_S: f64 = 0.03;
+
+/// A source of sound that a player adds to its notes. It is called on the audio thread.
+pub trait Backing: Send {
+    /// Adds the next frames to `output`. Once the backing `is_replaced`, it should fade away.
+    fn add_to(&mut self, output: &mut [Frame], is_replaced: bool);
+}
+
+/// A message to the player. All but the last two are for one slot.
+enum Command {
+    Start(Box<BodyState>, Touch),
+    Touch(Touch),
+    Adjust(Held),
+    MovePlace(usize, Box<[f64]>),
+    /// Takes off what is held at the playing place (0) or the damper's (1).
+    Lift(usize),
+    Damp,
+    SetEffects(Box<EffectChain>),
+    SetBacking(Option<Box<dyn Backing>>),
+}
+
+impl Command {
+    fn holds_memory(&self) -> bool {
+        matches!(
+            self,
+            Self::Start(..) | Self::MovePlace(..) | Self::SetEffects(_) | Self::SetBacking(_)
+        )
+    }
+
+    /// Whether a stalled player can do without the command. One that ends a sound is never dropped.
+    fn may_be_dropped(&self) -> bool {
+        matches!(self, Self::Start(..) | Self::Adjust(_) | Self::MovePlace(..))
+    }
+}
+
+struct Shared {
+    fault: OnceLock<String>,
+    /// The bits of an `f32`, as are the amplitudes.
+    volume: AtomicU32,
+    amplitudes: Vec<[AtomicU32; METERED_PARTIALS]>,
+}
+
+/// The number of one live note.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct NoteId(usize);
+
+impl NoteId {
+    fn slot(self) -> usize {
+        self.0 % SLOTS
+    }
+}
+
+/// Starts and stops a player's notes from another thread, and reads back its meters and its output.
+///
+/// A method whose name ends in `_at` takes an offset in samples into the player's next block. Calls
+/// take effect in order, so their offsets must not fall. An offset in a hop that has been computed
+/// already moves to the start of the next hop. So a host whose blocks are not whole hops adds
+/// [`EngineSettings::LIVE_HOP`] to every offset, and reports that and [`Limiter::DELAY`] as
+/// latency.
+pub struct PlayerHandle {
+    settings: EngineSettings,
+    commands: QueueSender<(usize, Command)>,
+    retired: Consumer<Command>,
+    played: Consumer<Frame>,
+    shared: Arc<Shared>,
+    notes: usize,
+    /// How many modes the note in each slot has.
+    modes: [usize; SLOTS],
+    /// The notes that may still be held, the oldest first.
+    held: VecDeque<NoteId>,
+}
+
+/// Renders the notes that its [`PlayerHandle`] starts. Full scale is 1.
+pub struct Player {
+    engine: Engine,
+    /// The present backing, and the one that it replaced.
+    backings: [Option<Box<dyn Backing>>; 2],
+    chain: Box<EffectChain>,
+    limiter: Limiter,
+    commands: QueueReceiver<(usize, Command)>,
+    retired: Producer<Command>,
+    played: Producer<Frame>,
+    shared: Arc<Shared>,
+    gain: f32,
+    glide: f32,
+}
+
+impl Player {
+    /// A silent player at full volume, and its handle.
+    pub fn new(rate_hz: f64) -> (Self, PlayerHandle) {
+        let settings = EngineSettings::live(rate_hz);
+        let (send_commands, commands) = queue(QUEUE_CAPACITY);
+        // The handle empties this before each command, so it has room for all that hold memory.
+        let (retired, take_retired) = RingBuffer::new(2 * QUEUE_CAPACITY);
+        let (played, take_played) = RingBuffer::new(rate_hz as usize);
+        let shared = Arc::new(Shared {
+            fault: OnceLock::new(),
+            volume: 1_f32.to_bits().into(),
+            amplitudes: (0..SLOTS).map(|_| std::array::from_fn(|_| 0.into())).collect(),
+        });
+        let player = Self {
+            engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings).budgeted(),
+            backings: [None, None],
+            chain: EffectChain::new(&Effects::default(), rate_hz).into(),
+            limiter: Limiter::new(rate_hz),
+            commands,
+            retired,
+            played,
+            shared: shared.clone(),
+            gain: 1.0,
+            glide: (GLIDE_S * rate_hz).recip() as f32,
+        };
+        let handle = PlayerHandle {
+            settings,
+            commands: send_commands,
+            retired: take_retired,
+            played: take_played,
+            shared,
+            notes: 0,
+            modes: [0; SLOTS],
+            held: VecDeque::new(),
+        };
+        (player, handle)
+    }
+
+    /// Moves the player to an accelerator, before its first frame. It must then stay off the audio
+    /// thread.
+    pub fn accelerate(&mut self, accelerator: Result<Box<dyn Accelerator>, String>) {
+        self.engine.accelerate(accelerator);
+    }
+
+    /// Fills `output` with the next frames. On the CPU it does not allocate, lock or wait.
+    pub fn render(&mut self, output: &mut [Frame]) {
+        let mut rest = &mut *output;
+        loop {
+            while let Some((offset, (slot, command))) = self.commands.pop(self.engine.next_hop()) {
+                self.apply(offset, slot, command);
+            }
+            let (due, later) =
+                rest.split_at_mut(rest.len().min(self.engine.frames_through_next_hop()));
+            self.engine.render(&mut std::iter::empty().peekable(), due);
+            rest = later;
+            if rest.is_empty() {
+                break;
+            }
+        }
+        self.commands.advance(output.len());
+        self.engine.read_back();
+        if let Some(cause) = self.engine.take_fault() {
+            let _ = self.shared.fault.set(cause);
+        }
+        for (body, meter) in self.engine.bodies.iter().zip(&self.shared.amplitudes) {
+            for (index, amplitude) in
+                body.amplitudes().filter(|&(index, _)| index < METERED_PARTIALS)
+            {
+                meter[index].store(amplitude.to_bits(), Relaxed);
+            }
+        }
+
+        for (backing, is_replaced) in self.backings.iter_mut().zip([false, true]) {
+            backing.iter_mut().for_each(|backing| backing.add_to(output, is_replaced));
+        }
+        self.chain.process(output);
+        let volume = f32::from_bits(self.shared.volume.load(Relaxed));
+        for frame in &mut *output {
+            self.gain += (volume - self.gain) * self.glide;
+            *frame = frame.map(|sample| sample * self.gain);
+        }
+        self.limiter.process(output);
+        // If nobody is listening, the copy is dropped.
+        let _ = output.iter().try_for_each(|&frame| self.played.push(frame));
+    }
+
+    fn apply(&mut self, offset: usize, slot: usize, mut command: Command) {
+        let body = &mut self.engine.bodies[slot];
+        match &mut command {
+            Command::Start(new, touch) => {
+                self.engine.exchange(slot, new);
+                self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
+                self.engine.touch(offset, slot, 0, *touch);
+            }
+            Command::Touch(touch) => self.engine.touch(offset, slot, 0, *touch),
+            Command::Adjust(held) => {
+                body.coupled.held().for_each(|junction| junction.adjust(*held))
+            }
+            Command::MovePlace(place, inputs) => body.move_place(*place, inputs),
+            Command::Lift(place) => {
+                let there = body.coupled.held().filter(|junction| junction.place() == *place);
+                there.for_each(|junction| junction.lift(offset));
+            }
+            Command::Damp => self.engine.damp(slot),
+            Command::SetEffects(chain) => std::mem::swap(chain, &mut self.chain),
+            Command::SetBacking(backing) => {
+                self.backings.iter_mut().for_each(|old| std::mem::swap(backing, old))
+            }
+        }
+        if command.holds_memory() {
+            let _ = self.retired.push(command);
+        }
+    }
+}
+
+impl PlayerHandle {
+    /// The player's sample rate.
+    pub fn rate_hz(&self) -> f64 {
+        self.settings.rate_hz
+    }
+
+    /// Touches a voice with the player's next hop, beside any notes that are ringing. The note is
+    /// dropped if the player has stalled.
+    pub fn start_note(&mut self, voice: &Voice, touch: impl Into<Touch>) -> Option<NoteId> {
+        self.start_note_at(0, voice, touch.into())
+    }
+
+    /// Starts a note `offset` samples into the player's next block.
+    pub fn start_note_at(&mut self, offset: usize, voice: &Voice, touch: Touch) -> Option<NoteId> {
+        let note = NoteId(self.notes);
+        self.send(
+            offset,
+            note,
+            Command::Start(BodyState::new(voice, self.settings).into(), touch),
+        )?;
+        if let Some(oldest) = self.notes.checked_sub(POLYPHONY) {
+            self.damp(NoteId(oldest));
+        }
+        self.notes += 1;
+        self.modes[note.slot()] = voice.partials.len();
+        self.held.extend(matches!(touch, Touch::Held(..)).then_some(note));
+        while self.held.len() > 1
+            && self.held.iter().map(|held| self.modes[held.slot()]).sum::<usize>() > MAX_HELD_MODES
+        {
+            self.lift(self.held[0]);
+        }
+        Some(note)
+    }
+
+    /// Lifts any damper that a note has, and lands the given one. A note with too many modes for
+    /// the budget is silenced instead.
+    pub fn set_damper(&mut self, note: NoteId, damper: Option<Touch>) {
+        self.set_damper_at(0, note, damper);
+    }
+
+    /// Changes a note's damper `offset` samples into the player's next block.
+    pub fn set_damper_at(&mut self, offset: usize, note: NoteId, damper: Option<Touch>) {
+        self.send(offset, note, Command::Lift(1));
+        match damper {
+            Some(_) if self.modes[note.slot()] > MAX_DAMPED_MODES => self.damp(note),
+            Some(damper) => _ = self.send(offset, note, Command::Touch(damper)),
+            None => {}
+        }
+    }
+
+    /// Changes the settings of what is held on a note.
+    pub fn adjust(&mut self, note: NoteId, held: Held) {
+        self.send(0, note, Command::Adjust(held));
+    }
+
+    /// Moves the tool that is held on a note, or else its damper, to where its partials have these
+    /// inputs.
+    pub fn move_place(&mut self, note: NoteId, is_damper: bool, inputs: Box<[f64]>) {
+        self.send(0, note, Command::MovePlace(is_damper.into(), inputs));
+    }
+
+    /// Takes off the tool that is held on a note, and leaves it ringing.
+    pub fn lift(&mut self, note: NoteId) {
+        self.lift_at(0, note);
+    }
+
+    /// Takes off a note's tool `offset` samples into the player's next block.
+    pub fn lift_at(&mut self, offset: usize, note: NoteId) {
+        self.held.retain(|&held| held != note);
+        self.send(offset, note, Command::Lift(0));
+    }
+
+    /// Silences a note within a tenth of a second, as a hand would.
+    pub fn damp(&mut self, note: NoteId) {
+        self.held.retain(|&held| held != note);
+        self.send(0, note, Command::Damp);
+    }
+
+    /// Replaces the effects, tails and all. The chain must be built for the player's rate.
+    pub fn set_effects(&mut self, chain: EffectChain) {
+        self.send(0, NoteId(self.notes), Command::SetEffects(chain.into()));
+    }
+
+    /// Replaces the backing.
+    pub fn set_backing(&mut self, backing: Option<Box<dyn Backing>>) {
+        self.send(0, NoteId(self.notes), Command::SetBacking(backing));
+    }
+
+    fn send(&mut self, offset: usize, note: NoteId, command: Command) -> Option<()> {
+        while self.retired.pop().is_ok() {}
+        let slot = self.slot(note)?;
+        if command.may_be_dropped() {
+            return self.commands.offer(offset, (slot, command)).then_some(());
+        }
+        self.commands.send(offset, (slot, command));
+        Some(())
+    }
+
+    /// The size of the state of each of a note's first partials, which for a mass-normalised mode
+    /// is the amplitude of its velocity. It is `None` once later notes have taken the note's slot.
+    pub fn amplitudes(&self, note: NoteId) -> Option<impl Iterator<Item = f32>> {
+        let meter = &self.shared.amplitudes[self.slot(note)?];
+        Some(meter.iter().map(|bits| f32::from_bits(bits.load(Relaxed))))
+    }
+
+    /// Why the player gave up its accelerator, and went on on the CPU.
+    pub fn fault(&self) -> Option<&str> {
+        self.shared.fault.get().map(String::as_str)
+    }
+
+    /// Sets the gain before the limiter.
+    pub fn set_volume(&self, gain: f32) {
+        // A gain that glided to zero would end in subnormal numbers, which are slow.
+        self.shared.volume.store(gain.max(1e-9).to_bits(), Relaxed);
+    }
+
+    /// The output since the last call, up to a second of it.
+    pub fn take_output(&mut self) -> Vec<Frame> {
+        (0..self.played.slots()).filter_map(|_| self.played.pop().ok()).collect()
+    }
+
+    fn slot(&self, note: NoteId) -> Option<usize> {
+        (note.0 + SLOTS >= self.notes).then_some(note.slot())
+    }
+}

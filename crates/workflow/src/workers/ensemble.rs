@@ -1,0 +1,75 @@
+//! Keeping an ensemble solved and ready to play while it is being changed.
+
+use std::time::Duration;
+
+use eigentone_instrument::ensemble::{
+    PlayRequest, PlaySettings, PreparedEnsemble, RoutedScore, SolvedNotes, bodies, samples,
+};
+use eigentone_music::{BodyNote, Route};
+
+use super::{Reply, Worker};
+use crate::Host;
+
+/// While bodies are still being solved, those that are ready begin to play this often.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
+/// How far the latest programme has come.
+pub struct SolveUpdate {
+    /// The notes that are solved.
+    pub solved: SolvedNotes,
+    /// The bodies that are still to be.
+    pub waiting: usize,
+    /// A new one, or why there can be none.
+    pub prepared: Option<Result<PreparedEnsemble, String>>,
+}
+
+/// Solves only what has changed, on a thread of its own, and gives up a programme for a later one.
+pub struct EnsembleWorker(Worker<(PlayRequest, Host), SolveUpdate>);
+
+impl EnsembleWorker {
+    /// `wake` is called, from another thread, whenever an update is ready.
+    pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let mut solved = SolvedNotes::default();
+        Self(Worker::new(host, wake, move |(request, host), reply| {
+            prepare(&request, &mut solved, &host, reply)
+        }))
+    }
+
+    /// Takes up a valid ensemble, or an empty one.
+    pub fn give(&mut self, request: PlayRequest, host: &Host) {
+        self.0.replace((request, host.clone()));
+    }
+
+    /// The updates on the latest request, since the last call.
+    pub fn updates(&mut self) -> impl Iterator<Item = SolveUpdate> {
+        self.0.answers()
+    }
+}
+
+/// The bodies that set the level are solved first, and then the score's.
+fn prepare(
+    request: &PlayRequest,
+    solved: &mut SolvedNotes,
+    host: &Host,
+    reply: &Reply<SolveUpdate>,
+) {
+    let job = host.job(reply.cancel());
+    let (PlayRequest { ensemble, score, .. }, settings) = (request, PlaySettings::default());
+    *solved = solved.kept_for(ensemble);
+    let parts = RoutedScore::new(score, ensemble, &settings, None);
+    let samples = (0..ensemble.sets.len()).flat_map(|set| samples(ensemble, set));
+    let wanted = samples
+        .chain(parts.routes().map(|Route { source, .. }| source))
+        .chain(BodyNote::all_of(ensemble));
+    let waiting = bodies(ensemble, wanted.filter(|&source| solved.last(source).is_none()));
+    let (mut waiting, mut played) = (&waiting[..], host.threads.now());
+    while job.check_cancelled().is_ok() {
+        let is_due = waiting.is_empty() || host.threads.now() - played > PATIENCE;
+        let prepared = is_due.then(|| PreparedEnsemble::new(request, solved, settings.clone()));
+        played = if is_due { host.threads.now() } else { played };
+        reply.send(SolveUpdate { solved: solved.clone(), waiting: waiting.len(), prepared });
+        let Some(next) = waiting.chunks(2 * rayon::current_num_threads()).next() else { return };
+        solved.add(ensemble, next, job);
+        waiting = &waiting[next.len()..];
+    }
+}
