@@ -4,13 +4,14 @@ use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
-use eigentone_host::home::{Origin, Recovery, Role, Settings};
+use eigentone_host::home::HomeFolder;
 use eigentone_host::on_cpu;
 use eigentone_instrument::Technique;
 use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_model::{Contact, Design, Document, Note, Strike, Target, Tool, cents};
 use eigentone_synth::{self as synth, Engine, EngineSettings};
 use eigentone_workflow::editing;
+use eigentone_workflow::home::{Home, Origin, Role};
 use eigentone_workflow::workers::{Answer, DesignWorker};
 
 /// A thin, pinned steel rectangle 100 mm high and 5 mm thick.
@@ -146,18 +147,20 @@ fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
 #[test]
 fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
     let (home, design) = (tempfile::tempdir().unwrap(), Document::Design(plate(123.0, "").into()));
-    let (mut crashed, mut tidy) =
-        (Recovery::new(home.path()).unwrap(), Recovery::new(home.path()).unwrap());
+    let (mut crashed, mut tidy) = (
+        HomeFolder(home.path().into()).new_recovery().unwrap(),
+        HomeFolder(home.path().into()).new_recovery().unwrap(),
+    );
     let origin = Origin { role: Role::Proposal, file: None };
     crashed.keep(Some((design.clone(), Origin::default())));
     crashed.keep(Some((design.clone(), origin.clone())));
     tidy.keep(Some((design.clone(), origin.clone())));
     tidy.keep(None);
     drop(tidy);
-    assert!(Recovery::rescue(home.path()).is_empty());
+    assert!(HomeFolder(home.path().into()).recover().is_empty());
 
     drop(crashed);
-    let rescued = Recovery::rescue(home.path());
+    let rescued = HomeFolder(home.path().into()).recover();
     assert_eq!(rescued.iter().map(|rescued| &rescued.document).collect::<Vec<_>>(), [&design]);
     assert_eq!(rescued[0].origin, origin);
     rescued.into_iter().for_each(|mut rescued| rescued.recovery.keep(None));
@@ -167,7 +170,7 @@ fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
 #[test]
 fn a_stored_studio_folder_still_opens() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-studio");
-    let settings = Settings::load(&stored);
+    let settings = HomeFolder(stored.to_path_buf()).load_settings();
     assert_eq!(
         (settings.inches, settings.volume, settings.device.as_deref()),
         (true, 0.5, Some("alsa:default"))
@@ -179,7 +182,9 @@ fn a_stored_studio_folder_still_opens() {
     for file in ["recovery/design-a1.json", "recovery/design-a1.lock"] {
         std::fs::copy(stored.join(file), home.path().join(file)).unwrap();
     }
-    let Document::Design(design) = &Recovery::rescue(home.path())[0].document else { panic!() };
+    let Document::Design(design) = &HomeFolder(home.path().into()).recover()[0].document else {
+        panic!()
+    };
     assert_eq!(design.name.as_deref(), Some("Bell plate"));
 }
 
@@ -192,7 +197,7 @@ fn a_stored_proposal_still_knows_its_file() {
         let file = format!("recovery/design-b2.{ending}");
         std::fs::copy(stored.join(&file), home.path().join(&file)).unwrap();
     }
-    let Origin { role, file } = Recovery::rescue(home.path()).remove(0).origin;
+    let Origin { role, file } = HomeFolder(home.path().into()).recover().remove(0).origin;
     assert_eq!((role, file.unwrap().path), (Role::Proposal, "/designs/plank.json".into()));
 }
 

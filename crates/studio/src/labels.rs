@@ -1,68 +1,72 @@
-//! The workflows' messages name settings by their flags. In the studio those have labels.
+//! Errors and warnings in the studio's words, which name each setting by its control.
 
-/// Each flag, and the label of the control that does its job.
-const LABELS: [(&str, &str); 31] = [
-    ("a4", "A4"),
-    ("at", "Gains at"),
-    ("avoid-clashes", "Change the width to avoid clashes"),
-    ("beat-hz", "Beat"),
-    ("cutter-mm", "Allow for a cutter"),
-    ("drums", "Play channel 10 as pitches"),
-    ("floor-mm", "At least"),
-    ("gap-mm", "Between a keyboard's bars"),
-    ("hole-mm", "Their diameter"),
-    ("hz", "Its tap"),
-    ("in-air", "Tune the pitch in air"),
-    ("kerf-mm", "Saw kerf"),
-    ("layers", "Velocity layers"),
-    ("least-mm", "No narrower than"),
-    ("margin-cents", "Leave sharp"),
-    ("mass-g", "Mass"),
-    ("modes", "Modes"),
-    ("note", "Note"),
-    ("notes", "Notes"),
-    ("pairing", "Use pairing"),
-    ("partials", "The note is"),
-    ("ratios", "Ratios"),
-    ("ratios-from", "Ratios from"),
-    ("search", "Search"),
-    ("seconds", "Longest sample"),
-    ("solve-missing", "Solve missing"),
-    ("stretch-cents", "Stretch"),
-    ("strongest", "The note is"),
-    ("takes", "Round robins"),
-    ("tool", "Played by"),
-    ("vary", "Vary"),
-];
+use eigentone_instrument::{Message, Setting};
+use eigentone_workflow::Error;
 
-/// A message with a label in place of each flag, and of the setting that it opens with.
-pub(crate) fn for_flags(message: &str) -> String {
-    let label = |flag: &str| {
-        LABELS.iter().find(|(known, _)| *known == flag).map(|(_, label)| format!("\"{label}\""))
-    };
-    let labelled = |(index, word): (usize, &str)| {
-        let bare = word.strip_prefix("--");
-        let text = bare.unwrap_or(word);
-        let length = text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-');
-        let (flag, rest) = text.split_at(length.unwrap_or(text.len()));
-        let opens = index == 0 && (rest == ":" || message[word.len()..].starts_with(" ("));
-        match label(flag).filter(|_| bare.is_some() || opens) {
-            Some(label) => label + &rest.replacen('=', ": ", 1),
-            None => word.into(),
-        }
-    };
-    message.split(' ').enumerate().map(labelled).collect::<Vec<_>>().join(" ")
+/// A message's text, with each setting as the label of its control.
+pub(crate) fn worded(message: &Message) -> String {
+    message.worded(|setting| format!("\"{}\"", label(setting)))
+}
+
+/// An error's text, with each setting as the label of its control.
+pub(crate) fn error_text(error: impl Into<Error>) -> String {
+    worded(&error.into().message())
+}
+
+fn label(setting: Setting) -> &'static str {
+    match setting {
+        Setting::A4 => "A4",
+        Setting::At => "Gains at",
+        Setting::AvoidClashes => "Change the width to avoid clashes",
+        Setting::BeatHz => "Beat",
+        Setting::CutterMm => "Allow for a cutter",
+        Setting::Drums => "Play channel 10 as pitches",
+        Setting::FloorMm => "At least",
+        Setting::GapMm => "Between a keyboard's bars",
+        Setting::HoleMm => "Their diameter",
+        Setting::Hz => "Its tap",
+        Setting::InAir => "Tune the pitch in air",
+        Setting::KerfMm => "Saw kerf",
+        Setting::Layers => "Velocity layers",
+        Setting::LeastMm => "No narrower than",
+        Setting::MarginCents => "Leave sharp",
+        Setting::MassG => "Mass",
+        Setting::Modes => "Modes",
+        Setting::Note => "Note",
+        Setting::Notes => "Notes",
+        Setting::Pairing => "Use pairing",
+        Setting::Partials | Setting::Strongest => "The note is",
+        Setting::Ratios => "Ratios",
+        Setting::RatiosFrom => "Ratios from",
+        Setting::Search => "Search",
+        Setting::Seconds => "Longest sample",
+        Setting::SolveMissing => "Solve missing",
+        Setting::StretchCents => "Stretch",
+        Setting::Takes => "Round robins",
+        Setting::Tool => "Played by",
+        Setting::Vary => "Vary",
+        Setting::Backend => "Compute",
+        Setting::Only => "Sets",
+        Setting::Resize => "To a width of",
+        Setting::ThicknessMm => "Sheet thickness",
+        other => other.key(),
+    }
 }
 
 #[test]
-fn flags_become_labels_and_names_of_files_stay() {
+fn settings_become_labels_and_names_of_files_stay() {
+    use eigentone_instrument::message;
+
+    let too_many = Setting::Ratios.check_aspect("their number", 13.0, 1.0..=12.0).unwrap_err();
+    assert!(error_text(too_many).starts_with("\"Ratios\" (their number): "));
     for (message, shown) in [
-        ("floor-mm: must be less", "\"At least\": must be less"),
-        ("ratios (their number): too many", "\"Ratios\" (their number): too many"),
-        ("lower --seconds, or --takes", "lower \"Longest sample\", or \"Round robins\""),
-        ("give --margin-cents=3,-1", "give \"Leave sharp\": 3,-1"),
-        ("notes left out of my--notes.json", "notes left out of my--notes.json"),
+        (Setting::FloorMm.fault("must be less").message(), "\"At least\": must be less"),
+        (
+            message!["lower ", Setting::Seconds, ", or ", Setting::Takes],
+            "lower \"Longest sample\", or \"Round robins\"",
+        ),
+        (message!["notes left out of my--notes.json"], "notes left out of my--notes.json"),
     ] {
-        assert_eq!(for_flags(message), shown);
+        assert_eq!(worded(&message), shown);
     }
 }

@@ -1,10 +1,13 @@
 //! One message at a time, over the workspace.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::{
     Align2, Area, Color32, Context, Frame, Id, Label, Order, RichText, Sense, Stroke, vec2,
 };
+use eigentone_instrument::Warnings;
+use eigentone_workflow::Error;
+use web_time::Instant;
 
 use crate::{labels, theme};
 
@@ -19,18 +22,23 @@ impl Notice {
         self.0 = Some((text.to_string(), theme::TEXT, Instant::now()));
     }
 
-    pub(crate) fn warn(&mut self, text: impl ToString) {
-        self.0 = Some((labels::for_flags(&text.to_string()), theme::RED, Instant::now()));
+    pub(crate) fn warn(&mut self, text: impl Into<String>) {
+        self.0 = Some((text.into(), theme::RED, Instant::now()));
+    }
+
+    pub(crate) fn error(&mut self, error: Error) {
+        self.warn(labels::error_text(error));
     }
 
     /// Shows what was done, with the first few of any warnings.
-    pub(crate) fn report(&mut self, words: String, warnings: Vec<String>) {
+    pub(crate) fn report(&mut self, words: String, warnings: Warnings) {
         const SHOWN: usize = 4;
         if warnings.is_empty() {
             return self.info(words);
         }
         let more = (warnings.len() > SHOWN).then(|| format!("and {} more", warnings.len() - SHOWN));
-        let lines = [words].into_iter().chain(warnings.into_iter().take(SHOWN)).chain(more);
+        let lines =
+            [words].into_iter().chain(warnings.iter().take(SHOWN).map(labels::worded)).chain(more);
         self.warn(lines.collect::<Vec<_>>().join("\n"));
     }
 

@@ -1,13 +1,9 @@
-//! Saving one frame and leaving.
+//! Taking one frame and leaving.
 
-use std::io::Cursor;
-use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::Sender;
 
 use eframe::egui::{ColorImage, Context, ViewportCommand};
-use eigentone_workflow::output::Overwrite;
-use eigentone_workflow::{Error, editing};
 
 /// Panels and fades settle in this many frames.
 const SETTLING_FRAMES: u32 = 8;
@@ -18,9 +14,9 @@ pub(crate) struct Screenshot {
 }
 
 impl Screenshot {
-    pub(crate) fn new() -> (Self, Receiver<Arc<ColorImage>>) {
-        let (frames, taken) = mpsc::channel();
-        (Self { frames, ready_frames: 0 }, taken)
+    /// Sends the frame to `frames`.
+    pub(crate) fn new(frames: Sender<Arc<ColorImage>>) -> Self {
+        Self { frames, ready_frames: 0 }
     }
 
     pub(crate) fn update(&mut self, context: &Context, is_ready: bool) {
@@ -38,26 +34,4 @@ impl Screenshot {
             });
         }
     }
-}
-
-pub(crate) fn save(
-    frames: &Receiver<Arc<ColorImage>>,
-    path: &Path,
-    overwrite: Overwrite,
-) -> Result<(), Error> {
-    let frame = frames.try_recv().map_err(|_| Error::Cancelled)?;
-    let mut png = Cursor::new(Vec::new());
-    let [width, height] = frame.resolution().map(|pixels| pixels as u32);
-    let bytes: Vec<_> =
-        frame.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
-    image::write_buffer_with_format(
-        &mut png,
-        &bytes,
-        width,
-        height,
-        image::ColorType::Rgb8,
-        image::ImageFormat::Png,
-    )
-    .map_err(|error| Error::File { path: path.into(), cause: error.to_string() })?;
-    editing::save_picture(png.into_inner(), path, overwrite)
 }

@@ -1,72 +1,78 @@
-//! Long work on a thread of its own.
+//! One piece of long work in the background, with its progress and a button that stops it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui::{Context, Ui};
-use eigentone_workflow::backend::Compute;
-use eigentone_workflow::{Error, Job, Progress, guarded};
+use eigentone_instrument::{Warnings, guarded};
+use eigentone_workflow::workers::Worker;
+use eigentone_workflow::{Error, Host, Job, Progress};
 
-/// What came of an export, and any warnings.
-pub(crate) type ExportSummary = (String, Vec<String>);
+/// A sentence that says what some work did, and any warnings.
+pub(crate) type Summary = (String, Warnings);
 
 /// The work of writing some files.
 pub(crate) trait Export:
-    FnOnce(Job<'_>) -> Result<ExportSummary, Error> + Send + 'static
+    FnOnce(&Host, Job<'_>) -> Result<Summary, Error> + Send + 'static
 {
 }
+impl<F: FnOnce(&Host, Job<'_>) -> Result<Summary, Error> + Send + 'static> Export for F {}
 
-impl<F: FnOnce(Job<'_>) -> Result<ExportSummary, Error> + Send + 'static> Export for F {}
-
-/// Work that runs in the background and sends messages. It is cancelled when it is dropped.
+/// A [`Worker`] with one job, which sends messages. The job is cancelled when this is dropped.
 pub(crate) struct Task<Message> {
-    cancel: Arc<AtomicBool>,
-    pub(crate) messages: mpsc::Receiver<Result<Message, Error>>,
-    steps: mpsc::Receiver<Progress>,
-    progress: Option<Progress>,
+    worker: Worker<(), Result<Message, Error>>,
+    progress: Arc<Mutex<Option<Progress>>>,
+}
+
+/// A function that has the window drawn again, for a worker to call when it has an answer.
+pub(crate) fn waker(context: &Context) -> impl Fn() + Clone + Send + Sync + 'static {
+    let context = context.clone();
+    move || context.request_repaint()
 }
 
 impl<Message: Send + 'static> Task<Message> {
     /// Starts `run`, which is given a way to send messages on the way, and returns the last one.
     pub(crate) fn start(
         context: &Context,
-        compute: Arc<Compute>,
-        run: impl FnOnce(Job<'_>, &(dyn Fn(Message) + Sync)) -> Result<Message, Error> + Send + 'static,
+        host: &Host,
+        run: impl FnOnce(&Host, Job<'_>, &(dyn Fn(Message) + Sync)) -> Result<Message, Error>
+        + Send
+        + 'static,
     ) -> Self {
-        let (sender, messages) = mpsc::channel();
-        let (stepper, steps) = mpsc::channel();
-        let cancel = Arc::new(AtomicBool::new(false));
-        let flag = cancel.clone();
-        let context = context.clone();
-        std::thread::spawn(move || {
-            let tell = |messages| sender.send(messages).map_or((), |()| context.request_repaint());
-            let progress = |progress: Progress| _ = stepper.send(progress);
-            let job = Job { progress: &progress, ..Job::unwatched(&flag, &compute) };
-            tell(guarded(|| run(job, &|messages| tell(Ok(messages)))));
+        let progress = Arc::new(Mutex::new(None));
+        let latest = progress.clone();
+        let report =
+            move |step| *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(step);
+        let mut run = Some((run, host.clone()));
+        let mut worker = Worker::new(host, waker(context), move |(), reply| {
+            let Some((run, host)) = run.take() else { return };
+            let job = Job { progress: Some(&report), ..host.job(reply.cancel()) };
+            reply.send(guarded(|| run(&host, job, &|message| reply.send(Ok(message)))));
         });
-        Self { cancel, messages, steps, progress: None }
+        worker.queue(());
+        Self { worker, progress }
+    }
+
+    /// The next message, if one has arrived.
+    pub(crate) fn next_message(&mut self) -> Option<Result<Message, Error>> {
+        self.worker.next_answer()
     }
 
     /// Shows the task's progress, and returns whether the user has stopped it.
-    pub(crate) fn ui(&mut self, ui: &mut Ui) -> bool {
-        self.progress = self.steps.try_iter().last().or(self.progress);
+    pub(crate) fn ui(&self, ui: &mut Ui) -> bool {
         let is_stopped = ui.button("Stop").clicked();
         ui.spinner();
-        ui.label(self.progress.map_or(String::new(), |Progress { stage, done, total }| {
-            if total > 1 { format!("{stage}, {}%", 100 * done / total) } else { stage.into() }
+        let progress = *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        ui.label(progress.map_or(String::new(), |Progress { stage, fraction }| {
+            fraction.map_or(stage.into(), |done| format!("{stage}, {:.0}%", (100.0 * done).floor()))
         }));
         is_stopped
     }
 }
 
-impl<Message> Drop for Task<Message> {
-    fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
-    }
-}
-
 #[test]
 fn a_panic_is_told_as_an_error() {
-    let task = Task::<()>::start(&Context::default(), Arc::default(), |_, _| panic!());
-    assert!(task.messages.recv().unwrap().unwrap_err().to_string().contains("a bug"));
+    let mut task =
+        Task::<()>::start(&Context::default(), &eigentone_host::on_cpu(), |_, _, _| panic!());
+    task.worker.finish();
+    assert!(task.next_message().unwrap().unwrap_err().to_string().contains("a bug"));
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use eigentone_music::Performance;
 use eigentone_solver::{Cache, Dense, Job};
 use eigentone_synth::{Accelerator, Frame};
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
@@ -133,10 +134,31 @@ pub trait Threads: Send + Sync {
     fn sleep(&self, time: Duration);
 }
 
+/// The user's choice of device to compute on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    /// The GPU where it was measured to be faster, and the CPU if it fails.
+    #[default]
+    Auto,
+    /// Never loads CUDA.
+    Cpu,
+    /// The GPU wherever it can serve; its failure is an error.
+    Cuda,
+}
+
 /// The choice between the CPU and a GPU for each piece of work.
 pub trait Accelerators: Dense + Send {
+    /// The backend that the user chose.
+    fn backend(&self) -> Backend;
+
+    /// The warnings that the user has not yet been given. None is given twice.
+    fn take_notices(&self) -> Vec<String>;
+
     /// Whether the user has asked for the GPU wherever it can serve.
-    fn insists_on_gpu(&self) -> bool;
+    fn insists_on_gpu(&self) -> bool {
+        self.backend() == Backend::Cuda
+    }
 
     /// Whether the GPU should render the first `seconds` of a performance.
     fn takes_sound(&self, performance: &Performance, seconds: f64) -> bool;

@@ -14,6 +14,7 @@ mod error;
 pub mod export;
 mod file_names;
 mod files;
+pub mod home;
 pub mod host;
 pub mod import;
 mod measuring;

@@ -25,7 +25,7 @@ pub struct TemperamentOptions {
 
 impl TemperamentOptions {
     /// Reads any Scala files. `None` means that no tuning was given.
-    pub(crate) fn load(&self, host: &Host) -> Result<Option<Temperament>, Error> {
+    pub fn load(&self, host: &Host) -> Result<Option<Temperament>, Error> {
         if *self == Self::default() {
             return Ok(None);
         }

@@ -28,6 +28,7 @@ use clap::Parser;
 use eigentone_host::Disk;
 use eigentone_host::backend::{self, Backend, Compute, Effort, Gate};
 use eigentone_instrument::Setting;
+use eigentone_workflow::host::Accelerators;
 use eigentone_workflow::{
     self as workflow, Error, Host, Job, Named, Overwrite, SolveOptions, source,
 };
@@ -223,7 +224,12 @@ fn studio(
         Workspace::Music => eigentone_studio::Workspace::Music,
         Workspace::Scene => eigentone_studio::Workspace::Scene,
     });
-    eigentone_studio::run(source, workspace, screenshot, is_backend_given, gate, host)
+    let gate = gate.clone();
+    let start_backend = move |backend| Ok(Arc::new(Compute::new(backend, &gate)?) as _);
+    let launch = eigentone_studio::Launch { source, workspace, screenshot, is_backend_given };
+    let home = eigentone_host::home::folder()
+        .map(|folder| Box::new(eigentone_host::home::HomeFolder(folder)) as _);
+    launch.run(host, home, Arc::new(start_backend))
 }
 
 #[cfg(not(feature = "studio"))]

@@ -1,12 +1,12 @@
 //! The choice of device for each piece of work, and what happens when the GPU fails.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use eigentone_cuda::{Gate, Gpu};
 use eigentone_music::Performance;
 use eigentone_solver::Dense;
-use eigentone_speaker::AcceleratorFactory;
+
 use eigentone_synth::Accelerator;
 use nalgebra::DMatrix;
 
@@ -62,23 +62,6 @@ impl Compute {
         Ok(compute)
     }
 
-    /// What the user chose.
-    pub fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    /// What the user has not yet been told. Nothing is told twice.
-    pub fn take_notices(&self) -> Vec<String> {
-        let Notices { all, taken } = &mut *self.notices();
-        all[std::mem::replace(taken, all.len())..].to_vec()
-    }
-
-    /// For playing live. `auto` has none, since the GPU's queue delays each note.
-    pub fn acceleration(self: &Arc<Self>) -> Option<AcceleratorFactory> {
-        let compute = self.clone();
-        self.insists_on_gpu().then(|| Arc::new(move || compute.accelerator()) as _)
-    }
-
     fn chooses(&self, saving_s: impl Fn(&Record) -> f64) -> bool {
         let is_faster = self.record.as_ref().is_some_and(|record| saving_s(record) > 0.0);
         self.backend == Backend::Cuda || (is_faster && !self.has_failed.load(Relaxed))
@@ -105,8 +88,13 @@ impl Compute {
 }
 
 impl Accelerators for Compute {
-    fn insists_on_gpu(&self) -> bool {
-        self.backend == Backend::Cuda
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    fn take_notices(&self) -> Vec<String> {
+        let Notices { all, taken } = &mut *self.notices();
+        all[std::mem::replace(taken, all.len())..].to_vec()
     }
 
     fn takes_sound(&self, performance: &Performance, seconds: f64) -> bool {

@@ -6,10 +6,10 @@ mod measure;
 mod record;
 mod trials;
 
-pub use crate::home::Backend;
 pub use compute::Compute;
 use compute::failure;
 pub use devices::{AudioDevice, Devices, GpuReport, devices};
+pub use eigentone_workflow::host::Backend;
 
 pub use eigentone_cuda::Gate;
 pub use measure::{Effort, measure};

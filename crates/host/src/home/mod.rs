@@ -1,32 +1,46 @@
 //! What is kept between runs: the studio's settings, and work that was never saved.
 
 mod recovery;
-mod settings;
+mod storage;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use eigentone_workflow::output::{Kind, PendingFile};
-use eigentone_workflow::{Error, Host, Overwrite};
-use serde::Serialize;
+use eigentone_workflow::Error;
+use eigentone_workflow::home::{Home, RecoveredWork, Recovery, Settings};
 
-pub use recovery::{Origin, RecoveredWork, Recovery, Role};
-pub use settings::{Backend, Settings};
+use recovery::RecoveryFile;
+pub(crate) use storage::{disk, save_json};
 
-/// The user's own folder for it, if they have one.
+const SETTINGS_FILE: &str = "studio.json";
+const MAX_SETTINGS_BYTES: u64 = 1 << 20;
+
+/// A folder on the disk that holds the studio's settings and recovery copies.
+pub struct HomeFolder(pub PathBuf);
+
+impl Home for HomeFolder {
+    fn load_settings(&self) -> Settings {
+        let bytes =
+            disk().read(&self.0.join(SETTINGS_FILE), MAX_SETTINGS_BYTES).unwrap_or_default();
+        let mut settings: Settings = serde_json::from_slice(&bytes).unwrap_or_default();
+        settings.volume = settings.volume.clamp(0.0, 1.0);
+        settings
+    }
+
+    fn save_settings(&self, settings: &Settings) -> Result<(), Error> {
+        save_json(&self.0, SETTINGS_FILE, settings)
+    }
+
+    fn new_recovery(&self) -> Result<Box<dyn Recovery>, Error> {
+        Ok(Box::new(RecoveryFile::new(&self.0)?))
+    }
+
+    fn recover(&self) -> Vec<RecoveredWork> {
+        RecoveryFile::recover(&self.0)
+    }
+}
+
+/// The user's own folder for the program's files, if they have one.
 pub fn folder() -> Option<PathBuf> {
     let folders = directories::ProjectDirs::from("", "", "eigentone")?;
     Some(folders.state_dir().unwrap_or(folders.data_local_dir()).into())
-}
-
-/// The disk, for the program's own files, which replace whatever is there.
-pub(crate) fn disk() -> Host {
-    Host { overwrite: Overwrite::Anything, ..crate::on_cpu() }
-}
-
-/// Writes a file of the program's own, making its folder if need be.
-pub(crate) fn save_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<(), Error> {
-    let path = folder.join(name);
-    let text = serde_json::to_vec_pretty(value).map_err(|error| Error::in_file(&path, error))?;
-    std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
-    PendingFile::create(&path, Kind::Settings, &[], &disk())?.write(text)
 }

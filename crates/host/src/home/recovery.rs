@@ -9,58 +9,26 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{Document, limits};
-use serde::{Deserialize, Serialize};
 
-use eigentone_workflow::output::{Kind, PendingFile, SourceFile};
+use eigentone_workflow::home::{Origin, RecoveredWork, Recovery};
+use eigentone_workflow::output::{Kind, PendingFile};
 use eigentone_workflow::workers::Worker;
 use eigentone_workflow::{Error, Host, editing};
+
+use super::storage::disk;
 
 const FOLDER: &str = "recovery";
 
 /// The place for one document's copy.
-pub struct Recovery {
+pub(super) struct RecoveryFile {
     copy: PathBuf,
     _lock: File,
     writer: Worker<Option<(Document, Origin)>, Error>,
 }
 
-/// Where some unsaved work belongs.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
-    /// What the work is to the studio.
-    pub role: Role,
-    /// The file that it was opened from or, for a proposal, that its blank was.
-    pub file: Option<SourceFile>,
-}
-
-/// What a document is to the studio.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    /// The open design, ensemble or scene.
-    #[default]
-    Document,
-    /// A tuned or calibrated design that has not been accepted.
-    Proposal,
-    /// The nearest design of a search that missed or was stopped.
-    Miss,
-    /// A range of notes that was built from a design.
-    Range,
-}
-
-/// Work that a studio left behind.
-pub struct RecoveredWork {
-    /// As it last stood.
-    pub document: Document,
-    /// Where it belongs.
-    pub origin: Origin,
-    /// Its place, which the finder may take over or clear.
-    pub recovery: Recovery,
-}
-
-impl Recovery {
+impl RecoveryFile {
     /// A new, empty place under the studio's folder.
-    pub fn new(home: &Path) -> Result<Self, Error> {
+    pub(super) fn new(home: &Path) -> Result<Self, Error> {
         let folder = home.join(FOLDER);
         let create = || {
             fs::create_dir_all(&folder)?;
@@ -74,7 +42,7 @@ impl Recovery {
     }
 
     /// The copies that no running studio owns, in the order of their roles.
-    pub fn rescue(home: &Path) -> Vec<RecoveredWork> {
+    pub(super) fn recover(home: &Path) -> Vec<RecoveredWork> {
         let paths = fs::read_dir(home.join(FOLDER))
             .into_iter()
             .flatten()
@@ -82,29 +50,27 @@ impl Recovery {
             .map(|entry| entry.path());
         let locks =
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
-        let rescue = |lock: PathBuf| {
+        let recover = |lock: PathBuf| {
             let recovery = Self::claim(&lock).ok()?;
-            let document =
-                crate::home::disk().parse(&recovery.copy, limits::DOCUMENT_BYTES, Document::parse);
-            let origin =
-                crate::home::disk().read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
+            let document = disk().parse(&recovery.copy, limits::DOCUMENT_BYTES, Document::parse);
+            let origin = disk().read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
             let origin = origin.and_then(|bytes| serde_json::from_slice(&bytes).ok());
             Some(RecoveredWork {
                 document: document.ok()?,
                 origin: origin.unwrap_or_default(),
-                recovery,
+                recovery: Box::new(recovery),
             })
         };
-        let mut rescued: Vec<_> = locks.filter_map(rescue).collect();
-        rescued.sort_by_key(|work| work.origin.role);
-        rescued
+        let mut recovered: Vec<_> = locks.filter_map(recover).collect();
+        recovered.sort_by_key(|work| work.origin.role);
+        recovered
     }
 
     fn claim(lock_path: &Path) -> io::Result<Self> {
         let lock = File::options().write(true).open(lock_path)?;
         lock.try_lock()?;
         let copy = lock_path.with_extension("json");
-        let disk = super::disk();
+        let disk = disk();
         let path = copy.clone();
         let mut written = None;
         let writer = Worker::new(
@@ -116,17 +82,17 @@ impl Recovery {
         );
         Ok(Self { copy, _lock: lock, writer })
     }
+}
 
-    /// Replaces the copy, in the background. With none, nothing is left to recover.
-    pub fn keep(&mut self, work: Option<(Document, Origin)>) {
+impl Recovery for RecoveryFile {
+    fn keep(&mut self, work: Option<(Document, Origin)>) {
         // One that could not be opened again leaves the last copy in place.
         if work.as_ref().is_none_or(|(document, _)| document.validate().is_ok()) {
             self.writer.queue(work);
         }
     }
 
-    /// Why a copy could not be written, if one could not.
-    pub fn failure(&mut self) -> Option<Error> {
+    fn failure(&mut self) -> Option<Error> {
         self.writer.answers().last()
     }
 }
@@ -160,7 +126,7 @@ fn write(
     Ok(())
 }
 
-impl Drop for Recovery {
+impl Drop for RecoveryFile {
     fn drop(&mut self) {
         self.writer.finish();
         if !self.copy.exists() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, Vec2, vec2};
-use eigentone_workflow::earlier_stem;
+
 use eigentone_workflow::editing::Found;
 
 use eigentone_workflow::output::SourceFile;
@@ -14,6 +14,7 @@ use crate::design::gallery::Gallery;
 use crate::dialogs::importing::{self, ImportDialog};
 use crate::dialogs::path_prompt::{PathPrompt, ending_in};
 use crate::fields::buttons_ui;
+use crate::labels::error_text;
 
 const WIDTH: f32 = 480.0;
 /// The export dialog's width. Its formats stand beside their choices, to fit the smallest window.
@@ -129,7 +130,7 @@ impl Studio {
                     }
                 }
             }
-            Dialog::Recover(rescued) => return self.recover_ui(ui, rescued),
+            Dialog::Recover(recovered) => return self.recover_ui(ui, recovered),
         }
         None
     }
@@ -160,6 +161,7 @@ impl Studio {
             PathPurpose::Mix(Some(_)) => ("Export the mix, with its stems beside it, as", &["wav"]),
         };
         ui.heading(heading);
+        let host = self.session.host().clone();
         let output = purpose.output();
         let Some(mut path) = prompt.ui(ui, extensions, output.is_some())? else {
             return Some(Dialog::Path(prompt, purpose));
@@ -167,18 +169,17 @@ impl Studio {
         if let Some(output) = output {
             path = ending_in(path, extensions[0]);
             let is_same_file = matches!(purpose, PathPurpose::Save(kind, _)
-                if self.saveable(kind).file().is_some_and(|file| SourceFile::at(&path).as_ref() == Some(file)));
+                if self.saveable(kind).file().is_some_and(|file| SourceFile::at(&path, &host).as_ref() == Some(file)));
             let has_stems = matches!(purpose, PathPurpose::Mix(Some(_)));
-            let stem = (has_stems && !path.exists()).then(|| earlier_stem(&path)).flatten();
+            let stem =
+                (has_stems && !host.exists(&path)).then(|| host.earlier_stem(&path)).flatten();
             if !is_same_file && !prompt.may_write(stem.as_ref().unwrap_or(&path), output) {
                 return Some(Dialog::Path(prompt, purpose));
             }
         }
         prompt.error = match purpose {
             PathPurpose::Open => self.open(ui.ctx(), &path).err(),
-            PathPurpose::Score => {
-                self.music.choose_score(&path).err().map(|error| error.to_string())
-            }
+            PathPurpose::Score => self.music.choose_score(&path, &host).err().map(error_text),
             PathPurpose::Save(kind, _) => self.save_to(kind, &path).err(),
             PathPurpose::SaveNote => self.save_note_to(&path).err(),
             PathPurpose::AddSet => {

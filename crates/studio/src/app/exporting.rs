@@ -4,15 +4,15 @@ use std::path::Path;
 
 use eframe::egui::{Context, RadioButton, Ui};
 use eigentone_model::Document;
-use eigentone_workflow::Job;
-use eigentone_workflow::export::{ExportReport, Format, exported};
+use eigentone_workflow::export::{self, ExportReport, Format};
+use eigentone_workflow::{Host, Job};
 
 use super::questions::{Dialog, DocumentKind, ExportSource, PathPurpose};
 use super::saving::SEARCHING;
 use super::state::{Studio, Workspace};
 use crate::dialogs::path_prompt::{PathPrompt, ending_in};
 use crate::document::Editable;
-use crate::task::{Export, ExportSummary, Task};
+use crate::task::{Export, Summary, Task};
 
 impl Studio {
     pub(crate) fn ask_to_export(&mut self) {
@@ -38,7 +38,7 @@ impl Studio {
         };
         let source = self.saveable(self.document_kind()).source();
         let subject = ExportSource { heading, document, source };
-        self.dialog = Some(Dialog::Export(PathPrompt::new(&path), subject.into()));
+        self.dialog = Some(Dialog::Export(self.path_prompt(&path), subject.into()));
     }
 
     /// Shows the export dialog. Returns the dialog if it is still unanswered.
@@ -75,7 +75,8 @@ impl Studio {
             let ending = choices.ending();
             choices.format = format;
             let bare = path.strip_suffix(&ending).unwrap_or(&path);
-            prompt = PathPrompt::new(Path::new(&format!("{bare}{}", choices.ending())));
+            let path = format!("{bare}{}", choices.ending());
+            prompt = PathPrompt::new(Path::new(&path), self.session.host(), self.file_dialog);
         }
         let extension = choices.format.extension();
         let Some(path) = prompt.ui(ui, &[extension], true)? else {
@@ -90,8 +91,9 @@ impl Studio {
         };
         let document = subject.document.clone();
         let source = subject.source.clone();
-        let export =
-            move |job: Job<'_>| exported((&source, document), &options, &path, job).map(summary);
+        let export = move |host: &Host, job: Job<'_>| {
+            export::export(&source, document, &options, &path, host, job).map(summary)
+        };
         prompt.error = self.start_export(ui.ctx(), export, &prompt).err();
         prompt.error.is_some().then_some(Dialog::Export(prompt, subject))
     }
@@ -106,35 +108,31 @@ impl Studio {
         if self.export_task.is_some() {
             return Err("Another export is still under way.".into());
         }
-        let compute = self.session.solver().compute.clone();
-        let overwrite = prompt.overwrite();
-        let run = move |job: Job<'_>, _: &(dyn Fn(ExportSummary) + Sync)| {
-            export(Job { overwrite, ..job })
-        };
-        self.export_task = Some(Task::start(context, compute, run));
+        let host = Host { overwrite: prompt.overwrite(), ..self.session.host().clone() };
+        self.export_task = Some(Task::start(context, &host, |host, job, _| export(host, job)));
         Ok(())
     }
 
     /// Shows an export's progress, and then reports its result.
     pub(crate) fn export_progress_ui(&mut self, ui: &mut Ui) {
         let Some(task) = &mut self.export_task else { return };
-        match task.messages.try_recv() {
-            Ok(Ok((text, warnings))) => self.notice.report(text, warnings),
-            Ok(Err(error)) => self.notice.warn(error),
-            Err(_) if !task.ui(ui) => return,
-            Err(_) => {}
+        match task.next_message() {
+            Some(Ok((text, warnings))) => self.notice.report(text, warnings),
+            Some(Err(error)) => self.notice.error(error),
+            None if !task.ui(ui) => return,
+            None => {}
         }
         self.export_task = None;
     }
 }
 
-fn summary(ExportReport { files, warnings, stock, .. }: ExportReport) -> ExportSummary {
+fn summary(ExportReport { files, shop, .. }: ExportReport) -> Summary {
     let mut text = format!("Exported {}", files[0]);
     text += &match files.len() - 1 {
         0 => String::new(),
         1 => " and one more file".into(),
         more => format!(" and {more} more files"),
     };
-    text.extend((!stock.is_empty()).then_some("; its last column adds up the stock"));
-    (text, warnings)
+    text.extend((!shop.stock.is_empty()).then_some("; its last column adds up the stock"));
+    (text, shop.warnings)
 }

@@ -129,12 +129,11 @@ impl Studio {
             self.session
                 .sound
                 .set_effects(effects, folder)
-                .unwrap_or_else(|error| self.notice.warn(error));
-            if let Some((folder, stored)) =
-                self.home.as_mut().filter(|home| home.1 != self.settings)
+                .unwrap_or_else(|error| self.notice.error(error));
+            if let Some((home, stored)) = self.home.as_mut().filter(|home| home.1 != self.settings)
             {
                 stored.clone_from(&self.settings);
-                stored.save(folder).unwrap_or_else(|error| self.notice.warn(error));
+                home.save_settings(stored).unwrap_or_else(|error| self.notice.error(error));
             }
         }
         let failures = [

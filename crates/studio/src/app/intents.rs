@@ -56,7 +56,8 @@ impl Studio {
         match pending.intent {
             Intent::Open(found) => {
                 // Its own file may have been saved since it was read.
-                let reread = found.path().and_then(|path| editing::find(path).ok());
+                let reread =
+                    found.path().and_then(|path| editing::find(path, self.session.host()).ok());
                 self.load(context, reread.unwrap_or(found));
             }
             Intent::Calibrate(recording) => {

@@ -10,6 +10,7 @@ use super::state::{Studio, Workspace};
 use crate::dialogs::importing::ImportDialog;
 use crate::dialogs::path_prompt::PathPrompt;
 use crate::document::{OpenDocument, Saveable, Undoable};
+use crate::labels::error_text;
 
 impl Studio {
     /// The document that the workspace edits.
@@ -58,15 +59,17 @@ impl Studio {
             self.request_intent(context, Intent::Calibrate(source.into()));
             return Ok(());
         } else if editing::is_drawing(source) {
-            self.dialog = Some(Dialog::Import(ImportDialog::new(context, source).into()));
+            self.dialog = Some(Dialog::Import(
+                ImportDialog::new(context, self.session.host(), source).into(),
+            ));
             return Ok(());
         } else if editing::is_score(source) {
-            self.music.choose_score(source).map_err(|error| error.to_string())?;
+            self.music.choose_score(source, self.session.host()).map_err(error_text)?;
             self.workspace = Workspace::Music;
             self.dialog = None;
             return Ok(());
         }
-        let found = editing::find(source).map_err(|error| error.to_string())?;
+        let found = editing::find(source, self.session.host()).map_err(error_text)?;
         self.request_intent(context, Intent::Open(found));
         Ok(())
     }
@@ -86,7 +89,7 @@ impl Studio {
             }
             Found::Scene(opened) => {
                 let document = OpenDocument::new(*opened, self.scene.document.backup.hand_over());
-                self.scene.load(context, document);
+                self.scene.load(context, self.session.host(), document);
                 self.workspace = Workspace::Scene;
             }
         }
@@ -123,7 +126,11 @@ impl Studio {
             }
             PathPurpose::Open | PathPurpose::AddSet | PathPurpose::Score => self.folder().join(""),
         };
-        self.dialog = Some(Dialog::Path(PathPrompt::new(&path), purpose));
+        self.dialog = Some(Dialog::Path(self.path_prompt(&path), purpose));
+    }
+
+    pub(super) fn path_prompt(&self, path: &Path) -> PathPrompt {
+        PathPrompt::new(path, self.session.host(), self.file_dialog)
     }
 
     /// The title that a file made from the document on the screen is named after.
@@ -144,12 +151,9 @@ impl Studio {
 
     /// Where files were last opened or saved.
     fn folder(&self) -> PathBuf {
-        let last = self
-            .settings
-            .recent
-            .first()
-            .and_then(|path| path.parent())
-            .filter(|folder| folder.is_dir());
-        last.map(PathBuf::from).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+        let host = self.session.host();
+        let last = self.settings.recent.first().and_then(|path| path.parent());
+        last.filter(|folder| host.is_folder(folder))
+            .map_or_else(|| host.files.resolve(Path::new(".")), PathBuf::from)
     }
 }

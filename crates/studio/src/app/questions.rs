@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use eigentone_instrument::ensemble::Stems;
 use eigentone_model::Document;
 use eigentone_workflow::editing::Found;
-use eigentone_workflow::ensemble::Stems;
-use eigentone_workflow::home::Rescued;
+use eigentone_workflow::home::RecoveredWork;
 use eigentone_workflow::output::Kind;
 
 use crate::design::gallery::Gallery;
@@ -45,7 +45,7 @@ pub(crate) enum Dialog {
     /// saved.
     ChangedOnDisk(DocumentKind, PathBuf, Option<PendingIntent>),
     /// Offers the documents that a crash left behind, in order.
-    Recover(Vec<Rescued>),
+    Recover(Vec<RecoveredWork>),
 }
 
 /// What a path is asked for.

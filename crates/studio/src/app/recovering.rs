@@ -3,7 +3,7 @@
 use eframe::egui::{Context, Ui};
 use eigentone_model::{Design, Document};
 use eigentone_workflow::editing::{self, Found};
-use eigentone_workflow::home::{Origin, Recovery, Rescued, Role};
+use eigentone_workflow::home::{Origin, RecoveredWork, Recovery, Role};
 
 use super::questions::Dialog;
 use super::state::{Studio, Workspace};
@@ -13,8 +13,12 @@ use crate::theme;
 
 impl Studio {
     /// Offers to recover the first document. Returns the dialog while any is left.
-    pub(super) fn recover_ui(&mut self, ui: &mut Ui, mut rescued: Vec<Rescued>) -> Option<Dialog> {
-        let Rescued { document, origin, .. } = rescued.first()?;
+    pub(super) fn recover_ui(
+        &mut self,
+        ui: &mut Ui,
+        mut recovered: Vec<RecoveredWork>,
+    ) -> Option<Dialog> {
+        let RecoveredWork { document, origin, .. } = recovered.first()?;
         ui.heading("Recover unsaved work?");
         let name = document.name().map_or(format!("an untitled {}", document.kind()), String::from);
         ui.label(match origin.role {
@@ -27,19 +31,23 @@ impl Studio {
         }
         match buttons_ui(ui, &["Recover", "Discard", "Ask next time"]) {
             Some("Recover") => {
-                let taken = rescued.remove(0);
+                let taken = recovered.remove(0);
                 // Whatever would displace it waits for the next start.
-                rescued.retain(|later| !displaces(later, &taken));
+                recovered.retain(|later| !displaces(later, &taken));
                 self.recover(ui.ctx(), taken);
             }
-            Some("Discard") => rescued.remove(0).recovery.keep(None),
+            Some("Discard") => recovered.remove(0).recovery.keep(None),
             Some(_) => return None,
             None => {}
         }
-        (!rescued.is_empty()).then_some(Dialog::Recover(rescued))
+        (!recovered.is_empty()).then_some(Dialog::Recover(recovered))
     }
 
-    fn recover(&mut self, context: &Context, Rescued { document, origin, recovery }: Rescued) {
+    fn recover(
+        &mut self,
+        context: &Context,
+        RecoveredWork { document, origin, recovery }: RecoveredWork,
+    ) {
         match (document, origin.role) {
             (Document::Design(design), Role::Proposal | Role::Miss) => {
                 self.recover_proposal(*design, origin, recovery);
@@ -60,7 +68,11 @@ impl Studio {
                 self.workspace = Workspace::Music;
             }
             (Document::Scene(scene), _) => {
-                self.scene.load(context, OpenDocument::recovered(*scene, origin, recovery));
+                self.scene.load(
+                    context,
+                    self.session.host(),
+                    OpenDocument::recovered(*scene, origin, recovery),
+                );
                 self.workspace = Workspace::Scene;
             }
         }
@@ -68,11 +80,13 @@ impl Studio {
 
     /// Offers a recovered proposal again over its blank. If the blank is gone, the proposal becomes
     /// the design.
-    fn recover_proposal(&mut self, proposal: Design, origin: Origin, recovery: Recovery) {
+    fn recover_proposal(&mut self, proposal: Design, origin: Origin, recovery: Box<dyn Recovery>) {
         let blank_path = origin.file.as_ref().map(|file| &*file.path);
         let is_blank_recovered = self.document.is_changed() && self.document.path() == blank_path;
         if !is_blank_recovered {
-            let Some(Ok(Found::Design(mut blank))) = blank_path.map(editing::find) else {
+            let Some(Ok(Found::Design(mut blank))) =
+                blank_path.map(|path| editing::find(path, self.session.host()))
+            else {
                 self.document = OpenDocument::recovered(proposal, Origin::default(), recovery);
                 return self.reset_design_panels();
             };
@@ -88,8 +102,8 @@ impl Studio {
 }
 
 /// Whether recovering `later` would replace `taken`, which has just been recovered.
-fn displaces(later: &Rescued, taken: &Rescued) -> bool {
-    let is_range = |document: &Rescued| document.origin.role == Role::Range;
+fn displaces(later: &RecoveredWork, taken: &RecoveredWork) -> bool {
+    let is_range = |document: &RecoveredWork| document.origin.role == Role::Range;
     let is_its_proposal = taken.origin.role == Role::Document
         && matches!(later.origin.role, Role::Proposal | Role::Miss)
         && later.origin.file == taken.origin.file;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
-use eigentone_workflow::editing;
-use eigentone_workflow::output::{Overwrite, SourceFile};
+use eigentone_workflow::output::SourceFile;
 
 use super::questions::{Dialog, DocumentKind, PathPurpose, PendingIntent};
 use super::state::{Studio, Workspace};
-use crate::document::Editable;
+use crate::document::save_over;
+use crate::labels::error_text;
 
 /// Why a search's shape can be neither saved nor exported yet.
 pub(super) const SEARCHING: &str = "A search is under way. Wait for it, or stop it.";
@@ -41,7 +41,7 @@ impl Studio {
         let file =
             self.saveable(if is_improvement { DocumentKind::Design } else { kind }).file().cloned();
         match file {
-            Some(file) if file.has_changed() => {
+            Some(file) if file.has_changed(self.session.host()) => {
                 self.dialog = Some(Dialog::ChangedOnDisk(kind, file.path, then));
             }
             Some(SourceFile { path, .. }) => self.replace(context, kind, path, then),
@@ -75,7 +75,8 @@ impl Studio {
             self.panels.tune.accept(&mut self.document.contents);
             kind = DocumentKind::Design;
         }
-        self.saveable(kind).save(path).map_err(|error| error.to_string())?;
+        let host = self.session.host().clone();
+        self.saveable(kind).save(path, &host).map_err(error_text)?;
         self.report_saved(path);
         Ok(())
     }
@@ -83,14 +84,13 @@ impl Studio {
     /// Writes the note of the range that is shown, as a design of its own.
     pub(super) fn save_note_to(&mut self, path: &Path) -> Result<(), String> {
         let design = self.panels.tune.shown().unwrap_or(&self.document.contents);
-        editing::save(design.to_document(), path, Overwrite::Anything)
-            .map_err(|error| error.to_string())?;
+        save_over(design, path, self.session.host()).map_err(error_text)?;
         self.report_saved(path);
         Ok(())
     }
 
     fn report_saved(&mut self, path: &Path) {
-        self.settings.remember(&path.canonicalize().unwrap_or(path.into()));
+        self.settings.remember(&self.session.host().files.resolve(path));
         self.notice.info(format!("Saved {}", path.display()));
     }
 }

@@ -1,18 +1,17 @@
 //! The window's state, and what it starts with.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::Receiver;
 
-use eframe::egui::Pos2;
+use eframe::egui::{ColorImage, Pos2};
+use eigentone_instrument::live::{Excitation, Instrument};
 use eigentone_model::{Design, Ensemble, Scene};
-use eigentone_scene::Glimpse;
+use eigentone_scene::Snapshot;
 use eigentone_sketch::Mm;
-use eigentone_speaker::{Device, Speaker};
-use eigentone_workflow::backend::Compute;
+use eigentone_speaker::Device;
 use eigentone_workflow::editing::Opened;
-use eigentone_workflow::home::{Recovery, Settings};
-use eigentone_workflow::live::{Blow, Instrument};
+use eigentone_workflow::home::{Home, Settings};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
 
 use super::backend::BackendMenu;
 use super::questions::Dialog;
@@ -22,28 +21,27 @@ use crate::dialogs::export_choices::ExportChoices;
 use crate::document::{Backup, OpenDocument};
 use crate::music::MusicWorkspace;
 use crate::notice::Notice;
+use crate::platform::{FileRequest, Platform};
 use crate::scene::SceneWorkspace;
 use crate::screenshot::Screenshot;
 use crate::session::Session;
-use crate::task::{ExportSummary, Task};
+use crate::task::{Summary, Task};
 use crate::theme;
 
 /// What a studio starts with.
 pub struct Setup {
     /// The design that is open at the start.
-    pub opened: Opened,
+    pub design: Opened,
     /// The ensemble that is open at the start.
     pub ensemble: Opened<Ensemble>,
     /// The scene that is open at the start.
     pub scene: Opened<Scene>,
-    /// The sound output.
-    pub speaker: Speaker,
+    /// The workspace that is shown first.
+    pub workspace: Workspace,
     /// The user's settings.
     pub settings: Settings,
-    /// The folder for settings and recovery copies. With `None`, neither is kept.
-    pub home: Option<PathBuf>,
-    /// The backend to compute on, in place of the one in the settings.
-    pub compute: Option<Arc<Compute>>,
+    /// Whether the host's backend is kept, in place of the one in the settings.
+    pub is_backend_given: bool,
 }
 
 /// One of the window's four layouts.
@@ -71,15 +69,16 @@ pub struct Studio {
     pub(crate) dialog: Option<Dialog>,
     /// The export dialog's choices, which are kept from one export to the next.
     pub(crate) export_choices: ExportChoices,
-    pub(crate) export_task: Option<Task<ExportSummary>>,
+    pub(crate) export_task: Option<Task<Summary>>,
     pub(crate) notice: Notice,
     /// The sound devices, as last listed.
     pub(crate) devices: Vec<Device>,
     /// Gives fresh lists of devices while their menu is open.
     pub(crate) device_lists: Option<Receiver<Vec<Device>>>,
     pub(crate) backend: BackendMenu,
-    /// The settings' folder, and the settings as last saved there.
-    pub(super) home: Option<(PathBuf, Settings)>,
+    /// Where the settings are kept, and the settings as last saved there.
+    pub(super) home: Option<(Box<dyn Home>, Settings)>,
+    pub(super) file_dialog: fn(FileRequest) -> Option<PathBuf>,
     pub(super) title: String,
     pub(super) screenshot: Option<Screenshot>,
 }
@@ -88,52 +87,61 @@ impl Studio {
     /// Starts solving the first design, and offers any documents that a crash left behind.
     pub fn new(
         creation: &eframe::CreationContext<'_>,
-        Setup { opened, ensemble, scene, speaker, settings, home, compute }: Setup,
+        Setup { design, ensemble, scene, workspace, settings, is_backend_given }: Setup,
+        Platform { host, home, speaker, start_backend, file_dialog }: Platform,
     ) -> Self {
         let context = &creation.egui_ctx;
         let mut notice = Notice::default();
         theme::apply(context);
-        let rescued = home.as_deref().map(Recovery::rescue).unwrap_or_default();
-        let mut recovery = || {
-            home.as_deref()
-                .and_then(|home| Recovery::new(home).map_err(|error| notice.warn(error)).ok())
-        };
+        let recovered = home.as_ref().map(|home| home.recover()).unwrap_or_default();
+        let mut recovery =
+            || home.as_ref()?.new_recovery().map_err(|error| notice.error(error)).ok();
         let mut studio = Self {
             workspace: Workspace::Design,
             panels: DesignPanels::new(
                 creation,
+                &host,
                 TunePanel::new(Backup::new(recovery()), Backup::new(recovery())),
             ),
-            document: OpenDocument::new(opened.clone(), Backup::new(recovery())),
+            document: OpenDocument::new(design.clone(), Backup::new(recovery())),
             music: MusicWorkspace::new(
                 context,
+                &host,
                 OpenDocument::new(ensemble, Backup::new(recovery())),
             ),
-            scene: SceneWorkspace::new(context, OpenDocument::new(scene, Backup::new(recovery()))),
-            session: Session::new(context, speaker),
-            dialog: (!rescued.is_empty()).then_some(Dialog::Recover(rescued)),
+            scene: SceneWorkspace::new(
+                context,
+                &host,
+                OpenDocument::new(scene, Backup::new(recovery())),
+            ),
+            session: Session::new(context, &host, speaker),
+            dialog: (!recovered.is_empty()).then_some(Dialog::Recover(recovered)),
             export_choices: ExportChoices::default(),
             export_task: None,
             notice,
             devices: Vec::new(),
             device_lists: None,
-            backend: BackendMenu::new(compute.clone().unwrap_or_default()),
+            backend: BackendMenu::new(start_backend),
             home: home.map(|home| (home, settings.clone())),
+            file_dialog,
             settings,
             title: String::new(),
             screenshot: None,
         };
-        match &compute {
-            Some(compute) => studio.session.compute_on(compute),
-            None => studio.backend.start(studio.settings.backend),
+        if is_backend_given {
+            studio.session.compute_on(host.accelerators);
+        } else {
+            studio.backend.start(context, &host, studio.settings.backend);
         }
-        opened.path().iter().for_each(|path| studio.settings.remember(path));
-        studio.load_design(opened);
+        design.path().iter().for_each(|path| studio.settings.remember(path));
+        studio.load_design(design);
+        studio.workspace = workspace;
         studio
     }
 
-    pub(crate) fn shown(self, workspace: Workspace, screenshot: Option<Screenshot>) -> Self {
-        Self { workspace, screenshot, ..self }
+    /// Has the studio send one frame to `frames` once its solve is done, and then close.
+    pub fn take_screenshot(&mut self, frames: Sender<Arc<ColorImage>>) {
+        self.screenshot = Some(Screenshot::new(frames));
     }
 
     /// The design as it now stands.
@@ -152,8 +160,8 @@ impl Studio {
     }
 
     /// The scene as it is being played out.
-    pub fn scene_snapshot(&self) -> &Glimpse {
-        &self.scene.glimpse
+    pub fn scene_snapshot(&self) -> &Snapshot {
+        &self.scene.snapshot
     }
 
     /// The last good shape, and where it is struck.
@@ -177,7 +185,7 @@ impl Studio {
     }
 
     /// The last thing that was played on the design, by hand or to show an edit.
-    pub fn last_blow(&self) -> Option<&Blow> {
+    pub fn last_blow(&self) -> Option<&Excitation> {
         self.session.sound.last_blow.as_ref()
     }
 

@@ -37,7 +37,7 @@ impl Studio {
                 ui.add(Slider::new(&mut self.settings.volume, 0.0..=1.0).show_value(false))
                     .accessible_name("Volume");
                 ui.label(theme::faint("Volume"));
-                self.backend.ui(ui);
+                self.backend.ui(ui, self.session.host());
                 self.export_progress_ui(ui);
                 let document = self.saveable(self.document_kind());
                 let edited = if document.is_changed() { "  (edited)" } else { "" };

@@ -1,11 +1,10 @@
 //! The keys along the bottom, the computer's own, and the tool that plays them.
 
-use std::time::Instant;
-
 use eframe::egui::{
     Align2, Color32, CornerRadius, Event, Key, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2,
 };
 use eigentone_model::{Design, Note};
+use web_time::Instant;
 
 use super::tools;
 use crate::session::{NoteTrigger, Session};

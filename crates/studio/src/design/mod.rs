@@ -12,6 +12,7 @@ mod view;
 
 use eframe::egui::{CentralPanel, Frame, Panel, Stroke, Ui, UiBuilder};
 use eigentone_model::Design;
+use eigentone_workflow::Host;
 
 use crate::document::OpenDocument;
 use crate::shell::Shell;
@@ -36,14 +37,18 @@ pub(crate) struct DesignPanels {
 }
 
 impl DesignPanels {
-    pub(crate) fn new(creation: &eframe::CreationContext<'_>, tune: TunePanel) -> Self {
+    pub(crate) fn new(
+        creation: &eframe::CreationContext<'_>,
+        host: &Host,
+        tune: TunePanel,
+    ) -> Self {
         Self {
             sketch: Sketch::default(),
             view: View::new(creation.wgpu_render_state.clone()),
             tune,
             inspector: Inspector::default(),
             modes: ModesPanel::default(),
-            analysis: AnalysisPanel::new(&creation.egui_ctx),
+            analysis: AnalysisPanel::new(&creation.egui_ctx, host),
             keyboard: Keyboard::default(),
         }
     }

@@ -4,9 +4,9 @@ use eframe::egui::{
     Align, Align2, Color32, FontId, Layout, Rect, RichText, Role, ScrollArea, Sense, Stroke, Ui,
     WidgetInfo, pos2, vec2,
 };
+use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_modal::{Kind, Mode};
 use eigentone_model::{Body, Note};
-use eigentone_workflow::live::{Instrument, Stage};
 
 use super::analysis::chart::{self, Chart};
 use crate::session::Session;
@@ -41,16 +41,16 @@ impl ModesPanel {
         pitch_ui(ui, session);
         let (Some(instrument), Some(blow)) = (&session.instrument, session.blow()) else { return };
         let hovered = self.hovered.take();
-        let modes = &instrument.ringing().modes;
+        let modes = &instrument.solved().modes;
         let in_spectrum = self.spectrum_ui(ui, modes, &blow.levels(), hovered, Some(session.mode));
         self.scroll_to = self.scroll_to.or(in_spectrum);
 
         let (headings, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
         paint_row(ui, headings, &COLUMNS.map(|column| column.0.into()), theme::SMALL, theme::FAINT);
-        let solved = instrument.ringing().radiation_solved();
+        let radiating = instrument.solved().radiation_solved();
         response.on_hover_text(format!(
-            "{LEGEND}\nRadiation is solved for {solved} of the modes, and estimated for the rest."
+            "{LEGEND}\nRadiation is solved for {radiating} of the modes, and estimated for the rest."
         ));
         let in_list = self.list_ui(ui, instrument, hovered, Some(session.mode));
         in_spectrum.or(in_list).into_iter().for_each(|mode| session.choose(mode));
@@ -98,7 +98,7 @@ impl ModesPanel {
         hovered: Option<usize>,
         chosen: Option<usize>,
     ) -> Option<usize> {
-        let ringing = instrument.ringing();
+        let solved = instrument.solved();
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut list = ScrollArea::vertical().auto_shrink(false);
@@ -107,7 +107,7 @@ impl ModesPanel {
                 (index as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
             );
         }
-        list.show_rows(ui, ROW_HEIGHT, ringing.modes.len(), |ui, rows| {
+        list.show_rows(ui, ROW_HEIGHT, solved.modes.len(), |ui, rows| {
             for index in rows {
                 let (row, response) =
                     ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
@@ -126,14 +126,14 @@ impl ModesPanel {
                     );
                 }
                 let colour =
-                    if ringing.stage == Stage::Preview { theme::FAINT } else { theme::TEXT };
-                let has_parts = ringing.design.body.part_count() > 1;
+                    if solved.stage == Stage::Preview { theme::FAINT } else { theme::TEXT };
+                let has_parts = solved.design.body.part_count() > 1;
                 paint_row(
                     ui,
                     row,
                     &cells(
                         index,
-                        &Mode { t60_s: instrument.t60_s(index), ..ringing.modes[index] },
+                        &Mode { t60_s: instrument.t60_s(index), ..solved.modes[index] },
                         has_parts,
                     ),
                     FontId::proportional(12.0),
@@ -204,7 +204,7 @@ fn pitch_ui(ui: &mut Ui, session: &Session) {
     let mode = session
         .instrument
         .as_ref()
-        .map(|instrument| instrument.ringing().modes[instrument.pitch_mode()]);
+        .map(|instrument| instrument.solved().modes[instrument.pitch_mode()]);
     let is_accurate = session.is_current() && mode.is_some_and(|mode| mode.error_cents <= 1.0);
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), 46.0),
@@ -243,15 +243,15 @@ fn pitch_ui(ui: &mut Ui, session: &Session) {
 
 /// How far the figures can be trusted: in a word, and in a sentence.
 fn status(session: &Session) -> (&'static str, Color32, String) {
-    let Some(ringing) = session.ringing() else {
+    let Some(solved) = session.solved() else {
         let fault = session
             .fault
             .as_ref()
             .map(|_| ("Not solved", theme::RED, "The sketch shows what is wrong.".into()));
         return fault.unwrap_or(("Solving…", theme::FAINT, String::new()));
     };
-    let is_table = matches!(ringing.design.body, Body::Table(_));
-    let mut about = match (ringing.stage, ringing.capped_at_hz) {
+    let is_table = matches!(solved.design.body, Body::Table(_));
+    let mut about = match (solved.stage, solved.capped_at_hz) {
         _ if session.fault.is_some() => {
             return (
                 "Last good shape",
@@ -265,50 +265,50 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
         (Stage::Preview, _) => {
             return ("Preview", theme::AMBER, "A coarse solve, with no error bars yet.".into());
         }
-        _ if ringing.design.body.guide_hz().is_some() => {
+        _ if solved.design.body.guide_hz().is_some() => {
             return (
                 "Waveguide",
                 theme::AMBER,
                 "Not solved: its filters aim at these partials.".into(),
             );
         }
-        (Stage::Audible, _) if ringing.design.bridge.is_some() => {
+        (Stage::Audible, _) if solved.design.bridge.is_some() => {
             return (
                 "On its bridge",
                 theme::AMBER,
                 "These modes move that too, and have no error bars.".into(),
             );
         }
-        (Stage::Audible, _) if ringing.design.cavity().is_some() => {
+        (Stage::Audible, _) if solved.design.cavity().is_some() => {
             return (
                 "With its cavity",
                 theme::AMBER,
                 "These modes hold the air too, and have no error bars.".into(),
             );
         }
-        _ if ringing.design.cavity().is_some() => {
+        _ if solved.design.cavity().is_some() => {
             return (
                 "Preview",
                 theme::AMBER,
                 "The air outside is still to come, and will lower it.".into(),
             );
         }
-        _ if ringing.modes[0].hz > 20e3 => "No mode is low enough to hear.".into(),
+        _ if solved.modes[0].hz > 20e3 => "No mode is low enough to hear.".into(),
         (Stage::Audible, Some(hz)) => {
-            format!("{} modes; those above {:.1} kHz are left out.", ringing.modes.len(), hz / 1e3)
+            format!("{} modes; those above {:.1} kHz are left out.", solved.modes.len(), hz / 1e3)
         }
         (Stage::Audible, None) => {
-            format!("{} modes. Click one to see and hear it alone.", ringing.modes.len())
+            format!("{} modes. Click one to see and hear it alone.", solved.modes.len())
         }
         _ => "Solving the higher modes, for the sound…".into(),
     };
-    if let Some(warning) = ringing.staleness() {
+    if let Some(warning) = solved.staleness() {
         about = format!(
             "{about} No longer tuned: {}.",
             warning.rsplit(": ").next().unwrap_or_default()
         );
     }
-    match (is_table, ringing.is_converged()) {
+    match (is_table, solved.is_converged()) {
         (true, _) => ("Typed, not solved", theme::AMBER, about),
         (_, true) => ("Solved", theme::GREEN, about),
         _ => ("Short of a cent", theme::AMBER, about),

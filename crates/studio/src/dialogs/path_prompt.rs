@@ -1,13 +1,15 @@
 //! Asking for a file.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
 
-use eframe::egui::{Context, Key, RichText, TextEdit, Ui};
-use eigentone_workflow::output::{Kind, Overwrite, objection};
+use eframe::egui::{Key, RichText, TextEdit, Ui};
+use eigentone_workflow::output::{Kind, objection};
+use eigentone_workflow::{Host, Overwrite};
 
 use crate::fields::buttons_ui;
-use crate::{labels, theme};
+use crate::platform::FileRequest;
+use crate::task::Task;
+use crate::theme;
 
 /// A path that can be typed, or found with the desktop's own dialog where it has one.
 pub(crate) struct PathPrompt {
@@ -15,17 +17,25 @@ pub(crate) struct PathPrompt {
     pub(crate) error: Option<String>,
     /// An existing file that the user has been warned of.
     confirmed_path: Option<PathBuf>,
-    browsing: Option<Receiver<Option<PathBuf>>>,
+    browsing: Option<Task<Option<PathBuf>>>,
+    host: Host,
+    file_dialog: fn(FileRequest) -> Option<PathBuf>,
     is_new: bool,
 }
 
 impl PathPrompt {
-    pub(crate) fn new(path: &Path) -> Self {
+    pub(crate) fn new(
+        path: &Path,
+        host: &Host,
+        file_dialog: fn(FileRequest) -> Option<PathBuf>,
+    ) -> Self {
         Self {
             text: path.display().to_string(),
             error: None,
             confirmed_path: None,
             browsing: None,
+            host: host.clone(),
+            file_dialog,
             is_new: true,
         }
     }
@@ -49,9 +59,10 @@ impl PathPrompt {
             self.confirmed_path = None;
         }
         if let Some(error) = &self.error {
-            ui.label(RichText::new(labels::for_flags(error)).color(theme::RED));
+            ui.label(RichText::new(error).color(theme::RED));
         }
-        if let Some(answer) = self.browsing.as_ref().and_then(|browsing| browsing.try_recv().ok()) {
+        if let Some(answer) = self.browsing.as_mut().and_then(Task::next_message) {
+            let answer = answer.ok().flatten();
             // The desktop's dialog has asked about replacing it.
             self.browsing = None;
             self.confirmed_path = answer.clone();
@@ -70,22 +81,44 @@ impl PathPrompt {
         match buttons_ui(ui, &[verb, "Browse…", "Cancel"]) {
             Some("Cancel") => None,
             Some("Browse…") => {
-                self.browsing = Some(browse(ui.ctx().clone(), &self.path(), extensions, is_saving));
+                self.browse(ui, extensions, is_saving);
                 Some(None)
             }
             answer => Some(Some(self.path()).filter(|path| {
-                (answer.is_some() || is_entered) && (is_folder(extensions) || !path.is_dir())
+                (answer.is_some() || is_entered)
+                    && (is_folder(extensions) || !self.host.is_folder(path))
             })),
         }
     }
 
+    fn browse(&mut self, ui: &Ui, extensions: &[&str], is_saving: bool) {
+        let path = self.path();
+        let folder = path.ancestors().find(|folder| self.host.is_folder(folder));
+        let request = FileRequest {
+            folder: folder.unwrap_or(Path::new(".")).into(),
+            extensions: extensions
+                .iter()
+                .filter(|ending| !ending.is_empty())
+                .map(|&ending| ending.into())
+                .collect(),
+            save_as: is_saving
+                .then(|| path.file_name().unwrap_or_default().to_string_lossy().into()),
+        };
+        let file_dialog = self.file_dialog;
+        self.browsing =
+            Some(Task::start(ui.ctx(), &self.host, move |_, _, _| Ok(file_dialog(request))));
+    }
+
     /// Whether a file may be written: it is new, or the user has been warned of it and has gone on.
     pub(crate) fn may_write(&mut self, path: &Path, kind: Kind) -> bool {
-        let may_write = !path.exists() || self.confirmed_path.as_deref() == Some(path);
+        let may_write = !self.host.exists(path) || self.confirmed_path.as_deref() == Some(path);
         if !may_write {
-            let reason = objection(path, kind).map(|reason| format!(", and {reason}"));
-            let scope =
-                if path.is_dir() { " Its files of the same names will be replaced." } else { "" };
+            let reason = objection(path, kind, &self.host).map(|reason| format!(", and {reason}"));
+            let scope = if self.host.is_folder(path) {
+                " Its files of the same names will be replaced."
+            } else {
+                ""
+            };
             self.error = Some(format!(
                 "{} already exists{}.{scope}",
                 path.display(),
@@ -98,7 +131,7 @@ impl PathPrompt {
 
     /// What the user has agreed to replace.
     pub(crate) fn overwrite(&self) -> Overwrite {
-        let has_agreed = self.confirmed_path.as_deref().is_some_and(Path::exists);
+        let has_agreed = self.confirmed_path.as_deref().is_some_and(|path| self.host.exists(path));
         if has_agreed { Overwrite::Anything } else { Overwrite::EarlierOutput }
     }
 
@@ -124,47 +157,26 @@ fn is_folder(extensions: &[&str]) -> bool {
     extensions == [""]
 }
 
-fn browse(
-    context: Context,
-    path: &Path,
-    extensions: &[&str],
-    is_saving: bool,
-) -> Receiver<Option<PathBuf>> {
-    let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-    let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
-    let cases = extensions.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
-    let is_folder = is_folder(extensions);
-    let dialog = match is_folder {
-        true => dialog,
-        false => dialog.add_filter(extensions.join(", "), &cases.collect::<Vec<_>>()),
-    };
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (answer, answered) = mpsc::channel();
-    std::thread::spawn(move || {
-        let file = if is_folder {
-            pollster::block_on(dialog.pick_folder())
-        } else if is_saving {
-            pollster::block_on(dialog.set_file_name(name).save_file())
-        } else {
-            pollster::block_on(dialog.pick_file())
-        };
-        let _ = answer.send(file.map(|file| file.path().to_owned()));
-        context.request_repaint();
-    });
-    answered
-}
-
 #[test]
 fn a_file_that_is_browsed_to_takes_the_place_of_the_typed_one() {
+    use egui_kittest::kittest::Queryable;
+
     let folder = tempfile::tempdir().unwrap();
     let [typed, chosen] = ["typed.json", "chosen.json"].map(|name| folder.path().join(name));
     [&typed, &chosen].into_iter().for_each(|path| std::fs::write(path, "").unwrap());
-    let mut prompt = PathPrompt::new(&typed);
-    let (answer, answered) = mpsc::channel();
+    let file_dialog = |request: FileRequest| Some(request.folder.join("chosen.json"));
+    let mut prompt = PathPrompt::new(&typed, &eigentone_host::on_cpu(), file_dialog);
     assert!(!prompt.may_write(&typed, Kind::Design));
-    answer.send(Some(chosen.clone())).unwrap();
-    prompt.browsing = Some(answered);
-    egui_kittest::Harness::new_ui(|ui| _ = prompt.ui(ui, &["json"], true)).run_steps(1);
+    let mut window = egui_kittest::Harness::new_ui_state(
+        |ui, prompt: &mut PathPrompt| _ = prompt.ui(ui, &["json"], true),
+        prompt,
+    );
+    window.get_by_label("Browse…").click();
+    window.run_steps(3);
+    while window.state().browsing.is_some() {
+        window.step();
+    }
+    let prompt = window.state_mut();
     assert!(prompt.path() == chosen && prompt.may_write(&chosen, Kind::Design));
     assert!(!prompt.may_write(&typed, Kind::Design));
 }

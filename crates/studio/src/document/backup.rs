@@ -8,7 +8,7 @@ use super::editable::Editable;
 /// The copy of an unsaved document that is kept against a crash.
 pub(crate) struct Backup<T> {
     /// Where the copy is kept, or `None` if the studio has no folder.
-    recovery: Option<Recovery>,
+    recovery: Option<Box<dyn Recovery>>,
     /// What the copy holds.
     copied: Option<(T, Origin)>,
 }
@@ -21,12 +21,12 @@ impl<T> Default for Backup<T> {
 
 impl<T: Editable> Backup<T> {
     /// A backup that holds nothing yet.
-    pub(crate) fn new(recovery: Option<Recovery>) -> Self {
+    pub(crate) fn new(recovery: Option<Box<dyn Recovery>>) -> Self {
         Self { recovery, copied: None }
     }
 
     /// A backup that goes on from a recovered copy.
-    pub(crate) fn holding(recovery: Recovery, contents: T, origin: Origin) -> Self {
+    pub(crate) fn holding(recovery: Box<dyn Recovery>, contents: T, origin: Origin) -> Self {
         Self { recovery: Some(recovery), copied: Some((contents, origin)) }
     }
 
@@ -34,7 +34,7 @@ impl<T: Editable> Backup<T> {
     pub(crate) fn keep(&mut self, unsaved: Option<&T>, origin: Origin) {
         let copied = self.copied.as_ref().map(|(contents, origin)| (contents, origin));
         if unsaved.map(|contents| (contents, &origin)) != copied {
-            if let Some(recovery) = &self.recovery {
+            if let Some(recovery) = &mut self.recovery {
                 recovery.keep(unsaved.map(|contents| (contents.to_document(), origin.clone())));
             }
             self.copied = unsaved.map(|contents| (contents.clone(), origin));
@@ -48,7 +48,7 @@ impl<T: Editable> Backup<T> {
     }
 
     /// Why a copy could not be written, if one could not.
-    pub(crate) fn failure(&self) -> Option<Error> {
-        self.recovery.as_ref()?.failure()
+    pub(crate) fn failure(&mut self) -> Option<Error> {
+        self.recovery.as_mut()?.failure()
     }
 }

@@ -6,4 +6,4 @@ mod open;
 
 pub(crate) use backup::Backup;
 pub(crate) use editable::Editable;
-pub(crate) use open::{OpenDocument, Saveable, Undoable};
+pub(crate) use open::{OpenDocument, Saveable, Undoable, save_over};

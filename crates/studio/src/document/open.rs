@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_sketch::History;
-use eigentone_workflow::Error;
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::home::{Origin, Recovery, Role};
-use eigentone_workflow::output::{Overwrite, SourceFile};
+use eigentone_workflow::output::SourceFile;
+use eigentone_workflow::{Error, Host, Overwrite};
 
 use super::backup::Backup;
 use super::editable::Editable;
@@ -39,7 +39,7 @@ pub(crate) trait Saveable {
     /// The file's name, or else the document's own name.
     fn title(&self) -> String;
     /// Writes the document to `path`. The caller has asked about any file that is there.
-    fn save(&mut self, path: &Path) -> Result<(), Error>;
+    fn save(&mut self, path: &Path, host: &Host) -> Result<(), Error>;
     /// Counts the present contents as saved.
     fn mark_saved(&mut self);
 
@@ -56,6 +56,15 @@ pub(crate) trait Saveable {
     fn folder(&self) -> &Path {
         self.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
+}
+
+/// Writes a document over whatever is at `path`. The caller has asked the user about that.
+pub(crate) fn save_over(contents: &impl Editable, path: &Path, host: &Host) -> Result<(), Error> {
+    editing::save(
+        contents.to_document(),
+        path,
+        &Host { overwrite: Overwrite::Anything, ..host.clone() },
+    )
 }
 
 impl<T: Editable> OpenDocument<T> {
@@ -77,7 +86,7 @@ impl<T: Editable> OpenDocument<T> {
     }
 
     /// A recovered document, whose recovery copy stays where it was found.
-    pub(crate) fn recovered(contents: T, origin: Origin, recovery: Recovery) -> Self {
+    pub(crate) fn recovered(contents: T, origin: Origin, recovery: Box<dyn Recovery>) -> Self {
         let backup = Backup::holding(recovery, contents.clone(), origin.clone());
         Self { file: origin.file, ..Self::unsaved(contents, origin.role, backup) }
     }
@@ -105,9 +114,9 @@ impl<T: Editable> Saveable for OpenDocument<T> {
         file.as_deref().or(name).unwrap_or("Untitled").into()
     }
 
-    fn save(&mut self, path: &Path) -> Result<(), Error> {
-        editing::save(self.contents.to_document(), path, Overwrite::Anything)?;
-        self.file = SourceFile::at(path);
+    fn save(&mut self, path: &Path, host: &Host) -> Result<(), Error> {
+        save_over(&self.contents, path, host)?;
+        self.file = SourceFile::at(path, host);
         self.mark_saved();
         Ok(())
     }

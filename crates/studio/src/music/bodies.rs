@@ -8,9 +8,9 @@ use eframe::egui::{
     WidgetInfo, pos2, vec2,
 };
 use eframe::epaint::CubicBezierShape;
+use eigentone_instrument::ensemble::TuningStatus;
 use eigentone_model::Note;
-use eigentone_music::Source;
-use eigentone_workflow::ensemble::Standing;
+use eigentone_music::BodyNote;
 
 use super::playback::Highlights;
 use super::selection::{PanelState, colour};
@@ -27,14 +27,14 @@ const MAX_LINKS: usize = 48;
 #[derive(Default)]
 pub(super) struct Bodies {
     /// Each solved body's thumbnail, by its first note.
-    thumbnails: BTreeMap<Source, Thumbnail>,
+    thumbnails: BTreeMap<BodyNote, Thumbnail>,
     /// The thumbnail that the inspector shows.
     pub(super) chosen: Option<Thumbnail>,
 }
 
 /// One part of one member.
 struct Body {
-    notes: Vec<Source>,
+    notes: Vec<BodyNote>,
     /// The body's size in a row of height 1.
     size: Vec2,
 }
@@ -104,7 +104,7 @@ impl Bodies {
     fn bodies(&mut self, state: &PanelState<'_>) -> Vec<Body> {
         let ensemble = &state.coverage.ensemble;
         let mut parts = BTreeMap::<_, Vec<_>>::new();
-        for source in Source::all_of(ensemble) {
+        for source in BodyNote::all_of(ensemble) {
             let part = source.playable_in(ensemble).map(|playable| playable.part());
             parts.entry((source.set, source.member, part)).or_default().push(source);
         }
@@ -112,21 +112,21 @@ impl Bodies {
         let thumbnails = &mut self.thumbnails;
         let mut largest_m = BTreeMap::new();
         for first in parts.values().map(|notes| notes[0]) {
-            let Some(portrait) =
-                state.playback.roster.last(first).and_then(|solo| solo.portrait.as_ref())
+            let Some(view) =
+                state.playback.solved_notes.last(first).and_then(|solved| solved.view.as_ref())
             else {
                 continue;
             };
             let kept = before
                 .remove(&first)
-                .filter(|thumbnail| Arc::ptr_eq(&thumbnail.picture, &portrait.picture));
-            let thumbnail = kept.unwrap_or_else(|| Thumbnail::new(portrait.picture.clone(), true));
+                .filter(|thumbnail| Arc::ptr_eq(&thumbnail.shapes, &view.shapes));
+            let thumbnail = kept.unwrap_or_else(|| Thumbnail::new(view.shapes.clone(), true));
             let max_m = largest_m.entry(first.set).or_insert(0.0);
             *max_m = thumbnail.size_m.max_elem().max(*max_m);
             thumbnails.insert(first, thumbnail);
         }
         // A set is drawn to one scale, but for its smallest bodies.
-        let size = |source: Source| {
+        let size = |source: BodyNote| {
             thumbnails.get(&source).map_or(vec2(0.1, 0.5), |Thumbnail { size_m, .. }| {
                 *size_m / largest_m[&source.set].min(4.0 * size_m.max_elem())
             })
@@ -144,20 +144,22 @@ impl Bodies {
         state: &mut PanelState<'_>,
         Body { notes, size }: &Body,
         cell: Rect,
-        strikes: &mut BTreeMap<Source, Pos2>,
+        strikes: &mut BTreeMap<BodyNote, Pos2>,
     ) {
         let first = notes[0];
         let ensemble = &state.coverage.ensemble;
-        let roster = &state.playback.roster;
+        let solved_notes = &state.playback.solved_notes;
         let set = &ensemble.sets[first.set];
         let is_off = set.disabled || set.members[first.member].disabled;
         let painter = ui.painter();
         let tint = if is_off { theme::BORDER } else { colour(first.set) };
         let drawn = Rect::from_center_size(cell.center(), *size * cell.height());
-        if let Some((thumbnail, solo)) = self.thumbnails.get_mut(&first).zip(roster.last(first)) {
+        if let Some((thumbnail, solved)) =
+            self.thumbnails.get_mut(&first).zip(solved_notes.last(first))
+        {
             let motion = notes.iter().find_map(|note| state.playback.motions.get(note));
             let pose = motion.map(|amplitudes| {
-                thumbnail.pose(&solo.modes, amplitudes, ui.input(|input| input.time))
+                thumbnail.pose(&solved.modes, amplitudes, ui.input(|input| input.time))
             });
             let scale = thumbnail.scale_in(drawn.size());
             thumbnail.paint(painter, drawn.center(), scale, tint, &pose.unwrap_or_default());
@@ -167,7 +169,7 @@ impl Bodies {
                     thumbnail.on_screen(
                         drawn.center(),
                         scale,
-                        roster.last(note)?.portrait.as_ref()?.strike_m,
+                        solved_notes.last(note)?.view.as_ref()?.strike_m,
                     ),
                 ))
             }));
@@ -182,8 +184,8 @@ impl Bodies {
             strikes.extend(notes.iter().map(|&note| (note, drawn.center())));
         }
         let is_off_pitch = notes.iter().any(|&note| {
-            roster.fault(ensemble, note).is_some()
-                || roster.last(note).is_some_and(|solo| solo.standing == Standing::Off)
+            solved_notes.fault(ensemble, note).is_some()
+                || solved_notes.last(note).is_some_and(|solved| solved.status == TuningStatus::Off)
         });
         if is_off_pitch {
             painter.circle_filled(drawn.center_bottom() + vec2(0.0, 3.0), 2.5, theme::RED);
@@ -213,7 +215,7 @@ impl Bodies {
         let response = ui.interact(cell, ui.scope_id().with(first), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let distance = |note: &Source| {
+            let distance = |note: &BodyNote| {
                 strikes.get(note).map_or(f32::MAX, |strike| strike.distance(pointer))
             };
             let nearest = notes
@@ -235,7 +237,7 @@ impl Bodies {
         state: &PanelState<'_>,
         highlights: &Highlights,
         pads: &BTreeMap<Note, Pos2>,
-        strikes: &BTreeMap<Source, Pos2>,
+        strikes: &BTreeMap<BodyNote, Pos2>,
     ) {
         let chosen = state
             .selection

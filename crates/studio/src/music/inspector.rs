@@ -6,11 +6,11 @@ use std::sync::Arc;
 use eframe::egui::{
     Button, CollapsingHeader, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
 };
+use eigentone_instrument::ensemble::{SolvedNote, TuningStatus};
 use eigentone_model::{Design, Note, Override, Strike, library};
-use eigentone_music::Source;
-use eigentone_workflow::anchor_design;
+use eigentone_music::BodyNote;
 use eigentone_workflow::editing::Opened;
-use eigentone_workflow::ensemble::{Solo, Standing};
+use eigentone_workflow::{Host, anchor_design};
 
 use super::limits::{self, toggle};
 use super::selection::colour;
@@ -25,7 +25,7 @@ use crate::theme;
 const LISTED_MODES: usize = 12;
 
 impl MusicWorkspace {
-    pub(super) fn inspector_ui(&mut self, ui: &mut Ui, design: &OpenDocument<Design>) {
+    pub(super) fn inspector_ui(&mut self, ui: &mut Ui, design: &OpenDocument<Design>, host: &Host) {
         self.selection.clamp_to(&self.document.contents);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -37,7 +37,7 @@ impl MusicWorkspace {
             self.pitch_ui(ui, note);
             if let Some(source) = self.selection.body.filter(|body| body.playable_in(&self.document.contents).is_some()) {
                 ui.separator();
-                self.member_ui(ui, source, design);
+                self.member_ui(ui, source, design, host);
             }
         });
     }
@@ -69,7 +69,7 @@ impl MusicWorkspace {
         if self.selection.set >= ensemble.sets.len() {
             return;
         }
-        let mut sources: Vec<_> = Source::all_in(ensemble, self.selection.set).collect();
+        let mut sources: Vec<_> = BodyNote::all_in(ensemble, self.selection.set).collect();
         sources.sort_by_key(|source| source.note);
         let set = &mut ensemble.sets[self.selection.set];
         let given = set.override_of(note);
@@ -85,7 +85,7 @@ impl MusicWorkspace {
         let label = format!("Override in {word}");
         if let Some(chosen) = choice_ui(ui, &label, present, &choices) {
             let beyond_limits = given.is_some_and(|rule| rule.1.beyond_limits);
-            let overriding = |source: Source| {
+            let overriding = |source: BodyNote| {
                 let source_note =
                     Some(source.note).filter(|_| set.members[source.member].note.is_none());
                 (source.member, Override { note, source_note, beyond_limits })
@@ -100,7 +100,13 @@ impl MusicWorkspace {
         }
     }
 
-    fn member_ui(&mut self, ui: &mut Ui, source: Source, design: &OpenDocument<Design>) {
+    fn member_ui(
+        &mut self,
+        ui: &mut Ui,
+        source: BodyNote,
+        design: &OpenDocument<Design>,
+        host: &Host,
+    ) {
         let set = &self.document.contents.sets[source.set];
         theme::heading_ui(
             ui,
@@ -111,13 +117,13 @@ impl MusicWorkspace {
                 set.name
             ),
         );
-        let solo = self.playback.roster.last(source).cloned();
-        let aimed = solo.as_ref().and_then(|solo| self.thumbnail_ui(ui, source, solo));
+        let solved = self.playback.solved_notes.last(source).cloned();
+        let aimed = solved.as_ref().and_then(|solved| self.thumbnail_ui(ui, source, solved));
         self.status_ui(ui, source);
 
         let members = &mut self.document.contents.sets[source.set].members;
         let member = &mut members[source.member];
-        let struck = solo.as_ref().and_then(|solo| solo.strike.clone());
+        let struck = solved.as_ref().and_then(|solved| solved.strike.clone());
         let stored = member
             .playable()
             .find(|playable| playable.note == source.note)
@@ -146,10 +152,10 @@ impl MusicWorkspace {
                 }
             });
         }
-        if let Some(solo) = &solo {
+        if let Some(solved) = &solved {
             CollapsingHeader::new("Modes")
                 .default_open(true)
-                .show_unindented(ui, |ui| modes_ui(ui, solo, &mut self.selection.mode));
+                .show_unindented(ui, |ui| modes_ui(ui, solved, &mut self.selection.mode));
         }
         let member = &mut members[source.member];
         CollapsingHeader::new("Its own limits and manner").show_unindented(ui, |ui| {
@@ -158,17 +164,20 @@ impl MusicWorkspace {
             limits::borrowing_ui(ui, &mut member.names, &mut member.most_shift);
             limits::manner_ui(ui, &mut member.playing, "The set's");
         });
-        ui.horizontal_wrapped(|ui| self.exchange_ui(ui, source, design));
+        ui.horizontal_wrapped(|ui| self.exchange_ui(ui, source, design, host));
     }
 
     /// Shows the chosen body, and returns the strike at a place that was clicked.
-    fn thumbnail_ui(&mut self, ui: &mut Ui, source: Source, solo: &Solo) -> Option<Strike> {
-        let portrait = solo.portrait.as_ref()?;
-        self.bodies.chosen.take_if(|thumbnail| !Arc::ptr_eq(&thumbnail.picture, &portrait.picture));
-        let thumbnail = self
-            .bodies
-            .chosen
-            .get_or_insert_with(|| Thumbnail::new(portrait.picture.clone(), false));
+    fn thumbnail_ui(
+        &mut self,
+        ui: &mut Ui,
+        source: BodyNote,
+        solved: &SolvedNote,
+    ) -> Option<Strike> {
+        let view = solved.view.as_ref()?;
+        self.bodies.chosen.take_if(|thumbnail| !Arc::ptr_eq(&thumbnail.shapes, &view.shapes));
+        let thumbnail =
+            self.bodies.chosen.get_or_insert_with(|| Thumbnail::new(view.shapes.clone(), false));
         let height = (thumbnail.size_m.y * thumbnail.scale_in(vec2(220.0, 110.0))).max(40.0) + 24.0;
         let (response, painter) =
             ui.allocate_painter(vec2(ui.available_width(), height), Sense::CLICK);
@@ -178,58 +187,64 @@ impl MusicWorkspace {
         let scale = thumbnail.scale_in(response.rect.size() - vec2(24.0, 24.0));
         let time_s = ui.input(|input| input.time);
         let is_same_member =
-            |other: &&Source| (other.set, other.member) == (source.set, source.member);
+            |other: &&BodyNote| (other.set, other.member) == (source.set, source.member);
         let motion = self
             .playback
             .motions
             .iter()
             .find(|motion| is_same_member(&motion.0))
             .map(|motion| motion.1);
-        let pose = match self.selection.mode.filter(|&mode| mode < portrait.picture.motions.len()) {
+        let pose = match self.selection.mode.filter(|&mode| mode < view.shapes.motions.len()) {
             Some(mode) => {
                 ui.ctx().request_repaint_after_secs(0.03);
                 vec![(mode, (TAU * time_s).cos() as f32)]
             }
             None => motion
-                .map(|amplitudes| thumbnail.pose(&solo.modes, amplitudes, time_s))
+                .map(|amplitudes| thumbnail.pose(&solved.modes, amplitudes, time_s))
                 .unwrap_or_default(),
         };
         thumbnail.paint(&painter, centre, scale, colour(source.set), &pose);
-        theme::strike_mark(&painter, thumbnail.on_screen(centre, scale, portrait.strike_m));
+        theme::strike_mark(&painter, thumbnail.on_screen(centre, scale, view.strike_m));
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         response.on_hover_text("Click where it should be struck");
-        let direction = solo.strike.as_ref().and_then(|strike| strike.direction);
+        let direction = solved.strike.as_ref().and_then(|strike| strike.direction);
         thumbnail.strike_at(centre, scale, clicked?).map(|strike| Strike { direction, ..strike })
     }
 
-    fn status_ui(&self, ui: &mut Ui, source: Source) {
+    fn status_ui(&self, ui: &mut Ui, source: BodyNote) {
         let ensemble = &self.document.contents;
-        let roster = &self.playback.roster;
-        let (text, tint) = match (roster.current(ensemble, source), roster.fault(ensemble, source))
-        {
-            (Some(solo), _) => {
-                let (verdict, tint) = match solo.standing {
-                    Standing::InTune => ("In tune", theme::GREEN),
-                    Standing::Off => ("Needs retuning", theme::RED),
-                };
-                (format!("{verdict}: {:.2} Hz, {:+.1} cents", solo.hz, solo.cents), tint)
-            }
-            (None, Some(cause)) => (format!("It cannot be solved: {cause}"), theme::RED),
-            (None, None) if roster.last(source).is_some() => {
-                ("Its pitch is out of date".into(), theme::AMBER)
-            }
-            (None, None) => ("Not yet solved".into(), theme::FAINT),
-        };
+        let solved_notes = &self.playback.solved_notes;
+        let (text, tint) =
+            match (solved_notes.current(ensemble, source), solved_notes.fault(ensemble, source)) {
+                (Some(solved), _) => {
+                    let (verdict, tint) = match solved.status {
+                        TuningStatus::InTune => ("In tune", theme::GREEN),
+                        TuningStatus::Off => ("Needs retuning", theme::RED),
+                    };
+                    (format!("{verdict}: {:.2} Hz, {:+.1} cents", solved.hz, solved.cents), tint)
+                }
+                (None, Some(cause)) => (format!("It cannot be solved: {cause}"), theme::RED),
+                (None, None) if solved_notes.last(source).is_some() => {
+                    ("Its pitch is out of date".into(), theme::AMBER)
+                }
+                (None, None) => ("Not yet solved".into(), theme::FAINT),
+            };
         let label = ui.label(RichText::new(text).color(tint));
         if let Some(warning) =
-            roster.current(ensemble, source).and_then(|solo| solo.warning.as_ref())
+            solved_notes.current(ensemble, source).and_then(|solved| solved.warning.as_ref())
         {
             label.on_hover_text(warning);
         }
     }
 
     /// The buttons that send a body to the Design workspace, take it back, and remove it.
-    fn exchange_ui(&mut self, ui: &mut Ui, source: Source, design: &OpenDocument<Design>) {
+    fn exchange_ui(
+        &mut self,
+        ui: &mut Ui,
+        source: BodyNote,
+        design: &OpenDocument<Design>,
+        host: &Host,
+    ) {
         let sets = &mut self.document.contents.sets;
         let member = &mut sets[source.set].members[source.member];
         if ui.button("Open in Design").clicked() {
@@ -245,7 +260,7 @@ impl MusicWorkspace {
             .clicked()
         {
             member.design = design.contents.clone();
-            anchor_design(&mut member.design, &design.source());
+            anchor_design(&mut member.design, &design.source(), host);
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
             let notes: Vec<_> = member.playable().map(|playable| playable.note).collect();
             member
@@ -269,13 +284,13 @@ fn strike_ui(ui: &mut Ui, mut strike: Strike) -> Option<Strike> {
     (moved.count() > 0).then_some(strike)
 }
 
-fn modes_ui(ui: &mut Ui, solo: &Solo, shown: &mut Option<usize>) {
+fn modes_ui(ui: &mut Ui, solved: &SolvedNote, shown: &mut Option<usize>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().button_padding.y = 1.0;
-    for (index, mode) in solo.modes.iter().enumerate().take(LISTED_MODES) {
+    for (index, mode) in solved.modes.iter().enumerate().take(LISTED_MODES) {
         let label =
-            RichText::new(format!("{:.1} Hz  ×{:.2}", mode.hz, mode.hz / solo.hz)).size(12.0);
+            RichText::new(format!("{:.1} Hz  ×{:.2}", mode.hz, mode.hz / solved.hz)).size(12.0);
         let button = Button::selectable(*shown == Some(index), label)
             .right_text(theme::faint(format!("{}, {:.2} s", mode.kind, mode.t60_s)));
         if ui
@@ -286,7 +301,7 @@ fn modes_ui(ui: &mut Ui, solo: &Solo, shown: &mut Option<usize>) {
             *shown = Some(index).filter(|_| *shown != Some(index));
         }
     }
-    if solo.modes.len() > LISTED_MODES {
-        ui.label(theme::faint(format!("and {} more", solo.modes.len() - LISTED_MODES)));
+    if solved.modes.len() > LISTED_MODES {
+        ui.label(theme::faint(format!("and {} more", solved.modes.len() - LISTED_MODES)));
     }
 }

@@ -20,4 +20,6 @@ mod tasks;
 mod thumbnail;
 mod toolbar;
 
-pub(crate) use state::{MusicWorkspace, Request, score_name};
+#[cfg(feature = "native")]
+pub(crate) use state::score_name;
+pub(crate) use state::{MusicWorkspace, Request};

@@ -209,21 +209,21 @@ impl Pads {
     fn origin_ui(ui: &mut Ui, state: &mut PanelState<'_>) {
         let score = state.coverage.score.clone();
         let describe = |origin: Origin| {
-            let Some(staff) = score.tracks.iter().find(|staff| Some(staff.number) == origin.track)
+            let Some(track) = score.tracks.iter().find(|track| Some(track.number) == origin.track)
             else {
                 return "All tracks".into();
             };
             let channel = origin
                 .channel
-                .filter(|_| staff.channels.len() > 1)
+                .filter(|_| track.channels.len() > 1)
                 .map(|channel| format!(", channel {channel}"));
-            format!("Track {}{} {}", staff.number, channel.unwrap_or_default(), staff.name)
+            format!("Track {}{} {}", track.number, channel.unwrap_or_default(), track.name)
         };
-        let origins = score.tracks.iter().flat_map(|staff| {
-            staff
+        let origins = score.tracks.iter().flat_map(|track| {
+            track
                 .channels
                 .iter()
-                .map(|&channel| Origin { track: Some(staff.number), channel: Some(channel) })
+                .map(|&channel| Origin { track: Some(track.number), channel: Some(channel) })
         });
         let short: String = describe(state.selection.origin).chars().take(14).collect();
         let list = ComboBox::from_id_salt("origin").width(110.0).height(400.0).selected_text(short);

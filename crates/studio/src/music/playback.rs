@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use eframe::egui::Context;
+use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_model::Note;
-use eigentone_music::{Action, Meters, Origin, Receiver, Route, Source, Transport};
+use eigentone_music::{Action, BodyNote, Meters, Origin, Receiver, Route, Transport};
 use eigentone_speaker::MidiIn;
-use eigentone_workflow::ensemble::{Bandstand, Keys, Lineup, Programme, Roster};
+use eigentone_workflow::Host;
+use eigentone_workflow::workers::EnsembleWorker;
+use web_time::Instant;
 
 use super::coverage::Coverage;
 use crate::session::Session;
+use crate::task::waker;
 
 /// A pad glows for this long after its note.
 const GLOW_S: f64 = 0.6;
@@ -25,20 +28,20 @@ pub(super) type Highlights = Vec<(Route, f32)>;
 /// The ensemble's solved bodies, its transport, and its live input.
 pub(super) struct Playback {
     pub(super) transport: Arc<Transport>,
-    pub(super) roster: Roster,
+    pub(super) solved_notes: SolvedNotes,
     /// The number of bodies that are still to be solved, or `None` once all can be heard.
     pub(super) waiting: Option<usize>,
     /// Why the ensemble cannot be played as it stands.
     pub(super) fault: Option<String>,
     pub(super) midi_in: Option<MidiIn>,
     /// Each sounding note's amplitudes of velocity, mode by mode.
-    pub(super) motions: BTreeMap<Source, [f32; Meters::PARTIALS]>,
-    bandstand: Bandstand,
+    pub(super) motions: BTreeMap<BodyNote, [f32; Meters::PARTIALS]>,
+    worker: EnsembleWorker,
     /// The worker's last request, and the output's `backing_count` at that time.
-    given: Option<(Programme, u64)>,
-    meters: Option<(Meters, Vec<Source>)>,
+    given: Option<(PlayRequest, u64)>,
+    meters: Option<(Meters, Vec<BodyNote>)>,
     /// A body that is to be heard once its change has been solved.
-    pending_audition: Option<Source>,
+    pending_audition: Option<BodyNote>,
     /// The live input, which the MIDI ports' threads share, so that a key never waits for a frame.
     live_input: Arc<Mutex<LiveInput>>,
 }
@@ -56,17 +59,15 @@ fn locked(live_input: &Mutex<LiveInput>) -> MutexGuard<'_, LiveInput> {
 }
 
 impl Playback {
-    pub(super) fn new(context: &Context) -> Self {
-        let context = context.clone();
-        let bandstand = Bandstand::new(move || context.request_repaint());
+    pub(super) fn new(context: &Context, host: &Host) -> Self {
         Self {
             transport: Arc::default(),
-            roster: Roster::default(),
+            solved_notes: SolvedNotes::default(),
             waiting: Some(0),
             fault: None,
             midi_in: None,
             motions: BTreeMap::new(),
-            bandstand,
+            worker: EnsembleWorker::new(host, waker(context)),
             given: None,
             meters: None,
             pending_audition: None,
@@ -76,9 +77,9 @@ impl Playback {
 
     /// Gives the worker any finished edit, and takes what it has made ready.
     pub(super) fn update(&mut self, coverage: &Coverage, session: &mut Session, is_settled: bool) {
-        let compute = session.solver().compute.clone();
+        let host = session.host().clone();
         let backing = session.sound.backing_count;
-        let Some(remote) = session.sound.remote() else { return };
+        let Some(handle) = session.sound.handle() else { return };
         let Coverage { ensemble, score, .. } = coverage;
         let is_given = self.given.as_ref().is_some_and(|(given, count)| {
             Arc::ptr_eq(&given.ensemble, ensemble) && *count == backing
@@ -87,27 +88,27 @@ impl Playback {
             let ensemble = ensemble.clone();
             let score = score.clone();
             let transport = self.transport.clone();
-            let programme = Programme { ensemble, score, transport, rate_hz: remote.rate_hz() };
+            let request = PlayRequest { ensemble, score, transport, rate_hz: handle.rate_hz() };
             let fault =
-                programme.ensemble.validate().err().filter(|_| !programme.ensemble.sets.is_empty());
+                request.ensemble.validate().err().filter(|_| !request.ensemble.sets.is_empty());
             self.fault = fault.map(|fault| fault.to_string());
             if self.fault.is_none() {
-                self.bandstand.give(programme.clone(), compute);
+                self.worker.give(request.clone(), &host);
                 self.waiting = Some(0);
             }
-            self.given = Some((programme, backing));
+            self.given = Some((request, backing));
         }
-        for bulletin in self.bandstand.bulletins() {
-            self.waiting = Some(bulletin.waiting).filter(|&waiting| waiting > 0);
-            self.roster = bulletin.roster;
-            match bulletin.lineup {
-                Some(Ok(Lineup { band, keys, meters, sources })) => {
-                    remote.set_backing(Some(Box::new(band)));
+        for update in self.worker.updates() {
+            self.waiting = Some(update.waiting).filter(|&waiting| waiting > 0);
+            self.solved_notes = update.solved;
+            match update.prepared {
+                Some(Ok(PreparedEnsemble { band, keys, meters, sources })) => {
+                    handle.set_backing(Some(Box::new(band)));
                     locked(&self.live_input).keys = Some(keys);
                     self.meters = Some((meters, sources));
                 }
                 Some(Err(cause)) => {
-                    remote.set_backing(None);
+                    handle.set_backing(None);
                     self.transport.set_playing(false);
                     self.fault = Some(cause);
                     self.meters = None;
@@ -141,17 +142,17 @@ impl Playback {
         live_input
             .keys
             .iter_mut()
-            .for_each(|keys| keys.audition((origin, note), AUDITION_VELOCITY, AUDITION_S));
+            .for_each(|keys| keys.audition(origin, note, AUDITION_VELOCITY, AUDITION_S));
         live_input.pressed.insert((origin, note), Instant::now());
     }
 
-    pub(super) fn audition_body(&self, source: Source) {
+    pub(super) fn audition_body(&self, source: BodyNote) {
         if let Some(keys) = &mut locked(&self.live_input).keys {
             keys.audition_body(source, AUDITION_VELOCITY, AUDITION_S);
         }
     }
 
-    pub(super) fn audition_when_ready(&mut self, source: Source) {
+    pub(super) fn audition_when_ready(&mut self, source: BodyNote) {
         self.pending_audition = Some(source);
     }
 
@@ -160,14 +161,14 @@ impl Playback {
         let live_input = self.live_input.clone();
         let context = context.clone();
         let hear = move |port: usize, bytes: &[u8]| {
-            let mut live_input = locked(&live_input);
-            for action in live_input.receiver.take_live(port, bytes) {
-                live_input.keys.iter_mut().for_each(|keys| keys.follow(action));
+            let LiveInput { receiver, keys, pressed } = &mut *locked(&live_input);
+            receiver.take_live(port, bytes, |action| {
+                keys.iter_mut().for_each(|keys| keys.follow(action));
                 if let Action::Press(press) = action {
-                    live_input.pressed.insert((press.origin(), press.note), Instant::now());
+                    pressed.insert((press.origin(), press.note), Instant::now());
                     context.request_repaint();
                 }
-            }
+            });
         };
         self.midi_in = Some(MidiIn::open("", hear)?);
         Ok(())

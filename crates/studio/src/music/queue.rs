@@ -2,12 +2,12 @@
 
 use eframe::egui::Context;
 use eigentone_model::{Ensemble, Set};
-use eigentone_workflow::ensemble::Remade;
-use eigentone_workflow::{Error, Job};
+use eigentone_workflow::ensemble::RemadeNote;
+use eigentone_workflow::{Error, Host, Job};
 
 use crate::task::Task;
 
-pub(super) type QueuedTask = Box<dyn FnOnce(Job<'_>) -> Result<Message, Error> + Send>;
+pub(super) type QueuedTask = Box<dyn FnOnce(&Host, Job<'_>) -> Result<Message, Error> + Send>;
 
 pub(super) struct TaskQueue {
     pub(super) context: Context,
@@ -21,7 +21,7 @@ pub(super) enum Message {
     Set(Box<Set>, Option<String>),
     /// The ensemble before and after an action, the bodies that were tuned if any were sought, and
     /// warnings.
-    Remade(Box<[Ensemble; 2]>, Option<Vec<Remade>>, Vec<String>),
+    Remade(Box<[Ensemble; 2]>, Option<Vec<RemadeNote>>, Vec<String>),
 }
 
 impl TaskQueue {
@@ -36,7 +36,7 @@ impl TaskQueue {
 
     pub(super) fn add(
         &mut self,
-        task: impl FnOnce(Job<'_>) -> Result<Message, Error> + Send + 'static,
+        task: impl FnOnce(&Host, Job<'_>) -> Result<Message, Error> + Send + 'static,
     ) {
         self.waiting.push(Box::new(task));
     }

@@ -2,7 +2,7 @@
 
 use eframe::egui::Color32;
 use eigentone_model::{Ensemble, Note};
-use eigentone_music::{Origin, Source};
+use eigentone_music::{BodyNote, Origin};
 
 use super::coverage::Coverage;
 use super::playback::Playback;
@@ -15,7 +15,7 @@ pub(super) struct Selection {
     /// The track and channel whose sets the pads show and play.
     pub(super) origin: Origin,
     pub(super) pitch: Option<Note>,
-    pub(super) body: Option<Source>,
+    pub(super) body: Option<BodyNote>,
     /// The mode that the inspector shows, in place of the body's sound.
     pub(super) mode: Option<usize>,
 }
@@ -33,7 +33,7 @@ impl Selection {
         self.body.take_if(|body| body.playable_in(ensemble).is_none());
     }
 
-    pub(super) fn select_body(&mut self, source: Source) {
+    pub(super) fn select_body(&mut self, source: BodyNote) {
         self.set = source.set;
         self.body = Some(source);
         self.mode = None;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, ScrollArea, TextStyle, Ui, vec2};
+use eigentone_instrument::ensemble::TuningStatus;
 use eigentone_model::{Design, Ensemble, Set};
-use eigentone_music::{Score, Source};
-use eigentone_workflow::ensemble::Standing;
+use eigentone_music::{BodyNote, Score};
 use eigentone_workflow::presets::ENSEMBLES;
 
 use super::limits::{self, toggle};
@@ -136,13 +136,14 @@ impl MusicWorkspace {
             return;
         }
         let ensemble = self.coverage.ensemble.clone();
-        let roster = &self.playback.roster;
-        let is_stale = |&source: &Source| {
-            roster.last(source).is_some_and(|solo| {
-                solo.standing == Standing::Off || roster.current(&ensemble, source).is_none()
+        let solved_notes = &self.playback.solved_notes;
+        let is_stale = |&source: &BodyNote| {
+            solved_notes.last(source).is_some_and(|solved| {
+                solved.status == TuningStatus::Off
+                    || solved_notes.current(&ensemble, source).is_none()
             })
         };
-        let stale = Source::all_of(&ensemble).filter(is_stale).count();
+        let stale = BodyNote::all_of(&ensemble).filter(is_stale).count();
         let retune = RichText::new(format!("Retune {stale}")).color(theme::RED);
         for (action, label, about, is_offered) in [
             (
@@ -208,15 +209,15 @@ impl MusicWorkspace {
 /// Tick boxes for the score's tracks, any others that the set is given, and the channels.
 fn origins_ui(ui: &mut Ui, set: &mut Set, score: &Score) {
     let tracks: BTreeSet<_> =
-        score.tracks.iter().map(|staff| staff.number).chain(set.tracks.clone()).collect();
-    for track in tracks {
-        let staff = score.tracks.iter().find(|staff| staff.number == track);
-        let name = theme::shortened(staff.map_or("(no notes)", |staff| &staff.name), 20);
+        score.tracks.iter().map(|track| track.number).chain(set.tracks.clone()).collect();
+    for number in tracks {
+        let track = score.tracks.iter().find(|track| track.number == number);
+        let name = theme::shortened(track.map_or("(no notes)", |track| &track.name), 20);
         if ui
-            .checkbox(&mut set.tracks.contains(&track), format!("Track {track} {name}").trim())
+            .checkbox(&mut set.tracks.contains(&number), format!("Track {number} {name}").trim())
             .changed()
         {
-            toggle(&mut set.tracks, track);
+            toggle(&mut set.tracks, number);
         }
     }
     ui.horizontal_wrapped(|ui| {

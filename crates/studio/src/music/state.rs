@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::{CentralPanel, Context, Frame, Key, Panel, Ui};
+use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Design, Ensemble};
 use eigentone_music::{Origin, Score};
-use eigentone_workflow::Error;
-use eigentone_workflow::editing::{self, Opened};
-use eigentone_workflow::ensemble::Stems;
+use eigentone_workflow::editing::Opened;
+use eigentone_workflow::{Error, Host, source};
 
 use super::bodies::Bodies;
 use super::coverage::Coverage;
@@ -61,18 +61,19 @@ pub(crate) enum Request {
 }
 
 /// A score's name as an ensemble stores it: a file's whole path, or a preset's name.
-pub(crate) fn score_name(source: &Path) -> String {
-    source.canonicalize().as_deref().unwrap_or(source).display().to_string()
+pub(crate) fn score_name(source: &Path, host: &Host) -> String {
+    let whole = host.exists(source).then(|| host.files.resolve(source));
+    whole.as_deref().unwrap_or(source).display().to_string()
 }
 
 impl MusicWorkspace {
-    pub(crate) fn new(context: &Context, document: OpenDocument<Ensemble>) -> Self {
+    pub(crate) fn new(context: &Context, host: &Host, document: OpenDocument<Ensemble>) -> Self {
         Self {
             document,
             score_name: String::new(),
             score: Arc::default(),
             coverage: Coverage::default(),
-            playback: Playback::new(context),
+            playback: Playback::new(context, host),
             tasks: TaskQueue::new(context),
             temperament: None,
             selection: Selection::default(),
@@ -93,8 +94,8 @@ impl MusicWorkspace {
     }
 
     /// Reads a score afresh, even if it is the present one.
-    pub(crate) fn choose_score(&mut self, source: &Path) -> Result<(), Error> {
-        self.set_score(score_name(source), editing::open_score(source)?);
+    pub(crate) fn choose_score(&mut self, source: &Path, host: &Host) -> Result<(), Error> {
+        self.set_score(score_name(source, host), source::score(source, host)?);
         self.document.contents.score = Some(self.score_name.clone());
         Ok(())
     }
@@ -147,7 +148,8 @@ impl MusicWorkspace {
             .or(default_score)
             .filter(|name| *name != self.score_name)
         {
-            let score = editing::open_score(Path::new(&name)).map_err(|error| notice.warn(error));
+            let score = source::score(Path::new(&name), session.host())
+                .map_err(|error| notice.error(error));
             self.set_score(name, score.unwrap_or_default());
         }
         if self.coverage.update(&self.document.contents, &self.score) {
@@ -177,13 +179,16 @@ impl MusicWorkspace {
             panel.exact_size(width).resizable(false).frame(theme::panel())
         };
         side(Panel::left("sets"), 240.0).show(ui, |ui| self.sets_ui(ui, design, range));
-        side(Panel::right("note"), 264.0).show(ui, |ui| self.inspector_ui(ui, design));
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.centre_ui(ui, notice));
+        side(Panel::right("note"), 264.0)
+            .show(ui, |ui| self.inspector_ui(ui, design, session.host()));
+        CentralPanel::default()
+            .frame(Frame::NONE)
+            .show(ui, |ui| self.centre_ui(ui, notice, session.host()));
         self.request.take()
     }
 
-    fn centre_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
-        theme::toolbar_ui(ui, |ui| self.toolbar_ui(ui, notice));
+    fn centre_ui(&mut self, ui: &mut Ui, notice: &mut Notice, host: &Host) {
+        theme::toolbar_ui(ui, |ui| self.toolbar_ui(ui, notice, host));
         let height = ui.available_height();
         let band = |panel: Panel, share: f32| {
             panel.exact_size((share * height).round()).resizable(false).frame(Frame::NONE)

@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use eigentone_instrument::Warnings;
+use eigentone_instrument::ensemble::{Stems, balance};
 use eigentone_model::{Design, Set};
-use eigentone_workflow::ensemble::{self, Remade, Stems};
-use eigentone_workflow::{self as workflow, Job, PlayOptions, PlayReport, Recording, editing};
+use eigentone_workflow::ensemble::{self, RemadeNote};
+use eigentone_workflow::{
+    Error, Host, InFile, Job, Named, PlayOptions, PlayReport, Recording, editing,
+};
 
 use super::adding;
 use super::queue::{Message, TaskQueue};
@@ -13,7 +17,7 @@ use crate::document::{OpenDocument, Saveable};
 use crate::forms::temperament;
 use crate::notice::Notice;
 use crate::session::Session;
-use crate::task::{Export, Task};
+use crate::task::{Export, Summary, Task};
 
 /// What can be done to a whole ensemble.
 #[derive(Debug, Clone, Copy)]
@@ -27,22 +31,23 @@ impl MusicWorkspace {
     /// Adds a set from a file or a preset that holds a design, a drawing or an ensemble.
     pub(crate) fn add_file(&mut self, source: &Path) {
         let source = source.to_owned();
-        self.tasks.add(move |job| {
-            editing::open_set(&source, job).map(|(set, warning)| Message::Set(set.into(), warning))
+        self.tasks.add(move |host, job| {
+            editing::open_set(&source, host, job)
+                .map(|(set, warning)| Message::Set(set.into(), warning))
         });
     }
 
     pub(super) fn add_design(&mut self, document: &OpenDocument<Design>) {
         let path = document.source();
         let design = document.contents.clone();
-        self.tasks.add(move |job| {
-            ensemble::set_of((&path, design), job)
+        self.tasks.add(move |host, job| {
+            ensemble::set_of(&path, design, host, job)
                 .map(|(set, warning)| Message::Set(set.into(), warning))
         });
     }
 
     pub(super) fn add_built(&mut self, set: Set) {
-        self.tasks.add(move |_| Ok(Message::Set(set.into(), None)));
+        self.tasks.add(move |_, _| Ok(Message::Set(set.into(), None)));
     }
 
     /// Whether a set is being added, or bodies are being remade.
@@ -58,18 +63,19 @@ impl MusicWorkspace {
         let path = self.document.source();
         let before = self.document.contents.clone();
         let temperament = temperament::options_of(self.temperament.as_ref());
-        self.tasks.add(move |job| {
+        self.tasks.add(move |host, job| {
             let mut after = before.clone();
             let mut warnings = Vec::new();
             let remade = match action {
-                EnsembleAction::Retune => Some(ensemble::retune((&path, &mut after), job)?),
+                EnsembleAction::Retune => Some(ensemble::retune(&mut after, job).in_file(&path)?),
                 EnsembleAction::SolveMissing => {
                     let remade;
-                    (remade, warnings) = ensemble::solve_missing(&mut after, &temperament, job)?;
+                    (remade, warnings) =
+                        ensemble::solve_missing(&mut after, temperament.load(host)?, job)?;
                     Some(remade)
                 }
                 EnsembleAction::Balance => {
-                    ensemble::balance((&path, &mut after), job).map(|()| None)?
+                    balance(&mut after, job).in_file(&path).map(|()| None)?
                 }
             };
             Ok(Message::Remade([before, after].into(), remade, warnings))
@@ -81,15 +87,16 @@ impl MusicWorkspace {
         let ensemble = self.document.contents.clone();
         let name = self.score_name.clone();
         let score = self.score.clone();
-        move |job: Job<'_>| {
-            ensemble.validate()?;
+        move |host: &Host, job: Job<'_>| {
+            ensemble.validate().map_err(Error::Document)?;
             let recording = Recording { path: Some(output.clone()), ..Recording::default() };
             let options = PlayOptions { stems, ..PlayOptions::default() };
-            let PlayReport { recorded, warnings, .. } = workflow::played(
-                (Path::new(&name), &score),
-                (&path, ensemble),
+            let PlayReport { recorded, warnings, .. } = eigentone_workflow::play(
+                Named { path: Path::new(&name), contents: &score },
+                Named { path: &path, contents: ensemble },
                 &options,
                 &recording,
+                host,
                 job,
             )?;
             let stems = match recorded.stems.len() {
@@ -105,25 +112,23 @@ impl MusicWorkspace {
     }
 
     pub(super) fn poll_tasks(&mut self, session: &Session, notice: &mut Notice) {
-        if let Some(message) =
-            self.tasks.task.as_ref().and_then(|task| task.messages.try_recv().ok())
-        {
+        if let Some(message) = self.tasks.task.as_mut().and_then(Task::next_message) {
             self.tasks.task = None;
             match message.map(|message| self.handle_message(message)) {
                 Ok((text, warnings)) => notice.report(text, warnings),
-                Err(error) => notice.warn(error),
+                Err(error) => notice.error(error),
             }
         }
         let TaskQueue { context, task, waiting } = &mut self.tasks;
         if task.is_none() && !waiting.is_empty() {
             let next = waiting.remove(0);
-            let compute = session.solver().compute.clone();
-            *task = Some(Task::start(context, compute, |job, _| next(job)));
+
+            *task = Some(Task::start(context, session.host(), |host, job, _| next(host, job)));
         }
     }
 
     /// Applies a task's result. Returns a sentence about it, and any warnings.
-    fn handle_message(&mut self, message: Message) -> (String, Vec<String>) {
+    fn handle_message(&mut self, message: Message) -> Summary {
         match message {
             Message::Set(set, warning) => {
                 self.selection.set = self.document.contents.sets.len();
@@ -131,9 +136,10 @@ impl MusicWorkspace {
                 let text = adding::add_audibly(&mut self.document.contents, *set, &self.score);
                 (text, warning.into_iter().collect())
             }
-            Message::Remade(states, ..) if states[0] != self.document.contents => {
-                ("Nothing was changed.".into(), vec!["The ensemble was edited meanwhile.".into()])
-            }
+            Message::Remade(states, ..) if states[0] != self.document.contents => (
+                "Nothing was changed.".into(),
+                Warnings::from_iter(["The ensemble was edited meanwhile."]),
+            ),
             Message::Remade(states, remade, mut warnings) => {
                 [_, self.document.contents] = *states;
                 let text = match remade.as_deref() {
@@ -145,8 +151,8 @@ impl MusicWorkspace {
                         all.len()
                     ),
                 };
-                warnings.extend(remade.iter().flatten().filter_map(Remade::warning));
-                (text, warnings)
+                warnings.extend(remade.iter().flatten().filter_map(RemadeNote::warning));
+                (text, warnings.into_iter().collect())
             }
         }
     }

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
+use eigentone_instrument::ModeShapes;
 use eigentone_modal::Mode;
 use eigentone_model::Strike;
-use eigentone_workflow::live::Picture;
 use nalgebra::{Matrix3, Vector3};
 
 use crate::theme;
@@ -21,7 +21,7 @@ const MAX_MOVING_MODES: usize = 6;
 pub(super) type Pose = Vec<(usize, f32)>;
 
 pub(super) struct Thumbnail {
-    pub(super) picture: Arc<Picture>,
+    pub(super) shapes: Arc<ModeShapes>,
     /// The body's width and height as it is seen.
     pub(super) size_m: Vec2,
     /// The rotation into the view. Its rows point right, up and at the eye.
@@ -38,8 +38,8 @@ pub(super) struct Thumbnail {
 impl Thumbnail {
     /// A body's thumbnail. A long body lies across it or, if `is_standing`, stands as a keyboard's
     /// bars do.
-    pub(super) fn new(picture: Arc<Picture>, is_standing: bool) -> Self {
-        let skin = &picture.skin;
+    pub(super) fn new(shapes: Arc<ModeShapes>, is_standing: bool) -> Self {
+        let skin = &shapes.skin;
         let places = || skin.vertices.iter().map(|vertex| vertex.position_m.cast::<f32>());
         let [low, high] = [places().reduce(|a, b| a.inf(&b)), places().reduce(|a, b| a.sup(&b))]
             .map(Option::unwrap_or_default);
@@ -69,7 +69,7 @@ impl Thumbnail {
         };
         let vertices = seen.iter().zip(normals).map(vertex).collect();
         let facing = facing.into_iter().map(|(_, index)| index).collect();
-        Self { picture, size_m: bounds.size(), view, centre_m, vertices, facing, max_motion_m: 0.0 }
+        Self { shapes, size_m: bounds.size(), view, centre_m, vertices, facing, max_motion_m: 0.0 }
     }
 
     /// The scale, in points per metre, at which the body fills `room`.
@@ -83,7 +83,7 @@ impl Thumbnail {
 
     /// The pose in slow motion, for the modes' amplitudes of velocity.
     pub(super) fn pose(&mut self, modes: &[Mode], amplitudes: &[f32], time_s: f64) -> Pose {
-        let each = modes.iter().zip(amplitudes).zip(&self.picture.peaks);
+        let each = modes.iter().zip(amplitudes).zip(&self.shapes.peaks);
         let mut pose: Pose = each
             .map(|((mode, speed), peak)| speed * peak / (TAU * mode.hz) as f32)
             .enumerate()
@@ -109,7 +109,7 @@ impl Thumbnail {
         colour: Color32,
         pose: &Pose,
     ) {
-        let Picture { skin, motions, peaks, .. } = &*self.picture;
+        let ModeShapes { skin, motions, peaks, .. } = &*self.shapes;
         let mut mesh = Mesh::default();
         for (vertex, &(rest_m, light)) in skin.vertices.iter().zip(&self.vertices) {
             let moved = pose.iter().map(|&(mode, share)| {
@@ -135,7 +135,7 @@ impl Thumbnail {
     pub(super) fn strike_at(&self, centre: Pos2, scale: f32, point: Pos2) -> Option<Strike> {
         let cross = |a: Vec2, b: Vec2| f64::from(a.x * b.y - a.y * b.x);
         self.facing.iter().rev().find_map(|&triangle| {
-            let corners = self.picture.skin.triangles[triangle];
+            let corners = self.shapes.skin.triangles[triangle];
             let [a, b, c] =
                 corners.map(|corner| centre + scale * self.vertices[corner as usize].0 - point);
             let weights =
@@ -143,7 +143,7 @@ impl Thumbnail {
             weights
                 .iter()
                 .all(|weight| (0.0..=1.0).contains(weight))
-                .then(|| self.picture.strike(triangle, weights))
+                .then(|| self.shapes.strike(triangle, weights))
         })
     }
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use eframe::egui::{Align, Button, Layout, Ui};
-use eigentone_workflow::ensemble::Stems;
+use eigentone_instrument::ensemble::Stems;
+use eigentone_workflow::Host;
 use eigentone_workflow::presets::SCORES;
 
 use super::roll::clock;
@@ -17,7 +18,7 @@ const SCORE_LABEL_WIDTH: f32 = 66.0;
 const LETTER_WIDTH: f32 = 7.5;
 
 impl MusicWorkspace {
-    pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
+    pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, notice: &mut Notice, host: &Host) {
         let transport = self.playback.transport.clone();
         let length_s = self.score.length_s();
         let is_playing = transport.is_playing();
@@ -50,11 +51,11 @@ impl MusicWorkspace {
             }
             let letters = (ui.available_width() - SCORE_LABEL_WIDTH) / LETTER_WIDTH;
             let title = theme::shortened(&self.score_title(), (letters as usize).min(32));
-            ui.menu_button(format!("Score: {title}"), |ui| self.score_menu_ui(ui, notice));
+            ui.menu_button(format!("Score: {title}"), |ui| self.score_menu_ui(ui, notice, host));
         });
     }
 
-    fn score_menu_ui(&mut self, ui: &mut Ui, notice: &mut Notice) {
+    fn score_menu_ui(&mut self, ui: &mut Ui, notice: &mut Notice, host: &Host) {
         if ui.button("A MIDI file…").clicked() {
             self.request = Some(Request::ChooseScore);
         }
@@ -63,7 +64,8 @@ impl MusicWorkspace {
             [again].into_iter().chain(SCORES.map(|preset| (preset.name.into(), preset.about)))
         {
             if ui.button(label).clicked() {
-                self.choose_score(Path::new(&name)).unwrap_or_else(|error| notice.warn(error));
+                self.choose_score(Path::new(&name), host)
+                    .unwrap_or_else(|error| notice.error(error));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Response, Ui};
 use eigentone_model::{Thing, ThingKind, limits};
-use eigentone_scene::{Move, Pose};
+use eigentone_scene::{Pose, SceneCommand, ThingState};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
 
@@ -37,7 +37,7 @@ impl SceneWorkspace {
                     .for_each(|thing| thing.at_mm = at_mm);
             }
             Some(Drag::Carrying(index, offset)) => {
-                self.send(Move::Hold(Some((index, (at + offset).into()))))
+                self.send(SceneCommand::Hold { thing: index, at_mm: (at + offset).into() })
             }
             Some(Drag::Adding(from)) if is_over => {
                 self.add(
@@ -54,16 +54,17 @@ impl SceneWorkspace {
 
     fn end_drag(&mut self) {
         if let Some(Drag::Carrying(..)) = self.drag.take() {
-            self.send(Move::Hold(None));
+            self.send(SceneCommand::Release);
         }
     }
 
     fn start_drag(&mut self, at: Mm, reach_mm: f64) -> Drag {
-        let shown = self.glimpse.cast.each().zip(&self.glimpse.poses).enumerate();
-        let apart = shown.filter_map(|(index, ((thing, timbre), &(pose, _)))| {
+        let shown = self.snapshot.solved.things().zip(&self.snapshot.things).enumerate();
+        let apart = shown.filter_map(|(index, ((thing, timbre), &ThingState { pose, .. }))| {
             // One that is off stage is picked where it will start.
-            let placed @ Pose { at_mm, angle } = pose.unwrap_or(Pose::first(thing, timbre.size_mm));
-            let off = (Rotation2::new(-angle) * (at - Mm::from(at_mm))).abs();
+            let placed @ Pose { at_mm, angle_rad } =
+                pose.unwrap_or(Pose::initial(thing, timbre.size_mm));
+            let off = (Rotation2::new(-angle_rad) * (at - Mm::from(at_mm))).abs();
             let outside = off - Mm::new(timbre.size_mm, thing.thickness_mm()) / 2.0;
             (outside.max() < reach_mm).then_some((
                 outside.max(),
@@ -77,7 +78,7 @@ impl SceneWorkspace {
         let picked = nearest.and_then(|(_, index, pose, is_on, shown)| {
             // While the scene has a fault, an earlier one is shown, whose things may be numbered otherwise.
             let things = &self.document.contents.things;
-            let is_alike = things.len() == self.glimpse.poses.len();
+            let is_alike = things.len() == self.snapshot.things.len();
             let index =
                 if is_alike { index } else { things.iter().position(|thing| thing == shown)? };
             Some((index, &things[index], pose, is_on && is_alike))

@@ -68,9 +68,9 @@ impl SceneWorkspace {
             return;
         };
         let solved = self
-            .glimpse
-            .cast
-            .each()
+            .snapshot
+            .solved
+            .things()
             .nth(index)
             .filter(|shown| *shown.0 == *thing)
             .map(|shown| shown.1.clone());

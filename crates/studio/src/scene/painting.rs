@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, vec2};
 use eigentone_model::{Note, Thing, ThingKind};
-use eigentone_scene::{Pose, Timbre};
+use eigentone_scene::{Pose, ThingState, Timbre};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
 
@@ -34,8 +34,8 @@ impl SceneWorkspace {
         let right = format!("Right ear, {}", length_text(width_mm, inches));
         note(frame.right_bottom() + vec2(-8.0, -6.0), Align2::RIGHT_BOTTOM, &right);
 
-        for (index, ((thing, timbre), &(pose, level))) in
-            self.glimpse.cast.each().zip(&self.glimpse.poses).enumerate()
+        for (index, ((thing, timbre), &ThingState { pose, level })) in
+            self.snapshot.solved.things().zip(&self.snapshot.things).enumerate()
         {
             let is_selected = self.selected == Some(index);
             if pose.is_none() || (is_selected && !thing.is_fixed()) {
@@ -46,7 +46,7 @@ impl SceneWorkspace {
                 painter.add(shape(
                     thing,
                     timbre,
-                    Pose::first(thing, timbre.size_mm),
+                    Pose::initial(thing, timbre.size_mm),
                     viewport,
                     Color32::TRANSPARENT,
                     stroke,
@@ -66,7 +66,7 @@ impl SceneWorkspace {
         );
         match &self.fault {
             Some(fault) => theme::hint(painter, fault, theme::RED),
-            None if self.cast.is_none() => theme::hint(painter, "Solving…", theme::AMBER),
+            None if self.solved.is_none() => theme::hint(painter, "Solving…", theme::AMBER),
             None => theme::hint(painter, &advice, theme::FAINT),
         }
     }
@@ -82,7 +82,7 @@ fn paint_thing(
     is_selected: bool,
 ) {
     let middle = Mm::from(pose.at_mm);
-    let turn = Rotation2::new(pose.angle);
+    let turn = Rotation2::new(pose.angle_rad);
     let along = |share: f64| viewport.on_screen(middle + turn * Mm::x() * share * timbre.size_mm);
     if thing.cord_mm().is_some() {
         let hook = viewport.on_screen(thing.at_mm.into());
@@ -130,8 +130,9 @@ fn shape(
         return eframe::epaint::CircleShape { center, radius, fill, stroke }.into();
     }
     let corner = |signs: [f64; 2]| {
-        viewport
-            .on_screen(middle + Rotation2::new(pose.angle) * half.component_mul(&Mm::from(signs)))
+        viewport.on_screen(
+            middle + Rotation2::new(pose.angle_rad) * half.component_mul(&Mm::from(signs)),
+        )
     };
     Shape::convex_polygon(
         [[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]].map(corner).into(),

@@ -8,16 +8,17 @@ use eframe::egui::{
     WidgetInfo,
 };
 use eigentone_model::{Scene, ThingKind};
-use eigentone_scene::{Cast, Glimpse, Live, Move};
+use eigentone_scene::{LiveSimulation, SceneCommand, Snapshot, SolvedScene};
 use eigentone_sketch::Mm;
 use eigentone_workflow::presets::SCENES;
-use eigentone_workflow::scene::{Caster, performed};
-use eigentone_workflow::{Job, Recording};
+use eigentone_workflow::workers::SceneWorker;
+use eigentone_workflow::{Host, Job, Recording};
 
 use crate::document::{OpenDocument, Saveable};
+use crate::labels::error_text;
 use crate::session::Session;
 use crate::shell::Shell;
-use crate::task::Export;
+use crate::task::{Export, waker};
 use crate::theme;
 use crate::viewport::Viewport;
 
@@ -31,15 +32,15 @@ pub(super) const TOOLS: [(ThingKind, &str, &str); 4] = [
 /// The Scene workspace: the open scene, and its simulation.
 pub(crate) struct SceneWorkspace {
     pub(crate) document: OpenDocument<Scene>,
-    pub(super) caster: Caster,
+    pub(super) worker: SceneWorker,
     /// The last scene that was solved.
-    pub(super) cast: Option<Arc<Cast>>,
+    pub(super) solved: Option<Arc<SolvedScene>>,
     /// Why the scene as it stands cannot be solved.
     pub(super) fault: Option<String>,
     /// The running simulation while the workspace is shown, with the output's `backing_count` when
     /// it began.
-    pub(super) live: Option<(Live, u64)>,
-    pub(crate) glimpse: Glimpse,
+    pub(super) live: Option<(LiveSimulation, u64)>,
+    pub(crate) snapshot: Snapshot,
     pub(crate) is_playing: bool,
     /// What a press on empty space adds.
     pub(super) tool: ThingKind,
@@ -66,15 +67,14 @@ pub(crate) enum Request {
 }
 
 impl SceneWorkspace {
-    pub(crate) fn new(context: &Context, document: OpenDocument<Scene>) -> Self {
-        let context = context.clone();
+    pub(crate) fn new(context: &Context, host: &Host, document: OpenDocument<Scene>) -> Self {
         Self {
             document,
-            caster: Caster::new(move || context.request_repaint()),
-            cast: None,
+            worker: SceneWorker::new(host, waker(context)),
+            solved: None,
             fault: None,
             live: None,
-            glimpse: Glimpse::default(),
+            snapshot: Snapshot::default(),
             is_playing: false,
             tool: ThingKind::Ball,
             selected: None,
@@ -84,14 +84,15 @@ impl SceneWorkspace {
     }
 
     /// Replaces the scene.
-    pub(crate) fn load(&mut self, context: &Context, document: OpenDocument<Scene>) {
-        *self = Self::new(context, document);
+    pub(crate) fn load(&mut self, context: &Context, host: &Host, document: OpenDocument<Scene>) {
+        *self = Self::new(context, host, document);
     }
 
     /// Whether what is drawn is not yet the scene as it stands.
     pub(crate) fn is_busy(&self) -> bool {
-        let is_shown = self.cast.as_ref().is_some_and(|cast| Arc::ptr_eq(cast, &self.glimpse.cast));
-        self.caster.is_busy() || (self.fault.is_none() && !is_shown)
+        let is_shown =
+            self.solved.as_ref().is_some_and(|solved| Arc::ptr_eq(solved, &self.snapshot.solved));
+        self.worker.is_busy() || (self.fault.is_none() && !is_shown)
     }
 
     pub(crate) fn on_screen(&self, place: Mm) -> Pos2 {
@@ -110,43 +111,47 @@ impl SceneWorkspace {
             return;
         }
         let mut is_new = false;
-        if let Some(casting) =
-            self.caster.follow(&self.document.contents, &session.solver().compute)
-        {
-            self.fault = casting.map(|cast| self.cast = Some(cast)).err();
+        if let Some(answer) = self.worker.follow(&self.document.contents, session.host()) {
+            self.fault = answer.map(|solved| self.solved = Some(solved)).map_err(error_text).err();
             is_new = true;
         }
-        if let Some(remote) = session.sound.remote().filter(|_| self.live.is_none()) {
-            let (live, backing) = Live::new(remote.rate_hz());
-            remote.set_backing(Some(backing));
+        if let Some(handle) = session.sound.handle().filter(|_| self.live.is_none()) {
+            let (live, backing, mut poll) = LiveSimulation::new(handle.rate_hz());
+            handle.set_backing(Some(backing));
+            let threads = session.host().threads.clone();
+            session.host().threads.spawn(Box::new(move || {
+                while poll() {
+                    threads.sleep(LiveSimulation::POLL_INTERVAL);
+                }
+            }));
             session.sound.backing_count += 1;
             self.live = Some((live, session.sound.backing_count));
             is_new = true;
         }
-        if let Some(cast) = self.cast.clone().filter(|_| is_new) {
-            self.send(Move::Recast(cast));
-            self.send(Move::Play(self.is_playing));
+        if let Some(solved) = self.solved.clone().filter(|_| is_new) {
+            self.send(SceneCommand::Load(solved));
+            self.send(SceneCommand::Play(self.is_playing));
         }
     }
 
-    pub(super) fn send(&self, command: Move) {
+    pub(super) fn send(&self, command: SceneCommand) {
         if let Some((live, _)) = &self.live {
-            live.make(command);
+            live.send(command);
         }
     }
 
     pub(super) fn play(&mut self, is_playing: bool) {
         self.is_playing = is_playing;
-        self.send(Move::Play(is_playing && self.cast.is_some()));
+        self.send(SceneCommand::Play(is_playing && self.solved.is_some()));
     }
 
     /// The export that writes the scene's sound from its start, for its own length.
     pub(crate) fn export(&self, output: PathBuf) -> impl Export + use<> {
         let path = self.document.source();
         let scene = self.document.contents.clone();
-        move |job: Job<'_>| {
+        move |host: &Host, job: Job<'_>| {
             let recording = Recording { path: Some(output.clone()), ..Recording::default() };
-            let report = performed((&path, &scene), &recording, job)?;
+            let report = eigentone_workflow::scene::play(&path, &scene, &recording, host, job)?;
             Ok((format!("Wrote {}", output.display()), report.warnings))
         }
     }
@@ -157,7 +162,7 @@ impl SceneWorkspace {
         // The keyboard that would let go of them is not shown.
         session.release_all();
         if let Some((live, _)) = &self.live {
-            self.glimpse = live.glimpse();
+            self.snapshot = live.snapshot();
         }
         // In a slow frame, keys that come with a click may be for a field.
         let is_free = takes_keys && !ui.input(|input| input.pointer.any_click());
@@ -201,13 +206,13 @@ impl SceneWorkspace {
             self.play(!self.is_playing);
         }
         if ui.button("To start").clicked() {
-            self.send(Move::Rewind);
+            self.send(SceneCommand::Rewind);
         }
         ui.add_space(6.0);
         for (kind, name, about) in TOOLS {
             ui.selectable_value(&mut self.tool, kind, name).on_hover_text(about);
         }
-        let Glimpse { time_s, collisions, .. } = self.glimpse;
+        let Snapshot { time_s, collisions, .. } = self.snapshot;
         let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let export =
                 ui.button("Export WAV…").on_hover_text("From its start, for its own length");

@@ -1,11 +1,10 @@
 //! Notes that last while a key or a button is down, and the finger that damps them.
 
-use std::time::Instant;
-
+use eigentone_instrument::Technique;
+use eigentone_instrument::live::Excitation;
 use eigentone_model::{Strike, Tool};
 use eigentone_synth::{Held, Touch};
-use eigentone_workflow::Technique;
-use eigentone_workflow::live::Blow;
+use web_time::Instant;
 
 use super::state::{HeldNote, NoteTrigger, Session};
 
@@ -20,7 +19,7 @@ impl Session {
         self.tone_hz.map_or(self.technique, steady)
     }
 
-    fn blow_of(&self, trigger: NoteTrigger) -> Option<Blow> {
+    fn blow_of(&self, trigger: NoteTrigger) -> Option<Excitation> {
         match trigger {
             NoteTrigger::Key(note) => Some(self.instrument.as_ref()?.key(note, self.velocity)),
             _ => self.blow(),
@@ -30,11 +29,11 @@ impl Session {
     /// Starts a note, which goes on until [`Self::release`] if its tool is continuous.
     pub(crate) fn press(&mut self, trigger: NoteTrigger) {
         self.release(trigger);
-        let Some(blow @ Blow { touch, damper, .. }) = &self.blow_of(trigger) else { return };
-        let ticket = self.sound.play(blow, true);
-        self.held.extend(ticket.map(|ticket| HeldNote {
+        let Some(blow @ Excitation { touch, damper, .. }) = &self.blow_of(trigger) else { return };
+        let note_id = self.sound.play(blow, true);
+        self.held.extend(note_id.map(|note_id| HeldNote {
             trigger,
-            ticket,
+            note_id,
             since: Instant::now(),
             touch: *touch,
             damper: *damper,
@@ -45,12 +44,12 @@ impl Session {
 
     pub(crate) fn release(&mut self, trigger: NoteTrigger) {
         let released = self.held.extract_if(.., |held| held.trigger == trigger).last();
-        let remote = self.sound.remote();
-        if let Some((HeldNote { ticket, damper, .. }, remote)) = released.zip(remote) {
-            remote.lift(ticket);
+        let handle = self.sound.handle();
+        if let Some((HeldNote { note_id, damper, .. }, handle)) = released.zip(handle) {
+            handle.lift(note_id);
             // A click is over at once, so only a key brings the damper down.
             if damper.is_some() && matches!(trigger, NoteTrigger::Key(_)) {
-                remote.lay_damper(ticket, damper);
+                handle.set_damper(note_id, damper);
             }
         }
     }
@@ -68,10 +67,10 @@ impl Session {
     /// Restarts the held notes, on a body that has changed.
     pub(crate) fn press_again(&mut self) {
         let continuous = self.held.iter().filter(|held| matches!(held.touch, Touch::Held(..)));
-        for (trigger, ticket) in
-            continuous.map(|held| (held.trigger, held.ticket)).collect::<Vec<_>>()
+        for (trigger, note_id) in
+            continuous.map(|held| (held.trigger, held.note_id)).collect::<Vec<_>>()
         {
-            self.sound.damp(ticket);
+            self.sound.damp(note_id);
             self.press(trigger);
         }
     }
@@ -80,9 +79,9 @@ impl Session {
     pub(crate) fn adjust_held(&mut self) {
         for index in 0..self.held.len() {
             let touch = self.blow_of(self.held[index].trigger).map(|blow| blow.touch);
-            if let (Some(touch @ Touch::Held(held, _)), Some(remote)) = (touch, self.sound.remote())
+            if let (Some(touch @ Touch::Held(held, _)), Some(handle)) = (touch, self.sound.handle())
             {
-                remote.adjust(self.held[index].ticket, held);
+                handle.adjust(self.held[index].note_id, held);
                 self.held[index].touch = touch;
             }
         }
@@ -93,10 +92,10 @@ impl Session {
         let place = Strike { direction: self.direction, ..place };
         let inputs = self.instrument.as_ref().and_then(|instrument| instrument.elsewhere(&place));
         let held = self.held.iter().find(|held| held.trigger == NoteTrigger::Body);
-        if let (Some(([inputs, _], _)), Some(held), Some(remote)) =
-            (inputs, held, self.sound.remote())
+        if let (Some(([inputs, _], _)), Some(held), Some(handle)) =
+            (inputs, held, self.sound.handle())
         {
-            remote.move_place(held.ticket, false, inputs);
+            handle.move_place(held.note_id, false, inputs);
         }
     }
 
@@ -104,15 +103,15 @@ impl Session {
     pub(crate) fn lay_finger(&mut self, place: Option<Strike>) {
         let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.elsewhere(place));
         let was_down = std::mem::replace(&mut self.finger, place).is_some();
-        let tickets = self.sound.tickets();
-        let Some(remote) = self.sound.remote().filter(|_| was_down || finger.is_some()) else {
+        let note_ids = self.sound.note_ids();
+        let Some(handle) = self.sound.handle().filter(|_| was_down || finger.is_some()) else {
             return;
         };
-        for ticket in tickets {
+        for note_id in note_ids {
             finger
                 .iter()
-                .for_each(|([_, inputs], _)| remote.move_place(ticket, true, inputs.clone()));
-            remote.lay_damper(ticket, finger.as_ref().map(|finger| finger.1));
+                .for_each(|([_, inputs], _)| handle.move_place(note_id, true, inputs.clone()));
+            handle.set_damper(note_id, finger.as_ref().map(|finger| finger.1));
         }
     }
 

@@ -2,18 +2,22 @@
 
 use std::f64::consts::TAU;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use eframe::egui::Context;
+use eigentone_instrument::live::Excitation;
 use eigentone_modal::Mode;
 use eigentone_model::Effects;
 use eigentone_music::analysis::Analysis;
 use eigentone_speaker::{Connection, Device, Speaker};
-use eigentone_synth::{Chain, Remote, Ticket};
-use eigentone_workflow::effects::Rack;
-use eigentone_workflow::live::Blow;
-use eigentone_workflow::{Answerer, Error};
+use eigentone_synth::{EffectChain, NoteId, PlayerHandle};
+use eigentone_workflow::effects::EffectsBuilder;
+use eigentone_workflow::workers::Worker;
+use eigentone_workflow::{Error, Host};
+use web_time::Instant;
 
 use crate::notice::Notice;
+use crate::task::waker;
 
 /// Output below this, −80 dB, is silence.
 const SILENT: f32 = 1e-4;
@@ -30,25 +34,25 @@ pub(crate) struct AudioOutput {
     /// A count that rises whenever the player loses its backing, to a new connection or to a scene.
     pub(crate) backing_count: u64,
     /// The notes that may be ringing, each with the direction in which its blow pushed each mode.
-    notes: Vec<(Ticket, Vec<f32>)>,
+    notes: Vec<(NoteId, Vec<f32>)>,
     last_sounded: Option<Instant>,
     /// The effects that were last asked for on this connection.
     effects: Effects,
-    rack: Answerer<EffectsRequest, (EffectsRequest, (Chain, Option<Error>))>,
+    effects_worker: Worker<EffectsRequest, (EffectChain, Option<Error>)>,
     pub(crate) heard: Analysis,
     /// The last blow in `heard`.
-    pub(crate) last_blow: Option<Blow>,
+    pub(crate) last_blow: Option<Excitation>,
     /// Whether `heard` is held as it is.
     pub(crate) is_paused: bool,
 }
 
 impl AudioOutput {
-    pub(crate) fn new(speaker: Speaker, wake: impl Fn() + Send + 'static) -> Self {
-        let mut rack = Rack::default();
-        let build = move |request: EffectsRequest| {
-            let built = rack.chain(&request.0, request.1);
-            (request, built)
-        };
+    pub(crate) fn new(context: &Context, host: &Host, speaker: Speaker) -> Self {
+        let mut builder = EffectsBuilder::default();
+        let files = host.clone();
+        let effects_worker = Worker::new(host, waker(context), move |(effects, rate_hz), reply| {
+            reply.send(builder.chain(&effects, rate_hz, &files));
+        });
         Self {
             speaker,
             connection: None,
@@ -56,7 +60,7 @@ impl AudioOutput {
             notes: Vec::new(),
             last_sounded: None,
             effects: Effects::default(),
-            rack: Answerer::new(build, wake),
+            effects_worker,
             heard: Analysis::new(48e3),
             last_blow: None,
             is_paused: false,
@@ -78,21 +82,23 @@ impl AudioOutput {
                 Err(_) => "The sound device failed. Sound comes back when one appears.".into(),
             });
         }
-        if connection.remote.rate_hz() != self.heard.rate_hz() {
-            self.heard = Analysis::new(connection.remote.rate_hz());
+        if connection.handle.rate_hz() != self.heard.rate_hz() {
+            self.heard = Analysis::new(connection.handle.rate_hz());
         }
         self.connection = Some(connection);
         self.notes = Vec::new();
         self.effects = Effects::default();
+        // This also drops any answer that was built for the last connection's rate.
+        self.effects_worker.replace((Effects::default(), self.heard.rate_hz()));
         self.backing_count += 1;
     }
 
     /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
     pub(crate) fn update(&mut self, volume: f32) {
-        let Some(Connection { remote, .. }) = &mut self.connection else { return };
-        remote.set_volume(1.6 * volume * volume);
-        self.notes.retain(|note| remote.amplitudes(note.0).is_some());
-        let frames = remote.take_heard();
+        let Some(Connection { handle, .. }) = &mut self.connection else { return };
+        handle.set_volume(1.6 * volume * volume);
+        self.notes.retain(|note| handle.amplitudes(note.0).is_some());
+        let frames = handle.take_output();
         if frames.as_flattened().iter().any(|sample| sample.abs() > SILENT) {
             self.last_sounded = Some(Instant::now());
         }
@@ -109,7 +115,7 @@ impl AudioOutput {
 
     /// Why the player gave up its GPU.
     pub(crate) fn fault(&self) -> Option<&str> {
-        self.connection.as_ref()?.remote.fault()
+        self.connection.as_ref()?.handle.fault()
     }
 
     pub(crate) fn is_sounding(&self) -> bool {
@@ -119,47 +125,45 @@ impl AudioOutput {
     /// Plays a blow. A blow that is not physical is heard, but adds nothing to [`Self::motion`].
     pub(crate) fn play(
         &mut self,
-        blow @ Blow { voice, touch, .. }: &Blow,
+        blow @ Excitation { voice, touch, .. }: &Excitation,
         is_physical: bool,
-    ) -> Option<Ticket> {
-        let ticket = self.connection.as_mut()?.remote.strike(voice, *touch)?;
+    ) -> Option<NoteId> {
+        let note_id = self.connection.as_mut()?.handle.start_note(voice, *touch)?;
         let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
-        self.notes.push((ticket, signs.filter(|_| is_physical).collect()));
+        self.notes.push((note_id, signs.filter(|_| is_physical).collect()));
         self.last_sounded = Some(Instant::now());
         if !self.is_paused {
             self.last_blow = Some(blow.clone());
         }
-        Some(ticket)
+        Some(note_id)
     }
 
     /// Has some effects built, once for each change, and takes up any that are ready. A room's path
     /// starts from `folder`.
     pub(crate) fn set_effects(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
-        let Some(Connection { remote, .. }) = &mut self.connection else { return Ok(()) };
+        let Some(Connection { handle, .. }) = &mut self.connection else { return Ok(()) };
         let room = wanted.room.as_ref().map(|name| folder.join(name).display().to_string());
-        let wanted = (Effects { room, ..wanted }, remote.rate_hz());
-        if wanted.0 != self.effects {
-            self.effects = wanted.0.clone();
-            self.rack.give(wanted.clone());
+        let wanted = Effects { room, ..wanted };
+        if wanted != self.effects {
+            self.effects = wanted.clone();
+            self.effects_worker.replace((wanted, handle.rate_hz()));
         }
-        let Some((_, (chain, fault))) = self.rack.answer().filter(|built| built.0 == wanted) else {
-            return Ok(());
-        };
-        remote.set_effects(chain);
+        let Some((chain, fault)) = self.effects_worker.next_answer() else { return Ok(()) };
+        handle.set_effects(chain);
         fault.map_or(Ok(()), Err)
     }
 
-    pub(crate) fn remote(&mut self) -> Option<&mut Remote> {
-        self.connection.as_mut().map(|connection| &mut connection.remote)
+    pub(crate) fn handle(&mut self) -> Option<&mut PlayerHandle> {
+        self.connection.as_mut().map(|connection| &mut connection.handle)
     }
 
     /// The notes that may be ringing.
-    pub(crate) fn tickets(&self) -> Vec<Ticket> {
+    pub(crate) fn note_ids(&self) -> Vec<NoteId> {
         self.notes.iter().map(|note| note.0).collect()
     }
 
-    pub(crate) fn damp(&mut self, note: Ticket) {
-        self.connection.iter_mut().for_each(|connection| connection.remote.damp(note));
+    pub(crate) fn damp(&mut self, note: NoteId) {
+        self.connection.iter_mut().for_each(|connection| connection.handle.damp(note));
     }
 
     pub(crate) fn damp_all(&mut self) {
@@ -169,11 +173,11 @@ impl AudioOutput {
     /// Each mode's amplitude of displacement now, in m·√kg. Notes add by their energies.
     pub(crate) fn motion(&self, modes: &[Mode]) -> Vec<f32> {
         let mut velocities = vec![0.0_f32; modes.len()];
-        for (ticket, signs) in &self.notes {
+        for (note_id, signs) in &self.notes {
             let amplitudes = self
                 .connection
                 .iter()
-                .flat_map(|connection| connection.remote.amplitudes(*ticket))
+                .flat_map(|connection| connection.handle.amplitudes(*note_id))
                 .flatten();
             for ((sum, amplitude), &sign) in velocities.iter_mut().zip(amplitudes).zip(signs) {
                 *sum =
@@ -192,11 +196,12 @@ impl AudioOutput {
 fn a_device_that_fails_is_told_of_and_the_next_ones_rate_is_followed() {
     use egui_kittest::kittest::Queryable;
 
-    let mut sound = AudioOutput::new(Speaker::silent(), || {});
+    let mut sound =
+        AudioOutput::new(&Context::default(), &eigentone_host::on_cpu(), Speaker::silent());
     let mut notice = Notice::default();
-    let remote = eigentone_synth::Player::new(96e3).1;
+    let handle = eigentone_synth::Player::new(96e3).1;
     let device = Ok(Device { id: "card".into(), name: "the card".into() });
-    sound.connect(Connection { remote, device, follows_failure: true }, &mut notice);
+    sound.connect(Connection { handle, device, follows_failure: true }, &mut notice);
     assert_eq!(sound.heard.rate_hz(), 96e3);
     let mut window = egui_kittest::Harness::new_ui(|ui| notice.show(ui.ctx(), false));
     window.run_steps(2);

@@ -1,18 +1,23 @@
 //! The session's state, and how it follows the design and the solver.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::Context;
+use eigentone_instrument::Technique;
+use eigentone_instrument::live::{Excitation, Instrument, SolvedDesign, Stage};
 use eigentone_model::{Design, Invalid, Note, Strike, cents};
 use eigentone_speaker::Speaker;
-use eigentone_synth::{Ticket, Touch};
-use eigentone_workflow::backend::Compute;
-use eigentone_workflow::live::{Blow, Instrument, Ringing, Solver, Stage};
-use eigentone_workflow::{FAINT, Technique};
+use eigentone_synth::{NoteId, Touch};
+use eigentone_tuning::FAINT;
+use eigentone_workflow::Host;
+use eigentone_workflow::host::Accelerators;
+use eigentone_workflow::workers::DesignWorker;
+use web_time::Instant;
 
 use super::sound::AudioOutput;
 use crate::notice::Notice;
+use crate::task::waker;
 
 /// While the body is being edited, it is tapped no more often than this.
 const MIN_TAP_INTERVAL: Duration = Duration::from_millis(130);
@@ -43,7 +48,7 @@ pub(crate) struct Session {
     pub(crate) strikes: u64,
     /// How often a mode has been chosen.
     pub(crate) choices: u64,
-    solver: Solver,
+    solver: DesignWorker,
     /// The design that the solver was last given.
     asked: Option<Design>,
     /// Whether the user has chosen a place on this design.
@@ -69,7 +74,7 @@ pub(crate) enum NoteTrigger {
 /// A note whose key or button is down.
 pub(super) struct HeldNote {
     pub(super) trigger: NoteTrigger,
-    pub(super) ticket: Ticket,
+    pub(super) note_id: NoteId,
     pub(super) since: Instant,
     pub(super) touch: Touch,
     pub(super) damper: Option<Touch>,
@@ -78,17 +83,15 @@ pub(super) struct HeldNote {
 /// A note that the studio played by itself, to let an edit or a mode be heard.
 #[derive(Clone, Copy)]
 struct Tap {
-    ticket: Ticket,
+    note_id: NoteId,
     time: Instant,
     hz: f64,
 }
 
 impl Session {
-    pub(crate) fn new(context: &Context, speaker: Speaker) -> Self {
-        let context = context.clone();
-        let wake = move || context.request_repaint();
+    pub(crate) fn new(context: &Context, host: &Host, speaker: Speaker) -> Self {
         Self {
-            sound: AudioOutput::new(speaker, wake.clone()),
+            sound: AudioOutput::new(context, host, speaker),
             instrument: None,
             fault: None,
             mode: 0,
@@ -102,7 +105,7 @@ impl Session {
             revision: 0,
             strikes: 0,
             choices: 0,
-            solver: Solver::new(wake),
+            solver: DesignWorker::new(host, waker(context)),
             asked: None,
             is_aimed: false,
             strike: None,
@@ -136,10 +139,13 @@ impl Session {
     }
 
     /// Moves the sound, and all later solves, to a backend.
-    pub(crate) fn compute_on(&mut self, compute: &Arc<Compute>) {
-        let before = std::mem::replace(&mut self.solver.compute, compute.clone());
-        if before.acceleration().or(compute.acceleration()).is_some() {
-            self.sound.speaker.accelerate(compute.acceleration());
+    pub(crate) fn compute_on(&mut self, accelerators: Arc<dyn Accelerators>) {
+        let before = std::mem::replace(&mut self.solver.host.accelerators, accelerators.clone());
+        // `auto` plays live on the CPU, since the GPU's queue delays each note.
+        if accelerators.insists_on_gpu() {
+            self.sound.speaker.accelerate(Some(Arc::new(move || accelerators.accelerator())));
+        } else if before.insists_on_gpu() {
+            self.sound.speaker.accelerate(None);
         }
         // The last backend may be why the design has no answer.
         self.asked.take_if(|_| self.fault.is_some());
@@ -162,32 +168,32 @@ impl Session {
             self.asked = Some(design.clone());
         }
         while let Some(answer) = self.solver.answer() {
-            self.fault = answer.map(|ringing| self.accept_solve(ringing, design)).err();
+            self.fault = answer.map(|solved| self.accept_solve(solved, design)).err();
         }
         if self.is_tap_due && self.last_tap.is_none_or(|tap| tap.time.elapsed() >= MIN_TAP_INTERVAL)
         {
             self.is_tap_due = false;
             let tap = self.blow().filter(|_| self.taps_after_edit && !self.is_holding());
-            self.is_tap_partial = tap.is_some()
-                && self.ringing().is_some_and(|ringing| ringing.stage < Stage::Audible);
+            self.is_tap_partial =
+                tap.is_some() && self.solved().is_some_and(|solved| solved.stage < Stage::Audible);
             tap.into_iter().for_each(|blow| self.tap(&blow.brief(), true));
             self.press_again();
         }
     }
 
-    fn accept_solve(&mut self, ringing: Arc<Ringing>, design: &Design) {
-        let is_edit = !self.ringing().is_some_and(|last| last.design.rings_like(&ringing.design));
-        self.mode = self.mode.min(ringing.modes.len() - 1);
+    fn accept_solve(&mut self, solved: Arc<SolvedDesign>, design: &Design) {
+        let is_edit = !self.solved().is_some_and(|last| last.design.rings_like(&solved.design));
+        self.mode = self.mode.min(solved.modes.len() - 1);
         // The liveliest place would leap about as the shape changes, so the first is kept.
-        let is_solved = ringing.stage > Stage::Preview;
-        let default_strike = ringing.strike.clone();
-        if ringing.design.default_strike().is_some() {
+        let is_solved = solved.stage > Stage::Preview;
+        let default_strike = solved.strike.clone();
+        if solved.design.default_strike().is_some() {
             self.strike.take_if(|_| !self.is_aimed);
         } else if is_solved {
             self.strike.get_or_insert_with(|| default_strike.clone());
         }
-        let completes_tap = self.is_tap_partial && ringing.stage == Stage::Audible;
-        let mut instrument = Instrument::new(ringing, design, self.technique_now());
+        let completes_tap = self.is_tap_partial && solved.stage == Stage::Audible;
+        let mut instrument = Instrument::new(solved, design, self.technique_now());
         self.strike.iter().for_each(|strike| instrument.move_strike(strike));
         // An edit, such as a clamp, may have stilled it.
         let is_still = instrument.wake(instrument.pitch_mode()).is_some_and(|share| share < FAINT);
@@ -211,37 +217,42 @@ impl Session {
 
     /// The number that the list of modes gives a part's target, once the list is that of `design`.
     pub(crate) fn listed_number(&self, design: &Design, part: usize, mode: usize) -> Option<usize> {
-        let ringing = self.ringing().filter(|ringing| ringing.design.rings_like(design))?;
-        ringing.index_of_target(part, mode).map(|index| index + 1)
+        let solved = self.solved().filter(|solved| solved.design.rings_like(design))?;
+        solved.index_of_target(part, mode).map(|index| index + 1)
     }
 
     pub(crate) fn pitch_hz(&self) -> f64 {
         self.instrument
             .as_ref()
-            .map_or(0.0, |instrument| instrument.ringing().modes[instrument.pitch_mode()].hz)
+            .map_or(0.0, |instrument| instrument.solved().modes[instrument.pitch_mode()].hz)
     }
 
-    fn tap(&mut self, blow: &Blow, is_physical: bool) {
-        self.last_tap.take().into_iter().for_each(|tap| self.sound.damp(tap.ticket));
-        self.last_tap = self.sound.play(blow, is_physical).map(|ticket| Tap {
-            ticket,
+    fn tap(&mut self, blow: &Excitation, is_physical: bool) {
+        self.last_tap.take().into_iter().for_each(|tap| self.sound.damp(tap.note_id));
+        self.last_tap = self.sound.play(blow, is_physical).map(|note_id| Tap {
+            note_id,
             time: Instant::now(),
             hz: self.pitch_hz(),
         });
     }
 
-    pub(crate) fn ringing(&self) -> Option<&Arc<Ringing>> {
-        self.instrument.as_ref().map(Instrument::ringing)
+    pub(crate) fn solved(&self) -> Option<&Arc<SolvedDesign>> {
+        self.instrument.as_ref().map(Instrument::solved)
     }
 
     /// Whether the modes are those of the design as it now stands.
     pub(crate) fn is_current(&self) -> bool {
-        self.ringing()
+        self.solved()
             .zip(self.asked.as_ref())
-            .is_some_and(|(ringing, asked)| ringing.design.rings_like(asked))
+            .is_some_and(|(solved, asked)| solved.design.rings_like(asked))
     }
 
-    pub(crate) fn solver(&self) -> &Solver {
+    /// The machine, with the backend that is now in use.
+    pub(crate) fn host(&self) -> &Host {
+        &self.solver.host
+    }
+
+    pub(crate) fn solver(&self) -> &DesignWorker {
         &self.solver
     }
 
@@ -251,7 +262,7 @@ impl Session {
     }
 
     /// The blow that playing the body now would give.
-    pub(crate) fn blow(&self) -> Option<Blow> {
+    pub(crate) fn blow(&self) -> Option<Excitation> {
         Some(self.instrument.as_ref()?.blow(self.velocity))
     }
 
@@ -269,7 +280,7 @@ impl Session {
         self.strike = Some(place);
         self.is_aimed = true;
         self.revision += 1;
-        let modes = &instrument.ringing().modes;
+        let modes = &instrument.solved().modes;
         let pitch_mode = instrument.pitch_mode();
         if modes[self.mode].part != modes[pitch_mode].part {
             self.mode = pitch_mode;

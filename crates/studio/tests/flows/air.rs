@@ -3,6 +3,7 @@
 use eframe::egui::{Event, Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use eigentone_host::on_cpu;
 use eigentone_model::Tool;
 use eigentone_workflow::editing;
 
@@ -82,7 +83,7 @@ fn a_tube_needs_no_solve_and_the_layers_are_saved_and_change_no_sound() {
 
     person.press(Modifiers::COMMAND, Key::S);
     assert!(
-        editing::open(&folder.path().join("square.json"))
+        editing::open(&folder.path().join("square.json"), &on_cpu())
             .unwrap()
             .contents
             .view

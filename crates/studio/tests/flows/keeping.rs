@@ -4,6 +4,7 @@ use std::path::Path;
 
 use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
+use eigentone_host::on_cpu;
 use eigentone_model::{Design, Ensemble};
 use eigentone_speaker::Speaker;
 use eigentone_workflow::editing;
@@ -12,11 +13,11 @@ use crate::person::{Person, SQUARE};
 use crate::{size_mm, start};
 
 fn design_in(folder: &Path, name: &str) -> Design {
-    editing::open(&folder.join(name)).unwrap().contents
+    editing::open(&folder.join(name), &on_cpu()).unwrap().contents
 }
 
 fn ensemble_in(folder: &Path, name: &str) -> Ensemble {
-    editing::find(&folder.join(name)).unwrap().into_ensemble().unwrap().contents
+    editing::find(&folder.join(name), &on_cpu()).unwrap().into_ensemble().unwrap().contents
 }
 
 impl Person {

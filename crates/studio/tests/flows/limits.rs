@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
-use eigentone_workflow::home::Settings;
+use eigentone_host::home::HomeFolder;
+use eigentone_workflow::home::Home;
 
 use crate::person::{Person, SQUARE};
 use crate::{holes, start};
@@ -62,8 +63,8 @@ fn the_longest_table_plays_its_lowest_2000_rows_on_more_than_24_notes() {
         "table.json",
         &format!(r#"{{"version": 1, "body": {{"type": "table", "modes": [{rows}]}}}}"#),
     );
-    let ringing = person.studio().instrument().unwrap().ringing();
-    assert_eq!((ringing.modes.len(), ringing.capped_at_hz), (2000, Some(2199.0)));
+    let solved = person.studio().instrument().unwrap().solved();
+    assert_eq!((solved.modes.len(), solved.capped_at_hz), (2000, Some(2199.0)));
     (0..30).for_each(|_| person.press(Modifiers::NONE, Key::G));
     person
         .wait_until(|person| person.studio().heard().frames().iter().any(|frame| frame[0] > 0.01));
@@ -111,6 +112,6 @@ fn a_pattern_stops_at_40_by_40() {
 fn ten_files_are_recent() {
     let (folder, mut person) = start();
     (0..11).for_each(|index| person.open(&format!("{index}.json"), SQUARE));
-    let recent = Settings::load(folder.path()).recent;
+    let recent = HomeFolder(folder.path().to_path_buf()).load_settings().recent;
     assert!(recent.len() == 10 && recent[0].ends_with("10.json"));
 }

@@ -9,6 +9,7 @@ mod limits;
 mod monkey;
 mod music;
 mod person;
+mod same_results;
 mod scene;
 mod tune;
 mod window;
@@ -19,10 +20,12 @@ use std::sync::Arc;
 use eframe::egui::{DroppedFile, Key, Modifiers, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use eigentone_host::home::HomeFolder;
+use eigentone_host::on_cpu;
 use eigentone_model::{Body, Contour, Design, Note, Rectangle, cents};
-use eigentone_workflow::backend::Backend;
 use eigentone_workflow::editing;
-use eigentone_workflow::home::Settings;
+use eigentone_workflow::home::Home;
+use eigentone_workflow::host::Backend;
 use person::Person;
 use tempfile::TempDir;
 
@@ -75,7 +78,10 @@ fn a_sketch_gets_a_hole_is_undone_saved_and_reopened() {
     person.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     person.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     person.give_path("triangle");
-    assert_eq!(editing::open(&folder.path().join("triangle.json")).unwrap().contents, holed);
+    assert_eq!(
+        editing::open(&folder.path().join("triangle.json"), &on_cpu()).unwrap().contents,
+        holed
+    );
 
     drop(person);
     let mut person = Person::at(folder.path(), Harness::builder());
@@ -114,7 +120,7 @@ fn an_invalid_shape_leaves_the_last_good_one_playing() {
     person.fill(Role::SpinButton, "X", "95");
     person.wait_for_the_solve();
     assert!(person.sees("Last good shape"));
-    assert_eq!(person.studio().instrument().unwrap().ringing().design, good);
+    assert_eq!(person.studio().instrument().unwrap().solved().design, good);
     assert_loudest_note(&mut person, Key::H, 69);
 }
 
@@ -226,7 +232,7 @@ fn every_type_of_body_shows_every_plot() {
         person.window.run_steps(3);
         person.click(&kind.to_string());
         person.wait_until(|person| {
-            person.studio().instrument().unwrap().ringing().design.body.kind() == kind
+            person.studio().instrument().unwrap().solved().design.body.kind() == kind
         });
         for view in [
             "Waveform",
@@ -240,7 +246,7 @@ fn every_type_of_body_shows_every_plot() {
         ] {
             person.click(view);
         }
-        let picture = &person.studio().instrument().unwrap().ringing().picture;
+        let picture = &person.studio().instrument().unwrap().solved().shapes;
         assert!(
             picture.mesh_edges_m.is_empty() != person.studio().design().body.has_shape()
                 && picture.peaks.iter().all(|peak| *peak > 0.0),
@@ -278,8 +284,11 @@ fn sand_gathers_where_the_nodal_lines_are_inked() {
 fn a_number_still_being_typed_is_saved_and_survives_a_drag_and_a_reopening() {
     let (folder, mut person) = start();
     let thickness_mm = |design: &Design| design.body.sheet().unwrap().thickness_mm.unwrap();
-    let on_disk =
-        || thickness_mm(&editing::open(&folder.path().join("square.json")).unwrap().contents);
+    let on_disk = || {
+        thickness_mm(
+            &editing::open(&folder.path().join("square.json"), &on_cpu()).unwrap().contents,
+        )
+    };
     person.type_in(Role::SpinButton, "Thickness", "7");
     person.press(Modifiers::COMMAND, Key::S);
     assert_eq!(on_disk(), 7.0);
@@ -300,11 +309,13 @@ fn the_choice_of_backend_is_remembered() {
     let (folder, mut person) = start();
     person.click("Compute: CPU");
     person.click("CPU");
-    person.wait_until(|person| Settings::load(&person.folder).backend == Backend::Cpu);
+    person.wait_until(|person| {
+        HomeFolder(person.folder.to_path_buf()).load_settings().backend == Backend::Cpu
+    });
     person.click("Compute: CPU");
     person.click("Auto");
     person.wait_until(|person| person.sees("Compute: Auto"));
-    assert_eq!(Settings::load(folder.path()).backend, Backend::Auto);
+    assert_eq!(HomeFolder(folder.path().to_path_buf()).load_settings().backend, Backend::Auto);
 }
 
 #[test]
@@ -348,7 +359,7 @@ fn the_tap_after_an_edit_is_repeated_with_every_audible_mode() {
     let (_folder, mut person) = start();
     person.fill(Role::SpinButton, "Width", "140");
     person.wait_until(|person| !person.studio().is_solving());
-    let audible = person.studio().instrument().unwrap().ringing().modes.len();
+    let audible = person.studio().instrument().unwrap().solved().modes.len();
     assert!(audible > 12, "more than are refined first");
     person.wait_until(|person| {
         person.studio().last_blow().is_some_and(|blow| blow.voice.partials.len() == audible)

@@ -1,17 +1,21 @@
 //! Someone at the studio, with a pointer and a keyboard.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
+use eigentone_host::backend::{Compute, Gate};
+use eigentone_host::home::HomeFolder;
+use eigentone_host::on_cpu;
+use eigentone_instrument::live::Stage;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
-use eigentone_studio::{Setup, Studio};
+use eigentone_studio::{Platform, Setup, Studio, Workspace};
 use eigentone_workflow::editing;
-use eigentone_workflow::home::Settings;
-use eigentone_workflow::live::Stage;
+use eigentone_workflow::home::Home;
 
 /// A free, square plate with few enough audible modes to solve quickly.
 pub const SQUARE: &str = r#"{"version": 1, "name": "Square", "material": "steel", "body": {"type": "plate",
@@ -36,18 +40,26 @@ impl Person {
         speaker: Speaker,
     ) -> Self {
         let setup = Setup {
-            opened: editing::open(source).unwrap(),
+            design: editing::open(source, &on_cpu()).unwrap(),
             ensemble: Default::default(),
             scene: Default::default(),
+            workspace: Workspace::Design,
+            settings: HomeFolder(folder.into()).load_settings(),
+            is_backend_given: true,
+        };
+        let platform = Platform {
+            host: on_cpu(),
+            home: Some(Box::new(HomeFolder(folder.into()))),
             speaker,
-            settings: Settings::load(folder),
-            home: Some(folder.into()),
-            compute: Some(Default::default()),
+            start_backend: Arc::new(|backend| {
+                Ok(Arc::new(Compute::new(backend, &Gate::default())?))
+            }),
+            file_dialog: |_| None,
         };
         let builder =
             builder.with_size([1280.0, 720.0]).with_step_dt(0.1).with_render_cursor(false);
         let mut person = Self {
-            window: builder.build_eframe(|creation| Studio::new(creation, setup)),
+            window: builder.build_eframe(|creation| Studio::new(creation, setup, platform)),
             folder: folder.into(),
         };
         person.wait_for_the_solve();
@@ -75,17 +87,17 @@ impl Person {
     pub fn wait_for_the_solve(&mut self) {
         self.wait_until(|person| {
             let studio = person.studio();
-            let ringing = person.studio().instrument().map(|instrument| instrument.ringing());
+            let solved = person.studio().instrument().map(|instrument| instrument.solved());
             !studio.is_solving()
-                || ringing.is_some_and(|ringing| {
-                    ringing.stage > Stage::Preview && ringing.design.rings_like(studio.design())
+                || solved.is_some_and(|solved| {
+                    solved.stage > Stage::Preview && solved.design.rings_like(studio.design())
                 })
         });
         self.window.run_steps(2);
     }
 
     pub fn hz(&self, mode: usize) -> f64 {
-        self.studio().instrument().unwrap().ringing().modes[mode].hz
+        self.studio().instrument().unwrap().solved().modes[mode].hz
     }
 
     pub fn sees(&self, text: &str) -> bool {

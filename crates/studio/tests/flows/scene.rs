@@ -1,6 +1,7 @@
 //! Dropping and throwing things, and the bodies that have a bridge or no shape.
 
 use eframe::egui::{Key, Modifiers, Role};
+use eigentone_host::on_cpu;
 use eigentone_model::{ThingKind, cents};
 use eigentone_workflow::editing;
 
@@ -10,12 +11,12 @@ use crate::start;
 impl Person {
     fn wait_for_the_scene(&mut self) {
         self.wait_until(|person| {
-            person.studio().scene_snapshot().cast.scene == *person.studio().scene()
+            person.studio().scene_snapshot().solved.scene == *person.studio().scene()
         });
     }
 
     fn at_mm(&self, thing: usize) -> Option<[f64; 2]> {
-        Some(self.studio().scene_snapshot().poses.get(thing)?.0?.at_mm)
+        Some(self.studio().scene_snapshot().things.get(thing)?.pose?.at_mm)
     }
 }
 
@@ -28,7 +29,7 @@ fn a_ball_is_dropped_on_a_bar_and_heard_and_the_scene_is_saved() {
     person.wait_for_the_scene();
     person.click("A");
     person.wait_for_the_scene();
-    let hz = person.studio().scene_snapshot().cast.timbres[0].hz.unwrap();
+    let hz = person.studio().scene_snapshot().solved.timbres[0].hz.unwrap();
     assert!(cents(hz, 880.0).abs() < 0.3, "{hz} Hz");
     person.draw([800.0, 300.0], [800.0, 400.0]);
     assert_eq!(person.studio().scene().things[0].at_mm, [800.0, 400.0]);
@@ -41,8 +42,11 @@ fn a_ball_is_dropped_on_a_bar_and_heard_and_the_scene_is_saved() {
     });
     person.press(Modifiers::COMMAND, Key::S);
     person.give_path("drop.json");
-    let saved =
-        editing::find(&folder.path().join("drop.json")).unwrap().into_scene().unwrap().contents;
+    let saved = editing::find(&folder.path().join("drop.json"), &on_cpu())
+        .unwrap()
+        .into_scene()
+        .unwrap()
+        .contents;
     assert_eq!(
         saved.things.iter().map(|thing| thing.kind).collect::<Vec<_>>(),
         [ThingKind::Bar, ThingKind::Ball]

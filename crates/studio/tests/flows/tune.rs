@@ -6,9 +6,9 @@ use std::sync::Arc;
 use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use eigentone_instrument::live::Stage;
 use eigentone_model::{Document, cents};
 use eigentone_speaker::Speaker;
-use eigentone_workflow::live::Stage;
 
 use crate::person::Person;
 use crate::{Dropped, start};
@@ -205,12 +205,12 @@ fn a_bars_mode_has_one_number_all_over_the_screen() {
     person.fill(Role::TextInput, "Ratios", "1:4:10");
     person.click("Tune it");
     person.wait_until(|person| {
-        let ringing = person.studio().instrument().unwrap().ringing();
-        let is_solved = ringing.stage > Stage::Preview && !ringing.design.contacts.is_empty();
+        let solved = person.studio().instrument().unwrap().solved();
+        let is_solved = solved.stage > Stage::Preview && !solved.design.contacts.is_empty();
         person.sees("C3 is tuned") && is_solved
     });
     person.window.run_steps(2);
-    let modes = &person.studio().instrument().unwrap().ringing().modes;
+    let modes = &person.studio().instrument().unwrap().solved().modes;
     for ratio in [1.0, 4.0, 10.0] {
         let hz = ratio * 440.0 * (-21.0_f64 / 12.0).exp2();
         let listed = 1 + modes.iter().position(|mode| cents(mode.hz, hz).abs() < 1.5).unwrap();

@@ -7,11 +7,13 @@ mod response;
 use eframe::egui::{
     Align, Align2, Button, Context, Layout, Role, Sense, TextureHandle, Ui, WidgetInfo,
 };
+use eigentone_instrument::live::Excitation;
 use eigentone_music::analysis::Analysis;
-use eigentone_workflow::Answerer;
-use eigentone_workflow::live::Blow;
+use eigentone_workflow::Host;
+use eigentone_workflow::workers::Worker;
 
 use crate::session::Session;
+use crate::task::waker;
 use crate::theme;
 use plots::Plots;
 use response::Curve;
@@ -52,26 +54,28 @@ const PLOTS: [(Plot, &str, &str); 7] = [
 pub(crate) struct AnalysisPanel {
     plot: Plot,
     shows_heard: bool,
-    analysis_worker: Answerer<Blow, Analysis>,
+    analysis_worker: Worker<Excitation, Analysis>,
     solved: Option<Analysis>,
     /// The session's revision when a blow was last sent to be analysed.
     revision: Option<u64>,
     texture: Option<TextureHandle>,
-    response_worker: Answerer<Blow, Curve>,
+    response_worker: Worker<Excitation, Curve>,
     curve: Curve,
     /// The session's revision when the response curve was last asked for.
     curve_revision: Option<u64>,
 }
 
 impl AnalysisPanel {
-    pub(crate) fn new(context: &Context) -> Self {
-        let context = context.clone();
-        let wake = move || context.request_repaint();
+    pub(crate) fn new(context: &Context, host: &Host) -> Self {
         Self {
             plot: Plot::Spectrogram,
             shows_heard: false,
-            analysis_worker: Answerer::new(Blow::analysis, wake.clone()),
-            response_worker: Answerer::new(|blow: Blow| Curve::new(&blow.voice), wake),
+            analysis_worker: Worker::new(host, waker(context), |blow: Excitation, reply| {
+                reply.send(blow.analysis())
+            }),
+            response_worker: Worker::new(host, waker(context), |blow: Excitation, reply| {
+                reply.send(Curve::new(&blow.voice))
+            }),
             solved: None,
             revision: None,
             texture: None,
@@ -88,21 +92,25 @@ impl AnalysisPanel {
                 && self.curve_revision.replace(session.revision) != Some(session.revision)
             {
                 match blow {
-                    Some(blow) => self.response_worker.give(blow),
+                    Some(blow) => self.response_worker.queue(blow),
                     None => self.curve = Curve::default(),
                 }
             }
-            self.response_worker.answer().into_iter().for_each(|curve| self.curve = curve);
+            self.response_worker.answers().last().into_iter().for_each(|curve| self.curve = curve);
             let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Response curve"));
             return self.curve.ui(ui, area, &response, session);
         }
         if !self.shows_heard && !session.sound.is_paused {
             if self.revision.replace(session.revision) != Some(session.revision) {
-                blow.iter().for_each(|blow| self.analysis_worker.give(blow.clone()));
+                blow.iter().for_each(|blow| self.analysis_worker.queue(blow.clone()));
             }
-            self.solved =
-                self.analysis_worker.answer().or(self.solved.take()).filter(|_| blow.is_some());
+            self.solved = self
+                .analysis_worker
+                .answers()
+                .last()
+                .or(self.solved.take())
+                .filter(|_| blow.is_some());
         }
 
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());

@@ -4,11 +4,11 @@ use eframe::egui::{
     Align2, Color32, ColorImage, Mesh, Pos2, Rect, Stroke, TextureHandle, TextureOptions, Ui, pos2,
     vec2,
 };
+use eigentone_instrument::live::Excitation;
 use eigentone_model::Note;
 use eigentone_music::analysis::{
     Analysis, BANDS, COLUMN_S, Column, KEPT_S, Spectrum, band_hz, band_share, filter_share,
 };
-use eigentone_workflow::live::Blow;
 
 use super::chart::{Chart, Ticks, db_share, db_ticks, hz_ticks};
 use crate::theme;
@@ -25,7 +25,7 @@ pub(super) struct Plots<'a> {
 }
 
 impl Plots<'_> {
-    pub(super) fn waveform_and_envelopes(&self, blow: Option<&Blow>) {
+    pub(super) fn waveform_and_envelopes(&self, blow: Option<&Excitation>) {
         let (left, right) = self.area.split_left_right_at_fraction(0.5);
         let ears = [(0.75, "left".into()), (0.25, "right".into())].into();
         let chart = Chart::new(self.ui, left, &time_ticks(), &ears);

@@ -1,8 +1,8 @@
 //! What a body rests on, the resonator under it, and the ears that hear it.
 
 use eframe::egui::Ui;
+use eigentone_instrument::live::Instrument;
 use eigentone_model::{Body, Design, Mount, MountKind, Resonator, ResonatorKind, Strike, limits};
-use eigentone_workflow::live::Instrument;
 
 use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
 use crate::theme;

@@ -1,8 +1,8 @@
 //! The finer points of a tool.
 
 use eframe::egui::Ui;
+use eigentone_instrument::Technique;
 use eigentone_model::{Damper, Tool, limits};
-use eigentone_workflow::Technique;
 
 use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
 use crate::session::Session;

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Grid, RichText, ScrollArea, Ui};
 use eigentone_model::in_figures;
-use eigentone_workflow::{CalibrateReport, Certainty, MatchReport};
+use eigentone_tuning::calibration::{CalibrateReport, Certainty, MatchReport};
 
 use crate::{labels, theme};
 
@@ -11,8 +11,8 @@ use crate::{labels, theme};
 pub(super) fn ui(ui: &mut Ui, report: &CalibrateReport, may_choose: bool) -> Option<usize> {
     let scrolled = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let chosen = (may_choose && !report.rivals.is_empty()).then(|| pairings_ui(ui, report));
-        for warning in &report.warnings {
-            ui.colored_label(theme::RED, labels::for_flags(warning));
+        for warning in report.warnings.iter() {
+            ui.colored_label(theme::RED, labels::worded(warning));
         }
         if report.in_air {
             ui.label(theme::faint(

@@ -4,8 +4,8 @@ use eframe::egui::{CollapsingHeader, Ui};
 use eigentone_model::{
     Body, Contact, Design, Note, Pitch, USUAL_A4_HZ, cents, in_figures, limits, parse_notes,
 };
-use eigentone_tuning::{Dimension, Search, Varied, possible_dimensions};
-use eigentone_workflow::{Measurement, TemperamentOptions, TuneOptions, typed};
+use eigentone_tuning::{Dimension, Search, TuneOptions, Varied, possible_dimensions};
+use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, typed};
 
 use crate::fields::{choice_ui, length_ui, optional_ui, text_ui};
 use crate::forms::temperament::TemperamentForm;
@@ -46,7 +46,7 @@ pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     let mode =
         if form.note_mode == NoteMode::Chosen { session.mode } else { instrument.pitch_mode() };
     Some(Note::nearest(
-        instrument.ringing().modes[mode].hz,
+        instrument.solved().modes[mode].hz,
         form.temperament.a4_hz.unwrap_or(USUAL_A4_HZ),
     ))
 }
@@ -159,16 +159,23 @@ impl Form {
         });
     }
 
-    pub(super) fn options(
+    /// The request for some notes, under these settings.
+    pub(super) fn request(
         &self,
+        pitches: Vec<Pitch>,
         design: &Design,
         session: &Session,
-    ) -> Result<TuneOptions, String> {
+    ) -> Result<TuneRequest, String> {
+        Ok(TuneRequest {
+            pitches,
+            options: self.options(design, session)?,
+            temperament: self.temperament.options(),
+        })
+    }
+
+    fn options(&self, design: &Design, session: &Session) -> Result<TuneOptions, String> {
         if !design.body.has_shape() {
-            return Ok(TuneOptions {
-                temperament: self.temperament.options(),
-                ..TuneOptions::default()
-            });
+            return Ok(TuneOptions::default());
         }
         let typed_ratios = Some(&*self.ratios).filter(|typed| !typed.trim().is_empty());
         let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
@@ -180,7 +187,7 @@ impl Form {
         });
         Ok(TuneOptions {
             ratios: typed_ratios.map(ratios).transpose()?,
-            registers: registers.map(str::parse).collect::<Result<_, _>>()?,
+            registers: registers.map(typed::register).collect::<Result<_, _>>()?,
             first: (self.note_mode == NoteMode::Chosen)
                 .then(|| chosen(design, session))
                 .transpose()?,
@@ -199,7 +206,6 @@ impl Form {
             avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
             floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
             cutter_mm: self.cutter_mm,
-            temperament: self.temperament.options(),
             ..TuneOptions::default()
         })
     }
@@ -230,13 +236,13 @@ impl Form {
 
 /// The part that the chosen mode belongs to.
 fn part(session: &Session) -> usize {
-    session.ringing().map_or(0, |ringing| ringing.modes[session.mode].part)
+    session.solved().map_or(0, |solved| solved.modes[session.mode].part)
 }
 
 /// The chosen mode, as the tuner numbers it.
 fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
-    let ringing = session.ringing().filter(|_| !design.is_loaded());
-    let modes = &ringing
+    let solved = session.solved().filter(|_| !design.is_loaded());
+    let modes = &solved
         .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
         .modes[..=session.mode];
     let chosen = modes[session.mode];

@@ -1,7 +1,7 @@
 //! Under the sketch: where to cut the real piece.
 
 use eframe::egui::{Align2, Rect, RichText, ScrollArea, Sense, Ui, Vec2, pos2, vec2};
-use eigentone_workflow::{AdviseReport, ZoneReport};
+use eigentone_tuning::advice::{AdviseReport, ZoneReport};
 
 use super::report::mode_label;
 use crate::fields::length_text;
@@ -48,7 +48,7 @@ pub(super) fn ui(
                 },
             )));
             report.warnings.iter().for_each(|warning| {
-                _ = ui.label(RichText::new(labels::for_flags(warning)).color(theme::RED))
+                _ = ui.label(RichText::new(labels::worded(warning)).color(theme::RED))
             });
         });
     });

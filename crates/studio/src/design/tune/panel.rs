@@ -2,8 +2,9 @@
 
 use eframe::egui::{Button, ScrollArea, Ui};
 use eigentone_model::{Body, Design, Note, limits};
-use eigentone_tuning::TunedPartial;
-use eigentone_workflow::{self as workflow, AdviseOptions, TuneOptions, source};
+use eigentone_tuning::advice::AdviseOptions;
+use eigentone_tuning::{TuneOptions, TunedPartial};
+use eigentone_workflow::{AdviseRequest, TuneRequest};
 
 use super::form;
 use super::range::{BuildRequest, Request};
@@ -121,47 +122,46 @@ impl TunePanel {
             .add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
             .inner;
         if calibrates {
-            let options = self.calibrate_options(form::measurement(&self.recording)?);
-            self.calibrate(&context, design, session, options);
+            let request = self.calibrate_request(form::measurement(&self.recording)?);
+            self.calibrate(&context, design, session, request);
         } else if advises {
-            let TuneOptions { ratios, floor_mm, temperament, .. } =
-                self.form.options(design, session)?;
+            let TuneRequest { options: TuneOptions { ratios, floor_mm, .. }, temperament, .. } =
+                self.form.request(Vec::new(), design, session)?;
             let is_named =
                 !self.note.trim().is_empty() || ratios.is_some() || design.contacts.is_empty();
             let notes = if is_named { form::pitches(&self.note, &note_hint)? } else { Vec::new() };
-            let options = AdviseOptions {
+            let request = AdviseRequest {
                 measurement: form::measurement(&self.recording)?,
-                notes,
-                ratios,
-                partials: None,
-                floor_mm,
+                options: AdviseOptions { notes, ratios, partials: None, floor_mm, inches },
                 temperament,
-                inches,
-                plot: None,
             };
-            self.start(&context, design, session, move |design, job, _| {
-                workflow::advised(design, &options, job).map(Message::Advised)
+            self.start(&context, design, session, move |design, host, job, _| {
+                request.advise(&design, host, job).map(Message::Advised)
             });
         } else if tunes {
             let pitches = form::pitches(&self.note, &note_hint)?;
-            let options = self.form.options(design, session)?;
-            self.start(&context, design, session, move |design, job, send| {
+            let request = self.form.request(pitches, design, session)?;
+            self.start(&context, design, session, move |design, host, job, send| {
                 let watch = |design: &Design, partials: &[TunedPartial]| {
                     send(Message::Step(
                         design.clone(),
                         partials.iter().map(TunedPartial::cents).collect(),
                     ))
                 };
-                workflow::tuned(design, &pitches, &options, job, &watch)
+                request
+                    .tune(design, &watch, host, job)
                     .map(|(design, report)| Message::Tuned(design, report))
             });
         } else if builds {
             return Ok(Some(Request::Build(Box::new(BuildRequest {
-                name: source::name(design.name.as_deref(), &document.source()),
+                name: eigentone_workflow::name(design.name.as_deref(), &document.source()),
                 blank: design.clone(),
                 form: self.form.clone(),
-                pitches: form::pitches(&self.range_notes, &range_hint)?,
-                options: self.form.options(design, session)?,
+                tuning: self.form.request(
+                    form::pitches(&self.range_notes, &range_hint)?,
+                    design,
+                    session,
+                )?,
             }))));
         }
         Ok(None)

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use eigentone_model::Design;
 use eigentone_workflow::home::{Origin, Role};
-use eigentone_workflow::output::{Overwrite, SourceFile};
-use eigentone_workflow::{Error, editing};
+use eigentone_workflow::output::SourceFile;
+use eigentone_workflow::{Error, Host};
 
-use crate::document::{Backup, Editable, Saveable};
+use crate::document::{Backup, Saveable, save_over};
 
 /// The one proposal that is kept, if any. Like any document, it is never dropped without asking.
 #[derive(Default)]
@@ -54,9 +54,9 @@ impl Saveable for Proposal {
         if words.is_empty() { "Proposal".into() } else { words.join(" ") }
     }
 
-    fn save(&mut self, path: &Path) -> Result<(), Error> {
+    fn save(&mut self, path: &Path, host: &Host) -> Result<(), Error> {
         if let Some(design) = &self.design {
-            editing::save(design.to_document(), path, Overwrite::Anything)?;
+            save_over(design, path, host)?;
         }
         self.mark_saved();
         Ok(())

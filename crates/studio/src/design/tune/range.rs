@@ -1,12 +1,11 @@
 //! A range of notes that is built from the design. It outlasts edits, and the design itself.
 
-use std::path::Path;
-
 use eframe::egui::{Button, Context, RichText, ScrollArea, Ui};
-use eigentone_model::{Design, Ensemble, Member, Pitch};
+use eigentone_model::{Design, Ensemble, Member};
+use eigentone_tuning::BuildReport;
+use eigentone_workflow::TuneRequest;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::Role;
-use eigentone_workflow::{self as workflow, BuildReport, TuneOptions};
 
 use super::form::Form;
 use super::report::note_ui;
@@ -15,9 +14,6 @@ use crate::notice::Notice;
 use crate::session::Session;
 use crate::task::Task;
 use crate::theme;
-
-/// Names the design in errors.
-pub(super) const DESIGN_NAME: &str = "this design";
 
 /// What the panel asks of the rest of the studio.
 pub(crate) enum Request {
@@ -52,8 +48,7 @@ pub(crate) struct BuildRequest {
     pub(super) name: String,
     pub(super) blank: Design,
     pub(super) form: Form,
-    pub(super) pitches: Vec<Pitch>,
-    pub(super) options: TuneOptions,
+    pub(super) tuning: TuneRequest,
 }
 
 impl Range {
@@ -103,24 +98,23 @@ impl Range {
 
     pub(crate) fn start(&mut self, context: &Context, request: BuildRequest, session: &Session) {
         let blank = request.blank.clone();
-        let pitches = request.pitches.clone();
-        let options = request.options.clone();
-        let task = Task::start(context, session.solver().compute.clone(), move |job, _| {
-            workflow::built((Path::new(DESIGN_NAME), blank), &pitches, &options, job)
+        let tuning = request.tuning.clone();
+        let task = Task::start(context, session.host(), move |host, job, _| {
+            tuning.build(blank, host, job)
         });
         self.build = Some((request, task));
     }
 
     /// Takes a finished build. An edit to the design puts the range out of sight, and no more.
     pub(super) fn update(&mut self, design: &Design, form: &Form, notice: &mut Notice) {
-        let result = self.build.as_ref().and_then(|(_, task)| task.messages.try_recv().ok());
+        let result = self.build.as_mut().and_then(|(_, task)| task.next_message());
         let mut was_of_design = self.is_of_design;
         if let Some(result) = result
             && let Some((request, _)) = self.build.take()
         {
             match result {
                 Ok((members, report)) => self.take(request, members, report),
-                Err(error) => notice.warn(error),
+                Err(error) => notice.error(error),
             }
             was_of_design = false;
         }

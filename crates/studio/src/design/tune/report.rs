@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, RichText, Ui};
 use eigentone_model::in_figures;
-use eigentone_workflow::{Figure, NoteReport};
+use eigentone_tuning::{Figure, NoteReport};
 
 use crate::fields::length_text;
 use crate::{labels, theme};
@@ -61,6 +61,6 @@ pub(super) fn note_ui(
         ui.label(line);
     }
     for remark in report.remarks() {
-        ui.label(theme::faint(labels::for_flags(&remark)));
+        ui.label(theme::faint(labels::worded(&remark)));
     }
 }

@@ -2,7 +2,6 @@
 
 use eframe::egui::{Align2, Rect, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2};
 use eigentone_model::Design;
-use eigentone_workflow::CalibrateOptions;
 
 use super::range::Request;
 use super::report::{COLOURS, note_ui};
@@ -36,12 +35,13 @@ impl TunePanel {
             Outcome::Advised(report) => {
                 super::next_cut::ui(ui, report, |mode| listed(report.part, mode), inches)
             }
-            Outcome::Calibrated(options, report) => {
+            Outcome::Calibrated(request, report) => {
                 // Pairings are numbered from the blank, which accepting a proposal replaces.
                 let may_choose = self.proposal.design.is_some();
                 if let Some(pairing) = super::calibration::ui(ui, report, may_choose) {
-                    let options = CalibrateOptions { pairing: Some(pairing), ..options.clone() };
-                    self.calibrate(ui.ctx(), design, session, options);
+                    let mut request = request.clone();
+                    request.options.pairing = Some(pairing);
+                    self.calibrate(ui.ctx(), design, session, request);
                 }
             }
             outcome => ui.columns_const(|[chart, words]| {

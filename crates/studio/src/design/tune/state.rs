@@ -4,14 +4,14 @@ use std::path::Path;
 
 use eframe::egui::Context;
 use eigentone_model::{Design, Ensemble};
-use eigentone_workflow::{
-    self as workflow, AdviseReport, CalibrateOptions, CalibrateReport, Error, Measurement,
-    NoteReport,
-};
+use eigentone_tuning::NoteReport;
+use eigentone_tuning::advice::AdviseReport;
+use eigentone_tuning::calibration::{CalibrateOptions, CalibrateReport};
+use eigentone_workflow::{CalibrateRequest, Error, Host, Job, Measurement};
 
 use super::form::Form;
 use super::proposal::Proposal;
-use super::range::{DESIGN_NAME, Range};
+use super::range::Range;
 use crate::document::Backup;
 use crate::notice::Notice;
 use crate::session::Session;
@@ -42,7 +42,7 @@ pub(super) enum Message {
     /// One step of a search: a design, and each of its partials' errors in cents.
     Step(Design, Vec<f64>),
     Tuned(Design, NoteReport),
-    Calibrated(Design, CalibrateOptions, CalibrateReport),
+    Calibrated(Design, CalibrateRequest, CalibrateReport),
     Advised(AdviseReport),
 }
 
@@ -52,7 +52,7 @@ pub(super) enum Outcome {
     #[default]
     None,
     Tuned(NoteReport),
-    Calibrated(CalibrateOptions, CalibrateReport),
+    Calibrated(CalibrateRequest, CalibrateReport),
     Advised(AdviseReport),
     /// The proposal outlived a crash, and its report did not.
     Recovered,
@@ -117,8 +117,7 @@ impl TunePanel {
             base.view = design.view;
         }
         self.is_current = self.base.as_ref() == Some(design);
-        let messages: Vec<_> = self.task.iter().flat_map(|task| task.messages.try_iter()).collect();
-        for message in messages {
+        while let Some(message) = self.task.as_mut().and_then(Task::next_message) {
             self.handle_message(message, notice);
         }
         if let Some(proposal) = &mut self.proposal.design {
@@ -142,13 +141,13 @@ impl TunePanel {
                 self.proposal.offer(design, !report.reached);
                 Outcome::Tuned(report)
             }
-            Ok(Message::Calibrated(design, options, report)) => {
+            Ok(Message::Calibrated(design, request, report)) => {
                 self.proposal.offer(design, report.is_ambiguous);
-                Outcome::Calibrated(options, report)
+                Outcome::Calibrated(request, report)
             }
             Ok(Message::Advised(report)) => Outcome::Advised(report),
             Err(error) => {
-                notice.warn(error);
+                notice.error(error);
                 self.proposal.design = None;
                 Outcome::None
             }
@@ -214,19 +213,15 @@ impl TunePanel {
         context: &Context,
         design: &Design,
         session: &Session,
-        run: impl FnOnce(
-            (&Path, Design),
-            workflow::Job<'_>,
-            &(dyn Fn(Message) + Sync),
-        ) -> Result<Message, Error>
+        run: impl FnOnce(Design, &Host, Job<'_>, &(dyn Fn(Message) + Sync)) -> Result<Message, Error>
         + Send
         + 'static,
     ) {
         self.discard_proposal();
         self.show_proposal(design);
         let blank = design.clone();
-        self.task = Some(Task::start(context, session.solver().compute.clone(), |job, send| {
-            run((Path::new(DESIGN_NAME), blank), job, send)
+        self.task = Some(Task::start(context, session.host(), |host, job, send| {
+            run(blank, host, job, send)
         }));
     }
 
@@ -238,12 +233,13 @@ impl TunePanel {
         path: &Path,
     ) {
         self.recording = path.display().to_string();
-        let options = self.calibrate_options(Measurement::Recording(path.into()));
-        self.calibrate(context, design, session, options);
+        let request = self.calibrate_request(Measurement::Recording(path.into()));
+        self.calibrate(context, design, session, request);
     }
 
-    pub(super) fn calibrate_options(&self, measurement: Measurement) -> CalibrateOptions {
-        CalibrateOptions { measurement, modes: None, pairing: None, mass_g: self.mass_g }
+    pub(super) fn calibrate_request(&self, measurement: Measurement) -> CalibrateRequest {
+        let options = CalibrateOptions { modes: None, pairing: None, mass_g: self.mass_g };
+        CalibrateRequest { measurement, options }
     }
 
     pub(super) fn calibrate(
@@ -251,11 +247,12 @@ impl TunePanel {
         context: &Context,
         design: &Design,
         session: &Session,
-        options: CalibrateOptions,
+        request: CalibrateRequest,
     ) {
-        self.start(context, design, session, move |design, job, _| {
-            workflow::calibrated(design, &options, job)
-                .map(|(design, report)| Message::Calibrated(design, options, report))
+        self.start(context, design, session, move |design, host, job, _| {
+            request
+                .calibrate(design, host, job)
+                .map(|(design, report)| Message::Calibrated(design, request, report))
         });
     }
 }

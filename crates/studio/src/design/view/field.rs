@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, BufferUsages};
-use eigentone_workflow::live::Source;
+use eigentone_instrument::live::Source;
 use nalgebra::Vector3;
 
 use super::gpu::{AirVertex, WORKGROUP, bind, buffer, compute_pipeline, dispatch};

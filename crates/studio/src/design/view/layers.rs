@@ -3,8 +3,8 @@
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{Checkbox, Grid, PopupCloseBehavior, Slider, Ui};
 use eframe::egui_wgpu::RenderState;
+use eigentone_instrument::live::{Instrument, wavenumber};
 use eigentone_model::{View, limits};
-use eigentone_workflow::live::{Instrument, wavenumber};
 
 use super::field::Field;
 use super::gpu::AirVertex;
@@ -46,10 +46,11 @@ impl AirLayers {
             self.walls = Vec::new();
             self.walls_key = None;
         } else if self.walls_key.replace(wanted) != Some(wanted) {
-            let vertex = |(corner_m, pressure): eigentone_workflow::live::Glow| AirVertex {
-                position: model.scaled(corner_m).push(0.0).into(),
-                pressure: [pressure.re as f32, pressure.im as f32, 1.0, 0.0],
-            };
+            let vertex =
+                |(corner_m, pressure): eigentone_instrument::live::PressureVertex| AirVertex {
+                    position: model.scaled(corner_m).push(0.0).into(),
+                    pressure: [pressure.re as f32, pressure.im as f32, 1.0, 0.0],
+                };
             self.walls = instrument.walls(mode).into_iter().map(vertex).collect();
         }
         if let (Some(field), Some([through_m, _])) =
@@ -61,7 +62,7 @@ impl AirLayers {
                 model,
                 &instrument.sources(mode),
                 through_m,
-                wavenumber(model.ringing.modes[mode].hz),
+                wavenumber(model.solved.modes[mode].hz),
             );
         }
     }

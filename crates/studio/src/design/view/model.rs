@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eigentone_workflow::live::Ringing;
+use eigentone_instrument::live::SolvedDesign;
 use nalgebra::{Matrix3, Vector3};
 
 /// About this many of a body's vertices are used to fit it to the picture.
@@ -31,7 +31,7 @@ pub(super) struct Pose {
 }
 
 pub(super) struct BodyModel {
-    pub(super) ringing: Arc<Ringing>,
+    pub(super) solved: Arc<SolvedDesign>,
     pub(super) positions: Vec<Vector3<f32>>,
     /// Half the size of the body's bounding box, which is centred on the origin.
     pub(super) half_size: Vector3<f32>,
@@ -42,8 +42,8 @@ pub(super) struct BodyModel {
 
 impl BodyModel {
     /// The model of a solved design, or `None` for a table of modes, which has no shape.
-    pub(super) fn new(ringing: Arc<Ringing>) -> Option<Self> {
-        let places = || ringing.picture.skin.vertices.iter().map(|vertex| vertex.position_m);
+    pub(super) fn new(solved: Arc<SolvedDesign>) -> Option<Self> {
+        let places = || solved.shapes.skin.vertices.iter().map(|vertex| vertex.position_m);
         let low = places().reduce(|a, b| a.inf(&b))?;
         let high = places().reduce(|a, b| a.sup(&b))?;
         let centre_m = (low + high) / 2.0;
@@ -57,7 +57,7 @@ impl BodyModel {
             positions,
             centre_m,
             radius_m,
-            ringing,
+            solved,
         })
     }
 
@@ -66,15 +66,15 @@ impl BodyModel {
     }
 
     pub(super) fn triangles(&self) -> &[[u32; 3]] {
-        &self.ringing.picture.skin.triangles
+        &self.solved.shapes.skin.triangles
     }
 
     /// A mode's motion at each sample, in the direction that shows its nodal lines, from −1 to 1.
     pub(super) fn shape(&self, mode: usize) -> Vec<f32> {
-        let picture = &self.ringing.picture;
-        let moved = picture.motions[mode].iter().zip(&picture.skin.samples);
+        let shapes = &self.solved.shapes;
+        let moved = shapes.motions[mode].iter().zip(&shapes.skin.samples);
         let along: Vec<_> = moved
-            .map(|(motion, sample)| motion.dot(&sample.ways[picture.ways[mode]].cast()))
+            .map(|(motion, sample)| motion.dot(&sample.ways[shapes.ways[mode]].cast()))
             .collect();
         let max = along.iter().fold(f32::MIN_POSITIVE, |max, value| max.max(value.abs()));
         along.into_iter().map(|value| value / max).collect()
@@ -84,7 +84,7 @@ impl BodyModel {
     /// flicker during a drag. A solve may give either sign.
     pub(super) fn steady_sign(&self, mode: usize) -> f32 {
         let shape = self.shape(mode);
-        let vertices = &self.ringing.picture.skin.vertices;
+        let vertices = &self.solved.shapes.skin.vertices;
         let weight = |place: &Vector3<f32>| place.dot(&Vector3::new(3.1, 4.3, 1.7)).exp();
         let weighted = self
             .positions
@@ -95,15 +95,15 @@ impl BodyModel {
     }
 
     pub(super) fn posed(&self, pose: &Pose) -> Vec<Vertex> {
-        let picture = &self.ringing.picture;
-        let skin = &self.ringing.picture.skin;
+        let shapes = &self.solved.shapes;
+        let skin = &self.solved.shapes.skin;
         let mut moves = vec![Vector3::zeros(); skin.samples.len()];
         let mut tints = vec![0.0; skin.samples.len()];
         for &(mode, share) in &pose.shares {
-            let scale = pose.reach * share / picture.peaks[mode].max(f32::MIN_POSITIVE);
+            let scale = pose.reach * share / shapes.peaks[mode].max(f32::MIN_POSITIVE);
             moves
                 .iter_mut()
-                .zip(&picture.motions[mode])
+                .zip(&shapes.motions[mode])
                 .for_each(|(sum, motion)| *sum += motion * scale);
             tints.iter_mut().zip(self.shape(mode)).for_each(|(sum, shape)| *sum += shape * share);
         }

@@ -37,7 +37,7 @@ impl View {
             .filter_map(|down| projection(camera).ray(pointer? + Vec2::DOWN * down));
         let hit = near.find_map(|ray| model.intersect(ray));
         let place: Option<Strike> =
-            hit.map(|(triangle, weights, _)| model.ringing.picture.strike(triangle, weights));
+            hit.map(|(triangle, weights, _)| model.solved.shapes.strike(triangle, weights));
         let is_pressed = ui.input(|input| input.pointer.primary_pressed());
         let is_down = ui.input(|input| input.pointer.primary_down());
         let is_other_down = ui.input(|input| input.pointer.secondary_down());
@@ -50,7 +50,7 @@ impl View {
         match hit.zip(place) {
             Some(((.., point), place)) if starts => {
                 // Every strike on a revolved body is taken at y = 0, so the eye moves round to match.
-                if matches!(model.ringing.design.body, Body::Revolved(_)) {
+                if matches!(model.solved.design.body, Body::Revolved(_)) {
                     camera.yaw -= point.y.atan2(point.x);
                 }
                 session.aim(place.clone());

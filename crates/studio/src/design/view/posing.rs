@@ -14,15 +14,15 @@ const MAX_MOVING_MODES: usize = 16;
 impl View {
     /// This frame's pose, in which a share of 1 moves the body by `reach`.
     pub(super) fn pose(&mut self, session: &Session, time_s: f64, reach: f32) -> Pose {
-        let Some(model @ BodyModel { ringing, .. }) = &self.model else {
+        let Some(model @ BodyModel { solved, .. }) = &self.model else {
             return Pose::default();
         };
         // The lowest mode swings about once a second, and the others faster, though not in proportion.
         let swing = |mode: usize| {
-            let rate = (ringing.modes[mode].hz / ringing.modes[0].hz).sqrt().min(5.0);
+            let rate = (solved.modes[mode].hz / solved.modes[0].hz).sqrt().min(5.0);
             Complex::<f32>::cis((TAU * (0.9 * rate * time_s).fract()) as f32)
         };
-        let mode = session.mode.min(ringing.modes.len() - 1);
+        let mode = session.mode.min(solved.modes.len() - 1);
         let alone = |motion: Complex<f32>, reach: f32| Pose {
             marked: Some(mode),
             ..moving(vec![(mode, motion * model.steady_sign(mode))], reach)
@@ -45,9 +45,8 @@ impl View {
                     .driven(hz)
                     .into_iter()
                     .map(|motion| Complex::new(motion.re as f32, motion.im as f32));
-                let (peaks, size) = strongest(
-                    motions.zip(&ringing.picture.peaks).enumerate().map(at_peak).collect(),
-                );
+                let (peaks, size) =
+                    strongest(motions.zip(&solved.shapes.peaks).enumerate().map(at_peak).collect());
                 moving(
                     peaks
                         .into_iter()
@@ -57,10 +56,9 @@ impl View {
                 )
             }
             (ViewMode::Sounding, None) => {
-                let motions = session.sound.motion(&ringing.modes).into_iter().map(Complex::from);
-                let (mut peaks_m, motion_m) = strongest(
-                    motions.zip(&ringing.picture.peaks).enumerate().map(at_peak).collect(),
-                );
+                let motions = session.sound.motion(&solved.modes).into_iter().map(Complex::from);
+                let (mut peaks_m, motion_m) =
+                    strongest(motions.zip(&solved.shapes.peaks).enumerate().map(at_peak).collect());
                 self.motion_m = motion_m;
                 self.reference_m = self.reference_m.max(motion_m);
                 peaks_m.retain(|peak| peak.1.norm() > 0.003 * self.reference_m);

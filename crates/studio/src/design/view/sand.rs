@@ -56,7 +56,7 @@ impl Sand {
     /// Sets what the grains lie on: the highest face over each cell, and a mode's shape there.
     pub(super) fn lay(&self, gpu: &RenderState, model: &BodyModel, mode: usize) {
         let shape = model.shape(mode);
-        let vertices = &model.ringing.picture.skin.vertices;
+        let vertices = &model.solved.shapes.skin.vertices;
         let mut ground = vec![[0.0_f32; 4]; CELLS * CELLS];
         for corners in model.triangles().iter().map(|corners| corners.map(|corner| corner as usize))
         {

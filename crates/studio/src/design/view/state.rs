@@ -143,16 +143,15 @@ impl View {
     }
 
     fn update(&mut self, session: &Session) {
-        let ringing = session.ringing();
+        let solved = session.solved();
         if !self
             .model
             .as_ref()
-            .zip(ringing)
-            .is_some_and(|(model, ringing)| Arc::ptr_eq(&model.ringing, ringing))
+            .zip(solved)
+            .is_some_and(|(model, solved)| Arc::ptr_eq(&model.solved, solved))
         {
-            let kind = |model: &BodyModel| model.ringing.design.body.kind();
-            let last =
-                std::mem::replace(&mut self.model, ringing.cloned().and_then(BodyModel::new));
+            let kind = |model: &BodyModel| model.solved.design.body.kind();
+            let last = std::mem::replace(&mut self.model, solved.cloned().and_then(BodyModel::new));
             self.camera.take_if(|_| last.as_ref().map(kind) != self.model.as_ref().map(kind));
             self.sand_mode = None;
         }
@@ -178,11 +177,11 @@ impl View {
         pose.shares.retain(|_| layers.motion.shown);
         let (Some(model), Some(renderer)) = (&self.model, &mut self.renderer) else { return };
         let (mode, [re, im]) =
-            pose.air.unwrap_or((session.mode.min(model.ringing.modes.len() - 1), [0.0; 2]));
+            pose.air.unwrap_or((session.mode.min(model.solved.modes.len() - 1), [0.0; 2]));
         if let Some(instrument) = session
             .instrument
             .as_ref()
-            .filter(|instrument| Arc::ptr_eq(instrument.ringing(), &model.ringing))
+            .filter(|instrument| Arc::ptr_eq(instrument.solved(), &model.solved))
         {
             self.air.update(&renderer.gpu, model, instrument, layers, session.revision, mode);
         }
@@ -201,10 +200,10 @@ impl View {
         self.shaken_s += frame_s;
 
         let edges =
-            model.ringing.picture.mesh_edges_m.iter().filter(|_| self.view_mode == ViewMode::Mesh);
+            model.solved.shapes.mesh_edges_m.iter().filter(|_| self.view_mode == ViewMode::Mesh);
         let edges: Vec<[f32; 3]> = edges.flatten().map(|&end| model.scaled(end).into()).collect();
-        let body = &model.ringing.design.body;
-        let [red, green, blue, shine] = theme::colour_of(model.ringing.design.material.as_ref());
+        let body = &model.solved.design.body;
+        let [red, green, blue, shine] = theme::colour_of(model.solved.design.material.as_ref());
         let shade = if is_sand || self.view_mode == ViewMode::Mesh { 0.16 } else { 1.0 };
         let frame = Frame {
             scene: SceneUniform {
@@ -289,8 +288,8 @@ impl View {
                 format!("Moving about {motion_um} µm, drawn × {times}")
             }
             ViewMode::Sounding => "At rest".into(),
-            ViewMode::Mesh => format!("The mesh of {}", model.ringing.design.body.theory()),
-            _ => model.ringing.modes.get(session.mode).map_or(String::new(), |mode| {
+            ViewMode::Mesh => format!("The mesh of {}", model.solved.design.body.theory()),
+            _ => model.solved.modes.get(session.mode).map_or(String::new(), |mode| {
                 format!("Mode {}, {:.0} Hz", session.mode + 1, mode.hz)
             }),
         };

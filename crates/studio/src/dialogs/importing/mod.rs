@@ -7,9 +7,13 @@ use std::path::Path;
 
 use eframe::egui::{Align, Context, Layout, RichText, ScrollArea, Ui, vec2};
 
+use eigentone_instrument::guarded;
 use eigentone_workflow::import::{DrawingFile, Preview, advised, plain_remedy};
-use eigentone_workflow::{Answerer, Error, Job, guarded};
+use eigentone_workflow::workers::Worker;
+use eigentone_workflow::{Error, Host, Job};
 
+use crate::labels::error_text;
+use crate::task::waker;
 use crate::theme;
 use canvas::{Canvas, Picture};
 use form::{FileContents, Form};
@@ -26,7 +30,7 @@ pub(crate) struct ImportDialog {
     form: Form,
     /// The last form that the reader was given.
     asked: Form,
-    reader: Answerer<Form, Answer>,
+    reader: Worker<Form, Answer>,
     answer: Option<Answer>,
     canvas: Canvas,
 }
@@ -49,24 +53,23 @@ pub(crate) fn width_within(room: f32) -> f32 {
 }
 
 impl ImportDialog {
-    pub(crate) fn new(context: &Context, path: &Path) -> Self {
+    pub(crate) fn new(context: &Context, host: &Host, path: &Path) -> Self {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let path = path.to_owned();
         let mut file = None;
-        let answer = move |form: Form| {
+        let files = host.clone();
+        let mut reader = Worker::new(host, waker(context), move |form: Form, reply| {
             let reading = guarded(|| -> Result<_, Error> {
                 let drawing = match &mut file {
                     Some(drawing) => drawing,
-                    unread => unread.insert(DrawingFile::open(&path, plain_remedy)?),
+                    unread => unread.insert(DrawingFile::open(&path, plain_remedy, &files)?),
                 };
-                Reading::new(drawing, &form)
+                Reading::new(drawing, &form, files.job(reply.cancel()))
             });
-            Answer { reading: reading.map_err(|error| error.to_string()), form }
-        };
-        let context = context.clone();
-        let reader = Answerer::new(answer, move || context.request_repaint());
+            reply.send(Answer { reading: reading.map_err(error_text), form });
+        });
         let form = Form::default();
-        reader.give(form.clone());
+        reader.queue(form.clone());
         Self {
             file_name,
             asked: form.clone(),
@@ -84,7 +87,7 @@ impl ImportDialog {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, inches: bool) {
-        if let Some(answer) = self.reader.answer() {
+        if let Some(answer) = self.reader.answers().last() {
             let unit_of = |answer: &Answer| answer.form.choices.unit_mm;
             if self.answer.as_ref().is_some_and(|last| unit_of(last) != unit_of(&answer)) {
                 self.canvas = Canvas::default();
@@ -123,14 +126,14 @@ impl ImportDialog {
         });
         if self.form != self.asked {
             self.asked = self.form.clone();
-            self.reader.give(self.form.clone());
+            self.reader.queue(self.form.clone());
         }
     }
 }
 
 impl Reading {
-    fn new(drawing: &DrawingFile, form: &Form) -> Result<Self, Error> {
-        let preview = drawing.preview(&form.body, &form.choices, Job::plain())?;
+    fn new(drawing: &DrawingFile, form: &Form, job: Job<'_>) -> Result<Self, Error> {
+        let preview = drawing.preview(&form.body, &form.choices, job)?;
         let file = FileContents {
             layers: drawing.layers(),
             colours: drawing.colours(),
