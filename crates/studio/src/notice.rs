@@ -1,10 +1,13 @@
 //! One message at a time, over the workspace.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::{
     Align2, Area, Color32, Context, Frame, Id, Label, Order, RichText, Sense, Stroke, vec2,
 };
+use eigentone_instrument::Warnings;
+use eigentone_workflow::Error;
+use web_time::Instant;
 
 use crate::{labels, theme};
 
@@ -15,26 +18,31 @@ const SHOWN: Duration = Duration::from_secs(3);
 pub(crate) struct Notice(Option<(String, Color32, Instant)>);
 
 impl Notice {
-    pub(crate) fn tell(&mut self, text: impl ToString) {
+    pub(crate) fn info(&mut self, text: impl ToString) {
         self.0 = Some((text.to_string(), theme::TEXT, Instant::now()));
     }
 
-    pub(crate) fn warn(&mut self, text: impl ToString) {
-        self.0 = Some((labels::for_flags(&text.to_string()), theme::RED, Instant::now()));
+    pub(crate) fn warn(&mut self, text: impl Into<String>) {
+        self.0 = Some((text.into(), theme::RED, Instant::now()));
     }
 
-    /// What was done, with the first of any warnings.
-    pub(crate) fn report(&mut self, words: String, warnings: Vec<String>) {
+    pub(crate) fn error(&mut self, error: Error) {
+        self.warn(labels::error_text(error));
+    }
+
+    /// Shows what was done, with the first few of any warnings.
+    pub(crate) fn report(&mut self, words: String, warnings: Warnings) {
         const SHOWN: usize = 4;
         if warnings.is_empty() {
-            return self.tell(words);
+            return self.info(words);
         }
         let more = (warnings.len() > SHOWN).then(|| format!("and {} more", warnings.len() - SHOWN));
-        let lines = [words].into_iter().chain(warnings.into_iter().take(SHOWN)).chain(more);
+        let lines =
+            [words].into_iter().chain(warnings.iter().take(SHOWN).map(labels::worded)).chain(more);
         self.warn(lines.collect::<Vec<_>>().join("\n"));
     }
 
-    /// It keeps clear of a dialog's buttons.
+    /// Draws the present message, clear of any dialog's buttons.
     pub(crate) fn show(&mut self, context: &Context, has_dialog: bool) {
         let Some((text, colour, since)) = &self.0 else { return };
         let left = SHOWN.mul_f64(1.0 + text.len() as f64 / 60.0).saturating_sub(since.elapsed());

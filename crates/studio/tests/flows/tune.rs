@@ -6,9 +6,9 @@ use std::sync::Arc;
 use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use eigentone_instrument::live::Stage;
 use eigentone_model::{Document, cents};
 use eigentone_speaker::Speaker;
-use eigentone_workflow::live::Stage;
 
 use crate::person::Person;
 use crate::{Dropped, start};
@@ -86,10 +86,8 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
         bits_per_sample: 32,
         sample_format: hound::SampleFormat::Float,
     };
-    let (mut tap, hz) = (
-        hound::WavWriter::create(&path, spec).unwrap(),
-        [0, 1, 2].map(|mode| 0.95 * person.hz(mode)),
-    );
+    let mut tap = hound::WavWriter::create(&path, spec).unwrap();
+    let hz = [0, 1, 2].map(|mode| 0.95 * person.hz(mode));
     for age_s in (0..24_000).map(|frame| f64::from(frame) / 16e3) {
         let tones = hz.map(|hz| (std::f64::consts::TAU * hz * age_s).sin() * (-3.0 * age_s).exp());
         tap.write_sample(tones.iter().sum::<f64>() as f32).unwrap();
@@ -176,7 +174,13 @@ fn each_note_takes_its_own_margin_and_an_empty_field_means_the_designs_own_notes
         person.click("Tune it");
         person.wait_until(|person| person.sees(" is tuned") || person.sees(" is missed"));
         person.click("Accept");
-        person.studio().design().contacts.iter().map(|own| own.note_hz()).collect::<Vec<_>>()
+        person
+            .studio()
+            .design()
+            .contacts
+            .iter()
+            .map(|contact| contact.note_hz())
+            .collect::<Vec<_>>()
     };
     let rough_hz = tuned_hz(&mut person);
     assert!((cents(rough_hz[0], 1600.0) - 60.0).hypot(cents(rough_hz[1], 2300.0) + 14.0) < 1e-6);
@@ -201,12 +205,12 @@ fn a_bars_mode_has_one_number_all_over_the_screen() {
     person.fill(Role::TextInput, "Ratios", "1:4:10");
     person.click("Tune it");
     person.wait_until(|person| {
-        let ringing = person.studio().instrument().unwrap().ringing();
-        let is_solved = ringing.stage > Stage::Preview && !ringing.design.contacts.is_empty();
+        let solved = person.studio().instrument().unwrap().solved();
+        let is_solved = solved.stage > Stage::Preview && !solved.design.contacts.is_empty();
         person.sees("C3 is tuned") && is_solved
     });
     person.window.run_steps(2);
-    let modes = &person.studio().instrument().unwrap().ringing().modes;
+    let modes = &person.studio().instrument().unwrap().solved().modes;
     for ratio in [1.0, 4.0, 10.0] {
         let hz = ratio * 440.0 * (-21.0_f64 / 12.0).exp2();
         let listed = 1 + modes.iter().position(|mode| cents(mode.hz, hz).abs() < 1.5).unwrap();

@@ -1,8 +1,8 @@
 //! The finer points of a tool.
 
 use eframe::egui::Ui;
+use eigentone_instrument::Technique;
 use eigentone_model::{Damper, Tool, limits};
-use eigentone_workflow::Technique;
 
 use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
 use crate::session::Session;
@@ -45,7 +45,8 @@ pub(super) fn ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: bool) {
             _ = number_ui(ui, "Mass", grams, limits::MALLET_G, "g")
         });
         optional_ui(ui, "Own mallet stiffness", mallet_stiffness, 5e7, |ui, stiffness| {
-            let (mut millions, limits) = (*stiffness / 1e6, Technique::STIFFNESS);
+            let mut millions = *stiffness / 1e6;
+            let limits = Technique::STIFFNESS;
             if number_ui(
                 ui,
                 "MN/m^1.5",
