@@ -4,8 +4,9 @@ use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Field, OpenAir, SOUND_SPEED_M_S};
-use eigentone_geometry::{Facet, Hull, Part, Point};
+use eigentone_geometry::{Facet, Hull, Part};
 use eigentone_model::Document;
+use eigentone_outline::Point;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 

@@ -6,13 +6,16 @@
 
 use std::f64::consts::{PI, TAU};
 
+use eigentone_outline::{Hold, Point, Ring};
 use nalgebra::{DMatrix, Matrix3, Vector2, Vector3};
 
 use crate::basis::line;
+use crate::curved::theory::Theory;
 use crate::dense::gram;
-use crate::elasticity::SHEAR_FACTOR;
-use crate::outline::{Hold, Ring};
-use crate::{Elasticity, Elements, Function, MeshError, Point, SheetShape, Theory};
+use crate::elasticity::{Elasticity, SHEAR_FACTOR};
+use crate::elements::{Elements, Function};
+use crate::error::MeshError;
+use crate::shape::sheet::SheetShape;
 
 /// Elements shrink by this share each, towards the axis, a hole, or a thick plate's edge.
 const GRADING: f64 = 0.3;

@@ -7,7 +7,10 @@ use nalgebra::{DMatrix, Vector3};
 use nalgebra_sparse::pattern::SparsityPattern;
 use rayon::prelude::*;
 
-use crate::{Elasticity, MeshError, Morph, Unknowns};
+use crate::elasticity::Elasticity;
+use crate::error::MeshError;
+use crate::morph::Morph;
+use crate::unknowns::Unknowns;
 
 /// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
 ///

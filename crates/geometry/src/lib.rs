@@ -20,7 +20,7 @@ mod basis;
 mod corners;
 mod curved;
 mod dense;
-pub mod drawing;
+
 mod elasticity;
 mod elements;
 mod error;
@@ -28,7 +28,7 @@ mod hull;
 mod line;
 mod mirror;
 mod morph;
-mod outline;
+
 mod shape;
 mod skin;
 mod solid;
@@ -45,12 +45,12 @@ pub use hull::{Facet, Hull, Symmetry};
 pub use line::LineElements;
 pub use mirror::{Mirrors, Parity};
 pub use morph::Morph;
-pub use outline::{Point, Region, Ring, angle_between, bounds, nearest_share, on_arc};
+
 pub use shape::{
     Faces, Likeness, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
     Surface, SurfacePoint, View,
 };
-pub use skin::{Sample, Skin, Triangles, Vertex, triangles_within};
+pub use skin::{Sample, Skin, Triangles, Vertex};
 pub use solid::{SolidElements, SolidMeshing};
 pub use unknowns::Unknowns;
 pub use zones::{Spot, Zone};

@@ -10,7 +10,12 @@ use nalgebra::{DMatrix, Vector3};
 
 use crate::basis::line;
 use crate::dense::gram;
-use crate::{Elasticity, Elements, Function, LineShape, MeshError, Morph, Shape};
+use crate::elasticity::Elasticity;
+use crate::elements::{Elements, Function};
+use crate::error::MeshError;
+use crate::morph::Morph;
+use crate::shape::Shape;
+use crate::shape::line::LineShape;
 
 /// The nodes are the ends and middles of the elements in turn. An end's slots are w and θ.
 pub struct LineElements {

@@ -1,11 +1,12 @@
 //! A slight change of shape, which a mesh can follow with the same unknowns.
 
 use eigentone_model::{Circle, Contour, Design, Invalid, Segment};
+use eigentone_outline::{Point, nearest_share, on_arc, on_cubic};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 
-use crate::outline::on_cubic;
-use crate::{Part, Point, Shape, nearest_share, on_arc};
+use crate::shape::Shape;
+use crate::shape::part::Part;
 
 /// The chords that stand for a curved segment.
 const CHORDS: u32 = 24;

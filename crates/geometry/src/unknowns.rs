@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use nalgebra::{DMatrix, DVectorView};
 
-use crate::Function;
 use crate::dense::columns;
+use crate::elements::Function;
 
 /// Which functions are free to move, and their places in a vector.
 ///

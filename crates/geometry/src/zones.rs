@@ -2,11 +2,13 @@
 
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Point, midpoints};
 use nalgebra::Vector3;
 
-use crate::shape::Bore;
-use crate::shape::surface::{along_sides, midpoints, turned};
-use crate::{Point, Shape, SolidShape, Surface, Theory};
+use crate::curved::theory::Theory;
+use crate::shape::Shape;
+use crate::shape::solid::{Bore, SolidShape};
+use crate::shape::surface::{Surface, along_sides, turned};
 
 /// Along a bar or a beam, across a plate, and round a profile.
 const STRIPS: f64 = 40.0;

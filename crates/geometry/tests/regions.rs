@@ -4,10 +4,10 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    Elasticity, Elements, Part, PlaneElements, PlaneMesh, PlaneMeshing, Region, Theory,
-    triangles_within,
+    Elasticity, Elements, Part, PlaneElements, PlaneMesh, PlaneMeshing, Theory,
 };
 use eigentone_model::{Circle, Contour, Document, Path, Polygon, Segment, library};
+use eigentone_outline::{Region, triangles_within};
 use nalgebra::DVector;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -35,7 +35,7 @@ proptest! {
 
         let region = Region::new("outline", &outline, &[Contour::Circle(Circle { radius_mm: hole_mm, center_mm: [0.0; 2] })]).unwrap();
         let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 1.0, edge_layers_m: vec![thickness_m / 3.0], ..Default::default() };
-        let elements = PlaneElements::new(Arc::new(region.mesh(&meshing).unwrap()), Theory::Plate { thickness_m, shears: true }, 4);
+        let elements = PlaneElements::new(Arc::new(meshing.mesh(&region).unwrap()), Theory::Plate { thickness_m, shears: true }, 4);
         let (steel, mut mass_kg) = (Elasticity::new(&library::find("steel").unwrap()), 0.0);
         for element in 0..elements.count() {
             let [stiffness, mass] = elements.matrices(element, &steel).unwrap();
@@ -59,7 +59,7 @@ fn arcs_may_meet_in_cusps_and_keep_their_area() {
         let region = Region::new("outline", outline, hole.cloned().as_slice()).unwrap();
         assert!((region.area_m2() * 1e6 / (PI * area_over_pi) - 1.0).abs() < 2e-5);
         let meshing = PlaneMeshing { largest_m: 0.04, corner_cents: 1.0, ..Default::default() };
-        region.mesh(&meshing).unwrap();
+        meshing.mesh(&region).unwrap();
     }
 }
 
@@ -197,7 +197,7 @@ fn a_saw_blade_of_thousands_of_corners_is_meshed_and_drawn_with_its_area() {
 
     let region = Region::new("outline", &Contour::Polygon(Polygon { points_mm }), &[]).unwrap();
     let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 100.0, ..Default::default() };
-    assert!((meshed_mm2(region.mesh(&meshing).unwrap(), 2) / area_mm2 - 1.0).abs() < 1e-6);
+    assert!((meshed_mm2(meshing.mesh(&region).unwrap(), 2) / area_mm2 - 1.0).abs() < 1e-6);
 }
 
 /// Delaunay refinement has been known to run for ever at some angles alone.
@@ -216,7 +216,7 @@ fn a_fretted_star_is_meshed_at_every_five_degrees() {
         let area_mm2 = 12.0 * (100.0 * 40.0 * (TAU / 24.0).sin() - PI * 36.0);
 
         let meshing = PlaneMeshing { largest_m: 0.03, corner_cents: 1.0, ..Default::default() };
-        let mesh = Region::new("outline", &star, &holes).unwrap().mesh(&meshing).unwrap();
+        let mesh = meshing.mesh(&Region::new("outline", &star, &holes).unwrap()).unwrap();
         assert!((meshed_mm2(mesh, 4) / area_mm2 - 1.0).abs() < 1e-5, "{degrees}°");
     }
 }

@@ -1,7 +1,8 @@
 //! Random drawings on a small lattice, where lines often coincide, graze and end on each other.
 
-use eigentone_geometry::drawing::{Choices, Drawing};
-use eigentone_geometry::{PlaneMeshing, Region};
+use eigentone_geometry::PlaneMeshing;
+use eigentone_outline::Region;
+use eigentone_outline::drawing::{Choices, Drawing};
 use proptest::prelude::*;
 
 /// Sides as one path or as loose lines, with some of them bowed, and one corner a little off the lattice.
@@ -48,12 +49,26 @@ proptest! {
                     let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 1.0, ..Default::default() };
                     // A corner off the lattice can leave a sliver of a micrometre, which is past the mesher's limit.
                     if !svg.contains('.') {
-                        region.mesh(&meshing).unwrap();
+                        meshing.mesh(&region).unwrap();
                     }
                     area_mm2 += 1e6 * region.area_m2();
                 }
                 prop_assert!((area_mm2 / cutout.area_mm2 - 1.0).abs() < 1e-3, "{area_mm2} for {}", cutout.area_mm2);
             }
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: prop::test_runner::RngSeed::Fixed(3), ..Default::default() })]
+
+    #[test]
+    fn a_tongue_that_is_cut_at_any_angle_is_meshed(degrees in 0.0..360.0, radius in 4.0..20.0_f64, kerf_mm in 0.1..3.0_f64) {
+        let tongue = format!(r#"<path transform="translate(100 100) rotate({degrees})" d="M-40 {0}H20A{radius} {radius} 0 0 1 20 {radius}H-40"/>"#, -radius);
+        let svg = format!(r#"<svg width="300mm" height="200mm" viewBox="0 0 300 200" fill="none" stroke="red" stroke-width="0.1"><circle cx="100" cy="100" r="80"/>{tongue}</svg>"#);
+        let choices = Choices { kerf_mm: Some(kerf_mm), ..Choices::default() };
+        let part = Drawing::from_svg(svg.as_bytes()).unwrap().read(&choices).cutout.unwrap().parts.remove(0);
+        let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 1.0, ..Default::default() };
+        prop_assert!(meshing.mesh(&Region::new("outline", &part.outline, &part.holes).unwrap()).is_ok());
     }
 }

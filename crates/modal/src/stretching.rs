@@ -41,7 +41,7 @@ pub fn stress_patterns(
     // By Weyl's law, this is half the highest mode's wavelength.
     let largest_m = (PI * sheet.region.area_m2() / (4 * count.max(16)) as f64).sqrt();
     let mesh =
-        sheet.region.mesh(&PlaneMeshing { largest_m, corner_cents: 30.0, ..Default::default() })?;
+        PlaneMeshing { largest_m, corner_cents: 30.0, ..Default::default() }.mesh(&sheet.region)?;
     let elements = PlaneElements::new(
         Arc::new(mesh),
         Theory::Planar { thickness_m: sheet.thickness_m },

@@ -2,8 +2,8 @@
 
 use std::f64::consts::FRAC_PI_8;
 
-use eigentone_geometry::{bounds, nearest_share, on_arc};
 use eigentone_model::{Circle, Contour, Path, Polygon, Segment};
+use eigentone_outline::{bounds, nearest_share, on_arc};
 
 use crate::{Mm, stored};
 

@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_geometry::Region;
 use eigentone_model::{Contour, Design, limits};
+use eigentone_outline::Region;
 use nalgebra::Rotation2;
 
 use crate::figures::holes_of;

@@ -1,7 +1,7 @@
 //! What lies under the pointer, and where it snaps to.
 
-use eigentone_geometry::bounds;
 use eigentone_model::{BodyKind, Strike};
+use eigentone_outline::bounds;
 
 use crate::{Facing, Figure, FigureId, Handle, Mm, Plan, reflected};
 

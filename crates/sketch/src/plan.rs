@@ -1,7 +1,7 @@
 //! A design seen from one side.
 
-use eigentone_geometry::{bounds, triangles_within};
 use eigentone_model::{Beam, Body, BodyKind, Contour, Design, Grip, Patch, Section};
+use eigentone_outline::{bounds, triangles_within};
 use nalgebra::Vector3;
 
 use crate::{Bend, Chain, Facing, FigureId, Handle, Mm, figures};

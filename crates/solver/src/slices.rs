@@ -50,7 +50,7 @@ impl Eigensolver {
             let pairs = lanczos::run(&factor, &self.mass, start, quest, job.quiet())?;
             done.fetch_add(pairs.values.len(), Relaxed);
             job.report_fraction(done.load(Relaxed) as f64 / search.count as f64);
-            Ok(pairs)
+            Ok::<_, Error>(pairs)
         };
         let quest = Quest { count: size, radius: None, residual: search.residual, is_warm: false };
         let first = solve(search.shift, quest)?;

@@ -8,9 +8,11 @@ use eigentone_solver::{Job, Symmetric};
 use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use nalgebra_sparse::pattern::SparsityPattern;
 
+use super::space::Space;
 use crate::basis::triangle;
 use crate::elements::pattern;
-use crate::{MeshError, Space, Unknowns};
+use crate::error::MeshError;
+use crate::unknowns::Unknowns;
 
 /// The constant coefficients A of one energy.
 #[derive(Debug, Clone)]

@@ -6,8 +6,8 @@ use spade::{
     AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementParameters, Triangulation,
 };
 
-use crate::MeshError;
 use crate::corners::{GRADING_RATIO, rising};
+use crate::error::MeshError;
 
 /// Conforming, straight-sided triangles in a plane.
 #[derive(Debug, Clone)]

@@ -3,9 +3,10 @@
 //! Points on the top stand above points on the underside. Thin, long triangles can then bend
 //! without locking, so a slender bar needs no more of them than a stout one.
 
-use super::{BarShape, between, thickness_at};
+use super::mesh::{Mesh, between};
+use super::{BarShape, thickness_at};
 use crate::corners::{GRADING_RATIO, wedge_exponent};
-use crate::{Mesh, MeshError};
+use crate::error::MeshError;
 
 /// A column of points is left out if it is within this share of an element of the last.
 const CROWDED: f64 = 0.3;

@@ -2,29 +2,30 @@
 //!
 //! x runs from one end, y from the middle of the width, and z up from the top face.
 
-mod integrals;
-mod mesh;
-mod meshing;
-mod space;
-mod surface;
-mod sweep;
-mod timoshenko;
+pub(crate) mod integrals;
+pub(crate) mod mesh;
+pub(crate) mod meshing;
+pub(crate) mod space;
+pub(crate) mod surface;
+pub(crate) mod sweep;
+pub(crate) mod timoshenko;
 
 use eigentone_model::Bar;
+use eigentone_outline::Point;
 use nalgebra::Vector3;
 
-use crate::{Faces, Point};
+use crate::shape::faces::Faces;
+use mesh::between;
 
 pub use integrals::{Form, Integrals};
 pub use mesh::Mesh;
-use mesh::between;
 pub use meshing::BarMeshing;
 pub use space::Space;
 pub use sweep::Sweep;
 pub use timoshenko::TimoshenkoBeam;
 
 /// Features below this share of the least thickness are rounding, and are not meshed.
-const WELD: f64 = 1e-5;
+pub(crate) const WELD: f64 = 1e-5;
 
 /// A bar's dimensions and underside.
 #[derive(Debug, Clone, PartialEq)]
@@ -113,7 +114,7 @@ impl BarShape {
 }
 
 /// The thickness at `x`; at a step, the lesser.
-fn thickness_at(underside: &[[f64; 2]], x: f64) -> f64 {
+pub(crate) fn thickness_at(underside: &[[f64; 2]], x: f64) -> f64 {
     let spans = underside
         .windows(2)
         .filter(|ends| ends[0][0] <= x && x <= ends[1][0] && ends[0][0] < ends[1][0]);

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::Mesh;
-use crate::basis::triangle::{self, EDGES};
+use super::mesh::Mesh;
+use crate::basis::triangle;
+use crate::basis::triangle::EDGES;
 
 /// The polynomials of one order on a mesh. Each of its basis functions is called a node.
 ///

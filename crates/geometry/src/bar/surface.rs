@@ -1,11 +1,11 @@
 //! Points and panels on a bar's surface.
 
+use eigentone_outline::{Point, nearest_share};
 use nalgebra::Vector3;
 
-use super::{BarShape, between, thickness_at};
-use crate::outline::nearest_share;
-use crate::shape::surface::{self, rectangle, up_x_y};
-use crate::{Panel, Point, Surface, SurfacePoint, View};
+use super::mesh::between;
+use super::{BarShape, thickness_at};
+use crate::shape::surface::{Panel, Surface, SurfacePoint, View, rectangle, up_x_y};
 
 impl Surface for BarShape {
     fn size_m(&self) -> f64 {
@@ -51,7 +51,7 @@ impl Surface for BarShape {
     }
 
     fn panels(&self, size_m: f64) -> Vec<Panel> {
-        let midpoints = |extent_m: f64| surface::midpoints(extent_m, size_m);
+        let midpoints = |extent_m: f64| eigentone_outline::midpoints(extent_m, size_m);
         let mut panels = Vec::new();
         for face @ [from, to] in self.faces() {
             for (along, length_m) in midpoints((to[0] - from[0]).hypot(to[1] - from[1])) {
@@ -79,7 +79,7 @@ impl Surface for BarShape {
 
 impl BarShape {
     /// Its corners in (x, z), anticlockwise.
-    pub fn side_view_m(&self) -> Vec<crate::Point> {
+    pub fn side_view_m(&self) -> Vec<Point> {
         self.faces().iter().rev().map(|face| face[0].into()).collect()
     }
 

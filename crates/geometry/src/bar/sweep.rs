@@ -6,9 +6,10 @@
 
 use nalgebra::{DMatrix, DVector, Matrix6, Vector3};
 
+use super::integrals::Form;
 use crate::basis::line;
-use crate::elasticity::VOIGT;
-use crate::{Elasticity, Form, Parity};
+use crate::elasticity::{Elasticity, VOIGT};
+use crate::mirror::Parity;
 
 /// One direction of motion times one polynomial across the width.
 #[derive(Debug, Clone, Copy)]

@@ -5,9 +5,10 @@
 use nalgebra::{DMatrix, DVector, DVectorView};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
-use crate::basis::{Jet, line};
-use crate::elasticity::SHEAR_FACTOR;
-use crate::{BarShape, Elasticity};
+use super::BarShape;
+use crate::basis::jet::Jet;
+use crate::basis::line;
+use crate::elasticity::{Elasticity, SHEAR_FACTOR};
 
 const ORDER: usize = 4;
 /// Unknowns that each element adds: w and ψ in turn, for all but its last function.

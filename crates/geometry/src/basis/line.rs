@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::Jet;
+use super::jet::Jet;
 
 /// Of the elements between some ends, the one that holds a place, and where in it from −1 to 1.
 pub(crate) fn locate(ends: &[f64], at: f64) -> (usize, f64) {
@@ -86,7 +86,7 @@ pub(crate) fn gauss(count: usize) -> Vec<(f64, f64)> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
 
     #[test]

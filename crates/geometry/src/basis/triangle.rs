@@ -1,7 +1,9 @@
 //! Polynomials and quadrature on the triangle (0, 0), (1, 0), (0, 1).
 
-use super::{Jet, line};
-use crate::Point;
+use eigentone_outline::Point;
+
+use super::jet::Jet;
+use crate::basis::line;
 
 pub(crate) const CORNERS: [Point; 3] =
     [Point::new(0.0, 0.0), Point::new(1.0, 0.0), Point::new(0.0, 1.0)];
@@ -50,7 +52,7 @@ pub(crate) fn quadrature(order: usize) -> Vec<([f64; 2], f64)> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use nalgebra::DMatrix;
 
     use super::*;

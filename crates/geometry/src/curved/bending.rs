@@ -15,16 +15,17 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use eigentone_outline::Point;
 use nalgebra::{DMatrix, Matrix2, Matrix2x3, Matrix3, RowVector3};
 
+use super::MOST_ORDER;
 use super::frame::Frame;
 use super::reference::Reference;
-use super::{MOST_ORDER, Theory};
+use super::theory::Theory;
 use crate::basis::triangle::{CORNERS, EDGES};
 use crate::dense::{columns, gram, product, scaled_rows};
-use crate::elasticity::SHEAR_FACTOR;
-use crate::outline::Point;
-use crate::{Elasticity, MeshError};
+use crate::elasticity::{Elasticity, SHEAR_FACTOR};
+use crate::error::MeshError;
 
 /// The pairs of coordinates of a moment's three components.
 const COMPONENTS: [[usize; 2]; 3] = [[0, 0], [1, 1], [0, 1]];

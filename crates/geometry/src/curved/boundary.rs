@@ -1,8 +1,10 @@
 //! A region's boundary, cut into spans that polynomials can follow.
 
+use eigentone_outline::{Hold, Point, Region, Ring};
+
 use super::MOST_ORDER;
-use crate::basis::{Jet, line};
-use crate::outline::{Hold, Point, Region, Ring};
+use crate::basis::jet::Jet;
+use crate::basis::line;
 
 /// A point that turns by less, 4°, between short sides is taken as a sample of a smooth curve.
 const SMOOTH_TURN: f64 = 0.07;

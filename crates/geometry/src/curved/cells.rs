@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use eigentone_outline::{Hold, Point};
 use nalgebra::Matrix2;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::triangles::{Filling, Triangle};
-use crate::Morph;
 use crate::basis::triangle::{CORNERS, EDGES};
-use crate::outline::{Hold, Point};
+use crate::morph::Morph;
 
 /// A straight triangle in the reference coordinates of a curved one.
 #[derive(Debug, Clone, Copy)]

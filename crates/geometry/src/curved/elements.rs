@@ -3,16 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use eigentone_outline::{Hold, Point};
 use nalgebra::{DMatrix, Matrix3, Vector3};
 
 use super::bending::Bending;
+use super::cells::PlaneMesh;
 use super::frame::Frame;
 use super::reference::Reference;
-use super::{PlaneMesh, Theory, stretching};
-use crate::basis::triangle::{self, CORNERS};
+use super::stretching;
+use super::theory::Theory;
+use crate::basis::triangle;
+use crate::basis::triangle::CORNERS;
 use crate::dense::{columns, gram, scaled_rows};
-use crate::outline::Hold;
-use crate::{Elasticity, Elements, Function, MeshError, Morph, Point, Shape};
+use crate::elasticity::Elasticity;
+use crate::elements::{Elements, Function};
+use crate::error::MeshError;
+use crate::morph::Morph;
+use crate::shape::Shape;
 
 /// An edge's slots at each degree: up to three fields, then these two.
 const SHEAR: usize = 3;

@@ -1,9 +1,9 @@
 //! The geometry of a flat or domed surface at one point of a cell.
 
+use eigentone_outline::Point;
 use nalgebra::{Matrix2, Matrix3x2, Vector3};
 
-use super::Dome;
-use crate::outline::Point;
+use super::theory::Dome;
 
 /// The tangents and normal at a point.
 #[derive(Clone)]

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use eigentone_model::Patch;
+use eigentone_outline::{Hold, Point, Region, Ring};
 
-use super::PlaneMesh;
 use super::boundary::Boundary;
-use super::triangles::{self, Filling};
-use crate::MeshError;
+use super::cells::PlaneMesh;
+use super::triangles;
+use super::triangles::Filling;
 use crate::corners::{GRADING_RATIO, wedge_exponent};
-use crate::outline::{Hold, Point, Region, Ring};
+use crate::error::MeshError;
 
 /// The cents that an ungraded free corner is taken to cost for each squared radian of turn, if the
 /// triangles at it hold all of a mode's energy. It is generous, as is that of a held corner.
@@ -56,33 +57,32 @@ pub struct PlaneMeshing {
     pub patches: Vec<Patch>,
 }
 
-impl Region {
-    /// Curved cells that fill it.
-    pub fn mesh(&self, meshing: &PlaneMeshing) -> Result<PlaneMesh, MeshError> {
-        if self.perimeter_m() > triangles::MOST_POINTS as f64 * meshing.largest_m {
+impl PlaneMeshing {
+    /// Curved cells that fill a region.
+    pub fn mesh(&self, region: &Region) -> Result<PlaneMesh, MeshError> {
+        if region.perimeter_m() > triangles::MOST_POINTS as f64 * self.largest_m {
             return Err(MeshError::TooIntricate(triangles::MOST_POINTS));
         }
-        let is_coarse = meshing.corner_cents > 2.0
-            || (meshing.corner_cents >= 1.0
-                && (meshing.is_sparse || self.rings.len() > MANY_HOLES));
+        let is_coarse = self.corner_cents > 2.0
+            || (self.corner_cents >= 1.0 && (self.is_sparse || region.rings.len() > MANY_HOLES));
         let most_turn = if is_coarse { PI / 3.0 } else { PI / 4.0 };
-        let boundary = Boundary::new(self);
-        let spans = boundary.spans(meshing.largest_m, most_turn);
-        let mut seeds = self.seeds(&meshing.patches);
-        if meshing.is_even {
-            seeds.extend(self.lattice(meshing.largest_m, &seeds)?);
+        let boundary = Boundary::new(region);
+        let spans = boundary.spans(self.largest_m, most_turn);
+        let mut seeds = self.seeds(region);
+        if self.is_even {
+            seeds.extend(self.lattice(region, &seeds)?);
         }
-        let area_m2 = 0.5 * meshing.largest_m.powi(2);
-        let angle_deg = if meshing.is_sparse { SPARSE_ANGLE_DEG } else { LEAST_ANGLE_DEG };
+        let area_m2 = 0.5 * self.largest_m.powi(2);
+        let angle_deg = if self.is_sparse { SPARSE_ANGLE_DEG } else { LEAST_ANGLE_DEG };
         let filling = triangles::fill(&boundary, spans, &seeds, (area_m2, angle_deg))?;
-        let (corners, hidden_cents) = self.graded_corners(&filling, meshing);
+        let (corners, hidden_cents) = self.graded_corners(region, &filling);
 
         let mut mesh = PlaneMesh::new(filling, hidden_cents);
         let least_m = |is_held: bool| {
-            (LEAST_THICK_CELL * meshing.sheared_m).max(if is_held {
+            (LEAST_THICK_CELL * self.sheared_m).max(if is_held {
                 0.0
             } else {
-                LEAST_CELL * self.size_m()
+                LEAST_CELL * region.size_m()
             })
         };
         let layers = |point: usize| corners.get(point).map_or(0, |corner| corner.0);
@@ -94,22 +94,22 @@ impl Region {
                     .then_some(GRADING_RATIO)
             });
         }
-        meshing.edge_layers_m.iter().for_each(|&fade_m| cut_edge_layer(&mut mesh, self, fade_m));
+        self.edge_layers_m.iter().for_each(|&fade_m| cut_edge_layer(&mut mesh, region, fade_m));
         Ok(mesh)
     }
 
     /// The centre of each patch and points round its rim, where they are clear of all else.
-    fn seeds(&self, patches: &[Patch]) -> Vec<Point> {
+    fn seeds(&self, region: &Region) -> Vec<Point> {
         let mut seeds: Vec<Point> = Vec::new();
-        for patch in patches {
+        for patch in &self.patches {
             let (centre, radius) = (Point::from(patch.centre_m()), patch.radius_m());
             let rim = (0..6)
                 .map(|step| f64::from(step) * PI / 3.0)
                 .map(|angle| centre + Point::new(angle.cos(), angle.sin()) * radius);
             for point in rim.chain([centre]) {
                 let is_clear = |other: &Point| (point - other).norm() > 0.4 * radius;
-                if self.contains(point)
-                    && is_clear(&self.nearest_boundary(point).0)
+                if region.contains(point)
+                    && is_clear(&region.nearest_boundary(point).0)
                     && seeds.iter().all(is_clear)
                 {
                     seeds.push(point);
@@ -120,8 +120,9 @@ impl Region {
     }
 
     /// The corners of equilateral triangles, where they are clear of the boundary and of `others`.
-    fn lattice(&self, side_m: f64, others: &[Point]) -> Result<Vec<Point>, MeshError> {
-        let ([low, high], step) = (self.bounds(), Point::new(1.0, 0.75_f64.sqrt()) * side_m);
+    fn lattice(&self, region: &Region, others: &[Point]) -> Result<Vec<Point>, MeshError> {
+        let ([low, high], step) =
+            (region.bounds(), Point::new(1.0, 0.75_f64.sqrt()) * self.largest_m);
         let counts = (high - low).component_div(&step).map(f64::round);
         if counts.product() > 10.0 * triangles::MOST_POINTS as f64 {
             return Err(MeshError::TooIntricate(triangles::MOST_POINTS));
@@ -133,9 +134,9 @@ impl Region {
             (0..=counts.x as usize).map(move |column| first + place(column).component_mul(&step))
         };
         let is_clear = |point: &Point| {
-            let is_apart = |other: &Point| (point - other).norm() > 0.45 * side_m;
-            self.contains(*point)
-                && is_apart(&self.nearest_boundary(*point).0)
+            let is_apart = |other: &Point| (point - other).norm() > 0.45 * self.largest_m;
+            region.contains(*point)
+                && is_apart(&region.nearest_boundary(*point).0)
                 && others.iter().all(is_apart)
         };
         Ok((0..=counts.y as usize).flat_map(row).filter(is_clear).collect())
@@ -143,13 +144,9 @@ impl Region {
 
     /// For the start of each span, its layers of grading and whether it is held; and the error that
     /// they may leave unseen.
-    fn graded_corners(
-        &self,
-        filling: &Filling,
-        meshing: &PlaneMeshing,
-    ) -> (Vec<(usize, bool)>, f64) {
+    fn graded_corners(&self, region: &Region, filling: &Filling) -> (Vec<(usize, bool)>, f64) {
         let singularity = |ring: usize, corner: Option<usize>| {
-            Singularity::at(&self.rings[ring], corner?, meshing.bends)
+            Singularity::at(&region.rings[ring], corner?, self.bends)
         };
         let corners: Vec<_> =
             filling.spans.iter().map(|span| singularity(span.ring, span.corner)).collect();
@@ -161,7 +158,7 @@ impl Region {
         let area_m2: f64 = at_corners
             .map(|triangle| triangle.map(1, Point::zeros()).1.determinant().abs() / 2.0)
             .sum();
-        let share = (2.0 * (area_m2 / self.area_m2()).sqrt()).min(1.0);
+        let share = (2.0 * (area_m2 / region.area_m2()).sqrt()).min(1.0);
 
         let blunt =
             corners.iter().flatten().filter(|corner| corner.blunt_turn > 0.0).count() as f64;
@@ -177,12 +174,11 @@ impl Region {
                     } else {
                         share
                     };
-                    let needed = (cents * weight / meshing.corner_cents).ln()
+                    let needed = (cents * weight / self.corner_cents).ln()
                         / (-2.0 * exponent * GRADING_RATIO.ln());
                     let layers = needed.ceil().clamp(0.0, MOST_LAYERS);
                     // The innermost cell's polynomials reach about twenty times further in than it does.
-                    let least =
-                        LEAST_THICK_CELL * meshing.sheared_m / (span.along[1] - span.along[0]);
+                    let least = LEAST_THICK_CELL * self.sheared_m / (span.along[1] - span.along[0]);
                     left_cents += BLUNT_CENTS
                         * blunt_turn
                         * (GRADING_RATIO.powf(layers).max(least).min(1.0) / 20.0)
@@ -191,7 +187,7 @@ impl Region {
                 },
             ));
         }
-        (graded, f64::max(left_cents, HIDDEN_SHARE * meshing.corner_cents))
+        (graded, f64::max(left_cents, HIDDEN_SHARE * self.corner_cents))
     }
 }
 

@@ -1,19 +1,19 @@
-//! Curved triangles of high order on a [`crate::Region`], and the theories that live on them.
+//! Curved triangles of high order on a region, and the theories that live on them.
 //!
 //! The boundary is cut into spans, spade fills it with triangles, and each span bends its triangle.
 //! Those triangles are then cut into cells towards corners and edges, in their own coordinates, so
 //! that even the thinnest cell follows its curve.
 
-mod bending;
-mod boundary;
-mod cells;
-mod elements;
-mod frame;
-mod grading;
-mod reference;
-mod stretching;
-mod theory;
-mod triangles;
+pub(crate) mod bending;
+pub(crate) mod boundary;
+pub(crate) mod cells;
+pub(crate) mod elements;
+pub(crate) mod frame;
+pub(crate) mod grading;
+pub(crate) mod reference;
+pub(crate) mod stretching;
+pub(crate) mod theory;
+pub(crate) mod triangles;
 
 pub use cells::PlaneMesh;
 pub use elements::{PlaneElements, Samples};

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use eigentone_outline::Point;
 use nalgebra::DMatrix;
 
 use super::MOST_ORDER;
-use crate::basis::triangle::{self, CORNERS, EDGES};
-use crate::basis::{Jet, line};
+use crate::basis::jet::Jet;
+use crate::basis::triangle::{CORNERS, EDGES};
+use crate::basis::{line, triangle};
 use crate::dense::{gram, scaled_rows};
-use crate::outline::Point;
 
 /// The tables of one order. Each has a row for each sample and a column for each function.
 pub(super) struct Reference {

@@ -13,9 +13,10 @@ use super::MOST_ORDER;
 use super::bending::carried;
 use super::frame::Frame;
 use super::reference::Reference;
-use crate::Elasticity;
-use crate::basis::triangle::{self, CORNERS, EDGES};
+use crate::basis::triangle;
+use crate::basis::triangle::{CORNERS, EDGES};
 use crate::dense::{columns, gram};
+use crate::elasticity::Elasticity;
 
 /// The stiffness among the three fields' functions. There is a frame for each sample.
 pub(super) fn stiffness(

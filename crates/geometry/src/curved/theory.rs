@@ -2,11 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Hold, Point};
 use nalgebra::{DMatrix, Vector3};
 
 use super::frame::Frame;
-use crate::Elasticity;
-use crate::outline::{Hold, Point};
+use crate::elasticity::Elasticity;
 
 /// A sphere, which a shell's outline is the plan of.
 #[derive(Debug, Clone, Copy)]

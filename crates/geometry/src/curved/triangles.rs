@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use eigentone_outline::{Hold, Point, nearest_share};
 use nalgebra::Matrix2;
 use spade::handles::FixedVertexHandle;
 use spade::{
@@ -9,11 +10,12 @@ use spade::{
 };
 
 use super::boundary::{Boundary, Bow, Span};
+use crate::basis::jet::Jet;
+use crate::basis::line;
 use crate::basis::triangle::{CORNERS, EDGES};
-use crate::basis::{Jet, line};
 use crate::corners::rising;
-use crate::outline::{Hold, Point, nearest_share};
-use crate::{MeshError, Morph};
+use crate::error::MeshError;
+use crate::morph::Morph;
 
 pub(super) const MOST_POINTS: usize = 100_000;
 /// Refinement splits chords, and moving the new points onto their curves calls for another round.

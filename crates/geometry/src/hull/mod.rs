@@ -1,14 +1,15 @@
 //! A body's outside as flat facets, for boundary elements: one piece of it, and the symmetry that
 //! repeats that piece.
 
-mod prism;
-mod turned;
+pub(crate) mod prism;
+pub(crate) mod turned;
 
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Point, Region};
 use nalgebra::{Matrix3, Rotation3, Vector3};
 
-use crate::{Point, Region, Shape};
+use crate::shape::Shape;
 
 /// A flat piece of surface with four corners, of which two may coincide.
 #[derive(Debug, Clone, Copy)]
@@ -157,6 +158,6 @@ impl Hull {
 }
 
 /// The `index`th of some evenly scattered points in a unit cube.
-fn scattered(index: usize) -> [f64; 3] {
+pub(crate) fn scattered(index: usize) -> [f64; 3] {
     [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step: f64| (0.5 + step * index as f64).fract())
 }

@@ -2,10 +2,14 @@
 
 use std::f64::consts::PI;
 
+use eigentone_outline::{Point, Region};
 use nalgebra::Vector3;
 
 use super::{Facet, Hull, Symmetry, scattered};
-use crate::{Point, Region, Shape, SheetShape, Surface, Theory};
+use crate::curved::theory::Theory;
+use crate::shape::Shape;
+use crate::shape::sheet::SheetShape;
+use crate::shape::surface::Surface;
 
 /// The cells of a sheet that is taken as thin, and of one that has two faces and walls.
 const THIN_CELLS: f64 = 700.0;

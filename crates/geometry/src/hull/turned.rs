@@ -2,11 +2,13 @@
 
 use std::f64::consts::PI;
 
+use eigentone_outline::{Point, midpoints};
 use nalgebra::Vector3;
 
 use super::{Facet, Hull, Symmetry, scattered};
-use crate::shape::surface::{along_sides, midpoints, swell};
-use crate::{LineShape, Point, RevolvedShape};
+use crate::shape::line::LineShape;
+use crate::shape::revolved::RevolvedShape;
+use crate::shape::surface::{along_sides, swell};
 
 /// The pieces of a profile, and the turns that repeat them.
 const PIECES: usize = 140;

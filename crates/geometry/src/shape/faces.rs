@@ -1,10 +1,8 @@
 //! The held faces of a bar or a block, which stand on the sides of its plan.
 
 use eigentone_model::{Invalid, Support};
+use eigentone_outline::{Hold, Point};
 use nalgebra::Vector3;
-
-use crate::Point;
-use crate::outline::Hold;
 
 /// What holds the low and the high face across x, and across y.
 ///

@@ -2,10 +2,12 @@
 
 use std::mem::discriminant;
 
+use eigentone_outline::{Point, Region};
 use nalgebra::Vector3;
 
-use super::{Effect, Part, Shape};
-use crate::{Point, Region};
+use super::Shape;
+use super::loads::Effect;
+use super::part::Part;
 
 /// Places may differ by this share of the size, and other figures by ten times as much of themselves.
 /// That passes the rounding of dimensions to 0.0001 mm.

@@ -2,12 +2,13 @@
 
 use std::f64::consts::PI;
 
-use eigentone_model::{Beam, Flat, Grip, Section, StiffString, Theory, Tube};
+use eigentone_model::{Beam, Flat, Grip, Section, StiffString, Tube};
+use eigentone_outline::{Point, midpoints};
 use nalgebra::Vector3;
 
-use super::surface::{midpoints, rectangle, up_x_y};
-use super::{Panel, Surface, SurfacePoint, View};
-use crate::{Elasticity, Point};
+use super::surface::{Panel, Surface, SurfacePoint, View, rectangle, up_x_y};
+use crate::elasticity::Elasticity;
+use eigentone_model::Theory;
 
 /// A length, a section and a tension.
 #[derive(Debug, Clone)]

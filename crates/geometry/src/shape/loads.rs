@@ -8,7 +8,7 @@ use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use super::patches::Spread;
-use crate::MeshError;
+use crate::error::MeshError;
 
 /// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
 const SPRING_STIFFNESS: f64 = 1e4;

@@ -1,31 +1,29 @@
 //! A design as checked shapes in metres, each with its surface and with what is fixed to it.
 
-mod faces;
-mod likeness;
-mod line;
-mod loads;
-mod part;
-mod patches;
-mod revolved;
-mod sheet;
-mod solid;
+pub(crate) mod faces;
+pub(crate) mod likeness;
+pub(crate) mod line;
+pub(crate) mod loads;
+pub(crate) mod part;
+pub(crate) mod patches;
+pub(crate) mod revolved;
+pub(crate) mod sheet;
+pub(crate) mod solid;
 pub(crate) mod surface;
 
 use nalgebra::Vector3;
 
+use crate::bar::BarShape;
+
 pub use faces::Faces;
 pub use likeness::Likeness;
 pub use line::LineShape;
-pub(crate) use loads::Effect;
 pub use loads::Load;
 pub use part::Part;
 pub use revolved::RevolvedShape;
 pub use sheet::SheetShape;
-pub(crate) use solid::Bore;
 pub use solid::SolidShape;
 pub use surface::{Panel, Surface, SurfacePoint, View};
-
-use crate::BarShape;
 
 /// The shape of one connected piece.
 #[derive(Debug, Clone)]

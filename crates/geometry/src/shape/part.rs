@@ -1,12 +1,18 @@
 //! A design's pieces, each with what is fixed to it.
 
 use eigentone_model::{Body, Contour, Design, Grip, Invalid, Patch, Rectangle, Support, limits};
+use eigentone_outline::{Point, Region, bounds};
 use nalgebra::Vector3;
 
-use super::{
-    Effect, Faces, LineShape, Load, RevolvedShape, Shape, SheetShape, SolidShape, loads, patches,
-};
-use crate::{BarShape, Point, Region};
+use super::Shape;
+use super::faces::Faces;
+use super::line::LineShape;
+use super::loads::{Effect, Load};
+use super::revolved::RevolvedShape;
+use super::sheet::SheetShape;
+use super::solid::SolidShape;
+use super::{loads, patches};
+use crate::bar::BarShape;
 
 /// One piece, which rings on its own.
 #[derive(Debug, Clone)]
@@ -79,8 +85,7 @@ impl Part {
             return Ok(None);
         };
         let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
-        let [low, high] =
-            crate::bounds(&corners.map(|corner_m| corner_m.xy() * 1e3).collect::<Vec<_>>());
+        let [low, high] = bounds(&corners.map(|corner_m| corner_m.xy() * 1e3).collect::<Vec<_>>());
         let round_all = Rectangle {
             width_mm: high.x - low.x,
             height_mm: high.y - low.y,

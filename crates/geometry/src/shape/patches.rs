@@ -3,11 +3,13 @@
 use std::f64::consts::{SQRT_2, TAU};
 
 use eigentone_model::Patch;
+use eigentone_outline::Point;
 use nalgebra::Vector3;
 
-use super::{Shape, SolidShape};
+use super::Shape;
+use super::solid::SolidShape;
+use crate::bar::BarShape;
 use crate::basis::line;
-use crate::{BarShape, Point};
 
 /// Points of a body, each with a weight in proportion to the material that it stands for.
 pub(super) type Spread = Vec<(Vector3<f64>, f64)>;

@@ -3,12 +3,10 @@
 use std::f64::consts::TAU;
 
 use eigentone_model::{Invalid, Revolved, limits};
+use eigentone_outline::{Hold, Point, Region, SideTree, in_mm, midpoints, nearest_share};
 use nalgebra::Vector3;
 
-use super::surface::{along_sides, circle, midpoints, turned};
-use super::{Panel, Surface, SurfacePoint, View};
-use crate::outline::{Hold, SideTree, in_mm};
-use crate::{Point, Region};
+use super::surface::{Panel, Surface, SurfacePoint, View, along_sides, circle, turned};
 
 /// A profile in (r, z).
 #[derive(Debug, Clone)]
@@ -111,10 +109,7 @@ impl Surface for RevolvedShape {
         let [low, high] = self.region.bounds();
         let point = low + (high - low).component_mul(&Point::new(r, z));
         let on_side = |side @ [a, b]: [Point; 2]| {
-            (
-                a.lerp(&b, crate::outline::nearest_share(side, point)),
-                Point::new(b.y - a.y, a.x - b.x),
-            )
+            (a.lerp(&b, nearest_share(side, point)), Point::new(b.y - a.y, a.x - b.x))
         };
         let nearest = self
             .sides()

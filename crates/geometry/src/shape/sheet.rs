@@ -1,12 +1,11 @@
 //! The shape of one part of a membrane, planar body, plate or shell.
 
 use eigentone_model::{self as model, Body, Invalid, limits};
+use eigentone_outline::{Hold, Point, Region, Ring, midpoints};
 use nalgebra::Vector3;
 
-use super::surface::{along_sides, midpoints, up_x_y};
-use super::{Panel, Surface, SurfacePoint, View};
-use crate::outline::{Hold, Ring};
-use crate::{Dome, Point, Region, Theory};
+use super::surface::{Panel, Surface, SurfacePoint, View, along_sides, up_x_y};
+use crate::curved::theory::{Dome, Theory};
 
 /// A dome's outline stays within this share of its radius, 72° from its top. Nearer the equator,
 /// a plan says too little of the surface.

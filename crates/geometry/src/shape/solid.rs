@@ -1,11 +1,11 @@
 //! The shape of a block with tunnels.
 
 use eigentone_model::{Patch, Solid, Tunnel};
+use eigentone_outline::{Point, midpoints};
 use nalgebra::Vector3;
 
-use super::surface::{circle, midpoints, rectangle, up_x_y};
-use super::{Faces, Panel, Surface, SurfacePoint, View};
-use crate::Point;
+use super::faces::Faces;
+use super::surface::{Panel, Surface, SurfacePoint, View, circle, rectangle, up_x_y};
 
 /// A tunnel within this share of its radius of another's image is its twin. That is rounding in
 /// the last decimal, and moves no frequency by a hundredth of a cent.

@@ -2,9 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Point, midpoints};
 use nalgebra::Vector3;
-
-use crate::Point;
 
 /// A place on a body's surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,12 +80,6 @@ pub(crate) fn turned(vector: Point, angle: f64) -> Vector3<f64> {
 
 pub(crate) fn rectangle(low: Point, high: Point) -> Vec<Point> {
     vec![low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)]
-}
-
-/// The middle of each piece of an extent, as a share of it, and the piece's length.
-pub(crate) fn midpoints(extent_m: f64, size_m: f64) -> impl Iterator<Item = (f64, f64)> + Clone {
-    let pieces = (extent_m / size_m).ceil();
-    (0..pieces as usize).map(move |piece| ((piece as f64 + 0.5) / pieces, extent_m / pieces))
 }
 
 /// The flats round a circle. Each strays from it by a ten-thousandth of its radius.

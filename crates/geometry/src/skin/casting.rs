@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Fineness, Point, fill_within, spaced};
 use manifold_rust::linalg::Vec3;
 use manifold_rust::manifold::Manifold;
 use nalgebra::Vector3;
 
-use super::Fineness;
-use super::flat::{fill_within, spaced};
+use crate::shape::Shape;
+use crate::shape::revolved::RevolvedShape;
+use crate::shape::sheet::SheetShape;
+use crate::shape::solid::SolidShape;
 use crate::shape::surface::{SIDES, circle, rectangle, swell, turned};
-use crate::{Point, RevolvedShape, Shape, SheetShape, SolidShape};
 
 /// The side of a triangle on a dome, over its radius and over the size of its plan.
 const DOME_STEP: [f64; 2] = [0.02, 0.02];

@@ -1,19 +1,19 @@
 //! A body's outside as flat triangles, for drawing it and for finding what a pointer is on.
 
-mod casting;
-mod flat;
-mod solid;
-mod swept;
+pub(crate) mod casting;
 
 use std::collections::HashMap;
 
+use eigentone_outline::Fineness;
 use nalgebra::Vector3;
 
-pub use casting::Triangles;
-pub use flat::triangles_within;
+use crate::shape::Shape;
+use crate::shape::surface::{SurfacePoint, up_x_y};
 
-use crate::shape::surface::up_x_y;
-use crate::{Shape, SurfacePoint};
+pub(crate) mod solid;
+pub(crate) mod swept;
+
+pub use casting::Triangles;
 
 /// Triangles that cover one piece. Faces that meet at an edge have separate vertices.
 #[derive(Debug, Clone, Default)]
@@ -64,15 +64,6 @@ impl Sample {
     }
 }
 
-/// How closely a skin follows its body.
-#[derive(Debug, Clone, Copy)]
-struct Fineness {
-    /// The side of a triangle on a flat face.
-    size_m: f64,
-    /// The angle between neighbours on a curve.
-    turn: f64,
-}
-
 impl Shape {
     /// A skin with roughly `vertices` on its broad faces.
     pub fn skin(&self, vertices: usize) -> Skin {
@@ -95,14 +86,14 @@ impl Shape {
 
 /// A vertex that is yet to be numbered.
 #[derive(Clone, Copy)]
-struct Corner {
+pub(crate) struct Corner {
     point: SurfacePoint,
     fractions: Vector3<f64>,
     sample: Sample,
 }
 
 #[derive(Default)]
-struct Builder {
+pub(crate) struct Builder {
     skin: Skin,
     /// Each sample's index, by the bits of its place.
     samples: HashMap<[u64; 3], usize>,

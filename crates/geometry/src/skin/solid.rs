@@ -2,13 +2,13 @@
 
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Fineness, Point, spaced, steps};
 use nalgebra::Vector3;
 
-use super::flat::{fill, spaced, steps};
-use super::{Builder, Corner, Fineness, Sample};
-use crate::shape::Bore;
-use crate::shape::surface::rectangle;
-use crate::{Point, SolidShape, SurfacePoint};
+use super::{Builder, Corner, Sample};
+use crate::shape::solid::{Bore, SolidShape};
+use crate::shape::surface::{SurfacePoint, rectangle};
+use eigentone_outline::fill;
 
 pub(super) fn block(builder: &mut Builder, block: &SolidShape, fineness: Fineness) {
     let size_m = Vector3::from(block.size_m);

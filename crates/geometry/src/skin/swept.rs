@@ -2,13 +2,15 @@
 
 use std::f64::consts::TAU;
 
+use eigentone_outline::{Fineness, Point, bounds, fill_within, smooth_runs, spaced};
 use nalgebra::Vector3;
 
-use super::flat::{fill_within, smooth_runs, spaced};
-use super::{Builder, Corner, Fineness, Sample};
-use crate::outline::bounds;
-use crate::shape::surface::{circle, rectangle, turned};
-use crate::{BarShape, LineShape, Point, RevolvedShape, SheetShape, SurfacePoint};
+use super::{Builder, Corner, Sample};
+use crate::bar::BarShape;
+use crate::shape::line::LineShape;
+use crate::shape::revolved::RevolvedShape;
+use crate::shape::sheet::SheetShape;
+use crate::shape::surface::{SurfacePoint, circle, rectangle, turned};
 
 /// A line is drawn at least this share of its length thick, or a string could not be seen.
 const THINNEST: f64 = 0.006;

@@ -1,7 +1,7 @@
 //! Where a block's bricks begin and end.
 
-use crate::shape::{Bore, Effect};
-use crate::{Load, SolidShape};
+use crate::shape::loads::{Effect, Load};
+use crate::shape::solid::{Bore, SolidShape};
 
 /// Bricks grow by this share of their distance from a tunnel.
 const GROWTH: f64 = 1.4;

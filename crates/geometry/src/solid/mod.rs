@@ -5,20 +5,25 @@
 //! curved elements would. A brick has the products of line functions whose degrees sum to at most
 //! its order.
 
-mod grid;
-mod integrals;
-mod quadrature;
+pub(crate) mod grid;
+pub(crate) mod integrals;
+pub(crate) mod quadrature;
 
 use std::collections::BTreeMap;
 
 use nalgebra::{DMatrix, Vector3};
 
-use crate::basis::{Jet, line};
-use crate::elasticity::VOIGT;
-use crate::{Elasticity, Elements, Function, MeshError, Mirrors, SolidShape};
-pub use grid::SolidMeshing;
+use crate::basis::jet::Jet;
+use crate::basis::line;
+use crate::elasticity::{Elasticity, VOIGT};
+use crate::elements::{Elements, Function};
+use crate::error::MeshError;
+use crate::mirror::Mirrors;
+use crate::shape::solid::SolidShape;
 use integrals::{Products, half_steps};
 use quadrature::Brick;
+
+pub use grid::SolidMeshing;
 
 /// A tunnel keeps this share of the stiffness, so that a function that barely reaches the material
 /// cannot make K singular. It costs about 10⁻⁵ cent.
@@ -230,6 +235,6 @@ impl Elements for SolidElements {
     }
 }
 
-fn triples([x, y, z]: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {
+pub(crate) fn triples([x, y, z]: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {
     (0..x * y * z).map(move |index| [index / (y * z), index / z % y, index % z])
 }

@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 use nalgebra::{DMatrix, DVector};
 
 use crate::basis::line;
-use crate::shape::Bore;
+use crate::shape::solid::Bore;
 
 /// Places along one axis, with their weights.
 type Rule = Vec<(f64, f64)>;

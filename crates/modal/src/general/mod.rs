@@ -9,8 +9,10 @@ use std::sync::{Arc, OnceLock};
 
 use eigentone_geometry::{
     Elasticity, Elements, LineElements, MeshError, Mirrors, Part, PlaneElements, PlaneMesh,
-    PlaneMeshing, Region, Shape, SolidElements, SolidMeshing, Theory,
+    PlaneMeshing, Shape, SolidElements, SolidMeshing, Theory,
 };
+
+use eigentone_outline::Region;
 
 use crate::class::{Class, Classes, Level, MESHES, Substance, check_size, hz_where};
 use crate::{Error, Kind, Request, Wanted};
@@ -231,7 +233,7 @@ impl Plan {
             edge_layers_m: edge_layers_m(theory, &self.substance.elasticity),
             patches: self.part.loads.iter().map(|load| load.patch).collect(),
         };
-        self.meshes[level.mesh].get_or_init(|| region.mesh(&meshing()).map(Arc::new)).clone()
+        self.meshes[level.mesh].get_or_init(|| meshing().mesh(region).map(Arc::new)).clone()
     }
 }
 

@@ -1,0 +1,41 @@
+//! Points in a plane, and the measures of segments and polylines.
+
+/// A place in a plane, in metres.
+pub type Point = nalgebra::Vector2<f64>;
+
+/// A place as users write it.
+pub fn in_mm(point: Point) -> String {
+    let [x, y] = [point.x, point.y].map(|m| (m * 1e6).round() / 1e3 + 0.0);
+    format!("({x}, {y}) mm")
+}
+
+/// The share of the way from `a` to `b` at which that segment comes nearest to a point.
+pub fn nearest_share([a, b]: [Point; 2], point: Point) -> f64 {
+    ((point - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+pub(crate) fn distance_to(ends: [Point; 2], point: Point) -> f64 {
+    (ends[0].lerp(&ends[1], nearest_share(ends, point)) - point).norm()
+}
+
+/// The angle from one direction to another, positive anticlockwise.
+pub fn angle_between(from: Point, to: Point) -> f64 {
+    from.perp(&to).atan2(from.dot(&to))
+}
+
+/// The angle that a closed polyline turns through at a point, positive to the left.
+pub(crate) fn turn_at(ring: &[Point], index: usize) -> f64 {
+    let [before, at, after] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
+    angle_between(at - before, after - at)
+}
+
+/// The middle of each piece of an extent, as a share of it, and the piece's length.
+pub fn midpoints(extent_m: f64, size_m: f64) -> impl Iterator<Item = (f64, f64)> + Clone {
+    let pieces = (extent_m / size_m).ceil();
+    (0..pieces as usize).map(move |piece| ((piece as f64 + 0.5) / pieces, extent_m / pieces))
+}
+
+/// The least and greatest coordinates of one point or more.
+pub fn bounds(points: &[Point]) -> [Point; 2] {
+    points.iter().fold([points[0]; 2], |[low, high], point| [low.inf(point), high.sup(point)])
+}
