@@ -15,7 +15,7 @@ const RADIUS_M: f64 = 0.1;
 fn hull(body: &str) -> Hull {
     let text = format!(r#"{{"version": 1, "material": "steel", "body": {body}}}"#);
     let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else { panic!("{text}") };
-    Hull::of(&Part::all_of(&design).unwrap()[0].shape, 0.01)
+    Part::all_of(&design).unwrap()[0].shape.hull(0.01)
 }
 
 fn sphere() -> Hull {

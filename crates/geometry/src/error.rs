@@ -1,4 +1,4 @@
-//! How long work on a mesh fails, or is stopped.
+//! How meshing and solving fail, or are stopped.
 
 use eigentone_solver::Cancelled;
 
@@ -19,5 +19,49 @@ pub enum MeshError {
 impl From<Cancelled> for MeshError {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
+    }
+}
+
+/// Why a design could not be solved.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The shape could not be meshed.
+    #[error(transparent)]
+    Mesh(MeshError),
+    /// The eigensolver failed, or was cancelled.
+    #[error(transparent)]
+    Solver(#[from] eigentone_solver::Error),
+    /// Even the first steps of refinement are too large.
+    #[error("these modes of this shape need more than the limit of {0} million matrix entries")]
+    TooLarge(usize),
+    /// The modes' shapes would not fit.
+    #[error(
+        "so many modes of this shape need more than the limit of {0} million numbers to hold them"
+    )]
+    TooManyModes(usize),
+    /// A bar is too squat, or too wide, to have the mode that was to be tuned.
+    #[error("this bar has no mode {0} that bends it lengthwise; it is too short or too wide")]
+    NoBendingMode(usize),
+}
+
+impl From<MeshError> for Error {
+    fn from(error: MeshError) -> Self {
+        match error {
+            MeshError::Cancelled => eigentone_solver::Error::Cancelled.into(),
+            _ => Self::Mesh(error),
+        }
+    }
+}
+
+impl From<Cancelled> for Error {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Solver(cancelled.into())
+    }
+}
+
+impl Error {
+    /// Whether the caller stopped the solve.
+    pub fn is_cancelled(&self) -> bool {
+        *self == Self::Solver(eigentone_solver::Error::Cancelled)
     }
 }

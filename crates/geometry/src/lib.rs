@@ -1,56 +1,63 @@
 //! Shapes, meshes, high-order elements, and the assembly of K and M. SI units throughout.
 //!
-//! [`Part::all_of`] checks a design's geometry. Each [`Shape`] then becomes [`Elements`] of some
-//! order, on one family of hierarchical polynomials, and [`Connections`] assembles them:
+//! [`Part::all_of`] checks a design's geometry, and gives each piece a [`Shape`]. Other code asks a shape
+//! what it can do through [`Geometry`] and [`Surface`].
 //!
-//! | Shape | Elements |
+//! | Module | Holds |
 //! |---|---|
-//! | strings and beams | [`LineElements`] |
-//! | sheets and revolved bodies | [`PlaneElements`]: a [`Theory`] on curved triangles |
-//! | round sheets with many modes | [`AnnularElements`]: one harmonic, along a meridian |
-//! | blocks | [`SolidElements`]: bricks, cut by the tunnels |
-//!
-//! A bar is its side view, swept across its width. [`Sweep`] turns 3-D elasticity into a [`Form`]
-//! with constant coefficients on a straight [`Mesh`], and [`Integrals`] of the mesh's [`Space`]
-//! turn that into matrices, with no quadrature for each element.
+//! | `fem` | the toolkit: bases, materials, assembly, loads, and curved triangles with their formulations |
+//! | `surface` | panels, skins to draw, castings to print, hulls for the air, and zones to thin |
+//! | `eigenproblem` | what a body hands to the solve, and the sizing of a first mesh |
+//! | `bodies` | the table of shapes, and a folder for each |
+//! | `part` | a shape with what is fixed to it |
 
-mod annuli;
-mod bar;
-mod basis;
-mod corners;
-mod curved;
-mod dense;
-
-mod elasticity;
-mod elements;
+mod block;
+mod bodies;
+mod eigenproblem;
 mod error;
-mod hull;
-mod line;
-mod mirror;
-mod morph;
+mod fem;
+mod part;
+mod similarity;
+mod surface;
+mod traits;
 
-mod shape;
-mod skin;
-mod solid;
-mod unknowns;
-mod zones;
-
-pub use annuli::{AnnularElements, RoundSheet};
-pub use bar::{BarMeshing, BarShape, Form, Integrals, Mesh, Space, Sweep, TimoshenkoBeam};
-pub use curved::{Dome, MOST_ORDER, PlaneElements, PlaneMesh, PlaneMeshing, Samples, Theory};
-pub use elasticity::Elasticity;
-pub use elements::{Connections, Elements, Function, energies};
-pub use error::MeshError;
-pub use hull::{Facet, Hull, Symmetry};
-pub use line::LineElements;
-pub use mirror::{Mirrors, Parity};
-pub use morph::Morph;
-
-pub use shape::{
-    Faces, Likeness, LineShape, Load, Panel, Part, RevolvedShape, Shape, SheetShape, SolidShape,
-    Surface, SurfacePoint, View,
+pub use block::Block;
+pub use bodies::Shape;
+pub use bodies::bar::{
+    beam_estimate::BeamEstimate, integrals::Integrals, meshing::BarMeshing, shape::BarShape,
+    space::Space, sweep::Sweep,
 };
-pub use skin::{Sample, Skin, Triangles, Vertex};
-pub use solid::{SolidElements, SolidMeshing};
-pub use unknowns::Unknowns;
-pub use zones::{Spot, Zone};
+pub use bodies::line::shape::LineShape;
+pub use bodies::revolved::shape::RevolvedShape;
+pub use bodies::sheet::{
+    shape::SheetShape,
+    von_karman::{Pattern, stress_patterns},
+};
+pub use bodies::solid::shape::SolidShape;
+pub use eigenproblem::class::{Class, Classes, Level, MESHES, Model, hz_of, hz_where};
+pub use eigenproblem::kind::Kind;
+pub use eigenproblem::material::{Change, Substance};
+pub use eigenproblem::plan::PartTask;
+pub use eigenproblem::request::{CENTS, Force, MOST_MODES, Request, Wanted};
+pub use error::{Error, MeshError};
+pub use fem::assembly::Connections;
+pub use fem::basis::MOST_ORDER;
+pub use fem::elasticity::Elasticity;
+pub use fem::elements::Elements;
+pub use fem::loads::Load;
+pub use fem::mirror::Parity;
+pub use fem::morph::Morph;
+pub use fem::plane::{
+    cells::PlaneMesh, elements::PlaneElements, formulation::Theory, frame::Dome,
+    grading::PlaneMeshing,
+};
+pub use fem::unknowns::Unknowns;
+pub use part::Part;
+pub use similarity::Likeness;
+pub use surface::Surface;
+pub use surface::casting::Triangles;
+pub use surface::hull::{Facet, Hull, Symmetry};
+pub use surface::panels::{Panel, SurfacePoint, View};
+pub use surface::skin::{Sample, Skin, Vertex};
+pub use surface::zones::{Kinematics, Spot, Zone};
+pub use traits::Geometry;

@@ -62,7 +62,7 @@ fn each_kind_encloses_its_volume_and_knows_its_strikes() {
             skin.triangles.iter().step_by(37).map(|corners| skin.vertices[corners[0] as usize])
         {
             let [drawn, struck] =
-                [vertex.position_m, shape.surface().nearest(vertex.fractions.into()).position_m];
+                [vertex.position_m, shape.nearest(vertex.fractions.into()).position_m];
             assert!((drawn.xy().norm() - struck.xy().norm()).hypot(drawn.z - struck.z) < 1e-9);
         }
     }

@@ -1,7 +1,8 @@
 //! What is known of one mode.
 
-use std::fmt::{self, Display};
+use std::f64::consts::PI;
 
+use eigentone_geometry::Kind;
 use eigentone_model::TableMode;
 
 /// One way in which a body rings.
@@ -23,33 +24,6 @@ pub struct Mode {
     pub bends_lengthwise: bool,
 }
 
-/// The motion that holds most of a mode's kinetic energy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Kind {
-    /// Bending up and down.
-    Vertical,
-    /// Twisting about the length.
-    Torsion,
-    /// Bending from side to side.
-    Lateral,
-    /// Stretching along the length.
-    Axial,
-    /// Across a string, beam, membrane, plate or shell.
-    Transverse,
-    /// Within a planar body's plane.
-    InPlane,
-    /// With this many waves round a revolved body.
-    Harmonic(usize),
-    /// A block's, in any direction.
-    Solid,
-    /// Mostly that of the air in a cavity.
-    Air,
-    /// A row of a table, whose motion is unknown.
-    Typed,
-    /// A standing wave in a waveguide.
-    Wave,
-}
-
 impl Mode {
     /// The rate at which its amplitude falls, per second.
     pub fn decay(&self) -> f64 {
@@ -60,24 +34,6 @@ impl Mode {
     #[must_use]
     pub fn decaying(self, decay: f64) -> Self {
         Self { t60_s: 1000_f64.ln() / decay, ..self }
-    }
-}
-
-impl Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Vertical => "vertical",
-            Self::Torsion => "torsion",
-            Self::Lateral => "lateral",
-            Self::Axial => "axial",
-            Self::Transverse => "transverse",
-            Self::InPlane => "in-plane",
-            Self::Harmonic(waves) => return write!(out, "n={waves}"),
-            Self::Solid => "solid",
-            Self::Air => "air",
-            Self::Typed => "typed",
-            Self::Wave => "wave",
-        })
     }
 }
 
@@ -109,4 +65,9 @@ impl From<&TableMode> for Mode {
             bends_lengthwise: false,
         }
     }
+}
+
+/// The amplitude decays as exp(−π η f t), and 60 dB is a factor of 1000.
+pub(crate) fn t60_s(hz: f64, loss_factor: f64) -> f64 {
+    1000_f64.ln() / (PI * loss_factor * hz)
 }

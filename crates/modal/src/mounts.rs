@@ -1,40 +1,43 @@
 //! The loss that cords and felts add: σ = Σ c·φ²/2.
 
-use eigentone_geometry::{Part, Shape};
+use eigentone_geometry::{Kind, Part, Shape};
 use eigentone_model::Mount;
 use nalgebra::Vector3;
 
-use crate::Solved;
+use crate::solved::Solved;
 
 /// The pieces of a length in which nodes are sought.
 const STEPS: usize = 200;
 
-/// For each mode, the rate at which a mount takes its amplitude.
-pub(crate) fn decays(mount: &Mount, parts: &[Part], solved: &Solved) -> Vec<f64> {
-    let (part, [resistance, width_mm]) = (mount.part.unwrap_or(0), mount.resistance_and_width());
-    let shape = &parts[part].shape;
-    let (points_m, direction, share) = match mount.place() {
-        Some(place) => {
-            let point = shape.surface().nearest(place.fractions());
-            (vec![point.position_m], point.normal, 1.0)
-        }
-        None => {
-            // Gauss's two points each way, over the strip that it touches.
-            let ([low, high], gauss) = (shape.bounds_m(), 12_f64.sqrt().recip());
-            let strip = |x: f64| {
-                [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|[along, across]| {
-                    let x = (x + along * gauss * width_mm / 1e3).clamp(low.x, high.x);
-                    Vector3::new(x, across * gauss * (high.y - low.y), high.z)
-                })
-            };
-            (nodes_m(shape, solved).into_iter().flat_map(strip).collect(), Vector3::z(), 0.25)
-        }
-    };
-    let motions = solved.displacements(part, &points_m);
-    let squares = |mode: usize| {
-        motions.iter().map(|motions| motions[mode].dot(&direction).powi(2)).sum::<f64>()
-    };
-    (0..solved.modes().len()).map(|mode| resistance * share * squares(mode) / 2.0).collect()
+impl Solved {
+    /// For each mode, the part of its decay rate that one of the design's mounts takes.
+    pub fn mount_decays(&self, mount: &Mount, parts: &[Part]) -> Vec<f64> {
+        let (part, [resistance, width_mm]) =
+            (mount.part.unwrap_or(0), mount.resistance_and_width());
+        let shape = &parts[part].shape;
+        let (points_m, direction, share) = match mount.place() {
+            Some(place) => {
+                let point = shape.nearest(place.fractions());
+                (vec![point.position_m], point.normal, 1.0)
+            }
+            None => {
+                // Gauss's two points each way, over the strip that it touches.
+                let ([low, high], gauss) = (shape.bounds_m(), 12_f64.sqrt().recip());
+                let strip = |x: f64| {
+                    [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|[along, across]| {
+                        let x = (x + along * gauss * width_mm / 1e3).clamp(low.x, high.x);
+                        Vector3::new(x, across * gauss * (high.y - low.y), high.z)
+                    })
+                };
+                (nodes_m(shape, self).into_iter().flat_map(strip).collect(), Vector3::z(), 0.25)
+            }
+        };
+        let motions = self.displacements(part, &points_m);
+        let squares = |mode: usize| {
+            motions.iter().map(|motions| motions[mode].dot(&direction).powi(2)).sum::<f64>()
+        };
+        (0..self.modes().len()).map(|mode| resistance * share * squares(mode) / 2.0).collect()
+    }
 }
 
 /// Where a bar's or beam's first bending mode changes sign.
@@ -42,7 +45,7 @@ fn nodes_m(shape: &Shape, solved: &Solved) -> Vec<f64> {
     let first = solved
         .modes()
         .iter()
-        .position(|mode| mode.bends_lengthwise || matches!(shape, Shape::Line(_)));
+        .position(|mode| mode.bends_lengthwise || mode.kind == Kind::Transverse);
     let (Some(first), [_, high]) = (first, shape.bounds_m()) else { return Vec::new() };
     let step_m = high.x / STEPS as f64;
     let points_m: Vec<_> =

@@ -3,11 +3,11 @@
 //! The last order is most of a solve, and moves each frequency by a fraction of a cent. That step is
 //! all but the same on a like mesh, so the new shape is solved one order lower and given the old step.
 
+use eigentone_geometry::Level;
 use eigentone_model::cents;
 
-use crate::Step;
-use crate::class::Level;
-use crate::track::Ranked;
+use crate::mode::Step;
+use crate::ranked::Ranked;
 
 /// A change that moves any mode further is not small.
 const MOST_CENTS: f64 = 100.0;

@@ -1,12 +1,12 @@
 //! One share of the work done, from classes that are worked on side by side.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
+use eigentone_geometry::Error;
 use eigentone_solver::{Job, Progress};
 use rayon::prelude::*;
-
-use crate::Error;
 
 /// The stretches of one step of refinement.
 pub(crate) const ASSEMBLING: Range<f64> = 0.0..0.15;

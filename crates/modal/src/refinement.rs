@@ -1,11 +1,12 @@
 //! Refines each class until every wanted mode's error bar meets the request.
 
+use eigentone_geometry::{Class, Error, Request, Wanted};
 use eigentone_solver::Job;
 
-use crate::class::Class;
+use crate::precedent::Precedent;
 use crate::progress::{ASSEMBLING, LOOKING_BACK, PROVING, SOLVING, each, stage_of_order};
-use crate::track::{Ranked, Track};
-use crate::{Error, Precedent, Request, Wanted};
+use crate::ranked::Ranked;
+use crate::track::Track;
 
 /// A wanted mode: its class, its rank there, and which of a degenerate pair it is.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]

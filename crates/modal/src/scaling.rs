@@ -1,34 +1,15 @@
 //! Modes at another density, stiffness or size, by exact laws and with no solve.
 
-use eigentone_geometry::{Likeness, Part, Shape, Theory};
+use eigentone_geometry::{Error, Likeness, Part};
 use eigentone_model::{Design, Material, Thermal};
 use eigentone_solver::Job;
-use nalgebra::Vector3;
 
-use crate::solved::SolvedClass;
-use crate::{Error, Mode, Solved};
+use crate::mode::Mode;
+use crate::placement::Placement;
+use crate::solved::{Solved, SolvedClass};
 
 /// Like parts may differ by their rounding, which is worth up to this.
 const ROUNDING_CENTS: f64 = 0.05;
-
-/// Where a model lies in the body that it stands for.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Placement {
-    size: f64,
-    shift_m: Vector3<f64>,
-}
-
-impl Placement {
-    pub(crate) const OWN: Self = Self { size: 1.0, shift_m: Vector3::new(0.0, 0.0, 0.0) };
-
-    pub(crate) fn in_body(self, point_m: Vector3<f64>) -> Vector3<f64> {
-        point_m * self.size + self.shift_m
-    }
-
-    pub(crate) fn in_model(self, point_m: Vector3<f64>) -> Vector3<f64> {
-        (point_m - self.shift_m) / self.size
-    }
-}
 
 /// How all the modes of one design become those of another.
 #[derive(Debug, Clone)]
@@ -60,7 +41,7 @@ impl Scaling {
 
         let of_part = |(from, to): (&Part, &Part)| {
             let likeness = Likeness::of(from, to)?;
-            let [stiffness, volume] = laws(&from.shape, &to.shape, likeness, stiffer)?;
+            let [stiffness, volume] = from.shape.scaling_laws(&*to.shape, likeness, stiffer)?;
             let is_weighted =
                 likeness.masses.is_none_or(|own| Likeness::is_close(own, denser * volume));
             is_weighted
@@ -77,35 +58,6 @@ impl Scaling {
             .all(|&other| Likeness::is_close(pitch, other))
             .then_some(Self { pitch, parts })
     }
-}
-
-/// What multiplies a shape's stiffness and its volume, if every term of its energy has one factor.
-fn laws(from: &Shape, to: &Shape, likeness: Likeness, stiffer: f64) -> Option<[f64; 2]> {
-    let Likeness { size, thickness, .. } = likeness;
-    let uniform = Likeness::is_close(size, thickness).then_some(stiffer * size);
-    Some(match (from, to) {
-        (Shape::Line(from), Shape::Line(to)) => {
-            let bending = stiffer * thickness.powi(4) / size.powi(3);
-            let is_taut = Likeness::is_close(from.tension_n * bending * size, to.tension_n);
-            let stiffness = if from.is_thick { uniform? } else { bending };
-            [is_taut.then_some(stiffness)?, size * thickness.powi(2)]
-        }
-        (Shape::Sheet(from), Shape::Sheet(to)) => {
-            let stiffness = match (from.theory, to.theory) {
-                (
-                    Theory::Membrane { tension_n_m: old, .. },
-                    Theory::Membrane { tension_n_m, .. },
-                ) => tension_n_m / old,
-                (Theory::Planar { .. }, _) => stiffer * thickness,
-                (Theory::Plate { shears: false, .. }, _) => {
-                    stiffer * thickness.powi(3) / size.powi(2)
-                }
-                _ => uniform?,
-            };
-            [stiffness, size.powi(2) * thickness]
-        }
-        _ => [uniform?, size.powi(3)],
-    })
 }
 
 impl Solved {

@@ -2,24 +2,14 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_geometry::{Elasticity, Load, Morph, Part, Shape, Spot, Zone};
-use eigentone_model::{Design, Material};
+use eigentone_geometry::{
+    Change, Elasticity, Error, Kinematics, Load, Part, Shape, Spot, Substance, Zone,
+};
+use eigentone_model::Design;
 use nalgebra::{DMatrix, Vector3};
 use rayon::prelude::*;
 
-use crate::class::Substance;
-use crate::{Error, Solved};
-
-/// Something slight that is done to a body.
-#[derive(Clone, Copy)]
-pub enum Change<'a> {
-    /// Other moduli.
-    Material(&'a Material),
-    /// The stiffness that stands for a bar or a block made longer along an axis, by a factor.
-    Stretch(usize, f64),
-    /// Another shape or tension.
-    Shape(&'a Morph),
-}
+use crate::solved::Solved;
 
 impl Solved {
     /// The rise in ln f of some modes (rows) under each change (columns). A bar's or a block's mesh
@@ -95,7 +85,13 @@ impl Solved {
         const STEP: f64 = 1e-6;
         let changes = [0, 1, 2].map(|axis| Change::Stretch(axis, STEP.exp()));
         let stiffer = self.sharpening(modes, &changes)?.expect("any mesh takes another stiffness");
-        let inside: Vec<_> = own.shape.points_inside(1500).map(|point| (point, 1.0)).collect();
+        let inside: Vec<_> = own
+            .shape
+            .as_block()
+            .into_iter()
+            .flat_map(|block| block.points_inside(1500))
+            .map(|point| (point, 1.0))
+            .collect();
         let (body, masses) =
             (self.moving(part, modes, &inside), self.mass_shares((part, own), modes));
         Ok(stiffer.map_with_location(|row, axis, rise| {
@@ -123,7 +119,7 @@ impl Solved {
     pub fn thinning(
         &self,
         design: &Design,
-        (part, shape): (usize, &Shape),
+        part: usize,
         modes: &[usize],
         zones: &[Zone],
     ) -> DMatrix<f64> {
@@ -131,7 +127,8 @@ impl Solved {
         let of_zone = |zone: &Zone| {
             let mut rises = vec![0.0; modes.len()];
             // A plate or a beam has only its deflection, whose curvature needs a longer step.
-            let step_m = zone.size_m / if is_thin(shape) { 4.3 } else { 100.0 };
+            let step_m =
+                zone.size_m / if zone.kinematics == Kinematics::Continuum { 100.0 } else { 4.3 };
             for spot in &zone.spots {
                 let offsets = (0..9).map(|at| [at % 3, at / 3].map(|steps| f64::from(steps - 1)));
                 let place = |[a, b]: [f64; 2]| {
@@ -141,7 +138,7 @@ impl Solved {
                 for (rise, &mode) in rises.iter_mut().zip(modes) {
                     let round = std::array::from_fn(|at| motions[at][mode] / step_m);
                     let lever = zone.thickness_m / 2.0 / step_m;
-                    let strained = strain_energy(shape, &material, spot, round, lever);
+                    let strained = strain_energy(zone.kinematics, &material, spot, round, lever);
                     let moving = material.density_kg_m3 * motions[4][mode].norm_squared();
                     let eigenvalue = (TAU * self.modes[mode].hz).powi(2);
                     *rise += spot.area_m2 * (moving - strained / eigenvalue) / 2.0;
@@ -157,29 +154,27 @@ impl Solved {
     }
 }
 
-fn is_thin(shape: &Shape) -> bool {
-    matches!(shape, Shape::Line(_) | Shape::Sheet(_))
-}
-
 /// Stress times strain at a spot. `u` is the motion on a grid of three by three round it, and `lever`
 /// half the thickness, both over the grid's step.
 fn strain_energy(
-    shape: &Shape,
+    kinematics: Kinematics,
     material: &Elasticity,
     spot: &Spot,
     u: [Vector3<f64>; 9],
     lever: f64,
 ) -> f64 {
     let [first, second] = spot.tangents;
-    let strains = if is_thin(shape) {
+    let strains = if kinematics != Kinematics::Continuum {
         let w = u.map(|motion| motion.z * lever);
         [w[3] - 2.0 * w[4] + w[5], w[1] - 2.0 * w[4] + w[7], (w[0] - w[2] - w[6] + w[8]) / 2.0]
     } else {
         let [along, across] = [u[5] - u[3], u[7] - u[1]].map(|difference| difference / 2.0);
         [along.dot(&first), across.dot(&second), along.dot(&second) + across.dot(&first)]
     };
-    match shape {
-        Shape::Line(_) => material.young_pa[0] * strains[0].powi(2),
-        _ => material.surface_energy(spot.tangents, strains.into()),
+    match kinematics {
+        Kinematics::LineBending => material.young_pa[0] * strains[0].powi(2),
+        Kinematics::PlaneBending | Kinematics::Continuum => {
+            material.surface_energy(spot.tangents, strains.into())
+        }
     }
 }

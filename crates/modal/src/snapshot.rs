@@ -1,16 +1,16 @@
 //! A solve as plain numbers, from which it can be had again with no eigensolver.
 
-use eigentone_geometry::Part;
+use eigentone_geometry::{Class, Classes, Level, Part, Request};
 use eigentone_model::Design;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::class::{Class, Level};
+use crate::classes::symmetry_classes;
+use crate::mode::Mode;
+use crate::placement::Placement;
 use crate::refinement::Chosen;
-use crate::scaling::Placement;
-use crate::solved::{self, SolvedClass};
-use crate::{Mode, Request, Solved};
+use crate::solved::{Solved, SolvedClass};
 
 /// All of a [`Solved`] but its meshes, which are quick to make again, and its steps. It is only
 /// good for the build that made it.
@@ -43,7 +43,7 @@ impl Solved {
         request: &Request,
         snapshot: Snapshot,
     ) -> Option<Self> {
-        let (first, further) = solved::classes(design, parts, request);
+        let Classes { first, further } = symmetry_classes(design, parts, request);
         let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
         let restore =
             |(class, (level, numbers, own_losses)): (Class, (Level, [Vec<f64>; 2], _))| {

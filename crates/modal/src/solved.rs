@@ -1,20 +1,21 @@
 //! A body's modes, with their shapes.
 
-use std::f64::consts::{FRAC_PI_2, SQRT_2};
 use std::sync::Arc;
 
-use eigentone_geometry::{Part, Shape};
-use eigentone_model::{Bar, Body, Design, Material};
+use eigentone_geometry::{Classes, Error, Force, Level, Model, Part, Request};
+use eigentone_model::{Body, Design, Material};
 use eigentone_solver::Job;
-use nalgebra::{DMatrix, Rotation3, Vector3};
+use nalgebra::{DMatrix, Vector3};
 use rayon::prelude::*;
 
-use crate::class::{Classes, Level, Model, Substance};
-use crate::precedent::LastStep;
-use crate::refinement::{self, Chosen};
-use crate::scaling::Placement;
+use crate::classes::symmetry_classes;
+use crate::displacement::displacements;
+use crate::mode::{Mode, Step, t60_s};
+use crate::placement::Placement;
+use crate::precedent::{LastStep, Precedent};
+use crate::refinement;
+use crate::refinement::Chosen;
 use crate::track::Track;
-use crate::{Error, Force, Mode, Precedent, Request, Step, bar, damping, general, mounts};
 
 /// The modes of a design that has a shape.
 pub struct Solved {
@@ -51,20 +52,6 @@ impl SolvedClass {
     }
 }
 
-/// A design's classes, and any that may be needed after them.
-pub(crate) fn classes(design: &Design, parts: &[Part], request: &Request) -> Classes {
-    let substance = Arc::new(Substance::of(design));
-    let wanted =
-        parts.iter().enumerate().filter(|part| request.part.is_none_or(|only| only == part.0));
-    let wanted: Vec<_> = wanted.map(|(index, part)| (index, Arc::new(part.clone()))).collect();
-    match &wanted[0].1.shape {
-        Shape::Bar(shape) => {
-            (bar::classes(shape, &wanted[0].1, &substance, request), Box::new(std::iter::empty()))
-        }
-        _ => general::classes(&wanted, &substance, request),
-    }
-}
-
 impl Solved {
     /// Refines a validated design until the request is met. `parts` are its [`Part::all_of`].
     ///
@@ -87,8 +74,8 @@ impl Solved {
     ) -> Result<Self, Error> {
         // Outside the pool, each small parallel step would wake a thread and wait for it.
         rayon::scope(|_| {
-            let (classes, further) = classes(design, parts, request);
-            let (tracks, chosen) = refinement::refine(classes, further, (request, precedent), job)?;
+            let Classes { first, further } = symmetry_classes(design, parts, request);
+            let (tracks, chosen) = refinement::refine(first, further, (request, precedent), job)?;
             Self::finished(tracks, chosen, (design, parts), job.quiet())
         })
     }
@@ -154,7 +141,7 @@ impl Solved {
     pub(crate) fn damped(mut self, heat: &[Vec<f64>], design: &Design, parts: &[Part]) -> Self {
         for (mode, &Chosen { class, rank, .. }) in self.modes.iter_mut().zip(&self.chosen) {
             let loss = self.classes[class].own_losses[rank] + heat[class][rank];
-            mode.t60_s = damping::t60_s(mode.hz, loss);
+            mode.t60_s = t60_s(mode.hz, loss);
         }
         for mount in &design.mounts {
             let decays = self.mount_decays(mount, parts);
@@ -170,25 +157,19 @@ impl Solved {
         self.precedent.as_ref()
     }
 
-    /// Solves a validated bar with nothing fixed to it.
-    pub fn of_bar<'a>(
-        bar: &Bar,
+    /// Solves a validated body with nothing fixed to it.
+    ///
+    /// # Panics
+    ///
+    /// If [`Part::all_of`] would refuse the body's contours.
+    pub fn of_free_body<'a>(
+        body: Body,
         material: &Material,
         request: &Request,
         job: impl Into<Job<'a>>,
     ) -> Result<Self, Error> {
-        let design = Design::new(Body::Bar(bar.clone()), Some(material.clone()));
-        Self::new(
-            &design,
-            &Part::all_of(&design).expect("only a sheet or what is fixed can be at fault"),
-            request,
-            job,
-        )
-    }
-
-    /// For each mode, the part of its decay rate that one of the design's mounts takes.
-    pub fn mount_decays(&self, mount: &eigentone_model::Mount, parts: &[Part]) -> Vec<f64> {
-        mounts::decays(mount, parts, self)
+        let design = Design::new(body, Some(material.clone()));
+        Self::new(&design, &Part::all_of(&design).expect("the contours are sound"), request, job)
     }
 
     /// In rising order.
@@ -249,46 +230,6 @@ impl Solved {
         }
         all
     }
-}
-
-/// For each point and each row of `vectors`, the displacement of the mode and of its twin, if any.
-pub(crate) fn displacements(
-    model: &dyn Model,
-    harmonic: Option<usize>,
-    vectors: &DMatrix<f64>,
-    points_m: &[Vector3<f64>],
-) -> Vec<Vec<[Vector3<f64>; 2]>> {
-    let (mut last_m, mut amplitudes) = (Vector3::repeat(f64::INFINITY), Vec::new());
-    let at_point = |point_m: &Vector3<f64>| {
-        let point_m = point_m - model.axis_m();
-        let own_m = harmonic.map_or(point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
-        // Points round one circle share their amplitudes.
-        if (own_m - last_m).norm() > 1e-12 {
-            (last_m, amplitudes) = (own_m, vec![Vector3::zeros(); vectors.nrows()]);
-            for (place, motion) in model.motions(own_m) {
-                amplitudes
-                    .iter_mut()
-                    .zip(&vectors.column(place))
-                    .for_each(|(sum, weight)| *sum += motion * *weight);
-            }
-        }
-        let angle = point_m.y.atan2(point_m.x);
-        let turn = Rotation3::from_axis_angle(
-            &Vector3::z_axis(),
-            if harmonic.is_some() { angle } else { 0.0 },
-        );
-        let factors = match harmonic {
-            None | Some(0) => [Vector3::repeat(1.0), Vector3::zeros()],
-            Some(waves) => [0.0, FRAC_PI_2]
-                .map(|lag| (waves as f64 * angle - lag).sin_cos())
-                .map(|(sin, cos)| Vector3::new(cos, sin, cos) * SQRT_2),
-        };
-        amplitudes
-            .iter()
-            .map(|amplitude| factors.map(|factor| turn * factor.component_mul(amplitude)))
-            .collect()
-    };
-    points_m.iter().map(at_point).collect()
 }
 
 /// It can be gigabytes, so it can be cancelled.

@@ -3,15 +3,16 @@
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
-use eigentone_geometry::MOST_ORDER;
+use eigentone_geometry::{Class, Error, Level, MESHES, MOST_ORDER, Model, Request, hz_of};
 use eigentone_solver::{Eigenpairs, Eigensolver, Job, MOST_GUESSES, Search};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use crate::class::{Class, Level, MESHES, Model, hz_of};
+use crate::convergence;
+use crate::displacement::displacements;
+use crate::mode::Step;
 use crate::precedent::LastStep;
-use crate::solved::displacements;
-use crate::{Error, Kind, Request, Step, convergence};
+use crate::ranked::Ranked;
 
 /// The orders tried on one mesh before a finer mesh is.
 const ORDERS: RangeInclusive<usize> = 2..=MOST_ORDER;
@@ -21,19 +22,6 @@ const RESIDUAL: f64 = 1e-4;
 
 /// A model of no more unknowns solves in a fraction of a second.
 const QUICK_UNKNOWNS: usize = 10_000;
-
-/// One elastic mode of a class.
-#[derive(Debug, Clone)]
-pub(crate) struct Ranked {
-    /// The mode of this rank at each step so far.
-    pub(crate) steps: Vec<Step>,
-    pub(crate) hz: f64,
-    pub(crate) error_cents: f64,
-    /// The part of its error bar that refinement can only widen.
-    pub(crate) rounding_cents: f64,
-    pub(crate) kind: Kind,
-    pub(crate) bends_lengthwise: bool,
-}
 
 /// A class at one level, with what has been found there.
 pub(crate) struct State {

@@ -3,8 +3,10 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;
 
+use eigentone_geometry::BeamEstimate;
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Kind, Mode, Request, Solved};
+use eigentone_modal::{Kind, Mode, Request, Solved};
+use eigentone_model::Body;
 use eigentone_model::{Bar, Material, OneOrThree, cents, library};
 use nalgebra::Vector3;
 use proptest::prelude::*;
@@ -27,7 +29,7 @@ fn material(name: &str) -> Material {
 }
 
 fn solve(bar: &Bar, material: &Material, request: Request) -> Solved {
-    Solved::of_bar(bar, material, &request, &GO_ON).unwrap()
+    Solved::of_free_body(Body::Bar(bar.clone()), material, &request, &GO_ON).unwrap()
 }
 
 fn of_kind(modes: &[Mode], kind: Kind) -> Vec<Mode> {
@@ -139,8 +141,8 @@ fn a_sensitivity_matches_solving_again() {
 
 #[test]
 fn a_raised_flag_stops_the_solve() {
-    let stopped = Solved::of_bar(
-        &arched(),
+    let stopped = Solved::of_free_body(
+        Body::Bar(arched()),
         &material("maple"),
         &Request::lowest(6, 1.0),
         &AtomicBool::new(true),

@@ -62,7 +62,7 @@ fn scaled_modes_have_the_pitches_decays_and_shapes_of_a_solve() {
             let scaled = solved(&from).scaled(&scaling, (&to.0, &to.1), (&GO_ON).into()).unwrap();
             let fresh = solved(&to);
             assert!(agree(&scaled, &fresh, 1.0) && (index != 3 || size == thick));
-            let point_m = to.1[0].shape.surface().nearest([0.83, 0.12, 1.0]).position_m;
+            let point_m = to.1[0].shape.nearest([0.83, 0.12, 1.0]).position_m;
             let [ours, theirs] =
                 [&scaled, &fresh].map(|own| own.displacements(0, &[point_m]).remove(0));
             for (rank, (a, b)) in scaled.modes().iter().zip(fresh.modes()).enumerate() {

@@ -1,5 +1,0 @@
-//! One family of hierarchical polynomials, on the line and on the triangle, with their quadrature.
-
-pub(crate) mod jet;
-pub(crate) mod line;
-pub(crate) mod triangle;

@@ -1,0 +1,68 @@
+//! Bodies that fill a box, whose upright faces can be held and which may mirror across its middle.
+
+use eigentone_outline::Point;
+use nalgebra::Vector3;
+
+use crate::fem::faces::Faces;
+use crate::fem::loads::{Effect, Load, motions_left, pinned_directions};
+use crate::fem::mirror::Mirrors;
+use crate::surface::Surface;
+
+/// A body in a box whose edges follow the axes.
+pub trait Block: Surface {
+    /// The size of the box, and its middle.
+    fn size_and_middle_m(&self) -> [Vector3<f64>; 2];
+
+    /// What holds the box's upright faces.
+    fn held_faces(&self) -> Faces;
+
+    /// Whether the bare shape mirrors across the middle of an axis.
+    fn has_mirror(&self, axis: usize) -> bool;
+
+    /// Whether a point of the bounding box is in the material.
+    fn is_material(&self, point_m: Vector3<f64>) -> bool;
+}
+
+impl dyn Block + '_ {
+    /// Those of `count` points, spread through the bounding box, that lie in the material.
+    pub fn points_inside(&self, count: u32) -> impl Iterator<Item = Vector3<f64>> {
+        // Steps by the roots of unlike primes fill a box evenly.
+        let step = Vector3::new(2.0, 3.0, 5.0).map(f64::sqrt);
+        let [low, high] = self.bounds_m();
+        let point = move |at: u32| {
+            low + (step * f64::from(at)).map(f64::fract).component_mul(&(high - low))
+        };
+        (1..=count).map(point).filter(|&point| self.is_material(point))
+    }
+
+    /// Whether the body, with its supports and `loads`, mirrors across the middle of an axis.
+    pub(crate) fn is_mirrored_with(&self, loads: &[Load], axis: usize) -> bool {
+        let [size_m, _] = self.size_and_middle_m();
+        let alike = |own: &Load, place_mm: f64| {
+            let mut centre_mm = Point::from(own.patch.centre_mm);
+            centre_mm[axis] = place_mm;
+            let is_alike = |other: &&Load| {
+                (Point::from(other.patch.centre_mm) - centre_mm).norm() < 1e-9
+                    && other.patch.radius_mm == own.patch.radius_mm
+                    && matches!((own.effect, other.effect), (Effect::Pin(_), Effect::Pin(_)))
+                        | (own.effect == other.effect)
+            };
+            loads.iter().filter(is_alike).count()
+        };
+        let has_twin = |load: &Load| match load.patch.centre_mm.get(axis) {
+            Some(&mm) => alike(load, mm) == alike(load, size_m[axis] * 1e3 - mm),
+            None => !load.is_mass(),
+        };
+        self.has_mirror(axis) && self.held_faces().is_mirrored(axis) && loads.iter().all(has_twin)
+    }
+
+    /// The rigid-body modes that the supports and `loads` leave in one symmetry class.
+    pub(crate) fn rigid_modes(&self, loads: &[Load], mirrors: Mirrors) -> usize {
+        let Some(pinned_m) = Load::pivots_m(loads) else { return 0 };
+        // A class's rotations are about a point on its mirrors.
+        let [size_m, middle_m] = self.size_and_middle_m();
+        let mut held = self.held_faces().held_corners(size_m);
+        held.extend(pinned_directions(&pinned_m, middle_m));
+        motions_left(&held, self.size_m(), &mirrors.rigid_ways())
+    }
+}

@@ -1,0 +1,201 @@
+//! From quadratic forms to sparse matrices.
+//!
+//! Every energy here is ∫ Σ A[αf, βg] · Dα u_f · Dβ u_g over the mesh, where f and g are fields and
+//! D₀, D₁, D₂ are the value and the two derivatives. The integrals ∫ Dα Nᵢ · Dβ Nⱼ of the nodes are
+//! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
+
+use eigentone_solver::{Job, Symmetric};
+use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
+use nalgebra_sparse::pattern::SparsityPattern;
+
+use super::space::Space;
+use crate::error::MeshError;
+use crate::fem::assembly::pattern;
+use crate::fem::basis::triangle;
+use crate::fem::unknowns::Unknowns;
+
+/// The constant coefficients A of one energy.
+#[derive(Debug, Clone)]
+pub struct Form(DMatrix<f64>);
+
+impl Form {
+    pub(crate) fn zero(fields: usize) -> Self {
+        Self(DMatrix::zeros(3 * fields, 3 * fields))
+    }
+
+    /// Adds `weight` · Dα u_f · Dβ u_g, for `(α, f)` and `(β, g)`.
+    pub(crate) fn add(
+        &mut self,
+        (alpha, f): (usize, usize),
+        (beta, g): (usize, usize),
+        weight: f64,
+    ) {
+        let fields = self.fields();
+        self.0[(alpha * fields + f, beta * fields + g)] += weight;
+    }
+
+    /// Its value for the motion whose [`Integrals::moments`] these are.
+    pub fn of(&self, moments: &Self) -> f64 {
+        self.0.dot(&moments.0)
+    }
+
+    fn fields(&self) -> usize {
+        self.0.nrows() / 3
+    }
+}
+
+/// ∫ Dα Nᵢ · Dβ Nⱼ for each pair of nodes i ≥ j that share a triangle.
+#[derive(Debug, Clone)]
+pub struct Integrals {
+    /// For each j, its i in rising order.
+    columns: Vec<Vec<(usize, Matrix3<f64>)>>,
+}
+
+impl Integrals {
+    /// Integrates on the reference triangle once, and maps that onto each triangle.
+    pub fn new(space: &Space) -> Self {
+        let count = triangle::function_count(space.order);
+        let mut reference = vec![Matrix3::zeros(); count * count];
+        for (place, weight) in triangle::quadrature(space.order) {
+            let jets: Vec<_> = triangle::shape_functions(space.order, place)
+                .iter()
+                .map(|jet| Vector3::from(jet.0))
+                .collect();
+            for (pair, sum) in reference.iter_mut().enumerate() {
+                *sum += 2.0 * weight * jets[pair / count] * jets[pair % count].transpose();
+            }
+        }
+
+        let mut columns: Vec<Vec<(usize, Matrix3<f64>)>> = vec![Vec::new(); space.node_count()];
+        for (index, nodes) in space.triangle_nodes.iter().enumerate() {
+            let (area, [[ux, uy], [vx, vy]]) = space.mesh.frame(index);
+            let chain = Matrix3::new(1.0, 0.0, 0.0, 0.0, ux, vx, 0.0, uy, vy);
+            for (pair, integral) in reference.iter().enumerate() {
+                let (i, j) = (nodes[pair / count], nodes[pair % count]);
+                if i >= j {
+                    let column = &mut columns[j];
+                    let mapped = area * chain * integral * chain.transpose();
+                    match column.binary_search_by_key(&i, |entry| entry.0) {
+                        Ok(known) => column[known].1 += mapped,
+                        Err(new) => column.insert(new, (i, mapped)),
+                    }
+                }
+            }
+        }
+        Self { columns }
+    }
+
+    /// The lower triangles of K and M, for an inertia that couples no two fields.
+    ///
+    /// K keeps its zeros between fields, since a factorisation fills them in anyway and runs faster
+    /// on whole blocks.
+    pub fn matrices(
+        &self,
+        [stiffness, inertia]: [&Form; 2],
+        unknowns: &Unknowns,
+        job: Job<'_>,
+    ) -> Result<[Symmetric; 2], MeshError> {
+        let (fields, nodes) = (stiffness.fields(), self.reordered(unknowns.ranks()));
+        // Row (g, f) holds the block of A between two fields, and a column the integrals of two nodes.
+        let blocks = DMatrix::from_fn(fields * fields, 9, |pair, term| {
+            stiffness.0[(term % 3 * fields + pair % fields, term / 3 * fields + pair / fields)]
+        });
+        let free = |rank: usize| unknowns.at_rank(rank).1.len();
+        let entries = |(rank, neighbours): (usize, &Vec<(usize, Matrix3<f64>)>)| {
+            free(rank) * neighbours.iter().map(|met| free(met.0)).sum::<usize>()
+        };
+        let most = nodes.iter().enumerate().map(entries).sum();
+        let (mut k, mut m) = (Symmetric::with_capacity(most), Symmetric::default());
+
+        let mut sources = Vec::new();
+        for (rank, neighbours) in nodes.iter().enumerate() {
+            job.check_cancelled()?;
+            job.report_fraction(rank as f64 / nodes.len() as f64);
+            let Some(&last) = unknowns.at_rank(rank).1.last() else { continue };
+            let integrals = neighbours.iter().flat_map(|met| met.1.data.0).flatten().collect();
+            let products = blocks.rows(0, (last + 1) * fields)
+                * DMatrix::from_vec(9, neighbours.len(), integrals);
+            let (places, own) = unknowns.at_rank(rank);
+            k.push_node(own.len(), neighbours.iter().flat_map(|met| unknowns.at_rank(met.0).0));
+            sources.clear();
+            for (index, met) in neighbours.iter().enumerate() {
+                sources
+                    .extend(unknowns.at_rank(met.0).1.iter().map(|f| index * products.nrows() + f));
+            }
+            for (above, (column, &g)) in places.zip(own).enumerate() {
+                let (products, values) =
+                    (&products.as_slice()[g * fields..], k.column_mut(column).1);
+                values
+                    .iter_mut()
+                    .zip(&sources[above..])
+                    .for_each(|(value, &at)| *value = products[at]);
+                m.push(neighbours.iter().filter_map(|(met, integral)| {
+                    let (places, free) = unknowns.at_rank(*met);
+                    // Unless a support holds some, a node's fields are the first few.
+                    let offset = (free.get(g) == Some(&g)).then_some(g);
+                    let offset = offset.or_else(|| free.binary_search(&g).ok())?;
+                    Some(((places.start + offset) as u32, inertia.0[(g, g)] * integral[(0, 0)]))
+                }));
+            }
+        }
+        Ok([k, m])
+    }
+
+    /// The same lower triangle with each node replaced by its rank.
+    fn reordered(&self, ranks: &[usize]) -> Vec<Vec<(usize, Matrix3<f64>)>> {
+        let mut columns = vec![Vec::new(); ranks.len()];
+        for (&j, neighbours) in ranks.iter().zip(&self.columns) {
+            for (i, integral) in neighbours.iter().map(|(node, integral)| (ranks[*node], integral))
+            {
+                columns[i.min(j)]
+                    .push((i.max(j), if i >= j { *integral } else { integral.transpose() }));
+            }
+        }
+        columns.iter_mut().for_each(|column| column.sort_unstable_by_key(|entry| entry.0));
+        columns
+    }
+
+    /// Which nodes share a triangle, as a lower triangle.
+    pub fn node_graph(&self) -> SparsityPattern {
+        pattern(self.columns.len(), self.columns.iter().map(|met| met.iter().map(|entry| entry.0)))
+    }
+
+    /// ∫ u_f² for each field of a motion (fields × nodes).
+    pub fn squares(&self, motion: &DMatrix<f64>) -> DVector<f64> {
+        let (fields, mut squares) = (motion.nrows(), DVector::zeros(motion.nrows()));
+        let at = |node: usize| &motion.as_slice()[node * fields..][..fields];
+        for (j, neighbours) in self.columns.iter().enumerate() {
+            for (i, integral) in neighbours {
+                let weight = if *i == j { 1.0 } else { 2.0 } * integral[(0, 0)];
+                let terms = squares.as_mut_slice().iter_mut().zip(at(*i).iter().zip(at(j)));
+                terms.for_each(|(sum, (a, b))| *sum += weight * a * b);
+            }
+        }
+        squares
+    }
+
+    /// ∫ Dα u_f · Dβ u_g for a motion, from which [`Form::of`] gives any energy.
+    pub fn moments(&self, motion: &DMatrix<f64>) -> Form {
+        let fields = motion.nrows();
+        // Row (β, α, f) of column j holds Σᵢ u_f[i] · ∫ Dα Nᵢ · Dβ Nⱼ over the lower triangle.
+        let mut sums = DMatrix::<f64>::zeros(9 * fields, motion.ncols());
+        for ((j, neighbours), sum) in
+            self.columns.iter().enumerate().zip(sums.as_mut_slice().chunks_mut(9 * fields))
+        {
+            for (i, integral) in neighbours {
+                let (share, at_node) =
+                    (if *i == j { 0.5 } else { 1.0 }, &motion.as_slice()[i * fields..][..fields]);
+                for (part, weight) in sum.chunks_mut(fields).zip(integral) {
+                    part.iter_mut()
+                        .zip(at_node)
+                        .for_each(|(sum, value)| *sum += share * weight * value);
+                }
+            }
+        }
+        let products = sums * motion.transpose();
+        let lower = DMatrix::from_fn(3 * fields, 3 * fields, |row, column| {
+            products[(column / fields * 3 * fields + row, column % fields)]
+        });
+        Form(&lower + lower.transpose())
+    }
+}

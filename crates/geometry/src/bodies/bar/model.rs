@@ -1,0 +1,261 @@
+//! One symmetry class of a bar, at one level.
+
+use std::sync::{Arc, OnceLock};
+
+use eigentone_model::Thermal;
+use eigentone_solver::{Job, Symmetric};
+use nalgebra::{DMatrix, DVectorView, Vector3};
+
+use super::integrals::Integrals;
+use super::mesh::Mesh;
+use super::resolution::Resolution;
+use super::shape::BarShape;
+use super::space::Space;
+use super::sweep::Sweep;
+use crate::eigenproblem::class::{Level, MESHES, Model, check_size};
+use crate::eigenproblem::damping;
+use crate::eigenproblem::kind::Kind;
+use crate::eigenproblem::material::{Change, Substance};
+use crate::error::Error;
+use crate::fem::basis::MOST_ORDER;
+use crate::fem::loads::Load;
+use crate::fem::mirror::{Mirrors, Parity};
+use crate::fem::unknowns::Unknowns;
+
+/// The side view at one level, which every class shares.
+pub(super) struct Side {
+    space: Space,
+    integrals: Integrals,
+    /// Of its nodes, for elimination.
+    order: Vec<usize>,
+}
+
+impl Side {
+    pub(super) fn new(mesh: Mesh, order: usize) -> Result<Self, Error> {
+        let space = Space::new(mesh, order);
+        let integrals = Integrals::new(&space);
+        Ok(Self {
+            order: eigentone_solver::elimination_order(&integrals.node_graph())?,
+            space,
+            integrals,
+        })
+    }
+}
+
+pub(super) struct BarModel {
+    plan: Arc<BarPlan>,
+    /// The one that halves its mesh, if any. The sweep spans the whole width.
+    along: Mirrors,
+    side: Arc<Side>,
+    sweep: Sweep,
+    width_terms: usize,
+    unknowns: Unknowns,
+}
+
+impl BarModel {
+    pub(super) fn discretise(
+        plan: &Arc<BarPlan>,
+        Mirrors([along, across, _]): Mirrors,
+        level: Level,
+    ) -> Result<Box<dyn Model>, Error> {
+        let (Resolution { meshing, width_terms, .. }, shape) =
+            (plan.resolution.at(level), &plan.shape);
+        let (mesh, sweep) = (shape.mesh(&meshing)?, Sweep::new(shape.width_m, across, width_terms));
+        let orders: Vec<_> =
+            sweep.highest_orders().map(|highest| highest.min(level.order)).collect();
+        let in_element: usize = orders.iter().map(|order| (order + 1) * (order + 2) / 2).sum();
+        check_size(mesh.triangle_count() * in_element.pow(2) / 2)?;
+
+        let side = plan.sides[level.mesh][level.order]
+            .get_or_init(|| Side::new(mesh, level.order).map(Arc::new))
+            .clone()?;
+        let space = &side.space;
+        let along = Mirrors([along, None, None]);
+        let [first, middle, last] =
+            [0.0, 0.5, 1.0].map(|share| space.nodes_on(|[x, _]| x == share * shape.length_m));
+        let axes: Vec<_> = sweep.fields().map(|(axis, _)| axis).collect();
+        let is_held = |node: usize, axis: usize| {
+            (middle[node] && along.holds(0, axis))
+                || (first[node] && shape.faces.holds(0, 0, axis))
+                || (last[node] && shape.faces.holds(0, 1, axis))
+        };
+        let free = |node: usize| {
+            let (degree, orders, axes) = (space.degree_of(node), &orders, &axes);
+            (0..orders.len())
+                .filter(move |&field| degree <= orders[field] && !is_held(node, axes[field]))
+        };
+        let unknowns = Unknowns::of_slots(&side.order, free);
+        Ok(Box::new(Self { plan: plan.clone(), along, side, sweep, width_terms, unknowns }))
+    }
+
+    fn coefficients(&self, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
+        self.unknowns.coefficients(self.sweep.fields().len(), vector)
+    }
+}
+
+impl Model for BarModel {
+    fn unknowns(&self) -> &Unknowns {
+        &self.unknowns
+    }
+
+    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
+        let material = &self.plan.substance.elasticity;
+        let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
+        let bare = self.side.integrals.matrices(forms, &self.unknowns, job)?;
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            self.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
+        };
+        let motions = |line: &[_]| line.iter().flat_map(weighted).collect();
+        Ok(Load::add_all(&self.plan.loads, bare, motions, job)?)
+    }
+
+    fn terms(&self) -> usize {
+        self.side.space.order().max(self.width_terms)
+    }
+
+    fn is_nested(&self) -> bool {
+        true
+    }
+
+    /// By its shares of kinetic energy.
+    fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool) {
+        let (mut even, mut odd, mut level) = ([0.0; 3], [0.0; 3], 0.0);
+        for ((axis, degree), square) in
+            self.sweep.fields().zip(&self.side.integrals.squares(&self.coefficients(vector)))
+        {
+            let energies =
+                if Parity::of(axis, degree) == Parity::Even { &mut even } else { &mut odd };
+            energies[axis] += square;
+            level += if (axis, degree) == (2, 0) { *square } else { 0.0 };
+        }
+        if odd.iter().sum::<f64>() > even.iter().sum() {
+            // A section that twists moves sideways too, by the square of its depth over its width.
+            let twist = odd[2]
+                * (1.0 + (self.plan.shape.mean_thickness_m() / self.plan.shape.width_m).powi(2));
+            return (
+                if 2.0 * twist >= odd[1] + odd[2] { Kind::Torsion } else { Kind::Lateral },
+                false,
+            );
+        }
+        let [x, y, z] = even;
+        if x >= z { (Kind::Axial, false) } else { (Kind::Vertical, 2.0 * level > y + z) }
+    }
+
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error> {
+        let Substance { material, elasticity, .. } = &*self.plan.substance;
+        let losses @ [along, ..] = material.loss_factor.each();
+        if losses == [along; 3] {
+            return Ok(vec![along; vectors.ncols()]);
+        }
+        let energies = self.sweep.stiffness_by_strain(elasticity);
+        let of_mode = |vector| {
+            job.check_cancelled()?;
+            let moments = self.side.integrals.moments(&self.coefficients(vector));
+            Ok(damping::loss_factor(losses, energies.each_ref().map(|form| form.of(&moments))))
+        };
+        vectors.column_iter().map(of_mode).collect()
+    }
+
+    /// Each section counts by its energy of bending, as a beam's would. Twisting and stretching
+    /// leave no face warmer than the other.
+    fn heat_losses(
+        &self,
+        thermal: Thermal,
+        vectors: &DMatrix<f64>,
+        hz: &[f64],
+        _: Job<'_>,
+    ) -> Result<Vec<f64>, Error> {
+        const STEPS: usize = 64;
+        let x = |step: usize| self.plan.shape.length_m * step as f64 / STEPS as f64;
+        let motions: Vec<_> =
+            (0..=STEPS).map(|step| self.motions(Vector3::x() * x(step))).collect();
+        let of_mode = |(vector, &hz): (DVectorView<'_, f64>, &f64)| match self.kind(vector).0 {
+            Kind::Lateral => damping::thermoelastic(thermal, self.plan.shape.width_m, hz),
+            Kind::Vertical => {
+                let height = |step: usize| {
+                    motions[step]
+                        .iter()
+                        .map(|(place, motion)| motion.z * vector[*place])
+                        .sum::<f64>()
+                };
+                let [loss, energy] =
+                    (1..STEPS).fold([0.0, f64::MIN_POSITIVE], |[loss, energy], step| {
+                        let thickness_m = self.plan.shape.thickness_m_at(x(step));
+                        let own = thickness_m.powi(3)
+                            * (height(step - 1) - 2.0 * height(step) + height(step + 1)).powi(2);
+                        [
+                            loss + own * damping::thermoelastic(thermal, thickness_m, hz),
+                            energy + own,
+                        ]
+                    });
+                loss / energy
+            }
+            _ => 0.0,
+        };
+        Ok(vectors.column_iter().zip(hz).map(of_mode).collect())
+    }
+
+    fn energies(
+        &self,
+        vectors: &DMatrix<f64>,
+        change: Option<Change<'_>>,
+    ) -> Result<Option<[Vec<f64>; 2]>, Error> {
+        if let Some(Change::Shape(_)) = change {
+            return Ok(None);
+        }
+        let form = self.sweep.stiffness(&self.plan.substance.under(change));
+        let of_mode = |vector| form.of(&self.side.integrals.moments(&self.coefficients(vector)));
+        Ok(Some([vectors.column_iter().map(of_mode).collect(), vec![0.0; vectors.ncols()]]))
+    }
+
+    /// Each element is a triangle of the side view, right across the width.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        let BarShape { length_m, width_m, .. } = self.plan.shape;
+        let mirrored = self.side.space.edges().map(|ends| ends.map(|[x, z]| [length_m - x, z]));
+        let on_side = |[x, z]: [f64; 2], side: f64| Vector3::new(x, side * width_m / 2.0, z);
+        let of_edge = |[from, to]: [[f64; 2]; 2]| {
+            [
+                (from, -1.0, to, -1.0),
+                (from, 1.0, to, 1.0),
+                (from, -1.0, from, 1.0),
+                (to, -1.0, to, 1.0),
+            ]
+            .map(|(a, a_side, b, b_side)| [on_side(a, a_side), on_side(b, b_side)])
+        };
+        self.side
+            .space
+            .edges()
+            .chain(mirrored.filter(|_| self.along.0[0].is_some()))
+            .flat_map(of_edge)
+            .collect()
+    }
+
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
+        let [point_m, factors] =
+            self.along.fold(point_m, Vector3::x() * self.plan.shape.length_m / 2.0);
+        let across: Vec<_> = self
+            .sweep
+            .motions(point_m.y)
+            .iter()
+            .map(|motion| motion.component_mul(&factors))
+            .collect();
+        let at_node = |(node, value): (usize, f64)| {
+            across.iter().enumerate().filter_map(move |(field, motion)| {
+                Some((self.unknowns.place((node, field))?, motion * value))
+            })
+        };
+        self.side.space.values_at([point_m.x, point_m.z]).flat_map(at_node).collect()
+    }
+}
+
+type SharedSide = Result<Arc<Side>, Error>;
+
+/// What a bar's classes share.
+pub(super) struct BarPlan {
+    pub(super) shape: BarShape,
+    pub(super) loads: Vec<Load>,
+    pub(super) substance: Arc<Substance>,
+    pub(super) resolution: Resolution,
+    /// By mesh and order.
+    pub(super) sides: [[OnceLock<SharedSide>; MOST_ORDER + 1]; MESHES],
+}

@@ -1,0 +1,119 @@
+//! Strings and beams, which bend in one plane along a line.
+
+pub(crate) mod elements;
+pub(crate) mod shape;
+pub(crate) mod surface;
+
+use std::any::Any;
+use std::f64::consts::PI;
+
+use eigentone_model::{Invalid, Patch, Support};
+use nalgebra::Vector3;
+
+use crate::block::Block;
+use crate::eigenproblem::class::Classes;
+use crate::eigenproblem::element_model::Physics;
+use crate::eigenproblem::kind::Kind;
+use crate::eigenproblem::plan::{PartTask, Plan, bending_wavenumber, wavenumber_in};
+use crate::fem::elasticity::Elasticity;
+use crate::fem::loads::Load;
+use crate::fem::patches::{Spread, on_surface};
+use crate::similarity::{Enlargement, Likeness, ShapeMatch, all_pairs};
+use crate::traits::{Geometry, downcast};
+use elements::LineElements;
+use shape::LineShape;
+
+impl Geometry for LineShape {
+    fn volume_m3(&self) -> f64 {
+        self.area_m2 * self.length_m
+    }
+
+    fn as_block(&self) -> Option<&dyn Block> {
+        None
+    }
+
+    fn end_faces(&self) -> [Spread; 2] {
+        [0.0, 1.0].map(|share| vec![(Vector3::x() * share * self.length_m, self.area_m2)])
+    }
+
+    fn mass_points(&self, patch: Patch) -> Spread {
+        on_surface(patch, |_| Some(Vector3::x() * patch.centre_m()[0]))
+    }
+
+    fn hold(&mut self, support: &Support) -> Result<Option<Load>, Invalid> {
+        self.supports.extend(support.patch().map(|patch| (patch.centre_m()[0], support.grip)));
+        Ok(None)
+    }
+
+    fn mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
+        Box::new(move |hz| {
+            let half_waves = self.wavenumber(material, hz) * self.length_m / PI;
+            half_waves - self.support_count().max(1) as f64 + 1.0
+        })
+    }
+
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
+        let material = &task.substance.elasticity;
+        let physics = Physics {
+            substance: task.substance.clone(),
+            loads: task.loads.to_vec(),
+            is_nested: true,
+            is_tensioned: self.tension_n > 0.0,
+            heat_path_m: self.heat_path_m(),
+        };
+        let modes = self.mode_counter(material)(task.top_hz);
+        let plan =
+            Plan::new(task, physics, self.length_m, modes, |hz| self.wavenumber(material, hz), 1.0);
+        let shape = self.clone();
+        Classes::only([plan.class(Kind::Transverse, self.rigid_modes(), move |plan, level| {
+            let marks_m: Vec<_> = plan.patches().map(|patch| patch.centre_m()[0]).collect();
+            let material = &plan.physics.substance.elasticity;
+            let largest_m = level.size_factor() * plan.half_wave_m;
+            Ok(Box::new(LineElements::new(&shape, material, &marks_m, largest_m, level.order)))
+        })])
+    }
+
+    fn element_parameters(&self) -> Box<dyn Any + Send + Sync> {
+        Box::new(self.clone())
+    }
+
+    fn match_with(&self, other: &dyn Geometry, enlargement: Enlargement) -> Option<ShapeMatch> {
+        let other: &Self = downcast(other)?;
+        let thickness = other.across_m[1] / self.across_m[1];
+        let is_section_alike = Likeness::is_close(self.area_m2 * thickness.powi(2), other.area_m2)
+            && Likeness::is_close(
+                self.second_moment_m4 * thickness.powi(4),
+                other.second_moment_m4,
+            );
+        let is_held_alike = all_pairs(&self.supports, &other.supports, |a, b| {
+            a.1 == b.1 && enlargement.places(a.0, b.0)
+        });
+        (is_section_alike && is_held_alike && self.is_thick == other.is_thick)
+            .then(|| ShapeMatch::in_place(thickness))
+    }
+
+    fn scaling_laws(
+        &self,
+        other: &dyn Geometry,
+        likeness: Likeness,
+        modulus_ratio: f64,
+    ) -> Option<[f64; 2]> {
+        let other: &Self = downcast(other)?;
+        let Likeness { size, thickness, .. } = likeness;
+        let bending = modulus_ratio * thickness.powi(4) / size.powi(3);
+        let is_taut = Likeness::is_close(self.tension_n * bending * size, other.tension_n);
+        let stiffness =
+            if self.is_thick { likeness.uniform_stiffness(modulus_ratio)? } else { bending };
+        Some([is_taut.then_some(stiffness)?, size * thickness.powi(2)])
+    }
+}
+
+impl LineShape {
+    /// The lesser of the wavenumbers that bending and tension would each give alone.
+    fn wavenumber(&self, material: &Elasticity, hz: f64) -> f64 {
+        let shear_pa = if self.is_thick { material.shear_pa[1] / 2.0 } else { f64::INFINITY };
+        let gyration_m = (self.second_moment_m4 / self.area_m2).sqrt();
+        bending_wavenumber(material, material.young_pa[0], shear_pa, gyration_m, hz)
+            .min(wavenumber_in(material, self.tension_n / self.area_m2, hz))
+    }
+}

@@ -1,0 +1,106 @@
+//! The shape of a string or beam, which lies along x.
+
+use std::f64::consts::PI;
+
+use eigentone_model::{Beam, Flat, Grip, Section, StiffString, Theory, Tube};
+
+use crate::fem::elasticity::Elasticity;
+
+/// A length, a section and a tension.
+#[derive(Debug, Clone)]
+pub struct LineShape {
+    /// Along x.
+    pub length_m: f64,
+    /// Of the section.
+    pub area_m2: f64,
+    /// Of the section, about y.
+    pub second_moment_m4: f64,
+    /// Zero for a beam.
+    pub tension_n: f64,
+    /// Whether shear and rotary inertia count.
+    pub is_thick: bool,
+    pub(crate) supports: Vec<(f64, Grip)>,
+    /// Along y and z.
+    pub(crate) across_m: [f64; 2],
+    /// A round section's bore over its diameter.
+    pub(crate) hollow: Option<f64>,
+}
+
+impl LineShape {
+    /// Places closer than this share of the length are one. A shorter element's rounding would
+    /// swamp the modes.
+    pub(crate) const WELD: f64 = 2e-4;
+
+    /// A line can move and turn. One pinned place stops the first, and a second or a clamp both.
+    pub fn rigid_modes(&self) -> usize {
+        let Some(&(first, _)) = self.supports.first() else { return 2 };
+        let is_firm = |&(x, grip): &(f64, Grip)| {
+            grip == Grip::Clamped || (x - first).abs() >= Self::WELD * self.length_m
+        };
+        usize::from(!self.supports.iter().any(is_firm))
+    }
+
+    pub(crate) fn of_string(wire: &StiffString) -> Self {
+        let section = Section::Tube(Tube {
+            outer_diameter_mm: wire.diameter_mm,
+            wall_mm: wire.diameter_mm / 2.0,
+        });
+        let beam =
+            Self::of_beam(&Beam { length_mm: wire.length_mm, section, theory: Some(Theory::Thin) });
+        let supports = vec![(0.0, Grip::Pinned), (beam.length_m, Grip::Pinned)];
+        Self { tension_n: wire.tension_n, supports, ..beam }
+    }
+
+    pub(crate) fn of_beam(beam: &Beam) -> Self {
+        let ([width_m, depth_m], hollow) = match beam.section {
+            Section::Rectangle(Flat { width_mm, thickness_mm }) => {
+                ([width_mm / 1e3, thickness_mm / 1e3], None)
+            }
+            Section::Tube(Tube { outer_diameter_mm, wall_mm }) => {
+                ([outer_diameter_mm / 1e3; 2], Some(1.0 - 2.0 * wall_mm / outer_diameter_mm))
+            }
+        };
+        let (filled, spread) = hollow.map_or((1.0, 1.0 / 12.0), |bore| {
+            (PI / 4.0 * (1.0 - bore * bore), (1.0 + bore * bore) / 16.0)
+        });
+        let area_m2 = filled * width_m * depth_m;
+        Self {
+            length_m: beam.length_mm / 1e3,
+            area_m2,
+            second_moment_m4: area_m2 * spread * depth_m * depth_m,
+            tension_n: 0.0,
+            is_thick: beam.theory != Some(Theory::Thin),
+            supports: Vec::new(),
+            across_m: [width_m, depth_m],
+            hollow,
+        }
+    }
+
+    /// Cowper's shear coefficient.
+    pub fn shear_factor(&self, material: &Elasticity) -> f64 {
+        let nu = material.poisson_xz;
+        self.hollow.map_or(10.0 * (1.0 + nu) / (12.0 + 11.0 * nu), |bore| {
+            let sum = (1.0 + bore * bore).powi(2);
+            6.0 * (1.0 + nu) * sum / ((7.0 + 6.0 * nu) * sum + (20.0 + 12.0 * nu) * bore * bore)
+        })
+    }
+
+    /// The thickness of a flat strip that heat would take as long to cross.
+    pub fn heat_path_m(&self) -> f64 {
+        // Round a tube its wavenumber is one over the mean radius, and across a rod 1.841 over the radius.
+        self.hollow.map_or(self.across_m[1], |bore| {
+            PI * self.across_m[1] / 2.0 / (2.0 / (1.0 + bore)).min(1.841)
+        })
+    }
+
+    /// From the far end back to the nearest other place that is held.
+    pub fn last_span_m(&self) -> f64 {
+        let spans = self.supports.iter().map(|support| self.length_m - support.0);
+        spans.filter(|&span_m| span_m >= Self::WELD * self.length_m).fold(self.length_m, f64::min)
+    }
+
+    /// The places that are held.
+    pub fn support_count(&self) -> usize {
+        self.supports.len()
+    }
+}

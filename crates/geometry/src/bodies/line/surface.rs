@@ -1,0 +1,137 @@
+//! The surface of a string or beam.
+
+use eigentone_outline::{Fineness, Point, midpoints};
+use nalgebra::Vector3;
+
+use super::shape::LineShape;
+use crate::surface::Surface;
+use crate::surface::casting::{Triangles, cast_prism};
+use crate::surface::grid_hull::box_hull;
+use crate::surface::hull::{Hull, scattered};
+use crate::surface::panels::{Panel, SIDES, SurfacePoint, View, circle, rectangle, swell, up_x_y};
+use crate::surface::skin::{Builder, Corner, Sample, add_prism};
+use crate::surface::turned_hull::about;
+use crate::surface::zones::{Kinematics, Zone, strips};
+
+/// A line is drawn at least this share of its length thick, or a string could not be seen.
+const THINNEST: f64 = 0.006;
+/// A rod only ever moves as a whole.
+const ROD_TURNS: usize = 16;
+
+impl Surface for LineShape {
+    fn size_m(&self) -> f64 {
+        self.length_m
+    }
+
+    fn breadth_m(&self) -> [f64; 2] {
+        self.across_m
+    }
+
+    fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint {
+        self.face(fractions[0], if fractions[2] < 0.5 { -1.0 } else { 1.0 })
+    }
+
+    fn area_m2(&self) -> f64 {
+        2.0 * self.length_m * self.across_m[0]
+    }
+
+    fn panels(&self, size_m: f64) -> Vec<Panel> {
+        let faces = |(share, piece_m): (f64, f64)| {
+            [-1.0, 1.0].map(|side| Panel {
+                centre: self.face(share, side),
+                area_m2: piece_m * self.across_m[0],
+            })
+        };
+        midpoints(self.length_m, size_m.max(self.length_m / 2000.0)).flat_map(faces).collect()
+    }
+
+    fn view(&self) -> View {
+        let rings = vec![rectangle(Point::zeros(), Point::new(self.length_m, 0.0))];
+        View { caption: "seen from the side", ..View::from_above(rings) }
+    }
+
+    fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
+        (Vector3::x() * place.x.clamp(0.0, self.length_m), up_x_y())
+    }
+
+    fn bounds_m(&self) -> [Vector3<f64>; 2] {
+        let [width_m, depth_m] = self.across_m.map(|across_m| across_m / 2.0);
+        [Vector3::new(0.0, -width_m, -depth_m), Vector3::new(self.length_m, width_m, depth_m)]
+    }
+
+    fn hull(&self, size_m: f64) -> Hull {
+        if self.hollow.is_some() {
+            rod_hull(self, size_m)
+        } else {
+            box_hull(self.bounds_m(), size_m)
+        }
+    }
+
+    fn casting_m(&self) -> Triangles {
+        let half_m = Point::from(self.across_m) / 2.0;
+        let round = |share: f64| circle(Point::zeros(), share * half_m.x * swell(SIDES));
+        let rings = match self.hollow {
+            None => vec![rectangle(-half_m, half_m)],
+            Some(bore) if bore < 1e-4 => vec![round(1.0)],
+            Some(bore) => vec![round(1.0), round(bore)],
+        };
+        cast_prism(&rings, f64::INFINITY, |place, share| {
+            Vector3::new(share * self.length_m, place.x, place.y)
+        })
+    }
+
+    fn thinning_zones(&self) -> Vec<Zone> {
+        if self.hollow.is_some() {
+            return Vec::new();
+        }
+        strips(Kinematics::LineBending, self.length_m, self.across_m[0], |_| self.across_m[1])
+    }
+
+    fn add_skin(&self, builder: &mut Builder, _: Fineness, vertices: usize) {
+        let half_m = Point::from(self.across_m).map(|m| m.max(THINNEST * self.length_m) / 2.0);
+        let round = |share: f64| circle(Point::zeros(), share * half_m.x).into_iter().step_by(9);
+        let rings = match self.hollow {
+            None => vec![rectangle(-half_m, half_m)],
+            Some(bore) if bore < 0.01 => vec![round(1.0).collect()],
+            Some(bore) => vec![round(1.0).collect(), round(bore).rev().collect()],
+        };
+        add_prism(builder, &rings, half_m.max(), vertices / 20 + 20, |place, normal| {
+            let along_m = Vector3::x() * (place.z * self.length_m);
+            let position_m = along_m + Vector3::new(0.0, place.x, place.y);
+            Corner {
+                point: SurfacePoint { position_m, normal: normal.zxy() },
+                fractions: Vector3::new(place.z, 0.5, 1.0),
+                sample: Sample::upright(along_m),
+            }
+        });
+    }
+}
+
+impl LineShape {
+    fn face(&self, share: f64, side: f64) -> SurfacePoint {
+        SurfacePoint {
+            position_m: Vector3::new(share * self.length_m, 0.0, side * self.across_m[1] / 2.0),
+            normal: Vector3::z() * side,
+        }
+    }
+}
+
+/// A string or a tube, whose bore counts as stopped.
+fn rod_hull(line: &LineShape, size_m: f64) -> Hull {
+    let (length_m, radius_m) = (line.length_m, line.across_m[0] / 2.0);
+    let pieces = (length_m / size_m).ceil().clamp(100.0, 240.0);
+    let along =
+        (0..=pieces as usize).map(|step| Point::new(radius_m, length_m * step as f64 / pieces));
+    let caps = |at_m: f64| [0.0, 0.4, 0.8].map(|share| Point::new(share * radius_m, at_m));
+    let profile: Vec<_> =
+        caps(0.0).into_iter().chain(along).chain(caps(length_m).into_iter().rev()).collect();
+    let inner = |index: usize| {
+        let [along, across, _] = scattered(index);
+        Vector3::new(along * length_m, (0.2 + 0.5 * across) * radius_m, 0.0)
+    };
+    Hull {
+        within_m: (0..40).map(inner).collect(),
+        girth_m: 2.0 * radius_m,
+        ..about(0, &profile, ROD_TURNS)
+    }
+}

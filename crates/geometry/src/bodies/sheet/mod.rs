@@ -1,0 +1,130 @@
+//! Membranes, planar bodies, plates and shells: a region, and a formulation on it.
+
+pub(crate) mod annuli;
+pub(crate) mod classes;
+pub(crate) mod hull;
+pub(crate) mod shape;
+pub(crate) mod surface;
+pub(crate) mod von_karman;
+
+use std::any::Any;
+
+use eigentone_model::{Invalid, Patch, Support};
+
+use crate::block::Block;
+use crate::eigenproblem::class::Classes;
+use crate::eigenproblem::plan::PartTask;
+use crate::fem::elasticity::Elasticity;
+use crate::fem::loads::Load;
+use crate::fem::patches::{Spread, on_surface};
+use crate::fem::plane::formulation::Theory;
+use crate::similarity::{Enlargement, Likeness, ShapeMatch};
+use crate::surface::Surface;
+use crate::surface::panels::Panel;
+use crate::traits::{Geometry, downcast};
+use shape::SheetShape;
+
+/// The steepest slope of one that is nonlinear.
+const SHALLOW_DEG: f64 = 25.0;
+
+impl Geometry for SheetShape {
+    fn volume_m3(&self) -> f64 {
+        let tilt = self.theory.dome().map_or(1.0, |_| {
+            let panels = self.panels(self.size_m() / 100.0);
+            let sum = |of: fn(&Panel) -> f64| panels.iter().map(of).sum::<f64>();
+            sum(|panel| panel.area_m2) / sum(|panel| panel.area_m2 * panel.centre.normal.z.abs())
+        });
+        self.region.area_m2() * self.thickness_m * tilt
+    }
+
+    fn as_block(&self) -> Option<&dyn Block> {
+        None
+    }
+
+    fn end_faces(&self) -> [Spread; 2] {
+        Default::default()
+    }
+
+    fn mass_points(&self, patch: Patch) -> Spread {
+        on_surface(patch, |point| self.region.contains(point).then(|| self.mid_surface(point)))
+    }
+
+    fn hold(&mut self, support: &Support) -> Result<Option<Load>, Invalid> {
+        match support.patch() {
+            None => self.region.hold(support).map(|()| None),
+            Some(_) if self.still_disc(support).is_some() => Ok(None),
+            Some(patch) => {
+                Load::of_support(support.grip, patch, None, self.mass_points(patch)).map(Some)
+            }
+        }
+    }
+
+    fn cut_out(&mut self, support: &Support) -> Result<(), Invalid> {
+        self.still_disc(support).map_or(Ok(()), |patch| self.region.clamp(patch))
+    }
+
+    /// Von Kármán's theory is for small slopes.
+    fn check_nonlinear(&self) -> Result<(), Invalid> {
+        let Some(dome) = self.theory.dome() else { return Ok(()) };
+        let least = self.region.rings[0]
+            .points
+            .iter()
+            .map(|&point| dome.normal(point).z)
+            .fold(1.0, f64::min);
+        let slope_deg = least.acos().to_degrees();
+        let cause = format!(
+            "is for a shallow dome; this one's rim slopes at {slope_deg:.0}°, over the limit of {SHALLOW_DEG}°"
+        );
+        if slope_deg > SHALLOW_DEG { Err(Invalid::new("nonlinear", cause)) } else { Ok(()) }
+    }
+
+    fn mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
+        Box::new(classes::mode_counter(self, material))
+    }
+
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
+        classes::classes(self, task)
+    }
+
+    fn element_parameters(&self) -> Box<dyn Any + Send + Sync> {
+        Box::new(self.theory)
+    }
+
+    fn match_with(&self, other: &dyn Geometry, enlargement: Enlargement) -> Option<ShapeMatch> {
+        let other: &Self = downcast(other)?;
+        let shift_m = enlargement.shift_m.xy().push(0.0);
+        let [radius_m, other_radius_m] =
+            [self, other].map(|sheet| sheet.theory.dome().map_or(0.0, |dome| dome.radius_m));
+        let [kind, other_kind] = [self, other]
+            .map(|sheet| (std::mem::discriminant(&sheet.theory), sheet.theory.shears()));
+        let is_alike = kind == other_kind
+            && enlargement.scales(radius_m, other_radius_m)
+            && enlargement.maps(&self.region, &other.region, shift_m.xy());
+        is_alike.then_some(ShapeMatch {
+            thickness: other.thickness_m / self.thickness_m,
+            shift_m,
+            patch_shift_m: shift_m.xy(),
+        })
+    }
+
+    fn scaling_laws(
+        &self,
+        other: &dyn Geometry,
+        likeness: Likeness,
+        modulus_ratio: f64,
+    ) -> Option<[f64; 2]> {
+        let other: &Self = downcast(other)?;
+        let Likeness { size, thickness, .. } = likeness;
+        let stiffness = match (self.theory, other.theory) {
+            (Theory::Membrane { tension_n_m: old, .. }, Theory::Membrane { tension_n_m, .. }) => {
+                tension_n_m / old
+            }
+            (Theory::Planar { .. }, _) => modulus_ratio * thickness,
+            (Theory::Plate { shears: false, .. }, _) => {
+                modulus_ratio * thickness.powi(3) / size.powi(2)
+            }
+            _ => likeness.uniform_stiffness(modulus_ratio)?,
+        };
+        Some([stiffness, size.powi(2) * thickness])
+    }
+}

@@ -1,0 +1,189 @@
+//! Von Kármán's coupling between the solved modes of a plate or a shallow shell.
+//!
+//! A deflection w strains the mid-surface by ½∇w⊗∇w and, on a dome z, by ∇z⊗∇w. Motion in the plane
+//! is far quicker than these modes, so it relaxes at once: a static solve of plane stress takes away
+//! all of that strain that it can. What is left by each pair of modes is a pattern of stress. A pivoted
+//! Cholesky factorisation picks the patterns that hold the most energy, and is exact for those pairs.
+
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use eigentone_model::Design;
+use eigentone_solver::{Eigensolver, Job, elimination_order};
+use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
+use rayon::prelude::*;
+
+use super::shape::SheetShape;
+use crate::eigenproblem::class::check_size;
+use crate::eigenproblem::material::Substance;
+use crate::error::Error;
+use crate::fem::assembly::Connections;
+use crate::fem::elements::Elements;
+use crate::fem::plane::elements::{PlaneElements, Samples};
+use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::grading::PlaneMeshing;
+
+const ORDER: usize = 5;
+/// The pairs that are solved together.
+const BATCH: usize = 32;
+/// A pattern with less than this share of the first's energy is rounding.
+const LEAST: f64 = 1e-9;
+
+/// One pattern has the size Σ H·xᵢ·xⱼ + Σ a·xᵢ, and half the square of that is its energy. This is its
+/// H, for the pairs (0, 0), (0, 1), (1, 1), (0, 2) and so on, and its a.
+pub type Pattern = [Vec<f64>; 2];
+
+/// At most some `patterns` of a sheet. `deflections` gives, for some points, the rise of each point
+/// under a unit of each of `count` coordinates x.
+pub fn stress_patterns(
+    (design, sheet): (&Design, &SheetShape),
+    count: usize,
+    patterns: usize,
+    deflections: impl Fn(&[Vector3<f64>]) -> DMatrix<f64> + Sync,
+    job: Job<'_>,
+) -> Result<Vec<Pattern>, Error> {
+    let material = Substance::of(design).elasticity;
+    // By Weyl's law, this is half the highest mode's wavelength.
+    let largest_m = (PI * sheet.region.area_m2() / (4 * count.max(16)) as f64).sqrt();
+    let mesh =
+        PlaneMeshing { largest_m, corner_cents: 30.0, ..Default::default() }.mesh(&sheet.region)?;
+    let elements = PlaneElements::new(
+        Arc::new(mesh),
+        Theory::Planar { thickness_m: sheet.thickness_m },
+        ORDER,
+    );
+    let connections = Connections::new(&elements);
+    check_size(connections.entries())?;
+    let unknowns = connections.unknowns(&elimination_order(&connections.node_graph())?);
+    let [stiffness, mass] = connections.assemble(&elements, &unknowns, &material, job.quiet())?;
+    let solver = Eigensolver::new(stiffness, mass)?;
+    // No strain pushes a free sheet along, so the least of springs holds it.
+    let relax = solver
+        .statics(-1e-6 * (material.rod_speed_m_s() / sheet.region.size_m()).powi(2), job.quiet())?;
+
+    let cell = |index: usize| {
+        let samples = elements.samples(index, &material);
+        let points_m: Vec<_> =
+            samples.points.iter().map(|&point| sheet.mid_surface(point)).collect();
+        let mut rises = deflections(&points_m).insert_column(count, 0.0);
+        rises
+            .column_mut(count)
+            .iter_mut()
+            .zip(&points_m)
+            .for_each(|(rise, point_m)| *rise = point_m.z);
+        let places = elements.functions(index).into_iter().map(|own| unknowns.place(own)).collect();
+        Cell { slopes: samples.differences.each_ref().map(|own| own * &rises), places, samples }
+    };
+    let plane = Plane {
+        cells: (0..elements.count()).into_par_iter().map(cell).collect(),
+        unknowns: unknowns.count(),
+    };
+
+    let pairs: Vec<_> = (0..count).flat_map(|j| (0..=j).map(move |i| [i, j])).collect();
+    let energies = |pairs: &[[usize; 2]]| {
+        let (forces, whole) = plane.forces(pairs);
+        let relaxed = relax(&forces)?.component_mul(&forces).row_sum_tr();
+        Ok::<_, Error>(Vec::from((whole - relaxed).data))
+    };
+    let mut left = pairs.par_chunks(BATCH).map(energies).collect::<Result<Vec<_>, _>>()?.concat();
+    let (first, mut found) = (left.iter().copied().fold(0.0, f64::max), Vec::<DVector<f64>>::new());
+    while found.len() < patterns {
+        let pivot = (0..left.len()).max_by(|&a, &b| left[a].total_cmp(&left[b])).unwrap_or(0);
+        if left[pivot] <= LEAST * first {
+            break;
+        }
+        let works = plane.works(pairs[pivot], &relax(&plane.forces(&pairs[pivot..=pivot]).0)?);
+        let domed = (0..count).map(|i| [i, count]);
+        let each = pairs
+            .iter()
+            .copied()
+            .chain(domed)
+            .map(|[i, j]| works[(i, j)] * if i == j { 0.5 } else { 1.0 });
+        let mut pattern = DVector::from_iterator(pairs.len() + count, each);
+        found.iter().for_each(|earlier| pattern.axpy(-earlier[pivot], earlier, 1.0));
+        pattern /= left[pivot].sqrt();
+        left.iter_mut().zip(&pattern).for_each(|(left, taken)| *left -= taken * taken);
+        found.push(pattern);
+    }
+    let split = |pattern: &DVector<f64>| {
+        <[_; 2]>::from(pattern.as_slice().split_at(pairs.len())).map(Vec::from)
+    };
+    Ok(found.iter().map(split).collect())
+}
+
+/// Strains here are weighted, so that their energy is half the sum of their squares.
+struct Plane {
+    cells: Vec<Cell>,
+    unknowns: usize,
+}
+
+struct Cell {
+    samples: Samples,
+    /// Along x and y: samples × coordinates, and then the dome.
+    slopes: [DMatrix<f64>; 2],
+    places: Vec<Option<usize>>,
+}
+
+impl Cell {
+    /// A column for each pair.
+    fn strains(&self, pairs: &[[usize; 2]]) -> DMatrix<f64> {
+        let (Samples { root, weights, .. }, [x, y]) = (&self.samples, &self.slopes);
+        let mut strains = Vec::with_capacity(3 * weights.len() * pairs.len());
+        for &[i, j] in pairs {
+            let root: Matrix3<f64> = root * if i == j { 0.5 } else { 1.0 };
+            for (at, weight) in weights.iter().enumerate() {
+                let ([xi, xj], [yi, yj]) = ([x[(at, i)], x[(at, j)]], [y[(at, i)], y[(at, j)]]);
+                strains.extend_from_slice(
+                    (root * Vector3::new(xi * xj, yi * yj, xi * yj + xj * yi) * *weight).as_slice(),
+                );
+            }
+        }
+        DMatrix::from_vec(3 * weights.len(), pairs.len(), strains)
+    }
+}
+
+impl Plane {
+    /// For each pair, the forces that would hold its strain, and twice the energy of that.
+    fn forces(&self, pairs: &[[usize; 2]]) -> (DMatrix<f64>, DVector<f64>) {
+        let (mut forces, mut whole) =
+            (DMatrix::zeros(self.unknowns, pairs.len()), DVector::zeros(pairs.len()));
+        for cell in &self.cells {
+            let strains = cell.strains(pairs);
+            let own = cell.samples.strains.transpose() * &strains;
+            for (pair, own) in own.column_iter().enumerate() {
+                whole[pair] += strains.column(pair).norm_squared();
+                let placed = cell
+                    .places
+                    .iter()
+                    .zip(&own)
+                    .filter_map(|(place, force)| Some(((*place)?, force)));
+                placed.for_each(|(place, force)| forces[(place, pair)] += force);
+            }
+        }
+        (forces, whole)
+    }
+
+    /// ∫∇wᵢ·σ·∇wⱼ, for the stress that is left of one pair's strain after a motion in the plane.
+    fn works(&self, pair: [usize; 2], motion: &DMatrix<f64>) -> DMatrix<f64> {
+        let of_cell = |cell @ Cell { samples, slopes: [x, y], places }: &Cell| {
+            let own = places.iter().map(|place| place.map_or(0.0, |place| motion[place]));
+            let left = cell.strains(&[pair])
+                - &samples.strains * DVector::from_iterator(places.len(), own);
+            let mut stresses =
+                samples.root.transpose() * DMatrix::from_vec(3, x.nrows(), left.data.into());
+            stresses
+                .column_iter_mut()
+                .zip(&samples.weights)
+                .for_each(|(mut own, weight)| own *= *weight);
+            let pulled = |[along, across]: [usize; 2]| {
+                x.map_with_location(|at, i, x| {
+                    stresses[(along, at)] * x + stresses[(across, at)] * y[(at, i)]
+                })
+            };
+            x.transpose() * pulled([0, 2]) + y.transpose() * pulled([2, 1])
+        };
+        // In order, so that the sum does not depend on the number of threads.
+        let each = self.cells.par_chunks(BATCH).map(|cells| cells.iter().map(of_cell).sum());
+        each.collect::<Vec<DMatrix<f64>>>().into_iter().sum()
+    }
+}

@@ -1,0 +1,238 @@
+//! A block with tunnels, by 3-D elasticity on a grid of bricks that ignores them.
+//!
+//! ```text
+//! uᵀKu = ∫ εᵀCε dV        uᵀMu = ∫ ρ |u|² dV
+//! ```
+//!
+//! u is the displacement, ε its strain, C the material's stiffness and ρ its density.
+//!
+//! The tunnels enter through the integrals, which cover only the material in each brick. This is
+//! the finite cell method: it needs no mesher, tunnels may cross, and it converges as fast as
+//! curved elements would. A brick has the products of line functions whose degrees sum to at most
+//! its order.
+
+use std::collections::BTreeMap;
+
+use nalgebra::{DMatrix, Vector3};
+
+use super::grid::SolidMeshing;
+use super::integrals::triples;
+use super::integrals::{Products, half_steps};
+use super::quadrature::Brick;
+use super::shape::SolidShape;
+use crate::error::MeshError;
+use crate::fem::basis::jet::Jet;
+use crate::fem::basis::line;
+use crate::fem::elasticity::{Elasticity, VOIGT};
+use crate::fem::elements::{Elements, Function};
+use crate::fem::mirror::Mirrors;
+
+/// A tunnel keeps this share of the stiffness, so that a function that barely reaches the material
+/// cannot make K singular. It costs about 10⁻⁵ cent.
+const VOID_STIFFNESS: f64 = 1e-9;
+
+/// The nodes are the grid's corners, edges, faces and bricks, as a grid of twice the density.
+pub struct SolidElements {
+    shape: SolidShape,
+    /// The grid stops at each of these.
+    mirrors: Mirrors,
+    order: usize,
+    lines_m: [Vec<f64>; 3],
+    /// Those with any material, by their index along each axis.
+    bricks: Vec<[usize; 3]>,
+    products: Products,
+}
+
+impl SolidElements {
+    /// The bricks of one symmetry class.
+    pub fn new(
+        shape: &SolidShape,
+        meshing: &SolidMeshing<'_>,
+        mirrors: Mirrors,
+        order: usize,
+    ) -> Self {
+        let mut elements = Self {
+            shape: shape.clone(),
+            mirrors,
+            order,
+            lines_m: [0, 1, 2].map(|axis| meshing.lines_m(shape, axis, mirrors.0[axis].is_some())),
+            bricks: Vec::new(),
+            products: Products::new(order),
+        };
+        let counts = elements.lines_m.each_ref().map(|lines| lines.len() - 1);
+        elements.bricks =
+            triples(counts).filter(|&index| !elements.brick(index).is_empty()).collect();
+        elements
+    }
+
+    /// An upper bound on the entries of K, known before anything large is built.
+    pub fn most_entries(&self) -> usize {
+        self.bricks.len() * (3 * self.products.each.len()).pow(2) / 2
+    }
+
+    fn brick(&self, index: [usize; 3]) -> Brick {
+        Brick::new(
+            [0, 1, 2].map(|axis| [0, 1].map(|end| self.lines_m[axis][index[axis] + end])),
+            &self.shape.bores,
+            self.order,
+        )
+    }
+
+    /// The brick that holds a place along an axis, and the line functions there.
+    fn locate(&self, axis: usize, at_m: f64) -> (usize, Vec<Jet>) {
+        let (index, s) = line::locate(&self.lines_m[axis], at_m);
+        (index, line::shape_functions(self.order, s))
+    }
+
+    fn functions_of(&self, index: [usize; 3]) -> Vec<Function> {
+        let node = |product: [usize; 3]| {
+            (0..3).fold(0, |node, axis| {
+                let step = half_steps(product[axis], self.order);
+                node * 2 * self.lines_m[axis].len() + 2 * index[axis] + step
+            })
+        };
+        (0..3)
+            .flat_map(|axis| {
+                self.products
+                    .each
+                    .iter()
+                    .map(move |&(product, slot)| (node(product), 3 * slot + axis))
+            })
+            .collect()
+    }
+}
+
+impl Elements for SolidElements {
+    fn count(&self) -> usize {
+        self.bricks.len()
+    }
+
+    fn functions(&self, element: usize) -> Vec<Function> {
+        self.functions_of(self.bricks[element])
+    }
+
+    /// Each half of the grid goes before the plane between them, and so on within each half.
+    fn dissection(&self) -> Option<Vec<usize>> {
+        let strides = self.lines_m.each_ref().map(|lines| 2 * lines.len());
+        let (mut pending, mut order) = (vec![strides.map(|stride| 0..stride)], Vec::new());
+        while let Some(steps) = pending.pop() {
+            // Planes between bricks have the even steps, and the last of those is a face of the block.
+            let planes = |axis: usize| {
+                steps[axis].start / 2 + 1..(steps[axis].end / 2).min(strides[axis] / 2 - 1)
+            };
+            let axis = (0..3).max_by_key(|&axis| planes(axis).len()).unwrap_or(0);
+            let (middle, mut own) = (planes(axis).start + planes(axis).len() / 2, steps.clone());
+            if !planes(axis).is_empty() {
+                own[axis] = 2 * middle..2 * middle + 1;
+                for half in [steps[axis].start..own[axis].start, own[axis].end..steps[axis].end] {
+                    let mut steps = steps.clone();
+                    steps[axis] = half;
+                    pending.push(steps);
+                }
+            }
+            let node = |at: [usize; 3]| {
+                (0..3).fold(0, |node, axis| node * strides[axis] + own[axis].start + at[axis])
+            };
+            order.extend(triples(own.each_ref().map(|steps| steps.len())).map(node));
+        }
+        order.reverse();
+        Some(order)
+    }
+
+    /// The grid's lines on the block's faces.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
+        let far_m = self.shape.size_m;
+        let mut edges = Vec::new();
+        for (axis, lines_m) in self.lines_m.iter().enumerate() {
+            let [u, v] =
+                [1, 2].map(|step| (axis + step) % 3).map(|other| Vector3::ith(other, far_m[other]));
+            let round = [[Vector3::zeros(), u], [u, u + v], [u + v, v], [v, Vector3::zeros()]];
+            let images_m =
+                self.mirrors.0[axis].iter().flat_map(|_| lines_m).map(|at_m| far_m[axis] - at_m);
+            for at_m in lines_m.iter().copied().chain(images_m) {
+                edges.extend(round.map(|ends| ends.map(|end| end + Vector3::ith(axis, at_m))));
+            }
+        }
+        edges
+    }
+
+    fn is_held(&self, (mut node, slot): Function) -> bool {
+        (0..3).rev().any(|axis| {
+            let (lines, direction) = (self.lines_m[axis].len(), slot % 3);
+            let step = node % (2 * lines);
+            node /= 2 * lines;
+            match (step == 2 * (lines - 1), self.mirrors.0[axis]) {
+                (true, Some(_)) => self.mirrors.holds(axis, direction),
+                (true, None) => self.shape.faces.holds(axis, 1, direction),
+                _ => step == 0 && self.shape.faces.holds(axis, 0, direction),
+            }
+        })
+    }
+
+    fn matrices(
+        &self,
+        element: usize,
+        material: &Elasticity,
+    ) -> Result<[DMatrix<f64>; 2], MeshError> {
+        let (brick, count) = (self.brick(self.bricks[element]), self.products.each.len());
+        let mut moments = brick.moments();
+        let squares = self.products.integrals(&brick, &moments, [3, 3]) * material.density_kg_m3;
+        if brick.is_cut() {
+            moments[0] +=
+                VOID_STIFFNESS * (0..3).map(|axis| 2.0 * brick.half_m(axis)).product::<f64>();
+        }
+
+        let [mut stiffness, mut mass] = [(); 2].map(|()| DMatrix::zeros(3 * count, 3 * count));
+        let mut add = |[alpha, beta]: [usize; 2], integrals: &DMatrix<f64>| {
+            for (f, g) in (0..9).map(|pair| (pair / 3, pair % 3)) {
+                let modulus = material.stiffness_pa[(VOIGT[f][alpha], VOIGT[g][beta])];
+                if modulus != 0.0 {
+                    stiffness
+                        .view_mut((f * count, g * count), (count, count))
+                        .zip_apply(integrals, |sum, value| *sum += modulus * value);
+                }
+            }
+        };
+        for (alpha, beta) in (0..3).flat_map(|alpha| (0..=alpha).map(move |beta| (alpha, beta))) {
+            let integrals = self.products.integrals(&brick, &moments, [alpha, beta]);
+            add([alpha, beta], &integrals);
+            if alpha != beta {
+                add([beta, alpha], &integrals.transpose());
+            }
+        }
+        (0..3).for_each(|axis| {
+            mass.view_mut((axis * count, axis * count), (count, count)).copy_from(&squares)
+        });
+        Ok([stiffness, mass])
+    }
+
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+        self.line_motions(&[(point_m, 1.0)])
+    }
+
+    /// The points differ only in z, so their functions of z are summed first, brick by brick.
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+        let fold = |point_m| self.mirrors.fold(point_m, Vector3::from(self.shape.size_m) / 2.0);
+        let Some(&(first_m, _)) = points_m.first() else { return Vec::new() };
+        let [(column, x), (row, y)] = [0, 1].map(|axis| self.locate(axis, fold(first_m)[0][axis]));
+        let mut layers = BTreeMap::new();
+        for &(point_m, weight) in points_m {
+            let [point_m, factors] = fold(point_m);
+            let (layer, values) = self.locate(2, point_m.z);
+            let sums = layers.entry(layer).or_insert_with(|| vec![Vector3::zeros(); values.len()]);
+            sums.iter_mut().zip(values).for_each(|(sum, z)| *sum += factors * (weight * z.0[0]));
+        }
+        let mut all = Vec::new();
+        for (layer, z) in layers {
+            let value = |axis: usize, [i, j, k]: [usize; 3]| x[i].0[0] * y[j].0[0] * z[k][axis];
+            let motions = (0..3).flat_map(|axis| {
+                self.products
+                    .each
+                    .iter()
+                    .map(move |product| Vector3::ith(axis, value(axis, product.0)))
+            });
+            all.extend(self.functions_of([column, row, layer]).into_iter().zip(motions));
+        }
+        all
+    }
+}

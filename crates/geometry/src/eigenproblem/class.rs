@@ -1,0 +1,167 @@
+//! What the refinement needs to know of a body: its independent eigenproblems.
+
+use eigentone_model::Thermal;
+use eigentone_solver::{Job, Symmetric};
+use nalgebra::{DMatrix, DVectorView, Vector3};
+
+use super::kind::Kind;
+use super::material::Change;
+use crate::error::Error;
+use crate::fem::unknowns::Unknowns;
+
+/// The stiffness entries of one model. With M they take about 2.5 GB while they are assembled.
+pub(crate) const MOST_MILLION_ENTRIES: usize = 150;
+/// Its unknowns times its modes. They take 2.4 GB, and are copied once.
+const MOST_MILLION_NUMBERS: usize = 300;
+/// The meshes tried, each finer than the last.
+pub const MESHES: usize = 3;
+
+/// One step of refinement.
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct Level {
+    /// Which mesh, from 0.
+    pub mesh: usize,
+    /// The polynomial order of the elements.
+    pub order: usize,
+}
+
+impl Level {
+    /// What multiplies the first mesh's element sizes.
+    pub(crate) fn size_factor(self) -> f64 {
+        1.6_f64.powi(-(self.mesh as i32))
+    }
+
+    /// What multiplies the error that the first mesh's corners may leave.
+    pub(crate) fn corner_factor(self) -> f64 {
+        20_f64.powi(-(self.mesh as i32))
+    }
+}
+
+/// The modes of one part that share one symmetry, and so never couple with any other.
+pub struct Class {
+    /// The index of the part in its design.
+    pub part: usize,
+    /// The modes at zero frequency, which come first.
+    pub rigid_modes: usize,
+    /// On a revolved body or a round sheet, the waves round it. From one up, every mode comes twice.
+    pub harmonic: Option<usize>,
+    /// Minus its lowest eigenvalue, roughly.
+    pub shift: f64,
+    /// Roughly how many of the wanted modes it holds.
+    pub expected_modes: usize,
+    /// The order at which it should meet the tolerance, if those below are not worth an eigensolve.
+    pub expected_order: Option<usize>,
+    /// Makes the model at a level, whatever its size.
+    pub discretise: Box<Discretise>,
+}
+
+type Discretise = dyn Fn(Level) -> Result<Box<dyn Model>, Error> + Send + Sync;
+
+impl Class {
+    /// Its model at a level, if there is room for that and for some `modes` of it.
+    pub fn model(&self, level: Level, modes: usize) -> Result<Box<dyn Model>, Error> {
+        let model = (self.discretise)(level)?;
+        let is_held = model.unknowns().count() * modes <= MOST_MILLION_NUMBERS * 1_000_000;
+        is_held.then_some(model).ok_or(Error::TooManyModes(MOST_MILLION_NUMBERS))
+    }
+
+    /// How many times each of its modes occurs: twice for a harmonic from 1 up, and else once.
+    pub fn copies(&self) -> usize {
+        if self.harmonic.is_some_and(|waves| waves > 0) { 2 } else { 1 }
+    }
+}
+
+/// A class at one level.
+pub trait Model: Send + Sync {
+    /// The numbering of the rows of K and M.
+    fn unknowns(&self) -> &Unknowns;
+
+    /// The lower triangles of K and M.
+    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error>;
+
+    /// The terms of its longest series, which is the one that each step lengthens least.
+    fn terms(&self) -> usize;
+
+    /// Whether its frequencies can only fall as the order rises.
+    fn is_nested(&self) -> bool;
+
+    /// The error that its steps may not show.
+    fn hidden_cents(&self) -> f64 {
+        0.0
+    }
+
+    /// A mode's kind, and whether it bends a bar as it would a beam.
+    fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool);
+
+    /// The material's own, for each column of `vectors`.
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error>;
+
+    /// Those that heat adds, for the same columns at their frequencies.
+    fn heat_losses(
+        &self,
+        thermal: Thermal,
+        vectors: &DMatrix<f64>,
+        hz: &[f64],
+        job: Job<'_>,
+    ) -> Result<Vec<f64>, Error>;
+
+    /// φᵀKφ and φᵀMφ for the same columns, less terms that no change affects; none if it cannot
+    /// follow the change.
+    fn energies(
+        &self,
+        vectors: &DMatrix<f64>,
+        change: Option<Change<'_>>,
+    ) -> Result<Option<[Vec<f64>; 2]>, Error>;
+
+    /// A point on the axis of its harmonic.
+    fn axis_m(&self) -> Vector3<f64> {
+        Vector3::zeros()
+    }
+
+    /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;
+
+    /// Straight pieces of its elements' edges, over the whole body.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
+}
+
+/// Refuses a stiffness matrix with more than [`MOST_MILLION_ENTRIES`].
+pub(crate) fn check_size(entries: usize) -> Result<(), Error> {
+    if entries > MOST_MILLION_ENTRIES * 1_000_000 {
+        Err(Error::TooLarge(MOST_MILLION_ENTRIES))
+    } else {
+        Ok(())
+    }
+}
+
+/// The lowest frequency, within a tenth, at which `is_enough` holds.
+pub fn hz_where(is_enough: impl Fn(f64) -> bool) -> f64 {
+    let mut rising = std::iter::successors(Some(1e-4), |hz| Some(hz * 1.1));
+    rising.find(|&hz| is_enough(hz) || hz > 1e12).expect("the search is endless")
+}
+
+/// The frequency of an eigenvalue ω².
+pub fn hz_of(eigenvalue: f64) -> f64 {
+    // Rounding can leave a body that is all but free just below zero.
+    eigenvalue.max(1e-12).sqrt() / std::f64::consts::TAU
+}
+
+/// The symmetry classes of one part or more.
+pub struct Classes {
+    /// The classes that are always solved.
+    pub first: Vec<Class>,
+    /// Higher harmonics, which are taken one by one while they still hold wanted modes.
+    pub further: Box<dyn Iterator<Item = Class>>,
+}
+
+impl Classes {
+    /// A fixed list of classes.
+    pub(crate) fn only(first: impl IntoIterator<Item = Class>) -> Self {
+        Self { first: first.into_iter().collect(), further: Box::new(std::iter::empty()) }
+    }
+
+    /// An endless series of harmonics, of which the first `count` are always solved.
+    pub(crate) fn harmonics(mut all: impl Iterator<Item = Class> + 'static, count: usize) -> Self {
+        Self { first: all.by_ref().take(count).collect(), further: Box::new(all) }
+    }
+}

@@ -1,0 +1,67 @@
+//! What the assembly asks of any family of finite elements.
+
+use nalgebra::{DMatrix, Vector3};
+
+use super::elasticity::Elasticity;
+use super::morph::Morph;
+use crate::error::MeshError;
+
+/// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
+///
+/// A function keeps its node and slot when the order rises.
+pub type Function = (usize, usize);
+
+/// A body, divided into elements of one order.
+pub trait Elements: Send + Sync {
+    /// The number of elements.
+    fn count(&self) -> usize;
+
+    /// The functions of one element, in the order of its matrices.
+    fn functions(&self, element: usize) -> Vec<Function>;
+
+    /// Whether a support keeps a function at zero.
+    fn is_held(&self, function: Function) -> bool;
+
+    /// One element's stiffness and mass.
+    fn matrices(
+        &self,
+        element: usize,
+        material: &Elasticity,
+    ) -> Result<[DMatrix<f64>; 2], MeshError>;
+
+    /// Its nodes in an order for elimination, if it knows one that may beat the usual.
+    fn dissection(&self) -> Option<Vec<usize>> {
+        None
+    }
+
+    /// The error in frequency that raising the order would not show.
+    fn hidden_cents(&self) -> f64 {
+        0.0
+    }
+
+    /// The same functions on a slightly different shape, if they can follow it.
+    fn moved(&self, _: &Morph) -> Option<Box<dyn Elements>> {
+        None
+    }
+
+    /// A point on the axis that it turns round, if it is one harmonic.
+    fn axis_m(&self) -> Vector3<f64> {
+        Vector3::zeros()
+    }
+
+    /// How each function moves a point of the body.
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)>;
+
+    /// Straight pieces of the elements' edges, for drawing the mesh.
+    fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
+
+    /// The weighted sum of the motions of points on one upright line. A function may be listed again.
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            self.motions(point_m)
+                .into_iter()
+                .map(move |(function, motion)| (function, motion * weight))
+        };
+        points_m.iter().flat_map(weighted).collect()
+    }
+}

@@ -1,0 +1,215 @@
+//! Added masses and held patches, which act on any body through its motion at some points.
+
+use std::collections::BTreeMap;
+
+use eigentone_model::{Grip, Invalid, Patch};
+use eigentone_solver::{Job, Symmetric};
+use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
+use nalgebra_sparse::{CooMatrix, CscMatrix};
+
+use super::patches::Spread;
+use crate::error::MeshError;
+
+/// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
+const SPRING_STIFFNESS: f64 = 1e4;
+
+/// How each unknown moves some points, as a weighted sum. An unknown may be listed again.
+type Motions = Vec<(usize, Vector3<f64>)>;
+
+/// What is done to a patch. Its motion as a whole is the rigid motion that fits it best.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Effect {
+    /// Kilograms are spread over it.
+    Mass(f64),
+    /// It may only turn about its centre, or about a point at this (x, y) and the same height.
+    Pin(Option<[f64; 2]>),
+    /// It may neither move nor turn.
+    Clamp,
+}
+
+/// A mass or a support on a patch.
+#[derive(Debug, Clone)]
+pub struct Load {
+    /// As the design gives it.
+    pub patch: Patch,
+    pub(crate) effect: Effect,
+    /// Their weights sum to one.
+    points: Spread,
+}
+
+impl Load {
+    pub(crate) fn new(patch: Patch, effect: Effect, mut points: Spread) -> Result<Self, Invalid> {
+        // Fewer could lie in one line, about which no turn would show.
+        if points.len() <= if effect == Effect::Clamp { 48 } else { 0 } {
+            return Err(Invalid::new("at_mm", "is not on the body"));
+        }
+        let total: f64 = points.iter().map(|point| point.1).sum();
+        points.iter_mut().for_each(|point| point.1 /= total);
+        Ok(Self { patch, effect, points })
+    }
+
+    /// Whether it is a mass, and not a support.
+    pub(crate) fn is_mass(&self) -> bool {
+        matches!(self.effect, Effect::Mass(_))
+    }
+
+    /// If it is a mass, the points that carry it, each with its kilograms.
+    pub fn lumps_kg(&self) -> Option<Vec<(Vector3<f64>, f64)>> {
+        let Effect::Mass(kg) = self.effect else { return None };
+        Some(self.points.iter().map(|&(point, share)| (point, share * kg)).collect())
+    }
+
+    fn centre_m(&self) -> Vector3<f64> {
+        self.points.iter().map(|(point, share)| point * *share).sum()
+    }
+
+    /// The point that a pin keeps still.
+    pub(crate) fn pivot_m(&self) -> Vector3<f64> {
+        match self.effect {
+            Effect::Pin(Some([x, y])) => Vector3::new(x, y, self.centre_m().z),
+            _ => self.centre_m(),
+        }
+    }
+
+    /// Adds loads to the lower triangles of K and M. `motions` is given weighted points that lie on
+    /// one upright line.
+    ///
+    /// Each spring of a support is one more row of K, for its force, with minus its compliance on
+    /// the diagonal.
+    pub fn add_all(
+        loads: &[Self],
+        [mut stiffness, mut mass]: [Symmetric; 2],
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
+        job: Job<'_>,
+    ) -> Result<[Symmetric; 2], MeshError> {
+        let size = mass.size();
+        let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
+        for load in loads {
+            job.check_cancelled()?;
+            match load.effect {
+                Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
+                _ => springs.extend(load.stretches(size, &motions)),
+            }
+        }
+        if !loads.is_empty() {
+            mass.add(&CscMatrix::from(&added));
+            stiffness.add(&border(&stiffness, &springs));
+        }
+        Ok([stiffness, mass])
+    }
+
+    fn add_mass(
+        &self,
+        mass_kg: f64,
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
+        matrix: &mut CooMatrix<f64>,
+    ) {
+        // Points that the same unknowns move are summed first, which keeps the list short.
+        let mut groups = BTreeMap::<Vec<usize>, Vec<f64>>::new();
+        for &(point, share) in &self.points {
+            let motions = motions(&[(point, (share * mass_kg).sqrt())]);
+            let rows = groups.entry(motions.iter().map(|motion| motion.0).collect()).or_default();
+            (0..3).for_each(|axis| rows.extend(motions.iter().map(|motion| motion.1[axis])));
+        }
+        for (places, rows) in groups.iter().filter(|group| !group.0.is_empty()) {
+            let columns = DMatrix::from_column_slice(places.len(), rows.len() / places.len(), rows);
+            let products = &columns * columns.transpose();
+            for (i, j) in (0..products.len()).map(|pair| (pair % places.len(), pair / places.len()))
+            {
+                if places[i] >= places[j] && products[(i, j)] != 0.0 {
+                    matrix.push(places[i], places[j], products[(i, j)]);
+                }
+            }
+        }
+    }
+
+    /// For each spring that holds it, the unknowns that stretch it, and by how much.
+    fn stretches(
+        &self,
+        unknowns: usize,
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
+    ) -> Vec<Vec<(usize, f64)>> {
+        let (centre, mut inertia) = (self.centre_m(), Matrix3::zeros());
+        // Each unknown's mean motion, and its mean moment about the centre.
+        let mut means = vec![[Vector3::zeros(); 2]; unknowns];
+        for &(point, share) in &self.points {
+            inertia -= (point - centre).cross_matrix().pow(2) * share;
+        }
+        for line in self.points.chunk_by(|a, b| a.0.xy() == b.0.xy()) {
+            let foot = line[0].0;
+            for (place, motion) in motions(line) {
+                means[place][0] += motion;
+                means[place][1] += (foot - centre).cross(&motion);
+            }
+            let above: Vec<_> = line[1..]
+                .iter()
+                .map(|&(point, share)| (point, share * (point.z - foot.z)))
+                .collect();
+            for (place, motion) in motions(&above) {
+                means[place][1] += Vector3::z().cross(&motion);
+            }
+        }
+        let (to_turn, arm) = (inertia.try_inverse().unwrap_or_default(), self.pivot_m() - centre);
+        let mut springs = vec![Vec::new(); if self.effect == Effect::Clamp { 6 } else { 3 }];
+        for (place, [shift, moment]) in means.into_iter().enumerate() {
+            let turn = to_turn * moment;
+            let (shift, swing) = (shift + turn.cross(&arm), turn * inertia.trace().sqrt());
+            let stretches = Vector6::from_iterator(shift.iter().chain(&swing).copied());
+            for (spring, &stretch) in springs.iter_mut().zip(&stretches) {
+                spring.extend((stretch != 0.0).then_some((place, stretch)));
+            }
+        }
+        springs.retain(|spring| !spring.is_empty());
+        springs
+    }
+
+    /// A support on a patch. A pin turns about `pivot_m` if that is given, and else about its centre.
+    pub(crate) fn of_support(
+        grip: Grip,
+        patch: Patch,
+        pivot_m: Option<[f64; 2]>,
+        points: Spread,
+    ) -> Result<Self, Invalid> {
+        let effect = if grip == Grip::Clamped { Effect::Clamp } else { Effect::Pin(pivot_m) };
+        Self::new(patch, effect, points)
+    }
+
+    /// The points that the pins among some loads keep still, or `None` if any load is a clamp.
+    pub(crate) fn pivots_m(loads: &[Self]) -> Option<Vec<Vector3<f64>>> {
+        let supports = loads.iter().filter(|load| !load.is_mass());
+        supports.map(|load| (load.effect != Effect::Clamp).then(|| load.pivot_m())).collect()
+    }
+}
+
+fn border(stiffness: &Symmetric, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
+    let (size, whole) = (stiffness.size(), stiffness.size() + springs.len());
+    let mut border = CooMatrix::new(whole, whole);
+    for (row, spring) in (size..).zip(springs) {
+        let diagonal = |&(place, _): &(usize, f64)| stiffness.column(place).1[0];
+        let stiffest = spring.iter().map(diagonal).fold(0.0, f64::max);
+        border.push(row, row, -(SPRING_STIFFNESS * stiffest).recip());
+        spring.iter().for_each(|&(place, stretch)| border.push(row, place, stretch));
+    }
+    CscMatrix::from(&border)
+}
+
+/// How many combinations of some rigid motions about the origin move none of the `held` points
+/// along its direction.
+pub(crate) fn motions_left(held: &[(Vector3<f64>, usize)], size_m: f64, ways: &[usize]) -> usize {
+    if held.is_empty() || ways.is_empty() {
+        return ways.len();
+    }
+    let moved = DMatrix::from_fn(held.len(), ways.len(), |row, column| {
+        let (axis, (point, direction)) = (Vector3::ith(ways[column] % 3, 1.0), held[row]);
+        (if ways[column] < 3 { axis } else { axis.cross(&point) / size_m })[direction]
+    });
+    ways.len() - moved.rank(1e-4)
+}
+
+/// Each pinned point from an origin, with each of the three directions that it is held in.
+pub(crate) fn pinned_directions(
+    pinned_m: &[Vector3<f64>],
+    origin_m: Vector3<f64>,
+) -> Vec<(Vector3<f64>, usize)> {
+    pinned_m.iter().flat_map(|point| [0, 1, 2].map(|axis| (point - origin_m, axis))).collect()
+}

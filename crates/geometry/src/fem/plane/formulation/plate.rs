@@ -1,0 +1,251 @@
+//! The bending and shear of a plate or shell, by Kirchhoff's theory or Mindlin's.
+//!
+//! ```text
+//! uᵀKu = ∫ (h³/12) κ:C:κ + k_s h γ·Gγ dA        uᵀMu = ∫ ρh |u|² + (ρh³/12) |θ|² dA
+//! ```
+//!
+//! u is the displacement, n the normal, κ the change of curvature, h the thickness, ρ the density, C
+//! the plane-stress stiffness, G the shear moduli through the thickness, and k_s = 5/6. A thin plate
+//! lacks the second term of each integral.
+//!
+//! The normal turns by θ = n·∇u − γ, where the shear strain γ is a field of its own and is absent
+//! from a thin plate, so nothing locks. Only θ's tangential part is continuous. Each edge carries
+//! its own normal part σ, and the curvature is what does the same work as ∇θ, with its jumps to σ,
+//! against every moment m of one degree less:
+//!
+//! ```text
+//! ∫ κ:m = ∫ ∇θ:m − ∮ m_nn (θ_n − σ)
+//! ```
+//!
+//! This is the hybridised element of Hellan, Herrmann and Johnson, and with γ that of Pechstein and
+//! Schöberl. It is written in the cell's own coordinates, and integrated by parts.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use eigentone_outline::Point;
+use nalgebra::{DMatrix, Matrix2, Matrix2x3, Matrix3, RowVector3};
+
+use super::Theory;
+use crate::error::MeshError;
+use crate::fem::basis::MOST_ORDER;
+use crate::fem::basis::triangle::{CORNERS, EDGES};
+use crate::fem::dense::{columns, gram, product, scaled_rows};
+use crate::fem::elasticity::{Elasticity, SHEAR_FACTOR};
+use crate::fem::plane::frame::Frame;
+use crate::fem::plane::reference::Reference;
+
+/// The pairs of coordinates of a moment's three components.
+const COMPONENTS: [[usize; 2]; 3] = [[0, 0], [1, 1], [0, 1]];
+
+/// One cell. Its functions are the fields' in turn, then γ's if it shears, then each edge's σ.
+pub(crate) struct Bending<'a> {
+    pub(crate) order: usize,
+    pub(crate) theory: Theory,
+    pub(crate) thickness_m: f64,
+    /// At every sample.
+    pub(crate) frames: &'a [Frame],
+    /// Whether they are all alike.
+    pub(crate) is_straight: bool,
+}
+
+/// θ for each function but the σ.
+#[derive(Clone)]
+struct Turns {
+    /// Its components along the cell's coordinates, at each sample.
+    parts: [DMatrix<f64>; 2],
+    /// ∫ θ_b ∂ₐψ for each polynomial ψ of the moments, by a and b.
+    against: [[DMatrix<f64>; 2]; 2],
+}
+
+impl Bending<'_> {
+    /// Adds its stiffness, and its rotary inertia if it shears.
+    pub(crate) fn add_to(
+        &self,
+        [stiffness, mass]: &mut [DMatrix<f64>; 2],
+        material: &Elasticity,
+    ) -> Result<(), MeshError> {
+        // With the flexibility A = LLᵀ and the work F, the stiffness is FᵀA⁻¹F. The moments are
+        // recombined to make A the identity on a straight cell, and near that on any other.
+        let (reference, turns) = (Reference::of(self.order), self.turns());
+        let compliance = material.plane_compliance() * (12.0 / self.thickness_m.powi(3));
+        let root = compliance.cholesky().ok_or(MeshError::Degenerate)?.l().transpose();
+        let middle = &self.frames[reference.inside / 2];
+        let basis = carried(&middle.to_axes.transpose())
+            * root.try_inverse().ok_or(MeshError::Degenerate)?
+            * middle.stretch.sqrt();
+        let mut work = self.work(&turns, &basis);
+        if !self.is_straight {
+            let flexibility = self.flexibility(&root, &basis).cholesky();
+            flexibility
+                .ok_or(MeshError::Degenerate)?
+                .l_dirty()
+                .solve_lower_triangular_mut(&mut work);
+        }
+        *stiffness += gram(&work);
+
+        if self.theory.shears() {
+            let (all, shears) = (turns.parts[0].ncols(), reference.shears[0].ncols());
+            let root = material.stiffness_root(&[4, 5]).fixed_view::<2, 2>(0, 0)
+                * (SHEAR_FACTOR * self.thickness_m).sqrt();
+            let inertia = material.density_kg_m3 * self.thickness_m.powi(3) / 12.0;
+            let mut block = stiffness.view_mut((all - shears, all - shears), (shears, shears));
+            block += self.squares(&reference.shears, root);
+            let mut block = mass.view_mut((0, 0), (all, all));
+            block += self.squares(&turns.parts, Matrix2::identity() * inertia.sqrt());
+        }
+        Ok(())
+    }
+
+    /// ∫ (R·v)·(R·v′) for each pair of some vectors, with R along the material's axes.
+    fn squares(&self, [first, second]: &[DMatrix<f64>; 2], root: Matrix2<f64>) -> DMatrix<f64> {
+        let reference = Reference::of(self.order);
+        let frames = self.frames[..reference.inside].iter().zip(&reference.weights);
+        let maps: Vec<_> =
+            frames.map(|(at, weight)| root * at.to_axes * (weight * at.stretch).sqrt()).collect();
+        let mut entries = Vec::with_capacity(maps.len() * first.ncols());
+        for (first, second) in columns(first).zip(columns(second)) {
+            let each = maps.iter().zip(first.iter().zip(second));
+            entries.extend(each.map(|(map, (&u, &v))| <[f64; 2]>::from(map * Point::new(u, v))));
+        }
+        gram(&DMatrix::from_vec(2 * maps.len(), first.ncols(), entries.into_flattened()))
+    }
+
+    /// Those of a flat plate are the same in every cell.
+    fn turns(&self) -> Cow<'static, Turns> {
+        static FLAT: [[OnceLock<Turns>; 2]; MOST_ORDER + 1] =
+            [const { [const { OnceLock::new() }; 2] }; MOST_ORDER + 1];
+        let reference = Reference::of(self.order);
+        let make = || {
+            let parts = [0, 1].map(|axis| {
+                let mut entries = Vec::new();
+                for direction in self.theory.directions() {
+                    let leans =
+                        Vec::from_iter(self.frames.iter().map(|at| at.normal.dot(&direction)));
+                    entries.extend(scaled_rows(&reference.slopes[axis], &leans).as_slice());
+                }
+                if self.theory.shears() {
+                    entries.extend(reference.shears[axis].as_slice().iter().map(|shear| -shear));
+                }
+                DMatrix::from_vec(self.frames.len(), entries.len() / self.frames.len(), entries)
+            });
+            let against = |slopes: &DMatrix<f64>| {
+                parts.each_ref().map(|part| slopes * part.rows(0, reference.inside))
+            };
+            Turns { against: reference.moment_slopes.each_ref().map(against), parts }
+        };
+        match self.theory.dome() {
+            Some(_) => Cow::Owned(make()),
+            None => {
+                Cow::Borrowed(FLAT[self.order][usize::from(self.theory.shears())].get_or_init(make))
+            }
+        }
+    }
+
+    /// ∫ κ:m for each function, and each polynomial times each column of `basis`.
+    fn work(&self, turns: &Turns, basis: &Matrix3<f64>) -> DMatrix<f64> {
+        let reference = Reference::of(self.order);
+        let (functions, moments) = (turns.parts[0].ncols(), reference.moments.nrows());
+        // At each sample, the work of θ's two parts against each moment's value there.
+        let mut weights = if self.is_straight { Vec::new() } else { self.connections() };
+        let (first, mut across) = (reference.inside - weights.len(), Vec::new());
+        for (edge, [from, to]) in EDGES.into_iter().enumerate() {
+            let (along, outward) =
+                (CORNERS[to] - CORNERS[from], [-Point::y(), -Point::x(), Point::repeat(1.0)][edge]);
+            let applied = Matrix2x3::new(outward.x, 0.0, outward.y, 0.0, outward.y, outward.x);
+            let moment_nn: RowVector3<f64> = outward.transpose() * applied;
+            for point in reference.side(edge) {
+                let (frame, weight) = (&self.frames[point], reference.weights[point]);
+                let (tangent, normal) = (frame.jacobian * along, frame.to_axes * outward);
+                let normal_part = frame.to_axes.transpose() * normal / normal.norm_squared();
+                weights.push((applied - normal_part * moment_nn) * weight);
+                // σ is θ's part to the right of the edge, times the edge's length.
+                let scale = normal.perp(&tangent).signum() * frame.stretch / tangent.norm_squared();
+                across.push(moment_nn * basis * (weight * scale));
+            }
+        }
+        weights.iter_mut().for_each(|weight| *weight *= basis);
+
+        let (samples, all) = (weights.len(), functions + 3 * self.order);
+        let mut sampled = Vec::with_capacity(samples * 3 * all);
+        for (u, v) in columns(&turns.parts[0]).zip(columns(&turns.parts[1])) {
+            for moment in 0..3 {
+                let each = weights.iter().zip(u[first..].iter().zip(&v[first..]));
+                sampled.extend(each.map(|(at, (u, v))| at[(0, moment)] * u + at[(1, moment)] * v));
+            }
+        }
+        sampled.resize(samples * 3 * all, 0.0);
+        let mut slopes = sampled[samples * 3 * functions..].chunks_mut(samples);
+        for (edge, across) in across.chunks(reference.along.nrows()).enumerate() {
+            for (polynomial, moment) in
+                columns(&reference.along).flat_map(|own| [0, 1, 2].map(|c| (own, c)))
+            {
+                let column = slopes.next().expect("three for each σ");
+                let each = column[reference.side(edge).start - first..].iter_mut().zip(across);
+                each.zip(polynomial).for_each(|((entry, at), value)| *entry = at[moment] * value);
+            }
+        }
+        let sampled = DMatrix::from_vec(samples, 3 * all, sampled);
+        let mut work: Vec<_> =
+            product(reference.moments.columns(first, samples), &sampled).data.into();
+
+        // Less θ·div m.
+        let [[uu, uv], [vu, vv]] = turns.against.each_ref().map(|row| row.each_ref().map(columns));
+        for (sums, ((uu, uv), (vu, vv))) in
+            work.chunks_mut(3 * moments).zip(uu.zip(uv).zip(vu.zip(vv)))
+        {
+            for (sums, shares) in sums.chunks_mut(moments).zip(basis.column_iter()) {
+                for (at, sum) in sums.iter_mut().enumerate() {
+                    *sum -= shares[0] * uu[at] + shares[1] * vv[at] + shares[2] * (uv[at] + vu[at]);
+                }
+            }
+        }
+        DMatrix::from_vec(3 * moments, all, work)
+    }
+
+    /// At each inside sample, minus its weight times Christoffel's symbols for each of [`COMPONENTS`].
+    fn connections(&self) -> Vec<Matrix2x3<f64>> {
+        let reference = Reference::of(self.order);
+        // Less their first values, so that only rounding in the bend itself is left.
+        let tangents = DMatrix::from_fn(reference.inside, 4, |point, column| {
+            let entry = |point: usize| self.frames[point].tangents[(column % 2, column / 2)];
+            entry(point) - entry(0)
+        });
+        let bends = reference.differences.each_ref().map(|differences| differences * &tangents);
+        let at = |point: usize| {
+            let symbols = COMPONENTS.map(|[a, b]| {
+                let bend = Point::from_fn(|axis, _| bends[b][(point, 2 * a + axis)]);
+                let twice = if a == b { 1.0 } else { 2.0 };
+                self.frames[point].connection([a, b], bend, self.theory.dome()) * twice
+            });
+            Matrix2x3::from_columns(&symbols) * -reference.weights[point]
+        };
+        (0..reference.inside).map(at).collect()
+    }
+
+    /// The lower triangle of ∫ m:S:m′ for each pair of moments, where S = RᵀR is the compliance.
+    fn flexibility(&self, root: &Matrix3<f64>, basis: &Matrix3<f64>) -> DMatrix<f64> {
+        let reference = Reference::of(self.order);
+        let local = |(frame, weight): (&Frame, &f64)| {
+            let moment = root * carried(&frame.jacobian) * basis;
+            moment.transpose() * moment * (weight / frame.stretch)
+        };
+        let locals: Vec<_> =
+            self.frames[..reference.inside].iter().zip(&reference.weights).map(local).collect();
+        let values = reference.moments.columns(0, reference.inside);
+        let (moments, by_sample) = (values.nrows(), values.transpose());
+        let mut flexibility = DMatrix::zeros(3 * moments, 3 * moments);
+        for (i, j) in (0..3).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+            let factors = Vec::from_iter(locals.iter().map(|local| local[(i, j)]));
+            let block = product(values, &scaled_rows(&by_sample, &factors));
+            flexibility.view_mut((i * moments, j * moments), (moments, moments)).copy_from(&block);
+        }
+        flexibility
+    }
+}
+
+/// m ↦ J·m·Jᵀ, on a symmetric tensor's three components.
+pub(crate) fn carried(jacobian: &Matrix2<f64>) -> Matrix3<f64> {
+    let [[a, c], [b, d]]: [[f64; 2]; 2] = (*jacobian).into();
+    Matrix3::new(a * a, b * b, 2.0 * a * b, c * c, d * d, 2.0 * c * d, a * c, b * d, a * d + b * c)
+}

@@ -1,0 +1,270 @@
+//! Quality triangles inside a boundary, bowed to follow it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use eigentone_outline::{Hold, Point, nearest_share};
+use nalgebra::Matrix2;
+use spade::handles::FixedVertexHandle;
+use spade::{
+    AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementParameters, Triangulation,
+};
+
+use super::boundary::{Boundary, Bow, Span};
+use crate::error::MeshError;
+use crate::fem::basis::jet::Jet;
+use crate::fem::basis::triangle::{CORNERS, EDGES};
+use crate::fem::basis::{MOST_ORDER, line};
+use crate::fem::corners::rising;
+use crate::fem::morph::Morph;
+
+pub(super) const MOST_POINTS: usize = 100_000;
+/// Refinement splits chords, and moving the new points onto their curves calls for another round.
+const ROUNDS: usize = 12;
+const MANY_POINTS: usize = 5000;
+
+type Plane = ConstrainedDelaunayTriangulation<Point2<f64>>;
+
+/// A map from the reference triangle to the plane.
+#[derive(Debug, Clone)]
+pub(super) struct Triangle {
+    /// In rising order.
+    pub(super) points: [usize; 3],
+    pub(super) corners: [Point; 3],
+    /// For each of [`EDGES`].
+    pub(super) bows: [Option<Box<Bow>>; 3],
+}
+
+impl Triangle {
+    /// A place's image and the Jacobian there, with curves cut off at `order`.
+    pub(super) fn map(&self, order: usize, place: Point) -> (Point, Matrix2<f64>) {
+        let shares = [
+            Jet([1.0 - place.x - place.y, -1.0, -1.0]),
+            Jet([place.x, 1.0, 0.0]),
+            Jet([place.y, 0.0, 1.0]),
+        ];
+        let [origin, a, b] = self.corners;
+        let mut jacobian = Matrix2::from_columns(&[a - origin, b - origin]);
+        let mut point = origin + jacobian * place;
+        for (bow, [from, to]) in self.bows.iter().zip(EDGES) {
+            let Some(bow) = bow else { continue };
+            let bubbles =
+                line::scaled_bubbles(order, shares[to] - shares[from], shares[from] + shares[to]);
+            for (weight, Jet([value, du, dv])) in bow.iter().zip(bubbles) {
+                point += weight * value;
+                jacobian += weight * Point::new(du, dv).transpose();
+            }
+        }
+        (point, jacobian)
+    }
+
+    /// With those of its edges that lie on the boundary bowed to follow it.
+    pub(super) fn bowed(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
+        const STEPS: u32 = 12;
+        let (mut moved, places) = (self.clone(), CORNERS);
+        for (edge, [from, to]) in EDGES.into_iter().enumerate().filter(|edge| is_boundary[edge.0]) {
+            let sample = |step: u32| {
+                let share = f64::from(step) / f64::from(STEPS);
+                let point = self.map(MOST_ORDER, places[from].lerp(&places[to], share)).0;
+                let s = Jet([2.0 * share - 1.0, 1.0, 0.0]);
+                (
+                    morph.shift_m(point),
+                    Vec::from_iter(line::scaled_bubbles(MOST_ORDER, s, Jet::ONE)),
+                )
+            };
+            let bow = moved.bows[edge].get_or_insert_with(|| Box::new([Point::zeros(); _]));
+            // Each weight is ∫ x′·φ′, as for the boundary itself.
+            for pair in (0..=STEPS).map(sample).collect::<Vec<_>>().windows(2) {
+                let slope = (pair[1].0 - pair[0].0) * f64::from(STEPS) / 2.0;
+                for (degree, weight) in bow.iter_mut().enumerate() {
+                    *weight += slope * (pair[1].1[degree].0[0] - pair[0].1[degree].0[0]);
+                }
+            }
+        }
+        moved
+    }
+
+    /// Whether its bows leave it well clear of folding over.
+    fn is_sound(&self) -> bool {
+        let straight = self.map(1, Point::zeros()).1.determinant();
+        let places =
+            (0..=4).flat_map(|u| (0..=4 - u).map(move |v| Point::new(u.into(), v.into()) / 4.0));
+        self.bows.iter().all(Option::is_none)
+            || places
+                .flat_map(|place| [2, MOST_ORDER].map(|order| self.map(order, place).1))
+                .all(|jacobian| jacobian.determinant() / straight > 0.15)
+    }
+}
+
+/// Triangles that fill a region. Its first points are the starts of the spans.
+pub(super) struct Filling {
+    pub(super) points: Vec<Point>,
+    pub(super) triangles: Vec<Triangle>,
+    pub(super) spans: Vec<Span>,
+    /// For each edge on the boundary, by its points in rising order.
+    pub(super) holds: BTreeMap<[usize; 2], Hold>,
+}
+
+/// Fills a boundary with triangles of at most an area and at least an angle, which have corners at the `seeds`.
+pub(super) fn fill(
+    boundary: &Boundary<'_>,
+    mut spans: Vec<Span>,
+    seeds: &[Point],
+    (area_m2, angle_deg): (f64, f64),
+) -> Result<Filling, MeshError> {
+    // Spade works best near the origin and near a size of one.
+    let (origin, size) = (boundary.region.bounds()[0], boundary.region.size_m());
+    for round in 0..2 * ROUNDS {
+        let mut points: Vec<_> = spans.iter().map(|&span| boundary.ends(span)[0]).collect();
+        let edges = edges(&spans);
+        let scaled = |point: &Point| {
+            spade::mitigate_underflow(Point2::new(
+                (point.x - origin.x) / size,
+                (point.y - origin.y) / size,
+            ))
+        };
+        let mut plane = constrain(points.iter().map(scaled), &edges)?;
+        for seed in seeds {
+            plane.insert(scaled(seed)).map_err(|_| MeshError::Degenerate)?;
+        }
+        let mut settings = RefinementParameters::new()
+            .exclude_outer_faces(true)
+            .with_angle_limit(AngleLimit::from_deg(angle_deg))
+            .with_max_allowed_area(area_m2 / (size * size))
+            .with_min_required_area(1e-13)
+            .with_max_additional_vertices(MOST_POINTS);
+        if round >= ROUNDS {
+            settings = settings.keep_constraint_edges();
+        }
+        let refined = plane.refine(settings);
+        if !refined.refinement_complete || spans.len() > MOST_POINTS {
+            return Err(MeshError::TooIntricate(MOST_POINTS));
+        }
+        let added = plane.vertices().skip(points.len()).map(|vertex| vertex.position());
+        points.extend(added.map(|at| origin + Point::new(at.x, at.y) * size));
+
+        let chains: Vec<_> = edges.iter().map(|&ends| chain(&plane, ends, spans.len())).collect();
+        let mut cuts: Vec<Vec<_>> = chains
+            .iter()
+            .zip(&edges)
+            .map(|(chain, ends)| {
+                chain[1..chain.len() - 1]
+                    .iter()
+                    .map(|&at| nearest_share(ends.map(|end| points[end]), points[at]))
+                    .collect()
+            })
+            .collect();
+        let bows: Vec<_> = spans.iter().map(|&span| boundary.bow(span)).collect();
+        if bows.iter().zip(&cuts).all(|(bow, cuts)| bow.is_none() || cuts.is_empty()) {
+            let outside: HashSet<_> = refined.excluded_faces.into_iter().collect();
+            let faces = plane.inner_faces().filter(|face| !outside.contains(&face.fix()));
+            let faces = faces.map(|face| rising(face.vertices().map(|vertex| vertex.index())));
+            let (triangles, folded) = bend(faces, &points, &edges, &bows);
+            if folded.is_empty() {
+                let links = chains.iter().zip(&spans).flat_map(|(chain, &span)| {
+                    chain.windows(2).map(move |ends| {
+                        ([ends[0].min(ends[1]), ends[0].max(ends[1])], boundary.hold(span))
+                    })
+                });
+                return Ok(Filling { holds: links.collect(), points, triangles, spans });
+            }
+            folded.into_iter().for_each(|span| cuts[span] = vec![0.5]);
+        }
+        spans = spans
+            .iter()
+            .zip(cuts)
+            .flat_map(|(span, cuts)| span.divided(cuts.into_iter()))
+            .collect();
+    }
+    Err(MeshError::Degenerate)
+}
+
+/// Each span's own index, and that of the next round its ring.
+fn edges(spans: &[Span]) -> Vec<[usize; 2]> {
+    let mut edges = Vec::new();
+    for ring in spans.chunk_by(|a, b| a.ring == b.ring) {
+        let first = edges.len();
+        edges
+            .extend((0..ring.len()).map(|index| [first + index, first + (index + 1) % ring.len()]));
+    }
+    edges
+}
+
+/// Closed rings, which have an edge for each point.
+fn constrain(
+    mut points: impl Iterator<Item = Point2<f64>>,
+    edges: &[[usize; 2]],
+) -> Result<Plane, MeshError> {
+    // One by one round a ring, the work grows as the square of the points.
+    let plane = if edges.len() > MANY_POINTS {
+        Plane::bulk_load_cdt(points.collect(), Vec::new())
+    } else {
+        points.try_fold(Plane::new(), |mut plane, point| plane.insert(point).map(|_| plane))
+    };
+    // Points that coincide are merged.
+    let mut plane =
+        plane.ok().filter(|own| own.num_vertices() == edges.len()).ok_or(MeshError::Degenerate)?;
+    for ends in edges {
+        let [from, to] = ends.map(FixedVertexHandle::from_index);
+        if plane.try_add_constraint(from, to).len() != 1 {
+            return Err(MeshError::Degenerate);
+        }
+    }
+    Ok(plane)
+}
+
+/// The points along a constraint that refinement may have split, with both ends. Those below
+/// `given` are the ends of constraints.
+fn chain(plane: &Plane, [from, to]: [usize; 2], given: usize) -> Vec<usize> {
+    let onward = |at: usize| {
+        let edges = plane.vertex(FixedVertexHandle::from_index(at)).out_edges();
+        edges.filter(|edge| edge.is_constraint_edge()).map(|edge| edge.to().index())
+    };
+    let follow = |next: usize| {
+        let mut chain = vec![from, next];
+        while let [.., before, at] = chain[..]
+            && at >= given
+        {
+            chain.push(onward(at).find(|&other| other != before)?);
+        }
+        (chain[chain.len() - 1] == to).then_some(chain)
+    };
+    onward(from).find_map(follow).unwrap_or_else(|| vec![from, to])
+}
+
+/// The triangles with their bows, and the spans whose bows fold one.
+fn bend(
+    faces: impl Iterator<Item = [usize; 3]>,
+    points: &[Point],
+    edges: &[[usize; 2]],
+    bows: &[Option<Bow>],
+) -> (Vec<Triangle>, Vec<usize>) {
+    let span_of = |[a, b]: [usize; 2]| {
+        [[a, b], [b, a]]
+            .into_iter()
+            .find(|ends| edges.get(ends[0]) == Some(ends))
+            .map(|ends| ends[0])
+    };
+    let (mut triangles, mut folded) = (Vec::new(), Vec::new());
+    for face in faces {
+        let spans = EDGES
+            .map(|ends| span_of(ends.map(|end| face[end])).filter(|&span| bows[span].is_some()));
+        let bow = |edge: usize| {
+            let mut bow = bows[spans[edge]?]?;
+            // Run backwards, the bubbles of odd degree change sign.
+            if spans[edge] != Some(face[EDGES[edge][0]]) {
+                bow.iter_mut().skip(1).step_by(2).for_each(|weight| *weight = -*weight);
+            }
+            Some(Box::new(bow))
+        };
+        let triangle = Triangle {
+            points: face,
+            corners: face.map(|point| points[point]),
+            bows: std::array::from_fn(bow),
+        };
+        if !triangle.is_sound() {
+            folded.extend(spans.into_iter().flatten());
+        }
+        triangles.push(triangle);
+    }
+    (triangles, folded)
+}

@@ -1,0 +1,89 @@
+//! A design's pieces, each with what is fixed to it.
+
+mod comparing;
+mod morphing;
+
+use eigentone_model::{Contour, Design, Invalid, Rectangle, limits};
+use eigentone_outline::{Region, bounds};
+
+use crate::bodies::Shape;
+use crate::fem::loads::{Effect, Load};
+
+/// One piece, which rings on its own.
+#[derive(Debug, Clone)]
+pub struct Part {
+    /// With any held boundary.
+    pub shape: Shape,
+    /// Its added masses and held patches.
+    pub loads: Vec<Load>,
+}
+
+impl Part {
+    /// [`Self::all_of`] a design that has yet to be validated.
+    pub fn validated(design: &Design) -> Result<Vec<Self>, Invalid> {
+        design.validate().and_then(|()| Self::all_of(design))
+    }
+
+    /// The pieces of a validated design; none if it has no shape. A fault names its field in the design.
+    pub fn all_of(design: &Design) -> Result<Vec<Self>, Invalid> {
+        let shapes = Shape::all_of(&design.body).map_err(|fault| fault.under("body"))?;
+        let mut parts: Vec<_> =
+            shapes.into_iter().map(|shape| Self { shape, loads: Vec::new() }).collect();
+        Invalid::among("supports", &design.supports, |support| {
+            let part = &mut parts[support.part.unwrap_or(0)];
+            part.loads.extend(part.shape.hold(support)?);
+            Ok(())
+        })?;
+        Invalid::among("supports", &design.supports, |support| {
+            parts[support.part.unwrap_or(0)].shape.cut_out(support)
+        })?;
+        Invalid::among("masses", &design.masses, |mass| {
+            let (part, patch) = (&mut parts[mass.part.unwrap_or(0)], mass.patch());
+            let points = part.shape.mass_points(patch);
+            part.loads.push(Load::new(patch, Effect::Mass(mass.mass_g / 1e3), points)?);
+            Ok(())
+        })?;
+        Self::cavity_plan(design, &parts)?;
+        for part in parts.iter().filter(|_| design.nonlinear) {
+            part.shape.check_nonlinear()?;
+        }
+        if let Some(board) = design.bridge.as_ref().and_then(|bridge| bridge.board.as_ref()) {
+            Self::all_of(board)
+                .map_err(|fault| Invalid { at_mm: None, ..fault.under("bridge.board") })?;
+        }
+        Ok(parts)
+    }
+
+    /// The outline of a design's cavity, if it has one, and the region within that.
+    pub fn cavity_plan(
+        design: &Design,
+        parts: &[Self],
+    ) -> Result<Option<(Contour, Region)>, Invalid> {
+        let (Some(cavity), Some(sheet)) = (design.cavity(), design.body.sheet()) else {
+            return Ok(None);
+        };
+        let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
+        let [low, high] = bounds(&corners.map(|corner_m| corner_m.xy() * 1e3).collect::<Vec<_>>());
+        let round_all = Rectangle {
+            width_mm: high.x - low.x,
+            height_mm: high.y - low.y,
+            origin_mm: low.into(),
+        };
+        let only = sheet.each_part().pop().filter(|_| parts.len() == 1).map(|part| part.outline);
+        let outline = cavity.outline.clone().or(only).unwrap_or(Contour::Rectangle(round_all));
+        let plan =
+            Region::new("outline", &outline, &[]).map_err(|fault| fault.under("resonators[0]"))?;
+        if !(*limits::RESONATOR_MM.start()..=2.0 * limits::RESONATOR_MM.end())
+            .contains(&(plan.size_m() * 1e3))
+        {
+            return Err(Invalid::new("resonators[0].outline", "is outside the limits of size"));
+        }
+        Ok(Some((outline, plan)))
+    }
+
+    /// Whether the part is a [`crate::Block`] that, with all that is fixed to it, mirrors across the
+    /// middle of an axis.
+    pub fn is_mirrored(&self, axis: usize) -> bool {
+        self.shape.as_block().is_some_and(|block| block.is_mirrored_with(&self.loads, axis))
+    }
+}

@@ -1,0 +1,74 @@
+//! The outside of a body, where it is struck, heard, seen and cut.
+
+pub(crate) mod casting;
+pub(crate) mod grid_hull;
+pub(crate) mod hull;
+pub(crate) mod panels;
+pub(crate) mod skin;
+pub(crate) mod turned_hull;
+pub(crate) mod zones;
+
+use eigentone_outline::{Fineness, Point};
+use nalgebra::Vector3;
+
+use casting::Triangles;
+use hull::Hull;
+use panels::{Panel, SurfacePoint, View};
+use skin::{Builder, Skin};
+use zones::Zone;
+
+/// The outside of one piece.
+pub trait Surface: Sync {
+    /// The diagonal of its bounding box.
+    fn size_m(&self) -> f64;
+
+    /// The width and thickness of a strip that would carry as much air along with it.
+    fn breadth_m(&self) -> [f64; 2];
+
+    /// The place nearest to fractions of the bounding box. At an edge, the top wins.
+    fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint;
+
+    /// Roughly the area of [`Self::panels`].
+    fn area_m2(&self) -> f64;
+
+    /// The surface that pushes on the air, in panels about `size_m` across.
+    fn panels(&self, size_m: f64) -> Vec<Panel>;
+
+    /// Its picture.
+    fn view(&self) -> View;
+
+    /// The point of the body at or nearest to a place in its picture, and three directions there.
+    fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]);
+
+    /// The low and the high corner of the bounding box.
+    fn bounds_m(&self) -> [Vector3<f64>; 2];
+
+    /// The facets that the air meets. `size_m` is the size wanted, which a shape may overrule.
+    fn hull(&self, size_m: f64) -> Hull;
+
+    /// The material as it was drawn, whatever holds it, as one closed surface.
+    fn casting_m(&self) -> Triangles;
+
+    /// A lower bound on the triangles of [`Self::casting_m`], known without making them.
+    fn least_casting_count(&self) -> usize {
+        0
+    }
+
+    /// The places from which a maker can take material; none if the body is not finished that way.
+    fn thinning_zones(&self) -> Vec<Zone>;
+
+    /// Adds the faces of [`Self::skin`], whose budget of `vertices` has given the `fineness`.
+    fn add_skin(&self, builder: &mut Builder, fineness: Fineness, vertices: usize);
+
+    /// Triangles for drawing, with roughly `vertices` on the broad faces.
+    fn skin(&self, vertices: usize) -> Skin {
+        let count = vertices as f64;
+        let fineness = Fineness {
+            size_m: (self.area_m2() / count).sqrt().max(2.0 * self.size_m() / count),
+            turn: (8.0 / count.sqrt()).clamp(0.08, 0.4),
+        };
+        let mut builder = Builder::default();
+        self.add_skin(&mut builder, fineness, vertices);
+        builder.skin
+    }
+}
