@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::contour::check_place;
 use crate::invalid::{Invalid, within, within_if_given};
 use crate::json::named_enum;
-use crate::{Body, Design, limits};
+use crate::{Body, limits};
 
 /// A true point would never converge, so a point is a patch of this radius unless it says otherwise.
 const PATCH_RADIUS_MM: f64 = 3.0;
@@ -129,7 +129,7 @@ impl Support {
             return validate_patch(place, self.radius_mm, body);
         } else if self.radius_mm.is_some() {
             return Err(Invalid::new("radius_mm", "belongs to a patch, which needs at_mm"));
-        } else if matches!(body, Body::String(_) | Body::Beam(_)) {
+        } else if body.capabilities().line_length_mm.is_some() {
             return Err(Invalid::new(
                 "at_mm",
                 format!("is missing; a {} is held at a place along it", body.kind()),
@@ -164,40 +164,12 @@ impl Mass {
 
 fn validate_patch(place: Place, radius_mm: Option<f64>, body: &Body) -> Result<(), Invalid> {
     within_if_given("radius_mm", radius_mm, limits::SIZE_MM)?;
-    let length_mm = match body {
-        Body::String(wire) => Some(wire.length_mm),
-        Body::Beam(beam) => Some(beam.length_mm),
-        _ => None,
-    };
-    match (place, length_mm) {
+    match (place, body.capabilities().line_length_mm) {
         (Place::Along(x), Some(length_mm)) => within("at_mm", x, 0.0..=length_mm),
         (Place::Point(point), None) => check_place("at_mm", &point),
         (_, Some(_)) => {
             Err(Invalid::new("at_mm", format!("must be one distance along the {}", body.kind())))
         }
         (_, None) => Err(Invalid::new("at_mm", "must be a point, such as [40, 25]")),
-    }
-}
-
-impl Design {
-    /// Moves a part's supports and masses. A place along a line is `[x, 0]`.
-    pub fn move_fixtures(&mut self, part: usize, moved: impl Fn([f64; 2]) -> [f64; 2]) {
-        let placed = |place: Place| match place {
-            Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
-            Place::Point(point) => Place::Point(moved(point)),
-        };
-        for support in self.supports.iter_mut().filter(|own| own.part.unwrap_or(0) == part) {
-            (support.from_mm, support.to_mm) =
-                (support.from_mm.map(&moved), support.to_mm.map(&moved));
-            support.at_mm = support.at_mm.map(placed);
-        }
-        let masses = self.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
-        masses.for_each(|mass| mass.at_mm = placed(mass.at_mm));
-    }
-}
-
-impl Body {
-    pub(crate) fn check_part(&self, part: Option<usize>) -> Result<(), Invalid> {
-        within("part", part.unwrap_or(0) as f64, 0.0..=(self.part_count() - 1) as f64)
     }
 }

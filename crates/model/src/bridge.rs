@@ -1,25 +1,10 @@
-//! What a string or a tine stands on, when that is not rigid.
+//! The mass, spring and damper that a bridge may be.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::invalid::{Invalid, at_most, within_if_given};
-use crate::{Body, Design, Note, limits};
-
-/// It carries a string's far end, or all of a beam's supports. It has a `load` or a `board`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a bridge")]
-pub struct Bridge {
-    /// A mass, a spring and a damper.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub load: Option<Load>,
-    /// Any body with a shape. The bridge stands where that would be struck.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub board: Option<Box<Design>>,
-    /// The notes of further strings or tines on it, which differ from the played one only in length.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub sympathetic: Vec<Note>,
-}
+use crate::invalid::{Invalid, within_if_given};
+use crate::limits;
 
 /// Either `mass_g`, with any spring and damper, or `hz`, `q` and `match`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -45,62 +30,8 @@ pub struct Load {
     pub matching: Option<f64>,
 }
 
-impl Bridge {
-    /// `design` is what stands on it.
-    pub(crate) fn validate(&self, design: &Design) -> Result<(), Invalid> {
-        match (&design.body, self.load, &self.board) {
-            (Body::String(_) | Body::Beam(_) | Body::Wire(_), Some(load), None) => {
-                load.validate().map_err(|fault| fault.under("load"))?;
-            }
-            (Body::String(_) | Body::Beam(_), None, Some(board)) => {
-                validate_board(board).map_err(|fault| fault.under("board"))?;
-            }
-            (Body::Wire(_), None, Some(_)) => {
-                return Err(Invalid::new(
-                    "board",
-                    "a wire ends on a load; for a board, make it a string",
-                ));
-            }
-            (Body::String(_) | Body::Beam(_) | Body::Wire(_), ..) => {
-                return Err(Invalid::new("", "needs one of load and board"));
-            }
-            (body, ..) => {
-                return Err(Invalid::new(
-                    "",
-                    format!("carries a string, a beam or a wire, not a {}", body.kind()),
-                ));
-            }
-        }
-        at_most("sympathetic", self.sympathetic.len(), limits::SYMPATHETIC)?;
-        match design.body {
-            Body::Beam(_) if design.supports.is_empty() => {
-                Err(Invalid::new("", "carries a beam by its supports, and this one has none"))
-            }
-            Body::Wire(_) if !self.sympathetic.is_empty() => Err(Invalid::new(
-                "sympathetic",
-                "are solved strings or beams; make this wire a string",
-            )),
-            _ => Ok(()),
-        }
-    }
-}
-
-fn validate_board(board: &Design) -> Result<(), Invalid> {
-    if !board.body.has_shape() {
-        return Err(Invalid::new(
-            "body",
-            format!("a {} has no shape to stand on", board.body.kind()),
-        ));
-    } else if board.bridge.is_some() {
-        return Err(Invalid::new("bridge", "a board cannot stand on another"));
-    } else if board.nonlinear {
-        return Err(Invalid::new("nonlinear", "a board is always linear"));
-    }
-    board.validate()
-}
-
 impl Load {
-    fn validate(self) -> Result<(), Invalid> {
+    pub(crate) fn validate(self) -> Result<(), Invalid> {
         let Self { mass_g, stiffness_n_m, resistance_n_s_m, hz, q, matching } = self;
         let is_valid = match [hz, q, matching].iter().flatten().count() {
             0 => mass_g.is_some(),

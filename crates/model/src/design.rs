@@ -1,13 +1,16 @@
-//! One body, its material, where it is struck, and the notes that it is tuned to.
+//! One body, its material, what it stands on, where it is struck, and the notes that it is tuned to.
+//!
+//! A bridge is defined here too, since its board is itself a design.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::document::check_version;
+use crate::Place;
 use crate::invalid::{Invalid, at_most, within};
+use crate::version::check_version;
 use crate::{
-    Body, Bridge, Effects, FORMAT_VERSION, Mallet, Mass, Material, Mount, Note, Resonator, Sound,
-    Strike, Support, Tool, View, json, limits,
+    Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Mount,
+    Note, Resonator, Sound, Strike, Support, Tool, View, json, limits,
 };
 
 /// A design document.
@@ -25,7 +28,7 @@ pub struct Design {
     pub name: Option<String>,
     /// Absent only for a table, a wire or a pipe.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<crate::material::NamedOrGiven>")]
+    #[schemars(with = "Option<crate::library::NamedOrGiven>")]
     pub material: Option<Material>,
     /// The angle from x to the grain, anticlockwise, in a sheet or a block.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,55 +70,6 @@ pub struct Design {
     pub view: Option<View>,
 }
 
-/// One note that a body plays.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a contact")]
-pub struct Contact {
-    /// The key that plays it.
-    pub note: Note,
-    /// The frequency of that note, in the tuning that it was made for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hz: Option<f64>,
-    /// How much of that frequency is a margin, left for finishing by hand. Unknown when absent.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub margin_cents: Option<f64>,
-    /// Where that key strikes.
-    pub strike: Strike,
-    /// What its modes were tuned towards; only a solve says whether they are there.
-    #[serde(default)]
-    pub targets: Vec<Target>,
-}
-
-/// The pitch that one mode should have.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a target")]
-pub struct Target {
-    /// Counted from 1; on a bar, among its vertical modes.
-    #[serde(deserialize_with = "json::whole_number")]
-    pub mode: usize,
-    /// On a bar, its number among the modes that bend the bar lengthwise. A bar that is tuned by its
-    /// lowest vertical modes, with none skipped, needs no such numbers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub partial: Option<usize>,
-    /// The frequency.
-    pub hz: f64,
-    /// If it was tuned in air, the pitch there that this frequency in vacuum gives.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hz_in_air: Option<f64>,
-}
-
-impl Target {
-    /// A frequency in vacuum for one mode.
-    pub fn new(mode: usize, hz: f64) -> Self {
-        Self { mode, partial: None, hz, hz_in_air: None }
-    }
-
-    /// What a tuner should read from the real piece.
-    pub fn heard_hz(&self) -> f64 {
-        self.hz_in_air.unwrap_or(self.hz)
-    }
-}
-
 impl Design {
     /// A free, untuned design.
     pub fn new(body: Body, material: Option<Material>) -> Self {
@@ -143,8 +97,8 @@ impl Design {
     /// Where it is struck unless the caller says otherwise. Without one, its modes decide.
     pub fn default_strike(&self) -> Option<Strike> {
         let first_contact = self.contacts.first().map(|contact| &contact.strike);
-        let on_bar = || matches!(self.body, Body::Bar(_)).then(Strike::on_bar);
-        first_contact.or(self.strike.as_ref()).cloned().or_else(on_bar)
+        let default = || self.body.capabilities().default_strike.map(|at| Strike::at(at.into()));
+        first_contact.or(self.strike.as_ref()).cloned().or_else(default)
     }
 
     /// The mallets that it asks for, or else soft ones for wood and medium ones for the rest.
@@ -156,11 +110,10 @@ impl Design {
 
     /// The tool that it asks for, or else the one that suits it.
     pub fn tool(&self) -> Tool {
-        self.sound.as_ref().and_then(|sound| sound.tool).unwrap_or(match self.body {
-            Body::Wire(_) => Tool::Pluck,
-            Body::Pipe(_) => Tool::Blow,
-            _ => Tool::Strike,
-        })
+        self.sound
+            .as_ref()
+            .and_then(|sound| sound.tool)
+            .unwrap_or(self.body.capabilities().default_tool)
     }
 
     /// What it asks to be done to its sound.
@@ -263,59 +216,94 @@ impl Design {
             _ => return Err(Invalid::new("material", "is missing; give a name or constants")),
         };
         material.validate().map_err(|fault| fault.under("material"))?;
-        if matches!(self.body, Body::Revolved(_)) && material.has_grain() {
-            let cause = "has a grain, and a revolved body must be the same all the way round";
+        let grain = self.body.capabilities().grain;
+        if grain == Grain::Forbidden && material.has_grain() {
+            let cause = format!(
+                "has a grain, and a {} body must be the same all the way round",
+                self.body.kind()
+            );
             return Err(Invalid::new("material", cause));
         }
         let grain_deg = self.grain_deg.unwrap_or(0.0);
-        if grain_deg != 0.0 && self.body.sheet().is_none() && !matches!(self.body, Body::Solid(_)) {
+        if grain_deg != 0.0 && grain != Grain::Turnable {
             let cause =
                 format!("turns the grain of a sheet or a solid, not of a {}", self.body.kind());
             return Err(Invalid::new("grain_deg", cause));
         }
         within("grain_deg", grain_deg, limits::ANGLE_DEG)
     }
+
+    /// Moves a part's supports and masses. A place along a line is `[x, 0]`.
+    pub fn move_fixtures(&mut self, part: usize, moved: impl Fn([f64; 2]) -> [f64; 2]) {
+        let placed = |place: Place| match place {
+            Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
+            Place::Point(point) => Place::Point(moved(point)),
+        };
+        for support in self.supports.iter_mut().filter(|own| own.part.unwrap_or(0) == part) {
+            (support.from_mm, support.to_mm) =
+                (support.from_mm.map(&moved), support.to_mm.map(&moved));
+            support.at_mm = support.at_mm.map(placed);
+        }
+        let masses = self.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
+        masses.for_each(|mass| mass.at_mm = placed(mass.at_mm));
+    }
 }
 
-impl Contact {
-    /// The frequency of its note. Where none is stored, that is its first target if the key is the
-    /// nearest to it, and otherwise the key's own.
-    pub fn note_hz(&self) -> f64 {
-        let first_hz = self.targets.first().map(|target| target.hz);
-        let named = first_hz.filter(|&hz| Note::naming(hz).0 == self.note);
-        self.hz.or(named).unwrap_or(self.note.usual_hz())
-    }
+/// It carries a string's far end, or all of a beam's supports. It has a `load` or a `board`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a bridge")]
+pub struct Bridge {
+    /// A mass, a spring and a damper.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load: Option<Load>,
+    /// Any body with a shape. The bridge stands where that would be struck.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<Box<Design>>,
+    /// The notes of further strings or tines on it, which differ from the played one only in length.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sympathetic: Vec<Note>,
+}
 
-    /// What a tuner should read for that note from the real piece.
-    pub fn heard_hz(&self) -> f64 {
-        self.note_hz() * self.air_ratio()
+impl Bridge {
+    /// `design` is what stands on it.
+    pub(crate) fn validate(&self, design: &Design) -> Result<(), Invalid> {
+        let Some(bridging) = design.body.capabilities().bridging else {
+            let cause = format!("carries a string, a beam or a wire, not a {}", design.body.kind());
+            return Err(Invalid::new("", cause));
+        };
+        match (self.load, &self.board) {
+            (Some(load), None) => load.validate().map_err(|fault| fault.under("load"))?,
+            (None, Some(_)) if bridging == Bridging::LoadOnly => {
+                let cause = "a wire ends on a load; for a board, make it a string";
+                return Err(Invalid::new("board", cause));
+            }
+            (None, Some(board)) => validate_board(board).map_err(|fault| fault.under("board"))?,
+            _ => return Err(Invalid::new("", "needs one of load and board")),
+        }
+        at_most("sympathetic", self.sympathetic.len(), limits::SYMPATHETIC)?;
+        match bridging {
+            Bridging::Supports if design.supports.is_empty() => {
+                Err(Invalid::new("", "carries a beam by its supports, and this one has none"))
+            }
+            Bridging::LoadOnly if !self.sympathetic.is_empty() => Err(Invalid::new(
+                "sympathetic",
+                "are solved strings or beams; make this wire a string",
+            )),
+            _ => Ok(()),
+        }
     }
+}
 
-    /// The same once it is finished, if its margin is known.
-    pub fn finished_hz(&self) -> Option<f64> {
-        Some(self.heard_hz() / crate::ratio_of(self.margin_cents?))
+fn validate_board(board: &Design) -> Result<(), Invalid> {
+    if !board.body.has_shape() {
+        return Err(Invalid::new(
+            "body",
+            format!("a {} has no shape to stand on", board.body.kind()),
+        ));
+    } else if board.bridge.is_some() {
+        return Err(Invalid::new("bridge", "a board cannot stand on another"));
+    } else if board.nonlinear {
+        return Err(Invalid::new("nonlinear", "a board is always linear"));
     }
-
-    /// The note's frequency over its first target's. A bell's note need not be any of its modes.
-    pub fn note_over_first_target(&self) -> f64 {
-        self.targets.first().map_or(1.0, |first| self.note_hz() / first.hz)
-    }
-
-    /// Its pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
-    pub fn air_ratio(&self) -> f64 {
-        self.targets.first().map_or(1.0, |first| first.heard_hz() / first.hz)
-    }
-
-    fn validate(&self, body: &Body) -> Result<(), Invalid> {
-        self.strike.validate(body).map_err(|fault| fault.under("strike"))?;
-        crate::within_if_given("hz", self.hz, limits::FREQUENCY_HZ)?;
-        crate::within_if_given("margin_cents", self.margin_cents, limits::MARGIN_CENTS)?;
-        Invalid::among("targets", &self.targets, |target| {
-            within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
-            let partial = target.partial.map(|number| number as f64);
-            crate::within_if_given("partial", partial, 1.0..=limits::TABLE_MODES as f64)?;
-            crate::within_if_given("hz_in_air", target.hz_in_air, limits::FREQUENCY_HZ)?;
-            within("hz", target.hz, limits::FREQUENCY_HZ)
-        })
-    }
+    board.validate()
 }

@@ -4,10 +4,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::version::check_version;
 use crate::{Design, Ensemble, Invalid, Scene, json};
-
-/// The format version that this release writes, and the highest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
 
 /// The contents of a file.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -112,12 +110,4 @@ impl Document {
         }
         text + "\n"
     }
-}
-
-pub(crate) fn check_version(version: u64) -> Result<(), Invalid> {
-    if version == u64::from(FORMAT_VERSION) {
-        return Ok(());
-    }
-    let cause = format!("{version} is not known to this release, which reads {FORMAT_VERSION}");
-    Err(Invalid::new("version", cause))
 }

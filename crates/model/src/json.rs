@@ -164,3 +164,8 @@ impl<'de> Deserialize<'de> for Entries {
         source.deserialize_map(Object)
     }
 }
+
+/// Whether a field has its default value, and so need not be written.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

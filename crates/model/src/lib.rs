@@ -4,9 +4,9 @@
 //! names. Everything that [`Document::parse`] returns has been validated.
 
 mod attachment;
-mod bar;
 mod body;
 mod bridge;
+mod contact;
 mod contour;
 mod design;
 mod document;
@@ -21,22 +21,28 @@ mod note;
 mod scala;
 mod scene;
 mod setup;
-mod sheet;
-mod slender;
-mod solid;
 mod strike;
 mod surroundings;
-mod table;
 mod temperament;
-mod waveguide;
+mod version;
 
 pub use attachment::{Edge, Grip, Mass, Patch, Place, Support};
-pub use bar::Bar;
-pub use body::{Body, BodyKind, Revolved, Theory};
-pub use bridge::{Bridge, Load};
+pub use body::bar::Bar;
+pub use body::beam::{Beam, Flat, Section, Tube};
+pub use body::capabilities::{Bridging, Capabilities, Grain, Theory};
+pub use body::pipe::Pipe;
+pub use body::revolved::Revolved;
+pub use body::sheet::{Dome, Part, Sheet};
+pub use body::solid::{Axis, Solid, Tunnel};
+pub use body::string::StiffString;
+pub use body::table::{Table, TableMode};
+pub use body::wire::WireGuide;
+pub use body::{Body, BodyKind};
+pub use bridge::Load;
+pub use contact::{Contact, Target};
 pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};
-pub use design::{Contact, Design, Target};
-pub use document::{Document, FORMAT_VERSION};
+pub use design::{Bridge, Design};
+pub use document::Document;
 pub use ensemble::{
     Ensemble, Fit, Manner, Member, Override, PitchFrom, Playable, Reach, Rules, Set,
 };
@@ -47,11 +53,7 @@ pub use note::{Note, NoteName, Pitch, USUAL_A4_HZ, cents, parse_notes, ratio_of}
 pub use scala::{Keymap, Scale};
 pub use scene::{Scene, Thing, ThingKind};
 pub use setup::{Damper, Effects, Layer, Mallet, Sound, Tool, View};
-pub use sheet::{Dome, Part, Sheet};
-pub use slender::{Beam, Flat, Section, StiffString, Tube};
-pub use solid::{Axis, Solid, Tunnel};
 pub use strike::Strike;
 pub use surroundings::{Mount, MountKind, Resonator, ResonatorKind};
-pub use table::{Table, TableMode};
 pub use temperament::Temperament;
-pub use waveguide::{Pipe, WireGuide};
+pub use version::FORMAT_VERSION;

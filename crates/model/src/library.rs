@@ -3,6 +3,12 @@
 //! Where a source gives a range, the entry takes a value near its middle. Woods are quartersawn:
 //! x is along the grain, y radial and z tangential.
 
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
 use crate::OneOrThree::{One, Three};
 use crate::{Material, Thermal, json};
 
@@ -149,6 +155,42 @@ fn wood(
         thermal: None,
     };
     Entry { name, material, source }
+}
+
+impl<'de> Deserialize<'de> for Material {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_any(NameOrConstants)
+    }
+}
+
+/// A material's name in the library, or its constants.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes what `NameOrConstants` reads")]
+pub(crate) enum NamedOrGiven {
+    Named(
+        #[schemars(extend("examples" = entries().iter().map(|entry| entry.name).collect::<Vec<_>>()))]
+         String,
+    ),
+    Given(Material),
+}
+
+struct NameOrConstants;
+
+impl<'de> Visitor<'de> for NameOrConstants {
+    type Value = Material;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a material's name or its constants")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Material, E> {
+        find(name).map_err(E::custom)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Material, A::Error> {
+        Material::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
 }
 
 #[cfg(test)]

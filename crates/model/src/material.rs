@@ -1,13 +1,10 @@
 //! Elastic constants, density and loss.
 
-use std::fmt;
-
 use schemars::JsonSchema;
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, within};
-use crate::{library, limits};
+use crate::limits;
 
 /// A constant that is either the same every way, or given three times for wood.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -128,45 +125,10 @@ fn validate_wood(young: [f64; 3], shear: [f64; 3], [xy, xz, yz]: [f64; 3]) -> Re
     Err(Invalid::new("poisson", cause))
 }
 
-// `remote = "Self"` makes the derived code inherent functions, which these two wrap.
+// `remote = "Self"` makes the derived code inherent functions, which this wraps. `library`
+// wraps the reading, since a name may stand for a material.
 impl Serialize for Material {
     fn serialize<S: serde::Serializer>(&self, sink: S) -> Result<S::Ok, S::Error> {
         Self::serialize(self, sink)
-    }
-}
-
-impl<'de> Deserialize<'de> for Material {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        source.deserialize_any(NameOrConstants)
-    }
-}
-
-/// A material's name in the library, or its constants.
-#[derive(JsonSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "it only describes what `NameOrConstants` reads")]
-pub(crate) enum NamedOrGiven {
-    Named(
-        #[schemars(extend("examples" = library::entries().iter().map(|entry| entry.name).collect::<Vec<_>>()))]
-         String,
-    ),
-    Given(Material),
-}
-
-struct NameOrConstants;
-
-impl<'de> Visitor<'de> for NameOrConstants {
-    type Value = Material;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a material's name or its constants")
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Material, E> {
-        library::find(name).map_err(E::custom)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Material, A::Error> {
-        Material::deserialize(de::value::MapAccessDeserializer::new(map))
     }
 }

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::document::check_version;
 use crate::invalid::{Invalid, at_most, within, within_if_given};
 use crate::json::{self, named_enum};
+use crate::version::check_version;
 use crate::{
     Effects, FORMAT_VERSION, Flat, Material, Note, NoteName, Section, Tube, library, limits,
 };
@@ -69,7 +69,7 @@ pub struct Thing {
     pub angle_deg: Option<f64>,
     /// A ball's cannot have a grain.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<crate::material::NamedOrGiven>")]
+    #[schemars(with = "Option<crate::library::NamedOrGiven>")]
     pub material: Option<Material>,
     /// A ball's.
     #[serde(skip_serializing_if = "Option::is_none")]

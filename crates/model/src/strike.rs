@@ -27,11 +27,6 @@ impl Strike {
         Self { at: fractions, part: None, direction: None }
     }
 
-    /// Just off the centre, which is clear of the nodes of a bar's first four vertical modes.
-    pub fn on_bar() -> Self {
-        Self::at(vec![0.45, 0.5])
-    }
-
     /// The place as fractions along x, y and z.
     pub fn fractions(&self) -> [f64; 3] {
         std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))

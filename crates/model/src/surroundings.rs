@@ -95,14 +95,14 @@ impl Mount {
     pub(crate) fn validate(&self, body: &Body) -> Result<(), Invalid> {
         within_if_given("resistance_n_s_m", self.resistance_n_s_m, limits::RESISTANCE_N_S_M)?;
         within_if_given("width_mm", self.width_mm, limits::SIZE_MM)?;
-        match (self.place(), body) {
-            (Some(_), _) if self.width_mm.is_some() => Err(Invalid::new(
+        match self.place() {
+            Some(_) if self.width_mm.is_some() => Err(Invalid::new(
                 "width_mm",
                 "belongs to a mount across the nodes, which has no \"at\"",
             )),
-            (Some(place), _) => place.validate(body),
-            (None, Body::Bar(_) | Body::Beam(_)) => body.check_part(self.part),
-            _ => Err(Invalid::new("at", "is missing; only a bar or a beam finds its own nodes")),
+            Some(place) => place.validate(body),
+            None if body.capabilities().finds_nodes => body.check_part(self.part),
+            None => Err(Invalid::new("at", "is missing; only a bar or a beam finds its own nodes")),
         }
     }
 }
@@ -160,7 +160,7 @@ impl Resonator {
         self.outline
             .iter()
             .try_for_each(|plan| plan.validate().map_err(|fault| fault.under("outline")))?;
-        if is_sealed && !matches!(body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_)) {
+        if is_sealed && !body.capabilities().can_seal_cavity {
             let cause =
                 format!("a cavity lies behind a plate, membrane or shell, not a {}", body.kind());
             return Err(Invalid::new("type", cause));

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::{Error, MOST_FACTOR_ENTRIES, Symmetric};
+use crate::{Error, Symmetric};
+
+/// The entries of one factor, which take 6 GB.
+pub const MOST_FACTOR_ENTRIES: usize = 750_000_000;
 
 /// A panel's products are then quick enough to cancel between, and still run at full speed.
 const MOST_COLUMNS: usize = 128;

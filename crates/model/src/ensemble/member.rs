@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Manner, Reach, is_default};
+use super::{Manner, Reach};
 use crate::invalid::{Invalid, at_most};
+use crate::json::is_default;
 use crate::{Contact, Design, Note, NoteName, Strike, limits};
 
 /// One body in a set. Its limits hold as well as the set's.

@@ -14,8 +14,9 @@ pub use reach::Reach;
 pub use rules::{Fit, Manner, PitchFrom, Rules};
 pub use set::Set;
 
-use crate::document::check_version;
 use crate::invalid::{Invalid, at_most};
+use crate::json::is_default;
+use crate::version::check_version;
 use crate::{Design, Effects, FORMAT_VERSION, limits};
 
 /// An ensemble document. It holds every design whole, so the file stands alone.
@@ -87,8 +88,4 @@ impl Ensemble {
         Invalid::among("sets", &self.sets, Set::validate)?;
         self.all_effects().validate().map_err(|fault| fault.under("effects"))
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

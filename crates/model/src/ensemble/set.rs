@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Manner, Member, Override, Playable, Reach, is_default};
+use super::{Manner, Member, Override, Playable, Reach};
 use crate::invalid::{Invalid, at_most, within};
+use crate::json::is_default;
 use crate::{Note, NoteName, limits};
 
 /// One instrument.

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use super::contacts::CUSP_LENGTH;
+use super::leftover::{Leftover, LeftoverKind};
 use super::network::Network;
-use super::{Leftover, LeftoverKind};
 use crate::drawing::groups::Groups;
 use crate::drawing::stroke::{Stroke, length, swept_area};
 use crate::drawing::tolerances::Tolerances;

@@ -10,6 +10,7 @@ mod copies;
 mod faces;
 mod fills;
 mod gaps;
+mod leftover;
 mod network;
 mod simplifying;
 
@@ -18,34 +19,12 @@ use super::groups::Groups;
 use super::stroke::{Stroke, diagonal};
 use super::tolerances::Tolerances;
 use super::{DrawingFault, Entity, Findings, Omission, Repair};
-use crate::Point;
+pub(super) use leftover::{Leftover, LeftoverKind};
 use network::{Network, Trace};
 
 pub(super) struct Linework {
     pub(super) contours: Vec<Stroke>,
     pub(super) leftovers: Vec<Leftover>,
-}
-
-/// A line that is part of no contour.
-pub(super) struct Leftover {
-    pub(super) stroke: Stroke,
-    /// The same, as a polyline.
-    pub(super) points: Vec<Point>,
-    pub(super) kind: LeftoverKind,
-    /// Whether its start and its end meet no other line.
-    pub(super) has_loose_ends: [bool; 2],
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum LeftoverKind {
-    /// It divides no area from another.
-    Open,
-    /// It is an open line that divides an area in two.
-    Dividing,
-    /// It divides an area in two, and belongs to a closed contour on at least one side.
-    Shared,
-    /// It is a stretch of a closed contour that runs inside another one which it crosses.
-    Crossing,
 }
 
 /// `has_kerf` keeps filled shapes apart that only share an edge.

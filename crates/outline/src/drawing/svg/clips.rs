@@ -7,7 +7,7 @@ use clipper2_rust::{
 use nalgebra::Matrix3;
 use usvg::{Group, MaskType, Node};
 
-use super::{colour, matrix, subpaths};
+use super::conversion::{colour, matrix, subpaths};
 use crate::Point;
 use crate::drawing::Colour;
 use crate::drawing::overlay::Grid;

@@ -3,7 +3,7 @@
 use svgtypes::{Length, LengthUnit, NumberListParser, PathParser};
 use usvg::roxmltree::{Document, Node};
 
-use super::INKSCAPE;
+pub(super) const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
 pub(super) struct Pixel {
     pub(super) length_mm: f64,

@@ -1,6 +1,7 @@
 //! The shapes of an SVG file, with their paint.
 
 mod clips;
+mod conversion;
 mod lengths;
 
 use std::collections::HashMap;
@@ -9,21 +10,18 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use nalgebra::Matrix3;
 use svgtypes::ViewBox;
-use usvg::tiny_skia_path::{self, PathSegment};
-use usvg::{FillRule, Group, Node, Paint, Resolvers, Transform, Tree, roxmltree};
+use usvg::{FillRule, Group, Node, Paint, Resolvers, Tree, roxmltree};
 
 use super::stroke::{Stroke, length, swept_area};
-use super::{
-    Colour, Drawing, DrawingFault, Entity, MOST_SEGMENTS, Omission, Style, too_many_segments,
-};
+use super::{Drawing, DrawingFault, Entity, MOST_SEGMENTS, Omission, Style, too_many_segments};
 use crate::Point;
 use clips::{Clips, Visibility};
+use conversion::{FAINTEST, colour, matrix, subpaths};
+use lengths::INKSCAPE;
 
-const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 /// Elements within elements.
 const MOST_DEPTH: u32 = 128;
-/// Paint that is less opaque than this does not show.
-const FAINTEST: f32 = 0.02;
+
 /// Arrowheads and dots decorate a line. usvg would otherwise turn them into shapes like any other.
 const NO_MARKERS: &str = "* { marker: none !important }";
 
@@ -195,47 +193,4 @@ fn has_area(stroke: &Stroke) -> bool {
     let points = stroke.points(f64::INFINITY);
     let area: f64 = points.windows(2).map(|ends| swept_area(ends, points[0]).abs()).sum();
     area > 1e-6 * length(&points).powi(2)
-}
-
-/// A gradient goes by its darkest colour that shows, and a pattern is grey.
-fn colour(paint: &Paint) -> Option<Colour> {
-    let plain = |colour: usvg::Color| Colour([colour.red, colour.green, colour.blue]);
-    let stops = match paint {
-        Paint::Color(colour) => return Some(plain(*colour)),
-        Paint::Pattern(_) => return Some(Colour([128; 3])),
-        Paint::LinearGradient(gradient) => gradient.stops(),
-        Paint::RadialGradient(gradient) => gradient.stops(),
-    };
-    let shown = stops.iter().filter(|stop| stop.opacity().get() >= FAINTEST);
-    shown
-        .map(|stop| plain(stop.color()))
-        .min_by_key(|colour| colour.0.map(u16::from).iter().sum::<u16>())
-}
-
-fn matrix(Transform { sx, kx, ky, sy, tx, ty }: Transform) -> Matrix3<f64> {
-    Matrix3::new(sx, kx, tx, ky, sy, ty, 0.0, 0.0, 1.0).cast()
-}
-
-fn subpaths(path: &tiny_skia_path::Path, map: &Matrix3<f64>) -> Vec<Stroke> {
-    let point = |at: tiny_skia_path::Point| Point::new(at.x.into(), at.y.into());
-    let mut strokes = Vec::new();
-    for segment in path.segments() {
-        match (segment, strokes.last_mut()) {
-            (PathSegment::MoveTo(to), _) => strokes.push(Stroke::new(point(to))),
-            (PathSegment::LineTo(to), Some(stroke)) => stroke.arc_to(point(to), 0.0),
-            (PathSegment::QuadTo(control, to), Some(stroke)) => {
-                stroke.cubic_to(
-                    [stroke.ends()[1], point(to)].map(|end| end.lerp(&point(control), 2.0 / 3.0)),
-                    point(to),
-                );
-            }
-            (PathSegment::CubicTo(first, second, to), Some(stroke)) => {
-                stroke.cubic_to([point(first), point(second)], point(to))
-            }
-            (PathSegment::Close, Some(stroke)) => stroke.close(),
-            (_, None) => {}
-        }
-    }
-    strokes.retain(|stroke| !stroke.path.segments.is_empty());
-    strokes.iter().map(|stroke| stroke.transformed(map)).collect()
 }

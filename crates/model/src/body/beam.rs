@@ -1,24 +1,12 @@
-//! Bodies that bend in one plane along a line: strings and beams.
+//! A uniform beam, and its cross-sections.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::capabilities::{Bridging, Capabilities};
 use crate::invalid::{Invalid, within};
 use crate::json::Entries;
 use crate::{Theory, limits};
-
-/// A round, stiff string with pinned ends.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "Wire")]
-pub struct StiffString {
-    /// Between its ends.
-    pub length_mm: f64,
-    /// Of its solid section.
-    pub diameter_mm: f64,
-    /// The pull along it.
-    pub tension_n: f64,
-}
 
 /// A uniform beam along x, which bends along z.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,18 +51,24 @@ pub struct Tube {
     pub wall_mm: f64,
 }
 
-impl StiffString {
-    pub(crate) fn validate(&self) -> Result<(), Invalid> {
-        within("length_mm", self.length_mm, limits::SIZE_MM)?;
-        within("diameter_mm", self.diameter_mm, *limits::THICKNESS_MM.start()..=self.length_mm)?;
-        within("tension_n", self.tension_n, limits::TENSION)
-    }
-}
-
 impl Beam {
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         within("length_mm", self.length_mm, limits::SIZE_MM)?;
         self.section.validate().map_err(|fault| fault.under("section"))
+    }
+
+    pub(super) fn capabilities(&self) -> Capabilities {
+        let is_thin = self.theory == Some(Theory::Thin);
+        Capabilities {
+            finds_nodes: true,
+            bridging: Some(Bridging::Supports),
+            line_length_mm: Some(self.length_mm),
+            ..Capabilities::solved(if is_thin {
+                "an Euler-Bernoulli beam"
+            } else {
+                "a Timoshenko beam"
+            })
+        }
     }
 }
 

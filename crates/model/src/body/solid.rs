@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::capabilities::{Capabilities, Grain};
 use crate::contour::check_place;
 use crate::invalid::{Invalid, at_most, within};
 use crate::json::named_enum;
@@ -80,5 +81,9 @@ impl Solid {
             return Ok(());
         };
         Err(Invalid::new("", cause))
+    }
+
+    pub(super) fn capabilities(&self) -> Capabilities {
+        Capabilities { grain: Grain::Turnable, ..Capabilities::solved("3-D elasticity") }
     }
 }

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::capabilities::{Capabilities, Grain};
 use crate::invalid::{Invalid, at_most, within, within_if_given};
-use crate::{BodyKind, Contour, Theory, limits};
+use crate::{Contour, Theory, limits};
 
 /// An outline with holes, or several.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +56,26 @@ pub struct Dome {
     pub radius_mm: f64,
 }
 
+/// Which of the four bodies a sheet is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SheetKind {
+    Membrane,
+    Planar,
+    Plate,
+    Shell,
+}
+
+impl SheetKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Membrane => "membrane",
+            Self::Planar => "planar",
+            Self::Plate => "plate",
+            Self::Shell => "shell",
+        }
+    }
+}
+
 impl Sheet {
     /// Its parts, or its one outline as a part, each with any thickness that it inherits.
     pub fn each_part(&self) -> Vec<Part> {
@@ -83,15 +104,18 @@ impl Sheet {
     }
 
     /// Checks it as a body of the type `kind`.
-    pub(crate) fn validate(&self, kind: BodyKind) -> Result<(), Invalid> {
+    pub(super) fn validate(&self, kind: SheetKind) -> Result<(), Invalid> {
         let particular = [
-            ("theory", BodyKind::Plate, self.theory.is_some(), false),
-            ("tension_n_m", BodyKind::Membrane, self.tension_n_m.is_some(), true),
-            ("dome", BodyKind::Shell, self.dome.is_some(), true),
+            ("theory", SheetKind::Plate, self.theory.is_some(), false),
+            ("tension_n_m", SheetKind::Membrane, self.tension_n_m.is_some(), true),
+            ("dome", SheetKind::Shell, self.dome.is_some(), true),
         ];
         for (field, owner, is_given, is_required) in particular {
             if is_given && kind != owner {
-                return Err(Invalid::new(field, format!("belongs to a {owner}, not a {kind}")));
+                return Err(Invalid::new(
+                    field,
+                    format!("belongs to a {}, not a {}", owner.name(), kind.name()),
+                ));
             } else if !is_given && is_required && kind == owner {
                 return Err(Invalid::new(field, "is missing"));
             }
@@ -112,6 +136,23 @@ impl Sheet {
         parts.try_for_each(|(index, part)| {
             part.validate().map_err(|fault| self.fault_in_part(index, fault))
         })
+    }
+
+    pub(super) fn capabilities(&self, kind: SheetKind) -> Capabilities {
+        let theory = match kind {
+            SheetKind::Membrane => "a membrane",
+            SheetKind::Planar => "plane stress",
+            SheetKind::Plate if self.theory == Some(Theory::Thin) => "a Kirchhoff plate",
+            SheetKind::Plate => "a Mindlin plate",
+            SheetKind::Shell => "a shear-deformable shell",
+        };
+        let deflects = kind != SheetKind::Planar;
+        Capabilities {
+            can_stretch: deflects,
+            can_seal_cavity: deflects,
+            grain: Grain::Turnable,
+            ..Capabilities::solved(theory)
+        }
     }
 }
 

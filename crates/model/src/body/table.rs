@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::capabilities::Capabilities;
+use crate::Tool;
 use crate::invalid::{Invalid, at_most, within};
 use crate::limits;
 
@@ -44,5 +46,9 @@ impl Table {
             within("t60_s", mode.t60_s, limits::T60_S)?;
             within("gain", mode.gain, limits::GAIN)
         })
+    }
+
+    pub(super) fn capabilities(&self) -> Capabilities {
+        Capabilities::unsolved("typed or measured modes, not solved", Tool::Strike)
     }
 }

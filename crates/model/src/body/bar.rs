@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::capabilities::Capabilities;
 use crate::invalid::{Invalid, at_most, within};
 use crate::limits;
 
@@ -23,6 +24,10 @@ pub struct Bar {
 }
 
 impl Bar {
+    /// The default strike: just off the centre, which is clear of the nodes of the first four vertical
+    /// modes.
+    pub const STRIKE_AT: [f64; 2] = [0.45, 0.5];
+
     /// The least thickness anywhere along it.
     pub fn least_thickness_mm(&self) -> f64 {
         let remaining = self.undercut_mm.iter().map(|point| point[1]);
@@ -91,5 +96,13 @@ impl Bar {
             return Err(Invalid::new("undercut_mm", "has no width; it needs points at two places"));
         }
         Ok(())
+    }
+
+    pub(super) fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            finds_nodes: true,
+            default_strike: Some(Self::STRIKE_AT),
+            ..Capabilities::solved("3-D elasticity")
+        }
     }
 }

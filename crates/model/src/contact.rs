@@ -1,0 +1,99 @@
+//! The notes that a design plays, and the pitches that its modes were tuned towards.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::invalid::{Invalid, within};
+use crate::{Body, Note, Strike, json, limits};
+
+/// One note that a body plays.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a contact")]
+pub struct Contact {
+    /// The key that plays it.
+    pub note: Note,
+    /// The frequency of that note, in the tuning that it was made for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hz: Option<f64>,
+    /// How much of that frequency is a margin, left for finishing by hand. Unknown when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin_cents: Option<f64>,
+    /// Where that key strikes.
+    pub strike: Strike,
+    /// What its modes were tuned towards; only a solve says whether they are there.
+    #[serde(default)]
+    pub targets: Vec<Target>,
+}
+
+/// The pitch that one mode should have.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a target")]
+pub struct Target {
+    /// Counted from 1; on a bar, among its vertical modes.
+    #[serde(deserialize_with = "json::whole_number")]
+    pub mode: usize,
+    /// On a bar, its number among the modes that bend the bar lengthwise. A bar that is tuned by its
+    /// lowest vertical modes, with none skipped, needs no such numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partial: Option<usize>,
+    /// The frequency.
+    pub hz: f64,
+    /// If it was tuned in air, the pitch there that this frequency in vacuum gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hz_in_air: Option<f64>,
+}
+
+impl Target {
+    /// A frequency in vacuum for one mode.
+    pub fn new(mode: usize, hz: f64) -> Self {
+        Self { mode, partial: None, hz, hz_in_air: None }
+    }
+
+    /// What a tuner should read from the real piece.
+    pub fn heard_hz(&self) -> f64 {
+        self.hz_in_air.unwrap_or(self.hz)
+    }
+}
+
+impl Contact {
+    /// The frequency of its note. Where none is stored, that is its first target if the key is the
+    /// nearest to it, and otherwise the key's own.
+    pub fn note_hz(&self) -> f64 {
+        let first_hz = self.targets.first().map(|target| target.hz);
+        let named = first_hz.filter(|&hz| Note::naming(hz).0 == self.note);
+        self.hz.or(named).unwrap_or(self.note.usual_hz())
+    }
+
+    /// What a tuner should read for that note from the real piece.
+    pub fn heard_hz(&self) -> f64 {
+        self.note_hz() * self.air_ratio()
+    }
+
+    /// The same once it is finished, if its margin is known.
+    pub fn finished_hz(&self) -> Option<f64> {
+        Some(self.heard_hz() / crate::ratio_of(self.margin_cents?))
+    }
+
+    /// The note's frequency over its first target's. A bell's note need not be any of its modes.
+    pub fn note_over_first_target(&self) -> f64 {
+        self.targets.first().map_or(1.0, |first| self.note_hz() / first.hz)
+    }
+
+    /// Its pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
+    pub fn air_ratio(&self) -> f64 {
+        self.targets.first().map_or(1.0, |first| first.heard_hz() / first.hz)
+    }
+
+    pub(crate) fn validate(&self, body: &Body) -> Result<(), Invalid> {
+        self.strike.validate(body).map_err(|fault| fault.under("strike"))?;
+        crate::within_if_given("hz", self.hz, limits::FREQUENCY_HZ)?;
+        crate::within_if_given("margin_cents", self.margin_cents, limits::MARGIN_CENTS)?;
+        Invalid::among("targets", &self.targets, |target| {
+            within("mode", target.mode as f64, 1.0..=limits::TABLE_MODES as f64)?;
+            let partial = target.partial.map(|number| number as f64);
+            crate::within_if_given("partial", partial, 1.0..=limits::TABLE_MODES as f64)?;
+            crate::within_if_given("hz_in_air", target.hz_in_air, limits::FREQUENCY_HZ)?;
+            within("hz", target.hz, limits::FREQUENCY_HZ)
+        })
+    }
+}
