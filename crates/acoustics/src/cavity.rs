@@ -11,7 +11,7 @@ use nalgebra::{DMatrix, DVector};
 use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, wall_decay};
 
 /// The pressure modes that ring. Those above are a mass that the sheet carries.
-const MOST_RINGING: usize = 120;
+const MAX_RINGING: usize = 120;
 /// The half waves in the depth that are counted.
 const DEEPEST: usize = 600;
 
@@ -46,7 +46,8 @@ pub struct Mixture {
 impl Cavity {
     /// Mixes it with a lid whose modes have these frequencies and decays.
     pub fn mix(&self, hz: &[f64], decays: &[f64]) -> Mixture {
-        let (count, bulk_pa) = (hz.len(), AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S.powi(2));
+        let count = hz.len();
+        let bulk_pa = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S.powi(2);
         let air_hz = |&(plan, waves): &(usize, usize)| {
             self.plan_hz[plan].hypot(waves as f64 * SOUND_SPEED_M_S / (2.0 * self.depth_m))
         };
@@ -58,7 +59,7 @@ impl Cavity {
         airs.sort_by(|a, b| air_hz(a).total_cmp(&air_hz(b)));
         let top_hz = 3.0 * hz.last().unwrap_or(&0.0);
         let carried =
-            airs.split_off(airs.partition_point(|air| air_hz(air) <= top_hz).min(MOST_RINGING));
+            airs.split_off(airs.partition_point(|air| air_hz(air) <= top_hz).min(MAX_RINGING));
 
         // The even pressure is the first, and has no motion of its own.
         let size = count + airs.len() - 1;
@@ -73,8 +74,8 @@ impl Cavity {
         }
         let mut stiffness = stretches.tr_mul(&stretches);
         hz.iter().enumerate().for_each(|(mode, hz)| stiffness[(mode, mode)] += (TAU * hz).powi(2));
-        let (mut mass, mut loads) =
-            (DMatrix::identity(size, size), DVector::zeros(self.plan_hz.len()));
+        let mut mass = DMatrix::identity(size, size);
+        let mut loads = DVector::zeros(self.plan_hz.len());
         carried
             .iter()
             .for_each(|air| loads[air.0] += stiffness_pa_m(air.1) / (TAU * air_hz(air)).powi(2));
@@ -91,7 +92,7 @@ impl Cavity {
         let vectors = root.tr_mul(&modes.eigenvectors.select_columns(&order));
 
         let of_air = airs[1..].iter().map(|air| wall_decay(air_hz(air), self.wall_per_m));
-        let own = DVector::from_iterator(size, decays.iter().copied().chain(of_air));
+        let uncoupled_decays = DVector::from_iterator(size, decays.iter().copied().chain(of_air));
         let mut pressures = stretches * &vectors;
         pressures
             .row_iter_mut()
@@ -101,7 +102,7 @@ impl Cavity {
             hz: order.iter().map(|&mode| modes.eigenvalues[mode].max(1e-12).sqrt() / TAU).collect(),
             decays: vectors
                 .column_iter()
-                .map(|vector| vector.component_mul(&vector).dot(&own))
+                .map(|vector| vector.component_mul(&vector).dot(&uncoupled_decays))
                 .collect(),
             shapes: vectors.rows(0, count).into_owned(),
             airs,

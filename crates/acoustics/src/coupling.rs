@@ -44,14 +44,15 @@ impl Coupled {
             for (source, (shift, ratio)) in
                 pairs.into_iter().enumerate().filter(|pair| pair.1.1.norm() > 1e-7)
             {
-                let own = modes[source].clone();
+                let uncoupled = modes[source].clone();
                 // The eigenvectors are (1, ratio) and (−ratio, 1).
-                let (weight, share) =
-                    ((1.0 + ratio * ratio).inv(), (1.0 + ratio.norm_sqr()).sqrt().recip());
-                modes[source] = own.mixed(own.pole + shift, share, [weight, weight * ratio], index);
+                let weight = (1.0 + ratio * ratio).inv();
+                let share = (1.0 + ratio.norm_sqr()).sqrt().recip();
+                modes[source] =
+                    uncoupled.mixed(uncoupled.pole + shift, share, [weight, weight * ratio], index);
                 if Some(source) == closest {
                     let weights = [weight * ratio * ratio, -weight * ratio];
-                    modes.push(own.mixed(pole - shift, share * ratio.norm(), weights, index));
+                    modes.push(uncoupled.mixed(pole - shift, share * ratio.norm(), weights, index));
                 }
             }
         }
@@ -60,8 +61,8 @@ impl Coupled {
 
     /// How far an air mode moves its pole, and how much of that air mode then moves with it.
     fn pair(&self, pole: Complex64, mutual: f64) -> (Complex64, Complex64) {
-        let (half, mut coupling) =
-            ((self.pole - pole) / 2.0, mutual * (self.pole.im * pole.im).sqrt() / 2.0);
+        let half = (self.pole - pole) / 2.0;
+        let mut coupling = mutual * (self.pole.im * pole.im).sqrt() / 2.0;
         // At critical coupling the two would merge, with boundless and opposite weights.
         if (half * half - coupling * coupling).norm() < 4e-4 * coupling * coupling {
             coupling *= 0.9995;
@@ -73,13 +74,13 @@ impl Coupled {
 
     /// With weights on itself and on an air mode, for an input that is `share` of its own.
     fn mixed(&self, pole: Complex64, share: f64, weights: [Complex64; 2], index: usize) -> Self {
-        let [own, other] = weights.map(|weight| weight / share);
-        let air = self.air.iter().map(|&(index, velocity)| (index, velocity * own));
+        let [self_weight, other] = weights.map(|weight| weight / share);
+        let air = self.air.iter().map(|&(index, velocity)| (index, velocity * self_weight));
         Self {
             pole,
             source: self.source,
             share: self.share * share,
-            body: self.body * own,
+            body: self.body * self_weight,
             air: air.chain([(index, other)]).collect(),
         }
     }

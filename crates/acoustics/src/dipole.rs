@@ -84,8 +84,8 @@ impl DipoleEstimate {
             let efficiency = (known[mode] / plane_wave(mode)).min(0.9);
             efficiency / (1.0 - efficiency) / hz[mode].powi(2)
         };
-        let slope =
-            middling(known.len(), slope).unwrap_or((TAU * self.layer_m / SOUND_SPEED_M_S).powi(2));
+        let slope = late_median(known.len(), slope)
+            .unwrap_or((TAU * self.layer_m / SOUND_SPEED_M_S).powi(2));
         let guessed = |mode: usize| plane_wave(mode) / (1.0 + (slope * hz[mode].powi(2)).recip());
         known.iter().copied().chain((known.len()..hz.len()).map(guessed)).collect()
     }
@@ -96,7 +96,7 @@ impl DipoleEstimate {
         let layer = |mode: usize| {
             AIR_DENSITY_KG_M3 * self.squares(mode) * self.on_surface(wavenumber(hz[mode])).re
         };
-        let share = middling(known.len(), |mode| (known[mode] / layer(mode)).clamp(0.0, 1.0))
+        let share = late_median(known.len(), |mode| (known[mode] / layer(mode)).clamp(0.0, 1.0))
             .unwrap_or(1.0);
         known
             .iter()
@@ -119,7 +119,7 @@ impl DipoleEstimate {
 }
 
 /// The median over the last third of some modes.
-fn middling(count: usize, figure: impl Fn(usize) -> f64) -> Option<f64> {
+fn late_median(count: usize, figure: impl Fn(usize) -> f64) -> Option<f64> {
     let mut figures: Vec<_> = (2 * count / 3..count).map(figure).collect();
     figures.sort_by(f64::total_cmp);
     figures.get(figures.len() / 2).copied()

@@ -9,11 +9,12 @@ use eigentone_geometry::Facet;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use crate::wave::Wave;
+use crate::wave::KernelTerms;
 
-/// Beyond this many of its sides, a facet is a point to within about 1 %. A slope's terms nearly
-/// cancel each other, so they need more.
-const NEAR: [f64; 2] = [3.0, 10.0];
+/// Beyond this many of its sides, a facet is a point to within about 1 %.
+const NEAR_SIDES: f64 = 3.0;
+/// [`NEAR_SIDES`] for a slope, whose terms nearly cancel each other.
+const NEAR_SIDES_FOR_SLOPE: f64 = 10.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Influence {
@@ -21,7 +22,7 @@ pub(crate) struct Influence {
     /// The facet's area over 4π.
     spread_m2: f64,
     /// The single and the double layer at k = 0.
-    still: [f64; 2],
+    static_layers: [f64; 2],
     /// What multiplies the two moving parts of the double layer.
     facing: f64,
     slant: f64,
@@ -36,32 +37,35 @@ impl Influence {
         along: Option<Vector3<f64>>,
     ) -> Self {
         let offset_m = point_m - facet.centre_m;
-        let (range_m, height_m, spread_m2) =
-            (offset_m.norm(), offset_m.dot(&facet.normal), facet.area_m2 / (4.0 * PI));
+        let range_m = offset_m.norm();
+        let height_m = offset_m.dot(&facet.normal);
+        let spread_m2 = facet.area_m2 / (4.0 * PI);
         let (facing, slant) = along.map_or((height_m, 0.0), |along| {
             (
                 along.dot(&facet.normal),
                 height_m * along.dot(&offset_m) / range_m.max(1e-9 * size_m).powi(2),
             )
         });
-        let still = if range_m > NEAR[usize::from(along.is_some())] * size_m {
+        let near_sides = if along.is_some() { NEAR_SIDES_FOR_SLOPE } else { NEAR_SIDES };
+        let static_layers = if range_m > near_sides * size_m {
             [spread_m2 / range_m, spread_m2 * (facing - 3.0 * slant) / range_m.powi(3)]
         } else {
             let height_m = if height_m.abs() < 1e-10 * size_m { 0.0 } else { height_m };
             exactly(facet, point_m, height_m, along).map(|integral| integral / (4.0 * PI))
         };
-        Self { range_m, spread_m2, still, facing, slant }
+        Self { range_m, spread_m2, static_layers, facing, slant }
     }
 
     /// ∫G, and ∫∂G/∂n or its slope.
     #[inline(always)]
     pub(crate) fn layers(&self, k: f64) -> [Complex64; 2] {
-        let Wave { cos, sinc, sag, rest } = Wave::at(k * self.range_m);
-        let ([single, double], spread) = (self.still, self.spread_m2 * k);
+        let KernelTerms { cos, sinc, cosc, rest } = KernelTerms::at(k * self.range_m);
+        let [single, double] = self.static_layers;
+        let spread = self.spread_m2 * k;
         let real = self.facing * rest[0] - self.slant * (3.0 * rest[0] - cos);
         let imaginary = self.facing * rest[1] - self.slant * (3.0 * rest[1] + sinc);
         [
-            Complex64::new(single + spread * sag, -spread * sinc),
+            Complex64::new(single + spread * cosc, -spread * sinc),
             Complex64::new(double + k * k * single * real, k * k * spread * imaginary),
         ]
     }
@@ -78,18 +82,23 @@ fn exactly(
     let ranges = rays.map(|ray| ray.norm());
     // Van Oosterom and Strackee's formula for a triangle.
     let triangle = |corners: [usize; 3]| {
-        let ([a, b, c], [ra, rb, rc]) = (corners.map(|at| rays[at]), corners.map(|at| ranges[at]));
+        let [a, b, c] = corners.map(|at| rays[at]);
+        let [ra, rb, rc] = corners.map(|at| ranges[at]);
         -2.0 * a
             .dot(&b.cross(&c))
             .atan2(ra * rb * rc + a.dot(&b) * rc + a.dot(&c) * rb + b.dot(&c) * ra)
     };
     let angle = if height_m == 0.0 { 0.0 } else { triangle([0, 1, 2]) + triangle([0, 2, 3]) };
 
-    let (mut single, mut slope) = (-height_m * angle, 0.0);
+    let mut single = -height_m * angle;
+    let mut slope = 0.0;
     for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-        let (a, b, sum, product) =
-            (rays[from], rays[to], ranges[from] + ranges[to], ranges[from] * ranges[to]);
-        let (side_m, normal) = ((b - a).norm(), a.cross(&b));
+        let a = rays[from];
+        let b = rays[to];
+        let sum = ranges[from] + ranges[to];
+        let product = ranges[from] * ranges[to];
+        let side_m = (b - a).norm();
+        let normal = a.cross(&b);
         if side_m > 1e-9 * sum && sum > side_m {
             single += normal.dot(&facet.normal) / side_m * ((sum + side_m) / (sum - side_m)).ln();
             // The law of Biot and Savart.

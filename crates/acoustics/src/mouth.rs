@@ -14,7 +14,7 @@ const OUTER_END: f64 = 0.8;
 const INNER_END: f64 = 0.82;
 /// A tube's modes are plane waves up to this many radians across its radius.
 const PLANE_WAVES: f64 = 1.84;
-const MOST_MODES: usize = 8;
+const MAX_MODES: usize = 8;
 
 /// A resonator that opens upward.
 #[derive(Debug, Clone)]
@@ -50,8 +50,8 @@ impl Mouth {
     /// A stopped tube, with its odd harmonics.
     pub fn tube(centre_m: Vector3<f64>, radius_m: f64, length_m: f64) -> Self {
         let column_m = length_m + OUTER_END * radius_m;
-        let hz = (0..MOST_MODES)
-            .map(|index| (2 * index + 1) as f64 * SOUND_SPEED_M_S / (4.0 * column_m));
+        let hz =
+            (0..MAX_MODES).map(|index| (2 * index + 1) as f64 * SOUND_SPEED_M_S / (4.0 * column_m));
         let plane = hz
             .enumerate()
             .filter(|&(index, hz)| index == 0 || wavenumber(hz) * radius_m < PLANE_WAVES);

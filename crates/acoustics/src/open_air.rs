@@ -23,8 +23,8 @@ use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, Source, wavenumber};
 /// A wavelength needs this many facets.
 const FACETS_A_WAVE: f64 = 5.0;
 /// A pattern with less of a mode's squared motion than this is only the error of its mesh.
-const LEAST_SHARE: f64 = 1e-4;
-const MOST_PATTERNS: usize = 4;
+const MIN_SHARE: f64 = 1e-4;
+const MAX_PATTERNS: usize = 4;
 
 /// What the air does to one mass-normalised mode.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -100,7 +100,8 @@ impl OpenAir {
         if hz.is_empty() {
             return Some(Vec::new());
         }
-        let (rows, modes) = (self.rows(), (0..hz.len()).collect::<Vec<_>>());
+        let rows = self.rows();
+        let modes = (0..hz.len()).collect::<Vec<_>>();
         // Twins share their matrices.
         let twins: Vec<_> = modes.chunk_by(|&a, &b| hz[a] == hz[b]).collect();
         let solve = |twins: &[usize]| {
@@ -125,7 +126,8 @@ impl OpenAir {
         let influences: Vec<_> =
             self.whole.iter().filter(|_| !self.fields.is_empty()).map(influence).collect();
         let potential = |field: &Field| {
-            let (k, surface) = (wavenumber(field.hz), self.on_surface(&field.terms));
+            let k = wavenumber(field.hz);
+            let surface = self.on_surface(&field.terms);
             let each = |((outward, potential), influence): ((f64, Complex64), &Influence)| {
                 let [single, double] = influence.layers(k);
                 single * self.flow(outward) + double * potential
@@ -157,7 +159,7 @@ impl OpenAir {
         let sources: Vec<_> = self
             .whole
             .chunks(symmetry.count())
-            .flat_map(|own| &own[..images])
+            .flat_map(|facet_images| &facet_images[..images])
             .map(|facet| (facet, facet.size_m()))
             .collect();
         let centres = facets.iter().map(|facet| (facet.centre_m, is_thin.then_some(facet.normal)));
@@ -176,37 +178,37 @@ impl OpenAir {
     fn terms(&self, outward: impl Fn(usize) -> f64) -> Vec<Term> {
         let motion: Vec<_> = (0..self.whole.len()).map(outward).collect();
         let term = |(pattern, Pattern { factors, .. }): (usize, &Pattern)| {
-            let share =
-                |images: &[f64]| images.iter().zip(factors).map(|(own, factor)| own * factor).sum();
+            let share = |images: &[f64]| {
+                images.iter().zip(factors).map(|(value, factor)| value * factor).sum()
+            };
             let outward: Vec<f64> = motion.chunks(factors.len()).map(share).collect();
             let square: f64 = outward
                 .iter()
                 .zip(&self.hull.facets)
-                .map(|(own, facet)| own * own * facet.area_m2)
+                .map(|(value, facet)| value * value * facet.area_m2)
                 .sum();
             (square, Term { pattern, outward, potential: Vec::new() })
         };
         let mut terms: Vec<_> = self.patterns.iter().enumerate().map(term).collect();
-        let least = LEAST_SHARE * terms.iter().map(|term| term.0).sum::<f64>();
+        let min_square = MIN_SHARE * terms.iter().map(|term| term.0).sum::<f64>();
         terms.sort_by(|a, b| b.0.total_cmp(&a.0));
         terms
             .into_iter()
-            .take(MOST_PATTERNS)
-            .filter(|term| term.0 > least)
+            .take(MAX_PATTERNS)
+            .filter(|term| term.0 > min_square)
             .map(|term| term.1)
             .collect()
     }
 
     fn solve_class(&self, rows: &[Vec<Influence>], k: f64, terms: &mut [&mut Term]) {
-        let (Hull { facets, symmetry, is_thin, girth_m, .. }, class) =
-            (&self.hull, self.patterns[terms[0].pattern].class);
-        let (weights, size) = (patterns::weights(*symmetry, class), facets.len());
+        let Hull { facets, symmetry, is_thin, girth_m, .. } = &self.hull;
+        let class = self.patterns[terms[0].pattern].class;
+        let weights = patterns::weights(*symmetry, class);
+        let size = facets.len();
         // Nothing resonates inside until about half a wave fits across it.
         let rows = if k * girth_m > 0.8 * PI { rows } else { &rows[..size] };
-        let (mut matrix, mut known) = (
-            Mat::<Complex64>::zeros(rows.len(), size),
-            Mat::<Complex64>::zeros(rows.len(), terms.len()),
-        );
+        let mut matrix = Mat::<Complex64>::zeros(rows.len(), size);
+        let mut known = Mat::<Complex64>::zeros(rows.len(), terms.len());
         for (row, influences) in rows.iter().enumerate() {
             for (column, images) in influences.chunks(weights.len()).enumerate() {
                 let mut sums = [Complex64::ZERO; 2];
@@ -214,13 +216,13 @@ impl OpenAir {
                     let layers = influence.layers(k);
                     sums = [sums[0] + layers[0] * weight, sums[1] + layers[1] * weight];
                 }
-                let is_own = f64::from(row == column);
-                let [load, own] = if *is_thin {
-                    [is_own.into(), Complex64::ZERO]
+                let is_diagonal = f64::from(row == column);
+                let [load, diagonal] = if *is_thin {
+                    [is_diagonal.into(), Complex64::ZERO]
                 } else {
-                    [sums[0], (is_own / 2.0).into()]
+                    [sums[0], (is_diagonal / 2.0).into()]
                 };
-                matrix[(row, column)] = own - sums[1];
+                matrix[(row, column)] = diagonal - sums[1];
                 terms
                     .iter()
                     .enumerate()
@@ -256,10 +258,11 @@ impl OpenAir {
 
     /// The power is summed far away, where it cannot be lost in the rounding of the near field.
     fn field(&self, hz: f64, terms: Vec<Term>) -> Field {
-        let (k, surface) = (wavenumber(hz), self.on_surface(&terms));
+        let k = wavenumber(hz);
+        let surface = self.on_surface(&terms);
         let on_facets = || self.whole.iter().zip(&surface);
         let added_mass = AIR_DENSITY_KG_M3
-            * on_facets().map(|(facet, own)| facet.area_m2 * own.0 * own.1.re).sum::<f64>();
+            * on_facets().map(|(facet, value)| facet.area_m2 * value.0 * value.1.re).sum::<f64>();
         let far = |direction: &Vector3<f64>| {
             let each = |(facet, &(outward, potential)): (&Facet, &(f64, Complex64))| {
                 let strength = potential * Complex64::new(0.0, k * direction.dot(&facet.normal))

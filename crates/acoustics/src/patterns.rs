@@ -33,11 +33,11 @@ pub(crate) fn patterns(symmetry: Symmetry) -> Vec<Pattern> {
 /// What each of the first images counts for in a class. A turn stands for its opposite too.
 pub(crate) fn weights(symmetry: Symmetry, class: usize) -> Vec<f64> {
     let count = symmetry.count();
-    let own = |image: usize| factor(symmetry, class, image, 0.0);
+    let factor_of = |image: usize| factor(symmetry, class, image, 0.0);
     match symmetry {
-        Symmetry::Mirrors(_) => (0..count).map(own).collect(),
+        Symmetry::Mirrors(_) => (0..count).map(factor_of).collect(),
         Symmetry::Turns { .. } => (0..=count / 2)
-            .map(|image| own(image) * if image % (count / 2) == 0 { 1.0 } else { 2.0 })
+            .map(|image| factor_of(image) * if image % (count / 2) == 0 { 1.0 } else { 2.0 })
             .collect(),
     }
 }
@@ -66,7 +66,8 @@ pub(crate) fn directions(
                 (index % 2) as f64 * PI / (2 * class.max(1)) as f64,
             ),
         };
-        let (along, (sin, cos)) = (2.0 * share - 1.0, angle.sin_cos());
+        let along = 2.0 * share - 1.0;
+        let (sin, cos) = angle.sin_cos();
         Vector3::ith(axis, along)
             + (Vector3::ith((axis + 1) % 3, cos) + Vector3::ith((axis + 2) % 3, sin))
                 * (1.0 - along * along).sqrt()

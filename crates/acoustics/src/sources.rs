@@ -44,7 +44,8 @@ impl Source {
     /// Its potential at a point, at a wavenumber.
     pub fn potential(&self, point_m: Vector3<f64>, k: f64) -> Complex64 {
         let offset_m = point_m - self.position_m;
-        let (range_m, facing) = (offset_m.norm(), self.dipole.dot(&offset_m.map(Complex64::from)));
+        let range_m = offset_m.norm();
+        let facing = self.dipole.dot(&offset_m.map(Complex64::from));
         (self.flow + facing * Complex64::new(1.0, k * range_m) / range_m.powi(2))
             * Complex64::cis(-k * range_m)
             / (4.0 * std::f64::consts::PI * range_m)

@@ -6,17 +6,17 @@ use num_complex::Complex64;
 
 /// At x = kr, with g = (1 + ix)·e^(−ix) − 1. None of them cancels as x falls to 0.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Wave {
+pub(crate) struct KernelTerms {
     pub(crate) cos: f64,
     /// sin(x)/x.
     pub(crate) sinc: f64,
     /// (cos x − 1)/x.
-    pub(crate) sag: f64,
+    pub(crate) cosc: f64,
     /// Re g/x² and Im g/x³.
     pub(crate) rest: [f64; 2],
 }
 
-impl Wave {
+impl KernelTerms {
     #[inline(always)]
     pub(crate) fn at(x: f64) -> Self {
         let square = x * x;
@@ -24,15 +24,17 @@ impl Wave {
             let series = |divisors: [f64; 4]| {
                 divisors.iter().fold(1.0, |rest, by| 1.0 - square * by.recip() * rest)
             };
-            let sag = -x / 2.0 * series([90.0, 56.0, 30.0, 12.0]);
+            let cosc = -x / 2.0 * series([90.0, 56.0, 30.0, 12.0]);
             let sinc = series([72.0, 42.0, 20.0, 6.0]);
             let rest =
                 [series([70.0, 40.0, 18.0, 4.0]) / 2.0, -series([88.0, 54.0, 28.0, 10.0]) / 3.0];
-            return Self { cos: 1.0 + sag * x, sinc, sag, rest };
+            return Self { cos: 1.0 + cosc * x, sinc, cosc, rest };
         }
-        let (Complex64 { re: cos, im: sin }, over) = (phasor(x), x.recip());
-        let (sinc, sag) = (sin * over, (cos - 1.0) * over);
-        Self { cos, sinc, sag, rest: [(sag + sin) * over, (cos - sinc) * over * over] }
+        let Complex64 { re: cos, im: sin } = phasor(x);
+        let over = x.recip();
+        let sinc = sin * over;
+        let cosc = (cos - 1.0) * over;
+        Self { cos, sinc, cosc, rest: [(cosc + sin) * over, (cos - sinc) * over * over] }
     }
 }
 
@@ -65,11 +67,11 @@ mod tests {
     #[test]
     fn the_series_are_their_functions() {
         for x in [0.01, 0.2, 0.499, 0.501, 7.0_f64] {
-            let Wave { cos, sinc, sag, rest } = Wave::at(x);
+            let KernelTerms { cos, sinc, cosc, rest } = KernelTerms::at(x);
             let g = Complex64::new(1.0, x) * Complex64::cis(-x) - 1.0;
             let exact =
                 [x.cos(), x.sin() / x, (x.cos() - 1.0) / x, g.re / x.powi(2), g.im / x.powi(3)];
-            for (found, exact) in [cos, sinc, sag, rest[0], rest[1]].into_iter().zip(exact) {
+            for (found, exact) in [cos, sinc, cosc, rest[0], rest[1]].into_iter().zip(exact) {
                 assert!((found - exact).abs() < 1e-7, "at {x}: {found}, not {exact}");
             }
         }

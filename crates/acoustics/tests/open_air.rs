@@ -77,7 +77,8 @@ fn a_free_disc_is_rayleighs_dipole_however_it_is_drawn() {
     let plate =
         r#"{"type": "plate", "thickness_mm": 1, "outline": {"shape": "circle", "radius_mm": 100}}"#;
     for (body, name) in [(plate.into(), "plate"), (profile(0.2), "thin profile")] {
-        let (hull, ka) = (hull(&body), 0.05_f64);
+        let hull = hull(&body);
+        let ka = 0.05_f64;
         assert!(hull.is_thin, "{name}");
         let (_, field, _) = solved(hull, ka, |facet| facet.normal.z);
         let exact = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * PI * RADIUS_M.powi(2) * 8.0 * ka.powi(4)

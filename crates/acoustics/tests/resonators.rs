@@ -45,7 +45,8 @@ fn a_coupled_pair_answers_a_blow_as_its_equations_do_and_never_grows() {
         assert!(modes.iter().all(|mode| mode.pole.re < 0.0));
         assert!((modes.iter().map(|mode| mode.share.powi(2)).sum::<f64>() - 1.0).abs() < 1e-9);
 
-        let (cross, time_s) = (Complex64::new(0.0, -mutual * (1500.0 * air.im).sqrt() / 2.0), 0.1);
+        let cross = Complex64::new(0.0, -mutual * (1500.0 * air.im).sqrt() / 2.0);
+        let time_s = 0.1;
         let exact = (Matrix2::new(body, cross, cross, air) * Complex64::from(time_s)).exp();
         let sum = |velocity: fn(&Coupled) -> Complex64| {
             modes
@@ -60,14 +61,17 @@ fn a_coupled_pair_answers_a_blow_as_its_equations_do_and_never_grows() {
 
 #[test]
 fn a_sprung_piston_on_a_column_of_air_has_the_roots_of_its_equation() {
-    let (area_m2, mass_kg, depth_m, own_hz) = (0.05_f64, 0.02_f64, 0.4, 200.0);
+    let area_m2 = 0.05_f64;
+    let mass_kg = 0.02_f64;
+    let depth_m = 0.4;
+    let lid_hz = 200.0;
     let overlaps = DMatrix::from_row_slice(1, 2, &[(area_m2 / mass_kg).sqrt(), 0.0]);
     let cavity = Cavity { depth_m, wall_per_m: 20.0, plan_hz: vec![0.0], overlaps };
-    let mixture = cavity.mix(&[own_hz, 5000.0], &[1.0, 1.0]);
+    let mixture = cavity.mix(&[lid_hz, 5000.0], &[1.0, 1.0]);
     let excess = |hz: f64| {
         let air =
             AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * area_m2 * hz / (wavenumber(hz) * depth_m).tan();
-        TAU * mass_kg * (own_hz * own_hz - hz * hz) + air
+        TAU * mass_kg * (lid_hz * lid_hz - hz * hz) + air
     };
     for (index, &hz) in mixture.hz[..4].iter().enumerate() {
         assert!(excess(hz * 0.9998) > 0.0 && excess(hz * 1.0002) < 0.0, "{hz} Hz");

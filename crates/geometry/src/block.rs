@@ -4,7 +4,7 @@ use eigentone_outline::Point;
 use nalgebra::Vector3;
 
 use crate::fem::faces::Faces;
-use crate::fem::loads::{Effect, Load, motions_left, pinned_directions};
+use crate::fem::loads::{Effect, Load, pinned_directions, rigid_modes_left};
 use crate::fem::mirror::Mirrors;
 use crate::surface::Surface;
 
@@ -38,14 +38,14 @@ impl dyn Block + '_ {
     /// Whether the body, with its supports and `loads`, mirrors across the middle of an axis.
     pub(crate) fn is_mirrored_with(&self, loads: &[Load], axis: usize) -> bool {
         let [size_m, _] = self.size_and_middle_m();
-        let alike = |own: &Load, place_mm: f64| {
-            let mut centre_mm = Point::from(own.patch.centre_mm);
+        let alike = |load: &Load, place_mm: f64| {
+            let mut centre_mm = Point::from(load.patch.centre_mm);
             centre_mm[axis] = place_mm;
             let is_alike = |other: &&Load| {
                 (Point::from(other.patch.centre_mm) - centre_mm).norm() < 1e-9
-                    && other.patch.radius_mm == own.patch.radius_mm
-                    && matches!((own.effect, other.effect), (Effect::Pin(_), Effect::Pin(_)))
-                        | (own.effect == other.effect)
+                    && other.patch.radius_mm == load.patch.radius_mm
+                    && matches!((load.effect, other.effect), (Effect::Pin(_), Effect::Pin(_)))
+                        | (load.effect == other.effect)
             };
             loads.iter().filter(is_alike).count()
         };
@@ -63,6 +63,6 @@ impl dyn Block + '_ {
         let [size_m, middle_m] = self.size_and_middle_m();
         let mut held = self.held_faces().held_corners(size_m);
         held.extend(pinned_directions(&pinned_m, middle_m));
-        motions_left(&held, self.size_m(), &mirrors.rigid_ways())
+        rigid_modes_left(&held, self.size_m(), &mirrors.rigid_motions())
     }
 }

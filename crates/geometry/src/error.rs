@@ -24,7 +24,7 @@ impl From<Cancelled> for MeshError {
 
 /// Why a design could not be solved.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum SolveError {
     /// The shape could not be meshed.
     #[error(transparent)]
     Mesh(MeshError),
@@ -44,7 +44,7 @@ pub enum Error {
     NoBendingMode(usize),
 }
 
-impl From<MeshError> for Error {
+impl From<MeshError> for SolveError {
     fn from(error: MeshError) -> Self {
         match error {
             MeshError::Cancelled => eigentone_solver::Error::Cancelled.into(),
@@ -53,13 +53,13 @@ impl From<MeshError> for Error {
     }
 }
 
-impl From<Cancelled> for Error {
+impl From<Cancelled> for SolveError {
     fn from(cancelled: Cancelled) -> Self {
         Self::Solver(cancelled.into())
     }
 }
 
-impl Error {
+impl SolveError {
     /// Whether the caller stopped the solve.
     pub fn is_cancelled(&self) -> bool {
         *self == Self::Solver(eigentone_solver::Error::Cancelled)

@@ -34,26 +34,28 @@ pub use bodies::sheet::{
     von_karman::{Pattern, stress_patterns},
 };
 pub use bodies::solid::shape::SolidShape;
-pub use eigenproblem::class::{Class, Classes, Level, MESHES, Model, hz_of, hz_where};
+pub use eigenproblem::class::{
+    Level, MESHES, Model, SymmetryClass, SymmetryClasses, hz_of, hz_where,
+};
 pub use eigenproblem::kind::Kind;
-pub use eigenproblem::material::{Change, Substance};
+pub use eigenproblem::material::{Change, OrientedMaterial};
 pub use eigenproblem::plan::PartTask;
-pub use eigenproblem::request::{CENTS, Force, MOST_MODES, Request, Wanted};
-pub use error::{Error, MeshError};
-pub use fem::assembly::Connections;
-pub use fem::basis::MOST_ORDER;
+pub use eigenproblem::request::{CENTS, Force, MAX_MODES, Request, Wanted};
+pub use error::{MeshError, SolveError};
+pub use fem::assembly::Connectivity;
+pub use fem::basis::MAX_ORDER;
 pub use fem::elasticity::Elasticity;
 pub use fem::elements::Elements;
 pub use fem::loads::Load;
 pub use fem::mirror::Parity;
 pub use fem::morph::Morph;
 pub use fem::plane::{
-    cells::PlaneMesh, elements::PlaneElements, formulation::Theory, frame::Dome,
+    cells::PlaneMesh, elements::PlaneElements, formulation::Formulation, frame::Dome,
     grading::PlaneMeshing,
 };
 pub use fem::unknowns::Unknowns;
 pub use part::Part;
-pub use similarity::Likeness;
+pub use similarity::Similarity;
 pub use surface::Surface;
 pub use surface::casting::Triangles;
 pub use surface::hull::{Facet, Hull, Symmetry};

@@ -9,7 +9,7 @@ const CLOSE: f64 = 2e-6;
 
 /// How the second of two parts is the first, made larger and moved.
 #[derive(Debug, Clone, Copy)]
-pub struct Likeness {
+pub struct Similarity {
     /// What multiplies its lengths.
     pub size: f64,
     /// The same for a sheet's thickness or a line's section, and for any other shape equal to `size`.
@@ -20,7 +20,7 @@ pub struct Likeness {
     pub masses: Option<f64>,
 }
 
-impl Likeness {
+impl Similarity {
     /// Whether two figures are one, as nearly as those of like parts are.
     pub fn is_close(a: f64, b: f64) -> bool {
         (a - b).abs() <= 10.0 * CLOSE * a.abs()
@@ -58,9 +58,9 @@ pub struct Enlargement {
 
 /// How a shape, without its loads, matches another under an [`Enlargement`].
 pub struct ShapeMatch {
-    /// As [`Likeness::thickness`].
+    /// As [`Similarity::thickness`].
     pub(crate) thickness: f64,
-    /// As [`Likeness::shift_m`].
+    /// As [`Similarity::shift_m`].
     pub(crate) shift_m: Vector3<f64>,
     /// That shift in the plane in which the shape's patches are placed.
     pub(crate) patch_shift_m: Point,
@@ -85,7 +85,7 @@ impl Enlargement {
 
     /// Whether it takes the length `a` to `b`.
     pub(crate) fn scales(self, a: f64, b: f64) -> bool {
-        Likeness::is_close(a * self.size, b)
+        Similarity::is_close(a * self.size, b)
     }
 
     /// Whether it takes the coordinate `a` to `b`, with no shift.

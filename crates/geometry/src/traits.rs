@@ -5,12 +5,12 @@ use std::any::Any;
 use eigentone_model::{Invalid, Patch, Support};
 
 use crate::block::Block;
-use crate::eigenproblem::class::Classes;
+use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::plan::PartTask;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
-use crate::fem::patches::Spread;
-use crate::similarity::{Enlargement, Likeness, ShapeMatch};
+use crate::fem::patches::WeightedPoints;
+use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 
 /// One connected piece of a body, as the solve sees it.
@@ -23,10 +23,10 @@ pub trait Geometry: Surface + Any {
 
     /// Points on the first end and on the last, with the area that each stands for; none if the
     /// body is not sawn to length.
-    fn end_faces(&self) -> [Spread; 2];
+    fn end_faces(&self) -> [WeightedPoints; 2];
 
     /// The points over which a mass on a patch is spread.
-    fn mass_points(&self, patch: Patch) -> Spread;
+    fn mass_points(&self, patch: Patch) -> WeightedPoints;
 
     /// Applies a support, either to the shape's own boundary or as the load that is returned.
     fn hold(&mut self, support: &Support) -> Result<Option<Load>, Invalid>;
@@ -46,7 +46,7 @@ pub trait Geometry: Surface + Any {
     fn mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a>;
 
     /// The independent eigenproblems that together hold the part's modes.
-    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes;
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses;
 
     /// What the body's own elements need, besides the boundary's motion, to follow a [`crate::Morph`]
     /// to this shape.
@@ -60,7 +60,7 @@ pub trait Geometry: Surface + Any {
     fn scaling_laws(
         &self,
         other: &dyn Geometry,
-        likeness: Likeness,
+        similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]>;
 }

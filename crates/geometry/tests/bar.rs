@@ -4,7 +4,7 @@ use eigentone_geometry::{
     BarMeshing, BarShape, Elasticity, Integrals, Parity, Space, Surface, Sweep, Unknowns,
 };
 use eigentone_model::{Bar, library};
-use eigentone_solver::{Job, Symmetric};
+use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::{DMatrix, Vector3};
 use proptest::prelude::*;
 
@@ -30,7 +30,7 @@ fn volume_m3(bar: &Bar) -> f64 {
     side_mm2 * bar.width_mm / 1e9
 }
 
-fn energy(lower: &Symmetric, motion: &DMatrix<f64>) -> f64 {
+fn energy(lower: &SymmetricMatrix, motion: &DMatrix<f64>) -> f64 {
     let of_column = |j: usize| {
         let (rows, values) = lower.column(j);
         let term = |(&i, value): (&u32, &f64)| {

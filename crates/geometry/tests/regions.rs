@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use eigentone_geometry::{
-    Elasticity, Elements, Part, PlaneElements, PlaneMesh, PlaneMeshing, Theory,
+    Elasticity, Elements, Formulation, Part, PlaneElements, PlaneMesh, PlaneMeshing,
 };
 use eigentone_model::{Circle, Contour, Document, Path, Polygon, Segment, library};
 use eigentone_outline::{Region, triangles_within};
@@ -35,7 +35,7 @@ proptest! {
 
         let region = Region::new("outline", &outline, &[Contour::Circle(Circle { radius_mm: hole_mm, center_mm: [0.0; 2] })]).unwrap();
         let meshing = PlaneMeshing { largest_m: 0.06, corner_cents: 1.0, edge_layers_m: vec![thickness_m / 3.0], ..Default::default() };
-        let elements = PlaneElements::new(Arc::new(meshing.mesh(&region).unwrap()), Theory::Plate { thickness_m, shears: true }, 4);
+        let elements = PlaneElements::new(Arc::new(meshing.mesh(&region).unwrap()), Formulation::Plate { thickness_m, shears: true }, 4);
         let (steel, mut mass_kg) = (Elasticity::new(&library::find("steel").unwrap()), 0.0);
         for element in 0..elements.count() {
             let [stiffness, mass] = elements.matrices(element, &steel).unwrap();
@@ -160,10 +160,8 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
     ];
     for ((pointer, value), cause) in cases {
         let body = json!({ "type": "plate", "thickness_mm": 2, "outline": { "shape": "rectangle", "width_mm": 200, "height_mm": 100 } });
-        let (mut design, (parent, key)) = (
-            json!({ "version": 1, "material": "steel", "body": body }),
-            pointer.rsplit_once('/').unwrap(),
-        );
+        let mut design = json!({ "version": 1, "material": "steel", "body": body });
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
         design.pointer_mut(parent).unwrap()[key] = value;
         let fault =
             Document::parse(design.to_string().as_bytes()).and_then(|document| match document {
@@ -176,7 +174,8 @@ fn an_impossible_design_is_refused_with_its_field_and_cause() {
 }
 
 fn meshed_mm2(mesh: PlaneMesh, order: usize) -> f64 {
-    let elements = PlaneElements::new(Arc::new(mesh), Theory::Planar { thickness_m: 1.0 }, order);
+    let elements =
+        PlaneElements::new(Arc::new(mesh), Formulation::PlaneStress { thickness_m: 1.0 }, order);
     let steel = Elasticity::new(&library::find("steel").unwrap());
     let roots = (0..elements.count()).flat_map(|cell| elements.samples(cell, &steel).weights);
     roots.map(|root| 1e6 * root * root).sum()
@@ -185,13 +184,13 @@ fn meshed_mm2(mesh: PlaneMesh, order: usize) -> f64 {
 #[test]
 fn a_saw_blade_of_thousands_of_corners_is_meshed_and_drawn_with_its_area() {
     let corner = |step: u32| {
-        let (radius_mm, angle) =
-            (100.0 + 0.1 * f64::from(step % 2), TAU * f64::from(step) / 5200.0);
+        let radius_mm = 100.0 + 0.1 * f64::from(step % 2);
+        let angle = TAU * f64::from(step) / 5200.0;
         [radius_mm * angle.cos(), radius_mm * angle.sin()]
     };
     let points_mm: Vec<_> = (0..5200).map(corner).collect();
     let area_mm2 = 2600.0 * 100.0 * 100.1 * (TAU / 5200.0).sin();
-    let drawn = triangles_within(&[points_mm.iter().map(|&own| own.into()).collect()]);
+    let drawn = triangles_within(&[points_mm.iter().map(|&point| point.into()).collect()]);
     let drawn_mm2: f64 = drawn.iter().map(|[a, b, c]| (b - a).perp(&(c - a)) / 2.0).sum();
     assert!((drawn_mm2 / area_mm2 - 1.0).abs() < 1e-9, "{drawn_mm2}");
 

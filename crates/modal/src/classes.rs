@@ -2,16 +2,22 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{Classes, Part, PartTask, Request, Substance, Wanted, hz_where};
+use eigentone_geometry::{
+    OrientedMaterial, Part, PartTask, Request, SymmetryClasses, Wanted, hz_where,
+};
 use eigentone_model::Design;
 
 /// The symmetry classes of the parts that a request asks for.
-pub(crate) fn symmetry_classes(design: &Design, parts: &[Part], request: &Request) -> Classes {
-    let substance = Arc::new(Substance::of(design));
+pub(crate) fn symmetry_classes(
+    design: &Design,
+    parts: &[Part],
+    request: &Request,
+) -> SymmetryClasses {
+    let oriented = Arc::new(OrientedMaterial::of(design));
     let is_wanted = |(index, _): &(usize, &Part)| request.part.is_none_or(|only| only == *index);
     let wanted: Vec<_> = parts.iter().enumerate().filter(is_wanted).collect();
     let counters: Vec<_> =
-        wanted.iter().map(|(_, part)| part.shape.mode_counter(&substance.elasticity)).collect();
+        wanted.iter().map(|(_, part)| part.shape.mode_counter(&oriented.elasticity)).collect();
     let hz_of_mode = |count: usize| {
         hz_where(|hz| {
             counters.iter().map(|below| (below(hz) - 2.0).max(0.0)).sum::<f64>() >= count as f64
@@ -19,7 +25,7 @@ pub(crate) fn symmetry_classes(design: &Design, parts: &[Part], request: &Reques
     };
     let top_hz = match request.wanted {
         Wanted::Lowest(count) | Wanted::Bending(count) => hz_of_mode(count),
-        Wanted::Below { hz, most } => hz.min(hz_of_mode(most)),
+        Wanted::Below { hz, max_count } => hz.min(hz_of_mode(max_count)),
     };
     let mut first = Vec::new();
     let mut further = Vec::new();
@@ -28,12 +34,12 @@ pub(crate) fn symmetry_classes(design: &Design, parts: &[Part], request: &Reques
             part: index,
             is_alone: wanted.len() == 1,
             loads: &part.loads,
-            substance: &substance,
+            oriented: &oriented,
             request,
             top_hz,
         });
         first.extend(classes.first);
         further.push(classes.further);
     }
-    Classes { first, further: Box::new(further.into_iter().flatten()) }
+    SymmetryClasses { first, further: Box::new(further.into_iter().flatten()) }
 }

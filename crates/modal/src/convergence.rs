@@ -14,9 +14,9 @@ const HIDDEN_RATE: f64 = 3.0;
 const WORST_RATIO: f64 = 0.8;
 /// Where frequencies may move either way, two orders can agree by chance. A step is then taken to be
 /// at least this share of the one before.
-const LEAST_RATIO: f64 = 0.04;
+const MIN_RATIO: f64 = 0.04;
 /// The eigensolver's residual.
-const LEAST_CENTS: f64 = 0.001;
+const MIN_CENTS: f64 = 0.001;
 /// On plates with needle-like spikes, rounding has reached 1.8 times the solver's estimate.
 const ROUNDING_MARGIN: f64 = 3.0;
 
@@ -31,10 +31,11 @@ pub(crate) fn rounding_cents(share: f64) -> f64 {
 pub(crate) fn error_cents(history_hz: &[f64], order: usize, is_nested: bool) -> f64 {
     let (observed, fall) = match *history_hz {
         [.., coarse, middle, fine] => {
-            let (before, fall) = (cents(coarse, middle).abs(), cents(middle, fine).abs());
+            let before = cents(coarse, middle).abs();
+            let fall = cents(middle, fine).abs();
             (
                 RATIO_MARGIN * fall / before,
-                if is_nested { fall } else { fall.max(LEAST_RATIO * before) },
+                if is_nested { fall } else { fall.max(MIN_RATIO * before) },
             )
         }
         [coarse, fine] => (WORST_RATIO, cents(coarse, fine).abs()),
@@ -45,7 +46,7 @@ pub(crate) fn error_cents(history_hz: &[f64], order: usize, is_nested: bool) -> 
     let rate = observed.ln() / ((order - 1.5) / (order - 0.5)).ln() - 1.0;
     let algebraic = (1.0 - order.recip()).powf(rate.min(HIDDEN_RATE));
     let ratio = observed.max(algebraic).clamp(0.5, WORST_RATIO);
-    (fall * ratio / (1.0 - ratio)).max(LEAST_CENTS)
+    (fall * ratio / (1.0 - ratio)).max(MIN_CENTS)
 }
 
 #[cfg(test)]

@@ -12,14 +12,16 @@ pub(crate) fn displacements(
     vectors: &DMatrix<f64>,
     points_m: &[Vector3<f64>],
 ) -> Vec<Vec<[Vector3<f64>; 2]>> {
-    let (mut last_m, mut amplitudes) = (Vector3::repeat(f64::INFINITY), Vec::new());
+    let mut last_m = Vector3::repeat(f64::INFINITY);
+    let mut amplitudes = Vec::new();
     let at_point = |point_m: &Vector3<f64>| {
         let point_m = point_m - model.axis_m();
-        let own_m = harmonic.map_or(point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
+        let model_point_m =
+            harmonic.map_or(point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
         // Points round one circle share their amplitudes.
-        if (own_m - last_m).norm() > 1e-12 {
-            (last_m, amplitudes) = (own_m, vec![Vector3::zeros(); vectors.nrows()]);
-            for (place, motion) in model.motions(own_m) {
+        if (model_point_m - last_m).norm() > 1e-12 {
+            (last_m, amplitudes) = (model_point_m, vec![Vector3::zeros(); vectors.nrows()]);
+            for (place, motion) in model.motions(model_point_m) {
                 amplitudes
                     .iter_mut()
                     .zip(&vectors.column(place))

@@ -10,7 +10,7 @@ mod displacement;
 mod mode;
 mod mounts;
 mod placement;
-mod precedent;
+mod previous;
 mod progress;
 mod ranked;
 mod refinement;
@@ -20,9 +20,11 @@ mod snapshot;
 mod solved;
 mod track;
 
-pub use eigentone_geometry::{CENTS, Change, Error, Force, Kind, MOST_MODES, Request, Wanted};
+pub use eigentone_geometry::{
+    CENTS, Change, Force, Kind, MAX_MODES, Request, SolveError as Error, Wanted,
+};
 pub use mode::{Mode, Step};
-pub use precedent::Precedent;
+pub use previous::PreviousRefinement;
 pub use scaling::Scaling;
 pub use snapshot::Snapshot;
 pub use solved::Solved;

@@ -12,8 +12,8 @@ const STEPS: usize = 200;
 impl Solved {
     /// For each mode, the part of its decay rate that one of the design's mounts takes.
     pub fn mount_decays(&self, mount: &Mount, parts: &[Part]) -> Vec<f64> {
-        let (part, [resistance, width_mm]) =
-            (mount.part.unwrap_or(0), mount.resistance_and_width());
+        let part = mount.part.unwrap_or(0);
+        let [resistance, width_mm] = mount.resistance_and_width();
         let shape = &parts[part].shape;
         let (points_m, direction, share) = match mount.place() {
             Some(place) => {
@@ -22,7 +22,8 @@ impl Solved {
             }
             None => {
                 // Gauss's two points each way, over the strip that it touches.
-                let ([low, high], gauss) = (shape.bounds_m(), 12_f64.sqrt().recip());
+                let [low, high] = shape.bounds_m();
+                let gauss = 12_f64.sqrt().recip();
                 let strip = |x: f64| {
                     [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|[along, across]| {
                         let x = (x + along * gauss * width_mm / 1e3).clamp(low.x, high.x);

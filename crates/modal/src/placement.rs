@@ -10,7 +10,7 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(crate) const OWN: Self = Self { size: 1.0, shift_m: Vector3::new(0.0, 0.0, 0.0) };
+    pub(crate) const IDENTITY: Self = Self { size: 1.0, shift_m: Vector3::new(0.0, 0.0, 0.0) };
 
     pub(crate) fn in_body(self, point_m: Vector3<f64>) -> Vector3<f64> {
         point_m * self.size + self.shift_m

@@ -6,7 +6,7 @@ use crate::mode::Step;
 
 /// One elastic mode of a class.
 #[derive(Debug, Clone)]
-pub(crate) struct Ranked {
+pub(crate) struct RankedMode {
     /// The mode of this rank at each step so far.
     pub(crate) steps: Vec<Step>,
     pub(crate) hz: f64,

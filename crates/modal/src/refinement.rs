@@ -1,16 +1,18 @@
 //! Refines each class until every wanted mode's error bar meets the request.
 
-use eigentone_geometry::{Class, Error, Request, Wanted};
+use eigentone_geometry::{Request, SolveError, SymmetryClass, Wanted};
 use eigentone_solver::Job;
 
-use crate::precedent::Precedent;
-use crate::progress::{ASSEMBLING, LOOKING_BACK, PROVING, SOLVING, each, stage_of_order};
-use crate::ranked::Ranked;
-use crate::track::Track;
+use crate::previous::PreviousRefinement;
+use crate::progress::{
+    ASSEMBLING, ESTIMATING_LOWER_ORDERS, PROVING, SOLVING, map_with_progress, stage_of_order,
+};
+use crate::ranked::RankedMode;
+use crate::track::ClassRefinement;
 
 /// A wanted mode: its class, its rank there, and which of a degenerate pair it is.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Chosen {
+pub(crate) struct ModeIndex {
     pub(crate) class: usize,
     pub(crate) rank: usize,
     pub(crate) copy: usize,
@@ -20,11 +22,12 @@ pub(crate) struct Chosen {
 ///
 /// `further` yields a round body's higher harmonics, which are taken only as they are needed.
 pub(crate) fn refine(
-    mut classes: Vec<Class>,
-    mut further: impl Iterator<Item = Class>,
-    (request, precedent): (&Request, Option<&Precedent>),
+    mut classes: Vec<SymmetryClass>,
+    mut further: impl Iterator<Item = SymmetryClass>,
+    request: &Request,
+    previous: Option<&PreviousRefinement>,
     job: Job<'_>,
-) -> Result<(Vec<Track>, Vec<Chosen>), Error> {
+) -> Result<(Vec<ClassRefinement>, Vec<ModeIndex>), SolveError> {
     // Modes cannot change class where there is only one, so its count is known.
     let is_counted = match (&mut classes[..], request.wanted) {
         ([only], Wanted::Lowest(count)) if !request.is_preview => {
@@ -33,20 +36,25 @@ pub(crate) fn refine(
         }
         _ => false,
     };
-    let first = classes.iter().map(|class| Track::first_order(class, request)).max();
+    let first = classes.iter().map(|class| ClassRefinement::first_order(class, request)).max();
     let mut job = Job { stage: stage_of_order(first.unwrap_or(0)), ..job };
-    let start = |(index, class): (usize, Class), job: Job<'_>| {
-        Track::new(class, precedent.and_then(|all| all.0.get(index)?.clone()), request, job)
+    let start = |(index, class): (usize, SymmetryClass), job: Job<'_>| {
+        ClassRefinement::new(
+            class,
+            previous.and_then(|all| all.0.get(index)?.clone()),
+            request,
+            job,
+        )
     };
-    let mut tracks = each(classes.into_iter().enumerate(), (job, ASSEMBLING), start)?;
+    let mut tracks = map_with_progress(classes.into_iter().enumerate(), job, ASSEMBLING, start)?;
     loop {
         let unsolved = tracks.iter_mut().filter(|track| !track.is_solved());
-        each(unsolved, (job, SOLVING), |track, job| track.solve(request, job))?;
+        map_with_progress(unsolved, job, SOLVING, |track, job| track.solve(request, job))?;
         let (chosen, ceiling_hz) = choose(&tracks, request.wanted);
 
         let mut is_short = false;
         for track in tracks.iter_mut().filter(|track| !track.is_exhausted()) {
-            let modes = &track.now.modes;
+            let modes = &track.current.modes;
             if modes.last().is_none_or(|mode| mode.hz < ceiling_hz) {
                 (track.count, is_short) = (modes.len() + 1 + modes.len() / 2, true);
             }
@@ -64,61 +72,67 @@ pub(crate) fn refine(
             return Ok((tracks, chosen));
         }
 
-        each(
-            tracks.iter_mut().filter(|track| track.has_leapt()),
-            (job, LOOKING_BACK),
-            |track, job| track.look_back(request, job),
+        map_with_progress(
+            tracks.iter_mut().filter(|track| track.has_skipped_orders()),
+            job,
+            ESTIMATING_LOWER_ORDERS,
+            |track, job| track.estimate_lower_orders(request, job),
         )?;
         let wanted = |class: usize| {
             chosen.iter().filter(|mode| mode.class == class && mode.copy == 0).count()
         };
-        let excess = |class: usize, track: &Track| {
-            excess(&track.now.modes, wanted(class), ceiling_hz, request)
+        let excess = |class: usize, track: &ClassRefinement| {
+            excess(&track.current.modes, wanted(class), ceiling_hz, request)
         };
-        let is_done =
-            |(class, track): (usize, &Track)| track.is_final || excess(class, track) <= 1.0;
+        let is_done = |(class, track): (usize, &ClassRefinement)| {
+            track.is_final || excess(class, track) <= 1.0
+        };
         if !tracks.iter().enumerate().all(is_done) {
             let unfinished: Vec<_> = tracks
                 .iter_mut()
                 .enumerate()
                 .filter(|(class, track)| !is_done((*class, track)))
                 .collect();
-            let next_order = unfinished.iter().map(|(_, track)| track.now.level.order + 1).max();
+            let next_order =
+                unfinished.iter().map(|(_, track)| track.current.level.order + 1).max();
             job.stage = stage_of_order(next_order.unwrap_or(0));
-            each(unfinished, (job, ASSEMBLING), |(class, track), job| {
+            map_with_progress(unfinished, job, ASSEMBLING, |(class, track), job| {
                 // One spare mode shows that a class has no more to give. Frequencies move as the
                 // order rises, so long lists carry more, to have their history if they come in.
                 track.count = wanted(class) + 1 + if is_counted { 0 } else { wanted(class) / 6 };
                 track.refine(excess(class, track), request, job)
             })?;
-        } else if tracks.iter().all(|track| track.now.is_proven) {
+        } else if tracks.iter().all(|track| track.current.is_proven) {
             return Ok((tracks, chosen));
         } else {
-            let unproven = tracks.iter_mut().filter(|track| !track.now.is_proven);
-            each(unproven, (job, PROVING), |track, job| track.prove(request, job))?;
+            let unproven = tracks.iter_mut().filter(|track| !track.current.is_proven);
+            map_with_progress(unproven, job, PROVING, |track, job| track.prove(request, job))?;
         }
     }
 }
 
 /// Whether the last harmonic holds wanted modes, or the lowest of each is still falling.
-fn needs_another(tracks: &[Track], ceiling_hz: f64) -> bool {
-    let lowest_hz = |track: &Track| track.now.modes.first().map_or(f64::INFINITY, |mode| mode.hz);
+fn needs_another(tracks: &[ClassRefinement], ceiling_hz: f64) -> bool {
+    let lowest_hz =
+        |track: &ClassRefinement| track.current.modes.first().map_or(f64::INFINITY, |mode| mode.hz);
     let [.., before, last] = tracks else { return false };
     lowest_hz(last) <= ceiling_hz || lowest_hz(last) < lowest_hz(before)
 }
 
 /// The wanted modes among those found, and the frequency that every class must reach.
-fn choose(tracks: &[Track], wanted: Wanted) -> (Vec<Chosen>, f64) {
+fn choose(tracks: &[ClassRefinement], wanted: Wanted) -> (Vec<ModeIndex>, f64) {
     let mut all = Vec::new();
     for (class, track) in tracks.iter().enumerate() {
-        for (rank, mode) in track.now.modes.iter().enumerate() {
-            all.extend((0..track.class.copies()).map(|copy| (mode, Chosen { class, rank, copy })));
+        for (rank, mode) in track.current.modes.iter().enumerate() {
+            all.extend(
+                (0..track.class.copies()).map(|copy| (mode, ModeIndex { class, rank, copy })),
+            );
         }
     }
     all.sort_by(|a, b| a.0.hz.total_cmp(&b.0.hz));
     let (count, limit_hz) = match wanted {
         Wanted::Lowest(count) => (count, f64::INFINITY),
-        Wanted::Below { hz, most } => (most, hz),
+        Wanted::Below { hz, max_count } => (max_count, hz),
         Wanted::Bending(count) => {
             let last = (0..all.len()).filter(|&place| all[place].0.bends_lengthwise).nth(count - 1);
             // A squat block may never bend like a beam, so the search for such modes is bounded.
@@ -132,12 +146,12 @@ fn choose(tracks: &[Track], wanted: Wanted) -> (Vec<Chosen>, f64) {
 
 /// The worst error bar over its tolerance, among a class's `wanted` lowest modes and the next one
 /// too, if that could yet fall below the ceiling.
-fn excess(modes: &[Ranked], wanted: usize, ceiling_hz: f64, request: &Request) -> f64 {
+fn excess(modes: &[RankedMode], wanted: usize, ceiling_hz: f64, request: &Request) -> f64 {
     // A bar that is mostly rounding is as narrow as it will get.
-    let tolerance = |mode: &Ranked| {
+    let tolerance = |mode: &RankedMode| {
         request.cents_at(mode.hz, mode.bends_lengthwise).max(1.5 * mode.rounding_cents)
     };
-    let could_fall = |mode: &&Ranked| {
+    let could_fall = |mode: &&RankedMode| {
         // One that has only just been sought is as well resolved as its neighbours.
         let is_judged = mode.error_cents.is_finite() || modes[0].error_cents.is_infinite();
         is_judged && eigentone_model::cents(mode.hz, ceiling_hz) < mode.error_cents

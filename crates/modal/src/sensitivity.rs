@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use eigentone_geometry::{
-    Change, Elasticity, Error, Kinematics, Load, Part, Shape, Spot, Substance, Zone,
+    Change, Elasticity, Kinematics, Load, OrientedMaterial, Part, Shape, SolveError, Spot, Zone,
 };
 use eigentone_model::Design;
 use nalgebra::{DMatrix, Vector3};
@@ -14,11 +14,11 @@ use crate::solved::Solved;
 impl Solved {
     /// The rise in ln f of some modes (rows) under each change (columns). A bar's or a block's mesh
     /// cannot follow a change of shape, which gives none.
-    pub fn sharpening(
+    pub fn frequency_shifts(
         &self,
         modes: &[usize],
         changes: &[Change<'_>],
-    ) -> Result<Option<DMatrix<f64>>, Error> {
+    ) -> Result<Option<DMatrix<f64>>, SolveError> {
         let mut rises = DMatrix::zeros(modes.len(), changes.len());
         for (index, class) in self.classes.iter().enumerate() {
             let rows: Vec<_> =
@@ -36,9 +36,9 @@ impl Solved {
             };
             let before = energies.pop().expect("the last is of no change");
             for (column, after) in energies.iter().enumerate() {
-                for (own, &row) in rows.iter().enumerate() {
+                for (vector, &row) in rows.iter().enumerate() {
                     let [stiffer, heavier] =
-                        [0, 1].map(|kind| after[kind][own] - before[kind][own]);
+                        [0, 1].map(|kind| after[kind][vector] - before[kind][vector]);
                     let eigenvalue = (TAU * self.modes[modes[row]].hz).powi(2);
                     rises[(row, column)] = (stiffer / eigenvalue - heavier) / 2.0;
                 }
@@ -50,15 +50,16 @@ impl Solved {
     /// For each mass of a part and each mode, its share of the kinetic energy along x, y and z.
     pub fn mass_shares(
         &self,
-        (part, own): (usize, &Part),
+        index: usize,
+        part: &Part,
         modes: &[usize],
     ) -> Vec<Vec<Vector3<f64>>> {
-        let masses = own.loads.iter().filter_map(Load::lumps_kg);
-        masses.map(|lumps_kg| self.moving(part, modes, &lumps_kg)).collect()
+        let masses = part.loads.iter().filter_map(Load::lumps_kg);
+        masses.map(|lumps_kg| self.kinetic_shares(index, modes, &lumps_kg)).collect()
     }
 
     /// Σ m·φ² along each axis.
-    fn moving(
+    fn kinetic_shares(
         &self,
         part: usize,
         modes: &[usize],
@@ -77,38 +78,48 @@ impl Solved {
     ///
     /// It is the share of kinetic energy that way, less twice that of strain energy. Added masses do
     /// not grow with the body, which gives back half of their share.
-    pub fn stretching(
+    pub fn size_sensitivities(
         &self,
-        (part, own): (usize, &Part),
+        index: usize,
+        part: &Part,
         modes: &[usize],
-    ) -> Result<DMatrix<f64>, Error> {
+    ) -> Result<DMatrix<f64>, SolveError> {
         const STEP: f64 = 1e-6;
         let changes = [0, 1, 2].map(|axis| Change::Stretch(axis, STEP.exp()));
-        let stiffer = self.sharpening(modes, &changes)?.expect("any mesh takes another stiffness");
-        let inside: Vec<_> = own
+        let stiffer =
+            self.frequency_shifts(modes, &changes)?.expect("any mesh takes another stiffness");
+        let inside: Vec<_> = part
             .shape
             .as_block()
             .into_iter()
             .flat_map(|block| block.points_inside(1500))
             .map(|point| (point, 1.0))
             .collect();
-        let (body, masses) =
-            (self.moving(part, modes, &inside), self.mass_shares((part, own), modes));
+        let body = self.kinetic_shares(index, modes, &inside);
+        let masses = self.mass_shares(index, part, modes);
         Ok(stiffer.map_with_location(|row, axis, rise| {
             let added: Vector3<f64> = masses.iter().map(|shares| shares[row]).sum();
-            let own = (1.0 - added.sum()) * body[row][axis] / body[row].sum();
-            rise / STEP + own + added[axis] + added.sum() / 2.0
+            let body_share = (1.0 - added.sum()) * body[row][axis] / body[row].sum();
+            rise / STEP + body_share + added[axis] + added.sum() / 2.0
         }))
     }
 
     /// The rise in ln f of some modes for each metre sawn off the first end of a bar or a beam, and
     /// off the last. A free end holds no strain, so only its kinetic energy goes.
-    pub fn shortening(&self, design: &Design, shape: &Shape, modes: &[usize]) -> [Vec<f64>; 2] {
-        let density_kg_m3 = Substance::of(design).elasticity.density_kg_m3;
+    pub fn shortening_sensitivities(
+        &self,
+        design: &Design,
+        shape: &Shape,
+        modes: &[usize],
+    ) -> [Vec<f64>; 2] {
+        let density_kg_m3 = OrientedMaterial::of(design).elasticity.density_kg_m3;
         shape.end_faces().map(|face| {
             let lumps_kg: Vec<_> =
                 face.into_iter().map(|(point, m2)| (point, m2 * density_kg_m3)).collect();
-            self.moving(0, modes, &lumps_kg).iter().map(|shares| shares.sum() / 2.0).collect()
+            self.kinetic_shares(0, modes, &lumps_kg)
+                .iter()
+                .map(|shares| shares.sum() / 2.0)
+                .collect()
         })
     }
 
@@ -116,14 +127,14 @@ impl Solved {
     ///
     /// A layer on a free surface holds strain energy and kinetic energy. Taking it away lowers the
     /// eigenvalue by the first and raises it by the second.
-    pub fn thinning(
+    pub fn thinning_sensitivities(
         &self,
         design: &Design,
         part: usize,
         modes: &[usize],
         zones: &[Zone],
     ) -> DMatrix<f64> {
-        let material = Substance::of(design).elasticity;
+        let material = OrientedMaterial::of(design).elasticity;
         let of_zone = |zone: &Zone| {
             let mut rises = vec![0.0; modes.len()];
             // A plate or a beam has only its deflection, whose curvature needs a longer step.
@@ -136,12 +147,13 @@ impl Solved {
                 };
                 let motions = self.displacements(part, &offsets.map(place).collect::<Vec<_>>());
                 for (rise, &mode) in rises.iter_mut().zip(modes) {
-                    let round = std::array::from_fn(|at| motions[at][mode] / step_m);
+                    let grid_motions = std::array::from_fn(|at| motions[at][mode] / step_m);
                     let lever = zone.thickness_m / 2.0 / step_m;
-                    let strained = strain_energy(zone.kinematics, &material, spot, round, lever);
-                    let moving = material.density_kg_m3 * motions[4][mode].norm_squared();
+                    let strain_density =
+                        strain_energy(zone.kinematics, &material, spot, grid_motions, lever);
+                    let kinetic = material.density_kg_m3 * motions[4][mode].norm_squared();
                     let eigenvalue = (TAU * self.modes[mode].hz).powi(2);
-                    *rise += spot.area_m2 * (moving - strained / eigenvalue) / 2.0;
+                    *rise += spot.area_m2 * (kinetic - strain_density / eigenvalue) / 2.0;
                 }
             }
             rises

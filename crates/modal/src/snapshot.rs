@@ -1,6 +1,6 @@
 //! A solve as plain numbers, from which it can be had again with no eigensolver.
 
-use eigentone_geometry::{Class, Classes, Level, Part, Request};
+use eigentone_geometry::{Level, Part, Request, SymmetryClass, SymmetryClasses};
 use eigentone_model::Design;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::classes::symmetry_classes;
 use crate::mode::Mode;
 use crate::placement::Placement;
-use crate::refinement::Chosen;
+use crate::refinement::ModeIndex;
 use crate::solved::{Solved, SolvedClass};
 
 /// All of a [`Solved`] but its meshes, which are quick to make again, and its steps. It is only
@@ -18,7 +18,7 @@ use crate::solved::{Solved, SolvedClass};
 pub struct Snapshot {
     /// Each one's level, and its rigid and wanted vectors, and their own loss factors.
     classes: Vec<(Level, [Vec<f64>; 2], Vec<f64>)>,
-    chosen: Vec<Chosen>,
+    chosen: Vec<ModeIndex>,
     modes: Vec<Mode>,
 }
 
@@ -27,7 +27,7 @@ impl Solved {
     pub fn snapshot(&self) -> Snapshot {
         let numbers = |class: &SolvedClass| {
             let numbers = [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec());
-            (class.level, numbers, class.own_losses.clone())
+            (class.level, numbers, class.material_losses.clone())
         };
         Snapshot {
             classes: self.classes.iter().map(numbers).collect(),
@@ -43,35 +43,37 @@ impl Solved {
         request: &Request,
         snapshot: Snapshot,
     ) -> Option<Self> {
-        let Classes { first, further } = symmetry_classes(design, parts, request);
+        let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
         let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
-        let restore =
-            |(class, (level, numbers, own_losses)): (Class, (Level, [Vec<f64>; 2], _))| {
-                let model = (class.discretise)(level).ok()?;
-                let unknowns = model.unknowns().count().max(1);
-                let [rigid, vectors] = numbers.map(|numbers| {
-                    (numbers.len() % unknowns == 0)
-                        .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
-                });
-                let Class { part, harmonic, .. } = class;
-                Some(SolvedClass {
-                    part,
-                    harmonic,
-                    level,
-                    model: model.into(),
-                    placement: Placement::OWN,
-                    own_losses,
-                    rigid: rigid?,
-                    vectors: vectors?,
-                    is_dense: false,
-                })
-            };
+        let restore = |(class, (level, numbers, material_losses)): (
+            SymmetryClass,
+            (Level, [Vec<f64>; 2], _),
+        )| {
+            let model = (class.discretise)(level).ok()?;
+            let unknowns = model.unknowns().count().max(1);
+            let [rigid, vectors] = numbers.map(|numbers| {
+                (numbers.len() % unknowns == 0)
+                    .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
+            });
+            let SymmetryClass { part, harmonic, .. } = class;
+            Some(SolvedClass {
+                part,
+                harmonic,
+                level,
+                model: model.into(),
+                placement: Placement::IDENTITY,
+                material_losses,
+                rigid: rigid?,
+                vectors: vectors?,
+                is_dense: false,
+            })
+        };
         Some(Self {
             classes: kept.into_par_iter().map(restore).collect::<Option<_>>()?,
             chosen: snapshot.chosen,
             modes: snapshot.modes,
             steps: Vec::new(),
-            precedent: None,
+            previous: None,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{Classes, Error, Force, Level, Model, Part, Request};
+use eigentone_geometry::{Force, Level, Model, Part, Request, SolveError, SymmetryClasses};
 use eigentone_model::{Body, Design, Material};
 use eigentone_solver::Job;
 use nalgebra::{DMatrix, Vector3};
@@ -12,18 +12,18 @@ use crate::classes::symmetry_classes;
 use crate::displacement::displacements;
 use crate::mode::{Mode, Step, t60_s};
 use crate::placement::Placement;
-use crate::precedent::{LastStep, Precedent};
+use crate::previous::{LastStep, PreviousRefinement};
 use crate::refinement;
-use crate::refinement::Chosen;
-use crate::track::Track;
+use crate::refinement::ModeIndex;
+use crate::track::ClassRefinement;
 
 /// The modes of a design that has a shape.
 pub struct Solved {
     pub(crate) classes: Vec<SolvedClass>,
-    pub(crate) chosen: Vec<Chosen>,
+    pub(crate) chosen: Vec<ModeIndex>,
     pub(crate) modes: Vec<Mode>,
     pub(crate) steps: Vec<Vec<Step>>,
-    pub(crate) precedent: Option<Precedent>,
+    pub(crate) previous: Option<PreviousRefinement>,
 }
 
 pub(crate) struct SolvedClass {
@@ -36,7 +36,7 @@ pub(crate) struct SolvedClass {
     pub(crate) rigid: DMatrix<f64>,
     pub(crate) vectors: DMatrix<f64>,
     /// The material's loss factor for each of those, without that of heat.
-    pub(crate) own_losses: Vec<f64>,
+    pub(crate) material_losses: Vec<f64>,
     pub(crate) is_dense: bool,
 }
 
@@ -61,70 +61,73 @@ impl Solved {
         parts: &[Part],
         request: &Request,
         job: impl Into<Job<'a>>,
-    ) -> Result<Self, Error> {
-        Self::after(None, (design, parts), request, job.into())
+    ) -> Result<Self, SolveError> {
+        Self::after(None, design, parts, request, job.into())
     }
 
     /// The same, and about twice as fast if it has the precedent of a like design and request.
     pub fn after(
-        precedent: Option<&Precedent>,
-        (design, parts): (&Design, &[Part]),
+        previous: Option<&PreviousRefinement>,
+        design: &Design,
+        parts: &[Part],
         request: &Request,
         job: Job<'_>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, SolveError> {
         // Outside the pool, each small parallel step would wake a thread and wait for it.
         rayon::scope(|_| {
-            let Classes { first, further } = symmetry_classes(design, parts, request);
-            let (tracks, chosen) = refinement::refine(first, further, (request, precedent), job)?;
-            Self::finished(tracks, chosen, (design, parts), job.quiet())
+            let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
+            let (tracks, chosen) = refinement::refine(first, further, request, previous, job)?;
+            Self::finished(tracks, chosen, design, parts, job.quiet())
         })
     }
 
     fn finished(
-        tracks: Vec<Track>,
-        chosen: Vec<Chosen>,
-        (design, parts): (&Design, &[Part]),
+        tracks: Vec<ClassRefinement>,
+        chosen: Vec<ModeIndex>,
+        design: &Design,
+        parts: &[Part],
         job: Job<'_>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, SolveError> {
         let ranked: Vec<_> =
-            chosen.iter().map(|mode| tracks[mode.class].now.modes[mode.rank].clone()).collect();
+            chosen.iter().map(|mode| tracks[mode.class].current.modes[mode.rank].clone()).collect();
         // A step that was itself carried over would drift if it were passed on.
-        let last_step = |track: &Track| LastStep::of(track.now.level, &track.now.modes);
-        let is_full = tracks.iter().all(|track| track.precedent.is_none());
-        let precedent = is_full.then(|| Precedent(tracks.iter().map(last_step).collect()));
+        let last_step =
+            |track: &ClassRefinement| LastStep::of(track.current.level, &track.current.modes);
+        let is_full = tracks.iter().all(|track| track.previous.is_none());
+        let previous = is_full.then(|| PreviousRefinement(tracks.iter().map(last_step).collect()));
 
         let thermal = design.material.as_ref().and_then(|material| material.thermal);
-        let finish = |(index, Track { class, now, .. }): (usize, Track)| {
+        let finish = |(index, ClassRefinement { class, current, .. }): (usize, ClassRefinement)| {
             let count = chosen.iter().filter(|mode| mode.class == index && mode.copy == 0).count();
-            let rigid = class.rigid_modes.min(now.pairs.values.len());
-            let rigid_rows = now.pairs.vectors.columns(0, rigid).transpose();
-            let spare = now.pairs.values.len() - rigid - count;
+            let rigid = class.rigid_modes.min(current.pairs.values.len());
+            let rigid_rows = current.pairs.vectors.columns(0, rigid).transpose();
+            let spare = current.pairs.values.len() - rigid - count;
             let vectors =
-                now.pairs.vectors.remove_columns(rigid + count, spare).remove_columns(0, rigid);
-            let hz: Vec<_> = now.modes[..count].iter().map(|mode| mode.hz).collect();
+                current.pairs.vectors.remove_columns(rigid + count, spare).remove_columns(0, rigid);
+            let hz: Vec<_> = current.modes[..count].iter().map(|mode| mode.hz).collect();
             let heat = match thermal {
-                Some(thermal) => now.model.heat_losses(thermal, &vectors, &hz, job)?,
+                Some(thermal) => current.model.heat_losses(thermal, &vectors, &hz, job)?,
                 None => vec![0.0; count],
             };
             let class = SolvedClass {
                 part: class.part,
                 harmonic: class.harmonic,
-                level: now.level,
-                own_losses: if count > 0 {
-                    now.model.loss_factors(&vectors, job)?
+                level: current.level,
+                material_losses: if count > 0 {
+                    current.model.loss_factors(&vectors, job)?
                 } else {
                     Vec::new()
                 },
-                model: now.model.into(),
-                placement: Placement::OWN,
+                model: current.model.into(),
+                placement: Placement::IDENTITY,
                 rigid: rigid_rows,
                 vectors: transposed(&vectors, job)?,
-                is_dense: now.pairs.is_dense,
+                is_dense: current.pairs.is_dense,
             };
             Ok((class, heat))
         };
         let (classes, heat): (Vec<_>, Vec<_>) =
-            tracks.into_par_iter().enumerate().map(finish).collect::<Result<_, Error>>()?;
+            tracks.into_par_iter().enumerate().map(finish).collect::<Result<_, SolveError>>()?;
         let modes = chosen.iter().zip(&ranked).map(|(chosen, mode)| Mode {
             hz: mode.hz,
             error_cents: mode.error_cents,
@@ -133,14 +136,15 @@ impl Solved {
             part: classes[chosen.class].part,
             bends_lengthwise: mode.bends_lengthwise,
         });
-        let (modes, steps) = (modes.collect(), ranked.into_iter().map(|mode| mode.steps).collect());
-        Ok(Self { classes, chosen, modes, steps, precedent }.damped(&heat, design, parts))
+        let modes = modes.collect();
+        let steps = ranked.into_iter().map(|mode| mode.steps).collect();
+        Ok(Self { classes, chosen, modes, steps, previous }.damped(&heat, design, parts))
     }
 
     /// With each mode's decay by the material, by `heat` for each class and rank, and by the mounts.
     pub(crate) fn damped(mut self, heat: &[Vec<f64>], design: &Design, parts: &[Part]) -> Self {
-        for (mode, &Chosen { class, rank, .. }) in self.modes.iter_mut().zip(&self.chosen) {
-            let loss = self.classes[class].own_losses[rank] + heat[class][rank];
+        for (mode, &ModeIndex { class, rank, .. }) in self.modes.iter_mut().zip(&self.chosen) {
+            let loss = self.classes[class].material_losses[rank] + heat[class][rank];
             mode.t60_s = t60_s(mode.hz, loss);
         }
         for mount in &design.mounts {
@@ -153,8 +157,8 @@ impl Solved {
     }
 
     /// What [`Self::after`] takes; none unless every order of this solve was its own.
-    pub fn precedent(&self) -> Option<&Precedent> {
-        self.precedent.as_ref()
+    pub fn previous_refinement(&self) -> Option<&PreviousRefinement> {
+        self.previous.as_ref()
     }
 
     /// Solves a validated body with nothing fixed to it.
@@ -167,7 +171,7 @@ impl Solved {
         material: &Material,
         request: &Request,
         job: impl Into<Job<'a>>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, SolveError> {
         let design = Design::new(body, Some(material.clone()));
         Self::new(&design, &Part::all_of(&design).expect("the contours are sound"), request, job)
     }
@@ -213,18 +217,19 @@ impl Solved {
     /// For each of some points of one part, each mode's mass-normalised displacement, in 1/√kg.
     pub fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>> {
         let mut all = vec![vec![Vector3::zeros(); self.modes.len()]; points_m.len()];
-        let moving = self
+        let kinetic_shares = self
             .classes
             .iter()
             .enumerate()
             .filter(|(_, class)| class.part == part && class.vectors.nrows() > 0);
-        for (index, class) in moving {
-            let own: Vec<_> =
+        for (index, class) in kinetic_shares {
+            let in_class: Vec<_> =
                 self.chosen.iter().enumerate().filter(|mode| mode.1.class == index).collect();
             for (at_point, by_rank) in
                 all.iter_mut().zip(class.displacements(&class.vectors, points_m))
             {
-                own.iter()
+                in_class
+                    .iter()
                     .for_each(|&(place, mode)| at_point[place] = by_rank[mode.rank][mode.copy]);
             }
         }
@@ -233,8 +238,9 @@ impl Solved {
 }
 
 /// It can be gigabytes, so it can be cancelled.
-fn transposed(matrix: &DMatrix<f64>, job: Job<'_>) -> Result<DMatrix<f64>, Error> {
-    let (rows, mut entries) = (matrix.nrows(), Vec::with_capacity(matrix.len()));
+fn transposed(matrix: &DMatrix<f64>, job: Job<'_>) -> Result<DMatrix<f64>, SolveError> {
+    let rows = matrix.nrows();
+    let mut entries = Vec::with_capacity(matrix.len());
     for row in 0..rows {
         job.check_cancelled()?;
         entries.extend(matrix.as_slice().iter().skip(row).step_by(rows));

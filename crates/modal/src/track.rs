@@ -3,19 +3,21 @@
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
-use eigentone_geometry::{Class, Error, Level, MESHES, MOST_ORDER, Model, Request, hz_of};
-use eigentone_solver::{Eigenpairs, Eigensolver, Job, MOST_GUESSES, Search};
+use eigentone_geometry::{
+    Level, MAX_ORDER, MESHES, Model, Request, SolveError, SymmetryClass, hz_of,
+};
+use eigentone_solver::{Eigenpairs, Eigensolver, Job, MAX_GUESSES, Search};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use crate::convergence;
 use crate::displacement::displacements;
 use crate::mode::Step;
-use crate::precedent::LastStep;
-use crate::ranked::Ranked;
+use crate::previous::LastStep;
+use crate::ranked::RankedMode;
 
 /// The orders tried on one mesh before a finer mesh is.
-const ORDERS: RangeInclusive<usize> = 2..=MOST_ORDER;
+const ORDERS: RangeInclusive<usize> = 2..=MAX_ORDER;
 /// The eigensolver's residual at a tolerance of a cent. It costs at most 0.09 cent between two
 /// modes that all but coincide, and under 0.001 otherwise.
 const RESIDUAL: f64 = 1e-4;
@@ -31,7 +33,7 @@ pub(crate) struct State {
     /// The rigid modes and then the elastic ones, or a guess at them from the order before.
     pub(crate) pairs: Eigenpairs,
     /// Empty until it has been solved.
-    pub(crate) modes: Vec<Ranked>,
+    pub(crate) modes: Vec<RankedMode>,
     /// Each rank's steps before this one.
     earlier: Vec<Vec<Step>>,
     /// Whether an inertia count has shown that no mode was skipped.
@@ -39,9 +41,9 @@ pub(crate) struct State {
 }
 
 /// A class being refined.
-pub(crate) struct Track {
-    pub(crate) class: Class,
-    pub(crate) now: State,
+pub(crate) struct ClassRefinement {
+    pub(crate) class: SymmetryClass,
+    pub(crate) current: State,
     /// The elastic modes to find.
     pub(crate) count: usize,
     /// Whether no finer level is left to try.
@@ -49,7 +51,7 @@ pub(crate) struct Track {
     /// The end of the last mesh, and its worst error bar over the tolerance.
     best: Option<(State, f64)>,
     /// The step that its modes are given, for as long as that serves.
-    pub(crate) precedent: Option<LastStep>,
+    pub(crate) previous: Option<LastStep>,
 }
 
 impl State {
@@ -58,10 +60,10 @@ impl State {
         level: Level,
         before: Option<&Self>,
         job: Job<'_>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, SolveError> {
         let [stiffness, mass] = model.matrices(job)?;
         let is_useful = |before: &&Self| {
-            before.level.mesh == level.mesh && before.pairs.values.len() <= 2 * MOST_GUESSES
+            before.level.mesh == level.mesh && before.pairs.values.len() <= 2 * MAX_GUESSES
         };
         let vectors = match before.filter(is_useful) {
             Some(before) => model.unknowns().raised(before.model.unknowns(), &before.pairs.vectors),
@@ -83,9 +85,9 @@ impl State {
     }
 }
 
-impl Track {
+impl ClassRefinement {
     /// Steps that are to be shown are all solved.
-    pub(crate) fn first_order(class: &Class, request: &Request) -> usize {
+    pub(crate) fn first_order(class: &SymmetryClass, request: &Request) -> usize {
         class
             .expected_order
             .filter(|_| !request.is_preview && request.probe.is_none())
@@ -93,27 +95,28 @@ impl Track {
     }
 
     pub(crate) fn new(
-        class: Class,
-        precedent: Option<LastStep>,
+        class: SymmetryClass,
+        previous: Option<LastStep>,
         request: &Request,
         job: Job<'_>,
-    ) -> Result<Self, Error> {
-        if let Some(last) = precedent
+    ) -> Result<Self, SolveError> {
+        if let Some(last) = previous
             && let Ok(model) = class.model(last.level, last.modes.len())
-            && last.suits(model.unknowns().count())
+            && last.is_like(model.unknowns().count())
         {
-            let (now, count) = (State::new(model, last.level, None, job)?, last.modes.len());
+            let current = State::new(model, last.level, None, job)?;
+            let count = last.modes.len();
             return Ok(Self {
-                now,
+                current,
                 count,
                 is_final: false,
                 best: None,
                 class,
-                precedent: Some(last),
+                previous: Some(last),
             });
         }
-        let (mut level, count) =
-            (Level { mesh: 0, order: Self::first_order(&class, request) }, class.expected_modes);
+        let mut level = Level { mesh: 0, order: Self::first_order(&class, request) };
+        let count = class.expected_modes;
         let second = ORDERS.start() + 1;
         let mut model = class.model(level, count);
         while model.is_err() && level.order > second {
@@ -126,36 +129,45 @@ impl Track {
         {
             class.model(Level { order: second, ..level }, count)?;
         }
-        let now = State::new(model, level, None, job)?;
-        Ok(Self { now, count, is_final: false, best: None, class, precedent: None })
+        let current = State::new(model, level, None, job)?;
+        Ok(Self { current, count, is_final: false, best: None, class, previous: None })
     }
 
     /// Its model at a later level, assembled.
-    fn next(&self, level: Level, job: Job<'_>) -> Result<State, Error> {
-        State::new(self.class.model(level, self.count)?, level, Some(&self.now), job)
+    fn next(&self, level: Level, job: Job<'_>) -> Result<State, SolveError> {
+        State::new(self.class.model(level, self.count)?, level, Some(&self.current), job)
     }
 
     /// Whether its modes were first solved above the lowest order, and so have no error bars yet.
-    pub(crate) fn has_leapt(&self) -> bool {
-        let State { level, earlier, modes, .. } = &self.now;
+    pub(crate) fn has_skipped_orders(&self) -> bool {
+        let State { level, earlier, modes, .. } = &self.current;
         level.order > *ORDERS.start()
             && earlier.is_empty()
             && !modes.is_empty()
-            && self.precedent.is_none()
+            && self.previous.is_none()
     }
 
     /// Gives those modes their frequencies at the two orders below.
-    pub(crate) fn look_back(&mut self, request: &Request, job: Job<'_>) -> Result<(), Error> {
-        let State { level, ref model, ref solver, ref pairs, ref modes, .. } = self.now;
+    pub(crate) fn estimate_lower_orders(
+        &mut self,
+        request: &Request,
+        job: Job<'_>,
+    ) -> Result<(), SolveError> {
+        let State { level, ref model, ref solver, ref pairs, ref modes, .. } = self.current;
         let orders = level.order.saturating_sub(2).max(*ORDERS.start())..level.order;
         let elastic = pairs.vectors.columns(self.class.rigid_modes, modes.len());
         let at_order = |order: usize| {
             let level = Level { order, ..level };
             let coarse = State::new(self.class.model(level, 0)?, level, None, job.quiet())?;
             let places = coarse.model.unknowns().places_in(model.unknowns());
-            let values =
-                coarse.solver.coarsened((solver, elastic), &places, self.class.shift, job)?;
-            let step = |(value, mode): (f64, &Ranked)| Step {
+            let values = coarse.solver.coarse_eigenvalues(
+                solver,
+                elastic,
+                &places,
+                self.class.shift,
+                job,
+            )?;
+            let step = |(value, mode): (f64, &RankedMode)| Step {
                 order,
                 unknowns: places.len(),
                 hz: hz_of(value),
@@ -164,8 +176,8 @@ impl Track {
             Ok(values.into_iter().zip(modes).map(step).collect())
         };
         let each: Vec<Vec<_>> =
-            orders.into_par_iter().map(at_order).collect::<Result<_, Error>>()?;
-        self.now.earlier =
+            orders.into_par_iter().map(at_order).collect::<Result<_, SolveError>>()?;
+        self.current.earlier =
             (0..modes.len()).map(|rank| each.iter().map(|steps| steps[rank]).collect()).collect();
         let pairs = self.take_pairs();
         self.keep(pairs, request, false);
@@ -173,34 +185,35 @@ impl Track {
     }
 
     fn take_pairs(&mut self) -> Eigenpairs {
-        std::mem::replace(&mut self.now.pairs, Eigenpairs::unsolved(DMatrix::zeros(0, 0)))
+        std::mem::replace(&mut self.current.pairs, Eigenpairs::unsolved(DMatrix::zeros(0, 0)))
     }
 
     /// Whether the model has no more modes than those found.
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.now.pairs.values.len() >= self.now.solver.unknowns()
+        self.current.pairs.values.len() >= self.current.solver.unknowns()
     }
 
     pub(crate) fn is_solved(&self) -> bool {
-        self.now.modes.len() >= self.count || self.is_exhausted()
+        self.current.modes.len() >= self.count || self.is_exhausted()
     }
 
     /// Finds its count of modes, starting from the best known so far.
-    pub(crate) fn solve(&mut self, request: &Request, job: Job<'_>) -> Result<(), Error> {
+    pub(crate) fn solve(&mut self, request: &Request, job: Job<'_>) -> Result<(), SolveError> {
         if self.is_solved() {
             return Ok(());
         }
-        let (search, known) = (self.search(request, self.count), &self.now.pairs.vectors);
-        let guesses = if search.count > MOST_GUESSES { 0 } else { known.ncols().min(search.count) };
+        let search = self.search(request, self.count);
+        let known = &self.current.pairs.vectors;
+        let guesses = if search.count > MAX_GUESSES { 0 } else { known.ncols().min(search.count) };
         let start = known.columns(0, guesses).into_owned();
-        let pairs = self.now.solver.lowest(Search { start: Some(&start), ..search }, job)?;
-        if pairs.values.len() < search.count.min(self.now.solver.unknowns()) {
+        let pairs = self.current.solver.lowest(Search { start: Some(&start), ..search }, job)?;
+        if pairs.values.len() < search.count.min(self.current.solver.unknowns()) {
             // A plate's slopes have no mass, so a few held elements can have too few modes.
-            let level = Level { order: self.now.level.order + 1, ..self.now.level };
+            let level = Level { order: self.current.level.order + 1, ..self.current.level };
             if !ORDERS.contains(&level.order) {
                 return Err(eigentone_solver::Error::NotConverged.into());
             }
-            self.now = self.next(level, job)?;
+            self.current = self.next(level, job)?;
             return self.solve(request, job);
         }
         self.keep(pairs, request, false);
@@ -208,10 +221,10 @@ impl Track {
     }
 
     /// Proves that no mode below those found was skipped, or finds it.
-    pub(crate) fn prove(&mut self, request: &Request, job: Job<'_>) -> Result<(), Error> {
-        let search = self.search(request, self.now.modes.len());
+    pub(crate) fn prove(&mut self, request: &Request, job: Job<'_>) -> Result<(), SolveError> {
+        let search = self.search(request, self.current.modes.len());
         let found = self.take_pairs();
-        let pairs = self.now.solver.complete(found, search, job)?;
+        let pairs = self.current.solver.complete(found, search, job)?;
         self.keep(pairs, request, true);
         Ok(())
     }
@@ -223,15 +236,15 @@ impl Track {
         excess: f64,
         request: &Request,
         job: Job<'_>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SolveError> {
         job.check_cancelled()?;
-        if self.precedent.take().is_some() {
+        if self.previous.take().is_some() {
             // It is judged again, by its own steps.
             let pairs = self.take_pairs();
             self.keep(pairs, request, false);
             return Ok(());
         }
-        let Level { mesh, order } = self.now.level;
+        let Level { mesh, order } = self.current.level;
         let has_gained = self.best.as_ref().is_none_or(|best| excess < best.1);
         let next = if order < *ORDERS.end() {
             Some(Level { mesh, order: order + 1 })
@@ -241,8 +254,8 @@ impl Track {
         };
         match next.map(|level| self.next(level, job)) {
             Some(Ok(state)) => {
-                let last = std::mem::replace(&mut self.now, state);
-                if last.level.mesh != self.now.level.mesh {
+                let last = std::mem::replace(&mut self.current, state);
+                if last.level.mesh != self.current.level.mesh {
                     self.best = Some((last, excess));
                 }
                 return Ok(());
@@ -254,7 +267,7 @@ impl Track {
             _ => self.is_final = true,
         }
         if let Some((best, _)) = self.best.take().filter(|_| !has_gained) {
-            self.now = best;
+            self.current = best;
         }
         Ok(())
     }
@@ -271,7 +284,7 @@ impl Track {
 
     fn keep(&mut self, pairs: Eigenpairs, request: &Request, is_proven: bool) {
         let State { level: Level { mesh, order }, ref model, ref solver, ref earlier, .. } =
-            self.now;
+            self.current;
         let probed = request.probe.filter(|probe| probe.part == self.class.part).map(|probe| {
             let motions = displacements(
                 &**model,
@@ -283,20 +296,20 @@ impl Track {
                 copies.iter().map(|motion| motion.dot(&probe.direction).powi(2)).sum::<f64>()
             };
             // Modes of one frequency may be turned any way, so only their joint weight means anything.
-            let joint = |own: &f64| {
+            let joint = |value: &f64| {
                 let alike = pairs
                     .values
                     .iter()
                     .zip(&motions[0])
-                    .filter(|other| (other.0 / own - 1.0).abs() < 1e-3);
+                    .filter(|other| (other.0 / value - 1.0).abs() < 1e-3);
                 alike.map(|other| square(other.1)).sum::<f64>().sqrt()
             };
             pairs.values.iter().map(joint).collect::<Vec<_>>()
         });
         let roundings = solver.rounding(&pairs.vectors);
         let ranked = |(rank, index): (usize, usize)| {
-            let (hz, mut steps) =
-                (hz_of(pairs.values[index]), earlier.get(rank).cloned().unwrap_or_default());
+            let hz = hz_of(pairs.values[index]);
+            let mut steps = earlier.get(rank).cloned().unwrap_or_default();
             steps.push(Step {
                 mesh: mesh + 1,
                 order,
@@ -314,13 +327,14 @@ impl Track {
                 convergence::error_cents(&history_hz, model.terms(), model.is_nested())
                     .max(model.hidden_cents())
                     + rounding_cents;
-            Ranked { steps, hz, error_cents, rounding_cents, kind, bends_lengthwise }
+            RankedMode { steps, hz, error_cents, rounding_cents, kind, bends_lengthwise }
         };
         let mut modes: Vec<_> =
             (self.class.rigid_modes..pairs.values.len()).enumerate().map(ranked).collect();
-        self.precedent.take_if(|last| {
-            last.level.order != order || !last.carry(&mut modes, model.hidden_cents())
+        self.previous.take_if(|last| {
+            last.level.order != order || !last.extrapolate(&mut modes, model.hidden_cents())
         });
-        (self.now.modes, self.now.pairs, self.now.is_proven) = (modes, pairs, is_proven);
+        (self.current.modes, self.current.pairs, self.current.is_proven) =
+            (modes, pairs, is_proven);
     }
 }

@@ -20,8 +20,8 @@ fn every_mode_lies_within_a_cent_and_within_its_error_bar() {
         else {
             panic!("{path:?} holds no design")
         };
-        let (expected, parts) =
-            (case["expected_hz"].as_array().unwrap(), Part::all_of(&design).unwrap());
+        let expected = case["expected_hz"].as_array().unwrap();
+        let parts = Part::all_of(&design).unwrap();
         let solved = Solved::new(
             &design,
             &parts,

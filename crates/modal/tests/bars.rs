@@ -39,9 +39,11 @@ fn of_kind(modes: &[Mode], kind: Kind) -> Vec<Mode> {
 // At this slenderness, shear and rotary inertia flatten the third mode by under 0.4 cent.
 #[test]
 fn a_slender_bar_is_a_thin_beam_in_both_planes_and_has_its_shapes() {
-    let (bar, steel) = (plain(1000.0, 3.0, 2.0), Material { thermal: None, ..material("steel") });
+    let bar = plain(1000.0, 3.0, 2.0);
+    let steel = Material { thermal: None, ..material("steel") };
     let solved = solve(&bar, &steel, Request::lowest(6, 0.1));
-    let (modes, speed_m_s) = (solved.modes(), (210e9_f64 / 7800.0).sqrt());
+    let modes = solved.modes();
+    let speed_m_s = (210e9_f64 / 7800.0).sqrt();
     for (kind, depth_m) in [(Kind::Vertical, 0.002), (Kind::Lateral, 0.003)] {
         let found = of_kind(modes, kind);
         assert_eq!(found.len(), 3);
@@ -108,7 +110,8 @@ fn wood_loses_energy_along_the_grain_in_bending_and_in_shear_in_torsion() {
 
 #[test]
 fn a_bar_that_is_all_but_mirrored_rings_as_the_mirrored_one() {
-    let (mut uneven, maple) = (arched(), material("maple"));
+    let mut uneven = arched();
+    let maple = material("maple");
     uneven.undercut_mm[0][0] += 0.001;
     assert!(BarShape::new(&arched()).is_mirrored() && !BarShape::new(&uneven).is_mirrored());
     let [half, whole] = [arched(), uneven].map(|bar| solve(&bar, &maple, Request::lowest(6, 1.0)));
@@ -128,7 +131,8 @@ fn a_bar_that_is_all_but_mirrored_rings_as_the_mirrored_one() {
 
 #[test]
 fn a_sensitivity_matches_solving_again() {
-    let (mut deeper, wood) = (arched(), Elasticity::new(&material("padauk")));
+    let mut deeper = arched();
+    let wood = Elasticity::new(&material("padauk"));
     deeper.undercut_mm[1][1] -= 0.001;
     let shapes = [arched(), deeper].map(|bar| BarShape::new(&bar));
     let [before, after] =

@@ -61,7 +61,7 @@ impl Contact {
     pub fn note_hz(&self) -> f64 {
         let first_hz = self.targets.first().map(|target| target.hz);
         let named = first_hz.filter(|&hz| Note::naming(hz).0 == self.note);
-        self.hz.or(named).unwrap_or(self.note.usual_hz())
+        self.hz.or(named).unwrap_or(self.note.default_hz())
     }
 
     /// What a tuner should read for that note from the real piece.

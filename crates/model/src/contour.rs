@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, check_count, within};
 use crate::json::Entries;
 use crate::limits;
 
@@ -103,7 +103,8 @@ impl Contour {
         };
         match *self {
             Self::Rectangle(Rectangle { width_mm, height_mm, origin_mm: [x, y] }) => {
-                let (right, top) = (x + width_mm, y + height_mm);
+                let right = x + width_mm;
+                let top = y + height_mm;
                 through(&[[right, y], [right, top], [x, top], [x, y]], None)
             }
             Self::Circle(Circle { radius_mm, center_mm: [x, y] }) => {
@@ -127,11 +128,11 @@ impl Contour {
                 check_place("center_mm", &circle.center_mm)
             }
             Self::Polygon(Polygon { points_mm }) => {
-                at_most("points_mm", points_mm.len(), limits::CONTOUR_POINTS)?;
+                check_count("points_mm", points_mm.len(), limits::CONTOUR_POINTS)?;
                 check_place("points_mm", points_mm.as_flattened())
             }
             Self::Path(Path { start_mm, segments }) => {
-                at_most("segments", segments.len(), limits::CONTOUR_POINTS)?;
+                check_count("segments", segments.len(), limits::CONTOUR_POINTS)?;
                 check_place("start_mm", start_mm)?;
                 Invalid::among("segments", segments, Segment::validate)
             }

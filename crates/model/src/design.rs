@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Place;
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, check_count, within};
 use crate::version::check_version;
 use crate::{
     Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Mount,
@@ -104,8 +104,8 @@ impl Design {
     /// The mallets that it asks for, or else soft ones for wood and medium ones for the rest.
     pub fn mallet(&self) -> Mallet {
         let is_wood = self.has_grain();
-        let usual = if is_wood { Mallet::Soft } else { Mallet::Medium };
-        self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(usual)
+        let default = if is_wood { Mallet::Soft } else { Mallet::Medium };
+        self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(default)
     }
 
     /// The tool that it asks for, or else the one that suits it.
@@ -128,7 +128,7 @@ impl Design {
 
     /// The notes of one part.
     pub fn contacts_on(&self, part: usize) -> impl Iterator<Item = &Contact> + Clone {
-        self.contacts.iter().filter(move |own| own.strike.part.unwrap_or(0) == part)
+        self.contacts.iter().filter(move |contact| contact.strike.part.unwrap_or(0) == part)
     }
 
     /// Its cavity, if it has one.
@@ -170,12 +170,12 @@ impl Design {
             ("mounts", self.mounts.len(), limits::ATTACHMENTS),
             ("resonators", self.resonators.len(), limits::RESONATORS),
         ];
-        for (field, count, most) in counts {
+        for (field, count, limit) in counts {
             if count > 0 && !self.body.has_shape() {
                 let cause = format!("a {} has no shape, so it takes none", self.body.kind());
                 return Err(Invalid::new(field, cause));
             }
-            at_most(field, count, most)?;
+            check_count(field, count, limit)?;
         }
         Invalid::among("supports", &self.supports, |support| support.validate(&self.body))?;
         Invalid::among("masses", &self.masses, |mass| mass.validate(&self.body))?;
@@ -189,7 +189,7 @@ impl Design {
         }
         self.bridge
             .iter()
-            .try_for_each(|own| own.validate(self))
+            .try_for_each(|bridge| bridge.validate(self))
             .map_err(|fault| fault.under("bridge"))?;
         if self.nonlinear && !self.body.can_stretch() {
             let cause = format!(
@@ -205,7 +205,7 @@ impl Design {
         if let Some(strike) = &self.strike {
             strike.validate(&self.body).map_err(|fault| fault.under("strike"))?;
         }
-        at_most("contacts", self.contacts.len(), limits::CONTACTS)?;
+        check_count("contacts", self.contacts.len(), limits::CONTACTS)?;
         Invalid::among("contacts", &self.contacts, |contact| contact.validate(&self.body))
     }
 
@@ -239,12 +239,13 @@ impl Design {
             Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
             Place::Point(point) => Place::Point(moved(point)),
         };
-        for support in self.supports.iter_mut().filter(|own| own.part.unwrap_or(0) == part) {
+        for support in self.supports.iter_mut().filter(|support| support.part.unwrap_or(0) == part)
+        {
             (support.from_mm, support.to_mm) =
                 (support.from_mm.map(&moved), support.to_mm.map(&moved));
             support.at_mm = support.at_mm.map(placed);
         }
-        let masses = self.masses.iter_mut().filter(|own| own.part.unwrap_or(0) == part);
+        let masses = self.masses.iter_mut().filter(|mass| mass.part.unwrap_or(0) == part);
         masses.for_each(|mass| mass.at_mm = placed(mass.at_mm));
     }
 }
@@ -280,7 +281,7 @@ impl Bridge {
             (None, Some(board)) => validate_board(board).map_err(|fault| fault.under("board"))?,
             _ => return Err(Invalid::new("", "needs one of load and board")),
         }
-        at_most("sympathetic", self.sympathetic.len(), limits::SYMPATHETIC)?;
+        check_count("sympathetic", self.sympathetic.len(), limits::SYMPATHETIC)?;
         match bridging {
             Bridging::Supports if design.supports.is_empty() => {
                 Err(Invalid::new("", "carries a beam by its supports, and this one has none"))

@@ -96,7 +96,8 @@ impl Document {
     pub fn to_json(&self) -> String {
         let indented = serde_json::to_string_pretty(self).expect("documents have string keys");
         let is_number = |line: &str| line.starts_with(|c: char| c == '-' || c.is_ascii_digit());
-        let (mut text, mut previous) = (String::new(), "");
+        let mut text = String::new();
+        let mut previous = "";
         for line in indented.lines() {
             let bare = line.trim_start();
             if is_number(bare) || is_number(previous) {

@@ -17,7 +17,8 @@ pub struct Invalid {
 impl Invalid {
     /// A fault in one field.
     pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
-        let (field, cause) = (field.into(), cause.into());
+        let field = field.into();
+        let cause = cause.into();
         Self { field, cause, at_mm: None }
     }
 
@@ -61,8 +62,8 @@ pub fn within(field: &str, value: f64, limits: RangeInclusive<f64>) -> Result<()
     if limits.contains(&value) {
         return Ok(());
     }
-    let [value, least, most] = [value, *limits.start(), *limits.end()].map(readable);
-    let cause = format!("{value} is outside the limits, {least} to {most}");
+    let [value, min, max] = [value, *limits.start(), *limits.end()].map(readable);
+    let cause = format!("{value} is outside the limits, {min} to {max}");
     Err(Invalid::new(field, cause))
 }
 
@@ -76,7 +77,7 @@ pub fn within_if_given(
 }
 
 /// Checks the length of a list against its limit.
-pub(crate) fn at_most(field: &str, count: usize, limit: usize) -> Result<(), Invalid> {
+pub(crate) fn check_count(field: &str, count: usize, limit: usize) -> Result<(), Invalid> {
     if count <= limit {
         return Ok(());
     }

@@ -49,7 +49,7 @@ pub use ensemble::{
 pub use figures::in_figures;
 pub use invalid::{Invalid, nearest_name, within, within_if_given};
 pub use material::{Material, OneOrThree, Thermal};
-pub use note::{Note, NoteName, Pitch, USUAL_A4_HZ, cents, parse_notes, ratio_of};
+pub use note::{DEFAULT_A4_HZ, Note, NoteName, Pitch, cents, parse_notes, ratio_of};
 pub use scala::{Keymap, Scale};
 pub use scene::{Scene, Thing, ThingKind};
 pub use setup::{Damper, Effects, Layer, Mallet, Sound, Tool, View};

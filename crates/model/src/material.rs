@@ -108,15 +108,16 @@ impl Material {
 
 fn validate_wood(young: [f64; 3], shear: [f64; 3], [xy, xz, yz]: [f64; 3]) -> Result<(), Invalid> {
     let stiffest = young.into_iter().chain(shear).fold(0.0, f64::max);
-    let least = (stiffest / limits::ANISOTROPY).max(*limits::MODULUS_GPA.start());
+    let min_gpa = (stiffest / limits::ANISOTROPY).max(*limits::MODULUS_GPA.start());
     for (field, moduli) in [("young_gpa", young), ("shear_gpa", shear)] {
         for modulus in moduli {
-            within(field, modulus, least..=*limits::MODULUS_GPA.end())?;
+            within(field, modulus, min_gpa..=*limits::MODULUS_GPA.end())?;
         }
     }
     // The compliance is positive definite when its leading minors are positive.
-    let (yx, zx, zy) =
-        (xy * young[1] / young[0], xz * young[2] / young[0], yz * young[2] / young[1]);
+    let yx = xy * young[1] / young[0];
+    let zx = xz * young[2] / young[0];
+    let zy = yz * young[2] / young[1];
     let determinant = 1.0 - xy * yx - xz * zx - yz * zy - 2.0 * xy * yz * zx;
     if xy * yx < 1.0 && determinant > 1e-3 {
         return Ok(());

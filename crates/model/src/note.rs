@@ -12,7 +12,7 @@ use crate::{limits, within};
 const NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
 const A4: f64 = 69.0;
 /// The reference pitch, unless a tuning gives another.
-pub const USUAL_A4_HZ: f64 = 440.0;
+pub const DEFAULT_A4_HZ: f64 = 440.0;
 
 /// The interval from `reference_hz` up to `hz`.
 pub fn cents(hz: f64, reference_hz: f64) -> f64 {
@@ -61,14 +61,14 @@ impl Note {
     }
 
     /// The same at the usual reference pitch.
-    pub fn usual_hz(self) -> f64 {
-        self.hz(USUAL_A4_HZ)
+    pub fn default_hz(self) -> f64 {
+        self.hz(DEFAULT_A4_HZ)
     }
 
     /// The key nearest to a frequency at that pitch, and the cents from it up to the frequency.
     pub fn naming(hz: f64) -> (Self, f64) {
-        let note = Self::nearest(hz, USUAL_A4_HZ);
-        (note, cents(hz, note.usual_hz()))
+        let note = Self::nearest(hz, DEFAULT_A4_HZ);
+        (note, cents(hz, note.default_hz()))
     }
 
     /// Semitones from `other` up to this key.
@@ -229,7 +229,8 @@ pub fn parse_notes(typed: &str) -> Result<Vec<Pitch>, String> {
     let mut pitches = Vec::new();
     for item in typed.split(',') {
         if let Some((first, last)) = item.split_once("..") {
-            let (Note(first), Note(last)) = (first.parse()?, last.parse()?);
+            let Note(first) = first.parse()?;
+            let Note(last) = last.parse()?;
             pitches
                 .extend((first.min(last)..=first.max(last)).map(|number| Pitch::Key(Note(number))));
         } else {

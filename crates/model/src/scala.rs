@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{Invalid, Note, limits, within};
 
-const MOST_DEGREES: f64 = 10_000.0;
+const MAX_DEGREES: f64 = 10_000.0;
 
 /// The steps of a scale.
 #[derive(Debug, Clone, PartialEq)]
@@ -96,7 +96,7 @@ fn pitch_cents(line: &str) -> Result<f64, String> {
 
 impl Scale {
     /// The largest file of either kind that is read.
-    pub const MOST_BYTES: u64 = 1 << 20;
+    pub const MAX_BYTES: u64 = 1 << 20;
 
     /// Reads a .scl file.
     pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
@@ -104,7 +104,7 @@ impl Scale {
         let mut lines = Lines::new(&text);
         // The description, which may be blank.
         lines.0.next();
-        let count = lines.whole("the number of degrees", 1.0..=MOST_DEGREES)? as usize;
+        let count = lines.whole("the number of degrees", 1.0..=MAX_DEGREES)? as usize;
         let pitches = std::iter::from_fn(|| lines.next(pitch_cents)).take(count);
         let degrees_cents: Vec<_> = pitches.collect::<Result<_, _>>()?;
         if degrees_cents.len() < count {
@@ -132,12 +132,13 @@ impl Keymap {
     pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let mut lines = Lines::new(&text);
-        let size = lines.whole("the size of the map", 0.0..=MOST_DEGREES)? as usize;
+        let size = lines.whole("the size of the map", 0.0..=MAX_DEGREES)? as usize;
         let mut key = |what: &str| lines.whole(what, -256.0..=256.0);
         let keys = key("the first key")?..=key("the last key")?;
-        let (middle, reference) = (key("the middle key")?, key("the reference key")?);
+        let middle = key("the middle key")?;
+        let reference = key("the reference key")?;
         let reference_hz = lines.number("the reference frequency", limits::FREQUENCY_HZ)?;
-        let repeat = lines.whole("the degree of the octave", 0.0..=MOST_DEGREES)?;
+        let repeat = lines.whole("the degree of the octave", 0.0..=MAX_DEGREES)?;
         let entry = |line: &str| match first_word(line) {
             "x" | "X" => Ok(None),
             word => (word.parse::<i16>().map(|degree| Some(degree.into())))
@@ -174,7 +175,8 @@ impl Keymap {
     }
 
     fn cents(&self, scale: &Scale, key: i64) -> Option<f64> {
-        let (steps, size) = (key - self.middle, self.pattern.len() as i64);
+        let steps = key - self.middle;
+        let size = self.pattern.len() as i64;
         if size == 0 {
             return Some(scale.cents(steps));
         }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::invalid::{Invalid, at_most, within, within_if_given};
+use crate::invalid::{Invalid, check_count, within, within_if_given};
 use crate::json::{self, named_enum};
 use crate::version::check_version;
 use crate::{
@@ -107,7 +107,8 @@ impl Default for Scene {
     fn default() -> Self {
         let (schema, name, seconds, gravity_m_s2, wind_m_s, seed, voices) = Default::default();
         let (scale, effects, things) = Default::default();
-        let (version, size_mm) = (FORMAT_VERSION, [1600.0, 1000.0]);
+        let version = FORMAT_VERSION;
+        let size_mm = [1600.0, 1000.0];
         Self {
             schema,
             version,
@@ -141,9 +142,9 @@ impl Scene {
         within_if_given("gravity_m_s2", self.gravity_m_s2, limits::GRAVITY_M_S2)?;
         within_if_given("wind_m_s", self.wind_m_s, 0.0..=limits::SPEED_M_S)?;
         within_if_given("voices", self.voices.map(f64::from), 1.0..=limits::THINGS as f64)?;
-        at_most("scale", self.scale.len(), limits::LISTED)?;
+        check_count("scale", self.scale.len(), limits::LISTED)?;
         self.effects.validate().map_err(|fault| fault.under("effects"))?;
-        at_most("things", self.things.len(), limits::THINGS)?;
+        check_count("things", self.things.len(), limits::THINGS)?;
         Invalid::among("things", &self.things, Thing::validate)
     }
 }
@@ -223,7 +224,8 @@ impl Thing {
     }
 
     fn validate(&self) -> Result<(), Invalid> {
-        let (is_ball, is_loose) = (self.kind == ThingKind::Ball, !self.is_fixed());
+        let is_ball = self.kind == ThingKind::Ball;
+        let is_loose = !self.is_fixed();
         let of_beam = [self.length_mm.is_some(), self.note.is_some(), self.section.is_some()];
         let of_loose =
             [self.cord_mm.is_some(), self.velocity_m_s.is_some(), self.every_s.is_some()];
@@ -266,7 +268,7 @@ impl Thing {
         within_if_given("length_mm", self.length_mm, limits::THING_MM)?;
         self.section
             .iter()
-            .try_for_each(|own| own.validate())
+            .try_for_each(|section| section.validate())
             .map_err(|fault| fault.under("section"))?;
         within("section (its thickness)", self.thickness_mm(), 1.0..=*limits::THING_MM.end())?;
         within_if_given("cord_mm", self.cord_mm, limits::THING_MM)?;

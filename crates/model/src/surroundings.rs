@@ -130,7 +130,8 @@ impl Resonator {
     }
 
     pub(crate) fn validate(&self, body: &Body) -> Result<(), Invalid> {
-        let (is_sealed, is_box) = (self.is_sealed(), self.kind == ResonatorKind::Helmholtz);
+        let is_sealed = self.is_sealed();
+        let is_box = self.kind == ResonatorKind::Helmholtz;
         let particular = [
             ("bore_mm", self.bore_mm.is_some(), !is_sealed),
             ("length_mm", self.length_mm.is_some(), !is_sealed),

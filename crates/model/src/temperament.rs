@@ -1,6 +1,6 @@
 //! The frequency of each key, in any tuning.
 
-use crate::{Invalid, Keymap, Note, Pitch, Scale, USUAL_A4_HZ, limits, within};
+use crate::{DEFAULT_A4_HZ, Invalid, Keymap, Note, Pitch, Scale, limits, within};
 
 /// A tuning.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Temperament {
 
 impl Default for Temperament {
     fn default() -> Self {
-        Self { a4_hz: USUAL_A4_HZ, scale: None, keymap: None, stretch_cents: 0.0, beat_hz: 0.0 }
+        Self { a4_hz: DEFAULT_A4_HZ, scale: None, keymap: None, stretch_cents: 0.0, beat_hz: 0.0 }
     }
 }
 

@@ -35,7 +35,8 @@ fn parse(value: &Value) -> Result<Document, Invalid> {
 
 /// The design with one entry set, named by a JSON pointer.
 fn with(pointer: &str, value: Value) -> Value {
-    let (mut design, (parent, key)) = (design(), pointer.rsplit_once('/').unwrap());
+    let mut design = design();
+    let (parent, key) = pointer.rsplit_once('/').unwrap();
     design.pointer_mut(parent).unwrap()[key] = value;
     design
 }

@@ -7,7 +7,7 @@ use eigentone_model::{Invalid, Patch};
 use crate::flatten::round_centre;
 use crate::point::{Point, distance_to, in_mm};
 use crate::region::{Region, circle_cuts};
-use crate::ring::{Hold, Ring};
+use crate::ring::{BoundaryCondition, Ring};
 use crate::sides::{SideTree, crossing};
 
 /// A rim that passes this share of its radius from a point of the boundary, or grazes a side, is
@@ -15,7 +15,7 @@ use crate::sides::{SideTree, crossing};
 const GRAZE: f64 = 1e-4;
 
 /// Points along a boundary, each with what holds the side that starts there.
-type Chain = Vec<(Point, Hold)>;
+type Chain = Vec<(Point, BoundaryCondition)>;
 
 impl Region {
     /// Cuts out a disc, and clamps the rim that it leaves. The disc may cross any boundary.
@@ -23,10 +23,13 @@ impl Region {
         let centre = Point::from(patch.centre_m());
         let radius = self.clear_radius(centre, patch.radius_m());
         let rim = |from: Point, turn: f64| {
-            round_centre(centre, from, -turn).into_iter().map(|point| (point, Hold::Clamped))
+            round_centre(centre, from, -turn)
+                .into_iter()
+                .map(|point| (point, BoundaryCondition::Clamped))
         };
         let first = centre + Point::x() * radius;
-        let whole_rim = || [(first, Hold::Clamped)].into_iter().chain(rim(first, TAU)).collect();
+        let whole_rim =
+            || [(first, BoundaryCondition::Clamped)].into_iter().chain(rim(first, TAU)).collect();
         // One that is clear of every boundary leaves the rest as it is.
         if self.sides_near(centre, radius).next().is_none() && self.contains(centre) {
             self.rings.push(whole_rim());
@@ -34,7 +37,8 @@ impl Region {
             return Ok(());
         }
 
-        let (mut chains, mut rings) = (Vec::new(), Vec::new());
+        let mut chains = Vec::new();
+        let mut rings = Vec::new();
         for ring in &self.rings {
             let outside = chains_outside(ring, centre, radius);
             if outside.is_empty() && (ring.points[0] - centre).norm() > radius {
@@ -109,8 +113,8 @@ fn chains_outside(ring: &Ring, centre: Point, radius: f64) -> Vec<Chain> {
     }
     let Some(inside) = pieces.iter().position(|piece| !piece.2) else { return Vec::new() };
     pieces.rotate_left(inside);
-    let chain = |run: &[([Point; 2], Hold, bool)]| {
-        let last = (run[run.len() - 1].0[1], Hold::Clamped);
+    let chain = |run: &[([Point; 2], BoundaryCondition, bool)]| {
+        let last = (run[run.len() - 1].0[1], BoundaryCondition::Clamped);
         run.iter().map(|piece| (piece.0[0], piece.1)).chain([last]).collect()
     };
     pieces.split(|piece| !piece.2).filter(|run| !run.is_empty()).map(chain).collect()

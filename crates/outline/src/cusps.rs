@@ -20,8 +20,10 @@ const LONGEST_WEDGE: f64 = 0.01;
 /// A cusp of air is a crack, whose length matters, so it becomes a wedge with the same tip. One of
 /// material becomes a stub of the same area, since a needle's stiffness would drown in rounding.
 pub(crate) fn redrawn(ring: &[Point]) -> Vec<Point> {
-    let ([low, high], count) = (bounds(ring), ring.len());
-    let (size, mut changes) = ((high - low).norm(), BTreeMap::new());
+    let [low, high] = bounds(ring);
+    let count = ring.len();
+    let size = (high - low).norm();
+    let mut changes = BTreeMap::new();
     for tip in (0..count).filter(|&index| turn_at(ring, index).abs() > PI - WIDEST_ANGLE) {
         let walks = |length: f64| [count - 1, 1].map(|step| walk(ring, tip, step, length));
         let gap = |length: f64| {
@@ -34,7 +36,8 @@ pub(crate) fn redrawn(ring: &[Point]) -> Vec<Point> {
         };
         // A wedge widens as the distance from its tip, and a cusp as the square or the cube of it.
         let power = (gap(2.0 * length) / gap(length)).log2();
-        let ([before, after], point) = (walks(length).map(|walk| walk.0), ring[tip]);
+        let [before, after] = walks(length).map(|walk| walk.0);
+        let point = ring[tip];
         let is_material = (point - before).perp(&(after - point)) > 0.0;
         let is_curved = walks(size / 35.0).iter().any(|walk| walk.1.len() > 1);
         let is_needle = is_material && is_curved && length < LONGEST_WEDGE * size;
@@ -53,7 +56,8 @@ pub(crate) fn redrawn(ring: &[Point]) -> Vec<Point> {
 
 /// The place some way round a ring from one of its points, and the points that lie between.
 fn walk(points: &[Point], from: usize, step: usize, mut length: f64) -> (Point, Vec<usize>) {
-    let (mut index, mut passed) = (from, Vec::new());
+    let mut index = from;
+    let mut passed = Vec::new();
     loop {
         let next = (index + step) % points.len();
         let side = (points[next] - points[index]).norm();

@@ -8,12 +8,13 @@ use crate::point::{Point, angle_between};
 /// A curve turns by about this much, one degree, at each of its points.
 const STEP: f64 = std::f64::consts::PI / 180.0;
 
-/// The points of a path, or `None` if there are more than `most`.
-pub(crate) fn flatten(path: &Path, most: usize) -> Option<Vec<Point>> {
+/// The points of a path, or `None` if there are more than `max_points`.
+pub(crate) fn flatten(path: &Path, max_points: usize) -> Option<Vec<Point>> {
     let in_metres = |mm: [f64; 2]| Point::from(mm) / 1e3;
     let mut points = vec![in_metres(path.start_mm)];
     for &Segment { to_mm, bulge, controls_mm } in &path.segments {
-        let (from, to) = (points[points.len() - 1], in_metres(to_mm));
+        let from = points[points.len() - 1];
+        let to = in_metres(to_mm);
         match (bulge.filter(|bulge| bulge.abs() > 1e-9), controls_mm) {
             (Some(bulge), _) => points.extend(between_ends(4.0 * bulge.atan().abs(), |share| {
                 on_arc(from, to, bulge, share)
@@ -24,7 +25,7 @@ pub(crate) fn flatten(path: &Path, most: usize) -> Option<Vec<Point>> {
             _ => {}
         }
         points.push(to);
-        if points.len() > most {
+        if points.len() > max_points {
             return None;
         }
     }

@@ -16,7 +16,7 @@ mod triangulation;
 pub use flatten::{on_arc, on_cubic};
 pub use point::{Point, angle_between, bounds, in_mm, midpoints, nearest_share};
 pub use region::Region;
-pub use ring::{Hold, Ring};
+pub use ring::{BoundaryCondition, Ring};
 pub use sides::SideTree;
 pub use triangulation::{
     Fineness, fill, fill_within, smooth_runs, spaced, steps, triangles_within,

@@ -3,7 +3,7 @@
 use eigentone_model::{Contour, Invalid, Support};
 
 use crate::point::{Point, distance_to, in_mm, nearest_share};
-use crate::ring::{Hold, MOST_POINTS, Ring};
+use crate::ring::{BoundaryCondition, MAX_POINTS, Ring};
 use crate::sides::{SideTree, crossing};
 
 /// A stretch of support may miss the boundary by this share of the region's size.
@@ -26,20 +26,22 @@ impl Region {
         let name = |ring: usize| {
             if ring == 0 { outline_field.into() } else { format!("holes[{}]", ring - 1) }
         };
-        let (mut rings, mut points) = (Vec::new(), 0);
+        let mut rings = Vec::new();
+        let mut points = 0;
         for (index, contour) in std::iter::once(outline).chain(holes).enumerate() {
             rings.push(Ring::new(contour, index > 0).map_err(|fault| fault.under(&name(index)))?);
             points += rings[index].points.len();
-            if points > MOST_POINTS {
+            if points > MAX_POINTS {
                 return Err(Invalid::new(
                     "holes",
-                    format!("their curves need more than the limit of {MOST_POINTS} points"),
+                    format!("their curves need more than the limit of {MAX_POINTS} points"),
                 ));
             }
         }
         for (index, hole) in rings.iter().enumerate().skip(1) {
-            let ([low, high], [least, most]) = (hole.bounds(), rings[0].bounds());
-            if (low - most).max() > 0.0 || (least - high).max() > 0.0 {
+            let [low, high] = hole.bounds();
+            let [outline_low, outline_high] = rings[0].bounds();
+            if (low - outline_high).max() > 0.0 || (outline_low - high).max() > 0.0 {
                 return Err(Invalid::new(name(index), format!("lies outside the {outline_field}")));
             }
         }
@@ -113,9 +115,11 @@ impl Region {
 
     /// Holds the boundary that a support names. A patch holds whatever boundary lies in it.
     pub fn hold(&mut self, support: &Support) -> Result<(), Invalid> {
-        let (hold, reach) = (Hold::from(support.grip), REACH * self.size_m());
+        let hold = BoundaryCondition::from(support.grip);
+        let reach = REACH * self.size_m();
         let count = |rings: &[Ring]| rings.iter().map(|ring| ring.points.len()).sum::<usize>();
-        let (mut any, points) = (false, count(&self.rings));
+        let mut any = false;
+        let points = count(&self.rings);
         if let (Some(from), Some(to)) = (support.from_mm, support.to_mm) {
             let stretch = [from, to].map(|mm| Point::from(mm) / 1e3);
             for ring in &mut self.rings {
@@ -123,7 +127,8 @@ impl Region {
                 any |= ring.hold(hold, |point| distance_to(stretch, point) <= 2.0 * reach);
             }
         } else if let Some(patch) = support.patch() {
-            let (centre, radius) = (Point::from(patch.centre_m()), patch.radius_m());
+            let centre = Point::from(patch.centre_m());
+            let radius = patch.radius_m();
             for ring in &mut self.rings {
                 let cuts: Vec<_> =
                     ring.sides().flat_map(|side| circle_cuts(side, centre, radius)).collect();
@@ -147,8 +152,8 @@ pub(crate) fn circle_cuts(
     radius: f64,
 ) -> impl Iterator<Item = Point> {
     let (length, along) = ((b - a).norm(), (b - a).normalize());
-    let (foot, half) =
-        ((centre - a).dot(&along), (radius.powi(2) - along.perp(&(centre - a)).powi(2)).sqrt());
+    let foot = (centre - a).dot(&along);
+    let half = (radius.powi(2) - along.perp(&(centre - a)).powi(2)).sqrt();
     [foot - half, foot + half]
         .into_iter()
         .filter(move |at| (0.0..=length).contains(at))

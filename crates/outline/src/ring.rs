@@ -7,13 +7,13 @@ use crate::flatten::flatten;
 use crate::point::{Point, angle_between, bounds, distance_to, nearest_share, turn_at};
 
 /// Points closer than this share of a contour's size are one.
-const WELD: f64 = 1e-6;
+const WELD_TOLERANCE: f64 = 1e-6;
 /// The points of one flattened contour, or of all those of a part. A drawing may have four times as many.
-pub(crate) const MOST_POINTS: usize = 2_000_000;
+pub(crate) const MAX_POINTS: usize = 2_000_000;
 
 /// What holds a stretch of boundary. The later is the firmer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hold {
+pub enum BoundaryCondition {
     /// Nothing holds the side.
     Free,
     /// A revolved body's axis, which is no boundary in 3-D.
@@ -24,7 +24,7 @@ pub enum Hold {
     Clamped,
 }
 
-impl From<Grip> for Hold {
+impl From<Grip> for BoundaryCondition {
     fn from(grip: Grip) -> Self {
         if grip == Grip::Clamped { Self::Clamped } else { Self::Pinned }
     }
@@ -36,18 +36,18 @@ pub struct Ring {
     /// The corners, in order.
     pub points: Vec<Point>,
     /// For the side that starts at each point.
-    pub holds: Vec<Hold>,
+    pub holds: Vec<BoundaryCondition>,
 }
 
 impl Ring {
     /// Flattens a contour, and winds it so that the material is on its left. It may cross itself.
     pub(crate) fn new(contour: &Contour, is_hole: bool) -> Result<Self, Invalid> {
         let too_many = || {
-            Invalid::new("", format!("its curves need more than the limit of {MOST_POINTS} points"))
+            Invalid::new("", format!("its curves need more than the limit of {MAX_POINTS} points"))
         };
-        let all = flatten(&contour.to_path(), MOST_POINTS).ok_or_else(too_many)?;
+        let all = flatten(&contour.to_path(), MAX_POINTS).ok_or_else(too_many)?;
         let [low, high] = bounds(&all);
-        let weld = WELD * (high - low).norm();
+        let weld = WELD_TOLERANCE * (high - low).norm();
         let is_idle = |a: Point, b: Point, c: Point| {
             (b - a).norm() <= weld
                 || (distance_to([a, c], b) <= weld && angle_between(b - a, c - b).abs() < 1e-5)
@@ -83,7 +83,7 @@ impl Ring {
     }
 
     fn free(points: Vec<Point>) -> Self {
-        Self { holds: vec![Hold::Free; points.len()], points }
+        Self { holds: vec![BoundaryCondition::Free; points.len()], points }
     }
 
     /// Its points in order.
@@ -137,10 +137,12 @@ impl Ring {
     }
 
     /// Holds each side whose ends both pass a test, and says whether any did.
-    pub fn hold(&mut self, hold: Hold, is_held: impl Fn(Point) -> bool) -> bool {
+    pub fn hold(&mut self, hold: BoundaryCondition, is_held: impl Fn(Point) -> bool) -> bool {
         let mut any = false;
         for index in 0..self.points.len() {
-            if self.holds[index] != Hold::Axis && self.side(index).into_iter().all(&is_held) {
+            if self.holds[index] != BoundaryCondition::Axis
+                && self.side(index).into_iter().all(&is_held)
+            {
                 (self.holds[index], any) = (self.holds[index].max(hold), true);
             }
         }
@@ -153,8 +155,8 @@ impl Ring {
     }
 }
 
-impl FromIterator<(Point, Hold)> for Ring {
-    fn from_iter<Points: IntoIterator<Item = (Point, Hold)>>(points: Points) -> Self {
+impl FromIterator<(Point, BoundaryCondition)> for Ring {
+    fn from_iter<Points: IntoIterator<Item = (Point, BoundaryCondition)>>(points: Points) -> Self {
         let (points, holds) = points.into_iter().unzip();
         Self { points, holds }
     }

@@ -45,8 +45,8 @@ impl SideTree {
     }
 
     /// The rings that enclose a point, in rising order, leaving out the one that it lies on.
-    pub(crate) fn enclosing(&self, point: Point, own: usize) -> Vec<usize> {
-        let mut met: Vec<_> = self.above(point).filter(|&ring| ring != own).collect();
+    pub(crate) fn enclosing(&self, point: Point, home_ring: usize) -> Vec<usize> {
+        let mut met: Vec<_> = self.above(point).filter(|&ring| ring != home_ring).collect();
         met.sort_unstable();
         met.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect()
     }
@@ -85,12 +85,12 @@ pub(crate) fn crossing(rings: &[Ring], sides: &SideTree) -> Option<([usize; 2], 
                     Some(c.lerp(&d, left[0] / (left[0] - left[1])))
                 } else {
                     // Along one ring, near neighbours are close without touching.
-                    let is_own_end = other.0 == ring && points.before(other.1) == index;
+                    let is_shared_end = other.0 == ring && points.before(other.1) == index;
                     let is_near = other.0 == ring
                         && (c - a).norm().min((c - b).norm()) < touch
                         && index.abs_diff(other.1) < 3
                         && !doubles_back(points, [index, other.1], touch);
-                    (!is_own_end && !is_near && distance_to([a, b], c) < touch).then_some(c)
+                    (!is_shared_end && !is_near && distance_to([a, b], c) < touch).then_some(c)
                 };
                 place.map(|place| ([ring.min(other.0), ring.max(other.0)], place))
             })

@@ -14,7 +14,8 @@ const LONG_RING: usize = 5000;
 
 /// A closed curve with no more points than its bends need, and none further apart than the size.
 pub fn spaced(ring: &[Point], Fineness { size_m, turn }: Fineness) -> Vec<Point> {
-    let (mut kept, mut turned) = (Vec::new(), f64::INFINITY);
+    let mut kept = Vec::new();
+    let mut turned = f64::INFINITY;
     for (index, &point) in ring.iter().enumerate() {
         turned += turn_at(ring, index).abs();
         let next = ring[(index + 1) % ring.len()];

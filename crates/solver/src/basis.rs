@@ -5,14 +5,14 @@ use std::slice;
 use faer::{Mat, MatRef, Side};
 
 use crate::block::{Block, LANES, Row, Weights, add_products, inner, multiply, products};
-use crate::{Error, Symmetric};
+use crate::{Error, SymmetricMatrix};
 
 /// New columns may overlap old ones by this much. An eigenvalue then errs by about its square.
-const MOST_OVERLAP: f64 = 1e-9;
+const MAX_OVERLAP: f64 = 1e-9;
 
 /// Columns V, in blocks. Where a block brought too few new directions, its last lanes are zero.
 pub(crate) struct Basis<'a> {
-    mass: &'a Symmetric,
+    mass: &'a SymmetricMatrix,
     pub(crate) blocks: Vec<Block>,
     /// MV, for the blocks from `recent` on.
     weighted: Vec<Block>,
@@ -23,7 +23,7 @@ pub(crate) struct Basis<'a> {
 }
 
 impl<'a> Basis<'a> {
-    pub(crate) fn new(mass: &'a Symmetric) -> Self {
+    pub(crate) fn new(mass: &'a SymmetricMatrix) -> Self {
         Self {
             mass,
             blocks: Vec::new(),
@@ -55,36 +55,38 @@ impl<'a> Basis<'a> {
         let large = inner(&self.weighted, &columns);
         subtract(&mut columns, &self.blocks[self.recent..], &large);
         let weighted = multiply(self.mass, &columns);
-        let (mut rough, mut coordinates) =
-            ([columns, weighted], vec![Weights::zeros(); self.blocks.len()]);
-        let mut squares = gram(&rough);
-        if !self.is_clear(&rough[1], &squares, &large) {
-            coordinates = self.clean(&mut rough);
-            squares = gram(&rough);
+        let mut candidates = [columns, weighted];
+        let mut coordinates = vec![Weights::zeros(); self.blocks.len()];
+        let mut squares = gram(&candidates);
+        if !self.is_orthogonal_enough(&candidates[1], &squares, &large) {
+            coordinates = self.reorthogonalise(&mut candidates);
+            squares = gram(&candidates);
         }
 
-        let lost = |lane: usize| coordinates.iter().map(move |own| own.column(lane).norm_squared());
+        let lost =
+            |lane: usize| coordinates.iter().map(move |block| block.column(lane).norm_squared());
         let has_cancelled = (0..LANES).any(|lane| lost(lane).sum::<f64>() > squares[(lane, lane)]);
         coordinates[self.recent..].iter_mut().zip(large).for_each(|(sum, large)| *sum += large);
 
-        let scale = |lane: usize| Some(squares[(lane, lane)]).filter(|&own| own > 0.0);
-        let scales = std::array::from_fn(|lane| scale(lane).map_or(0.0, |own| own.sqrt().recip()));
-        let (mut count, least, weights) = orthonormalising(&squares, scales, 1e-12)?;
-        let mut own = weights.transpose() * squares;
-        rough = rough.map(|block| products(&[block], &[weights]));
-        if has_cancelled || least < 1e-5 {
+        let scale = |lane: usize| Some(squares[(lane, lane)]).filter(|&square| square > 0.0);
+        let scales =
+            std::array::from_fn(|lane| scale(lane).map_or(0.0, |square| square.sqrt().recip()));
+        let (mut count, min_square, weights) = orthonormalising_weights(&squares, scales, 1e-12)?;
+        let mut new_coordinates = weights.transpose() * squares;
+        candidates = candidates.map(|block| products(&[block], &[weights]));
+        if has_cancelled || min_square < 1e-5 {
             // Normalising magnified the rounding, so once more. A column that shrinks now was noise.
-            self.clean(&mut rough);
-            let squares = gram(&rough);
-            let (left, _, again) = orthonormalising(&squares, [1.0; LANES], 0.25)?;
-            (count, own) = (left, again.transpose() * squares * own);
-            rough = rough.map(|block| products(&[block], &[again]));
+            self.reorthogonalise(&mut candidates);
+            let squares = gram(&candidates);
+            let (left, _, again) = orthonormalising_weights(&squares, [1.0; LANES], 0.25)?;
+            (count, new_coordinates) = (left, again.transpose() * squares * new_coordinates);
+            candidates = candidates.map(|block| products(&[block], &[again]));
         }
         if count > 0 {
-            let [columns, weighted] = rough;
+            let [columns, weighted] = candidates;
             self.blocks.push(columns);
             self.weighted.push(weighted);
-            coordinates.push(own);
+            coordinates.push(new_coordinates);
         }
         Ok((count, coordinates))
     }
@@ -92,19 +94,19 @@ impl<'a> Basis<'a> {
     /// Whether some columns C, given as MC and CᵀMC, need no further cleaning once their parts
     /// along the recent blocks are `lost`. Rounding takes several steps to build up, and a pass over
     /// the whole basis is the larger part of a step.
-    fn is_clear(&self, weighted: &Block, squares: &Weights, lost: &[Weights]) -> bool {
+    fn is_orthogonal_enough(&self, weighted: &Block, squares: &Weights, lost: &[Weights]) -> bool {
         let Some(root) = squares.cholesky() else { return false };
         // The size of some coordinates, once the columns are normalised.
-        let size = |own: &Weights| {
-            root.l_dirty().solve_lower_triangular_unchecked(&own.transpose()).norm()
+        let size = |coordinates: &Weights| {
+            root.l_dirty().solve_lower_triangular_unchecked(&coordinates.transpose()).norm()
         };
         lost.iter().map(size).sum::<f64>() < 1e3
             && (self.recent == 0
-                || size(&inner(slice::from_ref(&self.mixture), weighted)[0]) < MOST_OVERLAP)
+                || size(&inner(slice::from_ref(&self.mixture), weighted)[0]) < MAX_OVERLAP)
     }
 
     /// Removes from some columns, beside their product with M, what lies along any of its blocks.
-    fn clean(&self, [columns, weighted]: &mut [Block; 2]) -> Vec<Weights> {
+    fn reorthogonalise(&self, [columns, weighted]: &mut [Block; 2]) -> Vec<Weights> {
         let overlap = inner(&self.blocks, weighted);
         subtract(columns, &self.blocks, &overlap);
         *weighted = multiply(self.mass, columns);
@@ -132,23 +134,23 @@ impl<'a> Basis<'a> {
 }
 
 fn subtract(columns: &mut [Row], blocks: &[Block], coordinates: &[Weights]) {
-    add_products(columns, blocks, &coordinates.iter().map(|own| -own).collect::<Vec<_>>());
+    add_products(columns, blocks, &coordinates.iter().map(|weights| -weights).collect::<Vec<_>>());
 }
 
 fn gram([columns, weighted]: &[Block; 2]) -> Weights {
     inner(slice::from_ref(weighted), columns)[0]
 }
 
-/// Diagonalises a scaled Gram matrix, and drops directions whose square is under `least`. Returns
+/// Diagonalises a scaled Gram matrix, and drops directions whose square is under `min_square`. Returns
 /// how many it kept, their least square, and the weights that make them.
-fn orthonormalising(
+fn orthonormalising_weights(
     gram: &Weights,
     scales: [f64; LANES],
-    least: f64,
+    min_square: f64,
 ) -> Result<(usize, f64, Weights), Error> {
     let scaled = Mat::from_fn(LANES, LANES, |i, j| scales[i] * gram[(i, j)] * scales[j]);
     let (squares, axes) = largest_first(scaled.as_ref())?;
-    let kept = squares.iter().take_while(|&&square| square > least).count();
+    let kept = squares.iter().take_while(|&&square| square > min_square).count();
     let weights =
         Weights::from_fn(
             |i, j| {
@@ -164,7 +166,8 @@ pub(crate) fn largest_first(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f6
     let scale = matrix.norm_max().max(f64::MIN_POSITIVE);
     let eigen =
         (matrix / scale).self_adjoint_eigen(Side::Upper).map_err(|_| Error::NotConverged)?;
-    let (values, mut order) = (eigen.S().column_vector(), Vec::from_iter(0..matrix.ncols()));
+    let values = eigen.S().column_vector();
+    let mut order = Vec::from_iter(0..matrix.ncols());
     order.sort_by(|&a, &b| values[b].abs().total_cmp(&values[a].abs()));
     let axes = Mat::from_fn(order.len(), order.len(), |i, j| eigen.U()[(i, order[j])]);
     Ok((order.iter().map(|&index| scale * values[index]).collect(), axes))

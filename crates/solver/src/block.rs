@@ -7,13 +7,13 @@ use nalgebra::{DMatrixView, SMatrix};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
-use crate::Symmetric;
+use crate::SymmetricMatrix;
 
 pub(crate) const LANES: usize = 8;
 /// The rows in one piece of a product, which stay in the nearest cache.
 const PIECE: usize = 256;
 /// Waking another thread costs more than a pass over fewer rows does.
-const LEAST_ROWS: usize = 40_000;
+const MIN_ROWS: usize = 40_000;
 
 /// One entry of each column of a block.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -68,11 +68,11 @@ pub(crate) fn scatter<S: Simd, const N: usize>(
 ) {
     let weights = weights.map(|weights| &weights[..sums.len()]);
     for (j, sum) in sums.iter_mut().enumerate() {
-        let mut own = *sum;
+        let mut total = *sum;
         for a in 0..N {
-            own.add(simd, weights[a][j], &rows[a]);
+            total.add(simd, weights[a][j], &rows[a]);
         }
-        *sum = own;
+        *sum = total;
     }
 }
 
@@ -95,7 +95,7 @@ pub(crate) fn unpack(block: &[Row], count: usize, columns: &mut Vec<f64>) {
 
 /// AᵀB for each of some blocks A.
 pub(crate) fn inner(each: &[Block], block: &[Row]) -> Vec<Weights> {
-    let share = (LEAST_ROWS / each.len().max(1)).next_multiple_of(PIECE).max(PIECE);
+    let share = (MIN_ROWS / each.len().max(1)).next_multiple_of(PIECE).max(PIECE);
     let of_share = |(index, block): (usize, &[Row])| {
         Arch::new().dispatch(Inner { each, first: index * share, block })
     };
@@ -105,9 +105,9 @@ pub(crate) fn inner(each: &[Block], block: &[Row]) -> Vec<Weights> {
 
 /// Adds A·W, for each of some blocks A and its weights W.
 pub(crate) fn add_products(sum: &mut [Row], each: &[Block], weights: &[Weights]) {
-    let as_rows = |own: &Weights| own.transpose().data.0.map(Row);
+    let as_rows = |weights: &Weights| weights.transpose().data.0.map(Row);
     let weights: Vec<_> = weights.iter().map(as_rows).collect();
-    let pieces = sum.par_chunks_mut(PIECE).with_min_len(LEAST_ROWS / PIECE / each.len().max(1));
+    let pieces = sum.par_chunks_mut(PIECE).with_min_len(MIN_ROWS / PIECE / each.len().max(1));
     pieces.enumerate().for_each(|(index, sum)| {
         Arch::new().dispatch(Products { sum, each, first: index * PIECE, weights: &weights });
     });
@@ -121,7 +121,7 @@ pub(crate) fn products(each: &[Block], weights: &[Weights]) -> Block {
 }
 
 /// The product with the whole of a matrix.
-pub(crate) fn multiply(lower: &Symmetric, block: &[Row]) -> Block {
+pub(crate) fn multiply(lower: &SymmetricMatrix, block: &[Row]) -> Block {
     Arch::new().dispatch(Sparse { lower, block })
 }
 
@@ -183,7 +183,7 @@ impl WithSimd for Products<'_> {
 }
 
 struct Sparse<'a> {
-    lower: &'a Symmetric,
+    lower: &'a SymmetricMatrix,
     block: &'a [Row],
 }
 
@@ -192,9 +192,11 @@ impl WithSimd for Sparse<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Block {
-        let (input, mut output) = (self.block, vec![Row::default(); self.block.len()]);
+        let input = self.block;
+        let mut output = vec![Row::default(); self.block.len()];
         for (column, along) in input.iter().enumerate() {
-            let ((rows, values), mut across) = (self.lower.column(column), output[column]);
+            let (rows, values) = self.lower.column(column);
+            let mut across = output[column];
             for (&row, &value) in rows.iter().zip(values) {
                 across.add(simd, value, &input[row as usize]);
                 output[row as usize].add(simd, value, along);

@@ -7,15 +7,15 @@ use std::sync::atomic::AtomicBool;
 
 use nalgebra::DMatrix;
 
-use crate::Dense;
+use crate::DenseSolver;
 use crate::block::{self, LANES, Weights};
 use crate::factor::Factor;
-use crate::{Eigenpairs, Search, Symmetric};
+use crate::{Eigenpairs, Search, SymmetricMatrix};
 
 /// Up to `search.count` pairs. `factor` is that of K − σM, and serves only to measure their residuals.
 pub(crate) fn lowest(
-    dense: &dyn Dense,
-    [stiffness, mass]: [&Symmetric; 2],
+    dense: &dyn DenseSolver,
+    [stiffness, mass]: [&SymmetricMatrix; 2],
     factor: &Factor<'_>,
     search: Search<'_>,
 ) -> Result<Eigenpairs, String> {
@@ -27,8 +27,8 @@ pub(crate) fn lowest(
     }
 
     // Below this a value is rounding, and its vector has no mass.
-    let least = mus.last().map_or(0.0, |largest| largest * size as f64 * f64::EPSILON);
-    let mus: Vec<_> = mus.into_iter().rev().take(search.count).filter(|&mu| mu > least).collect();
+    let min_mu = mus.last().map_or(0.0, |largest| largest * size as f64 * f64::EPSILON);
+    let mus: Vec<_> = mus.into_iter().rev().take(search.count).filter(|&mu| mu > min_mu).collect();
     // xᵀMx = μ.
     let vectors =
         DMatrix::from_fn(size, mus.len(), |i, j| columns[(i, size - 1 - j)] / mus[j].sqrt());
@@ -39,8 +39,9 @@ pub(crate) fn lowest(
         let inverses =
             Weights::from_partial_diagonal(&Vec::from_iter(mus.iter().map(|mu| 1.0 / mu)));
         let terms = [image.map_err(|error| error.to_string())?, found];
-        let misses = block::products(&terms, &[inverses, -Weights::identity()]);
-        let squares = block::inner(&[block::multiply(mass, &misses)], &misses)[0];
+        let residual_vectors = block::products(&terms, &[inverses, -Weights::identity()]);
+        let squares =
+            block::inner(&[block::multiply(mass, &residual_vectors)], &residual_vectors)[0];
         residuals.extend((0..mus.len()).map(|lane| squares[(lane, lane)].abs().sqrt()));
     }
     Ok(Eigenpairs {
@@ -52,7 +53,7 @@ pub(crate) fn lowest(
 }
 
 /// The lower triangle of K, with each spring's row replaced by its k·c·cᵀ.
-fn without_springs(stiffness: &Symmetric, size: usize) -> DMatrix<f64> {
+fn without_springs(stiffness: &SymmetricMatrix, size: usize) -> DMatrix<f64> {
     let bordered = stiffness.to_dense();
     let mut plain = bordered.view((0, 0), (size, size)).into_owned();
     for spring in size..stiffness.size() {

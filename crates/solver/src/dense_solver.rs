@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 /// A dense generalised eigensolver, and what to do when it falls short.
-pub trait Dense: Sync {
+pub trait DenseSolver: Sync {
     /// Whether it should have a problem of this size.
     fn takes(&self, unknowns: usize) -> bool;
 

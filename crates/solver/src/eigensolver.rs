@@ -7,17 +7,17 @@ use rayon::prelude::*;
 
 use crate::block::{self, Block, LANES};
 use crate::factor::Factor;
-use crate::lanczos::{self, Quest};
+use crate::lanczos::{self, LanczosRequest};
 use crate::layout::{self, Panel};
-use crate::{Eigenpairs, Error, Job, Search, Symmetric, dense};
+use crate::{Eigenpairs, Error, Job, Search, SymmetricMatrix, dense};
 
 /// A start of more columns is not used, since one block of noise reaches them with less work.
-pub const MOST_GUESSES: usize = 3 * LANES;
+pub const MAX_GUESSES: usize = 3 * LANES;
 
 /// K and M with their shared symbolic factorisation.
 pub struct Eigensolver {
-    stiffness: Symmetric,
-    pub(crate) mass: Symmetric,
+    stiffness: SymmetricMatrix,
+    pub(crate) mass: SymmetricMatrix,
     panels: Vec<Panel>,
 }
 
@@ -28,8 +28,12 @@ impl Eigensolver {
     /// K may have more rows than M. Each is the force in a spring: it holds the spring's stretch c
     /// for each unknown, and minus its compliance 1/k on the diagonal. That acts as k·c·cᵀ would,
     /// without joining all those unknowns to each other.
-    pub fn new(stiffness: impl Into<Symmetric>, mass: impl Into<Symmetric>) -> Result<Self, Error> {
-        let (stiffness, mass) = (stiffness.into(), mass.into());
+    pub fn new(
+        stiffness: impl Into<SymmetricMatrix>,
+        mass: impl Into<SymmetricMatrix>,
+    ) -> Result<Self, Error> {
+        let stiffness = stiffness.into();
+        let mass = mass.into();
         let panels = layout::panels(&stiffness)?;
         Ok(Self { stiffness, mass, panels })
     }
@@ -49,7 +53,8 @@ impl Eigensolver {
         search: Search<'_>,
         job: impl Into<Job<'a>>,
     ) -> Result<Eigenpairs, Error> {
-        let (job, size) = (job.into(), self.unknowns());
+        let job = job.into();
+        let size = self.unknowns();
         let search = Search { count: search.count.min(size), ..search };
         let dense = job.dense.filter(|dense| dense.takes(size));
         if search.count == 0 {
@@ -61,8 +66,8 @@ impl Eigensolver {
         let iterate = |known: Option<&DMatrix<f64>>| {
             let (start, is_warm) = self.start(known, search.count);
             let Search { count, residual, .. } = search;
-            let quest = Quest { count, radius: None, residual, is_warm };
-            job.within(0.5..1.0, |job| lanczos::run(&factor, &self.mass, start, quest, job))
+            let request = LanczosRequest { count, radius: None, residual, is_warm };
+            job.within(0.5..1.0, |job| lanczos::run(&factor, &self.mass, start, request, job))
         };
         let Some(dense) = dense else { return iterate(search.start) };
         let is_met = |residual: &&f64| **residual <= search.residual;
@@ -79,7 +84,7 @@ impl Eigensolver {
     }
 
     /// A function that gives (K − σM)⁻¹b for each column b, at a shift below the spectrum.
-    pub fn statics<'a>(
+    pub fn static_solver<'a>(
         &'a self,
         shift: f64,
         job: Job<'a>,
@@ -87,7 +92,7 @@ impl Eigensolver {
         let factor = self.definite_factor(shift, job)?;
         Ok(move |loads: &DMatrix<f64>| {
             let solved =
-                block::split(loads.as_view()).into_iter().map(|own| factor.solve(own, job));
+                block::split(loads.as_view()).into_iter().map(|block| factor.solve(block, job));
             let blocks = solved.collect::<Result<Vec<_>, _>>()?;
             Ok(loads
                 .map_with_location(|row, column, _| blocks[column / LANES][row].0[column % LANES]))
@@ -96,11 +101,12 @@ impl Eigensolver {
 
     /// The blocks to start from, and whether they hold a guess at every pair.
     fn start(&self, known: Option<&DMatrix<f64>>, count: usize) -> (Vec<Block>, bool) {
-        let mut noise = lanczos::noise(&self.mass, 1, 0);
-        let Some(known) = known.filter(|known| (1..=MOST_GUESSES).contains(&known.ncols())) else {
+        let mut noise = lanczos::random_blocks(&self.mass, 1, 0);
+        let Some(known) = known.filter(|known| (1..=MAX_GUESSES).contains(&known.ncols())) else {
             return (noise, false);
         };
-        let (mut blocks, taken) = (block::split(known.as_view()), (known.ncols() - 1) % LANES + 1);
+        let mut blocks = block::split(known.as_view());
+        let taken = (known.ncols() - 1) % LANES + 1;
         for (row, noise) in blocks.last_mut().into_iter().flatten().zip(noise.remove(0)) {
             row.0[taken..].copy_from_slice(&noise.0[taken..]);
         }
@@ -136,9 +142,10 @@ impl Eigensolver {
     ///
     /// The vector's inertia f = M x is put on this model, whose compliance fᵀ(K − σM)⁻¹f is then
     /// 1/(λ − σ).
-    pub fn coarsened<'a>(
+    pub fn coarse_eigenvalues<'a>(
         &self,
-        (finer, vectors): (&Self, DMatrixView<'_, f64>),
+        finer: &Self,
+        vectors: DMatrixView<'_, f64>,
         places: &[Option<usize>],
         shift: f64,
         job: impl Into<Job<'a>>,
@@ -178,7 +185,8 @@ impl Eigensolver {
         let Some(&highest) = clear.map(|pair| &pair[1]).or(found.values.first()) else {
             return Ok(found);
         };
-        let (ceiling, job) = (under(highest), job.into());
+        let ceiling = under(highest);
+        let job = job.into();
         let exact = self.count_below(ceiling, job)?;
         let below = |found: &Eigenpairs| found.values.partition_point(|&value| value < ceiling);
         let count = found.values.len() + exact.saturating_sub(below(&found));
@@ -192,10 +200,10 @@ impl Eigensolver {
             } else {
                 let extra = (exact - below(&found) + attempt).div_ceil(LANES);
                 let mut start = block::split(found.vectors.as_view());
-                start.extend(lanczos::noise(&self.mass, extra, attempt as u64 + 1));
-                let quest = Quest { count, radius: None, residual, is_warm: false };
+                start.extend(lanczos::random_blocks(&self.mass, extra, attempt as u64 + 1));
+                let request = LanczosRequest { count, radius: None, residual, is_warm: false };
                 let factor = self.definite_factor(search.shift, job)?;
-                lanczos::run(&factor, &self.mass, start, quest, job)?
+                lanczos::run(&factor, &self.mass, start, request, job)?
             };
         }
         if below(&found) >= exact { Ok(found) } else { Err(Error::NotConverged) }

@@ -26,7 +26,7 @@ pub(crate) fn eliminate(panel: &mut [f64], width: usize) -> Result<Vec<f64>, Err
 
 /// Solves L x = b in place, given the rows of −L, which lie `width` apart.
 #[inline(always)]
-fn forward<S: Simd>(simd: S, (lower, width): (&[f64], usize), block: &mut [Row]) {
+fn forward<S: Simd>(simd: S, lower: &[f64], width: usize, block: &mut [Row]) {
     for top in (0..block.len()).step_by(4) {
         let (known, rest) = block.split_at_mut(top);
         let last = rest.len() - 1;
@@ -73,31 +73,33 @@ impl WithSimd for Square<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let Self { square, width } = self;
-        let (mut pivots, mut scales) = (Vec::with_capacity(width), Vec::with_capacity(width));
+        let mut pivots = Vec::with_capacity(width);
+        let mut scales = Vec::with_capacity(width);
         let mut block = vec![Row::default(); width];
         for top in (0..width).step_by(LANES) {
             let end = width.min(top + LANES);
             let (done, band) = square[..end * width].split_at_mut(top * width);
             load(band, width, &mut block[..end]);
-            let (known, own) = block[..end].split_at_mut(top);
-            forward(simd, (done, width), known);
+            let (known, diagonal) = block[..end].split_at_mut(top);
+            forward(simd, done, width, known);
             store(known, &scales, band, width);
 
-            let last = own.len() - 1;
-            for (sums, first) in own.chunks_mut(4).zip((0..).step_by(4)) {
+            let last = diagonal.len() - 1;
+            for (sums, first) in diagonal.chunks_mut(4).zip((0..).step_by(4)) {
                 let lines: [_; 4] = from_fn(|row| &band[last.min(first + row) * width..]);
                 let all = gather(simd, from_fn(|row| sums[row % sums.len()]), lines, known);
                 sums.copy_from_slice(&all[..sums.len()]);
             }
-            for column in 0..own.len() {
-                let (found, pivot) = (own[column], own[column].0[column]);
+            for column in 0..diagonal.len() {
+                let found = diagonal[column];
+                let pivot = diagonal[column].0[column];
                 if pivot == 0.0 || !pivot.is_finite() {
                     return Err(Error::Singular);
                 }
                 let scale = -pivot.recip();
-                for row in column + 1..own.len() {
+                for row in column + 1..diagonal.len() {
                     band[row * width + top + column] = found.0[row] * scale;
-                    own[row].add(simd, found.0[row] * scale, &found);
+                    diagonal[row].add(simd, found.0[row] * scale, &found);
                 }
                 pivots.push(pivot);
                 scales.push(scale);
@@ -124,7 +126,7 @@ impl WithSimd for Below<'_> {
         let mut block = vec![Row::default(); width];
         for band in self.rows.chunks_mut(LANES * width) {
             load(band, width, &mut block);
-            forward(simd, (self.square, width), &mut block);
+            forward(simd, self.square, width, &mut block);
             store(&block, self.scales, band, width);
         }
     }
@@ -147,9 +149,12 @@ impl WithSimd for Inverse<'_> {
             let columns = left..width.min(left + LANES);
             block.fill(Row::default());
             columns.clone().for_each(|column| block[column].0[column - left] = 1.0);
-            forward(simd, (&square[left * (width + 1)..], width), &mut block[left..]);
+            forward(simd, &square[left * (width + 1)..], width, &mut block[left..]);
             for (line, row) in square.chunks_mut(width).zip(&block) {
-                line[columns.clone()].iter_mut().zip(row.0).for_each(|(entry, own)| *entry = own);
+                line[columns.clone()]
+                    .iter_mut()
+                    .zip(row.0)
+                    .for_each(|(entry, value)| *entry = value);
             }
         }
     }
@@ -164,7 +169,9 @@ mod tests {
     #[test]
     fn a_panel_of_any_size_gives_back_the_factors_that_it_was_made_from() {
         let mut random = fastrand::Rng::with_seed(1);
-        for (width, below) in (1..=21).flat_map(|width| [0, 5, PIECE + 9].map(|own| (width, own))) {
+        for (width, below) in
+            (1..=21).flat_map(|width| [0, 5, PIECE + 9].map(|below| (width, below)))
+        {
             let lower = DMatrix::from_fn(width + below, width, |row, column| {
                 if row > column { random.f64() - 0.5 } else { f64::from(row == column) }
             });

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::elimination::eliminate;
 use crate::layout::{PIECE, Panel};
-use crate::{Error, Job, Symmetric};
+use crate::{Error, Job, SymmetricMatrix};
 
 /// The factor at one shift.
 pub(crate) struct Factor<'a> {
@@ -26,23 +26,27 @@ pub(crate) struct Factor<'a> {
 impl<'a> Factor<'a> {
     pub(crate) fn new(
         panels: &'a [Panel],
-        [stiffness, mass]: [&Symmetric; 2],
+        [stiffness, mass]: [&SymmetricMatrix; 2],
         shift: f64,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let (size, entries) = (stiffness.size(), panels.last().map_or(0, |own| own.entries().end));
-        let (mut values, mut pivots) = (Vec::with_capacity(entries), Vec::with_capacity(size));
-        let (mut places, mut scratch) = (vec![0; size], Vec::new());
+        let size = stiffness.size();
+        let entries = panels.last().map_or(0, |panel| panel.entries().end);
+        let mut values = Vec::with_capacity(entries);
+        let mut pivots = Vec::with_capacity(size);
+        let mut places = vec![0; size];
+        let mut scratch = Vec::new();
         for panel in panels {
             job.report_fraction(panel.offset as f64 / entries as f64);
             values.resize(panel.entries().end, 0.0);
-            let ((done, own), width) = (values.split_at_mut(panel.offset), panel.columns.len());
+            let (done, panel_values) = values.split_at_mut(panel.offset);
+            let width = panel.columns.len();
             let rows = panel.columns.clone().chain(panel.rows.iter().map(|&row| row as usize));
             rows.enumerate().for_each(|(place, row)| places[row] = place);
             for (matrix, factor) in [(stiffness, 1.0), (mass, -shift)] {
                 for column in panel.columns.start..panel.columns.end.min(matrix.size()) {
-                    let ((rows, values), sums) =
-                        (matrix.column(column), &mut own[column - panel.columns.start..]);
+                    let (rows, values) = matrix.column(column);
+                    let sums = &mut panel_values[column - panel.columns.start..];
                     for (&row, value) in rows.iter().zip(values) {
                         sums[places[row as usize] * width] += factor * value;
                     }
@@ -50,14 +54,14 @@ impl<'a> Factor<'a> {
             }
 
             let sources = Sources { panels, done, pivots: &pivots, places: &places, job };
-            if own.len() <= PIECE * width {
-                sources.subtract(panel, 0, own, &mut scratch)?;
+            if panel_values.len() <= PIECE * width {
+                sources.subtract(panel, 0, panel_values, &mut scratch)?;
             } else {
-                own.par_chunks_mut(PIECE * width).enumerate().try_for_each(|(index, piece)| {
-                    sources.subtract(panel, index * PIECE, piece, &mut Vec::new())
-                })?;
+                panel_values.par_chunks_mut(PIECE * width).enumerate().try_for_each(
+                    |(index, piece)| sources.subtract(panel, index * PIECE, piece, &mut Vec::new()),
+                )?;
             }
-            pivots.extend(eliminate(own, width)?);
+            pivots.extend(eliminate(panel_values, width)?);
         }
         Ok(Self { shift, panels, values, pivots, springs: size - mass.size() })
     }
@@ -92,10 +96,12 @@ impl Sources<'_> {
         for (source, among) in &panel.sources {
             self.job.check_cancelled()?;
             let source = &self.panels[*source];
-            let (depth, rows) = (source.columns.len(), &source.rows[among.start..]);
+            let depth = source.columns.len();
+            let rows = &source.rows[among.start..];
             let [start, end] = [first, first + piece.len() / width]
                 .map(|place| rows.partition_point(|&row| self.places[row as usize] < place));
-            let (columns, rows) = (&rows[..among.len()], &rows[start..end]);
+            let columns = &rows[..among.len()];
+            let rows = &rows[start..end];
             if rows.is_empty() {
                 continue;
             }
@@ -131,12 +137,12 @@ impl Sources<'_> {
 /// triangle is made.
 fn multiply(factors: [&[f64]; 2], depth: usize, has_square: bool, product: &mut [f64]) {
     use BlockStructure::{Rectangular as Full, TriangularUpper as Upper};
-    let [a, b] = factors.map(|own| MatRef::from_row_major_slice(own, own.len() / depth, depth));
+    let [a, b] = factors.map(|rows| MatRef::from_row_major_slice(rows, rows.len() / depth, depth));
     let square = if has_square { a.nrows() } else { 0 };
     // faer is quickest on columns, so it makes the transpose.
     let product = MatMut::from_column_major_slice_mut(product, a.nrows(), b.nrows());
-    let ((head, tail), (near, far)) =
-        (product.split_at_col_mut(square), b.transpose().split_at_col(square));
+    let (head, tail) = product.split_at_col_mut(square);
+    let (near, far) = b.transpose().split_at_col(square);
     if has_square {
         triangular::matmul(head, Upper, Accum::Replace, a, Full, near, Full, 1.0, Par::Seq);
     }

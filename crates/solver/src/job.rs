@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use crate::Dense;
+use crate::DenseSolver;
 
 /// The link between any long work and its caller. Every layer takes this one type.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct Job<'a> {
     /// The name under which [`Self::report_fraction`] reports.
     pub stage: &'static str,
     /// A solver that has the first offer of each eigenproblem.
-    pub dense: Option<&'a dyn Dense>,
+    pub dense: Option<&'a dyn DenseSolver>,
     /// Where results may be kept for later work.
     pub cache: Option<&'a dyn Cache>,
 }

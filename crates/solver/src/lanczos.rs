@@ -12,15 +12,15 @@ use nalgebra::DMatrix;
 use crate::basis::{Basis, largest_first};
 use crate::block::{self, Block, LANES, Row};
 use crate::factor::Factor;
-use crate::{Eigenpairs, Error, Job, Symmetric};
+use crate::{Eigenpairs, Error, Job, SymmetricMatrix};
 
-const MOST_STEPS: usize = 5000;
+const MAX_STEPS: usize = 5000;
 /// The basis restarts at three times the wanted pairs, and this many columns more.
 const SPARE_COLUMNS: usize = 12 * LANES;
 
 /// Which pairs nearest the shift to find.
 #[derive(Clone, Copy)]
-pub(crate) struct Quest {
+pub(crate) struct LanczosRequest {
     /// How many or, with a radius, how many are expected.
     pub(crate) count: usize,
     /// Asks for all that lie this near.
@@ -32,12 +32,12 @@ pub(crate) struct Quest {
 
 /// Some blocks of seeded noise, with a like energy in each unknown. Otherwise a mode that moves only
 /// light ones, as a thick beam's turning does, would stay hidden below the residual.
-pub(crate) fn noise(mass: &Symmetric, blocks: usize, seed: u64) -> Vec<Block> {
+pub(crate) fn random_blocks(mass: &SymmetricMatrix, blocks: usize, seed: u64) -> Vec<Block> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut row = |at: usize| {
-        let own = mass.column(at).1.first().filter(|&&own| own > 0.0);
+        let diagonal = mass.column(at).1.first().filter(|&&entry| entry > 0.0);
         Row(std::array::from_fn(|_| random.f64() - 0.5))
-            .times(own.map_or(0.0, |own| own.sqrt().recip()))
+            .times(diagonal.map_or(0.0, |entry| entry.sqrt().recip()))
     };
     (0..blocks).map(|_| (0..mass.size()).map(&mut row).collect()).collect()
 }
@@ -45,9 +45,9 @@ pub(crate) fn noise(mass: &Symmetric, blocks: usize, seed: u64) -> Vec<Block> {
 /// In rising order. A value that repeats more often than the start has columns may be skipped.
 pub(crate) fn run(
     factor: &Factor<'_>,
-    mass: &Symmetric,
+    mass: &SymmetricMatrix,
     start: Vec<Block>,
-    quest: Quest,
+    request: LanczosRequest,
     job: Job<'_>,
 ) -> Result<Eigenpairs, Error> {
     let mut krylov = Krylov {
@@ -62,24 +62,24 @@ pub(crate) fn run(
     let spare = SPARE_COLUMNS + 2 * LANES * start.len();
     start.into_iter().try_for_each(|block| krylov.seed(&block))?;
     // A check costs the cube of the basis, so none is made before it could pass.
-    let likely = 2 * quest.count + 2 * LANES;
-    let mut next_check = if quest.is_warm { quest.count } else { likely };
+    let likely = 2 * request.count + 2 * LANES;
+    let mut next_check = if request.is_warm { request.count } else { likely };
 
-    for step in 1..MOST_STEPS {
+    for step in 1..MAX_STEPS {
         job.report_fraction(
             (step * LANES) as f64 / (step * LANES + LANES).max(likely + likely / 4) as f64,
         );
         krylov.step()?;
-        if krylov.queue.is_empty() && krylov.applied < quest.count {
+        if krylov.queue.is_empty() && krylov.applied < request.count {
             // An invariant subspace: only fresh directions can leave it.
-            krylov.seed(&noise(mass, 1, 100 + step as u64)[0])?;
+            krylov.seed(&random_blocks(mass, 1, 100 + step as u64)[0])?;
         }
         if krylov.applied < next_check && !krylov.queue.is_empty() {
             continue;
         }
 
         let ritz = krylov.ritz()?;
-        let (wanted, open) = ritz.judged(quest, krylov.applied);
+        let (wanted, open) = ritz.count_unconverged(request, krylov.applied);
         if open == 0 {
             return krylov.pairs(&ritz, wanted);
         }
@@ -94,7 +94,7 @@ pub(crate) fn run(
 
 struct Krylov<'a> {
     factor: &'a Factor<'a>,
-    mass: &'a Symmetric,
+    mass: &'a SymmetricMatrix,
     job: Job<'a>,
     basis: Basis<'a>,
     /// For each block of Q, its columns that are not zero, and the first block that T couples it to.
@@ -108,25 +108,25 @@ struct Krylov<'a> {
 /// The eigenpairs of H by falling magnitude, and R y/θ for each.
 struct Ritz {
     thetas: Vec<f64>,
-    axes: Mat<f64>,
-    misses: Mat<f64>,
+    eigenvectors: Mat<f64>,
+    residual_vectors: Mat<f64>,
 }
 
 impl Ritz {
     fn residual(&self, index: usize) -> f64 {
-        self.misses.col(index).norm_l2()
+        self.residual_vectors.col(index).norm_l2()
     }
 
     /// How many pairs are wanted, and how many of those have yet to settle.
-    fn judged(&self, quest: Quest, applied: usize) -> (usize, usize) {
+    fn count_unconverged(&self, request: LanczosRequest, applied: usize) -> (usize, usize) {
         // One that lies outside the radius by less than its residual may yet come in.
         let is_near = |index: usize, slack: f64| {
             let size = self.thetas[index].abs() * (1.0 + slack);
-            quest.radius.map_or(index < quest.count, |radius| size * radius >= 1.0)
+            request.radius.map_or(index < request.count, |radius| size * radius >= 1.0)
         };
         let wanted = (0..applied).take_while(|&index| is_near(index, 0.0)).count();
         let is_open = |&index: &usize| {
-            self.residual(index) > quest.residual && is_near(index, self.residual(index))
+            self.residual(index) > request.residual && is_near(index, self.residual(index))
         };
         (wanted, (0..applied.min(wanted + 2)).filter(is_open).count())
     }
@@ -158,23 +158,25 @@ impl Krylov<'_> {
 
     fn ritz(&self) -> Result<Ritz, Error> {
         let (square, below) = self.projected.split_at_row(self.projected.ncols());
-        let (thetas, axes) = largest_first(square)?;
-        let mut misses = below * axes.subcols(0, self.applied);
-        for (column, theta) in misses.col_iter_mut().zip(&thetas) {
+        let (thetas, eigenvectors) = largest_first(square)?;
+        let mut residual_vectors = below * eigenvectors.subcols(0, self.applied);
+        for (column, theta) in residual_vectors.col_iter_mut().zip(&thetas) {
             column.iter_mut().for_each(|entry| *entry /= theta);
         }
-        Ok(Ritz { thetas, axes, misses })
+        Ok(Ritz { thetas, eigenvectors, residual_vectors })
     }
 
     /// Keeps only the first `blocks` of Ritz vectors in V.
     fn restart(&mut self, ritz: &Ritz, blocks: usize) -> Result<(), Error> {
         let kept = LANES * blocks;
-        let combined = self.combinations(ritz.axes.subcols(0, kept)).collect::<Result<_, _>>()?;
+        let combined =
+            self.combinations(ritz.eigenvectors.subcols(0, kept)).collect::<Result<_, _>>()?;
         self.basis.restart(ritz.thetas.len() / LANES, combined);
         self.queue.iter_mut().for_each(|queued| queued.1 = 0);
         self.applied = kept;
-        self.projected = Mat::from_fn(kept + ritz.misses.nrows(), kept, |i, j| {
-            let share = i.checked_sub(kept).map_or(f64::from(i == j), |i| ritz.misses[(i, j)]);
+        self.projected = Mat::from_fn(kept + ritz.residual_vectors.nrows(), kept, |i, j| {
+            let share =
+                i.checked_sub(kept).map_or(f64::from(i == j), |i| ritz.residual_vectors[(i, j)]);
             share * ritz.thetas[j]
         });
         Ok(())
@@ -183,10 +185,15 @@ impl Krylov<'_> {
     /// Each vector is T V y/θ, which is one more inverse iteration at no cost.
     fn pairs(&self, ritz: &Ritz, count: usize) -> Result<Eigenpairs, Error> {
         let value = |index: usize| self.factor.shift + ritz.thetas[index].recip();
-        let (mut order, size) = (Vec::from_iter(0..count), ritz.thetas.len());
+        let mut order = Vec::from_iter(0..count);
+        let size = ritz.thetas.len();
         order.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
-        let weights = Mat::from_fn(size + ritz.misses.nrows(), count, |i, j| {
-            if i < size { ritz.axes[(i, order[j])] } else { ritz.misses[(i - size, order[j])] }
+        let weights = Mat::from_fn(size + ritz.residual_vectors.nrows(), count, |i, j| {
+            if i < size {
+                ritz.eigenvectors[(i, order[j])]
+            } else {
+                ritz.residual_vectors[(i - size, order[j])]
+            }
         });
         let mut columns = Vec::with_capacity(self.mass.size() * count);
         for (index, block) in self.combinations(weights.as_ref()).enumerate() {

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::{Error, Symmetric};
+use crate::{Error, SymmetricMatrix};
 
 /// The entries of one factor, which take 6 GB.
-pub const MOST_FACTOR_ENTRIES: usize = 750_000_000;
+pub const MAX_FACTOR_ENTRIES: usize = 750_000_000;
 
 /// A panel's products are then quick enough to cancel between, and still run at full speed.
-const MOST_COLUMNS: usize = 128;
+const MAX_COLUMNS: usize = 128;
 /// A panel may hold this share of zeros, and this many more, for the sake of being wider.
 const ZERO_SHARE: f64 = 0.06;
 const FREE_ZEROS: usize = 32;
@@ -35,19 +35,25 @@ impl Panel {
 /// The panels for a lower triangle whose unknowns are eliminated as they are numbered.
 ///
 /// A column of the factor has its own rows of K, and those of each panel whose first row it is.
-pub(crate) fn panels(lower: &Symmetric) -> Result<Vec<Panel>, Error> {
+pub(crate) fn panels(lower: &SymmetricMatrix) -> Result<Vec<Panel>, Error> {
     let size = lower.size();
-    let (mut panels, mut children) = (Vec::<Panel>::new(), vec![Vec::<usize>::new(); size]);
+    let mut panels = Vec::<Panel>::new();
+    let mut children = vec![Vec::<usize>::new(); size];
     // The first column of the last panel that each row was met in, and the panel of each column.
-    let (mut met_in, mut owners) = (vec![usize::MAX; size], Vec::with_capacity(size));
-    let (mut first, mut offset) = (0, 0);
+    let mut met_in = vec![usize::MAX; size];
+    let mut owners = Vec::with_capacity(size);
+    let mut first = 0;
+    let mut offset = 0;
     while first < size {
-        let (mut rows, mut end, mut zeros) = (Vec::new(), first, 0);
-        while end == first || (end < size.min(first + MOST_COLUMNS) && met_in[end] == first) {
+        let mut rows = Vec::new();
+        let mut end = first;
+        let mut zeros = 0;
+        while end == first || (end < size.min(first + MAX_COLUMNS) && met_in[end] == first) {
             let known = rows.len();
             let inherited = children[end].iter().flat_map(|&child| &panels[child].rows);
-            let own = if end > first && lower.continues(end) { &[] } else { lower.column(end).0 };
-            [end as u32].iter().chain(own).chain(inherited).for_each(|&row| {
+            let column_rows =
+                if end > first && lower.continues(end) { &[] } else { lower.column(end).0 };
+            [end as u32].iter().chain(column_rows).chain(inherited).for_each(|&row| {
                 if std::mem::replace(&mut met_in[row as usize], first) != first {
                     rows.push(row);
                 }
@@ -67,7 +73,7 @@ pub(crate) fn panels(lower: &Symmetric) -> Result<Vec<Panel>, Error> {
         owners.resize(end, panels.len());
         let panel = Panel { columns: first..end, rows, offset, sources: Vec::new() };
         (first, offset) = (end, panel.entries().end);
-        if offset > MOST_FACTOR_ENTRIES {
+        if offset > MAX_FACTOR_ENTRIES {
             return Err(Error::TooLarge);
         }
         panels.push(panel);
@@ -75,7 +81,8 @@ pub(crate) fn panels(lower: &Symmetric) -> Result<Vec<Panel>, Error> {
 
     for source in 0..panels.len() {
         let (earlier, later) = panels.split_at_mut(source + 1);
-        let (rows, mut start) = (&earlier[source].rows, 0);
+        let rows = &earlier[source].rows;
+        let mut start = 0;
         while let Some(&row) = rows.get(start) {
             let target = &mut later[owners[row as usize] - source - 1];
             let end = rows.partition_point(|&row| (row as usize) < target.columns.end);

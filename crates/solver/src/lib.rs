@@ -3,7 +3,7 @@
 //! Both matrices may be semi-definite, so long as they share no null vector. [`Eigensolver::lowest`]
 //! runs Lanczos on (K − σM)⁻¹M, in slices of the spectrum if many are wanted, and
 //! [`Eigensolver::complete`] proves by an inertia count that it skipped nothing. A small problem can
-//! go to a [`Dense`] solver instead.
+//! go to a [`DenseSolver`] solver instead.
 
 mod basis;
 mod block;
@@ -22,11 +22,11 @@ mod slices;
 mod substitution;
 mod symmetric;
 
-pub use dense_solver::Dense;
-pub use eigensolver::{Eigensolver, MOST_GUESSES};
+pub use dense_solver::DenseSolver;
+pub use eigensolver::{Eigensolver, MAX_GUESSES};
 pub use error::Error;
 pub use job::{Cache, Cancelled, Job, Progress};
-pub use layout::MOST_FACTOR_ENTRIES;
+pub use layout::MAX_FACTOR_ENTRIES;
 pub use ordering::{elimination_order, factor_entries};
 pub use search::{Eigenpairs, Search};
-pub use symmetric::Symmetric;
+pub use symmetric::SymmetricMatrix;

@@ -12,8 +12,11 @@ use crate::Error;
 /// Order a mesh's nodes with this, and number the unknowns to match. That graph is far smaller
 /// than the matrix, and the matrix never needs permuting.
 pub fn elimination_order(lower: &SparsityPattern) -> Result<Vec<usize>, Error> {
-    let (size, offsets, rows) = (lower.major_dim(), lower.major_offsets(), lower.minor_indices());
-    let (mut order, mut inverse) = (vec![0; size], vec![0; size]);
+    let size = lower.major_dim();
+    let offsets = lower.major_offsets();
+    let rows = lower.minor_indices();
+    let mut order = vec![0; size];
+    let mut inverse = vec![0; size];
     let mut scratch = MemBuffer::new(amd::order_scratch::<usize>(size, lower.nnz()));
     amd::order(
         &mut order,
@@ -29,16 +32,19 @@ pub fn elimination_order(lower: &SparsityPattern) -> Result<Vec<usize>, Error> {
 /// The entries of the factor, if each vertex has `sizes` unknowns and they go in `order`. It is known
 /// from the graph alone, before any matrix is made.
 pub fn factor_entries(lower: &SparsityPattern, order: &[usize], sizes: &[usize]) -> usize {
-    let (mut ranks, mut earlier) = (vec![0; order.len()], vec![Vec::new(); order.len()]);
+    let mut ranks = vec![0; order.len()];
+    let mut earlier = vec![Vec::new(); order.len()];
     order.iter().enumerate().for_each(|(rank, &vertex)| ranks[vertex] = rank);
     for [a, b] in lower.entries().map(|(a, b)| [ranks[a], ranks[b]]) {
         earlier[a.max(b)].push(a.min(b));
     }
     // A row of the factor meets each column on the way up the elimination tree from its own entries.
-    let (mut parents, mut met_by) = (vec![usize::MAX; order.len()], vec![usize::MAX; order.len()]);
+    let mut parents = vec![usize::MAX; order.len()];
+    let mut met_by = vec![usize::MAX; order.len()];
     let mut entries = 0;
     for (row, columns) in earlier.into_iter().enumerate() {
-        let (own, mut before) = (sizes[order[row]], 0);
+        let size = sizes[order[row]];
+        let mut before = 0;
         met_by[row] = row;
         for mut column in columns {
             while std::mem::replace(&mut met_by[column], row) != row {
@@ -47,7 +53,7 @@ pub fn factor_entries(lower: &SparsityPattern, order: &[usize], sizes: &[usize])
                 column = parents[column];
             }
         }
-        entries += own * before + own * (own + 1) / 2;
+        entries += size * before + size * (size + 1) / 2;
     }
     entries
 }

@@ -25,7 +25,7 @@ pub struct Eigenpairs {
     pub residuals: Vec<f64>,
     /// One column for each.
     pub vectors: DMatrix<f64>,
-    /// Whether they are a [`Dense`] solver's.
+    /// Whether they are a [`DenseSolver`] solver's.
     pub is_dense: bool,
 }
 

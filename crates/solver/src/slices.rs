@@ -9,14 +9,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use crate::lanczos::{self, Quest};
+use crate::lanczos::{self, LanczosRequest};
 use crate::{Eigenpairs, Eigensolver, Error, Job, Search};
 
 /// A slice reaches back over this share of the one before, in which a clear place to join is sought.
 const OVERLAP: f64 = 0.03;
 /// A wave multiplies the pairs that are known by at most this.
 const GROWTH: usize = 4;
-const MOST_WAVES: usize = 60;
+const MAX_WAVES: usize = 60;
 /// The entries of all the factors of one wave, which may be held at once.
 const WAVE_ENTRIES: usize = 250_000_000;
 
@@ -28,9 +28,9 @@ impl Eigensolver {
 
     /// Near the top of a spectrum, the values cannot be foreseen.
     pub(crate) fn is_worth_slicing(&self, count: usize) -> bool {
-        let weighty =
+        let with_mass =
             || (0..self.unknowns()).filter(|&at| !self.mass.column(at).0.is_empty()).count();
-        count > 2 * self.slice_size() && 2 * count < weighty()
+        count > 2 * self.slice_size() && 2 * count < with_mass()
     }
 
     /// Each iteration starts from some `blocks` of noise.
@@ -40,44 +40,49 @@ impl Eigensolver {
         blocks: usize,
         job: Job<'_>,
     ) -> Result<Eigenpairs, Error> {
-        let (size, done) = (self.slice_size(), AtomicUsize::new(0));
-        let solve = |shift: f64, quest: Quest| {
-            let factor = match quest.radius {
+        let size = self.slice_size();
+        let done = AtomicUsize::new(0);
+        let solve = |shift: f64, request: LanczosRequest| {
+            let factor = match request.radius {
                 Some(_) => self.factor_near(shift, job.quiet())?,
                 None => self.definite_factor(shift, job.quiet())?,
             };
-            let start = lanczos::noise(&self.mass, blocks, shift.to_bits());
-            let pairs = lanczos::run(&factor, &self.mass, start, quest, job.quiet())?;
+            let start = lanczos::random_blocks(&self.mass, blocks, shift.to_bits());
+            let pairs = lanczos::run(&factor, &self.mass, start, request, job.quiet())?;
             done.fetch_add(pairs.values.len(), Relaxed);
             job.report_fraction(done.load(Relaxed) as f64 / search.count as f64);
             Ok::<_, Error>(pairs)
         };
-        let quest = Quest { count: size, radius: None, residual: search.residual, is_warm: false };
-        let first = solve(search.shift, quest)?;
+        let request =
+            LanczosRequest { count: size, radius: None, residual: search.residual, is_warm: false };
+        let first = solve(search.shift, request)?;
         let Some(&top) = first.values.last() else { return Ok(first) };
 
         let mut found = Found::new(search, self.unknowns());
-        let (mut edge, mut known) = (top, first.values.clone());
+        let mut edge = top;
+        let mut known = first.values.clone();
         let span = (top - known[known.len() / 2]).max(1e-2 * (top - search.shift));
         found.take(&first, [top - OVERLAP * span, top]);
-        for _ in 0..MOST_WAVES {
+        for _ in 0..MAX_WAVES {
             if found.values.len() >= search.count {
                 return Ok(found.into_pairs(self.unknowns()));
             }
-            let most = (WAVE_ENTRIES / self.factor_entries()).max(1);
-            let (edges, count) = edges(&known, edge, search, size, most);
+            let max_slices = (WAVE_ENTRIES / self.factor_entries()).max(1);
+            let (edges, count) = edges(&known, edge, search, size, max_slices);
             let joins: Vec<_> = edges
                 .windows(2)
                 .map(|ends| [ends[1] - OVERLAP * (ends[1] - ends[0]), ends[1]])
                 .collect();
             let slice = |index: usize| {
                 let low = index.checked_sub(1).map_or(found.cut, |before| joins[before][0]);
-                let (middle, radius) =
-                    (f64::midpoint(low, joins[index][1]), (joins[index][1] - low) / 2.0);
+                let middle = f64::midpoint(low, joins[index][1]);
+                let radius = (joins[index][1] - low) / 2.0;
                 // A residual is a share of the distance to the shift, which is here far shorter.
                 let ease = ((middle - search.shift) / radius).min(10.0);
-                let (radius, residual) = (Some(1.001 * radius), ease * search.residual);
-                let mut pairs = solve(middle, Quest { count, radius, residual, is_warm: false })?;
+                let radius = Some(1.001 * radius);
+                let residual = ease * search.residual;
+                let mut pairs =
+                    solve(middle, LanczosRequest { count, radius, residual, is_warm: false })?;
                 pairs.residuals.iter_mut().for_each(|residual| *residual /= ease);
                 Ok(pairs)
             };
@@ -102,17 +107,18 @@ fn edges(
     edge: f64,
     search: Search<'_>,
     size: usize,
-    most_slices: usize,
+    max_slices: usize,
 ) -> (Vec<f64>, usize) {
-    let (count, height) = (known.len(), |value: f64| value - search.shift);
+    let count = known.len();
+    let height = |value: f64| value - search.shift;
     let earlier = count - (count / 2).min(3 * size);
     let rise = (height(edge) / height(known[earlier - 1])).ln();
     let power = (rise / (count as f64 / earlier as f64).ln()).clamp(0.05, 4.0);
 
     let left = search.count.saturating_sub(count) + search.count / 100 + 4;
-    let more = left.min((GROWTH - 1) * count).min(most_slices * size);
+    let more = left.min((GROWTH - 1) * count).min(max_slices * size);
     // An even number of slices keeps two threads busy.
-    let slices = if more < size { 1 } else { (2 * ((more + size) / (2 * size))).min(most_slices) };
+    let slices = if more < size { 1 } else { (2 * ((more + size) / (2 * size))).min(max_slices) };
     let at = |slice: usize| {
         let growth = 1.0 + (more * slice) as f64 / (slices * count) as f64;
         search.shift + height(edge) * growth.powf(power)
@@ -143,7 +149,8 @@ impl Found {
         let widest = marks.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
         let cut = widest.map_or(high, |ends| f64::midpoint(ends[0], ends[1]));
 
-        let [start, end] = [self.cut, cut].map(|at| slice.values.partition_point(|&own| own < at));
+        let [start, end] =
+            [self.cut, cut].map(|at| slice.values.partition_point(|&value| value < at));
         let end = end.min(start + self.count - self.values.len());
         self.values.extend(&slice.values[start..end]);
         self.residuals.extend(&slice.residuals[start..end]);

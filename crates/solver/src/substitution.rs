@@ -32,52 +32,60 @@ impl WithSimd for Substitution<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let Self { factor: Factor { panels, values, pivots, .. }, block, job } = self;
-        let mut own = Vec::new();
+        let mut panel_block = Vec::new();
         for panel in *panels {
             job.check_cancelled()?;
-            let (width, entries) = (panel.columns.len(), &values[panel.entries()]);
-            let (line, given) =
-                (|row: usize| &entries[row * width..], &block[panel.columns.clone()]);
-            own.clear();
+            let width = panel.columns.len();
+            let entries = &values[panel.entries()];
+            let line = |row: usize| &entries[row * width..];
+            let given = &block[panel.columns.clone()];
+            panel_block.clear();
             for top in (0..width).step_by(4) {
                 let lines = from_fn(|row| line((top + row).min(width - 1)));
-                own.extend(gather(simd, [Row::default(); 4], lines, &given[..width.min(top + 4)]));
+                panel_block.extend(gather(
+                    simd,
+                    [Row::default(); 4],
+                    lines,
+                    &given[..width.min(top + 4)],
+                ));
             }
-            own.truncate(width);
+            panel_block.truncate(width);
 
             let (fours, rest) = panel.rows.as_chunks::<4>();
             for (rows, top) in fours.iter().zip((width..).step_by(4)) {
                 let sums = from_fn(|row| block[rows[row] as usize]);
-                let sums: [_; 4] = gather(simd, sums, from_fn(|row| line(top + row)), &own);
+                let sums: [_; 4] = gather(simd, sums, from_fn(|row| line(top + row)), &panel_block);
                 (0..4).for_each(|row| block[rows[row] as usize] = sums[row]);
             }
             for (&row, top) in rest.iter().zip(width + 4 * fours.len()..) {
-                [block[row as usize]] = gather(simd, [block[row as usize]], [line(top)], &own);
+                [block[row as usize]] =
+                    gather(simd, [block[row as usize]], [line(top)], &panel_block);
             }
-            for (column, solved) in panel.columns.clone().zip(&own) {
+            for (column, solved) in panel.columns.clone().zip(&panel_block) {
                 block[column] = solved.times(pivots[column].recip());
             }
         }
 
         for panel in panels.iter().rev() {
             job.check_cancelled()?;
-            let (width, entries) = (panel.columns.len(), &values[panel.entries()]);
+            let width = panel.columns.len();
+            let entries = &values[panel.entries()];
             let line = |row: usize| &entries[row * width..];
-            own.clear();
-            own.extend_from_slice(&block[panel.columns.clone()]);
+            panel_block.clear();
+            panel_block.extend_from_slice(&block[panel.columns.clone()]);
             let (fours, rest) = panel.rows.as_chunks::<4>();
             for (rows, top) in fours.iter().zip((width..).step_by(4)) {
                 let known: [_; 4] = from_fn(|row| block[rows[row] as usize]);
-                scatter(simd, &mut own, from_fn(|row| line(top + row)), known);
+                scatter(simd, &mut panel_block, from_fn(|row| line(top + row)), known);
             }
             for (&row, top) in rest.iter().zip(width + 4 * fours.len()..) {
-                scatter(simd, &mut own, [line(top)], [block[row as usize]]);
+                scatter(simd, &mut panel_block, [line(top)], [block[row as usize]]);
             }
 
             let solved = &mut block[panel.columns.clone()];
             solved.fill(Row::default());
-            own.resize(width.next_multiple_of(4), Row::default());
-            for (known, top) in own.as_chunks::<4>().0.iter().zip((0..).step_by(4)) {
+            panel_block.resize(width.next_multiple_of(4), Row::default());
+            for (known, top) in panel_block.as_chunks::<4>().0.iter().zip((0..).step_by(4)) {
                 let lines = from_fn(|row| line((top + row).min(width - 1)));
                 scatter(simd, &mut solved[..width.min(top + 4)], lines, *known);
             }

@@ -8,14 +8,14 @@ use nalgebra_sparse::CscMatrix;
 /// Its columns, each from the diagonal down. Those of one node share one list of rows, which halves
 /// the memory that compressed columns would take.
 #[derive(Debug, Clone, Default)]
-pub struct Symmetric {
+pub struct SymmetricMatrix {
     /// Where each one's rows start, and its values.
     columns: Vec<(usize, Range<usize>)>,
     rows: Vec<u32>,
     values: Vec<f64>,
 }
 
-impl Symmetric {
+impl SymmetricMatrix {
     /// No columns yet, and room for some entries.
     pub fn with_capacity(entries: usize) -> Self {
         Self { values: Vec::with_capacity(entries), ..Self::default() }
@@ -39,7 +39,8 @@ impl Symmetric {
 
     /// Appends one column, from its rising rows and their values.
     pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f64)>) {
-        let (rows, values) = (self.rows.len(), self.values.len());
+        let rows = self.rows.len();
+        let values = self.values.len();
         for (row, value) in entries {
             self.rows.push(row);
             self.values.push(value);
@@ -103,7 +104,7 @@ impl Symmetric {
     }
 }
 
-impl From<CscMatrix<f64>> for Symmetric {
+impl From<CscMatrix<f64>> for SymmetricMatrix {
     fn from(lower: CscMatrix<f64>) -> Self {
         let (offsets, rows, values) = lower.disassemble();
         Self {

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_solver::{Dense, Eigenpairs, Eigensolver, Error, Job, Search, factor_entries};
+use eigentone_solver::{DenseSolver, Eigenpairs, Eigensolver, Error, Job, Search, factor_entries};
 use nalgebra::DMatrix;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 use proptest::prelude::*;
@@ -50,7 +50,7 @@ impl OnCpu {
     }
 }
 
-impl Dense for OnCpu {
+impl DenseSolver for OnCpu {
     fn takes(&self, _: usize) -> bool {
         true
     }
@@ -131,8 +131,9 @@ fn a_coarser_models_value_follows_from_a_finer_ones_vector() {
     let search = Search { shift: -1e-3, ..search(2) };
     let vectors = fine.lowest(search, &GO_ON).unwrap().vectors;
     let places: Vec<_> = (0..200).filter(|&i| i != 99).map(Some).collect();
-    let value =
-        coarse.coarsened((&fine, vectors.columns(1, 1)), &places, search.shift, &GO_ON).unwrap()[0];
+    let value = coarse
+        .coarse_eigenvalues(&fine, vectors.columns(1, 1), &places, search.shift, &GO_ON)
+        .unwrap()[0];
     // The pieces have 99 and 100 nodes, and the mode is an even mixture of their lowest.
     let lowest = |nodes: f64| 2.0 - 2.0 * (PI / (nodes + 1.0)).cos();
     assert!((value / f64::midpoint(lowest(99.0), lowest(100.0)) - 1.0).abs() < 1e-3, "{value}");
@@ -186,7 +187,8 @@ fn massless_unknowns_are_allowed() {
 #[test]
 fn a_spring_may_be_given_as_a_row_of_its_own() {
     // A stiff spring on the sum of two nodes of a chain, and a redundant copy of it.
-    let (size, links) = (30, || (0..29).map(|i| (i, i + 1, 1.0)));
+    let size = 30;
+    let links = || (0..29).map(|i| (i, i + 1, 1.0));
     let chain = links().flat_map(|(i, j, k)| [(i, i, k), (j, j, k), (i, j, -k)]);
     let rows = [size, size + 1].map(|row| [(row, 4, 1.0), (row, 20, 1.0), (row, row, -1e-4)]);
     let bordered = lower(size + 2, chain.chain(rows.concat()));

@@ -1,18 +1,18 @@
 //! What the refinement needs to know of a body: its independent eigenproblems.
 
 use eigentone_model::Thermal;
-use eigentone_solver::{Job, Symmetric};
+use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::kind::Kind;
 use super::material::Change;
-use crate::error::Error;
+use crate::error::SolveError;
 use crate::fem::unknowns::Unknowns;
 
 /// The stiffness entries of one model. With M they take about 2.5 GB while they are assembled.
-pub(crate) const MOST_MILLION_ENTRIES: usize = 150;
+pub(crate) const MAX_MILLION_ENTRIES: usize = 150;
 /// Its unknowns times its modes. They take 2.4 GB, and are copied once.
-const MOST_MILLION_NUMBERS: usize = 300;
+const MAX_MILLION_NUMBERS: usize = 300;
 /// The meshes tried, each finer than the last.
 pub const MESHES: usize = 3;
 
@@ -38,7 +38,7 @@ impl Level {
 }
 
 /// The modes of one part that share one symmetry, and so never couple with any other.
-pub struct Class {
+pub struct SymmetryClass {
     /// The index of the part in its design.
     pub part: usize,
     /// The modes at zero frequency, which come first.
@@ -55,14 +55,14 @@ pub struct Class {
     pub discretise: Box<Discretise>,
 }
 
-type Discretise = dyn Fn(Level) -> Result<Box<dyn Model>, Error> + Send + Sync;
+type Discretise = dyn Fn(Level) -> Result<Box<dyn Model>, SolveError> + Send + Sync;
 
-impl Class {
+impl SymmetryClass {
     /// Its model at a level, if there is room for that and for some `modes` of it.
-    pub fn model(&self, level: Level, modes: usize) -> Result<Box<dyn Model>, Error> {
+    pub fn model(&self, level: Level, modes: usize) -> Result<Box<dyn Model>, SolveError> {
         let model = (self.discretise)(level)?;
-        let is_held = model.unknowns().count() * modes <= MOST_MILLION_NUMBERS * 1_000_000;
-        is_held.then_some(model).ok_or(Error::TooManyModes(MOST_MILLION_NUMBERS))
+        let is_held = model.unknowns().count() * modes <= MAX_MILLION_NUMBERS * 1_000_000;
+        is_held.then_some(model).ok_or(SolveError::TooManyModes(MAX_MILLION_NUMBERS))
     }
 
     /// How many times each of its modes occurs: twice for a harmonic from 1 up, and else once.
@@ -77,7 +77,7 @@ pub trait Model: Send + Sync {
     fn unknowns(&self) -> &Unknowns;
 
     /// The lower triangles of K and M.
-    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error>;
+    fn matrices(&self, job: Job<'_>) -> Result<[SymmetricMatrix; 2], SolveError>;
 
     /// The terms of its longest series, which is the one that each step lengthens least.
     fn terms(&self) -> usize;
@@ -94,7 +94,7 @@ pub trait Model: Send + Sync {
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool);
 
     /// The material's own, for each column of `vectors`.
-    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error>;
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, SolveError>;
 
     /// Those that heat adds, for the same columns at their frequencies.
     fn heat_losses(
@@ -103,7 +103,7 @@ pub trait Model: Send + Sync {
         vectors: &DMatrix<f64>,
         hz: &[f64],
         job: Job<'_>,
-    ) -> Result<Vec<f64>, Error>;
+    ) -> Result<Vec<f64>, SolveError>;
 
     /// φᵀKφ and φᵀMφ for the same columns, less terms that no change affects; none if it cannot
     /// follow the change.
@@ -111,7 +111,7 @@ pub trait Model: Send + Sync {
         &self,
         vectors: &DMatrix<f64>,
         change: Option<Change<'_>>,
-    ) -> Result<Option<[Vec<f64>; 2]>, Error>;
+    ) -> Result<Option<[Vec<f64>; 2]>, SolveError>;
 
     /// A point on the axis of its harmonic.
     fn axis_m(&self) -> Vector3<f64> {
@@ -125,10 +125,10 @@ pub trait Model: Send + Sync {
     fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
 }
 
-/// Refuses a stiffness matrix with more than [`MOST_MILLION_ENTRIES`].
-pub(crate) fn check_size(entries: usize) -> Result<(), Error> {
-    if entries > MOST_MILLION_ENTRIES * 1_000_000 {
-        Err(Error::TooLarge(MOST_MILLION_ENTRIES))
+/// Refuses a stiffness matrix with more than [`MAX_MILLION_ENTRIES`].
+pub(crate) fn check_size(entries: usize) -> Result<(), SolveError> {
+    if entries > MAX_MILLION_ENTRIES * 1_000_000 {
+        Err(SolveError::TooLarge(MAX_MILLION_ENTRIES))
     } else {
         Ok(())
     }
@@ -147,21 +147,24 @@ pub fn hz_of(eigenvalue: f64) -> f64 {
 }
 
 /// The symmetry classes of one part or more.
-pub struct Classes {
+pub struct SymmetryClasses {
     /// The classes that are always solved.
-    pub first: Vec<Class>,
+    pub first: Vec<SymmetryClass>,
     /// Higher harmonics, which are taken one by one while they still hold wanted modes.
-    pub further: Box<dyn Iterator<Item = Class>>,
+    pub further: Box<dyn Iterator<Item = SymmetryClass>>,
 }
 
-impl Classes {
+impl SymmetryClasses {
     /// A fixed list of classes.
-    pub(crate) fn only(first: impl IntoIterator<Item = Class>) -> Self {
+    pub(crate) fn only(first: impl IntoIterator<Item = SymmetryClass>) -> Self {
         Self { first: first.into_iter().collect(), further: Box::new(std::iter::empty()) }
     }
 
     /// An endless series of harmonics, of which the first `count` are always solved.
-    pub(crate) fn harmonics(mut all: impl Iterator<Item = Class> + 'static, count: usize) -> Self {
+    pub(crate) fn harmonics(
+        mut all: impl Iterator<Item = SymmetryClass> + 'static,
+        count: usize,
+    ) -> Self {
         Self { first: all.by_ref().take(count).collect(), further: Box::new(all) }
     }
 }

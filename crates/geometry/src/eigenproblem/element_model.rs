@@ -4,23 +4,23 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_model::{Material, OneOrThree, Thermal};
-use eigentone_solver::{self as solver, Job, MOST_FACTOR_ENTRIES, Symmetric};
+use eigentone_solver::{self as solver, Job, MAX_FACTOR_ENTRIES, SymmetricMatrix};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::class::{Model, check_size};
 use super::kind::Kind;
-use super::material::{Change, Substance};
+use super::material::{Change, OrientedMaterial};
 use crate::eigenproblem::damping;
-use crate::error::Error;
-use crate::fem::assembly::{Connections, energies};
+use crate::error::SolveError;
+use crate::fem::assembly::{Connectivity, energies};
 use crate::fem::elasticity::Elasticity;
-use crate::fem::elements::{Elements, Function};
+use crate::fem::elements::{BasisFunction, Elements};
 use crate::fem::loads::Load;
 use crate::fem::unknowns::Unknowns;
 
 /// What the model of a part needs to know besides its elements.
 pub(crate) struct Physics {
-    pub(crate) substance: Arc<Substance>,
+    pub(crate) oriented: Arc<OrientedMaterial>,
     pub(crate) loads: Vec<Load>,
     /// Whether each order's space holds the last one's. Curved edges move with the order, and a
     /// mixed element can converge from either side.
@@ -33,39 +33,39 @@ pub(crate) struct Physics {
 }
 
 /// A [`Model`] that is assembled from [`Elements`].
-pub(super) struct GeneralModel {
+pub(super) struct ElementModel {
     elements: Box<dyn Elements>,
-    connections: Connections,
+    connectivity: Connectivity,
     unknowns: Unknowns,
     physics: Arc<Physics>,
     kind: Kind,
     order: usize,
 }
 
-impl GeneralModel {
+impl ElementModel {
     pub(super) fn discretise(
         elements: Box<dyn Elements>,
         physics: &Arc<Physics>,
         kind: Kind,
         order: usize,
-    ) -> Result<Box<dyn Model>, Error> {
-        let connections = Connections::new(&*elements);
-        check_size(connections.entries())?;
-        let unknowns = connections.unknowns(&Self::elimination_order(&*elements, &connections)?);
+    ) -> Result<Box<dyn Model>, SolveError> {
+        let connectivity = Connectivity::new(&*elements);
+        check_size(connectivity.entries())?;
+        let unknowns = connectivity.unknowns(&Self::elimination_order(&*elements, &connectivity)?);
         let physics = physics.clone();
-        Ok(Box::new(Self { elements, connections, unknowns, physics, kind, order }))
+        Ok(Box::new(Self { elements, connectivity, unknowns, physics, kind, order }))
     }
 
     /// Whichever gives the smaller factor, so long as that is within the limit.
     fn elimination_order(
         elements: &dyn Elements,
-        connections: &Connections,
-    ) -> Result<Vec<usize>, Error> {
-        let (graph, sizes) = (connections.node_graph(), connections.sizes());
+        connectivity: &Connectivity,
+    ) -> Result<Vec<usize>, SolveError> {
+        let (graph, sizes) = (connectivity.node_graph(), connectivity.sizes());
         let mut orders = vec![solver::elimination_order(&graph)?];
         orders.extend(elements.dissection());
         // Even a dense factor of so few would fit.
-        if orders.len() == 1 && sizes.iter().sum::<usize>().pow(2) < MOST_FACTOR_ENTRIES {
+        if orders.len() == 1 && sizes.iter().sum::<usize>().pow(2) < MAX_FACTOR_ENTRIES {
             return Ok(orders.remove(0));
         }
         let measured = |mut order: Vec<usize>| {
@@ -73,25 +73,25 @@ impl GeneralModel {
             (solver::factor_entries(&graph, &order, &sizes), order)
         };
         let best =
-            orders.into_iter().map(measured).min().filter(|best| best.0 < MOST_FACTOR_ENTRIES);
+            orders.into_iter().map(measured).min().filter(|best| best.0 < MAX_FACTOR_ENTRIES);
         Ok(best.ok_or(solver::Error::TooLarge)?.1)
     }
 
-    fn placed(&self, motions: Vec<(Function, Vector3<f64>)>) -> Vec<(usize, Vector3<f64>)> {
+    fn placed(&self, motions: Vec<(BasisFunction, Vector3<f64>)>) -> Vec<(usize, Vector3<f64>)> {
         let placed = |(function, motion)| Some((self.unknowns.place(function)?, motion));
         motions.into_iter().filter_map(placed).collect()
     }
 }
 
-impl Model for GeneralModel {
+impl Model for ElementModel {
     fn unknowns(&self) -> &Unknowns {
         &self.unknowns
     }
 
-    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
-        let Self { elements, connections, unknowns, physics, .. } = self;
+    fn matrices(&self, job: Job<'_>) -> Result<[SymmetricMatrix; 2], SolveError> {
+        let Self { elements, connectivity, unknowns, physics, .. } = self;
         let bare =
-            connections.assemble(&**elements, unknowns, &physics.substance.elasticity, job)?;
+            connectivity.assemble(&**elements, unknowns, &physics.oriented.elasticity, job)?;
         let motions = |line: &[_]| self.placed(elements.line_motions(line));
         Ok(Load::add_all(&self.physics.loads, bare, motions, job)?)
     }
@@ -122,15 +122,15 @@ impl Model for GeneralModel {
 
     /// Loss is an imaginary part of each modulus, so a mode's loss factor is the relative rise of
     /// its strain energy when each modulus rises by its own loss factor.
-    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error> {
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, SolveError> {
         const STEP: f64 = 1e-3;
-        let Substance { material, grain_rad, elasticity } = &*self.physics.substance;
+        let OrientedMaterial { material, grain_rad, elasticity } = &*self.physics.oriented;
         let losses @ [along, across, shear] = material.loss_factor.each();
-        let most = along.max(across).max(shear);
+        let max_loss = along.max(across).max(shear);
         if self.physics.is_tensioned || !material.has_grain() || losses == [along; 3] {
             return Ok(vec![along; vectors.ncols()]);
         }
-        let raised = |modulus: f64, loss: f64| modulus * (1.0 + STEP * loss / most);
+        let raised = |modulus: f64, loss: f64| modulus * (1.0 + STEP * loss / max_loss);
         let [x, y, z] = material.young_gpa.each();
         let stiffer = Material {
             young_gpa: OneOrThree::Three([raised(x, along), raised(y, across), raised(z, across)]),
@@ -140,10 +140,10 @@ impl Model for GeneralModel {
         let strained = |elasticity: &Elasticity| {
             energies(&*self.elements, &self.unknowns, elasticity, vectors, job)
         };
-        let ([before, _], [after, _]) =
-            (strained(elasticity)?, strained(&Elasticity::new(&stiffer).turned(*grain_rad))?);
+        let [before, _] = strained(elasticity)?;
+        let [after, _] = strained(&Elasticity::new(&stiffer).turned(*grain_rad))?;
         let loss = |(before, after): (f64, f64)| {
-            ((after / before - 1.0) * most / STEP).clamp(along.min(across).min(shear), most)
+            ((after / before - 1.0) * max_loss / STEP).clamp(along.min(across).min(shear), max_loss)
         };
         Ok(before.into_iter().zip(after).map(loss).collect())
     }
@@ -156,9 +156,9 @@ impl Model for GeneralModel {
         vectors: &DMatrix<f64>,
         hz: &[f64],
         job: Job<'_>,
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Vec<f64>, SolveError> {
         const STEP: f64 = -0.003;
-        let material = &self.physics.substance.material;
+        let material = &self.physics.oriented.material;
         let path_m = self.physics.heat_path_m;
         let bending = hz.iter().map(|&hz| damping::thermoelastic(thermal, path_m, hz));
         // Where it is this small, its share is not worth an integration.
@@ -188,8 +188,9 @@ impl Model for GeneralModel {
         &self,
         vectors: &DMatrix<f64>,
         change: Option<Change<'_>>,
-    ) -> Result<Option<[Vec<f64>; 2]>, Error> {
-        let (material, mut moved) = (self.physics.substance.under(change), None);
+    ) -> Result<Option<[Vec<f64>; 2]>, SolveError> {
+        let material = self.physics.oriented.under(change);
+        let mut moved = None;
         if let Some(Change::Shape(morph)) = change {
             let Some(elements) = self.elements.moved(morph) else { return Ok(None) };
             moved = Some(elements);

@@ -6,14 +6,14 @@ use crate::fem::elasticity::Elasticity;
 use crate::fem::morph::Morph;
 
 /// A design's material as it lies in the body.
-pub struct Substance {
+pub struct OrientedMaterial {
     pub(crate) material: Material,
     pub(crate) grain_rad: f64,
     /// Hooke's law along x, y and z, with the grain turned.
     pub elasticity: Elasticity,
 }
 
-impl Substance {
+impl OrientedMaterial {
     /// The material of a validated design that has a shape.
     pub fn of(design: &Design) -> Self {
         let material = design.material.clone().expect("a validated shape has a material");
@@ -24,7 +24,7 @@ impl Substance {
     /// After a change, unless that is one of shape.
     pub(crate) fn under(&self, change: Option<Change<'_>>) -> Elasticity {
         match change {
-            Some(Change::Material(own)) => Elasticity::new(own).turned(self.grain_rad),
+            Some(Change::Material(material)) => Elasticity::new(material).turned(self.grain_rad),
             Some(Change::Stretch(axis, by)) => self.elasticity.clone().stretched(axis, by),
             _ => self.elasticity.clone(),
         }

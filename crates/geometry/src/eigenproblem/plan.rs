@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use eigentone_model::Patch;
 
-use super::class::{Class, Level, MESHES, hz_where};
-use super::element_model::{GeneralModel, Physics};
+use super::class::{Level, MESHES, SymmetryClass, hz_where};
+use super::element_model::{ElementModel, Physics};
 use super::kind::Kind;
-use super::material::Substance;
+use super::material::OrientedMaterial;
 use super::request::Request;
-use crate::error::{Error, MeshError};
+use crate::error::{MeshError, SolveError};
 use crate::fem::elasticity::Elasticity;
 use crate::fem::elements::Elements;
 use crate::fem::loads::Load;
@@ -28,7 +28,7 @@ pub struct PartTask<'a> {
     /// The part's added masses and held patches.
     pub loads: &'a [Load],
     /// The design's material.
-    pub substance: &'a Arc<Substance>,
+    pub oriented: &'a Arc<OrientedMaterial>,
     /// Which modes are wanted, and how well.
     pub request: &'a Request,
     /// The estimated frequency of the highest wanted mode, over all the parts.
@@ -36,7 +36,7 @@ pub struct PartTask<'a> {
 }
 
 /// How a part that is assembled from [`Elements`] is to be divided.
-pub(crate) struct Plan {
+pub(crate) struct MeshPlan {
     part: usize,
     pub(crate) physics: Arc<Physics>,
     /// Minus the lowest eigenvalue, roughly.
@@ -49,7 +49,7 @@ pub(crate) struct Plan {
     pub(crate) cents: f64,
 }
 
-impl Plan {
+impl MeshPlan {
     /// Sizes a part that is `size_m` across and has about so many `modes`. `wavenumber` gives the
     /// greatest at a frequency, and `enlargement` multiplies the half wave.
     pub(crate) fn new(
@@ -78,10 +78,10 @@ impl Plan {
         self: &Arc<Self>,
         kind: Kind,
         rigid_modes: usize,
-        elements: impl Fn(&Self, Level) -> Result<Box<dyn Elements>, Error> + Send + Sync + 'static,
-    ) -> Class {
+        elements: impl Fn(&Self, Level) -> Result<Box<dyn Elements>, SolveError> + Send + Sync + 'static,
+    ) -> SymmetryClass {
         let plan = self.clone();
-        Class {
+        SymmetryClass {
             part: self.part,
             rigid_modes,
             harmonic: None,
@@ -89,7 +89,7 @@ impl Plan {
             expected_modes: 1 + self.modes as usize,
             expected_order: None,
             discretise: Box::new(move |level| {
-                GeneralModel::discretise(elements(&plan, level)?, &plan.physics, kind, level.order)
+                ElementModel::discretise(elements(&plan, level)?, &plan.physics, kind, level.order)
             }),
         }
     }

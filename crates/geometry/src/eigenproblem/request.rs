@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use nalgebra::Vector3;
 
 /// The most modes in one solve.
-pub const MOST_MODES: usize = 3000;
+pub const MAX_MODES: usize = 3000;
 /// The tolerances that may be asked for.
 pub const CENTS: RangeInclusive<f64> = 0.01..=100.0;
 
@@ -19,7 +19,7 @@ pub enum Wanted {
         /// The frequency.
         hz: f64,
         /// The number.
-        most: usize,
+        max_count: usize,
     },
     /// Every mode up to this many that bend a bar lengthwise.
     Bending(usize),

@@ -1,6 +1,6 @@
 //! The assembly of K and M from elements, one element at a time.
 
-use eigentone_solver::{Job, Symmetric};
+use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::DMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 use rayon::prelude::*;
@@ -11,17 +11,18 @@ use super::unknowns::Unknowns;
 use crate::error::MeshError;
 
 /// Which functions are free, and which of their nodes share an element.
-pub struct Connections {
+pub struct Connectivity {
     /// For each node, its free slots in rising order.
     slots: Vec<Vec<usize>>,
     /// For each node, its neighbours and itself.
     neighbours: Vec<Vec<usize>>,
 }
 
-impl Connections {
+impl Connectivity {
     /// Visits every element.
     pub fn new(elements: &dyn Elements) -> Self {
-        let (mut slots, mut neighbours) = (Vec::<Vec<usize>>::new(), Vec::<Vec<usize>>::new());
+        let mut slots = Vec::<Vec<usize>>::new();
+        let mut neighbours = Vec::<Vec<usize>>::new();
         for element in 0..elements.count() {
             let mut functions = elements.functions(element);
             functions.retain(|&function| !elements.is_held(function));
@@ -76,22 +77,23 @@ impl Connections {
         unknowns: &Unknowns,
         material: &Elasticity,
         job: Job<'_>,
-    ) -> Result<[Symmetric; 2], MeshError> {
-        let (mut stiffness, mut met) =
-            (Symmetric::with_capacity(self.entries() + unknowns.count()), Vec::new());
+    ) -> Result<[SymmetricMatrix; 2], MeshError> {
+        let mut stiffness = SymmetricMatrix::with_capacity(self.entries() + unknowns.count());
+        let mut met = Vec::new();
         for &node in unknowns.order() {
             job.check_cancelled()?;
-            let own = unknowns.places(node);
+            let node_places = unknowns.places(node);
             met.extend(self.neighbours[node].iter().map(|&other| unknowns.places(other)));
             met.sort_unstable_by_key(|places| places.start);
             stiffness.push_node(
-                own.len(),
-                met.drain(..).filter(|places| places.start >= own.start).flatten(),
+                node_places.len(),
+                met.drain(..).filter(|places| places.start >= node_places.start).flatten(),
             );
         }
 
         // Few theories couple their fields by inertia, so M holds only the entries that it needs.
-        let (mut masses, mut within) = (vec![Vec::new(); unknowns.count()], Vec::new());
+        let mut masses = vec![Vec::new(); unknowns.count()];
+        let mut within = Vec::new();
         integrate(elements, unknowns, material, job, |(places, matrices)| {
             for (index, &(column, j)) in places.iter().enumerate() {
                 let is_next =
@@ -109,18 +111,18 @@ impl Connections {
                         rows.len() - at
                     }));
                 }
-                let [stiff, heavy] =
-                    matrices.each_ref().map(|own| &own.as_slice()[j * own.nrows()..]);
+                let [element_stiffness, element_mass] =
+                    matrices.each_ref().map(|matrix| &matrix.as_slice()[j * matrix.nrows()..]);
                 for (&(row, i), from_end) in places[index..].iter().rev().zip(within.iter().rev()) {
-                    sums[rows.len() - 1 - from_end] += stiff[i];
-                    if heavy[i] != 0.0 {
-                        masses[column].push((row as u32, heavy[i]));
+                    sums[rows.len() - 1 - from_end] += element_stiffness[i];
+                    if element_mass[i] != 0.0 {
+                        masses[column].push((row as u32, element_mass[i]));
                     }
                 }
             }
         })?;
 
-        let mut mass = Symmetric::with_capacity(masses.iter().map(Vec::len).sum());
+        let mut mass = SymmetricMatrix::with_capacity(masses.iter().map(Vec::len).sum());
         let mut sums = vec![0.0; unknowns.count()];
         for (column, terms) in masses.into_iter().enumerate() {
             job.check_cancelled()?;
@@ -173,7 +175,7 @@ fn integrate(
     };
     let mut all: Vec<_> =
         (0..elements.count()).into_par_iter().map(placed).collect::<Result<_, _>>()?;
-    all.sort_unstable_by_key(|own| (own.0.first().copied(), own.1));
+    all.sort_unstable_by_key(|entry| (entry.0.first().copied(), entry.1));
     let one = |index: usize| {
         job.check_cancelled()?;
         job.report_fraction(index as f64 / all.len() as f64);
@@ -203,7 +205,8 @@ pub(crate) fn pattern<Lane: IntoIterator<Item = usize>>(
     size: usize,
     lanes: impl Iterator<Item = Lane>,
 ) -> SparsityPattern {
-    let (mut offsets, mut rows) = (vec![0], Vec::new());
+    let mut offsets = vec![0];
+    let mut rows = Vec::new();
     for lane in lanes {
         rows.extend(lane);
         offsets.push(rows.len());

@@ -61,7 +61,8 @@ impl Elasticity {
         let axes = Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner();
         // Each strain along the grain's axes, for a unit of each along x, y and z.
         let to_grain = Matrix6::from_fn(|row, column| {
-            let ((a, b), (i, j)) = (PAIRS[row], PAIRS[column]);
+            let (a, b) = PAIRS[row];
+            let (i, j) = PAIRS[column];
             (axes[(i, a)] * axes[(j, b)] + axes[(j, a)] * axes[(i, b)])
                 * if a == b { 0.5 } else { 1.0 }
         });

@@ -9,7 +9,7 @@ use crate::error::MeshError;
 /// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
 ///
 /// A function keeps its node and slot when the order rises.
-pub type Function = (usize, usize);
+pub type BasisFunction = (usize, usize);
 
 /// A body, divided into elements of one order.
 pub trait Elements: Send + Sync {
@@ -17,10 +17,10 @@ pub trait Elements: Send + Sync {
     fn count(&self) -> usize;
 
     /// The functions of one element, in the order of its matrices.
-    fn functions(&self, element: usize) -> Vec<Function>;
+    fn functions(&self, element: usize) -> Vec<BasisFunction>;
 
     /// Whether a support keeps a function at zero.
-    fn is_held(&self, function: Function) -> bool;
+    fn is_held(&self, function: BasisFunction) -> bool;
 
     /// One element's stiffness and mass.
     fn matrices(
@@ -50,13 +50,13 @@ pub trait Elements: Send + Sync {
     }
 
     /// How each function moves a point of the body.
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)>;
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(BasisFunction, Vector3<f64>)>;
 
     /// Straight pieces of the elements' edges, for drawing the mesh.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
 
     /// The weighted sum of the motions of points on one upright line. A function may be listed again.
-    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(BasisFunction, Vector3<f64>)> {
         let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
             self.motions(point_m)
                 .into_iter()

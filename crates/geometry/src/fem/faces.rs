@@ -1,7 +1,7 @@
 //! The held faces of a bar or a block, which stand on the sides of its plan.
 
 use eigentone_model::{Invalid, Support};
-use eigentone_outline::{Hold, Point};
+use eigentone_outline::{BoundaryCondition, Point};
 use nalgebra::Vector3;
 
 /// What holds the low and the high face across x, and across y.
@@ -9,10 +9,10 @@ use nalgebra::Vector3;
 /// A clamped face is still. A pinned one moves only along its normal, and so may turn: that is a
 /// thick plate's hard simple support.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Faces([[Hold; 2]; 2]);
+pub struct Faces([[BoundaryCondition; 2]; 2]);
 
 impl Faces {
-    pub(crate) const FREE: Self = Self([[Hold::Free; 2]; 2]);
+    pub(crate) const FREE: Self = Self([[BoundaryCondition::Free; 2]; 2]);
 
     /// Holds the faces that `edge`, or `from_mm` with `to_mm`, names on a plan of this size.
     pub(crate) fn hold(&mut self, support: &Support, plan_m: [f64; 2]) -> Result<(), Invalid> {
@@ -47,22 +47,27 @@ impl Faces {
         [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter()
     }
 
-    fn at(self, axis: usize, side: usize) -> Hold {
-        self.0.get(axis).map_or(Hold::Free, |sides| sides[side])
+    fn at(self, axis: usize, side: usize) -> BoundaryCondition {
+        self.0.get(axis).map_or(BoundaryCondition::Free, |sides| sides[side])
     }
 
     /// Whether the face on the low side of `axis`, 0, or the high, 1, cannot move along `direction`.
     pub fn holds(self, axis: usize, side: usize, direction: usize) -> bool {
-        self.at(axis, side) >= if direction == axis { Hold::Clamped } else { Hold::Pinned }
+        self.at(axis, side)
+            >= if direction == axis {
+                BoundaryCondition::Clamped
+            } else {
+                BoundaryCondition::Pinned
+            }
     }
 
     /// Whether it is clamped, which makes its edges singular.
     pub fn is_clamped(self, axis: usize, side: usize) -> bool {
-        self.at(axis, side) == Hold::Clamped
+        self.at(axis, side) == BoundaryCondition::Clamped
     }
 
     pub(crate) fn is_free(self, axis: usize) -> bool {
-        (0..2).all(|side| self.at(axis, side) == Hold::Free)
+        (0..2).all(|side| self.at(axis, side) == BoundaryCondition::Free)
     }
 
     pub(crate) fn is_mirrored(self, axis: usize) -> bool {
@@ -72,7 +77,8 @@ impl Faces {
     /// Each corner of a box of this size, from its middle, with each direction that it is held in.
     pub(crate) fn held_corners(self, size_m: Vector3<f64>) -> Vec<(Vector3<f64>, usize)> {
         let held = (0..24).filter_map(|index: usize| {
-            let (sides, direction) = ([0, 1, 2].map(|axis| index >> axis & 1), index / 8);
+            let sides = [0, 1, 2].map(|axis| index >> axis & 1);
+            let direction = index / 8;
             let corner = Vector3::from_fn(|axis, _| (sides[axis] as f64 - 0.5) * size_m[axis]);
             (0..2)
                 .any(|axis| self.holds(axis, sides[axis], direction))

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Grip, Invalid, Patch};
-use eigentone_solver::{Job, Symmetric};
+use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::{DMatrix, Matrix3, Vector3, Vector6};
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
-use super::patches::Spread;
+use super::patches::WeightedPoints;
 use crate::error::MeshError;
 
 /// A patch is held by springs this many times stiffer than the body's stiffest unknown there.
@@ -34,11 +34,15 @@ pub struct Load {
     pub patch: Patch,
     pub(crate) effect: Effect,
     /// Their weights sum to one.
-    points: Spread,
+    points: WeightedPoints,
 }
 
 impl Load {
-    pub(crate) fn new(patch: Patch, effect: Effect, mut points: Spread) -> Result<Self, Invalid> {
+    pub(crate) fn new(
+        patch: Patch,
+        effect: Effect,
+        mut points: WeightedPoints,
+    ) -> Result<Self, Invalid> {
         // Fewer could lie in one line, about which no turn would show.
         if points.len() <= if effect == Effect::Clamp { 48 } else { 0 } {
             return Err(Invalid::new("at_mm", "is not on the body"));
@@ -78,17 +82,18 @@ impl Load {
     /// the diagonal.
     pub fn add_all(
         loads: &[Self],
-        [mut stiffness, mut mass]: [Symmetric; 2],
+        [mut stiffness, mut mass]: [SymmetricMatrix; 2],
         motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
         job: Job<'_>,
-    ) -> Result<[Symmetric; 2], MeshError> {
+    ) -> Result<[SymmetricMatrix; 2], MeshError> {
         let size = mass.size();
-        let (mut added, mut springs) = (CooMatrix::new(size, size), Vec::new());
+        let mut added = CooMatrix::new(size, size);
+        let mut springs = Vec::new();
         for load in loads {
             job.check_cancelled()?;
             match load.effect {
                 Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
-                _ => springs.extend(load.stretches(size, &motions)),
+                _ => springs.extend(load.spring_rows(size, &motions)),
             }
         }
         if !loads.is_empty() {
@@ -124,12 +129,13 @@ impl Load {
     }
 
     /// For each spring that holds it, the unknowns that stretch it, and by how much.
-    fn stretches(
+    fn spring_rows(
         &self,
         unknowns: usize,
         motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
     ) -> Vec<Vec<(usize, f64)>> {
-        let (centre, mut inertia) = (self.centre_m(), Matrix3::zeros());
+        let centre = self.centre_m();
+        let mut inertia = Matrix3::zeros();
         // Each unknown's mean motion, and its mean moment about the centre.
         let mut means = vec![[Vector3::zeros(); 2]; unknowns];
         for &(point, share) in &self.points {
@@ -149,13 +155,15 @@ impl Load {
                 means[place][1] += Vector3::z().cross(&motion);
             }
         }
-        let (to_turn, arm) = (inertia.try_inverse().unwrap_or_default(), self.pivot_m() - centre);
+        let inverse_inertia = inertia.try_inverse().unwrap_or_default();
+        let arm = self.pivot_m() - centre;
         let mut springs = vec![Vec::new(); if self.effect == Effect::Clamp { 6 } else { 3 }];
         for (place, [shift, moment]) in means.into_iter().enumerate() {
-            let turn = to_turn * moment;
-            let (shift, swing) = (shift + turn.cross(&arm), turn * inertia.trace().sqrt());
-            let stretches = Vector6::from_iterator(shift.iter().chain(&swing).copied());
-            for (spring, &stretch) in springs.iter_mut().zip(&stretches) {
+            let turn = inverse_inertia * moment;
+            let shift = shift + turn.cross(&arm);
+            let swing = turn * inertia.trace().sqrt();
+            let spring_rows = Vector6::from_iterator(shift.iter().chain(&swing).copied());
+            for (spring, &stretch) in springs.iter_mut().zip(&spring_rows) {
                 spring.extend((stretch != 0.0).then_some((place, stretch)));
             }
         }
@@ -168,7 +176,7 @@ impl Load {
         grip: Grip,
         patch: Patch,
         pivot_m: Option<[f64; 2]>,
-        points: Spread,
+        points: WeightedPoints,
     ) -> Result<Self, Invalid> {
         let effect = if grip == Grip::Clamped { Effect::Clamp } else { Effect::Pin(pivot_m) };
         Self::new(patch, effect, points)
@@ -181,8 +189,9 @@ impl Load {
     }
 }
 
-fn border(stiffness: &Symmetric, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
-    let (size, whole) = (stiffness.size(), stiffness.size() + springs.len());
+fn border(stiffness: &SymmetricMatrix, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {
+    let size = stiffness.size();
+    let whole = stiffness.size() + springs.len();
     let mut border = CooMatrix::new(whole, whole);
     for (row, spring) in (size..).zip(springs) {
         let diagonal = |&(place, _): &(usize, f64)| stiffness.column(place).1[0];
@@ -195,15 +204,20 @@ fn border(stiffness: &Symmetric, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64
 
 /// How many combinations of some rigid motions about the origin move none of the `held` points
 /// along its direction.
-pub(crate) fn motions_left(held: &[(Vector3<f64>, usize)], size_m: f64, ways: &[usize]) -> usize {
-    if held.is_empty() || ways.is_empty() {
-        return ways.len();
+pub(crate) fn rigid_modes_left(
+    held: &[(Vector3<f64>, usize)],
+    size_m: f64,
+    motions: &[usize],
+) -> usize {
+    if held.is_empty() || motions.is_empty() {
+        return motions.len();
     }
-    let moved = DMatrix::from_fn(held.len(), ways.len(), |row, column| {
-        let (axis, (point, direction)) = (Vector3::ith(ways[column] % 3, 1.0), held[row]);
-        (if ways[column] < 3 { axis } else { axis.cross(&point) / size_m })[direction]
+    let moved = DMatrix::from_fn(held.len(), motions.len(), |row, column| {
+        let axis = Vector3::ith(motions[column] % 3, 1.0);
+        let (point, direction) = held[row];
+        (if motions[column] < 3 { axis } else { axis.cross(&point) / size_m })[direction]
     });
-    ways.len() - moved.rank(1e-4)
+    motions.len() - moved.rank(1e-4)
 }
 
 /// Each pinned point from an origin, with each of the three directions that it is held in.

@@ -48,12 +48,12 @@ impl Mirrors {
     }
 
     /// Its share of the ways to move without straining: along x, y and z, and then about them.
-    pub fn rigid_ways(self) -> Vec<usize> {
-        let fits = |way: usize, axis: usize| {
-            let is_reversed = (way % 3 == axis) == (way < 3);
+    pub fn rigid_motions(self) -> Vec<usize> {
+        let fits = |motion: usize, axis: usize| {
+            let is_reversed = (motion % 3 == axis) == (motion < 3);
             self.0[axis].is_none_or(|parity| (parity == Parity::Odd) == is_reversed)
         };
-        (0..6).filter(|&way| (0..3).all(|axis| fits(way, axis))).collect()
+        (0..6).filter(|&motion| (0..3).all(|axis| fits(motion, axis))).collect()
     }
 
     /// Whether the mirror normal to `normal_axis` keeps its own plane from moving along `axis`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use nalgebra::{DMatrix, DVectorView};
 
 use super::dense::columns;
-use super::elements::Function;
+use super::elements::BasisFunction;
 
 /// Which functions are free to move, and their places in a vector.
 ///
@@ -27,7 +27,9 @@ impl Unknowns {
         order: &[usize],
         free: impl Fn(usize) -> Slots,
     ) -> Self {
-        let (mut ranks, mut starts, mut slots) = (vec![0; order.len()], vec![0], Vec::new());
+        let mut ranks = vec![0; order.len()];
+        let mut starts = vec![0];
+        let mut slots = Vec::new();
         for (rank, &node) in order.iter().enumerate() {
             ranks[node] = rank;
             slots.extend(free(node));
@@ -42,7 +44,7 @@ impl Unknowns {
     }
 
     /// A function's place, if it is free.
-    pub fn place(&self, (node, slot): Function) -> Option<usize> {
+    pub fn place(&self, (node, slot): BasisFunction) -> Option<usize> {
         let (places, slots) = self.at_rank(*self.ranks.get(node)?);
         Some(places.start + slots.binary_search(&slot).ok()?)
     }
@@ -63,8 +65,8 @@ impl Unknowns {
 
     /// The same motions as the columns of `vectors`, which come from a lower order on the same mesh.
     pub fn raised(&self, lower: &Self, vectors: &DMatrix<f64>) -> DMatrix<f64> {
-        let (sources, mut entries) =
-            (self.places_in(lower), Vec::with_capacity(self.count() * vectors.ncols()));
+        let sources = self.places_in(lower);
+        let mut entries = Vec::with_capacity(self.count() * vectors.ncols());
         for column in columns(vectors) {
             entries
                 .extend(sources.iter().map(|source| source.map_or(0.0, |source| column[source])));
@@ -73,7 +75,7 @@ impl Unknowns {
         DMatrix::from_vec(self.count(), vectors.ncols(), entries)
     }
 
-    fn functions(&self) -> impl Iterator<Item = Function> {
+    fn functions(&self) -> impl Iterator<Item = BasisFunction> {
         let nodes = self.order.iter().enumerate();
         nodes.flat_map(|(rank, &node)| self.at_rank(rank).1.iter().map(move |&slot| (node, slot)))
     }

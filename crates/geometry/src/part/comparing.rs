@@ -1,12 +1,12 @@
-//! The [`Likeness`] between two parts, with all that is fixed to them.
+//! The [`Similarity`] between two parts, with all that is fixed to them.
 
 use eigentone_outline::Point;
 
 use super::Part;
 use crate::fem::loads::Effect;
-use crate::similarity::{Enlargement, Likeness, ShapeMatch, all_pairs};
+use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 
-impl Likeness {
+impl Similarity {
     /// How `second` is `first` at another size; none unless they have one formulation and one shape,
     /// and are held and weighted alike.
     pub fn of(first: &Part, second: &Part) -> Option<Self> {

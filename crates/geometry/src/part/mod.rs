@@ -38,7 +38,8 @@ impl Part {
             parts[support.part.unwrap_or(0)].shape.cut_out(support)
         })?;
         Invalid::among("masses", &design.masses, |mass| {
-            let (part, patch) = (&mut parts[mass.part.unwrap_or(0)], mass.patch());
+            let part = &mut parts[mass.part.unwrap_or(0)];
+            let patch = mass.patch();
             let points = part.shape.mass_points(patch);
             part.loads.push(Load::new(patch, Effect::Mass(mass.mass_g / 1e3), points)?);
             Ok(())

@@ -39,8 +39,8 @@ fn contours(design: &Design, part: usize) -> Vec<Contour> {
     }
     let held = design.supports.iter().map(|support| (support.part, support.patch()));
     let patches = held.chain(design.masses.iter().map(|mass| (mass.part, Some(mass.patch()))));
-    let own = patches.filter(|patch| patch.0.unwrap_or(0) == part).filter_map(|patch| patch.1);
-    contours.extend(own.map(|patch| {
+    let on_part = patches.filter(|patch| patch.0.unwrap_or(0) == part).filter_map(|patch| patch.1);
+    contours.extend(on_part.map(|patch| {
         Contour::Circle(Circle { radius_mm: patch.radius_mm, center_mm: patch.centre_mm })
     }));
     contours
@@ -51,7 +51,8 @@ fn points_m(contour: &Contour) -> Vec<Point> {
     let path = contour.to_path();
     let mut points = vec![Point::from(path.start_mm)];
     for Segment { to_mm, bulge, controls_mm } in path.segments {
-        let (from, to) = (points[points.len() - 1], Point::from(to_mm));
+        let to = Point::from(to_mm);
+        let from = points[points.len() - 1];
         let shares = (1..CHORDS).map(|step| f64::from(step) / f64::from(CHORDS));
         if let Some([a, b]) = controls_mm.map(|controls| controls.map(Point::from)) {
             points.extend(shares.map(|share| on_cubic([from, a, b, to], share)));

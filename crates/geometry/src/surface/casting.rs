@@ -23,5 +23,5 @@ pub(crate) fn cast_prism(
     let walls = sides()
         .filter(|&[a, b]| !all.contains(&[b, a]))
         .flat_map(|[a, b]| [[(a, 0.0), (b, 0.0), (b, 1.0)], [(a, 0.0), (b, 1.0), (a, 1.0)]]);
-    ends.chain(walls).map(|own| own.map(|(at, share)| map(points[at], share))).collect()
+    ends.chain(walls).map(|triangle| triangle.map(|(at, share)| map(points[at], share))).collect()
 }

@@ -14,7 +14,7 @@ pub(crate) const THICK_CELLS: f64 = 280.0;
 pub(crate) const INSET: f64 = 0.25;
 const CROWDING: f64 = 0.9;
 /// The facets in the quarter of a block, beyond which they are let grow.
-const MOST_IN_QUARTER: usize = 380;
+const MAX_IN_QUARTER: usize = 380;
 
 /// Lines along x and y, each an even number of cells apart, and which cells hold material.
 pub(crate) struct Grid {
@@ -38,11 +38,12 @@ pub(crate) fn block_hull(
     let extent_m = high - low;
     size_m = size_m.min(extent_m.max() / 16.0);
     let halves = |size_m: f64| {
-        [(0, 3.0), (1, 4.0), (2, 2.0)]
-            .map(|(axis, least)| (0.65 * extent_m[axis] / size_m).ceil().max(least) as usize)
+        [(0, 3.0), (1, 4.0), (2, 2.0)].map(|(axis, min_cells)| {
+            (0.65 * extent_m[axis] / size_m).ceil().max(min_cells) as usize
+        })
     };
     while let [x, y, z] = halves(size_m)
-        && 2 * (x * y + y * z + z * x) > MOST_IN_QUARTER
+        && 2 * (x * y + y * z + z * x) > MAX_IN_QUARTER
     {
         size_m *= 1.05;
     }
@@ -155,24 +156,25 @@ impl Grid {
         let counts = self.counts();
         let planes_m = [0, 1].map(|axis| {
             let is_alike = |mut cell: [usize; 2]| {
-                let own = self.is_filled(cell);
+                let was_filled = self.is_filled(cell);
                 cell[axis] = counts[axis] - 1 - cell[axis];
-                own == self.is_filled(cell)
+                was_filled == self.is_filled(cell)
             };
             (may_mirror[axis] && self.cells().all(is_alike))
                 .then(|| self.lines_m[axis][counts[axis] / 2])
         });
-        let is_own = |cell: &[usize; 2]| {
+        let is_in_piece = |cell: &[usize; 2]| {
             (0..2).all(|axis| planes_m[axis].is_none() || cell[axis] < counts[axis] / 2)
         };
         let cells: Vec<_> =
-            self.cells().filter(|cell| is_own(cell) && self.is_filled(*cell)).collect();
+            self.cells().filter(|cell| is_in_piece(cell) && self.is_filled(*cell)).collect();
         let at = |place: Point, up: f64| {
             let [foot_m, top_m] = faces_m(place);
             place.push(foot_m + (top_m - foot_m) * up)
         };
 
-        let (mut facets, ups) = (Vec::new(), graded(layers.max(1), CROWDING, [0.0, 1.0]));
+        let mut facets = Vec::new();
+        let ups = graded(layers.max(1), CROWDING, [0.0, 1.0]);
         for &cell in &cells {
             let corners @ [a, b, c, d] = CORNERS.map(|shares| self.place(cell, shares));
             facets.push(Facet::new(corners.map(|corner| at(corner, 1.0))));
@@ -182,7 +184,8 @@ impl Grid {
             for (side, beyond) in BEYOND.into_iter().enumerate().filter(|_| layers > 0) {
                 if !self.is_filled([0, 1].map(|axis| cell[axis].wrapping_add_signed(beyond[axis])))
                 {
-                    let (from, to) = (corners[side], corners[(side + 1) % 4]);
+                    let from = corners[side];
+                    let to = corners[(side + 1) % 4];
                     let wall = |up: &[f64]| {
                         Facet::new([at(from, up[0]), at(to, up[0]), at(to, up[1]), at(from, up[1])])
                     };

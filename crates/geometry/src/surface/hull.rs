@@ -86,7 +86,8 @@ impl Symmetry {
 
     /// One of those occurrences of a facet. The bits of a mirror's index say which planes act.
     pub fn image(self, facet: &Facet, index: usize) -> Facet {
-        let (mut linear, mut shift_m) = (Matrix3::identity(), Vector3::zeros());
+        let mut linear = Matrix3::identity();
+        let mut shift_m = Vector3::zeros();
         match self {
             Self::Mirrors(planes) => {
                 let present = (0..2).filter_map(|axis| Some((axis, planes[axis]?)));

@@ -14,7 +14,7 @@ use nalgebra::Vector3;
 use casting::Triangles;
 use hull::Hull;
 use panels::{Panel, SurfacePoint, View};
-use skin::{Builder, Skin};
+use skin::{Skin, SkinBuilder};
 use zones::Zone;
 
 /// The outside of one piece.
@@ -50,7 +50,7 @@ pub trait Surface: Sync {
     fn casting_m(&self) -> Triangles;
 
     /// A lower bound on the triangles of [`Self::casting_m`], known without making them.
-    fn least_casting_count(&self) -> usize {
+    fn min_casting_triangles(&self) -> usize {
         0
     }
 
@@ -58,7 +58,7 @@ pub trait Surface: Sync {
     fn thinning_zones(&self) -> Vec<Zone>;
 
     /// Adds the faces of [`Self::skin`], whose budget of `vertices` has given the `fineness`.
-    fn add_skin(&self, builder: &mut Builder, fineness: Fineness, vertices: usize);
+    fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, vertices: usize);
 
     /// Triangles for drawing, with roughly `vertices` on the broad faces.
     fn skin(&self, vertices: usize) -> Skin {
@@ -67,7 +67,7 @@ pub trait Surface: Sync {
             size_m: (self.area_m2() / count).sqrt().max(2.0 * self.size_m() / count),
             turn: (8.0 / count.sqrt()).clamp(0.08, 0.4),
         };
-        let mut builder = Builder::default();
+        let mut builder = SkinBuilder::default();
         self.add_skin(&mut builder, fineness, vertices);
         builder.skin
     }

@@ -62,7 +62,7 @@ pub(crate) fn rectangle(low: Point, high: Point) -> Vec<Point> {
 }
 
 /// What a radius is multiplied by, so that its polygon has the circle's area.
-pub(crate) fn swell(sides: usize) -> f64 {
+pub(crate) fn equal_area_factor(sides: usize) -> f64 {
     let step = TAU / sides as f64;
     (step / step.sin()).sqrt()
 }
@@ -77,8 +77,9 @@ pub(crate) fn circle(centre: Point, radius_m: f64) -> Vec<Point> {
 /// Places every `size_m` or so along some sides, each with its outward normal and its length.
 pub(crate) fn along_sides(sides: &[[Point; 2]], size_m: f64) -> Vec<(Point, Point, f64)> {
     let length_m: f64 = sides.iter().map(|[a, b]| (b - a).norm()).sum();
-    let (mut marks, mut start_m, mut places) =
-        (midpoints(length_m, size_m).peekable(), 0.0, Vec::new());
+    let mut marks = midpoints(length_m, size_m).peekable();
+    let mut start_m = 0.0;
+    let mut places = Vec::new();
     for [a, b] in sides {
         let (side_m, along) = ((b - a).norm(), (b - a).normalize());
         while let Some((share, piece_m)) =

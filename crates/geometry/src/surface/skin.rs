@@ -22,7 +22,8 @@ pub struct Skin {
 impl Skin {
     /// Takes in another piece's.
     pub fn append(&mut self, other: Self) {
-        let (vertices, samples) = (self.vertices.len() as u32, self.samples.len());
+        let vertices = self.vertices.len() as u32;
+        let samples = self.samples.len();
         self.triangles
             .extend(other.triangles.iter().map(|corners| corners.map(|at| at + vertices)));
         self.vertices
@@ -67,13 +68,13 @@ pub(crate) struct Corner {
 
 /// Collects the faces of a [`Skin`].
 #[derive(Default)]
-pub struct Builder {
+pub struct SkinBuilder {
     pub(crate) skin: Skin,
     /// Each sample's index, by the bits of its place.
     samples: HashMap<[u64; 3], usize>,
 }
 
-impl Builder {
+impl SkinBuilder {
     /// Adds one smooth face. Its triangles may wind either way.
     pub(crate) fn face(
         &mut self,
@@ -123,7 +124,7 @@ impl Builder {
 ///
 /// `corner` is given a place and an outward normal, each as the figure's two coordinates and the sweep's.
 pub(crate) fn add_prism(
-    builder: &mut Builder,
+    builder: &mut SkinBuilder,
     rings: &[Vec<Point>],
     size_m: f64,
     steps: usize,

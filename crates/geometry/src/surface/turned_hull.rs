@@ -6,11 +6,12 @@ use eigentone_outline::Point;
 use nalgebra::Vector3;
 
 use super::hull::{Facet, Hull, Symmetry};
-use super::panels::swell;
+use super::panels::equal_area_factor;
 
 /// The piece straddles the plane of the axis and the next coordinate.
 pub(crate) fn about(axis: usize, profile: &[Point], count: usize) -> Hull {
-    let (angle, widening) = (PI / count as f64, swell(count));
+    let angle = PI / count as f64;
+    let widening = equal_area_factor(count);
     let corner = |place: Point, side: f64| {
         let (sin, cos) = (side * angle).sin_cos();
         Vector3::ith(axis, place.y)

@@ -42,7 +42,8 @@ pub(crate) fn strips(
     let strip = |(share, size_m): (f64, f64)| {
         let places = midpoints(4.0, 1.0).flat_map(|x| midpoints(4.0, 1.0).map(move |y| [x.0, y.0]));
         let spot = |[along, across]: [f64; 2]| {
-            let (x, step_m) = (share * length_m + (along - 0.5) * size_m, size_m / 100.0);
+            let x = share * length_m + (along - 0.5) * size_m;
+            let step_m = size_m / 100.0;
             let rise_m = thickness_m(x - step_m) - thickness_m(x + step_m);
             Spot {
                 position_m: Vector3::new(x, (across - 0.5) * width_m, -thickness_m(x)),

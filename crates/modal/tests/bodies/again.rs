@@ -55,16 +55,16 @@ fn scaled_modes_have_the_pitches_decays_and_shapes_of_a_solve() {
             bodies(1.0, 1.0, 20.0).into_iter().zip(bodies(size, thick, mass_g)).enumerate()
         {
             let (from, to) = (made_of(from, 1.0, 1.0), made_of(to, 2.5, 1.7));
-            let Some(scaling) = Scaling::between((&from.0, &from.1), (&to.0, &to.1)) else {
+            let Some(scaling) = Scaling::between(&from.0, &from.1, &to.0, &to.1) else {
                 assert!(index == 3 && size != thick, "only a thick plate has no such law");
                 continue;
             };
-            let scaled = solved(&from).scaled(&scaling, (&to.0, &to.1), (&GO_ON).into()).unwrap();
+            let scaled = solved(&from).scaled(&scaling, &to.0, &to.1, (&GO_ON).into()).unwrap();
             let fresh = solved(&to);
             assert!(agree(&scaled, &fresh, 1.0) && (index != 3 || size == thick));
             let point_m = to.1[0].shape.nearest([0.83, 0.12, 1.0]).position_m;
             let [ours, theirs] =
-                [&scaled, &fresh].map(|own| own.displacements(0, &[point_m]).remove(0));
+                [&scaled, &fresh].map(|solved| solved.displacements(0, &[point_m]).remove(0));
             for (rank, (a, b)) in scaled.modes().iter().zip(fresh.modes()).enumerate() {
                 assert!((a.t60_s / b.t60_s - 1.0).abs() < 0.01, "{index}: {a:?} and {b:?}");
                 assert!(
@@ -83,7 +83,7 @@ fn no_law_is_claimed_where_none_holds() {
         let (mut body, mut extra) = bodies(1.0, 1.0, 20.0).remove(0);
         change(&mut body, &mut extra);
         let to = made_of((body, extra), denser, 2.0);
-        Scaling::between((&from.0, &from.1), (&to.0, &to.1)).is_some()
+        Scaling::between(&from.0, &from.1, &to.0, &to.1).is_some()
     };
     assert!(has_law(|_, _| (), 1.0));
     assert!(!has_law(|_, _| (), 1.01), "the added mass is no denser");
@@ -97,17 +97,17 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn a_solve_with_a_precedent_keeps_within_its_error_bars(shift_mm in 0.1..1.5_f64, is_far: bool, is_thin: bool) {
+    fn a_solve_after_a_previous_one_keeps_within_its_error_bars(shift_mm in 0.1..1.5_f64, is_far: bool, is_thin: bool) {
         let plate = |shift_mm: f64| {
             let corners = [[0.0, 0.0], [210.0, 10.0], [190.0 + shift_mm, 120.0], [90.0, 70.0], [5.0, 140.0]];
             let theory = if is_thin { "thin" } else { "thick" };
             design(json!({ "type": "plate", "theory": theory, "thickness_mm": 5, "outline": polygon(corners.into_iter()) }), json!({}))
         };
         let (first, (design, parts)) = (solved(&plate(0.0)), plate(if is_far { 40.0 + shift_mm } else { shift_mm }));
-        let again = Solved::after(first.precedent(), (&design, &parts), &Request::lowest(6, 1.0), (&GO_ON).into()).unwrap();
+        let again = Solved::after(first.previous_refinement(), &design, &parts, &Request::lowest(6, 1.0), (&GO_ON).into()).unwrap();
         let finer = Solved::new(&design, &parts, &Request::lowest(6, 0.1), &GO_ON).unwrap();
         prop_assert!(again.modes().iter().all(|mode| mode.error_cents <= 1.0) && agree(&again, &finer, 1.0));
         // A small change is spared the last order, and a large one is solved in full.
-        prop_assert_eq!(again.precedent().is_some(), is_far);
+        prop_assert_eq!(again.previous_refinement().is_some(), is_far);
     }
 }

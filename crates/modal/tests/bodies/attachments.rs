@@ -24,7 +24,8 @@ fn a_beam_follows_its_supports_and_a_mass_at_its_tip() {
 
 #[test]
 fn a_pin_on_a_node_and_a_light_mass_act_as_perturbation_theory_says() {
-    let (plate, free) = (thin_plate(rectangle(200.0, 80.0)), json!({}));
+    let plate = thin_plate(rectangle(200.0, 80.0));
+    let free = json!({});
     let bare = solve(plate.clone(), free, 3, 0.05);
     // The twisting mode is still along both centre lines.
     let held = solve(

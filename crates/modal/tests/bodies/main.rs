@@ -30,7 +30,8 @@ fn design(body: Value, extra: Value) -> (Design, Vec<Part>) {
 }
 
 fn solve(body: Value, extra: Value, count: usize, tolerance: f64) -> Solved {
-    let ((design, parts), request) = (design(body, extra), Request::lowest(count, tolerance));
+    let (design, parts) = design(body, extra);
+    let request = Request::lowest(count, tolerance);
     let solved = Solved::new(&design, &parts, &request, &AtomicBool::new(false)).unwrap();
     assert!(
         solved.modes().len() == count
@@ -125,7 +126,8 @@ fn a_pinned_disc_escapes_babuskas_paradox_even_when_drawn_as_points() {
 // Pinned all round, a block carries the Lamb waves whose half waves fit its plan.
 #[test]
 fn a_pinned_block_solves_the_rayleigh_lamb_equation() {
-    let (shear, half_m) = (YOUNG / 2.62, 0.01);
+    let shear = YOUNG / 2.62;
+    let half_m = 0.01;
     let speeds = [shear * 1.38 / 0.38, shear].map(|modulus| (modulus / DENSITY).sqrt());
     let k = PI * 0.12_f64.recip().hypot(0.08_f64.recip());
     let residual = |hz: f64| {
@@ -238,7 +240,8 @@ fn a_rings_pair_is_mass_normalised() {
     let profile =
         json!({ "shape": "rectangle", "width_mm": 1, "height_mm": 4, "origin_mm": [99.5, 0] });
     let solved = solve(json!({ "type": "revolved", "profile": profile }), json!({}), 2, 1.0);
-    let (exact, way) = ((1.6 / (DENSITY * TAU * 0.1 * 4e-6)).sqrt(), Vector3::new(0.6, 0.8, 0.0));
+    let exact = (1.6 / (DENSITY * TAU * 0.1 * 4e-6)).sqrt();
+    let way = Vector3::new(0.6, 0.8, 0.0);
     let motions = &solved.displacements(0, &[way * 0.1 + Vector3::z() * 0.002])[0];
     assert!((motions[0].dot(&way).hypot(motions[1].dot(&way)) / exact - 1.0).abs() < 0.002);
 }

@@ -26,17 +26,19 @@ fn a_pinned_square_has_all_of_naviers_modes_however_often_they_repeat() {
 
 #[test]
 fn a_thick_pinned_beam_has_both_of_timoshenkos_spectra() {
-    let (length_m, depth_m) = (0.05, 0.0012_f64);
+    let length_m = 0.05;
+    let depth_m = 0.0012_f64;
     let section = json!({ "shape": "rectangle", "width_mm": 5, "thickness_mm": 1.2 });
     let pins = [0, 50].map(|mm| json!({ "type": "pinned", "at_mm": mm }));
     let body = json!({ "type": "beam", "length_mm": 50, "section": section });
     // (κGk² − ρω²)(EIk² + κG − ρIω²) = (κGk)² for a unit of area, with Cowper's κ.
-    let (shear, inertia) = (13.1 / 15.41 * YOUNG / 2.62, depth_m.powi(2) / 12.0);
+    let shear = 13.1 / 15.41 * YOUNG / 2.62;
+    let inertia = depth_m.powi(2) / 12.0;
     let roots = |waves: u32| {
         let square = (PI * f64::from(waves) / length_m).powi(2);
         let half = (shear / inertia + (YOUNG + shear) * square) / 2.0;
         let upper = half + (half * half - shear * YOUNG * square * square).sqrt();
-        [shear * YOUNG * square * square / upper, upper].map(|own| (own / DENSITY).sqrt() / TAU)
+        [shear * YOUNG * square * square / upper, upper].map(|root| (root / DENSITY).sqrt() / TAU)
     };
     let exact_hz = (0..150).flat_map(roots).skip(1).collect();
     assert_covered(&solve(body, json!({ "supports": pins }), 150, 1.0), exact_hz);
@@ -55,7 +57,12 @@ fn a_round_membrane_rings_at_the_zeros_of_bessels_functions() {
         if bessel(n, ends[0]) * bessel(n, ends[1]) < 0.0 {
             for _ in 0..30 {
                 let middle = f64::midpoint(ends[0], ends[1]);
-                ends[usize::from(bessel(n, x) * bessel(n, middle) < 0.0)] = middle;
+                let end = if bessel(n, x) * bessel(n, middle) < 0.0 {
+                    &mut ends[1]
+                } else {
+                    &mut ends[0]
+                };
+                *end = middle;
             }
             let hz = ends[0] / 0.15 * (2000.0 / (DENSITY * 1e-4)).sqrt() / TAU;
             exact_hz.extend([hz].repeat(if n == 0 { 1 } else { 2 }));
@@ -88,8 +95,8 @@ fn harmonics_and_triangles_give_a_round_sheet_the_same_pitches_and_shapes() {
         let point_m = Vector3::new(0.09, 0.04, 0.0);
         let squares = |solved: &Solved, hz: f64| -> Vector3<f64> {
             let each = solved.modes().iter().zip(solved.displacements(0, &[point_m]).remove(0));
-            each.filter(|own| cents(own.0.hz, hz).abs() < 2.0)
-                .map(|own| own.1.map(|part| part * part))
+            each.filter(|pair| cents(pair.0.hz, hz).abs() < 2.0)
+                .map(|pair| pair.1.map(|part| part * part))
                 .sum()
         };
         for mode in &few.modes()[..6] {
@@ -103,7 +110,8 @@ fn harmonics_and_triangles_give_a_round_sheet_the_same_pitches_and_shapes() {
 fn a_solve_tells_how_far_it_is_and_stops_wherever_it_is_cancelled() {
     let (design, parts) = design(thin_plate(rectangle(300.0, 200.0)), json!({}));
     for stop_at in [0.1, 0.5, 0.85, 0.95, 2.0] {
-        let (cancel, told) = (AtomicBool::new(false), Mutex::new(Vec::new()));
+        let cancel = AtomicBool::new(false);
+        let told = Mutex::new(Vec::new());
         let tell = |progress: Progress| {
             let share = progress.fraction.unwrap();
             cancel.fetch_or(share >= stop_at, Relaxed);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::Capabilities;
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, check_count, within};
 use crate::limits;
 
 /// A bar along x, with its grain; y is across it and z through its thickness.
@@ -29,7 +29,7 @@ impl Bar {
     pub const STRIKE_AT: [f64; 2] = [0.45, 0.5];
 
     /// The least thickness anywhere along it.
-    pub fn least_thickness_mm(&self) -> f64 {
+    pub fn min_thickness_mm(&self) -> f64 {
         let remaining = self.undercut_mm.iter().map(|point| point[1]);
         remaining.fold(self.thickness_mm, f64::min)
     }
@@ -45,8 +45,8 @@ impl Bar {
 
     /// The same between two points at full thickness, unless it is uncut.
     pub fn notch_mm(&self) -> Vec<[f64; 2]> {
-        let (cut, uncut) =
-            (self.undercut_rising_mm(), |end: &[f64; 2]| [end[0], self.thickness_mm]);
+        let cut = self.undercut_rising_mm();
+        let uncut = |end: &[f64; 2]| [end[0], self.thickness_mm];
         let [first, last] = [cut.first(), cut.last()].map(|end| end.map(uncut));
         first.into_iter().chain(cut).chain(last).collect()
     }
@@ -66,7 +66,7 @@ impl Bar {
         self.validate_undercut()?;
 
         let largest_mm = self.length_mm.max(self.width_mm).max(self.thickness_mm);
-        let smallest_mm = self.length_mm.min(self.width_mm).min(self.least_thickness_mm());
+        let smallest_mm = self.length_mm.min(self.width_mm).min(self.min_thickness_mm());
         if largest_mm > limits::SLENDERNESS * smallest_mm {
             let limit = limits::SLENDERNESS;
             let cause = format!(
@@ -80,7 +80,7 @@ impl Bar {
 
     fn validate_undercut(&self) -> Result<(), Invalid> {
         let points = &self.undercut_mm;
-        at_most("undercut_mm", points.len(), limits::UNDERCUT_POINTS)?;
+        check_count("undercut_mm", points.len(), limits::UNDERCUT_POINTS)?;
         for (index, &[x, remaining]) in points.iter().enumerate() {
             let field = format!("undercut_mm[{index}]");
             within(&format!("{field} (x)"), x, 0.0..=self.length_mm)?;

@@ -144,7 +144,7 @@ impl Body {
     pub fn contours(&self, part: usize) -> Vec<Contour> {
         match (self, self.sheet().and_then(|sheet| sheet.part(part))) {
             (Self::Revolved(body), _) => vec![body.profile.clone()],
-            (_, Some(own)) => [vec![own.outline], own.holes].concat(),
+            (_, Some(piece)) => [vec![piece.outline], piece.holes].concat(),
             _ => Vec::new(),
         }
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Capabilities, Grain};
-use crate::invalid::{Invalid, at_most, within, within_if_given};
+use crate::invalid::{Invalid, check_count, within, within_if_given};
 use crate::{Contour, Theory, limits};
 
 /// An outline with holes, or several.
@@ -84,13 +84,13 @@ impl Sheet {
 
     /// One of those.
     pub fn part(&self, index: usize) -> Option<Part> {
-        let own = match (&self.outline, index) {
+        let part = match (&self.outline, index) {
             (Some(outline), 0) => {
                 Part { thickness_mm: None, outline: outline.clone(), holes: self.holes.clone() }
             }
             _ => self.parts.get(index)?.clone(),
         };
-        Some(Part { thickness_mm: own.thickness_mm.or(self.thickness_mm), ..own })
+        Some(Part { thickness_mm: part.thickness_mm.or(self.thickness_mm), ..part })
     }
 
     /// One part's.
@@ -131,7 +131,7 @@ impl Sheet {
         } else if !self.parts.is_empty() && (self.outline.is_some() || !self.holes.is_empty()) {
             return Err(Invalid::new("parts", "replace outline and holes; give one or the other"));
         }
-        at_most("parts", self.parts.len(), limits::PARTS)?;
+        check_count("parts", self.parts.len(), limits::PARTS)?;
         let mut parts = self.each_part().into_iter().enumerate();
         parts.try_for_each(|(index, part)| {
             part.validate().map_err(|fault| self.fault_in_part(index, fault))
@@ -161,7 +161,7 @@ impl Part {
         let thickness_mm = self.thickness_mm.ok_or(Invalid::new("thickness_mm", "is missing"))?;
         within("thickness_mm", thickness_mm, limits::THICKNESS_MM)?;
         self.outline.validate().map_err(|fault| fault.under("outline"))?;
-        at_most("holes", self.holes.len(), limits::HOLES)?;
+        check_count("holes", self.holes.len(), limits::HOLES)?;
         Invalid::among("holes", &self.holes, Contour::validate)
     }
 }

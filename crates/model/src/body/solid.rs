@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Capabilities, Grain};
 use crate::contour::check_place;
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, check_count, within};
 use crate::json::named_enum;
 use crate::limits;
 
@@ -47,23 +47,24 @@ impl Axis {
 impl Solid {
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         let largest_mm = self.size_mm.into_iter().fold(0.0, f64::max);
-        let least_mm = (largest_mm / limits::SOLID_SLENDERNESS).max(*limits::SIZE_MM.start());
+        let min_mm = (largest_mm / limits::SOLID_SLENDERNESS).max(*limits::SIZE_MM.start());
         self.size_mm.iter().try_for_each(|&mm| within("size_mm", mm, limits::SIZE_MM))?;
         within(
             "size_mm (the least)",
             self.size_mm.into_iter().fold(largest_mm, f64::min),
-            least_mm..=largest_mm,
+            min_mm..=largest_mm,
         )?;
-        at_most("tunnels", self.tunnels.len(), limits::TUNNELS)?;
+        check_count("tunnels", self.tunnels.len(), limits::TUNNELS)?;
         Invalid::among("tunnels", &self.tunnels, |tunnel| {
             check_place("center_mm", &tunnel.center_mm)?;
-            within("radius_mm", tunnel.radius_mm, least_mm / 2.0..=largest_mm)?;
+            within("radius_mm", tunnel.radius_mm, min_mm / 2.0..=largest_mm)?;
             self.check_place_of(tunnel)
         })
     }
 
     fn check_place_of(&self, tunnel: &Tunnel) -> Result<(), Invalid> {
-        let (Tunnel { axis, center_mm: [u, v], radius_mm }, sizes) = (*tunnel, self.size_mm);
+        let Tunnel { axis, center_mm: [u, v], radius_mm } = *tunnel;
+        let sizes = self.size_mm;
         let to_faces = [u, v, sizes[axis.others()[0]] - u, sizes[axis.others()[1]] - v];
         let overlaps = |other: &Tunnel| {
             let apart_mm = (other.center_mm[0] - u).hypot(other.center_mm[1] - v);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::Capabilities;
 use crate::Tool;
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, check_count, within};
 use crate::limits;
 
 /// Measured or typed modes. Nothing about them is solved.
@@ -40,7 +40,7 @@ impl Table {
         if self.modes.is_empty() {
             return Err(Invalid::new("modes", "is empty"));
         }
-        at_most("modes", self.modes.len(), limits::TABLE_MODES)?;
+        check_count("modes", self.modes.len(), limits::TABLE_MODES)?;
         Invalid::among("modes", &self.modes, |mode| {
             within("hz", mode.hz, limits::FREQUENCY_HZ)?;
             within("t60_s", mode.t60_s, limits::T60_S)?;

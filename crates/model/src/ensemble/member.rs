@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Manner, Reach};
-use crate::invalid::{Invalid, at_most};
+use crate::invalid::{Invalid, check_count};
 use crate::json::is_default;
 use crate::{Contact, Design, Note, NoteName, Strike, limits};
 
@@ -68,12 +68,13 @@ pub struct Playable<'a> {
 impl Playable<'_> {
     /// The frequency that it was tuned to, or else its key's own.
     pub fn hz(&self) -> f64 {
-        self.contact.map_or(self.note.usual_hz(), Contact::note_hz)
+        self.contact.map_or(self.note.default_hz(), Contact::note_hz)
     }
 
     /// What a tuner should read from the finished piece. An unknown margin counts as none.
     pub fn finished_hz(&self) -> f64 {
-        self.contact.map_or(self.hz(), |own| own.finished_hz().unwrap_or(own.heard_hz()))
+        self.contact
+            .map_or(self.hz(), |contact| contact.finished_hz().unwrap_or(contact.heard_hz()))
     }
 
     /// Where the key strikes it, if that is given.
@@ -103,19 +104,21 @@ impl Member {
     /// Its note, or else those of its design's contacts.
     pub fn playable(&self) -> impl Iterator<Item = Playable<'_>> {
         let design = &self.design;
-        let own = self.note.map(|note| {
+        let named = self.note.map(|note| {
             let contact = design.contacts.iter().find(|contact| contact.note == note);
             Playable { note, design, contact }
         });
         let contacts = design.contacts.iter().filter(|_| self.note.is_none());
-        contacts.map(move |own| Playable { note: own.note, design, contact: Some(own) }).chain(own)
+        contacts
+            .map(move |contact| Playable { note: contact.note, design, contact: Some(contact) })
+            .chain(named)
     }
 
     /// Moves the place where one of its notes is struck.
     pub fn aim(&mut self, note: Note, strike: Strike) {
         let contacts = &mut self.design.contacts;
-        let own = contacts.iter().position(|contact| contact.note == note).unwrap_or(0);
-        match contacts.get_mut(own) {
+        let index = contacts.iter().position(|contact| contact.note == note).unwrap_or(0);
+        match contacts.get_mut(index) {
             Some(contact) => contact.strike = strike,
             None => self.design.strike = Some(strike),
         }
@@ -128,8 +131,8 @@ impl Member {
         self.reach().validate()?;
         self.playing.validate()?;
         self.design.validate().map_err(|fault| fault.under("design"))?;
-        at_most("overrides", self.overrides.len(), limits::LISTED)?;
-        Invalid::among("overrides", &self.overrides, |own| match own.source_note {
+        check_count("overrides", self.overrides.len(), limits::LISTED)?;
+        Invalid::among("overrides", &self.overrides, |entry| match entry.source_note {
             Some(note) if self.playable().all(|playable| playable.note != note) => {
                 Err(Invalid::new("source_note", format!("{note} is not a note of this body")))
             }

@@ -7,7 +7,7 @@ use super::{Ensemble, Member, Set};
 impl Ensemble {
     /// Adds a set after the others. A name that is taken gets a number.
     pub fn append(&mut self, mut set: Set) {
-        let taken: HashSet<_> = self.sets.iter().map(|own| own.name.to_ascii_lowercase()).collect();
+        let taken: HashSet<_> = self.sets.iter().map(|set| set.name.to_ascii_lowercase()).collect();
         let is_free = |name: &String| !taken.contains(&name.to_ascii_lowercase());
         let numbered = (2..).map(|number| format!("{} {number}", set.name));
         let name = std::iter::once(set.name.clone()).chain(numbered).find(is_free);

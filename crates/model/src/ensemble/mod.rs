@@ -14,7 +14,7 @@ pub use reach::Reach;
 pub use rules::{Fit, Manner, PitchFrom, Rules};
 pub use set::Set;
 
-use crate::invalid::{Invalid, at_most};
+use crate::invalid::{Invalid, check_count};
 use crate::json::is_default;
 use crate::version::check_version;
 use crate::{Design, Effects, FORMAT_VERSION, limits};
@@ -68,7 +68,11 @@ impl Ensemble {
 
     /// The first body that it has for a note.
     pub fn design_of(&self, note: crate::Note) -> Option<&Design> {
-        self.sets.iter().flat_map(Set::playable).find(|own| own.note == note).map(|own| own.design)
+        self.sets
+            .iter()
+            .flat_map(Set::playable)
+            .find(|playable| playable.note == note)
+            .map(|playable| playable.design)
     }
 
     /// Its own effects, with any that they lack taken from its middle note.
@@ -83,7 +87,7 @@ impl Ensemble {
             return Err(Invalid::new("sets", "is empty"));
         }
         let members = self.sets.iter().map(|set| set.members.len()).sum();
-        at_most("sets[].members", members, limits::MEMBERS)?;
+        check_count("sets[].members", members, limits::MEMBERS)?;
         self.rules.validate().map_err(|fault| fault.under("rules"))?;
         Invalid::among("sets", &self.sets, Set::validate)?;
         self.all_effects().validate().map_err(|fault| fault.under("effects"))

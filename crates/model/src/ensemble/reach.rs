@@ -1,6 +1,6 @@
 //! The pitches that a set or a member may play.
 
-use crate::invalid::{Invalid, at_most};
+use crate::invalid::{Invalid, check_count};
 use crate::{Note, NoteName, limits};
 
 /// Each limit is inclusive, and none when it is absent.
@@ -18,7 +18,7 @@ impl Reach<'_> {
         self.lowest.is_none_or(|lowest| lowest <= pitch)
             && self.highest.is_none_or(|highest| pitch <= highest)
             && self.names.is_none_or(|names| names.contains(&pitch.name()))
-            && self.most_shift.is_none_or(|most| pitch.above(source).abs() <= most.into())
+            && self.most_shift.is_none_or(|max_shift| pitch.above(source).abs() <= max_shift.into())
     }
 
     pub(super) fn validate(&self) -> Result<(), Invalid> {
@@ -27,6 +27,6 @@ impl Reach<'_> {
         {
             return Err(Invalid::new("lowest", format!("{lowest} is above highest, {highest}")));
         }
-        at_most("names", self.names.map_or(0, <[_]>::len), limits::LISTED)
+        check_count("names", self.names.map_or(0, <[_]>::len), limits::LISTED)
     }
 }

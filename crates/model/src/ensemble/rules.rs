@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::invalid::{Invalid, at_most, within, within_if_given};
+use crate::invalid::{Invalid, check_count, within, within_if_given};
 use crate::json::named_enum;
 use crate::{Damper, Mallet, Note, Tool, limits};
 
@@ -76,7 +76,7 @@ impl Default for Rules {
 impl Rules {
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
-        at_most("muted", self.muted.len(), limits::LISTED)?;
+        check_count("muted", self.muted.len(), limits::LISTED)?;
         within("variation", self.variation, 0.0..=1.0)
     }
 }
@@ -85,9 +85,9 @@ impl Manner {
     /// A member's, within its set's.
     #[must_use]
     pub fn within(self, set: Self) -> Self {
-        let [least, most] = [*limits::GAIN_DB.start(), *limits::GAIN_DB.end()];
+        let [min_db, max_db] = [*limits::GAIN_DB.start(), *limits::GAIN_DB.end()];
         let gains = self.gain_db.into_iter().chain(set.gain_db);
-        Self { gain_db: gains.reduce(|a, b| (a + b).clamp(least, most)), ..self.or(set) }
+        Self { gain_db: gains.reduce(|a, b| (a + b).clamp(min_db, max_db)), ..self.or(set) }
     }
 
     /// This, with whatever it lacks taken from another.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Manner, Member, Override, Playable, Reach};
-use crate::invalid::{Invalid, at_most, within};
+use crate::invalid::{Invalid, check_count, within};
 use crate::json::is_default;
 use crate::{Note, NoteName, limits};
 
@@ -69,15 +69,15 @@ impl Set {
     /// The index of the first member that a pitch is given to, and how.
     pub fn override_of(&self, note: Note) -> Option<(usize, Override)> {
         self.members.iter().enumerate().find_map(|(index, member)| {
-            Some((index, *member.overrides.iter().find(|own| own.note == note)?))
+            Some((index, *member.overrides.iter().find(|entry| entry.note == note)?))
         })
     }
 
     /// Gives a pitch to one member, or leaves it to the rules.
     pub fn set_override(&mut self, note: Note, given: Option<(usize, Override)>) {
         for (index, member) in self.members.iter_mut().enumerate() {
-            member.overrides.retain(|own| own.note != note);
-            member.overrides.extend(given.filter(|own| own.0 == index).map(|own| own.1));
+            member.overrides.retain(|entry| entry.note != note);
+            member.overrides.extend(given.filter(|given| given.0 == index).map(|given| given.1));
         }
     }
 
@@ -85,12 +85,12 @@ impl Set {
     pub fn validate(&self) -> Result<(), Invalid> {
         self.reach().validate()?;
         self.playing.validate()?;
-        at_most("tracks", self.tracks.len(), limits::LISTED)?;
-        at_most("channels", self.channels.len(), limits::LISTED)?;
+        check_count("tracks", self.tracks.len(), limits::LISTED)?;
+        check_count("channels", self.channels.len(), limits::LISTED)?;
         self.tracks.iter().try_for_each(|&track| within("tracks", track.into(), limits::TRACK))?;
         self.channels
             .iter()
-            .try_for_each(|&own| within("channels", own.into(), limits::CHANNEL))?;
+            .try_for_each(|&channel| within("channels", channel.into(), limits::CHANNEL))?;
         if self.members.is_empty() {
             return Err(Invalid::new("members", "is empty"));
         }

@@ -8,11 +8,11 @@ use rstar::{AABB, RTree};
 use super::DrawingFault;
 use super::stroke::Stroke;
 use crate::point::distance_to;
-use crate::ring::MOST_POINTS;
+use crate::ring::MAX_POINTS;
 use crate::{Point, nearest_share};
 
 /// The flattened points of one drawing.
-pub(super) const MOST_DRAWING_POINTS: usize = 4 * MOST_POINTS;
+pub(super) const MAX_DRAWING_POINTS: usize = 4 * MAX_POINTS;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Chord {
@@ -83,7 +83,7 @@ impl Chords {
                         shares,
                     }
                 }));
-                if all.len() > MOST_DRAWING_POINTS {
+                if all.len() > MAX_DRAWING_POINTS {
                     return Err(too_many_points());
                 }
             }
@@ -131,5 +131,5 @@ pub(super) fn envelope([a, b]: [Point; 2], reach: f64) -> AABB<[f64; 2]> {
 }
 
 pub(super) fn too_many_points() -> DrawingFault {
-    format!("its curves need more than the limit of {MOST_DRAWING_POINTS} points").into()
+    format!("its curves need more than the limit of {MAX_DRAWING_POINTS} points").into()
 }

@@ -5,8 +5,8 @@ use eigentone_model::Segment;
 use crate::{Point, angle_between, on_arc, on_cubic};
 
 /// No chord of a curve turns by much more than this, 15°, however small the curve is.
-const MOST_TURN: f64 = 0.26;
-const MOST_STEPS: f64 = 2000.0;
+const MAX_TURN: f64 = 0.26;
+const MAX_STEPS: f64 = 2000.0;
 
 /// A segment with the place where it starts.
 #[derive(Debug, Clone, Copy)]
@@ -74,10 +74,7 @@ impl Curve {
     pub(super) fn steps(&self, sag: f64) -> usize {
         // A chord over a step h leaves a curve by at most h²·max|x″|/8.
         let steps = |turn: f64, acceleration: f64| {
-            (turn / MOST_TURN)
-                .max((acceleration / (8.0 * sag)).sqrt())
-                .ceil()
-                .clamp(1.0, MOST_STEPS)
+            (turn / MAX_TURN).max((acceleration / (8.0 * sag)).sqrt()).ceil().clamp(1.0, MAX_STEPS)
         };
         match self.controls() {
             Some([a, b, c, d]) => {

@@ -73,7 +73,7 @@ pub struct Mark {
 
 /// Something that was assumed, and that the user should check.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Doubt {
+pub struct Caveat {
     /// In words that name no option.
     pub words: String,
     /// How to say otherwise.
@@ -88,7 +88,7 @@ pub struct Findings {
     /// How many flaws of each kind were healed.
     pub healed: BTreeMap<Repair, usize>,
     /// What the user should check.
-    pub doubts: Vec<Doubt>,
+    pub caveats: Vec<Caveat>,
     /// The picture.
     pub marks: Vec<Mark>,
 }
@@ -174,8 +174,8 @@ impl Findings {
         self.mark(Role::Healed(repair), stroke);
     }
 
-    pub(super) fn doubt(&mut self, words: impl Into<String>, remedies: Vec<Remedy>) {
-        self.doubts.push(Doubt { words: words.into(), remedies });
+    pub(super) fn caveat(&mut self, words: impl Into<String>, remedies: Vec<Remedy>) {
+        self.caveats.push(Caveat { words: words.into(), remedies });
     }
 
     pub(super) fn mark(&mut self, role: Role, stroke: &Stroke) {

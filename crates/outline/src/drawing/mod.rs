@@ -42,12 +42,12 @@ pub use choices::{AxisChoice, Choices, Pick, Target};
 pub use colour::Colour;
 use entity::{Entity, Style, Unreadable};
 pub use fault::{DrawingFault, Remedy};
-pub use findings::{Doubt, Findings, Mark, Omission, Repair, Role};
+pub use findings::{Caveat, Findings, Mark, Omission, Repair, Role};
 
 /// The segments of one drawing, with its blocks expanded.
-const MOST_SEGMENTS: usize = 500_000;
+const MAX_SEGMENTS: usize = 500_000;
 /// Any coordinate, in the drawing's units. It keeps squares and areas finite.
-const MOST_COORDINATE: f64 = 1e15;
+const MAX_COORDINATE: f64 = 1e15;
 
 /// A drawing's lines, in its own units, with y upward.
 #[derive(Debug, Clone, Default)]
@@ -61,7 +61,7 @@ pub struct Drawing {
     /// Whether it is from CAD, where the origin may be meant and the unit is often left unset.
     is_cad: bool,
     /// What was assumed in reading the file.
-    doubts: Vec<Doubt>,
+    caveats: Vec<Caveat>,
     /// The length of its unit, as it declares or as is usual for its format.
     pub unit_mm: f64,
     /// What was assumed of its unit, if it declares none.
@@ -93,7 +93,7 @@ pub struct Cutout {
 
 impl Drawing {
     /// The largest file that is read.
-    pub const MOST_BYTES: u64 = 64 << 20;
+    pub const MAX_BYTES: u64 = 64 << 20;
 
     /// The layers that have lines which are not hidden, in order of name.
     pub fn layers(&self) -> Vec<&str> {
@@ -117,22 +117,21 @@ impl Drawing {
         self.entities.retain(|entity| !entity.stroke.path.segments.is_empty());
         let shown =
             self.entities.iter().filter(|entity| entity.style.omission != Some(Omission::Hidden));
-        if shown.map(|entity| entity.stroke.path.segments.len()).sum::<usize>() > MOST_SEGMENTS {
+        if shown.map(|entity| entity.stroke.path.segments.len()).sum::<usize>() > MAX_SEGMENTS {
             return Err(too_many_segments());
         }
         let is_sound = |entity: &Entity| {
             let points = entity.stroke.points(f64::INFINITY);
-            points.iter().flatten().all(|coordinate| coordinate.abs() < MOST_COORDINATE)
+            points.iter().flatten().all(|coordinate| coordinate.abs() < MAX_COORDINATE)
         };
         self.entities.retain(|entity| entity.style.omission.is_none() || is_sound(entity));
         if self.entities.iter().all(is_sound) {
             return Ok(self);
         }
-        Err(format!("has a coordinate that is not a finite number under {MOST_COORDINATE:e}")
-            .into())
+        Err(format!("has a coordinate that is not a finite number under {MAX_COORDINATE:e}").into())
     }
 }
 
 fn too_many_segments() -> DrawingFault {
-    format!("has more than the limit of {MOST_SEGMENTS} segments").into()
+    format!("has more than the limit of {MAX_SEGMENTS} segments").into()
 }

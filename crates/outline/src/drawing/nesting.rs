@@ -3,7 +3,7 @@
 use eigentone_model::Contour;
 
 use super::DrawingFault;
-use super::chords::{MOST_DRAWING_POINTS, too_many_points};
+use super::chords::{MAX_DRAWING_POINTS, too_many_points};
 use super::fault::place;
 use super::stroke::{Stroke, box_round, diagonal};
 use super::tolerances::Tolerances;
@@ -12,7 +12,7 @@ use crate::sides::crossing;
 use crate::{Point, Ring};
 
 /// No part is solved whose mean width is under this share of its size.
-const LEAST_WIDTH: f64 = 1e-4;
+const MIN_WIDTH: f64 = 1e-4;
 
 /// Closed contours that neither cross nor touch, sorted into parts.
 pub(super) struct Nest {
@@ -119,11 +119,11 @@ fn rings(contours: &[Stroke]) -> Result<Vec<Ring>, DrawingFault> {
                 .or_leave_out(start)
         })?;
         points += ring.points().len();
-        if points > MOST_DRAWING_POINTS { Err(too_many_points()) } else { Ok(ring) }
+        if points > MAX_DRAWING_POINTS { Err(too_many_points()) } else { Ok(ring) }
     };
     contours.iter().map(ring).collect()
 }
 
 fn is_hairline(ring: &Ring) -> bool {
-    2.0 * ring.moments().0.abs() / ring.perimeter_m() < LEAST_WIDTH * diagonal(ring.bounds())
+    2.0 * ring.moments().0.abs() / ring.perimeter_m() < MIN_WIDTH * diagonal(ring.bounds())
 }

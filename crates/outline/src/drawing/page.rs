@@ -36,7 +36,7 @@ const SMALL: f64 = 0.1;
 /// One that takes less than this may be a hole, however it is drawn.
 const TINY: f64 = 0.03;
 
-enum Verdict {
+enum FrameRole {
     Part,
     /// It is taken as the part, and the user is told.
     LikelyPart,
@@ -66,8 +66,8 @@ pub(super) fn leave_out_border(
         return Ok(());
     };
     let widest_line = selection.taken().map(|entity| entity.style.line_width).fold(0.0, f64::max);
-    let least_slack = MATCH * (bounds[1] - bounds[0]).max();
-    let slack = (widest_line * selection.unit_mm).max(least_slack).min(4.0 * least_slack);
+    let min_slack = MATCH * (bounds[1] - bounds[0]).max();
+    let slack = (widest_line * selection.unit_mm).max(min_slack).min(4.0 * min_slack);
     let page = Page { bounds, slack };
     // Once for a backdrop, and once for a border that is drawn over it.
     if settle_rectangle(&page, choices, selection, findings)? == Some(Omission::Backdrop) {
@@ -108,20 +108,20 @@ fn settle_rectangle(
         return Ok(None);
     }
     let verdict = match choices.keeps(Target::Border) {
-        Some(true) => Verdict::Part,
-        Some(false) => Verdict::Border,
+        Some(true) => FrameRole::Part,
+        Some(false) => FrameRole::Border,
         None => judge(page, &frame, &first, &contents)?,
     };
     match verdict {
-        Verdict::Part => Ok(None),
-        Verdict::LikelyPart => {
-            findings.doubt(
+        FrameRole::Part => Ok(None),
+        FrameRole::LikelyPart => {
+            findings.caveat(
                 "the rectangle that matches the page was taken as the part, and not as a border",
                 vec![Remedy::LeaveOut(Target::Border)],
             );
             Ok(None)
         }
-        Verdict::Border => {
+        FrameRole::Border => {
             let omission = Some(if first.style.fill.is_some() {
                 Omission::Backdrop
             } else {
@@ -131,11 +131,11 @@ fn settle_rectangle(
             if choices.keeps(Target::Border).is_none() && !is_paper_coloured(&first) {
                 let words =
                     "a rectangle that matches the page was left out as a border or a backdrop";
-                findings.doubt(words, vec![Remedy::Keep(Target::Border)]);
+                findings.caveat(words, vec![Remedy::Keep(Target::Border)]);
             }
             Ok(omission)
         }
-        Verdict::Unclear => {
+        FrameRole::Unclear => {
             let corner = frame.bounds[0];
             let cause = format!(
                 "the rectangle at {} matches the page, so it may be a border or the part itself",
@@ -209,38 +209,38 @@ fn judge(
     frame: &Frame,
     rectangle: &Entity,
     contents: &[Entity],
-) -> Result<Verdict, DrawingFault> {
+) -> Result<FrameRole, DrawingFault> {
     let style = &rectangle.style;
     let paint = Paint::of(style, contents);
     if style.fill.is_some() && contents.iter().all(|entity| Arc::ptr_eq(&entity.style, style)) {
-        return Ok(Verdict::Part);
+        return Ok(FrameRole::Part);
     } else if is_paper_coloured(rectangle) && (paint.is_painted_over || paint.has_lines) {
-        return Ok(Verdict::Border);
+        return Ok(FrameRole::Border);
     }
     let size = frame.bounds[1] - frame.bounds[0];
     // Open lines alone are cuts in a plate, and a fault is reported when it is met again.
-    let Some(inner) = Inner::of(rectangle, contents, size)? else { return Ok(Verdict::Part) };
+    let Some(inner) = Inner::of(rectangle, contents, size)? else { return Ok(FrameRole::Part) };
     let is_large = inner.largest_share >= LARGE;
     let is_small = inner.largest_share < SMALL && !inner.may_be_bars;
 
     Ok(if !box_contains(page.bounds, frame.bounds, page.slack) {
         let is_backdrop = style.plain_fill().is_some() && paint.is_painted_over;
-        if is_backdrop { Verdict::Border } else { Verdict::Part }
+        if is_backdrop { FrameRole::Border } else { FrameRole::Part }
     } else if inner.has_holes {
-        Verdict::Border
+        FrameRole::Border
     } else if paint.is_one_fill {
-        Verdict::Part
+        FrameRole::Part
     } else if page.leaves_margin_round(frame) || paint.has_white_holes {
-        if is_large || inner.may_be_bars { Verdict::Unclear } else { Verdict::Part }
+        if is_large || inner.may_be_bars { FrameRole::Unclear } else { FrameRole::Part }
     } else if is_large
         || page.is_paper()
         || !paint.is_alike && inner.count == 1 && inner.largest_share >= TINY
     {
-        Verdict::Border
+        FrameRole::Border
     } else if paint.is_alike && is_small {
-        Verdict::LikelyPart
+        FrameRole::LikelyPart
     } else {
-        Verdict::Unclear
+        FrameRole::Unclear
     })
 }
 

@@ -51,7 +51,7 @@ pub(super) fn half_section(
         AxisChoice::AtX(x) => upright(x),
         AxisChoice::AsDrawn => {
             let (axis, words) = section.find_axis(centre_lines, is_origin_meant)?;
-            findings.doubt(format!("the axis was taken to be {words}"), vec![Remedy::Axis]);
+            findings.caveat(format!("the axis was taken to be {words}"), vec![Remedy::Axis]);
             axis
         }
     };

@@ -21,7 +21,7 @@ impl Drawing {
     pub fn read(&self, choices: &Choices) -> Reading {
         let mut findings = Findings {
             left_out: self.skipped.clone(),
-            doubts: self.doubts.clone(),
+            caveats: self.caveats.clone(),
             ..Findings::default()
         };
         let mut selection = Selection::new(self, choices);
@@ -66,8 +66,8 @@ impl Drawing {
         }
         let [low, high] = nest.bounds();
         units::check(self, choices, high - low)?;
-        findings.doubts.extend(units::doubt(self, choices, high - low));
-        selection.doubt_paint(&nest, choices, findings);
+        findings.caveats.extend(units::caveat(self, choices, high - low));
+        selection.caveat_paint(&nest, choices, findings);
 
         let scale = scale_for(nest.bounds());
         let mut placing = Matrix3::new_translation(&-low);

@@ -300,7 +300,7 @@ impl Selection {
     }
 
     /// Warns of holes that the paint says may be engraving, or may not be holes.
-    pub(super) fn doubt_paint(&self, nest: &Nest, choices: &Choices, findings: &mut Findings) {
+    pub(super) fn caveat_paint(&self, nest: &Nest, choices: &Choices, findings: &mut Findings) {
         if nest.parts.iter().all(|part| part.holes.is_empty()) {
             return;
         }
@@ -319,16 +319,16 @@ impl Selection {
             |entity: &Entity| first.is_some_and(|style| !Arc::ptr_eq(style, &entity.style));
         if colours.len() > 1 && choices.colours.is_empty() {
             let words = format!("all of its {} colours were taken as cut through", colours.len());
-            findings.doubt(words, vec![Remedy::Colours(colours)]);
+            findings.caveat(words, vec![Remedy::Colours(colours)]);
         } else if self.taken().any(|entity| entity.style.fill.is_none())
             && self.taken().any(is_engraving)
         {
-            findings.doubt(
+            findings.caveat(
                 "its filled shapes were taken as cut through, though a laser would engrave them",
                 Vec::new(),
             );
         } else if self.taken().all(is_same_fill) && self.taken().any(is_other_shape) {
-            findings.doubt(
+            findings.caveat(
                 "a shape inside another was taken as a hole, though all have one fill",
                 Vec::new(),
             );

@@ -112,7 +112,8 @@ impl Stroke {
     }
 
     pub(super) fn cubic_to(&mut self, controls: [Point; 2], to: Point) {
-        let (from, chord) = (self.ends()[1], to - self.ends()[1]);
+        let from = self.ends()[1];
+        let chord = to - self.ends()[1];
         if controls.iter().all(|&control| distance_to([from, to], control) <= 1e-7 * chord.norm()) {
             return self.arc_to(to, 0.0);
         }
@@ -176,7 +177,8 @@ impl Stroke {
     }
 
     pub(super) fn reversed(&self) -> Self {
-        let (mut from_mm, mut segments) = (self.path.start_mm, Vec::new());
+        let mut from_mm = self.path.start_mm;
+        let mut segments = Vec::new();
         for segment in &self.path.segments {
             let to_mm = std::mem::replace(&mut from_mm, segment.to_mm);
             segments.push(Segment {

@@ -11,7 +11,7 @@ const GAP_MM: f64 = 0.301;
 const WELD_MM: f64 = 0.008;
 const SPECK_MM: f64 = 1.0;
 /// Pairs of neighbouring chords that may be compared, in all.
-const MOST_COMPARISONS: usize = 60_000_000;
+const MAX_COMPARISONS: usize = 60_000_000;
 
 /// In the drawing's millimetres, before any resizing.
 #[derive(Debug)]
@@ -57,11 +57,11 @@ impl Tolerances {
     /// Counts work that would grow as the square of a crowded drawing, and refuses too much of it.
     pub(super) fn spend(&self, comparisons: usize) -> Result<(), DrawingFault> {
         self.comparisons.set(self.comparisons.get().saturating_add(comparisons));
-        if self.comparisons.get() <= MOST_COMPARISONS {
+        if self.comparisons.get() <= MAX_COMPARISONS {
             return Ok(());
         }
         Err(DrawingFault::new(format!(
-            "its lines cross and crowd each other past the limit of {MOST_COMPARISONS} pairs"
+            "its lines cross and crowd each other past the limit of {MAX_COMPARISONS} pairs"
         ))
         .or_edit("remove hatching and artwork from the drawing"))
     }

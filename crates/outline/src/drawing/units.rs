@@ -1,6 +1,6 @@
 //! Whether a drawing's size bears out the unit that its header declares.
 
-use super::{Choices, Doubt, Drawing, DrawingFault, Remedy};
+use super::{Caveat, Choices, Drawing, DrawingFault, Remedy};
 use crate::Point;
 
 /// CAD templates declare inches or metres whatever is drawn in them. Few instruments have a part
@@ -11,7 +11,7 @@ const SHORTEST_MM: f64 = 1.5;
 /// A part shorter than this may have been drawn in inches.
 const SHORT_MM: f64 = 20.0;
 
-fn is_open_to_doubt(drawing: &Drawing, choices: &Choices) -> bool {
+fn is_uncertain(drawing: &Drawing, choices: &Choices) -> bool {
     drawing.is_cad && choices.unit_mm.or(choices.width_mm).is_none()
 }
 
@@ -21,7 +21,7 @@ pub(super) fn check(
     size_mm: Point,
 ) -> Result<(), DrawingFault> {
     let is_huge = drawing.unit_mm > 1.0 && size_mm.max() > LONGEST_MM;
-    if !is_open_to_doubt(drawing, choices) || !(is_huge || size_mm.max() < SHORTEST_MM) {
+    if !is_uncertain(drawing, choices) || !(is_huge || size_mm.max() < SHORTEST_MM) {
         return Ok(());
     }
     let figures = |size: Point| format!("{} × {}", rounded(size.x), rounded(size.y));
@@ -39,7 +39,7 @@ pub(super) fn check(
     Err(DrawingFault::new(cause).or(Remedy::Unit))
 }
 
-pub(super) fn doubt(drawing: &Drawing, choices: &Choices, size_mm: Point) -> Option<Doubt> {
+pub(super) fn caveat(drawing: &Drawing, choices: &Choices, size_mm: Point) -> Option<Caveat> {
     let words = if choices.unit_mm.or(choices.width_mm).is_some() {
         return None;
     } else if drawing.assumption.is_some() {
@@ -49,7 +49,7 @@ pub(super) fn doubt(drawing: &Drawing, choices: &Choices, size_mm: Point) -> Opt
     } else {
         return None;
     };
-    Some(Doubt { words, remedies: vec![Remedy::Unit] })
+    Some(Caveat { words, remedies: vec![Remedy::Unit] })
 }
 
 fn rounded(length: f64) -> f64 {

@@ -16,8 +16,8 @@ fn circle(codes: &str) -> String {
 #[test]
 fn a_bulge_keeps_its_side_in_a_mirror_a_stretch_and_a_flipped_plane() {
     let slot = "0 LWPOLYLINE 70 1 10 0 20 0 10 40 20 0 42 1 10 40 20 20 10 0 20 20";
-    let (block, area_mm2) =
-        (format!("0 BLOCK 2 slot 10 5 20 5 {slot} 0 ENDBLK"), 800.0 + 50.0 * PI);
+    let block = format!("0 BLOCK 2 slot 10 5 20 5 {slot} 0 ENDBLK");
+    let area_mm2 = 800.0 + 50.0 * PI;
     let loose = "0 LINE 10 0 20 0 11 40 21 0 0 LINE 10 0 20 20 11 40 21 20 0 LINE 10 0 20 0 11 0 21 20 \
                  0 ARC 10 -40 20 10 40 10 50 90 51 270 210 0 220 0 230 -1";
     for entities in [slot, loose, "0 INSERT 2 slot 41 -1"] {
@@ -226,7 +226,7 @@ fn a_sketch_in_any_one_plane_is_read_square_on() {
             .map(|ends| format!("0 LINE {}{}", point(10, ends[0]), point(11, ends[1])))
             .collect();
         assert_eq!(
-            assert_is_plate(&dxf("9 $INSUNITS 70 4", "", "", &sides).unwrap()).doubts.len(),
+            assert_is_plate(&dxf("9 $INSUNITS 70 4", "", "", &sides).unwrap()).caveats.len(),
             1
         );
         let hole = circle(&format!("210 {} 220 {} 230 {}", normal[0], normal[1], normal[2]));

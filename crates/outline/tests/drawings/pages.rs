@@ -31,7 +31,7 @@ fn a_border_is_left_out_with_a_warning_and_can_be_kept() {
         [PAGE, r#"<rect x="0.5" y="0.5" width="299" height="199" stroke="black"/>"#, loose]
     {
         let findings = assert_is_plate(&lines(&format!("{border}{PLATE}")));
-        assert_eq!(findings.doubts[0].remedies, [Remedy::Keep(Target::Border)], "{border}");
+        assert_eq!(findings.caveats[0].remedies, [Remedy::Keep(Target::Border)], "{border}");
     }
     let framed = lines(&format!("{PAGE}{PLATE}"));
     for target in [Target::Border, Target::LineAt([0.0, -100.0])] {

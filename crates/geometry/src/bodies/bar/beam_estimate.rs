@@ -10,7 +10,7 @@ use super::classes::shift_for;
 use super::shape::BarShape;
 use super::timoshenko::TimoshenkoBeam;
 use crate::eigenproblem::class::hz_of;
-use crate::error::Error;
+use crate::error::SolveError;
 use crate::fem::elasticity::Elasticity;
 
 /// A free beam can move and turn without bending.
@@ -31,7 +31,7 @@ impl BeamEstimate {
         material: &Elasticity,
         count: usize,
         cancel: &AtomicBool,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, SolveError> {
         let beam = TimoshenkoBeam::new(shape, count);
         let [stiffness, mass] = beam.matrices(shape, material);
         let search = Search {

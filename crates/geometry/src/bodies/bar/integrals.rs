@@ -4,7 +4,7 @@
 //! D₀, D₁, D₂ are the value and the two derivatives. The integrals ∫ Dα Nᵢ · Dβ Nⱼ of the nodes are
 //! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
 
-use eigentone_solver::{Job, Symmetric};
+use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use nalgebra_sparse::pattern::SparsityPattern;
 
@@ -23,13 +23,8 @@ impl Form {
         Self(DMatrix::zeros(3 * fields, 3 * fields))
     }
 
-    /// Adds `weight` · Dα u_f · Dβ u_g, for `(α, f)` and `(β, g)`.
-    pub(crate) fn add(
-        &mut self,
-        (alpha, f): (usize, usize),
-        (beta, g): (usize, usize),
-        weight: f64,
-    ) {
+    /// Adds `weight` · Dα u_f · Dβ u_g.
+    pub(crate) fn add(&mut self, alpha: usize, f: usize, beta: usize, g: usize, weight: f64) {
         let fields = self.fields();
         self.0[(alpha * fields + f, beta * fields + g)] += weight;
     }
@@ -94,8 +89,9 @@ impl Integrals {
         [stiffness, inertia]: [&Form; 2],
         unknowns: &Unknowns,
         job: Job<'_>,
-    ) -> Result<[Symmetric; 2], MeshError> {
-        let (fields, nodes) = (stiffness.fields(), self.reordered(unknowns.ranks()));
+    ) -> Result<[SymmetricMatrix; 2], MeshError> {
+        let fields = stiffness.fields();
+        let nodes = self.reordered(unknowns.ranks());
         // Row (g, f) holds the block of A between two fields, and a column the integrals of two nodes.
         let blocks = DMatrix::from_fn(fields * fields, 9, |pair, term| {
             stiffness.0[(term % 3 * fields + pair % fields, term / 3 * fields + pair / fields)]
@@ -104,8 +100,9 @@ impl Integrals {
         let entries = |(rank, neighbours): (usize, &Vec<(usize, Matrix3<f64>)>)| {
             free(rank) * neighbours.iter().map(|met| free(met.0)).sum::<usize>()
         };
-        let most = nodes.iter().enumerate().map(entries).sum();
-        let (mut k, mut m) = (Symmetric::with_capacity(most), Symmetric::default());
+        let max_entries = nodes.iter().enumerate().map(entries).sum();
+        let mut k = SymmetricMatrix::with_capacity(max_entries);
+        let mut m = SymmetricMatrix::default();
 
         let mut sources = Vec::new();
         for (rank, neighbours) in nodes.iter().enumerate() {
@@ -115,16 +112,19 @@ impl Integrals {
             let integrals = neighbours.iter().flat_map(|met| met.1.data.0).flatten().collect();
             let products = blocks.rows(0, (last + 1) * fields)
                 * DMatrix::from_vec(9, neighbours.len(), integrals);
-            let (places, own) = unknowns.at_rank(rank);
-            k.push_node(own.len(), neighbours.iter().flat_map(|met| unknowns.at_rank(met.0).0));
+            let (places, free_fields) = unknowns.at_rank(rank);
+            k.push_node(
+                free_fields.len(),
+                neighbours.iter().flat_map(|met| unknowns.at_rank(met.0).0),
+            );
             sources.clear();
             for (index, met) in neighbours.iter().enumerate() {
                 sources
                     .extend(unknowns.at_rank(met.0).1.iter().map(|f| index * products.nrows() + f));
             }
-            for (above, (column, &g)) in places.zip(own).enumerate() {
-                let (products, values) =
-                    (&products.as_slice()[g * fields..], k.column_mut(column).1);
+            for (above, (column, &g)) in places.zip(free_fields).enumerate() {
+                let products = &products.as_slice()[g * fields..];
+                let values = k.column_mut(column).1;
                 values
                     .iter_mut()
                     .zip(&sources[above..])
@@ -162,7 +162,8 @@ impl Integrals {
 
     /// ∫ u_f² for each field of a motion (fields × nodes).
     pub fn squares(&self, motion: &DMatrix<f64>) -> DVector<f64> {
-        let (fields, mut squares) = (motion.nrows(), DVector::zeros(motion.nrows()));
+        let fields = motion.nrows();
+        let mut squares = DVector::zeros(motion.nrows());
         let at = |node: usize| &motion.as_slice()[node * fields..][..fields];
         for (j, neighbours) in self.columns.iter().enumerate() {
             for (i, integral) in neighbours {
@@ -183,8 +184,8 @@ impl Integrals {
             self.columns.iter().enumerate().zip(sums.as_mut_slice().chunks_mut(9 * fields))
         {
             for (i, integral) in neighbours {
-                let (share, at_node) =
-                    (if *i == j { 0.5 } else { 1.0 }, &motion.as_slice()[i * fields..][..fields]);
+                let share = if *i == j { 0.5 } else { 1.0 };
+                let at_node = &motion.as_slice()[i * fields..][..fields];
                 for (part, weight) in sum.chunks_mut(fields).zip(integral) {
                     part.iter_mut()
                         .zip(at_node)

@@ -92,7 +92,8 @@ impl Mesh {
     }
 
     fn distance(&self, a: usize, b: usize) -> f64 {
-        let ([ax, ay], [bx, by]) = (self.points[a], self.points[b]);
+        let [ax, ay] = self.points[a];
+        let [bx, by] = self.points[b];
         (ax - bx).hypot(ay - by)
     }
 

@@ -4,7 +4,7 @@
 //! without locking, so a slender bar needs no more of them than a stout one.
 
 use super::mesh::{Mesh, between};
-use super::shape::{BarShape, WELD, thickness_at};
+use super::shape::{BarShape, WELD_TOLERANCE, thickness_at};
 use crate::error::MeshError;
 use crate::fem::corners::{GRADING_RATIO, wedge_exponent};
 
@@ -16,7 +16,7 @@ const GROWTH: f64 = 1.2;
 /// The cents that an ungraded corner is taken to cost for each squared radian of turn. It is
 /// generous, so that corners stay well under the error bar.
 const CORNER_CENTS: f64 = 20.0;
-const MOST_LAYERS: f64 = 9.0;
+const MAX_LAYERS: f64 = 9.0;
 /// The same for the edges of a clamped end, where displacement goes as r to about this power.
 const CLAMP_CENTS: f64 = 30.0;
 const CLAMP_EXPONENT: f64 = 0.7;
@@ -42,22 +42,24 @@ impl BarShape {
         let mut corners = whole.clone();
         if meshing.half {
             let middle_m = self.length_m / 2.0;
-            corners.retain(|corner| corner[0] < middle_m - WELD * self.least_thickness_m());
+            corners.retain(|corner| corner[0] < middle_m - WELD_TOLERANCE * self.min_thickness_m());
             corners.push([middle_m, thickness_at(&whole, middle_m)]);
         }
 
-        let (mut underside, mut graded) = (vec![corners[0]], Vec::new());
+        let mut underside = vec![corners[0]];
+        let mut graded = Vec::new();
         for (index, ends) in corners.windows(2).enumerate() {
             underside.extend(meshing.divide(ends[0], ends[1], &whole));
             if let Some(&[before, corner, after]) = whole.get(index..index + 3)
-                && (corner[0] - ends[1][0]).abs() <= WELD * corner[1]
+                && (corner[0] - ends[1][0]).abs() <= WELD_TOLERANCE * corner[1]
             {
                 graded.push((underside.len() - 1, meshing.layers(before, corner, after)));
             }
         }
 
         let columns = meshing.columns(&underside, &marks_m);
-        let (first, last) = (&columns[0], &columns[columns.len() - 1]);
+        let first = &columns[0];
+        let last = &columns[columns.len() - 1];
         let mut outline: Vec<_> = underside.iter().map(|&[x, thickness]| [x, -thickness]).collect();
         outline.extend(last[1..].iter().rev());
         outline.extend(columns.iter().rev().map(|column| column[0]));
@@ -83,7 +85,8 @@ impl BarShape {
     /// The underside's corners, with points added where supports end and just inside the `clamped`
     /// ends; and the places of those, which need a column each.
     fn marked_corners(&self, clamped: &[usize]) -> (Vec<[f64; 2]>, Vec<f64>) {
-        let (mut corners, mut marks_m) = (self.corners(), Vec::new());
+        let mut corners = self.corners();
+        let mut marks_m = Vec::new();
         let beside = clamped.iter().flat_map(|&end| {
             let end_m = end as f64 * self.length_m;
             let depth_m = self.thickness_m_at(end_m).min(self.width_m).min(self.length_m);
@@ -138,7 +141,8 @@ impl BarMeshing {
         let pieces = (0.1 * steps).ceil();
         let point = |piece: usize| {
             let step = steps * piece as f64 / pieces;
-            let (before, after) = (marks[step as usize], marks[step as usize + 1]);
+            let before = marks[step as usize];
+            let after = marks[step as usize + 1];
             between(from, to, before + step.fract() * (after - before))
         };
         (1..pieces as usize).map(point).chain([to]).collect()
@@ -179,5 +183,5 @@ impl BarMeshing {
 
 /// The layers that divide a corner's error by `excess`.
 fn layers_for(excess: f64, exponent: f64) -> usize {
-    (excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln())).ceil().clamp(0.0, MOST_LAYERS) as usize
+    (excess.ln() / (-2.0 * exponent * GRADING_RATIO.ln())).ceil().clamp(0.0, MAX_LAYERS) as usize
 }

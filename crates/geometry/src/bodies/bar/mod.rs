@@ -23,13 +23,13 @@ use eigentone_outline::Point;
 use nalgebra::Vector3;
 
 use crate::block::Block;
-use crate::eigenproblem::class::Classes;
+use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::plan::PartTask;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::gauss;
-use crate::fem::patches::{Spread, on_surface};
-use crate::similarity::{Enlargement, Likeness, ShapeMatch, all_pairs};
+use crate::fem::patches::{WeightedPoints, on_surface};
+use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::traits::{Geometry, downcast};
 use resolution::Waves;
 use shape::BarShape;
@@ -43,7 +43,7 @@ impl Geometry for BarShape {
         Some(self)
     }
 
-    fn end_faces(&self) -> [Spread; 2] {
+    fn end_faces(&self) -> [WeightedPoints; 2] {
         let gauss = 12_f64.sqrt().recip();
         [0.0, 1.0].map(|share| {
             let x = share * self.length_m;
@@ -56,7 +56,7 @@ impl Geometry for BarShape {
         })
     }
 
-    fn mass_points(&self, patch: Patch) -> Spread {
+    fn mass_points(&self, patch: Patch) -> WeightedPoints {
         on_surface(patch, |point| self.on_top(point))
     }
 
@@ -77,7 +77,7 @@ impl Geometry for BarShape {
         Box::new(move |hz| Waves { shape: self, material }.modes_below(hz))
     }
 
-    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
         classes::classes(self, task)
     }
 
@@ -97,17 +97,17 @@ impl Geometry for BarShape {
     fn scaling_laws(
         &self,
         _: &dyn Geometry,
-        likeness: Likeness,
+        similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
-        likeness.continuum_laws(modulus_ratio)
+        similarity.continuum_laws(modulus_ratio)
     }
 }
 
 /// A bar's whole section within the patch's radius. Its polynomials span its width, and could not
 /// follow a small disc. A grip on the surface alone would sink into it, by an amount that converges far
 /// too slowly.
-fn slice(bar: &BarShape, Patch { centre_mm, radius_mm }: Patch) -> Spread {
+fn slice(bar: &BarShape, Patch { centre_mm, radius_mm }: Patch) -> WeightedPoints {
     if bar.on_top(Point::from(centre_mm) / 1e3).is_none() {
         return Vec::new();
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use eigentone_model::Thermal;
-use eigentone_solver::{Job, Symmetric};
+use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::integrals::Integrals;
@@ -15,23 +15,23 @@ use super::sweep::Sweep;
 use crate::eigenproblem::class::{Level, MESHES, Model, check_size};
 use crate::eigenproblem::damping;
 use crate::eigenproblem::kind::Kind;
-use crate::eigenproblem::material::{Change, Substance};
-use crate::error::Error;
-use crate::fem::basis::MOST_ORDER;
+use crate::eigenproblem::material::{Change, OrientedMaterial};
+use crate::error::SolveError;
+use crate::fem::basis::MAX_ORDER;
 use crate::fem::loads::Load;
 use crate::fem::mirror::{Mirrors, Parity};
 use crate::fem::unknowns::Unknowns;
 
 /// The side view at one level, which every class shares.
-pub(super) struct Side {
+pub(super) struct SideMesh {
     space: Space,
     integrals: Integrals,
     /// Of its nodes, for elimination.
     order: Vec<usize>,
 }
 
-impl Side {
-    pub(super) fn new(mesh: Mesh, order: usize) -> Result<Self, Error> {
+impl SideMesh {
+    pub(super) fn new(mesh: Mesh, order: usize) -> Result<Self, SolveError> {
         let space = Space::new(mesh, order);
         let integrals = Integrals::new(&space);
         Ok(Self {
@@ -46,7 +46,7 @@ pub(super) struct BarModel {
     plan: Arc<BarPlan>,
     /// The one that halves its mesh, if any. The sweep spans the whole width.
     along: Mirrors,
-    side: Arc<Side>,
+    side: Arc<SideMesh>,
     sweep: Sweep,
     width_terms: usize,
     unknowns: Unknowns,
@@ -57,17 +57,18 @@ impl BarModel {
         plan: &Arc<BarPlan>,
         Mirrors([along, across, _]): Mirrors,
         level: Level,
-    ) -> Result<Box<dyn Model>, Error> {
-        let (Resolution { meshing, width_terms, .. }, shape) =
-            (plan.resolution.at(level), &plan.shape);
-        let (mesh, sweep) = (shape.mesh(&meshing)?, Sweep::new(shape.width_m, across, width_terms));
+    ) -> Result<Box<dyn Model>, SolveError> {
+        let Resolution { meshing, width_terms, .. } = plan.resolution.at(level);
+        let shape = &plan.shape;
+        let mesh = shape.mesh(&meshing)?;
+        let sweep = Sweep::new(shape.width_m, across, width_terms);
         let orders: Vec<_> =
             sweep.highest_orders().map(|highest| highest.min(level.order)).collect();
         let in_element: usize = orders.iter().map(|order| (order + 1) * (order + 2) / 2).sum();
         check_size(mesh.triangle_count() * in_element.pow(2) / 2)?;
 
         let side = plan.sides[level.mesh][level.order]
-            .get_or_init(|| Side::new(mesh, level.order).map(Arc::new))
+            .get_or_init(|| SideMesh::new(mesh, level.order).map(Arc::new))
             .clone()?;
         let space = &side.space;
         let along = Mirrors([along, None, None]);
@@ -80,7 +81,9 @@ impl BarModel {
                 || (last[node] && shape.faces.holds(0, 1, axis))
         };
         let free = |node: usize| {
-            let (degree, orders, axes) = (space.degree_of(node), &orders, &axes);
+            let degree = space.degree_of(node);
+            let orders = &orders;
+            let axes = &axes;
             (0..orders.len())
                 .filter(move |&field| degree <= orders[field] && !is_held(node, axes[field]))
         };
@@ -98,8 +101,8 @@ impl Model for BarModel {
         &self.unknowns
     }
 
-    fn matrices(&self, job: Job<'_>) -> Result<[Symmetric; 2], Error> {
-        let material = &self.plan.substance.elasticity;
+    fn matrices(&self, job: Job<'_>) -> Result<[SymmetricMatrix; 2], SolveError> {
+        let material = &self.plan.oriented.elasticity;
         let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
         let bare = self.side.integrals.matrices(forms, &self.unknowns, job)?;
         let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
@@ -119,7 +122,9 @@ impl Model for BarModel {
 
     /// By its shares of kinetic energy.
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool) {
-        let (mut even, mut odd, mut level) = ([0.0; 3], [0.0; 3], 0.0);
+        let mut even = [0.0; 3];
+        let mut odd = [0.0; 3];
+        let mut level = 0.0;
         for ((axis, degree), square) in
             self.sweep.fields().zip(&self.side.integrals.squares(&self.coefficients(vector)))
         {
@@ -141,8 +146,8 @@ impl Model for BarModel {
         if x >= z { (Kind::Axial, false) } else { (Kind::Vertical, 2.0 * level > y + z) }
     }
 
-    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, Error> {
-        let Substance { material, elasticity, .. } = &*self.plan.substance;
+    fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, SolveError> {
+        let OrientedMaterial { material, elasticity, .. } = &*self.plan.oriented;
         let losses @ [along, ..] = material.loss_factor.each();
         if losses == [along; 3] {
             return Ok(vec![along; vectors.ncols()]);
@@ -164,7 +169,7 @@ impl Model for BarModel {
         vectors: &DMatrix<f64>,
         hz: &[f64],
         _: Job<'_>,
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<Vec<f64>, SolveError> {
         const STEPS: usize = 64;
         let x = |step: usize| self.plan.shape.length_m * step as f64 / STEPS as f64;
         let motions: Vec<_> =
@@ -181,11 +186,12 @@ impl Model for BarModel {
                 let [loss, energy] =
                     (1..STEPS).fold([0.0, f64::MIN_POSITIVE], |[loss, energy], step| {
                         let thickness_m = self.plan.shape.thickness_m_at(x(step));
-                        let own = thickness_m.powi(3)
+                        let bending_energy = thickness_m.powi(3)
                             * (height(step - 1) - 2.0 * height(step) + height(step + 1)).powi(2);
                         [
-                            loss + own * damping::thermoelastic(thermal, thickness_m, hz),
-                            energy + own,
+                            loss + bending_energy
+                                * damping::thermoelastic(thermal, thickness_m, hz),
+                            energy + bending_energy,
                         ]
                     });
                 loss / energy
@@ -199,11 +205,11 @@ impl Model for BarModel {
         &self,
         vectors: &DMatrix<f64>,
         change: Option<Change<'_>>,
-    ) -> Result<Option<[Vec<f64>; 2]>, Error> {
+    ) -> Result<Option<[Vec<f64>; 2]>, SolveError> {
         if let Some(Change::Shape(_)) = change {
             return Ok(None);
         }
-        let form = self.sweep.stiffness(&self.plan.substance.under(change));
+        let form = self.sweep.stiffness(&self.plan.oriented.under(change));
         let of_mode = |vector| form.of(&self.side.integrals.moments(&self.coefficients(vector)));
         Ok(Some([vectors.column_iter().map(of_mode).collect(), vec![0.0; vectors.ncols()]]))
     }
@@ -248,14 +254,14 @@ impl Model for BarModel {
     }
 }
 
-type SharedSide = Result<Arc<Side>, Error>;
+type SharedSide = Result<Arc<SideMesh>, SolveError>;
 
 /// What a bar's classes share.
 pub(super) struct BarPlan {
     pub(super) shape: BarShape,
     pub(super) loads: Vec<Load>,
-    pub(super) substance: Arc<Substance>,
+    pub(super) oriented: Arc<OrientedMaterial>,
     pub(super) resolution: Resolution,
     /// By mesh and order.
-    pub(super) sides: [[OnceLock<SharedSide>; MOST_ORDER + 1]; MESHES],
+    pub(super) sides: [[OnceLock<SharedSide>; MAX_ORDER + 1]; MESHES],
 }

@@ -30,8 +30,8 @@ impl Resolution {
         let share = if request.even_across_width { 0.5 } else { 1.0 };
         let top_hz = match request.wanted {
             Wanted::Lowest(count) => hz_where(|hz| share * waves.modes_below(hz) >= count as f64),
-            Wanted::Below { hz, most } => {
-                hz.min(hz_where(|hz| share * waves.modes_below(hz) >= most as f64))
+            Wanted::Below { hz, max_count } => {
+                hz.min(hz_where(|hz| share * waves.modes_below(hz) >= max_count as f64))
             }
             Wanted::Bending(count) => hz_where(|hz| waves.half_waves(hz)[0] >= count as f64 + 0.5),
         };
@@ -42,7 +42,7 @@ impl Resolution {
         // see them. A free edge has a layer one thickness wide, which is strongest in torsion, and
         // n terms across the width resolve width/n².
         let cents = request.cents.min(1.0);
-        let layer = shape.least_thickness_m() / shape.width_m * cents.sqrt();
+        let layer = shape.min_thickness_m() / shape.width_m * cents.sqrt();
         let for_edges =
             (if request.even_across_width { 0.8 } else { 1.0 } / layer.sqrt()).min(12.0);
         let for_waves = 0.8 * across / per_element;
@@ -81,18 +81,19 @@ impl Waves<'_> {
     /// The half waves that fit the length, the width and the thickness at a frequency.
     fn half_waves(&self, hz: f64) -> [f64; 3] {
         let Self { shape, material } = self;
-        let (omega, thickness_m) = (TAU * hz, shape.mean_thickness_m());
+        let omega = TAU * hz;
+        let thickness_m = shape.mean_thickness_m();
         let speed = |modulus_pa: f64| (modulus_pa / material.density_kg_m3).sqrt();
         let wavenumber = |young_pa: f64, shear_pa: f64, depth_m: f64| {
             let bending = (omega * 12_f64.sqrt() / (speed(young_pa) * depth_m)).sqrt();
             bending.max(omega / speed(shear_pa))
         };
-        let ([young_x, young_y, young_z], [_, shear_xz, shear_yz]) =
-            (material.young_pa, material.shear_pa);
+        let [young_x, young_y, young_z] = material.young_pa;
+        let [_, shear_xz, shear_yz] = material.shear_pa;
         [
             shape.length_m * wavenumber(young_x, shear_xz, thickness_m.min(shape.width_m)),
             shape.width_m
-                * wavenumber(young_y, shear_yz, shape.least_thickness_m().min(shape.length_m)),
+                * wavenumber(young_y, shear_yz, shape.min_thickness_m().min(shape.length_m)),
             thickness_m * wavenumber(young_z, shear_yz, shape.width_m.min(shape.length_m)),
         ]
         .map(|phase| phase / PI)

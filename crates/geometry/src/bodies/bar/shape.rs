@@ -10,7 +10,7 @@ use super::mesh::between;
 use crate::fem::faces::Faces;
 
 /// Features below this share of the least thickness are rounding, and are not meshed.
-pub(crate) const WELD: f64 = 1e-5;
+pub(crate) const WELD_TOLERANCE: f64 = 1e-5;
 
 /// A bar's dimensions and underside.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,7 +49,7 @@ impl BarShape {
     }
 
     /// The least thickness anywhere.
-    pub fn least_thickness_m(&self) -> f64 {
+    pub fn min_thickness_m(&self) -> f64 {
         self.underside.iter().map(|point| point[1]).fold(f64::INFINITY, f64::min)
     }
 
@@ -62,7 +62,8 @@ impl BarShape {
 
     /// Whether its two ends mirror each other.
     pub fn is_mirrored(&self) -> bool {
-        let (corners, weld_m) = (self.corners(), WELD * self.least_thickness_m());
+        let corners = self.corners();
+        let weld_m = WELD_TOLERANCE * self.min_thickness_m();
         let mirror = |(a, b): (&[f64; 2], &[f64; 2])| {
             (a[0] + b[0] - self.length_m).hypot(a[1] - b[1]) <= weld_m
         };
@@ -71,7 +72,7 @@ impl BarShape {
 
     /// The underside with only the points at which it turns.
     pub(super) fn corners(&self) -> Vec<[f64; 2]> {
-        let weld_m = WELD * self.least_thickness_m();
+        let weld_m = WELD_TOLERANCE * self.min_thickness_m();
         let mut corners: Vec<[f64; 2]> = Vec::new();
         for &[x, thickness] in &self.underside {
             let previous_x = corners.last().map_or(0.0, |corner| corner[0]);

@@ -28,7 +28,8 @@ impl Space {
 
     /// Numbers the nodes.
     pub fn new(mesh: Mesh, order: usize) -> Self {
-        let (mut edges, mut numbers) = (Vec::new(), BTreeMap::new());
+        let mut edges = Vec::new();
+        let mut numbers = BTreeMap::new();
         let mut edge_number = |ends: [usize; 2]| {
             *numbers.entry(ends).or_insert_with(|| {
                 edges.push(ends);

@@ -12,7 +12,7 @@ use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::grid_hull::block_hull;
 use crate::surface::hull::Hull;
 use crate::surface::panels::{Panel, SurfacePoint, View, rectangle, up_x_y};
-use crate::surface::skin::{Builder, Corner, Sample, add_prism, share_of};
+use crate::surface::skin::{Corner, Sample, SkinBuilder, add_prism, share_of};
 use crate::surface::zones::{Kinematics, Zone, strips};
 
 impl Surface for BarShape {
@@ -34,18 +34,17 @@ impl Surface for BarShape {
     }
 
     fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
-        let (x, y) = (place.x.clamp(0.0, self.length_m), place.y.clamp(0.0, self.width_m));
+        let x = place.x.clamp(0.0, self.length_m);
+        let y = place.y.clamp(0.0, self.width_m);
         (Vector3::new(x, y - self.width_m / 2.0, 0.0), up_x_y())
     }
 
     fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint {
         let corners = self.corners();
         let height_m = corners.iter().map(|corner| corner[1]).fold(0.0, f64::max);
-        let (x, y, z) = (
-            fractions[0] * self.length_m,
-            (fractions[1] - 0.5) * self.width_m,
-            (fractions[2] - 1.0) * height_m,
-        );
+        let x = fractions[0] * self.length_m;
+        let y = (fractions[1] - 0.5) * self.width_m;
+        let z = (fractions[2] - 1.0) * height_m;
         let on_face = |[from, to]: [[f64; 2]; 2]| {
             let share = nearest_share([from.into(), to.into()], Point::new(x, z));
             face_point([from, to], share, y)
@@ -107,10 +106,10 @@ impl Surface for BarShape {
         strips(Kinematics::Continuum, self.length_m, self.width_m, |x| self.thickness_m_at(x))
     }
 
-    fn add_skin(&self, builder: &mut Builder, fineness: Fineness, _: usize) {
+    fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, _: usize) {
         let side_view = self.side_view_m();
-        let (extent, steps) =
-            (bounds(&side_view), (self.width_m / fineness.size_m).ceil().max(2.0));
+        let extent = bounds(&side_view);
+        let steps = (self.width_m / fineness.size_m).ceil().max(2.0);
         let rings = [spaced(&side_view, Fineness { turn: 0.01, ..fineness })];
         add_prism(builder, &rings, fineness.size_m, steps as usize, |place, normal| {
             let position_m = Vector3::new(place.x, (place.z - 0.5) * self.width_m, place.y);

@@ -65,7 +65,7 @@ impl Sweep {
     pub fn inertia(&self, material: &Elasticity) -> Form {
         let mut form = Form::zero(self.fields.len());
         for field in 0..self.fields.len() {
-            form.add((0, field), (0, field), material.density_kg_m3 * self.width_m);
+            form.add(0, field, 0, field, material.density_kg_m3 * self.width_m);
         }
         form
     }
@@ -99,7 +99,7 @@ impl Sweep {
                     2 * second.degree + usize::from(e == 1),
                 )];
                 let modulus = stiffness_pa[(VOIGT[first.axis][d], VOIGT[second.axis][e])];
-                form.add((ON_MESH[d], f), (ON_MESH[e], g), modulus * width);
+                form.add(ON_MESH[d], f, ON_MESH[e], g, modulus * width);
             }
         }
         form
@@ -120,7 +120,8 @@ impl Sweep {
     fn polynomials(&self, s: f64) -> DVector<f64> {
         let legendre = line::legendre(self.degree, s);
         DVector::from_fn(2 * legendre.len(), |index, _| {
-            let (degree, per_metre) = (index / 2, [1.0, 2.0 / self.width_m][index % 2]);
+            let degree = index / 2;
+            let per_metre = [1.0, 2.0 / self.width_m][index % 2];
             (2.0 * degree as f64 + 1.0).sqrt() * per_metre * legendre[degree].0[index % 2]
         })
     }

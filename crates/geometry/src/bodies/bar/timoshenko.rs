@@ -101,7 +101,8 @@ impl TimoshenkoBeam {
         mut visit: impl FnMut(usize, Term),
     ) {
         let (stretch, [start, end]) = self.elements[element];
-        let ([x0, h0], [x1, h1]) = (shape.underside[stretch], shape.underside[stretch + 1]);
+        let [x0, h0] = shape.underside[stretch];
+        let [x1, h1] = shape.underside[stretch + 1];
         let length_m = (x1 - x0) * (end - start);
         for (place, weight, functions) in &self.points {
             let thickness_m = h0 + (h1 - h0) * (start + (end - start) * place);
@@ -116,8 +117,8 @@ impl TimoshenkoBeam {
             ];
             for (energy, weight, multiples) in terms {
                 let operator = std::array::from_fn(|unknown| {
-                    let (Jet([value, slope, _]), [of_value, of_slope]) =
-                        (functions[unknown / 2], multiples[unknown % 2]);
+                    let Jet([value, slope, _]) = functions[unknown / 2];
+                    let [of_value, of_slope] = multiples[unknown % 2];
                     of_value * value + of_slope * slope * 2.0 / length_m
                 });
                 visit(energy, Term { weight, operator });

@@ -16,7 +16,7 @@ use crate::error::MeshError;
 use crate::fem::basis::line;
 use crate::fem::dense::gram;
 use crate::fem::elasticity::Elasticity;
-use crate::fem::elements::{Elements, Function};
+use crate::fem::elements::{BasisFunction, Elements};
 use crate::fem::morph::Morph;
 
 /// The nodes are the ends and middles of the elements in turn. An end's slots are w and θ.
@@ -52,9 +52,10 @@ impl LineElements {
                 .chain([0.0, shape.length_m]),
         );
         marks.sort_by(f64::total_cmp);
-        let weld_m = LineShape::WELD * shape.length_m;
+        let weld_m = LineShape::WELD_TOLERANCE * shape.length_m;
         // Of marks that are welded, a support keeps its place, since a mode feels that most; then an end.
-        let rank = |x: f64| (shape.supports.iter().any(|own| own.0 == x), x == shape.length_m);
+        let rank =
+            |x: f64| (shape.supports.iter().any(|support| support.0 == x), x == shape.length_m);
         marks.dedup_by(|later, kept| {
             let is_welded = *later - *kept < weld_m;
             if is_welded && rank(*later) > rank(*kept) {
@@ -89,7 +90,9 @@ impl LineElements {
         let legendre = line::legendre(self.order, s);
         // A shear comes with the deflection that leaves θ zero at both ends.
         let shear = |n: usize| {
-            let (start, end, [size, rate, _]) = (smooth[1], smooth[3], legendre[n].0);
+            let start = smooth[1];
+            let end = smooth[3];
+            let [size, rate, _] = legendre[n].0;
             let sum = |part: usize| {
                 end[part] + if n.is_multiple_of(2) { start[part] } else { -start[part] }
             };
@@ -109,8 +112,10 @@ impl Elements for LineElements {
         self.ends_m.len() - 1
     }
 
-    fn functions(&self, element: usize) -> Vec<Function> {
-        let (start, middle, end) = (2 * element, 2 * element + 1, 2 * element + 2);
+    fn functions(&self, element: usize) -> Vec<BasisFunction> {
+        let start = 2 * element;
+        let middle = 2 * element + 1;
+        let end = 2 * element + 2;
         let inner = (2..self.order).map(|n| 2 * n + 1).chain((0..self.shears()).map(|n| 2 * n));
         [(start, 0), (start, 1), (end, 0), (end, 1)]
             .into_iter()
@@ -129,7 +134,7 @@ impl Elements for LineElements {
         self.ends_m.iter().flat_map(arms).collect()
     }
 
-    fn is_held(&self, (node, slot): Function) -> bool {
+    fn is_held(&self, (node, slot): BasisFunction) -> bool {
         self.grips.get(&node).is_some_and(|&grip| slot == 0 || grip == Grip::Clamped)
     }
 
@@ -167,7 +172,7 @@ impl Elements for LineElements {
         Some(Box::new(Self { shape, order: self.order, ends_m, grips: self.grips.clone() }))
     }
 
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(BasisFunction, Vector3<f64>)> {
         let (element, s) = line::locate(&self.ends_m, point_m.x);
         self.functions(element)
             .into_iter()

@@ -11,14 +11,14 @@ use eigentone_model::{Invalid, Patch, Support};
 use nalgebra::Vector3;
 
 use crate::block::Block;
-use crate::eigenproblem::class::Classes;
+use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
-use crate::eigenproblem::plan::{PartTask, Plan, bending_wavenumber, wavenumber_in};
+use crate::eigenproblem::plan::{MeshPlan, PartTask, bending_wavenumber, wavenumber_in};
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
-use crate::fem::patches::{Spread, on_surface};
-use crate::similarity::{Enlargement, Likeness, ShapeMatch, all_pairs};
+use crate::fem::patches::{WeightedPoints, on_surface};
+use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::traits::{Geometry, downcast};
 use elements::LineElements;
 use shape::LineShape;
@@ -32,11 +32,11 @@ impl Geometry for LineShape {
         None
     }
 
-    fn end_faces(&self) -> [Spread; 2] {
+    fn end_faces(&self) -> [WeightedPoints; 2] {
         [0.0, 1.0].map(|share| vec![(Vector3::x() * share * self.length_m, self.area_m2)])
     }
 
-    fn mass_points(&self, patch: Patch) -> Spread {
+    fn mass_points(&self, patch: Patch) -> WeightedPoints {
         on_surface(patch, |_| Some(Vector3::x() * patch.centre_m()[0]))
     }
 
@@ -52,25 +52,35 @@ impl Geometry for LineShape {
         })
     }
 
-    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
-        let material = &task.substance.elasticity;
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
+        let material = &task.oriented.elasticity;
         let physics = Physics {
-            substance: task.substance.clone(),
+            oriented: task.oriented.clone(),
             loads: task.loads.to_vec(),
             is_nested: true,
             is_tensioned: self.tension_n > 0.0,
             heat_path_m: self.heat_path_m(),
         };
         let modes = self.mode_counter(material)(task.top_hz);
-        let plan =
-            Plan::new(task, physics, self.length_m, modes, |hz| self.wavenumber(material, hz), 1.0);
+        let plan = MeshPlan::new(
+            task,
+            physics,
+            self.length_m,
+            modes,
+            |hz| self.wavenumber(material, hz),
+            1.0,
+        );
         let shape = self.clone();
-        Classes::only([plan.class(Kind::Transverse, self.rigid_modes(), move |plan, level| {
-            let marks_m: Vec<_> = plan.patches().map(|patch| patch.centre_m()[0]).collect();
-            let material = &plan.physics.substance.elasticity;
-            let largest_m = level.size_factor() * plan.half_wave_m;
-            Ok(Box::new(LineElements::new(&shape, material, &marks_m, largest_m, level.order)))
-        })])
+        SymmetryClasses::only([plan.class(
+            Kind::Transverse,
+            self.rigid_modes(),
+            move |plan, level| {
+                let marks_m: Vec<_> = plan.patches().map(|patch| patch.centre_m()[0]).collect();
+                let material = &plan.physics.oriented.elasticity;
+                let largest_m = level.size_factor() * plan.half_wave_m;
+                Ok(Box::new(LineElements::new(&shape, material, &marks_m, largest_m, level.order)))
+            },
+        )])
     }
 
     fn element_parameters(&self) -> Box<dyn Any + Send + Sync> {
@@ -80,11 +90,12 @@ impl Geometry for LineShape {
     fn match_with(&self, other: &dyn Geometry, enlargement: Enlargement) -> Option<ShapeMatch> {
         let other: &Self = downcast(other)?;
         let thickness = other.across_m[1] / self.across_m[1];
-        let is_section_alike = Likeness::is_close(self.area_m2 * thickness.powi(2), other.area_m2)
-            && Likeness::is_close(
-                self.second_moment_m4 * thickness.powi(4),
-                other.second_moment_m4,
-            );
+        let is_section_alike =
+            Similarity::is_close(self.area_m2 * thickness.powi(2), other.area_m2)
+                && Similarity::is_close(
+                    self.second_moment_m4 * thickness.powi(4),
+                    other.second_moment_m4,
+                );
         let is_held_alike = all_pairs(&self.supports, &other.supports, |a, b| {
             a.1 == b.1 && enlargement.places(a.0, b.0)
         });
@@ -95,15 +106,15 @@ impl Geometry for LineShape {
     fn scaling_laws(
         &self,
         other: &dyn Geometry,
-        likeness: Likeness,
+        similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
         let other: &Self = downcast(other)?;
-        let Likeness { size, thickness, .. } = likeness;
+        let Similarity { size, thickness, .. } = similarity;
         let bending = modulus_ratio * thickness.powi(4) / size.powi(3);
-        let is_taut = Likeness::is_close(self.tension_n * bending * size, other.tension_n);
+        let is_taut = Similarity::is_close(self.tension_n * bending * size, other.tension_n);
         let stiffness =
-            if self.is_thick { likeness.uniform_stiffness(modulus_ratio)? } else { bending };
+            if self.is_thick { similarity.uniform_stiffness(modulus_ratio)? } else { bending };
         Some([is_taut.then_some(stiffness)?, size * thickness.powi(2)])
     }
 }

@@ -29,13 +29,13 @@ pub struct LineShape {
 impl LineShape {
     /// Places closer than this share of the length are one. A shorter element's rounding would
     /// swamp the modes.
-    pub(crate) const WELD: f64 = 2e-4;
+    pub(crate) const WELD_TOLERANCE: f64 = 2e-4;
 
     /// A line can move and turn. One pinned place stops the first, and a second or a clamp both.
     pub fn rigid_modes(&self) -> usize {
         let Some(&(first, _)) = self.supports.first() else { return 2 };
         let is_firm = |&(x, grip): &(f64, Grip)| {
-            grip == Grip::Clamped || (x - first).abs() >= Self::WELD * self.length_m
+            grip == Grip::Clamped || (x - first).abs() >= Self::WELD_TOLERANCE * self.length_m
         };
         usize::from(!self.supports.iter().any(is_firm))
     }
@@ -96,7 +96,9 @@ impl LineShape {
     /// From the far end back to the nearest other place that is held.
     pub fn last_span_m(&self) -> f64 {
         let spans = self.supports.iter().map(|support| self.length_m - support.0);
-        spans.filter(|&span_m| span_m >= Self::WELD * self.length_m).fold(self.length_m, f64::min)
+        spans
+            .filter(|&span_m| span_m >= Self::WELD_TOLERANCE * self.length_m)
+            .fold(self.length_m, f64::min)
     }
 
     /// The places that are held.

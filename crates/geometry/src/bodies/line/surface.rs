@@ -8,8 +8,10 @@ use crate::surface::Surface;
 use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::grid_hull::box_hull;
 use crate::surface::hull::{Hull, scattered};
-use crate::surface::panels::{Panel, SIDES, SurfacePoint, View, circle, rectangle, swell, up_x_y};
-use crate::surface::skin::{Builder, Corner, Sample, add_prism};
+use crate::surface::panels::{
+    Panel, SIDES, SurfacePoint, View, circle, equal_area_factor, rectangle, up_x_y,
+};
+use crate::surface::skin::{Corner, Sample, SkinBuilder, add_prism};
 use crate::surface::turned_hull::about;
 use crate::surface::zones::{Kinematics, Zone, strips};
 
@@ -69,7 +71,8 @@ impl Surface for LineShape {
 
     fn casting_m(&self) -> Triangles {
         let half_m = Point::from(self.across_m) / 2.0;
-        let round = |share: f64| circle(Point::zeros(), share * half_m.x * swell(SIDES));
+        let round =
+            |share: f64| circle(Point::zeros(), share * half_m.x * equal_area_factor(SIDES));
         let rings = match self.hollow {
             None => vec![rectangle(-half_m, half_m)],
             Some(bore) if bore < 1e-4 => vec![round(1.0)],
@@ -87,7 +90,7 @@ impl Surface for LineShape {
         strips(Kinematics::LineBending, self.length_m, self.across_m[0], |_| self.across_m[1])
     }
 
-    fn add_skin(&self, builder: &mut Builder, _: Fineness, vertices: usize) {
+    fn add_skin(&self, builder: &mut SkinBuilder, _: Fineness, vertices: usize) {
         let half_m = Point::from(self.across_m).map(|m| m.max(THINNEST * self.length_m) / 2.0);
         let round = |share: f64| circle(Point::zeros(), share * half_m.x).into_iter().step_by(9);
         let rings = match self.hollow {
@@ -118,7 +121,8 @@ impl LineShape {
 
 /// A string or a tube, whose bore counts as stopped.
 fn rod_hull(line: &LineShape, size_m: f64) -> Hull {
-    let (length_m, radius_m) = (line.length_m, line.across_m[0] / 2.0);
+    let length_m = line.length_m;
+    let radius_m = line.across_m[0] / 2.0;
     let pieces = (length_m / size_m).ceil().clamp(100.0, 240.0);
     let along =
         (0..=pieces as usize).map(|step| Point::new(radius_m, length_m * step as f64 / pieces));

@@ -14,7 +14,8 @@ const PIECES: usize = 140;
 const TURNS: usize = 96;
 
 pub(crate) fn revolved_hull(body: &RevolvedShape) -> Hull {
-    let (region, ring) = (&body.region, &body.region.rings[0]);
+    let region = &body.region;
+    let ring = &body.region.rings[0];
     let step_m = region.perimeter_m() / PIECES as f64;
     let sides: Vec<_> = ring.sides().collect();
     // Facets longer than a wall is thick would not tell its two faces apart.
@@ -47,7 +48,8 @@ pub(crate) fn revolved_hull(body: &RevolvedShape) -> Hull {
 fn spaced(sides: &[[Point; 2]], step_m: f64) -> Vec<Point> {
     let mut points = vec![sides[0][0]];
     for (index, &[from, to]) in sides.iter().enumerate() {
-        let (last, next) = (points[points.len() - 1], sides[(index + 1) % sides.len()][1]);
+        let last = points[points.len() - 1];
+        let next = sides[(index + 1) % sides.len()][1];
         let is_corner = to.x == 0.0
             || ((to - from).angle(&(next - to)) > 0.5 && (to - last).norm() > step_m / 3.0);
         if is_corner || (next - last).norm() > 1.2 * step_m || index + 1 == sides.len() {
@@ -66,7 +68,8 @@ fn one_face(sides: &[[Point; 2]], step_m: f64) -> Option<Vec<Point>> {
     let count = 16.0 * (length_m / (2.0 * step_m)).ceil() + 8.0;
     let places: Vec<_> =
         along_sides(sides, length_m / (count - 0.5)).into_iter().map(|step| step.0).collect();
-    let (count, places) = (places.len(), &places);
+    let count = places.len();
+    let places = &places;
     let pairs = |tip: usize| {
         let pair = move |step: usize| [tip + step, tip + count - step].map(|at| places[at % count]);
         (0..=count / 2).map(pair)

@@ -12,17 +12,17 @@ use eigentone_model::{Invalid, Patch, Support};
 use nalgebra::Vector3;
 
 use crate::block::Block;
-use crate::eigenproblem::class::{Class, Classes};
+use crate::eigenproblem::class::{SymmetryClass, SymmetryClasses};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
-use crate::eigenproblem::plan::{MeshCache, PartTask, Plan, wall_wavenumbers, weyl_terms};
+use crate::eigenproblem::plan::{MeshCache, MeshPlan, PartTask, wall_wavenumbers, weyl_terms};
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
-use crate::fem::patches::{Spread, on_surface};
+use crate::fem::patches::{WeightedPoints, on_surface};
 use crate::fem::plane::elements::PlaneElements;
-use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::grading::PlaneMeshing;
-use crate::similarity::{Enlargement, Likeness, ShapeMatch};
+use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 use crate::traits::{Geometry, downcast};
 use shape::RevolvedShape;
@@ -39,11 +39,11 @@ impl Geometry for RevolvedShape {
         None
     }
 
-    fn end_faces(&self) -> [Spread; 2] {
+    fn end_faces(&self) -> [WeightedPoints; 2] {
         Default::default()
     }
 
-    fn mass_points(&self, patch: Patch) -> Spread {
+    fn mass_points(&self, patch: Patch) -> WeightedPoints {
         on_surface(patch, |point| self.region.contains(point).then(|| point.push(0.0)))
     }
 
@@ -62,11 +62,11 @@ impl Geometry for RevolvedShape {
         })
     }
 
-    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
-        let material = &task.substance.elasticity;
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
+        let material = &task.oriented.elasticity;
         let wall_m = self.wall_m();
         let physics = Physics {
-            substance: task.substance.clone(),
+            oriented: task.oriented.clone(),
             loads: task.loads.to_vec(),
             is_nested: false,
             is_tensioned: false,
@@ -74,7 +74,7 @@ impl Geometry for RevolvedShape {
         };
         let modes = self.mode_counter(material)(task.top_hz);
         let wavenumber = |hz| wall_wavenumbers(material, wall_m, true, hz)[1];
-        let plan = Plan::new(task, physics, self.size_m(), modes, wavenumber, 1.0);
+        let plan = MeshPlan::new(task, physics, self.size_m(), modes, wavenumber, 1.0);
         let is_held = self.is_held();
         // Every harmonic shares the profile's meshes.
         let profile = Arc::new((self.region.clone(), MeshCache::default()));
@@ -92,12 +92,16 @@ impl Geometry for RevolvedShape {
                 let mesh = meshes[level.mesh]
                     .get_or_init(|| meshing().mesh(region).map(Arc::new))
                     .clone()?;
-                Ok(Box::new(PlaneElements::new(mesh, Theory::Revolved { harmonic }, level.order)))
+                Ok(Box::new(PlaneElements::new(
+                    mesh,
+                    Formulation::Axisymmetric { harmonic },
+                    level.order,
+                )))
             });
             let expected_modes = 1 + (0.6 * plan.modes.sqrt()) as usize;
-            Class { harmonic: Some(harmonic), expected_modes, ..class }
+            SymmetryClass { harmonic: Some(harmonic), expected_modes, ..class }
         };
-        Classes::harmonics((0..).map(class), FIRST_HARMONICS)
+        SymmetryClasses::harmonics((0..).map(class), FIRST_HARMONICS)
     }
 
     fn element_parameters(&self) -> Box<dyn Any + Send + Sync> {
@@ -118,9 +122,9 @@ impl Geometry for RevolvedShape {
     fn scaling_laws(
         &self,
         _: &dyn Geometry,
-        likeness: Likeness,
+        similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
-        likeness.continuum_laws(modulus_ratio)
+        similarity.continuum_laws(modulus_ratio)
     }
 }

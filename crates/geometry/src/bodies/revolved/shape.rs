@@ -1,7 +1,7 @@
 //! The shape of a body of revolution about z.
 
 use eigentone_model::{Invalid, Revolved, limits};
-use eigentone_outline::{Hold, Point, Region, SideTree, in_mm};
+use eigentone_outline::{BoundaryCondition, Point, Region, SideTree, in_mm};
 
 use crate::surface::panels::along_sides;
 
@@ -36,8 +36,8 @@ impl RevolvedShape {
             }
             point.x = if point.x < 1e-5 * size_m { 0.0 } else { point.x };
         }
-        ring.hold(Hold::Axis, |point| point.x == 0.0);
-        if ring.holds.iter().all(|&hold| hold == Hold::Axis) {
+        ring.hold(BoundaryCondition::Axis, |point| point.x == 0.0);
+        if ring.holds.iter().all(|&hold| hold == BoundaryCondition::Axis) {
             return Err(Invalid::new(
                 "profile",
                 "is so thin for its height that it lies on the axis",
@@ -45,7 +45,8 @@ impl RevolvedShape {
         }
 
         // With the material on its left, the ring climbs the outer face.
-        let (points, count) = (&ring.points, ring.points.len());
+        let points = &ring.points;
+        let count = ring.points.len();
         // Of the points on a flat foot or top, the one on the axis is taken, or else the outermost.
         let extreme = |sign: f64| {
             let key =
@@ -73,7 +74,7 @@ impl RevolvedShape {
 
     /// Whether any of it is held.
     pub fn is_held(&self) -> bool {
-        self.region.rings[0].holds.iter().any(|&hold| hold >= Hold::Pinned)
+        self.region.rings[0].holds.iter().any(|&hold| hold >= BoundaryCondition::Pinned)
     }
 
     /// The mean thickness of its wall.
@@ -85,7 +86,7 @@ impl RevolvedShape {
         let ring = &self.region.rings[0];
         ring.sides()
             .zip(&ring.holds)
-            .filter(|side| *side.1 != Hold::Axis)
+            .filter(|side| *side.1 != BoundaryCondition::Axis)
             .map(|side| side.0)
             .collect()
     }

@@ -11,9 +11,9 @@ use crate::surface::Surface;
 use crate::surface::casting::Triangles;
 use crate::surface::hull::Hull;
 use crate::surface::panels::{
-    Panel, SIDES, SurfacePoint, View, along_sides, circle, swell, turned,
+    Panel, SIDES, SurfacePoint, View, along_sides, circle, equal_area_factor, turned,
 };
-use crate::surface::skin::{Builder, Corner, Sample, share_of};
+use crate::surface::skin::{Corner, Sample, SkinBuilder, share_of};
 use crate::surface::zones::{Kinematics, Spot, Zone};
 use eigentone_outline::smooth_runs;
 
@@ -82,10 +82,12 @@ impl Surface for RevolvedShape {
     }
 
     fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
-        let ((first, _, step_m), angle) = (self.outer_face[0], place.y.atan2(place.x));
+        let (first, _, step_m) = self.outer_face[0];
+        let angle = place.y.atan2(place.x);
         let (point, normal, _) = self.outer_face
             [(((place.norm() - first.x) / step_m) as usize).min(self.outer_face.len() - 1)];
-        let (normal, round) = (turned(normal, angle), Vector3::new(-angle.sin(), angle.cos(), 0.0));
+        let normal = turned(normal, angle);
+        let round = Vector3::new(-angle.sin(), angle.cos(), 0.0);
         (turned(point, angle), [normal, round, normal.cross(&round)])
     }
 
@@ -101,7 +103,7 @@ impl Surface for RevolvedShape {
     fn casting_m(&self) -> Triangles {
         let corner = |place: Point, step: usize| {
             turned(
-                Point::new(place.x * swell(SIDES), place.y),
+                Point::new(place.x * equal_area_factor(SIDES), place.y),
                 TAU * (step % SIDES) as f64 / SIDES as f64,
             )
         };
@@ -127,15 +129,16 @@ impl Surface for RevolvedShape {
         places.chunks(6).map(ring).collect()
     }
 
-    fn add_skin(&self, builder: &mut Builder, fineness: Fineness, _: usize) {
-        let (extent, steps) = (self.region.bounds(), (1.5 * TAU / fineness.turn) as usize);
+    fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, _: usize) {
+        let extent = self.region.bounds();
+        let steps = (1.5 * TAU / fineness.turn) as usize;
         let size_m = fineness.size_m.max(self.region.perimeter_m() / steps as f64);
         for run in
             smooth_runs(&spaced(&self.region.rings[0].points, Fineness { size_m, ..fineness }))
         {
             let corner = |along: usize, step: usize| {
-                let ((place, normal), angle) =
-                    (run[along], TAU * (step % steps) as f64 / steps as f64);
+                let (place, normal) = run[along];
+                let angle = TAU * (step % steps) as f64 / steps as f64;
                 let (position_m, normal) = (turned(place, angle), turned(normal, angle));
                 let round = Vector3::new(-angle.sin(), angle.cos(), 0.0);
                 Corner {

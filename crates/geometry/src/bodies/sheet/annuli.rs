@@ -13,7 +13,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use eigentone_outline::{Hold, Point, Ring};
+use eigentone_outline::{BoundaryCondition, Point, Ring};
 use nalgebra::{DMatrix, Matrix3, Vector2, Vector3};
 
 use super::shape::SheetShape;
@@ -21,19 +21,19 @@ use crate::error::MeshError;
 use crate::fem::basis::line;
 use crate::fem::dense::gram;
 use crate::fem::elasticity::{Elasticity, SHEAR_FACTOR};
-use crate::fem::elements::{Elements, Function};
-use crate::fem::plane::formulation::Theory;
+use crate::fem::elements::{BasisFunction, Elements};
+use crate::fem::plane::formulation::Formulation;
 
 /// Elements shrink by this share each, towards the axis, a hole, or a thick plate's edge.
-const GRADING: f64 = 0.3;
+const GRADING_RATIO: f64 = 0.3;
 /// The element at the axis, over the largest.
-const AT_AXIS: f64 = 0.05;
+const AXIS_ELEMENT_SHARE: f64 = 0.05;
 /// A circle's points stray from it by less than this share, as they are moved out to keep its area.
-const ROUND: f64 = 4e-5;
+const ROUNDNESS_TOLERANCE: f64 = 4e-5;
 
 /// The slots at an element's end, which those of its bubbles follow in the same order.
 const W: usize = 0;
-const TURN: usize = 1;
+const ROTATION: usize = 1;
 const U: usize = 2;
 const V: usize = 3;
 const SHEAR_OUT: usize = 4;
@@ -47,8 +47,8 @@ pub struct RoundSheet {
     pub centre_m: Point,
     /// Of the hole, or zero, and of the outline.
     pub radii_m: [f64; 2],
-    holds: [Hold; 2],
-    theory: Theory,
+    holds: [BoundaryCondition; 2],
+    formulation: Formulation,
     thickness_m: f64,
 }
 
@@ -61,42 +61,44 @@ impl RoundSheet {
         let centre_m = moment / area_m2;
         let circle = |ring: &Ring| {
             let radius_m = (ring.moments().0.abs() / PI).sqrt();
-            let is_on = |point: &Point| ((point - centre_m).norm() / radius_m - 1.0).abs() < ROUND;
+            let is_on = |point: &Point| {
+                ((point - centre_m).norm() / radius_m - 1.0).abs() < ROUNDNESS_TOLERANCE
+            };
             let is_alike = ring.holds.iter().all(|&hold| hold == ring.holds[0]);
             (is_alike && ring.points.iter().all(is_on)).then_some((radius_m, ring.holds[0]))
         };
-        let (inner, outer) =
-            (holes.first().map_or(Some((0.0, Hold::Free)), circle)?, circle(outline)?);
-        let SheetShape { theory, thickness_m, .. } = *sheet;
+        let inner = holes.first().map_or(Some((0.0, BoundaryCondition::Free)), circle)?;
+        let outer = circle(outline)?;
+        let SheetShape { formulation, thickness_m, .. } = *sheet;
         Some(Self {
             centre_m,
             radii_m: [inner.0, outer.0],
             holds: [inner.1, outer.1],
-            theory,
+            formulation,
             thickness_m,
         })
     }
 
     /// How many ways one harmonic can move without straining.
     pub fn rigid_modes(&self, harmonic: usize) -> usize {
-        match self.theory {
-            _ if harmonic > 1 || self.holds != [Hold::Free; 2] => 0,
-            Theory::Membrane { .. } => 1 - harmonic,
-            Theory::Shell { .. } => 2,
+        match self.formulation {
+            _ if harmonic > 1 || self.holds != [BoundaryCondition::Free; 2] => 0,
+            Formulation::Membrane { .. } => 1 - harmonic,
+            Formulation::Shell { .. } => 2,
             _ => 1,
         }
     }
 
     /// The distance along the meridian from the axis to a radius.
     pub fn arc_m(&self, radius_m: f64) -> f64 {
-        self.theory
+        self.formulation
             .dome()
             .map_or(radius_m, |dome| dome.radius_m * (radius_m / dome.radius_m).asin())
     }
 
     /// The radius at such a distance, the angle that the meridian has dipped by, and its curvature.
     fn at(&self, arc_m: f64) -> [f64; 3] {
-        self.theory.dome().map_or([arc_m, 0.0, 0.0], |dome| {
+        self.formulation.dome().map_or([arc_m, 0.0, 0.0], |dome| {
             let dip = arc_m / dome.radius_m;
             [dome.radius_m * dip.sin(), dip, dome.radius_m.recip()]
         })
@@ -104,9 +106,12 @@ impl RoundSheet {
 
     fn has(&self, slot: usize) -> bool {
         match slot {
-            W | TURN => !matches!(self.theory, Theory::Planar { .. }),
-            U | V => matches!(self.theory, Theory::Planar { .. } | Theory::Shell { .. }),
-            _ => self.theory.shears(),
+            W | ROTATION => !matches!(self.formulation, Formulation::PlaneStress { .. }),
+            U | V => matches!(
+                self.formulation,
+                Formulation::PlaneStress { .. } | Formulation::Shell { .. }
+            ),
+            _ => self.formulation.shears(),
         }
     }
 }
@@ -138,11 +143,12 @@ impl AnnularElements {
         let mut ends_m =
             Vec::from_iter((0..=pieces as usize).map(|piece| start_m + step_m * piece as f64));
 
-        let layer_m = if sheet.theory.shears() { sheet.thickness_m } else { f64::INFINITY };
-        let inner_m = if start_m > 0.0 { layer_m.min(start_m) } else { AT_AXIS * step_m };
-        for (edge_m, inward, least_m) in [(start_m, 1.0, inner_m), (end_m, -1.0, layer_m)] {
-            let depths_m = (1..).map(|layer| step_m * GRADING.powi(layer));
-            let depths_m = depths_m.take_while(|&depth_m| depth_m > GRADING * least_m);
+        let layer_m = if sheet.formulation.shears() { sheet.thickness_m } else { f64::INFINITY };
+        let inner_m =
+            if start_m > 0.0 { layer_m.min(start_m) } else { AXIS_ELEMENT_SHARE * step_m };
+        for (edge_m, inward, min_m) in [(start_m, 1.0, inner_m), (end_m, -1.0, layer_m)] {
+            let depths_m = (1..).map(|layer| step_m * GRADING_RATIO.powi(layer));
+            let depths_m = depths_m.take_while(|&depth_m| depth_m > GRADING_RATIO * min_m);
             ends_m.extend(depths_m.map(|depth_m| edge_m + inward * depth_m));
         }
         ends_m.sort_by(f64::total_cmp);
@@ -150,14 +156,15 @@ impl AnnularElements {
     }
 
     /// An element's functions, and what each does at a place from −1 to 1.
-    fn shapes(&self, element: usize, s: f64) -> Vec<(Function, Motion)> {
+    fn shapes(&self, element: usize, s: f64) -> Vec<(BasisFunction, Motion)> {
         let half_m = (self.ends_m[element + 1] - self.ends_m[element]) / 2.0;
         let smooth: Vec<_> =
             line::hermite(self.order, s, half_m).into_iter().map(Vector3::from).collect();
-        let (mut all, middle) = (Vec::new(), 2 * element + 1);
+        let mut all = Vec::new();
+        let middle = 2 * element + 1;
         for (index, &w) in smooth.iter().enumerate() {
             let function = match index.checked_sub(4) {
-                None => (2 * (element + index / 2), [W, TURN][index % 2]),
+                None => (2 * (element + index / 2), [W, ROTATION][index % 2]),
                 Some(bubble) => (middle, SLOTS * bubble + W),
             };
             all.push((function, Motion { w, ..Motion::default() }));
@@ -171,14 +178,15 @@ impl AnnularElements {
                     |end| (2 * (element + end), slot),
                 )
             };
-            let (own, none) = (Vector2::new(jet.0[0], jet.0[1] / half_m), Vector2::zeros());
+            let unit = Vector2::new(jet.0[0], jet.0[1] / half_m);
+            let none = Vector2::zeros();
             // A shear at an end comes with the slope that leaves θ zero there.
             let w = end.map_or(Vector3::zeros(), |end| smooth[2 * end + 1]);
             all.extend([
-                (function(U), Motion { along: [own, none], ..Motion::default() }),
-                (function(V), Motion { along: [none, own], ..Motion::default() }),
-                (function(SHEAR_OUT), Motion { shear: [own, none], w, ..Motion::default() }),
-                (function(SHEAR_ROUND), Motion { shear: [none, own], ..Motion::default() }),
+                (function(U), Motion { along: [unit, none], ..Motion::default() }),
+                (function(V), Motion { along: [none, unit], ..Motion::default() }),
+                (function(SHEAR_OUT), Motion { shear: [unit, none], w, ..Motion::default() }),
+                (function(SHEAR_ROUND), Motion { shear: [none, unit], ..Motion::default() }),
             ]);
         }
         all.retain(|(function, _)| self.sheet.has(function.1 % SLOTS));
@@ -194,9 +202,11 @@ impl AnnularElements {
         material: &Elasticity,
         root: &Matrix3<f64>,
     ) -> ([f64; 8], [f64; 5]) {
-        let RoundSheet { theory, thickness_m, .. } = self.sheet;
-        let ([r, dip, bend], n) = (self.sheet.at(arc_m), self.harmonic as f64);
-        let (&Motion { w, along: [u, v], shear }, c) = (motion, dip.cos());
+        let RoundSheet { formulation, thickness_m, .. } = self.sheet;
+        let [r, dip, curvature] = self.sheet.at(arc_m);
+        let n = self.harmonic as f64;
+        let &Motion { w, along: [u, v], shear } = motion;
+        let c = dip.cos();
         let strain = |[out, round]: [Vector2<f64>; 2]| {
             Vector3::new(
                 out[1],
@@ -205,22 +215,25 @@ impl AnnularElements {
             )
         };
         let slopes = [w.yz(), Vector2::new(w[0], w[1] - c * w[0] / r) * (-n / r)];
-        let turn = [slopes[0] - u * bend - shear[0], slopes[1] - v * bend - shear[1]];
+        let rotations =
+            [slopes[0] - u * curvature - shear[0], slopes[1] - v * curvature - shear[1]];
 
-        let stretching = match theory {
-            Theory::Membrane { tension_n_m, .. } => {
+        let stretching = match formulation {
+            Formulation::Membrane { tension_n_m, .. } => {
                 Vector3::new(slopes[0][0], slopes[1][0], 0.0) * tension_n_m.sqrt()
             }
             _ => {
-                root * (strain([u, v]) + Vector3::new(1.0, 1.0, 0.0) * (w[0] * bend))
+                root * (strain([u, v]) + Vector3::new(1.0, 1.0, 0.0) * (w[0] * curvature))
                     * thickness_m.sqrt()
             }
         };
-        let gyration_m = theory.bending_thickness_m().map_or(0.0, |own| own / 12_f64.sqrt());
-        let bending = root * strain(turn) * (thickness_m.sqrt() * gyration_m);
-        let shearing =
-            shear.map(|own| own[0] * (SHEAR_FACTOR * material.shear_pa[0] * thickness_m).sqrt());
-        let turning = turn.map(|own| if theory.shears() { own[0] * gyration_m } else { 0.0 });
+        let gyration_m =
+            formulation.bending_thickness_m().map_or(0.0, |bending_m| bending_m / 12_f64.sqrt());
+        let bending = root * strain(rotations) * (thickness_m.sqrt() * gyration_m);
+        let shearing = shear
+            .map(|strain| strain[0] * (SHEAR_FACTOR * material.shear_pa[0] * thickness_m).sqrt());
+        let rotary = rotations
+            .map(|rotation| if formulation.shears() { rotation[0] * gyration_m } else { 0.0 });
         (
             [
                 stretching.x,
@@ -232,8 +245,8 @@ impl AnnularElements {
                 shearing[0],
                 shearing[1],
             ],
-            [w[0], u[0], v[0], turning[0], turning[1]]
-                .map(|own| own * (material.density_kg_m3 * thickness_m).sqrt()),
+            [w[0], u[0], v[0], rotary[0], rotary[1]]
+                .map(|term| term * (material.density_kg_m3 * thickness_m).sqrt()),
         )
     }
 }
@@ -243,19 +256,19 @@ impl Elements for AnnularElements {
         self.ends_m.len() - 1
     }
 
-    fn functions(&self, element: usize) -> Vec<Function> {
+    fn functions(&self, element: usize) -> Vec<BasisFunction> {
         self.shapes(element, 0.0).into_iter().map(|shape| shape.0).collect()
     }
 
-    fn is_held(&self, (node, slot): Function) -> bool {
+    fn is_held(&self, (node, slot): BasisFunction) -> bool {
         let edge = [0, 2 * self.count()].iter().position(|&end| end == node);
         edge.is_some_and(|edge| match slot {
-            TURN => {
-                self.sheet.holds[edge] == Hold::Clamped
-                    && self.sheet.theory.bending_thickness_m().is_some()
+            ROTATION => {
+                self.sheet.holds[edge] == BoundaryCondition::Clamped
+                    && self.sheet.formulation.bending_thickness_m().is_some()
             }
             SHEAR_OUT => false,
-            _ => self.sheet.holds[edge] >= Hold::Pinned,
+            _ => self.sheet.holds[edge] >= BoundaryCondition::Pinned,
         })
     }
 
@@ -266,23 +279,24 @@ impl Elements for AnnularElements {
     ) -> Result<[DMatrix<f64>; 2], MeshError> {
         let root = material.stiffness_root(&[0, 1, 3]).fixed_resize(0.0);
         let half_m = (self.ends_m[element + 1] - self.ends_m[element]) / 2.0;
-        let (points, count) = (line::gauss(self.order + 4), self.functions(element).len());
-        let mut stiff = DMatrix::zeros(8 * points.len(), count);
-        let mut heavy = DMatrix::zeros(5 * points.len(), count);
+        let points = line::gauss(self.order + 4);
+        let count = self.functions(element).len();
+        let mut stiffness_rows = DMatrix::zeros(8 * points.len(), count);
+        let mut mass_rows = DMatrix::zeros(5 * points.len(), count);
         for (point, (s, weight)) in points.into_iter().enumerate() {
             let arc_m = self.ends_m[element] + half_m * (1.0 + s);
             let weight = (weight * half_m * TAU * self.sheet.at(arc_m)[0]).sqrt();
             for (index, (_, motion)) in self.shapes(element, s).iter().enumerate() {
                 let (strains, motions) = self.terms(motion, arc_m, material, &root);
-                stiff
+                stiffness_rows
                     .fixed_view_mut::<8, 1>(8 * point, index)
-                    .copy_from_slice(&strains.map(|own| own * weight));
-                heavy
+                    .copy_from_slice(&strains.map(|term| term * weight));
+                mass_rows
                     .fixed_view_mut::<5, 1>(5 * point, index)
-                    .copy_from_slice(&motions.map(|own| own * weight));
+                    .copy_from_slice(&motions.map(|term| term * weight));
             }
         }
-        Ok([gram(&stiff), gram(&heavy)])
+        Ok([gram(&stiffness_rows), gram(&mass_rows)])
     }
 
     /// A circle at each end of each element.
@@ -305,7 +319,7 @@ impl Elements for AnnularElements {
     }
 
     /// The point is (r, z, 0), and the motions are amplitudes along r, round and z.
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(BasisFunction, Vector3<f64>)> {
         let arc_m = self.sheet.arc_m(point_m.x.clamp(self.sheet.radii_m[0], self.sheet.radii_m[1]));
         let (element, s) = line::locate(&self.ends_m, arc_m);
         let (sin, cos) = self.sheet.at(arc_m)[1].sin_cos();

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use super::annuli::{AnnularElements, RoundSheet};
 use super::shape::SheetShape;
-use crate::eigenproblem::class::{Class, Classes};
+use crate::eigenproblem::class::{SymmetryClass, SymmetryClasses};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
 use crate::eigenproblem::plan::{
-    MeshCache, PartTask, Plan, wall_wavenumbers, wavenumber_in, weyl_terms,
+    MeshCache, MeshPlan, PartTask, wall_wavenumbers, wavenumber_in, weyl_terms,
 };
 use crate::fem::elasticity::Elasticity;
-use crate::fem::loads::{Load, motions_left, pinned_directions};
+use crate::fem::loads::{Load, pinned_directions, rigid_modes_left};
 use crate::fem::plane::elements::PlaneElements;
-use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::grading::PlaneMeshing;
 use crate::surface::Surface;
 
@@ -25,16 +25,16 @@ const MANY_MODES: f64 = 24.0;
 /// With this many modes, a sheet has room for a lattice of triangles.
 const EVEN_MODES: f64 = 80.0;
 
-pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> Classes {
-    let theory = sheet.theory;
-    let material = &task.substance.elasticity;
+pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> SymmetryClasses {
+    let formulation = sheet.formulation;
+    let material = &task.oriented.elasticity;
     let modes = mode_counter(sheet, material)(task.top_hz);
     let cents = task.request.cents_at(task.top_hz, false);
     let has_many = modes >= MANY_MODES && !task.request.is_preview;
     let is_even = has_many && modes >= EVEN_MODES;
     // Many modes take fewer unknowns on larger elements of a higher order, unless most of those
     // are in a thick sheet's edge layers.
-    let is_sparse = has_many && !is_even && cents < 100.0 && !theory.shears();
+    let is_sparse = has_many && !is_even && cents < 100.0 && !formulation.shears();
     let (order, enlargement) = match cents {
         100.0.. => (3, 1.0),
         _ if is_sparse => (6, 1.4),
@@ -42,24 +42,27 @@ pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> Classes {
         _ => (5, 1.0),
     };
     let physics = Physics {
-        substance: task.substance.clone(),
+        oriented: task.oriented.clone(),
         loads: task.loads.to_vec(),
         is_nested: false,
         is_tensioned: sheet.is_membrane(),
-        heat_path_m: theory.bending_thickness_m().unwrap_or(0.0),
+        heat_path_m: formulation.bending_thickness_m().unwrap_or(0.0),
     };
     let wavenumber = |hz| wavenumbers(sheet, material, hz)[1];
-    let plan = Plan::new(task, physics, sheet.size_m(), modes, wavenumber, enlargement);
-    let kind =
-        if matches!(theory, Theory::Planar { .. }) { Kind::InPlane } else { Kind::Transverse };
+    let plan = MeshPlan::new(task, physics, sheet.size_m(), modes, wavenumber, enlargement);
+    let kind = if matches!(formulation, Formulation::PlaneStress { .. }) {
+        Kind::InPlane
+    } else {
+        Kind::Transverse
+    };
     // A shell's bending and stretching trade over √(radius × thickness).
-    let curved_m = theory.dome().map_or(f64::INFINITY, |dome| {
+    let curved_m = formulation.dome().map_or(f64::INFINITY, |dome| {
         (3.5 * (dome.radius_m * sheet.thickness_m).sqrt()).max(sheet.region.size_m() / 10.0)
     });
     let largest_m = (curved_m * plan.cents.powf(0.1)).min(1.4 * plan.half_wave_m);
 
     // Tuning, which needs few modes, needs a mesh that can follow any change of outline.
-    let is_plain = task.loads.is_empty() && !task.substance.material.has_grain();
+    let is_plain = task.loads.is_empty() && !task.oriented.material.has_grain();
     if task.is_alone
         && is_even
         && is_plain
@@ -75,27 +78,35 @@ pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> Classes {
             is_even,
             is_sparse,
             corner_cents: plan.cents * level.corner_factor(),
-            bends: theory.bending_thickness_m().is_some(),
-            sheared_m: theory.bending_thickness_m().filter(|_| theory.shears()).unwrap_or(0.0),
-            edge_layers_m: edge_layers_m(theory, &plan.physics.substance.elasticity),
+            bends: formulation.bending_thickness_m().is_some(),
+            sheared_m: formulation
+                .bending_thickness_m()
+                .filter(|_| formulation.shears())
+                .unwrap_or(0.0),
+            edge_layers_m: edge_layers_m(formulation, &plan.physics.oriented.elasticity),
             patches: plan.patches().collect(),
         };
         let mesh =
             meshes[level.mesh].get_or_init(|| meshing().mesh(&region).map(Arc::new)).clone()?;
-        Ok(Box::new(PlaneElements::new(mesh, theory, level.order)))
+        Ok(Box::new(PlaneElements::new(mesh, formulation, level.order)))
     });
-    Classes::only([Class { expected_order: has_many.then_some(order), ..class }])
+    SymmetryClasses::only([SymmetryClass { expected_order: has_many.then_some(order), ..class }])
 }
 
 /// The classes of a round sheet, each a small problem along a meridian.
-fn harmonics(sheet: RoundSheet, plan: Arc<Plan>, kind: Kind, largest_m: f64) -> Classes {
+fn harmonics(
+    sheet: RoundSheet,
+    plan: Arc<MeshPlan>,
+    kind: Kind,
+    largest_m: f64,
+) -> SymmetryClasses {
     // By Weyl's law a disc has (ka)²/4 modes, and no more than ka waves fit its rim.
     let rim_waves = 2.0 * plan.modes.sqrt();
     let class = move |harmonic: usize| {
         let share = (harmonic as f64 / rim_waves).min(1.0);
         // The zeros of Bessel's function below ka.
         let radial = rim_waves * ((1.0 - share * share).sqrt() - share * share.acos()) / PI;
-        Class {
+        SymmetryClass {
             harmonic: Some(harmonic),
             shift: plan.shift * (1.0 + (harmonic as f64 / 3.0).powi(2)),
             expected_modes: 2 + (1.2 * radial) as usize,
@@ -105,7 +116,7 @@ fn harmonics(sheet: RoundSheet, plan: Arc<Plan>, kind: Kind, largest_m: f64) -> 
             })
         }
     };
-    Classes::harmonics((0..).map(class), rim_waves as usize + 4)
+    SymmetryClasses::harmonics((0..).map(class), rim_waves as usize + 4)
 }
 
 /// The rigid-body modes that the held edges and the `loads` leave.
@@ -114,26 +125,26 @@ fn rigid_modes(sheet: &SheetShape, loads: &[Load]) -> usize {
         return 0;
     };
     pinned_m.extend(edge_m);
-    let ways: &[usize] = match sheet.theory {
-        Theory::Membrane { .. } => &[2],
-        Theory::Planar { .. } => &[0, 1, 5],
-        Theory::Plate { .. } => &[2, 3, 4],
-        Theory::Shell { .. } | Theory::Revolved { .. } => &[0, 1, 2, 3, 4, 5],
+    let motions: &[usize] = match sheet.formulation {
+        Formulation::Membrane { .. } => &[2],
+        Formulation::PlaneStress { .. } => &[0, 1, 5],
+        Formulation::Plate { .. } => &[2, 3, 4],
+        Formulation::Shell { .. } | Formulation::Axisymmetric { .. } => &[0, 1, 2, 3, 4, 5],
     };
     let origin_m = pinned_m.first().copied().unwrap_or_default();
-    motions_left(&pinned_directions(&pinned_m, origin_m), sheet.size_m(), ways)
+    rigid_modes_left(&pinned_directions(&pinned_m, origin_m), sheet.size_m(), motions)
 }
 
 /// The wavenumbers along the stiffest direction and the softest.
 fn wavenumbers(sheet: &SheetShape, material: &Elasticity, hz: f64) -> [f64; 2] {
-    match sheet.theory {
-        Theory::Membrane { thickness_m, tension_n_m } => {
+    match sheet.formulation {
+        Formulation::Membrane { thickness_m, tension_n_m } => {
             [wavenumber_in(material, tension_n_m / thickness_m, hz); 2]
         }
-        Theory::Planar { .. } => {
+        Formulation::PlaneStress { .. } => {
             [wavenumber_in(material, material.shear_pa[0].min(material.young_pa[1]), hz); 2]
         }
-        theory => wall_wavenumbers(material, sheet.thickness_m, theory.shears(), hz),
+        formulation => wall_wavenumbers(material, sheet.thickness_m, formulation.shears(), hz),
     }
 }
 
@@ -144,7 +155,7 @@ pub(super) fn mode_counter(sheet: &SheetShape, material: &Elasticity) -> impl Fn
     move |hz| {
         let [over_area, along_edge] =
             weyl_terms(wavenumbers(sheet, material, hz), area_m2, sheet.size_m());
-        if matches!(sheet.theory, Theory::Planar { .. }) {
+        if matches!(sheet.formulation, Formulation::PlaneStress { .. }) {
             1.35 * over_area + 0.5 * along_edge
         } else {
             over_area + if is_free { 0.5 * along_edge } else { 0.0 }
@@ -154,8 +165,9 @@ pub(super) fn mode_counter(sheet: &SheetShape, material: &Elasticity) -> impl Fn
 
 /// At a thick plate's free edge, twist turns into shear over √(D₆₆/κGt). In wood that length
 /// depends on the edge's direction, and the longest and shortest each get a row of cells.
-fn edge_layers_m(theory: Theory, material: &Elasticity) -> Vec<f64> {
-    let Some(thickness_m) = theory.bending_thickness_m().filter(|_| theory.shears()) else {
+fn edge_layers_m(formulation: Formulation, material: &Elasticity) -> Vec<f64> {
+    let Some(thickness_m) = formulation.bending_thickness_m().filter(|_| formulation.shears())
+    else {
         return Vec::new();
     };
     let [twist, along, across] = material.shear_pa;

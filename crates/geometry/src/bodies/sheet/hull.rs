@@ -3,7 +3,7 @@
 use eigentone_outline::Point;
 
 use super::shape::SheetShape;
-use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::formulation::Formulation;
 use crate::surface::Surface;
 use crate::surface::grid_hull::{Grid, INSET, THICK_CELLS, cell_size_m, layers};
 use crate::surface::hull::Hull;
@@ -15,8 +15,9 @@ const THIN_CELLS: f64 = 700.0;
 const THIN: f64 = 0.1;
 
 pub(crate) fn sheet_hull(sheet: &SheetShape) -> Hull {
-    let (region, half_m) = (&sheet.region, sheet.thickness_m / 2.0);
-    let is_thin = !matches!(sheet.theory, Theory::Planar { .. })
+    let region = &sheet.region;
+    let half_m = sheet.thickness_m / 2.0;
+    let is_thin = !matches!(sheet.formulation, Formulation::PlaneStress { .. })
         && sheet.thickness_m < THIN * sheet.breadth_m()[0];
     let (cells, half_m) = if is_thin { (THIN_CELLS, 0.0) } else { (THICK_CELLS, half_m) };
     let size_m = cell_size_m(region, cells, 2.0 * half_m);
@@ -25,7 +26,10 @@ pub(crate) fn sheet_hull(sheet: &SheetShape) -> Hull {
     let [low, high] = region.bounds();
     let is_centred = [0, 1].map(|axis| {
         let middle_m = (low[axis] + high[axis]) / 2.0;
-        sheet.theory.dome().is_none_or(|dome| (dome.top[axis] - middle_m).abs() < 0.01 * size_m)
+        sheet
+            .formulation
+            .dome()
+            .is_none_or(|dome| (dome.top[axis] - middle_m).abs() < 0.01 * size_m)
     });
     let faces_m = |place: Point| {
         [-half_m, half_m].map(|off_m| sheet.mid_surface(region.nearest(place)).z + off_m)

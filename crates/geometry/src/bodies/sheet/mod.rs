@@ -12,13 +12,13 @@ use std::any::Any;
 use eigentone_model::{Invalid, Patch, Support};
 
 use crate::block::Block;
-use crate::eigenproblem::class::Classes;
+use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::plan::PartTask;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
-use crate::fem::patches::{Spread, on_surface};
-use crate::fem::plane::formulation::Theory;
-use crate::similarity::{Enlargement, Likeness, ShapeMatch};
+use crate::fem::patches::{WeightedPoints, on_surface};
+use crate::fem::plane::formulation::Formulation;
+use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 use crate::surface::panels::Panel;
 use crate::traits::{Geometry, downcast};
@@ -29,7 +29,7 @@ const SHALLOW_DEG: f64 = 25.0;
 
 impl Geometry for SheetShape {
     fn volume_m3(&self) -> f64 {
-        let tilt = self.theory.dome().map_or(1.0, |_| {
+        let tilt = self.formulation.dome().map_or(1.0, |_| {
             let panels = self.panels(self.size_m() / 100.0);
             let sum = |of: fn(&Panel) -> f64| panels.iter().map(of).sum::<f64>();
             sum(|panel| panel.area_m2) / sum(|panel| panel.area_m2 * panel.centre.normal.z.abs())
@@ -41,11 +41,11 @@ impl Geometry for SheetShape {
         None
     }
 
-    fn end_faces(&self) -> [Spread; 2] {
+    fn end_faces(&self) -> [WeightedPoints; 2] {
         Default::default()
     }
 
-    fn mass_points(&self, patch: Patch) -> Spread {
+    fn mass_points(&self, patch: Patch) -> WeightedPoints {
         on_surface(patch, |point| self.region.contains(point).then(|| self.mid_surface(point)))
     }
 
@@ -65,13 +65,13 @@ impl Geometry for SheetShape {
 
     /// Von Kármán's theory is for small slopes.
     fn check_nonlinear(&self) -> Result<(), Invalid> {
-        let Some(dome) = self.theory.dome() else { return Ok(()) };
-        let least = self.region.rings[0]
+        let Some(dome) = self.formulation.dome() else { return Ok(()) };
+        let min_cosine = self.region.rings[0]
             .points
             .iter()
             .map(|&point| dome.normal(point).z)
             .fold(1.0, f64::min);
-        let slope_deg = least.acos().to_degrees();
+        let slope_deg = min_cosine.acos().to_degrees();
         let cause = format!(
             "is for a shallow dome; this one's rim slopes at {slope_deg:.0}°, over the limit of {SHALLOW_DEG}°"
         );
@@ -82,21 +82,21 @@ impl Geometry for SheetShape {
         Box::new(classes::mode_counter(self, material))
     }
 
-    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
         classes::classes(self, task)
     }
 
     fn element_parameters(&self) -> Box<dyn Any + Send + Sync> {
-        Box::new(self.theory)
+        Box::new(self.formulation)
     }
 
     fn match_with(&self, other: &dyn Geometry, enlargement: Enlargement) -> Option<ShapeMatch> {
         let other: &Self = downcast(other)?;
         let shift_m = enlargement.shift_m.xy().push(0.0);
         let [radius_m, other_radius_m] =
-            [self, other].map(|sheet| sheet.theory.dome().map_or(0.0, |dome| dome.radius_m));
+            [self, other].map(|sheet| sheet.formulation.dome().map_or(0.0, |dome| dome.radius_m));
         let [kind, other_kind] = [self, other]
-            .map(|sheet| (std::mem::discriminant(&sheet.theory), sheet.theory.shears()));
+            .map(|sheet| (std::mem::discriminant(&sheet.formulation), sheet.formulation.shears()));
         let is_alike = kind == other_kind
             && enlargement.scales(radius_m, other_radius_m)
             && enlargement.maps(&self.region, &other.region, shift_m.xy());
@@ -110,20 +110,21 @@ impl Geometry for SheetShape {
     fn scaling_laws(
         &self,
         other: &dyn Geometry,
-        likeness: Likeness,
+        similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
         let other: &Self = downcast(other)?;
-        let Likeness { size, thickness, .. } = likeness;
-        let stiffness = match (self.theory, other.theory) {
-            (Theory::Membrane { tension_n_m: old, .. }, Theory::Membrane { tension_n_m, .. }) => {
-                tension_n_m / old
-            }
-            (Theory::Planar { .. }, _) => modulus_ratio * thickness,
-            (Theory::Plate { shears: false, .. }, _) => {
+        let Similarity { size, thickness, .. } = similarity;
+        let stiffness = match (self.formulation, other.formulation) {
+            (
+                Formulation::Membrane { tension_n_m: old, .. },
+                Formulation::Membrane { tension_n_m, .. },
+            ) => tension_n_m / old,
+            (Formulation::PlaneStress { .. }, _) => modulus_ratio * thickness,
+            (Formulation::Plate { shears: false, .. }, _) => {
                 modulus_ratio * thickness.powi(3) / size.powi(2)
             }
-            _ => likeness.uniform_stiffness(modulus_ratio)?,
+            _ => similarity.uniform_stiffness(modulus_ratio)?,
         };
         Some([stiffness, size.powi(2) * thickness])
     }

@@ -1,10 +1,10 @@
 //! The shape of one part of a membrane, planar body, plate or shell.
 
 use eigentone_model::{self as model, Body, Grip, Invalid, Patch, Support, limits};
-use eigentone_outline::{Hold, Point, Region, Ring};
+use eigentone_outline::{BoundaryCondition, Point, Region, Ring};
 use nalgebra::Vector3;
 
-use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::frame::Dome;
 
 /// A dome's outline stays within this share of its radius, 72° from its top. Nearer the equator,
@@ -19,7 +19,7 @@ pub struct SheetShape {
     /// Its outline and then its holes, as they were drawn.
     pub(super) drawn: Vec<Vec<Point>>,
     /// How it moves.
-    pub theory: Theory,
+    pub formulation: Formulation,
     /// The same all over.
     pub thickness_m: f64,
 }
@@ -37,51 +37,60 @@ impl SheetShape {
     fn new(body: &Body, sheet: &model::Sheet, part: &model::Part) -> Result<Self, Invalid> {
         let region = Region::new("outline", &part.outline, &part.holes)?;
         let thickness_m = part.thickness_mm.expect("a validated part has a thickness") / 1e3;
-        let theory = match (body, sheet.tension_n_m, sheet.dome) {
-            (_, Some(tension_n_m), _) => Theory::Membrane { thickness_m, tension_n_m },
-            (_, _, Some(dome)) => Theory::Shell {
+        let formulation = match (body, sheet.tension_n_m, sheet.dome) {
+            (_, Some(tension_n_m), _) => Formulation::Membrane { thickness_m, tension_n_m },
+            (_, _, Some(dome)) => Formulation::Shell {
                 thickness_m,
                 dome: dome_over(&region.rings[0], dome.radius_mm / 1e3)?,
             },
-            (Body::Planar(_), ..) => Theory::Planar { thickness_m },
-            _ => Theory::Plate { thickness_m, shears: sheet.theory != Some(model::Theory::Thin) },
+            (Body::Planar(_), ..) => Formulation::PlaneStress { thickness_m },
+            _ => Formulation::Plate {
+                thickness_m,
+                shears: sheet.theory != Some(model::Theory::Thin),
+            },
         };
-        let (size_mm, limit) = (region.size_m() * 1e3, limits::SHEET_SLENDERNESS);
+        let size_mm = region.size_m() * 1e3;
+        let limit = limits::SHEET_SLENDERNESS;
         if !(*limits::SIZE_MM.start()..=2.0 * limits::SIZE_MM.end()).contains(&size_mm) {
             return Err(Invalid::new(
                 "outline",
                 format!("is {size_mm:.3} mm across, which is outside the limits of size"),
             ));
-        } else if theory.shears() && region.size_m() > limit * thickness_m {
+        } else if formulation.shears() && region.size_m() > limit * thickness_m {
             let cause = format!(
                 "the outline is {size_mm:.0} mm across, which is over the limit of {limit} thicknesses"
             );
             return Err(Invalid::new("thickness_mm", cause));
         }
         let drawn = region.rings.iter().map(|ring| ring.points.clone()).collect();
-        Ok(Self { region, drawn, theory, thickness_m })
+        Ok(Self { region, drawn, formulation, thickness_m })
     }
 
     /// Whether none of its boundary is held.
     pub fn is_free(&self) -> bool {
-        self.region.rings.iter().flat_map(|ring| &ring.holds).all(|&hold| hold == Hold::Free)
+        self.region
+            .rings
+            .iter()
+            .flat_map(|ring| &ring.holds)
+            .all(|&hold| hold == BoundaryCondition::Free)
     }
 
     pub(crate) fn is_membrane(&self) -> bool {
-        matches!(self.theory, Theory::Membrane { .. })
+        matches!(self.formulation, Formulation::Membrane { .. })
     }
 
     /// Above a place in its plan.
     pub fn mid_surface(&self, point: Point) -> Vector3<f64> {
-        self.theory.mid_surface(point)
+        self.formulation.mid_surface(point)
     }
 
     /// The ends of every pinned side, or `None` if any is clamped.
     pub(crate) fn pinned_points(&self) -> Option<Vec<Vector3<f64>>> {
         let sides = || self.region.rings.iter().flat_map(|ring| ring.sides().zip(&ring.holds));
-        let pinned = sides().filter(|side| *side.1 == Hold::Pinned).flat_map(|side| side.0);
+        let pinned =
+            sides().filter(|side| *side.1 == BoundaryCondition::Pinned).flat_map(|side| side.0);
         sides()
-            .all(|side| *side.1 != Hold::Clamped)
+            .all(|side| *side.1 != BoundaryCondition::Clamped)
             .then(|| pinned.map(|point| self.mid_surface(point)).collect())
     }
 

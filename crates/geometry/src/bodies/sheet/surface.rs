@@ -5,12 +5,12 @@ use nalgebra::Vector3;
 
 use super::hull::sheet_hull;
 use super::shape::SheetShape;
-use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::formulation::Formulation;
 use crate::surface::Surface;
 use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::hull::Hull;
 use crate::surface::panels::{Panel, SurfacePoint, View, along_sides, up_x_y};
-use crate::surface::skin::{Builder, Corner, Sample, add_prism, share_of};
+use crate::surface::skin::{Corner, Sample, SkinBuilder, add_prism, share_of};
 use crate::surface::zones::{Kinematics, Spot, Zone};
 
 /// The side of a triangle on a dome, over its radius and over the size of its plan.
@@ -58,8 +58,9 @@ impl Surface for SheetShape {
                 .map(panel)
                 .collect();
         }
-        let ([low, high], size_m, mut panels) =
-            (self.region.bounds(), size_m.max(self.size_m() / 1000.0), Vec::new());
+        let [low, high] = self.region.bounds();
+        let size_m = size_m.max(self.size_m() / 1000.0);
+        let mut panels = Vec::new();
         for (x, width_m) in midpoints(high.x - low.x, size_m) {
             for (y, height_m) in midpoints(high.y - low.y, size_m) {
                 let point = low + (high - low).component_mul(&Point::new(x, y));
@@ -81,13 +82,15 @@ impl Surface for SheetShape {
     }
 
     fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
-        let (mut point, step_m) = (self.region.nearest(place), 1e-3 * self.size_m());
+        let mut point = self.region.nearest(place);
+        let step_m = 1e-3 * self.size_m();
         // A clamped disc is seen as its rim is. Just past the rim, rounding no longer sets the sign.
         if (point - place).norm() > step_m {
             let past = point + (point - place).normalize() * step_m;
             point = if self.region.contains(past) { past } else { point };
         }
-        let (SurfacePoint { position_m, normal }, [_, x, y]) = (self.face(point, 1.0), up_x_y());
+        let SurfacePoint { position_m, normal } = self.face(point, 1.0);
+        let [_, x, y] = up_x_y();
         (position_m, [normal, x, y])
     }
 
@@ -103,7 +106,8 @@ impl Surface for SheetShape {
     }
 
     fn casting_m(&self) -> Triangles {
-        let (mut rings, dome) = (self.view().rings, self.theory.dome());
+        let mut rings = self.view().rings;
+        let dome = self.formulation.dome();
         let size_m = dome.map_or(f64::INFINITY, |dome| {
             (DOME_STEP[0] * dome.radius_m).min(DOME_STEP[1] * self.region.size_m())
         });
@@ -111,19 +115,19 @@ impl Surface for SheetShape {
             rings = rings.iter().map(|ring| spaced(ring, Fineness { size_m, turn: 0.0 })).collect();
         }
         cast_prism(&rings, size_m, |place, share| {
-            let up = self.theory.normal(place);
+            let up = self.formulation.normal(place);
             self.mid_surface(place) + up * ((share - 0.5) * self.thickness_m)
         })
     }
 
     /// Each point of an edge has two triangles on the wall and two on the faces.
-    fn least_casting_count(&self) -> usize {
+    fn min_casting_triangles(&self) -> usize {
         (4 * self.drawn.iter().map(Vec::len).sum::<usize>()).saturating_sub(4)
     }
 
     /// Only a plate has zones: squares, each a third of its size or more from any edge.
     fn thinning_zones(&self) -> Vec<Zone> {
-        if !matches!(self.theory, Theory::Plate { .. }) {
+        if !matches!(self.formulation, Formulation::Plate { .. }) {
             return Vec::new();
         }
         let [low, high] = self.region.bounds();
@@ -132,7 +136,8 @@ impl Surface for SheetShape {
         let counts = (high - low).map(|extent_m| (extent_m / size_m + 1e-6).floor());
         let first = (low + high - counts.add_scalar(-1.0) * size_m) / 2.0;
         let square = |index: usize| {
-            let (row, column) = (index / counts.x as usize, index % counts.x as usize);
+            let row = index / counts.x as usize;
+            let column = index % counts.x as usize;
             let at_m = first + Point::new(column as f64, row as f64) * size_m;
             let clear_m = (self.region.nearest_boundary(at_m).0 - at_m).norm();
             let spots = vec![Spot {
@@ -151,7 +156,7 @@ impl Surface for SheetShape {
         (0..counts.product() as usize).filter_map(square).collect()
     }
 
-    fn add_skin(&self, builder: &mut Builder, fineness: Fineness, _: usize) {
+    fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, _: usize) {
         let region = &self.region;
         let size_m = (2.0 * region.area_m2() / self.area_m2()).sqrt() * fineness.size_m;
         let fineness = Fineness { size_m, ..fineness };
@@ -160,7 +165,7 @@ impl Surface for SheetShape {
         let extent = region.bounds();
         add_prism(builder, &rings, size_m, 1, |place, normal| {
             let middle_m = self.mid_surface(place.xy());
-            let up = self.theory.normal(place.xy());
+            let up = self.formulation.normal(place.xy());
             let position_m = middle_m + up * ((place.z - 0.5) * self.thickness_m);
             Corner {
                 point: SurfacePoint { position_m, normal },
@@ -177,7 +182,7 @@ impl Surface for SheetShape {
 
 impl SheetShape {
     fn face(&self, point: Point, side: f64) -> SurfacePoint {
-        let normal = self.theory.normal(point) * side;
+        let normal = self.formulation.normal(point) * side;
         SurfacePoint {
             position_m: self.mid_surface(point) + Vector3::z() * (side * self.thickness_m / 2.0),
             normal,
@@ -186,6 +191,6 @@ impl SheetShape {
 
     /// A planar body is struck on its edges and heard from them.
     fn is_planar(&self) -> bool {
-        matches!(self.theory, Theory::Planar { .. })
+        matches!(self.formulation, Formulation::PlaneStress { .. })
     }
 }

@@ -15,19 +15,19 @@ use rayon::prelude::*;
 
 use super::shape::SheetShape;
 use crate::eigenproblem::class::check_size;
-use crate::eigenproblem::material::Substance;
-use crate::error::Error;
-use crate::fem::assembly::Connections;
+use crate::eigenproblem::material::OrientedMaterial;
+use crate::error::SolveError;
+use crate::fem::assembly::Connectivity;
 use crate::fem::elements::Elements;
 use crate::fem::plane::elements::{PlaneElements, Samples};
-use crate::fem::plane::formulation::Theory;
+use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::grading::PlaneMeshing;
 
 const ORDER: usize = 5;
 /// The pairs that are solved together.
 const BATCH: usize = 32;
 /// A pattern with less than this share of the first's energy is rounding.
-const LEAST: f64 = 1e-9;
+const MIN_ENERGY_SHARE: f64 = 1e-9;
 
 /// One pattern has the size Σ H·xᵢ·xⱼ + Σ a·xᵢ, and half the square of that is its energy. This is its
 /// H, for the pairs (0, 0), (0, 1), (1, 1), (0, 2) and so on, and its a.
@@ -36,30 +36,33 @@ pub type Pattern = [Vec<f64>; 2];
 /// At most some `patterns` of a sheet. `deflections` gives, for some points, the rise of each point
 /// under a unit of each of `count` coordinates x.
 pub fn stress_patterns(
-    (design, sheet): (&Design, &SheetShape),
+    design: &Design,
+    sheet: &SheetShape,
     count: usize,
     patterns: usize,
     deflections: impl Fn(&[Vector3<f64>]) -> DMatrix<f64> + Sync,
     job: Job<'_>,
-) -> Result<Vec<Pattern>, Error> {
-    let material = Substance::of(design).elasticity;
+) -> Result<Vec<Pattern>, SolveError> {
+    let material = OrientedMaterial::of(design).elasticity;
     // By Weyl's law, this is half the highest mode's wavelength.
     let largest_m = (PI * sheet.region.area_m2() / (4 * count.max(16)) as f64).sqrt();
     let mesh =
         PlaneMeshing { largest_m, corner_cents: 30.0, ..Default::default() }.mesh(&sheet.region)?;
     let elements = PlaneElements::new(
         Arc::new(mesh),
-        Theory::Planar { thickness_m: sheet.thickness_m },
+        Formulation::PlaneStress { thickness_m: sheet.thickness_m },
         ORDER,
     );
-    let connections = Connections::new(&elements);
-    check_size(connections.entries())?;
-    let unknowns = connections.unknowns(&elimination_order(&connections.node_graph())?);
-    let [stiffness, mass] = connections.assemble(&elements, &unknowns, &material, job.quiet())?;
+    let connectivity = Connectivity::new(&elements);
+    check_size(connectivity.entries())?;
+    let unknowns = connectivity.unknowns(&elimination_order(&connectivity.node_graph())?);
+    let [stiffness, mass] = connectivity.assemble(&elements, &unknowns, &material, job.quiet())?;
     let solver = Eigensolver::new(stiffness, mass)?;
     // No strain pushes a free sheet along, so the least of springs holds it.
-    let relax = solver
-        .statics(-1e-6 * (material.rod_speed_m_s() / sheet.region.size_m()).powi(2), job.quiet())?;
+    let relax = solver.static_solver(
+        -1e-6 * (material.rod_speed_m_s() / sheet.region.size_m()).powi(2),
+        job.quiet(),
+    )?;
 
     let cell = |index: usize| {
         let samples = elements.samples(index, &material);
@@ -71,10 +74,18 @@ pub fn stress_patterns(
             .iter_mut()
             .zip(&points_m)
             .for_each(|(rise, point_m)| *rise = point_m.z);
-        let places = elements.functions(index).into_iter().map(|own| unknowns.place(own)).collect();
-        Cell { slopes: samples.differences.each_ref().map(|own| own * &rises), places, samples }
+        let places = elements
+            .functions(index)
+            .into_iter()
+            .map(|function| unknowns.place(function))
+            .collect();
+        Cell {
+            slopes: samples.differentiation.each_ref().map(|difference| difference * &rises),
+            places,
+            samples,
+        }
     };
-    let plane = Plane {
+    let plane = InPlaneProblem {
         cells: (0..elements.count()).into_par_iter().map(cell).collect(),
         unknowns: unknowns.count(),
     };
@@ -83,13 +94,14 @@ pub fn stress_patterns(
     let energies = |pairs: &[[usize; 2]]| {
         let (forces, whole) = plane.forces(pairs);
         let relaxed = relax(&forces)?.component_mul(&forces).row_sum_tr();
-        Ok::<_, Error>(Vec::from((whole - relaxed).data))
+        Ok::<_, SolveError>(Vec::from((whole - relaxed).data))
     };
     let mut left = pairs.par_chunks(BATCH).map(energies).collect::<Result<Vec<_>, _>>()?.concat();
-    let (first, mut found) = (left.iter().copied().fold(0.0, f64::max), Vec::<DVector<f64>>::new());
+    let first = left.iter().copied().fold(0.0, f64::max);
+    let mut found = Vec::<DVector<f64>>::new();
     while found.len() < patterns {
         let pivot = (0..left.len()).max_by(|&a, &b| left[a].total_cmp(&left[b])).unwrap_or(0);
-        if left[pivot] <= LEAST * first {
+        if left[pivot] <= MIN_ENERGY_SHARE * first {
             break;
         }
         let works = plane.works(pairs[pivot], &relax(&plane.forces(&pairs[pivot..=pivot]).0)?);
@@ -112,7 +124,7 @@ pub fn stress_patterns(
 }
 
 /// Strains here are weighted, so that their energy is half the sum of their squares.
-struct Plane {
+struct InPlaneProblem {
     cells: Vec<Cell>,
     unknowns: usize,
 }
@@ -127,12 +139,14 @@ struct Cell {
 impl Cell {
     /// A column for each pair.
     fn strains(&self, pairs: &[[usize; 2]]) -> DMatrix<f64> {
-        let (Samples { root, weights, .. }, [x, y]) = (&self.samples, &self.slopes);
+        let Samples { root, weights, .. } = &self.samples;
+        let [x, y] = &self.slopes;
         let mut strains = Vec::with_capacity(3 * weights.len() * pairs.len());
         for &[i, j] in pairs {
             let root: Matrix3<f64> = root * if i == j { 0.5 } else { 1.0 };
             for (at, weight) in weights.iter().enumerate() {
-                let ([xi, xj], [yi, yj]) = ([x[(at, i)], x[(at, j)]], [y[(at, i)], y[(at, j)]]);
+                let [xi, xj] = [x[(at, i)], x[(at, j)]];
+                let [yi, yj] = [y[(at, i)], y[(at, j)]];
                 strains.extend_from_slice(
                     (root * Vector3::new(xi * xj, yi * yj, xi * yj + xj * yi) * *weight).as_slice(),
                 );
@@ -142,20 +156,20 @@ impl Cell {
     }
 }
 
-impl Plane {
+impl InPlaneProblem {
     /// For each pair, the forces that would hold its strain, and twice the energy of that.
     fn forces(&self, pairs: &[[usize; 2]]) -> (DMatrix<f64>, DVector<f64>) {
-        let (mut forces, mut whole) =
-            (DMatrix::zeros(self.unknowns, pairs.len()), DVector::zeros(pairs.len()));
+        let mut forces = DMatrix::zeros(self.unknowns, pairs.len());
+        let mut whole = DVector::zeros(pairs.len());
         for cell in &self.cells {
             let strains = cell.strains(pairs);
-            let own = cell.samples.strains.transpose() * &strains;
-            for (pair, own) in own.column_iter().enumerate() {
+            let cell_forces = cell.samples.strains.transpose() * &strains;
+            for (pair, cell_forces) in cell_forces.column_iter().enumerate() {
                 whole[pair] += strains.column(pair).norm_squared();
                 let placed = cell
                     .places
                     .iter()
-                    .zip(&own)
+                    .zip(&cell_forces)
                     .filter_map(|(place, force)| Some(((*place)?, force)));
                 placed.for_each(|(place, force)| forces[(place, pair)] += force);
             }
@@ -166,15 +180,15 @@ impl Plane {
     /// ∫∇wᵢ·σ·∇wⱼ, for the stress that is left of one pair's strain after a motion in the plane.
     fn works(&self, pair: [usize; 2], motion: &DMatrix<f64>) -> DMatrix<f64> {
         let of_cell = |cell @ Cell { samples, slopes: [x, y], places }: &Cell| {
-            let own = places.iter().map(|place| place.map_or(0.0, |place| motion[place]));
+            let cell_motion = places.iter().map(|place| place.map_or(0.0, |place| motion[place]));
             let left = cell.strains(&[pair])
-                - &samples.strains * DVector::from_iterator(places.len(), own);
+                - &samples.strains * DVector::from_iterator(places.len(), cell_motion);
             let mut stresses =
                 samples.root.transpose() * DMatrix::from_vec(3, x.nrows(), left.data.into());
             stresses
                 .column_iter_mut()
                 .zip(&samples.weights)
-                .for_each(|(mut own, weight)| own *= *weight);
+                .for_each(|(mut stress, weight)| stress *= *weight);
             let pulled = |[along, across]: [usize; 2]| {
                 x.map_with_location(|at, i, x| {
                     stresses[(along, at)] * x + stresses[(across, at)] * y[(at, i)]

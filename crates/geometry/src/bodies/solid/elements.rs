@@ -24,7 +24,7 @@ use crate::error::MeshError;
 use crate::fem::basis::jet::Jet;
 use crate::fem::basis::line;
 use crate::fem::elasticity::{Elasticity, VOIGT};
-use crate::fem::elements::{Elements, Function};
+use crate::fem::elements::{BasisFunction, Elements};
 use crate::fem::mirror::Mirrors;
 
 /// A tunnel keeps this share of the stiffness, so that a function that barely reaches the material
@@ -66,7 +66,7 @@ impl SolidElements {
     }
 
     /// An upper bound on the entries of K, known before anything large is built.
-    pub fn most_entries(&self) -> usize {
+    pub fn max_entries(&self) -> usize {
         self.bricks.len() * (3 * self.products.each.len()).pow(2) / 2
     }
 
@@ -84,7 +84,7 @@ impl SolidElements {
         (index, line::shape_functions(self.order, s))
     }
 
-    fn functions_of(&self, index: [usize; 3]) -> Vec<Function> {
+    fn functions_of(&self, index: [usize; 3]) -> Vec<BasisFunction> {
         let node = |product: [usize; 3]| {
             (0..3).fold(0, |node, axis| {
                 let step = half_steps(product[axis], self.order);
@@ -107,33 +107,37 @@ impl Elements for SolidElements {
         self.bricks.len()
     }
 
-    fn functions(&self, element: usize) -> Vec<Function> {
+    fn functions(&self, element: usize) -> Vec<BasisFunction> {
         self.functions_of(self.bricks[element])
     }
 
     /// Each half of the grid goes before the plane between them, and so on within each half.
     fn dissection(&self) -> Option<Vec<usize>> {
         let strides = self.lines_m.each_ref().map(|lines| 2 * lines.len());
-        let (mut pending, mut order) = (vec![strides.map(|stride| 0..stride)], Vec::new());
+        let mut pending = vec![strides.map(|stride| 0..stride)];
+        let mut order = Vec::new();
         while let Some(steps) = pending.pop() {
             // Planes between bricks have the even steps, and the last of those is a face of the block.
             let planes = |axis: usize| {
                 steps[axis].start / 2 + 1..(steps[axis].end / 2).min(strides[axis] / 2 - 1)
             };
             let axis = (0..3).max_by_key(|&axis| planes(axis).len()).unwrap_or(0);
-            let (middle, mut own) = (planes(axis).start + planes(axis).len() / 2, steps.clone());
+            let middle = planes(axis).start + planes(axis).len() / 2;
+            let mut separator = steps.clone();
             if !planes(axis).is_empty() {
-                own[axis] = 2 * middle..2 * middle + 1;
-                for half in [steps[axis].start..own[axis].start, own[axis].end..steps[axis].end] {
+                separator[axis] = 2 * middle..2 * middle + 1;
+                for half in
+                    [steps[axis].start..separator[axis].start, separator[axis].end..steps[axis].end]
+                {
                     let mut steps = steps.clone();
                     steps[axis] = half;
                     pending.push(steps);
                 }
             }
             let node = |at: [usize; 3]| {
-                (0..3).fold(0, |node, axis| node * strides[axis] + own[axis].start + at[axis])
+                (0..3).fold(0, |node, axis| node * strides[axis] + separator[axis].start + at[axis])
             };
-            order.extend(triples(own.each_ref().map(|steps| steps.len())).map(node));
+            order.extend(triples(separator.each_ref().map(|steps| steps.len())).map(node));
         }
         order.reverse();
         Some(order)
@@ -156,9 +160,10 @@ impl Elements for SolidElements {
         edges
     }
 
-    fn is_held(&self, (mut node, slot): Function) -> bool {
+    fn is_held(&self, (mut node, slot): BasisFunction) -> bool {
         (0..3).rev().any(|axis| {
-            let (lines, direction) = (self.lines_m[axis].len(), slot % 3);
+            let lines = self.lines_m[axis].len();
+            let direction = slot % 3;
             let step = node % (2 * lines);
             node /= 2 * lines;
             match (step == 2 * (lines - 1), self.mirrors.0[axis]) {
@@ -174,7 +179,8 @@ impl Elements for SolidElements {
         element: usize,
         material: &Elasticity,
     ) -> Result<[DMatrix<f64>; 2], MeshError> {
-        let (brick, count) = (self.brick(self.bricks[element]), self.products.each.len());
+        let brick = self.brick(self.bricks[element]);
+        let count = self.products.each.len();
         let mut moments = brick.moments();
         let squares = self.products.integrals(&brick, &moments, [3, 3]) * material.density_kg_m3;
         if brick.is_cut() {
@@ -206,12 +212,12 @@ impl Elements for SolidElements {
         Ok([stiffness, mass])
     }
 
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(BasisFunction, Vector3<f64>)> {
         self.line_motions(&[(point_m, 1.0)])
     }
 
     /// The points differ only in z, so their functions of z are summed first, brick by brick.
-    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(Function, Vector3<f64>)> {
+    fn line_motions(&self, points_m: &[(Vector3<f64>, f64)]) -> Vec<(BasisFunction, Vector3<f64>)> {
         let fold = |point_m| self.mirrors.fold(point_m, Vector3::from(self.shape.size_m) / 2.0);
         let Some(&(first_m, _)) = points_m.first() else { return Vec::new() };
         let [(column, x), (row, y)] = [0, 1].map(|axis| self.locate(axis, fold(first_m)[0][axis]));

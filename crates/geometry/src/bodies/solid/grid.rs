@@ -47,7 +47,7 @@ impl SolidMeshing<'_> {
             Effect::Pin(_) => PIN_RADII,
             Effect::Clamp => CLAMP_RADII,
         };
-        let least_m = shape.size_m.into_iter().fold(f64::INFINITY, f64::min);
+        let min_m = shape.size_m.into_iter().fold(f64::INFINITY, f64::min);
         let is_clamped = |side: usize| shape.faces.is_clamped(axis, side);
         let size_at = |x: f64| {
             let from_clamps =
@@ -56,7 +56,7 @@ impl SolidMeshing<'_> {
                 self.loads.iter().map(|load| near(x, &Bore::under(load.patch), patch(load))),
             );
             sizes
-                .chain(from_clamps.map(|end| self.scale * least_m + GROWTH * end.0))
+                .chain(from_clamps.map(|end| self.scale * min_m + GROWTH * end.0))
                 .fold(self.largest_m, f64::min)
         };
         let mut lines_m = divide(if is_halved { length_m / 2.0 } else { length_m }, size_at);
@@ -70,7 +70,7 @@ impl SolidMeshing<'_> {
             ends.into_iter().take(if is_halved { 1 } else { 2 }).enumerate()
         {
             let layers = if is_clamped(side) { 2 } else { i32::from(meets_clamp) };
-            let depth_m = (next_m - face_m).clamp(-least_m, least_m);
+            let depth_m = (next_m - face_m).clamp(-min_m, min_m);
             lines_m.extend((1..=layers).map(|layer| face_m + depth_m * CLAMP_RATIO.powi(layer)));
         }
         lines_m.sort_by(f64::total_cmp);
@@ -81,7 +81,8 @@ impl SolidMeshing<'_> {
 /// Marks from 0 to `length_m`, evenly spaced in units of the size that is wanted at each place.
 fn divide(length_m: f64, size_at: impl Fn(f64) -> f64) -> Vec<f64> {
     const STEPS: usize = 2000;
-    let (step_m, mut counts) = (length_m / STEPS as f64, vec![0.0]);
+    let step_m = length_m / STEPS as f64;
+    let mut counts = vec![0.0];
     for step in 0..STEPS {
         counts.push(counts[step] + step_m / size_at((step as f64 + 0.5) * step_m));
     }

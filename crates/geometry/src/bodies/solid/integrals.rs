@@ -34,11 +34,12 @@ impl Products {
         let mut each: Vec<_> = (0..all.len()).map(|place| (all[place], slot(place))).collect();
         each.sort_unstable();
 
-        let (size, degrees) = (order + 1, 2 * order + 1);
+        let size = order + 1;
+        let degrees = 2 * order + 1;
         let mut pairs = [(); 2].map(|()| [(); 2].map(|()| DMatrix::zeros(degrees, size * size)));
         for (s, weight) in line::gauss(degrees) {
-            let (functions, legendre) =
-                (line::shape_functions(order, s), line::legendre(2 * order, s));
+            let functions = line::shape_functions(order, s);
+            let legendre = line::legendre(2 * order, s);
             let projection = DVector::from_fn(degrees, |n, _| (n as f64 + 0.5) * legendre[n].0[0]);
             for (first, second) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
                 let products = DVector::from_fn(size * size, |pair, _| {
@@ -62,7 +63,9 @@ impl Products {
             self.pairs[first][second].rows(0, brick.degrees(axis))
                 / brick.half_m(axis).powi((first + second) as i32)
         });
-        let (over_x, size, count) = (moments * x, self.order + 1, self.each.len());
+        let over_x = moments * x;
+        let size = self.order + 1;
+        let count = self.each.len();
         let mut sums = Vec::with_capacity(count * count);
         let runs: Vec<_> = self.each.chunk_by(|a, b| a.0[..2] == b.0[..2]).collect();
         let mut over_xy = DMatrix::zeros(z.nrows(), runs.len());

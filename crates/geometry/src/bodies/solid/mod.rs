@@ -15,18 +15,18 @@ use eigentone_model::{Invalid, Patch, Support};
 use eigentone_outline::Point;
 
 use crate::block::Block;
-use crate::eigenproblem::class::{Class, Classes, Level, check_size};
+use crate::eigenproblem::class::{Level, SymmetryClass, SymmetryClasses, check_size};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
-use crate::eigenproblem::plan::{PartTask, Plan, bending_wavenumber, weyl_terms};
-use crate::error::Error;
+use crate::eigenproblem::plan::{MeshPlan, PartTask, bending_wavenumber, weyl_terms};
+use crate::error::SolveError;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::elements::Elements;
 use crate::fem::loads::Load;
 use crate::fem::mirror::Mirrors;
 use crate::fem::patches::gauss;
-use crate::fem::patches::{Spread, disc, on_surface};
-use crate::similarity::{Enlargement, Likeness, ShapeMatch, all_pairs};
+use crate::fem::patches::{WeightedPoints, disc, on_surface};
+use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::surface::Surface;
 use crate::traits::{Geometry, downcast};
 use elements::SolidElements;
@@ -45,11 +45,11 @@ impl Geometry for SolidShape {
         Some(self)
     }
 
-    fn end_faces(&self) -> [Spread; 2] {
+    fn end_faces(&self) -> [WeightedPoints; 2] {
         Default::default()
     }
 
-    fn mass_points(&self, patch: Patch) -> Spread {
+    fn mass_points(&self, patch: Patch) -> WeightedPoints {
         on_surface(patch, |point| {
             Some(point.push(self.size_m[2])).filter(|&top| self.contains(top))
         })
@@ -72,17 +72,17 @@ impl Geometry for SolidShape {
         })
     }
 
-    fn symmetry_classes(&self, task: &PartTask<'_>) -> Classes {
-        let material = &task.substance.elasticity;
+    fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
+        let material = &task.oriented.elasticity;
         let physics = Physics {
-            substance: task.substance.clone(),
+            oriented: task.oriented.clone(),
             loads: task.loads.to_vec(),
             is_nested: true,
             is_tensioned: false,
             heat_path_m: self.breadth_m()[1],
         };
         let modes = self.mode_counter(material)(task.top_hz);
-        let plan = Plan::new(
+        let plan = MeshPlan::new(
             task,
             physics,
             self.size_m(),
@@ -92,16 +92,19 @@ impl Geometry for SolidShape {
         );
         let block: &dyn Block = self;
         // Grain that runs askew has only the mirror that lies flat.
-        let is_square = (2.0 * task.substance.grain_rad).sin().abs() < 1e-9;
+        let is_square = (2.0 * task.oriented.grain_rad).sin().abs() < 1e-9;
         let is_mirrored = [0, 1, 2]
             .map(|axis| block.is_mirrored_with(task.loads, axis) && (is_square || axis == 2));
         let class = |mirrors: Mirrors| {
             let shape = self.clone();
-            let elements = move |plan: &Plan, level| shape.elements(plan, mirrors, level);
+            let elements = move |plan: &MeshPlan, level| shape.elements(plan, mirrors, level);
             let class = plan.class(Kind::Solid, block.rigid_modes(task.loads, mirrors), elements);
-            Class { expected_modes: 1 + plan.modes as usize / mirrors.class_count(), ..class }
+            SymmetryClass {
+                expected_modes: 1 + plan.modes as usize / mirrors.class_count(),
+                ..class
+            }
         };
-        Classes::only(Mirrors::classes(is_mirrored).into_iter().map(class))
+        SymmetryClasses::only(Mirrors::classes(is_mirrored).into_iter().map(class))
     }
 
     fn element_parameters(&self) -> Box<dyn Any + Send + Sync> {
@@ -124,10 +127,10 @@ impl Geometry for SolidShape {
     fn scaling_laws(
         &self,
         _: &dyn Geometry,
-        likeness: Likeness,
+        similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
-        likeness.continuum_laws(modulus_ratio)
+        similarity.continuum_laws(modulus_ratio)
     }
 }
 
@@ -146,27 +149,27 @@ impl SolidShape {
     /// The bricks of one symmetry class, each of which follows two half waves.
     fn elements(
         &self,
-        plan: &Plan,
+        plan: &MeshPlan,
         mirrors: Mirrors,
         level: Level,
-    ) -> Result<Box<dyn Elements>, Error> {
+    ) -> Result<Box<dyn Elements>, SolveError> {
         let meshing = SolidMeshing {
             largest_m: 2.0 * (level.size_factor() * plan.half_wave_m),
             scale: level.size_factor() * plan.cents.powf(0.1),
-            has_grain: plan.physics.substance.material.has_grain(),
+            has_grain: plan.physics.oriented.material.has_grain(),
             loads: &plan.physics.loads,
         };
         // A brick has fewer functions than a triangle's products would, so it starts higher.
         let elements = SolidElements::new(self, &meshing, mirrors, level.order + 1);
         // The classes are held in memory together.
-        check_size(elements.most_entries() * mirrors.class_count().div_ceil(2))?;
+        check_size(elements.max_entries() * mirrors.class_count().div_ceil(2))?;
         Ok(Box::new(elements))
     }
 }
 
 /// The material under a patch. Its weight fades out as (1 − r²/2a²)², which has the radius of
 /// gyration of an even disc of radius a, without the sharp rim that bricks could not follow.
-fn column(solid: &SolidShape, patch: Patch) -> Spread {
+fn column(solid: &SolidShape, patch: Patch) -> WeightedPoints {
     let wider = Patch { radius_mm: SQRT_2 * patch.radius_mm, ..patch };
     let depths: Vec<_> = gauss([0.0, solid.size_m[2]], 40).collect();
     let under = |(point, area): (Point, f64)| {

@@ -80,12 +80,13 @@ impl Brick {
         for (x, weight) in self.between_kinks(outer, self.spans_m[outer], count, &levels) {
             let slice = self.at(outer, x) * weight;
             let mut add = |along_middle: DVector<f64>, inner_spans: &[[f64; 2]]| {
-                let (mut lines, along_inner) = ([&slice; 3], self.over(inner, inner_spans));
+                let mut lines = [&slice; 3];
+                let along_inner = self.over(inner, inner_spans);
                 (lines[middle], lines[inner]) = (&along_middle, &along_inner);
                 add(lines);
             };
             let [middle_spans, inner_spans] =
-                [middle, inner].map(|axis| self.outside(axis, &[self.spans_m[axis]], (outer, x)));
+                [middle, inner].map(|axis| self.outside(axis, &[self.spans_m[axis]], outer, x));
             if free.is_some() {
                 add(self.over(middle, &middle_spans), &inner_spans);
                 continue;
@@ -96,14 +97,14 @@ impl Brick {
                 .iter()
                 .flat_map(|&span| self.between_kinks(middle, span, count, &levels))
             {
-                add(self.at(middle, y) * weight, &self.outside(inner, &inner_spans, (middle, y)));
+                add(self.at(middle, y) * weight, &self.outside(inner, &inner_spans, middle, y));
             }
         }
         moments
     }
 
     /// What the tunnels leave of some spans along `axis`, at one place on another axis.
-    fn outside(&self, axis: usize, spans: &[[f64; 2]], (other, at): (usize, f64)) -> Vec<[f64; 2]> {
+    fn outside(&self, axis: usize, spans: &[[f64; 2]], other: usize, at: f64) -> Vec<[f64; 2]> {
         self.bores.iter().filter_map(|bore| bore.chord(axis, other, at)).fold(
             spans.to_vec(),
             |spans, [start, end]| {
@@ -140,7 +141,8 @@ impl Brick {
         kinks.dedup();
         let gauss = line::gauss(count);
         let piece = |ends: &[f64]| {
-            let (middle, half) = (f64::midpoint(ends[0], ends[1]), (ends[1] - ends[0]) / 2.0);
+            let middle = f64::midpoint(ends[0], ends[1]);
+            let half = (ends[1] - ends[0]) / 2.0;
             gauss.iter().map(move |(s, weight)| {
                 (
                     middle + half * (s * PI / 2.0).sin(),

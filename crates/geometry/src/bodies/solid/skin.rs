@@ -9,10 +9,10 @@ use nalgebra::Vector3;
 
 use super::shape::{Bore, SolidShape};
 use crate::surface::casting::Triangles;
-use crate::surface::panels::{SIDES, SurfacePoint, rectangle, swell};
-use crate::surface::skin::{Builder, Corner, Sample};
+use crate::surface::panels::{SIDES, SurfacePoint, equal_area_factor, rectangle};
+use crate::surface::skin::{Corner, Sample, SkinBuilder};
 
-pub(super) fn add_block(builder: &mut Builder, block: &SolidShape, fineness: Fineness) {
+pub(super) fn add_block(builder: &mut SkinBuilder, block: &SolidShape, fineness: Fineness) {
     let size_m = Vector3::from(block.size_m);
     let corner = |position_m: Vector3<f64>, normal: Vector3<f64>| {
         let position_m = position_m.sup(&Vector3::zeros()).inf(&size_m);
@@ -63,7 +63,8 @@ pub(super) fn add_block(builder: &mut Builder, block: &SolidShape, fineness: Fin
         for bore in along {
             let centre = Point::from(bore.centre_m);
             let on_wall = |step: usize, piece: usize| {
-                let (point, depth_m) = (rim(bore, step), size_m[axis] * piece as f64 / pieces);
+                let point = rim(bore, step);
+                let depth_m = size_m[axis] * piece as f64 / pieces;
                 corner(in_block(point, depth_m), in_block(centre - point, 0.0) / bore.radius_m)
             };
             let is_wall = |middle_m: Vector3<f64>| {
@@ -84,7 +85,8 @@ pub(super) fn drilled(block: &SolidShape) -> Triangles {
     let mut solid = Manifold::cube(Vec3::new(x, y, z), false);
     for (index, bore) in block.bores.iter().enumerate() {
         let axis = 3 - bore.across[0] - bore.across[1];
-        let (length_m, radius_m) = (block.size_m[axis], bore.radius_m * swell(SIDES));
+        let length_m = block.size_m[axis];
+        let radius_m = bore.radius_m * equal_area_factor(SIDES);
         // Each is turned by its own odd angle, so that no corner lies on a face or on another's.
         let twist_deg = 360.0 / SIDES as f64 * (0.381_966 * (index + 1) as f64).fract();
         let mut middle_m = [length_m / 2.0; 3];

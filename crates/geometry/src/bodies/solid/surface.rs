@@ -14,12 +14,12 @@ use crate::surface::casting::Triangles;
 use crate::surface::grid_hull::box_hull;
 use crate::surface::hull::Hull;
 use crate::surface::panels::{Panel, SurfacePoint, View, circle, rectangle, up_x_y};
-use crate::surface::skin::Builder;
+use crate::surface::skin::SkinBuilder;
 use crate::surface::zones::{Kinematics, Spot, Zone};
 
 /// A tunnel within this share of its radius of another's image is its twin. That is rounding in
 /// the last decimal, and moves no frequency by a hundredth of a cent.
-const WELD: f64 = 1e-4;
+const WELD_TOLERANCE: f64 = 1e-4;
 
 impl Surface for SolidShape {
     fn size_m(&self) -> f64 {
@@ -48,14 +48,14 @@ impl Surface for SolidShape {
             Vector3::from_fn(|axis, _| f64::from(corner >> axis & 1) * self.size_m[axis])
         });
         let candidates = Self::faces()
-            .map(|face| self.on_face(face, point))
+            .map(|(axis, side)| self.on_face(axis, side, point))
             .chain(self.bores.iter().map(on_wall));
         let distance = |found: &SurfacePoint| (found.position_m - point).norm();
         candidates
-            .chain(corners.map(|corner| self.on_face((2, corner.z / self.size_m[2]), corner)))
+            .chain(corners.map(|corner| self.on_face(2, corner.z / self.size_m[2], corner)))
             .filter(|found| self.contains(found.position_m))
             .reduce(|best, next| if distance(&next) < distance(&best) - 1e-9 { next } else { best })
-            .unwrap_or(self.on_face((2, 1.0), point))
+            .unwrap_or(self.on_face(2, 1.0, point))
     }
 
     fn area_m2(&self) -> f64 {
@@ -66,12 +66,13 @@ impl Surface for SolidShape {
     /// The tunnels' walls are left out.
     fn panels(&self, size_m: f64) -> Vec<Panel> {
         let mut panels = Vec::new();
-        for face @ (axis, _) in Self::faces() {
+        for (axis, side) in Self::faces() {
             let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
             for (across, width_m) in midpoints(self.size_m[u], size_m) {
                 panels.extend(midpoints(self.size_m[v], size_m).map(|(up, height_m)| Panel {
                     centre: self.on_face(
-                        face,
+                        axis,
+                        side,
                         Vector3::ith(u, across * self.size_m[u])
                             + Vector3::ith(v, up * self.size_m[v]),
                     ),
@@ -116,7 +117,7 @@ impl Surface for SolidShape {
         Vec::new()
     }
 
-    fn add_skin(&self, builder: &mut Builder, fineness: Fineness, _: usize) {
+    fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, _: usize) {
         add_block(builder, self, fineness);
     }
 }
@@ -125,8 +126,10 @@ impl SolidShape {
     /// For each of a block's tunnels, strips along its wall. Each is at its direction from the axis.
     pub fn tunnel_zones(&self) -> Vec<Vec<Zone>> {
         let strip = |bore: &Bore, (share, size_m): (f64, f64)| {
-            let ([a, b], (sin, cos)) = (bore.across, (TAU * share).sin_cos());
-            let (axis, at_m) = (3 - a - b, Point::new(cos, sin));
+            let [a, b] = bore.across;
+            let (sin, cos) = (TAU * share).sin_cos();
+            let axis = 3 - a - b;
+            let at_m = Point::new(cos, sin);
             let placed = |across: Point| Vector3::ith(a, across.x) + Vector3::ith(b, across.y);
             let wall_m = placed(Point::from(bore.centre_m) + at_m * bore.radius_m);
             let spot = |(along, length_m): (f64, f64)| Spot {
@@ -156,7 +159,7 @@ impl SolidShape {
         [2, 1, 0].into_iter().flat_map(|axis| [(axis, 1.0), (axis, 0.0)])
     }
 
-    fn on_face(&self, (axis, side): (usize, f64), mut position_m: Vector3<f64>) -> SurfacePoint {
+    fn on_face(&self, axis: usize, side: f64, mut position_m: Vector3<f64>) -> SurfacePoint {
         position_m[axis] = side * self.size_m[axis];
         SurfacePoint { position_m, normal: Vector3::ith(axis, 2.0 * side - 1.0) }
     }
@@ -179,7 +182,8 @@ impl Block for SolidShape {
             });
             self.bores.iter().any(|other| {
                 (other.across, other.radius_m) == (bore.across, bore.radius_m)
-                    && (Point::from(other.centre_m) - image_m).norm() <= WELD * bore.radius_m
+                    && (Point::from(other.centre_m) - image_m).norm()
+                        <= WELD_TOLERANCE * bore.radius_m
             })
         })
     }

@@ -30,7 +30,8 @@ impl Mul for Jet {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        let (Self([a, ax, ay]), Self([b, bx, by])) = (self, other);
+        let Self([a, ax, ay]) = self;
+        let Self([b, bx, by]) = other;
         Self([a * b, ax * b + a * bx, ay * b + a * by])
     }
 }

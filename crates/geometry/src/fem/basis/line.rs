@@ -15,7 +15,8 @@ pub(crate) fn locate(ends: &[f64], at: f64) -> (usize, f64) {
 pub(crate) fn scaled_jacobi(degree: usize, alpha: f64, s: Jet, t: Jet) -> Vec<Jet> {
     let mut values = vec![Jet::ONE, (s * (alpha + 2.0) + t * alpha) * 0.5];
     for index in 2..=degree {
-        let (n, m) = (index as f64, 2.0 * index as f64 + alpha);
+        let n = index as f64;
+        let m = 2.0 * index as f64 + alpha;
         let slope = (s * (m * (m - 2.0)) + t * (alpha * alpha)) * (m - 1.0);
         let back = t * t * (2.0 * (n + alpha - 1.0) * (n - 1.0) * m);
         let scale = 2.0 * n * (n + alpha) * (m - 2.0);
@@ -32,9 +33,11 @@ pub(crate) fn legendre(degree: usize, s: f64) -> Vec<Jet> {
 
 /// The integrated Legendre polynomials of degrees 2 to `order`, which vanish at s = ±t.
 pub(crate) fn scaled_bubbles(order: usize, s: Jet, t: Jet) -> impl Iterator<Item = Jet> {
-    let (square, mut legendre) = (t * t, [Jet::ONE, s]);
+    let square = t * t;
+    let mut legendre = [Jet::ONE, s];
     (2..order + 1).map(move |degree| {
-        let (n, back) = (degree as f64, square * legendre[0]);
+        let n = degree as f64;
+        let back = square * legendre[0];
         let next = (s * legendre[1] * (2.0 * n - 1.0) - back * (n - 1.0)) * n.recip();
         legendre = [legendre[1], next];
         (next - back) * (4.0 * n - 2.0).sqrt().recip()

@@ -5,4 +5,4 @@ pub(crate) mod line;
 pub(crate) mod triangle;
 
 /// The highest order of an element, and of its edges' curves.
-pub const MOST_ORDER: usize = 8;
+pub const MAX_ORDER: usize = 8;

@@ -1,9 +1,9 @@
 //! A region's boundary, cut into spans that polynomials can follow.
 
-use eigentone_outline::{Hold, Point, Region, Ring};
+use eigentone_outline::{BoundaryCondition, Point, Region, Ring};
 
 use crate::fem::basis::jet::Jet;
-use crate::fem::basis::{MOST_ORDER, line};
+use crate::fem::basis::{MAX_ORDER, line};
 
 /// A point that turns by less, 4°, between short sides is taken as a sample of a smooth curve.
 const SMOOTH_TURN: f64 = 0.07;
@@ -11,7 +11,7 @@ const SMOOTH_TURN: f64 = 0.07;
 const ROUGH: f64 = 1.5e-3;
 
 /// How far an edge bows from its chord: the weights of the bubbles of degrees 2 and up.
-pub(super) type Bow = [Point; MOST_ORDER - 1];
+pub(super) type EdgeCurve = [Point; MAX_ORDER - 1];
 
 /// A stretch of one ring, by distance along it. The end may pass the ring's length.
 #[derive(Debug, Clone, Copy)]
@@ -58,11 +58,12 @@ impl<'a> Boundary<'a> {
         Self { region, distances: region.rings.iter().map(measure).collect() }
     }
 
-    /// Spans in order round each ring, none longer than `longest_m` or turning more than `most_turn`.
-    pub(super) fn spans(&self, longest_m: f64, most_turn: f64) -> Vec<Span> {
+    /// Spans in order round each ring, none longer than `longest_m` or turning more than `max_turn`.
+    pub(super) fn spans(&self, longest_m: f64, max_turn: f64) -> Vec<Span> {
         let mut pending = Vec::new();
         for (index, ring) in self.region.rings.iter().enumerate() {
-            let (distances, mut corners) = (&self.distances[index], corners(ring));
+            let distances = &self.distances[index];
+            let mut corners = corners(ring);
             let is_smooth = corners.is_empty();
             corners.extend(is_smooth.then_some(0));
             corners.push(corners[0] + ring.points.len());
@@ -70,7 +71,7 @@ impl<'a> Boundary<'a> {
                 let along = [distances[ends[0]], distances[ends[1]]];
                 let whole = Span { ring: index, along, corner: (!is_smooth).then_some(ends[0]) };
                 let pieces = ((along[1] - along[0]) / longest_m)
-                    .max(self.turning(whole) / most_turn - 0.01)
+                    .max(self.turning(whole) / max_turn - 0.01)
                     .ceil();
                 pending
                     .extend(whole.divided((1..pieces as usize).map(|piece| piece as f64 / pieces)));
@@ -80,7 +81,7 @@ impl<'a> Boundary<'a> {
         let mut spans = Vec::new();
         pending.reverse();
         while let Some(span) = pending.pop() {
-            if self.is_too_curved(span, most_turn) {
+            if self.is_too_curved(span, max_turn) {
                 pending.extend(span.divided([0.5].into_iter()).into_iter().rev());
             } else {
                 spans.push(span);
@@ -91,8 +92,8 @@ impl<'a> Boundary<'a> {
 
     /// The ring's points strictly inside a span, counted over two laps.
     fn inner(&self, span: Span) -> std::ops::Range<usize> {
-        let (distances, slack) =
-            (&self.distances[span.ring], 1e-6 * (span.along[1] - span.along[0]));
+        let distances = &self.distances[span.ring];
+        let slack = 1e-6 * (span.along[1] - span.along[0]);
         distances.partition_point(|&at| at <= span.along[0] + slack)
             ..distances.partition_point(|&at| at < span.along[1] - slack)
     }
@@ -102,36 +103,39 @@ impl<'a> Boundary<'a> {
         self.inner(span).map(|index| ring.turn_at(index % ring.points.len()).abs()).sum()
     }
 
-    fn is_too_curved(&self, span: Span, most_turn: f64) -> bool {
-        let (Some(bow), [a, b]) = (self.bow(span), self.ends(span)) else { return false };
-        let roughness: f64 = bow[3..].iter().map(Point::norm).sum();
+    fn is_too_curved(&self, span: Span, max_turn: f64) -> bool {
+        let (Some(curve), [a, b]) = (self.curve(span), self.ends(span)) else { return false };
+        let roughness: f64 = curve[3..].iter().map(Point::norm).sum();
         // A span with one point inside could be halved for ever.
         self.inner(span).len() > 2
-            && (self.turning(span) > 1.1 * most_turn || roughness > ROUGH * (b - a).norm())
-            || self.is_crowded(span, &bow)
+            && (self.turning(span) > 1.1 * max_turn || roughness > ROUGH * (b - a).norm())
+            || self.is_crowded(span, &curve)
     }
 
     /// Whether any other boundary comes between a span and its chord, or nearly does.
-    fn is_crowded(&self, span: Span, bow: &Bow) -> bool {
-        let ([a, b], own) = (self.ends(span), self.inner(span));
-        let (depth, length) = (1.5 * bow.iter().map(Point::norm).sum::<f64>(), (b - a).norm());
+    fn is_crowded(&self, span: Span, curve: &EdgeCurve) -> bool {
+        let [a, b] = self.ends(span);
+        let inner_points = self.inner(span);
+        let depth = 1.5 * curve.iter().map(Point::norm).sum::<f64>();
+        let length = (b - a).norm();
         let count = self.region.rings[span.ring].points.len();
         let mut near =
             self.region.sides.within(a.inf(&b).add_scalar(-depth), a.sup(&b).add_scalar(depth));
         depth > 1e-7 * self.distances[span.ring][count]
             && near.any(|([point, _], (ring, index))| {
-                let is_own =
-                    ring == span.ring && (own.contains(&index) || own.contains(&(index + count)));
+                let is_on_span = ring == span.ring
+                    && (inner_points.contains(&index) || inner_points.contains(&(index + count)));
                 let share = (point - a).dot(&(b - a)) / (length * length);
                 let height = (b - a).perp(&(point - a)).abs() / length;
-                !is_own
+                !is_on_span
                     && (0.001..0.999).contains(&share)
                     && height < 4.0 * depth * share * (1.0 - share)
             })
     }
 
     fn point(&self, ring: usize, at: f64) -> Point {
-        let (distances, points) = (&self.distances[ring], &self.region.rings[ring]);
+        let distances = &self.distances[ring];
+        let points = &self.region.rings[ring];
         let index =
             distances.partition_point(|&start| start <= at).clamp(1, distances.len() - 1) - 1;
         let [a, b] = points.side(index % points.points.len());
@@ -142,7 +146,7 @@ impl<'a> Boundary<'a> {
         span.along.map(|at| self.point(span.ring, at))
     }
 
-    pub(super) fn hold(&self, span: Span) -> Hold {
+    pub(super) fn hold(&self, span: Span) -> BoundaryCondition {
         let holds = &self.region.rings[span.ring].holds;
         holds[(self.inner(span).start - 1) % holds.len()]
     }
@@ -151,21 +155,26 @@ impl<'a> Boundary<'a> {
     ///
     /// The bubbles' slopes are orthonormal, so each weight is ∫ x′·φ′, which is a sum over the
     /// polyline's sides. It keeps the enclosed area even at degree 2.
-    pub(super) fn bow(&self, span: Span) -> Option<Bow> {
-        let ([start, end], inner) = (span.along, self.inner(span));
-        let (ring, distances) = (&self.region.rings[span.ring], &self.distances[span.ring]);
+    pub(super) fn curve(&self, span: Span) -> Option<EdgeCurve> {
+        let [start, end] = span.along;
+        let inner = self.inner(span);
+        let ring = &self.region.rings[span.ring];
+        let distances = &self.distances[span.ring];
         let direction = |index: usize| {
             let [a, b] = ring.side(index % ring.points.len());
             (b - a).normalize()
         };
-        let mut bow = [Point::zeros(); MOST_ORDER - 1];
+        let mut curve = [Point::zeros(); MAX_ORDER - 1];
         for index in inner.clone() {
             let s = 2.0 * (distances[index] - start) / (end - start) - 1.0;
             let kink = (direction(index - 1) - direction(index)) * (end - start) / 2.0;
-            let bubbles = line::scaled_bubbles(MOST_ORDER, Jet([s, 1.0, 0.0]), Jet::ONE);
-            bow.iter_mut().zip(bubbles).for_each(|(weight, bubble)| *weight += kink * bubble.0[0]);
+            let bubbles = line::scaled_bubbles(MAX_ORDER, Jet([s, 1.0, 0.0]), Jet::ONE);
+            curve
+                .iter_mut()
+                .zip(bubbles)
+                .for_each(|(weight, bubble)| *weight += kink * bubble.0[0]);
         }
-        (!inner.is_empty()).then_some(bow)
+        (!inner.is_empty()).then_some(curve)
     }
 }
 

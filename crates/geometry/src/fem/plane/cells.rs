@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use eigentone_outline::{Hold, Point};
+use eigentone_outline::{BoundaryCondition, Point};
 use nalgebra::Matrix2;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use super::triangles::{Filling, Triangle};
-use crate::fem::basis::MOST_ORDER;
+use super::triangles::{BaseMesh, Triangle};
+use crate::fem::basis::MAX_ORDER;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
 use crate::fem::morph::Morph;
 
@@ -39,7 +39,7 @@ pub struct PlaneMesh {
     /// In order of their triangles.
     pub(super) cells: Vec<Cell>,
     /// For each edge on the boundary, by its points in rising order.
-    pub(super) holds: BTreeMap<[usize; 2], Hold>,
+    pub(super) holds: BTreeMap<[usize; 2], BoundaryCondition>,
     /// The error that its corners may leave, and that raising the order would not show.
     pub(super) hidden_cents: f64,
     triangles: Vec<Triangle>,
@@ -48,7 +48,7 @@ pub struct PlaneMesh {
 
 impl PlaneMesh {
     pub(super) fn new(
-        Filling { points, triangles, holds, .. }: Filling,
+        BaseMesh { points, triangles, holds, .. }: BaseMesh,
         hidden_cents: f64,
     ) -> Self {
         let cell = |(triangle, whole): (usize, &Triangle)| Cell {
@@ -56,10 +56,15 @@ impl PlaneMesh {
             triangle,
             places: CORNERS,
         };
-        let boxed = |(index, Triangle { corners: [a, b, c], bows, .. }): (usize, &Triangle)| {
+        let boxed = |(index, Triangle { corners: [a, b, c], curves, .. }): (usize, &Triangle)| {
             let (low, high) = (a.inf(b).inf(c), a.sup(b).sup(c));
             let margin = 0.01 * (high - low).norm()
-                + bows.iter().flatten().flat_map(|bow| bow.iter()).map(Point::norm).sum::<f64>();
+                + curves
+                    .iter()
+                    .flatten()
+                    .flat_map(|curve| curve.iter())
+                    .map(Point::norm)
+                    .sum::<f64>();
             GeomWithData::new(
                 Rectangle::from_corners(
                     low.add_scalar(-margin).into(),
@@ -109,7 +114,7 @@ impl PlaneMesh {
                 continue;
             };
             let place = cell.places[from].lerp(&cell.places[to], share);
-            self.points[new] = self.triangles[cell.triangle].map(MOST_ORDER, place).0;
+            self.points[new] = self.triangles[cell.triangle].map(MAX_ORDER, place).0;
             pending.extend([from, to].map(|replaced| {
                 let mut corners: [_; 3] =
                     std::array::from_fn(|index| (cell.points[index], cell.places[index]));
@@ -127,7 +132,8 @@ impl PlaneMesh {
 
     /// The same cells on a slightly different region. It serves integrals, and locates no points.
     pub(super) fn moved(&self, morph: &Morph) -> Self {
-        let (mut moved, mut sharers) = (self.clone(), BTreeMap::new());
+        let mut moved = self.clone();
+        let mut sharers = BTreeMap::new();
         let ends = |whole: &Triangle, edge: usize| EDGES[edge].map(|end| whole.points[end]);
         for (whole, edge) in
             self.triangles.iter().flat_map(|whole| (0..3).map(move |edge| (whole, edge)))
@@ -135,9 +141,9 @@ impl PlaneMesh {
             *sharers.entry(ends(whole, edge)).or_insert(0) += 1;
         }
         let mut shifts_m = BTreeMap::new();
-        for (whole, own) in self.triangles.iter().zip(&mut moved.triangles) {
-            *own = whole.bowed(morph, [0, 1, 2].map(|edge| sharers[&ends(whole, edge)] == 1));
-            for (corner, point) in own.corners.iter_mut().zip(whole.points) {
+        for (whole, curved) in self.triangles.iter().zip(&mut moved.triangles) {
+            *curved = whole.curved(morph, [0, 1, 2].map(|edge| sharers[&ends(whole, edge)] == 1));
+            for (corner, point) in curved.corners.iter_mut().zip(whole.points) {
                 *corner += *shifts_m.entry(point).or_insert_with(|| morph.shift_m(*corner));
             }
         }
@@ -146,7 +152,7 @@ impl PlaneMesh {
 
     /// Whether a cell has one Jacobian all over.
     pub(super) fn is_straight(&self, cell: usize) -> bool {
-        self.triangles[self.cells[cell].triangle].bows.iter().all(Option::is_none)
+        self.triangles[self.cells[cell].triangle].curves.iter().all(Option::is_none)
     }
 
     /// The image of a place in a cell, and the Jacobian there, with curves cut off at `order`.

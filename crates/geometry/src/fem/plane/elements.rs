@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eigentone_outline::{Hold, Point};
+use eigentone_outline::{BoundaryCondition, Point};
 use nalgebra::{DMatrix, Matrix3, Vector3};
 
 use super::cells::PlaneMesh;
-use super::formulation::plate::Bending;
-use super::formulation::{Theory, plane_stress, shell};
+use super::formulation::plate::PlateCell;
+use super::formulation::{Formulation, plane_stress, shell};
 use super::frame::Frame;
-use super::reference::Reference;
+use super::reference::ReferenceTriangle;
 use crate::error::MeshError;
 use crate::fem::basis::triangle;
 use crate::fem::basis::triangle::CORNERS;
 use crate::fem::dense::{columns, gram, scaled_rows};
 use crate::fem::elasticity::Elasticity;
-use crate::fem::elements::{Elements, Function};
+use crate::fem::elements::{BasisFunction, Elements};
 use crate::fem::morph::Morph;
 
 /// An edge's slots at each degree: up to three fields, then these two.
@@ -29,11 +29,11 @@ const INNER_SHEAR: usize = 1000;
 /// The nodes are the mesh's points, then its edges, then its cells.
 pub struct PlaneElements {
     mesh: Arc<PlaneMesh>,
-    theory: Theory,
+    formulation: Formulation,
     order: usize,
     cell_edges: Vec<[usize; 3]>,
     /// For each point and edge, whether it is on the axis, and its firmest hold.
-    holds: Vec<(bool, Hold)>,
+    holds: Vec<(bool, BoundaryCondition)>,
 }
 
 /// One cell of a planar body, at the points by which it is integrated.
@@ -43,7 +43,7 @@ pub struct Samples {
     /// The square root of the volume that each stands for.
     pub weights: Vec<f64>,
     /// From a smooth field's values there to its slopes along x and y.
-    pub differences: [DMatrix<f64>; 2],
+    pub differentiation: [DMatrix<f64>; 2],
     /// R, where |weight · R · strains|² is twice a point's energy.
     pub root: Matrix3<f64>,
     /// Those weighted strains, three rows for each point, of each of the cell's functions.
@@ -52,41 +52,43 @@ pub struct Samples {
 
 impl PlaneElements {
     /// Numbers the edges.
-    pub fn new(mesh: Arc<PlaneMesh>, theory: Theory, order: usize) -> Self {
-        let (mut nodes, mut holds) =
-            (BTreeMap::new(), vec![(false, Hold::Free); mesh.points.len()]);
+    pub fn new(mesh: Arc<PlaneMesh>, formulation: Formulation, order: usize) -> Self {
+        let mut nodes = BTreeMap::new();
+        let mut holds = vec![(false, BoundaryCondition::Free); mesh.points.len()];
         let mut node_of = |ends: [usize; 2]| {
             *nodes.entry(ends).or_insert_with(|| {
-                let hold = mesh.holds.get(&ends).copied().unwrap_or(Hold::Free);
-                holds.push((false, Hold::Free));
+                let hold = mesh.holds.get(&ends).copied().unwrap_or(BoundaryCondition::Free);
+                holds.push((false, BoundaryCondition::Free));
                 for node in [ends[0], ends[1], holds.len() - 1] {
-                    holds[node] = (holds[node].0 || hold == Hold::Axis, holds[node].1.max(hold));
+                    holds[node] =
+                        (holds[node].0 || hold == BoundaryCondition::Axis, holds[node].1.max(hold));
                 }
                 holds.len() - 1
             })
         };
         let cell_edges = mesh.cells.iter().map(|cell| cell.edges().map(&mut node_of)).collect();
-        Self { mesh, theory, order, cell_edges, holds }
+        Self { mesh, formulation, order, cell_edges, holds }
     }
 
     /// For the planar theory.
     pub fn samples(&self, cell: usize, material: &Elasticity) -> Samples {
-        let reference = Reference::of(self.order);
+        let reference = ReferenceTriangle::of(self.order);
         let root = plane_stress::stiffness_root(material);
-        let frame = |&place: &Point| Frame::new(self.mesh.map(cell, self.order, place), None);
+        let frame = |&place: &Point| self.frame(cell, place);
         let frames: Vec<_> = reference.places[..reference.inside].iter().map(frame).collect();
-        let weight =
-            |(at, weight): (&Frame, &f64)| (weight * at.stretch * self.theory.depth_m(at)).sqrt();
+        let weight = |(at, weight): (&Frame, &f64)| {
+            (weight * at.det_j * self.formulation.depth_m(at)).sqrt()
+        };
         let weights: Vec<_> = frames.iter().zip(&reference.weights).map(weight).collect();
-        let [along_u, along_v] = &reference.differences;
+        let [along_u, along_v] = &reference.differentiation;
         let along = |axis: usize| {
             along_u.map_with_location(|at, other, u| {
-                (frames[at].to_axes * Point::new(u, along_v[(at, other)]))[axis]
+                (frames[at].inverse_jacobian_t * Point::new(u, along_v[(at, other)]))[axis]
             })
         };
         Samples {
             points: frames.iter().map(|frame| frame.point).collect(),
-            differences: [0, 1].map(along),
+            differentiation: [0, 1].map(along),
             root: root.fixed_view::<3, 3>(0, 0).into(),
             strains: self.strains(&frames, &weights, &root),
             weights,
@@ -95,16 +97,18 @@ impl PlaneElements {
 
     /// Each function's strains at each sample, times the stiffness's root and that of the volume there.
     fn strains(&self, frames: &[Frame], roots: &[f64], root: &DMatrix<f64>) -> DMatrix<f64> {
-        let (theory, reference) = (self.theory, Reference::of(self.order));
-        let (rows, moving) = (root.nrows(), theory.directions().len() * reference.values.ncols());
+        let formulation = self.formulation;
+        let reference = ReferenceTriangle::of(self.order);
+        let rows = root.nrows();
+        let moving = formulation.directions().len() * reference.values.ncols();
         let mut strains = Vec::with_capacity(rows * roots.len() * moving);
         let [along_u, along_v] = reference.slopes.each_ref().map(columns);
         let functions = columns(&reference.values).zip(along_u.zip(along_v));
-        for direction in theory.directions() {
+        for direction in formulation.directions() {
             for (values, (along_u, along_v)) in functions.clone() {
                 for (at, (frame, weight)) in frames.iter().zip(roots).enumerate() {
-                    let slope = frame.to_axes * Point::new(along_u[at], along_v[at]);
-                    let all = theory.strains(frame, direction * *weight, values[at], slope);
+                    let slope = frame.inverse_jacobian_t * Point::new(along_u[at], along_v[at]);
+                    let all = formulation.strains(frame, direction * *weight, values[at], slope);
                     strains.extend(&all[..rows]);
                 }
             }
@@ -113,8 +117,13 @@ impl PlaneElements {
         DMatrix::from_vec(rows * roots.len(), moving, strains.data.into())
     }
 
+    fn frame(&self, cell: usize, place: Point) -> Frame {
+        let (point, jacobian) = self.mesh.map(cell, self.order, place);
+        Frame::new(point, jacobian, self.formulation.dome())
+    }
+
     /// One field's functions, in the order of the shape functions.
-    fn field(&self, cell: usize, field: usize) -> impl Iterator<Item = Function> {
+    fn field(&self, cell: usize, field: usize) -> impl Iterator<Item = BasisFunction> {
         let of_degree = move |degree: usize| {
             let first = (degree - 2) * degree.saturating_sub(3) / 2;
             let inside = (first..first + degree - 2)
@@ -125,7 +134,7 @@ impl PlaneElements {
         corners.into_iter().chain((2..=self.order).flat_map(of_degree))
     }
 
-    fn on_edges(&self, cell: usize, degree: usize, kind: usize) -> [Function; 3] {
+    fn on_edges(&self, cell: usize, degree: usize, kind: usize) -> [BasisFunction; 3] {
         self.cell_edges[cell].map(|edge| (edge, (degree - 1) * EDGE_SLOTS + kind))
     }
 }
@@ -135,17 +144,18 @@ impl Elements for PlaneElements {
         self.mesh.cells.len()
     }
 
-    fn functions(&self, cell: usize) -> Vec<Function> {
-        let mut functions: Vec<_> =
-            (0..self.theory.directions().len()).flat_map(|field| self.field(cell, field)).collect();
-        if self.theory.shears() {
+    fn functions(&self, cell: usize) -> Vec<BasisFunction> {
+        let mut functions: Vec<_> = (0..self.formulation.directions().len())
+            .flat_map(|field| self.field(cell, field))
+            .collect();
+        if self.formulation.shears() {
             let mut inner = (INNER_SHEAR..).map(|slot| (self.holds.len() + cell, slot));
             for degree in 1..=self.order {
                 functions.extend(self.on_edges(cell, degree, SHEAR));
                 functions.extend(inner.by_ref().take(if degree < 3 { 0 } else { 2 * degree - 3 }));
             }
         }
-        if self.theory.bending_thickness_m().is_some() {
+        if self.formulation.bending_thickness_m().is_some() {
             let slopes = |edge: usize| {
                 (1..=self.order).map(move |degree| self.on_edges(cell, degree, SLOPE)[edge])
             };
@@ -154,24 +164,25 @@ impl Elements for PlaneElements {
         functions
     }
 
-    fn is_held(&self, (node, slot): Function) -> bool {
+    fn is_held(&self, (node, slot): BasisFunction) -> bool {
         self.holds.get(node).is_some_and(|&(on_axis, hold)| match slot % EDGE_SLOTS {
-            SLOPE => hold == Hold::Clamped,
-            SHEAR => hold >= Hold::Pinned,
+            SLOPE => hold == BoundaryCondition::Clamped,
+            SHEAR => hold >= BoundaryCondition::Pinned,
             field => {
-                self.theory.is_held(field, hold)
-                    || (on_axis && self.theory.is_held(field, Hold::Axis))
+                self.formulation.is_held(field, hold)
+                    || (on_axis && self.formulation.is_held(field, BoundaryCondition::Axis))
             }
         })
     }
 
     fn matrices(&self, cell: usize, material: &Elasticity) -> Result<[DMatrix<f64>; 2], MeshError> {
-        let Self { theory, order, .. } = *self;
-        let (reference, count) = (Reference::of(order), triangle::function_count(order));
+        let Self { formulation, order, .. } = *self;
+        let reference = ReferenceTriangle::of(order);
+        let count = triangle::function_count(order);
         let is_straight = self.mesh.is_straight(cell)
-            && !matches!(theory, Theory::Shell { .. } | Theory::Revolved { .. });
-        let frame = |&place: &Point| Frame::new(self.mesh.map(cell, order, place), theory.dome());
-        let places = match theory.bending_thickness_m() {
+            && !matches!(formulation, Formulation::Shell { .. } | Formulation::Axisymmetric { .. });
+        let frame = |&place: &Point| self.frame(cell, place);
+        let places = match formulation.bending_thickness_m() {
             Some(_) => &reference.places,
             None => &reference.places[..reference.inside],
         };
@@ -179,14 +190,15 @@ impl Elements for PlaneElements {
             true => vec![frame(&places[0]); places.len()],
             false => places.iter().map(frame).collect(),
         };
-        let volume = |frame: &Frame| frame.stretch * theory.depth_m(frame);
+        let volume = |frame: &Frame| frame.det_j * formulation.depth_m(frame);
         let weighted = frames[..reference.inside].iter().zip(&reference.weights);
         let roots: Vec<_> = weighted.map(|(at, weight)| (weight * volume(at)).sqrt()).collect();
-        let (directions, size) = (theory.directions(), self.functions(cell).len());
+        let directions = formulation.directions();
+        let size = self.functions(cell).len();
         let mut matrices = [(); 2].map(|()| DMatrix::zeros(size, size));
 
         let squares = match is_straight {
-            true => &reference.squares * volume(&frames[0]),
+            true => &reference.mass * volume(&frames[0]),
             false => gram(&scaled_rows(&reference.values, &roots)),
         };
         for (field, direction) in directions.iter().enumerate() {
@@ -195,17 +207,17 @@ impl Elements for PlaneElements {
         }
 
         let moving = directions.len() * count;
-        if let Some(root) = theory.stiffness_root(material) {
+        if let Some(root) = formulation.stiffness_root(material) {
             let strains = self.strains(&frames, &roots, &root);
             matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&gram(&strains));
         }
 
-        if let Theory::Shell { thickness_m, .. } = theory {
+        if let Formulation::Shell { thickness_m, .. } = formulation {
             let block = shell::stiffness(order, thickness_m, &frames, material);
             matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&block);
         }
-        if let Some(thickness_m) = theory.bending_thickness_m() {
-            Bending { order, theory, thickness_m, frames: &frames, is_straight }
+        if let Some(thickness_m) = formulation.bending_thickness_m() {
+            PlateCell { order, formulation, thickness_m, frames: &frames, is_straight }
                 .add_to(&mut matrices, material)?;
         }
         Ok(matrices)
@@ -214,7 +226,8 @@ impl Elements for PlaneElements {
     /// A revolved body's are those of its section, on both sides of the axis.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
         const PIECES: u32 = 4;
-        let (corners, mut pieces) = (CORNERS, Vec::new());
+        let corners = CORNERS;
+        let mut pieces = Vec::new();
         let mut is_drawn = vec![false; self.holds.len()];
         for (cell, nodes) in self.cell_edges.iter().enumerate() {
             for (&node, [from, to]) in nodes.iter().zip(triangle::EDGES) {
@@ -228,7 +241,7 @@ impl Elements for PlaneElements {
                 }
             }
         }
-        if matches!(self.theory, Theory::Revolved { .. }) {
+        if matches!(self.formulation, Formulation::Axisymmetric { .. }) {
             let cut = |side: f64| {
                 pieces
                     .iter()
@@ -236,12 +249,12 @@ impl Elements for PlaneElements {
             };
             return cut(1.0).chain(cut(-1.0)).collect();
         }
-        pieces.iter().map(|ends| ends.map(|end| self.theory.mid_surface(end))).collect()
+        pieces.iter().map(|ends| ends.map(|end| self.formulation.mid_surface(end))).collect()
     }
 
     fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {
-        let theory = *morph.element_parameters.downcast_ref().unwrap_or(&self.theory);
-        Some(Box::new(Self::new(self.mesh.moved(morph).into(), theory, self.order)))
+        let formulation = *morph.element_parameters.downcast_ref().unwrap_or(&self.formulation);
+        Some(Box::new(Self::new(self.mesh.moved(morph).into(), formulation, self.order)))
     }
 
     fn hidden_cents(&self) -> f64 {
@@ -249,7 +262,7 @@ impl Elements for PlaneElements {
     }
 
     /// A revolved body's point is (r, z, 0), and its motions are amplitudes along r, round and z.
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(Function, Vector3<f64>)> {
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(BasisFunction, Vector3<f64>)> {
         let (cell, place) = self.mesh.locate(self.order, point_m.xy());
         let values = triangle::shape_functions(self.order, place.into());
         let of_field = |(field, direction): (usize, Vector3<f64>)| {
@@ -257,6 +270,6 @@ impl Elements for PlaneElements {
                 .zip(&values)
                 .map(move |(function, value)| (function, direction * value.0[0]))
         };
-        self.theory.directions().into_iter().enumerate().flat_map(of_field).collect()
+        self.formulation.directions().into_iter().enumerate().flat_map(of_field).collect()
     }
 }

@@ -17,39 +17,45 @@ pub(crate) struct Frame {
     /// The tangents in those axes.
     pub(crate) jacobian: Matrix2<f64>,
     /// From slopes along the cell's coordinates to slopes along those axes.
-    pub(crate) to_axes: Matrix2<f64>,
+    pub(crate) inverse_jacobian_t: Matrix2<f64>,
     /// Area for each unit of the reference triangle's.
-    pub(crate) stretch: f64,
+    pub(crate) det_j: f64,
 }
 
 impl Frame {
-    pub(crate) fn new((point, plan): (Point, Matrix2<f64>), dome: Option<Dome>) -> Self {
+    /// The frame above a point, where `plan` is the Jacobian of the map from the cell to the plan.
+    pub(crate) fn new(point: Point, plan: Matrix2<f64>, dome: Option<Dome>) -> Self {
         let normal = dome.map_or(Vector3::z(), |dome| dome.normal(point));
         let rises = -normal.xy().transpose() * plan / normal.z;
         let tangents = Matrix3x2::from_rows(&[plan.row(0).into(), plan.row(1).into(), rises]);
         let first = Vector3::y().cross(&normal).normalize();
         let axes = Matrix3x2::from_columns(&[first, normal.cross(&first)]);
         let jacobian = axes.transpose() * tangents;
-        let to_axes = jacobian.try_inverse().unwrap_or_default().transpose();
+        let inverse_jacobian_t = jacobian.try_inverse().unwrap_or_default().transpose();
         Self {
             point,
             tangents,
             normal,
             axes,
             jacobian,
-            to_axes,
-            stretch: jacobian.determinant().abs(),
+            inverse_jacobian_t,
+            det_j: jacobian.determinant().abs(),
         }
     }
 
     /// Christoffel's symbols Γᶜ_ab, from the plan's second derivatives along a and b.
-    pub(crate) fn connection(&self, [a, b]: [usize; 2], bend: Point, dome: Option<Dome>) -> Point {
+    pub(crate) fn christoffel_symbols(
+        &self,
+        [a, b]: [usize; 2],
+        bend: Point,
+        dome: Option<Dome>,
+    ) -> Point {
         // On a sphere, n·∂a∂b X is minus the metric over the radius, which fixes the height's part.
         let sag = dome.map_or(0.0, |dome| {
             self.tangents.column(a).dot(&self.tangents.column(b)) / dome.radius_m
         });
         let rise = -(sag + self.normal.xy().dot(&bend)) / self.normal.z;
-        self.to_axes.transpose() * (self.axes.transpose() * bend.push(rise))
+        self.inverse_jacobian_t.transpose() * (self.axes.transpose() * bend.push(rise))
     }
 }
 

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use eigentone_model::Patch;
-use eigentone_outline::{Hold, Point, Region, Ring};
+use eigentone_outline::{BoundaryCondition, Point, Region, Ring};
 
 use super::boundary::Boundary;
 use super::cells::PlaneMesh;
 use super::triangles;
-use super::triangles::Filling;
+use super::triangles::BaseMesh;
 use crate::error::MeshError;
 use crate::fem::corners::{GRADING_RATIO, wedge_exponent};
 
@@ -19,19 +19,19 @@ const FREE_CENTS: f64 = 20.0;
 const HELD_CENTS: f64 = 200.0;
 /// No cell at a corner that moves is smaller than this share of the region. A cell's stiffness
 /// grows as it shrinks, and its rounding would swamp the mode.
-const LEAST_CELL: f64 = 5e-5;
+const MIN_CELL: f64 = 5e-5;
 /// Nor is any cell of a thick plate smaller than this share of its thickness, where bending is so
 /// much stiffer than shear that rounding would hide the shear.
-const LEAST_THICK_CELL: f64 = 2e-3;
+const MIN_THICK_CELL: f64 = 2e-3;
 /// Pinned corners that turn a whole circle in small steps add about this much for each radian, all
 /// of it within a tiny distance of each. That is Babuška's paradox.
 const BLUNT_CENTS: f64 = 60.0;
 /// A corner's error can cancel that of the rest from one order to the next. Grading leaves it under
 /// this share of what was asked.
 const HIDDEN_SHARE: f64 = 0.15;
-const MOST_LAYERS: f64 = 12.0;
+const MAX_LAYERS: f64 = 12.0;
 /// The least angle that refinement seeks. Above 30° it may never end.
-const LEAST_ANGLE_DEG: f64 = 22.0;
+const MIN_ANGLE_DEG: f64 = 22.0;
 const SPARSE_ANGLE_DEG: f64 = 14.0;
 /// The errors round this many holes add up to need order 5, at which fewer sides serve for each.
 const MANY_HOLES: usize = 24;
@@ -60,29 +60,29 @@ pub struct PlaneMeshing {
 impl PlaneMeshing {
     /// Curved cells that fill a region.
     pub fn mesh(&self, region: &Region) -> Result<PlaneMesh, MeshError> {
-        if region.perimeter_m() > triangles::MOST_POINTS as f64 * self.largest_m {
-            return Err(MeshError::TooIntricate(triangles::MOST_POINTS));
+        if region.perimeter_m() > triangles::MAX_POINTS as f64 * self.largest_m {
+            return Err(MeshError::TooIntricate(triangles::MAX_POINTS));
         }
         let is_coarse = self.corner_cents > 2.0
             || (self.corner_cents >= 1.0 && (self.is_sparse || region.rings.len() > MANY_HOLES));
-        let most_turn = if is_coarse { PI / 3.0 } else { PI / 4.0 };
+        let max_turn = if is_coarse { PI / 3.0 } else { PI / 4.0 };
         let boundary = Boundary::new(region);
-        let spans = boundary.spans(self.largest_m, most_turn);
+        let spans = boundary.spans(self.largest_m, max_turn);
         let mut seeds = self.seeds(region);
         if self.is_even {
             seeds.extend(self.lattice(region, &seeds)?);
         }
         let area_m2 = 0.5 * self.largest_m.powi(2);
-        let angle_deg = if self.is_sparse { SPARSE_ANGLE_DEG } else { LEAST_ANGLE_DEG };
-        let filling = triangles::fill(&boundary, spans, &seeds, (area_m2, angle_deg))?;
-        let (corners, hidden_cents) = self.graded_corners(region, &filling);
+        let angle_deg = if self.is_sparse { SPARSE_ANGLE_DEG } else { MIN_ANGLE_DEG };
+        let base_mesh = triangles::fill(&boundary, spans, &seeds, area_m2, angle_deg)?;
+        let (corners, hidden_cents) = self.graded_corners(region, &base_mesh);
 
-        let mut mesh = PlaneMesh::new(filling, hidden_cents);
-        let least_m = |is_held: bool| {
-            (LEAST_THICK_CELL * self.sheared_m).max(if is_held {
+        let mut mesh = PlaneMesh::new(base_mesh, hidden_cents);
+        let min_m = |is_held: bool| {
+            (MIN_THICK_CELL * self.sheared_m).max(if is_held {
                 0.0
             } else {
-                LEAST_CELL * region.size_m()
+                MIN_CELL * region.size_m()
             })
         };
         let layers = |point: usize| corners.get(point).map_or(0, |corner| corner.0);
@@ -90,7 +90,7 @@ impl PlaneMeshing {
         mesh.cut(|ends, _| ends.iter().all(|&end| layers(end) > 0).then_some(0.5));
         for layer in 0..(0..corners.len()).map(layers).max().unwrap_or(0) {
             mesh.cut(|[from, _], length_m| {
-                (layers(from) > layer && GRADING_RATIO * length_m > least_m(corners[from].1))
+                (layers(from) > layer && GRADING_RATIO * length_m > min_m(corners[from].1))
                     .then_some(GRADING_RATIO)
             });
         }
@@ -102,7 +102,8 @@ impl PlaneMeshing {
     fn seeds(&self, region: &Region) -> Vec<Point> {
         let mut seeds: Vec<Point> = Vec::new();
         for patch in &self.patches {
-            let (centre, radius) = (Point::from(patch.centre_m()), patch.radius_m());
+            let centre = Point::from(patch.centre_m());
+            let radius = patch.radius_m();
             let rim = (0..6)
                 .map(|step| f64::from(step) * PI / 3.0)
                 .map(|angle| centre + Point::new(angle.cos(), angle.sin()) * radius);
@@ -121,11 +122,11 @@ impl PlaneMeshing {
 
     /// The corners of equilateral triangles, where they are clear of the boundary and of `others`.
     fn lattice(&self, region: &Region, others: &[Point]) -> Result<Vec<Point>, MeshError> {
-        let ([low, high], step) =
-            (region.bounds(), Point::new(1.0, 0.75_f64.sqrt()) * self.largest_m);
+        let [low, high] = region.bounds();
+        let step = Point::new(1.0, 0.75_f64.sqrt()) * self.largest_m;
         let counts = (high - low).component_div(&step).map(f64::round);
-        if counts.product() > 10.0 * triangles::MOST_POINTS as f64 {
-            return Err(MeshError::TooIntricate(triangles::MOST_POINTS));
+        if counts.product() > 10.0 * triangles::MAX_POINTS as f64 {
+            return Err(MeshError::TooIntricate(triangles::MAX_POINTS));
         }
         let first = (low + high - counts.component_mul(&step)) / 2.0;
         let row = |row: usize| {
@@ -144,17 +145,17 @@ impl PlaneMeshing {
 
     /// For the start of each span, its layers of grading and whether it is held; and the error that
     /// they may leave unseen.
-    fn graded_corners(&self, region: &Region, filling: &Filling) -> (Vec<(usize, bool)>, f64) {
+    fn graded_corners(&self, region: &Region, base_mesh: &BaseMesh) -> (Vec<(usize, bool)>, f64) {
         let singularity = |ring: usize, corner: Option<usize>| {
             Singularity::at(&region.rings[ring], corner?, self.bends)
         };
         let corners: Vec<_> =
-            filling.spans.iter().map(|span| singularity(span.ring, span.corner)).collect();
+            base_mesh.spans.iter().map(|span| singularity(span.ring, span.corner)).collect();
         // Small features hold little of the energy. At worst they end a slit, near whose tip the
         // energy goes as the distance, and so as the root of the area.
         let is_singular = |point: &usize| corners.get(*point).is_some_and(Option::is_some);
         let at_corners =
-            filling.triangles.iter().filter(|triangle| triangle.points.iter().any(is_singular));
+            base_mesh.triangles.iter().filter(|triangle| triangle.points.iter().any(is_singular));
         let area_m2: f64 = at_corners
             .map(|triangle| triangle.map(1, Point::zeros()).1.determinant().abs() / 2.0)
             .sum();
@@ -162,8 +163,9 @@ impl PlaneMeshing {
 
         let blunt =
             corners.iter().flatten().filter(|corner| corner.blunt_turn > 0.0).count() as f64;
-        let (mut graded, mut left_cents) = (Vec::new(), 0.0);
-        for (corner, span) in corners.iter().zip(&filling.spans) {
+        let mut graded = Vec::new();
+        let mut left_cents = 0.0;
+        for (corner, span) in corners.iter().zip(&base_mesh.spans) {
             graded.push(corner.map_or(
                 (0, false),
                 |Singularity { cents, exponent, is_held, blunt_turn }| {
@@ -176,12 +178,13 @@ impl PlaneMeshing {
                     };
                     let needed = (cents * weight / self.corner_cents).ln()
                         / (-2.0 * exponent * GRADING_RATIO.ln());
-                    let layers = needed.ceil().clamp(0.0, MOST_LAYERS);
+                    let layers = needed.ceil().clamp(0.0, MAX_LAYERS);
                     // The innermost cell's polynomials reach about twenty times further in than it does.
-                    let least = LEAST_THICK_CELL * self.sheared_m / (span.along[1] - span.along[0]);
+                    let min_share =
+                        MIN_THICK_CELL * self.sheared_m / (span.along[1] - span.along[0]);
                     left_cents += BLUNT_CENTS
                         * blunt_turn
-                        * (GRADING_RATIO.powf(layers).max(least).min(1.0) / 20.0)
+                        * (GRADING_RATIO.powf(layers).max(min_share).min(1.0) / 20.0)
                             .powf(2.0 * exponent);
                     (layers as usize, is_held)
                 },
@@ -204,13 +207,14 @@ struct Singularity {
 
 impl Singularity {
     fn at(ring: &Ring, corner: usize, bends: bool) -> Option<Self> {
-        let (turn, holds) =
-            (ring.turn_at(corner), [ring.holds[ring.before(corner)], ring.holds[corner]]);
-        let (angle, is_held) = (PI - turn, holds.iter().any(|&hold| hold >= Hold::Pinned));
+        let turn = ring.turn_at(corner);
+        let holds = [ring.holds[ring.before(corner)], ring.holds[corner]];
+        let angle = PI - turn;
+        let is_held = holds.iter().any(|&hold| hold >= BoundaryCondition::Pinned);
         let (cents, exponent) = match holds {
             // The body of revolution is a cone there, and the corner holds next to no volume.
-            [Hold::Axis, _] | [_, Hold::Axis] if !is_held => return None,
-            [Hold::Pinned, Hold::Pinned]
+            [BoundaryCondition::Axis, _] | [_, BoundaryCondition::Axis] if !is_held => return None,
+            [BoundaryCondition::Pinned, BoundaryCondition::Pinned]
                 if bends && angle > FRAC_PI_2 + 0.01 && turn.abs() > 0.07 =>
             {
                 // The deflection goes as r^(nπ/angle), and its energy as that over r², squared.
@@ -236,12 +240,15 @@ impl Singularity {
 /// Adds a row of thin cells along every free edge, where the cells there are too wide to follow a
 /// layer that fades over `fade_m`.
 fn cut_edge_layer(mesh: &mut PlaneMesh, region: &Region, fade_m: f64) {
-    let (width_m, depth_m) =
-        (4.0 * fade_m, |point: Point| (region.nearest_boundary(point).0 - point).norm());
+    let width_m = 4.0 * fade_m;
+    let depth_m = |point: Point| (region.nearest_boundary(point).0 - point).norm();
     let (boundary, points) = (mesh.holds.clone(), mesh.points.clone());
     let on_boundary: BTreeSet<_> = boundary.keys().flatten().collect();
-    let on_free_edge: BTreeSet<_> =
-        boundary.iter().filter(|edge| *edge.1 == Hold::Free).flat_map(|edge| edge.0).collect();
+    let on_free_edge: BTreeSet<_> = boundary
+        .iter()
+        .filter(|edge| *edge.1 == BoundaryCondition::Free)
+        .flat_map(|edge| edge.0)
+        .collect();
 
     // An edge from boundary to boundary is halved first, so that it has an end inside.
     mesh.cut(|[from, to], _| {

@@ -8,11 +8,11 @@ use nalgebra::DMatrix;
 
 use crate::fem::basis::jet::Jet;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
-use crate::fem::basis::{MOST_ORDER, line, triangle};
+use crate::fem::basis::{MAX_ORDER, line, triangle};
 use crate::fem::dense::{gram, scaled_rows};
 
 /// The tables of one order. Each has a row for each sample and a column for each function.
-pub(crate) struct Reference {
+pub(crate) struct ReferenceTriangle {
     /// The samples inside, and then those along each of [`EDGES`].
     pub(crate) places: Vec<Point>,
     pub(crate) weights: Vec<f64>,
@@ -25,19 +25,19 @@ pub(crate) struct Reference {
     /// Legendre's polynomials at the samples of one edge.
     pub(crate) along: DMatrix<f64>,
     /// ∫ of each product of two functions.
-    pub(crate) squares: DMatrix<f64>,
+    pub(crate) mass: DMatrix<f64>,
     /// Orthonormal polynomials of one degree less, as rows.
     pub(crate) moments: DMatrix<f64>,
     /// Their two slopes at the inside samples, times the weights.
     pub(crate) moment_slopes: [DMatrix<f64>; 2],
     /// From a polynomial's values at the inside samples to its two slopes there.
-    pub(crate) differences: [DMatrix<f64>; 2],
+    pub(crate) differentiation: [DMatrix<f64>; 2],
 }
 
-impl Reference {
+impl ReferenceTriangle {
     pub(crate) fn of(order: usize) -> &'static Self {
-        static TABLES: [OnceLock<Reference>; MOST_ORDER + 1] =
-            [const { OnceLock::new() }; MOST_ORDER + 1];
+        static TABLES: [OnceLock<ReferenceTriangle>; MAX_ORDER + 1] =
+            [const { OnceLock::new() }; MAX_ORDER + 1];
         TABLES[order].get_or_init(|| Self::new(order))
     }
 
@@ -49,12 +49,14 @@ impl Reference {
 
     fn new(order: usize) -> Self {
         // One order more than a straight triangle needs, for curves and for a revolved body's radius.
-        let (within, gauss) = (triangle::quadrature(order + 1), line::gauss(order + 1));
+        let within = triangle::quadrature(order + 1);
+        let gauss = line::gauss(order + 1);
         let on_side = |[from, to]: [usize; 2]| {
             let at = move |s: f64| CORNERS[from].lerp(&CORNERS[to], 0.5 + 0.5 * s);
             gauss.iter().map(move |&(s, weight)| (at(s), 0.5 * weight))
         };
-        let (inside, all) = (within.len(), within.into_iter().map(|at| (at.0.into(), at.1)));
+        let inside = within.len();
+        let all = within.into_iter().map(|at| (at.0.into(), at.1));
         let (places, weights): (Vec<Point>, Vec<_>) =
             all.chain(EDGES.into_iter().flat_map(on_side)).unzip();
 
@@ -68,8 +70,8 @@ impl Reference {
         let legendre: Vec<_> = gauss.iter().map(|at| line::legendre(order - 1, at.0)).collect();
 
         let roots: Vec<_> = weights[..inside].iter().map(|weight| weight.sqrt()).collect();
-        let squares = gram(&scaled_rows(&values, &roots));
-        let root = squares.clone().cholesky().expect("the functions are independent");
+        let mass = gram(&scaled_rows(&values, &roots));
+        let root = mass.clone().cholesky().expect("the functions are independent");
         let fit = root.solve(&scaled_rows(&values, &weights[..inside]).transpose());
         let orthonormal = |table: &DMatrix<f64>| {
             let mut rows = table.transpose();
@@ -82,15 +84,15 @@ impl Reference {
             moments: orthonormal(&values),
             moment_slopes: slopes
                 .each_ref()
-                .map(|own| orthonormal(&scaled_rows(own, &weights[..inside]))),
-            differences: slopes.each_ref().map(|own| own.rows(0, inside) * &fit),
+                .map(|table| orthonormal(&scaled_rows(table, &weights[..inside]))),
+            differentiation: slopes.each_ref().map(|table| table.rows(0, inside) * &fit),
             places,
             weights,
             inside,
             values,
             slopes,
             shears,
-            squares,
+            mass,
         }
     }
 }
@@ -103,8 +105,8 @@ fn gradient(jet: &Jet) -> Point {
 ///
 /// For each degree d from 1 there is one on each edge and then, from d = 3, 2d − 3 inside.
 fn shear_functions(order: usize, scalars: &[Jet]) -> Vec<Point> {
-    let (share, slope) =
-        (|index: usize| scalars[index].0[0], |index: usize| gradient(&scalars[index]));
+    let share = |index: usize| scalars[index].0[0];
+    let slope = |index: usize| gradient(&scalars[index]);
     let mut functions = EDGES.map(|[a, b]| slope(b) * share(a) - slope(a) * share(b)).to_vec();
     let bubble = |a: usize, b: usize, c: usize| slope(c) * (share(a) * share(b));
     let across = line::scaled_jacobi(order, 0.0, scalars[1] - scalars[0], scalars[0] + scalars[1]);

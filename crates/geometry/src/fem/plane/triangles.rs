@@ -2,27 +2,27 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use eigentone_outline::{Hold, Point, nearest_share};
+use eigentone_outline::{BoundaryCondition, Point, nearest_share};
 use nalgebra::Matrix2;
 use spade::handles::FixedVertexHandle;
 use spade::{
     AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementParameters, Triangulation,
 };
 
-use super::boundary::{Boundary, Bow, Span};
+use super::boundary::{Boundary, EdgeCurve, Span};
 use crate::error::MeshError;
 use crate::fem::basis::jet::Jet;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
-use crate::fem::basis::{MOST_ORDER, line};
+use crate::fem::basis::{MAX_ORDER, line};
 use crate::fem::corners::rising;
 use crate::fem::morph::Morph;
 
-pub(super) const MOST_POINTS: usize = 100_000;
+pub(super) const MAX_POINTS: usize = 100_000;
 /// Refinement splits chords, and moving the new points onto their curves calls for another round.
 const ROUNDS: usize = 12;
 const MANY_POINTS: usize = 5000;
 
-type Plane = ConstrainedDelaunayTriangulation<Point2<f64>>;
+type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
 /// A map from the reference triangle to the plane.
 #[derive(Debug, Clone)]
@@ -31,7 +31,7 @@ pub(super) struct Triangle {
     pub(super) points: [usize; 3],
     pub(super) corners: [Point; 3],
     /// For each of [`EDGES`].
-    pub(super) bows: [Option<Box<Bow>>; 3],
+    pub(super) curves: [Option<Box<EdgeCurve>>; 3],
 }
 
 impl Triangle {
@@ -45,11 +45,11 @@ impl Triangle {
         let [origin, a, b] = self.corners;
         let mut jacobian = Matrix2::from_columns(&[a - origin, b - origin]);
         let mut point = origin + jacobian * place;
-        for (bow, [from, to]) in self.bows.iter().zip(EDGES) {
-            let Some(bow) = bow else { continue };
+        for (curve, [from, to]) in self.curves.iter().zip(EDGES) {
+            let Some(curve) = curve else { continue };
             let bubbles =
                 line::scaled_bubbles(order, shares[to] - shares[from], shares[from] + shares[to]);
-            for (weight, Jet([value, du, dv])) in bow.iter().zip(bubbles) {
+            for (weight, Jet([value, du, dv])) in curve.iter().zip(bubbles) {
                 point += weight * value;
                 jacobian += weight * Point::new(du, dv).transpose();
             }
@@ -58,24 +58,22 @@ impl Triangle {
     }
 
     /// With those of its edges that lie on the boundary bowed to follow it.
-    pub(super) fn bowed(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
+    pub(super) fn curved(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
         const STEPS: u32 = 12;
-        let (mut moved, places) = (self.clone(), CORNERS);
+        let mut moved = self.clone();
+        let places = CORNERS;
         for (edge, [from, to]) in EDGES.into_iter().enumerate().filter(|edge| is_boundary[edge.0]) {
             let sample = |step: u32| {
                 let share = f64::from(step) / f64::from(STEPS);
-                let point = self.map(MOST_ORDER, places[from].lerp(&places[to], share)).0;
+                let point = self.map(MAX_ORDER, places[from].lerp(&places[to], share)).0;
                 let s = Jet([2.0 * share - 1.0, 1.0, 0.0]);
-                (
-                    morph.shift_m(point),
-                    Vec::from_iter(line::scaled_bubbles(MOST_ORDER, s, Jet::ONE)),
-                )
+                (morph.shift_m(point), Vec::from_iter(line::scaled_bubbles(MAX_ORDER, s, Jet::ONE)))
             };
-            let bow = moved.bows[edge].get_or_insert_with(|| Box::new([Point::zeros(); _]));
+            let curve = moved.curves[edge].get_or_insert_with(|| Box::new([Point::zeros(); _]));
             // Each weight is ∫ x′·φ′, as for the boundary itself.
             for pair in (0..=STEPS).map(sample).collect::<Vec<_>>().windows(2) {
                 let slope = (pair[1].0 - pair[0].0) * f64::from(STEPS) / 2.0;
-                for (degree, weight) in bow.iter_mut().enumerate() {
+                for (degree, weight) in curve.iter_mut().enumerate() {
                     *weight += slope * (pair[1].1[degree].0[0] - pair[0].1[degree].0[0]);
                 }
             }
@@ -84,24 +82,24 @@ impl Triangle {
     }
 
     /// Whether its bows leave it well clear of folding over.
-    fn is_sound(&self) -> bool {
+    fn is_unfolded(&self) -> bool {
         let straight = self.map(1, Point::zeros()).1.determinant();
         let places =
             (0..=4).flat_map(|u| (0..=4 - u).map(move |v| Point::new(u.into(), v.into()) / 4.0));
-        self.bows.iter().all(Option::is_none)
+        self.curves.iter().all(Option::is_none)
             || places
-                .flat_map(|place| [2, MOST_ORDER].map(|order| self.map(order, place).1))
+                .flat_map(|place| [2, MAX_ORDER].map(|order| self.map(order, place).1))
                 .all(|jacobian| jacobian.determinant() / straight > 0.15)
     }
 }
 
 /// Triangles that fill a region. Its first points are the starts of the spans.
-pub(super) struct Filling {
+pub(super) struct BaseMesh {
     pub(super) points: Vec<Point>,
     pub(super) triangles: Vec<Triangle>,
     pub(super) spans: Vec<Span>,
     /// For each edge on the boundary, by its points in rising order.
-    pub(super) holds: BTreeMap<[usize; 2], Hold>,
+    pub(super) holds: BTreeMap<[usize; 2], BoundaryCondition>,
 }
 
 /// Fills a boundary with triangles of at most an area and at least an angle, which have corners at the `seeds`.
@@ -109,10 +107,12 @@ pub(super) fn fill(
     boundary: &Boundary<'_>,
     mut spans: Vec<Span>,
     seeds: &[Point],
-    (area_m2, angle_deg): (f64, f64),
-) -> Result<Filling, MeshError> {
+    area_m2: f64,
+    angle_deg: f64,
+) -> Result<BaseMesh, MeshError> {
     // Spade works best near the origin and near a size of one.
-    let (origin, size) = (boundary.region.bounds()[0], boundary.region.size_m());
+    let origin = boundary.region.bounds()[0];
+    let size = boundary.region.size_m();
     for round in 0..2 * ROUNDS {
         let mut points: Vec<_> = spans.iter().map(|&span| boundary.ends(span)[0]).collect();
         let edges = edges(&spans);
@@ -131,13 +131,13 @@ pub(super) fn fill(
             .with_angle_limit(AngleLimit::from_deg(angle_deg))
             .with_max_allowed_area(area_m2 / (size * size))
             .with_min_required_area(1e-13)
-            .with_max_additional_vertices(MOST_POINTS);
+            .with_max_additional_vertices(MAX_POINTS);
         if round >= ROUNDS {
             settings = settings.keep_constraint_edges();
         }
         let refined = plane.refine(settings);
-        if !refined.refinement_complete || spans.len() > MOST_POINTS {
-            return Err(MeshError::TooIntricate(MOST_POINTS));
+        if !refined.refinement_complete || spans.len() > MAX_POINTS {
+            return Err(MeshError::TooIntricate(MAX_POINTS));
         }
         let added = plane.vertices().skip(points.len()).map(|vertex| vertex.position());
         points.extend(added.map(|at| origin + Point::new(at.x, at.y) * size));
@@ -153,19 +153,19 @@ pub(super) fn fill(
                     .collect()
             })
             .collect();
-        let bows: Vec<_> = spans.iter().map(|&span| boundary.bow(span)).collect();
-        if bows.iter().zip(&cuts).all(|(bow, cuts)| bow.is_none() || cuts.is_empty()) {
+        let curves: Vec<_> = spans.iter().map(|&span| boundary.curve(span)).collect();
+        if curves.iter().zip(&cuts).all(|(curve, cuts)| curve.is_none() || cuts.is_empty()) {
             let outside: HashSet<_> = refined.excluded_faces.into_iter().collect();
             let faces = plane.inner_faces().filter(|face| !outside.contains(&face.fix()));
             let faces = faces.map(|face| rising(face.vertices().map(|vertex| vertex.index())));
-            let (triangles, folded) = bend(faces, &points, &edges, &bows);
+            let (triangles, folded) = bend(faces, &points, &edges, &curves);
             if folded.is_empty() {
                 let links = chains.iter().zip(&spans).flat_map(|(chain, &span)| {
                     chain.windows(2).map(move |ends| {
                         ([ends[0].min(ends[1]), ends[0].max(ends[1])], boundary.hold(span))
                     })
                 });
-                return Ok(Filling { holds: links.collect(), points, triangles, spans });
+                return Ok(BaseMesh { holds: links.collect(), points, triangles, spans });
             }
             folded.into_iter().for_each(|span| cuts[span] = vec![0.5]);
         }
@@ -193,16 +193,18 @@ fn edges(spans: &[Span]) -> Vec<[usize; 2]> {
 fn constrain(
     mut points: impl Iterator<Item = Point2<f64>>,
     edges: &[[usize; 2]],
-) -> Result<Plane, MeshError> {
+) -> Result<Delaunay, MeshError> {
     // One by one round a ring, the work grows as the square of the points.
     let plane = if edges.len() > MANY_POINTS {
-        Plane::bulk_load_cdt(points.collect(), Vec::new())
+        Delaunay::bulk_load_cdt(points.collect(), Vec::new())
     } else {
-        points.try_fold(Plane::new(), |mut plane, point| plane.insert(point).map(|_| plane))
+        points.try_fold(Delaunay::new(), |mut plane, point| plane.insert(point).map(|_| plane))
     };
     // Points that coincide are merged.
-    let mut plane =
-        plane.ok().filter(|own| own.num_vertices() == edges.len()).ok_or(MeshError::Degenerate)?;
+    let mut plane = plane
+        .ok()
+        .filter(|plane| plane.num_vertices() == edges.len())
+        .ok_or(MeshError::Degenerate)?;
     for ends in edges {
         let [from, to] = ends.map(FixedVertexHandle::from_index);
         if plane.try_add_constraint(from, to).len() != 1 {
@@ -214,7 +216,7 @@ fn constrain(
 
 /// The points along a constraint that refinement may have split, with both ends. Those below
 /// `given` are the ends of constraints.
-fn chain(plane: &Plane, [from, to]: [usize; 2], given: usize) -> Vec<usize> {
+fn chain(plane: &Delaunay, [from, to]: [usize; 2], given: usize) -> Vec<usize> {
     let onward = |at: usize| {
         let edges = plane.vertex(FixedVertexHandle::from_index(at)).out_edges();
         edges.filter(|edge| edge.is_constraint_edge()).map(|edge| edge.to().index())
@@ -236,7 +238,7 @@ fn bend(
     faces: impl Iterator<Item = [usize; 3]>,
     points: &[Point],
     edges: &[[usize; 2]],
-    bows: &[Option<Bow>],
+    curves: &[Option<EdgeCurve>],
 ) -> (Vec<Triangle>, Vec<usize>) {
     let span_of = |[a, b]: [usize; 2]| {
         [[a, b], [b, a]]
@@ -244,24 +246,25 @@ fn bend(
             .find(|ends| edges.get(ends[0]) == Some(ends))
             .map(|ends| ends[0])
     };
-    let (mut triangles, mut folded) = (Vec::new(), Vec::new());
+    let mut triangles = Vec::new();
+    let mut folded = Vec::new();
     for face in faces {
         let spans = EDGES
-            .map(|ends| span_of(ends.map(|end| face[end])).filter(|&span| bows[span].is_some()));
-        let bow = |edge: usize| {
-            let mut bow = bows[spans[edge]?]?;
+            .map(|ends| span_of(ends.map(|end| face[end])).filter(|&span| curves[span].is_some()));
+        let curve = |edge: usize| {
+            let mut curve = curves[spans[edge]?]?;
             // Run backwards, the bubbles of odd degree change sign.
             if spans[edge] != Some(face[EDGES[edge][0]]) {
-                bow.iter_mut().skip(1).step_by(2).for_each(|weight| *weight = -*weight);
+                curve.iter_mut().skip(1).step_by(2).for_each(|weight| *weight = -*weight);
             }
-            Some(Box::new(bow))
+            Some(Box::new(curve))
         };
         let triangle = Triangle {
             points: face,
             corners: face.map(|point| points[point]),
-            bows: std::array::from_fn(bow),
+            curves: std::array::from_fn(curve),
         };
-        if !triangle.is_sound() {
+        if !triangle.is_unfolded() {
             folded.extend(spans.into_iter().flatten());
         }
         triangles.push(triangle);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Vector3};
 
 use super::{
-    Colour, Drawing, DrawingFault, Entity, MOST_SEGMENTS, Omission, Style, Unreadable,
+    Colour, Drawing, DrawingFault, Entity, MAX_SEGMENTS, Omission, Style, Unreadable,
     too_many_segments,
 };
 use records::Record;
@@ -20,13 +20,13 @@ use shapes::Shape;
 use tables::Tables;
 
 /// Blocks within blocks.
-const MOST_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// Group codes that are read, with blocks expanded. A segment takes up to about twenty.
-const MOST_PAIRS: usize = 40 * MOST_SEGMENTS;
+const MAX_PAIRS: usize = 40 * MAX_SEGMENTS;
 /// Hidden lines are kept only to be shown, so those past this many segments are only counted.
-const MOST_HIDDEN_SEGMENTS: usize = 50_000;
+const MAX_HIDDEN_SEGMENTS: usize = 50_000;
 /// A name is decoded wherever it is used, so its length is bounded, at DXF's longest string.
-const MOST_NAME_BYTES: usize = 2049;
+const MAX_NAME_BYTES: usize = 2049;
 
 impl Drawing {
     /// Reads a DXF file, text or binary, of any release and in any Windows code page.
@@ -35,10 +35,10 @@ impl Drawing {
         let pairs = records::pairs(&bytes)?;
         if pairs
             .iter()
-            .any(|pair| matches!(pair.code, 2 | 6 | 8) && pair.bytes().len() > MOST_NAME_BYTES)
+            .any(|pair| matches!(pair.code, 2 | 6 | 8) && pair.bytes().len() > MAX_NAME_BYTES)
         {
             return Err(format!(
-                "has a name that is longer than the limit of {MOST_NAME_BYTES} bytes"
+                "has a name that is longer than the limit of {MAX_NAME_BYTES} bytes"
             )
             .into());
         }
@@ -64,7 +64,7 @@ impl Drawing {
             skipped: reader.skipped,
             page: tables.page(),
             is_cad: true,
-            doubts: Vec::from_iter(view.doubt),
+            caveats: Vec::from_iter(view.caveat),
             unit_mm: tables.unit_mm().unwrap_or(1.0),
             assumption: tables.unit_mm().is_none().then_some("millimetres"),
         };
@@ -174,7 +174,7 @@ impl Reader<'_> {
                     Ok(())
                 }
                 None if is_hidden
-                    && self.hidden_segments > MOST_HIDDEN_SEGMENTS
+                    && self.hidden_segments > MAX_HIDDEN_SEGMENTS
                     && entity[0].kind() != "INSERT" =>
                 {
                     *self.skipped.entry(Omission::Hidden).or_default() += 1;
@@ -186,7 +186,7 @@ impl Reader<'_> {
             // What is wrong with a hidden entity does not matter, unless it is past a limit.
             let may_show =
                 if entity[0].kind() == "INSERT" { !context.is_frozen } else { !is_hidden };
-            if may_show || self.pairs > MOST_PAIRS {
+            if may_show || self.pairs > MAX_PAIRS {
                 read?;
             }
         }
@@ -213,7 +213,7 @@ impl Reader<'_> {
             *count += shape.segment_count();
             self.shapes.push((shape, style));
         }
-        if self.segments + self.unreadable.len() > MOST_SEGMENTS {
+        if self.segments + self.unreadable.len() > MAX_SEGMENTS {
             Err(too_many_segments())
         } else {
             Ok(())
@@ -230,9 +230,9 @@ impl Reader<'_> {
         let Some(block) = self.tables.blocks.get(&name.to_lowercase()) else {
             return Err(format!("the block {name:?} is used, but not defined").into());
         };
-        if depth >= MOST_DEPTH {
+        if depth >= MAX_DEPTH {
             return Err(format!(
-                "the block {name:?} holds itself, or is nested over the limit of {MOST_DEPTH} deep"
+                "the block {name:?} holds itself, or is nested over the limit of {MAX_DEPTH} deep"
             )
             .into());
         } else if block.definition.has_flag(4) {
@@ -279,7 +279,7 @@ impl Reader<'_> {
     fn count_pairs(&mut self, count: usize) -> Result<(), DrawingFault> {
         // Even an empty record takes as long to place as a short one takes to read.
         self.pairs += count.max(12);
-        if self.pairs > MOST_PAIRS { Err(too_many_segments()) } else { Ok(()) }
+        if self.pairs > MAX_PAIRS { Err(too_many_segments()) } else { Ok(()) }
     }
 }
 

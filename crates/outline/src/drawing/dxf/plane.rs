@@ -3,7 +3,7 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::shapes::{Shape, axes_round};
-use crate::drawing::{Doubt, DrawingFault};
+use crate::drawing::{Caveat, DrawingFault};
 
 /// Points that leave a plane by this share of their spread still lie in it. A plane that is tilted
 /// by this angle is shortened by a two-millionth.
@@ -12,7 +12,7 @@ const FLATNESS: f64 = 1e-3;
 pub(super) struct View {
     /// Its rows are right, up, and the way towards the viewer.
     pub(super) axes: Matrix3<f64>,
-    pub(super) doubt: Option<Doubt>,
+    pub(super) caveat: Option<Caveat>,
 }
 
 /// Square on to the plane of the shapes, or from above if they have none.
@@ -51,7 +51,7 @@ pub(super) fn view<'a>(
     } else {
         (!is_level).then(|| format!("it is drawn in {plane}, and was read square on to that plane"))
     };
-    Ok(View { axes, doubt: words.map(|words| Doubt { words, remedies: Vec::new() }) })
+    Ok(View { axes, caveat: words.map(|words| Caveat { words, remedies: Vec::new() }) })
 }
 
 /// The normal of the plane that all the points lie in, if there is just one.

@@ -7,7 +7,7 @@ use crate::Point;
 use crate::drawing::DrawingFault;
 use crate::drawing::stroke::Stroke;
 
-const MOST_DEGREE: usize = 25;
+const MAX_DEGREE: usize = 25;
 
 /// In world coordinates.
 pub(super) enum Spline {
@@ -46,7 +46,7 @@ impl Spline {
         let degree =
             entity.integer(71).and_then(|degree| usize::try_from(degree).ok()).unwrap_or(3);
         let knots = numbers(40)?;
-        if !(1..=MOST_DEGREE).contains(&degree)
+        if !(1..=MAX_DEGREE).contains(&degree)
             || knots.len() != controls.len() + degree + 1
             || !knots.is_sorted()
         {
@@ -112,7 +112,8 @@ fn nurbs(
         let mut points = controls[span - degree..=span].to_vec();
         for level in 1..=degree {
             for index in (level..=degree).rev() {
-                let (low, high) = (knots[span - degree + index], knots[span + 1 + index - level]);
+                let low = knots[span - degree + index];
+                let high = knots[span + 1 + index - level];
                 points[index] = points[index - 1].lerp(&points[index], (at - low) / (high - low));
             }
         }
@@ -144,11 +145,10 @@ fn through_fit_points(
     // Each sweep at least halves the error, since the equations are diagonally dominant.
     let mut slopes = vec![Point::zeros(); last + 1];
     for index in (0..60).flat_map(|_| 0..=last) {
-        let (before, after) = ((index + last - 1) % last, index % last);
-        let (from_before, from_after) = (
-            (chords[before].1 * 3.0 - slopes[before]) / 2.0,
-            (chords[after].1 * 3.0 - slopes[after + 1]) / 2.0,
-        );
+        let before = (index + last - 1) % last;
+        let after = index % last;
+        let from_before = (chords[before].1 * 3.0 - slopes[before]) / 2.0;
+        let from_after = (chords[after].1 * 3.0 - slopes[after + 1]) / 2.0;
         slopes[index] = match index {
             0 if !is_closed => given[0].unwrap_or(from_after),
             _ if index == last && !is_closed => given[1].unwrap_or(from_before),

@@ -11,7 +11,7 @@ use crate::drawing::tolerances::Tolerances;
 use crate::drawing::{DrawingFault, Findings, Omission, Repair};
 
 /// Lines that meet at less than about 10° are taken to continue each other.
-const LEAST_SINE: f64 = 0.17;
+const MIN_SINE: f64 = 0.17;
 
 /// The order in which pairs of loose ends are joined. Within a rank, the nearest go first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +64,8 @@ pub(super) fn join(
 }
 
 impl Joiner<'_> {
-    fn is_short(&self, chain: usize, most_length: f64) -> bool {
-        length(&self.network.chains[chain].points) <= most_length
+    fn is_short(&self, chain: usize, max_length: f64) -> bool {
+        length(&self.network.chains[chain].points) <= max_length
     }
 
     fn drop_chain(&mut self, chain: usize) -> Stroke {
@@ -90,8 +90,8 @@ impl Joiner<'_> {
             for second in tree.locate_within_distance(network.place(first).into(), gap * gap) {
                 self.tolerances.spend(20)?;
                 // A short line's own two ends are near each other without there being a gap.
-                let is_own_end = second.data == first ^ 1 && self.is_short(first / 2, 3.0 * gap);
-                if second.data > first && !is_own_end {
+                let is_shared_end = second.data == first ^ 1 && self.is_short(first / 2, 3.0 * gap);
+                if second.data > first && !is_shared_end {
                     pairs.push([first, second.data]);
                 }
             }
@@ -136,7 +136,7 @@ impl Joiner<'_> {
         let sine = along_a.perp(&along_b);
         let corner = a + along_a * ((b - a).perp(&along_b) / sine);
         let is_near = (corner - a).norm().max((corner - b).norm()) <= 2.0 * self.tolerances.gap;
-        if sine.abs() > LEAST_SINE && is_near { corner } else { a.lerp(&b, 0.5) }
+        if sine.abs() > MIN_SINE && is_near { corner } else { a.lerp(&b, 0.5) }
     }
 
     fn move_end(&mut self, end: usize, to: Point) {

@@ -11,7 +11,7 @@ const SMOOTH_TURN: f64 = 0.07;
 /// A run of short sides with fewer corners than this costs little, and is left as it is.
 const FEW_CORNERS: usize = 12;
 /// No more sides than this are replaced by one arc, which bounds the work of fitting it.
-const MOST_SIDES: usize = 256;
+const MAX_SIDES: usize = 256;
 
 /// A contour without jitter, sides shorter than the weld, or corners in the middle of a straight side.
 pub(super) fn simplified(contour: &Stroke, tolerances: &Tolerances) -> Stroke {
@@ -79,7 +79,7 @@ fn corner_count(points: &[Point]) -> usize {
 /// The rising indices of the points that Douglas and Peucker's simplification keeps.
 fn kept_points(points: &[Point], tolerance: f64) -> Vec<usize> {
     let last = points.len() - 1;
-    let mut pending: Vec<_> = (0..last).step_by(MOST_SIDES).skip(1).chain([last]).rev().collect();
+    let mut pending: Vec<_> = (0..last).step_by(MAX_SIDES).skip(1).chain([last]).rev().collect();
     let mut kept = vec![0];
     while let Some(&to) = pending.last() {
         let from = kept[kept.len() - 1];

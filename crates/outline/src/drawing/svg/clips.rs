@@ -16,7 +16,7 @@ use crate::drawing::stroke::{Stroke, box_contains, box_round, diagonal};
 /// A shape may pass a clip's edge by this share of the clip's size, and count as within it.
 const SLACK: f64 = 5e-4;
 /// Points of clips and shapes that may be compared. Past it, a clip is taken to hide something.
-const MOST_WORK: usize = 2_000_000;
+const MAX_WORK: usize = 2_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Visibility {
@@ -29,12 +29,12 @@ pub(super) enum Visibility {
 /// intricate to follow, such as a mask of several shades.
 #[derive(Default)]
 pub(super) struct Clips {
-    windows: Vec<Option<Window>>,
+    windows: Vec<Option<ClipRegion>>,
     work: usize,
 }
 
 /// The region that one clip lets through.
-struct Window {
+struct ClipRegion {
     bounds: [Point; 2],
     grid: Grid,
     region: Paths64,
@@ -42,7 +42,7 @@ struct Window {
 }
 
 /// One shape of a clip or a mask.
-struct Pane {
+struct ClipShape {
     strokes: Vec<Stroke>,
     rule: FillRule,
     colour: Option<Colour>,
@@ -53,16 +53,19 @@ impl Clips {
     pub(super) fn enter(&mut self, group: &Group, map: &Matrix3<f64>) -> usize {
         let outer = self.windows.len();
         for clip in std::iter::successors(group.clip_path(), |clip| clip.clip_path()) {
-            let panes = self.panes(clip.root(), &(map * matrix(clip.transform())));
-            self.windows.push(panes.as_deref().and_then(Window::new));
+            let clip_shapes = self.clip_shapes(clip.root(), &(map * matrix(clip.transform())));
+            self.windows.push(clip_shapes.as_deref().and_then(ClipRegion::new));
         }
         if let Some(mask) = group.mask() {
-            let is_clear = |pane: &Pane| {
-                pane.colour
+            let is_clear = |clip_shape: &ClipShape| {
+                clip_shape
+                    .colour
                     .is_some_and(|colour| colour.is_white() || mask.kind() == MaskType::Alpha)
             };
-            let panes = self.panes(mask.root(), map).filter(|panes| panes.iter().all(is_clear));
-            self.windows.push(panes.as_deref().and_then(Window::new));
+            let clip_shapes = self
+                .clip_shapes(mask.root(), map)
+                .filter(|clip_shapes| clip_shapes.iter().all(is_clear));
+            self.windows.push(clip_shapes.as_deref().and_then(ClipRegion::new));
         }
         outer
     }
@@ -71,20 +74,20 @@ impl Clips {
         self.windows.truncate(outer);
     }
 
-    fn panes(&mut self, group: &Group, outer_map: &Matrix3<f64>) -> Option<Vec<Pane>> {
+    fn clip_shapes(&mut self, group: &Group, outer_map: &Matrix3<f64>) -> Option<Vec<ClipShape>> {
         let map = outer_map * matrix(group.transform());
-        let mut panes = Vec::new();
+        let mut clip_shapes = Vec::new();
         for node in group.children() {
             match node {
-                _ if self.work > MOST_WORK => return None,
+                _ if self.work > MAX_WORK => return None,
                 Node::Group(inner) if inner.clip_path().is_none() => {
-                    panes.extend(self.panes(inner, &map)?)
+                    clip_shapes.extend(self.clip_shapes(inner, &map)?)
                 }
                 Node::Path(path) => {
                     self.work += 4 * path.data().len();
                     let is_even_odd =
                         path.fill().is_some_and(|fill| fill.rule() == usvg::FillRule::EvenOdd);
-                    panes.push(Pane {
+                    clip_shapes.push(ClipShape {
                         strokes: subpaths(path.data(), &map),
                         rule: if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero },
                         colour: path.fill().and_then(|fill| colour(fill.paint())),
@@ -93,7 +96,7 @@ impl Clips {
                 _ => return None,
             }
         }
-        Some(panes)
+        Some(clip_shapes)
     }
 
     pub(super) fn visibility(&mut self, shape: &[Stroke], is_filled: bool) -> Visibility {
@@ -105,16 +108,20 @@ impl Clips {
     }
 }
 
-impl Window {
-    fn new(panes: &[Pane]) -> Option<Self> {
-        let bounds =
-            box_round(panes.iter().flat_map(|pane| &pane.strokes).map(Stroke::rough_bounds))?;
+impl ClipRegion {
+    fn new(clip_shapes: &[ClipShape]) -> Option<Self> {
+        let bounds = box_round(
+            clip_shapes.iter().flat_map(|clip_shape| &clip_shape.strokes).map(Stroke::rough_bounds),
+        )?;
         let slack = Some(SLACK * diagonal(bounds)).filter(|slack| slack.is_normal())?;
         let grid = Grid::over(bounds);
-        let pane_region =
-            |pane: &Pane| union_subjects_64(&polygons(&grid, &pane.strokes, slack), pane.rule);
-        let region =
-            union_subjects_64(&panes.iter().flat_map(pane_region).collect(), FillRule::NonZero);
+        let pane_region = |clip_shape: &ClipShape| {
+            union_subjects_64(&polygons(&grid, &clip_shape.strokes, slack), clip_shape.rule)
+        };
+        let region = union_subjects_64(
+            &clip_shapes.iter().flat_map(pane_region).collect(),
+            FillRule::NonZero,
+        );
         let box_area = ((bounds[1] - bounds[0]) * grid.steps_per_unit).product();
         Some(Self {
             bounds,
@@ -136,7 +143,7 @@ impl Window {
         let is_in_box = |stroke: &Stroke| box_contains(self.bounds, stroke.rough_bounds(), slack);
         if self.is_rectangle && shape.iter().all(is_in_box) {
             return Visibility::Whole;
-        } else if *work > MOST_WORK {
+        } else if *work > MAX_WORK {
             return Visibility::Partial;
         }
         let subject = polygons(&self.grid, shape, slack);

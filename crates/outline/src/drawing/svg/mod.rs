@@ -13,14 +13,14 @@ use svgtypes::ViewBox;
 use usvg::{FillRule, Group, Node, Paint, Resolvers, Tree, roxmltree};
 
 use super::stroke::{Stroke, length, swept_area};
-use super::{Drawing, DrawingFault, Entity, MOST_SEGMENTS, Omission, Style, too_many_segments};
+use super::{Drawing, DrawingFault, Entity, MAX_SEGMENTS, Omission, Style, too_many_segments};
 use crate::Point;
 use clips::{Clips, Visibility};
 use conversion::{FAINTEST, colour, matrix, subpaths};
 use lengths::INKSCAPE;
 
 /// Elements within elements.
-const MOST_DEPTH: u32 = 128;
+const MAX_DEPTH: u32 = 128;
 
 /// Arrowheads and dots decorate a line. usvg would otherwise turn them into shapes like any other.
 const NO_MARKERS: &str = "* { marker: none !important }";
@@ -96,12 +96,12 @@ fn render_tree(xml: &roxmltree::Document<'_>) -> Result<Tree, DrawingFault> {
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
     let options = usvg::Options {
         style_sheet: Some(NO_MARKERS.into()),
-        max_depth: MOST_DEPTH,
+        max_depth: MAX_DEPTH,
         ..Default::default()
     };
     Tree::from_xmltree(xml, &options, &resolvers).map_err(|error| match error {
         usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => format!(
-            "has over the limit of a million elements, or has them nested over {MOST_DEPTH} deep"
+            "has over the limit of a million elements, or has them nested over {MAX_DEPTH} deep"
         )
         .into(),
         _ => format!("not an SVG file that can be read: {error}").into(),
@@ -151,7 +151,7 @@ impl Reader {
     fn read_path(&mut self, path: &usvg::Path, context: &Context) -> Result<(), DrawingFault> {
         self.segments += path.data().len();
         // A closed subpath has a move and a close besides its segments.
-        if self.segments > 2 * MOST_SEGMENTS {
+        if self.segments > 2 * MAX_SEGMENTS {
             return Err(too_many_segments());
         }
         let strokes = subpaths(path.data(), &context.map);

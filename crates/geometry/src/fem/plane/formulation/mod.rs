@@ -8,7 +8,7 @@ pub(crate) mod shell;
 
 use std::f64::consts::TAU;
 
-use eigentone_outline::{Hold, Point};
+use eigentone_outline::{BoundaryCondition, Point};
 use nalgebra::{DMatrix, Vector3};
 
 use super::frame::{Dome, Frame};
@@ -17,29 +17,31 @@ use crate::fem::elasticity::Elasticity;
 /// A formulation.
 #[derive(Debug, Clone, Copy)]
 #[allow(missing_docs, reason = "the fields' names carry their units")]
-pub enum Theory {
+pub enum Formulation {
     /// Deflection against tension.
     Membrane { thickness_m: f64, tension_n_m: f64 },
     /// Motion in the plane, by plane stress.
-    Planar { thickness_m: f64 },
+    PlaneStress { thickness_m: f64 },
     /// Kirchhoff's plate or, with shear and rotary inertia, Mindlin's.
     Plate { thickness_m: f64, shears: bool },
     /// Mindlin's plate on a sphere, with stretching, and with Sanders's measure of bending.
     Shell { thickness_m: f64, dome: Dome },
     /// 3-D elasticity on (r, z), for motions along r and z that go as cos nφ, and round as sin nφ.
-    Revolved { harmonic: usize },
+    Axisymmetric { harmonic: usize },
 }
 
-impl Theory {
+impl Formulation {
     /// The way that each field moves the body.
 
     pub(crate) fn directions(self) -> Vec<Vector3<f64>> {
-        let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
+        let x = Vector3::x();
+        let y = Vector3::y();
+        let z = Vector3::z();
         match self {
             Self::Membrane { .. } | Self::Plate { .. } => vec![z],
-            Self::Planar { .. } => vec![x, y],
+            Self::PlaneStress { .. } => vec![x, y],
             Self::Shell { .. } => vec![x, y, z],
-            Self::Revolved { .. } => vec![x + y, x - y, z],
+            Self::Axisymmetric { .. } => vec![x + y, x - y, z],
         }
     }
 
@@ -71,12 +73,12 @@ impl Theory {
         if let Self::Shell { dome, .. } = self { Some(dome) } else { None }
     }
 
-    pub(crate) fn is_held(self, field: usize, hold: Hold) -> bool {
+    pub(crate) fn is_held(self, field: usize, hold: BoundaryCondition) -> bool {
         match (self, hold) {
-            (Self::Revolved { harmonic }, Hold::Axis) => {
+            (Self::Axisymmetric { harmonic }, BoundaryCondition::Axis) => {
                 axisymmetric::is_held_on_axis(harmonic, field)
             }
-            _ => hold >= Hold::Pinned,
+            _ => hold >= BoundaryCondition::Pinned,
         }
     }
 
@@ -84,10 +86,10 @@ impl Theory {
     pub(crate) fn depth_m(self, frame: &Frame) -> f64 {
         match self {
             Self::Membrane { thickness_m, .. }
-            | Self::Planar { thickness_m }
+            | Self::PlaneStress { thickness_m }
             | Self::Plate { thickness_m, .. }
             | Self::Shell { thickness_m, .. } => thickness_m,
-            Self::Revolved { .. } => TAU * frame.point.x,
+            Self::Axisymmetric { .. } => TAU * frame.point.x,
         }
     }
 
@@ -98,8 +100,8 @@ impl Theory {
             Self::Membrane { thickness_m, tension_n_m } => {
                 Some(membrane::stiffness_root(thickness_m, tension_n_m))
             }
-            Self::Planar { .. } => Some(plane_stress::stiffness_root(material)),
-            Self::Revolved { .. } => Some(axisymmetric::stiffness_root(material)),
+            Self::PlaneStress { .. } => Some(plane_stress::stiffness_root(material)),
+            Self::Axisymmetric { .. } => Some(axisymmetric::stiffness_root(material)),
             Self::Plate { .. } | Self::Shell { .. } => None,
         }
     }
@@ -113,8 +115,8 @@ impl Theory {
         slope: Point,
     ) -> [f64; 6] {
         match self {
-            Self::Planar { .. } => plane_stress::strains(direction, slope),
-            Self::Revolved { harmonic } => {
+            Self::PlaneStress { .. } => plane_stress::strains(direction, slope),
+            Self::Axisymmetric { harmonic } => {
                 axisymmetric::strains(harmonic, direction, size / frame.point.x, slope)
             }
             Self::Membrane { .. } | Self::Plate { .. } | Self::Shell { .. } => {

@@ -26,22 +26,22 @@ use std::sync::OnceLock;
 use eigentone_outline::Point;
 use nalgebra::{DMatrix, Matrix2, Matrix2x3, Matrix3, RowVector3};
 
-use super::Theory;
+use super::Formulation;
 use crate::error::MeshError;
-use crate::fem::basis::MOST_ORDER;
+use crate::fem::basis::MAX_ORDER;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
 use crate::fem::dense::{columns, gram, product, scaled_rows};
 use crate::fem::elasticity::{Elasticity, SHEAR_FACTOR};
 use crate::fem::plane::frame::Frame;
-use crate::fem::plane::reference::Reference;
+use crate::fem::plane::reference::ReferenceTriangle;
 
 /// The pairs of coordinates of a moment's three components.
 const COMPONENTS: [[usize; 2]; 3] = [[0, 0], [1, 1], [0, 1]];
 
 /// One cell. Its functions are the fields' in turn, then γ's if it shears, then each edge's σ.
-pub(crate) struct Bending<'a> {
+pub(crate) struct PlateCell<'a> {
     pub(crate) order: usize,
-    pub(crate) theory: Theory,
+    pub(crate) formulation: Formulation,
     pub(crate) thickness_m: f64,
     /// At every sample.
     pub(crate) frames: &'a [Frame],
@@ -51,14 +51,14 @@ pub(crate) struct Bending<'a> {
 
 /// θ for each function but the σ.
 #[derive(Clone)]
-struct Turns {
+struct Rotations {
     /// Its components along the cell's coordinates, at each sample.
     parts: [DMatrix<f64>; 2],
     /// ∫ θ_b ∂ₐψ for each polynomial ψ of the moments, by a and b.
-    against: [[DMatrix<f64>; 2]; 2],
+    moment_integrals: [[DMatrix<f64>; 2]; 2],
 }
 
-impl Bending<'_> {
+impl PlateCell<'_> {
     /// Adds its stiffness, and its rotary inertia if it shears.
     pub(crate) fn add_to(
         &self,
@@ -67,14 +67,15 @@ impl Bending<'_> {
     ) -> Result<(), MeshError> {
         // With the flexibility A = LLᵀ and the work F, the stiffness is FᵀA⁻¹F. The moments are
         // recombined to make A the identity on a straight cell, and near that on any other.
-        let (reference, turns) = (Reference::of(self.order), self.turns());
+        let reference = ReferenceTriangle::of(self.order);
+        let rotations = self.rotations();
         let compliance = material.plane_compliance() * (12.0 / self.thickness_m.powi(3));
         let root = compliance.cholesky().ok_or(MeshError::Degenerate)?.l().transpose();
         let middle = &self.frames[reference.inside / 2];
-        let basis = carried(&middle.to_axes.transpose())
+        let basis = push_forward(&middle.inverse_jacobian_t.transpose())
             * root.try_inverse().ok_or(MeshError::Degenerate)?
-            * middle.stretch.sqrt();
-        let mut work = self.work(&turns, &basis);
+            * middle.det_j.sqrt();
+        let mut work = self.work(&rotations, &basis);
         if !self.is_straight {
             let flexibility = self.flexibility(&root, &basis).cholesky();
             flexibility
@@ -84,25 +85,27 @@ impl Bending<'_> {
         }
         *stiffness += gram(&work);
 
-        if self.theory.shears() {
-            let (all, shears) = (turns.parts[0].ncols(), reference.shears[0].ncols());
+        if self.formulation.shears() {
+            let all = rotations.parts[0].ncols();
+            let shears = reference.shears[0].ncols();
             let root = material.stiffness_root(&[4, 5]).fixed_view::<2, 2>(0, 0)
                 * (SHEAR_FACTOR * self.thickness_m).sqrt();
             let inertia = material.density_kg_m3 * self.thickness_m.powi(3) / 12.0;
             let mut block = stiffness.view_mut((all - shears, all - shears), (shears, shears));
             block += self.squares(&reference.shears, root);
             let mut block = mass.view_mut((0, 0), (all, all));
-            block += self.squares(&turns.parts, Matrix2::identity() * inertia.sqrt());
+            block += self.squares(&rotations.parts, Matrix2::identity() * inertia.sqrt());
         }
         Ok(())
     }
 
     /// ∫ (R·v)·(R·v′) for each pair of some vectors, with R along the material's axes.
     fn squares(&self, [first, second]: &[DMatrix<f64>; 2], root: Matrix2<f64>) -> DMatrix<f64> {
-        let reference = Reference::of(self.order);
+        let reference = ReferenceTriangle::of(self.order);
         let frames = self.frames[..reference.inside].iter().zip(&reference.weights);
-        let maps: Vec<_> =
-            frames.map(|(at, weight)| root * at.to_axes * (weight * at.stretch).sqrt()).collect();
+        let maps: Vec<_> = frames
+            .map(|(at, weight)| root * at.inverse_jacobian_t * (weight * at.det_j).sqrt())
+            .collect();
         let mut entries = Vec::with_capacity(maps.len() * first.ncols());
         for (first, second) in columns(first).zip(columns(second)) {
             let each = maps.iter().zip(first.iter().zip(second));
@@ -112,63 +115,71 @@ impl Bending<'_> {
     }
 
     /// Those of a flat plate are the same in every cell.
-    fn turns(&self) -> Cow<'static, Turns> {
-        static FLAT: [[OnceLock<Turns>; 2]; MOST_ORDER + 1] =
-            [const { [const { OnceLock::new() }; 2] }; MOST_ORDER + 1];
-        let reference = Reference::of(self.order);
+    fn rotations(&self) -> Cow<'static, Rotations> {
+        static THIN: [OnceLock<Rotations>; MAX_ORDER + 1] = [const { OnceLock::new() }; _];
+        static THICK: [OnceLock<Rotations>; MAX_ORDER + 1] = [const { OnceLock::new() }; _];
+        let reference = ReferenceTriangle::of(self.order);
         let make = || {
             let parts = [0, 1].map(|axis| {
                 let mut entries = Vec::new();
-                for direction in self.theory.directions() {
+                for direction in self.formulation.directions() {
                     let leans =
                         Vec::from_iter(self.frames.iter().map(|at| at.normal.dot(&direction)));
                     entries.extend(scaled_rows(&reference.slopes[axis], &leans).as_slice());
                 }
-                if self.theory.shears() {
+                if self.formulation.shears() {
                     entries.extend(reference.shears[axis].as_slice().iter().map(|shear| -shear));
                 }
                 DMatrix::from_vec(self.frames.len(), entries.len() / self.frames.len(), entries)
             });
-            let against = |slopes: &DMatrix<f64>| {
+            let moment_integrals = |slopes: &DMatrix<f64>| {
                 parts.each_ref().map(|part| slopes * part.rows(0, reference.inside))
             };
-            Turns { against: reference.moment_slopes.each_ref().map(against), parts }
-        };
-        match self.theory.dome() {
-            Some(_) => Cow::Owned(make()),
-            None => {
-                Cow::Borrowed(FLAT[self.order][usize::from(self.theory.shears())].get_or_init(make))
+            Rotations {
+                moment_integrals: reference.moment_slopes.each_ref().map(moment_integrals),
+                parts,
             }
+        };
+        match self.formulation.dome() {
+            Some(_) => Cow::Owned(make()),
+            None if self.formulation.shears() => Cow::Borrowed(THICK[self.order].get_or_init(make)),
+            None => Cow::Borrowed(THIN[self.order].get_or_init(make)),
         }
     }
 
     /// ∫ κ:m for each function, and each polynomial times each column of `basis`.
-    fn work(&self, turns: &Turns, basis: &Matrix3<f64>) -> DMatrix<f64> {
-        let reference = Reference::of(self.order);
-        let (functions, moments) = (turns.parts[0].ncols(), reference.moments.nrows());
+    fn work(&self, rotations: &Rotations, basis: &Matrix3<f64>) -> DMatrix<f64> {
+        let reference = ReferenceTriangle::of(self.order);
+        let functions = rotations.parts[0].ncols();
+        let moments = reference.moments.nrows();
         // At each sample, the work of θ's two parts against each moment's value there.
-        let mut weights = if self.is_straight { Vec::new() } else { self.connections() };
-        let (first, mut across) = (reference.inside - weights.len(), Vec::new());
+        let mut weights = if self.is_straight { Vec::new() } else { self.christoffel_terms() };
+        let first = reference.inside - weights.len();
+        let mut across = Vec::new();
         for (edge, [from, to]) in EDGES.into_iter().enumerate() {
-            let (along, outward) =
-                (CORNERS[to] - CORNERS[from], [-Point::y(), -Point::x(), Point::repeat(1.0)][edge]);
+            let along = CORNERS[to] - CORNERS[from];
+            let outward = [-Point::y(), -Point::x(), Point::repeat(1.0)][edge];
             let applied = Matrix2x3::new(outward.x, 0.0, outward.y, 0.0, outward.y, outward.x);
             let moment_nn: RowVector3<f64> = outward.transpose() * applied;
             for point in reference.side(edge) {
-                let (frame, weight) = (&self.frames[point], reference.weights[point]);
-                let (tangent, normal) = (frame.jacobian * along, frame.to_axes * outward);
-                let normal_part = frame.to_axes.transpose() * normal / normal.norm_squared();
+                let frame = &self.frames[point];
+                let weight = reference.weights[point];
+                let (tangent, normal) =
+                    (frame.jacobian * along, frame.inverse_jacobian_t * outward);
+                let normal_part =
+                    frame.inverse_jacobian_t.transpose() * normal / normal.norm_squared();
                 weights.push((applied - normal_part * moment_nn) * weight);
                 // σ is θ's part to the right of the edge, times the edge's length.
-                let scale = normal.perp(&tangent).signum() * frame.stretch / tangent.norm_squared();
+                let scale = normal.perp(&tangent).signum() * frame.det_j / tangent.norm_squared();
                 across.push(moment_nn * basis * (weight * scale));
             }
         }
         weights.iter_mut().for_each(|weight| *weight *= basis);
 
-        let (samples, all) = (weights.len(), functions + 3 * self.order);
+        let samples = weights.len();
+        let all = functions + 3 * self.order;
         let mut sampled = Vec::with_capacity(samples * 3 * all);
-        for (u, v) in columns(&turns.parts[0]).zip(columns(&turns.parts[1])) {
+        for (u, v) in columns(&rotations.parts[0]).zip(columns(&rotations.parts[1])) {
             for moment in 0..3 {
                 let each = weights.iter().zip(u[first..].iter().zip(&v[first..]));
                 sampled.extend(each.map(|(at, (u, v))| at[(0, moment)] * u + at[(1, moment)] * v));
@@ -178,7 +189,7 @@ impl Bending<'_> {
         let mut slopes = sampled[samples * 3 * functions..].chunks_mut(samples);
         for (edge, across) in across.chunks(reference.along.nrows()).enumerate() {
             for (polynomial, moment) in
-                columns(&reference.along).flat_map(|own| [0, 1, 2].map(|c| (own, c)))
+                columns(&reference.along).flat_map(|column| [0, 1, 2].map(|c| (column, c)))
             {
                 let column = slopes.next().expect("three for each σ");
                 let each = column[reference.side(edge).start - first..].iter_mut().zip(across);
@@ -190,7 +201,8 @@ impl Bending<'_> {
             product(reference.moments.columns(first, samples), &sampled).data.into();
 
         // Less θ·div m.
-        let [[uu, uv], [vu, vv]] = turns.against.each_ref().map(|row| row.each_ref().map(columns));
+        let [[uu, uv], [vu, vv]] =
+            rotations.moment_integrals.each_ref().map(|row| row.each_ref().map(columns));
         for (sums, ((uu, uv), (vu, vv))) in
             work.chunks_mut(3 * moments).zip(uu.zip(uv).zip(vu.zip(vv)))
         {
@@ -204,19 +216,21 @@ impl Bending<'_> {
     }
 
     /// At each inside sample, minus its weight times Christoffel's symbols for each of [`COMPONENTS`].
-    fn connections(&self) -> Vec<Matrix2x3<f64>> {
-        let reference = Reference::of(self.order);
+    fn christoffel_terms(&self) -> Vec<Matrix2x3<f64>> {
+        let reference = ReferenceTriangle::of(self.order);
         // Less their first values, so that only rounding in the bend itself is left.
         let tangents = DMatrix::from_fn(reference.inside, 4, |point, column| {
             let entry = |point: usize| self.frames[point].tangents[(column % 2, column / 2)];
             entry(point) - entry(0)
         });
-        let bends = reference.differences.each_ref().map(|differences| differences * &tangents);
+        let bends =
+            reference.differentiation.each_ref().map(|differentiation| differentiation * &tangents);
         let at = |point: usize| {
             let symbols = COMPONENTS.map(|[a, b]| {
                 let bend = Point::from_fn(|axis, _| bends[b][(point, 2 * a + axis)]);
                 let twice = if a == b { 1.0 } else { 2.0 };
-                self.frames[point].connection([a, b], bend, self.theory.dome()) * twice
+                self.frames[point].christoffel_symbols([a, b], bend, self.formulation.dome())
+                    * twice
             });
             Matrix2x3::from_columns(&symbols) * -reference.weights[point]
         };
@@ -225,10 +239,10 @@ impl Bending<'_> {
 
     /// The lower triangle of ∫ m:S:m′ for each pair of moments, where S = RᵀR is the compliance.
     fn flexibility(&self, root: &Matrix3<f64>, basis: &Matrix3<f64>) -> DMatrix<f64> {
-        let reference = Reference::of(self.order);
+        let reference = ReferenceTriangle::of(self.order);
         let local = |(frame, weight): (&Frame, &f64)| {
-            let moment = root * carried(&frame.jacobian) * basis;
-            moment.transpose() * moment * (weight / frame.stretch)
+            let moment = root * push_forward(&frame.jacobian) * basis;
+            moment.transpose() * moment * (weight / frame.det_j)
         };
         let locals: Vec<_> =
             self.frames[..reference.inside].iter().zip(&reference.weights).map(local).collect();
@@ -245,7 +259,7 @@ impl Bending<'_> {
 }
 
 /// m ↦ J·m·Jᵀ, on a symmetric tensor's three components.
-pub(crate) fn carried(jacobian: &Matrix2<f64>) -> Matrix3<f64> {
+pub(crate) fn push_forward(jacobian: &Matrix2<f64>) -> Matrix3<f64> {
     let [[a, c], [b, d]]: [[f64; 2]; 2] = (*jacobian).into();
     Matrix3::new(a * a, b * b, 2.0 * a * b, c * c, d * d, 2.0 * c * d, a * c, b * d, a * d + b * c)
 }

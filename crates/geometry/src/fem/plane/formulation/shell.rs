@@ -15,13 +15,13 @@ use std::sync::OnceLock;
 
 use nalgebra::{DMatrix, Matrix3, Vector3};
 
-use super::plate::carried;
+use super::plate::push_forward;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
-use crate::fem::basis::{MOST_ORDER, triangle};
+use crate::fem::basis::{MAX_ORDER, triangle};
 use crate::fem::dense::{columns, gram};
 use crate::fem::elasticity::Elasticity;
 use crate::fem::plane::frame::Frame;
-use crate::fem::plane::reference::Reference;
+use crate::fem::plane::reference::ReferenceTriangle;
 
 /// The stiffness among the three fields' functions. There is a frame for each sample.
 pub(crate) fn stiffness(
@@ -30,7 +30,8 @@ pub(crate) fn stiffness(
     frames: &[Frame],
     material: &Elasticity,
 ) -> DMatrix<f64> {
-    let (reference, count) = (Reference::of(order), triangle::function_count(order));
+    let reference = ReferenceTriangle::of(order);
+    let count = triangle::function_count(order);
     let mut strains = Vec::with_capacity(frames.len() * 3 * count);
     for field in 0..3 {
         for (along_u, along_v) in columns(&reference.slopes[0]).zip(columns(&reference.slopes[1])) {
@@ -49,7 +50,7 @@ pub(crate) fn stiffness(
     let root = material.stiffness_root(&[0, 1, 3]).fixed_resize::<3, 3>(0.0)
         * Matrix3::from_diagonal(&Vector3::new(1.0, 1.0, 2.0));
     let weighted = |(frame, weight): (&Frame, &f64)| {
-        root * carried(&frame.to_axes) * (weight * frame.stretch * thickness_m).sqrt()
+        root * push_forward(&frame.inverse_jacobian_t) * (weight * frame.det_j * thickness_m).sqrt()
     };
     let maps: Vec<_> =
         frames[..reference.inside].iter().zip(&reference.weights).map(weighted).collect();
@@ -63,11 +64,13 @@ pub(crate) fn stiffness(
 
 /// From a strain at every sample to its interpolant's coefficients, and from those to its values inside.
 fn interpolation(order: usize) -> &'static [DMatrix<f64>; 2] {
-    static TABLES: [OnceLock<[DMatrix<f64>; 2]>; MOST_ORDER + 1] =
-        [const { OnceLock::new() }; MOST_ORDER + 1];
+    static TABLES: [OnceLock<[DMatrix<f64>; 2]>; MAX_ORDER + 1] =
+        [const { OnceLock::new() }; MAX_ORDER + 1];
     TABLES[order].get_or_init(|| {
-        let (reference, lower) = (Reference::of(order), triangle::function_count(order - 2));
-        let (samples, count) = (reference.places.len(), 3 * triangle::function_count(order - 1));
+        let reference = ReferenceTriangle::of(order);
+        let lower = triangle::function_count(order - 2);
+        let samples = reference.places.len();
+        let count = 3 * triangle::function_count(order - 1);
         let values = DMatrix::from_fn(3 * samples, count, |row, column| {
             if row % 3 == column % 3 { reference.values[(row / 3, column / 3)] } else { 0.0 }
         });

@@ -7,19 +7,19 @@ use eigentone_geometry::Level;
 use eigentone_model::cents;
 
 use crate::mode::Step;
-use crate::ranked::Ranked;
+use crate::ranked::RankedMode;
 
 /// A change that moves any mode further is not small.
-const MOST_CENTS: f64 = 100.0;
+const MAX_CENTS: f64 = 100.0;
 /// A step is taken to change by this share, and by a share more for each cent that the modes move.
-const LEAST_DOUBT: f64 = 0.1;
-const DOUBT_A_CENT: f64 = 0.01;
+const MIN_STEP_UNCERTAINTY: f64 = 0.1;
+const STEP_UNCERTAINTY_PER_CENT: f64 = 0.01;
 /// Another mesh whose unknowns differ by up to this share may change the whole of the step.
-const MOST_UNKNOWNS_SHARE: f64 = 0.05;
+const MAX_UNKNOWNS_SHARE: f64 = 0.05;
 
 /// The last step of each class of a solve.
 #[derive(Debug, Clone)]
-pub struct Precedent(pub(crate) Vec<Option<LastStep>>);
+pub struct PreviousRefinement(pub(crate) Vec<Option<LastStep>>);
 
 /// That of one class.
 #[derive(Debug, Clone)]
@@ -27,14 +27,14 @@ pub(crate) struct LastStep {
     /// The level before the last.
     pub(crate) level: Level,
     /// For each rank, its step there and the final mode.
-    pub(crate) modes: Vec<(Step, Ranked)>,
+    pub(crate) modes: Vec<(Step, RankedMode)>,
 }
 
 impl LastStep {
     /// For the modes that were known at both orders.
-    pub(crate) fn of(last: Level, modes: &[Ranked]) -> Option<Self> {
+    pub(crate) fn of(last: Level, modes: &[RankedMode]) -> Option<Self> {
         let level = Level { order: last.order - 1, ..last };
-        let known = |mode: &Ranked| {
+        let known = |mode: &RankedMode| {
             let is_before = |step: &&Step| (step.mesh, step.order) == (level.mesh + 1, level.order);
             Some((*mode.steps.iter().find(is_before)?, mode.clone()))
         };
@@ -43,26 +43,32 @@ impl LastStep {
     }
 
     /// Whether a model at its level, with so many unknowns, is like its own.
-    pub(crate) fn suits(&self, unknowns: usize) -> bool {
-        (unknowns as f64 / self.modes[0].0.unknowns as f64 - 1.0).abs() <= MOST_UNKNOWNS_SHARE
+    pub(crate) fn is_like(&self, unknowns: usize) -> bool {
+        (unknowns as f64 / self.modes[0].0.unknowns as f64 - 1.0).abs() <= MAX_UNKNOWNS_SHARE
     }
 
     /// Takes modes that were solved at its level one step on, and says whether it could.
-    pub(crate) fn carry(&self, modes: &mut [Ranked], hidden_cents: f64) -> bool {
+    pub(crate) fn extrapolate(&self, modes: &mut [RankedMode], hidden_cents: f64) -> bool {
         let pairs = || modes.iter().zip(&self.modes);
         let moved = pairs().map(|(new, old)| cents(new.hz, old.0.hz).abs()).fold(0.0, f64::max);
-        if moved > MOST_CENTS {
+        if moved > MAX_CENTS {
             return false;
         }
         let is_same_mesh = pairs().all(|(new, old)| new.steps[0].unknowns == old.0.unknowns);
-        let doubt = if is_same_mesh { (LEAST_DOUBT + DOUBT_A_CENT * moved).min(1.0) } else { 1.0 };
-        let fall = |old: &(Step, Ranked)| cents(old.0.hz, old.1.hz);
+        let uncertainty = if is_same_mesh {
+            (MIN_STEP_UNCERTAINTY + STEP_UNCERTAINTY_PER_CENT * moved).min(1.0)
+        } else {
+            1.0
+        };
+        let fall = |old: &(Step, RankedMode)| cents(old.0.hz, old.1.hz);
         for (mode, old) in modes.iter_mut().zip(&self.modes) {
             // Modes that are nearer than they have moved may have traded places, or mixed.
             let near =
                 self.modes.iter().filter(|other| cents(other.0.hz, old.0.hz).abs() <= 2.0 * moved);
-            let bound = |other: &(Step, Ranked)| {
-                other.1.error_cents + doubt * fall(other).abs() + (fall(other) - fall(old)).abs()
+            let bound = |other: &(Step, RankedMode)| {
+                other.1.error_cents
+                    + uncertainty * fall(other).abs()
+                    + (fall(other) - fall(old)).abs()
             };
             mode.error_cents = near.map(bound).fold(hidden_cents + mode.rounding_cents, f64::max);
             mode.hz *= old.1.hz / old.0.hz;
