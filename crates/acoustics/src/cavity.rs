@@ -18,9 +18,9 @@ const DEEPEST: usize = 600;
 /// A prism with rigid walls, and what its lid does.
 #[derive(Debug, Clone)]
 pub struct Cavity {
-    /// From the lid down.
+    /// The depth from the lid down.
     pub depth_m: f64,
-    /// Its walls' area over its volume.
+    /// The area of the cavity's walls over its volume.
     pub wall_per_m: f64,
     /// The frequencies of the modes of its plan, from the even one at 0.
     pub plan_hz: Vec<f64>,
@@ -31,7 +31,7 @@ pub struct Cavity {
 /// The mass-normalised modes of a lid and its cavity together, in rising order.
 #[derive(Debug, Clone)]
 pub struct Mixture {
-    /// Their frequencies.
+    /// The frequency of each mixed mode.
     pub hz: Vec<f64>,
     /// The rates at which they fall.
     pub decays: Vec<f64>,
@@ -39,12 +39,13 @@ pub struct Mixture {
     pub shapes: DMatrix<f64>,
     /// The pressure modes: the index in the plan, and the half waves in the depth.
     pub airs: Vec<(usize, usize)>,
-    /// Their factors on ψ·cos(nπz/depth), in pascals for each unit of displacement, by these.
+    /// The factor on ψ·cos(nπz/depth) of each pressure mode (rows) in each mixed mode (columns), in
+    /// pascals for each unit of displacement.
     pub pressures: DMatrix<f64>,
 }
 
 impl Cavity {
-    /// Mixes it with a lid whose modes have these frequencies and decays.
+    /// The modes of the cavity together with a lid whose modes have these frequencies and decays.
     pub fn mix(&self, hz: &[f64], decays: &[f64]) -> Mixture {
         let count = hz.len();
         let bulk_pa = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S.powi(2);

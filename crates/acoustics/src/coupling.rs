@@ -6,18 +6,19 @@
 
 use num_complex::Complex64;
 
-/// One mode of the whole.
+/// One mode of a body and its resonators together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Coupled {
     /// −σ + iω.
     pub pole: Complex64,
-    /// The body's mode that it moves, and how much of that a touch meets.
+    /// The index of the body's mode that this mode moves.
     pub source: usize,
-    /// From 0 to 1.
+    /// The share of the source mode that a touch meets, from 0 to 1.
     pub share: f64,
     /// The velocity of that mode, for each unit of this one's state.
     pub body: Complex64,
-    /// The same for the air modes that it moves, each with its index.
+    /// The velocity of each air mode that moves, with its index, for each unit of this mode's
+    /// state.
     pub air: Vec<(usize, Complex64)>,
 }
 
@@ -59,7 +60,8 @@ impl Coupled {
         modes
     }
 
-    /// How far an air mode moves its pole, and how much of that air mode then moves with it.
+    /// How far an air mode moves this mode's pole, and how much of that air mode then moves with
+    /// it.
     fn pair(&self, pole: Complex64, mutual: f64) -> (Complex64, Complex64) {
         let half = (self.pole - pole) / 2.0;
         let mut coupling = mutual * (self.pole.im * pole.im).sqrt() / 2.0;
@@ -72,7 +74,7 @@ impl Coupled {
         (root - half, Complex64::new(0.0, -coupling) / (root + half))
     }
 
-    /// With weights on itself and on an air mode, for an input that is `share` of its own.
+    /// This mode mixed with an air mode by some weights, for an input that is `share` of its own.
     fn mixed(&self, pole: Complex64, share: f64, weights: [Complex64; 2], index: usize) -> Self {
         let [self_weight, other] = weights.map(|weight| weight / share);
         let air = self.air.iter().map(|&(index, velocity)| (index, velocity * self_weight));

@@ -34,8 +34,8 @@ pub struct DipoleEstimate {
 }
 
 impl DipoleEstimate {
-    /// For a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two faces, and the air that
-    /// the bar displaces radiates in step with it.
+    /// The estimate for a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two
+    /// faces, and the air that the bar displaces radiates in step with it.
     pub fn new(surface: MovingSurface, [width_m, thickness_m]: [f64; 2]) -> Self {
         Self { surface, layer_m: PI * width_m / 8.0 + thickness_m / 2.0 }
     }
@@ -60,7 +60,7 @@ impl DipoleEstimate {
         sums.into_iter().zip(wavenumbers).map(|(sum, k)| sum * self.on_surface(k)).collect()
     }
 
-    /// What makes one mode's sound.
+    /// The point sources that make one mode's sound.
     pub fn sources(&self, mode: usize) -> impl Iterator<Item = Source> {
         let potential = self.on_surface(wavenumber(self.surface.hz[mode]));
         self.surface.panels.iter().zip(&self.surface.outward).map(move |(panel, outward)| Source {
@@ -90,7 +90,8 @@ impl DipoleEstimate {
         known.iter().copied().chain((known.len()..hz.len()).map(guessed)).collect()
     }
 
-    /// The same for their added masses, as a layer of air that thins as the pitch rises.
+    /// Each mode's added mass, given those of the lowest. The rest have a layer of air that thins
+    /// as the pitch rises.
     pub fn added_masses(&self, known: &[f64]) -> Vec<f64> {
         let hz = &self.surface.hz;
         let layer = |mode: usize| {
@@ -105,7 +106,7 @@ impl DipoleEstimate {
             .collect()
     }
 
-    /// ∫φ² dA.
+    /// ∫φ² dA, for one mode's outward displacement φ.
     fn squares(&self, mode: usize) -> f64 {
         let panels = self.surface.panels.iter().zip(&self.surface.outward);
         panels.map(|(panel, outward)| panel.area_m2 * outward[mode].powi(2)).sum::<f64>()

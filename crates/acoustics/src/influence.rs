@@ -29,7 +29,8 @@ pub(crate) struct Influence {
 }
 
 impl Influence {
-    /// With a direction, the double layer's slope along that takes the place of its value.
+    /// The influence of a facet at a point. With a direction, the double layer's slope along that
+    /// takes the place of its value.
     pub(crate) fn new(
         facet: &Facet,
         size_m: f64,

@@ -27,7 +27,7 @@ pub const SOUND_SPEED_M_S: f64 = 343.2;
 /// The density of air at 20 °C.
 pub const AIR_DENSITY_KG_M3: f64 = 1.204;
 
-/// In radians a metre.
+/// The wavenumber of sound in air, in radians a metre.
 pub fn wavenumber(hz: f64) -> f64 {
     TAU * hz / SOUND_SPEED_M_S
 }

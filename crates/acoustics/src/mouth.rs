@@ -8,9 +8,9 @@ use num_complex::Complex64;
 use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, wall_decay, wavenumber};
 
 /// The air that moves beyond a mouth, in radii. In the open it is 0.61; this fits tubes as they are
-/// built under bars.
+/// built under bars, whose lengths are in the `resonators` test.
 const OUTER_END: f64 = 0.8;
-/// The same inside a box, whose wall is a flange.
+/// The air that moves inside a box beyond its neck, in radii. The box's wall is a flange.
 const INNER_END: f64 = 0.82;
 /// A tube's modes are plane waves up to this many radians across its radius.
 const PLANE_WAVES: f64 = 1.84;
@@ -21,13 +21,13 @@ const MAX_MODES: usize = 8;
 pub struct Mouth {
     /// The middle of its opening.
     pub centre_m: Vector3<f64>,
-    /// Of the opening.
+    /// The radius of the opening.
     pub radius_m: f64,
-    /// In rising order.
+    /// The modes of the resonator's air, in rising order.
     pub modes: Vec<AirMode>,
 }
 
-/// One mass-normalised mode of its air.
+/// One mass-normalised mode of a resonator's air.
 #[derive(Debug, Clone, Copy)]
 pub struct AirMode {
     /// −σ + iω.
@@ -88,7 +88,7 @@ fn plug_m(radius_m: f64, neck_m: f64) -> f64 {
     neck_m + (OUTER_END + INNER_END) * radius_m
 }
 
-/// One whose mass is that of a plug of air in the mouth.
+/// An air mode whose mass is that of a plug of air in the mouth.
 fn mode(hz: f64, radius_m: f64, plug_m: f64) -> AirMode {
     let outflow = (PI * radius_m * radius_m / (AIR_DENSITY_KG_M3 * plug_m)).sqrt();
     // A point source's resistance, which levels off at that of a plane wave.

@@ -31,7 +31,7 @@ const MAX_PATTERNS: usize = 4;
 pub struct Field {
     /// The frequency at which it was solved.
     pub hz: f64,
-    /// Over the mode's own mass.
+    /// The mass of air that the mode carries, over its own mass.
     pub added_mass: f64,
     /// The rate at which radiation takes its amplitude.
     pub decay: f64,
@@ -63,7 +63,7 @@ impl Field {
 }
 
 impl OpenAir {
-    /// With no mode solved.
+    /// The air round a hull, with no mode solved yet.
     pub fn new(hull: Hull) -> Self {
         Self {
             whole: hull.whole(),
@@ -78,13 +78,13 @@ impl OpenAir {
         SOUND_SPEED_M_S / (FACETS_A_WAVE * hz)
     }
 
-    /// The highest frequency that its facets can follow.
+    /// The highest frequency that the hull's facets can follow.
     pub fn reach_hz(&self) -> f64 {
         let largest_m = self.hull.facets.iter().map(Facet::size_m).reduce(f64::max);
         largest_m.map_or(0.0, |size_m| SOUND_SPEED_M_S / (FACETS_A_WAVE * size_m))
     }
 
-    /// All of its hull.
+    /// The facets of the whole hull.
     pub fn facets(&self) -> &[Facet] {
         &self.whole
     }
@@ -137,7 +137,7 @@ impl OpenAir {
         self.fields.iter().map(potential).collect()
     }
 
-    /// What makes one solved mode's sound.
+    /// The point sources that make one solved mode's sound.
     pub fn sources(&self, mode: usize) -> impl Iterator<Item = Source> {
         let surface = self.on_surface(&self.fields[mode].terms);
         self.whole.iter().zip(surface).map(|(facet, (outward, potential))| Source {

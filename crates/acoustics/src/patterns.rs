@@ -9,11 +9,11 @@ use nalgebra::Vector3;
 pub(crate) struct Pattern {
     /// Patterns of one class share a matrix. Under turns it is the number of waves round.
     pub(crate) class: usize,
-    /// Of unit length.
+    /// The factor on each image, as a vector of unit length.
     pub(crate) factors: Vec<f64>,
 }
 
-/// As many as there are images, and at right angles to each other.
+/// A symmetry's patterns: as many as there are images, and at right angles to each other.
 pub(crate) fn patterns(symmetry: Symmetry) -> Vec<Pattern> {
     let count = symmetry.count();
     let pattern = |class: usize, lag: f64| {

@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-/// At an offset d of length r, its potential is (flow + dipole·d·(1 + ikr)/r²)·e^(−ikr)/(4πr).
+/// A point monopole and dipole. At an offset d of length r, its potential is (flow + dipole·d·(1 +
+/// ikr)/r²)·e^(−ikr)/(4πr).
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Source {
-    /// Where it is.
+    /// The source's position.
     pub position_m: Vector3<f64>,
-    /// Outward, in m³/s.
+    /// The monopole strength: the outward flow, in m³/s.
     pub flow: Complex64,
-    /// In m⁴/s.
+    /// The dipole moment, in m⁴/s.
     pub dipole: Vector3<Complex64>,
 }
 
 impl Source {
-    /// One for each cube of a size that holds any, with their flow and their moment.
+    /// One source for each cube of a size that holds any, with their flow and their moment.
     pub fn merged(sources: impl Iterator<Item = Self>, size_m: f64) -> Vec<Self> {
         let mut cubes = BTreeMap::<[i64; 3], Vec<Self>>::new();
         for source in sources {
@@ -41,7 +42,7 @@ impl Source {
         cubes.into_values().map(merged).collect()
     }
 
-    /// Its potential at a point, at a wavenumber.
+    /// The source's potential at a point, at a wavenumber.
     pub fn potential(&self, point_m: Vector3<f64>, k: f64) -> Complex64 {
         let offset_m = point_m - self.position_m;
         let range_m = offset_m.norm();
@@ -51,7 +52,7 @@ impl Source {
             / (4.0 * std::f64::consts::PI * range_m)
     }
 
-    /// The same, times a factor.
+    /// The source with its strength times a factor.
     #[must_use]
     pub fn scaled(self, factor: Complex64) -> Self {
         Self { flow: self.flow * factor, dipole: self.dipole * factor, ..self }

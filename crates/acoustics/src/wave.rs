@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use num_complex::Complex64;
 
-/// At x = kr, with g = (1 + ix)·e^(−ix) − 1. None of them cancels as x falls to 0.
+/// The terms of Green's function at x = kr, with g = (1 + ix)·e^(−ix) − 1. None of them cancels as
+/// x falls to 0.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct KernelTerms {
     pub(crate) cos: f64,

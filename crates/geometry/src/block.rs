@@ -24,7 +24,7 @@ pub trait Block: Surface {
 }
 
 impl dyn Block + '_ {
-    /// Those of `count` points, spread through the bounding box, that lie in the material.
+    /// The points, out of `count` spread through the bounding box, that lie in the material.
     pub fn points_inside(&self, count: u32) -> impl Iterator<Item = Vector3<f64>> {
         // Steps by the roots of unlike primes fill a box evenly.
         let step = Vector3::new(2.0, 3.0, 5.0).map(f64::sqrt);

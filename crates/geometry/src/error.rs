@@ -8,7 +8,7 @@ pub enum MeshError {
     /// Some feature is too fine for the arithmetic.
     #[error("the outline all but touches itself, or has a spike too sharp to mesh")]
     Degenerate,
-    /// It needs too many points.
+    /// The mesh would need more than this many points.
     #[error("the outline is so intricate or narrow that its mesh is over the limit of {0} points")]
     TooIntricate(usize),
     /// The caller cancelled the job.

@@ -10,13 +10,13 @@ const CLOSE: f64 = 2e-6;
 /// How the second of two parts is the first, made larger and moved.
 #[derive(Debug, Clone, Copy)]
 pub struct Similarity {
-    /// What multiplies its lengths.
+    /// The factor on the part's lengths.
     pub size: f64,
-    /// The same for a sheet's thickness or a line's section, and for any other shape equal to `size`.
+    /// The factor on a sheet's thickness or a line's section; for any other shape it equals `size`.
     pub thickness: f64,
     /// What is then added to each point.
     pub shift_m: Vector3<f64>,
-    /// What multiplies its added masses, if it has any.
+    /// The factor on the part's added masses, if it has any.
     pub masses: Option<f64>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn all_pairs<T>(
 /// The enlargement and shift that take one bounding box to another, against which shapes are compared.
 #[derive(Debug, Clone, Copy)]
 pub struct Enlargement {
-    /// What multiplies lengths.
+    /// The factor on lengths.
     pub(crate) size: f64,
     /// What is then added to each point.
     pub(crate) shift_m: Vector3<f64>,
@@ -58,11 +58,11 @@ pub struct Enlargement {
 
 /// How a shape, without its loads, matches another under an [`Enlargement`].
 pub struct ShapeMatch {
-    /// As [`Similarity::thickness`].
+    /// The factor on the thickness, as in [`Similarity::thickness`].
     pub(crate) thickness: f64,
-    /// As [`Similarity::shift_m`].
+    /// The shift of each point, as in [`Similarity::shift_m`].
     pub(crate) shift_m: Vector3<f64>,
-    /// That shift in the plane in which the shape's patches are placed.
+    /// The shift in the plane in which the shape's patches are placed.
     pub(crate) patch_shift_m: Point,
 }
 
@@ -83,22 +83,22 @@ impl Enlargement {
         Self { size, shift_m: other_low - low * size, extent_m }
     }
 
-    /// Whether it takes the length `a` to `b`.
+    /// Whether the enlargement takes the length `a` to `b`.
     pub(crate) fn scales(self, a: f64, b: f64) -> bool {
         Similarity::is_close(a * self.size, b)
     }
 
-    /// Whether it takes the coordinate `a` to `b`, with no shift.
+    /// Whether the enlargement takes the coordinate `a` to `b`, with no shift.
     pub(crate) fn places(self, a: f64, b: f64) -> bool {
         (a * self.size - b).abs() <= CLOSE * self.extent_m
     }
 
-    /// Whether it takes the point `a` to `b`, with this shift.
+    /// Whether the enlargement takes the point `a` to `b`, with this shift.
     pub(crate) fn moves(self, a: Point, b: Point, shift_m: Point) -> bool {
         (0..2).all(|axis| self.places(a[axis], b[axis] - shift_m[axis]))
     }
 
-    /// Whether it takes the region `a` to `b`, held alike, with this shift.
+    /// Whether the enlargement takes the region `a` to `b`, held alike, with this shift.
     pub(crate) fn maps(self, a: &Region, b: &Region, shift_m: Point) -> bool {
         all_pairs(&a.rings, &b.rings, |a, b| {
             a.holds == b.holds

@@ -3,6 +3,9 @@
 //! Each order's space holds the last one's, so the n-th frequency can only fall, and its error is
 //! the sum of all the falls still to come. If each fall is r times the one before, that sum is the
 //! last fall times r/(1 − r).
+//!
+//! The margins are empirical. They are held by the test below, by the `answer_key` test and by
+//! `benches/run accuracy`, which compare the error bars with converged answers.
 
 use eigentone_model::cents;
 
@@ -17,7 +20,8 @@ const WORST_RATIO: f64 = 0.8;
 const MIN_RATIO: f64 = 0.04;
 /// The eigensolver's residual.
 const MIN_CENTS: f64 = 0.001;
-/// On plates with needle-like spikes, rounding has reached 1.8 times the solver's estimate.
+/// The margin on the solver's estimate of rounding. On plates with needle-like spikes, rounding has
+/// reached 1.8 times that estimate.
 const ROUNDING_MARGIN: f64 = 3.0;
 
 /// The error bar for rounding that is estimated at this share of an eigenvalue.

@@ -10,12 +10,12 @@ use eigentone_model::TableMode;
 pub struct Mode {
     /// Undamped, and in vacuum.
     pub hz: f64,
-    /// The estimated bound on its distance from the converged answer of the body's theory.
+    /// The estimated bound on the mode's distance from the converged answer of the body's theory.
     /// It says nothing of how well the material's constants fit a real piece.
     pub error_cents: f64,
     /// The time to fall by 60 dB.
     pub t60_s: f64,
-    /// How it moves.
+    /// The way in which the mode moves.
     pub kind: Kind,
     /// The piece of the design that it belongs to, from 0.
     pub part: usize,
@@ -30,7 +30,7 @@ impl Mode {
         1000_f64.ln() / self.t60_s
     }
 
-    /// The same mode with another such rate.
+    /// The mode with another rate of decay, per second.
     #[must_use]
     pub fn decaying(self, decay: f64) -> Self {
         Self { t60_s: 1000_f64.ln() / decay, ..self }
@@ -40,13 +40,13 @@ impl Mode {
 /// A mode at one step of refinement.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Step {
-    /// Counted from 1.
+    /// The number of the mesh, counted from 1.
     pub mesh: usize,
-    /// Of the elements.
+    /// The polynomial order of the elements.
     pub order: usize,
-    /// In the mode's own part and symmetry class.
+    /// The number of unknowns in the mode's own part and symmetry class.
     pub unknowns: usize,
-    /// Its frequency there.
+    /// The mode's frequency at this step.
     pub hz: f64,
     /// The eigensolver's relative residual.
     pub residual: f64,

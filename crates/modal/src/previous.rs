@@ -2,6 +2,9 @@
 //!
 //! The last order is most of a solve, and moves each frequency by a fraction of a cent. That step is
 //! all but the same on a like mesh, so the new shape is solved one order lower and given the old step.
+//!
+//! The limits and uncertainties are empirical. The property test in `tests/bodies/again.rs` holds
+//! them, against a finer solve.
 
 use eigentone_geometry::Level;
 use eigentone_model::cents;
@@ -11,8 +14,9 @@ use crate::ranked::RankedMode;
 
 /// A change that moves any mode further is not small.
 const MAX_CENTS: f64 = 100.0;
-/// A step is taken to change by this share, and by a share more for each cent that the modes move.
+/// The share by which a step is taken to differ from the last solve's, at the least.
 const MIN_STEP_UNCERTAINTY: f64 = 0.1;
+/// The further share for each cent that the modes have moved.
 const STEP_UNCERTAINTY_PER_CENT: f64 = 0.01;
 /// Another mesh whose unknowns differ by up to this share may change the whole of the step.
 const MAX_UNKNOWNS_SHARE: f64 = 0.05;
@@ -21,7 +25,7 @@ const MAX_UNKNOWNS_SHARE: f64 = 0.05;
 #[derive(Debug, Clone)]
 pub struct PreviousRefinement(pub(crate) Vec<Option<LastStep>>);
 
-/// That of one class.
+/// The last step of refinement of one class.
 #[derive(Debug, Clone)]
 pub(crate) struct LastStep {
     /// The level before the last.
@@ -31,7 +35,7 @@ pub(crate) struct LastStep {
 }
 
 impl LastStep {
-    /// For the modes that were known at both orders.
+    /// The last step of those modes that were known at both orders.
     pub(crate) fn of(last: Level, modes: &[RankedMode]) -> Option<Self> {
         let level = Level { order: last.order - 1, ..last };
         let known = |mode: &RankedMode| {
@@ -42,7 +46,7 @@ impl LastStep {
         (!modes.is_empty()).then_some(Self { level, modes })
     }
 
-    /// Whether a model at its level, with so many unknowns, is like its own.
+    /// Whether a model with so many unknowns is like the one that the step was taken from.
     pub(crate) fn is_like(&self, unknowns: usize) -> bool {
         (unknowns as f64 / self.modes[0].0.unknowns as f64 - 1.0).abs() <= MAX_UNKNOWNS_SHARE
     }

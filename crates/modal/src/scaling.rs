@@ -14,14 +14,15 @@ const ROUNDING_CENTS: f64 = 0.05;
 /// How all the modes of one design become those of another.
 #[derive(Debug, Clone)]
 pub struct Scaling {
-    /// What multiplies each frequency.
+    /// The factor on each frequency.
     pub pitch: f64,
     /// Each part's likeness, and what multiplies its mass.
     parts: Vec<(Similarity, f64)>,
 }
 
 impl Scaling {
-    /// From one validated design, with its parts, to another, if an exact law leads there.
+    /// The scaling from one validated design, with its parts, to another, if an exact law leads
+    /// there.
     pub fn between(
         old_design: &Design,
         old_parts: &[Part],

@@ -16,14 +16,14 @@ use crate::solved::{Solved, SolvedClass};
 /// good for the build that made it.
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
-    /// Each one's level, and its rigid and wanted vectors, and their own loss factors.
+    /// Each class's level, its rigid and wanted vectors, and the material's loss factors for those.
     classes: Vec<(Level, [Vec<f64>; 2], Vec<f64>)>,
     chosen: Vec<ModeIndex>,
     modes: Vec<Mode>,
 }
 
 impl Solved {
-    /// Its numbers.
+    /// The solve as plain numbers, from which [`Self::restore`] makes it again.
     pub fn snapshot(&self) -> Snapshot {
         let numbers = |class: &SolvedClass| {
             let numbers = [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec());
@@ -36,7 +36,7 @@ impl Solved {
         }
     }
 
-    /// From the snapshot of a solve with the same arguments.
+    /// Makes a solve again from the snapshot of one with the same arguments.
     pub fn restore(
         design: &Design,
         parts: &[Part],

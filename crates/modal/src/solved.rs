@@ -65,7 +65,8 @@ impl Solved {
         Self::after(None, design, parts, request, job.into())
     }
 
-    /// The same, and about twice as fast if it has the precedent of a like design and request.
+    /// Solves as [`Self::new`] does, and about twice as fast given the previous refinement of a
+    /// like design and request.
     pub fn after(
         previous: Option<&PreviousRefinement>,
         design: &Design,
@@ -141,7 +142,8 @@ impl Solved {
         Ok(Self { classes, chosen, modes, steps, previous }.damped(&heat, design, parts))
     }
 
-    /// With each mode's decay by the material, by `heat` for each class and rank, and by the mounts.
+    /// The solve with each mode's decay by the material, by `heat` for each class and rank, and by
+    /// the mounts.
     pub(crate) fn damped(mut self, heat: &[Vec<f64>], design: &Design, parts: &[Part]) -> Self {
         for (mode, &ModeIndex { class, rank, .. }) in self.modes.iter_mut().zip(&self.chosen) {
             let loss = self.classes[class].material_losses[rank] + heat[class][rank];
@@ -156,7 +158,7 @@ impl Solved {
         self
     }
 
-    /// What [`Self::after`] takes; none unless every order of this solve was its own.
+    /// The last steps of this solve, for [`Self::after`]; none if it took any from an earlier one.
     pub fn previous_refinement(&self) -> Option<&PreviousRefinement> {
         self.previous.as_ref()
     }
@@ -176,7 +178,7 @@ impl Solved {
         Self::new(&design, &Part::all_of(&design).expect("the contours are sound"), request, job)
     }
 
-    /// In rising order.
+    /// The modes, in rising order.
     pub fn modes(&self) -> &[Mode] {
         &self.modes
     }
@@ -237,7 +239,7 @@ impl Solved {
     }
 }
 
-/// It can be gigabytes, so it can be cancelled.
+/// A matrix's transpose, which can be gigabytes and so can be cancelled.
 fn transposed(matrix: &DMatrix<f64>, job: Job<'_>) -> Result<DMatrix<f64>, SolveError> {
     let rows = matrix.nrows();
     let mut entries = Vec::with_capacity(matrix.len());

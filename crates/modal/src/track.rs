@@ -32,7 +32,7 @@ pub(crate) struct State {
     solver: Eigensolver,
     /// The rigid modes and then the elastic ones, or a guess at them from the order before.
     pub(crate) pairs: Eigenpairs,
-    /// Empty until it has been solved.
+    /// The elastic modes; empty until the level has been solved.
     pub(crate) modes: Vec<RankedMode>,
     /// Each rank's steps before this one.
     earlier: Vec<Vec<Step>>,
@@ -50,7 +50,7 @@ pub(crate) struct ClassRefinement {
     pub(crate) is_final: bool,
     /// The end of the last mesh, and its worst error bar over the tolerance.
     best: Option<(State, f64)>,
-    /// The step that its modes are given, for as long as that serves.
+    /// The step of an earlier solve that the modes are given, for as long as that serves.
     pub(crate) previous: Option<LastStep>,
 }
 
@@ -133,12 +133,12 @@ impl ClassRefinement {
         Ok(Self { current, count, is_final: false, best: None, class, previous: None })
     }
 
-    /// Its model at a later level, assembled.
+    /// The class's model at a later level, assembled.
     fn next(&self, level: Level, job: Job<'_>) -> Result<State, SolveError> {
         State::new(self.class.model(level, self.count)?, level, Some(&self.current), job)
     }
 
-    /// Whether its modes were first solved above the lowest order, and so have no error bars yet.
+    /// Whether the modes were first solved above the lowest order, and so have no error bars yet.
     pub(crate) fn has_skipped_orders(&self) -> bool {
         let State { level, earlier, modes, .. } = &self.current;
         level.order > *ORDERS.start()
@@ -147,7 +147,8 @@ impl ClassRefinement {
             && self.previous.is_none()
     }
 
-    /// Gives those modes their frequencies at the two orders below.
+    /// Gives modes that were first solved at a high order their frequencies at the two orders
+    /// below.
     pub(crate) fn estimate_lower_orders(
         &mut self,
         request: &Request,
@@ -197,7 +198,7 @@ impl ClassRefinement {
         self.current.modes.len() >= self.count || self.is_exhausted()
     }
 
-    /// Finds its count of modes, starting from the best known so far.
+    /// Finds [`Self::count`] modes, starting from the best known so far.
     pub(crate) fn solve(&mut self, request: &Request, job: Job<'_>) -> Result<(), SolveError> {
         if self.is_solved() {
             return Ok(());

@@ -80,19 +80,19 @@ named_enum! {
 /// A disc on a body, or a point on a line.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Patch {
-    /// On a line, `[x, 0]`.
+    /// The patch's centre; on a line, `[x, 0]`.
     pub centre_mm: [f64; 2],
-    /// Its radius.
+    /// The patch's radius.
     pub radius_mm: f64,
 }
 
 impl Patch {
-    /// Its centre, in metres.
+    /// The patch's centre, in metres.
     pub fn centre_m(self) -> [f64; 2] {
         self.centre_mm.map(|mm| mm / 1e3)
     }
 
-    /// Its radius, in metres.
+    /// The patch's radius, in metres.
     pub fn radius_m(self) -> f64 {
         self.radius_mm / 1e3
     }
@@ -107,7 +107,7 @@ impl Patch {
 }
 
 impl Support {
-    /// Its patch, if it is at one.
+    /// The support's patch, if it is at one.
     pub fn patch(&self) -> Option<Patch> {
         self.at_mm.map(|place| Patch::new(place, self.radius_mm))
     }
@@ -150,7 +150,7 @@ impl Support {
 }
 
 impl Mass {
-    /// Where it sits.
+    /// The patch that the mass sits on.
     pub fn patch(&self) -> Patch {
         Patch::new(self.at_mm, self.radius_mm)
     }

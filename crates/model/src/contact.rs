@@ -69,7 +69,7 @@ impl Contact {
         self.note_hz() * self.air_ratio()
     }
 
-    /// The same once it is finished, if its margin is known.
+    /// What a tuner should read for the note once the piece is finished, if its margin is known.
     pub fn finished_hz(&self) -> Option<f64> {
         Some(self.heard_hz() / crate::ratio_of(self.margin_cents?))
     }
@@ -79,7 +79,7 @@ impl Contact {
         self.targets.first().map_or(1.0, |first| self.note_hz() / first.hz)
     }
 
-    /// Its pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
+    /// The note's pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
     pub fn air_ratio(&self) -> f64 {
         self.targets.first().map_or(1.0, |first| first.heard_hz() / first.hz)
     }

@@ -95,7 +95,7 @@ impl Segment {
 }
 
 impl Contour {
-    /// The same curve as a path.
+    /// The contour as a path.
     pub fn to_path(&self) -> Path {
         let through = |points: &[[f64; 2]], bulge: Option<f64>| Path {
             start_mm: points.last().copied().unwrap_or_default(),
@@ -115,7 +115,7 @@ impl Contour {
         }
     }
 
-    /// Checks its numbers. Whether it crosses itself is a matter for geometry.
+    /// Checks the contour's numbers. Whether it crosses itself is a matter for geometry.
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         match self {
             Self::Rectangle(rectangle) => {

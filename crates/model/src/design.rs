@@ -94,21 +94,22 @@ impl Design {
         }
     }
 
-    /// Where it is struck unless the caller says otherwise. Without one, its modes decide.
+    /// The strike that is used unless the caller gives one. Without one, its modes decide.
     pub fn default_strike(&self) -> Option<Strike> {
         let first_contact = self.contacts.first().map(|contact| &contact.strike);
         let default = || self.body.capabilities().default_strike.map(|at| Strike::at(at.into()));
         first_contact.or(self.strike.as_ref()).cloned().or_else(default)
     }
 
-    /// The mallets that it asks for, or else soft ones for wood and medium ones for the rest.
+    /// The mallets that the design asks for, or else soft ones for wood and medium ones for the
+    /// rest.
     pub fn mallet(&self) -> Mallet {
         let is_wood = self.has_grain();
         let default = if is_wood { Mallet::Soft } else { Mallet::Medium };
         self.sound.as_ref().and_then(|sound| sound.mallet).unwrap_or(default)
     }
 
-    /// The tool that it asks for, or else the one that suits it.
+    /// The tool that the design asks for, or else the one that suits its body.
     pub fn tool(&self) -> Tool {
         self.sound
             .as_ref()
@@ -116,12 +117,12 @@ impl Design {
             .unwrap_or(self.body.capabilities().default_tool)
     }
 
-    /// What it asks to be done to its sound.
+    /// The effects that the design asks for.
     pub fn effects(&self) -> Effects {
         self.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default()
     }
 
-    /// Whether its material has one.
+    /// Whether the design's material has a grain.
     pub fn has_grain(&self) -> bool {
         self.material.as_ref().is_some_and(Material::has_grain)
     }
@@ -131,7 +132,7 @@ impl Design {
         self.contacts.iter().filter(move |contact| contact.strike.part.unwrap_or(0) == part)
     }
 
-    /// Its cavity, if it has one.
+    /// The design's cavity, if it has one.
     pub fn cavity(&self) -> Option<&Resonator> {
         self.resonators.iter().find(|resonator| resonator.is_sealed())
     }
@@ -146,7 +147,7 @@ impl Design {
         self.cavity().is_some() || (self.bridge.is_some() && self.body.has_shape())
     }
 
-    /// All that decides its solve, and nothing else.
+    /// The fields that decide the design's solve, and no others.
     pub fn mechanics(&self) -> impl PartialEq + Serialize + '_ {
         let Self { material, grain_deg, body, supports, masses, mounts, .. } = self;
         (material, grain_deg, body, supports, masses, mounts, self.cavity())
@@ -266,7 +267,7 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    /// `design` is what stands on it.
+    /// Checks the bridge, on which `design` stands.
     pub(crate) fn validate(&self, design: &Design) -> Result<(), Invalid> {
         let Some(bridging) = design.body.capabilities().bridging else {
             let cause = format!("carries a string, a beam or a wire, not a {}", design.body.kind());

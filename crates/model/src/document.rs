@@ -38,7 +38,7 @@ impl Document {
         }
     }
 
-    /// What its maker calls it.
+    /// What the document's maker calls it.
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Design(design) => design.name.as_deref(),

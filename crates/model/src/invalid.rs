@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 pub struct Invalid {
     /// The path to the value, such as `body.undercut_mm[2]`; empty for a whole document.
     pub field: String,
-    /// What is wrong with it.
+    /// What is wrong with the value.
     pub cause: String,
     /// Where a contour goes wrong, in its own plane, if that is one place.
     pub at_mm: Option<[f64; 2]>,
@@ -22,13 +22,13 @@ impl Invalid {
         Self { field, cause, at_mm: None }
     }
 
-    /// The same fault, at a place.
+    /// The fault with the place where it lies.
     #[must_use]
     pub fn at(self, place_mm: [f64; 2]) -> Self {
         Self { at_mm: Some(place_mm), ..self }
     }
 
-    /// The same fault, as seen from the object that holds it under `parent`.
+    /// The fault as seen from the object that holds its field under `parent`.
     #[must_use]
     pub fn under(mut self, parent: &str) -> Self {
         let dot = if self.field.is_empty() { "" } else { "." };
@@ -67,7 +67,7 @@ pub fn within(field: &str, value: f64, limits: RangeInclusive<f64>) -> Result<()
     Err(Invalid::new(field, cause))
 }
 
-/// The same, for a value that may be absent.
+/// Checks a number against its limits, unless it is absent.
 pub fn within_if_given(
     field: &str,
     value: Option<f64>,

@@ -17,14 +17,15 @@ use crate::{Material, Thermal, json};
 pub struct Entry {
     /// The name that designs use.
     pub name: &'static str,
-    /// Its constants.
+    /// The material's constants.
     pub material: Material,
     /// The sources, marked where second-hand, estimated or unconfirmed.
     pub source: &'static str,
 }
 
 impl Entry {
-    /// These two come from recalled handbook constants, and are unconfirmed.
+    /// Adds Zener's thermal constants, which come from recalled handbook values and are
+    /// unconfirmed.
     fn conducting(mut self, relaxation: f64, diffusivity_mm2_s: f64) -> Self {
         self.material.thermal = Some(Thermal { relaxation, diffusivity_mm2_s });
         self

@@ -86,7 +86,7 @@ pub const LISTED: usize = 1024;
 pub const GAIN_DB: RangeInclusive<f64> = -120.0..=120.0;
 /// A MIDI track's number.
 pub const TRACK: RangeInclusive<f64> = 1.0..=65_535.0;
-/// A MIDI channel's.
+/// A MIDI channel's number.
 pub const CHANNEL: RangeInclusive<f64> = 1.0..=16.0;
 /// The reference pitch.
 pub const A4_HZ: RangeInclusive<f64> = 220.0..=880.0;
@@ -106,25 +106,25 @@ pub const COUPLED_MODES: RangeInclusive<f64> = 1.0..=96.0;
 pub const GUIDE_HZ: RangeInclusive<f64> = 8.0..=9000.0;
 /// A wire's decay time.
 pub const GUIDE_T60_S: RangeInclusive<f64> = 0.02..=1000.0;
-/// Where its partials die twice as fast.
+/// The frequency at which a wire's partials die twice as fast.
 pub const HALVING_HZ: RangeInclusive<f64> = 10.0..=1e6;
-/// Its B.
+/// A wire's stiffness B.
 pub const GUIDE_STIFFNESS: RangeInclusive<f64> = 0.0..=0.003;
-/// Its impedance.
+/// A wire's impedance.
 pub const IMPEDANCE_N_S_M: RangeInclusive<f64> = 1e-3..=1e3;
 /// A pipe's speaking pressure, over full breath.
 pub const SPEAKING: RangeInclusive<f64> = 0.01..=0.5;
-/// The share by which its breath swings.
+/// The share by which a pipe's breath swings.
 pub const VIBRATO: RangeInclusive<f64> = 0.0..=0.4;
-/// How often it swings.
+/// The rate of a pipe's vibrato.
 pub const VIBRATO_HZ: RangeInclusive<f64> = 0.0..=40.0;
 /// A load's resonance.
 pub const LOAD_HZ: RangeInclusive<f64> = 10.0..=20_000.0;
-/// Its mass.
+/// A load's mass.
 pub const LOAD_G: RangeInclusive<f64> = 1e-3..=1e7;
-/// Its spring.
+/// A load's spring.
 pub const SPRING_N_M: RangeInclusive<f64> = 0.0..=1e12;
-/// Its Q.
+/// A load's Q.
 pub const LOAD_Q: RangeInclusive<f64> = 0.01..=1e4;
 /// A string's impedance over a load's.
 pub const MATCH: RangeInclusive<f64> = 1e-6..=1e3;
@@ -132,7 +132,7 @@ pub const MATCH: RangeInclusive<f64> = 1e-6..=1e3;
 pub const SYMPATHETIC: usize = 48;
 /// Things in a scene.
 pub const THINGS: usize = 2000;
-/// Pairs of them that start one inside the other.
+/// Pairs of things in a scene that start one inside the other.
 pub const OVERLAPS: usize = 5000;
 /// A scene's width or height.
 pub const SCENE_MM: RangeInclusive<f64> = 50.0..=20_000.0;

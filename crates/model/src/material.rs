@@ -64,7 +64,7 @@ pub struct Thermal {
 }
 
 impl Material {
-    /// Whether it is stiffer one way than another, as wood is.
+    /// Whether the material is stiffer one way than another, as wood is.
     pub fn has_grain(&self) -> bool {
         self.shear_gpa.is_some()
     }

@@ -45,22 +45,22 @@ impl Note {
         (0..128).map(Self)
     }
 
-    /// Its name without its octave.
+    /// The key's name without its octave.
     pub fn name(self) -> NoteName {
         NoteName(self.0 % 12)
     }
 
-    /// Its MIDI number.
+    /// The key's MIDI number.
     pub fn number(self) -> u8 {
         self.0
     }
 
-    /// Its frequency in equal temperament.
+    /// The key's frequency in equal temperament.
     pub fn hz(self, a4_hz: f64) -> f64 {
         a4_hz * ((f64::from(self.0) - A4) / 12.0).exp2()
     }
 
-    /// The same at the usual reference pitch.
+    /// The key's frequency in equal temperament at [`DEFAULT_A4_HZ`].
     pub fn default_hz(self) -> f64 {
         self.hz(DEFAULT_A4_HZ)
     }
@@ -191,7 +191,7 @@ pub enum Pitch {
 }
 
 impl Pitch {
-    /// Its frequency.
+    /// The pitch's frequency.
     pub fn hz(self, a4_hz: f64) -> f64 {
         match self {
             Self::Key(note) => note.hz(a4_hz),
@@ -199,7 +199,7 @@ impl Pitch {
         }
     }
 
-    /// The key that plays it.
+    /// The key that plays the pitch.
     pub fn note(self, a4_hz: f64) -> Note {
         Note::nearest(self.hz(a4_hz), a4_hz)
     }

@@ -9,7 +9,7 @@ const MAX_DEGREES: f64 = 10_000.0;
 /// The steps of a scale.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scale {
-    /// From degree 1 on. The last is the interval at which it repeats.
+    /// The pitch of each degree from 1 on. The last is the interval at which it repeats.
     degrees_cents: Vec<f64>,
 }
 
@@ -23,7 +23,7 @@ pub struct Keymap {
     reference_hz: f64,
     /// The degree by which each pattern lies above the last; the scale's last if 0.
     repeat: i64,
-    /// With none, each key is the next degree.
+    /// The degree of each key in one repeat. If it is empty, each key is the next degree.
     pattern: Vec<Option<i64>>,
 }
 
@@ -66,7 +66,8 @@ fn first_word(line: &str) -> &str {
     &word[..word.char_indices().nth(40).map_or(word.len(), |letter| letter.0)]
 }
 
-/// With a point it is cents, and without one a ratio. Whatever follows it is a remark.
+/// Reads a pitch, which is cents if it has a point and a ratio if not. Whatever follows it is a
+/// remark.
 fn pitch_cents(line: &str) -> Result<f64, String> {
     let split = |text: &'_ str| -> (String, String) {
         let end = text.find(|letter: char| !(letter.is_ascii_digit() || "+-.,".contains(letter)));
@@ -118,7 +119,7 @@ impl Scale {
         Self { degrees_cents: (1..=12).map(|step| 100.0 * f64::from(step)).collect() }
     }
 
-    /// Of any degree, above degree 0.
+    /// The cents of any degree above degree 0.
     fn cents(&self, degree: i64) -> f64 {
         let count = self.degrees_cents.len() as i64;
         let within = (degree.rem_euclid(count) as usize).checked_sub(1);

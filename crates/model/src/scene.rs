@@ -127,9 +127,9 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// How long it is played, unless it says.
+    /// How long a scene is played, unless it says.
     pub const SECONDS: f64 = 20.0;
-    /// The Earth's.
+    /// The Earth's gravity, which a scene has unless it says.
     pub const GRAVITY_M_S2: f64 = 9.81;
     /// The things that ring at once, unless it says.
     pub const VOICES: u16 = 64;
@@ -150,7 +150,7 @@ impl Scene {
 }
 
 impl Thing {
-    /// With all that its type usually has.
+    /// A thing with every default of its type.
     pub fn new(kind: ThingKind, at_mm: [f64; 2]) -> Self {
         let (angle_deg, material, diameter_mm, length_mm, note, section) = Default::default();
         let (fixed, cord_mm, bounce, velocity_m_s, start_s, every_s) = Default::default();
@@ -172,7 +172,7 @@ impl Thing {
         }
     }
 
-    /// Given or usual, as are the rest.
+    /// The thing's material, given or by default.
     pub fn material(&self) -> Material {
         let name = ["glass", "maple", "aluminium", "aluminium"][self.kind as usize];
         self.material.clone().unwrap_or_else(|| library::find(name).expect("the library has these"))
@@ -196,7 +196,7 @@ impl Thing {
         })
     }
 
-    /// As it is seen.
+    /// The thing's thickness as it is seen.
     pub fn thickness_mm(&self) -> f64 {
         match self.section() {
             Some(Section::Rectangle(flat)) => flat.thickness_mm,
@@ -205,20 +205,20 @@ impl Thing {
         }
     }
 
-    /// If it hangs.
+    /// The length of the thing's cord, if it hangs.
     pub fn cord_mm(&self) -> Option<f64> {
         self.cord_mm
             .or((self.kind == ThingKind::Chime && self.fixed != Some(true)).then_some(100.0))
     }
 
-    /// Ramps and bars usually are.
+    /// Whether the thing stays where it is, as ramps and bars do by default.
     pub fn is_fixed(&self) -> bool {
         self.fixed.unwrap_or(
             self.cord_mm.is_none() && matches!(self.kind, ThingKind::Ramp | ThingKind::Bar),
         )
     }
 
-    /// From 0 to 1.
+    /// The share of a speed that the thing gives back, from 0 to 1.
     pub fn bounce(&self) -> f64 {
         self.bounce.unwrap_or([0.7, 0.1, 0.7, 0.8][self.kind as usize])
     }

@@ -97,7 +97,7 @@ pub struct Layer {
 }
 
 impl Tool {
-    /// Whether it goes on until it is let go.
+    /// Whether the tool goes on until it is let go.
     pub fn is_continuous(self) -> bool {
         !matches!(self, Self::Strike | Self::Pluck | Self::Region)
     }
@@ -122,7 +122,7 @@ impl Effects {
         *self == Self::default()
     }
 
-    /// These, with any that they lack taken from others.
+    /// The effects with any that they lack taken from others.
     #[must_use]
     pub fn or(self, others: Self) -> Self {
         Self {

@@ -32,7 +32,7 @@ impl Strike {
         std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))
     }
 
-    /// Checks that it names a place in the bounding box, and a direction.
+    /// Checks that the strike names a place in the bounding box, and a direction.
     pub fn validate(&self, body: &Body) -> Result<(), Invalid> {
         body.check_part(self.part)?;
         if !(2..=3).contains(&self.at.len()) {

@@ -75,19 +75,19 @@ named_enum! {
 }
 
 impl Mount {
-    /// With the usual figures, across the nodes of a bar or beam.
+    /// A mount with the default figures, across the nodes of a bar or beam.
     pub fn new(kind: MountKind) -> Self {
         Self { kind, at: None, part: None, resistance_n_s_m: None, width_mm: None }
     }
 
-    /// Its resistance in N·s/m and its width in mm, given or usual.
+    /// The mount's resistance in N·s/m and its width in mm, each given or by default.
     pub fn resistance_and_width(&self) -> [f64; 2] {
         let [resistance, width_mm] =
             if self.kind == MountKind::Cord { [1.0, 4.0] } else { [3.0, 20.0] };
         [self.resistance_n_s_m.unwrap_or(resistance), self.width_mm.unwrap_or(width_mm)]
     }
 
-    /// Where it touches, unless that is across the nodes.
+    /// The place where the mount touches, unless that is across the nodes.
     pub fn place(&self) -> Option<Strike> {
         Some(Strike { part: self.part, ..Strike::at(self.at.clone()?) })
     }
@@ -108,7 +108,7 @@ impl Mount {
 }
 
 impl Resonator {
-    /// With no figure given.
+    /// A resonator with no dimension given.
     pub fn new(kind: ResonatorKind) -> Self {
         Self {
             kind,
@@ -124,7 +124,7 @@ impl Resonator {
         }
     }
 
-    /// Whether it is a cavity, and has no mouth.
+    /// Whether the resonator is a cavity, and has no mouth.
     pub fn is_sealed(&self) -> bool {
         self.kind == ResonatorKind::Cavity
     }

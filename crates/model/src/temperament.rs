@@ -24,7 +24,7 @@ impl Default for Temperament {
 }
 
 impl Temperament {
-    /// Checks its numbers, which are named as on the command line.
+    /// Checks the tuning's numbers, which are named as on the command line.
     pub fn validate(&self) -> Result<(), Invalid> {
         within("a4", self.a4_hz, limits::A4_HZ)?;
         within("stretch-cents", self.stretch_cents, limits::STRETCH_CENTS)?;

@@ -77,12 +77,12 @@ impl Region {
         (high - low).norm()
     }
 
-    /// Less its holes.
+    /// The area of the region, less its holes.
     pub fn area_m2(&self) -> f64 {
         self.rings.iter().map(|ring| ring.moments().0).sum()
     }
 
-    /// With its holes'.
+    /// The length of the boundary, with that of the holes.
     pub fn perimeter_m(&self) -> f64 {
         self.rings.iter().map(Ring::perimeter_m).sum()
     }
@@ -92,7 +92,7 @@ impl Region {
         self.sides.above(point).count() % 2 == 1
     }
 
-    /// Whether it shares any material with another, or touches it.
+    /// Whether the region shares any material with another, or touches it.
     pub fn meets(&self, other: &Self) -> bool {
         let rings = || [&self.rings[..], &other.rings].concat();
         let crosses = |rings: Vec<Ring>| crossing(&rings, &SideTree::new(&rings)).is_some();

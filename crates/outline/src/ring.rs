@@ -35,7 +35,7 @@ impl From<Grip> for BoundaryCondition {
 pub struct Ring {
     /// The corners, in order.
     pub points: Vec<Point>,
-    /// For the side that starts at each point.
+    /// The boundary condition of the side that starts at each point.
     pub holds: Vec<BoundaryCondition>,
 }
 
@@ -86,7 +86,7 @@ impl Ring {
         Self { holds: vec![BoundaryCondition::Free; points.len()], points }
     }
 
-    /// Its points in order.
+    /// The ring's points, in order.
     pub fn points(&self) -> &[Point] {
         &self.points
     }
@@ -115,7 +115,7 @@ impl Ring {
         (index + self.points.len() - 1) % self.points.len()
     }
 
-    /// Its area, positive if it winds anticlockwise, and that times its centroid.
+    /// The ring's area, positive if it winds anticlockwise, and that times its centroid.
     pub fn moments(&self) -> (f64, Point) {
         let origin = self.points[0];
         self.sides().fold((0.0, Point::zeros()), |(area, moment), [a, b]| {
@@ -149,7 +149,7 @@ impl Ring {
         any
     }
 
-    /// Its least and greatest coordinates.
+    /// The low and the high corner of the ring's bounding box.
     pub fn bounds(&self) -> [Point; 2] {
         bounds(&self.points)
     }

@@ -9,7 +9,7 @@ use crate::sides::SideTree;
 
 /// A ring is creased where it turns by more than this.
 const CREASE: f64 = 0.5;
-/// In points.
+/// A ring of more points than this is inserted in strides.
 const LONG_RING: usize = 5000;
 
 /// A closed curve with no more points than its bends need, and none further apart than the size.
@@ -29,7 +29,7 @@ pub fn spaced(ring: &[Point], Fineness { size_m, turn }: Fineness) -> Vec<Point>
 }
 
 impl Region {
-    /// Its outline, in steps of at most a size.
+    /// The region's outline, in steps of at most a size.
     pub fn outline_in_steps(&self, size_m: f64) -> Vec<Point> {
         spaced(self.rings[0].points(), Fineness { size_m, turn: 0.2 })
     }

@@ -39,7 +39,7 @@ impl<'a> Basis<'a> {
         &self.weighted[block - self.recent]
     }
 
-    /// From now on, what it is extended by lies along the blocks before `first` only by rounding.
+    /// Declares that new columns will lie along the blocks before `first` only by rounding.
     pub(crate) fn age(&mut self, first: usize) {
         let aged = &self.blocks[self.recent..first.max(self.recent)];
         let mix = |_| Weights::from_fn(|_, _| self.random.f64() - 0.5);
@@ -124,7 +124,7 @@ impl<'a> Basis<'a> {
         products(&self.blocks[..weights.len()], &weights)
     }
 
-    /// Replaces its first `count` blocks, and makes all of them recent.
+    /// Replaces the first `count` blocks, and makes all the blocks recent.
     pub(crate) fn restart(&mut self, count: usize, blocks: Vec<Block>) {
         self.blocks.splice(..count, blocks);
         self.weighted = self.blocks.iter().map(|block| multiply(self.mass, block)).collect();

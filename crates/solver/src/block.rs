@@ -113,7 +113,7 @@ pub(crate) fn add_products(sum: &mut [Row], each: &[Block], weights: &[Weights])
     });
 }
 
-/// Σ A·W.
+/// Σ A·W, over some blocks A and their weights W.
 pub(crate) fn products(each: &[Block], weights: &[Weights]) -> Block {
     let mut sum = vec![Row::default(); each[0].len()];
     add_products(&mut sum, each, weights);

@@ -51,7 +51,7 @@ fn load(band: &[f64], width: usize, block: &mut [Row]) {
     }
 }
 
-/// Puts them back, with each column scaled.
+/// Puts each lane back in a row of a band, with each column scaled.
 #[inline(always)]
 fn store(block: &[Row], scales: &[f64], band: &mut [f64], width: usize) {
     for (lane, line) in band.chunks_mut(width).enumerate() {
@@ -60,7 +60,7 @@ fn store(block: &[Row], scales: &[f64], band: &mut [f64], width: usize) {
     }
 }
 
-/// From the lower triangle of a matrix to that of −L.
+/// The kernel that takes the lower triangle of a matrix to that of −L.
 struct Square<'a> {
     square: &'a mut [f64],
     width: usize,
@@ -109,10 +109,10 @@ impl WithSimd for Square<'_> {
     }
 }
 
-/// From some rows under a finished square to those of −L.
+/// The kernel that takes some rows under a finished square to those of −L.
 struct Below<'a> {
     square: &'a [f64],
-    /// −1/D.
+    /// −1/D, for the pivots D.
     scales: &'a [f64],
     rows: &'a mut [f64],
 }
@@ -132,7 +132,7 @@ impl WithSimd for Below<'_> {
     }
 }
 
-/// From the lower triangle of −L to the whole of L⁻¹.
+/// The kernel that takes the lower triangle of −L to the whole of L⁻¹.
 struct Inverse<'a> {
     square: &'a mut [f64],
     width: usize,

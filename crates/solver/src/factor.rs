@@ -17,7 +17,7 @@ pub(crate) struct Factor<'a> {
     pub(crate) panels: &'a [Panel],
     /// For each panel, the inverse of its square of L, and then its rows of −L.
     pub(crate) values: Vec<f64>,
-    /// D.
+    /// The diagonal D of LDLᵀ.
     pub(crate) pivots: Vec<f64>,
     /// The last rows of K, which are forces.
     springs: usize,
@@ -78,7 +78,7 @@ struct Sources<'a> {
     panels: &'a [Panel],
     done: &'a [f64],
     pivots: &'a [f64],
-    /// Of each row in the panel that is being made.
+    /// The place of each row in the panel that is being made.
     places: &'a [usize],
     job: Job<'a>,
 }

@@ -27,7 +27,7 @@ pub struct Job<'a> {
 pub struct Progress {
     /// What is being done, such as "Tuning".
     pub stage: &'static str,
-    /// From 0 to 1, or `None` if the stage cannot be divided.
+    /// The share that is done, from 0 to 1, or `None` if the stage cannot be divided.
     pub fraction: Option<f64>,
 }
 

@@ -42,7 +42,8 @@ pub(crate) fn random_blocks(mass: &SymmetricMatrix, blocks: usize, seed: u64) ->
     (0..blocks).map(|_| (0..mass.size()).map(&mut row).collect()).collect()
 }
 
-/// In rising order. A value that repeats more often than the start has columns may be skipped.
+/// The eigenpairs that a request asks for, in rising order. A value that repeats more often than
+/// the start has columns may be skipped.
 pub(crate) fn run(
     factor: &Factor<'_>,
     mass: &SymmetricMatrix,

@@ -18,9 +18,9 @@ pub(crate) const PIECE: usize = 384;
 /// Neighbouring columns of the factor, which have the same rows and are stored densely, row by row.
 pub(crate) struct Panel {
     pub(crate) columns: Range<usize>,
-    /// Those below its own square, in rising order.
+    /// The rows below the panel's own square, in rising order.
     pub(crate) rows: Vec<u32>,
-    /// Of its first entry.
+    /// The index of the panel's first entry in the factor.
     pub(crate) offset: usize,
     /// Each earlier panel that has rows among its columns, and which of its rows those are.
     pub(crate) sources: Vec<(usize, Range<usize>)>,

@@ -2,10 +2,10 @@
 
 use nalgebra::DMatrix;
 
-/// What to search for.
+/// The eigenpairs to search for.
 #[derive(Debug, Clone, Copy)]
 pub struct Search<'a> {
-    /// How many pairs. Fewer come back when the problem has no more.
+    /// The number of pairs. Fewer come back when the problem has no more.
     pub count: usize,
     /// σ, below every eigenvalue. Minus the lowest non-zero one, roughly, is best.
     pub shift: f64,
@@ -19,13 +19,13 @@ pub struct Search<'a> {
 /// Eigenvalues in rising order, with M-orthonormal vectors.
 #[derive(Debug, Clone)]
 pub struct Eigenpairs {
-    /// λ.
+    /// The eigenvalues λ.
     pub values: Vec<f64>,
     /// The relative residual of each, as for [`Search::residual`].
     pub residuals: Vec<f64>,
-    /// One column for each.
+    /// The eigenvectors, one column for each value.
     pub vectors: DMatrix<f64>,
-    /// Whether they are a [`DenseSolver`] solver's.
+    /// Whether the pairs came from a [`crate::DenseSolver`].
     pub is_dense: bool,
 }
 

@@ -3,6 +3,9 @@
 //! Orthogonalising costs the square of the pairs that one iteration finds, so each slice has a
 //! factor of its own at its middle. They go in waves, each placed by the values found before it and
 //! solved in parallel.
+//!
+//! The sizes of slices and waves are empirical. They set the cost, which `benches/run speed`
+//! measures.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use nalgebra::DMatrix;
 use nalgebra_sparse::CscMatrix;
 
-/// Its columns, each from the diagonal down. Those of one node share one list of rows, which halves
-/// the memory that compressed columns would take.
+/// A sparse symmetric matrix, as columns from the diagonal down. Those of one node share one list
+/// of rows, which halves the memory that compressed columns would take.
 #[derive(Debug, Clone, Default)]
 pub struct SymmetricMatrix {
     /// Where each one's rows start, and its values.
@@ -21,7 +21,7 @@ impl SymmetricMatrix {
         Self { values: Vec::with_capacity(entries), ..Self::default() }
     }
 
-    /// Its columns.
+    /// The number of columns.
     pub fn size(&self) -> usize {
         self.columns.len()
     }
@@ -55,7 +55,7 @@ impl SymmetricMatrix {
         (&self.rows[*rows..][..values.len()], &self.values[values.clone()])
     }
 
-    /// The same, to change.
+    /// One column's rows, and its values to change.
     #[inline]
     pub fn column_mut(&mut self, index: usize) -> (&[u32], &mut [f64]) {
         let (rows, values) = &self.columns[index];
@@ -91,7 +91,7 @@ impl SymmetricMatrix {
         }
     }
 
-    /// Its lower triangle, with zeros above.
+    /// The lower triangle as a dense matrix, with zeros above.
     pub fn to_dense(&self) -> DMatrix<f64> {
         let mut dense = DMatrix::zeros(self.size(), self.size());
         for column in 0..self.size() {

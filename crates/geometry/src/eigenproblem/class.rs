@@ -11,7 +11,8 @@ use crate::fem::unknowns::Unknowns;
 
 /// The stiffness entries of one model. With M they take about 2.5 GB while they are assembled.
 pub(crate) const MAX_MILLION_ENTRIES: usize = 150;
-/// Its unknowns times its modes. They take 2.4 GB, and are copied once.
+/// The limit on a model's unknowns times its modes, in millions. They take 2.4 GB, and are copied
+/// once.
 const MAX_MILLION_NUMBERS: usize = 300;
 /// The meshes tried, each finer than the last.
 pub const MESHES: usize = 3;
@@ -19,7 +20,7 @@ pub const MESHES: usize = 3;
 /// One step of refinement.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Level {
-    /// Which mesh, from 0.
+    /// The index of the mesh, from 0; each is finer than the last.
     pub mesh: usize,
     /// The polynomial order of the elements.
     pub order: usize,
@@ -43,11 +44,12 @@ pub struct SymmetryClass {
     pub part: usize,
     /// The modes at zero frequency, which come first.
     pub rigid_modes: usize,
-    /// On a revolved body or a round sheet, the waves round it. From one up, every mode comes twice.
+    /// The waves round the axis, if the class is one harmonic of a round body. From one up, every
+    /// mode comes twice.
     pub harmonic: Option<usize>,
-    /// Minus its lowest eigenvalue, roughly.
+    /// The eigensolver's shift: minus the lowest eigenvalue, roughly.
     pub shift: f64,
-    /// Roughly how many of the wanted modes it holds.
+    /// Roughly how many of the wanted modes the class holds.
     pub expected_modes: usize,
     /// The order at which it should meet the tolerance, if those below are not worth an eigensolve.
     pub expected_order: Option<usize>,
@@ -58,7 +60,7 @@ pub struct SymmetryClass {
 type Discretise = dyn Fn(Level) -> Result<Box<dyn Model>, SolveError> + Send + Sync;
 
 impl SymmetryClass {
-    /// Its model at a level, if there is room for that and for some `modes` of it.
+    /// The class's model at a level, if there is room for that and for some `modes` of it.
     pub fn model(&self, level: Level, modes: usize) -> Result<Box<dyn Model>, SolveError> {
         let model = (self.discretise)(level)?;
         let is_held = model.unknowns().count() * modes <= MAX_MILLION_NUMBERS * 1_000_000;
@@ -82,10 +84,10 @@ pub trait Model: Send + Sync {
     /// The terms of its longest series, which is the one that each step lengthens least.
     fn terms(&self) -> usize;
 
-    /// Whether its frequencies can only fall as the order rises.
+    /// Whether the frequencies can only fall as the order rises.
     fn is_nested(&self) -> bool;
 
-    /// The error that its steps may not show.
+    /// The error that the steps of refinement may not show.
     fn hidden_cents(&self) -> f64 {
         0.0
     }
@@ -96,7 +98,7 @@ pub trait Model: Send + Sync {
     /// The material's own, for each column of `vectors`.
     fn loss_factors(&self, vectors: &DMatrix<f64>, job: Job<'_>) -> Result<Vec<f64>, SolveError>;
 
-    /// Those that heat adds, for the same columns at their frequencies.
+    /// The loss factor that heat adds to each column of `vectors`, at its frequency.
     fn heat_losses(
         &self,
         thermal: Thermal,
@@ -105,8 +107,8 @@ pub trait Model: Send + Sync {
         job: Job<'_>,
     ) -> Result<Vec<f64>, SolveError>;
 
-    /// φᵀKφ and φᵀMφ for the same columns, less terms that no change affects; none if it cannot
-    /// follow the change.
+    /// φᵀKφ and φᵀMφ for each column φ of `vectors`, less terms that no change affects; none if the
+    /// model cannot follow the change.
     fn energies(
         &self,
         vectors: &DMatrix<f64>,
@@ -121,7 +123,7 @@ pub trait Model: Send + Sync {
     /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;
 
-    /// Straight pieces of its elements' edges, over the whole body.
+    /// Straight pieces of the elements' edges, over the whole body.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]>;
 }
 

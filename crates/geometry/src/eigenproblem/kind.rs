@@ -17,7 +17,7 @@ pub enum Kind {
     Transverse,
     /// Within a planar body's plane.
     InPlane,
-    /// With this many waves round a revolved body.
+    /// Motion with this many waves round a revolved body.
     Harmonic(usize),
     /// A block's, in any direction.
     Solid,

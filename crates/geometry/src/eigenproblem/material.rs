@@ -34,7 +34,7 @@ impl OrientedMaterial {
 /// Something slight that is done to a body.
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
-    /// Other moduli.
+    /// A change to other moduli.
     Material(&'a Material),
     /// The stiffness that stands for a bar or a block made longer along an axis, by a factor.
     Stretch(usize, f64),

@@ -1,7 +1,8 @@
 //! The sizing of a part's first mesh, from estimates of its wavelengths and its number of modes.
 //!
-//! The estimates only save time. The error bars, not they, decide when to stop, so their constants
-//! change the speed that `benches/run speed` measures, and not whether a tolerance is met.
+//! The estimates only save time: the error bars, not they, decide when to stop. Their factors are
+//! empirical, and how they were fitted is not recorded. They are held by modal's `answer_key` test,
+//! and for their cost by `benches/run speed`.
 
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, OnceLock};

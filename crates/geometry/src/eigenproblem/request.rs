@@ -14,11 +14,11 @@ pub const CENTS: RangeInclusive<f64> = 0.01..=100.0;
 pub enum Wanted {
     /// The lowest, of every kind.
     Lowest(usize),
-    /// Those below a frequency, up to a number of them.
+    /// The modes below a frequency, up to a number of them.
     Below {
-        /// The frequency.
+        /// The frequency below which modes are wanted.
         hz: f64,
-        /// The number.
+        /// The greatest number of modes to return.
         max_count: usize,
     },
     /// Every mode up to this many that bend a bar lengthwise.
@@ -28,18 +28,18 @@ pub enum Wanted {
 /// A push on a body.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Force {
-    /// Which piece.
+    /// The index of the part that is pushed.
     pub part: usize,
-    /// Where.
+    /// The point at which the force acts.
     pub position_m: Vector3<f64>,
-    /// Of unit length.
+    /// The force's direction, of unit length.
     pub direction: Vector3<f64>,
 }
 
-/// What to solve.
+/// Which modes to solve, and to what tolerance.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Request {
-    /// Which modes.
+    /// The modes that the caller needs.
     pub wanted: Wanted,
     /// The greatest error bar on a mode that bends a bar lengthwise. For every body, it also sets
     /// the eigensolver's residual and how deeply corners are graded.

@@ -91,7 +91,7 @@ impl Connectivity {
             );
         }
 
-        // Few theories couple their fields by inertia, so M holds only the entries that it needs.
+        // Few formulations couple their fields by inertia, so M holds only the entries that it needs.
         let mut masses = vec![Vec::new(); unknowns.count()];
         let mut within = Vec::new();
         integrate(elements, unknowns, material, job, |(places, matrices)| {

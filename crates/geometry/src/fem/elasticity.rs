@@ -16,14 +16,14 @@ const STABLE: &str = "a validated material is stable";
 pub struct Elasticity {
     /// Mass per volume.
     pub density_kg_m3: f64,
-    /// Along x, y and z.
+    /// Young's moduli along x, y and z.
     pub young_pa: [f64; 3],
-    /// In the planes xy, xz and yz.
+    /// The shear moduli in the planes xy, xz and yz.
     pub shear_pa: [f64; 3],
     pub(crate) poisson_xz: f64,
     /// Stress per strain, in the order of [`VOIGT`], with engineering shear strains.
     pub(crate) stiffness_pa: Matrix6<f64>,
-    /// Its inverse, which every cell of a sheet needs.
+    /// The inverse of the stiffness, which every cell of a sheet needs.
     compliance: Matrix6<f64>,
 }
 
@@ -54,8 +54,8 @@ impl Elasticity {
         Self { stiffness_pa, compliance: inverse(&stiffness_pa), ..self }
     }
 
-    /// The same material with its grain turned about z, anticlockwise. The moduli that it names
-    /// stay those along and across the grain.
+    /// The material with its grain turned about z, anticlockwise. The moduli that it names stay
+    /// those along and across the grain.
     #[must_use]
     pub fn turned(self, angle: f64) -> Self {
         let axes = Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner();
@@ -70,8 +70,8 @@ impl Elasticity {
         self.with_stiffness(stiffness_pa)
     }
 
-    /// What stands for it in a body that keeps its shape, when the real one is stretched along an axis
-    /// and the motion that way is divided by the same factor.
+    /// The material that stands for this one in a body that keeps its shape, when the real body is
+    /// stretched along an axis and the motion that way is divided by the same factor.
     #[must_use]
     pub fn stretched(self, axis: usize, factor: f64) -> Self {
         let powers = Vector6::from(PAIRS.map(|(i, j)| i32::from(i == axis) + i32::from(j == axis)));
@@ -97,7 +97,7 @@ impl Elasticity {
         strains.dot(&compliance.cholesky().expect(STABLE).solve(&strains))
     }
 
-    /// That of xx, yy and xy.
+    /// The compliance among the strains xx, yy and xy.
     pub(crate) fn plane_compliance(&self) -> Matrix3<f64> {
         self.compliance(&[0, 1, 3]).fixed_resize(0.0)
     }

@@ -29,7 +29,8 @@ pub trait Elements: Send + Sync {
         material: &Elasticity,
     ) -> Result<[DMatrix<f64>; 2], MeshError>;
 
-    /// Its nodes in an order for elimination, if it knows one that may beat the usual.
+    /// The nodes in an order of nested dissection, if the elements know one that may beat minimum
+    /// degree.
     fn dissection(&self) -> Option<Vec<usize>> {
         None
     }
@@ -39,7 +40,7 @@ pub trait Elements: Send + Sync {
         0.0
     }
 
-    /// The same functions on a slightly different shape, if they can follow it.
+    /// The elements with unchanged functions on a slightly different shape, if they can follow it.
     fn moved(&self, _: &Morph) -> Option<Box<dyn Elements>> {
         None
     }

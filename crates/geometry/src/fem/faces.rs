@@ -61,7 +61,7 @@ impl Faces {
             }
     }
 
-    /// Whether it is clamped, which makes its edges singular.
+    /// Whether a face is clamped, which makes its edges singular.
     pub fn is_clamped(self, axis: usize, side: usize) -> bool {
         self.at(axis, side) == BoundaryCondition::Clamped
     }

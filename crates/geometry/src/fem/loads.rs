@@ -19,21 +19,22 @@ type Motions = Vec<(usize, Vector3<f64>)>;
 /// What is done to a patch. Its motion as a whole is the rigid motion that fits it best.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Effect {
-    /// Kilograms are spread over it.
+    /// This many kilograms are spread over the patch.
     Mass(f64),
-    /// It may only turn about its centre, or about a point at this (x, y) and the same height.
+    /// The patch may only turn about its centre, or about a point at this (x, y) and the same
+    /// height.
     Pin(Option<[f64; 2]>),
-    /// It may neither move nor turn.
+    /// The patch may neither move nor turn.
     Clamp,
 }
 
 /// A mass or a support on a patch.
 #[derive(Debug, Clone)]
 pub struct Load {
-    /// As the design gives it.
+    /// The patch, as the design gives it.
     pub patch: Patch,
     pub(crate) effect: Effect,
-    /// Their weights sum to one.
+    /// The points that stand for the patch, whose weights sum to one.
     points: WeightedPoints,
 }
 
@@ -52,12 +53,12 @@ impl Load {
         Ok(Self { patch, effect, points })
     }
 
-    /// Whether it is a mass, and not a support.
+    /// Whether the load is a mass, and not a support.
     pub(crate) fn is_mass(&self) -> bool {
         matches!(self.effect, Effect::Mass(_))
     }
 
-    /// If it is a mass, the points that carry it, each with its kilograms.
+    /// The points that carry a mass, each with its kilograms; none for a support.
     pub fn lumps_kg(&self) -> Option<Vec<(Vector3<f64>, f64)>> {
         let Effect::Mass(kg) = self.effect else { return None };
         Some(self.points.iter().map(|&(point, share)| (point, share * kg)).collect())

@@ -5,14 +5,14 @@ use nalgebra::Vector3;
 /// How a motion compares with its mirror image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Parity {
-    /// They are the same.
+    /// The motion equals its mirror image.
     Even,
-    /// They are opposite.
+    /// The motion is the opposite of its mirror image.
     Odd,
 }
 
 impl Parity {
-    /// That of motion along `axis`, times a polynomial of this degree across the width.
+    /// The parity of motion along `axis`, times a polynomial of this degree across the width.
     pub fn of(axis: usize, degree: usize) -> Self {
         if degree.is_multiple_of(2) == (axis != 1) { Self::Even } else { Self::Odd }
     }
@@ -47,7 +47,7 @@ impl Mirrors {
         1 << self.0.iter().flatten().count()
     }
 
-    /// Its share of the ways to move without straining: along x, y and z, and then about them.
+    /// The rigid-body motions in this class, by index: along x, y and z, and then about them.
     pub fn rigid_motions(self) -> Vec<usize> {
         let fits = |motion: usize, axis: usize| {
             let is_reversed = (motion % 3 == axis) == (motion < 3);

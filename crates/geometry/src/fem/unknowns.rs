@@ -38,7 +38,7 @@ impl Unknowns {
         Self { order: order.to_vec(), ranks, starts, slots }
     }
 
-    /// How many there are.
+    /// The number of unknowns.
     pub fn count(&self) -> usize {
         self.slots.len()
     }
@@ -63,7 +63,7 @@ impl Unknowns {
         self.functions().map(|function| other.place(function)).collect()
     }
 
-    /// The same motions as the columns of `vectors`, which come from a lower order on the same mesh.
+    /// The columns of `vectors`, which come from a lower order on the same mesh, in these unknowns.
     pub fn raised(&self, lower: &Self, vectors: &DMatrix<f64>) -> DMatrix<f64> {
         let sources = self.places_in(lower);
         let mut entries = Vec::with_capacity(self.count() * vectors.ncols());

@@ -9,12 +9,12 @@ use eigentone_outline::{Region, bounds};
 use crate::bodies::Shape;
 use crate::fem::loads::{Effect, Load};
 
-/// One piece, which rings on its own.
+/// One piece of a design, which rings on its own.
 #[derive(Debug, Clone)]
 pub struct Part {
-    /// With any held boundary.
+    /// The part's shape, with any held boundary.
     pub shape: Shape,
-    /// Its added masses and held patches.
+    /// The part's added masses and held patches.
     pub loads: Vec<Load>,
 }
 

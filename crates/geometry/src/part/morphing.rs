@@ -31,7 +31,7 @@ impl Morph {
     }
 }
 
-/// With the rims of its patches, which the mesh must carry along too.
+/// A part's contours and the rims of its patches, which the mesh must carry along too.
 fn contours(design: &Design, part: usize) -> Vec<Contour> {
     let mut contours = design.body.contours(part);
     if design.body.sheet().is_none() {
@@ -46,7 +46,7 @@ fn contours(design: &Design, part: usize) -> Vec<Contour> {
     contours
 }
 
-/// Back to its start, with as many points for any contour of the same segments.
+/// A contour as a closed polyline, with as many points as any other contour of the same segments.
 fn points_m(contour: &Contour) -> Vec<Point> {
     let path = contour.to_path();
     let mut points = vec![Point::from(path.start_mm)];

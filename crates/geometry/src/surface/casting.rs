@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eigentone_outline::{Point, fill_within};
 use nalgebra::Vector3;
 
-/// Anticlockwise, seen from outside. Neighbours have equal corners.
+/// Triangles that wind anticlockwise, seen from outside. Neighbours have equal corners.
 pub type Triangles = Vec<[Vector3<f64>; 3]>;
 
 /// A figure, swept from 0 to 1 by a map that keeps its handedness.

@@ -1,4 +1,7 @@
 //! Hulls over the cells of a grid in plan.
+//!
+//! The counts and shares of cells are empirical. acoustics' `open_air` tests hold them, against
+//! closed forms.
 
 use std::f64::consts::PI;
 

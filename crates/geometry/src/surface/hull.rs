@@ -8,13 +8,13 @@ use nalgebra::{Matrix3, Rotation3, Vector3};
 /// A flat piece of surface with four corners, of which two may coincide.
 #[derive(Debug, Clone, Copy)]
 pub struct Facet {
-    /// Anticlockwise, seen from the air.
+    /// The corners, anticlockwise as seen from the air.
     pub corners_m: [Vector3<f64>; 4],
-    /// Its centroid.
+    /// The facet's centroid.
     pub centre_m: Vector3<f64>,
-    /// Of unit length, into the air.
+    /// The unit normal, pointing into the air.
     pub normal: Vector3<f64>,
-    /// Its area.
+    /// The facet's area.
     pub area_m2: f64,
     /// The point of the body that moves it; none if it is still.
     pub moved_by_m: Option<Vector3<f64>>,
@@ -23,13 +23,13 @@ pub struct Facet {
 /// How a piece is repeated.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Symmetry {
-    /// By mirrors across x and y, each at this coordinate if there is one.
+    /// Mirrors across x and y, each at this coordinate if there is one.
     Mirrors([Option<f64>; 2]),
-    /// By an even number of equal turns.
+    /// An even number of equal turns about an axis.
     Turns {
         /// The index of the axis, which passes through the origin.
         axis: usize,
-        /// How many.
+        /// The number of turns in the whole circle.
         count: usize,
     },
 }
@@ -37,11 +37,11 @@ pub enum Symmetry {
 /// The surface that the air meets.
 #[derive(Debug, Clone)]
 pub struct Hull {
-    /// One piece.
+    /// The facets of one piece.
     pub facets: Vec<Facet>,
-    /// What makes the whole of it.
+    /// The symmetry that repeats the piece to make the whole hull.
     pub symmetry: Symmetry,
-    /// Whether it has no inside, and air on both sides of each facet.
+    /// Whether the hull has no inside, and air on both sides of each facet.
     pub is_thin: bool,
     /// Scattered points inside the piece.
     pub within_m: Vec<Vector3<f64>>,
@@ -50,7 +50,8 @@ pub struct Hull {
 }
 
 impl Facet {
-    /// Moved by its own centre. Corners that are not quite in one plane are brought into one.
+    /// A facet that is moved by its own centre. Corners that are not quite in one plane are brought
+    /// into one.
     pub fn new(corners_m @ [a, b, c, d]: [Vector3<f64>; 4]) -> Self {
         let halves = [[a, b, c], [a, c, d]]
             .map(|[a, b, c]| ((b - a).cross(&(c - a)).norm(), (a + b + c) / 3.0));
@@ -67,7 +68,7 @@ impl Facet {
         }
     }
 
-    /// Its longest side.
+    /// The length of the facet's longest side.
     pub fn size_m(&self) -> f64 {
         (0..4)
             .map(|side| (self.corners_m[side] - self.corners_m[(side + 1) % 4]).norm())
@@ -84,7 +85,8 @@ impl Symmetry {
         }
     }
 
-    /// One of those occurrences of a facet. The bits of a mirror's index say which planes act.
+    /// One of the [`Self::count`] images of a facet. The bits of a mirror's index say which planes
+    /// act.
     pub fn image(self, facet: &Facet, index: usize) -> Facet {
         let mut linear = Matrix3::identity();
         let mut shift_m = Vector3::zeros();

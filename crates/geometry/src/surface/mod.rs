@@ -34,7 +34,7 @@ pub trait Surface: Sync {
     /// The surface that pushes on the air, in panels about `size_m` across.
     fn panels(&self, size_m: f64) -> Vec<Panel>;
 
-    /// Its picture.
+    /// A flat picture of the surface.
     fn view(&self) -> View;
 
     /// The point of the body at or nearest to a place in its picture, and three directions there.

@@ -11,7 +11,7 @@ pub(crate) const SIDES: usize = 180;
 /// A place on a body's surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SurfacePoint {
-    /// Where it is.
+    /// The point's position.
     pub position_m: Vector3<f64>,
     /// The unit normal, pointing out.
     pub normal: Vector3<f64>,
@@ -20,18 +20,18 @@ pub struct SurfacePoint {
 /// A small, flat piece of surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Panel {
-    /// Its centre.
+    /// The panel's centre and normal.
     pub centre: SurfacePoint,
-    /// Its area.
+    /// The panel's area.
     pub area_m2: f64,
 }
 
 /// A flat picture of a surface.
 #[derive(Debug, Clone)]
 pub struct View {
-    /// Its outline and then its holes.
+    /// The picture's outline and then its holes.
     pub rings: Vec<Vec<Point>>,
-    /// How it is seen, in words.
+    /// How the body is seen, in words.
     pub caption: &'static str,
     /// The names of the three directions of [`Surface::seen_at`].
     pub directions: [&'static str; 3],

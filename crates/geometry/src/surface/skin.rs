@@ -13,14 +13,14 @@ use eigentone_outline::smooth_runs;
 pub struct Skin {
     /// The corners of the triangles.
     pub vertices: Vec<Vertex>,
-    /// Anticlockwise, seen from outside.
+    /// The vertices of each triangle, anticlockwise as seen from outside.
     pub triangles: Vec<[u32; 3]>,
     /// The places where motion must be known. Both faces of a sheet share theirs.
     pub samples: Vec<Sample>,
 }
 
 impl Skin {
-    /// Takes in another piece's.
+    /// Adds the triangles of another piece's skin.
     pub fn append(&mut self, other: Self) {
         let vertices = self.vertices.len() as u32;
         let samples = self.samples.len();
@@ -35,18 +35,18 @@ impl Skin {
 /// A corner of some triangles.
 #[derive(Debug, Clone, Copy)]
 pub struct Vertex {
-    /// Where it is.
+    /// The vertex's position.
     pub position_m: Vector3<f64>,
     /// The strike that lands there.
     pub fractions: Vector3<f64>,
-    /// The sample that moves it.
+    /// The index of the sample that moves the vertex.
     pub sample: usize,
 }
 
 /// A point of the body.
 #[derive(Debug, Clone, Copy)]
 pub struct Sample {
-    /// Where it is.
+    /// The sample's position.
     pub position_m: Vector3<f64>,
     /// Three directions in which to measure its motion, as [`crate::Surface::seen_at`] gives them.
     pub ways: [Vector3<f64>; 3],
@@ -120,9 +120,11 @@ impl SkinBuilder {
     }
 }
 
-/// A figure, swept from 0 to 1 in some steps. Its rings have the material on their left.
+/// Adds the faces of a figure that is swept from 0 to 1 in some steps. Its rings have the material
+/// on their left.
 ///
-/// `corner` is given a place and an outward normal, each as the figure's two coordinates and the sweep's.
+/// `corner` is given a place and an outward normal, each as the figure's two coordinates and the
+/// sweep's.
 pub(crate) fn add_prism(
     builder: &mut SkinBuilder,
     rings: &[Vec<Point>],

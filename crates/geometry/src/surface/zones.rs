@@ -9,22 +9,22 @@ const STRIPS: f64 = 40.0;
 /// A strip across the underside of a bar or beam, a square of a plate, or a ring of a revolved body.
 #[derive(Debug, Clone)]
 pub struct Zone {
-    /// Its middle: along a bar, on a plate, or on a profile.
+    /// The zone's middle: along a bar, on a plate, or on a profile.
     pub at_m: Point,
-    /// Its extent along the body.
+    /// The zone's extent along the body.
     pub size_m: f64,
-    /// Of the material there; for a revolved body, the mean.
+    /// The thickness of the material there; for a revolved body, the mean.
     pub thickness_m: f64,
     /// How the strain there follows from the motion.
     pub kinematics: Kinematics,
-    /// Points that stand for it.
+    /// The points that stand for the zone.
     pub spots: Vec<Spot>,
 }
 
 /// A point of a free surface.
 #[derive(Debug, Clone, Copy)]
 pub struct Spot {
-    /// Where it is.
+    /// The spot's position.
     pub position_m: Vector3<f64>,
     /// Two perpendicular directions in the surface, of unit length.
     pub tangents: [Vector3<f64>; 2],

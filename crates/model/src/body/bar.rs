@@ -28,7 +28,7 @@ impl Bar {
     /// modes.
     pub const STRIKE_AT: [f64; 2] = [0.45, 0.5];
 
-    /// The least thickness anywhere along it.
+    /// The least thickness anywhere along the bar.
     pub fn min_thickness_mm(&self) -> f64 {
         let remaining = self.undercut_mm.iter().map(|point| point[1]);
         remaining.fold(self.thickness_mm, f64::min)
@@ -43,7 +43,8 @@ impl Bar {
         points
     }
 
-    /// The same between two points at full thickness, unless it is uncut.
+    /// The undercut in order of rising x, between two points at full thickness; empty if the bar is
+    /// uncut.
     pub fn notch_mm(&self) -> Vec<[f64; 2]> {
         let cut = self.undercut_rising_mm();
         let uncut = |end: &[f64; 2]| [end[0], self.thickness_mm];

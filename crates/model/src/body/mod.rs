@@ -111,14 +111,14 @@ impl Body {
         }
     }
 
-    /// Changes that, if it has one.
+    /// Changes a wire's or a pipe's pitch, and leaves any other body as it is.
     pub fn set_guide_hz(&mut self, new_hz: f64) {
         if let Self::Wire(WireGuide { hz, .. }) | Self::Pipe(Pipe { hz, .. }) = self {
             *hz = new_hz;
         }
     }
 
-    /// The sheet that it is cut from, if it is.
+    /// The sheet that the body is cut from, if it is.
     pub fn sheet(&self) -> Option<&Sheet> {
         match self {
             Self::Membrane(sheet)
@@ -129,7 +129,7 @@ impl Body {
         }
     }
 
-    /// The same, to change.
+    /// The sheet that the body is cut from, if it is, to change.
     pub fn sheet_mut(&mut self) -> Option<&mut Sheet> {
         match self {
             Self::Membrane(sheet)
@@ -149,7 +149,7 @@ impl Body {
         }
     }
 
-    /// Its separate pieces.
+    /// The number of the body's separate pieces.
     pub fn part_count(&self) -> usize {
         self.sheet().map_or(1, |sheet| sheet.parts.len().max(1))
     }

@@ -29,7 +29,7 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    /// Its speaking pressure, noise, vibrato and the rate of that, given or usual.
+    /// The pipe's speaking pressure, noise, vibrato and rate of vibrato, each given or by default.
     pub fn voicing(&self) -> [f64; 4] {
         let Self { speaking, noise, vibrato, vibrato_hz, .. } = *self;
         [

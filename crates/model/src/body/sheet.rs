@@ -77,12 +77,12 @@ impl SheetKind {
 }
 
 impl Sheet {
-    /// Its parts, or its one outline as a part, each with any thickness that it inherits.
+    /// The sheet's parts, or its one outline as a part, each with any thickness that it inherits.
     pub fn each_part(&self) -> Vec<Part> {
         (0..).map_while(|index| self.part(index)).collect()
     }
 
-    /// One of those.
+    /// One of [`Self::each_part`], by its index.
     pub fn part(&self, index: usize) -> Option<Part> {
         let part = match (&self.outline, index) {
             (Some(outline), 0) => {
@@ -93,7 +93,7 @@ impl Sheet {
         Some(Part { thickness_mm: part.thickness_mm.or(self.thickness_mm), ..part })
     }
 
-    /// One part's.
+    /// The holes of one part.
     pub fn holes_of(&self, part: usize) -> &[Contour] {
         self.parts.get(part).map_or(&self.holes, |part| &part.holes)
     }
@@ -103,7 +103,7 @@ impl Sheet {
         if self.parts.is_empty() { fault } else { fault.under(&format!("parts[{index}]")) }
     }
 
-    /// Checks it as a body of the type `kind`.
+    /// Checks the sheet as a body of the type `kind`.
     pub(super) fn validate(&self, kind: SheetKind) -> Result<(), Invalid> {
         let particular = [
             ("theory", SheetKind::Plate, self.theory.is_some(), false),

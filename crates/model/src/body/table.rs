@@ -29,7 +29,7 @@ pub struct TableMode {
 }
 
 impl Table {
-    /// Its rows in order of frequency.
+    /// The table's rows in order of frequency.
     pub fn rising(&self) -> Vec<TableMode> {
         let mut modes = self.modes.clone();
         modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));

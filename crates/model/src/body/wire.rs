@@ -28,7 +28,7 @@ pub struct WireGuide {
 }
 
 impl WireGuide {
-    /// Its `halving_hz`, stiffness and impedance, given or usual.
+    /// The wire's `halving_hz`, stiffness and impedance, each given or by default.
     pub fn voicing(&self) -> [f64; 3] {
         [
             self.halving_hz.unwrap_or(1500.0),

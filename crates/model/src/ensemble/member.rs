@@ -57,16 +57,16 @@ pub struct Override {
 /// A note that a set has a body for.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Playable<'a> {
-    /// The key.
+    /// The key that plays the note.
     pub note: Note,
-    /// The body.
+    /// The design of the body that sounds the note.
     pub design: &'a Design,
     /// The design's own for that key, if it has one.
     pub contact: Option<&'a Contact>,
 }
 
 impl Playable<'_> {
-    /// The frequency that it was tuned to, or else its key's own.
+    /// The frequency that the note was tuned to, or else its key's own.
     pub fn hz(&self) -> f64 {
         self.contact.map_or(self.note.default_hz(), Contact::note_hz)
     }
@@ -77,7 +77,7 @@ impl Playable<'_> {
             .map_or(self.hz(), |contact| contact.finished_hz().unwrap_or(contact.heard_hz()))
     }
 
-    /// Where the key strikes it, if that is given.
+    /// Where the key strikes the body, if that is given.
     pub fn strike(&self) -> Option<Strike> {
         self.contact.map(|contact| contact.strike.clone()).or_else(|| self.design.default_strike())
     }
@@ -89,19 +89,19 @@ impl Playable<'_> {
 }
 
 impl Member {
-    /// With no limits of its own.
+    /// A member with no limits of its own.
     pub fn new(note: Option<Note>, design: Design) -> Self {
         let (lowest, highest, names, most_shift, disabled, playing, overrides) = Default::default();
         Self { note, lowest, highest, names, most_shift, disabled, playing, overrides, design }
     }
 
-    /// Its own limits.
+    /// The limits that the member itself puts on its pitches.
     pub fn reach(&self) -> Reach<'_> {
         let &Self { lowest, highest, most_shift, .. } = self;
         Reach { lowest, highest, names: self.names.as_deref(), most_shift }
     }
 
-    /// Its note, or else those of its design's contacts.
+    /// The member's note, or else those of its design's contacts.
     pub fn playable(&self) -> impl Iterator<Item = Playable<'_>> {
         let design = &self.design;
         let named = self.note.map(|note| {

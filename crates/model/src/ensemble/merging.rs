@@ -15,7 +15,7 @@ impl Ensemble {
         self.sets.push(set);
     }
 
-    /// Its one set, or else all of them merged under its name or a `stand_in`.
+    /// The ensemble's one set, or else all of them merged under its name or a `stand_in`.
     pub fn into_set(mut self, stand_in: &str) -> Set {
         match self.sets.len() {
             1 => self.sets.remove(0),
@@ -33,7 +33,7 @@ impl Ensemble {
 }
 
 impl Set {
-    /// Whether it is one body with one note.
+    /// Whether the set is one body with one note.
     pub fn is_loose(&self) -> bool {
         self.playable().count() == 1
     }

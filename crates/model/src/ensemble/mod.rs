@@ -46,7 +46,7 @@ pub struct Ensemble {
 }
 
 impl Default for Ensemble {
-    /// With no sets, it is not yet valid.
+    /// An ensemble with no sets, which is not yet valid.
     fn default() -> Self {
         let (schema, name, score, rules, effects, sets) = Default::default();
         Self { schema, version: FORMAT_VERSION, name, score, rules, effects, sets }
@@ -66,7 +66,7 @@ impl Ensemble {
         notes.get(notes.len() / 2).map(|playable| playable.design)
     }
 
-    /// The first body that it has for a note.
+    /// The ensemble's first body for a note.
     pub fn design_of(&self, note: crate::Note) -> Option<&Design> {
         self.sets
             .iter()
@@ -75,7 +75,7 @@ impl Ensemble {
             .map(|playable| playable.design)
     }
 
-    /// Its own effects, with any that they lack taken from its middle note.
+    /// The ensemble's effects, with any that they lack taken from its middle note.
     pub fn all_effects(&self) -> Effects {
         self.effects.clone().or(self.middle_design().map(Design::effects).unwrap_or_default())
     }

@@ -82,7 +82,7 @@ impl Rules {
 }
 
 impl Manner {
-    /// A member's, within its set's.
+    /// A member's manner, within its set's.
     #[must_use]
     pub fn within(self, set: Self) -> Self {
         let [min_db, max_db] = [*limits::GAIN_DB.start(), *limits::GAIN_DB.end()];
@@ -90,7 +90,7 @@ impl Manner {
         Self { gain_db: gains.reduce(|a, b| (a + b).clamp(min_db, max_db)), ..self.or(set) }
     }
 
-    /// This, with whatever it lacks taken from another.
+    /// The manner with whatever it lacks taken from another.
     #[must_use]
     pub fn or(self, other: Self) -> Self {
         Self {

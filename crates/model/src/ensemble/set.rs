@@ -44,18 +44,18 @@ pub struct Set {
 }
 
 impl Set {
-    /// With no limits.
+    /// A set with no limits on its pitches.
     pub fn new(name: String, members: Vec<Member>) -> Self {
         Self { name, members, ..Self::default() }
     }
 
-    /// Its own limits.
+    /// The limits that the set itself puts on its pitches.
     pub fn reach(&self) -> Reach<'_> {
         let &Self { lowest, highest, most_shift, .. } = self;
         Reach { lowest, highest, names: self.names.as_deref(), most_shift }
     }
 
-    /// Its notes, in the order of its members.
+    /// The set's notes, in the order of its members.
     pub fn playable(&self) -> impl Iterator<Item = Playable<'_>> {
         self.members.iter().flat_map(Member::playable)
     }
@@ -81,7 +81,7 @@ impl Set {
         }
     }
 
-    /// Checks it, and every design in it.
+    /// Checks the set, and every design in it.
     pub fn validate(&self) -> Result<(), Invalid> {
         self.reach().validate()?;
         self.playing.validate()?;

@@ -16,7 +16,7 @@ pub struct Choices {
     pub colours: Vec<String>,
     /// The width of a cut along each open line within the material, and each shared line.
     pub kerf_mm: Option<f64>,
-    /// Of two that name the same line, the later holds.
+    /// The exceptions to what is taken by default. Of two that name the same line, the later holds.
     pub picks: Vec<Pick>,
     /// If the drawing is the profile of a revolved body, where its axis is.
     pub axis: Option<AxisChoice>,
@@ -25,9 +25,9 @@ pub struct Choices {
 /// An exception to what is taken by default.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Pick {
-    /// Takes it.
+    /// Takes the target.
     Keep(Target),
-    /// Leaves it out.
+    /// Leaves the target out.
     LeaveOut(Target),
 }
 
@@ -51,13 +51,13 @@ pub enum Target {
 /// Where the axis of a profile lies. Only one that the drawing shows can be horizontal.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum AxisChoice {
-    /// Where the drawing shows it to be.
+    /// The axis is where the drawing shows it to be.
     AsDrawn,
-    /// At the profile's left edge.
+    /// The axis is at the profile's left edge.
     Left,
-    /// At its right edge.
+    /// The axis is at the profile's right edge.
     Right,
-    /// At this x, in the drawing's own millimetres.
+    /// The axis is at this x, in the drawing's own millimetres.
     AtX(f64),
 }
 
@@ -92,7 +92,7 @@ impl Choices {
 }
 
 impl Pick {
-    /// What it names.
+    /// The lines that the pick names.
     pub fn target(&self) -> Target {
         let (Self::Keep(target) | Self::LeaveOut(target)) = *self;
         target

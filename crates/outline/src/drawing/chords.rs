@@ -25,7 +25,7 @@ pub(super) struct Chord {
 }
 
 pub(super) struct Chords {
-    /// In order along each stroke.
+    /// Every chord, in order along each stroke.
     pub(super) all: Vec<Chord>,
     tree: RTree<GeomWithData<Line<[f64; 2]>, usize>>,
 }
@@ -35,7 +35,7 @@ impl Chord {
         (self.ends[1] - self.ends[0]).norm()
     }
 
-    /// Its nearest point to another.
+    /// The chord's nearest point to another point.
     pub(super) fn foot(&self, point: Point) -> Point {
         self.ends[0].lerp(&self.ends[1], nearest_share(self.ends, point))
     }
@@ -45,7 +45,7 @@ impl Chord {
         self.shares[0] + (self.shares[1] - self.shares[0]) * nearest_share(self.ends, point)
     }
 
-    /// Where it passes from one side of another chord to the other.
+    /// The point at which the chord passes from one side of another to the other.
     pub(super) fn crossing(&self, other: [Point; 2]) -> Option<Point> {
         let sides = |[a, b]: [Point; 2], ends: [Point; 2]| ends.map(|end| (b - a).perp(&(end - a)));
         let [before, after] = sides(other, self.ends);
@@ -65,7 +65,7 @@ impl Chord {
 }
 
 impl Chords {
-    /// No chord leaves its curve by more than `sag`.
+    /// Cuts strokes into chords, none of which leaves its curve by more than `sag`.
     pub(super) fn new<'a>(
         strokes: impl IntoIterator<Item = &'a Stroke>,
         sag: f64,

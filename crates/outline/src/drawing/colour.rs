@@ -29,12 +29,12 @@ impl Colour {
     pub(super) const BLACK: Self = Self([0; 3]);
     pub(super) const WHITE: Self = Self([255; 3]);
 
-    /// Whether it cannot be told from the page.
+    /// Whether the colour cannot be told from the page.
     pub(super) fn is_white(self) -> bool {
         self.0.iter().all(|&channel| channel >= 250)
     }
 
-    /// Whether it is a tint of paper.
+    /// Whether the colour is a tint of paper.
     pub(super) fn is_pale(self) -> bool {
         self.0.iter().all(|&channel| channel >= 0xdd)
     }

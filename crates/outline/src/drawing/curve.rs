@@ -20,7 +20,7 @@ impl Curve {
         self.segment.to_mm.into()
     }
 
-    /// Zero, unless it is an arc.
+    /// The bulge of an arc, or zero for any other curve.
     pub(super) fn bulge(&self) -> f64 {
         self.segment.bulge.filter(|bulge| bulge.abs() > 1e-9).unwrap_or(0.0)
     }
@@ -70,7 +70,7 @@ impl Curve {
         share
     }
 
-    /// How many even steps keep its chords within `sag` of it.
+    /// The number of even steps that keep the curve's chords within `sag` of it.
     pub(super) fn steps(&self, sag: f64) -> usize {
         // A chord over a step h leaves a curve by at most h²·max|x″|/8.
         let steps = |turn: f64, acceleration: f64| {

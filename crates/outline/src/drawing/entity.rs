@@ -19,21 +19,21 @@ pub(super) struct Style {
     pub(super) layers: Arc<[String]>,
     /// The colour of its line, if that shows.
     pub(super) line: Option<Colour>,
-    /// In the drawing's units.
+    /// The width of the line, in the drawing's units.
     pub(super) line_width: f64,
     /// The colour of its inside, if that shows.
     pub(super) fill: Option<Colour>,
     pub(super) is_even_odd: bool,
     /// Why the file itself says that it is not material.
     pub(super) omission: Option<Omission>,
-    /// Whether a clip or a mask hides some of it.
+    /// Whether a clip or a mask hides some of the entity.
     pub(super) is_clipped: bool,
 }
 
 /// An entity that may be material, and whose shape cannot be read.
 #[derive(Debug, Clone)]
 pub(super) struct Unreadable {
-    /// Such as `REGION`.
+    /// The entity's type, such as `REGION`.
     pub(super) kind: String,
     pub(super) style: Arc<Style>,
 }
@@ -43,7 +43,7 @@ impl Style {
         self.line.into_iter().chain(self.fill)
     }
 
-    /// Its fill, unless a line of another colour shows round it.
+    /// The fill, unless a line of another colour shows round it.
     pub(super) fn plain_fill(&self) -> Option<Colour> {
         self.fill.filter(|&fill| self.line.is_none_or(|line| line == fill))
     }

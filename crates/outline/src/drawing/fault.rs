@@ -7,15 +7,15 @@ use crate::{Point, in_mm};
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{cause}")]
 pub struct DrawingFault {
-    /// In words that name no option.
+    /// What is wrong, in words that name no option.
     pub cause: String,
-    /// Where it lies, in the drawing's own millimetres, with y upward.
+    /// The places of the fault, in the drawing's own millimetres, with y upward.
     pub places_mm: Vec<[f64; 2]>,
     /// What the user can do, the likeliest first.
     pub remedies: Vec<Remedy>,
 }
 
-/// One way on from a fault or a doubt.
+/// One way on from a fault or a caveat.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Remedy {
     /// Say what the drawing's unit is.

@@ -65,18 +65,18 @@ pub enum Role {
 /// A polyline, or one place, in the drawing's own millimetres with y upward.
 #[derive(Debug, Clone)]
 pub struct Mark {
-    /// What it stands for.
+    /// What the mark stands for.
     pub role: Role,
-    /// At least one.
+    /// The mark's points; there is at least one.
     pub points_mm: Vec<Point>,
 }
 
 /// Something that was assumed, and that the user should check.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Caveat {
-    /// In words that name no option.
+    /// What was assumed, in words that name no option.
     pub words: String,
-    /// How to say otherwise.
+    /// The ways in which the user can say otherwise.
     pub remedies: Vec<Remedy>,
 }
 
@@ -87,14 +87,14 @@ pub struct Findings {
     pub left_out: BTreeMap<Omission, usize>,
     /// How many flaws of each kind were healed.
     pub healed: BTreeMap<Repair, usize>,
-    /// What the user should check.
+    /// The assumptions that the user should check.
     pub caveats: Vec<Caveat>,
-    /// The picture.
+    /// The lines and places that make a picture of the reading.
     pub marks: Vec<Mark>,
 }
 
 impl Omission {
-    /// Its name in reports, and then what one is called and what several are called.
+    /// The omission's name in reports, and then what one is called and what several are called.
     fn names(self) -> [&'static str; 3] {
         match self {
             Self::Backdrop => ["backdrop", "backdrop", "backdrops"],
@@ -125,12 +125,12 @@ impl Omission {
         }
     }
 
-    /// Its name in reports for scripts.
+    /// The omission's name in reports for scripts.
     pub fn key(self) -> &'static str {
         self.names()[0]
     }
 
-    /// Such as `2 dashed lines`.
+    /// A count of such omissions in words, such as `2 dashed lines`.
     pub fn words(self, count: usize) -> String {
         format!("{count} {}", self.names()[if count == 1 { 1 } else { 2 }])
     }
@@ -152,12 +152,12 @@ impl Repair {
         }
     }
 
-    /// Its name in reports for scripts.
+    /// The repair's name in reports for scripts.
     pub fn key(self) -> &'static str {
         self.names()[0]
     }
 
-    /// Such as `2 gaps joined`.
+    /// A count of such repairs in words, such as `2 gaps joined`.
     pub fn words(self, count: usize) -> String {
         format!("{count} {}", self.names()[if count == 1 { 1 } else { 2 }])
     }

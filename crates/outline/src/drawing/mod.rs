@@ -46,25 +46,26 @@ pub use findings::{Caveat, Findings, Mark, Omission, Repair, Role};
 
 /// The segments of one drawing, with its blocks expanded.
 const MAX_SEGMENTS: usize = 500_000;
-/// Any coordinate, in the drawing's units. It keeps squares and areas finite.
+/// The limit on any coordinate, in the drawing's units. It keeps squares and areas finite.
 const MAX_COORDINATE: f64 = 1e15;
 
 /// A drawing's lines, in its own units, with y upward.
 #[derive(Debug, Clone, Default)]
 pub struct Drawing {
-    /// In the order in which they are painted.
+    /// The lines, in the order in which they are painted.
     entities: Vec<Entity>,
     unreadable: Vec<Unreadable>,
     /// How many things of each kind are never material, and so were not read.
     skipped: BTreeMap<Omission, usize>,
     page: Option<[Point; 2]>,
-    /// Whether it is from CAD, where the origin may be meant and the unit is often left unset.
+    /// Whether the drawing is from CAD, where the origin may be meant and the unit is often left
+    /// unset.
     is_cad: bool,
     /// What was assumed in reading the file.
     caveats: Vec<Caveat>,
     /// The length of its unit, as it declares or as is usual for its format.
     pub unit_mm: f64,
-    /// What was assumed of its unit, if it declares none.
+    /// What was assumed of the drawing's unit, if it declares none.
     pub assumption: Option<&'static str>,
 }
 
@@ -81,11 +82,11 @@ pub struct Reading {
 /// that a profile keeps its distance from its axis, which is x = 0.
 #[derive(Debug, Clone)]
 pub struct Cutout {
-    /// Largest first. A profile is one part with no holes.
+    /// The separate parts, largest first. A profile is one part with no holes.
     pub parts: Vec<Part>,
-    /// Of the box round them all.
+    /// The size of the box round all the parts.
     pub size_mm: [f64; 2],
-    /// Less the holes.
+    /// The area of the material, less the holes.
     pub area_mm2: f64,
     /// A profile's greatest distance from its axis.
     pub radius_mm: Option<f64>,

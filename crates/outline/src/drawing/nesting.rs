@@ -19,7 +19,7 @@ pub(super) struct Nest {
     pub(super) contours: Vec<Stroke>,
     /// Within each contour.
     pub(super) areas_mm2: Vec<f64>,
-    /// Largest first.
+    /// The separate parts, largest first.
     pub(super) parts: Vec<NestedPart>,
     /// The contours flattened, in metres.
     rings: Vec<Ring>,

@@ -31,14 +31,15 @@ const MATCH: f64 = 5e-3;
 const MARGIN_MM: f64 = 20.5;
 /// A contour that takes this share of the rectangle is more likely a part than a hole.
 const LARGE: f64 = 0.15;
-/// One that takes less than this is more likely a hole, if it is drawn as the rectangle is.
+/// A contour that takes less than this share of a rectangle is more likely a hole, if it is drawn
+/// as the rectangle is.
 const SMALL: f64 = 0.1;
-/// One that takes less than this may be a hole, however it is drawn.
+/// A contour that takes less than this share of a rectangle may be a hole, however it is drawn.
 const TINY: f64 = 0.03;
 
 enum FrameRole {
     Part,
-    /// It is taken as the part, and the user is told.
+    /// The rectangle is taken as the part, and the user is told.
     LikelyPart,
     Border,
     Unclear,
@@ -279,10 +280,10 @@ impl Paint {
 /// The parts that a rectangle's contents would make without it.
 struct Inner {
     count: usize,
-    /// Of the rectangle's area.
+    /// The largest part's share of the rectangle's area.
     largest_share: f64,
     has_holes: bool,
-    /// Whether they are long enough and fill enough to be bars laid out on a sheet.
+    /// Whether the parts are long enough and fill enough to be bars laid out on a sheet.
     may_be_bars: bool,
 }
 

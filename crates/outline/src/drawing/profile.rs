@@ -18,7 +18,7 @@ const ASYMMETRY: f64 = 0.02;
 /// A line parallel to y or, if `across` is 1, to x.
 #[derive(Debug, Clone, Copy)]
 struct Axis {
-    /// The coordinate that is constant along it.
+    /// The index of the coordinate that is constant along the axis.
     across: usize,
     at: f64,
 }

@@ -24,16 +24,16 @@ pub(super) struct Selection {
 
 pub(super) struct Candidate {
     pub(super) entity: Entity,
-    /// Why it is left out, if it is.
+    /// Why the line is left out, if it is.
     pub(super) omission: Option<Omission>,
-    /// Whether the user picked it, so that no later rule leaves it out.
+    /// Whether the user picked the line, so that no later rule leaves it out.
     pub(super) is_picked: bool,
 }
 
 /// The rules that need only a line's style.
 struct Filter<'a> {
     choices: &'a Choices,
-    /// In lower case.
+    /// The names of the layers to take, in lower case.
     layers: Vec<String>,
     colours: Vec<Colour>,
     /// A shop drawing has a layer CUT, and its layer NOTES is not material.

@@ -40,7 +40,7 @@ impl Stroke {
         Curve { from: from.into(), segment: segments[index] }
     }
 
-    /// Points along it, whose chords leave it by no more than `sag`.
+    /// Points along the stroke, whose chords leave it by no more than `sag`.
     pub(super) fn points(&self, sag: f64) -> Vec<Point> {
         let along = self.curves().flat_map(|curve| {
             let steps = curve.steps(sag);
@@ -49,12 +49,12 @@ impl Stroke {
         std::iter::once(self.ends()[0]).chain(along).collect()
     }
 
-    /// To within about 1 % of each curve's size.
+    /// The stroke's bounding box, to within about 1 % of each curve's size.
     pub(super) fn rough_bounds(&self) -> [Point; 2] {
         bounds(&self.points(f64::INFINITY))
     }
 
-    /// To within about 1 %.
+    /// The stroke's length, to within about 1 %.
     pub(super) fn rough_length(&self) -> f64 {
         length(&self.points(f64::INFINITY))
     }
@@ -69,7 +69,7 @@ impl Stroke {
         }
     }
 
-    /// Lengthens or shortens its last curve, and bends it as far as need be, to end at a point.
+    /// Lengthens or shortens the last curve, and bends it as far as need be, to end at a point.
     pub(super) fn move_end(&mut self, to: Point) {
         let Some(index) = self.path.segments.len().checked_sub(1) else { return };
         let curve = self.curve(index);
@@ -95,7 +95,7 @@ impl Stroke {
         }
     }
 
-    /// Returns to its start. A gap that is only rounding is closed by moving the start.
+    /// Returns the stroke to its start. A gap that is only rounding is closed by moving the start.
     pub(super) fn close(&mut self) {
         let [start, end] = self.ends();
         let reach = self
@@ -150,7 +150,8 @@ impl Stroke {
         }
     }
 
-    /// Its image under an affine map. A mirror reverses an arc, and a stretch makes it an ellipse's.
+    /// The stroke's image under an affine map. A mirror reverses an arc, and a stretch makes it an
+    /// ellipse's.
     pub(super) fn transformed(&self, map: &Matrix3<f64>) -> Self {
         let image = |point: Point| (map * point.push(1.0)).xy();
         let linear = map.fixed_view::<2, 2>(0, 0).into_owned();
@@ -191,7 +192,7 @@ impl Stroke {
         Self { path: Path { start_mm: from_mm, segments } }
     }
 
-    /// As a design holds it, rounded to about a ten-millionth of the drawing's size.
+    /// The stroke as a design holds it, rounded to about a ten-millionth of the drawing's size.
     pub(super) fn into_contour(mut self, size_mm: f64) -> Contour {
         let per_mm = 10_f64.powi(7 - size_mm.log10().floor() as i32);
         let round =

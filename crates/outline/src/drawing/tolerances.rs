@@ -13,7 +13,7 @@ const SPECK_MM: f64 = 1.0;
 /// Pairs of neighbouring chords that may be compared, in all.
 const MAX_COMPARISONS: usize = 60_000_000;
 
-/// In the drawing's millimetres, before any resizing.
+/// The distances by which lines are healed, in the drawing's millimetres before any resizing.
 #[derive(Debug)]
 pub(super) struct Tolerances {
     /// The diagonal of the drawing.
@@ -32,7 +32,7 @@ pub(super) struct Tolerances {
 }
 
 impl Tolerances {
-    /// For strokes that will be enlarged by `scale` once they are healed.
+    /// The tolerances for strokes that will be enlarged by `scale` once they are healed.
     pub(super) fn new<'a>(strokes: impl Iterator<Item = &'a Stroke> + Clone, scale: f64) -> Self {
         let extent = box_round(strokes.clone().map(Stroke::rough_bounds)).map_or(0.0, diagonal);
         // A speck far from the part must not coarsen them.

@@ -49,7 +49,7 @@ impl BeamEstimate {
         hz_of(self.pairs.values[RIGID_MODES + mode])
     }
 
-    /// That frequency for a bar whose points have moved a little, without solving again.
+    /// A mode's frequency for a bar whose points have moved a little, without solving again.
     ///
     /// The Rayleigh quotient of the unchanged mode φ moves by φᵀ(dK − λ dM)φ, which is dλ.
     pub fn hz_when_changed(&self, mode: usize, changed: &BarShape) -> f64 {

@@ -29,7 +29,7 @@ impl Form {
         self.0[(alpha * fields + f, beta * fields + g)] += weight;
     }
 
-    /// Its value for the motion whose [`Integrals::moments`] these are.
+    /// The form's value for the motion whose [`Integrals::moments`] are given.
     pub fn of(&self, moments: &Self) -> f64 {
         self.0.dot(&moments.0)
     }
@@ -141,7 +141,7 @@ impl Integrals {
         Ok([k, m])
     }
 
-    /// The same lower triangle with each node replaced by its rank.
+    /// The lower triangle of integrals, with each node replaced by its rank.
     fn reordered(&self, ranks: &[usize]) -> Vec<Vec<(usize, Matrix3<f64>)>> {
         let mut columns = vec![Vec::new(); ranks.len()];
         for (&j, neighbours) in ranks.iter().zip(&self.columns) {

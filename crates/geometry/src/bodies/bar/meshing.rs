@@ -2,6 +2,9 @@
 //!
 //! Points on the top stand above points on the underside. Thin, long triangles can then bend
 //! without locking, so a slender bar needs no more of them than a stout one.
+//!
+//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
+//! `answer_key` test and `benches/run accuracy`.
 
 use super::mesh::{Mesh, between};
 use super::shape::{BarShape, WELD_TOLERANCE, thickness_at};
@@ -17,7 +20,8 @@ const GROWTH: f64 = 1.2;
 /// generous, so that corners stay well under the error bar.
 const CORNER_CENTS: f64 = 20.0;
 const MAX_LAYERS: f64 = 9.0;
-/// The same for the edges of a clamped end, where displacement goes as r to about this power.
+/// The cents that an ungraded edge of a clamped end is taken to cost. Displacement there goes as r
+/// to about [`CLAMP_EXPONENT`].
 const CLAMP_CENTS: f64 = 30.0;
 const CLAMP_EXPONENT: f64 = 0.7;
 

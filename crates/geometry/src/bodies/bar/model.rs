@@ -26,7 +26,7 @@ use crate::fem::unknowns::Unknowns;
 pub(super) struct SideMesh {
     space: Space,
     integrals: Integrals,
-    /// Of its nodes, for elimination.
+    /// The nodes in their order of elimination.
     order: Vec<usize>,
 }
 
@@ -44,7 +44,7 @@ impl SideMesh {
 
 pub(super) struct BarModel {
     plan: Arc<BarPlan>,
-    /// The one that halves its mesh, if any. The sweep spans the whole width.
+    /// The mirror that halves the mesh, if any. The sweep spans the whole width.
     along: Mirrors,
     side: Arc<SideMesh>,
     sweep: Sweep,
@@ -120,7 +120,7 @@ impl Model for BarModel {
         true
     }
 
-    /// By its shares of kinetic energy.
+    /// A mode's kind, by its shares of kinetic energy.
     fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool) {
         let mut even = [0.0; 3];
         let mut odd = [0.0; 3];
@@ -262,6 +262,6 @@ pub(super) struct BarPlan {
     pub(super) loads: Vec<Load>,
     pub(super) oriented: Arc<OrientedMaterial>,
     pub(super) resolution: Resolution,
-    /// By mesh and order.
+    /// The side view's integrals by mesh and order, made when they are first needed.
     pub(super) sides: [[OnceLock<SharedSide>; MAX_ORDER + 1]; MESHES],
 }

@@ -1,6 +1,10 @@
 //! How fine a bar's first model should be, from the wavelengths of its highest mode.
 //!
 //! These are estimates that save time. The error bars, not they, decide when to stop.
+//!
+//! The factors on element sizes are empirical, and how they were fitted is not recorded. They are
+//! held by modal's `answer_key` test and `benches/run accuracy`, and for their cost by `benches/run
+//! speed`.
 
 use std::f64::consts::{PI, TAU};
 
@@ -61,7 +65,8 @@ impl Resolution {
         }
     }
 
-    /// This first resolution at a later level. Each order adds a term across the width.
+    /// The resolution at a later level, when `self` is that of the first. Each order adds a term
+    /// across the width.
     pub(super) fn at(mut self, level: Level) -> Self {
         let sizes = level.size_factor();
         self.meshing.largest_m = self.meshing.largest_m.map(|size_m| size_m * sizes);

@@ -15,15 +15,15 @@ pub(crate) const WELD_TOLERANCE: f64 = 1e-5;
 /// A bar's dimensions and underside.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BarShape {
-    /// Along x.
+    /// The length, along x.
     pub length_m: f64,
-    /// Along y.
+    /// The width, along y.
     pub width_m: f64,
     /// `[x, thickness]` from 0 to the length. Points may repeat or lie in line.
     pub(crate) underside: Vec<[f64; 2]>,
-    /// Only its ends can be held.
+    /// What holds the bar's faces. Only its ends can be held.
     pub faces: Faces,
-    /// The places along it where a support begins or ends.
+    /// The places along the bar where a support begins or ends.
     pub(crate) marks_m: Vec<f64>,
 }
 
@@ -43,7 +43,7 @@ impl BarShape {
             .then(|| Vector3::new(place.x, place.y - self.width_m / 2.0, 0.0))
     }
 
-    /// At a place along it; at a step, the lesser.
+    /// The thickness at a place along the bar; at a step, the lesser.
     pub fn thickness_m_at(&self, x: f64) -> f64 {
         thickness_at(&self.underside, x)
     }
@@ -60,7 +60,7 @@ impl BarShape {
         self.underside.windows(2).map(trapezium).sum::<f64>() / self.length_m
     }
 
-    /// Whether its two ends mirror each other.
+    /// Whether the bar's two ends mirror each other.
     pub fn is_mirrored(&self) -> bool {
         let corners = self.corners();
         let weld_m = WELD_TOLERANCE * self.min_thickness_m();

@@ -123,7 +123,7 @@ impl Surface for BarShape {
 }
 
 impl BarShape {
-    /// Its corners in (x, z), anticlockwise.
+    /// The corners of the side view in (x, z), anticlockwise.
     pub fn side_view_m(&self) -> Vec<Point> {
         self.faces().iter().rev().map(|face| face[0].into()).collect()
     }

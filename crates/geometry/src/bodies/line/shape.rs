@@ -9,18 +9,18 @@ use crate::fem::elasticity::Elasticity;
 /// A length, a section and a tension.
 #[derive(Debug, Clone)]
 pub struct LineShape {
-    /// Along x.
+    /// The length, along x.
     pub length_m: f64,
-    /// Of the section.
+    /// The area of the section.
     pub area_m2: f64,
-    /// Of the section, about y.
+    /// The section's second moment of area, about y.
     pub second_moment_m4: f64,
-    /// Zero for a beam.
+    /// The tension, which is zero for a beam.
     pub tension_n: f64,
     /// Whether shear and rotary inertia count.
     pub is_thick: bool,
     pub(crate) supports: Vec<(f64, Grip)>,
-    /// Along y and z.
+    /// The section's extent along y and along z.
     pub(crate) across_m: [f64; 2],
     /// A round section's bore over its diameter.
     pub(crate) hollow: Option<f64>,
@@ -93,7 +93,7 @@ impl LineShape {
         })
     }
 
-    /// From the far end back to the nearest other place that is held.
+    /// The distance from the far end back to the nearest other place that is held.
     pub fn last_span_m(&self) -> f64 {
         let spans = self.supports.iter().map(|support| self.length_m - support.0);
         spans

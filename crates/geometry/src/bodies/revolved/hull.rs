@@ -8,9 +8,10 @@ use crate::surface::hull::{Hull, scattered};
 use crate::surface::panels::along_sides;
 use crate::surface::turned_hull::about;
 
-/// The pieces of a profile, and the turns that repeat them.
+/// The facets along a profile.
 const PIECES: usize = 140;
 
+/// The turns that repeat those facets round the axis.
 const TURNS: usize = 96;
 
 pub(crate) fn revolved_hull(body: &RevolvedShape) -> Hull {

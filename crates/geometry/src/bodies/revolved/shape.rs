@@ -8,7 +8,7 @@ use crate::surface::panels::along_sides;
 /// A profile in (r, z).
 #[derive(Debug, Clone)]
 pub struct RevolvedShape {
-    /// The profile.
+    /// The profile in (r, z), with what holds its sides.
     pub region: Region,
     /// Even steps along the outer face, from its end nearer the axis: each place, its normal, and
     /// the step's length.
@@ -72,7 +72,7 @@ impl RevolvedShape {
         Ok(Self { region, outer_face })
     }
 
-    /// Whether any of it is held.
+    /// Whether any of the profile is held.
     pub fn is_held(&self) -> bool {
         self.region.rings[0].holds.iter().any(|&hold| hold >= BoundaryCondition::Pinned)
     }

@@ -152,7 +152,7 @@ impl Surface for RevolvedShape {
     }
 }
 
-/// Of a place on a profile, with its normal and its length.
+/// Spots all round the axis, for a place on a profile with its normal and its length.
 fn round_the_axis(&(at_m, normal, length_m): &(Point, Point, f64)) -> impl Iterator<Item = Spot> {
     // A prime averages the square of any harmonic below it.
     const ANGLES: u32 = 23;

@@ -43,9 +43,9 @@ const SLOTS: usize = 6;
 /// A sheet whose outline is a circle, with at most one hole, at its centre. Each is held alike all round.
 #[derive(Debug, Clone, Copy)]
 pub struct RoundSheet {
-    /// In plan.
+    /// The centre of the circles, in plan.
     pub centre_m: Point,
-    /// Of the hole, or zero, and of the outline.
+    /// The radius of the hole, or zero, and that of the outline.
     pub radii_m: [f64; 2],
     holds: [BoundaryCondition; 2],
     formulation: Formulation,
@@ -53,7 +53,7 @@ pub struct RoundSheet {
 }
 
 impl RoundSheet {
-    /// None unless it is round.
+    /// A sheet as a round one, if it is round.
     pub fn of(sheet: &SheetShape) -> Option<Self> {
         let (outline, holes) =
             sheet.region.rings.split_first().filter(|rings| rings.1.len() < 2)?;
@@ -121,7 +121,7 @@ pub struct AnnularElements {
     sheet: RoundSheet,
     harmonic: usize,
     order: usize,
-    /// Along the meridian.
+    /// The ends of the elements, as distances along the meridian.
     ends_m: Vec<f64>,
 }
 

@@ -1,5 +1,9 @@
 //! A sheet's eigenproblems: one on curved triangles or, if it is round and many modes are wanted, one
 //! for each harmonic.
+//!
+//! The factors on element sizes are empirical, and how they were fitted is not recorded. They are
+//! held by modal's `answer_key` test and `benches/run accuracy`, and for their cost by `benches/run
+//! speed`.
 
 use std::f64::consts::PI;
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! A sheet's hull: one thin layer of facets, or two faces and walls.
+//!
+//! The counts and shares of cells are empirical. acoustics' `open_air` tests hold them, against
+//! closed forms.
 
 use eigentone_outline::Point;
 

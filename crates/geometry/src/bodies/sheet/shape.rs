@@ -11,16 +11,16 @@ use crate::fem::plane::frame::Dome;
 /// a plan says too little of the surface.
 const STEEPEST: f64 = 0.95;
 
-/// A region, and the theory that gives it a thickness.
+/// A region, and the formulation that gives it a thickness.
 #[derive(Debug, Clone)]
 pub struct SheetShape {
-    /// Its plan, less any clamped discs.
+    /// The sheet's plan, less any clamped discs.
     pub region: Region,
-    /// Its outline and then its holes, as they were drawn.
+    /// The outline and then the holes, as they were drawn.
     pub(super) drawn: Vec<Vec<Point>>,
-    /// How it moves.
+    /// The formulation by which the sheet moves.
     pub formulation: Formulation,
-    /// The same all over.
+    /// The thickness, which is the same all over.
     pub thickness_m: f64,
 }
 
@@ -66,7 +66,7 @@ impl SheetShape {
         Ok(Self { region, drawn, formulation, thickness_m })
     }
 
-    /// Whether none of its boundary is held.
+    /// Whether none of the sheet's boundary is held.
     pub fn is_free(&self) -> bool {
         self.region
             .rings
@@ -79,7 +79,7 @@ impl SheetShape {
         matches!(self.formulation, Formulation::Membrane { .. })
     }
 
-    /// Above a place in its plan.
+    /// The point of the mid-surface above a place in the plan.
     pub fn mid_surface(&self, point: Point) -> Vector3<f64> {
         self.formulation.mid_surface(point)
     }

@@ -189,7 +189,7 @@ impl SheetShape {
         }
     }
 
-    /// A planar body is struck on its edges and heard from them.
+    /// Whether the sheet moves in its plane, and so is struck on its edges and heard from them.
     fn is_planar(&self) -> bool {
         matches!(self.formulation, Formulation::PlaneStress { .. })
     }

@@ -33,8 +33,8 @@ const MIN_ENERGY_SHARE: f64 = 1e-9;
 /// H, for the pairs (0, 0), (0, 1), (1, 1), (0, 2) and so on, and its a.
 pub type Pattern = [Vec<f64>; 2];
 
-/// At most some `patterns` of a sheet. `deflections` gives, for some points, the rise of each point
-/// under a unit of each of `count` coordinates x.
+/// Finds the strongest stress patterns of a sheet, up to a number of `patterns`. `deflections`
+/// gives, for some points, the rise of each point under a unit of each of `count` coordinates x.
 pub fn stress_patterns(
     design: &Design,
     sheet: &SheetShape,
@@ -131,7 +131,8 @@ struct InPlaneProblem {
 
 struct Cell {
     samples: Samples,
-    /// Along x and y: samples × coordinates, and then the dome.
+    /// The slopes along x and y: a row for each sample, and a column for each coordinate and then
+    /// the dome.
     slopes: [DMatrix<f64>; 2],
     places: Vec<Option<usize>>,
 }

@@ -38,7 +38,7 @@ pub struct SolidElements {
     mirrors: Mirrors,
     order: usize,
     lines_m: [Vec<f64>; 3],
-    /// Those with any material, by their index along each axis.
+    /// The bricks that hold any material, by their index along each axis.
     bricks: Vec<[usize; 3]>,
     products: Products,
 }

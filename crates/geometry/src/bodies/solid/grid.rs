@@ -1,4 +1,7 @@
 //! Where a block's bricks begin and end.
+//!
+//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
+//! `answer_key` test and `benches/run accuracy`.
 
 use super::shape::{Bore, SolidShape};
 use crate::fem::loads::{Effect, Load};
@@ -9,10 +12,12 @@ const GROWTH: f64 = 1.4;
 const TUNNEL_RADII: [f64; 2] = [0.84, 2.4];
 /// Grain gathers the stress round a tunnel into narrower peaks.
 const WOOD_RADII: f64 = 0.6;
-/// Those at a mass, which lies on the top, and at a pin, whose strain changes little with depth.
+/// A brick's size in radii at a mass, which lies on the top: across the patch, and in depth.
 const MASS_RADII: [f64; 2] = [1.2, 1.8];
+/// A brick's size in radii at a pin, whose strain changes little with depth.
 const PIN_RADII: [f64; 2] = [1.2, 12.0];
-/// A body that turns on a clamp strains little but the material just round it.
+/// A brick's size in radii at a clamp. A body that turns on one strains little but the material
+/// just round it.
 const CLAMP_RADII: [f64; 2] = [0.8, 12.0];
 /// Each layer of bricks at the edges of a clamped face is this share of the one outside it.
 const CLAMP_RATIO: f64 = 0.12;
@@ -26,7 +31,7 @@ pub struct SolidMeshing<'a> {
     pub scale: f64,
     /// Whether the material is wood.
     pub has_grain: bool,
-    /// Their patches need small bricks, as tunnels do.
+    /// The part's loads, whose patches need small bricks as tunnels do.
     pub loads: &'a [Load],
 }
 

@@ -10,8 +10,8 @@ use crate::fem::basis::line;
 
 /// The products of line functions whose degrees sum to at most an order.
 pub(super) struct Products {
-    /// Each one's line functions, and its slot at its node. They are sorted, so those that share
-    /// their x and y lie together.
+    /// Each product's line functions, and its slot at its node. They are sorted, so those that
+    /// share their x and y lie together.
     pub(super) each: Vec<([usize; 3], usize)>,
     /// By whether the first and the second is differentiated, a column for each pair of line
     /// functions, which holds their product's weights on Legendre's polynomials.

@@ -36,7 +36,7 @@ impl Brick {
         !self.bores.is_empty()
     }
 
-    /// Whether it lies wholly inside a tunnel.
+    /// Whether the brick lies wholly inside a tunnel.
     pub(super) fn is_empty(&self) -> bool {
         self.bores.iter().any(|bore| {
             let [u, v] = [0, 1].map(|place| {
@@ -47,7 +47,7 @@ impl Brick {
         })
     }
 
-    /// Half its extent along an axis.
+    /// Half the brick's extent along an axis.
     pub(super) fn half_m(&self, axis: usize) -> f64 {
         (self.spans_m[axis][1] - self.spans_m[axis][0]) / 2.0
     }
@@ -163,7 +163,7 @@ impl Brick {
         DVector::from_column_slice(&self.legendre(axis, x)[..self.degrees(axis)])
     }
 
-    /// Their integrals over some spans, from ∫ Pₙ = (Pₙ₊₁ − Pₙ₋₁)/(2n + 1).
+    /// The integrals of Legendre's polynomials over some spans, from ∫ Pₙ = (Pₙ₊₁ − Pₙ₋₁)/(2n + 1).
     fn over(&self, axis: usize, spans: &[[f64; 2]]) -> DVector<f64> {
         let up_to = |x: f64| {
             let values = self.legendre(axis, x);

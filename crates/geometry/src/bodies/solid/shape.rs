@@ -5,17 +5,17 @@ use nalgebra::Vector3;
 
 use crate::fem::faces::Faces;
 
-/// A tunnel.
+/// A tunnel through a block, in metres.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Bore {
-    /// The two axes that it does not follow.
+    /// The two axes that the tunnel does not follow.
     pub(crate) across: [usize; 2],
     pub(crate) centre_m: [f64; 2],
     pub(crate) radius_m: f64,
 }
 
 impl Bore {
-    /// One that would lie under a patch on the top, to mark where the grid must be fine.
+    /// The tunnel that would lie under a patch on the top, to mark where the grid must be fine.
     pub(crate) fn under(Patch { centre_mm, radius_mm }: Patch) -> Self {
         Self { across: [0, 1], centre_m: centre_mm.map(|mm| mm / 1e3), radius_m: radius_mm / 1e3 }
     }
@@ -27,7 +27,7 @@ impl Bore {
         (half > 0.0).then(|| [self.centre_m[place] - half, self.centre_m[place] + half])
     }
 
-    /// From its centre line to a point.
+    /// The vector from the tunnel's centre line to a point.
     pub(super) fn offset(&self, point: Vector3<f64>) -> Vector3<f64> {
         (0..2)
             .map(|place| {
@@ -40,7 +40,7 @@ impl Bore {
 /// A block with one corner at the origin.
 #[derive(Debug, Clone)]
 pub struct SolidShape {
-    /// Along x, y and z.
+    /// The block's size along x, y and z.
     pub size_m: [f64; 3],
     pub(crate) bores: Vec<Bore>,
     pub(crate) faces: Faces,

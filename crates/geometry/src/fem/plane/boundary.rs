@@ -1,4 +1,7 @@
 //! A region's boundary, cut into spans that polynomials can follow.
+//!
+//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
+//! `answer_key` test and `benches/run accuracy`.
 
 use eigentone_outline::{BoundaryCondition, Point, Region, Ring};
 
@@ -10,7 +13,7 @@ const SMOOTH_TURN: f64 = 0.07;
 /// A span is halved if its terms above degree 4 come to this share of its chord.
 const ROUGH: f64 = 1.5e-3;
 
-/// How far an edge bows from its chord: the weights of the bubbles of degrees 2 and up.
+/// How far an edge departs from its chord: the weights of the bubbles of degrees 2 and up.
 pub(super) type EdgeCurve = [Point; MAX_ORDER - 1];
 
 /// A stretch of one ring, by distance along it. The end may pass the ring's length.
@@ -23,7 +26,7 @@ pub(super) struct Span {
 }
 
 impl Span {
-    /// Its pieces between some rising shares of its length.
+    /// The span's pieces between some rising shares of its length.
     pub(super) fn divided(self, shares: impl Iterator<Item = f64>) -> Vec<Self> {
         let [start, end] = self.along;
         let marks: Vec<_> = std::iter::once(start)

@@ -16,7 +16,7 @@ use crate::fem::morph::Morph;
 /// A straight triangle in the reference coordinates of a curved one.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cell {
-    /// In rising order.
+    /// The indices of the cell's corners, in rising order.
     pub(super) points: [usize; 3],
     triangle: usize,
     places: [Point; 3],
@@ -36,11 +36,11 @@ impl Cell {
 #[derive(Debug, Clone)]
 pub struct PlaneMesh {
     pub(super) points: Vec<Point>,
-    /// In order of their triangles.
+    /// The cells, in order of their triangles.
     pub(super) cells: Vec<Cell>,
     /// For each edge on the boundary, by its points in rising order.
     pub(super) holds: BTreeMap<[usize; 2], BoundaryCondition>,
-    /// The error that its corners may leave, and that raising the order would not show.
+    /// The error that the mesh's corners may leave, and that raising the order would not show.
     pub(super) hidden_cents: f64,
     triangles: Vec<Triangle>,
     boxes: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
@@ -130,7 +130,8 @@ impl PlaneMesh {
         self.cells.reverse();
     }
 
-    /// The same cells on a slightly different region. It serves integrals, and locates no points.
+    /// The mesh with unchanged cells on a slightly different region. It serves integrals, and
+    /// locates no points.
     pub(super) fn moved(&self, morph: &Morph) -> Self {
         let mut moved = self.clone();
         let mut sharers = BTreeMap::new();

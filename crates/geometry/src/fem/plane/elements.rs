@@ -1,4 +1,4 @@
-//! A theory on a mesh, at one order.
+//! A formulation on a mesh, at one order.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -38,15 +38,15 @@ pub struct PlaneElements {
 
 /// One cell of a planar body, at the points by which it is integrated.
 pub struct Samples {
-    /// Where they are.
+    /// The quadrature points, in plan.
     pub points: Vec<Point>,
     /// The square root of the volume that each stands for.
     pub weights: Vec<f64>,
-    /// From a smooth field's values there to its slopes along x and y.
+    /// The matrices that take a smooth field's values at the points to its slopes along x and y.
     pub differentiation: [DMatrix<f64>; 2],
     /// R, where |weight · R · strains|² is twice a point's energy.
     pub root: Matrix3<f64>,
-    /// Those weighted strains, three rows for each point, of each of the cell's functions.
+    /// The weighted strains of each of the cell's functions, with three rows for each point.
     pub strains: DMatrix<f64>,
 }
 
@@ -70,7 +70,7 @@ impl PlaneElements {
         Self { mesh, formulation, order, cell_edges, holds }
     }
 
-    /// For the planar theory.
+    /// One cell's quadrature points and strains, for plane stress.
     pub fn samples(&self, cell: usize, material: &Elasticity) -> Samples {
         let reference = ReferenceTriangle::of(self.order);
         let root = plane_stress::stiffness_root(material);
@@ -223,7 +223,8 @@ impl Elements for PlaneElements {
         Ok(matrices)
     }
 
-    /// A revolved body's are those of its section, on both sides of the axis.
+    /// The edges of the cells; for a body of revolution, those of its section on both sides of the
+    /// axis.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
         const PIECES: u32 = 4;
         let corners = CORNERS;

@@ -6,19 +6,19 @@ use nalgebra::{Matrix2, Matrix3x2, Vector3};
 /// The tangents and normal at a point.
 #[derive(Clone)]
 pub(crate) struct Frame {
-    /// Where it is in plan.
+    /// The point in plan.
     pub(crate) point: Point,
     /// The derivatives of the position along the cell's two coordinates.
     pub(crate) tangents: Matrix3x2<f64>,
-    /// Upward, and of unit length.
+    /// The upward normal, of unit length.
     pub(crate) normal: Vector3<f64>,
     /// Two perpendicular unit tangents, the first above x. The material's axes follow them.
     axes: Matrix3x2<f64>,
     /// The tangents in those axes.
     pub(crate) jacobian: Matrix2<f64>,
-    /// From slopes along the cell's coordinates to slopes along those axes.
+    /// J⁻ᵀ, which takes slopes along the cell's coordinates to slopes along the frame's axes.
     pub(crate) inverse_jacobian_t: Matrix2<f64>,
-    /// Area for each unit of the reference triangle's.
+    /// |det J|: the area for each unit of the reference triangle's.
     pub(crate) det_j: f64,
 }
 
@@ -64,7 +64,7 @@ impl Frame {
 pub struct Dome {
     /// The plan of its top, where z is zero.
     pub top: Point,
-    /// That of the mid-surface.
+    /// The radius of the mid-surface.
     pub radius_m: f64,
 }
 

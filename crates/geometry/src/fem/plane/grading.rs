@@ -1,4 +1,7 @@
 //! Meshing a region: how large its triangles are, and where they are cut finer.
+//!
+//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
+//! `answer_key` test and `benches/run accuracy`.
 
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, PI};
@@ -20,8 +23,8 @@ const HELD_CENTS: f64 = 200.0;
 /// No cell at a corner that moves is smaller than this share of the region. A cell's stiffness
 /// grows as it shrinks, and its rounding would swamp the mode.
 const MIN_CELL: f64 = 5e-5;
-/// Nor is any cell of a thick plate smaller than this share of its thickness, where bending is so
-/// much stiffer than shear that rounding would hide the shear.
+/// No cell of a thick plate is smaller than this share of its thickness, where bending is so much
+/// stiffer than shear that rounding would hide the shear.
 const MIN_THICK_CELL: f64 = 2e-3;
 /// Pinned corners that turn a whole circle in small steps add about this much for each radian, all
 /// of it within a tiny distance of each. That is Babuška's paradox.
@@ -41,15 +44,16 @@ const MANY_HOLES: usize = 24;
 pub struct PlaneMeshing {
     /// The longest side of a triangle, roughly.
     pub largest_m: f64,
-    /// Whether they start from a lattice. It has far fewer of them, where there is room for many.
+    /// Whether the triangles start from a lattice. It has far fewer of them, where there is room
+    /// for many.
     pub is_even: bool,
-    /// Whether it is for an order that makes up for sharper triangles and longer arcs.
+    /// Whether the mesh is for an order that makes up for sharper triangles and longer arcs.
     pub is_sparse: bool,
     /// The error that corners may leave, which sets how deeply each is graded.
     pub corner_cents: f64,
-    /// Whether the theory has bending, which makes an obtuse pinned corner singular.
+    /// Whether the formulation has bending, which makes an obtuse pinned corner singular.
     pub bends: bool,
-    /// The thickness, if the theory has shear through it, or else zero.
+    /// The thickness, if the formulation has shear through it, or else zero.
     pub sheared_m: f64,
     /// The lengths over which a thick plate's edge layers fade.
     pub edge_layers_m: Vec<f64>,
@@ -197,11 +201,11 @@ impl PlaneMeshing {
 /// A corner at which the energy within a radius r goes as r^(2·exponent).
 #[derive(Clone, Copy)]
 struct Singularity {
-    /// What it would cost ungraded.
+    /// The error that the corner would leave if it were not graded.
     cents: f64,
     exponent: f64,
     is_held: bool,
-    /// The angle that it turns, if it is obtuse and pinned in bending, or else zero.
+    /// The angle that the corner turns, if it is obtuse and pinned in bending, or else zero.
     blunt_turn: f64,
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct ReferenceTriangle {
     /// The samples inside, and then those along each of [`EDGES`].
     pub(crate) places: Vec<Point>,
     pub(crate) weights: Vec<f64>,
-    /// How many are inside.
+    /// The number of samples inside the triangle.
     pub(crate) inside: usize,
     pub(crate) values: DMatrix<f64>,
     pub(crate) slopes: [DMatrix<f64>; 2],
@@ -28,9 +28,9 @@ pub(crate) struct ReferenceTriangle {
     pub(crate) mass: DMatrix<f64>,
     /// Orthonormal polynomials of one degree less, as rows.
     pub(crate) moments: DMatrix<f64>,
-    /// Their two slopes at the inside samples, times the weights.
+    /// The two slopes of the [`Self::moments`] at the inside samples, times the weights.
     pub(crate) moment_slopes: [DMatrix<f64>; 2],
-    /// From a polynomial's values at the inside samples to its two slopes there.
+    /// The matrices that take a polynomial's values at the inside samples to its two slopes there.
     pub(crate) differentiation: [DMatrix<f64>; 2],
 }
 

@@ -1,4 +1,4 @@
-//! Quality triangles inside a boundary, bowed to follow it.
+//! Quality triangles inside a boundary, curved to follow it.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -27,10 +27,10 @@ type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 /// A map from the reference triangle to the plane.
 #[derive(Debug, Clone)]
 pub(super) struct Triangle {
-    /// In rising order.
+    /// The indices of the triangle's corners, in rising order.
     pub(super) points: [usize; 3],
     pub(super) corners: [Point; 3],
-    /// For each of [`EDGES`].
+    /// The curve of each of [`EDGES`], unless that is straight.
     pub(super) curves: [Option<Box<EdgeCurve>>; 3],
 }
 
@@ -57,7 +57,7 @@ impl Triangle {
         (point, jacobian)
     }
 
-    /// With those of its edges that lie on the boundary bowed to follow it.
+    /// The triangle with those of its edges that lie on the boundary curved to follow a morph.
     pub(super) fn curved(&self, morph: &Morph, is_boundary: [bool; 3]) -> Self {
         const STEPS: u32 = 12;
         let mut moved = self.clone();
@@ -81,7 +81,7 @@ impl Triangle {
         moved
     }
 
-    /// Whether its bows leave it well clear of folding over.
+    /// Whether the triangle's curves leave its Jacobian well clear of changing sign.
     fn is_unfolded(&self) -> bool {
         let straight = self.map(1, Point::zeros()).1.determinant();
         let places =
@@ -233,7 +233,7 @@ fn chain(plane: &Delaunay, [from, to]: [usize; 2], given: usize) -> Vec<usize> {
     onward(from).find_map(follow).unwrap_or_else(|| vec![from, to])
 }
 
-/// The triangles with their bows, and the spans whose bows fold one.
+/// The triangles with their curves, and the spans whose curves fold one.
 fn bend(
     faces: impl Iterator<Item = [usize; 3]>,
     points: &[Point],

@@ -86,12 +86,13 @@ struct Reader<'a> {
 /// What an entity takes from the inserts round it.
 #[derive(Clone)]
 struct Context {
-    /// To world coordinates.
+    /// The map to world coordinates.
     placing: Matrix4<f64>,
     layers: Arc<[String]>,
     colour: Colour,
     is_dashed: bool,
-    /// Whether it is frozen or invisible. A layer that is only off hides none of a block's others.
+    /// Whether the entity is frozen or invisible. A layer that is only off hides none of a block's
+    /// others.
     is_frozen: bool,
     is_plotted: bool,
     is_clipped: bool,
@@ -110,7 +111,7 @@ impl Context {
         }
     }
 
-    /// As it is for an entity within it.
+    /// The context of an entity that lies within this one.
     fn of(&self, entity: &Record<'_>, tables: &Tables<'_>) -> Self {
         let stated = Some(tables.text(entity, 8)).filter(|name| !name.is_empty() && name != "0");
         // In a block, layer 0 stands for the layer of the insert.

@@ -10,7 +10,7 @@ use crate::drawing::{Caveat, DrawingFault};
 const FLATNESS: f64 = 1e-3;
 
 pub(super) struct View {
-    /// Its rows are right, up, and the way towards the viewer.
+    /// A matrix whose rows are right, up, and the way towards the viewer.
     pub(super) axes: Matrix3<f64>,
     pub(super) caveat: Option<Caveat>,
 }

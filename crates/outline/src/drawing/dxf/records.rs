@@ -63,7 +63,8 @@ fn text_pairs(bytes: &[u8]) -> Result<Vec<Pair<'_>>, DrawingFault> {
     Ok(pairs)
 }
 
-/// As many as are whole. Before release 13, a code is one byte, or 255 and then two.
+/// The pairs of a binary file, as many as are whole. Before release 13, a code is one byte, or 255
+/// and then two.
 fn binary_pairs(mut rest: &[u8]) -> Vec<Pair<'_>> {
     let has_wide_codes = rest.starts_with(&[0, 0]);
     let next = move || {
@@ -140,7 +141,7 @@ impl<'a> Record<'a> {
             .collect()
     }
 
-    /// Such as `LINE`.
+    /// The record's type, such as `LINE`.
     pub(super) fn kind(&self) -> &'a str {
         str::from_utf8(self.0[0].bytes).unwrap_or_default()
     }

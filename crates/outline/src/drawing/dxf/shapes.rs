@@ -109,7 +109,8 @@ impl Shape {
         }
     }
 
-    /// As seen in a view whose rows are its right, its up, and the way towards the viewer.
+    /// The shape as seen in a view whose rows are its right, its up, and the way towards the
+    /// viewer.
     pub(super) fn seen(&self, view: &Matrix3<f64>) -> Stroke {
         match self {
             Self::Flat(stroke, map) => {

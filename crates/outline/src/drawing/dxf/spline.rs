@@ -9,7 +9,7 @@ use crate::drawing::stroke::Stroke;
 
 const MAX_DEGREE: usize = 25;
 
-/// In world coordinates.
+/// A DXF spline, in world coordinates.
 pub(super) enum Spline {
     Nurbs {
         degree: usize,
@@ -66,7 +66,7 @@ impl Spline {
         points
     }
 
-    /// How many cubic curves it becomes, at most.
+    /// The greatest number of cubic curves that the spline becomes.
     pub(super) fn segment_count(&self) -> usize {
         match self {
             Self::Nurbs { degree, knots, weights, .. } => {
@@ -94,7 +94,7 @@ impl Spline {
     }
 }
 
-/// One is exact for a polynomial of degree 3 or less.
+/// The cubics that stand for one span. One is exact for a polynomial of degree 3 or less.
 fn cubics_per_span(degree: usize, weights: &[f64]) -> usize {
     if degree <= 3 && weights.iter().all(|&weight| weight == weights[0]) { 1 } else { 8 }
 }

@@ -15,7 +15,7 @@ const DASHED_NAMES: [&str; 8] =
 /// A file's sections, with names in lower case.
 pub(super) struct Tables<'a> {
     header: Option<Record<'a>>,
-    /// Of text that is not UTF-8.
+    /// The encoding of text that is not UTF-8.
     code_page: &'static Encoding,
     layers: HashMap<String, Layer>,
     dashed_line_types: HashSet<String>,
@@ -90,7 +90,8 @@ impl<'a> Tables<'a> {
         Ok(tables)
     }
 
-    /// Many programs write UTF-8 whatever code page they declare, and other text is seldom valid as it.
+    /// The decoded text under a group code. Many programs write UTF-8 whatever code page they
+    /// declare, and other text is seldom valid as it.
     pub(super) fn text(&self, record: &Record<'_>, code: u16) -> String {
         let bytes = record.bytes(code).unwrap_or_default();
         unescaped(
@@ -98,7 +99,7 @@ impl<'a> Tables<'a> {
         )
     }
 
-    /// The same in lower case, since names are matched in any case.
+    /// The text under a group code in lower case, since names are matched in any case.
     pub(super) fn name(&self, record: &Record<'_>, code: u16) -> String {
         self.text(record, code).to_lowercase()
     }
@@ -147,7 +148,7 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// From a name such as `ANSI_1251` or `DOS866`.
+/// The encoding that the header names, such as `ANSI_1251` or `DOS866`.
 fn code_page(header: Record<'_>) -> Option<&'static Encoding> {
     let name = header.variable("$DWGCODEPAGE")?.bytes(3)?;
     let number =

@@ -19,7 +19,7 @@ pub(super) fn chain(strokes: Vec<Stroke>, tolerances: &Tolerances) -> Vec<Stroke
     runs.into_iter().map(|run| run.stroke).collect()
 }
 
-/// Closed runs keep their order, and come first.
+/// Joins runs whose ends are within `reach`. Closed runs keep their order, and come first.
 pub(super) fn join_ends(runs: Vec<Run>, reach: f64) -> Vec<Run> {
     let (mut joined, open): (Vec<_>, Vec<_>) =
         runs.into_iter().partition(|run| run.stroke.is_closed());

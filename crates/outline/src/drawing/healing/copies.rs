@@ -26,7 +26,8 @@ pub(super) fn originals(strokes: &[&Stroke], tolerances: &Tolerances) -> Vec<usi
     strokes.iter().enumerate().map(original).collect()
 }
 
-/// Of a fill and its outline that are saved as two shapes, the outline is kept.
+/// The entities less any that repeat another. Of a fill and its outline that are saved as two
+/// shapes, the outline is kept.
 pub(super) fn without_exact_copies(
     entities: &[Entity],
     tolerances: &Tolerances,

@@ -18,9 +18,9 @@ pub(super) struct Figures {
 
 pub(super) struct InnerLine {
     pub(super) leftover: Leftover,
-    /// Whether a face beside it is narrower than the gap.
+    /// Whether a face beside the line is narrower than the gap.
     pub(super) borders_sliver: bool,
-    /// Whether it is too short to be a cut.
+    /// Whether the line is too short to be a cut.
     pub(super) is_speck: bool,
 }
 

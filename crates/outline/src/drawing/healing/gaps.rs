@@ -29,11 +29,11 @@ enum Rank {
 struct Joiner<'a> {
     network: &'a Network,
     tolerances: &'a Tolerances,
-    /// One for each chain, unless it is dropped.
+    /// The trace of each chain, unless that is dropped.
     traces: Vec<Option<Trace>>,
     /// The short lines that were added.
     bridges: Vec<Stroke>,
-    /// For each end of each chain.
+    /// Whether each end of each chain is still loose.
     is_loose: Vec<bool>,
 }
 

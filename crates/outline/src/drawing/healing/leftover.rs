@@ -6,21 +6,21 @@ use crate::drawing::stroke::Stroke;
 /// A line that is part of no contour.
 pub(crate) struct Leftover {
     pub(crate) stroke: Stroke,
-    /// The same, as a polyline.
+    /// The stroke as a polyline.
     pub(crate) points: Vec<Point>,
     pub(crate) kind: LeftoverKind,
-    /// Whether its start and its end meet no other line.
+    /// Whether the line's start and its end meet no other line.
     pub(crate) has_loose_ends: [bool; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LeftoverKind {
-    /// It divides no area from another.
+    /// The line divides no area from another.
     Open,
-    /// It is an open line that divides an area in two.
+    /// The line is open, and divides an area in two.
     Dividing,
-    /// It divides an area in two, and belongs to a closed contour on at least one side.
+    /// The line divides an area in two, and belongs to a closed contour on at least one side.
     Shared,
-    /// It is a stretch of a closed contour that runs inside another one which it crosses.
+    /// The line is a stretch of a closed contour that runs inside another one which it crosses.
     Crossing,
 }

@@ -23,16 +23,16 @@ const CROSSING_COST: usize = 200;
 #[derive(Clone)]
 pub(super) struct Trace {
     pub(super) stroke: Stroke,
-    /// Whether it was drawn as part of a closed contour.
+    /// Whether the line was drawn as part of a closed contour.
     pub(super) is_from_contour: bool,
-    /// Whether it was drawn more than once.
+    /// Whether the line was drawn more than once.
     pub(super) is_doubled: bool,
 }
 
 /// A line that meets others only at its ends. End 2n is the start of chain n, and 2n + 1 its end.
 pub(super) struct Chain {
     pub(super) trace: Trace,
-    /// The same, as a polyline.
+    /// The chain's stroke as a polyline.
     pub(super) points: Vec<Point>,
     pub(super) nodes: [usize; 2],
 }
@@ -154,7 +154,7 @@ impl Network {
 }
 
 impl Edge {
-    /// The same edge, turned to start at one of its nodes.
+    /// The edge, turned to start at one of its nodes.
     fn leaving(mut self, node: usize) -> Self {
         if self.nodes[0] != node {
             self.nodes.reverse();

@@ -11,7 +11,7 @@ use crate::drawing::stroke::Stroke;
 /// Paint that is less opaque than this does not show.
 pub(super) const FAINTEST: f32 = 0.02;
 
-/// A gradient goes by its darkest colour that shows, and a pattern is grey.
+/// The one colour that stands for a paint: a gradient's darkest that shows, or grey for a pattern.
 pub(super) fn colour(paint: &Paint) -> Option<Colour> {
     let plain = |colour: usvg::Color| Colour([colour.red, colour.green, colour.blue]);
     let stops = match paint {

@@ -118,7 +118,7 @@ struct Reader {
 
 /// What a shape takes from the groups round it.
 struct Context {
-    /// To the drawing's coordinates.
+    /// The map to the drawing's coordinates.
     map: Matrix3<f64>,
     layers: Arc<[String]>,
     opacity: f32,

@@ -14,7 +14,7 @@ use nalgebra::{DMatrix, Vector3};
 use super::frame::{Dome, Frame};
 use crate::fem::elasticity::Elasticity;
 
-/// A formulation.
+/// The equations that are solved on a plane region. Each has a file that gives its integrals.
 #[derive(Debug, Clone, Copy)]
 #[allow(missing_docs, reason = "the fields' names carry their units")]
 pub enum Formulation {
@@ -32,11 +32,8 @@ pub enum Formulation {
 
 impl Formulation {
     /// The way that each field moves the body.
-
     pub(crate) fn directions(self) -> Vec<Vector3<f64>> {
-        let x = Vector3::x();
-        let y = Vector3::y();
-        let z = Vector3::z();
+        let [x, y, z] = [Vector3::x(), Vector3::y(), Vector3::z()];
         match self {
             Self::Membrane { .. } | Self::Plate { .. } => vec![z],
             Self::PlaneStress { .. } => vec![x, y],
@@ -50,12 +47,12 @@ impl Formulation {
         point.push(self.dome().map_or(0.0, |dome| dome.radius_m * (dome.normal(point).z - 1.0)))
     }
 
-    /// Its upward normal there.
+    /// The mid-surface's upward normal above a place in the plan.
     pub(crate) fn normal(self, point: Point) -> Vector3<f64> {
         self.dome().map_or(Vector3::z(), |dome| dome.normal(point))
     }
 
-    /// Its thickness, if it bends.
+    /// The thickness, if the formulation has bending.
     pub fn bending_thickness_m(self) -> Option<f64> {
         match self {
             Self::Plate { thickness_m, .. } | Self::Shell { thickness_m, .. } => Some(thickness_m),
@@ -63,12 +60,12 @@ impl Formulation {
         }
     }
 
-    /// Whether it has shear through its thickness, and rotary inertia.
+    /// Whether the formulation has shear through the thickness, and rotary inertia.
     pub fn shears(self) -> bool {
         matches!(self, Self::Plate { shears: true, .. } | Self::Shell { .. })
     }
 
-    /// Its sphere, if it is a shell.
+    /// The sphere of a shell; none for any other formulation.
     pub fn dome(self) -> Option<Dome> {
         if let Self::Shell { dome, .. } = self { Some(dome) } else { None }
     }

@@ -38,28 +38,29 @@ use crate::fem::plane::reference::ReferenceTriangle;
 /// The pairs of coordinates of a moment's three components.
 const COMPONENTS: [[usize; 2]; 3] = [[0, 0], [1, 1], [0, 1]];
 
-/// One cell. Its functions are the fields' in turn, then γ's if it shears, then each edge's σ.
+/// One cell of a plate or shell. Its functions are the fields' in turn, then γ's if it shears, then
+/// each edge's σ.
 pub(crate) struct PlateCell<'a> {
     pub(crate) order: usize,
     pub(crate) formulation: Formulation,
     pub(crate) thickness_m: f64,
-    /// At every sample.
+    /// The surface's frame at every sample.
     pub(crate) frames: &'a [Frame],
-    /// Whether they are all alike.
+    /// Whether the frames are all alike.
     pub(crate) is_straight: bool,
 }
 
 /// θ for each function but the σ.
 #[derive(Clone)]
 struct Rotations {
-    /// Its components along the cell's coordinates, at each sample.
+    /// The components of θ along the cell's coordinates, at each sample.
     parts: [DMatrix<f64>; 2],
     /// ∫ θ_b ∂ₐψ for each polynomial ψ of the moments, by a and b.
     moment_integrals: [[DMatrix<f64>; 2]; 2],
 }
 
 impl PlateCell<'_> {
-    /// Adds its stiffness, and its rotary inertia if it shears.
+    /// Adds the cell's bending stiffness and, if it shears, its shear stiffness and rotary inertia.
     pub(crate) fn add_to(
         &self,
         [stiffness, mass]: &mut [DMatrix<f64>; 2],
@@ -114,7 +115,7 @@ impl PlateCell<'_> {
         gram(&DMatrix::from_vec(2 * maps.len(), first.ncols(), entries.into_flattened()))
     }
 
-    /// Those of a flat plate are the same in every cell.
+    /// θ for each function. On a flat plate that is the same in every cell, and is tabulated once.
     fn rotations(&self) -> Cow<'static, Rotations> {
         static THIN: [OnceLock<Rotations>; MAX_ORDER + 1] = [const { OnceLock::new() }; _];
         static THICK: [OnceLock<Rotations>; MAX_ORDER + 1] = [const { OnceLock::new() }; _];

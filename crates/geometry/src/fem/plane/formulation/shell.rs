@@ -62,7 +62,8 @@ pub(crate) fn stiffness(
     gram(&smoothed)
 }
 
-/// From a strain at every sample to its interpolant's coefficients, and from those to its values inside.
+/// The matrices that take a strain at every sample to its interpolant's coefficients, and those to
+/// its values inside.
 fn interpolation(order: usize) -> &'static [DMatrix<f64>; 2] {
     static TABLES: [OnceLock<[DMatrix<f64>; 2]>; MAX_ORDER + 1] =
         [const { OnceLock::new() }; MAX_ORDER + 1];
