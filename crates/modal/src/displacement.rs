@@ -20,7 +20,8 @@ pub(crate) fn displacements(
             harmonic.map_or(point_m, |_| Vector3::new(point_m.xy().norm(), point_m.z, 0.0));
         // Points round one circle share their amplitudes.
         if (model_point_m - last_m).norm() > 1e-12 {
-            (last_m, amplitudes) = (model_point_m, vec![Vector3::zeros(); vectors.nrows()]);
+            last_m = model_point_m;
+            amplitudes = vec![Vector3::zeros(); vectors.nrows()];
             for (place, motion) in model.motions(model_point_m) {
                 amplitudes
                     .iter_mut()

@@ -47,7 +47,8 @@ fn nodes_m(shape: &Shape, solved: &Solved) -> Vec<f64> {
         .modes()
         .iter()
         .position(|mode| mode.bends_lengthwise || mode.kind == Kind::Transverse);
-    let (Some(first), [_, high]) = (first, shape.bounds_m()) else { return Vec::new() };
+    let Some(first) = first else { return Vec::new() };
+    let [_, high] = shape.bounds_m();
     let step_m = high.x / STEPS as f64;
     let points_m: Vec<_> =
         (0..STEPS).map(|step| Vector3::new((step as f64 + 0.5) * step_m, 0.0, high.z)).collect();

@@ -56,7 +56,8 @@ pub(crate) fn refine(
         for track in tracks.iter_mut().filter(|track| !track.is_exhausted()) {
             let modes = &track.current.modes;
             if modes.last().is_none_or(|mode| mode.hz < ceiling_hz) {
-                (track.count, is_short) = (modes.len() + 1 + modes.len() / 2, true);
+                track.count = modes.len() + 1 + modes.len() / 2;
+                is_short = true;
             }
         }
         if is_short {

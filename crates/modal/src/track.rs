@@ -335,7 +335,8 @@ impl ClassRefinement {
         self.previous.take_if(|last| {
             last.level.order != order || !last.extrapolate(&mut modes, model.hidden_cents())
         });
-        (self.current.modes, self.current.pairs, self.current.is_proven) =
-            (modes, pairs, is_proven);
+        self.current.modes = modes;
+        self.current.pairs = pairs;
+        self.current.is_proven = is_proven;
     }
 }

@@ -75,7 +75,8 @@ impl Region {
         }
         // Outlines wind anticlockwise, and come first.
         rings.sort_by_cached_key(|ring| ring.moments().0 < 0.0);
-        (self.sides, self.rings) = (SideTree::new(&rings), rings);
+        self.sides = SideTree::new(&rings);
+        self.rings = rings;
         crossing(&self.rings, &self.sides).map_or(Ok(()), |(_, place)| {
             let cause = format!("its rim grazes an edge at {}; change radius_mm", in_mm(place));
             Err(Invalid::new("at_mm", cause))

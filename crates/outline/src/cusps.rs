@@ -64,7 +64,8 @@ fn walk(points: &[Point], from: usize, step: usize, mut length: f64) -> (Point, 
         if side >= length {
             return (points[index].lerp(&points[next], length / side), passed);
         }
-        (index, length) = (next, length - side);
+        index = next;
+        length -= side;
         passed.push(index);
     }
 }

@@ -151,7 +151,8 @@ pub(crate) fn circle_cuts(
     centre: Point,
     radius: f64,
 ) -> impl Iterator<Item = Point> {
-    let (length, along) = ((b - a).norm(), (b - a).normalize());
+    let length = (b - a).norm();
+    let along = (b - a).normalize();
     let foot = (centre - a).dot(&along);
     let half = (radius.powi(2) - along.perp(&(centre - a)).powi(2)).sqrt();
     [foot - half, foot + half]

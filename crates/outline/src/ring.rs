@@ -143,7 +143,8 @@ impl Ring {
             if self.holds[index] != BoundaryCondition::Axis
                 && self.side(index).into_iter().all(&is_held)
             {
-                (self.holds[index], any) = (self.holds[index].max(hold), true);
+                self.holds[index] = self.holds[index].max(hold);
+                any = true;
             }
         }
         any

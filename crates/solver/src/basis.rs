@@ -79,7 +79,8 @@ impl<'a> Basis<'a> {
             self.reorthogonalise(&mut candidates);
             let squares = gram(&candidates);
             let (left, _, again) = orthonormalising_weights(&squares, [1.0; LANES], 0.25)?;
-            (count, new_coordinates) = (left, again.transpose() * squares * new_coordinates);
+            count = left;
+            new_coordinates = again.transpose() * squares * new_coordinates;
             candidates = candidates.map(|block| products(&[block], &[again]));
         }
         if count > 0 {

@@ -19,7 +19,8 @@ pub(crate) fn lowest(
     factor: &Factor<'_>,
     search: Search<'_>,
 ) -> Result<Eigenpairs, String> {
-    let (size, whole_mass) = (mass.size(), mass.to_dense());
+    let size = mass.size();
+    let whole_mass = mass.to_dense();
     let shifted = without_springs(stiffness, size) - &whole_mass * search.shift;
     let (mus, columns) = dense.solve(whole_mass, shifted)?;
     if !mus.iter().chain(&columns).all(|number| number.is_finite()) {

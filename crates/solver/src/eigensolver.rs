@@ -23,7 +23,7 @@ pub struct Eigensolver {
 
 impl Eigensolver {
     /// Takes the lower triangles of K and M, in which M's pattern must lie inside K's.
-    /// Unknowns are eliminated as they are numbered; see [`elimination_order`].
+    /// Unknowns are eliminated as they are numbered; see [`crate::elimination_order`].
     ///
     /// K may have more rows than M. Each is the force in a spring: it holds the spring's stretch c
     /// for each unknown, and minus its compliance 1/k on the diagonal. That acts as k·c·cᵀ would,

@@ -72,7 +72,8 @@ pub(crate) fn panels(lower: &SymmetricMatrix) -> Result<Vec<Panel>, Error> {
         }
         owners.resize(end, panels.len());
         let panel = Panel { columns: first..end, rows, offset, sources: Vec::new() };
-        (first, offset) = (end, panel.entries().end);
+        first = end;
+        offset = panel.entries().end;
         if offset > MAX_FACTOR_ENTRIES {
             return Err(Error::TooLarge);
         }

@@ -61,7 +61,8 @@ impl ElementModel {
         elements: &dyn Elements,
         connectivity: &Connectivity,
     ) -> Result<Vec<usize>, SolveError> {
-        let (graph, sizes) = (connectivity.node_graph(), connectivity.sizes());
+        let graph = connectivity.node_graph();
+        let sizes = connectivity.sizes();
         let mut orders = vec![solver::elimination_order(&graph)?];
         orders.extend(elements.dissection());
         // Even a dense factor of so few would fit.

@@ -96,7 +96,8 @@ impl Symmetry {
                 for (_, (axis, at_m)) in
                     present.enumerate().filter(|plane| index >> plane.0 & 1 == 1)
                 {
-                    (linear[(axis, axis)], shift_m[axis]) = (-1.0, 2.0 * at_m);
+                    linear[(axis, axis)] = -1.0;
+                    shift_m[axis] = 2.0 * at_m;
                 }
             }
             Self::Turns { axis, count } => {

@@ -33,7 +33,7 @@ pub struct View {
     pub rings: Vec<Vec<Point>>,
     /// How the body is seen, in words.
     pub caption: &'static str,
-    /// The names of the three directions of [`Surface::seen_at`].
+    /// The names of the three directions of [`crate::Surface::seen_at`].
     pub directions: [&'static str; 3],
 }
 
@@ -81,7 +81,8 @@ pub(crate) fn along_sides(sides: &[[Point; 2]], size_m: f64) -> Vec<(Point, Poin
     let mut start_m = 0.0;
     let mut places = Vec::new();
     for [a, b] in sides {
-        let (side_m, along) = ((b - a).norm(), (b - a).normalize());
+        let side_m = (b - a).norm();
+        let along = (b - a).normalize();
         while let Some((share, piece_m)) =
             marks.next_if(|mark| mark.0 * length_m < start_m + side_m)
         {

@@ -175,7 +175,7 @@ impl Integrals {
         squares
     }
 
-    /// ∫ Dα u_f · Dβ u_g for a motion, from which [`Form::of`] gives any energy.
+    /// ∫ Dα u_f · Dβ u_g for a motion, from which `Form::of` gives any energy.
     pub fn moments(&self, motion: &DMatrix<f64>) -> Form {
         let fields = motion.nrows();
         // Row (β, α, f) of column j holds Σᵢ u_f[i] · ∫ Dα Nᵢ · Dβ Nⱼ over the lower triangle.

@@ -107,7 +107,8 @@ impl<'a> Boundary<'a> {
     }
 
     fn is_too_curved(&self, span: Span, max_turn: f64) -> bool {
-        let (Some(curve), [a, b]) = (self.curve(span), self.ends(span)) else { return false };
+        let Some(curve) = self.curve(span) else { return false };
+        let [a, b] = self.ends(span);
         let roughness: f64 = curve[3..].iter().map(Point::norm).sum();
         // A span with one point inside could be halved for ever.
         self.inner(span).len() > 2

@@ -246,7 +246,8 @@ impl Singularity {
 fn cut_edge_layer(mesh: &mut PlaneMesh, region: &Region, fade_m: f64) {
     let width_m = 4.0 * fade_m;
     let depth_m = |point: Point| (region.nearest_boundary(point).0 - point).norm();
-    let (boundary, points) = (mesh.holds.clone(), mesh.points.clone());
+    let boundary = mesh.holds.clone();
+    let points = mesh.points.clone();
     let on_boundary: BTreeSet<_> = boundary.keys().flatten().collect();
     let on_free_edge: BTreeSet<_> = boundary
         .iter()

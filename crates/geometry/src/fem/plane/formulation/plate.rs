@@ -248,7 +248,8 @@ impl PlateCell<'_> {
         let locals: Vec<_> =
             self.frames[..reference.inside].iter().zip(&reference.weights).map(local).collect();
         let values = reference.moments.columns(0, reference.inside);
-        let (moments, by_sample) = (values.nrows(), values.transpose());
+        let moments = values.nrows();
+        let by_sample = values.transpose();
         let mut flexibility = DMatrix::zeros(3 * moments, 3 * moments);
         for (i, j) in (0..3).flat_map(|i| (0..=i).map(move |j| (i, j))) {
             let factors = Vec::from_iter(locals.iter().map(|local| local[(i, j)]));
