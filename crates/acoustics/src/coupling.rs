@@ -6,18 +6,19 @@
 
 use num_complex::Complex64;
 
-/// One mode of the whole.
+/// One mode of a body and its resonators together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Coupled {
     /// −σ + iω.
     pub pole: Complex64,
-    /// The body's mode that it moves, and how much of that a touch meets.
+    /// The index of the body's mode that this mode moves.
     pub source: usize,
-    /// From 0 to 1.
+    /// The share of the source mode that a touch meets, from 0 to 1.
     pub share: f64,
     /// The velocity of that mode, for each unit of this one's state.
     pub body: Complex64,
-    /// The same for the air modes that it moves, each with its index.
+    /// The velocity of each air mode that moves, with its index, for each unit of this mode's
+    /// state.
     pub air: Vec<(usize, Complex64)>,
 }
 
@@ -44,24 +45,26 @@ impl Coupled {
             for (source, (shift, ratio)) in
                 pairs.into_iter().enumerate().filter(|pair| pair.1.1.norm() > 1e-7)
             {
-                let own = modes[source].clone();
+                let uncoupled = modes[source].clone();
                 // The eigenvectors are (1, ratio) and (−ratio, 1).
-                let (weight, share) =
-                    ((1.0 + ratio * ratio).inv(), (1.0 + ratio.norm_sqr()).sqrt().recip());
-                modes[source] = own.mixed(own.pole + shift, share, [weight, weight * ratio], index);
+                let weight = (1.0 + ratio * ratio).inv();
+                let share = (1.0 + ratio.norm_sqr()).sqrt().recip();
+                modes[source] =
+                    uncoupled.mixed(uncoupled.pole + shift, share, [weight, weight * ratio], index);
                 if Some(source) == closest {
                     let weights = [weight * ratio * ratio, -weight * ratio];
-                    modes.push(own.mixed(pole - shift, share * ratio.norm(), weights, index));
+                    modes.push(uncoupled.mixed(pole - shift, share * ratio.norm(), weights, index));
                 }
             }
         }
         modes
     }
 
-    /// How far an air mode moves its pole, and how much of that air mode then moves with it.
+    /// How far an air mode moves this mode's pole, and how much of that air mode then moves with
+    /// it.
     fn pair(&self, pole: Complex64, mutual: f64) -> (Complex64, Complex64) {
-        let (half, mut coupling) =
-            ((self.pole - pole) / 2.0, mutual * (self.pole.im * pole.im).sqrt() / 2.0);
+        let half = (self.pole - pole) / 2.0;
+        let mut coupling = mutual * (self.pole.im * pole.im).sqrt() / 2.0;
         // At critical coupling the two would merge, with boundless and opposite weights.
         if (half * half - coupling * coupling).norm() < 4e-4 * coupling * coupling {
             coupling *= 0.9995;
@@ -71,15 +74,15 @@ impl Coupled {
         (root - half, Complex64::new(0.0, -coupling) / (root + half))
     }
 
-    /// With weights on itself and on an air mode, for an input that is `share` of its own.
+    /// This mode mixed with an air mode by some weights, for an input that is `share` of its own.
     fn mixed(&self, pole: Complex64, share: f64, weights: [Complex64; 2], index: usize) -> Self {
-        let [own, other] = weights.map(|weight| weight / share);
-        let air = self.air.iter().map(|&(index, velocity)| (index, velocity * own));
+        let [self_weight, other] = weights.map(|weight| weight / share);
+        let air = self.air.iter().map(|&(index, velocity)| (index, velocity * self_weight));
         Self {
             pole,
             source: self.source,
             share: self.share * share,
-            body: self.body * own,
+            body: self.body * self_weight,
             air: air.chain([(index, other)]).collect(),
         }
     }

@@ -34,8 +34,8 @@ pub struct DipoleEstimate {
 }
 
 impl DipoleEstimate {
-    /// For a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two faces, and the air that
-    /// the bar displaces radiates in step with it.
+    /// The estimate for a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two
+    /// faces, and the air that the bar displaces radiates in step with it.
     pub fn new(surface: MovingSurface, [width_m, thickness_m]: [f64; 2]) -> Self {
         Self { surface, layer_m: PI * width_m / 8.0 + thickness_m / 2.0 }
     }
@@ -60,7 +60,7 @@ impl DipoleEstimate {
         sums.into_iter().zip(wavenumbers).map(|(sum, k)| sum * self.on_surface(k)).collect()
     }
 
-    /// What makes one mode's sound.
+    /// The point sources that make one mode's sound.
     pub fn sources(&self, mode: usize) -> impl Iterator<Item = Source> {
         let potential = self.on_surface(wavenumber(self.surface.hz[mode]));
         self.surface.panels.iter().zip(&self.surface.outward).map(move |(panel, outward)| Source {
@@ -84,19 +84,20 @@ impl DipoleEstimate {
             let efficiency = (known[mode] / plane_wave(mode)).min(0.9);
             efficiency / (1.0 - efficiency) / hz[mode].powi(2)
         };
-        let slope =
-            middling(known.len(), slope).unwrap_or((TAU * self.layer_m / SOUND_SPEED_M_S).powi(2));
+        let slope = late_median(known.len(), slope)
+            .unwrap_or((TAU * self.layer_m / SOUND_SPEED_M_S).powi(2));
         let guessed = |mode: usize| plane_wave(mode) / (1.0 + (slope * hz[mode].powi(2)).recip());
         known.iter().copied().chain((known.len()..hz.len()).map(guessed)).collect()
     }
 
-    /// The same for their added masses, as a layer of air that thins as the pitch rises.
+    /// Each mode's added mass, given those of the lowest. The rest have a layer of air that thins
+    /// as the pitch rises.
     pub fn added_masses(&self, known: &[f64]) -> Vec<f64> {
         let hz = &self.surface.hz;
         let layer = |mode: usize| {
             AIR_DENSITY_KG_M3 * self.squares(mode) * self.on_surface(wavenumber(hz[mode])).re
         };
-        let share = middling(known.len(), |mode| (known[mode] / layer(mode)).clamp(0.0, 1.0))
+        let share = late_median(known.len(), |mode| (known[mode] / layer(mode)).clamp(0.0, 1.0))
             .unwrap_or(1.0);
         known
             .iter()
@@ -105,7 +106,7 @@ impl DipoleEstimate {
             .collect()
     }
 
-    /// ∫φ² dA.
+    /// ∫φ² dA, for one mode's outward displacement φ.
     fn squares(&self, mode: usize) -> f64 {
         let panels = self.surface.panels.iter().zip(&self.surface.outward);
         panels.map(|(panel, outward)| panel.area_m2 * outward[mode].powi(2)).sum::<f64>()
@@ -119,7 +120,7 @@ impl DipoleEstimate {
 }
 
 /// The median over the last third of some modes.
-fn middling(count: usize, figure: impl Fn(usize) -> f64) -> Option<f64> {
+fn late_median(count: usize, figure: impl Fn(usize) -> f64) -> Option<f64> {
     let mut figures: Vec<_> = (2 * count / 3..count).map(figure).collect();
     figures.sort_by(f64::total_cmp);
     figures.get(figures.len() / 2).copied()

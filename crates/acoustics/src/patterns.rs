@@ -9,11 +9,11 @@ use nalgebra::Vector3;
 pub(crate) struct Pattern {
     /// Patterns of one class share a matrix. Under turns it is the number of waves round.
     pub(crate) class: usize,
-    /// Of unit length.
+    /// The factor on each image, as a vector of unit length.
     pub(crate) factors: Vec<f64>,
 }
 
-/// As many as there are images, and at right angles to each other.
+/// A symmetry's patterns: as many as there are images, and at right angles to each other.
 pub(crate) fn patterns(symmetry: Symmetry) -> Vec<Pattern> {
     let count = symmetry.count();
     let pattern = |class: usize, lag: f64| {
@@ -33,11 +33,11 @@ pub(crate) fn patterns(symmetry: Symmetry) -> Vec<Pattern> {
 /// What each of the first images counts for in a class. A turn stands for its opposite too.
 pub(crate) fn weights(symmetry: Symmetry, class: usize) -> Vec<f64> {
     let count = symmetry.count();
-    let own = |image: usize| factor(symmetry, class, image, 0.0);
+    let factor_of = |image: usize| factor(symmetry, class, image, 0.0);
     match symmetry {
-        Symmetry::Mirrors(_) => (0..count).map(own).collect(),
+        Symmetry::Mirrors(_) => (0..count).map(factor_of).collect(),
         Symmetry::Turns { .. } => (0..=count / 2)
-            .map(|image| own(image) * if image % (count / 2) == 0 { 1.0 } else { 2.0 })
+            .map(|image| factor_of(image) * if image % (count / 2) == 0 { 1.0 } else { 2.0 })
             .collect(),
     }
 }
@@ -66,7 +66,8 @@ pub(crate) fn directions(
                 (index % 2) as f64 * PI / (2 * class.max(1)) as f64,
             ),
         };
-        let (along, (sin, cos)) = (2.0 * share - 1.0, angle.sin_cos());
+        let along = 2.0 * share - 1.0;
+        let (sin, cos) = angle.sin_cos();
         Vector3::ith(axis, along)
             + (Vector3::ith((axis + 1) % 3, cos) + Vector3::ith((axis + 2) % 3, sin))
                 * (1.0 - along * along).sqrt()

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 pub struct Invalid {
     /// The path to the value, such as `body.undercut_mm[2]`; empty for a whole document.
     pub field: String,
-    /// What is wrong with it.
+    /// What is wrong with the value.
     pub cause: String,
     /// Where a contour goes wrong, in its own plane, if that is one place.
     pub at_mm: Option<[f64; 2]>,
@@ -17,17 +17,18 @@ pub struct Invalid {
 impl Invalid {
     /// A fault in one field.
     pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
-        let (field, cause) = (field.into(), cause.into());
+        let field = field.into();
+        let cause = cause.into();
         Self { field, cause, at_mm: None }
     }
 
-    /// The same fault, at a place.
+    /// The fault with the place where it lies.
     #[must_use]
     pub fn at(self, place_mm: [f64; 2]) -> Self {
         Self { at_mm: Some(place_mm), ..self }
     }
 
-    /// The same fault, as seen from the object that holds it under `parent`.
+    /// The fault as seen from the object that holds its field under `parent`.
     #[must_use]
     pub fn under(mut self, parent: &str) -> Self {
         let dot = if self.field.is_empty() { "" } else { "." };
@@ -61,12 +62,12 @@ pub fn within(field: &str, value: f64, limits: RangeInclusive<f64>) -> Result<()
     if limits.contains(&value) {
         return Ok(());
     }
-    let [value, least, most] = [value, *limits.start(), *limits.end()].map(readable);
-    let cause = format!("{value} is outside the limits, {least} to {most}");
+    let [value, min, max] = [value, *limits.start(), *limits.end()].map(readable);
+    let cause = format!("{value} is outside the limits, {min} to {max}");
     Err(Invalid::new(field, cause))
 }
 
-/// The same, for a value that may be absent.
+/// Checks a number against its limits, unless it is absent.
 pub fn within_if_given(
     field: &str,
     value: Option<f64>,
@@ -76,7 +77,7 @@ pub fn within_if_given(
 }
 
 /// Checks the length of a list against its limit.
-pub(crate) fn at_most(field: &str, count: usize, limit: usize) -> Result<(), Invalid> {
+pub(crate) fn check_count(field: &str, count: usize, limit: usize) -> Result<(), Invalid> {
     if count <= limit {
         return Ok(());
     }

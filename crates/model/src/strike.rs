@@ -27,17 +27,12 @@ impl Strike {
         Self { at: fractions, part: None, direction: None }
     }
 
-    /// Just off the centre, which is clear of the nodes of a bar's first four vertical modes.
-    pub fn on_bar() -> Self {
-        Self::at(vec![0.45, 0.5])
-    }
-
     /// The place as fractions along x, y and z.
     pub fn fractions(&self) -> [f64; 3] {
         std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))
     }
 
-    /// Checks that it names a place in the bounding box, and a direction.
+    /// Checks that the strike names a place in the bounding box, and a direction.
     pub fn validate(&self, body: &Body) -> Result<(), Invalid> {
         body.check_part(self.part)?;
         if !(2..=3).contains(&self.at.len()) {

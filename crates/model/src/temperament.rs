@@ -1,6 +1,6 @@
 //! The frequency of each key, in any tuning.
 
-use crate::{Invalid, Keymap, Note, Pitch, Scale, USUAL_A4_HZ, limits, within};
+use crate::{DEFAULT_A4_HZ, Invalid, Keymap, Note, Pitch, Scale, limits, within};
 
 /// A tuning.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,12 +19,12 @@ pub struct Temperament {
 
 impl Default for Temperament {
     fn default() -> Self {
-        Self { a4_hz: USUAL_A4_HZ, scale: None, keymap: None, stretch_cents: 0.0, beat_hz: 0.0 }
+        Self { a4_hz: DEFAULT_A4_HZ, scale: None, keymap: None, stretch_cents: 0.0, beat_hz: 0.0 }
     }
 }
 
 impl Temperament {
-    /// Checks its numbers, which are named as on the command line.
+    /// Checks the tuning's numbers, which are named as on the command line.
     pub fn validate(&self) -> Result<(), Invalid> {
         within("a4", self.a4_hz, limits::A4_HZ)?;
         within("stretch-cents", self.stretch_cents, limits::STRETCH_CENTS)?;

@@ -5,23 +5,23 @@ use std::ops::Range;
 use nalgebra::DMatrix;
 use nalgebra_sparse::CscMatrix;
 
-/// Its columns, each from the diagonal down. Those of one node share one list of rows, which halves
-/// the memory that compressed columns would take.
+/// A sparse symmetric matrix, as columns from the diagonal down. Those of one node share one list
+/// of rows, which halves the memory that compressed columns would take.
 #[derive(Debug, Clone, Default)]
-pub struct Symmetric {
+pub struct SymmetricMatrix {
     /// Where each one's rows start, and its values.
     columns: Vec<(usize, Range<usize>)>,
     rows: Vec<u32>,
     values: Vec<f64>,
 }
 
-impl Symmetric {
+impl SymmetricMatrix {
     /// No columns yet, and room for some entries.
     pub fn with_capacity(entries: usize) -> Self {
         Self { values: Vec::with_capacity(entries), ..Self::default() }
     }
 
-    /// Its columns.
+    /// The number of columns.
     pub fn size(&self) -> usize {
         self.columns.len()
     }
@@ -39,7 +39,8 @@ impl Symmetric {
 
     /// Appends one column, from its rising rows and their values.
     pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f64)>) {
-        let (rows, values) = (self.rows.len(), self.values.len());
+        let rows = self.rows.len();
+        let values = self.values.len();
         for (row, value) in entries {
             self.rows.push(row);
             self.values.push(value);
@@ -54,7 +55,7 @@ impl Symmetric {
         (&self.rows[*rows..][..values.len()], &self.values[values.clone()])
     }
 
-    /// The same, to change.
+    /// One column's rows, and its values to change.
     #[inline]
     pub fn column_mut(&mut self, index: usize) -> (&[u32], &mut [f64]) {
         let (rows, values) = &self.columns[index];
@@ -90,7 +91,7 @@ impl Symmetric {
         }
     }
 
-    /// Its lower triangle, with zeros above.
+    /// The lower triangle as a dense matrix, with zeros above.
     pub fn to_dense(&self) -> DMatrix<f64> {
         let mut dense = DMatrix::zeros(self.size(), self.size());
         for column in 0..self.size() {
@@ -103,7 +104,7 @@ impl Symmetric {
     }
 }
 
-impl From<CscMatrix<f64>> for Symmetric {
+impl From<CscMatrix<f64>> for SymmetricMatrix {
     fn from(lower: CscMatrix<f64>) -> Self {
         let (offsets, rows, values) = lower.disassemble();
         Self {

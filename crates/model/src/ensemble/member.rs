@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Manner, Reach, is_default};
-use crate::invalid::{Invalid, at_most};
+use super::{Manner, Reach};
+use crate::invalid::{Invalid, check_count};
+use crate::json::is_default;
 use crate::{Contact, Design, Note, NoteName, Strike, limits};
 
 /// One body in a set. Its limits hold as well as the set's.
@@ -56,26 +57,27 @@ pub struct Override {
 /// A note that a set has a body for.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Playable<'a> {
-    /// The key.
+    /// The key that plays the note.
     pub note: Note,
-    /// The body.
+    /// The design of the body that sounds the note.
     pub design: &'a Design,
     /// The design's own for that key, if it has one.
     pub contact: Option<&'a Contact>,
 }
 
 impl Playable<'_> {
-    /// The frequency that it was tuned to, or else its key's own.
+    /// The frequency that the note was tuned to, or else its key's own.
     pub fn hz(&self) -> f64 {
-        self.contact.map_or(self.note.usual_hz(), Contact::note_hz)
+        self.contact.map_or(self.note.default_hz(), Contact::note_hz)
     }
 
     /// What a tuner should read from the finished piece. An unknown margin counts as none.
     pub fn finished_hz(&self) -> f64 {
-        self.contact.map_or(self.hz(), |own| own.finished_hz().unwrap_or(own.heard_hz()))
+        self.contact
+            .map_or(self.hz(), |contact| contact.finished_hz().unwrap_or(contact.heard_hz()))
     }
 
-    /// Where the key strikes it, if that is given.
+    /// Where the key strikes the body, if that is given.
     pub fn strike(&self) -> Option<Strike> {
         self.contact.map(|contact| contact.strike.clone()).or_else(|| self.design.default_strike())
     }
@@ -87,34 +89,36 @@ impl Playable<'_> {
 }
 
 impl Member {
-    /// With no limits of its own.
+    /// A member with no limits of its own.
     pub fn new(note: Option<Note>, design: Design) -> Self {
         let (lowest, highest, names, most_shift, disabled, playing, overrides) = Default::default();
         Self { note, lowest, highest, names, most_shift, disabled, playing, overrides, design }
     }
 
-    /// Its own limits.
+    /// The limits that the member itself puts on its pitches.
     pub fn reach(&self) -> Reach<'_> {
         let &Self { lowest, highest, most_shift, .. } = self;
         Reach { lowest, highest, names: self.names.as_deref(), most_shift }
     }
 
-    /// Its note, or else those of its design's contacts.
+    /// The member's note, or else those of its design's contacts.
     pub fn playable(&self) -> impl Iterator<Item = Playable<'_>> {
         let design = &self.design;
-        let own = self.note.map(|note| {
+        let named = self.note.map(|note| {
             let contact = design.contacts.iter().find(|contact| contact.note == note);
             Playable { note, design, contact }
         });
         let contacts = design.contacts.iter().filter(|_| self.note.is_none());
-        contacts.map(move |own| Playable { note: own.note, design, contact: Some(own) }).chain(own)
+        contacts
+            .map(move |contact| Playable { note: contact.note, design, contact: Some(contact) })
+            .chain(named)
     }
 
     /// Moves the place where one of its notes is struck.
     pub fn aim(&mut self, note: Note, strike: Strike) {
         let contacts = &mut self.design.contacts;
-        let own = contacts.iter().position(|contact| contact.note == note).unwrap_or(0);
-        match contacts.get_mut(own) {
+        let index = contacts.iter().position(|contact| contact.note == note).unwrap_or(0);
+        match contacts.get_mut(index) {
             Some(contact) => contact.strike = strike,
             None => self.design.strike = Some(strike),
         }
@@ -127,8 +131,8 @@ impl Member {
         self.reach().validate()?;
         self.playing.validate()?;
         self.design.validate().map_err(|fault| fault.under("design"))?;
-        at_most("overrides", self.overrides.len(), limits::LISTED)?;
-        Invalid::among("overrides", &self.overrides, |own| match own.source_note {
+        check_count("overrides", self.overrides.len(), limits::LISTED)?;
+        Invalid::among("overrides", &self.overrides, |entry| match entry.source_note {
             Some(note) if self.playable().all(|playable| playable.note != note) => {
                 Err(Invalid::new("source_note", format!("{note} is not a note of this body")))
             }

@@ -14,8 +14,9 @@ pub use reach::Reach;
 pub use rules::{Fit, Manner, PitchFrom, Rules};
 pub use set::Set;
 
-use crate::document::check_version;
-use crate::invalid::{Invalid, at_most};
+use crate::invalid::{Invalid, check_count};
+use crate::json::is_default;
+use crate::version::check_version;
 use crate::{Design, Effects, FORMAT_VERSION, limits};
 
 /// An ensemble document. It holds every design whole, so the file stands alone.
@@ -45,7 +46,7 @@ pub struct Ensemble {
 }
 
 impl Default for Ensemble {
-    /// With no sets, it is not yet valid.
+    /// An ensemble with no sets, which is not yet valid.
     fn default() -> Self {
         let (schema, name, score, rules, effects, sets) = Default::default();
         Self { schema, version: FORMAT_VERSION, name, score, rules, effects, sets }
@@ -65,12 +66,16 @@ impl Ensemble {
         notes.get(notes.len() / 2).map(|playable| playable.design)
     }
 
-    /// The first body that it has for a note.
+    /// The ensemble's first body for a note.
     pub fn design_of(&self, note: crate::Note) -> Option<&Design> {
-        self.sets.iter().flat_map(Set::playable).find(|own| own.note == note).map(|own| own.design)
+        self.sets
+            .iter()
+            .flat_map(Set::playable)
+            .find(|playable| playable.note == note)
+            .map(|playable| playable.design)
     }
 
-    /// Its own effects, with any that they lack taken from its middle note.
+    /// The ensemble's effects, with any that they lack taken from its middle note.
     pub fn all_effects(&self) -> Effects {
         self.effects.clone().or(self.middle_design().map(Design::effects).unwrap_or_default())
     }
@@ -82,13 +87,9 @@ impl Ensemble {
             return Err(Invalid::new("sets", "is empty"));
         }
         let members = self.sets.iter().map(|set| set.members.len()).sum();
-        at_most("sets[].members", members, limits::MEMBERS)?;
+        check_count("sets[].members", members, limits::MEMBERS)?;
         self.rules.validate().map_err(|fault| fault.under("rules"))?;
         Invalid::among("sets", &self.sets, Set::validate)?;
         self.all_effects().validate().map_err(|fault| fault.under("effects"))
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
