@@ -42,10 +42,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let to = from + Mm::new(cos, sin) * (REACH * (plan.bounds[1] - plan.bounds[0]).norm());
             let dragged = drag(&design, &plan, handle, to, true);
             let Ok(parts) = Part::validated(&dragged) else { continue };
-            let solve =
-                |precedent| timed(|| Solved::after(precedent, (&dragged, &parts), &request, job));
+            let solve = |previous_refinement| {
+                timed(|| Solved::after(previous_refinement, &dragged, &parts, &request, job))
+            };
             let (cold, cold_s) = solve(None);
-            let (warm, warm_s) = solve(first.precedent());
+            let (warm, warm_s) = solve(first.previous_refinement());
             for (cold, warm) in cold?.modes().iter().zip(warm?.modes()) {
                 let apart = cents(cold.hz, warm.hz).abs();
                 worst_cents = worst_cents.max(apart);
@@ -58,9 +59,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let mut denser = design.clone();
         denser.material.iter_mut().for_each(|material| material.density_kg_m3 *= 1.1);
-        let scaling = Scaling::between((&design, &parts), (&denser, &parts));
+        let scaling = Scaling::between(&design, &parts, &denser, &parts);
         let scaled_s =
-            scaling.map(|scaling| timed(|| first.scaled(&scaling, (&denser, &parts), job)).1);
+            scaling.map(|scaling| timed(|| first.scaled(&scaling, &denser, &parts, job)).1);
         all.push(serde_json::json!({
             "design": source,
             "cold_ms": 1e3 * totals_s[0] / shares.len() as f64,

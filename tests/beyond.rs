@@ -89,12 +89,12 @@ fn wires_and_pipes_are_built_into_sets_and_play_a_score_in_tune() {
         );
     }
     folder.report("ensemble wires.json pipes.json -o both.json");
-    for (key, most_cents) in [(45, 0.1), (33, 0.1), (72, 1.0), (91, 1.0)] {
+    for (key, max_cents) in [(45, 0.1), (33, 0.1), (72, 1.0), (91, 1.0)] {
         folder.save_tracks("note.mid", &[&[(0, [0x90, key, 90]), (1500, [0x80, key, 0])]]);
         let (sound, report) = folder.record("play note.mid --ensemble both.json --dry --seconds 2");
         let off = sound.cents_from(key_hz(key), 0.3..1.4);
         assert!(
-            off.abs() < most_cents && report["warnings"] == json!([]),
+            off.abs() < max_cents && report["warnings"] == json!([]),
             "{key}: {off} cents, {report}"
         );
         let fall_db = sound.level_db(key_hz(key), 1.2..1.4) - sound.level_db(key_hz(key), 1.8..2.0);

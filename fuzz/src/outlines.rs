@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::drawing::{AxisChoice, Choices, Drawing, DrawingFault, Pick, Target};
-use eigentone_geometry::{Elasticity, Elements, PlaneElements, PlaneMeshing, Region, Theory};
+use eigentone_geometry::{Elasticity, Elements, Formulation, PlaneElements, PlaneMeshing};
 use eigentone_model::library;
+use eigentone_outline::Region;
+use eigentone_outline::drawing::{AxisChoice, Choices, Drawing, DrawingFault, Pick, Target};
 
 pub(crate) fn svg(bytes: &[u8]) {
     regions(Drawing::from_svg(bytes), &Choices::default());
@@ -45,8 +46,8 @@ pub(crate) fn mesher(bytes: &[u8]) {
             edge_layers_m: Vec::from_iter(is_set(4).then(|| region.size_m() / 300.0)),
             ..PlaneMeshing::default()
         };
-        let Ok(mesh) = region.mesh(&meshing) else { continue };
-        let theory = Theory::Planar { thickness_m: 1.0 };
+        let Ok(mesh) = meshing.mesh(&region) else { continue };
+        let theory = Formulation::PlaneStress { thickness_m: 1.0 };
         let elements = PlaneElements::new(Arc::new(mesh), theory, 4);
         if elements.count() > 2000 {
             continue;

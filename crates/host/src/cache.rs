@@ -11,9 +11,9 @@ use std::time::SystemTime;
 
 use eigentone_solver::Cache;
 
-const MOST_ENTRY_BYTES: u64 = 128 << 20;
+const MAX_ENTRY_BYTES: u64 = 128 << 20;
 /// Beyond this in all, the entries that were used longest ago are removed.
-const MOST_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 /// The cache is pruned with the first entry that a run stores, and again after this many bytes.
 const PRUNING_BYTES: u64 = 64 << 20;
 
@@ -56,13 +56,13 @@ impl Cache for DiskCache {
         let mut checksum = [0; blake3::OUT_LEN];
         let mut bytes = Vec::new();
         file.read_exact(&mut checksum).ok()?;
-        file.take(MOST_ENTRY_BYTES).read_to_end(&mut bytes).ok()?;
+        file.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes).ok()?;
         (blake3::keyed_hash(key, &bytes) == checksum).then_some(bytes)
     }
 
     fn store(&self, key: &[u8; 32], bytes: &[u8]) {
         if let Some((folder, path)) = self.folder.as_ref().zip(self.path(key))
-            && (bytes.len() as u64) < MOST_ENTRY_BYTES
+            && (bytes.len() as u64) < MAX_ENTRY_BYTES
         {
             _ = self.write(folder, &path, key, bytes);
         }
@@ -82,7 +82,7 @@ fn prune(folder: &Path) -> io::Result<()> {
     let mut total = 0;
     for (_, bytes, path) in entries {
         total += bytes;
-        if total > MOST_BYTES {
+        if total > MAX_BYTES {
             fs::remove_file(path)?;
         }
     }

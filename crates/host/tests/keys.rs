@@ -161,7 +161,7 @@ fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
 fn five_hundred_single_notes_make_room_for_each_other_without_a_click() {
     let (player, mut handle) = Player::new(48e3);
     assert_level_and_smooth(&pedalled(player, |key| {
-        let hz = Note::new(key.into()).unwrap().usual_hz();
+        let hz = Note::new(key.into()).unwrap().default_hz();
         let voice = Voice::rigid(vec![Partial::new(hz, 60.0, 1.0, [1.0.into(); 2])]);
         handle.start_note(&voice, Pulse { impulse_n_s: 0.1, duration_s: 1e-3 }).unwrap();
     }));

@@ -9,10 +9,10 @@ use eigentone_model::Design;
 use eigentone_solver::Job;
 use serde::Serialize;
 
-use crate::voicing::{self, AUDIBLE_HZ, Couplings, Effort, MOST_PANELS, Radiation, Vibration};
+use crate::voicing::{self, AUDIBLE_HZ, Couplings, Effort, MAX_PANELS, Radiation, Vibration};
 
 /// The modes of one part that are solved by boundary elements. Higher ones have lobes as fine as the facets.
-const MOST_SOLVED: usize = 40;
+const MAX_SOLVED: usize = 40;
 
 /// One mode in air.
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -38,18 +38,18 @@ pub fn reports(
         let (request, most) = voicing::request(parts, &[None], None);
         let top_hz = solved.modes().last().map_or(0.0, |mode| 1.01 * mode.hz).max(AUDIBLE_HZ);
         let wanted = match design.bridge {
-            Some(_) => Wanted::Below { hz: top_hz, most: most.max(count) },
+            Some(_) => Wanted::Below { hz: top_hz, max_count: most.max(count) },
             None => Wanted::Lowest(most.max(count)),
         };
         solved =
             Solved::new(design, parts, &Request { wanted, part: None, ..request }, job)?.into();
     }
     let vibration = Vibration::new(design, parts, vec![solved], job)?;
-    let effort = Effort { modes: Some(MOST_SOLVED), moves_pitch: true, entry: None };
+    let effort = Effort { modes: Some(MAX_SOLVED), moves_pitch: true, entry: None };
     let mut reports = vec![None; vibration.modes.len()];
     for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
         let radiation =
-            Radiation::estimated(&vibration, part, MOST_PANELS).solved(&vibration, effort, job)?;
+            Radiation::estimated(&vibration, part, MAX_PANELS).solved(&vibration, effort, job)?;
         let resonator_coupling = voicing::resonator_coupling(design, &vibration, &radiation, part);
         let mut modes = radiation.modes.clone();
         for (mode, coupled) in modes.iter_mut().zip(resonator_coupling.modes) {

@@ -8,11 +8,11 @@ use eigentone_synth::Mechanism;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::voicing::{Vibration, unsolved, usual_pick};
+use crate::voicing::{Vibration, default_pick, unsolved};
 
 /// Samples whose motion is found at once.
 const BATCH: usize = 256;
-const LEAST_VERTICES: usize = 100;
+const MIN_VERTICES: usize = 100;
 
 /// All that is needed to draw a design in motion.
 #[derive(Debug, Default)]
@@ -41,7 +41,7 @@ impl ModeShapes {
         let mut starts = Vec::new();
         let mut motions = vec![Vec::new(); vibration.modes.len()];
         for (index, part) in vibration.parts.iter().enumerate() {
-            let part_skin = part.shape.skin((vertices / vibration.parts.len()).max(LEAST_VERTICES));
+            let part_skin = part.shape.skin((vertices / vibration.parts.len()).max(MIN_VERTICES));
             let points_m: Vec<_> =
                 part_skin.samples.iter().map(|sample| sample.position_m).collect();
             let batches: Vec<_> = points_m
@@ -63,7 +63,7 @@ impl ModeShapes {
     /// A wire or a pipe has no shape, so it is drawn as a rod a metre long. A wire's modes bend it, and
     /// the pressure of a pipe's swells it.
     pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
-        let Mechanism::Waveguide(guide) = unsolved(design, &usual_pick(), None, 1)?.0.mechanism?
+        let Mechanism::Waveguide(guide) = unsolved(design, &default_pick(), None, 1)?.0.mechanism?
         else {
             return None;
         };

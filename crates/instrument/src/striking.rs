@@ -11,8 +11,7 @@ const WOKEN_MODES: usize = 8;
 /// A unit force at the point of the surface that is nearest to a strike.
 pub fn force(parts: &[Part], strike: &Strike) -> Force {
     let part = strike.part.unwrap_or(0);
-    let SurfacePoint { position_m, normal } =
-        parts[part].shape.surface().nearest(strike.fractions());
+    let SurfacePoint { position_m, normal } = parts[part].shape.nearest(strike.fractions());
     Force {
         part,
         position_m,
@@ -30,14 +29,14 @@ pub struct Region {
 /// A strike as forces whose sizes sum to one. Over a region they fall away as a raised cosine, on
 /// the face that is struck.
 pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) -> Vec<Force> {
-    const MOST_PANELS: f64 = 20_000.0;
+    const MAX_PANELS: f64 = 20_000.0;
     let centre = force(parts, strike);
     let Some(Region { radius_mm }) = region else { return vec![centre] };
-    let surface = parts[centre.part].shape.surface();
+    let surface = &parts[centre.part].shape;
     let radius_m = radius_mm.map_or(surface.size_m() / 8.0, |mm| mm / 1e3);
     let facing = surface.nearest(strike.fractions()).normal;
     let size_m =
-        (radius_m.min(surface.size_m() / 8.0) / 10.0).max((surface.area_m2() / MOST_PANELS).sqrt());
+        (radius_m.min(surface.size_m() / 8.0) / 10.0).max((surface.area_m2() / MAX_PANELS).sqrt());
     let share = |Panel { centre: SurfacePoint { position_m, normal }, area_m2 }| {
         let off = (position_m - centre.position_m).norm() / radius_m;
         let direction = if strike.direction.is_some() { centre.direction } else { -normal };

@@ -27,6 +27,11 @@ impl Strike {
         Self { at: fractions, part: None, direction: None }
     }
 
+    /// A strike just off the centre, for a part that has no place of its own.
+    pub fn off_centre() -> Self {
+        Self::at(vec![0.45, 0.5])
+    }
+
     /// The place as fractions along x, y and z.
     pub fn fractions(&self) -> [f64; 3] {
         std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))

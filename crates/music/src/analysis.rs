@@ -96,8 +96,8 @@ impl Spectrum {
 
     /// The power within half a semitone of a note.
     pub fn note_band(&self, note: Note) -> f32 {
-        let [low, high] =
-            [-1.0, 1.0].map(|side: f64| note.usual_hz() * (side / 24.0).exp2() / self.bin_hz + 0.5);
+        let [low, high] = [-1.0, 1.0]
+            .map(|side: f64| note.default_hz() * (side / 24.0).exp2() / self.bin_hz + 0.5);
         let share = |index: usize| (high.min(index as f64 + 1.0) - low.max(index as f64)) as f32;
         let bins = (low as usize..=high as usize)
             .filter_map(|index| Some(self.powers.get(index)? * share(index)));

@@ -46,7 +46,7 @@ fn gs(address_and_data: &[u8]) -> Vec<u8> {
 /// A note's pitch at a time, in cents above A4, on an instrument in equal temperament.
 fn cents_at(score: &Score, note: usize, time_s: f64) -> f64 {
     let onset = &score.onsets[note];
-    let hz = onset.note.usual_hz();
+    let hz = onset.note.default_hz();
     let (_, ratio) = score.bends(onset, hz).take_while(|bend| bend.0 <= time_s).last().unwrap();
     (120_000.0 * (hz * ratio / 440.0).log2()).round() / 100.0
 }

@@ -39,7 +39,7 @@ pub fn cut_list(
     let (plans, keyboards) = plans(selection, options, report, job)?;
     let solve = |plan| entries(plan, job).map_err(|error| plan.piece.blamed(error));
     let entries = job.map_parallel("Solving bodies", &plans, solve)?;
-    let most_partials =
+    let max_partials =
         entries.iter().flatten().map(|entry| entry.partials.len()).max().unwrap_or(0);
     let mut rows = Vec::new();
     for (index, (plan, entries)) in plans.iter().zip(&entries).enumerate() {
@@ -49,7 +49,7 @@ pub fn cut_list(
             row.body(plan, entry);
             row.holes(plan, entry.part, keyboard::key_of(&keyboards, index));
             row.resonator(plan, entry);
-            row.partials(entry, most_partials);
+            row.partials(entry, max_partials);
             // A body with several notes is sawn once.
             let is_new = !std::mem::replace(&mut sawn[entry.part], true);
             let design = plan.piece.design;
@@ -131,7 +131,7 @@ impl Row {
         self.length("width", Some(width));
         self.length("thickness", Some(thickness));
         let least = match &design.body {
-            Body::Bar(bar) => Some(bar.least_thickness_mm()),
+            Body::Bar(bar) => Some(bar.min_thickness_mm()),
             Body::Revolved(_) | Body::Solid(_) => None,
             body => stock::wall_mm(body).or(Some(thickness)),
         };
@@ -140,7 +140,7 @@ impl Row {
         let contact = entry.note.and_then(|playable| playable.contact);
         self.number(
             "key_cents",
-            contact.map(|contact| cents(contact.note_hz(), contact.note.usual_hz())),
+            contact.map(|contact| cents(contact.note_hz(), contact.note.default_hz())),
             1,
         );
         self.text("set", plan.piece.set_name());
@@ -181,7 +181,7 @@ impl Row {
         let mut under = all.filter(|resonator| {
             !resonator.is_sealed() && resonator.part.unwrap_or(0) == entry.part
         });
-        let width_mm = 1e3 * plan.parts[entry.part].shape.surface().breadth_m()[0];
+        let width_mm = 1e3 * plan.parts[entry.part].shape.breadth_m()[0];
         let sized = under
             .next()
             .zip(entry.pitch_hz)

@@ -1,8 +1,9 @@
 //! The nodal lines of a free plate's note, and the place where it can be held.
 
 use eigentone_export::{PointMm, zero_lines};
-use eigentone_geometry::{Point, Shape, bounds};
+use eigentone_geometry::Shape;
 use eigentone_model::{Body, Design, cents};
+use eigentone_outline::{Point, bounds};
 use nalgebra::Vector3;
 
 use crate::part_solve::PartSolve;
@@ -63,7 +64,7 @@ impl Grip {
         let pitch = survey.pitch?;
         let shape = &vibration.parts[part].shape;
         let modes = &vibration.modes;
-        let [low, high] = bounds(&shape.surface().view().rings[0]);
+        let [low, high] = bounds(&shape.view().rings[0]);
         let size = high - low;
         let counts = [size.x / size.y, size.y / size.x]
             .map(|ratio| (SAMPLES * ratio).sqrt().clamp(15.0, 799.0) as usize | 1);
@@ -72,10 +73,10 @@ impl Grip {
         let cells = 0..counts[0] * counts[1];
         let is_material = |place: Point| match shape {
             Shape::Sheet(sheet) => sheet.region.contains(place),
-            _ => (shape.surface().seen_at(place).0.xy() - place).norm() < 1e-9,
+            _ => (shape.seen_at(place).0.xy() - place).norm() < 1e-9,
         };
         let (points_m, ways): (Vec<_>, Vec<_>) =
-            cells.clone().map(|at| shape.surface().seen_at(grid.middle(at))).unzip();
+            cells.clone().map(|at| shape.seen_at(grid.middle(at))).unzip();
         let motions = vibration.displacements(part, &points_m);
         let twins = |mode: usize| {
             (0..modes.len())

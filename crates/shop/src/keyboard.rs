@@ -61,7 +61,7 @@ pub(crate) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
     for keys in all.chunk_by_mut(|a, b| set(a) == set(b)) {
         // A pelog scale's keys are also consecutive, but its pitches are not theirs.
         let is_own_pitch =
-            |key: &Key| cents(plans[key.plan].piece.notes()[0].hz(), key.note.usual_hz());
+            |key: &Key| cents(plans[key.plan].piece.notes()[0].hz(), key.note.default_hz());
         let is_step = |two: &[Key]| {
             two[1].note.above(two[0].note) == 1
                 && (is_own_pitch(&two[1]) - is_own_pitch(&two[0])).abs() < 45.0

@@ -70,9 +70,9 @@ impl Hanging {
             return Err(Setting::HoleMm.fault(cause));
         }
         // Drills come in half millimetres.
-        let usual_mm = HOLES_MM[usize::from(carrier == Carrier::Hook)]
+        let default_mm = HOLES_MM[usize::from(carrier == Carrier::Hook)]
             .min((2.0 * WIDEST_SHARE * depth_mm).floor() / 2.0);
-        let hole_mm = hole_mm.or((!on_felts && usual_mm >= 1.0).then_some(usual_mm));
+        let hole_mm = hole_mm.or((!on_felts && default_mm >= 1.0).then_some(default_mm));
         Ok(Some(Self { carrier, nodes, hole_mm }))
     }
 

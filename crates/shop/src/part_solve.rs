@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
-use eigentone_modal::{Error::NoBendingMode, MOST_MODES, Request};
+use eigentone_modal::{Error::NoBendingMode, MAX_MODES, Request};
 use eigentone_model::{Contact, Strike};
 
 use crate::Piece;
@@ -48,7 +48,7 @@ impl PartSolve {
         let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
         let targets = contacts.iter().flat_map(|contact| &contact.targets);
         let count =
-            targets.map(|target| target.mode).max().unwrap_or(usual).min(MOST_MODES - SPARE_MODES);
+            targets.map(|target| target.mode).max().unwrap_or(usual).min(MAX_MODES - SPARE_MODES);
         let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
@@ -58,7 +58,7 @@ impl PartSolve {
         };
         let vibration = if design.is_loaded() {
             // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
-            let strike = Strike { part: Some(part), ..Strike::on_bar() };
+            let strike = Strike { part: Some(part), ..Strike::off_centre() };
             let places = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
             let sounding = voicing::of_design(design, places, job.quiet())?.remove(0);
             sounding.vibration.expect("it has parts")

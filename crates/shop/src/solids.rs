@@ -4,7 +4,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use eigentone_export::{Stl, in_columns};
-use eigentone_geometry::{Part, Point, Triangles, bounds};
+use eigentone_geometry::{Part, Triangles};
+use eigentone_outline::{Point, bounds};
 use nalgebra::Vector3;
 
 use crate::Selection;
@@ -16,18 +17,18 @@ use eigentone_solver::Job;
 
 const GAP_MM: f64 = 10.0;
 /// Half a gigabyte.
-const MOST_TRIANGLES: usize = 10_000_000;
+const MAX_TRIANGLES: usize = 10_000_000;
 
 /// Every body as a watertight solid, side by side on z = 0.
 pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> Result<Stl, Error> {
-    let least_count = AtomicUsize::new(0);
+    let min_count = AtomicUsize::new(0);
     let too_many =
-        format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles");
+        format!("with it the file needs more than the limit of {MAX_TRIANGLES} triangles");
     let checked = selection.each("Checking the tuning", job, |piece| {
         let parts = piece.parts()?;
         let mut warnings = Vec::new();
-        let count: usize = parts.iter().map(|part| part.shape.least_casting_count()).sum();
-        if least_count.fetch_add(count, Relaxed) + count > MOST_TRIANGLES {
+        let count: usize = parts.iter().map(|part| part.shape.min_casting_triangles()).sum();
+        if min_count.fetch_add(count, Relaxed) + count > MAX_TRIANGLES {
             return Err(Error::in_body(format!("{too_many}")));
         }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
@@ -69,7 +70,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
             let placed = triangles
                 .iter()
                 .map(|triangle| triangle.map(|corner| (corner * 1e3 + shift).into()));
-            let cause = if stl.count() + triangles.len() > MOST_TRIANGLES {
+            let cause = if stl.count() + triangles.len() > MAX_TRIANGLES {
                 &too_many
             } else if !stl.add(placed) {
                 "it has a feature too fine for STL to keep watertight"

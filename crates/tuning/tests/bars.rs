@@ -51,7 +51,7 @@ fn bar(tuned: &Tuned) -> &Bar {
 fn tune(problem: &TuningProblem, note_hz: f64) -> Tuned {
     let tuned = tuner(&blank(&PLANK, &padauk()), problem).tune(&[note_hz]).unwrap();
     assert_eq!(bar(&tuned).validate(), Ok(()));
-    assert!(bar(&tuned).least_thickness_mm() >= problem.floor_mm);
+    assert!(bar(&tuned).min_thickness_mm() >= problem.floor_mm);
     tuned
 }
 
@@ -59,7 +59,10 @@ fn assert_sounds(tuned: &Tuned, targets_hz: &[f64]) {
     assert!(tuned.reached(), "{:?}", tuned.partials);
     let request = Request::bending(targets_hz.len(), 0.2);
     let modes =
-        Solved::of_bar(bar(tuned), &padauk(), &request, Job::default()).unwrap().modes().to_vec();
+        Solved::of_free_body(tuned.design.body.clone(), &padauk(), &request, Job::default())
+            .unwrap()
+            .modes()
+            .to_vec();
     let bending: Vec<_> = modes.iter().filter(|mode| mode.bends_lengthwise).collect();
     for (index, &target_hz) in targets_hz.iter().enumerate() {
         let mode = bending[index];
@@ -68,7 +71,7 @@ fn assert_sounds(tuned: &Tuned, targets_hz: &[f64]) {
 }
 
 #[test]
-fn usual_and_unusual_ratios_are_reached() {
+fn default_and_unusual_ratios_are_reached() {
     let cases: [(f64, &[f64]); 4] = [
         (130.81, &[1.0, 4.0, 10.0]),
         (523.25, &[1.0, 3.0]),

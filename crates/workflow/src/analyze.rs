@@ -98,7 +98,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     let target = Target::new(pitch + 1, modes[pitch].hz);
     let mut design = Design::new(Body::Table(Table { modes }), None);
     let note = Note::naming(target.hz).0;
-    let strike = Strike::on_bar();
+    let strike = Strike::off_centre();
     design.contacts.push(Contact {
         note,
         hz: Some(target.hz),

@@ -18,12 +18,12 @@ pub(crate) fn extension(path: &Path) -> String {
 }
 
 /// The first letters and digits of a user's text, with hyphens between its words.
-pub(crate) fn plain(text: &str, most_letters: usize) -> String {
+pub(crate) fn plain(text: &str, max_letters: usize) -> String {
     let words: Vec<_> = text
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    words.join("-").chars().take(most_letters).collect()
+    words.join("-").chars().take(max_letters).collect()
 }
 
 /// A file named as another, and then by a user's text.

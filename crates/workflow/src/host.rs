@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use eigentone_music::Performance;
-use eigentone_solver::{Cache, Dense, Job};
+use eigentone_solver::{Cache, DenseSolver, Job};
 use eigentone_synth::{Accelerator, Frame};
 use serde::{Deserialize, Serialize};
 
@@ -148,7 +148,7 @@ pub enum Backend {
 }
 
 /// The choice between the CPU and a GPU for each piece of work.
-pub trait Accelerators: Dense + Send {
+pub trait Accelerators: DenseSolver + Send {
     /// The backend that the user chose.
     fn backend(&self) -> Backend;
 

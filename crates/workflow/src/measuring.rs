@@ -10,7 +10,7 @@ use eigentone_tuning::calibration::Measured;
 
 use crate::Error;
 
-const MOST_TYPED: f64 = 24.0;
+const MAX_TYPED: f64 = 24.0;
 /// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.
 const LOWEST_HZ: f64 = 20.0;
 
@@ -41,7 +41,7 @@ impl Measurement {
                 Ok(tap(path, warnings, host)?.partials.into_iter().map(heard).collect())
             }
             Self::Typed(hz) => {
-                Setting::Hz.check_aspect("how many", hz.len() as f64, 1.0..=MOST_TYPED)?;
+                Setting::Hz.check_aspect("how many", hz.len() as f64, 1.0..=MAX_TYPED)?;
                 check_typed(hz)?;
                 Ok(hz.iter().copied().map(bare).collect())
             }

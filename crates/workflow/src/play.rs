@@ -84,7 +84,7 @@ impl PlayOptions {
             technique: self.technique,
             is_undamped: self.is_undamped,
             temperament: self.temperament.load(host)?,
-            most_partials: None,
+            max_partials: None,
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Sampling solved modes for a sheet of pictures.
 
 use eigentone_export::{ModeSheet, ModeTile};
-use eigentone_geometry::{Part, Point, bounds};
+use eigentone_geometry::Part;
 use eigentone_instrument::leading_direction;
 use eigentone_modal::Solved;
 use eigentone_model::{Body, Design, Grip, Support};
+use eigentone_outline::{Point, bounds};
 
 /// Samples in one picture, and along a line.
 const SAMPLES: f64 = 9000.0;
@@ -24,8 +25,8 @@ pub(crate) fn mode_sheet(
         if part_modes.peek().is_none() {
             continue;
         }
-        let surface = part.shape.surface();
-        let view = part.shape.surface().view();
+        let surface = &part.shape;
+        let view = part.shape.view();
         let [low, high] = bounds(&view.rings[0]);
         let size = high - low;
         let [columns, rows] = if size.y == 0.0 {
@@ -76,7 +77,7 @@ pub(crate) fn mode_sheet(
     let caption = format!(
         "Solved as {}; {}. Black marks the nodes, and each mode has its own scale.",
         design.body.theory(),
-        parts[0].shape.surface().view().caption
+        parts[0].shape.view().caption
     );
     ModeSheet { title: title.into(), caption, tiles: tiles.into_iter().flatten().collect() }
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::things::TimbreCache;
 use crate::{Error, InFile, Job, Recorded, Recording};
-use eigentone_instrument::ensemble::MOST_STRIKES;
+use eigentone_instrument::ensemble::MAX_STRIKES;
 
 /// A quarter tone below the lowest MIDI key.
 const LOWEST_NOTE_HZ: f64 = 7.94;
@@ -112,12 +112,12 @@ fn simulate(
         job.check_cancelled()?;
         job.report("Moving", frame, frames);
         simulation.advance(frame, &mut events);
-        if events.len() > MOST_STRIKES {
+        if events.len() > MAX_STRIKES {
             let time_s = frame as f64 / rate_hz;
             return Err(Error::in_file(
                 path,
                 format!(
-                    "after {time_s:.0} s it needs more strikes than the limit of {MOST_STRIKES}"
+                    "after {time_s:.0} s it needs more strikes than the limit of {MAX_STRIKES}"
                 ),
             ));
         }

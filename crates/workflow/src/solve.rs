@@ -5,17 +5,17 @@ use eigentone_instrument::{Setting, Warnings, message};
 use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
-use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
+use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Body, Design, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
 use crate::{Error, InFile, Job, plot};
-use eigentone_instrument::voicing::{unsolved, usual_pick};
+use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{in_air, in_air::AirReport, mounts, numbering, staleness, striking};
 
 /// The most modes that are drawn, or whose radiation is solved.
-const MOST_SHOWN: usize = 300;
+const MAX_SHOWN: usize = 300;
 
 /// What to solve, and what to show of it.
 #[derive(Debug, Clone)]
@@ -91,7 +91,7 @@ pub fn solve(
     let job = Job { cache: None, ..job };
     Setting::Cents.check(cents, CENTS)?;
     let name = crate::file_names::name(design.name.as_deref(), path);
-    if let Some((_, modes)) = unsolved(&design, &usual_pick(), None, count.max(1)) {
+    if let Some((_, modes)) = unsolved(&design, &default_pick(), None, count.max(1)) {
         let kind = design.body.kind();
         Setting::Modes.check(count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {
@@ -104,12 +104,12 @@ pub fn solve(
         let modes = &modes[..count.min(modes.len())];
         return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, modes, cents) });
     }
-    Setting::Modes.check(count as f64, 1.0..=MOST_MODES as f64)?;
+    Setting::Modes.check(count as f64, 1.0..=MAX_MODES as f64)?;
     if options.plot.is_some() || options.in_air {
         Setting::Modes.check_aspect(
             message!["with ", Setting::Plot, " or ", Setting::InAir],
             count as f64,
-            1.0..=MOST_SHOWN as f64,
+            1.0..=MAX_SHOWN as f64,
         )?;
     }
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;

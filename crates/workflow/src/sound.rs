@@ -4,7 +4,7 @@ use crate::Host;
 use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::path::Path;
 
-use eigentone_modal::MOST_MODES;
+use eigentone_modal::MAX_MODES;
 use eigentone_model::{Body, BodyKind, Design, Strike, Tool};
 use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
@@ -36,15 +36,15 @@ pub struct SoundOptions {
     /// Where a damper lands; where the body is played when absent.
     pub damper_at: Option<Vec<f64>>,
     /// The cap on the modes that are solved; one that suits the shape when absent.
-    pub most_modes: Option<usize>,
+    pub max_modes: Option<usize>,
     /// With no mallet named, the design's kind is used, in the weight that suits the body.
     pub technique: Technique,
 }
 
 impl Default for SoundOptions {
     fn default() -> Self {
-        let (at, part, direction, damper_at, most_modes, technique) = Default::default();
-        Self { at, part, direction, velocity: 0.8, hold_s: 3.0, damper_at, most_modes, technique }
+        let (at, part, direction, damper_at, max_modes, technique) = Default::default();
+        Self { at, part, direction, velocity: 0.8, hold_s: 3.0, damper_at, max_modes, technique }
     }
 }
 
@@ -115,7 +115,7 @@ pub fn sound(
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
     Setting::Velocity.check(velocity, 0.0..=1.0)?;
     Setting::Hold.check(hold_s, 0.0..=MAX_LENGTH_S)?;
-    Setting::Modes.check(options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
+    Setting::Modes.check(options.max_modes.map(|most| most as f64), 1.0..=MAX_MODES as f64)?;
     technique.validate()?;
     let output = recording.begin(&[path], path, design.effects(), [&design], host)?;
     recording.set_up(&mut design);
@@ -126,7 +126,7 @@ pub fn sound(
         region: technique.region_on(&design),
         damper: damper.as_ref(),
         direction: options.direction,
-        most_modes: options.most_modes,
+        max_modes: options.max_modes,
         more_takes: 0,
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
@@ -185,7 +185,7 @@ pub fn sound(
         }),
         (options.at.is_some() && matches!(design.body, Body::Table(_)))
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
-        (options.most_modes.is_some() && !solved).then(|| {
+        (options.max_modes.is_some() && !solved).then(|| {
             message![
                 format!("a {} is not solved, so ", design.body.kind()),
                 Setting::Modes,
@@ -260,10 +260,10 @@ impl SoundOptions {
             strike = Some(Strike { at: at.clone(), ..strike.unwrap_or(Strike::at(Vec::new())) });
         }
         if let Some(part) = self.part {
-            strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::on_bar()) });
+            strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::off_centre()) });
         }
         let aimed =
-            Strike { direction: self.direction, ..strike.clone().unwrap_or(Strike::on_bar()) };
+            Strike { direction: self.direction, ..strike.clone().unwrap_or(Strike::off_centre()) };
         aimed.validate(&design.body).map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
         let damper = self.damper_at.clone().map(|at| Strike { part: aimed.part, ..Strike::at(at) });
         let fault = damper.as_ref().and_then(|place| place.validate(&design.body).err());

@@ -113,7 +113,7 @@ pub fn score(source: &Path, host: &Host) -> Result<Score, Error> {
 fn bytes(
     source: &Path,
     presets: &[Preset],
-    most_bytes: u64,
+    max_bytes: u64,
     host: &Host,
 ) -> Result<Cow<'static, [u8]>, Error> {
     let typed = source.to_string_lossy();
@@ -123,7 +123,7 @@ fn bytes(
     {
         return Ok(preset.bytes.into());
     }
-    host.read(source, most_bytes).map(Cow::from).map_err(|error| {
+    host.read(source, max_bytes).map(Cow::from).map_err(|error| {
         let nearest = nearest_name(&typed, presets.iter().map(|preset| preset.name));
         let longer = ["json", "mid"]
             .map(|extension| source.with_extension(extension))

@@ -35,12 +35,12 @@ impl TemperamentOptions {
             scale: self
                 .scale
                 .as_deref()
-                .map(|path| host.parse(path, Scale::MOST_BYTES, Scale::parse))
+                .map(|path| host.parse(path, Scale::MAX_BYTES, Scale::parse))
                 .transpose()?,
             keymap: self
                 .keymap
                 .as_deref()
-                .map(|path| host.parse(path, Scale::MOST_BYTES, Keymap::parse))
+                .map(|path| host.parse(path, Scale::MAX_BYTES, Keymap::parse))
                 .transpose()?,
             stretch_cents: self.stretch_cents.unwrap_or_default(),
             beat_hz: self.beat_hz.unwrap_or_default(),

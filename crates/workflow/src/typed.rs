@@ -3,12 +3,12 @@
 use eigentone_tuning::Register;
 use std::collections::BTreeSet;
 
-use eigentone_model::{Note, USUAL_A4_HZ, parse_notes};
+use eigentone_model::{DEFAULT_A4_HZ, Note, parse_notes};
 
 /// `C2..B2,F#4`, each as its nearest key.
 pub fn keys(typed: &str) -> Result<Vec<Note>, String> {
     let keys: BTreeSet<_> =
-        parse_notes(typed)?.iter().map(|pitch| pitch.note(USUAL_A4_HZ)).collect();
+        parse_notes(typed)?.iter().map(|pitch| pitch.note(DEFAULT_A4_HZ)).collect();
     Ok(keys.into_iter().collect())
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use eigentone_host::backend;
-use eigentone_model::{Pitch, USUAL_A4_HZ, parse_notes};
+use eigentone_model::{DEFAULT_A4_HZ, Pitch, parse_notes};
 
 use super::ensembles::Combining;
 use super::exporting::Exporting;
@@ -94,7 +94,7 @@ A design is a JSON file such as:
         #[arg(long)]
         convergence: bool,
         /// The pitch of A4, for naming the nearest notes
-        #[arg(long, default_value_t = USUAL_A4_HZ, value_name = "HZ")]
+        #[arg(long, default_value_t = DEFAULT_A4_HZ, value_name = "HZ")]
         a4: f64,
     },
     /// Cut one body to a note and its overtones, or to several notes

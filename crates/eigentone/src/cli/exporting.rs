@@ -95,7 +95,7 @@ impl Exporting {
             rate_hz: self.rate,
             technique: self.touching.technique(),
             temperament: self.tempering.options(),
-            most_modes: self.modes,
+            max_modes: self.modes,
             points: self.at.clone(),
         }
     }

@@ -13,7 +13,7 @@ use eigentone_workflow::import::{
 use super::report::Report;
 
 /// A message names no more layers or colours than this.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// Make a design from an SVG or DXF drawing
 #[derive(Debug, Args)]
@@ -135,8 +135,8 @@ fn target_to_keep(typed: &str) -> Result<Target, String> {
 
 fn word_remedy(remedy: &Remedy) -> String {
     let listed = |mut names: Vec<String>| {
-        if names.len() > MOST_LISTED {
-            names.splice(MOST_LISTED.., ["others".into()]);
+        if names.len() > MAX_LISTED {
+            names.splice(MAX_LISTED.., ["others".into()]);
         }
         names.join(", ")
     };

@@ -12,9 +12,9 @@ use super::report::{Report, counted, signed, table};
 
 /// A decay that was fitted to less of a fall is marked as rough.
 const SURE_DB: f64 = 10.0;
-const MOST_ROWS: usize = 40;
+const MAX_ROWS: usize = 40;
 /// Of other taps and clicks.
-const MOST_TIMES: usize = 8;
+const MAX_TIMES: usize = 8;
 
 impl Report for AnalyzeReport {
     fn paragraphs(&self) -> Vec<String> {
@@ -42,8 +42,8 @@ impl Report for AnalyzeReport {
         );
         for (times_s, what) in [(&self.other_taps_s, "other tap"), (&self.clicks_s, "click")] {
             let listed: Vec<_> =
-                times_s.iter().take(MOST_TIMES).map(|s| format!("{s:.2}")).collect();
-            let more = if times_s.len() > MOST_TIMES { " and later" } else { "" };
+                times_s.iter().take(MAX_TIMES).map(|s| format!("{s:.2}")).collect();
+            let more = if times_s.len() > MAX_TIMES { " and later" } else { "" };
             if !times_s.is_empty() {
                 let count = counted(times_s.len(), what);
                 summary += &format!("\nLeft out: {count}, at {} s{more}", listed.join(", "));
@@ -158,7 +158,7 @@ impl Report for AdviseReport {
 
         // A plate has too many squares to list, so it shows its deepest cuts.
         let mut zones: Vec<_> = self.zones.iter().collect();
-        if zones.len() > MOST_ROWS {
+        if zones.len() > MAX_ROWS {
             zones.retain(|zone| zone.cut_mm > 0.0);
             zones.sort_by(|a, b| b.cut_mm.total_cmp(&a.cut_mm));
         }
@@ -184,11 +184,11 @@ impl Report for AdviseReport {
             std::iter::once(place.into()).chain(modes).chain([">Take off, mm".into()]).collect();
         let size_mm = self.zones.first().map_or(0.0, |zone| zone.size_mm);
         let mut map = format!("Cents for 0.1 mm off {what}, {size_mm:.1} mm wide:\n");
-        map += &table(&headings, zones.iter().take(MOST_ROWS).map(row));
-        if zones.len() > MOST_ROWS {
+        map += &table(&headings, zones.iter().take(MAX_ROWS).map(row));
+        if zones.len() > MAX_ROWS {
             map += &format!(
                 "\nAnd {} shallower ones; --plot and --json have them all.",
-                zones.len() - MOST_ROWS
+                zones.len() - MAX_ROWS
             );
         }
         let advice = if self.has_cut() {

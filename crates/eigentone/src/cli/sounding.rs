@@ -161,7 +161,7 @@ enum Split {
 impl Striking {
     pub(super) fn options(&self) -> SoundOptions {
         SoundOptions {
-            most_modes: self.modes,
+            max_modes: self.modes,
             at: self.at.clone(),
             part: self.part,
             direction: self.direction,

@@ -5,12 +5,12 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use eigentone_cuda::{Gate, Gpu};
 use eigentone_music::Performance;
-use eigentone_solver::Dense;
+use eigentone_solver::DenseSolver;
 
 use eigentone_synth::Accelerator;
 use nalgebra::DMatrix;
 
-use super::{Backend, MOST_DENSE_UNKNOWNS, Record};
+use super::{Backend, MAX_DENSE_UNKNOWNS, Record};
 use crate::home;
 use eigentone_workflow::Error;
 use eigentone_workflow::host::Accelerators;
@@ -106,14 +106,14 @@ impl Accelerators for Compute {
     }
 }
 
-impl Dense for Compute {
+impl DenseSolver for Compute {
     fn takes(&self, unknowns: usize) -> bool {
-        if unknowns > MOST_DENSE_UNKNOWNS && self.backend == Backend::Cuda {
+        if unknowns > MAX_DENSE_UNKNOWNS && self.backend == Backend::Cuda {
             self.tell(format!(
-                "eigenproblems of over {MOST_DENSE_UNKNOWNS} unknowns are solved on the CPU, not with CUDA"
+                "eigenproblems of over {MAX_DENSE_UNKNOWNS} unknowns are solved on the CPU, not with CUDA"
             ));
         }
-        unknowns <= MOST_DENSE_UNKNOWNS && self.chooses(|record| record.solve_saving_s(unknowns))
+        unknowns <= MAX_DENSE_UNKNOWNS && self.chooses(|record| record.solve_saving_s(unknowns))
     }
 
     fn solve(&self, a: DMatrix<f64>, b: DMatrix<f64>) -> Result<(Vec<f64>, DMatrix<f64>), String> {

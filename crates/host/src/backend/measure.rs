@@ -8,21 +8,21 @@ use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved};
 use eigentone_model::cents;
 use eigentone_music::Performance;
-use eigentone_solver::Dense;
+use eigentone_solver::DenseSolver;
 use eigentone_synth::{Engine, EngineSettings, Frame};
 use nalgebra::DMatrix;
 
 use super::record::VERSION;
 use super::trials::{self, RATE_HZ};
-use super::{MOST_DENSE_UNKNOWNS, Record, Route, SolveTrial, SoundTrial, failure};
+use super::{MAX_DENSE_UNKNOWNS, Record, Route, SolveTrial, SoundTrial, failure};
 use crate::home;
 use eigentone_workflow::{Error, InFile, Job, source};
 
 /// Presets that are small enough to be solved on the GPU to the end.
 const DESIGNS: [&str; 3] = ["kalimba-tine", "string", "chime-tube"];
 /// The most that the GPU may differ from the CPU.
-const MOST_CENTS: f64 = 0.01;
-const MOST_ERROR_DB: f64 = -100.0;
+const MAX_CENTS: f64 = 0.01;
+const MAX_ERROR_DB: f64 = -100.0;
 const TIMINGS: usize = 3;
 
 /// How far the sizes go.
@@ -38,25 +38,25 @@ pub enum Effort {
 pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Error> {
     let (gpu, start_s) = timed(|| Gpu::start(gate));
     let gpu = Always(gpu.map_err(failure)?);
-    let (most_unknowns, most_modes) = match effort {
-        Effort::Quick => (MOST_DENSE_UNKNOWNS, 100_000),
+    let (max_unknowns, max_modes) = match effort {
+        Effort::Quick => (MAX_DENSE_UNKNOWNS, 100_000),
         Effort::Full => (4096, 10_000_000),
     };
 
-    let solving = route(start_s, MOST_CENTS, |route| {
+    let solving = route(start_s, MAX_CENTS, |route| {
         let identity = || DMatrix::identity(64, 64);
         let (first, library_s) = timed(|| gpu.solve(identity(), identity()));
         route.start_s += first.map(|_| library_s).map_err(failure)?;
-        for unknowns in sizes("Timing solves", [64, most_unknowns], 2, job) {
+        for unknowns in sizes("Timing solves", [64, max_unknowns], 2, job) {
             route.trials.push(solve_trial(unknowns?, &gpu, job)?);
         }
         let designs = DESIGNS.iter().map(|design| design_cents(Path::new(design), &gpu, job));
         route.trials.iter().map(|trial| Ok(trial.cents)).chain(designs).collect()
     })?;
-    let sound = route(start_s, MOST_ERROR_DB, |route| {
+    let sound = route(start_s, MAX_ERROR_DB, |route| {
         let (first, library_s) = timed(|| gpu.0.accelerator());
         route.start_s += first.map(|_| library_s).map_err(failure)?;
-        for modes in sizes("Timing sound", [1000, most_modes], 10, job) {
+        for modes in sizes("Timing sound", [1000, max_modes], 10, job) {
             route.trials.push(sound_trial(&trials::ringing(modes?), None, &gpu.0)?);
         }
         let flurries = [None, Some(EngineSettings::live(RATE_HZ))]
@@ -73,7 +73,7 @@ pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Erro
 /// The GPU at any size, with no help from the CPU.
 struct Always(Gpu);
 
-impl Dense for Always {
+impl DenseSolver for Always {
     fn takes(&self, _: usize) -> bool {
         true
     }
@@ -123,7 +123,7 @@ fn sizes(
 
 fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial, Error> {
     let (solver, search) = trials::membrane(unknowns);
-    let fastest = |dense: Option<&dyn Dense>| {
+    let fastest = |dense: Option<&dyn DenseSolver>| {
         let runs = (0..TIMINGS)
             .map(|_| timed(|| solver.lowest(search, Job { dense, ..job.cancel.into() })));
         let (pairs, seconds) = runs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are runs");
@@ -141,7 +141,7 @@ fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial
 fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error> {
     let design = source::design(preset, &home::disk(), job)?;
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(preset, fault))?;
-    let solve = |dense: Option<&dyn Dense>| {
+    let solve = |dense: Option<&dyn DenseSolver>| {
         Solved::new(&design, &parts, &Request::lowest(12, 1.0), Job { dense, ..job.cancel.into() })
             .in_file(preset)
     };

@@ -17,4 +17,4 @@ pub use record::{Record, Route, SolveTrial, SoundTrial};
 
 /// The largest eigenproblem that goes to the GPU. A dense solve costs the cube of its size, where
 /// Lanczos costs little more than the size itself.
-pub const MOST_DENSE_UNKNOWNS: usize = 512;
+pub const MAX_DENSE_UNKNOWNS: usize = 512;

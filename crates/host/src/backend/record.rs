@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use eigentone_workflow::Error;
 
 const FILE: &str = "gpu.json";
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 pub(super) const VERSION: u32 = 1;
 /// The engine goes on ringing a mode until it has fallen this far.
 const SPENT_DB: f64 = 174.0;
@@ -80,7 +80,7 @@ impl Record {
     /// The one in a folder, if it has one.
     pub fn load(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(FILE);
-        let bytes = match crate::home::disk().read(&path, MOST_BYTES) {
+        let bytes = match crate::home::disk().read(&path, MAX_BYTES) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {

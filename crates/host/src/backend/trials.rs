@@ -48,7 +48,7 @@ pub(super) fn ringing(modes: usize) -> Performance {
 pub(super) fn flurry() -> Performance {
     let mut random = fastrand::Rng::with_seed(2);
     let voices = [(1, 1.0), (40, 1e-3), (300, 0.05)]
-        .map(|(modes, least_s)| random_voice(modes, [least_s, 30.0], &mut random));
+        .map(|(modes, min_s)| random_voice(modes, [min_s, 30.0], &mut random));
     let strike = |index: u64| TouchEvent {
         frame: 15 * index * index,
         voice: random.usize(..voices.len()),

@@ -12,11 +12,11 @@ use super::voice_pool::{VoicePool, variation};
 use super::{PlaySettings, SolvedEnsemble};
 
 /// The limits on voices, modes and touches keep a performance under about 2 GB.
-const MOST_VOICES: usize = 16_384;
-pub(super) const MOST_MODES: usize = 2_000_000;
+const MAX_VOICES: usize = 16_384;
+pub(super) const MAX_MODES: usize = 2_000_000;
 /// The most touches in one performance.
-pub const MOST_STRIKES: usize = 10_000_000;
-const MOST_STEMS: usize = 256;
+pub const MAX_STRIKES: usize = 10_000_000;
+const MAX_STEMS: usize = 256;
 
 /// What each stem holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -127,9 +127,9 @@ impl<'a> RoutedScore<'a> {
     /// A refusal, if there is too much to play.
     pub fn check(&self) -> Result<(), String> {
         let voices: BTreeSet<_> = self.routes().map(|route| (route.source, route.note)).collect();
-        within_limit(voices.len(), MOST_VOICES, "voices")?;
+        within_limit(voices.len(), MAX_VOICES, "voices")?;
         let events = self.onsets.iter().map(|onset| self.routes_of(onset).len());
-        within_limit(events.sum(), MOST_STRIKES, "strikes")
+        within_limit(events.sum(), MAX_STRIKES, "strikes")
     }
 
     fn routes_of(&self, onset: &Onset) -> &[Route] {
@@ -170,8 +170,8 @@ impl<'a> RoutedScore<'a> {
                 for voice in &pool.voices[before..] {
                     voices = voices + 1;
                     modes = modes + voice.partials.len();
-                    within_limit(voices, MOST_VOICES, "voices")?;
-                    within_limit(modes, MOST_MODES, "modes")?;
+                    within_limit(voices, MAX_VOICES, "voices")?;
+                    within_limit(modes, MAX_MODES, "modes")?;
                 }
                 let heard = Route { ratio: pool.slots[slot].ratio, ..route };
                 let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
@@ -190,7 +190,7 @@ impl<'a> RoutedScore<'a> {
 
         let mut numbers: Vec<_> = pools.keys().map(|key| key.stem).collect();
         numbers.dedup();
-        within_limit(numbers.len(), MOST_STEMS, "stems")?;
+        within_limit(numbers.len(), MAX_STEMS, "stems")?;
         let sources = pools.values().flat_map(|(pool, _)| pool.sources()).collect();
         let mut bend_count = 0;
         let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
@@ -206,9 +206,9 @@ impl<'a> RoutedScore<'a> {
                 if key.is_bent {
                     let before = events.len();
                     let bends = phrase.bends(&pool.voices[slot.voice]);
-                    events.extend(bends.take(MOST_STRIKES + 1 - bend_count).map(strike));
+                    events.extend(bends.take(MAX_STRIKES + 1 - bend_count).map(strike));
                     bend_count += events.len() - before;
-                    within_limit(bend_count, MOST_STRIKES, "steps of pitch bend")?;
+                    within_limit(bend_count, MAX_STRIKES, "steps of pitch bend")?;
                 }
                 events.extend(phrase.touches().into_iter().map(strike));
             }

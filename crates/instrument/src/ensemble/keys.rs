@@ -10,7 +10,7 @@ use eigentone_music::{
 };
 use eigentone_synth::Touch;
 
-use super::arranging::{MOST_MODES, within_limit};
+use super::arranging::{MAX_MODES, within_limit};
 use super::voice_pool::{VoicePool, VoiceSlot, variation};
 use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
@@ -100,7 +100,7 @@ impl KeyMap {
                 let routes = settings.routes(ensemble, origin, note).into_iter();
                 let places = routes.filter_map(|route| slot(&mut pools, route));
                 routed.insert((sets.clone(), note), places.collect());
-                within_limit(pools.iter().map(|pool| pool.modes).sum(), MOST_MODES, "modes")?;
+                within_limit(pools.iter().map(|pool| pool.modes).sum(), MAX_MODES, "modes")?;
             }
         }
         Ok(Self { ensemble: ensemble.clone(), pools, routed, own: direct })

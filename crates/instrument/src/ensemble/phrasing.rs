@@ -6,13 +6,13 @@ use eigentone_synth::{Pulse, Touch, Voice};
 use super::voice_pool::VoiceSlot;
 
 /// A continuous tool is held for at least this long, as drum tracks end their notes at once.
-const LEAST_HOLD_S: f64 = 0.05;
+const MIN_HOLD_S: f64 = 0.05;
 /// A damper starts to lift this long before the next note.
 const CLEARING_S: f64 = 0.02;
 /// A note is bent until it has fallen this far.
 const FOLLOWED_DB: f64 = 90.0;
 /// A note that is silenced as it starts is struck for this long first, so that its fade comes last.
-const LEAST_SOUND_S: f64 = 0.001;
+const MIN_SOUND_S: f64 = 0.001;
 
 /// The notes of one seat.
 pub(super) struct Phrase<'a> {
@@ -35,7 +35,7 @@ impl Phrase<'_> {
             damped_s = damped_s.max(note.damped_s);
             let next_s = self.start_s(index + 1);
             let hold_s = (held_until_s - note.time_s)
-                .clamp(LEAST_HOLD_S, MAX_LENGTH_S)
+                .clamp(MIN_HOLD_S, MAX_LENGTH_S)
                 .min(next_s - note.time_s);
             let mut touch = slot.touch(note.velocity, hold_s, variation);
             if score.bend_group(note).is_some() {
@@ -47,9 +47,9 @@ impl Phrase<'_> {
             touches.push(((note.time_s - lead_s).max(0.0), touch));
 
             if note.silenced_s < next_s - lead_s {
-                touches.push((note.silenced_s.max(note.time_s + LEAST_SOUND_S), Touch::Fade));
+                touches.push((note.silenced_s.max(note.time_s + MIN_SOUND_S), Touch::Fade));
             }
-            let landing_s = damped_s.max(note.time_s + LEAST_HOLD_S);
+            let landing_s = damped_s.max(note.time_s + MIN_HOLD_S);
             let stay_s = next_s - lead_s - CLEARING_S - landing_s;
             if stay_s > 0.0 && landing_s < 2.0 * MAX_LENGTH_S {
                 touches.extend(slot.damper(stay_s).map(|damper| (landing_s, damper)));

@@ -9,7 +9,7 @@ use super::keys::KeyMap;
 use super::{Keys, PlaySettings, RoutedScore, SolvedEnsemble, SolvedNotes, levels};
 
 /// The most partials of one voice that are played live.
-const MOST_PARTIALS: usize = 2000;
+const MAX_PARTIALS: usize = 2000;
 /// A firm note of the loudest set peaks near this share of full scale.
 const PEAK: f64 = 0.22;
 
@@ -46,7 +46,7 @@ impl PreparedEnsemble {
         settings: PlaySettings,
     ) -> Result<Self, String> {
         let PlayRequest { ensemble, score, transport, rate_hz } = request.clone();
-        let settings = PlaySettings { most_partials: Some(MOST_PARTIALS), ..settings };
+        let settings = PlaySettings { max_partials: Some(MAX_PARTIALS), ..settings };
         let solved_ensemble = SolvedEnsemble { ensemble: &ensemble, solved, settings: &settings };
         let parts = RoutedScore::new(&score, &ensemble, &settings, None);
         parts.check()?;

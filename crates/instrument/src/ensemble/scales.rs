@@ -12,7 +12,7 @@ const UNEQUAL_CENTS: f64 = 5.0;
 
 /// A warning for a set in another scale, whose other keys are borrowed by equal steps.
 pub fn unequal_steps(set: &Set) -> Option<String> {
-    let offs = || set.playable().map(|note| cents(note.finished_hz(), note.note.usual_hz()));
+    let offs = || set.playable().map(|note| cents(note.finished_hz(), note.note.default_hz()));
     (offs().fold(f64::MIN, f64::max) - offs().fold(f64::MAX, f64::min) > UNEQUAL_CENTS).then(|| {
         format!(
             "{} is not in equal steps, but each other key is whole semitones from one of its own; \

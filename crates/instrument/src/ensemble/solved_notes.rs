@@ -238,7 +238,7 @@ fn solved_notes(
                     |shapes| NoteView {
                         shapes: shapes.into(),
                         strike_m: Vector3::x()
-                            * playable.strike().unwrap_or_else(voicing::usual_pick).at[0],
+                            * playable.strike().unwrap_or_else(voicing::default_pick).at[0],
                     },
                 )
             }

@@ -25,7 +25,7 @@ pub struct PlaySettings {
     /// The tuning that every body is shifted to. Each body keeps its own when this is absent.
     pub temperament: Option<Temperament>,
     /// The most partials of each voice, if the voices must be played live.
-    pub most_partials: Option<usize>,
+    pub max_partials: Option<usize>,
 }
 
 /// All that decides how an ensemble's notes sound.
@@ -122,7 +122,7 @@ impl VoicePool {
         let technique = technique_of(ensemble, source, settings.technique);
         let damper = technique.damper.filter(|_| !settings.is_undamped);
         let mut voice = solved_note.voice.clone();
-        voice.partials.truncate(settings.most_partials.unwrap_or(usize::MAX));
+        voice.partials.truncate(settings.max_partials.unwrap_or(usize::MAX));
         let exciter = Exciter::new(
             voice,
             played.hz(),

@@ -234,7 +234,7 @@ impl Instrument {
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
                 let mode = numbering::note_mode(design, contact, modes)?;
-                let ratio = note.usual_hz() / (modes[mode].hz * contact.note_over_first_target());
+                let ratio = note.default_hz() / (modes[mode].hz * contact.note_over_first_target());
                 Some((ratio, mode, contact, voice))
             });
         let nearest = notes.min_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs()));
@@ -244,7 +244,7 @@ impl Instrument {
                 self.transposed(placed, mode, ratio, velocity)
             }
             None => {
-                let ratio = note.usual_hz() / self.note_hz();
+                let ratio = note.default_hz() / self.note_hz();
                 self.transposed(&self.placed, self.placed.pitch, ratio, velocity)
             }
         }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Mode, Precedent, Request, Scaling, Solved};
+use eigentone_modal::{Error, Mode, PreviousRefinement, Request, Scaling, Solved};
 use eigentone_model::{Body, Design, Strike};
 use eigentone_solver::Job;
 use rayon::prelude::*;
 
 use crate::voicing::{
-    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MOST_PANELS, PlacedVoice, Radiation,
-    ResonatorCoupling, TouchPlaces, Vibration, unsolved, usual_pick,
+    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MAX_PANELS, PlacedVoice, Radiation,
+    ResonatorCoupling, TouchPlaces, Vibration, default_pick, unsolved,
 };
 use crate::{ModeShapes, numbering, staleness, striking};
 
@@ -19,11 +19,11 @@ const PREVIEWED: usize = 6;
 const REFINED: usize = 12;
 /// The modes added for each further piece, up to a number in all.
 const FOR_EACH_PART: usize = 3;
-const MOST_REFINED: usize = 120;
+const MAX_REFINED: usize = 120;
 /// The tolerance of a sound tightens as its modes fall, so they are solved again below this pitch.
-const LEAST_CAPPED_PITCH: f64 = 0.8;
+const MIN_CAPPED_PITCH: f64 = 0.8;
 /// The rows of a table that are played live.
-const MOST_TYPED: usize = 2000;
+const MAX_TYPED: usize = 2000;
 
 /// How far a solve has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,27 +70,27 @@ impl SolvedDesign {
     pub fn refined(
         design: &Design,
         parts: &[Part],
-        precedent: Option<&Precedent>,
+        previous_refinement: Option<&PreviousRefinement>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let request = Request::lowest(count(REFINED, parts), 1.0);
-        let solved = Solved::after(precedent, (design, parts), &request, job)?;
+        let solved = Solved::after(previous_refinement, design, parts, &request, job)?;
         Self::new(design, parts, vec![solved.into()], Stage::Refined, job)
     }
 
     /// How the modes were refined, for the next solve to start from.
-    pub fn precedent(&self) -> Option<&Precedent> {
-        self.vibration.as_ref()?.solves[0].precedent()
+    pub fn previous_refinement(&self) -> Option<&PreviousRefinement> {
+        self.vibration.as_ref()?.solves[0].previous_refinement()
     }
 
     /// The law that takes its modes to those of another design, if there is one.
     pub fn scaling(&self, design: &Design, parts: &[Part]) -> Option<Scaling> {
-        Scaling::between((&self.design, &self.vibration.as_ref()?.parts), (design, parts))
+        Scaling::between(&self.design, &self.vibration.as_ref()?.parts, design, parts)
     }
 
     /// Whether it is still all that can be heard, and finely enough, at another pitch.
     pub fn stays_audible(&self, scaling: &Scaling) -> bool {
-        let least = if self.capped_at_hz.is_some() { LEAST_CAPPED_PITCH } else { 1.0 };
+        let least = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
         self.stage == Stage::Audible && scaling.pitch >= least
     }
 
@@ -105,8 +105,7 @@ impl SolvedDesign {
     ) -> Result<Self, Error> {
         let solves =
             self.vibration.iter().flat_map(|vibration| &vibration.solves).take(stage as usize);
-        let scale =
-            |solved: &Arc<Solved>| solved.scaled(scaling, (design, parts), job).map(Arc::new);
+        let scale = |solved: &Arc<Solved>| solved.scaled(scaling, design, parts, job).map(Arc::new);
         let solved =
             Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
         let top_hz = solved.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
@@ -139,19 +138,18 @@ impl SolvedDesign {
 
     /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
     pub fn unsolved(design: &Design) -> Option<Self> {
-        let modes = unsolved(design, &usual_pick(), None, MOST_TYPED)?.1;
-        let is_capped =
-            matches!(&design.body, Body::Table(table) if table.modes.len() > MOST_TYPED);
+        let modes = unsolved(design, &default_pick(), None, MAX_TYPED)?.1;
+        let is_capped = matches!(&design.body, Body::Table(table) if table.modes.len() > MAX_TYPED);
         Some(Self {
             design: design.clone(),
             stage: Stage::Audible,
-            capped_at_hz: is_capped.then(|| modes[MOST_TYPED - 1].hz),
+            capped_at_hz: is_capped.then(|| modes[MAX_TYPED - 1].hz),
             shapes: ModeShapes::of_guide(design, modes.len(), 3000).unwrap_or_default(),
             modes,
             is_scaled: false,
             vibration: None,
             radiations: Vec::new(),
-            strike: design.default_strike().unwrap_or_else(usual_pick),
+            strike: design.default_strike().unwrap_or_else(default_pick),
         })
     }
 
@@ -169,7 +167,7 @@ impl SolvedDesign {
         let is_drum = vibration.drum.is_some();
         let vertices = [600, 3000, 8000][stage as usize];
         let count = if is_drum { 1 } else { parts.len() };
-        let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
+        let panels = ([200.0, 1000.0, MAX_PANELS][stage as usize] / count as f64).max(100.0);
         let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry: None };
         let hear = |part: usize| match Radiation::estimated(&vibration, part, panels) {
             radiation if stage == Stage::Audible => radiation.solved(&vibration, effort, job),
@@ -185,10 +183,9 @@ impl SolvedDesign {
         {
             vibration.modes[index] = *mode;
         }
-        let most_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
+        let max_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
         let rig = |radiation: Radiation| {
-            let couplings =
-                Couplings::new(design, &vibration, &radiation, most_coupled, None, job)?;
+            let couplings = Couplings::new(design, &vibration, &radiation, max_coupled, None, job)?;
             Ok((radiation, couplings))
         };
         let radiations = radiations.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
@@ -244,7 +241,7 @@ impl SolvedDesign {
                 (placed, Some(resonator_coupling))
             }
             None => {
-                let shapeless = unsolved(design, touching.strike, touching.damper, MOST_TYPED);
+                let shapeless = unsolved(design, touching.strike, touching.damper, MAX_TYPED);
                 (PlacedVoice::unsolved(shapeless.expect("it has no shape").0), None)
             }
         }
@@ -260,5 +257,5 @@ impl SolvedDesign {
 }
 
 fn count(for_one: usize, parts: &[Part]) -> usize {
-    (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MOST_REFINED)
+    (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MAX_REFINED)
 }

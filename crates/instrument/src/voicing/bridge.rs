@@ -165,7 +165,7 @@ fn listener(
     job: Job<'_>,
 ) -> Result<Option<ClampedModes>, Error> {
     let mut design = played.clone();
-    let hz = note.usual_hz();
+    let hz = note.default_hz();
     let power = if line.tension_n > 0.0 { 1.0 } else { 0.5 };
     eigentone_sketch::set_extent(
         &mut design,
@@ -174,7 +174,7 @@ fn listener(
     );
     design.bridge = None;
     let Ok(parts) = Part::validated(&design) else { return Ok(None) };
-    let wanted = Wanted::Below { hz: AUDIBLE_HZ, most: LISTENING_MODES };
+    let wanted = Wanted::Below { hz: AUDIBLE_HZ, max_count: LISTENING_MODES };
     let solved = Solved::new(
         &design,
         &parts,

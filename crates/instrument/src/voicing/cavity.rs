@@ -3,9 +3,10 @@
 use std::f64::consts::PI;
 
 use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
-use eigentone_geometry::{Hull, Part, Point, Region, Shape};
+use eigentone_geometry::{Hull, Part, Shape};
 use eigentone_modal::{Error, Kind, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Material, Sheet, library};
+use eigentone_outline::{Point, Region};
 use eigentone_solver::Job;
 use nalgebra::{DMatrix, DVector, Vector3};
 
@@ -59,7 +60,7 @@ impl CavityCoupling {
         let mut overlaps = DMatrix::zeros(1 + membrane.modes().len(), bare.modes.len());
         let points = (POINTS_A_MODE * bare.modes.len().max(30) / bare.parts.len()).max(100);
         for (index, part) in bare.parts.iter().enumerate() {
-            let surface = part.shape.surface();
+            let surface = &part.shape;
             let mut panels = surface.panels((surface.area_m2() / (2 * points) as f64).sqrt());
             panels.retain(|panel| {
                 panel.centre.normal.z > 0.0 && plan.contains(panel.centre.position_m.xy())

@@ -20,11 +20,11 @@ impl Couplings {
         design: &Design,
         vibration: &Vibration,
         radiation: &Radiation,
-        most_coupled: usize,
+        max_coupled: usize,
         entry: Option<CacheKey>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let strain = strain::of_part(design, vibration, radiation, most_coupled, entry, job)?;
+        let strain = strain::of_part(design, vibration, radiation, max_coupled, entry, job)?;
         Ok(Self { strain, bridge: BridgeCoupling::new(design, vibration, job)? })
     }
 

@@ -20,13 +20,13 @@ pub(super) fn places_m(
     let [low, high] = vibration.bounds_m();
     match given_mm {
         Some(ears_mm) => ears_mm.map(|ear_mm| (low + high) / 2.0 + Vector3::from(ear_mm) / 1e3),
-        None => usual_m(&vibration.parts[force.part].shape, force),
+        None => default_m(&vibration.parts[force.part].shape, force),
     }
 }
 
 /// Above a bar's middle. Other bodies' lobes cancel there, so they are heard from beyond the place
 /// that is struck or, if they are revolved, from outside the wall at that height.
-fn usual_m(shape: &Shape, Force { position_m, direction, .. }: Force) -> [Vector3<f64>; 2] {
+fn default_m(shape: &Shape, Force { position_m, direction, .. }: Force) -> [Vector3<f64>; 2] {
     let [_, half_m, range_m] = EARS_M[0];
     let (nearest_m, away) = match shape {
         Shape::Bar(bar) => {
@@ -40,7 +40,7 @@ fn usual_m(shape: &Shape, Force { position_m, direction, .. }: Force) -> [Vector
         Shape::Sheet(_) => (position_m, Vector3::z() * 0.5_f64.copysign(-direction.z) - direction),
     };
     let away = away.normalize();
-    let scale = (shape.surface().size_m() / 0.4).max(1.0);
+    let scale = (shape.size_m() / 0.4).max(1.0);
     let across = away.cross(&Vector3::x()).try_normalize(1e-3).unwrap_or(Vector3::y());
     // A little askew, so that no mirror plane of the body silences one ear or makes both the same.
     [1.3, -0.7].map(|side| nearest_m + (away * range_m + across * (side * half_m)) * scale)

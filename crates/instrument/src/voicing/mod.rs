@@ -15,15 +15,15 @@ use std::sync::Arc;
 
 use eigentone_geometry::{Part, Shape};
 use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
-use eigentone_model::{Design, Strike, USUAL_A4_HZ};
+use eigentone_model::{DEFAULT_A4_HZ, Design, Strike};
 use eigentone_solver::Job;
 
 pub(crate) use couplings::Couplings;
 pub use radiation::Radiation;
-pub(crate) use radiation::{Effort, MOST_PANELS};
+pub(crate) use radiation::{Effort, MAX_PANELS};
 pub(crate) use resonators::ResonatorCoupling;
 pub(crate) use strain::COUPLED_MODES;
-pub use unsolved::{unsolved, usual_pick};
+pub use unsolved::{default_pick, unsolved};
 pub use vibration::Vibration;
 pub use voice::PlacedVoice;
 pub(crate) use voice::TouchPlaces;
@@ -47,7 +47,7 @@ pub struct VoiceRequest<'a> {
     /// Where a damper lands, if not where the part is struck.
     pub damper: Option<&'a Strike>,
     /// The cap on the number of modes, in place of the default for the shape.
-    pub most_modes: Option<usize>,
+    pub max_modes: Option<usize>,
     /// After each strike, this many more from places near it.
     pub more_takes: usize,
 }
@@ -80,7 +80,7 @@ pub fn of_design(
     }
     let takes = 1 + places.more_takes;
     let report = |(strike, take): (Option<&Strike>, usize)| {
-        let mut strike = strike.cloned().unwrap_or_else(usual_pick);
+        let mut strike = strike.cloned().unwrap_or_else(default_pick);
         strike.at[0] += striking::WANDERING * striking::wander(take, takes);
         let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
         let placed = PlacedVoice::unsolved(voice);
@@ -107,7 +107,7 @@ fn of_parts(
         strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
     };
     let (mut request, most) =
-        request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.most_modes);
+        request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.max_modes);
     let part = request.part.unwrap_or(0);
     let is_drum = design.cavity().is_some();
     request.part.take_if(|_| is_drum);
@@ -123,7 +123,7 @@ fn of_parts(
     let mut vibration = Vibration::new(design, parts, vec![solved.into()], job)?;
     let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry };
     // Each lobe of the highest mode needs a few panels.
-    let panels = MOST_PANELS.max(8.0 * vibration.modes.len() as f64);
+    let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
     let radiation =
         Radiation::estimated(&vibration, part, panels).solved(&vibration, effort, job)?;
     vibration.modes.clone_from(&radiation.modes);
@@ -168,7 +168,7 @@ pub(crate) fn resonator_coupling(
         under.filter(|_| pitch.is_some()),
         &vibration.parts[part].shape,
         radiation,
-        pitch_hz.unwrap_or(USUAL_A4_HZ),
+        pitch_hz.unwrap_or(DEFAULT_A4_HZ),
     )
 }
 
@@ -215,7 +215,7 @@ pub(crate) fn request(
     };
     let most = most.unwrap_or(usual);
     let request = Request {
-        wanted: Wanted::Below { hz: AUDIBLE_HZ, most },
+        wanted: Wanted::Below { hz: AUDIBLE_HZ, max_count: most },
         other_cents,
         loosens_above_hz,
         even_across_width: is_central && matches!(parts[part].shape, Shape::Bar(_)),

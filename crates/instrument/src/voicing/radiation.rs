@@ -1,7 +1,7 @@
 //! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
 
 use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
-use eigentone_geometry::{Facet, Hull, Panel, Shape};
+use eigentone_geometry::{Facet, Panel, Shape};
 use eigentone_modal::{Error, Mode};
 use eigentone_model::cents;
 use eigentone_solver::Job;
@@ -13,7 +13,7 @@ use super::{AUDIBLE_HZ, Vibration, cavity};
 use crate::cache::{CacheKey, cached};
 
 /// The panels of a surface that is estimated in full.
-pub(crate) const MOST_PANELS: f64 = 4000.0;
+pub(crate) const MAX_PANELS: f64 = 4000.0;
 /// Facets are made no finer than this needs.
 const FINEST_HZ: f64 = 9000.0;
 /// A mode that the air moves further than this is solved again at its new pitch.
@@ -45,7 +45,7 @@ pub(crate) struct Effort {
 
 impl Radiation {
     /// The radiation of a part by estimate alone, which neither damps a mode nor moves it.
-    pub fn estimated(vibration: &Vibration, part: usize, most_panels: f64) -> Self {
+    pub fn estimated(vibration: &Vibration, part: usize, max_panels: f64) -> Self {
         let is_own = |index: usize| vibration.drum.is_some() || index == part;
         let indices: Vec<_> =
             (0..vibration.modes.len()).filter(|&mode| is_own(vibration.modes[mode].part)).collect();
@@ -60,14 +60,14 @@ impl Radiation {
             hz: modes.iter().map(|mode| mode.hz).collect(),
         };
         for &index in &parts {
-            let surface = vibration.parts[index].shape.surface();
+            let surface = &vibration.parts[index].shape;
             // A third of the shortest wavelength in air, and finer than any mode's lobes.
             let wavelength_m = SOUND_SPEED_M_S / moving.hz.last().unwrap_or(&AUDIBLE_HZ);
             let size_m = (wavelength_m / 3.0)
                 .min(surface.size_m() / indices.len().max(48) as f64)
                 .min(surface.breadth_m()[0] / 6.0);
             let panels = surface
-                .panels(size_m.max((surface.area_m2() * parts.len() as f64 / most_panels).sqrt()));
+                .panels(size_m.max((surface.area_m2() * parts.len() as f64 / max_panels).sqrt()));
             let places: Vec<_> = panels
                 .iter()
                 .map(|Panel { centre, .. }| (centre.position_m, centre.normal))
@@ -75,8 +75,7 @@ impl Radiation {
             moving.outward.extend(outward(vibration, index, &places, &indices));
             moving.panels.extend(panels);
         }
-        let estimate =
-            DipoleEstimate::new(moving, vibration.parts[part].shape.surface().breadth_m());
+        let estimate = DipoleEstimate::new(moving, vibration.parts[part].shape.breadth_m());
         Self { part, own: indices, modes, estimate, air: None }
     }
 
@@ -98,7 +97,7 @@ impl Radiation {
         let Some(top) = wanted.last() else { return Ok(self) };
         let mut air = OpenAir::new(match &vibration.drum {
             Some(drum) => drum.hull(&vibration.parts),
-            None => Hull::of(shape, OpenAir::facet_size_m(top.hz.min(FINEST_HZ))),
+            None => shape.hull(OpenAir::facet_size_m(top.hz.min(FINEST_HZ))),
         });
         let hz: Vec<_> =
             wanted.iter().map(|mode| mode.hz).take_while(|&hz| hz <= air.reach_hz()).collect();

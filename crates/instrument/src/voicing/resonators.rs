@@ -33,12 +33,12 @@ pub fn sized(resonator: &Resonator, width_mm: f64, hz: f64) -> Resonator {
         if is_tuned { (1e3 * WIDEST * SOUND_SPEED_M_S / hz).floor() } else { f64::INFINITY };
     let possible = |mm: f64| mm.clamp(*limits::RESONATOR_MM.start(), *limits::RESONATOR_MM.end());
     let bore_mm = possible(resonator.bore_mm.unwrap_or(width_mm).min(widest_mm));
-    let usual_mm = if is_tube {
+    let default_mm = if is_tube {
         (1e5 * Mouth::tube_length_m(bore_mm / 2e3, hz)).round() / 100.0
     } else {
         NECK_MM
     };
-    let length_mm = resonator.length_mm.unwrap_or(possible(usual_mm));
+    let length_mm = resonator.length_mm.unwrap_or(possible(default_mm));
     let tuned_l = || {
         let volume_l =
             (1e9 * Mouth::box_volume_m3(bore_mm / 2e3, length_mm / 1e3, hz)).round() / 1e6;
@@ -63,7 +63,7 @@ impl ResonatorCoupling {
     ) -> Self {
         let [low, high] = shape.bounds_m();
         let mouth = |resonator: &Resonator| {
-            let resonator = sized(resonator, 1e3 * shape.surface().breadth_m()[0], pitch_hz);
+            let resonator = sized(resonator, 1e3 * shape.breadth_m()[0], pitch_hz);
             let [x, y] = resonator.at.unwrap_or([0.5; 2]);
             let centre_m = low + (high - low).component_mul(&Vector3::new(x, y, 0.0))
                 - Vector3::z() * resonator.gap_mm.unwrap_or_default() / 1e3;

@@ -8,7 +8,7 @@ use num_complex::Complex64;
 use super::bridge;
 
 /// Where a wire is plucked, unless it says otherwise.
-pub fn usual_pick() -> Strike {
+pub fn default_pick() -> Strike {
     Strike::at(vec![0.13, 0.5])
 }
 
@@ -27,12 +27,12 @@ pub fn unsolved(
     design: &Design,
     strike: &Strike,
     damper: Option<&Strike>,
-    most_rows: usize,
+    max_rows: usize,
 ) -> Option<(Voice, Vec<Mode>)> {
     let places = [strike, damper.unwrap_or(strike)].map(|place| place.at[0].clamp(0.01, 0.99));
     let guide = match &design.body {
         Body::Table(table) => {
-            let rows = &table.rising()[..most_rows.min(table.modes.len())];
+            let rows = &table.rising()[..max_rows.min(table.modes.len())];
             let each = rows
                 .iter()
                 .map(|row| Partial::new(row.hz, row.t60_s, row.gain, [Complex64::ONE; 2]));

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, wavenumber};
 use eigentone_modal::Mode;
-use eigentone_model::{Design, Strike, USUAL_A4_HZ};
+use eigentone_model::{DEFAULT_A4_HZ, Design, Strike};
 use eigentone_synth::{Motor, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
@@ -15,7 +15,7 @@ use crate::{numbering, striking};
 /// The share of a mouth's sound that its fan shuts off.
 const FAN_DEPTH: f64 = 0.8;
 /// A partial that would pulse by less than this is left steady.
-const LEAST_PULSE: f64 = 0.01;
+const MIN_PULSE: f64 = 0.01;
 
 /// Where a body is touched.
 #[derive(Debug, Clone, Copy)]
@@ -124,7 +124,7 @@ impl PlacedVoice {
             let pulsing = Partial { ears: pulsing, ..partial };
             motor.iter_mut().for_each(|motor| {
                 motor.partials.extend(
-                    (pulsing.amplitude() > LEAST_PULSE * partial.amplitude()).then_some(pulsing),
+                    (pulsing.amplitude() > MIN_PULSE * partial.amplitude()).then_some(pulsing),
                 )
             });
             if index < radiation.own.len() {
@@ -149,6 +149,6 @@ impl PlacedVoice {
 
     /// The frequency of the partial that gives the voice its pitch.
     pub fn pitch_hz(&self) -> f64 {
-        self.voice.partials.get(self.pitch).map_or(USUAL_A4_HZ, Partial::hz)
+        self.voice.partials.get(self.pitch).map_or(DEFAULT_A4_HZ, Partial::hz)
     }
 }

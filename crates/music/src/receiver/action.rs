@@ -1,6 +1,6 @@
 //! What a receiver asks of the instrument.
 
-use eigentone_model::{Note, USUAL_A4_HZ};
+use eigentone_model::{DEFAULT_A4_HZ, Note};
 
 use crate::{Controls, Origin};
 
@@ -78,7 +78,8 @@ impl Press {
 impl NoteTuning {
     /// The factor on the frequencies of a body that would sound `hz`, under its part's bend.
     pub fn ratio(self, hz: f64, bend_semitones: f64) -> f64 {
-        let tuned_hz = self.pitch.map_or(hz, |pitch| USUAL_A4_HZ * ((pitch - 69.0) / 12.0).exp2());
+        let tuned_hz =
+            self.pitch.map_or(hz, |pitch| DEFAULT_A4_HZ * ((pitch - 69.0) / 12.0).exp2());
         tuned_hz / hz * ((self.semitones + bend_semitones) / 12.0).exp2()
     }
 }

@@ -72,7 +72,7 @@ impl FigureBuilder<'_> {
 fn aims(contact: &Contact) -> Vec<String> {
     let each = contact.targets.iter().take(5).map(|target| format!("{:.2}", target.heard_hz()));
     let each = each.collect::<Vec<_>>().join(", ");
-    let off = cents(contact.heard_hz(), contact.note.usual_hz());
+    let off = cents(contact.heard_hz(), contact.note.default_hz());
     let targets = (!each.is_empty()).then(|| format!("target {each} Hz"));
     targets
         .into_iter()

@@ -1,7 +1,7 @@
 //! Plates, domes and membranes.
 
 use eigentone_export::{Figure, Layer, in_columns};
-use eigentone_geometry::{Shape, Theory};
+use eigentone_geometry::{Formulation, Shape};
 use eigentone_model::Sheet;
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
@@ -32,7 +32,7 @@ impl FigureBuilder<'_> {
                 self.remarks.push(size);
             }
             if let Shape::Sheet(sheet_shape) = shape
-                && let Theory::Shell { dome, .. } = sheet_shape.theory
+                && let Formulation::Shell { dome, .. } = sheet_shape.formulation
                 && parts.len() == 1
             {
                 let radius = 1e3 * dome.radius_m;

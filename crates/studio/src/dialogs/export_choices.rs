@@ -142,8 +142,8 @@ impl ExportChoices {
     }
 
     fn modes_ui(&mut self, ui: &mut Ui, label: &str) {
-        optional_ui(ui, label, &mut self.options.most_modes, 48, |ui, count| {
-            count_ui(ui, "Modes", count, ExportOptions::MOST_MODES)
+        optional_ui(ui, label, &mut self.options.max_modes, 48, |ui, count| {
+            count_ui(ui, "Modes", count, ExportOptions::MAX_MODES)
         });
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::Ui;
-use eigentone_model::{USUAL_A4_HZ, limits};
+use eigentone_model::{DEFAULT_A4_HZ, limits};
 use eigentone_workflow::TemperamentOptions;
 
 use crate::fields::{number_ui, text_ui};
@@ -19,7 +19,7 @@ pub(crate) struct TemperamentForm {
 
 impl TemperamentForm {
     pub(crate) fn ui(&mut self, ui: &mut Ui) {
-        let mut a4_hz = self.a4_hz.unwrap_or(USUAL_A4_HZ);
+        let mut a4_hz = self.a4_hz.unwrap_or(DEFAULT_A4_HZ);
         if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
             self.a4_hz = Some(a4_hz);
         }
@@ -46,7 +46,7 @@ impl TemperamentForm {
         let TemperamentOptions { a4_hz, scale, keymap, stretch_cents, beat_hz } = self.options();
         let named = |path: PathBuf| path.file_name().map(|name| name.display().to_string());
         let each = [
-            a4_hz.filter(|&hz| hz != USUAL_A4_HZ).map(|hz| format!("A4 at {hz} Hz")),
+            a4_hz.filter(|&hz| hz != DEFAULT_A4_HZ).map(|hz| format!("A4 at {hz} Hz")),
             scale.and_then(named),
             keymap.and_then(named),
             stretch_cents.map(|cents| format!("octaves stretched by {cents} cents")),
@@ -59,7 +59,7 @@ impl TemperamentForm {
 /// The temperament's controls behind a tick box, so that they are in sight whenever they are in
 /// force.
 pub(crate) fn if_ticked_ui(ui: &mut Ui, label: &str, temperament: &mut Option<TemperamentForm>) {
-    let first = TemperamentForm { a4_hz: Some(USUAL_A4_HZ), ..TemperamentForm::default() };
+    let first = TemperamentForm { a4_hz: Some(DEFAULT_A4_HZ), ..TemperamentForm::default() };
     crate::fields::optional_ui(ui, label, temperament, first, |ui, form| form.ui(ui));
 }
 

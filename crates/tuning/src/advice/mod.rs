@@ -102,7 +102,7 @@ pub fn advise(
     let parts = Part::validated(design).map_err(Error::Document)?;
     let mut warnings = Vec::new();
     let (part, mut targets) = options.targets(design, temperament, &mut warnings)?;
-    let zones = parts.get(part).map(|part| Zone::all_of(&part.shape)).unwrap_or_default();
+    let zones = parts.get(part).map(|part| part.shape.thinning_zones()).unwrap_or_default();
     if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
         let cause = "only a bar, a beam, a plate or a revolved body can be cut by a map";
         return Err(Error::in_body(cause));
@@ -139,18 +139,18 @@ pub fn advise(
     let drawn_hz: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode].hz).collect();
 
     let to_cents_per_mm = cents(std::f64::consts::E, 1.0) / 1e3;
-    let effects = solved.thinning(design, (part, shape), &modes, &zones) * to_cents_per_mm;
+    let effects = solved.thinning_sensitivities(design, part, &modes, &zones) * to_cents_per_mm;
     let gaps: Vec<_> =
         measured_hz.iter().zip(&targets).map(|(&hz, target)| cents(hz, target.hz)).collect();
-    let most_mm = |zone: &Zone| {
+    let max_mm = |zone: &Zone| {
         (1e3 * DEEPEST * zone.thickness_m)
             .min(1e3 * zone.thickness_m - options.floor_mm.unwrap_or(0.0))
             .max(0.0)
     };
-    let each_end = solved.shortening(design, shape, &modes);
+    let each_end = solved.shortening_sensitivities(design, shape, &modes);
     let each_end = each_end.map(|end| end.iter().map(|rise| rise * to_cents_per_mm).collect());
     let mut trim = TrimReport::new(each_end, &gaps);
-    let mut cut = NextCut::new(&effects, &gaps, &zones.iter().map(most_mm).collect::<Vec<_>>());
+    let mut cut = NextCut::new(&effects, &gaps, &zones.iter().map(max_mm).collect::<Vec<_>>());
     // One cut at a time. The saw is for what thinning cannot do.
     match &mut trim {
         Some(trim)

@@ -27,14 +27,14 @@ pub struct NextCut {
 
 impl NextCut {
     /// `effects` has a row for each partial, in cents a millimetre. The partials are `sharp_cents`
-    /// over their targets, and no zone gives more than its `most_mm`.
-    pub fn new(effects: &DMatrix<f64>, sharp_cents: &[f64], most_mm: &[f64]) -> Self {
+    /// over their targets, and no zone gives more than its `max_mm`.
+    pub fn new(effects: &DMatrix<f64>, sharp_cents: &[f64], max_mm: &[f64]) -> Self {
         let gaps = DVector::from_row_slice(sharp_cents);
         let best_rise = |row: usize| {
             effects
                 .row(row)
                 .iter()
-                .zip(most_mm)
+                .zip(max_mm)
                 .map(|(effect, mm)| effect.max(0.0) * mm)
                 .sum::<f64>()
         };
@@ -46,12 +46,12 @@ impl NextCut {
             gaps.map_with_location(|row, _, gap| if is_too_flat[row] { 0.0 } else { -AIMED * gap });
         let weights = wanted.map(|cents| (cents.abs() + SLACK_CENTS).powi(-2));
 
-        let depths = least_squares(effects, &wanted, &weights, most_mm);
+        let depths = least_squares(effects, &wanted, &weights, max_mm);
         let lowest = gaps.map(|gap| ((1.0 - MOST) * gap).min(gap - DRIFT_CENTS));
         // A deep cut does a little more than its linear effect, most of all where effects cancel.
         let is_safe = |after: &DVector<f64>, depths: &DVector<f64>| {
             let squares =
-                depths.map_with_location(|zone, _, mm| mm * mm / most_mm[zone].max(STEP_MM));
+                depths.map_with_location(|zone, _, mm| mm * mm / max_mm[zone].max(STEP_MM));
             let worst = after - effects.abs() * squares * NONLINEAR;
             *after >= lowest && worst >= gaps.map(|gap| gap.min(0.0) - SLACK_CENTS)
         };
@@ -83,21 +83,21 @@ fn least_squares(
     effects: &DMatrix<f64>,
     wanted: &DVector<f64>,
     weights: &DVector<f64>,
-    most_mm: &[f64],
+    max_mm: &[f64],
 ) -> DVector<f64> {
-    let ease = |zone: usize| most_mm.len() as f64 * most_mm[zone].powi(2) / SPREAD;
+    let ease = |zone: usize| max_mm.len() as f64 * max_mm[zone].powi(2) / SPREAD;
     let unbounded = |prices: &DVector<f64>| {
         effects.tr_mul(prices).map_with_location(|zone, _, worth| worth * ease(zone))
     };
     let depths = |prices: &DVector<f64>| {
-        unbounded(prices).map_with_location(|zone, _, mm| mm.clamp(0.0, most_mm[zone]))
+        unbounded(prices).map_with_location(|zone, _, mm| mm.clamp(0.0, max_mm[zone]))
     };
     let excess =
         |prices: &DVector<f64>| prices.component_div(weights) + effects * depths(prices) - wanted;
     let mut prices = DVector::zeros(wanted.len());
     for _ in 0..100 {
         let free = unbounded(&prices).map_with_location(|zone, _, mm| {
-            ease(zone) * f64::from((0.0..=most_mm[zone]).contains(&mm))
+            ease(zone) * f64::from((0.0..=max_mm[zone]).contains(&mm))
         });
         let eased = effects.map_with_location(|_, zone, effect| effect * free[zone]);
         let slopes = eased * effects.transpose() + DMatrix::from_diagonal(&weights.map(f64::recip));

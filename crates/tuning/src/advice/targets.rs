@@ -74,18 +74,18 @@ impl AdviseOptions {
     }
 
     /// A key that the design was built for keeps the tuning that it was built in, unless one is given.
-    fn aim_hz(design: &Design, pitch: Pitch, usual_hz: f64, warnings: &mut Vec<String>) -> f64 {
+    fn aim_hz(design: &Design, pitch: Pitch, default_hz: f64, warnings: &mut Vec<String>) -> f64 {
         let contact = design.contacts.iter().find(|contact| pitch == Pitch::Key(contact.note));
         let Some(contact) = contact else {
-            return usual_hz;
+            return default_hz;
         };
         let note = contact.note;
         let built_hz = contact.heard_hz();
         contact.finished_hz().unwrap_or_else(|| {
-            warnings.extend((cents(built_hz, usual_hz).abs() > TUNED_CENTS).then(|| {
-                format!("this aims {note} at {usual_hz:.2} Hz, but it was built for {built_hz:.2}; unless all of that is a margin, give its tuning or its frequency")
+            warnings.extend((cents(built_hz, default_hz).abs() > TUNED_CENTS).then(|| {
+                format!("this aims {note} at {default_hz:.2} Hz, but it was built for {built_hz:.2}; unless all of that is a margin, give its tuning or its frequency")
             }));
-            usual_hz
+            default_hz
         })
     }
 
@@ -111,7 +111,7 @@ fn moved_to(contact: &Contact, note_hz: f64) -> impl Iterator<Item = Target> {
 
 fn margin(contact: &Contact) -> Option<String> {
     let note = contact.note;
-    let off = cents(contact.heard_hz(), contact.note.usual_hz());
+    let off = cents(contact.heard_hz(), contact.note.default_hz());
     match contact.margin_cents {
         Some(margin) => (margin != 0.0).then(|| {
             format!("this aims at the margin, {margin:+.0} cents from {note}; name the note to finish it")

@@ -20,8 +20,8 @@ use solving::PieceSolver;
 
 /// The lowest partials at least this strong are used, among this many modes.
 const FAINTEST_DB: f64 = -45.0;
-const MOST_PARTIALS: usize = 24;
-const MOST_MODES: usize = 30;
+const MAX_PARTIALS: usize = 24;
+const MAX_MODES: usize = 30;
 
 /// What is known of the piece.
 #[derive(Debug, Clone, Default)]
@@ -112,7 +112,7 @@ impl CalibrateOptions {
         if let Some(modes) = &self.modes {
             modes
                 .iter()
-                .try_for_each(|&mode| Setting::Modes.check(mode as f64, 1.0..=MOST_MODES as f64))?;
+                .try_for_each(|&mode| Setting::Modes.check(mode as f64, 1.0..=MAX_MODES as f64))?;
             let is_repeated = (1..modes.len()).any(|at| modes[..at].contains(&modes[at]));
             if modes.len() != partials.len() || is_repeated {
                 return Err(Setting::Modes
@@ -126,7 +126,7 @@ impl CalibrateOptions {
         }
         partials.retain(|partial| partial.level_db.is_none_or(|db| db >= FAINTEST_DB));
         partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-        partials.truncate(MOST_PARTIALS);
+        partials.truncate(MAX_PARTIALS);
         Ok(partials)
     }
 }

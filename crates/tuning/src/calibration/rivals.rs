@@ -9,14 +9,14 @@ use serde::Serialize;
 use super::CalibrateReport;
 use eigentone_instrument::striking;
 
-const MOST_RIVALS: usize = 4;
+const MAX_RIVALS: usize = 4;
 /// The steps each way between the places that are tried, and the lowest partials that are.
 const GRID_STEPS: u32 = 40;
 const TRIED_PARTIALS: usize = 8;
 /// A place is worth what one mode moves there, less this many times what the other does, each as a share
 /// of its greatest motion. Under the least worth, a tap would not tell them apart.
 const NODE_WEIGHT: f64 = 4.0;
-const LEAST_WORTH: f64 = 0.2;
+const MIN_WORTH: f64 = 0.2;
 
 /// Another pairing that fits.
 #[derive(Debug, Clone, Serialize)]
@@ -85,7 +85,7 @@ pub(super) fn listed(alternatives: &[Alternative]) -> impl Iterator<Item = usize
         alternatives[index].is_likely()
             && alternatives[index].best().modes.iter().any(Option::is_some)
     };
-    (1..alternatives.len()).filter(is_rival).take(MOST_RIVALS)
+    (1..alternatives.len()).filter(is_rival).take(MAX_RIVALS)
 }
 
 pub(super) fn reports(
@@ -128,7 +128,7 @@ pub(super) fn next_tap(
     let is_inside = |strike: &Strike| strike.at.iter().all(|share| (0.04..0.96).contains(share));
     let strikes: Vec<_> = striking::grid(part, GRID_STEPS).filter(is_inside).collect();
     let [first, second] = pairings.map(|pairing| motions(parts, part, pairing, &strikes));
-    let mut best = (LEAST_WORTH, None);
+    let mut best = (MIN_WORTH, None);
     for (index, (first, second)) in first.iter().zip(&second).enumerate().take(TRIED_PARTIALS) {
         for (place, (first, second)) in first.iter().zip(second).enumerate() {
             for (silent_in_pairing, silent, loud) in [(1, first, second), (2, second, first)] {

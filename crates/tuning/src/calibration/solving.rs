@@ -8,7 +8,7 @@ use eigentone_geometry::Part;
 use eigentone_modal::{Mode, Request, Solved};
 use eigentone_model::{Body, Design, Invalid};
 
-use super::{MOST_MODES, is_in_air};
+use super::{MAX_MODES, is_in_air};
 use eigentone_instrument::{Error, in_air};
 use eigentone_solver::Job;
 
@@ -16,7 +16,7 @@ use eigentone_solver::Job;
 /// much less stiff. Wood differs more than metal does.
 const WOOD_REACH: f64 = 2.0;
 const METAL_REACH: f64 = 1.4;
-const LEAST_MODES: usize = 5;
+const MIN_MODES: usize = 5;
 /// The tolerance of a solve that is only to find pairings.
 const SEARCH_CENTS: f64 = 3.0;
 
@@ -36,14 +36,14 @@ impl<'a> PieceSolver<'a> {
         partials: &[Measured],
         job: Job<'a>,
     ) -> Result<Self, Error> {
-        let preview = Request { part: Some(part), ..Request::preview(MOST_MODES) };
+        let preview = Request { part: Some(part), ..Request::preview(MAX_MODES) };
         let coarse = Solved::new(design, parts, &preview, job.quiet());
         let coarse = coarse?;
         let reach = if design.has_grain() { WOOD_REACH } else { METAL_REACH };
         let reach_hz = reach * partials[partials.len() - 1].hz;
         let reached = coarse.modes().partition_point(|mode| mode.hz < reach_hz);
         let named = partials.iter().filter_map(|partial| Some(partial.mode? + 1));
-        let count = named.fold((reached + 1).clamp(LEAST_MODES, MOST_MODES), usize::max);
+        let count = named.fold((reached + 1).clamp(MIN_MODES, MAX_MODES), usize::max);
         let final_request = Request {
             part: Some(part),
             other_cents: if matches!(design.body, Body::Bar(_)) { 3.0 } else { 0.5 },

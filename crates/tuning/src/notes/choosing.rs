@@ -15,7 +15,7 @@ use eigentone_solver::Job;
 
 /// The strongest is sought among this many of a bar's bending modes, and of another body's modes.
 const CANDIDATES: [usize; 2] = [8, 40];
-const MOST_NOTES: f64 = 24.0;
+const MAX_NOTES: f64 = 24.0;
 
 /// The modes to tune and their ratios, for one part that is to play some number of notes.
 pub(super) fn partials(
@@ -29,7 +29,7 @@ pub(super) fn partials(
     let numbered = |numbers: Vec<usize>, ratios: Vec<f64>| {
         numbers.into_iter().zip(ratios).map(|(number, ratio)| Partial { number, ratio }).collect()
     };
-    Setting::Note.check_aspect("how many", notes as f64, 1.0..=MOST_NOTES)?;
+    Setting::Note.check_aspect("how many", notes as f64, 1.0..=MAX_NOTES)?;
     if notes > 1 {
         if options.ratios.is_some()
             || !options.registers.is_empty()
@@ -102,7 +102,7 @@ fn strongest(
     Setting::Strongest.check_aspect("its start", from_s, 0.0..=60.0)?;
     Setting::Strongest.check_aspect("its end", to_s, from_s..=60.0)?;
     let given = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
-    let strike = given.or((part > 0).then(|| Strike { part: Some(part), ..Strike::on_bar() }));
+    let strike = given.or((part > 0).then(|| Strike { part: Some(part), ..Strike::off_centre() }));
     let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
     // The modes are numbered in vacuum, and a tube is sized only afterward.
     let mut bare = design.clone();

@@ -102,7 +102,7 @@ impl TuningRun<'_> {
         {
             let length_mm = resonator.length_mm.filter(|_| resonator.kind != ResonatorKind::Tube);
             let untuned = Resonator { length_mm, volume_l: None, ..resonator.clone() };
-            let width_mm = (1e7 * parts[part].shape.surface().breadth_m()[0]).round() / 1e4;
+            let width_mm = (1e7 * parts[part].shape.breadth_m()[0]).round() / 1e4;
             *resonator = resonators::sized(&untuned, width_mm, finished_hz);
             report.resonators.push(resonator.clone());
         }
@@ -121,7 +121,7 @@ impl TuningRun<'_> {
         partials: &[TunedPartial],
     ) -> Result<(Arc<Solved>, Vec<usize>), Error> {
         const MOST: usize = 40;
-        let wanted = Wanted::Below { hz: 1.25 * partials[partials.len() - 1].hz, most: MOST };
+        let wanted = Wanted::Below { hz: 1.25 * partials[partials.len() - 1].hz, max_count: MOST };
         let request = Request { wanted, ..Request::preview(MOST) };
         let solved = Solved::new(design, parts, &request, self.job.quiet())?;
 

@@ -170,7 +170,7 @@ impl NoteReport {
             clashes: Vec::new(),
             length_mm: length_mm(design),
             least_thickness_mm: if let Body::Bar(bar) = &design.body {
-                Some(bar.least_thickness_mm())
+                Some(bar.min_thickness_mm())
             } else {
                 None
             },

@@ -63,7 +63,7 @@ impl<'a> TuningRun<'a> {
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
 
         let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };
-        let usual_limit_hz =
+        let default_limit_hz =
             bar.map_or(*limits::FREQUENCY_HZ.end(), |_| TuningProblem::OVERTONE_LIMIT_HZ);
         let problem = TuningProblem {
             part,
@@ -83,11 +83,11 @@ impl<'a> TuningRun<'a> {
             overtone_limit_hz: options
                 .overtone_limit_hz
                 .or(inherited.as_ref().and_then(|earlier| earlier.overtone_limit_hz))
-                .unwrap_or(usual_limit_hz),
+                .unwrap_or(default_limit_hz),
         };
         problem.validate(bar)?;
         let thinnest_mm =
-            bar.filter(|_| !problem.varies(Dimension::Undercut)).map(Bar::least_thickness_mm);
+            bar.filter(|_| !problem.varies(Dimension::Undercut)).map(Bar::min_thickness_mm);
         if let Some(mm) =
             thinnest_mm.filter(|&mm| options.floor_mm.is_some() && problem.floor_mm > mm)
         {

@@ -11,12 +11,12 @@ use num_complex::Complex64;
 
 use super::{Key, NoteReport, TuneOptions};
 use eigentone_instrument::Exciter;
-use eigentone_instrument::voicing::{unsolved, usual_pick};
+use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{Error, Technique};
 use eigentone_solver::Job;
 
 const RATE_HZ: f64 = 48_000.0;
-const MOST_TRIES: usize = 8;
+const MAX_TRIES: usize = 8;
 /// Nearer than this, it is left alone.
 const CLOSE_CENTS: f64 = 0.1;
 
@@ -31,7 +31,7 @@ pub(super) fn tune(
     let mut design = blank.clone();
     let mut own_hz = hz;
     let mut tries = Vec::new();
-    while tries.len() < MOST_TRIES {
+    while tries.len() < MAX_TRIES {
         job.check_cancelled()?;
         own_hz =
             (own_hz.clamp(*limits::GUIDE_HZ.start(), *limits::GUIDE_HZ.end()) * 1e5).round() / 1e5;
@@ -48,7 +48,7 @@ pub(super) fn tune(
     let &(own_hz, heard) = nearest.expect("there was a first try");
     design.body.set_guide_hz(own_hz);
     super::rename(&mut design, note);
-    let strike = design.default_strike().unwrap_or_else(usual_pick);
+    let strike = design.default_strike().unwrap_or_else(default_pick);
     let report = NoteReport::of_guide(key, &design, heard, tries.len(), strike.clone());
     let targets = vec![Target::new(1, hz)];
     design.contacts =
@@ -87,7 +87,7 @@ fn sounded_hz(design: &Design) -> f64 {
     } else {
         Tool::Pluck
     };
-    let (voice, modes) = unsolved(&design, &usual_pick(), None, 0).expect("it has no shape");
+    let (voice, modes) = unsolved(&design, &default_pick(), None, 0).expect("it has no shape");
     let near_hz = modes[0].hz;
     let technique = Technique { tool: Some(tool), ..Technique::default() };
     let exciter = Exciter::new(voice, near_hz, &design, technique, true);

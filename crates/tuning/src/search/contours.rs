@@ -7,7 +7,7 @@ use rstar::primitives::GeomWithData;
 
 /// A bent contour has about this many curves, none of which turns further than this.
 const CURVES: f64 = 24.0;
-const MOST_TURN: f64 = 0.3;
+const MAX_TURN: f64 = 0.3;
 
 /// Circles stay circles, with their radius times `factor`, and arcs stay arcs.
 pub(super) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> Contour {
@@ -57,7 +57,7 @@ pub(super) fn bent(
             continue;
         }
         let turns = if let Bend::Arc(bulge) = piece.bend {
-            4.0 * bulge.abs().atan() / MOST_TURN
+            4.0 * bulge.abs().atan() / MAX_TURN
         } else {
             0.0
         };
@@ -97,10 +97,10 @@ pub(super) fn measures(chain: &Chain) -> (f64, f64) {
 
 /// The narrowest hole, neck or gap among some contours, or `reach_mm` if none is that narrow.
 pub(super) fn narrowest_mm(contours: &[Contour], reach_mm: f64) -> f64 {
-    const MOST_POINTS: f64 = 50_000.0;
+    const MAX_POINTS: f64 = 50_000.0;
     let chains: Vec<_> = contours.iter().map(Chain::of).collect();
     let perimeters_mm: Vec<_> = chains.iter().map(|chain| measures(chain).1).collect();
-    let step_mm = (reach_mm / 4.0).max(perimeters_mm.iter().sum::<f64>() / MOST_POINTS);
+    let step_mm = (reach_mm / 4.0).max(perimeters_mm.iter().sum::<f64>() / MAX_POINTS);
     let mut points = Vec::new();
     let mut least_mm = reach_mm;
     for (ring, chain) in chains.iter().enumerate() {

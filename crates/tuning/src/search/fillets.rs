@@ -1,11 +1,11 @@
 //! The corners of an undercut, as a round cutter leaves them.
 
-use eigentone_geometry::angle_between;
 use eigentone_model::Bar;
+use eigentone_outline::angle_between;
 use eigentone_sketch::Mm;
 
 /// A fillet that adds less than this is left out.
-const LEAST_MM: f64 = 0.005;
+const MIN_MM: f64 = 0.005;
 
 /// Puts three points of an arc in place of each hollow corner. Returns whether the cutter fits them all.
 pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
@@ -23,7 +23,7 @@ pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
         let reach_mm = radius_mm * half.tan();
         let rise_mm = radius_mm * (half.cos().recip() - 1.0);
         let room = reach_mm / (before.norm().min(after.norm()) / 2.0);
-        if half <= 0.0 || rise_mm < LEAST_MM || (0.95..1.1).contains(&room) {
+        if half <= 0.0 || rise_mm < MIN_MM || (0.95..1.1).contains(&room) {
             // One that just fills its sides is already a point of such an arc.
             rounded.push(corner);
         } else if room < 1.0 {

@@ -6,7 +6,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::beam::Point;
 
-const MOST_STEPS: usize = 60;
+const MAX_STEPS: usize = 60;
 /// No step changes a logarithm by more than this, which keeps modes from trading places.
 const LONGEST_STEP: f64 = 0.4;
 
@@ -22,7 +22,7 @@ pub(crate) struct Descent {
     /// The relative cost of moving along each dimension.
     pub(crate) move_costs: Point,
     /// It stops when a step would gain less than this in the sum of squares.
-    pub(crate) least_gain: f64,
+    pub(crate) min_gain: f64,
 }
 
 impl Descent {
@@ -35,11 +35,11 @@ impl Descent {
         let mut point = start;
         let mut here = linearise(&start)?;
         let mut damping = 1.0;
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let step = self.step(&point, &here, damping);
             let cost = here.residuals.norm_squared();
             let promised = cost - (&here.residuals + &here.jacobian * step).norm_squared();
-            if promised < self.least_gain + 1e-5 * cost {
+            if promised < self.min_gain + 1e-5 * cost {
                 break;
             }
             let trial = (point + step).sup(&self.bounds[0]).inf(&self.bounds[1]);
@@ -110,7 +110,7 @@ mod tests {
         let descent = Descent {
             bounds: [Point::repeat(-5.0), Point::repeat(upper)],
             move_costs: Point::repeat(1.0),
-            least_gain: 1e-14,
+            min_gain: 1e-14,
         };
         descent.run(Point::zeros(), |point| Ok::<_, ()>(linearise(point))).unwrap().0
     }

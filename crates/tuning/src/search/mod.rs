@@ -43,7 +43,7 @@ use steps::{Goal, NEAR_CENTS};
 use trial::Trial;
 
 /// Unless the user says, no gap or neck gets narrower than this, or than a quarter of the blank's narrowest.
-const USUAL_LEAST_MM: f64 = 0.5;
+const DEFAULT_LEAST_MM: f64 = 0.5;
 
 /// The best body that was found, whether or not it is in tune.
 #[derive(Clone)]
@@ -254,7 +254,7 @@ impl<'a> BodySearch<'a> {
         let is_bar = matches!(blank.body, Body::Bar(_));
         let is_guarded =
             count > 1 && parameters.len() > count && problem.picking == Picking::Lowest && !is_bar;
-        let usual_mm = || trial::narrowest(blank, part, 4.0 * USUAL_LEAST_MM) / 4.0;
+        let default_mm = || trial::narrowest(blank, part, 4.0 * DEFAULT_LEAST_MM) / 4.0;
         Ok(Self {
             blank,
             part,
@@ -264,7 +264,7 @@ impl<'a> BodySearch<'a> {
             least_mm: problem
                 .least_mm
                 .or(problem.cutter_mm.map(|mm| 2.0 * mm))
-                .unwrap_or_else(usual_mm),
+                .unwrap_or_else(default_mm),
             cutter_mm: problem.cutter_mm,
             floor_mm: problem.floor_mm,
             search,
@@ -406,14 +406,14 @@ impl<'a> BodySearch<'a> {
             (0..).zip(figures).filter_map(|(index, figure)| Some((index, figure?))).collect();
         let slopes =
             (partials > 1 && !figures.is_empty()).then(|| self.slopes(trial)).transpose()?;
-        let most_moved = |parameter: usize| {
+        let max_moved = |parameter: usize| {
             slopes.as_ref().map_or(0, |slopes| slopes.column(parameter).rows(0, partials).iamax())
         };
         let part_figure = |(parameter, (name, value, unit))| PartFigure {
             name,
             value,
             unit,
-            partial: most_moved(parameter),
+            partial: max_moved(parameter),
         };
         Ok(figures.into_iter().map(part_figure).collect())
     }

@@ -8,9 +8,9 @@ use eigentone_sketch::Chain;
 use super::slits::{is_slit, length_mm, notches};
 use super::{Dimension, Varied};
 
-const USUAL_FACTOR: f64 = 4.0;
+const DEFAULT_FACTOR: f64 = 4.0;
 /// With more holes than this, they all change together.
-const MOST_OWN_HOLES: usize = 16;
+const MAX_OWN_HOLES: usize = 16;
 /// The most waves round an outline, and half waves along a wall or an arch.
 const OUTLINE_WAVES: usize = 6;
 const WALL_WAVES: usize = 5;
@@ -115,8 +115,9 @@ pub(super) fn of(
             );
         }
         // A cut that has been made can only grow.
-        let least = if dimension == Dimension::Roots { 1.0 } else { USUAL_FACTOR.recip() };
-        let bounds = bounds.map_or([least, USUAL_FACTOR], |ends| ends.map(|end| end / blank_value));
+        let least = if dimension == Dimension::Roots { 1.0 } else { DEFAULT_FACTOR.recip() };
+        let bounds =
+            bounds.map_or([least, DEFAULT_FACTOR], |ends| ends.map(|end| end / blank_value));
         for quantity in quantities {
             if parameters.iter().all(|parameter| parameter.quantity != quantity) {
                 parameters.push(Parameter {
@@ -178,7 +179,7 @@ fn meaning(
             (0..holes.len()).filter(|&hole| is_slit(&holes[hole]) == are_slits).collect();
         let each = hole_indices.iter().map(|&hole| quantity(Some(hole)));
         (
-            if hole_indices.len() > MOST_OWN_HOLES { vec![quantity(None)] } else { each.collect() },
+            if hole_indices.len() > MAX_OWN_HOLES { vec![quantity(None)] } else { each.collect() },
             None,
         )
     };

@@ -30,10 +30,10 @@ impl BodySearch<'_> {
         let coarse = coarse.transpose()?.flatten();
         let trial = coarse.as_ref().unwrap_or(trial);
         let parts = Part::all_of(&trial.design).expect("it has been solved");
-        let part = (self.part, &parts[self.part]);
+        let part = &parts[self.part];
         let mut slopes =
             if is_boxy { self.by_stretching(trial, part)? } else { self.by_morphing(trial)? };
-        let masses = trial.solved.mass_shares(part, &trial.modes);
+        let masses = trial.solved.mass_shares(self.part, part, &trial.modes);
         for (index, parameter) in self.parameters.iter().enumerate() {
             if let Quantity::Mass(mass) = parameter.quantity {
                 let falls = masses[mass].iter().map(|shares| -shares.sum() / 2.0);
@@ -63,7 +63,7 @@ impl BodySearch<'_> {
         morphs.extend((moving < 2 * self.parameters.len()).then(|| morph(0, 0.0)).flatten());
         let changes: Vec<_> = morphs.iter().map(|morph| Change::Shape(&morph.2)).collect();
         let mut slopes = DMatrix::zeros(self.count, self.parameters.len());
-        let Some(rises) = trial.solved.sharpening(&trial.modes, &changes)? else {
+        let Some(rises) = trial.solved.frequency_shifts(&trial.modes, &changes)? else {
             return Ok(slopes);
         };
         let still = rises.columns_range(moving..).column_sum();
@@ -76,16 +76,20 @@ impl BodySearch<'_> {
 
     /// A bar's or a block's mesh cannot follow a change. So each is taken as a stretch of the whole,
     /// and what is left of it as a layer off the underside or off the tunnels' walls.
-    fn by_stretching(&self, trial: &Trial, part: (usize, &Part)) -> Result<DMatrix<f64>, Error> {
-        let shape = &part.1.shape;
+    fn by_stretching(&self, trial: &Trial, part: &Part) -> Result<DMatrix<f64>, Error> {
+        let shape = &part.shape;
         let before = self.design(&trial.settings);
         let zones = match shape {
-            Shape::Solid(solid) => Zone::round_tunnels(solid),
-            _ => vec![Zone::all_of(shape)],
+            Shape::Solid(solid) => solid.tunnel_zones(),
+            _ => vec![shape.thinning_zones()],
         };
-        let stretching = trial.solved.stretching(part, &trial.modes)?;
-        let thinning =
-            trial.solved.thinning(&trial.design, (part.0, shape), &trial.modes, &zones.concat());
+        let stretching = trial.solved.size_sensitivities(self.part, part, &trial.modes)?;
+        let thinning = trial.solved.thinning_sensitivities(
+            &trial.design,
+            self.part,
+            &trial.modes,
+            &zones.concat(),
+        );
         let of_parameter = |parameter: usize| {
             let after = self.design(&nudged(trial, parameter, MORPH_STEP));
             let stretch = size_mm(&after).component_div(&size_mm(&before));
@@ -128,7 +132,6 @@ fn layers_m(designs: [&Design; 2], stretch: Vector3<f64>, zones: &[Vec<Zone>]) -
 
 #[cfg(test)]
 mod tests {
-    
 
     use eigentone_model::Document;
 

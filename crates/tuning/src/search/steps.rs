@@ -10,7 +10,7 @@ use crate::CENT;
 /// Coarse solves steer until they are this close, which is about their own error.
 pub(super) const NEAR_CENTS: f64 = 15.0;
 /// The solves of one descent, coarse and refined.
-const MOST_STEPS: [usize; 2] = [40, 12];
+const MAX_STEPS: [usize; 2] = [40, 12];
 /// How far a guard keeps above the highest target, in a coarse solve and in a refined one.
 const GUARD_CENTS: [f64; 2] = [100.0, 30.0];
 /// The longest step at first, with one parameter and with several.
@@ -72,7 +72,7 @@ impl BodySearch<'_> {
         let mut reach = REACH[usize::from(self.parameters.len() > 1)];
         let mut slopes = None;
         let mut stalls = 0;
-        for _ in 0..MOST_STEPS[usize::from(best.is_refined)] {
+        for _ in 0..MAX_STEPS[usize::from(best.is_refined)] {
             (self.watch)(&best.design, &best.partials(&goal.targets_hz));
             if goal.is_met(&best) || stalls == 4 {
                 break;

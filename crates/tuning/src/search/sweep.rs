@@ -10,7 +10,7 @@ use crate::CENT;
 
 /// Across the range, and within a bracket.
 const STOPS: f64 = 16.0;
-const MOST_NARROWINGS: usize = 12;
+const MAX_NARROWINGS: usize = 12;
 
 impl BodySearch<'_> {
     /// The coarse trials that come nearest, the best first.
@@ -44,7 +44,7 @@ impl BodySearch<'_> {
     /// False position on the note's miss, with every other guess in the middle so that both ends move.
     fn root(&self, mut ends: [Trial; 2], goal: &Goal) -> Result<Trial, Error> {
         let miss = |trial: &Trial| goal.misses(trial)[0];
-        for narrowing in 0..MOST_NARROWINGS {
+        for narrowing in 0..MAX_NARROWINGS {
             let [a, b] = ends.each_ref().map(miss);
             if a.abs().min(b.abs()) < NEAR_CENTS * CENT {
                 break;

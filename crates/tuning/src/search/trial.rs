@@ -185,9 +185,8 @@ fn are_twins(a: &Mode, b: &Mode) -> bool {
 fn shapes(solved: &Solved, parts: &[Part], part: usize) -> Vec<DVector<f64>> {
     let fractions = (1..=PLACES)
         .map(|at| [2.0, 3.0, 5.0_f64].map(|prime| (prime.sqrt() * f64::from(at)).fract()));
-    let points_m: Vec<_> = fractions
-        .map(|fraction| parts[part].shape.surface().nearest(fraction).position_m)
-        .collect();
+    let points_m: Vec<_> =
+        fractions.map(|fraction| parts[part].shape.nearest(fraction).position_m).collect();
     let motions = solved.displacements(part, &points_m);
     let shape = |mode: usize| {
         let values = DVector::from_iterator(

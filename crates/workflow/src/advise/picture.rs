@@ -1,7 +1,8 @@
 //! The map and the cut, drawn.
 
 use eigentone_export::{Graph, ModeSheet, ModeTile, Picture};
-use eigentone_geometry::{Point, Shape, bounds};
+use eigentone_geometry::Shape;
+use eigentone_outline::{Point, bounds};
 
 use eigentone_tuning::advice::AdviseReport;
 
@@ -79,7 +80,7 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
 
 /// Each sample takes the value of the nearest square.
 fn tile(report: &AdviseReport, shape: &Shape, labels: [String; 2], values: &[f64]) -> ModeTile {
-    let view = shape.surface().view();
+    let view = shape.view();
     let [low, high] = bounds(&view.rings[0]);
     let counts = ((high - low) * 1e3 / report.zones[0].size_mm).map(|count| count.round().max(2.0));
     let sample = |at: usize| {

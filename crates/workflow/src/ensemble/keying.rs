@@ -3,7 +3,7 @@
 use crate::Host;
 use std::path::Path;
 
-use eigentone_model::{Design, Ensemble, Member, Note, Set, USUAL_A4_HZ};
+use eigentone_model::{DEFAULT_A4_HZ, Design, Ensemble, Member, Note, Set};
 use eigentone_music::BodyNote;
 
 use crate::{Error, InFile, Job, anchor_design};
@@ -30,14 +30,14 @@ pub(crate) fn keyed_set(
     job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
     let is_tuned = !design.contacts.is_empty();
-    let stand_in = Note::naming(USUAL_A4_HZ).0;
+    let stand_in = Note::naming(DEFAULT_A4_HZ).0;
     let mut single =
         Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
     let mut warning = None;
     if !is_tuned {
         let solved =
             SolvedNotes::of(&single, BodyNote::all_of(&single), Technique::default(), job)?;
-        let hz = solved.solved_notes().next().map_or(USUAL_A4_HZ, |(_, note)| note.hz);
+        let hz = solved.solved_notes().next().map_or(DEFAULT_A4_HZ, |(_, note)| note.hz);
         let (note, off) = Note::naming(hz);
         let set = &mut single.sets[0];
         set.members[0].note = Some(note);

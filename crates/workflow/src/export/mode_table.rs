@@ -11,9 +11,9 @@ use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
 use eigentone_instrument::{staleness, striking};
 use eigentone_shop::Piece;
 
-const MOST_GAINS: usize = 10_000_000;
+const MAX_GAINS: usize = 10_000_000;
 /// About as many as a part has by default.
-const USUAL_MODES: usize = 150;
+const DEFAULT_MODES: usize = 150;
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
@@ -103,10 +103,10 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         table.warnings.push(message!["a table has no shape, so ", Setting::At, " changes nothing"]);
     }
     // Each mode has a gain at every point of every part.
-    let each = options.points.len().max(1) * options.most_modes.unwrap_or(USUAL_MODES);
-    if parts.len().pow(2) * each > MOST_GAINS {
+    let each = options.points.len().max(1) * options.max_modes.unwrap_or(DEFAULT_MODES);
+    if parts.len().pow(2) * each > MAX_GAINS {
         let cause = format!(
-            "its {} parts need more than the limit of {MOST_GAINS} gains; give fewer ",
+            "its {} parts need more than the limit of {MAX_GAINS} gains; give fewer ",
             parts.len()
         );
         return Err(Error::Unsuited(message![cause, Setting::Modes, " or ", Setting::At]));
@@ -127,7 +127,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
                 .chain(design.default_strike().filter(|_| notes.is_empty()));
             strikes.extend(known.filter(|strike| strike.part.unwrap_or(0) == part));
         }
-        strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::on_bar().at)));
+        strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::off_centre().at)));
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
         strikes.resize(if has_places { strikes.len().max(1) } else { 1 }, None);
         let places = VoiceRequest { strikes: &strikes, ..VoiceRequest::default() };
@@ -140,7 +140,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         );
         let mut part_rows: Vec<_> = rows(&reports, count).collect();
         part_rows.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-        table.modes.extend(part_rows.into_iter().take(options.most_modes.unwrap_or(usize::MAX)));
+        table.modes.extend(part_rows.into_iter().take(options.max_modes.unwrap_or(usize::MAX)));
         count += reports.len();
         table.points.extend(reports.into_iter().filter_map(|report| report.strike).map(|strike| {
             Spot {

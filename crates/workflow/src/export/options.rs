@@ -59,7 +59,7 @@ pub struct ExportOptions {
     /// What a library's or a Faust instrument's keys are shifted to.
     pub temperament: TemperamentOptions,
     /// The most modes of each body: in Faust its strongest, and in a mode table its lowest.
-    pub most_modes: Option<usize>,
+    pub max_modes: Option<usize>,
     /// A mode table's points, as strikes' `at`; each note's own when empty.
     pub points: Vec<Vec<f64>>,
 }
@@ -159,8 +159,8 @@ impl ExportOptions {
     /// A cord hole's diameter.
     pub const HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
     /// The most modes of one body that can be asked for.
-    pub const MOST_MODES: usize = 1000;
-    const MOST_POINTS: usize = 256;
+    pub const MAX_MODES: usize = 1000;
+    const MAX_POINTS: usize = 256;
 
     /// The default settings for a format.
     pub fn new(format: Format) -> Self {
@@ -179,7 +179,7 @@ impl ExportOptions {
             rate_hz: 48_000,
             technique: Technique::default(),
             temperament: TemperamentOptions::default(),
-            most_modes: None,
+            max_modes: None,
             points: Vec::new(),
         }
     }
@@ -194,11 +194,11 @@ impl ExportOptions {
         Setting::Seconds.check(self.seconds, Self::SECONDS)?;
         Setting::Rate.check(f64::from(self.rate_hz), limits::RATE_HZ)?;
         Setting::Modes
-            .check(self.most_modes.map(|most| most as f64), 1.0..=Self::MOST_MODES as f64)?;
+            .check(self.max_modes.map(|most| most as f64), 1.0..=Self::MAX_MODES as f64)?;
         Setting::At.check_aspect(
             "their number",
             self.points.len() as f64,
-            0.0..=Self::MOST_POINTS as f64,
+            0.0..=Self::MAX_POINTS as f64,
         )?;
         self.technique.validate()
     }
@@ -217,7 +217,7 @@ impl ExportOptions {
             seconds,
             rate_hz,
             technique,
-            most_modes,
+            max_modes,
             ..
         } = *self;
         let usual =
@@ -232,8 +232,8 @@ impl ExportOptions {
                 let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
                 Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..usual }
             }
-            Format::Faust => Self { technique, temperament, most_modes, ..usual },
-            Format::Modes => Self { most_modes, points: self.points.clone(), ..usual },
+            Format::Faust => Self { technique, temperament, max_modes, ..usual },
+            Format::Modes => Self { max_modes, points: self.points.clone(), ..usual },
         }
     }
 
@@ -253,7 +253,7 @@ impl ExportOptions {
             (Message::from(Setting::Rate), self.rate_hz != used.rate_hz),
             (Message::from("a touch"), self.technique != used.technique),
             (Message::from("a tuning system"), self.temperament != used.temperament),
-            (Message::from(Setting::Modes), self.most_modes != used.most_modes),
+            (Message::from(Setting::Modes), self.max_modes != used.max_modes),
             (Message::from(Setting::At), self.points != used.points),
         ];
         let idle = settings.into_iter().filter(|&(_, is_unused)| is_unused);

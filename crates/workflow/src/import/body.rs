@@ -1,8 +1,8 @@
 //! The body that a drawing's material is made into.
 
-use eigentone_geometry::drawing::Cutout;
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Body, BodyKind, Design, Dome, Revolved, Sheet, library, limits};
+use eigentone_outline::drawing::Cutout;
 
 /// The bodies that a drawing can be.
 pub const BODY_KINDS: [BodyKind; 5] =
@@ -73,13 +73,13 @@ impl BodyOptions {
         let mut design = Design::new(Body::Plate(Sheet { parts, ..sheet }), material);
         eigentone_sketch::convert(&mut design, self.kind);
         let Some(sheet) = design.body.sheet_mut() else { return (design, None) };
-        let usual_tension = sheet.tension_n_m.filter(|_| self.tension_n_m.is_none());
-        let usual_dome = sheet.dome.filter(|_| self.dome_radius_mm.is_none());
+        let default_tension = sheet.tension_n_m.filter(|_| self.tension_n_m.is_none());
+        let default_dome = sheet.dome.filter(|_| self.dome_radius_mm.is_none());
         sheet.tension_n_m = self.tension_n_m.or(sheet.tension_n_m);
         sheet.dome = self.dome_radius_mm.map(|radius_mm| Dome { radius_mm }).or(sheet.dome);
-        let assumed = usual_tension
+        let assumed = default_tension
             .map(|tension_n_m| format!("no tension was given, so it is {tension_n_m} N/m"))
-            .or(usual_dome.map(|dome| {
+            .or(default_dome.map(|dome| {
                 format!("no radius was given for the dome, so it is {} mm", dome.radius_mm)
             }));
         (design, assumed)

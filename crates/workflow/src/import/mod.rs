@@ -8,11 +8,11 @@ mod report;
 use crate::Host;
 use std::path::{Path, PathBuf};
 
-pub use eigentone_geometry::drawing::{
-    AxisChoice, Choices, Colour, Doubt, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
+use eigentone_model::Document;
+pub use eigentone_outline::drawing::{
+    AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
     Repair, Role, Target,
 };
-use eigentone_model::Document;
 
 use crate::opened::Opened;
 use crate::output::{Kind, PendingFile};

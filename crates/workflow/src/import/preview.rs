@@ -4,13 +4,15 @@ use eigentone_instrument::Setting;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use eigentone_geometry::drawing::{Cutout, Drawing, Reading};
-use eigentone_geometry::{Part, Point, bounds, triangles_within};
+use eigentone_geometry::Part;
 use eigentone_model::{BodyKind, Design, Invalid, limits};
+use eigentone_outline::drawing::{Cutout, Drawing, Reading};
+use eigentone_outline::{Point, bounds, triangles_within};
 
 use super::report::{advised, summary};
 use super::{
-    AxisChoice, BodyOptions, Choices, Colour, Doubt, DrawingFault, Findings, Omission, Remedy, Role,
+    AxisChoice, BodyOptions, Caveat, Choices, Colour, DrawingFault, Findings, Omission, Remedy,
+    Role,
 };
 use crate::opened::Opened;
 use crate::{Error, Host, Job};
@@ -61,7 +63,7 @@ impl DrawingFile {
                 return Err(Error::in_file(path, cause));
             }
         };
-        let drawing = host.parse(path, Drawing::MOST_BYTES, |bytes| {
+        let drawing = host.parse(path, Drawing::MAX_BYTES, |bytes| {
             read(bytes).map_err(|fault| advised(&fault.cause, &fault.remedies, word_remedy))
         })?;
         Ok(Self { name: crate::file_names::stem(path), drawing })
@@ -106,7 +108,7 @@ impl DrawingFile {
             let (mut design, assumed) = body.design(&cutout);
             design.name = Some(self.name.clone());
             Part::validated(&design).map_err(|fault| unfit(&cutout, &fault))?;
-            findings.doubts.extend(assumed.map(|words| Doubt { words, remedies: Vec::new() }));
+            findings.caveats.extend(assumed.map(|words| Caveat { words, remedies: Vec::new() }));
             let is_unit_given = choices.unit_mm.or(choices.width_mm).is_some();
             Ok(Imported {
                 design,

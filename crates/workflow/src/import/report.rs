@@ -71,7 +71,7 @@ impl ImportReport {
                 .collect(),
             healed: findings.healed.iter().map(|(repair, &count)| (repair.key(), count)).collect(),
             warnings: findings
-                .doubts
+                .caveats
                 .iter()
                 .map(|doubt| advised(&doubt.words, &doubt.remedies, word_remedy))
                 .collect(),

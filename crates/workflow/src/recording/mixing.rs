@@ -8,7 +8,7 @@ use crate::Host;
 use crate::{Error, Job};
 
 /// Effects that leave less than this of a sound are not made up for.
-const LEAST_WET: f32 = 1e-5;
+const MIN_WET: f32 = 1e-5;
 
 /// Renders some buses as often as it is asked to. That costs less than keeping their sound.
 pub(crate) struct Mixer<'a> {
@@ -89,7 +89,7 @@ impl Mixer<'_> {
                 self.render("Processing", stem, Mastering::Wet { full_scale_pa, effects }, |_| {
                     Ok(())
                 })?;
-            Ok::<_, Error>(pass.peak.max(LEAST_WET))
+            Ok::<_, Error>(pass.peak.max(MIN_WET))
         };
         let mut full_scale = if *effects == Effects::default() { 1.0 } else { wet(None)? };
         for stem in 0..stems {

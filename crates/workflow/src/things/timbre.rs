@@ -20,7 +20,7 @@ use eigentone_instrument::striking;
 use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceRequest};
 use eigentone_tuning::{BodyTuning, TuneOptions};
 
-const MOST_MODES: usize = 24;
+const MAX_MODES: usize = 24;
 /// The steps along a beam at which it can be touched.
 const STEPS: u32 = 64;
 /// Everything is heard from about this far, since a bar throws little of its fundamental further.
@@ -57,7 +57,7 @@ impl<'a> Sort<'a> {
         });
         let has_tube = thing.kind == ThingKind::Bar && thing.is_fixed();
         blank.resonators.extend(has_tube.then(|| Resonator::new(ResonatorKind::Tube)));
-        blank.strike = Some(Strike::on_bar());
+        blank.strike = Some(Strike::off_centre());
         Self {
             blank,
             note: thing.note,
@@ -81,7 +81,7 @@ impl<'a> Sort<'a> {
         let parts = Part::validated(&self.blank).map_err(Error::Document)?;
         let solved = Solved::new(&self.blank, &parts, &Request::lowest(1, 1.0), job.quiet());
         let hz = solved?.modes()[0].hz;
-        let off = |note: &Note| cents(note.usual_hz(), hz).abs();
+        let off = |note: &Note| cents(note.default_hz(), hz).abs();
         let nearest = Note::all()
             .filter(|note| self.scale.contains(&note.name()))
             .min_by(|a, b| off(a).total_cmp(&off(b)));
@@ -89,7 +89,7 @@ impl<'a> Sort<'a> {
 
         // A thin beam's pitch goes as the inverse square of its length, which gives the search its start.
         if let Body::Beam(beam) = &mut self.blank.body {
-            let length_mm = beam.length_mm * (hz / note.usual_hz()).sqrt();
+            let length_mm = beam.length_mm * (hz / note.default_hz()).sqrt();
             beam.length_mm = length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end());
         }
         let (design, report) =
@@ -137,7 +137,7 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
         let strike = Strike::at(vec![1.0, 0.5]);
         let places = VoiceRequest {
             strikes: &[Some(&strike)],
-            most_modes: Some(MOST_MODES),
+            max_modes: Some(MAX_MODES),
             ..VoiceRequest::default()
         };
         let report = voicing::of_design(&heard, places, job.quiet())?.remove(0);
@@ -165,9 +165,9 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
 /// the jolt its pressure is ρ·c·a/(r·m) · Re((1 + i)·z). A small ball's lies too high to sample, so
 /// it is given a lower one with the same response below that.
 fn click(radius_m: f64, mass_kg: f64) -> Partial {
-    const MOST_RATE: f64 = 20_000.0;
+    const MAX_RATE: f64 = 20_000.0;
     let true_rate = SOUND_SPEED_M_S / radius_m;
-    let rate = true_rate.min(MOST_RATE);
+    let rate = true_rate.min(MAX_RATE);
     let gain = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * radius_m / (RANGE_M * mass_kg)
         * (rate / true_rate).powi(2);
     let ears = [Complex64::new(gain, gain); 2];

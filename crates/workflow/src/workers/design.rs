@@ -10,7 +10,7 @@ use std::time::Duration;
 use eigentone_geometry::Part;
 use eigentone_instrument::live::{SolvedDesign, Stage};
 use eigentone_instrument::{Error, guarded};
-use eigentone_modal::{Precedent, Scaling};
+use eigentone_modal::{PreviousRefinement, Scaling};
 use eigentone_model::{Design, Invalid};
 
 use super::{Reply, Worker};
@@ -37,7 +37,7 @@ pub struct DesignWorker {
 struct Memory {
     /// The last answer whose modes were solved, and not scaled.
     solved: Option<Arc<SolvedDesign>>,
-    precedent: Option<Arc<Precedent>>,
+    previous_refinement: Option<Arc<PreviousRefinement>>,
 }
 
 /// An edit that has had its first answer.
@@ -162,8 +162,11 @@ impl Task {
             let solved = self.attempt(solve).flatten()?;
             if !solved.is_scaled {
                 let mut memory = self.memory();
-                memory.precedent =
-                    solved.precedent().cloned().map(Arc::new).or(memory.precedent.take());
+                memory.previous_refinement = solved
+                    .previous_refinement()
+                    .cloned()
+                    .map(Arc::new)
+                    .or(memory.previous_refinement.take());
                 memory.solved = Some(solved.clone());
             }
             self.reply.send(Ok(solved.clone()));
@@ -178,8 +181,10 @@ impl Task {
             }
             Some((refined, ..)) => Some(refined),
             None => {
-                let precedent = self.memory().precedent.clone();
-                stage(&|| SolvedDesign::refined(design, &parts, precedent.as_deref(), job))
+                let previous_refinement = self.memory().previous_refinement.clone();
+                stage(&|| {
+                    SolvedDesign::refined(design, &parts, previous_refinement.as_deref(), job)
+                })
             }
         };
         refined.and_then(|refined| stage(&|| refined.audible(job)));

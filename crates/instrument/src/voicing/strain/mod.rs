@@ -2,8 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_geometry::{Elasticity, LineShape, Shape, SheetShape, Theory};
-use eigentone_modal::{Error, stress_patterns};
+use eigentone_geometry::stress_patterns;
+use eigentone_geometry::{Elasticity, Formulation, LineShape, Shape, SheetShape};
+use eigentone_modal::Error;
 use eigentone_model::Design;
 use eigentone_solver::Job;
 use eigentone_synth::{Strain, Stresses};
@@ -20,7 +21,7 @@ pub(super) fn of_part(
     design: &Design,
     vibration: &Vibration,
     radiation: &Radiation,
-    most_modes: usize,
+    max_modes: usize,
     entry: Option<CacheKey>,
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
@@ -39,7 +40,7 @@ pub(super) fn of_part(
             (material.young_pa[0] * line.area_m2 / line.length_m).sqrt() / 2.0,
         ),
         Shape::Sheet(SheetShape {
-            theory: Theory::Membrane { thickness_m, tension_n_m },
+            formulation: Formulation::Membrane { thickness_m, tension_n_m },
             region,
             ..
         }) => {
@@ -52,7 +53,7 @@ pub(super) fn of_part(
             (each.map(slope).collect(), (stiffness_n_m / region.area_m2()).sqrt() / 2.0)
         }
         Shape::Sheet(sheet) => {
-            return bending(design, vibration, radiation, sheet, most_modes, entry, job);
+            return bending(design, vibration, radiation, sheet, max_modes, entry, job);
         }
         _ => return Ok(None),
     };
@@ -73,12 +74,12 @@ fn bending(
     vibration: &Vibration,
     radiation: &Radiation,
     sheet: &SheetShape,
-    most_modes: usize,
+    max_modes: usize,
     entry: Option<CacheKey>,
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
     let count =
-        design.coupled_modes.unwrap_or(COUPLED_MODES).min(most_modes).min(radiation.own.len());
+        design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes).min(radiation.own.len());
     if count == 0 {
         return Ok(None);
     }
@@ -90,7 +91,7 @@ fn bending(
     };
     let entry = entry.and_then(|entry| entry.then(&("stresses", radiation.part, count)));
     let patterns = cached(entry, job, || {
-        stress_patterns((design, sheet), [count, (3 * count / 2).max(36)], deflections, job)
+        stress_patterns(design, sheet, count, (3 * count / 2).max(36), deflections, job)
     })?;
     Ok(Some(Strain::Sheet(Stresses::new(radiation.own[..count].into(), &patterns).into())))
 }

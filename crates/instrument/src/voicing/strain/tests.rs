@@ -25,7 +25,7 @@ impl Centred {
         let strike = Strike::at(vec![0.5, 0.5]);
         let places = VoiceRequest {
             strikes: &[Some(&strike)],
-            most_modes: Some(48),
+            max_modes: Some(48),
             ..VoiceRequest::default()
         };
 

@@ -1,7 +1,9 @@
 //! What a string or a tine stands on.
 
 use eframe::egui::Ui;
-use eigentone_model::{Body, Bridge, Design, Load, Note, Pitch, USUAL_A4_HZ, limits, parse_notes};
+use eigentone_model::{
+    Body, Bridge, DEFAULT_A4_HZ, Design, Load, Note, Pitch, limits, parse_notes,
+};
 use eigentone_workflow::editing;
 use eigentone_workflow::presets::INSTRUMENTS;
 
@@ -115,7 +117,7 @@ fn sympathetic_ui(ui: &mut Ui, notes: &mut Vec<Note>) {
     let pitches = if text.trim().is_empty() { Ok(Vec::new()) } else { parse_notes(&text) };
     match pitches {
         Ok(pitches) if field.lost_focus() => {
-            *notes = pitches.into_iter().map(|pitch: Pitch| pitch.note(USUAL_A4_HZ)).collect()
+            *notes = pitches.into_iter().map(|pitch: Pitch| pitch.note(DEFAULT_A4_HZ)).collect()
         }
         Ok(_) if !field.has_focus() => {}
         pitches => {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{CollapsingHeader, Ui};
 use eigentone_model::{
-    Body, Contact, Design, Note, Pitch, USUAL_A4_HZ, cents, in_figures, limits, parse_notes,
+    Body, Contact, DEFAULT_A4_HZ, Design, Note, Pitch, cents, in_figures, limits, parse_notes,
 };
 use eigentone_tuning::{Dimension, Search, TuneOptions, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, typed};
@@ -47,7 +47,7 @@ pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
         if form.note_mode == NoteMode::Chosen { session.mode } else { instrument.pitch_mode() };
     Some(Note::nearest(
         instrument.solved().modes[mode].hz,
-        form.temperament.a4_hz.unwrap_or(USUAL_A4_HZ),
+        form.temperament.a4_hz.unwrap_or(DEFAULT_A4_HZ),
     ))
 }
 
@@ -224,7 +224,7 @@ impl Form {
     pub(super) fn design_notes(&self, design: &Design, session: &Session) -> Option<String> {
         let is_named = self.temperament.options() != TemperamentOptions::default();
         let typed = |contact: &Contact| match contact.finished_hz().unwrap_or(contact.heard_hz()) {
-            hz if is_named || cents(hz, contact.note.usual_hz()).abs() < 0.01 => {
+            hz if is_named || cents(hz, contact.note.default_hz()).abs() < 0.01 => {
                 contact.note.to_string()
             }
             hz => format!("{}hz", in_figures(hz, 6)),

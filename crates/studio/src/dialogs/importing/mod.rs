@@ -158,7 +158,7 @@ fn status_ui(ui: &mut Ui, preview: &Preview, is_stale: bool) {
             );
         }
     }
-    for doubt in &preview.findings.doubts {
+    for doubt in &preview.findings.caveats {
         ui.colored_label(theme::AMBER, sentence(&doubt.words));
     }
     for line in preview.summary() {

@@ -122,7 +122,7 @@ fn slopes(
     let modes: Vec<_> = (0..solved.modes().len()).collect();
     let changes: Vec<_> = materials.iter().map(Change::Material).collect();
     let mut slopes =
-        solved.sharpening(&modes, &changes)?.expect("any mesh takes a material") / STEP;
+        solved.frequency_shifts(&modes, &changes)?.expect("any mesh takes a material") / STEP;
     if let Some(tension) = tension {
         slopes.column_mut(tension).fill(0.0);
         slopes.set_column(tension, &slopes.column_sum().map(|sum| 0.5 - sum));

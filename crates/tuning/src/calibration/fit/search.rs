@@ -12,16 +12,16 @@ use super::linearisation::{Linearisation, Solution};
 use super::matching::{Guess, guesses};
 use super::{CENT, Fit, Measured, Pairing};
 
-const MOST_SOLVES: usize = 24;
+const MAX_SOLVES: usize = 24;
 /// A solve is trusted for constants at which it is this near to linear.
 const LINEAR_CENTS: f64 = 2.0;
 /// A guess that is less likely than the best by more than this, in ln, is given up.
 const HOPELESS: f64 = 9.0;
 /// How many of each solve's guesses are followed up.
-const MOST_FOLLOWED: usize = 60;
+const MAX_FOLLOWED: usize = 60;
 /// The last solves of the chosen pairing end once no mode moves by this.
 const SETTLED_CENTS: f64 = 0.1;
-const MOST_SETTLING_SOLVES: usize = 10;
+const MAX_SETTLING_SOLVES: usize = 10;
 
 /// Constants that are worth a solve.
 struct Lead {
@@ -69,7 +69,7 @@ impl Fit<'_> {
         let mut last_resort = None;
         let mut best_score = f64::MIN;
         while let Some(lead) = leads.pop() {
-            if explored.len() == MOST_SOLVES || lead.score < best_score - HOPELESS {
+            if explored.len() == MAX_SOLVES || lead.score < best_score - HOPELESS {
                 break;
             } else if explored.iter().any(|about| self.is_linear(about, &lead.logs)) {
                 continue;
@@ -78,7 +78,7 @@ impl Fit<'_> {
                 Err(Unsolved::Impossible(_)) if !explored.is_empty() => continue,
                 about => about.map_err(Unsolved::into_inner)?,
             };
-            for guess in guesses(&self.prior, &about, self.partials).iter().take(MOST_FOLLOWED) {
+            for guess in guesses(&self.prior, &about, self.partials).iter().take(MAX_FOLLOWED) {
                 let pairing = self.pairing(guess, &about);
                 last_resort.get_or_insert_with(|| pairing.clone());
                 if !self.is_linear(&about, pairing.logs()) {
@@ -111,7 +111,7 @@ impl Fit<'_> {
         solver: &S,
         mut pairing: Pairing,
     ) -> Result<Pairing, S::Error> {
-        for _ in 0..MOST_SETTLING_SOLVES {
+        for _ in 0..MAX_SETTLING_SOLVES {
             let about =
                 self.linearised(solver, pairing.logs(), true).map_err(Unsolved::into_inner)?;
             let guesses = guesses(&self.prior, &about, self.partials);

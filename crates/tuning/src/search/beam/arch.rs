@@ -23,7 +23,7 @@ const CENTRE: usize = 2;
 const STATIONS: [f64; 6] = [0.1, 0.3, 0.5, 0.68, 0.85, 1.0];
 const SPANS: [f64; 2] = [0.15, 0.97];
 /// Leaves full thickness at the nodes, where the cords go.
-pub(crate) const USUAL_SPAN: f64 = 0.55;
+pub(crate) const DEFAULT_SPAN: f64 = 0.55;
 /// The steepest slope of an arch. Any steeper, and it is a notch that is hard to cut, and whose
 /// shoulders carry no load.
 const STEEPEST: f64 = 1.2;
@@ -51,7 +51,7 @@ impl Arch {
             set(SPAN, SPANS);
             (CENTRE..CENTRE + 5).for_each(|index| set(index, [floor_mm / blank.thickness_mm, 1.0]));
         }
-        let thinnest_mm = floor_mm.unwrap_or(blank.least_thickness_mm()).min(blank.width_mm);
+        let thinnest_mm = floor_mm.unwrap_or(blank.min_thickness_mm()).min(blank.width_mm);
         let longest_mm = 0.999 * (limits::SLENDERNESS * thinnest_mm).min(*limits::SIZE_MM.end());
         let shortest_mm = (SHORTEST * blank.thickness_mm).max(blank.width_mm / 2.0).min(longest_mm);
         let length = problem.varied.iter().find(|varied| varied.dimension == Dimension::Length);
@@ -80,7 +80,7 @@ impl Arch {
     /// A smooth arch, half as thick as the blank at its centre.
     pub(crate) fn start(&self, length_mm: f64, span: f64) -> Point {
         let mut point =
-            Point::from_fn(|index, _| 0.5_f64.ln() * usual_depth(index.saturating_sub(CENTRE)));
+            Point::from_fn(|index, _| 0.5_f64.ln() * default_depth(index.saturating_sub(CENTRE)));
         point[LENGTH] = length_mm.ln();
         point[SPAN] = span.ln();
         self.clamped(point)
@@ -99,7 +99,7 @@ impl Arch {
                 *remaining = remaining.clamp(floor_mm, bar.thickness_mm)
             });
         }
-        if bar.least_thickness_mm() == bar.thickness_mm {
+        if bar.min_thickness_mm() == bar.thickness_mm {
             bar.undercut_mm.clear();
         }
         bar
@@ -144,7 +144,7 @@ impl Arch {
         let bumps: Vec<_> = depths
             .iter()
             .enumerate()
-            .map(|(station, depth)| depth - depths[0] * usual_depth(station))
+            .map(|(station, depth)| depth - depths[0] * default_depth(station))
             .collect();
         let kinks = bumps.windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]);
         let dips = depths.windows(2).map(|pair| 10.0 * (pair[0] - pair[1]).max(0.0));
@@ -153,7 +153,7 @@ impl Arch {
             .copied()
             .chain(kinks)
             .chain(dips)
-            .chain([point[SPAN] - USUAL_SPAN.ln()])
+            .chain([point[SPAN] - DEFAULT_SPAN.ln()])
             .collect()
     }
 
@@ -186,6 +186,6 @@ impl Arch {
 }
 
 /// The usual arch's log thickness at a station, as a share of that at its centre.
-fn usual_depth(station: usize) -> f64 {
+fn default_depth(station: usize) -> f64 {
     (1.0 - STATIONS[station].powf(2.5)) / (1.0 - STATIONS[0].powf(2.5))
 }

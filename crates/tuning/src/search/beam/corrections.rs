@@ -3,7 +3,7 @@
 use super::arch::Point;
 
 /// Steps much shorter than this say more of the solver's noise than of the slope.
-const LEAST_STEP: f64 = 1e-3;
+const MIN_STEP: f64 = 1e-3;
 
 /// For each goal, the logarithm of its frequency in 3-D over that by beam theory, as a linear
 /// function of the point.
@@ -32,7 +32,7 @@ impl Corrections {
             measured.iter().enumerate().map(|(goal, value)| value - self.at(goal, point)).collect();
         let step = self.solved.map_or(Point::zeros(), |solved| point - solved);
         for (slope, surprise) in self.slopes.iter_mut().zip(&surprises) {
-            *slope += step * (surprise / (step.norm_squared() + LEAST_STEP * LEAST_STEP));
+            *slope += step * (surprise / (step.norm_squared() + MIN_STEP * MIN_STEP));
         }
         self.solved = Some(*point);
         self.values = measured;

@@ -10,9 +10,9 @@ mod proxy;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use eigentone_geometry::BeamEstimate;
 use eigentone_geometry::{BarShape, Elasticity};
 use eigentone_instrument::Error;
-use eigentone_modal::BeamEstimate;
 use eigentone_model::{Bar, Body, Design, cents};
 use nalgebra::DVector;
 use rayon::prelude::*;
@@ -21,13 +21,13 @@ use super::{BodySearch, Tuned, Tuner};
 use crate::outcome::badness;
 use crate::{Dimension, Obstacle, Partial, Picking, Search, Varied};
 pub(super) use arch::Point;
-use arch::{Arch, LENGTH, USUAL_SPAN};
+use arch::{Arch, DEFAULT_SPAN, LENGTH};
 use corrections::Corrections;
 use lengths::Draft;
 use proxy::{Preference, Proxy};
 
 /// Solves that aim at every partial, and those after them that aim at the note alone.
-const MOST_SOLVES: usize = 8;
+const MAX_SOLVES: usize = 8;
 const NOTE_SOLVES: usize = 3;
 /// A blank that beam theory puts this close to every goal may be in tune already.
 const PLAUSIBLE_CENTS: f64 = 150.0;
@@ -37,7 +37,7 @@ const TRIMMABLE_CENTS: f64 = 15.0;
 const SUGGESTED: f64 = 2.0;
 const GRADED: f64 = 25.0;
 /// Each bar learns from those below it in its run of notes, and the runs go side by side.
-const MOST_IN_RUN: usize = 16;
+const MAX_IN_RUN: usize = 16;
 
 /// Tunes free bars from one blank. Where a bar that it asks for cannot be made, it gives none.
 #[derive(Clone)]
@@ -93,7 +93,7 @@ impl<'a> BeamSearch<'a> {
         let customary_mm = self.customary_mm(note_hz);
         let length_mm = self.blank.length_mm.clamp(0.8 * customary_mm, 1.2 * customary_mm);
         let search = |beam: &Self| {
-            let start = beam.arch.start(length_mm, USUAL_SPAN);
+            let start = beam.arch.start(length_mm, DEFAULT_SPAN);
             beam.search(note_hz, start, Some(Preference { length_mm, weight: GRADED / 3.0 }), &[])
         };
         let is_too_long = |tuned: &Tuned| matches!(&tuned.design.body, Body::Bar(bar) if bar.length_mm > self.blank.length_mm);
@@ -120,7 +120,7 @@ impl<'a> BeamSearch<'a> {
         let draft = |&hz: &f64| {
             let goals = self.goals(hz);
             let customary_mm = self.customary_mm(hz);
-            let start = self.arch.start(customary_mm, USUAL_SPAN);
+            let start = self.arch.start(customary_mm, DEFAULT_SPAN);
             let point = self
                 .proxy(&goals, &Corrections::new(vec![0.0; goals.len()]))
                 .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
@@ -132,7 +132,7 @@ impl<'a> BeamSearch<'a> {
 
         let lengths_mm = lengths::graded_mm(&drafts);
         let count = AtomicUsize::new(0);
-        let runs = notes_hz.len().div_ceil(MOST_IN_RUN);
+        let runs = notes_hz.len().div_ceil(MAX_IN_RUN);
         let run = |run: usize| {
             let mut bars = Vec::new();
             let mut neighbours = Vec::new();
@@ -181,7 +181,7 @@ impl<'a> BeamSearch<'a> {
                 |best: &Tuned| !is_reached && badness(best.heard()) <= badness(candidate.heard());
             let kept = best.take().filter(is_better).unwrap_or(candidate);
             let is_spent =
-                solves >= MOST_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
+                solves >= MAX_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
             // With no surprise the cheap model was right, and it has nothing better to offer.
             if is_reached || surprise_cents < 0.05 || is_spent {
                 let beam = Some(BeamState { note_hz, point, corrections: corrections.values });
@@ -189,7 +189,7 @@ impl<'a> BeamSearch<'a> {
             }
             best = Some(kept);
             let proxy =
-                self.proxy(if solves < MOST_SOLVES { &goals } else { &goals[..1] }, &corrections);
+                self.proxy(if solves < MAX_SOLVES { &goals } else { &goals[..1] }, &corrections);
             point = proxy.propose(
                 point,
                 preference.filter(|_| surprise_cents > TRIMMABLE_CENTS && solves <= 2),
@@ -205,8 +205,8 @@ impl<'a> BeamSearch<'a> {
         let modes = goals[goals.len() - 1].mode + 1;
         let beam =
             BeamEstimate::solve(&BarShape::new(self.blank), &self.elasticity, modes, job.cancel)?;
-        let is_too_thin = problem.varies(Dimension::Undercut)
-            && self.blank.least_thickness_mm() < problem.floor_mm;
+        let is_too_thin =
+            problem.varies(Dimension::Undercut) && self.blank.min_thickness_mm() < problem.floor_mm;
         let mut lengths_mm = problem.varied.iter().filter_map(|varied| varied.bounds);
         let is_within_bounds =
             lengths_mm.all(|[low, high]| (low..=high).contains(&self.blank.length_mm));

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
+use eigentone_geometry::BeamEstimate;
 use eigentone_geometry::{BarShape, Elasticity};
-use eigentone_modal::{BeamEstimate, Error};
+use eigentone_modal::Error;
 use nalgebra::{DMatrix, DVector};
 
 use super::Goal;
-use super::arch::{Arch, LENGTH, Point, USUAL_SPAN};
+use super::arch::{Arch, DEFAULT_SPAN, LENGTH, Point};
 use super::corrections::Corrections;
 use crate::search::least_squares::{Descent, Linearised};
 
@@ -39,14 +40,15 @@ impl Proxy<'_> {
     /// The smoothest bar that meets the goals, or else the one that comes closest.
     pub(super) fn design(&self, start: Point, preference: Preference) -> Result<Point, Error> {
         let descent =
-            Descent { bounds: self.arch.bounds, move_costs: Point::repeat(3.0), least_gain: 1e-6 };
+            Descent { bounds: self.arch.bounds, move_costs: Point::repeat(3.0), min_gain: 1e-6 };
         let penalties = |point: &Point| {
             let mut penalties = self.arch.penalties(point);
             penalties.push(preference.weight * (point[LENGTH] - preference.length_mm.ln()));
             penalties
         };
         // Unusual ratios may lie in another valley, with a much narrower or wider arch.
-        let others = [0.9, 0.3, USUAL_SPAN].map(|span| self.arch.start(preference.length_mm, span));
+        let others =
+            [0.9, 0.3, DEFAULT_SPAN].map(|span| self.arch.start(preference.length_mm, span));
         let mut best = (start, f64::INFINITY);
         for start in
             std::iter::once(start).chain(others.into_iter().filter(|&other| other != start))
@@ -79,7 +81,7 @@ impl Proxy<'_> {
         let descent = Descent {
             bounds: self.arch.bounds,
             move_costs,
-            least_gain: (OVERTONE_WEIGHT * CLOSE).powi(2),
+            min_gain: (OVERTONE_WEIGHT * CLOSE).powi(2),
         };
         descent.run(start, |point| self.linearise(point, |_| Vec::new()))
     }

@@ -12,9 +12,9 @@ use crate::export::{Export, ExportReport, UNCOUPLED};
 use eigentone_instrument::ensemble::{SingleNote, technique_of};
 
 const RATE_HZ: f64 = 48_000.0;
-const USUAL_MODES: usize = 48;
+const DEFAULT_MODES: usize = 48;
 /// The most modes of one Faust voice, in all its layers.
-const MOST_MODES: usize = 1000;
+const MAX_MODES: usize = 1000;
 /// The sum of the loudest blow's partials.
 const FULL_SCALE: f64 = 0.7;
 /// The share of a blow's energy whose loss is worth a warning.
@@ -59,7 +59,7 @@ pub(in crate::export) fn faust(
 ) -> Result<Vec<u8>, Error> {
     let mut chosen = SolvedSelection::new(export, 1, report)?;
     strike_all(&mut chosen, report);
-    let most = options.most_modes.unwrap_or(USUAL_MODES);
+    let most = options.max_modes.unwrap_or(DEFAULT_MODES);
     let voiced = job.map_parallel("Striking", &chosen.sources, |&source| {
         let single_note = chosen.single_note(Route::direct(source), 0, RATE_HZ);
         Ok::<_, Error>(single_note.map(|note| FaustNote::new(source, &note, most)))
@@ -84,7 +84,7 @@ pub(in crate::export) fn faust(
     let layers = |key: Note| {
         let routes = chosen.settings.routes(&chosen.ensemble, Origin::default(), key).into_iter();
         routes
-            .filter_map(|route| Some((index(route.source)?, key.usual_hz() / route.ratio)))
+            .filter_map(|route| Some((index(route.source)?, key.default_hz() / route.ratio)))
             .collect()
     };
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
@@ -93,8 +93,8 @@ pub(in crate::export) fn faust(
     let [layers, modes] = [keys.iter().map(Vec::len).max(), bodies.iter().map(Vec::len).max()];
     let cause = match layers.unwrap_or(0) * modes.unwrap_or(0) {
         0 => Some("no key plays any body".into()),
-        count if count > MOST_MODES => Some(message![
-            format!("a key rings {count} modes, over the limit of {MOST_MODES}; lower "),
+        count if count > MAX_MODES => Some(message![
+            format!("a key rings {count} modes, over the limit of {MAX_MODES}; lower "),
             Setting::Modes
         ]),
         _ => None,
@@ -108,7 +108,7 @@ pub(in crate::export) fn faust(
     for mode in bodies.iter_mut().flatten() {
         mode.levels = mode.levels.map(|level| FULL_SCALE * level / loudest);
     }
-    let first_hz = middle.note.usual_hz() / ratio;
+    let first_hz = middle.note.default_hz() / ratio;
     Ok(FaustPatch { name: selection.name.clone(), bodies, keys, first_hz }.to_faust().into_bytes())
 }
 

@@ -20,7 +20,7 @@ use eigentone_instrument::striking;
 
 /// −1 dBFS, for the loudest sample.
 const FULL_SCALE: f32 = 0.891;
-const MOST_BYTES: f64 = 32e9;
+const MAX_BYTES: f64 = 32e9;
 
 /// One sample to make.
 struct Take {
@@ -77,11 +77,11 @@ pub(in crate::export) fn library(
     )?;
     let seconds: f64 = takes.iter().map(|take| take.seconds).sum();
     let bytes = 6.0 * seconds * f64::from(options.rate_hz);
-    if bytes > MOST_BYTES {
+    if bytes > MAX_BYTES {
         let cause = format!(
             "its samples need {:.0} GB, over the limit of {}; lower ",
             bytes / 1e9,
-            MOST_BYTES / 1e9
+            MAX_BYTES / 1e9
         );
         return Err(Error::Unsuited(message![
             cause,

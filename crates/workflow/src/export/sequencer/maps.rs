@@ -10,9 +10,9 @@ use crate::file_names::plain;
 use eigentone_instrument::ensemble::PlaySettings;
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
-const MOST_SHIFT_CENTS: i32 = 1200;
+const MAX_SHIFT_CENTS: i32 = 1200;
 /// The most letters of the library's name and of a set's, which together must fit a file name's 255 bytes.
-const MOST_LETTERS: [usize; 2] = [36, 20];
+const MAX_LETTERS: [usize; 2] = [36, 20];
 
 pub(super) struct Map {
     /// The name of the map's file, without its extension.
@@ -31,7 +31,7 @@ pub(super) struct Key {
 /// The map of the whole ensemble and then, if there are several sets, the map of each.
 pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
     let mut ensemble = chosen.ensemble.clone();
-    let mut stem = plain(title, MOST_LETTERS[0]);
+    let mut stem = plain(title, MAX_LETTERS[0]);
     // Names that lose what tells them apart must not share their files.
     if stem.is_empty() || stem != plain(title, usize::MAX) {
         stem += &format!("_{}", &blake3::hash(title.as_bytes()).to_hex()[..6]);
@@ -49,7 +49,7 @@ pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
     for &only in sets.iter().filter(|_| sets.len() > 1) {
         ensemble.sets.iter_mut().enumerate().for_each(|(index, set)| set.disabled = index != only);
         let title = ensemble.sets[only].name.clone();
-        let stem = format!("{stem}-{}-{}", only + 1, plain(&title, MOST_LETTERS[1]));
+        let stem = format!("{stem}-{}-{}", only + 1, plain(&title, MAX_LETTERS[1]));
         maps.push(Map { stem, title, keys: keys(&ensemble, &chosen.settings) });
     }
     maps
@@ -59,7 +59,7 @@ fn keys(ensemble: &Ensemble, settings: &PlaySettings) -> BTreeMap<BodyNote, Vec<
     let mut keys = BTreeMap::<_, Vec<_>>::new();
     for route in Note::all().flat_map(|key| settings.routes(ensemble, Origin::default(), key)) {
         let shift_cents = cents(route.ratio, 1.0).round() as i32;
-        if route.is_override || shift_cents.abs() <= MOST_SHIFT_CENTS {
+        if route.is_override || shift_cents.abs() <= MAX_SHIFT_CENTS {
             let off_cents = shift_cents - 100 * route.note.above(route.source.note);
             keys.entry(route.source)
                 .or_default()

@@ -65,7 +65,7 @@ impl SolvedSelection {
                     .playable()
                     .find(|playable| playable.note == note)
                     .and_then(|playable| playable.strike());
-                let strike = Strike { at: at.clone(), ..known.unwrap_or_else(Strike::on_bar) };
+                let strike = Strike { at: at.clone(), ..known.unwrap_or_else(Strike::off_centre) };
                 strike
                     .validate(&member.design.body)
                     .map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
