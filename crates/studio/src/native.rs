@@ -46,6 +46,9 @@ impl Launch<'_> {
     ) -> Result<(), Error> {
         let drawing = Some(self.source)
             .filter(|&source| editing::is_drawing(source) && self.screenshot.is_none());
+        if let Some(missing) = drawing.filter(|&drawing| !host.is_file(drawing)) {
+            return Err(Error::in_file(missing, "no such file"));
+        }
         let mut setup = self.setup(
             if drawing.is_some() { Path::new(DESIGN_BEHIND_IMPORT) } else { self.source },
             host,

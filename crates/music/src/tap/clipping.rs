@@ -22,6 +22,11 @@ const PRODUCT_DB: f64 = -10.0;
 /// overdriven.
 const MIN_PROOF_DB: f64 = -35.0;
 
+/// Clipping also mixes partials with the room's hum, in products too many to name. So a partial of a
+/// clipped tap is kept only above these levels: at the blow, and once the clipping has ended.
+const MIN_CLIPPED_DB: f64 = -35.0;
+const MIN_HEARD_DB: f64 = -50.0;
+
 /// The sound between two zero crossings.
 struct Crest {
     height: f32,
@@ -90,18 +95,23 @@ fn piled_frames(samples: &[f32]) -> usize {
 }
 
 /// Removes the partials that distortion made of the strongest, and returns whether there was any. The
-/// partials are in falling order of level, against the first.
+/// partials' levels are against the strongest.
 ///
 /// A product lies at a sum of whole multiples of its parents' frequencies, and dies as fast as they do
 /// together. So may a true overtone. Unless the sound `is_clipped`, it therefore takes two strong products
 /// that are no harmonics to prove distortion.
 pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: bool) -> bool {
+    let level_db =
+        |partial: &MeasuredPartial| if is_clipped { partial.heard_db() } else { partial.level_db };
+    partials.sort_by(|a, b| level_db(b).total_cmp(&level_db(a)));
+    let top_db = partials.first().map_or(0.0, level_db);
     let mut parents: Vec<MeasuredPartial> = Vec::new();
     let mut inharmonic_products = 0;
     let mut kept = Vec::new();
     for partial in partials.iter() {
-        let order =
-            (partial.level_db < PRODUCT_DB).then(|| product_order(partial, &parents)).flatten();
+        let order = (level_db(partial) - top_db < PRODUCT_DB)
+            .then(|| product_order(partial, &parents))
+            .flatten();
         if let Some(order) = order {
             let is_harmonic = |parent: &MeasuredPartial| {
                 let ratio = partial.hz / parent.hz;
@@ -110,7 +120,9 @@ pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: b
             inharmonic_products += usize::from(
                 order == 3 && partial.level_db > MIN_PROOF_DB && !parents.iter().any(is_harmonic),
             );
-        } else {
+        } else if !is_clipped
+            || partial.level_db > MIN_CLIPPED_DB && level_db(partial) - top_db > MIN_HEARD_DB
+        {
             parents.extend((parents.len() < PARENTS).then(|| partial.clone()));
             kept.push(partial.clone());
         }

@@ -2,7 +2,7 @@
 
 /// A partial this far under a close neighbour is left out.
 const MASKED_DB: f64 = 27.0;
-/// A lossy codec hides its errors this far under a partial, and within this many hertz or half its pitch.
+/// A lossy codec hides its errors this far under a partial's energy, and within this many hertz or half its pitch.
 const CODEC_ERROR_DB: f64 = 30.0;
 const CODEC_ERROR_HZ: f64 = 300.0;
 
@@ -21,14 +21,21 @@ pub struct MeasuredPartial {
 }
 
 impl MeasuredPartial {
+    /// The level where the fitted stretch starts. After clipping, the level at the blow is only extrapolated.
+    pub(super) fn heard_db(&self) -> f64 {
+        self.level_db - 60.0 * self.envelope[0][0] / self.t60_s
+    }
+
     /// Whether another partial is so faint and so near that it is only this one's leakage, wobble
     /// or codec noise.
     pub(super) fn masks(&self, other: &Self, is_lossy: bool) -> bool {
         let under_db = self.level_db - other.level_db;
+        // A codec's error is a burst at the blow, which is brief beside the tone that hides it.
+        let briefer_db = 10.0 * (self.t60_s / other.t60_s).max(1.0).log10();
         let apart_hz = (other.hz - self.hz).abs();
         (under_db > MASKED_DB && apart_hz < 0.07 * self.hz)
             || (is_lossy
-                && under_db > CODEC_ERROR_DB
+                && under_db + briefer_db > CODEC_ERROR_DB
                 && apart_hz < CODEC_ERROR_HZ.max(self.hz / 2.0))
     }
 }

@@ -60,11 +60,7 @@ impl Tap {
         let mut sound = BlowAnalysis::from_blow(&clip.frames, blow, rate_hz);
         let mut partials = sound.partials();
         partials.sort_by(|a, b| b.level_db.total_cmp(&a.level_db));
-        let top_db = partials.first().map_or(0.0, |partial| partial.level_db);
-        for partial in &mut partials {
-            partial.level_db -= top_db;
-            partial.envelope.iter_mut().for_each(|point| point[1] -= top_db);
-        }
+        normalise(&mut partials);
         let all = partials.clone();
         partials.retain(|partial| {
             partial.level_db >= MIN_LEVEL_DB
@@ -72,6 +68,7 @@ impl Tap {
         });
         partials.truncate(MAX_PARTIALS);
         let is_clipped = clipping::remove_products(&mut partials, blow.clipped_frames > 0);
+        normalise(&mut partials);
         partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
 
         let length_s = time_s(blow.ringing.len());
@@ -89,5 +86,14 @@ impl Tap {
             clicks_s: blow.clicks.iter().map(|click| time_s(click.start)).collect(),
             clipped_s: is_clipped.then(|| time_s(blow.clipped_frames)),
         }
+    }
+}
+
+/// Puts every level against the strongest partial's.
+fn normalise(partials: &mut [MeasuredPartial]) {
+    let top_db = partials.iter().map(|partial| partial.level_db).fold(f64::MIN, f64::max);
+    for partial in partials {
+        partial.level_db -= top_db;
+        partial.envelope.iter_mut().for_each(|point| point[1] -= top_db);
     }
 }

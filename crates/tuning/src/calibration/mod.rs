@@ -71,6 +71,9 @@ pub fn calibrate(
             .fault(message![lowest, "; check its dimensions", mass, " and material"])
             .into());
     }
+    // The first constant decides the pitch, so the next tap should settle a dispute over that one.
+    let (likeliest, others) = alternatives.split_at_mut(1);
+    others.sort_by_key(|other| !other.best().disputes(likeliest[0].best(), 0));
     if let Some(number) = options.pairing {
         let listed = 1 + rivals::listed(&alternatives).count();
         Setting::Pairing.check(number as f64, 1.0..=listed as f64)?;

@@ -38,7 +38,7 @@ pub struct CalibrateReport {
     pub is_ambiguous: bool,
     /// Other pairings that fit, and that give other constants.
     pub rivals: Vec<RivalReport>,
-    /// The tap that would tell the written pairing from its likeliest rival.
+    /// The tap that would tell the written pairing from pairing 2.
     pub next_tap: Option<TapReport>,
     /// What the user should know.
     pub warnings: Warnings,

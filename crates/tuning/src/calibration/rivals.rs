@@ -116,7 +116,7 @@ pub(super) fn reports(
     listed(alternatives).zip(2..).map(report).collect()
 }
 
-/// The place and the partial that best tell the first alternative from its likeliest rival.
+/// The place and the partial that best tell the first alternative from the first of its rivals.
 pub(super) fn next_tap(
     parts: &[Part],
     part: usize,
