@@ -7,6 +7,7 @@ use crate::fem::faces::Faces;
 use crate::fem::loads::{Effect, Load, pinned_directions, rigid_modes_left};
 use crate::fem::mirror::Mirrors;
 use crate::surface::Surface;
+use crate::surface::zones::Zone;
 
 /// A body in a box whose edges follow the axes.
 pub trait Block: Surface {
@@ -21,6 +22,9 @@ pub trait Block: Surface {
 
     /// Whether a point of the bounding box is in the material.
     fn is_material(&self, point_m: Vector3<f64>) -> bool;
+
+    /// The zones of each surface that tuning moves: the underside, or the wall of each tunnel.
+    fn cut_zones(&self) -> Vec<Vec<Zone>>;
 }
 
 impl dyn Block + '_ {

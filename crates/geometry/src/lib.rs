@@ -9,6 +9,7 @@
 //! | `surface` | panels, skins to draw, castings to print, hulls for the air, and zones to thin |
 //! | `eigenproblem` | what a body hands to the solve, and the sizing of a first mesh |
 //! | `bodies` | the table of shapes, and a folder for each |
+//! | `nonlinear` | how a large motion stretches a body |
 //! | `part` | a shape with what is fixed to it |
 
 mod block;
@@ -16,6 +17,7 @@ mod bodies;
 mod eigenproblem;
 mod error;
 mod fem;
+mod nonlinear;
 mod part;
 mod similarity;
 mod surface;
@@ -29,10 +31,7 @@ pub use bodies::bar::{
 };
 pub use bodies::line::shape::LineShape;
 pub use bodies::revolved::shape::RevolvedShape;
-pub use bodies::sheet::{
-    shape::SheetShape,
-    von_karman::{Pattern, stress_patterns},
-};
+pub use bodies::sheet::shape::SheetShape;
 pub use bodies::solid::shape::SolidShape;
 pub use eigenproblem::class::{
     Level, MESHES, Model, SymmetryClass, SymmetryClasses, hz_of, hz_where,
@@ -54,6 +53,7 @@ pub use fem::plane::{
     grading::PlaneMeshing,
 };
 pub use fem::unknowns::Unknowns;
+pub use nonlinear::{MidSurface, Nonlinearity, Pattern, stress_patterns};
 pub use part::Part;
 pub use similarity::Similarity;
 pub use surface::Surface;
@@ -62,4 +62,4 @@ pub use surface::hull::{Facet, Hull, Symmetry};
 pub use surface::panels::{Panel, SurfacePoint, View};
 pub use surface::skin::{Sample, Skin, Vertex};
 pub use surface::zones::{Kinematics, Spot, Zone};
-pub use traits::Geometry;
+pub use traits::{BridgedLine, Geometry, SoundBudget, Underside};

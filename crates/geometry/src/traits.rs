@@ -3,13 +3,17 @@
 use std::any::Any;
 
 use eigentone_model::{Invalid, Patch, Support};
+use eigentone_outline::Point;
+use nalgebra::Vector3;
 
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::plan::PartTask;
+use crate::eigenproblem::request::Force;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::WeightedPoints;
+use crate::nonlinear::{MidSurface, Nonlinearity};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 
@@ -63,9 +67,77 @@ pub trait Geometry: Surface + Any {
         similarity: Similarity,
         modulus_ratio: f64,
     ) -> Option<[f64; 2]>;
+
+    /// Whether the body is so long for its width that only the place along it matters.
+    fn is_slender(&self) -> bool;
+
+    /// How many of the body's modes a sound needs, and how accurately.
+    fn sound_budget(&self) -> SoundBudget;
+
+    /// The point from which the default ears stand back to hear a force, and the way in which they
+    /// do. With none they are above the middle, where most bodies' lobes cancel.
+    fn listening_line(&self, force: Force) -> Option<[Vector3<f64>; 2]>;
+
+    /// How a large motion stretches the body, if it has a nonlinear theory.
+    fn nonlinearity<'a>(&'a self, _: &'a Elasticity) -> Option<Nonlinearity<'a>> {
+        None
+    }
+
+    /// The line that a bridge carries, if the body can stand on one.
+    fn bridged_line(&self) -> Option<BridgedLine> {
+        None
+    }
+
+    /// The body's plan and mid-surface, if it is cut from a sheet.
+    fn plan(&self) -> Option<MidSurface<'_>> {
+        None
+    }
+
+    /// The body's underside, if its depth varies along x.
+    fn underside(&self) -> Option<&dyn Underside> {
+        None
+    }
 }
 
 /// A shape as the type `T`, for a body that compares another with itself.
 pub(crate) fn downcast<T: Any>(shape: &dyn Geometry) -> Option<&T> {
     (shape as &dyn Any).downcast_ref()
+}
+
+/// The underside of a body that hangs from z = 0.
+pub trait Underside {
+    /// The depth at a place along x; at a step, the lesser.
+    fn depth_m(&self, x_m: f64) -> f64;
+
+    /// The corners of the side view in (x, z), anticlockwise.
+    fn corners_m(&self) -> Vec<Point>;
+}
+
+/// How many of a body's modes a sound needs, and how accurately. The counts keep a solve to seconds.
+#[derive(Debug, Clone, Copy)]
+pub struct SoundBudget {
+    /// The default cap on the audible modes.
+    pub modes: usize,
+    /// The cap when only the modes that are even across the width are woken, if the body can solve
+    /// those alone.
+    pub even_modes: Option<usize>,
+    /// The tolerance, as in [`crate::Request::other_cents`].
+    pub other_cents: f64,
+    /// The frequency above which the tolerance loosens.
+    pub loosens_above_hz: f64,
+    /// The lowest modes whose radiation is solved by default, and not estimated.
+    pub radiating_modes: usize,
+}
+
+/// A string or a beam, as a bridge feels it.
+#[derive(Debug, Clone, Copy)]
+pub struct BridgedLine {
+    /// The length, along x.
+    pub length_m: f64,
+    /// The distance from the far end back to the nearest other place that is held.
+    pub last_span_m: f64,
+    /// The area of the section.
+    pub area_m2: f64,
+    /// The tension, which is zero for a beam.
+    pub tension_n: f64,
 }

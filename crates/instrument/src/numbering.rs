@@ -1,7 +1,7 @@
 //! Which solved mode is which note or partial.
 
 use eigentone_modal::{Kind, Mode};
-use eigentone_model::{Body, Contact, Design};
+use eigentone_model::{Contact, Design};
 
 /// The list in which a mode has its number. The lists differ only on a bar, which is played through
 /// few of its modes.
@@ -32,10 +32,10 @@ impl Counting {
         part: usize,
         modes: &[Mode],
     ) -> impl Iterator<Item = usize> {
-        let is_bar = matches!(design.body, Body::Bar(_));
+        let by_bending = design.body.capabilities().is_tuned_by_bending;
         let is_listed = move |mode: &Mode| match self {
-            Self::Targets => !is_bar || mode.kind == Kind::Vertical,
-            Self::Partials => !is_bar || mode.bends_lengthwise,
+            Self::Targets => !by_bending || mode.kind == Kind::Vertical,
+            Self::Partials => !by_bending || mode.bends_lengthwise,
         };
         (0..modes.len()).filter(move |&index| modes[index].part == part && is_listed(&modes[index]))
     }

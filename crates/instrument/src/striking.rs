@@ -1,6 +1,6 @@
 //! Where a strike lands on a body.
 
-use eigentone_geometry::{Panel, Part, Shape, SurfacePoint};
+use eigentone_geometry::{Panel, Part, SurfacePoint};
 use eigentone_modal::{Force, Solved};
 use eigentone_model::Strike;
 use nalgebra::Vector3;
@@ -63,7 +63,7 @@ pub fn wander(take: usize, takes: usize) -> f64 {
 
 /// Where one of some takes lands: a little along a slender body, and each way on any other.
 pub(crate) fn nearby(parts: &[Part], strike: &Strike, [take, takes]: [usize; 2]) -> Strike {
-    let is_slender = matches!(parts[0].shape, Shape::Bar(_) | Shape::Line(_));
+    let is_slender = parts[0].shape.is_slender();
     let mut moved = strike.clone();
     let step = WANDERING * wander(take, takes);
     for (at, step) in moved.at.iter_mut().zip([step, if is_slender { 0.0 } else { -0.7 * step }]) {

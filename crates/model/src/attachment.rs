@@ -129,7 +129,7 @@ impl Support {
             return validate_patch(place, self.radius_mm, body);
         } else if self.radius_mm.is_some() {
             return Err(Invalid::new("radius_mm", "belongs to a patch, which needs at_mm"));
-        } else if body.capabilities().line_length_mm.is_some() {
+        } else if body.layout().line_length_mm().is_some() {
             return Err(Invalid::new(
                 "at_mm",
                 format!("is missing; a {} is held at a place along it", body.kind()),
@@ -164,7 +164,7 @@ impl Mass {
 
 fn validate_patch(place: Place, radius_mm: Option<f64>, body: &Body) -> Result<(), Invalid> {
     within_if_given("radius_mm", radius_mm, limits::SIZE_MM)?;
-    match (place, body.capabilities().line_length_mm) {
+    match (place, body.layout().line_length_mm()) {
         (Place::Along(x), Some(length_mm)) => within("at_mm", x, 0.0..=length_mm),
         (Place::Point(point), None) => check_place("at_mm", &point),
         (_, Some(_)) => {

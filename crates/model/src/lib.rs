@@ -29,7 +29,7 @@ mod version;
 pub use attachment::{Edge, Grip, Mass, Patch, Place, Support};
 pub use body::bar::Bar;
 pub use body::beam::{Beam, Flat, Section, Tube};
-pub use body::capabilities::{Bridging, Capabilities, Grain, Theory};
+pub use body::capabilities::{Bridging, Capabilities, Grain, Layout, Stiffness, Theory};
 pub use body::pipe::Pipe;
 pub use body::revolved::Revolved;
 pub use body::sheet::{Dome, Part, Sheet};

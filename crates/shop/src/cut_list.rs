@@ -2,7 +2,7 @@
 
 use eigentone_export::CsvCell;
 use eigentone_modal::Mode;
-use eigentone_model::{Body, Playable, cents};
+use eigentone_model::{Layout, Playable, cents};
 
 use super::keyboard::{self, Key};
 use super::{Plan, plans, stock};
@@ -130,10 +130,12 @@ impl Row {
         self.length("length", Some(length));
         self.length("width", Some(width));
         self.length("thickness", Some(thickness));
-        let least = match &design.body {
-            Body::Bar(bar) => Some(bar.min_thickness_mm()),
-            Body::Revolved(_) | Body::Solid(_) => None,
-            body => stock::wall_mm(body).or(Some(thickness)),
+        let least = match (design.body.undercut_bar(), design.body.layout()) {
+            (Some(bar), _) => Some(bar.min_thickness_mm()),
+            (None, Layout::Box(_) | Layout::Profile) => None,
+            (None, Layout::Line { .. } | Layout::Plan | Layout::Unshaped) => {
+                stock::wall_mm(&design.body).or(Some(thickness))
+            }
         };
         self.length("least_thickness", least);
         self.text("key", note.map(|note| note.to_string()).unwrap_or_default());

@@ -1,8 +1,8 @@
 //! The nodal lines of a free plate's note, and the place where it can be held.
 
 use eigentone_export::{PointMm, zero_lines};
-use eigentone_geometry::Shape;
-use eigentone_model::{Body, Design, cents};
+use eigentone_modal::Kind;
+use eigentone_model::{Design, cents};
 use eigentone_outline::{Point, bounds};
 use nalgebra::Vector3;
 
@@ -71,9 +71,9 @@ impl Grip {
         let step = size.component_div(&Point::from(counts.map(|count| count as f64)));
         let grid = Grid { low, step, counts };
         let cells = 0..counts[0] * counts[1];
-        let is_material = |place: Point| match shape {
-            Shape::Sheet(sheet) => sheet.region.contains(place),
-            _ => (shape.seen_at(place).0.xy() - place).norm() < 1e-9,
+        let is_material = |place: Point| match shape.plan() {
+            Some(plan) => plan.region.contains(place),
+            None => (shape.seen_at(place).0.xy() - place).norm() < 1e-9,
         };
         let (points_m, ways): (Vec<_>, Vec<_>) =
             cells.clone().map(|at| shape.seen_at(grid.middle(at))).unzip();
@@ -130,7 +130,7 @@ impl Grip {
         // Motion within the plane has still points, and no lines.
         let heights: Vec<_> = cells.clone().map(|at| woken(at, pitch).dot(&ways[at][0])).collect();
         let all: f64 = cells.map(|at| woken(at, pitch).norm_squared()).sum();
-        let is_across = !matches!(design.body, Body::Planar(_))
+        let is_across = modes[pitch].kind != Kind::InPlane
             && heights.iter().map(|height| height * height).sum::<f64>() > all / 2.0;
         let in_mm = |place: Point| PointMm::from(place * 1e3);
         let mut lines_mm = Vec::new();

@@ -3,7 +3,7 @@
 use eigentone_export::PointMm;
 use eigentone_geometry::Shape;
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Beam, Body, Design, MountKind, Section};
+use eigentone_model::{Design, MountKind, Section};
 use nalgebra::Vector3;
 
 use crate::part_solve::PartSolve;
@@ -57,9 +57,9 @@ impl Hanging {
         };
         let on_felts =
             design.mounts.iter().any(|mount| mount.kind == MountKind::Felt && mount.at.is_none());
-        let carrier = match design.body {
+        let carrier = match design.body.section() {
             _ if on_felts => Carrier::Felts,
-            Body::Beam(Beam { section: Section::Tube(_), .. }) => Carrier::Hook,
+            Some(Section::Tube(_)) => Carrier::Hook,
             _ => Carrier::Cords,
         };
         let depth_mm = nodes[0].depth_mm.min(nodes[1].depth_mm);
@@ -86,14 +86,13 @@ impl Hanging {
 fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
     let shape = &survey.vibration.parts[0].shape;
     let [length_mm, width_mm, whole_mm] = size_mm(shape);
-    let depth_mm = |x_mm: f64| match shape {
-        Shape::Bar(bar) => 1e3 * bar.thickness_m_at((x_mm / 1e3).clamp(0.0, bar.length_m)),
-        _ => whole_mm,
+    let depth_mm = |x_mm: f64| {
+        shape.underside().map_or(whole_mm, |underside| 1e3 * underside.depth_m(x_mm / 1e3))
     };
     let heights = |places_mm: &[PointMm]| -> Vec<f64> {
-        let point = |&[x, y]: &PointMm| match shape {
-            Shape::Bar(_) => Vector3::new(x, y - width_mm / 2.0, -depth_mm(x) / 2.0) / 1e3,
-            _ => Vector3::x() * x / 1e3,
+        let point = |&[x, y]: &PointMm| match shape.underside() {
+            Some(_) => Vector3::new(x, y - width_mm / 2.0, -depth_mm(x) / 2.0) / 1e3,
+            None => Vector3::x() * x / 1e3,
         };
         let points_m: Vec<_> = places_mm.iter().map(point).collect();
         survey.vibration.displacements(0, &points_m).iter().map(|motions| motions[mode].z).collect()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eigentone_geometry::{Part, Shape};
+use eigentone_geometry::Part;
 use eigentone_modal::{Error::NoBendingMode, MAX_MODES, Request};
 use eigentone_model::{Contact, Strike};
 
@@ -44,7 +44,7 @@ impl PartSolve {
         let design = piece.design;
         let is_own = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
         let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
-        let is_bar = matches!(parts[part].shape, Shape::Bar(_));
+        let by_bending = design.body.capabilities().is_tuned_by_bending;
         let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
         let targets = contacts.iter().flat_map(|contact| &contact.targets);
         let count =
@@ -63,11 +63,14 @@ impl PartSolve {
             let sounding = voicing::of_design(design, places, job.quiet())?.remove(0);
             sounding.vibration.expect("it has parts")
         } else {
-            let solved =
-                match solve(if is_bar { Request::bending(count, cents) } else { lowest(count) }) {
-                    Err(NoBendingMode(_)) => solve(lowest(4 * count.min(100))),
-                    solved => solved,
-                };
+            let solved = match solve(if by_bending {
+                Request::bending(count, cents)
+            } else {
+                lowest(count)
+            }) {
+                Err(NoBendingMode(_)) => solve(lowest(4 * count.min(100))),
+                solved => solved,
+            };
             solved?
         };
         let modes = &vibration.modes;

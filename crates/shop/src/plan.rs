@@ -1,7 +1,7 @@
 //! What a drawing and a cut list both need to know of one body.
 
 use eigentone_export::{Figure, Layer};
-use eigentone_geometry::{Part, Shape};
+use eigentone_geometry::Part;
 use eigentone_instrument::Error;
 use eigentone_model::{Body, Contour};
 use eigentone_solver::Job;
@@ -38,21 +38,18 @@ impl<'a> Plan<'a> {
         for (index, part) in parts.iter().enumerate() {
             let is_free = design.supports.iter().all(|support| support.part.unwrap_or(0) != index)
                 && !design.is_loaded()
-                && !matches!(design.body, Body::Membrane(_) | Body::String(_));
+                && design.body.tension().is_none();
             let survey = || PartSolve::new(piece, &parts, index, Effort::Shapes, job);
-            match &part.shape {
-                Shape::Bar(_) | Shape::Line(_) if is_free => {
-                    let survey = survey()?;
-                    hanging = Hanging::new(design, &survey, options.hole_mm)?;
-                    warnings.extend(survey.warnings);
-                }
-                Shape::Sheet(_) | Shape::Solid(_) if is_free => {
-                    let survey = survey()?;
-                    grips[index] = Grip::new(design, &survey, index);
-                    warnings.extend(survey.warnings);
-                }
-                _ if design.contacts.is_empty() => {}
-                _ => warnings.extend(survey()?.warnings),
+            if is_free && part.shape.is_slender() {
+                let survey = survey()?;
+                hanging = Hanging::new(design, &survey, options.hole_mm)?;
+                warnings.extend(survey.warnings);
+            } else if is_free && design.body.profile().is_none() {
+                let survey = survey()?;
+                grips[index] = Grip::new(design, &survey, index);
+                warnings.extend(survey.warnings);
+            } else if !design.contacts.is_empty() {
+                warnings.extend(survey()?.warnings);
             }
         }
         let blanks_mm = blanks_mm(&design.body, &parts);
@@ -79,10 +76,7 @@ fn blanks_mm(body: &Body, parts: &[Part]) -> Vec<[f64; 3]> {
 
 /// Whether any two parts of a sheet were drawn on top of each other.
 pub(crate) fn overlap(parts: &[Part]) -> bool {
-    let region = |index: usize| match &parts[index].shape {
-        Shape::Sheet(sheet) => Some(&sheet.region),
-        _ => None,
-    };
+    let region = |index: usize| parts[index].shape.plan().map(|plan| plan.region);
     let pairs = (0..parts.len()).flat_map(|first| (0..first).map(move |second| (first, second)));
     pairs.filter_map(|(first, second)| region(first).zip(region(second))).any(|(a, b)| a.meets(b))
 }

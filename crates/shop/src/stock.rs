@@ -1,6 +1,6 @@
 //! What the pieces are sawn from.
 
-use eigentone_model::{Beam, Body, Design, Material, Section};
+use eigentone_model::{Body, Design, Material, Section};
 use serde::Serialize;
 
 /// One material in one section.
@@ -34,7 +34,7 @@ pub(crate) fn take(
     [length_mm, width_mm, thickness_mm]: [f64; 3],
     kerf_mm: f64,
 ) -> Option<f64> {
-    if matches!(design.body, Body::Revolved(_)) {
+    if design.body.profile().is_some() {
         return None;
     }
     let material =
@@ -70,8 +70,8 @@ pub(crate) fn take(
 }
 
 pub(crate) fn wall_mm(body: &Body) -> Option<f64> {
-    match body {
-        Body::Beam(Beam { section: Section::Tube(tube), .. }) => Some(tube.wall_mm),
-        _ => None,
+    match body.section()? {
+        Section::Tube(tube) => Some(tube.wall_mm),
+        Section::Rectangle(_) => None,
     }
 }

@@ -1,6 +1,6 @@
 //! Placing supports and masses.
 
-use eigentone_model::{Body, Design, Edge, Grip, Mass, Place, Support};
+use eigentone_model::{Design, Edge, Grip, Mass, Place, Support};
 
 use crate::{Bend, ContourId, Facing, Handle, Mm, Plan, reflected, rounded, stored};
 
@@ -35,13 +35,13 @@ pub fn attach(
         // A shape that is not symmetric may have nothing at the image.
         let _ = attach(design, plan, fixture, reflected(point, axis_x), reach_mm, false);
     }
-    let at_mm = match design.body {
-        Body::String(_) | Body::Beam(_) => {
+    let at_mm = match design.body.layout().line_length_mm() {
+        Some(_) => {
             let end =
                 [0.0, plan.bounds[1].x].into_iter().find(|end| (point.x - end).abs() <= reach_mm);
             Place::Along(end.unwrap_or(rounded(point.x)))
         }
-        _ => Place::Point(stored(point)),
+        None => Place::Point(stored(point)),
     };
     let Fixture::Hold(grip) = fixture else {
         design.masses.push(Mass { mass_g: FIRST_MASS_G, part, at_mm, radius_mm: None });
@@ -50,7 +50,7 @@ pub fn attach(
     let is_sheet = design.body.sheet().is_some();
     let boundary = plan
         .boundary_near(point, reach_mm)
-        .filter(|found| found.0.is_contour && !matches!(design.body, Body::Solid(_)));
+        .filter(|found| found.0.is_contour && design.body.tunnels().is_none());
     let support = match boundary.map(|(figure, piece, _)| (figure.id, figure.chain.0[piece])) {
         Some((id, side)) if side.bend == Bend::Straight => Support {
             from_mm: Some(stored(side.from)),

@@ -1,6 +1,6 @@
 //! Moving a handle.
 
-use eigentone_model::{Body, Circle, Contour, Design, Place, Rectangle, limits};
+use eigentone_model::{Circle, Contour, Design, Place, Rectangle, limits};
 
 use crate::scaling::{self, Transform};
 use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded, stored};
@@ -85,14 +85,14 @@ fn move_handle(design: &mut Design, plan: &Plan, handle: Handle, from: Mm, to: M
         Place::Along(_) => Place::Along(to.x.clamp(0.0, plan.bounds[1].x)),
         Place::Point(_) => Place::Point(stored(to)),
     };
-    match (handle, &mut design.body) {
-        (Handle::Extent(axis), body) => {
+    match (handle, design.body.undercut_bar_mut()) {
+        (Handle::Extent(axis), bar) => {
             // A bar hangs from its top.
-            let sign = if axis == 2 && matches!(body, Body::Bar(_)) { -1.0 } else { 1.0 };
+            let sign = if axis == 2 && bar.is_some() { -1.0 } else { 1.0 };
             let is_across = plan.facing.axes()[0] == axis;
             scaling::set_extent(design, axis, sign * if is_across { to.x } else { to.y });
         }
-        (Handle::Undercut(index), Body::Bar(bar)) if plan.facing == Facing::Front => {
+        (Handle::Undercut(index), Some(bar)) if plan.facing == Facing::Front => {
             let mut points = bar.undercut_rising_mm();
             let min_x = index.checked_sub(1).map_or(0.0, |before| points[before][0]);
             let max_x = points.get(index + 1).map_or(bar.length_mm, |after| after[0]);

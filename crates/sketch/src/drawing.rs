@@ -1,6 +1,6 @@
 //! New outlines, holes and parts.
 
-use eigentone_model::{Axis, Body, Circle, Contour, Design, Part, Rectangle, Tunnel, limits};
+use eigentone_model::{Axis, Circle, Contour, Design, Part, Rectangle, Tunnel, limits};
 
 use crate::figures::{self, holes_of};
 use crate::notch::notch;
@@ -174,7 +174,7 @@ pub fn draw(
     for contour in stroke.contours(role, plan.mirror_x(part).filter(|_| is_mirrored)) {
         let id = match role {
             StrokeRole::Cut => cut(&mut edited, plan, contour)?,
-            StrokeRole::Outline if matches!(design.body, Body::Revolved(_)) => {
+            StrokeRole::Outline if design.body.profile().is_some() => {
                 replace_outline(&mut edited, part, square_to_axis(contour))?
             }
             StrokeRole::Outline => replace_outline(&mut edited, part, contour)?,
@@ -188,7 +188,7 @@ pub fn draw(
 }
 
 fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<ContourId, &'static str> {
-    if let Body::Solid(solid) = &mut design.body {
+    if let Some(tunnels) = design.body.tunnels_mut() {
         let Contour::Circle(Circle { radius_mm, center_mm }) = contour else {
             return Err("A block takes only round tunnels.");
         };
@@ -197,8 +197,8 @@ fn cut(design: &mut Design, plan: &Plan, contour: Contour) -> Result<ContourId, 
             Facing::Front => Axis::Y,
             Facing::End => Axis::X,
         };
-        solid.tunnels.push(Tunnel { axis, center_mm, radius_mm });
-        return Ok(ContourId { part: 0, hole: Some(solid.tunnels.len() - 1) });
+        tunnels.push(Tunnel { axis, center_mm, radius_mm });
+        return Ok(ContourId { part: 0, hole: Some(tunnels.len() - 1) });
     }
     let cutter = Chain::of(&contour);
     for id in (0..design.body.part_count()).rev().map(ContourId::outline) {

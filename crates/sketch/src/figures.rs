@@ -1,6 +1,6 @@
 //! Finding, replacing and removing the contours of any body.
 
-use eigentone_model::{Body, Circle, Contour, Design, Sheet};
+use eigentone_model::{Circle, Contour, Design, Sheet};
 
 use crate::{Chain, Mm, stored};
 
@@ -25,23 +25,24 @@ impl ContourId {
     pub fn field(self, design: &Design) -> String {
         let has_parts = design.body.sheet().is_some_and(|sheet| !sheet.parts.is_empty());
         let part = if has_parts { format!("parts[{}].", self.part) } else { String::new() };
-        match (&design.body, self.hole) {
-            (Body::Solid(_), Some(tunnel)) => format!("body.tunnels[{tunnel}]"),
-            (Body::Revolved(_), _) => "body.profile".into(),
-            (_, Some(hole)) => format!("body.{part}holes[{hole}]"),
-            (_, None) => format!("body.{part}outline"),
+        match self.hole {
+            _ if design.body.profile().is_some() => "body.profile".into(),
+            Some(tunnel) if design.body.tunnels().is_some() => format!("body.tunnels[{tunnel}]"),
+            Some(hole) => format!("body.{part}holes[{hole}]"),
+            None => format!("body.{part}outline"),
         }
     }
 
     /// The contour that this names. A bar, beam, string or block has dimensions in place of an
     /// outline.
     pub fn contour(self, design: &Design) -> Option<Contour> {
-        match (&design.body, self.hole) {
-            (Body::Revolved(body), None) => Some(body.profile.clone()),
-            (Body::Solid(solid), Some(index)) => solid.tunnels.get(index).map(|tunnel| {
+        let body = &design.body;
+        match self.hole {
+            None if let Some(profile) = body.profile() => Some(profile.clone()),
+            Some(index) if let Some(tunnels) = body.tunnels() => tunnels.get(index).map(|tunnel| {
                 Contour::Circle(Circle { radius_mm: tunnel.radius_mm, center_mm: tunnel.center_mm })
             }),
-            (body, hole) => {
+            hole => {
                 let sheet = body.sheet()?;
                 let (outline, holes) = match sheet.parts.get(self.part) {
                     Some(part) => (&part.outline, &part.holes),
@@ -53,20 +54,19 @@ impl ContourId {
     }
 
     pub(crate) fn replace(self, design: &mut Design, contour: Contour) {
-        match (&mut design.body, self.hole, contour) {
-            (Body::Revolved(body), _, contour) => body.profile = contour,
-            (Body::Solid(solid), Some(index), Contour::Circle(circle)) => {
-                let tunnel = &mut solid.tunnels[index];
-                tunnel.center_mm = circle.center_mm;
-                tunnel.radius_mm = circle.radius_mm;
-            }
-            (body, hole, contour) => {
-                let Some(sheet) = body.sheet_mut() else { return };
-                match (hole, sheet.parts.get_mut(self.part)) {
-                    (Some(hole), _) => holes_of(sheet, self.part)[hole] = contour,
-                    (None, Some(part)) => part.outline = contour,
-                    (None, None) => sheet.outline = Some(contour),
-                }
+        let body = &mut design.body;
+        if let Some(profile) = body.profile_mut() {
+            *profile = contour;
+        } else if let (Some(tunnels), Some(index), Contour::Circle(circle)) =
+            (body.tunnels_mut(), self.hole, &contour)
+        {
+            tunnels[index].center_mm = circle.center_mm;
+            tunnels[index].radius_mm = circle.radius_mm;
+        } else if let Some(sheet) = body.sheet_mut() {
+            match (self.hole, sheet.parts.get_mut(self.part)) {
+                (Some(hole), _) => holes_of(sheet, self.part)[hole] = contour,
+                (None, Some(part)) => part.outline = contour,
+                (None, None) => sheet.outline = Some(contour),
             }
         }
     }
@@ -106,18 +106,18 @@ impl ContourId {
             return Err("A body needs its outline. Draw another to replace it.");
         }
         self.release(design);
-        match (&mut design.body, self.hole) {
-            (Body::Solid(solid), Some(index)) => drop(solid.tunnels.remove(index)),
-            (body, Some(hole)) => {
-                body.sheet_mut().map(|sheet| holes_of(sheet, self.part).remove(hole));
+        match (design.body.tunnels_mut(), self.hole) {
+            (Some(tunnels), Some(index)) => drop(tunnels.remove(index)),
+            (None, Some(hole)) => {
+                design.body.sheet_mut().map(|sheet| holes_of(sheet, self.part).remove(hole));
                 design.supports.retain_mut(|support| {
                     support.part.unwrap_or(0) != self.part
                         || support.hole.is_none()
                         || survives_removal(&mut support.hole, hole)
                 });
             }
-            (body, None) => {
-                body.sheet_mut().map(|sheet| sheet.parts.remove(self.part));
+            (_, None) => {
+                design.body.sheet_mut().map(|sheet| sheet.parts.remove(self.part));
                 design
                     .supports
                     .retain_mut(|support| survives_removal(&mut support.part, self.part));
@@ -149,8 +149,8 @@ pub(crate) fn holes_of(sheet: &mut Sheet, part: usize) -> &mut Vec<Contour> {
 
 /// Every outline, each followed by its holes.
 pub(crate) fn all_in(design: &Design) -> Vec<ContourId> {
-    let holes = |part: usize| match (&design.body, design.body.sheet()) {
-        (Body::Solid(solid), _) => solid.tunnels.len(),
+    let holes = |part: usize| match (design.body.tunnels(), design.body.sheet()) {
+        (Some(tunnels), _) => tunnels.len(),
         (_, Some(sheet)) => sheet.holes_of(part).len(),
         _ => 0,
     };

@@ -1,6 +1,6 @@
 //! The sides from which a body is seen, and what can be picked there.
 
-use eigentone_model::Body;
+use eigentone_model::{Body, Layout};
 
 use crate::ContourId;
 
@@ -18,11 +18,11 @@ pub enum Facing {
 impl Facing {
     /// The sides from which a body can be edited, the most useful first.
     pub fn all_for(body: &Body) -> &'static [Self] {
-        match body {
-            Body::Bar(_) => &[Self::Front, Self::Top],
-            Body::Solid(_) => &[Self::Front, Self::Top, Self::End],
-            Body::String(_) | Body::Beam(_) | Body::Revolved(_) => &[Self::Front],
-            _ => &[Self::Top],
+        match body.layout() {
+            Layout::Box(_) if body.undercut_bar().is_some() => &[Self::Front, Self::Top],
+            Layout::Box(_) => &[Self::Front, Self::Top, Self::End],
+            Layout::Line { .. } | Layout::Profile => &[Self::Front],
+            Layout::Plan | Layout::Unshaped => &[Self::Top],
         }
     }
 

@@ -1,8 +1,8 @@
 //! Changing a body's type.
 
 use eigentone_model::{
-    Bar, Beam, Body, BodyKind, Contour, Design, Dome, Flat, Grip, Pipe, Rectangle, Revolved,
-    Section, Sheet, Solid, StiffString, WireGuide, library,
+    Bar, Beam, Body, BodyKind, Contour, Design, Dome, Flat, Grain, Grip, Pipe, Rectangle, Revolved,
+    Section, Sheet, Solid, StiffString, Table, Tool, WireGuide, library,
 };
 
 use crate::{Chain, ContourId, Facing, Mm, Plan, hold_rim};
@@ -82,8 +82,7 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
         design.grain_deg = None;
         design.mounts.clear();
     }
-    let is_lid =
-        matches!(kind, BodyKind::Plate | BodyKind::Membrane | BodyKind::Shell) && kept.is_some();
+    let is_lid = design.body.capabilities().can_seal_cavity && kept.is_some();
     design
         .resonators
         .retain(|resonator| is_lid || (!resonator.is_sealed() && resonator.part.is_none()));
@@ -94,7 +93,9 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
         return;
     }
     let is_wood = design.has_grain();
-    if design.material.is_none() || (is_wood && kind == BodyKind::Revolved) {
+    if design.material.is_none()
+        || (is_wood && design.body.capabilities().grain == Grain::Forbidden)
+    {
         design.material = library::find("bronze").ok();
     }
 
@@ -109,5 +110,22 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
             }
         }
         _ => {}
+    }
+}
+
+/// The design that a new document starts as: a plain plate.
+pub fn new_design() -> Design {
+    let mut design = Design::new(Body::Table(Table { modes: Vec::new() }), None);
+    convert(&mut design, BodyKind::Plate);
+    design
+}
+
+/// Makes a waveguide the body that it resembles, so that it can be drawn.
+pub fn convert_for_drawing(design: &mut Design) {
+    if design.body.guide_hz().is_some() {
+        convert(
+            design,
+            if design.tool() == Tool::Blow { BodyKind::Beam } else { BodyKind::String },
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! What lies under the pointer, and where it snaps to.
 
-use eigentone_model::{BodyKind, Strike};
+use eigentone_model::Strike;
 use eigentone_outline::bounds;
 
 use crate::{ContourId, Facing, Figure, Handle, Mm, Plan, reflected};
@@ -58,19 +58,18 @@ impl Plan {
         let [low, high] = bounds(&self.figure(ContourId::outline(part))?.points);
         let share = |share: f64| crate::rounded(share.clamp(0.0, 1.0));
         let [across, up] = (point - low).component_div(&(high - low)).map(share).into();
-        let at = match (self.kind, self.facing) {
-            (BodyKind::Solid, Facing::Front) => vec![across, 0.0, up],
-            (_, Facing::End) => vec![1.0, across, up],
-            (BodyKind::Revolved, _) | (_, Facing::Top) => vec![across, up],
-            _ => vec![across, 0.5],
+        let at = match self.facing {
+            Facing::Front if self.has_tunnels => vec![across, 0.0, up],
+            Facing::End => vec![1.0, across, up],
+            Facing::Front if !self.is_profile => vec![across, 0.5],
+            Facing::Front | Facing::Top => vec![across, up],
         };
         Some(Strike { part: (part > 0).then_some(part), ..Strike::at(at) })
     }
 
     /// The upright line that a part is mirrored in: through the middle of its outline. A profile has none.
     pub fn mirror_x(&self, part: usize) -> Option<f64> {
-        let outline =
-            self.figure(ContourId::outline(part)).filter(|_| self.kind != BodyKind::Revolved)?;
+        let outline = self.figure(ContourId::outline(part)).filter(|_| !self.is_profile)?;
         Some(outline.chain.centre().x)
     }
 

@@ -1,6 +1,6 @@
 //! A design seen from one side.
 
-use eigentone_model::{Beam, Body, BodyKind, Contour, Design, Grip, Patch, Section};
+use eigentone_model::{Body, Contour, Design, Grip, Layout, Patch};
 use eigentone_outline::{bounds, triangles_within};
 use nalgebra::Vector3;
 
@@ -50,7 +50,10 @@ pub struct Plan {
     pub bounds: [Mm; 2],
     /// The position in the plan of the solved body's origin.
     origin: Mm,
-    pub(crate) kind: BodyKind,
+    /// Whether the body is a profile turned about an axis.
+    pub(crate) is_profile: bool,
+    /// Whether the body can be drilled, and so is struck on whichever face is seen.
+    pub(crate) has_tunnels: bool,
 }
 
 impl Plan {
@@ -76,11 +79,12 @@ impl Plan {
             handles: Vec::new(),
             marks: Vec::new(),
             bounds: if corners.is_empty() { [Mm::zeros(); 2] } else { bounds(&corners) },
-            origin: match (&design.body, facing) {
-                (Body::Bar(bar), Facing::Top) => Mm::y() * bar.width_mm / 2.0,
+            origin: match (design.body.undercut_bar(), facing) {
+                (Some(bar), Facing::Top) => Mm::y() * bar.width_mm / 2.0,
                 _ => Mm::zeros(),
             },
-            kind: design.body.kind(),
+            is_profile: design.body.profile().is_some(),
+            has_tunnels: design.body.tunnels().is_some(),
         };
         if facing == Facing::of_fixtures(&design.body) {
             plan.marks = plan.marks_of(design);
@@ -132,21 +136,26 @@ impl Plan {
         let [low, high] = self.bounds;
         let [across, up] = self.facing.axes();
         let length = (Handle::Extent(across), Mm::new(high.x, (low.y + high.y) / 2.0));
-        match &design.body {
-            body if !body.has_shape() => {}
-            Body::String(_) | Body::Beam(_) => handles.push(length),
-            Body::Bar(bar) if self.facing == Facing::Front => {
+        match design.body.layout() {
+            Layout::Unshaped => {}
+            Layout::Line { .. } => handles.push(length),
+            Layout::Box(_)
+                if self.facing == Facing::Front
+                    && let Some(bar) = design.body.undercut_bar() =>
+            {
                 handles.extend([length, (Handle::Extent(up), Mm::new(0.0, -bar.thickness_mm))]);
                 let points = bar.undercut_rising_mm().into_iter().enumerate();
                 handles.extend(
                     points.map(|(index, [x, left])| (Handle::Undercut(index), Mm::new(x, -left))),
                 );
             }
-            Body::Bar(_) | Body::Solid(_) => {
+            Layout::Box(_) => {
                 handles.extend([length, (Handle::Extent(up), Mm::new(low.x, high.y))])
             }
             // Clear of a rectangle's own corner.
-            _ => handles.push((Handle::Scale, low + (high - low) * 1.07)),
+            Layout::Plan | Layout::Profile => {
+                handles.push((Handle::Scale, low + (high - low) * 1.07))
+            }
         }
         handles.extend(self.marks.iter().map(|mark| match mark.points[..] {
             [from, to] => (mark.handle, (from + to) / 2.0),
@@ -156,7 +165,7 @@ impl Plan {
     }
 
     fn marks_of(&self, design: &Design) -> Vec<FixtureMark> {
-        let is_line = matches!(design.body, Body::String(_) | Body::Beam(_));
+        let is_line = design.body.layout().line_length_mm().is_some();
         let on_patch = |Patch { centre_mm, radius_mm }| {
             (vec![centre_mm.into()], if is_line { 0.0 } else { radius_mm })
         };
@@ -188,8 +197,8 @@ impl Plan {
 
 /// Whether a contour is seen from a side. A tunnel is seen only end on.
 fn is_contour_in_view(design: &Design, id: ContourId, facing: Facing) -> bool {
-    let (Body::Solid(solid), Some(index)) = (&design.body, id.hole) else { return true };
-    solid.tunnels[index].axis.others() == facing.axes()
+    let (Some(tunnels), Some(index)) = (design.body.tunnels(), id.hole) else { return true };
+    tunnels[index].axis.others() == facing.axes()
 }
 
 /// The outline of a body that is given by its dimensions.
@@ -203,25 +212,20 @@ fn silhouette(body: &Body, facing: Facing) -> Option<Vec<Mm>> {
         }))
         .points()
     };
-    let strip = |length_mm: f64, depth_mm: f64| rectangle(length_mm, depth_mm, -depth_mm / 2.0);
-    Some(match body {
-        Body::String(wire) => strip(wire.length_mm, wire.diameter_mm),
-        Body::Beam(Beam { length_mm, section: Section::Rectangle(flat), .. }) => {
-            strip(*length_mm, flat.thickness_mm)
-        }
-        Body::Beam(Beam { length_mm, section: Section::Tube(tube), .. }) => {
-            strip(*length_mm, tube.outer_diameter_mm)
-        }
-        Body::Solid(solid) => {
-            rectangle(solid.size_mm[facing.axes()[0]], solid.size_mm[facing.axes()[1]], 0.0)
-        }
-        Body::Bar(bar) if facing == Facing::Top => rectangle(bar.length_mm, bar.width_mm, 0.0),
-        Body::Bar(bar) => {
+    Some(match body.layout() {
+        Layout::Line { length_mm, depth_mm } => rectangle(length_mm, depth_mm, -depth_mm / 2.0),
+        Layout::Box(_)
+            if facing != Facing::Top
+                && let Some(bar) = body.undercut_bar() =>
+        {
             let underside = bar.notch_mm().into_iter();
             let mut points = rectangle(bar.length_mm, bar.thickness_mm, -bar.thickness_mm);
             points.splice(1..1, underside.map(|[x, left]| Mm::new(x, -left)));
             points
         }
-        _ => return None,
+        Layout::Box(size_mm) => {
+            rectangle(size_mm[facing.axes()[0]], size_mm[facing.axes()[1]], 0.0)
+        }
+        Layout::Plan | Layout::Profile | Layout::Unshaped => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! Adding and deleting points, and whatever else a handle names.
 
-use eigentone_model::{Bar, Body, Contour, Design};
+use eigentone_model::{Bar, Contour, Design};
 
 use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded};
 
@@ -23,15 +23,12 @@ pub fn add_point(
         add_point(design, plan, image, reach_mm, false);
         return add_point(design, &Plan::of(design, plan.facing), near, reach_mm, false);
     }
-    if let Body::Bar(bar) = &mut design.body {
+    if let Some(bar) = design.body.undercut_bar_mut() {
         let is_on_side = plan.facing == Facing::Front && plan.strike_at(near, reach_mm).is_some();
         return is_on_side.then(|| Handle::Undercut(add_to_undercut(bar, near)));
     }
     let (figure, index, share) = plan.boundary_near(near, reach_mm)?;
-    if !figure.is_contour
-        || matches!(design.body, Body::Solid(_))
-        || !(1e-3..0.999).contains(&share)
-    {
+    if !figure.is_contour || design.body.tunnels().is_some() || !(1e-3..0.999).contains(&share) {
         return None;
     }
     let mut chain = figure.chain.clone();
@@ -80,8 +77,7 @@ pub fn arch(bar: &mut Bar) {
 /// Makes a straight side an arc, or a curved one straight.
 pub fn bend_side(design: &mut Design, plan: &Plan, side: Handle, is_mirrored: bool) {
     for handle in with_mirror_image(plan, side, is_mirrored) {
-        let (Handle::Side(id, index), false) = (handle, matches!(design.body, Body::Solid(_)))
-        else {
+        let (Handle::Side(id, index), false) = (handle, design.body.tunnels().is_some()) else {
             return;
         };
         let Some(mut chain) = id.contour(design).as_ref().map(Chain::of) else { return };
@@ -102,12 +98,12 @@ pub fn delete(
     let mut edited = design.clone();
     for handle in with_mirror_image(plan, handle, is_mirrored) {
         let is_plain = |id: ContourId| matches!(id.contour(design), Some(Contour::Circle(_)));
-        match (handle, &mut edited.body) {
+        match (handle, edited.body.undercut_bar_mut()) {
             (Handle::Point(id, index), _) if !is_plain(id) => delete_point(&mut edited, id, index)?,
             (Handle::Point(id, _) | Handle::Side(id, _) | Handle::Whole(id), _) => {
                 id.remove(&mut edited)?
             }
-            (Handle::Undercut(index), Body::Bar(bar)) => {
+            (Handle::Undercut(index), Some(bar)) => {
                 bar.undercut_mm = bar.undercut_rising_mm();
                 if bar.undercut_mm.len() <= 2 {
                     bar.undercut_mm.clear();

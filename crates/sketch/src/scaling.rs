@@ -1,6 +1,6 @@
 //! Moving, turning and stretching whole contours, parts and bodies.
 
-use eigentone_model::{Body, Circle, Contour, Design, Rectangle, limits};
+use eigentone_model::{Circle, Contour, Design, Rectangle, limits};
 use nalgebra::Matrix2;
 
 use crate::{Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, rounded, stored};
@@ -83,7 +83,7 @@ impl Transform {
 /// thickness, and a dome its proportions.
 pub fn scale(design: &mut Design, plan: &Plan, factor: f64) {
     let [low, _] = plan.bounds;
-    let centre = if matches!(design.body, Body::Revolved(_)) { Mm::y() * low.y } else { low };
+    let centre = if design.body.profile().is_some() { Mm::y() * low.y } else { low };
     for part in 0..design.body.part_count() {
         Transform::stretch(centre, Mm::repeat(factor)).apply_to_part(design, part);
     }
@@ -114,28 +114,15 @@ pub fn resize(design: &mut Design, plan: &Plan, id: ContourId, size: Mm, is_mirr
 /// and masses keep their share of it.
 pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
     let mm = rounded(mm).clamp(*limits::SIZE_MM.start(), *limits::SIZE_MM.end());
-    let extent = match (&mut design.body, axis) {
-        (Body::String(wire), 0) => &mut wire.length_mm,
-        (Body::Beam(beam), 0) => &mut beam.length_mm,
-        (Body::Bar(bar), 0) => &mut bar.length_mm,
-        (Body::Bar(bar), 1) => &mut bar.width_mm,
-        (Body::Bar(bar), _) => &mut bar.thickness_mm,
-        (Body::Solid(solid), _) => &mut solid.size_mm[axis],
-        _ => return,
-    };
+    let Some(extent) = design.body.extent_mm_mut(axis) else { return };
     let factor = mm / std::mem::replace(extent, mm);
     let stretch = |value: &mut f64| *value = rounded(*value * factor);
-    match &mut design.body {
-        Body::Bar(bar) if axis != 1 => {
-            bar.undercut_mm.iter_mut().for_each(|point| stretch(&mut point[axis / 2]))
-        }
-        Body::Solid(solid) => {
-            for tunnel in &mut solid.tunnels {
-                let places = tunnel.axis.others().into_iter().zip(&mut tunnel.center_mm);
-                places.filter(|place| place.0 == axis).for_each(|place| stretch(place.1));
-            }
-        }
-        _ => {}
+    if let Some(bar) = design.body.undercut_bar_mut().filter(|_| axis != 1) {
+        bar.undercut_mm.iter_mut().for_each(|point| stretch(&mut point[axis / 2]));
+    }
+    for tunnel in design.body.tunnels_mut().into_iter().flatten() {
+        let places = tunnel.axis.others().into_iter().zip(&mut tunnel.center_mm);
+        places.filter(|place| place.0 == axis).for_each(|place| stretch(place.1));
     }
     let factors = Mm::from_fn(|row, _| if row == axis { factor } else { 1.0 });
     Transform::stretch(Mm::zeros(), factors).apply_to_fixtures(design, 0);

@@ -4,7 +4,7 @@ use eigentone_export::{ModeSheet, ModeTile};
 use eigentone_geometry::Part;
 use eigentone_instrument::leading_direction;
 use eigentone_modal::Solved;
-use eigentone_model::{Body, Design, Grip, Support};
+use eigentone_model::{Design, Grip, Stiffness, Support};
 use eigentone_outline::{Point, bounds};
 
 /// Samples in one picture, and along a line.
@@ -87,7 +87,8 @@ fn clamps_m(design: &Design, part: usize) -> Vec<([f64; 2], f64)> {
     let is_still = |support: &&Support| {
         design.body.sheet().is_some()
             && support.part.unwrap_or(0) == part
-            && (support.grip == Grip::Clamped || matches!(design.body, Body::Membrane(_)))
+            && (support.grip == Grip::Clamped
+                || design.body.capabilities().stiffness == Stiffness::Tension)
     };
     let patches = design.supports.iter().filter(is_still).filter_map(Support::patch);
     patches.map(|patch| (patch.centre_m(), patch.radius_m())).collect()

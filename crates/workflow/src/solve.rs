@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
 use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
-use eigentone_model::{Body, Design, Strike, limits};
+use eigentone_model::{Design, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
@@ -144,7 +144,7 @@ pub fn solve(
     let notes =
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
     report.warnings.extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
-    if matches!(&design.body, Body::Bar(bar) if bar.length_mm < bar.thickness_mm) {
+    if design.body.undercut_bar().is_some_and(|bar| bar.length_mm < bar.thickness_mm) {
         report.warnings.push("this bar is shorter than it is thick; is its length in mm?");
     }
     if design.bridge.is_some() && !options.in_air {

@@ -5,7 +5,7 @@ use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::path::Path;
 
 use eigentone_modal::MAX_MODES;
-use eigentone_model::{Body, BodyKind, Design, Strike, Tool};
+use eigentone_model::{BodyKind, Design, Strike, Tool};
 use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
@@ -183,7 +183,7 @@ pub fn sound(
                 " raises it"
             ]
         }),
-        (options.at.is_some() && matches!(design.body, Body::Table(_)))
+        (options.at.is_some() && !design.body.capabilities().has_places)
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
         (options.max_modes.is_some() && !solved).then(|| {
             message![

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Error, Mode, PreviousRefinement, Request, Scaling, Solved};
-use eigentone_model::{Body, Design, Strike};
+use eigentone_model::{Design, Strike};
 use eigentone_solver::Job;
 use rayon::prelude::*;
 
 use crate::voicing::{
     self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MAX_PANELS, PlacedVoice, Radiation,
-    ResonatorCoupling, TouchPlaces, Vibration, default_pick, unsolved,
+    ResonatorCoupling, TouchPlaces, Vibration, default_pick, typed_rows, unsolved,
 };
 use crate::{ModeShapes, numbering, staleness, striking};
 
@@ -139,7 +139,7 @@ impl SolvedDesign {
     /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
     pub fn unsolved(design: &Design) -> Option<Self> {
         let modes = unsolved(design, &default_pick(), None, MAX_TYPED)?.1;
-        let is_capped = matches!(&design.body, Body::Table(table) if table.modes.len() > MAX_TYPED);
+        let is_capped = typed_rows(design) > MAX_TYPED;
         Some(Self {
             design: design.clone(),
             stage: Stage::Audible,

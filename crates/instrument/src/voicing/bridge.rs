@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use eigentone_acoustics::AIR_DENSITY_KG_M3;
-use eigentone_geometry::{LineShape, Part, Shape};
+use eigentone_geometry::{BridgedLine, Part};
 use eigentone_modal::{Error, Mode, Request, Solved, Wanted};
 use eigentone_model::{self as model, Design, Note};
 use eigentone_solver::Job;
@@ -40,8 +40,8 @@ impl BridgeCoupling {
         vibration: &Vibration,
         job: Job<'_>,
     ) -> Result<Option<Self>, Error> {
-        let (Some(bridge), Shape::Line(line), Some(first)) =
-            (&design.bridge, &vibration.parts[0].shape, vibration.modes.first())
+        let (Some(bridge), Some(line), Some(first)) =
+            (&design.bridge, vibration.parts[0].shape.bridged_line(), vibration.modes.first())
         else {
             return Ok(None);
         };
@@ -92,13 +92,13 @@ impl BridgeCoupling {
 impl LineCoupling {
     fn new(
         design: &Design,
-        line: &LineShape,
+        line: BridgedLine,
         displacements: impl Fn(&[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>>,
         modes: usize,
     ) -> Self {
         // Two Gauss points in each of many pieces, and then the added masses.
         let pieces = 4 * modes + 32;
-        let span_m = line.last_span_m();
+        let span_m = line.last_span_m;
         let piece_m = line.length_m / pieces as f64;
         let gauss = (0..pieces)
             .flat_map(|piece| [-1.0, 1.0].map(|side| piece as f64 + 0.5 + side / 12_f64.sqrt()));
@@ -158,7 +158,7 @@ fn board_base(board: &Design, job: Job<'_>) -> Result<Base, Error> {
 /// bridge, as a peg would bring it. One that cannot be heard is left out.
 fn listener(
     played: &Design,
-    line: &LineShape,
+    line: BridgedLine,
     played_hz: f64,
     note: Note,
     base: &Base,
@@ -181,7 +181,7 @@ fn listener(
         &Request { wanted, ..Request::lowest(LISTENING_MODES, 1.0) },
         job.quiet(),
     )?;
-    let (Shape::Line(line), modes @ [first, ..]) = (&parts[0].shape, solved.modes()) else {
+    let (Some(line), modes @ [first, ..]) = (parts[0].shape.bridged_line(), solved.modes()) else {
         return Ok(None);
     };
     let line_coupling =
@@ -198,6 +198,6 @@ fn silent(mode: &Mode) -> Partial {
     Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2])
 }
 
-fn mass_kg_m(design: &Design, line: &LineShape) -> f64 {
+fn mass_kg_m(design: &Design, line: BridgedLine) -> f64 {
     design.material.as_ref().map_or(0.0, |material| material.density_kg_m3) * line.area_m2
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
-use eigentone_geometry::{Hull, Part, Shape};
+use eigentone_geometry::{Hull, Part};
 use eigentone_modal::{Error, Kind, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Material, Sheet, library};
 use eigentone_outline::{Point, Region};
@@ -172,9 +172,7 @@ impl CavityCoupling {
 }
 
 pub(super) fn part_at(parts: &[Part], place: Point) -> Option<usize> {
-    parts
-        .iter()
-        .position(|part| matches!(&part.shape, Shape::Sheet(sheet) if sheet.region.contains(place)))
+    parts.iter().position(|part| part.shape.plan().is_some_and(|plan| plan.region.contains(place)))
 }
 
 /// The even mode and then the membrane's, by some points.

@@ -24,20 +24,12 @@ pub(super) fn places_m(
     }
 }
 
-/// Above a bar's middle. Other bodies' lobes cancel there, so they are heard from beyond the place
-/// that is struck or, if they are revolved, from outside the wall at that height.
-fn default_m(shape: &Shape, Force { position_m, direction, .. }: Force) -> [Vector3<f64>; 2] {
+/// The default ears for a force, which stand where the body asks.
+fn default_m(shape: &Shape, force: Force) -> [Vector3<f64>; 2] {
     let [_, half_m, range_m] = EARS_M[0];
-    let (nearest_m, away) = match shape {
-        Shape::Bar(bar) => {
-            return EARS_M.map(|ear| Vector3::from(ear) + Vector3::x() * bar.length_m / 2.0);
-        }
-        Shape::Revolved(body) => (
-            Vector3::new(body.region.bounds()[1].x, 0.0, position_m.z),
-            Vector3::new(0.8, 0.0, 0.6),
-        ),
-        Shape::Line(_) | Shape::Solid(_) => (position_m, Vector3::z() - direction * 0.5),
-        Shape::Sheet(_) => (position_m, Vector3::z() * 0.5_f64.copysign(-direction.z) - direction),
+    let Some([nearest_m, away]) = shape.listening_line(force) else {
+        let [_, high] = shape.bounds_m();
+        return EARS_M.map(|ear| Vector3::from(ear) + Vector3::x() * high.x / 2.0);
     };
     let away = away.normalize();
     let scale = (shape.size_m() / 0.4).max(1.0);

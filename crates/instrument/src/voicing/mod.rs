@@ -13,7 +13,7 @@ mod voice;
 
 use std::sync::Arc;
 
-use eigentone_geometry::{Part, Shape};
+use eigentone_geometry::{Part, SoundBudget};
 use eigentone_modal::{Force, Mode, Request, Solved, Wanted};
 use eigentone_model::{DEFAULT_A4_HZ, Design, Strike};
 use eigentone_solver::Job;
@@ -23,6 +23,7 @@ pub use radiation::Radiation;
 pub(crate) use radiation::{Effort, MAX_PANELS};
 pub(crate) use resonators::ResonatorCoupling;
 pub(crate) use strain::COUPLED_MODES;
+pub(crate) use unsolved::typed_rows;
 pub use unsolved::{default_pick, unsolved};
 pub use vibration::Vibration;
 pub use voice::PlacedVoice;
@@ -206,19 +207,15 @@ pub(crate) fn request(
     let is_in_mirror = |force: Force| force.position_m.y == 0.0 && force.direction.y == 0.0;
     let is_central =
         parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));
-    let (usual, other_cents, loosens_above_hz) = match parts[part].shape {
-        Shape::Bar(_) => (if is_central { 24 } else { 48 }, 60.0, 3000.0),
-        Shape::Line(_) => (300, 1.0, 4000.0),
-        Shape::Sheet(_) => (150, 3.0, 1000.0),
-        Shape::Revolved(_) => (200, 3.0, 1500.0),
-        Shape::Solid(_) => (40, 3.0, 2000.0),
-    };
-    let most = most.unwrap_or(usual);
+    let SoundBudget { modes, even_modes, other_cents, loosens_above_hz, .. } =
+        parts[part].shape.sound_budget();
+    let even_modes = even_modes.filter(|_| is_central);
+    let most = most.or(even_modes).unwrap_or(modes);
     let request = Request {
         wanted: Wanted::Below { hz: AUDIBLE_HZ, max_count: most },
         other_cents,
         loosens_above_hz,
-        even_across_width: is_central && matches!(parts[part].shape, Shape::Bar(_)),
+        even_across_width: even_modes.is_some(),
         part: Some(part),
         ..Request::lowest(most, other_cents.min(3.0))
     };

@@ -1,7 +1,7 @@
 //! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
 
 use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
-use eigentone_geometry::{Facet, Panel, Shape};
+use eigentone_geometry::{Facet, Panel};
 use eigentone_modal::{Error, Mode};
 use eigentone_model::cents;
 use eigentone_solver::Job;
@@ -87,13 +87,8 @@ impl Radiation {
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let shape = &vibration.parts[self.part].shape;
-        let usual = match shape {
-            Shape::Bar(_) | Shape::Solid(_) => 10,
-            Shape::Line(_) => 16,
-            Shape::Sheet(_) => 24,
-            Shape::Revolved(_) => 40,
-        };
-        let wanted = &self.modes[..effort.modes.unwrap_or(usual).min(self.modes.len())];
+        let default = shape.sound_budget().radiating_modes;
+        let wanted = &self.modes[..effort.modes.unwrap_or(default).min(self.modes.len())];
         let Some(top) = wanted.last() else { return Ok(self) };
         let mut air = OpenAir::new(match &vibration.drum {
             Some(drum) => drum.hull(&vibration.parts),

@@ -70,7 +70,15 @@ pub fn unsolved(
                 jet: Some(Jet { speaking, noise, vibrato, vibrato_hz }),
             }
         }
-        _ => return None,
+        Body::String(_)
+        | Body::Beam(_)
+        | Body::Bar(_)
+        | Body::Membrane(_)
+        | Body::Planar(_)
+        | Body::Plate(_)
+        | Body::Shell(_)
+        | Body::Revolved(_)
+        | Body::Solid(_) => return None,
     };
     let mode = |partial: &Partial| Mode {
         hz: partial.hz(),
@@ -83,4 +91,9 @@ pub fn unsolved(
     let voice = guide.voice();
     let modes = voice.partials.iter().map(mode).collect();
     Some((voice, modes))
+}
+
+/// The number of modes that a design lists, which is zero unless it is a table.
+pub(crate) fn typed_rows(design: &Design) -> usize {
+    if let Body::Table(table) = &design.body { table.modes.len() } else { 0 }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::Capabilities;
+use super::capabilities::{Capabilities, Layout};
 use crate::invalid::{Invalid, check_count, within};
 use crate::limits;
 
@@ -100,10 +100,12 @@ impl Bar {
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {
+        let layout = Layout::Box([self.length_mm, self.width_mm, self.thickness_mm]);
         Capabilities {
             finds_nodes: true,
+            is_tuned_by_bending: true,
             default_strike: Some(Self::STRIKE_AT),
-            ..Capabilities::solved("3-D elasticity")
+            ..Capabilities::solved("3-D elasticity", layout)
         }
     }
 }

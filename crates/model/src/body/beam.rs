@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::capabilities::{Bridging, Capabilities};
+use super::capabilities::{Bridging, Capabilities, Layout};
 use crate::invalid::{Invalid, within};
 use crate::json::Entries;
 use crate::{Theory, limits};
@@ -59,15 +59,16 @@ impl Beam {
 
     pub(super) fn capabilities(&self) -> Capabilities {
         let is_thin = self.theory == Some(Theory::Thin);
+        let theory = if is_thin { "an Euler-Bernoulli beam" } else { "a Timoshenko beam" };
+        let depth_mm = match self.section {
+            Section::Rectangle(flat) => flat.thickness_mm,
+            Section::Tube(tube) => tube.outer_diameter_mm,
+        };
         Capabilities {
             finds_nodes: true,
             bridging: Some(Bridging::Supports),
-            line_length_mm: Some(self.length_mm),
-            ..Capabilities::solved(if is_thin {
-                "an Euler-Bernoulli beam"
-            } else {
-                "a Timoshenko beam"
-            })
+
+            ..Capabilities::solved(theory, Layout::Line { length_mm: self.length_mm, depth_mm })
         }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod bar;
 pub(crate) mod beam;
 pub(crate) mod capabilities;
+mod features;
 pub(crate) mod pipe;
 pub(crate) mod revolved;
 pub(crate) mod sheet;
@@ -16,8 +17,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::json::{Entries, named_enum};
 use crate::{
-    Bar, Beam, Capabilities, Contour, Invalid, Pipe, Revolved, Sheet, Solid, StiffString, Table,
-    WireGuide, within,
+    Bar, Beam, Capabilities, Invalid, Layout, Pipe, Revolved, Sheet, Solid, StiffString, Table,
+    WireGuide,
 };
 use sheet::SheetKind;
 
@@ -95,66 +96,16 @@ impl Body {
 
     /// Whether the body is solved, and not given by its sound.
     pub fn has_shape(&self) -> bool {
-        self.capabilities().has_shape
+        self.layout() != Layout::Unshaped
+    }
+
+    /// How the body's form is given.
+    pub fn layout(&self) -> Layout {
+        self.capabilities().layout
     }
 
     /// Whether the body has a nonlinear theory.
     pub fn can_stretch(&self) -> bool {
         self.capabilities().can_stretch
-    }
-
-    /// A wire's or a pipe's pitch.
-    pub fn guide_hz(&self) -> Option<f64> {
-        match *self {
-            Self::Wire(WireGuide { hz, .. }) | Self::Pipe(Pipe { hz, .. }) => Some(hz),
-            _ => None,
-        }
-    }
-
-    /// Changes a wire's or a pipe's pitch, and leaves any other body as it is.
-    pub fn set_guide_hz(&mut self, new_hz: f64) {
-        if let Self::Wire(WireGuide { hz, .. }) | Self::Pipe(Pipe { hz, .. }) = self {
-            *hz = new_hz;
-        }
-    }
-
-    /// The sheet that the body is cut from, if it is.
-    pub fn sheet(&self) -> Option<&Sheet> {
-        match self {
-            Self::Membrane(sheet)
-            | Self::Planar(sheet)
-            | Self::Plate(sheet)
-            | Self::Shell(sheet) => Some(sheet),
-            _ => None,
-        }
-    }
-
-    /// The sheet that the body is cut from, if it is, to change.
-    pub fn sheet_mut(&mut self) -> Option<&mut Sheet> {
-        match self {
-            Self::Membrane(sheet)
-            | Self::Planar(sheet)
-            | Self::Plate(sheet)
-            | Self::Shell(sheet) => Some(sheet),
-            _ => None,
-        }
-    }
-
-    /// A profile, or one part's outline and then its holes. Other bodies have none.
-    pub fn contours(&self, part: usize) -> Vec<Contour> {
-        match (self, self.sheet().and_then(|sheet| sheet.part(part))) {
-            (Self::Revolved(body), _) => vec![body.profile.clone()],
-            (_, Some(piece)) => [vec![piece.outline], piece.holes].concat(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// The number of the body's separate pieces.
-    pub fn part_count(&self) -> usize {
-        self.sheet().map_or(1, |sheet| sheet.parts.len().max(1))
-    }
-
-    pub(crate) fn check_part(&self, part: Option<usize>) -> Result<(), Invalid> {
-        within("part", part.unwrap_or(0) as f64, 0.0..=(self.part_count() - 1) as f64)
     }
 }

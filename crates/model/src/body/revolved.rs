@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{Capabilities, Grain};
+use super::capabilities::{Capabilities, Grain, Layout};
 use crate::{Contour, Invalid};
 
 /// A body of revolution about z.
@@ -20,6 +20,9 @@ impl Revolved {
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {
-        Capabilities { grain: Grain::Forbidden, ..Capabilities::solved("3-D elasticity") }
+        Capabilities {
+            grain: Grain::Forbidden,
+            ..Capabilities::solved("3-D elasticity", Layout::Profile)
+        }
     }
 }

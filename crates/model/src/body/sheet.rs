@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{Capabilities, Grain};
+use super::capabilities::{Capabilities, Grain, Layout, Stiffness};
 use crate::invalid::{Invalid, check_count, within, within_if_given};
 use crate::{Contour, Theory, limits};
 
@@ -148,10 +148,15 @@ impl Sheet {
         };
         let deflects = kind != SheetKind::Planar;
         Capabilities {
+            stiffness: if kind == SheetKind::Membrane {
+                Stiffness::Tension
+            } else {
+                Stiffness::Elastic
+            },
             can_stretch: deflects,
             can_seal_cavity: deflects,
             grain: Grain::Turnable,
-            ..Capabilities::solved(theory)
+            ..Capabilities::solved(theory, Layout::Plan)
         }
     }
 }

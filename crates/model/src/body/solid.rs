@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{Capabilities, Grain};
+use super::capabilities::{Capabilities, Grain, Layout};
 use crate::contour::check_place;
 use crate::invalid::{Invalid, check_count, within};
 use crate::json::named_enum;
@@ -85,6 +85,9 @@ impl Solid {
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {
-        Capabilities { grain: Grain::Turnable, ..Capabilities::solved("3-D elasticity") }
+        Capabilities {
+            grain: Grain::Turnable,
+            ..Capabilities::solved("3-D elasticity", Layout::Box(self.size_mm))
+        }
     }
 }

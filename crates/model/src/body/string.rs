@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{Bridging, Capabilities};
+use super::capabilities::{Bridging, Capabilities, Layout, Stiffness};
 use crate::invalid::{Invalid, within};
 use crate::limits;
 
@@ -28,11 +28,12 @@ impl StiffString {
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {
+        let layout = Layout::Line { length_mm: self.length_mm, depth_mm: self.diameter_mm };
         Capabilities {
             can_stretch: true,
             bridging: Some(Bridging::FarEnd),
-            line_length_mm: Some(self.length_mm),
-            ..Capabilities::solved("a stiff string")
+            stiffness: Stiffness::TensionAndBending,
+            ..Capabilities::solved("a stiff string", layout)
         }
     }
 }

@@ -49,6 +49,9 @@ impl Table {
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {
-        Capabilities::unsolved("typed or measured modes, not solved", Tool::Strike)
+        Capabilities {
+            has_places: false,
+            ..Capabilities::unsolved("typed or measured modes, not solved", Tool::Strike)
+        }
     }
 }

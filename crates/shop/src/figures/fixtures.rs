@@ -1,7 +1,6 @@
 //! The places that are marked on a plan or a profile.
 
 use eigentone_export::{Figure, Layer, PointMm};
-use eigentone_geometry::Shape;
 use eigentone_model::{Mount, MountKind, in_figures};
 
 use super::{FigureBuilder, Plan, SMALL_MM};
@@ -14,10 +13,10 @@ impl FigureBuilder<'_> {
         let place = |mount: &Mount| {
             let force = striking::force(parts, &mount.place()?);
             let at = force.position_m * 1e3;
-            let y = match parts[part].shape {
-                Shape::Bar(_) => at.y + blanks_mm[0][1] / 2.0,
-                Shape::Revolved(_) => at.z,
-                _ => at.y,
+            let y = match piece.design.body.profile() {
+                Some(_) => at.z,
+                None if parts[part].shape.underside().is_some() => at.y + blanks_mm[0][1] / 2.0,
+                None => at.y,
             };
             (force.part == part).then_some(([at.x, y], mount.kind))
         };

@@ -1,7 +1,7 @@
 //! Bells and blocks.
 
 use eigentone_export::{Figure, Layer};
-use eigentone_model::{Axis, Contour, Solid};
+use eigentone_model::{Axis, Contour, Tunnel};
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
 
@@ -24,7 +24,7 @@ impl FigureBuilder<'_> {
     }
 
     /// Draws a block from above, from the front and from the right.
-    pub(crate) fn block(&mut self, &Solid { size_mm: size, ref tunnels }: &Solid) {
+    pub(crate) fn block(&mut self, size: [f64; 3], tunnels: &[Tunnel]) {
         let front = -GAP_MM - size[2];
         for (axis, corner) in
             [(Axis::Z, [0.0; 2]), (Axis::Y, [0.0, front]), (Axis::X, [size[0] + GAP_MM, front])]

@@ -6,7 +6,7 @@ mod sheet;
 mod slender;
 
 use eigentone_export::Figure;
-use eigentone_model::{Body, Contact, cents};
+use eigentone_model::{Contact, Layout, cents};
 
 use super::Plan;
 use super::keyboard::Key;
@@ -27,11 +27,14 @@ struct FigureBuilder<'a> {
 pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Figure {
     let mut drafter =
         FigureBuilder { plan, options, figure: Figure::default(), remarks: Vec::new() };
-    match &plan.piece.design.body {
-        Body::Bar(_) | Body::Beam(_) => drafter.slender(key),
-        Body::Revolved(body) => drafter.revolved(&body.profile),
-        Body::Solid(block) => drafter.block(block),
-        body => body.sheet().into_iter().for_each(|sheet| drafter.sheet(sheet)),
+    let body = &plan.piece.design.body;
+    match body.layout() {
+        Layout::Line { .. } if body.section().is_some() => drafter.slender(key),
+        Layout::Box(_) if body.undercut_bar().is_some() => drafter.slender(key),
+        Layout::Box(size_mm) => drafter.block(size_mm, body.tunnels().unwrap_or_default()),
+        Layout::Profile => body.profile().into_iter().for_each(|profile| drafter.revolved(profile)),
+        Layout::Plan => body.sheet().into_iter().for_each(|sheet| drafter.sheet(sheet)),
+        Layout::Line { .. } | Layout::Unshaped => {}
     }
     drafter.titled()
 }

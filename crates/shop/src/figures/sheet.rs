@@ -1,7 +1,7 @@
 //! Plates, domes and membranes.
 
 use eigentone_export::{Figure, Layer, in_columns};
-use eigentone_geometry::{Formulation, Shape};
+use eigentone_geometry::MidSurface;
 use eigentone_model::Sheet;
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
@@ -31,8 +31,7 @@ impl FigureBuilder<'_> {
             } else {
                 self.remarks.push(size);
             }
-            if let Shape::Sheet(sheet_shape) = shape
-                && let Formulation::Shell { dome, .. } = sheet_shape.formulation
+            if let Some(dome) = shape.plan().and_then(MidSurface::dome)
                 && parts.len() == 1
             {
                 let radius = 1e3 * dome.radius_m;

@@ -1,8 +1,7 @@
 //! Bars, beams and tubes.
 
 use eigentone_export::{Figure, Layer, PointMm};
-use eigentone_geometry::Shape;
-use eigentone_model::{Beam, Body, Grip, Section, Tube, in_figures};
+use eigentone_model::{Grip, Section, Tube, in_figures};
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
 use crate::keyboard::Key;
@@ -16,15 +15,15 @@ impl FigureBuilder<'_> {
         let size @ [length, width, depth] = self.plan.blanks_mm[0];
         let mut side = Figure::default();
         self.figure.rectangle(Layer::Cut, [0.0; 2], [length, width]);
-        match (shape, body) {
-            (Shape::Bar(bar), _) => {
+        match (shape.underside(), body.section()) {
+            (Some(underside), _) => {
                 let corners: Vec<PointMm> =
-                    bar.side_view_m().iter().map(|&corner_m| (corner_m * 1e3).into()).collect();
+                    underside.corners_m().iter().map(|&corner_m| (corner_m * 1e3).into()).collect();
                 side.polygon(Layer::Cut, corners.iter().copied());
                 self.stations(&corners, [length, depth], &mut side);
                 self.remarks.push(self.lengths(&size, " × "));
             }
-            (_, &Body::Beam(Beam { section: Section::Tube(Tube { wall_mm, .. }), .. })) => {
+            (_, Some(Section::Tube(Tube { wall_mm, .. }))) => {
                 let centre = [length + GAP_MM + width / 2.0, width / 2.0];
                 for radius in
                     [width / 2.0, width / 2.0 - wall_mm].into_iter().filter(|&mm| mm > 0.0)
@@ -52,7 +51,7 @@ impl FigureBuilder<'_> {
                 &only.note.to_string(),
             );
         }
-        if matches!(shape, Shape::Line(_)) {
+        if body.layout().line_length_mm().is_some() {
             self.places_along(width);
         } else {
             let fixtures = self.fixtures(0);

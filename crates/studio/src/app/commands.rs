@@ -1,7 +1,7 @@
 //! The File and Edit menus' commands, and the keys and drops that give them.
 
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
-use eigentone_model::{Body, BodyKind, Design, Ensemble, Table};
+use eigentone_model::Ensemble;
 use eigentone_workflow::editing::{self, Found, Opened};
 
 use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
@@ -127,9 +127,7 @@ impl Studio {
                 self.request_intent(context, Intent::Open(Found::Scene(Box::default())));
             }
             Command::New => {
-                let mut contents = Design::new(Body::Table(Table { modes: Vec::new() }), None);
-                eigentone_sketch::convert(&mut contents, BodyKind::Plate);
-                let opened = Opened::new(contents);
+                let opened = Opened::new(eigentone_sketch::new_design());
                 self.request_intent(context, Intent::Open(Found::Design(opened.into())));
             }
             Command::Gallery => self.dialog = Some(Dialog::Gallery(Gallery::new())),

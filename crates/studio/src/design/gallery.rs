@@ -3,8 +3,7 @@
 use eframe::egui::{
     Align2, FontId, Grid, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use eigentone_model::{BodyKind, Tool};
-use eigentone_sketch::{Facing, convert};
+use eigentone_sketch::{Facing, convert_for_drawing};
 use eigentone_workflow::editing::{self, Opened};
 use eigentone_workflow::presets::{INSTRUMENTS, Preset};
 
@@ -23,11 +22,7 @@ impl Gallery {
         let card = |preset: Preset| {
             let opened = editing::preset(&preset);
             let mut drawn = opened.contents.clone();
-            if drawn.body.guide_hz().is_some() {
-                let likeness =
-                    if drawn.tool() == Tool::Blow { BodyKind::Beam } else { BodyKind::String };
-                convert(&mut drawn, likeness);
-            }
+            convert_for_drawing(&mut drawn);
             let drawing = Drawing::of(&drawn, Facing::all_for(&drawn.body)[0]);
             (preset, opened, drawing)
         };

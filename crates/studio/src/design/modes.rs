@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_modal::{Kind, Mode};
-use eigentone_model::{Body, Note};
+use eigentone_model::Note;
 
 use super::analysis::chart::{self, Chart};
 use crate::session::Session;
@@ -250,7 +250,7 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
             .map(|_| ("Not solved", theme::RED, "The sketch shows what is wrong.".into()));
         return fault.unwrap_or(("Solving…", theme::FAINT, String::new()));
     };
-    let is_table = matches!(solved.design.body, Body::Table(_));
+    let is_typed = !solved.design.body.has_shape();
     let mut about = match (solved.stage, solved.capped_at_hz) {
         _ if session.fault.is_some() => {
             return (
@@ -308,7 +308,7 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
             warning.rsplit(": ").next().unwrap_or_default()
         );
     }
-    match (is_table, solved.is_converged()) {
+    match (is_typed, solved.is_converged()) {
         (true, _) => ("Typed, not solved", theme::AMBER, about),
         (_, true) => ("Solved", theme::GREEN, about),
         _ => ("Short of a cent", theme::AMBER, about),

@@ -1,7 +1,7 @@
 //! A design's material and grain.
 
 use eframe::egui::{CollapsingHeader, ComboBox, Ui};
-use eigentone_model::{Body, Design, Material, OneOrThree, library, limits};
+use eigentone_model::{Design, Grain, Material, OneOrThree, library, limits};
 
 use crate::fields::{FIELD_WIDTH, number_ui, row_ui};
 
@@ -9,12 +9,10 @@ const EDITED: &str = ", edited";
 
 pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
     let Some(material) = &mut design.material else { return };
-    // A revolved body is the same all the way round.
-    name_ui(ui, material, !matches!(design.body, Body::Revolved(_)));
+    let grain = design.body.capabilities().grain;
+    name_ui(ui, material, grain != Grain::Forbidden);
 
-    if material.has_grain()
-        && (design.body.sheet().is_some() || matches!(design.body, Body::Solid(_)))
-    {
+    if material.has_grain() && grain == Grain::Turnable {
         let mut degrees = design.grain_deg.unwrap_or(0.0);
         if number_ui(ui, "Grain", &mut degrees, limits::ANGLE_DEG, "°") {
             design.grain_deg = (degrees != 0.0).then_some(degrees);

@@ -6,10 +6,10 @@ mod pairing;
 mod targets;
 
 use crate::calibration::Measured;
-use eigentone_geometry::{Part, Shape, Zone};
+use eigentone_geometry::{Part, Zone};
 use eigentone_instrument::{Setting, Warnings};
 use eigentone_modal::{Request, Solved};
-use eigentone_model::{Body, Design, Pitch, Temperament, cents, limits, ratio_of};
+use eigentone_model::{Design, Layout, Pitch, Temperament, cents, limits, ratio_of};
 use serde::Serialize;
 
 pub use ends::TrimReport;
@@ -103,7 +103,8 @@ pub fn advise(
     let mut warnings = Vec::new();
     let (part, mut targets) = options.targets(design, temperament, &mut warnings)?;
     let zones = parts.get(part).map(|part| part.shape.thinning_zones()).unwrap_or_default();
-    if zones.is_empty() && !matches!(design.body, Body::Beam(_)) {
+    // A tube has no zones, but can be sawn shorter.
+    if zones.is_empty() && design.body.section().is_none() {
         let cause = "only a bar, a beam, a plate or a revolved body can be cut by a map";
         return Err(Error::in_body(cause));
     }
@@ -111,14 +112,14 @@ pub fn advise(
     Setting::FloorMm.check(options.floor_mm, limits::THICKNESS_MM)?;
 
     job.begin("Solving");
-    let is_bar = matches!(shape, Shape::Bar(_));
+    let by_bending = design.body.capabilities().is_tuned_by_bending;
     let top = targets.iter().map(|target| target.mode).max().unwrap_or(1);
     // Its other modes are wanted only so that none is taken for a tuned one.
     let bending =
         Request { even_across_width: false, other_cents: 30.0, ..Request::bending(top + 1, 1.0) };
     let request = Request {
         part: Some(part),
-        ..if is_bar { bending } else { Request::lowest(top + 3, 1.0) }
+        ..if by_bending { bending } else { Request::lowest(top + 3, 1.0) }
     };
     let solved = Solved::new(design, &parts, &request, job.quiet())?;
 
@@ -178,7 +179,7 @@ pub fn advise(
     };
     let partials: Vec<_> = (0..targets.len()).map(gap).collect();
     // A plate's pitch goes as the inverse square of its plan, and a body's as the inverse of its size.
-    let power = if matches!(shape, Shape::Sheet(_)) { 2.0 } else { 1.0 };
+    let power = if shape.plan().is_some() { 2.0 } else { 1.0 };
     let smaller_percent = |cents: f64| 100.0 * (1.0 - ratio_of(cents / power));
     let lost = partials.iter().enumerate().filter(|(_,partial)| partial.too_flat).map(|(index, partial)| {
         let remedy = trim.as_ref().map(|trim| trim.remedy((index, partial), options.inches));
@@ -206,10 +207,10 @@ pub fn advise(
     }));
     let report = AdviseReport {
         part,
-        zone: match shape {
-            Shape::Sheet(_) => "square",
-            Shape::Revolved(_) => "ring",
-            _ => "strip",
+        zone: match design.body.layout() {
+            Layout::Plan => "square",
+            Layout::Profile => "ring",
+            Layout::Line { .. } | Layout::Box(_) | Layout::Unshaped => "strip",
         },
         warnings: lost.chain(unlike).chain(warnings).collect(),
         zones: zones.iter().enumerate().map(zone).collect(),

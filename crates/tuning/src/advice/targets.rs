@@ -1,7 +1,7 @@
 //! What the piece should become.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Body, Contact, Design, Note, Pitch, Target, Temperament, cents, limits};
+use eigentone_model::{Contact, Design, Note, Pitch, Target, Temperament, cents, limits};
 
 use super::AdviseOptions;
 use eigentone_instrument::Error;
@@ -91,7 +91,7 @@ impl AdviseOptions {
 
     fn numbered(&self, design: &Design, targets_hz: Vec<f64>) -> Result<Vec<Target>, SettingFault> {
         // A revolved body's lowest modes come in pairs.
-        let step = if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 };
+        let step = if design.body.profile().is_some() { 2 } else { 1 };
         let count = targets_hz.len();
         let modes =
             self.partials.clone().unwrap_or_else(|| (1..).step_by(step).take(count).collect());

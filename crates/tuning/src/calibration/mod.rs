@@ -7,7 +7,7 @@ mod solving;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::{Setting, SettingFault, message};
-use eigentone_model::{Body, Design, in_figures, limits};
+use eigentone_model::{Design, in_figures, limits};
 pub use fit::Measured;
 use fit::{Alternative, Fit};
 
@@ -147,5 +147,6 @@ fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, 
 
 /// Whether the air is solved and taken out. Otherwise the moduli take up its few cents.
 fn is_in_air(design: &Design) -> bool {
-    matches!(design.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_))
+    // A body that could be a lid is broad and light enough for the air to load it.
+    design.body.capabilities().can_seal_cavity
 }

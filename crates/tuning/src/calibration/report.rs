@@ -3,7 +3,7 @@
 use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 use eigentone_instrument::{Message, Setting, Warnings, message};
 use eigentone_modal::Mode;
-use eigentone_model::{Body, Contact, Design, cents};
+use eigentone_model::{Contact, Design, cents};
 use serde::Serialize;
 
 use super::rivals::{RivalReport, TapReport};
@@ -241,8 +241,8 @@ pub(super) fn unexplained(
     let worst = offs.iter().map(|off| off.abs()).fold(0.0, f64::max);
     let each: Vec<_> = offs.iter().map(|off| format!("{off:.1}")).collect();
     // A bar's targets are not numbered as its modes are listed.
-    (offs.len() > 1 && worst > UNEXPLAINED_CENTS && !matches!(design.body, Body::Bar(_))).then(
-        || {
+    (offs.len() > 1 && worst > UNEXPLAINED_CENTS && !design.body.capabilities().is_tuned_by_bending)
+        .then(|| {
             let off = format!(
                 "a note is {worst:.0} cents from the drawing's, and will be as far off after tuning"
             );
@@ -252,6 +252,5 @@ pub(super) fn unexplained(
                 Setting::MarginCents,
                 format!("={}", each.join(","))
             ]
-        },
-    )
+        })
 }

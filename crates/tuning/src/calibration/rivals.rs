@@ -3,7 +3,7 @@
 use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 use eigentone_geometry::Part;
 use eigentone_instrument::{Message, Setting, message};
-use eigentone_model::{Body, Strike, in_figures};
+use eigentone_model::{Strike, in_figures};
 use serde::Serialize;
 
 use super::CalibrateReport;
@@ -143,7 +143,7 @@ pub(super) fn next_tap(
     let (index, place, silent_in_pairing) = best.1?;
     let position_mm = 1e3 * striking::force(parts, &strikes[place]).position_m;
     let from_corner_mm = position_mm - 1e3 * parts[part].shape.bounds_m()[0];
-    let (at_mm, place) = if matches!(pairings[0].solution().design.body, Body::Revolved(_)) {
+    let (at_mm, place) = if pairings[0].solution().design.body.profile().is_some() {
         let [radius_mm, height_mm] = [position_mm.xy().norm(), from_corner_mm.z];
         let place =
             format!("{radius_mm:.0} mm from its axis and {height_mm:.0} mm above its lowest point");

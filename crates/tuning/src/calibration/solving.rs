@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::calibration::fit::{Measured, Solution, Solver, Unsolved};
 use eigentone_geometry::Part;
 use eigentone_modal::{Mode, Request, Solved};
-use eigentone_model::{Body, Design, Invalid};
+use eigentone_model::{Design, Invalid};
 
 use super::{MAX_MODES, is_in_air};
 use eigentone_instrument::{Error, in_air};
@@ -46,7 +46,7 @@ impl<'a> PieceSolver<'a> {
         let count = named.fold((reached + 1).clamp(MIN_MODES, MAX_MODES), usize::max);
         let final_request = Request {
             part: Some(part),
-            other_cents: if matches!(design.body, Body::Bar(_)) { 3.0 } else { 0.5 },
+            other_cents: if design.body.capabilities().is_tuned_by_bending { 3.0 } else { 0.5 },
             loosens_above_hz: coarse.modes().get(5).map_or(f64::INFINITY, |mode| mode.hz),
             ..Request::lowest(count, 0.5)
         };

@@ -3,7 +3,7 @@
 use crate::{Partial, Picking};
 use eigentone_instrument::numbering::Counting;
 use eigentone_instrument::{Setting, SettingFault, message};
-use eigentone_model::{Body, Design, Strike};
+use eigentone_model::{Design, Strike};
 use eigentone_synth as synth;
 
 use super::inherited::Inherited;
@@ -13,8 +13,10 @@ use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
 use eigentone_instrument::{Error, Technique};
 use eigentone_solver::Job;
 
-/// The strongest is sought among this many of a bar's bending modes, and of another body's modes.
-const CANDIDATES: [usize; 2] = [8, 40];
+/// The strongest mode is sought among this many of a bar's bending modes.
+const BENDING_CANDIDATES: usize = 8;
+/// The strongest mode of any other body is sought among this many.
+const CANDIDATES: usize = 40;
 const MAX_NOTES: f64 = 24.0;
 
 /// The modes to tune and their ratios, for one part that is to play some number of notes.
@@ -126,12 +128,14 @@ fn strongest(
         .zip(exciter.voice.onset_amplitudes(exciter.pulse(0.8)))
         .map(power)
         .collect();
-    let is_bar = matches!(design.body, Body::Bar(_));
+    let candidates = if design.body.capabilities().is_tuned_by_bending {
+        BENDING_CANDIDATES
+    } else {
+        CANDIDATES
+    };
     let listed = Counting::Partials.indices(design, part, &modes);
-    let loudest = listed
-        .take(CANDIDATES[usize::from(!is_bar)])
-        .zip(1..)
-        .max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
+    let loudest =
+        listed.take(candidates).zip(1..).max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
     loudest.map(|(_, number)| number).ok_or_else(|| Error::in_body("none of its modes is audible"))
 }
 

@@ -1,7 +1,7 @@
 //! Changing a bar's width, to move its twisting and sideways modes away from its partials.
 
 use eigentone_instrument::Error;
-use eigentone_model::{Body, Design};
+use eigentone_model::Design;
 
 use super::inspecting::{self, CLASH_CENTS};
 use super::run::TuningRun;
@@ -18,7 +18,7 @@ impl TuningRun<'_> {
         design: &Design,
         partials: &[TunedPartial],
     ) -> Result<Option<Design>, Error> {
-        let Body::Bar(bar) = &design.body else { return Ok(None) };
+        let Some(bar) = design.body.undercut_bar() else { return Ok(None) };
         for step in (-WIDTHS.0..=0).rev().chain(1..=WIDTHS.0) {
             let mut tried = design.clone();
             eigentone_sketch::set_extent(

@@ -8,9 +8,7 @@ use std::sync::Arc;
 use crate::{PartFigure, TunedPartial};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved, Wanted};
-use eigentone_model::{
-    Body, Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of,
-};
+use eigentone_model::{Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of};
 
 use super::inspecting::{self, CLASH_CENTS, Excitations, FAINT};
 use super::run::TuningRun;
@@ -37,12 +35,14 @@ impl TuningRun<'_> {
         let mut stored = tuned.partials.clone();
         let mut report = NoteReport::new(keys[0], &tuned, self);
         let parts = self.parts(&design)?;
-        let (solved, modes) = match design.body {
-            Body::Bar(_) => self.survey_bar(&design, &parts, &stored)?,
-            _ => (tuned.solved.clone(), tuned.modes.clone()),
+        let by_bending = design.body.capabilities().is_tuned_by_bending;
+        let (solved, modes) = if by_bending {
+            self.survey_bar(&design, &parts, &stored)?
+        } else {
+            (tuned.solved.clone(), tuned.modes.clone())
         };
         report.warnings.extend(self.dropped_overtones.clone());
-        report.measure(&self.blank_parts, &parts, self.problem.part);
+        report.measure(design.body.layout(), &self.blank_parts, &parts, self.problem.part);
         let figure = |PartFigure { name, value, unit, partial }| {
             // One note has all the partials, and several have one each.
             let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
@@ -52,7 +52,7 @@ impl TuningRun<'_> {
         let wolf =
             "a resonance of its bridge may lie at the note, and push the pitch to either side";
         report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
-        let is_rounded = !report.reached && matches!(design.body, Body::Bar(_));
+        let is_rounded = !report.reached && design.body.undercut_bar().is_some();
         report.obstacles.extend(self.options.cutter_mm.filter(|_| is_rounded).map(|mm| {
             format!("its corners are rounded for a cutter of radius {mm} mm, and a smaller one or none may do")
         }));
@@ -76,7 +76,7 @@ impl TuningRun<'_> {
         };
         let mut targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
         let skips_a_mode = !targets.iter().map(|target| target.mode).eq(1..=targets.len());
-        if matches!(design.body, Body::Bar(_)) && keys.len() == 1 && skips_a_mode {
+        if by_bending && keys.len() == 1 && skips_a_mode {
             for (target, partial) in targets.iter_mut().zip(self.problem.split(keys[0].hz).0) {
                 target.partial = Some(partial.number);
             }

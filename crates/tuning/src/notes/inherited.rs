@@ -3,7 +3,7 @@
 use crate::{Dimension, Partial, TuningProblem, Varied, default_dimensions};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved};
-use eigentone_model::{Body, Contact, Design, Note, Target};
+use eigentone_model::{Contact, Design, Note, Target};
 
 use super::{Key, TuneOptions};
 use eigentone_instrument::voicing::AUDIBLE_HZ;
@@ -46,8 +46,8 @@ impl Inherited {
                 .map(move |target| interval * target.heard_hz() / contact.heard_hz())
         });
         let targets: Vec<_> = contacts.iter().flat_map(|contact| &contact.targets).collect();
-        let is_bar = matches!(design.body, Body::Bar(_));
-        let numbers = if is_bar {
+        let by_bending = design.body.capabilities().is_tuned_by_bending;
+        let numbers = if by_bending {
             bending_numbers(design, &targets, job)?
         } else {
             targets.iter().map(|target| target.mode).collect()
@@ -61,7 +61,7 @@ impl Inherited {
         let keeps_undercut = options.vary.as_ref().is_some_and(|varied| {
             varied.iter().all(|varied| varied.dimension != Dimension::Undercut)
         });
-        let (kept, cause) = if is_bar && keeps_undercut {
+        let (kept, cause) = if by_bending && keeps_undercut {
             (1, "its undercut is not varied")
         } else {
             (TuningProblem::MAX_PARTIALS, "no more can be tuned for one note")
@@ -75,7 +75,7 @@ impl Inherited {
         Ok(Some(Self {
             varied: dimensions(design, part, contacts.len(), partials.len()),
             partials,
-            overtone_limit_hz: (is_bar && was_limit_raised).then_some(AUDIBLE_HZ),
+            overtone_limit_hz: (by_bending && was_limit_raised).then_some(AUDIBLE_HZ),
             dropped_overtones,
         }))
     }
@@ -122,7 +122,7 @@ fn dimensions(design: &Design, part: usize, notes: usize, partials: usize) -> Ve
     let mut dimensions = default_dimensions(design, part, notes, partials);
     if dimensions == [Dimension::Slits] {
         dimensions.push(Dimension::Scale);
-    } else if matches!(design.body, Body::Beam(_)) && notes * partials > 1 {
+    } else if design.body.section().is_some() && notes * partials > 1 {
         dimensions = vec![Dimension::Scale];
     }
     dimensions.into_iter().map(Varied::from).collect()

@@ -4,7 +4,7 @@ use crate::Tuned;
 use crate::{Obstacle, Partial, TunedPartial};
 use eigentone_geometry::Part;
 use eigentone_instrument::Warnings;
-use eigentone_model::{Body, BodyKind, Design, Note, Resonator, Strike};
+use eigentone_model::{Bar, BodyKind, Design, Layout, Note, Resonator, Strike};
 use serde::Serialize;
 
 use super::Key;
@@ -152,7 +152,7 @@ impl NoteReport {
         let mut figures: Vec<_> = figures
             .filter(|figure| figure.name != "length" || length_mm(design).is_none())
             .collect();
-        if let Body::Bar(bar) = &design.body
+        if let Some(bar) = design.body.undercut_bar()
             && blank.options.avoids_clashes
         {
             figures.retain(|figure| figure.name != "width");
@@ -169,11 +169,7 @@ impl NoteReport {
             crosswise_modes: tuned.crosswise_modes(),
             clashes: Vec::new(),
             length_mm: length_mm(design),
-            least_thickness_mm: if let Body::Bar(bar) = &design.body {
-                Some(bar.min_thickness_mm())
-            } else {
-                None
-            },
+            least_thickness_mm: design.body.undercut_bar().map(Bar::min_thickness_mm),
             figures,
             strikes: Vec::new(),
             resonators: Vec::new(),
@@ -221,11 +217,10 @@ impl NoteReport {
     }
 
     /// Adds its size if no figure but a factor tells it, and warns if it has grown over another of its parts.
-    pub(super) fn measure(&mut self, before: &[Part], after: &[Part], part: usize) {
+    pub(super) fn measure(&mut self, layout: Layout, before: &[Part], after: &[Part], part: usize) {
         let [low, high] = after[part].shape.bounds_m();
         if self.figures.iter().all(|figure| figure.unit == "times") && self.length_mm.is_none() {
-            let axes =
-                [("width", 0), ("height", if self.body == BodyKind::Revolved { 2 } else { 1 })];
+            let axes = [("width", 0), ("height", if layout == Layout::Profile { 2 } else { 1 })];
             let figure = |(name, axis): (&str, usize)| {
                 Figure::of_whole(name, 1e3 * (high - low)[axis], "mm")
             };
@@ -301,10 +296,5 @@ impl PartialReport {
 }
 
 fn length_mm(design: &Design) -> Option<f64> {
-    match &design.body {
-        Body::Bar(bar) => Some(bar.length_mm),
-        Body::Beam(beam) => Some(beam.length_mm),
-        Body::String(wire) => Some(wire.length_mm),
-        _ => None,
-    }
+    design.body.undercut_bar().map(|bar| bar.length_mm).or(design.body.layout().line_length_mm())
 }

@@ -3,7 +3,7 @@
 use crate::{Dimension, Tuner, TuningProblem, Varied, default_dimensions};
 use eigentone_geometry::Part;
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Bar, Body, Design, limits};
+use eigentone_model::{Bar, Design, limits};
 
 use super::inherited::Inherited;
 use super::{Key, TuneOptions, choosing};
@@ -32,15 +32,15 @@ impl<'a> TuningRun<'a> {
         options: TuneOptions,
         job: Job<'a>,
     ) -> Result<Self, Error> {
-        if matches!(design.body, Body::Table(_)) {
-            return Err(Error::in_body("a table has no shape to tune"));
+        if !design.body.capabilities().has_places {
+            return Err(Error::in_body(format!("a {} has no shape to tune", design.body.kind())));
         } else if design.has_shared_cavity() {
             return Err(Error::in_document("parts that share a cavity cannot be tuned"));
         }
         let blank_parts = Part::validated(&design).map_err(Error::Document)?;
         let part = options.part_of(&design);
         Setting::Part.check(part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
-        if options.avoids_clashes && !matches!(design.body, Body::Bar(_)) {
+        if options.avoids_clashes && design.body.undercut_bar().is_none() {
             return Err(Setting::AvoidClashes.fault("is for a bar, whose width it changes").into());
         }
         Setting::CutterMm.check(options.cutter_mm, limits::SIZE_MM)?;
@@ -62,7 +62,7 @@ impl<'a> TuningRun<'a> {
         };
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
 
-        let bar = if let Body::Bar(bar) = &design.body { Some(bar) } else { None };
+        let bar = design.body.undercut_bar();
         let default_limit_hz =
             bar.map_or(*limits::FREQUENCY_HZ.end(), |_| TuningProblem::OVERTONE_LIMIT_HZ);
         let problem = TuningProblem {

@@ -4,7 +4,7 @@ use eigentone_instrument::{Setting, SettingFault};
 use std::f64::consts::TAU;
 
 use crate::TunedPartial;
-use eigentone_model::{Body, Contact, Design, Target, Tool, limits};
+use eigentone_model::{Contact, Design, Target, limits};
 use eigentone_music::Performance;
 use eigentone_synth::{Frame, Touch};
 use num_complex::Complex64;
@@ -80,13 +80,8 @@ fn only_key(design: &Design, keys: &[Key], options: &TuneOptions) -> Result<Key,
 /// The pitch of a firm, steady note, from the turn of its phase between two stretches.
 fn sounded_hz(design: &Design) -> f64 {
     let mut design = design.clone();
-    let tool = if let Body::Pipe(pipe) = &mut design.body {
-        pipe.noise = Some(0.0);
-        pipe.vibrato = None;
-        Tool::Blow
-    } else {
-        Tool::Pluck
-    };
+    design.body.steady_sound();
+    let tool = design.body.capabilities().default_tool;
     let (voice, modes) = unsolved(&design, &default_pick(), None, 0).expect("it has no shape");
     let near_hz = modes[0].hz;
     let technique = Technique { tool: Some(tool), ..Technique::default() };

@@ -28,7 +28,7 @@ use std::sync::Arc;
 use eigentone_instrument::Error;
 use eigentone_instrument::numbering::Counting;
 use eigentone_modal::Solved;
-use eigentone_model::{Body, Design};
+use eigentone_model::Design;
 use eigentone_solver::Job;
 use nalgebra::DVector;
 use rayon::prelude::*;
@@ -251,9 +251,11 @@ impl<'a> BodySearch<'a> {
                 .fault(format!("a sweep takes one figure, and this varies {}", parameters.len())));
         }
 
-        let is_bar = matches!(blank.body, Body::Bar(_));
-        let is_guarded =
-            count > 1 && parameters.len() > count && problem.picking == Picking::Lowest && !is_bar;
+        let by_bending = blank.body.capabilities().is_tuned_by_bending;
+        let is_guarded = count > 1
+            && parameters.len() > count
+            && problem.picking == Picking::Lowest
+            && !by_bending;
         let default_mm = || trial::narrowest(blank, part, 4.0 * DEFAULT_LEAST_MM) / 4.0;
         Ok(Self {
             blank,
@@ -330,7 +332,9 @@ impl<'a> BodySearch<'a> {
         let settings = self.bounded(DVector::zeros(self.parameters.len()));
         let like = match neighbour {
             Some(neighbour) => Some(neighbour.trial.clone()),
-            None if self.picking == Picking::Lowest || matches!(self.blank.body, Body::Bar(_)) => {
+            None if self.picking == Picking::Lowest
+                || self.blank.body.capabilities().is_tuned_by_bending =>
+            {
                 None
             }
             None => self.try_settings(settings.clone(), true, None)?,

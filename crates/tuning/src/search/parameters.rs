@@ -2,7 +2,7 @@
 //! zero on the blank.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Body, Contour, Design, Section};
+use eigentone_model::{Contour, Design, Layout, Section, Stiffness};
 use eigentone_sketch::Chain;
 
 use super::slits::{is_slit, length_mm, notches};
@@ -57,27 +57,29 @@ pub fn default_dimensions(
 ) -> Vec<Dimension> {
     let is_cut_freely = design.supports.iter().all(|support| support.from_mm.is_none());
     let has_slits = || !meaning(design, part, Dimension::Slits).0.is_empty();
-    match (&design.body, notes * partials > 1) {
-        (Body::Bar(_), true) => vec![Dimension::Length, Dimension::Undercut],
-        (Body::Solid(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
-        (Body::Bar(_) | Body::Beam(_) | Body::String(_) | Body::Solid(_), _) => {
+    let is_membrane = design.body.capabilities().stiffness == Stiffness::Tension;
+    match (design.body.layout(), notes * partials > 1) {
+        (_, true) if design.body.undercut_bar().is_some() => {
+            vec![Dimension::Length, Dimension::Undercut]
+        }
+        (Layout::Box(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
+        (Layout::Line { .. } | Layout::Box(_), _) => {
             vec![Dimension::Length]
         }
-        (Body::Membrane(_), false) => vec![Dimension::Tension],
+        (_, false) if is_membrane => vec![Dimension::Tension],
         (_, false) => vec![Dimension::Scale],
         _ if notes > 1 && has_slits() => vec![Dimension::Slits],
         _ if !is_cut_freely => vec![Dimension::Width, Dimension::Height],
-        (Body::Revolved(_), true) => vec![Dimension::Profile],
-        (_, true) => vec![Dimension::Outline],
+        (Layout::Profile, true) => vec![Dimension::Profile],
+        (Layout::Plan | Layout::Unshaped, true) => vec![Dimension::Outline],
     }
 }
 
 /// All that can change, each under one name.
 pub fn possible_dimensions(design: &Design, part: usize) -> Vec<Dimension> {
-    let is_alias = |dimension: Dimension| match design.body {
-        Body::Bar(_) | Body::Beam(_) | Body::Solid(_) => dimension == Dimension::Height,
-        Body::String(_) => false,
-        _ => dimension == Dimension::Length,
+    let is_alias = |dimension: Dimension| match design.body.layout() {
+        Layout::Line { .. } | Layout::Box(_) => dimension == Dimension::Height,
+        Layout::Plan | Layout::Profile | Layout::Unshaped => dimension == Dimension::Length,
     };
     let all = super::dimension::NAMED.into_iter().map(|(dimension, _)| dimension);
     all.filter(|&dimension| !is_alias(dimension) && of(design, part, &[dimension.into()]).is_ok())
@@ -187,7 +189,8 @@ fn meaning(
         design.body.sheet().and_then(|sheet| Some((sheet.tension_n_m, sheet.part(part)?)));
     let axis = [Length, Width].iter().position(|&known| known == dimension).unwrap_or(2);
     let both = [Quantity::Stretch(0), Quantity::Stretch(1)].into_iter();
-    match (&design.body, sheet_part, dimension) {
+    let body = &design.body;
+    match (body.layout(), sheet_part, dimension) {
         (.., Dimension::Scale) => (vec![Quantity::Scale], None),
         (.., Dimension::Masses) => {
             let masses: Vec<_> =
@@ -195,36 +198,39 @@ fn meaning(
             let figure = (masses.len() == 1).then(|| (masses[0].mass_g, "g"));
             ((0..masses.len()).map(Quantity::Mass).collect(), figure)
         }
-        (Body::String(wire), _, Length) => size(Quantity::Stretch(0), wire.length_mm),
-        (Body::String(wire), _, Thickness) => size(Quantity::Thickness, wire.diameter_mm),
-        (Body::String(wire), _, Dimension::Tension) => {
-            (vec![Quantity::Tension], Some((wire.tension_n, "N")))
-        }
-        (Body::Beam(beam), _, Length | Width | Height | Thickness) => match beam.section {
-            Section::Rectangle(flat) => {
-                along(axis, &[beam.length_mm, flat.width_mm, flat.thickness_mm])
+        (Layout::Line { length_mm, .. }, _, Length | Width | Height | Thickness)
+            if let Some(section) = body.section() =>
+        {
+            match section {
+                Section::Rectangle(flat) => {
+                    along(axis, &[length_mm, flat.width_mm, flat.thickness_mm])
+                }
+                Section::Tube(tube) if dimension == Thickness => {
+                    size(Quantity::Thickness, tube.wall_mm)
+                }
+                Section::Tube(tube) => along(axis.min(1), &[length_mm, tube.outer_diameter_mm]),
             }
-            Section::Tube(tube) if dimension == Thickness => {
-                size(Quantity::Thickness, tube.wall_mm)
-            }
-            Section::Tube(tube) => along(axis.min(1), &[beam.length_mm, tube.outer_diameter_mm]),
-        },
-        (Body::Bar(bar), _, Length | Width | Height | Thickness) => {
-            along(axis, &[bar.length_mm, bar.width_mm, bar.thickness_mm])
         }
-        (Body::Bar(_), _, Dimension::Undercut) => {
+        (Layout::Line { length_mm, .. }, _, Length) => size(Quantity::Stretch(0), length_mm),
+        (Layout::Line { depth_mm, .. }, _, Thickness) => size(Quantity::Thickness, depth_mm),
+        (Layout::Line { .. }, _, Dimension::Tension) if let Some(tension_n) = body.tension() => {
+            (vec![Quantity::Tension], Some((tension_n, "N")))
+        }
+        (.., Dimension::Undercut) if body.undercut_bar().is_some() => {
             ((0..=ARCH_WAVES).map(Quantity::Arch).collect(), None)
         }
-        (Body::Solid(solid), _, Length | Width | Height | Thickness) => along(axis, &solid.size_mm),
-        (Body::Solid(solid), _, Dimension::Holes) if !solid.tunnels.is_empty() => {
+        (Layout::Box(size_mm), _, Length | Width | Height | Thickness) => along(axis, &size_mm),
+        (.., Dimension::Holes) if body.tunnels().is_some_and(|tunnels| !tunnels.is_empty()) => {
             (vec![Quantity::Hole(None)], None)
         }
-        (Body::Revolved(body), _, Width) => {
-            size(Quantity::Stretch(0), 2.0 * Chain::of(&body.profile).bounds()[1].x)
+        (.., Width) if let Some(profile) = body.profile() => {
+            size(Quantity::Stretch(0), 2.0 * Chain::of(profile).bounds()[1].x)
         }
-        (Body::Revolved(body), _, Length | Height) => along(1, &extents_mm(&body.profile)),
-        (Body::Revolved(_), _, Thickness) => (vec![Quantity::Wall(0)], None),
-        (Body::Revolved(_), _, Dimension::Profile) => {
+        (.., Length | Height) if let Some(profile) = body.profile() => {
+            along(1, &extents_mm(profile))
+        }
+        (Layout::Profile, _, Thickness) => (vec![Quantity::Wall(0)], None),
+        (Layout::Profile, _, Dimension::Profile) => {
             let waves =
                 (0..=WALL_WAVES).map(Quantity::Wall).chain((1..WALL_WAVES).map(Quantity::Flare));
             (both.chain(waves).collect(), None)

@@ -1,12 +1,13 @@
 //! How each mode's ln f (rows) follows each parameter (columns).
 
-use eigentone_geometry::{BarShape, Morph, Part, Shape, Zone};
+use eigentone_geometry::{Block, Morph, Part, Zone};
 use eigentone_instrument::Error;
 use eigentone_modal::Change;
-use eigentone_model::{Body, Design};
+use eigentone_model::{Design, Layout};
 use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::BodySearch;
+use super::beam::layers::undercut_layers_m;
 use super::parameters::Quantity;
 use super::trial::Trial;
 
@@ -24,7 +25,7 @@ fn nudged(trial: &Trial, parameter: usize, step: f64) -> DVector<f64> {
 impl BodySearch<'_> {
     /// Where they are costly, a refined trial takes those of a coarse one.
     pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
-        let is_boxy = matches!(trial.design.body, Body::Bar(_) | Body::Solid(_));
+        let is_boxy = matches!(trial.design.body.layout(), Layout::Box(_));
         let coarse = (trial.is_refined && !is_boxy && self.parameters.len() > 2)
             .then(|| self.try_settings(trial.settings.clone(), false, Some(trial)));
         let coarse = coarse.transpose()?.flatten();
@@ -77,12 +78,8 @@ impl BodySearch<'_> {
     /// A bar's or a block's mesh cannot follow a change. So each is taken as a stretch of the whole,
     /// and what is left of it as a layer off the underside or off the tunnels' walls.
     fn by_stretching(&self, trial: &Trial, part: &Part) -> Result<DMatrix<f64>, Error> {
-        let shape = &part.shape;
         let before = self.design(&trial.settings);
-        let zones = match shape {
-            Shape::Solid(solid) => solid.tunnel_zones(),
-            _ => vec![shape.thinning_zones()],
-        };
+        let zones = part.shape.as_block().map(Block::cut_zones).unwrap_or_default();
         let stretching = trial.solved.size_sensitivities(self.part, part, &trial.modes)?;
         let thinning = trial.solved.thinning_sensitivities(
             &trial.design,
@@ -101,33 +98,25 @@ impl BodySearch<'_> {
 }
 
 fn size_mm(design: &Design) -> Vector3<f64> {
-    match &design.body {
-        Body::Bar(bar) => Vector3::new(bar.length_mm, bar.width_mm, bar.thickness_mm),
-        Body::Solid(solid) => solid.size_mm.into(),
-        _ => Vector3::repeat(1.0),
+    if let Layout::Box(size_mm) = design.body.layout() {
+        size_mm.into()
+    } else {
+        Vector3::repeat(1.0)
     }
 }
 
 /// What must come off each zone of the first design to make the second, with its stretch undone.
 fn layers_m(designs: [&Design; 2], stretch: Vector3<f64>, zones: &[Vec<Zone>]) -> Vec<f64> {
-    match designs.map(|design| &design.body) {
-        [Body::Bar(before), Body::Bar(after)] => {
-            let [before, after] = [before, after].map(BarShape::new);
-            let at =
-                |x: f64| before.thickness_m_at(x) - after.thickness_m_at(x * stretch.x) / stretch.z;
-            zones[0].iter().map(|zone| at(zone.at_m.x)).collect()
-        }
-        [Body::Solid(before), Body::Solid(after)] => {
-            let each = before.tunnels.iter().zip(&after.tunnels).zip(zones);
-            let walls = each.flat_map(|((before, after), zones)| {
-                let [a, b] = before.axis.others().map(|axis| after.radius_mm / stretch[axis]);
-                let radius_mm = move |way: [f64; 2]| a * way[0].powi(2) + b * way[1].powi(2);
-                zones.iter().map(move |zone| (radius_mm(zone.at_m.into()) - before.radius_mm) / 1e3)
-            });
-            walls.collect()
-        }
-        _ => Vec::new(),
+    if let [Some(before), Some(after)] = designs.map(|design| design.body.undercut_bar()) {
+        return undercut_layers_m(before, after, stretch, &zones[0]);
     }
+    let [before, after] = designs.map(|design| design.body.tunnels().unwrap_or_default());
+    let walls = before.iter().zip(after).zip(zones).flat_map(|((before, after), zones)| {
+        let [a, b] = before.axis.others().map(|axis| after.radius_mm / stretch[axis]);
+        let radius_mm = move |way: [f64; 2]| a * way[0].powi(2) + b * way[1].powi(2);
+        zones.iter().map(move |zone| (radius_mm(zone.at_m.into()) - before.radius_mm) / 1e3)
+    });
+    walls.collect()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
 use eigentone_modal::{Kind, Mode, Request, Solved};
-use eigentone_model::{Body, Design};
+use eigentone_model::Design;
 use nalgebra::DVector;
 
 use super::BodySearch;
@@ -98,7 +98,7 @@ impl BodySearch<'_> {
             Ok(None)
         };
 
-        if let (Body::Bar(bar), Some(radius_mm)) = (&mut design.body, self.cutter_mm)
+        if let (Some(bar), Some(radius_mm)) = (design.body.undercut_bar_mut(), self.cutter_mm)
             && !round_corners(bar, radius_mm)
         {
             return refuse(format!("a cutter of radius {radius_mm} mm does not fit the undercut"));
@@ -110,9 +110,9 @@ impl BodySearch<'_> {
             Ok(parts) => parts,
             Err(cause) => return refuse(cause),
         };
-        let is_bar = matches!(design.body, Body::Bar(_));
-        let follows = !is_bar && !matches!(self.picking, Picking::Lowest);
-        let copies = if matches!(design.body, Body::Revolved(_)) { 2 } else { 1 };
+        let by_bending = design.body.capabilities().is_tuned_by_bending;
+        let follows = !by_bending && !matches!(self.picking, Picking::Lowest);
+        let copies = if design.body.profile().is_some() { 2 } else { 1 };
         let count = match (&self.picking, like.filter(|_| follows)) {
             (_, Some(like)) => {
                 like.modes.iter().max().map_or(0, |top| top + 1) + copies * SPARE_MODES
@@ -123,7 +123,7 @@ impl BodySearch<'_> {
         };
         let cents = if is_refined { CONFIRMING_CENTS } else { Request::preview(1).cents };
         let wanted =
-            if is_bar { Request::bending(count, cents) } else { Request::lowest(count, cents) };
+            if by_bending { Request::bending(count, cents) } else { Request::lowest(count, cents) };
         let is_mirrored = wanted.even_across_width && parts[0].is_mirrored(1);
         let request = Request {
             part: Some(self.part),

@@ -70,13 +70,15 @@ impl Variation<'_> {
                 }
             }
             Body::Revolved(body) => carry = self.turn_profile(&mut body.profile, stretch.xy()),
-            body => {
-                if let Some(sheet) = body.sheet_mut() {
-                    sheet.tension_n_m.iter_mut().for_each(|tension_n_m| *tension_n_m *= tension);
-                    sheet.dome.iter_mut().for_each(|dome| dome.radius_mm *= scale);
-                    carry = self.cut_sheet(sheet, part, stretch.xy());
-                }
+            Body::Membrane(sheet)
+            | Body::Planar(sheet)
+            | Body::Plate(sheet)
+            | Body::Shell(sheet) => {
+                sheet.tension_n_m.iter_mut().for_each(|tension_n_m| *tension_n_m *= tension);
+                sheet.dome.iter_mut().for_each(|dome| dome.radius_mm *= scale);
+                carry = self.cut_sheet(sheet, part, stretch.xy());
             }
+            Body::Table(_) | Body::Wire(_) | Body::Pipe(_) => {}
         }
 
         design.move_fixtures(part, |point| carry(point.into()).into());

@@ -17,7 +17,7 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
     let effects: Vec<_> = names.zip((0..).map(effect)).collect();
     let cut: Vec<_> = report.zones.iter().map(|zone| zone.cut_mm).collect();
     let size = format!("{} of {:.1} mm", report.zone, report.zones[0].size_mm);
-    if let Shape::Sheet(_) = shape {
+    if shape.plan().is_some() {
         let span = |values: &[f64]| {
             [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
         };
@@ -40,7 +40,7 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
         );
         return ModeSheet { title: name.into(), caption, tiles }.picture();
     }
-    let is_ring = matches!(shape, Shape::Revolved(_));
+    let is_ring = !shape.is_slender();
     let place = |zone: usize| if is_ring { (zone + 1) as f64 } else { report.zones[zone].at_mm[0] };
     let curve = |(name, values): (String, Vec<f64>)| {
         (name, values.into_iter().enumerate().map(|(zone, value)| [place(zone), value]).collect())

@@ -3,9 +3,7 @@
 use eigentone_instrument::Setting;
 use std::collections::{BTreeMap, BTreeSet};
 
-use eigentone_model::{
-    Body, Contact, Design, Ensemble, Fit, Member, Note, Pitch, limits, ratio_of,
-};
+use eigentone_model::{Contact, Design, Ensemble, Fit, Member, Note, Pitch, limits, ratio_of};
 use eigentone_music::{BodyNote, Origin, Route};
 use serde::Serialize;
 
@@ -174,8 +172,8 @@ fn brought_to(
     mut keys: Vec<(Note, f64)>,
     job: Job<'_>,
 ) -> Result<Outcome, Error> {
-    if matches!(design.body, Body::Table(_)) {
-        return Ok(Err("a table has no shape to tune".into()));
+    if !design.body.capabilities().has_places {
+        return Ok(Err(format!("a {} has no shape to tune", design.body.kind())));
     }
     keys.sort_by(|a, b| a.1.total_cmp(&b.1));
     let contacts = || design.contacts_on(own_part);

@@ -1,7 +1,7 @@
 //! Each body's modes, with their gains at some points.
 
 use eigentone_instrument::{Setting, SettingFault, Warnings, message};
-use eigentone_model::{Body, Note, Strike};
+use eigentone_model::{Note, Strike};
 use serde::Serialize;
 
 use super::{Export, ExportOptions, ExportReport, UNCOUPLED};
@@ -98,7 +98,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         solved: !parts.is_empty(),
         ..Table::default()
     };
-    let has_places = !matches!(design.body, Body::Table(_));
+    let has_places = design.body.capabilities().has_places;
     if !has_places && !options.points.is_empty() {
         table.warnings.push(message!["a table has no shape, so ", Setting::At, " changes nothing"]);
     }

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use eigentone_model::{Body, Note, limits};
+use eigentone_model::{Body, Capabilities, Note, Stiffness, Tool, limits};
 
 use super::Paper;
 use crate::TemperamentOptions;
@@ -116,20 +116,21 @@ impl Format {
     }
 
     /// Why the format makes no sense for a body, if it does not.
-    pub fn objection(self, body: &Body) -> Option<&'static str> {
-        match (self, body) {
-            (Self::Sfz, _) => None,
-            (_, Body::Pipe(_)) => Some("a pipe has no shape, and needs its jet; export it as sfz"),
-            (Self::Faust | Self::Modes, _) => None,
-            (_, Body::Wire(_)) => Some("a wire has no shape; export it as sfz, faust or modes"),
-            (_, Body::Table(_)) => Some("a table has no shape; export it as sfz, faust or modes"),
-            (Self::Csv, _) => None,
-            (_, Body::String(_)) => Some("a string has no shape to cut; csv lists its length"),
-            (Self::Stl, Body::Membrane(_)) => {
-                Some("a membrane is no solid; dxf, svg and pdf draw it")
+    pub fn objection(self, body: &Body) -> Option<String> {
+        let Capabilities { default_tool, stiffness, .. } = body.capabilities();
+        let cause = match self {
+            Self::Sfz => return None,
+            _ if default_tool == Tool::Blow => "has no shape, and needs its jet; export it as sfz",
+            Self::Faust | Self::Modes => return None,
+            _ if !body.has_shape() => "has no shape; export it as sfz, faust or modes",
+            Self::Csv => return None,
+            _ if stiffness == Stiffness::TensionAndBending => {
+                "has no shape to cut; csv lists its length"
             }
-            _ => None,
-        }
+            Self::Stl if stiffness == Stiffness::Tension => "is no solid; dxf, svg and pdf draw it",
+            _ => return None,
+        };
+        Some(format!("a {} {cause}", body.kind()))
     }
 }
 

@@ -39,11 +39,12 @@ pub(super) fn select(
             let is_wanted =
                 |notes: &Vec<_>| member.playable().any(|playable| notes.contains(&playable.note));
             member.disabled |= set.disabled || !options.notes.as_ref().is_none_or(is_wanted);
-            let objection = options.format.objection(&member.design.body);
-            objections.extend(
-                objection.filter(|_| !member.disabled).map(|cause| (set.name.clone(), cause)),
-            );
-            member.disabled |= objection.is_some();
+            if !member.disabled
+                && let Some(cause) = options.format.objection(&member.design.body)
+            {
+                objections.push((set.name.clone(), cause));
+                member.disabled = true;
+            }
             count += usize::from(!member.disabled);
         }
     }

@@ -40,7 +40,7 @@ impl BodyOptions {
         if !BODY_KINDS.contains(&self.kind) {
             let kinds = BODY_KINDS.map(|kind| kind.to_string()).join(", ");
             return Err(Setting::As.fault(format!("a drawing can be one of {kinds}")));
-        } else if self.kind != BodyKind::Revolved && self.thickness_mm.is_none() {
+        } else if !self.is_profile() && self.thickness_mm.is_none() {
             return Err(Setting::ThicknessMm.fault(format!("is needed for a {}", self.kind)));
         }
         Setting::ThicknessMm.check(self.thickness_mm, limits::THICKNESS_MM)?;
@@ -61,7 +61,7 @@ impl BodyOptions {
     pub(super) fn design(&self, cutout: &Cutout) -> (Design, Option<String>) {
         let material = library::find(&self.material).ok();
         let mut parts = cutout.parts.clone();
-        if self.kind == BodyKind::Revolved {
+        if self.is_profile() {
             let profile = parts.swap_remove(0).outline;
             return (Design::new(Body::Revolved(Revolved { profile }), material), None);
         }
@@ -83,5 +83,20 @@ impl BodyOptions {
                 format!("no radius was given for the dome, so it is {} mm", dome.radius_mm)
             }));
         (design, assumed)
+    }
+
+    /// Whether the drawing is the profile of the body, and so has an axis and no thickness.
+    pub fn is_profile(&self) -> bool {
+        self.kind == BodyKind::Revolved
+    }
+
+    /// Whether the body takes a tension.
+    pub fn has_tension(&self) -> bool {
+        self.kind == BodyKind::Membrane
+    }
+
+    /// Whether the body takes the radius of a dome.
+    pub fn has_dome(&self) -> bool {
+        self.kind == BodyKind::Shell
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use eigentone_geometry::Part;
-use eigentone_model::{BodyKind, Design, Invalid, limits};
+use eigentone_model::{Design, Invalid, limits};
 use eigentone_outline::drawing::{Cutout, Drawing, Reading};
 use eigentone_outline::{Point, bounds, triangles_within};
 
@@ -94,7 +94,7 @@ impl DrawingFile {
         body.validate()?;
         Setting::Resize.check(choices.width_mm, limits::SIZE_MM)?;
         Setting::KerfMm.check(choices.kerf_mm, KERF_MM)?;
-        let is_profile = body.kind == BodyKind::Revolved;
+        let is_profile = body.is_profile();
         if choices.axis.is_some() && !is_profile {
             return Err(Setting::Axis
                 .fault(format!("is for a revolved body, not a {}", body.kind))

@@ -88,9 +88,9 @@ impl<'a> Sort<'a> {
         let note = self.note.or(nearest).expect("every name has notes");
 
         // A thin beam's pitch goes as the inverse square of its length, which gives the search its start.
-        if let Body::Beam(beam) = &mut self.blank.body {
-            let length_mm = beam.length_mm * (hz / note.default_hz()).sqrt();
-            beam.length_mm = length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end());
+        if let Some(extent_mm) = self.blank.body.extent_mm_mut(0) {
+            let length_mm = *extent_mm * (hz / note.default_hz()).sqrt();
+            *extent_mm = length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end());
         }
         let (design, report) =
             BodyTuning::new(self.blank, &[Pitch::Key(note)], &TuneOptions::default(), None, job)?
@@ -120,7 +120,7 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
     let material = design.material.as_ref().map(Elasticity::new);
     let [low, high] = parts[0].shape.bounds_m();
     let Elasticity { density_kg_m3, shear_pa, .. } = material.expect("a thing has a material");
-    let is_ball = !matches!(design.body, Body::Beam(_));
+    let is_ball = design.body.profile().is_some();
     // A sphere's flattened profile ends exactly at its poles, but not at its equator.
     let size_m = if is_ball { (high - low).z } else { (high - low).x };
     let mass_kg = density_kg_m3

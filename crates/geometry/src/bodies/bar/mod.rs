@@ -25,11 +25,12 @@ use nalgebra::Vector3;
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::plan::PartTask;
+use crate::eigenproblem::request::Force;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, gauss, on_surface};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
-use crate::traits::{Geometry, downcast};
+use crate::traits::{Geometry, SoundBudget, Underside, downcast};
 use resolution::Waves;
 use shape::BarShape;
 
@@ -101,6 +102,28 @@ impl Geometry for BarShape {
     ) -> Option<[f64; 2]> {
         similarity.continuum_laws(modulus_ratio)
     }
+
+    fn is_slender(&self) -> bool {
+        true
+    }
+
+    fn sound_budget(&self) -> SoundBudget {
+        SoundBudget {
+            modes: 48,
+            even_modes: Some(24),
+            other_cents: 60.0,
+            loosens_above_hz: 3000.0,
+            radiating_modes: 10,
+        }
+    }
+
+    fn listening_line(&self, _: Force) -> Option<[Vector3<f64>; 2]> {
+        None
+    }
+
+    fn underside(&self) -> Option<&dyn Underside> {
+        Some(self)
+    }
 }
 
 /// A bar's whole section within the patch's radius. Its polynomials span its width, and could not
@@ -120,4 +143,14 @@ fn slice(bar: &BarShape, Patch { centre_mm, radius_mm }: Patch) -> WeightedPoint
         }
     }
     points
+}
+
+impl Underside for BarShape {
+    fn depth_m(&self, x_m: f64) -> f64 {
+        self.thickness_m_at(x_m.clamp(0.0, self.length_m))
+    }
+
+    fn corners_m(&self) -> Vec<Point> {
+        self.side_view_m()
+    }
 }

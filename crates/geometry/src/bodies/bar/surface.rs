@@ -169,4 +169,8 @@ impl Block for BarShape {
     fn is_material(&self, point_m: Vector3<f64>) -> bool {
         -point_m.z <= self.thickness_m_at(point_m.x)
     }
+
+    fn cut_zones(&self) -> Vec<Vec<Zone>> {
+        vec![self.thinning_zones()]
+    }
 }

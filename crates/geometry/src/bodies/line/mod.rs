@@ -5,7 +5,7 @@ pub(crate) mod shape;
 pub(crate) mod surface;
 
 use std::any::Any;
-use std::f64::consts::PI;
+use std::f64::consts::{PI, TAU};
 
 use eigentone_model::{Invalid, Patch, Support};
 use nalgebra::Vector3;
@@ -15,11 +15,13 @@ use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
 use crate::eigenproblem::plan::{MeshPlan, PartTask, bending_wavenumber, wavenumber_in};
+use crate::eigenproblem::request::Force;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, on_surface};
+use crate::nonlinear::Nonlinearity;
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
-use crate::traits::{Geometry, downcast};
+use crate::traits::{BridgedLine, Geometry, SoundBudget, downcast};
 use elements::LineElements;
 use shape::LineShape;
 
@@ -116,6 +118,43 @@ impl Geometry for LineShape {
         let stiffness =
             if self.is_thick { similarity.uniform_stiffness(modulus_ratio)? } else { bending };
         Some([is_taut.then_some(stiffness)?, size * thickness.powi(2)])
+    }
+
+    fn is_slender(&self) -> bool {
+        true
+    }
+
+    fn sound_budget(&self) -> SoundBudget {
+        SoundBudget {
+            modes: 300,
+            even_modes: None,
+            other_cents: 1.0,
+            loosens_above_hz: 4000.0,
+            radiating_modes: 16,
+        }
+    }
+
+    fn listening_line(&self, force: Force) -> Option<[Vector3<f64>; 2]> {
+        Some([force.position_m, Vector3::z() - force.direction * 0.5])
+    }
+
+    /// A mode's ∫|∇w|² is k²/μ, where μω² = T·k² + EI·k⁴.
+    fn nonlinearity<'a>(&'a self, material: &'a Elasticity) -> Option<Nonlinearity<'a>> {
+        let bending =
+            material.young_pa[0] * self.second_moment_m4 * material.density_kg_m3 * self.area_m2;
+        Some(Nonlinearity::Uniform {
+            factor: (material.young_pa[0] * self.area_m2 / self.length_m).sqrt() / 2.0,
+            slope: Box::new(move |hz, _| {
+                let rate = TAU * hz;
+                2.0 / (self.tension_n
+                    + (self.tension_n.powi(2) + 4.0 * bending * rate * rate).sqrt())
+            }),
+        })
+    }
+
+    fn bridged_line(&self) -> Option<BridgedLine> {
+        let Self { length_m, area_m2, tension_n, .. } = *self;
+        Some(BridgedLine { length_m, last_span_m: self.last_span_m(), area_m2, tension_n })
     }
 }
 

@@ -16,6 +16,7 @@ use crate::eigenproblem::class::{SymmetryClass, SymmetryClasses};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
 use crate::eigenproblem::plan::{MeshCache, MeshPlan, PartTask, wall_wavenumbers, weyl_terms};
+use crate::eigenproblem::request::Force;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, on_surface};
@@ -24,7 +25,7 @@ use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::grading::PlaneMeshing;
 use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
-use crate::traits::{Geometry, downcast};
+use crate::traits::{Geometry, SoundBudget, downcast};
 use shape::RevolvedShape;
 
 /// A revolved body's harmonics that are always solved. Its lowest mode is usually in the third.
@@ -126,5 +127,25 @@ impl Geometry for RevolvedShape {
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
         similarity.continuum_laws(modulus_ratio)
+    }
+
+    fn is_slender(&self) -> bool {
+        false
+    }
+
+    fn sound_budget(&self) -> SoundBudget {
+        SoundBudget {
+            modes: 200,
+            even_modes: None,
+            other_cents: 3.0,
+            loosens_above_hz: 1500.0,
+            radiating_modes: 40,
+        }
+    }
+
+    fn listening_line(&self, force: Force) -> Option<[Vector3<f64>; 2]> {
+        // Outside the wall, at the height that is struck.
+        let wall_m = Vector3::new(self.region.bounds()[1].x, 0.0, force.position_m.z);
+        Some([wall_m, Vector3::new(0.8, 0.0, 0.6)])
     }
 }

@@ -5,23 +5,25 @@ pub(crate) mod classes;
 pub(crate) mod hull;
 pub(crate) mod shape;
 pub(crate) mod surface;
-pub(crate) mod von_karman;
 
 use std::any::Any;
 
 use eigentone_model::{Invalid, Patch, Support};
+use nalgebra::Vector3;
 
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
 use crate::eigenproblem::plan::PartTask;
+use crate::eigenproblem::request::Force;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, on_surface};
 use crate::fem::plane::formulation::Formulation;
+use crate::nonlinear::{MidSurface, Nonlinearity};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 use crate::surface::panels::Panel;
-use crate::traits::{Geometry, downcast};
+use crate::traits::{Geometry, SoundBudget, downcast};
 use shape::SheetShape;
 
 /// The steepest slope of one that is nonlinear.
@@ -127,5 +129,45 @@ impl Geometry for SheetShape {
             _ => similarity.uniform_stiffness(modulus_ratio)?,
         };
         Some([stiffness, size.powi(2) * thickness])
+    }
+
+    fn is_slender(&self) -> bool {
+        false
+    }
+
+    fn sound_budget(&self) -> SoundBudget {
+        SoundBudget {
+            modes: 150,
+            even_modes: None,
+            other_cents: 3.0,
+            loosens_above_hz: 1000.0,
+            radiating_modes: 24,
+        }
+    }
+
+    fn listening_line(&self, force: Force) -> Option<[Vector3<f64>; 2]> {
+        Some([
+            force.position_m,
+            Vector3::z() * 0.5_f64.copysign(-force.direction.z) - force.direction,
+        ])
+    }
+
+    fn nonlinearity<'a>(&'a self, material: &'a Elasticity) -> Option<Nonlinearity<'a>> {
+        let Formulation::Membrane { thickness_m, tension_n_m } = self.formulation else {
+            return self.plan().map(Nonlinearity::VonKarman);
+        };
+        // Berger's: the mean strain, on the mean stiffness.
+        let stiffness_n_m = material.mean_plane_modulus_pa() * thickness_m;
+        Some(Nonlinearity::Uniform {
+            factor: (stiffness_n_m / self.region.area_m2()).sqrt() / 2.0,
+            slope: Box::new(move |hz, bare_square_hz| {
+                bare_square_hz() / (hz.powi(2) * tension_n_m)
+            }),
+        })
+    }
+
+    fn plan(&self) -> Option<MidSurface<'_>> {
+        let Self { ref region, thickness_m, formulation, .. } = *self;
+        Some(MidSurface { region, thickness_m, formulation })
     }
 }

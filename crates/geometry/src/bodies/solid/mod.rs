@@ -13,12 +13,14 @@ use std::f64::consts::SQRT_2;
 
 use eigentone_model::{Invalid, Patch, Support};
 use eigentone_outline::Point;
+use nalgebra::Vector3;
 
 use crate::block::Block;
 use crate::eigenproblem::class::{Level, SymmetryClass, SymmetryClasses, check_size};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
 use crate::eigenproblem::plan::{MeshPlan, PartTask, bending_wavenumber, weyl_terms};
+use crate::eigenproblem::request::Force;
 use crate::error::SolveError;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::elements::Elements;
@@ -27,7 +29,7 @@ use crate::fem::mirror::Mirrors;
 use crate::fem::patches::{WeightedPoints, disc, gauss, on_surface};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::surface::Surface;
-use crate::traits::{Geometry, downcast};
+use crate::traits::{Geometry, SoundBudget, downcast};
 use elements::SolidElements;
 use grid::SolidMeshing;
 use shape::SolidShape;
@@ -130,6 +132,24 @@ impl Geometry for SolidShape {
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
         similarity.continuum_laws(modulus_ratio)
+    }
+
+    fn is_slender(&self) -> bool {
+        false
+    }
+
+    fn sound_budget(&self) -> SoundBudget {
+        SoundBudget {
+            modes: 40,
+            even_modes: None,
+            other_cents: 3.0,
+            loosens_above_hz: 2000.0,
+            radiating_modes: 10,
+        }
+    }
+
+    fn listening_line(&self, force: Force) -> Option<[Vector3<f64>; 2]> {
+        Some([force.position_m, Vector3::z() - force.direction * 0.5])
     }
 }
 

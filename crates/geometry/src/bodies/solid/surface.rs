@@ -112,7 +112,7 @@ impl Surface for SolidShape {
         drilled(self)
     }
 
-    /// A block is tuned by its tunnels; see [`Self::tunnel_zones`].
+    /// A block is tuned by its tunnels; see [`Block::cut_zones`].
     fn thinning_zones(&self) -> Vec<Zone> {
         Vec::new()
     }
@@ -123,37 +123,6 @@ impl Surface for SolidShape {
 }
 
 impl SolidShape {
-    /// For each of a block's tunnels, strips along its wall. Each is at its direction from the axis.
-    pub fn tunnel_zones(&self) -> Vec<Vec<Zone>> {
-        let strip = |bore: &Bore, (share, size_m): (f64, f64)| {
-            let [a, b] = bore.across;
-            let (sin, cos) = (TAU * share).sin_cos();
-            let axis = 3 - a - b;
-            let at_m = Point::new(cos, sin);
-            let placed = |across: Point| Vector3::ith(a, across.x) + Vector3::ith(b, across.y);
-            let wall_m = placed(Point::from(bore.centre_m) + at_m * bore.radius_m);
-            let spot = |(along, length_m): (f64, f64)| Spot {
-                position_m: wall_m + Vector3::ith(axis, along * self.size_m[axis]),
-                tangents: [Vector3::ith(axis, 1.0), placed(Point::new(-sin, cos))],
-                area_m2: size_m * length_m,
-            };
-            let spots = midpoints(self.size_m[axis], self.size_m[axis] / 11.9).map(spot);
-            let spots = spots.filter(|spot| self.contains(spot.position_m)).collect();
-            Zone {
-                at_m,
-                size_m,
-                thickness_m: bore.radius_m,
-                kinematics: Kinematics::Continuum,
-                spots,
-            }
-        };
-        let wall = |bore: &Bore| {
-            let round_m = TAU * bore.radius_m;
-            midpoints(round_m, round_m / 15.9).map(|place| strip(bore, place)).collect()
-        };
-        self.bores.iter().map(wall).collect()
-    }
-
     /// Each face's axis, and 0 or 1 for its side. The top comes first.
     fn faces() -> impl Iterator<Item = (usize, f64)> {
         [2, 1, 0].into_iter().flat_map(|axis| [(axis, 1.0), (axis, 0.0)])
@@ -190,5 +159,36 @@ impl Block for SolidShape {
 
     fn is_material(&self, point_m: Vector3<f64>) -> bool {
         self.contains(point_m)
+    }
+
+    /// For each of a block's tunnels, strips along its wall. Each is at its direction from the axis.
+    fn cut_zones(&self) -> Vec<Vec<Zone>> {
+        let strip = |bore: &Bore, (share, size_m): (f64, f64)| {
+            let [a, b] = bore.across;
+            let (sin, cos) = (TAU * share).sin_cos();
+            let axis = 3 - a - b;
+            let at_m = Point::new(cos, sin);
+            let placed = |across: Point| Vector3::ith(a, across.x) + Vector3::ith(b, across.y);
+            let wall_m = placed(Point::from(bore.centre_m) + at_m * bore.radius_m);
+            let spot = |(along, length_m): (f64, f64)| Spot {
+                position_m: wall_m + Vector3::ith(axis, along * self.size_m[axis]),
+                tangents: [Vector3::ith(axis, 1.0), placed(Point::new(-sin, cos))],
+                area_m2: size_m * length_m,
+            };
+            let spots = midpoints(self.size_m[axis], self.size_m[axis] / 11.9).map(spot);
+            let spots = spots.filter(|spot| self.contains(spot.position_m)).collect();
+            Zone {
+                at_m,
+                size_m,
+                thickness_m: bore.radius_m,
+                kinematics: Kinematics::Continuum,
+                spots,
+            }
+        };
+        let wall = |bore: &Bore| {
+            let round_m = TAU * bore.radius_m;
+            midpoints(round_m, round_m / 15.9).map(|place| strip(bore, place)).collect()
+        };
+        self.bores.iter().map(wall).collect()
     }
 }

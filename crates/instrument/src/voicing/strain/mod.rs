@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_geometry::stress_patterns;
-use eigentone_geometry::{Elasticity, Formulation, LineShape, Shape, SheetShape};
+use eigentone_geometry::Elasticity;
+use eigentone_geometry::{MidSurface, Nonlinearity, stress_patterns};
 use eigentone_modal::Error;
 use eigentone_model::Design;
 use eigentone_solver::Job;
@@ -29,51 +29,25 @@ pub(super) fn of_part(
         return Ok(None);
     };
     let material = Elasticity::new(material);
-    // For each mode, ∫|∇w|² over ω²; and what makes ½(factor × that integral)² its energy.
-    let (slopes, factor): (Vec<_>, _) = match &vibration.parts[radiation.part].shape {
-        Shape::Line(line) => (
-            radiation
-                .modes
-                .iter()
-                .map(|mode| string_slope(line, &material, TAU * mode.hz))
-                .collect(),
-            (material.young_pa[0] * line.area_m2 / line.length_m).sqrt() / 2.0,
-        ),
-        Shape::Sheet(SheetShape {
-            formulation: Formulation::Membrane { thickness_m, tension_n_m },
-            region,
-            ..
-        }) => {
-            // Berger's: the mean strain, on the mean stiffness.
-            let stiffness_n_m = material.mean_plane_modulus_pa() * thickness_m;
-            let each = radiation.own.iter().zip(&radiation.modes);
-            let slope = |(&index, mode): (_, &eigentone_modal::Mode)| {
-                vibration.bare_square_hz(index) / (mode.hz.powi(2) * tension_n_m)
-            };
-            (each.map(slope).collect(), (stiffness_n_m / region.area_m2()).sqrt() / 2.0)
-        }
-        Shape::Sheet(sheet) => {
+    let (factor, slope) = match vibration.parts[radiation.part].shape.nonlinearity(&material) {
+        Some(Nonlinearity::Uniform { factor, slope }) => (factor, slope),
+        Some(Nonlinearity::VonKarman(sheet)) => {
             return bending(design, vibration, radiation, sheet, max_modes, entry, job);
         }
-        _ => return Ok(None),
+        None => return Ok(None),
     };
     let mut rates = vec![0.0; vibration.modes.len()];
-    radiation.own.iter().zip(slopes).for_each(|(&index, slope)| rates[index] = factor * slope);
-    Ok(Some(Strain::Uniform(rates.into())))
-}
-
-/// A string's ∫|∇w|² over ω², which is k²/μ over ω², where μω² = T·k² + EI·k⁴.
-fn string_slope(line: &LineShape, material: &Elasticity, rate: f64) -> f64 {
-    let bending =
-        material.young_pa[0] * line.second_moment_m4 * material.density_kg_m3 * line.area_m2;
-    2.0 / (line.tension_n + (line.tension_n.powi(2) + 4.0 * bending * rate * rate).sqrt())
+    for (&index, mode) in radiation.own.iter().zip(&radiation.modes) {
+        rates[index] = factor * slope(mode.hz, &|| vibration.bare_square_hz(index));
+    }
+    Ok(Some(Strain::Uniform(rates)))
 }
 
 fn bending(
     design: &Design,
     vibration: &Vibration,
     radiation: &Radiation,
-    sheet: &SheetShape,
+    sheet: MidSurface<'_>,
     max_modes: usize,
     entry: Option<CacheKey>,
     job: Job<'_>,

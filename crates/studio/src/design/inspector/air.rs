@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 use eigentone_instrument::live::Instrument;
-use eigentone_model::{Body, Design, Mount, MountKind, Resonator, ResonatorKind, Strike, limits};
+use eigentone_model::{Design, Mount, MountKind, Resonator, ResonatorKind, Strike, limits};
 
 use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
 use crate::theme;
@@ -18,7 +18,7 @@ const MOUNTS: [(Option<MountKind>, &str); 3] =
 
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inches: bool) {
     mount_ui(ui, design, instrument.strike());
-    let is_lid = matches!(design.body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_));
+    let is_lid = design.body.capabilities().can_seal_cavity;
     // Each part has its own, but a cavity is under them all.
     let part = instrument.strike().part.filter(|&part| part > 0);
     let serves_part = |resonator: &Resonator| {
@@ -77,7 +77,7 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inch
 /// The controls for a mount. A bar or a beam rests on its nodes. Any other body is touched where it
 /// was last struck.
 fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
-    let has_nodes = matches!(design.body, Body::Bar(_) | Body::Beam(_));
+    let has_nodes = design.body.capabilities().finds_nodes;
     let label = if has_nodes { "Rests on" } else { "Muted by" };
     if let Some(kind) = choice_ui(ui, label, design.mounts.first().map(|mount| mount.kind), &MOUNTS)
     {

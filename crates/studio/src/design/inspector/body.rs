@@ -1,7 +1,7 @@
 //! A body's type, and the dimensions that are not drawn.
 
 use eframe::egui::{ComboBox, Ui};
-use eigentone_model::{Body, BodyKind, Design, Sheet, Theory, limits};
+use eigentone_model::{Body, BodyKind, Design, Layout, Sheet, Theory, limits};
 use eigentone_sketch::{KINDS, arch, convert, set_extent};
 
 use crate::fields::{FIELD_WIDTH, either_ui, given_ui, length_ui, number_ui, row_ui};
@@ -25,12 +25,10 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
         convert(design, kind);
     }
 
-    let extents = match &design.body {
-        Body::String(wire) => vec![wire.length_mm],
-        Body::Beam(beam) => vec![beam.length_mm],
-        Body::Bar(bar) => vec![bar.length_mm, bar.width_mm, bar.thickness_mm],
-        Body::Solid(solid) => solid.size_mm.into(),
-        _ => Vec::new(),
+    let extents = match design.body.layout() {
+        Layout::Line { length_mm, .. } => vec![length_mm],
+        Layout::Box(size_mm) => size_mm.into(),
+        Layout::Plan | Layout::Profile | Layout::Unshaped => Vec::new(),
     };
     for (axis, mut mm) in extents.into_iter().enumerate() {
         if length_ui(ui, ["Length", "Width", "Thickness"][axis], &mut mm, limits::SIZE_MM, inches) {
@@ -83,7 +81,10 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
                 _ => {}
             }
         }
-        body => body.sheet_mut().into_iter().for_each(|sheet| sheet_ui(ui, sheet, kind, inches)),
+        Body::Membrane(sheet) | Body::Planar(sheet) | Body::Plate(sheet) | Body::Shell(sheet) => {
+            sheet_ui(ui, sheet, kind, inches)
+        }
+        Body::Revolved(_) | Body::Solid(_) | Body::Table(_) => {}
     }
 }
 

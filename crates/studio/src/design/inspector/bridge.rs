@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 use eigentone_model::{
-    Body, Bridge, DEFAULT_A4_HZ, Design, Load, Note, Pitch, limits, parse_notes,
+    Bridge, Bridging, DEFAULT_A4_HZ, Design, Load, Note, Pitch, limits, parse_notes,
 };
 use eigentone_workflow::editing;
 use eigentone_workflow::presets::INSTRUMENTS;
@@ -28,7 +28,9 @@ const KINDS: [(BridgeKind, &str); 4] = [
 /// The controls for the bridge. `pitch_hz` is the body's pitch.
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) {
     let is_solved = design.body.has_shape();
-    if design.supports.is_empty() && matches!(design.body, Body::Beam(_)) && design.bridge.is_none()
+    if design.supports.is_empty()
+        && design.body.capabilities().bridging == Some(Bridging::Supports)
+        && design.bridge.is_none()
     {
         ui.label(theme::faint("A bridge carries a beam by its supports. Clamp it first."));
         return;

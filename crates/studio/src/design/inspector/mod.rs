@@ -7,7 +7,7 @@ mod selection;
 mod touch;
 
 use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, Ui};
-use eigentone_model::{Body, Design};
+use eigentone_model::Design;
 use eigentone_sketch::Pattern;
 
 use super::sketch::Sketch;
@@ -73,7 +73,7 @@ impl Inspector {
                 CollapsingHeader::new("Mounts and air")
                     .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
             }
-            if matches!(design.body, Body::String(_) | Body::Beam(_) | Body::Wire(_)) {
+            if design.body.capabilities().bridging.is_some() {
                 CollapsingHeader::new("Bridge")
                     .show_unindented(ui, |ui| bridge::ui(ui, design, session.pitch_hz(), *inches));
             }
@@ -104,7 +104,7 @@ fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
     let about = "Store it in the design, for `eigentone sound` and `play`";
     if is_new
         && design.contacts.len() <= 1
-        && !matches!(design.body, Body::Table(_))
+        && design.body.capabilities().has_places
         && ui.button("Keep this strike point").on_hover_text(about).clicked()
     {
         match design.contacts.first_mut() {

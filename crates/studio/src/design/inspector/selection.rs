@@ -1,7 +1,7 @@
 //! Typed dimensions and actions for what is selected in the sketch.
 
 use eframe::egui::Ui;
-use eigentone_model::{Body, Contour, Design, Grip, Place, limits};
+use eigentone_model::{Contour, Design, Grip, Place, limits};
 use eigentone_sketch::{self as edits, Bend, Chain, ContourId, Handle, Mm, Pattern, Plan};
 
 use crate::design::sketch::{Sketch, Tool};
@@ -75,9 +75,9 @@ impl Selection<'_> {
 
     fn place_ui(&mut self, ui: &mut Ui, handle: Handle, has_height: bool) {
         let Some(mut place) = self.plan.place(handle) else { return };
-        let (names, sign) = match (handle, &self.design.body) {
+        let (names, sign) = match (handle, self.design.body.profile()) {
             (Handle::Undercut(_), _) => (["From the end", "Thickness left"], -1.0),
-            (_, Body::Revolved(_)) => (["Radius", "Height"], 1.0),
+            (_, Some(_)) => (["Radius", "Height"], 1.0),
             _ => (["X", "Y"], 1.0),
         };
         place.y *= sign;
@@ -195,7 +195,7 @@ impl Selection<'_> {
         let [low, high] = Chain::of(contour).bounds();
         let is_circle = matches!(contour, Contour::Circle(_));
         let mut size = high - low;
-        let is_radius = matches!(self.design.body, Body::Revolved(_)) && low.x == 0.0;
+        let is_radius = self.design.body.profile().is_some() && low.x == 0.0;
         let (across, scale_label) = match self.design.body.part_count() {
             _ if is_radius => ("Radius", "Scale to radius"),
             1 => ("Width", "Scale to width"),

@@ -1,7 +1,7 @@
 //! A plan's material, supports and masses, painted.
 
 use eframe::egui::{Color32, Mesh, Painter, Shape, Stroke};
-use eigentone_model::{Body, Design, Grip};
+use eigentone_model::{Design, Grip};
 use eigentone_sketch::{Facing, FixtureMark, Mm, Plan};
 
 use crate::theme;
@@ -24,7 +24,7 @@ impl Drawing {
     }
 
     pub(super) fn is_profile(&self) -> bool {
-        matches!(self.design.body, Body::Revolved(_))
+        self.design.body.profile().is_some()
     }
 
     /// The bounds of what is painted, which include a profile's mirror image beyond the axis.

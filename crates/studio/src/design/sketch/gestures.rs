@@ -224,12 +224,11 @@ impl Sketch {
             Tool::Polygon => Stroke::Polygon(points.into()),
             _ => Stroke::Curve(points.into()),
         };
-        let role =
-            if matches!(self.tool, Tool::Slit | Tool::Tongue) || matches!(body, Body::Solid(_)) {
-                StrokeRole::Cut
-            } else {
-                self.role
-            };
+        let role = if matches!(self.tool, Tool::Slit | Tool::Tongue) || body.tunnels().is_some() {
+            StrokeRole::Cut
+        } else {
+            self.role
+        };
         let under = self.drawing.as_ref().and_then(|drawing| drawing.plan.part_at(ends[0]));
         Some((
             stroke,

@@ -1,7 +1,7 @@
 //! The sketch's state, and the order in which its frame is made.
 
 use eframe::egui::{Align2, Pos2, Role, Sense, Ui, WidgetInfo};
-use eigentone_model::{Body, Design};
+use eigentone_model::Design;
 use eigentone_sketch::{Facing, Handle, Mm, Plan, StrokeRole};
 
 use super::drawing::Drawing;
@@ -87,7 +87,7 @@ impl Sketch {
         let plan = &self.drawing.get_or_insert_with(|| Drawing::of(design, self.facing)).plan;
         if kind != Some(design.body.kind()) {
             let size = plan.bounds[1] - plan.bounds[0];
-            self.is_long = size.x > 3.0 * size.y && !matches!(design.body, Body::Revolved(_));
+            self.is_long = size.x > 3.0 * size.y && design.body.profile().is_none();
         }
         self.selected.take_if(|handle| plan.place(*handle).is_none());
         plan
@@ -109,7 +109,7 @@ impl Sketch {
         inches: bool,
         takes_keys: bool,
     ) {
-        if matches!(design.body, Body::Table(_)) {
+        if !design.body.capabilities().has_places {
             let text = "These modes were typed or measured,\nso there is no shape to draw.\nPlay them on the keys below.";
             ui.painter().text(
                 ui.max_rect().center(),

@@ -50,14 +50,14 @@ impl Sketch {
         }
         theme::next_row_ui(ui);
 
-        if !matches!(body, Body::Revolved(_)) {
+        if body.profile().is_none() {
             ui.toggle_value(&mut self.is_mirrored, "Mirror")
                 .on_hover_text("Make each edit on both sides of the middle");
         }
         ui.toggle_value(&mut self.snaps, "Snap")
             .on_hover_text("Snap to the grid and into line with other points; hold Alt not to");
         if matches!(self.tool, Tool::Select | Tool::Fix(_) | Tool::Slit | Tool::Tongue)
-            || matches!(body, Body::Solid(_))
+            || body.tunnels().is_some()
         {
             self.viewport.take_if(|_| {
                 ui.button("Fit").on_hover_text("Bring the whole shape into view").clicked()

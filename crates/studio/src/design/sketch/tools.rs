@@ -40,11 +40,12 @@ impl Tool {
     }
 
     pub(super) fn applies_to(self, body: &Body) -> bool {
-        match (self, body) {
-            (Self::Tongue, _) => body.sheet().is_some(),
-            (Self::Select, _) | (Self::Circle, Body::Solid(_)) | (_, Body::Revolved(_)) => true,
-            (Self::Fix(_), _) => body.has_shape(),
-            _ => body.sheet().is_some(),
+        match self {
+            Self::Select => true,
+            Self::Fix(_) => body.has_shape(),
+            Self::Tongue => body.sheet().is_some(),
+            Self::Circle if body.tunnels().is_some() => true,
+            _ => body.sheet().is_some() || body.profile().is_some(),
         }
     }
 

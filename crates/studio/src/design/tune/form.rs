@@ -2,7 +2,7 @@
 
 use eframe::egui::{CollapsingHeader, Ui};
 use eigentone_model::{
-    Body, Contact, DEFAULT_A4_HZ, Design, Note, Pitch, cents, in_figures, limits, parse_notes,
+    Contact, DEFAULT_A4_HZ, Design, Note, Pitch, cents, in_figures, limits, parse_notes,
 };
 use eigentone_tuning::{Dimension, Search, TuneOptions, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, typed};
@@ -140,7 +140,7 @@ impl Form {
             ];
             self.search = choice_ui(ui, "Search", self.search, &searches).unwrap_or(self.search);
             text_ui(ui, "Ratios from", &mut self.registers, "as C5=1:4");
-            if let Body::Bar(_) = design.body {
+            if design.body.undercut_bar().is_some() {
                 optional_ui(ui, "Set the least thickness", &mut self.floor_mm, 6.0, |ui, mm| {
                     length_ui(ui, "At least", mm, limits::SIZE_MM, inches);
                 });
@@ -203,8 +203,8 @@ impl Form {
             margins_cents: margins.transpose()?.unwrap_or_default(),
             in_air: self.in_air,
             moves_strike: true,
-            avoids_clashes: self.avoids_clashes && matches!(design.body, Body::Bar(_)),
-            floor_mm: self.floor_mm.filter(|_| matches!(design.body, Body::Bar(_))),
+            avoids_clashes: self.avoids_clashes && design.body.undercut_bar().is_some(),
+            floor_mm: self.floor_mm.filter(|_| design.body.undercut_bar().is_some()),
             cutter_mm: self.cutter_mm,
             ..TuneOptions::default()
         })
@@ -246,7 +246,7 @@ fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
         .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
         .modes[..=session.mode];
     let chosen = modes[session.mode];
-    if matches!(design.body, Body::Bar(_)) && !chosen.bends_lengthwise {
+    if design.body.capabilities().is_tuned_by_bending && !chosen.bends_lengthwise {
         return Err(
             "A bar is tuned by a mode that bends it up and down; choose a vertical one".into()
         );

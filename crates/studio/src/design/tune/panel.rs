@@ -1,7 +1,7 @@
 //! The panel on the left: what is asked, and whether to take the answer.
 
 use eframe::egui::{Button, ScrollArea, Ui};
-use eigentone_model::{Body, Design, Note, limits};
+use eigentone_model::{Design, Note, limits};
 use eigentone_tuning::advice::AdviseOptions;
 use eigentone_tuning::{TuneOptions, TunedPartial};
 use eigentone_workflow::{AdviseRequest, TuneRequest};
@@ -33,7 +33,7 @@ impl TunePanel {
                 ui.horizontal_wrapped(|ui| self.decision_ui(ui, &mut document.contents));
             }
             self.set_aside_ui(ui, &document.contents);
-            if matches!(document.contents.body, Body::Table(_)) {
+            if !document.contents.body.capabilities().has_places {
                 ui.label("A table of modes has no shape to tune.");
                 return Ok(None);
             }

@@ -1,7 +1,7 @@
 //! What the pointer does in the view: it turns the body, plays it and damps it.
 
 use eframe::egui::{CursorIcon, PointerButton, Response, Ui, Vec2};
-use eigentone_model::{Body, Strike, Tool};
+use eigentone_model::{Strike, Tool};
 use nalgebra::Vector3;
 
 use super::camera::{Camera, Projection};
@@ -50,7 +50,7 @@ impl View {
         match hit.zip(place) {
             Some(((.., point), place)) if starts => {
                 // Every strike on a revolved body is taken at y = 0, so the eye moves round to match.
-                if matches!(model.solved.design.body, Body::Revolved(_)) {
+                if model.solved.design.body.profile().is_some() {
                     camera.yaw -= point.y.atan2(point.x);
                 }
                 session.aim(place.clone());

@@ -8,7 +8,7 @@ use eframe::egui::{
 };
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::DeviceType;
-use eigentone_model::{Body, Design, Strike, View as Layers, in_figures};
+use eigentone_model::{Design, Layout, Strike, View as Layers, in_figures};
 
 use super::camera::{Camera, Projection};
 use super::layers::{self, AirLayers};
@@ -218,7 +218,7 @@ impl View {
             vertices: &model.posed(&pose),
             triangles: model.triangles(),
             // A sheet's mesh lies in its mid-surface, and a revolved body's in its section.
-            edges_show_through: !matches!(body, Body::Bar(_) | Body::Solid(_)),
+            edges_show_through: !matches!(body.layout(), Layout::Box(_)),
             edges: &edges,
             grains: sand.map(|sand| &sand.0.grains),
             walls: &self.air.walls,

@@ -1,7 +1,7 @@
 //! The choices of an import, which are those of the command line.
 
 use eframe::egui::{Color32, Sense, Ui, Vec2};
-use eigentone_model::{BodyKind, library, limits};
+use eigentone_model::{library, limits};
 use eigentone_workflow::import::{
     AxisChoice, BODY_KINDS, BodyOptions, Choices, Colour, KERF_MM, Pick, Target, UNITS,
 };
@@ -72,28 +72,23 @@ impl Form {
         if let Some(name) = choice_ui(ui, "Made of", body.material.as_str(), &materials) {
             body.material = name.to_owned();
         }
-        if let Some(thickness_mm) =
-            body.thickness_mm.as_mut().filter(|_| body.kind != BodyKind::Revolved)
+        if !body.is_profile()
+            && let Some(thickness_mm) = &mut body.thickness_mm
         {
             length_ui(ui, "Sheet thickness", thickness_mm, limits::THICKNESS_MM, inches);
         }
-        match body.kind {
-            BodyKind::Membrane => {
-                optional_ui(ui, "Set the tension", &mut body.tension_n_m, 3000.0, |ui, tension| {
-                    number_ui(ui, "Stretched to", tension, limits::TENSION, "N/m");
-                })
-            }
-            BodyKind::Shell => optional_ui(
-                ui,
-                "Set the dome",
-                &mut body.dome_radius_mm,
-                1000.0,
-                |ui, radius_mm| {
-                    length_ui(ui, "Its radius", radius_mm, limits::DOME_MM, inches);
-                },
-            ),
-            BodyKind::Revolved => axis_ui(ui, &mut self.choices.axis, inches),
-            _ => {}
+        if body.has_tension() {
+            optional_ui(ui, "Set the tension", &mut body.tension_n_m, 3000.0, |ui, tension| {
+                number_ui(ui, "Stretched to", tension, limits::TENSION, "N/m");
+            });
+        }
+        if body.has_dome() {
+            optional_ui(ui, "Set the dome", &mut body.dome_radius_mm, 1000.0, |ui, radius_mm| {
+                length_ui(ui, "Its radius", radius_mm, limits::DOME_MM, inches);
+            });
+        }
+        if body.is_profile() {
+            axis_ui(ui, &mut self.choices.axis, inches);
         }
     }
 

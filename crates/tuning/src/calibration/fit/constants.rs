@@ -1,6 +1,6 @@
 //! The constants that a tap can tell, each as the logarithm of its share of the design's own.
 
-use eigentone_model::{Body, Design, Material, OneOrThree, limits};
+use eigentone_model::{Design, Material, OneOrThree, Stiffness, limits};
 use nalgebra::DVector;
 
 use super::Belief;
@@ -21,10 +21,10 @@ impl Constant {
     pub fn all_of(design: &Design) -> Vec<Self> {
         let is_wood = design.has_grain();
         let ways = if is_wood { vec![Some(0), Some(1), Some(2)] } else { vec![None] };
-        match design.body {
-            Body::Membrane(_) => vec![Self::Tension],
-            Body::String(_) => vec![Self::Young(ways[0]), Self::Tension],
-            _ => ways
+        match design.body.capabilities().stiffness {
+            Stiffness::Tension => vec![Self::Tension],
+            Stiffness::TensionAndBending => vec![Self::Young(ways[0]), Self::Tension],
+            Stiffness::Elastic => ways
                 .iter()
                 .map(|&way| Self::Young(way))
                 .chain(ways.iter().map(|&way| Self::Shear(way)))
@@ -71,11 +71,10 @@ impl Constant {
 
     /// The constant's value in a design.
     pub fn value(self, design: &Design) -> f64 {
-        match (self, &design.material, &design.body) {
-            (Self::Young(way), Some(material), _) => material.young_gpa.each()[way.unwrap_or(0)],
-            (Self::Shear(way), Some(material), _) => material.shear_moduli_gpa()[way.unwrap_or(0)],
-            (_, _, Body::String(wire)) => wire.tension_n,
-            (.., body) => body.sheet().and_then(|sheet| sheet.tension_n_m).unwrap_or_default(),
+        match (self, &design.material) {
+            (Self::Young(way), Some(material)) => material.young_gpa.each()[way.unwrap_or(0)],
+            (Self::Shear(way), Some(material)) => material.shear_moduli_gpa()[way.unwrap_or(0)],
+            _ => design.body.tension().unwrap_or_default(),
         }
     }
 }
@@ -93,10 +92,8 @@ pub(super) fn applied(
         round(constant.value(design) * log.exp())
     };
     let mut changed = design.clone();
-    match &mut changed.body {
-        Body::String(wire) => wire.tension_n = value(Constant::Tension),
-        Body::Membrane(sheet) => sheet.tension_n_m = Some(value(Constant::Tension)),
-        _ => {}
+    if let Some(tension) = changed.body.tension_mut() {
+        *tension = value(Constant::Tension);
     }
     let three = |of: fn(Option<usize>) -> Constant| [0, 1, 2].map(|way| value(of(Some(way))));
     match &mut changed.material {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_modal::{Change, Error, Kind, Mode, Solved};
-use eigentone_model::{Body, Design};
+use eigentone_model::{Body, Design, Stiffness};
 use nalgebra::{DMatrix, DVector};
 
 use super::{Belief, Constant, Fit, constants};
@@ -70,7 +70,8 @@ impl Linearisation {
             Expected { given_log_hz: mode.hz.ln() - slopes.dot(logs), slopes, chance }
         };
         let modes = solution.heard.iter().enumerate().map(expected).collect();
-        let tension = tension.filter(|_| matches!(fit.given.body, Body::Membrane(_)));
+        let tension =
+            tension.filter(|_| fit.given.body.capabilities().stiffness == Stiffness::Tension);
         Ok(Self { solution, logs: logs.clone(), modes, tension })
     }
 
@@ -136,11 +137,11 @@ fn chance(body: &Body, is_recorded: bool, below: &[Mode], mode: &Mode) -> f64 {
     let is_alike = |other: &&Mode| other.bends_lengthwise == mode.bends_lengthwise;
     let rank = below.iter().filter(is_alike).count() as f64;
     let is_twin = below.last().is_some_and(|last| (mode.hz / last.hz).ln().abs() < TWINS);
-    let first = match (body, mode.kind) {
+    let first = match (body.capabilities().is_tuned_by_bending, mode.kind) {
         (_, Kind::Axial | Kind::InPlane) => 0.05,
-        (Body::Bar(_), _) if mode.bends_lengthwise => 0.97,
-        (Body::Bar(_), Kind::Torsion) if is_recorded => 0.5,
-        (Body::Bar(_), _) => 0.15,
+        (true, _) if mode.bends_lengthwise => 0.97,
+        (true, Kind::Torsion) if is_recorded => 0.5,
+        (true, _) => 0.15,
         _ if is_twin => 0.15,
         _ => 0.85,
     };

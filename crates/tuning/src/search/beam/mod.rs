@@ -5,6 +5,7 @@
 
 mod arch;
 mod corrections;
+pub(super) mod layers;
 mod lengths;
 mod proxy;
 

@@ -1,4 +1,5 @@
-//! Von Kármán's coupling between the solved modes of a plate or a shallow shell.
+//! How a large motion stretches a body, and von Kármán's coupling between the solved modes
+//! of a plate or a shallow shell.
 //!
 //! A deflection w strains the mid-surface by ½∇w⊗∇w and, on a dome z, by ∇z⊗∇w. Motion in the plane
 //! is far quicker than these modes, so it relaxes at once: a static solve of plane stress takes away
@@ -9,11 +10,11 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use eigentone_model::Design;
+use eigentone_outline::Region;
 use eigentone_solver::{Eigensolver, Job, elimination_order};
 use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
 use rayon::prelude::*;
 
-use super::shape::SheetShape;
 use crate::eigenproblem::class::check_size;
 use crate::eigenproblem::material::OrientedMaterial;
 use crate::error::SolveError;
@@ -21,6 +22,7 @@ use crate::fem::assembly::Connectivity;
 use crate::fem::elements::Elements;
 use crate::fem::plane::elements::{PlaneElements, Samples};
 use crate::fem::plane::formulation::Formulation;
+use crate::fem::plane::frame::Dome;
 use crate::fem::plane::grading::PlaneMeshing;
 
 const ORDER: usize = 5;
@@ -33,11 +35,43 @@ const MIN_ENERGY_SHARE: f64 = 1e-9;
 /// H, for the pairs (0, 0), (0, 1), (1, 1), (0, 2) and so on, and its a.
 pub type Pattern = [Vec<f64>; 2];
 
+/// How a large motion stretches a body.
+pub enum Nonlinearity<'a> {
+    /// The tension rises alike all over, with the energy ½(`factor` × ∫|∇w|²)².
+    Uniform {
+        /// The factor on the integral.
+        factor: f64,
+        /// A mode's ∫|∇w|² over ω², from its frequency in Hz and a function that gives the square of
+        /// that frequency with no air on the body.
+        slope: Box<Slope<'a>>,
+    },
+    /// The stress varies over a mid-surface, in the [`stress_patterns`].
+    VonKarman(MidSurface<'a>),
+}
+
+type Slope<'a> = dyn Fn(f64, &dyn Fn() -> f64) -> f64 + 'a;
+
+/// A region in plan, lifted onto a plane or a dome, with a thickness.
+#[derive(Debug, Clone, Copy)]
+pub struct MidSurface<'a> {
+    /// The plan, less any clamped discs.
+    pub region: &'a Region,
+    pub(crate) thickness_m: f64,
+    pub(crate) formulation: Formulation,
+}
+
+impl MidSurface<'_> {
+    /// The sphere that the plan is lifted onto, unless it is flat.
+    pub fn dome(self) -> Option<Dome> {
+        self.formulation.dome()
+    }
+}
+
 /// Finds the strongest stress patterns of a sheet, up to a number of `patterns`. `deflections`
 /// gives, for some points, the rise of each point under a unit of each of `count` coordinates x.
 pub fn stress_patterns(
     design: &Design,
-    sheet: &SheetShape,
+    sheet: MidSurface<'_>,
     count: usize,
     patterns: usize,
     deflections: impl Fn(&[Vector3<f64>]) -> DMatrix<f64> + Sync,
@@ -47,7 +81,7 @@ pub fn stress_patterns(
     // By Weyl's law, this is half the highest mode's wavelength.
     let largest_m = (PI * sheet.region.area_m2() / (4 * count.max(16)) as f64).sqrt();
     let mesh =
-        PlaneMeshing { largest_m, corner_cents: 30.0, ..Default::default() }.mesh(&sheet.region)?;
+        PlaneMeshing { largest_m, corner_cents: 30.0, ..Default::default() }.mesh(sheet.region)?;
     let elements = PlaneElements::new(
         Arc::new(mesh),
         Formulation::PlaneStress { thickness_m: sheet.thickness_m },
@@ -67,7 +101,7 @@ pub fn stress_patterns(
     let cell = |index: usize| {
         let samples = elements.samples(index, &material);
         let points_m: Vec<_> =
-            samples.points.iter().map(|&point| sheet.mid_surface(point)).collect();
+            samples.points.iter().map(|&point| sheet.formulation.mid_surface(point)).collect();
         let mut rises = deflections(&points_m).insert_column(count, 0.0);
         rises
             .column_mut(count)
