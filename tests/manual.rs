@@ -57,7 +57,7 @@ fn run(folder: &Folder, words: &[&str]) {
     // These end where they find no device, unless this machine has one.
     let device =
         [("studio", "window"), ("--midi-in", "MIDI"), ("cuda", "cuda"), ("--measure", "cuda")];
-    let device = device.iter().find(|(flag, _)| words.contains(&flag)).map(|&(_, name)| name);
+    let device = device.iter().find(|(flag, _)| words.contains(flag)).map(|&(_, name)| name);
     if device == Some("MIDI") {
         line = line.replace("--midi-in", "--midi-in no-such-port");
     } else if ["sound", "play", "scene"].contains(&words[0]) && !words.contains(&"-o") {

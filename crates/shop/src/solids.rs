@@ -29,7 +29,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
         let mut warnings = Vec::new();
         let count: usize = parts.iter().map(|part| part.shape.min_casting_triangles()).sum();
         if min_count.fetch_add(count, Relaxed) + count > MAX_TRIANGLES {
-            return Err(Error::in_body(format!("{too_many}")));
+            return Err(Error::in_body(&too_many));
         }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
             warnings.extend(PartSolve::new(piece, &parts, part, Effort::Shapes, job)?.warnings);
@@ -77,7 +77,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
             } else {
                 continue;
             };
-            return Err(piece.blamed(Error::in_body(format!("{cause}"))));
+            return Err(piece.blamed(Error::in_body(cause)));
         }
     }
     Ok(stl)

@@ -63,7 +63,7 @@ pub(crate) fn take(
         });
     }
     let stock = &mut all[index];
-    stock.pieces = stock.pieces + 1;
+    stock.pieces += 1;
     stock.width_mm = stock.width_mm.max(width_mm);
     stock.length_mm += length_mm + kerf_mm;
     Some(stock.length_mm)

@@ -143,9 +143,9 @@ pub fn play(
     warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
     warnings.extend(output.warnings.clone());
     warnings.extend(settings.lost_beat(&ensemble));
-    warnings.extend((settings.temperament.is_some() && score.has_tuning_table()).then(|| {
-        "the score gives some keys their own frequencies, which the chosen tuning does not change"
-    }));
+    warnings.extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(
+        "the score gives some keys their own frequencies, which the chosen tuning does not change",
+    ));
     warnings.extend(unknown_origins(score, &options.rules));
     warnings.extend(
         solved_notes()
@@ -162,7 +162,7 @@ pub fn play(
         ));
     }
     let Some(last_onset_s) = score.last_onset_s().filter(|_| played > 0) else {
-        warnings.extend(score.onsets.is_empty().then(|| "the score holds none"));
+        warnings.extend(score.onsets.is_empty().then_some("the score holds none"));
         let causes =
             warnings.into_iter().flat_map(|warning| [Message::from("; "), warning]).skip(1);
         let cause = message!["no note sounds: ", causes.collect::<Message>()];
@@ -222,7 +222,7 @@ fn unknown_origins(score: &Score, rules: &RuleOptions) -> Vec<String> {
         [("track", &rules.tracks, tracks), ("channel", &rules.channels, channels)]
     {
         let listed = known.iter().map(u16::to_string).collect::<Vec<_>>().join(", ");
-        let unknown = given.iter().filter(|(number, _)| !known.contains(&number));
+        let unknown = given.iter().filter(|(number, _)| !known.contains(number));
         warnings.extend(unknown.map(|(number, _)| {
             format!("{what} {} has no notes; those that have are {listed}", number)
         }));

@@ -168,8 +168,8 @@ impl<'a> RoutedScore<'a> {
                     continue;
                 };
                 for voice in &pool.voices[before..] {
-                    voices = voices + 1;
-                    modes = modes + voice.partials.len();
+                    voices += 1;
+                    modes += voice.partials.len();
                     within_limit(voices, MAX_VOICES, "voices")?;
                     within_limit(modes, MAX_MODES, "modes")?;
                 }

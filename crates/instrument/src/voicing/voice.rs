@@ -111,8 +111,8 @@ impl PlacedVoice {
                         * resonator_coupling.mouths[mouth].1.potential(ears_m[ear], hz)
                         * pressure(ear, hz)
                         * turns[source][ear];
-                    ears[ear] = ears[ear] + vented * (1.0 - swing);
-                    pulsing[ear] = pulsing[ear] + vented * swing;
+                    ears[ear] += vented * (1.0 - swing);
+                    pulsing[ear] += vented * swing;
                 }
             }
             let partial = Partial {

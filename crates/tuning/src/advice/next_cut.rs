@@ -65,7 +65,7 @@ impl NextCut {
         let cuts = (0..60).map(|shrinking| 0.95_f64.powi(shrinking)).chain([0.0]).flat_map(rounded);
         let safe = cuts
             .map(|depths| (&gaps + effects * &depths, depths))
-            .filter(|(after, depths)| is_safe(&after, &depths));
+            .filter(|(after, depths)| is_safe(after, depths));
         let miss = |after: &DVector<f64>| {
             (after - &gaps - &wanted).map(|cents| cents * cents).dot(&weights)
         };

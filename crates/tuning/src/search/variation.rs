@@ -129,7 +129,7 @@ impl Variation<'_> {
                 Some((1.0 - out * out) * (PI * waves as f64 * out).cos() / (1 + waves) as f64)
             });
             let floor_mm = if is_cut { self.floor_mm } else { 0.0 };
-            *x = *x * stretch.x;
+            *x *= stretch.x;
             *remaining = (*remaining * stretch.z * depth).max(floor_mm).min(bar.thickness_mm);
         }
     }

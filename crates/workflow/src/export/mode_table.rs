@@ -133,7 +133,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         let places = VoiceRequest { strikes: &strikes, ..VoiceRequest::default() };
         let reports = voicing::of_design(design, places, job.quiet())?;
 
-        table.warnings.extend(reports[0].placed.voice.is_coupled().then(|| UNCOUPLED));
+        table.warnings.extend(reports[0].placed.voice.is_coupled().then_some(UNCOUPLED));
         let contacts = design.contacts_on(part);
         table.warnings.extend(
             contacts.filter_map(|contact| staleness::warning(design, contact, &reports[0].modes)),

@@ -69,7 +69,7 @@ pub(in crate::export) fn faust(
     if voiced.iter().any(|note| note.has_motor) {
         report.shop.warnings.push("the resonators' fans stand half open, and do not turn");
     }
-    report.shop.warnings.extend(voiced.iter().any(|note| note.is_coupled).then(|| UNCOUPLED));
+    report.shop.warnings.extend(voiced.iter().any(|note| note.is_coupled).then_some(UNCOUPLED));
     let lost = voiced.iter().map(|note| note.lost).fold(0.0, f64::max);
     if lost > HEARD_LOSS {
         let percent = 100.0 * lost;
