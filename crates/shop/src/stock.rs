@@ -1,6 +1,6 @@
 //! What the pieces are sawn from.
 
-use eigentone_model::{Beam, Body, Design, Material, Section};
+use eigentone_model::{Body, Design, Material, Section};
 use serde::Serialize;
 
 /// One material in one section.
@@ -34,7 +34,7 @@ pub(crate) fn take(
     [length_mm, width_mm, thickness_mm]: [f64; 3],
     kerf_mm: f64,
 ) -> Option<f64> {
-    if matches!(design.body, Body::Revolved(_)) {
+    if design.body.profile().is_some() {
         return None;
     }
     let material =
@@ -63,15 +63,15 @@ pub(crate) fn take(
         });
     }
     let stock = &mut all[index];
-    stock.pieces = stock.pieces + 1;
+    stock.pieces += 1;
     stock.width_mm = stock.width_mm.max(width_mm);
     stock.length_mm += length_mm + kerf_mm;
     Some(stock.length_mm)
 }
 
 pub(crate) fn wall_mm(body: &Body) -> Option<f64> {
-    match body {
-        Body::Beam(Beam { section: Section::Tube(tube), .. }) => Some(tube.wall_mm),
-        _ => None,
+    match body.section()? {
+        Section::Tube(tube) => Some(tube.wall_mm),
+        Section::Rectangle(_) => None,
     }
 }
