@@ -1,4 +1,4 @@
-"""Each limit in docs/limits.md, with a job that meets it."""
+"""Each limit in docs/reference/limits.md, with a job that meets it."""
 
 import json
 import math

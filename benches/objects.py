@@ -1,4 +1,4 @@
-"""Solves and sounds beside real objects, whose sources are in docs/accuracy.md and docs/presets.md.
+"""Solves and sounds beside real objects, whose sources are in docs/internals/accuracy.md.
 
 Their materials are not known well enough for a verdict, so these only report.
 """

@@ -80,7 +80,7 @@ def tam_tam(folder: Path) -> Path:
 
 
 def carving(folder: Path) -> bool:
-    """The costs in docs/bodies.md, which have no targets."""
+    """The costs in docs/internals/performance.md, which have no targets."""
     tunnel = {"axis": "y", "center_mm": [60, 25], "radius_mm": 14}
     crossing = [tunnel, {"axis": "z", "center_mm": [66, 30], "radius_mm": 12}]
     crossing.append({"axis": "x", "center_mm": [40, 21], "radius_mm": 10})

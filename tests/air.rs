@@ -110,7 +110,7 @@ fn a_kettledrums_air_makes_its_partials_all_but_harmonic() {
     }
 }
 
-/// The recordings and the method are in `docs/presets.md`.
+/// The recordings and the method are in `docs/internals/accuracy.md`.
 #[test]
 fn the_keyboards_ring_about_as_long_as_recorded_ones() {
     let folder = Folder::new();
