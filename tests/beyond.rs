@@ -13,9 +13,11 @@ fn preset(text: &str) -> Value {
 fn brightness(sound: &Sound, during_s: [f64; 2]) -> f64 {
     let [from, to] = during_s.map(|time_s| (48e3 * time_s) as usize);
     let slopes: Vec<_> =
-        sound.frames[from..to].windows(2).map(|own| own[1][0] - own[0][0]).collect();
-    let power = |samples: &mut dyn Iterator<Item = f64>| samples.map(|own| own * own).sum::<f64>();
-    power(&mut slopes.iter().copied()) / power(&mut sound.frames[from..to].iter().map(|own| own[0]))
+        sound.frames[from..to].windows(2).map(|pair| pair[1][0] - pair[0][0]).collect();
+    let power =
+        |samples: &mut dyn Iterator<Item = f64>| samples.map(|sample| sample * sample).sum::<f64>();
+    power(&mut slopes.iter().copied())
+        / power(&mut sound.frames[from..to].iter().map(|frame| frame[0]))
 }
 
 #[test]
@@ -87,12 +89,12 @@ fn wires_and_pipes_are_built_into_sets_and_play_a_score_in_tune() {
         );
     }
     folder.report("ensemble wires.json pipes.json -o both.json");
-    for (key, most_cents) in [(45, 0.1), (33, 0.1), (72, 1.0), (91, 1.0)] {
+    for (key, max_cents) in [(45, 0.1), (33, 0.1), (72, 1.0), (91, 1.0)] {
         folder.save_tracks("note.mid", &[&[(0, [0x90, key, 90]), (1500, [0x80, key, 0])]]);
         let (sound, report) = folder.record("play note.mid --ensemble both.json --dry --seconds 2");
         let off = sound.cents_from(key_hz(key), 0.3..1.4);
         assert!(
-            off.abs() < most_cents && report["warnings"] == json!([]),
+            off.abs() < max_cents && report["warnings"] == json!([]),
             "{key}: {off} cents, {report}"
         );
         let fall_db = sound.level_db(key_hz(key), 1.2..1.4) - sound.level_db(key_hz(key), 1.8..2.0);

@@ -11,16 +11,16 @@ use nalgebra::{DMatrix, DVector};
 use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, wall_decay};
 
 /// The pressure modes that ring. Those above are a mass that the sheet carries.
-const MOST_RINGING: usize = 120;
+const MAX_RINGING: usize = 120;
 /// The half waves in the depth that are counted.
 const DEEPEST: usize = 600;
 
 /// A prism with rigid walls, and what its lid does.
 #[derive(Debug, Clone)]
 pub struct Cavity {
-    /// From the lid down.
+    /// The depth from the lid down.
     pub depth_m: f64,
-    /// Its walls' area over its volume.
+    /// The area of the cavity's walls over its volume.
     pub wall_per_m: f64,
     /// The frequencies of the modes of its plan, from the even one at 0.
     pub plan_hz: Vec<f64>,
@@ -31,7 +31,7 @@ pub struct Cavity {
 /// The mass-normalised modes of a lid and its cavity together, in rising order.
 #[derive(Debug, Clone)]
 pub struct Mixture {
-    /// Their frequencies.
+    /// The frequency of each mixed mode.
     pub hz: Vec<f64>,
     /// The rates at which they fall.
     pub decays: Vec<f64>,
@@ -39,14 +39,16 @@ pub struct Mixture {
     pub shapes: DMatrix<f64>,
     /// The pressure modes: the index in the plan, and the half waves in the depth.
     pub airs: Vec<(usize, usize)>,
-    /// Their factors on ψ·cos(nπz/depth), in pascals for each unit of displacement, by these.
+    /// The factor on ψ·cos(nπz/depth) of each pressure mode (rows) in each mixed mode (columns), in
+    /// pascals for each unit of displacement.
     pub pressures: DMatrix<f64>,
 }
 
 impl Cavity {
-    /// Mixes it with a lid whose modes have these frequencies and decays.
+    /// The modes of the cavity together with a lid whose modes have these frequencies and decays.
     pub fn mix(&self, hz: &[f64], decays: &[f64]) -> Mixture {
-        let (count, bulk_pa) = (hz.len(), AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S.powi(2));
+        let count = hz.len();
+        let bulk_pa = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S.powi(2);
         let air_hz = |&(plan, waves): &(usize, usize)| {
             self.plan_hz[plan].hypot(waves as f64 * SOUND_SPEED_M_S / (2.0 * self.depth_m))
         };
@@ -58,7 +60,7 @@ impl Cavity {
         airs.sort_by(|a, b| air_hz(a).total_cmp(&air_hz(b)));
         let top_hz = 3.0 * hz.last().unwrap_or(&0.0);
         let carried =
-            airs.split_off(airs.partition_point(|air| air_hz(air) <= top_hz).min(MOST_RINGING));
+            airs.split_off(airs.partition_point(|air| air_hz(air) <= top_hz).min(MAX_RINGING));
 
         // The even pressure is the first, and has no motion of its own.
         let size = count + airs.len() - 1;
@@ -73,8 +75,8 @@ impl Cavity {
         }
         let mut stiffness = stretches.tr_mul(&stretches);
         hz.iter().enumerate().for_each(|(mode, hz)| stiffness[(mode, mode)] += (TAU * hz).powi(2));
-        let (mut mass, mut loads) =
-            (DMatrix::identity(size, size), DVector::zeros(self.plan_hz.len()));
+        let mut mass = DMatrix::identity(size, size);
+        let mut loads = DVector::zeros(self.plan_hz.len());
         carried
             .iter()
             .for_each(|air| loads[air.0] += stiffness_pa_m(air.1) / (TAU * air_hz(air)).powi(2));
@@ -91,7 +93,7 @@ impl Cavity {
         let vectors = root.tr_mul(&modes.eigenvectors.select_columns(&order));
 
         let of_air = airs[1..].iter().map(|air| wall_decay(air_hz(air), self.wall_per_m));
-        let own = DVector::from_iterator(size, decays.iter().copied().chain(of_air));
+        let uncoupled_decays = DVector::from_iterator(size, decays.iter().copied().chain(of_air));
         let mut pressures = stretches * &vectors;
         pressures
             .row_iter_mut()
@@ -101,7 +103,7 @@ impl Cavity {
             hz: order.iter().map(|&mode| modes.eigenvalues[mode].max(1e-12).sqrt() / TAU).collect(),
             decays: vectors
                 .column_iter()
-                .map(|vector| vector.component_mul(&vector).dot(&own))
+                .map(|vector| vector.component_mul(&vector).dot(&uncoupled_decays))
                 .collect(),
             shapes: vectors.rows(0, count).into_owned(),
             airs,

@@ -4,8 +4,9 @@ use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Field, OpenAir, SOUND_SPEED_M_S};
-use eigentone_geometry::{Facet, Hull, Part, Point};
+use eigentone_geometry::{Facet, Hull, Part};
 use eigentone_model::Document;
+use eigentone_outline::Point;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
@@ -14,7 +15,7 @@ const RADIUS_M: f64 = 0.1;
 fn hull(body: &str) -> Hull {
     let text = format!(r#"{{"version": 1, "material": "steel", "body": {body}}}"#);
     let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else { panic!("{text}") };
-    Hull::of(&Part::all_of(&design).unwrap()[0].shape, 0.01)
+    Part::all_of(&design).unwrap()[0].shape.hull(0.01)
 }
 
 fn sphere() -> Hull {
@@ -76,7 +77,8 @@ fn a_free_disc_is_rayleighs_dipole_however_it_is_drawn() {
     let plate =
         r#"{"type": "plate", "thickness_mm": 1, "outline": {"shape": "circle", "radius_mm": 100}}"#;
     for (body, name) in [(plate.into(), "plate"), (profile(0.2), "thin profile")] {
-        let (hull, ka) = (hull(&body), 0.05_f64);
+        let hull = hull(&body);
+        let ka = 0.05_f64;
         assert!(hull.is_thin, "{name}");
         let (_, field, _) = solved(hull, ka, |facet| facet.normal.z);
         let exact = AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * PI * RADIUS_M.powi(2) * 8.0 * ka.powi(4)

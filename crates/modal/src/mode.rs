@@ -1,7 +1,8 @@
 //! What is known of one mode.
 
-use std::fmt::{self, Display};
+use std::f64::consts::PI;
 
+use eigentone_geometry::Kind;
 use eigentone_model::TableMode;
 
 /// One way in which a body rings.
@@ -9,12 +10,12 @@ use eigentone_model::TableMode;
 pub struct Mode {
     /// Undamped, and in vacuum.
     pub hz: f64,
-    /// The estimated bound on its distance from the converged answer of the body's theory.
+    /// The estimated bound on the mode's distance from the converged answer of the body's theory.
     /// It says nothing of how well the material's constants fit a real piece.
     pub error_cents: f64,
     /// The time to fall by 60 dB.
     pub t60_s: f64,
-    /// How it moves.
+    /// The way in which the mode moves.
     pub kind: Kind,
     /// The piece of the design that it belongs to, from 0.
     pub part: usize,
@@ -23,74 +24,29 @@ pub struct Mode {
     pub bends_lengthwise: bool,
 }
 
-/// The motion that holds most of a mode's kinetic energy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Kind {
-    /// Bending up and down.
-    Vertical,
-    /// Twisting about the length.
-    Torsion,
-    /// Bending from side to side.
-    Lateral,
-    /// Stretching along the length.
-    Axial,
-    /// Across a string, beam, membrane, plate or shell.
-    Transverse,
-    /// Within a planar body's plane.
-    InPlane,
-    /// With this many waves round a revolved body.
-    Harmonic(usize),
-    /// A block's, in any direction.
-    Solid,
-    /// Mostly that of the air in a cavity.
-    Air,
-    /// A row of a table, whose motion is unknown.
-    Typed,
-    /// A standing wave in a waveguide.
-    Wave,
-}
-
 impl Mode {
     /// The rate at which its amplitude falls, per second.
     pub fn decay(&self) -> f64 {
         1000_f64.ln() / self.t60_s
     }
 
-    /// The same mode with another such rate.
+    /// The mode with another rate of decay, per second.
     #[must_use]
     pub fn decaying(self, decay: f64) -> Self {
         Self { t60_s: 1000_f64.ln() / decay, ..self }
     }
 }
 
-impl Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Vertical => "vertical",
-            Self::Torsion => "torsion",
-            Self::Lateral => "lateral",
-            Self::Axial => "axial",
-            Self::Transverse => "transverse",
-            Self::InPlane => "in-plane",
-            Self::Harmonic(waves) => return write!(out, "n={waves}"),
-            Self::Solid => "solid",
-            Self::Air => "air",
-            Self::Typed => "typed",
-            Self::Wave => "wave",
-        })
-    }
-}
-
 /// A mode at one step of refinement.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Step {
-    /// Counted from 1.
+    /// The number of the mesh, counted from 1.
     pub mesh: usize,
-    /// Of the elements.
+    /// The polynomial order of the elements.
     pub order: usize,
-    /// In the mode's own part and symmetry class.
+    /// The number of unknowns in the mode's own part and symmetry class.
     pub unknowns: usize,
-    /// Its frequency there.
+    /// The mode's frequency at this step.
     pub hz: f64,
     /// The eigensolver's relative residual.
     pub residual: f64,
@@ -109,4 +65,9 @@ impl From<&TableMode> for Mode {
             bends_lengthwise: false,
         }
     }
+}
+
+/// The amplitude decays as exp(−π η f t), and 60 dB is a factor of 1000.
+pub(crate) fn t60_s(hz: f64, loss_factor: f64) -> f64 {
+    1000_f64.ln() / (PI * loss_factor * hz)
 }

@@ -1,33 +1,33 @@
 //! A solve as plain numbers, from which it can be had again with no eigensolver.
 
-use eigentone_geometry::Part;
+use eigentone_geometry::{Level, Part, Request, SymmetryClass, SymmetryClasses};
 use eigentone_model::Design;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::class::{Class, Level};
-use crate::refinement::Chosen;
-use crate::scaling::Placement;
-use crate::solved::{self, SolvedClass};
-use crate::{Mode, Request, Solved};
+use crate::classes::symmetry_classes;
+use crate::mode::Mode;
+use crate::placement::Placement;
+use crate::refinement::ModeIndex;
+use crate::solved::{Solved, SolvedClass};
 
 /// All of a [`Solved`] but its meshes, which are quick to make again, and its steps. It is only
 /// good for the build that made it.
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
-    /// Each one's level, and its rigid and wanted vectors, and their own loss factors.
+    /// Each class's level, its rigid and wanted vectors, and the material's loss factors for those.
     classes: Vec<(Level, [Vec<f64>; 2], Vec<f64>)>,
-    chosen: Vec<Chosen>,
+    chosen: Vec<ModeIndex>,
     modes: Vec<Mode>,
 }
 
 impl Solved {
-    /// Its numbers.
+    /// The solve as plain numbers, from which [`Self::restore`] makes it again.
     pub fn snapshot(&self) -> Snapshot {
         let numbers = |class: &SolvedClass| {
             let numbers = [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec());
-            (class.level, numbers, class.own_losses.clone())
+            (class.level, numbers, class.material_losses.clone())
         };
         Snapshot {
             classes: self.classes.iter().map(numbers).collect(),
@@ -36,42 +36,44 @@ impl Solved {
         }
     }
 
-    /// From the snapshot of a solve with the same arguments.
+    /// Makes a solve again from the snapshot of one with the same arguments.
     pub fn restore(
         design: &Design,
         parts: &[Part],
         request: &Request,
         snapshot: Snapshot,
     ) -> Option<Self> {
-        let (first, further) = solved::classes(design, parts, request);
+        let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
         let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
-        let restore =
-            |(class, (level, numbers, own_losses)): (Class, (Level, [Vec<f64>; 2], _))| {
-                let model = (class.discretise)(level).ok()?;
-                let unknowns = model.unknowns().count().max(1);
-                let [rigid, vectors] = numbers.map(|numbers| {
-                    (numbers.len() % unknowns == 0)
-                        .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
-                });
-                let Class { part, harmonic, .. } = class;
-                Some(SolvedClass {
-                    part,
-                    harmonic,
-                    level,
-                    model: model.into(),
-                    placement: Placement::OWN,
-                    own_losses,
-                    rigid: rigid?,
-                    vectors: vectors?,
-                    is_dense: false,
-                })
-            };
+        let restore = |(class, (level, numbers, material_losses)): (
+            SymmetryClass,
+            (Level, [Vec<f64>; 2], _),
+        )| {
+            let model = (class.discretise)(level).ok()?;
+            let unknowns = model.unknowns().count().max(1);
+            let [rigid, vectors] = numbers.map(|numbers| {
+                (numbers.len() % unknowns == 0)
+                    .then(|| DMatrix::from_vec(numbers.len() / unknowns, unknowns, numbers))
+            });
+            let SymmetryClass { part, harmonic, .. } = class;
+            Some(SolvedClass {
+                part,
+                harmonic,
+                level,
+                model: model.into(),
+                placement: Placement::IDENTITY,
+                material_losses,
+                rigid: rigid?,
+                vectors: vectors?,
+                is_dense: false,
+            })
+        };
         Some(Self {
             classes: kept.into_par_iter().map(restore).collect::<Option<_>>()?,
             chosen: snapshot.chosen,
             modes: snapshot.modes,
             steps: Vec::new(),
-            precedent: None,
+            previous: None,
         })
     }
 }

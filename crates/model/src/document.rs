@@ -4,10 +4,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::version::check_version;
 use crate::{Design, Ensemble, Invalid, Scene, json};
-
-/// The format version that this release writes, and the highest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
 
 /// The contents of a file.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -40,7 +38,7 @@ impl Document {
         }
     }
 
-    /// What its maker calls it.
+    /// What the document's maker calls it.
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Design(design) => design.name.as_deref(),
@@ -98,7 +96,8 @@ impl Document {
     pub fn to_json(&self) -> String {
         let indented = serde_json::to_string_pretty(self).expect("documents have string keys");
         let is_number = |line: &str| line.starts_with(|c: char| c == '-' || c.is_ascii_digit());
-        let (mut text, mut previous) = (String::new(), "");
+        let mut text = String::new();
+        let mut previous = "";
         for line in indented.lines() {
             let bare = line.trim_start();
             if is_number(bare) || is_number(previous) {
@@ -112,12 +111,4 @@ impl Document {
         }
         text + "\n"
     }
-}
-
-pub(crate) fn check_version(version: u64) -> Result<(), Invalid> {
-    if version == u64::from(FORMAT_VERSION) {
-        return Ok(());
-    }
-    let cause = format!("{version} is not known to this release, which reads {FORMAT_VERSION}");
-    Err(Invalid::new("version", cause))
 }

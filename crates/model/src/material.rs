@@ -1,13 +1,10 @@
 //! Elastic constants, density and loss.
 
-use std::fmt;
-
 use schemars::JsonSchema;
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, within};
-use crate::{library, limits};
+use crate::limits;
 
 /// A constant that is either the same every way, or given three times for wood.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,7 +64,7 @@ pub struct Thermal {
 }
 
 impl Material {
-    /// Whether it is stiffer one way than another, as wood is.
+    /// Whether the material is stiffer one way than another, as wood is.
     pub fn has_grain(&self) -> bool {
         self.shear_gpa.is_some()
     }
@@ -111,15 +108,16 @@ impl Material {
 
 fn validate_wood(young: [f64; 3], shear: [f64; 3], [xy, xz, yz]: [f64; 3]) -> Result<(), Invalid> {
     let stiffest = young.into_iter().chain(shear).fold(0.0, f64::max);
-    let least = (stiffest / limits::ANISOTROPY).max(*limits::MODULUS_GPA.start());
+    let min_gpa = (stiffest / limits::ANISOTROPY).max(*limits::MODULUS_GPA.start());
     for (field, moduli) in [("young_gpa", young), ("shear_gpa", shear)] {
         for modulus in moduli {
-            within(field, modulus, least..=*limits::MODULUS_GPA.end())?;
+            within(field, modulus, min_gpa..=*limits::MODULUS_GPA.end())?;
         }
     }
     // The compliance is positive definite when its leading minors are positive.
-    let (yx, zx, zy) =
-        (xy * young[1] / young[0], xz * young[2] / young[0], yz * young[2] / young[1]);
+    let yx = xy * young[1] / young[0];
+    let zx = xz * young[2] / young[0];
+    let zy = yz * young[2] / young[1];
     let determinant = 1.0 - xy * yx - xz * zx - yz * zy - 2.0 * xy * yz * zx;
     if xy * yx < 1.0 && determinant > 1e-3 {
         return Ok(());
@@ -128,45 +126,10 @@ fn validate_wood(young: [f64; 3], shear: [f64; 3], [xy, xz, yz]: [f64; 3]) -> Re
     Err(Invalid::new("poisson", cause))
 }
 
-// `remote = "Self"` makes the derived code inherent functions, which these two wrap.
+// `remote = "Self"` makes the derived code inherent functions, which this wraps. `library`
+// wraps the reading, since a name may stand for a material.
 impl Serialize for Material {
     fn serialize<S: serde::Serializer>(&self, sink: S) -> Result<S::Ok, S::Error> {
         Self::serialize(self, sink)
-    }
-}
-
-impl<'de> Deserialize<'de> for Material {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        source.deserialize_any(NameOrConstants)
-    }
-}
-
-/// A material's name in the library, or its constants.
-#[derive(JsonSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "it only describes what `NameOrConstants` reads")]
-pub(crate) enum NamedOrGiven {
-    Named(
-        #[schemars(extend("examples" = library::entries().iter().map(|entry| entry.name).collect::<Vec<_>>()))]
-         String,
-    ),
-    Given(Material),
-}
-
-struct NameOrConstants;
-
-impl<'de> Visitor<'de> for NameOrConstants {
-    type Value = Material;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a material's name or its constants")
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Material, E> {
-        library::find(name).map_err(E::custom)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Material, A::Error> {
-        Material::deserialize(de::value::MapAccessDeserializer::new(map))
     }
 }

@@ -12,7 +12,7 @@ use crate::{limits, within};
 const NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
 const A4: f64 = 69.0;
 /// The reference pitch, unless a tuning gives another.
-pub const USUAL_A4_HZ: f64 = 440.0;
+pub const DEFAULT_A4_HZ: f64 = 440.0;
 
 /// The interval from `reference_hz` up to `hz`.
 pub fn cents(hz: f64, reference_hz: f64) -> f64 {
@@ -45,30 +45,30 @@ impl Note {
         (0..128).map(Self)
     }
 
-    /// Its name without its octave.
+    /// The key's name without its octave.
     pub fn name(self) -> NoteName {
         NoteName(self.0 % 12)
     }
 
-    /// Its MIDI number.
+    /// The key's MIDI number.
     pub fn number(self) -> u8 {
         self.0
     }
 
-    /// Its frequency in equal temperament.
+    /// The key's frequency in equal temperament.
     pub fn hz(self, a4_hz: f64) -> f64 {
         a4_hz * ((f64::from(self.0) - A4) / 12.0).exp2()
     }
 
-    /// The same at the usual reference pitch.
-    pub fn usual_hz(self) -> f64 {
-        self.hz(USUAL_A4_HZ)
+    /// The key's frequency in equal temperament at [`DEFAULT_A4_HZ`].
+    pub fn default_hz(self) -> f64 {
+        self.hz(DEFAULT_A4_HZ)
     }
 
     /// The key nearest to a frequency at that pitch, and the cents from it up to the frequency.
     pub fn naming(hz: f64) -> (Self, f64) {
-        let note = Self::nearest(hz, USUAL_A4_HZ);
-        (note, cents(hz, note.usual_hz()))
+        let note = Self::nearest(hz, DEFAULT_A4_HZ);
+        (note, cents(hz, note.default_hz()))
     }
 
     /// Semitones from `other` up to this key.
@@ -191,7 +191,7 @@ pub enum Pitch {
 }
 
 impl Pitch {
-    /// Its frequency.
+    /// The pitch's frequency.
     pub fn hz(self, a4_hz: f64) -> f64 {
         match self {
             Self::Key(note) => note.hz(a4_hz),
@@ -199,7 +199,7 @@ impl Pitch {
         }
     }
 
-    /// The key that plays it.
+    /// The key that plays the pitch.
     pub fn note(self, a4_hz: f64) -> Note {
         Note::nearest(self.hz(a4_hz), a4_hz)
     }
@@ -229,7 +229,8 @@ pub fn parse_notes(typed: &str) -> Result<Vec<Pitch>, String> {
     let mut pitches = Vec::new();
     for item in typed.split(',') {
         if let Some((first, last)) = item.split_once("..") {
-            let (Note(first), Note(last)) = (first.parse()?, last.parse()?);
+            let Note(first) = first.parse()?;
+            let Note(last) = last.parse()?;
             pitches
                 .extend((first.min(last)..=first.max(last)).map(|number| Pitch::Key(Note(number))));
         } else {

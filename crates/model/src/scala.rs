@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use crate::{Invalid, Note, limits, within};
 
-const MOST_DEGREES: f64 = 10_000.0;
+const MAX_DEGREES: f64 = 10_000.0;
 
 /// The steps of a scale.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scale {
-    /// From degree 1 on. The last is the interval at which it repeats.
+    /// The pitch of each degree from 1 on. The last is the interval at which it repeats.
     degrees_cents: Vec<f64>,
 }
 
@@ -23,7 +23,7 @@ pub struct Keymap {
     reference_hz: f64,
     /// The degree by which each pattern lies above the last; the scale's last if 0.
     repeat: i64,
-    /// With none, each key is the next degree.
+    /// The degree of each key in one repeat. If it is empty, each key is the next degree.
     pattern: Vec<Option<i64>>,
 }
 
@@ -66,7 +66,8 @@ fn first_word(line: &str) -> &str {
     &word[..word.char_indices().nth(40).map_or(word.len(), |letter| letter.0)]
 }
 
-/// With a point it is cents, and without one a ratio. Whatever follows it is a remark.
+/// Reads a pitch, which is cents if it has a point and a ratio if not. Whatever follows it is a
+/// remark.
 fn pitch_cents(line: &str) -> Result<f64, String> {
     let split = |text: &'_ str| -> (String, String) {
         let end = text.find(|letter: char| !(letter.is_ascii_digit() || "+-.,".contains(letter)));
@@ -96,7 +97,7 @@ fn pitch_cents(line: &str) -> Result<f64, String> {
 
 impl Scale {
     /// The largest file of either kind that is read.
-    pub const MOST_BYTES: u64 = 1 << 20;
+    pub const MAX_BYTES: u64 = 1 << 20;
 
     /// Reads a .scl file.
     pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
@@ -104,7 +105,7 @@ impl Scale {
         let mut lines = Lines::new(&text);
         // The description, which may be blank.
         lines.0.next();
-        let count = lines.whole("the number of degrees", 1.0..=MOST_DEGREES)? as usize;
+        let count = lines.whole("the number of degrees", 1.0..=MAX_DEGREES)? as usize;
         let pitches = std::iter::from_fn(|| lines.next(pitch_cents)).take(count);
         let degrees_cents: Vec<_> = pitches.collect::<Result<_, _>>()?;
         if degrees_cents.len() < count {
@@ -118,7 +119,7 @@ impl Scale {
         Self { degrees_cents: (1..=12).map(|step| 100.0 * f64::from(step)).collect() }
     }
 
-    /// Of any degree, above degree 0.
+    /// The cents of any degree above degree 0.
     fn cents(&self, degree: i64) -> f64 {
         let count = self.degrees_cents.len() as i64;
         let within = (degree.rem_euclid(count) as usize).checked_sub(1);
@@ -132,12 +133,13 @@ impl Keymap {
     pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let mut lines = Lines::new(&text);
-        let size = lines.whole("the size of the map", 0.0..=MOST_DEGREES)? as usize;
+        let size = lines.whole("the size of the map", 0.0..=MAX_DEGREES)? as usize;
         let mut key = |what: &str| lines.whole(what, -256.0..=256.0);
         let keys = key("the first key")?..=key("the last key")?;
-        let (middle, reference) = (key("the middle key")?, key("the reference key")?);
+        let middle = key("the middle key")?;
+        let reference = key("the reference key")?;
         let reference_hz = lines.number("the reference frequency", limits::FREQUENCY_HZ)?;
-        let repeat = lines.whole("the degree of the octave", 0.0..=MOST_DEGREES)?;
+        let repeat = lines.whole("the degree of the octave", 0.0..=MAX_DEGREES)?;
         let entry = |line: &str| match first_word(line) {
             "x" | "X" => Ok(None),
             word => (word.parse::<i16>().map(|degree| Some(degree.into())))
@@ -174,7 +176,8 @@ impl Keymap {
     }
 
     fn cents(&self, scale: &Scale, key: i64) -> Option<f64> {
-        let (steps, size) = (key - self.middle, self.pattern.len() as i64);
+        let steps = key - self.middle;
+        let size = self.pattern.len() as i64;
         if size == 0 {
             return Some(scale.cents(steps));
         }

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::document::check_version;
-use crate::invalid::{Invalid, at_most, within, within_if_given};
+use crate::invalid::{Invalid, check_count, within, within_if_given};
 use crate::json::{self, named_enum};
+use crate::version::check_version;
 use crate::{
     Effects, FORMAT_VERSION, Flat, Material, Note, NoteName, Section, Tube, library, limits,
 };
@@ -69,7 +69,7 @@ pub struct Thing {
     pub angle_deg: Option<f64>,
     /// A ball's cannot have a grain.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<crate::material::NamedOrGiven>")]
+    #[schemars(with = "Option<crate::library::NamedOrGiven>")]
     pub material: Option<Material>,
     /// A ball's.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -107,7 +107,8 @@ impl Default for Scene {
     fn default() -> Self {
         let (schema, name, seconds, gravity_m_s2, wind_m_s, seed, voices) = Default::default();
         let (scale, effects, things) = Default::default();
-        let (version, size_mm) = (FORMAT_VERSION, [1600.0, 1000.0]);
+        let version = FORMAT_VERSION;
+        let size_mm = [1600.0, 1000.0];
         Self {
             schema,
             version,
@@ -126,9 +127,9 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// How long it is played, unless it says.
+    /// How long a scene is played, unless it says.
     pub const SECONDS: f64 = 20.0;
-    /// The Earth's.
+    /// The Earth's gravity, which a scene has unless it says.
     pub const GRAVITY_M_S2: f64 = 9.81;
     /// The things that ring at once, unless it says.
     pub const VOICES: u16 = 64;
@@ -141,15 +142,15 @@ impl Scene {
         within_if_given("gravity_m_s2", self.gravity_m_s2, limits::GRAVITY_M_S2)?;
         within_if_given("wind_m_s", self.wind_m_s, 0.0..=limits::SPEED_M_S)?;
         within_if_given("voices", self.voices.map(f64::from), 1.0..=limits::THINGS as f64)?;
-        at_most("scale", self.scale.len(), limits::LISTED)?;
+        check_count("scale", self.scale.len(), limits::LISTED)?;
         self.effects.validate().map_err(|fault| fault.under("effects"))?;
-        at_most("things", self.things.len(), limits::THINGS)?;
+        check_count("things", self.things.len(), limits::THINGS)?;
         Invalid::among("things", &self.things, Thing::validate)
     }
 }
 
 impl Thing {
-    /// With all that its type usually has.
+    /// A thing with every default of its type.
     pub fn new(kind: ThingKind, at_mm: [f64; 2]) -> Self {
         let (angle_deg, material, diameter_mm, length_mm, note, section) = Default::default();
         let (fixed, cord_mm, bounce, velocity_m_s, start_s, every_s) = Default::default();
@@ -171,7 +172,7 @@ impl Thing {
         }
     }
 
-    /// Given or usual, as are the rest.
+    /// The thing's material, given or by default.
     pub fn material(&self) -> Material {
         let name = ["glass", "maple", "aluminium", "aluminium"][self.kind as usize];
         self.material.clone().unwrap_or_else(|| library::find(name).expect("the library has these"))
@@ -195,7 +196,7 @@ impl Thing {
         })
     }
 
-    /// As it is seen.
+    /// The thing's thickness as it is seen.
     pub fn thickness_mm(&self) -> f64 {
         match self.section() {
             Some(Section::Rectangle(flat)) => flat.thickness_mm,
@@ -204,26 +205,27 @@ impl Thing {
         }
     }
 
-    /// If it hangs.
+    /// The length of the thing's cord, if it hangs.
     pub fn cord_mm(&self) -> Option<f64> {
         self.cord_mm
             .or((self.kind == ThingKind::Chime && self.fixed != Some(true)).then_some(100.0))
     }
 
-    /// Ramps and bars usually are.
+    /// Whether the thing stays where it is, as ramps and bars do by default.
     pub fn is_fixed(&self) -> bool {
         self.fixed.unwrap_or(
             self.cord_mm.is_none() && matches!(self.kind, ThingKind::Ramp | ThingKind::Bar),
         )
     }
 
-    /// From 0 to 1.
+    /// The share of a speed that the thing gives back, from 0 to 1.
     pub fn bounce(&self) -> f64 {
         self.bounce.unwrap_or([0.7, 0.1, 0.7, 0.8][self.kind as usize])
     }
 
     fn validate(&self) -> Result<(), Invalid> {
-        let (is_ball, is_loose) = (self.kind == ThingKind::Ball, !self.is_fixed());
+        let is_ball = self.kind == ThingKind::Ball;
+        let is_loose = !self.is_fixed();
         let of_beam = [self.length_mm.is_some(), self.note.is_some(), self.section.is_some()];
         let of_loose =
             [self.cord_mm.is_some(), self.velocity_m_s.is_some(), self.every_s.is_some()];
@@ -266,7 +268,7 @@ impl Thing {
         within_if_given("length_mm", self.length_mm, limits::THING_MM)?;
         self.section
             .iter()
-            .try_for_each(|own| own.validate())
+            .try_for_each(|section| section.validate())
             .map_err(|fault| fault.under("section"))?;
         within("section (its thickness)", self.thickness_mm(), 1.0..=*limits::THING_MM.end())?;
         within_if_given("cord_mm", self.cord_mm, limits::THING_MM)?;

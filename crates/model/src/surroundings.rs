@@ -75,19 +75,19 @@ named_enum! {
 }
 
 impl Mount {
-    /// With the usual figures, across the nodes of a bar or beam.
+    /// A mount with the default figures, across the nodes of a bar or beam.
     pub fn new(kind: MountKind) -> Self {
         Self { kind, at: None, part: None, resistance_n_s_m: None, width_mm: None }
     }
 
-    /// Its resistance in N·s/m and its width in mm, given or usual.
+    /// The mount's resistance in N·s/m and its width in mm, each given or by default.
     pub fn resistance_and_width(&self) -> [f64; 2] {
         let [resistance, width_mm] =
             if self.kind == MountKind::Cord { [1.0, 4.0] } else { [3.0, 20.0] };
         [self.resistance_n_s_m.unwrap_or(resistance), self.width_mm.unwrap_or(width_mm)]
     }
 
-    /// Where it touches, unless that is across the nodes.
+    /// The place where the mount touches, unless that is across the nodes.
     pub fn place(&self) -> Option<Strike> {
         Some(Strike { part: self.part, ..Strike::at(self.at.clone()?) })
     }
@@ -95,20 +95,20 @@ impl Mount {
     pub(crate) fn validate(&self, body: &Body) -> Result<(), Invalid> {
         within_if_given("resistance_n_s_m", self.resistance_n_s_m, limits::RESISTANCE_N_S_M)?;
         within_if_given("width_mm", self.width_mm, limits::SIZE_MM)?;
-        match (self.place(), body) {
-            (Some(_), _) if self.width_mm.is_some() => Err(Invalid::new(
+        match self.place() {
+            Some(_) if self.width_mm.is_some() => Err(Invalid::new(
                 "width_mm",
                 "belongs to a mount across the nodes, which has no \"at\"",
             )),
-            (Some(place), _) => place.validate(body),
-            (None, Body::Bar(_) | Body::Beam(_)) => body.check_part(self.part),
-            _ => Err(Invalid::new("at", "is missing; only a bar or a beam finds its own nodes")),
+            Some(place) => place.validate(body),
+            None if body.capabilities().finds_nodes => body.check_part(self.part),
+            None => Err(Invalid::new("at", "is missing; only a bar or a beam finds its own nodes")),
         }
     }
 }
 
 impl Resonator {
-    /// With no figure given.
+    /// A resonator with no dimension given.
     pub fn new(kind: ResonatorKind) -> Self {
         Self {
             kind,
@@ -124,13 +124,14 @@ impl Resonator {
         }
     }
 
-    /// Whether it is a cavity, and has no mouth.
+    /// Whether the resonator is a cavity, and has no mouth.
     pub fn is_sealed(&self) -> bool {
         self.kind == ResonatorKind::Cavity
     }
 
     pub(crate) fn validate(&self, body: &Body) -> Result<(), Invalid> {
-        let (is_sealed, is_box) = (self.is_sealed(), self.kind == ResonatorKind::Helmholtz);
+        let is_sealed = self.is_sealed();
+        let is_box = self.kind == ResonatorKind::Helmholtz;
         let particular = [
             ("bore_mm", self.bore_mm.is_some(), !is_sealed),
             ("length_mm", self.length_mm.is_some(), !is_sealed),
@@ -160,7 +161,7 @@ impl Resonator {
         self.outline
             .iter()
             .try_for_each(|plan| plan.validate().map_err(|fault| fault.under("outline")))?;
-        if is_sealed && !matches!(body, Body::Plate(_) | Body::Membrane(_) | Body::Shell(_)) {
+        if is_sealed && !body.capabilities().can_seal_cavity {
             let cause =
                 format!("a cavity lies behind a plate, membrane or shell, not a {}", body.kind());
             return Err(Invalid::new("type", cause));

@@ -4,7 +4,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use eigentone_export::{Stl, in_columns};
-use eigentone_geometry::{Part, Point, Triangles, bounds};
+use eigentone_geometry::{Part, Triangles};
+use eigentone_outline::{Point, bounds};
 use nalgebra::Vector3;
 
 use crate::Selection;
@@ -16,18 +17,18 @@ use eigentone_solver::Job;
 
 const GAP_MM: f64 = 10.0;
 /// Half a gigabyte.
-const MOST_TRIANGLES: usize = 10_000_000;
+const MAX_TRIANGLES: usize = 10_000_000;
 
 /// Every body as a watertight solid, side by side on z = 0.
 pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> Result<Stl, Error> {
-    let (least_count, too_many) = (
-        AtomicUsize::new(0),
-        format!("with it the file needs more than the limit of {MOST_TRIANGLES} triangles"),
-    );
+    let min_count = AtomicUsize::new(0);
+    let too_many =
+        format!("with it the file needs more than the limit of {MAX_TRIANGLES} triangles");
     let checked = selection.each("Checking the tuning", job, |piece| {
-        let (parts, mut warnings) = (piece.parts()?, Vec::new());
-        let own: usize = parts.iter().map(|part| part.shape.least_casting_count()).sum();
-        if least_count.fetch_add(own, Relaxed) + own > MOST_TRIANGLES {
+        let parts = piece.parts()?;
+        let mut warnings = Vec::new();
+        let count: usize = parts.iter().map(|part| part.shape.min_casting_triangles()).sum();
+        if min_count.fetch_add(count, Relaxed) + count > MAX_TRIANGLES {
             return Err(Error::in_body(format!("{too_many}")));
         }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
@@ -44,7 +45,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
     }
     let plan_box = |(_, parts): &(_, &[Part])| {
         let corners = parts.iter().flat_map(|part| part.shape.bounds_m());
-        bounds(&corners.map(|own| own.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
+        bounds(&corners.map(|corner_m| corner_m.xy() * 1e3).collect::<Vec<Point>>()).map(Into::into)
     };
     let boxes: Vec<[[f64; 2]; 2]> = groups.iter().map(plan_box).collect();
     let shifts = in_columns(&boxes, GAP_MM);
@@ -53,7 +54,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
         boxes
             .iter()
             .zip(&shifts)
-            .map(|(own, shift)| own[0][axis] + shift[axis])
+            .map(|(bounds, shift)| bounds[0][axis] + shift[axis])
             .fold(f64::MAX, f64::min)
     });
 
@@ -63,11 +64,13 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
         for part in *parts {
             job.check_cancelled()?;
             let triangles: Triangles = part.shape.casting_m();
-            let foot_m = triangles.as_flattened().iter().map(|own| own.z).fold(f64::MAX, f64::min);
+            let foot_m =
+                triangles.as_flattened().iter().map(|corner| corner.z).fold(f64::MAX, f64::min);
             let shift = Vector3::new(x - origin[0], y - origin[1], -1e3 * foot_m);
-            let placed =
-                triangles.iter().map(|own| own.map(|corner| (corner * 1e3 + shift).into()));
-            let cause = if stl.count() + triangles.len() > MOST_TRIANGLES {
+            let placed = triangles
+                .iter()
+                .map(|triangle| triangle.map(|corner| (corner * 1e3 + shift).into()));
+            let cause = if stl.count() + triangles.len() > MAX_TRIANGLES {
                 &too_many
             } else if !stl.add(placed) {
                 "it has a feature too fine for STL to keep watertight"

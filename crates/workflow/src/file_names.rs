@@ -12,18 +12,18 @@ pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// In lower case, or empty.
+/// A file's extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// The first letters and digits of a user's text, with hyphens between its words.
-pub(crate) fn plain(text: &str, most_letters: usize) -> String {
+pub(crate) fn plain(text: &str, max_letters: usize) -> String {
     let words: Vec<_> = text
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    words.join("-").chars().take(most_letters).collect()
+    words.join("-").chars().take(max_letters).collect()
 }
 
 /// A file named as another, and then by a user's text.

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use eigentone_music::Performance;
-use eigentone_solver::{Cache, Dense, Job};
+use eigentone_solver::{Cache, DenseSolver, Job};
 use eigentone_synth::{Accelerator, Frame};
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ use crate::Error;
 pub struct Host {
     /// Where documents are read and outputs are written.
     pub files: Arc<dyn Files>,
-    /// What an output may replace there.
+    /// Which existing files an output may replace.
     pub overwrite: Overwrite,
     /// Where solves are kept for later actions.
     pub cache: Arc<dyn Cache + Send>,
@@ -39,7 +39,7 @@ impl Host {
         Job { dense: Some(&*self.accelerators), cache, ..cancel.into() }
     }
 
-    /// The same job, for a caller that never stops it.
+    /// A job on this machine's GPU and cache, for a caller that never stops it.
     pub fn plain_job(&self) -> Job<'_> {
         self.job(Job::default().cancel)
     }
@@ -148,7 +148,7 @@ pub enum Backend {
 }
 
 /// The choice between the CPU and a GPU for each piece of work.
-pub trait Accelerators: Dense + Send {
+pub trait Accelerators: DenseSolver + Send {
     /// The backend that the user chose.
     fn backend(&self) -> Backend;
 

@@ -10,7 +10,7 @@ use eigentone_tuning::calibration::Measured;
 
 use crate::Error;
 
-const MOST_TYPED: f64 = 24.0;
+const MAX_TYPED: f64 = 24.0;
 /// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.
 const LOWEST_HZ: f64 = 20.0;
 
@@ -33,15 +33,15 @@ impl Measurement {
         let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
         match self {
             Self::Recording(path) => {
-                let heard = |own: MeasuredPartial| Measured {
-                    level_db: Some(own.level_db),
-                    t60_s: Some(own.t60_s),
-                    ..bare(own.hz)
+                let heard = |partial: MeasuredPartial| Measured {
+                    level_db: Some(partial.level_db),
+                    t60_s: Some(partial.t60_s),
+                    ..bare(partial.hz)
                 };
                 Ok(tap(path, warnings, host)?.partials.into_iter().map(heard).collect())
             }
             Self::Typed(hz) => {
-                Setting::Hz.check_aspect("how many", hz.len() as f64, 1.0..=MOST_TYPED)?;
+                Setting::Hz.check_aspect("how many", hz.len() as f64, 1.0..=MAX_TYPED)?;
                 check_typed(hz)?;
                 Ok(hz.iter().copied().map(bare).collect())
             }

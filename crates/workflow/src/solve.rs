@@ -5,17 +5,17 @@ use eigentone_instrument::{Setting, Warnings, message};
 use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
-use eigentone_modal::{CENTS, MOST_MODES, Mode, Request, Solved, Step};
+use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Body, Design, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
 use crate::{Error, InFile, Job, plot};
-use eigentone_instrument::voicing::{unsolved, usual_pick};
+use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{in_air, in_air::AirReport, mounts, numbering, staleness, striking};
 
 /// The most modes that are drawn, or whose radiation is solved.
-const MOST_SHOWN: usize = 300;
+const MAX_SHOWN: usize = 300;
 
 /// What to solve, and what to show of it.
 #[derive(Debug, Clone)]
@@ -37,9 +37,9 @@ pub struct SolveOptions {
 pub struct SolveReport {
     /// The design's name, or else its file's.
     pub name: String,
-    /// In words.
+    /// The theory that was solved, in words.
     pub theory: &'static str,
-    /// In rising order, without rigid-body motion.
+    /// The modes in rising order, without rigid-body motion.
     pub modes: Vec<ModeReport>,
     /// False for a table or a waveguide, whose modes are only repeated here.
     pub solved: bool,
@@ -58,23 +58,23 @@ pub struct SolveReport {
     pub warnings: Warnings,
 }
 
-/// One mode.
+/// One solved mode.
 #[derive(Debug, Clone, Serialize)]
 pub struct ModeReport {
-    /// Undamped, in vacuum.
+    /// The undamped frequency, in vacuum.
     pub hz: f64,
-    /// Its error bar.
+    /// The frequency's error bar.
     pub error_cents: f64,
     /// The time to fall by 60 dB, by the losses in the material and the mounts.
     pub t60_s: f64,
-    /// The same in air, if that was asked for.
+    /// The pitch and the decay in air, if those were asked for.
     #[serde(flatten)]
     pub in_air: Option<AirReport>,
-    /// How it moves.
+    /// How the mode moves.
     pub kind: String,
     /// Which piece moves, from 0.
     pub part: usize,
-    /// Its refinement, if that was asked for.
+    /// Each step of the mode's refinement, if that was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
 }
@@ -91,7 +91,7 @@ pub fn solve(
     let job = Job { cache: None, ..job };
     Setting::Cents.check(cents, CENTS)?;
     let name = crate::file_names::name(design.name.as_deref(), path);
-    if let Some((_, modes)) = unsolved(&design, &usual_pick(), None, count.max(1)) {
+    if let Some((_, modes)) = unsolved(&design, &default_pick(), None, count.max(1)) {
         let kind = design.body.kind();
         Setting::Modes.check(count as f64, 1.0..=limits::TABLE_MODES as f64)?;
         if options.plot.is_some() {
@@ -104,12 +104,12 @@ pub fn solve(
         let modes = &modes[..count.min(modes.len())];
         return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, modes, cents) });
     }
-    Setting::Modes.check(count as f64, 1.0..=MOST_MODES as f64)?;
+    Setting::Modes.check(count as f64, 1.0..=MAX_MODES as f64)?;
     if options.plot.is_some() || options.in_air {
         Setting::Modes.check_aspect(
             message!["with ", Setting::Plot, " or ", Setting::InAir],
             count as f64,
-            1.0..=MOST_SHOWN as f64,
+            1.0..=MAX_SHOWN as f64,
         )?;
     }
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(path, fault))?;
@@ -124,7 +124,7 @@ pub fn solve(
             &parts,
             &solve(Request { part: Some(0), ..Request::lowest(12, 30.0) })?,
         )),
-        own => own,
+        strike => strike,
     };
     let solved = solve(Request {
         probe: strike.as_ref().map(|strike| striking::force(&parts, strike)),

@@ -4,7 +4,7 @@ use crate::Host;
 use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::path::Path;
 
-use eigentone_modal::MOST_MODES;
+use eigentone_modal::MAX_MODES;
 use eigentone_model::{Body, BodyKind, Design, Strike, Tool};
 use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
@@ -23,45 +23,45 @@ const LOWEST_HZ: f64 = 20.0;
 /// How a body is played.
 #[derive(Debug, Clone)]
 pub struct SoundOptions {
-    /// Fractions of its bounding box; the design's own place when absent.
+    /// The place, as fractions of the bounding box; the design's own place when absent.
     pub at: Option<Vec<f64>>,
-    /// Which piece, from 0.
+    /// Which piece is played, from 0.
     pub part: Option<usize>,
-    /// Of the force; the design's own, or straight in, when absent.
+    /// The direction of the force; the design's own, or straight in, when absent.
     pub direction: Option<[f64; 3]>,
-    /// From 0 to 1.
+    /// How hard or fast the body is played, from 0 to 1.
     pub velocity: f64,
     /// When a continuous tool lets go, and any damper lands.
     pub hold_s: f64,
-    /// Where that lands; where the body is played when absent.
+    /// Where a damper lands; where the body is played when absent.
     pub damper_at: Option<Vec<f64>>,
     /// The cap on the modes that are solved; one that suits the shape when absent.
-    pub most_modes: Option<usize>,
+    pub max_modes: Option<usize>,
     /// With no mallet named, the design's kind is used, in the weight that suits the body.
     pub technique: Technique,
 }
 
 impl Default for SoundOptions {
     fn default() -> Self {
-        let (at, part, direction, damper_at, most_modes, technique) = Default::default();
-        Self { at, part, direction, velocity: 0.8, hold_s: 3.0, damper_at, most_modes, technique }
+        let (at, part, direction, damper_at, max_modes, technique) = Default::default();
+        Self { at, part, direction, velocity: 0.8, hold_s: 3.0, damper_at, max_modes, technique }
     }
 }
 
 /// One sound, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct SoundReport {
-    /// Its type.
+    /// The kind of body.
     pub body: BodyKind,
-    /// How many modes ring in it.
+    /// How many modes ring in the sound.
     pub modes: usize,
     /// False for a table or a waveguide.
     pub solved: bool,
-    /// How many of them have their radiation solved. That of the rest is estimated.
+    /// How many modes have their radiation solved. That of the rest is estimated.
     pub radiation_solved: usize,
-    /// What played it.
+    /// The tool that played the body.
     pub tool: Tool,
-    /// Where.
+    /// Where the body was played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
     /// How long the tool touched.
@@ -75,7 +75,7 @@ pub struct SoundReport {
     /// What rings in a solved body, with the air and any resonator.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub partials: Vec<SoundPartialReport>,
-    /// The file.
+    /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
     /// What the user should know.
@@ -85,20 +85,20 @@ pub struct SoundReport {
 /// A bow, as it was drawn.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct BowReport {
-    /// Across the body.
+    /// The bow's speed across the body.
     pub speed_m_s: f64,
-    /// On it.
+    /// The bow's force on the body.
     pub force_n: f64,
 }
 
-/// One partial.
+/// One partial of a sound.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct SoundPartialReport {
-    /// Its frequency.
+    /// The partial's frequency.
     pub hz: f64,
     /// The time to fall by 60 dB.
     pub t60_s: f64,
-    /// At the louder ear, after 1 N·s.
+    /// The partial's pressure at the louder ear, after a blow of 1 N·s.
     pub pa_per_n_s: f64,
 }
 
@@ -115,7 +115,7 @@ pub fn sound(
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
     Setting::Velocity.check(velocity, 0.0..=1.0)?;
     Setting::Hold.check(hold_s, 0.0..=MAX_LENGTH_S)?;
-    Setting::Modes.check(options.most_modes.map(|most| most as f64), 1.0..=MOST_MODES as f64)?;
+    Setting::Modes.check(options.max_modes.map(|most| most as f64), 1.0..=MAX_MODES as f64)?;
     technique.validate()?;
     let output = recording.begin(&[path], path, design.effects(), [&design], host)?;
     recording.set_up(&mut design);
@@ -126,12 +126,13 @@ pub fn sound(
         region: technique.region_on(&design),
         damper: damper.as_ref(),
         direction: options.direction,
-        most_modes: options.most_modes,
+        max_modes: options.max_modes,
         more_takes: 0,
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(&design, places, job).in_file(path)?.remove(0);
-    let (rate_hz, solved) = (output.rate_hz, design.body.has_shape());
+    let rate_hz = output.rate_hz;
+    let solved = design.body.has_shape();
     let ringing: Vec<_> = placed
         .voice
         .partials
@@ -167,7 +168,7 @@ pub fn sound(
     let first_contact = design.contacts.first();
     let is_overruled = first_contact
         .zip(design.strike.as_ref())
-        .is_some_and(|(contact, own)| contact.strike != *own);
+        .is_some_and(|(contact, strike)| contact.strike != *strike);
     let warnings = [
         first_contact
             .and_then(|contact| staleness::warning(&design, contact, &modes))
@@ -184,7 +185,7 @@ pub fn sound(
         }),
         (options.at.is_some() && matches!(design.body, Body::Table(_)))
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
-        (options.most_modes.is_some() && !solved).then(|| {
+        (options.max_modes.is_some() && !solved).then(|| {
             message![
                 format!("a {} is not solved, so ", design.body.kind()),
                 Setting::Modes,
@@ -259,10 +260,10 @@ impl SoundOptions {
             strike = Some(Strike { at: at.clone(), ..strike.unwrap_or(Strike::at(Vec::new())) });
         }
         if let Some(part) = self.part {
-            strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::on_bar()) });
+            strike = Some(Strike { part: Some(part), ..strike.unwrap_or(Strike::off_centre()) });
         }
         let aimed =
-            Strike { direction: self.direction, ..strike.clone().unwrap_or(Strike::on_bar()) };
+            Strike { direction: self.direction, ..strike.clone().unwrap_or(Strike::off_centre()) };
         aimed.validate(&design.body).map_err(|fault| SettingFault::of_field(fault, Setting::At))?;
         let damper = self.damper_at.clone().map(|at| Strike { part: aimed.part, ..Strike::at(at) });
         let fault = damper.as_ref().and_then(|place| place.validate(&design.body).err());

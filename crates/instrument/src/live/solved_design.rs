@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error, Mode, Precedent, Request, Scaling, Solved};
+use eigentone_modal::{Error, Mode, PreviousRefinement, Request, Scaling, Solved};
 use eigentone_model::{Body, Design, Strike};
 use eigentone_solver::Job;
 use rayon::prelude::*;
 
 use crate::voicing::{
-    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MOST_PANELS, PlacedVoice, Radiation,
-    ResonatorCoupling, TouchPlaces, Vibration, unsolved, usual_pick,
+    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MAX_PANELS, PlacedVoice, Radiation,
+    ResonatorCoupling, TouchPlaces, Vibration, default_pick, unsolved,
 };
 use crate::{ModeShapes, numbering, staleness, striking};
 
@@ -19,11 +19,11 @@ const PREVIEWED: usize = 6;
 const REFINED: usize = 12;
 /// The modes added for each further piece, up to a number in all.
 const FOR_EACH_PART: usize = 3;
-const MOST_REFINED: usize = 120;
+const MAX_REFINED: usize = 120;
 /// The tolerance of a sound tightens as its modes fall, so they are solved again below this pitch.
-const LEAST_CAPPED_PITCH: f64 = 0.8;
+const MIN_CAPPED_PITCH: f64 = 0.8;
 /// The rows of a table that are played live.
-const MOST_TYPED: usize = 2000;
+const MAX_TYPED: usize = 2000;
 
 /// How far a solve has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,27 +32,27 @@ pub enum Stage {
     Preview,
     /// The lowest modes, to a cent.
     Refined,
-    /// Those, and the rest that can be heard, to the looser tolerance of a sound, and in the air.
+    /// Every mode that can be heard, to the looser tolerance of a sound, with its radiation.
     Audible,
 }
 
-/// One answer for one design.
+/// A design's modes and their shapes, at one stage of solving.
 pub struct SolvedDesign {
-    /// What was solved.
+    /// The design that was solved.
     pub design: Design,
-    /// How well.
+    /// How far the solve has come.
     pub stage: Stage,
-    /// In rising order.
+    /// The modes, in rising order.
     pub modes: Vec<Mode>,
     /// The body and its modes' shapes; empty for a table.
     pub shapes: ModeShapes,
     /// The highest mode, if audible ones above it were left out.
     pub capped_at_hz: Option<f64>,
-    /// Whether its refined modes are those of an earlier design, by an exact law.
+    /// Whether the refined modes were scaled from an earlier design's, by an exact law.
     pub is_scaled: bool,
     /// A body with no shape has none.
     pub(super) vibration: Option<Vibration>,
-    /// One for each part, or one for a drum.
+    /// The radiation and the couplings of each part, or of a whole drum.
     radiations: Vec<(Radiation, Couplings)>,
     /// The design's own strike, or else the liveliest.
     pub strike: Strike,
@@ -66,35 +66,35 @@ impl SolvedDesign {
         Self::new(design, parts, vec![solved.into()], Stage::Preview, job)
     }
 
-    /// The same, at the second stage.
+    /// Solves the lowest modes of a validated design with a shape, to a cent.
     pub fn refined(
         design: &Design,
         parts: &[Part],
-        precedent: Option<&Precedent>,
+        previous_refinement: Option<&PreviousRefinement>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let request = Request::lowest(count(REFINED, parts), 1.0);
-        let solved = Solved::after(precedent, (design, parts), &request, job)?;
+        let solved = Solved::after(previous_refinement, design, parts, &request, job)?;
         Self::new(design, parts, vec![solved.into()], Stage::Refined, job)
     }
 
-    /// That of its refined modes.
-    pub fn precedent(&self) -> Option<&Precedent> {
-        self.vibration.as_ref()?.solves[0].precedent()
+    /// How the modes were refined, for the next solve to start from.
+    pub fn previous_refinement(&self) -> Option<&PreviousRefinement> {
+        self.vibration.as_ref()?.solves[0].previous_refinement()
     }
 
     /// The law that takes its modes to those of another design, if there is one.
     pub fn scaling(&self, design: &Design, parts: &[Part]) -> Option<Scaling> {
-        Scaling::between((&self.design, &self.vibration.as_ref()?.parts), (design, parts))
+        Scaling::between(&self.design, &self.vibration.as_ref()?.parts, design, parts)
     }
 
     /// Whether it is still all that can be heard, and finely enough, at another pitch.
     pub fn stays_audible(&self, scaling: &Scaling) -> bool {
-        let least = if self.capped_at_hz.is_some() { LEAST_CAPPED_PITCH } else { 1.0 };
+        let least = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
         self.stage == Stage::Audible && scaling.pitch >= least
     }
 
-    /// Its answer at its own stage or at the second, for the design that a scaling leads to.
+    /// These modes, scaled by an exact law to another design, at their own stage or the refined one.
     pub fn scaled(
         &self,
         scaling: &Scaling,
@@ -103,9 +103,9 @@ impl SolvedDesign {
         stage: Stage,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let solves = self.vibration.iter().flat_map(|own| &own.solves).take(stage as usize);
-        let scale =
-            |solved: &Arc<Solved>| solved.scaled(scaling, (design, parts), job).map(Arc::new);
+        let solves =
+            self.vibration.iter().flat_map(|vibration| &vibration.solves).take(stage as usize);
+        let scale = |solved: &Arc<Solved>| solved.scaled(scaling, design, parts, job).map(Arc::new);
         let solved =
             Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
         let top_hz = solved.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
@@ -118,7 +118,8 @@ impl SolvedDesign {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
         let (request, most) = voicing::request(parts, &[None], None);
-        let (mut solves, mut is_capped) = (solves.clone(), false);
+        let mut solves = solves.clone();
+        let mut is_capped = false;
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
             match Solved::new(&self.design, parts, &request, job) {
@@ -135,21 +136,20 @@ impl SolvedDesign {
         Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..solved })
     }
 
-    /// That of a body with no shape, which needs no solve.
+    /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
     pub fn unsolved(design: &Design) -> Option<Self> {
-        let modes = unsolved(design, &usual_pick(), None, MOST_TYPED)?.1;
-        let is_capped =
-            matches!(&design.body, Body::Table(table) if table.modes.len() > MOST_TYPED);
+        let modes = unsolved(design, &default_pick(), None, MAX_TYPED)?.1;
+        let is_capped = matches!(&design.body, Body::Table(table) if table.modes.len() > MAX_TYPED);
         Some(Self {
             design: design.clone(),
             stage: Stage::Audible,
-            capped_at_hz: is_capped.then(|| modes[MOST_TYPED - 1].hz),
+            capped_at_hz: is_capped.then(|| modes[MAX_TYPED - 1].hz),
             shapes: ModeShapes::of_guide(design, modes.len(), 3000).unwrap_or_default(),
             modes,
             is_scaled: false,
             vibration: None,
             radiations: Vec::new(),
-            strike: design.default_strike().unwrap_or_else(usual_pick),
+            strike: design.default_strike().unwrap_or_else(default_pick),
         })
     }
 
@@ -164,9 +164,10 @@ impl SolvedDesign {
             design.default_strike().unwrap_or_else(|| striking::liveliest(parts, &solves[0]));
         let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
         let mut vibration = Vibration::new(design, parts, solves, job)?;
-        let (is_drum, vertices) = (vibration.drum.is_some(), [600, 3000, 8000][stage as usize]);
+        let is_drum = vibration.drum.is_some();
+        let vertices = [600, 3000, 8000][stage as usize];
         let count = if is_drum { 1 } else { parts.len() };
-        let panels = ([200.0, 1000.0, MOST_PANELS][stage as usize] / count as f64).max(100.0);
+        let panels = ([200.0, 1000.0, MAX_PANELS][stage as usize] / count as f64).max(100.0);
         let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry: None };
         let hear = |part: usize| match Radiation::estimated(&vibration, part, panels) {
             radiation if stage == Stage::Audible => radiation.solved(&vibration, effort, job),
@@ -182,10 +183,9 @@ impl SolvedDesign {
         {
             vibration.modes[index] = *mode;
         }
-        let most_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
+        let max_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
         let rig = |radiation: Radiation| {
-            let couplings =
-                Couplings::new(design, &vibration, &radiation, most_coupled, None, job)?;
+            let couplings = Couplings::new(design, &vibration, &radiation, max_coupled, None, job)?;
             Ok((radiation, couplings))
         };
         let radiations = radiations.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
@@ -207,18 +207,18 @@ impl SolvedDesign {
     pub fn is_converged(&self) -> bool {
         self.vibration
             .iter()
-            .flat_map(|own| own.solves[0].modes())
+            .flat_map(|vibration| vibration.solves[0].modes())
             .all(|mode| mode.error_cents <= 1.0)
     }
 
     /// The index among its modes of the one that a part's target names by its `mode`.
     pub fn index_of_target(&self, part: usize, mode: usize) -> Option<usize> {
-        numbering::counted(&self.design, part, &self.modes).nth(mode.checked_sub(1)?)
+        numbering::Counting::Targets.mode(part, mode).index(&self.design, &self.modes)
     }
 
     /// How many modes have their radiation solved. That of the rest is estimated.
     pub fn radiation_solved(&self) -> usize {
-        self.radiations.iter().map(|own| own.0.solved_count()).sum()
+        self.radiations.iter().map(|(radiation, _)| radiation.solved_count()).sum()
     }
 
     /// A warning, if the design no longer sounds what it was tuned to.
@@ -228,7 +228,7 @@ impl SolvedDesign {
         contacts.find_map(|contact| staleness::warning(&self.design, contact, &self.modes))
     }
 
-    /// Its voice and its resonators, with the tubes, boxes and ears of a `design` that is otherwise its own.
+    /// The voice and its resonators, with the tubes, boxes and ears of a later `design`.
     pub(super) fn placed(
         &self,
         design: &Design,
@@ -241,14 +241,14 @@ impl SolvedDesign {
                 (placed, Some(resonator_coupling))
             }
             None => {
-                let own = unsolved(design, touching.strike, touching.damper, MOST_TYPED);
-                (PlacedVoice::unsolved(own.expect("it has no shape").0), None)
+                let shapeless = unsolved(design, touching.strike, touching.damper, MAX_TYPED);
+                (PlacedVoice::unsolved(shapeless.expect("it has no shape").0), None)
             }
         }
     }
 
     pub(super) fn radiation(&self, part: usize) -> Option<&Radiation> {
-        self.of_part(part).map(|own| &own.0)
+        self.of_part(part).map(|(radiation, _)| radiation)
     }
 
     fn of_part(&self, part: usize) -> Option<&(Radiation, Couplings)> {
@@ -257,5 +257,5 @@ impl SolvedDesign {
 }
 
 fn count(for_one: usize, parts: &[Part]) -> usize {
-    (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MOST_REFINED)
+    (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MAX_REFINED)
 }

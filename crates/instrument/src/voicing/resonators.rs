@@ -17,7 +17,7 @@ const NECK_MM: f64 = 10.0;
 
 /// A part's modes, with those of the resonators under it.
 pub(crate) struct ResonatorCoupling {
-    /// Each with every size filled in.
+    /// Each resonator, with every size filled in, and its mouth.
     pub(crate) mouths: Vec<(Resonator, Mouth)>,
     /// For each air mode, its mouth, and its rank there.
     pub(crate) airs: Vec<(usize, usize)>,
@@ -33,12 +33,12 @@ pub fn sized(resonator: &Resonator, width_mm: f64, hz: f64) -> Resonator {
         if is_tuned { (1e3 * WIDEST * SOUND_SPEED_M_S / hz).floor() } else { f64::INFINITY };
     let possible = |mm: f64| mm.clamp(*limits::RESONATOR_MM.start(), *limits::RESONATOR_MM.end());
     let bore_mm = possible(resonator.bore_mm.unwrap_or(width_mm).min(widest_mm));
-    let usual_mm = if is_tube {
+    let default_mm = if is_tube {
         (1e5 * Mouth::tube_length_m(bore_mm / 2e3, hz)).round() / 100.0
     } else {
         NECK_MM
     };
-    let length_mm = resonator.length_mm.unwrap_or(possible(usual_mm));
+    let length_mm = resonator.length_mm.unwrap_or(possible(default_mm));
     let tuned_l = || {
         let volume_l =
             (1e9 * Mouth::box_volume_m3(bore_mm / 2e3, length_mm / 1e3, hz)).round() / 1e6;
@@ -63,7 +63,7 @@ impl ResonatorCoupling {
     ) -> Self {
         let [low, high] = shape.bounds_m();
         let mouth = |resonator: &Resonator| {
-            let resonator = sized(resonator, 1e3 * shape.surface().breadth_m()[0], pitch_hz);
+            let resonator = sized(resonator, 1e3 * shape.breadth_m()[0], pitch_hz);
             let [x, y] = resonator.at.unwrap_or([0.5; 2]);
             let centre_m = low + (high - low).component_mul(&Vector3::new(x, y, 0.0))
                 - Vector3::z() * resonator.gap_mm.unwrap_or_default() / 1e3;
@@ -78,8 +78,8 @@ impl ResonatorCoupling {
             (resonator, mouth)
         };
         let mouths: Vec<_> = resonators.map(mouth).collect();
-        let ranks = |(index, own): (usize, &(_, Mouth))| {
-            (0..own.1.modes.len()).map(move |rank| (index, rank))
+        let ranks = |(index, (_, mouth)): (usize, &(_, Mouth))| {
+            (0..mouth.modes.len()).map(move |rank| (index, rank))
         };
         let airs: Vec<_> = mouths.iter().enumerate().flat_map(ranks).collect();
         let air = |index: usize| mouths[airs[index].0].1.modes[airs[index].1];
@@ -87,13 +87,13 @@ impl ResonatorCoupling {
         // By reciprocity, what a mode does at a mouth is also what the mouth's flow does to the mode.
         let at_mouths: Vec<_> = mouths
             .iter()
-            .map(|own| own.1.points_m().map(|point_m| radiation.potentials(point_m)))
+            .map(|(_, mouth)| mouth.points_m().map(|point_m| radiation.potentials(point_m)))
             .collect();
         let mutual = |index: usize, mode: usize| {
             let points = &at_mouths[airs[index].0];
             AIR_DENSITY_KG_M3
                 * air(index).outflow
-                * points.iter().map(|own| own[mode].re).sum::<f64>()
+                * points.iter().map(|potentials| potentials[mode].re).sum::<f64>()
                 / points.len() as f64
         };
         let poles: Vec<_> = radiation

@@ -8,7 +8,7 @@ use num_complex::Complex64;
 use super::bridge;
 
 /// Where a wire is plucked, unless it says otherwise.
-pub fn usual_pick() -> Strike {
+pub fn default_pick() -> Strike {
     Strike::at(vec![0.13, 0.5])
 }
 
@@ -22,17 +22,17 @@ const BORE_HALVING: f64 = 2.5;
 /// What a mallet feels of a pipe.
 const BORE_KG: f64 = 0.01;
 
-/// That of a table, a wire or a pipe, with at most some of a table's rows, and its modes.
+/// The voice and the modes of a table, a wire or a pipe. Any other body gives `None`.
 pub fn unsolved(
     design: &Design,
     strike: &Strike,
     damper: Option<&Strike>,
-    most_rows: usize,
+    max_rows: usize,
 ) -> Option<(Voice, Vec<Mode>)> {
     let places = [strike, damper.unwrap_or(strike)].map(|place| place.at[0].clamp(0.01, 0.99));
     let guide = match &design.body {
         Body::Table(table) => {
-            let rows = &table.rising()[..most_rows.min(table.modes.len())];
+            let rows = &table.rising()[..max_rows.min(table.modes.len())];
             let each = rows
                 .iter()
                 .map(|row| Partial::new(row.hz, row.t60_s, row.gain, [Complex64::ONE; 2]));
@@ -51,8 +51,8 @@ pub fn unsolved(
                 load: design
                     .bridge
                     .as_ref()
-                    .and_then(|own| own.load)
-                    .map(|own| bridge::load(own, impedance)),
+                    .and_then(|bridge| bridge.load)
+                    .map(|load| bridge::load(load, impedance)),
                 jet: None,
             }
         }

@@ -7,7 +7,7 @@ use super::{Ensemble, Member, Set};
 impl Ensemble {
     /// Adds a set after the others. A name that is taken gets a number.
     pub fn append(&mut self, mut set: Set) {
-        let taken: HashSet<_> = self.sets.iter().map(|own| own.name.to_ascii_lowercase()).collect();
+        let taken: HashSet<_> = self.sets.iter().map(|set| set.name.to_ascii_lowercase()).collect();
         let is_free = |name: &String| !taken.contains(&name.to_ascii_lowercase());
         let numbered = (2..).map(|number| format!("{} {number}", set.name));
         let name = std::iter::once(set.name.clone()).chain(numbered).find(is_free);
@@ -15,7 +15,7 @@ impl Ensemble {
         self.sets.push(set);
     }
 
-    /// Its one set, or else all of them merged under its name or a `stand_in`.
+    /// The ensemble's one set, or else all of them merged under its name or a `stand_in`.
     pub fn into_set(mut self, stand_in: &str) -> Set {
         match self.sets.len() {
             1 => self.sets.remove(0),
@@ -33,7 +33,7 @@ impl Ensemble {
 }
 
 impl Set {
-    /// Whether it is one body with one note.
+    /// Whether the set is one body with one note.
     pub fn is_loose(&self) -> bool {
         self.playable().count() == 1
     }

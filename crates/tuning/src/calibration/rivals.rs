@@ -9,45 +9,45 @@ use serde::Serialize;
 use super::CalibrateReport;
 use eigentone_instrument::striking;
 
-const MOST_RIVALS: usize = 4;
+const MAX_RIVALS: usize = 4;
 /// The steps each way between the places that are tried, and the lowest partials that are.
 const GRID_STEPS: u32 = 40;
 const TRIED_PARTIALS: usize = 8;
 /// A place is worth what one mode moves there, less this many times what the other does, each as a share
 /// of its greatest motion. Under the least worth, a tap would not tell them apart.
 const NODE_WEIGHT: f64 = 4.0;
-const LEAST_WORTH: f64 = 0.2;
+const MIN_WORTH: f64 = 0.2;
 
 /// Another pairing that fits.
 #[derive(Debug, Clone, Serialize)]
 pub struct RivalReport {
-    /// By which it can be chosen. The one that was written is 1.
+    /// The number by which the rival can be chosen. The pairing that was written is 1.
     pub pairing: usize,
-    /// Among all that were found.
+    /// The rival's probability, among all the pairings that were found.
     pub probability: f64,
-    /// Those that it pairs.
+    /// The partials that the rival pairs with modes.
     pub partials: Vec<RivalMatch>,
-    /// Those to which it gives other values.
+    /// The constants to which the rival gives other values.
     pub constants: Vec<RivalConstant>,
 }
 
 /// One partial, and its mode in a rival.
 #[derive(Debug, Clone, Serialize)]
 pub struct RivalMatch {
-    /// On the real piece.
+    /// The partial's frequency on the real piece.
     pub measured_hz: f64,
-    /// From 1, as `solve` would list them with the rival's constants.
+    /// The mode's number from 1, as `solve` would list the modes with the rival's constants.
     pub mode: usize,
-    /// How it moves.
+    /// How the mode moves.
     pub kind: String,
 }
 
 /// One constant in a rival.
 #[derive(Debug, Clone, Serialize)]
 pub struct RivalConstant {
-    /// In words.
+    /// The constant's name, in words.
     pub name: String,
-    /// Of the value.
+    /// The unit of the value.
     pub unit: &'static str,
     /// What the rival would write.
     pub value: f64,
@@ -58,7 +58,7 @@ pub struct RivalConstant {
 pub struct TapReport {
     /// From the least x and y of the piece or, on a revolved body, its radius and its height.
     pub at_mm: [f64; 2],
-    /// The same in words.
+    /// The place to tap, in words.
     pub place: String,
     /// The partial to listen for.
     pub hz: f64,
@@ -85,7 +85,7 @@ pub(super) fn listed(alternatives: &[Alternative]) -> impl Iterator<Item = usize
         alternatives[index].is_likely()
             && alternatives[index].best().modes.iter().any(Option::is_some)
     };
-    (1..alternatives.len()).filter(is_rival).take(MOST_RIVALS)
+    (1..alternatives.len()).filter(is_rival).take(MAX_RIVALS)
 }
 
 pub(super) fn reports(
@@ -128,7 +128,7 @@ pub(super) fn next_tap(
     let is_inside = |strike: &Strike| strike.at.iter().all(|share| (0.04..0.96).contains(share));
     let strikes: Vec<_> = striking::grid(part, GRID_STEPS).filter(is_inside).collect();
     let [first, second] = pairings.map(|pairing| motions(parts, part, pairing, &strikes));
-    let mut best = (LEAST_WORTH, None);
+    let mut best = (MIN_WORTH, None);
     for (index, (first, second)) in first.iter().zip(&second).enumerate().take(TRIED_PARTIALS) {
         for (place, (first, second)) in first.iter().zip(second).enumerate() {
             for (silent_in_pairing, silent, loud) in [(1, first, second), (2, second, first)] {

@@ -8,11 +8,11 @@ mod report;
 use crate::Host;
 use std::path::{Path, PathBuf};
 
-pub use eigentone_geometry::drawing::{
-    AxisChoice, Choices, Colour, Doubt, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
+use eigentone_model::Document;
+pub use eigentone_outline::drawing::{
+    AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
     Repair, Role, Target,
 };
-use eigentone_model::Document;
 
 use crate::opened::Opened;
 use crate::output::{Kind, PendingFile};
@@ -24,9 +24,9 @@ pub use report::{ImportReport, UNITS, advised, plain_remedy};
 /// What a drawing does not say, or says wrongly, and how to answer.
 #[derive(Debug, Clone)]
 pub struct ImportOptions {
-    /// What to make of it.
+    /// The body to make of the drawing.
     pub body: BodyOptions,
-    /// What to take from it.
+    /// Which lines to take from the drawing, and at what scale.
     pub choices: Choices,
     /// Where to draw what was taken and what was left out.
     pub plot: Option<PathBuf>,

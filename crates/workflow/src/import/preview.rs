@@ -4,13 +4,15 @@ use eigentone_instrument::Setting;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use eigentone_geometry::drawing::{Cutout, Drawing, Reading};
-use eigentone_geometry::{Part, Point, bounds, triangles_within};
+use eigentone_geometry::Part;
 use eigentone_model::{BodyKind, Design, Invalid, limits};
+use eigentone_outline::drawing::{Cutout, Drawing, Reading};
+use eigentone_outline::{Point, bounds, triangles_within};
 
 use super::report::{advised, summary};
 use super::{
-    AxisChoice, BodyOptions, Choices, Colour, Doubt, DrawingFault, Findings, Omission, Remedy, Role,
+    AxisChoice, BodyOptions, Caveat, Choices, Colour, DrawingFault, Findings, Omission, Remedy,
+    Role,
 };
 use crate::opened::Opened;
 use crate::{Error, Host, Job};
@@ -39,7 +41,7 @@ pub struct Preview {
 pub struct Imported {
     /// Named after the file.
     pub design: Design,
-    /// Its material.
+    /// The material that the drawing shows.
     pub cutout: Cutout,
     /// The unit, if neither the drawing nor the choices gave one.
     pub assumed_unit: Option<&'static str>,
@@ -61,7 +63,7 @@ impl DrawingFile {
                 return Err(Error::in_file(path, cause));
             }
         };
-        let drawing = host.parse(path, Drawing::MOST_BYTES, |bytes| {
+        let drawing = host.parse(path, Drawing::MAX_BYTES, |bytes| {
             read(bytes).map_err(|fault| advised(&fault.cause, &fault.remedies, word_remedy))
         })?;
         Ok(Self { name: crate::file_names::stem(path), drawing })
@@ -106,7 +108,7 @@ impl DrawingFile {
             let (mut design, assumed) = body.design(&cutout);
             design.name = Some(self.name.clone());
             Part::validated(&design).map_err(|fault| unfit(&cutout, &fault))?;
-            findings.doubts.extend(assumed.map(|words| Doubt { words, remedies: Vec::new() }));
+            findings.caveats.extend(assumed.map(|words| Caveat { words, remedies: Vec::new() }));
             let is_unit_given = choices.unit_mm.or(choices.width_mm).is_some();
             Ok(Imported {
                 design,
@@ -118,7 +120,7 @@ impl DrawingFile {
     }
 }
 
-/// Material that is past some limit of a design.
+/// The fault of a drawing whose material is past some limit of a design.
 fn unfit(cutout: &Cutout, fault: &Invalid) -> DrawingFault {
     let [width, height] = cutout.size_mm;
     let is_too_many = fault.field.ends_with("parts") || fault.field.ends_with("holes");
@@ -182,7 +184,7 @@ impl Preview {
 }
 
 impl Imported {
-    /// Its size, and its parts and holes or its diameter.
+    /// The material's size, and its parts and holes or its diameter.
     pub fn describe(&self) -> String {
         let Cutout { parts, size_mm: [width, height], area_mm2, radius_mm } = &self.cutout;
         let counted = |count: usize, noun: &str| {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use eigentone_geometry::Part;
 use eigentone_instrument::live::{SolvedDesign, Stage};
 use eigentone_instrument::{Error, guarded};
-use eigentone_modal::{Precedent, Scaling};
+use eigentone_modal::{PreviousRefinement, Scaling};
 use eigentone_model::{Design, Invalid};
 
 use super::{Reply, Worker};
@@ -37,7 +37,7 @@ pub struct DesignWorker {
 struct Memory {
     /// The last answer whose modes were solved, and not scaled.
     solved: Option<Arc<SolvedDesign>>,
-    precedent: Option<Arc<Precedent>>,
+    previous_refinement: Option<Arc<PreviousRefinement>>,
 }
 
 /// An edit that has had its first answer.
@@ -121,7 +121,7 @@ impl Drop for DesignWorker {
 }
 
 impl Task {
-    /// None if there is no more to solve.
+    /// Sends an edit's first answer, and gives `None` if there is no more to solve.
     fn preview(&self) -> Option<Begun> {
         let parts = self.attempt(|| {
             self.edit.design.validate().and_then(|()| Part::all_of(&self.edit.design))
@@ -130,8 +130,8 @@ impl Task {
             self.reply.send(Ok(unsolved.into()));
             return None;
         }
-        let (job, earlier) =
-            (self.edit.host.job(self.reply.cancel()), self.memory().solved.clone());
+        let job = self.edit.host.job(self.reply.cancel());
+        let earlier = self.memory().solved.clone();
         if let Some(earlier) = earlier
             && let Some(scaling) = earlier.scaling(&self.edit.design, &parts)
         {
@@ -162,14 +162,18 @@ impl Task {
             let solved = self.attempt(solve).flatten()?;
             if !solved.is_scaled {
                 let mut memory = self.memory();
-                memory.precedent =
-                    solved.precedent().cloned().map(Arc::new).or(memory.precedent.take());
+                memory.previous_refinement = solved
+                    .previous_refinement()
+                    .cloned()
+                    .map(Arc::new)
+                    .or(memory.previous_refinement.take());
                 memory.solved = Some(solved.clone());
             }
             self.reply.send(Ok(solved.clone()));
             Some(solved)
         };
-        let (design, job) = (&self.edit.design, self.edit.host.job(cancel));
+        let design = &self.edit.design;
+        let job = self.edit.host.job(cancel);
         let refined = match scaled {
             Some((_, earlier, scaling)) if earlier.stays_audible(&scaling) => {
                 stage(&|| earlier.scaled(&scaling, design, &parts, Stage::Audible, job));
@@ -177,8 +181,10 @@ impl Task {
             }
             Some((refined, ..)) => Some(refined),
             None => {
-                let precedent = self.memory().precedent.clone();
-                stage(&|| SolvedDesign::refined(design, &parts, precedent.as_deref(), job))
+                let previous_refinement = self.memory().previous_refinement.clone();
+                stage(&|| {
+                    SolvedDesign::refined(design, &parts, previous_refinement.as_deref(), job)
+                })
             }
         };
         refined.and_then(|refined| stage(&|| refined.audible(job)));

@@ -16,22 +16,23 @@ const AIR_CURVATURE: f64 = 0.01;
 /// A design's modes, as they were solved and as they would be heard.
 #[derive(Clone)]
 pub struct Solution {
-    /// With some values of the constants.
+    /// The design, with some values of the constants.
     pub design: Design,
-    /// In vacuum.
+    /// The design's modes in vacuum.
     pub solved: Arc<Solved>,
-    /// The same modes, in air if that is what is fitted.
+    /// The modes as they are fitted: in air for a sheet, and otherwise in vacuum.
     pub heard: Vec<Mode>,
 }
 
 /// A mode, as the constants would move it.
 #[derive(Debug, Clone)]
 pub(super) struct Expected {
-    /// Its ln f, were the constants the design's own.
+    /// The mode's ln f, were the constants the design's own.
     given_log_hz: f64,
-    /// Each is half of that constant's share of the mode's strain energy.
+    /// The slope of ln f with each constant's logarithm: half of that constant's share of the strain
+    /// energy.
     pub(super) slopes: DVector<f64>,
-    /// Of its being heard, if a higher mode is.
+    /// The chance that the mode is heard, if a higher mode is.
     pub(super) chance: f64,
 }
 
@@ -121,7 +122,7 @@ fn slopes(
     let modes: Vec<_> = (0..solved.modes().len()).collect();
     let changes: Vec<_> = materials.iter().map(Change::Material).collect();
     let mut slopes =
-        solved.sharpening(&modes, &changes)?.expect("any mesh takes a material") / STEP;
+        solved.frequency_shifts(&modes, &changes)?.expect("any mesh takes a material") / STEP;
     if let Some(tension) = tension {
         slopes.column_mut(tension).fill(0.0);
         slopes.set_column(tension, &slopes.column_sum().map(|sum| 0.5 - sum));

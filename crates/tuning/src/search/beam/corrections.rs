@@ -1,0 +1,41 @@
+//! What 3-D solves have shown of the beam's errors.
+
+use super::arch::Point;
+
+/// Steps much shorter than this say more of the solver's noise than of the slope.
+const MIN_STEP: f64 = 1e-3;
+
+/// For each goal, the logarithm of its frequency in 3-D over that by beam theory, as a linear
+/// function of the point.
+#[derive(Debug, Clone)]
+pub(crate) struct Corrections {
+    /// The point last solved, and the values there.
+    solved: Option<Point>,
+    pub(crate) values: Vec<f64>,
+    slopes: Vec<Point>,
+}
+
+impl Corrections {
+    /// The same everywhere.
+    pub(crate) fn new(values: Vec<f64>) -> Self {
+        Self { solved: None, slopes: vec![Point::zeros(); values.len()], values }
+    }
+
+    pub(crate) fn at(&self, goal: usize, point: &Point) -> f64 {
+        self.values[goal]
+            + self.solved.map_or(0.0, |solved| self.slopes[goal].dot(&(point - solved)))
+    }
+
+    /// Takes in a solve by Broyden's update, and returns the worst surprise in cents.
+    pub(crate) fn learn(&mut self, point: &Point, measured: Vec<f64>) -> f64 {
+        let surprises: Vec<_> =
+            measured.iter().enumerate().map(|(goal, value)| value - self.at(goal, point)).collect();
+        let step = self.solved.map_or(Point::zeros(), |solved| point - solved);
+        for (slope, surprise) in self.slopes.iter_mut().zip(&surprises) {
+            *slope += step * (surprise / (step.norm_squared() + MIN_STEP * MIN_STEP));
+        }
+        self.solved = Some(*point);
+        self.values = measured;
+        surprises.iter().map(|surprise| surprise.abs() / crate::CENT).fold(0.0, f64::max)
+    }
+}

@@ -1,0 +1,292 @@
+//! A free bar's proxy: beam theory steers, and each refined solve corrects the beam.
+//!
+//! Whatever that solve has and the beam lacks, such as the cutter's corners or the air, is part of the
+//! correction.
+
+mod arch;
+mod corrections;
+mod lengths;
+mod proxy;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use eigentone_geometry::BeamEstimate;
+use eigentone_geometry::{BarShape, Elasticity};
+use eigentone_instrument::Error;
+use eigentone_model::{Bar, Body, Design, cents};
+use nalgebra::DVector;
+use rayon::prelude::*;
+
+use super::{BodySearch, Tuned, Tuner};
+use crate::outcome::badness;
+use crate::{Dimension, Obstacle, Partial, Picking, Search, Varied};
+pub(super) use arch::Point;
+use arch::{Arch, DEFAULT_SPAN, LENGTH};
+use corrections::Corrections;
+use lengths::Draft;
+use proxy::{Preference, Proxy};
+
+/// Solves that aim at every partial, and those after them that aim at the note alone.
+const MAX_SOLVES: usize = 8;
+const NOTE_SOLVES: usize = 3;
+/// A blank that beam theory puts this close to every goal may be in tune already.
+const PLAUSIBLE_CENTS: f64 = 150.0;
+/// After a larger surprise from 3-D, a bar is designed afresh rather than trimmed.
+const TRIMMABLE_CENTS: f64 = 15.0;
+/// The weights of a length that is a suggestion, and of one that keeps a keyboard graded.
+const SUGGESTED: f64 = 2.0;
+const GRADED: f64 = 25.0;
+/// Each bar learns from those below it in its run of notes, and the runs go side by side.
+const MAX_IN_RUN: usize = 16;
+
+/// Tunes free bars from one blank. Where a bar that it asks for cannot be made, it gives none.
+#[derive(Clone)]
+pub(super) struct BeamSearch<'a> {
+    tuner: Tuner<'a>,
+    blank: &'a Bar,
+    elasticity: Elasticity,
+    arch: Arch,
+}
+
+/// Where the search for one bar ended, which the search for the next starts from.
+#[derive(Debug, Clone)]
+pub(super) struct BeamState {
+    note_hz: f64,
+    point: Point,
+    corrections: Vec<f64>,
+}
+
+/// A frequency for one mode.
+#[derive(Debug, Clone, Copy)]
+struct Goal {
+    /// The mode's index among those that bend the bar lengthwise.
+    mode: usize,
+    hz: f64,
+}
+
+impl<'a> BeamSearch<'a> {
+    /// `None` unless the blank is a free bar, and no more than its length and its arch may vary.
+    pub(super) fn new(tuner @ Tuner { blank, problem, .. }: Tuner<'a>) -> Option<Self> {
+        let Design { body: Body::Bar(bar), material: Some(material), supports, masses, .. } = blank
+        else {
+            return None;
+        };
+        let is_known = |&Varied { dimension, bounds }: &Varied| {
+            dimension == Dimension::Length || (dimension == Dimension::Undercut && bounds.is_none())
+        };
+        let is_free = supports.is_empty() && masses.is_empty();
+        (is_free && problem.search == Search::Auto && problem.varied.iter().all(is_known)).then(
+            || Self {
+                tuner,
+                blank: bar,
+                elasticity: Elasticity::new(material),
+                arch: Arch::new(bar, problem),
+            },
+        )
+    }
+
+    /// One bar, as near the blank's length as suits the note, and no longer if that can be helped.
+    pub(super) fn tune(&self, note_hz: f64) -> Result<Option<Tuned>, Error> {
+        if let Some(untouched) = self.as_it_is(note_hz)? {
+            return Ok(Some(untouched));
+        }
+        let customary_mm = self.customary_mm(note_hz);
+        let length_mm = self.blank.length_mm.clamp(0.8 * customary_mm, 1.2 * customary_mm);
+        let search = |beam: &Self| {
+            let start = beam.arch.start(length_mm, DEFAULT_SPAN);
+            beam.search(note_hz, start, Some(Preference { length_mm, weight: GRADED / 3.0 }), &[])
+        };
+        let is_too_long = |tuned: &Tuned| matches!(&tuned.design.body, Body::Bar(bar) if bar.length_mm > self.blank.length_mm);
+        let free = match search(self)? {
+            Some(free) if free.reached() && is_too_long(&free) => free,
+            found => return Ok(found),
+        };
+        let fitting = search(&Self { arch: self.arch.within_blank(), ..self.clone() })?;
+        let solves = free.solves + fitting.as_ref().map_or(0, |fitting| fitting.solves);
+        Ok(Some(Tuned { solves, ..fitting.filter(Tuned::reached).unwrap_or(free) }))
+    }
+
+    /// The nearest bar that is in tune to one that was, before a small change to the blank.
+    pub(super) fn trim(&self, earlier: &BeamState) -> Result<Option<Tuned>, Error> {
+        self.search(earlier.note_hz, earlier.point, None, std::slice::from_ref(earlier))
+    }
+
+    /// A bar for each of some rising notes, with graded lengths. `done` is told the count after each.
+    pub(super) fn build(
+        &self,
+        notes_hz: &[f64],
+        done: impl Fn(usize) + Sync,
+    ) -> Result<Vec<Option<Tuned>>, Error> {
+        let draft = |&hz: &f64| {
+            let goals = self.goals(hz);
+            let customary_mm = self.customary_mm(hz);
+            let start = self.arch.start(customary_mm, DEFAULT_SPAN);
+            let point = self
+                .proxy(&goals, &Corrections::new(vec![0.0; goals.len()]))
+                .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
+            let length_mm = point[LENGTH].exp();
+            Ok((Draft { hz, customary_mm, length_mm, tuned_partials: goals.len() }, point))
+        };
+        let (drafts, starts): (Vec<_>, Vec<_>) =
+            notes_hz.par_iter().map(draft).collect::<Result<_, Error>>()?;
+
+        let lengths_mm = lengths::graded_mm(&drafts);
+        let count = AtomicUsize::new(0);
+        let runs = notes_hz.len().div_ceil(MAX_IN_RUN);
+        let run = |run: usize| {
+            let mut bars = Vec::new();
+            let mut neighbours = Vec::new();
+            for note in run * notes_hz.len() / runs..(run + 1) * notes_hz.len() / runs {
+                let preference = Preference { length_mm: lengths_mm[note], weight: GRADED };
+                let tuned =
+                    self.search(notes_hz[note], starts[note], Some(preference), &neighbours)?;
+                neighbours.extend(tuned.as_ref().and_then(|tuned| tuned.beam.clone()));
+                bars.push(tuned);
+                done(count.fetch_add(1, Relaxed) + 1);
+            }
+            Ok(bars)
+        };
+        Ok((0..runs).into_par_iter().map(run).collect::<Result<Vec<_>, Error>>()?.concat())
+    }
+
+    /// With no `preference` for its length, the bar is only trimmed from `start`.
+    fn search(
+        &self,
+        note_hz: f64,
+        start: Point,
+        preference: Option<Preference>,
+        neighbours: &[BeamState],
+    ) -> Result<Option<Tuned>, Error> {
+        let goals = self.goals(note_hz);
+        let mut corrections =
+            Corrections::new(expected_corrections(neighbours, note_hz, goals.len()));
+        let mut point = self.proxy(&goals, &corrections).propose(start, preference)?;
+        let mut best: Option<Tuned> = None;
+        let mut solves = 0;
+        while let Some(mut candidate) = self.confirm(self.arch.rounded_bar(&point), &goals)? {
+            candidate.obstacles = self.arch.obstacles(&point);
+            let keeps_undercut = !self.tuner.problem.varies(Dimension::Undercut);
+            candidate
+                .obstacles
+                .extend((goals.len() > 1 && keeps_undercut).then_some(Obstacle::KeptUndercut));
+            solves += 1;
+            (self.tuner.watch)(&candidate.design, candidate.heard());
+            let beam_hz = self.proxy(&goals, &corrections).beam_hz(&point)?;
+            let measured =
+                candidate.heard().iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());
+            let surprise_cents = corrections.learn(&point, measured.collect());
+
+            let is_reached = candidate.reached();
+            let is_better =
+                |best: &Tuned| !is_reached && badness(best.heard()) <= badness(candidate.heard());
+            let kept = best.take().filter(is_better).unwrap_or(candidate);
+            let is_spent =
+                solves >= MAX_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
+            // With no surprise the cheap model was right, and it has nothing better to offer.
+            if is_reached || surprise_cents < 0.05 || is_spent {
+                let beam = Some(BeamState { note_hz, point, corrections: corrections.values });
+                return Ok(Some(Tuned { solves, beam, ..kept }));
+            }
+            best = Some(kept);
+            let proxy =
+                self.proxy(if solves < MAX_SOLVES { &goals } else { &goals[..1] }, &corrections);
+            point = proxy.propose(
+                point,
+                preference.filter(|_| surprise_cents > TRIMMABLE_CENTS && solves <= 2),
+            )?;
+        }
+        Ok(None)
+    }
+
+    /// The blank itself, if it is within its bounds and in tune.
+    fn as_it_is(&self, note_hz: f64) -> Result<Option<Tuned>, Error> {
+        let Tuner { problem, job, .. } = self.tuner;
+        let goals = self.goals(note_hz);
+        let modes = goals[goals.len() - 1].mode + 1;
+        let beam =
+            BeamEstimate::solve(&BarShape::new(self.blank), &self.elasticity, modes, job.cancel)?;
+        let is_too_thin =
+            problem.varies(Dimension::Undercut) && self.blank.min_thickness_mm() < problem.floor_mm;
+        let mut lengths_mm = problem.varied.iter().filter_map(|varied| varied.bounds);
+        let is_within_bounds =
+            lengths_mm.all(|[low, high]| (low..=high).contains(&self.blank.length_mm));
+        let is_plausible =
+            goals.iter().all(|goal| cents(beam.hz(goal.mode), goal.hz).abs() <= PLAUSIBLE_CENTS);
+        if is_too_thin || !is_within_bounds || !is_plausible {
+            return Ok(None);
+        }
+        Ok(self.confirm(self.blank.clone(), &goals)?.filter(Tuned::reached))
+    }
+
+    /// Solves a bar afresh, as it will be made and heard.
+    fn confirm(&self, bar: Bar, goals: &[Goal]) -> Result<Option<Tuned>, Error> {
+        let picking = Picking::Numbered(goals.iter().map(|goal| goal.mode + 1).collect());
+        let search = BodySearch { picking, ..BodySearch::new(self.tuner, goals.len())? };
+        let mut design = self.tuner.blank.clone();
+        design.body = Body::Bar(bar);
+        let Some(trial) = search.try_design(design, DVector::zeros(0), true, None)? else {
+            return Ok(None);
+        };
+        let targets_hz: Vec<_> = goals.iter().map(|goal| goal.hz).collect();
+        let mut tuned = Tuned::new(trial, &targets_hz);
+        if self.tuner.problem.in_air {
+            let heard = self.tuner.partials_in_air(&tuned, &targets_hz)?;
+            for (vacuum, air) in tuned.partials.iter_mut().zip(&heard) {
+                vacuum.target_hz *= vacuum.hz / air.hz;
+            }
+            tuned.in_air = Some(heard);
+        }
+        Ok(Some(tuned))
+    }
+
+    fn goals(&self, note_hz: f64) -> Vec<Goal> {
+        let goal =
+            |partial: &Partial| Goal { mode: partial.number - 1, hz: partial.ratio * note_hz };
+        self.tuner.problem.split(note_hz).0.iter().map(goal).collect()
+    }
+
+    fn proxy<'b>(&'b self, goals: &'b [Goal], corrections: &'b Corrections) -> Proxy<'b> {
+        Proxy {
+            arch: &self.arch,
+            material: &self.elasticity,
+            goals,
+            corrections,
+            cancel: self.tuner.job.cancel,
+        }
+    }
+
+    fn customary_mm(&self, note_hz: f64) -> f64 {
+        // An uncut bar's n-th mode is near ((2n + 1)/3)² times its first.
+        let first = self.tuner.problem.split(note_hz).0[0];
+        let lowest_hz = first.ratio * note_hz / ((2 * first.number + 1) as f64 / 3.0).powi(2);
+        lengths::customary_mm(lowest_hz, self.blank.thickness_mm, self.elasticity.rod_speed_m_s())
+    }
+}
+
+/// The last bar's corrections, carried on along the curve through up to three bars that are
+/// close and alike.
+fn expected_corrections(neighbours: &[BeamState], note_hz: f64, count: usize) -> Vec<f64> {
+    let alike = |pair: &&[BeamState]| {
+        let spacing = (pair[1].note_hz / pair[0].note_hz).ln();
+        let is_near = (note_hz / pair[1].note_hz).ln() < 2.5 * spacing && spacing < 0.15;
+        is_near
+            && pair[0].corrections.len() == pair[1].corrections.len()
+            && (pair[1].point - pair[0].point).amax() < 0.15
+    };
+    let trend = 1 + neighbours.windows(2).rev().take(2).take_while(alike).count();
+    let recent = &neighbours[neighbours.len().saturating_sub(trend)..];
+
+    // Lagrange's formula, in the logarithm of the note.
+    let mut corrections = vec![0.0; count];
+    for bar in recent {
+        let others = recent.iter().filter(|other| other.note_hz != bar.note_hz);
+        let weight: f64 = others
+            .map(|other| (note_hz / other.note_hz).ln() / (bar.note_hz / other.note_hz).ln())
+            .product();
+        corrections
+            .iter_mut()
+            .zip(&bar.corrections)
+            .for_each(|(sum, correction)| *sum += weight * correction);
+    }
+    corrections
+}

@@ -1,0 +1,155 @@
+//! Searching on the cheap model: beam theory, times what 3-D last made of it.
+
+use std::sync::atomic::AtomicBool;
+
+use eigentone_geometry::BeamEstimate;
+use eigentone_geometry::{BarShape, Elasticity};
+use eigentone_modal::Error;
+use nalgebra::{DMatrix, DVector};
+
+use super::Goal;
+use super::arch::{Arch, DEFAULT_SPAN, LENGTH, Point};
+use super::corrections::Corrections;
+use crate::search::least_squares::{Descent, Linearised};
+
+/// A miss of 1 % in an overtone weighs as much as a penalty of this many hundredths.
+const OVERTONE_WEIGHT: f64 = 60.0;
+const NOTE_WEIGHT: f64 = 2.0 * OVERTONE_WEIGHT;
+/// A hundredth of a cent, as a logarithm.
+const CLOSE: f64 = 6e-6;
+
+/// A length that a design should stay near.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Preference {
+    pub(super) length_mm: f64,
+    /// Against a penalty of the same relative size.
+    pub(super) weight: f64,
+}
+
+/// The cheap model of one note's bar.
+#[derive(Clone, Copy)]
+pub(super) struct Proxy<'a> {
+    pub(super) arch: &'a Arch,
+    pub(super) material: &'a Elasticity,
+    pub(super) goals: &'a [Goal],
+    pub(super) corrections: &'a Corrections,
+    pub(super) cancel: &'a AtomicBool,
+}
+
+impl Proxy<'_> {
+    /// The smoothest bar that meets the goals, or else the one that comes closest.
+    pub(super) fn design(&self, start: Point, preference: Preference) -> Result<Point, Error> {
+        let descent =
+            Descent { bounds: self.arch.bounds, move_costs: Point::repeat(3.0), min_gain: 1e-6 };
+        let penalties = |point: &Point| {
+            let mut penalties = self.arch.penalties(point);
+            penalties.push(preference.weight * (point[LENGTH] - preference.length_mm.ln()));
+            penalties
+        };
+        // Unusual ratios may lie in another valley, with a much narrower or wider arch.
+        let others =
+            [0.9, 0.3, DEFAULT_SPAN].map(|span| self.arch.start(preference.length_mm, span));
+        let mut best = (start, f64::INFINITY);
+        for start in
+            std::iter::once(start).chain(others.into_iter().filter(|&other| other != start))
+        {
+            let (smooth, _) = descent.run(start, |point| self.linearise(point, penalties))?;
+            let found = self.close_in(smooth)?;
+            best = if found.1 < 0.99 * best.1 { found } else { best };
+            if is_on_aim(best.1) {
+                break;
+            }
+        }
+        self.put_note_first(best)
+    }
+
+    /// A new design with a `preference` for its length, or else the nearest bar to `start` that meets the goals.
+    pub(super) fn propose(
+        &self,
+        start: Point,
+        preference: Option<Preference>,
+    ) -> Result<Point, Error> {
+        match preference {
+            Some(preference) => self.design(start, preference),
+            None => self.put_note_first(self.close_in(start)?),
+        }
+    }
+
+    fn close_in(&self, start: Point) -> Result<(Point, f64), Error> {
+        // The length moves last, so that a keyboard stays evenly graded.
+        let move_costs = Point::from_fn(|index, _| if index == LENGTH { 10.0 } else { 0.5 });
+        let descent = Descent {
+            bounds: self.arch.bounds,
+            move_costs,
+            min_gain: (OVERTONE_WEIGHT * CLOSE).powi(2),
+        };
+        descent.run(start, |point| self.linearise(point, |_| Vec::new()))
+    }
+
+    /// Where not every goal can be met, the first still is.
+    fn put_note_first(&self, (point, cost): (Point, f64)) -> Result<Point, Error> {
+        if is_on_aim(cost) {
+            return Ok(point);
+        }
+        Ok(Proxy { goals: &self.goals[..1], ..*self }.close_in(point)?.0)
+    }
+
+    /// Each goal's frequency by uncorrected beam theory.
+    pub(super) fn beam_hz(&self, point: &Point) -> Result<Vec<f64>, Error> {
+        let estimate = self.estimate(point)?;
+        Ok(self.goals.iter().map(|goal| estimate.hz(goal.mode)).collect())
+    }
+
+    fn estimate(&self, point: &Point) -> Result<BeamEstimate, Error> {
+        let modes = self.goals[self.goals.len() - 1].mode + 1;
+        BeamEstimate::solve(
+            &BarShape::new(&self.arch.bar(point)),
+            self.material,
+            modes,
+            self.cancel,
+        )
+    }
+
+    /// The weighted misses and then the penalties, with their derivatives, from one beam solve.
+    fn linearise(
+        &self,
+        point: &Point,
+        penalties: impl Fn(&Point) -> Vec<f64>,
+    ) -> Result<Linearised, Error> {
+        const DIFFERENCE_STEP: f64 = 1e-6;
+        let estimate = self.estimate(point)?;
+        let residuals_at = |point: &Point| {
+            let shape = BarShape::new(&self.arch.bar(point));
+            let miss = |(index, goal): (usize, &Goal)| {
+                let weight = if index == 0 { NOTE_WEIGHT } else { OVERTONE_WEIGHT };
+                weight
+                    * ((estimate.hz_when_changed(goal.mode, &shape) / goal.hz).ln()
+                        + self.corrections.at(index, point))
+            };
+            let steepness =
+                self.arch.steepness(point).into_iter().map(|excess| OVERTONE_WEIGHT * excess);
+            DVector::from_vec(
+                self.goals
+                    .iter()
+                    .enumerate()
+                    .map(miss)
+                    .chain(steepness)
+                    .chain(penalties(point))
+                    .collect(),
+            )
+        };
+        let residuals = residuals_at(point);
+        let mut jacobian = DMatrix::zeros(residuals.len(), point.len());
+        for index in (0..point.len())
+            .filter(|&index| self.arch.bounds[0][index] < self.arch.bounds[1][index])
+        {
+            let nudged = point + Point::ith(index, DIFFERENCE_STEP);
+            jacobian.set_column(index, &((residuals_at(&nudged) - &residuals) / DIFFERENCE_STEP));
+        }
+        Ok(Linearised { residuals, jacobian })
+    }
+}
+
+fn is_on_aim(cost: f64) -> bool {
+    cost.sqrt() < 10.0 * OVERTONE_WEIGHT * CLOSE
+}

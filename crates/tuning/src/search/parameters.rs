@@ -1,0 +1,255 @@
+//! From the dimensions that may vary to the numbers that a search turns, each a logarithm that is
+//! zero on the blank.
+
+use eigentone_instrument::{Setting, SettingFault};
+use eigentone_model::{Body, Contour, Design, Section};
+use eigentone_sketch::Chain;
+
+use super::slits::{is_slit, length_mm, notches};
+use super::{Dimension, Varied};
+
+const DEFAULT_FACTOR: f64 = 4.0;
+/// With more holes than this, they all change together.
+const MAX_OWN_HOLES: usize = 16;
+/// The most waves round an outline, and half waves along a wall or an arch.
+const OUTLINE_WAVES: usize = 6;
+const WALL_WAVES: usize = 5;
+const ARCH_WAVES: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quantity {
+    /// Along x, y or z; on a profile, r or z.
+    Stretch(usize),
+    Scale,
+    /// Of a sheet, a wire or a tube's wall.
+    Thickness,
+    Tension,
+    /// One, or all.
+    Hole(Option<usize>),
+    Slit(Option<usize>),
+    /// A slit that is cut in from the edge.
+    Notch(usize),
+    /// Counted among those of the part.
+    Mass(usize),
+    /// Waves round an outline, as a cosine or as a sine.
+    Ripple(usize, bool),
+    /// Half waves along a profile's thickness, its radius, or an undercut.
+    Wall(usize),
+    Flare(usize),
+    Arch(usize),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Parameter {
+    pub(super) quantity: Quantity,
+    pub(super) dimension: Dimension,
+    pub(super) bounds: [f64; 2],
+    /// The blank's own figure and its unit, if the dimension has one.
+    pub(super) figure: Option<(f64, &'static str)>,
+}
+
+/// What changes when the user does not say.
+pub fn default_dimensions(
+    design: &Design,
+    part: usize,
+    notes: usize,
+    partials: usize,
+) -> Vec<Dimension> {
+    let is_cut_freely = design.supports.iter().all(|support| support.from_mm.is_none());
+    let has_slits = || !meaning(design, part, Dimension::Slits).0.is_empty();
+    match (&design.body, notes * partials > 1) {
+        (Body::Bar(_), true) => vec![Dimension::Length, Dimension::Undercut],
+        (Body::Solid(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
+        (Body::Bar(_) | Body::Beam(_) | Body::String(_) | Body::Solid(_), _) => {
+            vec![Dimension::Length]
+        }
+        (Body::Membrane(_), false) => vec![Dimension::Tension],
+        (_, false) => vec![Dimension::Scale],
+        _ if notes > 1 && has_slits() => vec![Dimension::Slits],
+        _ if !is_cut_freely => vec![Dimension::Width, Dimension::Height],
+        (Body::Revolved(_), true) => vec![Dimension::Profile],
+        (_, true) => vec![Dimension::Outline],
+    }
+}
+
+/// All that can change, each under one name.
+pub fn possible_dimensions(design: &Design, part: usize) -> Vec<Dimension> {
+    let is_alias = |dimension: Dimension| match design.body {
+        Body::Bar(_) | Body::Beam(_) | Body::Solid(_) => dimension == Dimension::Height,
+        Body::String(_) => false,
+        _ => dimension == Dimension::Length,
+    };
+    let all = super::dimension::NAMED.into_iter().map(|(dimension, _)| dimension);
+    all.filter(|&dimension| !is_alias(dimension) && of(design, part, &[dimension.into()]).is_ok())
+        .collect()
+}
+
+fn holes(design: &Design, part: usize) -> &[Contour] {
+    design.body.sheet().map_or(&[], |sheet| sheet.holes_of(part))
+}
+
+pub(super) fn of(
+    design: &Design,
+    part: usize,
+    varied: &[Varied],
+) -> Result<Vec<Parameter>, SettingFault> {
+    let mut parameters: Vec<Parameter> = Vec::new();
+    // A dimension that is named by itself keeps its bounds within one that includes it.
+    let (whole, single): (Vec<&Varied>, Vec<_>) = varied
+        .iter()
+        .partition(|varied| matches!(varied.dimension, Dimension::Outline | Dimension::Profile));
+    for &Varied { dimension, bounds } in single.into_iter().chain(whole) {
+        let (quantities, figure) = meaning(design, part, dimension);
+        let bends = matches!(dimension, Dimension::Outline | Dimension::Profile);
+        if quantities.is_empty() {
+            let cause = format!("this {} has no {dimension} to vary", design.body.kind());
+            return Err(Setting::Vary.fault(cause));
+        } else if bends && design.supports.iter().any(|support| support.from_mm.is_some()) {
+            let cause = format!("the {dimension} would bend a straight stretch that is held");
+            return Err(Setting::Vary.fault(cause));
+        }
+        let blank_value = figure.map_or(1.0, |figure| figure.0);
+        if blank_value == 0.0 {
+            return Err(
+                Setting::Vary.fault(format!("give the {dimension} more than 0 to start from"))
+            );
+        }
+        // A cut that has been made can only grow.
+        let least = if dimension == Dimension::Roots { 1.0 } else { DEFAULT_FACTOR.recip() };
+        let bounds =
+            bounds.map_or([least, DEFAULT_FACTOR], |ends| ends.map(|end| end / blank_value));
+        for quantity in quantities {
+            if parameters.iter().all(|parameter| parameter.quantity != quantity) {
+                parameters.push(Parameter {
+                    quantity,
+                    dimension,
+                    bounds: bounds.map(f64::ln),
+                    figure,
+                });
+            }
+        }
+    }
+    if parameters.is_empty() {
+        Err(Setting::Vary.fault("names no dimension"))
+    } else {
+        Ok(parameters)
+    }
+}
+
+impl Parameter {
+    /// What it has become in a design, if it is one of several slits or masses.
+    pub(super) fn part_figure(
+        &self,
+        design: &Design,
+        part: usize,
+    ) -> Option<(String, f64, &'static str)> {
+        let (name, index, value, unit) = match self.quantity {
+            Quantity::Slit(Some(hole)) => {
+                ("slit", hole, length_mm(&holes(design, part)[hole]), "mm")
+            }
+            Quantity::Notch(notch) => {
+                let notches = notches(&design.body.sheet()?.part(part)?.outline);
+                ("notch", notch, notches.get(notch)?.depth_mm.norm(), "mm")
+            }
+            Quantity::Mass(mass) if self.figure.is_none() => {
+                let mut masses = design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part);
+                ("mass", mass, masses.nth(mass)?.mass_g, "g")
+            }
+            _ => return None,
+        };
+        Some((format!("{name} no. {}", index + 1), value, unit))
+    }
+}
+
+fn meaning(
+    design: &Design,
+    part: usize,
+    dimension: Dimension,
+) -> (Vec<Quantity>, Option<(f64, &'static str)>) {
+    use Dimension::{Height, Length, Thickness, Width};
+    let size = |quantity: Quantity, mm: f64| (vec![quantity], Some((mm, "mm")));
+    let along = |axis: usize, sizes_mm: &[f64]| size(Quantity::Stretch(axis), sizes_mm[axis]);
+    let extents_mm = |contour: &Contour| {
+        let [low, high] = Chain::of(contour).bounds();
+        [high.x - low.x, high.y - low.y]
+    };
+    let each_hole = |are_slits: bool, quantity: fn(Option<usize>) -> Quantity| {
+        let holes = holes(design, part);
+        let hole_indices: Vec<_> =
+            (0..holes.len()).filter(|&hole| is_slit(&holes[hole]) == are_slits).collect();
+        let each = hole_indices.iter().map(|&hole| quantity(Some(hole)));
+        (
+            if hole_indices.len() > MAX_OWN_HOLES { vec![quantity(None)] } else { each.collect() },
+            None,
+        )
+    };
+    let sheet_part =
+        design.body.sheet().and_then(|sheet| Some((sheet.tension_n_m, sheet.part(part)?)));
+    let axis = [Length, Width].iter().position(|&known| known == dimension).unwrap_or(2);
+    let both = [Quantity::Stretch(0), Quantity::Stretch(1)].into_iter();
+    match (&design.body, sheet_part, dimension) {
+        (.., Dimension::Scale) => (vec![Quantity::Scale], None),
+        (.., Dimension::Masses) => {
+            let masses: Vec<_> =
+                design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part).collect();
+            let figure = (masses.len() == 1).then(|| (masses[0].mass_g, "g"));
+            ((0..masses.len()).map(Quantity::Mass).collect(), figure)
+        }
+        (Body::String(wire), _, Length) => size(Quantity::Stretch(0), wire.length_mm),
+        (Body::String(wire), _, Thickness) => size(Quantity::Thickness, wire.diameter_mm),
+        (Body::String(wire), _, Dimension::Tension) => {
+            (vec![Quantity::Tension], Some((wire.tension_n, "N")))
+        }
+        (Body::Beam(beam), _, Length | Width | Height | Thickness) => match beam.section {
+            Section::Rectangle(flat) => {
+                along(axis, &[beam.length_mm, flat.width_mm, flat.thickness_mm])
+            }
+            Section::Tube(tube) if dimension == Thickness => {
+                size(Quantity::Thickness, tube.wall_mm)
+            }
+            Section::Tube(tube) => along(axis.min(1), &[beam.length_mm, tube.outer_diameter_mm]),
+        },
+        (Body::Bar(bar), _, Length | Width | Height | Thickness) => {
+            along(axis, &[bar.length_mm, bar.width_mm, bar.thickness_mm])
+        }
+        (Body::Bar(_), _, Dimension::Undercut) => {
+            ((0..=ARCH_WAVES).map(Quantity::Arch).collect(), None)
+        }
+        (Body::Solid(solid), _, Length | Width | Height | Thickness) => along(axis, &solid.size_mm),
+        (Body::Solid(solid), _, Dimension::Holes) if !solid.tunnels.is_empty() => {
+            (vec![Quantity::Hole(None)], None)
+        }
+        (Body::Revolved(body), _, Width) => {
+            size(Quantity::Stretch(0), 2.0 * Chain::of(&body.profile).bounds()[1].x)
+        }
+        (Body::Revolved(body), _, Length | Height) => along(1, &extents_mm(&body.profile)),
+        (Body::Revolved(_), _, Thickness) => (vec![Quantity::Wall(0)], None),
+        (Body::Revolved(_), _, Dimension::Profile) => {
+            let waves =
+                (0..=WALL_WAVES).map(Quantity::Wall).chain((1..WALL_WAVES).map(Quantity::Flare));
+            (both.chain(waves).collect(), None)
+        }
+        (_, Some((_, sheet_part)), Length | Width | Height) => {
+            let extents_mm @ [width_mm, height_mm] = extents_mm(&sheet_part.outline);
+            let is_upright = dimension == Height || (dimension == Length && height_mm > width_mm);
+            along(is_upright.into(), &extents_mm)
+        }
+        (_, Some((_, sheet_part)), Thickness) => {
+            size(Quantity::Thickness, sheet_part.thickness_mm.unwrap_or(1.0))
+        }
+        (_, Some((Some(tension), _)), Dimension::Tension) => {
+            (vec![Quantity::Tension], Some((tension, "N/m")))
+        }
+        (_, Some(_), Dimension::Holes) => each_hole(false, Quantity::Hole),
+        (_, Some((_, sheet_part)), Dimension::Slits | Dimension::Roots) => {
+            let notches = (0..notches(&sheet_part.outline).len()).map(Quantity::Notch);
+            (each_hole(true, Quantity::Slit).0.into_iter().chain(notches).collect(), None)
+        }
+        (_, Some(_), Dimension::Outline) => {
+            let ripples = (2..=OUTLINE_WAVES)
+                .flat_map(|waves| [false, true].map(|is_sine| Quantity::Ripple(waves, is_sine)));
+            (both.chain(ripples).collect(), None)
+        }
+        _ => (Vec::new(), None),
+    }
+}

@@ -1,0 +1,150 @@
+//! Damped steps of least size, from one trial toward the targets.
+
+use eigentone_instrument::Error;
+use nalgebra::{DMatrix, DVector};
+
+use super::BodySearch;
+use super::trial::Trial;
+use crate::CENT;
+
+/// Coarse solves steer until they are this close, which is about their own error.
+pub(super) const NEAR_CENTS: f64 = 15.0;
+/// The solves of one descent, coarse and refined.
+const MAX_STEPS: [usize; 2] = [40, 12];
+/// How far a guard keeps above the highest target, in a coarse solve and in a refined one.
+const GUARD_CENTS: [f64; 2] = [100.0, 30.0];
+/// The longest step at first, with one parameter and with several.
+const REACH: [f64; 2] = [1.5, 0.3];
+
+/// Where the modes should be. A guard, which is one more mode than there are targets, should stay
+/// above the highest. Otherwise it would take that one's place and stall its rise.
+pub(super) struct Goal {
+    pub(super) targets_hz: Vec<f64>,
+    /// How much each miss counts beside the first.
+    pub(super) others_weight: f64,
+}
+
+impl Goal {
+    pub(super) fn new(targets_hz: &[f64]) -> Self {
+        Self { targets_hz: targets_hz.to_vec(), others_weight: 1.0 }
+    }
+
+    fn weight(&self, row: usize) -> f64 {
+        if row == 0 { 1.0 } else { self.others_weight }
+    }
+
+    /// Weighted, in ln f.
+    pub(super) fn misses(&self, trial: &Trial) -> DVector<f64> {
+        let top_hz = self.targets_hz[self.targets_hz.len() - 1];
+        let clear = top_hz.ln() + GUARD_CENTS[usize::from(trial.is_refined)] * CENT;
+        trial.log_hz().map_with_location(|row, _, log_hz| {
+            let miss =
+                self.targets_hz.get(row).map_or((log_hz - clear).min(0.0), |hz| log_hz - hz.ln());
+            self.weight(row) * miss
+        })
+    }
+
+    /// Those of the misses. A guard that is clear has none.
+    fn slopes(&self, trial: &Trial, of_modes: &DMatrix<f64>) -> DMatrix<f64> {
+        let misses = self.misses(trial);
+        let counts = |row: usize| row < self.targets_hz.len() || misses[row] < 0.0;
+        of_modes
+            .map_with_location(|row, _, slope| slope * self.weight(row) * f64::from(counts(row)))
+    }
+
+    pub(super) fn cost(&self, trial: &Trial) -> f64 {
+        self.misses(trial).norm()
+    }
+
+    /// As near as a trial of its fineness needs to be.
+    pub(super) fn is_met(&self, trial: &Trial) -> bool {
+        if trial.is_refined {
+            trial.partials(&self.targets_hz).iter().all(crate::TunedPartial::reached)
+        } else {
+            self.misses(trial).amax() < NEAR_CENTS * CENT
+        }
+    }
+}
+
+impl BodySearch<'_> {
+    /// The best trial on the way, as coarse or as refined as the first.
+    pub(super) fn descend(&self, mut best: Trial, goal: &Goal) -> Result<Trial, Error> {
+        let mut reach = REACH[usize::from(self.parameters.len() > 1)];
+        let mut slopes = None;
+        let mut stalls = 0;
+        for _ in 0..MAX_STEPS[usize::from(best.is_refined)] {
+            (self.watch)(&best.design, &best.partials(&goal.targets_hz));
+            if goal.is_met(&best) || stalls == 4 {
+                break;
+            }
+            let known = match slopes.take() {
+                Some(known) => known,
+                None => goal.slopes(&best, &self.slopes(&best)?),
+            };
+            let misses = goal.misses(&best);
+            let cost = goal.cost(&best);
+            let step = self.step(&best.settings, &known, &misses, reach);
+            let hoped = cost - (&misses + &known * &step).norm();
+            if hoped < if best.is_refined { 0.02 * CENT } else { (0.5 * CENT).max(0.002 * cost) } {
+                break;
+            }
+            let next = self.try_settings(&best.settings + &step, best.is_refined, Some(&best))?;
+            let gain = next.as_ref().map_or(0.0, |next| cost - goal.cost(next));
+            stalls = if gain > 0.02 * cost { 0 } else { stalls + 1 };
+            reach =
+                if gain > 0.5 * hoped { reach.max(1.5 * step.amax()) } else { step.amax() / 2.2 };
+            match next.filter(|_| gain > 0.0) {
+                // With one parameter a secant is as good as a new slope, and costs nothing.
+                Some(next) if step.len() == 1 && gain > 0.8 * cost => {
+                    slopes =
+                        Some(DMatrix::from_columns(&[(goal.misses(&next) - misses) / step[0]]));
+                    best = next;
+                }
+                Some(next) if gain > 0.8 * cost => (best, slopes) = (next, Some(known)),
+                Some(next) => best = next,
+                None => slopes = Some(known),
+            }
+        }
+        Ok(best)
+    }
+
+    /// The least step that would cancel the misses, damped until it is within reach. A parameter that it
+    /// takes past a bound stops there, and the others make up for it.
+    fn step(
+        &self,
+        settings: &DVector<f64>,
+        slopes: &DMatrix<f64>,
+        misses: &DVector<f64>,
+        reach: f64,
+    ) -> DVector<f64> {
+        let mut free = slopes.clone();
+        let mut stopped = DVector::zeros(settings.len());
+        loop {
+            let square = &free * free.transpose();
+            let wanted = -(misses + slopes * &stopped);
+            let damped = |damping: f64| {
+                let damped = &square + DMatrix::identity(misses.len(), misses.len()) * damping;
+                Some(free.tr_mul(&damped.cholesky()?.solve(&wanted)))
+            };
+            let dampings =
+                std::iter::successors(Some(1e-10), |damping| Some(damping * 1.5)).take(120);
+            let within = dampings.filter_map(damped).find(|step| step.amax() <= reach);
+            let step = within.unwrap_or(DVector::zeros(settings.len())) + &stopped;
+            let bounded = self.bounded(settings + &step) - settings;
+            let is_past = |&parameter: &usize| {
+                (bounded[parameter] - step[parameter]).abs() > 1e-12
+                    && free.column(parameter).norm() > 0.0
+            };
+            let Some(parameter) = (0..step.len()).find(is_past) else { return bounded };
+            stopped[parameter] = bounded[parameter];
+            free.column_mut(parameter).fill(0.0);
+        }
+    }
+
+    pub(super) fn bounded(&self, settings: DVector<f64>) -> DVector<f64> {
+        settings.map_with_location(|parameter, _, setting| {
+            setting
+                .clamp(self.parameters[parameter].bounds[0], self.parameters[parameter].bounds[1])
+        })
+    }
+}
