@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     /// Print one JSON object in place of a table
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub(super) json: bool,
-    /// Let an output replace any file, and not only an earlier output of its kind
+    /// Overwrite any file. Without this, an output replaces only an earlier output of the same kind
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub(super) force: bool,
     /// Use at most this many threads
@@ -55,14 +55,14 @@ pub(super) enum Command {
         /// A design, an ensemble, a scene, an SVG or DXF drawing, a MIDI file or a preset
         #[arg(default_value = "bell-plate")]
         file: PathBuf,
-        /// The workspace to open on [default: the one that suits the file]
+        /// The workspace to show first [default: the one that suits the file]
         #[arg(long, ignore_case = true)]
         workspace: Option<Workspace>,
-        /// Wait for the solve, save one frame and exit
+        /// Wait for the solve, save a picture of the window, and exit
         #[arg(long, value_name = "FILE.png")]
         screenshot: Option<PathBuf>,
     },
-    /// List a design's modes, each with its error bar, decay time and kind
+    /// List a design's modes of vibration, with their pitches and decay times
     #[command(
         allow_negative_numbers = true,
         after_help = "\
@@ -76,12 +76,12 @@ A design is a JSON file such as:
     \"body\": { \"type\": \"bar\", \"length_mm\": 450, \"width_mm\": 55, \"thickness_mm\": 22 } }"
     )]
     Solve {
-        /// A design file or a preset; an ensemble means its middle note
+        /// A design file or a preset. Of an ensemble, the middle note is used; pick another as in marimba@A2
         design: PathBuf,
-        /// How many of the lowest modes
+        /// How many modes to list, starting from the lowest
         #[arg(long, default_value_t = 12, value_name = "N")]
         modes: usize,
-        /// Refine until every error bar is within this
+        /// Refine the calculation until every error bar is within this many cents
         #[arg(long, default_value_t = 1.0)]
         cents: f64,
         /// Add each mode's pitch and decay in air, with radiation and any resonators
@@ -97,7 +97,7 @@ A design is a JSON file such as:
         #[arg(long, default_value_t = DEFAULT_A4_HZ, value_name = "HZ")]
         a4: f64,
     },
-    /// Cut one body to a note and its overtones, or to several notes
+    /// Reshape one body to sound a note and its overtones, or several notes
     #[command(
         allow_negative_numbers = true,
         after_help = "\
@@ -109,9 +109,9 @@ Examples:
   eigentone tune tongue-drum --note D4,F4,G4,A4,C5,D5 -o d-minor.json"
     )]
     Tune {
-        /// The blank: a design file or a preset
+        /// The design to start from: a file or a preset
         design: PathBuf,
-        /// A name (A4, c#5, Bb3), a MIDI number, or a frequency (440hz); or a list, for its lowest modes
+        /// The note, as a name (A4, c#5, Bb3), a MIDI number or a frequency (440hz). A list gives one note to each of the lowest modes
         #[arg(long, value_parser = parse_notes)]
         note: List<Pitch>,
         /// Where to write the tuned design
@@ -120,7 +120,7 @@ Examples:
         #[command(flatten)]
         tuning: Tuning,
     },
-    /// Cut a body for each of many notes
+    /// Design a body for each note of a range, and save them as an ensemble
     #[command(
         allow_negative_numbers = true,
         after_help = "\
@@ -130,9 +130,9 @@ Examples:
   eigentone build chime-tube --notes 60..67 --scale pelog.scl --beat-hz 6 -o partner.json"
     )]
     Build {
-        /// The stock: a design file or a preset, which gives whatever is not varied
+        /// The design to start from: a file or a preset. It gives the material and any size that does not vary
         design: PathBuf,
-        /// A range (C3..C6), a list (C4,E4,G4), or both
+        /// The notes to build: a range (C3..C6), a list (C4,E4,G4), or both
         #[arg(long, value_parser = parse_notes)]
         notes: List<Pitch>,
         /// Where to write the ensemble
@@ -149,7 +149,7 @@ Examples:
     Analyze {
         /// A WAV, AIFF, FLAC, M4A, MP3 or Ogg file; its clearest tap is used
         recording: PathBuf,
-        /// Write them as a body that can be played
+        /// Save the partials as a design that you can play
         #[arg(short, long, value_name = "DESIGN")]
         output: Option<PathBuf>,
         /// Draw the spectrum and the decays
@@ -157,7 +157,7 @@ Examples:
         plot: Option<PathBuf>,
     },
 
-    /// Fit a design's stiffness and loss to a tap on the real piece
+    /// Measure a real piece's stiffness and damping from a recording of a tap
     #[command(
         allow_negative_numbers = true,
         override_usage = "eigentone calibrate [OPTIONS] --output <DESIGN> <DESIGN> <RECORDING|--hz <F,F>>",
@@ -167,7 +167,7 @@ Examples:
   eigentone calibrate plank.json --hz 431.2,1139 -o measured.json"
     )]
     Calibrate {
-        /// The piece, as exactly as you can measure it
+        /// A design of the piece, with its sizes as exact as you can measure them
         design: PathBuf,
         #[command(flatten)]
         calibrating: Calibrating,
@@ -186,7 +186,7 @@ Examples:
   eigentone advise roughed.json --hz 134.1,541,1330 --note C3 --ratios 1:4:10 --floor-mm 6"
     )]
     Advise {
-        /// The piece, about as it now is
+        /// A design of the piece, in roughly the shape that it has now
         design: PathBuf,
         #[command(flatten)]
         advising: Advising,
@@ -204,7 +204,7 @@ Examples:
   eigentone sound c3.json --at 0.05,0.2 --mallet hard --velocity 1 -o corner.wav"
     )]
     Sound {
-        /// A design file or a preset; an ensemble means its middle note
+        /// A design file or a preset. Of an ensemble, the middle note is used; pick another as in marimba@A2
         design: PathBuf,
         #[command(flatten)]
         strike: Striking,
@@ -228,7 +228,7 @@ Examples:
         /// A MIDI file or a built-in score
         #[arg(required_unless_present = "midi_in")]
         score: Option<PathBuf>,
-        /// Play live, from every MIDI port or from those whose name holds this
+        /// Play live from every MIDI port, or from the ports whose names contain this text
         #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "", conflicts_with_all = ["score", "output", "seconds"])]
         midi_in: Option<String>,
         /// An ensemble file, a tuned design or a preset
@@ -263,7 +263,7 @@ A scene is a JSON file, which `eigentone studio --workspace scene` draws, such a
         #[command(flatten)]
         wav: Wav,
     },
-    /// Combine designs and ensembles, each as one set, and say how they are played
+    /// Combine several instruments into one ensemble, and choose how each is played
     #[command(
         allow_negative_numbers = true,
         after_help = "\
@@ -274,7 +274,7 @@ Examples:
   eigentone ensemble band.json --only mine --damper felt --track 2=mine --retune -o band.json"
     )]
     Ensemble {
-        /// Designs, ensembles or presets, in order of precedence; the output keeps its sets if it is one
+        /// Designs, ensembles or presets. Each becomes one set, and earlier sets win ties. To edit an ensemble, give the output file here
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Where to write the ensemble
@@ -328,16 +328,16 @@ Example:
         /// Check the GPU against the CPU and time both, so that --backend auto may use it
         #[arg(long)]
         measure: bool,
-        /// Go on to 4,096 unknowns and ten million modes, which takes minutes and about 4 GB
+        /// Measure larger jobs too, up to 4,096 unknowns and ten million modes. This takes minutes and about 4 GB
         #[arg(long, requires = "measure")]
         full: bool,
     },
     /// Print the JSON Schema of a design, for an editor to complete and check it
     Schema {
-        /// That of an ensemble instead
+        /// Print the schema of an ensemble instead
         #[arg(long)]
         ensemble: bool,
-        /// That of a scene
+        /// Print the schema of a scene instead
         #[arg(long, conflicts_with = "ensemble")]
         scene: bool,
     },
@@ -349,7 +349,7 @@ pub(super) enum Backend {
     Auto,
     /// The CPU alone
     Cpu,
-    /// An NVIDIA GPU wherever it can serve; it is an error if there is none
+    /// An NVIDIA GPU for every job that it can do; it is an error if there is none
     Cuda,
 }
 

@@ -14,9 +14,9 @@ use super::tuning::Tempering;
 use super::values;
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Routing; each in place of the ensemble's own")]
+#[command(next_help_heading = "Routing (overrides the ensemble's settings)")]
 pub(super) struct Ruling {
-    /// How a pitch borrows a body: octave (the same name, else the nearest), nearest, or exact (never) [default: octave]
+    /// Which body plays a pitch that a set lacks: the same note in another octave if there is one (octave), the nearest note (nearest), or none (exact) [default: octave]
     #[arg(long, ignore_case = true)]
     fit: Option<Borrowing>,
     /// Let every set play each note in its range, not just the best one
@@ -25,28 +25,28 @@ pub(super) struct Ruling {
     /// Let only the best set play each note
     #[arg(long)]
     no_layer: bool,
-    /// Give a track, from 1, to a set, by its name or number; may be repeated
+    /// Play track N on the set with this name or number. Tracks count from 1; may be repeated
     #[arg(long, value_name = "N=SET", value_parser = values::assignment)]
     track: Vec<(u16, String)>,
-    /// The same for a channel, from 1 to 16
+    /// Play MIDI channel N, from 1 to 16, on the set with this name or number; may be repeated
     #[arg(long, value_name = "N=SET", value_parser = values::assignment)]
     channel: Vec<(u16, String)>,
-    /// Play channel 10 too, as pitches
+    /// Play the drum channel, 10, as ordinary notes
     #[arg(long)]
     drums: bool,
-    /// Pitches that no set plays, such as C2..B2,F#4
+    /// Silence these pitches in every set, such as C2..B2,F#4
     #[arg(long, value_name = "NOTES", value_parser = typed::keys)]
     mute: Option<List<Note>>,
-    /// Shift a body from its label, or from its measured pitch, which corrects one that is off [default: label]
+    /// Take each body's pitch from its note name (label), or from its solve (measured), which corrects a body that is out of tune [default: label]
     #[arg(long, value_name = "label|measured")]
     pitch_from: Option<PitchFrom>,
-    /// Whether a borrowed body keeps its level, by shifting the touch with it [default: yes]
+    /// Whether to adjust the mallet so that a borrowed note is as loud as the original [default: yes]
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     keep_level: Option<bool>,
     /// How much a repeated note differs in strength and hardness, from 0 to 1 [default: 0.25]
     #[arg(long, value_name = "SHARE")]
     variation: Option<f64>,
-    /// Another gives other variations [default: 0]
+    /// The random seed for those differences [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
 }
@@ -63,19 +63,19 @@ pub(super) struct Combining {
     /// Keep the output's sets, and add these after them
     #[arg(long)]
     append: bool,
-    /// Keep an ensemble's sets apart, where they would become one
+    /// Keep the sets of an input ensemble separate, and do not merge them into one
     #[arg(long)]
     keep_sets: bool,
-    /// Make one set of all the designs that have one note, each keeping its limits
+    /// Gather all the single-note designs into one set with this name. Each keeps its own limits
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
-    /// The ensemble's name [default: its file's]
+    /// The ensemble's name [default: the name of its file]
     #[arg(long)]
     name: Option<String>,
-    /// Tune again each body that is off its note
+    /// Retune each body that is out of tune
     #[arg(long)]
     retune: bool,
-    /// Design a body for each pitch that a set would borrow, within its range or else its span, in any tuning system that is given
+    /// Design a body for each pitch that a set lacks, within the set's range or else between its lowest and highest bodies. The new bodies follow the tuning system
     #[arg(long)]
     solve_missing: bool,
     /// Give each set the gain that makes it as loud as the first
@@ -90,30 +90,32 @@ pub(super) struct Combining {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "For each set that is added or, if none is, for all")]
+#[command(
+    next_help_heading = "Settings for the sets that you add, or for all sets if you add none"
+)]
 struct Setting {
-    /// For this set alone, by its name or number
+    /// Change only the set with this name or number
     #[arg(long, value_name = "SET")]
     only: Option<String>,
-    /// The pitches that it may play, borrowed or not
+    /// The range of pitches that the set may play, including borrowed ones
     #[arg(long, value_name = "C3..C6", value_parser = values::range)]
     range: Option<[Note; 2]>,
-    /// The only names that it may play
+    /// Let the set play only these note names, in any octave
     #[arg(long, value_name = "C,D,F#", value_delimiter = ',')]
     names: Option<Vec<NoteName>>,
-    /// The most semitones by which a body may be borrowed
+    /// The most semitones by which a body may be shifted to play another pitch
     #[arg(long, value_name = "N")]
     most_shift: Option<u8>,
-    /// strike, pluck, bow, or any other that `sound` has
+    /// How the set is played: strike, pluck, bow, or any other tool of `sound`
     #[arg(long)]
     tool: Option<Tool>,
-    /// soft, medium, hard or metal
+    /// The set's mallet: soft, medium, hard or metal
     #[arg(long)]
     mallet: Option<Mallet>,
-    /// finger or felt, to land when a note ends
+    /// What stops each note when it ends: finger or felt
     #[arg(long)]
     damper: Option<Damper>,
-    /// Its level in the mix
+    /// The set's level in the mix
     #[arg(long, value_name = "DB")]
     gain_db: Option<f64>,
 }

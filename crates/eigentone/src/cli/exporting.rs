@@ -12,51 +12,51 @@ use super::report::{Report, counted, table};
 use super::sounding::Touching;
 use super::tuning::Tempering;
 
-const SHOP: &str = "For the shop";
-const SOUND: &str = "For the sequencer and the game";
+const SHOP: &str = "Drawings and cut lists";
+const SOUND: &str = "Samples, Faust and mode tables";
 
 #[derive(Debug, Args)]
 pub(super) struct Exporting {
-    /// dxf, svg, pdf (templates), stl, csv (a cut list), sfz, faust or modes (JSON)
+    /// The format to write: dxf, svg, pdf (templates), stl, csv (a cut list), sfz, faust or modes (JSON)
     #[arg(long, value_name = "FORMAT")]
     to: Format,
-    /// Only this set, by its name or number
+    /// Export only the set with this name or number
     #[arg(long, value_name = "SET")]
     only: Option<String>,
-    /// Only the bodies for these notes, such as C2..B2,F#4
+    /// Export only the bodies for these notes, such as C2..B2,F#4
     #[arg(long, value_parser = typed::keys)]
     notes: Option<List<Note>>,
-    /// Give a drawing's notes in inches, and add them to a cut list; shapes stay in millimetres
+    /// Label drawings in inches, and add inch columns to a cut list. The shapes stay in millimetres
     #[arg(long, help_heading = SHOP)]
     inches: bool,
-    /// What templates are tiled over
+    /// The paper size for templates
     #[arg(long, default_value = "a4", ignore_case = true, help_heading = SHOP)]
     paper: Paper,
-    /// What the saw takes for each piece
+    /// The width of a saw cut, which the cut list adds to each piece
     #[arg(long, default_value_t = usual().kerf_mm, value_name = "MM", help_heading = SHOP)]
     kerf_mm: f64,
     /// The diameter of cord holes [default: 5, or 3 in a tube, or less in a thin body]
     #[arg(long, value_name = "MM", help_heading = SHOP)]
     hole_mm: Option<f64>,
-    /// Between a keyboard's bars, for its straight cords
+    /// The gap between a keyboard's bars, which decides where its cords cross them
     #[arg(long, default_value_t = usual().gap_mm, value_name = "MM", help_heading = SHOP)]
     gap_mm: f64,
-    /// A library's velocity layers
+    /// How many velocity layers a sample library has
     #[arg(long, default_value_t = usual().layers, value_name = "N", help_heading = SOUND)]
     layers: u8,
-    /// The round robins of each, from places near the strike
+    /// How many takes (round robins) each layer has. Each is struck at a slightly different place
     #[arg(long, default_value_t = usual().takes, value_name = "N", help_heading = SOUND)]
     takes: u8,
     /// The longest sample of a struck note
     #[arg(long, default_value_t = usual().seconds, value_name = "S", help_heading = SOUND)]
     seconds: f64,
-    /// Samples a second
+    /// The sample rate
     #[arg(long, default_value_t = usual().rate_hz, value_name = "HZ", help_heading = SOUND)]
     rate: u32,
-    /// The most modes of a body: its strongest in Faust [default: 48], its lowest in a mode table [default: all]
+    /// How many modes to keep for each body: the strongest for Faust [default: 48], or the lowest for a mode table [default: all]
     #[arg(long, value_name = "N", help_heading = SOUND)]
     modes: Option<usize>,
-    /// Where samples are struck, as fractions of length and width; a mode table takes several [default: each note's strike]
+    /// Where to strike, as fractions of the length and width. Repeat it to put several places in a mode table [default: each note's strike point]
     #[arg(long, value_name = "X,Y", value_parser = typed::fractions, help_heading = SOUND)]
     at: Vec<List<f64>>,
     #[command(flatten)]

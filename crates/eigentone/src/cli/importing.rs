@@ -22,8 +22,8 @@ const MAX_LISTED: usize = 20;
     after_help = "\
 Examples:
   eigentone import leaf.svg --thickness-mm 2 --material brass -o leaf.json --plot taken.png
-  eigentone import sheet.dxf --only-layer cut --units in --thickness-mm 3 --material steel -o sheet.json
-  eigentone import lid.svg --only-colour red --kerf-mm 0.2 --thickness-mm 3 --material steel -o lid.json
+  eigentone import top.dxf --only-layer cut --units in --thickness-mm 3 --material steel -o top.json
+  eigentone import lid.svg --kerf-mm 0.2 --thickness-mm 3 --material steel -o lid.json
   eigentone import bell.svg --as revolved --material bronze -o bell.json"
 )]
 pub(super) struct Importing {
@@ -38,7 +38,7 @@ pub(super) struct Importing {
     /// The sheet's thickness; a revolved body needs none
     #[arg(long, value_name = "MM", required_unless_present = "body")]
     thickness_mm: Option<f64>,
-    /// A name from `eigentone materials`
+    /// The material, by a name that `eigentone materials` lists
     #[arg(long)]
     material: String,
     /// The body to make: plate (the default), membrane, planar, shell, or revolved from a profile
@@ -53,7 +53,7 @@ pub(super) struct Importing {
     /// The axis of a revolved body: left, right, or its x in mm
     #[arg(long, value_name = "WHERE")]
     axis: Option<AxisChoice>,
-    /// What one unit of the drawing is, whatever it declares: mm, cm, m, in, ft, pt or px
+    /// The drawing's unit, in place of the one in its file: mm, cm, m, in, ft, pt or px
     #[arg(long, value_name = "UNIT", value_parser = unit_mm)]
     units: Option<f64>,
     /// Scale the drawing to this width
@@ -65,13 +65,13 @@ pub(super) struct Importing {
     /// Read only the strokes and fills of this colour, by name or as #rrggbb; may be repeated
     #[arg(long, value_name = "COLOUR", alias = "only-color")]
     only_colour: Vec<String>,
-    /// Cut this wide along each open line within the material, and each line that two parts share
+    /// Turn single lines into cuts of this width: open lines inside the material, and lines that two parts share
     #[arg(long, value_name = "MM")]
     kerf_mm: Option<f64>,
-    /// Leave out the line nearest to X,Y in mm, or: border, open, unreadable; may be repeated
+    /// Leave out the line nearest to X,Y in mm, or all of one kind: border, open or unreadable; may be repeated
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_leave_out)]
     leave_out: Vec<Target>,
-    /// Take the line nearest to X,Y in mm, or: border, guides, hidden; may be repeated
+    /// Keep the line nearest to X,Y in mm, or all of one kind: border, guides or hidden; may be repeated
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_keep)]
     keep: Vec<Target>,
 }

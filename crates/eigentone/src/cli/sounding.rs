@@ -15,25 +15,25 @@ use super::values;
 
 #[derive(Debug, Args)]
 pub(super) struct Striking {
-    /// Where, as fractions of its length and width, and optionally height [default: its own, or where its lowest modes are woken]
+    /// Where to play the body, as fractions of its length, its width and optionally its height [default: the design's strike point, or a place that sounds its lowest modes]
     #[arg(long, value_name = "X,Y", value_parser = typed::fractions)]
     at: Option<List<f64>>,
-    /// Which part of the design, from 0
+    /// Which part of the design to play, counting from 0
     #[arg(long, value_name = "N")]
     part: Option<usize>,
-    /// The direction of the force [default: its own, or straight into the surface]
+    /// The direction of the force [default: the design's, or straight into the surface]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
     direction: Option<[f64; 3]>,
-    /// How hard it is struck or blown, or how fast it is bowed, from 0 to 1
+    /// How hard to strike or blow, or how fast to bow, from 0 to 1
     #[arg(long, default_value_t = SoundOptions::default().velocity)]
     velocity: f64,
-    /// When a continuous tool lets go, and a damper lands
+    /// How long the note is held before a bow or other continuous tool stops, and any damper lands
     #[arg(long, default_value_t = SoundOptions::default().hold_s, value_name = "S")]
     hold: f64,
-    /// Where the damper lands [default: where it is played]
+    /// Where the damper lands [default: where the body is played]
     #[arg(long, value_name = "X,Y", value_parser = typed::fractions, requires = "damper")]
     damper_at: Option<List<f64>>,
-    /// The most modes to solve, up to 3000 [default: a number that takes seconds, such as 150 for a sheet]
+    /// The most modes to solve, up to 3000 [default: depends on the body, such as 150 for a plate]
     #[arg(long, value_name = "N")]
     modes: Option<usize>,
     #[command(flatten)]
@@ -45,10 +45,10 @@ pub(super) struct Playing {
     /// Also write a file for each track, channel or set, beside the output and aligned with it
     #[arg(long, value_name = "BY", num_args = 0..=1, default_missing_value = "track", ignore_case = true, requires = "output")]
     stems: Option<Split>,
-    /// Design a body for each pitch that would be borrowed
+    /// Design a body for each pitch that the ensemble lacks, in place of borrowing one
     #[arg(long)]
     solve_missing: bool,
-    /// Leave off the ensemble's dampers
+    /// Let every note ring on, without the ensemble's dampers
     #[arg(long, conflicts_with = "damper")]
     no_damper: bool,
     #[command(flatten)]
@@ -62,34 +62,34 @@ pub(super) struct Playing {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Touch")]
 pub(super) struct Touching {
-    /// strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone), region or blow [default: the design's own, or strike]
+    /// How to play: strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone), region (a broad strike) or blow [default: the design's, or strike]
     #[arg(long)]
     tool: Option<Tool>,
-    /// soft (yarn), medium (rubber), hard (plastic) or metal; also a pluck's hardness [default: one that suits the design and its pitch]
+    /// The mallet: soft (yarn), medium (rubber), hard (plastic) or metal. It also sets the hardness of a pluck [default: one that suits the design and its pitch]
     #[arg(long)]
     mallet: Option<Mallet>,
     /// The mass of the mallet's head
     #[arg(long, value_name = "G")]
     mallet_g: Option<f64>,
-    /// Its Hertz stiffness in N/m^1.5, such as 3e6 for yarn or 3e8 for plastic
+    /// The Hertz stiffness of the mallet's head in N/m^1.5, such as 3e6 for yarn or 3e8 for plastic
     #[arg(long, value_name = "K")]
     mallet_stiffness: Option<f64>,
-    /// Of a bow or a rub, from 0 to 1
+    /// How hard the bow or rub tool presses, from 0 to 1
     #[arg(long, default_value_t = Technique::default().pressure)]
     pressure: f64,
     /// Make the bow a train of small impacts, with no friction
     #[arg(long)]
     no_contact: bool,
-    /// The blows of a repeat
+    /// How many times a second the repeat tool strikes
     #[arg(long, default_value_t = Technique::default().per_second, value_name = "N")]
     per_second: f64,
-    /// Of a region [default: an eighth of the body's size]
+    /// The radius of the area that the region tool strikes [default: an eighth of the body's size]
     #[arg(long, value_name = "MM")]
     radius_mm: Option<f64>,
-    /// Where a sweep starts and ends, or one steady frequency [default: across all the modes]
+    /// The frequencies at which the sweep tool starts and ends, or one steady frequency [default: across all the modes]
     #[arg(long, value_name = "FROM:TO", value_parser = values::span)]
     sweep_hz: Option<[f64; 2]>,
-    /// finger or felt, to land when a note ends; a score's sustain pedal holds it off
+    /// What stops each note when it ends: finger or felt. A score's sustain pedal lifts the damper
     #[arg(long)]
     damper: Option<Damper>,
 }
@@ -103,22 +103,22 @@ pub(super) struct Wav {
     /// The file's exact length [default: until the sound has died away]
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
-    /// Samples a second
+    /// The sample rate
     #[arg(long, default_value_t = Recording::default().rate_hz, value_name = "HZ", requires = "output")]
     rate: u32,
-    /// Write pascals as 32-bit floats, with no effects, normalising, limiter or fade
+    /// Write the raw sound pressure in pascals as 32-bit floats, with no effects, normalising, limiter or fade
     #[arg(long, requires = "output", conflicts_with = "Chain")]
     dry: bool,
-    /// The left and the right ear, in mm from the middle of the body [default: the design's own, or close by]
+    /// Where the left and right ears are, in mm from the middle of the body [default: the design's, or close by]
     #[arg(long, value_name = "X,Y,Z:X,Y,Z", value_parser = values::ears, allow_hyphen_values = true)]
     ears: Option<[[f64; 3]; 2]>,
-    /// How often the fans in its tubes open them, as on a vibraphone; 0 stops them [default: its own]
+    /// The speed of a vibraphone's tremolo, in pulses a second; 0 stops the motor [default: the design's]
     #[arg(long, value_name = "HZ")]
     motor_hz: Option<f64>,
-    /// Let a large motion stretch each string, membrane, plate and shell, so that it glides and blooms
+    /// Let a hard blow stretch a string, membrane, plate or shell, so that its pitch glides and its tone blooms
     #[arg(long)]
     nonlinear: bool,
-    /// Turn that off, whatever the design says
+    /// Turn off that stretching, even if the design asks for it
     #[arg(long, conflicts_with = "nonlinear")]
     linear: bool,
     #[command(flatten)]
@@ -126,27 +126,27 @@ pub(super) struct Wav {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Effects, in their order; each in place of the design's own")]
+#[command(next_help_heading = "Effects (applied in this order; they override the design's)")]
 struct Chain {
-    /// Shut out sound this far below the loudest, such as -50
+    /// Silence any sound that is this far below the peak, such as -50
     #[arg(long, value_name = "DB")]
     gate_db: Option<f64>,
-    /// Filter out what is below this
+    /// Filter out frequencies below this
     #[arg(long, value_name = "HZ")]
     low_cut_hz: Option<f64>,
-    /// Filter out what is above this
+    /// Filter out frequencies above this
     #[arg(long, value_name = "HZ")]
     high_cut_hz: Option<f64>,
-    /// The share of reverb, from 0 to 1
+    /// How much reverb to mix in, from 0 to 1
     #[arg(long, value_name = "MIX")]
     reverb: Option<f64>,
     /// The reverb's decay time [default: 1.8]
     #[arg(long, value_name = "S")]
     reverb_s: Option<f64>,
-    /// Convolve with a room's impulse response, from a sound file
+    /// Play in a real room, from a sound file of its impulse response
     #[arg(long, value_name = "FILE")]
     room: Option<String>,
-    /// The room's share, from 0 to 1 [default: 1]
+    /// How much of the room to mix in, from 0 to 1 [default: 1]
     #[arg(long, value_name = "MIX")]
     room_mix: Option<f64>,
 }

@@ -16,49 +16,49 @@ use super::values;
 
 #[derive(Debug, Args)]
 pub(super) struct Tuning {
-    /// Each partial's frequency over the note's: 1:4:10 for a marimba, 1:3 for a xylophone [default: a tuned design's own, or else 1]
+    /// The partials to tune, as multiples of the note's frequency: 1:4:10 for a marimba, 1:3 for a xylophone [default: the ratios that the design was tuned to, or else 1]
     #[arg(long, value_parser = typed::ratios)]
     ratios: Option<List<f64>>,
     /// Other ratios for a note and all above it, as in C5=1:4; may be repeated
     #[arg(long, value_name = "NOTE=RATIOS", value_parser = typed::register)]
     ratios_from: Vec<Register>,
-    /// Which modes those are, such as 4,5,6; on a bar, which bending modes [default: the lowest]
+    /// The numbers of the modes to tune, such as 4,5,6. On a bar, only the vertical bending modes are counted [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N")]
     partials: Option<Vec<usize>>,
-    /// Take as the note the mode that is loudest from the strike point: at the blow, or between two times after it, as in --strongest=0.5:2
+    /// Tune the loudest mode to the note. Loudness is measured at the blow, or between two times in seconds after it, as in --strongest=0.5:2
     #[arg(long, value_name = "FROM:TO", value_parser = values::span, num_args = 0..=1, require_equals = true, default_missing_value = "0:0.05", conflicts_with = "partials")]
     strongest: Option<[f64; 2]>,
-    /// What may change, each with bounds if you like, as in width=150:250: length, width, height, scale, thickness, tension, undercut, holes, slits, masses, profile or outline [default: what suits the body]
+    /// What the tuner may change: length, width, height, scale, thickness, tension, undercut, holes, slits, roots, masses, profile or outline. Each can take bounds, as in width=150:250 [default: what suits the body]
     #[arg(long, value_delimiter = ',', value_name = "P,P")]
     vary: Option<Vec<Varied>>,
-    /// Which part of the design, from 0 [default: the one that is struck]
+    /// Which part of the design to tune, counting from 0 [default: the one that is struck]
     #[arg(long, value_name = "N")]
     part: Option<usize>,
     /// The least thickness that the undercut may leave [default: a fifth of the blank's]
     #[arg(long, value_name = "MM")]
     floor_mm: Option<f64>,
-    /// The narrowest hole, gap or neck in an outline or a profile [default: 0.5, or less if the blank's is]
+    /// The narrowest hole, gap or neck that the tuner may make [default: 0.5, or less if the blank already has a narrower one]
     #[arg(long, value_name = "MM")]
     least_mm: Option<f64>,
-    /// The cutter's radius. It rounds an undercut's hollow corners, and no gap is narrower than it
+    /// The radius of your cutter. An undercut's inside corners are rounded to it, and every gap is kept wide enough for the cutter
     #[arg(long, value_name = "MM")]
     cutter_mm: Option<f64>,
     /// Change a bar's width until no twisting or sideways mode is within a semitone of a partial
     #[arg(long)]
     avoid_clashes: bool,
-    /// Overtones above this are left free [default: 4000 on a bar]
+    /// Do not tune overtones above this frequency [default: 4000 on a bar]
     #[arg(long, value_name = "HZ")]
     overtone_limit_hz: Option<f64>,
-    /// Leave every partial this sharp, for finishing by hand; a list gives each note its own
+    /// Leave every partial this many cents sharp, for finishing by hand. A list gives each note its own margin
     #[arg(long, default_value = "0", value_delimiter = ',', value_name = "CENTS", action = clap::ArgAction::Set)]
     margin_cents: Vec<f64>,
     /// Tune the pitch in air, not in vacuum
     #[arg(long)]
     in_air: bool,
-    /// Move the strike point if it hardly wakes the note
+    /// Move the strike point if a blow there hardly sounds the note
     #[arg(long)]
     move_strike: bool,
-    /// How to search
+    /// The method of searching for a shape
     #[arg(long, default_value = "auto", ignore_case = true)]
     search: Searching,
     #[command(flatten)]
@@ -77,10 +77,10 @@ pub(super) struct Tempering {
     /// A Scala keyboard mapping, which has its own reference pitch
     #[arg(long, value_name = "FILE.kbm", conflicts_with = "a4")]
     keymap: Option<PathBuf>,
-    /// Widen each octave from A4 by this
+    /// Widen each octave by this many cents, keeping A4 where it is
     #[arg(long, value_name = "CENTS")]
     stretch_cents: Option<f64>,
-    /// Add this to every note, so that it beats at one rate with a partner that lacks it
+    /// Raise every note by this many hertz, so that it beats against a second instrument built without this flag
     #[arg(long, value_name = "HZ")]
     beat_hz: Option<f64>,
 }
@@ -90,7 +90,7 @@ pub(super) struct Tempering {
 struct Measuring {
     /// A sound file of a tap on the real piece: WAV, AIFF, FLAC, M4A, MP3 or Ogg
     recording: Option<PathBuf>,
-    /// Its partials as a tuner shows them, in place of a recording
+    /// The frequencies of the piece's partials, as a tuner shows them, in place of a recording
     #[arg(long, value_delimiter = ',', value_name = "F,F")]
     hz: Option<Vec<f64>>,
 }
@@ -99,7 +99,7 @@ struct Measuring {
 pub(super) struct Calibrating {
     #[command(flatten)]
     measuring: Measuring,
-    /// Which mode each of --hz is, as `solve` numbers them [default: the likeliest]
+    /// The mode that each frequency in --hz belongs to, as `solve` numbers them [default: the likeliest]
     #[arg(
         long,
         value_delimiter = ',',
@@ -108,10 +108,10 @@ pub(super) struct Calibrating {
         conflicts_with = "recording"
     )]
     modes: Option<Vec<usize>>,
-    /// Which of the pairings that it listed as fitting is the right one [default: the likeliest]
+    /// Which pairing of partials with modes to use, if an earlier run listed several [default: the likeliest]
     #[arg(long, value_name = "N")]
     pairing: Option<usize>,
-    /// Its weight, with nothing fixed to it, which gives its density
+    /// The weight of the piece with nothing attached, from which its density is found
     #[arg(long, value_name = "G")]
     mass_g: Option<f64>,
 }
@@ -120,19 +120,19 @@ pub(super) struct Calibrating {
 pub(super) struct Advising {
     #[command(flatten)]
     measuring: Measuring,
-    /// The note that it should have, or a list for its lowest modes [default: the design's own targets]
+    /// The note that the piece should sound, or a list of notes for its lowest modes [default: the design's targets]
     #[arg(long, value_parser = eigentone_model::parse_notes)]
     note: Option<List<Pitch>>,
-    /// Each partial's frequency over that note's [default: as it was tuned, or else 1]
+    /// The partials to tune, as multiples of that note's frequency [default: the ratios that the design was tuned to, or else 1]
     #[arg(long, value_parser = typed::ratios, requires = "note")]
     ratios: Option<List<f64>>,
-    /// Which modes those are [default: the lowest]
+    /// The numbers of the modes to tune [default: the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N", requires = "note")]
     partials: Option<Vec<usize>>,
     /// The least thickness to leave
     #[arg(long, value_name = "MM")]
     floor_mm: Option<f64>,
-    /// Draw the map and the cut
+    /// Draw how cutting each place moves each partial, and the cut to make
     #[arg(long, value_name = "FILE.png|FILE.svg")]
     pub(super) plot: Option<PathBuf>,
     #[command(flatten)]
@@ -141,13 +141,13 @@ pub(super) struct Advising {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Searching {
-    /// Steps, and where they stall a sweep of one figure or a Bayesian search of several
+    /// Start with steps. If they stall, use sweep for one dimension or bayes for several
     Auto,
-    /// Damped steps alone
+    /// Take small steps from the starting shape towards the targets
     Steps,
-    /// One figure's whole range
+    /// Try the whole range of one dimension
     Sweep,
-    /// A Gaussian-process surrogate
+    /// Try shapes that a Gaussian process predicts will be close
     Bayes,
 }
 
