@@ -25,6 +25,8 @@ mod pitfalls;
 mod playing;
 mod processing;
 mod real_piece;
+#[cfg(unix)]
+mod reference;
 mod remaking;
 mod saved_drawings;
 mod saved_scores;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::folder::{Folder, text};
 
-fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
@@ -15,6 +15,12 @@ fn files_in(folder: &str) -> Vec<PathBuf> {
     let mut files: Vec<_> = paths.filter(|path| path.is_file()).collect();
     files.sort();
     files
+}
+
+/// The README, and then each page of the manual.
+fn pages() -> Vec<PathBuf> {
+    let folders = ["docs/guide", "docs/reference", "docs/internals"];
+    [root().join("README.md")].into_iter().chain(folders.into_iter().flat_map(files_in)).collect()
 }
 
 /// Each command's arguments, up to any comment or redirection.
@@ -30,7 +36,9 @@ fn commands(page: &str) -> impl Iterator<Item = Vec<&str>> {
 
 /// What its reader would bring: stock, drawings and scores.
 fn stock(folder: &Folder) {
-    fs::create_dir_all(folder.path("instruments")).unwrap();
+    for name in ["instruments", "examples/stock"] {
+        fs::create_dir_all(folder.path(name)).unwrap();
+    }
     let copy = |from: &Path, name: &str| fs::copy(root().join(from), folder.path(name)).unwrap();
     for path in files_in("examples/stock") {
         copy(&path, path.file_name().unwrap().to_str().unwrap());
@@ -38,6 +46,7 @@ fn stock(folder: &Folder) {
     for name in ["plank.json", "instruments/plank.json"] {
         copy("instruments/plank.json".as_ref(), name);
     }
+    copy("examples/stock/leaf.svg".as_ref(), "examples/stock/leaf.svg");
     for name in ["song.mid", "cue.mid"] {
         copy("scores/minuet.mid".as_ref(), name);
     }
@@ -57,7 +66,7 @@ fn run(folder: &Folder, words: &[&str]) {
     // These end where they find no device, unless this machine has one.
     let device =
         [("studio", "window"), ("--midi-in", "MIDI"), ("cuda", "cuda"), ("--measure", "cuda")];
-    let device = device.iter().find(|(flag, _)| words.contains(&flag)).map(|&(_, name)| name);
+    let device = device.iter().find(|(flag, _)| words.contains(flag)).map(|&(_, name)| name);
     if device == Some("MIDI") {
         line = line.replace("--midi-in", "--midi-in no-such-port");
     } else if ["sound", "play", "scene"].contains(&words[0]) && !words.contains(&"-o") {
@@ -89,18 +98,38 @@ fn run_pages(pages: &[PathBuf]) -> usize {
 #[test]
 #[ignore = "it takes minutes"]
 fn every_recipe_works() {
-    assert!(run_pages(&[root().join("docs/recipes.md")]) > 30);
+    assert!(run_pages(&[root().join("docs/guide/recipes.md")]) > 30);
 }
 
 #[test]
 #[ignore = "it takes minutes"]
 fn every_other_command_works() {
-    let mut pages = files_in("docs");
+    let mut pages = pages();
     pages.retain(|path| !path.ends_with("recipes.md"));
-    // The others use what these two make.
-    pages.sort_by_key(|path| !path.ends_with("tuning.md"));
-    pages.insert(0, root().join("README.md"));
     assert!(run_pages(&pages) > 45);
+}
+
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let page = fs::read_to_string(page).unwrap().to_lowercase();
+    let headings = page.lines().filter(|line| line.starts_with('#'));
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter);
+    headings.map(|heading| heading.replace(is_dropped, "").trim().replace(' ', "-")).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    for page in pages().into_iter().chain([root().join("CHANGELOG.md")]) {
+        let source = fs::read_to_string(&page).unwrap();
+        let links = source.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let resolves = target.exists()
+                && (anchor.is_empty() || anchors(&target).iter().any(|heading| heading == anchor));
+            assert!(resolves, "{} links to {link}", page.display());
+        }
+    }
 }
 
 /// The indented block of a page that holds some text, as a script.
@@ -123,7 +152,7 @@ fn run_script(folder: &Folder, script: &str) {
 #[ignore = "it needs GNU parallel and jq"]
 fn a_sweep_of_four_cases_runs_under_parallel_and_as_one_slurm_task() {
     let folder = Folder::new();
-    let page = "docs/recipes.md";
+    let page = "docs/reference/sweeps.md";
     folder.save("sweep.sh", script(page, "# One design"));
     let fewer = script(page, "--joblog").replace("2 358", "2 162").replace("2 48", "2 12");
     run_script(&folder, &format!("chmod +x sweep.sh\n{fewer}"));
@@ -145,7 +174,7 @@ fn a_sweep_of_four_cases_runs_under_parallel_and_as_one_slurm_task() {
 fn the_exported_source_compiles_to_webassembly() {
     let folder = Folder::new();
     // A plug-in needs a host's headers too.
-    let lines = script("docs/export.md", "-lang wasm").replace("faust2lv2", ":");
+    let lines = script("docs/reference/export.md", "-lang wasm").replace("faust2lv2", ":");
     run_script(&folder, &lines.replace("vibraphone", "vibraphone@F4"));
     assert!(folder.read("vibes.wasm").starts_with(b"\0asm"));
 }
@@ -165,7 +194,7 @@ fn cargo_run_and_cargo_install_find_the_one_program() {
     programs.retain(|program| program["kind"][0] == "bin");
     assert!(programs.len() == 1 && programs[0]["name"] == "eigentone", "{programs:?}");
 
-    for page in ["README.md", "docs/install.md"] {
+    for page in ["README.md", "docs/guide/install.md"] {
         let page = fs::read_to_string(root().join(page)).unwrap();
         let path = page.split_once("--path ").unwrap().1.split(['`', '\n']).next().unwrap();
         let source = root().join(path).join("src/main.rs").canonicalize().unwrap();
