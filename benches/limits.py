@@ -1,4 +1,4 @@
-"""Tries each limit in docs/reference/limits.md, at it and just past it, under caps on memory and time."""
+"""Tries each limit in docs/reference/limits.md, at it and past it, with capped memory and time."""
 
 import json
 import os

@@ -1,6 +1,6 @@
 """A block's or plain bar's modes by NGSolve: python ngsolve_block.py CASE.json ORDER SIZE_MM.
 
-It takes tunnels, a clamped end at x = 0, and held patches as docs/reference/bodies.md defines them. Its
+It takes tunnels, a clamped end at x = 0, and held patches (see docs/reference/bodies.md). Its
 tetrahedra follow every tunnel and patch, and are graded towards the edges of a clamped end.
 Units are mm, GPa and kg/m^3, so that omega^2 = 1e15 * eigenvalue.
 """
