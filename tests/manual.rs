@@ -106,7 +106,7 @@ fn every_recipe_works() {
 fn every_other_command_works() {
     let mut pages = pages();
     pages.retain(|path| !path.ends_with("recipes.md"));
-    assert!(run_pages(&pages) > 45);
+    assert!(run_pages(&pages) > 70);
 }
 
 /// The anchors that GitHub gives a page's headings.
