@@ -36,7 +36,7 @@ pub struct Support {
     /// A place along a string or beam, or the centre of a patch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_mm: Option<Place>,
-    /// The patch's; 3 when absent.
+    /// The radius of the patch; 3 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius_mm: Option<f64>,
 }
@@ -45,14 +45,14 @@ pub struct Support {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a mass")]
 pub struct Mass {
-    /// Spread evenly over its patch.
+    /// The mass, which is spread evenly over its patch.
     pub mass_g: f64,
     /// Which part, from 0; the first when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part: Option<usize>,
     /// A place along a string or beam, or the centre of a patch.
     pub at_mm: Place,
-    /// The patch's; 3 when absent.
+    /// The radius of the patch; 3 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius_mm: Option<f64>,
 }

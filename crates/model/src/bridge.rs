@@ -10,7 +10,7 @@ use crate::limits;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a load")]
 pub struct Load {
-    /// What moves.
+    /// The load's moving mass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mass_g: Option<f64>,
     /// Its spring; none when absent.

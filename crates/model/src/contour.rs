@@ -11,11 +11,11 @@ use crate::limits;
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "shape", rename_all = "lowercase")]
 pub enum Contour {
-    /// With its sides along the axes.
+    /// A rectangle, with its sides along the axes.
     Rectangle(Rectangle),
     /// A circle.
     Circle(Circle),
-    /// Straight sides.
+    /// A polygon.
     Polygon(Polygon),
     /// Lines, arcs and cubic curves.
     Path(Path),

@@ -26,7 +26,7 @@ pub struct Design {
     /// What its maker calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Absent only for a table, a wire or a pipe.
+    /// The material, which only a table, a wire or a pipe may leave out.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<crate::library::NamedOrGiven>")]
     pub material: Option<Material>,
@@ -35,7 +35,7 @@ pub struct Design {
     pub grain_deg: Option<f64>,
     /// The shape.
     pub body: Body,
-    /// With none, it is free.
+    /// The places where the body is held. With none, it is free.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub supports: Vec<Support>,
     /// Weights that are fixed to it.

@@ -1,4 +1,4 @@
-//! Limits on what documents and options may hold. `docs/limits.md` lists them for users.
+//! Limits on what documents and options may hold. `docs/reference/limits.md` lists them for users.
 
 use std::ops::RangeInclusive;
 

@@ -59,7 +59,7 @@ pub struct Material {
 pub struct Thermal {
     /// Δ = Eα²T/(ρc), the share by which it is stiffer when heat has no time to flow.
     pub relaxation: f64,
-    /// Of heat.
+    /// The material's thermal diffusivity.
     pub diffusivity_mm2_s: f64,
 }
 

@@ -34,7 +34,7 @@ pub struct Scene {
     /// The speed of a strong gust; none when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wind_m_s: Option<f64>,
-    /// Picks the gusts.
+    /// The random seed for the gusts of wind.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
     /// Each bar and chime that has no note is cut to the nearest pitch with one of these names.
@@ -46,7 +46,7 @@ pub struct Scene {
     /// What is done to its sound.
     #[serde(default, skip_serializing_if = "Effects::is_empty")]
     pub effects: Effects,
-    /// As they are at the start.
+    /// The things in the scene, as they are at the start.
     pub things: Vec<Thing>,
 }
 
@@ -67,20 +67,20 @@ pub struct Thing {
     /// Anticlockwise: from level or, if it hangs, from plumb.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub angle_deg: Option<f64>,
-    /// A ball's cannot have a grain.
+    /// The thing's material. A ball cannot be of one that has a grain.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<crate::library::NamedOrGiven>")]
     pub material: Option<Material>,
-    /// A ball's.
+    /// The diameter of a ball.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diameter_mm: Option<f64>,
-    /// Any other thing's.
+    /// The length of anything but a ball.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length_mm: Option<f64>,
     /// The note that it is cut to, in place of a length.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<Note>,
-    /// As a beam's. Its thickness is what is seen.
+    /// The cross-section, as for a beam. The scene shows its thickness.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section: Option<Section>,
     /// Whether it stays where it is.
@@ -92,7 +92,7 @@ pub struct Thing {
     /// The share of a speed that is given back. Two things use the mean of theirs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounce: Option<f64>,
-    /// With which it is thrown.
+    /// The velocity with which the thing is thrown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub velocity_m_s: Option<[f64; 2]>,
     /// When it appears.

@@ -43,7 +43,7 @@ named_enum! {
 }
 
 named_enum! {
-    /// What stops it.
+    /// A damper, which stops a note when it ends.
     Damper "damper" { Finger "finger", Felt "felt" }
 }
 
@@ -63,7 +63,7 @@ pub struct Effects {
     /// The reverb's share of the power, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverb: Option<f64>,
-    /// The time in which that falls by 60 dB; 1.8 when absent.
+    /// The time in which the reverb falls by 60 dB; 1.8 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverb_s: Option<f64>,
     /// A sound file of a room's impulse response. A relative path starts from the design's folder.
@@ -92,7 +92,7 @@ pub struct View {
 pub struct Layer {
     /// Whether it is drawn.
     pub shown: bool,
-    /// How strongly, from 0 to 8.
+    /// How strongly the layer is drawn, from 0 to 8.
     pub exposure: f64,
 }
 

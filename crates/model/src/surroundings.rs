@@ -20,10 +20,10 @@ pub struct Mount {
     /// Which part, from 0; the first when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part: Option<usize>,
-    /// Of each; 1 for a cord and 3 for a felt when absent.
+    /// The resistance of each mount; 1 for a cord and 3 for a felt when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resistance_n_s_m: Option<f64>,
-    /// Of one across a node; 4 for a cord and 20 for a felt when absent.
+    /// The width of a mount that lies across a node; 4 for a cord and 20 for a felt when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width_mm: Option<f64>,
 }
@@ -43,10 +43,10 @@ pub struct Resonator {
     /// The mouth's diameter; when absent, the body's width or 0.3 of its note's wavelength.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bore_mm: Option<f64>,
-    /// A tube's, which is tuned to the body when absent; or a box's neck, 10 when absent.
+    /// The length of a tube, which is tuned to the body when absent; or of a box's neck, 10 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length_mm: Option<f64>,
-    /// A box's, which is tuned to the body when absent.
+    /// The volume of a box, which is tuned to the body when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub volume_l: Option<f64>,
     /// From the mouth up to the level of the body's lowest point; 20 when absent.
@@ -61,7 +61,7 @@ pub struct Resonator {
     /// How often a fan in the mouth opens it, as in a vibraphone. With 0 or none it stays open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub motor_hz: Option<f64>,
-    /// A cavity's, and required of it.
+    /// The depth of a cavity, which every cavity needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth_mm: Option<f64>,
     /// A cavity's plan; when absent, the sheet's outline, or the rectangle round its parts.

@@ -196,7 +196,7 @@ pub fn solve(
 /// The audible modes of the struck part, and the cap on their number. The usual one keeps a solve to seconds.
 ///
 /// The low modes carry the pitch; the rest only colour the attack. An error bar is several times
-/// the error at these orders, as `docs/accuracy.md` measures.
+/// the error at these orders, as `docs/internals/accuracy.md` measures.
 pub(crate) fn request(
     parts: &[Part],
     forces: &[Option<Force>],

@@ -14,7 +14,7 @@ use crate::{Theory, limits};
 pub struct Beam {
     /// Along x.
     pub length_mm: f64,
-    /// The same all along.
+    /// The cross-section, which is the same all along the beam.
     pub section: Section,
     /// Thin is Euler and Bernoulli's, and thick, the default, is Timoshenko's.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,7 +25,7 @@ pub struct Beam {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "shape", rename_all = "lowercase")]
 pub enum Section {
-    /// Solid.
+    /// A solid rectangle.
     Rectangle(Flat),
     /// Round; a wall of half the diameter makes a rod.
     Tube(Tube),
@@ -45,7 +45,7 @@ pub struct Flat {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tube {
-    /// Across the outside.
+    /// The tube's outer diameter.
     pub outer_diameter_mm: f64,
     /// The wall's thickness.
     pub wall_mm: f64,

@@ -71,7 +71,7 @@ impl Layout {
 pub enum Stiffness {
     /// The material's moduli alone.
     Elastic,
-    /// Tension alone.
+    /// A membrane, with tension and no stiffness.
     Tension,
     /// Tension, and Young's modulus in bending.
     TensionAndBending,

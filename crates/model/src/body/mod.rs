@@ -62,17 +62,17 @@ macro_rules! bodies {
 }
 
 bodies! {
-    /// Tension and bending stiffness.
+    /// A string, with tension and bending stiffness.
     String(StiffString) "string",
-    /// Bending in one plane.
+    /// A beam that bends in one plane.
     Beam(Beam) "beam",
     /// A bar with a flat top, by 3-D elasticity.
     Bar(Bar) "bar",
-    /// Tension alone.
+    /// A membrane, with tension and no stiffness.
     Membrane(Sheet, SheetKind::Membrane) "membrane",
-    /// Motion in its own plane, by plane stress.
+    /// A sheet that moves in its own plane, by plane stress.
     Planar(Sheet, SheetKind::Planar) "planar",
-    /// Bending out of its plane.
+    /// A plate that bends out of its plane.
     Plate(Sheet, SheetKind::Plate) "plate",
     /// A spherical dome that bends, stretches and shears.
     Shell(Sheet, SheetKind::Shell) "shell",
@@ -82,9 +82,9 @@ bodies! {
     Solid(Solid) "solid",
     /// Measured or typed modes.
     Table(Table) "table",
-    /// A plucked loop of delay.
+    /// A plucked wire, modelled as a waveguide.
     Wire(WireGuide) "wire",
-    /// A blown one.
+    /// A blown pipe, modelled as a waveguide.
     Pipe(Pipe) "pipe",
 }
 

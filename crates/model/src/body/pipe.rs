@@ -23,7 +23,7 @@ pub struct Pipe {
     /// The share by which the breath swings; 0 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vibrato: Option<f64>,
-    /// How often it does; 5 when absent.
+    /// The rate of the vibrato; 5 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vibrato_hz: Option<f64>,
 }

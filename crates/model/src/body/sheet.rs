@@ -11,22 +11,22 @@ use crate::{Contour, Theory, limits};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sheet {
-    /// Required, unless every part has its own.
+    /// The sheet's thickness. Required, unless every part has its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thickness_mm: Option<f64>,
     /// A plate's alone: thin is Kirchhoff's, and thick, the default, is Mindlin's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theory: Option<Theory>,
-    /// A membrane's alone, and required of it.
+    /// The tension of a membrane. A membrane needs it, and no other body may have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tension_n_m: Option<f64>,
-    /// A shell's alone, and required of it.
+    /// The dome of a shell. A shell needs it, and no other body may have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dome: Option<Dome>,
     /// The rim. Required, unless there are parts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outline: Option<Contour>,
-    /// Inside the outline, and clear of each other.
+    /// The holes, which must lie inside the outline and clear of each other.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub holes: Vec<Contour>,
     /// Separate pieces, in place of one outline and its holes.
@@ -38,12 +38,12 @@ pub struct Sheet {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a part")]
 pub struct Part {
-    /// The body's, when absent.
+    /// The part's thickness; the body's when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thickness_mm: Option<f64>,
     /// The rim.
     pub outline: Contour,
-    /// Inside the outline, and clear of each other.
+    /// The holes, which must lie inside the outline and clear of each other.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub holes: Vec<Contour>,
 }
@@ -52,7 +52,7 @@ pub struct Part {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a dome")]
 pub struct Dome {
-    /// That of the mid-surface.
+    /// The radius of the dome's mid-surface.
     pub radius_mm: f64,
 }
 

@@ -12,11 +12,11 @@ use crate::limits;
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Wire")]
 pub struct StiffString {
-    /// Between its ends.
+    /// The length between the string's ends.
     pub length_mm: f64,
-    /// Of its solid section.
+    /// The diameter of the string, which is solid.
     pub diameter_mm: f64,
-    /// The pull along it.
+    /// The string's tension.
     pub tension_n: f64,
 }
 

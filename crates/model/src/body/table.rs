@@ -12,7 +12,7 @@ use crate::limits;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
-    /// In any order.
+    /// The modes, in any order.
     pub modes: Vec<TableMode>,
 }
 

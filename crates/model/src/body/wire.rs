@@ -14,7 +14,7 @@ use crate::limits;
 pub struct WireGuide {
     /// Its first partial, with its ends held.
     pub hz: f64,
-    /// The time in which that falls by 60 dB.
+    /// The time in which the first partial falls by 60 dB.
     pub t60_s: f64,
     /// Where a partial dies twice as fast as the lowest can; 1500 when absent.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -41,7 +41,7 @@ pub struct Ensemble {
     /// What is done to the whole. Those that are absent are the middle note's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub effects: Effects,
-    /// In order of precedence.
+    /// The sets. Where two suit a note equally, the earlier plays it.
     pub sets: Vec<Set>,
 }
 

@@ -25,13 +25,13 @@ pub struct Rules {
     pub drums: bool,
     /// How much a repeated note differs in strength and hardness, from 0 to 1.
     pub variation: f64,
-    /// Another gives other variations.
+    /// The random seed for the variations.
     #[serde(deserialize_with = "crate::json::whole_number")]
     pub seed: u32,
 }
 
 named_enum! {
-    /// The same name in the nearest octave and else the nearest note; the nearest note; or nothing.
+    /// Which body a missing pitch borrows: the same note in another octave, the nearest note, or none.
     Fit "fit" { Octave "octave", Nearest "nearest", Exact "exact" }
 }
 

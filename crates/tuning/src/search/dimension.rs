@@ -7,7 +7,7 @@ use eigentone_model::nearest_name;
 
 /// A way to change a body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "docs/tuning.md says what each is on each body")]
+#[allow(missing_docs, reason = "docs/reference/tuning.md says what each is on each body")]
 pub enum Dimension {
     Length,
     Width,
