@@ -166,3 +166,27 @@ fn five_hundred_single_notes_make_room_for_each_other_without_a_click() {
         handle.start_note(&voice, Pulse { impulse_n_s: 0.1, duration_s: 1e-3 }).unwrap();
     }));
 }
+
+#[test]
+fn the_way_from_a_message_to_its_touch_allocates_nothing_and_keeps_its_sample_time() {
+    let PreparedEnsemble { mut band, mut keys, .. } = prepared();
+    let mut receiver = Receiver::with_live_ports(1);
+    let messages = [
+        [0xb0, 64, 127],
+        [0x90, 69, 100],
+        [0xe0, 0, 0x50],
+        [0xb0, 7, 90],
+        [0x80, 69, 0],
+        [0xb0, 64, 0],
+    ];
+    let counted = allocation_counter::measure(|| {
+        for message in messages {
+            receiver.take_live(0, &message, |action| keys.follow_at(300, action));
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+    let mut sound = vec![[0.0; 2]; 1024];
+    band.add_to(&mut sound, false);
+    let onset = sound.iter().position(|frame| frame[0] != 0.0).unwrap();
+    assert!((300..=302).contains(&onset), "{onset}");
+}

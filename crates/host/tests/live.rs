@@ -77,7 +77,7 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
         design.material.as_mut().unwrap().density_kg_m3 *= denser;
         solver.0.edit(&design, false);
         let answers: Vec<_> = solver.answers().into_iter().map(Result::unwrap).collect();
-        assert!(answers.iter().map(|own| own.stage).eq([Stage::Refined, Stage::Audible]));
+        assert!(answers.iter().map(|answer| answer.stage).eq([Stage::Refined, Stage::Audible]));
         for solved in &answers {
             assert!(solved.is_scaled && solved.is_converged());
             assert!(cents(solved.modes[0].hz, pitch * exact_hz(150.0, 1.0)).abs() < 1.0);

@@ -1,6 +1,5 @@
 //! From a score's notes to buses of strikes on an ensemble's voices.
 
-use crate::{Message, Setting, Warnings, message};
 use std::collections::{BTreeMap, BTreeSet};
 
 use eigentone_model::{Ensemble, Note};
@@ -10,6 +9,7 @@ use eigentone_synth::TouchEvent;
 use super::phrasing::Phrase;
 use super::voice_pool::{VoicePool, variation};
 use super::{PlaySettings, SolvedEnsemble};
+use crate::{Message, Setting, Warnings, message};
 
 /// The limits on voices, modes and touches keep a performance under about 2 GB.
 const MAX_VOICES: usize = 16_384;

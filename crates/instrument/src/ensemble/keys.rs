@@ -1,261 +1,227 @@
 //! Playing an ensemble note by note, beside any score.
+//!
+//! A plug-in gets its MIDI on the audio thread, so every table here is made beforehand, and following
+//! a message allocates nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-
-use eigentone_model::{Ensemble, Note};
-use eigentone_music::{
-    Action, BodyNote, Bus, Controls, Event, EventKind, EventSender, Origin, Performance, Press,
-    Route,
-};
+use eigentone_model::Note;
+use eigentone_music::{Action, BodyNote, Controls, Event, EventKind, EventSender, Origin, Press};
 use eigentone_synth::Touch;
 
-use super::arranging::{MAX_MODES, within_limit};
-use super::voice_pool::{VoicePool, VoiceSlot, variation};
-use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
+use super::key_map::{KeyMap, Place};
+use super::voice_pool::{VoiceSlot, variation};
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
-/// A set, and a seat at its desk.
-type Place = (usize, usize);
-
-/// A desk for each set, with a seat for every pitch that it may be asked for.
-pub(super) struct KeyMap {
-    ensemble: Arc<Ensemble>,
-    pools: Vec<VoicePool>,
-    /// The slots that play a pitch, by the sets that its note goes to.
-    routed: BTreeMap<(Vec<usize>, Note), Vec<Place>>,
-    own: BTreeMap<BodyNote, Place>,
-}
+/// Past this many notes that are down or undamped at once, the oldest is let go.
+const MAX_HELD: usize = 8192;
 
 /// Turns a receiver's actions into cues for a band whose first buses are its sets'.
 pub struct Keys {
     key_map: KeyMap,
     sender: EventSender,
-    /// The notes whose keys are down, and those whose dampers are off.
+    /// The notes whose keys are down.
     down: Holds,
+    /// The notes whose dampers are off.
     undamped: Holds,
-    /// By set and voice, the last note that was pressed on it, whose pitch and gains it follows.
-    leaders: BTreeMap<(usize, usize), Leader>,
-    /// The slots that have been touched.
-    touched: BTreeSet<Place>,
+    /// By set and voice, the last note that was pressed on it, whose pitch and gains the voice follows.
+    leaders: Vec<Vec<Option<Leader>>>,
+    /// By set and slot, whether the slot has been touched.
+    is_touched: Vec<Vec<bool>>,
     touches: u64,
+    /// The frame of the next block at which the present action lands.
+    offset: usize,
 }
 
-/// A note as it now stands, and its seat.
+/// A note as it now stands, and its slot.
+#[derive(Clone, Copy)]
 struct Leader {
     press: Press,
-    place: Place,
+    slot: usize,
 }
 
-/// The places that some notes hold. Each is let go with the last note that holds it.
-#[derive(Default)]
+/// The slots that some notes hold. Each is let go with the last note that holds it.
 struct Holds {
-    places: BTreeMap<usize, Vec<Place>>,
-    counts: BTreeMap<Place, usize>,
+    /// Each note's number and its key in the map, the oldest first.
+    notes: Vec<(usize, usize)>,
+    /// By set and slot, how many notes hold the slot.
+    counts: Vec<Vec<usize>>,
 }
 
 impl Holds {
-    fn take(&mut self, number: usize, places: &[Place]) {
-        places.iter().for_each(|&place| *self.counts.entry(place).or_default() += 1);
-        self.places.insert(number, places.to_vec());
+    fn new(key_map: &KeyMap) -> Self {
+        Self { notes: Vec::with_capacity(MAX_HELD), counts: key_map.for_each_slot(0) }
     }
 
-    /// Returns the places that are now free.
-    fn let_go(&mut self, number: usize) -> Vec<Place> {
-        let mut places = self.places.remove(&number).unwrap_or_default();
-        places.retain(|&place| {
-            *self.counts.entry(place).and_modify(|count| *count -= 1).or_default() == 0
-        });
-        places
-    }
-}
-
-impl KeyMap {
-    /// Makes a slot for every key of each MIDI channel, and of some other `origins`.
-    pub(super) fn new(
-        ensemble: &Arc<Ensemble>,
-        solved: &SolvedNotes,
-        settings: &PlaySettings,
-        origins: impl Iterator<Item = Origin>,
-        rate_hz: f64,
-    ) -> Result<Self, String> {
-        let mut pools: Vec<_> = ensemble.sets.iter().map(|_| VoicePool::default()).collect();
-        let channels = (0..=16)
-            .map(|channel| Origin { track: None, channel: (channel > 0).then_some(channel) });
-        let lists: BTreeMap<_, _> =
-            channels.chain(origins).map(|origin| (origin.sets(ensemble), origin)).collect();
-        let slot = |pools: &mut [VoicePool], route: Route| {
-            let set = route.source.set;
-            Some((
-                set,
-                pools[set].slot(SolvedEnsemble { ensemble, solved, settings }, route, rate_hz)?,
-            ))
-        };
-        let direct = BodyNote::all_of(ensemble)
-            .filter_map(|source| Some((source, slot(&mut pools, Route::direct(source))?)))
-            .collect();
-        let mut routed = BTreeMap::new();
-        for (sets, origin) in lists {
-            for note in Note::all() {
-                let routes = settings.routes(ensemble, origin, note).into_iter();
-                let places = routes.filter_map(|route| slot(&mut pools, route));
-                routed.insert((sets.clone(), note), places.collect());
-                within_limit(pools.iter().map(|pool| pool.modes).sum(), MAX_MODES, "modes")?;
-            }
-        }
-        Ok(Self { ensemble: ensemble.clone(), pools, routed, own: direct })
+    /// The oldest note, if there is no room for another.
+    fn overflow(&self) -> Option<usize> {
+        (self.notes.len() == MAX_HELD).then(|| self.notes[0].0)
     }
 
-    fn places(&self, origin: Origin, note: Note) -> Vec<Place> {
-        self.routed.get(&(origin.sets(&self.ensemble), note)).cloned().unwrap_or_default()
+    /// Forgets a note, and gives its key.
+    fn remove(&mut self, number: usize) -> Option<usize> {
+        let index = self.notes.iter().rposition(|&(held, _)| held == number)?;
+        Some(self.notes.remove(index).1)
     }
 
-    /// Gives up its voices, with a note that each plays.
-    pub(super) fn take_buses(&mut self, rate_hz: f64) -> (Vec<Bus>, Vec<BodyNote>) {
-        let sources = self.pools.iter().flat_map(VoicePool::sources).collect();
-        let bus = |pool: &mut VoicePool| {
-            Performance { voices: std::mem::take(&mut pool.voices), events: Vec::new(), rate_hz }
-                .into()
-        };
-        (self.pools.iter_mut().map(bus).collect(), sources)
+    /// Takes one note off a slot, and says whether that frees the slot.
+    fn let_go(&mut self, Place { set, slot }: Place) -> bool {
+        self.counts[set][slot] -= 1;
+        self.counts[set][slot] == 0
     }
 }
 
 impl Keys {
     pub(super) fn new(key_map: KeyMap, sender: EventSender) -> Self {
-        let (down, undamped, leaders, touched) = Default::default();
-        Self { key_map, sender, down, undamped, leaders, touched, touches: 0 }
+        Self {
+            down: Holds::new(&key_map),
+            undamped: Holds::new(&key_map),
+            // A set has no more voices than slots.
+            leaders: key_map.for_each_slot(None),
+            is_touched: key_map.for_each_slot(false),
+            touches: 0,
+            offset: 0,
+            key_map,
+            sender,
+        }
     }
 
-    /// Follows one action. Those for notes that were pressed before it was made do nothing.
+    /// Follows one action at once. Actions for notes that were pressed before these keys were made do nothing.
     pub fn follow(&mut self, action: Action) {
+        self.follow_at(0, action);
+    }
+
+    /// Follows one action, `offset` frames into the next block of sound.
+    pub fn follow_at(&mut self, offset: usize, action: Action) {
+        self.offset = offset;
         match action {
             Action::Press(press) => self.start(press),
-            Action::Release(number) => {
-                self.down.let_go(number).into_iter().for_each(|place| self.lift(place))
-            }
-            Action::Damp(number) => {
-                self.undamped.let_go(number).into_iter().for_each(|place| self.damp(place))
-            }
-            Action::Silence(number) => {
-                let led = self.leaders.extract_if(.., |_, leader| leader.press.number == number);
-                led.for_each(|((set, voice), _)| {
-                    self.sender.send(Event {
-                        bus: set,
-                        voice,
-                        kind: EventKind::Touch(0, Touch::Fade),
-                    })
-                });
-            }
+            Action::Release(number) => self.release(number),
+            Action::Damp(number) => self.damp(number),
+            Action::Silence(number) => self.for_each_leader(|keys, bus, voice, leader| {
+                if leader.press.number == number {
+                    keys.leaders[bus][voice] = None;
+                    keys.send(bus, voice, EventKind::Touch(0, Touch::Fade));
+                }
+            }),
             Action::Retune(number, tuning) => {
                 self.bend(|press| (press.number == number).then_some(Press { tuning, ..press }))
             }
             Action::Bend { part, semitones } => self.bend(|press| {
                 (press.part == part).then_some(Press { bend_semitones: semitones, ..press })
             }),
-            Action::Mix { part, controls } => {
-                let led = self.leaders.iter().filter(|(_, leader)| leader.press.part == part);
-                led.for_each(|(&(set, voice), _)| {
-                    self.sender.send(Event {
-                        bus: set,
-                        voice,
-                        kind: EventKind::Gains(controls.gains()),
-                    })
-                });
-            }
+            Action::Mix { part, controls } => self.for_each_leader(|keys, bus, voice, leader| {
+                if leader.press.part == part {
+                    keys.send(bus, voice, EventKind::Gains(controls.gains()));
+                }
+            }),
         }
+        self.offset = 0;
     }
 
     /// Plays a pitch and leaves it ringing. A continuous tool is held for a time.
     pub fn audition(&mut self, origin: Origin, note: Note, velocity: u8, hold_s: f64) {
-        for place in self.key_map.places(origin, note) {
-            self.lead(place, None);
-            self.press(place, velocity, hold_s, 1.0);
+        if let Some(key) = self.key_map.key(origin, note) {
+            self.for_each_place(key, |keys, place| keys.press(place, None, velocity, hold_s));
         }
     }
 
     /// Plays one body at its own note, whatever the rules say, and leaves it ringing.
     pub fn audition_body(&mut self, source: BodyNote, velocity: u8, hold_s: f64) {
-        if let Some(&place) = self.key_map.own.get(&source) {
-            self.lead(place, None);
-            self.press(place, velocity, hold_s, 1.0);
+        if let Some(place) = self.key_map.place_of(source) {
+            self.press(place, None, velocity, hold_s);
         }
     }
 
     fn start(&mut self, press: Press) {
-        let places = self.key_map.places(press.origin(), press.note);
-        for &place in &places {
-            let bend_ratio = self.lead(place, Some(press));
-            self.press(place, press.velocity, f64::INFINITY, bend_ratio);
-        }
-        self.down.take(press.number, &places);
-        self.undamped.take(press.number, &places);
+        let Some(key) = self.key_map.key(press.origin(), press.note) else { return };
+        self.down.overflow().inspect(|&oldest| self.release(oldest));
+        self.undamped.overflow().inspect(|&oldest| self.damp(oldest));
+        self.down.notes.push((press.number, key));
+        self.undamped.notes.push((press.number, key));
+        self.for_each_place(key, |keys, place| {
+            keys.press(place, Some(press), press.velocity, f64::INFINITY);
+            keys.down.counts[place.set][place.slot] += 1;
+            keys.undamped.counts[place.set][place.slot] += 1;
+        });
     }
 
-    /// Gives a seat's voice the pitch and the gains of a note, or else plain ones. Returns its bend.
-    fn lead(&mut self, place @ (set, slot): Place, press: Option<Press>) -> f64 {
-        let VoiceSlot { voice, hz, .. } = self.key_map.pools[set].slots[slot];
-        match press {
-            Some(press) => self.leaders.insert((set, voice), Leader { press, place }),
-            None => self.leaders.remove(&(set, voice)),
-        };
-        let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
-        let controls = press.map_or_else(Controls::default, |press| press.controls);
-        self.sender.send(Event { bus: set, voice, kind: EventKind::Gains(controls.gains()) });
-        self.sender.send(Event {
-            bus: set,
-            voice,
-            kind: EventKind::Touch(0, Touch::Bend(bend_ratio)),
+    fn release(&mut self, number: usize) {
+        let Some(key) = self.down.remove(number) else { return };
+        self.for_each_place(key, |keys, place| {
+            if keys.down.let_go(place) {
+                let slot = keys.key_map.slot(place);
+                keys.send(place.set, slot.voice, EventKind::Lift(slot.place));
+            }
         });
-        bend_ratio
+    }
+
+    fn damp(&mut self, number: usize) {
+        let Some(key) = self.undamped.remove(number) else { return };
+        self.for_each_place(key, |keys, place| {
+            let slot = keys.key_map.slot(place);
+            if keys.undamped.let_go(place)
+                && let Some(damper) = slot.damper(DAMPING_S)
+            {
+                keys.send(place.set, slot.voice, EventKind::Touch(slot.place, damper));
+            }
+        });
     }
 
     /// Bends the voices of the notes that `changed` gives anew.
     fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
-        for Leader { press, place: (set, slot) } in self.leaders.values_mut() {
-            let Some(bent) = changed(*press) else { continue };
-            *press = bent;
-            let slot = &self.key_map.pools[*set].slots[*slot];
-            let ratio = bent.tuning.ratio(slot.hz, bent.bend_semitones);
-            self.sender.send(Event {
-                bus: *set,
-                voice: slot.voice,
-                kind: EventKind::Touch(0, Touch::Bend(ratio)),
-            });
-        }
+        self.for_each_leader(|keys, set, voice, Leader { press, slot }| {
+            let Some(press) = changed(press) else { return };
+            keys.leaders[set][voice] = Some(Leader { press, slot });
+            let ratio =
+                press.tuning.ratio(keys.key_map.slot(Place { set, slot }).hz, press.bend_semitones);
+            keys.send(set, voice, EventKind::Touch(0, Touch::Bend(ratio)));
+        });
     }
 
-    fn press(&mut self, place @ (set, slot): Place, velocity: u8, hold_s: f64, bend_ratio: f64) {
-        self.lift(place);
+    /// Touches a slot, with the pitch and the gains of a MIDI note, or else with plain ones.
+    fn press(
+        &mut self,
+        place @ Place { set, slot }: Place,
+        press: Option<Press>,
+        velocity: u8,
+        hold_s: f64,
+    ) {
         self.touches += 1;
-        let is_repeat = !self.touched.insert(place);
+        let is_repeat = std::mem::replace(&mut self.is_touched[set][slot], true);
         let variation = if is_repeat {
             variation(&self.key_map.ensemble, [self.touches, 0, 0])
         } else {
             [0.0; 2]
         };
-        let slot = &self.key_map.pools[set].slots[slot];
-        let touch = held_for(slot.touch(velocity, hold_s.min(SWEEP_S), variation), hold_s);
-        self.sender.send(Event {
-            bus: set,
-            voice: slot.voice,
-            kind: EventKind::Touch(slot.place, slot.bent_touch(touch, bend_ratio)),
-        });
+        let played @ &VoiceSlot { voice, place: point, hz, .. } = self.key_map.slot(place);
+        let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
+        let touch = held_for(played.touch(velocity, hold_s.min(SWEEP_S), variation), hold_s);
+        let touch = played.bent_touch(touch, bend_ratio);
+        let controls = press.map_or_else(Controls::default, |press| press.controls);
+        self.leaders[set][voice] = press.map(|press| Leader { press, slot });
+        self.send(set, voice, EventKind::Gains(controls.gains()));
+        self.send(set, voice, EventKind::Touch(0, Touch::Bend(bend_ratio)));
+        self.send(set, voice, EventKind::Lift(point));
+        self.send(set, voice, EventKind::Touch(point, touch));
     }
 
-    fn lift(&mut self, (set, slot): Place) {
-        let slot = &self.key_map.pools[set].slots[slot];
-        self.sender.send(Event { bus: set, voice: slot.voice, kind: EventKind::Lift(slot.place) });
-    }
-
-    fn damp(&mut self, (set, slot): Place) {
-        let slot = &self.key_map.pools[set].slots[slot];
-        if let Some(damper) = slot.damper(DAMPING_S) {
-            self.sender.send(Event {
-                bus: set,
-                voice: slot.voice,
-                kind: EventKind::Touch(slot.place, damper),
-            });
+    fn for_each_place(&mut self, key: usize, act: impl Fn(&mut Self, Place)) {
+        for index in 0..self.key_map.places(key).len() {
+            act(self, self.key_map.places(key)[index]);
         }
+    }
+
+    /// `act` is given each leader with its set and its voice.
+    fn for_each_leader(&mut self, act: impl Fn(&mut Self, usize, usize, Leader)) {
+        for set in 0..self.leaders.len() {
+            for voice in 0..self.leaders[set].len() {
+                if let Some(leader) = self.leaders[set][voice] {
+                    act(self, set, voice, leader);
+                }
+            }
+        }
+    }
+
+    fn send(&mut self, bus: usize, voice: usize, kind: EventKind) {
+        self.sender.send_at(self.offset, Event { bus, voice, kind });
     }
 }

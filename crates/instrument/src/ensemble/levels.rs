@@ -2,12 +2,12 @@
 
 use eigentone_model::{Ensemble, limits};
 use eigentone_music::{BodyNote, Performance, Route};
+use eigentone_solver::Job;
 use eigentone_synth::TouchEvent;
 
 use super::voice_pool::VoicePool;
 use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 use crate::{Error, Technique};
-use eigentone_solver::Job;
 
 const RATE_HZ: f64 = 48_000.0;
 const VELOCITY: u8 = 90;

@@ -4,6 +4,7 @@
 //! voices, and [`Keys`] play them live.
 
 mod arranging;
+mod key_map;
 mod keys;
 mod levels;
 mod phrasing;

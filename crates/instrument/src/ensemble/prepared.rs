@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eigentone_model::Ensemble;
 use eigentone_music::{Band, BodyNote, Meters, Onset, Score, Transport};
 
-use super::keys::KeyMap;
+use super::key_map::KeyMap;
 use super::{Keys, PlaySettings, RoutedScore, SolvedEnsemble, SolvedNotes, levels};
 
 /// The most partials of one voice that are played live.

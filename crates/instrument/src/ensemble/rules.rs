@@ -1,7 +1,8 @@
 //! Changes to an ensemble's rules, as a user asks for them.
 
-use crate::{Setting, SettingFault};
 use eigentone_model::{Ensemble, Fit, Note, PitchFrom, limits};
+
+use crate::{Setting, SettingFault};
 
 /// Changes to an ensemble's rules. Where a field is absent, the ensemble's own rule stands.
 #[derive(Debug, Clone, Default)]

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use eigentone_modal::Mode;
 use eigentone_model::{Contact, Design, Ensemble, Playable, Strike, Tool, cents};
 use eigentone_music::{BodyNote, Meters};
+use eigentone_solver::Job;
 use eigentone_synth::Voice;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::voicing::{self, VoiceReport, VoiceRequest};
 use crate::{Error, ModeShapes, Technique, numbering, staleness, striking};
-use eigentone_solver::Job;
 
 /// The vertices of a body that is one of many on the screen.
 const VERTICES: usize = 260;
