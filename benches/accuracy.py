@@ -139,9 +139,9 @@ def error_bars(folder: Path, designs: dict[str, Json], finer_cents: float) -> bo
         rows = []
         for mode, reference in zip(solved["modes"], finer["modes"], strict=True):
             off = abs(cents(mode["hz"], reference["hz"]))
-            own, other = mode["error_cents"], reference["error_cents"]
+            bar, other = mode["error_cents"], reference["error_cents"]
             # A finer solve that fell short may itself be the one that is off.
-            rows.append((off, off / (own + other if other > finer_cents else own), off + other))
+            rows.append((off, off / (bar + other if other > finer_cents else bar), off + other))
         off, share, most = map(max, zip(*rows, strict=True))
         figures = f"{off:12.2f}{share:12.2f}{most:9.2f}{solved['unknowns']:10}{wall_s:7.2f}"
         print(f"{name:20}{figures}{'' if solved['converged'] else '  fell short'}", flush=True)

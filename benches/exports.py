@@ -36,18 +36,18 @@ def compare(name: str, theirs: Sound, ours: Sound, partials_hz: list[float]) -> 
     pairs = list(zip(peaks(ours, partials_hz), peaks(theirs, partials_hz), strict=True))
     (_, our_db), (_, their_db) = max(pairs, key=lambda pair: pair[0][1])
     pairs = [pair for pair in pairs if pair[0][1] > our_db - 40]
-    worst_cents = max(abs(cents(other[0], own[0])) for own, other in pairs)
-    worst_db = max(abs(other[1] - their_db - own[1] + our_db) for own, other in pairs)
+    worst_cents = max(abs(cents(other[0], mine[0])) for mine, other in pairs)
+    worst_db = max(abs(other[1] - their_db - mine[1] + our_db) for mine, other in pairs)
     print(f"  {name}: {len(pairs)} partials within {worst_cents:.2f} cent and {worst_db:.1f} dB")
     return worst_cents < 1
 
 
 def sampler(path: str) -> Any:
     """With its samples in memory, since offline sfizz can outrun its own reading from disk."""
-    own = Path(path).with_name("in-memory.sfz")
-    own.write_text("<control> hint_ram_based=1\n" + Path(path).read_text())
+    copy = Path(path).with_name("in-memory.sfz")
+    copy.write_text("<control> hint_ram_based=1\n" + Path(path).read_text())
     synth = pysfizz.Synth(sample_rate=RATE_HZ)
-    synth.load_sfz_file(own)
+    synth.load_sfz_file(copy)
     return synth
 
 
@@ -59,7 +59,7 @@ def floats(*command: object) -> Sound:
 def struck(folder: Path, preset: str, key: int) -> bool:
     wav, source = folder / "ours.wav", folder / "voice.dsp"
     report = run("sound", preset, "--velocity", 1, "--dry", "--seconds", 1, "-o", wav).report
-    ours, partials_hz = wavfile.read(wav)[1], [own["hz"] for own in report["partials"]]
+    ours, partials_hz = wavfile.read(wav)[1], [partial["hz"] for partial in report["partials"]]
     partials_hz = [hz for hz in partials_hz if hz < 19_000]
     print(f"{preset}:")
 

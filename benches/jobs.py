@@ -195,8 +195,8 @@ def layered(sets: int, keys: list[int], rows: int = 1) -> str:
 
 
 def copies(body: Json, count: int, line: str) -> str:
-    own = {"version": 1, "body": body, "material": "steel"}
-    members = [{"note": at % 128, "design": own} for at in range(count)]
+    member_design = {"version": 1, "body": body, "material": "steel"}
+    members = [{"note": at % 128, "design": member_design} for at in range(count)]
     return document({"sets": [{"name": "s", "members": members}]}, line)
 
 
@@ -227,8 +227,8 @@ def chime(**keys: Any) -> str:
 def tones(count: int) -> str:
     """A tap with that many partials."""
     hz = [60 * 1.04**at for at in range(count)]
-    waves = (sum(math.sin(math.tau * own * at / 24e3) for own in hz) for at in range(96_000))
-    samples = (int(2e4 / count * own * math.exp(-at / 24e3)) for at, own in enumerate(waves))
+    waves = (sum(math.sin(math.tau * tone_hz * at / 24e3) for tone_hz in hz) for at in range(96_000))
+    samples = (int(2e4 / count * wave * math.exp(-at / 24e3)) for at, wave in enumerate(waves))
     with wave.open("in.wav", "wb") as file:
         file.setparams((1, 2, 24_000, 0, "NONE", ""))
         file.writeframes(b"".join(struct.pack("<h", sample) for sample in samples))

@@ -44,7 +44,7 @@ def solved_hz(folder: Path, body: Json, made_of: Json | str, supports: list[Json
 def objects(folder: Path) -> bool:
     alloy = material(2780, 73.1, 0.33)
     library = run("materials").report["materials"]
-    rosewood = next(own for own in library if own["name"] == "rosewood")
+    rosewood = next(entry for entry in library if entry["name"] == "rosewood")
     del rosewood["source"]
     cases: dict[str, tuple[Json, Json, list[Json], list[float]]] = {
         "rosewood blank": (bar(270, 31, 16), wood(1116, 25, 2, 2.9), [], [1040, 2728, 4976, 7320]),
@@ -81,8 +81,8 @@ def objects(folder: Path) -> bool:
         ("300 x 200 x 2 mm", plate(300, 200, 2), 12),
     ):
         thin, thick = (
-            solved_hz(folder, body | {"theory": own}, "aluminium", [])[:count]
-            for own in ("thin", "thick")
+            solved_hz(folder, body | {"theory": theory_name}, "aluminium", [])[:count]
+            for theory_name in ("thin", "thick")
         )
         print(f"{name}: thin theory is up to {max(map(cents, thin, thick)):.0f} cents sharp")
     return True
@@ -125,7 +125,7 @@ def recordings(folder: Path) -> bool:
         seconds = 40 if len(near_hz) > 3 else 10
         listed = run("sound", source, *blow, "--seconds", seconds, "-o", wav).report["partials"]
         partials_hz = [
-            min((own["hz"] for own in listed), key=lambda own: abs(own - hz)) for hz in near_hz
+            min((mode["hz"] for mode in listed), key=lambda mode_hz: abs(mode_hz - hz)) for hz in near_hz
         ]
         falls = [fall(wav, hz) for hz in partials_hz]
         for hz, (level_db, t60_s) in zip(partials_hz, falls, strict=True):

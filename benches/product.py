@@ -46,9 +46,9 @@ def cold_cache() -> Iterator[dict[str, str]]:
 
 def ended(command: list[str], most_s: float = threading.TIMEOUT_MAX) -> Ending:
     """One whole process from a cold cache, which is killed if it takes too long."""
-    with cold_cache() as own, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+    with cold_cache() as cold, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=out, stderr=errors, env=own)
+        process = subprocess.Popen(command, stdout=out, stderr=errors, env=cold)
         timer = threading.Timer(most_s, process.kill)
         timer.start()
         _, status, usage = os.wait4(process.pid, 0)
@@ -72,8 +72,8 @@ def measured(*arguments: object, environment: dict[str, str] | None = None) -> J
     """The figures that another program prints, by default from a cold cache."""
     command = [*map(str, arguments)]
     with cold_cache() as cold:
-        own = environment or cold
-        done = subprocess.run(command, capture_output=True, text=True, check=False, env=own)
+        chosen = environment or cold
+        done = subprocess.run(command, capture_output=True, text=True, check=False, env=chosen)
     if done.returncode != 0:
         sys.exit(done.stderr)
     figures: Json = json.loads(done.stdout)

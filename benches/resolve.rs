@@ -1,15 +1,14 @@
 //! Times the solve after a small drag, and a scaled answer, against a cold solve on one thread. It
 //! prints JSON for each of some presets or files.
 
-use eigentone_solver::Job;
 use std::path::Path;
-
 use std::time::Instant;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Scaling, Solved};
 use eigentone_model::cents;
 use eigentone_sketch::{Facing, Mm, Plan, drag};
+use eigentone_solver::Job;
 use eigentone_workflow::editing;
 
 #[global_allocator]

@@ -112,8 +112,8 @@ def solving(folder: Path) -> bool:
         solve = ("solve", path, "--modes", len(expected_hz), *ONE_THREAD)
         # They take turns, so that a slow spell of the machine does not fall on one alone.
         rounds = [(peer(name), best(7, *solve)) for _ in range(3)]
-        theirs = min((own[0] for own in rounds), key=lambda own: own["seconds"])
-        ours = min((own[1] for own in rounds), key=lambda own: own.wall_s)
+        theirs = min((run_pair[0] for run_pair in rounds), key=lambda timing: timing["seconds"])
+        ours = min((run_pair[1] for run_pair in rounds), key=lambda timing: timing.wall_s)
         pairs = zip(ours.report["modes"], expected_hz, strict=True)
         worst = max(abs(cents(mode["hz"], hz)) for mode, hz in pairs)
         ratio = theirs["seconds"] / ours.wall_s
@@ -198,13 +198,13 @@ def gonging(folder: Path) -> bool:
 def dragging(_: Path) -> bool:
     designs = measured(*BENCH, "resolve", "--", *DRAGGED)["designs"]
     print("Solving after a drag, as a share of a cold solve (target 0.5):")
-    for own in designs:
+    for figures in designs:
         print(
-            f"  {own['design']}: median {own['median_share']:.2f}, mean {own['mean_share']:.2f} of"
-            f" {own['cold_ms']:.0f} ms; {own['worst_cents']:.2f} cent from it,"
-            f" {own['worst_share_of_bar']:.2f} of its bar. Scaled: {own['scaled_ms']:.1f} ms."
+            f"  {figures['design']}: median {figures['median_share']:.2f}, mean {figures['mean_share']:.2f} of"
+            f" {figures['cold_ms']:.0f} ms; {figures['worst_cents']:.2f} cent from it,"
+            f" {figures['worst_share_of_bar']:.2f} of its bar. Scaled: {figures['scaled_ms']:.1f} ms."
         )
-    return all(own["median_share"] <= 0.5 for own in designs)
+    return all(figures["median_share"] <= 0.5 for figures in designs)
 
 
 def cancelling(folder: Path) -> bool:

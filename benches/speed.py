@@ -195,7 +195,7 @@ def exporting(folder: Path) -> bool:
             times_s.append(time.perf_counter() - start)
     report, wall_s, peak_mb = run(*marimba, "sfz", "-o", folder / "library")
     cold_s, *solved_s = times_s
-    each, pace = ", ".join(f"{own:.2f}" for own in solved_s), report["seconds"] / wall_s
+    each, pace = ", ".join(f"{time_s:.2f}" for time_s in solved_s), report["seconds"] / wall_s
     print(
         f"Exporting 61 solved bars: DXF, SVG and PDF take {each} s (target 1); unsolved,"
         f" {cold_s:.2f} s.\n  {report['seconds']:.0f} s of samples take {wall_s:.1f} s and"

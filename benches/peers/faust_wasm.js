@@ -13,7 +13,7 @@ dsp.memory.grow(1);
 const channels = [size + 8, size + 8 + 4 * block];
 new Int32Array(dsp.memory.buffer, size, 2).set(channels);
 const [left, right] = channels.map((at) => new Float32Array(dsp.memory.buffer, at, block));
-const set = (label, value) => dsp.setParamValue(0, ui[0].items.find((own) => own.label === label).index, value);
+const set = (label, value) => dsp.setParamValue(0, ui[0].items.find((item) => item.label === label).index, value);
 
 dsp.init(0, rate);
 set("freq", Number(hz));

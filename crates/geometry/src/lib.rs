@@ -25,10 +25,12 @@ mod traits;
 
 pub use block::Block;
 pub use bodies::Shape;
-pub use bodies::bar::{
-    beam_estimate::BeamEstimate, integrals::Integrals, meshing::BarMeshing, shape::BarShape,
-    space::Space, sweep::Sweep,
-};
+pub use bodies::bar::beam_estimate::BeamEstimate;
+pub use bodies::bar::integrals::Integrals;
+pub use bodies::bar::meshing::BarMeshing;
+pub use bodies::bar::shape::BarShape;
+pub use bodies::bar::space::Space;
+pub use bodies::bar::sweep::Sweep;
 pub use bodies::line::shape::LineShape;
 pub use bodies::revolved::shape::RevolvedShape;
 pub use bodies::sheet::shape::SheetShape;
@@ -48,10 +50,11 @@ pub use fem::elements::Elements;
 pub use fem::loads::Load;
 pub use fem::mirror::Parity;
 pub use fem::morph::Morph;
-pub use fem::plane::{
-    cells::PlaneMesh, elements::PlaneElements, formulation::Formulation, frame::Dome,
-    grading::PlaneMeshing,
-};
+pub use fem::plane::cells::PlaneMesh;
+pub use fem::plane::elements::PlaneElements;
+pub use fem::plane::formulation::Formulation;
+pub use fem::plane::frame::Dome;
+pub use fem::plane::grading::PlaneMeshing;
 pub use fem::unknowns::Unknowns;
 pub use nonlinear::{MidSurface, Nonlinearity, Pattern, stress_patterns};
 pub use part::Part;

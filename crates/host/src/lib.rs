@@ -11,10 +11,9 @@ mod system;
 
 use std::sync::Arc;
 
-use eigentone_workflow::{Host, Overwrite};
-
 use backend::Compute;
 pub use disk::Disk;
+use eigentone_workflow::{Host, Overwrite};
 pub use listening::{ListenReport, listen};
 
 /// This machine, with a disk and a choice of backend. Outputs replace only earlier outputs.

@@ -1,18 +1,17 @@
 //! Playing an ensemble aloud from MIDI ports.
 
-use eigentone_instrument::{Setting, Warnings};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
+use eigentone_instrument::{Setting, Warnings};
 use eigentone_music::{Action, BodyNote, Receiver};
 use eigentone_speaker::{Connection, MidiIn, Speaker};
 use eigentone_synth::{EffectChain, PlayerHandle};
-use serde::Serialize;
-
-use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_workflow::ensemble::solve_missing;
 use eigentone_workflow::{Error, Host, InFile, Job, PlayOptions, Recording, effects, source};
+use serde::Serialize;
 
 /// How often the listener looks for a stop, or a new device, while no key moves.
 const GLANCE: Duration = Duration::from_millis(50);

@@ -18,7 +18,8 @@ const HEAVIEST: f64 = 2.0;
 /// A table says nothing of mass, so all but a mallet meet this in its strongest mode.
 const TABLE_KG: f64 = 0.1;
 /// A bow's speed at velocity 1, on a string and on any other body.
-const BOW_M_S: [f64; 2] = [0.25, 0.125];
+const STRING_BOW_M_S: f64 = 0.25;
+const BOW_M_S: f64 = 0.125;
 /// At the usual pressure, a bow's share of Schelleng's greatest force on a string.
 const STRING_FORCE: f64 = 0.37;
 /// On any other body, the nepers by which it makes the readiest mode grow in a cycle, and the bounds
@@ -29,7 +30,8 @@ const GROWTH_A_SECOND: [f64; 2] = [2.0, 14.0];
 const STRING_GIVE: f64 = 0.1;
 /// The hair's width and spring spare the modes above this many times the pitch, as a filter of this
 /// order would, on a string and on any other body.
-const BOWED: [(f64, i32); 2] = [(10.0, 1), (1.5, 2)];
+const STRING_HAIR_FILTER: (f64, i32) = (10.0, 1);
+const HAIR_FILTER: (f64, i32) = (1.5, 2);
 /// What a rub at the usual pressure adds to the decay of the mode that moves most there.
 const RUB_DECAY: f64 = 8.0;
 /// About the peak of a pipe under full breath.
@@ -99,7 +101,7 @@ impl Exciter {
         let squares: f64 = voice.partials.iter().map(|partial| partial.input.powi(2)).sum();
         let mean_square = (squares / voice.partials.len() as f64).max(1e-9);
         if tool == Tool::Bow && technique.is_continuous {
-            let (ratio, order) = BOWED[usize::from(!is_string(&voice))];
+            let (ratio, order) = if is_string(&voice) { STRING_HAIR_FILTER } else { HAIR_FILTER };
             let spared = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
             voice = voice.map_partials(|partial| partial.input /= spared(partial.hz()));
         }
@@ -220,7 +222,7 @@ impl Exciter {
     fn bow(&self, velocity: f64, firmness: f64) -> Bow {
         let partials = &self.voice.partials;
         let is_string = is_string(&self.voice);
-        let speed_m_s = BOW_M_S[usize::from(!is_string)] * velocity;
+        let speed_m_s = if is_string { STRING_BOW_M_S } else { BOW_M_S } * velocity;
         if is_string {
             // Over its modes, φ² averages one over a string's mass, and the first's is 2·sin²(πβ) of that.
             let mean = self.mean_square;
@@ -258,8 +260,8 @@ impl Exciter {
         }
         let blow_pa = self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot);
         let bow_pa = self
-            .readiest(BOW_M_S[1])
-            .map_or(0.0, |(partial, _)| BOW_M_S[1] * partial.amplitude() / partial.input.powi(2));
+            .readiest(BOW_M_S)
+            .map_or(0.0, |(partial, _)| BOW_M_S * partial.amplitude() / partial.input.powi(2));
         Some(blow_pa / bow_pa).filter(|share| share.is_normal()).unwrap_or(1.0)
     }
 }

@@ -55,8 +55,9 @@ pub fn reports(
         for (mode, coupled) in modes.iter_mut().zip(resonator_coupling.modes) {
             *mode = Mode { hz: coupled.pole.im / TAU, ..mode.decaying(-coupled.pole.re) };
         }
-        Couplings::new(design, &vibration, &radiation, 0, None, job)?.carry(&mut modes);
-        for (rank, (&index, mode)) in radiation.own.iter().zip(modes).enumerate() {
+        Couplings::new(design, &vibration, &radiation, voicing::board(design, job)?, 0, None, job)?
+            .carry(&mut modes);
+        for (rank, (&index, mode)) in radiation.indices.iter().zip(modes).enumerate() {
             reports[index] = Some(AirReport {
                 hz_in_air: mode.hz,
                 t60_in_air_s: mode.t60_s,

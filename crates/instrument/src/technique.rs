@@ -1,10 +1,10 @@
 //! How a body is played, as the user gives it.
 
-use crate::{Message, Setting, SettingFault, message};
 use eigentone_model::{Damper, Design, Mallet, Tool, limits};
 use serde::Serialize;
 
 use crate::striking::Region;
+use crate::{Message, Setting, SettingFault, message};
 
 /// How a body is played.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

@@ -3,11 +3,9 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;
 
-use eigentone_geometry::BeamEstimate;
-use eigentone_geometry::{BarShape, Elasticity};
+use eigentone_geometry::{BarShape, BeamEstimate, Elasticity};
 use eigentone_modal::{Kind, Mode, Request, Solved};
-use eigentone_model::Body;
-use eigentone_model::{Bar, Material, OneOrThree, cents, library};
+use eigentone_model::{Bar, Body, Material, OneOrThree, cents, library};
 use nalgebra::Vector3;
 use proptest::prelude::*;
 

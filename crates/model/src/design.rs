@@ -5,12 +5,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
 use crate::invalid::{Invalid, check_count, within};
 use crate::version::check_version;
 use crate::{
     Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Mount,
-    Note, Resonator, Sound, Strike, Support, Tool, View, json, limits,
+    Note, Place, Resonator, Sound, Strike, Support, Tool, View, json, limits,
 };
 
 /// A design document.

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use eigentone_synth::{
     Backing, Engine, EngineSettings, Frame, Held, QueueReceiver, QueueSender, Touch, TouchEvent,

@@ -1,7 +1,8 @@
 //! Where a score is being played, shared without a lock between the audio thread and any other.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// Play, pause, seek and loop. It outlasts each band that follows it.
 #[derive(Debug, Default)]

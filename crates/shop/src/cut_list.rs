@@ -1,17 +1,16 @@
 //! One row for each note, and for each part that has none.
 
 use eigentone_export::CsvCell;
+use eigentone_instrument::voicing::resonators;
+use eigentone_instrument::{Error, numbering, staleness};
 use eigentone_modal::Mode;
 use eigentone_model::{Layout, Playable, cents};
+use eigentone_solver::Job;
 
 use super::keyboard::{self, Key};
 use super::{Plan, plans, stock};
-use crate::Selection;
 use crate::part_solve::{Effort, PartSolve, UNTUNED_PARTIALS};
-use crate::{ShopOptions, ShopReport};
-use eigentone_instrument::voicing::resonators;
-use eigentone_instrument::{Error, numbering, staleness};
-use eigentone_solver::Job;
+use crate::{Selection, ShopOptions, ShopReport};
 
 /// One note of one part, as it was solved.
 struct Entry<'a> {

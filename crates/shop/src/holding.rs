@@ -1,13 +1,13 @@
 //! The nodal lines of a free plate's note, and the place where it can be held.
 
 use eigentone_export::{PointMm, zero_lines};
+use eigentone_instrument::{numbering, striking};
 use eigentone_modal::Kind;
 use eigentone_model::{Design, cents};
 use eigentone_outline::{Point, bounds};
 use nalgebra::Vector3;
 
 use crate::part_solve::PartSolve;
-use eigentone_instrument::{numbering, striking};
 
 const SAMPLES: f64 = 12_000.0;
 /// A fingertip's radius, and the share of a small body's size that is taken in its place.

@@ -1,12 +1,16 @@
 //! Bars side by side, and the straight cords that come nearest to their nodes.
 
 use eigentone_export::{Figure, Layer};
+use eigentone_instrument::Error;
 use eigentone_model::{Note, cents};
-use serde::Serialize;
+use eigentone_solver::Job;
 
 use super::Plan;
 use super::nodes::Carrier;
+use super::report::CordReport;
 use crate::ShopOptions;
+use crate::report::ShopReport;
+use crate::selection::Selection;
 
 /// Bars whose middles between their nodes lie in one line. Their two cords then mirror each other.
 pub(crate) struct Row {
@@ -28,21 +32,6 @@ pub(crate) struct Key {
     pub(crate) cords_mm: [f64; 2],
     /// How far the second cord moves along it with each mm across; the first moves the other way.
     pub(crate) slope: f64,
-}
-
-/// How well a row's cords fit.
-#[derive(Debug, Clone, Serialize)]
-pub struct CordReport {
-    /// The set's name.
-    pub set: String,
-    /// `naturals`, `accidentals` or `all`.
-    pub row: &'static str,
-    /// Between each cord and the row's middle line.
-    pub angle_deg: f64,
-    /// The greatest distance from a node.
-    pub worst_mm: f64,
-    /// The bar that has it.
-    pub worst_note: Note,
 }
 
 /// For each set of free bars, one row or, if it is chromatic, two.
@@ -169,4 +158,17 @@ impl Row {
         figure.text([left, top + 10.0], 5.0, &format!("{set}: {row} in place, seen from above"));
         figure
     }
+}
+
+/// Each body's plan, and the rows that the keyboards among them make.
+pub(super) fn plans<'a>(
+    selection: &'a Selection,
+    options: &ShopOptions,
+    report: &mut ShopReport,
+    job: Job<'_>,
+) -> Result<(Vec<Plan<'a>>, Vec<Row>), Error> {
+    let plans = selection.each("Finding nodes", job, |piece| Plan::new(piece, options, job))?;
+    let rows = rows(&plans, options.gap_mm);
+    report.cords = rows.iter().map(|row| row.report(&plans)).collect();
+    Ok((plans, rows))
 }

@@ -13,7 +13,8 @@ const STEPS: usize = 120;
 /// Simpson's weights for five stations across the width.
 const WEIGHTS: [f64; 5] = [1.0 / 12.0, 4.0 / 12.0, 2.0 / 12.0, 4.0 / 12.0, 1.0 / 12.0];
 /// The usual hole for a cord, and for hanging a tube. Neither is more than a share of the depth.
-const HOLES_MM: [f64; 2] = [5.0, 3.0];
+const CORD_HOLE_MM: f64 = 5.0;
+const HOOK_HOLE_MM: f64 = 3.0;
 const WIDEST_SHARE: f64 = 0.45;
 
 /// How a body is carried.
@@ -70,7 +71,7 @@ impl Hanging {
             return Err(Setting::HoleMm.fault(cause));
         }
         // Drills come in half millimetres.
-        let default_mm = HOLES_MM[usize::from(carrier == Carrier::Hook)]
+        let default_mm = if carrier == Carrier::Hook { HOOK_HOLE_MM } else { CORD_HOLE_MM }
             .min((2.0 * WIDEST_SHARE * depth_mm).floor() / 2.0);
         let hole_mm = hole_mm.or((!on_felts && default_mm >= 1.0).then_some(default_mm));
         Ok(Some(Self { carrier, nodes, hole_mm }))

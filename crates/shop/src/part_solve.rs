@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::{Error::NoBendingMode, MAX_MODES, Request};
-use eigentone_model::{Contact, Strike};
-
-use crate::Piece;
 use eigentone_instrument::voicing::{self, Vibration, VoiceRequest};
 use eigentone_instrument::{Error, numbering, staleness};
+use eigentone_modal::Error::NoBendingMode;
+use eigentone_modal::{MAX_MODES, Request};
+use eigentone_model::{Contact, Strike};
 use eigentone_solver::Job;
+
+use crate::Piece;
 
 /// The partials that are listed of a body that has no targets.
 pub(crate) const UNTUNED_PARTIALS: usize = 3;

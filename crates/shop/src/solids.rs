@@ -5,15 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use eigentone_export::{Stl, in_columns};
 use eigentone_geometry::{Part, Triangles};
+use eigentone_instrument::Error;
 use eigentone_outline::{Point, bounds};
+use eigentone_solver::Job;
 use nalgebra::Vector3;
 
-use crate::Selection;
-use crate::ShopReport;
 use crate::part_solve::{Effort, PartSolve};
 use crate::plan::overlap;
-use eigentone_instrument::Error;
-use eigentone_solver::Job;
+use crate::{Selection, ShopReport};
 
 const GAP_MM: f64 = 10.0;
 /// Half a gigabyte.

@@ -7,10 +7,9 @@ use std::sync::atomic::AtomicBool;
 
 use nalgebra::DMatrix;
 
-use crate::DenseSolver;
 use crate::block::{self, LANES, Weights};
 use crate::factor::Factor;
-use crate::{Eigenpairs, Search, SymmetricMatrix};
+use crate::{DenseSolver, Eigenpairs, Search, SymmetricMatrix};
 
 /// Up to `search.count` pairs. `factor` is that of K − σM, and serves only to measure their residuals.
 pub(crate) fn lowest(

@@ -7,7 +7,8 @@
 //! The sizes of slices and waves are empirical. They set the cost, which `benches/run speed`
 //! measures.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use nalgebra::DMatrix;
 use rayon::prelude::*;

@@ -1,7 +1,8 @@
 //! A source that may wait, rendered ahead on its own thread so that the audio callback never does.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use eigentone_synth::Frame;

@@ -4,7 +4,6 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use crate::body::BodyState;
-
 use crate::lookahead::{LOOKAHEAD_HOPS, LookaheadBuffer};
 use crate::spectral::HopSpectrum;
 use crate::{Accelerator, EngineSettings, Frame, Touch, Voice};

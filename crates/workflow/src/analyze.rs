@@ -1,10 +1,9 @@
 //! What a recorded tap holds: as a report, a plot, or a body that can be played.
 
-use crate::Host;
-use eigentone_instrument::Warnings;
 use std::path::Path;
 
 use eigentone_export::{Graph, Picture};
+use eigentone_instrument::Warnings;
 use eigentone_model::{
     Body, Contact, Design, Document, Mallet, Note, Sound, Strike, Table, TableMode, Target,
     in_figures, limits,
@@ -13,7 +12,7 @@ use eigentone_music::{MeasuredPartial, Tap};
 use serde::Serialize;
 
 use crate::output::{Kind, PendingFile};
-use crate::{Error, Job, measuring};
+use crate::{Error, Host, Job, measuring};
 
 /// The strongest partials, whose decays are drawn.
 const DRAWN: usize = 7;

@@ -1,6 +1,5 @@
 //! Opening and saving the design, the ensemble or the scene that an editor works on.
 
-use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Document, Ensemble, ResonatorKind, Scene, Set};
@@ -9,7 +8,7 @@ use crate::ensemble::set_of;
 pub use crate::opened::Opened;
 use crate::output::{Kind, PendingFile, SourceFile};
 use crate::presets::Preset;
-use crate::{Error, Job, import, source};
+use crate::{Error, Host, Job, import, source};
 
 /// An opened document of any kind.
 #[derive(Debug, Clone)]

@@ -1,6 +1,5 @@
 //! From the effects that a user names to those that the engine runs.
 
-use crate::Host;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +7,7 @@ use eigentone_model::Effects;
 use eigentone_music::{Clip, Room};
 use eigentone_synth::{EffectChain, Frame, ReverbSettings, RoomSettings};
 
-use crate::Error;
+use crate::{Error, Host};
 
 /// A room's, to an impulse.
 type Response = Arc<[Frame]>;

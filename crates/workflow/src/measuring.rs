@@ -1,14 +1,13 @@
 //! A real piece's partials, from a recording or as they were typed.
 
-use crate::Host;
-use eigentone_instrument::{Setting, SettingFault};
 use std::path::{Path, PathBuf};
 
+use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::limits;
 use eigentone_music::{Clip, MeasuredPartial, Tap};
 use eigentone_tuning::calibration::Measured;
 
-use crate::Error;
+use crate::{Error, Host};
 
 const MAX_TYPED: f64 = 24.0;
 /// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.

@@ -1,10 +1,10 @@
 //! The files that a document names, which must still be found when it moves to another folder.
 
-use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Design, Document};
 
+use crate::Host;
 use crate::presets::SCORES;
 
 /// Makes each path absolute, for a document that was read from a file.

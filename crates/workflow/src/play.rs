@@ -1,19 +1,18 @@
 //! Playing a score on an ensemble.
 
-use eigentone_instrument::{Message, Warnings, message};
 use std::collections::BTreeSet;
 
+use eigentone_instrument::ensemble::{
+    Arrangement, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes, Stems,
+    technique_of,
+};
+use eigentone_instrument::{Message, Technique, Warnings, message};
 use eigentone_model::{Ensemble, Note, cents};
 use eigentone_music::{Bus, Route, Score, TrackSummary};
 use serde::Serialize;
 
 use crate::ensemble::{RemadeNote, design_borrowed};
 use crate::{Error, Host, InFile, Job, Named, Recorded, Recording, TemperamentOptions};
-use eigentone_instrument::Technique;
-use eigentone_instrument::ensemble::{
-    Arrangement, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes, Stems,
-    technique_of,
-};
 
 /// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
 const SILENT_PA: f32 = 1e-7;

@@ -1,18 +1,17 @@
 //! Playing a scene out, to a file or aloud.
 
-use crate::Host;
-use eigentone_instrument::{Setting, Warnings, message};
 use std::path::Path;
 use std::sync::Arc;
 
+use eigentone_instrument::ensemble::MAX_STRIKES;
+use eigentone_instrument::{Setting, Warnings, message};
 use eigentone_model::{Note, Scene, Thing, ThingKind};
 use eigentone_music::Performance;
 use eigentone_scene::{Simulation, SolvedScene, Timbre};
 use serde::Serialize;
 
 use crate::things::TimbreCache;
-use crate::{Error, InFile, Job, Recorded, Recording};
-use eigentone_instrument::ensemble::MAX_STRIKES;
+use crate::{Error, Host, InFile, Job, Recorded, Recording};
 
 /// A quarter tone below the lowest MIDI key.
 const LOWEST_NOTE_HZ: f64 = 7.94;

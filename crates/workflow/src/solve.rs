@@ -1,18 +1,19 @@
 //! Listing a design's modes.
 
-use crate::Host;
-use eigentone_instrument::{Setting, Warnings, message};
 use std::path::{Path, PathBuf};
 
 use eigentone_geometry::Part;
+use eigentone_instrument::in_air::AirReport;
+use eigentone_instrument::voicing::{default_pick, unsolved};
+use eigentone_instrument::{
+    Setting, Warnings, in_air, message, mounts, numbering, staleness, striking,
+};
 use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Design, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
-use crate::{Error, InFile, Job, plot};
-use eigentone_instrument::voicing::{default_pick, unsolved};
-use eigentone_instrument::{in_air, in_air::AirReport, mounts, numbering, staleness, striking};
+use crate::{Error, Host, InFile, Job, plot};
 
 /// The most modes that are drawn, or whose radiation is solved.
 const MAX_SHOWN: usize = 300;

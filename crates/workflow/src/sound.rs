@@ -1,19 +1,18 @@
 //! Playing one body once.
 
-use crate::Host;
-use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::path::Path;
 
+use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceReport, VoiceRequest};
+use eigentone_instrument::{
+    Exciter, Message, Setting, SettingFault, Technique, Warnings, message, staleness,
+};
 use eigentone_modal::MAX_MODES;
 use eigentone_model::{BodyKind, Design, Strike, Tool};
 use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
 
-use crate::{Error, InFile, Job, Recorded, Recording};
-use eigentone_instrument::Exciter;
-use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceReport, VoiceRequest};
-use eigentone_instrument::{Technique, staleness};
+use crate::{Error, Host, InFile, Job, Recorded, Recording};
 
 /// The points of a sweep's response curve.
 const RESPONSE_POINTS: u32 = 400;

@@ -1,6 +1,5 @@
 //! Opening what the user named: a file or, where there is none, a preset.
 
-use crate::Host;
 use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -10,7 +9,7 @@ use eigentone_music::Score;
 
 use crate::output::{Kind, PendingFile};
 use crate::presets::{self, Preset};
-use crate::{Error, Job, paths, things};
+use crate::{Error, Host, Job, paths, things};
 
 /// With whole paths for the files that it names. `set.json@C4` is the body of that note.
 pub fn document(source: &Path, host: &Host, job: Job<'_>) -> Result<Document, Error> {

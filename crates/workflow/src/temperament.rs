@@ -1,12 +1,11 @@
 //! From the tuning that a user names to the frequency of each key.
 
-use crate::Host;
-use eigentone_instrument::{Setting, SettingFault};
 use std::path::PathBuf;
 
+use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Keymap, Scale, Temperament};
 
-use crate::Error;
+use crate::{Error, Host};
 
 /// A tuning, as it was given. What is absent is as in twelve equal steps from A4 = 440 Hz.
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]

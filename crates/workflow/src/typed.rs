@@ -1,9 +1,9 @@
 //! Lists, as they are typed on the command line and in the studio.
 
-use eigentone_tuning::Register;
 use std::collections::BTreeSet;
 
 use eigentone_model::{DEFAULT_A4_HZ, Note, parse_notes};
+use eigentone_tuning::Register;
 
 /// `C2..B2,F#4`, each as its nearest key.
 pub fn keys(typed: &str) -> Result<Vec<Note>, String> {

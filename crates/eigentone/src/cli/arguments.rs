@@ -12,9 +12,7 @@ use super::exporting::Exporting;
 use super::importing::Importing;
 use super::sounding::{Playing, Striking, Wav};
 use super::tuning::{Advising, Calibrating, Tuning};
-
-/// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
-pub(super) type List<T> = Vec<T>;
+use super::values::List;
 
 /// A design studio for instruments: find how a shape rings, tune it, and play it.
 #[derive(Debug, Parser)]

@@ -8,10 +8,10 @@ use eigentone_model::{Damper, Fit, Mallet, Manner, Note, NoteName, PitchFrom, To
 use eigentone_workflow::ensemble::{CombineOptions, CombineReport, RemadeNote, SetReport};
 use eigentone_workflow::typed;
 
-use super::arguments::List;
 use super::report::{Report, counted, table};
 use super::tuning::Tempering;
 use super::values;
+use super::values::List;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Routing (overrides the ensemble's settings)")]

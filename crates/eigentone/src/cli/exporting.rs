@@ -7,10 +7,10 @@ use eigentone_workflow::export::{self, ExportOptions, ExportReport, Format, Shop
 use eigentone_workflow::typed;
 use serde::Serialize;
 
-use super::arguments::List;
 use super::report::{Report, counted, table};
 use super::sounding::Touching;
 use super::tuning::Tempering;
+use super::values::List;
 
 const SHOP: &str = "Drawings and cut lists";
 const SOUND: &str = "Samples, Faust and mode tables";

@@ -1,9 +1,9 @@
 //! The flags and the report of `import`.
 
-use eigentone_instrument::Warnings;
 use std::path::PathBuf;
 
 use clap::Args;
+use eigentone_instrument::Warnings;
 use eigentone_model::BodyKind;
 use eigentone_workflow::import::{
     AxisChoice, BODY_KINDS, BodyOptions, Choices, ImportOptions, ImportReport, Pick, Remedy,

@@ -24,6 +24,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use arguments::{Arguments, Command, Workspace};
 use clap::Parser;
 use eigentone_host::Disk;
 use eigentone_host::backend::{self, Backend, Compute, Effort, Gate};
@@ -32,8 +33,6 @@ use eigentone_workflow::host::Accelerators;
 use eigentone_workflow::{
     self as workflow, Error, Host, Job, Named, Overwrite, SolveOptions, source,
 };
-
-use arguments::{Arguments, Command, Workspace};
 use progress::Display;
 use report::{Outcome, Report};
 

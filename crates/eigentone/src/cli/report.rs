@@ -1,9 +1,9 @@
 //! What every command's result has in common.
 
-use eigentone_instrument::Warnings;
 use std::path::Path;
 
 use comfy_table::{CellAlignment, Table, presets};
+use eigentone_instrument::Warnings;
 use serde::Serialize;
 
 /// A result, ready to print.

@@ -8,10 +8,10 @@ use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Damper, Effects, Mallet, Tool};
 use eigentone_workflow::{PlayOptions, Recording, SoundOptions, typed};
 
-use super::arguments::List;
 use super::ensembles::Ruling;
 use super::tuning::Tempering;
 use super::values;
+use super::values::List;
 
 #[derive(Debug, Args)]
 pub(super) struct Striking {

@@ -11,8 +11,8 @@ use eigentone_workflow::{
     AdviseRequest, CalibrateRequest, Measurement, TemperamentOptions, TuneRequest, typed,
 };
 
-use super::arguments::List;
 use super::values;
+use super::values::List;
 
 #[derive(Debug, Args)]
 pub(super) struct Tuning {

@@ -1,9 +1,8 @@
 //! The reports of `tune` and `build`, as a person reads them.
 
-use eigentone_instrument::Message;
-use eigentone_instrument::Warnings;
 use std::collections::BTreeSet;
 
+use eigentone_instrument::{Message, Warnings};
 use eigentone_model::{BodyKind, Resonator};
 use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport};
 

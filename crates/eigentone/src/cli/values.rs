@@ -39,3 +39,6 @@ pub(super) fn span(typed: &str) -> Result<[f64; 2], String> {
         _ => Err("needs one number or two, such as 100:5000".into()),
     }
 }
+
+/// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
+pub(super) type List<T> = Vec<T>;

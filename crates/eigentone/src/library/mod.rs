@@ -10,7 +10,6 @@ pub(crate) mod tuning;
 
 use eigentone_instrument::Message;
 use eigentone_workflow::{self as workflow, Host, Job};
-
 use error::Error;
 
 /// Runs an action to its end, on the processor.

@@ -8,14 +8,14 @@ pub(crate) mod solid;
 
 use std::ops::{Deref, DerefMut};
 
-use eigentone_model::{Body, Invalid};
-
-use crate::traits::Geometry;
 use bar::shape::BarShape;
+use eigentone_model::{Body, Invalid};
 use line::shape::LineShape;
 use revolved::shape::RevolvedShape;
 use sheet::shape::SheetShape;
 use solid::shape::SolidShape;
+
+use crate::traits::Geometry;
 
 macro_rules! shapes {
     ($($variant:ident($type:ty),)+) => {

@@ -8,11 +8,10 @@ pub(crate) mod skin;
 pub(crate) mod turned_hull;
 pub(crate) mod zones;
 
-use eigentone_outline::{Fineness, Point};
-use nalgebra::Vector3;
-
 use casting::Triangles;
+use eigentone_outline::{Fineness, Point};
 use hull::Hull;
+use nalgebra::Vector3;
 use panels::{Panel, SurfacePoint, View};
 use skin::{Skin, SkinBuilder};
 use zones::Zone;

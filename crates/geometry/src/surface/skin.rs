@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use eigentone_outline::{Point, fill_within};
+use eigentone_outline::{Point, fill_within, smooth_runs};
 use nalgebra::Vector3;
 
 use super::panels::{SurfacePoint, up_x_y};
-use eigentone_outline::smooth_runs;
 
 /// Triangles that cover one piece. Faces that meet at an edge have separate vertices.
 #[derive(Debug, Clone, Default)]

@@ -1,26 +1,25 @@
 //! The choice of device for each piece of work, and what happens when the GPU fails.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use eigentone_cuda::{Gate, Gpu};
 use eigentone_music::Performance;
 use eigentone_solver::DenseSolver;
-
 use eigentone_synth::Accelerator;
-use nalgebra::DMatrix;
-
-use super::{Backend, MAX_DENSE_UNKNOWNS, Record};
-use crate::home;
 use eigentone_workflow::Error;
 use eigentone_workflow::host::Accelerators;
+use nalgebra::DMatrix;
+
+use super::{Backend, Record};
 
 /// A [`Backend`] in use. The default is the CPU.
 pub struct Compute {
-    backend: Backend,
+    pub(super) backend: Backend,
     /// Under `auto`, what was measured on this machine.
-    record: Option<Record>,
-    gate: Gate,
+    pub(super) record: Option<Record>,
+    pub(super) gate: Gate,
     gpu: OnceLock<Result<Gpu, String>>,
     has_failed: AtomicBool,
     notices: Mutex<Notices>,
@@ -46,28 +45,12 @@ impl Default for Compute {
 }
 
 impl Compute {
-    /// Only `cuda` starts the GPU at once, which can take a second, and only it can fail.
-    pub fn new(backend: Backend, gate: &Gate) -> Result<Self, Error> {
-        let mut compute = Self { backend, gate: gate.clone(), ..Self::default() };
-        match backend {
-            Backend::Auto => {
-                match home::folder().map_or(Ok(None), |folder| Record::load(&folder)) {
-                    Ok(record) => compute.record = record,
-                    Err(error) => compute.tell(format!("auto stays on the CPU: {error}")),
-                }
-            }
-            Backend::Cpu => {}
-            Backend::Cuda => _ = compute.gpu().map_err(failure)?,
-        }
-        Ok(compute)
-    }
-
     fn chooses(&self, saving_s: impl Fn(&Record) -> f64) -> bool {
         let is_faster = self.record.as_ref().is_some_and(|record| saving_s(record) > 0.0);
         self.backend == Backend::Cuda || (is_faster && !self.has_failed.load(Relaxed))
     }
 
-    fn gpu(&self) -> Result<&Gpu, String> {
+    pub(super) fn gpu(&self) -> Result<&Gpu, String> {
         let gpu = self.gpu.get_or_init(|| Gpu::start(&self.gate)).as_ref()?;
         match self.record.as_ref().filter(|record| record.gpu != gpu.info().name) {
             Some(record) => Err(format!("it is not the {} that was measured", record.gpu)),
@@ -75,7 +58,7 @@ impl Compute {
         }
     }
 
-    fn tell(&self, notice: String) {
+    pub(super) fn tell(&self, notice: String) {
         let all = &mut self.notices().all;
         if !all.contains(&notice) {
             all.push(notice);
@@ -139,3 +122,7 @@ impl DenseSolver for Compute {
 pub(crate) fn failure(cause: String) -> Error {
     eigentone_instrument::Error::of_gpu(cause).into()
 }
+
+/// The largest eigenproblem that goes to the GPU. A dense solve costs the cube of its size, where
+/// Lanczos costs little more than the size itself.
+pub const MAX_DENSE_UNKNOWNS: usize = 512;

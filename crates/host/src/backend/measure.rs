@@ -10,13 +10,13 @@ use eigentone_model::cents;
 use eigentone_music::Performance;
 use eigentone_solver::DenseSolver;
 use eigentone_synth::{Engine, EngineSettings, Frame};
+use eigentone_workflow::{Error, InFile, Job, source};
 use nalgebra::DMatrix;
 
 use super::record::VERSION;
 use super::trials::{self, RATE_HZ};
 use super::{MAX_DENSE_UNKNOWNS, Record, Route, SolveTrial, SoundTrial, failure};
 use crate::home;
-use eigentone_workflow::{Error, InFile, Job, source};
 
 /// Presets that are small enough to be solved on the GPU to the end.
 const DESIGNS: [&str; 3] = ["kalimba-tine", "string", "chime-tube"];

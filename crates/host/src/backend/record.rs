@@ -1,16 +1,10 @@
 //! What was measured on this machine's GPU, from which `auto` chooses.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::Path;
 
 use eigentone_music::Performance;
 use serde::{Deserialize, Serialize};
 
-use eigentone_workflow::Error;
-
-const FILE: &str = "gpu.json";
-const MAX_BYTES: u64 = 1 << 20;
 pub(super) const VERSION: u32 = 1;
 /// The engine goes on ringing a mode until it has fallen this far.
 const SPENT_DB: f64 = 174.0;
@@ -77,24 +71,6 @@ impl<T> Route<T> {
 }
 
 impl Record {
-    /// The one in a folder, if it has one.
-    pub fn load(folder: &Path) -> Result<Option<Self>, Error> {
-        let path = folder.join(FILE);
-        let bytes = match crate::home::disk().read(&path, MAX_BYTES) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(None);
-            }
-            read => read.map_err(|error| Error::in_file(&path, error))?,
-        };
-        serde_json::from_slice(&bytes).map_err(|error| Error::in_file(&path, error))
-    }
-
-    pub(super) fn save(&self, folder: &Path) -> Result<(), Error> {
-        crate::home::save_json(folder, FILE, self)
-    }
-
     /// What the GPU would save on one solve, were it started for that alone. It is judged by the
     /// largest trial that is no larger.
     pub(super) fn solve_saving_s(&self, unknowns: usize) -> f64 {

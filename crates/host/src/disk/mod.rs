@@ -8,10 +8,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use drafts::{FileDraft, LibraryDraft};
 use eigentone_workflow::host::{Draft, Entry, Files, FolderDraft, ReadSeek};
 use eigentone_workflow::{Error, Job};
-
-use drafts::{FileDraft, LibraryDraft};
 use lock::UpdateLock;
 
 /// The native file system. Its clones share one list of unfinished outputs.

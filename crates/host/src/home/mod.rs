@@ -7,7 +7,6 @@ use std::path::PathBuf;
 
 use eigentone_workflow::Error;
 use eigentone_workflow::home::{Home, RecoveredWork, Recovery, Settings};
-
 use recovery::RecoveryFile;
 pub(crate) use storage::{disk, save_json};
 

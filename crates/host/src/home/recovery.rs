@@ -9,7 +9,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{Document, limits};
-
 use eigentone_workflow::home::{Origin, RecoveredWork, Recovery};
 use eigentone_workflow::output::{Kind, PendingFile};
 use eigentone_workflow::workers::Worker;

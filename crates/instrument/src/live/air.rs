@@ -76,7 +76,8 @@ impl Instrument {
         else {
             return Vec::new();
         };
-        let (Ok(rank), [low, high]) = (radiation.own.binary_search(&mode), vibration.bounds_m())
+        let (Ok(rank), [low, high]) =
+            (radiation.indices.binary_search(&mode), vibration.bounds_m())
         else {
             return Vec::new();
         };
@@ -102,7 +103,7 @@ impl Instrument {
 
     /// A mode's place among those of the struck part.
     fn rank(&self, mode: usize) -> Option<usize> {
-        self.solved().radiation(self.strike().part.unwrap_or(0))?.own.binary_search(&mode).ok()
+        self.solved().radiation(self.strike().part.unwrap_or(0))?.indices.binary_search(&mode).ok()
     }
 }
 

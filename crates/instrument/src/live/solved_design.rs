@@ -6,10 +6,9 @@ use eigentone_geometry::Part;
 use eigentone_modal::{Error, Mode, PreviousRefinement, Request, Scaling, Solved};
 use eigentone_model::{Design, Strike};
 use eigentone_solver::Job;
-use rayon::prelude::*;
 
 use crate::voicing::{
-    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MAX_PANELS, PlacedVoice, Radiation,
+    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, MAX_PANELS, PlacedVoice, Radiation,
     ResonatorCoupling, TouchPlaces, Vibration, default_pick, typed_rows, unsolved,
 };
 use crate::{ModeShapes, numbering, staleness, striking};
@@ -168,28 +167,12 @@ impl SolvedDesign {
         let vertices = [600, 3000, 8000][stage as usize];
         let count = if is_drum { 1 } else { parts.len() };
         let panels = ([200.0, 1000.0, MAX_PANELS][stage as usize] / count as f64).max(100.0);
-        let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry: None };
-        let hear = |part: usize| match Radiation::estimated(&vibration, part, panels) {
-            radiation if stage == Stage::Audible => radiation.solved(&vibration, effort, job),
-            radiation => Ok(radiation),
-        };
-        let (radiations, shapes) = rayon::join(
-            || (0..count).into_par_iter().map(hear).collect::<Result<Vec<_>, _>>(),
-            || ModeShapes::new(&vibration, vertices, edges),
-        );
-        let radiations = radiations?;
-        for (&index, mode) in
-            radiations.iter().flat_map(|radiation| radiation.own.iter().zip(&radiation.modes))
-        {
-            vibration.modes[index] = *mode;
-        }
-        let max_coupled = if stage == Stage::Audible { COUPLED_MODES } else { 0 };
-        let rig = |radiation: Radiation| {
-            let couplings = Couplings::new(design, &vibration, &radiation, max_coupled, None, job)?;
-            Ok((radiation, couplings))
-        };
-        let radiations = radiations.into_iter().map(rig).collect::<Result<Vec<_>, Error>>()?;
-        radiations[0].1.carry(&mut vibration.modes);
+        let is_final = stage == Stage::Audible;
+        let max_coupled = if is_final { COUPLED_MODES } else { 0 };
+        let detail =
+            voicing::Detail { panels, solves_radiation: is_final, max_coupled, entry: None };
+        let radiations = voicing::surround(design, &mut vibration, 0..count, detail, job)?;
+        let shapes = ModeShapes::new(&vibration, vertices, edges);
         Ok(Self {
             design: design.clone(),
             stage,

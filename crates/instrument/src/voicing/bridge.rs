@@ -11,8 +11,7 @@ use eigentone_synth::{Base, ClampedModes, Load, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::{AUDIBLE_HZ, Vibration, VoiceRequest};
-use crate::cache::{CacheKey, cached};
+use super::{AUDIBLE_HZ, Vibration};
 
 /// A load has no shape. It is heard as a baffled piston of this area would be, from this far.
 const PISTON_M2: f64 = 0.01;
@@ -38,6 +37,7 @@ impl BridgeCoupling {
     pub(super) fn new(
         design: &Design,
         vibration: &Vibration,
+        board: Option<Base>,
         job: Job<'_>,
     ) -> Result<Option<Self>, Error> {
         let (Some(bridge), Some(line), Some(first)) =
@@ -51,11 +51,8 @@ impl BridgeCoupling {
             |points_m| vibration.displacements(0, points_m),
             vibration.modes.len(),
         );
-        let base = match (&bridge.board, bridge.load) {
-            (Some(board), _) => {
-                // A keyboard's notes share one board, and a drag on a tine keeps it.
-                cached(CacheKey::new(&("board", board), job), job, || board_base(board, job))?
-            }
+        let base = match (board, bridge.load) {
+            (Some(board), _) => board,
             (None, given) => {
                 // That of the string whose first mode would pull as hard, c² = 4·f·Z.
                 let beam = (TAU * line_coupling.shares[0]).powi(2) * first.hz / 4.0;
@@ -140,18 +137,6 @@ pub(super) fn load(given: model::Load, impedance: f64) -> Load {
     let mass_kg = given.mass_g.expect("a validated load has one form or the other") / 1e3;
     let hz = (given.stiffness_n_m.unwrap_or(0.0) / mass_kg).sqrt() / TAU;
     Load { mass_kg, hz, resistance_n_s_m: given.resistance_n_s_m.unwrap_or(0.0), ears }
-}
-
-fn board_base(board: &Design, job: Job<'_>) -> Result<Base, Error> {
-    let parts = Part::all_of(board).expect("the parts of what stands on it were made");
-    let strike = board.default_strike();
-    let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
-    let Voice { partials, recoil_per_kg, .. } =
-        super::of_parts(board, &parts, places, job.quiet())?.remove(0).placed.voice;
-    let whole =
-        Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance_n_s_m: 0.0, ears: [0.0; 2] };
-    let modes = partials.into_iter().filter(|partial| partial.input != 0.0).collect();
-    Ok(Base { modes, load: whole.mass_kg.is_finite().then_some(whole) })
 }
 
 /// The played body at the length for another note. It is then brought exactly to that note on the

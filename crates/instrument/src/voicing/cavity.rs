@@ -10,8 +10,6 @@ use eigentone_outline::{Point, Region};
 use eigentone_solver::Job;
 use nalgebra::{DMatrix, DVector, Vector3};
 
-use super::Vibration;
-
 /// The modes of a cavity's plan that are solved are as many as the sheet's, within these.
 const PLAN_MODES: [usize; 2] = [8, 80];
 /// The points on the sheet for each of its modes, at which it is laid over the plan.
@@ -26,14 +24,16 @@ pub(crate) struct CavityCoupling {
 }
 
 impl CavityCoupling {
-    /// Mixes a design's `bare` modes with those of its cavity, or gives `None` if it has no cavity.
+    /// Mixes a design's `bare` modes, whose `displacements` are by part and points, with those of its cavity, or gives `None` if it has no cavity.
     pub(super) fn new(
         design: &Design,
-        bare: &Vibration,
+        sheets: &[Part],
+        bare: &[Mode],
+        displacements: impl Fn(usize, &[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>>,
         job: Job<'_>,
     ) -> Result<Option<Self>, Error> {
         let (Some(cavity), Some((outline, plan))) =
-            (design.cavity(), Part::cavity_plan(design, &bare.parts).ok().flatten())
+            (design.cavity(), Part::cavity_plan(design, sheets).ok().flatten())
         else {
             return Ok(None);
         };
@@ -48,7 +48,7 @@ impl CavityCoupling {
             ..Sheet::default()
         };
         let air = Design::new(Body::Membrane(sheet), material);
-        let count = bare.modes.len().clamp(PLAN_MODES[0], PLAN_MODES[1]);
+        let count = bare.len().clamp(PLAN_MODES[0], PLAN_MODES[1]);
         let request = if count == PLAN_MODES[0] {
             Request::preview(count)
         } else {
@@ -57,21 +57,21 @@ impl CavityCoupling {
         let Ok(parts) = Part::all_of(&air) else { return Ok(None) };
         let membrane = Solved::new(&air, &parts, &request, job.cancel)?;
 
-        let mut overlaps = DMatrix::zeros(1 + membrane.modes().len(), bare.modes.len());
-        let points = (POINTS_A_MODE * bare.modes.len().max(30) / bare.parts.len()).max(100);
-        for (index, part) in bare.parts.iter().enumerate() {
+        let mut overlaps = DMatrix::zeros(1 + membrane.modes().len(), bare.len());
+        let points = (POINTS_A_MODE * bare.len().max(30) / sheets.len()).max(100);
+        for (index, part) in sheets.iter().enumerate() {
             let surface = &part.shape;
             let mut panels = surface.panels((surface.area_m2() / (2 * points) as f64).sqrt());
             panels.retain(|panel| {
                 panel.centre.normal.z > 0.0 && plan.contains(panel.centre.position_m.xy())
             });
             let points_m: Vec<_> = panels.iter().map(|panel| panel.centre.position_m).collect();
-            let motions = bare.displacements(index, &points_m);
+            let motions = displacements(index, &points_m);
             let shapes = plan_shapes(&plan, &membrane, &points_m);
             let swept = |point: usize, mode: usize| {
                 motions[point][mode].dot(&panels[point].centre.normal) * panels[point].area_m2
             };
-            overlaps += shapes * DMatrix::from_fn(panels.len(), bare.modes.len(), swept);
+            overlaps += shapes * DMatrix::from_fn(panels.len(), bare.len(), swept);
         }
         let depth_m = cavity.depth_mm.unwrap_or_default() / 1e3;
         let cavity = Cavity {
@@ -83,7 +83,7 @@ impl CavityCoupling {
             overlaps,
         };
         let (hz, decays): (Vec<_>, Vec<_>) =
-            bare.modes.iter().map(|mode| (mode.hz, mode.decay())).unzip();
+            bare.iter().map(|mode| (mode.hz, mode.decay())).unzip();
         Ok((!hz.is_empty()).then(|| Self {
             mixture: cavity.mix(&hz, &decays),
             plan,

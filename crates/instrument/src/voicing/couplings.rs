@@ -3,7 +3,7 @@
 use eigentone_modal::{Error, Mode};
 use eigentone_model::Design;
 use eigentone_solver::Job;
-use eigentone_synth::{Strain, Voice};
+use eigentone_synth::{Base, Strain, Voice};
 
 use super::bridge::BridgeCoupling;
 use super::{Radiation, Vibration, strain};
@@ -20,12 +20,13 @@ impl Couplings {
         design: &Design,
         vibration: &Vibration,
         radiation: &Radiation,
+        board: Option<Base>,
         max_coupled: usize,
         entry: Option<CacheKey>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let strain = strain::of_part(design, vibration, radiation, max_coupled, entry, job)?;
-        Ok(Self { strain, bridge: BridgeCoupling::new(design, vibration, job)? })
+        Ok(Self { strain, bridge: BridgeCoupling::new(design, vibration, board, job)? })
     }
 
     /// Moves a design's modes to where they ring on any bridge.

@@ -25,7 +25,7 @@ const BATCH: usize = 384;
 pub struct Radiation {
     pub(super) part: usize,
     /// The modes that move it, as indices.
-    pub(crate) own: Vec<usize>,
+    pub(crate) indices: Vec<usize>,
     /// The modes with radiation's decay, and with the air's mass if they were solved at their pitch in air.
     pub(crate) modes: Vec<Mode>,
     estimate: DipoleEstimate,
@@ -76,7 +76,7 @@ impl Radiation {
             moving.panels.extend(panels);
         }
         let estimate = DipoleEstimate::new(moving, vibration.parts[part].shape.breadth_m());
-        Self { part, own: indices, modes, estimate, air: None }
+        Self { part, indices, modes, estimate, air: None }
     }
 
     /// Solves the radiation of the lowest modes, as far as a hull's facets can follow them.
@@ -136,7 +136,7 @@ impl Radiation {
                     (facets[index].moved_by_m.unwrap_or_default(), facets[index].normal)
                 })
                 .collect();
-            let found = outward(vibration, alike[0].0, &places, &self.own[..hz.len()]);
+            let found = outward(vibration, alike[0].0, &places, &self.indices[..hz.len()]);
             alike.iter().zip(found).for_each(|(&(_, index), motion)| motions[index] = motion);
         }
         let fields = air.solve(hz, &motions, job.cancel)?;

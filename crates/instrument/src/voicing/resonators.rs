@@ -4,11 +4,13 @@ use std::f64::consts::TAU;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, Mouth, SOUND_SPEED_M_S};
 use eigentone_geometry::Shape;
-use eigentone_model::{Resonator, ResonatorKind, limits};
+use eigentone_model::{DEFAULT_A4_HZ, Design, Resonator, ResonatorKind, limits};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::Radiation;
+use super::vibration::Vibration;
+use crate::numbering;
 
 /// A mouth that is tuned is no wider than this share of the wavelength, as on built instruments.
 const WIDEST: f64 = 0.3;
@@ -118,4 +120,25 @@ impl ResonatorCoupling {
         }
         flows
     }
+}
+
+/// A part with the tubes and boxes under it, of which any that has no size is tuned to its note.
+pub(crate) fn resonator_coupling(
+    design: &Design,
+    vibration: &Vibration,
+    radiation: &Radiation,
+    part: usize,
+) -> ResonatorCoupling {
+    let under = design
+        .resonators
+        .iter()
+        .filter(|resonator| !resonator.is_sealed() && resonator.part.unwrap_or(0) == part);
+    let pitch = numbering::pitch_mode(design, &radiation.modes, part);
+    let pitch_hz = pitch.map(|mode| radiation.modes[mode].hz);
+    ResonatorCoupling::new(
+        under.filter(|_| pitch.is_some()),
+        &vibration.parts[part].shape,
+        radiation,
+        pitch_hz.unwrap_or(DEFAULT_A4_HZ),
+    )
 }

@@ -34,7 +34,10 @@ impl Vibration {
     ) -> Result<Self, Error> {
         let modes = stacked(solves.iter().map(|solved| solved.modes().to_vec()));
         let mut vibration = Self { parts: parts.to_vec(), solves, modes, drum: None };
-        if let Some(drum) = CavityCoupling::new(design, &vibration, job)? {
+        let displacements = |part, points_m: &[_]| vibration.displacements(part, points_m);
+        if let Some(drum) =
+            CavityCoupling::new(design, parts, &vibration.modes, displacements, job)?
+        {
             vibration.modes = drum.modes(&vibration.modes);
             vibration.drum = Some(drum);
         }

@@ -80,7 +80,7 @@ impl PlacedVoice {
         let potentials = ears_m.map(|ear_m| radiation.potentials(ear_m));
         let bare = |(rank, mode): (usize, &Mode)| {
             let ears = [0, 1].map(|ear| potentials[ear][rank] * pressure(ear, mode.hz));
-            Partial::new(mode.hz, mode.t60_s, inputs[radiation.own[rank]], ears)
+            Partial::new(mode.hz, mode.t60_s, inputs[radiation.indices[rank]], ears)
         };
         let bare = Voice::new(radiation.modes.iter().enumerate().map(bare).collect());
         let turns = bare.anti_thump_rotations();
@@ -99,7 +99,7 @@ impl PlacedVoice {
         for (index, coupled @ &Coupled { pole, source, share, body, .. }) in
             resonator_coupling.modes.iter().enumerate()
         {
-            let mode = radiation.own[source];
+            let mode = radiation.indices[source];
             let hz = radiation.modes[source].hz;
             let mut pulsing = [Complex64::ZERO; 2];
             let mut ears =
@@ -127,7 +127,7 @@ impl PlacedVoice {
                     (pulsing.amplitude() > MIN_PULSE * partial.amplitude()).then_some(pulsing),
                 )
             });
-            if index < radiation.own.len() {
+            if index < radiation.indices.len() {
                 partials[mode] = partial;
                 sources[mode] = (mode, share);
             } else {

@@ -14,13 +14,13 @@ pub(crate) mod wire;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+use sheet::SheetKind;
 
 use crate::json::{Entries, named_enum};
 use crate::{
     Bar, Beam, Capabilities, Invalid, Layout, Pipe, Revolved, Sheet, Solid, StiffString, Table,
     WireGuide,
 };
-use sheet::SheetKind;
 
 /// Defines [`Body`] and [`BodyKind`]. Each line gives a variant, its document type with any argument
 /// for that type's `validate` and `capabilities`, and its `type` in a file.

@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::Capabilities;
-use crate::Tool;
 use crate::invalid::{Invalid, within, within_if_given};
-use crate::limits;
+use crate::{Tool, limits};
 
 /// An open bore, and a jet of air across its mouth.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

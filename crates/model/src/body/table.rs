@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::Capabilities;
-use crate::Tool;
 use crate::invalid::{Invalid, check_count, within};
-use crate::limits;
+use crate::{Tool, limits};
 
 /// Measured or typed modes. Nothing about them is solved.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

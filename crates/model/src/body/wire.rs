@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Bridging, Capabilities};
-use crate::Tool;
 use crate::invalid::{Invalid, within, within_if_given};
-use crate::limits;
+use crate::{Tool, limits};
 
 /// A plucked wire.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -6,12 +6,11 @@ mod reach;
 mod rules;
 mod set;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use member::{Member, Override, Playable};
 pub use reach::Reach;
 pub use rules::{Fit, Manner, PitchFrom, Rules};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 pub use set::Set;
 
 use crate::invalid::{Invalid, check_count};

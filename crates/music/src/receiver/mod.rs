@@ -10,11 +10,10 @@ mod parameters;
 mod port;
 mod zones;
 
-use midly::MidiMessage;
-
 pub use action::{Action, NoteTuning, Press};
 use action::{Counts, LIVE_TRACK, Log};
 pub(crate) use message::Message;
+use midly::MidiMessage;
 use port::Port;
 
 /// Follows any number of ports, each with sixteen channels.

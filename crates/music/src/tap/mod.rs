@@ -10,11 +10,12 @@ mod partials;
 mod signal;
 mod transients;
 
-use crate::Clip;
 use blows::Blow;
 pub use measured::MeasuredPartial;
 use partials::{AUDIBLE_HZ, BlowAnalysis, MAX_PARTIALS};
 use signal::decibels;
+
+use crate::Clip;
 
 /// A partial this far under the strongest is left out.
 const MIN_LEVEL_DB: f64 = -60.0;

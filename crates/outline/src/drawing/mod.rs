@@ -35,14 +35,14 @@ mod units;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eigentone_model::Part;
-
-use crate::Point;
 pub use choices::{AxisChoice, Choices, Pick, Target};
 pub use colour::Colour;
+use eigentone_model::Part;
 use entity::{Entity, Style, Unreadable};
 pub use fault::{DrawingFault, Remedy};
 pub use findings::{Caveat, Findings, Mark, Omission, Repair, Role};
+
+use crate::Point;
 
 /// The segments of one drawing, with its blocks expanded.
 const MAX_SEGMENTS: usize = 500_000;

@@ -7,9 +7,8 @@ use super::chords::{MAX_DRAWING_POINTS, too_many_points};
 use super::fault::place;
 use super::stroke::{Stroke, box_round, diagonal};
 use super::tolerances::Tolerances;
-use crate::SideTree;
 use crate::sides::crossing;
-use crate::{Point, Ring};
+use crate::{Point, Ring, SideTree};
 
 /// No part is solved whose mean width is under this share of its size.
 const MIN_WIDTH: f64 = 1e-4;

@@ -3,7 +3,6 @@
 use std::f64::consts::PI;
 
 use eigentone_outline::drawing::{Choices, Pick, Remedy, Target};
-
 use proptest::prelude::*;
 
 use crate::{IN_MM, PLATE, assert_cuts, assert_cuts_with, fault, lines, paths, picking, svg};

@@ -1,10 +1,10 @@
 //! The places that are marked on a plan or a profile.
 
 use eigentone_export::{Figure, Layer, PointMm};
+use eigentone_instrument::striking;
 use eigentone_model::{Mount, MountKind, in_figures};
 
 use super::{FigureBuilder, Plan, SMALL_MM};
-use eigentone_instrument::striking;
 
 impl FigureBuilder<'_> {
     /// The cords and felts that a design puts at places of its own on a part.

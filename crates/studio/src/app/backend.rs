@@ -1,10 +1,11 @@
 //! The choice of CPU or GPU. A GPU can take a second to start, so that happens on another thread.
 
+use std::sync::Arc;
+
 use eframe::egui::{Context, Ui};
 use eigentone_workflow::home::Settings;
 use eigentone_workflow::host::{Accelerators, Backend};
 use eigentone_workflow::{Error, Host};
-use std::sync::Arc;
 
 use crate::labels::worded;
 use crate::notice::Notice;

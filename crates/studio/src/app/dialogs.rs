@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, Vec2, vec2};
-
 use eigentone_workflow::editing::Found;
-
 use eigentone_workflow::output::SourceFile;
 
 use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};

@@ -1,6 +1,8 @@
 //! The window's state, and what it starts with.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
 
 use eframe::egui::{ColorImage, Pos2};
 use eigentone_instrument::live::{Excitation, Instrument};
@@ -10,8 +12,6 @@ use eigentone_sketch::Mm;
 use eigentone_speaker::Device;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::{Home, Settings};
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender};
 
 use super::backend::BackendMenu;
 use super::questions::Dialog;

@@ -10,20 +10,20 @@ mod tools;
 pub(crate) mod tune;
 mod view;
 
+use analysis::AnalysisPanel;
 use eframe::egui::{CentralPanel, Frame, Panel, Stroke, Ui, UiBuilder};
 use eigentone_model::Design;
 use eigentone_workflow::Host;
-
-use crate::document::OpenDocument;
-use crate::shell::Shell;
-use crate::theme;
-use analysis::AnalysisPanel;
 use inspector::Inspector;
 use keyboard::Keyboard;
 use modes::ModesPanel;
 use sketch::Sketch;
 use tune::{Request, TunePanel};
 use view::View;
+
+use crate::document::OpenDocument;
+use crate::shell::Shell;
+use crate::theme;
 
 /// The panels of the Design and Tune workspaces.
 pub(crate) struct DesignPanels {

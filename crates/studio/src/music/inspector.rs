@@ -16,9 +16,8 @@ use super::limits::{self, toggle};
 use super::selection::colour;
 use super::state::{MusicWorkspace, Request};
 use super::thumbnail::Thumbnail;
-use crate::fields::{choice_ui, number_ui};
-
 use crate::document::{OpenDocument, Saveable};
+use crate::fields::{choice_ui, number_ui};
 use crate::forms::material;
 use crate::theme;
 

@@ -13,9 +13,8 @@ use super::rules;
 use super::selection::colour;
 use super::state::{MusicWorkspace, Request};
 use super::tasks::EnsembleAction;
-use crate::fields::text_ui;
-
 use crate::document::{OpenDocument, Saveable};
+use crate::fields::text_ui;
 use crate::forms::{effects, temperament};
 use crate::theme;
 

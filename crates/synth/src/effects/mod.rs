@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use biquad::{Biquad, Coefficients, DirectForm2Transposed, Q_BUTTERWORTH_F64, ToHertz, Type};
 use fft_convolver::TwoStageFFTConvolver;
-
-use crate::Frame;
 use gate::NoiseGate;
 use reverb::{Reverb, SUBNORMAL_GUARD};
+
+use crate::Frame;
 
 /// The convolution's shortest partition.
 const BLOCK: usize = 256;

@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use pulp::Simd;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use stresses::StressEvaluator;
+pub use stresses::Stresses;
 
 use crate::Partial;
 use crate::direct::{ComplexLanes, Lanes, WIDTH, lanes, total};
-use stresses::StressEvaluator;
-pub use stresses::Stresses;
 
 /// The offset C as a share of the energy, on a flat body and on a dome. These are choices, not
 /// derived values; a test bounds the modes' energy at 1 + C times the whole.

@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use super::GapReport;
-
 /// One cut closes this share of the least gap.
 const CLOSING: f64 = 2.0 / 3.0;
 
@@ -31,7 +29,7 @@ impl TrimReport {
     }
 
     /// Where the cut comes off, in words.
-    fn place(&self) -> &'static str {
+    pub(super) fn place(&self) -> &'static str {
         if self.ends == 1 { "off the free end" } else { "off the length (half from each end)" }
     }
 
@@ -47,12 +45,5 @@ impl TrimReport {
             format!("Each {step} {} sharpens it by {} cents.", self.place(), rates.join(", "));
         words.extend((self.cut_mm > 0.0).then(|| format!(" Take {cut} off.")));
         words
-    }
-
-    /// What would save one of the partials.
-    pub(super) fn remedy(&self, (index, gap): (usize, &GapReport), inches: bool) -> String {
-        let mm = -gap.cents / self.cents_per_mm[index];
-        let cut = if inches { format!("{:.3} in", mm / 25.4) } else { format!("{mm:.1} mm") };
-        format!("about {cut} {} would", self.place())
     }
 }

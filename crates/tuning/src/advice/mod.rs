@@ -3,92 +3,27 @@
 mod ends;
 mod next_cut;
 mod pairing;
+mod report;
 mod targets;
 
-use crate::calibration::Measured;
 use eigentone_geometry::{Part, Zone};
-use eigentone_instrument::{Setting, Warnings};
+use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::{Error, Setting};
 use eigentone_modal::{Request, Solved};
-use eigentone_model::{Design, Layout, Pitch, Temperament, cents, limits, ratio_of};
-use serde::Serialize;
-
+use eigentone_model::{Design, Layout, Temperament, cents, limits, ratio_of};
+use eigentone_solver::Job;
 pub use ends::TrimReport;
 pub use next_cut::NextCut;
-use pairing::paired;
+use pairing::{UNLIKE_CENTS, paired};
+pub use report::{AdviseReport, GapReport, ZoneReport};
+pub use targets::AdviseOptions;
 
-use eigentone_instrument::staleness::TUNED_CENTS;
-use eigentone_instrument::{Error, numbering::Counting};
-use eigentone_solver::Job;
+use crate::calibration::Measured;
 
 /// One cut takes at most this share of the thickness, over which its effect stays nearly linear.
 const DEEPEST: f64 = 0.05;
 /// A gap beyond this is more likely a slip than a plan.
 const ASTRAY_CENTS: f64 = 700.0;
-/// Beyond this the drawing no longer describes the piece well.
-const UNLIKE_CENTS: f64 = 150.0;
-
-/// A piece as it is, and what it should become.
-#[derive(Debug, Clone)]
-pub struct AdviseOptions {
-    /// The piece's note, or several for its lowest modes. The design's own targets when empty.
-    pub notes: Vec<Pitch>,
-    /// Each partial's ratio to one note. When absent, those that it was tuned by, or else 1.
-    pub ratios: Option<Vec<f64>>,
-    /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
-    pub partials: Option<Vec<usize>>,
-    /// The least thickness to leave.
-    pub floor_mm: Option<f64>,
-    /// Whether warnings give lengths in inches.
-    pub inches: bool,
-}
-
-/// A map, and a cut.
-#[derive(Debug, Clone, Serialize)]
-pub struct AdviseReport {
-    /// The part of the design that is cut, from 0.
-    pub part: usize,
-    /// `strip`, `square` or `ring`.
-    pub zone: &'static str,
-    /// Each partial against its target, in the order of the targets.
-    pub partials: Vec<GapReport>,
-    /// The places all over the piece that can be thinned. A tube has none.
-    pub zones: Vec<ZoneReport>,
-    /// What shortening does, for a bar or a beam with a free end.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub trim: Option<TrimReport>,
-    /// What the user should know.
-    pub warnings: Warnings,
-}
-
-/// One partial against its target.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct GapReport {
-    /// The partial's mode, from 1; on a bar, among its vertical modes.
-    pub mode: usize,
-    /// The frequency that is wanted.
-    pub target_hz: f64,
-    /// The frequency that the piece has.
-    pub measured_hz: f64,
-    /// How far the measured frequency is above the target.
-    pub cents: f64,
-    /// How sharp the partial should be after the cut, by linear effects alone.
-    pub expected_cents: f64,
-    /// Whether the partial is flat, and thinning cannot raise it enough.
-    pub too_flat: bool,
-}
-
-/// One place that can be thinned.
-#[derive(Debug, Clone, Serialize)]
-pub struct ZoneReport {
-    /// The zone's middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
-    pub at_mm: [f64; 2],
-    /// The zone's extent.
-    pub size_mm: f64,
-    /// What 0.1 mm off the zone does to each partial.
-    pub cents_per_tenth_mm: Vec<f64>,
-    /// What to take off the zone now.
-    pub cut_mm: f64,
-}
 
 /// Maps what thinning does to each of a piece's `measured` partials, and suggests a cut that overshoots
 /// none. A fault in the partials is that of the setting `hz`.
@@ -219,17 +154,4 @@ pub fn advise(
     };
     job.check_cancelled()?;
     Ok(report)
-}
-
-impl AdviseReport {
-    /// Whether every partial is within a cent of its target.
-    pub fn is_tuned(&self) -> bool {
-        self.partials.iter().all(|partial| partial.cents.abs() <= TUNED_CENTS)
-    }
-
-    /// Whether anything is to come off.
-    pub fn has_cut(&self) -> bool {
-        let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);
-        depths_mm.chain(self.trim.as_ref().map(|trim| trim.cut_mm)).any(|mm| mm > 0.0)
-    }
 }

@@ -1,11 +1,10 @@
 //! Which measured partial is which mode of the drawing.
 
-use crate::calibration::Measured;
 use eigentone_instrument::{Message, Setting, message};
 use eigentone_modal::Mode;
 use eigentone_model::cents;
 
-use super::UNLIKE_CENTS;
+use crate::calibration::Measured;
 
 /// The first recorded partial lies within this of its mode in the drawing.
 const NEAR_CENTS: f64 = 400.0;
@@ -68,3 +67,6 @@ pub(super) fn paired(
     }
     Ok(found)
 }
+
+/// Beyond this the drawing no longer describes the piece well.
+pub(super) const UNLIKE_CENTS: f64 = 150.0;

@@ -1,11 +1,8 @@
 //! What the piece should become.
 
-use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Contact, Design, Note, Pitch, Target, Temperament, cents, limits};
-
-use super::AdviseOptions;
-use eigentone_instrument::Error;
 use eigentone_instrument::staleness::TUNED_CENTS;
+use eigentone_instrument::{Error, Setting, SettingFault};
+use eigentone_model::{Contact, Design, Note, Pitch, Target, Temperament, cents, limits};
 
 const HIGHEST_MODE: f64 = 40.0;
 /// A stored target that is further than this from its key may be a margin.
@@ -120,4 +117,19 @@ fn margin(contact: &Contact) -> Option<String> {
             format!("the design's own target is {off:+.0} cents from {note}; if that is a margin, give the frequency to finish at")
         }),
     }
+}
+
+/// A piece as it is, and what it should become.
+#[derive(Debug, Clone)]
+pub struct AdviseOptions {
+    /// The piece's note, or several for its lowest modes. The design's own targets when empty.
+    pub notes: Vec<Pitch>,
+    /// Each partial's ratio to one note. When absent, those that it was tuned by, or else 1.
+    pub ratios: Option<Vec<f64>>,
+    /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
+    pub partials: Option<Vec<usize>>,
+    /// The least thickness to leave.
+    pub floor_mm: Option<f64>,
+    /// Whether warnings give lengths in inches.
+    pub inches: bool,
 }

@@ -6,22 +6,19 @@ mod rivals;
 mod solving;
 
 use eigentone_geometry::Part;
-use eigentone_instrument::{Setting, SettingFault, message};
+use eigentone_instrument::{Error, Setting, SettingFault, message};
 use eigentone_model::{Design, in_figures, limits};
+use eigentone_solver::Job;
 pub use fit::Measured;
 use fit::{Alternative, Fit};
-
-use eigentone_instrument::Error;
-use eigentone_solver::Job;
 pub use report::{CalibrateReport, Certainty, ConstantReport, MatchReport};
 use report::{odd_density, unexplained};
 pub use rivals::{RivalConstant, RivalMatch, RivalReport, TapReport};
-use solving::PieceSolver;
+use solving::{MAX_MODES, PieceSolver, is_in_air};
 
 /// The lowest partials at least this strong are used, among this many modes.
 const FAINTEST_DB: f64 = -45.0;
 const MAX_PARTIALS: usize = 24;
-const MAX_MODES: usize = 30;
 
 /// What is known of the piece.
 #[derive(Debug, Clone, Default)]
@@ -146,10 +143,4 @@ fn weighed(design: &Design, part: &Part, mass_g: Option<f64>) -> Result<Design, 
         )?;
     }
     Ok(design)
-}
-
-/// Whether the air is solved and taken out. Otherwise the moduli take up its few cents.
-fn is_in_air(design: &Design) -> bool {
-    // A body that could be a lid is broad and light enough for the air to load it.
-    design.body.capabilities().can_seal_cavity
 }

@@ -1,12 +1,12 @@
 //! What a calibration found, and what the user should know of it.
 
-use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 use eigentone_instrument::{Message, Setting, Warnings, message};
 use eigentone_modal::Mode;
-use eigentone_model::{Contact, Design, cents};
+use eigentone_model::{Contact, Design, cents, in_figures};
 use serde::Serialize;
 
 use super::rivals::{RivalReport, TapReport};
+use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 
 /// A partial that is still this far from its mode is warned of, and so is a note that is this far.
 const POOR_CENTS: f64 = 30.0;
@@ -253,4 +253,44 @@ pub(super) fn unexplained(
                 format!("={}", each.join(","))
             ]
         })
+}
+
+impl CalibrateReport {
+    /// If the report has rivals, words that say so and how to settle which pairing is right.
+    pub fn ambiguity(&self) -> Option<Message> {
+        let rival = self.rivals.first()?;
+        let dispute = rival.constants.first().and_then(|other| {
+            let written = self.constants.iter().find(|constant| constant.name == other.name)?;
+            let [other_value, value] =
+                [other.value, written.after].map(|value| in_figures(value, 3));
+            Some(format!(
+                ", and has {other_value} {} in place of {value} for \"{}\"",
+                other.unit, other.name
+            ))
+        });
+        let test = match &self.next_tap {
+            Some(TapReport { place, hz, silent_in_pairing, .. }) => message![
+                format!(
+                    "Another tap settles it, {place}: if that hardly sounds the partial at {hz:.0} Hz, pairing \
+             {silent_in_pairing} is right, and otherwise pairing {} is. Then choose that with ",
+                    3 - silent_in_pairing
+                ),
+                Setting::Pairing
+            ],
+            None => {
+                "Another tap that sounds more partials, near a corner or an edge, would settle it"
+                    .into()
+            }
+        };
+        Some(message![
+            format!(
+                "the pairing of partials with modes is ambiguous. Pairing 1, which was used, has a chance of \
+         {:.0} %; pairing 2 has {:.0} %{}. ",
+                100.0 * self.probability,
+                100.0 * rival.probability,
+                dispute.unwrap_or_default()
+            ),
+            test
+        ])
+    }
 }

@@ -1,13 +1,11 @@
 //! Other pairings that fit a tap, and the further tap that tells them apart.
 
-use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 use eigentone_geometry::Part;
-use eigentone_instrument::{Message, Setting, message};
+use eigentone_instrument::striking;
 use eigentone_model::{Strike, in_figures};
 use serde::Serialize;
 
-use super::CalibrateReport;
-use eigentone_instrument::striking;
+use crate::calibration::fit::{Alternative, Fit, Measured, Pairing};
 
 const MAX_RIVALS: usize = 4;
 /// The steps each way between the places that are tried, and the lowest partials that are.
@@ -180,44 +178,4 @@ fn motions(parts: &[Part], part: usize, pairing: &Pairing, strikes: &[Strike]) -
         woken.collect()
     };
     pairing.modes.iter().map(of_mode).collect()
-}
-
-impl CalibrateReport {
-    /// If the report has rivals, words that say so and how to settle which pairing is right.
-    pub fn ambiguity(&self) -> Option<Message> {
-        let rival = self.rivals.first()?;
-        let dispute = rival.constants.first().and_then(|other| {
-            let written = self.constants.iter().find(|constant| constant.name == other.name)?;
-            let [other_value, value] =
-                [other.value, written.after].map(|value| in_figures(value, 3));
-            Some(format!(
-                ", and has {other_value} {} in place of {value} for \"{}\"",
-                other.unit, other.name
-            ))
-        });
-        let test = match &self.next_tap {
-            Some(TapReport { place, hz, silent_in_pairing, .. }) => message![
-                format!(
-                    "Another tap settles it, {place}: if that hardly sounds the partial at {hz:.0} Hz, pairing \
-             {silent_in_pairing} is right, and otherwise pairing {} is. Then choose that with ",
-                    3 - silent_in_pairing
-                ),
-                Setting::Pairing
-            ],
-            None => {
-                "Another tap that sounds more partials, near a corner or an edge, would settle it"
-                    .into()
-            }
-        };
-        Some(message![
-            format!(
-                "the pairing of partials with modes is ambiguous. Pairing 1, which was used, has a chance of \
-         {:.0} %; pairing 2 has {:.0} %{}. ",
-                100.0 * self.probability,
-                100.0 * rival.probability,
-                dispute.unwrap_or_default()
-            ),
-            test
-        ])
-    }
 }

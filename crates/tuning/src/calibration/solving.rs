@@ -1,16 +1,14 @@
 //! Solving a piece's modes, as they would be heard, for each material that a fit tries.
 
-use eigentone_instrument::Setting;
 use std::sync::Arc;
 
-use crate::calibration::fit::{Measured, Solution, Solver, Unsolved};
 use eigentone_geometry::Part;
+use eigentone_instrument::{Error, Setting, in_air};
 use eigentone_modal::{Mode, Request, Solved};
 use eigentone_model::{Design, Invalid};
-
-use super::{MAX_MODES, is_in_air};
-use eigentone_instrument::{Error, in_air};
 use eigentone_solver::Job;
+
+use crate::calibration::fit::{Measured, Solution, Solver, Unsolved};
 
 /// The design's modes are solved up to this many times the highest partial, since the piece may be
 /// much less stiff. Wood differs more than metal does.
@@ -109,4 +107,12 @@ impl Solver for PieceSolver<'_> {
     fn failure(&self, error: eigentone_modal::Error) -> Error {
         error.into()
     }
+}
+
+pub(super) const MAX_MODES: usize = 30;
+
+/// Whether the air is solved and taken out. Otherwise the moduli take up its few cents.
+pub(super) fn is_in_air(design: &Design) -> bool {
+    // A body that could be a lid is broad and light enough for the air to load it.
+    design.body.capabilities().can_seal_cavity
 }

@@ -1,17 +1,15 @@
 //! Which modes are tuned, and to what ratios.
 
-use crate::{Partial, Picking};
 use eigentone_instrument::numbering::Counting;
-use eigentone_instrument::{Setting, SettingFault, message};
+use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
+use eigentone_instrument::{Error, Exciter, Setting, SettingFault, Technique, message};
 use eigentone_model::{Design, Strike};
+use eigentone_solver::Job;
 use eigentone_synth as synth;
 
 use super::inherited::Inherited;
 use super::{Key, Register, TuneOptions};
-use eigentone_instrument::Exciter;
-use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
-use eigentone_instrument::{Error, Technique};
-use eigentone_solver::Job;
+use crate::{Partial, Picking};
 
 /// The strongest mode is sought among this many of a bar's bending modes.
 const BENDING_CANDIDATES: usize = 8;

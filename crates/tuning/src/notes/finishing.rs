@@ -1,20 +1,18 @@
 //! From a search's result to the design that is written, and its report.
 
-use crate::{Tuned, Tuner};
-use eigentone_instrument::numbering::Counting;
-use eigentone_instrument::{Setting, Warnings, message};
 use std::sync::Arc;
 
-use crate::{PartFigure, TunedPartial};
 use eigentone_geometry::Part;
+use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::voicing::{self, Radiation, Vibration, VoiceRequest, resonators};
+use eigentone_instrument::{Error, Setting, Warnings, message, mounts, striking};
 use eigentone_modal::{Request, Solved, Wanted};
 use eigentone_model::{Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of};
 
 use super::inspecting::{self, CLASH_CENTS, Excitations, FAINT};
 use super::run::TuningRun;
 use super::{Key, NoteReport, PartialReport};
-use eigentone_instrument::voicing::{self, Radiation, Vibration, VoiceRequest, resonators};
-use eigentone_instrument::{Error, mounts, striking};
+use crate::{PartFigure, Tuned, TunedPartial, Tuner};
 
 const ESTIMATE_PANELS: f64 = 600.0;
 

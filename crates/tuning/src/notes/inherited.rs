@@ -1,14 +1,15 @@
 //! What a tuned design asks of its next tuning: the same modes, at the same ratios to the note.
 
-use crate::{Dimension, Partial, TuningProblem, Varied, default_dimensions};
 use eigentone_geometry::Part;
+use eigentone_instrument::Error;
+use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::voicing::AUDIBLE_HZ;
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{Contact, Design, Note, Target};
+use eigentone_solver::Job;
 
 use super::{Key, TuneOptions};
-use eigentone_instrument::voicing::AUDIBLE_HZ;
-use eigentone_instrument::{Error, numbering::Counting};
-use eigentone_solver::Job;
+use crate::{Dimension, Partial, TuningProblem, Varied, default_dimensions};
 
 /// Fine enough to keep a bar's modes in their order.
 const ORDERING_CENTS: f64 = 1.0;

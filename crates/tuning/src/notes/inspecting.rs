@@ -1,11 +1,11 @@
 //! What else a maker should know of a tuned body: where to strike it, and what lies near its partials.
 
 use eigentone_geometry::Part;
+use eigentone_instrument::striking;
 use eigentone_modal::{Kind, Mode, Solved};
 use eigentone_model::{Strike, cents};
 
 use super::Clash;
-use eigentone_instrument::striking;
 
 /// A mode that moves less than this share of its most is hardly woken.
 pub const FAINT: f64 = 0.15;

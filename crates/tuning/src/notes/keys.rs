@@ -1,8 +1,7 @@
 //! From the pitches that a user names to keys and their frequencies.
 
-use eigentone_instrument::Error;
-use eigentone_instrument::Setting;
 use eigentone_instrument::staleness::TUNED_CENTS;
+use eigentone_instrument::{Error, Setting};
 use eigentone_model::{Design, Note, Pitch, Temperament, cents, limits, ratio_of};
 
 use super::TuneOptions;

@@ -15,21 +15,20 @@ mod run;
 
 mod waveguide;
 
-use eigentone_instrument::Setting;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use eigentone_instrument::Error;
+use eigentone_instrument::{Error, Setting};
 use eigentone_model::{Design, Member, Pitch, Temperament};
 use eigentone_solver::Job;
-use rayon::prelude::*;
-
 pub use inspecting::FAINT;
+use keys::{Key, left_tuning, notes_hz, rename, rising_keys};
 pub use options::{Register, TuneOptions};
+use rayon::prelude::*;
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
+use run::TuningRun;
 
 use crate::{Tuned, Tuner, Watch};
-use keys::{Key, left_tuning, notes_hz, rename, rising_keys};
-use run::TuningRun;
 
 /// A checked request to tune one body to a note, or its lowest modes to several.
 pub struct BodyTuning<'a>(Checked<'a>);

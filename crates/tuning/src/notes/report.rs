@@ -1,7 +1,5 @@
 //! What `tune` and `build` tell their user.
 
-use crate::Tuned;
-use crate::{Obstacle, Partial, TunedPartial};
 use eigentone_geometry::Part;
 use eigentone_instrument::Warnings;
 use eigentone_model::{Bar, BodyKind, Design, Layout, Note, Resonator, Strike};
@@ -9,6 +7,7 @@ use serde::Serialize;
 
 use super::Key;
 use super::run::TuningRun;
+use crate::{Obstacle, Partial, Tuned, TunedPartial};
 
 /// A set of bodies.
 #[derive(Debug, Clone, Serialize)]

@@ -1,14 +1,13 @@
 //! A design that can be tuned, with what is asked of it.
 
-use crate::{Dimension, Tuner, TuningProblem, Varied, default_dimensions};
 use eigentone_geometry::Part;
-use eigentone_instrument::{Setting, SettingFault};
+use eigentone_instrument::{Error, Setting, SettingFault};
 use eigentone_model::{Bar, Design, limits};
+use eigentone_solver::Job;
 
 use super::inherited::Inherited;
 use super::{Key, TuneOptions, choosing};
-use eigentone_instrument::Error;
-use eigentone_solver::Job;
+use crate::{Dimension, Tuner, TuningProblem, Varied, default_dimensions};
 
 /// A blank, and the problem that a user's request makes of it.
 pub(super) struct TuningRun<'a> {

@@ -1,19 +1,17 @@
 //! Tuning a wire or a pipe. It has no modes to solve, so its pitch is measured from its sound.
 
-use eigentone_instrument::{Setting, SettingFault};
 use std::f64::consts::TAU;
 
-use crate::TunedPartial;
+use eigentone_instrument::voicing::{default_pick, unsolved};
+use eigentone_instrument::{Error, Exciter, Setting, SettingFault, Technique};
 use eigentone_model::{Contact, Design, Target, limits};
 use eigentone_music::Performance;
+use eigentone_solver::Job;
 use eigentone_synth::{Frame, Touch};
 use num_complex::Complex64;
 
 use super::{Key, NoteReport, TuneOptions};
-use eigentone_instrument::Exciter;
-use eigentone_instrument::voicing::{default_pick, unsolved};
-use eigentone_instrument::{Error, Technique};
-use eigentone_solver::Job;
+use crate::TunedPartial;
 
 const RATE_HZ: f64 = 48_000.0;
 const MAX_TRIES: usize = 8;

@@ -1,6 +1,6 @@
 //! Moving and bending contours, always into the same segments, so that a mesh can follow.
 
-use eigentone_model::{Circle, Contour, Path, Polygon, Rectangle, Segment};
+use eigentone_model::{Circle, Contour, Design, Path, Polygon, Rectangle, Segment};
 use eigentone_sketch::{Bend, Chain, Mm, Piece};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -131,4 +131,9 @@ pub(super) fn narrowest_mm(contours: &[Contour], reach_mm: f64) -> f64 {
         }
     }
     least_mm
+}
+
+/// The narrowest feature of a part's plan or profile, up to a reach.
+pub(super) fn narrowest(design: &Design, part: usize, reach_mm: f64) -> f64 {
+    narrowest_mm(&design.body.contours(part), reach_mm)
 }

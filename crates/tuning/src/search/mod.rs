@@ -15,165 +15,28 @@ mod least_squares;
 mod parameters;
 mod slits;
 mod slopes;
+mod state;
 mod steps;
 mod surrogate;
 mod sweep;
 mod trial;
+mod tuned;
 mod variation;
 
-use eigentone_instrument::{Setting, SettingFault};
-use std::cell::RefCell;
-use std::sync::Arc;
-
-use eigentone_instrument::Error;
-use eigentone_instrument::numbering::Counting;
-use eigentone_modal::Solved;
-use eigentone_model::Design;
-use eigentone_solver::Job;
-use nalgebra::DVector;
-use rayon::prelude::*;
-
+use beam::BeamSearch;
 pub use dimension::{Dimension, Varied};
-pub use parameters::{default_dimensions, possible_dimensions};
-
-use crate::{CENT, Obstacle, Picking, Search, TunedPartial, TuningProblem};
-use beam::{BeamSearch, BeamState};
+use eigentone_instrument::{Error, SettingFault};
+use nalgebra::DVector;
 use parameters::Parameter;
+pub use parameters::{default_dimensions, possible_dimensions};
+use rayon::prelude::*;
+use state::{BodySearch, SearchLog};
+pub use state::{Tuner, Watch};
 use steps::{Goal, NEAR_CENTS};
 use trial::Trial;
+pub use tuned::{PartFigure, Tuned};
 
-/// Unless the user says, no gap or neck gets narrower than this, or than a quarter of the blank's narrowest.
-const DEFAULT_LEAST_MM: f64 = 0.5;
-
-/// The best body that was found, whether or not it is in tune.
-#[derive(Clone)]
-pub struct Tuned {
-    /// The design, exactly as it was solved.
-    pub design: Design,
-    /// The design's refined solve.
-    pub solved: Arc<Solved>,
-    /// The tuned modes, as indices among the solved ones.
-    pub modes: Vec<usize>,
-    /// The tuned modes in vacuum, against the targets that they have there.
-    pub partials: Vec<TunedPartial>,
-    /// The tuned modes in air, if the targets are pitches in air.
-    pub in_air: Option<Vec<TunedPartial>>,
-    /// Each dimension that is one figure: what it has become, and its unit.
-    pub figures: Vec<(Dimension, f64, &'static str)>,
-    /// Each slit, notch and mass that was varied.
-    pub each: Vec<PartFigure>,
-    /// For a miss, what was in the way.
-    pub obstacles: Vec<Obstacle>,
-    /// For each partial, the least and the most that any solve gave it, coarse ones included.
-    pub spans_hz: Vec<[f64; 2]>,
-    /// How many solves the search took, coarse and refined.
-    pub solves: usize,
-    trial: Trial,
-    /// Where the beam's search ended, if that found the body.
-    beam: Option<BeamState>,
-}
-
-impl Tuned {
-    /// The partials as they were asked for: in air if the targets are there, and otherwise in vacuum.
-    pub fn heard(&self) -> &[TunedPartial] {
-        self.in_air.as_ref().unwrap_or(&self.partials)
-    }
-
-    /// Whether every tuned partial is on its target.
-    pub fn reached(&self) -> bool {
-        self.heard().iter().all(TunedPartial::reached)
-    }
-
-    /// How many of the solved modes bend a bar across its width.
-    pub fn crosswise_modes(&self) -> usize {
-        let count =
-            |counting: Counting| counting.indices(&self.design, 0, self.solved.modes()).count();
-        count(Counting::Targets) - count(Counting::Partials)
-    }
-
-    /// The result of a refined trial, with nothing yet said of the search.
-    fn new(trial: Trial, targets_hz: &[f64]) -> Self {
-        Self {
-            design: trial.design.clone(),
-            solved: trial.solved.clone(),
-            modes: trial.modes[..targets_hz.len()].to_vec(),
-            partials: trial.partials(targets_hz),
-            in_air: None,
-            figures: Vec::new(),
-            each: Vec::new(),
-            obstacles: Vec::new(),
-            spans_hz: Vec::new(),
-            solves: 1,
-            trial,
-            beam: None,
-        }
-    }
-}
-
-/// One of several slits, notches or masses.
-#[derive(Debug, Clone)]
-pub struct PartFigure {
-    /// The feature's name, with its number from 1.
-    pub name: String,
-    /// The size that the feature has become.
-    pub value: f64,
-    /// The unit of the size.
-    pub unit: &'static str,
-    /// The index of the partial that the feature moves most.
-    pub partial: usize,
-}
-
-/// Tunes bodies from one blank to one problem.
-#[derive(Clone, Copy)]
-pub struct Tuner<'a> {
-    /// A validated design that has a shape.
-    pub blank: &'a Design,
-    /// A problem that [`Self::check`] passes.
-    pub problem: &'a TuningProblem,
-    /// Stops the search, and is told the progress of a range.
-    pub job: Job<'a>,
-    /// Is told of each step.
-    pub watch: Watch<'a>,
-}
-
-/// The search for one body.
-struct BodySearch<'a> {
-    blank: &'a Design,
-    part: usize,
-    picking: Picking,
-    /// How many modes are followed: the tuned ones, and any guard above them.
-    count: usize,
-    parameters: Vec<Parameter>,
-    least_mm: f64,
-    floor_mm: f64,
-    cutter_mm: Option<f64>,
-    search: Search,
-    job: Job<'a>,
-    record: RefCell<SearchLog>,
-    watch: Watch<'a>,
-}
-
-/// Is told of each design that a search steps to, and of how near that is.
-pub type Watch<'a> = &'a (dyn Fn(&Design, &[TunedPartial]) + Sync);
-
-/// What one search has met.
-#[derive(Default)]
-struct SearchLog {
-    solves: usize,
-    spans_hz: Vec<[f64; 2]>,
-    /// Why the last design that was refused was.
-    refusal: Option<String>,
-}
-
-impl SearchLog {
-    fn note(&mut self, trial: &Trial) {
-        self.spans_hz.resize(trial.modes.len(), [f64::MAX, 0.0]);
-        for ([low, high], log_hz) in self.spans_hz.iter_mut().zip(&trial.log_hz()) {
-            *low = low.min(log_hz.exp());
-            *high = high.max(log_hz.exp());
-        }
-    }
-}
+use crate::{CENT, Obstacle, Picking, Search};
 
 impl Tuner<'_> {
     /// Finds any fault of the problem that would otherwise end the search.
@@ -235,47 +98,6 @@ impl Tuner<'_> {
 }
 
 impl<'a> BodySearch<'a> {
-    /// A search that tunes `count` modes.
-    fn new(
-        Tuner { blank, problem, job, watch }: Tuner<'a>,
-        count: usize,
-    ) -> Result<Self, SettingFault> {
-        let &TuningProblem { part, search, .. } = problem;
-        let mut picking = problem.picking.clone();
-        if let Picking::Numbered(numbers) = &mut picking {
-            numbers.truncate(count);
-        }
-        let parameters = parameters::of(blank, part, &problem.varied)?;
-        if search == Search::Sweep && parameters.len() > 1 {
-            return Err(Setting::Search
-                .fault(format!("a sweep takes one figure, and this varies {}", parameters.len())));
-        }
-
-        let by_bending = blank.body.capabilities().is_tuned_by_bending;
-        let is_guarded = count > 1
-            && parameters.len() > count
-            && problem.picking == Picking::Lowest
-            && !by_bending;
-        let default_mm = || trial::narrowest(blank, part, 4.0 * DEFAULT_LEAST_MM) / 4.0;
-        Ok(Self {
-            blank,
-            part,
-            picking,
-            count: count + usize::from(is_guarded),
-            parameters,
-            least_mm: problem
-                .least_mm
-                .or(problem.cutter_mm.map(|mm| 2.0 * mm))
-                .unwrap_or_else(default_mm),
-            cutter_mm: problem.cutter_mm,
-            floor_mm: problem.floor_mm,
-            search,
-            job: job.quiet(),
-            record: RefCell::default(),
-            watch,
-        })
-    }
-
     /// One body. It starts from a `neighbour` of its own making if it has one, and else from the blank.
     fn tune(&self, targets_hz: &[f64], neighbour: Option<&Tuned>) -> Result<Tuned, Error> {
         let goal = Goal::new(targets_hz);

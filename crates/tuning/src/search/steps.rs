@@ -10,11 +10,14 @@ use crate::CENT;
 /// Coarse solves steer until they are this close, which is about their own error.
 pub(super) const NEAR_CENTS: f64 = 15.0;
 /// The solves of one descent, coarse and refined.
-const MAX_STEPS: [usize; 2] = [40, 12];
+const MAX_COARSE_STEPS: usize = 40;
+const MAX_REFINED_STEPS: usize = 12;
 /// How far a guard keeps above the highest target, in a coarse solve and in a refined one.
-const GUARD_CENTS: [f64; 2] = [100.0, 30.0];
+const COARSE_GUARD_CENTS: f64 = 100.0;
+const REFINED_GUARD_CENTS: f64 = 30.0;
 /// The longest step at first, with one parameter and with several.
-const REACH: [f64; 2] = [1.5, 0.3];
+const SINGLE_REACH: f64 = 1.5;
+const JOINT_REACH: f64 = 0.3;
 
 /// Where the modes should be. A guard, which is one more mode than there are targets, should stay
 /// above the highest. Otherwise it would take that one's place and stall its rise.
@@ -36,7 +39,8 @@ impl Goal {
     /// Weighted, in ln f.
     pub(super) fn misses(&self, trial: &Trial) -> DVector<f64> {
         let top_hz = self.targets_hz[self.targets_hz.len() - 1];
-        let clear = top_hz.ln() + GUARD_CENTS[usize::from(trial.is_refined)] * CENT;
+        let guard_cents = if trial.is_refined { REFINED_GUARD_CENTS } else { COARSE_GUARD_CENTS };
+        let clear = top_hz.ln() + guard_cents * CENT;
         trial.log_hz().map_with_location(|row, _, log_hz| {
             let miss =
                 self.targets_hz.get(row).map_or((log_hz - clear).min(0.0), |hz| log_hz - hz.ln());
@@ -69,10 +73,10 @@ impl Goal {
 impl BodySearch<'_> {
     /// The best trial on the way, as coarse or as refined as the first.
     pub(super) fn descend(&self, mut best: Trial, goal: &Goal) -> Result<Trial, Error> {
-        let mut reach = REACH[usize::from(self.parameters.len() > 1)];
+        let mut reach = if self.parameters.len() > 1 { JOINT_REACH } else { SINGLE_REACH };
         let mut slopes = None;
         let mut stalls = 0;
-        for _ in 0..MAX_STEPS[usize::from(best.is_refined)] {
+        for _ in 0..if best.is_refined { MAX_REFINED_STEPS } else { MAX_COARSE_STEPS } {
             (self.watch)(&best.design, &best.partials(&goal.targets_hz));
             if goal.is_met(&best) || stalls == 4 {
                 break;

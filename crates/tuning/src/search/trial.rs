@@ -1,21 +1,20 @@
 //! Solving one setting of the parameters, and finding the tuned modes in it.
 
-use crate::Picking;
-use eigentone_instrument::numbering::Counting;
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
+use eigentone_instrument::numbering::Counting;
 use eigentone_modal::{Kind, Mode, Request, Solved};
 use eigentone_model::Design;
 use nalgebra::DVector;
 
-use super::BodySearch;
-use super::contours::narrowest_mm;
+use super::contours::narrowest;
 use super::fillets::round_corners;
 use super::variation::{Variation, rounded};
-use crate::TunedPartial;
+use super::{BodySearch, SearchLog};
 use crate::outcome::CONFIRMING_CENTS;
+use crate::{Picking, TunedPartial};
 
 /// Modes beyond the highest that is followed, any of which may cross it.
 const SPARE_MODES: usize = 4;
@@ -171,11 +170,6 @@ impl BodySearch<'_> {
     }
 }
 
-/// The narrowest feature of a part's plan or profile, up to a reach.
-pub(super) fn narrowest(design: &Design, part: usize, reach_mm: f64) -> f64 {
-    narrowest_mm(&design.body.contours(part), reach_mm)
-}
-
 /// A revolved body's modes come in pairs that no profile can part.
 fn are_twins(a: &Mode, b: &Mode) -> bool {
     matches!(a.kind, Kind::Harmonic(_)) && (a.kind, a.hz) == (b.kind, b.hz)
@@ -219,4 +213,14 @@ fn followed(like: &Trial, modes: &[Mode], shapes: &[DVector<f64>]) -> Vec<usize>
         found.extend(best);
     }
     found
+}
+
+impl SearchLog {
+    pub(super) fn note(&mut self, trial: &Trial) {
+        self.spans_hz.resize(trial.modes.len(), [f64::MAX, 0.0]);
+        for ([low, high], log_hz) in self.spans_hz.iter_mut().zip(&trial.log_hz()) {
+            *low = low.min(log_hz.exp());
+            *high = high.max(log_hz.exp());
+        }
+    }
 }

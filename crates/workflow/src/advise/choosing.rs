@@ -1,17 +1,17 @@
 //! Which body of a file the advice is for.
 
-use crate::Host;
 use std::path::Path;
 
 use eigentone_model::{Design, Document, Note, Pitch, Playable, Set, cents};
+use eigentone_tuning::advice::AdviseOptions;
 
-use super::AdviseRequest;
-use crate::{Error, Job, source};
+use crate::{Error, Host, Job, TemperamentOptions, source};
 
 /// With a warning, if that is in doubt. A frequency names the body that is nearest to it.
 pub(super) fn body(
     given: &Path,
-    request: &AdviseRequest,
+    options: &AdviseOptions,
+    temperament: &TemperamentOptions,
     host: &Host,
     job: Job<'_>,
 ) -> Result<(Design, Option<String>), Error> {
@@ -27,8 +27,8 @@ pub(super) fn body(
         let bodies = ensemble.sets.iter().flat_map(Set::playable);
         bodies.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(note, |body| body.note)
     };
-    let keys = request.options.keys(request.temperament.load(host)?.as_ref())?;
-    let note = picked.or(request.options.notes.iter().zip(keys).next().map(named));
+    let keys = options.keys(temperament.load(host)?.as_ref())?;
+    let note = picked.or(options.notes.iter().zip(keys).next().map(named));
     let has_note = |set: &&Set| set.playable().any(|body| Some(body.note) == note);
     let sets: Vec<_> = ensemble.sets.iter().filter(has_note).map(|set| &set.name).collect();
     let Some(note) = note.filter(|_| picked.is_some() || !sets.is_empty()) else {

@@ -3,10 +3,10 @@
 mod choosing;
 mod picture;
 
-use eigentone_instrument::Setting;
 use std::path::Path;
 
 use eigentone_geometry::Part;
+use eigentone_instrument::Setting;
 use eigentone_model::Design;
 use eigentone_tuning::advice::{self, AdviseOptions, AdviseReport};
 
@@ -50,7 +50,8 @@ impl AdviseRequest {
         host: &Host,
         job: Job<'_>,
     ) -> Result<AdviseReport, Error> {
-        let (design, warning) = choosing::body(source, self, host, job)?;
+        let (design, warning) =
+            choosing::body(source, &self.options, &self.temperament, host, job)?;
         let pending = PendingFile::for_plot(plot, &[source], host)?;
         let mut report = self.advise(&design, host, job).in_file(source)?;
         report.warnings.extend(warning);

@@ -3,7 +3,6 @@
 use eigentone_export::{Graph, ModeSheet, ModeTile, Picture};
 use eigentone_geometry::Shape;
 use eigentone_outline::{Point, bounds};
-
 use eigentone_tuning::advice::AdviseReport;
 
 pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {

@@ -1,17 +1,15 @@
 //! One ensemble from several files.
 
-use crate::Host;
-use eigentone_instrument::{Setting, SettingFault, Warnings, message};
 use std::path::{Path, PathBuf};
 
+use eigentone_instrument::ensemble::{RuleOptions, balance, set_named};
+use eigentone_instrument::{Setting, SettingFault, Warnings, message};
 use eigentone_model::{Document, Ensemble, Manner, Note, NoteName, Set, limits};
 use serde::Serialize;
 
 use super::{RemadeNote, retune, set_of, solve_missing};
-use crate::InFile;
 use crate::output::{Kind, PendingFile};
-use crate::{Error, Job, TemperamentOptions, source};
-use eigentone_instrument::ensemble::{RuleOptions, balance, set_named};
+use crate::{Error, Host, InFile, Job, TemperamentOptions, source};
 
 /// How files are combined. The limits and the manner are for the sets that are added or, if none
 /// are, for all.

@@ -1,14 +1,13 @@
 //! Giving a key to a design that has none.
 
-use crate::Host;
 use std::path::Path;
 
+use eigentone_instrument::Technique;
+use eigentone_instrument::ensemble::SolvedNotes;
 use eigentone_model::{DEFAULT_A4_HZ, Design, Ensemble, Member, Note, Set};
 use eigentone_music::BodyNote;
 
-use crate::{Error, InFile, Job, anchor_design};
-use eigentone_instrument::Technique;
-use eigentone_instrument::ensemble::SolvedNotes;
+use crate::{Error, Host, InFile, Job, anchor_design};
 
 /// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
 /// given the nearest key, with a warning if it is off.

@@ -1,19 +1,19 @@
 //! Making bodies sound their notes: those that have drifted, and those that were borrowed.
 
-use eigentone_instrument::Setting;
 use std::collections::{BTreeMap, BTreeSet};
 
-use eigentone_model::{Contact, Design, Ensemble, Fit, Member, Note, Pitch, limits, ratio_of};
-use eigentone_music::{BodyNote, Origin, Route};
-use serde::Serialize;
-
-use crate::Job;
 use eigentone_instrument::ensemble::{
     PlaySettings, SolvedNotes, TuningStatus, bodies, other_tuning, playable, unequal_steps,
 };
-use eigentone_instrument::{Error, Technique};
-use eigentone_model::Temperament;
+use eigentone_instrument::{Error, Setting, Technique};
+use eigentone_model::{
+    Contact, Design, Ensemble, Fit, Member, Note, Pitch, Temperament, limits, ratio_of,
+};
+use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_tuning::{BodyTuning, TuneOptions};
+use serde::Serialize;
+
+use crate::Job;
 
 /// One note that a body was sought for.
 #[derive(Debug, Clone, Serialize)]

@@ -1,43 +1,25 @@
 //! A design or an ensemble as files for the shop, the sequencer and the game.
 
+mod context;
 mod mode_table;
 mod options;
+mod report;
 mod selection;
 mod sequencer;
 
 use std::path::Path;
 
-use eigentone_model::Document;
-use serde::Serialize;
-
+use context::Export;
 pub use eigentone_export::Paper;
-use eigentone_shop::{self as shop, Selection};
+use eigentone_model::Document;
+use eigentone_shop::{self as shop};
 pub use eigentone_shop::{CordReport, ShopReport, StockReport};
 pub use options::{ExportOptions, Format};
+pub use report::ExportReport;
+use report::UNCOUPLED;
 
 use crate::output::{PendingFile, PendingFolder};
 use crate::{Error, Host, InFile, Job};
-
-/// The warning of a format that holds only independent modes.
-const UNCOUPLED: &str = "its modes are linear and independent here, with no glide, board or sympathetic string of their own; sfz keeps those";
-
-/// What was exported.
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct ExportReport {
-    /// The files that were written, the main one first.
-    pub files: Vec<String>,
-    /// How many bodies were exported.
-    pub bodies: usize,
-    /// How many pages the templates take.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pages: Option<usize>,
-    /// The length of all of a library's samples together.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seconds: Option<f64>,
-    /// The cords and the stock of the workshop's formats, and the warnings of every format.
-    #[serde(flatten)]
-    pub shop: ShopReport,
-}
 
 /// Writes a file or, for a sample library, a folder. `path` names the document.
 pub fn export(
@@ -63,15 +45,6 @@ pub fn export(
     export.write(path, output, &mut report).in_file(path)?;
     report.shop.warnings.dedup();
     Ok(report)
-}
-
-/// One export under way.
-#[derive(Clone, Copy)]
-struct Export<'a> {
-    selection: &'a Selection,
-    options: &'a ExportOptions,
-    host: &'a Host,
-    job: Job<'a>,
 }
 
 impl Export<'_> {

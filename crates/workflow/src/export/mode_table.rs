@@ -1,15 +1,13 @@
 //! Each body's modes, with their gains at some points.
 
-use eigentone_instrument::{Setting, SettingFault, Warnings, message};
+use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
+use eigentone_instrument::{Error, Setting, SettingFault, Warnings, message, staleness, striking};
 use eigentone_model::{Note, Strike};
+use eigentone_shop::Piece;
 use serde::Serialize;
 
 use super::{Export, ExportOptions, ExportReport, UNCOUPLED};
 use crate::Job;
-use eigentone_instrument::Error;
-use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
-use eigentone_instrument::{staleness, striking};
-use eigentone_shop::Piece;
 
 const MAX_GAINS: usize = 10_000_000;
 /// About as many as a part has by default.

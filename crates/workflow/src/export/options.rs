@@ -1,17 +1,16 @@
 //! The formats, and what can be asked of each.
 
-use eigentone_instrument::{Message, Setting, SettingFault, message};
-use eigentone_shop::ShopOptions;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use eigentone_instrument::{Message, Setting, SettingFault, Technique, message};
 use eigentone_model::{Body, Capabilities, Note, Stiffness, Tool, limits};
+use eigentone_shop::ShopOptions;
 
 use super::Paper;
 use crate::TemperamentOptions;
 use crate::output::Kind;
-use eigentone_instrument::Technique;
 
 /// A kind of file that can be exported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,15 +1,15 @@
 //! Which bodies of a document are exported.
 
-use eigentone_instrument::Setting;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use eigentone_instrument::Setting;
+use eigentone_instrument::ensemble::set_named;
 use eigentone_model::{Document, Ensemble, Member};
 use eigentone_shop::Selection;
 
 use super::ExportOptions;
 use crate::{Error, Job};
-use eigentone_instrument::ensemble::set_named;
 
 /// The bodies that the options ask for and the format suits, and a warning of each that it does not.
 pub(super) fn select(

@@ -4,22 +4,23 @@ mod body;
 mod plot;
 mod preview;
 mod report;
+mod words;
 
-use crate::Host;
 use std::path::{Path, PathBuf};
 
+pub use body::{BODY_KINDS, BodyOptions};
 use eigentone_model::Document;
 pub use eigentone_outline::drawing::{
     AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
     Repair, Role, Target,
 };
+pub use preview::{DrawingFile, Imported, KERF_MM, Preview};
+pub use report::{ImportReport, UNITS};
+pub use words::{advised, plain_remedy};
 
 use crate::opened::Opened;
 use crate::output::{Kind, PendingFile};
-use crate::{Error, Job};
-pub use body::{BODY_KINDS, BodyOptions};
-pub use preview::{DrawingFile, Imported, KERF_MM, Preview};
-pub use report::{ImportReport, UNITS, advised, plain_remedy};
+use crate::{Error, Host, Job};
 
 /// What a drawing does not say, or says wrongly, and how to answer.
 #[derive(Debug, Clone)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use eigentone_export::{DrawingPlot, Pen, Picture};
 
-use super::report::{healed_line, left_out_line};
+use super::words::{healed_line, left_out_line};
 use super::{Mark, Preview, Role};
 
 pub(super) fn picture(drawing: &Path, preview: &Preview) -> Picture {

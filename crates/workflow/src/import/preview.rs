@@ -1,15 +1,15 @@
 //! What a drawing gives under some choices, before anything is written.
 
-use eigentone_instrument::Setting;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use eigentone_geometry::Part;
+use eigentone_instrument::Setting;
 use eigentone_model::{Design, Invalid, limits};
 use eigentone_outline::drawing::{Cutout, Drawing, Reading};
 use eigentone_outline::{Point, bounds, triangles_within};
 
-use super::report::{advised, summary};
+use super::words::{advised, summary};
 use super::{
     AxisChoice, BodyOptions, Caveat, Choices, Colour, DrawingFault, Findings, Omission, Remedy,
     Role,

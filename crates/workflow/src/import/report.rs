@@ -1,12 +1,13 @@
 //! What is said of an imported drawing.
 
-use eigentone_instrument::Warnings;
 use std::collections::BTreeMap;
 
+use eigentone_instrument::Warnings;
 use eigentone_model::BodyKind;
 use serde::Serialize;
 
-use super::{Findings, Imported, Remedy, Target};
+use super::words::{advised, summary};
+use super::{Findings, Imported, Remedy};
 
 /// The units that a drawing may be said to have, with their lengths in mm.
 pub const UNITS: [(&str, f64); 7] = [
@@ -77,48 +78,5 @@ impl ImportReport {
                 .collect(),
             lines: [imported.describe()].into_iter().chain(summary(findings)).chain(unit).collect(),
         }
-    }
-}
-
-pub(super) fn left_out_line(findings: &Findings) -> Option<String> {
-    let each: Vec<_> =
-        findings.left_out.iter().map(|(omission, &count)| omission.words(count)).collect();
-    (!each.is_empty()).then(|| format!("Left out: {}", each.join(", ")))
-}
-
-pub(super) fn healed_line(findings: &Findings) -> Option<String> {
-    let each: Vec<_> = findings.healed.iter().map(|(repair, &count)| repair.words(count)).collect();
-    (!each.is_empty()).then(|| format!("Healed: {}", each.join(", ")))
-}
-
-pub(super) fn summary(findings: &Findings) -> Vec<String> {
-    left_out_line(findings).into_iter().chain(healed_line(findings)).collect()
-}
-
-/// A cause, followed by its ways on.
-pub fn advised(cause: &str, remedies: &[Remedy], word_remedy: fn(&Remedy) -> String) -> String {
-    let ways: Vec<_> = remedies.iter().map(word_remedy).collect();
-    if ways.is_empty() { cause.into() } else { format!("{cause}; {}", ways.join("; or ")) }
-}
-
-/// A way on, in words that name no flag.
-pub fn plain_remedy(remedy: &Remedy) -> String {
-    let noun = |target: &Target| match target {
-        Target::LineAt(_) => "that line",
-        Target::Border => "the rectangle round the page",
-        Target::Guides => "the guides",
-        Target::Hidden => "the hidden lines",
-        Target::OpenLines => "the open lines",
-        Target::Unreadable => "what cannot be read",
-    };
-    match remedy {
-        Remedy::Unit => "choose its unit".into(),
-        Remedy::Kerf => "give a kerf, if it is a cut".into(),
-        Remedy::Axis => "choose the axis".into(),
-        Remedy::Layers(_) => "choose the layers to take".into(),
-        Remedy::Colours(_) => "choose the colours to take".into(),
-        Remedy::LeaveOut(target) => format!("leave out {}", noun(target)),
-        Remedy::Keep(target) => format!("keep {}", noun(target)),
-        Remedy::Edit(words) => (*words).into(),
     }
 }

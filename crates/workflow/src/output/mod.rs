@@ -2,12 +2,14 @@
 
 mod checksum;
 mod fingerprint;
+mod kind;
 mod pending_file;
 mod pending_folder;
 mod rule;
 
 use fingerprint::Fingerprint;
 pub use fingerprint::SourceFile;
+pub use kind::Kind;
 pub use pending_file::PendingFile;
 pub(crate) use pending_folder::PendingFolder;
-pub use rule::{Kind, objection};
+pub use rule::objection;

@@ -4,8 +4,7 @@ use eigentone_music::{Bus, Mastering, master};
 use eigentone_synth::{Effects, Frame, Limiter};
 
 use super::dry_sound::DrySound;
-use crate::Host;
-use crate::{Error, Job};
+use crate::{Error, Host, Job};
 
 /// Effects that leave less than this of a sound are not made up for.
 const MIN_WET: f32 = 1e-5;

@@ -3,20 +3,19 @@
 mod dry_sound;
 mod mixing;
 
-use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use eigentone_export::{Encoding, WavWriter};
+use eigentone_instrument::{Message, Setting, SettingFault, Warnings, message};
 use eigentone_model::{Design, Effects, Ensemble, limits};
 use eigentone_music::{Bus, MAX_LENGTH_S, Mastering};
+use mixing::Mixer;
 use serde::Serialize;
 
-use crate::Host;
 use crate::host::SoundDevice;
 use crate::output::{Kind, PendingFile};
-use crate::{Error, Job, effects};
-use mixing::Mixer;
+use crate::{Error, Host, Job, effects};
 
 /// Where and how sound is written.
 #[derive(Debug, Clone)]

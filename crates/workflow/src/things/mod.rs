@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use eigentone_instrument::Error;
 use eigentone_model::{Design, Ensemble, Member, Scene, limits};
 use eigentone_scene::{SolvedScene, Timbre};
+use timbre::Sort;
 
 use crate::{InFile, Job};
-use eigentone_instrument::Error;
-use timbre::Sort;
 
 /// The timbres of the last scene that was cast, by their sorts.
 #[derive(Default)]

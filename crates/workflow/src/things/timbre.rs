@@ -4,6 +4,8 @@ use std::f64::consts::PI;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S};
 use eigentone_geometry::{Elasticity, Part};
+use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceRequest};
+use eigentone_instrument::{Error, striking};
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{
     Beam, Body, Contour, Design, Mount, MountKind, Note, NoteName, Path as Outline, Pitch,
@@ -12,13 +14,10 @@ use eigentone_model::{
 };
 use eigentone_scene::Timbre;
 use eigentone_synth::{Partial, Voice};
+use eigentone_tuning::{BodyTuning, TuneOptions};
 use num_complex::Complex64;
 
 use crate::Job;
-use eigentone_instrument::Error;
-use eigentone_instrument::striking;
-use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceRequest};
-use eigentone_tuning::{BodyTuning, TuneOptions};
 
 const MAX_MODES: usize = 24;
 /// The steps along a beam at which it can be touched.

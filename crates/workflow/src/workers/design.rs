@@ -3,7 +3,8 @@
 //! Previews have threads of their own, so that none queues behind the steps of a refinement. An edit
 //! that an exact law covers is not solved at all, and any other learns from the last full solve.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 

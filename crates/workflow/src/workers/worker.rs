@@ -1,7 +1,8 @@
 //! A thread that works on the newest task that it has been given, and skips those that were overtaken.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use crate::Host;

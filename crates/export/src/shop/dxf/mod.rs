@@ -11,10 +11,11 @@ mod writer;
 
 use std::io::{self, Write};
 
-use super::ShopDrawing;
-use super::figure::{Layer, PointMm};
 use skeleton::{Skeleton, Space};
 use writer::{Handle, Writer};
+
+use super::ShopDrawing;
+use super::figure::{Layer, PointMm};
 
 impl ShopDrawing {
     /// Writes the drawing as DXF. The same design gives the same bytes.

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::model::BarModel;
-use super::model::BarPlan;
+use super::model::{BarModel, BarPlan};
 use super::resolution::Resolution;
 use super::shape::BarShape;
 use crate::block::Block;

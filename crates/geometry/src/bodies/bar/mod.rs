@@ -21,6 +21,8 @@ use std::any::Any;
 use eigentone_model::{Invalid, Patch, Support};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
+use resolution::Waves;
+use shape::BarShape;
 
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
@@ -31,8 +33,6 @@ use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, gauss, on_surface};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::traits::{Geometry, SoundBudget, Underside, downcast};
-use resolution::Waves;
-use shape::BarShape;
 
 impl Geometry for BarShape {
     fn volume_m3(&self) -> f64 {

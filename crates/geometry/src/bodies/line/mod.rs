@@ -8,7 +8,9 @@ use std::any::Any;
 use std::f64::consts::{PI, TAU};
 
 use eigentone_model::{Invalid, Patch, Support};
+use elements::LineElements;
 use nalgebra::Vector3;
+use shape::LineShape;
 
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
@@ -22,8 +24,6 @@ use crate::fem::patches::{WeightedPoints, on_surface};
 use crate::nonlinear::Nonlinearity;
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::traits::{BridgedLine, Geometry, SoundBudget, downcast};
-use elements::LineElements;
-use shape::LineShape;
 
 impl Geometry for LineShape {
     fn volume_m3(&self) -> f64 {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use eigentone_model::{Invalid, Patch, Support};
 use nalgebra::Vector3;
+use shape::RevolvedShape;
 
 use crate::block::Block;
 use crate::eigenproblem::class::{SymmetryClass, SymmetryClasses};
@@ -26,7 +27,6 @@ use crate::fem::plane::grading::PlaneMeshing;
 use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 use crate::traits::{Geometry, SoundBudget, downcast};
-use shape::RevolvedShape;
 
 /// A revolved body's harmonics that are always solved. Its lowest mode is usually in the third.
 const FIRST_HARMONICS: usize = 4;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_outline::{Fineness, Point, midpoints, nearest_share, spaced};
+use eigentone_outline::{Fineness, Point, midpoints, nearest_share, smooth_runs, spaced};
 use nalgebra::Vector3;
 
 use super::hull::revolved_hull;
@@ -15,7 +15,6 @@ use crate::surface::panels::{
 };
 use crate::surface::skin::{Corner, Sample, SkinBuilder, share_of};
 use crate::surface::zones::{Kinematics, Spot, Zone};
-use eigentone_outline::smooth_runs;
 
 /// The thinning zones round a profile.
 const RINGS: f64 = 60.0;

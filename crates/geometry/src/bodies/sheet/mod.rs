@@ -10,6 +10,7 @@ use std::any::Any;
 
 use eigentone_model::{Invalid, Patch, Support};
 use nalgebra::Vector3;
+use shape::SheetShape;
 
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
@@ -24,7 +25,6 @@ use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 use crate::surface::panels::Panel;
 use crate::traits::{Geometry, SoundBudget, downcast};
-use shape::SheetShape;
 
 /// The steepest slope of one that is nonlinear.
 const SHALLOW_DEG: f64 = 25.0;

@@ -16,8 +16,7 @@ use std::collections::BTreeMap;
 use nalgebra::{DMatrix, Vector3};
 
 use super::grid::SolidMeshing;
-use super::integrals::triples;
-use super::integrals::{Products, half_steps};
+use super::integrals::{Products, half_steps, triples};
 use super::quadrature::Brick;
 use super::shape::SolidShape;
 use crate::error::MeshError;

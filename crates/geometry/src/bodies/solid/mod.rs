@@ -13,7 +13,10 @@ use std::f64::consts::SQRT_2;
 
 use eigentone_model::{Invalid, Patch, Support};
 use eigentone_outline::Point;
+use elements::SolidElements;
+use grid::SolidMeshing;
 use nalgebra::Vector3;
+use shape::SolidShape;
 
 use crate::block::Block;
 use crate::eigenproblem::class::{Level, SymmetryClass, SymmetryClasses, check_size};
@@ -30,9 +33,6 @@ use crate::fem::patches::{WeightedPoints, disc, gauss, on_surface};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
 use crate::surface::Surface;
 use crate::traits::{Geometry, SoundBudget, downcast};
-use elements::SolidElements;
-use grid::SolidMeshing;
-use shape::SolidShape;
 
 impl Geometry for SolidShape {
     fn volume_m3(&self) -> f64 {

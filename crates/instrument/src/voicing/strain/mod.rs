@@ -2,8 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_geometry::Elasticity;
-use eigentone_geometry::{MidSurface, Nonlinearity, stress_patterns};
+use eigentone_geometry::{Elasticity, MidSurface, Nonlinearity, stress_patterns};
 use eigentone_modal::Error;
 use eigentone_model::Design;
 use eigentone_solver::Job;
@@ -37,7 +36,7 @@ pub(super) fn of_part(
         None => return Ok(None),
     };
     let mut rates = vec![0.0; vibration.modes.len()];
-    for (&index, mode) in radiation.own.iter().zip(&radiation.modes) {
+    for (&index, mode) in radiation.indices.iter().zip(&radiation.modes) {
         rates[index] = factor * slope(mode.hz, &|| vibration.bare_square_hz(index));
     }
     Ok(Some(Strain::Uniform(rates)))
@@ -53,21 +52,21 @@ fn bending(
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
     let count =
-        design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes).min(radiation.own.len());
+        design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes).min(radiation.indices.len());
     if count == 0 {
         return Ok(None);
     }
     let deflections = |points_m: &[Vector3<f64>]| {
         let motions = vibration.displacements(radiation.part, points_m);
         DMatrix::from_fn(points_m.len(), count, |point, rank| {
-            motions[point][radiation.own[rank]].z / (TAU * radiation.modes[rank].hz)
+            motions[point][radiation.indices[rank]].z / (TAU * radiation.modes[rank].hz)
         })
     };
     let entry = entry.and_then(|entry| entry.then(&("stresses", radiation.part, count)));
     let patterns = cached(entry, job, || {
         stress_patterns(design, sheet, count, (3 * count / 2).max(36), deflections, job)
     })?;
-    Ok(Some(Strain::Sheet(Stresses::new(radiation.own[..count].into(), &patterns).into())))
+    Ok(Some(Strain::Sheet(Stresses::new(radiation.indices[..count].into(), &patterns).into())))
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@ use eigentone_synth::{Pulse, Voice};
 use num_complex::Complex64;
 
 use super::*;
-
 use crate::voicing::{VoiceRequest, of_design};
 
 /// A body that is struck and heard at its middle, in its first mode that moves there.

@@ -10,14 +10,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use nalgebra::{Matrix4, Vector3};
+use records::Record;
+use shapes::Shape;
+use tables::Tables;
 
 use super::{
     Colour, Drawing, DrawingFault, Entity, MAX_SEGMENTS, Omission, Style, Unreadable,
     too_many_segments,
 };
-use records::Record;
-use shapes::Shape;
-use tables::Tables;
 
 /// Blocks within blocks.
 const MAX_DEPTH: usize = 32;

@@ -14,13 +14,14 @@ mod leftover;
 mod network;
 mod simplifying;
 
+pub(super) use leftover::{Leftover, LeftoverKind};
+use network::{Network, Trace};
+
 use super::chords::Chords;
 use super::groups::Groups;
 use super::stroke::{Stroke, diagonal};
 use super::tolerances::Tolerances;
 use super::{DrawingFault, Entity, Findings, Omission, Repair};
-pub(super) use leftover::{Leftover, LeftoverKind};
-use network::{Network, Trace};
 
 pub(super) struct Linework {
     pub(super) contours: Vec<Stroke>,

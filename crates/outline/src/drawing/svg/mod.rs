@@ -7,7 +7,10 @@ mod lengths;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use clips::{Clips, Visibility};
+use conversion::{FAINTEST, colour, matrix, subpaths};
 use encoding_rs::Encoding;
+use lengths::INKSCAPE;
 use nalgebra::Matrix3;
 use svgtypes::ViewBox;
 use usvg::{FillRule, Group, Node, Paint, Resolvers, Tree, roxmltree};
@@ -15,9 +18,6 @@ use usvg::{FillRule, Group, Node, Paint, Resolvers, Tree, roxmltree};
 use super::stroke::{Stroke, length, swept_area};
 use super::{Drawing, DrawingFault, Entity, MAX_SEGMENTS, Omission, Style, too_many_segments};
 use crate::Point;
-use clips::{Clips, Visibility};
-use conversion::{FAINTEST, colour, matrix, subpaths};
-use lengths::INKSCAPE;
 
 /// Elements within elements.
 const MAX_DEPTH: u32 = 128;

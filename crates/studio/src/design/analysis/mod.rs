@@ -11,12 +11,12 @@ use eigentone_instrument::live::Excitation;
 use eigentone_music::analysis::Analysis;
 use eigentone_workflow::Host;
 use eigentone_workflow::workers::Worker;
+use plots::Plots;
+use response::Curve;
 
 use crate::session::Session;
 use crate::task::waker;
 use crate::theme;
-use plots::Plots;
-use response::Curve;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Plot {

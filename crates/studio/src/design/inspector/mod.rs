@@ -9,6 +9,7 @@ mod touch;
 use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, Ui};
 use eigentone_model::Design;
 use eigentone_sketch::Pattern;
+use selection::{DEFAULT_GRID, Selection};
 
 use super::sketch::Sketch;
 use crate::fields::{name_ui, section_ui};
@@ -16,7 +17,6 @@ use crate::forms::{effects, material};
 use crate::notice::Notice;
 use crate::session::Session;
 use crate::theme;
-use selection::{DEFAULT_GRID, Selection};
 
 pub(crate) struct Inspector {
     /// How a hole will be repeated.

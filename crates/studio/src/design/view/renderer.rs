@@ -2,7 +2,6 @@
 
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
-
 use eframe::wgpu::{self, BufferUsages, PrimitiveTopology, TextureFormat, TextureUsages};
 
 use super::field::Field;

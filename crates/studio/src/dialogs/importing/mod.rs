@@ -5,18 +5,17 @@ mod form;
 
 use std::path::Path;
 
+use canvas::{Canvas, Picture};
 use eframe::egui::{Align, Context, Layout, RichText, ScrollArea, Ui, vec2};
-
 use eigentone_instrument::guarded;
 use eigentone_workflow::import::{DrawingFile, Preview, advised, plain_remedy};
 use eigentone_workflow::workers::Worker;
 use eigentone_workflow::{Error, Host, Job};
+use form::{FileContents, Form};
 
 use crate::labels::error_text;
 use crate::task::waker;
 use crate::theme;
-use canvas::{Canvas, Picture};
-use form::{FileContents, Form};
 
 const FORM_WIDTH: f32 = 290.0;
 /// The height of the lines under the picture.

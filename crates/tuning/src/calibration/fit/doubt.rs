@@ -1,6 +1,8 @@
 //! How far a constant may be from its estimate, over every pairing and every level of trust.
 
-use super::Pairing;
+use super::pairing::Alternative;
+use super::problem::Fit;
+use super::{Pairing, doubt};
 
 /// The probability that the truth lies within a doubt, and the standard deviations that have it.
 const COVERED: f64 = 0.95;
@@ -54,5 +56,34 @@ fn below(deviations: f64) -> f64 {
 fn the_normal_distribution_has_its_tabulated_shares() {
     for (deviations, share) in [(0.0, 0.5), (1.0, 0.841_34), (1.96, 0.975), (-3.0, 0.001_35)] {
         assert!((below(deviations) - share).abs() < 2e-4);
+    }
+}
+
+impl<'a> Fit<'a> {
+    /// A constant's value by one pairing.
+    pub fn value(&self, pairing: &Pairing, constant: usize) -> f64 {
+        self.constants[constant].value(&self.design(pairing.logs()))
+    }
+
+    /// How far a constant's logarithm may be from a settled pairing's. The truth lies within that by 19
+    /// chances in 20 among some alternatives, and so does each of those that is a rival.
+    pub fn doubt(&self, chosen: &Pairing, alternatives: &[Alternative], constant: usize) -> f64 {
+        let centre = chosen.logs()[constant];
+        let all = alternatives.iter().flat_map(|alternative| &alternative.pairings);
+        let rivals = alternatives.iter().filter(|alternative| alternative.is_likely());
+        let each = rivals.map(|rival| doubt::reach(rival.pairings.iter(), constant, centre));
+        each.fold(doubt::reach(all, constant, centre), f64::max)
+    }
+
+    /// The uncertainty of a constant's logarithm before any tap.
+    pub fn prior_doubt(&self, constant: usize) -> f64 {
+        doubt::COVERING_DEVIATIONS * self.prior.deviation(constant)
+    }
+
+    /// The most that a pairing moves a constant, in standard deviations of the prior.
+    pub fn strangeness(&self, pairing: &Pairing) -> f64 {
+        let moved = pairing.logs() - &self.prior.mean;
+        let each = moved.iter().enumerate();
+        each.map(|(constant, log)| log.abs() / self.prior.deviation(constant)).fold(0.0, f64::max)
     }
 }

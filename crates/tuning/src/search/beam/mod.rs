@@ -8,24 +8,27 @@ mod corrections;
 pub(super) mod layers;
 mod lengths;
 mod proxy;
+mod state;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use eigentone_geometry::BeamEstimate;
-use eigentone_geometry::{BarShape, Elasticity};
+pub(super) use arch::Point;
+use arch::{Arch, DEFAULT_SPAN, LENGTH};
+use corrections::Corrections;
+use eigentone_geometry::{BarShape, BeamEstimate, Elasticity};
 use eigentone_instrument::Error;
 use eigentone_model::{Bar, Body, Design, cents};
+use lengths::Draft;
 use nalgebra::DVector;
+use proxy::{Preference, Proxy};
 use rayon::prelude::*;
+pub(super) use state::BeamState;
+use state::Goal;
 
 use super::{BodySearch, Tuned, Tuner};
 use crate::outcome::badness;
 use crate::{Dimension, Obstacle, Partial, Picking, Search, Varied};
-pub(super) use arch::Point;
-use arch::{Arch, DEFAULT_SPAN, LENGTH};
-use corrections::Corrections;
-use lengths::Draft;
-use proxy::{Preference, Proxy};
 
 /// Solves that aim at every partial, and those after them that aim at the note alone.
 const MAX_SOLVES: usize = 8;
@@ -47,22 +50,6 @@ pub(super) struct BeamSearch<'a> {
     blank: &'a Bar,
     elasticity: Elasticity,
     arch: Arch,
-}
-
-/// Where the search for one bar ended, which the search for the next starts from.
-#[derive(Debug, Clone)]
-pub(super) struct BeamState {
-    note_hz: f64,
-    point: Point,
-    corrections: Vec<f64>,
-}
-
-/// A frequency for one mode.
-#[derive(Debug, Clone, Copy)]
-struct Goal {
-    /// The mode's index among those that bend the bar lengthwise.
-    mode: usize,
-    hz: f64,
 }
 
 impl<'a> BeamSearch<'a> {

@@ -2,8 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use eigentone_geometry::BeamEstimate;
-use eigentone_geometry::{BarShape, Elasticity};
+use eigentone_geometry::{BarShape, BeamEstimate, Elasticity};
 use eigentone_modal::Error;
 use nalgebra::{DMatrix, DVector};
 

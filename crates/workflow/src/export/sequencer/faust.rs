@@ -1,6 +1,7 @@
 //! Each note's modes, with the levels at which its own blows leave them.
 
 use eigentone_export::{FaustMode, FaustPatch};
+use eigentone_instrument::ensemble::{SingleNote, technique_of};
 use eigentone_instrument::{Setting, message};
 use eigentone_model::{Note, Tool};
 use eigentone_music::{BodyNote, Origin, Route};
@@ -9,7 +10,6 @@ use eigentone_synth::{Partial, excited_amplitudes};
 use super::SolvedSelection;
 use crate::Error;
 use crate::export::{Export, ExportReport, UNCOUPLED};
-use eigentone_instrument::ensemble::{SingleNote, technique_of};
 
 const RATE_HZ: f64 = 48_000.0;
 const DEFAULT_MODES: usize = 48;

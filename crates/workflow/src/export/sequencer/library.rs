@@ -1,10 +1,11 @@
 //! Notes by velocities by places, as samples, and the maps that play them.
 
-use eigentone_instrument::{Setting, message};
 use std::io::BufWriter;
 use std::ops::{Range, RangeInclusive};
 
 use eigentone_export::{Encoding, SfzRegion, WavWriter, sfz};
+use eigentone_instrument::ensemble::SingleNote;
+use eigentone_instrument::{Setting, message, striking};
 use eigentone_model::{Tool, cents, ratio_of};
 use eigentone_music::{BodyNote, Route};
 use eigentone_synth::Touch;
@@ -15,8 +16,6 @@ use super::sample::{HELD_S, Sample};
 use crate::Error;
 use crate::export::{Export, ExportOptions, ExportReport};
 use crate::output::PendingFolder;
-use eigentone_instrument::ensemble::SingleNote;
-use eigentone_instrument::striking;
 
 /// −1 dBFS, for the loudest sample.
 const FULL_SCALE: f32 = 0.891;

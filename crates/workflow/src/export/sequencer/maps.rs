@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use eigentone_instrument::ensemble::PlaySettings;
 use eigentone_model::{Ensemble, Fit, Note, cents};
 use eigentone_music::{BodyNote, Origin};
 
 use super::SolvedSelection;
 use crate::file_names::plain;
-use eigentone_instrument::ensemble::PlaySettings;
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
 const MAX_SHIFT_CENTS: i32 = 1200;

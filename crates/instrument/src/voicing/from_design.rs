@@ -1,0 +1,186 @@
+//! The one path from a design to its voices.
+
+use std::sync::Arc;
+
+use eigentone_geometry::Part;
+use eigentone_modal::Mode;
+use eigentone_model::{Design, Strike};
+use eigentone_solver::Job;
+use eigentone_synth::{Base, Load, Voice};
+use rayon::prelude::*;
+
+use super::couplings::Couplings;
+use super::radiation::{Effort, MAX_PANELS, Radiation};
+use super::request::{VoiceRequest, solve};
+use super::unsolved::default_pick;
+use super::vibration::Vibration;
+use super::voice::{PlacedVoice, TouchPlaces};
+use super::{request, unsolved};
+use crate::cache::{CacheKey, cached};
+use crate::{Error, striking};
+
+/// A voice, and what is to be said of it.
+pub struct VoiceReport {
+    /// The voice, as it is struck and heard.
+    pub placed: PlacedVoice,
+    /// The modes of the struck part, in rising order.
+    pub modes: Vec<Mode>,
+    /// Where the body is struck; a body with no shape has no place.
+    pub strike: Option<Strike>,
+    /// The highest mode, if the cap on their number left audible ones above it.
+    pub capped_at_hz: Option<f64>,
+    /// How many modes have their radiation solved, and not estimated.
+    pub radiation_solved: usize,
+    /// A body with no shape has none.
+    pub vibration: Option<Arc<Vibration>>,
+}
+
+/// A voice for each of some strikes on one part, from one solve.
+pub fn of_design(
+    design: &Design,
+    places: VoiceRequest<'_>,
+    job: Job<'_>,
+) -> Result<Vec<VoiceReport>, Error> {
+    if design.body.has_shape() {
+        let parts = Part::all_of(design).map_err(Error::Document)?;
+        return Ok(of_parts(design, &parts, places, job)?);
+    }
+    let takes = 1 + places.more_takes;
+    let report = |(strike, take): (Option<&Strike>, usize)| {
+        let mut strike = strike.cloned().unwrap_or_else(default_pick);
+        strike.at[0] += striking::WANDERING * striking::wander(take, takes);
+        let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
+        let placed = PlacedVoice::unsolved(voice);
+        let strike = None;
+        let capped_at_hz = None;
+        let vibration = None;
+        Some(VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
+    };
+    let each = places.strikes.iter().flat_map(|&strike| (0..takes).map(move |take| (strike, take)));
+    Ok(each.filter_map(report).collect())
+}
+
+/// A voice for each strike on a design with a shape.
+pub(super) fn of_parts(
+    design: &Design,
+    parts: &[Part],
+    places: VoiceRequest<'_>,
+    job: Job<'_>,
+) -> Result<Vec<VoiceReport>, eigentone_modal::Error> {
+    let takes = 1 + places.more_takes;
+    let aimed =
+        |strike: Strike| Strike { direction: places.direction.or(strike.direction), ..strike };
+    let force = |strike: &Option<&Strike>| {
+        strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
+    };
+    let (mut request, most) =
+        request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.max_modes);
+    let part = request.part.unwrap_or(0);
+    let is_drum = design.cavity().is_some();
+    request.part.take_if(|_| is_drum);
+    // A tuned partial is part of the pitch, however high it is.
+    let targets_hz =
+        design.contacts.iter().flat_map(|contact| &contact.targets).map(|target| target.hz);
+    request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
+
+    let (solved, entry) = solve(design, parts, &request, job)?;
+    job.begin("Solving the air");
+    let job = job.quiet();
+    let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
+    let mut vibration = Vibration::new(design, parts, vec![solved.into()], job)?;
+    // Each lobe of the highest mode needs a few panels.
+    let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
+    let detail = Detail { panels, solves_radiation: true, max_coupled: usize::MAX, entry };
+    let (radiation, couplings) =
+        surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
+    let vibration = Arc::new(vibration);
+    let each_take = |strike: &Option<&Strike>| {
+        let strike = aimed(
+            strike.cloned().unwrap_or_else(|| striking::liveliest(parts, &vibration.solves[0])),
+        );
+        (0..takes).map(|take| striking::nearby(parts, &strike, [take, takes])).collect::<Vec<_>>()
+    };
+    let report = |strike: Strike| {
+        let touching =
+            TouchPlaces { strike: &strike, region: places.region, damper: places.damper };
+        VoiceReport {
+            placed: PlacedVoice::new(design, &vibration, &radiation, &couplings, touching).0,
+            modes: vibration.modes.clone(),
+            strike: Some(strike),
+            capped_at_hz,
+            radiation_solved: radiation.solved_count(),
+            vibration: Some(vibration.clone()),
+        }
+    };
+    Ok(places.strikes.iter().flat_map(each_take).map(report).collect())
+}
+
+/// How finely a body's surroundings are modelled.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    /// The most panels on which each part's radiation is estimated.
+    pub(crate) panels: f64,
+    /// Whether the lowest modes' radiation is solved by boundary elements.
+    pub(crate) solves_radiation: bool,
+    /// The most modes of a plate or a shell that stretching couples.
+    pub(crate) max_coupled: usize,
+    /// The solve's key in the cache.
+    pub(crate) entry: Option<CacheKey>,
+}
+
+/// Puts some parts in the air and on any bridge, which moves and damps their modes. Every voice of a
+/// body with a shape is made from what this gives, in a file or live.
+pub(crate) fn surround(
+    design: &Design,
+    vibration: &mut Vibration,
+    parts: std::ops::Range<usize>,
+    Detail { panels, solves_radiation, max_coupled, entry }: Detail,
+    job: Job<'_>,
+) -> Result<Vec<(Radiation, Couplings)>, eigentone_modal::Error> {
+    let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry };
+    let radiate = |part: usize| match Radiation::estimated(vibration, part, panels) {
+        estimated if solves_radiation => estimated.solved(vibration, effort, job),
+        estimated => Ok(estimated),
+    };
+    let radiations = parts.into_par_iter().map(radiate).collect::<Result<Vec<_>, _>>()?;
+    for (&index, mode) in
+        radiations.iter().flat_map(|radiation| radiation.indices.iter().zip(&radiation.modes))
+    {
+        vibration.modes[index] = *mode;
+    }
+    let couple = |radiation: Radiation| {
+        let couplings = Couplings::new(
+            design,
+            vibration,
+            &radiation,
+            board(design, job)?,
+            max_coupled,
+            entry,
+            job,
+        )?;
+        Ok((radiation, couplings))
+    };
+    let surroundings =
+        radiations.into_iter().map(couple).collect::<Result<Vec<_>, eigentone_modal::Error>>()?;
+    surroundings[0].1.carry(&mut vibration.modes);
+    Ok(surroundings)
+}
+
+/// The modes of the board that a design's bridge stands on, if it has one.
+pub(crate) fn board(design: &Design, job: Job<'_>) -> Result<Option<Base>, eigentone_modal::Error> {
+    let Some(board) = design.bridge.as_ref().and_then(|bridge| bridge.board.as_ref()) else {
+        return Ok(None);
+    };
+    // A keyboard's notes share one board, and a drag on a tine keeps it.
+    cached(CacheKey::new(&("board", board), job), job, || {
+        let parts = Part::all_of(board).expect("the parts of what stands on it were made");
+        let strike = board.default_strike();
+        let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
+        let Voice { partials, recoil_per_kg, .. } =
+            of_parts(board, &parts, places, job.quiet())?.remove(0).placed.voice;
+        let whole =
+            Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance_n_s_m: 0.0, ears: [0.0; 2] };
+        let modes = partials.into_iter().filter(|partial| partial.input != 0.0).collect();
+        Ok(Some(Base { modes, load: whole.mass_kg.is_finite().then_some(whole) }))
+    })
+}
