@@ -60,34 +60,45 @@ impl Descent {
         Ok((point, here.residuals.norm_squared()))
     }
 
-    /// The damped step. It follows the direction that is best for the dimensions still free as far
-    /// as the first bound, holds that dimension there, and goes on with the rest.
     fn step(&self, point: &Point, at: &Linearised, damping: f64) -> Point {
         let room = [
             (self.bounds[0] - point).sup(&Point::repeat(-LONGEST_STEP)),
             (self.bounds[1] - point).inf(&Point::repeat(LONGEST_STEP)),
         ];
-        let weights = DVector::from_iterator(
-            point.len(),
-            self.move_costs.iter().map(|cost| damping * cost * cost),
-        );
-        let normal = at.jacobian.tr_mul(&at.jacobian) + DMatrix::from_diagonal(&weights);
-        let gradient = at.jacobian.tr_mul(&at.residuals);
+        let weights = self.move_costs.map(|cost| damping * cost * cost);
+        Point::from_vec(
+            at.bounded_step(weights.as_slice(), room.each_ref().map(Point::as_slice)).data.into(),
+        )
+    }
+}
 
-        let is_pressed = |&index: &usize| room[usize::from(gradient[index] < 0.0)][index] == 0.0;
-        let mut free: Vec<_> = (0..point.len()).filter(|index| !is_pressed(index)).collect();
-        let mut step = Point::zeros();
+impl Linearised {
+    /// The step that makes |r + J·step|² + Σ weight·step² least, within the `room` below and above.
+    ///
+    /// It follows the direction that is best for the parameters still free as far as the first bound,
+    /// holds that parameter there, and goes on with the rest.
+    pub(crate) fn bounded_step(
+        &self,
+        weights: &[f64],
+        [below, above]: [&[f64]; 2],
+    ) -> DVector<f64> {
+        let normal = self.jacobian.tr_mul(&self.jacobian)
+            + DMatrix::from_diagonal(&DVector::from_row_slice(weights));
+        let gradient = self.jacobian.tr_mul(&self.residuals);
+        let room =
+            |index: usize, is_upward: bool| if is_upward { above[index] } else { below[index] };
+        let mut free: Vec<_> =
+            (0..weights.len()).filter(|&index| room(index, gradient[index] < 0.0) != 0.0).collect();
+        let mut step = DVector::zeros(weights.len());
         while !free.is_empty() {
-            let downhill = -(&gradient + &normal * step).select_rows(&free);
+            let downhill = -(&gradient + &normal * &step).select_rows(&free);
             let Some(factor) = normal.select_rows(&free).select_columns(&free).cholesky() else {
                 break;
             };
             let moves = factor.solve(&downhill);
             let share = |place: usize| {
                 let index = free[place];
-                ((room[usize::from(moves[place] > 0.0)][index] - step[index]) / moves[place])
-                    .abs()
-                    .min(1.0)
+                ((room(index, moves[place] > 0.0) - step[index]) / moves[place]).abs().min(1.0)
             };
             let (first, share) = (0..free.len())
                 .map(|place| (place, share(place)))

@@ -4,6 +4,7 @@ use eigentone_instrument::Error;
 use nalgebra::{DMatrix, DVector};
 
 use super::BodySearch;
+use super::least_squares::Linearised;
 use super::trial::Trial;
 use crate::CENT;
 
@@ -121,28 +122,18 @@ impl BodySearch<'_> {
         misses: &DVector<f64>,
         reach: f64,
     ) -> DVector<f64> {
-        let mut free = slopes.clone();
-        let mut stopped = DVector::zeros(settings.len());
-        loop {
-            let square = &free * free.transpose();
-            let wanted = -(misses + slopes * &stopped);
-            let damped = |damping: f64| {
-                let damped = &square + DMatrix::identity(misses.len(), misses.len()) * damping;
-                Some(free.tr_mul(&damped.cholesky()?.solve(&wanted)))
-            };
-            let dampings =
-                std::iter::successors(Some(1e-10), |damping| Some(damping * 1.5)).take(120);
-            let within = dampings.filter_map(damped).find(|step| step.amax() <= reach);
-            let step = within.unwrap_or(DVector::zeros(settings.len())) + &stopped;
-            let bounded = self.bounded(settings + &step) - settings;
-            let is_past = |&parameter: &usize| {
-                (bounded[parameter] - step[parameter]).abs() > 1e-12
-                    && free.column(parameter).norm() > 0.0
-            };
-            let Some(parameter) = (0..step.len()).find(is_past) else { return bounded };
-            stopped[parameter] = bounded[parameter];
-            free.column_mut(parameter).fill(0.0);
-        }
+        let linearised = Linearised { residuals: misses.clone(), jacobian: slopes.clone() };
+        let room = [0, 1].map(|end| {
+            let each = self.parameters.iter().zip(settings);
+            Vec::from_iter(each.map(|(parameter, setting)| parameter.bounds[end] - setting))
+        });
+        let damped = |damping: f64| {
+            linearised
+                .bounded_step(&vec![damping; settings.len()], room.each_ref().map(Vec::as_slice))
+        };
+        let dampings = std::iter::successors(Some(1e-10), |damping| Some(damping * 1.5)).take(120);
+        let step = dampings.map(damped).find(|step| step.amax() <= reach);
+        step.map_or(DVector::zeros(settings.len()), |step| self.bounded(settings + step) - settings)
     }
 
     pub(super) fn bounded(&self, settings: DVector<f64>) -> DVector<f64> {

@@ -3,6 +3,7 @@
 use super::pairing::Alternative;
 use super::problem::Fit;
 use super::{Pairing, doubt};
+use crate::CENT;
 
 /// The probability that the truth lies within a doubt, and the standard deviations that have it.
 const COVERED: f64 = 0.95;
@@ -71,8 +72,8 @@ impl<'a> Fit<'a> {
         let centre = chosen.logs()[constant];
         let all = alternatives.iter().flat_map(|alternative| &alternative.pairings);
         let rivals = alternatives.iter().filter(|alternative| alternative.is_likely());
-        let each = rivals.map(|rival| doubt::reach(rival.pairings.iter(), constant, centre));
-        each.fold(doubt::reach(all, constant, centre), f64::max)
+        let each = rivals.map(|rival| reach(rival.pairings.iter(), constant, centre));
+        each.fold(reach(all, constant, centre), f64::max)
     }
 
     /// The uncertainty of a constant's logarithm before any tap.
@@ -87,3 +88,27 @@ impl<'a> Fit<'a> {
         each.map(|(constant, log)| log.abs() / self.prior.deviation(constant)).fold(0.0, f64::max)
     }
 }
+
+impl Pairing {
+    /// Whether it moves a constant by more than another's doubt of that allows. A smaller move counts if
+    /// it is most of what puts one of the other's paired modes at another pitch.
+    pub fn disputes(&self, other: &Self, constant: usize) -> bool {
+        let shifts = self.logs() - other.logs();
+        let moves_pitch = |&mode: &usize| {
+            let slopes = &other.about.modes[mode].slopes;
+            let allowed = RIVAL_CENTS * CENT
+                + 3.0 * other.belief().doubt(slopes)
+                + 2.0 * other.about.mode_error(mode, self.logs());
+            slopes.component_mul(&shifts).iamax() == constant && slopes.dot(&shifts).abs() > allowed
+        };
+        let shift = shifts[constant].abs();
+        shift > RIVAL_SHIFT
+            && (other.modes.iter().flatten().any(moves_pitch)
+                || shift > reach(std::iter::once(other), constant, other.logs()[constant]))
+    }
+}
+
+pub(super) const RIVAL_SHIFT: f64 = 0.02;
+
+/// A rival pairing gives a mode another pitch if it moves the mode by this much.
+pub(super) const RIVAL_CENTS: f64 = 20.0;

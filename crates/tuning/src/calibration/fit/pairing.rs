@@ -7,18 +7,12 @@ use nalgebra::DVector;
 use super::belief::Belief;
 use super::linearisation::{Linearisation, Solution};
 use super::matching::Estimate;
-use crate::CENT;
 
 /// Two modes are of one shape if their slopes, which sum to a half, differ by less than this in all.
 pub(super) const ALIKE_SLOPES: f64 = 0.15;
 
 /// Another pairing is a rival if it has this probability, and moves a constant's logarithm by this.
 pub(super) const RIVAL_PROBABILITY: f64 = 0.03;
-
-pub(super) const RIVAL_SHIFT: f64 = 0.02;
-
-/// A rival pairing gives a mode another pitch if it moves the mode by this much.
-pub(super) const RIVAL_CENTS: f64 = 20.0;
 
 /// One way to pair the partials with modes, and the constants that this gives.
 #[derive(Clone)]
@@ -49,23 +43,6 @@ impl Pairing {
         (0..self.about.modes.len())
             .filter(|&other| (log_hz(other), other) < (log_hz(mode), mode))
             .count()
-    }
-
-    /// Whether it moves a constant by more than another's doubt of that allows. A smaller move counts if
-    /// it is most of what puts one of the other's paired modes at another pitch.
-    pub fn disputes(&self, other: &Self, constant: usize) -> bool {
-        let shifts = self.logs() - other.logs();
-        let moves_pitch = |&mode: &usize| {
-            let slopes = &other.about.modes[mode].slopes;
-            let allowed = RIVAL_CENTS * CENT
-                + 3.0 * other.belief().doubt(slopes)
-                + 2.0 * other.about.mode_error(mode, self.logs());
-            slopes.component_mul(&shifts).iamax() == constant && slopes.dot(&shifts).abs() > allowed
-        };
-        let shift = shifts[constant].abs();
-        shift > RIVAL_SHIFT
-            && (other.modes.iter().flatten().any(moves_pitch)
-                || shift > doubt::reach(std::iter::once(other), constant, other.logs()[constant]))
     }
 
     pub(super) fn belief(&self) -> &Belief {
