@@ -132,6 +132,8 @@ proptest! {
     fn clipping_that_was_rounded_and_turned_down_is_found_and_adds_no_partial(
         hz in 150.0..900.0, drive in 2.5..5.0_f32, is_hard: bool,
     ) {
+        // A tone on the room's hum is one sinusoid with it, whose decay is not the tone's.
+        prop_assume!(!(178.0..182.0).contains(&hz));
         let tones = [(hz, 0.7, 2.0), (2.76 * hz, 0.3, 1.5)];
         let mut clip = room(48_000, &[(0.3, 1.0)], &tones);
         let mut smoothed = 0.0;

@@ -25,7 +25,7 @@ const MIN_PROOF_DB: f64 = -35.0;
 /// Clipping also mixes partials with the room's hum, in products too many to name. So a partial of a
 /// clipped tap is kept only above these levels: at the blow, and once the clipping has ended.
 const MIN_CLIPPED_DB: f64 = -35.0;
-const MIN_HEARD_DB: f64 = -50.0;
+const MIN_HEARD_DB: f64 = -40.0;
 
 /// The sound between two zero crossings.
 struct Crest {
@@ -45,6 +45,13 @@ pub(super) fn clipped_frames(frames: &[Frame]) -> usize {
         piled_frames(&samples).max(flat_frames(&samples))
     };
     sides.into_iter().map(clipped).max().unwrap_or(0)
+}
+
+/// The frames up to the last that is within 6 dB of the peak.
+pub(super) fn loud_frames(frames: &[Frame]) -> usize {
+    let size = |frame: &Frame| frame[0].abs().max(frame[1].abs());
+    let peak = frames.iter().map(size).fold(0.0, f32::max);
+    frames.iter().rposition(|frame| size(frame) > peak / 2.0).map_or(0, |last| last + 1)
 }
 
 /// The frames up to the last of several runs of equal samples at the very top. This finds the
@@ -105,12 +112,13 @@ pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: b
         |partial: &MeasuredPartial| if is_clipped { partial.heard_db() } else { partial.level_db };
     partials.sort_by(|a, b| level_db(b).total_cmp(&level_db(a)));
     let top_db = partials.first().map_or(0.0, level_db);
+    let top_onset_db = partials.first().map_or(0.0, |partial| partial.level_db);
     let mut parents: Vec<MeasuredPartial> = Vec::new();
     let mut inharmonic_products = 0;
     let mut kept = Vec::new();
     for partial in partials.iter() {
         let order = (level_db(partial) - top_db < PRODUCT_DB)
-            .then(|| product_order(partial, &parents))
+            .then(|| product_order(partial, &parents, is_clipped))
             .flatten();
         if let Some(order) = order {
             let is_harmonic = |parent: &MeasuredPartial| {
@@ -120,22 +128,28 @@ pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: b
             inharmonic_products += usize::from(
                 order == 3 && partial.level_db > MIN_PROOF_DB && !parents.iter().any(is_harmonic),
             );
-        } else if !is_clipped
-            || partial.level_db > MIN_CLIPPED_DB && level_db(partial) - top_db > MIN_HEARD_DB
-        {
+        } else {
             parents.extend((parents.len() < PARENTS).then(|| partial.clone()));
             kept.push(partial.clone());
         }
     }
     let is_distorted = is_clipped || inharmonic_products >= 2;
     if is_distorted {
+        kept.retain(|partial| {
+            partial.level_db - top_onset_db > MIN_CLIPPED_DB
+                && level_db(partial) - top_db > MIN_HEARD_DB
+        });
         *partials = kept;
     }
     is_distorted
 }
 
 /// The least order, up to the seventh, at which a partial is a product of some parents.
-fn product_order(partial: &MeasuredPartial, parents: &[MeasuredPartial]) -> Option<u32> {
+fn product_order(
+    partial: &MeasuredPartial,
+    parents: &[MeasuredPartial],
+    is_clipped: bool,
+) -> Option<u32> {
     /// A sum of multiples of parents: its order, its frequency, and its rate of decay in T60s a
     /// second.
     struct Sum {
@@ -158,9 +172,12 @@ fn product_order(partial: &MeasuredPartial, parents: &[MeasuredPartial]) -> Opti
     }
     let is_match = |sum: &&Sum| {
         let is_possible = sum.order == 2 || (sum.order > 2 && sum.order % 2 == 1);
+        // After clipping a product is faint, and known only to its bandwidth of 2.2/T60. Low orders have
+        // few sums, so that window seldom catches a true partial.
+        let window = if is_clipped && sum.order <= 3 { 2.2 } else { 0.4 };
         let decay_ratio = sum.decay * partial.t60_s;
         is_possible
-            && (sum.hz - partial.hz).abs() < 0.4 / partial.t60_s
+            && (sum.hz - partial.hz).abs() < window / partial.t60_s
             && (0.2..3.0).contains(&decay_ratio)
     };
     sums.iter().filter(is_match).map(|sum| sum.order).min()

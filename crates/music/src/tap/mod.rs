@@ -69,6 +69,13 @@ impl Tap {
         });
         partials.truncate(MAX_PARTIALS);
         let is_clipped = clipping::remove_products(&mut partials, blow.clipped_frames > 0);
+        if is_clipped && blow.clipped_frames == 0 {
+            // Soft clipping shows only in its products, but it also slows the decay while the sound is loud.
+            let clipped_frames = clipping::loud_frames(&clip.frames[blow.ringing.clone()]);
+            if (1..blow.ringing.len() / 2).contains(&clipped_frames) {
+                return Self::from_blow(clip, &Blow { clipped_frames, ..blow.clone() });
+            }
+        }
         normalise(&mut partials);
         partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
 
