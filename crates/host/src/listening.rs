@@ -7,7 +7,7 @@ use std::time::Duration;
 use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_instrument::{Setting, Warnings};
 use eigentone_music::{Action, BodyNote, Receiver};
-use eigentone_speaker::{Connection, MidiIn, Speaker};
+use eigentone_speaker::{Connection, LiveOutput, Speaker, open_midi};
 use eigentone_synth::{EffectChain, PlayerHandle};
 use eigentone_workflow::ensemble::solve_missing;
 use eigentone_workflow::{Error, Host, InFile, Job, PlayOptions, Recording, effects, source};
@@ -42,8 +42,9 @@ pub fn listen(
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
     let (heard, messages) = mpsc::channel();
-    let ports = MidiIn::open(port, move |port, bytes| _ = heard.send((port, bytes.to_vec())))
-        .map_err(|cause| Setting::MidiIn.fault(cause))?;
+    let ports =
+        open_midi(port, Arc::new(move |port, bytes| _ = heard.send((port, bytes.to_vec()))))
+            .map_err(|cause| Setting::MidiIn.fault(cause))?;
     let speaker = Speaker::new(None);
     let (remade, doubts) = match options.solves_missing {
         true => solve_missing(&mut ensemble, settings.temperament.clone(), job)?,

@@ -1,47 +1,32 @@
 //! MIDI ports, through midir.
 
-use std::sync::Arc;
+use midir::{MidiInput, MidiInputPort};
 
-use midir::{MidiInput, MidiInputConnection, MidiInputPort};
+use crate::live::{MidiHandler, MidiPorts};
 
 const CLIENT: &str = "eigentone";
 
-/// Open ports, which are heard until this is dropped.
-pub struct MidiIn {
-    /// The names of the open ports.
-    pub names: Vec<String>,
-    _connections: Vec<MidiInputConnection<()>>,
-}
-
-impl MidiIn {
-    /// Opens each port whose name holds some text, in any letter case. `on_message` is given each message
-    /// after its port's index, on that port's thread.
-    pub fn open(
-        text: &str,
-        on_message: impl Fn(usize, &[u8]) + Send + Sync + 'static,
-    ) -> Result<Self, String> {
-        let on_message = Arc::new(on_message);
-        let mut ports = ports()?;
-        let text = text.to_lowercase();
-        let all: Vec<_> = ports.iter().map(|(name, _)| name.clone()).collect();
-        ports.retain(|(name, _)| name.to_lowercase().contains(&text));
-        if all.is_empty() {
-            return Err("no MIDI port was found".into());
-        } else if ports.is_empty() {
-            return Err(format!("no port is named {text:?} (known: {})", all.join(", ")));
-        }
-        let connect = |(index, (name, port)): (usize, &(String, MidiInputPort))| {
-            let on_message = on_message.clone();
-            let connection =
-                input()?.connect(port, CLIENT, move |_, bytes, ()| on_message(index, bytes), ());
-            connection.map_err(|error| format!("{name}: {error}"))
-        };
-        let connections = ports.iter().enumerate().map(connect).collect::<Result<_, _>>()?;
-        Ok(Self {
-            names: ports.into_iter().map(|(name, _)| name).collect(),
-            _connections: connections,
-        })
+/// Opens each port whose name holds some text, in any letter case. `on_message` is called on the port's
+/// own thread.
+pub fn open_midi(text: &str, on_message: MidiHandler) -> Result<MidiPorts, String> {
+    let mut ports = ports()?;
+    let text = text.to_lowercase();
+    let all: Vec<_> = ports.iter().map(|(name, _)| name.clone()).collect();
+    ports.retain(|(name, _)| name.to_lowercase().contains(&text));
+    if all.is_empty() {
+        return Err("no MIDI port was found".into());
+    } else if ports.is_empty() {
+        return Err(format!("no port is named {text:?} (known: {})", all.join(", ")));
     }
+    let connect = |(index, (name, port)): (usize, &(String, MidiInputPort))| {
+        let on_message = on_message.clone();
+        let connection =
+            input()?.connect(port, CLIENT, move |_, bytes, ()| on_message(index, bytes), ());
+        connection.map_err(|error| format!("{name}: {error}"))
+    };
+    let connections: Vec<_> = ports.iter().enumerate().map(connect).collect::<Result<_, _>>()?;
+    let names = ports.into_iter().map(|(name, _)| name).collect();
+    Ok(MidiPorts { names, connections: Box::new(connections) })
 }
 
 fn input() -> Result<MidiInput, String> {

@@ -1,6 +1,7 @@
 //! What a build without the `device` feature has in place of devices.
 
 use crate::AudioSource;
+use crate::live::{MidiHandler, MidiPorts};
 use crate::stream::{Device, Opened};
 
 /// The devices that sound can be sent to, which in this build are none.
@@ -13,4 +14,9 @@ pub(crate) fn open<S: AudioSource, T>(
     _: impl Fn(f64) -> (S, T),
 ) -> Result<Opened<T>, String> {
     Err("this build leaves out the studio feature, and with it sound devices".into())
+}
+
+/// Fails, and says why this build has no MIDI ports.
+pub fn open_midi(_: &str, _: MidiHandler) -> Result<MidiPorts, String> {
+    Err("this build leaves out the studio feature, and with it MIDI ports".into())
 }

@@ -1,10 +1,10 @@
 //! A live player that outlasts its devices.
 
-use std::sync::Arc;
+use crate::live::{AcceleratorFactory, Connection, LiveOutput};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use eigentone_synth::{Accelerator, Frame, Player, PlayerHandle};
+use eigentone_synth::{Frame, Player, PlayerHandle};
 
 use crate::stream::{Device, Opened, Stream};
 use crate::{RenderAhead, device};
@@ -14,19 +14,6 @@ const SILENT_RATE_HZ: f64 = 48_000.0;
 const TICK: Duration = Duration::from_millis(10);
 /// How often a missing device is looked for.
 const RETRY: Duration = Duration::from_secs(2);
-
-/// Gives each new player its accelerator. It is called on that player's own thread.
-pub type AcceleratorFactory = Arc<dyn Fn() -> Result<Box<dyn Accelerator>, String> + Send + Sync>;
-
-/// A new player. Notes that the last one was playing have ended.
-pub struct Connection {
-    /// The handle that plays notes on the new player.
-    pub handle: PlayerHandle,
-    /// The device on which the player is heard, or why there is none.
-    pub device: Result<Device, String>,
-    /// Whether the player is new because the last device failed.
-    pub follows_failure: bool,
-}
 
 enum Request {
     Choose(Option<String>),
@@ -66,32 +53,37 @@ impl Speaker {
         let (connected, connections) = mpsc::channel();
         // A stream cannot leave its thread, so the watcher is built there.
         std::thread::spawn(move || {
-            let (factory, output) = (None, None);
-            DeviceWatcher { open, retry, chosen, factory, connected, output, has_failed: false }
-                .run(&asked);
+            DeviceWatcher {
+                open,
+                retry,
+                chosen,
+                factory: None,
+                connected,
+                output: None,
+                has_failed: false,
+            }
+            .run(&asked);
         });
         Self { requests, connections }
     }
+}
 
-    /// Moves to the device with an id, or to the default.
-    pub fn choose(&self, id: Option<String>) {
+impl LiveOutput for Speaker {
+    fn choose(&self, id: Option<String>) {
         let _ = self.requests.send(Request::Choose(id));
     }
 
-    /// Starts a new player, with an accelerator or on the CPU. Without a device it is on the CPU.
-    pub fn accelerate(&self, factory: Option<AcceleratorFactory>) {
+    fn accelerate(&self, factory: Option<AcceleratorFactory>) {
         let _ = self.requests.send(Request::Accelerate(factory));
     }
 
-    /// Asks for the devices. The answer comes when they have been found.
-    pub fn list(&self) -> Receiver<Vec<Device>> {
+    fn list(&self) -> Receiver<Vec<Device>> {
         let (answer, answered) = mpsc::channel();
         let _ = self.requests.send(Request::List(answer));
         answered
     }
 
-    /// The newest player, if there has been one since the last call.
-    pub fn reconnected(&self) -> Option<Connection> {
+    fn reconnected(&self) -> Option<Connection> {
         self.connections.try_iter().reduce(|earlier, later| Connection {
             follows_failure: earlier.follows_failure || later.follows_failure,
             ..later
@@ -131,7 +123,8 @@ impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHan
     DeviceWatcher<F>
 {
     fn run(mut self, requests: &Receiver<Request>) {
-        let (mut tried, mut rendered) = (Instant::now(), Instant::now());
+        let mut tried = Instant::now();
+        let mut rendered = tried;
         loop {
             let is_settled = matches!(self.output, Some(Output::Chosen(_)));
             if self.output.is_none() || (!is_settled && tried.elapsed() >= self.retry) {
@@ -183,6 +176,7 @@ impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHan
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
     use std::sync::Mutex;
 
     use eigentone_synth::{Partial, Pulse, Voice};

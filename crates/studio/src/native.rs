@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use eframe::egui::{ColorImage, ViewportBuilder};
-use eigentone_speaker::Speaker;
+use eigentone_speaker::{Speaker, open_midi};
 use eigentone_workflow::home::Home;
 use eigentone_workflow::{Error, Host, editing, source};
 
@@ -55,8 +55,9 @@ impl Launch<'_> {
         )?;
         let home = home.filter(|_| self.screenshot.is_none());
         setup.settings = home.as_ref().map(|home| home.load_settings()).unwrap_or_default();
-        let speaker = Speaker::new(setup.settings.device.clone());
-        let platform = Platform { host: host.clone(), home, speaker, start_backend, file_dialog };
+        let speaker = Box::new(Speaker::new(setup.settings.device.clone()));
+        let platform =
+            Platform { host: host.clone(), home, speaker, open_midi, start_backend, file_dialog };
         let (frame_sender, frames) = mpsc::channel();
 
         let viewport = ViewportBuilder::default()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eigentone_speaker::Speaker;
+use eigentone_speaker::{LiveOutput, MidiOpener};
 use eigentone_workflow::home::Home;
 use eigentone_workflow::host::{Accelerators, Backend};
 use eigentone_workflow::{Error, Host};
@@ -19,7 +19,9 @@ pub struct Platform {
     /// Where settings and recovery copies are kept. With `None`, neither is kept.
     pub home: Option<Box<dyn Home>>,
     /// The sound output.
-    pub speaker: Speaker,
+    pub speaker: Box<dyn LiveOutput>,
+    /// Opens MIDI ports.
+    pub open_midi: MidiOpener,
     /// Starts the backend that the user chooses.
     pub start_backend: BackendStarter,
     /// Shows the system's file dialog and waits for its answer, on a background thread.

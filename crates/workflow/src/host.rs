@@ -66,6 +66,9 @@ pub trait Files: Send + Sync {
     /// The absolute form of a path, with links followed if it exists.
     fn resolve(&self, path: &Path) -> PathBuf;
 
+    /// The user's home folder, for which a typed `~` stands.
+    fn home_folder(&self) -> Option<PathBuf>;
+
     /// The paths in a folder, in no order, or none if the folder cannot be read.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
 

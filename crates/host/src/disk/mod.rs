@@ -56,6 +56,10 @@ impl Files for Disk {
         path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into())
     }
 
+    fn home_folder(&self) -> Option<PathBuf> {
+        std::env::home_dir()
+    }
+
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
     }

@@ -88,7 +88,7 @@ impl Studio {
     pub fn new(
         creation: &eframe::CreationContext<'_>,
         Setup { design, ensemble, scene, workspace, settings, is_backend_given }: Setup,
-        Platform { host, home, speaker, start_backend, file_dialog }: Platform,
+        Platform { host, home, speaker, open_midi, start_backend, file_dialog }: Platform,
     ) -> Self {
         let context = &creation.egui_ctx;
         let mut notice = Notice::default();
@@ -108,6 +108,7 @@ impl Studio {
                 context,
                 &host,
                 OpenDocument::new(ensemble, Backup::new(recovery())),
+                open_midi,
             ),
             scene: SceneWorkspace::new(
                 context,

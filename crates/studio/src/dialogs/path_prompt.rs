@@ -138,7 +138,7 @@ impl PathPrompt {
     /// The typed path as a shell would read it: without quotes, and with `~` for the home folder.
     pub(crate) fn path(&self) -> PathBuf {
         let typed = Path::new(self.text.trim().trim_matches(['"', '\'']));
-        let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
+        let in_home = typed.strip_prefix("~").ok().zip(self.host.files.home_folder());
         in_home.map_or(typed.into(), |(rest, home)| home.join(rest))
     }
 }

@@ -7,7 +7,7 @@ use eframe::egui::Context;
 use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_model::Note;
 use eigentone_music::{Action, BodyNote, Meters, Origin, Receiver, Route, Transport};
-use eigentone_speaker::MidiIn;
+use eigentone_speaker::{MidiOpener, MidiPorts};
 use eigentone_workflow::Host;
 use eigentone_workflow::workers::EnsembleWorker;
 use web_time::Instant;
@@ -33,7 +33,8 @@ pub(super) struct Playback {
     pub(super) waiting: Option<usize>,
     /// Why the ensemble cannot be played as it stands.
     pub(super) fault: Option<String>,
-    pub(super) midi_in: Option<MidiIn>,
+    pub(super) midi_in: Option<MidiPorts>,
+    open_midi: MidiOpener,
     /// Each sounding note's amplitudes of velocity, mode by mode.
     pub(super) motions: BTreeMap<BodyNote, [f32; Meters::PARTIALS]>,
     worker: EnsembleWorker,
@@ -59,13 +60,14 @@ fn locked(live_input: &Mutex<LiveInput>) -> MutexGuard<'_, LiveInput> {
 }
 
 impl Playback {
-    pub(super) fn new(context: &Context, host: &Host) -> Self {
+    pub(super) fn new(context: &Context, host: &Host, open_midi: MidiOpener) -> Self {
         Self {
             transport: Arc::default(),
             solved_notes: SolvedNotes::default(),
             waiting: Some(0),
             fault: None,
             midi_in: None,
+            open_midi,
             motions: BTreeMap::new(),
             worker: EnsembleWorker::new(host, waker(context)),
             given: None,
@@ -170,7 +172,7 @@ impl Playback {
                 }
             });
         };
-        self.midi_in = Some(MidiIn::open("", hear)?);
+        self.midi_in = Some((self.open_midi)("", Arc::new(hear))?);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use eframe::egui::{CentralPanel, Context, Frame, Key, Panel, Ui};
 use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Design, Ensemble};
 use eigentone_music::{Origin, Score};
+use eigentone_speaker::MidiOpener;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::{Error, Host, source};
 
@@ -67,13 +68,18 @@ pub(crate) fn score_name(source: &Path, host: &Host) -> String {
 }
 
 impl MusicWorkspace {
-    pub(crate) fn new(context: &Context, host: &Host, document: OpenDocument<Ensemble>) -> Self {
+    pub(crate) fn new(
+        context: &Context,
+        host: &Host,
+        document: OpenDocument<Ensemble>,
+        open_midi: MidiOpener,
+    ) -> Self {
         Self {
             document,
             score_name: String::new(),
             score: Arc::default(),
             coverage: Coverage::default(),
-            playback: Playback::new(context, host),
+            playback: Playback::new(context, host, open_midi),
             tasks: TaskQueue::new(context),
             temperament: None,
             selection: Selection::default(),

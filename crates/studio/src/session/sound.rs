@@ -9,7 +9,7 @@ use eigentone_instrument::live::Excitation;
 use eigentone_modal::Mode;
 use eigentone_model::Effects;
 use eigentone_music::analysis::Analysis;
-use eigentone_speaker::{Connection, Device, Speaker};
+use eigentone_speaker::{Connection, Device, LiveOutput};
 use eigentone_synth::{EffectChain, NoteId, PlayerHandle};
 use eigentone_workflow::effects::EffectsBuilder;
 use eigentone_workflow::workers::Worker;
@@ -29,7 +29,7 @@ type EffectsRequest = (Effects, f64);
 
 /// The connection to the sound device, and the notes that ring on it.
 pub(crate) struct AudioOutput {
-    pub(crate) speaker: Speaker,
+    pub(crate) speaker: Box<dyn LiveOutput>,
     connection: Option<Connection>,
     /// A count that rises whenever the player loses its backing, to a new connection or to a scene.
     pub(crate) backing_count: u64,
@@ -47,7 +47,7 @@ pub(crate) struct AudioOutput {
 }
 
 impl AudioOutput {
-    pub(crate) fn new(context: &Context, host: &Host, speaker: Speaker) -> Self {
+    pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
         let mut builder = EffectsBuilder::default();
         let files = host.clone();
         let effects_worker = Worker::new(host, waker(context), move |(effects, rate_hz), reply| {
@@ -196,8 +196,8 @@ impl AudioOutput {
 fn a_device_that_fails_is_told_of_and_the_next_ones_rate_is_followed() {
     use egui_kittest::kittest::Queryable;
 
-    let mut sound =
-        AudioOutput::new(&Context::default(), &eigentone_host::on_cpu(), Speaker::silent());
+    let speaker = Box::new(eigentone_speaker::Speaker::silent());
+    let mut sound = AudioOutput::new(&Context::default(), &eigentone_host::on_cpu(), speaker);
     let mut notice = Notice::default();
     let handle = eigentone_synth::Player::new(96e3).1;
     let device = Ok(Device { id: "card".into(), name: "the card".into() });

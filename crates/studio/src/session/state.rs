@@ -7,7 +7,7 @@ use eframe::egui::Context;
 use eigentone_instrument::Technique;
 use eigentone_instrument::live::{Excitation, Instrument, SolvedDesign, Stage};
 use eigentone_model::{Design, Invalid, Note, Strike, cents};
-use eigentone_speaker::Speaker;
+use eigentone_speaker::LiveOutput;
 use eigentone_synth::{NoteId, Touch};
 use eigentone_tuning::FAINT;
 use eigentone_workflow::Host;
@@ -89,7 +89,7 @@ struct Tap {
 }
 
 impl Session {
-    pub(crate) fn new(context: &Context, host: &Host, speaker: Speaker) -> Self {
+    pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
         Self {
             sound: AudioOutput::new(context, host, speaker),
             instrument: None,

@@ -50,7 +50,8 @@ impl Person {
         let platform = Platform {
             host: on_cpu(),
             home: Some(Box::new(HomeFolder(folder.into()))),
-            speaker,
+            speaker: Box::new(speaker),
+            open_midi: eigentone_speaker::open_midi,
             start_backend: Arc::new(|backend| {
                 Ok(Arc::new(Compute::new(backend, &Gate::default())?))
             }),

@@ -1,0 +1,51 @@
+//! What an editor asks of sound devices and MIDI ports, apart from any one machine.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+use eigentone_synth::{Accelerator, PlayerHandle};
+
+use crate::stream::Device;
+
+/// Keeps a live player running while sound devices come and go. No method waits.
+pub trait LiveOutput {
+    /// Moves to the device with an id, or to the default.
+    fn choose(&self, id: Option<String>);
+
+    /// Starts a new player, with an accelerator or on the CPU. Without a device it is on the CPU.
+    fn accelerate(&self, factory: Option<AcceleratorFactory>);
+
+    /// Asks for the devices. The answer comes when they have been found.
+    fn list(&self) -> Receiver<Vec<Device>>;
+
+    /// The newest player, if there has been one since the last call.
+    fn reconnected(&self) -> Option<Connection>;
+}
+
+/// Gives each new player its accelerator. It is called on that player's own thread.
+pub type AcceleratorFactory = Arc<dyn Fn() -> Result<Box<dyn Accelerator>, String> + Send + Sync>;
+
+/// A new player. Notes that the last one was playing have ended.
+pub struct Connection {
+    /// The handle that plays notes on the new player.
+    pub handle: PlayerHandle,
+    /// The device on which the player is heard, or why there is none.
+    pub device: Result<Device, String>,
+    /// Whether the player is new because the last device failed.
+    pub follows_failure: bool,
+}
+
+/// Takes the index of a MIDI port and one message from it, on any thread.
+pub type MidiHandler = Arc<dyn Fn(usize, &[u8]) + Send + Sync>;
+
+/// Opens each MIDI port whose name holds some text, or says why none opens.
+pub type MidiOpener = fn(&str, MidiHandler) -> Result<MidiPorts, String>;
+
+/// Open MIDI ports, which are heard until this is dropped.
+pub struct MidiPorts {
+    /// The names of the open ports.
+    pub names: Vec<String>,
+    /// Whatever keeps the ports open.
+    pub connections: Box<dyn Any>,
+}
