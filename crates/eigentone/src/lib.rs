@@ -24,7 +24,7 @@ mod library;
 
 pub use library::design::Design;
 pub use library::ensemble::Ensemble;
-pub use library::error::Error;
+pub use library::error::{Error, ErrorKind};
 pub use library::export::{Export, Format};
 pub use library::recording::{Recording, Touch, Written};
 pub use library::solution::{Mode, Solution, Solving};

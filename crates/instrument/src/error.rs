@@ -36,6 +36,15 @@ impl Error {
         Self::Document(Invalid::new("body", cause.to_string()))
     }
 
+    /// The whole error, for a front end to word with its own names for settings.
+    pub(crate) fn message(&self) -> Message {
+        match self {
+            Self::Setting(fault) => fault.message(),
+            Self::Unsuited(cause) => cause.clone(),
+            other => other.to_string().into(),
+        }
+    }
+
     /// A GPU's failure, as the fault of the setting that asked for the GPU.
     pub fn of_gpu(cause: String) -> Self {
         Setting::Backend.fault(format!("cannot use cuda: {cause}")).into()

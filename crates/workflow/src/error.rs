@@ -18,9 +18,17 @@ pub enum Error {
         /// The field, where there is one, and the cause.
         cause: Message,
     },
-    /// A fault in a document that is in hand. [`Self::with_source`] names its file.
+    /// A fault in a document that is in hand. [`InFile::in_file`] names its file.
     #[error("{0}")]
     Document(Invalid),
+    /// A valid file that holds something other than the action needs.
+    #[error("{}: {mismatch}", path.display())]
+    WrongFile {
+        /// The file, as the user named it.
+        path: PathBuf,
+        /// What the file holds.
+        mismatch: Mismatch,
+    },
     /// An output would have replaced a file that may be the user's work.
     #[error("{}: {reason}, so it was not replaced", path.display())]
     Kept {
@@ -44,6 +52,29 @@ pub enum Error {
     /// The user stopped the action.
     #[error("cancelled; nothing was written")]
     Cancelled,
+}
+
+/// What a file holds in place of what an action needs. Each front end adds its own way on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the message of each says what it is")]
+pub enum Mismatch {
+    #[error("is a score, not a design")]
+    ScoreForDesign,
+    #[error("is a design, not a scene")]
+    DesignForScene,
+    #[error("is an ensemble, not a scene")]
+    EnsembleForScene,
+    #[error("is a design with no note to play; tune it")]
+    UntunedDesign,
+    #[error("is a scene with no thing that is cut to a note")]
+    UntunedScene,
+}
+
+impl Mismatch {
+    /// The error for the file at a path.
+    pub(crate) fn of_file(self, path: &Path) -> Error {
+        Error::WrongFile { path: path.into(), mismatch: self }
+    }
 }
 
 impl Error {
@@ -74,7 +105,7 @@ impl Error {
 
     /// The same error, with any fault of a document in hand laid to the file that it came from.
     #[must_use]
-    pub fn with_source(self, path: &Path) -> Self {
+    fn with_source(self, path: &Path) -> Self {
         match self {
             Self::Document(fault) => Self::in_file(path, fault),
             Self::Unsuited(cause) => Self::File { path: path.into(), cause },

@@ -39,7 +39,7 @@ pub use advise::AdviseRequest;
 pub use analyze::{AnalyzeReport, TapPartialReport, analyze};
 pub use calibrate::CalibrateRequest;
 pub use eigentone_solver::{Job, Progress};
-pub use error::{Error, InFile};
+pub use error::{Error, InFile, Mismatch};
 pub use file_names::name;
 pub use host::{Host, Overwrite};
 pub use measuring::Measurement;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use eigentone_instrument::ensemble::{
-    Arrangement, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes, Stems,
-    technique_of,
+    Arrangement, OverLimit, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes,
+    Stems, technique_of,
 };
 use eigentone_instrument::{Message, Technique, Warnings, message};
 use eigentone_model::{Ensemble, Note, cents};
@@ -107,7 +107,7 @@ pub fn play(
     let rate_hz = output.rate_hz;
     let parts =
         |ensemble: &Ensemble| RoutedScore::new(score, ensemble, &settings, recording.seconds);
-    let refusal = |cause: String| Error::in_file(path, cause);
+    let refusal = |cause: OverLimit| Error::in_file(path, cause);
 
     let mut remade = Vec::new();
     if options.solves_missing {

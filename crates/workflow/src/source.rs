@@ -9,7 +9,7 @@ use eigentone_music::Score;
 
 use crate::output::{Kind, PendingFile};
 use crate::presets::{self, Preset};
-use crate::{Error, Host, Job, paths, things};
+use crate::{Error, Host, Job, Mismatch, paths, things};
 
 /// With whole paths for the files that it names. `set.json@C4` is the body of that note.
 pub fn document(source: &Path, host: &Host, job: Job<'_>) -> Result<Document, Error> {
@@ -32,7 +32,7 @@ fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
         host,
     )?;
     if bytes.starts_with(b"MThd") {
-        return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
+        return Err(Mismatch::ScoreForDesign.of_file(source));
     }
     let mut document = Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))?;
     paths::anchor(&mut document, source, host);
@@ -69,13 +69,8 @@ pub(crate) fn design_in(source: &Path, document: Document, job: Job<'_>) -> Resu
 pub fn scene(source: &Path, host: &Host) -> Result<Scene, Error> {
     match document(source, host, host.plain_job())? {
         Document::Scene(scene) => Ok(*scene),
-        Document::Design(_) => {
-            Err(Error::in_file(source, "is a design, not a scene; `eigentone sound` plays it"))
-        }
-        Document::Ensemble(_) => Err(Error::in_file(
-            source,
-            "is an ensemble, not a scene; `eigentone play` plays a score on it",
-        )),
+        Document::Design(_) => Err(Mismatch::DesignForScene.of_file(source)),
+        Document::Ensemble(_) => Err(Mismatch::EnsembleForScene.of_file(source)),
     }
 }
 
@@ -92,10 +87,9 @@ pub(crate) fn ensemble_in(
     match document {
         Document::Ensemble(ensemble) => Ok(*ensemble),
         Document::Scene(scene) => things::ensemble(source, &scene, job),
-        Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
-            source,
-            "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",
-        )),
+        Document::Design(design) if design.contacts.is_empty() => {
+            Err(Mismatch::UntunedDesign.of_file(source))
+        }
         Document::Design(design) => Ok(Ensemble::of_one_set(
             crate::file_names::stem(source),
             vec![Member::new(None, *design)],

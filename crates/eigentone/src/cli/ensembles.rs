@@ -2,8 +2,8 @@
 
 use clap::Args;
 use eigentone_host::ListenReport;
-use eigentone_instrument::Warnings;
 use eigentone_instrument::ensemble::RuleOptions;
+use eigentone_instrument::{Setting, SettingFault, Warnings};
 use eigentone_model::{Damper, Fit, Mallet, Manner, Note, NoteName, PitchFrom, Tool};
 use eigentone_workflow::ensemble::{CombineOptions, CombineReport, RemadeNote, SetReport};
 use eigentone_workflow::typed;
@@ -82,7 +82,7 @@ pub(super) struct Combining {
     #[arg(long)]
     balance: bool,
     #[command(flatten)]
-    setting: Setting,
+    setting: SetFlags,
     #[command(flatten)]
     ruling: Ruling,
     #[command(flatten)]
@@ -93,7 +93,7 @@ pub(super) struct Combining {
 #[command(
     next_help_heading = "Settings for the sets that you add, or for all sets if you add none"
 )]
-struct Setting {
+struct SetFlags {
     /// Change only the set with this name or number
     #[arg(long, value_name = "SET")]
     only: Option<String>,
@@ -142,10 +142,15 @@ impl Ruling {
 }
 
 impl Combining {
-    pub(super) fn options(&self) -> CombineOptions {
-        let Setting { ref only, range, ref names, most_shift, tool, mallet, damper, gain_db } =
+    pub(super) fn options(&self) -> Result<CombineOptions, SettingFault> {
+        let temperament = self.tempering.options();
+        if !self.solve_missing && temperament != Default::default() {
+            let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
+            return Err(Setting::SolveMissing.fault(cause));
+        }
+        let SetFlags { ref only, range, ref names, most_shift, tool, mallet, damper, gain_db } =
             self.setting;
-        CombineOptions {
+        Ok(CombineOptions {
             name: self.name.clone(),
             appends: self.append,
             keeps_sets: self.keep_sets,
@@ -158,9 +163,9 @@ impl Combining {
             rules: self.ruling.options(),
             retunes: self.retune,
             solves_missing: self.solve_missing,
-            temperament: self.tempering.options(),
+            temperament,
             balances: self.balance,
-        }
+        })
     }
 }
 

@@ -31,7 +31,7 @@ use eigentone_host::backend::{self, Backend, Compute, Effort, Gate};
 use eigentone_instrument::Setting;
 use eigentone_workflow::host::Accelerators;
 use eigentone_workflow::{
-    self as workflow, Error, Host, Job, Named, Overwrite, SolveOptions, source,
+    self as workflow, Error, Host, Job, Mismatch, Named, Overwrite, SolveOptions, source,
 };
 use progress::Display;
 use report::{Outcome, Report};
@@ -83,14 +83,24 @@ pub(crate) fn main() -> ExitCode {
     gate.shut();
     match outcome {
         Ok(outcome) => print(&outcome),
-        Err(error @ Error::Speaker(_)) => {
-            fail(FAILED, format!("{error}; to write a file, give -o FILE.wav"))
-        }
-        Err(error @ Error::Kept { .. }) => {
-            fail(FAILED, format!("{error}; choose another name, or add --force"))
-        }
         Err(error @ Error::Cancelled) => fail(INTERRUPTED, error),
-        Err(error) => fail(FAILED, error),
+        Err(error) => fail(FAILED, format!("{error}{}", remedy(&error))),
+    }
+}
+
+/// The flag or the command that gets past an error, as the end of the error's sentence.
+fn remedy(error: &Error) -> &'static str {
+    match error {
+        Error::Speaker(_) => "; to write a file, give -o FILE.wav",
+        Error::Kept { .. } => "; choose another name, or add --force",
+        Error::WrongFile { mismatch, .. } => match mismatch {
+            Mismatch::ScoreForDesign => "; `eigentone play` plays it",
+            Mismatch::DesignForScene => "; `eigentone sound` plays it",
+            Mismatch::EnsembleForScene => "; `eigentone play` plays a score on it",
+            Mismatch::UntunedDesign => ", or let `eigentone ensemble` give it the nearest key",
+            Mismatch::UntunedScene => "; `eigentone scene` plays it",
+        },
+        _ => "",
     }
 }
 
@@ -182,7 +192,7 @@ fn run(arguments: &Arguments, gate: &Gate, host: &Host, job: Job<'_>) -> Result<
                 .outcome(json, wav.output.as_deref())
         }
         Command::Ensemble { files, output, combining } => {
-            workflow::ensemble::combine(files, &combining.options(), output, host, job)?
+            workflow::ensemble::combine(files, &combining.options()?, output, host, job)?
                 .outcome(json, Some(output))
         }
         Command::Play { score: None, midi_in, ensemble, playing, wav } => {

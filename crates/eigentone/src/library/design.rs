@@ -6,7 +6,9 @@ use eigentone_model::{self as model, Document};
 use eigentone_workflow::{self as workflow, InFile, editing, source};
 
 use super::run;
-use crate::{Ensemble, Error, Export, Recording, Solution, Solving, Touch, Tuned, Tuning, Written};
+use crate::{
+    Ensemble, Error, ErrorKind, Export, Recording, Solution, Solving, Touch, Tuned, Tuning, Written,
+};
 
 /// A body with its material, supports and strike.
 ///
@@ -37,9 +39,12 @@ impl Design {
 
     /// Reads a design's document, and checks it against the limits.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        match Document::parse(json.as_bytes()).map_err(Error::new)? {
+        let invalid = |fault| Error::new(ErrorKind::File, fault);
+        match Document::parse(json.as_bytes()).map_err(invalid)? {
             Document::Design(contents) => Ok(Self { path: "design".into(), contents: *contents }),
-            other => Err(Error::new(format!("this {} is not a design", other.kind()))),
+            other => {
+                Err(Error::new(ErrorKind::File, format!("this {} is not a design", other.kind())))
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use eigentone_instrument::{Message, Technique};
 use eigentone_workflow::{self as workflow, SoundOptions};
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// How one body is played.
 ///
@@ -72,7 +72,7 @@ impl Touch {
 
 fn named<T: FromStr<Err = String>>(field: &str, name: &Option<String>) -> Result<Option<T>, Error> {
     let parsed = name.as_deref().map(str::parse).transpose();
-    parsed.map_err(|cause| Error::new(format!("{field}: {cause}")))
+    parsed.map_err(|cause| Error::new(ErrorKind::Setting, format!("{field}: {cause}")))
 }
 
 /// A stereo WAV file to be written.

@@ -7,7 +7,7 @@ use eigentone_model::{Note, parse_notes};
 use eigentone_tuning::{NoteReport, PartialReport, TuneOptions};
 use eigentone_workflow::{TemperamentOptions, TuneRequest};
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// The notes and overtones that are wanted.
 ///
@@ -61,8 +61,8 @@ impl Tuning {
     }
 
     pub(super) fn request(&self) -> Result<TuneRequest, Error> {
-        let pitches =
-            parse_notes(&self.notes).map_err(|cause| Error::new(format!("notes: {cause}")))?;
+        let pitches = parse_notes(&self.notes)
+            .map_err(|cause| Error::new(ErrorKind::Setting, format!("notes: {cause}")))?;
         Ok(TuneRequest {
             pitches,
             options: self.options.clone(),
@@ -125,7 +125,8 @@ impl<T> Tuned<T> {
     /// The result, or an error that names each note that missed.
     pub fn in_tune(self) -> Result<T, Error> {
         let missed: Vec<_> = self.missed.iter().map(Note::to_string).collect();
-        let refusal = || Error::new(format!("not in tune: {}", missed.join(", ")));
+        let refusal =
+            || Error::new(ErrorKind::NotInTune, format!("not in tune: {}", missed.join(", ")));
         missed.is_empty().then_some(self.best).ok_or_else(refusal)
     }
 

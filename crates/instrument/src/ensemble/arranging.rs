@@ -125,7 +125,7 @@ impl<'a> RoutedScore<'a> {
     }
 
     /// A refusal, if there is too much to play.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), OverLimit> {
         let voices: BTreeSet<_> = self.routes().map(|route| (route.source, route.note)).collect();
         within_limit(voices.len(), MAX_VOICES, "voices")?;
         let events = self.onsets.iter().map(|onset| self.routes_of(onset).len());
@@ -142,7 +142,7 @@ impl<'a> RoutedScore<'a> {
         solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
         stems: Option<Stems>,
         rate_hz: f64,
-    ) -> Result<Arrangement, String> {
+    ) -> Result<Arrangement, OverLimit> {
         let faders: Vec<_> = self.score.parts.iter().map(|part| &part.fader).collect();
         let first_alike = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
         let alike: Vec<_> = faders.iter().map(first_alike).collect();
@@ -223,7 +223,7 @@ impl<'a> RoutedScore<'a> {
             Some(format!("{number:02} {}", stems?.name(number, self.score, ensemble)))
         };
         Ok(Arrangement {
-            buses: pools.into_iter().map(bus).collect::<Result<_, String>>()?,
+            buses: pools.into_iter().map(bus).collect::<Result<_, OverLimit>>()?,
             sources,
             stems: numbers.iter().filter_map(name).collect(),
             routes: sounded.into_values().collect(),
@@ -255,9 +255,18 @@ impl Stems {
     }
 }
 
-pub(super) fn within_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
-    if count > limit {
-        return Err(format!("the performance needs more {what} than the limit of {limit}"));
-    }
-    Ok(())
+/// A performance that needs more of something than a limit allows.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("the performance needs more {what} than the limit of {limit}")]
+pub struct OverLimit {
+    what: &'static str,
+    limit: usize,
+}
+
+pub(super) fn within_limit(
+    count: usize,
+    limit: usize,
+    what: &'static str,
+) -> Result<(), OverLimit> {
+    if count > limit { Err(OverLimit { what, limit }) } else { Ok(()) }
 }

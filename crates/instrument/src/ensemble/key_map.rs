@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eigentone_model::{Ensemble, Note};
 use eigentone_music::{BodyNote, Bus, Origin, Performance, Route};
 
-use super::arranging::{MAX_MODES, within_limit};
+use super::arranging::{MAX_MODES, OverLimit, within_limit};
 use super::voice_pool::{VoicePool, VoiceSlot};
 use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 
@@ -41,7 +41,7 @@ impl KeyMap {
         settings: &PlaySettings,
         origins: impl Iterator<Item = Origin>,
         rate_hz: f64,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, OverLimit> {
         let mut pools: Vec<_> = ensemble.sets.iter().map(|_| VoicePool::default()).collect();
         let channels = (0..=16)
             .map(|channel| Origin { track: None, channel: (channel > 0).then_some(channel) });

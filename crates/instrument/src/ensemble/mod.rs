@@ -15,7 +15,7 @@ mod single_note;
 mod solved_notes;
 mod voice_pool;
 
-pub use arranging::{Arrangement, MAX_STRIKES, RoutedScore, Stems};
+pub use arranging::{Arrangement, MAX_STRIKES, OverLimit, RoutedScore, Stems};
 pub use keys::Keys;
 pub use levels::{balance, samples};
 pub use prepared::{PlayRequest, PreparedEnsemble};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eigentone_model::Ensemble;
 use eigentone_music::{Band, BodyNote, Meters, Onset, Score, Transport};
 
+use super::arranging::OverLimit;
 use super::key_map::KeyMap;
 use super::{Keys, PlaySettings, RoutedScore, SolvedEnsemble, SolvedNotes, levels};
 
@@ -44,7 +45,7 @@ impl PreparedEnsemble {
         request: &PlayRequest,
         solved: &SolvedNotes,
         settings: PlaySettings,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, OverLimit> {
         let PlayRequest { ensemble, score, transport, rate_hz } = request.clone();
         let settings = PlaySettings { max_partials: Some(MAX_PARTIALS), ..settings };
         let solved_ensemble = SolvedEnsemble { ensemble: &ensemble, solved, settings: &settings };

@@ -12,7 +12,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::voicing::{self, VoiceReport, VoiceRequest};
-use crate::{Error, ModeShapes, Technique, numbering, staleness, striking};
+use crate::{Error, Message, ModeShapes, Technique, numbering, staleness, striking};
 
 /// The vertices of a body that is one of many on the screen.
 const VERTICES: usize = 260;
@@ -61,7 +61,7 @@ pub struct NoteView {
 #[derive(Clone, Default)]
 pub struct SolvedNotes {
     solved_notes: BTreeMap<BodyNote, Arc<SolvedNote>>,
-    faults: BTreeMap<BodyNote, (Arc<Design>, String)>,
+    faults: BTreeMap<BodyNote, (Arc<Design>, Message)>,
 }
 
 impl SolvedNotes {
@@ -77,7 +77,7 @@ impl SolvedNotes {
     }
 
     /// Why a note cannot be solved.
-    pub fn fault(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&str> {
+    pub fn fault(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&Message> {
         let (design, cause) = self.faults.get(&source)?;
         (**design == source.member_in(ensemble)?.design).then_some(cause)
     }
@@ -148,7 +148,7 @@ impl SolvedNotes {
                 Err(Error::Cancelled) => {}
                 Err(error) => {
                     let design = Arc::new(playable(ensemble, notes[0]).design.clone());
-                    let cause = error.to_string();
+                    let cause = error.message();
                     self.faults
                         .extend(notes.iter().map(|&note| (note, (design.clone(), cause.clone()))));
                 }

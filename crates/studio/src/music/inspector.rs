@@ -19,6 +19,7 @@ use super::thumbnail::Thumbnail;
 use crate::document::{OpenDocument, Saveable};
 use crate::fields::{choice_ui, number_ui};
 use crate::forms::material;
+use crate::labels::worded;
 use crate::theme;
 
 const LISTED_MODES: usize = 12;
@@ -222,7 +223,9 @@ impl MusicWorkspace {
                     };
                     (format!("{verdict}: {:.2} Hz, {:+.1} cents", solved.hz, solved.cents), tint)
                 }
-                (None, Some(cause)) => (format!("It cannot be solved: {cause}"), theme::RED),
+                (None, Some(cause)) => {
+                    (format!("It cannot be solved: {}", worded(cause)), theme::RED)
+                }
                 (None, None) if solved_notes.last(source).is_some() => {
                     ("Its pitch is out of date".into(), theme::AMBER)
                 }

@@ -112,7 +112,7 @@ impl Playback {
                 Some(Err(cause)) => {
                     handle.set_backing(None);
                     self.transport.set_playing(false);
-                    self.fault = Some(cause);
+                    self.fault = Some(cause.to_string());
                     self.meters = None;
                 }
                 None => {}

@@ -88,10 +88,6 @@ pub fn combine(
     host: &Host,
     job: Job<'_>,
 ) -> Result<CombineReport, Error> {
-    if !options.solves_missing && options.temperament != Default::default() {
-        let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
-        return Err(Setting::SolveMissing.fault(cause).into());
-    }
     let is_read = inputs.iter().any(|path| host.are_same(path, output));
     let is_in_place = is_read || options.appends;
     let mut pending = PendingFile::for_document(output, Kind::Ensemble, is_in_place, host, job)?;

@@ -74,10 +74,7 @@ pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensem
     let by_note: BTreeMap<_, _> =
         designs.into_iter().rev().map(|design| (design.contacts[0].note, design)).collect();
     if by_note.is_empty() {
-        return Err(crate::Error::in_file(
-            path,
-            "is a scene with no thing that is cut to a note; `eigentone scene` plays it",
-        ));
+        return Err(crate::Mismatch::UntunedScene.of_file(path));
     }
     let member = |(note, mut design): (_, Design)| {
         design.name = Some(format!("{note}"));

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use eigentone_instrument::ensemble::{
-    PlayRequest, PlaySettings, PreparedEnsemble, RoutedScore, SolvedNotes, bodies, samples,
+    OverLimit, PlayRequest, PlaySettings, PreparedEnsemble, RoutedScore, SolvedNotes, bodies,
+    samples,
 };
 use eigentone_music::{BodyNote, Route};
 
@@ -20,7 +21,7 @@ pub struct SolveUpdate {
     /// The bodies that are still to be.
     pub waiting: usize,
     /// A new one, or why there can be none.
-    pub prepared: Option<Result<PreparedEnsemble, String>>,
+    pub prepared: Option<Result<PreparedEnsemble, OverLimit>>,
 }
 
 /// Solves only what has changed, on a thread of its own, and gives up a programme for a later one.
