@@ -75,12 +75,12 @@ impl Exciter {
     ) -> Self {
         let tool = technique.tool_on(design);
         let mallet = technique.mallet.unwrap_or(design.mallet());
-        let mut head = [
-            synth::Mallet::YARN,
-            synth::Mallet::RUBBER,
-            synth::Mallet::PLASTIC,
-            synth::Mallet::METAL,
-        ][mallet as usize];
+        let mut head = match mallet {
+            Mallet::Soft => synth::Mallet::YARN,
+            Mallet::Medium => synth::Mallet::RUBBER,
+            Mallet::Hard => synth::Mallet::PLASTIC,
+            Mallet::Metal => synth::Mallet::METAL,
+        };
         if is_graded {
             head = head.for_pitch(pitch_hz).no_heavier_than(HEAVIEST * voice.struck_mass_kg);
         }
@@ -130,7 +130,12 @@ impl Exciter {
         let held = match self.tool {
             Tool::Strike | Tool::Region => return Touch::Swing(swing),
             Tool::Pluck => {
-                let release_s = [1.5e-3, 4e-4, 1.2e-4, 4e-5_f64][self.mallet as usize];
+                let release_s = match self.mallet {
+                    Mallet::Soft => 1.5e-3,
+                    Mallet::Medium => 4e-4,
+                    Mallet::Hard => 1.2e-4,
+                    Mallet::Metal => 4e-5_f64,
+                };
                 return Touch::Pluck(Pluck {
                     force_n: self.pulse(velocity).impulse_n_s * TAU * self.pitch_hz,
                     resistance_n_s_m: mass_kg * self.pitch_hz,
@@ -245,7 +250,7 @@ impl Exciter {
             2.0 * growth / (Bow::slope(speed_m_s) * partial.input.powi(2))
         };
         let each = self.voice.partials.iter().map(|partial| (partial, needed_n(partial)));
-        each.min_by(|a, b| a.1.total_cmp(&b.1))
+        each.min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
     /// What brings it to about a blow's loudness. A bow moves any body at its own speed, which is
@@ -272,8 +277,8 @@ fn lightest_kg(voice: &Voice) -> f64 {
 
 fn scaled(voice: Voice, factor: f64) -> Voice {
     voice.map_partials(|partial| {
-        (partial.input, partial.damper_input) =
-            (partial.input * factor, partial.damper_input * factor)
+        partial.input *= factor;
+        partial.damper_input *= factor;
     })
 }
 

@@ -9,10 +9,8 @@ const NEAR_NODE: f64 = 0.1;
 
 /// One for each mount that lies off the nodal lines of a mode, and at least halves its ring.
 pub fn warnings(design: &Design, parts: &[Part], solved: &Solved, mode: usize) -> Vec<String> {
-    let (note, density_kg_m3) = (
-        solved.modes()[mode],
-        design.material.as_ref().map_or(0.0, |material| material.density_kg_m3),
-    );
+    let note = solved.modes()[mode];
+    let density_kg_m3 = design.material.as_ref().map_or(0.0, |material| material.density_kg_m3);
     let warning = |(index, mount): (usize, &Mount)| {
         let decay = solved.mount_decays(mount, parts)[mode];
         let square = 2.0 * decay / mount.resistance_and_width()[0];

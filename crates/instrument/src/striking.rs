@@ -62,7 +62,7 @@ pub fn wander(take: usize, takes: usize) -> f64 {
 }
 
 /// Where one of some takes lands: a little along a slender body, and each way on any other.
-pub(crate) fn nearby(parts: &[Part], strike: &Strike, [take, takes]: [usize; 2]) -> Strike {
+pub(crate) fn nearby(parts: &[Part], strike: &Strike, take: usize, takes: usize) -> Strike {
     let is_slender = parts[0].shape.is_slender();
     let mut moved = strike.clone();
     let step = WANDERING * wander(take, takes);
@@ -101,13 +101,13 @@ pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
 
     // Modes of one frequency are woken together, however they happen to be turned.
     let modes: Vec<_> =
-        solved.modes().iter().enumerate().filter(|mode| mode.1.part == part).collect();
+        solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == part).collect();
     let mut scores = vec![0.0; strikes.len()];
     for (rank, cluster) in
-        modes.chunk_by(|a, b| b.1.hz < 1.001 * a.1.hz).take(WOKEN_MODES).enumerate()
+        modes.chunk_by(|(_, a), (_, b)| b.hz < 1.001 * a.hz).take(WOKEN_MODES).enumerate()
     {
         let square = |(motions, force): (&Vec<Vector3<f64>>, &Force)| {
-            cluster.iter().map(|mode| motions[mode.0].dot(&force.direction).powi(2)).sum()
+            cluster.iter().map(|&(index, _)| motions[index].dot(&force.direction).powi(2)).sum()
         };
         let squares: Vec<f64> = motions.iter().zip(&forces).map(square).collect();
         // A mode that cannot be woken from anywhere has no say.

@@ -52,7 +52,7 @@ impl Technique {
     /// A mallet's stiffness.
     pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
     /// A repeat's blows a second.
-    pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
+    const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
 
     /// Checks each setting against its limits.
     pub fn validate(&self) -> Result<(), SettingFault> {

@@ -34,6 +34,14 @@ struct Grid {
 }
 
 impl Grid {
+    /// A grid of about [`SAMPLES`] cells over a box, with an odd number each way.
+    fn over(low: Point, size: Point) -> Self {
+        let counts = [size.x / size.y, size.y / size.x]
+            .map(|ratio| (SAMPLES * ratio).sqrt().clamp(15.0, 799.0) as usize | 1);
+        let step = size.component_div(&Point::from(counts.map(|count| count as f64)));
+        Self { low, step, counts }
+    }
+
     /// The point at a column and a row, where the middle of the first cell is at a half.
     fn place(&self, [column, row]: [f64; 2]) -> Point {
         self.low + self.step.component_mul(&Point::new(column, row))
@@ -66,10 +74,8 @@ impl Grip {
         let modes = &vibration.modes;
         let [low, high] = bounds(&shape.view().rings[0]);
         let size = high - low;
-        let counts = [size.x / size.y, size.y / size.x]
-            .map(|ratio| (SAMPLES * ratio).sqrt().clamp(15.0, 799.0) as usize | 1);
-        let step = size.component_div(&Point::from(counts.map(|count| count as f64)));
-        let grid = Grid { low, step, counts };
+        let grid = Grid::over(low, size);
+        let counts = grid.counts;
         let cells = 0..counts[0] * counts[1];
         let is_material = |place: Point| match shape.plan() {
             Some(plan) => plan.region.contains(place),

@@ -16,8 +16,10 @@ use crate::selection::Selection;
 pub(crate) struct Row {
     name: &'static str,
     keys: Vec<Key>,
-    /// Half the distance between the cords at the start of the keyboard, and its rise with each mm.
-    line: [f64; 2],
+    /// Half the distance between the cords at the start of the keyboard.
+    first_mm: f64,
+    /// How much that half distance grows with each mm along the keyboard.
+    slope: f64,
 }
 
 /// One bar's place in its row.
@@ -43,17 +45,17 @@ pub(crate) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
         Some(Key { plan: index, note, across_mm: 0.0, nodes_mm, cords_mm: nodes_mm, slope: 0.0 })
     };
     let mut all: Vec<_> = plans.iter().enumerate().filter_map(key).collect();
-    let set = |key: &Key| plans[key.plan].piece.place[0];
+    let set = |key: &Key| plans[key.plan].piece.set;
     all.sort_by_key(|key| (set(key), key.note));
     let width_mm = |key: &Key| plans[key.plan].blanks_mm[0][1];
     let mut rows = Vec::new();
     for keys in all.chunk_by_mut(|a, b| set(a) == set(b)) {
         // A pelog scale's keys are also consecutive, but its pitches are not theirs.
-        let is_own_pitch =
+        let off_cents =
             |key: &Key| cents(plans[key.plan].piece.notes()[0].hz(), key.note.default_hz());
         let is_step = |two: &[Key]| {
             two[1].note.above(two[0].note) == 1
-                && (is_own_pitch(&two[1]) - is_own_pitch(&two[0])).abs() < 45.0
+                && (off_cents(&two[1]) - off_cents(&two[0])).abs() < 45.0
         };
         let is_chromatic = keys.windows(2).all(is_step);
         let is_raised =
@@ -107,7 +109,7 @@ impl Row {
             key.cords_mm = [-half_mm, half_mm].map(|mm| key.middle_mm() + mm);
             key.slope = slope;
         }
-        (keys.len() >= 2).then_some(Self { name, keys, line: [first_mm, slope] })
+        (keys.len() >= 2).then_some(Self { name, keys, first_mm, slope })
     }
 
     pub(crate) fn report(&self, plans: &[Plan<'_>]) -> CordReport {
@@ -117,7 +119,7 @@ impl Row {
         CordReport {
             set: plans[worst.plan].piece.set_name().into(),
             row: self.name,
-            angle_deg: self.line[1].abs().atan().to_degrees(),
+            angle_deg: self.slope.abs().atan().to_degrees(),
             worst_mm: worst.miss_mm(),
             worst_note: worst.note,
         }
@@ -144,7 +146,7 @@ impl Row {
         }
         for side in [-1.0, 1.0] {
             let ends_mm = [span_mm[0] - 15.0, span_mm[1] + 15.0];
-            figure.line(ends_mm.map(|x| [x, side * (self.line[0] + self.line[1] * x)]));
+            figure.line(ends_mm.map(|x| [x, side * (self.first_mm + self.slope * x)]));
         }
         let CordReport { set, row, angle_deg, worst_mm, worst_note } = self.report(plans);
         let [[left, _], [_, top]] = figure.bounds();

@@ -19,11 +19,13 @@ pub struct Selection {
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
     /// The selection that holds the body.
-    pub selection: &'a Selection,
-    /// The index of its set, and its own there.
-    pub place: [usize; 2],
+    selection: &'a Selection,
+    /// The index of the body's set.
+    pub(crate) set: usize,
+    /// The index of the body in its set.
+    index: usize,
     /// The body's entry in its set.
-    pub member: &'a Member,
+    member: &'a Member,
     /// The body's design.
     pub design: &'a Design,
 }
@@ -32,10 +34,12 @@ impl Selection {
     /// Each body that is not disabled.
     pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         self.ensemble.sets.iter().enumerate().flat_map(move |(set, contents)| {
-            let members = contents.members.iter().enumerate().filter(|member| !member.1.disabled);
+            let members =
+                contents.members.iter().enumerate().filter(|(_, member)| !member.disabled);
             members.map(move |(index, member)| Piece {
                 selection: self,
-                place: [set, index],
+                set,
+                index,
                 member,
                 design: &member.design,
             })
@@ -63,7 +67,7 @@ impl<'a> Piece<'a> {
 
     /// The name of the body's set.
     pub fn set_name(self) -> &'a str {
-        &self.selection.ensemble.sets[self.place[0]].name
+        &self.selection.ensemble.sets[self.set].name
     }
 
     /// The name of the body's design, or else of its set.
@@ -76,7 +80,7 @@ impl<'a> Piece<'a> {
     }
 
     /// The body's notes, its name if that says more, and its set's name if there are other sets.
-    pub fn label(self) -> String {
+    pub(crate) fn label(self) -> String {
         let notes: Vec<_> = self.notes().iter().map(|playable| playable.note.to_string()).collect();
         let set = (self.selection.ensemble.sets.len() > 1).then(|| self.set_name());
         let notes = notes.join(" ");
@@ -92,11 +96,11 @@ impl<'a> Piece<'a> {
     }
 
     /// A fault in its design, as its document has that.
-    pub fn blamed(self, error: Error) -> Error {
-        let [set, member] = self.place;
+    pub(crate) fn blamed(self, error: Error) -> Error {
+        let Self { set, index, .. } = self;
         match self.selection.is_design {
             true => error,
-            false => error.under(&format!("sets[{set}].members[{member}].design")),
+            false => error.under(&format!("sets[{set}].members[{index}].design")),
         }
     }
 }

@@ -16,7 +16,14 @@ type Response = Arc<[Frame]>;
 #[derive(Default)]
 pub struct EffectsBuilder {
     /// The last room that was read, with its path and its sample rate.
-    room: Option<((PathBuf, f64), Response)>,
+    room: Option<LoadedRoom>,
+}
+
+/// A room's file, as it was read for one sample rate.
+struct LoadedRoom {
+    path: PathBuf,
+    rate_hz: f64,
+    response: Response,
 }
 
 impl EffectsBuilder {
@@ -27,15 +34,18 @@ impl EffectsBuilder {
         rate_hz: f64,
         host: &Host,
     ) -> (EffectChain, Option<Error>) {
-        let wanted = effects.room.as_ref().map(|path| (path.into(), rate_hz));
+        let wanted = effects.room.as_deref().map(Path::new);
+        self.room.take_if(|room| Some(&*room.path) != wanted || room.rate_hz != rate_hz);
         let mut fault = None;
-        if wanted.as_ref() != self.room.as_ref().map(|kept| &kept.0) {
-            let read = |key: (PathBuf, f64)| {
-                response(&key.0, rate_hz, host).map(|response| (key, response))
-            };
-            self.room = wanted.and_then(|key| read(key).map_err(|error| fault = Some(error)).ok());
+        if let Some(path) = wanted.filter(|_| self.room.is_none()) {
+            match response(path, rate_hz, host) {
+                Ok(response) => {
+                    self.room = Some(LoadedRoom { path: path.into(), rate_hz, response })
+                }
+                Err(error) => fault = Some(error),
+            }
         }
-        let room = self.room.as_ref().map(|kept| kept.1.clone());
+        let room = self.room.as_ref().map(|room| room.response.clone());
         (EffectChain::new(&with_room(effects, room), rate_hz), fault)
     }
 }

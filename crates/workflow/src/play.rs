@@ -1,6 +1,7 @@
 //! Playing a score on an ensemble.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use eigentone_instrument::ensemble::{
     Arrangement, OverLimit, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes,
@@ -16,6 +17,10 @@ use crate::{Error, Host, InFile, Job, Named, Recorded, Recording, TemperamentOpt
 
 /// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
 const SILENT_PA: f32 = 1e-7;
+
+/// The warning for a score with a tuning table, when a tuning is chosen as well.
+const OWN_TUNING: &str =
+    "the score gives some keys their own frequencies, which the chosen tuning does not change";
 
 /// How a score is played.
 #[derive(Debug, Clone, Default)]
@@ -105,32 +110,24 @@ pub fn play(
     let output =
         recording.begin(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
     let rate_hz = output.rate_hz;
-    let parts =
+    let route =
         |ensemble: &Ensemble| RoutedScore::new(score, ensemble, &settings, recording.seconds);
     let refusal = |cause: OverLimit| Error::in_file(path, cause);
 
     let mut remade = Vec::new();
     if options.solves_missing {
-        let routes = parts(&ensemble).routes().collect();
+        let routes = route(&ensemble).routes().collect();
         remade = design_borrowed(&mut ensemble, routes, job)?;
     }
     recording.set_up_all(&mut ensemble);
-    let parts = parts(&ensemble);
-    parts.check().map_err(refusal)?;
-    let solved = SolvedNotes::of(
-        &ensemble,
-        parts.routes().map(|route| route.source),
-        options.technique,
-        job,
-    )
-    .in_file(path)?;
-    let Arrangement { buses, stems, routes, played, silent, .. } = parts
-        .arranged(
-            SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings },
-            options.stems,
-            rate_hz,
-        )
-        .map_err(refusal)?;
+    let routed = route(&ensemble);
+    routed.check().map_err(refusal)?;
+    let wanted = routed.routes().map(|route| route.source);
+    let solved = SolvedNotes::of(&ensemble, wanted, options.technique, job).in_file(path)?;
+    let solved_ensemble =
+        SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings };
+    let Arrangement { buses, stems, routes, played, silent, .. } =
+        routed.arranged(solved_ensemble, options.stems, rate_hz).map_err(refusal)?;
 
     let sources: BTreeSet<_> = routes.iter().map(|route| route.source).collect();
     let solved_notes = || sources.iter().filter_map(|&source| solved.last(source));
@@ -138,34 +135,19 @@ pub fn play(
         .iter()
         .filter_map(|&source| technique_of(&ensemble, source, options.technique).tool)
         .collect();
-    let mut warnings = parts.warnings.clone();
+    let mut warnings = routed.warnings.clone();
     warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
     warnings.extend(output.warnings.clone());
     warnings.extend(settings.lost_beat(&ensemble));
-    warnings.extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(
-        "the score gives some keys their own frequencies, which the chosen tuning does not change",
-    ));
+    warnings
+        .extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(OWN_TUNING));
     warnings.extend(unknown_origins(score, &options.rules));
-    warnings.extend(
-        solved_notes()
-            .filter_map(|solved_note| solved_note.warning.clone())
-            .collect::<BTreeSet<_>>(),
-    );
+    let stale: BTreeSet<_> = solved_notes().filter_map(|note| note.warning.clone()).collect();
+    warnings.extend(stale);
     warnings.extend(remade.iter().filter_map(RemadeNote::warning));
-    if !silent.is_empty() {
-        warnings.push(format!(
-            "no audible body is in range{} for {}; notes left silent: {}",
-            if settings.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
-            silent.iter().map(Note::to_string).collect::<Vec<_>>().join(", "),
-            parts.count() - played
-        ));
-    }
+    warnings.extend(unplayed_warning(&silent, routed.count() - played, &settings));
     let Some(last_onset_s) = score.last_onset_s().filter(|_| played > 0) else {
-        warnings.extend(score.onsets.is_empty().then_some("the score holds none"));
-        let causes =
-            warnings.into_iter().flat_map(|warning| [Message::from("; "), warning]).skip(1);
-        let cause = message!["no note sounds: ", causes.collect::<Message>()];
-        return Err(Error::File { path: score_path.into(), cause });
+        return Err(no_notes(score_path, score, warnings));
     };
 
     let routing: Vec<_> = routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect();
@@ -177,6 +159,10 @@ pub fn play(
     });
     let recorded = output.finish(&buses, &stems, making, job)?;
     warnings.extend((recorded.peak_pa < SILENT_PA).then(|| silence_warning(&buses)));
+    let capped = solved_notes()
+        .filter_map(|note| note.capped_at_hz)
+        .filter(|&hz| hz < rate_hz / 2.0)
+        .count();
     Ok(PlayReport {
         notes: score.onsets.len(),
         played,
@@ -185,9 +171,7 @@ pub fn play(
         routing,
         remade,
         recorded,
-        capped: solved_notes()
-            .filter(|solved_note| solved_note.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
-            .count(),
+        capped,
         warnings,
     })
 }
@@ -223,7 +207,7 @@ fn unknown_origins(score: &Score, rules: &RuleOptions) -> Vec<String> {
         let listed = known.iter().map(u16::to_string).collect::<Vec<_>>().join(", ");
         let unknown = given.iter().filter(|(number, _)| !known.contains(number));
         warnings.extend(unknown.map(|(number, _)| {
-            format!("{what} {} has no notes; those that have are {listed}", number)
+            format!("{what} {number} has no notes; those that have are {listed}")
         }));
     }
     warnings
@@ -239,4 +223,28 @@ impl RouteReport {
             shift_cents: cents(route.ratio, 1.0),
         }
     }
+}
+
+/// The error for a score of which no note sounds. Its warnings are the causes.
+fn no_notes(score_path: &Path, score: &Score, mut warnings: Warnings) -> Error {
+    warnings.extend(score.onsets.is_empty().then_some("the score holds none"));
+    let causes = warnings.into_iter().flat_map(|warning| [Message::from("; "), warning]).skip(1);
+    let cause = message!["no note sounds: ", causes.collect::<Message>()];
+    Error::File { path: score_path.into(), cause }
+}
+
+/// A warning of the pitches that no body plays, if there are any. `count` notes have those pitches.
+fn unplayed_warning(
+    silent: &BTreeSet<Note>,
+    count: usize,
+    settings: &PlaySettings,
+) -> Option<String> {
+    (!silent.is_empty()).then(|| {
+        format!(
+            "no audible body is in range{} for {}; notes left silent: {}",
+            if settings.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
+            silent.iter().map(Note::to_string).collect::<Vec<_>>().join(", "),
+            count
+        )
+    })
 }

@@ -21,7 +21,7 @@ pub(crate) fn mode_sheet(
     let mut tiles = vec![None; solved.modes().len()];
     for (index, part) in parts.iter().enumerate() {
         let mut part_modes =
-            solved.modes().iter().enumerate().filter(|mode| mode.1.part == index).peekable();
+            solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == index).peekable();
         if part_modes.peek().is_none() {
             continue;
         }

@@ -6,7 +6,7 @@ use eigentone_geometry::Part;
 use eigentone_instrument::in_air::AirReport;
 use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{
-    Setting, Warnings, in_air, message, mounts, numbering, staleness, striking,
+    Setting, SettingFault, Warnings, in_air, message, mounts, numbering, staleness, striking,
 };
 use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Design, Strike, limits};
@@ -93,17 +93,7 @@ pub fn solve(
     Setting::Cents.check(cents, CENTS)?;
     let name = crate::file_names::name(design.name.as_deref(), path);
     if let Some((_, modes)) = unsolved(&design, &default_pick(), None, count.max(1)) {
-        let kind = design.body.kind();
-        Setting::Modes.check(count as f64, 1.0..=limits::TABLE_MODES as f64)?;
-        if options.plot.is_some() {
-            return Err(Setting::Plot.fault(format!("a {kind} has no shape to draw")).into());
-        } else if options.in_air {
-            return Err(Setting::InAir
-                .fault(format!("a {kind} has no shape to move the air"))
-                .into());
-        }
-        let modes = &modes[..count.min(modes.len())];
-        return Ok(SolveReport { solved: false, ..SolveReport::new(name, &design, modes, cents) });
+        return Ok(unsolved_report(name, &design, &modes, options)?);
     }
     Setting::Modes.check(count as f64, 1.0..=MAX_MODES as f64)?;
     if options.plot.is_some() || options.in_air {
@@ -207,4 +197,23 @@ impl SolveReport {
                 .collect(),
         }
     }
+}
+
+/// The report on a body with no shape, whose modes are only repeated.
+fn unsolved_report(
+    name: String,
+    design: &Design,
+    modes: &[Mode],
+    options: &SolveOptions,
+) -> Result<SolveReport, SettingFault> {
+    let &SolveOptions { count, cents, .. } = options;
+    let kind = design.body.kind();
+    Setting::Modes.check(count as f64, 1.0..=limits::TABLE_MODES as f64)?;
+    if options.plot.is_some() {
+        return Err(Setting::Plot.fault(format!("a {kind} has no shape to draw")));
+    } else if options.in_air {
+        return Err(Setting::InAir.fault(format!("a {kind} has no shape to move the air")));
+    }
+    let modes = &modes[..count.min(modes.len())];
+    Ok(SolveReport { solved: false, ..SolveReport::new(name, design, modes, cents) })
 }

@@ -6,7 +6,7 @@ use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceReport, VoiceRequest}
 use eigentone_instrument::{
     Exciter, Message, Setting, SettingFault, Technique, Warnings, message, staleness,
 };
-use eigentone_modal::MAX_MODES;
+use eigentone_modal::{MAX_MODES, Mode};
 use eigentone_model::{BodyKind, Design, Strike, Tool};
 use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
@@ -42,8 +42,16 @@ pub struct SoundOptions {
 
 impl Default for SoundOptions {
     fn default() -> Self {
-        let (at, part, direction, damper_at, max_modes, technique) = Default::default();
-        Self { at, part, direction, velocity: 0.8, hold_s: 3.0, damper_at, max_modes, technique }
+        Self {
+            at: None,
+            part: None,
+            direction: None,
+            velocity: 0.8,
+            hold_s: 3.0,
+            damper_at: None,
+            max_modes: None,
+            technique: Technique::default(),
+        }
     }
 }
 
@@ -112,10 +120,7 @@ pub fn sound(
 ) -> Result<SoundReport, Error> {
     let (strike, damper) = options.places(&design)?;
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
-    Setting::Velocity.check(velocity, 0.0..=1.0)?;
-    Setting::Hold.check(hold_s, 0.0..=MAX_LENGTH_S)?;
-    Setting::Modes.check(options.max_modes.map(|most| most as f64), 1.0..=MAX_MODES as f64)?;
-    technique.validate()?;
+    options.validate()?;
     let output = recording.begin(&[path], path, design.effects(), [&design], host)?;
     recording.set_up(&mut design);
 
@@ -140,70 +145,18 @@ pub fn sound(
         .copied()
         .collect();
     if ringing.is_empty() {
-        let top_hz = if solved { AUDIBLE_HZ.min(rate_hz / 2.0) } else { rate_hz / 2.0 };
-        let cause = format!("nothing is audible; the strike wakes no mode below {top_hz} Hz");
-        let field = if options.direction.is_some() {
-            Setting::Direction.into()
-        } else {
-            Message::from("body")
-        };
-        return Err(Error::File { path: path.into(), cause: message![field, ": ", cause] });
+        return Err(inaudible(path, &design, options, rate_hz));
     }
 
     let pitch_hz = placed.pitch_hz();
     let exciter =
         Exciter::new(placed.voice, pitch_hz, &design, technique, technique.mallet.is_none());
     let touch = exciter.touch(velocity, hold_s);
-    let damping = technique
-        .damper
-        .map(|damper| ((hold_s * rate_hz) as u64, exciter.damper(damper, f64::INFINITY)));
-    let events = [(0, touch)]
-        .into_iter()
-        .chain(damping)
-        .map(|(frame, touch)| eigentone_synth::TouchEvent::new(frame, 0, touch));
-    let performance =
-        Performance { voices: vec![exciter.voice.clone()], events: events.collect(), rate_hz };
+    let performance = performance(&exciter, touch, options, rate_hz);
 
-    let first_contact = design.contacts.first();
-    let is_overruled = first_contact
-        .zip(design.strike.as_ref())
-        .is_some_and(|(contact, strike)| contact.strike != *strike);
-    let warnings = [
-        first_contact
-            .and_then(|contact| staleness::warning(&design, contact, &modes))
-            .map(Message::from),
-        (is_overruled && options.at.is_none())
-            .then(|| "strike is not used, since contacts[0].strike comes before it".into()),
-        capped_at_hz.filter(|&hz| hz < rate_hz / 2.0).map(|hz| {
-            let top_khz = hz / 1e3;
-            message![
-                format!("the cap on modes leaves out those above {top_khz:.1} kHz; "),
-                Setting::Modes,
-                " raises it"
-            ]
-        }),
-        (options.at.is_some() && !design.body.capabilities().has_places)
-            .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
-        (options.max_modes.is_some() && !solved).then(|| {
-            message![
-                format!("a {} is not solved, so ", design.body.kind()),
-                Setting::Modes,
-                " changes nothing"
-            ]
-        }),
-        exciter.remark(velocity).map(Message::from),
-        (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
-        is_mostly_infrasound(&exciter, velocity).then(|| {
-            message![
-                "most of it is too low to hear; ",
-                Setting::LowCutHz,
-                format!(" {LOWEST_HZ} brings out the rest")
-            ]
-        }),
-    ];
-    let tools = [exciter.tool];
-    let idle = technique.unused_settings(&tools).chain(output.warnings.iter().cloned());
-    let warnings = warnings.into_iter().flatten().chain(idle).collect();
+    let capped_at_hz = capped_at_hz.filter(|&hz| hz < rate_hz / 2.0);
+    let mut warnings = warnings(&design, options, &modes, capped_at_hz, &exciter);
+    warnings.extend(output.warnings.clone());
     let making = serde_json::json!({
         "technique": Technique { tool: Some(exciter.tool), ..technique },
         "strike": strike,
@@ -268,4 +221,93 @@ impl SoundOptions {
         let fault = damper.as_ref().and_then(|place| place.validate(&design.body).err());
         fault.map_or(Ok((strike, damper)), |fault| Err(Setting::DamperAt.fault(fault.cause)))
     }
+
+    fn validate(&self) -> Result<(), SettingFault> {
+        Setting::Velocity.check(self.velocity, 0.0..=1.0)?;
+        Setting::Hold.check(self.hold_s, 0.0..=MAX_LENGTH_S)?;
+        Setting::Modes.check(self.max_modes.map(|most| most as f64), 1.0..=MAX_MODES as f64)?;
+        self.technique.validate()
+    }
+}
+
+/// The error for a touch that excites no mode which can be heard.
+fn inaudible(path: &Path, design: &Design, options: &SoundOptions, rate_hz: f64) -> Error {
+    let top_hz =
+        if design.body.has_shape() { AUDIBLE_HZ.min(rate_hz / 2.0) } else { rate_hz / 2.0 };
+    let cause = format!("nothing is audible; the strike wakes no mode below {top_hz} Hz");
+    let field =
+        if options.direction.is_some() { Setting::Direction.into() } else { Message::from("body") };
+    Error::File { path: path.into(), cause: message![field, ": ", cause] }
+}
+
+/// What the user should know of a sound, apart from the settings of its output.
+fn warnings(
+    design: &Design,
+    options: &SoundOptions,
+    modes: &[Mode],
+    capped_at_hz: Option<f64>,
+    exciter: &Exciter,
+) -> Warnings {
+    let velocity = options.velocity;
+    let first_contact = design.contacts.first();
+    let is_overruled = first_contact
+        .zip(design.strike.as_ref())
+        .is_some_and(|(contact, strike)| contact.strike != *strike);
+    let warnings = [
+        first_contact
+            .and_then(|contact| staleness::warning(design, contact, modes))
+            .map(Message::from),
+        (is_overruled && options.at.is_none())
+            .then(|| "strike is not used, since contacts[0].strike comes before it".into()),
+        capped_at_hz.map(|hz| {
+            let top_khz = hz / 1e3;
+            message![
+                format!("the cap on modes leaves out those above {top_khz:.1} kHz; "),
+                Setting::Modes,
+                " raises it"
+            ]
+        }),
+        (options.at.is_some() && !design.body.capabilities().has_places)
+            .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
+        (options.max_modes.is_some() && !design.body.has_shape()).then(|| {
+            message![
+                format!("a {} is not solved, so ", design.body.kind()),
+                Setting::Modes,
+                " changes nothing"
+            ]
+        }),
+        exciter.remark(velocity).map(Message::from),
+        (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
+        is_mostly_infrasound(exciter, velocity).then(|| {
+            message![
+                "most of it is too low to hear; ",
+                Setting::LowCutHz,
+                format!(" {LOWEST_HZ} brings out the rest")
+            ]
+        }),
+    ];
+    warnings
+        .into_iter()
+        .flatten()
+        .chain(options.technique.unused_settings(&[exciter.tool]))
+        .collect()
+}
+
+/// A touch at time zero, and any damper once the note has been held.
+fn performance(
+    exciter: &Exciter,
+    touch: Touch,
+    options: &SoundOptions,
+    rate_hz: f64,
+) -> Performance {
+    let &SoundOptions { hold_s, technique, .. } = options;
+    let damping = technique
+        .damper
+        .map(|damper| ((hold_s * rate_hz) as u64, exciter.damper(damper, f64::INFINITY)));
+    let events = [(0, touch)]
+        .into_iter()
+        .chain(damping)
+        .map(|(frame, touch)| eigentone_synth::TouchEvent::new(frame, 0, touch));
+
+    Performance { voices: vec![exciter.voice.clone()], events: events.collect(), rate_hz }
 }

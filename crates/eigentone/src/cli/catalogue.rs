@@ -7,8 +7,15 @@ use serde::Serialize;
 use super::report::{Outcome, Report, table};
 
 pub(super) fn schema(of_ensemble: bool, of_scene: bool) -> Outcome {
-    let kind = if of_scene { 2 } else { usize::from(of_ensemble) };
-    format!("{:#}", Document::schemas()[kind].as_value()).into()
+    let [design, ensemble, scene] = Document::schemas();
+    let schema = if of_scene {
+        scene
+    } else if of_ensemble {
+        ensemble
+    } else {
+        design
+    };
+    format!("{:#}", schema.as_value()).into()
 }
 
 #[derive(Serialize)]

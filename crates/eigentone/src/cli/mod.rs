@@ -19,6 +19,7 @@ mod tuning_tables;
 mod values;
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -118,11 +119,7 @@ fn grace(command: &Command) -> Option<Duration> {
 }
 
 fn run(arguments: &Arguments, gate: &Gate, host: &Host, job: Job<'_>) -> Result<Outcome, Error> {
-    if let Some(most) = arguments.threads {
-        let cores = std::thread::available_parallelism().unwrap_or(most);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(most.min(cores).get());
-        pool.build_global().map_err(|error| Setting::Threads.fault(error.to_string()))?;
-    }
+    arguments.threads.map(limit_threads).transpose()?;
     let json = arguments.json;
     Ok(match &arguments.command {
         Command::Studio { file, workspace, screenshot } => {
@@ -277,4 +274,10 @@ fn warn(warnings: &[impl std::fmt::Display]) {
 fn fail(status: u8, cause: impl std::fmt::Display) -> ExitCode {
     let _ = writeln!(io::stderr(), "error: {cause}");
     ExitCode::from(status)
+}
+
+fn limit_threads(max: NonZeroUsize) -> Result<(), Error> {
+    let cores = std::thread::available_parallelism().unwrap_or(max);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(max.min(cores).get());
+    Ok(pool.build_global().map_err(|error| Setting::Threads.fault(error.to_string()))?)
 }

@@ -12,14 +12,14 @@ impl Report for SceneReport {
             let note = note.map(|note| note.to_string()).unwrap_or_default();
             vec![kind.to_string(), format!("{size_mm:.1}"), format!("{mass_g:.1}"), pitch, note]
         };
-        let mut sorts: Vec<(usize, Vec<_>)> = Vec::new();
+        let mut tally: Vec<(usize, Vec<_>)> = Vec::new();
         for row in self.things.iter().map(row) {
-            match sorts.iter_mut().find(|sort| sort.1 == row) {
-                Some(sort) => sort.0 += 1,
-                None => sorts.push((1, row)),
+            match tally.iter_mut().find(|(_, known)| *known == row) {
+                Some((count, _)) => *count += 1,
+                None => tally.push((1, row)),
             }
         }
-        let rows = sorts.into_iter().map(|(count, row)| [vec![count.to_string()], row].concat());
+        let rows = tally.into_iter().map(|(count, row)| [vec![count.to_string()], row].concat());
         let faded = (self.faded > 0).then(|| {
             format!(
                 " {} made room for louder ones; \"voices\" allows more.",

@@ -97,7 +97,7 @@ impl<T> Tuned<T> {
         let mut warnings: Vec<_> = warnings.iter().map(super::worded).collect();
         let mut partials = Vec::new();
         for report @ NoteReport { note, .. } in reports {
-            partials.extend(report.partials.iter().map(|&partial| Partial(*note, partial)));
+            partials.extend(report.partials.iter().map(|&report| Partial { note: *note, report }));
             warnings.extend(
                 report.remarks().iter().map(|remark| format!("{note}: {}", super::worded(remark))),
             );
@@ -147,26 +147,29 @@ impl<T> Tuned<T> {
 /// # Ok::<(), eigentone::Error>(())
 /// ```
 #[derive(Debug, Clone)]
-pub struct Partial(Note, PartialReport);
+pub struct Partial {
+    note: Note,
+    report: PartialReport,
+}
 
 impl Partial {
     /// The MIDI number of its body's note, or of the lowest of them.
     pub fn key(&self) -> u8 {
-        self.0.number()
+        self.note.number()
     }
 
     /// The frequency that was asked for.
     pub fn target_hz(&self) -> f64 {
-        self.1.target_hz
+        self.report.target_hz
     }
 
     /// The frequency that was solved.
     pub fn hz(&self) -> f64 {
-        self.1.hz
+        self.report.hz
     }
 
     /// How far the solved frequency is above the target.
     pub fn cents(&self) -> f64 {
-        self.1.cents
+        self.report.cents
     }
 }

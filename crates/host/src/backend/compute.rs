@@ -125,4 +125,4 @@ pub(crate) fn failure(cause: String) -> Error {
 
 /// The largest eigenproblem that goes to the GPU. A dense solve costs the cube of its size, where
 /// Lanczos costs little more than the size itself.
-pub const MAX_DENSE_UNKNOWNS: usize = 512;
+pub(super) const MAX_DENSE_UNKNOWNS: usize = 512;

@@ -76,8 +76,8 @@ pub fn devices(gate: &Gate) -> Devices {
         missing: missing
             .chain(silence.map(|cause| format!("the default sound device does not open: {cause}")))
             .collect(),
-        gpus: driver.iter().flat_map(|driver| &driver.1).map(gpu).collect(),
-        cuda_driver: driver.ok().map(|driver| dotted(driver.0)),
+        gpus: driver.iter().flat_map(|(_, cards)| cards).map(gpu).collect(),
+        cuda_driver: driver.ok().map(|(version, _)| dotted(version)),
         nvrtc: nvrtc.ok().map(dotted),
         cusolver: cusolver.is_ok(),
         audio: audio.into_iter().map(|Device { id, name }| AudioDevice { id, name }).collect(),

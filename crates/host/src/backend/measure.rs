@@ -13,9 +13,10 @@ use eigentone_synth::{Engine, EngineSettings, Frame};
 use eigentone_workflow::{Error, InFile, Job, source};
 use nalgebra::DMatrix;
 
+use super::compute::MAX_DENSE_UNKNOWNS;
 use super::record::VERSION;
 use super::trials::{self, RATE_HZ};
-use super::{MAX_DENSE_UNKNOWNS, Record, Route, SolveTrial, SoundTrial, failure};
+use super::{Record, Route, SolveTrial, SoundTrial, failure};
 use crate::home;
 
 /// Presets that are small enough to be solved on the GPU to the end.
@@ -37,7 +38,7 @@ pub enum Effort {
 /// Compares and times both routes on the first GPU, and stores the record for `auto`.
 pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Error> {
     let (gpu, start_s) = timed(|| Gpu::start(gate));
-    let gpu = Always(gpu.map_err(failure)?);
+    let gpu = GpuOnly(gpu.map_err(failure)?);
     let (max_unknowns, max_modes) = match effort {
         Effort::Quick => (MAX_DENSE_UNKNOWNS, 100_000),
         Effort::Full => (4096, 10_000_000),
@@ -47,7 +48,7 @@ pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Erro
         let identity = || DMatrix::identity(64, 64);
         let (first, library_s) = timed(|| gpu.solve(identity(), identity()));
         route.start_s += first.map(|_| library_s).map_err(failure)?;
-        for unknowns in sizes("Timing solves", [64, max_unknowns], 2, job) {
+        for unknowns in sizes("Timing solves", 64, max_unknowns, 2, job) {
             route.trials.push(solve_trial(unknowns?, &gpu, job)?);
         }
         let designs = DESIGNS.iter().map(|design| design_cents(Path::new(design), &gpu, job));
@@ -56,7 +57,7 @@ pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Erro
     let sound = route(start_s, MAX_ERROR_DB, |route| {
         let (first, library_s) = timed(|| gpu.0.accelerator());
         route.start_s += first.map(|_| library_s).map_err(failure)?;
-        for modes in sizes("Timing sound", [1000, max_modes], 10, job) {
+        for modes in sizes("Timing sound", 1000, max_modes, 10, job) {
             route.trials.push(sound_trial(&trials::ringing(modes?), None, &gpu.0)?);
         }
         let flurries = [None, Some(EngineSettings::live(RATE_HZ))]
@@ -71,9 +72,9 @@ pub fn measure(effort: Effort, gate: &Gate, job: Job<'_>) -> Result<Record, Erro
 }
 
 /// The GPU at any size, with no help from the CPU.
-struct Always(Gpu);
+struct GpuOnly(Gpu);
 
-impl DenseSolver for Always {
+impl DenseSolver for GpuOnly {
     fn takes(&self, _: usize) -> bool {
         true
     }
@@ -90,15 +91,15 @@ impl DenseSolver for Always {
 /// `run` fills a route in, and returns its differences from the CPU. A failure ends this route alone.
 fn route<T>(
     start_s: f64,
-    most: f64,
+    tolerance: f64,
     run: impl FnOnce(&mut Route<T>) -> Result<Vec<f64>, Error>,
 ) -> Result<Route<T>, Error> {
     let mut route = Route { start_s, trials: Vec::new(), worst: None, fault: None };
     match run(&mut route).map(worst) {
         Ok(worst) => {
             route.worst = Some(worst);
-            route.fault = (worst > most)
-                .then(|| format!("it differs from the CPU by {worst:.3}, not {most}"));
+            route.fault = (worst > tolerance)
+                .then(|| format!("it differs from the CPU by {worst:.3}, not {tolerance}"));
         }
         Err(Error::Setting(fault)) => route.fault = Some(fault.cause.to_string()),
         Err(error) => return Err(error),
@@ -109,36 +110,38 @@ fn route<T>(
 /// Sizes from the least to the most, with progress.
 fn sizes(
     stage: &'static str,
-    [least, most]: [usize; 2],
+    min: usize,
+    max: usize,
     factor: usize,
     job: Job<'_>,
 ) -> impl Iterator<Item = Result<usize, Error>> {
-    let steps = (most / least).ilog(factor) + 1;
+    let steps = (max / min).ilog(factor) + 1;
     (0..steps).map(move |step| {
         job.report(stage, step.into(), steps.into());
         job.check_cancelled()?;
-        Ok(least * factor.pow(step))
+        Ok(min * factor.pow(step))
     })
 }
 
-fn solve_trial(unknowns: usize, gpu: &Always, job: Job<'_>) -> Result<SolveTrial, Error> {
+fn solve_trial(unknowns: usize, gpu: &GpuOnly, job: Job<'_>) -> Result<SolveTrial, Error> {
     let (solver, search) = trials::membrane(unknowns);
     let fastest = |dense: Option<&dyn DenseSolver>| {
         let runs = (0..TIMINGS)
             .map(|_| timed(|| solver.lowest(search, Job { dense, ..job.cancel.into() })));
-        let (pairs, seconds) = runs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are runs");
+        let (pairs, seconds) =
+            runs.min_by(|(_, a), (_, b)| a.total_cmp(b)).expect("there are runs");
         let name = Path::new("the trial membrane");
         pairs.map(|pairs| (pairs, seconds)).map_err(eigentone_modal::Error::from).in_file(name)
     };
     let (on_cpu, cpu_s) = fastest(None)?;
     let (on_gpu, gpu_s) = fastest(Some(gpu))?;
-    unaided(on_gpu.is_dense, format_args!("{unknowns} unknowns"))?;
+    check_dense(on_gpu.is_dense, format_args!("{unknowns} unknowns"))?;
     let elastic = on_cpu.values.iter().zip(&on_gpu.values).skip(1);
     let cents = worst(elastic.map(|(a, b)| cents(a.sqrt(), b.sqrt()).abs()));
     Ok(SolveTrial { unknowns, cpu_s, gpu_s, cents })
 }
 
-fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error> {
+fn design_cents(preset: &Path, gpu: &GpuOnly, job: Job<'_>) -> Result<f64, Error> {
     let design = source::design(preset, &home::disk(), job)?;
     let parts = Part::all_of(&design).map_err(|fault| Error::in_file(preset, fault))?;
     let solve = |dense: Option<&dyn DenseSolver>| {
@@ -147,12 +150,12 @@ fn design_cents(preset: &Path, gpu: &Always, job: Job<'_>) -> Result<f64, Error>
     };
     let on_cpu = solve(None)?;
     let on_gpu = solve(Some(gpu))?;
-    unaided(on_gpu.is_dense(), preset.display())?;
+    check_dense(on_gpu.is_dense(), preset.display())?;
     Ok(worst(on_cpu.modes().iter().zip(on_gpu.modes()).map(|(a, b)| cents(a.hz, b.hz).abs())))
 }
 
 /// An answer that Lanczos had to finish would agree with Lanczos, and prove nothing.
-fn unaided(is_dense: bool, problem: impl std::fmt::Display) -> Result<(), Error> {
+fn check_dense(is_dense: bool, problem: impl std::fmt::Display) -> Result<(), Error> {
     let cause = || failure(format!("its solve of {problem} was short of the tolerance"));
     is_dense.then_some(()).ok_or_else(cause)
 }

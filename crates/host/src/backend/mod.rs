@@ -7,8 +7,8 @@ mod record;
 mod starting;
 mod trials;
 
+pub use compute::Compute;
 use compute::failure;
-pub use compute::{Compute, MAX_DENSE_UNKNOWNS};
 pub use devices::{AudioDevice, Devices, GpuReport, devices};
 pub use eigentone_cuda::Gate;
 pub use eigentone_workflow::host::Backend;

@@ -30,9 +30,9 @@ impl Compute {
     }
 }
 
-pub(super) const FILE: &str = "gpu.json";
+const FILE: &str = "gpu.json";
 
-pub(super) const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 impl Record {
     /// The one in a folder, if it has one.

@@ -26,10 +26,10 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
     for first in (0..unknowns - rows).filter(|node| node % rows + 1 < rows) {
         let node = |corner: usize| first + corner % 2 + rows * (corner / 2);
         for (a, b) in (0..4).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-            let x = line(along, a / 2 == b / 2);
-            let y = line(across, a % 2 == b % 2);
-            stiffness.push(node(a), node(b), x.0 * y.1 + x.1 * y.0);
-            mass.push(node(a), node(b), x.1 * y.1);
+            let (k_x, m_x) = line(along, a / 2 == b / 2);
+            let (k_y, m_y) = line(across, a % 2 == b % 2);
+            stiffness.push(node(a), node(b), k_x * m_y + m_x * k_y);
+            mass.push(node(a), node(b), m_x * m_y);
         }
     }
     let solver = Eigensolver::new(CscMatrix::from(&stiffness), CscMatrix::from(&mass));
@@ -39,7 +39,7 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
 
 /// One blow on a body whose modes all ring long.
 pub(super) fn ringing(modes: usize) -> Performance {
-    let voice = random_voice(modes, [20.0, 200.0], &mut fastrand::Rng::with_seed(1));
+    let voice = random_voice(modes, 20.0, 200.0, &mut fastrand::Rng::with_seed(1));
     let strike = TouchEvent::new(0, 0, Mallet::PLASTIC.pulse(0.8, 1.0).into());
     Performance { voices: vec![voice], events: vec![strike], rate_hz: RATE_HZ }
 }
@@ -48,7 +48,7 @@ pub(super) fn ringing(modes: usize) -> Performance {
 pub(super) fn flurry() -> Performance {
     let mut random = fastrand::Rng::with_seed(2);
     let voices = [(1, 1.0), (40, 1e-3), (300, 0.05)]
-        .map(|(modes, min_s)| random_voice(modes, [min_s, 30.0], &mut random));
+        .map(|(modes, min_s)| random_voice(modes, min_s, 30.0, &mut random));
     let strike = |index: u64| TouchEvent {
         frame: 15 * index * index,
         voice: random.usize(..voices.len()),
@@ -59,10 +59,10 @@ pub(super) fn flurry() -> Performance {
     Performance { voices: voices.into(), events, rate_hz: RATE_HZ }
 }
 
-fn random_voice(modes: usize, t60_s: [f64; 2], random: &mut fastrand::Rng) -> Voice {
+fn random_voice(modes: usize, min_s: f64, max_s: f64, random: &mut fastrand::Rng) -> Voice {
     let partial = |_| {
         let ears = [(); 2].map(|()| Complex64::from_polar(random.f64(), TAU * random.f64()));
-        let t60_s = t60_s[0] * (t60_s[1] / t60_s[0]).powf(random.f64());
+        let t60_s = min_s * (max_s / min_s).powf(random.f64());
         Partial::new(20.0 + 19_980.0 * random.f64(), t60_s, random.f64() - 0.5, ears)
     };
     Voice::rigid((0..modes).map(partial).collect())

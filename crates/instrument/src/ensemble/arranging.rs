@@ -6,8 +6,8 @@ use eigentone_model::{Ensemble, Note};
 use eigentone_music::{BodyNote, Bus, Onset, Origin, Performance, Route, Score};
 use eigentone_synth::TouchEvent;
 
-use super::phrasing::Phrase;
-use super::voice_pool::{VoicePool, variation};
+use super::phrasing::{Phrase, VariedNote};
+use super::voice_pool::{Variation, VoicePool};
 use super::{PlaySettings, SolvedEnsemble};
 use crate::{Message, Setting, Warnings, message};
 
@@ -177,10 +177,8 @@ impl<'a> RoutedScore<'a> {
                 let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
                 let repeated = sounded.insert((note, source), heard);
                 notes.resize(pool.slots.len(), Vec::new());
-                notes[slot].push((
-                    onset,
-                    repeated.map(|_| variation(ensemble, marks)).unwrap_or_default(),
-                ));
+                let variation = repeated.map(|_| Variation::random(ensemble, marks));
+                notes[slot].push(VariedNote { onset, variation: variation.unwrap_or_default() });
                 is_heard = true;
             }
             played += usize::from(is_heard);
@@ -194,25 +192,7 @@ impl<'a> RoutedScore<'a> {
         let sources = pools.values().flat_map(|(pool, _)| pool.sources()).collect();
         let mut bend_count = 0;
         let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
-            let mut events = Vec::new();
-            for (slot, notes) in pool.slots.iter().zip(notes) {
-                let strike = |(time_s, touch): (f64, _)| TouchEvent {
-                    frame: (time_s * rate_hz).round() as u64,
-                    voice: slot.voice,
-                    place: slot.place,
-                    touch,
-                };
-                let phrase = Phrase { score: self.score, slot, notes: &notes };
-                if key.is_bent {
-                    let before = events.len();
-                    let bends = phrase.bends(&pool.voices[slot.voice]);
-                    events.extend(bends.take(MAX_STRIKES + 1 - bend_count).map(strike));
-                    bend_count += events.len() - before;
-                    within_limit(bend_count, MAX_STRIKES, "steps of pitch bend")?;
-                }
-                events.extend(phrase.touches().into_iter().map(strike));
-            }
-            events.sort_by_key(|strike| strike.frame);
+            let events = events(self.score, &pool, notes, key.is_bent, &mut bend_count, rate_hz)?;
             Ok(Bus {
                 performance: Performance { voices: pool.voices, events, rate_hz },
                 fader: faders[key.fader].clone(),
@@ -269,4 +249,35 @@ pub(super) fn within_limit(
     what: &'static str,
 ) -> Result<(), OverLimit> {
     if count > limit { Err(OverLimit { what, limit }) } else { Ok(()) }
+}
+
+/// The touches of one bus, in order of time. `bend_count` sums the steps of pitch bend over all buses.
+fn events(
+    score: &Score,
+    pool: &VoicePool,
+    notes: Vec<Vec<VariedNote<'_>>>,
+    is_bent: bool,
+    bend_count: &mut usize,
+    rate_hz: f64,
+) -> Result<Vec<TouchEvent>, OverLimit> {
+    let mut events = Vec::new();
+    for (slot, notes) in pool.slots.iter().zip(notes) {
+        let event = |(time_s, touch): (f64, _)| TouchEvent {
+            frame: (time_s * rate_hz).round() as u64,
+            voice: slot.voice,
+            place: slot.place,
+            touch,
+        };
+        let phrase = Phrase { score, slot, notes: &notes };
+        if is_bent {
+            let before = events.len();
+            let bends = phrase.bends(&pool.voices[slot.voice]);
+            events.extend(bends.take(MAX_STRIKES + 1 - *bend_count).map(event));
+            *bend_count += events.len() - before;
+            within_limit(*bend_count, MAX_STRIKES, "steps of pitch bend")?;
+        }
+        events.extend(phrase.touches().into_iter().map(event));
+    }
+    events.sort_by_key(|event| event.frame);
+    Ok(events)
 }

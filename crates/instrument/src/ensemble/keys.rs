@@ -8,7 +8,7 @@ use eigentone_music::{Action, BodyNote, Controls, Event, EventKind, EventSender,
 use eigentone_synth::Touch;
 
 use super::key_map::{KeyMap, Place};
-use super::voice_pool::{VoiceSlot, variation};
+use super::voice_pool::{Variation, VoiceSlot};
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
 /// Past this many notes that are down or undamped at once, the oldest is let go.
@@ -40,10 +40,17 @@ struct Leader {
 
 /// The slots that some notes hold. Each is let go with the last note that holds it.
 struct Holds {
-    /// Each note's number and its key in the map, the oldest first.
-    notes: Vec<(usize, usize)>,
+    /// The notes, the oldest first.
+    notes: Vec<HeldNote>,
     /// By set and slot, how many notes hold the slot.
     counts: Vec<Vec<usize>>,
+}
+
+struct HeldNote {
+    /// The number that the receiver gave the note.
+    number: usize,
+    /// The note's key in the key map.
+    key: usize,
 }
 
 impl Holds {
@@ -53,13 +60,13 @@ impl Holds {
 
     /// The oldest note, if there is no room for another.
     fn overflow(&self) -> Option<usize> {
-        (self.notes.len() == MAX_HELD).then(|| self.notes[0].0)
+        (self.notes.len() == MAX_HELD).then(|| self.notes[0].number)
     }
 
     /// Forgets a note, and gives its key.
     fn remove(&mut self, number: usize) -> Option<usize> {
-        let index = self.notes.iter().rposition(|&(held, _)| held == number)?;
-        Some(self.notes.remove(index).1)
+        let index = self.notes.iter().rposition(|held| held.number == number)?;
+        Some(self.notes.remove(index).key)
     }
 
     /// Takes one note off a slot, and says whether that frees the slot.
@@ -135,8 +142,8 @@ impl Keys {
         let Some(key) = self.key_map.key(press.origin(), press.note) else { return };
         self.down.overflow().inspect(|&oldest| self.release(oldest));
         self.undamped.overflow().inspect(|&oldest| self.damp(oldest));
-        self.down.notes.push((press.number, key));
-        self.undamped.notes.push((press.number, key));
+        self.down.notes.push(HeldNote { number: press.number, key });
+        self.undamped.notes.push(HeldNote { number: press.number, key });
         self.for_each_place(key, |keys, place| {
             keys.press(place, Some(press), press.velocity, f64::INFINITY);
             keys.down.counts[place.set][place.slot] += 1;
@@ -188,9 +195,9 @@ impl Keys {
         self.touches += 1;
         let is_repeat = std::mem::replace(&mut self.is_touched[set][slot], true);
         let variation = if is_repeat {
-            variation(&self.key_map.ensemble, [self.touches, 0, 0])
+            Variation::random(&self.key_map.ensemble, [self.touches, 0, 0])
         } else {
-            [0.0; 2]
+            Variation::default()
         };
         let played @ &VoiceSlot { voice, place: point, hz, .. } = self.key_map.slot(place);
         let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));

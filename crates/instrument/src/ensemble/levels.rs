@@ -5,7 +5,7 @@ use eigentone_music::{BodyNote, Performance, Route};
 use eigentone_solver::Job;
 use eigentone_synth::TouchEvent;
 
-use super::voice_pool::VoicePool;
+use super::voice_pool::{Variation, VoicePool};
 use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 use crate::{Error, Technique};
 
@@ -25,10 +25,10 @@ pub(super) struct Loudness {
 }
 
 /// Gives each set the gain that makes it as loud as the first.
-pub fn balance(ensemble: &mut Ensemble, job: Job<'_>) -> Result<(), Error> {
+pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
     let sets = 0..ensemble.sets.len();
     let wanted = sets.clone().flat_map(|set| samples(ensemble, set));
-    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), job)?;
+    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), windows)?;
     let levels: Vec<_> = sets
         .map(|set| {
             loudness(
@@ -63,15 +63,18 @@ pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Optio
     let heard = |source: BodyNote| {
         let mut pool = VoicePool::default();
         let slot = pool.slot(solved_ensemble, Route::direct(source), RATE_HZ)?;
-        let events =
-            vec![TouchEvent::new(0, 0, pool.slots[slot].touch(VELOCITY, HEARD_S, [0.0; 2]))];
+        let events = vec![TouchEvent::new(
+            0,
+            0,
+            pool.slots[slot].touch(VELOCITY, HEARD_S, Variation::default()),
+        )];
         let performance = Performance { voices: pool.voices, events, rate_hz: RATE_HZ };
         let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
         let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
-        let job = sound
+        let windows = sound
             .chunks(2 * SUMMED_FRAMES)
             .map(|window| window.iter().sum::<f64>() / window.len() as f64);
-        let squares = [sound.iter().copied().fold(0.0, f64::max), job.fold(0.0, f64::max)];
+        let squares = [sound.iter().copied().fold(0.0, f64::max), windows.fold(0.0, f64::max)];
         squares[1].is_normal().then_some(squares.map(f64::sqrt))
     };
     let each: Vec<_> =

@@ -11,6 +11,7 @@ mod phrasing;
 mod prepared;
 mod rules;
 mod scales;
+mod settings;
 mod single_note;
 mod solved_notes;
 mod voice_pool;
@@ -21,8 +22,8 @@ pub use levels::{balance, samples};
 pub use prepared::{PlayRequest, PreparedEnsemble};
 pub use rules::{RuleOptions, set_named};
 pub use scales::{other_tuning, unequal_steps};
+pub use settings::{PlaySettings, SolvedEnsemble};
 pub use single_note::SingleNote;
 pub use solved_notes::{
     NoteView, SolvedNote, SolvedNotes, TuningStatus, bodies, playable, technique_of,
 };
-pub use voice_pool::{PlaySettings, SolvedEnsemble};

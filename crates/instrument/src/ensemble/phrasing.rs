@@ -3,7 +3,7 @@
 use eigentone_music::{MAX_LENGTH_S, Onset, Score};
 use eigentone_synth::{Pulse, Touch, Voice};
 
-use super::voice_pool::VoiceSlot;
+use super::voice_pool::{Variation, VoiceSlot};
 
 /// A continuous tool is held for at least this long, as drum tracks end their notes at once.
 const MIN_HOLD_S: f64 = 0.05;
@@ -19,7 +19,14 @@ pub(super) struct Phrase<'a> {
     pub(super) score: &'a Score,
     pub(super) slot: &'a VoiceSlot,
     /// The notes in order of time, each with its random variation.
-    pub(super) notes: &'a [(&'a Onset, [f64; 2])],
+    pub(super) notes: &'a [VariedNote<'a>],
+}
+
+/// A note of a score, and how it differs from the last of its pitch.
+#[derive(Clone, Copy)]
+pub(super) struct VariedNote<'a> {
+    pub(super) onset: &'a Onset,
+    pub(super) variation: Variation,
 }
 
 impl Phrase<'_> {
@@ -29,7 +36,7 @@ impl Phrase<'_> {
         let mut touches = Vec::new();
         let mut held_until_s = 0.0_f64;
         let mut damped_s = 0.0_f64;
-        for (index, &(note, variation)) in notes.iter().enumerate() {
+        for (index, &VariedNote { onset: note, variation }) in notes.iter().enumerate() {
             // Of notes that overlap, each takes over from the last, and the one that ends last lets go.
             held_until_s = held_until_s.max(note.end_s);
             damped_s = damped_s.max(note.damped_s);
@@ -39,7 +46,7 @@ impl Phrase<'_> {
                 .min(next_s - note.time_s);
             let mut touch = slot.touch(note.velocity, hold_s, variation);
             if score.bend_group(note).is_some() {
-                let bend_ratio = score.bends(note, slot.hz).next().map_or(1.0, |bend| bend.1);
+                let bend_ratio = score.bends(note, slot.hz).next().map_or(1.0, |(_, ratio)| ratio);
                 touch = slot.bent_touch(touch, bend_ratio);
             }
             // A pluck sounds as it lets go.
@@ -62,17 +69,18 @@ impl Phrase<'_> {
     pub(super) fn bends(&self, voice: &Voice) -> impl Iterator<Item = (f64, Touch)> {
         let ring_s = voice.ring_s(Pulse { impulse_n_s: 1.0, duration_s: 0.0 }, FOLLOWED_DB);
         let mut held_until_s = 0.0_f64;
-        self.notes.iter().enumerate().flat_map(move |(index, &(note, _))| {
+        self.notes.iter().enumerate().flat_map(move |(index, &VariedNote { onset: note, .. })| {
             held_until_s = held_until_s.max(note.end_s);
             let until_s = (held_until_s + ring_s).min(note.silenced_s).min(self.start_s(index + 1));
             let bends = self.score.bends(note, self.slot.hz);
-            let heard = bends.take_while(move |bend| bend.0 == note.time_s || bend.0 < until_s);
+            let heard =
+                bends.take_while(move |&(time_s, _)| time_s == note.time_s || time_s < until_s);
             heard.map(|(time_s, ratio)| (time_s, Touch::Bend(ratio)))
         })
     }
 
     /// When a note starts; never, for the one after the last.
     fn start_s(&self, index: usize) -> f64 {
-        self.notes.get(index).map_or(f64::INFINITY, |note| note.0.time_s)
+        self.notes.get(index).map_or(f64::INFINITY, |note| note.onset.time_s)
     }
 }

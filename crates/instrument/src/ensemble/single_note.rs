@@ -4,7 +4,7 @@ use eigentone_music::{Performance, Route};
 use eigentone_synth::{Held, Pulse, Touch, TouchEvent, Voice};
 
 use super::SolvedEnsemble;
-use super::voice_pool::{VoicePool, VoiceSlot};
+use super::voice_pool::{Variation, VoicePool, VoiceSlot};
 
 /// An SFZ envelope's release falls by about this much.
 const RELEASE_DB: f64 = 78.0;
@@ -33,7 +33,7 @@ impl SingleNote {
 
     /// The touch at a MIDI velocity, `harder` than the default by up to 1 either way.
     pub fn touch(&self, velocity: u8, hold_s: f64, harder: f64) -> Touch {
-        self.slot.touch(velocity, hold_s, [0.0, harder])
+        self.slot.touch(velocity, hold_s, Variation { stronger: 0.0, harder })
     }
 
     /// The touch that stops the note, if the note has a damper.

@@ -2,42 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use eigentone_model::{Damper, Ensemble, Note, Pitch, PitchFrom, Temperament, limits};
-use eigentone_music::{BendGroup, BodyNote, Origin, Route, route, route_tuned};
+use eigentone_model::{Damper, Ensemble, PitchFrom};
+use eigentone_music::{BendGroup, BodyNote, Route};
 use eigentone_synth::{Touch, Voice};
 
-use super::solved_notes::{playable, technique_of};
-use super::{SolvedNotes, TuningStatus};
+use super::settings::SolvedEnsemble;
+use super::solved_notes::{TuningStatus, playable, technique_of};
 use crate::Technique;
 use crate::exciter::Exciter;
 
 /// At full variation, the most by which a repeat's velocity and its time of contact differ.
 const VARIED_VELOCITY: f64 = 0.2;
 const VARIED_CONTACT: f64 = 0.3;
-
-/// How an ensemble is played, beyond what it says itself.
-#[derive(Debug, Clone, Default)]
-pub struct PlaySettings {
-    /// The tool, mallet and damper, in place of each set's own.
-    pub technique: Technique,
-    /// Whether the ensemble's dampers are left off.
-    pub is_undamped: bool,
-    /// The tuning that every body is shifted to. Each body keeps its own when this is absent.
-    pub temperament: Option<Temperament>,
-    /// The most partials of each voice, if the voices must be played live.
-    pub max_partials: Option<usize>,
-}
-
-/// All that decides how an ensemble's notes sound.
-#[derive(Clone, Copy)]
-pub struct SolvedEnsemble<'a> {
-    /// The document.
-    pub ensemble: &'a Ensemble,
-    /// The ensemble's notes that have been solved.
-    pub solved: &'a SolvedNotes,
-    /// What the user asks beyond the document.
-    pub settings: &'a PlaySettings,
-}
 
 /// One note of one body at one ratio.
 pub(super) struct VoiceSlot {
@@ -67,7 +43,7 @@ pub(super) struct VoicePool {
     /// The slot of each note that has been asked for. A silent note has none.
     known: BTreeMap<(BodyNote, Transposition), Option<usize>>,
     /// The voice of each part of each member.
-    bodies: BTreeMap<([usize; 3], Transposition), usize>,
+    bodies: BTreeMap<VoiceKey, usize>,
 }
 
 /// What notes must have in common to ring on one voice of a body.
@@ -77,15 +53,13 @@ struct Transposition {
     bend_group: Option<BendGroup>,
 }
 
-impl PlaySettings {
-    /// The bodies that play a pitch, with the ratio that brings each to the chosen tuning.
-    pub fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
-        let Some(temperament) = &self.temperament else { return route(ensemble, origin, note) };
-        let key = temperament.place(Pitch::Key(note));
-        key.filter(|key| limits::FREQUENCY_HZ.contains(&key.1))
-            .map(|key| route_tuned(ensemble, origin, key.0, key.1))
-            .unwrap_or_default()
-    }
+/// One part of one member, at one transposition.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct VoiceKey {
+    set: usize,
+    member: usize,
+    part: usize,
+    transposition: Transposition,
 }
 
 impl VoicePool {
@@ -143,8 +117,13 @@ impl VoicePool {
         }
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
         let slot = is_heard.then(|| {
-            let (voice, place) =
-                self.ring(([source.set, source.member, played.part()], transposition), voice);
+            let key = VoiceKey {
+                set: source.set,
+                member: source.member,
+                part: played.part(),
+                transposition,
+            };
+            let (voice, place) = self.add_voice(key, voice);
             let keeps_level = ensemble.rules.keep_level;
             let touch_ratio = if keeps_level { ratio } else { 1.0 };
             self.slots.push(VoiceSlot {
@@ -165,13 +144,13 @@ impl VoicePool {
     }
 
     /// A place on the voice that a body already has, or else on a new one.
-    fn ring(&mut self, body: ([usize; 3], Transposition), voice: Voice) -> (usize, usize) {
-        match self.bodies.get(&body) {
+    fn add_voice(&mut self, key: VoiceKey, voice: Voice) -> (usize, usize) {
+        match self.bodies.get(&key) {
             Some(&shared) if self.voices[shared].can_share(&voice) => {
                 (shared, self.voices[shared].share(&voice))
             }
             _ => {
-                self.bodies.insert(body, self.voices.len());
+                self.bodies.insert(key, self.voices.len());
                 self.modes += voice.partials.len();
                 self.voices.push(voice);
                 (self.voices.len() - 1, 0)
@@ -193,7 +172,12 @@ impl VoicePool {
 
 impl VoiceSlot {
     /// At a MIDI velocity. `variation`, from −1 to 1, make it stronger and harder.
-    pub(super) fn touch(&self, velocity: u8, hold_s: f64, [stronger, harder]: [f64; 2]) -> Touch {
+    pub(super) fn touch(
+        &self,
+        velocity: u8,
+        hold_s: f64,
+        Variation { stronger, harder }: Variation,
+    ) -> Touch {
         let velocity = f64::from(velocity) / 127.0 * (1.0 + VARIED_VELOCITY * stronger);
         let touch = self.exciter.touch(velocity.min(1.0), hold_s).transposed(self.touch_ratio);
         touch.hardened((VARIED_CONTACT * harder).exp())
@@ -209,12 +193,22 @@ impl VoiceSlot {
     }
 }
 
-/// A repeated note's, from the ensemble's seed and whatever tells that note from others.
-pub(super) fn variation(ensemble: &Ensemble, marks: [u64; 3]) -> [f64; 2] {
-    let mixed = |seed: u64, mark: u64| fastrand::Rng::with_seed(seed ^ mark).u64(..);
-    let mut random =
-        fastrand::Rng::with_seed(marks.into_iter().fold(ensemble.rules.seed.into(), mixed));
-    [(); 2].map(|()| ensemble.rules.variation * (2.0 * random.f64() - 1.0))
+/// How a repeated note differs from the plain one. Each figure runs from −1 to 1.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Variation {
+    pub(super) stronger: f64,
+    pub(super) harder: f64,
+}
+
+impl Variation {
+    /// A variation from the ensemble's seed, and from `marks` that tell a note from all others.
+    pub(super) fn random(ensemble: &Ensemble, marks: [u64; 3]) -> Self {
+        let mixed = |seed: u64, mark: u64| fastrand::Rng::with_seed(seed ^ mark).u64(..);
+        let mut random =
+            fastrand::Rng::with_seed(marks.into_iter().fold(ensemble.rules.seed.into(), mixed));
+        let mut draw = || ensemble.rules.variation * (2.0 * random.f64() - 1.0);
+        Self { stronger: draw(), harder: draw() }
+    }
 }
 
 /// The pan of a key as a player hears a keyboard: bass to the left, and F#4 straight ahead.

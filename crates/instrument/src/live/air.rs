@@ -10,6 +10,7 @@ use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::Instrument;
+use crate::voicing::resonators::PlacedResonator;
 
 /// The field's sources are merged within cubes of this share of the body's size.
 const CUBE: f64 = 1.0 / 26.0;
@@ -26,8 +27,8 @@ impl Instrument {
     pub fn resonators(&self) -> impl Iterator<Item = &Resonator> {
         self.resonator_coupling
             .iter()
-            .flat_map(|resonator_coupling| &resonator_coupling.mouths)
-            .map(|mouth| &mouth.0)
+            .flat_map(|coupling| &coupling.mouths)
+            .map(|placed| &placed.resonator)
     }
 
     /// Triangles over the walls of its resonators. In a tube or a box, 1 is a tenth of the pressure
@@ -36,36 +37,36 @@ impl Instrument {
         let Some(vibration) = &self.solved().vibration else { return Vec::new() };
         if let Some(drum) = &vibration.drum {
             let wall = drum.wall(mode);
-            let most = wall.iter().fold(f64::MIN_POSITIVE, |most, corner| most.max(corner.1.abs()));
+            let peak =
+                wall.iter().fold(f64::MIN_POSITIVE, |peak, (_, pressure)| peak.max(pressure.abs()));
             return wall
                 .into_iter()
-                .map(|(corner_m, pressure)| (corner_m, (pressure / most).into()))
+                .map(|(corner_m, pressure)| (corner_m, (pressure / peak).into()))
                 .collect();
         }
-        let (Some(resonator_coupling), [low, high]) =
-            (&self.resonator_coupling, vibration.bounds_m())
-        else {
-            return Vec::new();
-        };
-        let coupled = self.rank(mode).map(|rank| &resonator_coupling.modes[rank]);
-        let of_mouth = |(index, (resonator, mouth)): (usize, &(Resonator, Mouth))| {
-            let pressure = |depth: f64| {
-                let airs = coupled.iter().flat_map(|coupled| {
-                    coupled
-                        .air
-                        .iter()
-                        .map(|air| (resonator_coupling.airs[air.0], air.1 / coupled.body))
-                });
-                // Air that has flowed out leaves less pressure behind it.
-                let terms = airs.filter(|air| air.0.0 == index).map(|((_, rank), velocity)| {
-                    -velocity * ((2 * rank + 1) as f64 * FRAC_PI_2 * depth).sin()
-                });
-                let pressure = 10.0 * terms.sum::<Complex64>();
-                pressure / pressure.norm().max(1.0)
+        let Some(coupling) = &self.resonator_coupling else { return Vec::new() };
+        let [low, high] = vibration.bounds_m();
+        let coupled = self.rank(mode).map(|rank| &coupling.modes[rank]);
+        let of_mouth =
+            |(index, PlacedResonator { resonator, mouth }): (usize, &PlacedResonator)| {
+                let pressure = |depth: f64| {
+                    let airs = coupled.iter().flat_map(|coupled| {
+                        coupled
+                            .air
+                            .iter()
+                            .map(|&(air, velocity)| (coupling.airs[air], velocity / coupled.body))
+                    });
+                    // Air that has flowed out leaves less pressure behind it.
+                    let terms =
+                        airs.filter(|(air, _)| air.mouth == index).map(|(air, velocity)| {
+                            -velocity * ((2 * air.rank + 1) as f64 * FRAC_PI_2 * depth).sin()
+                        });
+                    let pressure = 10.0 * terms.sum::<Complex64>();
+                    pressure / pressure.norm().max(1.0)
+                };
+                revolved(mouth, &profile_m(resonator, LONGEST * (high - low).norm()), pressure)
             };
-            turned(mouth, &profile_m(resonator, LONGEST * (high - low).norm()), pressure)
-        };
-        resonator_coupling.mouths.iter().enumerate().flat_map(of_mouth).collect()
+        coupling.mouths.iter().enumerate().flat_map(of_mouth).collect()
     }
 
     /// Sources whose potential is in step with the mode's pressure.
@@ -76,23 +77,15 @@ impl Instrument {
         else {
             return Vec::new();
         };
-        let (Ok(rank), [low, high]) =
-            (radiation.indices.binary_search(&mode), vibration.bounds_m())
-        else {
-            return Vec::new();
-        };
+        let Ok(rank) = radiation.indices.binary_search(&mode) else { return Vec::new() };
+        let [low, high] = vibration.bounds_m();
         let mut sources =
             Source::merged(radiation.sources(rank).into_iter(), CUBE * (high - low).norm());
-        if let Some((resonator_coupling, rank)) =
-            self.resonator_coupling.as_ref().zip(self.rank(mode))
-        {
-            let flows = resonator_coupling
-                .outflows(&resonator_coupling.modes[rank])
-                .into_iter()
-                .zip(&resonator_coupling.mouths);
-            let vent = |(flow, (_, mouth)): (Complex64, &(_, Mouth))| Source {
-                position_m: mouth.centre_m,
-                flow: flow / resonator_coupling.modes[rank].body,
+        if let Some((coupling, rank)) = self.resonator_coupling.as_ref().zip(self.rank(mode)) {
+            let flows = coupling.outflows(&coupling.modes[rank]).into_iter().zip(&coupling.mouths);
+            let vent = |(flow, placed): (Complex64, &PlacedResonator)| Source {
+                position_m: placed.mouth.centre_m,
+                flow: flow / coupling.modes[rank].body,
                 dipole: Vector3::zeros(),
             };
             sources.extend(flows.map(vent));
@@ -109,10 +102,8 @@ impl Instrument {
 
 /// A resonator's wall from its mouth down: each radius, depth, and share of the way to full pressure.
 fn profile_m(resonator: &Resonator, longest_m: f64) -> Vec<[f64; 3]> {
-    let [radius_m, length_m] = [
-        resonator.bore_mm.unwrap_or_default() / 2e3,
-        resonator.length_mm.unwrap_or_default() / 1e3,
-    ];
+    let radius_m = resonator.bore_mm.unwrap_or_default() / 2e3;
+    let length_m = resonator.length_mm.unwrap_or_default() / 1e3;
     let shares = (0..=PIECES).map(|piece| f64::from(piece) / f64::from(PIECES));
     let mut profile: Vec<_> =
         shares.map(|share| [radius_m, share * length_m.min(longest_m), share]).collect();
@@ -127,7 +118,7 @@ fn profile_m(resonator: &Resonator, longest_m: f64) -> Vec<[f64; 3]> {
     profile
 }
 
-fn turned(
+fn revolved(
     mouth: &Mouth,
     profile_m: &[[f64; 3]],
     pressure: impl Fn(f64) -> Complex64,

@@ -102,8 +102,8 @@ impl SolvedDesign {
         stage: Stage,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let solves =
-            self.vibration.iter().flat_map(|vibration| &vibration.solves).take(stage as usize);
+        let count = if stage == Stage::Audible { 2 } else { 1 };
+        let solves = self.vibration.iter().flat_map(|vibration| &vibration.solves).take(count);
         let scale = |solved: &Arc<Solved>| solved.scaled(scaling, design, parts, job).map(Arc::new);
         let solved =
             Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
@@ -164,9 +164,13 @@ impl SolvedDesign {
         let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
         let mut vibration = Vibration::new(design, parts, solves, job)?;
         let is_drum = vibration.drum.is_some();
-        let vertices = [600, 3000, 8000][stage as usize];
+        let (vertices, panels) = match stage {
+            Stage::Preview => (600, 200.0),
+            Stage::Refined => (3000, 1000.0),
+            Stage::Audible => (8000, MAX_PANELS),
+        };
         let count = if is_drum { 1 } else { parts.len() };
-        let panels = ([200.0, 1000.0, MAX_PANELS][stage as usize] / count as f64).max(100.0);
+        let panels = (panels / count as f64).max(100.0);
         let is_final = stage == Stage::Audible;
         let max_coupled = if is_final { COUPLED_MODES } else { 0 };
         let detail =

@@ -50,11 +50,14 @@ pub fn of_design(
         let mut strike = strike.cloned().unwrap_or_else(default_pick);
         strike.at[0] += striking::WANDERING * striking::wander(take, takes);
         let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
-        let placed = PlacedVoice::unsolved(voice);
-        let strike = None;
-        let capped_at_hz = None;
-        let vibration = None;
-        Some(VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved: 0, vibration })
+        Some(VoiceReport {
+            placed: PlacedVoice::unsolved(voice),
+            modes,
+            strike: None,
+            capped_at_hz: None,
+            radiation_solved: 0,
+            vibration: None,
+        })
     };
     let each = places.strikes.iter().flat_map(|&strike| (0..takes).map(move |take| (strike, take)));
     Ok(each.filter_map(report).collect())
@@ -98,7 +101,7 @@ pub(super) fn of_parts(
         let strike = aimed(
             strike.cloned().unwrap_or_else(|| striking::liveliest(parts, &vibration.solves[0])),
         );
-        (0..takes).map(|take| striking::nearby(parts, &strike, [take, takes])).collect::<Vec<_>>()
+        (0..takes).map(|take| striking::nearby(parts, &strike, take, takes)).collect::<Vec<_>>()
     };
     let report = |strike: Strike| {
         let touching =

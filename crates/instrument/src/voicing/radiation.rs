@@ -1,7 +1,7 @@
 //! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
 
 use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
-use eigentone_geometry::{Facet, Panel};
+use eigentone_geometry::{Facet, SurfacePoint};
 use eigentone_modal::{Error, Mode};
 use eigentone_model::cents;
 use eigentone_solver::Job;
@@ -68,10 +68,7 @@ impl Radiation {
                 .min(surface.breadth_m()[0] / 6.0);
             let panels = surface
                 .panels(size_m.max((surface.area_m2() * parts.len() as f64 / max_panels).sqrt()));
-            let places: Vec<_> = panels
-                .iter()
-                .map(|Panel { centre, .. }| (centre.position_m, centre.normal))
-                .collect();
+            let places: Vec<_> = panels.iter().map(|panel| panel.centre).collect();
             moving.outward.extend(outward(vibration, index, &places, &indices));
             moving.panels.extend(panels);
         }
@@ -125,15 +122,17 @@ impl Radiation {
             Some(_) => cavity::part_at(&vibration.parts, facet.moved_by_m?.xy()),
             None => facet.moved_by_m.map(|_| self.part),
         };
-        let (facets, mut motions) = (air.facets(), vec![vec![0.0; hz.len()]; air.facets().len()]);
+        let facets = air.facets();
+        let mut motions = vec![vec![0.0; hz.len()]; facets.len()];
         let mut moved: Vec<_> =
             (0..facets.len()).filter_map(|index| Some((mover(&facets[index])?, index))).collect();
         moved.sort_unstable();
         for alike in moved.chunk_by(|a, b| a.0 == b.0).filter(|_| !hz.is_empty()) {
             let places: Vec<_> = alike
                 .iter()
-                .map(|&(_, index)| {
-                    (facets[index].moved_by_m.unwrap_or_default(), facets[index].normal)
+                .map(|&(_, index)| SurfacePoint {
+                    position_m: facets[index].moved_by_m.unwrap_or_default(),
+                    normal: facets[index].normal,
                 })
                 .collect();
             let found = outward(vibration, alike[0].0, &places, &self.indices[..hz.len()]);
@@ -182,14 +181,14 @@ impl Radiation {
 fn outward(
     vibration: &Vibration,
     part: usize,
-    places: &[(Vector3<f64>, Vector3<f64>)],
+    places: &[SurfacePoint],
     modes: &[usize],
 ) -> Vec<Vec<f64>> {
-    let batch = |places: &[(Vector3<f64>, Vector3<f64>)]| {
-        let motions =
-            vibration.displacements(part, &places.iter().map(|place| place.0).collect::<Vec<_>>());
-        let along = |(motions, place): (Vec<Vector3<f64>>, &(_, Vector3<f64>))| {
-            modes.iter().map(|&mode| motions[mode].dot(&place.1)).collect()
+    let batch = |places: &[SurfacePoint]| {
+        let motions = vibration
+            .displacements(part, &places.iter().map(|place| place.position_m).collect::<Vec<_>>());
+        let along = |(motions, place): (Vec<Vector3<f64>>, &SurfacePoint)| {
+            modes.iter().map(|&mode| motions[mode].dot(&place.normal)).collect()
         };
         motions.into_iter().zip(places).map(along).collect::<Vec<_>>()
     };

@@ -20,11 +20,26 @@ const NECK_MM: f64 = 10.0;
 /// A part's modes, with those of the resonators under it.
 pub(crate) struct ResonatorCoupling {
     /// Each resonator, with every size filled in, and its mouth.
-    pub(crate) mouths: Vec<(Resonator, Mouth)>,
+    pub(crate) mouths: Vec<PlacedResonator>,
     /// For each air mode, its mouth, and its rank there.
-    pub(crate) airs: Vec<(usize, usize)>,
+    pub(crate) airs: Vec<AirMode>,
     /// The part's own come first.
     pub(crate) modes: Vec<Coupled>,
+}
+
+/// A resonator with every size filled in, and its mouth under the part.
+pub(crate) struct PlacedResonator {
+    pub(crate) resonator: Resonator,
+    pub(crate) mouth: Mouth,
+}
+
+/// One mode of the air in a resonator.
+#[derive(Clone, Copy)]
+pub(crate) struct AirMode {
+    /// The index of the resonator.
+    pub(crate) mouth: usize,
+    /// The mode's place among that resonator's modes.
+    pub(crate) rank: usize,
 }
 
 /// A tube or a box with every size given. Unless it has its own, it is tuned to a frequency.
@@ -77,22 +92,22 @@ impl ResonatorCoupling {
                 }
                 None => Mouth::tube(centre_m, bore_m / 2.0, length_m),
             };
-            (resonator, mouth)
+            PlacedResonator { resonator, mouth }
         };
         let mouths: Vec<_> = resonators.map(mouth).collect();
-        let ranks = |(index, (_, mouth)): (usize, &(_, Mouth))| {
-            (0..mouth.modes.len()).map(move |rank| (index, rank))
+        let ranks = |(mouth, placed): (usize, &PlacedResonator)| {
+            (0..placed.mouth.modes.len()).map(move |rank| AirMode { mouth, rank })
         };
         let airs: Vec<_> = mouths.iter().enumerate().flat_map(ranks).collect();
-        let air = |index: usize| mouths[airs[index].0].1.modes[airs[index].1];
+        let air = |index: usize| mouths[airs[index].mouth].mouth.modes[airs[index].rank];
 
         // By reciprocity, what a mode does at a mouth is also what the mouth's flow does to the mode.
         let at_mouths: Vec<_> = mouths
             .iter()
-            .map(|(_, mouth)| mouth.points_m().map(|point_m| radiation.potentials(point_m)))
+            .map(|placed| placed.mouth.points_m().map(|point_m| radiation.potentials(point_m)))
             .collect();
         let mutual = |index: usize, mode: usize| {
-            let points = &at_mouths[airs[index].0];
+            let points = &at_mouths[airs[index].mouth];
             AIR_DENSITY_KG_M3
                 * air(index).outflow
                 * points.iter().map(|potentials| potentials[mode].re).sum::<f64>()
@@ -115,8 +130,8 @@ impl ResonatorCoupling {
     pub(crate) fn outflows(&self, mode: &Coupled) -> Vec<Complex64> {
         let mut flows = vec![Complex64::ZERO; self.mouths.len()];
         for &(index, velocity) in &mode.air {
-            let (mouth, rank) = self.airs[index];
-            flows[mouth] += velocity * self.mouths[mouth].1.modes[rank].outflow;
+            let AirMode { mouth, rank } = self.airs[index];
+            flows[mouth] += velocity * self.mouths[mouth].mouth.modes[rank].outflow;
         }
         flows
     }

@@ -62,7 +62,7 @@ impl PlacedVoice {
         let force = striking::force(&vibration.parts, touching.strike);
         let inputs =
             vibration.inputs(&striking::spread(&vibration.parts, touching.strike, touching.region));
-        let others = touching.damper.map_or(inputs.clone(), |place| {
+        let damper_inputs = touching.damper.map_or(inputs.clone(), |place| {
             vibration.inputs(&[striking::force(&vibration.parts, place)])
         });
         let pitch = numbering::pitch_mode(design, &vibration.modes, force.part).unwrap_or(0);
@@ -77,13 +77,8 @@ impl PlacedVoice {
             let lead = wavenumber(hz) * (ears_m[ear] - (low + high) / 2.0).norm();
             Complex64::new(0.0, TAU * hz * AIR_DENSITY_KG_M3) * Complex64::cis(lead)
         };
-        let potentials = ears_m.map(|ear_m| radiation.potentials(ear_m));
-        let bare = |(rank, mode): (usize, &Mode)| {
-            let ears = [0, 1].map(|ear| potentials[ear][rank] * pressure(ear, mode.hz));
-            Partial::new(mode.hz, mode.t60_s, inputs[radiation.indices[rank]], ears)
-        };
-        let bare = Voice::new(radiation.modes.iter().enumerate().map(bare).collect());
-        let turns = bare.anti_thump_rotations();
+        let bare = bare_voice(radiation, &inputs, ears_m, pressure);
+        let rotations = bare.anti_thump_rotations();
 
         let mut partials: Vec<_> = vibration
             .modes
@@ -91,8 +86,9 @@ impl PlacedVoice {
             .map(|mode| Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2]))
             .collect();
         let mut sources: Vec<_> = (0..partials.len()).map(|mode| (mode, 0.0)).collect();
-        let fan_hz =
-            |mouth: usize| resonator_coupling.mouths[mouth].0.motor_hz.filter(|&hz| hz > 0.0);
+        let fan_hz = |mouth: usize| {
+            resonator_coupling.mouths[mouth].resonator.motor_hz.filter(|&hz| hz > 0.0)
+        };
         let mut motor = (0..resonator_coupling.mouths.len())
             .find_map(fan_hz)
             .map(|hz| Motor { hz, partials: Vec::new() });
@@ -103,14 +99,14 @@ impl PlacedVoice {
             let hz = radiation.modes[source].hz;
             let mut pulsing = [Complex64::ZERO; 2];
             let mut ears =
-                [0, 1].map(|ear| bare.partials[source].ears[ear] * body * turns[source][ear]);
+                [0, 1].map(|ear| bare.partials[source].ears[ear] * body * rotations[source][ear]);
             for (mouth, flow) in resonator_coupling.outflows(coupled).into_iter().enumerate() {
                 let swing = fan_hz(mouth).map_or(0.0, |_| FAN_DEPTH / 2.0);
                 for ear in 0..2 {
                     let vented = flow
-                        * resonator_coupling.mouths[mouth].1.potential(ears_m[ear], hz)
+                        * resonator_coupling.mouths[mouth].mouth.potential(ears_m[ear], hz)
                         * pressure(ear, hz)
-                        * turns[source][ear];
+                        * rotations[source][ear];
                     ears[ear] += vented * (1.0 - swing);
                     pulsing[ear] += vented * swing;
                 }
@@ -118,15 +114,15 @@ impl PlacedVoice {
             let partial = Partial {
                 pole,
                 input: inputs[mode] * share,
-                damper_input: others[mode] * share,
+                damper_input: damper_inputs[mode] * share,
                 ears,
             };
             let pulsing = Partial { ears: pulsing, ..partial };
-            motor.iter_mut().for_each(|motor| {
-                motor.partials.extend(
-                    (pulsing.amplitude() > MIN_PULSE * partial.amplitude()).then_some(pulsing),
-                )
-            });
+            if let Some(motor) = &mut motor
+                && pulsing.amplitude() > MIN_PULSE * partial.amplitude()
+            {
+                motor.partials.push(pulsing);
+            }
             if index < radiation.indices.len() {
                 partials[mode] = partial;
                 sources[mode] = (mode, share);
@@ -136,19 +132,27 @@ impl PlacedVoice {
             }
         }
         let recoil_per_kg = vibration.solves[0].recoil_per_kg(force);
-        (
-            Self {
-                voice: couplings.applied_to(Voice { partials, recoil_per_kg, motor, ..bare }),
-                sources,
-                pitch,
-                ears_m: Some(ears_m),
-            },
-            resonator_coupling,
-        )
+        let voice = couplings.applied_to(Voice { partials, recoil_per_kg, motor, ..bare });
+        (Self { voice, sources, pitch, ears_m: Some(ears_m) }, resonator_coupling)
     }
 
     /// The frequency of the partial that gives the voice its pitch.
     pub fn pitch_hz(&self) -> f64 {
         self.voice.partials.get(self.pitch).map_or(DEFAULT_A4_HZ, Partial::hz)
     }
+}
+
+/// A part's voice without its resonators. `pressure` turns a potential at an ear and a frequency into pascals.
+fn bare_voice(
+    radiation: &Radiation,
+    inputs: &[f64],
+    ears_m: [Vector3<f64>; 2],
+    pressure: impl Fn(usize, f64) -> Complex64,
+) -> Voice {
+    let potentials = ears_m.map(|ear_m| radiation.potentials(ear_m));
+    let partial = |(rank, mode): (usize, &Mode)| {
+        let ears = [0, 1].map(|ear| potentials[ear][rank] * pressure(ear, mode.hz));
+        Partial::new(mode.hz, mode.t60_s, inputs[radiation.indices[rank]], ears)
+    };
+    Voice::new(radiation.modes.iter().enumerate().map(partial).collect())
 }

@@ -20,7 +20,7 @@ impl FigureBuilder<'_> {
                 let corners: Vec<PointMm> =
                     underside.corners_m().iter().map(|&corner_m| (corner_m * 1e3).into()).collect();
                 side.polygon(Layer::Cut, corners.iter().copied());
-                self.stations(&corners, [length, depth], &mut side);
+                self.stations(&corners, length, depth, &mut side);
                 self.remarks.push(self.lengths(&size, " × "));
             }
             (_, Some(Section::Tube(Tube { wall_mm, .. }))) => {
@@ -86,7 +86,7 @@ impl FigureBuilder<'_> {
 
     /// Under the points of an undercut: each one's place, and the thickness that remains. They take
     /// the room in two tiers, from the ends inward.
-    fn stations(&self, corners: &[PointMm], [length, depth]: PointMm, side: &mut Figure) {
+    fn stations(&self, corners: &[PointMm], length: f64, depth: f64, side: &mut Figure) {
         let is_cut =
             |&&[x, z]: &&PointMm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));
         let mut points: Vec<PointMm> = corners.iter().filter(is_cut).copied().collect();

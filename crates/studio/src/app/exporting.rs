@@ -59,7 +59,7 @@ impl Studio {
         ui.columns_const(|[left, right]| {
             left.spacing_mut().item_spacing.y = 4.0;
             right.spacing_mut().item_spacing.y = 4.0;
-            for offered in Format::ALL {
+            for &offered in Format::ALL {
                 let objection = body.and_then(|body| offered.objection(body));
                 let button = RadioButton::new(choices.format == offered, offered.about());
                 let button = left.add_enabled(objection.is_none(), button);

@@ -98,50 +98,7 @@ pub fn combine(
     }
     let appended = options.appends && host.exists(output) && !is_read_whole;
     let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
-    let mut whole = Ensemble::default();
-    let mut warnings = Warnings::default();
-    let mut old = Vec::new();
-    let mut has_rules = false;
-    for path in paths {
-        let sets = match source::document(path, host, job)? {
-            Document::Scene(scene) => crate::things::ensemble(path, &scene, job)?.sets,
-            Document::Design(design) => {
-                let (set, warning) = set_of(path, *design, host, job)?;
-                warnings.extend(warning.filter(|_| !options.retunes));
-                vec![set]
-            }
-            Document::Ensemble(added) => {
-                if !std::mem::replace(&mut has_rules, true) || is_output(path) {
-                    whole.rules = added.rules.clone();
-                    whole.effects = added.effects.clone();
-                    whole.score = added.score.clone();
-                }
-                if is_output(path) {
-                    whole.name.clone_from(&added.name);
-                } else if added.sets.len() > 1 && !options.keeps_sets {
-                    let merged = format!(
-                        "the {} sets of {} became one, in which they are not layered; ",
-                        added.sets.len(),
-                        path.display()
-                    );
-                    warnings.push(message![merged, Setting::KeepSets, " keeps them apart"]);
-                }
-                if options.keeps_sets || is_output(path) {
-                    added.sets
-                } else {
-                    vec![added.into_set(&crate::file_names::stem(path))]
-                }
-            }
-        };
-        for set in sets {
-            whole.append(set);
-            old.extend(whole.sets.last().filter(|_| is_output(path)).map(|set| set.name.clone()));
-        }
-        if whole.sets.iter().map(|set| set.members.len()).sum::<usize>() > limits::MEMBERS {
-            let cause = format!("takes the ensemble past its limit of {} members", limits::MEMBERS);
-            return Err(Error::in_file(path, cause));
-        }
-    }
+    let Gathered { mut whole, old, mut warnings } = gather(paths, options, is_output, host, job)?;
     whole.name = options.name.clone().or(whole.name).or(Some(crate::file_names::stem(output)));
     if let Some(name) = &options.group {
         warnings.extend(
@@ -211,4 +168,67 @@ impl SetReport {
             channels: set.channels.clone(),
         }
     }
+}
+
+/// The sets of some files, before any option is applied to them.
+struct Gathered {
+    whole: Ensemble,
+    /// The names of the sets that came from the output's own file.
+    old: Vec<String>,
+    warnings: Warnings,
+}
+
+/// Reads each file as one or more sets, in order.
+fn gather<'a>(
+    paths: impl Iterator<Item = &'a Path>,
+    options: &CombineOptions,
+    is_output: impl Fn(&Path) -> bool,
+    host: &Host,
+    job: Job<'_>,
+) -> Result<Gathered, Error> {
+    let mut whole = Ensemble::default();
+    let mut warnings = Warnings::default();
+    let mut old = Vec::new();
+    let mut has_rules = false;
+    for path in paths {
+        let sets = match source::document(path, host, job)? {
+            Document::Scene(scene) => crate::things::ensemble(path, &scene, job)?.sets,
+            Document::Design(design) => {
+                let (set, warning) = set_of(path, *design, host, job)?;
+                warnings.extend(warning.filter(|_| !options.retunes));
+                vec![set]
+            }
+            Document::Ensemble(added) => {
+                if !std::mem::replace(&mut has_rules, true) || is_output(path) {
+                    whole.rules = added.rules.clone();
+                    whole.effects = added.effects.clone();
+                    whole.score = added.score.clone();
+                }
+                if is_output(path) {
+                    whole.name.clone_from(&added.name);
+                } else if added.sets.len() > 1 && !options.keeps_sets {
+                    let merged = format!(
+                        "the {} sets of {} became one, in which they are not layered; ",
+                        added.sets.len(),
+                        path.display()
+                    );
+                    warnings.push(message![merged, Setting::KeepSets, " keeps them apart"]);
+                }
+                if options.keeps_sets || is_output(path) {
+                    added.sets
+                } else {
+                    vec![added.into_set(&crate::file_names::stem(path))]
+                }
+            }
+        };
+        for set in sets {
+            whole.append(set);
+            old.extend(whole.sets.last().filter(|_| is_output(path)).map(|set| set.name.clone()));
+        }
+        if whole.sets.iter().map(|set| set.members.len()).sum::<usize>() > limits::MEMBERS {
+            let cause = format!("takes the ensemble past its limit of {} members", limits::MEMBERS);
+            return Err(Error::in_file(path, cause));
+        }
+    }
+    Ok(Gathered { whole, old, warnings })
 }

@@ -55,7 +55,7 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
         parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
-    let outcomes = each(&members, "Retuning", job, |parts, job| {
+    let outcomes = job.map_parallel("Retuning", &members, |parts| {
         let mut design = playable(ensemble, parts[0][0]).design.clone();
         for notes in *parts {
             let first = playable(ensemble, notes[0]);
@@ -64,12 +64,12 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
             let fellows = design.contacts_on(first.part()).filter(|_| first.contact.is_some());
             let keys = keys.chain(fellows.map(|contact| (contact.note, contact.note_hz())));
             let keys: BTreeMap<_, _> = keys.collect();
-            match brought_to(design, first.part(), keys.into_iter().collect(), job)? {
+            match brought_to(design, first.part(), keys.into_iter().collect(), job.quiet())? {
                 Ok(tuned) => design = tuned,
                 missed => return Ok(missed),
             }
         }
-        Ok(Ok(design))
+        Ok::<_, Error>(Ok(design))
     })?;
     let mut remade = Vec::new();
     for (parts, outcome) in members.into_iter().zip(outcomes) {
@@ -137,11 +137,16 @@ pub(crate) fn design_borrowed(
             format!("would take the ensemble past its limit of {} members", limits::MEMBERS);
         return Err(Setting::SolveMissing.fault(cause).into());
     }
-    let outcomes = each(&routes, "Designing", job, |route, job| {
+    let outcomes = job.map_parallel("Designing", &routes, |route| {
         let lender = playable(ensemble, route.source);
         let mut design = lender.design.clone();
         design.contacts.retain(|contact| lender.contact.is_none_or(|lent| lent == contact));
-        brought_to(design, lender.part(), vec![(route.note, lender.hz() * route.ratio)], job)
+        brought_to(
+            design,
+            lender.part(),
+            vec![(route.note, lender.hz() * route.ratio)],
+            job.quiet(),
+        )
     })?;
     let mut remade = Vec::new();
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
@@ -152,16 +157,6 @@ pub(crate) fn design_borrowed(
         members.extend(outcome.ok().map(|design| Member { design, ..lender }));
     }
     Ok(remade)
-}
-
-/// Does some tasks on all cores, as one stage.
-fn each<T: Sync>(
-    tasks: &[T],
-    stage: &'static str,
-    job: Job<'_>,
-    work: impl Fn(&T, Job<'_>) -> Result<Outcome, Error> + Sync,
-) -> Result<Vec<Outcome>, Error> {
-    job.map_parallel(stage, tasks, |task| work(task, job.quiet()))
 }
 
 /// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
@@ -175,7 +170,7 @@ fn brought_to(
     if !design.body.capabilities().has_places {
         return Ok(Err(format!("a {} has no shape to tune", design.body.kind())));
     }
-    keys.sort_by(|a, b| a.1.total_cmp(&b.1));
+    keys.sort_by(|(_, a), (_, b)| a.total_cmp(b));
     let contacts = || design.contacts_on(own_part);
     let finished = |&(note, hz): &(Note, f64)| {
         let contact = contacts().find(|contact| contact.note == note).or(contacts().next());
@@ -198,9 +193,10 @@ fn brought_to(
     {
         Ok((mut design, report)) if report.reached => {
             // The tuner names each by the nearest key, which in another scale is not its own.
-            for ((contact, key), margin_cents) in design.contacts.iter_mut().zip(&keys).zip(margins)
+            for ((contact, &(note, _)), margin_cents) in
+                design.contacts.iter_mut().zip(&keys).zip(margins)
             {
-                contact.note = key.0;
+                contact.note = note;
                 contact.margin_cents = margin_cents;
             }
             design.name = was_named.then(|| keys[0].0.to_string()).or(design.name);

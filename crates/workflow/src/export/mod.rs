@@ -1,6 +1,7 @@
 //! A design or an ensemble as files for the shop, the sequencer and the game.
 
 mod context;
+mod format;
 mod mode_table;
 mod options;
 mod report;
@@ -14,7 +15,8 @@ pub use eigentone_export::Paper;
 use eigentone_model::Document;
 use eigentone_shop::{self as shop};
 pub use eigentone_shop::{CordReport, ShopReport, StockReport};
-pub use options::{ExportOptions, Format};
+pub use format::Format;
+pub use options::ExportOptions;
 pub use report::ExportReport;
 use report::UNCOUPLED;
 

@@ -1,30 +1,14 @@
-//! The formats, and what can be asked of each.
+//! What can be asked of an export, and which formats use each setting.
 
-use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use eigentone_instrument::{Message, Setting, SettingFault, Technique, message};
-use eigentone_model::{Body, Capabilities, Note, Stiffness, Tool, limits};
+use eigentone_model::{Note, limits};
 use eigentone_shop::ShopOptions;
 
 use super::Paper;
+use super::format::Format;
 use crate::TemperamentOptions;
-use crate::output::Kind;
-
-/// A kind of file that can be exported.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "`about` says what each is")]
-pub enum Format {
-    Dxf,
-    Svg,
-    Pdf,
-    Stl,
-    Csv,
-    Sfz,
-    Faust,
-    Modes,
-}
 
 /// What to export, and how.
 #[derive(Debug, Clone, PartialEq)]
@@ -61,92 +45,6 @@ pub struct ExportOptions {
     pub max_modes: Option<usize>,
     /// A mode table's points, as strikes' `at`; each note's own when empty.
     pub points: Vec<Vec<f64>>,
-}
-
-impl Format {
-    /// Every format, with those for the workshop first.
-    pub const ALL: [Self; 8] = [
-        Self::Dxf,
-        Self::Svg,
-        Self::Pdf,
-        Self::Stl,
-        Self::Csv,
-        Self::Sfz,
-        Self::Faust,
-        Self::Modes,
-    ];
-
-    /// What the format is, in a few words.
-    pub fn about(self) -> &'static str {
-        [
-            "DXF drawing, for CAD and cutting machines",
-            "SVG drawing, at full size",
-            "PDF templates, tiled over pages",
-            "STL solids, for printing or milling",
-            "CSV cut list",
-            "SFZ sample library, in a folder",
-            "Faust instrument",
-            "JSON mode table, for a game engine",
-        ][self as usize]
-    }
-
-    /// The ending of the format's file; a folder has none.
-    pub fn extension(self) -> &'static str {
-        if self == Self::Sfz { "" } else { self.kind().extension() }
-    }
-
-    /// The kind of its main file.
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Dxf => Kind::Dxf,
-            Self::Svg => Kind::Svg,
-            Self::Pdf => Kind::Pdf,
-            Self::Stl => Kind::Stl,
-            Self::Csv => Kind::CutList,
-            Self::Sfz => Kind::Sfz,
-            Self::Faust => Kind::Faust,
-            Self::Modes => Kind::ModeTable,
-        }
-    }
-
-    /// Whether the format shows shapes with notes on them.
-    pub fn is_drawing(self) -> bool {
-        matches!(self, Self::Dxf | Self::Svg | Self::Pdf)
-    }
-
-    /// Why the format makes no sense for a body, if it does not.
-    pub fn objection(self, body: &Body) -> Option<String> {
-        let Capabilities { default_tool, stiffness, .. } = body.capabilities();
-        let cause = match self {
-            Self::Sfz => return None,
-            _ if default_tool == Tool::Blow => "has no shape, and needs its jet; export it as sfz",
-            Self::Faust | Self::Modes => return None,
-            _ if !body.has_shape() => "has no shape; export it as sfz, faust or modes",
-            Self::Csv => return None,
-            _ if stiffness == Stiffness::TensionAndBending => {
-                "has no shape to cut; csv lists its length"
-            }
-            Self::Stl if stiffness == Stiffness::Tension => "is no solid; dxf, svg and pdf draw it",
-            _ => return None,
-        };
-        Some(format!("a {} {cause}", body.kind()))
-    }
-}
-
-impl Display for Format {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(["dxf", "svg", "pdf", "stl", "csv", "sfz", "faust", "modes"][*self as usize])
-    }
-}
-
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let is_named = |format: &Self| format.to_string().eq_ignore_ascii_case(typed.trim());
-        let names = Self::ALL.map(|format| format.to_string());
-        Self::ALL.into_iter().find(is_named).ok_or(format!("the formats are {}", names.join(", ")))
-    }
 }
 
 impl ExportOptions {

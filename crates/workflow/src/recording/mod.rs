@@ -62,8 +62,10 @@ pub(crate) struct SoundOutput<'a> {
     sink: Sink<'a>,
     /// The files that no output may replace.
     inputs: Vec<PathBuf>,
-    /// The effects as they were named, and ready to run.
-    effects: (Effects, eigentone_synth::Effects),
+    /// The effects as they were named.
+    named_effects: Effects,
+    /// The same effects, ready to run.
+    effects: eigentone_synth::Effects,
 }
 
 enum Sink<'a> {
@@ -74,8 +76,16 @@ enum Sink<'a> {
 impl Default for Recording {
     /// Aloud, with the design's own set-up.
     fn default() -> Self {
-        let (path, seconds, dry, ears_mm, motor_hz, nonlinear, effects) = Default::default();
-        Self { path, rate_hz: 48_000, seconds, dry, ears_mm, motor_hz, nonlinear, effects }
+        Self {
+            path: None,
+            rate_hz: 48_000,
+            seconds: None,
+            dry: false,
+            ears_mm: None,
+            motor_hz: None,
+            nonlinear: None,
+            effects: Effects::default(),
+        }
     }
 }
 
@@ -89,7 +99,7 @@ impl SoundOutput<'_> {
         mut making: serde_json::Value,
         job: Job<'_>,
     ) -> Result<Recorded, Error> {
-        let Self { rate_hz, recording, host, sink, inputs, effects: (named, effects), .. } = self;
+        let Self { rate_hz, recording, host, sink, inputs, named_effects, effects, .. } = self;
         let natural_s = || {
             let dry_s =
                 buses.iter().map(|bus| bus.performance.natural_length_s()).fold(0.0, f64::max);
@@ -116,20 +126,7 @@ impl SoundOutput<'_> {
         let mixer = Mixer { buses, frames, rate_hz, host, job };
         let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
         let level = measured.map_or(Mastering::Dry, |(_, mastering)| mastering);
-        making["ears_mm"] = serde_json::json!(recording.ears_mm);
-        making["motor_hz"] = recording.motor_hz.into();
-        if let Some(nonlinear) = recording.nonlinear {
-            making["nonlinear"] = nonlinear.into();
-        }
-        // The same input gives the same bytes, whichever folder it is in.
-        let name = |path: &String| Some(Path::new(path).file_name()?.to_string_lossy().into());
-        let named = Effects { room: named.room.as_ref().and_then(name), ..named };
-        making["processing"] = match level {
-            Mastering::Finished { full_scale_pa, full_scale, .. } => {
-                serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
-            }
-            _ => "none; samples are pascals".into(),
-        };
+        recording.add_provenance(&mut making, named_effects, level);
         let write = |pending: &mut PendingFile<'_>, stem: Option<usize>| {
             let path = pending.path().to_owned();
             let failure = |error| Error::cannot_write(&path, &error);
@@ -247,7 +244,8 @@ impl Recording {
             host,
             sink,
             inputs,
-            effects: (named, loaded),
+            named_effects: named,
+            effects: loaded,
         })
     }
 
@@ -284,5 +282,23 @@ impl Recording {
             return Err(Setting::Seconds.fault(cause));
         }
         Ok(frames)
+    }
+
+    /// Adds these settings, the effects and the level to the record of how a sound was made.
+    fn add_provenance(&self, making: &mut serde_json::Value, named: Effects, level: Mastering<'_>) {
+        making["ears_mm"] = serde_json::json!(self.ears_mm);
+        making["motor_hz"] = self.motor_hz.into();
+        if let Some(nonlinear) = self.nonlinear {
+            making["nonlinear"] = nonlinear.into();
+        }
+        // The same input gives the same bytes, whichever folder it is in.
+        let name = |path: &String| Some(Path::new(path).file_name()?.to_string_lossy().into());
+        let named = Effects { room: named.room.as_ref().and_then(name), ..named };
+        making["processing"] = match level {
+            Mastering::Finished { full_scale_pa, full_scale, .. } => {
+                serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
+            }
+            _ => "none; samples are pascals".into(),
+        };
     }
 }

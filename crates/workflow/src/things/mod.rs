@@ -15,7 +15,9 @@ use crate::{InFile, Job};
 
 /// The timbres of the last scene that was cast, by their sorts.
 #[derive(Default)]
-pub(crate) struct TimbreCache(BTreeMap<String, Arc<Timbre>>);
+pub(crate) struct TimbreCache {
+    by_key: BTreeMap<String, Arc<Timbre>>,
+}
 
 impl TimbreCache {
     /// Solves the things of a validated scene, and gives the first pair that overlaps.
@@ -29,18 +31,18 @@ impl TimbreCache {
             keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
         let new: Vec<_> = firsts
             .iter()
-            .filter(|(key, _)| !self.0.contains_key(key.as_str()))
+            .filter(|(key, _)| !self.by_key.contains_key(key.as_str()))
             .map(|(_, index)| *index)
             .collect();
         let timbres = job.map_parallel("Solving things", &new, |&index| {
             let design = cut(scene, index, job)?;
             timbre::of(&design, job).map_err(|error| error.under(&format!("things[{index}]")))
         })?;
-        self.0.retain(|key, _| firsts.contains_key(key));
-        self.0.extend(
+        self.by_key.retain(|key, _| firsts.contains_key(key));
+        self.by_key.extend(
             new.iter().zip(timbres).map(|(&index, timbre)| (keys[index].clone(), timbre.into())),
         );
-        let timbres = keys.iter().map(|key| self.0[key].clone()).collect();
+        let timbres = keys.iter().map(|key| self.by_key[key].clone()).collect();
         let solved = SolvedScene { scene: scene.clone(), timbres };
         // The work of a heap in one place grows as its square.
         let overlaps: Vec<_> = solved.overlaps().take(limits::OVERLAPS + 1).collect();

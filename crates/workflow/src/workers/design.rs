@@ -45,7 +45,15 @@ struct Memory {
 struct Begun {
     parts: Vec<Part>,
     /// If that was already the refined one: itself, what it was scaled from, and how.
-    scaled: Option<(Arc<SolvedDesign>, Arc<SolvedDesign>, Scaling)>,
+    scaled: Option<Scaled>,
+}
+
+/// A refined answer that an exact law gave.
+struct Scaled {
+    refined: Arc<SolvedDesign>,
+    /// The solved design that `refined` was scaled from.
+    earlier: Arc<SolvedDesign>,
+    scaling: Scaling,
 }
 
 struct Edit {
@@ -140,7 +148,7 @@ impl Task {
                 || earlier.scaled(&scaling, &self.edit.design, &parts, Stage::Refined, job);
             if let Ok(refined) = self.attempt(|| Ok(scaled().map(Arc::new)))? {
                 self.reply.send(Ok(refined.clone()));
-                return Some(Begun { parts, scaled: Some((refined, earlier, scaling)) });
+                return Some(Begun { parts, scaled: Some(Scaled { refined, earlier, scaling }) });
             }
         }
         // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
@@ -176,11 +184,11 @@ impl Task {
         let design = &self.edit.design;
         let job = self.edit.host.job(cancel);
         let refined = match scaled {
-            Some((_, earlier, scaling)) if earlier.stays_audible(&scaling) => {
+            Some(Scaled { earlier, scaling, .. }) if earlier.stays_audible(&scaling) => {
                 stage(&|| earlier.scaled(&scaling, design, &parts, Stage::Audible, job));
                 None
             }
-            Some((refined, ..)) => Some(refined),
+            Some(Scaled { refined, .. }) => Some(refined),
             None => {
                 let previous_refinement = self.memory().previous_refinement.clone();
                 stage(&|| {

@@ -105,12 +105,12 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
     }
 
     /// Whether the last answer that was taken is to the newest task.
-    pub fn is_up_to_date(&self) -> bool {
+    pub(super) fn is_up_to_date(&self) -> bool {
         self.oldest == self.reply.number
     }
 
     /// How many tasks have been given.
-    pub fn task_count(&self) -> u64 {
+    pub(super) fn task_count(&self) -> u64 {
         self.reply.number
     }
 

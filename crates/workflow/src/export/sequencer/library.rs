@@ -75,22 +75,7 @@ pub(in crate::export) fn library(
         report,
     )?;
     let seconds: f64 = takes.iter().map(|take| take.seconds).sum();
-    let bytes = 6.0 * seconds * f64::from(options.rate_hz);
-    if bytes > MAX_BYTES {
-        let cause = format!(
-            "its samples need {:.0} GB, over the limit of {}; lower ",
-            bytes / 1e9,
-            MAX_BYTES / 1e9
-        );
-        return Err(Error::Unsuited(message![
-            cause,
-            Setting::Seconds,
-            ", ",
-            Setting::Layers,
-            " or ",
-            Setting::Takes
-        ]));
-    }
+    check_size(seconds, options.rate_hz)?;
 
     let map_names = maps.iter().map(|map| format!("{}.sfz", map.stem));
     let names: Vec<_> = map_names.chain(takes.iter().map(|take| take.name.clone())).collect();
@@ -231,4 +216,25 @@ impl Library<'_> {
         }
         regions
     }
+}
+
+/// Refuses a library whose samples, of some length in all, are over the limit.
+fn check_size(seconds: f64, rate_hz: u32) -> Result<(), Error> {
+    let bytes = 6.0 * seconds * f64::from(rate_hz);
+    if bytes > MAX_BYTES {
+        let cause = format!(
+            "its samples need {:.0} GB, over the limit of {}; lower ",
+            bytes / 1e9,
+            MAX_BYTES / 1e9
+        );
+        return Err(Error::Unsuited(message![
+            cause,
+            Setting::Seconds,
+            ", ",
+            Setting::Layers,
+            " or ",
+            Setting::Takes
+        ]));
+    }
+    Ok(())
 }

@@ -51,21 +51,22 @@ fn make_loop(frames: &mut [Frame], rate_hz: f64) -> Range<usize> {
     let probes: Vec<_> = (0..PROBES)
         .map(|probe| end - 1 - ((probe as f64 * 0.618_034).fract() * blend as f64) as usize)
         .collect();
-    let likeness = |length: usize| {
+    let correlation = |length: usize| {
         let pairs = probes.iter().flat_map(|&at| frames[at].into_iter().zip(frames[at - length]));
-        let (both, apart) = pairs.fold((0.0, f64::MIN_POSITIVE), |sums, (a, b)| {
-            let a = f64::from(a);
-            let b = f64::from(b);
-            (sums.0 + 2.0 * a * b, sums.1 + a * a + b * b)
-        });
-        (both / apart, length)
+        let mut cross = 0.0;
+        let mut power = f64::MIN_POSITIVE;
+        for (a, b) in pairs.map(|(a, b)| (f64::from(a), f64::from(b))) {
+            cross += 2.0 * a * b;
+            power = power + a * a + b * b;
+        }
+        (cross / power, length)
     };
-    let best = (shortest..longest).map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
-    let (likeness, length) = best.expect("a loop has a length");
+    let best = (shortest..longest).map(correlation).max_by(|(a, _), (b, _)| a.total_cmp(b));
+    let (correlation, length) = best.expect("a loop has a length");
     for (step, at) in (end - blend..frames.len()).enumerate() {
         let earlier = (PI / 2.0 * (step as f32 / blend as f32).min(1.0)).sin().powi(2);
         // Sounds that are unlike add in power, and would dip.
-        let power = 1.0 - 2.0 * earlier * (1.0 - earlier) * (1.0 - likeness.max(0.0) as f32);
+        let power = 1.0 - 2.0 * earlier * (1.0 - earlier) * (1.0 - correlation.max(0.0) as f32);
         frames[at] = [0, 1].map(|ear| {
             (frames[at][ear] * (1.0 - earlier) + frames[at - length][ear] * earlier) / power.sqrt()
         });
