@@ -37,7 +37,7 @@ fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
     let (score, transport) = Default::default();
     let host = eigentone_host::on_cpu();
     let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
-    worker.give(
+    worker.submit(
         PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: RATE_HZ },
         &host,
     );

@@ -51,9 +51,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let host = eigentone_host::on_cpu();
     let named = std::env::args().skip(1).find(|argument| argument != "--bench");
     let opened = named
-        .map(|name| editing::find(Path::new(&name), &host))
+        .map(|name| editing::open_document(Path::new(&name), &host))
         .transpose()?
-        .and_then(editing::Found::into_scene);
+        .and_then(editing::OpenedDocument::into_scene);
     let scene = opened.map_or_else(scene, |opened| opened.contents);
     let (wake, woken) = mpsc::channel();
     let mut worker = SceneWorker::new(&host, move || _ = wake.send(()));

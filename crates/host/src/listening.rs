@@ -14,7 +14,7 @@ use eigentone_workflow::{Error, Host, InFile, Job, PlayOptions, Recording, effec
 use serde::Serialize;
 
 /// How often the listener looks for a stop, or a new device, while no key moves.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What was played from MIDI ports.
 #[derive(Debug, Clone, Serialize)]
@@ -41,26 +41,26 @@ pub fn listen(
     let settings = options.settings(host)?;
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
-    let (heard, messages) = mpsc::channel();
+    let (sender, messages) = mpsc::channel();
     let ports =
-        open_midi(port, Arc::new(move |port, bytes| _ = heard.send((port, bytes.to_vec()))))
+        open_midi(port, Arc::new(move |port, bytes| _ = sender.send((port, bytes.to_vec()))))
             .map_err(|cause| Setting::MidiIn.fault(cause))?;
     let speaker = Speaker::new(None);
-    let (remade, doubts) = match options.solves_missing {
+    let (remade, tuning_warnings) = match options.solves_missing {
         true => solve_missing(&mut ensemble, settings.temperament.clone(), job)?,
         false => Default::default(),
     };
-    recording.set_up_all(&mut ensemble);
+    recording.apply_to_all(&mut ensemble);
     let solved = SolvedNotes::of(&ensemble, BodyNote::all_of(&ensemble), options.technique, job)
         .in_file(path)?;
-    let (named, folder) = recording.effects_over(path, ensemble.all_effects());
+    let (named_effects, folder) = recording.effects_over(path, ensemble.all_effects());
     let ensemble = Arc::new(ensemble);
 
     let on_cpu = host
         .accelerators
         .insists_on_gpu()
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
-    let warnings = remade.iter().filter_map(|note| note.warning()).chain(doubts);
+    let warnings = remade.iter().filter_map(|note| note.warning()).chain(tuning_warnings);
     let warnings = warnings.chain(settings.lost_beat(&ensemble)).chain(on_cpu).collect();
     let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
     let mut playing: Option<(Keys, PlayerHandle)> = None;
@@ -77,7 +77,7 @@ pub fn listen(
             let prepared = PreparedEnsemble::new(&request, &solved, settings.clone())
                 .map_err(|cause| Error::in_file(path, cause))?;
             handle.set_effects(EffectChain::new(
-                &effects::load(&named, folder, rate_hz, host)?,
+                &effects::load(&named_effects, folder, rate_hz, host)?,
                 rate_hz,
             ));
             handle.set_backing(Some(Box::new(prepared.band)));
@@ -85,7 +85,7 @@ pub fn listen(
             // Notes from before there was any sound would come all at once, but settings must be kept.
             messages.try_iter().for_each(|(port, bytes)| receiver.take_live(port, &bytes, |_| {}));
         }
-        let Ok((port, bytes)) = messages.recv_timeout(GLANCE) else { continue };
+        let Ok((port, bytes)) = messages.recv_timeout(POLL_INTERVAL) else { continue };
         receiver.take_live(port, &bytes, |action| {
             if let Some((keys, _)) = &mut playing {
                 report.notes += usize::from(matches!(action, Action::Press(_)));

@@ -18,7 +18,7 @@ fn prepared() -> PreparedEnsemble {
     let (score, transport) = Default::default();
     let host = eigentone_host::on_cpu();
     let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
-    worker.give(
+    worker.submit(
         PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 },
         &host,
     );

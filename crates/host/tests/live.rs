@@ -35,8 +35,8 @@ struct Waiting(DesignWorker, Receiver<()>);
 
 impl Waiting {
     fn new() -> Self {
-        let (wake, woken) = mpsc::channel();
-        Self(DesignWorker::new(&on_cpu(), move || _ = wake.send(())), woken)
+        let (excitability, woken) = mpsc::channel();
+        Self(DesignWorker::new(&on_cpu(), move || _ = excitability.send(())), woken)
     }
 
     fn answers(&mut self) -> Vec<Answer> {
@@ -133,14 +133,14 @@ fn a_strike_wakes_each_mode_as_its_shape_says_and_keys_are_in_tune() {
         instrument.move_strike(&Strike::at(vec![x, y]));
         for (mode, waves) in [1.0, 2.0].into_iter().enumerate() {
             let exact = ((waves * PI * x).sin() * (PI * y).sin()).abs();
-            assert!((instrument.wake(mode).unwrap() - exact).abs() < 0.005);
+            assert!((instrument.excitability(mode).unwrap() - exact).abs() < 0.005);
         }
     }
     let key = instrument.key(Note::new(69).unwrap(), 0.5).voice.partials;
     assert!(cents(key[0].hz(), 440.0).abs() < 1e-6);
     assert!(cents(key[1].hz(), 440.0 * exact_hz(150.0, 2.0) / exact_hz(150.0, 1.0)).abs() < 1.0);
     let heard: Vec<_> =
-        instrument.alone(1).levels().iter().map(|&level| level > 0.0).take(3).collect();
+        instrument.mode_alone(1).levels().iter().map(|&level| level > 0.0).take(3).collect();
     assert_eq!(heard, [false, true, false]);
 }
 

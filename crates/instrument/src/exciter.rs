@@ -14,7 +14,7 @@ use crate::Technique;
 use crate::voicing::AUDIBLE_HZ;
 
 /// A graded mallet is at most this many times the mass of the lightest mode that it meets.
-const HEAVIEST: f64 = 2.0;
+const MAX_MASS_RATIO: f64 = 2.0;
 /// A table says nothing of mass, so all but a mallet meet this in its strongest mode.
 const TABLE_KG: f64 = 0.1;
 /// A bow's speed at velocity 1, on a string and on any other body.
@@ -27,7 +27,7 @@ const STRING_FORCE: f64 = 0.37;
 const GROWTH_A_CYCLE: f64 = 0.03;
 const GROWTH_A_SECOND: [f64; 2] = [2.0, 14.0];
 /// The hair's give, over a string's own.
-const STRING_GIVE: f64 = 0.1;
+const STRING_TWIST_MOBILITY: f64 = 0.1;
 /// The hair's width and spring spare the modes above this many times the pitch, as a filter of this
 /// order would, on a string and on any other body.
 const STRING_HAIR_FILTER: (f64, i32) = (10.0, 1);
@@ -82,7 +82,7 @@ impl Exciter {
             Mallet::Metal => synth::Mallet::METAL,
         };
         if is_graded {
-            head = head.for_pitch(pitch_hz).no_heavier_than(HEAVIEST * voice.struck_mass_kg);
+            head = head.for_pitch(pitch_hz).no_heavier_than(MAX_MASS_RATIO * voice.struck_mass_kg);
         }
         if let Some(grams) = design.sound.as_ref().and_then(|sound| sound.mallet_g) {
             // A larger head of one kind stays about as long.
@@ -92,18 +92,18 @@ impl Exciter {
         head.mass_kg = technique.mallet_g.map_or(head.mass_kg, |grams| grams / 1e3);
         head.stiffness = technique.mallet_stiffness.unwrap_or(head.stiffness);
 
-        let is_felt = technique.damper.is_some()
+        let needs_mass = technique.damper.is_some()
             || !matches!(tool, Tool::Strike | Tool::Region | Tool::Repeat);
         let scale = (lightest_kg(&voice) / TABLE_KG).sqrt();
-        if voice.struck_mass_kg.is_infinite() && is_felt && scale.is_finite() {
+        if voice.struck_mass_kg.is_infinite() && needs_mass && scale.is_finite() {
             voice = scaled(voice, scale).amplified(scale.recip());
         }
         let squares: f64 = voice.partials.iter().map(|partial| partial.input.powi(2)).sum();
         let mean_square = (squares / voice.partials.len() as f64).max(1e-9);
         if tool == Tool::Bow && technique.is_continuous {
             let (ratio, order) = if is_string(&voice) { STRING_HAIR_FILTER } else { HAIR_FILTER };
-            let spared = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
-            voice = voice.map_partials(|partial| partial.input /= spared(partial.hz()));
+            let attenuation = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
+            voice = voice.map_partials(|partial| partial.input /= attenuation(partial.hz()));
         }
         Self { voice, tool, technique, mallet, head, pitch_hz, mean_square }
     }
@@ -183,7 +183,7 @@ impl Exciter {
     }
 
     /// A warning, if breath at this velocity will not make the body speak.
-    pub fn remark(&self, velocity: f64) -> Option<String> {
+    pub fn breath_warning(&self, velocity: f64) -> Option<String> {
         match self.jet() {
             _ if self.tool != Tool::Blow => None,
             None => Some("only a pipe has a jet, so breath on this body is noise".into()),
@@ -202,15 +202,19 @@ impl Exciter {
 
     /// A damper that stays for a time. One that was any firmer would only hold its place still.
     pub fn damper(&self, damper: Damper, hold_s: f64) -> Touch {
-        let most = self
+        let max_square = self
             .voice
             .partials
             .iter()
             .map(|partial| partial.damper_input.powi(2))
             .fold(1e-9, f64::max);
-        let [usual, share] = if damper == Damper::Felt { [20.0, 1.0] } else { [4.0, 0.2_f64] };
+        let is_felt = damper == Damper::Felt;
+        let default_n_s_m: f64 = if is_felt { 20.0 } else { 4.0 };
+        let share = if is_felt { 1.0 } else { 0.2 };
         Touch::Held(
-            Held::Damper { resistance_n_s_m: usual.min(share * 4.0 * self.pitch_hz / most) },
+            Held::Damper {
+                resistance_n_s_m: default_n_s_m.min(share * 4.0 * self.pitch_hz / max_square),
+            },
             hold_s,
         )
     }
@@ -235,18 +239,23 @@ impl Exciter {
                 ((partials[0].input.powi(2) / (2.0 * mean)).min(1.0).sqrt().asin() / PI).max(0.02);
             let impedance = 2.0 * partials[0].hz() / mean;
             let force_n = STRING_FORCE * firmness * Bow::max_force_n(speed_m_s, impedance, share);
-            return Bow { speed_m_s, force_n, twist_mobility: STRING_GIVE / (2.0 * impedance) };
+            return Bow {
+                speed_m_s,
+                force_n,
+                twist_mobility: STRING_TWIST_MOBILITY / (2.0 * impedance),
+            };
         }
         let force_n =
-            firmness * self.readiest(speed_m_s).map_or(1e9, |(_, force_n)| force_n.min(1e9));
+            firmness * self.easiest_partial(speed_m_s).map_or(1e9, |(_, force_n)| force_n.min(1e9));
         Bow { speed_m_s, force_n, twist_mobility: 0.0 }
     }
 
     /// The partial that a bow makes grow with the least force, and that force.
-    fn readiest(&self, speed_m_s: f64) -> Option<(&Partial, f64)> {
-        let [least, most] = GROWTH_A_SECOND;
+    fn easiest_partial(&self, speed_m_s: f64) -> Option<(&Partial, f64)> {
+        let [min_growth, max_growth] = GROWTH_A_SECOND;
         let needed_n = |partial: &Partial| {
-            let growth = (GROWTH_A_CYCLE * partial.hz()).clamp(least, most) - 1.5 * partial.pole.re;
+            let growth = (GROWTH_A_CYCLE * partial.hz()).clamp(min_growth, max_growth)
+                - 1.5 * partial.pole.re;
             2.0 * growth / (Bow::slope(speed_m_s) * partial.input.powi(2))
         };
         let each = self.voice.partials.iter().map(|partial| (partial, needed_n(partial)));
@@ -255,7 +264,7 @@ impl Exciter {
 
     /// What brings it to about a blow's loudness. A bow moves any body at its own speed, which is
     /// little for a tine, and a hundred times what a mallet gives a church bell.
-    pub(crate) fn make_up(&self) -> f64 {
+    pub(crate) fn makeup_gain(&self) -> f64 {
         if self.tool == Tool::Blow && self.jet().is_some() {
             return self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
         } else if self.tool != Tool::Bow || is_string(&self.voice) {
@@ -265,7 +274,7 @@ impl Exciter {
         }
         let blow_pa = self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot);
         let bow_pa = self
-            .readiest(BOW_M_S)
+            .easiest_partial(BOW_M_S)
             .map_or(0.0, |(partial, _)| BOW_M_S * partial.amplitude() / partial.input.powi(2));
         Some(blow_pa / bow_pa).filter(|share| share.is_normal()).unwrap_or(1.0)
     }

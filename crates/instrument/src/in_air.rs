@@ -9,7 +9,9 @@ use eigentone_model::Design;
 use eigentone_solver::Job;
 use serde::Serialize;
 
-use crate::voicing::{self, AUDIBLE_HZ, Couplings, Effort, MAX_PANELS, Radiation, Vibration};
+use crate::voicing::{
+    self, AUDIBLE_HZ, Couplings, MAX_PANELS, Radiation, RadiationDetail, Vibration,
+};
 
 /// The modes of one part that are solved by boundary elements. Higher ones have lobes as fine as the facets.
 const MAX_SOLVED: usize = 40;
@@ -35,21 +37,25 @@ pub fn reports(
     let count = solved.modes().len();
     if design.is_loaded() {
         // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
-        let (request, most) = voicing::request(parts, &[None], None);
+        let (request, max_modes) = voicing::request(parts, &[None], None);
         let top_hz = solved.modes().last().map_or(0.0, |mode| 1.01 * mode.hz).max(AUDIBLE_HZ);
         let wanted = match design.bridge {
-            Some(_) => Wanted::Below { hz: top_hz, max_count: most.max(count) },
-            None => Wanted::Lowest(most.max(count)),
+            Some(_) => Wanted::Below { hz: top_hz, max_count: max_modes.max(count) },
+            None => Wanted::Lowest(max_modes.max(count)),
         };
         solved =
             Solved::new(design, parts, &Request { wanted, part: None, ..request }, job)?.into();
     }
     let vibration = Vibration::new(design, parts, vec![solved], job)?;
-    let effort = Effort { modes: Some(MAX_SOLVED), moves_pitch: true, entry: None };
+    let radiation_detail =
+        RadiationDetail { modes: Some(MAX_SOLVED), moves_pitch: true, cache_key: None };
     let mut reports = vec![None; vibration.modes.len()];
     for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
-        let radiation =
-            Radiation::estimated(&vibration, part, MAX_PANELS).solved(&vibration, effort, job)?;
+        let radiation = Radiation::estimated(&vibration, part, MAX_PANELS).solved(
+            &vibration,
+            radiation_detail,
+            job,
+        )?;
         let resonator_coupling = voicing::resonator_coupling(design, &vibration, &radiation, part);
         let mut modes = radiation.modes.clone();
         for (mode, coupled) in modes.iter_mut().zip(resonator_coupling.modes) {
@@ -65,7 +71,8 @@ pub fn reports(
             });
         }
     }
-    let heirs =
-        vibration.drum.map_or((0..reports.len()).collect(), |drum| drum.heirs(reports.len()));
-    Ok(heirs.into_iter().take(count).filter_map(|mode| reports[mode]).collect())
+    let mixed_indices = vibration
+        .drum
+        .map_or((0..reports.len()).collect(), |drum| drum.mixed_indices(reports.len()));
+    Ok(mixed_indices.into_iter().take(count).filter_map(|mode| reports[mode]).collect())
 }

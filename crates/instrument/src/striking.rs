@@ -6,7 +6,7 @@ use eigentone_model::Strike;
 use nalgebra::Vector3;
 
 /// The lowest modes that a chosen place should wake.
-const WOKEN_MODES: usize = 8;
+const EXCITED_MODES: usize = 8;
 
 /// A unit force at the point of the surface that is nearest to a strike.
 pub fn force(parts: &[Part], strike: &Strike) -> Force {
@@ -54,10 +54,10 @@ pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) ->
 }
 
 /// The share of a body's size within which its takes land.
-pub(crate) const WANDERING: f64 = 0.03;
+pub(crate) const TAKE_SPREAD: f64 = 0.03;
 
 /// For one of some takes, a share from −1 to 1. The first has none, and no two have the same size.
-pub fn wander(take: usize, takes: usize) -> f64 {
+pub fn take_offset(take: usize, takes: usize) -> f64 {
     take as f64 / (takes.max(2) - 1) as f64 * if take % 2 == 1 { 1.0 } else { -1.0 }
 }
 
@@ -65,7 +65,7 @@ pub fn wander(take: usize, takes: usize) -> f64 {
 pub(crate) fn nearby(parts: &[Part], strike: &Strike, take: usize, takes: usize) -> Strike {
     let is_slender = parts[0].shape.is_slender();
     let mut moved = strike.clone();
-    let step = WANDERING * wander(take, takes);
+    let step = TAKE_SPREAD * take_offset(take, takes);
     for (at, step) in moved.at.iter_mut().zip([step, if is_slender { 0.0 } else { -0.7 * step }]) {
         *at += if (0.0..=1.0).contains(&(*at + step)) { step } else { -step };
     }
@@ -104,7 +104,7 @@ pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
         solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == part).collect();
     let mut scores = vec![0.0; strikes.len()];
     for (rank, cluster) in
-        modes.chunk_by(|(_, a), (_, b)| b.hz < 1.001 * a.hz).take(WOKEN_MODES).enumerate()
+        modes.chunk_by(|(_, a), (_, b)| b.hz < 1.001 * a.hz).take(EXCITED_MODES).enumerate()
     {
         let square = |(motions, force): (&Vec<Vector3<f64>>, &Force)| {
             cluster.iter().map(|&(index, _)| motions[index].dot(&force.direction).powi(2)).sum()

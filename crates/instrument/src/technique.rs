@@ -69,18 +69,18 @@ impl Technique {
 
     /// A warning for each setting that was given, but that none of some tools uses.
     pub fn unused_settings(&self, used: &[Tool]) -> impl Iterator<Item = Message> {
-        let usual = Self::default();
+        let defaults = Self::default();
         let settings: [(_, _, &[_]); _] = [
-            (Setting::Pressure, self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
+            (Setting::Pressure, self.pressure != defaults.pressure, &[Tool::Bow, Tool::Rub]),
             (Setting::NoContact, !self.is_continuous, &[Tool::Bow]),
-            (Setting::PerSecond, self.per_second != usual.per_second, &[Tool::Repeat]),
+            (Setting::PerSecond, self.per_second != defaults.per_second, &[Tool::Repeat]),
             (Setting::RadiusMm, self.radius_mm.is_some(), &[Tool::Region]),
             (Setting::SweepHz, self.sweep_hz.is_some(), &[Tool::Sweep]),
         ];
-        let idle = settings.into_iter().filter(move |&(_, is_given, tools)| {
+        let unused = settings.into_iter().filter(move |&(_, is_given, tools)| {
             is_given && !tools.iter().any(|tool| used.contains(tool))
         });
-        idle.map(|(setting, _, tools)| {
+        unused.map(|(setting, _, tools)| {
             message![setting, " changes nothing without ", Setting::Tool, format!(" {}", tools[0])]
         })
     }

@@ -9,11 +9,11 @@ use eigentone_solver::Job;
 
 use super::keyboard::{self, Key};
 use super::{Plan, plans, stock};
-use crate::part_solve::{Effort, PartSolve, UNTUNED_PARTIALS};
+use crate::part_solve::{PartSolve, Purpose, UNTUNED_PARTIALS};
 use crate::{Selection, ShopOptions, ShopReport};
 
 /// One note of one part, as it was solved.
-struct Entry<'a> {
+struct PartNote<'a> {
     part: usize,
     note: Option<Playable<'a>>,
     /// Each partial's target, and its solved mode.
@@ -36,40 +36,40 @@ pub fn cut_list(
     job: Job<'_>,
 ) -> Result<Vec<Vec<(String, CsvCell)>>, Error> {
     let (plans, keyboards) = plans(selection, options, report, job)?;
-    let solve = |plan| entries(plan, job).map_err(|error| plan.piece.blamed(error));
-    let entries = job.map_parallel("Solving bodies", &plans, solve)?;
+    let solve = |plan| solve_notes(plan, job).map_err(|error| plan.piece.blamed(error));
+    let notes_by_plan = job.map_parallel("Solving bodies", &plans, solve)?;
     let max_partials =
-        entries.iter().flatten().map(|entry| entry.partials.len()).max().unwrap_or(0);
+        notes_by_plan.iter().flatten().map(|part_note| part_note.partials.len()).max().unwrap_or(0);
     let mut rows = Vec::new();
-    for (index, (plan, entries)) in plans.iter().zip(&entries).enumerate() {
+    for (index, (plan, part_notes)) in plans.iter().zip(&notes_by_plan).enumerate() {
         let mut sawn = vec![false; plan.parts.len()];
-        for entry in entries {
+        for part_note in part_notes {
             let mut row = Row { cells: Vec::new(), has_inches: options.inches };
-            row.body(plan, entry);
-            row.holes(plan, entry.part, keyboard::key_of(&keyboards, index));
-            row.resonator(plan, entry);
-            row.partials(entry, max_partials);
+            row.body(plan, part_note);
+            row.holes(plan, part_note.part, keyboard::key_of(&keyboards, index));
+            row.resonator(plan, part_note);
+            row.partials(part_note, max_partials);
             // A body with several notes is sawn once.
-            let is_new = !std::mem::replace(&mut sawn[entry.part], true);
+            let is_new = !std::mem::replace(&mut sawn[part_note.part], true);
             let design = plan.piece.design;
-            let size_mm = plan.blanks_mm[entry.part];
+            let size_mm = plan.blanks_mm[part_note.part];
             let stock =
                 is_new.then(|| stock::take(&mut report.stock, design, size_mm, options.kerf_mm));
             row.length("stock", stock.flatten());
             rows.push(row.cells);
-            report.warnings.extend(entry.warnings.clone());
+            report.warnings.extend(part_note.warnings.clone());
         }
     }
     Ok(rows)
 }
 
-fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error> {
+fn solve_notes<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<PartNote<'a>>, Error> {
     let piece = plan.piece;
-    let mut entries = Vec::new();
+    let mut part_notes = Vec::new();
     for part in 0..plan.parts.len() {
-        let survey = PartSolve::new(piece, &plan.parts, part, Effort::Pitches, job)?;
+        let part_solve = PartSolve::new(piece, &plan.parts, part, Purpose::Pitches, job)?;
         let design = piece.design;
-        let modes = &survey.vibration.modes;
+        let modes = &part_solve.vibration.modes;
         let mut notes: Vec<_> =
             piece.notes().into_iter().filter(|note| note.part() == part).map(Some).collect();
         notes.resize(notes.len().max(1), None);
@@ -90,17 +90,17 @@ fn entries<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<Entry<'a>>, Error
                     lowest.map(|at| (None, Some(modes[at]))).collect()
                 }
             };
-            let pitch_hz = survey.pitch.map(|mode| modes[mode].hz);
-            entries.push(Entry {
+            let pitch_hz = part_solve.pitch.map(|mode| modes[mode].hz);
+            part_notes.push(PartNote {
                 part,
                 note,
                 partials,
                 pitch_hz,
-                warnings: survey.warnings.clone(),
+                warnings: part_solve.warnings.clone(),
             });
         }
     }
-    Ok(entries)
+    Ok(part_notes)
 }
 
 impl Row {
@@ -119,33 +119,33 @@ impl Row {
         }
     }
 
-    fn body(&mut self, plan: &Plan<'_>, entry: &Entry<'_>) {
+    fn body(&mut self, plan: &Plan<'_>, part_note: &PartNote<'_>) {
         let design = plan.piece.design;
-        let shape = &plan.parts[entry.part].shape;
-        let [length, width, thickness] = plan.blanks_mm[entry.part];
-        let note = entry.note.map(|playable| playable.note);
+        let shape = &plan.parts[part_note.part].shape;
+        let [length, width, thickness] = plan.blanks_mm[part_note.part];
+        let note = part_note.note.map(|playable| playable.note);
         self.number("note", note.map(|note| note.number().into()), 0);
         self.text("name", plan.piece.name());
         self.length("length", Some(length));
         self.length("width", Some(width));
         self.length("thickness", Some(thickness));
-        let least = match (design.body.undercut_bar(), design.body.layout()) {
+        let min_thickness = match (design.body.undercut_bar(), design.body.layout()) {
             (Some(bar), _) => Some(bar.min_thickness_mm()),
             (None, Layout::Box(_) | Layout::Profile) => None,
             (None, Layout::Line { .. } | Layout::Plan | Layout::Unshaped) => {
                 stock::wall_mm(&design.body).or(Some(thickness))
             }
         };
-        self.length("least_thickness", least);
+        self.length("least_thickness", min_thickness);
         self.text("key", note.map(|note| note.to_string()).unwrap_or_default());
-        let contact = entry.note.and_then(|playable| playable.contact);
+        let contact = part_note.note.and_then(|playable| playable.contact);
         self.number(
             "key_cents",
             contact.map(|contact| cents(contact.note_hz(), contact.note.default_hz())),
             1,
         );
         self.text("set", plan.piece.set_name());
-        self.number("part", Some(entry.part as f64), 0);
+        self.number("part", Some(part_note.part as f64), 0);
         self.text("body", design.body.kind().to_string());
         let material = design.material.as_ref();
         self.text(
@@ -161,7 +161,7 @@ impl Row {
 
     fn holes(&mut self, plan: &Plan<'_>, part: usize, key: Option<Key>) {
         let hanging = plan.hanging.as_ref();
-        let grip = plan.grips[part].as_ref();
+        let hold_point = plan.hold_points[part].as_ref();
         for index in 0..2 {
             let node = hanging.and_then(|hanging| hanging.used().get(index));
             self.length(&format!("hole_{}", index + 1), node.map(|node| node.along_mm));
@@ -172,30 +172,30 @@ impl Row {
         self.length("cord_2", key.map(|key| key.cords_mm[1]));
         self.number("cord_deg", key.map(|key| key.slope.abs().atan().to_degrees()), 1);
         let corner_m = plan.parts[part].shape.bounds_m()[0];
-        self.length("hold_x", grip.map(|grip| grip.at_mm[0] - 1e3 * corner_m.x));
-        self.length("hold_y", grip.map(|grip| grip.at_mm[1] - 1e3 * corner_m.y));
+        self.length("hold_x", hold_point.map(|hold_point| hold_point.at_mm[0] - 1e3 * corner_m.x));
+        self.length("hold_y", hold_point.map(|hold_point| hold_point.at_mm[1] - 1e3 * corner_m.y));
     }
 
     /// The design's first under the part, with any size that it leaves open tuned to the note.
-    fn resonator(&mut self, plan: &Plan<'_>, entry: &Entry<'_>) {
+    fn resonator(&mut self, plan: &Plan<'_>, part_note: &PartNote<'_>) {
         let all = plan.piece.design.resonators.iter();
         let mut under = all.filter(|resonator| {
-            !resonator.is_sealed() && resonator.part.unwrap_or(0) == entry.part
+            !resonator.is_sealed() && resonator.part.unwrap_or(0) == part_note.part
         });
-        let width_mm = 1e3 * plan.parts[entry.part].shape.breadth_m()[0];
+        let width_mm = 1e3 * plan.parts[part_note.part].shape.breadth_m()[0];
         let sized = under
             .next()
-            .zip(entry.pitch_hz)
+            .zip(part_note.pitch_hz)
             .map(|(resonator, hz)| resonators::sized(resonator, width_mm, hz));
         self.length("resonator_length", sized.as_ref().and_then(|resonator| resonator.length_mm));
         self.length("resonator_bore", sized.as_ref().and_then(|resonator| resonator.bore_mm));
         self.number("resonator_volume_l", sized.and_then(|resonator| resonator.volume_l), 4);
     }
 
-    fn partials(&mut self, entry: &Entry<'_>, count: usize) {
+    fn partials(&mut self, part_note: &PartNote<'_>, count: usize) {
         let mut verdict = "";
         for index in 0..count {
-            let (target_hz, mode) = entry.partials.get(index).copied().unwrap_or_default();
+            let (target_hz, mode) = part_note.partials.get(index).copied().unwrap_or_default();
             let number = index + 1;
             let off = target_hz.zip(mode).map(|(hz, mode)| cents(mode.hz, hz));
             self.number(&format!("target_{number}_hz"), target_hz, 3);

@@ -19,7 +19,7 @@ const TWIN_CENTS: f64 = 5.0;
 const OTHERS: f64 = 0.3;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Grip {
+pub(crate) struct HoldPoint {
     /// Where a fingertip takes least from the note and the other tuned partials.
     pub(crate) at_mm: PointMm,
     pub(crate) radius_mm: f64,
@@ -66,10 +66,10 @@ impl Grid {
     }
 }
 
-impl Grip {
-    pub(crate) fn new(design: &Design, survey: &PartSolve, part: usize) -> Option<Self> {
-        let vibration = &survey.vibration;
-        let pitch = survey.pitch?;
+impl HoldPoint {
+    pub(crate) fn new(design: &Design, part_solve: &PartSolve, part: usize) -> Option<Self> {
+        let vibration = &part_solve.vibration;
+        let pitch = part_solve.pitch?;
         let shape = &vibration.parts[part].shape;
         let modes = &vibration.modes;
         let [low, high] = bounds(&shape.view().rings[0]);
@@ -96,7 +96,7 @@ impl Grip {
             strike.unwrap_or_else(|| striking::liveliest(&vibration.parts, &vibration.solves[0]));
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, &strike)]);
         // A strike that wakes nothing leaves the mode as it was solved.
-        let woken = |at: usize, mode: usize| -> Vector3<f64> {
+        let excited = |at: usize, mode: usize| -> Vector3<f64> {
             twins(mode).map(|twin| motions[at][twin] * inputs[twin]).sum::<Vector3<f64>>()
                 + motions[at][mode] * 1e-9
         };
@@ -106,7 +106,8 @@ impl Grip {
         for (mode, weight) in
             tuned.flatten().map(|mode| (mode, OTHERS)).chain([(pitch, 1.0 - OTHERS)])
         {
-            let squares: Vec<_> = cells.clone().map(|at| woken(at, mode).norm_squared()).collect();
+            let squares: Vec<_> =
+                cells.clone().map(|at| excited(at, mode).norm_squared()).collect();
             let total: f64 = squares.iter().sum();
             losses
                 .iter_mut()
@@ -123,10 +124,10 @@ impl Grip {
             };
             let all: Vec<_> = cells.clone().filter_map(loss).collect();
             // Of places that are about as quiet, the nearest to the middle is taken.
-            let least = all.iter().map(|&(_, loss)| loss).fold(f64::INFINITY, f64::min);
+            let min_loss = all.iter().map(|&(_, loss)| loss).fold(f64::INFINITY, f64::min);
             let off_um = |at: usize| (1e6 * (grid.middle(at) - (low + high) / 2.0).norm()) as u64;
             let quiet =
-                all.iter().filter(|&&(_, loss)| loss <= 1.05 * least).map(|&(cell, _)| cell);
+                all.iter().filter(|&&(_, loss)| loss <= 1.05 * min_loss).map(|&(cell, _)| cell);
             quiet.min_by_key(|&at| off_um(at)).map(|at| (at, radius))
         };
         let finger = (FINGER_MM / 1e3).min(FINGER_SHARE * size.norm());
@@ -134,8 +135,9 @@ impl Grip {
             [1.0, 0.5, 0.25, 0.0].into_iter().find_map(|share| quietest(share * finger))?;
 
         // Motion within the plane has still points, and no lines.
-        let heights: Vec<_> = cells.clone().map(|at| woken(at, pitch).dot(&ways[at][0])).collect();
-        let all: f64 = cells.map(|at| woken(at, pitch).norm_squared()).sum();
+        let heights: Vec<_> =
+            cells.clone().map(|at| excited(at, pitch).dot(&ways[at][0])).collect();
+        let all: f64 = cells.map(|at| excited(at, pitch).norm_squared()).sum();
         let is_across = modes[pitch].kind != Kind::InPlane
             && heights.iter().map(|height| height * height).sum::<f64>() > all / 2.0;
         let in_mm = |place: Point| PointMm::from(place * 1e3);

@@ -50,10 +50,10 @@ impl Hanging {
     /// How a free body is hung, or `None` if its note has under two nodes.
     pub(crate) fn new(
         design: &Design,
-        survey: &PartSolve,
+        part_solve: &PartSolve,
         hole_mm: Option<f64>,
     ) -> Result<Option<Self>, SettingFault> {
-        let Some(nodes) = survey.pitch.and_then(|mode| nodes(survey, mode)) else {
+        let Some(nodes) = part_solve.pitch.and_then(|mode| nodes(part_solve, mode)) else {
             return Ok(None);
         };
         let on_felts =
@@ -84,8 +84,8 @@ impl Hanging {
 }
 
 /// Motion is taken half way through the depth, where a hole runs.
-fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
-    let shape = &survey.vibration.parts[0].shape;
+fn nodes(part_solve: &PartSolve, mode: usize) -> Option<[Node; 2]> {
+    let shape = &part_solve.vibration.parts[0].shape;
     let [length_mm, width_mm, whole_mm] = size_mm(shape);
     let depth_mm = |x_mm: f64| {
         shape.underside().map_or(whole_mm, |underside| 1e3 * underside.depth_m(x_mm / 1e3))
@@ -96,7 +96,12 @@ fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
             None => Vector3::x() * x / 1e3,
         };
         let points_m: Vec<_> = places_mm.iter().map(point).collect();
-        survey.vibration.displacements(0, &points_m).iter().map(|motions| motions[mode].z).collect()
+        part_solve
+            .vibration
+            .displacements(0, &points_m)
+            .iter()
+            .map(|motions| motions[mode].z)
+            .collect()
     };
     let step_mm = length_mm / STEPS as f64;
     let along: Vec<_> =

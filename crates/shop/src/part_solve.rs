@@ -19,7 +19,7 @@ const SPARE_MODES: usize = 3;
 
 /// What a solve is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effort {
+pub(crate) enum Purpose {
     /// The note's nodes, which settle long before its pitch does.
     Shapes,
     /// Every partial's pitch.
@@ -39,18 +39,21 @@ impl PartSolve {
         piece: Piece<'_>,
         parts: &[Part],
         part: usize,
-        effort: Effort,
+        purpose: Purpose,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let design = piece.design;
-        let is_own = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
-        let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
+        let is_on_part = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
+        let contacts: Vec<_> = design.contacts.iter().filter(is_on_part).collect();
         let by_bending = design.body.capabilities().is_tuned_by_bending;
-        let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
+        let default_count = if purpose == Purpose::Shapes { 1 } else { UNTUNED_PARTIALS };
         let targets = contacts.iter().flat_map(|contact| &contact.targets);
-        let count =
-            targets.map(|target| target.mode).max().unwrap_or(usual).min(MAX_MODES - SPARE_MODES);
-        let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
+        let count = targets
+            .map(|target| target.mode)
+            .max()
+            .unwrap_or(default_count)
+            .min(MAX_MODES - SPARE_MODES);
+        let cents = if purpose == Purpose::Shapes { 30.0 } else { 0.3 };
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
         let solve = |request: Request| {
@@ -60,9 +63,9 @@ impl PartSolve {
         let vibration = if design.is_loaded() {
             // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
             let strike = Strike { part: Some(part), ..Strike::off_centre() };
-            let places = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
-            let sounding = voicing::of_design(design, places, job.quiet())?.remove(0);
-            sounding.vibration.expect("it has parts")
+            let request = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
+            let report = voicing::of_design(design, request, job.quiet())?.remove(0);
+            report.vibration.expect("it has parts")
         } else {
             let solved = match solve(if by_bending {
                 Request::bending(count, cents)

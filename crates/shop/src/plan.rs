@@ -6,9 +6,9 @@ use eigentone_instrument::Error;
 use eigentone_model::{Body, Contour};
 use eigentone_solver::Job;
 
-use crate::holding::Grip;
+use crate::holding::HoldPoint;
 use crate::nodes::{Hanging, size_mm};
-use crate::part_solve::{Effort, PartSolve};
+use crate::part_solve::{PartSolve, Purpose};
 use crate::{Piece, ShopOptions};
 
 /// A body, and where it can be held.
@@ -20,7 +20,7 @@ pub(crate) struct Plan<'a> {
     /// A free bar's or beam's.
     pub(crate) hanging: Option<Hanging>,
     /// Where to hold each part that is a free plate, dome or block.
-    pub(crate) grips: Vec<Option<Grip>>,
+    pub(crate) hold_points: Vec<Option<HoldPoint>>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -33,27 +33,27 @@ impl<'a> Plan<'a> {
         let design = piece.design;
         let parts = piece.parts()?;
         let mut hanging = None;
-        let mut grips = vec![None; parts.len()];
+        let mut hold_points = vec![None; parts.len()];
         let mut warnings = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let is_free = design.supports.iter().all(|support| support.part.unwrap_or(0) != index)
                 && !design.is_loaded()
                 && design.body.tension().is_none();
-            let survey = || PartSolve::new(piece, &parts, index, Effort::Shapes, job);
+            let part_solve = || PartSolve::new(piece, &parts, index, Purpose::Shapes, job);
             if is_free && part.shape.is_slender() {
-                let survey = survey()?;
-                hanging = Hanging::new(design, &survey, options.hole_mm)?;
-                warnings.extend(survey.warnings);
+                let part_solve = part_solve()?;
+                hanging = Hanging::new(design, &part_solve, options.hole_mm)?;
+                warnings.extend(part_solve.warnings);
             } else if is_free && design.body.profile().is_none() {
-                let survey = survey()?;
-                grips[index] = Grip::new(design, &survey, index);
-                warnings.extend(survey.warnings);
+                let part_solve = part_solve()?;
+                hold_points[index] = HoldPoint::new(design, &part_solve, index);
+                warnings.extend(part_solve.warnings);
             } else if !design.contacts.is_empty() {
-                warnings.extend(survey()?.warnings);
+                warnings.extend(part_solve()?.warnings);
             }
         }
         let blanks_mm = blanks_mm(&design.body, &parts);
-        Ok(Self { piece, parts, blanks_mm, hanging, grips, warnings })
+        Ok(Self { piece, parts, blanks_mm, hanging, hold_points, warnings })
     }
 }
 

@@ -10,7 +10,7 @@ use eigentone_outline::{Point, bounds};
 use eigentone_solver::Job;
 use nalgebra::Vector3;
 
-use crate::part_solve::{Effort, PartSolve};
+use crate::part_solve::{PartSolve, Purpose};
 use crate::plan::overlap;
 use crate::{Selection, ShopReport};
 
@@ -31,7 +31,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
             return Err(Error::in_body(&too_many));
         }
         for part in (0..parts.len()).filter(|_| !piece.design.contacts.is_empty()) {
-            warnings.extend(PartSolve::new(piece, &parts, part, Effort::Shapes, job)?.warnings);
+            warnings.extend(PartSolve::new(piece, &parts, part, Purpose::Shapes, job)?.warnings);
         }
         Ok((piece, parts, warnings))
     })?;
@@ -66,12 +66,12 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
             let foot_m =
                 triangles.as_flattened().iter().map(|corner| corner.z).fold(f64::MAX, f64::min);
             let shift = Vector3::new(x - origin[0], y - origin[1], -1e3 * foot_m);
-            let placed = triangles
+            let moved = triangles
                 .iter()
                 .map(|triangle| triangle.map(|corner| (corner * 1e3 + shift).into()));
             let cause = if stl.count() + triangles.len() > MAX_TRIANGLES {
                 &too_many
-            } else if !stl.add(placed) {
+            } else if !stl.add(moved) {
                 "it has a feature too fine for STL to keep watertight"
             } else {
                 continue;

@@ -89,14 +89,14 @@ impl Launch<'_> {
         let score = editing::is_score(source).then_some(source);
         score.map(|score| source::score(score, host)).transpose()?;
         let mut source = if score.is_some() { default_ensemble } else { source };
-        let mut found = editing::find(source, host)?;
-        let scene = found.clone().into_scene();
+        let mut opened_document = editing::open_document(source, host)?;
+        let scene = opened_document.clone().into_scene();
         if scene.is_some() {
             source = default_ensemble;
-            found = editing::find(source, host)?;
+            opened_document = editing::open_document(source, host)?;
         }
-        let ensemble = found.clone().into_ensemble();
-        let mut design = found.into_design(source)?;
+        let ensemble = opened_document.clone().into_ensemble();
+        let mut design = opened_document.into_design(source)?;
         let is_music = score.is_some()
             || ensemble
                 .as_ref()
@@ -112,11 +112,15 @@ impl Launch<'_> {
         });
         let scene = match scene {
             Some(scene) => scene,
-            None => editing::find(Path::new(DEFAULT_SCENE), host)?.into_scene().unwrap_or_default(),
+            None => editing::open_document(Path::new(DEFAULT_SCENE), host)?
+                .into_scene()
+                .unwrap_or_default(),
         };
         let mut ensemble = match ensemble {
             Some(ensemble) => ensemble,
-            None => editing::find(default_ensemble, host)?.into_ensemble().unwrap_or_default(),
+            None => {
+                editing::open_document(default_ensemble, host)?.into_ensemble().unwrap_or_default()
+            }
         };
         ensemble.contents.score =
             score.map(|score| score_name(score, host)).or(ensemble.contents.score);

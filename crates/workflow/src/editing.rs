@@ -13,13 +13,13 @@ use crate::{Error, Host, Job, import, source};
 /// An opened document of any kind.
 #[derive(Debug, Clone)]
 #[allow(missing_docs, reason = "the names explain themselves")]
-pub enum Found {
+pub enum OpenedDocument {
     Design(Box<Opened>),
     Ensemble(Box<Opened<Ensemble>>),
     Scene(Box<Opened<Scene>>),
 }
 
-impl Found {
+impl OpenedDocument {
     /// The file that saving may replace.
     pub fn path(&self) -> Option<&Path> {
         match self {
@@ -52,35 +52,37 @@ impl Found {
 }
 
 /// Opens a document, a preset, or an SVG or DXF drawing as a plate.
-pub fn find(source: &Path, host: &Host) -> Result<Found, Error> {
+pub fn open_document(source: &Path, host: &Host) -> Result<OpenedDocument, Error> {
     if is_drawing(source) {
-        return Ok(Found::Design(import::open(source, host)?.into()));
+        return Ok(OpenedDocument::Design(import::open(source, host)?.into()));
     }
     // This is read first, so that a change made meanwhile counts as a later one.
     let file = SourceFile::at(source, host);
     let remark = None;
     Ok(match source::document(source, host, host.plain_job())? {
         Document::Design(design) => {
-            Found::Design(Opened { contents: *design, file, remark }.into())
+            OpenedDocument::Design(Opened { contents: *design, file, remark }.into())
         }
         Document::Ensemble(ensemble) => {
-            Found::Ensemble(Opened { contents: *ensemble, file, remark }.into())
+            OpenedDocument::Ensemble(Opened { contents: *ensemble, file, remark }.into())
         }
-        Document::Scene(scene) => Found::Scene(Opened { contents: *scene, file, remark }.into()),
+        Document::Scene(scene) => {
+            OpenedDocument::Scene(Opened { contents: *scene, file, remark }.into())
+        }
     })
 }
 
 /// Opens a document, a preset or a drawing as one design.
 pub fn open(source: &Path, host: &Host) -> Result<Opened, Error> {
-    find(source, host)?.into_design(source)
+    open_document(source, host)?.into_design(source)
 }
 
 /// Anything that [`open`] takes as one set, with a warning if it is off its key.
 pub fn open_set(source: &Path, host: &Host, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
-    let ensemble = match find(source, host)? {
-        Found::Design(design) => return set_of(source, design.contents, host, job),
-        Found::Scene(scene) => crate::things::ensemble(source, &scene.contents, job)?,
-        Found::Ensemble(ensemble) => ensemble.contents,
+    let ensemble = match open_document(source, host)? {
+        OpenedDocument::Design(design) => return set_of(source, design.contents, host, job),
+        OpenedDocument::Scene(scene) => crate::things::ensemble(source, &scene.contents, job)?,
+        OpenedDocument::Ensemble(ensemble) => ensemble.contents,
     };
     Ok((ensemble.into_set(&crate::file_names::stem(source)), None))
 }

@@ -44,7 +44,7 @@ pub use file_names::name;
 pub use host::{Host, Overwrite};
 pub use measuring::Measurement;
 pub use opened::Named;
-pub use paths::anchor_design;
+pub use paths::make_paths_absolute;
 pub use play::{PlayOptions, PlayReport, RouteReport, play};
 pub use recording::{Recorded, Recording};
 pub use solve::{ModeReport, SolveOptions, SolveReport, solve};

@@ -8,22 +8,22 @@ use crate::Host;
 use crate::presets::SCORES;
 
 /// Makes each path absolute, for a document that was read from a file.
-pub(crate) fn anchor(document: &mut Document, file: &Path, host: &Host) {
-    anchor_all(paths(document), file, host);
+pub(crate) fn make_absolute(document: &mut Document, file: &Path, host: &Host) {
+    prefix_folder(paths(document), file, host);
 }
 
 /// Makes absolute the path of a room that was typed into a design.
-pub fn anchor_design(design: &mut Design, file: &Path, host: &Host) {
-    anchor_all(room(design), file, host);
+pub fn make_paths_absolute(design: &mut Design, file: &Path, host: &Host) {
+    prefix_folder(room(design), file, host);
 }
 
-fn anchor_all<'a>(paths: impl IntoIterator<Item = &'a mut String>, file: &Path, host: &Host) {
+fn prefix_folder<'a>(paths: impl IntoIterator<Item = &'a mut String>, file: &Path, host: &Host) {
     let folder = host.folder_of(file);
     paths.into_iter().for_each(|path| *path = folder.join(&*path).display().to_string());
 }
 
 /// Makes relative each path that is in or below the folder of the file that it will be written to.
-pub(crate) fn release(document: &mut Document, file: &Path, host: &Host) {
+pub(crate) fn make_relative(document: &mut Document, file: &Path, host: &Host) {
     let folder = host.folder_of(file);
     for path in paths(document) {
         if let Ok(rest) = Path::new(path).strip_prefix(&folder) {

@@ -108,7 +108,7 @@ pub fn play(
     options.rules.apply(&mut ensemble)?;
     let designs = ensemble.sets.iter().flat_map(|set| &set.members).map(|member| &member.design);
     let output =
-        recording.begin(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
+        recording.open_output(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
     let rate_hz = output.rate_hz;
     let route =
         |ensemble: &Ensemble| RoutedScore::new(score, ensemble, &settings, recording.seconds);
@@ -119,7 +119,7 @@ pub fn play(
         let routes = route(&ensemble).routes().collect();
         remade = design_borrowed(&mut ensemble, routes, job)?;
     }
-    recording.set_up_all(&mut ensemble);
+    recording.apply_to_all(&mut ensemble);
     let routed = route(&ensemble);
     routed.check().map_err(refusal)?;
     let wanted = routed.routes().map(|route| route.source);
@@ -127,14 +127,12 @@ pub fn play(
     let solved_ensemble =
         SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings };
     let Arrangement { buses, stems, routes, played, silent, .. } =
-        routed.arranged(solved_ensemble, options.stems, rate_hz).map_err(refusal)?;
+        routed.arrange(solved_ensemble, options.stems, rate_hz).map_err(refusal)?;
 
     let sources: BTreeSet<_> = routes.iter().map(|route| route.source).collect();
     let solved_notes = || sources.iter().filter_map(|&source| solved.last(source));
-    let tools: Vec<_> = sources
-        .iter()
-        .filter_map(|&source| technique_of(&ensemble, source, options.technique).tool)
-        .collect();
+    let tool = |&source| technique_of(&ensemble, source, options.technique).tool;
+    let tools: Vec<_> = sources.iter().filter_map(tool).collect();
     let mut warnings = routed.warnings.clone();
     warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
     warnings.extend(output.warnings.clone());
@@ -151,13 +149,13 @@ pub fn play(
     };
 
     let routing: Vec<_> = routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect();
-    let making = serde_json::json!({
+    let provenance = serde_json::json!({
         "technique": options.technique,
         "tuning": options.temperament,
         "rules": ensemble.rules,
         "routing": routing,
     });
-    let recorded = output.finish(&buses, &stems, making, job)?;
+    let recorded = output.finish(&buses, &stems, provenance, job)?;
     warnings.extend((recorded.peak_pa < SILENT_PA).then(|| silence_warning(&buses)));
     let capped = solved_notes()
         .filter_map(|note| note.capped_at_hz)

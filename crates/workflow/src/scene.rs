@@ -59,7 +59,7 @@ pub fn play(
     scene.validate().map_err(|fault| Error::in_file(path, fault))?;
     let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
     let recording = Recording { seconds: Some(seconds), ..recording.clone() };
-    let output = recording.begin(&[path], path, scene.effects.clone(), [], host)?;
+    let output = recording.open_output(&[path], path, scene.effects.clone(), [], host)?;
     let (solved, overlap) = TimbreCache::default().solve(scene, job).in_file(path)?;
     let overlap = overlap.map(|[first, other]| {
         format!("things[{other}] starts inside things[{first}], and is pushed out without a blow")

@@ -121,11 +121,11 @@ pub fn sound(
     let (strike, damper) = options.places(&design)?;
     let &SoundOptions { velocity, hold_s, technique, .. } = options;
     options.validate()?;
-    let output = recording.begin(&[path], path, design.effects(), [&design], host)?;
-    recording.set_up(&mut design);
+    let output = recording.open_output(&[path], path, design.effects(), [&design], host)?;
+    recording.apply_to(&mut design);
 
     job.begin("Solving");
-    let places = VoiceRequest {
+    let request = VoiceRequest {
         strikes: &[strike.as_ref()],
         region: technique.region_on(&design),
         damper: damper.as_ref(),
@@ -134,7 +134,7 @@ pub fn sound(
         more_takes: 0,
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
-        voicing::of_design(&design, places, job).in_file(path)?.remove(0);
+        voicing::of_design(&design, request, job).in_file(path)?.remove(0);
     let rate_hz = output.rate_hz;
     let solved = design.body.has_shape();
     let ringing: Vec<_> = placed
@@ -157,7 +157,7 @@ pub fn sound(
     let capped_at_hz = capped_at_hz.filter(|&hz| hz < rate_hz / 2.0);
     let mut warnings = warnings(&design, options, &modes, capped_at_hz, &exciter);
     warnings.extend(output.warnings.clone());
-    let making = serde_json::json!({
+    let provenance = serde_json::json!({
         "technique": Technique { tool: Some(exciter.tool), ..technique },
         "strike": strike,
         "velocity": velocity,
@@ -184,7 +184,7 @@ pub fn sound(
         },
         response: if exciter.tool == Tool::Sweep { response(&exciter) } else { Vec::new() },
         partials: ringing.iter().filter(|_| solved).map(partial).collect(),
-        recorded: output.finish(&[performance.into()], &[], making, job)?,
+        recorded: output.finish(&[performance.into()], &[], provenance, job)?,
         warnings,
     })
 }
@@ -225,7 +225,7 @@ impl SoundOptions {
     fn validate(&self) -> Result<(), SettingFault> {
         Setting::Velocity.check(self.velocity, 0.0..=1.0)?;
         Setting::Hold.check(self.hold_s, 0.0..=MAX_LENGTH_S)?;
-        Setting::Modes.check(self.max_modes.map(|most| most as f64), 1.0..=MAX_MODES as f64)?;
+        Setting::Modes.check(self.max_modes.map(|max| max as f64), 1.0..=MAX_MODES as f64)?;
         self.technique.validate()
     }
 }
@@ -276,7 +276,7 @@ fn warnings(
                 " changes nothing"
             ]
         }),
-        exciter.remark(velocity).map(Message::from),
+        exciter.breath_warning(velocity).map(Message::from),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
         is_mostly_infrasound(exciter, velocity).then(|| {
             message![

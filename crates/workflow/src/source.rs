@@ -35,7 +35,7 @@ fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
         return Err(Mismatch::ScoreForDesign.of_file(source));
     }
     let mut document = Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))?;
-    paths::anchor(&mut document, source, host);
+    paths::make_absolute(&mut document, source, host);
     Ok(document)
 }
 

@@ -28,9 +28,9 @@ impl TemperamentOptions {
         if *self == Self::default() {
             return Ok(None);
         }
-        let usual = Temperament::default();
+        let defaults = Temperament::default();
         let temperament = Temperament {
-            a4_hz: self.a4_hz.unwrap_or(usual.a4_hz),
+            a4_hz: self.a4_hz.unwrap_or(defaults.a4_hz),
             scale: self
                 .scale
                 .as_deref()

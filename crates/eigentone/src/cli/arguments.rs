@@ -7,11 +7,11 @@ use clap::{Parser, Subcommand, ValueEnum};
 use eigentone_host::backend;
 use eigentone_model::{DEFAULT_A4_HZ, Pitch, parse_notes};
 
-use super::ensembles::Combining;
-use super::exporting::Exporting;
-use super::importing::Importing;
-use super::sounding::{Playing, Striking, Wav};
-use super::tuning::{Advising, Calibrating, Tuning};
+use super::ensembles::CombineFlags;
+use super::exporting::ExportFlags;
+use super::importing::ImportFlags;
+use super::sounding::{OutputFlags, PlayFlags, SoundFlags};
+use super::tuning::{AdviseFlags, CalibrateFlags, TuneFlags};
 use super::values::List;
 
 /// A design studio for instruments: find how a shape rings, tune it, and play it.
@@ -116,7 +116,7 @@ Examples:
         #[arg(short, long, value_name = "DESIGN")]
         output: PathBuf,
         #[command(flatten)]
-        tuning: Tuning,
+        tuning: TuneFlags,
     },
     /// Design a body for each note of a range, and save them as an ensemble
     #[command(
@@ -137,7 +137,7 @@ Examples:
         #[arg(short, long, value_name = "ENSEMBLE")]
         output: PathBuf,
         #[command(flatten)]
-        tuning: Tuning,
+        tuning: TuneFlags,
     },
     /// List the partials of a recorded tap, with their levels and decays
     #[command(after_help = "\
@@ -168,7 +168,7 @@ Examples:
         /// A design of the piece, with its sizes as exact as you can measure them
         design: PathBuf,
         #[command(flatten)]
-        calibrating: Calibrating,
+        calibrating: CalibrateFlags,
         /// Where to write the design with its new constants
         #[arg(short, long, value_name = "DESIGN")]
         output: PathBuf,
@@ -187,7 +187,7 @@ Examples:
         /// A design of the piece, in roughly the shape that it has now
         design: PathBuf,
         #[command(flatten)]
-        advising: Advising,
+        advising: AdviseFlags,
     },
 
     /// Strike, pluck, bow, rub or blow one body, aloud or to a file
@@ -205,9 +205,9 @@ Examples:
         /// A design file or a preset. Of an ensemble, the middle note is used; pick another as in marimba@A2
         design: PathBuf,
         #[command(flatten)]
-        strike: Striking,
+        strike: SoundFlags,
         #[command(flatten)]
-        wav: Wav,
+        wav: OutputFlags,
     },
     /// Play a MIDI file on an ensemble, aloud or to a file
     #[command(
@@ -233,9 +233,9 @@ Examples:
         #[arg(long, default_value = "marimba")]
         ensemble: PathBuf,
         #[command(flatten)]
-        playing: Playing,
+        playing: PlayFlags,
         #[command(flatten)]
-        wav: Wav,
+        wav: OutputFlags,
     },
     /// Let things fall, roll and swing into each other, aloud or to a file
     #[command(
@@ -259,7 +259,7 @@ A scene is a JSON file, which `eigentone studio --workspace scene` draws, such a
         /// A scene file or a preset
         scene: PathBuf,
         #[command(flatten)]
-        wav: Wav,
+        wav: OutputFlags,
     },
     /// Combine several instruments into one ensemble, and choose how each is played
     #[command(
@@ -279,9 +279,9 @@ Examples:
         #[arg(short, long, value_name = "ENSEMBLE")]
         output: PathBuf,
         #[command(flatten)]
-        combining: Combining,
+        combining: CombineFlags,
     },
-    Import(Box<Importing>),
+    Import(Box<ImportFlags>),
     /// Write drawings, a cut list, solids, a sample library, Faust or a mode table
     #[command(
         allow_negative_numbers = true,
@@ -301,7 +301,7 @@ Examples:
         #[arg(short, long, value_name = "PATH")]
         output: PathBuf,
         #[command(flatten)]
-        exporting: Box<Exporting>,
+        exporting: Box<ExportFlags>,
     },
     /// List the built-in instruments, scenes and scores
     Presets,

@@ -61,7 +61,7 @@ impl Report for Record {
             ">× real time",
             ">Apart, dB",
         ];
-        let Self { gpu, solving, sound: sounding, .. } = self;
+        let Self { gpu, solving, sound: sound_route, .. } = self;
         let paragraphs = [
             Some(format!("{gpu}, solving: it starts in {:.2} s.", solving.start_s)),
             Some(table(
@@ -71,9 +71,11 @@ impl Report for Record {
             solving
                 .worst
                 .map(|cents| format!("With three presets, the worst is {cents:.1e} cent.")),
-            Some(format!("{gpu}, sound: it starts in {:.2} s.", sounding.start_s)),
-            Some(table(&sound_headings, sounding.trials.iter().map(sound))),
-            sounding.worst.map(|db| format!("With a flurry of strikes, the worst is {db:.1} dB.")),
+            Some(format!("{gpu}, sound: it starts in {:.2} s.", sound_route.start_s)),
+            Some(table(&sound_headings, sound_route.trials.iter().map(sound))),
+            sound_route
+                .worst
+                .map(|db| format!("With a flurry of strikes, the worst is {db:.1} dB.")),
         ];
         paragraphs.into_iter().flatten().collect()
     }

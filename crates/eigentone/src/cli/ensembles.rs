@@ -9,16 +9,16 @@ use eigentone_workflow::ensemble::{CombineOptions, CombineReport, RemadeNote, Se
 use eigentone_workflow::typed;
 
 use super::report::{Report, counted, table};
-use super::tuning::Tempering;
+use super::tuning::TemperamentFlags;
 use super::values;
 use super::values::List;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Routing (overrides the ensemble's settings)")]
-pub(super) struct Ruling {
+pub(super) struct RuleFlags {
     /// Which body plays a pitch that a set lacks: the same note in another octave if there is one (octave), the nearest note (nearest), or none (exact) [default: octave]
     #[arg(long, ignore_case = true)]
-    fit: Option<Borrowing>,
+    fit: Option<FitValue>,
     /// Let every set play each note in its range, not just the best one
     #[arg(long, overrides_with = "no_layer")]
     layer: bool,
@@ -52,14 +52,14 @@ pub(super) struct Ruling {
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Borrowing {
+enum FitValue {
     Octave,
     Nearest,
     Exact,
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Combining {
+pub(super) struct CombineFlags {
     /// Keep the output's sets, and add these after them
     #[arg(long)]
     append: bool,
@@ -82,11 +82,11 @@ pub(super) struct Combining {
     #[arg(long)]
     balance: bool,
     #[command(flatten)]
-    setting: SetFlags,
+    set_flags: SetFlags,
     #[command(flatten)]
-    ruling: Ruling,
+    rules: RuleFlags,
     #[command(flatten)]
-    tempering: Tempering,
+    temperament: TemperamentFlags,
 }
 
 #[derive(Debug, Args)]
@@ -120,13 +120,13 @@ struct SetFlags {
     gain_db: Option<f64>,
 }
 
-impl Ruling {
+impl RuleFlags {
     pub(super) fn options(&self) -> RuleOptions {
         RuleOptions {
             fit: self.fit.map(|fit| match fit {
-                Borrowing::Octave => Fit::Octave,
-                Borrowing::Nearest => Fit::Nearest,
-                Borrowing::Exact => Fit::Exact,
+                FitValue::Octave => Fit::Octave,
+                FitValue::Nearest => Fit::Nearest,
+                FitValue::Exact => Fit::Exact,
             }),
             layer: (self.layer || self.no_layer).then_some(self.layer),
             pitch_from: self.pitch_from,
@@ -141,15 +141,15 @@ impl Ruling {
     }
 }
 
-impl Combining {
+impl CombineFlags {
     pub(super) fn options(&self) -> Result<CombineOptions, SettingFault> {
-        let temperament = self.tempering.options();
+        let temperament = self.temperament.options();
         if !self.solve_missing && temperament != Default::default() {
             let cause = "is needed with a tuning system, which is for new bodies alone; `build` moves a set to another";
             return Err(Setting::SolveMissing.fault(cause));
         }
         let SetFlags { ref only, range, ref names, most_shift, tool, mallet, damper, gain_db } =
-            self.setting;
+            self.set_flags;
         Ok(CombineOptions {
             name: self.name.clone(),
             appends: self.append,
@@ -160,7 +160,7 @@ impl Combining {
             names: names.clone(),
             most_shift,
             playing: Manner { tool, mallet, damper, gain_db },
-            rules: self.ruling.options(),
+            rules: self.rules.options(),
             retunes: self.retune,
             solves_missing: self.solve_missing,
             temperament,

@@ -8,15 +8,15 @@ use eigentone_workflow::typed;
 use serde::Serialize;
 
 use super::report::{Report, counted, table};
-use super::sounding::Touching;
-use super::tuning::Tempering;
+use super::sounding::TouchFlags;
+use super::tuning::TemperamentFlags;
 use super::values::List;
 
 const SHOP: &str = "Drawings and cut lists";
 const SOUND: &str = "Samples, Faust and mode tables";
 
 #[derive(Debug, Args)]
-pub(super) struct Exporting {
+pub(super) struct ExportFlags {
     /// The format to write: dxf, svg, pdf (templates), stl, csv (a cut list), sfz, faust or modes (JSON)
     #[arg(long, value_name = "FORMAT")]
     to: Format,
@@ -33,25 +33,25 @@ pub(super) struct Exporting {
     #[arg(long, default_value = "a4", ignore_case = true, help_heading = SHOP)]
     paper: Paper,
     /// The width of a saw cut, which the cut list adds to each piece
-    #[arg(long, default_value_t = usual().kerf_mm, value_name = "MM", help_heading = SHOP)]
+    #[arg(long, default_value_t = defaults().kerf_mm, value_name = "MM", help_heading = SHOP)]
     kerf_mm: f64,
     /// The diameter of cord holes [default: 5, or 3 in a tube, or less in a thin body]
     #[arg(long, value_name = "MM", help_heading = SHOP)]
     hole_mm: Option<f64>,
     /// The gap between a keyboard's bars, which decides where its cords cross them
-    #[arg(long, default_value_t = usual().gap_mm, value_name = "MM", help_heading = SHOP)]
+    #[arg(long, default_value_t = defaults().gap_mm, value_name = "MM", help_heading = SHOP)]
     gap_mm: f64,
     /// How many velocity layers a sample library has
-    #[arg(long, default_value_t = usual().layers, value_name = "N", help_heading = SOUND)]
+    #[arg(long, default_value_t = defaults().layers, value_name = "N", help_heading = SOUND)]
     layers: u8,
     /// How many takes (round robins) each layer has. Each is struck at a slightly different place
-    #[arg(long, default_value_t = usual().takes, value_name = "N", help_heading = SOUND)]
+    #[arg(long, default_value_t = defaults().takes, value_name = "N", help_heading = SOUND)]
     takes: u8,
     /// The longest sample of a struck note
-    #[arg(long, default_value_t = usual().seconds, value_name = "S", help_heading = SOUND)]
+    #[arg(long, default_value_t = defaults().seconds, value_name = "S", help_heading = SOUND)]
     seconds: f64,
     /// The sample rate
-    #[arg(long, default_value_t = usual().rate_hz, value_name = "HZ", help_heading = SOUND)]
+    #[arg(long, default_value_t = defaults().rate_hz, value_name = "HZ", help_heading = SOUND)]
     rate: u32,
     /// How many modes to keep for each body: the strongest for Faust [default: 48], or the lowest for a mode table [default: all]
     #[arg(long, value_name = "N", help_heading = SOUND)]
@@ -60,9 +60,9 @@ pub(super) struct Exporting {
     #[arg(long, value_name = "X,Y", value_parser = typed::fractions, help_heading = SOUND)]
     at: Vec<List<f64>>,
     #[command(flatten)]
-    touching: Touching,
+    touch: TouchFlags,
     #[command(flatten)]
-    tempering: Tempering,
+    temperament: TemperamentFlags,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -71,11 +71,11 @@ enum Paper {
     Letter,
 }
 
-fn usual() -> ExportOptions {
+fn defaults() -> ExportOptions {
     ExportOptions::new(Format::Dxf)
 }
 
-impl Exporting {
+impl ExportFlags {
     pub(super) fn options(&self) -> ExportOptions {
         ExportOptions {
             format: self.to,
@@ -93,8 +93,8 @@ impl Exporting {
             takes: self.takes,
             seconds: self.seconds,
             rate_hz: self.rate,
-            technique: self.touching.technique(),
-            temperament: self.tempering.options(),
+            technique: self.touch.technique(),
+            temperament: self.temperament.options(),
             max_modes: self.modes,
             points: self.at.clone(),
         }

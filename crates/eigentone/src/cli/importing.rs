@@ -26,7 +26,7 @@ Examples:
   eigentone import lid.svg --kerf-mm 0.2 --thickness-mm 3 --material steel -o lid.json
   eigentone import bell.svg --as revolved --material bronze -o bell.json"
 )]
-pub(super) struct Importing {
+pub(super) struct ImportFlags {
     /// An SVG or DXF file
     pub(super) drawing: PathBuf,
     /// Where to write the design
@@ -76,7 +76,7 @@ pub(super) struct Importing {
     keep: Vec<Target>,
 }
 
-impl Importing {
+impl ImportFlags {
     pub(super) fn options(&self) -> ImportOptions {
         let kept = self.keep.iter().copied().map(Pick::Keep);
         ImportOptions {

@@ -74,14 +74,14 @@ impl Report for CalibrateReport {
         let constant = |constant: &ConstantReport| {
             let [before, after] =
                 [constant.before, constant.after].map(|value| in_figures(value, 4).to_string());
-            let doubt =
+            let uncertainty =
                 constant.doubt_percent.map(|percent| format!("±{} %", in_figures(percent, 2)));
             vec![
                 constant.name.clone(),
                 before,
                 after,
                 constant.unit.into(),
-                doubt.unwrap_or_default(),
+                uncertainty.unwrap_or_default(),
                 self.certainty(constant).label().into(),
             ]
         };

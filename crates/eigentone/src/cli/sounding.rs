@@ -8,13 +8,13 @@ use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Damper, Effects, Mallet, Tool};
 use eigentone_workflow::{PlayOptions, Recording, SoundOptions, typed};
 
-use super::ensembles::Ruling;
-use super::tuning::Tempering;
+use super::ensembles::RuleFlags;
+use super::tuning::TemperamentFlags;
 use super::values;
 use super::values::List;
 
 #[derive(Debug, Args)]
-pub(super) struct Striking {
+pub(super) struct SoundFlags {
     /// Where to play the body, as fractions of its length, its width and optionally its height [default: the design's strike point, or a place that sounds its lowest modes]
     #[arg(long, value_name = "X,Y", value_parser = typed::fractions)]
     at: Option<List<f64>>,
@@ -37,14 +37,14 @@ pub(super) struct Striking {
     #[arg(long, value_name = "N")]
     modes: Option<usize>,
     #[command(flatten)]
-    touching: Touching,
+    touch: TouchFlags,
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Playing {
+pub(super) struct PlayFlags {
     /// Also write a file for each track, channel or set, beside the output and aligned with it
     #[arg(long, value_name = "BY", num_args = 0..=1, default_missing_value = "track", ignore_case = true, requires = "output")]
-    stems: Option<Split>,
+    stems: Option<StemsValue>,
     /// Design a body for each pitch that the ensemble lacks, in place of borrowing one
     #[arg(long)]
     solve_missing: bool,
@@ -52,16 +52,16 @@ pub(super) struct Playing {
     #[arg(long, conflicts_with = "damper")]
     no_damper: bool,
     #[command(flatten)]
-    ruling: Ruling,
+    rules: RuleFlags,
     #[command(flatten)]
-    touching: Touching,
+    touch: TouchFlags,
     #[command(flatten)]
-    tempering: Tempering,
+    temperament: TemperamentFlags,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Touch")]
-pub(super) struct Touching {
+pub(super) struct TouchFlags {
     /// How to play: strike, repeat, pluck, bow, rub, sustain (noise), sweep (a tone), region (a broad strike) or blow [default: the design's, or strike]
     #[arg(long)]
     tool: Option<Tool>,
@@ -96,7 +96,7 @@ pub(super) struct Touching {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Output")]
-pub(super) struct Wav {
+pub(super) struct OutputFlags {
     /// The stereo WAV file to write [default: play aloud]
     #[arg(short, long, value_name = "FILE.wav")]
     pub(super) output: Option<PathBuf>,
@@ -107,7 +107,7 @@ pub(super) struct Wav {
     #[arg(long, default_value_t = Recording::default().rate_hz, value_name = "HZ", requires = "output")]
     rate: u32,
     /// Write the raw sound pressure in pascals as 32-bit floats, with no effects, normalising, limiter or fade
-    #[arg(long, requires = "output", conflicts_with = "Chain")]
+    #[arg(long, requires = "output", conflicts_with = "EffectFlags")]
     dry: bool,
     /// Where the left and right ears are, in mm from the middle of the body [default: the design's, or close by]
     #[arg(long, value_name = "X,Y,Z:X,Y,Z", value_parser = values::ears, allow_hyphen_values = true)]
@@ -122,12 +122,12 @@ pub(super) struct Wav {
     #[arg(long, conflicts_with = "nonlinear")]
     linear: bool,
     #[command(flatten)]
-    chain: Chain,
+    effects: EffectFlags,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Effects (applied in this order; they override the design's)")]
-struct Chain {
+struct EffectFlags {
     /// Silence any sound that is this far below the peak, such as -50
     #[arg(long, value_name = "DB")]
     gate_db: Option<f64>,
@@ -152,13 +152,13 @@ struct Chain {
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum Split {
+enum StemsValue {
     Track,
     Channel,
     Set,
 }
 
-impl Striking {
+impl SoundFlags {
     pub(super) fn options(&self) -> SoundOptions {
         SoundOptions {
             max_modes: self.modes,
@@ -168,29 +168,29 @@ impl Striking {
             velocity: self.velocity,
             hold_s: self.hold,
             damper_at: self.damper_at.clone(),
-            technique: self.touching.technique(),
+            technique: self.touch.technique(),
         }
     }
 }
 
-impl Playing {
+impl PlayFlags {
     pub(super) fn options(&self) -> PlayOptions {
         PlayOptions {
-            rules: self.ruling.options(),
+            rules: self.rules.options(),
             is_undamped: self.no_damper,
             solves_missing: self.solve_missing,
             stems: self.stems.map(|by| match by {
-                Split::Track => Stems::Track,
-                Split::Channel => Stems::Channel,
-                Split::Set => Stems::Set,
+                StemsValue::Track => Stems::Track,
+                StemsValue::Channel => Stems::Channel,
+                StemsValue::Set => Stems::Set,
             }),
-            temperament: self.tempering.options(),
-            technique: self.touching.technique(),
+            temperament: self.temperament.options(),
+            technique: self.touch.technique(),
         }
     }
 }
 
-impl Touching {
+impl TouchFlags {
     pub(super) fn technique(&self) -> Technique {
         let Self {
             tool,
@@ -219,10 +219,10 @@ impl Touching {
     }
 }
 
-impl Wav {
+impl OutputFlags {
     pub(super) fn recording(&self) -> Recording {
-        let Chain { gate_db, low_cut_hz, high_cut_hz, reverb, reverb_s, ref room, room_mix } =
-            self.chain;
+        let EffectFlags { gate_db, low_cut_hz, high_cut_hz, reverb, reverb_s, ref room, room_mix } =
+            self.effects;
         Recording {
             path: self.output.clone(),
             rate_hz: self.rate,

@@ -15,7 +15,7 @@ use super::values;
 use super::values::List;
 
 #[derive(Debug, Args)]
-pub(super) struct Tuning {
+pub(super) struct TuneFlags {
     /// The partials to tune, as multiples of the note's frequency: 1:4:10 for a marimba, 1:3 for a xylophone [default: the ratios that the design was tuned to, or else 1]
     #[arg(long, value_parser = typed::ratios)]
     ratios: Option<List<f64>>,
@@ -60,14 +60,14 @@ pub(super) struct Tuning {
     move_strike: bool,
     /// The method of searching for a shape
     #[arg(long, default_value = "auto", ignore_case = true)]
-    search: Searching,
+    search: SearchValue,
     #[command(flatten)]
-    tempering: Tempering,
+    temperament: TemperamentFlags,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Tuning system")]
-pub(super) struct Tempering {
+pub(super) struct TemperamentFlags {
     /// The pitch of A4 [default: 440]
     #[arg(long, value_name = "HZ")]
     a4: Option<f64>,
@@ -87,7 +87,7 @@ pub(super) struct Tempering {
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
-struct Measuring {
+struct MeasurementFlags {
     /// A sound file of a tap on the real piece: WAV, AIFF, FLAC, M4A, MP3 or Ogg
     recording: Option<PathBuf>,
     /// The frequencies of the piece's partials, as a tuner shows them, in place of a recording
@@ -96,9 +96,9 @@ struct Measuring {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Calibrating {
+pub(super) struct CalibrateFlags {
     #[command(flatten)]
-    measuring: Measuring,
+    measurement: MeasurementFlags,
     /// The mode that each frequency in --hz belongs to, as `solve` numbers them [default: the likeliest]
     #[arg(
         long,
@@ -117,9 +117,9 @@ pub(super) struct Calibrating {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Advising {
+pub(super) struct AdviseFlags {
     #[command(flatten)]
-    measuring: Measuring,
+    measurement: MeasurementFlags,
     /// The note that the piece should sound, or a list of notes for its lowest modes [default: the design's targets]
     #[arg(long, value_parser = eigentone_model::parse_notes)]
     note: Option<List<Pitch>>,
@@ -136,11 +136,11 @@ pub(super) struct Advising {
     #[arg(long, value_name = "FILE.png|FILE.svg")]
     pub(super) plot: Option<PathBuf>,
     #[command(flatten)]
-    tempering: Tempering,
+    temperament: TemperamentFlags,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum Searching {
+enum SearchValue {
     /// Start with steps. If they stall, use sweep for one dimension or bayes for several
     Auto,
     /// Take small steps from the starting shape towards the targets
@@ -151,7 +151,7 @@ enum Searching {
     Bayes,
 }
 
-impl Tuning {
+impl TuneFlags {
     pub(super) fn request(&self, pitches: &[Pitch]) -> TuneRequest {
         let options = TuneOptions {
             ratios: self.ratios.clone(),
@@ -170,17 +170,17 @@ impl Tuning {
             in_air: self.in_air,
             moves_strike: self.move_strike,
             search: match self.search {
-                Searching::Auto => Search::Auto,
-                Searching::Steps => Search::Steps,
-                Searching::Sweep => Search::Sweep,
-                Searching::Bayes => Search::Bayes,
+                SearchValue::Auto => Search::Auto,
+                SearchValue::Steps => Search::Steps,
+                SearchValue::Sweep => Search::Sweep,
+                SearchValue::Bayes => Search::Bayes,
             },
         };
-        TuneRequest { pitches: pitches.into(), options, temperament: self.tempering.options() }
+        TuneRequest { pitches: pitches.into(), options, temperament: self.temperament.options() }
     }
 }
 
-impl Tempering {
+impl TemperamentFlags {
     pub(super) fn options(&self) -> TemperamentOptions {
         let Self { a4, ref scale, ref keymap, stretch_cents, beat_hz } = *self;
         TemperamentOptions {
@@ -193,25 +193,25 @@ impl Tempering {
     }
 }
 
-impl Measuring {
+impl MeasurementFlags {
     fn measurement(&self) -> Measurement {
         let typed = || Measurement::Typed(self.hz.clone().unwrap_or_default());
         self.recording.clone().map_or_else(typed, Measurement::Recording)
     }
 }
 
-impl Calibrating {
+impl CalibrateFlags {
     pub(super) fn request(&self) -> CalibrateRequest {
         let options = CalibrateOptions {
             modes: self.modes.clone(),
             pairing: self.pairing,
             mass_g: self.mass_g,
         };
-        CalibrateRequest { measurement: self.measuring.measurement(), options }
+        CalibrateRequest { measurement: self.measurement.measurement(), options }
     }
 }
 
-impl Advising {
+impl AdviseFlags {
     pub(super) fn request(&self) -> AdviseRequest {
         let options = AdviseOptions {
             notes: self.note.clone().unwrap_or_default(),
@@ -221,9 +221,9 @@ impl Advising {
             inches: false,
         };
         AdviseRequest {
-            measurement: self.measuring.measurement(),
+            measurement: self.measurement.measurement(),
             options,
-            temperament: self.tempering.options(),
+            temperament: self.temperament.options(),
         }
     }
 }

@@ -80,7 +80,7 @@ impl Report for NoteReport {
     fn warnings(&self) -> Warnings {
         let longer =
             self.longer_than_blank.then(|| format!("the {} is longer than the blank", self.body));
-        cautions(self).chain(longer.map(Message::from)).collect()
+        warnings_of(self).chain(longer.map(Message::from)).collect()
     }
 
     fn fell_short(&self) -> bool {
@@ -155,7 +155,7 @@ impl Report for BuildReport {
         });
         self.notes
             .iter()
-            .flat_map(cautions)
+            .flat_map(warnings_of)
             .chain(longer.map(Message::from))
             .chain(self.warnings.clone())
             .collect()
@@ -166,7 +166,7 @@ impl Report for BuildReport {
     }
 }
 
-fn cautions(note: &NoteReport) -> impl Iterator<Item = Message> {
+fn warnings_of(note: &NoteReport) -> impl Iterator<Item = Message> {
     let why = if note.obstacles.is_empty() {
         "no shape that was tried comes closer".into()
     } else {
@@ -185,8 +185,9 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = Message> {
         missed.extend(partial.span_hz.map(span));
     }
     let wide = format!("{name} also bends across its width, in {crosswise} below its top partial");
-    let cautions = [(!note.reached).then_some(missed), (note.crosswise_modes > 0).then_some(wide)];
-    cautions.into_iter().flatten().map(Message::from).chain(note.warnings.clone())
+    let warnings_of =
+        [(!note.reached).then_some(missed), (note.crosswise_modes > 0).then_some(wide)];
+    warnings_of.into_iter().flatten().map(Message::from).chain(note.warnings.clone())
 }
 
 fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> String {
@@ -218,13 +219,13 @@ fn size(&Figure { value, .. }: &Figure) -> String {
 fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
     let none = if notes.clone().all(|note| note.in_air) { "The pitches are in air." } else { "" };
     let falls = notes.filter_map(|note| Some(-note.air_cents_estimate?));
-    let [least, most] = [f64::min, f64::max]
+    let [low, high] = [f64::min, f64::max]
         .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
-    let Some((least, most)) = least.zip(most) else { return none.into() };
-    let fall = match most.as_str() {
+    let Some((low, high)) = low.zip(high) else { return none.into() };
+    let fall = match high.as_str() {
         "0" | "1" => "about a cent or less".into(),
-        _ if least == most => format!("roughly {most} cents"),
-        _ => format!("roughly {least} to {most} cents"),
+        _ if low == high => format!("roughly {high} cents"),
+        _ => format!("roughly {low} to {high} cents"),
     };
     format!("The pitches are in vacuum. Air lowers the note by {fall}; --in-air allows for it.")
 }

@@ -58,7 +58,7 @@ impl Compute {
         }
     }
 
-    pub(super) fn tell(&self, notice: String) {
+    pub(super) fn add_notice(&self, notice: String) {
         let all = &mut self.notices().all;
         if !all.contains(&notice) {
             all.push(notice);
@@ -92,7 +92,7 @@ impl Accelerators for Compute {
 impl DenseSolver for Compute {
     fn takes(&self, unknowns: usize) -> bool {
         if unknowns > MAX_DENSE_UNKNOWNS && self.backend == Backend::Cuda {
-            self.tell(format!(
+            self.add_notice(format!(
                 "eigenproblems of over {MAX_DENSE_UNKNOWNS} unknowns are solved on the CPU, not with CUDA"
             ));
         }
@@ -108,13 +108,15 @@ impl DenseSolver for Compute {
             return Err(cause);
         }
         if !self.has_failed.swap(true, Relaxed) {
-            self.tell(format!("the CPU takes over from the GPU: {cause}"));
+            self.add_notice(format!("the CPU takes over from the GPU: {cause}"));
         }
         Ok(())
     }
 
     fn fell_short(&self) {
-        self.tell("a solve with CUDA was short of its tolerance, and the CPU finished it".into());
+        self.add_notice(
+            "a solve with CUDA was short of its tolerance, and the CPU finished it".into(),
+        );
     }
 }
 

@@ -20,7 +20,7 @@ impl Compute {
             Backend::Auto => {
                 match home::folder().map_or(Ok(None), |folder| Record::load(&folder)) {
                     Ok(record) => compute.record = record,
-                    Err(error) => compute.tell(format!("auto stays on the CPU: {error}")),
+                    Err(error) => compute.add_notice(format!("auto stays on the CPU: {error}")),
                 }
             }
             Backend::Cpu => {}

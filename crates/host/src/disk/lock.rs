@@ -9,7 +9,7 @@ use eigentone_workflow::{Error, Job};
 
 use super::drafts;
 
-const POLL: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// A lock on a hidden file beside the document, whose own file is swapped by each save. The system
 /// frees the lock however the program ends.
@@ -32,7 +32,7 @@ impl UpdateLock {
             while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
                 job.begin("Waiting for another run on this file");
                 job.check_cancelled()?;
-                std::thread::sleep(POLL);
+                std::thread::sleep(POLL_INTERVAL);
             }
             let was_removed = file.metadata().is_ok_and(|metadata| metadata.len() > 0);
             if !was_removed {

@@ -137,15 +137,15 @@ impl<'a> RoutedScore<'a> {
     }
 
     /// Channels whose controllers move alike share a bus, and so their voices, within each stem.
-    pub fn arranged(
+    pub fn arrange(
         &self,
         solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
         stems: Option<Stems>,
         rate_hz: f64,
     ) -> Result<Arrangement, OverLimit> {
         let faders: Vec<_> = self.score.parts.iter().map(|part| &part.fader).collect();
-        let first_alike = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
-        let alike: Vec<_> = faders.iter().map(first_alike).collect();
+        let first_equal = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
+        let fader_of_part: Vec<_> = faders.iter().map(first_equal).collect();
         let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
         let mut pools = BTreeMap::<BusKey, (VoicePool, Vec<Vec<_>>)>::new();
         let mut sounded = BTreeMap::new();
@@ -154,9 +154,9 @@ impl<'a> RoutedScore<'a> {
         let mut voices = 0;
         let mut modes = 0;
         for &onset in &self.onsets {
-            let fader = alike[onset.part];
+            let fader = fader_of_part[onset.part];
             let bend_group = self.score.bend_group(onset);
-            let mut is_heard = false;
+            let mut is_audible = false;
             for &route @ Route { note, source, .. } in self.routes_of(onset) {
                 let stem = stems.map_or(0, |by| by.number(onset, source));
                 let (pool, notes) =
@@ -173,16 +173,16 @@ impl<'a> RoutedScore<'a> {
                     within_limit(voices, MAX_VOICES, "voices")?;
                     within_limit(modes, MAX_MODES, "modes")?;
                 }
-                let heard = Route { ratio: pool.slots[slot].ratio, ..route };
+                let shifted = Route { ratio: pool.slots[slot].ratio, ..route };
                 let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
-                let repeated = sounded.insert((note, source), heard);
+                let repeated = sounded.insert((note, source), shifted);
                 notes.resize(pool.slots.len(), Vec::new());
                 let variation = repeated.map(|_| Variation::random(ensemble, marks));
                 notes[slot].push(VariedNote { onset, variation: variation.unwrap_or_default() });
-                is_heard = true;
+                is_audible = true;
             }
-            played += usize::from(is_heard);
-            silent.extend((!is_heard).then_some(onset.note));
+            played += usize::from(is_audible);
+            silent.extend((!is_audible).then_some(onset.note));
         }
         pools.retain(|_, (pool, _)| !pool.slots.is_empty());
 

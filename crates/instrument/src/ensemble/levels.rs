@@ -27,7 +27,7 @@ pub(super) struct Loudness {
 /// Gives each set the gain that makes it as loud as the first.
 pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
     let sets = 0..ensemble.sets.len();
-    let wanted = sets.clone().flat_map(|set| samples(ensemble, set));
+    let wanted = sets.clone().flat_map(|set| reference_notes(ensemble, set));
     let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), windows)?;
     let levels: Vec<_> = sets
         .map(|set| {
@@ -49,13 +49,13 @@ pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
 }
 
 /// The notes that a set is judged by: its quartiles.
-pub fn samples(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
+pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
     let mut all: Vec<_> = BodyNote::all_in(ensemble, set).collect();
     all.sort_by_key(|source| source.note);
-    let mut samples: Vec<_> =
+    let mut reference_notes: Vec<_> =
         (1..4).filter_map(|quarter| all.get(quarter * all.len() / 4).copied()).collect();
-    samples.dedup();
-    samples
+    reference_notes.dedup();
+    reference_notes
 }
 
 /// The mean of those that are solved and make a sound, with the set's tool and gain.
@@ -78,7 +78,7 @@ pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Optio
         squares[1].is_normal().then_some(squares.map(f64::sqrt))
     };
     let each: Vec<_> =
-        samples(solved_ensemble.ensemble, set).into_iter().filter_map(heard).collect();
+        reference_notes(solved_ensemble.ensemble, set).into_iter().filter_map(heard).collect();
     let [peak_pa, summed_pa] = [0, 1].map(|kind| {
         each.iter().map(|pressures_pa| pressures_pa[kind]).sum::<f64>() / each.len() as f64
     });

@@ -49,9 +49,9 @@ impl PreparedEnsemble {
         let PlayRequest { ensemble, score, transport, rate_hz } = request.clone();
         let settings = PlaySettings { max_partials: Some(MAX_PARTIALS), ..settings };
         let solved_ensemble = SolvedEnsemble { ensemble: &ensemble, solved, settings: &settings };
-        let parts = RoutedScore::new(&score, &ensemble, &settings, None);
-        parts.check()?;
-        let arrangement = parts.arranged(solved_ensemble, None, rate_hz)?;
+        let routed = RoutedScore::new(&score, &ensemble, &settings, None);
+        routed.check()?;
+        let arrangement = routed.arrange(solved_ensemble, None, rate_hz)?;
         let origins: std::collections::BTreeSet<_> =
             score.onsets.iter().map(Onset::origin).collect();
         let mut key_map = KeyMap::new(&ensemble, solved, &settings, origins.into_iter(), rate_hz)?;

@@ -60,7 +60,7 @@ pub struct NoteView {
 /// Notes that have been solved, or that cannot be.
 #[derive(Clone, Default)]
 pub struct SolvedNotes {
-    solved_notes: BTreeMap<BodyNote, Arc<SolvedNote>>,
+    by_source: BTreeMap<BodyNote, Arc<SolvedNote>>,
     faults: BTreeMap<BodyNote, (Arc<Design>, Message)>,
 }
 
@@ -68,12 +68,12 @@ impl SolvedNotes {
     /// A note, unless its body has changed since it was solved.
     pub fn current(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&Arc<SolvedNote>> {
         let design = &source.member_in(ensemble)?.design;
-        self.solved_notes.get(&source).filter(|solved_note| *solved_note.design == *design)
+        self.by_source.get(&source).filter(|solved_note| *solved_note.design == *design)
     }
 
     /// A note as it was last solved.
     pub fn last(&self, source: BodyNote) -> Option<&Arc<SolvedNote>> {
-        self.solved_notes.get(&source)
+        self.by_source.get(&source)
     }
 
     /// Why a note cannot be solved.
@@ -102,12 +102,12 @@ impl SolvedNotes {
     ) -> Result<Vec<Self>, Error> {
         let bodies = bodies(ensemble, wanted);
         let solved = job.map_parallel("Solving bodies", &bodies, |notes| {
-            solved_notes(ensemble, notes, technique, takes, false, job)
+            solve_part(ensemble, notes, technique, takes, false, job)
         })?;
         let take = |take: usize| {
             let of_take = solved.iter().flatten().skip(take).step_by(takes).cloned();
             Self {
-                solved_notes: bodies.iter().flatten().copied().zip(of_take).collect(),
+                by_source: bodies.iter().flatten().copied().zip(of_take).collect(),
                 ..Self::default()
             }
         };
@@ -117,7 +117,7 @@ impl SolvedNotes {
     /// The solved notes that a later ensemble still has, wherever they now stand.
     pub fn kept_for(&self, ensemble: &Ensemble) -> Self {
         let mut by_note = BTreeMap::<_, Vec<_>>::new();
-        self.solved_notes.iter().for_each(|(source, solved_note)| {
+        self.by_source.iter().for_each(|(source, solved_note)| {
             by_note.entry(source.note).or_default().push(solved_note)
         });
         let kept = |source: BodyNote| {
@@ -129,22 +129,17 @@ impl SolvedNotes {
             };
             Some((source, Arc::clone(by_note.get(&source.note)?.iter().find(is_same)?)))
         };
-        Self {
-            solved_notes: BodyNote::all_of(ensemble).filter_map(kept).collect(),
-            ..Self::default()
-        }
+        Self { by_source: BodyNote::all_of(ensemble).filter_map(kept).collect(), ..Self::default() }
     }
 
     /// Solves some of [`bodies`], with their portraits, and keeps any faults.
     pub fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<BodyNote>], job: Job<'_>) {
         let solve = |notes: &Vec<BodyNote>| {
-            crate::guarded(|| solved_notes(ensemble, notes, Technique::default(), 1, true, job))
+            crate::guarded(|| solve_part(ensemble, notes, Technique::default(), 1, true, job))
         };
         for (notes, solved) in bodies.iter().zip(bodies.par_iter().map(solve).collect::<Vec<_>>()) {
             match solved {
-                Ok(solved_notes) => {
-                    self.solved_notes.extend(notes.iter().copied().zip(solved_notes))
-                }
+                Ok(solved_notes) => self.by_source.extend(notes.iter().copied().zip(solved_notes)),
                 Err(Error::Cancelled) => {}
                 Err(error) => {
                     let design = Arc::new(playable(ensemble, notes[0]).design.clone());
@@ -157,8 +152,8 @@ impl SolvedNotes {
     }
 
     /// Every note that has been solved.
-    pub fn solved_notes(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
-        self.solved_notes.iter().map(|(source, solved_note)| (*source, &**solved_note))
+    pub fn iter(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
+        self.by_source.iter().map(|(source, solved_note)| (*source, &**solved_note))
     }
 }
 
@@ -198,7 +193,7 @@ pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> 
 }
 
 /// Solves one part, and gives each take of each of its notes.
-fn solved_notes(
+fn solve_part(
     ensemble: &Ensemble,
     notes: &[BodyNote],
     asked: Technique,
@@ -211,13 +206,13 @@ fn solved_notes(
     let strikes: Vec<_> = playables.iter().map(Playable::strike).collect();
     let strikes: Vec<_> = strikes.iter().map(Option::as_ref).collect();
     let region = technique_of(ensemble, notes[0], asked).region_on(&design);
-    let places = VoiceRequest {
+    let request = VoiceRequest {
         strikes: &strikes,
         region,
         more_takes: takes - 1,
         ..VoiceRequest::default()
     };
-    let reports = voicing::of_design(&design, places, job.quiet()).map_err(|error| {
+    let reports = voicing::of_design(&design, request, job.quiet()).map_err(|error| {
         error.under(&format!("sets[{}].members[{}].design", notes[0].set, notes[0].member))
     })?;
 
@@ -226,7 +221,7 @@ fn solved_notes(
         (vibration, Arc::new(shapes.of_lowest(Meters::PARTIALS)))
     });
     let solved_note = |(playable, report): (&Playable<'_>, VoiceReport)| {
-        let (hz, status, warning) = judged(playable, &report);
+        let (hz, status, warning) = tuning_status(playable, &report);
         let VoiceReport { placed, modes, strike, capped_at_hz, .. } = report;
         let view = match drawn.as_ref().zip(strike.as_ref()) {
             Some(((vibration, shapes), strike)) => Some(NoteView {
@@ -263,7 +258,7 @@ fn solved_notes(
 }
 
 /// A note's pitch and status, and a warning if a tuned body has changed or is on another key.
-fn judged(
+fn tuning_status(
     playable @ &Playable { note, design, contact }: &Playable<'_>,
     VoiceReport { placed, modes, .. }: &VoiceReport,
 ) -> (f64, TuningStatus, Option<String>) {

@@ -31,23 +31,23 @@ pub struct Excitation {
     /// A mallet's blow of the same strength.
     pulse: Pulse,
     /// The gain that brings the tool to a blow's loudness.
-    make_up: f64,
+    makeup_gain: f64,
 }
 
 impl Excitation {
     /// This excitation, with a mallet's blow in place of any continuous tool.
     #[must_use]
-    pub fn brief(self) -> Self {
+    pub fn into_blow(self) -> Self {
         if !matches!(self.touch, Touch::Held(..)) {
             return self;
         }
-        let voice = self.voice.amplified(self.make_up.recip());
-        Self { voice, touch: self.pulse.into(), make_up: 1.0, ..self }
+        let voice = self.voice.amplified(self.makeup_gain.recip());
+        Self { voice, touch: self.pulse.into(), makeup_gain: 1.0, ..self }
     }
 
     /// Roughly each partial's amplitude just after a mallet's blow.
     pub fn levels(&self) -> Vec<f64> {
-        self.voice.onset_amplitudes(self.pulse).map(|level| level / self.make_up).collect()
+        self.voice.onset_amplitudes(self.pulse).map(|level| level / self.makeup_gain).collect()
     }
 }
 
@@ -70,13 +70,13 @@ pub struct Instrument {
 impl Instrument {
     /// With the tubes, boxes and sound of a later `design`, if those fit the one that was solved.
     pub fn new(solved: Arc<SolvedDesign>, design: &Design, technique: Technique) -> Self {
-        let design = Self::set_up(&solved.design, design);
-        let touching = TouchPlaces {
+        let design = Self::with_sound_of(&solved.design, design);
+        let places = TouchPlaces {
             strike: &solved.strike,
             region: technique.region_on(&design),
             damper: None,
         };
-        let (placed, resonator_coupling) = solved.placed(&design, touching);
+        let (placed, resonator_coupling) = solved.placed(&design, places);
         let instrument = Self {
             strike: solved.strike.clone(),
             contact_voices: vec![OnceCell::new(); design.contacts.len()],
@@ -102,7 +102,7 @@ impl Instrument {
         }
     }
 
-    fn set_up(solved: &Design, later: &Design) -> Design {
+    fn with_sound_of(solved: &Design, later: &Design) -> Design {
         let mut design = solved.clone();
         design.sound.clone_from(&later.sound);
         if solved.cavity().is_none() && later.cavity().is_none() {
@@ -119,7 +119,7 @@ impl Instrument {
         {
             return false;
         }
-        let design = Self::set_up(&self.solved.design, later);
+        let design = Self::with_sound_of(&self.solved.design, later);
         let voicing = |design: &Design, technique: Technique| {
             (
                 design.resonators.clone(),
@@ -202,7 +202,7 @@ impl Instrument {
     }
 
     /// How strongly the strike wakes a mode: 0 on a nodal line, and 1 where it moves most.
-    pub fn wake(&self, mode: usize) -> Option<f64> {
+    pub fn excitability(&self, mode: usize) -> Option<f64> {
         let peak = f64::from(*self.solved.shapes.peaks.get(mode)?);
         Some(
             (self.placed.voice.partials[mode].input.abs()
@@ -258,7 +258,7 @@ impl Instrument {
     }
 
     /// One mode with its own decay, at a set level wherever the body is struck.
-    pub fn alone(&self, mode: usize) -> Excitation {
+    pub fn mode_alone(&self, mode: usize) -> Excitation {
         let only = |(index, partial): (usize, &Partial)| Partial {
             input: if index == mode { 1.0 } else { 0.0 },
             ears: [Complex64::I; 2],
@@ -266,12 +266,12 @@ impl Instrument {
         };
         let voice = Voice::rigid(self.placed.voice.partials.iter().enumerate().map(only).collect());
         let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
-        Excitation { voice, touch: pulse.into(), damper: None, pulse, make_up: 1.0 }
+        Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0 }
     }
 
     /// Each partial's input at another place: for its tool, and for a finger, with that finger.
     /// It is far quicker than moving the strike.
-    pub fn elsewhere(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
+    pub fn inputs_at(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
         let vibration =
             self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, place)]);
@@ -309,9 +309,9 @@ impl Instrument {
             true,
         );
         let touch = held_for(exciter.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
-        let make_up = exciter.make_up();
+        let makeup_gain = exciter.makeup_gain();
         Excitation {
-            make_up,
+            makeup_gain,
             touch,
             damper: self
                 .technique
@@ -320,7 +320,7 @@ impl Instrument {
             pulse: exciter
                 .voice
                 .equivalent_pulse(Touch::from(exciter.pulse(velocity)).transposed(ratio)),
-            voice: exciter.voice.transposed(ratio).amplified(self.gain * make_up),
+            voice: exciter.voice.transposed(ratio).amplified(self.gain * makeup_gain),
         }
     }
 }

@@ -89,8 +89,8 @@ impl SolvedDesign {
 
     /// Whether it is still all that can be heard, and finely enough, at another pitch.
     pub fn stays_audible(&self, scaling: &Scaling) -> bool {
-        let least = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
-        self.stage == Stage::Audible && scaling.pitch >= least
+        let min_pitch = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
+        self.stage == Stage::Audible && scaling.pitch >= min_pitch
     }
 
     /// These modes, scaled by an exact law to another design, at their own stage or the refined one.
@@ -116,14 +116,14 @@ impl SolvedDesign {
     pub fn audible(&self, job: Job<'_>) -> Result<Self, Error> {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
-        let (request, most) = voicing::request(parts, &[None], None);
+        let (request, max_modes) = voicing::request(parts, &[None], None);
         let mut solves = solves.clone();
         let mut is_capped = false;
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
             match Solved::new(&self.design, parts, &request, job) {
                 Ok(solved) => {
-                    is_capped = solved.modes().len() >= most;
+                    is_capped = solved.modes().len() >= max_modes;
                     solves.push(solved.into());
                 }
                 Err(error) if error.is_cancelled() => return Err(error),
@@ -174,7 +174,7 @@ impl SolvedDesign {
         let is_final = stage == Stage::Audible;
         let max_coupled = if is_final { COUPLED_MODES } else { 0 };
         let detail =
-            voicing::Detail { panels, solves_radiation: is_final, max_coupled, entry: None };
+            voicing::Detail { panels, solves_radiation: is_final, max_coupled, cache_key: None };
         let radiations = voicing::surround(design, &mut vibration, 0..count, detail, job)?;
         let shapes = ModeShapes::new(&vibration, vertices, edges);
         Ok(Self {
@@ -219,16 +219,16 @@ impl SolvedDesign {
     pub(super) fn placed(
         &self,
         design: &Design,
-        touching: TouchPlaces<'_>,
+        places: TouchPlaces<'_>,
     ) -> (PlacedVoice, Option<ResonatorCoupling>) {
-        match self.vibration.as_ref().zip(self.of_part(touching.strike.part.unwrap_or(0))) {
+        match self.vibration.as_ref().zip(self.of_part(places.strike.part.unwrap_or(0))) {
             Some((vibration, (radiation, couplings))) => {
                 let (placed, resonator_coupling) =
-                    PlacedVoice::new(design, vibration, radiation, couplings, touching);
+                    PlacedVoice::new(design, vibration, radiation, couplings, places);
                 (placed, Some(resonator_coupling))
             }
             None => {
-                let shapeless = unsolved(design, touching.strike, touching.damper, MAX_TYPED);
+                let shapeless = unsolved(design, places.strike, places.damper, MAX_TYPED);
                 (PlacedVoice::unsolved(shapeless.expect("it has no shape").0), None)
             }
         }

@@ -17,7 +17,7 @@ use super::{AUDIBLE_HZ, Vibration};
 const PISTON_M2: f64 = 0.01;
 const RANGE_M: f64 = 0.15;
 /// The modes of each sympathetic string.
-const LISTENING_MODES: usize = 24;
+const SYMPATHETIC_MODES: usize = 24;
 
 /// All that a design's bridge adds to it.
 pub(super) struct BridgeCoupling {
@@ -61,8 +61,10 @@ impl BridgeCoupling {
                 Base { modes: Vec::new(), load: given.map(|given| load(given, impedance)) }
             }
         };
-        let listener = |&note: &Note| listener(design, line, first.hz, note, &base, job);
-        let others = bridge.sympathetic.iter().filter_map(|note| listener(note).transpose());
+        let sympathetic_string =
+            |&note: &Note| sympathetic_string(design, line, first.hz, note, &base, job);
+        let others =
+            bridge.sympathetic.iter().filter_map(|note| sympathetic_string(note).transpose());
         Ok(Some(Self { others: others.collect::<Result<_, _>>()?, base, line_coupling }))
     }
 
@@ -76,7 +78,7 @@ impl BridgeCoupling {
 
     /// Moves the body's modes to where they ring on the bridge.
     pub(super) fn carry(&self, modes: &mut [Mode]) {
-        let clamped = self.line_coupling.clamped(modes.iter().map(silent));
+        let clamped = self.line_coupling.clamped(modes.iter().map(silent_partial));
         for (index, mode) in modes.iter_mut().enumerate() {
             let carried = self.base.loaded_partial(&clamped, index);
             mode.hz = carried.hz();
@@ -141,7 +143,7 @@ pub(super) fn load(given: model::Load, impedance: f64) -> Load {
 
 /// The played body at the length for another note. It is then brought exactly to that note on the
 /// bridge, as a peg would bring it. One that cannot be heard is left out.
-fn listener(
+fn sympathetic_string(
     played: &Design,
     line: BridgedLine,
     played_hz: f64,
@@ -159,11 +161,11 @@ fn listener(
     );
     design.bridge = None;
     let Ok(parts) = Part::validated(&design) else { return Ok(None) };
-    let wanted = Wanted::Below { hz: AUDIBLE_HZ, max_count: LISTENING_MODES };
+    let wanted = Wanted::Below { hz: AUDIBLE_HZ, max_count: SYMPATHETIC_MODES };
     let solved = Solved::new(
         &design,
         &parts,
-        &Request { wanted, ..Request::lowest(LISTENING_MODES, 1.0) },
+        &Request { wanted, ..Request::lowest(SYMPATHETIC_MODES, 1.0) },
         job.quiet(),
     )?;
     let (Some(line), modes @ [first, ..]) = (parts[0].shape.bridged_line(), solved.modes()) else {
@@ -172,14 +174,16 @@ fn listener(
     let line_coupling =
         LineCoupling::new(&design, line, |points_m| solved.displacements(0, points_m), modes.len());
     let at = |ratio: f64| {
-        line_coupling
-            .clamped(modes.iter().map(|mode| silent(&Mode { hz: mode.hz * ratio, ..*mode })))
+        line_coupling.clamped(
+            modes.iter().map(|mode| silent_partial(&Mode { hz: mode.hz * ratio, ..*mode })),
+        )
     };
-    let turn = |ratio: f64, _| ratio * hz / base.loaded_partial(&at(ratio), 0).hz();
-    Ok(Some(at((0..4).fold(hz / first.hz, turn))))
+    let retune = |ratio: f64, _| ratio * hz / base.loaded_partial(&at(ratio), 0).hz();
+    Ok(Some(at((0..4).fold(hz / first.hz, retune))))
 }
 
-fn silent(mode: &Mode) -> Partial {
+/// A mode as a partial that no touch excites and no ear hears.
+pub(super) fn silent_partial(mode: &Mode) -> Partial {
     Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2])
 }
 

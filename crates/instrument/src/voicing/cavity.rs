@@ -97,9 +97,10 @@ impl CavityCoupling {
         let Mixture { hz, decays, shapes, .. } = &self.mixture;
         let mode = |index: usize| {
             let shape = shapes.column(index);
-            let most = bare[shapes.column(index).iamax()];
-            let kind = if shape.norm_squared() < 0.1 { Kind::Air } else { most.kind };
-            Mode { hz: hz[index], error_cents: f64::INFINITY, kind, ..most }.decaying(decays[index])
+            let dominant = bare[shapes.column(index).iamax()];
+            let kind = if shape.norm_squared() < 0.1 { Kind::Air } else { dominant.kind };
+            Mode { hz: hz[index], error_cents: f64::INFINITY, kind, ..dominant }
+                .decaying(decays[index])
         };
         (0..hz.partition_point(|&hz| hz <= 1.5 * bare[bare.len() - 1].hz).max(1))
             .map(mode)
@@ -107,7 +108,7 @@ impl CavityCoupling {
     }
 
     /// For each bare mode, the mixed one among the first `count` that holds most of it.
-    pub(crate) fn heirs(&self, count: usize) -> Vec<usize> {
+    pub(crate) fn mixed_indices(&self, count: usize) -> Vec<usize> {
         self.mixture
             .shapes
             .columns(0, count)

@@ -15,17 +15,17 @@ pub(crate) struct Couplings {
 }
 
 impl Couplings {
-    /// A plate or a shell has at most some modes coupled. `entry` is the solve's place in the cache.
+    /// A plate or a shell has at most some modes coupled. `cache_key` is the solve's place in the cache.
     pub(crate) fn new(
         design: &Design,
         vibration: &Vibration,
         radiation: &Radiation,
         board: Option<Base>,
         max_coupled: usize,
-        entry: Option<CacheKey>,
+        cache_key: Option<CacheKey>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let strain = strain::of_part(design, vibration, radiation, max_coupled, entry, job)?;
+        let strain = strain::of_part(design, vibration, radiation, max_coupled, cache_key, job)?;
         Ok(Self { strain, bridge: BridgeCoupling::new(design, vibration, board, job)? })
     }
 

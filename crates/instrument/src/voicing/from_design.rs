@@ -10,7 +10,7 @@ use eigentone_synth::{Base, Load, Voice};
 use rayon::prelude::*;
 
 use super::couplings::Couplings;
-use super::radiation::{Effort, MAX_PANELS, Radiation};
+use super::radiation::{MAX_PANELS, Radiation, RadiationDetail};
 use super::request::{VoiceRequest, solve};
 use super::unsolved::default_pick;
 use super::vibration::Vibration;
@@ -38,18 +38,18 @@ pub struct VoiceReport {
 /// A voice for each of some strikes on one part, from one solve.
 pub fn of_design(
     design: &Design,
-    places: VoiceRequest<'_>,
+    asked: VoiceRequest<'_>,
     job: Job<'_>,
 ) -> Result<Vec<VoiceReport>, Error> {
     if design.body.has_shape() {
         let parts = Part::all_of(design).map_err(Error::Document)?;
-        return Ok(of_parts(design, &parts, places, job)?);
+        return Ok(of_parts(design, &parts, asked, job)?);
     }
-    let takes = 1 + places.more_takes;
+    let takes = 1 + asked.more_takes;
     let report = |(strike, take): (Option<&Strike>, usize)| {
         let mut strike = strike.cloned().unwrap_or_else(default_pick);
-        strike.at[0] += striking::WANDERING * striking::wander(take, takes);
-        let (voice, modes) = unsolved(design, &strike, places.damper, usize::MAX)?;
+        strike.at[0] += striking::TAKE_SPREAD * striking::take_offset(take, takes);
+        let (voice, modes) = unsolved(design, &strike, asked.damper, usize::MAX)?;
         Some(VoiceReport {
             placed: PlacedVoice::unsolved(voice),
             modes,
@@ -59,7 +59,7 @@ pub fn of_design(
             vibration: None,
         })
     };
-    let each = places.strikes.iter().flat_map(|&strike| (0..takes).map(move |take| (strike, take)));
+    let each = asked.strikes.iter().flat_map(|&strike| (0..takes).map(move |take| (strike, take)));
     Ok(each.filter_map(report).collect())
 }
 
@@ -67,17 +67,17 @@ pub fn of_design(
 pub(super) fn of_parts(
     design: &Design,
     parts: &[Part],
-    places: VoiceRequest<'_>,
+    asked: VoiceRequest<'_>,
     job: Job<'_>,
 ) -> Result<Vec<VoiceReport>, eigentone_modal::Error> {
-    let takes = 1 + places.more_takes;
+    let takes = 1 + asked.more_takes;
     let aimed =
-        |strike: Strike| Strike { direction: places.direction.or(strike.direction), ..strike };
+        |strike: Strike| Strike { direction: asked.direction.or(strike.direction), ..strike };
     let force = |strike: &Option<&Strike>| {
         strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
     };
-    let (mut request, most) =
-        request(parts, &places.strikes.iter().map(force).collect::<Vec<_>>(), places.max_modes);
+    let (mut request, max_modes) =
+        request(parts, &asked.strikes.iter().map(force).collect::<Vec<_>>(), asked.max_modes);
     let part = request.part.unwrap_or(0);
     let is_drum = design.cavity().is_some();
     request.part.take_if(|_| is_drum);
@@ -86,14 +86,14 @@ pub(super) fn of_parts(
         design.contacts.iter().flat_map(|contact| &contact.targets).map(|target| target.hz);
     request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
 
-    let (solved, entry) = solve(design, parts, &request, job)?;
+    let (solved, cache_key) = solve(design, parts, &request, job)?;
     job.begin("Solving the air");
     let job = job.quiet();
-    let capped_at_hz = solved.modes().get(most - 1).map(|mode| mode.hz);
+    let capped_at_hz = solved.modes().get(max_modes - 1).map(|mode| mode.hz);
     let mut vibration = Vibration::new(design, parts, vec![solved.into()], job)?;
     // Each lobe of the highest mode needs a few panels.
     let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
-    let detail = Detail { panels, solves_radiation: true, max_coupled: usize::MAX, entry };
+    let detail = Detail { panels, solves_radiation: true, max_coupled: usize::MAX, cache_key };
     let (radiation, couplings) =
         surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
     let vibration = Arc::new(vibration);
@@ -104,10 +104,9 @@ pub(super) fn of_parts(
         (0..takes).map(|take| striking::nearby(parts, &strike, take, takes)).collect::<Vec<_>>()
     };
     let report = |strike: Strike| {
-        let touching =
-            TouchPlaces { strike: &strike, region: places.region, damper: places.damper };
+        let places = TouchPlaces { strike: &strike, region: asked.region, damper: asked.damper };
         VoiceReport {
-            placed: PlacedVoice::new(design, &vibration, &radiation, &couplings, touching).0,
+            placed: PlacedVoice::new(design, &vibration, &radiation, &couplings, places).0,
             modes: vibration.modes.clone(),
             strike: Some(strike),
             capped_at_hz,
@@ -115,7 +114,7 @@ pub(super) fn of_parts(
             vibration: Some(vibration.clone()),
         }
     };
-    Ok(places.strikes.iter().flat_map(each_take).map(report).collect())
+    Ok(asked.strikes.iter().flat_map(each_take).map(report).collect())
 }
 
 /// How finely a body's surroundings are modelled.
@@ -128,7 +127,7 @@ pub(crate) struct Detail {
     /// The most modes of a plate or a shell that stretching couples.
     pub(crate) max_coupled: usize,
     /// The solve's key in the cache.
-    pub(crate) entry: Option<CacheKey>,
+    pub(crate) cache_key: Option<CacheKey>,
 }
 
 /// Puts some parts in the air and on any bridge, which moves and damps their modes. Every voice of a
@@ -137,12 +136,13 @@ pub(crate) fn surround(
     design: &Design,
     vibration: &mut Vibration,
     parts: std::ops::Range<usize>,
-    Detail { panels, solves_radiation, max_coupled, entry }: Detail,
+    Detail { panels, solves_radiation, max_coupled, cache_key }: Detail,
     job: Job<'_>,
 ) -> Result<Vec<(Radiation, Couplings)>, eigentone_modal::Error> {
-    let effort = Effort { modes: None, moves_pitch: design.is_loaded(), entry };
+    let radiation_detail =
+        RadiationDetail { modes: None, moves_pitch: design.is_loaded(), cache_key };
     let radiate = |part: usize| match Radiation::estimated(vibration, part, panels) {
-        estimated if solves_radiation => estimated.solved(vibration, effort, job),
+        estimated if solves_radiation => estimated.solved(vibration, radiation_detail, job),
         estimated => Ok(estimated),
     };
     let radiations = parts.into_par_iter().map(radiate).collect::<Result<Vec<_>, _>>()?;
@@ -158,7 +158,7 @@ pub(crate) fn surround(
             &radiation,
             board(design, job)?,
             max_coupled,
-            entry,
+            cache_key,
             job,
         )?;
         Ok((radiation, couplings))
@@ -178,9 +178,9 @@ pub(crate) fn board(design: &Design, job: Job<'_>) -> Result<Option<Base>, eigen
     cached(CacheKey::new(&("board", board), job), job, || {
         let parts = Part::all_of(board).expect("the parts of what stands on it were made");
         let strike = board.default_strike();
-        let places = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
+        let asked = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
         let Voice { partials, recoil_per_kg, .. } =
-            of_parts(board, &parts, places, job.quiet())?.remove(0).placed.voice;
+            of_parts(board, &parts, asked, job.quiet())?.remove(0).placed.voice;
         let whole =
             Load { mass_kg: recoil_per_kg.recip(), hz: 0.0, resistance_n_s_m: 0.0, ears: [0.0; 2] };
         let modes = partials.into_iter().filter(|partial| partial.input != 0.0).collect();

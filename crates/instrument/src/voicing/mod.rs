@@ -17,7 +17,7 @@ pub(crate) use couplings::Couplings;
 pub(crate) use from_design::{Detail, board, surround};
 pub use from_design::{VoiceReport, of_design};
 pub use radiation::Radiation;
-pub(crate) use radiation::{Effort, MAX_PANELS};
+pub(crate) use radiation::{MAX_PANELS, RadiationDetail};
 pub(crate) use request::request;
 pub use request::{AUDIBLE_HZ, VoiceRequest, solve};
 pub(crate) use resonators::{ResonatorCoupling, resonator_coupling};

@@ -34,13 +34,13 @@ pub struct Radiation {
 
 /// How radiation is solved.
 #[derive(Clone, Copy)]
-pub(crate) struct Effort {
+pub(crate) struct RadiationDetail {
     /// The most modes; the number that suits the shape when absent.
     pub(crate) modes: Option<usize>,
     /// Whether the air's mass moves their pitch.
     pub(crate) moves_pitch: bool,
     /// The solve's place in the cache.
-    pub(crate) entry: Option<CacheKey>,
+    pub(crate) cache_key: Option<CacheKey>,
 }
 
 impl Radiation {
@@ -80,12 +80,12 @@ impl Radiation {
     pub(crate) fn solved(
         mut self,
         vibration: &Vibration,
-        effort: Effort,
+        detail: RadiationDetail,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let shape = &vibration.parts[self.part].shape;
         let default = shape.sound_budget().radiating_modes;
-        let wanted = &self.modes[..effort.modes.unwrap_or(default).min(self.modes.len())];
+        let wanted = &self.modes[..detail.modes.unwrap_or(default).min(self.modes.len())];
         let Some(top) = wanted.last() else { return Ok(self) };
         let mut air = OpenAir::new(match &vibration.drum {
             Some(drum) => drum.hull(&vibration.parts),
@@ -93,17 +93,18 @@ impl Radiation {
         });
         let hz: Vec<_> =
             wanted.iter().map(|mode| mode.hz).take_while(|&hz| hz <= air.reach_hz()).collect();
-        let entry =
-            effort.entry.and_then(|entry| entry.then(&(self.part, hz.len(), effort.moves_pitch)));
-        let solve = || self.fields(vibration, &air, &hz, effort, job);
-        air.fields = cached(entry, job, || solve().ok_or(eigentone_solver::Error::Cancelled))?;
+        let cache_key = detail
+            .cache_key
+            .and_then(|cache_key| cache_key.then(&(self.part, hz.len(), detail.moves_pitch)));
+        let solve = || self.fields(vibration, &air, &hz, detail, job);
+        air.fields = cached(cache_key, job, || solve().ok_or(eigentone_solver::Error::Cancelled))?;
         let (masses, decays): (Vec<_>, Vec<_>) =
             air.fields.iter().map(|field| (field.added_mass, field.decay)).unzip();
         let loads =
             self.estimate.added_masses(&masses).into_iter().zip(self.estimate.decays(&decays));
         for (mode, (added_mass, decay)) in self.modes.iter_mut().zip(loads) {
             let hz =
-                if effort.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
+                if detail.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
             // A loss factor takes the same share of each cycle, however slow the air makes that.
             *mode = Mode { hz, ..mode.decaying(mode.decay() * hz / mode.hz + decay) };
         }
@@ -115,7 +116,7 @@ impl Radiation {
         vibration: &Vibration,
         air: &OpenAir,
         hz: &[f64],
-        effort: Effort,
+        detail: RadiationDetail,
         job: Job<'_>,
     ) -> Option<Vec<Field>> {
         let mover = |facet: &Facet| match &vibration.drum {
@@ -141,7 +142,7 @@ impl Radiation {
         let fields = air.solve(hz, &motions, job.cancel)?;
         let in_air: Vec<_> =
             fields.iter().map(|field| Field::loaded_hz(field.hz, field.added_mass)).collect();
-        if effort.moves_pitch
+        if detail.moves_pitch
             && in_air.iter().zip(hz).any(|(&moved, &hz)| cents(moved, hz).abs() > MOVED_CENTS)
         {
             return air.solve(&in_air, &motions, job.cancel);

@@ -35,17 +35,18 @@ pub fn solve(
     request: &Request,
     job: Job<'_>,
 ) -> Result<(Solved, Option<CacheKey>), eigentone_modal::Error> {
-    let entry = CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
-    let kept = entry
-        .and_then(|entry| entry.load(job))
+    let cache_key = CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
+    let kept = cache_key
+        .and_then(|cache_key| cache_key.load(job))
         .and_then(|kept| Solved::restore(design, parts, request, kept));
     if let Some(solved) = kept {
-        return Ok((solved, entry));
+        return Ok((solved, cache_key));
     }
     let solved = Solved::new(design, parts, request, job)?;
-    let entry =
-        entry.filter(|_| !solved.is_dense()).inspect(|entry| entry.store(&solved.snapshot(), job));
-    Ok((solved, entry))
+    let cache_key = cache_key
+        .filter(|_| !solved.is_dense())
+        .inspect(|cache_key| cache_key.store(&solved.snapshot(), job));
+    Ok((solved, cache_key))
 }
 
 /// The audible modes of the struck part, and the cap on their number. The usual one keeps a solve to seconds.
@@ -55,7 +56,7 @@ pub fn solve(
 pub(crate) fn request(
     parts: &[Part],
     forces: &[Option<Force>],
-    most: Option<usize>,
+    max_modes: Option<usize>,
 ) -> (Request, usize) {
     let part = forces[0].map_or(0, |force| force.part);
     // A force in a bar's mirror plane cannot wake the modes that the mirror reverses.
@@ -65,14 +66,14 @@ pub(crate) fn request(
     let SoundBudget { modes, even_modes, other_cents, loosens_above_hz, .. } =
         parts[part].shape.sound_budget();
     let even_modes = even_modes.filter(|_| is_central);
-    let most = most.or(even_modes).unwrap_or(modes);
+    let max_modes = max_modes.or(even_modes).unwrap_or(modes);
     let request = Request {
-        wanted: Wanted::Below { hz: AUDIBLE_HZ, max_count: most },
+        wanted: Wanted::Below { hz: AUDIBLE_HZ, max_count: max_modes },
         other_cents,
         loosens_above_hz,
         even_across_width: even_modes.is_some(),
         part: Some(part),
-        ..Request::lowest(most, other_cents.min(3.0))
+        ..Request::lowest(max_modes, other_cents.min(3.0))
     };
-    (request, most)
+    (request, max_modes)
 }

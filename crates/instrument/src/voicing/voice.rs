@@ -9,6 +9,7 @@ use eigentone_synth::{Motor, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
+use super::bridge::silent_partial;
 use super::{Couplings, Radiation, ResonatorCoupling, Vibration, ears};
 use crate::{numbering, striking};
 
@@ -57,12 +58,12 @@ impl PlacedVoice {
         vibration: &Vibration,
         radiation: &Radiation,
         couplings: &Couplings,
-        touching: TouchPlaces<'_>,
+        places: TouchPlaces<'_>,
     ) -> (Self, ResonatorCoupling) {
-        let force = striking::force(&vibration.parts, touching.strike);
+        let force = striking::force(&vibration.parts, places.strike);
         let inputs =
-            vibration.inputs(&striking::spread(&vibration.parts, touching.strike, touching.region));
-        let damper_inputs = touching.damper.map_or(inputs.clone(), |place| {
+            vibration.inputs(&striking::spread(&vibration.parts, places.strike, places.region));
+        let damper_inputs = places.damper.map_or(inputs.clone(), |place| {
             vibration.inputs(&[striking::force(&vibration.parts, place)])
         });
         let pitch = numbering::pitch_mode(design, &vibration.modes, force.part).unwrap_or(0);
@@ -80,11 +81,7 @@ impl PlacedVoice {
         let bare = bare_voice(radiation, &inputs, ears_m, pressure);
         let rotations = bare.anti_thump_rotations();
 
-        let mut partials: Vec<_> = vibration
-            .modes
-            .iter()
-            .map(|mode| Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2]))
-            .collect();
+        let mut partials: Vec<_> = vibration.modes.iter().map(silent_partial).collect();
         let mut sources: Vec<_> = (0..partials.len()).map(|mode| (mode, 0.0)).collect();
         let fan_hz = |mouth: usize| {
             resonator_coupling.mouths[mouth].resonator.motor_hz.filter(|&hz| hz > 0.0)

@@ -49,7 +49,7 @@ impl FigureBuilder<'_> {
         self.mounts(part)
             .iter()
             .for_each(|(at, kind)| spot(*at, 2.0, &format!("the design's {kind}")));
-        if let Some(grip) = &self.plan.grips[part] {
+        if let Some(grip) = &self.plan.hold_points[part] {
             spot(grip.at_mm, grip.radius_mm.max(1.0), "hold");
             grip.lines_mm.iter().for_each(|line| marks.line(line.iter().copied()));
             let remark = String::from("Solid blue lines are the nodes of its note");

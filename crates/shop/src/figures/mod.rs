@@ -25,18 +25,18 @@ struct FigureBuilder<'a> {
 }
 
 pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Figure {
-    let mut drafter =
+    let mut builder =
         FigureBuilder { plan, options, figure: Figure::default(), remarks: Vec::new() };
     let body = &plan.piece.design.body;
     match body.layout() {
-        Layout::Line { .. } if body.section().is_some() => drafter.slender(key),
-        Layout::Box(_) if body.undercut_bar().is_some() => drafter.slender(key),
-        Layout::Box(size_mm) => drafter.block(size_mm, body.tunnels().unwrap_or_default()),
-        Layout::Profile => body.profile().into_iter().for_each(|profile| drafter.revolved(profile)),
-        Layout::Plan => body.sheet().into_iter().for_each(|sheet| drafter.sheet(sheet)),
+        Layout::Line { .. } if body.section().is_some() => builder.slender(key),
+        Layout::Box(_) if body.undercut_bar().is_some() => builder.slender(key),
+        Layout::Box(size_mm) => builder.block(size_mm, body.tunnels().unwrap_or_default()),
+        Layout::Profile => body.profile().into_iter().for_each(|profile| builder.revolved(profile)),
+        Layout::Plan => body.sheet().into_iter().for_each(|sheet| builder.sheet(sheet)),
         Layout::Line { .. } | Layout::Unshaped => {}
     }
-    drafter.titled()
+    builder.titled()
 }
 
 impl FigureBuilder<'_> {
@@ -51,10 +51,11 @@ impl FigureBuilder<'_> {
         let mut first: Vec<_> = material.into_iter().collect();
         let contacts: Vec<_> = piece.notes().iter().filter_map(|note| note.contact).collect();
         if let [contact] = contacts[..] {
-            first.extend(aims(contact));
+            first.extend(target_remarks(contact));
         } else {
-            let line =
-                |contact: &Contact| format!("{}: {}", contact.note, aims(contact).join("; "));
+            let line = |contact: &Contact| {
+                format!("{}: {}", contact.note, target_remarks(contact).join("; "))
+            };
             self.remarks.extend(
                 contacts.into_iter().filter(|contact| !contact.targets.is_empty()).map(line),
             );
@@ -72,7 +73,7 @@ impl FigureBuilder<'_> {
 }
 
 /// A note's targets, and how far they are from its key.
-fn aims(contact: &Contact) -> Vec<String> {
+fn target_remarks(contact: &Contact) -> Vec<String> {
     let each = contact.targets.iter().take(5).map(|target| format!("{:.2}", target.heard_hz()));
     let each = each.collect::<Vec<_>>().join(", ");
     let off = cents(contact.heard_hz(), contact.note.default_hz());

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
 use eigentone_model::Ensemble;
-use eigentone_workflow::editing::{self, Found, Opened};
+use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 
 use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
 use super::state::{Studio, Workspace};
@@ -121,14 +121,14 @@ impl Studio {
         match command {
             Command::New if kind == DocumentKind::Ensemble => {
                 let opened = Opened::new(Ensemble::default());
-                self.request_intent(context, Intent::Open(Found::Ensemble(opened.into())));
+                self.request_intent(context, Intent::Open(OpenedDocument::Ensemble(opened.into())));
             }
             Command::New if kind == DocumentKind::Scene => {
-                self.request_intent(context, Intent::Open(Found::Scene(Box::default())));
+                self.request_intent(context, Intent::Open(OpenedDocument::Scene(Box::default())));
             }
             Command::New => {
                 let opened = Opened::new(eigentone_sketch::new_design());
-                self.request_intent(context, Intent::Open(Found::Design(opened.into())));
+                self.request_intent(context, Intent::Open(OpenedDocument::Design(opened.into())));
             }
             Command::Gallery => self.dialog = Some(Dialog::Gallery(Gallery::new())),
             Command::Open => self.ask_for_path(PathPurpose::Open),

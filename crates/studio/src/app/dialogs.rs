@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, Vec2, vec2};
-use eigentone_workflow::editing::Found;
+use eigentone_workflow::editing::OpenedDocument;
 use eigentone_workflow::output::SourceFile;
 
 use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
@@ -55,9 +55,10 @@ impl Studio {
                 let verb = if is_adding { "add as a set" } else { "start from" };
                 match gallery.ui(ui, &format!("Pick an instrument to {verb}")) {
                     Some((preset, _)) if is_adding => self.music.add_file(Path::new(preset.name)),
-                    Some((_, opened)) => {
-                        self.request_intent(&context, Intent::Open(Found::Design(opened.into())))
-                    }
+                    Some((_, opened)) => self.request_intent(
+                        &context,
+                        Intent::Open(OpenedDocument::Design(opened.into())),
+                    ),
                     None => {
                         return buttons_ui(ui, &["Close"])
                             .is_none()
@@ -208,7 +209,10 @@ impl Studio {
             None => Some(Dialog::Import(importing)),
             Some("Import") => {
                 let opened = ready?.opened().ok()?;
-                self.request_intent(&ui.ctx().clone(), Intent::Open(Found::Design(opened.into())));
+                self.request_intent(
+                    &ui.ctx().clone(),
+                    Intent::Open(OpenedDocument::Design(opened.into())),
+                );
                 None
             }
             Some(_) => None,

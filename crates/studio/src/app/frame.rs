@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use eframe::egui::{Context, Panel, Ui, ViewportCommand};
-use eigentone_workflow::editing::Found;
+use eigentone_workflow::editing::OpenedDocument;
 
 use super::commands::Command;
 use super::questions::{DocumentKind, Intent, PathPurpose};
@@ -94,7 +94,7 @@ impl Studio {
             music::Request::SaveAs => self.run_command(context, Command::SaveAs),
             music::Request::Open(preset) => self.open_or_warn(context, Path::new(preset)),
             music::Request::OpenDesign(opened) => {
-                self.request_intent(context, Intent::Open(Found::Design(opened)))
+                self.request_intent(context, Intent::Open(OpenedDocument::Design(opened)))
             }
         }
     }

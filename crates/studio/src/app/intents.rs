@@ -1,7 +1,7 @@
 //! What would end some work, and the questions that come first.
 
 use eframe::egui::{Context, ViewportCommand};
-use eigentone_workflow::editing::{self, Found};
+use eigentone_workflow::editing::{self, OpenedDocument};
 
 use super::questions::{Dialog, DocumentKind, Intent, PendingIntent};
 use super::state::{Studio, Workspace};
@@ -54,11 +54,12 @@ impl Studio {
             return;
         }
         match pending.intent {
-            Intent::Open(found) => {
+            Intent::Open(opened_document) => {
                 // Its own file may have been saved since it was read.
-                let reread =
-                    found.path().and_then(|path| editing::find(path, self.session.host()).ok());
-                self.load(context, reread.unwrap_or(found));
+                let reread = opened_document
+                    .path()
+                    .and_then(|path| editing::open_document(path, self.session.host()).ok());
+                self.load(context, reread.unwrap_or(opened_document));
             }
             Intent::Calibrate(recording) => {
                 self.workspace = Workspace::Tune;
@@ -70,7 +71,7 @@ impl Studio {
                 self.panels.tune.range.start(context, *request, &self.session)
             }
             Intent::OpenRange => {
-                self.load(context, Found::Ensemble(Box::default()));
+                self.load(context, OpenedDocument::Ensemble(Box::default()));
                 self.music.document.contents = self.panels.tune.range.document.contents.clone();
                 self.panels.tune.range.document.mark_saved();
             }

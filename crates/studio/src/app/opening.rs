@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
-use eigentone_workflow::editing::{self, Found, Opened};
+use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 
 use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
 use super::state::{Studio, Workspace};
@@ -69,8 +69,9 @@ impl Studio {
             self.dialog = None;
             return Ok(());
         }
-        let found = editing::find(source, self.session.host()).map_err(error_text)?;
-        self.request_intent(context, Intent::Open(found));
+        let opened_document =
+            editing::open_document(source, self.session.host()).map_err(error_text)?;
+        self.request_intent(context, Intent::Open(opened_document));
         Ok(())
     }
 
@@ -78,16 +79,16 @@ impl Studio {
         self.open(context, source).unwrap_or_else(|cause| self.notice.warn(cause));
     }
 
-    pub(super) fn load(&mut self, context: &Context, found: Found) {
-        found.path().into_iter().for_each(|path| self.settings.remember(path));
-        match found {
-            Found::Design(opened) => self.load_design(*opened),
-            Found::Ensemble(opened) => {
+    pub(super) fn load(&mut self, context: &Context, opened_document: OpenedDocument) {
+        opened_document.path().into_iter().for_each(|path| self.settings.remember(path));
+        match opened_document {
+            OpenedDocument::Design(opened) => self.load_design(*opened),
+            OpenedDocument::Ensemble(opened) => {
                 let document = OpenDocument::new(*opened, self.music.document.backup.hand_over());
                 self.music.load(document);
                 self.workspace = Workspace::Music;
             }
-            Found::Scene(opened) => {
+            OpenedDocument::Scene(opened) => {
                 let document = OpenDocument::new(*opened, self.scene.document.backup.hand_over());
                 self.scene.load(context, self.session.host(), document);
                 self.workspace = Workspace::Scene;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eigentone_instrument::ensemble::Stems;
 use eigentone_model::Document;
-use eigentone_workflow::editing::Found;
+use eigentone_workflow::editing::OpenedDocument;
 use eigentone_workflow::home::RecoveredWork;
 use eigentone_workflow::output::Kind;
 
@@ -86,7 +86,7 @@ pub(crate) struct ExportSource {
 
 /// An action that may discard unsaved changes, so that the studio may have to ask first.
 pub(crate) enum Intent {
-    Open(Found),
+    Open(OpenedDocument),
     /// Calibrates the design from a recording of a tap.
     Calibrate(PathBuf),
     Build(Box<BuildRequest>),
@@ -109,9 +109,11 @@ impl Intent {
     /// The documents that the intent replaces or closes.
     pub(super) fn ends(&self) -> &'static [DocumentKind] {
         match self {
-            Self::Open(Found::Design(_)) => &[DocumentKind::Proposal, DocumentKind::Design],
-            Self::Open(Found::Ensemble(_)) | Self::OpenRange => &[DocumentKind::Ensemble],
-            Self::Open(Found::Scene(_)) => &[DocumentKind::Scene],
+            Self::Open(OpenedDocument::Design(_)) => {
+                &[DocumentKind::Proposal, DocumentKind::Design]
+            }
+            Self::Open(OpenedDocument::Ensemble(_)) | Self::OpenRange => &[DocumentKind::Ensemble],
+            Self::Open(OpenedDocument::Scene(_)) => &[DocumentKind::Scene],
             Self::Calibrate(_) => &[DocumentKind::Proposal],
             Self::Build(_) => &[DocumentKind::Range],
             Self::Quit => &DocumentKind::ALL,

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Context, Ui};
 use eigentone_model::{Design, Document};
-use eigentone_workflow::editing::{self, Found};
+use eigentone_workflow::editing::{self, OpenedDocument};
 use eigentone_workflow::home::{Origin, RecoveredWork, Recovery, Role};
 
 use super::questions::Dialog;
@@ -84,8 +84,8 @@ impl Studio {
         let blank_path = origin.file.as_ref().map(|file| &*file.path);
         let is_blank_recovered = self.document.is_changed() && self.document.path() == blank_path;
         if !is_blank_recovered {
-            let Some(Ok(Found::Design(mut blank))) =
-                blank_path.map(|path| editing::find(path, self.session.host()))
+            let Some(Ok(OpenedDocument::Design(mut blank))) =
+                blank_path.map(|path| editing::open_document(path, self.session.host()))
             else {
                 self.document = OpenDocument::recovered(proposal, Origin::default(), recovery);
                 return self.reset_design_panels();

@@ -139,7 +139,7 @@ impl ModesPanel {
                     FontId::proportional(12.0),
                     colour,
                 );
-                if let Some(wake) = instrument.wake(index) {
+                if let Some(excitability) = instrument.excitability(index) {
                     let bar = |share: f32| {
                         Rect::from_min_size(
                             pos2(row.left() + COLUMNS[7].1, row.center().y - 3.0),
@@ -147,7 +147,7 @@ impl ModesPanel {
                         )
                     };
                     ui.painter().rect_filled(bar(1.0), 2.0, theme::CANVAS);
-                    ui.painter().rect_filled(bar(wake as f32), 2.0, theme::BLUE);
+                    ui.painter().rect_filled(bar(excitability as f32), 2.0, theme::BLUE);
                 }
                 self.hovered = self.hovered.or(response.hovered().then_some(index));
                 clicked = clicked.or(response.clicked().then_some(index));

@@ -10,7 +10,7 @@ use eigentone_instrument::ensemble::{SolvedNote, TuningStatus};
 use eigentone_model::{Design, Note, Override, Strike, library};
 use eigentone_music::BodyNote;
 use eigentone_workflow::editing::Opened;
-use eigentone_workflow::{Host, anchor_design};
+use eigentone_workflow::{Host, make_paths_absolute};
 
 use super::limits::{self, toggle};
 use super::selection::colour;
@@ -262,7 +262,7 @@ impl MusicWorkspace {
             .clicked()
         {
             member.design = design.contents.clone();
-            anchor_design(&mut member.design, &design.source(), host);
+            make_paths_absolute(&mut member.design, &design.source(), host);
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
             let notes: Vec<_> = member.playable().map(|playable| playable.note).collect();
             member

@@ -95,7 +95,7 @@ impl Playback {
                 request.ensemble.validate().err().filter(|_| !request.ensemble.sets.is_empty());
             self.fault = fault.map(|fault| fault.to_string());
             if self.fault.is_none() {
-                self.worker.give(request.clone(), &host);
+                self.worker.submit(request.clone(), &host);
                 self.waiting = Some(0);
             }
             self.given = Some((request, backing));

@@ -90,7 +90,7 @@ impl Session {
     /// Moves what the pointer holds on the body.
     pub(crate) fn slide(&mut self, place: Strike) {
         let place = Strike { direction: self.direction, ..place };
-        let inputs = self.instrument.as_ref().and_then(|instrument| instrument.elsewhere(&place));
+        let inputs = self.instrument.as_ref().and_then(|instrument| instrument.inputs_at(&place));
         let held = self.held.iter().find(|held| held.trigger == NoteTrigger::Body);
         if let (Some(([inputs, _], _)), Some(held), Some(handle)) =
             (inputs, held, self.sound.handle())
@@ -101,7 +101,7 @@ impl Session {
 
     /// Lays a finger on every note at a place, moves it there, or with none takes it off.
     pub(crate) fn lay_finger(&mut self, place: Option<Strike>) {
-        let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.elsewhere(place));
+        let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.inputs_at(place));
         let was_down = std::mem::replace(&mut self.finger, place).is_some();
         let note_ids = self.sound.note_ids();
         let Some(handle) = self.sound.handle().filter(|_| was_down || finger.is_some()) else {

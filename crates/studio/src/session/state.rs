@@ -176,7 +176,7 @@ impl Session {
             let tap = self.blow().filter(|_| self.taps_after_edit && !self.is_holding());
             self.is_tap_partial =
                 tap.is_some() && self.solved().is_some_and(|solved| solved.stage < Stage::Audible);
-            tap.into_iter().for_each(|blow| self.tap(&blow.brief(), true));
+            tap.into_iter().for_each(|blow| self.tap(&blow.into_blow(), true));
             self.press_again();
         }
     }
@@ -196,7 +196,8 @@ impl Session {
         let mut instrument = Instrument::new(solved, design, self.technique_now());
         self.strike.iter().for_each(|strike| instrument.move_strike(strike));
         // An edit, such as a clamp, may have stilled it.
-        let is_still = instrument.wake(instrument.pitch_mode()).is_some_and(|share| share < FAINT);
+        let is_still =
+            instrument.excitability(instrument.pitch_mode()).is_some_and(|share| share < FAINT);
         if let Some(kept) = self.strike.as_mut().filter(|_| is_solved && is_still && !self.is_aimed)
         {
             instrument.move_strike(&default_strike);
@@ -291,7 +292,7 @@ impl Session {
     pub(crate) fn sample(&mut self, place: Strike) {
         self.aim(place);
         if let Some(blow) = self.blow() {
-            self.sound.play(&blow.brief(), true);
+            self.sound.play(&blow.into_blow(), true);
             self.strikes += 1;
             self.cancel_repeat();
         }
@@ -299,7 +300,7 @@ impl Session {
 
     /// Shows one mode, and plays it alone.
     pub(crate) fn choose(&mut self, mode: usize) {
-        if let Some(blow) = self.instrument.as_ref().map(|instrument| instrument.alone(mode)) {
+        if let Some(blow) = self.instrument.as_ref().map(|instrument| instrument.mode_alone(mode)) {
             self.mode = mode;
             self.choices += 1;
             self.cancel_repeat();

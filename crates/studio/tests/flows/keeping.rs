@@ -17,7 +17,7 @@ fn design_in(folder: &Path, name: &str) -> Design {
 }
 
 fn ensemble_in(folder: &Path, name: &str) -> Ensemble {
-    editing::find(&folder.join(name), &on_cpu()).unwrap().into_ensemble().unwrap().contents
+    editing::open_document(&folder.join(name), &on_cpu()).unwrap().into_ensemble().unwrap().contents
 }
 
 impl Person {

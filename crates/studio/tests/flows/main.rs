@@ -151,9 +151,9 @@ fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
 
     // The lowest mode twists, with its nodal lines through the middle.
     person.draw([50.0, 50.0], [50.0, 50.0]);
-    assert!(person.studio().instrument().unwrap().wake(0).unwrap() < 0.01);
+    assert!(person.studio().instrument().unwrap().excitability(0).unwrap() < 0.01);
     person.draw([90.0, 88.0], [90.0, 88.0]);
-    assert!(person.studio().instrument().unwrap().wake(0).unwrap() > 0.5);
+    assert!(person.studio().instrument().unwrap().excitability(0).unwrap() > 0.5);
     assert_loudest_note(&mut person, Key::G, 67);
     person.press(Modifiers::NONE, Key::X);
     assert_loudest_note(&mut person, Key::A, 72);
@@ -323,7 +323,7 @@ fn a_clamp_on_the_strike_moves_it_to_where_the_body_still_rings() {
     let (_folder, mut person) = start();
     person.click("Clamp rim");
     person.wait_for_the_solve();
-    assert!(person.studio().instrument().unwrap().wake(0).unwrap() > 0.15);
+    assert!(person.studio().instrument().unwrap().excitability(0).unwrap() > 0.15);
 }
 
 #[test]

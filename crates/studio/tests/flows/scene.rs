@@ -42,7 +42,7 @@ fn a_ball_is_dropped_on_a_bar_and_heard_and_the_scene_is_saved() {
     });
     person.press(Modifiers::COMMAND, Key::S);
     person.give_path("drop.json");
-    let saved = editing::find(&folder.path().join("drop.json"), &on_cpu())
+    let saved = editing::open_document(&folder.path().join("drop.json"), &on_cpu())
         .unwrap()
         .into_scene()
         .unwrap()

@@ -21,26 +21,28 @@ pub(super) fn body(
         Document::Design(design) if picked.is_none() => return Ok((*design, None)),
         document => source::ensemble_in(path, document, job)?,
     };
-    let named = |(pitch, (note, hz)): (&Pitch, (Note, f64))| {
+    let note_of = |(pitch, (note, hz)): (&Pitch, (Note, f64))| {
         let Pitch::Hz(_) = pitch else { return note };
-        let apart = |body: &Playable<'_>| cents(body.hz(), hz).abs();
+        let distance_cents = |body: &Playable<'_>| cents(body.hz(), hz).abs();
         let bodies = ensemble.sets.iter().flat_map(Set::playable);
-        bodies.min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(note, |body| body.note)
+        bodies
+            .min_by(|a, b| distance_cents(a).total_cmp(&distance_cents(b)))
+            .map_or(note, |body| body.note)
     };
     let keys = options.keys(temperament.load(host)?.as_ref())?;
-    let note = picked.or(options.notes.iter().zip(keys).next().map(named));
+    let note = picked.or(options.notes.iter().zip(keys).next().map(note_of));
     let has_note = |set: &&Set| set.playable().any(|body| Some(body.note) == note);
     let sets: Vec<_> = ensemble.sets.iter().filter(has_note).map(|set| &set.name).collect();
     let Some(note) = note.filter(|_| picked.is_some() || !sets.is_empty()) else {
-        let doubt =
+        let warning =
             format!("this is for the middle body of {0}; name another as {0}@C4", path.display());
         return Ok((
             source::design_in(path, Document::Ensemble(ensemble.into()), job)?,
-            Some(doubt),
+            Some(warning),
         ));
     };
-    let doubt = (sets.len() > 1).then(|| {
+    let warning = (sets.len() > 1).then(|| {
         format!("{} sets have that note, and this is for the body in {}", sets.len(), sets[0])
     });
-    Ok((source::body_of(path, &ensemble, note)?, doubt))
+    Ok((source::body_of(path, &ensemble, note)?, warning))
 }

@@ -31,8 +31,8 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
         };
         let labels =
             ["The next cut".into(), format!("up to {:.2} mm, where it is bluest", span(&cut)[1])];
-        let sunk: Vec<_> = cut.iter().map(|mm| -mm).collect();
-        let cut = report.has_cut().then(|| tile(report, shape, labels, &sunk));
+        let depths: Vec<_> = cut.iter().map(|mm| -mm).collect();
+        let cut = report.has_cut().then(|| tile(report, shape, labels, &depths));
         let tiles = effects.iter().map(of_mode).chain(cut).collect();
         let caption = format!(
             "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
@@ -88,9 +88,10 @@ fn tile(report: &AdviseReport, shape: &Shape, labels: [String; 2], values: &[f64
             (at / counts.x as usize) as f64 + 0.5,
         );
         let place_mm = (low + (high - low).component_mul(&cell.component_div(&counts))) * 1e3;
-        let apart = |zone: usize| (Point::from(report.zones[zone].at_mm) - place_mm).norm_squared();
+        let distance_squared =
+            |zone: usize| (Point::from(report.zones[zone].at_mm) - place_mm).norm_squared();
         (0..values.len())
-            .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+            .min_by(|&a, &b| distance_squared(a).total_cmp(&distance_squared(b)))
             .map_or(0.0, |zone| values[zone])
     };
     ModeTile {

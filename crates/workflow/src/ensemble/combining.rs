@@ -98,50 +98,56 @@ pub fn combine(
     }
     let appended = options.appends && host.exists(output) && !is_read_whole;
     let paths = appended.then_some(output).into_iter().chain(inputs.iter().map(|path| &**path));
-    let Gathered { mut whole, old, mut warnings } = gather(paths, options, is_output, host, job)?;
-    whole.name = options.name.clone().or(whole.name).or(Some(crate::file_names::stem(output)));
+    let Gathered { mut combined, old_names, mut warnings } =
+        gather(paths, options, is_output, host, job)?;
+    combined.name =
+        options.name.clone().or(combined.name).or(Some(crate::file_names::stem(output)));
     if let Some(name) = &options.group {
         warnings.extend(
-            (!whole.sets.iter().any(Set::is_loose))
+            (!combined.sets.iter().any(Set::is_loose))
                 .then(|| message![Setting::Group, " found no set of one note"]),
         );
-        whole.group(name.clone());
+        combined.group(name.clone());
     }
-    options.set_up(&mut whole, &old)?;
-    options.rules.apply(&mut whole)?;
+    options.apply_to_sets(&mut combined, &old_names)?;
+    options.rules.apply(&mut combined)?;
     let temperament = options.temperament.load(host)?;
     pending.check()?;
 
     let mut remade =
-        if options.retunes { retune(&mut whole, job).in_file(output)? } else { Vec::new() };
+        if options.retunes { retune(&mut combined, job).in_file(output)? } else { Vec::new() };
     if options.solves_missing {
-        let (designed, doubts) = solve_missing(&mut whole, temperament, job)?;
+        let (designed, tuning_warnings) = solve_missing(&mut combined, temperament, job)?;
         remade.extend(designed);
-        warnings.extend(doubts);
+        warnings.extend(tuning_warnings);
     }
     if options.balances {
-        balance(&mut whole, job).in_file(output)?;
+        balance(&mut combined, job).in_file(output)?;
     }
     warnings.extend(remade.iter().filter_map(RemadeNote::warning));
     let (sets, details) =
-        whole.sets.iter().map(|set| (set.name.clone(), SetReport::new(set))).unzip();
+        combined.sets.iter().map(|set| (set.name.clone(), SetReport::new(set))).unzip();
     job.check_cancelled()?;
-    pending.save(Document::Ensemble(whole.into()))?;
+    pending.save(Document::Ensemble(combined.into()))?;
     Ok(CombineReport { sets, details, remade, warnings })
 }
 
 impl CombineOptions {
-    /// `old` names the sets that the output had.
-    fn set_up(&self, ensemble: &mut Ensemble, old: &[String]) -> Result<(), SettingFault> {
+    /// `old_names` names the sets that the output had.
+    fn apply_to_sets(
+        &self,
+        ensemble: &mut Ensemble,
+        old_names: &[String],
+    ) -> Result<(), SettingFault> {
         Setting::GainDb.check(self.playing.gain_db, limits::GAIN_DB)?;
         let only = self
             .only
             .as_deref()
             .map(|name| set_named(ensemble, Setting::Only, name))
             .transpose()?;
-        let has_new = ensemble.sets.iter().any(|set| !old.contains(&set.name));
+        let has_new = ensemble.sets.iter().any(|set| !old_names.contains(&set.name));
         for (index, set) in ensemble.sets.iter_mut().enumerate() {
-            if only.map_or(!has_new || !old.contains(&set.name), |only| only == index) {
+            if only.map_or(!has_new || !old_names.contains(&set.name), |only| only == index) {
                 if let Some([lowest, highest]) = self.range {
                     set.lowest = Some(lowest);
                     set.highest = Some(highest);
@@ -172,9 +178,9 @@ impl SetReport {
 
 /// The sets of some files, before any option is applied to them.
 struct Gathered {
-    whole: Ensemble,
+    combined: Ensemble,
     /// The names of the sets that came from the output's own file.
-    old: Vec<String>,
+    old_names: Vec<String>,
     warnings: Warnings,
 }
 
@@ -186,9 +192,9 @@ fn gather<'a>(
     host: &Host,
     job: Job<'_>,
 ) -> Result<Gathered, Error> {
-    let mut whole = Ensemble::default();
+    let mut combined = Ensemble::default();
     let mut warnings = Warnings::default();
-    let mut old = Vec::new();
+    let mut old_names = Vec::new();
     let mut has_rules = false;
     for path in paths {
         let sets = match source::document(path, host, job)? {
@@ -200,12 +206,12 @@ fn gather<'a>(
             }
             Document::Ensemble(added) => {
                 if !std::mem::replace(&mut has_rules, true) || is_output(path) {
-                    whole.rules = added.rules.clone();
-                    whole.effects = added.effects.clone();
-                    whole.score = added.score.clone();
+                    combined.rules = added.rules.clone();
+                    combined.effects = added.effects.clone();
+                    combined.score = added.score.clone();
                 }
                 if is_output(path) {
-                    whole.name.clone_from(&added.name);
+                    combined.name.clone_from(&added.name);
                 } else if added.sets.len() > 1 && !options.keeps_sets {
                     let merged = format!(
                         "the {} sets of {} became one, in which they are not layered; ",
@@ -222,13 +228,15 @@ fn gather<'a>(
             }
         };
         for set in sets {
-            whole.append(set);
-            old.extend(whole.sets.last().filter(|_| is_output(path)).map(|set| set.name.clone()));
+            combined.append(set);
+            old_names.extend(
+                combined.sets.last().filter(|_| is_output(path)).map(|set| set.name.clone()),
+            );
         }
-        if whole.sets.iter().map(|set| set.members.len()).sum::<usize>() > limits::MEMBERS {
+        if combined.sets.iter().map(|set| set.members.len()).sum::<usize>() > limits::MEMBERS {
             let cause = format!("takes the ensemble past its limit of {} members", limits::MEMBERS);
             return Err(Error::in_file(path, cause));
         }
     }
-    Ok(Gathered { whole, old, warnings })
+    Ok(Gathered { combined, old_names, warnings })
 }

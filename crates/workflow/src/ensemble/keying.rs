@@ -7,7 +7,7 @@ use eigentone_instrument::ensemble::SolvedNotes;
 use eigentone_model::{DEFAULT_A4_HZ, Design, Ensemble, Member, Note, Set};
 use eigentone_music::BodyNote;
 
-use crate::{Error, Host, InFile, Job, anchor_design};
+use crate::{Error, Host, InFile, Job, make_paths_absolute};
 
 /// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
 /// given the nearest key, with a warning if it is off.
@@ -17,7 +17,7 @@ pub fn set_of(
     host: &Host,
     job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
-    anchor_design(&mut design, path, host);
+    make_paths_absolute(&mut design, path, host);
     let name = crate::file_names::name(design.name.as_deref(), path);
     keyed_set(name, design, job).in_file(path)
 }
@@ -29,20 +29,20 @@ pub(crate) fn keyed_set(
     job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
     let is_tuned = !design.contacts.is_empty();
-    let stand_in = Note::naming(DEFAULT_A4_HZ).0;
+    let placeholder = Note::naming(DEFAULT_A4_HZ).0;
     let mut single =
-        Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(stand_in), design)]);
+        Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(placeholder), design)]);
     let mut warning = None;
     if !is_tuned {
         let solved =
             SolvedNotes::of(&single, BodyNote::all_of(&single), Technique::default(), job)?;
-        let hz = solved.solved_notes().next().map_or(DEFAULT_A4_HZ, |(_, note)| note.hz);
-        let (note, off) = Note::naming(hz);
+        let hz = solved.iter().next().map_or(DEFAULT_A4_HZ, |(_, note)| note.hz);
+        let (note, off_cents) = Note::naming(hz);
         let set = &mut single.sets[0];
         set.members[0].note = Some(note);
-        warning = (off.abs() > 1.0).then(|| {
+        warning = (off_cents.abs() > 1.0).then(|| {
             format!(
-                "{} is not tuned, and is {off:+.0} cents from its key, {note}; retuning brings it there",
+                "{} is not tuned, and is {off_cents:+.0} cents from its key, {note}; retuning brings it there",
                 set.name
             )
         });

@@ -49,7 +49,7 @@ impl RemadeNote {
 pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, Error> {
     let solved = SolvedNotes::of(ensemble, BodyNote::all_of(ensemble), Technique::default(), job)?;
     let off = solved
-        .solved_notes()
+        .iter()
         .filter(|(_, note)| note.status == TuningStatus::Off)
         .map(|(source, _)| source);
     let parts = bodies(ensemble, off);
@@ -61,10 +61,11 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
             let first = playable(ensemble, notes[0]);
             let keys = notes.iter().map(|&source| (source.note, playable(ensemble, source).hz()));
             // One key of a body that has several is still tuned with the others.
-            let fellows = design.contacts_on(first.part()).filter(|_| first.contact.is_some());
-            let keys = keys.chain(fellows.map(|contact| (contact.note, contact.note_hz())));
+            let other_contacts =
+                design.contacts_on(first.part()).filter(|_| first.contact.is_some());
+            let keys = keys.chain(other_contacts.map(|contact| (contact.note, contact.note_hz())));
             let keys: BTreeMap<_, _> = keys.collect();
-            match brought_to(design, first.part(), keys.into_iter().collect(), job.quiet())? {
+            match tune_part(design, first.part(), keys.into_iter().collect(), job.quiet())? {
                 Ok(tuned) => design = tuned,
                 missed => return Ok(missed),
             }
@@ -94,18 +95,20 @@ pub fn solve_missing(
     job: Job<'_>,
 ) -> Result<(Vec<RemadeNote>, Vec<String>), Error> {
     let settings = PlaySettings { temperament, ..PlaySettings::default() };
-    let mut open = ensemble.clone();
-    open.rules.layer = true;
-    open.rules.fit = Fit::Nearest;
+    let mut layered = ensemble.clone();
+    layered.rules.layer = true;
+    layered.rules.fit = Fit::Nearest;
     let is_missing = |route: &Route| {
         let set = &ensemble.sets[route.source.set];
         let range =
             set.span().map(|[low, high]| set.lowest.unwrap_or(low)..=set.highest.unwrap_or(high));
-        let is_own = |other: Route| other.source.set == route.source.set && !other.is_borrowed();
+        let has_body = |other: Route| other.source.set == route.source.set && !other.is_borrowed();
         range.is_some_and(|range| range.contains(&route.note))
-            && !eigentone_music::route(&open, Origin::default(), route.note).into_iter().any(is_own)
+            && !eigentone_music::route(&layered, Origin::default(), route.note)
+                .into_iter()
+                .any(has_body)
     };
-    let routes = Note::all().flat_map(|note| settings.routes(&open, Origin::default(), note));
+    let routes = Note::all().flat_map(|note| settings.routes(&layered, Origin::default(), note));
     let mut routes: Vec<_> = routes.filter(is_missing).collect();
     // A scale gives the finished pitch, so the new body takes its lender's margin and air on top.
     for route in routes.iter_mut().filter(|_| settings.temperament.is_some()) {
@@ -131,8 +134,9 @@ pub(crate) fn design_borrowed(
     routes.retain(|route| {
         route.is_borrowed() && !route.is_override && seen.insert((route.source.set, route.note))
     });
-    let room = limits::MEMBERS - ensemble.sets.iter().map(|set| set.members.len()).sum::<usize>();
-    if routes.len() > room {
+    let spare_members =
+        limits::MEMBERS - ensemble.sets.iter().map(|set| set.members.len()).sum::<usize>();
+    if routes.len() > spare_members {
         let cause =
             format!("would take the ensemble past its limit of {} members", limits::MEMBERS);
         return Err(Setting::SolveMissing.fault(cause).into());
@@ -141,12 +145,7 @@ pub(crate) fn design_borrowed(
         let lender = playable(ensemble, route.source);
         let mut design = lender.design.clone();
         design.contacts.retain(|contact| lender.contact.is_none_or(|lent| lent == contact));
-        brought_to(
-            design,
-            lender.part(),
-            vec![(route.note, lender.hz() * route.ratio)],
-            job.quiet(),
-        )
+        tune_part(design, lender.part(), vec![(route.note, lender.hz() * route.ratio)], job.quiet())
     })?;
     let mut remade = Vec::new();
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
@@ -161,9 +160,9 @@ pub(crate) fn design_borrowed(
 
 /// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
 /// frequency is as a contact stores it, which is in vacuum.
-fn brought_to(
+fn tune_part(
     design: Design,
-    own_part: usize,
+    part: usize,
     mut keys: Vec<(Note, f64)>,
     job: Job<'_>,
 ) -> Result<Outcome, Error> {
@@ -171,7 +170,7 @@ fn brought_to(
         return Ok(Err(format!("a {} has no shape to tune", design.body.kind())));
     }
     keys.sort_by(|(_, a), (_, b)| a.total_cmp(b));
-    let contacts = || design.contacts_on(own_part);
+    let contacts = || design.contacts_on(part);
     let finished = |&(note, hz): &(Note, f64)| {
         let contact = contacts().find(|contact| contact.note == note).or(contacts().next());
         let margin_cents = contact.and_then(|contact| contact.margin_cents);
@@ -181,7 +180,7 @@ fn brought_to(
     let (pitches, margins): (Vec<_>, Vec<_>) = keys.iter().map(finished).unzip();
     let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
     let options = TuneOptions {
-        part: Some(own_part),
+        part: Some(part),
         margins_cents: margins.iter().map(|margin| margin.unwrap_or(0.0)).collect(),
         in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
         ..TuneOptions::default()

@@ -39,14 +39,14 @@ struct Member<'a> {
 struct Table {
     notes: Vec<Note>,
     solved: bool,
-    points: Vec<Spot>,
+    points: Vec<StrikePoint>,
     modes: Vec<Row>,
     #[serde(skip)]
     warnings: Warnings,
 }
 
 #[derive(Serialize)]
-struct Spot {
+struct StrikePoint {
     #[serde(flatten)]
     strike: Strike,
     position_mm: [f32; 3],
@@ -67,8 +67,8 @@ pub(super) fn json(
     Export { selection, options, job, .. }: Export<'_>,
     report: &mut ExportReport,
 ) -> Result<Vec<u8>, crate::Error> {
-    let member = |piece: Piece<'_>| table(piece, options, job);
-    let mut tables = selection.each("Solving bodies", job, member)?;
+    let table_of = |piece: Piece<'_>| table(piece, options, job);
+    let mut tables = selection.each("Solving bodies", job, table_of)?;
     report.shop.warnings.extend(tables.iter().flat_map(|table| table.warnings.clone()));
     let version = VERSION;
     let name = &*selection.name;
@@ -128,20 +128,20 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::off_centre().at)));
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
         strikes.resize(if has_places { strikes.len().max(1) } else { 1 }, None);
-        let places = VoiceRequest { strikes: &strikes, ..VoiceRequest::default() };
-        let reports = voicing::of_design(design, places, job.quiet())?;
+        let request = VoiceRequest { strikes: &strikes, ..VoiceRequest::default() };
+        let voices = voicing::of_design(design, request, job.quiet())?;
 
-        table.warnings.extend(reports[0].placed.voice.is_coupled().then_some(UNCOUPLED));
+        table.warnings.extend(voices[0].placed.voice.is_coupled().then_some(UNCOUPLED));
         let contacts = design.contacts_on(part);
         table.warnings.extend(
-            contacts.filter_map(|contact| staleness::warning(design, contact, &reports[0].modes)),
+            contacts.filter_map(|contact| staleness::warning(design, contact, &voices[0].modes)),
         );
-        let mut part_rows: Vec<_> = rows(&reports, count).collect();
+        let mut part_rows: Vec<_> = rows(&voices, count).collect();
         part_rows.sort_by(|a, b| a.hz.total_cmp(&b.hz));
         table.modes.extend(part_rows.into_iter().take(options.max_modes.unwrap_or(usize::MAX)));
-        count += reports.len();
-        table.points.extend(reports.into_iter().filter_map(|report| report.strike).map(|strike| {
-            Spot {
+        count += voices.len();
+        table.points.extend(voices.into_iter().filter_map(|voiced| voiced.strike).map(|strike| {
+            StrikePoint {
                 position_mm: (striking::force(&parts, &strike).position_m * 1e3).cast().into(),
                 strike,
             }
@@ -156,13 +156,13 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
 }
 
 /// The audible modes of one part, with zero gains at the points `before` that part's own.
-fn rows(reports: &[VoiceReport], before: usize) -> impl Iterator<Item = Row> {
-    let partials = reports[0].placed.voice.partials.iter().enumerate();
+fn rows(voices: &[VoiceReport], before: usize) -> impl Iterator<Item = Row> {
+    let partials = voices[0].placed.voice.partials.iter().enumerate();
     let heard = partials.filter(|(_, partial)| partial.ears.iter().any(|ear| ear.norm() > 0.0));
     heard.map(move |(index, partial)| {
         let each = |of: fn(&eigentone_synth::Partial) -> f64| {
             let values =
-                reports.iter().map(|report| of(&report.placed.voice.partials[index]) as f32);
+                voices.iter().map(|voiced| of(&voiced.placed.voice.partials[index]) as f32);
             std::iter::repeat_n(0.0, before).chain(values).collect()
         };
         Row {

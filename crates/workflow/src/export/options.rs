@@ -91,8 +91,7 @@ impl ExportOptions {
         Setting::Takes.check(f64::from(self.takes), counts)?;
         Setting::Seconds.check(self.seconds, Self::SECONDS)?;
         Setting::Rate.check(f64::from(self.rate_hz), limits::RATE_HZ)?;
-        Setting::Modes
-            .check(self.max_modes.map(|most| most as f64), 1.0..=Self::MAX_MODES as f64)?;
+        Setting::Modes.check(self.max_modes.map(|max| max as f64), 1.0..=Self::MAX_MODES as f64)?;
         Setting::At.check_aspect(
             "their number",
             self.points.len() as f64,
@@ -118,20 +117,20 @@ impl ExportOptions {
             max_modes,
             ..
         } = *self;
-        let usual =
+        let defaults =
             Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
         let temperament = self.temperament.clone();
         match self.format {
-            Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..usual },
-            Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..usual },
-            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..usual },
-            Format::Stl => usual,
+            Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..defaults },
+            Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..defaults },
+            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults },
+            Format::Stl => defaults,
             Format::Sfz => {
                 let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
-                Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..usual }
+                Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..defaults }
             }
-            Format::Faust => Self { technique, temperament, max_modes, ..usual },
-            Format::Modes => Self { max_modes, points: self.points.clone(), ..usual },
+            Format::Faust => Self { technique, temperament, max_modes, ..defaults },
+            Format::Modes => Self { max_modes, points: self.points.clone(), ..defaults },
         }
     }
 
@@ -154,8 +153,8 @@ impl ExportOptions {
             (Message::from(Setting::Modes), self.max_modes != used.max_modes),
             (Message::from(Setting::At), self.points != used.points),
         ];
-        let idle = settings.into_iter().filter(|&(_, is_unused)| is_unused);
-        idle.map(move |(setting, _)| {
+        let unused = settings.into_iter().filter(|&(_, is_unused)| is_unused);
+        unused.map(move |(setting, _)| {
             message![setting, format!(" changes nothing in an export to {format}")]
         })
     }

@@ -16,7 +16,7 @@ pub use eigentone_outline::drawing::{
 };
 pub use preview::{DrawingFile, Imported, KERF_MM, Preview};
 pub use report::{ImportReport, UNITS};
-pub use words::{advised, plain_remedy};
+pub use words::{plain_remedy, with_remedies};
 
 use crate::opened::Opened;
 use crate::output::{Kind, PendingFile};
@@ -57,7 +57,7 @@ pub fn import(
             Ok(ImportReport::new(imported, &preview.findings, options.word_remedy))
         }
         Err(fault) => {
-            let mut cause = advised(&fault.cause, &fault.remedies, options.word_remedy);
+            let mut cause = with_remedies(&fault.cause, &fault.remedies, options.word_remedy);
             if let (Some(Ok(())), Some(plot)) = (draw(), &options.plot) {
                 cause += &format!("; see {}", plot.display());
             }
@@ -70,6 +70,6 @@ pub fn import(
 pub(crate) fn open(path: &Path, host: &Host) -> Result<Opened, Error> {
     let file = DrawingFile::open(path, plain_remedy, host)?;
     let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::default())?;
-    let refusal = |fault: &DrawingFault| advised(&fault.cause, &fault.remedies, plain_remedy);
+    let refusal = |fault: &DrawingFault| with_remedies(&fault.cause, &fault.remedies, plain_remedy);
     preview.opened().map_err(|fault| Error::in_file(path, refusal(fault)))
 }

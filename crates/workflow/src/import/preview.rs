@@ -9,7 +9,7 @@ use eigentone_model::{Design, Invalid, limits};
 use eigentone_outline::drawing::{Cutout, Drawing, Reading};
 use eigentone_outline::{Point, bounds, triangles_within};
 
-use super::words::{advised, summary};
+use super::words::{summary, with_remedies};
 use super::{
     AxisChoice, BodyOptions, Caveat, Choices, Colour, DrawingFault, Findings, Omission, Remedy,
     Role,
@@ -64,7 +64,7 @@ impl DrawingFile {
             }
         };
         let drawing = host.parse(path, Drawing::MAX_BYTES, |bytes| {
-            read(bytes).map_err(|fault| advised(&fault.cause, &fault.remedies, word_remedy))
+            read(bytes).map_err(|fault| with_remedies(&fault.cause, &fault.remedies, word_remedy))
         })?;
         Ok(Self { name: crate::file_names::stem(path), drawing })
     }
@@ -107,7 +107,7 @@ impl DrawingFile {
         let outcome = cutout.and_then(|cutout| {
             let (mut design, assumed) = body.design(&cutout);
             design.name = Some(self.name.clone());
-            Part::validated(&design).map_err(|fault| unfit(&cutout, &fault))?;
+            Part::validated(&design).map_err(|fault| over_limits(&cutout, &fault))?;
             findings.caveats.extend(assumed.map(|words| Caveat { words, remedies: Vec::new() }));
             let is_unit_given = choices.unit_mm.or(choices.width_mm).is_some();
             Ok(Imported {
@@ -121,7 +121,7 @@ impl DrawingFile {
 }
 
 /// The fault of a drawing whose material is past some limit of a design.
-fn unfit(cutout: &Cutout, fault: &Invalid) -> DrawingFault {
+fn over_limits(cutout: &Cutout, fault: &Invalid) -> DrawingFault {
     let [width, height] = cutout.size_mm;
     let is_too_many = fault.field.ends_with("parts") || fault.field.ends_with("holes");
     let remedy = match fault.field.as_str() {
@@ -177,9 +177,9 @@ impl Preview {
             };
         }
         let [low, high] = bounds(&taken);
-        let [least, greatest] = bounds(&shown);
+        let [shown_low, shown_high] = bounds(&shown);
         let reach = (high - low).max();
-        [least.sup(&low.add_scalar(-reach)), greatest.inf(&high.add_scalar(reach))]
+        [shown_low.sup(&low.add_scalar(-reach)), shown_high.inf(&high.add_scalar(reach))]
     }
 }
 

@@ -6,7 +6,7 @@ use eigentone_instrument::Warnings;
 use eigentone_model::BodyKind;
 use serde::Serialize;
 
-use super::words::{advised, summary};
+use super::words::{summary, with_remedies};
 use super::{Findings, Imported, Remedy};
 
 /// The units that a drawing may be said to have, with their lengths in mm.
@@ -74,7 +74,7 @@ impl ImportReport {
             warnings: findings
                 .caveats
                 .iter()
-                .map(|doubt| advised(&doubt.words, &doubt.remedies, word_remedy))
+                .map(|caveat| with_remedies(&caveat.words, &caveat.remedies, word_remedy))
                 .collect(),
             lines: [imported.describe()].into_iter().chain(summary(findings)).chain(unit).collect(),
         }

@@ -18,9 +18,13 @@ pub(super) fn summary(findings: &Findings) -> Vec<String> {
 }
 
 /// A cause, followed by its ways on.
-pub fn advised(cause: &str, remedies: &[Remedy], word_remedy: fn(&Remedy) -> String) -> String {
-    let ways: Vec<_> = remedies.iter().map(word_remedy).collect();
-    if ways.is_empty() { cause.into() } else { format!("{cause}; {}", ways.join("; or ")) }
+pub fn with_remedies(
+    cause: &str,
+    remedies: &[Remedy],
+    word_remedy: fn(&Remedy) -> String,
+) -> String {
+    let worded: Vec<_> = remedies.iter().map(word_remedy).collect();
+    if worded.is_empty() { cause.into() } else { format!("{cause}; {}", worded.join("; or ")) }
 }
 
 /// A way on, in words that name no flag.

@@ -117,9 +117,9 @@ impl<'a> PendingFile<'a> {
 
     /// A document that could not be opened again is refused.
     pub(crate) fn save(self, mut document: Document) -> Result<(), Error> {
-        let unfit = |fault| Error::in_file(&self.path, format!("was not saved: {fault}"));
-        document.validate().map_err(unfit)?;
-        paths::release(&mut document, &self.path, self.host);
+        let invalid = |fault| Error::in_file(&self.path, format!("was not saved: {fault}"));
+        document.validate().map_err(invalid)?;
+        paths::make_relative(&mut document, &self.path, self.host);
         self.write(document.to_json().into_bytes())
     }
 

@@ -90,13 +90,13 @@ impl Default for Recording {
 }
 
 impl SoundOutput<'_> {
-    /// `stems` names any that are written beside a file. `making` is an object that says how the
+    /// `stems` names any that are written beside a file. `provenance` is an object that says how the
     /// sound was made. A file keeps it, with its processing.
     pub(crate) fn finish(
         self,
         buses: &[Bus],
         stems: &[String],
-        mut making: serde_json::Value,
+        mut provenance: serde_json::Value,
         job: Job<'_>,
     ) -> Result<Recorded, Error> {
         let Self { rate_hz, recording, host, sink, inputs, named_effects, effects, .. } = self;
@@ -126,7 +126,7 @@ impl SoundOutput<'_> {
         let mixer = Mixer { buses, frames, rate_hz, host, job };
         let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
         let level = measured.map_or(Mastering::Dry, |(_, mastering)| mastering);
-        recording.add_provenance(&mut making, named_effects, level);
+        recording.add_provenance(&mut provenance, named_effects, level);
         let write = |pending: &mut PendingFile<'_>, stem: Option<usize>| {
             let path = pending.path().to_owned();
             let failure = |error| Error::cannot_write(&path, &error);
@@ -136,7 +136,7 @@ impl SoundOutput<'_> {
             let stage = stem.map_or("Writing", |_| "Writing stems");
             let pass =
                 mixer.render(stage, stem, level, |block| wav.write(block).map_err(failure))?;
-            wav.finish(&making.to_string()).map_err(failure).map(|()| pass)
+            wav.finish(&provenance.to_string()).map_err(failure).map(|()| pass)
         };
         let pass = match sink {
             Sink::File(mut pending) => {
@@ -188,7 +188,7 @@ impl Recording {
     }
 
     /// Checks the settings and opens the output, before any long work on some `designs`.
-    pub(crate) fn begin<'a, 'd>(
+    pub(crate) fn open_output<'a, 'd>(
         &'a self,
         inputs: &[&Path],
         source: &Path,
@@ -219,7 +219,7 @@ impl Recording {
             .flat_map(|design| &design.resonators)
             .any(|resonator| !resonator.is_sealed());
         let is_stiff = !designs.iter().any(|design| design.body.can_stretch());
-        let idle = [
+        let unused = [
             (
                 Setting::ReverbS,
                 reverb_s.is_some() && named.reverb.is_none(),
@@ -233,7 +233,7 @@ impl Recording {
                 "a string or a sheet that bends".into(),
             ),
         ];
-        let warnings = (idle.into_iter().filter(|&(_, is_unused, _)| is_unused))
+        let warnings = (unused.into_iter().filter(|&(_, is_unused, _)| is_unused))
             .map(|(setting, _, needed)| message![setting, " changes nothing without ", needed])
             .collect();
         let inputs = inputs.iter().map(PathBuf::from).collect();
@@ -250,7 +250,7 @@ impl Recording {
     }
 
     /// Gives a design its ears, its motor and whether it is nonlinear, if it has any.
-    pub(crate) fn set_up(&self, design: &mut Design) {
+    pub(crate) fn apply_to(&self, design: &mut Design) {
         design.nonlinear = self.nonlinear.unwrap_or(design.nonlinear) && design.body.can_stretch();
         for mouth in design.resonators.iter_mut().filter(|resonator| !resonator.is_sealed()) {
             mouth.motor_hz = self.motor_hz.or(mouth.motor_hz);
@@ -261,9 +261,9 @@ impl Recording {
     }
 
     /// Gives each of an ensemble's designs these ears, this motor and this nonlinearity.
-    pub fn set_up_all(&self, ensemble: &mut Ensemble) {
+    pub fn apply_to_all(&self, ensemble: &mut Ensemble) {
         let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
-        members.for_each(|member| self.set_up(&mut member.design));
+        members.for_each(|member| self.apply_to(&mut member.design));
     }
 
     fn encoding(&self) -> Encoding {
@@ -272,12 +272,12 @@ impl Recording {
 
     fn frames(&self, seconds: f64) -> Result<u64, SettingFault> {
         let rate_hz = f64::from(self.rate_hz);
-        let most = self.encoding().max_frames();
+        let max_frames = self.encoding().max_frames();
         let frames = (seconds * rate_hz).round() as u64;
-        if frames > most {
+        if frames > max_frames {
             let cause = format!(
                 "{seconds:.0} s is over a WAV file's limit of 4 GiB, which is {:.0} s at this rate",
-                (most as f64 / rate_hz).floor()
+                (max_frames as f64 / rate_hz).floor()
             );
             return Err(Setting::Seconds.fault(cause));
         }
@@ -285,16 +285,21 @@ impl Recording {
     }
 
     /// Adds these settings, the effects and the level to the record of how a sound was made.
-    fn add_provenance(&self, making: &mut serde_json::Value, named: Effects, level: Mastering<'_>) {
-        making["ears_mm"] = serde_json::json!(self.ears_mm);
-        making["motor_hz"] = self.motor_hz.into();
+    fn add_provenance(
+        &self,
+        provenance: &mut serde_json::Value,
+        named: Effects,
+        level: Mastering<'_>,
+    ) {
+        provenance["ears_mm"] = serde_json::json!(self.ears_mm);
+        provenance["motor_hz"] = self.motor_hz.into();
         if let Some(nonlinear) = self.nonlinear {
-            making["nonlinear"] = nonlinear.into();
+            provenance["nonlinear"] = nonlinear.into();
         }
         // The same input gives the same bytes, whichever folder it is in.
         let name = |path: &String| Some(Path::new(path).file_name()?.to_string_lossy().into());
         let named = Effects { room: named.room.as_ref().and_then(name), ..named };
-        making["processing"] = match level {
+        provenance["processing"] = match level {
             Mastering::Finished { full_scale_pa, full_scale, .. } => {
                 serde_json::json!({ "effects": named, "full_scale_pa": full_scale_pa * full_scale, "limiter": true })
             }

@@ -35,7 +35,7 @@ impl TimbreCache {
             .map(|(_, index)| *index)
             .collect();
         let timbres = job.map_parallel("Solving things", &new, |&index| {
-            let design = cut(scene, index, job)?;
+            let design = design_of(scene, index, job)?;
             timbre::of(&design, job).map_err(|error| error.under(&format!("things[{index}]")))
         })?;
         self.by_key.retain(|key, _| firsts.contains_key(key));
@@ -47,9 +47,9 @@ impl TimbreCache {
         // The work of a heap in one place grows as its square.
         let overlaps: Vec<_> = solved.overlaps().take(limits::OVERLAPS + 1).collect();
         if let Some([first, other]) = overlaps.get(limits::OVERLAPS) {
-            let most = limits::OVERLAPS;
+            let max_overlaps = limits::OVERLAPS;
             let cause = format!(
-                "things: more than {most} pairs start one inside the other, such as {first} and {other}; \
+                "things: more than {max_overlaps} pairs start one inside the other, such as {first} and {other}; \
                  move them apart, or give each its own start_s"
             );
             return Err(Error::in_document(cause));
@@ -58,7 +58,7 @@ impl TimbreCache {
     }
 }
 
-fn cut(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error> {
+fn design_of(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error> {
     let design = Sort::of(scene, &scene.things[index]).design(job.quiet());
     design.map_err(|error| error.under(&format!("things[{index}]")))
 }
@@ -72,7 +72,7 @@ pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensem
     };
     let tuned: Vec<_> = (0..scene.things.len()).filter(is_new).collect();
     let designs =
-        job.map_parallel("Tuning", &tuned, |&index| cut(scene, index, job)).in_file(path)?;
+        job.map_parallel("Tuning", &tuned, |&index| design_of(scene, index, job)).in_file(path)?;
     let by_note: BTreeMap<_, _> =
         designs.into_iter().rev().map(|design| (design.contacts[0].note, design)).collect();
     if by_note.is_empty() {

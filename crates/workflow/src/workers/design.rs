@@ -18,7 +18,7 @@ use super::{Reply, Worker};
 use crate::Host;
 
 /// A drag must rest this long before its shape is refined.
-const REST: Duration = Duration::from_millis(120);
+const DRAG_DELAY: Duration = Duration::from_millis(120);
 
 /// A stage of a solve, or why the design has none.
 pub type Answer = Result<Arc<SolvedDesign>, Invalid>;
@@ -35,14 +35,14 @@ pub struct DesignWorker {
 
 /// What earlier edits leave to later ones.
 #[derive(Default)]
-struct Memory {
+struct EarlierSolves {
     /// The last answer whose modes were solved, and not scaled.
     solved: Option<Arc<SolvedDesign>>,
     previous_refinement: Option<Arc<PreviousRefinement>>,
 }
 
 /// An edit that has had its first answer.
-struct Begun {
+struct Previewed {
     parts: Vec<Part>,
     /// If that was already the refined one: itself, what it was scaled from, and how.
     scaled: Option<Scaled>,
@@ -66,14 +66,14 @@ struct Edit {
 /// An edit that is being solved.
 struct Task {
     edit: Edit,
-    memory: Arc<Mutex<Memory>>,
+    earlier_solves: Arc<Mutex<EarlierSolves>>,
     reply: Reply<Answer>,
 }
 
 impl DesignWorker {
-    /// `wake` is called, from another thread, whenever an answer is ready.
-    pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let refine = |(task, begun): (Task, Begun), _: &Reply<()>| task.refine(begun);
+    /// `notify` is called, from another thread, whenever an answer is ready.
+    pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
+        let refine = |(task, previewed): (Task, Previewed), _: &Reply<()>| task.refine(previewed);
         let mut refinements = Worker::new(host, || {}, refine);
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(rayon::current_num_threads().min(4))
@@ -83,11 +83,12 @@ impl DesignWorker {
             })
             .build()
             .expect("the host's threads do not fail to start");
-        let memory = Arc::default();
-        let previews = Worker::new(host, wake, move |edit, reply| {
-            let task = Task { edit, memory: Arc::clone(&memory), reply: reply.clone() };
-            if let Some(begun) = pool.install(|| task.preview()) {
-                refinements.queue((task, begun));
+        let earlier_solves = Arc::default();
+        let previews = Worker::new(host, notify, move |edit, reply| {
+            let task =
+                Task { edit, earlier_solves: Arc::clone(&earlier_solves), reply: reply.clone() };
+            if let Some(previewed) = pool.install(|| task.preview()) {
+                refinements.queue((task, previewed));
             }
         });
         Self { previews, host: host.clone(), is_busy: false, stop_refining: Arc::default() }
@@ -131,7 +132,7 @@ impl Drop for DesignWorker {
 
 impl Task {
     /// Sends an edit's first answer, and gives `None` if there is no more to solve.
-    fn preview(&self) -> Option<Begun> {
+    fn preview(&self) -> Option<Previewed> {
         let parts = self.attempt(|| {
             self.edit.design.validate().and_then(|()| Part::all_of(&self.edit.design))
         })?;
@@ -140,7 +141,7 @@ impl Task {
             return None;
         }
         let job = self.edit.host.job(self.reply.cancel());
-        let earlier = self.memory().solved.clone();
+        let earlier = self.earlier_solves().solved.clone();
         if let Some(earlier) = earlier
             && let Some(scaling) = earlier.scaling(&self.edit.design, &parts)
         {
@@ -148,17 +149,24 @@ impl Task {
                 || earlier.scaled(&scaling, &self.edit.design, &parts, Stage::Refined, job);
             if let Ok(refined) = self.attempt(|| Ok(scaled().map(Arc::new)))? {
                 self.reply.send(Ok(refined.clone()));
-                return Some(Begun { parts, scaled: Some(Scaled { refined, earlier, scaling }) });
+                return Some(Previewed {
+                    parts,
+                    scaled: Some(Scaled { refined, earlier, scaling }),
+                });
             }
         }
         // A shape that is beyond the coarse mesh may yet be refined, so a failure is not passed on.
         let preview = self.attempt(|| Ok(SolvedDesign::preview(&self.edit.design, &parts, job)))?;
         preview.into_iter().for_each(|solved| self.reply.send(Ok(solved.into())));
-        Some(Begun { parts, scaled: None })
+        Some(Previewed { parts, scaled: None })
     }
 
-    fn refine(&self, Begun { parts, scaled }: Begun) {
-        self.edit.host.threads.sleep(if self.edit.is_dragged { REST } else { Duration::ZERO });
+    fn refine(&self, Previewed { parts, scaled }: Previewed) {
+        self.edit.host.threads.sleep(if self.edit.is_dragged {
+            DRAG_DELAY
+        } else {
+            Duration::ZERO
+        });
         let cancel = &self.edit.stop_refining;
         let stage = |solve: &dyn Fn() -> Result<SolvedDesign, eigentone_modal::Error>| {
             let solve = || match (!cancel.load(Relaxed)).then(solve) {
@@ -170,13 +178,13 @@ impl Task {
             };
             let solved = self.attempt(solve).flatten()?;
             if !solved.is_scaled {
-                let mut memory = self.memory();
-                memory.previous_refinement = solved
+                let mut earlier_solves = self.earlier_solves();
+                earlier_solves.previous_refinement = solved
                     .previous_refinement()
                     .cloned()
                     .map(Arc::new)
-                    .or(memory.previous_refinement.take());
-                memory.solved = Some(solved.clone());
+                    .or(earlier_solves.previous_refinement.take());
+                earlier_solves.solved = Some(solved.clone());
             }
             self.reply.send(Ok(solved.clone()));
             Some(solved)
@@ -190,7 +198,7 @@ impl Task {
             }
             Some(Scaled { refined, .. }) => Some(refined),
             None => {
-                let previous_refinement = self.memory().previous_refinement.clone();
+                let previous_refinement = self.earlier_solves().previous_refinement.clone();
                 stage(&|| {
                     SolvedDesign::refined(design, &parts, previous_refinement.as_deref(), job)
                 })
@@ -199,8 +207,8 @@ impl Task {
         refined.and_then(|refined| stage(&|| refined.audible(job)));
     }
 
-    fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().expect("nothing panics while it is held")
+    fn earlier_solves(&self) -> MutexGuard<'_, EarlierSolves> {
+        self.earlier_solves.lock().expect("nothing panics while it is held")
     }
 
     /// Sends any failure as the answer.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use eigentone_instrument::ensemble::{
     OverLimit, PlayRequest, PlaySettings, PreparedEnsemble, RoutedScore, SolvedNotes, bodies,
-    samples,
+    reference_notes,
 };
 use eigentone_music::{BodyNote, Route};
 
@@ -12,7 +12,7 @@ use super::{Reply, Worker};
 use crate::Host;
 
 /// While bodies are still being solved, those that are ready begin to play this often.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const PREPARE_INTERVAL: Duration = Duration::from_millis(1500);
 
 /// How far the solving of the latest request has come.
 pub struct SolveUpdate {
@@ -28,16 +28,16 @@ pub struct SolveUpdate {
 pub struct EnsembleWorker(Worker<(PlayRequest, Host), SolveUpdate>);
 
 impl EnsembleWorker {
-    /// `wake` is called, from another thread, whenever an update is ready.
-    pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
+    /// `notify` is called, from another thread, whenever an update is ready.
+    pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let mut solved = SolvedNotes::default();
-        Self(Worker::new(host, wake, move |(request, host), reply| {
+        Self(Worker::new(host, notify, move |(request, host), reply| {
             prepare(&request, &mut solved, &host, reply)
         }))
     }
 
     /// Takes up a valid ensemble, or an empty one.
-    pub fn give(&mut self, request: PlayRequest, host: &Host) {
+    pub fn submit(&mut self, request: PlayRequest, host: &Host) {
         self.0.replace((request, host.clone()));
     }
 
@@ -58,18 +58,18 @@ fn prepare(
     let PlayRequest { ensemble, score, .. } = request;
     let settings = PlaySettings::default();
     *solved = solved.kept_for(ensemble);
-    let parts = RoutedScore::new(score, ensemble, &settings, None);
-    let samples = (0..ensemble.sets.len()).flat_map(|set| samples(ensemble, set));
-    let wanted = samples
-        .chain(parts.routes().map(|Route { source, .. }| source))
+    let routed = RoutedScore::new(score, ensemble, &settings, None);
+    let reference_notes = (0..ensemble.sets.len()).flat_map(|set| reference_notes(ensemble, set));
+    let wanted = reference_notes
+        .chain(routed.routes().map(|Route { source, .. }| source))
         .chain(BodyNote::all_of(ensemble));
     let waiting = bodies(ensemble, wanted.filter(|&source| solved.last(source).is_none()));
     let mut waiting = &waiting[..];
-    let mut played = host.threads.now();
+    let mut prepared_at = host.threads.now();
     while job.check_cancelled().is_ok() {
-        let is_due = waiting.is_empty() || host.threads.now() - played > PATIENCE;
+        let is_due = waiting.is_empty() || host.threads.now() - prepared_at > PREPARE_INTERVAL;
         let prepared = is_due.then(|| PreparedEnsemble::new(request, solved, settings.clone()));
-        played = if is_due { host.threads.now() } else { played };
+        prepared_at = if is_due { host.threads.now() } else { prepared_at };
         reply.send(SolveUpdate { solved: solved.clone(), waiting: waiting.len(), prepared });
         let Some(next) = waiting.chunks(2 * rayon::current_num_threads()).next() else { return };
         solved.add(ensemble, next, job);

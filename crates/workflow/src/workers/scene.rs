@@ -21,10 +21,10 @@ pub struct SceneWorker {
 }
 
 impl SceneWorker {
-    /// `wake` is called, from another thread, whenever an answer is ready.
-    pub fn new(host: &Host, wake: impl Fn() + Send + Sync + 'static) -> Self {
+    /// `notify` is called, from another thread, whenever an answer is ready.
+    pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let mut timbres = TimbreCache::default();
-        let worker = Worker::new(host, wake, move |(scene, host): (Scene, Host), reply| {
+        let worker = Worker::new(host, notify, move |(scene, host): (Scene, Host), reply| {
             reply.send(guarded(|| {
                 scene.validate().map_err(Error::Document)?;
                 let (solved, _) = timbres.solve(&scene, host.job(reply.cancel()))?;

@@ -25,17 +25,17 @@ pub struct Reply<Answer> {
     number: u64,
     cancel: Arc<AtomicBool>,
     answers: Sender<(u64, Answer)>,
-    wake: Arc<dyn Fn() + Send + Sync>,
+    notify: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl<Answer> Clone for Reply<Answer> {
     fn clone(&self) -> Self {
-        let Self { number, cancel, answers, wake } = self;
+        let Self { number, cancel, answers, notify } = self;
         Self {
             number: *number,
             cancel: cancel.clone(),
             answers: answers.clone(),
-            wake: wake.clone(),
+            notify: notify.clone(),
         }
     }
 }
@@ -44,7 +44,7 @@ impl<Answer> Reply<Answer> {
     /// Passes on an answer. A task may have several.
     pub fn send(&self, answer: Answer) {
         if self.answers.send((self.number, answer)).is_ok() {
-            (self.wake)();
+            (self.notify)();
         }
     }
 
@@ -55,10 +55,10 @@ impl<Answer> Reply<Answer> {
 }
 
 impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
-    /// Starts the thread. `wake` is called, from there, whenever an answer is ready.
+    /// Starts the thread. `notify` is called, from there, whenever an answer is ready.
     pub fn new(
         host: &Host,
-        wake: impl Fn() + Send + Sync + 'static,
+        notify: impl Fn() + Send + Sync + 'static,
         mut work: impl FnMut(Task, &Reply<Answer>) + Send + 'static,
     ) -> Self {
         let (tasks, given) = mpsc::channel();
@@ -71,8 +71,12 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
                 work(task, &reply);
             }
         }));
-        let reply =
-            Reply { number: 0, cancel: Arc::default(), answers: answered, wake: Arc::new(wake) };
+        let reply = Reply {
+            number: 0,
+            cancel: Arc::default(),
+            answers: answered,
+            notify: Arc::new(notify),
+        };
         Self { tasks: Some(tasks), answers, reply, oldest: 0, ended }
     }
 

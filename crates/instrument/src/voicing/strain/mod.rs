@@ -15,13 +15,13 @@ use crate::cache::{CacheKey, cached};
 /// The modes that are coupled, unless the design says otherwise.
 pub(crate) const COUPLED_MODES: usize = 48;
 
-/// `entry` is the solve's place in the cache. A plate or a shell has at most some modes coupled.
+/// `cache_key` is the solve's place in the cache. A plate or a shell has at most some modes coupled.
 pub(super) fn of_part(
     design: &Design,
     vibration: &Vibration,
     radiation: &Radiation,
     max_modes: usize,
-    entry: Option<CacheKey>,
+    cache_key: Option<CacheKey>,
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
     let Some(material) = design.material.as_ref().filter(|_| design.nonlinear) else {
@@ -31,7 +31,7 @@ pub(super) fn of_part(
     let (factor, slope) = match vibration.parts[radiation.part].shape.nonlinearity(&material) {
         Some(Nonlinearity::Uniform { factor, slope }) => (factor, slope),
         Some(Nonlinearity::VonKarman(sheet)) => {
-            return bending(design, vibration, radiation, sheet, max_modes, entry, job);
+            return bending(design, vibration, radiation, sheet, max_modes, cache_key, job);
         }
         None => return Ok(None),
     };
@@ -48,7 +48,7 @@ fn bending(
     radiation: &Radiation,
     sheet: MidSurface<'_>,
     max_modes: usize,
-    entry: Option<CacheKey>,
+    cache_key: Option<CacheKey>,
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
     let count =
@@ -62,8 +62,9 @@ fn bending(
             motions[point][radiation.indices[rank]].z / (TAU * radiation.modes[rank].hz)
         })
     };
-    let entry = entry.and_then(|entry| entry.then(&("stresses", radiation.part, count)));
-    let patterns = cached(entry, job, || {
+    let cache_key =
+        cache_key.and_then(|cache_key| cache_key.then(&("stresses", radiation.part, count)));
+    let patterns = cached(cache_key, job, || {
         stress_patterns(design, sheet, count, (3 * count / 2).max(36), deflections, job)
     })?;
     Ok(Some(Strain::Sheet(Stresses::new(radiation.indices[..count].into(), &patterns).into())))

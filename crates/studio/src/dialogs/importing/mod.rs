@@ -8,7 +8,7 @@ use std::path::Path;
 use canvas::{Canvas, Picture};
 use eframe::egui::{Align, Context, Layout, RichText, ScrollArea, Ui, vec2};
 use eigentone_instrument::guarded;
-use eigentone_workflow::import::{DrawingFile, Preview, advised, plain_remedy};
+use eigentone_workflow::import::{DrawingFile, Preview, plain_remedy, with_remedies};
 use eigentone_workflow::workers::Worker;
 use eigentone_workflow::{Error, Host, Job};
 use form::{FileContents, Form};
@@ -153,7 +153,7 @@ fn status_ui(ui: &mut Ui, preview: &Preview, is_stale: bool) {
         Err(fault) => {
             ui.colored_label(
                 theme::RED,
-                sentence(&advised(&fault.cause, &fault.remedies, plain_remedy)),
+                sentence(&with_remedies(&fault.cause, &fault.remedies, plain_remedy)),
             );
         }
     }

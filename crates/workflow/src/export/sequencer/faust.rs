@@ -18,7 +18,7 @@ const MAX_MODES: usize = 1000;
 /// The sum of the loudest blow's partials.
 const FULL_SCALE: f64 = 0.7;
 /// The share of a blow's energy whose loss is worth a warning.
-const HEARD_LOSS: f64 = 0.01;
+const MAX_UNWARNED_LOSS: f64 = 0.01;
 
 /// One note, as Faust will ring it.
 struct FaustNote {
@@ -34,14 +34,14 @@ struct FaustNote {
 }
 
 impl FaustNote {
-    fn new(source: BodyNote, single_note: &SingleNote, most: usize) -> Self {
+    fn new(source: BodyNote, single_note: &SingleNote, max_modes: usize) -> Self {
         let mut modes = modes(single_note);
         let energy = |mode: &FaustMode| mode.levels[3].powi(2) / mode.decays[0];
-        let whole: f64 = modes.iter().map(energy).sum();
+        let total: f64 = modes.iter().map(energy).sum();
         modes.sort_by(|a, b| energy(b).total_cmp(&energy(a)));
-        modes.truncate(most);
+        modes.truncate(max_modes);
         modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-        let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / whole;
+        let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / total;
         Self {
             source,
             ratio: single_note.ratio(),
@@ -59,10 +59,10 @@ pub(in crate::export) fn faust(
 ) -> Result<Vec<u8>, Error> {
     let mut chosen = SolvedSelection::new(export, 1, report)?;
     strike_all(&mut chosen, report);
-    let most = options.max_modes.unwrap_or(DEFAULT_MODES);
+    let max_modes = options.max_modes.unwrap_or(DEFAULT_MODES);
     let voiced = job.map_parallel("Striking", &chosen.sources, |&source| {
         let single_note = chosen.single_note(Route::direct(source), 0, RATE_HZ);
-        Ok::<_, Error>(single_note.map(|note| FaustNote::new(source, &note, most)))
+        Ok::<_, Error>(single_note.map(|note| FaustNote::new(source, &note, max_modes)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
     chosen.check_heard(&voiced.iter().map(|note| note.source).collect(), RATE_HZ, report)?;
@@ -71,10 +71,10 @@ pub(in crate::export) fn faust(
     }
     report.shop.warnings.extend(voiced.iter().any(|note| note.is_coupled).then_some(UNCOUPLED));
     let lost = voiced.iter().map(|note| note.lost).fold(0.0, f64::max);
-    if lost > HEARD_LOSS {
+    if lost > MAX_UNWARNED_LOSS {
         let percent = 100.0 * lost;
         report.shop.warnings.push(message![
-            format!("{most} modes leave out {percent:.0} % of a hard blow's sound; "),
+            format!("{max_modes} modes leave out {percent:.0} % of a hard blow's sound; "),
             Setting::Modes,
             " keeps more"
         ]);

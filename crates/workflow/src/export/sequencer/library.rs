@@ -132,7 +132,7 @@ impl Library<'_> {
         // A table has no places, so its turns differ in hardness.
         let is_placeless = single_note.voice.struck_mass_kg.is_infinite();
         let harder =
-            0.5 * striking::wander(turn, self.options.takes.into()) * f64::from(is_placeless);
+            0.5 * striking::take_offset(turn, self.options.takes.into()) * f64::from(is_placeless);
         single_note.touch(*self.velocities(layer).end(), 2.0 * HELD_S, harder)
     }
 

@@ -65,11 +65,8 @@ impl SolvedSelection {
             }
         }
         let takes = SolvedNotes::takes(&ensemble, sources.clone(), technique, takes, job)?;
-        report
-            .shop
-            .warnings
-            .extend(takes[0].solved_notes().filter_map(|(_, note)| note.warning.clone()));
-        match takes[0].solved_notes().next().filter(|_| is_untuned) {
+        report.shop.warnings.extend(takes[0].iter().filter_map(|(_, note)| note.warning.clone()));
+        match takes[0].iter().next().filter(|_| is_untuned) {
             Some((BodyNote { note, .. }, solved_note)) if solved_note.cents.abs() > 50.5 => {
                 report.shop.warnings.push(format!(
                     "{:.1} Hz lies beyond the keys, so {note} plays it as it is",
