@@ -2,7 +2,7 @@
 
 mod cli;
 
-/// It keeps freed memory in large pages. The system's allocator spent a quarter of a solve on faults.
+/// An allocator that keeps freed memory in large pages. The system's spent a quarter of a solve on faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -12,13 +12,13 @@ use std::time::SystemTime;
 use eigentone_solver::Cache;
 
 const MAX_ENTRY_BYTES: u64 = 128 << 20;
-/// Beyond this in all, the entries that were used longest ago are removed.
+/// When the cache is larger than this, the entries that were used longest ago are removed.
 const MAX_BYTES: u64 = 512 << 20;
 /// The cache is pruned with the first entry that a run stores, and again after this many bytes.
 const PRUNING_BYTES: u64 = 64 << 20;
 
 pub(crate) struct DiskCache {
-    /// `None` if the user has no folder for a cache.
+    /// The cache's folder, or `None` if the user has none.
     folder: Option<PathBuf>,
     stored_bytes: AtomicU64,
 }

@@ -21,14 +21,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 pub struct ListenReport {
     /// The ports' names.
     pub ports: Vec<String>,
-    /// The note-ons.
+    /// How many note-ons were received.
     pub notes: usize,
     /// What the user should know.
     pub warnings: Warnings,
 }
 
-/// Plays until it is cancelled, from each port whose name holds some text. `recording` gives the
-/// ears and the effects.
+/// Plays an ensemble from each MIDI port whose name holds `port`, until the job is cancelled. `recording`
+/// gives the ears and the effects.
 pub fn listen(
     port: &str,
     path: &Path,

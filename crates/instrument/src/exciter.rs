@@ -15,28 +15,31 @@ use crate::voicing::AUDIBLE_HZ;
 
 /// A graded mallet is at most this many times the mass of the lightest mode that it meets.
 const MAX_MASS_RATIO: f64 = 2.0;
-/// A table says nothing of mass, so all but a mallet meet this in its strongest mode.
+/// The mass given to a table's strongest mode, for every tool but a mallet. A table says nothing of mass.
 const TABLE_KG: f64 = 0.1;
-/// A bow's speed at velocity 1, on a string and on any other body.
+/// A bow's speed on a string, at velocity 1.
 const STRING_BOW_M_S: f64 = 0.25;
+/// A bow's speed on any body but a string, at velocity 1.
 const BOW_M_S: f64 = 0.125;
-/// At the usual pressure, a bow's share of Schelleng's greatest force on a string.
+/// A bow's share of Schelleng's greatest force on a string, at the default pressure.
 const STRING_FORCE: f64 = 0.37;
-/// On any other body, the nepers by which it makes the readiest mode grow in a cycle, and the bounds
-/// on that in a second. More in a cycle would drag the pitch flat.
+/// The nepers by which a bow makes the easiest mode grow in a cycle, on any body but a string. More would
+/// drag the pitch flat.
 const GROWTH_A_CYCLE: f64 = 0.03;
+/// The bounds on a bowed mode's growth, in nepers a second.
 const GROWTH_A_SECOND: [f64; 2] = [2.0, 14.0];
-/// The hair's give, over a string's own.
+/// The mobility of a bow's hair, as a share of a string's own.
 const STRING_TWIST_MOBILITY: f64 = 0.1;
-/// The hair's width and spring spare the modes above this many times the pitch, as a filter of this
-/// order would, on a string and on any other body.
+/// The cutoff, as a multiple of the pitch, and the order of the low-pass filter that stands for the width
+/// and spring of a bow's hair on a string.
 const STRING_HAIR_FILTER: (f64, i32) = (10.0, 1);
+/// The cutoff and the order of the hair's filter on any body but a string.
 const HAIR_FILTER: (f64, i32) = (1.5, 2);
-/// What a rub at the usual pressure adds to the decay of the mode that moves most there.
+/// What a rub at the default pressure adds to the decay rate of the mode that moves most under it.
 const RUB_DECAY: f64 = 8.0;
 /// About the peak of a pipe under full breath.
 const BLOWN_PA: f64 = 1.0;
-/// The impacts of a bow with no continuous contact, a second.
+/// The rate of impacts of a bow that has no continuous contact.
 const IMPACTS_HZ: f64 = 120.0;
 
 /// Played live, one sweep takes this long, and then starts again.
@@ -65,7 +68,8 @@ pub struct Exciter {
 }
 
 impl Exciter {
-    /// A mallet that is graded is the one that a player would pick for the pitch and the body's weight.
+    /// Fits a technique to a voice. If `is_graded`, the mallet is the one that a player would pick for the
+    /// pitch and the body's weight.
     pub fn new(
         mut voice: Voice,
         pitch_hz: f64,
@@ -200,7 +204,7 @@ impl Exciter {
         self.head.pulse(velocity, self.voice.struck_mass_kg)
     }
 
-    /// A damper that stays for a time. One that was any firmer would only hold its place still.
+    /// The touch of a damper that stays for a time. A firmer damper would only hold its place still.
     pub fn damper(&self, damper: Damper, hold_s: f64) -> Touch {
         let max_square = self
             .voice
@@ -262,8 +266,8 @@ impl Exciter {
         each.min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
-    /// What brings it to about a blow's loudness. A bow moves any body at its own speed, which is
-    /// little for a tine, and a hundred times what a mallet gives a church bell.
+    /// The gain that brings the tool to about a blow's loudness. A bow moves any body at its own speed,
+    /// which is little for a tine, and a hundred times what a mallet gives a church bell.
     pub(crate) fn makeup_gain(&self) -> f64 {
         if self.tool == Tool::Blow && self.jet().is_some() {
             return self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
@@ -291,7 +295,7 @@ fn scaled(voice: Voice, factor: f64) -> Voice {
     })
 }
 
-/// Whether its first partials are harmonics, so that a bow can send a corner round it.
+/// Whether a voice's first partials are harmonics, so that a bow can set up Helmholtz motion.
 fn is_string(voice: &Voice) -> bool {
     let is_harmonic = |rank: usize| {
         (voice.partials[rank].hz() / voice.partials[0].hz() / (rank + 1) as f64 - 1.0).abs() < 0.03

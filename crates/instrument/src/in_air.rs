@@ -19,7 +19,7 @@ const MAX_SOLVED: usize = 40;
 /// One mode in air.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct AirReport {
-    /// With the air's mass, and the pull of any resonator or bridge. It has no error bar.
+    /// The frequency with the air's mass, and the pull of any resonator or bridge. It has no error bar.
     pub hz_in_air: f64,
     /// The time to fall by 60 dB, with the loss by radiation.
     pub t60_in_air_s: f64,

@@ -15,7 +15,8 @@ macro_rules! message {
     };
 }
 
-/// A warning, or the cause of an error. It is displayed and serialised with command-line flags.
+/// A warning, or the cause of an error. `Display` and `Serialize` name settings as flags, so any other
+/// front end uses [`Self::worded`].
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Message(Vec<Fragment>);
 

@@ -17,13 +17,13 @@ const MIN_VERTICES: usize = 100;
 /// All that is needed to draw a design in motion.
 #[derive(Debug, Default)]
 pub struct ModeShapes {
-    /// Every part's, as one.
+    /// The surfaces of all the parts, as one.
     pub skin: Skin,
     /// For each mode, each sample's mass-normalised displacement, in 1/√kg.
     pub motions: Vec<Vec<Vector3<f32>>>,
     /// For each mode, the largest displacement of any sample.
     pub peaks: Vec<f32>,
-    /// For each mode, which of the samples' ways shows its nodal lines.
+    /// For each mode, which of a sample's three directions shows its nodal lines.
     pub ways: Vec<usize>,
     /// Straight pieces of the elements' edges.
     pub mesh_edges_m: Vec<[Vector3<f64>; 2]>,
@@ -60,8 +60,8 @@ impl ModeShapes {
         Self::moving(skin, motions, mesh_edges_m, starts)
     }
 
-    /// A wire or a pipe has no shape, so it is drawn as a rod a metre long. A wire's modes bend it, and
-    /// the pressure of a pipe's swells it.
+    /// The shapes of a wire or a pipe, which has none of its own and is drawn as a rod a metre long. A
+    /// wire's modes bend the rod, and a pipe's swell it.
     pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
         let Mechanism::Waveguide(guide) = unsolved(design, &default_pick(), None, 1)?.0.mechanism?
         else {

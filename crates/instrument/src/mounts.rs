@@ -7,7 +7,7 @@ use eigentone_model::{Design, Mount};
 /// A mount is near a nodal line while the square of the motion under it is within this share of the mean.
 const NEAR_NODE: f64 = 0.1;
 
-/// One for each mount that lies off the nodal lines of a mode, and at least halves its ring.
+/// A warning for each mount that lies off the nodal lines of a mode, and at least halves its decay time.
 pub fn warnings(design: &Design, parts: &[Part], solved: &Solved, mode: usize) -> Vec<String> {
     let note = solved.modes()[mode];
     let density_kg_m3 = design.material.as_ref().map_or(0.0, |material| material.density_kg_m3);

@@ -5,7 +5,7 @@ use eigentone_modal::{Force, Solved};
 use eigentone_model::Strike;
 use nalgebra::Vector3;
 
-/// The lowest modes that a chosen place should wake.
+/// How many of the lowest modes a chosen place should excite.
 const EXCITED_MODES: usize = 8;
 
 /// A unit force at the point of the surface that is nearest to a strike.
@@ -22,7 +22,7 @@ pub fn force(parts: &[Part], strike: &Strike) -> Force {
 /// An area over which a strike is spread.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Region {
-    /// An eighth of the body's size when absent.
+    /// The region's radius, or `None` for an eighth of the body's size.
     pub(crate) radius_mm: Option<f64>,
 }
 
@@ -56,7 +56,8 @@ pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) ->
 /// The share of a body's size within which its takes land.
 pub(crate) const TAKE_SPREAD: f64 = 0.03;
 
-/// For one of some takes, a share from −1 to 1. The first has none, and no two have the same size.
+/// How far one of some takes lands from the strike, from −1 to 1. The first take has 0, and no two have the
+/// same size.
 pub fn take_offset(take: usize, takes: usize) -> f64 {
     take as f64 / (takes.max(2) - 1) as f64 * if take % 2 == 1 { 1.0 } else { -1.0 }
 }
@@ -99,7 +100,7 @@ pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
     let strikes: Vec<_> = grid(part, 20).collect();
     let (forces, motions) = probed(parts, part, solved, &strikes);
 
-    // Modes of one frequency are woken together, however they happen to be turned.
+    // Modes of one frequency are excited together, however they happen to be turned.
     let modes: Vec<_> =
         solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == part).collect();
     let mut scores = vec![0.0; strikes.len()];
@@ -110,7 +111,7 @@ pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
             cluster.iter().map(|&(index, _)| motions[index].dot(&force.direction).powi(2)).sum()
         };
         let squares: Vec<f64> = motions.iter().zip(&forces).map(square).collect();
-        // A mode that cannot be woken from anywhere has no say.
+        // A mode that cannot be excited from anywhere has no say.
         let floor = 1e-4
             * motions
                 .iter()

@@ -9,9 +9,9 @@ use crate::{Message, Setting, SettingFault, message};
 /// How a body is played.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Technique {
-    /// The design's own when absent.
+    /// What plays the body, or `None` for the design's own tool.
     pub tool: Option<Tool>,
-    /// The design's own when absent. It is also a pluck's hardness.
+    /// The kind of mallet, or `None` for the design's own. It also sets a pluck's hardness.
     pub mallet: Option<Mallet>,
     /// The mass of the mallet's head, in place of its kind's.
     pub mallet_g: Option<f64>,
@@ -21,7 +21,7 @@ pub struct Technique {
     pub pressure: f64,
     /// Whether a bow keeps its hold by friction, or is a train of small impacts.
     pub is_continuous: bool,
-    /// The blows of a repeat.
+    /// How many blows a second the repeat tool gives.
     pub per_second: f64,
     /// The radius of a struck region; an eighth of the body's size when absent.
     pub radius_mm: Option<f64>,
@@ -49,9 +49,9 @@ impl Default for Technique {
 }
 
 impl Technique {
-    /// A mallet's stiffness.
+    /// The limits of a mallet's stiffness.
     pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
-    /// A repeat's blows a second.
+    /// The limits of the repeat tool's blows a second.
     const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
 
     /// Checks each setting against its limits.

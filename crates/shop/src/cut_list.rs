@@ -176,7 +176,7 @@ impl Row {
         self.length("hold_y", hold_point.map(|hold_point| hold_point.at_mm[1] - 1e3 * corner_m.y));
     }
 
-    /// The design's first under the part, with any size that it leaves open tuned to the note.
+    /// Adds the first resonator under a part. Any size that the design leaves open is tuned to the note.
     fn resonator(&mut self, plan: &Plan<'_>, part_note: &PartNote<'_>) {
         let all = plan.piece.design.resonators.iter();
         let mut under = all.filter(|resonator| {

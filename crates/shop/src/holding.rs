@@ -10,8 +10,9 @@ use nalgebra::Vector3;
 use crate::part_solve::PartSolve;
 
 const SAMPLES: f64 = 12_000.0;
-/// A fingertip's radius, and the share of a small body's size that is taken in its place.
+/// A fingertip's radius.
 const FINGER_MM: f64 = 8.0;
+/// The greatest share of a body's size that a fingertip's radius is taken to be.
 const FINGER_SHARE: f64 = 0.035;
 /// Modes this close ring as one, in the pattern that the strike gives them.
 const TWIN_CENTS: f64 = 5.0;
@@ -51,7 +52,7 @@ impl Grid {
         self.place([at % self.counts[0], at / self.counts[0]].map(|index| index as f64 + 0.5))
     }
 
-    /// The cells within a distance of one; none for each that is off the grid.
+    /// The cells within a distance of a cell, with `None` for each that is off the grid.
     fn near(&self, at: usize, radius: f64) -> impl Iterator<Item = Option<usize>> {
         let [columns, rows] = self.counts;
         let step = self.step;
@@ -95,7 +96,7 @@ impl HoldPoint {
         let strike =
             strike.unwrap_or_else(|| striking::liveliest(&vibration.parts, &vibration.solves[0]));
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, &strike)]);
-        // A strike that wakes nothing leaves the mode as it was solved.
+        // A strike that excites nothing leaves the mode as it was solved.
         let excited = |at: usize, mode: usize| -> Vector3<f64> {
             twins(mode).map(|twin| motions[at][twin] * inputs[twin]).sum::<Vector3<f64>>()
                 + motions[at][mode] * 1e-9

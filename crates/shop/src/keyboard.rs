@@ -18,7 +18,7 @@ pub(crate) struct Row {
     keys: Vec<Key>,
     /// Half the distance between the cords at the start of the keyboard.
     first_mm: f64,
-    /// How much that half distance grows with each mm along the keyboard.
+    /// How much half the distance between the cords grows with each mm along the keyboard.
     slope: f64,
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct Key {
     nodes_mm: [f64; 2],
     /// Where the straight cords cross the bar's middle line, from its first end.
     pub(crate) cords_mm: [f64; 2],
-    /// How far the second cord moves along it with each mm across; the first moves the other way.
+    /// How far the second cord moves along the bar with each mm across it. The first moves the other way.
     pub(crate) slope: f64,
 }
 
@@ -92,8 +92,8 @@ impl Key {
 }
 
 impl Row {
-    /// By least squares, if there are two bars or more. Each miss counts as a share of its bar's
-    /// span, since the motion under a cord goes with that.
+    /// Fits straight cords to two or more bars, by least squares. Each miss counts as a share of its bar's
+    /// span, since the motion under a cord is in proportion to that.
     fn fitted(name: &'static str, mut keys: Vec<Key>) -> Option<Self> {
         let half_mm = |key: &Key| key.nodes_mm[1] - key.middle_mm();
         let sum = |of: &dyn Fn(&Key) -> f64| {

@@ -12,9 +12,11 @@ use crate::part_solve::PartSolve;
 const STEPS: usize = 120;
 /// Simpson's weights for five stations across the width.
 const WEIGHTS: [f64; 5] = [1.0 / 12.0, 4.0 / 12.0, 2.0 / 12.0, 4.0 / 12.0, 1.0 / 12.0];
-/// The usual hole for a cord, and for hanging a tube. Neither is more than a share of the depth.
+/// The default diameter of a hole for a cord.
 const CORD_HOLE_MM: f64 = 5.0;
+/// The default diameter of the hole that a tube hangs by.
 const HOOK_HOLE_MM: f64 = 3.0;
+/// The greatest share of a body's depth that a default hole takes.
 const WIDEST_SHARE: f64 = 0.45;
 
 /// How a body is carried.
@@ -31,6 +33,7 @@ pub(crate) enum Carrier {
 #[derive(Debug, Clone)]
 pub(crate) struct Hanging {
     pub(crate) carrier: Carrier,
+    /// The outermost nodes of the note.
     pub(crate) nodes: [Node; 2],
     /// The holes' diameter, or `None` where there are felts or the body is too thin to drill.
     pub(crate) hole_mm: Option<f64>,
@@ -38,7 +41,7 @@ pub(crate) struct Hanging {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
-    /// From the first end, to a tenth of a millimetre. A straight hole there moves least.
+    /// The distance from the first end, to a tenth of a millimetre. A straight hole there moves least.
     pub(crate) along_mm: f64,
     /// The body's thickness at the node.
     pub(crate) depth_mm: f64,

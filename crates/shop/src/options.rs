@@ -5,7 +5,7 @@
 pub struct ShopOptions {
     /// Whether a drawing's notes are in inches, and a cut list has inches too.
     pub inches: bool,
-    /// What the saw takes for each piece.
+    /// The width of a saw cut, which a cut list adds to each piece.
     pub kerf_mm: f64,
     /// The diameter of a cord hole, or `None` for one that suits each body.
     pub hole_mm: Option<f64>,

@@ -12,9 +12,9 @@ use eigentone_solver::Job;
 
 use crate::Piece;
 
-/// The partials that are listed of a body that has no targets.
+/// How many partials are listed for a body that has no targets.
 pub(crate) const UNTUNED_PARTIALS: usize = 3;
-/// Solved above the last that is wanted, so that its twins are among them.
+/// How many modes are solved above the last that is wanted, so that its twins are among them.
 const SPARE_MODES: usize = 3;
 
 /// What a solve is for.

@@ -15,9 +15,9 @@ use crate::{Piece, ShopOptions};
 pub(crate) struct Plan<'a> {
     pub(crate) piece: Piece<'a>,
     pub(crate) parts: Vec<Part>,
-    /// The length, width and thickness of each.
+    /// The length, width and thickness of each part.
     pub(crate) blanks_mm: Vec<[f64; 3]>,
-    /// A free bar's or beam's.
+    /// How the body hangs, if it is a free bar or beam.
     pub(crate) hanging: Option<Hanging>,
     /// Where to hold each part that is a free plate, dome or block.
     pub(crate) hold_points: Vec<Option<HoldPoint>>,

@@ -26,10 +26,10 @@ pub struct CordReport {
     pub set: String,
     /// `naturals`, `accidentals` or `all`.
     pub row: &'static str,
-    /// Between each cord and the row's middle line.
+    /// The angle between each cord and the row's middle line.
     pub angle_deg: f64,
-    /// The greatest distance from a node.
+    /// The greatest distance of a cord from a node.
     pub worst_mm: f64,
-    /// The bar that has it.
+    /// The note of the bar whose node is missed most.
     pub worst_note: Note,
 }

@@ -95,7 +95,7 @@ impl<'a> Piece<'a> {
         Part::all_of(self.design).map_err(Error::Document)
     }
 
-    /// A fault in its design, as its document has that.
+    /// An error in the body's design, with the field's path as the whole document has it.
     pub(crate) fn blamed(self, error: Error) -> Error {
         let Self { set, index, .. } = self;
         match self.selection.is_design {

@@ -15,7 +15,7 @@ use crate::plan::overlap;
 use crate::{Selection, ShopReport};
 
 const GAP_MM: f64 = 10.0;
-/// Half a gigabyte.
+/// The most triangles in one file, which take half a gigabyte.
 const MAX_TRIANGLES: usize = 10_000_000;
 
 /// Every body as a watertight solid, side by side on z = 0.

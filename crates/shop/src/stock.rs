@@ -8,16 +8,16 @@ use serde::Serialize;
 pub struct StockReport {
     /// The material's name, if it has one.
     pub material: String,
-    /// A tube's or a wire's diameter; of a sheet, that of the widest piece.
+    /// The stock's width: a tube's or a wire's diameter, or the width of a sheet's widest piece.
     pub width_mm: f64,
-    /// A tube's is its diameter again.
+    /// The stock's thickness, which for a tube is its diameter.
     pub thickness_mm: f64,
     /// The wall thickness, if the stock is a tube.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_mm: Option<f64>,
     /// How many pieces are cut from this stock.
     pub pieces: usize,
-    /// The length of those pieces end to end, with one kerf each.
+    /// The length of the pieces end to end, with one kerf each.
     pub length_mm: f64,
     #[serde(skip)]
     is_sheet: bool,

@@ -24,8 +24,8 @@ pub struct AudioCallback<S> {
 }
 
 impl<S: AudioSource> AudioCallback<S> {
-    /// A callback for some channels. A lone one gets the mean of the ears, and any beyond two get
-    /// silence.
+    /// A callback for some channels. A mono device gets the mean of left and right, and channels beyond the
+    /// second get silence.
     pub fn new(source: S, channels: usize) -> Self {
         Self { source, channels }
     }

@@ -17,7 +17,7 @@ use crate::{AudioCallback, AudioSource};
 /// The buffer asked for. A shorter one drops out through a sound server, and the default can be
 /// seconds long.
 const BUFFER_S: f64 = 0.0106;
-/// A device that asks for nothing in this time has gone, whether or not it says so.
+/// A device that asks for no sound in this time has gone, whether or not it says so.
 const STALL_TIMEOUT: Duration = Duration::from_secs(3);
 /// A device that gives nothing but errors for this long has gone. A sound server may give a few as
 /// it starts.
@@ -92,8 +92,9 @@ struct Health {
 struct Running {
     _stream: cpal::Stream,
     health: Arc<Health>,
-    /// The count of callbacks, and when it was first seen.
+    /// The count of callbacks when the stream was last checked.
     seen_callbacks: Cell<u64>,
+    /// When the count of callbacks was last seen to change.
     seen_at: Cell<Instant>,
 }
 

@@ -14,9 +14,9 @@ use serde::Serialize;
 use crate::output::{Kind, PendingFile};
 use crate::{Error, Host, Job, measuring};
 
-/// The strongest partials, whose decays are drawn.
+/// How many of the strongest partials have their decays drawn.
 const DRAWN: usize = 7;
-/// The tallest peaks.
+/// How many of the spectrum's tallest peaks are labelled.
 const LABELLED: usize = 16;
 /// A body's note is its lowest partial that is at least this strong.
 const NOTE_DB: f64 = -20.0;
@@ -47,7 +47,7 @@ pub struct TapPartialReport {
     pub level_db: f64,
     /// The time to fall by 60 dB, at the rate that was fitted.
     pub t60_s: f64,
-    /// The fall that the rate was fitted to. The less it is, the less sure the rate.
+    /// The fall that the decay rate was fitted to. A small fall gives an unsure rate.
     pub fitted_db: f64,
 }
 

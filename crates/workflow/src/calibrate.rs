@@ -17,7 +17,7 @@ pub struct CalibrateRequest {
 }
 
 impl CalibrateRequest {
-    /// The design with the constants that the partials can tell.
+    /// Fits the constants of a design's material to the piece's partials.
     pub fn calibrate(
         &self,
         design: Design,

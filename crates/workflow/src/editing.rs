@@ -29,7 +29,8 @@ impl OpenedDocument {
         }
     }
 
-    /// A design, or else a copy of the middle note. `source` is what was opened.
+    /// The document as one design. Of an ensemble or a scene, that is a copy of the middle note. `source`
+    /// is the path that was opened.
     pub fn into_design(self, source: &Path) -> Result<Opened, Error> {
         match self {
             Self::Design(design) => Ok(*design),
@@ -77,7 +78,7 @@ pub fn open(source: &Path, host: &Host) -> Result<Opened, Error> {
     open_document(source, host)?.into_design(source)
 }
 
-/// Anything that [`open`] takes as one set, with a warning if it is off its key.
+/// Opens anything that [`open`] takes as one set, with a warning if a design is off its key.
 pub fn open_set(source: &Path, host: &Host, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
     let ensemble = match open_document(source, host)? {
         OpenedDocument::Design(design) => return set_of(source, design.contents, host, job),

@@ -9,7 +9,7 @@ use eigentone_synth::{EffectChain, Frame, ReverbSettings, RoomSettings};
 
 use crate::{Error, Host};
 
-/// A room's, to an impulse.
+/// A room's impulse response.
 type Response = Arc<[Frame]>;
 
 /// Builds effects again and again as they are edited. A room is slow to read, so the last is kept.

@@ -18,7 +18,7 @@ pub enum Error {
         /// The field, where there is one, and the cause.
         cause: Message,
     },
-    /// A fault in a document that is in hand. [`InFile::in_file`] names its file.
+    /// A fault in a document whose file is not known here. [`InFile::in_file`] names the file.
     #[error("{0}")]
     Document(Invalid),
     /// A valid file that holds something other than the action needs.
@@ -40,7 +40,7 @@ pub enum Error {
     /// A fault in a setting of the action.
     #[error("{0}")]
     Setting(#[from] SettingFault),
-    /// A document in hand that cannot be used with the action's settings.
+    /// A valid document that cannot be used with the action's settings.
     #[error("{0}")]
     Unsuited(Message),
     /// Sound could not be played aloud.
@@ -54,7 +54,7 @@ pub enum Error {
     Cancelled,
 }
 
-/// What a file holds in place of what an action needs. Each front end adds its own way on.
+/// What a file holds in place of what an action needs. Each front end adds its own remedy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the message of each says what it is")]
 pub enum Mismatch {
@@ -93,7 +93,7 @@ impl Error {
         }
     }
 
-    /// A fault in a document in hand, as a whole.
+    /// A fault in a document as a whole, whose file is not known here.
     pub(crate) fn in_document(cause: impl Display) -> Self {
         instrument::Error::in_document(cause).into()
     }
@@ -103,7 +103,7 @@ impl Error {
         Self::in_file(path, format!("cannot be written: {error}"))
     }
 
-    /// The same error, with any fault of a document in hand laid to the file that it came from.
+    /// The same error, with any fault of a document attributed to the file at a path.
     #[must_use]
     fn with_source(self, path: &Path) -> Self {
         match self {
@@ -116,7 +116,7 @@ impl Error {
 
 /// Names the file of the document that some work failed on.
 pub trait InFile<T> {
-    /// The same result, with any fault of the document laid to the file at a path.
+    /// The same result, with any fault of the document attributed to the file at a path.
     fn in_file(self, path: &Path) -> Result<T, Error>;
 }
 

@@ -66,7 +66,8 @@ impl Host {
         self.exists(input) && self.files.resolve(input) == self.files.resolve(output)
     }
 
-    /// One of the stems that an earlier mix left beside a path. Their names go on with a number.
+    /// One of the stems that an earlier mix left beside a path. A stem is named as its mix, and then by a
+    /// number.
     pub fn earlier_stem(&self, mix: &Path) -> Option<PathBuf> {
         let start = format!("{}-", stem(mix));
         let is_stem = |path: &PathBuf| {

@@ -79,7 +79,7 @@ impl Settings {
 pub struct Origin {
     /// What the work is to the studio.
     pub role: Role,
-    /// The file that it was opened from or, for a proposal, that its blank was.
+    /// The file that the work was opened from. For a proposal, this is the file of its blank.
     pub file: Option<SourceFile>,
 }
 
@@ -104,6 +104,6 @@ pub struct RecoveredWork {
     pub document: Document,
     /// Where the document belongs.
     pub origin: Origin,
-    /// The copy's place, which the finder may take over or clear.
+    /// The place of the recovery copy, which the caller may take over or clear.
     pub recovery: Box<dyn Recovery>,
 }

@@ -10,7 +10,7 @@ use eigentone_tuning::calibration::Measured;
 use crate::{Error, Host};
 
 const MAX_TYPED: f64 = 24.0;
-/// Nothing lower is heard as a pitch, so such a number is what a decimal comma left over.
+/// The lowest frequency that is heard as a pitch. A lower number is what a decimal comma left over.
 const LOWEST_HZ: f64 = 20.0;
 
 /// What was heard of a piece.
@@ -23,7 +23,8 @@ pub enum Measurement {
 }
 
 impl Measurement {
-    /// Typed ones keep their order, and recorded ones rise. It adds any warning.
+    /// The piece's partials, with any warning added to `warnings`. Typed partials keep their order, and
+    /// recorded ones rise.
     pub(crate) fn partials(
         &self,
         warnings: &mut Vec<String>,
@@ -47,7 +48,7 @@ impl Measurement {
         }
     }
 
-    /// The same error, with any fault of the partials laid to their recording.
+    /// The same error, with any fault of the partials attributed to their recording.
     pub(crate) fn blame(&self, error: impl Into<Error>) -> Error {
         match (self, error.into()) {
             (Self::Recording(path), Error::Setting(fault)) if fault.setting == Setting::Hz => {

@@ -6,7 +6,7 @@ use eigentone_model::Design;
 
 use crate::output::SourceFile;
 
-/// Something to work on.
+/// A document that an editor has opened, and where it came from.
 #[derive(Debug, Clone, Default)]
 pub struct Opened<T = Design> {
     /// A design, an ensemble or a scene.
@@ -29,7 +29,7 @@ impl<T> Opened<T> {
     }
 }
 
-/// A document in hand, and the path that names it in errors and titles.
+/// A document, and the path that names it in errors and titles.
 #[derive(Debug, Clone, Copy)]
 pub struct Named<'a, T> {
     /// The file or the preset, as the user named it.

@@ -27,23 +27,23 @@ const OWN_TUNING: &str =
 pub struct PlayOptions {
     /// Changes to the ensemble's own rules.
     pub rules: RuleOptions,
-    /// Mallets are graded along the keyboard. A continuous tool follows the keys, and a damper the
-    /// keys and the sustain pedal.
+    /// The tool, mallet and damper. Mallets are graded along the keyboard. A continuous tool follows the
+    /// keys, and a damper the keys and the sustain pedal.
     pub technique: Technique,
     /// Whether the ensemble's dampers are left off.
     pub is_undamped: bool,
-    /// If any of it is given, every body is shifted to that tuning. Otherwise each keeps its own.
+    /// The tuning that every body is shifted to. If none is given, each body keeps its own.
     pub temperament: TemperamentOptions,
     /// Whether bodies are designed in place of borrowed ones.
     pub solves_missing: bool,
-    /// What is also written apart, beside the mix.
+    /// What each stem holds, if stems are written beside the mix.
     pub stems: Option<Stems>,
 }
 
 /// A performance, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct PlayReport {
-    /// Every note-on in the score, on any channel.
+    /// How many note-ons the score has, on any channel.
     pub notes: usize,
     /// How many notes sounded.
     pub played: usize,
@@ -59,7 +59,7 @@ pub struct PlayReport {
     /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
-    /// The bodies whose highest audible modes were left out by the cap on their number.
+    /// How many bodies lost their highest audible modes to the cap on modes.
     pub capped: usize,
     /// What the user should know.
     pub warnings: Warnings,
@@ -76,7 +76,7 @@ pub struct RouteReport {
     pub source_note: Note,
     /// What multiplies the body's frequencies; 1 unless the body is borrowed.
     pub ratio: f64,
-    /// The ratio, as an interval.
+    /// The ratio, as an interval in cents.
     pub shift_cents: f64,
 }
 

@@ -7,8 +7,9 @@ use eigentone_modal::Solved;
 use eigentone_model::{Design, Grip, Stiffness, Support};
 use eigentone_outline::{Point, bounds};
 
-/// Samples in one picture, and along a line.
+/// About how many samples one picture has.
 const SAMPLES: f64 = 9000.0;
+/// How many samples the picture of a line has.
 const LINE_SAMPLES: usize = 800;
 
 /// Each mode's motion in whichever of three directions holds the most of it.

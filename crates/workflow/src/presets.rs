@@ -21,7 +21,7 @@ macro_rules! preset {
     };
 }
 
-/// Tuned ensembles, and then single designs.
+/// The built-in instruments: tuned keyboards, and then single designs.
 pub const INSTRUMENTS: [Preset; 23] = [
     preset!("instruments", "marimba", ".json", "61 rosewood bars, C2 to C7, tuned 1:4:10"),
     preset!("instruments", "xylophone", ".json", "44 rosewood bars, F4 to C8, tuned 1:3"),
@@ -53,14 +53,14 @@ pub const INSTRUMENTS: [Preset; 23] = [
     preset!("instruments", "pipe", ".json", "a blown waveguide, A4"),
 ];
 
-/// Several sets each.
+/// The built-in ensembles of several sets.
 pub const ENSEMBLES: [Preset; 3] = [
     preset!("instruments", "gamelan", ".json", "paired bronze keys that beat, over gongs"),
     preset!("instruments", "glass", ".json", "glass bars over bowed bowls"),
     preset!("instruments", "thumbs", ".json", "plucked tines, a tongue drum and a plucked bass"),
 ];
 
-/// Things that fall and swing.
+/// The built-in scenes.
 pub const SCENES: [Preset; 2] = [
     preset!(
         "instruments",
@@ -71,7 +71,7 @@ pub const SCENES: [Preset; 2] = [
     preset!("instruments", "wind-chimes", ".json", "six tubes and their clappers in a gusty wind"),
 ];
 
-/// Public-domain pieces.
+/// The built-in scores, which are in the public domain.
 pub const SCORES: [Preset; 2] = [
     preset!("scores", "prelude", ".mid", "J. S. Bach, Prelude in C, BWV 846"),
     preset!("scores", "minuet", ".mid", "Christian Petzold, Minuet in G, BWV Anh. 114"),

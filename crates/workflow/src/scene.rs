@@ -19,7 +19,7 @@ const LOWEST_NOTE_HZ: f64 = 7.94;
 /// One scene, as it was played.
 #[derive(Debug, Clone, Serialize)]
 pub struct SceneReport {
-    /// How many collisions there were. Each rings two things.
+    /// How many collisions there were. Each collision rings two things.
     pub collisions: u64,
     /// How often a ringing thing made room for a louder one.
     pub faded: u64,
@@ -42,7 +42,7 @@ pub struct ThingReport {
     pub size_mm: f64,
     /// The thing's whole mass.
     pub mass_g: f64,
-    /// The thing's lowest mode, if that can be heard.
+    /// The frequency of the thing's lowest mode, if that can be heard.
     pub hz: Option<f64>,
     /// The key that is nearest to the lowest mode.
     pub note: Option<Note>,

@@ -18,12 +18,12 @@ use crate::{Error, Host, InFile, Job, plot};
 /// The most modes that are drawn, or whose radiation is solved.
 const MAX_SHOWN: usize = 300;
 
-/// What to solve, and what to show of it.
+/// Which modes to solve, and what to report of them.
 #[derive(Debug, Clone)]
 pub struct SolveOptions {
-    /// How many of the lowest modes.
+    /// How many of the lowest modes to solve.
     pub count: usize,
-    /// The greatest error bar.
+    /// The widest error bar that is accepted.
     pub cents: f64,
     /// Whether to report each step of refinement.
     pub convergence: bool,
@@ -46,9 +46,9 @@ pub struct SolveReport {
     pub solved: bool,
     /// Whether every error bar is within the tolerance.
     pub converged: bool,
-    /// The size of the finest models.
+    /// The number of unknowns in the finest models.
     pub unknowns: usize,
-    /// The design's separate pieces.
+    /// How many separate pieces the design has.
     pub parts: usize,
     /// `cuda` if the GPU gave every mode, and otherwise `cpu`.
     pub backend: &'static str,

@@ -22,7 +22,8 @@ const LOWEST_HZ: f64 = 20.0;
 /// How a body is played.
 #[derive(Debug, Clone)]
 pub struct SoundOptions {
-    /// The place, as fractions of the bounding box; the design's own place when absent.
+    /// Where the body is played, as fractions of its bounding box. With `None`, the design's own place is
+    /// used.
     pub at: Option<Vec<f64>>,
     /// Which piece is played, from 0.
     pub part: Option<usize>,
@@ -36,7 +37,8 @@ pub struct SoundOptions {
     pub damper_at: Option<Vec<f64>>,
     /// The cap on the modes that are solved; one that suits the shape when absent.
     pub max_modes: Option<usize>,
-    /// With no mallet named, the design's kind is used, in the weight that suits the body.
+    /// The tool, mallet and damper. With no mallet named, the design's kind is used, in the weight that
+    /// suits the body.
     pub technique: Technique,
 }
 
@@ -62,7 +64,7 @@ pub struct SoundReport {
     pub body: BodyKind,
     /// How many modes ring in the sound.
     pub modes: usize,
-    /// False for a table or a waveguide.
+    /// Whether the modes were solved, which a table's and a waveguide's are not.
     pub solved: bool,
     /// How many modes have their radiation solved. That of the rest is estimated.
     pub radiation_solved: usize,
@@ -79,7 +81,7 @@ pub struct SoundReport {
     /// A sweep's curve: each frequency, and the steady pressure that a newton gives there.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub response: Vec<[f64; 2]>,
-    /// What rings in a solved body, with the air and any resonator.
+    /// The partials of a solved body, with the air and any resonator.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub partials: Vec<SoundPartialReport>,
     /// The file or the playback.

@@ -11,14 +11,14 @@ use crate::output::{Kind, PendingFile};
 use crate::presets::{self, Preset};
 use crate::{Error, Host, Job, Mismatch, paths, things};
 
-/// With whole paths for the files that it names. `set.json@C4` is the body of that note.
+/// Opens a document, and makes the paths in it absolute. `set.json@C4` gives the body of that note.
 pub fn document(source: &Path, host: &Host, job: Job<'_>) -> Result<Document, Error> {
     let Some((whole, note)) = host.picked_note(source) else { return whole_document(source, host) };
     let ensemble = ensemble_in(whole, whole_document(whole, host)?, job)?;
     Ok(Document::Design(body_of(whole, &ensemble, note)?.into()))
 }
 
-/// The first that has a note.
+/// The design of an ensemble's first body for a note.
 pub(crate) fn body_of(source: &Path, ensemble: &Ensemble, note: Note) -> Result<Design, Error> {
     let fault = || Error::in_file(source, format!("has no body for {note}"));
     ensemble.design_of(note).cloned().ok_or_else(fault)
@@ -39,12 +39,12 @@ fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
     Ok(document)
 }
 
-/// A design, or an ensemble's middle note.
+/// Opens a design, or an ensemble's middle note.
 pub fn design(source: &Path, host: &Host, job: Job<'_>) -> Result<Design, Error> {
     design_in(source, document(source, host, job)?, job)
 }
 
-/// A design, and the file for what is made of it, which may be the design's own.
+/// Opens a design and starts the output that is made from it, which may be the design's own file.
 pub(crate) fn design_to_rewrite<'a>(
     source: &Path,
     output: &Path,
@@ -74,7 +74,7 @@ pub fn scene(source: &Path, host: &Host) -> Result<Scene, Error> {
     }
 }
 
-/// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
+/// Opens an ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
 pub fn ensemble(source: &Path, host: &Host, job: Job<'_>) -> Result<Ensemble, Error> {
     ensemble_in(source, document(source, host, job)?, job)
 }

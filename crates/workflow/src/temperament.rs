@@ -18,7 +18,7 @@ pub struct TemperamentOptions {
     pub keymap: Option<PathBuf>,
     /// By how much each octave from A4 is widened.
     pub stretch_cents: Option<f64>,
-    /// Added to every note.
+    /// A frequency that is added to every note.
     pub beat_hz: Option<f64>,
 }
 

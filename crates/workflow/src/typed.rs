@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use eigentone_model::{DEFAULT_A4_HZ, Note, parse_notes};
 use eigentone_tuning::Register;
 
-/// `C2..B2,F#4`, each as its nearest key.
+/// Parses notes such as `C2..B2,F#4`, each as its nearest key.
 pub fn keys(typed: &str) -> Result<Vec<Note>, String> {
     let keys: BTreeSet<_> =
         parse_notes(typed)?.iter().map(|pitch| pitch.note(DEFAULT_A4_HZ)).collect();
     Ok(keys.into_iter().collect())
 }
 
-/// `1:4:10`.
+/// Parses ratios such as `1:4:10`.
 pub fn ratios(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ':', "1:4:10")
 }
@@ -24,7 +24,7 @@ pub fn register(typed: &str) -> Result<Register, String> {
     Ok(Register { from: from.parse()?, ratios: ratios(typed_ratios)? })
 }
 
-/// `0.45,0.5`.
+/// Parses fractions such as `0.45,0.5`.
 pub fn fractions(typed: &str) -> Result<Vec<f64>, String> {
     numbers(typed, ',', "0.45,0.5")
 }

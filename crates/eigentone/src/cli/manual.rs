@@ -47,7 +47,7 @@ fn write_page(roff: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-/// Unfilled, since they are laid out by hand.
+/// Writes a command's examples, with their line breaks kept.
 fn write_examples(roff: &mut Vec<u8>, command: &clap::Command) -> io::Result<()> {
     let Some(examples) = command.get_after_help() else { return Ok(()) };
     let mut lines = clap_mangen::roff::Roff::new();

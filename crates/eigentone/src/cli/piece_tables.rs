@@ -13,7 +13,7 @@ use super::report::{Report, counted, signed, table};
 /// A decay that was fitted to less of a fall is marked as rough.
 const SURE_DB: f64 = 10.0;
 const MAX_ROWS: usize = 40;
-/// Of other taps and clicks.
+/// The most times that are listed for other taps, and for clicks.
 const MAX_TIMES: usize = 8;
 
 impl Report for AnalyzeReport {

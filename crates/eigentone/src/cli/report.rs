@@ -10,6 +10,7 @@ use serde::Serialize;
 pub(super) struct Outcome {
     pub(super) text: String,
     pub(super) warnings: Warnings,
+    /// Whether the command missed a target.
     pub(super) fell_short: bool,
 }
 
@@ -76,18 +77,18 @@ pub(super) fn table<H: AsRef<str>>(
     table.trim_fmt()
 }
 
-/// `1 bar`, `2 bars`.
+/// A count with its noun, such as `1 bar` or `2 bars`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// With its sign, and never as −0.
+/// A number with its sign, and never as −0.
 pub(super) fn signed(value: f64, decimals: usize) -> String {
     let scale = 10_f64.powi(decimals as i32);
     format!("{:+.decimals$}", (value * scale).round() / scale + 0.0)
 }
 
-/// Rounded up, so that it still bounds the error.
+/// An error bar, rounded up so that it still bounds the error.
 pub(super) fn error_bar(cents: f64) -> String {
     format!("±{:.2}", (cents * 100.0).ceil() / 100.0)
 }

@@ -204,7 +204,7 @@ fn verdict(reached: bool) -> &'static str {
     if reached { "tuned" } else { "MISSED" }
 }
 
-/// Each figure that describes it, with its name and its unit.
+/// Each figure that describes a tuned body, with its name and its unit.
 fn figures(note: &NoteReport) -> Vec<Figure> {
     let known = [("length", note.length_mm), ("thinnest", note.least_thickness_mm)];
     let known = known.into_iter().filter_map(|(name, mm)| Some(Figure::of_whole(name, mm?, "mm")));

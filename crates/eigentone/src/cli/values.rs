@@ -3,13 +3,13 @@
 use eigentone_model::Note;
 use eigentone_workflow::typed::{keys, numbers};
 
-/// `C3..C6`.
+/// Parses a range of notes such as `C3..C6`.
 pub(super) fn range(typed: &str) -> Result<[Note; 2], String> {
     let keys = keys(typed)?;
     keys.first().zip(keys.last()).map(|(&low, &high)| [low, high]).ok_or("names no note".into())
 }
 
-/// `2=bells`.
+/// Parses a number and a set such as `2=bells`.
 pub(super) fn assignment(typed: &str) -> Result<(u16, String), String> {
     let parts = typed
         .split_once('=')
@@ -17,21 +17,21 @@ pub(super) fn assignment(typed: &str) -> Result<(u16, String), String> {
     parts.ok_or("needs a number and a set, as in 2=bells".into())
 }
 
-/// `0,1,0`.
+/// Parses a vector such as `0,1,0`.
 pub(super) fn vector(typed: &str) -> Result<[f64; 3], String> {
     numbers(typed, ',', "0,1,0")?
         .try_into()
         .map_err(|_| "needs three numbers, such as 0,1,0".into())
 }
 
-/// `-90,0,500:90,0,500`.
+/// Parses two places such as `-90,0,500:90,0,500`.
 pub(super) fn ears(typed: &str) -> Result<[[f64; 3]; 2], String> {
     let (left, right) =
         typed.split_once(':').ok_or("needs two places, such as -90,0,500:90,0,500")?;
     Ok([vector(left)?, vector(right)?])
 }
 
-/// `100:5000`, or `440` for both ends.
+/// Parses a span such as `100:5000`, or `440` for both ends.
 pub(super) fn span(typed: &str) -> Result<[f64; 2], String> {
     match numbers(typed, ':', "100:5000")?[..] {
         [both] => Ok([both; 2]),

@@ -35,7 +35,7 @@ impl Ensemble {
         Ok(Self { path: path.into(), contents })
     }
 
-    /// Writes it to a `.json` file. Of the files that exist, only an ensemble is replaced.
+    /// Writes the ensemble to a `.json` file. Of the files that exist, only an ensemble is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         run(|host, _| editing::save(self.document(), path.as_ref(), host))
     }

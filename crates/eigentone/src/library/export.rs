@@ -75,7 +75,7 @@ impl Export {
         Self { path: path.as_ref().into(), options: ExportOptions::new(format) }
     }
 
-    /// Gives a drawing's notes in inches, and adds those to a cut list.
+    /// Gives a drawing's notes in inches, and adds columns in inches to a cut list.
     pub fn inches(mut self) -> Self {
         self.options.inches = true;
         self

@@ -29,17 +29,17 @@ pub struct Touch {
 }
 
 impl Touch {
-    /// Firmly, with the design's own tool, at its own place.
+    /// A firm touch, with the design's own tool, at the design's own place.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Such as `strike`, `pluck`, `bow`, `rub` or `blow`.
+    /// Sets the tool, such as `strike`, `pluck`, `bow`, `rub` or `blow`.
     pub fn tool(self, name: &str) -> Self {
         Self { tool: Some(name.into()), ..self }
     }
 
-    /// `soft`, `medium`, `hard` or `metal`.
+    /// Sets the mallet: `soft`, `medium`, `hard` or `metal`.
     pub fn mallet(self, name: &str) -> Self {
         Self { mallet: Some(name.into()), ..self }
     }
@@ -92,7 +92,8 @@ fn named<T: FromStr<Err = String>>(field: &str, name: &Option<String>) -> Result
 pub struct Recording(pub(super) workflow::Recording);
 
 impl Recording {
-    /// 24 bits at 48 kHz, with the document's effects, normalised, until the sound has died away.
+    /// A file of 24 bits at 48 kHz, with the document's effects. It is normalised, and lasts until the
+    /// sound has died away.
     pub fn to(path: impl AsRef<Path>) -> Self {
         Self(workflow::Recording { path: Some(path.as_ref().into()), ..Default::default() })
     }
@@ -102,12 +103,12 @@ impl Recording {
         Self(workflow::Recording { seconds: Some(seconds), ..self.0 })
     }
 
-    /// Samples a second.
+    /// Sets the sample rate.
     pub fn rate_hz(self, rate_hz: u32) -> Self {
         Self(workflow::Recording { rate_hz, ..self.0 })
     }
 
-    /// Pascals as 32-bit floats, with no effects, normalising or fade.
+    /// Writes pascals as 32-bit floats, with no effects, normalising or fade.
     pub fn dry(self) -> Self {
         Self(workflow::Recording { dry: true, ..self.0 })
     }
@@ -138,7 +139,7 @@ pub struct Written {
 }
 
 impl Written {
-    /// The main one comes first.
+    /// The files that were written, the main one first.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }

@@ -21,7 +21,7 @@ impl Solving {
         Self(SolveOptions { count, cents: 1.0, convergence: false, in_air: false, plot: None })
     }
 
-    /// The model is refined until no error bar is wider.
+    /// Refines the model until no error bar is wider than this.
     pub fn within_cents(self, cents: f64) -> Self {
         Self(SolveOptions { cents, ..self.0 })
     }
@@ -39,7 +39,6 @@ impl Solving {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Solution {
-    /// The modes in rising order, without rigid-body motion.
     modes: Vec<Mode>,
     is_converged: bool,
     warnings: Vec<String>,
@@ -54,12 +53,13 @@ impl Solution {
         }
     }
 
-    /// In rising order, without rigid-body motion.
+    /// The modes in rising order, without rigid-body motion.
     pub fn modes(&self) -> &[Mode] {
         &self.modes
     }
 
-    /// Whether each was solved as closely as was asked. A table's, a wire's and a pipe's are not solved at all.
+    /// Whether every mode was solved as closely as was asked. A table's, a wire's and a pipe's modes
+    /// are not solved at all.
     pub fn is_converged(&self) -> bool {
         self.is_converged
     }
@@ -84,7 +84,7 @@ impl Solution {
 pub struct Mode(ModeReport);
 
 impl Mode {
-    /// Undamped, in vacuum.
+    /// The undamped frequency, in vacuum.
     pub fn hz(&self) -> f64 {
         self.0.hz
     }
@@ -99,7 +99,7 @@ impl Mode {
         self.0.t60_s
     }
 
-    /// How it moves, as `eigentone solve` names that, such as `vertical` or `torsion`.
+    /// How the mode moves, in the words of `eigentone solve`, such as `vertical` or `torsion`.
     pub fn kind(&self) -> &str {
         &self.0.kind
     }

@@ -27,7 +27,8 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Such as `A4`, `440hz`, `C4,E4,G4` or `C3..C6`, with any overtones that the design was last tuned to.
+    /// Asks for notes such as `A4`, `440hz`, `C4,E4,G4` or `C3..C6`, with any overtones that the design was
+    /// last tuned to.
     pub fn to(notes: &str) -> Self {
         Self {
             notes: notes.into(),
@@ -36,7 +37,7 @@ impl Tuning {
         }
     }
 
-    /// Each partial over its note, from the lowest.
+    /// Sets each partial's frequency as a multiple of the note's, from the lowest partial.
     pub fn ratios(mut self, ratios: impl IntoIterator<Item = f64>) -> Self {
         self.options.ratios = Some(ratios.into_iter().collect());
         self
@@ -48,7 +49,7 @@ impl Tuning {
         self
     }
 
-    /// A Scala `.scl` file, in place of twelve equal steps.
+    /// Tunes to a Scala `.scl` file, in place of twelve equal steps.
     pub fn scale(mut self, path: impl AsRef<Path>) -> Self {
         self.temperament.scale = Some(path.as_ref().into());
         self
@@ -86,7 +87,6 @@ impl Tuning {
 #[must_use]
 pub struct Tuned<T> {
     best: T,
-    /// The partials that were tuned, body by body.
     partials: Vec<Partial>,
     missed: Vec<Note>,
     warnings: Vec<String>,
@@ -112,7 +112,7 @@ impl<T> Tuned<T> {
         self.missed.is_empty()
     }
 
-    /// Those that were tuned, body by body.
+    /// The partials that were tuned, body by body.
     pub fn partials(&self) -> &[Partial] {
         &self.partials
     }
@@ -153,7 +153,7 @@ pub struct Partial {
 }
 
 impl Partial {
-    /// The MIDI number of its body's note, or of the lowest of them.
+    /// The MIDI number of the body's note, or of its lowest note if it has several.
     pub fn key(&self) -> u8 {
         self.note.number()
     }

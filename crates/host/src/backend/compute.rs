@@ -14,7 +14,7 @@ use nalgebra::DMatrix;
 
 use super::{Backend, Record};
 
-/// A [`Backend`] in use. The default is the CPU.
+/// A [`Backend`] that has been started. The default is the CPU.
 pub struct Compute {
     pub(super) backend: Backend,
     /// Under `auto`, what was measured on this machine.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Record;
 use crate::home;
 
-/// Every device.
+/// What this machine can compute and play on.
 #[derive(Debug, Clone, Serialize)]
 pub struct Devices {
     /// The threads that a solve may use.
@@ -24,7 +24,7 @@ pub struct Devices {
     pub cusolver: bool,
     /// Where sound can be played.
     pub audio: Vec<AudioDevice>,
-    /// What is not there, and what needs it.
+    /// Each driver, library or device that is missing, and what needs it.
     pub missing: Vec<String>,
     /// The timings that `auto` chooses from; without them, it takes the CPU.
     pub measured: Option<Record>,

@@ -21,17 +21,18 @@ use crate::home;
 
 /// Presets that are small enough to be solved on the GPU to the end.
 const DESIGNS: [&str; 3] = ["kalimba-tine", "string", "chime-tube"];
-/// The most that the GPU may differ from the CPU.
+/// The most that the GPU's frequencies may differ from the CPU's.
 const MAX_CENTS: f64 = 0.01;
+/// The most that the GPU's sound may differ from the CPU's, relative to the peak.
 const MAX_ERROR_DB: f64 = -100.0;
 const TIMINGS: usize = 3;
 
-/// How far the sizes go.
+/// How large the trials of a measurement get.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// To 512 unknowns and 100,000 modes, which is as far as documents go.
+    /// Up to 512 unknowns and 100,000 modes, which is as far as documents go.
     Quick,
-    /// To 4,096 unknowns and ten million modes, in about 4 GB.
+    /// Up to 4,096 unknowns and ten million modes, in about 4 GB.
     Full,
 }
 
@@ -107,7 +108,7 @@ fn route<T>(
     Ok(route)
 }
 
-/// Sizes from the least to the most, with progress.
+/// Sizes from `min` to `max`, each `factor` times the last. Progress is reported as they are taken.
 fn sizes(
     stage: &'static str,
     min: usize,
@@ -154,7 +155,7 @@ fn design_cents(preset: &Path, gpu: &GpuOnly, job: Job<'_>) -> Result<f64, Error
     Ok(worst(on_cpu.modes().iter().zip(on_gpu.modes()).map(|(a, b)| cents(a.hz, b.hz).abs())))
 }
 
-/// An answer that Lanczos had to finish would agree with Lanczos, and prove nothing.
+/// Refuses an answer that Lanczos had to finish, which would agree with Lanczos and prove nothing.
 fn check_dense(is_dense: bool, problem: impl std::fmt::Display) -> Result<(), Error> {
     let cause = || failure(format!("its solve of {problem} was short of the tolerance"));
     is_dense.then_some(()).ok_or_else(cause)
@@ -200,7 +201,7 @@ fn sound_trial(
     })
 }
 
-/// The greatest, where a NaN is as bad as can be.
+/// The greatest of some numbers, where a NaN counts as the greatest possible.
 fn worst(numbers: impl IntoIterator<Item = f64>) -> f64 {
     numbers.into_iter().map(|number| number.min(f64::MAX)).fold(f64::MIN, f64::max)
 }

@@ -24,11 +24,11 @@ pub struct Record {
 /// The trials of one kind of work.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Route<T> {
-    /// Starting the GPU and the library.
+    /// The time to start the GPU and its library.
     pub start_s: f64,
     /// The trials that finished, in rising size.
     pub trials: Vec<T>,
-    /// The greatest difference from the CPU, in these and in harder cases that are not timed.
+    /// The greatest difference from the CPU, in the trials and in harder cases that are not timed.
     pub worst: Option<f64>,
     /// Why the GPU is not to be used for this work.
     pub fault: Option<String>,
@@ -41,9 +41,9 @@ pub struct SolveTrial {
     pub unknowns: usize,
     /// The time that Lanczos took.
     pub cpu_s: f64,
-    /// The dense route, with its copies and its check.
+    /// The time that cuSOLVER took, with its copies and its check.
     pub gpu_s: f64,
-    /// The greatest difference.
+    /// The greatest difference between the two solves' frequencies.
     pub cents: f64,
 }
 
@@ -52,15 +52,15 @@ pub struct SolveTrial {
 pub struct SoundTrial {
     /// How many modes ring.
     pub modes: usize,
-    /// A second of free decay, on one core.
+    /// The time to render a second of free decay on one core.
     pub cpu_s: f64,
-    /// A second of free decay, on the GPU.
+    /// The time to render a second of free decay on the GPU.
     pub gpu_s: f64,
-    /// The hop with the strike, on one core.
+    /// The time to render the hop with the strike on one core.
     pub cpu_strike_s: f64,
-    /// The hop with the strike on the GPU, with the copying of its tables.
+    /// The time to render the hop with the strike on the GPU, with the copying of its tables.
     pub gpu_strike_s: f64,
-    /// The greatest difference, over the peak.
+    /// The greatest difference between the two sounds, relative to the peak.
     pub error_db: f64,
 }
 

@@ -11,7 +11,7 @@ use super::{Backend, Record};
 use crate::home;
 
 impl Compute {
-    /// Only `cuda` starts the GPU at once, which can take a second, and only it can fail.
+    /// Starts a backend. Only `cuda` starts the GPU at once, which can take a second or fail.
     pub fn new(backend: Backend, gate: &Gate) -> Result<Self, Error> {
         let mut compute = Self::default();
         compute.backend = backend;
@@ -35,7 +35,7 @@ const FILE: &str = "gpu.json";
 const MAX_BYTES: u64 = 1 << 20;
 
 impl Record {
-    /// The one in a folder, if it has one.
+    /// Reads the record in a folder, or gives `None` if the folder has none.
     pub fn load(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(FILE);
         let bytes = match crate::home::disk().read(&path, MAX_BYTES) {

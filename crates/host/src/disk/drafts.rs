@@ -33,7 +33,7 @@ impl FileDraft {
         let is_replaceable =
             existing.as_ref().is_none_or(|file| file.is_file() && !file.permissions().readonly());
         let folder = target.parent().filter(|_| is_replaceable).ok_or_else(not_replaceable)?;
-        // `File::create_new` gives the usual permissions, where a temporary file's are private.
+        // `File::create_new` gives the default permissions, where a temporary file's are private.
         let file = tempfile::Builder::new()
             .prefix(PREFIX)
             .make_in(folder, |draft| File::create_new(draft))?;
@@ -73,7 +73,7 @@ impl LibraryDraft {
         Ok(draft)
     }
 
-    /// A folder with the usual permissions, where a temporary folder's may be private.
+    /// A folder with the default permissions, where a temporary folder's may be private.
     fn staged(&self) -> PathBuf {
         self.folder.path().join("new")
     }

@@ -100,8 +100,8 @@ fn origin_path(copy: &Path) -> PathBuf {
     copy.with_extension("origin.json")
 }
 
-/// `written` is the origin that is on the disk. A stale one goes first, so that no crash can pair a
-/// document with another's file.
+/// Writes or removes a recovery copy. `written` is the origin that is on the disk. A stale origin is
+/// removed first, so that no crash can pair a document with another's file.
 fn write(
     copy: &Path,
     work: Option<(Document, Origin)>,

@@ -23,7 +23,7 @@ const MAX_STEMS: usize = 256;
 pub enum Stems {
     /// One track of the score.
     Track,
-    /// One of its channels.
+    /// One MIDI channel of the score.
     Channel,
     /// One set of the ensemble.
     Set,
@@ -36,11 +36,11 @@ pub struct RoutedScore<'a> {
     /// For each track and channel, the index of the list of sets that its notes go to.
     groups: BTreeMap<Origin, usize>,
     routes: BTreeMap<(usize, Note), Vec<Route>>,
-    /// The score's own, and those of notes that are left out.
+    /// The score's own warnings, and one for each reason that notes are left out.
     pub warnings: Warnings,
 }
 
-/// What the notes of one bus have in common. Bent ones are apart, since they need a short hop.
+/// What the notes of one bus have in common. Bent notes are apart, since they need a short hop.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct BusKey {
     stem: usize,
@@ -65,7 +65,7 @@ pub struct Arrangement {
 }
 
 impl<'a> RoutedScore<'a> {
-    /// Notes from `end_s` on are left out.
+    /// Routes a score's notes to an ensemble's bodies. Notes from `end_s` on are left out.
     pub fn new(
         score: &'a Score,
         ensemble: &Ensemble,
@@ -124,7 +124,7 @@ impl<'a> RoutedScore<'a> {
         self.onsets.len()
     }
 
-    /// A refusal, if there is too much to play.
+    /// Checks the numbers of voices and strikes against their limits, before anything is solved.
     pub fn check(&self) -> Result<(), OverLimit> {
         let voices: BTreeSet<_> = self.routes().map(|route| (route.source, route.note)).collect();
         within_limit(voices.len(), MAX_VOICES, "voices")?;
@@ -136,7 +136,8 @@ impl<'a> RoutedScore<'a> {
         &self.routes[&(self.groups[&onset.origin()], onset.note)]
     }
 
-    /// Channels whose controllers move alike share a bus, and so their voices, within each stem.
+    /// Puts the notes on voices. Within each stem, channels whose controllers move alike share a bus, and
+    /// so their voices.
     pub fn arrange(
         &self,
         solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,

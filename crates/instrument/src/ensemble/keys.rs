@@ -14,7 +14,7 @@ use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 /// Past this many notes that are down or undamped at once, the oldest is let go.
 const MAX_HELD: usize = 8192;
 
-/// Turns a receiver's actions into cues for a band whose first buses are its sets'.
+/// Turns a receiver's actions into events for a band, whose first buses are the ensemble's sets.
 pub struct Keys {
     key_map: KeyMap,
     sender: EventSender,
@@ -31,7 +31,7 @@ pub struct Keys {
     offset: usize,
 }
 
-/// A note as it now stands, and its slot.
+/// The note that a voice follows, with its present bend, and its slot.
 #[derive(Clone, Copy)]
 struct Leader {
     press: Press,
@@ -173,7 +173,7 @@ impl Keys {
         });
     }
 
-    /// Bends the voices of the notes that `changed` gives anew.
+    /// Bends the voice of each leading note for which `changed` gives a new press.
     fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
         self.for_each_leader(|keys, set, voice, Leader { press, slot }| {
             let Some(press) = changed(press) else { return };
@@ -217,7 +217,7 @@ impl Keys {
         }
     }
 
-    /// `act` is given each leader with its set and its voice.
+    /// Calls `act` with each leader, after the indices of its set and its voice.
     fn for_each_leader(&mut self, act: impl Fn(&mut Self, usize, usize, Leader)) {
         for set in 0..self.leaders.len() {
             for voice in 0..self.leaders[set].len() {

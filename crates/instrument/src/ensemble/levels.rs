@@ -11,7 +11,7 @@ use crate::{Error, Technique};
 
 const RATE_HZ: f64 = 48_000.0;
 const VELOCITY: u8 = 90;
-/// A bow needs this long to speak.
+/// How long a note is rendered to measure it. A bow needs this long to speak.
 const HEARD_S: f64 = 1.5;
 /// About the time over which the ear sums a sound.
 const SUMMED_FRAMES: usize = 8192;
@@ -20,7 +20,7 @@ const SUMMED_FRAMES: usize = 8192;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Loudness {
     pub(super) peak_pa: f64,
-    /// The root mean square of its loudest moment.
+    /// The root mean square of the note's loudest moment.
     summed_pa: f64,
 }
 
@@ -48,7 +48,7 @@ pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// The notes that a set is judged by: its quartiles.
+/// The notes that a set's loudness is judged by: its quartiles.
 pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
     let mut all: Vec<_> = BodyNote::all_in(ensemble, set).collect();
     all.sort_by_key(|source| source.note);
@@ -58,7 +58,8 @@ pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
     reference_notes
 }
 
-/// The mean of those that are solved and make a sound, with the set's tool and gain.
+/// The mean loudness of a set's reference notes that are solved and make a sound, with the set's tool and
+/// gain.
 pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
     let heard = |source: BodyNote| {
         let mut pool = VoicePool::default();

@@ -1,4 +1,4 @@
-//! From the notes of one seat to its touches.
+//! From the notes of one slot to its touches.
 
 use eigentone_music::{MAX_LENGTH_S, Onset, Score};
 use eigentone_synth::{Pulse, Touch, Voice};
@@ -14,7 +14,7 @@ const FOLLOWED_DB: f64 = 90.0;
 /// A note that is silenced as it starts is struck for this long first, so that its fade comes last.
 const MIN_SOUND_S: f64 = 0.001;
 
-/// The notes of one seat.
+/// The notes of one slot.
 pub(super) struct Phrase<'a> {
     pub(super) score: &'a Score,
     pub(super) slot: &'a VoiceSlot,
@@ -65,7 +65,7 @@ impl Phrase<'_> {
         touches
     }
 
-    /// Each bend of the seat's voice and its time: one with each note, and more while that rings.
+    /// Each bend of the slot's voice and its time: one with each note, and more while that note rings.
     pub(super) fn bends(&self, voice: &Voice) -> impl Iterator<Item = (f64, Touch)> {
         let ring_s = voice.ring_s(Pulse { impulse_n_s: 1.0, duration_s: 0.0 }, FOLLOWED_DB);
         let mut held_until_s = 0.0_f64;
@@ -79,7 +79,7 @@ impl Phrase<'_> {
         })
     }
 
-    /// When a note starts; never, for the one after the last.
+    /// When the note at an index starts, or infinity past the last note.
     fn start_s(&self, index: usize) -> f64 {
         self.notes.get(index).map_or(f64::INFINITY, |note| note.onset.time_s)
     }

@@ -22,7 +22,7 @@ pub struct PlaySettings {
 /// All that decides how an ensemble's notes sound.
 #[derive(Clone, Copy)]
 pub struct SolvedEnsemble<'a> {
-    /// The document.
+    /// The ensemble's document.
     pub ensemble: &'a Ensemble,
     /// The ensemble's notes that have been solved.
     pub solved: &'a SolvedNotes,

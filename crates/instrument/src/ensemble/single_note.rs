@@ -57,7 +57,7 @@ impl SingleNote {
         }
     }
 
-    /// The time in which its low partials fall silent once it is let go.
+    /// The time in which the note's low partials fall silent once it is let go.
     pub fn release_s(&self) -> f64 {
         let voice = self.damped();
         let pulse = Pulse { impulse_n_s: 1.0, duration_s: 1.0 / voice.partials[0].hz() };

@@ -20,7 +20,7 @@ const VERTICES: usize = 260;
 /// Whether a body sounds its note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TuningStatus {
-    /// Within a cent and its error bar, as are any overtones that it was tuned to.
+    /// The pitch, and any overtones that were tuned, are within a cent and their error bars.
     InTune,
     /// The body has changed since it was tuned, or was missed, or was only given its key.
     Off,
@@ -28,7 +28,7 @@ pub enum TuningStatus {
 
 /// One note of one body.
 pub struct SolvedNote {
-    /// The pitch that it is solved to have, in vacuum.
+    /// The note's solved pitch, in vacuum.
     pub hz: f64,
     /// How far the solved pitch is above the note's target.
     pub cents: f64,
@@ -53,7 +53,7 @@ pub struct SolvedNote {
 pub struct NoteView {
     /// The body's surface and its lowest mode shapes.
     pub shapes: Arc<ModeShapes>,
-    /// The place on it that is struck.
+    /// The place on the body that is struck.
     pub strike_m: Vector3<f64>,
 }
 
@@ -65,7 +65,7 @@ pub struct SolvedNotes {
 }
 
 impl SolvedNotes {
-    /// A note, unless its body has changed since it was solved.
+    /// A solved note, unless its body has changed since it was solved.
     pub fn current(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&Arc<SolvedNote>> {
         let design = &source.member_in(ensemble)?.design;
         self.by_source.get(&source).filter(|solved_note| *solved_note.design == *design)
@@ -82,7 +82,7 @@ impl SolvedNotes {
         (**design == source.member_in(ensemble)?.design).then_some(cause)
     }
 
-    /// Solves each body once, however many of its notes are wanted.
+    /// Solves the wanted notes. Each body is solved once, however many of its notes are wanted.
     pub fn of(
         ensemble: &Ensemble,
         wanted: impl IntoIterator<Item = BodyNote>,
@@ -132,7 +132,7 @@ impl SolvedNotes {
         Self { by_source: BodyNote::all_of(ensemble).filter_map(kept).collect(), ..Self::default() }
     }
 
-    /// Solves some of [`bodies`], with their portraits, and keeps any faults.
+    /// Solves some of the groups that [`bodies`] gives, with shapes to draw, and keeps any faults.
     pub fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<BodyNote>], job: Job<'_>) {
         let solve = |notes: &Vec<BodyNote>| {
             crate::guarded(|| solve_part(ensemble, notes, Technique::default(), 1, true, job))
@@ -178,8 +178,8 @@ pub fn playable(ensemble: &Ensemble, source: BodyNote) -> Playable<'_> {
     source.playable_in(ensemble).expect("the source is one of this ensemble's")
 }
 
-/// What the user `asked` comes before the member's manner, that before its set's, and that before
-/// the design's own tool.
+/// How a note is played. What the user `asked` comes first, then the member's manner, then its set's, and
+/// then the design's own tool.
 pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> Technique {
     let set = &ensemble.sets[source.set];
     let member = &set.members[source.member];

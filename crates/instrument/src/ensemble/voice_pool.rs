@@ -1,4 +1,4 @@
-//! Giving each routed note a voice to ring on, and a hand to play it.
+//! Giving each routed note a voice to ring on, and an exciter to play it.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +11,9 @@ use super::solved_notes::{TuningStatus, playable, technique_of};
 use crate::Technique;
 use crate::exciter::Exciter;
 
-/// At full variation, the most by which a repeat's velocity and its time of contact differ.
+/// The greatest share by which a repeated note's velocity differs.
 const VARIED_VELOCITY: f64 = 0.2;
+/// The greatest difference in the logarithm of a repeated note's hardness.
 const VARIED_CONTACT: f64 = 0.3;
 
 /// One note of one body at one ratio.
@@ -22,7 +23,7 @@ pub(super) struct VoiceSlot {
     pub(super) place: usize,
     /// What multiplies the body's frequencies.
     pub(super) ratio: f64,
-    /// The pitch that it is meant to sound, with no bend.
+    /// The pitch that the slot is meant to sound, with no bend.
     pub(super) hz: f64,
     exciter: Exciter,
     damper: Option<Damper>,
@@ -31,7 +32,7 @@ pub(super) struct VoiceSlot {
     keeps_level: bool,
 }
 
-/// The voices of one bus, and the seats on them.
+/// The voices of one bus, and the slots on them.
 #[derive(Default)]
 pub(super) struct VoicePool {
     pub(super) slots: Vec<VoiceSlot>,
@@ -63,7 +64,7 @@ struct VoiceKey {
 }
 
 impl VoicePool {
-    /// The index of a route's seat, unless its body is unsolved or cannot be heard at a sample rate.
+    /// The index of a route's slot, unless its body is unsolved or cannot be heard at a sample rate.
     pub(super) fn slot(
         &mut self,
         solved_ensemble: SolvedEnsemble<'_>,
@@ -143,7 +144,8 @@ impl VoicePool {
         slot
     }
 
-    /// A place on the voice that a body already has, or else on a new one.
+    /// Adds a place to the voice that a body already has, or else adds a voice. Returns the indices of the
+    /// voice and the place.
     fn add_voice(&mut self, key: VoiceKey, voice: Voice) -> (usize, usize) {
         match self.bodies.get(&key) {
             Some(&shared) if self.voices[shared].can_share(&voice) => {
@@ -171,7 +173,7 @@ impl VoicePool {
 }
 
 impl VoiceSlot {
-    /// At a MIDI velocity. `variation`, from −1 to 1, make it stronger and harder.
+    /// The slot's touch at a MIDI velocity.
     pub(super) fn touch(
         &self,
         velocity: u8,
@@ -183,7 +185,8 @@ impl VoiceSlot {
         touch.hardened((VARIED_CONTACT * harder).exp())
     }
 
-    /// A touch on its voice while that is bent by a ratio, which is played as a borrowed note would be.
+    /// A touch for the slot's voice while that is bent by a ratio. It is played as a borrowed note would
+    /// be.
     pub(super) fn bent_touch(&self, touch: Touch, bend_ratio: f64) -> Touch {
         if self.keeps_level { touch.transposed(bend_ratio) } else { touch }
     }

@@ -16,7 +16,7 @@ use crate::voicing::resonators::PlacedResonator;
 const CUBE: f64 = 1.0 / 26.0;
 /// A tube is drawn no longer than this share of the body's size.
 const LONGEST: f64 = 0.3;
-/// The pieces round a tube, and along it.
+/// How many pieces a tube is drawn in, both round it and along it.
 const PIECES: u32 = 16;
 
 /// A corner of a triangle, and the pressure there, at most 1.
@@ -31,8 +31,8 @@ impl Instrument {
             .map(|placed| &placed.resonator)
     }
 
-    /// Triangles over the walls of its resonators. In a tube or a box, 1 is a tenth of the pressure
-    /// that would hold as much energy as the body's mode.
+    /// Triangles over the walls of the resonators, with one mode's pressure. In a tube or a box, 1 is a
+    /// tenth of the pressure that would hold as much energy as the body's mode.
     pub fn walls(&self, mode: usize) -> Vec<PressureVertex> {
         let Some(vibration) = &self.solved().vibration else { return Vec::new() };
         if let Some(drum) = &vibration.drum {

@@ -54,7 +54,7 @@ impl Excitation {
 /// A solved design, and how and where it is played.
 pub struct Instrument {
     solved: Arc<SolvedDesign>,
-    /// The ringing's own, with the latest tubes and sound.
+    /// The solved design, with the latest tubes, boxes and sound.
     pub(super) design: Design,
     technique: Technique,
     strike: Strike,
@@ -63,12 +63,13 @@ pub struct Instrument {
     /// The voice of each of the design's contacts, once its key has been played.
     contact_voices: Vec<OnceCell<PlacedVoice>>,
     mounts_m: OnceCell<Vec<Vector3<f64>>>,
-    /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
+    /// The gain to full scale. It is kept as the strike moves, so that a blow on a nodal line is as much
+    /// softer as it should be.
     gain: f64,
 }
 
 impl Instrument {
-    /// With the tubes, boxes and sound of a later `design`, if those fit the one that was solved.
+    /// Plays a solved design, with the tubes, boxes and sound of a later `design` if those fit it.
     pub fn new(solved: Arc<SolvedDesign>, design: &Design, technique: Technique) -> Self {
         let design = Self::with_sound_of(&solved.design, design);
         let places = TouchPlaces {
@@ -201,7 +202,7 @@ impl Instrument {
         self.placed.voice.partials[mode].t60_s()
     }
 
-    /// How strongly the strike wakes a mode: 0 on a nodal line, and 1 where it moves most.
+    /// How strongly the strike excites a mode: 0 on a nodal line, and 1 where the mode moves most.
     pub fn excitability(&self, mode: usize) -> Option<f64> {
         let peak = f64::from(*self.solved.shapes.peaks.get(mode)?);
         Some(
@@ -269,8 +270,8 @@ impl Instrument {
         Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0 }
     }
 
-    /// Each partial's input at another place: for its tool, and for a finger, with that finger.
-    /// It is far quicker than moving the strike.
+    /// Each partial's input at another place, for the tool and for a finger, and that finger's touch. This
+    /// is far quicker than moving the strike.
     pub fn inputs_at(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
         let vibration =
             self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;

@@ -13,15 +13,18 @@ use crate::voicing::{
 };
 use crate::{ModeShapes, numbering, staleness, striking};
 
-/// The lowest modes of a design in one piece that are previewed, and that are refined to a cent.
+/// How many of the lowest modes are previewed, for a design in one piece.
 const PREVIEWED: usize = 6;
+/// How many of the lowest modes are refined to a cent, for a design in one piece.
 const REFINED: usize = 12;
-/// The modes added for each further piece, up to a number in all.
+/// How many more modes each further piece adds.
 const FOR_EACH_PART: usize = 3;
+/// The most modes that are previewed or refined, however many pieces there are.
 const MAX_REFINED: usize = 120;
-/// The tolerance of a sound tightens as its modes fall, so they are solved again below this pitch.
+/// Capped modes are solved again once scaling lowers them past this ratio, since a sound's tolerance
+/// tightens as its modes fall.
 const MIN_CAPPED_PITCH: f64 = 0.8;
-/// The rows of a table that are played live.
+/// The most rows of a table that are played live.
 const MAX_TYPED: usize = 2000;
 
 /// How far a solve has come.
@@ -49,11 +52,11 @@ pub struct SolvedDesign {
     pub capped_at_hz: Option<f64>,
     /// Whether the refined modes were scaled from an earlier design's, by an exact law.
     pub is_scaled: bool,
-    /// A body with no shape has none.
+    /// The modes' motion at any point, or `None` for a body with no shape.
     pub(super) vibration: Option<Vibration>,
     /// The radiation and the couplings of each part, or of a whole drum.
     radiations: Vec<(Radiation, Couplings)>,
-    /// The design's own strike, or else the liveliest.
+    /// The design's own strike, or else the place that excites its lowest modes best.
     pub strike: Strike,
 }
 
@@ -82,12 +85,12 @@ impl SolvedDesign {
         self.vibration.as_ref()?.solves[0].previous_refinement()
     }
 
-    /// The law that takes its modes to those of another design, if there is one.
+    /// The exact law that takes these modes to those of another design, if there is one.
     pub fn scaling(&self, design: &Design, parts: &[Part]) -> Option<Scaling> {
         Scaling::between(&self.design, &self.vibration.as_ref()?.parts, design, parts)
     }
 
-    /// Whether it is still all that can be heard, and finely enough, at another pitch.
+    /// Whether these modes, once scaled, are still all that can be heard, and fine enough.
     pub fn stays_audible(&self, scaling: &Scaling) -> bool {
         let min_pitch = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
         self.stage == Stage::Audible && scaling.pitch >= min_pitch
@@ -112,7 +115,7 @@ impl SolvedDesign {
         Ok(Self { capped_at_hz, is_scaled: true, ..solved })
     }
 
-    /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
+    /// Takes a refined solve to the last stage. Modes that cannot be solved count as capped.
     pub fn audible(&self, job: Job<'_>) -> Result<Self, Error> {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
@@ -198,7 +201,7 @@ impl SolvedDesign {
             .all(|mode| mode.error_cents <= 1.0)
     }
 
-    /// The index among its modes of the one that a part's target names by its `mode`.
+    /// The index in `modes` of the mode that a part's target names by its number.
     pub fn index_of_target(&self, part: usize, mode: usize) -> Option<usize> {
         numbering::Counting::Targets.mode(part, mode).index(&self.design, &self.modes)
     }

@@ -13,10 +13,11 @@ use num_complex::Complex64;
 
 use super::{AUDIBLE_HZ, Vibration};
 
-/// A load has no shape. It is heard as a baffled piston of this area would be, from this far.
+/// The area of the baffled piston that stands for a load, which has no shape.
 const PISTON_M2: f64 = 0.01;
+/// The distance from which a load is heard.
 const RANGE_M: f64 = 0.15;
-/// The modes of each sympathetic string.
+/// The most modes of each sympathetic string.
 const SYMPATHETIC_MODES: usize = 24;
 
 /// All that a design's bridge adds to it.
@@ -121,8 +122,8 @@ impl LineCoupling {
         Self { shares, stiffness: line.tension_n / span_m }
     }
 
-    /// The partials with their pull on the bridge. Any beyond the line's modes are the air's, and pull on
-    /// nothing.
+    /// Some partials, each with its pull on the bridge. Partials beyond the line's modes are the air's, and
+    /// pull on nothing.
     fn clamped(&self, partials: impl Iterator<Item = Partial>) -> ClampedModes {
         let shares = self.shares.iter().copied().chain(std::iter::repeat(0.0));
         let modes = partials.zip(shares).map(|(partial, share)| (partial, share * partial.pole.im));
@@ -141,8 +142,8 @@ pub(super) fn load(given: model::Load, impedance: f64) -> Load {
     Load { mass_kg, hz, resistance_n_s_m: given.resistance_n_s_m.unwrap_or(0.0), ears }
 }
 
-/// The played body at the length for another note. It is then brought exactly to that note on the
-/// bridge, as a peg would bring it. One that cannot be heard is left out.
+/// The modes of the played body at the length for another note, brought exactly to that note on the bridge,
+/// as a peg would. `None` if the string cannot be heard.
 fn sympathetic_string(
     played: &Design,
     line: BridgedLine,

@@ -10,7 +10,8 @@ use eigentone_outline::{Point, Region};
 use eigentone_solver::Job;
 use nalgebra::{DMatrix, DVector, Vector3};
 
-/// The modes of a cavity's plan that are solved are as many as the sheet's, within these.
+/// The fewest and the most modes of a cavity's plan that are solved. Between those, the plan has as many as
+/// the sheet.
 const PLAN_MODES: [usize; 2] = [8, 80];
 /// The points on the sheet for each of its modes, at which it is laid over the plan.
 const POINTS_A_MODE: usize = 40;
@@ -24,7 +25,8 @@ pub(crate) struct CavityCoupling {
 }
 
 impl CavityCoupling {
-    /// Mixes a design's `bare` modes, whose `displacements` are by part and points, with those of its cavity, or gives `None` if it has no cavity.
+    /// Mixes a design's `bare` modes with those of its cavity, or gives `None` if it has no cavity.
+    /// `displacements` gives the bare modes' motion at points of a part.
     pub(super) fn new(
         design: &Design,
         sheets: &[Part],
@@ -92,7 +94,7 @@ impl CavityCoupling {
         }))
     }
 
-    /// Each is named after the bare mode that it holds most of. None has an error bar.
+    /// The mixed modes, which have no error bars. Each is named after the bare mode that it holds most of.
     pub(super) fn modes(&self, bare: &[Mode]) -> Vec<Mode> {
         let Mixture { hz, decays, shapes, .. } = &self.mixture;
         let mode = |index: usize| {
@@ -136,14 +138,14 @@ impl CavityCoupling {
             .collect()
     }
 
-    /// The drum's outside. Where no part covers it, its lid is still.
+    /// The drum's outer surface. The lid is still where no part covers it.
     pub(super) fn hull(&self, parts: &[Part]) -> Hull {
         Hull::of_cavity(&self.plan, self.depth_m, |place| {
             part_at(parts, place).map(|_| place.push(0.0))
         })
     }
 
-    /// The corners of triangles that cover its wall, with one mode's pressure for each unit of its
+    /// The corners of triangles that cover the cavity's wall, with one mode's pressure for each unit of its
     /// displacement.
     pub(crate) fn wall(&self, mode: usize) -> Vec<(Vector3<f64>, f64)> {
         const ROWS: u32 = 12;
@@ -176,7 +178,7 @@ pub(super) fn part_at(parts: &[Part], place: Point) -> Option<usize> {
     parts.iter().position(|part| part.shape.plan().is_some_and(|plan| plan.region.contains(place)))
 }
 
-/// The even mode and then the membrane's, by some points.
+/// The value of each of a plan's pressure modes at some points: the uniform mode, and then the membrane's.
 fn plan_shapes(plan: &Region, membrane: &Solved, points_m: &[Vector3<f64>]) -> DMatrix<f64> {
     let flat_m: Vec<_> =
         points_m.iter().map(|point_m| plan.nearest(point_m.xy()).push(0.0)).collect();

@@ -15,7 +15,8 @@ pub(crate) struct Couplings {
 }
 
 impl Couplings {
-    /// A plate or a shell has at most some modes coupled. `cache_key` is the solve's place in the cache.
+    /// Finds a part's stretching and its bridge. At most `max_coupled` modes of a plate or a shell are
+    /// coupled. `cache_key` is the solve's.
     pub(crate) fn new(
         design: &Design,
         vibration: &Vibration,
@@ -34,7 +35,7 @@ impl Couplings {
         self.bridge.iter().for_each(|bridge| bridge.carry(modes));
     }
 
-    /// A fan rings a linear copy of the body, so it stops.
+    /// A voice with these couplings. Stretching stops any fan, which rings a linear copy of the body.
     pub(super) fn applied_to(&self, mut voice: Voice) -> Voice {
         voice.strain.clone_from(&self.strain);
         voice.motor.take_if(|_| self.strain.is_some());

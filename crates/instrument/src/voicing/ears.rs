@@ -6,12 +6,13 @@ use nalgebra::Vector3;
 
 use super::Vibration;
 
-/// The usual ears, from the centre of a bar's top. They are as close as recording microphones, since a
-/// low bar with no resonator throws little of its fundamental further, and off-centre, where its
+/// The default ears, from the centre of a bar's top. They are as close as recording microphones, since a
+/// low bar with no resonator throws little of its fundamental further. They are off-centre, where its
 /// second partial does not cancel.
 const EARS_M: [[f64; 3]; 2] = [[-0.05, 0.05, 0.11], [-0.05, -0.05, 0.11]];
 
-/// The left and the right: where they are given, from the middle of the design, or else the usual.
+/// The places of the left and the right ear. `given_mm` is from the middle of the design, and `None` takes
+/// the default.
 pub(super) fn places_m(
     vibration: &Vibration,
     given_mm: Option<[[f64; 3]; 2]>,

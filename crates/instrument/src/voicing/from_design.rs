@@ -31,7 +31,7 @@ pub struct VoiceReport {
     pub capped_at_hz: Option<f64>,
     /// How many modes have their radiation solved, and not estimated.
     pub radiation_solved: usize,
-    /// A body with no shape has none.
+    /// The modes' motion at any point, or `None` for a body with no shape.
     pub vibration: Option<Arc<Vibration>>,
 }
 

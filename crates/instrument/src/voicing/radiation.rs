@@ -12,19 +12,19 @@ use rayon::prelude::*;
 use super::{AUDIBLE_HZ, Vibration, cavity};
 use crate::cache::{CacheKey, cached};
 
-/// The panels of a surface that is estimated in full.
+/// The number of panels for the finest estimate of a surface's radiation.
 pub(crate) const MAX_PANELS: f64 = 4000.0;
-/// Facets are made no finer than this needs.
+/// The highest frequency that facets are sized for.
 const FINEST_HZ: f64 = 9000.0;
 /// A mode that the air moves further than this is solved again at its new pitch.
 const MOVED_CENTS: f64 = 10.0;
 /// Points whose motion is found at once.
 const BATCH: usize = 384;
 
-/// A part's sound, which is the same wherever it is struck and heard. A drum's parts have one.
+/// How a part's modes radiate, which is the same wherever it is struck and heard. A drum's parts share one.
 pub struct Radiation {
     pub(super) part: usize,
-    /// The modes that move it, as indices.
+    /// The indices of the design's modes that move the part.
     pub(crate) indices: Vec<usize>,
     /// The modes with radiation's decay, and with the air's mass if they were solved at their pitch in air.
     pub(crate) modes: Vec<Mode>,
@@ -35,11 +35,11 @@ pub struct Radiation {
 /// How radiation is solved.
 #[derive(Clone, Copy)]
 pub(crate) struct RadiationDetail {
-    /// The most modes; the number that suits the shape when absent.
+    /// The most modes to solve, or `None` for the number that suits the shape.
     pub(crate) modes: Option<usize>,
-    /// Whether the air's mass moves their pitch.
+    /// Whether the air's mass moves the modes' frequencies.
     pub(crate) moves_pitch: bool,
-    /// The solve's place in the cache.
+    /// The solve's key in the cache.
     pub(crate) cache_key: Option<CacheKey>,
 }
 

@@ -11,7 +11,7 @@ use crate::striking::Region;
 /// The top of hearing.
 pub const AUDIBLE_HZ: f64 = 20_000.0;
 
-/// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
+/// Where one part is played. Without a place, a strike lands where it excites the lowest modes.
 #[derive(Clone, Copy, Default)]
 pub struct VoiceRequest<'a> {
     /// The places to make a voice for.
@@ -24,7 +24,7 @@ pub struct VoiceRequest<'a> {
     pub damper: Option<&'a Strike>,
     /// The cap on the number of modes, in place of the default for the shape.
     pub max_modes: Option<usize>,
-    /// After each strike, this many more from places near it.
+    /// How many more voices to make for each strike, at places near it.
     pub more_takes: usize,
 }
 
@@ -49,7 +49,8 @@ pub fn solve(
     Ok((solved, cache_key))
 }
 
-/// The audible modes of the struck part, and the cap on their number. The usual one keeps a solve to seconds.
+/// The request for the struck part's audible modes, and the cap on their number. The default cap keeps a
+/// solve to seconds.
 ///
 /// The low modes carry the pitch; the rest only colour the attack. An error bar is several times
 /// the error at these orders, as `docs/internals/accuracy.md` measures.
@@ -59,7 +60,7 @@ pub(crate) fn request(
     max_modes: Option<usize>,
 ) -> (Request, usize) {
     let part = forces[0].map_or(0, |force| force.part);
-    // A force in a bar's mirror plane cannot wake the modes that the mirror reverses.
+    // A force in a bar's mirror plane cannot excite the modes that the mirror reverses.
     let is_in_mirror = |force: Force| force.position_m.y == 0.0 && force.direction.y == 0.0;
     let is_central =
         parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));

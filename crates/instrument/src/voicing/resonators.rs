@@ -21,9 +21,9 @@ const NECK_MM: f64 = 10.0;
 pub(crate) struct ResonatorCoupling {
     /// Each resonator, with every size filled in, and its mouth.
     pub(crate) mouths: Vec<PlacedResonator>,
-    /// For each air mode, its mouth, and its rank there.
+    /// The modes of the air in all the resonators.
     pub(crate) airs: Vec<AirMode>,
-    /// The part's own come first.
+    /// The coupled modes, with the part's own first.
     pub(crate) modes: Vec<Coupled>,
 }
 
@@ -71,7 +71,7 @@ pub fn sized(resonator: &Resonator, width_mm: f64, hz: f64) -> Resonator {
 }
 
 impl ResonatorCoupling {
-    /// `resonators` are those under the part, and `pitch_hz` is its note.
+    /// Couples a part to the `resonators` under it. `pitch_hz` is the part's note.
     pub(crate) fn new<'a>(
         resonators: impl Iterator<Item = &'a Resonator>,
         shape: &Shape,

@@ -82,7 +82,7 @@ impl Vibration {
         (0..self.modes.len()).map(input).collect()
     }
 
-    /// The corners of the box round all its parts.
+    /// The corners of the box round all the parts.
     pub(crate) fn bounds_m(&self) -> [Vector3<f64>; 2] {
         let each = self.parts.iter().map(|part| part.shape.bounds_m());
         each.reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])]).unwrap_or_default()

@@ -35,9 +35,9 @@ pub struct PlacedVoice {
     pub voice: Voice,
     /// For each partial, the mode that a touch moves it by, and its share of that.
     pub sources: Vec<(usize, f64)>,
-    /// The partial that gives it its pitch.
+    /// The index of the partial that gives the voice its pitch.
     pub(crate) pitch: usize,
-    /// A body with no shape has none.
+    /// The places of the ears, or `None` for a body with no shape.
     pub(crate) ears_m: Option<[Vector3<f64>; 2]>,
 }
 
@@ -52,7 +52,8 @@ impl PlacedVoice {
         }
     }
 
-    /// `design` gives the resonators, the ears and the tuning, and `radiation` is the struck part's.
+    /// The voice of a part that is touched at some places. `design` gives the resonators, the ears and the
+    /// tuning, and `radiation` is the struck part's.
     pub(crate) fn new(
         design: &Design,
         vibration: &Vibration,

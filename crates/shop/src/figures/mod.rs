@@ -12,8 +12,9 @@ use super::Plan;
 use super::keyboard::Key;
 use crate::ShopOptions;
 
-/// Between views, and the height of small notes.
+/// The gap between views.
 const GAP_MM: f64 = 12.0;
+/// The height of small notes.
 const SMALL_MM: f64 = 2.2;
 
 /// A figure, and the lines that will stand over it.

@@ -8,7 +8,7 @@ use crate::keyboard::Key;
 use crate::nodes::{Carrier, Hanging};
 
 impl FigureBuilder<'_> {
-    /// A plan, and under it a side view.
+    /// Draws a bar, a beam or a tube from above, and under that from the side.
     pub(crate) fn slender(&mut self, key: Option<Key>) {
         let shape = &self.plan.parts[0].shape;
         let body = &self.plan.piece.design.body;
@@ -84,8 +84,8 @@ impl FigureBuilder<'_> {
             .extend(is_clamped.then(|| "Leave more beyond a clamped end, for the clamp".into()));
     }
 
-    /// Under the points of an undercut: each one's place, and the thickness that remains. They take
-    /// the room in two tiers, from the ends inward.
+    /// Labels each point of an undercut with its place and the thickness that remains. The labels fill two
+    /// tiers, from the ends inward.
     fn stations(&self, corners: &[PointMm], length: f64, depth: f64, side: &mut Figure) {
         let is_cut =
             |&&[x, z]: &&PointMm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));

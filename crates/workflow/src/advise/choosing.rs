@@ -7,7 +7,8 @@ use eigentone_tuning::advice::AdviseOptions;
 
 use crate::{Error, Host, Job, TemperamentOptions, source};
 
-/// With a warning, if that is in doubt. A frequency names the body that is nearest to it.
+/// The design to advise on, with a warning if the choice among an ensemble's bodies is unsure. A frequency
+/// names the body that is nearest to it.
 pub(super) fn body(
     given: &Path,
     options: &AdviseOptions,

@@ -77,7 +77,7 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
     )
 }
 
-/// Each sample takes the value of the nearest square.
+/// A map of a value for each zone. Each sample takes the value of the nearest zone.
 fn tile(report: &AdviseReport, shape: &Shape, labels: [String; 2], values: &[f64]) -> ModeTile {
     let view = shape.view();
     let [low, high] = bounds(&view.rings[0]);

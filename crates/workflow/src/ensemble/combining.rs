@@ -15,7 +15,7 @@ use crate::{Error, Host, InFile, Job, TemperamentOptions, source};
 /// are, for all.
 #[derive(Debug, Clone, Default)]
 pub struct CombineOptions {
-    /// The output's own, or its file's, when absent.
+    /// The ensemble's name. With `None`, the output keeps its name, or takes its file's.
     pub name: Option<String>,
     /// Whether the output's sets are kept, before the new ones.
     pub appends: bool,
@@ -25,11 +25,11 @@ pub struct CombineOptions {
     pub group: Option<String>,
     /// The one set that the limits and the manner are for.
     pub only: Option<String>,
-    /// The lowest and the highest pitch that each may play.
+    /// The lowest and the highest pitch that each set may play.
     pub range: Option<[Note; 2]>,
-    /// The only names that each may play.
+    /// The only note names that each set may play.
     pub names: Option<Vec<NoteName>>,
-    /// The most semitones by which each may borrow.
+    /// The most semitones by which each set may shift a borrowed body.
     pub most_shift: Option<u8>,
     /// How each set is played.
     pub playing: Manner,
@@ -133,7 +133,8 @@ pub fn combine(
 }
 
 impl CombineOptions {
-    /// `old_names` names the sets that the output had.
+    /// Gives the limits and the manner to the sets that they are for. `old_names` are the sets that the
+    /// output had.
     fn apply_to_sets(
         &self,
         ensemble: &mut Ensemble,

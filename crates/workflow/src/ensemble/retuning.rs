@@ -22,7 +22,7 @@ pub struct RemadeNote {
     pub set: String,
     /// The note's key.
     pub note: Note,
-    /// Whether a fresh solve put it in tune. If not, the ensemble was left as it was.
+    /// Whether a fresh solve found the note in tune. If not, the ensemble was left as it was.
     pub reached: bool,
     /// Why no body was made for the note.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,8 +87,8 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
     Ok(remade)
 }
 
-/// Designs a body for each pitch that a set would borrow within its range. Where it has no limit,
-/// that ends at its outermost body. Warns of each set that the new bodies will not match.
+/// Designs a body for each pitch that a set would borrow within its range. A set with no limit ends at its
+/// outermost body. Warns of each set that the new bodies will not match.
 pub fn solve_missing(
     ensemble: &mut Ensemble,
     temperament: Option<Temperament>,
@@ -158,8 +158,8 @@ pub(crate) fn design_borrowed(
     Ok(remade)
 }
 
-/// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
-/// frequency is as a contact stores it, which is in vacuum.
+/// Tunes one part to some keys, by the modes and the ratios that it was last tuned by. Each frequency is in
+/// vacuum, as a contact stores it.
 fn tune_part(
     design: Design,
     part: usize,

@@ -44,7 +44,7 @@ impl Format {
         if self == Self::Sfz { "" } else { self.kind().extension() }
     }
 
-    /// The kind of its main file.
+    /// The kind of the format's main file.
     pub fn kind(self) -> Kind {
         match self {
             Self::Dxf => Kind::Dxf,

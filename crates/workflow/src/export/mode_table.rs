@@ -155,7 +155,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
     Ok(table)
 }
 
-/// The audible modes of one part, with zero gains at the points `before` that part's own.
+/// The audible modes of one part. `before` counts the points on earlier parts, at which its gains are zero.
 fn rows(voices: &[VoiceReport], before: usize) -> impl Iterator<Item = Row> {
     let partials = voices[0].placed.voice.partials.iter().enumerate();
     let heard = partials.filter(|(_, partial)| partial.ears.iter().any(|ear| ear.norm() > 0.0));

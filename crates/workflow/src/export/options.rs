@@ -15,19 +15,19 @@ use crate::TemperamentOptions;
 pub struct ExportOptions {
     /// The kind of file to write.
     pub format: Format,
-    /// One set, by its name or its number from 1.
+    /// The one set to export, by its name or its number from 1.
     pub only: Option<String>,
-    /// Only the bodies that have one of these.
+    /// If given, only the bodies that play one of these notes are exported.
     pub notes: Option<Vec<Note>>,
-    /// Whether a drawing's notes are in inches, and a cut list has them too.
+    /// Whether a drawing's notes are in inches, and a cut list has columns in inches too.
     pub inches: bool,
     /// The paper that templates are tiled over.
     pub paper: Paper,
-    /// What the saw takes for each piece.
+    /// The width of a saw cut, which a cut list adds to each piece.
     pub kerf_mm: f64,
     /// The diameter of a cord hole; one that suits each body when absent.
     pub hole_mm: Option<f64>,
-    /// Between a keyboard's bars.
+    /// The gap between a keyboard's bars.
     pub gap_mm: f64,
     /// How many velocity layers a library has.
     pub layers: u8,
@@ -35,7 +35,7 @@ pub struct ExportOptions {
     pub takes: u8,
     /// The longest sample of a note that dies away.
     pub seconds: f64,
-    /// Samples a second.
+    /// The sample rate of a library.
     pub rate_hz: u32,
     /// The tool, mallet and damper, in place of the ensemble's own.
     pub technique: Technique,
@@ -48,13 +48,13 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
-    /// A saw's kerf, and the gap between bars.
+    /// The limits of a saw's kerf, and of the gap between bars.
     pub const SPACE_MM: RangeInclusive<f64> = 0.0..=100.0;
-    /// Velocity layers, and round robins.
+    /// The limits of the number of velocity layers, and of round robins.
     pub const COUNT: RangeInclusive<u8> = 1..=16;
-    /// The longest sample.
+    /// The limits of the longest sample's length.
     pub const SECONDS: RangeInclusive<f64> = 0.1..=60.0;
-    /// A cord hole's diameter.
+    /// The limits of a cord hole's diameter.
     pub const HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
     /// The most modes of one body that can be asked for.
     pub const MAX_MODES: usize = 1000;

@@ -11,7 +11,8 @@ use eigentone_shop::Selection;
 use super::ExportOptions;
 use crate::{Error, Job};
 
-/// The bodies that the options ask for and the format suits, and a warning of each that it does not.
+/// The bodies that the options ask for and the format suits, with a warning for each body that the format
+/// does not suit.
 pub(super) fn select(
     path: &Path,
     document: Document,

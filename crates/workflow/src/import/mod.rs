@@ -31,7 +31,7 @@ pub struct ImportOptions {
     pub choices: Choices,
     /// Where to draw what was taken and what was left out.
     pub plot: Option<PathBuf>,
-    /// Puts a way on from a fault in the front end's terms.
+    /// Words a remedy for a fault in the front end's terms.
     pub word_remedy: fn(&Remedy) -> String,
 }
 

@@ -39,7 +39,7 @@ pub struct Preview {
 /// A valid design, and the measures of the material that it was made from.
 #[derive(Debug, Clone)]
 pub struct Imported {
-    /// Named after the file.
+    /// The design, which is named after the file.
     pub design: Design,
     /// The material that the drawing shows.
     pub cutout: Cutout,
@@ -48,7 +48,7 @@ pub struct Imported {
 }
 
 impl DrawingFile {
-    /// Reads an SVG or DXF file. `word_remedy` puts a way on from a fault in the front end's terms.
+    /// Reads an SVG or DXF file. `word_remedy` words a remedy for a fault in the front end's terms.
     pub fn open(
         path: &Path,
         word_remedy: fn(&Remedy) -> String,
@@ -79,12 +79,13 @@ impl DrawingFile {
         self.drawing.colours()
     }
 
-    /// The length of its unit, as it declares or as is usual for its format.
+    /// The length of the drawing's unit, as the file declares it or as its format has by default.
     pub fn unit_mm(&self) -> f64 {
         self.drawing.unit_mm
     }
 
-    /// A fault in the drawing is part of the preview. Only one in the options is an error.
+    /// Reads the drawing under some choices. A fault in the drawing is part of the preview, and only a
+    /// fault in the options is an error.
     pub fn preview(
         &self,
         body: &BodyOptions,

@@ -44,7 +44,7 @@ pub struct ImportReport {
     pub healed: BTreeMap<&'static str, usize>,
     /// What was assumed, and how to say otherwise.
     pub warnings: Warnings,
-    /// All but the warnings, in words.
+    /// The report in words, without its warnings.
     #[serde(skip)]
     pub lines: Vec<String>,
 }

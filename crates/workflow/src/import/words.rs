@@ -17,7 +17,7 @@ pub(super) fn summary(findings: &Findings) -> Vec<String> {
     left_out_line(findings).into_iter().chain(healed_line(findings)).collect()
 }
 
-/// A cause, followed by its ways on.
+/// A cause, followed by its remedies.
 pub fn with_remedies(
     cause: &str,
     remedies: &[Remedy],
@@ -27,7 +27,7 @@ pub fn with_remedies(
     if worded.is_empty() { cause.into() } else { format!("{cause}; {}", worded.join("; or ")) }
 }
 
-/// A way on, in words that name no flag.
+/// A remedy, in words that name no flag.
 pub fn plain_remedy(remedy: &Remedy) -> String {
     let noun = |target: &Target| match target {
         Target::LineAt(_) => "that line",

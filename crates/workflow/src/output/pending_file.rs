@@ -21,7 +21,7 @@ pub struct PendingFile<'a> {
     host: &'a Host,
     /// The action's reason to keep the file that is there, beyond those of [`objection`].
     reason_to_keep: Option<String>,
-    /// Present for a document that is updated in place.
+    /// The lock and the fingerprint of a document that is updated in place.
     update: Option<Update>,
 }
 
@@ -66,7 +66,7 @@ impl<'a> PendingFile<'a> {
         Ok(pending)
     }
 
-    /// For a picture, if one is asked for: SVG if its name says so, and otherwise PNG.
+    /// The output for a plot, if one is asked for: SVG if its name says so, and otherwise PNG.
     pub(crate) fn for_plot(
         path: Option<&Path>,
         inputs: &[&Path],
@@ -115,7 +115,7 @@ impl<'a> PendingFile<'a> {
         self.draft.commit().map_err(|error| Error::cannot_write(&self.path, &error))
     }
 
-    /// A document that could not be opened again is refused.
+    /// Writes a document and puts it in place. A document that could not be opened again is refused.
     pub(crate) fn save(self, mut document: Document) -> Result<(), Error> {
         let invalid = |fault| Error::in_file(&self.path, format!("was not saved: {fault}"));
         document.validate().map_err(invalid)?;

@@ -13,7 +13,8 @@ use super::kind::Kind;
 use crate::Host;
 use crate::host::Entry;
 
-/// Above the largest export, an STL of ten million triangles.
+/// The largest file that is read for its checksum. The largest export, an STL of ten million triangles, is
+/// smaller.
 const MAX_SIGNED_BYTES: u64 = 1 << 29;
 
 /// Why an output of some kind should not replace the file at a path, as a phrase that follows the
@@ -62,7 +63,8 @@ struct ModeTableKeys {
     bodies: Option<IgnoredAny>,
 }
 
-/// A document that does not open may be one with a typing slip, or one from a later release.
+/// Why a JSON file is not a document of some kind. A file that does not open is kept too, since it may have
+/// a typing slip or be from a later release.
 fn other_document(bytes: &[u8], kind: Kind) -> Option<String> {
     let is_table =
         |keys: ModeTableKeys| keys.version.is_some() && keys.modes.or(keys.bodies).is_some();

@@ -20,7 +20,7 @@ pub(crate) struct DrySound<'a> {
 }
 
 impl<'a> DrySound<'a> {
-    /// `seconds` is how much of it will be asked for.
+    /// Starts a performance on the GPU or the CPU. `seconds` is how much of it will be asked for.
     pub(crate) fn new(
         performance: &'a Performance,
         seconds: f64,

@@ -18,7 +18,7 @@ pub(crate) struct Mixer<'a> {
     pub(crate) job: Job<'a>,
 }
 
-/// What one rendering found.
+/// The result of rendering the buses once.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Pass {
     pub(crate) peak: f32,
@@ -74,8 +74,8 @@ impl Mixer<'_> {
         Ok(Pass { peak, is_from_gpu: sounds.iter().all(|(_, sound)| sound.is_from_gpu) })
     }
 
-    /// The dry mix's peak, and the level that normalises it. With `stems`, the loudest of them and
-    /// the mix stays where the limiter does not act, so that they sum to it.
+    /// The dry mix's peak, and the level that normalises the mix. With `stems`, the mix and every stem stay
+    /// below the limiter's knee, so that the stems sum to the mix.
     pub(crate) fn level<'e>(
         &self,
         effects: &'e Effects,

@@ -20,19 +20,19 @@ use crate::{Error, Host, Job, effects};
 /// Where and how sound is written.
 #[derive(Debug, Clone)]
 pub struct Recording {
-    /// The WAV file. Without one it is played aloud, at the device's own rate.
+    /// The WAV file. With `None`, the sound is played aloud, at the device's own rate.
     pub path: Option<PathBuf>,
-    /// Samples a second.
+    /// The file's sample rate.
     pub rate_hz: u32,
     /// The file's exact length; when absent, until the last note has died away.
     pub seconds: Option<f64>,
-    /// Pascals as floats, in place of 24 bits that are normalised and limited.
+    /// Whether the file holds pascals as floats, in place of 24 bits that are normalised and limited.
     pub dry: bool,
     /// The places of the ears, in place of the design's own.
     pub ears_mm: Option<[[f64; 3]; 2]>,
     /// The rate of the fan in each tube and box, in place of its own; 0 stops it.
     pub motor_hz: Option<f64>,
-    /// Whether the bodies that can be nonlinear are, in place of what each says.
+    /// Whether bodies that can stretch are nonlinear, in place of what each design says.
     pub nonlinear: Option<bool>,
     /// Effects, each in place of the design's own. A dry sound has none.
     pub effects: Effects,
@@ -45,7 +45,7 @@ pub struct Recorded {
     pub seconds: f64,
     /// The greatest pressure at an ear, before any effect or normalising.
     pub peak_pa: f32,
-    /// `cuda` if the GPU rendered all of it, and otherwise `cpu`.
+    /// `cuda` if the GPU rendered the whole sound, and otherwise `cpu`.
     pub backend: &'static str,
     /// The stems that were written beside the mix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -74,7 +74,7 @@ enum Sink<'a> {
 }
 
 impl Default for Recording {
-    /// Aloud, with the design's own set-up.
+    /// Plays aloud, with the design's own ears and effects.
     fn default() -> Self {
         Self {
             path: None,
@@ -90,8 +90,8 @@ impl Default for Recording {
 }
 
 impl SoundOutput<'_> {
-    /// `stems` names any that are written beside a file. `provenance` is an object that says how the
-    /// sound was made. A file keeps it, with its processing.
+    /// Renders some buses to the file or the device. `stems` names the stems to write beside a file.
+    /// `provenance` is a JSON object that says how the sound was made, which a file keeps.
     pub(crate) fn finish(
         self,
         buses: &[Bus],
@@ -249,7 +249,7 @@ impl Recording {
         })
     }
 
-    /// Gives a design its ears, its motor and whether it is nonlinear, if it has any.
+    /// Gives a design whichever of the ears, the motor's rate and the nonlinearity are set here.
     pub(crate) fn apply_to(&self, design: &mut Design) {
         design.nonlinear = self.nonlinear.unwrap_or(design.nonlinear) && design.body.can_stretch();
         for mouth in design.resonators.iter_mut().filter(|resonator| !resonator.is_sealed()) {

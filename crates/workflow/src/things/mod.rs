@@ -1,4 +1,4 @@
-//! Solving a scene's things, each sort only once.
+//! Solving a scene's things, with one solve for all that are alike.
 
 mod timbre;
 
@@ -13,7 +13,7 @@ use timbre::Sort;
 
 use crate::{InFile, Job};
 
-/// The timbres of the last scene that was cast, by their sorts.
+/// The timbres of the last scene that was solved. Things that are alike share one.
 #[derive(Default)]
 pub(crate) struct TimbreCache {
     by_key: BTreeMap<String, Arc<Timbre>>,
@@ -63,7 +63,7 @@ fn design_of(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error>
     design.map_err(|error| error.under(&format!("things[{index}]")))
 }
 
-/// The things that are cut to a note, as one set with a body for each of those.
+/// A scene's things that are cut to a note, as one set with a body for each note.
 pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensemble, crate::Error> {
     let mut seen = BTreeSet::new();
     let is_new = |&index: &usize| {

@@ -17,7 +17,7 @@ use eigentone_model::{Design, Invalid};
 use super::{Reply, Worker};
 use crate::Host;
 
-/// A drag must rest this long before its shape is refined.
+/// A drag must pause this long before its shape is refined.
 const DRAG_DELAY: Duration = Duration::from_millis(120);
 
 /// A stage of a solve, or why the design has none.
@@ -26,7 +26,7 @@ pub type Answer = Result<Arc<SolvedDesign>, Invalid>;
 /// Answers edits without ever making its caller wait.
 pub struct DesignWorker {
     previews: Worker<Edit, Answer>,
-    /// Where the next edit is solved.
+    /// The machine on which the next edit is solved.
     pub host: Host,
     is_busy: bool,
     /// Cancels the refinement of the last edit, which even a drag does.
@@ -44,7 +44,7 @@ struct EarlierSolves {
 /// An edit that has had its first answer.
 struct Previewed {
     parts: Vec<Part>,
-    /// If that was already the refined one: itself, what it was scaled from, and how.
+    /// The first answer, if an exact law made it the refined one already.
     scaled: Option<Scaled>,
 }
 
@@ -71,7 +71,7 @@ struct Task {
 }
 
 impl DesignWorker {
-    /// `notify` is called, from another thread, whenever an answer is ready.
+    /// Starts the threads. `notify` is called, from another thread, whenever an answer is ready.
     pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let refine = |(task, previewed): (Task, Previewed), _: &Reply<()>| task.refine(previewed);
         let mut refinements = Worker::new(host, || {}, refine);
@@ -211,7 +211,7 @@ impl Task {
         self.earlier_solves.lock().expect("nothing panics while it is held")
     }
 
-    /// Sends any failure as the answer.
+    /// Runs some work, and sends any failure as the answer.
     fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Invalid>) -> Option<T> {
         match guarded(|| work().map_err(Error::Document)) {
             Ok(value) => return Some(value),

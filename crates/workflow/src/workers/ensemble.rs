@@ -11,24 +11,25 @@ use eigentone_music::{BodyNote, Route};
 use super::{Reply, Worker};
 use crate::Host;
 
-/// While bodies are still being solved, those that are ready begin to play this often.
+/// While bodies are still being solved, the solved ones are prepared for playing this often.
 const PREPARE_INTERVAL: Duration = Duration::from_millis(1500);
 
 /// How far the solving of the latest request has come.
 pub struct SolveUpdate {
     /// The notes that are solved.
     pub solved: SolvedNotes,
-    /// The bodies that are still to be.
+    /// How many bodies are still to be solved.
     pub waiting: usize,
-    /// A new one, or why there can be none.
+    /// The ensemble ready to play, or the limit that it is over. `None` leaves the last one playing.
     pub prepared: Option<Result<PreparedEnsemble, OverLimit>>,
 }
 
-/// Solves only what has changed, on a thread of its own, and gives up a programme for a later one.
+/// Solves only the bodies that have changed, on a thread of its own. A later request cancels an earlier
+/// one.
 pub struct EnsembleWorker(Worker<(PlayRequest, Host), SolveUpdate>);
 
 impl EnsembleWorker {
-    /// `notify` is called, from another thread, whenever an update is ready.
+    /// Starts the thread. `notify` is called, from there, whenever an update is ready.
     pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let mut solved = SolvedNotes::default();
         Self(Worker::new(host, notify, move |(request, host), reply| {
@@ -36,7 +37,7 @@ impl EnsembleWorker {
         }))
     }
 
-    /// Takes up a valid ensemble, or an empty one.
+    /// Starts on an ensemble, which must be valid or empty.
     pub fn submit(&mut self, request: PlayRequest, host: &Host) {
         self.0.replace((request, host.clone()));
     }
@@ -47,7 +48,8 @@ impl EnsembleWorker {
     }
 }
 
-/// The bodies that set the level are solved first, and then the score's.
+/// Solves a request's bodies, and sends updates. The bodies that set the level come first, and then the
+/// score's.
 fn prepare(
     request: &PlayRequest,
     solved: &mut SolvedNotes,

@@ -21,7 +21,7 @@ pub struct SceneWorker {
 }
 
 impl SceneWorker {
-    /// `notify` is called, from another thread, whenever an answer is ready.
+    /// Starts the thread. `notify` is called, from there, whenever an answer is ready.
     pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let mut timbres = TimbreCache::default();
         let worker = Worker::new(host, notify, move |(scene, host): (Scene, Host), reply| {

@@ -15,7 +15,7 @@ pub struct Worker<Task, Answer> {
     reply: Reply<Answer>,
     /// Answers to tasks with a lower number than this are dropped.
     oldest: u64,
-    /// Disconnects when the thread ends.
+    /// A channel that disconnects when the thread ends.
     ended: Receiver<()>,
 }
 

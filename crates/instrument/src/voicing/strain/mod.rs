@@ -15,7 +15,8 @@ use crate::cache::{CacheKey, cached};
 /// The modes that are coupled, unless the design says otherwise.
 pub(crate) const COUPLED_MODES: usize = 48;
 
-/// `cache_key` is the solve's place in the cache. A plate or a shell has at most some modes coupled.
+/// How a part's modes stretch it, or `None` if it is linear. At most `max_modes` of a plate or a shell are
+/// coupled. `cache_key` is the solve's.
 pub(super) fn of_part(
     design: &Design,
     vibration: &Vibration,

@@ -15,7 +15,7 @@ const RATE_HZ: f64 = 48_000.0;
 const DEFAULT_MODES: usize = 48;
 /// The most modes of one Faust voice, in all its layers.
 const MAX_MODES: usize = 1000;
-/// The sum of the loudest blow's partials.
+/// The level to which the sum of the loudest blow's partials is scaled.
 const FULL_SCALE: f64 = 0.7;
 /// The share of a blow's energy whose loss is worth a warning.
 const MAX_UNWARNED_LOSS: f64 = 0.01;
@@ -29,7 +29,7 @@ struct FaustNote {
     is_coupled: bool,
     /// The modes that give the most sound in all, in rising order.
     modes: Vec<FaustMode>,
-    /// The share of the sound that the others give.
+    /// The share of a hard blow's energy in the modes that were left out.
     lost: f64,
 }
 

@@ -17,7 +17,7 @@ use crate::Error;
 use crate::export::{Export, ExportOptions, ExportReport};
 use crate::output::PendingFolder;
 
-/// −1 dBFS, for the loudest sample.
+/// The peak of the loudest sample, which is −1 dBFS.
 const FULL_SCALE: f32 = 0.891;
 const MAX_BYTES: f64 = 32e9;
 
@@ -122,7 +122,8 @@ impl Library<'_> {
         top(layer) + 1..=top(layer + 1)
     }
 
-    /// The whole cents are left to the sampler, since some read no fractions.
+    /// One round robin of a note. Whole cents of its shift are left to the sampler, since some samplers
+    /// read no fractions.
     fn single_note(&self, source: BodyNote, tune_cents: i32, turn: usize) -> Option<SingleNote> {
         let route = Route { ratio: ratio_of(-f64::from(tune_cents)), ..Route::direct(source) };
         self.chosen.single_note(route, turn, self.options.rate_hz.into())

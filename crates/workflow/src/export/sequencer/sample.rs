@@ -8,13 +8,13 @@ use eigentone_synth::Frame;
 
 /// A held note is recorded for this long, by when even a slow bow has settled.
 pub(super) const HELD_S: f64 = 6.0;
-/// A loop's length is sought between these.
+/// The shortest and the longest loop.
 const LOOP_S: [f64; 2] = [1.0, 1.5];
 /// A loop's end is blended over this long into what comes before its start.
 const BLEND_S: f64 = 0.25;
 /// The sound that follows a loop, for a player that reads ahead.
 const AFTER_S: f64 = 0.05;
-/// The frames that are compared for each length.
+/// How many frames are compared for each length of loop.
 const PROBES: usize = 400;
 
 pub(super) struct Sample {

@@ -24,7 +24,8 @@ pub(super) struct SolvedSelection {
 }
 
 impl SolvedSelection {
-    /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
+    /// Solves the selected notes for each take. A design that was never tuned takes the nearest key, and is
+    /// shifted to that key's pitch.
     pub(super) fn new(
         Export { selection, options, host, job }: Export<'_>,
         takes: usize,
@@ -106,7 +107,7 @@ impl SolvedSelection {
         )
     }
 
-    /// An error if none is `heard`, and a warning of any that are not.
+    /// Fails if no note is in `heard`, and warns of each note that is not.
     pub(super) fn check_heard(
         &self,
         heard: &BTreeSet<BodyNote>,
