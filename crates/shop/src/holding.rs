@@ -52,6 +52,23 @@ impl Grid {
         self.place([at % self.counts[0], at / self.counts[0]].map(|index| index as f64 + 0.5))
     }
 
+    /// The lines along which a value for each cell is zero, cut off where they leave the material.
+    fn zero_lines_mm(
+        &self,
+        values: &[f64],
+        is_material: impl Fn(Point) -> bool,
+    ) -> Vec<Vec<PointMm>> {
+        let mut lines_mm = Vec::new();
+        for line in zero_lines(values, self.counts[0]) {
+            let line: Vec<_> = line.into_iter().map(|point| self.place(point)).collect();
+            let runs = line.split(|&place| !is_material(place)).filter(|run| run.len() > 1);
+            lines_mm.extend(
+                runs.map(|run| run.iter().map(|&place| PointMm::from(place * 1e3)).collect()),
+            );
+        }
+        lines_mm
+    }
+
     /// The cells within a distance of a cell, with `None` for each that is off the grid.
     fn near(&self, at: usize, radius: f64) -> impl Iterator<Item = Option<usize>> {
         let [columns, rows] = self.counts;
@@ -76,8 +93,7 @@ impl HoldPoint {
         let [low, high] = bounds(&shape.view().rings[0]);
         let size = high - low;
         let grid = Grid::over(low, size);
-        let counts = grid.counts;
-        let cells = 0..counts[0] * counts[1];
+        let cells = 0..grid.counts[0] * grid.counts[1];
         let is_material = |place: Point| match shape.plan() {
             Some(plan) => plan.region.contains(place),
             None => (shape.seen_at(place).0.xy() - place).norm() < 1e-9,
@@ -141,13 +157,12 @@ impl HoldPoint {
         let all: f64 = cells.map(|at| excited(at, pitch).norm_squared()).sum();
         let is_across = modes[pitch].kind != Kind::InPlane
             && heights.iter().map(|height| height * height).sum::<f64>() > all / 2.0;
-        let in_mm = |place: Point| PointMm::from(place * 1e3);
-        let mut lines_mm = Vec::new();
-        for line in zero_lines(&heights, counts[0]).into_iter().filter(|_| is_across) {
-            let line: Vec<_> = line.into_iter().map(|point| grid.place(point)).collect();
-            let runs = line.split(|&place| !is_material(place)).filter(|run| run.len() > 1);
-            lines_mm.extend(runs.map(|run| run.iter().copied().map(in_mm).collect()));
-        }
-        Some(Self { at_mm: in_mm(grid.middle(at)), radius_mm: 1e3 * radius, lines_mm })
+        let lines_mm =
+            if is_across { grid.zero_lines_mm(&heights, is_material) } else { Vec::new() };
+        Some(Self {
+            at_mm: PointMm::from(grid.middle(at) * 1e3),
+            radius_mm: 1e3 * radius,
+            lines_mm,
+        })
     }
 }

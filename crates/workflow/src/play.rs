@@ -110,17 +110,17 @@ pub fn play(
     let output =
         recording.open_output(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
     let rate_hz = output.rate_hz;
-    let route =
+    let route_score =
         |ensemble: &Ensemble| RoutedScore::new(score, ensemble, &settings, recording.seconds);
     let refusal = |cause: OverLimit| Error::in_file(path, cause);
 
     let mut remade = Vec::new();
     if options.solves_missing {
-        let routes = route(&ensemble).routes().collect();
+        let routes = route_score(&ensemble).routes().collect();
         remade = design_borrowed(&mut ensemble, routes, job)?;
     }
     recording.apply_to_all(&mut ensemble);
-    let routed = route(&ensemble);
+    let routed = route_score(&ensemble);
     routed.check().map_err(refusal)?;
     let wanted = routed.routes().map(|route| route.source);
     let solved = SolvedNotes::of(&ensemble, wanted, options.technique, job).in_file(path)?;

@@ -192,29 +192,17 @@ impl PlayFlags {
 
 impl TouchFlags {
     pub(super) fn technique(&self) -> Technique {
-        let Self {
-            tool,
-            mallet,
-            mallet_g,
-            mallet_stiffness,
-            pressure,
-            no_contact,
-            per_second,
-            radius_mm,
-            sweep_hz,
-            damper,
-        } = *self;
         Technique {
-            tool,
-            mallet,
-            mallet_g,
-            mallet_stiffness,
-            pressure,
-            is_continuous: !no_contact,
-            per_second,
-            radius_mm,
-            sweep_hz,
-            damper,
+            tool: self.tool,
+            mallet: self.mallet,
+            mallet_g: self.mallet_g,
+            mallet_stiffness: self.mallet_stiffness,
+            pressure: self.pressure,
+            is_continuous: !self.no_contact,
+            per_second: self.per_second,
+            radius_mm: self.radius_mm,
+            sweep_hz: self.sweep_hz,
+            damper: self.damper,
         }
     }
 }

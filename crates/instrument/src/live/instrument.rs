@@ -37,7 +37,7 @@ pub struct Excitation {
 impl Excitation {
     /// This excitation, with a mallet's blow in place of any continuous tool.
     #[must_use]
-    pub fn into_blow(self) -> Self {
+    pub fn with_mallet(self) -> Self {
         if !matches!(self.touch, Touch::Held(..)) {
             return self;
         }

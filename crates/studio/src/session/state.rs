@@ -176,7 +176,7 @@ impl Session {
             let tap = self.blow().filter(|_| self.taps_after_edit && !self.is_holding());
             self.is_tap_partial =
                 tap.is_some() && self.solved().is_some_and(|solved| solved.stage < Stage::Audible);
-            tap.into_iter().for_each(|blow| self.tap(&blow.into_blow(), true));
+            tap.into_iter().for_each(|blow| self.tap(&blow.with_mallet(), true));
             self.press_again();
         }
     }
@@ -292,7 +292,7 @@ impl Session {
     pub(crate) fn sample(&mut self, place: Strike) {
         self.aim(place);
         if let Some(blow) = self.blow() {
-            self.sound.play(&blow.into_blow(), true);
+            self.sound.play(&blow.with_mallet(), true);
             self.strikes += 1;
             self.cancel_repeat();
         }

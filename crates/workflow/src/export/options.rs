@@ -103,20 +103,8 @@ impl ExportOptions {
     /// These options, with the default in place of each setting that the format does not use.
     #[must_use]
     pub fn used(&self) -> Self {
-        let Self {
-            inches,
-            paper,
-            kerf_mm,
-            hole_mm,
-            gap_mm,
-            layers,
-            takes,
-            seconds,
-            rate_hz,
-            technique,
-            max_modes,
-            ..
-        } = *self;
+        let Self { inches, paper, kerf_mm, hole_mm, gap_mm, technique, max_modes, .. } = *self;
+        let Self { layers, takes, seconds, rate_hz, .. } = *self;
         let defaults =
             Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
         let temperament = self.temperament.clone();
