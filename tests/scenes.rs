@@ -87,7 +87,8 @@ fn a_bad_scene_is_refused_by_its_field() {
             text(&output.stderr)
         );
     }
-    assert!(text(&folder.run("scene gong -o out.wav").stderr).contains("is a design, not a scene"));
+    let refusal = "is a design, not a scene; `eigentone sound` plays it";
+    assert!(text(&folder.run("scene gong -o out.wav").stderr).contains(refusal));
     folder
         .save("still.json", json!({ "version": 1, "size_mm": [90, 90], "things": [] }).to_string());
     assert!(

@@ -63,8 +63,8 @@ impl ModeShapes {
     /// The shapes of a wire or a pipe, which has none of its own and is drawn as a rod a metre long. A
     /// wire's modes bend the rod, and a pipe's swell it.
     pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {
-        let Mechanism::Waveguide(guide) = unsolved(design, &default_pick(), None, 1)?.0.mechanism?
-        else {
+        let (voice, _) = unsolved(design, &default_pick(), None, 1)?;
+        let Mechanism::Waveguide(guide) = voice.mechanism? else {
             return None;
         };
         let is_pipe = guide.jet.is_some();

@@ -57,7 +57,7 @@ impl PartSolve {
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
         let solve = |request: Request| {
-            let solved = voicing::solve(design, parts, &request, job.quiet())?.0;
+            let (solved, _) = voicing::solve(design, parts, &request, job.quiet())?;
             Vibration::new(design, parts, vec![solved.into()], job.quiet()).map(Arc::new)
         };
         let vibration = if design.is_loaded() {

@@ -96,7 +96,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     let pitch = tap.partials.iter().position(|partial| partial.level_db >= NOTE_DB).unwrap_or(0);
     let target = Target::new(pitch + 1, modes[pitch].hz);
     let mut design = Design::new(Body::Table(Table { modes }), None);
-    let note = Note::naming(target.hz).0;
+    let (note, _) = Note::naming(target.hz);
     let strike = Strike::off_centre();
     design.contacts.push(Contact {
         note,
@@ -126,8 +126,8 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     };
     // Where two labels would collide, the first is kept.
     let mut marks: Vec<_> = tap.partials.iter().filter_map(mark).collect();
-    marks.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
-    marks.iter_mut().skip(LABELLED).for_each(|mark| mark.0.clear());
+    marks.sort_by(|(_, [_, a_db]), (_, [_, b_db])| b_db.total_cmp(a_db));
+    marks.iter_mut().skip(LABELLED).for_each(|(label, _)| label.clear());
     let decay = |partial: &&MeasuredPartial| {
         (
             format!("{:.1} Hz, {} s", partial.hz, in_figures(partial.t60_s, 2)),

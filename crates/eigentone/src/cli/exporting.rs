@@ -127,7 +127,8 @@ impl Report for Exported {
 
         let cords = (!cords.is_empty()).then(|| {
             let rows = cords.iter().map(|row| {
-                let [angle, miss] = [format!("{:.1}", row.angle_deg), length(row.worst_mm)];
+                let angle = format!("{:.1}", row.angle_deg);
+                let miss = length(row.worst_mm);
                 vec![row.set.clone(), row.row.into(), angle, miss, row.worst_note.to_string()]
             });
             table(

@@ -25,7 +25,8 @@ pub fn unequal_steps(set: &Set) -> Option<String> {
 /// A warning for a set that was built in another tuning than this.
 pub fn other_tuning(set: &Set, temperament: &Temperament) -> Option<String> {
     set.playable().find_map(|built| {
-        let off = cents(built.finished_hz(), temperament.place(Pitch::Key(built.note))?.1);
+        let (_, key_hz) = temperament.place(Pitch::Key(built.note))?;
+        let off = cents(built.finished_hz(), key_hz);
         (off.abs() > TUNED_CENTS).then(|| {
             format!("{} of {} was built {off:+.0} cents from that tuning", built.note, set.name)
         })

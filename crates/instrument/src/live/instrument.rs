@@ -238,7 +238,7 @@ impl Instrument {
                 let ratio = note.default_hz() / (modes[mode].hz * contact.note_over_first_target());
                 Some((ratio, mode, contact, voice))
             });
-        let nearest = notes.min_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs()));
+        let nearest = notes.min_by(|(a, ..), (b, ..)| a.ln().abs().total_cmp(&b.ln().abs()));
         match nearest.filter(|_| design.contacts.len() > 1) {
             Some((ratio, mode, contact, placed)) => {
                 let placed = placed.get_or_init(|| self.placed_at(&contact.strike).0);

@@ -140,7 +140,7 @@ impl SolvedDesign {
 
     /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
     pub fn unsolved(design: &Design) -> Option<Self> {
-        let modes = unsolved(design, &default_pick(), None, MAX_TYPED)?.1;
+        let (_, modes) = unsolved(design, &default_pick(), None, MAX_TYPED)?;
         let is_capped = typed_rows(design) > MAX_TYPED;
         Some(Self {
             design: design.clone(),
@@ -231,8 +231,9 @@ impl SolvedDesign {
                 (placed, Some(resonator_coupling))
             }
             None => {
-                let shapeless = unsolved(design, places.strike, places.damper, MAX_TYPED);
-                (PlacedVoice::unsolved(shapeless.expect("it has no shape").0), None)
+                let (voice, _) = unsolved(design, places.strike, places.damper, MAX_TYPED)
+                    .expect("it has no shape");
+                (PlacedVoice::unsolved(voice), None)
             }
         }
     }

@@ -165,7 +165,8 @@ pub(crate) fn surround(
     };
     let surroundings =
         radiations.into_iter().map(couple).collect::<Result<Vec<_>, eigentone_modal::Error>>()?;
-    surroundings[0].1.carry(&mut vibration.modes);
+    let (_, couplings) = &surroundings[0];
+    couplings.carry(&mut vibration.modes);
     Ok(surroundings)
 }
 

@@ -128,7 +128,8 @@ impl Radiation {
         let mut moved: Vec<_> =
             (0..facets.len()).filter_map(|index| Some((mover(&facets[index])?, index))).collect();
         moved.sort_unstable();
-        for alike in moved.chunk_by(|a, b| a.0 == b.0).filter(|_| !hz.is_empty()) {
+        for alike in moved.chunk_by(|(a, _), (b, _)| a == b).filter(|_| !hz.is_empty()) {
+            let (part, _) = alike[0];
             let places: Vec<_> = alike
                 .iter()
                 .map(|&(_, index)| SurfacePoint {
@@ -136,7 +137,7 @@ impl Radiation {
                     normal: facets[index].normal,
                 })
                 .collect();
-            let found = outward(vibration, alike[0].0, &places, &self.indices[..hz.len()]);
+            let found = outward(vibration, part, &places, &self.indices[..hz.len()]);
             alike.iter().zip(found).for_each(|(&(_, index), motion)| motions[index] = motion);
         }
         let fields = air.solve(hz, &motions, job.cancel)?;

@@ -29,7 +29,7 @@ pub(crate) fn keyed_set(
     job: Job<'_>,
 ) -> Result<(Set, Option<String>), Error> {
     let is_tuned = !design.contacts.is_empty();
-    let placeholder = Note::naming(DEFAULT_A4_HZ).0;
+    let (placeholder, _) = Note::naming(DEFAULT_A4_HZ);
     let mut single =
         Ensemble::of_one_set(name, vec![Member::new((!is_tuned).then_some(placeholder), design)]);
     let mut warning = None;

@@ -90,7 +90,8 @@ pub(in crate::export) fn faust(
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
     let FaustNote { source: middle, ratio, .. } = voiced[voiced.len() / 2];
     let mut bodies: Vec<_> = voiced.into_iter().map(|note| note.modes).collect();
-    let [layers, modes] = [keys.iter().map(Vec::len).max(), bodies.iter().map(Vec::len).max()];
+    let layers = keys.iter().map(Vec::len).max();
+    let modes = bodies.iter().map(Vec::len).max();
     let cause = match layers.unwrap_or(0) * modes.unwrap_or(0) {
         0 => Some("no key plays any body".into()),
         count if count > MAX_MODES => Some(message![

@@ -40,9 +40,8 @@ impl SolvedSelection {
         }
         let is_untuned = ensemble.sets[0].playable().next().is_none();
         if is_untuned {
-            ensemble.sets[0] =
-                keyed_set(selection.name.clone(), ensemble.sets[0].members[0].design.clone(), job)?
-                    .0;
+            let design = ensemble.sets[0].members[0].design.clone();
+            (ensemble.sets[0], _) = keyed_set(selection.name.clone(), design, job)?;
         }
         let is_chosen =
             |source: &BodyNote| source.member_in(&ensemble).is_some_and(|member| !member.disabled);
