@@ -9,9 +9,9 @@ use crate::{Message, Setting, SettingFault, message};
 /// How a body is played.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Technique {
-    /// The design's own when absent.
+    /// What plays the body, or `None` for the design's own tool.
     pub tool: Option<Tool>,
-    /// The design's own when absent. It is also a pluck's hardness.
+    /// The kind of mallet, or `None` for the design's own. It also sets a pluck's hardness.
     pub mallet: Option<Mallet>,
     /// The mass of the mallet's head, in place of its kind's.
     pub mallet_g: Option<f64>,
@@ -21,7 +21,7 @@ pub struct Technique {
     pub pressure: f64,
     /// Whether a bow keeps its hold by friction, or is a train of small impacts.
     pub is_continuous: bool,
-    /// The blows of a repeat.
+    /// How many blows a second the repeat tool gives.
     pub per_second: f64,
     /// The radius of a struck region; an eighth of the body's size when absent.
     pub radius_mm: Option<f64>,
@@ -49,10 +49,10 @@ impl Default for Technique {
 }
 
 impl Technique {
-    /// A mallet's stiffness.
+    /// The limits of a mallet's stiffness.
     pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
-    /// A repeat's blows a second.
-    pub const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
+    /// The limits of the repeat tool's blows a second.
+    const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
 
     /// Checks each setting against its limits.
     pub fn validate(&self) -> Result<(), SettingFault> {
@@ -69,18 +69,18 @@ impl Technique {
 
     /// A warning for each setting that was given, but that none of some tools uses.
     pub fn unused_settings(&self, used: &[Tool]) -> impl Iterator<Item = Message> {
-        let usual = Self::default();
+        let defaults = Self::default();
         let settings: [(_, _, &[_]); _] = [
-            (Setting::Pressure, self.pressure != usual.pressure, &[Tool::Bow, Tool::Rub]),
+            (Setting::Pressure, self.pressure != defaults.pressure, &[Tool::Bow, Tool::Rub]),
             (Setting::NoContact, !self.is_continuous, &[Tool::Bow]),
-            (Setting::PerSecond, self.per_second != usual.per_second, &[Tool::Repeat]),
+            (Setting::PerSecond, self.per_second != defaults.per_second, &[Tool::Repeat]),
             (Setting::RadiusMm, self.radius_mm.is_some(), &[Tool::Region]),
             (Setting::SweepHz, self.sweep_hz.is_some(), &[Tool::Sweep]),
         ];
-        let idle = settings.into_iter().filter(move |&(_, is_given, tools)| {
+        let unused = settings.into_iter().filter(move |&(_, is_given, tools)| {
             is_given && !tools.iter().any(|tool| used.contains(tool))
         });
-        idle.map(|(setting, _, tools)| {
+        unused.map(|(setting, _, tools)| {
             message![setting, " changes nothing without ", Setting::Tool, format!(" {}", tools[0])]
         })
     }

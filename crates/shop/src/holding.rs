@@ -10,8 +10,9 @@ use nalgebra::Vector3;
 use crate::part_solve::PartSolve;
 
 const SAMPLES: f64 = 12_000.0;
-/// A fingertip's radius, and the share of a small body's size that is taken in its place.
+/// A fingertip's radius.
 const FINGER_MM: f64 = 8.0;
+/// The greatest share of a body's size that a fingertip's radius is taken to be.
 const FINGER_SHARE: f64 = 0.035;
 /// Modes this close ring as one, in the pattern that the strike gives them.
 const TWIN_CENTS: f64 = 5.0;
@@ -19,7 +20,7 @@ const TWIN_CENTS: f64 = 5.0;
 const OTHERS: f64 = 0.3;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Grip {
+pub(crate) struct HoldPoint {
     /// Where a fingertip takes least from the note and the other tuned partials.
     pub(crate) at_mm: PointMm,
     pub(crate) radius_mm: f64,
@@ -34,6 +35,14 @@ struct Grid {
 }
 
 impl Grid {
+    /// A grid of about [`SAMPLES`] cells over a box, with an odd number each way.
+    fn over(low: Point, size: Point) -> Self {
+        let counts = [size.x / size.y, size.y / size.x]
+            .map(|ratio| (SAMPLES * ratio).sqrt().clamp(15.0, 799.0) as usize | 1);
+        let step = size.component_div(&Point::from(counts.map(|count| count as f64)));
+        Self { low, step, counts }
+    }
+
     /// The point at a column and a row, where the middle of the first cell is at a half.
     fn place(&self, [column, row]: [f64; 2]) -> Point {
         self.low + self.step.component_mul(&Point::new(column, row))
@@ -43,7 +52,24 @@ impl Grid {
         self.place([at % self.counts[0], at / self.counts[0]].map(|index| index as f64 + 0.5))
     }
 
-    /// The cells within a distance of one; none for each that is off the grid.
+    /// The lines along which a value for each cell is zero, cut off where they leave the material.
+    fn zero_lines_mm(
+        &self,
+        values: &[f64],
+        is_material: impl Fn(Point) -> bool,
+    ) -> Vec<Vec<PointMm>> {
+        let mut lines_mm = Vec::new();
+        for line in zero_lines(values, self.counts[0]) {
+            let line: Vec<_> = line.into_iter().map(|point| self.place(point)).collect();
+            let runs = line.split(|&place| !is_material(place)).filter(|run| run.len() > 1);
+            lines_mm.extend(
+                runs.map(|run| run.iter().map(|&place| PointMm::from(place * 1e3)).collect()),
+            );
+        }
+        lines_mm
+    }
+
+    /// The cells within a distance of a cell, with `None` for each that is off the grid.
     fn near(&self, at: usize, radius: f64) -> impl Iterator<Item = Option<usize>> {
         let [columns, rows] = self.counts;
         let step = self.step;
@@ -58,19 +84,16 @@ impl Grid {
     }
 }
 
-impl Grip {
-    pub(crate) fn new(design: &Design, survey: &PartSolve, part: usize) -> Option<Self> {
-        let vibration = &survey.vibration;
-        let pitch = survey.pitch?;
+impl HoldPoint {
+    pub(crate) fn new(design: &Design, part_solve: &PartSolve, part: usize) -> Option<Self> {
+        let vibration = &part_solve.vibration;
+        let pitch = part_solve.pitch?;
         let shape = &vibration.parts[part].shape;
         let modes = &vibration.modes;
         let [low, high] = bounds(&shape.view().rings[0]);
         let size = high - low;
-        let counts = [size.x / size.y, size.y / size.x]
-            .map(|ratio| (SAMPLES * ratio).sqrt().clamp(15.0, 799.0) as usize | 1);
-        let step = size.component_div(&Point::from(counts.map(|count| count as f64)));
-        let grid = Grid { low, step, counts };
-        let cells = 0..counts[0] * counts[1];
+        let grid = Grid::over(low, size);
+        let cells = 0..grid.counts[0] * grid.counts[1];
         let is_material = |place: Point| match shape.plan() {
             Some(plan) => plan.region.contains(place),
             None => (shape.seen_at(place).0.xy() - place).norm() < 1e-9,
@@ -89,8 +112,8 @@ impl Grip {
         let strike =
             strike.unwrap_or_else(|| striking::liveliest(&vibration.parts, &vibration.solves[0]));
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, &strike)]);
-        // A strike that wakes nothing leaves the mode as it was solved.
-        let woken = |at: usize, mode: usize| -> Vector3<f64> {
+        // A strike that excites nothing leaves the mode as it was solved.
+        let excited = |at: usize, mode: usize| -> Vector3<f64> {
             twins(mode).map(|twin| motions[at][twin] * inputs[twin]).sum::<Vector3<f64>>()
                 + motions[at][mode] * 1e-9
         };
@@ -100,7 +123,8 @@ impl Grip {
         for (mode, weight) in
             tuned.flatten().map(|mode| (mode, OTHERS)).chain([(pitch, 1.0 - OTHERS)])
         {
-            let squares: Vec<_> = cells.clone().map(|at| woken(at, mode).norm_squared()).collect();
+            let squares: Vec<_> =
+                cells.clone().map(|at| excited(at, mode).norm_squared()).collect();
             let total: f64 = squares.iter().sum();
             losses
                 .iter_mut()
@@ -117,10 +141,10 @@ impl Grip {
             };
             let all: Vec<_> = cells.clone().filter_map(loss).collect();
             // Of places that are about as quiet, the nearest to the middle is taken.
-            let least = all.iter().map(|&(_, loss)| loss).fold(f64::INFINITY, f64::min);
+            let min_loss = all.iter().map(|&(_, loss)| loss).fold(f64::INFINITY, f64::min);
             let off_um = |at: usize| (1e6 * (grid.middle(at) - (low + high) / 2.0).norm()) as u64;
             let quiet =
-                all.iter().filter(|&&(_, loss)| loss <= 1.05 * least).map(|&(cell, _)| cell);
+                all.iter().filter(|&&(_, loss)| loss <= 1.05 * min_loss).map(|&(cell, _)| cell);
             quiet.min_by_key(|&at| off_um(at)).map(|at| (at, radius))
         };
         let finger = (FINGER_MM / 1e3).min(FINGER_SHARE * size.norm());
@@ -128,17 +152,17 @@ impl Grip {
             [1.0, 0.5, 0.25, 0.0].into_iter().find_map(|share| quietest(share * finger))?;
 
         // Motion within the plane has still points, and no lines.
-        let heights: Vec<_> = cells.clone().map(|at| woken(at, pitch).dot(&ways[at][0])).collect();
-        let all: f64 = cells.map(|at| woken(at, pitch).norm_squared()).sum();
+        let heights: Vec<_> =
+            cells.clone().map(|at| excited(at, pitch).dot(&ways[at][0])).collect();
+        let all: f64 = cells.map(|at| excited(at, pitch).norm_squared()).sum();
         let is_across = modes[pitch].kind != Kind::InPlane
             && heights.iter().map(|height| height * height).sum::<f64>() > all / 2.0;
-        let in_mm = |place: Point| PointMm::from(place * 1e3);
-        let mut lines_mm = Vec::new();
-        for line in zero_lines(&heights, counts[0]).into_iter().filter(|_| is_across) {
-            let line: Vec<_> = line.into_iter().map(|point| grid.place(point)).collect();
-            let runs = line.split(|&place| !is_material(place)).filter(|run| run.len() > 1);
-            lines_mm.extend(runs.map(|run| run.iter().copied().map(in_mm).collect()));
-        }
-        Some(Self { at_mm: in_mm(grid.middle(at)), radius_mm: 1e3 * radius, lines_mm })
+        let lines_mm =
+            if is_across { grid.zero_lines_mm(&heights, is_material) } else { Vec::new() };
+        Some(Self {
+            at_mm: PointMm::from(grid.middle(at) * 1e3),
+            radius_mm: 1e3 * radius,
+            lines_mm,
+        })
     }
 }

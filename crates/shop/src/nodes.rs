@@ -12,9 +12,11 @@ use crate::part_solve::PartSolve;
 const STEPS: usize = 120;
 /// Simpson's weights for five stations across the width.
 const WEIGHTS: [f64; 5] = [1.0 / 12.0, 4.0 / 12.0, 2.0 / 12.0, 4.0 / 12.0, 1.0 / 12.0];
-/// The usual hole for a cord, and for hanging a tube. Neither is more than a share of the depth.
+/// The default diameter of a hole for a cord.
 const CORD_HOLE_MM: f64 = 5.0;
+/// The default diameter of the hole that a tube hangs by.
 const HOOK_HOLE_MM: f64 = 3.0;
+/// The greatest share of a body's depth that a default hole takes.
 const WIDEST_SHARE: f64 = 0.45;
 
 /// How a body is carried.
@@ -31,6 +33,7 @@ pub(crate) enum Carrier {
 #[derive(Debug, Clone)]
 pub(crate) struct Hanging {
     pub(crate) carrier: Carrier,
+    /// The outermost nodes of the note.
     pub(crate) nodes: [Node; 2],
     /// The holes' diameter, or `None` where there are felts or the body is too thin to drill.
     pub(crate) hole_mm: Option<f64>,
@@ -38,7 +41,7 @@ pub(crate) struct Hanging {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
-    /// From the first end, to a tenth of a millimetre. A straight hole there moves least.
+    /// The distance from the first end, to a tenth of a millimetre. A straight hole there moves least.
     pub(crate) along_mm: f64,
     /// The body's thickness at the node.
     pub(crate) depth_mm: f64,
@@ -50,10 +53,10 @@ impl Hanging {
     /// How a free body is hung, or `None` if its note has under two nodes.
     pub(crate) fn new(
         design: &Design,
-        survey: &PartSolve,
+        part_solve: &PartSolve,
         hole_mm: Option<f64>,
     ) -> Result<Option<Self>, SettingFault> {
-        let Some(nodes) = survey.pitch.and_then(|mode| nodes(survey, mode)) else {
+        let Some(nodes) = part_solve.pitch.and_then(|mode| nodes(part_solve, mode)) else {
             return Ok(None);
         };
         let on_felts =
@@ -84,8 +87,8 @@ impl Hanging {
 }
 
 /// Motion is taken half way through the depth, where a hole runs.
-fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
-    let shape = &survey.vibration.parts[0].shape;
+fn nodes(part_solve: &PartSolve, mode: usize) -> Option<[Node; 2]> {
+    let shape = &part_solve.vibration.parts[0].shape;
     let [length_mm, width_mm, whole_mm] = size_mm(shape);
     let depth_mm = |x_mm: f64| {
         shape.underside().map_or(whole_mm, |underside| 1e3 * underside.depth_m(x_mm / 1e3))
@@ -96,7 +99,12 @@ fn nodes(survey: &PartSolve, mode: usize) -> Option<[Node; 2]> {
             None => Vector3::x() * x / 1e3,
         };
         let points_m: Vec<_> = places_mm.iter().map(point).collect();
-        survey.vibration.displacements(0, &points_m).iter().map(|motions| motions[mode].z).collect()
+        part_solve
+            .vibration
+            .displacements(0, &points_m)
+            .iter()
+            .map(|motions| motions[mode].z)
+            .collect()
     };
     let step_mm = length_mm / STEPS as f64;
     let along: Vec<_> =

@@ -12,14 +12,14 @@ use eigentone_solver::Job;
 
 use crate::Piece;
 
-/// The partials that are listed of a body that has no targets.
+/// How many partials are listed for a body that has no targets.
 pub(crate) const UNTUNED_PARTIALS: usize = 3;
-/// Solved above the last that is wanted, so that its twins are among them.
+/// How many modes are solved above the last that is wanted, so that its twins are among them.
 const SPARE_MODES: usize = 3;
 
 /// What a solve is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effort {
+pub(crate) enum Purpose {
     /// The note's nodes, which settle long before its pitch does.
     Shapes,
     /// Every partial's pitch.
@@ -39,30 +39,33 @@ impl PartSolve {
         piece: Piece<'_>,
         parts: &[Part],
         part: usize,
-        effort: Effort,
+        purpose: Purpose,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let design = piece.design;
-        let is_own = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
-        let contacts: Vec<_> = design.contacts.iter().filter(is_own).collect();
+        let is_on_part = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
+        let contacts: Vec<_> = design.contacts.iter().filter(is_on_part).collect();
         let by_bending = design.body.capabilities().is_tuned_by_bending;
-        let usual = if effort == Effort::Shapes { 1 } else { UNTUNED_PARTIALS };
+        let default_count = if purpose == Purpose::Shapes { 1 } else { UNTUNED_PARTIALS };
         let targets = contacts.iter().flat_map(|contact| &contact.targets);
-        let count =
-            targets.map(|target| target.mode).max().unwrap_or(usual).min(MAX_MODES - SPARE_MODES);
-        let cents = if effort == Effort::Shapes { 30.0 } else { 0.3 };
+        let count = targets
+            .map(|target| target.mode)
+            .max()
+            .unwrap_or(default_count)
+            .min(MAX_MODES - SPARE_MODES);
+        let cents = if purpose == Purpose::Shapes { 30.0 } else { 0.3 };
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
         let solve = |request: Request| {
-            let solved = voicing::solve(design, parts, &request, job.quiet())?.0;
+            let (solved, _) = voicing::solve(design, parts, &request, job.quiet())?;
             Vibration::new(design, parts, vec![solved.into()], job.quiet()).map(Arc::new)
         };
         let vibration = if design.is_loaded() {
             // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
             let strike = Strike { part: Some(part), ..Strike::off_centre() };
-            let places = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
-            let sounding = voicing::of_design(design, places, job.quiet())?.remove(0);
-            sounding.vibration.expect("it has parts")
+            let request = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
+            let report = voicing::of_design(design, request, job.quiet())?.remove(0);
+            report.vibration.expect("it has parts")
         } else {
             let solved = match solve(if by_bending {
                 Request::bending(count, cents)

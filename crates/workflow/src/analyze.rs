@@ -14,9 +14,9 @@ use serde::Serialize;
 use crate::output::{Kind, PendingFile};
 use crate::{Error, Host, Job, measuring};
 
-/// The strongest partials, whose decays are drawn.
+/// How many of the strongest partials have their decays drawn.
 const DRAWN: usize = 7;
-/// The tallest peaks.
+/// How many of the spectrum's tallest peaks are labelled.
 const LABELLED: usize = 16;
 /// A body's note is its lowest partial that is at least this strong.
 const NOTE_DB: f64 = -20.0;
@@ -47,7 +47,7 @@ pub struct TapPartialReport {
     pub level_db: f64,
     /// The time to fall by 60 dB, at the rate that was fitted.
     pub t60_s: f64,
-    /// The fall that the rate was fitted to. The less it is, the less sure the rate.
+    /// The fall that the decay rate was fitted to. A small fall gives an unsure rate.
     pub fitted_db: f64,
 }
 
@@ -96,7 +96,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     let pitch = tap.partials.iter().position(|partial| partial.level_db >= NOTE_DB).unwrap_or(0);
     let target = Target::new(pitch + 1, modes[pitch].hz);
     let mut design = Design::new(Body::Table(Table { modes }), None);
-    let note = Note::naming(target.hz).0;
+    let (note, _) = Note::naming(target.hz);
     let strike = Strike::off_centre();
     design.contacts.push(Contact {
         note,
@@ -126,8 +126,8 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     };
     // Where two labels would collide, the first is kept.
     let mut marks: Vec<_> = tap.partials.iter().filter_map(mark).collect();
-    marks.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
-    marks.iter_mut().skip(LABELLED).for_each(|mark| mark.0.clear());
+    marks.sort_by(|(_, [_, a_db]), (_, [_, b_db])| b_db.total_cmp(a_db));
+    marks.iter_mut().skip(LABELLED).for_each(|(label, _)| label.clear());
     let decay = |partial: &&MeasuredPartial| {
         (
             format!("{:.1} Hz, {} s", partial.hz, in_figures(partial.t60_s, 2)),

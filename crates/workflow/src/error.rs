@@ -18,9 +18,17 @@ pub enum Error {
         /// The field, where there is one, and the cause.
         cause: Message,
     },
-    /// A fault in a document that is in hand. [`Self::with_source`] names its file.
+    /// A fault in a document whose file is not known here. [`InFile::in_file`] names the file.
     #[error("{0}")]
     Document(Invalid),
+    /// A valid file that holds something other than the action needs.
+    #[error("{}: {mismatch}", path.display())]
+    WrongFile {
+        /// The file, as the user named it.
+        path: PathBuf,
+        /// What the file holds.
+        mismatch: Mismatch,
+    },
     /// An output would have replaced a file that may be the user's work.
     #[error("{}: {reason}, so it was not replaced", path.display())]
     Kept {
@@ -32,7 +40,7 @@ pub enum Error {
     /// A fault in a setting of the action.
     #[error("{0}")]
     Setting(#[from] SettingFault),
-    /// A document in hand that cannot be used with the action's settings.
+    /// A valid document that cannot be used with the action's settings.
     #[error("{0}")]
     Unsuited(Message),
     /// Sound could not be played aloud.
@@ -44,6 +52,29 @@ pub enum Error {
     /// The user stopped the action.
     #[error("cancelled; nothing was written")]
     Cancelled,
+}
+
+/// What a file holds in place of what an action needs. Each front end adds its own remedy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the message of each says what it is")]
+pub enum Mismatch {
+    #[error("is a score, not a design")]
+    ScoreForDesign,
+    #[error("is a design, not a scene")]
+    DesignForScene,
+    #[error("is an ensemble, not a scene")]
+    EnsembleForScene,
+    #[error("is a design with no note to play; tune it")]
+    UntunedDesign,
+    #[error("is a scene with no thing that is cut to a note")]
+    UntunedScene,
+}
+
+impl Mismatch {
+    /// The error for the file at a path.
+    pub(crate) fn of_file(self, path: &Path) -> Error {
+        Error::WrongFile { path: path.into(), mismatch: self }
+    }
 }
 
 impl Error {
@@ -62,7 +93,7 @@ impl Error {
         }
     }
 
-    /// A fault in a document in hand, as a whole.
+    /// A fault in a document as a whole, whose file is not known here.
     pub(crate) fn in_document(cause: impl Display) -> Self {
         instrument::Error::in_document(cause).into()
     }
@@ -72,9 +103,9 @@ impl Error {
         Self::in_file(path, format!("cannot be written: {error}"))
     }
 
-    /// The same error, with any fault of a document in hand laid to the file that it came from.
+    /// The same error, with any fault of a document attributed to the file at a path.
     #[must_use]
-    pub fn with_source(self, path: &Path) -> Self {
+    fn with_source(self, path: &Path) -> Self {
         match self {
             Self::Document(fault) => Self::in_file(path, fault),
             Self::Unsuited(cause) => Self::File { path: path.into(), cause },
@@ -85,7 +116,7 @@ impl Error {
 
 /// Names the file of the document that some work failed on.
 pub trait InFile<T> {
-    /// The same result, with any fault of the document laid to the file at a path.
+    /// The same result, with any fault of the document attributed to the file at a path.
     fn in_file(self, path: &Path) -> Result<T, Error>;
 }
 

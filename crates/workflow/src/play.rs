@@ -1,10 +1,11 @@
 //! Playing a score on an ensemble.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use eigentone_instrument::ensemble::{
-    Arrangement, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes, Stems,
-    technique_of,
+    Arrangement, OverLimit, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes,
+    Stems, technique_of,
 };
 use eigentone_instrument::{Message, Technique, Warnings, message};
 use eigentone_model::{Ensemble, Note, cents};
@@ -17,28 +18,32 @@ use crate::{Error, Host, InFile, Job, Named, Recorded, Recording, TemperamentOpt
 /// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
 const SILENT_PA: f32 = 1e-7;
 
+/// The warning for a score with a tuning table, when a tuning is chosen as well.
+const OWN_TUNING: &str =
+    "the score gives some keys their own frequencies, which the chosen tuning does not change";
+
 /// How a score is played.
 #[derive(Debug, Clone, Default)]
 pub struct PlayOptions {
     /// Changes to the ensemble's own rules.
     pub rules: RuleOptions,
-    /// Mallets are graded along the keyboard. A continuous tool follows the keys, and a damper the
-    /// keys and the sustain pedal.
+    /// The tool, mallet and damper. Mallets are graded along the keyboard. A continuous tool follows the
+    /// keys, and a damper the keys and the sustain pedal.
     pub technique: Technique,
     /// Whether the ensemble's dampers are left off.
     pub is_undamped: bool,
-    /// If any of it is given, every body is shifted to that tuning. Otherwise each keeps its own.
+    /// The tuning that every body is shifted to. If none is given, each body keeps its own.
     pub temperament: TemperamentOptions,
     /// Whether bodies are designed in place of borrowed ones.
     pub solves_missing: bool,
-    /// What is also written apart, beside the mix.
+    /// What each stem holds, if stems are written beside the mix.
     pub stems: Option<Stems>,
 }
 
 /// A performance, as it was written.
 #[derive(Debug, Clone, Serialize)]
 pub struct PlayReport {
-    /// Every note-on in the score, on any channel.
+    /// How many note-ons the score has, on any channel.
     pub notes: usize,
     /// How many notes sounded.
     pub played: usize,
@@ -54,7 +59,7 @@ pub struct PlayReport {
     /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
-    /// The bodies whose highest audible modes were left out by the cap on their number.
+    /// How many bodies lost their highest audible modes to the cap on modes.
     pub capped: usize,
     /// What the user should know.
     pub warnings: Warnings,
@@ -71,7 +76,7 @@ pub struct RouteReport {
     pub source_note: Note,
     /// What multiplies the body's frequencies; 1 unless the body is borrowed.
     pub ratio: f64,
-    /// The ratio, as an interval.
+    /// The ratio, as an interval in cents.
     pub shift_cents: f64,
 }
 
@@ -103,80 +108,59 @@ pub fn play(
     options.rules.apply(&mut ensemble)?;
     let designs = ensemble.sets.iter().flat_map(|set| &set.members).map(|member| &member.design);
     let output =
-        recording.begin(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
+        recording.open_output(&[score_path, path], path, ensemble.all_effects(), designs, host)?;
     let rate_hz = output.rate_hz;
-    let parts =
+    let route_score =
         |ensemble: &Ensemble| RoutedScore::new(score, ensemble, &settings, recording.seconds);
-    let refusal = |cause: String| Error::in_file(path, cause);
+    let refusal = |cause: OverLimit| Error::in_file(path, cause);
 
     let mut remade = Vec::new();
     if options.solves_missing {
-        let routes = parts(&ensemble).routes().collect();
+        let routes = route_score(&ensemble).routes().collect();
         remade = design_borrowed(&mut ensemble, routes, job)?;
     }
-    recording.set_up_all(&mut ensemble);
-    let parts = parts(&ensemble);
-    parts.check().map_err(refusal)?;
-    let solved = SolvedNotes::of(
-        &ensemble,
-        parts.routes().map(|route| route.source),
-        options.technique,
-        job,
-    )
-    .in_file(path)?;
-    let Arrangement { buses, stems, routes, played, silent, .. } = parts
-        .arranged(
-            SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings },
-            options.stems,
-            rate_hz,
-        )
-        .map_err(refusal)?;
+    recording.apply_to_all(&mut ensemble);
+    let routed = route_score(&ensemble);
+    routed.check().map_err(refusal)?;
+    let wanted = routed.routes().map(|route| route.source);
+    let solved = SolvedNotes::of(&ensemble, wanted, options.technique, job).in_file(path)?;
+    let solved_ensemble =
+        SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings };
+    let Arrangement { buses, stems, routes, played, silent, .. } =
+        routed.arrange(solved_ensemble, options.stems, rate_hz).map_err(refusal)?;
 
     let sources: BTreeSet<_> = routes.iter().map(|route| route.source).collect();
     let solved_notes = || sources.iter().filter_map(|&source| solved.last(source));
-    let tools: Vec<_> = sources
-        .iter()
-        .filter_map(|&source| technique_of(&ensemble, source, options.technique).tool)
-        .collect();
-    let mut warnings = parts.warnings.clone();
+    let tool = |&source| technique_of(&ensemble, source, options.technique).tool;
+    let tools: Vec<_> = sources.iter().filter_map(tool).collect();
+    let mut warnings = routed.warnings.clone();
     warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
     warnings.extend(output.warnings.clone());
     warnings.extend(settings.lost_beat(&ensemble));
-    warnings.extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(
-        "the score gives some keys their own frequencies, which the chosen tuning does not change",
-    ));
+    warnings
+        .extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(OWN_TUNING));
     warnings.extend(unknown_origins(score, &options.rules));
-    warnings.extend(
-        solved_notes()
-            .filter_map(|solved_note| solved_note.warning.clone())
-            .collect::<BTreeSet<_>>(),
-    );
+    let stale: BTreeSet<_> = solved_notes().filter_map(|note| note.warning.clone()).collect();
+    warnings.extend(stale);
     warnings.extend(remade.iter().filter_map(RemadeNote::warning));
-    if !silent.is_empty() {
-        warnings.push(format!(
-            "no audible body is in range{} for {}; notes left silent: {}",
-            if settings.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
-            silent.iter().map(Note::to_string).collect::<Vec<_>>().join(", "),
-            parts.count() - played
-        ));
-    }
+    warnings.extend(unplayed_warning(&silent, routed.count() - played, &settings));
     let Some(last_onset_s) = score.last_onset_s().filter(|_| played > 0) else {
-        warnings.extend(score.onsets.is_empty().then_some("the score holds none"));
-        let causes =
-            warnings.into_iter().flat_map(|warning| [Message::from("; "), warning]).skip(1);
-        let cause = message!["no note sounds: ", causes.collect::<Message>()];
-        return Err(Error::File { path: score_path.into(), cause });
+        return Err(no_notes(score_path, score, warnings));
     };
 
     let routing: Vec<_> = routes.iter().map(|route| RouteReport::new(route, &ensemble)).collect();
-    let making = serde_json::json!({
+    let provenance = serde_json::json!({
         "technique": options.technique,
         "tuning": options.temperament,
         "rules": ensemble.rules,
         "routing": routing,
     });
-    let recorded = output.finish(&buses, &stems, making, job)?;
+    let recorded = output.finish(&buses, &stems, provenance, job)?;
     warnings.extend((recorded.peak_pa < SILENT_PA).then(|| silence_warning(&buses)));
+    let capped = solved_notes()
+        .filter_map(|note| note.capped_at_hz)
+        .filter(|&hz| hz < rate_hz / 2.0)
+        .count();
     Ok(PlayReport {
         notes: score.onsets.len(),
         played,
@@ -185,9 +169,7 @@ pub fn play(
         routing,
         remade,
         recorded,
-        capped: solved_notes()
-            .filter(|solved_note| solved_note.capped_at_hz.is_some_and(|hz| hz < rate_hz / 2.0))
-            .count(),
+        capped,
         warnings,
     })
 }
@@ -223,7 +205,7 @@ fn unknown_origins(score: &Score, rules: &RuleOptions) -> Vec<String> {
         let listed = known.iter().map(u16::to_string).collect::<Vec<_>>().join(", ");
         let unknown = given.iter().filter(|(number, _)| !known.contains(number));
         warnings.extend(unknown.map(|(number, _)| {
-            format!("{what} {} has no notes; those that have are {listed}", number)
+            format!("{what} {number} has no notes; those that have are {listed}")
         }));
     }
     warnings
@@ -239,4 +221,28 @@ impl RouteReport {
             shift_cents: cents(route.ratio, 1.0),
         }
     }
+}
+
+/// The error for a score of which no note sounds. Its warnings are the causes.
+fn no_notes(score_path: &Path, score: &Score, mut warnings: Warnings) -> Error {
+    warnings.extend(score.onsets.is_empty().then_some("the score holds none"));
+    let causes = warnings.into_iter().flat_map(|warning| [Message::from("; "), warning]).skip(1);
+    let cause = message!["no note sounds: ", causes.collect::<Message>()];
+    Error::File { path: score_path.into(), cause }
+}
+
+/// A warning of the pitches that no body plays, if there are any. `count` notes have those pitches.
+fn unplayed_warning(
+    silent: &BTreeSet<Note>,
+    count: usize,
+    settings: &PlaySettings,
+) -> Option<String> {
+    (!silent.is_empty()).then(|| {
+        format!(
+            "no audible body is in range{} for {}; notes left silent: {}",
+            if settings.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
+            silent.iter().map(Note::to_string).collect::<Vec<_>>().join(", "),
+            count
+        )
+    })
 }

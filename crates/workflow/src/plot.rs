@@ -7,8 +7,9 @@ use eigentone_modal::Solved;
 use eigentone_model::{Design, Grip, Stiffness, Support};
 use eigentone_outline::{Point, bounds};
 
-/// Samples in one picture, and along a line.
+/// About how many samples one picture has.
 const SAMPLES: f64 = 9000.0;
+/// How many samples the picture of a line has.
 const LINE_SAMPLES: usize = 800;
 
 /// Each mode's motion in whichever of three directions holds the most of it.
@@ -21,7 +22,7 @@ pub(crate) fn mode_sheet(
     let mut tiles = vec![None; solved.modes().len()];
     for (index, part) in parts.iter().enumerate() {
         let mut part_modes =
-            solved.modes().iter().enumerate().filter(|mode| mode.1.part == index).peekable();
+            solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == index).peekable();
         if part_modes.peek().is_none() {
             continue;
         }

@@ -9,16 +9,16 @@ use eigentone_music::Score;
 
 use crate::output::{Kind, PendingFile};
 use crate::presets::{self, Preset};
-use crate::{Error, Host, Job, paths, things};
+use crate::{Error, Host, Job, Mismatch, paths, things};
 
-/// With whole paths for the files that it names. `set.json@C4` is the body of that note.
+/// Opens a document, and makes the paths in it absolute. `set.json@C4` gives the body of that note.
 pub fn document(source: &Path, host: &Host, job: Job<'_>) -> Result<Document, Error> {
     let Some((whole, note)) = host.picked_note(source) else { return whole_document(source, host) };
     let ensemble = ensemble_in(whole, whole_document(whole, host)?, job)?;
     Ok(Document::Design(body_of(whole, &ensemble, note)?.into()))
 }
 
-/// The first that has a note.
+/// The design of an ensemble's first body for a note.
 pub(crate) fn body_of(source: &Path, ensemble: &Ensemble, note: Note) -> Result<Design, Error> {
     let fault = || Error::in_file(source, format!("has no body for {note}"));
     ensemble.design_of(note).cloned().ok_or_else(fault)
@@ -32,19 +32,19 @@ fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
         host,
     )?;
     if bytes.starts_with(b"MThd") {
-        return Err(Error::in_file(source, "is a score, not a design; `eigentone play` plays it"));
+        return Err(Mismatch::ScoreForDesign.of_file(source));
     }
     let mut document = Document::parse(&bytes).map_err(|fault| Error::in_file(source, fault))?;
-    paths::anchor(&mut document, source, host);
+    paths::make_absolute(&mut document, source, host);
     Ok(document)
 }
 
-/// A design, or an ensemble's middle note.
+/// Opens a design, or an ensemble's middle note.
 pub fn design(source: &Path, host: &Host, job: Job<'_>) -> Result<Design, Error> {
     design_in(source, document(source, host, job)?, job)
 }
 
-/// A design, and the file for what is made of it, which may be the design's own.
+/// Opens a design and starts the output that is made from it, which may be the design's own file.
 pub(crate) fn design_to_rewrite<'a>(
     source: &Path,
     output: &Path,
@@ -69,17 +69,12 @@ pub(crate) fn design_in(source: &Path, document: Document, job: Job<'_>) -> Resu
 pub fn scene(source: &Path, host: &Host) -> Result<Scene, Error> {
     match document(source, host, host.plain_job())? {
         Document::Scene(scene) => Ok(*scene),
-        Document::Design(_) => {
-            Err(Error::in_file(source, "is a design, not a scene; `eigentone sound` plays it"))
-        }
-        Document::Ensemble(_) => Err(Error::in_file(
-            source,
-            "is an ensemble, not a scene; `eigentone play` plays a score on it",
-        )),
+        Document::Design(_) => Err(Mismatch::DesignForScene.of_file(source)),
+        Document::Ensemble(_) => Err(Mismatch::EnsembleForScene.of_file(source)),
     }
 }
 
-/// An ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
+/// Opens an ensemble, a tuned design as an ensemble of one, or a scene's tuned things.
 pub fn ensemble(source: &Path, host: &Host, job: Job<'_>) -> Result<Ensemble, Error> {
     ensemble_in(source, document(source, host, job)?, job)
 }
@@ -92,10 +87,9 @@ pub(crate) fn ensemble_in(
     match document {
         Document::Ensemble(ensemble) => Ok(*ensemble),
         Document::Scene(scene) => things::ensemble(source, &scene, job),
-        Document::Design(design) if design.contacts.is_empty() => Err(Error::in_file(
-            source,
-            "is a design with no note to play; tune it, or let `eigentone ensemble` give it the nearest key",
-        )),
+        Document::Design(design) if design.contacts.is_empty() => {
+            Err(Mismatch::UntunedDesign.of_file(source))
+        }
         Document::Design(design) => Ok(Ensemble::of_one_set(
             crate::file_names::stem(source),
             vec![Member::new(None, *design)],

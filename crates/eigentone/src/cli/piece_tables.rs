@@ -13,7 +13,7 @@ use super::report::{Report, counted, signed, table};
 /// A decay that was fitted to less of a fall is marked as rough.
 const SURE_DB: f64 = 10.0;
 const MAX_ROWS: usize = 40;
-/// Of other taps and clicks.
+/// The most times that are listed for other taps, and for clicks.
 const MAX_TIMES: usize = 8;
 
 impl Report for AnalyzeReport {
@@ -74,14 +74,14 @@ impl Report for CalibrateReport {
         let constant = |constant: &ConstantReport| {
             let [before, after] =
                 [constant.before, constant.after].map(|value| in_figures(value, 4).to_string());
-            let doubt =
+            let uncertainty =
                 constant.doubt_percent.map(|percent| format!("±{} %", in_figures(percent, 2)));
             vec![
                 constant.name.clone(),
                 before,
                 after,
                 constant.unit.into(),
-                doubt.unwrap_or_default(),
+                uncertainty.unwrap_or_default(),
                 self.certainty(constant).label().into(),
             ]
         };

@@ -7,7 +7,7 @@ use eigentone_model::{Note, parse_notes};
 use eigentone_tuning::{NoteReport, PartialReport, TuneOptions};
 use eigentone_workflow::{TemperamentOptions, TuneRequest};
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// The notes and overtones that are wanted.
 ///
@@ -27,7 +27,8 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Such as `A4`, `440hz`, `C4,E4,G4` or `C3..C6`, with any overtones that the design was last tuned to.
+    /// Asks for notes such as `A4`, `440hz`, `C4,E4,G4` or `C3..C6`, with any overtones that the design was
+    /// last tuned to.
     pub fn to(notes: &str) -> Self {
         Self {
             notes: notes.into(),
@@ -36,7 +37,7 @@ impl Tuning {
         }
     }
 
-    /// Each partial over its note, from the lowest.
+    /// Sets each partial's frequency as a multiple of the note's, from the lowest partial.
     pub fn ratios(mut self, ratios: impl IntoIterator<Item = f64>) -> Self {
         self.options.ratios = Some(ratios.into_iter().collect());
         self
@@ -48,7 +49,7 @@ impl Tuning {
         self
     }
 
-    /// A Scala `.scl` file, in place of twelve equal steps.
+    /// Tunes to a Scala `.scl` file, in place of twelve equal steps.
     pub fn scale(mut self, path: impl AsRef<Path>) -> Self {
         self.temperament.scale = Some(path.as_ref().into());
         self
@@ -61,8 +62,8 @@ impl Tuning {
     }
 
     pub(super) fn request(&self) -> Result<TuneRequest, Error> {
-        let pitches =
-            parse_notes(&self.notes).map_err(|cause| Error::new(format!("notes: {cause}")))?;
+        let pitches = parse_notes(&self.notes)
+            .map_err(|cause| Error::new(ErrorKind::Setting, format!("notes: {cause}")))?;
         Ok(TuneRequest {
             pitches,
             options: self.options.clone(),
@@ -86,7 +87,6 @@ impl Tuning {
 #[must_use]
 pub struct Tuned<T> {
     best: T,
-    /// The partials that were tuned, body by body.
     partials: Vec<Partial>,
     missed: Vec<Note>,
     warnings: Vec<String>,
@@ -97,7 +97,7 @@ impl<T> Tuned<T> {
         let mut warnings: Vec<_> = warnings.iter().map(super::worded).collect();
         let mut partials = Vec::new();
         for report @ NoteReport { note, .. } in reports {
-            partials.extend(report.partials.iter().map(|&partial| Partial(*note, partial)));
+            partials.extend(report.partials.iter().map(|&report| Partial { note: *note, report }));
             warnings.extend(
                 report.remarks().iter().map(|remark| format!("{note}: {}", super::worded(remark))),
             );
@@ -112,7 +112,7 @@ impl<T> Tuned<T> {
         self.missed.is_empty()
     }
 
-    /// Those that were tuned, body by body.
+    /// The partials that were tuned, body by body.
     pub fn partials(&self) -> &[Partial] {
         &self.partials
     }
@@ -125,7 +125,8 @@ impl<T> Tuned<T> {
     /// The result, or an error that names each note that missed.
     pub fn in_tune(self) -> Result<T, Error> {
         let missed: Vec<_> = self.missed.iter().map(Note::to_string).collect();
-        let refusal = || Error::new(format!("not in tune: {}", missed.join(", ")));
+        let refusal =
+            || Error::new(ErrorKind::NotInTune, format!("not in tune: {}", missed.join(", ")));
         missed.is_empty().then_some(self.best).ok_or_else(refusal)
     }
 
@@ -146,26 +147,29 @@ impl<T> Tuned<T> {
 /// # Ok::<(), eigentone::Error>(())
 /// ```
 #[derive(Debug, Clone)]
-pub struct Partial(Note, PartialReport);
+pub struct Partial {
+    note: Note,
+    report: PartialReport,
+}
 
 impl Partial {
-    /// The MIDI number of its body's note, or of the lowest of them.
+    /// The MIDI number of the body's note, or of its lowest note if it has several.
     pub fn key(&self) -> u8 {
-        self.0.number()
+        self.note.number()
     }
 
     /// The frequency that was asked for.
     pub fn target_hz(&self) -> f64 {
-        self.1.target_hz
+        self.report.target_hz
     }
 
     /// The frequency that was solved.
     pub fn hz(&self) -> f64 {
-        self.1.hz
+        self.report.hz
     }
 
     /// How far the solved frequency is above the target.
     pub fn cents(&self) -> f64 {
-        self.1.cents
+        self.report.cents
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Record;
 use crate::home;
 
-/// Every device.
+/// What this machine can compute and play on.
 #[derive(Debug, Clone, Serialize)]
 pub struct Devices {
     /// The threads that a solve may use.
@@ -24,7 +24,7 @@ pub struct Devices {
     pub cusolver: bool,
     /// Where sound can be played.
     pub audio: Vec<AudioDevice>,
-    /// What is not there, and what needs it.
+    /// Each driver, library or device that is missing, and what needs it.
     pub missing: Vec<String>,
     /// The timings that `auto` chooses from; without them, it takes the CPU.
     pub measured: Option<Record>,
@@ -76,8 +76,8 @@ pub fn devices(gate: &Gate) -> Devices {
         missing: missing
             .chain(silence.map(|cause| format!("the default sound device does not open: {cause}")))
             .collect(),
-        gpus: driver.iter().flat_map(|driver| &driver.1).map(gpu).collect(),
-        cuda_driver: driver.ok().map(|driver| dotted(driver.0)),
+        gpus: driver.iter().flat_map(|(_, cards)| cards).map(gpu).collect(),
+        cuda_driver: driver.ok().map(|(version, _)| dotted(version)),
         nvrtc: nvrtc.ok().map(dotted),
         cusolver: cusolver.is_ok(),
         audio: audio.into_iter().map(|Device { id, name }| AudioDevice { id, name }).collect(),

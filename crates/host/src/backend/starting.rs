@@ -11,7 +11,7 @@ use super::{Backend, Record};
 use crate::home;
 
 impl Compute {
-    /// Only `cuda` starts the GPU at once, which can take a second, and only it can fail.
+    /// Starts a backend. Only `cuda` starts the GPU at once, which can take a second or fail.
     pub fn new(backend: Backend, gate: &Gate) -> Result<Self, Error> {
         let mut compute = Self::default();
         compute.backend = backend;
@@ -20,7 +20,7 @@ impl Compute {
             Backend::Auto => {
                 match home::folder().map_or(Ok(None), |folder| Record::load(&folder)) {
                     Ok(record) => compute.record = record,
-                    Err(error) => compute.tell(format!("auto stays on the CPU: {error}")),
+                    Err(error) => compute.add_notice(format!("auto stays on the CPU: {error}")),
                 }
             }
             Backend::Cpu => {}
@@ -30,12 +30,12 @@ impl Compute {
     }
 }
 
-pub(super) const FILE: &str = "gpu.json";
+const FILE: &str = "gpu.json";
 
-pub(super) const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 impl Record {
-    /// The one in a folder, if it has one.
+    /// Reads the record in a folder, or gives `None` if the folder has none.
     pub fn load(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(FILE);
         let bytes = match crate::home::disk().read(&path, MAX_BYTES) {

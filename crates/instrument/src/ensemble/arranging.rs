@@ -6,8 +6,8 @@ use eigentone_model::{Ensemble, Note};
 use eigentone_music::{BodyNote, Bus, Onset, Origin, Performance, Route, Score};
 use eigentone_synth::TouchEvent;
 
-use super::phrasing::Phrase;
-use super::voice_pool::{VoicePool, variation};
+use super::phrasing::{Phrase, VariedNote};
+use super::voice_pool::{Variation, VoicePool};
 use super::{PlaySettings, SolvedEnsemble};
 use crate::{Message, Setting, Warnings, message};
 
@@ -23,7 +23,7 @@ const MAX_STEMS: usize = 256;
 pub enum Stems {
     /// One track of the score.
     Track,
-    /// One of its channels.
+    /// One MIDI channel of the score.
     Channel,
     /// One set of the ensemble.
     Set,
@@ -36,11 +36,11 @@ pub struct RoutedScore<'a> {
     /// For each track and channel, the index of the list of sets that its notes go to.
     groups: BTreeMap<Origin, usize>,
     routes: BTreeMap<(usize, Note), Vec<Route>>,
-    /// The score's own, and those of notes that are left out.
+    /// The score's own warnings, and one for each reason that notes are left out.
     pub warnings: Warnings,
 }
 
-/// What the notes of one bus have in common. Bent ones are apart, since they need a short hop.
+/// What the notes of one bus have in common. Bent notes are apart, since they need a short hop.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct BusKey {
     stem: usize,
@@ -65,7 +65,7 @@ pub struct Arrangement {
 }
 
 impl<'a> RoutedScore<'a> {
-    /// Notes from `end_s` on are left out.
+    /// Routes a score's notes to an ensemble's bodies. Notes from `end_s` on are left out.
     pub fn new(
         score: &'a Score,
         ensemble: &Ensemble,
@@ -124,8 +124,8 @@ impl<'a> RoutedScore<'a> {
         self.onsets.len()
     }
 
-    /// A refusal, if there is too much to play.
-    pub fn check(&self) -> Result<(), String> {
+    /// Checks the numbers of voices and strikes against their limits, before anything is solved.
+    pub fn check(&self) -> Result<(), OverLimit> {
         let voices: BTreeSet<_> = self.routes().map(|route| (route.source, route.note)).collect();
         within_limit(voices.len(), MAX_VOICES, "voices")?;
         let events = self.onsets.iter().map(|onset| self.routes_of(onset).len());
@@ -136,16 +136,17 @@ impl<'a> RoutedScore<'a> {
         &self.routes[&(self.groups[&onset.origin()], onset.note)]
     }
 
-    /// Channels whose controllers move alike share a bus, and so their voices, within each stem.
-    pub fn arranged(
+    /// Puts the notes on voices. Within each stem, channels whose controllers move alike share a bus, and
+    /// so their voices.
+    pub fn arrange(
         &self,
         solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
         stems: Option<Stems>,
         rate_hz: f64,
-    ) -> Result<Arrangement, String> {
+    ) -> Result<Arrangement, OverLimit> {
         let faders: Vec<_> = self.score.parts.iter().map(|part| &part.fader).collect();
-        let first_alike = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
-        let alike: Vec<_> = faders.iter().map(first_alike).collect();
+        let first_equal = |fader| faders.iter().position(|other| other == fader).unwrap_or(0);
+        let fader_of_part: Vec<_> = faders.iter().map(first_equal).collect();
         let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
         let mut pools = BTreeMap::<BusKey, (VoicePool, Vec<Vec<_>>)>::new();
         let mut sounded = BTreeMap::new();
@@ -154,9 +155,9 @@ impl<'a> RoutedScore<'a> {
         let mut voices = 0;
         let mut modes = 0;
         for &onset in &self.onsets {
-            let fader = alike[onset.part];
+            let fader = fader_of_part[onset.part];
             let bend_group = self.score.bend_group(onset);
-            let mut is_heard = false;
+            let mut is_audible = false;
             for &route @ Route { note, source, .. } in self.routes_of(onset) {
                 let stem = stems.map_or(0, |by| by.number(onset, source));
                 let (pool, notes) =
@@ -173,18 +174,16 @@ impl<'a> RoutedScore<'a> {
                     within_limit(voices, MAX_VOICES, "voices")?;
                     within_limit(modes, MAX_MODES, "modes")?;
                 }
-                let heard = Route { ratio: pool.slots[slot].ratio, ..route };
+                let shifted = Route { ratio: pool.slots[slot].ratio, ..route };
                 let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
-                let repeated = sounded.insert((note, source), heard);
+                let repeated = sounded.insert((note, source), shifted);
                 notes.resize(pool.slots.len(), Vec::new());
-                notes[slot].push((
-                    onset,
-                    repeated.map(|_| variation(ensemble, marks)).unwrap_or_default(),
-                ));
-                is_heard = true;
+                let variation = repeated.map(|_| Variation::random(ensemble, marks));
+                notes[slot].push(VariedNote { onset, variation: variation.unwrap_or_default() });
+                is_audible = true;
             }
-            played += usize::from(is_heard);
-            silent.extend((!is_heard).then_some(onset.note));
+            played += usize::from(is_audible);
+            silent.extend((!is_audible).then_some(onset.note));
         }
         pools.retain(|_, (pool, _)| !pool.slots.is_empty());
 
@@ -194,25 +193,7 @@ impl<'a> RoutedScore<'a> {
         let sources = pools.values().flat_map(|(pool, _)| pool.sources()).collect();
         let mut bend_count = 0;
         let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
-            let mut events = Vec::new();
-            for (slot, notes) in pool.slots.iter().zip(notes) {
-                let strike = |(time_s, touch): (f64, _)| TouchEvent {
-                    frame: (time_s * rate_hz).round() as u64,
-                    voice: slot.voice,
-                    place: slot.place,
-                    touch,
-                };
-                let phrase = Phrase { score: self.score, slot, notes: &notes };
-                if key.is_bent {
-                    let before = events.len();
-                    let bends = phrase.bends(&pool.voices[slot.voice]);
-                    events.extend(bends.take(MAX_STRIKES + 1 - bend_count).map(strike));
-                    bend_count += events.len() - before;
-                    within_limit(bend_count, MAX_STRIKES, "steps of pitch bend")?;
-                }
-                events.extend(phrase.touches().into_iter().map(strike));
-            }
-            events.sort_by_key(|strike| strike.frame);
+            let events = events(self.score, &pool, notes, key.is_bent, &mut bend_count, rate_hz)?;
             Ok(Bus {
                 performance: Performance { voices: pool.voices, events, rate_hz },
                 fader: faders[key.fader].clone(),
@@ -223,7 +204,7 @@ impl<'a> RoutedScore<'a> {
             Some(format!("{number:02} {}", stems?.name(number, self.score, ensemble)))
         };
         Ok(Arrangement {
-            buses: pools.into_iter().map(bus).collect::<Result<_, String>>()?,
+            buses: pools.into_iter().map(bus).collect::<Result<_, OverLimit>>()?,
             sources,
             stems: numbers.iter().filter_map(name).collect(),
             routes: sounded.into_values().collect(),
@@ -255,9 +236,49 @@ impl Stems {
     }
 }
 
-pub(super) fn within_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
-    if count > limit {
-        return Err(format!("the performance needs more {what} than the limit of {limit}"));
+/// A performance that needs more of something than a limit allows.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("the performance needs more {what} than the limit of {limit}")]
+pub struct OverLimit {
+    what: &'static str,
+    limit: usize,
+}
+
+pub(super) fn within_limit(
+    count: usize,
+    limit: usize,
+    what: &'static str,
+) -> Result<(), OverLimit> {
+    if count > limit { Err(OverLimit { what, limit }) } else { Ok(()) }
+}
+
+/// The touches of one bus, in order of time. `bend_count` sums the steps of pitch bend over all buses.
+fn events(
+    score: &Score,
+    pool: &VoicePool,
+    notes: Vec<Vec<VariedNote<'_>>>,
+    is_bent: bool,
+    bend_count: &mut usize,
+    rate_hz: f64,
+) -> Result<Vec<TouchEvent>, OverLimit> {
+    let mut events = Vec::new();
+    for (slot, notes) in pool.slots.iter().zip(notes) {
+        let event = |(time_s, touch): (f64, _)| TouchEvent {
+            frame: (time_s * rate_hz).round() as u64,
+            voice: slot.voice,
+            place: slot.place,
+            touch,
+        };
+        let phrase = Phrase { score, slot, notes: &notes };
+        if is_bent {
+            let before = events.len();
+            let bends = phrase.bends(&pool.voices[slot.voice]);
+            events.extend(bends.take(MAX_STRIKES + 1 - *bend_count).map(event));
+            *bend_count += events.len() - before;
+            within_limit(*bend_count, MAX_STRIKES, "steps of pitch bend")?;
+        }
+        events.extend(phrase.touches().into_iter().map(event));
     }
-    Ok(())
+    events.sort_by_key(|event| event.frame);
+    Ok(events)
 }

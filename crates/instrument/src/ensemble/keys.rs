@@ -8,13 +8,13 @@ use eigentone_music::{Action, BodyNote, Controls, Event, EventKind, EventSender,
 use eigentone_synth::Touch;
 
 use super::key_map::{KeyMap, Place};
-use super::voice_pool::{VoiceSlot, variation};
+use super::voice_pool::{Variation, VoiceSlot};
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
 /// Past this many notes that are down or undamped at once, the oldest is let go.
 const MAX_HELD: usize = 8192;
 
-/// Turns a receiver's actions into cues for a band whose first buses are its sets'.
+/// Turns a receiver's actions into events for a band, whose first buses are the ensemble's sets.
 pub struct Keys {
     key_map: KeyMap,
     sender: EventSender,
@@ -31,7 +31,7 @@ pub struct Keys {
     offset: usize,
 }
 
-/// A note as it now stands, and its slot.
+/// The note that a voice follows, with its present bend, and its slot.
 #[derive(Clone, Copy)]
 struct Leader {
     press: Press,
@@ -40,10 +40,17 @@ struct Leader {
 
 /// The slots that some notes hold. Each is let go with the last note that holds it.
 struct Holds {
-    /// Each note's number and its key in the map, the oldest first.
-    notes: Vec<(usize, usize)>,
+    /// The notes, the oldest first.
+    notes: Vec<HeldNote>,
     /// By set and slot, how many notes hold the slot.
     counts: Vec<Vec<usize>>,
+}
+
+struct HeldNote {
+    /// The number that the receiver gave the note.
+    number: usize,
+    /// The note's key in the key map.
+    key: usize,
 }
 
 impl Holds {
@@ -53,13 +60,13 @@ impl Holds {
 
     /// The oldest note, if there is no room for another.
     fn overflow(&self) -> Option<usize> {
-        (self.notes.len() == MAX_HELD).then(|| self.notes[0].0)
+        (self.notes.len() == MAX_HELD).then(|| self.notes[0].number)
     }
 
     /// Forgets a note, and gives its key.
     fn remove(&mut self, number: usize) -> Option<usize> {
-        let index = self.notes.iter().rposition(|&(held, _)| held == number)?;
-        Some(self.notes.remove(index).1)
+        let index = self.notes.iter().rposition(|held| held.number == number)?;
+        Some(self.notes.remove(index).key)
     }
 
     /// Takes one note off a slot, and says whether that frees the slot.
@@ -135,8 +142,8 @@ impl Keys {
         let Some(key) = self.key_map.key(press.origin(), press.note) else { return };
         self.down.overflow().inspect(|&oldest| self.release(oldest));
         self.undamped.overflow().inspect(|&oldest| self.damp(oldest));
-        self.down.notes.push((press.number, key));
-        self.undamped.notes.push((press.number, key));
+        self.down.notes.push(HeldNote { number: press.number, key });
+        self.undamped.notes.push(HeldNote { number: press.number, key });
         self.for_each_place(key, |keys, place| {
             keys.press(place, Some(press), press.velocity, f64::INFINITY);
             keys.down.counts[place.set][place.slot] += 1;
@@ -166,7 +173,7 @@ impl Keys {
         });
     }
 
-    /// Bends the voices of the notes that `changed` gives anew.
+    /// Bends the voice of each leading note for which `changed` gives a new press.
     fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
         self.for_each_leader(|keys, set, voice, Leader { press, slot }| {
             let Some(press) = changed(press) else { return };
@@ -188,9 +195,9 @@ impl Keys {
         self.touches += 1;
         let is_repeat = std::mem::replace(&mut self.is_touched[set][slot], true);
         let variation = if is_repeat {
-            variation(&self.key_map.ensemble, [self.touches, 0, 0])
+            Variation::random(&self.key_map.ensemble, [self.touches, 0, 0])
         } else {
-            [0.0; 2]
+            Variation::default()
         };
         let played @ &VoiceSlot { voice, place: point, hz, .. } = self.key_map.slot(place);
         let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
@@ -210,7 +217,7 @@ impl Keys {
         }
     }
 
-    /// `act` is given each leader with its set and its voice.
+    /// Calls `act` with each leader, after the indices of its set and its voice.
     fn for_each_leader(&mut self, act: impl Fn(&mut Self, usize, usize, Leader)) {
         for set in 0..self.leaders.len() {
             for voice in 0..self.leaders[set].len() {

@@ -5,13 +5,13 @@ use eigentone_music::{BodyNote, Performance, Route};
 use eigentone_solver::Job;
 use eigentone_synth::TouchEvent;
 
-use super::voice_pool::VoicePool;
+use super::voice_pool::{Variation, VoicePool};
 use super::{PlaySettings, SolvedEnsemble, SolvedNotes};
 use crate::{Error, Technique};
 
 const RATE_HZ: f64 = 48_000.0;
 const VELOCITY: u8 = 90;
-/// A bow needs this long to speak.
+/// How long a note is rendered to measure it. A bow needs this long to speak.
 const HEARD_S: f64 = 1.5;
 /// About the time over which the ear sums a sound.
 const SUMMED_FRAMES: usize = 8192;
@@ -20,15 +20,15 @@ const SUMMED_FRAMES: usize = 8192;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Loudness {
     pub(super) peak_pa: f64,
-    /// The root mean square of its loudest moment.
+    /// The root mean square of the note's loudest moment.
     summed_pa: f64,
 }
 
 /// Gives each set the gain that makes it as loud as the first.
-pub fn balance(ensemble: &mut Ensemble, job: Job<'_>) -> Result<(), Error> {
+pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
     let sets = 0..ensemble.sets.len();
-    let wanted = sets.clone().flat_map(|set| samples(ensemble, set));
-    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), job)?;
+    let wanted = sets.clone().flat_map(|set| reference_notes(ensemble, set));
+    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), windows)?;
     let levels: Vec<_> = sets
         .map(|set| {
             loudness(
@@ -48,34 +48,38 @@ pub fn balance(ensemble: &mut Ensemble, job: Job<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// The notes that a set is judged by: its quartiles.
-pub fn samples(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
+/// The notes that a set's loudness is judged by: its quartiles.
+pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
     let mut all: Vec<_> = BodyNote::all_in(ensemble, set).collect();
     all.sort_by_key(|source| source.note);
-    let mut samples: Vec<_> =
+    let mut reference_notes: Vec<_> =
         (1..4).filter_map(|quarter| all.get(quarter * all.len() / 4).copied()).collect();
-    samples.dedup();
-    samples
+    reference_notes.dedup();
+    reference_notes
 }
 
-/// The mean of those that are solved and make a sound, with the set's tool and gain.
+/// The mean loudness of a set's reference notes that are solved and make a sound, with the set's tool and
+/// gain.
 pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
     let heard = |source: BodyNote| {
         let mut pool = VoicePool::default();
         let slot = pool.slot(solved_ensemble, Route::direct(source), RATE_HZ)?;
-        let events =
-            vec![TouchEvent::new(0, 0, pool.slots[slot].touch(VELOCITY, HEARD_S, [0.0; 2]))];
+        let events = vec![TouchEvent::new(
+            0,
+            0,
+            pool.slots[slot].touch(VELOCITY, HEARD_S, Variation::default()),
+        )];
         let performance = Performance { voices: pool.voices, events, rate_hz: RATE_HZ };
         let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
         let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
-        let job = sound
+        let windows = sound
             .chunks(2 * SUMMED_FRAMES)
             .map(|window| window.iter().sum::<f64>() / window.len() as f64);
-        let squares = [sound.iter().copied().fold(0.0, f64::max), job.fold(0.0, f64::max)];
+        let squares = [sound.iter().copied().fold(0.0, f64::max), windows.fold(0.0, f64::max)];
         squares[1].is_normal().then_some(squares.map(f64::sqrt))
     };
     let each: Vec<_> =
-        samples(solved_ensemble.ensemble, set).into_iter().filter_map(heard).collect();
+        reference_notes(solved_ensemble.ensemble, set).into_iter().filter_map(heard).collect();
     let [peak_pa, summed_pa] = [0, 1].map(|kind| {
         each.iter().map(|pressures_pa| pressures_pa[kind]).sum::<f64>() / each.len() as f64
     });

@@ -11,18 +11,19 @@ mod phrasing;
 mod prepared;
 mod rules;
 mod scales;
+mod settings;
 mod single_note;
 mod solved_notes;
 mod voice_pool;
 
-pub use arranging::{Arrangement, MAX_STRIKES, RoutedScore, Stems};
+pub use arranging::{Arrangement, MAX_STRIKES, OverLimit, RoutedScore, Stems};
 pub use keys::Keys;
-pub use levels::{balance, samples};
+pub use levels::{balance, reference_notes};
 pub use prepared::{PlayRequest, PreparedEnsemble};
 pub use rules::{RuleOptions, set_named};
 pub use scales::{other_tuning, unequal_steps};
+pub use settings::{PlaySettings, SolvedEnsemble};
 pub use single_note::SingleNote;
 pub use solved_notes::{
     NoteView, SolvedNote, SolvedNotes, TuningStatus, bodies, playable, technique_of,
 };
-pub use voice_pool::{PlaySettings, SolvedEnsemble};

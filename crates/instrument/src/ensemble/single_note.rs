@@ -4,7 +4,7 @@ use eigentone_music::{Performance, Route};
 use eigentone_synth::{Held, Pulse, Touch, TouchEvent, Voice};
 
 use super::SolvedEnsemble;
-use super::voice_pool::{VoicePool, VoiceSlot};
+use super::voice_pool::{Variation, VoicePool, VoiceSlot};
 
 /// An SFZ envelope's release falls by about this much.
 const RELEASE_DB: f64 = 78.0;
@@ -33,7 +33,7 @@ impl SingleNote {
 
     /// The touch at a MIDI velocity, `harder` than the default by up to 1 either way.
     pub fn touch(&self, velocity: u8, hold_s: f64, harder: f64) -> Touch {
-        self.slot.touch(velocity, hold_s, [0.0, harder])
+        self.slot.touch(velocity, hold_s, Variation { stronger: 0.0, harder })
     }
 
     /// The touch that stops the note, if the note has a damper.
@@ -57,7 +57,7 @@ impl SingleNote {
         }
     }
 
-    /// The time in which its low partials fall silent once it is let go.
+    /// The time in which the note's low partials fall silent once it is let go.
     pub fn release_s(&self) -> f64 {
         let voice = self.damped();
         let pulse = Pulse { impulse_n_s: 1.0, duration_s: 1.0 / voice.partials[0].hz() };

@@ -12,7 +12,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::voicing::{self, VoiceReport, VoiceRequest};
-use crate::{Error, ModeShapes, Technique, numbering, staleness, striking};
+use crate::{Error, Message, ModeShapes, Technique, numbering, staleness, striking};
 
 /// The vertices of a body that is one of many on the screen.
 const VERTICES: usize = 260;
@@ -20,7 +20,7 @@ const VERTICES: usize = 260;
 /// Whether a body sounds its note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TuningStatus {
-    /// Within a cent and its error bar, as are any overtones that it was tuned to.
+    /// The pitch, and any overtones that were tuned, are within a cent and their error bars.
     InTune,
     /// The body has changed since it was tuned, or was missed, or was only given its key.
     Off,
@@ -28,7 +28,7 @@ pub enum TuningStatus {
 
 /// One note of one body.
 pub struct SolvedNote {
-    /// The pitch that it is solved to have, in vacuum.
+    /// The note's solved pitch, in vacuum.
     pub hz: f64,
     /// How far the solved pitch is above the note's target.
     pub cents: f64,
@@ -53,36 +53,36 @@ pub struct SolvedNote {
 pub struct NoteView {
     /// The body's surface and its lowest mode shapes.
     pub shapes: Arc<ModeShapes>,
-    /// The place on it that is struck.
+    /// The place on the body that is struck.
     pub strike_m: Vector3<f64>,
 }
 
 /// Notes that have been solved, or that cannot be.
 #[derive(Clone, Default)]
 pub struct SolvedNotes {
-    solved_notes: BTreeMap<BodyNote, Arc<SolvedNote>>,
-    faults: BTreeMap<BodyNote, (Arc<Design>, String)>,
+    by_source: BTreeMap<BodyNote, Arc<SolvedNote>>,
+    faults: BTreeMap<BodyNote, (Arc<Design>, Message)>,
 }
 
 impl SolvedNotes {
-    /// A note, unless its body has changed since it was solved.
+    /// A solved note, unless its body has changed since it was solved.
     pub fn current(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&Arc<SolvedNote>> {
         let design = &source.member_in(ensemble)?.design;
-        self.solved_notes.get(&source).filter(|solved_note| *solved_note.design == *design)
+        self.by_source.get(&source).filter(|solved_note| *solved_note.design == *design)
     }
 
     /// A note as it was last solved.
     pub fn last(&self, source: BodyNote) -> Option<&Arc<SolvedNote>> {
-        self.solved_notes.get(&source)
+        self.by_source.get(&source)
     }
 
     /// Why a note cannot be solved.
-    pub fn fault(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&str> {
+    pub fn fault(&self, ensemble: &Ensemble, source: BodyNote) -> Option<&Message> {
         let (design, cause) = self.faults.get(&source)?;
         (**design == source.member_in(ensemble)?.design).then_some(cause)
     }
 
-    /// Solves each body once, however many of its notes are wanted.
+    /// Solves the wanted notes. Each body is solved once, however many of its notes are wanted.
     pub fn of(
         ensemble: &Ensemble,
         wanted: impl IntoIterator<Item = BodyNote>,
@@ -102,12 +102,12 @@ impl SolvedNotes {
     ) -> Result<Vec<Self>, Error> {
         let bodies = bodies(ensemble, wanted);
         let solved = job.map_parallel("Solving bodies", &bodies, |notes| {
-            solved_notes(ensemble, notes, technique, takes, false, job)
+            solve_part(ensemble, notes, technique, takes, false, job)
         })?;
         let take = |take: usize| {
             let of_take = solved.iter().flatten().skip(take).step_by(takes).cloned();
             Self {
-                solved_notes: bodies.iter().flatten().copied().zip(of_take).collect(),
+                by_source: bodies.iter().flatten().copied().zip(of_take).collect(),
                 ..Self::default()
             }
         };
@@ -117,7 +117,7 @@ impl SolvedNotes {
     /// The solved notes that a later ensemble still has, wherever they now stand.
     pub fn kept_for(&self, ensemble: &Ensemble) -> Self {
         let mut by_note = BTreeMap::<_, Vec<_>>::new();
-        self.solved_notes.iter().for_each(|(source, solved_note)| {
+        self.by_source.iter().for_each(|(source, solved_note)| {
             by_note.entry(source.note).or_default().push(solved_note)
         });
         let kept = |source: BodyNote| {
@@ -129,26 +129,21 @@ impl SolvedNotes {
             };
             Some((source, Arc::clone(by_note.get(&source.note)?.iter().find(is_same)?)))
         };
-        Self {
-            solved_notes: BodyNote::all_of(ensemble).filter_map(kept).collect(),
-            ..Self::default()
-        }
+        Self { by_source: BodyNote::all_of(ensemble).filter_map(kept).collect(), ..Self::default() }
     }
 
-    /// Solves some of [`bodies`], with their portraits, and keeps any faults.
+    /// Solves some of the groups that [`bodies`] gives, with shapes to draw, and keeps any faults.
     pub fn add(&mut self, ensemble: &Ensemble, bodies: &[Vec<BodyNote>], job: Job<'_>) {
         let solve = |notes: &Vec<BodyNote>| {
-            crate::guarded(|| solved_notes(ensemble, notes, Technique::default(), 1, true, job))
+            crate::guarded(|| solve_part(ensemble, notes, Technique::default(), 1, true, job))
         };
         for (notes, solved) in bodies.iter().zip(bodies.par_iter().map(solve).collect::<Vec<_>>()) {
             match solved {
-                Ok(solved_notes) => {
-                    self.solved_notes.extend(notes.iter().copied().zip(solved_notes))
-                }
+                Ok(solved_notes) => self.by_source.extend(notes.iter().copied().zip(solved_notes)),
                 Err(Error::Cancelled) => {}
                 Err(error) => {
                     let design = Arc::new(playable(ensemble, notes[0]).design.clone());
-                    let cause = error.to_string();
+                    let cause = error.message();
                     self.faults
                         .extend(notes.iter().map(|&note| (note, (design.clone(), cause.clone()))));
                 }
@@ -157,8 +152,8 @@ impl SolvedNotes {
     }
 
     /// Every note that has been solved.
-    pub fn solved_notes(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
-        self.solved_notes.iter().map(|(source, solved_note)| (*source, &**solved_note))
+    pub fn iter(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
+        self.by_source.iter().map(|(source, solved_note)| (*source, &**solved_note))
     }
 }
 
@@ -183,8 +178,8 @@ pub fn playable(ensemble: &Ensemble, source: BodyNote) -> Playable<'_> {
     source.playable_in(ensemble).expect("the source is one of this ensemble's")
 }
 
-/// What the user `asked` comes before the member's manner, that before its set's, and that before
-/// the design's own tool.
+/// How a note is played. What the user `asked` comes first, then the member's manner, then its set's, and
+/// then the design's own tool.
 pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> Technique {
     let set = &ensemble.sets[source.set];
     let member = &set.members[source.member];
@@ -198,7 +193,7 @@ pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> 
 }
 
 /// Solves one part, and gives each take of each of its notes.
-fn solved_notes(
+fn solve_part(
     ensemble: &Ensemble,
     notes: &[BodyNote],
     asked: Technique,
@@ -211,13 +206,13 @@ fn solved_notes(
     let strikes: Vec<_> = playables.iter().map(Playable::strike).collect();
     let strikes: Vec<_> = strikes.iter().map(Option::as_ref).collect();
     let region = technique_of(ensemble, notes[0], asked).region_on(&design);
-    let places = VoiceRequest {
+    let request = VoiceRequest {
         strikes: &strikes,
         region,
         more_takes: takes - 1,
         ..VoiceRequest::default()
     };
-    let reports = voicing::of_design(&design, places, job.quiet()).map_err(|error| {
+    let reports = voicing::of_design(&design, request, job.quiet()).map_err(|error| {
         error.under(&format!("sets[{}].members[{}].design", notes[0].set, notes[0].member))
     })?;
 
@@ -226,7 +221,7 @@ fn solved_notes(
         (vibration, Arc::new(shapes.of_lowest(Meters::PARTIALS)))
     });
     let solved_note = |(playable, report): (&Playable<'_>, VoiceReport)| {
-        let (hz, status, warning) = judged(playable, &report);
+        let (hz, status, warning) = tuning_status(playable, &report);
         let VoiceReport { placed, modes, strike, capped_at_hz, .. } = report;
         let view = match drawn.as_ref().zip(strike.as_ref()) {
             Some(((vibration, shapes), strike)) => Some(NoteView {
@@ -263,7 +258,7 @@ fn solved_notes(
 }
 
 /// A note's pitch and status, and a warning if a tuned body has changed or is on another key.
-fn judged(
+fn tuning_status(
     playable @ &Playable { note, design, contact }: &Playable<'_>,
     VoiceReport { placed, modes, .. }: &VoiceReport,
 ) -> (f64, TuningStatus, Option<String>) {

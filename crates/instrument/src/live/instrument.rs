@@ -31,30 +31,30 @@ pub struct Excitation {
     /// A mallet's blow of the same strength.
     pulse: Pulse,
     /// The gain that brings the tool to a blow's loudness.
-    make_up: f64,
+    makeup_gain: f64,
 }
 
 impl Excitation {
     /// This excitation, with a mallet's blow in place of any continuous tool.
     #[must_use]
-    pub fn brief(self) -> Self {
+    pub fn with_mallet(self) -> Self {
         if !matches!(self.touch, Touch::Held(..)) {
             return self;
         }
-        let voice = self.voice.amplified(self.make_up.recip());
-        Self { voice, touch: self.pulse.into(), make_up: 1.0, ..self }
+        let voice = self.voice.amplified(self.makeup_gain.recip());
+        Self { voice, touch: self.pulse.into(), makeup_gain: 1.0, ..self }
     }
 
     /// Roughly each partial's amplitude just after a mallet's blow.
     pub fn levels(&self) -> Vec<f64> {
-        self.voice.onset_amplitudes(self.pulse).map(|level| level / self.make_up).collect()
+        self.voice.onset_amplitudes(self.pulse).map(|level| level / self.makeup_gain).collect()
     }
 }
 
 /// A solved design, and how and where it is played.
 pub struct Instrument {
     solved: Arc<SolvedDesign>,
-    /// The ringing's own, with the latest tubes and sound.
+    /// The solved design, with the latest tubes, boxes and sound.
     pub(super) design: Design,
     technique: Technique,
     strike: Strike,
@@ -63,20 +63,21 @@ pub struct Instrument {
     /// The voice of each of the design's contacts, once its key has been played.
     contact_voices: Vec<OnceCell<PlacedVoice>>,
     mounts_m: OnceCell<Vec<Vector3<f64>>>,
-    /// Kept as the strike moves, so that a blow on a nodal line is as much softer as it should be.
+    /// The gain to full scale. It is kept as the strike moves, so that a blow on a nodal line is as much
+    /// softer as it should be.
     gain: f64,
 }
 
 impl Instrument {
-    /// With the tubes, boxes and sound of a later `design`, if those fit the one that was solved.
+    /// Plays a solved design, with the tubes, boxes and sound of a later `design` if those fit it.
     pub fn new(solved: Arc<SolvedDesign>, design: &Design, technique: Technique) -> Self {
-        let design = Self::set_up(&solved.design, design);
-        let touching = TouchPlaces {
+        let design = Self::with_sound_of(&solved.design, design);
+        let places = TouchPlaces {
             strike: &solved.strike,
             region: technique.region_on(&design),
             damper: None,
         };
-        let (placed, resonator_coupling) = solved.placed(&design, touching);
+        let (placed, resonator_coupling) = solved.placed(&design, places);
         let instrument = Self {
             strike: solved.strike.clone(),
             contact_voices: vec![OnceCell::new(); design.contacts.len()],
@@ -102,7 +103,7 @@ impl Instrument {
         }
     }
 
-    fn set_up(solved: &Design, later: &Design) -> Design {
+    fn with_sound_of(solved: &Design, later: &Design) -> Design {
         let mut design = solved.clone();
         design.sound.clone_from(&later.sound);
         if solved.cavity().is_none() && later.cavity().is_none() {
@@ -119,7 +120,7 @@ impl Instrument {
         {
             return false;
         }
-        let design = Self::set_up(&self.solved.design, later);
+        let design = Self::with_sound_of(&self.solved.design, later);
         let voicing = |design: &Design, technique: Technique| {
             (
                 design.resonators.clone(),
@@ -201,8 +202,8 @@ impl Instrument {
         self.placed.voice.partials[mode].t60_s()
     }
 
-    /// How strongly the strike wakes a mode: 0 on a nodal line, and 1 where it moves most.
-    pub fn wake(&self, mode: usize) -> Option<f64> {
+    /// How strongly the strike excites a mode: 0 on a nodal line, and 1 where the mode moves most.
+    pub fn excitability(&self, mode: usize) -> Option<f64> {
         let peak = f64::from(*self.solved.shapes.peaks.get(mode)?);
         Some(
             (self.placed.voice.partials[mode].input.abs()
@@ -237,7 +238,7 @@ impl Instrument {
                 let ratio = note.default_hz() / (modes[mode].hz * contact.note_over_first_target());
                 Some((ratio, mode, contact, voice))
             });
-        let nearest = notes.min_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs()));
+        let nearest = notes.min_by(|(a, ..), (b, ..)| a.ln().abs().total_cmp(&b.ln().abs()));
         match nearest.filter(|_| design.contacts.len() > 1) {
             Some((ratio, mode, contact, placed)) => {
                 let placed = placed.get_or_init(|| self.placed_at(&contact.strike).0);
@@ -258,7 +259,7 @@ impl Instrument {
     }
 
     /// One mode with its own decay, at a set level wherever the body is struck.
-    pub fn alone(&self, mode: usize) -> Excitation {
+    pub fn mode_alone(&self, mode: usize) -> Excitation {
         let only = |(index, partial): (usize, &Partial)| Partial {
             input: if index == mode { 1.0 } else { 0.0 },
             ears: [Complex64::I; 2],
@@ -266,12 +267,12 @@ impl Instrument {
         };
         let voice = Voice::rigid(self.placed.voice.partials.iter().enumerate().map(only).collect());
         let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
-        Excitation { voice, touch: pulse.into(), damper: None, pulse, make_up: 1.0 }
+        Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0 }
     }
 
-    /// Each partial's input at another place: for its tool, and for a finger, with that finger.
-    /// It is far quicker than moving the strike.
-    pub fn elsewhere(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
+    /// Each partial's input at another place, for the tool and for a finger, and that finger's touch. This
+    /// is far quicker than moving the strike.
+    pub fn inputs_at(&self, place: &Strike) -> Option<([Box<[f64]>; 2], Touch)> {
         let vibration =
             self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, place)]);
@@ -309,9 +310,9 @@ impl Instrument {
             true,
         );
         let touch = held_for(exciter.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
-        let make_up = exciter.make_up();
+        let makeup_gain = exciter.makeup_gain();
         Excitation {
-            make_up,
+            makeup_gain,
             touch,
             damper: self
                 .technique
@@ -320,7 +321,7 @@ impl Instrument {
             pulse: exciter
                 .voice
                 .equivalent_pulse(Touch::from(exciter.pulse(velocity)).transposed(ratio)),
-            voice: exciter.voice.transposed(ratio).amplified(self.gain * make_up),
+            voice: exciter.voice.transposed(ratio).amplified(self.gain * makeup_gain),
         }
     }
 }

@@ -13,15 +13,18 @@ use crate::voicing::{
 };
 use crate::{ModeShapes, numbering, staleness, striking};
 
-/// The lowest modes of a design in one piece that are previewed, and that are refined to a cent.
+/// How many of the lowest modes are previewed, for a design in one piece.
 const PREVIEWED: usize = 6;
+/// How many of the lowest modes are refined to a cent, for a design in one piece.
 const REFINED: usize = 12;
-/// The modes added for each further piece, up to a number in all.
+/// How many more modes each further piece adds.
 const FOR_EACH_PART: usize = 3;
+/// The most modes that are previewed or refined, however many pieces there are.
 const MAX_REFINED: usize = 120;
-/// The tolerance of a sound tightens as its modes fall, so they are solved again below this pitch.
+/// Capped modes are solved again once scaling lowers them past this ratio, since a sound's tolerance
+/// tightens as its modes fall.
 const MIN_CAPPED_PITCH: f64 = 0.8;
-/// The rows of a table that are played live.
+/// The most rows of a table that are played live.
 const MAX_TYPED: usize = 2000;
 
 /// How far a solve has come.
@@ -49,11 +52,11 @@ pub struct SolvedDesign {
     pub capped_at_hz: Option<f64>,
     /// Whether the refined modes were scaled from an earlier design's, by an exact law.
     pub is_scaled: bool,
-    /// A body with no shape has none.
+    /// The modes' motion at any point, or `None` for a body with no shape.
     pub(super) vibration: Option<Vibration>,
     /// The radiation and the couplings of each part, or of a whole drum.
     radiations: Vec<(Radiation, Couplings)>,
-    /// The design's own strike, or else the liveliest.
+    /// The design's own strike, or else the place that excites its lowest modes best.
     pub strike: Strike,
 }
 
@@ -82,15 +85,15 @@ impl SolvedDesign {
         self.vibration.as_ref()?.solves[0].previous_refinement()
     }
 
-    /// The law that takes its modes to those of another design, if there is one.
+    /// The exact law that takes these modes to those of another design, if there is one.
     pub fn scaling(&self, design: &Design, parts: &[Part]) -> Option<Scaling> {
         Scaling::between(&self.design, &self.vibration.as_ref()?.parts, design, parts)
     }
 
-    /// Whether it is still all that can be heard, and finely enough, at another pitch.
+    /// Whether these modes, once scaled, are still all that can be heard, and fine enough.
     pub fn stays_audible(&self, scaling: &Scaling) -> bool {
-        let least = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
-        self.stage == Stage::Audible && scaling.pitch >= least
+        let min_pitch = if self.capped_at_hz.is_some() { MIN_CAPPED_PITCH } else { 1.0 };
+        self.stage == Stage::Audible && scaling.pitch >= min_pitch
     }
 
     /// These modes, scaled by an exact law to another design, at their own stage or the refined one.
@@ -102,8 +105,8 @@ impl SolvedDesign {
         stage: Stage,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let solves =
-            self.vibration.iter().flat_map(|vibration| &vibration.solves).take(stage as usize);
+        let count = if stage == Stage::Audible { 2 } else { 1 };
+        let solves = self.vibration.iter().flat_map(|vibration| &vibration.solves).take(count);
         let scale = |solved: &Arc<Solved>| solved.scaled(scaling, design, parts, job).map(Arc::new);
         let solved =
             Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
@@ -112,18 +115,18 @@ impl SolvedDesign {
         Ok(Self { capped_at_hz, is_scaled: true, ..solved })
     }
 
-    /// A refined answer, taken to the last stage. Modes that cannot be solved count as capped.
+    /// Takes a refined solve to the last stage. Modes that cannot be solved count as capped.
     pub fn audible(&self, job: Job<'_>) -> Result<Self, Error> {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
-        let (request, most) = voicing::request(parts, &[None], None);
+        let (request, max_modes) = voicing::request(parts, &[None], None);
         let mut solves = solves.clone();
         let mut is_capped = false;
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
             let request = Request { part: None, ..request };
             match Solved::new(&self.design, parts, &request, job) {
                 Ok(solved) => {
-                    is_capped = solved.modes().len() >= most;
+                    is_capped = solved.modes().len() >= max_modes;
                     solves.push(solved.into());
                 }
                 Err(error) if error.is_cancelled() => return Err(error),
@@ -137,7 +140,7 @@ impl SolvedDesign {
 
     /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
     pub fn unsolved(design: &Design) -> Option<Self> {
-        let modes = unsolved(design, &default_pick(), None, MAX_TYPED)?.1;
+        let (_, modes) = unsolved(design, &default_pick(), None, MAX_TYPED)?;
         let is_capped = typed_rows(design) > MAX_TYPED;
         Some(Self {
             design: design.clone(),
@@ -164,13 +167,17 @@ impl SolvedDesign {
         let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
         let mut vibration = Vibration::new(design, parts, solves, job)?;
         let is_drum = vibration.drum.is_some();
-        let vertices = [600, 3000, 8000][stage as usize];
+        let (vertices, panels) = match stage {
+            Stage::Preview => (600, 200.0),
+            Stage::Refined => (3000, 1000.0),
+            Stage::Audible => (8000, MAX_PANELS),
+        };
         let count = if is_drum { 1 } else { parts.len() };
-        let panels = ([200.0, 1000.0, MAX_PANELS][stage as usize] / count as f64).max(100.0);
+        let panels = (panels / count as f64).max(100.0);
         let is_final = stage == Stage::Audible;
         let max_coupled = if is_final { COUPLED_MODES } else { 0 };
         let detail =
-            voicing::Detail { panels, solves_radiation: is_final, max_coupled, entry: None };
+            voicing::Detail { panels, solves_radiation: is_final, max_coupled, cache_key: None };
         let radiations = voicing::surround(design, &mut vibration, 0..count, detail, job)?;
         let shapes = ModeShapes::new(&vibration, vertices, edges);
         Ok(Self {
@@ -194,7 +201,7 @@ impl SolvedDesign {
             .all(|mode| mode.error_cents <= 1.0)
     }
 
-    /// The index among its modes of the one that a part's target names by its `mode`.
+    /// The index in `modes` of the mode that a part's target names by its number.
     pub fn index_of_target(&self, part: usize, mode: usize) -> Option<usize> {
         numbering::Counting::Targets.mode(part, mode).index(&self.design, &self.modes)
     }
@@ -215,17 +222,18 @@ impl SolvedDesign {
     pub(super) fn placed(
         &self,
         design: &Design,
-        touching: TouchPlaces<'_>,
+        places: TouchPlaces<'_>,
     ) -> (PlacedVoice, Option<ResonatorCoupling>) {
-        match self.vibration.as_ref().zip(self.of_part(touching.strike.part.unwrap_or(0))) {
+        match self.vibration.as_ref().zip(self.of_part(places.strike.part.unwrap_or(0))) {
             Some((vibration, (radiation, couplings))) => {
                 let (placed, resonator_coupling) =
-                    PlacedVoice::new(design, vibration, radiation, couplings, touching);
+                    PlacedVoice::new(design, vibration, radiation, couplings, places);
                 (placed, Some(resonator_coupling))
             }
             None => {
-                let shapeless = unsolved(design, touching.strike, touching.damper, MAX_TYPED);
-                (PlacedVoice::unsolved(shapeless.expect("it has no shape").0), None)
+                let (voice, _) = unsolved(design, places.strike, places.damper, MAX_TYPED)
+                    .expect("it has no shape");
+                (PlacedVoice::unsolved(voice), None)
             }
         }
     }

@@ -13,11 +13,12 @@ use num_complex::Complex64;
 
 use super::{AUDIBLE_HZ, Vibration};
 
-/// A load has no shape. It is heard as a baffled piston of this area would be, from this far.
+/// The area of the baffled piston that stands for a load, which has no shape.
 const PISTON_M2: f64 = 0.01;
+/// The distance from which a load is heard.
 const RANGE_M: f64 = 0.15;
-/// The modes of each sympathetic string.
-const LISTENING_MODES: usize = 24;
+/// The most modes of each sympathetic string.
+const SYMPATHETIC_MODES: usize = 24;
 
 /// All that a design's bridge adds to it.
 pub(super) struct BridgeCoupling {
@@ -61,8 +62,10 @@ impl BridgeCoupling {
                 Base { modes: Vec::new(), load: given.map(|given| load(given, impedance)) }
             }
         };
-        let listener = |&note: &Note| listener(design, line, first.hz, note, &base, job);
-        let others = bridge.sympathetic.iter().filter_map(|note| listener(note).transpose());
+        let sympathetic_string =
+            |&note: &Note| sympathetic_string(design, line, first.hz, note, &base, job);
+        let others =
+            bridge.sympathetic.iter().filter_map(|note| sympathetic_string(note).transpose());
         Ok(Some(Self { others: others.collect::<Result<_, _>>()?, base, line_coupling }))
     }
 
@@ -76,7 +79,7 @@ impl BridgeCoupling {
 
     /// Moves the body's modes to where they ring on the bridge.
     pub(super) fn carry(&self, modes: &mut [Mode]) {
-        let clamped = self.line_coupling.clamped(modes.iter().map(silent));
+        let clamped = self.line_coupling.clamped(modes.iter().map(silent_partial));
         for (index, mode) in modes.iter_mut().enumerate() {
             let carried = self.base.loaded_partial(&clamped, index);
             mode.hz = carried.hz();
@@ -119,8 +122,8 @@ impl LineCoupling {
         Self { shares, stiffness: line.tension_n / span_m }
     }
 
-    /// The partials with their pull on the bridge. Any beyond the line's modes are the air's, and pull on
-    /// nothing.
+    /// Some partials, each with its pull on the bridge. Partials beyond the line's modes are the air's, and
+    /// pull on nothing.
     fn clamped(&self, partials: impl Iterator<Item = Partial>) -> ClampedModes {
         let shares = self.shares.iter().copied().chain(std::iter::repeat(0.0));
         let modes = partials.zip(shares).map(|(partial, share)| (partial, share * partial.pole.im));
@@ -139,9 +142,9 @@ pub(super) fn load(given: model::Load, impedance: f64) -> Load {
     Load { mass_kg, hz, resistance_n_s_m: given.resistance_n_s_m.unwrap_or(0.0), ears }
 }
 
-/// The played body at the length for another note. It is then brought exactly to that note on the
-/// bridge, as a peg would bring it. One that cannot be heard is left out.
-fn listener(
+/// The modes of the played body at the length for another note, brought exactly to that note on the bridge,
+/// as a peg would. `None` if the string cannot be heard.
+fn sympathetic_string(
     played: &Design,
     line: BridgedLine,
     played_hz: f64,
@@ -159,11 +162,11 @@ fn listener(
     );
     design.bridge = None;
     let Ok(parts) = Part::validated(&design) else { return Ok(None) };
-    let wanted = Wanted::Below { hz: AUDIBLE_HZ, max_count: LISTENING_MODES };
+    let wanted = Wanted::Below { hz: AUDIBLE_HZ, max_count: SYMPATHETIC_MODES };
     let solved = Solved::new(
         &design,
         &parts,
-        &Request { wanted, ..Request::lowest(LISTENING_MODES, 1.0) },
+        &Request { wanted, ..Request::lowest(SYMPATHETIC_MODES, 1.0) },
         job.quiet(),
     )?;
     let (Some(line), modes @ [first, ..]) = (parts[0].shape.bridged_line(), solved.modes()) else {
@@ -172,14 +175,16 @@ fn listener(
     let line_coupling =
         LineCoupling::new(&design, line, |points_m| solved.displacements(0, points_m), modes.len());
     let at = |ratio: f64| {
-        line_coupling
-            .clamped(modes.iter().map(|mode| silent(&Mode { hz: mode.hz * ratio, ..*mode })))
+        line_coupling.clamped(
+            modes.iter().map(|mode| silent_partial(&Mode { hz: mode.hz * ratio, ..*mode })),
+        )
     };
-    let turn = |ratio: f64, _| ratio * hz / base.loaded_partial(&at(ratio), 0).hz();
-    Ok(Some(at((0..4).fold(hz / first.hz, turn))))
+    let retune = |ratio: f64, _| ratio * hz / base.loaded_partial(&at(ratio), 0).hz();
+    Ok(Some(at((0..4).fold(hz / first.hz, retune))))
 }
 
-fn silent(mode: &Mode) -> Partial {
+/// A mode as a partial that no touch excites and no ear hears.
+pub(super) fn silent_partial(mode: &Mode) -> Partial {
     Partial::new(mode.hz, mode.t60_s, 0.0, [Complex64::ZERO; 2])
 }
 

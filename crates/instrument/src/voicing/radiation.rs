@@ -1,7 +1,7 @@
 //! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
 
 use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
-use eigentone_geometry::{Facet, Panel};
+use eigentone_geometry::{Facet, SurfacePoint};
 use eigentone_modal::{Error, Mode};
 use eigentone_model::cents;
 use eigentone_solver::Job;
@@ -12,19 +12,19 @@ use rayon::prelude::*;
 use super::{AUDIBLE_HZ, Vibration, cavity};
 use crate::cache::{CacheKey, cached};
 
-/// The panels of a surface that is estimated in full.
+/// The number of panels for the finest estimate of a surface's radiation.
 pub(crate) const MAX_PANELS: f64 = 4000.0;
-/// Facets are made no finer than this needs.
+/// The highest frequency that facets are sized for.
 const FINEST_HZ: f64 = 9000.0;
 /// A mode that the air moves further than this is solved again at its new pitch.
 const MOVED_CENTS: f64 = 10.0;
 /// Points whose motion is found at once.
 const BATCH: usize = 384;
 
-/// A part's sound, which is the same wherever it is struck and heard. A drum's parts have one.
+/// How a part's modes radiate, which is the same wherever it is struck and heard. A drum's parts share one.
 pub struct Radiation {
     pub(super) part: usize,
-    /// The modes that move it, as indices.
+    /// The indices of the design's modes that move the part.
     pub(crate) indices: Vec<usize>,
     /// The modes with radiation's decay, and with the air's mass if they were solved at their pitch in air.
     pub(crate) modes: Vec<Mode>,
@@ -34,13 +34,13 @@ pub struct Radiation {
 
 /// How radiation is solved.
 #[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    /// The most modes; the number that suits the shape when absent.
+pub(crate) struct RadiationDetail {
+    /// The most modes to solve, or `None` for the number that suits the shape.
     pub(crate) modes: Option<usize>,
-    /// Whether the air's mass moves their pitch.
+    /// Whether the air's mass moves the modes' frequencies.
     pub(crate) moves_pitch: bool,
-    /// The solve's place in the cache.
-    pub(crate) entry: Option<CacheKey>,
+    /// The solve's key in the cache.
+    pub(crate) cache_key: Option<CacheKey>,
 }
 
 impl Radiation {
@@ -68,10 +68,7 @@ impl Radiation {
                 .min(surface.breadth_m()[0] / 6.0);
             let panels = surface
                 .panels(size_m.max((surface.area_m2() * parts.len() as f64 / max_panels).sqrt()));
-            let places: Vec<_> = panels
-                .iter()
-                .map(|Panel { centre, .. }| (centre.position_m, centre.normal))
-                .collect();
+            let places: Vec<_> = panels.iter().map(|panel| panel.centre).collect();
             moving.outward.extend(outward(vibration, index, &places, &indices));
             moving.panels.extend(panels);
         }
@@ -83,12 +80,12 @@ impl Radiation {
     pub(crate) fn solved(
         mut self,
         vibration: &Vibration,
-        effort: Effort,
+        detail: RadiationDetail,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let shape = &vibration.parts[self.part].shape;
         let default = shape.sound_budget().radiating_modes;
-        let wanted = &self.modes[..effort.modes.unwrap_or(default).min(self.modes.len())];
+        let wanted = &self.modes[..detail.modes.unwrap_or(default).min(self.modes.len())];
         let Some(top) = wanted.last() else { return Ok(self) };
         let mut air = OpenAir::new(match &vibration.drum {
             Some(drum) => drum.hull(&vibration.parts),
@@ -96,17 +93,18 @@ impl Radiation {
         });
         let hz: Vec<_> =
             wanted.iter().map(|mode| mode.hz).take_while(|&hz| hz <= air.reach_hz()).collect();
-        let entry =
-            effort.entry.and_then(|entry| entry.then(&(self.part, hz.len(), effort.moves_pitch)));
-        let solve = || self.fields(vibration, &air, &hz, effort, job);
-        air.fields = cached(entry, job, || solve().ok_or(eigentone_solver::Error::Cancelled))?;
+        let cache_key = detail
+            .cache_key
+            .and_then(|cache_key| cache_key.then(&(self.part, hz.len(), detail.moves_pitch)));
+        let solve = || self.fields(vibration, &air, &hz, detail, job);
+        air.fields = cached(cache_key, job, || solve().ok_or(eigentone_solver::Error::Cancelled))?;
         let (masses, decays): (Vec<_>, Vec<_>) =
             air.fields.iter().map(|field| (field.added_mass, field.decay)).unzip();
         let loads =
             self.estimate.added_masses(&masses).into_iter().zip(self.estimate.decays(&decays));
         for (mode, (added_mass, decay)) in self.modes.iter_mut().zip(loads) {
             let hz =
-                if effort.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
+                if detail.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
             // A loss factor takes the same share of each cycle, however slow the air makes that.
             *mode = Mode { hz, ..mode.decaying(mode.decay() * hz / mode.hz + decay) };
         }
@@ -118,31 +116,34 @@ impl Radiation {
         vibration: &Vibration,
         air: &OpenAir,
         hz: &[f64],
-        effort: Effort,
+        detail: RadiationDetail,
         job: Job<'_>,
     ) -> Option<Vec<Field>> {
         let mover = |facet: &Facet| match &vibration.drum {
             Some(_) => cavity::part_at(&vibration.parts, facet.moved_by_m?.xy()),
             None => facet.moved_by_m.map(|_| self.part),
         };
-        let (facets, mut motions) = (air.facets(), vec![vec![0.0; hz.len()]; air.facets().len()]);
+        let facets = air.facets();
+        let mut motions = vec![vec![0.0; hz.len()]; facets.len()];
         let mut moved: Vec<_> =
             (0..facets.len()).filter_map(|index| Some((mover(&facets[index])?, index))).collect();
         moved.sort_unstable();
-        for alike in moved.chunk_by(|a, b| a.0 == b.0).filter(|_| !hz.is_empty()) {
+        for alike in moved.chunk_by(|(a, _), (b, _)| a == b).filter(|_| !hz.is_empty()) {
+            let (part, _) = alike[0];
             let places: Vec<_> = alike
                 .iter()
-                .map(|&(_, index)| {
-                    (facets[index].moved_by_m.unwrap_or_default(), facets[index].normal)
+                .map(|&(_, index)| SurfacePoint {
+                    position_m: facets[index].moved_by_m.unwrap_or_default(),
+                    normal: facets[index].normal,
                 })
                 .collect();
-            let found = outward(vibration, alike[0].0, &places, &self.indices[..hz.len()]);
+            let found = outward(vibration, part, &places, &self.indices[..hz.len()]);
             alike.iter().zip(found).for_each(|(&(_, index), motion)| motions[index] = motion);
         }
         let fields = air.solve(hz, &motions, job.cancel)?;
         let in_air: Vec<_> =
             fields.iter().map(|field| Field::loaded_hz(field.hz, field.added_mass)).collect();
-        if effort.moves_pitch
+        if detail.moves_pitch
             && in_air.iter().zip(hz).any(|(&moved, &hz)| cents(moved, hz).abs() > MOVED_CENTS)
         {
             return air.solve(&in_air, &motions, job.cancel);
@@ -182,14 +183,14 @@ impl Radiation {
 fn outward(
     vibration: &Vibration,
     part: usize,
-    places: &[(Vector3<f64>, Vector3<f64>)],
+    places: &[SurfacePoint],
     modes: &[usize],
 ) -> Vec<Vec<f64>> {
-    let batch = |places: &[(Vector3<f64>, Vector3<f64>)]| {
-        let motions =
-            vibration.displacements(part, &places.iter().map(|place| place.0).collect::<Vec<_>>());
-        let along = |(motions, place): (Vec<Vector3<f64>>, &(_, Vector3<f64>))| {
-            modes.iter().map(|&mode| motions[mode].dot(&place.1)).collect()
+    let batch = |places: &[SurfacePoint]| {
+        let motions = vibration
+            .displacements(part, &places.iter().map(|place| place.position_m).collect::<Vec<_>>());
+        let along = |(motions, place): (Vec<Vector3<f64>>, &SurfacePoint)| {
+            modes.iter().map(|&mode| motions[mode].dot(&place.normal)).collect()
         };
         motions.into_iter().zip(places).map(along).collect::<Vec<_>>()
     };

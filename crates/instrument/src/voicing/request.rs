@@ -11,7 +11,7 @@ use crate::striking::Region;
 /// The top of hearing.
 pub const AUDIBLE_HZ: f64 = 20_000.0;
 
-/// Where one part is played. Without a place, a strike lands where the lowest modes are woken.
+/// Where one part is played. Without a place, a strike lands where it excites the lowest modes.
 #[derive(Clone, Copy, Default)]
 pub struct VoiceRequest<'a> {
     /// The places to make a voice for.
@@ -24,7 +24,7 @@ pub struct VoiceRequest<'a> {
     pub damper: Option<&'a Strike>,
     /// The cap on the number of modes, in place of the default for the shape.
     pub max_modes: Option<usize>,
-    /// After each strike, this many more from places near it.
+    /// How many more voices to make for each strike, at places near it.
     pub more_takes: usize,
 }
 
@@ -35,44 +35,46 @@ pub fn solve(
     request: &Request,
     job: Job<'_>,
 ) -> Result<(Solved, Option<CacheKey>), eigentone_modal::Error> {
-    let entry = CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
-    let kept = entry
-        .and_then(|entry| entry.load(job))
+    let cache_key = CacheKey::new(&(design.mechanics(), format!("{request:?}")), job);
+    let kept = cache_key
+        .and_then(|cache_key| cache_key.load(job))
         .and_then(|kept| Solved::restore(design, parts, request, kept));
     if let Some(solved) = kept {
-        return Ok((solved, entry));
+        return Ok((solved, cache_key));
     }
     let solved = Solved::new(design, parts, request, job)?;
-    let entry =
-        entry.filter(|_| !solved.is_dense()).inspect(|entry| entry.store(&solved.snapshot(), job));
-    Ok((solved, entry))
+    let cache_key = cache_key
+        .filter(|_| !solved.is_dense())
+        .inspect(|cache_key| cache_key.store(&solved.snapshot(), job));
+    Ok((solved, cache_key))
 }
 
-/// The audible modes of the struck part, and the cap on their number. The usual one keeps a solve to seconds.
+/// The request for the struck part's audible modes, and the cap on their number. The default cap keeps a
+/// solve to seconds.
 ///
 /// The low modes carry the pitch; the rest only colour the attack. An error bar is several times
 /// the error at these orders, as `docs/internals/accuracy.md` measures.
 pub(crate) fn request(
     parts: &[Part],
     forces: &[Option<Force>],
-    most: Option<usize>,
+    max_modes: Option<usize>,
 ) -> (Request, usize) {
     let part = forces[0].map_or(0, |force| force.part);
-    // A force in a bar's mirror plane cannot wake the modes that the mirror reverses.
+    // A force in a bar's mirror plane cannot excite the modes that the mirror reverses.
     let is_in_mirror = |force: Force| force.position_m.y == 0.0 && force.direction.y == 0.0;
     let is_central =
         parts[part].loads.is_empty() && forces.iter().all(|force| force.is_some_and(is_in_mirror));
     let SoundBudget { modes, even_modes, other_cents, loosens_above_hz, .. } =
         parts[part].shape.sound_budget();
     let even_modes = even_modes.filter(|_| is_central);
-    let most = most.or(even_modes).unwrap_or(modes);
+    let max_modes = max_modes.or(even_modes).unwrap_or(modes);
     let request = Request {
-        wanted: Wanted::Below { hz: AUDIBLE_HZ, max_count: most },
+        wanted: Wanted::Below { hz: AUDIBLE_HZ, max_count: max_modes },
         other_cents,
         loosens_above_hz,
         even_across_width: even_modes.is_some(),
         part: Some(part),
-        ..Request::lowest(most, other_cents.min(3.0))
+        ..Request::lowest(max_modes, other_cents.min(3.0))
     };
-    (request, most)
+    (request, max_modes)
 }

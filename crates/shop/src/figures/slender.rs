@@ -8,7 +8,7 @@ use crate::keyboard::Key;
 use crate::nodes::{Carrier, Hanging};
 
 impl FigureBuilder<'_> {
-    /// A plan, and under it a side view.
+    /// Draws a bar, a beam or a tube from above, and under that from the side.
     pub(crate) fn slender(&mut self, key: Option<Key>) {
         let shape = &self.plan.parts[0].shape;
         let body = &self.plan.piece.design.body;
@@ -20,7 +20,7 @@ impl FigureBuilder<'_> {
                 let corners: Vec<PointMm> =
                     underside.corners_m().iter().map(|&corner_m| (corner_m * 1e3).into()).collect();
                 side.polygon(Layer::Cut, corners.iter().copied());
-                self.stations(&corners, [length, depth], &mut side);
+                self.stations(&corners, length, depth, &mut side);
                 self.remarks.push(self.lengths(&size, " × "));
             }
             (_, Some(Section::Tube(Tube { wall_mm, .. }))) => {
@@ -84,9 +84,9 @@ impl FigureBuilder<'_> {
             .extend(is_clamped.then(|| "Leave more beyond a clamped end, for the clamp".into()));
     }
 
-    /// Under the points of an undercut: each one's place, and the thickness that remains. They take
-    /// the room in two tiers, from the ends inward.
-    fn stations(&self, corners: &[PointMm], [length, depth]: PointMm, side: &mut Figure) {
+    /// Labels each point of an undercut with its place and the thickness that remains. The labels fill two
+    /// tiers, from the ends inward.
+    fn stations(&self, corners: &[PointMm], length: f64, depth: f64, side: &mut Figure) {
         let is_cut =
             |&&[x, z]: &&PointMm| z < 0.0 && (-z < depth - 1e-6 || (x > 0.0 && x < length));
         let mut points: Vec<PointMm> = corners.iter().filter(is_cut).copied().collect();

@@ -10,7 +10,7 @@ use eigentone_instrument::ensemble::{SolvedNote, TuningStatus};
 use eigentone_model::{Design, Note, Override, Strike, library};
 use eigentone_music::BodyNote;
 use eigentone_workflow::editing::Opened;
-use eigentone_workflow::{Host, anchor_design};
+use eigentone_workflow::{Host, make_paths_absolute};
 
 use super::limits::{self, toggle};
 use super::selection::colour;
@@ -19,6 +19,7 @@ use super::thumbnail::Thumbnail;
 use crate::document::{OpenDocument, Saveable};
 use crate::fields::{choice_ui, number_ui};
 use crate::forms::material;
+use crate::labels::worded;
 use crate::theme;
 
 const LISTED_MODES: usize = 12;
@@ -222,7 +223,9 @@ impl MusicWorkspace {
                     };
                     (format!("{verdict}: {:.2} Hz, {:+.1} cents", solved.hz, solved.cents), tint)
                 }
-                (None, Some(cause)) => (format!("It cannot be solved: {cause}"), theme::RED),
+                (None, Some(cause)) => {
+                    (format!("It cannot be solved: {}", worded(cause)), theme::RED)
+                }
                 (None, None) if solved_notes.last(source).is_some() => {
                     ("Its pitch is out of date".into(), theme::AMBER)
                 }
@@ -259,7 +262,7 @@ impl MusicWorkspace {
             .clicked()
         {
             member.design = design.contents.clone();
-            anchor_design(&mut member.design, &design.source(), host);
+            make_paths_absolute(&mut member.design, &design.source(), host);
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
             let notes: Vec<_> = member.playable().map(|playable| playable.note).collect();
             member

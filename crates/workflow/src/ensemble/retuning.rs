@@ -22,7 +22,7 @@ pub struct RemadeNote {
     pub set: String,
     /// The note's key.
     pub note: Note,
-    /// Whether a fresh solve put it in tune. If not, the ensemble was left as it was.
+    /// Whether a fresh solve found the note in tune. If not, the ensemble was left as it was.
     pub reached: bool,
     /// Why no body was made for the note.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,27 +49,28 @@ impl RemadeNote {
 pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, Error> {
     let solved = SolvedNotes::of(ensemble, BodyNote::all_of(ensemble), Technique::default(), job)?;
     let off = solved
-        .solved_notes()
+        .iter()
         .filter(|(_, note)| note.status == TuningStatus::Off)
         .map(|(source, _)| source);
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
         parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
-    let outcomes = each(&members, "Retuning", job, |parts, job| {
+    let outcomes = job.map_parallel("Retuning", &members, |parts| {
         let mut design = playable(ensemble, parts[0][0]).design.clone();
         for notes in *parts {
             let first = playable(ensemble, notes[0]);
             let keys = notes.iter().map(|&source| (source.note, playable(ensemble, source).hz()));
             // One key of a body that has several is still tuned with the others.
-            let fellows = design.contacts_on(first.part()).filter(|_| first.contact.is_some());
-            let keys = keys.chain(fellows.map(|contact| (contact.note, contact.note_hz())));
+            let other_contacts =
+                design.contacts_on(first.part()).filter(|_| first.contact.is_some());
+            let keys = keys.chain(other_contacts.map(|contact| (contact.note, contact.note_hz())));
             let keys: BTreeMap<_, _> = keys.collect();
-            match brought_to(design, first.part(), keys.into_iter().collect(), job)? {
+            match tune_part(design, first.part(), keys.into_iter().collect(), job.quiet())? {
                 Ok(tuned) => design = tuned,
                 missed => return Ok(missed),
             }
         }
-        Ok(Ok(design))
+        Ok::<_, Error>(Ok(design))
     })?;
     let mut remade = Vec::new();
     for (parts, outcome) in members.into_iter().zip(outcomes) {
@@ -86,26 +87,28 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
     Ok(remade)
 }
 
-/// Designs a body for each pitch that a set would borrow within its range. Where it has no limit,
-/// that ends at its outermost body. Warns of each set that the new bodies will not match.
+/// Designs a body for each pitch that a set would borrow within its range. A set with no limit ends at its
+/// outermost body. Warns of each set that the new bodies will not match.
 pub fn solve_missing(
     ensemble: &mut Ensemble,
     temperament: Option<Temperament>,
     job: Job<'_>,
 ) -> Result<(Vec<RemadeNote>, Vec<String>), Error> {
     let settings = PlaySettings { temperament, ..PlaySettings::default() };
-    let mut open = ensemble.clone();
-    open.rules.layer = true;
-    open.rules.fit = Fit::Nearest;
+    let mut layered = ensemble.clone();
+    layered.rules.layer = true;
+    layered.rules.fit = Fit::Nearest;
     let is_missing = |route: &Route| {
         let set = &ensemble.sets[route.source.set];
         let range =
             set.span().map(|[low, high]| set.lowest.unwrap_or(low)..=set.highest.unwrap_or(high));
-        let is_own = |other: Route| other.source.set == route.source.set && !other.is_borrowed();
+        let has_body = |other: Route| other.source.set == route.source.set && !other.is_borrowed();
         range.is_some_and(|range| range.contains(&route.note))
-            && !eigentone_music::route(&open, Origin::default(), route.note).into_iter().any(is_own)
+            && !eigentone_music::route(&layered, Origin::default(), route.note)
+                .into_iter()
+                .any(has_body)
     };
-    let routes = Note::all().flat_map(|note| settings.routes(&open, Origin::default(), note));
+    let routes = Note::all().flat_map(|note| settings.routes(&layered, Origin::default(), note));
     let mut routes: Vec<_> = routes.filter(is_missing).collect();
     // A scale gives the finished pitch, so the new body takes its lender's margin and air on top.
     for route in routes.iter_mut().filter(|_| settings.temperament.is_some()) {
@@ -131,17 +134,18 @@ pub(crate) fn design_borrowed(
     routes.retain(|route| {
         route.is_borrowed() && !route.is_override && seen.insert((route.source.set, route.note))
     });
-    let room = limits::MEMBERS - ensemble.sets.iter().map(|set| set.members.len()).sum::<usize>();
-    if routes.len() > room {
+    let spare_members =
+        limits::MEMBERS - ensemble.sets.iter().map(|set| set.members.len()).sum::<usize>();
+    if routes.len() > spare_members {
         let cause =
             format!("would take the ensemble past its limit of {} members", limits::MEMBERS);
         return Err(Setting::SolveMissing.fault(cause).into());
     }
-    let outcomes = each(&routes, "Designing", job, |route, job| {
+    let outcomes = job.map_parallel("Designing", &routes, |route| {
         let lender = playable(ensemble, route.source);
         let mut design = lender.design.clone();
         design.contacts.retain(|contact| lender.contact.is_none_or(|lent| lent == contact));
-        brought_to(design, lender.part(), vec![(route.note, lender.hz() * route.ratio)], job)
+        tune_part(design, lender.part(), vec![(route.note, lender.hz() * route.ratio)], job.quiet())
     })?;
     let mut remade = Vec::new();
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
@@ -154,29 +158,19 @@ pub(crate) fn design_borrowed(
     Ok(remade)
 }
 
-/// Does some tasks on all cores, as one stage.
-fn each<T: Sync>(
-    tasks: &[T],
-    stage: &'static str,
-    job: Job<'_>,
-    work: impl Fn(&T, Job<'_>) -> Result<Outcome, Error> + Sync,
-) -> Result<Vec<Outcome>, Error> {
-    job.map_parallel(stage, tasks, |task| work(task, job.quiet()))
-}
-
-/// One part, tuned to some keys by the modes and the ratios that it was last tuned by. Each
-/// frequency is as a contact stores it, which is in vacuum.
-fn brought_to(
+/// Tunes one part to some keys, by the modes and the ratios that it was last tuned by. Each frequency is in
+/// vacuum, as a contact stores it.
+fn tune_part(
     design: Design,
-    own_part: usize,
+    part: usize,
     mut keys: Vec<(Note, f64)>,
     job: Job<'_>,
 ) -> Result<Outcome, Error> {
     if !design.body.capabilities().has_places {
         return Ok(Err(format!("a {} has no shape to tune", design.body.kind())));
     }
-    keys.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let contacts = || design.contacts_on(own_part);
+    keys.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+    let contacts = || design.contacts_on(part);
     let finished = |&(note, hz): &(Note, f64)| {
         let contact = contacts().find(|contact| contact.note == note).or(contacts().next());
         let margin_cents = contact.and_then(|contact| contact.margin_cents);
@@ -186,7 +180,7 @@ fn brought_to(
     let (pitches, margins): (Vec<_>, Vec<_>) = keys.iter().map(finished).unzip();
     let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
     let options = TuneOptions {
-        part: Some(own_part),
+        part: Some(part),
         margins_cents: margins.iter().map(|margin| margin.unwrap_or(0.0)).collect(),
         in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
         ..TuneOptions::default()
@@ -198,9 +192,10 @@ fn brought_to(
     {
         Ok((mut design, report)) if report.reached => {
             // The tuner names each by the nearest key, which in another scale is not its own.
-            for ((contact, key), margin_cents) in design.contacts.iter_mut().zip(&keys).zip(margins)
+            for ((contact, &(note, _)), margin_cents) in
+                design.contacts.iter_mut().zip(&keys).zip(margins)
             {
-                contact.note = key.0;
+                contact.note = note;
                 contact.margin_cents = margin_cents;
             }
             design.name = was_named.then(|| keys[0].0.to_string()).or(design.name);

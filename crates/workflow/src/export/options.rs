@@ -1,49 +1,33 @@
-//! The formats, and what can be asked of each.
+//! What can be asked of an export, and which formats use each setting.
 
-use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use eigentone_instrument::{Message, Setting, SettingFault, Technique, message};
-use eigentone_model::{Body, Capabilities, Note, Stiffness, Tool, limits};
+use eigentone_model::{Note, limits};
 use eigentone_shop::ShopOptions;
 
 use super::Paper;
+use super::format::Format;
 use crate::TemperamentOptions;
-use crate::output::Kind;
-
-/// A kind of file that can be exported.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "`about` says what each is")]
-pub enum Format {
-    Dxf,
-    Svg,
-    Pdf,
-    Stl,
-    Csv,
-    Sfz,
-    Faust,
-    Modes,
-}
 
 /// What to export, and how.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ExportOptions {
     /// The kind of file to write.
     pub format: Format,
-    /// One set, by its name or its number from 1.
+    /// The one set to export, by its name or its number from 1.
     pub only: Option<String>,
-    /// Only the bodies that have one of these.
+    /// If given, only the bodies that play one of these notes are exported.
     pub notes: Option<Vec<Note>>,
-    /// Whether a drawing's notes are in inches, and a cut list has them too.
+    /// Whether a drawing's notes are in inches, and a cut list has columns in inches too.
     pub inches: bool,
     /// The paper that templates are tiled over.
     pub paper: Paper,
-    /// What the saw takes for each piece.
+    /// The width of a saw cut, which a cut list adds to each piece.
     pub kerf_mm: f64,
     /// The diameter of a cord hole; one that suits each body when absent.
     pub hole_mm: Option<f64>,
-    /// Between a keyboard's bars.
+    /// The gap between a keyboard's bars.
     pub gap_mm: f64,
     /// How many velocity layers a library has.
     pub layers: u8,
@@ -51,7 +35,7 @@ pub struct ExportOptions {
     pub takes: u8,
     /// The longest sample of a note that dies away.
     pub seconds: f64,
-    /// Samples a second.
+    /// The sample rate of a library.
     pub rate_hz: u32,
     /// The tool, mallet and damper, in place of the ensemble's own.
     pub technique: Technique,
@@ -63,100 +47,14 @@ pub struct ExportOptions {
     pub points: Vec<Vec<f64>>,
 }
 
-impl Format {
-    /// Every format, with those for the workshop first.
-    pub const ALL: [Self; 8] = [
-        Self::Dxf,
-        Self::Svg,
-        Self::Pdf,
-        Self::Stl,
-        Self::Csv,
-        Self::Sfz,
-        Self::Faust,
-        Self::Modes,
-    ];
-
-    /// What the format is, in a few words.
-    pub fn about(self) -> &'static str {
-        [
-            "DXF drawing, for CAD and cutting machines",
-            "SVG drawing, at full size",
-            "PDF templates, tiled over pages",
-            "STL solids, for printing or milling",
-            "CSV cut list",
-            "SFZ sample library, in a folder",
-            "Faust instrument",
-            "JSON mode table, for a game engine",
-        ][self as usize]
-    }
-
-    /// The ending of the format's file; a folder has none.
-    pub fn extension(self) -> &'static str {
-        if self == Self::Sfz { "" } else { self.kind().extension() }
-    }
-
-    /// The kind of its main file.
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Dxf => Kind::Dxf,
-            Self::Svg => Kind::Svg,
-            Self::Pdf => Kind::Pdf,
-            Self::Stl => Kind::Stl,
-            Self::Csv => Kind::CutList,
-            Self::Sfz => Kind::Sfz,
-            Self::Faust => Kind::Faust,
-            Self::Modes => Kind::ModeTable,
-        }
-    }
-
-    /// Whether the format shows shapes with notes on them.
-    pub fn is_drawing(self) -> bool {
-        matches!(self, Self::Dxf | Self::Svg | Self::Pdf)
-    }
-
-    /// Why the format makes no sense for a body, if it does not.
-    pub fn objection(self, body: &Body) -> Option<String> {
-        let Capabilities { default_tool, stiffness, .. } = body.capabilities();
-        let cause = match self {
-            Self::Sfz => return None,
-            _ if default_tool == Tool::Blow => "has no shape, and needs its jet; export it as sfz",
-            Self::Faust | Self::Modes => return None,
-            _ if !body.has_shape() => "has no shape; export it as sfz, faust or modes",
-            Self::Csv => return None,
-            _ if stiffness == Stiffness::TensionAndBending => {
-                "has no shape to cut; csv lists its length"
-            }
-            Self::Stl if stiffness == Stiffness::Tension => "is no solid; dxf, svg and pdf draw it",
-            _ => return None,
-        };
-        Some(format!("a {} {cause}", body.kind()))
-    }
-}
-
-impl Display for Format {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(["dxf", "svg", "pdf", "stl", "csv", "sfz", "faust", "modes"][*self as usize])
-    }
-}
-
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let is_named = |format: &Self| format.to_string().eq_ignore_ascii_case(typed.trim());
-        let names = Self::ALL.map(|format| format.to_string());
-        Self::ALL.into_iter().find(is_named).ok_or(format!("the formats are {}", names.join(", ")))
-    }
-}
-
 impl ExportOptions {
-    /// A saw's kerf, and the gap between bars.
+    /// The limits of a saw's kerf, and of the gap between bars.
     pub const SPACE_MM: RangeInclusive<f64> = 0.0..=100.0;
-    /// Velocity layers, and round robins.
+    /// The limits of the number of velocity layers, and of round robins.
     pub const COUNT: RangeInclusive<u8> = 1..=16;
-    /// The longest sample.
+    /// The limits of the longest sample's length.
     pub const SECONDS: RangeInclusive<f64> = 0.1..=60.0;
-    /// A cord hole's diameter.
+    /// The limits of a cord hole's diameter.
     pub const HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
     /// The most modes of one body that can be asked for.
     pub const MAX_MODES: usize = 1000;
@@ -193,8 +91,7 @@ impl ExportOptions {
         Setting::Takes.check(f64::from(self.takes), counts)?;
         Setting::Seconds.check(self.seconds, Self::SECONDS)?;
         Setting::Rate.check(f64::from(self.rate_hz), limits::RATE_HZ)?;
-        Setting::Modes
-            .check(self.max_modes.map(|most| most as f64), 1.0..=Self::MAX_MODES as f64)?;
+        Setting::Modes.check(self.max_modes.map(|max| max as f64), 1.0..=Self::MAX_MODES as f64)?;
         Setting::At.check_aspect(
             "their number",
             self.points.len() as f64,
@@ -206,34 +103,22 @@ impl ExportOptions {
     /// These options, with the default in place of each setting that the format does not use.
     #[must_use]
     pub fn used(&self) -> Self {
-        let Self {
-            inches,
-            paper,
-            kerf_mm,
-            hole_mm,
-            gap_mm,
-            layers,
-            takes,
-            seconds,
-            rate_hz,
-            technique,
-            max_modes,
-            ..
-        } = *self;
-        let usual =
+        let Self { inches, paper, kerf_mm, hole_mm, gap_mm, technique, max_modes, .. } = *self;
+        let Self { layers, takes, seconds, rate_hz, .. } = *self;
+        let defaults =
             Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
         let temperament = self.temperament.clone();
         match self.format {
-            Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..usual },
-            Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..usual },
-            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..usual },
-            Format::Stl => usual,
+            Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..defaults },
+            Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..defaults },
+            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults },
+            Format::Stl => defaults,
             Format::Sfz => {
                 let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
-                Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..usual }
+                Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..defaults }
             }
-            Format::Faust => Self { technique, temperament, max_modes, ..usual },
-            Format::Modes => Self { max_modes, points: self.points.clone(), ..usual },
+            Format::Faust => Self { technique, temperament, max_modes, ..defaults },
+            Format::Modes => Self { max_modes, points: self.points.clone(), ..defaults },
         }
     }
 
@@ -256,8 +141,8 @@ impl ExportOptions {
             (Message::from(Setting::Modes), self.max_modes != used.max_modes),
             (Message::from(Setting::At), self.points != used.points),
         ];
-        let idle = settings.into_iter().filter(|&(_, is_unused)| is_unused);
-        idle.map(move |(setting, _)| {
+        let unused = settings.into_iter().filter(|&(_, is_unused)| is_unused);
+        unused.map(move |(setting, _)| {
             message![setting, format!(" changes nothing in an export to {format}")]
         })
     }

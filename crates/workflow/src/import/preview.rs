@@ -9,7 +9,7 @@ use eigentone_model::{Design, Invalid, limits};
 use eigentone_outline::drawing::{Cutout, Drawing, Reading};
 use eigentone_outline::{Point, bounds, triangles_within};
 
-use super::words::{advised, summary};
+use super::words::{summary, with_remedies};
 use super::{
     AxisChoice, BodyOptions, Caveat, Choices, Colour, DrawingFault, Findings, Omission, Remedy,
     Role,
@@ -39,7 +39,7 @@ pub struct Preview {
 /// A valid design, and the measures of the material that it was made from.
 #[derive(Debug, Clone)]
 pub struct Imported {
-    /// Named after the file.
+    /// The design, which is named after the file.
     pub design: Design,
     /// The material that the drawing shows.
     pub cutout: Cutout,
@@ -48,7 +48,7 @@ pub struct Imported {
 }
 
 impl DrawingFile {
-    /// Reads an SVG or DXF file. `word_remedy` puts a way on from a fault in the front end's terms.
+    /// Reads an SVG or DXF file. `word_remedy` words a remedy for a fault in the front end's terms.
     pub fn open(
         path: &Path,
         word_remedy: fn(&Remedy) -> String,
@@ -64,7 +64,7 @@ impl DrawingFile {
             }
         };
         let drawing = host.parse(path, Drawing::MAX_BYTES, |bytes| {
-            read(bytes).map_err(|fault| advised(&fault.cause, &fault.remedies, word_remedy))
+            read(bytes).map_err(|fault| with_remedies(&fault.cause, &fault.remedies, word_remedy))
         })?;
         Ok(Self { name: crate::file_names::stem(path), drawing })
     }
@@ -79,12 +79,13 @@ impl DrawingFile {
         self.drawing.colours()
     }
 
-    /// The length of its unit, as it declares or as is usual for its format.
+    /// The length of the drawing's unit, as the file declares it or as its format has by default.
     pub fn unit_mm(&self) -> f64 {
         self.drawing.unit_mm
     }
 
-    /// A fault in the drawing is part of the preview. Only one in the options is an error.
+    /// Reads the drawing under some choices. A fault in the drawing is part of the preview, and only a
+    /// fault in the options is an error.
     pub fn preview(
         &self,
         body: &BodyOptions,
@@ -107,7 +108,7 @@ impl DrawingFile {
         let outcome = cutout.and_then(|cutout| {
             let (mut design, assumed) = body.design(&cutout);
             design.name = Some(self.name.clone());
-            Part::validated(&design).map_err(|fault| unfit(&cutout, &fault))?;
+            Part::validated(&design).map_err(|fault| over_limits(&cutout, &fault))?;
             findings.caveats.extend(assumed.map(|words| Caveat { words, remedies: Vec::new() }));
             let is_unit_given = choices.unit_mm.or(choices.width_mm).is_some();
             Ok(Imported {
@@ -121,7 +122,7 @@ impl DrawingFile {
 }
 
 /// The fault of a drawing whose material is past some limit of a design.
-fn unfit(cutout: &Cutout, fault: &Invalid) -> DrawingFault {
+fn over_limits(cutout: &Cutout, fault: &Invalid) -> DrawingFault {
     let [width, height] = cutout.size_mm;
     let is_too_many = fault.field.ends_with("parts") || fault.field.ends_with("holes");
     let remedy = match fault.field.as_str() {
@@ -177,9 +178,9 @@ impl Preview {
             };
         }
         let [low, high] = bounds(&taken);
-        let [least, greatest] = bounds(&shown);
+        let [shown_low, shown_high] = bounds(&shown);
         let reach = (high - low).max();
-        [least.sup(&low.add_scalar(-reach)), greatest.inf(&high.add_scalar(reach))]
+        [shown_low.sup(&low.add_scalar(-reach)), shown_high.inf(&high.add_scalar(reach))]
     }
 }
 

@@ -17,13 +17,17 @@ pub(super) fn summary(findings: &Findings) -> Vec<String> {
     left_out_line(findings).into_iter().chain(healed_line(findings)).collect()
 }
 
-/// A cause, followed by its ways on.
-pub fn advised(cause: &str, remedies: &[Remedy], word_remedy: fn(&Remedy) -> String) -> String {
-    let ways: Vec<_> = remedies.iter().map(word_remedy).collect();
-    if ways.is_empty() { cause.into() } else { format!("{cause}; {}", ways.join("; or ")) }
+/// A cause, followed by its remedies.
+pub fn with_remedies(
+    cause: &str,
+    remedies: &[Remedy],
+    word_remedy: fn(&Remedy) -> String,
+) -> String {
+    let worded: Vec<_> = remedies.iter().map(word_remedy).collect();
+    if worded.is_empty() { cause.into() } else { format!("{cause}; {}", worded.join("; or ")) }
 }
 
-/// A way on, in words that name no flag.
+/// A remedy, in words that name no flag.
 pub fn plain_remedy(remedy: &Remedy) -> String {
     let noun = |target: &Target| match target {
         Target::LineAt(_) => "that line",

@@ -1,4 +1,4 @@
-//! Solving a scene's things, each sort only once.
+//! Solving a scene's things, with one solve for all that are alike.
 
 mod timbre;
 
@@ -13,9 +13,11 @@ use timbre::Sort;
 
 use crate::{InFile, Job};
 
-/// The timbres of the last scene that was cast, by their sorts.
+/// The timbres of the last scene that was solved. Things that are alike share one.
 #[derive(Default)]
-pub(crate) struct TimbreCache(BTreeMap<String, Arc<Timbre>>);
+pub(crate) struct TimbreCache {
+    by_key: BTreeMap<String, Arc<Timbre>>,
+}
 
 impl TimbreCache {
     /// Solves the things of a validated scene, and gives the first pair that overlaps.
@@ -29,25 +31,25 @@ impl TimbreCache {
             keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
         let new: Vec<_> = firsts
             .iter()
-            .filter(|(key, _)| !self.0.contains_key(key.as_str()))
+            .filter(|(key, _)| !self.by_key.contains_key(key.as_str()))
             .map(|(_, index)| *index)
             .collect();
         let timbres = job.map_parallel("Solving things", &new, |&index| {
-            let design = cut(scene, index, job)?;
+            let design = design_of(scene, index, job)?;
             timbre::of(&design, job).map_err(|error| error.under(&format!("things[{index}]")))
         })?;
-        self.0.retain(|key, _| firsts.contains_key(key));
-        self.0.extend(
+        self.by_key.retain(|key, _| firsts.contains_key(key));
+        self.by_key.extend(
             new.iter().zip(timbres).map(|(&index, timbre)| (keys[index].clone(), timbre.into())),
         );
-        let timbres = keys.iter().map(|key| self.0[key].clone()).collect();
+        let timbres = keys.iter().map(|key| self.by_key[key].clone()).collect();
         let solved = SolvedScene { scene: scene.clone(), timbres };
         // The work of a heap in one place grows as its square.
         let overlaps: Vec<_> = solved.overlaps().take(limits::OVERLAPS + 1).collect();
         if let Some([first, other]) = overlaps.get(limits::OVERLAPS) {
-            let most = limits::OVERLAPS;
+            let max_overlaps = limits::OVERLAPS;
             let cause = format!(
-                "things: more than {most} pairs start one inside the other, such as {first} and {other}; \
+                "things: more than {max_overlaps} pairs start one inside the other, such as {first} and {other}; \
                  move them apart, or give each its own start_s"
             );
             return Err(Error::in_document(cause));
@@ -56,12 +58,12 @@ impl TimbreCache {
     }
 }
 
-fn cut(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error> {
+fn design_of(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error> {
     let design = Sort::of(scene, &scene.things[index]).design(job.quiet());
     design.map_err(|error| error.under(&format!("things[{index}]")))
 }
 
-/// The things that are cut to a note, as one set with a body for each of those.
+/// A scene's things that are cut to a note, as one set with a body for each note.
 pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensemble, crate::Error> {
     let mut seen = BTreeSet::new();
     let is_new = |&index: &usize| {
@@ -70,14 +72,11 @@ pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensem
     };
     let tuned: Vec<_> = (0..scene.things.len()).filter(is_new).collect();
     let designs =
-        job.map_parallel("Tuning", &tuned, |&index| cut(scene, index, job)).in_file(path)?;
+        job.map_parallel("Tuning", &tuned, |&index| design_of(scene, index, job)).in_file(path)?;
     let by_note: BTreeMap<_, _> =
         designs.into_iter().rev().map(|design| (design.contacts[0].note, design)).collect();
     if by_note.is_empty() {
-        return Err(crate::Error::in_file(
-            path,
-            "is a scene with no thing that is cut to a note; `eigentone scene` plays it",
-        ));
+        return Err(crate::Mismatch::UntunedScene.of_file(path));
     }
     let member = |(note, mut design): (_, Design)| {
         design.name = Some(format!("{note}"));

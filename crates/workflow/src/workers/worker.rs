@@ -15,7 +15,7 @@ pub struct Worker<Task, Answer> {
     reply: Reply<Answer>,
     /// Answers to tasks with a lower number than this are dropped.
     oldest: u64,
-    /// Disconnects when the thread ends.
+    /// A channel that disconnects when the thread ends.
     ended: Receiver<()>,
 }
 
@@ -25,17 +25,17 @@ pub struct Reply<Answer> {
     number: u64,
     cancel: Arc<AtomicBool>,
     answers: Sender<(u64, Answer)>,
-    wake: Arc<dyn Fn() + Send + Sync>,
+    notify: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl<Answer> Clone for Reply<Answer> {
     fn clone(&self) -> Self {
-        let Self { number, cancel, answers, wake } = self;
+        let Self { number, cancel, answers, notify } = self;
         Self {
             number: *number,
             cancel: cancel.clone(),
             answers: answers.clone(),
-            wake: wake.clone(),
+            notify: notify.clone(),
         }
     }
 }
@@ -44,7 +44,7 @@ impl<Answer> Reply<Answer> {
     /// Passes on an answer. A task may have several.
     pub fn send(&self, answer: Answer) {
         if self.answers.send((self.number, answer)).is_ok() {
-            (self.wake)();
+            (self.notify)();
         }
     }
 
@@ -55,10 +55,10 @@ impl<Answer> Reply<Answer> {
 }
 
 impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
-    /// Starts the thread. `wake` is called, from there, whenever an answer is ready.
+    /// Starts the thread. `notify` is called, from there, whenever an answer is ready.
     pub fn new(
         host: &Host,
-        wake: impl Fn() + Send + Sync + 'static,
+        notify: impl Fn() + Send + Sync + 'static,
         mut work: impl FnMut(Task, &Reply<Answer>) + Send + 'static,
     ) -> Self {
         let (tasks, given) = mpsc::channel();
@@ -71,8 +71,12 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
                 work(task, &reply);
             }
         }));
-        let reply =
-            Reply { number: 0, cancel: Arc::default(), answers: answered, wake: Arc::new(wake) };
+        let reply = Reply {
+            number: 0,
+            cancel: Arc::default(),
+            answers: answered,
+            notify: Arc::new(notify),
+        };
         Self { tasks: Some(tasks), answers, reply, oldest: 0, ended }
     }
 
@@ -105,12 +109,12 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
     }
 
     /// Whether the last answer that was taken is to the newest task.
-    pub fn is_up_to_date(&self) -> bool {
+    pub(super) fn is_up_to_date(&self) -> bool {
         self.oldest == self.reply.number
     }
 
     /// How many tasks have been given.
-    pub fn task_count(&self) -> u64 {
+    pub(super) fn task_count(&self) -> u64 {
         self.reply.number
     }
 

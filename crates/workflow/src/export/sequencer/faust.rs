@@ -15,10 +15,10 @@ const RATE_HZ: f64 = 48_000.0;
 const DEFAULT_MODES: usize = 48;
 /// The most modes of one Faust voice, in all its layers.
 const MAX_MODES: usize = 1000;
-/// The sum of the loudest blow's partials.
+/// The level to which the sum of the loudest blow's partials is scaled.
 const FULL_SCALE: f64 = 0.7;
 /// The share of a blow's energy whose loss is worth a warning.
-const HEARD_LOSS: f64 = 0.01;
+const MAX_UNWARNED_LOSS: f64 = 0.01;
 
 /// One note, as Faust will ring it.
 struct FaustNote {
@@ -29,19 +29,19 @@ struct FaustNote {
     is_coupled: bool,
     /// The modes that give the most sound in all, in rising order.
     modes: Vec<FaustMode>,
-    /// The share of the sound that the others give.
+    /// The share of a hard blow's energy in the modes that were left out.
     lost: f64,
 }
 
 impl FaustNote {
-    fn new(source: BodyNote, single_note: &SingleNote, most: usize) -> Self {
+    fn new(source: BodyNote, single_note: &SingleNote, max_modes: usize) -> Self {
         let mut modes = modes(single_note);
         let energy = |mode: &FaustMode| mode.levels[3].powi(2) / mode.decays[0];
-        let whole: f64 = modes.iter().map(energy).sum();
+        let total: f64 = modes.iter().map(energy).sum();
         modes.sort_by(|a, b| energy(b).total_cmp(&energy(a)));
-        modes.truncate(most);
+        modes.truncate(max_modes);
         modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-        let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / whole;
+        let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / total;
         Self {
             source,
             ratio: single_note.ratio(),
@@ -59,10 +59,10 @@ pub(in crate::export) fn faust(
 ) -> Result<Vec<u8>, Error> {
     let mut chosen = SolvedSelection::new(export, 1, report)?;
     strike_all(&mut chosen, report);
-    let most = options.max_modes.unwrap_or(DEFAULT_MODES);
+    let max_modes = options.max_modes.unwrap_or(DEFAULT_MODES);
     let voiced = job.map_parallel("Striking", &chosen.sources, |&source| {
         let single_note = chosen.single_note(Route::direct(source), 0, RATE_HZ);
-        Ok::<_, Error>(single_note.map(|note| FaustNote::new(source, &note, most)))
+        Ok::<_, Error>(single_note.map(|note| FaustNote::new(source, &note, max_modes)))
     })?;
     let voiced: Vec<_> = voiced.into_iter().flatten().collect();
     chosen.check_heard(&voiced.iter().map(|note| note.source).collect(), RATE_HZ, report)?;
@@ -71,10 +71,10 @@ pub(in crate::export) fn faust(
     }
     report.shop.warnings.extend(voiced.iter().any(|note| note.is_coupled).then_some(UNCOUPLED));
     let lost = voiced.iter().map(|note| note.lost).fold(0.0, f64::max);
-    if lost > HEARD_LOSS {
+    if lost > MAX_UNWARNED_LOSS {
         let percent = 100.0 * lost;
         report.shop.warnings.push(message![
-            format!("{most} modes leave out {percent:.0} % of a hard blow's sound; "),
+            format!("{max_modes} modes leave out {percent:.0} % of a hard blow's sound; "),
             Setting::Modes,
             " keeps more"
         ]);
@@ -90,7 +90,8 @@ pub(in crate::export) fn faust(
     let keys: Vec<Vec<_>> = Note::all().map(layers).collect();
     let FaustNote { source: middle, ratio, .. } = voiced[voiced.len() / 2];
     let mut bodies: Vec<_> = voiced.into_iter().map(|note| note.modes).collect();
-    let [layers, modes] = [keys.iter().map(Vec::len).max(), bodies.iter().map(Vec::len).max()];
+    let layers = keys.iter().map(Vec::len).max();
+    let modes = bodies.iter().map(Vec::len).max();
     let cause = match layers.unwrap_or(0) * modes.unwrap_or(0) {
         0 => Some("no key plays any body".into()),
         count if count > MAX_MODES => Some(message![

@@ -17,7 +17,7 @@ use crate::Error;
 use crate::export::{Export, ExportOptions, ExportReport};
 use crate::output::PendingFolder;
 
-/// −1 dBFS, for the loudest sample.
+/// The peak of the loudest sample, which is −1 dBFS.
 const FULL_SCALE: f32 = 0.891;
 const MAX_BYTES: f64 = 32e9;
 
@@ -75,22 +75,7 @@ pub(in crate::export) fn library(
         report,
     )?;
     let seconds: f64 = takes.iter().map(|take| take.seconds).sum();
-    let bytes = 6.0 * seconds * f64::from(options.rate_hz);
-    if bytes > MAX_BYTES {
-        let cause = format!(
-            "its samples need {:.0} GB, over the limit of {}; lower ",
-            bytes / 1e9,
-            MAX_BYTES / 1e9
-        );
-        return Err(Error::Unsuited(message![
-            cause,
-            Setting::Seconds,
-            ", ",
-            Setting::Layers,
-            " or ",
-            Setting::Takes
-        ]));
-    }
+    check_size(seconds, options.rate_hz)?;
 
     let map_names = maps.iter().map(|map| format!("{}.sfz", map.stem));
     let names: Vec<_> = map_names.chain(takes.iter().map(|take| take.name.clone())).collect();
@@ -137,7 +122,8 @@ impl Library<'_> {
         top(layer) + 1..=top(layer + 1)
     }
 
-    /// The whole cents are left to the sampler, since some read no fractions.
+    /// One round robin of a note. Whole cents of its shift are left to the sampler, since some samplers
+    /// read no fractions.
     fn single_note(&self, source: BodyNote, tune_cents: i32, turn: usize) -> Option<SingleNote> {
         let route = Route { ratio: ratio_of(-f64::from(tune_cents)), ..Route::direct(source) };
         self.chosen.single_note(route, turn, self.options.rate_hz.into())
@@ -147,7 +133,7 @@ impl Library<'_> {
         // A table has no places, so its turns differ in hardness.
         let is_placeless = single_note.voice.struck_mass_kg.is_infinite();
         let harder =
-            0.5 * striking::wander(turn, self.options.takes.into()) * f64::from(is_placeless);
+            0.5 * striking::take_offset(turn, self.options.takes.into()) * f64::from(is_placeless);
         single_note.touch(*self.velocities(layer).end(), 2.0 * HELD_S, harder)
     }
 
@@ -231,4 +217,25 @@ impl Library<'_> {
         }
         regions
     }
+}
+
+/// Refuses a library whose samples, of some length in all, are over the limit.
+fn check_size(seconds: f64, rate_hz: u32) -> Result<(), Error> {
+    let bytes = 6.0 * seconds * f64::from(rate_hz);
+    if bytes > MAX_BYTES {
+        let cause = format!(
+            "its samples need {:.0} GB, over the limit of {}; lower ",
+            bytes / 1e9,
+            MAX_BYTES / 1e9
+        );
+        return Err(Error::Unsuited(message![
+            cause,
+            Setting::Seconds,
+            ", ",
+            Setting::Layers,
+            " or ",
+            Setting::Takes
+        ]));
+    }
+    Ok(())
 }

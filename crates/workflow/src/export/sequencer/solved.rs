@@ -24,7 +24,8 @@ pub(super) struct SolvedSelection {
 }
 
 impl SolvedSelection {
-    /// A design that was never tuned takes the nearest key, and is shifted to that key's pitch.
+    /// Solves the selected notes for each take. A design that was never tuned takes the nearest key, and is
+    /// shifted to that key's pitch.
     pub(super) fn new(
         Export { selection, options, host, job }: Export<'_>,
         takes: usize,
@@ -39,9 +40,8 @@ impl SolvedSelection {
         }
         let is_untuned = ensemble.sets[0].playable().next().is_none();
         if is_untuned {
-            ensemble.sets[0] =
-                keyed_set(selection.name.clone(), ensemble.sets[0].members[0].design.clone(), job)?
-                    .0;
+            let design = ensemble.sets[0].members[0].design.clone();
+            (ensemble.sets[0], _) = keyed_set(selection.name.clone(), design, job)?;
         }
         let is_chosen =
             |source: &BodyNote| source.member_in(&ensemble).is_some_and(|member| !member.disabled);
@@ -65,11 +65,8 @@ impl SolvedSelection {
             }
         }
         let takes = SolvedNotes::takes(&ensemble, sources.clone(), technique, takes, job)?;
-        report
-            .shop
-            .warnings
-            .extend(takes[0].solved_notes().filter_map(|(_, note)| note.warning.clone()));
-        match takes[0].solved_notes().next().filter(|_| is_untuned) {
+        report.shop.warnings.extend(takes[0].iter().filter_map(|(_, note)| note.warning.clone()));
+        match takes[0].iter().next().filter(|_| is_untuned) {
             Some((BodyNote { note, .. }, solved_note)) if solved_note.cents.abs() > 50.5 => {
                 report.shop.warnings.push(format!(
                     "{:.1} Hz lies beyond the keys, so {note} plays it as it is",
@@ -109,7 +106,7 @@ impl SolvedSelection {
         )
     }
 
-    /// An error if none is `heard`, and a warning of any that are not.
+    /// Fails if no note is in `heard`, and warns of each note that is not.
     pub(super) fn check_heard(
         &self,
         heard: &BTreeSet<BodyNote>,
