@@ -129,7 +129,7 @@ impl Row {
         self.length("length", Some(length));
         self.length("width", Some(width));
         self.length("thickness", Some(thickness));
-        let least = match (design.body.undercut_bar(), design.body.layout()) {
+        let least = match (design.body.undercut(), design.body.layout()) {
             (Some(bar), _) => Some(bar.min_thickness_mm()),
             (None, Layout::Box(_) | Layout::Profile) => None,
             (None, Layout::Line { .. } | Layout::Plan | Layout::Unshaped) => {

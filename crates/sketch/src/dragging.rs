@@ -85,7 +85,7 @@ fn move_handle(design: &mut Design, plan: &Plan, handle: Handle, from: Mm, to: M
         Place::Along(_) => Place::Along(to.x.clamp(0.0, plan.bounds[1].x)),
         Place::Point(_) => Place::Point(stored(to)),
     };
-    match (handle, design.body.undercut_bar_mut()) {
+    match (handle, design.body.undercut()) {
         (Handle::Extent(axis), bar) => {
             // A bar hangs from its top.
             let sign = if axis == 2 && bar.is_some() { -1.0 } else { 1.0 };
@@ -93,12 +93,12 @@ fn move_handle(design: &mut Design, plan: &Plan, handle: Handle, from: Mm, to: M
             scaling::set_extent(design, axis, sign * if is_across { to.x } else { to.y });
         }
         (Handle::Undercut(index), Some(bar)) if plan.facing == Facing::Front => {
-            let mut points = bar.undercut_rising_mm();
+            let mut points = bar.rising_mm();
             let min_x = index.checked_sub(1).map_or(0.0, |before| points[before][0]);
             let max_x = points.get(index + 1).map_or(bar.length_mm, |after| after[0]);
             let left_mm = rounded(-to.y).max(0.02 * bar.thickness_mm).min(bar.thickness_mm);
             points[index] = [rounded(to.x).max(min_x).min(max_x), left_mm];
-            bar.undercut_mm = points;
+            design.body.set_undercut(points);
         }
         (Handle::Scale, _) => {
             let arm = from - plan.bounds[0];

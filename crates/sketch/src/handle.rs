@@ -19,7 +19,7 @@ impl Facing {
     /// The sides from which a body can be edited, the most useful first.
     pub fn all_for(body: &Body) -> &'static [Self] {
         match body.layout() {
-            Layout::Box(_) if body.undercut_bar().is_some() => &[Self::Front, Self::Top],
+            Layout::Box(_) if body.undercut().is_some() => &[Self::Front, Self::Top],
             Layout::Box(_) => &[Self::Front, Self::Top, Self::End],
             Layout::Line { .. } | Layout::Profile => &[Self::Front],
             Layout::Plan | Layout::Unshaped => &[Self::Top],

@@ -79,7 +79,7 @@ impl Plan {
             handles: Vec::new(),
             marks: Vec::new(),
             bounds: if corners.is_empty() { [Mm::zeros(); 2] } else { bounds(&corners) },
-            origin: match (design.body.undercut_bar(), facing) {
+            origin: match (design.body.undercut(), facing) {
                 (Some(bar), Facing::Top) => Mm::y() * bar.width_mm / 2.0,
                 _ => Mm::zeros(),
             },
@@ -141,10 +141,10 @@ impl Plan {
             Layout::Line { .. } => handles.push(length),
             Layout::Box(_)
                 if self.facing == Facing::Front
-                    && let Some(bar) = design.body.undercut_bar() =>
+                    && let Some(bar) = design.body.undercut() =>
             {
                 handles.extend([length, (Handle::Extent(up), Mm::new(0.0, -bar.thickness_mm))]);
-                let points = bar.undercut_rising_mm().into_iter().enumerate();
+                let points = bar.rising_mm().into_iter().enumerate();
                 handles.extend(
                     points.map(|(index, [x, left])| (Handle::Undercut(index), Mm::new(x, -left))),
                 );
@@ -216,7 +216,7 @@ fn silhouette(body: &Body, facing: Facing) -> Option<Vec<Mm>> {
         Layout::Line { length_mm, depth_mm } => rectangle(length_mm, depth_mm, -depth_mm / 2.0),
         Layout::Box(_)
             if facing != Facing::Top
-                && let Some(bar) = body.undercut_bar() =>
+                && let Some(bar) = body.undercut() =>
         {
             let underside = bar.notch_mm().into_iter();
             let mut points = rectangle(bar.length_mm, bar.thickness_mm, -bar.thickness_mm);

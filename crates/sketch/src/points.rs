@@ -1,6 +1,6 @@
 //! Adding and deleting points, and whatever else a handle names.
 
-use eigentone_model::{Bar, Contour, Design};
+use eigentone_model::{Body, Contour, Design, Undercut};
 
 use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded};
 
@@ -23,9 +23,9 @@ pub fn add_point(
         add_point(design, plan, image, reach_mm, false);
         return add_point(design, &Plan::of(design, plan.facing), near, reach_mm, false);
     }
-    if let Some(bar) = design.body.undercut_bar_mut() {
+    if design.body.undercut().is_some() {
         let is_on_side = plan.facing == Facing::Front && plan.strike_at(near, reach_mm).is_some();
-        return is_on_side.then(|| Handle::Undercut(add_to_undercut(bar, near)));
+        return if is_on_side { add_to_undercut(&mut design.body, near) } else { None };
     }
     let (figure, index, share) = plan.boundary_near(near, reach_mm)?;
     if !figure.is_contour || design.body.tunnels().is_some() || !(1e-3..0.999).contains(&share) {
@@ -51,27 +51,29 @@ fn make_cubic(piece: &mut Piece) {
     piece.bend = Bend::Cubic([piece.from + along + out, piece.to - along + out]);
 }
 
-fn add_to_undercut(bar: &mut Bar, place: Mm) -> usize {
+fn add_to_undercut(body: &mut Body, place: Mm) -> Option<Handle> {
+    let bar = body.undercut()?;
     let x = rounded(place.x).clamp(0.0, bar.length_mm);
-    let mut points = bar.undercut_rising_mm();
+    let mut points = bar.rising_mm();
     if points.is_empty() {
         let ends = [x - bar.length_mm / 10.0, x + bar.length_mm / 10.0];
         points.extend(ends.map(|x| [rounded(x).clamp(0.0, bar.length_mm), bar.thickness_mm]));
     }
     let index = points.partition_point(|point| point[0] < x);
     points.insert(index, [x, rounded(-place.y).clamp(0.1 * bar.thickness_mm, bar.thickness_mm)]);
-    bar.undercut_mm = points;
-    index
+    body.set_undercut(points);
+    Some(Handle::Undercut(index))
 }
 
-/// Gives a bar a plain arch over its middle half, which leaves half its thickness.
-pub fn arch(bar: &mut Bar) {
+/// Gives a body that can be undercut a plain arch over its middle half, which leaves half its
+/// thickness.
+pub fn arch(body: &mut Body) {
+    let Some(Undercut { length_mm, thickness_mm, .. }) = body.undercut() else { return };
     let point = |step: i32| {
         let share = f64::from(step) / 3.0;
-        [bar.length_mm * (0.5 + share / 4.0), bar.thickness_mm * (0.5 + share * share / 2.0)]
-            .map(rounded)
+        [length_mm * (0.5 + share / 4.0), thickness_mm * (0.5 + share * share / 2.0)].map(rounded)
     };
-    bar.undercut_mm = (-3..=3).map(point).collect();
+    body.set_undercut((-3..=3).map(point).collect());
 }
 
 /// Makes a straight side an arc, or a curved one straight.
@@ -98,18 +100,19 @@ pub fn delete(
     let mut edited = design.clone();
     for handle in with_mirror_image(plan, handle, is_mirrored) {
         let is_plain = |id: ContourId| matches!(id.contour(design), Some(Contour::Circle(_)));
-        match (handle, edited.body.undercut_bar_mut()) {
+        match (handle, edited.body.undercut()) {
             (Handle::Point(id, index), _) if !is_plain(id) => delete_point(&mut edited, id, index)?,
             (Handle::Point(id, _) | Handle::Side(id, _) | Handle::Whole(id), _) => {
                 id.remove(&mut edited)?
             }
             (Handle::Undercut(index), Some(bar)) => {
-                bar.undercut_mm = bar.undercut_rising_mm();
-                if bar.undercut_mm.len() <= 2 {
-                    bar.undercut_mm.clear();
+                let mut points = bar.rising_mm();
+                if points.len() <= 2 {
+                    points.clear();
                 } else {
-                    bar.undercut_mm.remove(index);
+                    points.remove(index);
                 }
+                edited.body.set_undercut(points);
             }
             (Handle::Support(index), _) => drop(edited.supports.remove(index)),
             (Handle::Mass(index), _) => drop(edited.masses.remove(index)),

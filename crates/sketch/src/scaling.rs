@@ -1,6 +1,6 @@
 //! Moving, turning and stretching whole contours, parts and bodies.
 
-use eigentone_model::{Circle, Contour, Design, Rectangle, limits};
+use eigentone_model::{Circle, Contour, Design, Rectangle, Role};
 use nalgebra::Matrix2;
 
 use crate::{Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, rounded, stored};
@@ -110,15 +110,18 @@ pub fn resize(design: &mut Design, plan: &Plan, id: ContourId, size: Mm, is_mirr
     id.reshape(design, Transform::stretch(centre, factors).of_contour(&contour));
 }
 
-/// Sets the size of a string, beam, bar or block along x, y or z. Its undercut, tunnels, supports
+/// Sets the size along x, y or z of a body that has that parameter. Its undercut, tunnels, supports
 /// and masses keep their share of it.
 pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
-    let mm = rounded(mm).clamp(*limits::SIZE_MM.start(), *limits::SIZE_MM.end());
-    let Some(extent) = design.body.extent_mm_mut(axis) else { return };
-    let factor = mm / std::mem::replace(extent, mm);
+    let Some(mut extent) = design.body.parameter(Role::Extent(axis)) else { return };
+    let mm = rounded(mm).clamp(*extent.bounds.start(), *extent.bounds.end());
+    let factor = mm / extent.value();
+    extent.set(mm);
     let stretch = |value: &mut f64| *value = rounded(*value * factor);
-    if let Some(bar) = design.body.undercut_bar_mut().filter(|_| axis != 1) {
-        bar.undercut_mm.iter_mut().for_each(|point| stretch(&mut point[axis / 2]));
+    if let Some(undercut) = design.body.undercut().filter(|_| axis != 1) {
+        let mut points_mm = undercut.points_mm.to_vec();
+        points_mm.iter_mut().for_each(|point| stretch(&mut point[axis / 2]));
+        design.body.set_undercut(points_mm);
     }
     for tunnel in design.body.tunnels_mut().into_iter().flatten() {
         let places = tunnel.axis.others().into_iter().zip(&mut tunnel.center_mm);

@@ -185,8 +185,7 @@ fn supports_follow_what_they_hold() {
 #[test]
 fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
     let mut design = new(BodyKind::Bar);
-    let Body::Bar(bar) = &mut design.body else { unreachable!() };
-    arch(bar);
+    arch(&mut design.body);
     design = dragged(&design, Mm::new(87.5, -20.0), at(70, -15), true);
     let Body::Bar(bar) = dragged(&design, at(350, -10), at(700, 0), false).body else {
         unreachable!()

@@ -1,7 +1,7 @@
 //! What a body is asked to do.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Bar, limits};
+use eigentone_model::{Undercut, limits};
 
 use crate::{Dimension, Varied};
 
@@ -82,8 +82,8 @@ impl TuningProblem {
         self.varied.iter().any(|varied| varied.dimension == dimension)
     }
 
-    /// Checks the problem, against its blank if that is a bar.
-    pub fn validate(&self, blank: Option<&Bar>) -> Result<(), SettingFault> {
+    /// Checks the problem, against its blank if that can be undercut.
+    pub fn validate(&self, blank: Option<Undercut<'_>>) -> Result<(), SettingFault> {
         check(&self.partials, Setting::Ratios, blank)?;
         self.registers
             .iter()
@@ -112,7 +112,11 @@ impl TuningProblem {
     }
 }
 
-fn check(partials: &[Partial], setting: Setting, blank: Option<&Bar>) -> Result<(), SettingFault> {
+fn check(
+    partials: &[Partial],
+    setting: Setting,
+    blank: Option<Undercut<'_>>,
+) -> Result<(), SettingFault> {
     setting.check_aspect(
         "their number",
         partials.len() as f64,

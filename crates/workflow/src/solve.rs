@@ -145,7 +145,7 @@ pub fn solve(
     let notes =
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
     report.warnings.extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
-    if design.body.undercut_bar().is_some_and(|bar| bar.length_mm < bar.thickness_mm) {
+    if design.body.undercut().is_some_and(|bar| bar.length_mm < bar.thickness_mm) {
         report.warnings.push("this bar is shorter than it is thick; is its length in mm?");
     }
     if design.bridge.is_some() && !options.in_air {

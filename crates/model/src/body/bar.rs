@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Capabilities, Layout};
 use crate::invalid::{Invalid, check_count, within};
-use crate::limits;
+use crate::{Parameter, Parametric, Undercut, limits};
 
 /// A bar along x, with its grain; y is across it and z through its thickness.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,35 +28,15 @@ impl Bar {
     /// modes.
     pub const STRIKE_AT: [f64; 2] = [0.45, 0.5];
 
+    /// The bar's underside.
+    pub fn underside(&self) -> Undercut<'_> {
+        let Self { length_mm, width_mm, thickness_mm, .. } = *self;
+        Undercut { length_mm, width_mm, thickness_mm, points_mm: &self.undercut_mm }
+    }
+
     /// The least thickness anywhere along the bar.
     pub fn min_thickness_mm(&self) -> f64 {
-        let remaining = self.undercut_mm.iter().map(|point| point[1]);
-        remaining.fold(self.thickness_mm, f64::min)
-    }
-
-    /// The undercut in order of rising x, from whichever end it was listed.
-    pub fn undercut_rising_mm(&self) -> Vec<[f64; 2]> {
-        let mut points = self.undercut_mm.clone();
-        if self.undercut_direction() < 0.0 {
-            points.reverse();
-        }
-        points
-    }
-
-    /// The undercut in order of rising x, between two points at full thickness; empty if the bar is
-    /// uncut.
-    pub fn notch_mm(&self) -> Vec<[f64; 2]> {
-        let cut = self.undercut_rising_mm();
-        let uncut = |end: &[f64; 2]| [end[0], self.thickness_mm];
-        let [first, last] = [cut.first(), cut.last()].map(|end| end.map(uncut));
-        first.into_iter().chain(cut).chain(last).collect()
-    }
-
-    fn undercut_direction(&self) -> f64 {
-        match self.undercut_mm[..] {
-            [[first, _], .., [last, _]] => (last - first).signum(),
-            _ => 1.0,
-        }
+        self.underside().min_thickness_mm()
     }
 
     /// Checks the dimensions, and that the undercut lies inside them.
@@ -87,7 +67,7 @@ impl Bar {
             within(&format!("{field} (x)"), x, 0.0..=self.length_mm)?;
             let possible = *limits::SIZE_MM.start()..=self.thickness_mm;
             within(&format!("{field} (remaining thickness)"), remaining, possible)?;
-            if index > 0 && (x - points[index - 1][0]) * self.undercut_direction() < 0.0 {
+            if index > 0 && (x - points[index - 1][0]) * self.underside().direction() < 0.0 {
                 let cause =
                     format!("x turns back to {x}; list the points from one end to the other");
                 return Err(Invalid::new(field, cause));
@@ -107,5 +87,19 @@ impl Bar {
             default_strike: Some(Self::STRIKE_AT),
             ..Capabilities::solved("3-D elasticity", layout)
         }
+    }
+}
+
+impl Parametric for Bar {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        Parameter::extents([&mut self.length_mm, &mut self.width_mm, &mut self.thickness_mm])
+    }
+
+    fn undercut(&self) -> Option<Undercut<'_>> {
+        Some(self.underside())
+    }
+
+    fn set_undercut(&mut self, points_mm: Vec<[f64; 2]>) {
+        self.undercut_mm = points_mm;
     }
 }

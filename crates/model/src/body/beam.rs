@@ -1,12 +1,11 @@
-//! A uniform beam, and its cross-sections.
+//! A uniform beam.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Bridging, Capabilities, Layout};
 use crate::invalid::{Invalid, within};
-use crate::json::Entries;
-use crate::{Theory, limits};
+use crate::{Parameter, Parametric, Section, Theory, limits};
 
 /// A uniform beam along x, which bends along z.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,36 +18,6 @@ pub struct Beam {
     /// Thin is Euler and Bernoulli's, and thick, the default, is Timoshenko's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theory: Option<Theory>,
-}
-
-/// A beam's cross-section.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(tag = "shape", rename_all = "lowercase")]
-pub enum Section {
-    /// A solid rectangle.
-    Rectangle(Flat),
-    /// Round; a wall of half the diameter makes a rod.
-    Tube(Tube),
-}
-
-/// A rectangular section.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Flat {
-    /// Along y.
-    pub width_mm: f64,
-    /// Along z.
-    pub thickness_mm: f64,
-}
-
-/// A round, hollow section.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Tube {
-    /// The tube's outer diameter.
-    pub outer_diameter_mm: f64,
-    /// The wall's thickness.
-    pub wall_mm: f64,
 }
 
 impl Beam {
@@ -67,36 +36,26 @@ impl Beam {
         Capabilities {
             finds_nodes: true,
             bridging: Some(Bridging::Supports),
-
+            can_be_thin: true,
             ..Capabilities::solved(theory, Layout::Line { length_mm: self.length_mm, depth_mm })
         }
     }
 }
 
-impl Section {
-    pub(crate) fn validate(self) -> Result<(), Invalid> {
-        match self {
-            Self::Rectangle(Flat { width_mm, thickness_mm }) => {
-                within("width_mm", width_mm, limits::SIZE_MM)?;
-                within("thickness_mm", thickness_mm, limits::THICKNESS_MM)
-            }
-            Self::Tube(Tube { outer_diameter_mm, wall_mm }) => {
-                within("outer_diameter_mm", outer_diameter_mm, limits::SIZE_MM)?;
-                let walls_mm = *limits::THICKNESS_MM.start()..=outer_diameter_mm / 2.0;
-                within("wall_mm", wall_mm, walls_mm)
-            }
-        }
+impl Parametric for Beam {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        Parameter::extents([&mut self.length_mm])
     }
-}
 
-impl<'de> Deserialize<'de> for Section {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Entries::deserialize(source)?.read_as(
-            "shape",
-            &[
-                ("rectangle", |entries| entries.read().map(Self::Rectangle)),
-                ("tube", |entries| entries.read().map(Self::Tube)),
-            ],
-        )
+    fn section(&self) -> Option<Section> {
+        Some(self.section)
+    }
+
+    fn section_mut(&mut self) -> Option<&mut Section> {
+        Some(&mut self.section)
+    }
+
+    fn theory_mut(&mut self) -> Option<&mut Option<Theory>> {
+        Some(&mut self.theory)
     }
 }

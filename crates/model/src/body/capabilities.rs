@@ -21,6 +21,8 @@ pub struct Capabilities {
     pub has_places: bool,
     /// Whether a maker tunes the modes that bend the body lengthwise, and numbers those alone.
     pub is_tuned_by_bending: bool,
+    /// Whether the body may be solved by a thin [`Theory`] in place of a thick one.
+    pub can_be_thin: bool,
     /// Whether the body has a nonlinear theory.
     pub can_stretch: bool,
     /// Whether the body can be the lid of a cavity.
@@ -108,6 +110,7 @@ impl Capabilities {
             stiffness: Stiffness::Elastic,
             has_places: true,
             is_tuned_by_bending: false,
+            can_be_thin: false,
             can_stretch: false,
             can_seal_cavity: false,
             finds_nodes: false,

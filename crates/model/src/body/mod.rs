@@ -3,7 +3,8 @@
 pub(crate) mod bar;
 pub(crate) mod beam;
 pub(crate) mod capabilities;
-mod features;
+pub(crate) mod features;
+pub(crate) mod parametric;
 pub(crate) mod pipe;
 pub(crate) mod revolved;
 pub(crate) mod sheet;
@@ -12,14 +13,16 @@ pub(crate) mod string;
 pub(crate) mod table;
 pub(crate) mod wire;
 
+use std::ops::{Deref, DerefMut};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use sheet::SheetKind;
 
 use crate::json::{Entries, named_enum};
 use crate::{
-    Bar, Beam, Capabilities, Invalid, Layout, Pipe, Revolved, Sheet, Solid, StiffString, Table,
-    WireGuide,
+    Bar, Beam, Capabilities, Contour, Invalid, Layout, Parameter, Parametric, Pipe, Revolved, Role,
+    Sheet, Solid, StiffString, Table, WireGuide, within,
 };
 
 /// Defines [`Body`] and [`BodyKind`]. Each line gives a variant, its document type with any argument
@@ -49,6 +52,20 @@ macro_rules! bodies {
 
             pub(crate) fn validate(&self) -> Result<(), Invalid> {
                 match self { $(Self::$variant(body) => body.validate($($argument)?)),+ }
+            }
+        }
+
+        impl Deref for Body {
+            type Target = dyn Parametric;
+
+            fn deref(&self) -> &Self::Target {
+                match self { $(Self::$variant(body) => body),+ }
+            }
+        }
+
+        impl DerefMut for Body {
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                match self { $(Self::$variant(body) => body),+ }
             }
         }
 
@@ -107,5 +124,40 @@ impl Body {
     /// Whether the body has a nonlinear theory.
     pub fn can_stretch(&self) -> bool {
         self.capabilities().can_stretch
+    }
+
+    /// The body's parameter with a role, if it has one.
+    pub fn parameter(&mut self, role: Role) -> Option<Parameter<'_>> {
+        self.parameters().into_iter().find(|parameter| parameter.role == Some(role))
+    }
+
+    /// Sets the body's parameter with a role, if it has one.
+    pub fn set_parameter(&mut self, role: Role, value: f64) {
+        if let Some(mut parameter) = self.parameter(role) {
+            parameter.set(value);
+        }
+    }
+
+    /// The pitch of a body that is given as a waveguide.
+    pub fn guide_hz(&self) -> Option<f64> {
+        self.guide().map(|guide| guide.hz)
+    }
+
+    /// A profile, or one part's outline and then its holes. Other bodies have none.
+    pub fn contours(&self, part: usize) -> Vec<Contour> {
+        match (self.profile(), self.sheet().and_then(|sheet| sheet.part(part))) {
+            (Some(profile), _) => vec![profile.clone()],
+            (_, Some(piece)) => [vec![piece.outline], piece.holes].concat(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The number of the body's separate pieces.
+    pub fn part_count(&self) -> usize {
+        self.sheet().map_or(1, |sheet| sheet.parts.len().max(1))
+    }
+
+    pub(crate) fn check_part(&self, part: Option<usize>) -> Result<(), Invalid> {
+        within("part", part.unwrap_or(0) as f64, 0.0..=(self.part_count() - 1) as f64)
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Capabilities, Grain, Layout};
-use crate::{Contour, Invalid};
+use crate::{Contour, Invalid, Parameter, Parametric};
 
 /// A body of revolution about z.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,5 +24,19 @@ impl Revolved {
             grain: Grain::Forbidden,
             ..Capabilities::solved("3-D elasticity", Layout::Profile)
         }
+    }
+}
+
+impl Parametric for Revolved {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        Vec::new()
+    }
+
+    fn profile(&self) -> Option<&Contour> {
+        Some(&self.profile)
+    }
+
+    fn profile_mut(&mut self) -> Option<&mut Contour> {
+        Some(&mut self.profile)
     }
 }

@@ -1,60 +1,8 @@
 //! Bodies that are cut from a sheet: membranes, planar bodies, plates and shells.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::capabilities::{Capabilities, Grain, Layout, Stiffness};
 use crate::invalid::{Invalid, check_count, within, within_if_given};
-use crate::{Contour, Theory, limits};
-
-/// An outline with holes, or several.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Sheet {
-    /// The sheet's thickness. Required, unless every part has its own.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub thickness_mm: Option<f64>,
-    /// A plate's alone: thin is Kirchhoff's, and thick, the default, is Mindlin's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub theory: Option<Theory>,
-    /// The tension of a membrane. A membrane needs it, and no other body may have it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tension_n_m: Option<f64>,
-    /// The dome of a shell. A shell needs it, and no other body may have it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub dome: Option<Dome>,
-    /// The rim. Required, unless there are parts.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub outline: Option<Contour>,
-    /// The holes, which must lie inside the outline and clear of each other.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub holes: Vec<Contour>,
-    /// Separate pieces, in place of one outline and its holes.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub parts: Vec<Part>,
-}
-
-/// One piece of a sheet, which rings on its own.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a part")]
-pub struct Part {
-    /// The part's thickness; the body's when absent.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub thickness_mm: Option<f64>,
-    /// The rim.
-    pub outline: Contour,
-    /// The holes, which must lie inside the outline and clear of each other.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub holes: Vec<Contour>,
-}
-
-/// A sphere whose top lies over the outline's centroid.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a dome")]
-pub struct Dome {
-    /// The radius of the dome's mid-surface.
-    pub radius_mm: f64,
-}
+use crate::{Contour, Dome, Parameter, Parametric, Part, Role, Sheet, Theory, limits};
 
 /// Which of the four bodies a sheet is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,32 +25,6 @@ impl SheetKind {
 }
 
 impl Sheet {
-    /// The sheet's parts, or its one outline as a part, each with any thickness that it inherits.
-    pub fn each_part(&self) -> Vec<Part> {
-        (0..).map_while(|index| self.part(index)).collect()
-    }
-
-    /// One of [`Self::each_part`], by its index.
-    pub fn part(&self, index: usize) -> Option<Part> {
-        let part = match (&self.outline, index) {
-            (Some(outline), 0) => {
-                Part { thickness_mm: None, outline: outline.clone(), holes: self.holes.clone() }
-            }
-            _ => self.parts.get(index)?.clone(),
-        };
-        Some(Part { thickness_mm: part.thickness_mm.or(self.thickness_mm), ..part })
-    }
-
-    /// The holes of one part.
-    pub fn holes_of(&self, part: usize) -> &[Contour] {
-        self.parts.get(part).map_or(&self.holes, |part| &part.holes)
-    }
-
-    /// A fault in one of [`Self::each_part`], as seen from the body.
-    pub fn fault_in_part(&self, index: usize, fault: Invalid) -> Invalid {
-        if self.parts.is_empty() { fault } else { fault.under(&format!("parts[{index}]")) }
-    }
-
     /// Checks the sheet as a body of the type `kind`.
     pub(super) fn validate(&self, kind: SheetKind) -> Result<(), Invalid> {
         let particular = [
@@ -153,11 +75,45 @@ impl Sheet {
             } else {
                 Stiffness::Elastic
             },
+            can_be_thin: kind == SheetKind::Plate,
             can_stretch: deflects,
             can_seal_cavity: deflects,
             grain: Grain::Turnable,
             ..Capabilities::solved(theory, Layout::Plan)
         }
+    }
+}
+
+impl Parametric for Sheet {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let thickness = self
+            .thickness_mm
+            .as_mut()
+            .map(|mm| Parameter::new("Thickness", mm, limits::THICKNESS_MM, "mm"));
+        let tension = self.tension_n_m.as_mut().map(|tension_n_m| {
+            Parameter::new("Tension", tension_n_m, limits::TENSION, "N/m").with_role(Role::Tension)
+        });
+        let dome = self.dome.as_mut().map(|dome| {
+            Parameter::new("Dome radius", &mut dome.radius_mm, limits::DOME_MM, "mm")
+                .with_role(Role::Radius)
+        });
+        [thickness, tension, dome].into_iter().flatten().collect()
+    }
+
+    fn tension(&self) -> Option<f64> {
+        self.tension_n_m
+    }
+
+    fn theory_mut(&mut self) -> Option<&mut Option<Theory>> {
+        Some(&mut self.theory)
+    }
+
+    fn sheet(&self) -> Option<&Sheet> {
+        Some(self)
+    }
+
+    fn sheet_mut(&mut self) -> Option<&mut Sheet> {
+        Some(self)
     }
 }
 

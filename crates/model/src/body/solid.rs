@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::capabilities::{Capabilities, Grain, Layout};
 use crate::contour::check_place;
 use crate::invalid::{Invalid, check_count, within};
-use crate::json::named_enum;
-use crate::limits;
+use crate::{Parameter, Parametric, Tunnel, limits};
 
 /// A block with one corner at the origin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,30 +17,6 @@ pub struct Solid {
     /// Round holes right through it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tunnels: Vec<Tunnel>,
-}
-
-/// A round hole along one axis.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a tunnel")]
-pub struct Tunnel {
-    /// The way that it runs.
-    pub axis: Axis,
-    /// Its other two coordinates, in the order x, y, z.
-    pub center_mm: [f64; 2],
-    /// Its radius.
-    pub radius_mm: f64,
-}
-
-named_enum! {
-    /// A direction.
-    Axis "axis" { X "x", Y "y", Z "z" }
-}
-
-impl Axis {
-    /// The indices of the other two, in rising order.
-    pub fn others(self) -> [usize; 2] {
-        [[1, 2], [0, 2], [0, 1]][self as usize]
-    }
 }
 
 impl Solid {
@@ -89,5 +64,19 @@ impl Solid {
             grain: Grain::Turnable,
             ..Capabilities::solved("3-D elasticity", Layout::Box(self.size_mm))
         }
+    }
+}
+
+impl Parametric for Solid {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        Parameter::extents(&mut self.size_mm)
+    }
+
+    fn tunnels(&self) -> Option<&[Tunnel]> {
+        Some(&self.tunnels)
+    }
+
+    fn tunnels_mut(&mut self) -> Option<&mut Vec<Tunnel>> {
+        Some(&mut self.tunnels)
     }
 }

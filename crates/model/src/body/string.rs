@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Bridging, Capabilities, Layout, Stiffness};
 use crate::invalid::{Invalid, within};
-use crate::limits;
+use crate::{Parameter, Parametric, Role, limits};
 
 /// A round, stiff string with pinned ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,5 +35,22 @@ impl StiffString {
             stiffness: Stiffness::TensionAndBending,
             ..Capabilities::solved("a stiff string", layout)
         }
+    }
+}
+
+impl Parametric for StiffString {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let Self { length_mm, diameter_mm, tension_n } = self;
+        let mut parameters = Parameter::extents([length_mm]);
+        parameters.extend([
+            Parameter::new("Diameter", diameter_mm, limits::THICKNESS_MM, "mm")
+                .with_role(Role::Thickness),
+            Parameter::new("Tension", tension_n, limits::TENSION, "N").with_role(Role::Tension),
+        ]);
+        parameters
+    }
+
+    fn tension(&self) -> Option<f64> {
+        Some(self.tension_n)
     }
 }

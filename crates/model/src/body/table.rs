@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::Capabilities;
 use crate::invalid::{Invalid, check_count, within};
-use crate::{Tool, limits};
+use crate::{Parameter, Parametric, TableMode, Tool, limits};
 
 /// Measured or typed modes. Nothing about them is solved.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,26 +15,7 @@ pub struct Table {
     pub modes: Vec<TableMode>,
 }
 
-/// One decaying partial.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a mode")]
-pub struct TableMode {
-    /// Its frequency.
-    pub hz: f64,
-    /// The time that it takes to fall by 60 dB.
-    pub t60_s: f64,
-    /// Its amplitude per newton-second of impulse.
-    pub gain: f64,
-}
-
 impl Table {
-    /// The table's rows in order of frequency.
-    pub fn rising(&self) -> Vec<TableMode> {
-        let mut modes = self.modes.clone();
-        modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
-        modes
-    }
-
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         if self.modes.is_empty() {
             return Err(Invalid::new("modes", "is empty"));
@@ -52,5 +33,15 @@ impl Table {
             has_places: false,
             ..Capabilities::unsolved("typed or measured modes, not solved", Tool::Strike)
         }
+    }
+}
+
+impl Parametric for Table {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        Vec::new()
+    }
+
+    fn typed_modes(&self) -> Option<&[TableMode]> {
+        Some(&self.modes)
     }
 }

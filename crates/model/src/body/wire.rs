@@ -5,7 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Bridging, Capabilities};
 use crate::invalid::{Invalid, within, within_if_given};
-use crate::{Tool, limits};
+use crate::{Guide, Parameter, Parametric, Role, Tool, limits};
+
+const DEFAULT_HALVING_HZ: f64 = 1500.0;
+const DEFAULT_IMPEDANCE_N_S_M: f64 = 0.5;
+/// The nominal pressure of each newton on a wire's end.
+const PA_PER_N: f64 = 0.15;
 
 /// A plucked wire.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,15 +32,6 @@ pub struct WireGuide {
 }
 
 impl WireGuide {
-    /// The wire's `halving_hz`, stiffness and impedance, each given or by default.
-    pub fn voicing(&self) -> [f64; 3] {
-        [
-            self.halving_hz.unwrap_or(1500.0),
-            self.stiffness.unwrap_or(0.0),
-            self.impedance_n_s_m.unwrap_or(0.5),
-        ]
-    }
-
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         within("hz", self.hz, limits::GUIDE_HZ)?;
         within("t60_s", self.t60_s, limits::GUIDE_T60_S)?;
@@ -49,5 +45,44 @@ impl WireGuide {
             bridging: Some(Bridging::LoadOnly),
             ..Capabilities::unsolved("a waveguide, not solved", Tool::Pluck)
         }
+    }
+}
+
+impl Parametric for WireGuide {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let Self { hz, t60_s, halving_hz, stiffness, impedance_n_s_m } = self;
+        vec![
+            Parameter::new("Pitch", hz, limits::GUIDE_HZ, "Hz").with_role(Role::Pitch),
+            Parameter::new("T60", t60_s, limits::GUIDE_T60_S, "s"),
+            Parameter::optional(
+                "Halved at",
+                halving_hz,
+                DEFAULT_HALVING_HZ,
+                limits::HALVING_HZ,
+                "Hz",
+            ),
+            Parameter::optional("Stiffness", stiffness, 0.0, limits::GUIDE_STIFFNESS, ""),
+            Parameter::optional(
+                "Impedance",
+                impedance_n_s_m,
+                DEFAULT_IMPEDANCE_N_S_M,
+                limits::IMPEDANCE_N_S_M,
+                "N·s/m",
+            ),
+        ]
+    }
+
+    fn guide(&self) -> Option<Guide> {
+        let impedance_n_s_m = self.impedance_n_s_m.unwrap_or(DEFAULT_IMPEDANCE_N_S_M);
+        Some(Guide {
+            hz: self.hz,
+            t60_s: self.t60_s,
+            halving_hz: self.halving_hz.unwrap_or(DEFAULT_HALVING_HZ),
+            stiffness: self.stiffness.unwrap_or(0.0),
+            mass_kg: impedance_n_s_m / (2.0 * self.hz),
+            gain_pa: PA_PER_N * impedance_n_s_m,
+            impedance_n_s_m: Some(impedance_n_s_m),
+            breath: None,
+        })
     }
 }

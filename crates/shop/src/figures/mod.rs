@@ -30,7 +30,7 @@ pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Fi
     let body = &plan.piece.design.body;
     match body.layout() {
         Layout::Line { .. } if body.section().is_some() => drafter.slender(key),
-        Layout::Box(_) if body.undercut_bar().is_some() => drafter.slender(key),
+        Layout::Box(_) if body.undercut().is_some() => drafter.slender(key),
         Layout::Box(size_mm) => drafter.block(size_mm, body.tunnels().unwrap_or_default()),
         Layout::Profile => body.profile().into_iter().for_each(|profile| drafter.revolved(profile)),
         Layout::Plan => body.sheet().into_iter().for_each(|sheet| drafter.sheet(sheet)),

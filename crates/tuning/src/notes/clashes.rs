@@ -18,7 +18,7 @@ impl TuningRun<'_> {
         design: &Design,
         partials: &[TunedPartial],
     ) -> Result<Option<Design>, Error> {
-        let Some(bar) = design.body.undercut_bar() else { return Ok(None) };
+        let Some(bar) = design.body.undercut() else { return Ok(None) };
         for step in (-WIDTHS.0..=0).rev().chain(1..=WIDTHS.0) {
             let mut tried = design.clone();
             eigentone_sketch::set_extent(

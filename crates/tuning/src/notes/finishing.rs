@@ -50,7 +50,7 @@ impl TuningRun<'_> {
         let wolf =
             "a resonance of its bridge may lie at the note, and push the pitch to either side";
         report.obstacles.extend((!report.reached && design.bridge.is_some()).then(|| wolf.into()));
-        let is_rounded = !report.reached && design.body.undercut_bar().is_some();
+        let is_rounded = !report.reached && design.body.undercut().is_some();
         report.obstacles.extend(self.options.cutter_mm.filter(|_| is_rounded).map(|mm| {
             format!("its corners are rounded for a cutter of radius {mm} mm, and a smaller one or none may do")
         }));

@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Warnings;
-use eigentone_model::{Bar, BodyKind, Design, Layout, Note, Resonator, Strike};
+use eigentone_model::{BodyKind, Design, Layout, Note, Resonator, Strike, Undercut};
 use serde::Serialize;
 
 use super::Key;
@@ -151,7 +151,7 @@ impl NoteReport {
         let mut figures: Vec<_> = figures
             .filter(|figure| figure.name != "length" || length_mm(design).is_none())
             .collect();
-        if let Some(bar) = design.body.undercut_bar()
+        if let Some(bar) = design.body.undercut()
             && blank.options.avoids_clashes
         {
             figures.retain(|figure| figure.name != "width");
@@ -168,7 +168,7 @@ impl NoteReport {
             crosswise_modes: tuned.crosswise_modes(),
             clashes: Vec::new(),
             length_mm: length_mm(design),
-            least_thickness_mm: design.body.undercut_bar().map(Bar::min_thickness_mm),
+            least_thickness_mm: design.body.undercut().map(Undercut::min_thickness_mm),
             figures,
             strikes: Vec::new(),
             resonators: Vec::new(),
@@ -295,5 +295,5 @@ impl PartialReport {
 }
 
 fn length_mm(design: &Design) -> Option<f64> {
-    design.body.undercut_bar().map(|bar| bar.length_mm).or(design.body.layout().line_length_mm())
+    design.body.undercut().map(|bar| bar.length_mm).or(design.body.layout().line_length_mm())
 }

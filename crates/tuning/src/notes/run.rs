@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting, SettingFault};
-use eigentone_model::{Bar, Design, limits};
+use eigentone_model::{Design, Undercut, limits};
 use eigentone_solver::Job;
 
 use super::inherited::Inherited;
@@ -39,7 +39,7 @@ impl<'a> TuningRun<'a> {
         let blank_parts = Part::validated(&design).map_err(Error::Document)?;
         let part = options.part_of(&design);
         Setting::Part.check(part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
-        if options.avoids_clashes && design.body.undercut_bar().is_none() {
+        if options.avoids_clashes && design.body.undercut().is_none() {
             return Err(Setting::AvoidClashes.fault("is for a bar, whose width it changes").into());
         }
         Setting::CutterMm.check(options.cutter_mm, limits::SIZE_MM)?;
@@ -61,7 +61,7 @@ impl<'a> TuningRun<'a> {
         };
         let varied: Vec<_> = options.vary.clone().unwrap_or_else(usual);
 
-        let bar = design.body.undercut_bar();
+        let bar = design.body.undercut();
         let default_limit_hz =
             bar.map_or(*limits::FREQUENCY_HZ.end(), |_| TuningProblem::OVERTONE_LIMIT_HZ);
         let problem = TuningProblem {
@@ -86,7 +86,7 @@ impl<'a> TuningRun<'a> {
         };
         problem.validate(bar)?;
         let thinnest_mm =
-            bar.filter(|_| !problem.varies(Dimension::Undercut)).map(Bar::min_thickness_mm);
+            bar.filter(|_| !problem.varies(Dimension::Undercut)).map(Undercut::min_thickness_mm);
         if let Some(mm) =
             thinnest_mm.filter(|&mm| options.floor_mm.is_some() && problem.floor_mm > mm)
         {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{Error, Exciter, Setting, SettingFault, Technique};
-use eigentone_model::{Contact, Design, Target, limits};
+use eigentone_model::{Contact, Design, Role, Target, limits};
 use eigentone_music::Performance;
 use eigentone_solver::Job;
 use eigentone_synth::{Frame, Touch};
@@ -33,7 +33,7 @@ pub(super) fn tune(
         job.check_cancelled()?;
         own_hz =
             (own_hz.clamp(*limits::GUIDE_HZ.start(), *limits::GUIDE_HZ.end()) * 1e5).round() / 1e5;
-        design.body.set_guide_hz(own_hz);
+        design.body.set_parameter(Role::Pitch, own_hz);
         let heard =
             TunedPartial { mode: 1, target_hz: hz, hz: sounded_hz(&design), error_cents: 0.0 };
         tries.push((own_hz, heard));
@@ -44,7 +44,7 @@ pub(super) fn tune(
     }
     let nearest = tries.iter().min_by(|a, b| a.1.cents().abs().total_cmp(&b.1.cents().abs()));
     let &(own_hz, heard) = nearest.expect("there was a first try");
-    design.body.set_guide_hz(own_hz);
+    design.body.set_parameter(Role::Pitch, own_hz);
     super::rename(&mut design, note);
     let strike = design.default_strike().unwrap_or_else(default_pick);
     let report = NoteReport::of_guide(key, &design, heard, tries.len(), strike.clone());

@@ -1,6 +1,6 @@
 //! The corners of an undercut, as a round cutter leaves them.
 
-use eigentone_model::Bar;
+use eigentone_model::Body;
 use eigentone_outline::angle_between;
 use eigentone_sketch::Mm;
 
@@ -8,8 +8,9 @@ use eigentone_sketch::Mm;
 const MIN_MM: f64 = 0.005;
 
 /// Puts three points of an arc in place of each hollow corner. Returns whether the cutter fits them all.
-pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
-    let mut points: Vec<_> = bar.notch_mm().into_iter().map(Mm::from).collect();
+pub(super) fn round_corners(body: &mut Body, radius_mm: f64) -> bool {
+    let Some(undercut) = body.undercut() else { return true };
+    let mut points: Vec<_> = undercut.notch_mm().into_iter().map(Mm::from).collect();
     if points.is_empty() {
         return true;
     }
@@ -36,6 +37,6 @@ pub(super) fn round_corners(bar: &mut Bar, radius_mm: f64) -> bool {
             return false;
         }
     }
-    bar.undercut_mm = rounded.into_iter().chain(points.pop()).map(Into::into).collect();
+    body.set_undercut(rounded.into_iter().chain(points.pop()).map(Into::into).collect());
     true
 }

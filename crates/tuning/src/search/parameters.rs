@@ -59,7 +59,7 @@ pub fn default_dimensions(
     let has_slits = || !meaning(design, part, Dimension::Slits).0.is_empty();
     let is_membrane = design.body.capabilities().stiffness == Stiffness::Tension;
     match (design.body.layout(), notes * partials > 1) {
-        (_, true) if design.body.undercut_bar().is_some() => {
+        (_, true) if design.body.undercut().is_some() => {
             vec![Dimension::Length, Dimension::Undercut]
         }
         (Layout::Box(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
@@ -216,7 +216,7 @@ fn meaning(
         (Layout::Line { .. }, _, Dimension::Tension) if let Some(tension_n) = body.tension() => {
             (vec![Quantity::Tension], Some((tension_n, "N")))
         }
-        (.., Dimension::Undercut) if body.undercut_bar().is_some() => {
+        (.., Dimension::Undercut) if body.undercut().is_some() => {
             ((0..=ARCH_WAVES).map(Quantity::Arch).collect(), None)
         }
         (Layout::Box(size_mm), _, Length | Width | Height | Thickness) => along(axis, &size_mm),

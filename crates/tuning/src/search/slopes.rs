@@ -107,7 +107,7 @@ fn size_mm(design: &Design) -> Vector3<f64> {
 
 /// What must come off each zone of the first design to make the second, with its stretch undone.
 fn layers_m(designs: [&Design; 2], stretch: Vector3<f64>, zones: &[Vec<Zone>]) -> Vec<f64> {
-    if let [Some(before), Some(after)] = designs.map(|design| design.body.undercut_bar()) {
+    if let [Some(before), Some(after)] = designs.map(|design| design.body.undercut()) {
         return undercut_layers_m(before, after, stretch, &zones[0]);
     }
     let [before, after] = designs.map(|design| design.body.tunnels().unwrap_or_default());

@@ -97,8 +97,8 @@ impl BodySearch<'_> {
             Ok(None)
         };
 
-        if let (Some(bar), Some(radius_mm)) = (design.body.undercut_bar_mut(), self.cutter_mm)
-            && !round_corners(bar, radius_mm)
+        if let Some(radius_mm) = self.cutter_mm
+            && !round_corners(&mut design.body, radius_mm)
         {
             return refuse(format!("a cutter of radius {radius_mm} mm does not fit the undercut"));
         }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use eigentone_model::{Bar, Body, Contour, Design, Section, Sheet};
+use eigentone_model::{Contour, Design, Role, Section, Sheet, Undercut};
 use eigentone_sketch::{Chain, Mm, Piece};
 use nalgebra::{DVector, Vector3};
 use serde_json::Value;
@@ -27,7 +27,6 @@ impl Variation<'_> {
     pub(super) fn of(&self, blank: &Design, part: usize) -> Design {
         let mut design = blank.clone();
         let scale = self.factor(Quantity::Scale);
-        let tension = self.factor(Quantity::Tension);
         // A size that is varied by itself does not follow the scale, so that its bounds hold.
         let size =
             |quantity: Quantity| if self.has(quantity) { self.factor(quantity) } else { scale };
@@ -35,50 +34,48 @@ impl Variation<'_> {
         let thickness = size(Quantity::Thickness);
         let mut carry: Box<dyn Fn(Mm) -> Mm> =
             Box::new(move |point| point.component_mul(&stretch.xy()));
-        match &mut design.body {
-            Body::String(wire) => {
-                wire.length_mm *= stretch.x;
-                wire.diameter_mm *= thickness;
-                wire.tension_n *= tension;
+        let body = &mut design.body;
+        let is_uncut = body.undercut().is_some_and(|undercut| undercut.points_mm.is_empty());
+        if is_uncut && self.has(Quantity::Arch(0)) {
+            eigentone_sketch::arch(body);
+        }
+        for mut parameter in body.parameters() {
+            let factor = match parameter.role {
+                Some(Role::Extent(axis)) => stretch[axis],
+                Some(Role::Thickness) => thickness,
+                Some(Role::Radius) => scale,
+                Some(Role::Tension) => self.factor(Quantity::Tension),
+                Some(Role::Pitch) | None => continue,
+            };
+            parameter.set(parameter.value() * factor);
+        }
+        match body.section_mut() {
+            Some(Section::Rectangle(flat)) => {
+                flat.width_mm *= stretch.y;
+                flat.thickness_mm *= stretch.z;
             }
-            Body::Beam(beam) => {
-                beam.length_mm *= stretch.x;
-                match &mut beam.section {
-                    Section::Rectangle(flat) => {
-                        flat.width_mm *= stretch.y;
-                        flat.thickness_mm *= stretch.z;
-                    }
-                    Section::Tube(tube) => {
-                        // A rod stays solid.
-                        let is_rod = 2.0 * tube.wall_mm == tube.outer_diameter_mm;
-                        tube.outer_diameter_mm *= stretch.y;
-                        tube.wall_mm *= if is_rod && !self.has(Quantity::Thickness) {
-                            stretch.y
-                        } else {
-                            thickness
-                        };
-                    }
-                }
+            Some(Section::Tube(tube)) => {
+                // A rod stays solid.
+                let is_rod = 2.0 * tube.wall_mm == tube.outer_diameter_mm;
+                tube.outer_diameter_mm *= stretch.y;
+                tube.wall_mm *=
+                    if is_rod && !self.has(Quantity::Thickness) { stretch.y } else { thickness };
             }
-            Body::Bar(bar) => self.cut_bar(bar, stretch),
-            Body::Solid(solid) => {
-                solid.size_mm = Vector3::from(solid.size_mm).component_mul(&stretch).into();
-                for tunnel in &mut solid.tunnels {
-                    tunnel.radius_mm *= scale * self.factor(Quantity::Hole(None));
-                    let places = tunnel.center_mm.iter_mut().zip(tunnel.axis.others());
-                    places.for_each(|(mm, axis)| *mm *= stretch[axis]);
-                }
-            }
-            Body::Revolved(body) => carry = self.turn_profile(&mut body.profile, stretch.xy()),
-            Body::Membrane(sheet)
-            | Body::Planar(sheet)
-            | Body::Plate(sheet)
-            | Body::Shell(sheet) => {
-                sheet.tension_n_m.iter_mut().for_each(|tension_n_m| *tension_n_m *= tension);
-                sheet.dome.iter_mut().for_each(|dome| dome.radius_mm *= scale);
-                carry = self.cut_sheet(sheet, part, stretch.xy());
-            }
-            Body::Table(_) | Body::Wire(_) | Body::Pipe(_) => {}
+            None => {}
+        }
+        if let Some(points_mm) = body.undercut().map(|undercut| self.recut(undercut, stretch)) {
+            body.set_undercut(points_mm);
+        }
+        for tunnel in body.tunnels_mut().into_iter().flatten() {
+            tunnel.radius_mm *= scale * self.factor(Quantity::Hole(None));
+            let places = tunnel.center_mm.iter_mut().zip(tunnel.axis.others());
+            places.for_each(|(mm, axis)| *mm *= stretch[axis]);
+        }
+        if let Some(profile) = body.profile_mut() {
+            carry = self.turn_profile(profile, stretch.xy());
+        }
+        if let Some(sheet) = body.sheet_mut() {
+            carry = self.cut_sheet(sheet, part, stretch.xy());
         }
 
         design.move_fixtures(part, |point| carry(point.into()).into());
@@ -112,26 +109,21 @@ impl Variation<'_> {
             .exp()
     }
 
-    fn cut_bar(&self, bar: &mut Bar, stretch: Vector3<f64>) {
-        let is_cut = self.has(Quantity::Arch(0));
-        if is_cut && bar.undercut_mm.is_empty() {
-            eigentone_sketch::arch(bar);
-        }
-        let [first, last] = [bar.undercut_mm.first(), bar.undercut_mm.last()]
-            .map(|end| end.map_or(0.0, |end| end[0]));
-        bar.length_mm *= stretch.x;
-        bar.width_mm *= stretch.y;
-        bar.thickness_mm *= stretch.z;
-        for [x, remaining] in &mut bar.undercut_mm {
-            let out = (2.0 * *x - first - last) / (last - first);
+    /// The new points of an undercut whose box has already been stretched.
+    fn recut(&self, undercut: Undercut<'_>, stretch: Vector3<f64>) -> Vec<[f64; 2]> {
+        let Undercut { points_mm, thickness_mm, .. } = undercut;
+        let [first, last] =
+            [points_mm.first(), points_mm.last()].map(|end| end.map_or(0.0, |end| end[0]));
+        let floor_mm = if self.has(Quantity::Arch(0)) { self.floor_mm } else { 0.0 };
+        let point = |&[x, remaining]: &[f64; 2]| {
+            let out = (2.0 * x - first - last) / (last - first);
             let depth = self.waves(|quantity| {
                 let Quantity::Arch(waves) = quantity else { return None };
                 Some((1.0 - out * out) * (PI * waves as f64 * out).cos() / (1 + waves) as f64)
             });
-            let floor_mm = if is_cut { self.floor_mm } else { 0.0 };
-            *x *= stretch.x;
-            *remaining = (*remaining * stretch.z * depth).max(floor_mm).min(bar.thickness_mm);
-        }
+            [x * stretch.x, (remaining * stretch.z * depth).max(floor_mm).min(thickness_mm)]
+        };
+        points_mm.iter().map(point).collect()
     }
 
     /// Returns where it takes each point.

@@ -9,8 +9,8 @@ use eigentone_instrument::{Error, striking};
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{
     Beam, Body, Contour, Design, Mount, MountKind, Note, NoteName, Path as Outline, Pitch,
-    Resonator, ResonatorKind, Revolved, Scene, Segment, Strike, Thing, ThingKind, cents, limits,
-    within,
+    Resonator, ResonatorKind, Revolved, Role, Scene, Segment, Strike, Thing, ThingKind, cents,
+    limits, within,
 };
 use eigentone_scene::Timbre;
 use eigentone_synth::{Partial, Voice};
@@ -87,9 +87,9 @@ impl<'a> Sort<'a> {
         let note = self.note.or(nearest).expect("every name has notes");
 
         // A thin beam's pitch goes as the inverse square of its length, which gives the search its start.
-        if let Some(extent_mm) = self.blank.body.extent_mm_mut(0) {
-            let length_mm = *extent_mm * (hz / note.default_hz()).sqrt();
-            *extent_mm = length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end());
+        if let Some(mut length) = self.blank.body.parameter(Role::Extent(0)) {
+            let length_mm = length.value() * (hz / note.default_hz()).sqrt();
+            length.set(length_mm.clamp(*limits::THING_MM.start(), *limits::THING_MM.end()));
         }
         let (design, report) =
             BodyTuning::new(self.blank, &[Pitch::Key(note)], &TuneOptions::default(), None, job)?

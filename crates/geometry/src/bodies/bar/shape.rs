@@ -31,7 +31,7 @@ impl BarShape {
     /// Converts a validated bar.
     pub fn new(bar: &Bar) -> Self {
         let [first, last] = [0.0, bar.length_mm].map(|x| [x, bar.thickness_mm]);
-        let points = [first].into_iter().chain(bar.notch_mm()).chain([last]);
+        let points = [first].into_iter().chain(bar.underside().notch_mm()).chain([last]);
         let underside = points.map(|point| point.map(|mm| mm / 1e3)).collect();
         let (length_m, width_m) = (bar.length_mm / 1e3, bar.width_mm / 1e3);
         Self { length_m, width_m, underside, faces: Faces::FREE, marks_m: Vec::new() }

@@ -1,10 +1,10 @@
 //! A body's type, and the dimensions that are not drawn.
 
 use eframe::egui::{ComboBox, Ui};
-use eigentone_model::{Body, BodyKind, Design, Layout, Sheet, Theory, limits};
+use eigentone_model::{Design, Role, Theory};
 use eigentone_sketch::{KINDS, arch, convert, set_extent};
 
-use crate::fields::{FIELD_WIDTH, either_ui, given_ui, length_ui, number_ui, row_ui};
+use crate::fields::{FIELD_WIDTH, either_ui, length_ui, number_ui, row_ui};
 use crate::forms::section;
 
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
@@ -25,81 +25,38 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
         convert(design, kind);
     }
 
-    let extents = match design.body.layout() {
-        Layout::Line { length_mm, .. } => vec![length_mm],
-        Layout::Box(size_mm) => size_mm.into(),
-        Layout::Plan | Layout::Profile | Layout::Unshaped => Vec::new(),
-    };
-    for (axis, mut mm) in extents.into_iter().enumerate() {
-        if length_ui(ui, ["Length", "Width", "Thickness"][axis], &mut mm, limits::SIZE_MM, inches) {
-            set_extent(design, axis, mm);
+    let mut resized = None;
+    for mut parameter in design.body.parameters() {
+        let mut value = parameter.value();
+        let bounds = parameter.bounds.clone();
+        let is_changed = match parameter.unit {
+            "mm" => length_ui(ui, parameter.name, &mut value, bounds, inches),
+            unit => number_ui(ui, parameter.name, &mut value, bounds, unit),
+        };
+        match parameter.role {
+            _ if !is_changed => {}
+            Some(Role::Extent(axis)) => resized = Some((axis, value)),
+            _ => parameter.set(value),
         }
     }
-    match &mut design.body {
-        Body::String(wire) => {
-            length_ui(ui, "Diameter", &mut wire.diameter_mm, limits::THICKNESS_MM, inches);
-            number_ui(ui, "Tension", &mut wire.tension_n, limits::TENSION, "N");
-        }
-        Body::Beam(beam) => {
-            section::ui(ui, &mut beam.section, inches);
-            theory_ui(ui, &mut beam.theory);
-        }
-        Body::Wire(wire) => {
-            let [halving_hz, stiffness, impedance] = wire.voicing();
-            number_ui(ui, "Pitch", &mut wire.hz, limits::GUIDE_HZ, "Hz");
-            number_ui(ui, "T60", &mut wire.t60_s, limits::GUIDE_T60_S, "s");
-            given_ui(ui, "Halved at", &mut wire.halving_hz, halving_hz, limits::HALVING_HZ, "Hz");
-            given_ui(ui, "Stiffness", &mut wire.stiffness, stiffness, limits::GUIDE_STIFFNESS, "");
-            given_ui(
-                ui,
-                "Impedance",
-                &mut wire.impedance_n_s_m,
-                impedance,
-                limits::IMPEDANCE_N_S_M,
-                "N·s/m",
-            );
-        }
-        Body::Pipe(pipe) => {
-            let [speaking, noise, vibrato, vibrato_hz] = pipe.voicing();
-            number_ui(ui, "Pitch", &mut pipe.hz, limits::GUIDE_HZ, "Hz");
-            given_ui(ui, "Speaks at", &mut pipe.speaking, speaking, limits::SPEAKING, "");
-            given_ui(ui, "Noise", &mut pipe.noise, noise, 0.0..=1.0, "");
-            given_ui(ui, "Vibrato", &mut pipe.vibrato, vibrato, limits::VIBRATO, "");
-            given_ui(ui, "Its rate", &mut pipe.vibrato_hz, vibrato_hz, limits::VIBRATO_HZ, "Hz");
-        }
-        Body::Bar(bar) => {
-            let is_cut = !bar.undercut_mm.is_empty();
-            let about = "Double-click the side view to add a point to it";
-            match (
-                ui.button(if is_cut { "Remove the undercut" } else { "Add an undercut" })
-                    .on_hover_text(about)
-                    .clicked(),
-                is_cut,
-            ) {
-                (true, true) => bar.undercut_mm.clear(),
-                (true, false) => arch(bar),
-                _ => {}
-            }
-        }
-        Body::Membrane(sheet) | Body::Planar(sheet) | Body::Plate(sheet) | Body::Shell(sheet) => {
-            sheet_ui(ui, sheet, kind, inches)
-        }
-        Body::Revolved(_) | Body::Solid(_) | Body::Table(_) => {}
+    if let Some((axis, mm)) = resized {
+        set_extent(design, axis, mm);
     }
-}
 
-fn sheet_ui(ui: &mut Ui, sheet: &mut Sheet, kind: BodyKind, inches: bool) {
-    if let Some(mm) = &mut sheet.thickness_mm {
-        length_ui(ui, "Thickness", mm, limits::THICKNESS_MM, inches);
+    let body = &mut design.body;
+    if let Some(section) = body.section_mut() {
+        section::ui(ui, section, inches);
     }
-    if let Some(tension) = &mut sheet.tension_n_m {
-        number_ui(ui, "Tension", tension, limits::TENSION, "N/m");
+    if body.capabilities().can_be_thin
+        && let Some(theory) = body.theory_mut()
+    {
+        theory_ui(ui, theory);
     }
-    if let Some(dome) = &mut sheet.dome {
-        length_ui(ui, "Dome radius", &mut dome.radius_mm, limits::DOME_MM, inches);
-    }
-    if kind == BodyKind::Plate {
-        theory_ui(ui, &mut sheet.theory);
+    if let Some(is_cut) = body.undercut().map(|undercut| !undercut.points_mm.is_empty()) {
+        let button = ui.button(if is_cut { "Remove the undercut" } else { "Add an undercut" });
+        if button.on_hover_text("Double-click the side view to add a point to it").clicked() {
+            if is_cut { body.set_undercut(Vec::new()) } else { arch(body) }
+        }
     }
 }
 

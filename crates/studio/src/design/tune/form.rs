@@ -140,7 +140,7 @@ impl Form {
             ];
             self.search = choice_ui(ui, "Search", self.search, &searches).unwrap_or(self.search);
             text_ui(ui, "Ratios from", &mut self.registers, "as C5=1:4");
-            if design.body.undercut_bar().is_some() {
+            if design.body.undercut().is_some() {
                 optional_ui(ui, "Set the least thickness", &mut self.floor_mm, 6.0, |ui, mm| {
                     length_ui(ui, "At least", mm, limits::SIZE_MM, inches);
                 });
@@ -203,8 +203,8 @@ impl Form {
             margins_cents: margins.transpose()?.unwrap_or_default(),
             in_air: self.in_air,
             moves_strike: true,
-            avoids_clashes: self.avoids_clashes && design.body.undercut_bar().is_some(),
-            floor_mm: self.floor_mm.filter(|_| design.body.undercut_bar().is_some()),
+            avoids_clashes: self.avoids_clashes && design.body.undercut().is_some(),
+            floor_mm: self.floor_mm.filter(|_| design.body.undercut().is_some()),
             cutter_mm: self.cutter_mm,
             ..TuneOptions::default()
         })

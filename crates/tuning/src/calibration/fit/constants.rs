@@ -1,6 +1,6 @@
 //! The constants that a tap can tell, each as the logarithm of its share of the design's own.
 
-use eigentone_model::{Design, Material, OneOrThree, Stiffness, limits};
+use eigentone_model::{Design, Material, OneOrThree, Role, Stiffness, limits};
 use nalgebra::DVector;
 
 use super::Belief;
@@ -92,8 +92,8 @@ pub(super) fn applied(
         round(constant.value(design) * log.exp())
     };
     let mut changed = design.clone();
-    if let Some(tension) = changed.body.tension_mut() {
-        *tension = value(Constant::Tension);
+    if let Some(mut tension) = changed.body.parameter(Role::Tension) {
+        tension.set(value(Constant::Tension));
     }
     let three = |of: fn(Option<usize>) -> Constant| [0, 1, 2].map(|way| value(of(Some(way))));
     match &mut changed.material {
