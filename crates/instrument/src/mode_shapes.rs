@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use eigentone_geometry::{Part, Sample, Skin, Vertex};
-use eigentone_model::{Beam, Body, Design, Section, Strike, Tube};
+use eigentone_model::{Body, Design, Section, Strike, Tube};
 use eigentone_synth::Mechanism;
 use nalgebra::Vector3;
 use rayon::prelude::*;
@@ -71,7 +71,7 @@ impl ModeShapes {
         let peak = (2.0 / guide.mass_kg).sqrt();
         let outer_diameter_mm = if is_pipe { 120.0 } else { 6.0 };
         let section = Section::Tube(Tube { outer_diameter_mm, wall_mm: 3.0 });
-        let rod = Design::new(Body::Beam(Beam { length_mm: 1e3, section, theory: None }), None);
+        let rod = Design::new(Body::beam(1e3, section), None);
         let mut skin = Part::all_of(&rod).ok()?[0].shape.skin(vertices);
         if is_pipe {
             let sample_at = |vertex: &Vertex| Sample {

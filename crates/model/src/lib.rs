@@ -42,7 +42,7 @@ pub use body::solid::Solid;
 pub use body::string::StiffString;
 pub use body::table::Table;
 pub use body::wire::WireGuide;
-pub use body::{Body, BodyKind};
+pub use body::{Body, BodyKind, MenuEntry};
 pub use bridge::Load;
 pub use contact::{Contact, Target};
 pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};

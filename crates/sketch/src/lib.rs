@@ -27,7 +27,7 @@ pub use drawing::{Stroke, StrokeRole, draw};
 pub use figures::ContourId;
 pub use handle::{Facing, Handle};
 pub use history::History;
-pub use kinds::{KINDS, convert, convert_for_drawing, new_design};
+pub use kinds::{convert, convert_for_drawing, new_design};
 pub use millimetres::{Mm, rounded};
 use millimetres::{reflected, stored};
 pub use pattern::{Pattern, repeat};

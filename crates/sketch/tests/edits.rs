@@ -198,11 +198,8 @@ fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
 
 #[test]
 fn random_edits_never_panic_and_are_all_undone_and_redone() {
-    let drawn: Vec<_> = KINDS
-        .map(|kind| new(kind.0))
-        .into_iter()
-        .filter(|design| design.body.has_shape())
-        .collect();
+    let drawn: Vec<_> =
+        BodyKind::offered().into_iter().map(new).filter(|design| design.body.has_shape()).collect();
     for seed in 0..180 {
         let mut random = fastrand::Rng::with_seed(seed);
         let first = drawn[seed as usize % drawn.len()].clone();

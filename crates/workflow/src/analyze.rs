@@ -5,8 +5,8 @@ use std::path::Path;
 use eigentone_export::{Graph, Picture};
 use eigentone_instrument::Warnings;
 use eigentone_model::{
-    Body, Contact, Design, Document, Mallet, Note, Sound, Strike, Table, TableMode, Target,
-    in_figures, limits,
+    Body, Contact, Design, Document, Mallet, Note, Sound, Strike, TableMode, Target, in_figures,
+    limits,
 };
 use eigentone_music::{MeasuredPartial, Tap};
 use serde::Serialize;
@@ -95,7 +95,7 @@ fn playable(tap: &Tap, name: String) -> Design {
     let modes: Vec<_> = tap.partials.iter().map(row).collect();
     let pitch = tap.partials.iter().position(|partial| partial.level_db >= NOTE_DB).unwrap_or(0);
     let target = Target::new(pitch + 1, modes[pitch].hz);
-    let mut design = Design::new(Body::Table(Table { modes }), None);
+    let mut design = Design::new(Body::of_modes(modes), None);
     let note = Note::naming(target.hz).0;
     let strike = Strike::off_centre();
     design.contacts.push(Contact {

@@ -6,8 +6,7 @@ use clap::Args;
 use eigentone_instrument::Warnings;
 use eigentone_model::BodyKind;
 use eigentone_workflow::import::{
-    AxisChoice, BODY_KINDS, BodyOptions, Choices, ImportOptions, ImportReport, Pick, Remedy,
-    Target, UNITS,
+    AxisChoice, BodyOptions, Choices, ImportOptions, ImportReport, Pick, Remedy, Target, UNITS,
 };
 
 use super::report::Report;
@@ -81,7 +80,7 @@ impl Importing {
         let kept = self.keep.iter().copied().map(Pick::Keep);
         ImportOptions {
             body: BodyOptions {
-                kind: self.body.unwrap_or(BodyKind::Plate),
+                kind: self.body.unwrap_or(BodyKind::DEFAULT),
                 material: self.material.clone(),
                 thickness_mm: self.thickness_mm,
                 tension_n_m: self.tension_n_m,
@@ -103,11 +102,10 @@ impl Importing {
 }
 
 fn body_kind(typed: &str) -> Result<BodyKind, String> {
-    let named =
-        BODY_KINDS.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(typed.trim()));
-    named.ok_or_else(|| {
-        format!("a drawing can be one of {}", BODY_KINDS.map(|kind| kind.to_string()).join(", "))
-    })
+    let named = BodyOptions::kinds()
+        .into_iter()
+        .find(|kind| kind.to_string().eq_ignore_ascii_case(typed.trim()));
+    named.ok_or_else(|| format!("a drawing can be one of {}", BodyOptions::kind_names()))
 }
 
 /// The length of a named unit.

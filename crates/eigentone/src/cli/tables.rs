@@ -1,7 +1,7 @@
 //! The reports of `sound` and `play`, as a person reads them.
 
 use eigentone_instrument::Warnings;
-use eigentone_model::{BodyKind, Tool};
+use eigentone_model::Tool;
 use eigentone_music::TrackSummary;
 use eigentone_workflow::{PlayReport, RouteReport, SoundReport};
 
@@ -12,9 +12,9 @@ impl Report for SoundReport {
     fn paragraphs(&self) -> Vec<String> {
         let modes = counted(
             self.modes,
-            match (self.solved, self.body) {
+            match (self.solved, self.body.example().typed_modes()) {
                 (true, _) => "solved mode",
-                (_, BodyKind::Table) => "typed mode",
+                (_, Some(_)) => "typed mode",
                 _ => "waveguide partial",
             },
         );

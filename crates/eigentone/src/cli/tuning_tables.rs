@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eigentone_instrument::{Message, Warnings};
-use eigentone_model::{BodyKind, Resonator};
+use eigentone_model::Resonator;
 use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport};
 
 use super::report::{Report, counted, error_bar, signed, table};
@@ -11,12 +11,15 @@ use super::report::{Report, counted, error_bar, signed, table};
 const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ from a table by\nsemitones; `eigentone calibrate` measures it.";
 
 fn caveat(note: &NoteReport) -> &'static str {
-    match note.body {
-        BodyKind::Wire | BodyKind::Pipe => {
-            "A waveguide is not solved: each pitch was measured from a firm note at 48 kHz."
-        }
-        _ => MATERIAL_CAVEAT,
+    if note.body.example().guide().is_some() {
+        "A waveguide is not solved: each pitch was measured from a firm note at 48 kHz."
+    } else {
+        MATERIAL_CAVEAT
     }
+}
+
+fn is_tuned_by_bending(note: &NoteReport) -> bool {
+    note.body.example().capabilities().is_tuned_by_bending
 }
 
 impl Report for NoteReport {
@@ -54,7 +57,7 @@ impl Report for NoteReport {
         };
         let rows: Vec<_> = figures.iter().filter_map(row).collect();
         let each = (!rows.is_empty()).then(|| table(&["", ">Now", "Moves most"], rows));
-        let mode = if self.body == BodyKind::Bar { ">Vertical mode" } else { ">Mode" };
+        let mode = if is_tuned_by_bending(self) { ">Vertical mode" } else { ">Mode" };
         let under = self.resonators.iter().map(|under| format!("Under it: {}", resonator(under)));
         let near =
             self.clashes.iter().map(|clash| format!("It may beat: {}.", self.describe(clash)));
@@ -176,7 +179,7 @@ fn cautions(note: &NoteReport) -> impl Iterator<Item = Message> {
     let crosswise = counted(note.crosswise_modes, "untuned mode");
     let mut missed = format!(
         "{name} is missed, and its best {} is kept: {why}",
-        if note.body == BodyKind::Bar { "bar" } else { "shape" }
+        if is_tuned_by_bending(note) { note.body.to_string() } else { "shape".into() }
     );
     for partial in note.partials.iter().filter(|partial| !partial.reached) {
         let span = |[low, high]: [f64; 2]| {

@@ -47,7 +47,7 @@ impl CavityCoupling {
             outline: Some(outline),
             ..Sheet::default()
         };
-        let air = Design::new(Body::Membrane(sheet), material);
+        let air = Design::new(Body::membrane(sheet), material);
         let count = bare.len().clamp(PLAN_MODES[0], PLAN_MODES[1]);
         let request = if count == PLAN_MODES[0] {
             Request::preview(count)

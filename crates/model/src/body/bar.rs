@@ -79,6 +79,10 @@ impl Bar {
         Ok(())
     }
 
+    pub(super) fn example() -> Self {
+        Self { length_mm: 350.0, width_mm: 50.0, thickness_mm: 20.0, undercut_mm: Vec::new() }
+    }
+
     pub(super) fn capabilities(&self) -> Capabilities {
         let layout = Layout::Box([self.length_mm, self.width_mm, self.thickness_mm]);
         Capabilities {

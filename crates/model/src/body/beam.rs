@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Bridging, Capabilities, Layout};
 use crate::invalid::{Invalid, within};
-use crate::{Parameter, Parametric, Section, Theory, limits};
+use crate::{Flat, Parameter, Parametric, Section, Theory, limits};
 
 /// A uniform beam along x, which bends along z.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,11 @@ impl Beam {
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         within("length_mm", self.length_mm, limits::SIZE_MM)?;
         self.section.validate().map_err(|fault| fault.under("section"))
+    }
+
+    pub(super) fn example() -> Self {
+        let section = Section::Rectangle(Flat { width_mm: 30.0, thickness_mm: 8.0 });
+        Self { length_mm: 250.0, section, theory: None }
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {

@@ -1,8 +1,9 @@
-//! The table of bodies. Each has a file here, and no other code in this crate names one.
+//! The table of bodies. Each has a file here, and no code outside this folder in this crate names one.
 
 pub(crate) mod bar;
 pub(crate) mod beam;
 pub(crate) mod capabilities;
+mod constructors;
 pub(crate) mod features;
 pub(crate) mod parametric;
 pub(crate) mod pipe;
@@ -26,9 +27,10 @@ use crate::{
 };
 
 /// Defines [`Body`] and [`BodyKind`]. Each line gives a variant, its document type with any argument
-/// for that type's `validate` and `capabilities`, and its `type` in a file.
+/// for that type's `validate`, `example` and `capabilities`, its `type` in a file, and its place in the
+/// studio's menu, if it has one.
 macro_rules! bodies {
-    ($($(#[$doc:meta])* $variant:ident($type:ty $(, $argument:expr)?) $name:literal,)+) => {
+    ($($(#[$doc:meta])* $variant:ident($type:ty $(, $argument:expr)?) $name:literal => $menu:expr,)+) => {
         /// A shape, and with it the theory that solves it.
         #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
         #[serde(tag = "type", rename_all = "lowercase")]
@@ -37,6 +39,21 @@ macro_rules! bodies {
         named_enum! {
             /// A body's `type`.
             BodyKind "type" { $($variant $name),+ }
+        }
+
+        impl BodyKind {
+            /// Every type, in the order of the table.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// A plain, valid body of this type.
+            pub fn example(self) -> Body {
+                match self { $(Self::$variant => Body::$variant(<$type>::example($($argument)?))),+ }
+            }
+
+            /// How the type is offered to someone who starts a design, if it is.
+            pub fn menu_entry(self) -> Option<MenuEntry> {
+                match self { $(Self::$variant => $menu),+ }
+            }
         }
 
         impl Body {
@@ -80,29 +97,59 @@ macro_rules! bodies {
 
 bodies! {
     /// A string, with tension and bending stiffness.
-    String(StiffString) "string",
+    String(StiffString) "string"
+        => menu(7, "A stretched string, solved from its dimensions"),
     /// A beam that bends in one plane.
-    Beam(Beam) "beam",
+    Beam(Beam) "beam" => menu(6, "A tine, rod or tube"),
     /// A bar with a flat top, by 3-D elasticity.
-    Bar(Bar) "bar",
+    Bar(Bar) "bar" => menu(5, "A keyboard bar, with an undercut"),
     /// A membrane, with tension and no stiffness.
-    Membrane(Sheet, SheetKind::Membrane) "membrane",
+    Membrane(Sheet, SheetKind::Membrane) "membrane"
+        => menu(3, "A stretched skin"),
     /// A sheet that moves in its own plane, by plane stress.
-    Planar(Sheet, SheetKind::Planar) "planar",
+    Planar(Sheet, SheetKind::Planar) "planar"
+        => menu(4, "A sheet that moves in its own plane"),
     /// A plate that bends out of its plane.
-    Plate(Sheet, SheetKind::Plate) "plate",
+    Plate(Sheet, SheetKind::Plate) "plate"
+        => menu(1, "A flat sheet that bends"),
     /// A spherical dome that bends, stretches and shears.
-    Shell(Sheet, SheetKind::Shell) "shell",
+    Shell(Sheet, SheetKind::Shell) "shell"
+        => menu(2, "A shallow dome, such as a gong"),
     /// A bell, tube or bowl, by 3-D elasticity.
-    Revolved(Revolved) "revolved",
+    Revolved(Revolved) "revolved"
+        => menu(8, "A bell or bowl, turned from its profile"),
     /// A block with tunnels, by 3-D elasticity.
-    Solid(Solid) "solid",
+    Solid(Solid) "solid" => menu(9, "A block with tunnels"),
     /// Measured or typed modes.
-    Table(Table) "table",
+    Table(Table) "table" => None,
     /// A plucked wire, modelled as a waveguide.
-    Wire(WireGuide) "wire",
+    Wire(WireGuide) "wire" => menu(10, "A plucked waveguide, given by its sound"),
     /// A blown pipe, modelled as a waveguide.
-    Pipe(Pipe) "pipe",
+    Pipe(Pipe) "pipe" => menu(11, "A blown waveguide, given by its sound"),
+}
+
+/// How a type of body is offered to someone who starts a design.
+#[derive(Debug, Clone, Copy)]
+pub struct MenuEntry {
+    /// The entry's place in the menu, lowest first. Equal ranks keep the order of the table.
+    pub rank: u8,
+    /// What the type is for, in a few words.
+    pub purpose: &'static str,
+}
+
+fn menu(rank: u8, purpose: &'static str) -> Option<MenuEntry> {
+    Some(MenuEntry { rank, purpose })
+}
+
+impl BodyKind {
+    /// The types that have a [menu entry](Self::menu_entry), in the menu's order.
+    pub fn offered() -> Vec<Self> {
+        let rank = |kind: &Self| kind.menu_entry().map(|entry| entry.rank);
+        let mut kinds: Vec<_> =
+            Self::ALL.iter().copied().filter(|kind| rank(kind).is_some()).collect();
+        kinds.sort_by_key(rank);
+        kinds
+    }
 }
 
 impl Body {
@@ -159,5 +206,44 @@ impl Body {
 
     pub(crate) fn check_part(&self, part: Option<usize>) -> Result<(), Invalid> {
         within("part", part.unwrap_or(0) as f64, 0.0..=(self.part_count() - 1) as f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_is_valid_and_has_the_features_that_its_layout_needs() {
+        for kind in BodyKind::ALL {
+            let mut body = kind.example();
+            assert!(body.validate().is_ok(), "{kind}");
+            let is_complete = match body.layout() {
+                Layout::Unshaped => body.guide().is_some() || body.typed_modes().is_some(),
+                Layout::Line { .. } => body.parameter(Role::Extent(0)).is_some(),
+                Layout::Box(_) => (0..3).all(|axis| body.parameter(Role::Extent(axis)).is_some()),
+                Layout::Plan => body.sheet().is_some() && body.sheet_mut().is_some(),
+                Layout::Profile => body.profile().is_some() && body.profile_mut().is_some(),
+            };
+            assert!(is_complete, "{kind}");
+            assert_eq!(body.section().is_some(), body.section_mut().is_some(), "{kind}");
+            assert_eq!(body.tunnels().is_some(), body.tunnels_mut().is_some(), "{kind}");
+            let tension = body.parameter(Role::Tension).map(|tension| tension.value());
+            assert_eq!(body.tension(), tension, "{kind}");
+        }
+    }
+
+    #[test]
+    fn every_parameter_reads_what_was_set() {
+        for kind in BodyKind::ALL {
+            let mut body = kind.example();
+            for mut parameter in body.parameters() {
+                assert!(parameter.bounds.contains(&parameter.value()), "{}", parameter.name);
+                parameter.set(*parameter.bounds.end());
+            }
+            for parameter in body.parameters() {
+                assert_eq!(parameter.value(), *parameter.bounds.end(), "{}", parameter.name);
+            }
+        }
     }
 }

@@ -54,6 +54,10 @@ impl Pipe {
         within_if_given("vibrato_hz", self.vibrato_hz, limits::VIBRATO_HZ)
     }
 
+    pub(super) fn example() -> Self {
+        Self { hz: 440.0, speaking: None, noise: None, vibrato: None, vibrato_hz: None }
+    }
+
     pub(super) fn capabilities(&self) -> Capabilities {
         Capabilities::unsolved("a waveguide, not solved", Tool::Blow)
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Capabilities, Grain, Layout};
-use crate::{Contour, Invalid, Parameter, Parametric};
+use crate::{Contour, Invalid, Parameter, Parametric, Polygon};
 
 /// A body of revolution about z.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +17,12 @@ pub struct Revolved {
 impl Revolved {
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         self.profile.validate().map_err(|fault| fault.under("profile"))
+    }
+
+    pub(super) fn example() -> Self {
+        let bowl = [[45, 0], [80, 35], [80, 80], [77, 80], [77, 36], [44, 3], [0, 3], [0, 0]];
+        let points_mm = bowl.map(|corner| corner.map(f64::from)).into();
+        Self { profile: Contour::Polygon(Polygon { points_mm }) }
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {

@@ -2,7 +2,7 @@
 
 use super::capabilities::{Capabilities, Grain, Layout, Stiffness};
 use crate::invalid::{Invalid, check_count, within, within_if_given};
-use crate::{Contour, Dome, Parameter, Parametric, Part, Role, Sheet, Theory, limits};
+use crate::{Contour, Dome, Parameter, Parametric, Part, Rectangle, Role, Sheet, Theory, limits};
 
 /// Which of the four bodies a sheet is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +58,17 @@ impl Sheet {
         parts.try_for_each(|(index, part)| {
             part.validate().map_err(|fault| self.fault_in_part(index, fault))
         })
+    }
+
+    pub(super) fn example(kind: SheetKind) -> Self {
+        let outline = Rectangle { width_mm: 200.0, height_mm: 140.0, origin_mm: [0.0; 2] };
+        Self {
+            thickness_mm: Some(2.0),
+            tension_n_m: (kind == SheetKind::Membrane).then_some(3000.0),
+            dome: (kind == SheetKind::Shell).then_some(Dome { radius_mm: 733.0 }),
+            outline: Some(Contour::Rectangle(outline)),
+            ..Self::default()
+        }
     }
 
     pub(super) fn capabilities(&self, kind: SheetKind) -> Capabilities {

@@ -59,6 +59,10 @@ impl Solid {
         Err(Invalid::new("", cause))
     }
 
+    pub(super) fn example() -> Self {
+        Self { size_mm: [300.0, 60.0, 40.0], tunnels: Vec::new() }
+    }
+
     pub(super) fn capabilities(&self) -> Capabilities {
         Capabilities {
             grain: Grain::Turnable,

@@ -27,6 +27,10 @@ impl StiffString {
         within("tension_n", self.tension_n, limits::TENSION)
     }
 
+    pub(super) fn example() -> Self {
+        Self { length_mm: 600.0, diameter_mm: 0.5, tension_n: 100.0 }
+    }
+
     pub(super) fn capabilities(&self) -> Capabilities {
         let layout = Layout::Line { length_mm: self.length_mm, depth_mm: self.diameter_mm };
         Capabilities {

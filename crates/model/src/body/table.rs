@@ -28,6 +28,10 @@ impl Table {
         })
     }
 
+    pub(super) fn example() -> Self {
+        Self { modes: vec![TableMode { hz: 440.0, t60_s: 1.0, gain: 1.0 }] }
+    }
+
     pub(super) fn capabilities(&self) -> Capabilities {
         Capabilities {
             has_places: false,

@@ -40,6 +40,10 @@ impl WireGuide {
         within_if_given("impedance_n_s_m", self.impedance_n_s_m, limits::IMPEDANCE_N_S_M)
     }
 
+    pub(super) fn example() -> Self {
+        Self { hz: 220.0, t60_s: 5.0, halving_hz: None, stiffness: None, impedance_n_s_m: None }
+    }
+
     pub(super) fn capabilities(&self) -> Capabilities {
         Capabilities {
             bridging: Some(Bridging::LoadOnly),

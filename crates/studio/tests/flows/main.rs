@@ -227,7 +227,7 @@ fn a_dropped_drawing_opens_and_a_bad_file_changes_nothing() {
 #[test]
 fn every_type_of_body_shows_every_plot() {
     let (_folder, mut person) = start();
-    for (kind, _) in eigentone_sketch::KINDS.into_iter().rev() {
+    for kind in eigentone_model::BodyKind::offered().into_iter().rev() {
         person.window.get_by_role_and_label(Role::ComboBox, "Type").click();
         person.window.run_steps(3);
         person.click(&kind.to_string());

@@ -1,17 +1,13 @@
 //! The body that a drawing's material is made into.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Body, BodyKind, Design, Dome, Revolved, Sheet, library, limits};
+use eigentone_model::{BodyKind, Design, Dome, Role, Sheet, library, limits};
 use eigentone_outline::drawing::Cutout;
-
-/// The bodies that a drawing can be.
-pub const BODY_KINDS: [BodyKind; 5] =
-    [BodyKind::Plate, BodyKind::Membrane, BodyKind::Planar, BodyKind::Shell, BodyKind::Revolved];
 
 /// What a drawing is made of, and into.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BodyOptions {
-    /// One of [`BODY_KINDS`].
+    /// One of [`Self::kinds`].
     pub kind: BodyKind,
     /// A name in the library.
     pub material: String,
@@ -26,7 +22,7 @@ pub struct BodyOptions {
 impl Default for BodyOptions {
     fn default() -> Self {
         Self {
-            kind: BodyKind::Plate,
+            kind: BodyKind::DEFAULT,
             material: "aluminium".into(),
             thickness_mm: Some(2.0),
             tension_n_m: None,
@@ -36,20 +32,36 @@ impl Default for BodyOptions {
 }
 
 impl BodyOptions {
+    /// The types that a drawing can be, the default first: those with a sheet or a profile.
+    pub fn kinds() -> Vec<BodyKind> {
+        let is_drawn = |kind: &BodyKind| !kind.example().contours(0).is_empty();
+        let mut kinds: Vec<_> = BodyKind::ALL.iter().copied().filter(is_drawn).collect();
+        kinds.sort_by_key(|&kind| kind != BodyKind::DEFAULT);
+        kinds
+    }
+
+    /// The names of the types that a drawing can be, as a list in a sentence.
+    pub fn kind_names() -> String {
+        Self::kinds().iter().map(BodyKind::to_string).collect::<Vec<_>>().join(", ")
+    }
+
     pub(super) fn validate(&self) -> Result<(), SettingFault> {
-        if !BODY_KINDS.contains(&self.kind) {
-            let kinds = BODY_KINDS.map(|kind| kind.to_string()).join(", ");
+        if !Self::kinds().contains(&self.kind) {
+            let kinds = Self::kind_names();
             return Err(Setting::As.fault(format!("a drawing can be one of {kinds}")));
         } else if !self.is_profile() && self.thickness_mm.is_none() {
             return Err(Setting::ThicknessMm.fault(format!("is needed for a {}", self.kind)));
         }
         Setting::ThicknessMm.check(self.thickness_mm, limits::THICKNESS_MM)?;
         let particular = [
-            (Setting::Tension, BodyKind::Membrane, self.tension_n_m, limits::TENSION),
-            (Setting::DomeRadiusMm, BodyKind::Shell, self.dome_radius_mm, limits::DOME_MM),
+            (Setting::Tension, Role::Tension, self.tension_n_m, limits::TENSION),
+            (Setting::DomeRadiusMm, Role::Radius, self.dome_radius_mm, limits::DOME_MM),
         ];
-        for (option, owner, value, range) in particular {
-            if value.is_some() && self.kind != owner {
+        for (option, role, value, range) in particular {
+            if value.is_some()
+                && !takes(self.kind, role)
+                && let Some(owner) = Self::kinds().into_iter().find(|&kind| takes(kind, role))
+            {
                 return Err(option.fault(format!("is for a {owner}, not a {}", self.kind)));
             }
             option.check(value, range)?;
@@ -61,16 +73,19 @@ impl BodyOptions {
     pub(super) fn design(&self, cutout: &Cutout) -> (Design, Option<String>) {
         let material = library::find(&self.material).ok();
         let mut parts = cutout.parts.clone();
-        if self.is_profile() {
-            let profile = parts.swap_remove(0).outline;
-            return (Design::new(Body::Revolved(Revolved { profile }), material), None);
+        let mut body = self.kind.example();
+        if let Some(profile) = body.profile_mut() {
+            *profile = parts.swap_remove(0).outline;
+            return (Design::new(body, material), None);
         }
         let mut sheet = Sheet { thickness_mm: self.thickness_mm, ..Sheet::default() };
         if let Some(only) = parts.pop_if(|_| cutout.parts.len() == 1) {
             sheet.outline = Some(only.outline);
             sheet.holes = only.holes;
         }
-        let mut design = Design::new(Body::Plate(Sheet { parts, ..sheet }), material);
+        // A change of type gives the drawing whatever else its own type needs.
+        let mut design = Design::new(BodyKind::DEFAULT.example(), material);
+        *design.body.sheet_mut().expect("the default type is a sheet") = Sheet { parts, ..sheet };
         eigentone_sketch::convert(&mut design, self.kind);
         let Some(sheet) = design.body.sheet_mut() else { return (design, None) };
         let default_tension = sheet.tension_n_m.filter(|_| self.tension_n_m.is_none());
@@ -87,16 +102,21 @@ impl BodyOptions {
 
     /// Whether the drawing is the profile of the body, and so has an axis and no thickness.
     pub fn is_profile(&self) -> bool {
-        self.kind == BodyKind::Revolved
+        self.kind.example().profile().is_some()
     }
 
     /// Whether the body takes a tension.
     pub fn has_tension(&self) -> bool {
-        self.kind == BodyKind::Membrane
+        takes(self.kind, Role::Tension)
     }
 
     /// Whether the body takes the radius of a dome.
     pub fn has_dome(&self) -> bool {
-        self.kind == BodyKind::Shell
+        takes(self.kind, Role::Radius)
     }
+}
+
+/// Whether a type of body has a parameter with a role.
+fn takes(kind: BodyKind, role: Role) -> bool {
+    kind.example().parameter(role).is_some()
 }

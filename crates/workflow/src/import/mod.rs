@@ -8,7 +8,7 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
-pub use body::{BODY_KINDS, BodyOptions};
+pub use body::BodyOptions;
 use eigentone_model::Document;
 pub use eigentone_outline::drawing::{
     AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,

@@ -8,9 +8,8 @@ use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceRequest};
 use eigentone_instrument::{Error, striking};
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{
-    Beam, Body, Contour, Design, Mount, MountKind, Note, NoteName, Path as Outline, Pitch,
-    Resonator, ResonatorKind, Revolved, Role, Scene, Segment, Strike, Thing, ThingKind, cents,
-    limits, within,
+    Body, Design, Mount, MountKind, Note, NoteName, Pitch, Resonator, ResonatorKind, Role, Scene,
+    Strike, Thing, ThingKind, cents, limits, within,
 };
 use eigentone_scene::Timbre;
 use eigentone_synth::{Partial, Voice};
@@ -39,10 +38,9 @@ impl<'a> Sort<'a> {
     pub(super) fn of(scene: &'a Scene, thing: &Thing) -> Self {
         let size_mm = thing.size_mm();
         let is_keyed = matches!(thing.kind, ThingKind::Bar | ThingKind::Chime);
-        let body = thing.section().map_or_else(
-            || sphere(size_mm),
-            |section| Body::Beam(Beam { length_mm: size_mm, section, theory: None }),
-        );
+        let body = thing
+            .section()
+            .map_or_else(|| Body::sphere(size_mm), |section| Body::beam(size_mm, section));
         let mut blank = Design::new(body, Some(thing.material()));
         let resting =
             |kind, resistance| Mount { resistance_n_s_m: Some(resistance), ..Mount::new(kind) };
@@ -104,13 +102,6 @@ impl<'a> Sort<'a> {
         }
         Ok(design)
     }
-}
-
-fn sphere(diameter_mm: f64) -> Body {
-    let arc = Segment { to_mm: [0.0, diameter_mm], bulge: Some(1.0), controls_mm: None };
-    Body::Revolved(Revolved {
-        profile: Contour::Path(Outline { start_mm: [0.0; 2], segments: vec![arc] }),
-    })
 }
 
 /// The timbre of a beam or a sphere.

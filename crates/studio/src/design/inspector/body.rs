@@ -1,8 +1,8 @@
 //! A body's type, and the dimensions that are not drawn.
 
 use eframe::egui::{ComboBox, Ui};
-use eigentone_model::{Design, Role, Theory};
-use eigentone_sketch::{KINDS, arch, convert, set_extent};
+use eigentone_model::{BodyKind, Design, Role, Theory};
+use eigentone_sketch::{arch, convert, set_extent};
 
 use crate::fields::{FIELD_WIDTH, either_ui, length_ui, number_ui, row_ui};
 use crate::forms::section;
@@ -15,9 +15,10 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
             .height(340.0)
             .selected_text(kind.to_string());
         list.show_ui(ui, |ui| {
-            KINDS.map(|(choice, about)| {
-                ui.selectable_value(&mut kind, choice, choice.to_string()).on_hover_text(about)
-            })
+            for choice in BodyKind::offered() {
+                let purpose = choice.menu_entry().map_or("", |entry| entry.purpose);
+                ui.selectable_value(&mut kind, choice, choice.to_string()).on_hover_text(purpose);
+            }
         })
         .response
     });

@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, Sense, Ui, Vec2};
 use eigentone_model::{library, limits};
 use eigentone_workflow::import::{
-    AxisChoice, BODY_KINDS, BodyOptions, Choices, Colour, KERF_MM, Pick, Target, UNITS,
+    AxisChoice, BodyOptions, Choices, Colour, KERF_MM, Pick, Target, UNITS,
 };
 
 use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
@@ -61,8 +61,9 @@ impl Form {
 
     fn body_ui(&mut self, ui: &mut Ui, inches: bool) {
         let body = &mut self.body;
-        let names = BODY_KINDS.map(|kind| kind.to_string());
-        let kinds: Vec<_> = BODY_KINDS.into_iter().zip(names.iter().map(String::as_str)).collect();
+        let kinds = BodyOptions::kinds();
+        let names: Vec<_> = kinds.iter().map(ToString::to_string).collect();
+        let kinds: Vec<_> = kinds.into_iter().zip(names.iter().map(String::as_str)).collect();
         if let Some(kind) = choice_ui(ui, "Make it a", body.kind, &kinds) {
             *body = BodyOptions { kind, tension_n_m: None, dome_radius_mm: None, ..body.clone() };
             self.choices.axis = None;

@@ -1,0 +1,39 @@
+//! The particular bodies that other code builds as tools. A new body needs nothing here.
+
+use crate::{
+    Beam, Body, BodyKind, Contour, Path, Revolved, Section, Segment, Sheet, Table, TableMode, Tool,
+};
+
+impl Body {
+    /// A Timoshenko beam.
+    pub fn beam(length_mm: f64, section: Section) -> Self {
+        Self::Beam(Beam { length_mm, section, theory: None })
+    }
+
+    /// A solid sphere that stands on the origin.
+    pub fn sphere(diameter_mm: f64) -> Self {
+        let arc = Segment { to_mm: [0.0, diameter_mm], bulge: Some(1.0), controls_mm: None };
+        let profile = Contour::Path(Path { start_mm: [0.0; 2], segments: vec![arc] });
+        Self::Revolved(Revolved { profile })
+    }
+
+    /// A membrane, from a sheet that has a tension.
+    pub fn membrane(sheet: Sheet) -> Self {
+        Self::Membrane(sheet)
+    }
+
+    /// A body that is given by its modes.
+    pub fn of_modes(modes: Vec<TableMode>) -> Self {
+        Self::Table(Table { modes })
+    }
+}
+
+impl BodyKind {
+    /// The type that a new design has, and a drawing unless another is asked for.
+    pub const DEFAULT: Self = Self::Plate;
+
+    /// The type with a shape that resembles a waveguide which is played by a tool.
+    pub fn resembling_guide(tool: Tool) -> Self {
+        if tool == Tool::Blow { Self::Beam } else { Self::String }
+    }
+}
