@@ -27,6 +27,7 @@ pub use block::Block;
 pub use bodies::Shape;
 pub use bodies::bar::beam_estimate::BeamEstimate;
 pub use bodies::bar::integrals::Integrals;
+pub use bodies::bar::layers::undercut_layers_m;
 pub use bodies::bar::meshing::BarMeshing;
 pub use bodies::bar::shape::BarShape;
 pub use bodies::bar::space::Space;

@@ -132,11 +132,11 @@ fn a_sensitivity_matches_solving_again() {
     let mut deeper = arched();
     let wood = Elasticity::new(&material("padauk"));
     deeper.undercut_mm[1][1] -= 0.001;
-    let shapes = [arched(), deeper].map(|bar| BarShape::new(&bar));
+    let bars = [arched(), deeper];
     let [before, after] =
-        shapes.each_ref().map(|shape| BeamEstimate::solve(shape, &wood, 3, &GO_ON).unwrap());
+        bars.each_ref().map(|bar| BeamEstimate::solve(bar.underside(), &wood, 3, &GO_ON).unwrap());
     for mode in 0..3 {
-        let predicted = before.hz_when_changed(mode, &shapes[1]) - before.hz(mode);
+        let predicted = before.hz_when_changed(bars[1].underside())(mode) - before.hz(mode);
         assert!((predicted / (after.hz(mode) - before.hz(mode)) - 1.0).abs() < 0.01);
     }
 }

@@ -1,7 +1,7 @@
 //! The one search, for any body by any of its dimensions.
 //!
 //! It climbs a ladder of models, each dearer and truer than the last: a cheap proxy if the body has one
-//! ([`beam`], for a free bar) or else coarse solves; refined solves; and the air. Every model past the
+//! ([`beam`], for a free body with an undercut) or else coarse solves; refined solves; and the air. Every model past the
 //! proxy solves the piece as it will be made, with its cutter's corners ([`trial`]).
 //!
 //! Damped steps come first. Where they stall, one parameter is swept and several are explored.

@@ -1,13 +1,12 @@
 //! How each mode's ln f (rows) follows each parameter (columns).
 
-use eigentone_geometry::{Block, Morph, Part, Zone};
+use eigentone_geometry::{Block, Morph, Part, Zone, undercut_layers_m};
 use eigentone_instrument::Error;
 use eigentone_modal::Change;
 use eigentone_model::{Design, Layout};
 use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::BodySearch;
-use super::beam::layers::undercut_layers_m;
 use super::parameters::Quantity;
 use super::trial::Trial;
 

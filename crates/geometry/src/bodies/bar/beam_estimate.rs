@@ -4,6 +4,7 @@
 
 use std::sync::atomic::AtomicBool;
 
+use eigentone_model::Undercut;
 use eigentone_solver::{Eigenpairs, Eigensolver, Search};
 
 use super::classes::shift_for;
@@ -25,13 +26,14 @@ pub struct BeamEstimate {
 }
 
 impl BeamEstimate {
-    /// Solves for `count` modes.
+    /// Solves for `count` modes of the free box that has an undercut.
     pub fn solve(
-        shape: &BarShape,
+        undercut: Undercut<'_>,
         material: &Elasticity,
         count: usize,
         cancel: &AtomicBool,
     ) -> Result<Self, SolveError> {
+        let shape = &BarShape::of_undercut(undercut);
         let beam = TimoshenkoBeam::new(shape, count);
         let [stiffness, mass] = beam.matrices(shape, material);
         let search = Search {
@@ -49,11 +51,15 @@ impl BeamEstimate {
         hz_of(self.pairs.values[RIGID_MODES + mode])
     }
 
-    /// A mode's frequency for a bar whose points have moved a little, without solving again.
+    /// The frequency of each mode, by its index, for an undercut whose points have moved a little,
+    /// without solving again.
     ///
     /// The Rayleigh quotient of the unchanged mode φ moves by φᵀ(dK − λ dM)φ, which is dλ.
-    pub fn hz_when_changed(&self, mode: usize, changed: &BarShape) -> f64 {
-        let motion = self.pairs.vectors.column(RIGID_MODES + mode);
-        hz_of(self.beam.rayleigh_quotient(changed, &self.material, motion))
+    pub fn hz_when_changed(&self, changed: Undercut<'_>) -> impl Fn(usize) -> f64 {
+        let changed = BarShape::of_undercut(changed);
+        move |mode| {
+            let motion = self.pairs.vectors.column(RIGID_MODES + mode);
+            hz_of(self.beam.rayleigh_quotient(&changed, &self.material, motion))
+        }
     }
 }

@@ -6,6 +6,7 @@
 pub(crate) mod beam_estimate;
 pub(crate) mod classes;
 pub(crate) mod integrals;
+pub(crate) mod layers;
 pub(crate) mod mesh;
 pub(crate) mod meshing;
 pub(crate) mod model;

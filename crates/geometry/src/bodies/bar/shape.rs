@@ -2,7 +2,7 @@
 //!
 //! x runs from one end, y from the middle of the width, and z up from the top face.
 
-use eigentone_model::Bar;
+use eigentone_model::{Bar, Undercut};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
 
@@ -30,8 +30,13 @@ pub struct BarShape {
 impl BarShape {
     /// Converts a validated bar.
     pub fn new(bar: &Bar) -> Self {
+        Self::of_undercut(bar.underside())
+    }
+
+    /// The bar that is left when an undercut is taken from its box.
+    pub(super) fn of_undercut(bar: Undercut<'_>) -> Self {
         let [first, last] = [0.0, bar.length_mm].map(|x| [x, bar.thickness_mm]);
-        let points = [first].into_iter().chain(bar.underside().notch_mm()).chain([last]);
+        let points = [first].into_iter().chain(bar.notch_mm()).chain([last]);
         let underside = points.map(|point| point.map(|mm| mm / 1e3)).collect();
         let (length_m, width_m) = (bar.length_mm / 1e3, bar.width_mm / 1e3);
         Self { length_m, width_m, underside, faces: Faces::FREE, marks_m: Vec::new() }

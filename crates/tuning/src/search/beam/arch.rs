@@ -7,7 +7,7 @@
 //!         ├────────── span ──────────┤
 //! ```
 
-use eigentone_model::{Bar, limits};
+use eigentone_model::{Undercut, limits};
 use nalgebra::SVector;
 
 use crate::{Dimension, Obstacle, TuningProblem};
@@ -30,18 +30,26 @@ const STEEPEST: f64 = 1.2;
 /// Any shorter, in thicknesses, and it is a block that does not bend like a bar.
 const SHORTEST: f64 = 3.0;
 
+/// What is cut from a blank, whose width and thickness it keeps.
+#[derive(Debug, Clone)]
+pub(crate) struct Cut {
+    pub(crate) length_mm: f64,
+    /// `[x, remaining thickness]` along the undercut.
+    pub(crate) points_mm: Vec<[f64; 2]>,
+}
+
 /// The ways in which one blank may be cut.
 #[derive(Debug, Clone)]
-pub(crate) struct Arch {
-    blank: Bar,
+pub(crate) struct Arch<'a> {
+    blank: Undercut<'a>,
     /// The least thickness, if the undercut is varied.
     floor_mm: Option<f64>,
     /// The least and greatest point. A dimension that may not vary has both the same.
     pub(crate) bounds: [Point; 2],
 }
 
-impl Arch {
-    pub(crate) fn new(blank: &Bar, problem: &TuningProblem) -> Self {
+impl<'a> Arch<'a> {
+    pub(crate) fn new(blank: Undercut<'a>, problem: &TuningProblem) -> Self {
         let floor_mm = problem.varies(Dimension::Undercut).then_some(problem.floor_mm);
         let mut bounds = [Point::zeros(); 2];
         let mut set = |index: usize, range: [f64; 2]| {
@@ -61,7 +69,7 @@ impl Arch {
             Some(Some(given_mm)) => given_mm.map(|mm| mm.min(longest_mm)),
         };
         set(LENGTH, lengths_mm);
-        Self { blank: blank.clone(), floor_mm, bounds }
+        Self { blank, floor_mm, bounds }
     }
 
     /// The same cuts, but none longer than the blank.
@@ -86,26 +94,32 @@ impl Arch {
         self.clamped(point)
     }
 
-    /// The bar at a point.
-    pub(crate) fn bar(&self, point: &Point) -> Bar {
-        self.bar_with(point, |mm| mm)
+    /// The blank with a cut made in it.
+    pub(crate) fn undercut<'b>(&self, cut: &'b Cut) -> Undercut<'b> {
+        let Undercut { width_mm, thickness_mm, .. } = self.blank;
+        Undercut { length_mm: cut.length_mm, width_mm, thickness_mm, points_mm: &cut.points_mm }
     }
 
-    /// That bar in figures fit to write down. At a low bar's centre 0.0001 mm is 0.03 cent.
-    pub(crate) fn rounded_bar(&self, point: &Point) -> Bar {
-        let mut bar = self.bar_with(point, eigentone_sketch::rounded);
+    /// The cut at a point.
+    pub(crate) fn cut(&self, point: &Point) -> Cut {
+        self.cut_with(point, |mm| mm)
+    }
+
+    /// The cut at a point, in figures fit to write down. At a low bar's centre 0.0001 mm is 0.03 cent.
+    pub(crate) fn rounded_cut(&self, point: &Point) -> Cut {
+        let mut cut = self.cut_with(point, eigentone_sketch::rounded);
         if let Some(floor_mm) = self.floor_mm {
-            bar.undercut_mm.iter_mut().for_each(|[_, remaining]| {
-                *remaining = remaining.clamp(floor_mm, bar.thickness_mm)
+            cut.points_mm.iter_mut().for_each(|[_, remaining]| {
+                *remaining = remaining.clamp(floor_mm, self.blank.thickness_mm)
             });
         }
-        if bar.min_thickness_mm() == bar.thickness_mm {
-            bar.undercut_mm.clear();
+        if self.undercut(&cut).min_thickness_mm() == self.blank.thickness_mm {
+            cut.points_mm.clear();
         }
-        bar
+        cut
     }
 
-    fn bar_with(&self, point: &Point, round: impl Fn(f64) -> f64) -> Bar {
+    fn cut_with(&self, point: &Point, round: impl Fn(f64) -> f64) -> Cut {
         let blank = &self.blank;
         let is_fixed = self.bounds.iter().all(|bound| bound[LENGTH] == blank.length_mm.ln());
         let length_mm = if is_fixed { blank.length_mm } else { round(point[LENGTH].exp()) };
@@ -114,7 +128,7 @@ impl Arch {
             let from_end_mm = round(share.min(1.0 - share) * length_mm);
             if share <= 0.5 { from_end_mm } else { round(length_mm - from_end_mm).min(length_mm) }
         };
-        let undercut_mm = if self.floor_mm.is_some() {
+        let points_mm = if self.floor_mm.is_some() {
             let inner =
                 point.iter().skip(CENTRE).map(|depth| round(blank.thickness_mm * depth.exp()));
             let half: Vec<_> = STATIONS.iter().zip(inner.chain([blank.thickness_mm])).collect();
@@ -126,12 +140,12 @@ impl Arch {
             half.iter().rev().map(at(-1.0)).chain(half.iter().map(at(1.0))).collect()
         } else {
             blank
-                .undercut_mm
+                .points_mm
                 .iter()
                 .map(|&[x, remaining]| [place(x / blank.length_mm), remaining])
                 .collect()
         };
-        Bar { length_mm, undercut_mm, ..*blank }
+        Cut { length_mm, points_mm }
     }
 
     /// How an arch departs from one that a maker would like to cut: smooth, rising steadily from
@@ -159,7 +173,7 @@ impl Arch {
 
     /// By how much each stretch of an arch is steeper than it may be.
     pub(crate) fn steepness(&self, point: &Point) -> Vec<f64> {
-        let arch = self.floor_mm.map(|_| self.bar(point).undercut_mm).unwrap_or_default();
+        let arch = self.floor_mm.map(|_| self.cut(point).points_mm).unwrap_or_default();
         let excess = |ends: &[[f64; 2]]| {
             (((ends[1][1] - ends[0][1]) / (ends[1][0] - ends[0][0])).abs() - STEEPEST).max(0.0)
         };

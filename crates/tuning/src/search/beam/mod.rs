@@ -1,11 +1,10 @@
-//! A free bar's proxy: beam theory steers, and each refined solve corrects the beam.
+//! The proxy for a free body with an undercut: beam theory steers, and each refined solve corrects the beam.
 //!
 //! Whatever that solve has and the beam lacks, such as the cutter's corners or the air, is part of the
 //! correction.
 
 mod arch;
 mod corrections;
-pub(super) mod layers;
 mod lengths;
 mod proxy;
 mod state;
@@ -14,11 +13,11 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub(super) use arch::Point;
-use arch::{Arch, DEFAULT_SPAN, LENGTH};
+use arch::{Arch, Cut, DEFAULT_SPAN, LENGTH};
 use corrections::Corrections;
-use eigentone_geometry::{BarShape, BeamEstimate, Elasticity};
+use eigentone_geometry::{BeamEstimate, Elasticity};
 use eigentone_instrument::Error;
-use eigentone_model::{Bar, Body, Design, cents};
+use eigentone_model::{Design, Role, Undercut, cents};
 use lengths::Draft;
 use nalgebra::DVector;
 use proxy::{Preference, Proxy};
@@ -47,18 +46,19 @@ const MAX_IN_RUN: usize = 16;
 #[derive(Clone)]
 pub(super) struct BeamSearch<'a> {
     tuner: Tuner<'a>,
-    blank: &'a Bar,
+    blank: Undercut<'a>,
     elasticity: Elasticity,
-    arch: Arch,
+    arch: Arch<'a>,
 }
 
 impl<'a> BeamSearch<'a> {
-    /// `None` unless the blank is a free bar, and no more than its length and its arch may vary.
+    /// `None` unless the blank is free and can be undercut, and no more than its length and its arch
+    /// may vary.
     pub(super) fn new(tuner @ Tuner { blank, problem, .. }: Tuner<'a>) -> Option<Self> {
-        let Design { body: Body::Bar(bar), material: Some(material), supports, masses, .. } = blank
-        else {
+        let Design { body, material: Some(material), supports, masses, .. } = blank else {
             return None;
         };
+        let bar = body.undercut()?;
         let is_known = |&Varied { dimension, bounds }: &Varied| {
             dimension == Dimension::Length || (dimension == Dimension::Undercut && bounds.is_none())
         };
@@ -84,7 +84,9 @@ impl<'a> BeamSearch<'a> {
             let start = beam.arch.start(length_mm, DEFAULT_SPAN);
             beam.search(note_hz, start, Some(Preference { length_mm, weight: GRADED / 3.0 }), &[])
         };
-        let is_too_long = |tuned: &Tuned| matches!(&tuned.design.body, Body::Bar(bar) if bar.length_mm > self.blank.length_mm);
+        let is_too_long = |tuned: &Tuned| {
+            tuned.design.body.undercut().is_some_and(|bar| bar.length_mm > self.blank.length_mm)
+        };
         let free = match search(self)? {
             Some(free) if free.reached() && is_too_long(&free) => free,
             found => return Ok(found),
@@ -151,7 +153,7 @@ impl<'a> BeamSearch<'a> {
         let mut point = self.proxy(&goals, &corrections).propose(start, preference)?;
         let mut best: Option<Tuned> = None;
         let mut solves = 0;
-        while let Some(mut candidate) = self.confirm(self.arch.rounded_bar(&point), &goals)? {
+        while let Some(mut candidate) = self.confirm(self.arch.rounded_cut(&point), &goals)? {
             candidate.obstacles = self.arch.obstacles(&point);
             let keeps_undercut = !self.tuner.problem.varies(Dimension::Undercut);
             candidate
@@ -191,8 +193,7 @@ impl<'a> BeamSearch<'a> {
         let Tuner { problem, job, .. } = self.tuner;
         let goals = self.goals(note_hz);
         let modes = goals[goals.len() - 1].mode + 1;
-        let beam =
-            BeamEstimate::solve(&BarShape::new(self.blank), &self.elasticity, modes, job.cancel)?;
+        let beam = BeamEstimate::solve(self.blank, &self.elasticity, modes, job.cancel)?;
         let is_too_thin =
             problem.varies(Dimension::Undercut) && self.blank.min_thickness_mm() < problem.floor_mm;
         let mut lengths_mm = problem.varied.iter().filter_map(|varied| varied.bounds);
@@ -203,15 +204,18 @@ impl<'a> BeamSearch<'a> {
         if is_too_thin || !is_within_bounds || !is_plausible {
             return Ok(None);
         }
-        Ok(self.confirm(self.blank.clone(), &goals)?.filter(Tuned::reached))
+        let unchanged =
+            Cut { length_mm: self.blank.length_mm, points_mm: self.blank.points_mm.into() };
+        Ok(self.confirm(unchanged, &goals)?.filter(Tuned::reached))
     }
 
     /// Solves a bar afresh, as it will be made and heard.
-    fn confirm(&self, bar: Bar, goals: &[Goal]) -> Result<Option<Tuned>, Error> {
+    fn confirm(&self, cut: Cut, goals: &[Goal]) -> Result<Option<Tuned>, Error> {
         let picking = Picking::Numbered(goals.iter().map(|goal| goal.mode + 1).collect());
         let search = BodySearch { picking, ..BodySearch::new(self.tuner, goals.len())? };
         let mut design = self.tuner.blank.clone();
-        design.body = Body::Bar(bar);
+        design.body.set_parameter(Role::Extent(0), cut.length_mm);
+        design.body.set_undercut(cut.points_mm);
         let Some(trial) = search.try_design(design, DVector::zeros(0), true, None)? else {
             return Ok(None);
         };

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use eigentone_geometry::{BarShape, BeamEstimate, Elasticity};
+use eigentone_geometry::{BeamEstimate, Elasticity};
 use eigentone_modal::Error;
 use nalgebra::{DMatrix, DVector};
 
@@ -28,7 +28,7 @@ pub(super) struct Preference {
 /// The cheap model of one note's bar.
 #[derive(Clone, Copy)]
 pub(super) struct Proxy<'a> {
-    pub(super) arch: &'a Arch,
+    pub(super) arch: &'a Arch<'a>,
     pub(super) material: &'a Elasticity,
     pub(super) goals: &'a [Goal],
     pub(super) corrections: &'a Corrections,
@@ -102,7 +102,7 @@ impl Proxy<'_> {
     fn estimate(&self, point: &Point) -> Result<BeamEstimate, Error> {
         let modes = self.goals[self.goals.len() - 1].mode + 1;
         BeamEstimate::solve(
-            &BarShape::new(&self.arch.bar(point)),
+            self.arch.undercut(&self.arch.cut(point)),
             self.material,
             modes,
             self.cancel,
@@ -118,12 +118,12 @@ impl Proxy<'_> {
         const DIFFERENCE_STEP: f64 = 1e-6;
         let estimate = self.estimate(point)?;
         let residuals_at = |point: &Point| {
-            let shape = BarShape::new(&self.arch.bar(point));
+            let cut = self.arch.cut(point);
+            let changed_hz = estimate.hz_when_changed(self.arch.undercut(&cut));
             let miss = |(index, goal): (usize, &Goal)| {
                 let weight = if index == 0 { NOTE_WEIGHT } else { OVERTONE_WEIGHT };
                 weight
-                    * ((estimate.hz_when_changed(goal.mode, &shape) / goal.hz).ln()
-                        + self.corrections.at(index, point))
+                    * ((changed_hz(goal.mode) / goal.hz).ln() + self.corrections.at(index, point))
             };
             let steepness =
                 self.arch.steepness(point).into_iter().map(|excess| OVERTONE_WEIGHT * excess);
