@@ -185,8 +185,7 @@ fn supports_follow_what_they_hold() {
 #[test]
 fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
     let mut design = new(BodyKind::Bar);
-    let Body::Bar(bar) = &mut design.body else { unreachable!() };
-    arch(bar);
+    arch(&mut design.body);
     design = dragged(&design, Mm::new(87.5, -20.0), at(70, -15), true);
     let Body::Bar(bar) = dragged(&design, at(350, -10), at(700, 0), false).body else {
         unreachable!()
@@ -199,11 +198,8 @@ fn an_undercut_is_dragged_in_pairs_and_stretches_with_its_bar() {
 
 #[test]
 fn random_edits_never_panic_and_are_all_undone_and_redone() {
-    let drawn: Vec<_> = KINDS
-        .map(|kind| new(kind.0))
-        .into_iter()
-        .filter(|design| design.body.has_shape())
-        .collect();
+    let drawn: Vec<_> =
+        BodyKind::offered().into_iter().map(new).filter(|design| design.body.has_shape()).collect();
     for seed in 0..180 {
         let mut random = fastrand::Rng::with_seed(seed);
         let first = drawn[seed as usize % drawn.len()].clone();

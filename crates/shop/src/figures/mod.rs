@@ -31,7 +31,7 @@ pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Fi
     let body = &plan.piece.design.body;
     match body.layout() {
         Layout::Line { .. } if body.section().is_some() => builder.slender(key),
-        Layout::Box(_) if body.undercut_bar().is_some() => builder.slender(key),
+        Layout::Box(_) if body.undercut().is_some() => builder.slender(key),
         Layout::Box(size_mm) => builder.block(size_mm, body.tunnels().unwrap_or_default()),
         Layout::Profile => body.profile().into_iter().for_each(|profile| builder.revolved(profile)),
         Layout::Plan => body.sheet().into_iter().for_each(|sheet| builder.sheet(sheet)),
