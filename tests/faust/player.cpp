@@ -18,10 +18,11 @@ ztimedmap GUI::gTimedZoneMap;
 int main(int count, char** arguments) {
     const int rate_hz = 48000, block = 120, key = atoi(arguments[1]);
     const int held = atof(arguments[3]) * rate_hz / block, blocks = atof(arguments[4]) * rate_hz / block;
-    mydsp_poly voices(new mydsp(), 4, true, false);
-    voices.init(rate_hz);
+    // These outlive the voices, which unregister themselves as they are destroyed.
     midi_handler midi;
     MidiUI controls(&midi);
+    mydsp_poly voices(new mydsp(), 4, true, false);
+    voices.init(rate_hz);
     voices.buildUserInterface(&controls);
     MapUI* voice = voices.keyOn(0, key, atoi(arguments[2]));
     float left[block], right[block], *outputs[] = {left, right};
