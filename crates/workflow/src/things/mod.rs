@@ -9,7 +9,7 @@ use std::sync::Arc;
 use eigentone_instrument::Error;
 use eigentone_model::{Design, Ensemble, Member, Scene, limits};
 use eigentone_scene::{SolvedScene, Timbre};
-use timbre::Sort;
+use timbre::ThingDesign;
 
 use crate::{InFile, Job};
 
@@ -26,7 +26,8 @@ impl TimbreCache {
         scene: &Scene,
         job: Job<'_>,
     ) -> Result<(SolvedScene, Option<[usize; 2]>), Error> {
-        let keys: Vec<_> = scene.things.iter().map(|thing| Sort::of(scene, thing).key()).collect();
+        let keys: Vec<_> =
+            scene.things.iter().map(|thing| ThingDesign::of(scene, thing).key()).collect();
         let firsts: BTreeMap<_, _> =
             keys.iter().enumerate().rev().map(|(index, key)| (key, index)).collect();
         let new: Vec<_> = firsts
@@ -59,7 +60,7 @@ impl TimbreCache {
 }
 
 fn design_of(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error> {
-    let design = Sort::of(scene, &scene.things[index]).design(job.quiet());
+    let design = ThingDesign::of(scene, &scene.things[index]).design(job.quiet());
     design.map_err(|error| error.under(&format!("things[{index}]")))
 }
 
@@ -67,8 +68,8 @@ fn design_of(scene: &Scene, index: usize, job: Job<'_>) -> Result<Design, Error>
 pub(crate) fn ensemble(path: &Path, scene: &Scene, job: Job<'_>) -> Result<Ensemble, crate::Error> {
     let mut seen = BTreeSet::new();
     let is_new = |&index: &usize| {
-        let sort = Sort::of(scene, &scene.things[index]);
-        sort.is_tuned() && seen.insert(sort.key())
+        let thing_design = ThingDesign::of(scene, &scene.things[index]);
+        thing_design.is_tuned() && seen.insert(thing_design.key())
     };
     let tuned: Vec<_> = (0..scene.things.len()).filter(is_new).collect();
     let designs =

@@ -27,13 +27,13 @@ const RANGE_M: f64 = 0.12;
 const SPHERE_CUTOFF: f64 = 0.78;
 
 /// All that decides how a thing rings.
-pub(super) struct Sort<'a> {
+pub(super) struct ThingDesign<'a> {
     blank: Design,
     note: Option<Note>,
     scale: &'a [NoteName],
 }
 
-impl<'a> Sort<'a> {
+impl<'a> ThingDesign<'a> {
     /// The design and the note of one of a scene's things.
     pub(super) fn of(scene: &'a Scene, thing: &Thing) -> Self {
         let size_mm = thing.size_mm();

@@ -101,7 +101,7 @@ fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
     };
     let is_new =
         design.default_strike().as_ref() != Some(strike) && strike.validate(&design.body).is_ok();
-    let about = "Store it in the design, for `eigentone sound` and `play`";
+    let about = "Store it in the design, so that scores and exports are struck there";
     if is_new
         && design.contacts.len() <= 1
         && design.body.capabilities().has_places
