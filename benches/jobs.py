@@ -227,7 +227,9 @@ def chime(**keys: Any) -> str:
 def tones(count: int) -> str:
     """A tap with that many partials."""
     hz = [60 * 1.04**at for at in range(count)]
-    waves = (sum(math.sin(math.tau * tone_hz * at / 24e3) for tone_hz in hz) for at in range(96_000))
+    waves = (
+        sum(math.sin(math.tau * tone_hz * at / 24e3) for tone_hz in hz) for at in range(96_000)
+    )
     samples = (int(2e4 / count * wave * math.exp(-at / 24e3)) for at, wave in enumerate(waves))
     with wave.open("in.wav", "wb") as file:
         file.setparams((1, 2, 24_000, 0, "NONE", ""))

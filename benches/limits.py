@@ -42,7 +42,9 @@ def studio_holds() -> bool:
     """Its limits are met by gestures, which its tests make."""
     build = ["cargo", "test", "--workspace", "--test", "flows", "--no-run", "--message-format=json"]
     built = subprocess.run(build, cwd=ROOT, capture_output=True, check=True).stdout.splitlines()
-    flows = [artifact["executable"] for artifact in map(json.loads, built) if artifact.get("executable")][-1]
+    flows = [
+        artifact["executable"] for artifact in map(json.loads, built) if artifact.get("executable")
+    ][-1]
     listed = subprocess.check_output([flows, "limits::", "--list", "--format=terse"], text=True)
     verdicts = []
     for name in re.findall(r"(\S+): test", listed):

@@ -125,7 +125,8 @@ def recordings(folder: Path) -> bool:
         seconds = 40 if len(near_hz) > 3 else 10
         listed = run("sound", source, *blow, "--seconds", seconds, "-o", wav).report["partials"]
         partials_hz = [
-            min((mode["hz"] for mode in listed), key=lambda mode_hz: abs(mode_hz - hz)) for hz in near_hz
+            min((mode["hz"] for mode in listed), key=lambda mode_hz: abs(mode_hz - hz))
+            for hz in near_hz
         ]
         falls = [fall(wav, hz) for hz in partials_hz]
         for hz, (level_db, t60_s) in zip(partials_hz, falls, strict=True):
