@@ -79,7 +79,7 @@ def tam_tam(folder: Path) -> Path:
     return save(folder / "tam-tam.json", body, "bronze")
 
 
-def carving(folder: Path) -> bool:
+def solid(folder: Path) -> bool:
     """The costs in docs/internals/performance.md, which have no targets."""
     tunnel = {"axis": "y", "center_mm": [60, 25], "radius_mm": 14}
     crossing = [tunnel, {"axis": "z", "center_mm": [66, 30], "radius_mm": 12}]
@@ -186,7 +186,7 @@ def draw(series: dict[str, dict[int, Run]]) -> None:
     figure.savefig(ROOT / "docs/pictures/cost.png", dpi=90)
 
 
-def gonging(folder: Path) -> bool:
+def round_sheet(folder: Path) -> bool:
     done = run("sound", tam_tam(folder), "--modes", 2000, *ONE_THREAD, "-o", folder / "gong.wav")
     print(
         f"A gong's sound from {done.report['modes']} modes takes {done.wall_s:.1f} s (target 30),"

@@ -11,7 +11,7 @@ from pathlib import Path
 import mido
 
 from product import BENCH, ONE_THREAD, PEERS, PROGRAM, ROOT, Json, cold_cache, measured, run, save
-from solving import building, cancelling, carving, dragging, gonging, growing, solving
+from solving import building, cancelling, dragging, growing, round_sheet, solid, solving
 
 
 def ringing(folder: Path) -> bool:
@@ -111,7 +111,7 @@ def bowing(folder: Path) -> bool:
     return share <= 0.25
 
 
-def blooming(folder: Path) -> bool:
+def nonlinear(folder: Path) -> bool:
     """The difference between two lengths leaves out the solve. A hard blow keeps it nonlinear."""
     sound = ("sound", "wind-gong", "--velocity", 1, "--dry", *ONE_THREAD, "-o", folder / "gong.wav")
     with cold_cache() as environment:
@@ -128,7 +128,7 @@ def blooming(folder: Path) -> bool:
     return share < 1 / 3
 
 
-def tumbling(_: Path) -> bool:
+def scene(_: Path) -> bool:
     figures = measured(*BENCH, "scene")
     moving, sounding = figures["moving_share"], figures["sounding_share"]
     print(
@@ -209,8 +209,8 @@ if __name__ == "__main__":
         solving,
         building,
         growing,
-        carving,
-        gonging,
+        solid,
+        round_sheet,
         dragging,
         cancelling,
         ringing,
@@ -219,8 +219,8 @@ if __name__ == "__main__":
         scaling,
         pedalling,
         bowing,
-        blooming,
-        tumbling,
+        nonlinear,
+        scene,
         radiating,
         starting,
         editing,
