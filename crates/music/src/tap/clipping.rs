@@ -25,7 +25,9 @@ const MIN_PROOF_DB: f64 = -35.0;
 /// Clipping also mixes partials with the room's hum, in products too many to name. So a partial of a
 /// clipped tap is kept only above these levels: at the blow, and once the clipping has ended.
 const MIN_CLIPPED_DB: f64 = -35.0;
-const MIN_HEARD_DB: f64 = -40.0;
+const MIN_HEARD_DB: f64 = -50.0;
+/// A partial that is heard fainter than this cannot be trusted to have been the strongest at the blow.
+const MIN_LEADING_DB: f64 = -30.0;
 
 /// The sound between two zero crossings.
 struct Crest {
@@ -136,8 +138,9 @@ pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: b
     let is_distorted = is_clipped || inharmonic_products >= 2;
     if is_distorted {
         kept.retain(|partial| {
-            partial.level_db - top_onset_db > MIN_CLIPPED_DB
-                && level_db(partial) - top_db > MIN_HEARD_DB
+            let onset_db = partial.level_db - top_onset_db;
+            let min_heard_db = if onset_db > 0.0 { MIN_LEADING_DB } else { MIN_HEARD_DB };
+            onset_db > MIN_CLIPPED_DB && level_db(partial) - top_db > min_heard_db
         });
         *partials = kept;
     }
