@@ -20,6 +20,18 @@ pub struct Disk {
     hidden: Arc<Mutex<Vec<PathBuf>>>,
 }
 
+/// A lock whose file is discarded only while this run holds it. Later, that name is another run's lock.
+struct RegisteredLock {
+    disk: Disk,
+    lock: UpdateLock,
+}
+
+impl Drop for RegisteredLock {
+    fn drop(&mut self) {
+        self.disk.hidden().retain(|path| *path != self.lock.path);
+    }
+}
+
 impl Disk {
     /// Removes every unfinished output, for a program that is about to exit in the middle of its work.
     pub fn discard_drafts(&self) {
@@ -79,6 +91,6 @@ impl Files for Disk {
     fn lock(&self, path: &Path, job: Job<'_>) -> Result<Box<dyn Send>, Error> {
         let lock = UpdateLock::acquire(&self.resolve(path), job)?;
         self.register(&lock.path);
-        Ok(Box::new(lock))
+        Ok(Box::new(RegisteredLock { disk: self.clone(), lock }))
     }
 }
