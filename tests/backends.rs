@@ -145,6 +145,8 @@ fn any_failure_is_an_error_under_cuda_and_one_notice_under_auto() {
     let heard = folder.record("sound bank.json --seconds 1 --dry --backend cpu").0;
     assert_eq!(folder.report(sound)["backend"], "cuda");
 
+    folder.report("sound wire --seconds 0.1 -o earlier.wav");
+    let earlier = folder.read("earlier.wav");
     for (line, fault, cause) in [
         (solve, "cuInit:1", "NO_DEVICE"),
         (solve, "cusolverDnCreate:1", "NOT_INITIALIZED"),
@@ -161,11 +163,11 @@ fn any_failure_is_an_error_under_cuda_and_one_notice_under_auto() {
             let mut command = folder.command(&format!("{line} --json --backend {backend}"));
             command.env("STAND_IN_FAULT", fault).output().unwrap()
         };
-        folder.save("out.wav", "as it was");
+        folder.save("out.wav", &earlier);
         let refused = run("cuda");
         let said = text(&refused.stderr);
         assert!(refused.status.code() == Some(1) && said.contains(cause), "{fault}: {said}");
-        assert!(!said.contains("panicked") && folder.read("out.wav") == b"as it was");
+        assert!(!said.contains("panicked") && folder.read("out.wav") == earlier);
 
         let output = run("auto");
         let (report, said) = finished(&output);
