@@ -6,6 +6,7 @@
 mod cavity;
 mod coupling;
 mod dipole;
+mod flat_sheet;
 mod influence;
 mod mouth;
 mod open_air;
@@ -18,6 +19,7 @@ use std::f64::consts::TAU;
 pub use cavity::{Cavity, Mixture};
 pub use coupling::Coupled;
 pub use dipole::{DipoleEstimate, MovingSurface};
+pub use flat_sheet::FlatSheet;
 pub use mouth::{AirMode, Mouth};
 pub use open_air::{Field, OpenAir};
 pub use sources::Source;
@@ -26,6 +28,17 @@ pub use sources::Source;
 pub const SOUND_SPEED_M_S: f64 = 343.2;
 /// The density of air at 20 °C.
 pub const AIR_DENSITY_KG_M3: f64 = 1.204;
+
+/// What the open air does to one mass-normalised mode.
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct AirLoad {
+    /// The mass of air that the mode carries, over its own mass.
+    pub added_mass: f64,
+    /// The estimated bound on the error of `added_mass`.
+    pub doubt: f64,
+    /// The rate at which radiation takes the mode's amplitude.
+    pub decay: f64,
+}
 
 /// The wavenumber of sound in air, in radians a metre.
 pub fn wavenumber(hz: f64) -> f64 {

@@ -63,7 +63,7 @@ pub use similarity::Similarity;
 pub use surface::Surface;
 pub use surface::casting::Triangles;
 pub use surface::hull::{Facet, Hull, Symmetry};
-pub use surface::panels::{Panel, SurfacePoint, View};
+pub use surface::panels::{Panel, SurfacePoint, View, along_sides};
 pub use surface::skin::{Sample, Skin, Vertex};
 pub use surface::zones::{Kinematics, Spot, Zone};
 pub use traits::{BridgedLine, Geometry, SoundBudget, Underside};

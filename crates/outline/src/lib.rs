@@ -14,7 +14,7 @@ mod sides;
 mod triangulation;
 
 pub use flatten::{on_arc, on_cubic};
-pub use point::{Point, angle_between, bounds, in_mm, midpoints, nearest_share};
+pub use point::{Point, angle_between, bounds, distance_to, in_mm, midpoints, nearest_share};
 pub use region::Region;
 pub use ring::{BoundaryCondition, Ring};
 pub use sides::SideTree;

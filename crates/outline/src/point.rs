@@ -14,7 +14,8 @@ pub fn nearest_share([a, b]: [Point; 2], point: Point) -> f64 {
     ((point - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
-pub(crate) fn distance_to(ends: [Point; 2], point: Point) -> f64 {
+/// The distance from a point to the nearest point of a straight side.
+pub fn distance_to(ends: [Point; 2], point: Point) -> f64 {
     (ends[0].lerp(&ends[1], nearest_share(ends, point)) - point).norm()
 }
 

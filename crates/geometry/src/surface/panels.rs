@@ -75,7 +75,7 @@ pub(crate) fn circle(centre: Point, radius_m: f64) -> Vec<Point> {
 }
 
 /// Places every `size_m` or so along some sides, each with its outward normal and its length.
-pub(crate) fn along_sides(sides: &[[Point; 2]], size_m: f64) -> Vec<(Point, Point, f64)> {
+pub fn along_sides(sides: &[[Point; 2]], size_m: f64) -> Vec<(Point, Point, f64)> {
     let length_m: f64 = sides.iter().map(|[a, b]| (b - a).norm()).sum();
     let mut marks = midpoints(length_m, size_m).peekable();
     let mut start_m = 0.0;
