@@ -11,7 +11,8 @@ fn main() -> Result<(), Error> {
         ))?;
         println!("{length_mm} mm:");
         for mode in plank.solve(&Solving::lowest(4))?.modes() {
-            println!("{:9.2} Hz ± {:.2} cent, {}", mode.hz(), mode.error_cents(), mode.kind());
+            let hz = mode.hz_in_air().unwrap_or(mode.hz());
+            println!("{hz:9.2} Hz ± {:.2} cent, {}", mode.error_cents(), mode.kind());
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Bodies that fill a box, whose upright faces can be held and which may mirror across its middle.
 
+use crate::fem::patches::{WeightedPoints, gauss};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
 
@@ -37,6 +38,37 @@ impl dyn Block + '_ {
             low + (step * f64::from(at)).map(f64::fract).component_mul(&(high - low))
         };
         (1..=count).map(point).filter(|&point| self.is_material(point))
+    }
+
+    /// Weighted points of the material round a place on the surface, as far as the body is thick. The weights
+    /// fall smoothly to nothing, so that low orders can follow them.
+    pub(crate) fn material_around(
+        &self,
+        centre_m: Vector3<f64>,
+        min_radius_m: f64,
+    ) -> WeightedPoints {
+        let [size_m, _] = self.size_and_middle_m();
+        let radius_m = size_m.min().min(size_m.max() / 12.0).max(min_radius_m);
+        let [low, high] = self.bounds_m();
+        let along = |axis: usize, count: usize| {
+            let ends_m = [-radius_m, radius_m]
+                .map(|off_m| (centre_m[axis] + off_m).clamp(low[axis], high[axis]));
+            gauss(ends_m, count)
+        };
+        let mut points = Vec::new();
+        for (x, length) in along(0, 14) {
+            for (y, width) in along(1, 16) {
+                for (z, depth) in along(2, 8) {
+                    let point_m = Vector3::new(x, y, z);
+                    let nearness = 1.0 - (point_m - centre_m).norm_squared() / radius_m.powi(2);
+                    let weight = length * width * depth * nearness.powi(2);
+                    points.extend(
+                        (nearness > 0.0 && self.is_material(point_m)).then_some((point_m, weight)),
+                    );
+                }
+            }
+        }
+        points
     }
 
     /// Whether the body, with its supports and `loads`, mirrors across the middle of an axis.

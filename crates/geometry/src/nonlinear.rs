@@ -56,7 +56,8 @@ type Slope<'a> = dyn Fn(f64, &dyn Fn() -> f64) -> f64 + 'a;
 pub struct MidSurface<'a> {
     /// The plan, less any clamped discs.
     pub region: &'a Region,
-    pub(crate) thickness_m: f64,
+    /// The sheet's thickness.
+    pub thickness_m: f64,
     pub(crate) formulation: Formulation,
 }
 

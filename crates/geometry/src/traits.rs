@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use eigentone_model::{Invalid, Patch, Support};
+use eigentone_model::{CordHoles, Invalid, Patch, Support};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
 
@@ -38,6 +38,11 @@ pub trait Geometry: Surface + Any {
     /// Removes any material that a support keeps wholly still. It is called after every
     /// [`Self::hold`], since it may renumber the holes that those name.
     fn cut_out(&mut self, _: &Support) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    /// Drills the holes that the body hangs by.
+    fn drill(&mut self, _: &CordHoles) -> Result<(), Invalid> {
         Ok(())
     }
 

@@ -5,6 +5,7 @@
 //! opens a file, starts a thread or reads a clock.
 
 mod cache;
+pub mod cord_holes;
 pub mod ensemble;
 mod error;
 mod exciter;

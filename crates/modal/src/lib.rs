@@ -4,6 +4,7 @@
 //! a round body's harmonics. Each is refined on its own until its error bars meet the [`Request`]. The
 //! [`Solved`] modes keep their meshes, so that moving the strike or the listener needs no new solve.
 
+mod beam_holes;
 mod classes;
 mod convergence;
 mod displacement;

@@ -41,7 +41,8 @@ impl Scaling {
             .all(|(old, new)| Similarity::is_close(old * modulus_ratio, new))
             && (old.poisson, old.loss_factor, old_design.grain_deg)
                 == (new.poisson, new.loss_factor, new_design.grain_deg)
-            && old_parts.len() == new_parts.len();
+            && old_parts.len() == new_parts.len()
+            && [old_design, new_design].iter().all(|design| !has_beam_holes(design));
 
         let of_part = |(from, to): (&Part, &Part)| {
             let similarity = Similarity::of(from, to)?;
@@ -124,4 +125,10 @@ impl Solved {
         Ok(Self { classes, chosen, modes, steps: Vec::new(), previous: None }
             .damped(&heat, design, parts))
     }
+}
+
+/// Whether a design has holes that are no part of its shape, and so do not scale with it.
+fn has_beam_holes(design: &Design) -> bool {
+    design.body.section().is_some()
+        && design.cord_holes.as_ref().is_some_and(|holes| !holes.drilled().is_empty())
 }

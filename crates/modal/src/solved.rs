@@ -139,7 +139,8 @@ impl Solved {
         });
         let modes = modes.collect();
         let steps = ranked.into_iter().map(|mode| mode.steps).collect();
-        Ok(Self { classes, chosen, modes, steps, previous }.damped(&heat, design, parts))
+        let solved = Self { classes, chosen, modes, steps, previous };
+        Ok(solved.with_beam_holes(design, parts).damped(&heat, design, parts))
     }
 
     /// The solve with each mode's decay by the material, by `heat` for each class and rank, and by

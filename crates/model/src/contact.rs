@@ -41,12 +41,18 @@ pub struct Target {
     /// If it was tuned in air, the pitch there that this frequency in vacuum gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hz_in_air: Option<f64>,
+    /// The level that was asked for at the blow. Only the differences between a note's targets count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level_db: Option<f64>,
+    /// The time that was asked for it to fall by 60 dB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub t60_s: Option<f64>,
 }
 
 impl Target {
     /// A frequency in vacuum for one mode.
     pub fn new(mode: usize, hz: f64) -> Self {
-        Self { mode, partial: None, hz, hz_in_air: None }
+        Self { mode, partial: None, hz, hz_in_air: None, level_db: None, t60_s: None }
     }
 
     /// What a tuner should read from the real piece.
@@ -80,7 +86,7 @@ impl Contact {
     }
 
     /// The note's pitch in air over that in vacuum, if it was tuned in air, and otherwise 1.
-    pub fn air_ratio(&self) -> f64 {
+    fn air_ratio(&self) -> f64 {
         self.targets.first().map_or(1.0, |first| first.heard_hz() / first.hz)
     }
 
@@ -93,6 +99,8 @@ impl Contact {
             let partial = target.partial.map(|number| number as f64);
             crate::within_if_given("partial", partial, 1.0..=limits::TABLE_MODES as f64)?;
             crate::within_if_given("hz_in_air", target.hz_in_air, limits::FREQUENCY_HZ)?;
+            crate::within_if_given("level_db", target.level_db, limits::GAIN_DB)?;
+            crate::within_if_given("t60_s", target.t60_s, limits::T60_S)?;
             within("hz", target.hz, limits::FREQUENCY_HZ)
         })
     }

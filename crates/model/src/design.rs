@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::invalid::{Invalid, check_count, within};
 use crate::version::check_version;
 use crate::{
-    Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Medium,
-    Mount, Note, Place, Resonator, Sound, Strike, Support, Tool, View, json, limits,
+    Body, Bridging, Contact, CordHoles, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass,
+    Material, Medium, Mount, Note, Place, Resonator, Sound, Strike, Support, Tool, View, json,
+    limits,
 };
 
 /// A design document.
@@ -43,6 +44,9 @@ pub struct Design {
     /// The cords and felts that it rests on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mounts: Vec<Mount>,
+    /// The holes that a free bar or beam hangs by. When absent, tuning and exporting add some that suit it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cord_holes: Option<CordHoles>,
     /// Tubes and boxes under it, and at most one cavity behind it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resonators: Vec<Resonator>,
@@ -85,6 +89,7 @@ impl Design {
             supports: Vec::new(),
             masses: Vec::new(),
             mounts: Vec::new(),
+            cord_holes: None,
             resonators: Vec::new(),
             bridge: None,
             nonlinear: false,
@@ -141,6 +146,26 @@ impl Design {
         self.medium.is_none() && !self.contacts.is_empty()
     }
 
+    /// Whether it sounds in air. A tuned design sounds in the medium that it was tuned in.
+    pub fn sounds_in_air(&self) -> bool {
+        let mut targets = self.contacts.iter().flat_map(|contact| &contact.targets);
+        let is_in_air = match self.medium {
+            Some(medium) => medium == Medium::Air,
+            None => self.contacts.is_empty() || targets.any(|target| target.hz_in_air.is_some()),
+        };
+        is_in_air || self.is_loaded()
+    }
+
+    /// Whether its material's moduli were fitted to a tap with no allowance for the air, and so hold the
+    /// air's mass already. A calibration that names no medium did that to any body but a sheet.
+    pub fn has_air_in_moduli(&self) -> bool {
+        let is_fitted = |material: &Material| {
+            material.calibrated_in.is_none()
+                && material.name.as_ref().is_some_and(|name| name.ends_with("calibrated"))
+        };
+        self.material.as_ref().is_some_and(is_fitted) && !self.body.capabilities().can_seal_cavity
+    }
+
     /// The design's cavity, if it has one.
     pub fn cavity(&self) -> Option<&Resonator> {
         self.resonators.iter().find(|resonator| resonator.is_sealed())
@@ -158,15 +183,15 @@ impl Design {
 
     /// The fields that decide the design's solve, and no others.
     pub fn mechanics(&self) -> impl PartialEq + Serialize + '_ {
-        let Self { material, grain_deg, body, supports, masses, mounts, .. } = self;
-        (material, grain_deg, body, supports, masses, mounts, self.cavity())
+        let Self { material, grain_deg, body, supports, masses, mounts, cord_holes, .. } = self;
+        (material, grain_deg, body, supports, masses, mounts, cord_holes, self.cavity())
     }
 
     /// Whether another has the same modes, coupled alike, whatever its name, strikes, tuning, tubes and set-up.
     pub fn rings_like(&self, other: &Self) -> bool {
         self.mechanics() == other.mechanics()
-            && (&self.bridge, self.nonlinear, self.coupled_modes)
-                == (&other.bridge, other.nonlinear, other.coupled_modes)
+            && (&self.bridge, self.nonlinear, self.coupled_modes, self.sounds_in_air())
+                == (&other.bridge, other.nonlinear, other.coupled_modes, other.sounds_in_air())
     }
 
     /// Checks every field against its limits.
@@ -191,6 +216,9 @@ impl Design {
         Invalid::among("masses", &self.masses, |mass| mass.validate(&self.body))?;
         Invalid::among("mounts", &self.mounts, |mount| mount.validate(&self.body))?;
         Invalid::among("resonators", &self.resonators, |resonator| resonator.validate(&self.body))?;
+        if let Some(holes) = &self.cord_holes {
+            holes.validate(self).map_err(|fault| fault.under("cord_holes"))?;
+        }
         if self.cavity().is_some() && self.resonators.len() > 1 {
             return Err(Invalid::new(
                 "resonators",

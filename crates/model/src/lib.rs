@@ -8,6 +8,7 @@ mod body;
 mod bridge;
 mod contact;
 mod contour;
+mod cord_holes;
 mod design;
 mod document;
 mod ensemble;
@@ -46,6 +47,7 @@ pub use body::{Body, BodyKind, MenuEntry};
 pub use bridge::Load;
 pub use contact::{Contact, Target};
 pub use contour::{Circle, Contour, Path, Polygon, Rectangle, Segment};
+pub use cord_holes::CordHoles;
 pub use design::{Bridge, Design};
 pub use document::Document;
 pub use ensemble::{

@@ -134,6 +134,7 @@ fn isotropic(
         poisson: One(poisson),
         loss_factor: One(loss_factor),
         thermal: None,
+        calibrated_in: None,
     };
     Entry { name, material, source }
 }
@@ -154,6 +155,7 @@ fn wood(
         poisson: Three(poisson),
         loss_factor: Three([loss_along, loss_in_shear, loss_in_shear]),
         thermal: None,
+        calibrated_in: None,
     };
     Entry { name, material, source }
 }

@@ -146,3 +146,8 @@ pub const GRAVITY_M_S2: RangeInclusive<f64> = 0.0..=50.0;
 pub const SPEED_M_S: f64 = 15.0;
 /// The share of a speed that a collision gives back.
 pub const BOUNCE: RangeInclusive<f64> = 0.0..=0.98;
+
+/// The diameter of a hole for a cord, when there is one.
+pub const CORD_HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
+/// The holes for cords in one body.
+pub const CORD_HOLES: usize = 8;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, within};
-use crate::limits;
+use crate::{Medium, limits};
 
 /// A constant that is either the same every way, or given three times for wood.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -51,6 +51,9 @@ pub struct Material {
     /// A metal's further loss, from the heat that flows across it as it bends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thermal: Option<Thermal>,
+    /// The medium that `calibrate` allowed for when it fitted these constants.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calibrated_in: Option<Medium>,
 }
 
 /// The constants of Zener's thermoelastic loss.

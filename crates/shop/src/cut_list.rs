@@ -81,7 +81,12 @@ fn solve_notes<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<PartNote<'a>>
                 Some(contact) => {
                     let found = numbering::target_modes(design, contact, modes)
                         .map(|index| index.map(|at| modes[at]));
-                    contact.targets.iter().map(|target| Some(target.hz)).zip(found).collect()
+                    contact
+                        .targets
+                        .iter()
+                        .map(|target| Some(target.heard_hz()))
+                        .zip(found)
+                        .collect()
                 }
                 None => {
                     let lowest = numbering::Counting::Targets
@@ -141,7 +146,7 @@ impl Row {
         let contact = part_note.note.and_then(|playable| playable.contact);
         self.number(
             "key_cents",
-            contact.map(|contact| cents(contact.note_hz(), contact.note.default_hz())),
+            contact.map(|contact| cents(contact.heard_hz(), contact.note.default_hz())),
             1,
         );
         self.text("set", plan.piece.set_name());
@@ -163,7 +168,7 @@ impl Row {
         let hanging = plan.hanging.as_ref();
         let hold_point = plan.hold_points[part].as_ref();
         for index in 0..2 {
-            let node = hanging.and_then(|hanging| hanging.used().get(index));
+            let node = hanging.and_then(|hanging| hanging.places.get(index));
             self.length(&format!("hole_{}", index + 1), node.map(|node| node.along_mm));
         }
         self.length("hole_diameter", hanging.and_then(|hanging| hanging.hole_mm));

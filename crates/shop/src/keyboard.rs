@@ -2,11 +2,12 @@
 
 use eigentone_export::{Figure, Layer};
 use eigentone_instrument::Error;
+use eigentone_instrument::cord_holes::Carrier;
 use eigentone_model::{Note, cents};
 use eigentone_solver::Job;
 
 use super::Plan;
-use super::nodes::Carrier;
+
 use super::report::CordReport;
 use crate::ShopOptions;
 use crate::report::ShopReport;
@@ -41,7 +42,8 @@ pub(crate) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
     let key = |(index, plan): (usize, &Plan<'_>)| {
         let hanging = plan.hanging.as_ref().filter(|hanging| hanging.carrier != Carrier::Hook)?;
         let note = plan.piece.notes().first()?.note;
-        let nodes_mm = hanging.nodes.each_ref().map(|node| node.along_mm);
+        let nodes_mm =
+            [hanging.places.first()?, hanging.places.last()?].map(|place| place.along_mm);
         Some(Key { plan: index, note, across_mm: 0.0, nodes_mm, cords_mm: nodes_mm, slope: 0.0 })
     };
     let mut all: Vec<_> = plans.iter().enumerate().filter_map(key).collect();
@@ -169,7 +171,7 @@ pub(super) fn plans<'a>(
     report: &mut ShopReport,
     job: Job<'_>,
 ) -> Result<(Vec<Plan<'a>>, Vec<Row>), Error> {
-    let plans = selection.each("Finding nodes", job, |piece| Plan::new(piece, options, job))?;
+    let plans = selection.each("Finding nodes", job, |piece| Plan::new(piece, job))?;
     let rows = rows(&plans, options.gap_mm);
     report.cords = rows.iter().map(|row| row.report(&plans)).collect();
     Ok((plans, rows))

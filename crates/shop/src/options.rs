@@ -7,8 +7,7 @@ pub struct ShopOptions {
     pub inches: bool,
     /// The width of a saw cut, which a cut list adds to each piece.
     pub kerf_mm: f64,
-    /// The diameter of a cord hole, or `None` for one that suits each body.
-    pub hole_mm: Option<f64>,
+
     /// The space between a keyboard's bars.
     pub gap_mm: f64,
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::voicing::{self, Vibration, VoiceRequest};
-use eigentone_instrument::{Error, numbering, staleness};
+use eigentone_instrument::{Error, in_air, numbering, staleness};
 use eigentone_modal::Error::NoBendingMode;
 use eigentone_modal::{MAX_MODES, Request};
-use eigentone_model::{Contact, Strike};
+use eigentone_model::{Contact, Medium, Strike};
 use eigentone_solver::Job;
 
 use crate::Piece;
@@ -21,6 +21,8 @@ const SPARE_MODES: usize = 3;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// The note's nodes, which settle long before its pitch does.
+    Nodes,
+    /// The note's nodes, and the pitch of any partial that was tuned.
     Shapes,
     /// Every partial's pitch.
     Pitches,
@@ -46,19 +48,30 @@ impl PartSolve {
         let is_on_part = |contact: &&Contact| contact.strike.part.unwrap_or(0) == part;
         let contacts: Vec<_> = design.contacts.iter().filter(is_on_part).collect();
         let by_bending = design.body.capabilities().is_tuned_by_bending;
-        let default_count = if purpose == Purpose::Shapes { 1 } else { UNTUNED_PARTIALS };
+        let default_count = if purpose == Purpose::Pitches { UNTUNED_PARTIALS } else { 1 };
         let targets = contacts.iter().flat_map(|contact| &contact.targets);
         let count = targets
             .map(|target| target.mode)
             .max()
             .unwrap_or(default_count)
             .min(MAX_MODES - SPARE_MODES);
-        let cents = if purpose == Purpose::Shapes { 30.0 } else { 0.3 };
+        let needs_pitch =
+            purpose == Purpose::Pitches || (purpose == Purpose::Shapes && !contacts.is_empty());
+        let cents = match purpose {
+            Purpose::Pitches => 0.3,
+            _ if needs_pitch => 1.0,
+            _ => 30.0,
+        };
         let lowest =
             |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
         let solve = |request: Request| {
             let (solved, _) = voicing::solve(design, parts, &request, job.quiet())?;
-            Vibration::new(design, parts, vec![solved.into()], job.quiet()).map(Arc::new)
+            let mut vibration = Vibration::new(design, parts, vec![solved.into()], job.quiet())?;
+            // A real piece rings in air, even if its design was tuned before that was allowed for.
+            if needs_pitch && design.medium != Some(Medium::Vacuum) {
+                vibration.modes = in_air::heard(design, parts, &vibration.solves[0], job.quiet())?;
+            }
+            Ok(Arc::new(vibration))
         };
         let vibration = if design.is_loaded() {
             // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.

@@ -6,10 +6,10 @@ use eigentone_instrument::Error;
 use eigentone_model::{Body, Contour};
 use eigentone_solver::Job;
 
+use crate::Piece;
 use crate::holding::HoldPoint;
 use crate::nodes::{Hanging, size_mm};
 use crate::part_solve::{PartSolve, Purpose};
-use crate::{Piece, ShopOptions};
 
 /// A body, and where it can be held.
 pub(crate) struct Plan<'a> {
@@ -25,11 +25,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(
-        piece: Piece<'a>,
-        options: &ShopOptions,
-        job: Job<'_>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(piece: Piece<'a>, job: Job<'_>) -> Result<Self, Error> {
         let design = piece.design;
         let parts = piece.parts()?;
         let mut hanging = None;
@@ -42,7 +38,9 @@ impl<'a> Plan<'a> {
             let part_solve = || PartSolve::new(piece, &parts, index, Purpose::Shapes, job);
             if is_free && part.shape.is_slender() {
                 let part_solve = part_solve()?;
-                hanging = Hanging::new(design, &part_solve, options.hole_mm)?;
+                hanging = Hanging::new(design, &part_solve);
+                let length_mm = size_mm(&part.shape)[0];
+                warnings.extend(hanging.as_ref().and_then(|hanging| hanging.off_node(length_mm)));
                 warnings.extend(part_solve.warnings);
             } else if is_free && design.body.profile().is_none() {
                 let part_solve = part_solve()?;

@@ -14,6 +14,10 @@ const TRUE_CENTS: f64 = 1.0;
 /// trimming the bar once more costs less than a higher order would.
 pub(crate) const CONFIRMING_CENTS: f64 = TRUE_CENTS - SOLVED_CENTS / 2.0;
 
+/// No search can narrow the air's error bar, so no more than this of it counts against one. A report says
+/// when the rest matters.
+const NARROW_AIR_CENTS: f64 = 0.4;
+
 /// One partial against its target.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TunedPartial {
@@ -25,6 +29,8 @@ pub struct TunedPartial {
     pub hz: f64,
     /// The solve's error bar.
     pub error_cents: f64,
+    /// The error bar of the air's mass, which is zero in vacuum.
+    pub air_error_cents: f64,
 }
 
 /// What kept a search from its targets.
@@ -87,7 +93,18 @@ impl TunedPartial {
 
     /// Whether the partial is on its target.
     pub fn reached(&self) -> bool {
-        self.cents().abs() <= SOLVED_CENTS && self.cents().abs() + self.error_cents <= TRUE_CENTS
+        let error_cents = self.error_cents.hypot(self.air_error_cents.min(NARROW_AIR_CENTS));
+        self.cents().abs() <= SOLVED_CENTS && self.cents().abs() + error_cents <= TRUE_CENTS
+    }
+
+    /// The error bar of the solve and the air together, which are independent.
+    pub fn whole_error_cents(&self) -> f64 {
+        self.error_cents.hypot(self.air_error_cents)
+    }
+
+    /// Whether the air's error bar lets the real partial be more than a cent from its target.
+    pub fn is_in_doubt(&self) -> bool {
+        self.reached() && self.cents().abs() + self.whole_error_cents() > TRUE_CENTS
     }
 }
 
@@ -110,6 +127,7 @@ mod tests {
             target_hz: 440.0,
             hz: 440.0 * (off / 1200.0).exp2(),
             error_cents,
+            air_error_cents: 0.0,
         };
         assert!(partial(-0.29, 0.7).reached());
         assert!(!partial(-0.31, 0.0).reached());

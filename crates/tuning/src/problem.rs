@@ -65,6 +65,8 @@ pub struct TuningProblem {
     pub cutter_mm: Option<f64>,
     /// Whether the targets are pitches in air.
     pub in_air: bool,
+    /// The diameter of a free bar's or beam's holes: 0 for none, and one that suits the body when absent.
+    pub hole_mm: Option<f64>,
     /// How the dimensions are searched.
     pub search: Search,
 }

@@ -9,13 +9,13 @@ use eigentone_instrument::{
     Setting, SettingFault, Warnings, in_air, message, mounts, numbering, staleness, striking,
 };
 use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
-use eigentone_model::{Design, Strike, limits};
+use eigentone_model::{Design, Medium, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
 use crate::{Error, Host, InFile, Job, plot};
 
-/// The most modes that are drawn, or whose radiation is solved.
+/// The most modes that are drawn.
 const MAX_SHOWN: usize = 300;
 
 /// Which modes to solve, and what to report of them.
@@ -27,8 +27,8 @@ pub struct SolveOptions {
     pub cents: f64,
     /// Whether to report each step of refinement.
     pub convergence: bool,
-    /// Whether to add what the air makes of each mode.
-    pub in_air: bool,
+    /// With vacuum, what the air makes of each mode is left out. When absent it is added if there is a shape.
+    pub medium: Option<Medium>,
     /// Where to draw the modes, as PNG or SVG.
     pub plot: Option<PathBuf>,
 }
@@ -68,7 +68,7 @@ pub struct ModeReport {
     pub error_cents: f64,
     /// The time to fall by 60 dB, by the losses in the material and the mounts.
     pub t60_s: f64,
-    /// The pitch and the decay in air, if those were asked for.
+    /// The pitch and the decay in air, unless the solve was in vacuum.
     #[serde(flatten)]
     pub in_air: Option<AirReport>,
     /// How the mode moves.
@@ -96,9 +96,10 @@ pub fn solve(
         return Ok(unsolved_report(name, &design, &modes, options)?);
     }
     Setting::Modes.check(count as f64, 1.0..=MAX_MODES as f64)?;
-    if options.plot.is_some() || options.in_air {
+    let is_in_air = options.medium != Some(Medium::Vacuum);
+    if options.plot.is_some() {
         Setting::Modes.check_aspect(
-            message!["with ", Setting::Plot, " or ", Setting::InAir],
+            message!["with ", Setting::Plot],
             count as f64,
             1.0..=MAX_SHOWN as f64,
         )?;
@@ -138,12 +139,8 @@ pub fn solve(
     if design.body.undercut().is_some_and(|bar| bar.length_mm < bar.thickness_mm) {
         report.warnings.push("this bar is shorter than it is thick; is its length in mm?");
     }
-    if design.bridge.is_some() && !options.in_air {
-        report.warnings.push(message![
-            "these are its modes on a rigid bridge; ",
-            Setting::InAir,
-            " adds those on its own"
-        ]);
+    if design.bridge.is_some() && !is_in_air {
+        report.warnings.push("these are its modes on a rigid bridge");
     }
     if options.convergence {
         report
@@ -152,7 +149,7 @@ pub fn solve(
             .zip(solved.steps())
             .for_each(|(mode, steps)| mode.steps.clone_from(steps));
     }
-    if options.in_air {
+    if is_in_air {
         job.begin("Solving the air");
         let in_air = in_air::reports(&design, &parts, solved.into(), job.quiet()).in_file(path)?;
         report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
@@ -192,7 +189,7 @@ impl SolveReport {
                 .contacts
                 .iter()
                 .filter(|_| !design.is_loaded())
-                .filter_map(|contact| staleness::warning(design, contact, modes))
+                .filter_map(|contact| staleness::warning_in_vacuum(design, contact, modes))
                 .chain(short)
                 .collect(),
         }
@@ -211,7 +208,7 @@ fn unsolved_report(
     Setting::Modes.check(count as f64, 1.0..=limits::TABLE_MODES as f64)?;
     if options.plot.is_some() {
         return Err(Setting::Plot.fault(format!("a {kind} has no shape to draw")));
-    } else if options.in_air {
+    } else if options.medium == Some(Medium::Air) {
         return Err(Setting::InAir.fault(format!("a {kind} has no shape to move the air")));
     }
     let modes = &modes[..count.min(modes.len())];

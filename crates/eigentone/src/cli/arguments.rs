@@ -12,7 +12,7 @@ use super::exporting::ExportFlags;
 use super::importing::ImportFlags;
 use super::sounding::{OutputFlags, PlayFlags, SoundFlags};
 use super::tuning::{AdviseFlags, CalibrateFlags, TuneFlags};
-use super::values::List;
+use super::values::{List, MediumFlags};
 
 /// A design studio for instruments: find how a shape rings, tune it, and play it.
 #[derive(Debug, Parser)]
@@ -82,9 +82,8 @@ A design is a JSON file such as:
         /// Refine the calculation until every error bar is within this many cents
         #[arg(long, default_value_t = 1.0)]
         cents: f64,
-        /// Add each mode's pitch and decay in air, with radiation and any resonators
-        #[arg(long)]
-        in_air: bool,
+        #[command(flatten)]
+        medium: MediumFlags,
         /// Draw the mode shapes, with their nodal lines
         #[arg(long, value_name = "FILE.png|FILE.svg")]
         plot: Option<PathBuf>,

@@ -25,13 +25,13 @@ pub(super) fn run(
             studio(file, *workspace, screenshot.as_deref(), is_backend_given, gate, host)?;
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
-        Command::Solve { design, modes, cents, in_air, plot, convergence, a4 } => {
+        Command::Solve { design, modes, cents, medium, plot, convergence, a4 } => {
             Setting::A4.check(*a4, eigentone_model::limits::A4_HZ)?;
             let options = SolveOptions {
                 count: *modes,
                 cents: *cents,
                 convergence: *convergence,
-                in_air: *in_air,
+                medium: medium.named(),
                 plot: plot.clone(),
             };
             let report =

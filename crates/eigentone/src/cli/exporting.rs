@@ -35,7 +35,7 @@ pub(super) struct ExportFlags {
     /// The width of a saw cut, which the cut list adds to each piece
     #[arg(long, default_value_t = defaults().kerf_mm, value_name = "MM", help_heading = SHOP)]
     kerf_mm: f64,
-    /// The diameter of cord holes [default: 5, or 3 in a tube, or less in a thin body]
+    /// The diameter of cord holes, or 0 for none [default: the design's, or else 5, or 3 in a tube, or less in a thin body]
     #[arg(long, value_name = "MM", help_heading = SHOP)]
     hole_mm: Option<f64>,
     /// The gap between a keyboard's bars, which decides where its cords cross them

@@ -47,7 +47,7 @@ impl Solved {
 
     fn in_air(&self) -> String {
         let row = |(mode, number): (&ModeReport, usize)| {
-            let AirReport { hz_in_air, t60_in_air_s, radiation } = mode.in_air?;
+            let AirReport { hz_in_air, t60_in_air_s, radiation, .. } = mode.in_air?;
             let shift = signed(cents(hz_in_air, mode.hz), 1);
             Some(vec![
                 number.to_string(),

@@ -106,10 +106,7 @@ impl Report for CalibrateReport {
                 !self.constants[0].measured,
                 "With no --mass-g, only stiffness over density is measured. That is all that pitch needs.",
             ),
-            (
-                self.in_air,
-                "The air has been taken out of the constants, so tune this design with --in-air.",
-            ),
+            (!self.in_air, "The air was left out, so this design is tuned in vacuum too."),
         ];
         let caveats: Vec<_> =
             caveats.iter().filter(|&&(applies, _)| applies).map(|&(_, words)| words).collect();

@@ -1,5 +1,6 @@
 //! The flags of the commands that tune a body, or learn from a real one.
 
+use super::values::MediumFlags;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -52,10 +53,18 @@ pub(super) struct TuneFlags {
     /// Leave every partial this many cents sharp, for finishing by hand. A list gives each note its own margin
     #[arg(long, default_value = "0", value_delimiter = ',', value_name = "CENTS", action = clap::ArgAction::Set)]
     margin_cents: Vec<f64>,
-    /// Tune the pitch in air, not in vacuum
-    #[arg(long)]
-    in_air: bool,
-    /// Move the strike point if a blow there hardly sounds the note
+    #[command(flatten)]
+    medium: MediumFlags,
+    /// The diameter of a free bar's cord holes or a tube's hang hole, or 0 for none [default: 5 for cords and 3 for a tube, or less in a thin body]
+    #[arg(long, value_name = "MM")]
+    hole_mm: Option<f64>,
+    /// The level of each partial at the blow, as in 0,-6,-12. The tuner chooses the strike that comes nearest
+    #[arg(long, value_delimiter = ',', value_name = "DB,DB", allow_hyphen_values = true)]
+    levels_db: Vec<f64>,
+    /// The seconds that each partial takes to fall by 60 dB. The tuner adds the felt that comes nearest
+    #[arg(long, value_delimiter = ',', value_name = "S,S")]
+    decays_s: Vec<f64>,
+    /// Move the strike point if a blow there hardly sounds the note, or another partial is louder
     #[arg(long)]
     move_strike: bool,
     /// The method of searching for a shape
@@ -114,6 +123,8 @@ pub(super) struct CalibrateFlags {
     /// The weight of the piece with nothing attached, from which its density is found
     #[arg(long, value_name = "G")]
     mass_g: Option<f64>,
+    #[command(flatten)]
+    medium: MediumFlags,
 }
 
 #[derive(Debug, Args)]
@@ -167,7 +178,10 @@ impl TuneFlags {
             avoids_clashes: self.avoid_clashes,
             overtone_limit_hz: self.overtone_limit_hz,
             margins_cents: self.margin_cents.clone(),
-            in_air: self.in_air,
+            medium: self.medium.named(),
+            hole_mm: self.hole_mm,
+            levels_db: self.levels_db.clone(),
+            decays_s: self.decays_s.clone(),
             moves_strike: self.move_strike,
             search: match self.search {
                 SearchValue::Auto => Search::Auto,
@@ -203,6 +217,7 @@ impl MeasurementFlags {
 impl CalibrateFlags {
     pub(super) fn request(&self) -> CalibrateRequest {
         let options = CalibrateOptions {
+            medium: self.medium.named(),
             modes: self.modes.clone(),
             pairing: self.pairing,
             mass_g: self.mass_g,

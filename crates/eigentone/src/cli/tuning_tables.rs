@@ -61,8 +61,33 @@ impl Report for NoteReport {
         let under = self.resonators.iter().map(|under| format!("Under it: {}", resonator(under)));
         let near =
             self.clashes.iter().map(|clash| format!("It may beat: {}.", self.describe(clash)));
-        let remarks: Vec<_> =
-            under.chain(near).chain([air([self].into_iter()), caveat(self).into()]).collect();
+        let holes = self.cord_holes.as_ref().zip(self.length_mm).map(|(holes, length_mm)| {
+            let places: Vec<_> =
+                holes.at.iter().map(|at| format!("{:.1}", at * length_mm)).collect();
+            format!(
+                "Drill {} mm from side to side, at {} mm from the end.",
+                holes.diameter_mm,
+                places.join(" and ")
+            )
+        });
+        let rings = self.partials.iter().filter_map(|partial| match self.partials.len() {
+            1 => Some(format!("for {} s", partial.t60_s?)),
+            _ => Some(format!("at {:+.1} dB for {} s", partial.level_db?, partial.t60_s?)),
+        });
+        let heard =
+            Some(rings.collect::<Vec<_>>()).filter(|rings| !rings.is_empty()).map(|rings| {
+                let at: Vec<_> = self.strikes[0].at.iter().map(f64::to_string).collect();
+                format!("Struck at {}, it rings {}.", at.join(","), rings.join(", and "))
+            });
+        let hold = self.hold().map(|hold| format!("{}.", hold.replacen('h', "H", 1)));
+        let remarks: Vec<_> = holes
+            .into_iter()
+            .chain(heard)
+            .chain(hold)
+            .chain(under)
+            .chain(near)
+            .chain([air([self].into_iter()), caveat(self).into()])
+            .collect();
         let mut paragraphs = vec![
             format!(
                 "{} {}: {}after {}",
@@ -220,15 +245,20 @@ fn size(&Figure { value, .. }: &Figure) -> String {
 
 /// What the air does to some notes.
 fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
-    let none = if notes.clone().all(|note| note.in_air) { "The pitches are in air." } else { "" };
+    let is_in_air = notes.clone().all(|note| note.in_air);
     let falls = notes.filter_map(|note| Some(-note.air_cents_estimate?));
     let [low, high] = [f64::min, f64::max]
         .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
-    let Some((low, high)) = low.zip(high) else { return none.into() };
+    let Some((low, high)) = low.zip(high) else { return String::new() };
     let fall = match high.as_str() {
         "0" | "1" => "about a cent or less".into(),
         _ if low == high => format!("roughly {high} cents"),
         _ => format!("roughly {low} to {high} cents"),
     };
-    format!("The pitches are in vacuum. Air lowers the note by {fall}; --in-air allows for it.")
+    match is_in_air {
+        true => format!("The pitches are in air, which lowers the note by {fall}."),
+        false => format!(
+            "The pitches are in vacuum. Air lowers the note by {fall}; --in-air allows for it."
+        ),
+    }
 }

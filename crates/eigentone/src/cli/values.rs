@@ -1,5 +1,6 @@
 //! The values of flags that clap cannot read by itself.
 
+use eigentone_model::Medium;
 use eigentone_model::Note;
 use eigentone_workflow::typed::{keys, numbers};
 
@@ -42,3 +43,21 @@ pub(super) fn span(typed: &str) -> Result<[f64; 2], String> {
 
 /// One value that holds a list. Clap would take a plain `Vec` as a repeated flag.
 pub(super) type List<T> = Vec<T>;
+
+/// The medium that pitches are in.
+#[derive(Debug, Clone, Copy, clap::Args)]
+pub(super) struct MediumFlags {
+    /// Leave out the air, which lowers the pitch of every real piece
+    #[arg(long)]
+    in_vacuum: bool,
+    /// Allow for the air, even for a design that was made with --in-vacuum
+    #[arg(long, conflicts_with = "in_vacuum")]
+    in_air: bool,
+}
+
+impl MediumFlags {
+    /// The medium, if one was named.
+    pub(super) fn named(self) -> Option<Medium> {
+        self.in_vacuum.then_some(Medium::Vacuum).or(self.in_air.then_some(Medium::Air))
+    }
+}

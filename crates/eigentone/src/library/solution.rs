@@ -1,5 +1,6 @@
 //! What is asked of a solve, and what it finds.
 
+use eigentone_model::Medium;
 use eigentone_workflow::{ModeReport, SolveOptions, SolveReport};
 
 /// Which modes are wanted, and how closely.
@@ -18,7 +19,12 @@ pub struct Solving(pub(super) SolveOptions);
 impl Solving {
     /// Asks for some number of the lowest modes, each to a cent.
     pub fn lowest(count: usize) -> Self {
-        Self(SolveOptions { count, cents: 1.0, convergence: false, in_air: false, plot: None })
+        Self(SolveOptions { count, cents: 1.0, convergence: false, medium: None, plot: None })
+    }
+
+    /// Leaves out the air, which is quicker. [`Mode::hz_in_air`] is then `None`.
+    pub fn in_vacuum(self) -> Self {
+        Self(SolveOptions { medium: Some(Medium::Vacuum), ..self.0 })
     }
 
     /// Refines the model until no error bar is wider than this.
@@ -34,7 +40,7 @@ impl Solving {
 ///
 /// let solution = Design::open("bell-plate")?.solve(&Solving::lowest(4))?;
 /// assert!(solution.is_converged());
-/// assert!((solution.modes()[0].hz() - 523.25).abs() < 0.3);
+/// assert!(solution.modes()[0].hz_in_air().is_some_and(|hz| (hz - 523.25).abs() < 0.3));
 /// # Ok::<(), eigentone::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -89,7 +95,12 @@ impl Mode {
         self.0.hz
     }
 
-    /// The frequency's error bar.
+    /// The frequency in air, which is what a tuner reads from the real piece. A body with no shape has none.
+    pub fn hz_in_air(&self) -> Option<f64> {
+        self.0.in_air.map(|air| air.hz_in_air)
+    }
+
+    /// The error bar of the frequency in vacuum.
     pub fn error_cents(&self) -> f64 {
         self.0.error_cents
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eigentone_instrument::Message;
-use eigentone_model::{Note, parse_notes};
+use eigentone_model::{Medium, Note, parse_notes};
 use eigentone_tuning::{NoteReport, PartialReport, TuneOptions};
 use eigentone_workflow::{TemperamentOptions, TuneRequest};
 
@@ -58,6 +58,18 @@ impl Tuning {
     /// Raises every target, to leave room for finishing by hand.
     pub fn margin_cents(mut self, cents: f64) -> Self {
         self.options.margins_cents = vec![cents];
+        self
+    }
+
+    /// Tunes the pitches in vacuum, and not in air.
+    pub fn in_vacuum(mut self) -> Self {
+        self.options.medium = Some(Medium::Vacuum);
+        self
+    }
+
+    /// Sets the diameter of a free bar's cord holes, or of a tube's hang hole. With 0 there are none.
+    pub fn hole_mm(mut self, mm: f64) -> Self {
+        self.options.hole_mm = Some(mm);
         self
     }
 

@@ -36,6 +36,8 @@ pub struct Load {
     pub(crate) effect: Effect,
     /// The points that stand for the patch, whose weights sum to one.
     points: WeightedPoints,
+    /// The material whose rigid motion carries a mass, if the patch does not carry it point by point.
+    anchor: Option<WeightedPoints>,
 }
 
 impl Load {
@@ -50,7 +52,17 @@ impl Load {
         }
         let total: f64 = points.iter().map(|point| point.1).sum();
         points.iter_mut().for_each(|point| point.1 /= total);
-        Ok(Self { patch, effect, points })
+        Ok(Self { patch, effect, points, anchor: None })
+    }
+
+    /// A mass that moves with the rigid motion of the material round it, and so does not sink into that.
+    /// `anchor` gives weighted points of the material round a centre.
+    pub(crate) fn anchored(
+        self,
+        anchor: impl Fn(Vector3<f64>) -> WeightedPoints,
+    ) -> Result<Self, Invalid> {
+        let anchor = Self::new(self.patch, Effect::Clamp, anchor(self.centre_m()))?.points;
+        Ok(Self { anchor: Some(anchor), ..self })
     }
 
     /// Whether the load is a mass, and not a support.
@@ -65,7 +77,7 @@ impl Load {
     }
 
     fn centre_m(&self) -> Vector3<f64> {
-        self.points.iter().map(|(point, share)| point * *share).sum()
+        centre_m(&self.points)
     }
 
     /// The point that a pin keeps still.
@@ -93,12 +105,20 @@ impl Load {
         for load in loads {
             job.check_cancelled()?;
             match load.effect {
+                Effect::Mass(kg) if load.anchor.is_some() => {
+                    load.add_anchored_mass(kg, size, &motions, &mut added)
+                }
                 Effect::Mass(kg) => load.add_mass(kg, &motions, &mut added),
                 _ => springs.extend(load.spring_rows(size, &motions)),
             }
         }
         if !loads.is_empty() {
-            mass.add(&CscMatrix::from(&added));
+            let added = CscMatrix::from(&added);
+            mass.add(&added);
+            // The eigensolver needs M's pattern to lie inside K's.
+            if loads.iter().any(|load| load.anchor.is_some()) {
+                stiffness.add(&(added * 0.0));
+            }
             stiffness.add(&border(&stiffness, &springs));
         }
         Ok([stiffness, mass])
@@ -129,40 +149,47 @@ impl Load {
         }
     }
 
+    fn add_anchored_mass(
+        &self,
+        mass_kg: f64,
+        unknowns: usize,
+        motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
+        matrix: &mut CooMatrix<f64>,
+    ) {
+        let anchor = self.anchor.as_deref().unwrap_or_default();
+        let arm = self.centre_m() - centre_m(anchor);
+        let inertia = inertia_m2(&self.points);
+        let moved = rigid_motions(anchor, unknowns, motions).into_iter().enumerate();
+        let moved: Vec<_> = moved
+            .filter(|(_, motion)| *motion != [Vector3::zeros(); 2])
+            .map(|(place, [shift, turn])| (place, shift + turn.cross(&arm), turn))
+            .collect();
+        for (index, (row, shift, turn)) in moved.iter().enumerate() {
+            let spin = inertia * turn;
+            for (column, other_shift, other_turn) in &moved[..=index] {
+                matrix.push(
+                    *row,
+                    *column,
+                    mass_kg * (shift.dot(other_shift) + spin.dot(other_turn)),
+                );
+            }
+        }
+    }
+
     /// For each spring that holds it, the unknowns that stretch it, and by how much.
     fn spring_rows(
         &self,
         unknowns: usize,
         motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
     ) -> Vec<Vec<(usize, f64)>> {
-        let centre = self.centre_m();
-        let mut inertia = Matrix3::zeros();
-        // Each unknown's mean motion, and its mean moment about the centre.
-        let mut means = vec![[Vector3::zeros(); 2]; unknowns];
-        for &(point, share) in &self.points {
-            inertia -= (point - centre).cross_matrix().pow(2) * share;
-        }
-        for line in self.points.chunk_by(|a, b| a.0.xy() == b.0.xy()) {
-            let foot = line[0].0;
-            for (place, motion) in motions(line) {
-                means[place][0] += motion;
-                means[place][1] += (foot - centre).cross(&motion);
-            }
-            let above: Vec<_> = line[1..]
-                .iter()
-                .map(|&(point, share)| (point, share * (point.z - foot.z)))
-                .collect();
-            for (place, motion) in motions(&above) {
-                means[place][1] += Vector3::z().cross(&motion);
-            }
-        }
-        let inverse_inertia = inertia.try_inverse().unwrap_or_default();
-        let arm = self.pivot_m() - centre;
+        let gyration_m = inertia_m2(&self.points).trace().sqrt();
+        let arm = self.pivot_m() - self.centre_m();
         let mut springs = vec![Vec::new(); if self.effect == Effect::Clamp { 6 } else { 3 }];
-        for (place, [shift, moment]) in means.into_iter().enumerate() {
-            let turn = inverse_inertia * moment;
+        for (place, [shift, turn]) in
+            rigid_motions(&self.points, unknowns, motions).into_iter().enumerate()
+        {
             let shift = shift + turn.cross(&arm);
-            let swing = turn * inertia.trace().sqrt();
+            let swing = turn * gyration_m;
             let spring_rows = Vector6::from_iterator(shift.iter().chain(&swing).copied());
             for (spring, &stretch) in springs.iter_mut().zip(&spring_rows) {
                 spring.extend((stretch != 0.0).then_some((place, stretch)));
@@ -188,6 +215,44 @@ impl Load {
         let supports = loads.iter().filter(|load| !load.is_mass());
         supports.map(|load| (load.effect != Effect::Clamp).then(|| load.pivot_m())).collect()
     }
+}
+
+fn centre_m(points: &[(Vector3<f64>, f64)]) -> Vector3<f64> {
+    points.iter().map(|(point, share)| point * *share).sum()
+}
+
+/// The inertia of some shares of a unit mass, about their centre.
+fn inertia_m2(points: &[(Vector3<f64>, f64)]) -> Matrix3<f64> {
+    let centre = centre_m(points);
+    let less = |inertia: Matrix3<f64>, &(point, share): &(Vector3<f64>, f64)| {
+        inertia - (point - centre).cross_matrix().pow(2) * share
+    };
+    points.iter().fold(Matrix3::zeros(), less)
+}
+
+/// For each unknown, the shift of the centre and the turn that best fit its motion at some points.
+fn rigid_motions(
+    points: &[(Vector3<f64>, f64)],
+    unknowns: usize,
+    motions: impl Fn(&[(Vector3<f64>, f64)]) -> Motions,
+) -> Vec<[Vector3<f64>; 2]> {
+    let centre = centre_m(points);
+    // Each unknown's mean motion, and its mean moment about the centre.
+    let mut means = vec![[Vector3::zeros(); 2]; unknowns];
+    for line in points.chunk_by(|a, b| a.0.xy() == b.0.xy()) {
+        let foot = line[0].0;
+        for (place, motion) in motions(line) {
+            means[place][0] += motion;
+            means[place][1] += (foot - centre).cross(&motion);
+        }
+        let above: Vec<_> =
+            line[1..].iter().map(|&(point, share)| (point, share * (point.z - foot.z))).collect();
+        for (place, motion) in motions(&above) {
+            means[place][1] += Vector3::z().cross(&motion);
+        }
+    }
+    let inverse_inertia = inertia_m2(points).try_inverse().unwrap_or_default();
+    means.into_iter().map(|[shift, moment]| [shift, inverse_inertia * moment]).collect()
 }
 
 fn border(stiffness: &SymmetricMatrix, springs: &[Vec<(usize, f64)>]) -> CscMatrix<f64> {

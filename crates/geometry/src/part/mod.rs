@@ -37,11 +37,21 @@ impl Part {
         Invalid::among("supports", &design.supports, |support| {
             parts[support.part.unwrap_or(0)].shape.cut_out(support)
         })?;
+        if let Some((holes, part)) = design.cord_holes.as_ref().zip(parts.first_mut()) {
+            part.shape.drill(holes).map_err(|fault| fault.under("cord_holes"))?;
+        }
         Invalid::among("masses", &design.masses, |mass| {
             let part = &mut parts[mass.part.unwrap_or(0)];
             let patch = mass.patch();
             let points = part.shape.mass_points(patch);
-            part.loads.push(Load::new(patch, Effect::Mass(mass.mass_g / 1e3), points)?);
+            let mut load = Load::new(patch, Effect::Mass(mass.mass_g / 1e3), points)?;
+            // A point would sink into a solid without end, so a mass of no stated size is fixed firmly.
+            let is_firm = mass.radius_mm.is_none() && !design.was_tuned_without_medium();
+            if let Some(block) = part.shape.as_block().filter(|_| is_firm) {
+                load =
+                    load.anchored(|centre_m| block.material_around(centre_m, patch.radius_m()))?;
+            }
+            part.loads.push(load);
             Ok(())
         })?;
         Self::cavity_plan(design, &parts)?;

@@ -8,7 +8,7 @@ use eigentone_model::{Design, Strike};
 use eigentone_solver::Job;
 
 use crate::voicing::{
-    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, MAX_PANELS, PlacedVoice, Radiation,
+    self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MAX_PANELS, PlacedVoice, Radiation,
     ResonatorCoupling, TouchPlaces, Vibration, default_pick, typed_rows, unsolved,
 };
 use crate::{ModeShapes, numbering, staleness, striking};
@@ -167,17 +167,16 @@ impl SolvedDesign {
         let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
         let mut vibration = Vibration::new(design, parts, solves, job)?;
         let is_drum = vibration.drum.is_some();
-        let (vertices, panels) = match stage {
-            Stage::Preview => (600, 200.0),
-            Stage::Refined => (3000, 1000.0),
-            Stage::Audible => (8000, MAX_PANELS),
+        let (vertices, panels, effort) = match stage {
+            Stage::Preview => (600, 200.0, Effort::Preview),
+            Stage::Refined => (3000, 1000.0, Effort::Lattice),
+            Stage::Audible => (8000, MAX_PANELS, Effort::Fields),
         };
         let count = if is_drum { 1 } else { parts.len() };
         let panels = (panels / count as f64).max(100.0);
         let is_final = stage == Stage::Audible;
         let max_coupled = if is_final { COUPLED_MODES } else { 0 };
-        let detail =
-            voicing::Detail { panels, solves_radiation: is_final, max_coupled, cache_key: None };
+        let detail = voicing::Detail { panels, effort, max_coupled, cache_key: None };
         let radiations = voicing::surround(design, &mut vibration, 0..count, detail, job)?;
         let shapes = ModeShapes::new(&vibration, vertices, edges);
         Ok(Self {

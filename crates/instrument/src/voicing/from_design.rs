@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::Mode;
-use eigentone_model::{Design, Strike};
+use eigentone_model::{Design, Medium, Strike};
 use eigentone_solver::Job;
 use eigentone_synth::{Base, Load, Voice};
 use rayon::prelude::*;
 
 use super::couplings::Couplings;
-use super::radiation::{MAX_PANELS, Radiation, RadiationDetail};
+use super::radiation::{Effort, MAX_PANELS, Radiation, RadiationDetail};
 use super::request::{VoiceRequest, solve};
 use super::unsolved::default_pick;
 use super::vibration::Vibration;
@@ -93,7 +93,7 @@ pub(super) fn of_parts(
     let mut vibration = Vibration::new(design, parts, vec![solved.into()], job)?;
     // Each lobe of the highest mode needs a few panels.
     let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
-    let detail = Detail { panels, solves_radiation: true, max_coupled: usize::MAX, cache_key };
+    let detail = Detail { panels, effort: Effort::Fields, max_coupled: usize::MAX, cache_key };
     let (radiation, couplings) =
         surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
     let vibration = Arc::new(vibration);
@@ -122,8 +122,8 @@ pub(super) fn of_parts(
 pub(crate) struct Detail {
     /// The most panels on which each part's radiation is estimated.
     pub(crate) panels: f64,
-    /// Whether the lowest modes' radiation is solved by boundary elements.
-    pub(crate) solves_radiation: bool,
+    /// How much of the air round the lowest modes is solved.
+    pub(crate) effort: Effort,
     /// The most modes of a plate or a shell that stretching couples.
     pub(crate) max_coupled: usize,
     /// The solve's key in the cache.
@@ -136,14 +136,13 @@ pub(crate) fn surround(
     design: &Design,
     vibration: &mut Vibration,
     parts: std::ops::Range<usize>,
-    Detail { panels, solves_radiation, max_coupled, cache_key }: Detail,
+    Detail { panels, effort, max_coupled, cache_key }: Detail,
     job: Job<'_>,
 ) -> Result<Vec<(Radiation, Couplings)>, eigentone_modal::Error> {
-    let radiation_detail =
-        RadiationDetail { modes: None, moves_pitch: design.is_loaded(), cache_key };
-    let radiate = |part: usize| match Radiation::estimated(vibration, part, panels) {
-        estimated if solves_radiation => estimated.solved(vibration, radiation_detail, job),
-        estimated => Ok(estimated),
+    let moves_pitch = design.sounds_in_air() && !design.has_air_in_moduli();
+    let radiation_detail = RadiationDetail { modes: None, effort, moves_pitch, cache_key };
+    let radiate = |part: usize| {
+        Radiation::estimated(vibration, part, panels).solved(vibration, radiation_detail, job)
     };
     let radiations = parts.into_par_iter().map(radiate).collect::<Result<Vec<_>, _>>()?;
     for (&index, mode) in
@@ -176,7 +175,13 @@ pub(crate) fn board(design: &Design, job: Job<'_>) -> Result<Option<Base>, eigen
         return Ok(None);
     };
     // A keyboard's notes share one board, and a drag on a tine keeps it.
-    cached(CacheKey::new(&("board", board), job), job, || {
+    let is_in_air = !design.was_tuned_without_medium();
+    cached(CacheKey::new(&("board", board, is_in_air), job), job, || {
+        // Under a design that was tuned without a medium, the board keeps its pitches in vacuum.
+        let medium = if is_in_air { Medium::Air } else { Medium::Vacuum };
+        let mut board = board.clone();
+        board.medium.get_or_insert(medium);
+        let board = &*board;
         let parts = Part::all_of(board).expect("the parts of what stands on it were made");
         let strike = board.default_strike();
         let asked = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };

@@ -1,6 +1,8 @@
 //! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
 
-use eigentone_acoustics::{DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source};
+use eigentone_acoustics::{
+    AirLoad, DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source,
+};
 use eigentone_geometry::{Facet, SurfacePoint};
 use eigentone_modal::{Error, Mode};
 use eigentone_model::cents;
@@ -9,7 +11,8 @@ use nalgebra::Vector3;
 use num_complex::Complex64;
 use rayon::prelude::*;
 
-use super::{AUDIBLE_HZ, Vibration, cavity};
+use super::sheet_air::{COARSE_CELLS, FINE_CELLS};
+use super::{AUDIBLE_HZ, Vibration, cavity, sheet_air};
 use crate::cache::{CacheKey, cached};
 
 /// The number of panels for the finest estimate of a surface's radiation.
@@ -19,7 +22,14 @@ const FINEST_HZ: f64 = 9000.0;
 /// A mode that the air moves further than this is solved again at its new pitch.
 const MOVED_CENTS: f64 = 10.0;
 /// Points whose motion is found at once.
-const BATCH: usize = 384;
+pub(super) const BATCH: usize = 384;
+/// The share of an added mass that boundary elements may miss. It is taken of the whole load,
+/// radiation included. It is empirical, and acoustics' `open_air` tests hold it against closed forms.
+const HULL_DOUBT: f64 = 0.04;
+/// The same share for a sheet with holes or slits, each of which opens a whole facet.
+const PIERCED_HULL_DOUBT: f64 = 0.2;
+/// The same share for an added mass that is only estimated.
+const ESTIMATE_DOUBT: f64 = 0.6;
 
 /// How a part's modes radiate, which is the same wherever it is struck and heard. A drum's parts share one.
 pub struct Radiation {
@@ -28,6 +38,10 @@ pub struct Radiation {
     pub(crate) indices: Vec<usize>,
     /// The modes with radiation's decay, and with the air's mass if they were solved at their pitch in air.
     pub(crate) modes: Vec<Mode>,
+    /// What the air adds to each mode's error bar, which `modes` hold too.
+    pub(crate) air_error_cents: Vec<f64>,
+    /// How many of the lowest modes have their load solved, and not estimated.
+    solved_count: usize,
     estimate: DipoleEstimate,
     air: Option<OpenAir>,
 }
@@ -37,10 +51,25 @@ pub struct Radiation {
 pub(crate) struct RadiationDetail {
     /// The most modes to solve, or `None` for the number that suits the shape.
     pub(crate) modes: Option<usize>,
+    /// How much of the air is solved.
+    pub(crate) effort: Effort,
     /// Whether the air's mass moves the modes' frequencies.
     pub(crate) moves_pitch: bool,
     /// The solve's key in the cache.
     pub(crate) cache_key: Option<CacheKey>,
+}
+
+/// How much of the air is solved. The rest is estimated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+pub(crate) enum Effort {
+    /// A flat sheet's added mass, roughly.
+    Preview,
+    /// A flat sheet's added mass.
+    Lattice,
+    /// Any body's added mass and decay.
+    Loads,
+    /// Those, and the sound at any point.
+    Fields,
 }
 
 impl Radiation {
@@ -73,42 +102,97 @@ impl Radiation {
             moving.panels.extend(panels);
         }
         let estimate = DipoleEstimate::new(moving, vibration.parts[part].shape.breadth_m());
-        Self { part, indices, modes, estimate, air: None }
+        let air_error_cents = vec![0.0; modes.len()];
+        Self { part, indices, modes, air_error_cents, solved_count: 0, estimate, air: None }
     }
 
-    /// Solves the radiation of the lowest modes, as far as a hull's facets can follow them.
+    /// Solves the air round the lowest modes, as far as a lattice or a hull's facets can follow them, and
+    /// puts every mode in it.
     pub(crate) fn solved(
         mut self,
         vibration: &Vibration,
         detail: RadiationDetail,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let shape = &vibration.parts[self.part].shape;
-        let default = shape.sound_budget().radiating_modes;
-        let wanted = &self.modes[..detail.modes.unwrap_or(default).min(self.modes.len())];
-        let Some(top) = wanted.last() else { return Ok(self) };
+        let default = vibration.parts[self.part].shape.sound_budget().radiating_modes;
+        let count = detail.modes.unwrap_or(default).min(self.modes.len());
+        let key = |name: &str| {
+            detail.cache_key?.then(&(name, self.part, count, detail.effort, detail.moves_pitch))
+        };
+        let cells = if detail.effort == Effort::Preview { COARSE_CELLS } else { FINE_CELLS };
+        let of_sheet = cached(key("lattice"), job, || match detail.moves_pitch {
+            true => sheet_air::loads(vibration, self.part, &self.indices[..count], cells, job),
+            false => Ok(None),
+        })?;
+        let needs_hull = detail.effort == Effort::Fields
+            || (detail.effort == Effort::Loads && of_sheet.is_none());
+        let mut loads = of_sheet.unwrap_or_default();
+        if needs_hull && count > 0 {
+            let air = self.hull_air(vibration, count, &loads, detail, key("hull"), job)?;
+            let plan = vibration.parts[self.part].shape.plan();
+            let is_pierced =
+                vibration.drum.is_none() && plan.is_some_and(|plan| plan.region.rings.len() > 1);
+            let share = if is_pierced { PIERCED_HULL_DOUBT } else { HULL_DOUBT };
+            let load = |&Field { hz, added_mass, decay, .. }: &Field| AirLoad {
+                added_mass,
+                doubt: share * added_mass.hypot(decay / (std::f64::consts::PI * hz)),
+                decay,
+            };
+            loads.extend(air.fields.iter().skip(loads.len()).map(load));
+            self.air = Some(air);
+        }
+        self.apply(&loads, detail);
+        Ok(self)
+    }
+
+    /// Moves and damps the modes by the solved loads of the lowest, and by estimates for the rest.
+    fn apply(&mut self, loads: &[AirLoad], detail: RadiationDetail) {
+        self.solved_count = loads.len();
+        let (masses, decays): (Vec<_>, Vec<_>) =
+            loads.iter().map(|load| (load.added_mass, load.decay)).unzip();
+        let all =
+            self.estimate.added_masses(&masses).into_iter().zip(self.estimate.decays(&decays));
+        for (rank, (mode, (added_mass, decay))) in self.modes.iter_mut().zip(all).enumerate() {
+            let added_mass = if detail.moves_pitch { added_mass } else { 0.0 };
+            let doubt = match loads.get(rank) {
+                Some(load) if detail.moves_pitch => load.doubt,
+                _ => ESTIMATE_DOUBT * added_mass,
+            };
+            let hz = Field::loaded_hz(mode.hz, added_mass);
+            let error_cents = cents(hz, Field::loaded_hz(mode.hz, added_mass + doubt));
+            self.air_error_cents[rank] = error_cents;
+            // An estimate alone is too rough to damp a mode by.
+            let decay = if loads.is_empty() && self.air.is_none() { 0.0 } else { decay };
+            // A loss factor takes the same share of each cycle, however slow the air makes that.
+            let damped = mode.decaying(mode.decay() * hz / mode.hz + decay);
+            *mode = Mode { hz, error_cents: mode.error_cents.hypot(error_cents), ..damped };
+        }
+    }
+
+    /// The lowest `count` modes' fields by boundary elements. Any loads that are `known` give the pitches.
+    fn hull_air(
+        &self,
+        vibration: &Vibration,
+        count: usize,
+        known: &[AirLoad],
+        detail: RadiationDetail,
+        cache_key: Option<CacheKey>,
+        job: Job<'_>,
+    ) -> Result<OpenAir, Error> {
+        let size_m = OpenAir::facet_size_m(self.modes[count - 1].hz.min(FINEST_HZ));
         let mut air = OpenAir::new(match &vibration.drum {
             Some(drum) => drum.hull(&vibration.parts),
-            None => shape.hull(OpenAir::facet_size_m(top.hz.min(FINEST_HZ))),
+            None => vibration.parts[self.part].shape.hull(size_m),
         });
+        let reach_hz = air.reach_hz();
+        let reached = self.modes[..count].iter().take_while(|mode| mode.hz <= reach_hz);
+        let masses = known.iter().map(|load| load.added_mass).chain(std::iter::repeat(0.0));
         let hz: Vec<_> =
-            wanted.iter().map(|mode| mode.hz).take_while(|&hz| hz <= air.reach_hz()).collect();
-        let cache_key = detail
-            .cache_key
-            .and_then(|cache_key| cache_key.then(&(self.part, hz.len(), detail.moves_pitch)));
-        let solve = || self.fields(vibration, &air, &hz, detail, job);
+            reached.zip(masses).map(|(mode, mass)| Field::loaded_hz(mode.hz, mass)).collect();
+        let seeks_pitch = detail.moves_pitch && known.is_empty();
+        let solve = || self.fields(vibration, &air, &hz, seeks_pitch, job);
         air.fields = cached(cache_key, job, || solve().ok_or(eigentone_solver::Error::Cancelled))?;
-        let (masses, decays): (Vec<_>, Vec<_>) =
-            air.fields.iter().map(|field| (field.added_mass, field.decay)).unzip();
-        let loads =
-            self.estimate.added_masses(&masses).into_iter().zip(self.estimate.decays(&decays));
-        for (mode, (added_mass, decay)) in self.modes.iter_mut().zip(loads) {
-            let hz =
-                if detail.moves_pitch { Field::loaded_hz(mode.hz, added_mass) } else { mode.hz };
-            // A loss factor takes the same share of each cycle, however slow the air makes that.
-            *mode = Mode { hz, ..mode.decaying(mode.decay() * hz / mode.hz + decay) };
-        }
-        Ok(Self { air: Some(air), ..self })
+        Ok(air)
     }
 
     fn fields(
@@ -116,7 +200,7 @@ impl Radiation {
         vibration: &Vibration,
         air: &OpenAir,
         hz: &[f64],
-        detail: RadiationDetail,
+        seeks_pitch: bool,
         job: Job<'_>,
     ) -> Option<Vec<Field>> {
         let mover = |facet: &Facet| match &vibration.drum {
@@ -143,7 +227,7 @@ impl Radiation {
         let fields = air.solve(hz, &motions, job.cancel)?;
         let in_air: Vec<_> =
             fields.iter().map(|field| Field::loaded_hz(field.hz, field.added_mass)).collect();
-        if detail.moves_pitch
+        if seeks_pitch
             && in_air.iter().zip(hz).any(|(&moved, &hz)| cents(moved, hz).abs() > MOVED_CENTS)
         {
             return air.solve(&in_air, &motions, job.cancel);
@@ -159,7 +243,7 @@ impl Radiation {
 
     /// How many modes have their radiation solved.
     pub(crate) fn solved_count(&self) -> usize {
-        self.air.as_ref().map_or(0, |air| air.fields.len())
+        self.solved_count
     }
 
     /// Each mode's velocity potential at a point.

@@ -68,7 +68,7 @@ pub struct Playable<'a> {
 impl Playable<'_> {
     /// The frequency that the note was tuned to, or else its key's own.
     pub fn hz(&self) -> f64 {
-        self.contact.map_or(self.note.default_hz(), Contact::note_hz)
+        self.contact.map_or(self.note.default_hz(), Contact::heard_hz)
     }
 
     /// What a tuner should read from the finished piece. An unknown margin counts as none.

@@ -1,11 +1,12 @@
 //! Bars, beams and tubes.
 
 use eigentone_export::{Figure, Layer, PointMm};
+use eigentone_instrument::cord_holes::Carrier;
 use eigentone_model::{Grip, Section, Tube, in_figures};
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
 use crate::keyboard::Key;
-use crate::nodes::{Carrier, Hanging};
+use crate::nodes::Hanging;
 
 impl FigureBuilder<'_> {
     /// Draws a bar, a beam or a tube from above, and under that from the side.
@@ -111,8 +112,8 @@ impl FigureBuilder<'_> {
 
     fn nodes(&mut self, hanging: &Hanging, key: Option<Key>, side: &mut Figure) {
         let [_, width, _] = self.plan.blanks_mm[0];
-        hanging.nodes.iter().for_each(|node| self.figure.line(node.line_mm));
-        for node in hanging.used() {
+        hanging.lines.iter().for_each(|line| self.figure.line(line.points_mm));
+        for node in &hanging.places {
             let (view, y) = match hanging.carrier {
                 Carrier::Hook => (&mut self.figure, width / 2.0),
                 _ => (&mut *side, -node.depth_mm / 2.0),
@@ -123,9 +124,11 @@ impl FigureBuilder<'_> {
                 .iter()
                 .for_each(|mm| view.circle(Layer::Drill, [node.along_mm, y], mm / 2.0));
         }
-        let places: Vec<_> = hanging.used().iter().map(|node| node.along_mm).collect();
+        let places: Vec<_> = hanging.places.iter().map(|node| node.along_mm).collect();
         let what = match (hanging.carrier, hanging.hole_mm.map(|mm| self.lengths(&[mm], ""))) {
-            (Carrier::Hook, Some(size)) => format!("Hang it by a hole of {size} on the node"),
+            (Carrier::Hook, Some(size)) => format!(
+                "Strike it at right angles to its hole. Hang it by a hole of {size} on the node"
+            ),
             (Carrier::Hook, None) => "Hang it on the node".into(),
             (_, Some(size)) => format!("Holes of {size} on the nodes"),
             (_, None) => "Rest it on the nodes".into(),

@@ -82,7 +82,7 @@ impl ExportChoices {
             Format::Dxf | Format::Svg | Format::Pdf | Format::Csv => {
                 self.shop_ui(ui, !sets.is_empty())
             }
-            Format::Stl => _ = ui.label(theme::faint("In millimetres, without cord holes.")),
+            Format::Stl => _ = ui.label(theme::faint("In millimetres, with any cord holes.")),
             Format::Sfz => self.library_ui(ui),
             Format::Faust => {
                 self.modes_ui(ui, "Set how many of the strongest modes ring");

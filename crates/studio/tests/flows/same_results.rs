@@ -20,7 +20,7 @@ fn the_studio_and_the_command_line_solve_tune_and_export_alike() {
         ["square.json", "tuned.json", "list.csv"].map(|name| folder.path().join(name));
 
     let options =
-        SolveOptions { count: 6, cents: 1.0, convergence: false, in_air: false, plot: None };
+        SolveOptions { count: 6, cents: 1.0, convergence: false, medium: None, plot: None };
     let report =
         solve(&blank, source::design(&blank, &host, job).unwrap(), &options, &host, job).unwrap();
     let shown = &person.studio().instrument().unwrap().solved().modes;

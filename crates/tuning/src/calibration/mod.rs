@@ -7,7 +7,7 @@ mod solving;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting, SettingFault, message};
-use eigentone_model::{Design, in_figures, limits};
+use eigentone_model::{Design, Medium, in_figures, limits};
 use eigentone_solver::Job;
 pub use fit::Measured;
 use fit::{Alternative, Fit};
@@ -29,12 +29,14 @@ pub struct CalibrateOptions {
     pub pairing: Option<usize>,
     /// The piece's weight, with nothing fixed to it.
     pub mass_g: Option<f64>,
+    /// What the piece rang in; air when absent.
+    pub medium: Option<Medium>,
 }
 
 /// Fits the constants that a piece's `partials` can tell, and returns the design with those.
 /// A fault in the partials is that of the setting `hz`.
 pub fn calibrate(
-    original: Design,
+    mut original: Design,
     partials: Vec<Measured>,
     options: &CalibrateOptions,
     job: Job<'_>,
@@ -45,6 +47,9 @@ pub fn calibrate(
     } else if original.has_shared_cavity() {
         return Err(Error::in_document("parts that share a cavity cannot be calibrated"));
     }
+    let medium = options.medium.unwrap_or(Medium::Air);
+    original.material.iter_mut().for_each(|material| material.calibrated_in = Some(medium));
+    original.medium = options.medium.or(original.medium).or(Some(medium));
     let parts = Part::validated(&original).map_err(Error::Document)?;
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
 

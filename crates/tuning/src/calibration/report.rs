@@ -30,7 +30,7 @@ pub struct CalibrateReport {
     pub unmatched_hz: Vec<f64>,
     /// Every constant that was fitted.
     pub constants: Vec<ConstantReport>,
-    /// Whether each `hz` is the pitch in air. Otherwise the moduli take up the air's few cents.
+    /// Whether each `hz` is the pitch in air.
     pub in_air: bool,
     /// The probability of the pairing that was written, among all that were found.
     pub probability: f64,

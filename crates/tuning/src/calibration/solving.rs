@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting, in_air};
 use eigentone_modal::{Mode, Request, Solved};
-use eigentone_model::{Design, Invalid};
+use eigentone_model::{Design, Invalid, Medium};
 use eigentone_solver::Job;
 
 use crate::calibration::fit::{Measured, Solution, Solver, Unsolved};
@@ -111,8 +111,7 @@ impl Solver for PieceSolver<'_> {
 
 pub(super) const MAX_MODES: usize = 30;
 
-/// Whether the air is solved and taken out. Otherwise the moduli take up its few cents.
+/// Whether the air is solved and taken out of the constants that are being fitted.
 pub(super) fn is_in_air(design: &Design) -> bool {
-    // A body that could be a lid is broad and light enough for the air to load it.
-    design.body.capabilities().can_seal_cavity
+    design.material.as_ref().is_some_and(|material| material.calibrated_in == Some(Medium::Air))
 }

@@ -39,7 +39,14 @@ impl TuningRun<'_> {
         } else {
             (tuned.solved.clone(), tuned.modes.clone())
         };
-        report.warnings.extend(self.dropped_overtones.clone());
+        report.warnings.extend(self.warnings.clone());
+        report.warnings.extend(tuned.heard().iter().find(|partial| partial.is_in_doubt()).map(|partial| {
+            format!(
+                "the air's mass is only known well enough to put the partial at {:.0} Hz within {:.1} cents; finish it by ear",
+                partial.hz,
+                partial.cents().abs() + partial.whole_error_cents()
+            )
+        }));
         report.measure(design.body.layout(), &self.blank_parts, &parts, self.problem.part);
         let figure = |PartFigure { name, value, unit, partial }| {
             // One note has all the partials, and several have one each.
@@ -103,6 +110,9 @@ impl TuningRun<'_> {
             let width_mm = (1e7 * parts[part].shape.breadth_m()[0]).round() / 1e4;
             *resonator = resonators::sized(&untuned, width_mm, finished_hz);
             report.resonators.push(resonator.clone());
+        }
+        if keys.len() == 1 {
+            self.choose_touch(&mut design, &parts, &mut report)?;
         }
         Ok((design, report))
     }

@@ -3,15 +3,18 @@
 //! Each is made in two steps, so that a caller can judge its output once the request is known to be
 //! sound, and before the long search.
 
+mod as_made;
 mod choosing;
 mod clashes;
 mod finishing;
 mod inherited;
 mod inspecting;
 mod keys;
+mod loudness;
 mod options;
 mod report;
 mod run;
+mod touch;
 
 mod waveguide;
 

@@ -1,6 +1,6 @@
 //! What a user asks of a tuning.
 
-use eigentone_model::{Design, Note};
+use eigentone_model::{Design, Medium, Note};
 
 use crate::{Search, Varied};
 
@@ -33,8 +33,15 @@ pub struct TuneOptions {
     pub overtone_limit_hz: Option<f64>,
     /// By how much the targets are raised, to leave room for finishing: one for all, or one for each note.
     pub margins_cents: Vec<f64>,
-    /// Whether the targets are pitches in air.
-    pub in_air: bool,
+    /// What the targets are pitches in. When absent, the medium that the design names, or else air.
+    pub medium: Option<Medium>,
+    /// The diameter of a free bar's or beam's holes, or 0 for none. When absent, any that was chosen for
+    /// the design, or else one that suits each body.
+    pub hole_mm: Option<f64>,
+    /// The level of each partial at the blow, which the strike is chosen for; none when empty.
+    pub levels_db: Vec<f64>,
+    /// The time for each partial to fall by 60 dB, which a felt is chosen for; none when empty.
+    pub decays_s: Vec<f64>,
     /// Whether a strike that hardly wakes the note may be moved.
     pub moves_strike: bool,
     /// How the dimensions are searched.

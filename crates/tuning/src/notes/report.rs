@@ -2,7 +2,9 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Warnings;
-use eigentone_model::{BodyKind, Design, Layout, Note, Resonator, Strike, Undercut};
+use eigentone_model::{
+    BodyKind, CordHoles, Design, Layout, Mount, Note, Resonator, Strike, Undercut, cents,
+};
 use serde::Serialize;
 
 use super::Key;
@@ -29,15 +31,18 @@ pub struct NoteReport {
     pub body: BodyKind,
     /// Whether a fresh solve put every partial within 0.3 cent, and 1 cent with its error bar.
     pub reached: bool,
-    /// Whether the partials are pitches in air. The air's own share has no error bar.
+    /// Whether the partials are pitches in air.
     pub in_air: bool,
     /// The partials that were tuned.
     pub partials: Vec<PartialReport>,
     /// The overtones above the limit, which were not.
     pub free: Vec<FreeReport>,
-    /// Roughly how far the air would move the first, if that was tuned in vacuum.
+    /// How far the air moves the first partial. For a body that was tuned in vacuum it is rough.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub air_cents_estimate: Option<f64>,
+    /// The holes that were in the solve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cord_holes: Option<CordHoles>,
     /// The untuned modes below the highest partial that bend a bar across its width.
     pub crosswise_modes: usize,
     /// A bar's other modes that lie within a semitone of a partial.
@@ -52,6 +57,9 @@ pub struct NoteReport {
     pub figures: Vec<Figure>,
     /// Where each of the body's notes is struck.
     pub strikes: Vec<Strike>,
+    /// A felt that was added, to quiet the note's rivals or to give its decays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mount: Option<Mount>,
     /// The body's tubes and boxes, each sized for the lowest tuned partial.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub resonators: Vec<Resonator>,
@@ -108,13 +116,19 @@ pub struct PartialReport {
     pub hz: f64,
     /// How far the solved frequency is above the target.
     pub cents: f64,
-    /// The solve's error bar.
+    /// The error bar of the solve and, for a pitch in air, of the air's mass.
     pub error_cents: f64,
     /// Whether the partial is on its target.
     pub reached: bool,
     /// After a miss, the least and the most that any shape of the search gave it, in vacuum and roughly.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span_hz: Option<[f64; 2]>,
+    /// Its level at the blow beside the first partial's, if the strike was judged by ear.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level_db: Option<f64>,
+    /// Its time to fall by 60 dB, in the same case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub t60_s: Option<f64>,
 }
 
 /// One overtone that was left where it fell.
@@ -164,13 +178,18 @@ impl NoteReport {
             in_air: tuned.in_air.is_some(),
             partials: tuned.heard().iter().enumerate().map(partial).collect(),
             free: blank.problem.split(note_hz).1.iter().map(free).collect(),
-            air_cents_estimate: None,
+            air_cents_estimate: tuned
+                .in_air
+                .as_ref()
+                .map(|heard| (10.0 * cents(heard[0].hz, tuned.partials[0].hz)).round() / 10.0),
+            cord_holes: design.cord_holes.clone().filter(|holes| !holes.drilled().is_empty()),
             crosswise_modes: tuned.crosswise_modes(),
             clashes: Vec::new(),
             length_mm: length_mm(design),
             least_thickness_mm: design.body.undercut().map(Undercut::min_thickness_mm),
             figures,
             strikes: Vec::new(),
+            mount: None,
             resonators: Vec::new(),
             longer_than_blank: length_mm(design) > length_mm(&blank.design),
             obstacles: tuned
@@ -201,12 +220,14 @@ impl NoteReport {
             partials: vec![PartialReport::new(&heard, None)],
             free: Vec::new(),
             air_cents_estimate: None,
+            cord_holes: None,
             crosswise_modes: 0,
             clashes: Vec::new(),
             length_mm: None,
             least_thickness_mm: None,
             figures: design.body.guide_hz().map(pitch).into_iter().collect(),
             strikes: vec![strike],
+            mount: None,
             resonators: Vec::new(),
             longer_than_blank: false,
             obstacles: Vec::new(),
@@ -261,10 +282,17 @@ impl NoteReport {
         });
         let mut remarks = Warnings::from_iter(self.obstacles.clone());
         remarks.extend(self.warnings.clone());
+        remarks.extend(self.hold());
         remarks.extend(self.longer_than_blank.then_some("it is longer than the blank"));
         remarks.extend((self.crosswise_modes > 0).then_some("it also bends across its width"));
         remarks.extend(free.chain(self.clashes.iter().map(|clash| self.describe(clash))));
         remarks
+    }
+
+    /// Where to hold the body, if a felt was added.
+    pub fn hold(&self) -> Option<String> {
+        let at = self.mount.as_ref()?.at.as_ref()?;
+        Some(format!("hold it on a felt at {:.3}, {:.3} of its width and height", at[0], at[1]))
     }
 
     /// A clash in words. It names the partial by its frequency, since a bar's modes are numbered in several ways.
@@ -281,15 +309,17 @@ impl NoteReport {
 
 impl PartialReport {
     fn new(partial: &TunedPartial, span_hz: Option<[f64; 2]>) -> Self {
-        let TunedPartial { mode, target_hz, hz, error_cents } = *partial;
+        let TunedPartial { mode, target_hz, hz, .. } = *partial;
         Self {
             mode,
             target_hz,
             hz,
             cents: partial.cents(),
-            error_cents,
+            error_cents: partial.whole_error_cents(),
             reached: partial.reached(),
             span_hz,
+            level_db: None,
+            t60_s: None,
         }
     }
 }

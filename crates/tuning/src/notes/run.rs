@@ -1,8 +1,9 @@
 //! A design that can be tuned, with what is asked of it.
 
+use super::touch::Timbre;
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting, SettingFault};
-use eigentone_model::{Design, Undercut, limits};
+use eigentone_model::{Design, Medium, Undercut, limits};
 use eigentone_solver::Job;
 
 use super::inherited::Inherited;
@@ -17,15 +18,16 @@ pub(super) struct TuningRun<'a> {
     pub(super) job: Job<'a>,
 
     pub(super) problem: TuningProblem,
+    pub(super) timbre: Timbre,
 
-    /// A warning, if the overtones that it was last tuned to are given up.
-    pub(super) dropped_overtones: Option<String>,
+    /// What the user should know of how the blank was taken.
+    pub(super) warnings: Vec<String>,
 }
 
 impl<'a> TuningRun<'a> {
     /// For some rising keys, of which each body is to play some number of `notes`.
     pub(super) fn new(
-        design: Design,
+        mut design: Design,
         keys: &[Key],
         notes: usize,
         options: TuneOptions,
@@ -36,6 +38,11 @@ impl<'a> TuningRun<'a> {
         } else if design.has_shared_cavity() {
             return Err(Error::in_document("parts that share a cavity cannot be tuned"));
         }
+        Part::validated(&design).map_err(Error::Document)?;
+        let hole_mm = super::as_made::hole_mm(&mut design, options.hole_mm)?;
+        let medium = options.medium.or(design.medium).unwrap_or(Medium::Air);
+        design.medium = Some(if design.is_loaded() { Medium::Air } else { medium });
+        let restated_moduli = super::as_made::take_air_from_moduli(&mut design, job)?;
         let blank_parts = Part::validated(&design).map_err(Error::Document)?;
         let part = options.part_of(&design);
         Setting::Part.check(part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;
@@ -70,7 +77,8 @@ impl<'a> TuningRun<'a> {
             varied,
             least_mm: options.least_mm,
             cutter_mm: options.cutter_mm,
-            in_air: options.in_air || design.is_loaded(),
+            in_air: design.sounds_in_air(),
+            hole_mm,
             search: options.search,
             partials,
             registers,
@@ -96,7 +104,14 @@ impl<'a> TuningRun<'a> {
             return Err(Setting::FloorMm.fault(cause).into());
         }
         let dropped_overtones = inherited.and_then(|earlier| earlier.dropped_overtones);
-        Ok(Self { design, blank_parts, options, job, problem, dropped_overtones })
+        let warnings = dropped_overtones.into_iter().chain(restated_moduli).collect();
+        let timbre = Timbre::new(&design, &options, problem.partials.len())?;
+        if notes > 1 && !(options.levels_db.is_empty() && options.decays_s.is_empty()) {
+            return Err(Setting::Note
+                .fault("must be one note, when levels or decays are asked")
+                .into());
+        }
+        Ok(Self { design, blank_parts, options, job, problem, timbre, warnings })
     }
 
     /// Finds any fault of the request that would otherwise end the search.

@@ -1,8 +1,8 @@
-//! The top of the ladder: pitches in air.
+//! The top of the ladder: the piece as it is made, with its holes on its nodes, and in air.
 
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, in_air};
-use eigentone_model::{Resonator, cents};
+use eigentone_model::{CordHoles, cents};
 
 use super::{Tuned, Tuner};
 use crate::TunedPartial;
@@ -19,22 +19,49 @@ impl Tuner<'_> {
         tuned: &Tuned,
         targets_hz: &[f64],
     ) -> Result<Vec<TunedPartial>, Error> {
-        // A tube is sized for the note afterward, and then pulls it neither way.
-        let mut bare = tuned.design.clone();
-        bare.resonators.retain(Resonator::is_sealed);
-        let parts = Part::all_of(&bare).map_err(Error::Document)?;
-        let reports = in_air::reports(&bare, &parts, tuned.solved.clone(), self.job.quiet())?;
+        let parts = Part::all_of(&tuned.design).map_err(Error::Document)?;
+        let solved = tuned.solved.clone();
+        let reports =
+            in_air::reports_without_tubes(&tuned.design, &parts, solved, self.job.quiet())?;
         let each = tuned.partials.iter().zip(&tuned.modes).zip(targets_hz);
         let heard = |((vacuum, &mode), &target_hz): ((&TunedPartial, &usize), _)| TunedPartial {
             hz: reports[mode].hz_in_air,
+            air_error_cents: reports[mode].air_error_cents,
             target_hz,
             ..*vacuum
         };
         Ok(each.map(heard).collect())
     }
 
+    /// Tunes a body again until its holes are on its nodes and it has its first targets in its medium.
+    pub(super) fn as_made(self, mut tuned: Tuned) -> Result<Tuned, Error> {
+        let mut blank = self.blank.clone();
+        for _ in 0..MAX_ROUNDS {
+            let Some((carrier, nodes)) =
+                self.carrier().and_then(|carrier| Some((carrier, tuned.nodes()?)))
+            else {
+                break;
+            };
+            let holes = carrier.holes(&tuned.design, nodes, self.problem.hole_mm)?;
+            let diameter_mm =
+                |holes: &Option<CordHoles>| holes.as_ref().map(|holes| holes.diameter_mm);
+            if tuned.is_drilled_on(nodes)
+                && diameter_mm(&holes) == diameter_mm(&tuned.design.cord_holes)
+            {
+                break;
+            }
+            blank.cord_holes = holes;
+            let targets_hz: Vec<_> =
+                tuned.partials.iter().map(|partial| partial.target_hz).collect();
+            let moved = Tuner { blank: &blank, ..self }.in_vacuum(&targets_hz, Some(&tuned))?;
+            tuned = Tuned { solves: tuned.solves + moved.solves, ..moved };
+        }
+        blank.cord_holes.clone_from(&tuned.design.cord_holes);
+        Tuner { blank: &blank, ..self }.allow_for_air(tuned)
+    }
+
     /// If the targets are pitches in air, tunes a body again until it has its first targets there.
-    pub(super) fn allow_for_air(self, mut tuned: Tuned) -> Result<Tuned, Error> {
+    fn allow_for_air(self, mut tuned: Tuned) -> Result<Tuned, Error> {
         if !self.problem.in_air {
             return Ok(tuned);
         }

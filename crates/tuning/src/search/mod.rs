@@ -2,7 +2,7 @@
 //!
 //! It climbs a ladder of models, each dearer and truer than the last: a cheap proxy if the body has one
 //! ([`beam`], for a free body with an undercut) or else coarse solves; refined solves; and the air. Every model past the
-//! proxy solves the piece as it will be made, with its cutter's corners ([`trial`]).
+//! proxy solves the piece as it will be made, with its cutter's corners ([`trial`]) and its [`holes`].
 //!
 //! Damped steps come first. Where they stall, one parameter is swept and several are explored.
 
@@ -11,6 +11,7 @@ mod beam;
 mod contours;
 mod dimension;
 mod fillets;
+mod holes;
 mod least_squares;
 mod parameters;
 mod slits;
@@ -74,22 +75,25 @@ impl Tuner<'_> {
                 .map(|(bar, &hz)| bar.map_or_else(|| self.tune_without_proxy(&[hz]), Ok))
                 .collect();
         }
+        let blank = &self.drilled_blank()?;
+        let drilled = Tuner { blank, ..self };
         let mut bodies: Vec<Tuned> = Vec::new();
         for &note_hz in notes_hz {
             let targets_hz = self.problem.targets_hz(note_hz);
             let is_alike = |body: &&Tuned| {
                 body.obstacles.is_empty() && body.partials.len() == targets_hz.len()
             };
-            bodies.push(self.in_vacuum(&targets_hz, bodies.iter().rfind(is_alike))?);
+            bodies.push(drilled.in_vacuum(&targets_hz, bodies.iter().rfind(is_alike))?);
             progress(bodies.len());
         }
-        bodies.into_par_iter().map(|body| self.allow_for_air(body)).collect()
+        bodies.into_par_iter().map(|body| drilled.as_made(body)).collect()
     }
 
     fn tune_without_proxy(self, notes_hz: &[f64]) -> Result<Tuned, Error> {
         let targets_hz: Vec<_> =
             notes_hz.iter().flat_map(|&hz| self.problem.targets_hz(hz)).collect();
-        self.allow_for_air(self.in_vacuum(&targets_hz, None)?)
+        let drilled = Tuner { blank: &self.drilled_blank()?, ..self };
+        drilled.as_made(drilled.in_vacuum(&targets_hz, None)?)
     }
 
     fn in_vacuum(self, targets_hz: &[f64], neighbour: Option<&Tuned>) -> Result<Tuned, Error> {
@@ -102,9 +106,10 @@ impl<'a> BodySearch<'a> {
     fn tune(&self, targets_hz: &[f64], neighbour: Option<&Tuned>) -> Result<Tuned, Error> {
         let goal = Goal::new(targets_hz);
         // A neighbour that is very near only needs trimming.
-        if let Some(near) =
-            neighbour.filter(|tuned| goal.misses(&tuned.trial).amax() < NEAR_CENTS * CENT)
-        {
+        if let Some(near) = neighbour.filter(|tuned| {
+            goal.misses(&tuned.trial).amax() < NEAR_CENTS * CENT
+                && tuned.design.cord_holes == self.blank.cord_holes
+        }) {
             let trimmed = self.descend(near.trial.clone(), &goal)?;
             if goal.is_met(&trimmed) {
                 return self.tuned(trimmed, &goal);

@@ -140,6 +140,7 @@ mod tests {
             registers: Vec::new(),
             overtone_limit_hz: 4000.0,
             in_air: false,
+            hole_mm: Some(0.0),
             cutter_mm: None,
             search: Search::Auto,
         };

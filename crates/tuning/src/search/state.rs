@@ -25,8 +25,6 @@ pub(super) struct SearchLog {
     pub(super) refusal: Option<String>,
 }
 
-impl SearchLog {}
-
 impl<'a> BodySearch<'a> {
     /// A search that tunes `count` modes.
     pub(super) fn new(

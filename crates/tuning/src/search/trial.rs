@@ -51,6 +51,7 @@ impl Trial {
             target_hz,
             hz: modes[index].hz,
             error_cents: modes[index].error_cents,
+            air_error_cents: 0.0,
         };
         self.modes.iter().zip(targets_hz).map(partial).collect()
     }

@@ -6,9 +6,7 @@ use eigentone_instrument::ensemble::{
     PlaySettings, SolvedNotes, TuningStatus, bodies, other_tuning, playable, unequal_steps,
 };
 use eigentone_instrument::{Error, Setting, Technique};
-use eigentone_model::{
-    Contact, Design, Ensemble, Fit, Member, Note, Pitch, Temperament, limits, ratio_of,
-};
+use eigentone_model::{Design, Ensemble, Fit, Member, Note, Pitch, Temperament, limits, ratio_of};
 use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_tuning::{BodyTuning, TuneOptions};
 use serde::Serialize;
@@ -63,7 +61,7 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
             // One key of a body that has several is still tuned with the others.
             let other_contacts =
                 design.contacts_on(first.part()).filter(|_| first.contact.is_some());
-            let keys = keys.chain(other_contacts.map(|contact| (contact.note, contact.note_hz())));
+            let keys = keys.chain(other_contacts.map(|contact| (contact.note, contact.heard_hz())));
             let keys: BTreeMap<_, _> = keys.collect();
             match tune_part(design, first.part(), keys.into_iter().collect(), job.quiet())? {
                 Ok(tuned) => design = tuned,
@@ -110,7 +108,7 @@ pub fn solve_missing(
     };
     let routes = Note::all().flat_map(|note| settings.routes(&layered, Origin::default(), note));
     let mut routes: Vec<_> = routes.filter(is_missing).collect();
-    // A scale gives the finished pitch, so the new body takes its lender's margin and air on top.
+    // A scale gives the finished pitch, so the new body takes its lender's margin on top.
     for route in routes.iter_mut().filter(|_| settings.temperament.is_some()) {
         let lender = playable(ensemble, route.source);
         route.ratio *= lender.hz() / lender.finished_hz();
@@ -158,8 +156,8 @@ pub(crate) fn design_borrowed(
     Ok(remade)
 }
 
-/// Tunes one part to some keys, by the modes and the ratios that it was last tuned by. Each frequency is in
-/// vacuum, as a contact stores it.
+/// Tunes one part to some keys, by the modes and the ratios that it was last tuned by. Each frequency is
+/// as it is heard, with any margin.
 fn tune_part(
     design: Design,
     part: usize,
@@ -174,15 +172,14 @@ fn tune_part(
     let finished = |&(note, hz): &(Note, f64)| {
         let contact = contacts().find(|contact| contact.note == note).or(contacts().next());
         let margin_cents = contact.and_then(|contact| contact.margin_cents);
-        let heard_hz = hz * contact.map_or(1.0, Contact::air_ratio);
-        (Pitch::Hz(heard_hz / ratio_of(margin_cents.unwrap_or(0.0))), margin_cents)
+        (Pitch::Hz(hz / ratio_of(margin_cents.unwrap_or(0.0))), margin_cents)
     };
     let (pitches, margins): (Vec<_>, Vec<_>) = keys.iter().map(finished).unzip();
-    let targets = contacts().next().map_or(&[][..], |contact| &contact.targets);
+
     let options = TuneOptions {
         part: Some(part),
         margins_cents: margins.iter().map(|margin| margin.unwrap_or(0.0)).collect(),
-        in_air: targets.iter().any(|target| target.hz_in_air.is_some()),
+
         ..TuneOptions::default()
     };
     let was_named = design.name.is_some()

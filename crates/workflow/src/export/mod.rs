@@ -33,7 +33,7 @@ pub fn export(
     job: Job<'_>,
 ) -> Result<ExportReport, Error> {
     options.validate()?;
-    let (selection, left_out) = selection::select(path, document, options, job)?;
+    let (mut selection, left_out) = selection::select(path, document, options, job)?;
     let mut report = ExportReport { bodies: selection.pieces().count(), ..ExportReport::default() };
     report.shop.warnings.extend(options.unused_settings());
     report.shop.warnings.extend(left_out);
@@ -42,6 +42,9 @@ pub fn export(
         let warning =
             "any board and sympathetic strings are left out; export a board as a design of its own";
         report.shop.warnings.push(warning);
+    }
+    if is_for_shop {
+        selection.drill(options.hole_mm, job).in_file(path)?;
     }
     let export = Export { selection: &selection, options, host, job };
     export.write(path, output, &mut report).in_file(path)?;

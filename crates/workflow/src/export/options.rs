@@ -54,8 +54,8 @@ impl ExportOptions {
     pub const COUNT: RangeInclusive<u8> = 1..=16;
     /// The limits of the longest sample's length.
     pub const SECONDS: RangeInclusive<f64> = 0.1..=60.0;
-    /// The limits of a cord hole's diameter.
-    pub const HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
+    /// The limits of a cord hole's diameter, where 0 leaves the holes out.
+    pub const HOLE_MM: RangeInclusive<f64> = 0.0..=*limits::CORD_HOLE_MM.end();
     /// The most modes of one body that can be asked for.
     pub const MAX_MODES: usize = 1000;
     const MAX_POINTS: usize = 256;
@@ -112,7 +112,7 @@ impl ExportOptions {
             Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..defaults },
             Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..defaults },
             Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults },
-            Format::Stl => defaults,
+            Format::Stl => Self { hole_mm, ..defaults },
             Format::Sfz => {
                 let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
                 Self { layers, takes, seconds, rate_hz, technique, temperament, points, ..defaults }
@@ -149,7 +149,7 @@ impl ExportOptions {
 
     /// The settings that the workshop's formats use.
     pub(super) fn for_shop(&self) -> ShopOptions {
-        let Self { inches, kerf_mm, hole_mm, gap_mm, .. } = *self;
-        ShopOptions { inches, kerf_mm, hole_mm, gap_mm }
+        let Self { inches, kerf_mm, gap_mm, .. } = *self;
+        ShopOptions { inches, kerf_mm, gap_mm }
     }
 }

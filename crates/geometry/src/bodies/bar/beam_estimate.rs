@@ -20,6 +20,7 @@ const RIGID_MODES: usize = 2;
 /// The lowest bending modes of a bar as a Timoshenko beam.
 #[derive(Debug, Clone)]
 pub struct BeamEstimate {
+    shape: BarShape,
     beam: TimoshenkoBeam,
     material: Elasticity,
     pairs: Eigenpairs,
@@ -43,12 +44,18 @@ impl BeamEstimate {
             start: None,
         };
         let pairs = Eigensolver::new(stiffness, mass)?.lowest(search, cancel)?;
-        Ok(Self { beam, material: material.clone(), pairs })
+        Ok(Self { shape: shape.clone(), beam, material: material.clone(), pairs })
     }
 
     /// The frequency of one mode, counted from 0.
     pub fn hz(&self, mode: usize) -> f64 {
         hz_of(self.pairs.values[RIGID_MODES + mode])
+    }
+
+    /// The outermost nodes of one mode, as fractions of the length.
+    pub fn outer_nodes(&self, mode: usize) -> Option<[f64; 2]> {
+        let motion = self.pairs.vectors.column(RIGID_MODES + mode);
+        Some(self.beam.outer_nodes_m(&self.shape, motion)?.map(|x| x / self.shape.length_m))
     }
 
     /// The frequency of each mode, by its index, for an undercut whose points have moved a little,

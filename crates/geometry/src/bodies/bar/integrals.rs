@@ -50,22 +50,21 @@ impl Integrals {
     /// Integrates on the reference triangle once, and maps that onto each triangle.
     pub fn new(space: &Space) -> Self {
         let count = triangle::function_count(space.order);
-        let mut reference = vec![Matrix3::zeros(); count * count];
-        for (place, weight) in triangle::quadrature(space.order) {
-            let jets: Vec<_> = triangle::shape_functions(space.order, place)
-                .iter()
-                .map(|jet| Vector3::from(jet.0))
-                .collect();
-            for (pair, sum) in reference.iter_mut().enumerate() {
-                *sum += 2.0 * weight * jets[pair / count] * jets[pair % count].transpose();
-            }
-        }
+        let reference = reference_integrals(space.order, triangle::quadrature(space.order));
 
         let mut columns: Vec<Vec<(usize, Matrix3<f64>)>> = vec![Vec::new(); space.node_count()];
         for (index, nodes) in space.triangle_nodes.iter().enumerate() {
             let (area, [[ux, uy], [vx, vy]]) = space.mesh.frame(index);
             let chain = Matrix3::new(1.0, 0.0, 0.0, 0.0, ux, vx, 0.0, uy, vy);
-            for (pair, integral) in reference.iter().enumerate() {
+            let segment = space.mesh.segments.iter().find(|(holder, _)| *holder == index);
+            let remainder = segment.map(|(_, segment)| {
+                let removed = segment.quadrature(space.order).map(|(point_m, area_m2)| {
+                    (space.mesh.coordinates(index, point_m.into()), -area_m2 / (2.0 * area))
+                });
+                let removed = reference_integrals(space.order, removed);
+                reference.iter().zip(removed).map(|(whole, less)| whole + less).collect()
+            });
+            for (pair, integral) in remainder.as_ref().unwrap_or(&reference).iter().enumerate() {
                 let (i, j) = (nodes[pair / count], nodes[pair % count]);
                 if i >= j {
                     let column = &mut columns[j];
@@ -199,4 +198,24 @@ impl Integrals {
         });
         Form(&lower + lower.transpose())
     }
+}
+
+/// ∫ Dα Nᵢ · Dβ Nⱼ for each pair of shape functions, over weighted points of the reference triangle, as a
+/// share of that triangle's area.
+fn reference_integrals(
+    order: usize,
+    points: impl IntoIterator<Item = ([f64; 2], f64)>,
+) -> Vec<Matrix3<f64>> {
+    let count = triangle::function_count(order);
+    let mut integrals = vec![Matrix3::zeros(); count * count];
+    for (place, weight) in points {
+        let jets: Vec<_> = triangle::shape_functions(order, place)
+            .iter()
+            .map(|jet| Vector3::from(jet.0))
+            .collect();
+        for (pair, sum) in integrals.iter_mut().enumerate() {
+            *sum += 2.0 * weight * jets[pair / count] * jets[pair % count].transpose();
+        }
+    }
+    integrals
 }

@@ -1,5 +1,6 @@
 //! The straight triangles of a bar's side view, and their grading into corners.
 
+use super::holes::{Hole, Segment};
 use std::collections::{HashMap, HashSet};
 
 use spade::{
@@ -15,19 +16,35 @@ pub struct Mesh {
     pub(crate) points: Vec<[f64; 2]>,
     /// Corners in rising order, whichever way that winds.
     pub(crate) triangles: Vec<[usize; 3]>,
+    /// Each segment of a hole, after the index of the triangle that it is taken from.
+    pub(crate) segments: Vec<(usize, Segment)>,
 }
 
 impl Mesh {
-    /// Joins a closed outline and some points inside it, keeping their numbering.
+    /// Joins a closed outline and some points inside it, keeping their numbering, round some holes.
     ///
     /// The mesh is Delaunay once x is divided by `stretch`, which suits a material that is
     /// stiffer along x.
     pub(crate) fn triangulate(
         outline: &[[f64; 2]],
         inside: &[[f64; 2]],
+        holes: &[Hole],
         stretch: f64,
     ) -> Result<Self, MeshError> {
-        let points = [outline, inside].concat();
+        let mut points = [outline, inside].concat();
+        let mut sides: Vec<_> =
+            (0..outline.len()).map(|at| [at, (at + 1) % outline.len()]).collect();
+        let mut segments = Vec::new();
+        for hole in holes {
+            let first = points.len();
+            let count = 2 * hole.segments().count();
+            for (index, segment) in hole.segments().enumerate() {
+                points.extend([segment.start_m(), segment.apex_m()].map(<[f64; 2]>::from));
+                let [start, apex, end] = [0, 1, 2].map(|step| first + (2 * index + step) % count);
+                sides.extend([[start, apex], [apex, end]]);
+                segments.push((rising([start, apex, end]), segment));
+            }
+        }
         let mut plane = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
         let insert = |&[x, y]: &[f64; 2]| {
             plane.insert(spade::mitigate_underflow(Point2::new(x / stretch, y)))
@@ -40,16 +57,14 @@ impl Mesh {
         if plane.num_vertices() < points.len() {
             return Err(MeshError::Degenerate);
         }
-        for index in 0..outline.len() {
-            if plane
-                .try_add_constraint(vertices[index], vertices[(index + 1) % outline.len()])
-                .is_empty()
-            {
+        for [from, to] in sides {
+            if plane.try_add_constraint(vertices[from], vertices[to]).is_empty() {
                 return Err(MeshError::Degenerate);
             }
         }
 
-        // A refinement that may add nothing still finds the faces outside the outline.
+        // A refinement that may add nothing still finds the faces outside the outline, and those within the
+        // star of triangles round each hole.
         let classify = RefinementParameters::new()
             .exclude_outer_faces(true)
             .keep_constraint_edges()
@@ -57,12 +72,15 @@ impl Mesh {
             .with_max_additional_vertices(0);
         let outside: HashSet<_> = plane.refine(classify).excluded_faces.into_iter().collect();
         let faces = plane.inner_faces().filter(|face| !outside.contains(&face.fix()));
-        let triangles: Vec<_> =
+        let mut triangles: Vec<_> =
             faces.map(|face| rising(face.vertices().map(|vertex| vertex.index()))).collect();
         if triangles.is_empty() {
             return Err(MeshError::Degenerate);
         }
-        Ok(Self { points, triangles })
+        let (round_holes, segments): (Vec<_>, Vec<_>) = segments.into_iter().unzip();
+        let segments = (triangles.len()..).zip(segments).collect();
+        triangles.extend(round_holes);
+        Ok(Self { points, triangles, segments })
     }
 
     /// Adds one layer of smaller triangles around a point, by cutting every edge that meets it.
@@ -105,15 +123,15 @@ impl Mesh {
         (twice.abs() / 2.0, [[by / twice, -bx / twice], [-ay / twice, ax / twice]])
     }
 
+    /// A point's reference coordinates (u, v) in a triangle.
+    pub(crate) fn coordinates(&self, triangle: usize, [x, y]: [f64; 2]) -> [f64; 2] {
+        let origin = self.points[self.triangles[triangle][0]];
+        self.frame(triangle).1.map(|[dx, dy]| dx * (x - origin[0]) + dy * (y - origin[1]))
+    }
+
     /// The triangle that holds a point, or comes closest to, and the point's (u, v) in it.
-    pub(crate) fn locate(&self, [x, y]: [f64; 2]) -> (usize, [f64; 2]) {
-        let coordinates = |triangle: usize| {
-            let origin = self.points[self.triangles[triangle][0]];
-            (
-                triangle,
-                self.frame(triangle).1.map(|[dx, dy]| dx * (x - origin[0]) + dy * (y - origin[1])),
-            )
-        };
+    pub(crate) fn locate(&self, point: [f64; 2]) -> (usize, [f64; 2]) {
+        let coordinates = |triangle: usize| (triangle, self.coordinates(triangle, point));
         let depth = |[u, v]: [f64; 2]| u.min(v).min(1.0 - u - v);
         let deepest = (0..self.triangles.len())
             .map(coordinates)

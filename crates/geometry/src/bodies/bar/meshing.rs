@@ -10,6 +10,7 @@ use super::mesh::{Mesh, between};
 use super::shape::{BarShape, WELD_TOLERANCE, thickness_at};
 use crate::error::MeshError;
 use crate::fem::corners::{GRADING_RATIO, wedge_exponent};
+use eigentone_outline::Point;
 
 /// A column of points is left out if it is within this share of an element of the last.
 const CROWDED: f64 = 0.3;
@@ -68,8 +69,19 @@ impl BarShape {
         outline.extend(last[1..].iter().rev());
         outline.extend(columns.iter().rev().map(|column| column[0]));
         outline.extend(&first[1..]);
-        let inside: Vec<_> =
-            columns[1..columns.len() - 1].iter().flat_map(|column| &column[1..]).copied().collect();
+        let holes = &self.holes[..self.holes.len() / if meshing.half { 2 } else { 1 }];
+        let is_clear = |point: &[f64; 2]| {
+            holes
+                .iter()
+                .all(|hole| (Point::from(*point) - hole.centre_m).norm() > 1.3 * hole.reach_m())
+        };
+        let inner_columns = &columns[1..columns.len() - 1];
+        let inside: Vec<_> = inner_columns
+            .iter()
+            .flat_map(|column| &column[1..])
+            .copied()
+            .filter(is_clear)
+            .collect();
 
         let layers = layers_for(CLAMP_CENTS / meshing.corner_cents, CLAMP_EXPONENT);
         for end_m in clamped.iter().map(|&end| end as f64 * self.length_m) {
@@ -79,14 +91,14 @@ impl BarShape {
             graded.extend(ends.into_iter().flatten().map(|point| (point, layers)));
         }
 
-        let mut mesh = Mesh::triangulate(&outline, &inside, meshing.stretch)?;
+        let mut mesh = Mesh::triangulate(&outline, &inside, holes, meshing.stretch)?;
         for (point, layers) in graded {
             (0..layers).for_each(|_| mesh.grade(point));
         }
         Ok(mesh)
     }
 
-    /// The underside's corners, with points added where supports end and just inside the `clamped`
+    /// The underside's corners, with points added at holes, where supports end and just inside the `clamped`
     /// ends; and the places of those, which need a column each.
     fn marked_corners(&self, clamped: &[usize]) -> (Vec<[f64; 2]>, Vec<f64>) {
         let mut corners = self.corners();
@@ -96,7 +108,8 @@ impl BarShape {
             let depth_m = self.thickness_m_at(end_m).min(self.width_m).min(self.length_m);
             [0.1, 0.5].map(|share| end_m + (1.0 - 2.0 * end as f64) * share * depth_m)
         });
-        for x in self.marks_m.iter().copied().chain(beside) {
+        let holes_m = self.holes.iter().map(|hole| hole.centre_m.x);
+        for x in self.marks_m.iter().copied().chain(beside).chain(holes_m) {
             if !(0.0 < x && x < self.length_m) {
                 continue;
             }

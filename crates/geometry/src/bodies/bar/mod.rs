@@ -5,6 +5,7 @@
 
 pub(crate) mod beam_estimate;
 pub(crate) mod classes;
+pub(crate) mod holes;
 pub(crate) mod integrals;
 pub(crate) mod layers;
 pub(crate) mod mesh;
@@ -18,8 +19,9 @@ pub(crate) mod sweep;
 pub(crate) mod timoshenko;
 
 use std::any::Any;
+use std::f64::consts::PI;
 
-use eigentone_model::{Invalid, Patch, Support};
+use eigentone_model::{CordHoles, Invalid, Patch, Support};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
 use resolution::Waves;
@@ -37,7 +39,8 @@ use crate::traits::{Geometry, SoundBudget, Underside, downcast};
 
 impl Geometry for BarShape {
     fn volume_m3(&self) -> f64 {
-        self.length_m * self.width_m * self.mean_thickness_m()
+        let holes_m2: f64 = self.holes.iter().map(|hole| PI * hole.radius_m.powi(2)).sum();
+        self.width_m * (self.length_m * self.mean_thickness_m() - holes_m2)
     }
 
     fn as_block(&self) -> Option<&dyn Block> {
@@ -74,6 +77,10 @@ impl Geometry for BarShape {
         Load::of_support(support.grip, patch, Some(pivot_m), slice(self, patch)).map(Some)
     }
 
+    fn drill(&mut self, holes: &CordHoles) -> Result<(), Invalid> {
+        self.add_holes(holes)
+    }
+
     fn mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
         Box::new(move |hz| Waves { shape: self, material }.modes_below(hz))
     }
@@ -90,6 +97,9 @@ impl Geometry for BarShape {
         let other: &Self = downcast(other)?;
         let is_alike = all_pairs(&self.underside, &other.underside, |a, b| {
             enlargement.places(a[0], b[0]) && enlargement.scales(a[1], b[1])
+        }) && all_pairs(&self.holes, &other.holes, |a, b| {
+            enlargement.places(a.centre_m.x, b.centre_m.x)
+                && enlargement.scales(a.radius_m, b.radius_m)
         }) && self.faces == other.faces
             && enlargement.scales(self.width_m, other.width_m);
         is_alike.then(|| ShapeMatch::in_place(enlargement.size))

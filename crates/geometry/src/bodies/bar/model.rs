@@ -1,5 +1,6 @@
 //! One symmetry class of a bar, at one level.
 
+use eigentone_outline::Point;
 use std::sync::{Arc, OnceLock};
 
 use eigentone_model::Thermal;
@@ -250,7 +251,17 @@ impl Model for BarModel {
                 Some((self.unknowns.place((node, field))?, motion * value))
             })
         };
-        self.side.space.values_at([point_m.x, point_m.z]).flat_map(at_node).collect()
+        let values_at = |point_m: Point| self.side.space.values_at(point_m.into());
+        // A hole moves as its rim does, since an element's polynomials mean nothing beyond the material.
+        match self.plan.shape.holes.iter().find_map(|hole| hole.rim_around(point_m.xz())) {
+            None => values_at(point_m.xz()).flat_map(at_node).collect(),
+            Some(rim) => {
+                let weighted = |(rim_m, weight): (Point, f64)| {
+                    values_at(rim_m).map(move |(node, value)| (node, weight * value))
+                };
+                rim.into_iter().flat_map(weighted).flat_map(at_node).collect()
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! x runs from one end, y from the middle of the width, and z up from the top face.
 
+use super::holes::Hole;
 use eigentone_model::{Bar, Undercut};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
@@ -25,6 +26,8 @@ pub struct BarShape {
     pub faces: Faces,
     /// The places along the bar where a support begins or ends.
     pub(crate) marks_m: Vec<f64>,
+    /// The holes across the bar, in order along it.
+    pub(crate) holes: Vec<Hole>,
 }
 
 impl BarShape {
@@ -39,7 +42,14 @@ impl BarShape {
         let points = [first].into_iter().chain(bar.notch_mm()).chain([last]);
         let underside = points.map(|point| point.map(|mm| mm / 1e3)).collect();
         let (length_m, width_m) = (bar.length_mm / 1e3, bar.width_mm / 1e3);
-        Self { length_m, width_m, underside, faces: Faces::FREE, marks_m: Vec::new() }
+        Self {
+            length_m,
+            width_m,
+            underside,
+            faces: Faces::FREE,
+            marks_m: Vec::new(),
+            holes: Vec::new(),
+        }
     }
 
     /// The point of its top, if any, at a place measured from a corner.
@@ -72,7 +82,7 @@ impl BarShape {
         let mirror = |(a, b): (&[f64; 2], &[f64; 2])| {
             (a[0] + b[0] - self.length_m).hypot(a[1] - b[1]) <= weld_m
         };
-        corners.iter().zip(corners.iter().rev()).all(mirror)
+        corners.iter().zip(corners.iter().rev()).all(mirror) && self.has_mirrored_holes()
     }
 
     /// The underside with only the points at which it turns.

@@ -97,7 +97,9 @@ impl Surface for BarShape {
     }
 
     fn casting_m(&self) -> Triangles {
-        cast_prism(&[self.side_view_m()], f64::INFINITY, |place, share| {
+        let holes = self.holes.iter().map(|hole| hole.ring_m(64));
+        let rings: Vec<_> = std::iter::once(self.side_view_m()).chain(holes).collect();
+        cast_prism(&rings, f64::INFINITY, |place, share| {
             Vector3::new(place.x, (0.5 - share) * self.width_m, place.y)
         })
     }
@@ -110,7 +112,8 @@ impl Surface for BarShape {
         let side_view = self.side_view_m();
         let extent = bounds(&side_view);
         let steps = (self.width_m / fineness.size_m).ceil().max(2.0);
-        let rings = [spaced(&side_view, Fineness { turn: 0.01, ..fineness })];
+        let mut rings = vec![spaced(&side_view, Fineness { turn: 0.01, ..fineness })];
+        rings.extend(self.holes.iter().map(|hole| hole.ring_m(20)));
         add_prism(builder, &rings, fineness.size_m, steps as usize, |place, normal| {
             let position_m = Vector3::new(place.x, (place.z - 0.5) * self.width_m, place.y);
             Corner {
@@ -168,6 +171,7 @@ impl Block for BarShape {
 
     fn is_material(&self, point_m: Vector3<f64>) -> bool {
         -point_m.z <= self.thickness_m_at(point_m.x)
+            && self.holes.iter().all(|hole| hole.rim_around(point_m.xz()).is_none())
     }
 
     fn cut_zones(&self) -> Vec<Vec<Zone>> {

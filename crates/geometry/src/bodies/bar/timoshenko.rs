@@ -92,6 +92,30 @@ impl TimoshenkoBeam {
         energies[0] / energies[1]
     }
 
+    /// The first and the last place along the bar at which a motion's deflection changes sign.
+    pub fn outer_nodes_m(
+        &self,
+        shape: &BarShape,
+        motion: DVectorView<'_, f64>,
+    ) -> Option<[f64; 2]> {
+        let mut samples = Vec::new();
+        for (element, &(stretch, [start, end])) in self.elements.iter().enumerate() {
+            let [x0, x1] = [stretch, stretch + 1].map(|corner| shape.underside[corner][0]);
+            let deflections = motion.as_slice()[STRIDE * element..].iter().step_by(2);
+            for (place, _, functions) in &self.points {
+                let terms = functions.iter().zip(deflections.clone());
+                let deflection = terms.map(|(function, value)| function.0[0] * value).sum();
+                samples.push([x0 + (x1 - x0) * (start + (end - start) * place), deflection]);
+            }
+        }
+        samples.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let mut nodes_m = samples.windows(2).filter_map(|ends| {
+            let [[x0, w0], [x1, w1]] = [ends[0], ends[1]];
+            ((w0 < 0.0) != (w1 < 0.0)).then(|| x0 + (x1 - x0) * w0 / (w0 - w1))
+        });
+        Some([nodes_m.next()?, nodes_m.next_back()?])
+    }
+
     /// Calls `visit` with each term of the stiffness (0) and of the inertia (1).
     fn visit_terms(
         &self,

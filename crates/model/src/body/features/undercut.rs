@@ -20,6 +20,16 @@ impl Undercut<'_> {
         remaining.fold(self.thickness_mm, f64::min)
     }
 
+    /// The thickness that the cut leaves at a place along the box; at a step, the lesser.
+    pub fn thickness_mm_at(self, x_mm: f64) -> f64 {
+        let left = |ends: &[[f64; 2]]| {
+            let [[from, first], [to, last]] = [ends[0], ends[1]];
+            let is_within = from < to && (from..=to).contains(&x_mm);
+            is_within.then(|| first + (last - first) * (x_mm - from) / (to - from))
+        };
+        self.rising_mm().windows(2).filter_map(left).fold(self.thickness_mm, f64::min)
+    }
+
     /// The cut's points in order of rising x, from whichever end they were listed.
     pub fn rising_mm(self) -> Vec<[f64; 2]> {
         let mut points = self.points_mm.to_vec();

@@ -14,11 +14,7 @@ pub(super) fn ui(ui: &mut Ui, report: &CalibrateReport, may_choose: bool) -> Opt
         for warning in report.warnings.iter() {
             ui.colored_label(theme::RED, labels::worded(warning));
         }
-        if report.in_air {
-            ui.label(theme::faint(
-                "The air is taken out of these, so from now on it is tuned in air.",
-            ));
-        }
+
         ui.horizontal_top(|ui| {
             Grid::new("partials").min_row_height(16.0).show(ui, |ui| partials_ui(ui, report));
             ui.separator();

@@ -1,10 +1,13 @@
 //! What the user asks of the tuner.
 
 use eframe::egui::{CollapsingHeader, Ui};
+use eigentone_instrument::cord_holes::Carrier;
+use eigentone_model::Medium;
 use eigentone_model::{
     Contact, DEFAULT_A4_HZ, Design, Note, Pitch, cents, in_figures, limits, parse_notes,
 };
 use eigentone_tuning::{Dimension, Search, TuneOptions, Varied, possible_dimensions};
+use eigentone_workflow::export::ExportOptions;
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, typed};
 
 use crate::fields::{choice_ui, length_ui, optional_ui, text_ui};
@@ -31,7 +34,9 @@ pub(super) struct Form {
     varied: Vec<(Dimension, String)>,
     search: Search,
     min_gap_mm: Option<f64>,
-    pub(super) in_air: bool,
+    /// The medium that was chosen, in place of the design's.
+    pub(super) medium: Option<Medium>,
+    hole_mm: Option<f64>,
     avoids_clashes: bool,
     floor_mm: Option<f64>,
     cutter_mm: Option<f64>,
@@ -85,7 +90,7 @@ pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
 impl Form {
     pub(super) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session, inches: bool) {
         if !design.body.has_shape() {
-            return self.scale_ui(ui, false);
+            return self.scale_ui(ui, None);
         }
         text_ui(ui, "Ratios", &mut self.ratios, "as 1:4:10");
         let chosen = format!("Mode {}, by ear", session.mode + 1);
@@ -129,6 +134,11 @@ impl Form {
             optional_ui(ui, "Allow for a cutter", &mut self.cutter_mm, 3.0, |ui, mm| {
                 length_ui(ui, "Its radius", mm, limits::SIZE_MM, inches);
             });
+            if Carrier::of(design).is_some() {
+                optional_ui(ui, "Set the cord holes' size", &mut self.hole_mm, 5.0, |ui, mm| {
+                    length_ui(ui, "Their diameter", mm, ExportOptions::HOLE_MM, inches);
+                });
+            }
             optional_ui(ui, "Set the least gap", &mut self.min_gap_mm, 1.0, |ui, mm| {
                 length_ui(ui, "No narrower than", mm, limits::THICKNESS_MM, inches);
             });
@@ -147,13 +157,17 @@ impl Form {
                 ui.checkbox(&mut self.avoids_clashes, "Change the width to avoid clashes");
             }
         });
-        self.scale_ui(ui, true);
+        self.scale_ui(ui, Some(design.medium.unwrap_or(Medium::Air)));
     }
 
-    fn scale_ui(&mut self, ui: &mut Ui, has_air: bool) {
+    /// `usual` is the medium that the design is tuned in unless another is chosen, if it has a shape.
+    fn scale_ui(&mut self, ui: &mut Ui, usual: Option<Medium>) {
         CollapsingHeader::new("Air and scale").show_unindented(ui, |ui| {
-            if has_air {
-                ui.checkbox(&mut self.in_air, "Tune the pitch in air");
+            if let Some(usual) = usual {
+                let mut is_in_air = self.medium.unwrap_or(usual) == Medium::Air;
+                if ui.checkbox(&mut is_in_air, "Tune the pitch in air").changed() {
+                    self.medium = Some(if is_in_air { Medium::Air } else { Medium::Vacuum });
+                }
             }
             self.temperament.ui(ui);
         });
@@ -201,7 +215,8 @@ impl Form {
             search: self.search,
             least_mm: self.min_gap_mm,
             margins_cents: margins.transpose()?.unwrap_or_default(),
-            in_air: self.in_air,
+            medium: self.medium,
+            hole_mm: self.hole_mm.filter(|_| Carrier::of(design).is_some()),
             moves_strike: true,
             avoids_clashes: self.avoids_clashes && design.body.undercut().is_some(),
             floor_mm: self.floor_mm.filter(|_| design.body.undercut().is_some()),

@@ -25,7 +25,8 @@ pub(super) fn note_ui(
 ) {
     let (verdict, colour) =
         if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
-    let air = report.air_cents_estimate.map_or("in air".into(), |cents| {
+    let in_vacuum = report.air_cents_estimate.filter(|_| !report.in_air);
+    let air = in_vacuum.map_or("in air".into(), |cents| {
         let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
         format!("in vacuum; air lowers it by roughly {:.0} {unit}", -cents)
     });

@@ -163,8 +163,6 @@ impl TunePanel {
         } else if let Some(proposal) = self.proposal.design.take() {
             *design = proposal;
             self.base = Some(design.clone());
-            self.form.in_air |=
-                matches!(&self.outcome, Outcome::Calibrated(_, report) if report.in_air);
         }
     }
 
@@ -197,7 +195,7 @@ impl TunePanel {
         self.mass_g = None;
         self.recording.clear();
         self.form.margins.clear();
-        self.form.in_air = false;
+        self.form.medium = None;
     }
 
     /// Stops any search, and drops its proposal.
@@ -238,7 +236,12 @@ impl TunePanel {
     }
 
     pub(super) fn calibrate_request(&self, measurement: Measurement) -> CalibrateRequest {
-        let options = CalibrateOptions { modes: None, pairing: None, mass_g: self.mass_g };
+        let options = CalibrateOptions {
+            modes: None,
+            pairing: None,
+            mass_g: self.mass_g,
+            medium: self.form.medium,
+        };
         CalibrateRequest { measurement, options }
     }
 

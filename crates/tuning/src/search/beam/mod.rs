@@ -1,6 +1,6 @@
 //! The proxy for a free body with an undercut: beam theory steers, and each refined solve corrects the beam.
 //!
-//! Whatever that solve has and the beam lacks, such as the cutter's corners or the air, is part of the
+//! Whatever that solve has and the beam lacks, such as the cutter's corners, the holes or the air, is part of the
 //! correction.
 
 mod arch;
@@ -153,7 +153,22 @@ impl<'a> BeamSearch<'a> {
         let mut point = self.proxy(&goals, &corrections).propose(start, preference)?;
         let mut best: Option<Tuned> = None;
         let mut solves = 0;
-        while let Some(mut candidate) = self.confirm(self.arch.rounded_cut(&point), &goals)? {
+        let mut node_offsets = neighbours.last().map_or([0.0; 2], |last| last.node_offsets);
+        loop {
+            let estimate = self.proxy(&goals, &corrections).estimate(&point)?;
+            let beam_nodes =
+                estimate.outer_nodes(goals[0].mode).filter(|_| self.tuner.carrier().is_some());
+            let expected = beam_nodes.map(|nodes| [0, 1].map(|end| nodes[end] + node_offsets[end]));
+            let Some(mut candidate) =
+                self.confirm(self.arch.rounded_cut(&point), expected, &goals)?
+            else {
+                return Ok(None);
+            };
+            let nodes = beam_nodes.and_then(|beam_nodes| Some((beam_nodes, candidate.nodes()?)));
+            if let Some((beam_nodes, nodes)) = nodes {
+                node_offsets = [0, 1].map(|end| nodes[end] - beam_nodes[end]);
+            }
+            let is_on_nodes = nodes.is_none_or(|(_, nodes)| candidate.is_drilled_on(nodes));
             candidate.obstacles = self.arch.obstacles(&point);
             let keeps_undercut = !self.tuner.problem.varies(Dimension::Undercut);
             candidate
@@ -161,7 +176,7 @@ impl<'a> BeamSearch<'a> {
                 .extend((goals.len() > 1 && keeps_undercut).then_some(Obstacle::KeptUndercut));
             solves += 1;
             (self.tuner.watch)(&candidate.design, candidate.heard());
-            let beam_hz = self.proxy(&goals, &corrections).beam_hz(&point)?;
+            let beam_hz = goals.iter().map(|goal| estimate.hz(goal.mode));
             let measured =
                 candidate.heard().iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());
             let surprise_cents = corrections.learn(&point, measured.collect());
@@ -173,8 +188,13 @@ impl<'a> BeamSearch<'a> {
             let is_spent =
                 solves >= MAX_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
             // With no surprise the cheap model was right, and it has nothing better to offer.
-            if is_reached || surprise_cents < 0.05 || is_spent {
-                let beam = Some(BeamState { note_hz, point, corrections: corrections.values });
+            if (is_on_nodes && (is_reached || surprise_cents < 0.05)) || is_spent {
+                let beam = Some(BeamState {
+                    note_hz,
+                    point,
+                    corrections: corrections.values,
+                    node_offsets,
+                });
                 return Ok(Some(Tuned { solves, beam, ..kept }));
             }
             best = Some(kept);
@@ -185,7 +205,6 @@ impl<'a> BeamSearch<'a> {
                 preference.filter(|_| surprise_cents > TRIMMABLE_CENTS && solves <= 2),
             )?;
         }
-        Ok(None)
     }
 
     /// The blank itself, if it is within its bounds and in tune.
@@ -205,17 +224,34 @@ impl<'a> BeamSearch<'a> {
             return Ok(None);
         }
         let unchanged =
-            Cut { length_mm: self.blank.length_mm, points_mm: self.blank.points_mm.into() };
-        Ok(self.confirm(unchanged, &goals)?.filter(Tuned::reached))
+            || Cut { length_mm: self.blank.length_mm, points_mm: self.blank.points_mm.into() };
+        let drilled =
+            self.tuner.blank.cord_holes.as_ref().and_then(|holes| holes.drilled().try_into().ok());
+        let nodes = drilled.or(beam.outer_nodes(goals[0].mode));
+        let Some(tuned) = self.confirm(unchanged(), nodes, &goals)?.filter(Tuned::reached) else {
+            return Ok(None);
+        };
+        match tuned.nodes().filter(|&nodes| !tuned.is_drilled_on(nodes)) {
+            None => Ok(Some(tuned)),
+            nodes => Ok(self.confirm(unchanged(), nodes, &goals)?.filter(Tuned::reached)),
+        }
     }
 
-    /// Solves a bar afresh, as it will be made and heard.
-    fn confirm(&self, cut: Cut, goals: &[Goal]) -> Result<Option<Tuned>, Error> {
+    /// Solves a bar afresh, as it will be made and heard, with any holes where its `nodes` should be.
+    fn confirm(
+        &self,
+        cut: Cut,
+        nodes: Option<[f64; 2]>,
+        goals: &[Goal],
+    ) -> Result<Option<Tuned>, Error> {
         let picking = Picking::Numbered(goals.iter().map(|goal| goal.mode + 1).collect());
         let search = BodySearch { picking, ..BodySearch::new(self.tuner, goals.len())? };
         let mut design = self.tuner.blank.clone();
         design.body.set_parameter(Role::Extent(0), cut.length_mm);
         design.body.set_undercut(cut.points_mm);
+        if let Some((carrier, nodes)) = self.tuner.carrier().zip(nodes) {
+            design.cord_holes = carrier.holes(&design, nodes, self.tuner.problem.hole_mm)?;
+        }
         let Some(trial) = search.try_design(design, DVector::zeros(0), true, None)? else {
             return Ok(None);
         };

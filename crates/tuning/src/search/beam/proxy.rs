@@ -93,13 +93,8 @@ impl Proxy<'_> {
         Ok(Proxy { goals: &self.goals[..1], ..*self }.close_in(point)?.0)
     }
 
-    /// Each goal's frequency by uncorrected beam theory.
-    pub(super) fn beam_hz(&self, point: &Point) -> Result<Vec<f64>, Error> {
-        let estimate = self.estimate(point)?;
-        Ok(self.goals.iter().map(|goal| estimate.hz(goal.mode)).collect())
-    }
-
-    fn estimate(&self, point: &Point) -> Result<BeamEstimate, Error> {
+    /// The modes by uncorrected beam theory.
+    pub(super) fn estimate(&self, point: &Point) -> Result<BeamEstimate, Error> {
         let modes = self.goals[self.goals.len() - 1].mode + 1;
         BeamEstimate::solve(
             self.arch.undercut(&self.arch.cut(point)),

@@ -8,6 +8,8 @@ pub(crate) struct BeamState {
     pub(super) note_hz: f64,
     pub(super) point: Point,
     pub(super) corrections: Vec<f64>,
+    /// How far the bar's outermost nodes lay beyond the beam's, as fractions of the length.
+    pub(super) node_offsets: [f64; 2],
 }
 
 /// A frequency for one mode.
