@@ -1,6 +1,6 @@
 """Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not.
 
-Name any of key, bars, shapes, presets, objects and recordings to run only those.
+Name any of as_cut, key, bars, shapes, presets, objects and recordings to run only those.
 """
 
 import json
@@ -14,6 +14,7 @@ from scipy.io import wavfile
 from scipy.optimize import minimize_scalar
 from scipy.signal import get_window
 
+from as_cut import as_cut
 from objects import objects, recordings
 from product import ROOT, Json, bar, cents, run
 
@@ -134,8 +135,8 @@ def error_bars(folder: Path, designs: dict[str, Json], finer_cents: float) -> bo
     held, path = True, folder / "design.json"
     for name, document in designs.items():
         path.write_text(json.dumps(document))
-        solved, wall_s, _ = run("solve", path, "--threads", 1)
-        finer = run("solve", path, "--cents", finer_cents).report
+        solved, wall_s, _ = run("solve", path, "--in-vacuum", "--threads", 1)
+        finer = run("solve", path, "--in-vacuum", "--cents", finer_cents).report
         rows = []
         for mode, reference in zip(solved["modes"], finer["modes"], strict=True):
             off = abs(cents(mode["hz"], reference["hz"]))
@@ -167,7 +168,8 @@ def answer_key(folder: Path) -> bool:
     for path in sorted((ROOT / "tests/answers").glob("*.json")):
         case, design = json.loads(path.read_text()), folder / "case.json"
         design.write_text(json.dumps(case["design"]))
-        runs = [run("solve", design, "--modes", len(case["expected_hz"])) for _ in range(3)]
+        count = len(case["expected_hz"])
+        runs = [run("solve", design, "--in-vacuum", "--modes", count) for _ in range(3)]
         modes, wall_s = runs[0].report["modes"], min(done.wall_s for done in runs)
         pairs = zip(modes, case["expected_hz"], strict=True)
         off = max(abs(cents(mode["hz"], hz)) for mode, hz in pairs)
@@ -192,14 +194,14 @@ def heard_hz(path: Path, near_hz: float, from_s: float) -> float:
 def presets(folder: Path) -> bool:
     """Every third bar's tuned partials, as they are heard in its sound.
 
-    Tuning is in vacuum, so the bare bar is held to a cent. A tube's pull is only reported.
+    The bare bar is held to a cent. A tube's pull is only reported.
     """
     design, wav, worst_cents = folder / "note.json", folder / "note.wav", 0.0
 
     def misses(note: Json, from_s: float) -> list[float]:
         design.write_text(json.dumps(note))
         run("sound", design, "--mallet", "hard", "--dry", "--seconds", from_s + 0.13, "-o", wav)
-        targets_hz = [target["hz"] for target in note["contacts"][0]["targets"]]
+        targets_hz = [target["hz_in_air"] for target in note["contacts"][0]["targets"]]
         return [cents(heard_hz(wav, hz, from_s), hz) for hz in targets_hz]
 
     for name in ("marimba", "xylophone", "vibraphone", "glockenspiel"):
@@ -217,8 +219,8 @@ def presets(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    parts = {"key": answer_key, "bars": bars, "shapes": shapes, "presets": presets}
-    parts |= {"objects": objects, "recordings": recordings}
+    parts = {"as_cut": as_cut, "key": answer_key, "bars": bars, "shapes": shapes}
+    parts |= {"presets": presets, "objects": objects, "recordings": recordings}
     with tempfile.TemporaryDirectory() as scratch:
         held = [parts[name](Path(scratch)) for name in sys.argv[1:] or parts]
     sys.exit(0 if all(held) else 1)

@@ -244,7 +244,6 @@ LIMITS: dict[str, tuple[Job, Any, Any]] = {
     "a bounce": (lambda value: scene([ball(bounce=value)]), 0.98, 0.99),
     "--modes": (flag(plate(outline=circle(300)), "solve in.json --modes {}"), 3000, 3001),
     "--modes in a plot": (flag(plate(), "solve in.json --modes {} --plot out.png"), 300, 301),
-    "--modes in air": (flag(plate(), "solve in.json --modes {} --in-air"), 300, 301),
     "--cents": (flag(BAR, SOLVE + " --cents {}"), 0.01, 0.009),
     "a model's size": (
         flag(

@@ -37,7 +37,7 @@ def solved_hz(folder: Path, body: Json, made_of: Json | str, supports: list[Json
     path = folder / "object.json"
     design = {"version": 1, "body": body, "material": made_of, "supports": supports}
     path.write_text(json.dumps(design))
-    modes = run("solve", path).report["modes"]
+    modes = run("solve", path, "--in-vacuum").report["modes"]
     return [mode["hz"] for mode in modes if mode["kind"] in ("vertical", "transverse")]
 
 

@@ -18,6 +18,8 @@ PROGRAM = ROOT / "target/release/eigentone"
 PEERS = ROOT / "benches/peers"
 FELL_SHORT = 3
 ONE_THREAD = ("--threads", 1)
+# The peers solve in vacuum.
+IDEAL = ("--in-vacuum", *ONE_THREAD)
 BENCH = ("cargo", "bench", "--quiet", "--locked", "--workspace", "--bench")
 
 Json = dict[str, Any]

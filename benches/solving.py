@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from product import (
     BENCH,
+    IDEAL,
     ONE_THREAD,
     PEERS,
     PROGRAM,
@@ -109,7 +110,7 @@ def solving(folder: Path) -> bool:
     met = []
     for name, target in (("plate", 1.5), ("bar", 4)):
         path, expected_hz = benchmark(folder, name)
-        solve = ("solve", path, "--modes", len(expected_hz), *ONE_THREAD)
+        solve = ("solve", path, "--modes", len(expected_hz), *IDEAL)
         # They take turns, so that a slow spell of the machine does not fall on one alone.
         rounds = [(peer(name), best(7, *solve)) for _ in range(3)]
         theirs = min((run_pair[0] for run_pair in rounds), key=lambda timing: timing["seconds"])
@@ -145,11 +146,14 @@ def growing(folder: Path) -> bool:
     """It also draws cost against size."""
     plate = benchmark(folder, "plate")[0]
     counts = (12, 25, 50, 100, 200, 500, 1000)
-    modes = {n: best(3, "solve", plate, "--modes", n, *ONE_THREAD) for n in counts}
-    gain = modes[500].wall_s / best(3, "solve", plate, "--modes", 500, "--threads", 2).wall_s
+    modes = {n: best(3, "solve", plate, "--modes", n, *IDEAL) for n in counts}
+    gain = (
+        modes[500].wall_s
+        / best(3, "solve", plate, "--modes", 500, "--in-vacuum", "--threads", 2).wall_s
+    )
     grids = ((2, 2), (4, 3), (8, 5), (14, 9), (25, 16))
-    holes = {x * y: best(3, "solve", sieve(folder, x, y), *ONE_THREAD) for x, y in grids}
-    blocks = [run("solve", block(folder, count), *ONE_THREAD) for count in (0, 1, 2, MOST_TUNNELS)]
+    holes = {x * y: best(3, "solve", sieve(folder, x, y), *IDEAL) for x, y in grids}
+    blocks = [run("solve", block(folder, count), *IDEAL) for count in (0, 1, 2, MOST_TUNNELS)]
     solids = {done.report["unknowns"]: done for done in blocks}
     draw({"Modes of a plate": modes, "Holes in a plate": holes, "Unknowns of a solid": solids})
 
@@ -218,7 +222,7 @@ def cancelling(folder: Path) -> bool:
     for name, (span_s, arguments) in jobs.items():
         waits_ms = []
         for piece in range(10):
-            command = [str(PROGRAM), "solve", *map(str, (*arguments, *ONE_THREAD))]
+            command = [str(PROGRAM), "solve", *map(str, (*arguments, *IDEAL))]
             quiet = subprocess.DEVNULL
             with (
                 cold_cache() as environment,

@@ -142,10 +142,8 @@ def radiating(folder: Path) -> bool:
     case = json.loads((ROOT / "tests/answers/bar-benchmark.json").read_text())
     (folder / "bar.json").write_text(json.dumps(case["design"]))
     solve = ("solve", folder / "bar.json", "--modes", 8, *ONE_THREAD)
-    bare_s = min(run(*solve).wall_s for _ in range(5))
-    report, wall_s, _ = min(
-        (run(*solve, "--in-air") for _ in range(5)), key=lambda done: done.wall_s
-    )
+    bare_s = min(run(*solve, "--in-vacuum").wall_s for _ in range(5))
+    report, wall_s, _ = min((run(*solve) for _ in range(5)), key=lambda done: done.wall_s)
     solved = sum(mode["radiation"] == "solved" for mode in report["modes"])
     print(f"Radiating: {solved} modes of a bar add {1e3 * (wall_s - bare_s):.0f} ms (target 300).")
     return bool(solved == 8 and wall_s - bare_s < 0.3)
